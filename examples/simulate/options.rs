@@ -1,0 +1,61 @@
+//! The command line.
+
+use crate::Failure;
+use clamber::Vec3;
+use clap::Parser;
+use std::path::PathBuf;
+use testbed::keys::Hold;
+
+/// Drives a default character. With no arguments it tours the built-in course.
+#[derive(Debug, Parser)]
+#[command(name = "simulate")]
+pub struct Options {
+    /// A Wavefront OBJ level, in metres with +Y up. With no --hold, it is roamed.
+    #[arg(value_name = "LEVEL.obj")]
+    pub level: Option<PathBuf>,
+    /// The point under the feet. The character faces -Z.
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub start: Option<Vec3>,
+    /// Frames a second.
+    #[arg(long, value_name = "N", default_value_t = 60.0, allow_negative_numbers = true, value_parser = |text: &str| number(text, 4.0, 10_000.0).map(|hz| hz as f32))]
+    pub hz: f32,
+    /// Write a CSV row for every frame.
+    #[arg(long, value_name = "FILE.csv")]
+    pub trace: Option<PathBuf>,
+    /// Hold keys for a while; repeat it for a sequence. w s a d move, r sprints, g grabs, j jumps or leaps, x jumps
+    /// away from the wall, c lets go or climbs down, and - is no key.
+    #[arg(long, value_name = "SECONDS:KEYS", allow_hyphen_values = true, conflicts_with = "roam")]
+    pub hold: Vec<Hold>,
+    /// Let a bot play, from this seed.
+    #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
+    pub roam: Option<u64>,
+    /// How long the bot plays [default: 60].
+    #[arg(long, value_name = "N", requires = "roam", conflicts_with = "hold", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.01, 1e7))]
+    pub seconds: Option<f64>,
+}
+
+impl Options {
+    /// A bad flag is one line, without clap's usage text.
+    pub fn from_arguments() -> Result<Self, Failure> {
+        Self::try_parse().map_err(|error| {
+            if !error.use_stderr() {
+                error.exit();
+            }
+            let text = error.to_string();
+            let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+            first_paragraph.join(" ").trim_start_matches("error: ").into()
+        })
+    }
+}
+
+fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or(format!("expected a number from {least} to {most}"))
+}
+
+fn point(text: &str) -> Result<Vec3, String> {
+    match text.split(',').map(|part| number(part, -1e6, 1e6)).collect::<Result<Vec<f64>, String>>()?[..] {
+        [x, y, z] => Ok(Vec3::new(x as f32, y as f32, z as f32)),
+        _ => Err("expected three numbers, such as 1,0,-2.5".into()),
+    }
+}

@@ -1,0 +1,114 @@
+//! The timeline, the summary and the trace.
+
+use crate::Failure;
+use clamber::{Event, FootIkConfig, FootIkSolver, Mode, Refusal};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use testbed::gait::{self, Gait};
+use testbed::{Rig, trace};
+
+pub struct Report {
+    trace: Option<BufWriter<File>>,
+    shows_timeline: bool,
+    gait: Gait,
+    feet: FootIkSolver,
+    last: Option<(Mode, Option<Refusal>)>,
+    frames: BTreeMap<&'static str, u64>,
+    moves: BTreeMap<String, u64>,
+    queries: u64,
+    footsteps: u64,
+    largest_foot_offset: f32,
+}
+
+impl Report {
+    pub fn new(trace_path: Option<&Path>, shows_timeline: bool) -> Result<Self, Failure> {
+        let create = |path: &Path| File::create(path).map_err(|error| format!("{}: {error}", path.display()));
+        let mut trace = trace_path.map(create).transpose()?.map(BufWriter::new);
+        trace.iter_mut().try_for_each(|file| writeln!(file, "{}", trace::HEADER))?;
+        let (gait, feet) = (Gait::default(), gait::solver(FootIkConfig::default()));
+        let (frames, moves) = (BTreeMap::new(), BTreeMap::new());
+        Ok(Self {
+            trace,
+            shows_timeline,
+            gait,
+            feet,
+            last: None,
+            frames,
+            moves,
+            queries: 0,
+            footsteps: 0,
+            largest_foot_offset: 0.0,
+        })
+    }
+
+    pub fn say(&self, line: std::fmt::Arguments) -> Result<(), Failure> {
+        Ok(writeln!(std::io::stdout(), "{line}")?)
+    }
+
+    /// Notes the rig's latest frame, and runs foot IK on it.
+    pub fn frame(&mut self, rig: &mut Rig, teleported: bool) -> Result<(), Failure> {
+        let (now, dt) = (rig.now, 1.0 / rig.setup.hz);
+        let is_respawn = teleported && self.last.is_some();
+        self.trace.iter_mut().try_for_each(|file| trace::write_row(file, &now, is_respawn))?;
+        *self.frames.entry(trace::mode_name(now.mode)).or_default() += 1;
+        self.queries += u64::from(now.queries);
+
+        let legs = self.gait.step(now.output.speed, dt).map(|leg| leg.transformed(&now.output.root));
+        for foot in rig.with_world(|world, _| self.feet.update(world, &now.output.foot_ik_input(legs), dt))?.feet {
+            self.footsteps += u64::from(foot.footstep.is_some_and(|step| step.planted));
+            self.largest_foot_offset = self.largest_foot_offset.max(foot.offset.y.abs());
+        }
+
+        let mut notes: Vec<String> = now.output.events.iter().map(describe).collect();
+        for event in &now.output.events {
+            if let Event::Began(kind) = event {
+                *self.moves.entry(format!("{kind:?}")).or_default() += 1;
+            }
+        }
+        let (refusal, last) = (now.output.climb.refusal, self.last.replace((now.mode, now.output.climb.refusal)));
+        notes.extend(
+            refusal.filter(|_| last.is_none_or(|last| last.1 != refusal)).map(|why| format!("refused: {why:?}")),
+        );
+        if self.shows_timeline && (teleported || !notes.is_empty() || last.is_none_or(|last| last.0 != now.mode)) {
+            let mode = trace::mode_name(now.mode);
+            self.say(format_args!("{:8.2} s  {mode:6}  {:6.2}  {}", now.time, now.feet, notes.join(", ")))?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, rig: &Rig) -> Result<(), Failure> {
+        self.trace.iter_mut().try_for_each(BufWriter::flush)?;
+        let total = self.frames.values().sum::<u64>() as f64;
+        let shares: Vec<String> =
+            self.frames.iter().map(|(mode, &count)| format!("{mode} {:.0}%", 100.0 * count as f64 / total)).collect();
+        let moves: Vec<String> = self.moves.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
+        let faults = rig.faults.as_deref().unwrap_or_default();
+        self.say(format_args!(
+            "\n{total} frames at {} Hz, ending in {} at {:.2}",
+            rig.setup.hz,
+            trace::mode_name(rig.now.mode),
+            rig.now.feet
+        ))?;
+        self.say(format_args!("time:     {}", shares.join(", ")))?;
+        self.say(format_args!("moves:    {}", if moves.is_empty() { "none".into() } else { moves.join(", ") }))?;
+        self.say(format_args!(
+            "foot IK:  {} footsteps, lifted or lowered by up to {:.2} m",
+            self.footsteps, self.largest_foot_offset
+        ))?;
+        self.say(format_args!("queries:  {:.1} a frame, foot IK aside", self.queries as f64 / total))?;
+        self.say(format_args!("faults:   {}", faults.len()))?;
+        faults.iter().take(10).try_for_each(|fault| self.say(format_args!("  {fault}")))
+    }
+}
+
+fn describe(event: &Event) -> String {
+    match event {
+        Event::Began(kind) => format!("began: {kind:?}"),
+        Event::Released(reason) => format!("released: {reason:?}"),
+        Event::Landed { speed, .. } => format!("landed at {speed:.1} m/s"),
+        Event::Pivoted { angle, .. } => format!("pivoted by {:.0} degrees", angle.to_degrees()),
+        other => format!("{other:?}").to_lowercase(),
+    }
+}

@@ -1,0 +1,160 @@
+//! The character's settings, input and output.
+
+use crate::behavior::BehaviorOutput;
+use crate::body::{Body, BodyConfig};
+use crate::climb::{ClimbConfig, ClimbOutput, Drive, Permissions};
+use crate::error::Error;
+use crate::event::Events;
+use crate::foot_ik::{FootIkInput, LegInput};
+use crate::mover::{Ground, MoverConfig};
+use crate::settings::{Any, Finite, Nested, record, settings};
+use crate::space::Pose;
+use crate::turn::{Facing, TurnConfig, TurnOutput};
+use glam::{Vec2, Vec3};
+
+/// How the body moves while it is turning toward the stick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Travel {
+    /// Along its own forward axis, so a reversal swings round in an arc.
+    #[default]
+    AlongFacing,
+    /// Along the stick at once, while the body catches up.
+    AlongInput,
+}
+
+settings! {
+    /// Everything about a [`Character`](super::Character).
+    pub struct CharacterConfig in "character" {
+        /// The axes, the capsule and what counts as ground.
+        body: BodyConfig = BodyConfig::DEFAULT, with_body(BodyConfig), Nested;
+        /// Walking and jumping.
+        mover: MoverConfig = MoverConfig::DEFAULT, with_mover(MoverConfig), Nested;
+        /// Turning.
+        turn: TurnConfig = TurnConfig::DEFAULT, with_turn(TurnConfig), Nested;
+        /// Climbing.
+        climb: ClimbConfig = ClimbConfig::DEFAULT, with_climb(ClimbConfig), Nested;
+        /// How the body moves while it turns.
+        travel: Travel = Travel::AlongFacing, with_travel(Travel), Any;
+    }
+}
+
+impl CharacterConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+}
+
+record! {
+    /// One frame's orders for a [`Character`](super::Character).
+    pub struct CharacterInput in "input" {
+        /// Where to go off the wall, in world space. Length 1 is full speed.
+        movement: Vec3 = Vec3::ZERO, with_movement(impl Into<Vec3>), Finite;
+        /// Where to go on a wall: x is right and y is up. Usually the raw stick.
+        wall_movement: Vec2 = Vec2::ZERO, with_wall_movement(impl Into<Vec2>), Finite;
+        /// Where the camera looks, in world space. Only strafing and aiming need it.
+        look: Vec3 = Vec3::ZERO, with_look(impl Into<Vec3>), Finite;
+        /// What to face.
+        facing: Facing = Facing::Movement, with_facing(Facing), Any;
+        /// Held to sprint.
+        sprint: bool = false, with_sprint(bool), Any;
+        /// Held to crouch.
+        crouch: bool = false, with_crouch(bool), Any;
+        /// Held to catch a ledge and hang from it.
+        grab: bool = false, with_grab(bool), Any;
+        /// Held to start a climb, mantle or vault at once, and the only way to start one that is on request.
+        request: bool = false, with_request(bool), Any;
+        /// True on the frame that jump is pressed. On a wall it leaps.
+        jump: bool = false, with_jump(bool), Any;
+        /// True on the frame that jumping off the wall is pressed.
+        jump_away: bool = false, with_jump_away(bool), Any;
+        /// True on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
+        let_go: bool = false, with_let_go(bool), Any;
+        /// A change of velocity off the wall, such as a knock-back. To knock a climber off, also set `let_go`.
+        impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
+        /// Extra motion off the wall for this frame, such as root motion.
+        displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
+        /// What moves the body along an attach, a mantle or a vault.
+        drive: Drive = Drive::Time, with_drive(Drive), Nested;
+        /// What climbing the game allows.
+        permissions: Permissions = Permissions::DEFAULT, with_permissions(Permissions), Nested;
+        /// Bit `i` is set on the frame that behaviour trigger `i` fires.
+        triggers: u64 = 0, with_triggers(u64), Any;
+        /// Ends the running behaviour, if its exit time has passed.
+        stop_behavior: bool = false, with_stop_behavior(bool), Any;
+    }
+}
+
+/// What the character is doing, broadly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Standing, walking or running.
+    Ground,
+    /// Jumping or falling.
+    Air,
+    /// On a wall: getting on, climbing, leaping, or lowering over an edge.
+    Climb,
+    /// Catching a ledge, or hanging from it.
+    Hang,
+    /// Getting onto something.
+    Mantle,
+    /// Getting over something.
+    Vault,
+    /// The game has the body: swimming, a ragdoll, a cut-scene.
+    Host,
+}
+
+/// Which clip fits on the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Gait {
+    /// No stick, or off the ground.
+    Idle,
+    /// Less than half stick, or crouched.
+    Walk,
+    /// More.
+    Run,
+    /// With sprint held.
+    Sprint,
+}
+
+/// One frame's result from a [`Character`](super::Character).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterOutput {
+    /// The collider and its velocity.
+    pub body: Body,
+    /// Where to draw the character: at the soles.
+    pub root: Pose,
+    /// What it is doing.
+    pub mode: Mode,
+    /// Which clip fits on the ground.
+    pub gait: Gait,
+    /// The speed over the ground or through the air, across the up axis, relative to what carries it.
+    pub speed: f32,
+    /// That velocity for a blend space: to the body's own right (x), up (y) and forward (z).
+    pub local_velocity: Vec3,
+    /// Whether it is shorter than standing.
+    pub crouched: bool,
+    /// What it stands on.
+    pub ground: Option<Ground>,
+    /// Yaw rate, lean and the rest of turning.
+    pub turn: TurnOutput,
+    /// Limb targets, clip timing, stamina and the rest of climbing.
+    pub climb: ClimbOutput,
+    /// The game's own behaviour.
+    pub behavior: BehaviorOutput,
+    /// Everything that happened, in all of those.
+    pub events: Events,
+    /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
+    pub dt_capped: bool,
+}
+
+impl CharacterOutput {
+    /// The input for a [`FootIkSolver`](crate::FootIkSolver), once the legs have been animated at [`root`](Self::root).
+    pub fn foot_ik_input<const LEGS: usize>(&self, legs: [impl Into<LegInput>; LEGS]) -> FootIkInput<LEGS> {
+        FootIkInput::new(self.root, legs).with_grounded(self.mode == Mode::Ground)
+    }
+}

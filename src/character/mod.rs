@@ -1,0 +1,342 @@
+//! Walking, turning, climbing and behaviours, wired together through their public interfaces.
+
+mod io;
+
+pub use io::{CharacterConfig, CharacterInput, CharacterOutput, Gait, Mode, Travel};
+
+use crate::behavior::{BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
+use crate::math::flatten;
+use crate::settings::{Finite, Rule};
+use crate::smoothing::approach;
+use crate::time::Frame;
+use crate::{Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Error, Events, Facing, Move, Mover};
+use crate::{
+    MoverInput, MoverOutput, MoverState, Permissions, SpatialQuery, TurnInput, TurnOutput, TurnSmoother, TurnState,
+};
+use glam::Vec3;
+
+/// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CharacterState {
+    mover: MoverState,
+    turn: TurnState,
+    climb: ClimbState,
+    behavior: BehaviorMachine,
+    is_suspended: bool,
+}
+
+/// A whole character. Each frame: move the world, call [`update`](Self::update), animate at the output's root, and then
+/// run a [`FootIkSolver`](crate::FootIkSolver) on the animated legs.
+///
+/// ```
+/// use clamber::{Character, CharacterConfig, CharacterInput, Mode, ParryWorld, Pose, Vec3};
+///
+/// let mut world = ParryWorld::new();
+/// world.add_box([10.0, 0.5, 10.0], Pose::at([0.0, -0.5, 0.0]))?;
+/// let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO)?;
+///
+/// let output = character.update(&world, &CharacterInput::default().with_jump(true), 1.0 / 60.0)?;
+/// assert_eq!(output.mode, Mode::Air);
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Character {
+    mover: Mover,
+    turn: TurnSmoother,
+    climber: ClimbController,
+    behavior: BehaviorMachine,
+    travel: Travel,
+    is_suspended: bool,
+}
+
+impl Character {
+    /// A character with its soles at `feet`, facing forward. It looks for its ground on the first update.
+    pub fn new(config: CharacterConfig, feet: impl Into<Vec3>) -> Result<Self, Error> {
+        let (feet, CharacterConfig { body, mover, turn, climb, travel }) = (feet.into(), config);
+        config.validate()?;
+        Finite.check("feet", &feet)?;
+        Ok(Self {
+            mover: Mover::new(body, mover, Body::standing(&body, feet, body.axes.forward()))?,
+            turn: TurnSmoother::new(body.axes, turn, body.axes.forward())?,
+            climber: ClimbController::new(body, climb)?,
+            behavior: BehaviorMachine::default(),
+            travel,
+            is_suspended: false,
+        })
+    }
+
+    /// Advances by `dt` seconds.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &CharacterInput,
+        dt: f32,
+    ) -> Result<CharacterOutput, Error> {
+        self.update_with_behaviors(world, &BehaviorTable::EMPTY, input, dt)
+    }
+
+    /// Advances by `dt` seconds, with the game's own behaviours. Pass the same table every frame.
+    pub fn update_with_behaviors<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        behaviors: &BehaviorTable,
+        input: &CharacterInput,
+        dt: f32,
+    ) -> Result<CharacterOutput, Error> {
+        let frame = Frame::new(dt)?;
+        input.check_fields()?;
+        if frame.is_paused() || self.is_suspended {
+            return Ok(CharacterOutput { behavior: self.behavior.output(behaviors), ..self.output() });
+        }
+        let output = self.all_or_nothing(|character| character.advance(&world, behaviors, input, frame.dt))?;
+        Ok(CharacterOutput { dt_capped: frame.capped, ..output })
+    }
+
+    fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        let before = self.state();
+        work(self).inspect_err(|_| self.set_state(before))
+    }
+
+    fn advance(
+        &mut self,
+        world: &dyn SpatialQuery,
+        table: &BehaviorTable,
+        input: &CharacterInput,
+        dt: f32,
+    ) -> Result<CharacterOutput, Error> {
+        let (mut walk, mut turn) = (self.mover.output(), self.turn.output());
+        let supported =
+            if self.climber.has_body() { self.climber.output().action.is_some() } else { walk.body.grounded };
+        let orders = BehaviorInput::DEFAULT
+            .with_triggers(input.triggers)
+            .with_stop(input.stop_behavior)
+            .with_supported(supported);
+        let behavior = self.behavior.update(table, &orders, dt)?;
+        let stick = flatten(input.movement, walk.body.up).clamp_length_max(1.0);
+        let wanted_velocity =
+            stick * self.mover.config().top_speed(input.sprint, walk.crouched) * f32::from(behavior.allows_moving);
+
+        if !self.climber.has_body() {
+            turn = self.turn.update(world, &self.turn_input(input, &walk, &behavior, wanted_velocity, dt), dt)?;
+            walk = self.mover.update(world, &self.mover_input(input, &walk, &turn, &behavior), dt)?;
+        }
+        let climb = self.climber.update(world, &climb_input(input, walk.body, &behavior, wanted_velocity), dt)?;
+        let mut events = behavior.events;
+        events.extend(turn.events.iter().chain(&walk.events).chain(&climb.events));
+        if climb.control == Control::HandBack {
+            walk = self.take_over(world, climb.body.with_velocity(climb.body.velocity + input.impulse))?;
+            turn = self.turn.output();
+            events.extend(&walk.events);
+        }
+        let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
+        let output = self.assemble(walk, turn, climb, behavior);
+        let gait = match effort {
+            _ if effort == 0.0 || output.mode != Mode::Ground => Gait::Idle,
+            _ if effort < 0.5 || output.crouched => Gait::Walk,
+            _ if input.sprint => Gait::Sprint,
+            _ => Gait::Run,
+        };
+        Ok(CharacterOutput { gait, events, ..output })
+    }
+
+    fn turn_input(
+        &self,
+        input: &CharacterInput,
+        walk: &MoverOutput,
+        behavior: &BehaviorOutput,
+        wanted: Vec3,
+        dt: f32,
+    ) -> TurnInput {
+        // The speed at the middle of the frame, so that the turn rate does not depend on the frame rate.
+        let speed = flatten(walk.body.own_velocity(), walk.body.up).length();
+        let speed = approach(speed, wanted.length(), 0.5 * self.mover.config().acceleration * dt);
+        TurnInput::DEFAULT
+            .with_movement(input.movement)
+            .with_look(input.look)
+            .with_facing(input.facing)
+            .with_may_turn(behavior.allows_turning)
+            .with_speed(speed)
+            .with_grounded(walk.body.grounded)
+            .with_support(walk.ground.map(|ground| ground.surface))
+            .with_up(walk.body.up)
+    }
+
+    fn mover_input(
+        &self,
+        input: &CharacterInput,
+        walk: &MoverOutput,
+        turn: &TurnOutput,
+        behavior: &BehaviorOutput,
+    ) -> MoverInput {
+        let (axes, up) = (self.mover.body_config().axes, walk.body.up);
+        let steer = self.travel == Travel::AlongFacing && input.facing == Facing::Movement && walk.body.grounded;
+        let stick = flatten(input.movement, up) * f32::from(behavior.allows_moving);
+        let added = behavior.displacement;
+        let added = turn.rotation * (axes.right() * added.x + axes.up() * added.y + axes.forward() * added.z);
+        let rising = if walk.body.grounded { 0.0 } else { walk.body.own_velocity().dot(up) };
+        MoverInput::DEFAULT
+            .with_movement(if steer { turn.forward * stick.length().min(1.0) } else { stick })
+            .with_facing(turn.forward)
+            .with_steer(steer && stick != Vec3::ZERO)
+            .with_sprint(input.sprint)
+            .with_jump(input.jump && behavior.allows_moving)
+            .with_crouch(input.crouch)
+            .with_impulse(input.impulse + up * behavior.launch_speed.map_or(0.0, |speed| speed - rising))
+            .with_displacement(input.displacement + added)
+    }
+
+    fn take_over(&mut self, world: &dyn SpatialQuery, body: Body) -> Result<MoverOutput, Error> {
+        let walk = self.mover.place(world, body)?;
+        self.turn.face(walk.root.rotation * self.mover.body_config().axes.forward(), walk.body.up)?;
+        Ok(walk)
+    }
+
+    fn assemble(
+        &self,
+        walk: MoverOutput,
+        mut turn: TurnOutput,
+        climb: ClimbOutput,
+        behavior: BehaviorOutput,
+    ) -> CharacterOutput {
+        let (axes, is_climber) = (self.mover.body_config().axes, self.climber.has_body());
+        let (body, root) = if is_climber { (climb.body, climb.root) } else { (walk.body, walk.root) };
+        let mode = match climb.action {
+            _ if self.is_suspended => Mode::Host,
+            None if body.grounded => Mode::Ground,
+            None => Mode::Air,
+            Some(_) if climb.is_climbing => Mode::Climb,
+            Some(Move::Vault) => Mode::Vault,
+            Some(Move::LowMantle | Move::HighMantle | Move::TopOut) => Mode::Mantle,
+            Some(_) => Mode::Hang,
+        };
+        if is_climber {
+            (turn.rotation, turn.forward) = (root.rotation, root.rotation * axes.forward());
+            (turn.yaw_rate, turn.remaining_angle, turn.lean) = (0.0, 0.0, 0.0);
+        }
+        let local = root.rotation.conjugate() * body.own_velocity();
+        CharacterOutput {
+            body,
+            root,
+            mode,
+            gait: Gait::Idle,
+            speed: flatten(body.own_velocity(), body.up).length(),
+            local_velocity: Vec3::new(local.dot(axes.right()), local.dot(axes.up()), local.dot(axes.forward())),
+            crouched: walk.crouched,
+            ground: walk.ground.filter(|_| mode == Mode::Ground),
+            turn,
+            climb,
+            behavior,
+            events: Events::default(),
+            dt_capped: false,
+        }
+    }
+
+    /// The present pose, with no events.
+    pub fn output(&self) -> CharacterOutput {
+        self.assemble(
+            self.mover.output(),
+            self.turn.output(),
+            self.climber.output(),
+            self.behavior.output(&BehaviorTable::EMPTY),
+        )
+    }
+
+    /// Puts the character at rest with its soles at `feet`, clear of the world and on any ground that is near.
+    pub fn teleport<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        feet: impl Into<Vec3>,
+        facing: impl Into<Vec3>,
+    ) -> Result<CharacterOutput, Error> {
+        let (feet, facing, config, now) =
+            (feet.into(), facing.into(), self.mover.body_config(), self.mover.output().body);
+        Finite.check("feet", &feet)?;
+        Finite.check("facing", &facing)?;
+        let pose = crate::Pose::new(
+            feet + now.up * (0.5 * now.capsule.height + config.skin),
+            config.axes.orient(facing, now.up),
+        );
+        self.place(world, Body::DEFAULT.with_pose(pose).with_capsule(now.capsule).with_up(now.up).with_grounded(true))
+    }
+
+    /// Drops any climb, and carries on from `body`. This is how the game gives the body back after
+    /// [`suspend`](Self::suspend), and how it changes the up axis.
+    pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<CharacterOutput, Error> {
+        let events = self.all_or_nothing(|character| character.take_over(&world, body))?.events;
+        self.climber.reset();
+        self.is_suspended = false;
+        Ok(CharacterOutput { events, ..self.output() })
+    }
+
+    /// Gives the body to the game. Updates do nothing until [`place`](Self::place) or [`teleport`](Self::teleport).
+    pub fn suspend(&mut self) {
+        self.is_suspended = true;
+    }
+
+    /// Changes the direction opposite to gravity. A climb under way keeps its own until it ends.
+    pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
+        self.mover.set_up(up)
+    }
+
+    /// Sets stamina, from 0 to 1.
+    pub fn set_stamina(&mut self, stamina: f32) -> Result<(), Error> {
+        self.climber.set_stamina(stamina)
+    }
+
+    /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
+        let offset = offset.into();
+        self.all_or_nothing(|character| {
+            character.mover.shift_origin(offset).and_then(|()| character.climber.shift_origin(offset))
+        })
+    }
+
+    /// The climber, to [measure](ClimbController::measure) obstacles with.
+    pub fn climber(&self) -> &ClimbController {
+        &self.climber
+    }
+
+    /// The settings.
+    pub fn config(&self) -> CharacterConfig {
+        let (body, mover) = (*self.mover.body_config(), *self.mover.config());
+        CharacterConfig { body, mover, turn: *self.turn.config(), climb: *self.climber.config(), travel: self.travel }
+    }
+
+    /// Swaps the settings while playing.
+    pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
+        config.validate()?;
+        self.mover.set_config(config.body, config.mover)?;
+        self.turn.set_config(config.body.axes, config.turn)?;
+        self.climber.set_config(config.body, config.climb)?;
+        self.travel = config.travel;
+        Ok(())
+    }
+
+    /// A copy of the state, for rollback.
+    pub fn state(&self) -> CharacterState {
+        let (mover, turn, climb) = (self.mover.state(), self.turn.state(), self.climber.state());
+        CharacterState { mover, turn, climb, behavior: self.behavior, is_suspended: self.is_suspended }
+    }
+
+    /// Goes back to a copied state.
+    pub fn set_state(&mut self, state: CharacterState) {
+        self.mover.set_state(state.mover);
+        self.turn.set_state(state.turn);
+        self.climber.set_state(state.climb);
+        (self.behavior, self.is_suspended) = (state.behavior, state.is_suspended);
+    }
+}
+
+fn climb_input(input: &CharacterInput, body: Body, behavior: &BehaviorOutput, wanted_velocity: Vec3) -> ClimbInput {
+    ClimbInput::DEFAULT
+        .with_body(body)
+        .with_wanted_velocity(wanted_velocity)
+        .with_wall_movement(input.wall_movement * f32::from(behavior.allows_moving))
+        .with_request(input.request)
+        .with_grab(input.grab)
+        .with_leap(input.jump && behavior.allows_moving)
+        .with_jump_away(input.jump_away && behavior.allows_moving)
+        .with_let_go(input.let_go)
+        .with_permissions(if behavior.allows_climbing { input.permissions } else { Permissions::NONE })
+        .with_drive(input.drive)
+}

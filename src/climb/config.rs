@@ -1,0 +1,270 @@
+//! The climber's settings.
+
+use crate::error::Error;
+use crate::math::degrees;
+use crate::settings::settings;
+use crate::settings::{
+    ABOVE_ZERO, ANGLE, Any, Between, DURATION, Nested, Rule, SECONDS, SHARE, TURN_RATE, ZERO_OR_MORE,
+};
+
+/// When a move may start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Entry {
+    /// When the body heads for the obstacle, or on request.
+    Automatic,
+    /// Only while the input asks for it.
+    OnRequest,
+    /// Never.
+    Off,
+}
+
+settings! {
+    /// Everything about climbing, by topic.
+    pub struct ClimbConfig in "climb" {
+        /// When moves start.
+        entry: EntryConfig = EntryConfig::DEFAULT, with_entry(EntryConfig), Nested;
+        /// Moving on a wall.
+        wall: WallConfig = WallConfig::DEFAULT, with_wall(WallConfig), Nested;
+        /// Hanging, mantling and vaulting.
+        ledge: LedgeConfig = LedgeConfig::DEFAULT, with_ledge(LedgeConfig), Nested;
+        /// Hand and foot targets.
+        limbs: LimbConfig = LimbConfig::DEFAULT, with_limbs(LimbConfig), Nested;
+        /// Tiring.
+        stamina: StaminaConfig = StaminaConfig::DEFAULT, with_stamina(StaminaConfig), Nested;
+        /// The fastest that any move shifts the body, in m/s. Moves take longer rather than exceed it. Too low drags
+        /// out vaults; too high reads as a pop.
+        max_speed: f32 = 9.0, with_max_speed(f32), ABOVE_ZERO;
+        /// The fastest that a mantle, attach or release turns the body, in rad/s. Too low drags; too high snaps.
+        max_turn_rate: f32 = degrees(720.0), with_max_turn_rate(f32), Between(0.1, degrees(900.0));
+        /// Keep the collider upright on walls, for a host whose capsule can't tilt. The visual root still tilts.
+        upright_collider: bool = false, with_upright_collider(bool), Any;
+    }
+}
+
+impl ClimbConfig {
+    /// The numbers of the well-known Unreal recipe: walls from 60 degrees, entered at once when running at them, and
+    /// let go of when the top is blocked. There are no vaults or hangs, and mantles from the ground are on request.
+    pub fn classic() -> Self {
+        let entry = EntryConfig {
+            dwell: 0.0,
+            mantle: Entry::OnRequest,
+            vault: Entry::Off,
+            hang: Entry::Off,
+            ..EntryConfig::DEFAULT
+        };
+        let wall =
+            WallConfig { enter_angle: degrees(60.0), leave_angle: degrees(60.0), speed: 2.0, ..WallConfig::DEFAULT };
+        let ledge = LedgeConfig { mantle_height: 2.0, let_go_when_blocked: true, ..LedgeConfig::DEFAULT };
+        Self { entry, wall, ledge, ..Self::DEFAULT }
+    }
+
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()?;
+        Between(0.0, self.max_speed).check("climb.wall.speed", &self.wall.speed)
+    }
+}
+
+settings! {
+    /// When climbs, hangs, mantles and vaults start.
+    pub struct EntryConfig in "climb.entry" {
+        /// Taking hold of a wall.
+        climb: Entry = Entry::Automatic, with_climb(Entry), Any;
+        /// Getting onto things. `Off` also rules out topping out of a climb or a hang.
+        mantle: Entry = Entry::Automatic, with_mantle(Entry), Any;
+        /// Getting over things.
+        vault: Entry = Entry::Automatic, with_vault(Entry), Any;
+        /// Catching a ledge. The request is the `grab` input; `Automatic` also catches one when falling toward it.
+        hang: Entry = Entry::OnRequest, with_hang(Entry), Any;
+        /// The least wanted speed for an automatic entry, in m/s. Too low climbs at a brush of the stick.
+        min_speed: f32 = 1.0, with_min_speed(f32), ZERO_OR_MORE;
+        /// The speed at which the reach is `max_reach`, in m/s.
+        full_speed: f32 = 6.5, with_full_speed(f32), ABOVE_ZERO;
+        /// The gap that a slow body reaches across, in metres. Too little needs a bump first.
+        min_reach: f32 = 0.15, with_min_reach(f32), ZERO_OR_MORE;
+        /// The gap that a fast body, or a request, reaches across, in metres. Too much is sucked onto walls.
+        max_reach: f32 = 0.45, with_max_reach(f32), ZERO_OR_MORE;
+        /// How far off square the body may head at a wall, in radians. Too wide climbs walls that it brushes; too
+        /// narrow needs careful aim.
+        cone: f32 = degrees(50.0), with_cone(f32), Between(0.0, degrees(89.0));
+        /// How long the body must head for an obstacle on the ground, in seconds; the approach counts. Too short climbs
+        /// by accident; too long stalls at the wall.
+        dwell: f32 = 0.15, with_dwell(f32), SECONDS;
+        /// How long after letting go nothing is grabbed, in seconds. Too short sticks straight back on.
+        regrab_delay: f32 = 0.3, with_regrab_delay(f32), SECONDS;
+        /// The fastest that a surface may pass and still be grabbed, in m/s. Too high yanks the body away.
+        max_surface_speed: f32 = 10.0, with_max_surface_speed(f32), ZERO_OR_MORE;
+    }
+}
+
+impl EntryConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()?;
+        Between(self.min_speed, 1e7).check("climb.entry.full_speed", &self.full_speed)?;
+        Between(self.min_reach, 1e7).check("climb.entry.max_reach", &self.max_reach)
+    }
+}
+
+settings! {
+    /// Moving on a wall. A wall's angle is 0 for a floor, 90 degrees for upright and 180 for a ceiling.
+    pub struct WallConfig in "climb.wall" {
+        /// The least angle that starts a climb, in radians. Above the walkable angle it leaves slopes with no way up.
+        enter_angle: f32 = degrees(50.0), with_enter_angle(f32), ANGLE;
+        /// The angle under which the body stands up, in radians. Too near `enter_angle` flickers between the two.
+        leave_angle: f32 = degrees(45.0), with_leave_angle(f32), ANGLE;
+        /// The steepest overhang, in radians. Too little stalls on lumpy rock; 180 degrees climbs ceilings.
+        max_angle: f32 = degrees(140.0), with_max_angle(f32), ANGLE;
+        /// The top speed, in m/s. Too fast looks like scuttling.
+        speed: f32 = 1.2, with_speed(f32), ZERO_OR_MORE;
+        /// How fast the speed follows the stick, in m/s². Too little is sluggish.
+        acceleration: f32 = 20.48, with_acceleration(f32), ABOVE_ZERO;
+        /// How fast it stops, in m/s². Too little slides along the wall.
+        braking: f32 = 20.48, with_braking(f32), ABOVE_ZERO;
+        /// The gap from collider to wall, in metres; at least the skin is kept. Too much leaves the hands short.
+        standoff: f32 = 0.05, with_standoff(f32), ZERO_OR_MORE;
+        /// The deepest trim or crack that is passed without turning, in metres. Too little wobbles over trim; too much
+        /// ignores real corners.
+        bump_height: f32 = 0.15, with_bump_height(f32), ZERO_OR_MORE;
+        /// The fastest the body turns to follow the wall, in rad/s. Too slow stalls at corners; too fast snaps.
+        turn_rate: f32 = degrees(400.0), with_turn_rate(f32), TURN_RATE;
+        /// The half-life of that turning, in seconds. Too short shakes on rough rock; too long lags round corners.
+        turn_half_life: f32 = 0.06, with_turn_half_life(f32), SECONDS;
+        /// How long getting onto the wall takes, in seconds. Match it to the clip.
+        attach_time: f32 = 0.25, with_attach_time(f32), DURATION;
+        /// How far the body hops up as it gets on from the ground, in metres. Zero drags the feet along the floor.
+        attach_hop: f32 = 0.15, with_attach_hop(f32), ZERO_OR_MORE;
+        /// How long coming upright takes, in seconds. Too short snaps; too long delays control.
+        upright_time: f32 = 0.2, with_upright_time(f32), DURATION;
+        /// The length of a leap, in metres. Zero turns leaps off.
+        leap_distance: f32 = 1.5, with_leap_distance(f32), ZERO_OR_MORE;
+        /// How long a leap takes, in seconds. Match it to the clip.
+        leap_time: f32 = 0.5, with_leap_time(f32), DURATION;
+        /// The speed away from the wall when jumping off, in m/s. Too little scrapes down it.
+        jump_away_speed: f32 = 3.5, with_jump_away_speed(f32), ZERO_OR_MORE;
+        /// The upward speed when jumping off, in m/s. Too much gains height faster than climbing.
+        jump_away_lift: f32 = 5.0, with_jump_away_lift(f32), ZERO_OR_MORE;
+    }
+}
+
+impl WallConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()?;
+        Between(self.leave_angle, self.max_angle).check("climb.wall.enter_angle", &self.enter_angle)
+    }
+}
+
+settings! {
+    /// Hanging, mantling and vaulting. Heights are above the soles.
+    pub struct LedgeConfig in "climb.ledge" {
+        /// The highest mantle, in metres. Too high looks like flying; anything higher is climbed.
+        mantle_height: f32 = 2.25, with_mantle_height(f32), ZERO_OR_MORE;
+        /// The highest mantle that counts as low, in metres. Match it to the clips.
+        low_mantle_height: f32 = 1.25, with_low_mantle_height(f32), ZERO_OR_MORE;
+        /// How far past the lip a mantle ends, where there is room, in metres. Too little teeters on the edge.
+        landing_inset: f32 = 0.5, with_landing_inset(f32), ABOVE_ZERO;
+        /// The thinnest top that is stood on, in metres. Too little balances on panes of glass.
+        min_top_depth: f32 = 0.15, with_min_top_depth(f32), ZERO_OR_MORE;
+        /// How long a low mantle takes, in seconds. Match it to the clip.
+        low_mantle_time: f32 = 0.5, with_low_mantle_time(f32), DURATION;
+        /// How long a high mantle takes, in seconds. Match it to the clip.
+        high_mantle_time: f32 = 0.9, with_high_mantle_time(f32), DURATION;
+        /// How long topping out takes, in seconds. Match it to the clip.
+        top_out_time: f32 = 0.9, with_top_out_time(f32), DURATION;
+        /// Let go when the top of a wall can't be got onto, rather than hold on.
+        let_go_when_blocked: bool = false, with_let_go_when_blocked(bool), Any;
+        /// The highest vault, in metres. Too high leaps walls.
+        vault_height: f32 = 1.3, with_vault_height(f32), ZERO_OR_MORE;
+        /// The deepest vault, in metres. Too deep sails over things one would stand on.
+        vault_depth: f32 = 0.6, with_vault_depth(f32), ZERO_OR_MORE;
+        /// The longest drop from the lip to the far side, in metres. Too long vaults off cliffs.
+        vault_drop: f32 = 2.5, with_vault_drop(f32), ZERO_OR_MORE;
+        /// How long before the obstacle a vault takes off and after it lands, in seconds. Too short goes straight up.
+        vault_lead: f32 = 0.18, with_vault_lead(f32), SECONDS;
+        /// The least speed over a vault, in m/s. Too slow hovers.
+        vault_min_speed: f32 = 2.0, with_vault_min_speed(f32), ABOVE_ZERO;
+        /// How long a vault takes, in seconds, to match a clip. With `None` it keeps the pace of the run.
+        vault_time: Option<f32> = None, with_vault_time(impl Into<Option<f32>>), DURATION;
+        /// The height of the hands when hanging, in metres. Match it to the clip.
+        hang_height: f32 = 2.05, with_hang_height(f32), ABOVE_ZERO;
+        /// How far above the hands a ledge is caught, in metres. Too little misses near things; too much levitates.
+        catch_height: f32 = 0.25, with_catch_height(f32), ZERO_OR_MORE;
+        /// How long settling into a hang takes, in seconds. Too short stops a fall dead.
+        catch_time: f32 = 0.2, with_catch_time(f32), DURATION;
+        /// The speed along a ledge, in m/s. Too fast outruns the hands.
+        shimmy_speed: f32 = 1.0, with_shimmy_speed(f32), ZERO_OR_MORE;
+        /// How long climbing down over an edge takes, in seconds. Match it to the clip.
+        climb_down_time: f32 = 0.9, with_climb_down_time(f32), DURATION;
+    }
+}
+
+impl LedgeConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+}
+
+settings! {
+    /// The figure whose hands and feet are placed. Heights are above the soles.
+    pub struct LimbConfig in "climb.limbs" {
+        /// False skips every limb probe, for distant characters. The weights fade out.
+        enabled: bool = true, with_enabled(bool), Any;
+        /// The height of the shoulders, in metres.
+        shoulder_height: f32 = 1.45, with_shoulder_height(f32), ABOVE_ZERO;
+        /// From shoulder to shoulder, in metres.
+        shoulder_width: f32 = 0.38, with_shoulder_width(f32), ZERO_OR_MORE;
+        /// From shoulder to grip at full stretch, in metres. Too long leaves hands short of their targets.
+        arm_reach: f32 = 0.78, with_arm_reach(f32), ABOVE_ZERO;
+        /// The height of the hips, in metres.
+        hip_height: f32 = 0.92, with_hip_height(f32), ABOVE_ZERO;
+        /// From hip to hip, in metres.
+        hip_width: f32 = 0.2, with_hip_width(f32), ZERO_OR_MORE;
+        /// From hip to toe at full stretch, in metres. Too long leaves feet short of their targets.
+        leg_reach: f32 = 0.95, with_leg_reach(f32), ABOVE_ZERO;
+        /// How far the body moves while every limb moves once, in metres. Too short scuttles; too long overstretches.
+        stride: f32 = 0.65, with_stride(f32), ABOVE_ZERO;
+        /// How far a moving limb comes off the wall, in metres. Zero scrapes.
+        lift: f32 = 0.08, with_lift(f32), ZERO_OR_MORE;
+        /// The longest that one limb's move takes, in seconds. Too long drifts.
+        move_time: f32 = 0.25, with_move_time(f32), DURATION;
+        /// How long a weight takes to fade in or out, in seconds. Too short pops.
+        fade_time: f32 = 0.15, with_fade_time(f32), DURATION;
+    }
+}
+
+impl LimbConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+}
+
+settings! {
+    /// Tiring. Stamina runs from 1, rested, to 0.
+    pub struct StaminaConfig in "climb.stamina" {
+        /// Whether climbing tires at all.
+        enabled: bool = false, with_enabled(bool), Any;
+        /// What a second at full speed on an upright wall costs. It sets the tallest wall that can be climbed.
+        moving_drain: f32 = 0.08, with_moving_drain(f32), Between(0.0, 1e3);
+        /// What a second of holding still costs. Zero lets the player rest anywhere.
+        holding_drain: f32 = 0.02, with_holding_drain(f32), Between(0.0, 1e3);
+        /// How much steepness matters: a ceiling costs `1 + this` times as much, and a floor `1 - this`.
+        steepness_factor: f32 = 1.0, with_steepness_factor(f32), SHARE;
+        /// What a leap costs. Too little makes leaping the only way to climb.
+        leap_cost: f32 = 0.15, with_leap_cost(f32), SHARE;
+        /// What a second on the ground gives back. Too little keeps the player waiting.
+        recovery: f32 = 0.35, with_recovery(f32), Between(0.0, 1e3);
+        /// The least needed to take hold. Zero grabs and drops again and again.
+        min_to_start: f32 = 0.1, with_min_to_start(f32), SHARE;
+    }
+}
+
+impl StaminaConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+}

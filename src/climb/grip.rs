@@ -1,0 +1,101 @@
+//! Feeling the wall: which way it faces, and whether it goes on.
+//!
+//! The probes are three balls of the body's own width, at its head, middle and feet. A ball bridges cracks, and its
+//! contact normal turns smoothly round any outer corner, so no shape needs a case of its own.
+
+use super::Refusal;
+use super::climber::{Climber, allowed, unless};
+use crate::math::heading;
+use crate::mover::Shell;
+use crate::query::{Allows, Hit, Probe, SurfaceId};
+use glam::{Quat, Vec2, Vec3};
+
+/// The cosine of the largest turn at which a face under a bump still counts as the same wall.
+const SAME_WALL: f32 = 0.94;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grip {
+    pub normal: Vec3,
+    pub point: Vec3,
+    pub surface: SurfaceId,
+}
+
+impl Climber<'_> {
+    /// How far beyond the shell a wall can be felt. An upright collider leaves one end further from a leaning wall.
+    pub fn feel_reach(&self, shell: &Shell, normal: Vec3) -> f32 {
+        self.wall_gap() + 1.4 * shell.radius + 2.0 * shell.half.dot(normal).abs()
+    }
+
+    /// The wall in front of a body at `shell` that has come there by `travel`.
+    pub fn feel_wall(&self, shell: &Shell, rotation: Quat, travel: Vec2) -> Result<Grip, Refusal> {
+        let (scene, axes) = (self.scene, &self.scene.body.axes);
+        let (inward, along) = (rotation * axes.forward(), rotation * axes.up());
+        let reach = self.feel_reach(shell, inward);
+        let ball = |center: Vec3| scene.sweep(Probe::Wall, &Shell::sphere(center, shell.radius), inward, reach).hit();
+        let [head, middle, feet] = [shell.upper(), shell.center, shell.lower()].map(ball);
+        let feet_on_floor = feet.is_some_and(|feet| scene.is_level(feet.normal));
+        let ends = head.zip(feet.filter(|_| !feet_on_floor));
+
+        let held = middle.or(ends.map(|(head, _)| head)).ok_or(Refusal::NothingToHold)?;
+        allowed(&held, Allows::CLIMB)?;
+        let bump = self.config.wall.bump_height + scene.body.skin;
+        let face = middle.and_then(|middle| {
+            scene.scout.ray(Probe::Wall, shell.center, inward, shell.radius + middle.distance + bump)
+        });
+
+        // Of the contact's normal and the face's, take the one that turns the body less: trim is passed, not rounded.
+        let mut normal = held.normal;
+        if let Some(face) = face.filter(|face| -face.normal.dot(inward) > SAME_WALL.max(-normal.dot(inward))) {
+            normal = face.normal;
+        }
+        // In a hollow the body lies across it, from end to end.
+        if let Some((head, feet)) = ends
+            && middle.is_none_or(|middle| middle.distance > 0.5 * (head.distance + feet.distance) + scene.slop)
+            && let Some(chord) = (shell.half * 2.0 + inward * (head.distance - feet.distance)).try_normalize()
+            && chord.dot(along) > 0.5
+        {
+            let facing = if middle.is_some() { normal } else { head.normal + feet.normal };
+            normal = heading(facing, chord).unwrap_or(normal);
+        }
+        unless(self.check_angle(normal, 0.0).is_ok(), Refusal::TooSteep)?;
+
+        let depth = shell.radius + held.distance;
+        if travel.y < 0.0 {
+            // Going down, the feet may dangle, but the middle stays on the wall unless it goes on round the edge.
+            feet.filter(|_| !feet_on_floor).map_or(Ok(()), |feet| allowed(&feet, Allows::CLIMB))?;
+            if feet.is_none() && face.is_none_or(|face| self.check_climbable(&face).is_err()) {
+                self.look_round_edge(shell.center, inward, depth + 2.0 * scene.body.skin, along, shell.radius)?;
+            }
+        } else if travel != Vec2::ZERO {
+            self.check_wall_goes_up(shell, head, inward, along, depth + bump)?;
+        }
+        Ok(Grip { normal, point: held.point, surface: held.surface })
+    }
+
+    fn check_wall_goes_up(
+        &self,
+        shell: &Shell,
+        head: Option<Hit>,
+        inward: Vec3,
+        along: Vec3,
+        depth: f32,
+    ) -> Result<(), Refusal> {
+        if let Some(head) = head {
+            allowed(&head, Allows::CLIMB)?;
+            if self.check_climbable(&head).is_ok() {
+                return Ok(());
+            }
+        }
+        let reach = shell.radius + self.feel_reach(shell, inward);
+        match self.scene.scout.ray(Probe::Wall, shell.upper(), inward, reach) {
+            Some(face) => self.check_climbable(&face),
+            None => self.look_round_edge(shell.upper(), inward, depth.min(reach), -along, 2.0 * shell.half.length()),
+        }
+    }
+
+    /// The second link of a probe chain: a ray from `origin` has gone `depth` and missed, so turn back along the wall.
+    fn look_round_edge(&self, origin: Vec3, inward: Vec3, depth: f32, back: Vec3, length: f32) -> Result<(), Refusal> {
+        let beyond = self.scene.scout.ray(Probe::Wall, origin + inward * depth, back, length);
+        self.check_climbable(&beyond.ok_or(Refusal::NothingToHold)?)
+    }
+}

@@ -1,0 +1,187 @@
+//! What the climber remembers between frames.
+
+use super::limbs::Limbs;
+use super::route::Route;
+use crate::body::Body;
+use crate::event::{Move, ReleaseReason};
+use crate::query::{Anchor, Motion};
+use crate::space::{Axes, Capsule};
+use glam::{Quat, Vec2, Vec3};
+
+/// Everything about a [`ClimbController`](super::ClimbController) that changes as it plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClimbState {
+    pub(super) mode: Mode,
+    pub(super) center: Vec3,
+    /// The figure's, which the collider shares unless it is kept upright.
+    pub(super) rotation: Quat,
+    pub(super) up: Vec3,
+    pub(super) capsule: Capsule,
+    /// Relative to `carried_velocity`.
+    pub(super) velocity: Vec3,
+    pub(super) carried_velocity: Vec3,
+    pub(super) grounded: bool,
+    pub(super) anchor: Option<Anchor>,
+    pub(super) direction: f32,
+    pub(super) stamina: f32,
+    pub(super) limbs: Limbs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mode {
+    /// The host has the body.
+    Off {
+        dwell: f32,
+        regrab_in: f32,
+    },
+    Transit(Transit),
+    Wall(Wall),
+    Hang(Hang),
+    /// Falling, and coming upright.
+    Righting {
+        from: Quat,
+        elapsed: f32,
+    },
+}
+
+/// A timed move along a route that was swept beforehand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Transit {
+    pub kind: Move,
+    pub route: Route,
+    pub turn: [Quat; 2],
+    pub duration: f32,
+    pub progress: f32,
+    /// The speed at each end, as a multiple of the mean.
+    pub end_paces: [f32; 2],
+    pub lip: Option<Lip>,
+    pub then: Then,
+}
+
+/// What follows a [`Transit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Then {
+    /// The wall with this normal.
+    Wall(Vec3),
+    Hang,
+    Stand {
+        velocity: Vec3,
+        reason: ReleaseReason,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Wall {
+    /// The normal that the body is turning to face.
+    pub normal: Vec3,
+    /// A point at the height that sideways climbing keeps.
+    pub level: Option<Vec3>,
+    pub effort: Effort,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Hang {
+    pub lip: Lip,
+    pub braced: bool,
+    /// Whether the stick has been off "up" since the catch.
+    pub up_was_released: bool,
+    pub effort: Effort,
+}
+
+/// How the body is trying to move on a wall or ledge: x is right and y is up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Effort {
+    pub velocity: Vec2,
+    pub leap: Option<Leap>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Leap {
+    pub direction: Vec2,
+    pub progress: f32,
+}
+
+/// A point on the edge of a walkable top.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lip {
+    pub point: Vec3,
+    /// Level, from the drop toward the top.
+    pub inward: Vec3,
+    /// The top's.
+    pub normal: Vec3,
+}
+
+impl Lip {
+    fn carry(&mut self, motion: &Motion) {
+        *self = Self {
+            point: motion.point(self.point),
+            inward: motion.vector(self.inward),
+            normal: motion.vector(self.normal),
+        };
+    }
+}
+
+impl ClimbState {
+    pub(super) fn new(up: Vec3, capsule: Capsule) -> Self {
+        Self {
+            mode: Mode::Off { dwell: 0.0, regrab_in: 0.0 },
+            center: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            up,
+            capsule,
+            velocity: Vec3::ZERO,
+            carried_velocity: Vec3::ZERO,
+            grounded: false,
+            anchor: None,
+            direction: 0.0,
+            stamina: 1.0,
+            limbs: Limbs::default(),
+        }
+    }
+
+    pub(super) fn has_body(&self) -> bool {
+        !matches!(self.mode, Mode::Off { .. })
+    }
+
+    pub(super) fn adopt(&mut self, body: &Body) {
+        (self.center, self.rotation) = (body.pose.position, body.pose.rotation.normalize());
+        (self.up, self.capsule, self.grounded) = (body.up.normalize(), body.capsule, body.grounded);
+        (self.velocity, self.carried_velocity) = (body.own_velocity(), body.carried_velocity);
+    }
+
+    pub(super) fn action(&self) -> Option<Move> {
+        match self.mode {
+            Mode::Off { .. } | Mode::Righting { .. } => None,
+            Mode::Transit(transit) => Some(transit.kind),
+            Mode::Wall(wall) => Some(if wall.effort.leap.is_some() { Move::Leap } else { Move::Climb }),
+            Mode::Hang(hang) => Some(if hang.effort.leap.is_some() { Move::Leap } else { Move::Hang }),
+        }
+    }
+
+    pub(super) fn wall_velocity(&self, axes: &Axes) -> Vec2 {
+        let along = |axis: Vec3| self.velocity.dot(self.rotation * axis);
+        let is_holding = matches!(self.mode, Mode::Wall(_) | Mode::Hang(_));
+        if is_holding { Vec2::new(along(axes.right()), along(axes.up())) } else { Vec2::ZERO }
+    }
+
+    /// Moves everything but the body's own centre, which the caller moves with care.
+    pub(super) fn carry(&mut self, motion: &Motion) {
+        self.rotation = motion.rotation(self.rotation);
+        self.limbs.carry(motion);
+        match &mut self.mode {
+            Mode::Off { .. } | Mode::Righting { .. } => {}
+            Mode::Transit(transit) => {
+                transit.route.carry(motion);
+                transit.turn = transit.turn.map(|rotation| motion.rotation(rotation));
+                transit.lip.iter_mut().for_each(|lip| lip.carry(motion));
+                if let Then::Stand { velocity: vector, .. } | Then::Wall(vector) = &mut transit.then {
+                    *vector = motion.vector(*vector);
+                }
+            }
+            Mode::Wall(wall) => {
+                (wall.normal, wall.level) = (motion.vector(wall.normal), wall.level.map(|point| motion.point(point)));
+            }
+            Mode::Hang(hang) => hang.lip.carry(motion),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! What happened during a frame.
+
+use core::fmt;
+
+/// Something that happened during one update. Each controller gives its own, and `Character` gives them all.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The body jumped, from the ground or in coyote time.
+    Jumped,
+    /// The body left the ground without jumping.
+    LeftGround,
+    /// The body came down on ground that it can stand on.
+    #[non_exhaustive]
+    Landed {
+        /// How fast it was falling, relative to that ground.
+        speed: f32,
+    },
+    /// The body overlaps the world and found no way out. Repeats every frame for as long as that lasts.
+    Crushed,
+    /// The wanted direction reversed sharply at speed.
+    #[non_exhaustive]
+    Pivoted {
+        /// The turn ahead, in radians, positive to the right.
+        angle: f32,
+    },
+    /// A turn on the spot began.
+    #[non_exhaustive]
+    TurnedInPlace {
+        /// The turn ahead, in radians, positive to the right.
+        angle: f32,
+        /// The nearer of the two usual clips.
+        clip: TurnClip,
+    },
+    /// The behaviour at this index of the table began.
+    BehaviorEntered(u8),
+    /// The behaviour at this index of the table ended.
+    BehaviorExited(u8),
+    /// The climber began a move.
+    Began(Move),
+    /// The climber let go of the wall or finished its move. It hands the body back once that is upright.
+    Released(ReleaseReason),
+    /// Stamina ran out.
+    Exhausted,
+}
+
+/// Which turn-in-place clip fits best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TurnClip {
+    /// About 90 degrees.
+    Quarter,
+    /// About 180 degrees.
+    Half,
+}
+
+/// Something the climber does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Move {
+    /// Getting onto a wall.
+    Attach,
+    /// Holding a wall and moving over it.
+    Climb,
+    /// A leap along a wall or ledge.
+    Leap,
+    /// Reaching for a ledge to hang from.
+    Catch,
+    /// Hanging from a ledge and moving along it.
+    Hang,
+    /// Lowering the body over a top edge.
+    ClimbDown,
+    /// Getting onto something no higher than `LedgeConfig::low_mantle_height`.
+    LowMantle,
+    /// Getting onto something higher.
+    HighMantle,
+    /// Getting onto the top from a wall or a hang.
+    TopOut,
+    /// Getting over something, to land on its far side.
+    Vault,
+}
+
+/// Why the climber let go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ReleaseReason {
+    /// A mantle, top-out or vault ran to its end.
+    Finished,
+    /// The feet came down to the floor.
+    ReachedFloor,
+    /// The wall flattened into ground.
+    TooShallow,
+    /// The wall turned further over than the maximum angle.
+    TooSteep,
+    /// The input asked to let go.
+    LetGo,
+    /// The input asked to jump away.
+    JumpedAway,
+    /// The input's permissions no longer allow it.
+    Forbidden,
+    /// There is nothing left to hold.
+    WallLost,
+    /// The surface was removed from the world.
+    SurfaceGone,
+    /// Something is in the way.
+    Blocked,
+    /// Stamina ran out.
+    Exhausted,
+}
+
+/// One frame's events, in order. Read it as a slice.
+#[derive(Clone, Copy)]
+pub struct Events {
+    list: [Event; Self::CAPACITY],
+    len: u8,
+}
+
+impl Events {
+    const CAPACITY: usize = 16;
+
+    pub(crate) fn push(&mut self, event: Event) {
+        if let Some(slot) = self.list.get_mut(usize::from(self.len)) {
+            *slot = event;
+            self.len += 1;
+        }
+    }
+
+    pub(crate) fn push_once(&mut self, event: Event) {
+        if !self.contains(&event) {
+            self.push(event);
+        }
+    }
+}
+
+impl Default for Events {
+    fn default() -> Self {
+        Self { list: [Event::Jumped; Self::CAPACITY], len: 0 }
+    }
+}
+
+impl core::ops::Deref for Events {
+    type Target = [Event];
+
+    fn deref(&self) -> &[Event] {
+        &self.list[..usize::from(self.len)]
+    }
+}
+
+impl<'a> IntoIterator for &'a Events {
+    type Item = &'a Event;
+    type IntoIter = core::slice::Iter<'a, Event>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a> Extend<&'a Event> for Events {
+    fn extend<I: IntoIterator<Item = &'a Event>>(&mut self, events: I) {
+        events.into_iter().for_each(|event| self.push(*event));
+    }
+}
+
+impl PartialEq for Events {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl fmt::Debug for Events {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self).finish()
+    }
+}

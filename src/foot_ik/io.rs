@@ -1,0 +1,142 @@
+//! The foot solver's input and output.
+
+use super::LegPose;
+use crate::error::Error;
+use crate::query::SurfaceId;
+use crate::settings::{Nested, Rule, SHARE, record};
+use crate::space::Pose;
+use glam::{Quat, Vec3};
+
+record! {
+    /// One leg, as the animation has it this frame.
+    pub struct LegInput in "leg" {
+        /// In world space, with no IK applied.
+        pose: LegPose = LegPose::DEFAULT, with_pose(LegPose), Nested;
+        /// How much IK this foot gets, from 0 to 1. Zero also clears what the solver remembers of it.
+        weight: f32 = 1.0, with_weight(f32), SHARE;
+        /// A contact curve, from 0 to 1: planted from a half up. With `None` the solver detects it.
+        contact: Option<f32> = None, with_contact(impl Into<Option<f32>>), SHARE;
+    }
+}
+
+impl From<LegPose> for LegInput {
+    fn from(pose: LegPose) -> Self {
+        Self { pose, ..Self::DEFAULT }
+    }
+}
+
+/// How much work to spend on a character's feet. Changes blend.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Detail {
+    /// All that the config asks for.
+    #[default]
+    Full,
+    /// One ray a foot.
+    OneRay,
+    /// No queries: the offsets fade out.
+    Off,
+}
+
+/// One frame's pose for the [`FootIkSolver`](super::FootIkSolver).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FootIkInput<const LEGS: usize = 2> {
+    /// The visual root as it is drawn: the point on the clips' floor, with its up axis against gravity.
+    pub root: Pose,
+    /// The legs, in the order of their rigs.
+    pub legs: [LegInput; LEGS],
+    /// Whether the body is on the ground. Otherwise the offsets fade out. Default: true.
+    pub grounded: bool,
+    /// How much work to spend. Default: all.
+    pub detail: Detail,
+}
+
+impl<const LEGS: usize> FootIkInput<LEGS> {
+    /// A grounded body at full detail. The legs are [`LegPose`]s or [`LegInput`]s.
+    pub fn new(root: Pose, legs: [impl Into<LegInput>; LEGS]) -> Self {
+        Self { root, legs: legs.map(Into::into), grounded: true, detail: Detail::Full }
+    }
+
+    /// Sets [`grounded`](Self::grounded).
+    #[must_use]
+    pub fn with_grounded(self, grounded: bool) -> Self {
+        Self { grounded, ..self }
+    }
+
+    /// Sets [`detail`](Self::detail).
+    #[must_use]
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        Nested.check("input.root", &self.root)?;
+        self.legs.iter().try_for_each(LegInput::check_fields)
+    }
+}
+
+/// A foot coming down or going up, for sounds and decals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Footstep {
+    /// True as it is planted, false as it lifts.
+    pub planted: bool,
+    /// Where, on the ground.
+    pub point: Vec3,
+    /// The ground's normal there.
+    pub normal: Vec3,
+    /// Which surface.
+    pub surface: SurfaceId,
+    /// The host's tag.
+    pub tag: u32,
+}
+
+/// One foot's result, in world space.
+///
+/// A host with its own IK node gives it the animated ankle plus `offset`. One without multiplies each bone's animated
+/// world rotation by `thigh`, `shin` and `rotation`, on the left. The weight is already applied to all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FootOutput {
+    /// From the animated ankle to its target.
+    pub offset: Vec3,
+    /// The foot bone's correction.
+    pub rotation: Quat,
+    /// The weight that was applied.
+    pub weight: f32,
+    /// The thigh bone's correction, the body's tilt included.
+    pub thigh: Quat,
+    /// The shin bone's correction, likewise.
+    pub shin: Quat,
+    /// Where the knee ends up.
+    pub knee: Vec3,
+    /// Where the ankle ends up.
+    pub ankle: Vec3,
+    /// Whether that is its target.
+    pub reached: bool,
+    /// Whether the foot is on the ground.
+    pub planted: bool,
+    /// Whether it is being held still.
+    pub locked: bool,
+    /// Set on the frame that `planted` changes.
+    pub footstep: Option<Footstep>,
+}
+
+/// One frame's result from the [`FootIkSolver`](super::FootIkSolver), in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FootIkOutput<const LEGS: usize = 2> {
+    /// The feet, in the order of their rigs.
+    pub feet: [FootOutput; LEGS],
+    /// Add this to the pelvis, before the legs are corrected.
+    pub pelvis_offset: Vec3,
+    /// Turn the body by this about `pelvis_pivot`, before that. It is the identity for a biped.
+    pub pelvis_rotation: Quat,
+    /// The mean of the animated hips.
+    pub pelvis_pivot: Vec3,
+    /// The mean of the feet's weights, already applied.
+    pub pelvis_weight: f32,
+    /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
+    pub dt_capped: bool,
+}

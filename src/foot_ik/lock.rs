@@ -1,0 +1,99 @@
+//! Knowing when a foot is planted, and holding it still while it is.
+
+use super::foot::{Foot, Leg, Stage};
+use crate::math::signed_angle;
+use crate::smoothing::Spring;
+use glam::Vec3;
+
+/// How much looser the tests of contact are for a foot that is already planted.
+const STICKINESS: f32 = 1.3;
+
+/// What is added to the animation to hold a foot still. On release the springs take over at the speed they had.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Lock {
+    /// Level.
+    pub shift: Spring<Vec3>,
+    /// About the up axis.
+    pub twist: Spring<f32>,
+    phase: Phase,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Free,
+    Held,
+    /// Pulled too far while still planted, and on its way back.
+    Broken,
+}
+
+impl Lock {
+    pub fn is_held(&self) -> bool {
+        self.phase == Phase::Held
+    }
+
+    pub fn release(&mut self) {
+        self.phase = Phase::Free;
+    }
+
+    pub fn return_to(&mut self, shift: Vec3, stage: &Stage) {
+        let config = stage.config;
+        self.shift.step(shift, config.release_half_life, stage.dt);
+        self.twist.step(0.0, config.release_half_life, stage.dt);
+        self.twist.value = if self.twist.value.abs() < 1e-6 {
+            0.0
+        } else {
+            self.twist.value.clamp(-config.lock_twist, config.lock_twist)
+        };
+    }
+}
+
+impl Foot {
+    /// Low, and slow over the ground. Both are read from the animation in world space, so in-place and root-motion
+    /// clips look alike.
+    pub fn is_in_contact(&self, stage: &Stage, leg: &Leg) -> bool {
+        if let Some(contact) = leg.input.contact {
+            return contact >= 0.5;
+        }
+        let slack = if self.planted { STICKINESS } else { 1.0 };
+        let is_slow = |end: usize| {
+            self.last.is_none_or(|last| {
+                let body_moved = stage.level(stage.root.position - last.root).length();
+                let allowed = stage.config.contact_speed * leg.rig.length * stage.dt + 0.5 * body_moved;
+                stage.level(leg.animated()[end] - last.animated[end]).length() <= slack * allowed
+            })
+        };
+        (0..2).any(|end| leg.clearance[end] <= slack * stage.config.contact_height * leg.rig.length && is_slow(end))
+    }
+
+    pub fn hold_or_release(&mut self, stage: &Stage, leg: &Leg) {
+        let (config, before) = (stage.config, self.lock);
+        let max_shift = config.lock_distance * leg.rig.length;
+        let Some(last) = self.last.filter(|_| self.planted && config.locking) else {
+            self.lock.release();
+            return self.lock.return_to(if self.planted { Vec3::ZERO } else { self.swing.placement }, stage);
+        };
+        let is_back =
+            before.shift.value.length() <= 0.2 * max_shift && before.twist.value.abs() <= 0.2 * config.lock_twist;
+        if before.phase != Phase::Broken || is_back {
+            // The foot rolls about whichever end the clip has lower, so that end is the one to pin.
+            self.lock.twist.value -= signed_angle(last.forward, leg.forward, stage.up);
+            self.lock.shift.value += stage.level(last.solved[leg.pivot()] - self.points(stage, leg)[leg.pivot()]);
+            self.lock.shift.velocity = (self.lock.shift.value - before.shift.value) / stage.dt;
+            self.lock.twist.velocity = (self.lock.twist.value - before.twist.value) / stage.dt;
+            self.lock.phase = Phase::Held;
+
+            let stride = |shift: Vec3| stage.level(leg.input.pose.ankle + shift - leg.input.pose.hip).length();
+            let is_in_reach =
+                stride(self.lock.shift.value) <= (0.8 * leg.rig.length).max(stride(Vec3::ZERO) + 0.1 * leg.rig.length);
+            if is_in_reach
+                && self.lock.shift.value.length() <= max_shift
+                && self.lock.twist.value.abs() <= config.lock_twist
+            {
+                return;
+            }
+            self.lock = Lock { phase: Phase::Broken, ..before };
+        }
+        self.lock.return_to(Vec3::ZERO, stage);
+    }
+}

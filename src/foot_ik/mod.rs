@@ -1,0 +1,209 @@
+//! Feet on uneven ground: probe, lock, pelvis.
+
+mod config;
+mod foot;
+mod io;
+mod lock;
+mod pelvis;
+mod probe;
+mod rig;
+mod swing;
+
+pub use config::FootIkConfig;
+pub use io::{Detail, FootIkInput, FootIkOutput, FootOutput, Footstep, LegInput};
+pub use rig::{LegPose, LegRig};
+
+use crate::error::{Error, require};
+use crate::math::cos;
+use crate::query::{Motion, Scout, SpatialQuery};
+use crate::settings::{Finite, Rule};
+use crate::space::{Axes, Pose};
+use crate::time::Frame;
+use crate::two_bone::{Goal, Limb, solve_unchecked};
+use foot::{Foot, Stage, Trodden};
+use glam::{Quat, Vec3};
+use pelvis::{Pelvis, Support};
+
+/// Everything about a [`FootIkSolver`] that changes as it plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FootIkState<const LEGS: usize = 2> {
+    feet: [Foot; LEGS],
+    pelvis: Pelvis,
+    /// The detail in use, if there has been a frame, and how far it has blended in.
+    detail: Option<Detail>,
+    blend: f32,
+}
+
+impl<const LEGS: usize> FootIkState<LEGS> {
+    fn new() -> Self {
+        Self { feet: [Foot::default(); LEGS], pelvis: Pelvis::default(), detail: None, blend: 1.0 }
+    }
+}
+
+/// Keeps any number of feet on the ground. Call it after animation, with the pose as it will be drawn.
+///
+/// ```
+/// use clamber::{Axes, FootIkConfig, FootIkInput, FootIkSolver, LegPose, LegRig, ParryWorld, Pose};
+///
+/// let mut world = ParryWorld::new();
+/// world.add_box([5.0, 0.5, 5.0], Pose::at([0.0, -0.5, 0.0]))?;
+/// world.add_box([0.5, 0.1, 0.5], Pose::at([0.5, 0.1, 0.0]))?; // A kerb under the right foot.
+///
+/// let leg = |x: f32| LegPose::new(Pose::at([x, 0.95, 0.0]), [x, 0.52, -0.05], Pose::at([x, 0.1, 0.0]));
+/// let rig = |x: f32| LegRig::from_rest(&Axes::Y_UP, &leg(x), [x, 0.02, -0.15]);
+/// let mut solver = FootIkSolver::new(Axes::Y_UP, FootIkConfig::default(), [rig(-0.1)?, rig(0.1)?])?;
+///
+/// let output = solver.update(&world, &FootIkInput::new(Pose::IDENTITY, [leg(-0.1), leg(0.1)]), 1.0 / 60.0)?;
+/// assert!((output.feet[1].ankle.y - 0.3).abs() < 1e-3);
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FootIkSolver<const LEGS: usize = 2> {
+    axes: Axes,
+    config: FootIkConfig,
+    rigs: [LegRig; LEGS],
+    state: FootIkState<LEGS>,
+}
+
+impl<const LEGS: usize> FootIkSolver<LEGS> {
+    /// A solver for these legs.
+    pub fn new(axes: Axes, config: FootIkConfig, rigs: [LegRig; LEGS]) -> Result<Self, Error> {
+        config.validate()?;
+        require(LEGS > 0, "rigs", "one leg or more")?;
+        Ok(Self { axes, config, rigs, state: FootIkState::new() })
+    }
+
+    /// Advances by `dt` seconds, and solves the legs. With a `dt` of zero it applies the offsets that it already has.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &FootIkInput<LEGS>,
+        dt: f32,
+    ) -> Result<FootIkOutput<LEGS>, Error> {
+        let frame = Frame::new(dt)?;
+        input.check()?;
+        let root = Pose { rotation: input.root.rotation.normalize(), ..input.root };
+        let up = root.rotation * self.axes.up();
+        let pivot = input.legs.iter().map(|leg| leg.pose.hip).sum::<Vec3>() / LEGS as f32;
+        let (mut state, mut trodden) = (self.state, [Trodden::default(); LEGS]);
+
+        if !frame.is_paused() {
+            let detail = if input.grounded { input.detail } else { Detail::Off };
+            let has_changed = state.detail.replace(detail).is_some_and(|before| before != detail);
+            state.blend = (if has_changed { 0.0 } else { state.blend } + frame.dt / self.config.blend_time).min(1.0);
+            let stage = Stage {
+                scout: Scout::new(&world, f32::MAX),
+                config: &self.config,
+                root,
+                up,
+                forward: root.rotation * self.axes.forward(),
+                floor_cos: cos(self.config.walkable_angle) - 1e-4,
+                tilt_cos: cos(self.config.max_tilt),
+                detail,
+                firmness: state.blend * state.blend,
+                dt: frame.dt,
+            };
+            trodden = core::array::from_fn(|index| {
+                stage.scout.begin_step();
+                state.feet[index].tread(&stage, &self.rigs[index], &input.legs[index])
+            });
+            stage.scout.finish()?;
+            let supports: [Support; LEGS] = core::array::from_fn(|index| Support {
+                rig: &self.rigs[index],
+                input: &input.legs[index],
+                foot: &state.feet[index],
+                trodden: trodden[index],
+            });
+            state.pelvis.follow(&stage, &supports, pivot);
+        }
+
+        let output = self.solve(&state, input, up, pivot, &trodden);
+        output.feet.iter().try_for_each(|foot| Finite.check("ankle", &(foot.ankle.abs() + foot.offset.abs())))?;
+        self.state = state;
+        Ok(FootIkOutput { dt_capped: frame.capped, ..output })
+    }
+
+    fn solve(
+        &self,
+        state: &FootIkState<LEGS>,
+        input: &FootIkInput<LEGS>,
+        up: Vec3,
+        pivot: Vec3,
+        trodden: &[Trodden; LEGS],
+    ) -> FootIkOutput<LEGS> {
+        let pelvis_weight = input.legs.iter().map(|leg| leg.weight).sum::<f32>() / LEGS as f32;
+        let pelvis_offset = (up * state.pelvis.height.value + state.pelvis.slide) * pelvis_weight;
+        let pelvis_rotation = state.pelvis.rotation(up, pelvis_weight);
+        let carried = |joint: Vec3| joint + (pelvis_rotation * (joint - pivot) - (joint - pivot)) + pelvis_offset;
+
+        let feet = core::array::from_fn(|index| {
+            let (LegInput { pose, weight, .. }, foot) = (input.legs[index], &state.feet[index]);
+            let offset = foot.offset() * weight;
+            let hinge = pelvis_rotation * (pose.thigh_rotation * self.rigs[index].hinge);
+            let limb = Limb { root: carried(pose.hip), mid: carried(pose.knee), end: carried(pose.ankle), hinge };
+            let solved = solve_unchecked(
+                &limb,
+                &Goal { target: pose.ankle + offset, softness: self.config.softness, ..Goal::DEFAULT },
+            );
+            FootOutput {
+                offset,
+                rotation: if weight == 1.0 {
+                    foot.rotation(up)
+                } else {
+                    Quat::IDENTITY.lerp(foot.rotation(up), weight)
+                },
+                weight,
+                thigh: solved.upper * pelvis_rotation,
+                shin: solved.lower * pelvis_rotation,
+                knee: solved.mid,
+                ankle: solved.end,
+                reached: solved.reached,
+                planted: foot.planted,
+                locked: foot.lock.is_held(),
+                footstep: trodden[index].footstep,
+            }
+        });
+        FootIkOutput { feet, pelvis_offset, pelvis_rotation, pelvis_pivot: pivot, pelvis_weight, dt_capped: false }
+    }
+
+    /// Forgets every offset and lock. A long teleport is noticed without this.
+    pub fn reset(&mut self) {
+        self.state = FootIkState::new();
+    }
+
+    /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
+        let offset = offset.into();
+        Finite.check("offset", &offset)?;
+        for foot in &mut self.state.feet {
+            foot.carry(&Motion::translation(offset));
+            foot.anchor.iter_mut().for_each(|anchor| anchor.shift(offset));
+        }
+        Ok(())
+    }
+
+    /// The settings.
+    pub fn config(&self) -> &FootIkConfig {
+        &self.config
+    }
+
+    /// Swaps the settings while playing. The change blends in.
+    pub fn set_config(&mut self, config: FootIkConfig) -> Result<(), Error> {
+        config.validate()?;
+        if config != self.config && self.state.detail.is_some() {
+            self.state.blend = 0.0;
+        }
+        self.config = config;
+        Ok(())
+    }
+
+    /// A copy of the state, for rollback.
+    pub fn state(&self) -> FootIkState<LEGS> {
+        self.state
+    }
+
+    /// Goes back to a copied state.
+    pub fn set_state(&mut self, state: FootIkState<LEGS>) {
+        self.state = state;
+    }
+}

@@ -1,0 +1,78 @@
+//! Reading the ground under a foot.
+
+use super::LegRig;
+use super::foot::{Leg, Stage};
+use crate::math::{flatten, heading, sqrt};
+use crate::query::{Hit, Probe};
+use crate::smoothing::turn_toward;
+use glam::Vec3;
+
+/// How far above and below the root ground is looked for, in leg lengths, on top of what a slope adds.
+const PROBE_RANGE: f32 = 0.5;
+
+impl Stage<'_> {
+    pub fn is_walkable(&self, hit: &Hit) -> bool {
+        hit.normal.dot(self.up) >= self.floor_cos
+    }
+
+    /// How far above the root to look for ground under `point`.
+    pub fn probe_range(&self, point: Vec3, rig: &LegRig) -> f32 {
+        PROBE_RANGE * rig.length + self.level(point - self.root.position).length()
+    }
+
+    /// The ground on the vertical through `point`.
+    pub fn ground_under(&self, point: Vec3, rig: &LegRig) -> Option<Hit> {
+        let (up, range) = (self.up, self.probe_range(point, rig));
+        let (on_plane, below) = (point - up * self.height(point), self.config.probe_below.unwrap_or(range));
+        let from = |above: f32| self.scout.ray(Probe::Foot, on_plane + up * above, -up, above + below);
+        let hit = from(self.config.probe_above.unwrap_or(range))?;
+
+        // A step is solid under its top. If the ankle can be seen from the root, this is a bench or a low ceiling.
+        let low = 0.12 * rig.length;
+        if self.config.probe_above.is_none() && self.height(hit.point) > 2.0 * low {
+            let (direction, distance) = (on_plane - self.root.position).normalize_and_length();
+            if self.scout.ray(Probe::Foot, self.root.position + up * low, direction, distance).is_none() {
+                return from(low).filter(|floor| self.height(floor.point) > -2.0 * low).or(Some(hit));
+            }
+        }
+        Some(hit)
+    }
+
+    /// How far `point` must rise to lie on the ground that `hit` found near it.
+    pub fn rise_to(&self, hit: &Hit, point: Vec3) -> f32 {
+        let normal = if self.is_walkable(hit) { hit.normal } else { self.up };
+        (hit.point - point).dot(normal) / normal.dot(self.up)
+    }
+
+    /// The lift that leaves the nearer of heel and toe as far from the ground as the clip has it from its floor.
+    pub fn resting_lift(&self, leg: &Leg, points: [Vec3; 2], ground: [Option<Hit>; 2]) -> Option<f32> {
+        let touching = (0..2).filter_map(|end| Some(self.rise_to(&ground[end]?, points[end]))).reduce(f32::max)?;
+        Some(touching + leg.clearance[leg.pivot()])
+    }
+
+    /// The ground under the heel and toe of a flat foot.
+    pub fn footprint(&self, heel: Vec3, forward: Vec3, rig: &LegRig) -> [Option<Hit>; 2] {
+        [heel, heel + forward * rig.foot_length()].map(|point| self.ground_under(point, rig))
+    }
+
+    /// How a sole lies on a footprint: pitched from heel to toe, and rolled with the ground. On an edge it may point
+    /// down to the lower ground, but its heel hangs level, as people's do on stairs.
+    pub fn sole_tilt(&self, print: [Option<Hit>; 2], forward: Vec3) -> Vec3 {
+        let normals = print.iter().flatten().filter(|hit| self.is_walkable(hit)).map(|hit| hit.normal);
+        let normal = normals.sum::<Vec3>().normalize_or(self.up);
+        let [Some(heel), Some(toe)] = print else { return self.limited_tilt(normal) };
+        let along = (toe.point - heel.point).normalize_or(forward);
+        let steepest_face = normal.dot(-forward).max(-heel.normal.dot(forward)).max(-toe.normal.dot(forward)).max(0.0);
+        let pitch = along.dot(self.up).min(steepest_face + 0.2 * f32::from(along.dot(self.up) < 0.4));
+        let along = heading(along, self.up).unwrap_or(forward) * sqrt(1.0 - pitch * pitch) + self.up * pitch;
+        self.limited_tilt(flatten(normal, along).normalize_or(normal))
+    }
+
+    /// From up to `normal`, within the ankle's limit.
+    pub fn limited_tilt(&self, normal: Vec3) -> Vec3 {
+        if normal.dot(self.up) >= self.tilt_cos {
+            return normal - self.up;
+        }
+        turn_toward(self.up, normal, 1.0, self.config.max_tilt, Vec3::ZERO) * self.up - self.up
+    }
+}

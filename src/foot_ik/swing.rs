@@ -1,0 +1,134 @@
+//! A swinging foot: where it will land, and how to get there over what is in the way.
+//!
+//! The solver sees no clip, so it expects each swing to last as long as the last one did, and to end at the same place
+//! relative to the root.
+
+use super::foot::{Foot, Leg, Stage};
+use crate::math::share_between;
+use crate::query::{Hit, Motion, Probe};
+use glam::Vec3;
+
+/// How far ahead, in seconds, a foot is expected to land when there is no better guess.
+const BLIND_HORIZON: f32 = 0.06;
+/// Longer than this, in seconds, a foot in the air was not taking a step.
+const MAX_SWING: f32 = 1.5;
+/// The gaps between the samples that a foot spans when its landing place is chosen.
+const SPAN: usize = 4;
+/// How many samples either way it may be moved.
+const LEEWAY: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Swing {
+    elapsed: f32,
+    /// How long the last swing took, and where its heel came down in the root's space.
+    last: Option<(f32, Vec3)>,
+    /// The place chosen for the heel, when the animation's own was on an edge.
+    foothold: Option<Vec3>,
+    /// From the animation's landing place to that one.
+    pub placement: Vec3,
+}
+
+impl Swing {
+    pub fn carry(&mut self, motion: &Motion) {
+        self.foothold = self.foothold.map(|point| motion.point(point));
+    }
+
+    pub fn keep_time(&mut self, stage: &Stage, leg: &Leg, was_planted: bool, planted: bool) {
+        if !planted {
+            self.elapsed += stage.dt;
+        } else if !was_planted {
+            let heel = stage.root.inverse_transform_point(leg.print(leg.animated(), leg.forward));
+            let was_a_step = self.elapsed > 2.0 * BLIND_HORIZON && self.elapsed < MAX_SWING;
+            *self =
+                Self { last: was_a_step.then_some((self.elapsed + stage.dt, heel)).or(self.last), ..Self::default() };
+        }
+    }
+}
+
+impl Foot {
+    /// This frame's lift on the way from `before` to the landing place, or `None` if no ground is seen there.
+    pub fn plan_swing(&mut self, stage: &Stage, leg: &Leg, before: f32, resting: Option<f32>) -> Option<f32> {
+        let last = self.last?;
+        let (animated, points) = (leg.animated(), self.points(stage, leg));
+        let moved = stage.level(animated[0] + animated[1] - last.animated[0] - last.animated[1]) * 0.5;
+        let heel = leg.print(animated, leg.forward);
+        let blind = moved * (BLIND_HORIZON / stage.dt);
+        let to_go = self.swing.last.map_or(blind * 2.0, |(duration, landed_at)| {
+            let time_left = (duration - self.swing.elapsed).max(0.0);
+            let root_velocity = (stage.root.position - last.root) / stage.dt;
+            let expected = stage.level(stage.root.transform_point(landed_at) + root_velocity * time_left - heel);
+            (blind * 0.3).lerp(expected, share_between(0.0, BLIND_HORIZON, time_left))
+        });
+
+        let print = self.choose_foothold(stage, leg, heel + to_go);
+        self.tilt_goal = stage.sole_tilt(print, leg.forward);
+        let to_go = to_go + self.swing.placement - self.lock.shift.value;
+        let landing = stage.resting_lift(leg, points.map(|point| point + to_go), print)?;
+
+        let step = moved.length().max(0.2 * leg.rig.length * stage.dt);
+        let toward = |goal: f32, distance: f32| before + (goal - before) * step / (step + distance.max(0.0));
+        let mut lift = toward(landing, to_go.length());
+        let lead = if (points[1] - points[0]).dot(to_go) >= 0.0 { points[1] } else { points[0] };
+        let mut plank = [(lead, before), (lead + to_go, landing)];
+        for _ in 0..2 {
+            let Some((point, height)) = highest_under(stage, leg, plank) else { break };
+            let distance = stage.level(point - lead).length();
+            lift = lift.max(toward(height, 0.8 * distance - 0.1 * leg.rig.foot_length()));
+            plank[1] = (point, height);
+        }
+        // Ground that is still underfoot holds the foot up until it has passed.
+        Some(lift.max(resting.map_or(lift, |resting| resting.min(before))))
+    }
+
+    /// Moves the landing place along the foot, if need be, so that neither heel nor toe is near an edge.
+    fn choose_foothold(&mut self, stage: &Stage, leg: &Leg, natural: Vec3) -> [Option<Hit>; 2] {
+        let (forward, spacing) = (leg.forward, leg.rig.foot_length() / SPAN as f32);
+        let offset_of = |foothold: Vec3| (foothold - natural).dot(forward);
+        let is_near = |foothold: &Vec3| stage.level(*foothold - natural).length() <= (LEEWAY + 1) as f32 * spacing;
+        self.swing.foothold = self.swing.foothold.filter(is_near);
+
+        if self.swing.foothold.is_none() {
+            let ends = [-1.0, SPAN as f32 + 1.0]
+                .map(|index| stage.ground_under(natural + forward * (index * spacing), leg.rig));
+            if unevenness(ends[0], ends[1], leg) < 0.02 * leg.rig.length {
+                self.swing.placement = Vec3::ZERO;
+                return ends;
+            }
+            let samples: [Option<Hit>; SPAN + 2 * LEEWAY + 3] = core::array::from_fn(|index| {
+                stage.ground_under(natural + forward * ((index as f32 - (LEEWAY + 1) as f32) * spacing), leg.rig)
+            });
+            let cost = |heel: usize| {
+                let edge = |index: usize| unevenness(samples[index], samples[index + 1], leg);
+                let under_the_foot: f32 = (heel..heel + SPAN).map(edge).sum();
+                let near_an_end = edge(heel) + edge(heel + SPAN - 1) + 0.6 * (edge(heel - 1) + edge(heel + SPAN));
+                under_the_foot + near_an_end + 0.2 * spacing * heel.abs_diff(LEEWAY + 1) as f32
+            };
+            let best =
+                (1..=2 * LEEWAY + 1).min_by(|&one, &other| cost(one).total_cmp(&cost(other))).unwrap_or(LEEWAY + 1);
+            self.swing.foothold = Some(natural + forward * ((best as f32 - (LEEWAY + 1) as f32) * spacing));
+        }
+        self.swing.placement = forward * self.swing.foothold.map_or(0.0, offset_of);
+        stage.footprint(natural + self.swing.placement, forward, leg.rig)
+    }
+}
+
+/// How far two samples of the ground are from lying in one plane.
+fn unevenness(one: Option<Hit>, other: Option<Hit>, leg: &Leg) -> f32 {
+    match (one, other) {
+        (Some(one), Some(other)) => {
+            (other.point - one.point).dot(one.normal).abs().max((other.point - one.point).dot(other.normal).abs())
+        }
+        (None, None) => 0.0,
+        _ => 0.5 * leg.rig.length,
+    }
+}
+
+/// Lowers a plank onto the ground between two points, each with a height above the root. Gives where it comes to
+/// rest, if that is above the line between them.
+fn highest_under(stage: &Stage, leg: &Leg, ends: [(Vec3, f32); 2]) -> Option<(Vec3, f32)> {
+    let (radius, raised) = (0.01 * leg.rig.length, 0.4 * leg.rig.length);
+    let [from, to] = ends.map(|(point, height)| point + stage.up * (height + raised + radius - stage.height(point)));
+    let answer =
+        stage.scout.sweep(Probe::Foot, from.midpoint(to), (to - from) * 0.5, radius, -stage.up, raised - radius);
+    answer.hit().map(|hit| (hit.point, stage.height(hit.point)))
+}

@@ -1,0 +1,66 @@
+//! Character locomotion for any engine: it climbs any wall, gets over any ledge, keeps its feet on uneven ground and
+//! turns like a body.
+//!
+//! Implement [`SpatialQuery`] over your physics engine, or use `ParryWorld`. Then call `update` once a frame and apply
+//! what comes back. [`Character`] is the whole thing; [`Mover`], [`TurnSmoother`], [`ClimbController`] and
+//! [`FootIkSolver`] each work alone.
+//!
+//! Units are metres, seconds and radians, with +Y up and -Z forward, unless a config's [`Axes`] and `scaled` say
+//! otherwise. Nothing here allocates, panics or returns NaN: bad input is an [`Error`] that leaves the state as it was.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+#[cfg(feature = "approx")]
+mod approximately;
+mod behavior;
+mod body;
+mod character;
+mod climb;
+mod error;
+mod event;
+mod foot_ik;
+mod math;
+mod mover;
+#[cfg(feature = "parry")]
+mod parry;
+mod query;
+mod settings;
+pub mod smoothing;
+mod space;
+pub mod sweep;
+mod time;
+mod turn;
+pub mod two_bone;
+
+pub use behavior::{Behavior, BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
+pub use body::{Body, BodyConfig};
+pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Mode, Travel};
+pub use climb::{
+    Answer, ClimbConfig, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Drive, Entry, EntryConfig,
+    LedgeConfig, LimbConfig, LimbTarget, Obstacle, Permissions, Phase, Refusal, StaminaConfig, Top, Traversal,
+    WallConfig,
+};
+pub use error::Error;
+pub use event::{Event, Events, Move, ReleaseReason, TurnClip};
+pub use foot_ik::{
+    Detail, FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, FootOutput, Footstep, LegInput,
+    LegPose, LegRig,
+};
+pub use glam::{self, Quat, Vec2, Vec3};
+pub use mover::{Ground, Mover, MoverConfig, MoverInput, MoverOutput, MoverState};
+#[cfg(feature = "parry")]
+pub use parry::{ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape};
+#[cfg(feature = "parry")]
+pub use parry3d;
+pub use query::{
+    Allows, CapsuleSweep, Hit, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,
+    SpatialQuery, Surface, SurfaceId, Sweep,
+};
+pub use space::{Axes, Capsule, Pose};
+pub use time::{MAX_DT, MAX_STEP};
+pub use turn::{Facing, TurnConfig, TurnInput, TurnOutput, TurnSmoother, TurnState};

@@ -1,0 +1,73 @@
+//! The float functions that `core` lacks, and small vector helpers.
+
+use glam::{Quat, Vec3};
+pub(crate) use libm::{atan2f as atan2, cosf as cos, exp2f as exp2, sinf as sin};
+
+#[inline]
+pub(crate) fn sqrt(x: f32) -> f32 {
+    #[cfg(feature = "std")]
+    return x.max(0.0).sqrt();
+    #[cfg(not(feature = "std"))]
+    libm::sqrtf(x.max(0.0))
+}
+
+#[inline]
+pub(crate) fn sqrt64(x: f64) -> f64 {
+    #[cfg(feature = "std")]
+    return x.sqrt();
+    #[cfg(not(feature = "std"))]
+    libm::sqrt(x)
+}
+
+pub(crate) const fn degrees(angle: f32) -> f32 {
+    angle.to_radians()
+}
+
+#[inline]
+pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+/// Where `value` lies between `from` and `to`, from 0 to 1. Equal ends make a step.
+#[inline]
+pub(crate) fn share_between(from: f32, to: f32, value: f32) -> f32 {
+    if from == to { f32::from(value >= to) } else { ((value - from) / (to - from)).clamp(0.0, 1.0) }
+}
+
+/// `vector` without its part along the unit vector `axis`.
+#[inline]
+pub(crate) fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
+    vector - axis * vector.dot(axis)
+}
+
+/// The direction of `vector` across `axis`, unless too little of it is left to trust.
+#[inline]
+pub(crate) fn heading(vector: Vec3, axis: Vec3) -> Option<Vec3> {
+    let flat = flatten(vector, axis);
+    if flat.length_squared() > 1e-6 * vector.length_squared() { flat.try_normalize() } else { None }
+}
+
+/// Accurate for tiny angles too, where `acos` is not.
+pub(crate) fn angle_between(a: Vec3, b: Vec3) -> f32 {
+    atan2(a.cross(b).length(), a.dot(b))
+}
+
+/// The angle about `axis` from `from` to `to`, which are both across it.
+pub(crate) fn signed_angle(from: Vec3, to: Vec3, axis: Vec3) -> f32 {
+    atan2(from.cross(to).dot(axis), from.dot(to))
+}
+
+/// The shortest rotation between two unit vectors. Unlike glam's, it keeps tiny angles.
+#[inline]
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+    let halfway = from + to;
+    if halfway.length_squared() < 1e-10 {
+        return Quat::from_vec4(from.any_orthonormal_vector().extend(0.0));
+    }
+    Quat::from_vec4(from.cross(halfway).extend(0.5 * halfway.length_squared())).normalize()
+}
+
+pub(crate) fn angle_between_rotations(a: Quat, b: Quat) -> f32 {
+    let delta = b * a.conjugate();
+    2.0 * atan2(delta.xyz().length(), delta.w.abs())
+}

@@ -1,0 +1,95 @@
+//! The mover's settings, input and output.
+
+use super::Ground;
+use crate::body::Body;
+use crate::error::Error;
+use crate::event::Events;
+use crate::settings::{ABOVE_ZERO, Any, Finite, SECONDS, ZERO_OR_MORE, record, settings};
+use crate::space::Pose;
+use glam::Vec3;
+
+settings! {
+    /// How the body walks and jumps. Speeds are across the up axis, so a slope does not change them.
+    pub struct MoverConfig in "mover" {
+        /// The speed at full stick, in m/s. Match it to the run clip, or the feet skate.
+        run_speed: f32 = 4.0, with_run_speed(f32), ZERO_OR_MORE;
+        /// The speed when sprinting, in m/s. Match it to the sprint clip.
+        sprint_speed: f32 = 6.5, with_sprint_speed(f32), ZERO_OR_MORE;
+        /// The speed when crouched, in m/s. Match it to the crouch clip.
+        crouch_speed: f32 = 1.8, with_crouch_speed(f32), ZERO_OR_MORE;
+        /// The crouched capsule's height, in metres, kept between its width and its standing height. Too tall won't
+        /// fit under things; too short lets the head through them.
+        crouch_height: f32 = 1.1, with_crouch_height(f32), ABOVE_ZERO;
+        /// How fast the velocity follows the stick on the ground, in m/s². Too little is ice; too much has no weight.
+        acceleration: f32 = 30.0, with_acceleration(f32), ZERO_OR_MORE;
+        /// How fast it stops with no stick, in m/s². Too little slides off ledges; too much stops dead.
+        braking: f32 = 30.0, with_braking(f32), ZERO_OR_MORE;
+        /// How fast the velocity follows the stick in the air, in m/s². Zero commits to each jump; too much flies.
+        air_acceleration: f32 = 8.0, with_air_acceleration(f32), ZERO_OR_MORE;
+        /// The apex of a jump, in metres. Zero turns jumping off; too high skips mantles.
+        jump_height: f32 = 1.0, with_jump_height(f32), ZERO_OR_MORE;
+        /// How long after walking off an edge a jump still works, in seconds. Zero drops late presses; too long jumps
+        /// from thin air.
+        coyote_time: f32 = 0.12, with_coyote_time(f32), SECONDS;
+        /// How long a press waits for the ground, in seconds. Zero drops early presses; too long jumps unasked.
+        jump_buffer: f32 = 0.12, with_jump_buffer(f32), SECONDS;
+        /// The fastest fall, in m/s. Too low parachutes; too high outruns the camera.
+        max_fall_speed: f32 = 50.0, with_max_fall_speed(f32), ABOVE_ZERO;
+    }
+}
+
+impl MoverConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+
+    /// The speed at full stick.
+    pub fn top_speed(&self, sprint: bool, crouched: bool) -> f32 {
+        match (crouched, sprint) {
+            (true, _) => self.crouch_speed,
+            (false, true) => self.sprint_speed,
+            (false, false) => self.run_speed,
+        }
+    }
+}
+
+record! {
+    /// One frame's orders for the [`Mover`](super::Mover).
+    pub struct MoverInput in "input" {
+        /// Where to go, in world space. Length 1 is full speed; the part along the up axis is ignored.
+        movement: Vec3 = Vec3::ZERO, with_movement(impl Into<Vec3>), Finite;
+        /// Which way the body faces from now on. Zero keeps it.
+        facing: Vec3 = Vec3::ZERO, with_facing(impl Into<Vec3>), Finite;
+        /// Whether the velocity on the ground turns with the facing, as a runner's does.
+        steer: bool = false, with_steer(bool), Any;
+        /// Held to sprint.
+        sprint: bool = false, with_sprint(bool), Any;
+        /// True on the frame that jump is pressed.
+        jump: bool = false, with_jump(bool), Any;
+        /// Held to crouch. The body stands again once there is room.
+        crouch: bool = false, with_crouch(bool), Any;
+        /// A change of velocity, such as a knock-back. An upward part lifts the body off the ground.
+        impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
+        /// Extra motion for this frame, such as root motion. It is swept; on the ground it follows the ground.
+        displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
+    }
+}
+
+/// One frame's result from the [`Mover`](super::Mover).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoverOutput {
+    /// The collider and its velocity.
+    pub body: Body,
+    /// Where to draw the character: at the soles.
+    pub root: Pose,
+    /// What it stands on.
+    pub ground: Option<Ground>,
+    /// Whether it is shorter than standing, by choice or for want of room.
+    pub crouched: bool,
+    /// What happened.
+    pub events: Events,
+    /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
+    pub dt_capped: bool,
+}

@@ -1,0 +1,155 @@
+//! Finding ground, and walking over it: slopes, edges and steps.
+
+use super::planes::Planes;
+use super::recover::Stuck;
+use super::scene::{Scene, Shell};
+use super::slide::Guide;
+use crate::math::{flatten, heading};
+use crate::query::{Allows, Hit, Motion, Probe, SurfaceId, Sweep};
+use glam::Vec3;
+
+/// The least depth of a tread, as a share of the radius. Anything narrower is a bump on a wall.
+const MIN_TREAD: f32 = 1.0 / 3.0;
+
+/// What the body stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground {
+    /// Where the capsule rests on it.
+    pub point: Vec3,
+    /// The slope walked along. It is always walkable, even on an edge.
+    pub normal: Vec3,
+    /// Which surface.
+    pub surface: SurfaceId,
+    /// The host's tag.
+    pub tag: u32,
+    /// The last real foothold, which steps are measured from.
+    pub(crate) base: Vec3,
+    /// Whether the capsule rests on a step's edge, at an angle too steep to count by itself.
+    pub(crate) perched: bool,
+}
+
+impl Ground {
+    pub(crate) fn new(hit: &Hit, normal: Vec3) -> Self {
+        Self { point: hit.point, normal, surface: hit.surface, tag: hit.tag, base: hit.point, perched: false }
+    }
+
+    pub(crate) fn carry(&mut self, motion: &Motion) {
+        (self.point, self.base) = (motion.point(self.point), motion.point(self.base));
+    }
+}
+
+impl Scene<'_> {
+    /// Walks `shell` by `delta` across the up axis. Gives the new ground, and the walls that limit the velocity.
+    pub fn walk(&self, shell: &mut Shell, from: &Ground, delta: Vec3) -> Result<(Option<Ground>, Planes), Stuck> {
+        let start = *shell;
+        let slid = self.slide(shell, delta, self.along(from.normal))?;
+        if let Some(wall) = slid.wall
+            && self.may_be_step(shell, from, &wall)
+            && let Some((stepped, ground, limits)) = self.step_up(start, from, delta, &wall)
+        {
+            let gain = (stepped.center - shell.center).dot(delta.normalize_or_zero());
+            if gain > 4.0 * self.slop || (gain > 0.0 && self.rise(start.center, stepped.center) > 0.0) {
+                *shell = stepped;
+                return Ok((Some(ground), limits));
+            }
+        }
+        // Over a crest the slide overshoots along the old slope, which must not count against the snap.
+        let reach = self.body.snap_distance + self.rise(start.center, shell.center).max(0.0);
+        Ok((self.find_ground(shell, reach, from.base, delta)?, slid.limits))
+    }
+
+    fn along(&self, floor: Vec3) -> Guide {
+        Guide::Along { axis: self.up, floor, min_cos: self.floor_cos, needs: Allows::STAND }
+    }
+
+    /// One ray over the step height spares three sweeps at every real wall.
+    fn may_be_step(&self, shell: &Shell, from: &Ground, wall: &Hit) -> bool {
+        let over = self.body.step_height + 2.0 * self.slop;
+        let Some(inward) = heading(-wall.normal, self.up) else { return false };
+        let origin = shell.center + self.up * (over - self.rise(from.base, shell.center));
+        self.rise(from.base, wall.point) <= over
+            && wall.normal.dot(self.up) > -0.5
+            && (self.scout.ray(Probe::Step, origin, inward, shell.radius + self.body.skin))
+                .is_none_or(|hit| self.is_level(hit.normal))
+    }
+
+    fn step_up(&self, mut shell: Shell, from: &Ground, mut delta: Vec3, wall: &Hit) -> Option<(Shell, Ground, Planes)> {
+        if !from.perched {
+            // However short the move, it must cross the slop to come down on the edge.
+            let inward = heading(-wall.normal, self.up)?;
+            delta += inward * (2.0 * self.slop - delta.dot(inward)).max(0.0);
+        }
+        let (start, max_rise) = (shell.center, self.body.step_height + self.slop);
+        let lift = max_rise + self.rise(self.soles(&shell), from.base).max(0.0);
+        self.advance(Probe::Step, &mut shell, self.up, lift);
+        let slid = self.slide(&mut shell, delta, self.along(self.up)).ok()?;
+        let reach = self.rise(start, shell.center) + self.body.snap_distance;
+        let ground = self.find_ground(&mut shell, reach, from.base, delta).ok()??;
+        (self.rise(from.base, ground.point) <= max_rise).then_some((shell, ground, slid.limits))
+    }
+
+    /// Rests `shell` on ground within `reach` below, if there is any. It has come from `base`, moving by `delta`.
+    pub fn find_ground(&self, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Result<Option<Ground>, Stuck> {
+        let length = reach + 2.0 * self.slop;
+        let mut answer = self.sweep(Probe::Ground, shell, -self.up, length);
+        if let Sweep::Overlap(overlap) = answer {
+            self.recover(shell, overlap)?;
+            answer = self.sweep(Probe::Ground, shell, -self.up, length);
+        }
+        let Some(hit) = answer.hit() else { return Ok(None) };
+        let resting = shell.at(shell.center - self.up * (hit.distance - self.slop / hit.normal.dot(self.up).max(0.25)));
+        let ground = if self.is_floor(&hit) {
+            Some(Ground::new(&hit, hit.normal))
+        } else {
+            self.perch(&resting, &hit, base, delta)
+        };
+        if ground.is_some() {
+            *shell = resting;
+            return Ok(ground);
+        }
+
+        // Brushing something steep: there may be ground at its foot, or another steep face to wedge against.
+        let mut settled = *shell;
+        let floor = self.slide(&mut settled, -self.up * length, Guide::Fall)?.floor;
+        let is_near = flatten(settled.center - shell.center, self.up).length() <= 0.5 * shell.radius;
+        let Some((hit, normal)) = floor.filter(|_| is_near) else { return Ok(None) };
+        *shell = settled;
+        Ok(Some(Ground::new(&hit, normal)))
+    }
+
+    /// A steep contact is a foothold if it is the edge of a step: low, with a tread beyond it, and either ahead of the
+    /// body or with ground below. The edge of a cliff behind the body is none.
+    fn perch(&self, shell: &Shell, edge: &Hit, base: Vec3, delta: Vec3) -> Option<Ground> {
+        let inward = heading(-edge.normal, self.up)?;
+        let (rise, step) = (self.rise(base, edge.point), self.body.step_height + self.slop);
+        if !edge.allows.contains(Allows::STAND) || rise > step || edge.normal.dot(self.up) <= 0.0 {
+            return None;
+        }
+        let tread = MIN_TREAD * shell.radius;
+        let over_axis = |height: f32| shell.center + self.up * (height - self.rise(edge.point, shell.center));
+        let eye = over_axis(shell.radius);
+        let (sight, distance) = (edge.point + inward * tread - eye).normalize_and_length();
+        let beyond = self.scout.ray(Probe::Ground, eye, sight, distance + tread);
+
+        let mut foothold = edge.point;
+        if let Some(face) = beyond.filter(|face| !self.is_level(face.normal) && face.normal.dot(inward) < 0.0) {
+            // Still on a steep face: a chamfer, if it ends within a step of the last foothold.
+            let run = (step - rise) * face.normal.dot(self.up).max(0.0) / -face.normal.dot(inward).min(-0.1);
+            let length = (edge.point - shell.center).dot(inward) + run + tread;
+            let origin = over_axis(step + self.slop - rise);
+            if rise < -step || self.scout.ray(Probe::Ground, origin, inward, length).is_some() {
+                return None;
+            }
+            let top = self.scout.ray(Probe::Ground, origin + inward * length, -self.up, step - rise + tread);
+            top.filter(|top| self.is_floor(top))?;
+            foothold = base;
+        }
+        let has_ground_below = || {
+            let below = self.scout.ray(Probe::Ground, shell.lower(), -self.up, shell.radius + self.body.snap_distance);
+            below.is_some_and(|below| self.is_floor(&below))
+        };
+        let is_ahead = delta.dot(inward) > 0.1 * delta.length();
+        (is_ahead || has_ground_below()).then(|| Ground { base: foothold, perched: true, ..Ground::new(edge, self.up) })
+    }
+}

@@ -1,0 +1,221 @@
+//! Capsule walking: slide, step, snap and ride.
+
+mod config;
+mod ground;
+mod planes;
+mod recover;
+mod scene;
+mod slide;
+mod stride;
+
+pub use config::{MoverConfig, MoverInput, MoverOutput};
+pub use ground::Ground;
+pub(crate) use recover::Stuck;
+pub(crate) use scene::{Scene, Shell};
+pub(crate) use slide::Guide;
+pub(crate) use stride::accelerate;
+
+use crate::body::{Body, BodyConfig};
+use crate::error::Error;
+use crate::event::Events;
+use crate::math::{arc, flatten, heading};
+use crate::query::{Anchor, Motion, SpatialQuery};
+use crate::settings::{Finite, Rule, Unit};
+use crate::space::{Capsule, Pose};
+use crate::time::Frame;
+use glam::Vec3;
+use stride::Stride;
+
+/// Everything about a [`Mover`] that changes as it plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MoverState {
+    center: Vec3,
+    facing: Vec3,
+    up: Vec3,
+    capsule: Capsule,
+    /// Relative to `carried_velocity`; level while on the ground.
+    velocity: Vec3,
+    carried_velocity: Vec3,
+    footing: Footing,
+    /// How long the last press of jump still counts.
+    jump_wanted_for: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Footing {
+    Ground(Ground, Anchor),
+    Air {
+        coyote_left: f32,
+    },
+    /// Put somewhere without a look at the world.
+    Unknown,
+}
+
+impl MoverState {
+    fn of(config: &BodyConfig, body: &Body) -> Self {
+        let up = body.up.normalize();
+        let facing = heading(body.pose.rotation * config.axes.forward(), up).unwrap_or(up.any_orthonormal_vector());
+        Self {
+            center: body.pose.position,
+            facing,
+            up,
+            capsule: body.capsule,
+            velocity: body.own_velocity(),
+            carried_velocity: body.carried_velocity,
+            footing: if body.grounded { Footing::Unknown } else { Footing::Air { coyote_left: 0.0 } },
+            jump_wanted_for: 0.0,
+        }
+    }
+
+    fn ground(&self) -> Option<Ground> {
+        if let Footing::Ground(ground, _) = self.footing { Some(ground) } else { None }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        Finite.check("position", &self.center)?;
+        Finite.check("velocity", &(self.velocity.abs() + self.carried_velocity.abs()))
+    }
+}
+
+/// Walks, jumps and falls. It faces where it is told: pair it with a [`TurnSmoother`](crate::TurnSmoother), or use
+/// [`Character`](crate::Character), which does.
+///
+/// ```
+/// use clamber::{Body, BodyConfig, Mover, MoverConfig, MoverInput, ParryWorld, Pose, Vec3};
+///
+/// let mut world = ParryWorld::new();
+/// world.add_box([10.0, 0.5, 10.0], Pose::at([0.0, -0.5, 0.0]))?;
+/// let config = BodyConfig::default();
+/// let mut mover = Mover::new(config, MoverConfig::default(), Body::standing(&config, Vec3::ZERO, Vec3::X))?;
+///
+/// let output = mover.update(&world, &MoverInput::default().with_movement(Vec3::X), 0.1)?;
+/// assert!(output.body.grounded && output.root.position.x > 0.1);
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mover {
+    body_config: BodyConfig,
+    config: MoverConfig,
+    state: MoverState,
+}
+
+impl Mover {
+    /// A mover that starts as `body`. A grounded body looks for its ground on the first update.
+    pub fn new(body_config: BodyConfig, config: MoverConfig, body: Body) -> Result<Self, Error> {
+        body_config.validate()?;
+        config.validate()?;
+        body.check_fields()?;
+        Ok(Self { body_config, config, state: MoverState::of(&body_config, &body) })
+    }
+
+    /// Advances by `dt` seconds.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &MoverInput,
+        dt: f32,
+    ) -> Result<MoverOutput, Error> {
+        let frame = Frame::new(dt)?;
+        input.check_fields()?;
+        if frame.is_paused() {
+            return Ok(self.output());
+        }
+        let events = self.run(&world, self.state, |stride| stride.frame(input, frame))?;
+        Ok(MoverOutput { events, dt_capped: frame.capped, ..self.output() })
+    }
+
+    /// Takes over `body` at once: a teleport, or a hand-back from the climber. It is pushed out of anything it
+    /// overlaps, and if it is grounded, set down on the ground.
+    pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<MoverOutput, Error> {
+        body.check_fields()?;
+        let events = self.run(&world, MoverState::of(&self.body_config, &body), |stride| stride.settle())?;
+        Ok(MoverOutput { events, ..self.output() })
+    }
+
+    /// Works on a copy of the state, and keeps it only if the host's answers and the result are sound.
+    fn run(
+        &mut self,
+        world: &dyn SpatialQuery,
+        state: MoverState,
+        work: impl FnOnce(&mut Stride),
+    ) -> Result<Events, Error> {
+        let scene = Scene::new(world, &self.body_config, state.up);
+        let mut stride = Stride { scene: &scene, config: &self.config, state, events: Events::default() };
+        work(&mut stride);
+        scene.scout.finish()?;
+        stride.state.check()?;
+        self.state = stride.state;
+        Ok(stride.events)
+    }
+
+    /// The present pose and ground, with no events.
+    pub fn output(&self) -> MoverOutput {
+        let MoverState { center, facing, up, capsule, velocity, carried_velocity, .. } = self.state;
+        let ground = self.state.ground();
+        let climb_rate = ground.map_or(0.0, |ground| -velocity.dot(ground.normal) / ground.normal.dot(up).max(0.1));
+        let pose = Pose::new(center, self.body_config.axes.orient(facing, up));
+        let velocity = velocity + up * climb_rate + carried_velocity;
+        let grounded = !matches!(self.state.footing, Footing::Air { .. });
+        MoverOutput {
+            body: Body { pose, capsule, up, velocity, carried_velocity, grounded },
+            root: Pose::new(center - up * self.body_config.center_height(capsule), pose.rotation),
+            ground,
+            crouched: capsule.height < self.body_config.capsule.height,
+            events: Events::default(),
+            dt_capped: false,
+        }
+    }
+
+    /// Changes the direction opposite to gravity. The body turns about its centre.
+    pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
+        let up = up.into();
+        Unit.check("up", &up)?;
+        let (state, up) = (&mut self.state, up.normalize());
+        let turn = arc(state.up, up);
+        (state.up, state.facing) = (up, heading(turn * state.facing, up).unwrap_or(up.any_orthonormal_vector()));
+        if let Footing::Ground(ground, _) = &mut state.footing {
+            (ground.normal, state.velocity) = (up, flatten(turn * state.velocity, up));
+        }
+        Ok(())
+    }
+
+    /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
+        let offset = offset.into();
+        Finite.check("offset", &(self.state.center + offset))?;
+        self.state.center += offset;
+        if let Footing::Ground(ground, anchor) = &mut self.state.footing {
+            ground.carry(&Motion::translation(offset));
+            anchor.shift(offset);
+        }
+        Ok(())
+    }
+
+    /// The settings shared with the climber.
+    pub fn body_config(&self) -> &BodyConfig {
+        &self.body_config
+    }
+
+    /// The mover's own settings.
+    pub fn config(&self) -> &MoverConfig {
+        &self.config
+    }
+
+    /// Swaps the settings while playing. The capsule takes its new size once there is room.
+    pub fn set_config(&mut self, body_config: BodyConfig, config: MoverConfig) -> Result<(), Error> {
+        body_config.validate()?;
+        config.validate()?;
+        (self.body_config, self.config) = (body_config, config);
+        Ok(())
+    }
+
+    /// A copy of the state, for rollback.
+    pub fn state(&self) -> MoverState {
+        self.state
+    }
+
+    /// Goes back to a copied state.
+    pub fn set_state(&mut self, state: MoverState) {
+        self.state = state;
+    }
+}

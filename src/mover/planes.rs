@@ -1,0 +1,110 @@
+//! The plane solver.
+
+use crate::math::flatten;
+use glam::Vec3;
+
+/// The half-space where `normal · x >= offset`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Plane {
+    pub normal: Vec3,
+    pub offset: f32,
+}
+
+impl Plane {
+    pub fn through(point: Vec3, normal: Vec3) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// A ceiling at the height of `point`, or of the origin if that is higher.
+    pub fn no_higher_than(point: Vec3, up: Vec3) -> Self {
+        Self { normal: -up, offset: -point.dot(up).max(0.0) }
+    }
+
+    pub fn gap(&self, point: Vec3) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Planes {
+    list: [Plane; Self::CAPACITY],
+    len: usize,
+}
+
+impl Planes {
+    pub const CAPACITY: usize = 8;
+
+    pub fn push(&mut self, plane: Plane) {
+        if let Some(slot) = self.list.get_mut(self.len) {
+            *slot = plane;
+            self.len += 1;
+        }
+    }
+
+    pub fn as_slice(&self) -> &[Plane] {
+        &self.list[..self.len]
+    }
+
+    pub fn filter_map(&self, change: impl Fn(Plane) -> Option<Plane>) -> Self {
+        let mut changed = Self::default();
+        self.as_slice().iter().filter_map(|&plane| change(plane)).for_each(|plane| changed.push(plane));
+        changed
+    }
+
+    /// The nearest velocity that goes into none of the planes.
+    pub fn clip(&self, velocity: Vec3) -> Vec3 {
+        self.clip_within(velocity, None)
+    }
+
+    /// The same, with no upward speed gained, so that running at a steep face does not ramp up it.
+    pub fn clip_fall(&self, velocity: Vec3, up: Vec3) -> Vec3 {
+        self.clip_within(velocity, Some(Plane::no_higher_than(velocity, up)))
+    }
+
+    fn clip_within(&self, velocity: Vec3, extra: Option<Plane>) -> Vec3 {
+        if self.len == 0 {
+            return velocity;
+        }
+        let mut cone = self.filter_map(|plane| Some(Plane { offset: 0.0, ..plane }));
+        extra.into_iter().for_each(|plane| cone.push(plane));
+        cone.nearest(velocity, 1e-5 * velocity.length()).unwrap_or(Vec3::ZERO)
+    }
+
+    /// The point nearest to `target` that is in front of every plane, if there is one.
+    ///
+    /// When the answer so far breaks the next plane, the new answer lies on that plane. The same holds within the
+    /// plane, and then along the crease of two, so three nested passes are exact.
+    pub fn nearest(&self, target: Vec3, tolerance: f32) -> Option<Vec3> {
+        let planes = self.as_slice();
+        let breaks = |plane: &Plane, point: Vec3| plane.gap(point) < -tolerance;
+        let mut point = target;
+        for (first_index, first) in planes.iter().enumerate() {
+            if !breaks(first, point) {
+                continue;
+            }
+            let on_first = target - first.normal * first.gap(target);
+            point = on_first;
+            for (second_index, second) in planes[..first_index].iter().enumerate() {
+                if !breaks(second, point) {
+                    continue;
+                }
+                let across = flatten(second.normal, first.normal);
+                if across.length_squared() < 1e-7 {
+                    return None;
+                }
+                point = on_first - across * (second.gap(on_first) / across.length_squared());
+                let crease = first.normal.cross(second.normal).normalize();
+                for third in &planes[..second_index] {
+                    if breaks(third, point) {
+                        let closing = third.normal.dot(crease);
+                        if closing.abs() < 1e-4 {
+                            return None;
+                        }
+                        point -= crease * (third.gap(point) / closing);
+                    }
+                }
+            }
+        }
+        planes.iter().all(|plane| plane.gap(point) >= -8.0 * tolerance).then_some(point)
+    }
+}

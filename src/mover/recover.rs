@@ -1,0 +1,87 @@
+//! Getting out of things, and being carried into them.
+
+use super::planes::{Plane, Planes};
+use super::scene::{Scene, Shell};
+use crate::query::{Overlap, Probe, Sweep};
+use glam::Vec3;
+
+const MAX_PUSHES: usize = 6;
+
+/// The shell overlaps the world, and there is no way out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stuck;
+
+impl Scene<'_> {
+    pub fn overlap(&self, shell: &Shell) -> Option<Overlap> {
+        match self.sweep(Probe::Fit, shell, self.up, 0.0) {
+            Sweep::Overlap(overlap) => Some(overlap),
+            // Only the scout's refusal to ask stops a sweep of no length for certain.
+            _ => self.scout.is_spent().then(|| Overlap::new(self.up, 0.0, Default::default())),
+        }
+    }
+
+    /// The nearest place within `max_push` where the whole shell fits.
+    pub fn fit(&self, shell: Shell, max_push: f32) -> Option<Shell> {
+        match self.overlap(&shell) {
+            Some(overlap) => self.push_out(shell, overlap, max_push),
+            None => Some(shell),
+        }
+    }
+
+    /// Gets a shell that has `overlap` clear by any means: a push, then giving up its skin, then a search.
+    pub fn recover(&self, shell: &mut Shell, overlap: Overlap) -> Result<(), Stuck> {
+        let height = 2.0 * (shell.half.length() + shell.radius);
+        let bare = Shell { radius: shell.radius.min(self.body.capsule.radius) - 0.5 * self.slop, ..*shell };
+        *shell = (self.push_out(*shell, overlap, height + overlap.depth))
+            .or_else(|| self.fit(bare, shell.radius))
+            .or_else(|| if overlap.depth >= shell.radius { self.escape(*shell, overlap, height) } else { None })
+            .ok_or(Stuck)?;
+        Ok(())
+    }
+
+    fn push_out(&self, shell: Shell, first: Overlap, max_push: f32) -> Option<Shell> {
+        let (mut planes, mut push, mut overlap) = (Planes::default(), Vec3::ZERO, first);
+        for _ in 0..MAX_PUSHES {
+            planes.push(Plane::through(push + overlap.normal * (overlap.depth + self.slop), overlap.normal));
+            push = planes.nearest(Vec3::ZERO, 0.05 * self.slop).filter(|push| push.length() <= max_push)?;
+            match self.overlap(&shell.at(shell.center + push)) {
+                Some(next) => overlap = next,
+                None => return self.stays_on_its_side(&shell, push, first).then(|| shell.at(shell.center + push)),
+            }
+        }
+        None
+    }
+
+    /// For a body deep inside something, where the shortest way out is walled off.
+    fn escape(&self, shell: Shell, inside: Overlap, height: f32) -> Option<Shell> {
+        let (across, along) = self.up.any_orthonormal_pair();
+        let pushes = [0.5, 1.0, 2.0].into_iter().flat_map(|heights| {
+            [self.up, across, -across, along, -along].map(|direction| direction * (heights * height))
+        });
+        let mut clear = pushes.filter(|&push| self.overlap(&shell.at(shell.center + push)).is_none());
+        clear.find(|&push| self.stays_on_its_side(&shell, push, inside)).map(|push| shell.at(shell.center + push))
+    }
+
+    /// A push out of one thing must not be a push through another.
+    fn stays_on_its_side(&self, shell: &Shell, push: Vec3, from: Overlap) -> bool {
+        let (direction, length) = push.normalize_and_length();
+        length < shell.radius
+            || (self.scout.ray(Probe::Fit, shell.center, direction, length))
+                .is_none_or(|hit| from.depth >= shell.radius && hit.surface == from.surface)
+    }
+
+    /// Moves a shell along with what carries it. The world has already moved, so this can't be a sweep: it would start
+    /// inside the carrier. Short carries leave any overlap to [`recover`](Self::recover); long ones also look ahead.
+    pub fn carry(&self, shell: &mut Shell, offset: Vec3, dt: f32) {
+        let (direction, mut length) = offset.normalize_and_length();
+        if length > 0.5 * shell.radius
+            && let Some(hit) = self.scout.ray(Probe::Motion, shell.center, direction, length + shell.radius)
+            && self.scout.velocity_at(hit.surface, hit.point).dot(direction) * dt < 0.5 * length
+        {
+            length = length.min(hit.distance - 0.5 * shell.radius).max(0.0);
+            shell.center += direction * length;
+        } else {
+            shell.center += offset;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Capsule sweeps against parry's shapes, through the exact routines.
+
+use super::beam::Beam;
+use crate::query::{CapsuleSweep, SurfaceId, Sweep};
+use crate::space::Pose;
+use crate::sweep::Sweeper;
+use glam::Vec3;
+use parry3d::partitioning::Bvh;
+use parry3d::shape::{ConvexPolyhedron, Shape, SupportMap, TypedShape, Voxels};
+
+/// Sweeps a capsule against one of parry's shapes, exactly and without allocating.
+/// A custom shape that is neither convex nor made of parts is never hit.
+pub fn sweep_capsule_on_shape(cast: &CapsuleSweep, shape: &dyn Shape, pose: &Pose, id: SurfaceId) -> Sweep {
+    let mut sweeper = Sweeper::new(cast, pose);
+    let mut rounded = |border: f32, against: &dyn Fn(&mut Sweeper)| {
+        sweeper = sweeper.rounded(border);
+        against(&mut sweeper);
+    };
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => sweeper.cuboid(cuboid.half_extents),
+        TypedShape::TriMesh(mesh) => Beam::of_sweep(&sweeper.remaining()).visit(mesh.bvh(), |index| {
+            sweeper.triangle(mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]));
+            sweeper.remaining().max_distance
+        }),
+        TypedShape::HeightField(field) => Beam::of_sweep(&sweeper.remaining()).visit_field(field, |corners| {
+            sweeper.triangle(corners);
+            sweeper.remaining().max_distance
+        }),
+        TypedShape::Ball(ball) => rounded(ball.radius, &|sweeper| sweeper.segment(Vec3::ZERO, Vec3::ZERO)),
+        TypedShape::Capsule(capsule) => {
+            rounded(capsule.radius, &|sweeper| sweeper.segment(capsule.segment.a, capsule.segment.b));
+        }
+        TypedShape::RoundCuboid(round) => {
+            rounded(round.border_radius, &|sweeper| sweeper.cuboid(round.inner_shape.half_extents));
+        }
+        TypedShape::RoundConvexPolyhedron(round) => {
+            rounded(round.border_radius, &|sweeper| hull(sweeper, &round.inner_shape));
+        }
+        TypedShape::ConvexPolyhedron(polyhedron) => hull(&mut sweeper, polyhedron),
+        TypedShape::Triangle(triangle) => sweeper.triangle([triangle.a, triangle.b, triangle.c]),
+        TypedShape::Segment(segment) => sweeper.segment(segment.a, segment.b),
+        TypedShape::HalfSpace(half_space) => sweeper.half_space(half_space.normal),
+        TypedShape::Voxels(grid) => return voxels(cast, Beam::of_sweep(&sweeper.remaining()), grid, pose, id),
+        _ => match (shape.as_support_map(), shape.as_composite_shape()) {
+            (Some(solid), _) => sweeper.convex(|direction| solid.local_support_point(direction), core::iter::empty()),
+            (None, Some(parts)) => {
+                return nearest_in_tree(cast, Beam::of_sweep(&sweeper.remaining()), parts.bvh(), |cast, index| {
+                    let mut answer = Sweep::Clear;
+                    parts.map_part_at(index, &mut |local, part, _| {
+                        answer = sweep_capsule_on_shape(cast, part, &part_pose(pose, local), id);
+                    });
+                    answer
+                });
+            }
+            (None, None) => {}
+        },
+    }
+    sweeper.finish(id)
+}
+
+pub(super) fn is_supported(shape: &dyn Shape) -> bool {
+    !matches!(shape.as_typed_shape(), TypedShape::Custom(_))
+        || shape.as_support_map().is_some()
+        || shape.as_composite_shape().is_some()
+}
+
+pub(super) fn part_pose(whole: &Pose, local: Option<&parry3d::math::Pose>) -> Pose {
+    local.map_or(*whole, |local| *whole * Pose::new(local.translation, local.rotation))
+}
+
+/// The first contact among a tree's leaves, each tried with a cast no longer than the best so far.
+#[inline]
+pub(super) fn nearest_in_tree(
+    cast: &CapsuleSweep,
+    beam: Beam,
+    tree: &Bvh,
+    leaf: impl Fn(&CapsuleSweep, u32) -> Sweep,
+) -> Sweep {
+    let (mut cast, mut best) = (*cast, Sweep::Clear);
+    beam.visit(tree, |index| keep_nearer(leaf(&cast, index), &mut best, &mut cast));
+    best
+}
+
+fn keep_nearer(answer: Sweep, best: &mut Sweep, cast: &mut CapsuleSweep) -> f32 {
+    if answer != Sweep::Clear {
+        *best = best.or_nearer(answer);
+        cast.max_distance = best.hit().map_or(0.0, |hit| hit.distance);
+    }
+    cast.max_distance
+}
+
+fn hull(sweeper: &mut Sweeper, hull: &ConvexPolyhedron) {
+    sweeper.convex(|direction| hull.local_support_point(direction), hull.faces().iter().map(|face| face.normal));
+}
+
+fn voxels(cast: &CapsuleSweep, beam: Beam, grid: &Voxels, pose: &Pose, id: SurfaceId) -> Sweep {
+    let (mut cast, mut best) = (*cast, Sweep::Clear);
+    beam.march(&grid.local_aabb(), 4.0 * grid.voxel_size().max_element(), |region| {
+        for voxel in grid.voxels_intersecting_local_aabb(region).filter(|voxel| !voxel.state.is_empty()) {
+            let mut sweeper = Sweeper::new(&cast, &(*pose * Pose::at(voxel.center)));
+            sweeper.cuboid(0.5 * grid.voxel_size());
+            keep_nearer(sweeper.finish(id), &mut best, &mut cast);
+        }
+        cast.max_distance
+    });
+    best
+}

@@ -1,0 +1,188 @@
+//! The host's answers.
+
+use crate::space::Pose;
+use glam::Vec3;
+
+/// The host's name for one rigid piece of the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SurfaceId(pub u64);
+
+/// What a character may do on a surface. Combine with `|`. Every surface blocks, whatever it allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Allows(u8);
+
+impl Allows {
+    /// It only blocks.
+    pub const NOTHING: Self = Self(0);
+    /// Climb its faces.
+    pub const CLIMB: Self = Self(1);
+    /// Hang from its ledges.
+    pub const GRAB: Self = Self(2);
+    /// Mantle onto it and vault over it.
+    pub const MANTLE: Self = Self(4);
+    /// Stand on it. An unclimbable surface allows only this.
+    pub const STAND: Self = Self(8);
+    /// The default.
+    pub const EVERYTHING: Self = Self(u8::MAX);
+
+    /// Whether all of `other` is allowed.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// The same, but for `other`.
+    #[must_use]
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl Default for Allows {
+    fn default() -> Self {
+        Self::EVERYTHING
+    }
+}
+
+impl core::ops::BitOr for Allows {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Where a cast met a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far the cast travelled: a length, not a fraction.
+    pub distance: f32,
+    /// The point of contact, on the surface.
+    pub point: Vec3,
+    /// A unit vector that points back at the caster.
+    pub normal: Vec3,
+    /// What was hit.
+    pub surface: SurfaceId,
+    /// What it allows.
+    pub allows: Allows,
+    /// Anything the game likes, such as a material. It comes back in outputs.
+    pub tag: u32,
+}
+
+impl Hit {
+    /// A hit on a surface that allows everything.
+    pub fn new(distance: f32, point: impl Into<Vec3>, normal: impl Into<Vec3>, surface: SurfaceId) -> Self {
+        Self { distance, point: point.into(), normal: normal.into(), surface, allows: Allows::EVERYTHING, tag: 0 }
+    }
+
+    /// Sets [`allows`](Self::allows).
+    #[must_use]
+    pub fn with_allows(self, allows: Allows) -> Self {
+        Self { allows, ..self }
+    }
+
+    /// Sets [`tag`](Self::tag).
+    #[must_use]
+    pub fn with_tag(self, tag: u32) -> Self {
+        Self { tag, ..self }
+    }
+}
+
+/// How a capsule cuts a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The way out: a unit vector.
+    pub normal: Vec3,
+    /// How far along `normal` the capsule must go to be clear.
+    pub depth: f32,
+    /// What it cuts.
+    pub surface: SurfaceId,
+}
+
+impl Overlap {
+    /// An overlap from its parts.
+    pub fn new(normal: impl Into<Vec3>, depth: f32, surface: SurfaceId) -> Self {
+        Self { normal: normal.into(), depth, surface }
+    }
+}
+
+/// The answer to a capsule sweep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sweep {
+    /// Nothing is in the way.
+    Clear,
+    /// The capsule touches something on its way.
+    Hit(Hit),
+    /// The capsule cuts something where it starts.
+    Overlap(Overlap),
+}
+
+impl Sweep {
+    /// The hit, if it is one.
+    pub fn hit(self) -> Option<Hit> {
+        if let Self::Hit(hit) = self { Some(hit) } else { None }
+    }
+
+    /// Merges the answers of two shapes: the deeper overlap, or else the nearer hit.
+    #[must_use]
+    pub fn or_nearer(self, other: Self) -> Self {
+        if other.order() < self.order() { other } else { self }
+    }
+
+    fn order(&self) -> (u8, f32) {
+        match self {
+            Self::Overlap(overlap) => (0, -overlap.depth),
+            Self::Hit(hit) => (1, hit.distance),
+            Self::Clear => (2, 0.0),
+        }
+    }
+}
+
+/// Where a surface is, and how it moves. The pose carries whatever holds on to it; the velocities are for
+/// first contact and for letting go.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// Any frame fixed to the surface.
+    pub pose: Pose,
+    /// The velocity of the pose's origin.
+    pub linear_velocity: Vec3,
+    /// The rotation's axis times its rate, in radians per second, in the sense of `Quat::from_scaled_axis`.
+    pub angular_velocity: Vec3,
+    /// How fast the skin of the surface runs while its pose stays put, as on a conveyor belt.
+    pub conveyor_velocity: Vec3,
+}
+
+impl Surface {
+    /// A surface that never moves.
+    pub const FIXED: Self = Self::new(Pose::IDENTITY);
+
+    /// A surface at rest at `pose`.
+    pub const fn new(pose: Pose) -> Self {
+        Self { pose, linear_velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO, conveyor_velocity: Vec3::ZERO }
+    }
+
+    /// Sets [`linear_velocity`](Self::linear_velocity).
+    #[must_use]
+    pub fn with_linear_velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { linear_velocity: velocity.into(), ..self }
+    }
+
+    /// Sets [`angular_velocity`](Self::angular_velocity).
+    #[must_use]
+    pub fn with_angular_velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { angular_velocity: velocity.into(), ..self }
+    }
+
+    /// Sets [`conveyor_velocity`](Self::conveyor_velocity).
+    #[must_use]
+    pub fn with_conveyor_velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { conveyor_velocity: velocity.into(), ..self }
+    }
+
+    /// The velocity of something that rests on the surface at `point`.
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.linear_velocity + self.conveyor_velocity + self.angular_velocity.cross(point - self.pose.position)
+    }
+}

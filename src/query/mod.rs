@@ -1,0 +1,54 @@
+//! The one trait that a host implements, and its data.
+
+mod anchor;
+mod cast;
+mod hit;
+mod observe;
+mod scout;
+
+pub(crate) use anchor::{Anchor, Motion};
+pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
+pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
+pub use observe::{Observation, Observed};
+pub use scout::MAX_QUERIES_PER_STEP;
+pub(crate) use scout::Scout;
+
+/// The host's collision world, as the controllers see it.
+///
+/// 1. Everything is in world space. Answer with the nearest blocking hit; its normal is a unit vector that points back
+///    at the caster.
+/// 2. A sweep that starts cutting a surface, or inside a convex solid, answers [`Sweep::Overlap`] with the deepest
+///    overlap, whichever way it was going. A sweep of length zero asks whether the capsule fits.
+/// 3. Add no margin: the library keeps its own skin. Skip the character's own collider, sensors and layers that don't
+///    block it. A hit may be early by less than the skin.
+/// 4. Back faces, and rays that start inside a solid, may hit or miss.
+/// 5. A surface that [allows](Allows) nothing still blocks.
+/// 6. A [`SurfaceId`] names one rigid piece. It is stable across frames and rollback, and is never reused.
+/// 7. Answer for the world as it stands at the end of the step being computed: move platforms first.
+pub trait SpatialQuery {
+    /// The first surface along a ray.
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit>;
+
+    /// The first surface that a moving capsule touches. The normal is the contact's, which on an edge is not a face's.
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep;
+
+    /// Where a surface is and how it moves, or `None` once it is gone. By default nothing moves.
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        let _ = id;
+        Some(Surface::FIXED)
+    }
+}
+
+impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        (**self).cast_ray(cast)
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        (**self).sweep_capsule(cast)
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        (**self).surface(id)
+    }
+}

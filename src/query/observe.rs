@@ -1,0 +1,57 @@
+//! A window on every query, for debug drawing and counting.
+
+use super::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+
+/// One query and its answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Observation {
+    /// A ray.
+    Ray(RayCast, Option<Hit>),
+    /// A capsule sweep.
+    Sweep(CapsuleSweep, Sweep),
+}
+
+/// A world that tells a sink about each cast. Pass it to a controller in place of the world; without it, nothing is
+/// spent on debugging.
+///
+/// ```
+/// # use clamber::*;
+/// # let world = ParryWorld::new();
+/// # let mut character = Character::new(CharacterConfig::default(), [0.0, 0.0, 0.0])?;
+/// let casts = std::cell::RefCell::new(Vec::new());
+/// let watched = Observed::new(&world, |seen| casts.borrow_mut().push(seen));
+/// character.update(&watched, &CharacterInput::default(), 1.0 / 60.0)?;
+/// assert!(!casts.borrow().is_empty());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Observed<W, F> {
+    world: W,
+    sink: F,
+}
+
+impl<W: SpatialQuery, F: Fn(Observation)> Observed<W, F> {
+    /// Wraps `world`.
+    pub fn new(world: W, sink: F) -> Self {
+        Self { world, sink }
+    }
+}
+
+impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        let answer = self.world.cast_ray(cast);
+        (self.sink)(Observation::Ray(*cast, answer));
+        answer
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let answer = self.world.sweep_capsule(cast);
+        (self.sink)(Observation::Sweep(*cast, answer));
+        answer
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        self.world.surface(id)
+    }
+}

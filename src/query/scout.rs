@@ -1,0 +1,133 @@
+//! The only caller of the host: it checks each answer, and bounds the number of questions.
+
+use super::{Allows, CapsuleSweep, Hit, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use crate::error::Error;
+use crate::settings::{HUGE, is_tame};
+use core::cell::Cell;
+use glam::Vec3;
+
+/// The most casts that one controller makes in one sub-step, whatever the host answers. Past it, the world counts as
+/// solid until the next step.
+pub const MAX_QUERIES_PER_STEP: u32 = 128;
+
+/// After a bad answer it stops asking and reports everything as blocked, so that callers need no error paths:
+/// they work on a copy of their state, and drop it if [`finish`](Self::finish) fails.
+pub(crate) struct Scout<'a> {
+    world: &'a dyn SpatialQuery,
+    max_sweep: f32,
+    budget: Cell<u32>,
+    bad_field: Cell<Option<&'static str>>,
+}
+
+impl<'a> Scout<'a> {
+    pub fn new(world: &'a dyn SpatialQuery, max_sweep: f32) -> Self {
+        Self { world, max_sweep, budget: Cell::new(MAX_QUERIES_PER_STEP), bad_field: Cell::new(None) }
+    }
+
+    pub fn begin_step(&self) {
+        self.budget.set(MAX_QUERIES_PER_STEP);
+    }
+
+    /// Whether questions are now going unasked.
+    pub fn is_spent(&self) -> bool {
+        self.budget.get() == 0 || self.bad_field.get().is_some()
+    }
+
+    pub fn finish(&self) -> Result<(), Error> {
+        self.bad_field.get().map_or(Ok(()), |field| Err(Error::HostAnswer { field }))
+    }
+
+    pub fn ray(&self, probe: Probe, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Hit> {
+        if max_distance <= 0.0 || !self.may_ask(origin, direction, max_distance) {
+            return None;
+        }
+        let hit = self.world.cast_ray(&RayCast { origin, direction, max_distance, purpose: probe.purpose(), probe })?;
+        self.checked(hit, direction, max_distance)
+    }
+
+    /// Sweeps the capsule from `center - half` to `center + half`, in pieces no longer than the host wants.
+    pub fn sweep(&self, probe: Probe, center: Vec3, half: Vec3, radius: f32, direction: Vec3, length: f32) -> Sweep {
+        let mut covered = 0.0;
+        loop {
+            let start = center + direction * covered;
+            let stopped = |covered: f32| {
+                Sweep::Hit(Hit::new(covered, start, -direction, SurfaceId(u64::MAX)).with_allows(Allows::NOTHING))
+            };
+            let left = (length - covered).max(0.0);
+            let max_distance = left.min(self.max_sweep);
+            if !self.may_ask(start + half, direction, max_distance) {
+                return stopped(covered);
+            }
+            let (a, b, purpose) = (start - half, start + half, probe.purpose());
+            match self.world.sweep_capsule(&CapsuleSweep { a, b, radius, direction, max_distance, purpose, probe }) {
+                Sweep::Clear if left <= self.max_sweep => return Sweep::Clear,
+                Sweep::Clear => covered += max_distance,
+                Sweep::Hit(hit) => {
+                    let hit = self.checked(hit, direction, max_distance);
+                    return hit
+                        .map_or(stopped(covered), |hit| Sweep::Hit(Hit { distance: covered + hit.distance, ..hit }));
+                }
+                Sweep::Overlap(Overlap { normal, depth, surface }) => {
+                    if !(self.accept("overlap.normal", is_tame(normal))
+                        && self.accept("overlap.depth", depth.abs() <= HUGE))
+                    {
+                        return stopped(covered);
+                    }
+                    let normal = unit_or(normal, -direction);
+                    return if covered > 0.0 {
+                        Sweep::Hit(Hit::new(covered, start - normal * radius, normal, surface))
+                    } else {
+                        Sweep::Overlap(Overlap { normal, depth: depth.max(0.0), surface })
+                    };
+                }
+            }
+        }
+    }
+
+    pub fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        let mut surface = self.world.surface(id)?;
+        let turn = surface.pose.rotation.length_squared();
+        let velocities = [surface.linear_velocity, surface.angular_velocity, surface.conveyor_velocity];
+        let good = self.accept("surface.pose", is_tame(surface.pose.position) && turn > 1e-6 && turn < HUGE)
+            && self.accept("surface.velocity", velocities.into_iter().all(is_tame));
+        if good && (turn - 1.0).abs() > 1e-5 {
+            surface.pose.rotation = surface.pose.rotation.normalize();
+        }
+        good.then_some(surface)
+    }
+
+    /// The velocity of a surface at a point; zero for one that is gone.
+    pub fn velocity_at(&self, id: SurfaceId, point: Vec3) -> Vec3 {
+        let velocity = self.surface(id).map_or(Vec3::ZERO, |surface| surface.velocity_at(point));
+        if self.accept("surface.velocity", is_tame(velocity)) { velocity } else { Vec3::ZERO }
+    }
+
+    fn may_ask(&self, origin: Vec3, direction: Vec3, distance: f32) -> bool {
+        let budget = self.budget.get();
+        self.budget.set(budget.saturating_sub(1));
+        budget > 0 && self.bad_field.get().is_none() && (origin + direction * distance).is_finite()
+    }
+
+    fn accept(&self, field: &'static str, good: bool) -> bool {
+        if !good && self.bad_field.get().is_none() {
+            self.bad_field.set(Some(field));
+        }
+        good
+    }
+
+    fn checked(&self, hit: Hit, direction: Vec3, max_distance: f32) -> Option<Hit> {
+        let good = self.accept("hit.distance", hit.distance.abs() <= HUGE)
+            && self.accept("hit.point", is_tame(hit.point))
+            && self.accept("hit.normal", is_tame(hit.normal));
+        let distance = hit.distance.min(max_distance).max(0.0);
+        good.then(|| Hit { distance, normal: unit_or(hit.normal, -direction), ..hit })
+    }
+}
+
+fn unit_or(normal: Vec3, fallback: Vec3) -> Vec3 {
+    match normal.length_squared() {
+        squared if (squared - 1.0).abs() < 1e-5 => normal,
+        squared if squared > 1e-12 => normal.normalize(),
+        _ => fallback,
+    }
+}

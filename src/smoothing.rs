@@ -1,0 +1,59 @@
+//! Smoothing that gives the same result at any frame rate.
+
+use crate::math::{angle_between, exp2};
+use core::f32::consts::LN_2;
+use core::ops::{Add, Mul, Sub};
+use glam::{Quat, Vec3};
+
+/// The share of a gap that closes in `dt`, when half of it closes every `half_life`. Zero closes it at once.
+pub fn decay(half_life: f32, dt: f32) -> f32 {
+    if half_life > 0.0 { 1.0 - exp2(-dt.max(0.0) / half_life) } else { 1.0 }
+}
+
+/// Slow at both ends, from 0 to 1.
+pub fn ease(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// Moves `value` toward `goal` by at most `step`.
+pub fn approach(value: f32, goal: f32, step: f32) -> f32 {
+    if (goal - value).abs() <= step { goal } else { value + step.copysign(goal - value) }
+}
+
+/// The rotation that turns the unit vector `from` toward `to` by `share` of the angle, and at most by `max_angle`.
+/// Opposite vectors turn about `fallback_axis`.
+pub fn turn_toward(from: Vec3, to: Vec3, share: f32, max_angle: f32, fallback_axis: Vec3) -> Quat {
+    let across = from.cross(to);
+    let opposite = across.length_squared() < 1e-6 && from.dot(to) < 0.0;
+    match if opposite { fallback_axis } else { across }.try_normalize() {
+        Some(axis) => Quat::from_axis_angle(axis, (angle_between(from, to) * share).min(max_angle)),
+        None => Quat::IDENTITY,
+    }
+}
+
+/// A critically damped spring, integrated exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spring<T> {
+    /// Where it is.
+    pub value: T,
+    /// How fast `value` is changing, per second.
+    pub velocity: T,
+}
+
+impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
+    /// Advances toward `goal`. From rest, half of the gap is closed after `half_life`.
+    pub fn step(&mut self, goal: T, half_life: f32, dt: f32) {
+        if half_life <= 1e-6 {
+            *self = Self { value: goal, velocity: T::default() };
+            return;
+        }
+        // The root of (1 + x) e^-x = 1/2.
+        let rate = 1.678_347 / half_life;
+        let gap = self.value - goal;
+        let drift = self.velocity + gap * rate;
+        let left = exp2(-rate * dt / LN_2);
+        self.value = goal + (gap + drift * dt) * left;
+        self.velocity = (self.velocity - drift * (rate * dt)) * left;
+    }
+}

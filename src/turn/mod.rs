@@ -1,0 +1,158 @@
+//! Turning like a body.
+
+mod config;
+mod steering;
+
+pub use config::{Facing, TurnConfig, TurnInput, TurnOutput};
+
+use crate::error::{Error, require};
+use crate::event::Events;
+use crate::math::heading;
+use crate::query::{Anchor, Scout, SpatialQuery};
+use crate::settings::{Finite, Rule};
+use crate::smoothing::Spring;
+use crate::space::Axes;
+use crate::time::Frame;
+use glam::Vec3;
+use steering::Steering;
+
+/// Everything about a [`TurnSmoother`] that changes as it plays. Angles are about `up`, by the right-hand rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TurnState {
+    forward: Vec3,
+    up: Vec3,
+    /// From `forward` to the goal. It passes half a turn while chasing a goal that circles.
+    remaining: f32,
+    /// How much longer the goal counts as circling.
+    chase_left: f32,
+    yaw_rate: f32,
+    lean: Spring<f32>,
+    idle: Idle,
+    pivoting: bool,
+    anchor: Option<Anchor>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Idle {
+    /// The camera has been turned away for this long.
+    Waiting(f32),
+    TurningInPlace,
+}
+
+impl TurnState {
+    fn facing(forward: Vec3, up: Vec3) -> Result<Self, Error> {
+        Finite.check("forward", &forward)?;
+        let forward = heading(forward, up);
+        require(forward.is_some(), "forward", "a direction across the up axis")?;
+        Ok(Self {
+            forward: forward.unwrap_or_default(),
+            up,
+            remaining: 0.0,
+            chase_left: 0.0,
+            yaw_rate: 0.0,
+            lean: Spring::default(),
+            idle: Idle::Waiting(0.0),
+            pivoting: false,
+            anchor: None,
+        })
+    }
+}
+
+/// Turns a heading toward the stick or the camera, the same way at any frame rate.
+///
+/// ```
+/// use clamber::{Axes, ParryWorld, TurnConfig, TurnInput, TurnSmoother, Vec3};
+///
+/// let mut turn = TurnSmoother::new(Axes::Y_UP, TurnConfig::default(), Vec3::NEG_Z)?;
+/// let output = turn.update(&ParryWorld::new(), &TurnInput::default().with_movement(Vec3::X), 1.0 / 60.0)?;
+/// assert!(output.yaw_rate > 0.0 && output.remaining_angle > 0.0);
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TurnSmoother {
+    axes: Axes,
+    config: TurnConfig,
+    state: TurnState,
+}
+
+impl TurnSmoother {
+    /// A smoother that starts facing `forward`.
+    pub fn new(axes: Axes, config: TurnConfig, forward: impl Into<Vec3>) -> Result<Self, Error> {
+        config.validate()?;
+        Ok(Self { axes, config, state: TurnState::facing(forward.into(), axes.up())? })
+    }
+
+    /// Advances by `dt` seconds.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &TurnInput,
+        dt: f32,
+    ) -> Result<TurnOutput, Error> {
+        let frame = Frame::new(dt)?;
+        input.check_fields()?;
+        if frame.is_paused() {
+            return Ok(self.output());
+        }
+        let scout = Scout::new(&world, f32::MAX);
+        let (config, state, events) = (&self.config, self.state, Events::default());
+        let mut steering = Steering { config, rightward: self.rightward(), state, events };
+        steering.tilt_to(input.up.map_or(self.axes.up(), Vec3::normalize));
+        steering.ride(&scout, input.support, frame.dt);
+        scout.finish()?;
+        steering.steer(input, frame.dt);
+        let Steering { state, events, .. } = steering;
+        self.state = state;
+        Ok(TurnOutput { events, dt_capped: frame.capped, ..self.output() })
+    }
+
+    /// The present heading, with no events.
+    pub fn output(&self) -> TurnOutput {
+        let TurnState { forward, up, remaining, yaw_rate, lean, idle, .. } = self.state;
+        TurnOutput {
+            rotation: self.axes.orient(forward, up),
+            forward,
+            yaw_rate: yaw_rate * self.rightward(),
+            remaining_angle: remaining * self.rightward(),
+            lean: lean.value * self.rightward(),
+            turning_in_place: idle == Idle::TurningInPlace,
+            events: Events::default(),
+            dt_capped: false,
+        }
+    }
+
+    /// The sign of a turn to the right.
+    fn rightward(&self) -> f32 {
+        -self.axes.handedness()
+    }
+
+    /// Faces `forward` at once, about the unit vector `up`, and forgets any turn under way.
+    pub fn face(&mut self, forward: impl Into<Vec3>, up: impl Into<Vec3>) -> Result<(), Error> {
+        let up = up.into();
+        crate::settings::Unit.check("up", &up)?;
+        self.state = TurnState::facing(forward.into(), up.normalize())?;
+        Ok(())
+    }
+
+    /// The settings.
+    pub fn config(&self) -> &TurnConfig {
+        &self.config
+    }
+
+    /// Swaps the settings while playing.
+    pub fn set_config(&mut self, axes: Axes, config: TurnConfig) -> Result<(), Error> {
+        config.validate()?;
+        (self.axes, self.config) = (axes, config);
+        Ok(())
+    }
+
+    /// A copy of the state, for rollback.
+    pub fn state(&self) -> TurnState {
+        self.state
+    }
+
+    /// Goes back to a copied state.
+    pub fn set_state(&mut self, state: TurnState) {
+        self.state = state;
+    }
+}

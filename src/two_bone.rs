@@ -1,0 +1,170 @@
+//! An analytic solve for a leg or an arm. It owns no skeleton: joint positions go in, and rotations come out, all in
+//! one space of the caller's choice.
+//!
+//! ```
+//! use clamber::two_bone::{Goal, Limb, solve};
+//!
+//! let leg = Limb::new([0.0, 1.0, 0.0], [0.0, 0.5, -0.1], [0.0, 0.0, 0.0]);
+//! let bent = solve(&leg, &Goal::new([0.0, 0.3, 0.0]))?;
+//! assert!(bent.reached && bent.mid.z < -0.3);
+//! // new thigh rotation = bent.upper * old thigh rotation; new shin rotation = bent.lower * old shin rotation
+//! # Ok::<(), clamber::Error>(())
+//! ```
+
+use crate::error::Error;
+use crate::math::{arc, flatten, heading, share_between, signed_angle, sqrt};
+use crate::settings::{Finite, SHARE, record};
+use core::f32::consts::{FRAC_PI_2, PI};
+use glam::{Quat, Vec3};
+
+/// The sine of half the bend past which a limb's pose, not its hinge, says which way it folds.
+const CLEARLY_BENT: f32 = 0.13;
+
+record! {
+    /// A limb as the animation posed it.
+    pub struct Limb in "limb" {
+        /// The hip or shoulder.
+        root: Vec3 = Vec3::ZERO, with_root(impl Into<Vec3>), Finite;
+        /// The knee or elbow.
+        mid: Vec3 = Vec3::ZERO, with_mid(impl Into<Vec3>), Finite;
+        /// The ankle or wrist.
+        end: Vec3 = Vec3::ZERO, with_end(impl Into<Vec3>), Finite;
+        /// The axis that the middle joint folds about: `(mid - root) × (end - mid)` when it is bent. With zero it is
+        /// taken from the pose, which a straight limb can't give.
+        hinge: Vec3 = Vec3::ZERO, with_hinge(impl Into<Vec3>), Finite;
+    }
+}
+
+impl Limb {
+    /// A limb from its three joints.
+    pub fn new(root: impl Into<Vec3>, mid: impl Into<Vec3>, end: impl Into<Vec3>) -> Self {
+        Self { root: root.into(), mid: mid.into(), end: end.into(), hinge: Vec3::ZERO }
+    }
+}
+
+record! {
+    /// Where a limb should reach.
+    pub struct Goal in "goal" {
+        /// Where its end should be.
+        target: Vec3 = Vec3::ZERO, with_target(impl Into<Vec3>), Finite;
+        /// A point for the middle joint to aim at. Without one it keeps the animation's direction.
+        pole: Option<Vec3> = None, with_pole(impl Into<Option<Vec3>>), Finite;
+        /// The last share of the limb's length over which it eases toward straight, rather than snapping to it. It
+        /// never holds back a limb from what the animation already gave it.
+        softness: f32 = 0.0, with_softness(f32), SHARE;
+        /// From 0, which leaves the limb alone, to 1.
+        weight: f32 = 1.0, with_weight(f32), SHARE;
+    }
+}
+
+impl Goal {
+    /// Reach for `target` in full.
+    pub fn new(target: impl Into<Vec3>) -> Self {
+        Self::DEFAULT.with_target(target)
+    }
+}
+
+/// The solved limb.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Multiply the upper bone's rotation by this, on the left.
+    pub upper: Quat,
+    /// Multiply the lower bone's original rotation by this, on the left. It includes `upper`.
+    pub lower: Quat,
+    /// Where the middle joint ends up.
+    pub mid: Vec3,
+    /// Where the end does.
+    pub end: Vec3,
+    /// Whether that is the target, within a thousandth of the limb's length.
+    pub reached: bool,
+}
+
+/// Bends `limb` on its hinge and swings it to `goal`. Bone lengths never change.
+pub fn solve(limb: &Limb, goal: &Goal) -> Result<Solution, Error> {
+    limb.check_fields()?;
+    goal.check_fields()?;
+    Ok(solve_unchecked(limb, goal))
+}
+
+pub(crate) fn solve_unchecked(limb: &Limb, goal: &Goal) -> Solution {
+    let (upper_bone, lower_bone) = (limb.mid - limb.root, limb.end - limb.mid);
+    let length = upper_bone.length() + lower_bone.length();
+    let (span, shift) = (limb.end - limb.root, (goal.target - limb.end) * goal.weight);
+    let pole = goal.pole.map(|pole| pole - limb.root).filter(|_| goal.weight > 0.0);
+
+    let (mut upper, mut lower) = (Quat::IDENTITY, Quat::IDENTITY);
+    if shift != Vec3::ZERO || pole.is_some() {
+        let mut hinge = (limb.hinge.try_normalize())
+            .or_else(|| {
+                heading(lower_bone, upper_bone.normalize_or_zero())
+                    .and_then(|fold| upper_bone.cross(fold).try_normalize())
+            })
+            .or_else(|| pole?.cross(span).try_normalize())
+            .unwrap_or_else(|| span.normalize_or(Vec3::Y).any_orthonormal_vector());
+        let bend = bend(upper_bone, lower_bone, &mut hinge, squared_gain(span, shift, length, goal.softness));
+        let (from, to) = ((upper_bone + bend * lower_bone).try_normalize(), (span + shift).try_normalize());
+        let rest = span.try_normalize().or(from).unwrap_or(Vec3::Y);
+        let (from, to) = (from.unwrap_or(rest), to.unwrap_or(rest));
+        upper = match pole {
+            Some(pole) => aim(hinge, [from, rest, to], pole, goal.weight),
+            None => arc(from, to),
+        };
+        lower = upper * bend;
+    }
+    let mid = limb.mid + (upper * upper_bone - upper_bone);
+    let end = limb.end + (mid - limb.mid) + (lower * lower_bone - lower_bone);
+    Solution { upper, lower, mid, end, reached: end.distance(goal.target) <= 1e-3 * length }
+}
+
+/// How much the squared distance from root to end should grow. As a difference it is exact for no change, which
+/// matters near full stretch, where the middle joint moves with its square root.
+fn squared_gain(span: Vec3, shift: Vec3, length: f32, softness: f32) -> f32 {
+    let gain = shift.dot(span * 2.0 + shift);
+    if gain <= 0.0 || softness == 0.0 {
+        return gain;
+    }
+    let (now, wanted) = (span.length(), (span + shift).length());
+    let soft_from = now.max(length * (1.0 - softness));
+    let (over, room) = (wanted - soft_from, (length - soft_from).max(0.0));
+    if over <= 0.0 {
+        return gain;
+    }
+    let eased = soft_from + over * room / sqrt(room * room + over * over).max(f32::MIN_POSITIVE);
+    (eased - now) * (eased + now)
+}
+
+/// The rotation about `hinge` that adds `gain` to the squared span. Angles are kept as sines of their halves.
+fn bend(upper_bone: Vec3, lower_bone: Vec3, hinge: &mut Vec3, gain: f32) -> Quat {
+    let (upper, upper_length) = flatten(upper_bone, *hinge).normalize_and_length();
+    let (lower, lower_length) = flatten(lower_bone, *hinge).normalize_and_length();
+    if upper_length * lower_length < 1e-20 {
+        return Quat::IDENTITY;
+    }
+    let mut before = (0.5 * upper.distance(lower)).min(1.0).copysign(upper.cross(lower).dot(*hinge));
+    if before < -CLEARLY_BENT {
+        (before, *hinge) = (-before, -*hinge);
+    }
+    let mut after = sqrt(before * before - gain / (4.0 * upper_length * lower_length)).min(1.0);
+    if before < 0.0 {
+        // Slightly overstretched: pass through straight, rather than jump to the mirror pose.
+        after = (2.0 * after + 3.0 * before).max(-after).min(after);
+    }
+    let (cos_before, cos_after) = (sqrt(1.0 - before * before), sqrt(1.0 - after * after));
+    let turn = (*hinge * (after * cos_before - cos_after * before)).extend(cos_after * cos_before + after * before);
+    Quat::from_vec4(turn).normalize()
+}
+
+/// Swings the limb from `from` to `to`, with its middle joint toward `pole`. It takes its twist from the pole while it
+/// still lies along `rest`, so a target that crosses the pole's line does not flip the joint.
+fn aim(hinge: Vec3, [from, rest, to]: [Vec3; 3], pole: Vec3, weight: f32) -> Quat {
+    let twist_needed = |rotation: Quat, axis: Vec3| {
+        heading(pole, axis).map_or(0.0, |pole| signed_angle(axis.cross(rotation * hinge), pole, axis))
+    };
+    let at_rest = arc(from, rest);
+    let swung = arc(rest, to) * Quat::from_axis_angle(rest, twist_needed(at_rest, rest) * weight) * at_rest;
+    let angle = twist_needed(swung, to);
+    let trusted = if angle.abs() <= FRAC_PI_2 { angle } else { PI.copysign(angle) - angle };
+    let off_line = share_between(0.0, 0.3, flatten(pole.normalize_or_zero(), to).length());
+    (Quat::from_axis_angle(to, trusted * off_line * weight) * swung).normalize()
+}

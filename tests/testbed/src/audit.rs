@@ -1,0 +1,126 @@
+//! What must hold on every frame of every run.
+
+use crate::oracle::Oracle;
+use crate::rig::Sample;
+use clamber::{Event, Mode, Pose, Vec3};
+use std::fmt;
+
+pub const MAX_OVERLAP: f32 = 0.005;
+const MAX_GROUND_GAP: f32 = 0.1;
+const MAX_WALL_GAP: f32 = 0.6;
+const MAX_WALL_SPEED: f32 = 10.0;
+const MAX_GROUND_SPEED: f32 = 12.0;
+const MAX_STEP: f32 = 0.5;
+const MAX_TURN_DEGREES: f32 = 1100.0;
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub time: f64,
+    pub kind: &'static str,
+    pub detail: String,
+}
+
+impl Fault {
+    pub fn new(sample: &Sample, kind: &'static str, detail: impl fmt::Display) -> Self {
+        Self { time: sample.time, kind, detail: format!("{detail}, in {:?} at {:.3}", sample.mode, sample.feet) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:.3} s, {}: {}", self.time, self.kind, self.detail)
+    }
+}
+
+/// A frame on its own: finite, clear of the world, and near whatever holds it.
+pub fn check_pose(oracle: &mut Oracle, now: &Sample) -> Result<(), Fault> {
+    if ![now.lower, now.upper, now.facing, now.velocity, now.feet].iter().all(|vector| vector.is_finite()) {
+        return Err(Fault::new(now, "invalid", "not finite"));
+    }
+    let gap = oracle.distance(now.lower, now.upper, now.radius + 2.0 * MAX_WALL_GAP) - now.radius;
+    let max_gap = match now.mode {
+        Mode::Ground => MAX_GROUND_GAP,
+        Mode::Climb | Mode::Hang => MAX_WALL_GAP,
+        _ => f32::MAX,
+    };
+    if gap < -MAX_OVERLAP && !now.has(Event::Crushed) {
+        return Err(Fault::new(now, "inside", format_args!("{:.0} mm deep", -gap * 1e3)));
+    }
+    if gap > max_gap && !now.has(Event::Crushed) {
+        return Err(Fault::new(now, "floating", format_args!("{gap:.2} m from anything")));
+    }
+    Ok(())
+}
+
+/// A frame against the one before, which `carry` moves along with its support. `pushed` is how far the input and
+/// other moving pieces may have shoved the body.
+pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> Result<(), Fault> {
+    let dt = (now.time - before.time) as f32;
+    let moved = carry
+        .transform_point(before.lower)
+        .distance(now.lower)
+        .min(carry.transform_point(before.center()).distance(now.center()));
+    let moved =
+        if before.mode == Mode::Ground { moved } else { carry.transform_point(before.center()).distance(now.center()) };
+    let allowed = match (before.mode, now.mode) {
+        (Mode::Ground, _) => MAX_GROUND_SPEED * dt + MAX_STEP * (dt / clamber::MAX_STEP).ceil(),
+        (Mode::Air, _) | (_, Mode::Air) => f32::MAX,
+        _ => MAX_WALL_SPEED * dt + 0.002,
+    };
+    if moved > allowed + pushed {
+        return Err(Fault::new(now, "popped", format_args!("{moved:.3} m in one frame after {:?}", before.mode)));
+    }
+    let turn = |before: Vec3, now: Vec3| {
+        let carried = carry.rotation * before;
+        [carried, before]
+            .map(|from| from.cross(now).length().atan2(from.dot(now)).to_degrees())
+            .into_iter()
+            .fold(f32::MAX, f32::min)
+    };
+    let turned = turn(before.facing, now.facing).max(turn(before.upper - before.lower, now.upper - now.lower));
+    if turned > MAX_TURN_DEGREES * dt {
+        return Err(Fault::new(now, "snapped", format_args!("{turned:.0} degrees in one frame")));
+    }
+    Ok(())
+}
+
+/// Modes that keep changing back, in a stretch of frames with the same input.
+pub fn check_flicker(frames: &[Sample]) -> Result<(), Fault> {
+    const BLIP: f64 = 0.07;
+    let runs: Vec<&[Sample]> = frames.chunk_by(|one, other| one.mode == other.mode).collect();
+    let is_blip = |runs: &&[&[Sample]]| runs[0][0].mode == runs[2][0].mode && runs[2][0].time - runs[1][0].time < BLIP;
+    let blips: Vec<&Sample> = runs.windows(3).filter(is_blip).map(|runs| &runs[1][0]).collect();
+    match blips.windows(3).find(|three| three[2].time - three[0].time < 0.5) {
+        Some(three) => Err(Fault::new(three[0], "flicker", "three blips in half a second")),
+        None => Ok(()),
+    }
+}
+
+/// A body that shakes without getting anywhere, in a stretch of frames with the same input on a still level.
+pub fn check_jitter(frames: &[Sample]) -> Result<(), Fault> {
+    let mut start = 0;
+    while let Some(length) = frames[start..].iter().position(|frame| frame.time - frames[start].time >= 0.5) {
+        let window = &frames[start..start + length];
+        let ends: [fn(&Sample) -> Vec3; 3] =
+            [|frame| frame.lower, |frame| frame.upper, |frame| frame.center() + frame.facing * 0.5];
+        for point in ends {
+            let steps: Vec<Vec3> = window
+                .windows(2)
+                .map(|pair| point(&pair[1]) - point(&pair[0]))
+                .filter(|step| step.length() > 2e-4)
+                .collect();
+            let reversals = steps.windows(2).filter(|pair| pair[0].dot(pair[1]) < 0.0).count();
+            let (path, net) =
+                (steps.iter().map(|step| step.length()).sum::<f32>(), steps.iter().sum::<Vec3>().length());
+            if reversals >= 5 && path > 0.04 && path > 3.0 * net {
+                return Err(Fault::new(
+                    &window[0],
+                    "jitter",
+                    format_args!("{path:.3} m back and forth in half a second"),
+                ));
+            }
+        }
+        start += length.max(1);
+    }
+    Ok(())
+}

@@ -1,0 +1,178 @@
+//! A seeded player who seeks out walls and mashes every key.
+
+use crate::audit::{self, Fault};
+use crate::keys::{Hold, Keys};
+use crate::rig::{Rig, Sample};
+use crate::{Level, Random};
+use clamber::{CharacterInput, Event, Mode, Vec3};
+use fastrand::Rng;
+use std::f32::consts::FRAC_PI_4;
+
+const LIFETIME: f64 = 30.0;
+/// How long the body may stay in one place before the bot checks that it could leave.
+const PATIENCE: f64 = 2.5;
+const FREE_DISTANCE: f32 = 0.8;
+
+/// What the bot did on one frame.
+#[derive(Clone, Copy, Debug)]
+pub enum Turn {
+    Respawned,
+    Played(CharacterInput),
+}
+
+#[derive(Clone, Debug)]
+pub struct Bot {
+    rng: Rng,
+    /// Walkable triangles, with a running total of their weights.
+    floors: Vec<([Vec3; 3], f32)>,
+    lowest: f32,
+    is_still: bool,
+    pub keys: Keys,
+    hold_until: f64,
+    born: Option<f64>,
+    /// The frames since the keys last changed.
+    stretch: Vec<Sample>,
+    /// Where and when the body last got somewhere.
+    progress: (Vec3, f64),
+}
+
+impl Bot {
+    pub fn new(level: &Level, seed: u64) -> Self {
+        let triangles = level.triangles();
+        let mut total = 0.0;
+        let floors = triangles.iter().filter_map(|&[a, b, c]| {
+            let normal = (b - a).cross(c - a);
+            // By the root of the area, so that one huge floor does not take every spawn.
+            (normal.normalize_or_zero().y.abs() > 0.7).then(|| {
+                total += normal.length().sqrt();
+                ([a, b, c], total)
+            })
+        });
+        Self {
+            rng: Rng::with_seed(seed),
+            floors: floors.collect(),
+            lowest: triangles.iter().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min),
+            is_still: !level.pieces.iter().any(|piece| piece.moves()),
+            keys: Keys::default(),
+            hold_until: 0.0,
+            born: None,
+            stretch: Vec::new(),
+            progress: (Vec3::ZERO, 0.0),
+        }
+    }
+
+    /// Starts from where the rig already is, rather than with a respawn.
+    pub fn start_here(&mut self, rig: &Rig) {
+        (self.born, self.progress) = (Some(rig.now.time), (rig.now.center(), rig.now.time));
+    }
+
+    /// Plays one frame, or respawns. It fails only if the level has nowhere to stand.
+    pub fn play(&mut self, rig: &mut Rig, dt: f32) -> Result<Turn, &'static str> {
+        let now = rig.now;
+        if self.born.is_none_or(|born| now.time - born >= LIFETIME || now.feet.y < self.lowest - 5.0) {
+            self.end_stretch(rig);
+            let feet = self.find_spot(rig).ok_or("the level has no walkable spot with room for the body")?;
+            rig.now.time += if self.born.is_some() { f64::from(dt) } else { 0.0 };
+            rig.teleport(feet, Vec3::NEG_Z);
+            self.start_here(rig);
+            self.hold_until = 0.0;
+            return Ok(Turn::Respawned);
+        }
+        let took_hold = now.has(Event::Began(clamber::Move::Climb)) && self.rng.u8(..10) < 7;
+        let is_new = now.time >= self.hold_until || took_hold;
+        if is_new {
+            self.end_stretch(rig);
+            let hold = self.choose(rig);
+            (self.keys, self.hold_until) = (hold.keys, now.time + f64::from(hold.seconds));
+        }
+        let input = self.keys.input(is_new);
+        self.stretch.push(rig.step_by(&input, dt));
+        self.check_freedom(rig);
+        Ok(Turn::Played(input))
+    }
+
+    fn end_stretch(&mut self, rig: &mut Rig) {
+        if self.is_still {
+            rig.report(audit::check_flicker(&self.stretch).and_then(|()| audit::check_jitter(&self.stretch)));
+        }
+        self.stretch.clear();
+    }
+
+    fn find_spot(&mut self, rig: &mut Rig) -> Option<Vec3> {
+        let (total, capsule) = (self.floors.last()?.1, rig.setup.config.body.capsule);
+        (0..2000).find_map(|_| {
+            let pick = self.rng.between(0.0, total);
+            let ([a, b, c], _) =
+                self.floors[self.floors.partition_point(|floor| floor.1 < pick).min(self.floors.len() - 1)];
+            let (u, v) = (self.rng.f32(), self.rng.f32());
+            let feet = a + (b - a) * u.min(v) + (c - a) * (1.0 - u.max(v));
+            let (lower, upper) =
+                (feet + Vec3::Y * (capsule.radius + 0.25), feet + Vec3::Y * (capsule.height + 0.25 - capsule.radius));
+            let has_room = rig.oracle.distance(lower, upper, 1.0) > capsule.radius + 0.05;
+            (has_room && rig.oracle.height_over_ground(feet, 0.1).is_some()).then_some(feet + Vec3::Y * 0.25)
+        })
+    }
+
+    fn choose(&mut self, rig: &mut Rig) -> Hold {
+        let pick = |rng: &mut Rng, options: &str| {
+            let options: Vec<&str> = options.split(' ').collect();
+            options[rng.u32(..options.len() as u32) as usize].parse::<Keys>().unwrap_or_default()
+        };
+        let (mut keys, extras, longest) = match rig.now.mode {
+            Mode::Climb => {
+                (pick(&mut self.rng, "w w w w w w wa wd wa wd a d a d s sa sd -"), "g.15 j.12 x.03 c.02", 2.2)
+            }
+            Mode::Hang => (pick(&mut self.rng, "a d a d a d w w s -"), "g.4 j.1 x.06 c.06", 2.0),
+            _ => match self.nearest_wall(rig).filter(|_| self.rng.u8(..10) < 7) {
+                Some(direction) => (Keys::toward(direction), "r.5 g.15 j.25 x.02 c.08", 1.5),
+                None => (pick(&mut self.rng, "w w w a a d d s s wa wa wd wd sa sd -"), "r.4 g.15 j.25 x.02 c.25", 1.2),
+            },
+        };
+        for extra in extras.split(' ') {
+            let (key, chance) = extra.split_at(1);
+            if self.rng.f32() < chance.parse().unwrap_or(0.0) {
+                keys = key.chars().fold(keys, Keys::with);
+            }
+        }
+        let is_mashing = self.rng.u8(..10) < 3;
+        Hold { keys, seconds: if is_mashing { self.rng.between(0.02, 0.2) } else { self.rng.between(0.4, longest) } }
+    }
+
+    fn nearest_wall(&mut self, rig: &mut Rig) -> Option<Vec3> {
+        let eye = rig.now.center() + Vec3::Y * self.rng.between(-0.3, 0.9);
+        let directions =
+            (0..8).map(|eighth| Vec3::new((eighth as f32 * FRAC_PI_4).cos(), 0.0, (eighth as f32 * FRAC_PI_4).sin()));
+        let seen = directions.filter_map(|direction| {
+            let share = rig.oracle.first_crossing(eye, eye + direction * 25.0, |_| true)?;
+            Some((direction, (share + 0.05) * self.rng.between(1.0, 2.5)))
+        });
+        seen.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(direction, _)| direction)
+    }
+
+    /// Whenever the body has stayed put for a while, some input must get a copy of it away within two seconds.
+    fn check_freedom(&mut self, rig: &mut Rig) {
+        let now = rig.now;
+        let has_moved = now.center().distance(self.progress.0) > FREE_DISTANCE;
+        if has_moved || now.time - self.progress.1 > PATIENCE {
+            self.progress = (now.center(), now.time);
+            if !has_moved && self.is_still && !can_get_away(rig) {
+                rig.report(Err(Fault::new(&now, "trapped", "no input frees it")));
+            }
+        }
+    }
+}
+
+fn can_get_away(rig: &mut Rig) -> bool {
+    let (hz, space, start) = (rig.setup.hz, rig.setup.space, rig.now.center());
+    let ways = ["w", "s", "a", "d", "wa", "wd", "sa", "sd"];
+    let mut tries = ["", "j", "c", "x"].into_iter().flat_map(|press| ways.map(|way| format!("2:{way}{press}")));
+    tries.any(|hold| {
+        rig.with_world(|world, character| {
+            let mut copy = *character;
+            Hold::script(&hold)[0].inputs(hz).any(|input| {
+                let output = copy.update(world, &input.with_movement(space.direction(input.movement)), 1.0 / hz);
+                output.is_ok_and(|output| space.scene_point(output.body.pose.position).distance(start) > FREE_DISTANCE)
+            })
+        })
+    })
+}

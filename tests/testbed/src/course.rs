@@ -1,0 +1,125 @@
+//! The built-in course: a row of stations, one for each thing that a character can do.
+
+use crate::generated::{boulder, pillar, terrain};
+use crate::level::{Level, Mesh, Piece, stairs};
+use clamber::{Allows, Mode, Vec3};
+
+const SPACING: f32 = 10.0;
+
+#[derive(Clone, Debug)]
+pub struct Station {
+    pub name: &'static str,
+    /// Where the tour puts the character, facing -Z.
+    pub start: Vec3,
+    /// The holds that it then plays.
+    pub script: &'static str,
+    /// The modes that those pass through.
+    pub modes: &'static [Mode],
+    pub pieces: Vec<Piece>,
+}
+
+pub fn stations() -> Vec<Station> {
+    use Mode::{Air, Climb, Ground, Hang, Mantle, Vault};
+    let station = |name, script, modes, pieces: Vec<Piece>| Station { name, start: Vec3::Z, script, modes, pieces };
+    let fence = |z: f32, height: f32| Piece::block([-3.0, 0.0, z - 0.2], [3.0, height, z]);
+    let bumps = |x: f32, z: f32| {
+        (0.12 * (2.3 * x).sin() * (2.9 * z).cos() + 0.15) * (4.0 - x.abs().max(z.abs())).min(1.0) - 0.01
+    };
+    let solid = |outline: &[[f32; 2]]| {
+        let outline: Vec<Vec3> = outline.iter().rev().map(|&[z, y]| Vec3::new(-4.0, y, z)).collect();
+        Piece::mesh(Mesh::prism(&outline, Vec3::X * 8.0))
+    };
+    let trim = |y: f32| Piece::block([-4.0, y, -1.0], [4.0, y + 0.15, -0.88]);
+    let rock = Piece::mesh(boulder(&mut fastrand::Rng::with_seed(4), Vec3::new(3.2, 4.0, 3.2), 0.06))
+        .shifted([0.0, 0.5, -4.5]);
+    let overhang = [Piece::wall(2.5, 4.0), solid(&[[-1.0, 2.5], [0.4, 4.5], [-5.0, 4.5], [-5.0, 2.5]])];
+
+    let mut stations = vec![
+        station("slope", "1.8:w 0.4:-", &[Ground], vec![solid(&[[-1.0, 0.0], [-4.5, 2.0], [-9.0, 2.0], [-9.0, 0.0]])]),
+        station("stairs", "1.5:w 0.3:- 1.6:s", &[Ground], stairs(10, 0.17, 0.28, 3.0)),
+        station(
+            "rough ground",
+            "1.6:w 0.6:wd 0.4:-",
+            &[Ground],
+            vec![Piece::mesh(terrain(8.0, 0.25, bumps)).shifted([0.0, 0.0, -4.5])],
+        ),
+        station(
+            "vaults",
+            "2.6:w 0.3:-",
+            &[Ground, Vault, Ground, Vault, Ground],
+            vec![fence(-2.0, 0.7), fence(-6.0, 1.2)],
+        ),
+        station(
+            "mantles",
+            "2.9:w 0.4:-",
+            &[Ground, Mantle, Ground, Mantle, Ground],
+            vec![Piece::wall(1.0, 8.0), Piece::block([-4.0, 1.0, -9.0], [4.0, 3.0, -4.0])],
+        ),
+        station(
+            "leaning wall",
+            "4:w 0.3:-",
+            &[Ground, Climb, Mantle, Ground],
+            vec![solid(&[[-1.0, 0.0], [-2.9, 4.0], [-8.0, 4.0], [-8.0, 0.0]])],
+        ),
+        station(
+            "tall wall: trim, leaps, jumping off",
+            "2:w 0.7:wj 0.7:dj 1:a 1.2:x",
+            &[Ground, Climb, Air, Ground],
+            vec![Piece::wall(8.0, 3.0), trim(2.2), trim(4.0)],
+        ),
+        station(
+            "unclimbable wall",
+            "1.5:w 0.8:wj",
+            &[Ground, Air, Ground],
+            vec![Piece::wall(4.0, 1.0).allowing(Allows::STAND)],
+        ),
+        station(
+            "corners",
+            "1.5:w 6:d 1.5:s",
+            &[Ground, Climb, Ground],
+            vec![Piece::block([-1.0, 0.0, -3.0], [1.0, 5.0, -1.0]), Piece::block([-4.0, 0.0, -5.0], [4.0, 5.0, -3.0])],
+        ),
+        station(
+            "pillar",
+            "1.5:w 3:d 0.8:c",
+            &[Ground, Climb, Air, Ground],
+            vec![pillar(0.4, 5.0, 16).shifted([0.0, 0.0, -1.5])],
+        ),
+        station("overhang", "5:w 0.3:-", &[Ground, Climb, Mantle, Ground], overhang.to_vec()),
+        station("boulder", "5:w 0.3:-", &[Ground, Climb, Mantle, Ground], vec![rock]),
+        station(
+            "ledge: hang, shimmy, pull up",
+            "0.4:w 0.8:wgj 3:d 1.1:w",
+            &[Ground, Air, Hang, Mantle, Ground],
+            vec![Piece::block([-2.0, 2.6, -4.0], [2.0, 2.8, -1.0])],
+        ),
+        Station {
+            start: Vec3::new(0.0, 4.0, -3.5),
+            ..station("climbing down", "1.1:c 2.5:s", &[Climb, Ground], vec![Piece::wall(4.0, 3.0)])
+        },
+        station(
+            "moving wall",
+            "4:w 1:-",
+            &[Ground, Climb, Mantle, Ground],
+            vec![Piece::block([-2.5, 0.0, -5.0], [2.5, 4.0, -1.0]).moving([1.0, 0.0, 0.0]).back_and_forth(8.0)],
+        ),
+        station(
+            "turntable",
+            "0.8:w 3:-",
+            &[Ground],
+            vec![pillar(3.0, 0.2, 24).shifted([0.0, 0.0, -4.0]).spinning(0.8)],
+        ),
+    ];
+    for (index, station) in stations.iter_mut().enumerate() {
+        let offset = Vec3::X * SPACING * index as f32;
+        station.start += offset;
+        station.pieces.iter_mut().for_each(|piece| piece.pose.position += offset);
+    }
+    stations
+}
+
+pub fn level() -> Level {
+    let stations = stations();
+    let floor = Piece::block([-10.0, -1.0, -20.0], [SPACING * stations.len() as f32, 0.0, 12.0]);
+    Level::new(stations.into_iter().flat_map(|station| station.pieces).chain([floor]))
+}

@@ -1,0 +1,92 @@
+//! Keys, as `simulate` and the scenarios spell them.
+
+use clamber::{CharacterInput, Vec2, Vec3};
+use std::fmt;
+use std::str::FromStr;
+
+const ALL: &str = "wsadrgjxc";
+
+/// A set of keys. `w s a d` move, `r` sprints, `g` grabs, `j` jumps or leaps, `x` jumps away and `c` lets go.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Keys(u16);
+
+impl Keys {
+    pub fn has(self, key: char) -> bool {
+        ALL.find(key).is_some_and(|bit| self.0 >> bit & 1 == 1)
+    }
+
+    #[must_use]
+    pub fn with(self, key: char) -> Self {
+        Self(self.0 | ALL.find(key).map_or(0, |bit| 1 << bit))
+    }
+
+    /// The keys that go most nearly along a level direction.
+    pub fn toward(direction: Vec3) -> Self {
+        let direction = direction.normalize_or_zero();
+        let pulls = [('w', -direction.z), ('s', direction.z), ('a', -direction.x), ('d', direction.x)];
+        pulls.into_iter().filter(|&(_, pull)| pull > 0.38).fold(Self::default(), |keys, (key, _)| keys.with(key))
+    }
+
+    /// `j`, `x` and `c` are presses: they count only on the first frame.
+    pub fn input(self, is_first_frame: bool) -> CharacterInput {
+        let axis = |less: char, more: char| f32::from(self.has(more)) - f32::from(self.has(less));
+        let stick = Vec2::new(axis('a', 'd'), axis('s', 'w')).normalize_or_zero();
+        CharacterInput::default()
+            .with_movement(Vec3::new(stick.x, 0.0, -stick.y))
+            .with_wall_movement(stick)
+            .with_sprint(self.has('r'))
+            .with_grab(self.has('g'))
+            .with_jump(is_first_frame && self.has('j'))
+            .with_jump_away(is_first_frame && self.has('x'))
+            .with_let_go(is_first_frame && self.has('c'))
+    }
+}
+
+impl FromStr for Keys {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.chars().find(|&key| key != '-' && !ALL.contains(key)) {
+            Some(key) => Err(format!("unknown key '{key}': the keys are {ALL}, or - for none")),
+            None if text.is_empty() => Err("no keys given: use - for none".into()),
+            None => Ok(text.chars().fold(Self::default(), Self::with)),
+        }
+    }
+}
+
+impl fmt::Debug for Keys {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let held: String = ALL.chars().filter(|&key| self.has(key)).collect();
+        formatter.pad(if held.is_empty() { "-" } else { &held })
+    }
+}
+
+/// Keys held for a while: `SECONDS:KEYS`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hold {
+    pub seconds: f32,
+    pub keys: Keys,
+}
+
+impl Hold {
+    /// Holds separated by spaces.
+    pub fn script(text: &str) -> Vec<Self> {
+        text.split_whitespace().map(|hold| hold.parse().expect("a valid script")).collect()
+    }
+
+    /// One input a frame. Even the shortest hold gets a frame, so that its press is not lost.
+    pub fn inputs(self, hz: f32) -> impl Iterator<Item = CharacterInput> {
+        let frames = ((self.seconds * hz).round() as u64).max(u64::from(self.seconds > 0.0));
+        (0..frames).map(move |frame| self.keys.input(frame == 0))
+    }
+}
+
+impl FromStr for Hold {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (seconds, keys) = text.split_once(':').ok_or("expected SECONDS:KEYS, such as 1.5:wr")?;
+        let seconds = seconds.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+        Ok(Self { seconds: seconds.ok_or("the seconds must be a number from 0 to 1000000")?, keys: keys.parse()? })
+    }
+}

@@ -1,0 +1,278 @@
+//! A character in a level, audited on every frame.
+
+use crate::audit::{self, Fault};
+use crate::host::{Host, ParryHost};
+use crate::keys::Hold;
+use crate::level::Level;
+use crate::oracle::Oracle;
+use crate::space::Space;
+use clamber::{
+    BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Observed, Obstacle, Pose,
+    SpatialQuery, Vec3,
+};
+use std::cell::Cell;
+
+/// Where a scenario runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    pub host: fn(&Level) -> Box<dyn Host>,
+    pub space: Space,
+    pub hz: f32,
+    /// In the scene's units.
+    pub config: CharacterConfig,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self { host: ParryHost::boxed, space: Space::SAME, hz: 60.0, config: CharacterConfig::default() }
+    }
+}
+
+impl Setup {
+    /// As written, as Unreal would have it, and then turned, shifted and resized at random.
+    pub fn in_every_space(self) -> impl Iterator<Item = Self> {
+        [Space::SAME, Space::UNREAL]
+            .into_iter()
+            .chain((1..=4).map(Space::random))
+            .map(move |space| Self { space, ..self })
+    }
+
+    #[must_use]
+    pub fn at(self, hz: f32) -> Self {
+        Self { hz, ..self }
+    }
+
+    #[must_use]
+    pub fn with(mut self, change: impl FnOnce(&mut CharacterConfig)) -> Self {
+        change(&mut self.config);
+        self
+    }
+
+    /// No climbs, mantles or vaults.
+    #[must_use]
+    pub fn walking_only(self) -> Self {
+        self.with(|config| {
+            let entry = &mut config.climb.entry;
+            [entry.climb, entry.mantle, entry.vault, entry.hang] = [clamber::Entry::Off; 4];
+        })
+    }
+
+    /// A character with its soles at `feet`, facing -Z.
+    pub fn spawn(&self, level: Level, feet: impl Into<Vec3>) -> Rig {
+        let mut rig = self.load(level);
+        rig.teleport(feet, Vec3::NEG_Z);
+        rig
+    }
+
+    pub fn load(&self, level: Level) -> Rig {
+        let character = Character::new(self.space.config(self.config), Vec3::ZERO).expect("a valid config");
+        Rig {
+            host: (self.host)(&Level::new(level.pieces.iter().map(|piece| self.space.piece(piece)))),
+            oracle: Oracle::new(&level),
+            now: Sample::new(&character.output(), &self.space, 0.0, 0),
+            setup: *self,
+            level,
+            character,
+            behaviors: BehaviorTable::EMPTY,
+            faults: None,
+        }
+    }
+}
+
+/// One frame, in the scene's space.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub time: f64,
+    pub mode: Mode,
+    /// The visual root.
+    pub feet: Vec3,
+    pub lower: Vec3,
+    pub upper: Vec3,
+    pub radius: f32,
+    pub facing: Vec3,
+    pub velocity: Vec3,
+    pub queries: u32,
+    /// In the host's space.
+    pub output: CharacterOutput,
+}
+
+impl Sample {
+    pub fn new(output: &CharacterOutput, space: &Space, time: f64, queries: u32) -> Self {
+        let [lower, upper] = output.body.segment(&space.axes).map(|end| space.scene_point(end));
+        Self {
+            time,
+            mode: output.mode,
+            feet: space.scene_point(output.root.position),
+            lower,
+            upper,
+            radius: output.body.capsule.radius / space.scale,
+            facing: space.scene_direction(output.root.rotation * space.axes.forward()),
+            velocity: space.scene_vector(output.body.velocity),
+            queries,
+            output: *output,
+        }
+    }
+
+    pub fn center(&self) -> Vec3 {
+        self.lower.midpoint(self.upper)
+    }
+
+    pub fn has(&self, event: Event) -> bool {
+        self.output.events.contains(&event)
+    }
+}
+
+/// The modes that a run passed through, in order.
+pub fn modes(frames: &[Sample]) -> Vec<Mode> {
+    frames.chunk_by(|one, other| one.mode == other.mode).map(|run| run[0].mode).collect()
+}
+
+pub struct Rig {
+    pub setup: Setup,
+    pub level: Level,
+    pub host: Box<dyn Host>,
+    pub oracle: Oracle,
+    pub character: Character,
+    pub behaviors: BehaviorTable<'static>,
+    pub now: Sample,
+    /// With `None` a fault panics; otherwise it is kept here.
+    pub faults: Option<Vec<Fault>>,
+}
+
+impl std::fmt::Debug for Rig {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            formatter,
+            "{:?} at {:.3} after {:.3} s at {} Hz",
+            self.now.mode, self.now.feet, self.now.time, self.setup.hz
+        )
+    }
+}
+
+impl Rig {
+    /// Lends the host's adapter and the character.
+    pub fn with_world<T>(&mut self, mut work: impl FnMut(&dyn SpatialQuery, &mut Character) -> T) -> T {
+        let mut result = None;
+        self.host.query(&mut |world| result = Some(work(world, &mut self.character)));
+        result.expect("the host lends its adapter")
+    }
+
+    pub fn teleport(&mut self, feet: impl Into<Vec3>, facing: Vec3) -> Sample {
+        let (space, feet) = (self.setup.space, feet.into());
+        let output =
+            self.with_world(|world, character| character.teleport(world, space.point(feet), space.direction(facing)));
+        self.now = Sample::new(&output.expect("a valid teleport"), &space, self.now.time, 0);
+        let checked = audit::check_pose(&mut self.oracle, &self.now);
+        self.report(checked);
+        self.now
+    }
+
+    pub fn remove(&mut self, piece: usize) {
+        self.host.remove(piece);
+        self.oracle.set_pose(piece, None);
+    }
+
+    pub fn report(&mut self, checked: Result<(), Fault>) {
+        match (checked, &mut self.faults) {
+            (Ok(()), _) => {}
+            (Err(fault), Some(faults)) => faults.push(fault),
+            (Err(fault), None) => panic!("{fault} ({} Hz)", self.setup.hz),
+        }
+    }
+
+    /// One frame, with an input in the scene's space.
+    pub fn step(&mut self, input: &CharacterInput) -> Sample {
+        self.step_by(input, 1.0 / self.setup.hz)
+    }
+
+    pub fn step_by(&mut self, input: &CharacterInput, dt: f32) -> Sample {
+        let (before, space) = (self.now, self.setup.space);
+        let time = before.time + f64::from(dt.min(clamber::MAX_DT));
+        let (carry, shoved) = self.move_pieces(time, dt.min(clamber::MAX_DT));
+        let in_host = (input.with_movement(space.direction(input.movement)).with_look(space.direction(input.look)))
+            .with_impulse(space.direction(input.impulse) * space.scale)
+            .with_displacement(space.direction(input.displacement) * space.scale);
+        let (queries, behaviors) = (Cell::new(0), self.behaviors);
+        let output = self.with_world(|world, character| {
+            let counted = Observed::new(world, |_| queries.set(queries.get() + 1));
+            character.update_with_behaviors(&counted, &behaviors, &in_host, dt)
+        });
+        self.now = Sample::new(&output.expect("a valid update"), &space, time, queries.get());
+
+        let speeding = (before.output.speed / space.scale - 7.0).max(0.0);
+        let pushed = shoved + input.displacement.length() + (input.impulse.length() + speeding * 1.5) * dt;
+        let mut checked =
+            audit::check_pose(&mut self.oracle, &self.now).and(audit::check_motion(&before, &self.now, carry, pushed));
+        // Over a hitch the body may have gone round a corner, so the straight line proves nothing.
+        let is_still = |piece: usize| !self.level.pieces[piece].moves();
+        if dt <= 0.06 && self.oracle.first_crossing(before.center(), self.now.center(), is_still).is_some() {
+            checked = Err(Fault::new(&self.now, "tunnelled", "through a surface"));
+        }
+        self.report(checked);
+        self.now
+    }
+
+    /// Gives the motion of the body's support, and how far other pieces that are next to it moved.
+    fn move_pieces(&mut self, time: f64, dt: f32) -> (Pose, f32) {
+        let support = self.now.output.climb.surface.or(self.now.output.ground.map(|ground| ground.surface));
+        let (mut moves, mut carry, mut shoved) = (Vec::new(), Pose::IDENTITY, 0.0f32);
+        for (index, piece) in self.level.pieces.iter().enumerate().filter(|(_, piece)| piece.moves()) {
+            let (Some(from), to) = (self.oracle.pose(index), piece.pose_at(time)) else { continue };
+            let motion = to * Pose::new(from.inverse_transform_point(Vec3::ZERO), from.rotation.conjugate());
+            let shift = motion.transform_point(self.now.center()).distance(self.now.center());
+            if Some(self.host.surface_of(index)) == support {
+                carry = motion;
+            } else if self.oracle.distance_to(index, self.now.lower, self.now.upper, 1.0 + shift)
+                < self.now.radius + 0.1 + shift
+            {
+                shoved += 2.0 * shift;
+            }
+            self.oracle.set_pose(index, Some(to));
+            moves.push((index, self.setup.space.pose(to)));
+        }
+        self.host.step(&moves, dt);
+        (carry, shoved)
+    }
+
+    /// Repeats one input.
+    pub fn run(&mut self, seconds: f32, input: CharacterInput) -> Vec<Sample> {
+        (0..(seconds * self.setup.hz).round() as u32).map(|_| self.step(&input)).collect()
+    }
+
+    /// Plays holds such as `1:w 0.5:wj`.
+    pub fn play(&mut self, script: &str) -> Vec<Sample> {
+        let hz = self.setup.hz;
+        Hold::script(script).into_iter().flat_map(|hold| hold.inputs(hz)).map(|input| self.step(&input)).collect()
+    }
+
+    /// Plays one hold until `is_done`, and fails if it runs out first.
+    #[track_caller]
+    pub fn until(&mut self, hold: &str, is_done: impl Fn(&Sample) -> bool) -> Vec<Sample> {
+        let mut frames = Vec::new();
+        for input in hold.parse::<Hold>().expect("a valid hold").inputs(self.setup.hz) {
+            frames.push(self.step(&input));
+            if is_done(&self.now) {
+                return frames;
+            }
+        }
+        panic!(
+            "never got there with {hold}: {:?}, then {self:?}, refused as {:?}",
+            modes(&frames),
+            self.now.output.climb.refusal
+        );
+    }
+
+    #[track_caller]
+    pub fn until_mode(&mut self, hold: &str, mode: Mode) -> Vec<Sample> {
+        self.until(hold, |frame| frame.mode == mode)
+    }
+
+    /// What is within `reach` toward -Z. Lengths are in the host's units.
+    pub fn measure(&mut self, reach: f32) -> Option<Obstacle> {
+        let (space, body) = (self.setup.space, self.now.output.body);
+        let measured = self.with_world(|world, character| {
+            character.climber().measure(world, &body, space.direction(Vec3::NEG_Z), reach * space.scale)
+        });
+        measured.expect("a valid measurement")
+    }
+}
