@@ -27,7 +27,7 @@ impl Climber<'_> {
         let face = face.ok_or(Refusal::NothingToHold)?;
         let inward = heading(-face.normal, up).ok_or(Refusal::NothingToHold)?;
         let origin = face.point + up * scene.rise(face.point, start.lower()) - inward * self.fist();
-        let top = self.lower_forearm(origin, inward, start.radius, 3.0 * start.radius).hit().ok_or(Refusal::Blocked)?;
+        let top = self.lower_forearm(origin, inward, start.radius, 2.0 * start.radius).hit().ok_or(Refusal::Blocked)?;
         let lip = Lip { point: face.point + up * scene.rise(face.point, top.point), inward, normal: top.normal };
 
         let mut shell = start.at(self.hang_center(&lip));

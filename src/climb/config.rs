@@ -130,7 +130,7 @@ settings! {
         /// The fastest the body turns to follow the wall, in rad/s. Too slow stalls at corners; too fast snaps.
         turn_rate: f32 = degrees(400.0), with_turn_rate(f32), TURN_RATE;
         /// The half-life of that turning, in seconds. Too short shakes on rough rock; too long lags round corners.
-        turn_half_life: f32 = 0.06, with_turn_half_life(f32), SECONDS;
+        turn_half_life: f32 = 0.05, with_turn_half_life(f32), SECONDS;
         /// How long getting onto the wall takes, in seconds. Match it to the clip.
         attach_time: f32 = 0.25, with_attach_time(f32), DURATION;
         /// How far the body hops up as it gets on from the ground, in metres. Zero drags the feet along the floor.

@@ -8,6 +8,7 @@ use super::{Entry, Permissions, Refusal};
 use crate::event::Move;
 use crate::math::{cos, flatten, heading, lerp, share_between};
 use crate::mover::Shell;
+use crate::query::Allows;
 use glam::Vec3;
 
 impl Climber<'_> {
@@ -88,13 +89,13 @@ impl Climber<'_> {
             return None;
         }
 
-        let base = self.base_of(&face);
+        let foot = self.foot_of(&face);
         // Whatever kept the walker from a step, a mantle gets the body up it.
         let is_stalled = grounded && dwell >= entry.dwell && self.state.velocity.length() < 0.05 * wanted_speed;
-        if !is_stalled && self.is_step(&face, base) {
+        if !is_stalled && self.is_step(&face, foot) {
             return None;
         }
-        let survey = self.survey(face, base);
+        let survey = self.survey(face, foot);
         if !grounded && self.is_better_left_alone(&survey) {
             return None;
         }
@@ -117,9 +118,6 @@ impl Climber<'_> {
         let will_clear =
             rising > 0.0 && rising * rising > 2.0 * self.scene.body.gravity * (to_lip + self.scene.body.skin);
         let may_catch = self.input.grab && self.may_hang() && self.check_stamina().is_ok();
-        will_clear
-            || (may_catch
-                && ledge.top.allows.contains(crate::Allows::GRAB)
-                && self.slide_into_hang(ledge.start.at(ledge.at_face), &ledge.lip).is_ok())
+        will_clear || (may_catch && ledge.top.allows.contains(Allows::GRAB) && self.has_room_to_hang(&ledge.lip))
     }
 }

@@ -12,6 +12,8 @@ use glam::{Quat, Vec2, Vec3};
 
 /// The cosine of the largest turn at which a face under a bump still counts as the same wall.
 const SAME_WALL: f32 = 0.94;
+/// The cosine of the sharpest bend from wall to ground that is not a lip.
+const GENTLE_BEND: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grip {
@@ -48,15 +50,7 @@ impl Climber<'_> {
         if let Some(face) = face.filter(|face| -face.normal.dot(inward) > SAME_WALL.max(-normal.dot(inward))) {
             normal = face.normal;
         }
-        // In a hollow the body lies across it, from end to end.
-        if let Some((head, feet)) = ends
-            && middle.is_none_or(|middle| middle.distance > 0.5 * (head.distance + feet.distance) + scene.slop)
-            && let Some(chord) = (shell.half * 2.0 + inward * (head.distance - feet.distance)).try_normalize()
-            && chord.dot(along) > 0.5
-        {
-            let facing = if middle.is_some() { normal } else { head.normal + feet.normal };
-            normal = heading(facing, chord).unwrap_or(normal);
-        }
+        let normal = self.lay_body(shell, inward, along, normal, [head, middle, feet.filter(|_| !feet_on_floor)]);
         unless(self.check_angle(normal, 0.0).is_ok(), Refusal::TooSteep)?;
 
         let depth = shell.radius + held.distance;
@@ -70,6 +64,37 @@ impl Climber<'_> {
             self.check_wall_goes_up(shell, head, inward, along, depth + bump)?;
         }
         Ok(Grip { normal, point: held.point, surface: held.surface })
+    }
+
+    /// Pitches `normal` as a stiff body would lie: on its middle over a bulge, as far as its ends have room, and from
+    /// end to end across a hollow.
+    fn lay_body(
+        &self,
+        shell: &Shell,
+        inward: Vec3,
+        along: Vec3,
+        normal: Vec3,
+        [head, middle, feet]: [Option<Hit>; 3],
+    ) -> Vec3 {
+        let square_to = |normal: Vec3, line: Vec3| {
+            line.try_normalize()
+                .filter(|line| line.dot(along).abs() > 0.5)
+                .and_then(|line| heading(normal, line))
+                .unwrap_or(normal)
+        };
+        if let Some((head, feet)) = head.zip(feet)
+            && middle.is_none_or(|middle| middle.distance > 0.5 * (head.distance + feet.distance) + self.scene.slop)
+        {
+            let facing = if middle.is_some() { normal } else { (head.normal + feet.normal).normalize_or(normal) };
+            return square_to(facing, shell.half * 2.0 + inward * (head.distance - feet.distance));
+        }
+        let Some(middle) = middle else { return normal };
+        let to_ends = [(head, shell.half), (feet, -shell.half)]
+            .map(|(end, arm)| Some(arm + inward * (end?.distance - middle.distance)));
+        let keep_clear = |normal: Vec3, to_end: Vec3| {
+            if normal.dot(to_end) > self.scene.slop { square_to(normal, to_end) } else { normal }
+        };
+        to_ends.into_iter().flatten().fold(normal, keep_clear)
     }
 
     fn check_wall_goes_up(
@@ -88,6 +113,10 @@ impl Climber<'_> {
         }
         let reach = shell.radius + self.feel_reach(shell, inward);
         match self.scene.scout.ray(Probe::Wall, shell.upper(), inward, reach) {
+            // A gentle bend into ground is followed, until the body is level enough to stand up.
+            Some(face) if self.scene.is_floor(&face) && -face.normal.dot(inward) > GENTLE_BEND => {
+                allowed(&face, Allows::CLIMB)
+            }
             Some(face) => self.check_climbable(&face),
             None => self.look_round_edge(shell.upper(), inward, depth.min(reach), -along, 2.0 * shell.half.length()),
         }

@@ -32,8 +32,13 @@ impl Climber<'_> {
         flatten(off, self.state.up).length() <= 0.7 * radius && off.dot(self.state.up).abs() <= 0.3 * radius
     }
 
+    pub fn has_room_to_hang(&self, lip: &Lip) -> bool {
+        let shell = self.upright_shell(self.hang_center(lip));
+        self.scene.fit(shell, shell.radius).is_some_and(|shell| self.hangs_from(lip, shell.center))
+    }
+
     /// Where `shell` comes to when it slides into a hang from `lip`.
-    pub fn slide_into_hang(&self, mut shell: Shell, lip: &Lip) -> Result<Vec3, Refusal> {
+    fn slide_into_hang(&self, mut shell: Shell, lip: &Lip) -> Result<Vec3, Refusal> {
         let delta = self.hang_center(lip) - shell.center;
         let slid = self.scene.slide(&mut shell, delta, Guide::Free).map_err(|_| Refusal::Blocked)?;
         let on_floor = slid.wall.is_some_and(|hit| self.scene.is_level(hit.normal));
@@ -63,12 +68,19 @@ impl Climber<'_> {
         let inward = heading(-face.normal, up).filter(|inward| inward.dot(direction) > 0.3).unwrap_or(direction);
         let column = highest + direction * face.distance - inward * self.fist();
 
+        let arm = self.config.entry.max_reach + self.wall_gap();
+        let is_in_reach = |lip: &Lip| {
+            lip.point.distance(start.upper()) <= start.radius + arm + scene.body.skin * 2.0
+                || scene.sweep(Probe::Ledge, start, inward, arm).hit().is_some()
+        };
+
         // From the top down, finely enough to find a slot.
         let span = scene.rise(chest, highest);
         let tries = ((span / (3.0 * self.fist())) as u32).min(24) + 1;
         let mut refusal = Refusal::NothingToHold;
         for lowered in (0..tries).map(|index| span * index as f32 / tries as f32) {
             let found = self.finger_hold(column - up * lowered, face.point, inward, span - lowered);
+            let found = found.and_then(|hold| unless(is_in_reach(&hold.0), Refusal::NothingToHold).map(|()| hold));
             match found.and_then(|(lip, surface)| Ok((lip, surface, self.slide_into_hang(*start, &lip)?))) {
                 Ok((lip, surface, end)) => {
                     let route = Route::from(self.state.center).to(start.center).to(end);

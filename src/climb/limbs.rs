@@ -189,15 +189,17 @@ impl Climber<'_> {
         let config = &self.config.limbs;
         let rate = (self.state.velocity.length() / (0.45 * config.stride)).max(1.0 / config.move_time);
         let after = (before + rate * dt).min(1.0);
-        if after >= 1.0 {
-            (limb.position, limb.normal, limb.action) = (point, normal, Action::Gripping);
-            return;
-        }
-        let share = (ease(after) - ease(before)) / (1.0 - ease(before)).max(1e-6);
+        let share = 1.0 - (1.0 - ease(after)) / (1.0 - ease(before)).max(1e-6);
         let lift = |progress: f32| config.lift * sin(PI * progress) * sin(PI * progress);
         let on_surface = (limb.position - limb.normal * lift(before)).lerp(point, share);
         limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
-        (limb.position, limb.action) = (on_surface + limb.normal * lift(after), Action::Moving(after));
+        let (step, max_step) = (on_surface + limb.normal * lift(after) - limb.position, self.config.max_speed * dt);
+        (limb.position, limb.action) = match step.length() > max_step {
+            // The hold has changed to one far off, so it arrives late rather than jump.
+            true => (limb.position + step.clamp_length_max(max_step), Action::Moving(before.max(after.min(0.5)))),
+            false if after >= 1.0 => (point, Action::Gripping),
+            false => (limb.position + step, Action::Moving(after)),
+        };
     }
 
     /// Tries the natural hold, then ones nearer the body's centre line, as on a pillar or at an edge.

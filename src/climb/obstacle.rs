@@ -106,30 +106,37 @@ impl Climber<'_> {
         Ok(heading(-hit.normal, up).map(|inward| Face { hit, direction, inward, start, met_at }))
     }
 
-    /// Obstacles are measured from the ground at their foot, so a flight of stairs is a step at a time.
-    pub fn base_of(&self, face: &Face) -> Vec3 {
+    /// The ground at the foot of a face. Obstacles are measured from it, so a flight of stairs is a step at a time.
+    pub fn foot_of(&self, face: &Face) -> Option<Vec3> {
         let (scene, soles) = (self.scene, self.scene.soles(&face.start));
         let origin = face.hit.point - face.inward * (0.5 * face.start.radius) + self.state.up * scene.body.skin;
-        let foot = scene.scout.ray(Probe::Obstacle, origin, -self.state.up, scene.rise(soles, origin));
+        let depth = scene.rise(soles, origin).max(scene.body.step_height + 2.0 * scene.body.skin);
+        let foot = scene.scout.ray(Probe::Obstacle, origin, -self.state.up, depth);
         let is_within_a_stride =
             |foot: &Hit| scene.rise(soles, foot.point) <= scene.body.step_height + face.start.radius;
-        foot.filter(|foot| scene.is_floor(foot) && is_within_a_stride(foot)).map_or(soles, |foot| foot.point)
+        foot.filter(|foot| scene.is_floor(foot) && is_within_a_stride(foot)).map(|foot| foot.point)
     }
 
-    pub fn is_step(&self, face: &Face, base: Vec3) -> bool {
+    fn base(&self, face: &Face, foot: Option<Vec3>) -> Vec3 {
+        let soles = self.scene.soles(&face.start);
+        foot.filter(|&foot| self.scene.rise(soles, foot) > 0.0).unwrap_or(soles)
+    }
+
+    /// In the air, only a riser with ground at its foot is a step.
+    pub fn is_step(&self, face: &Face, foot: Option<Vec3>) -> bool {
+        let Some(base) = (if self.state.grounded { Some(self.base(face, foot)) } else { foot }) else { return false };
         let (scene, step) = (self.scene, self.scene.body.step_height + self.scene.slop);
         let origin = face.met_at + self.state.up * (step + scene.slop - scene.rise(base, face.met_at));
         let length = (face.hit.point - origin).dot(face.inward) + face.start.radius / 3.0;
-        let has_a_floor = self.state.grounded || base != scene.soles(&face.start);
-        has_a_floor
-            && scene.rise(base, face.hit.point) <= step
+        scene.rise(base, face.hit.point) <= step
             && scene
                 .scout
                 .ray(Probe::Obstacle, origin, face.inward, length)
                 .is_none_or(|hit| scene.is_level(hit.normal))
     }
 
-    pub fn survey(&self, face: Face, base: Vec3) -> Survey {
+    pub fn survey(&self, face: Face, foot: Option<Vec3>) -> Survey {
+        let base = self.base(&face, foot);
         let search = Search { column: face.start.at(face.met_at).upper(), face: face.hit.point, inward: face.inward };
         let found = self.find_lip(&search, base, self.config.ledge.mantle_height);
         // The probe was lifted, so the whole body may not fit where it stopped.
@@ -201,6 +208,9 @@ impl Climber<'_> {
         let mut trial = Shell::sphere(face.start.center, shell.radius);
         let slid = scene.slide(&mut trial, shell.center - face.start.center, Guide::Free);
         unless(slid.is_ok() && trial.center.distance(shell.center) < scene.body.skin, Refusal::Blocked)?;
+        let hands = shell.upper() + along * (0.9 * shell.radius);
+        let reach = shell.radius + self.feel_reach(&shell, normal);
+        unless(!self.state.grounded || scene.scout.ray(Probe::Wall, hands, -normal, reach).is_some(), Refusal::TooLow)?;
         let grip = self.feel_wall(&shell, rotation, Vec2::Y).map_err(|refusal| match refusal {
             Refusal::NothingToHold | Refusal::TooShallow => Refusal::TooLow,
             other => other,
@@ -222,8 +232,9 @@ impl Climber<'_> {
         let face = [self.probe_lift(), 0.0]
             .into_iter()
             .find_map(|lift| self.find_face(start, direction, reach, lift).ok()?)?;
-        let survey = self.survey(face, self.base_of(&face));
-        let answer = if self.is_step(&face, survey.base) {
+        let foot = self.foot_of(&face);
+        let survey = self.survey(face, foot);
+        let answer = if self.is_step(&face, foot) {
             Ok(Answer::Step)
         } else {
             // Judged from the foot of the obstacle, where the body will be.

@@ -18,8 +18,7 @@ impl Climber<'_> {
         (self.state.velocity, self.state.grounded) = (velocity, false);
         self.state.mode = Mode::Righting { from: self.state.rotation, elapsed: 0.0 };
         if self.is_upright() {
-            let went_on_purpose = matches!(reason, ReleaseReason::Finished | ReleaseReason::TooShallow);
-            self.hand_back(if went_on_purpose { 0.0 } else { self.config.entry.regrab_delay });
+            self.hand_back(if reason == ReleaseReason::Finished { 0.0 } else { self.config.entry.regrab_delay });
         }
     }
 

@@ -76,7 +76,19 @@ pub(super) struct Wall {
     pub normal: Vec3,
     /// A point at the height that sideways climbing keeps.
     pub level: Option<Vec3>,
+    /// How much longer it turns into an inner corner before it feels the wall afresh.
+    pub cornering_for: f32,
+    pub headway: Headway,
     pub effort: Effort,
+}
+
+/// Whether pushing one way is getting the body anywhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Headway {
+    pub from: Vec3,
+    pub direction: Vec2,
+    /// How far the body has tried to go since it was at `from`.
+    pub tried: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -179,6 +191,7 @@ impl ClimbState {
                 }
             }
             Mode::Wall(wall) => {
+                wall.headway.from = motion.point(wall.headway.from);
                 (wall.normal, wall.level) = (motion.vector(wall.normal), wall.level.map(|point| motion.point(point)));
             }
             Mode::Hang(hang) => hang.lip.carry(motion),

@@ -157,8 +157,8 @@ impl Climber<'_> {
         };
         let mut further = self.shell();
         let went_on = overshoot != Vec3::ZERO && scene.slide(&mut further, overshoot, Guide::Free).is_ok();
-        let rested =
-            (went_on.then(|| rest(further, overshoot.length())).flatten()).or_else(|| rest(self.shell(), scene.slop));
+        let rested = (went_on.then(|| rest(further, overshoot.length())).flatten())
+            .or_else(|| rest(self.shell(), 0.5 * scene.body.skin));
         let rested = rested.filter(|_| self.is_upright());
         if let Some((center, ground)) = rested {
             self.state.center = center;

@@ -4,13 +4,15 @@ use super::Refusal;
 use super::climber::{Climber, unless};
 use super::grip::Grip;
 use super::route::Route;
-use super::state::{Effort, Mode, Then, Wall};
+use super::state::{Effort, Headway, Mode, Then, Wall};
 use super::transit::Plan;
 use crate::event::{Move, ReleaseReason};
 use crate::math::{angle_between, angle_between_rotations, degrees, flatten, heading};
 use crate::mover::{Guide, Shell};
 use crate::query::{Allows, Hit, Probe};
 use crate::smoothing::{decay, turn_toward};
+use crate::time::count_down;
+use core::f32::consts::PI;
 use glam::{Quat, Vec2, Vec3};
 
 /// How far past the maximum a wall that is itself turning may go before the body drops.
@@ -20,7 +22,19 @@ const HAS_AN_UP: f32 = 0.4;
 
 impl Wall {
     pub fn facing(normal: Vec3) -> Self {
-        Self { normal, level: None, effort: Effort::default() }
+        Self { normal, level: None, cornering_for: 0.0, headway: Headway::default(), effort: Effort::default() }
+    }
+}
+
+impl Headway {
+    /// In a dead end, turning from one face to the next would go on for ever.
+    fn has_given_up(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
+        let direction = travel.normalize_or_zero();
+        if direction.dot(self.direction) < 0.9 || center.distance(self.from) > 0.5 * radius {
+            *self = Self { from: center, direction, tried: 0.0 };
+        }
+        self.tried += travel.length();
+        self.tried > 2.2 * radius
     }
 }
 
@@ -44,7 +58,8 @@ impl Climber<'_> {
         }
         let travel = self.exert(&mut wall.effort, self.input.wall_movement, config.wall.speed, normal, dt);
         wall.level = (travel.y == 0.0).then(|| wall.level.unwrap_or(self.state.center));
-        let Some((stride, went)) = self.best_stride(&wall, travel, dt) else {
+        let has_given_up = wall.headway.has_given_up(self.state.center, travel, self.state.capsule.radius);
+        let Some((stride, went)) = self.best_stride(&wall, travel, has_given_up, dt) else {
             return self.release(ReleaseReason::WallLost, Vec3::ZERO);
         };
 
@@ -52,8 +67,11 @@ impl Climber<'_> {
         (self.state.center, self.state.rotation) = (stride.center, stride.rotation);
         self.hold(stride.grip.surface);
         // At rest the goal is left alone, so that the body settles and can't hunt between two facets.
-        if went {
-            wall.normal = stride.blocker.map_or(stride.grip.normal, |blocker| blocker.normal);
+        count_down(&mut wall.cornering_for, dt);
+        if has_given_up {
+            wall.normal = -self.forward();
+        } else if went && wall.cornering_for == 0.0 {
+            self.steer(&mut wall, &stride, dt);
         }
         self.state.mode = Mode::Wall(wall);
         if let Some(plan) = self.way_off_wall(&stride, travel, gained < 0.2 * travel.y) {
@@ -61,8 +79,21 @@ impl Climber<'_> {
         }
     }
 
+    fn steer(&self, wall: &mut Wall, stride: &Stride, dt: f32) {
+        let config = &self.config.wall;
+        if let Some(blocker) = stride.blocker {
+            let angle = angle_between(-self.forward(), blocker.normal);
+            (wall.normal, wall.cornering_for) = (blocker.normal, 0.7 * angle / config.turn_rate);
+        } else {
+            // Smoothing the goal as well as the body keeps the turn rate continuous from facet to facet.
+            let share = decay(0.6 * config.turn_half_life, dt);
+            wall.normal =
+                (turn_toward(wall.normal, stride.grip.normal, share, PI, self.state.up) * wall.normal).normalize();
+        }
+    }
+
     /// Tries the whole move, then less and less of it. Also gives whether any of it was made.
-    fn best_stride(&mut self, wall: &Wall, travel: Vec2, dt: f32) -> Option<(Stride, bool)> {
+    fn best_stride(&mut self, wall: &Wall, travel: Vec2, has_given_up: bool, dt: f32) -> Option<(Stride, bool)> {
         let along = self.state.rotation * self.scene.body.axes.up();
         let steepness = along.dot(self.state.up);
         let drift =
@@ -78,8 +109,15 @@ impl Climber<'_> {
             Some((Vec2::ZERO, 0.0, true)),
             Some((Vec2::ZERO, 0.0, false)),
         ];
-        for (travel, correction, turns) in moves.into_iter().flatten() {
+        // Having given up, it takes only a plain step that gets somewhere, as when a blocker has moved off.
+        let heading = self.state.rotation * self.scene.body.axes.right() * travel.x + along * travel.y;
+        let start = self.state.center;
+        let gets_on = |stride: &Stride| (stride.center - start).dot(heading) > 0.3 * travel.length_squared();
+        let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !has_given_up || (travel != Vec2::ZERO && !turns);
+        for (travel, correction, turns) in moves.into_iter().flatten().filter(is_tried) {
             let stride = self.stride(turns.then_some(wall.normal), travel, correction, dt);
+            let stride =
+                stride.and_then(|stride| unless(!has_given_up || gets_on(&stride), Refusal::Blocked).map(|()| stride));
             if let Some(stride) = self.note(stride) {
                 return Some((stride, travel != Vec2::ZERO));
             }
@@ -149,7 +187,7 @@ impl Climber<'_> {
         if excess > 0.05 * scene.slop {
             shell.center -= normal * excess.min(max_shift);
         } else if excess < -0.5 * scene.slop {
-            scene.advance(Probe::Wall, shell, normal, (-excess).min(0.25 * max_shift));
+            scene.advance(Probe::Wall, shell, normal, (-excess).min(0.1 * max_shift));
         }
     }
 

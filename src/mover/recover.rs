@@ -6,6 +6,8 @@ use crate::query::{Overlap, Probe, Sweep};
 use glam::Vec3;
 
 const MAX_PUSHES: usize = 6;
+/// The most that a body is pushed in one go, as a multiple of how deep it is.
+const MAX_LEVERAGE: f32 = 4.0;
 
 /// The shell overlaps the world, and there is no way out.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +34,18 @@ impl Scene<'_> {
     pub fn recover(&self, shell: &mut Shell, overlap: Overlap) -> Result<(), Stuck> {
         let height = 2.0 * (shell.half.length() + shell.radius);
         let bare = Shell { radius: shell.radius.min(self.body.capsule.radius) - 0.5 * self.slop, ..*shell };
-        *shell = (self.push_out(*shell, overlap, height + overlap.depth))
+        let is_buried = overlap.depth >= shell.radius;
+        let freed = (self.push_out(*shell, overlap, height + overlap.depth))
             .or_else(|| self.fit(bare, shell.radius))
-            .or_else(|| if overlap.depth >= shell.radius { self.escape(*shell, overlap, height) } else { None })
+            .or_else(|| if is_buried { self.escape(*shell, overlap, height) } else { None })
             .ok_or(Stuck)?;
+        // A closing wedge would shoot the body out like a pip, so it is squeezed along, and crushed meanwhile.
+        let (push, max_push) = (freed.center - shell.center, MAX_LEVERAGE * overlap.depth + self.body.skin);
+        if push.length() > max_push && !is_buried {
+            shell.center += push.clamp_length_max(max_push);
+            return Err(Stuck);
+        }
+        *shell = freed;
         Ok(())
     }
 

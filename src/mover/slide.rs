@@ -26,7 +26,7 @@ pub(crate) enum Guide {
 pub(crate) struct Slid {
     /// What limits the velocity afterwards.
     pub limits: Planes,
-    /// The first wall met.
+    /// The wall met most squarely.
     pub wall: Option<Hit>,
     /// The last floor met, and the normal to walk along. For a fall it may be a crease between steep faces.
     pub floor: Option<(Hit, Vec3)>,
@@ -63,9 +63,11 @@ impl Scene<'_> {
                 shell.center = origin + goal;
                 break;
             };
-            let plane = plane_of(&hit);
+            let mut plane = plane_of(&hit);
             at += direction * self.clear_distance(&hit, direction).min(length);
             shell.center = origin + at;
+            // Worn slop is won back gently: all at once, it would shake a body that leans on a wall at a fine angle.
+            plane.offset = plane.offset.min(plane.normal.dot(at) + 0.02 * (length + self.slop));
 
             match guide {
                 Guide::Along { axis, min_cos, needs, .. }
@@ -79,7 +81,7 @@ impl Scene<'_> {
                 }
                 _ => {
                     walls.push(plane);
-                    slid.wall.get_or_insert(hit);
+                    slid.wall = slid.wall.filter(|wall| wall.normal.dot(delta) <= hit.normal.dot(delta)).or(Some(hit));
                 }
             }
             goal = self.goal(delta, at, guide, &walls, floor, &mut slid.limits);

@@ -168,8 +168,10 @@ impl Stride<'_> {
 
     fn cross_ground(&mut self, from: &Ground, delta: Vec3) -> Result<(), Stuck> {
         let mut shell = self.shell();
-        let (ground, limits) = self.scene.walk(&mut shell, from, delta)?;
-        (self.state.center, self.state.velocity) = (shell.center, limits.clip(self.state.velocity));
+        let walked = self.scene.walk(&mut shell, from, delta);
+        self.state.center = shell.center;
+        let (ground, limits) = walked?;
+        self.state.velocity = limits.clip(self.state.velocity);
         match ground {
             Some(ground) => self.stand_on(ground),
             None => {
@@ -200,8 +202,9 @@ impl Stride<'_> {
         let (upward, along) = accelerate(up * velocity.dot(up), terminal, self.scene.body.gravity, dt);
         let (mut shell, delta) = (self.shell(), across + along + extra);
 
-        let slid = self.scene.slide(&mut shell, delta, Guide::Fall)?;
+        let slid = self.scene.slide(&mut shell, delta, Guide::Fall);
         self.state.center = shell.center;
+        let slid = slid?;
         let Some((hit, normal)) = slid.floor else {
             self.state.velocity = slid.limits.clip_fall(level + upward, up);
             return Ok(());

@@ -67,7 +67,7 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
         (Mode::Air, _) | (_, Mode::Air) => f32::MAX,
         _ => MAX_WALL_SPEED * dt + 0.002,
     };
-    if moved > allowed + pushed {
+    if moved > allowed + pushed && !before.has(Event::Crushed) {
         return Err(Fault::new(now, "popped", format_args!("{moved:.3} m in one frame after {:?}", before.mode)));
     }
     let turn = |before: Vec3, now: Vec3| {

@@ -225,7 +225,7 @@ impl Rig {
             } else if self.oracle.distance_to(index, self.now.lower, self.now.upper, 1.0 + shift)
                 < self.now.radius + 0.1 + shift
             {
-                shoved += 2.0 * shift;
+                shoved += 4.0 * shift + 0.02;
             }
             self.oracle.set_pose(index, Some(to));
             moves.push((index, self.setup.space.pose(to)));

@@ -1,1 +1,55 @@
+//! Behaviour that must hold on every host and in every space. Each scenario is written once, and
+//! [`scenario_tests!`](crate::scenario_tests) makes tests of them for a host.
+//!
+//! A default capsule has radius 0.3 and skin 0.02, so it rests with its axis 0.32 from a wall, and climbs at 0.35.
 
+pub mod animation;
+pub mod corners;
+pub mod entries;
+pub mod ledges;
+mod list;
+pub mod mantles;
+pub mod platforms;
+pub mod walking;
+pub mod walls;
+
+use crate::{Sample, Setup};
+use clamber::{Event, Mode, Move, ReleaseReason};
+
+/// Runs a scenario in every space, and says which one failed.
+pub fn run(setup: Setup, scenario: fn(Setup)) {
+    for setup in setup.in_every_space() {
+        println!("in {:?}", setup.space);
+        scenario(setup);
+    }
+}
+
+fn always(frames: &[Sample], mode: Mode) -> bool {
+    frames.iter().all(|frame| frame.mode == mode)
+}
+
+fn ever(frames: &[Sample], mode: Mode) -> bool {
+    frames.iter().any(|frame| frame.mode == mode)
+}
+
+fn count(frames: &[Sample], event: Event) -> usize {
+    frames.iter().filter(|frame| frame.has(event)).count()
+}
+
+fn began(kind: Move) -> impl Fn(&Sample) -> bool {
+    move |frame| frame.has(Event::Began(kind))
+}
+
+fn released(reason: ReleaseReason) -> impl Fn(&Sample) -> bool {
+    move |frame| frame.has(Event::Released(reason))
+}
+
+/// The least and the greatest of something over a run.
+fn range(frames: &[Sample], of: impl Fn(&Sample) -> f32) -> (f32, f32) {
+    frames.iter().map(of).fold((f32::MAX, f32::MIN), |(least, most), value| (least.min(value), most.max(value)))
+}
+
+/// How far either end of the body strays from where it began.
+fn wander(frames: &[Sample]) -> f32 {
+    range(frames, |frame| frame.lower.distance(frames[0].lower).max(frame.upper.distance(frames[0].upper))).1
+}

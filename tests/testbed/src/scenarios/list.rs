@@ -1,0 +1,113 @@
+//! The list of scenarios. `tests/scenarios.rs` checks that it is complete.
+
+/// Makes a test of every scenario, run from the [`Setup`](crate::Setup) that the function `$setup` gives.
+#[macro_export]
+macro_rules! scenario_tests {
+    ($setup:ident) => {
+        $crate::scenario_tests! { $setup;
+            walking {
+                speed_along_a_wall_holds_and_the_fall_is_free
+                seams_in_a_flat_floor_are_not_felt
+                one_long_move_never_passes_through_a_box
+                standing_on_a_slope_does_not_drift
+                steep_slopes_give_no_height
+                stairs_are_walked_at_any_speed_and_rate
+                a_chamfered_step_is_walked_but_a_ladder_of_ridges_is_not
+                running_down_a_slope_stays_grounded
+                low_walls_never_speed_the_body_up
+                corners_and_gaps_hold_the_body_still_and_let_it_jump
+                a_buried_body_gets_out_and_walks_away
+                a_finely_cut_half_pipe_is_walked_end_to_end
+                a_ceiling_stops_the_rise_but_not_the_run
+                a_v_of_steep_faces_is_ground
+                late_and_early_jumps_still_count
+                a_crouch_lasts_until_there_is_room
+                knock_backs_and_root_motion_are_swept
+                a_reversal_swings_round_in_an_arc
+            }
+            platforms {
+                an_advancing_wall_pushes_and_then_crushes
+                a_lift_keeps_a_constant_gap
+                a_jump_leaves_a_descending_lift
+                a_disc_carries_the_body_round_its_circle
+                a_jump_inside_a_train_lands_where_it_began
+                a_box_removed_in_mid_mantle_drops_the_body_where_it_is
+                a_moving_box_is_mantled_at_the_same_point_unless_it_is_too_fast
+                a_turning_wall_carries_a_climb_and_throws_the_body_on_release
+                a_moving_ledge_carries_a_hang_and_a_moving_fence_a_vault
+                a_mantle_that_becomes_blocked_ends_safely
+            }
+            entries {
+                every_height_has_an_answer_and_the_body_gives_it
+                every_height_has_an_answer_from_the_air
+                leaning_obstacles_of_every_height_are_got_over
+                a_measurement_gives_the_top_and_the_reason
+                stairs_of_any_pitch_are_never_mantled
+                brushing_tapping_and_creeping_do_not_start_a_climb
+                entries_can_be_on_request_or_off
+                the_classic_preset_starts_at_sixty_degrees_and_lets_go_under_a_blocked_top
+            }
+            walls {
+                a_wall_takes_the_same_time_at_any_rate
+                the_stick_moves_the_body_its_own_way_at_the_set_speed
+                steady_climbing_takes_at_most_eight_queries
+                a_wall_that_ends_in_mid_air_holds_the_body
+                a_slight_lean_above_a_seam_is_passed_at_speed
+                climbing_down_ends_in_one_clean_exit
+                identical_walls_give_identical_climbs
+                unclimbable_panes_and_bands_stop_the_climb
+                a_leap_covers_the_same_distance_at_any_rate
+                trim_and_cracks_are_passed_without_stalling
+                a_stepped_wall_has_no_depth_that_stops_the_climb
+                overhangs_are_climbed_up_to_the_maximum_angle
+                a_dome_flattens_into_floor
+                letting_go_of_an_overhang_comes_upright_in_the_set_time
+                taking_away_permission_ends_a_climb
+                stamina_drains_by_effort_and_steepness_and_recovers_on_the_ground
+            }
+            corners {
+                corners_of_any_angle_are_climbed_round_at_one_height
+                bends_in_a_wall_are_climbed_up_and_down
+                a_pillar_is_lapped_climbing_and_hanging
+                a_shimmy_goes_round_corners_of_any_angle
+                climbing_sideways_on_lumpy_rock_keeps_its_height
+            }
+            mantles {
+                a_mantle_needs_a_slot_that_the_body_fits_through
+                a_tilted_top_is_stood_on_only_if_it_is_walkable
+                a_corner_on_mantle_ends_supported
+                a_low_box_met_in_the_air_puts_no_target_under_the_floor
+                with_mantling_off_no_route_leads_to_one
+                fences_are_vaulted_in_stride_with_hands_on_top
+                a_parapet_over_a_cliff_is_not_vaulted
+                a_thin_top_is_stood_on_crossed_or_held
+                a_top_out_needs_upward_intent_and_goes_round_a_cornice
+            }
+            ledges {
+                only_a_tall_edge_is_climbed_down
+                a_slot_is_shimmied_to_its_end_and_not_pulled_up_into
+                a_floating_slab_gives_a_free_hang
+                a_fast_fall_is_caught_at_any_rate
+                a_jump_away_grabs_nothing_during_the_delay
+                a_hang_passes_to_the_wall_and_back_and_drops
+                a_hang_is_braced_or_free_only_when_both_feet_agree
+                a_sloping_ledge_is_followed
+            }
+            animation {
+                limbs_grip_the_real_surface_and_move_in_turn
+                hands_follow_the_lip_through_a_hang_and_a_top_out
+                limb_probes_can_be_turned_off
+                a_mantle_reports_its_phases_and_takes_the_set_time
+                a_clip_can_drive_a_mantle_but_not_pop_it
+            }
+        }
+    };
+    ($setup:ident; $($topic:ident { $($name:ident)* })*) => {
+        $(mod $topic {
+            $(#[test]
+            fn $name() {
+                $crate::scenarios::run(super::$setup(), $crate::scenarios::$topic::$name);
+            })*
+        })*
+    };
+}
