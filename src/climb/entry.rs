@@ -84,7 +84,7 @@ impl Climber<'_> {
         };
         let is_ahead = |face: &Face| direction.dot(face.inward).min(facing.dot(face.inward)) >= cos(entry.cone);
         let face = face.filter(is_ahead)?;
-        self.state.mode = Mode::Off { dwell, regrab_in: 0.0 };
+        self.state.mode = Mode::Off { dwell: if grounded { dwell } else { 0.0 }, regrab_in: 0.0 };
         if face.hit.distance > vault_reach || (grounded && !input.request && dwell < entry.dwell) {
             return None;
         }

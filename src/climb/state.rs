@@ -89,6 +89,8 @@ pub(super) struct Headway {
     pub direction: Vec2,
     /// How far the body has tried to go since it was at `from`.
     pub tried: f32,
+    /// The last motion of the centre, and of the facing.
+    pub last_steps: [Vec3; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

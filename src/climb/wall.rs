@@ -31,10 +31,19 @@ impl Headway {
     fn has_given_up(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
         let direction = travel.normalize_or_zero();
         if direction.dot(self.direction) < 0.9 || center.distance(self.from) > 0.5 * radius {
-            *self = Self { from: center, direction, tried: 0.0 };
+            *self = Self { from: center, direction, tried: 0.0, ..*self };
         }
         self.tried += travel.length();
         self.tried > 2.2 * radius
+    }
+
+    /// Doubling back uses up patience quickly, so that the body stops before it is seen to shake.
+    fn note_steps(&mut self, steps: [Vec3; 2], radius: f32) {
+        let mut has_reversed = false;
+        for (last, step) in self.last_steps.iter_mut().zip(steps).filter(|(_, step)| step.length() > 1e-3 * radius) {
+            has_reversed |= core::mem::replace(last, step).dot(step) < 0.0;
+        }
+        self.tried += f32::from(has_reversed) * 0.6 * radius;
     }
 }
 
@@ -64,6 +73,8 @@ impl Climber<'_> {
         };
 
         let gained = (stride.center - self.state.center).dot(self.state.rotation * self.scene.body.axes.up());
+        let (radius, turned) = (self.state.capsule.radius, stride.rotation * self.scene.body.axes.forward() + normal);
+        wall.headway.note_steps([stride.center - self.state.center, turned * radius], radius);
         (self.state.center, self.state.rotation) = (stride.center, stride.rotation);
         self.hold(stride.grip.surface);
         // At rest the goal is left alone, so that the body settles and can't hunt between two facets.

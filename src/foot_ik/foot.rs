@@ -187,7 +187,13 @@ impl Foot {
         let mut lock = self.lock;
         lock.release();
         lock.return_to(Vec3::ZERO, stage);
-        *self = Self { lift: self.lift * left, tilt: self.tilt * left, lock, ..Self::default() };
+        *self = Self {
+            lift: self.lift * left,
+            tilt: self.tilt * left,
+            lock,
+            swing: self.swing.restarted(),
+            ..Self::default()
+        };
     }
 
     fn follow_surface(&mut self, stage: &Stage, rig: &LegRig) {
@@ -202,7 +208,7 @@ impl Foot {
         // Nothing on legs covers this much in a frame, so it was a teleport.
         if self.last.is_some_and(|last| last.root.distance(stage.root.position) > rig.length * (1.0 + 30.0 * stage.dt))
         {
-            *self = Self::default();
+            *self = Self { swing: self.swing.restarted(), ..Self::default() };
         }
     }
 

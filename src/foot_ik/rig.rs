@@ -74,7 +74,14 @@ impl LegRig {
         let fold = thigh.normalize().cross(shin.normalize());
         let toward_toe = forward.cross(thigh + shin).normalize_or(up.cross(forward));
         // A slight bend says little about the hinge's direction, as legs also bow sideways.
-        let hinge = if fold.length() > 0.25 { fold.normalize() } else { toward_toe };
+        let bends_backward = fold.dot(toward_toe) < -0.1;
+        let hinge = if fold.length() > 0.25 {
+            fold.normalize()
+        } else if bends_backward {
+            -toward_toe
+        } else {
+            toward_toe
+        };
         let in_foot = rest.foot_rotation.normalize().conjugate();
         Ok(Self {
             length,

@@ -29,6 +29,11 @@ pub(super) struct Swing {
 }
 
 impl Swing {
+    /// Keeps only what it has learnt of the gait. The swing under way, if any, is not one to learn from.
+    pub fn restarted(&self) -> Self {
+        Self { last: self.last, elapsed: MAX_SWING, ..Self::default() }
+    }
+
     pub fn carry(&mut self, motion: &Motion) {
         self.foothold = self.foothold.map(|point| motion.point(point));
     }

@@ -1,6 +1,6 @@
 //! Finding ground, and walking over it: slopes, edges and steps.
 
-use super::planes::Planes;
+use super::planes::{Plane, Planes};
 use super::recover::Stuck;
 use super::scene::{Scene, Shell};
 use super::slide::Guide;
@@ -39,24 +39,41 @@ impl Ground {
     }
 }
 
+/// What a shell meets when it is lowered.
+enum Below {
+    Ground(Ground),
+    Steep,
+    Nothing,
+}
+
 impl Scene<'_> {
     /// Walks `shell` by `delta` across the up axis. Gives the new ground, and the walls that limit the velocity.
     pub fn walk(&self, shell: &mut Shell, from: &Ground, delta: Vec3) -> Result<(Option<Ground>, Planes), Stuck> {
         let start = *shell;
         let slid = self.slide(shell, delta, self.along(from.normal))?;
-        if let Some(wall) = slid.wall
-            && self.may_be_step(shell, from, &wall)
-            && let Some((stepped, ground, limits)) = self.step_up(start, from, delta, &wall)
+        if slid.wall.is_some_and(|wall| self.may_be_step(shell, from, &wall))
+            && let Some((stepped, ground, limits)) = self.step_up(start, from, delta)
+            && (stepped.center - shell.center).dot(delta) > 0.0
         {
-            let gain = (stepped.center - shell.center).dot(delta.normalize_or_zero());
-            if gain > 4.0 * self.slop || (gain > 0.0 && self.rise(start.center, stepped.center) > 0.0) {
-                *shell = stepped;
-                return Ok((Some(ground), limits));
-            }
+            *shell = stepped;
+            return Ok((Some(ground), limits));
         }
         // Over a crest the slide overshoots along the old slope, which must not count against the snap.
         let reach = self.body.snap_distance + self.rise(start.center, shell.center).max(0.0);
-        Ok((self.find_ground(shell, reach, from.base, delta)?, slid.limits))
+        let mut limits = slid.limits;
+        let ground = match self.lower_onto(shell, reach, from.base, delta)? {
+            Below::Ground(ground) => Some(ground),
+            Below::Nothing => None,
+            Below::Steep => self.settle_off(shell, reach)?.map(|(ground, face)| {
+                // A face that rises only a little more steeply than the floor is met from above, not from the side.
+                let line = face.and_then(|face| {
+                    Plane::through(Vec3::ZERO, face.normal).meeting(Plane::through(Vec3::ZERO, ground.normal), self.up)
+                });
+                line.into_iter().for_each(|line| limits.push(line));
+                ground
+            }),
+        };
+        Ok((ground, limits))
     }
 
     fn along(&self, floor: Vec3) -> Guide {
@@ -74,48 +91,52 @@ impl Scene<'_> {
                 .is_none_or(|hit| self.is_level(hit.normal))
     }
 
-    fn step_up(&self, mut shell: Shell, from: &Ground, mut delta: Vec3, wall: &Hit) -> Option<(Shell, Ground, Planes)> {
-        if !from.perched {
-            // However short the move, it must cross the slop to come down on the edge.
-            let inward = heading(-wall.normal, self.up)?;
-            delta += inward * (2.0 * self.slop - delta.dot(inward)).max(0.0);
-        }
+    fn step_up(&self, mut shell: Shell, from: &Ground, delta: Vec3) -> Option<(Shell, Ground, Planes)> {
         let (start, max_rise) = (shell.center, self.body.step_height + self.slop);
         let lift = max_rise + self.rise(self.soles(&shell), from.base).max(0.0);
         self.advance(Probe::Step, &mut shell, self.up, lift);
         let slid = self.slide(&mut shell, delta, self.along(self.up)).ok()?;
         let reach = self.rise(start, shell.center) + self.body.snap_distance;
-        let ground = self.find_ground(&mut shell, reach, from.base, delta).ok()??;
+        let Ok(Below::Ground(ground)) = self.lower_onto(&mut shell, reach, from.base, delta) else { return None };
         (self.rise(from.base, ground.point) <= max_rise).then_some((shell, ground, slid.limits))
     }
 
     /// Rests `shell` on ground within `reach` below, if there is any. It has come from `base`, moving by `delta`.
     pub fn find_ground(&self, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Result<Option<Ground>, Stuck> {
+        match self.lower_onto(shell, reach, base, delta)? {
+            Below::Ground(ground) => Ok(Some(ground)),
+            Below::Nothing => Ok(None),
+            Below::Steep => Ok(self.settle_off(shell, reach)?.map(|(ground, _)| ground)),
+        }
+    }
+
+    fn lower_onto(&self, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Result<Below, Stuck> {
         let length = reach + 2.0 * self.slop;
         let mut answer = self.sweep(Probe::Ground, shell, -self.up, length);
         if let Sweep::Overlap(overlap) = answer {
             self.recover(shell, overlap)?;
             answer = self.sweep(Probe::Ground, shell, -self.up, length);
         }
-        let Some(hit) = answer.hit() else { return Ok(None) };
+        let Some(hit) = answer.hit() else { return Ok(Below::Nothing) };
         let resting = shell.at(shell.center - self.up * (hit.distance - self.slop / hit.normal.dot(self.up).max(0.25)));
         let ground = if self.is_floor(&hit) {
             Some(Ground::new(&hit, hit.normal))
         } else {
             self.perch(&resting, &hit, base, delta)
         };
-        if ground.is_some() {
-            *shell = resting;
-            return Ok(ground);
-        }
+        let Some(ground) = ground else { return Ok(Below::Steep) };
+        *shell = resting;
+        Ok(Below::Ground(ground))
+    }
 
-        // Brushing something steep: there may be ground at its foot, or another steep face to wedge against.
+    /// Slips off something steep, to ground at its foot or another steep face to wedge against. Gives that thing too.
+    fn settle_off(&self, shell: &mut Shell, reach: f32) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
         let mut settled = *shell;
-        let floor = self.slide(&mut settled, -self.up * length, Guide::Fall)?.floor;
+        let slid = self.slide(&mut settled, -self.up * (reach + 2.0 * self.slop), Guide::Fall)?;
         let is_near = flatten(settled.center - shell.center, self.up).length() <= 0.5 * shell.radius;
-        let Some((hit, normal)) = floor.filter(|_| is_near) else { return Ok(None) };
+        let Some((hit, normal)) = slid.floor.filter(|_| is_near) else { return Ok(None) };
         *shell = settled;
-        Ok(Some(Ground::new(&hit, normal)))
+        Ok(Some((Ground::new(&hit, normal), slid.wall)))
     }
 
     /// A steep contact is a foothold if it is the edge of a step: low, with a tread beyond it, and either ahead of the

@@ -26,6 +26,9 @@ use crate::time::Frame;
 use glam::Vec3;
 use stride::Stride;
 
+/// About a third of a degree, as a cosine.
+const SLOPE_HYSTERESIS: f32 = 0.005;
+
 /// Everything about a [`Mover`] that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MoverState {
@@ -139,7 +142,11 @@ impl Mover {
         state: MoverState,
         work: impl FnOnce(&mut Stride),
     ) -> Result<Events, Error> {
-        let scene = Scene::new(world, &self.body_config, state.up);
+        let mut scene = Scene::new(world, &self.body_config, state.up);
+        // On ground at the very limit, facets that round either side of it must not stop and start the body.
+        if state.ground().is_some_and(|ground| ground.normal.dot(state.up) < scene.floor_cos + SLOPE_HYSTERESIS) {
+            scene.floor_cos -= SLOPE_HYSTERESIS;
+        }
         let mut stride = Stride { scene: &scene, config: &self.config, state, events: Events::default() };
         work(&mut stride);
         scene.scout.finish()?;

@@ -20,6 +20,13 @@ impl Plane {
         Self { normal: -up, offset: -point.dot(up).max(0.0) }
     }
 
+    /// The limit that this wall sets on motion across `axis` for something that stays on `floor`.
+    pub fn meeting(self, floor: Self, axis: Vec3) -> Option<Self> {
+        let shear = self.normal.dot(axis) / floor.normal.dot(axis);
+        let (normal, length) = (self.normal - floor.normal * shear).normalize_and_length();
+        (length > 1e-3).then(|| Self { normal, offset: (self.offset - floor.offset * shear) / length })
+    }
+
     pub fn gap(&self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.offset
     }

@@ -89,7 +89,8 @@ impl Scene<'_> {
                 && delta.dot(self.up) < 0.0
                 && let Some(normal) = self.crease_underfoot(&walls)
             {
-                slid.floor = Some((hit, normal));
+                // The contacts may be high on the body, and are no place to measure a step from.
+                slid.floor = Some((Hit { point: shell.lower() - normal * (shell.radius + self.slop), ..hit }, normal));
                 break;
             }
         }
@@ -113,12 +114,7 @@ impl Scene<'_> {
         if let Guide::Along { axis, .. } = guide {
             let (mut across, upright) = (flatten(delta, axis), floor.normal.dot(axis));
             if !unhindered {
-                // Each wall limits the motion by the line where it meets the floor.
-                *limits = walls.filter_map(|wall| {
-                    let shear = wall.normal.dot(axis) / upright;
-                    let (normal, length) = (wall.normal - floor.normal * shear).normalize_and_length();
-                    (length > 1e-3).then(|| Plane { normal, offset: (wall.offset - floor.offset * shear) / length })
-                });
+                *limits = walls.filter_map(|wall| wall.meeting(floor, axis));
                 across = solve(limits, across, flatten(at, axis));
             }
             return across - axis * (floor.gap(across) / upright);

@@ -80,7 +80,7 @@ impl Steering<'_> {
         self.rotate(wanted - left);
 
         let state = &mut self.state;
-        (state.remaining, state.yaw_rate) = (left, (wanted - left) / dt);
+        (state.remaining, state.yaw_rate) = (left % TAU, (wanted - left) / dt);
         if state.idle == Idle::TurningInPlace && left.abs() < degrees(1.0) {
             state.idle = Idle::Waiting(0.0);
         }
@@ -133,7 +133,7 @@ impl Steering<'_> {
             self.state.chase_left = CHASE_PAUSE;
         }
         let runs_ahead = self.state.chase_left > 0.0 && moved.abs() < MAX_CHASE_STEP && moved * before > -ARRIVED;
-        self.state.remaining = if runs_ahead { (before + moved) % TAU } else { self.shorter_way(angle) };
+        self.state.remaining = if runs_ahead { before + moved } else { self.shorter_way(angle) };
         if circles { moved } else { 0.0 }
     }
 

@@ -57,7 +57,8 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         let [median, p99, most] = [50, 99, 100].map(|percent| counts[(counts.len() - 1) * percent / 100]);
         println!("{mode:7} {:5.1}% {median:16} {p99:4} {most:5}", 100.0 * counts.len() as f32 / frames as f32);
     }
-    println!("{frames} frames, faults: {faults:?}");
+    let tremors = faults.remove(testbed::audit::TREMOR).unwrap_or(0);
+    println!("{frames} frames, {tremors} tremors, faults: {faults:?}");
     Ok(ExitCode::from(u8::from(!faults.is_empty())))
 }
 
@@ -98,5 +99,5 @@ fn roam(
         counts.entry(trace::mode_name(rig.now.mode)).or_default().push(rig.now.queries);
         csv.iter_mut().try_for_each(|csv| trace::write_row(csv, &rig.now, is_respawn))?;
     }
-    Ok(rig.faults.unwrap_or_default())
+    Ok(rig.faults.into_iter().flatten().chain(bot.tremors).collect())
 }

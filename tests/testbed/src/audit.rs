@@ -5,6 +5,9 @@ use crate::rig::Sample;
 use clamber::{Event, Mode, Pose, Vec3};
 use std::fmt;
 
+/// The kind of finding that [`check_jitter`] makes.
+pub const TREMOR: &str = "tremor";
+
 pub const MAX_OVERLAP: f32 = 0.005;
 const MAX_GROUND_GAP: f32 = 0.1;
 const MAX_WALL_GAP: f32 = 0.6;
@@ -115,7 +118,7 @@ pub fn check_jitter(frames: &[Sample]) -> Result<(), Fault> {
             if reversals >= 5 && path > 0.04 && path > 3.0 * net {
                 return Err(Fault::new(
                     &window[0],
-                    "jitter",
+                    TREMOR,
                     format_args!("{path:.3} m back and forth in half a second"),
                 ));
             }

@@ -28,6 +28,8 @@ pub struct Bot {
     lowest: f32,
     is_still: bool,
     pub keys: Keys,
+    /// Half-seconds in which the body went back and forth under steady keys.
+    pub tremors: Vec<Fault>,
     hold_until: f64,
     born: Option<f64>,
     /// The frames since the keys last changed.
@@ -54,6 +56,7 @@ impl Bot {
             lowest: triangles.iter().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min),
             is_still: !level.pieces.iter().any(|piece| piece.moves()),
             keys: Keys::default(),
+            tremors: Vec::new(),
             hold_until: 0.0,
             born: None,
             stretch: Vec::new(),
@@ -93,7 +96,8 @@ impl Bot {
 
     fn end_stretch(&mut self, rig: &mut Rig) {
         if self.is_still {
-            rig.report(audit::check_flicker(&self.stretch).and_then(|()| audit::check_jitter(&self.stretch)));
+            rig.report(audit::check_flicker(&self.stretch));
+            self.tremors.extend(audit::check_jitter(&self.stretch).err());
         }
         self.stretch.clear();
     }
@@ -123,7 +127,7 @@ impl Bot {
                 (pick(&mut self.rng, "w w w w w w wa wd wa wd a d a d s sa sd -"), "g.15 j.12 x.03 c.02", 2.2)
             }
             Mode::Hang => (pick(&mut self.rng, "a d a d a d w w s -"), "g.4 j.1 x.06 c.06", 2.0),
-            _ => match self.nearest_wall(rig).filter(|_| self.rng.u8(..10) < 7) {
+            _ => match self.nearest_wall(rig).filter(|_| self.rng.u8(..10) < 8) {
                 Some(direction) => (Keys::toward(direction), "r.5 g.15 j.25 x.02 c.08", 1.5),
                 None => (pick(&mut self.rng, "w w w a a d d s s wa wa wd wd sa sd -"), "r.4 g.15 j.25 x.02 c.25", 1.2),
             },

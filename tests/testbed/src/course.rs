@@ -86,7 +86,7 @@ pub fn stations() -> Vec<Station> {
             vec![pillar(0.4, 5.0, 16).shifted([0.0, 0.0, -1.5])],
         ),
         station("overhang", "5:w 0.3:-", &[Ground, Climb, Mantle, Ground], overhang.to_vec()),
-        station("boulder", "5:w 0.3:-", &[Ground, Climb, Mantle, Ground], vec![rock]),
+        station("boulder", "2.6:w 0.3:-", &[Ground, Climb, Mantle, Ground], vec![rock]),
         station(
             "ledge: hang, shimmy, pull up",
             "0.4:w 0.8:wgj 3:d 1.1:w",

@@ -70,6 +70,22 @@ pub fn terrain(width: f32, cell: f32, height: impl Fn(f32, f32) -> f32) -> Mesh 
     })
 }
 
+/// 128 m of rolling ground in cells of 0.5 m.
+pub fn rolling_terrain() -> Level {
+    Level::new([Piece::mesh(terrain(128.0, 0.5, terrain_height))])
+}
+
+/// A floor 128 m wide with 1,000 boxes on it, turned at random.
+pub fn scattered_boxes() -> Level {
+    let mut rng = Rng::with_seed(1);
+    let boxes = (0..1000).map(|_| {
+        let half = Vec3::new(rng.between(0.3, 1.3), rng.between(0.05, 1.55), rng.between(0.3, 1.3));
+        let center = [rng.between(-62.0, 62.0), half.y, rng.between(-62.0, 62.0)];
+        Piece::new(Shape::Box(half), Pose::new(center, Quat::from_rotation_y(rng.between(0.0, TAU))))
+    });
+    Level::new(boxes.chain([Piece::floor(64.0)]))
+}
+
 /// An upright prism with `sides` faces, standing on the floor at the origin.
 pub fn pillar(radius: f32, height: f32, sides: u32) -> Piece {
     let corner = |index: u32| Quat::from_rotation_y(TAU * index as f32 / sides as f32) * Vec3::Z * radius;

@@ -6,6 +6,7 @@
 pub mod audit;
 pub mod bot;
 pub mod course;
+pub mod footing;
 pub mod gait;
 pub mod generated;
 pub mod host;

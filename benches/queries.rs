@@ -1,0 +1,78 @@
+//! `ParryWorld`'s queries, beside parry's own on the same shapes and casts.
+
+use clamber::parry3d::query::{Ray, RayCast as _, ShapeCastOptions, cast_shapes};
+use clamber::parry3d::shape::{Capsule, TriMesh};
+use clamber::{CapsuleSweep, RayCast, SpatialQuery, Vec3, parry3d};
+use criterion::{Criterion, criterion_group, criterion_main};
+use testbed::generated::{rolling_terrain, scattered_boxes};
+use testbed::{ParryHost, Random, assert_near};
+
+/// Capsules whose soles are 0.15 above wherever they would come to rest.
+fn drops(world: &impl SpatialQuery) -> Vec<CapsuleSweep> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let capsule = |center: Vec3, length: f32| {
+        CapsuleSweep::new(center - Vec3::Y * 0.6, center + Vec3::Y * 0.6, 0.3, Vec3::NEG_Y, length)
+    };
+    let drop = |_| {
+        let sky = Vec3::new(rng.between(-60.0, 60.0), 10.0, rng.between(-60.0, 60.0));
+        let fall = world.sweep_capsule(&capsule(sky, 20.0)).hit().expect("ground everywhere").distance;
+        capsule(sky - Vec3::Y * (fall - 0.15), 0.3)
+    };
+    (0..200).map(drop).collect()
+}
+
+fn each<T>(casts: &[CapsuleSweep], query: impl Fn(&CapsuleSweep) -> T) -> impl FnMut(&mut criterion::Bencher) {
+    move |bencher| {
+        let mut casts = casts.iter().cycle();
+        bencher.iter(|| casts.next().map(&query));
+    }
+}
+
+fn terrain(criterion: &mut Criterion) {
+    let level = rolling_terrain();
+    let (world, mesh) = (ParryHost::new(&level).world, level.pieces[0].to_mesh());
+    let mesh = TriMesh::new(mesh.vertices.clone(), mesh.triangles.clone()).expect("a valid mesh");
+    let (casts, capsule, origin) = (drops(&world), Capsule::new_y(0.6, 0.3), parry3d::math::Pose::IDENTITY);
+    let parry_sweep = |cast: &CapsuleSweep| {
+        let (pose, options) = (
+            parry3d::math::Pose::from_translation(cast.center()),
+            ShapeCastOptions::with_max_time_of_impact(cast.max_distance),
+        );
+        cast_shapes(&pose, cast.direction, &capsule, &origin, Vec3::ZERO, &mesh, options).expect("a supported pair")
+    };
+    // Both must be doing the same job.
+    casts.iter().for_each(|cast| assert_near!(parry_sweep(cast).map_or(0.0, |hit| hit.time_of_impact), 0.15, 0.01));
+
+    let mut group = criterion.benchmark_group("sweep_terrain");
+    group.bench_function("clamber", each(&casts, |cast| world.sweep_capsule(cast)));
+    group.bench_function("parry", each(&casts, parry_sweep));
+    group.finish();
+
+    let sunk: Vec<CapsuleSweep> = casts
+        .iter()
+        .map(|cast| CapsuleSweep::new(cast.a - Vec3::Y * 0.2, cast.b - Vec3::Y * 0.2, 0.3, Vec3::Y, 0.0))
+        .collect();
+    let mut group = criterion.benchmark_group("overlap_terrain");
+    group.bench_function("clamber", each(&sunk, |cast| world.sweep_capsule(cast)));
+    group.bench_function("parry", each(&sunk, parry_sweep));
+    group.finish();
+
+    let mut group = criterion.benchmark_group("ray_terrain");
+    group.bench_function("clamber", each(&casts, |cast| world.cast_ray(&RayCast::new(cast.a, cast.direction, 1.0))));
+    group.bench_function(
+        "parry",
+        each(&casts, |cast| mesh.cast_ray_and_get_normal(&origin, &Ray::new(cast.a, cast.direction), 1.0, true)),
+    );
+    group.finish();
+}
+
+fn boxes(criterion: &mut Criterion) {
+    let world = ParryHost::new(&scattered_boxes()).world;
+    let casts = drops(&world);
+    criterion.bench_function("sweep_boxes", each(&casts, |cast| world.sweep_capsule(cast)));
+    criterion
+        .bench_function("ray_boxes", each(&casts, |cast| world.cast_ray(&RayCast::new(cast.a, cast.direction, 1.0))));
+}
+
+criterion_group!(benches, terrain, boxes);
+criterion_main!(benches);

@@ -1,0 +1,55 @@
+//! The tour of the course, and short roams under the oracle's eye. `docs/testing.md` has the long ones.
+
+use clamber::{Event, Mode, Move, Vec3};
+use testbed::bot::Bot;
+use testbed::rig::modes;
+use testbed::{Level, Piece, Setup, Space, course, data_path, generated, obj};
+
+#[test]
+fn the_tour_does_what_each_station_is_for() {
+    for hz in [30.0, 60.0, 144.0] {
+        let mut rig = Setup::default().at(hz).load(course::level());
+        for station in course::stations() {
+            rig.teleport(station.start, Vec3::NEG_Z);
+            assert_eq!(modes(&rig.play(station.script)), station.modes, "{} at {hz} Hz", station.name);
+        }
+    }
+}
+
+/// Any fault panics. Gives the share of the time spent on walls, and the number of top-outs.
+fn roam(setup: Setup, level: Level, seed: u64, seconds: f64) -> (f32, u32) {
+    let (mut bot, mut rig) = (Bot::new(&level, seed), setup.load(level));
+    let (mut on_walls, mut top_outs) = (0.0, 0);
+    while rig.now.time < seconds {
+        bot.play(&mut rig, 1.0 / setup.hz).unwrap();
+        on_walls += f32::from(!matches!(rig.now.mode, Mode::Ground | Mode::Air)) / setup.hz;
+        top_outs += u32::from(rig.now.has(Event::Began(Move::TopOut)));
+    }
+    assert!(bot.tremors.len() <= 2, "{:?}", bot.tremors);
+    (on_walls / seconds as f32, top_outs)
+}
+
+#[test]
+fn generated_levels_are_roamed_without_a_fault() {
+    for (seed, hz, space) in [(1, 30.0, Space::SAME), (2, 120.0, Space::UNREAL), (3, 60.0, Space::random(3))] {
+        for level in [generated::boulder_field(seed), generated::moving_blocks(seed), course::level()] {
+            let (on_walls, top_outs) = roam(Setup { space, hz, ..Setup::default() }, level, seed, 120.0);
+            assert!(on_walls > 0.2 && top_outs > 0, "{on_walls} of the time on walls, {top_outs} top-outs");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the levels in CLAMBER_DATA"]
+fn real_levels_are_roamed_without_a_fault() {
+    for (name, has_walls) in [("nav_test", true), ("dungeon", true), ("undulating", false)] {
+        let mesh = obj::load(&data_path(&format!("levels/{name}.obj")).expect("CLAMBER_DATA is set")).unwrap();
+        for hz in [30.0, 120.0] {
+            let (on_walls, top_outs) = roam(Setup::default().at(hz), Level::new([Piece::mesh(mesh.clone())]), 5, 300.0);
+            assert!(
+                !has_walls || (on_walls > 0.2 && top_outs >= 5),
+                "{name}: {on_walls} of the time on walls, {top_outs} top-outs"
+            );
+        }
+    }
+}
