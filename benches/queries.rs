@@ -52,10 +52,7 @@ fn terrain(criterion: &mut Criterion) {
         .iter()
         .map(|cast| CapsuleSweep::new(cast.a - Vec3::Y * 0.2, cast.b - Vec3::Y * 0.2, 0.3, Vec3::Y, 0.0))
         .collect();
-    let mut group = criterion.benchmark_group("overlap_terrain");
-    group.bench_function("clamber", each(&sunk, |cast| world.sweep_capsule(cast)));
-    group.bench_function("parry", each(&sunk, parry_sweep));
-    group.finish();
+    criterion.bench_function("overlap_terrain", each(&sunk, |cast| world.sweep_capsule(cast)));
 
     let mut group = criterion.benchmark_group("ray_terrain");
     group.bench_function("clamber", each(&casts, |cast| world.cast_ray(&RayCast::new(cast.a, cast.direction, 1.0))));

@@ -15,6 +15,16 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(all(doctest, feature = "parry"))]
+#[doc = concat!(
+    include_str!("../README.md"),
+    include_str!("../docs/climbing.md"),
+    include_str!("../docs/foot-ik.md"),
+    include_str!("../docs/hosts.md"),
+    include_str!("../docs/turning.md"),
+)]
+struct CodeInTheManual;
+
 #[cfg(feature = "approx")]
 mod approximately;
 mod behavior;

@@ -48,6 +48,9 @@ settings! {
         body_tilt: Option<f32> = None, with_body_tilt(impl Into<Option<f32>>), SHARE;
         /// The last share of the leg's length over which it eases toward straight. Zero pops the knee; too much crouches.
         softness: f32 = 0.02, with_softness(f32), Between(0.0, 0.5);
+        /// The least height of a hip over the ankle beneath it, in leg lengths. Where a stride spans more height than the
+        /// legs can, too little squats deeply, and too much lifts the trailing foot early.
+        min_extension: f32 = 0.2, with_min_extension(f32), SHARE;
         /// How near the floor a foot counts as planted, in leg lengths. Too little never locks; too much drags.
         contact_height: f32 = 0.06, with_contact_height(f32), LEG_LENGTHS;
         /// How slow a foot counts as planted, in leg lengths a second, on top of half the body's speed. Too little

@@ -2,16 +2,12 @@
 
 use super::lock::Lock;
 use super::swing::Swing;
-use super::{Detail, FootIkConfig, Footstep, LegInput, LegRig};
+use super::{Detail, FootIkConfig, Footstep, LegInput, LegPose, LegRig};
 use crate::math::{arc, flatten, heading};
 use crate::query::{Anchor, Hit, Motion, Scout};
-use crate::smoothing::{approach, decay};
+use crate::smoothing::decay;
 use crate::space::Pose;
 use glam::{Quat, Vec3};
-
-/// The least speed at which a planted foot closes on the ground, in leg lengths a second. It outruns any real slope
-/// under a planted foot, so there the foot is exact, and only a jump in the ground is smoothed.
-const SETTLE_SPEED: f32 = 1.5;
 
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,6 +17,10 @@ pub(super) struct Foot {
     /// How far the sole's normal is from up.
     pub tilt: Vec3,
     pub tilt_goal: Vec3,
+    /// How far the foot could come down from its lift before it met the ground.
+    pub spare: f32,
+    /// Whether the knee was last seen to fold against the rig's hinge, as a mirrored one does.
+    pub folds_back: bool,
     pub lock: Lock,
     pub swing: Swing,
     pub planted: bool,
@@ -36,6 +36,8 @@ pub(super) struct LastFrame {
     /// Heel and toe as solved.
     pub solved: [Vec3; 2],
     pub forward: Vec3,
+    /// Its [print](Leg::print), in the root's space.
+    pub print: Vec3,
 }
 
 /// What all the feet share this frame.
@@ -111,12 +113,13 @@ pub(super) struct Trodden {
     pub target: Vec3,
     /// How far the root rose this frame, relative to the foot's surface.
     pub root_rise: f32,
+    pub is_fresh: bool,
     pub footstep: Option<Footstep>,
 }
 
 impl Foot {
     pub fn offset(&self) -> Vec3 {
-        self.lift + self.lock.shift.value
+        self.lift + self.lock.shift.value + self.swing.lead
     }
 
     pub fn rotation(&self, up: Vec3) -> Quat {
@@ -127,7 +130,7 @@ impl Foot {
     /// Heel and toe with everything but the lift applied.
     pub fn points(&self, stage: &Stage, leg: &Leg) -> [Vec3; 2] {
         let rotation = self.rotation(stage.up);
-        leg.sole.map(|point| leg.input.pose.ankle + self.lock.shift.value + rotation * point)
+        leg.sole.map(|point| leg.input.pose.ankle + self.lock.shift.value + self.swing.lead + rotation * point)
     }
 
     pub fn carry(&mut self, motion: &Motion) {
@@ -149,11 +152,21 @@ impl Foot {
             return Trodden::default();
         }
         let leg = Leg::new(stage, rig, input);
+        let LegPose { hip, knee, ankle, thigh_rotation, .. } = input.pose;
+        let fold = (knee - hip).cross(ankle - knee).dot(thigh_rotation * rig.hinge);
+        if fold.abs() > 0.05 * rig.length * rig.length {
+            self.folds_back = fold < 0.0;
+        }
+        self.spare = 0.0;
         self.follow_surface(stage, rig);
         let root_rise = self.last.map_or(0.0, |last| -stage.height(last.root));
         let (was_planted, was_locked) = (self.planted, self.lock.is_held());
         self.planted = self.is_in_contact(stage, &leg);
-        self.swing.keep_time(stage, &leg, was_planted, self.planted);
+        if self.planted {
+            self.lock.shift.value += core::mem::take(&mut self.swing.lead);
+        }
+        self.swing.keep_time(stage, self.last, was_planted, self.planted);
+        let is_fresh = self.is_fresh(stage);
 
         self.tilt += (self.tilt_goal - self.tilt) * decay(stage.config.tilt_half_life, stage.dt);
         self.hold_or_release(stage, &leg);
@@ -164,8 +177,9 @@ impl Foot {
         };
 
         let solved = self.points(stage, &leg).map(|point| point + self.lift);
-        self.last =
-            Some(LastFrame { root: stage.root.position, animated: leg.animated(), solved, forward: leg.forward });
+        let (animated, forward) = (leg.animated(), leg.forward);
+        let print = stage.root.inverse_transform_point(leg.print(animated, forward));
+        self.last = Some(LastFrame { root: stage.root.position, animated, solved, forward, print });
         if let Some(ground) = ground {
             self.anchor
                 .get_or_insert_with(|| Anchor::new(&stage.scout, ground.surface))
@@ -179,21 +193,26 @@ impl Foot {
                 surface,
                 tag,
             });
-        Trodden { target, root_rise, footstep }
+        Trodden { target, root_rise, is_fresh, footstep }
+    }
+
+    /// On the very first frame, or after a teleport, there is nothing to blend from.
+    pub fn is_fresh(&self, stage: &Stage) -> bool {
+        self.last.is_none() && stage.firmness == 1.0 && stage.probes_soles()
+    }
+
+    /// Keeps only what has been learnt of the rig and its gait.
+    fn restarted(&self) -> Self {
+        Self { swing: self.swing.restarted(), folds_back: self.folds_back, ..Self::default() }
     }
 
     fn fade(&mut self, stage: &Stage) {
         let left = 1.0 - decay(stage.config.air_half_life, stage.dt);
         let mut lock = self.lock;
+        lock.shift.value += self.swing.lead;
         lock.release();
         lock.return_to(Vec3::ZERO, stage);
-        *self = Self {
-            lift: self.lift * left,
-            tilt: self.tilt * left,
-            lock,
-            swing: self.swing.restarted(),
-            ..Self::default()
-        };
+        *self = Self { lift: self.lift * left, tilt: self.tilt * left, lock, ..self.restarted() };
     }
 
     fn follow_surface(&mut self, stage: &Stage, rig: &LegRig) {
@@ -208,7 +227,7 @@ impl Foot {
         // Nothing on legs covers this much in a frame, so it was a teleport.
         if self.last.is_some_and(|last| last.root.distance(stage.root.position) > rig.length * (1.0 + 30.0 * stage.dt))
         {
-            *self = Self { swing: self.swing.restarted(), ..Self::default() };
+            *self = self.restarted();
         }
     }
 
@@ -227,31 +246,5 @@ impl Foot {
             if self.lift.dot(up) > target.dot(up) { config.lower_half_life } else { config.raise_half_life };
         self.lift += (target - self.lift) * decay(half_life, stage.dt);
         (target, ground)
-    }
-
-    /// A ray under heel and toe. The foot's lower end is kept as far from the ground as the clip has it from its floor.
-    fn rest_sole(&mut self, stage: &Stage, leg: &Leg, root_rise: f32, was_locked: bool) -> (Vec3, Option<Hit>) {
-        let points = self.points(stage, leg);
-        let ground = points.map(|point| stage.ground_under(point, leg.rig));
-        let resting = stage.resting_lift(leg, points, ground);
-        // The foot keeps its height in the world, whatever the capsule did.
-        let before = self.lift.dot(stage.up) - root_rise;
-
-        let swings = !self.planted && stage.config.look_ahead;
-        let planned = swings.then(|| self.plan_swing(stage, leg, before, resting)).flatten();
-        if planned.is_none() && !(was_locked && self.lock.is_held()) {
-            let print = stage.footprint(leg.print(points, leg.forward), leg.forward, leg.rig);
-            self.tilt_goal = stage.sole_tilt(print, leg.forward);
-        }
-        let wanted = planned.unwrap_or_else(|| {
-            let gap = (resting.unwrap_or(0.0) - before).abs();
-            let eased = gap * decay(stage.config.lower_half_life / stage.firmness.max(0.3), stage.dt);
-            approach(before, resting.unwrap_or(0.0), eased.max(SETTLE_SPEED * leg.rig.length * stage.dt))
-        });
-        let sunk = (0..2)
-            .filter_map(|end| Some(stage.rise_to(&ground[end]?, points[end]) + leg.clearance[end].min(0.0) - wanted));
-        let lift = wanted + sunk.fold(0.0, f32::max) * stage.firmness;
-        self.lift = stage.level(self.lift) * (1.0 - decay(stage.config.air_half_life, stage.dt)) + stage.up * lift;
-        (self.lift, ground[leg.pivot()].or(ground[1 - leg.pivot()]))
     }
 }

@@ -5,8 +5,10 @@ use crate::math::signed_angle;
 use crate::smoothing::Spring;
 use glam::Vec3;
 
-/// How much looser the tests of contact are for a foot that is already planted.
+/// How much higher and faster a foot that is already planted may be.
 const STICKINESS: f32 = 1.3;
+/// How much faster it may be when it goes backward, which is the clip skating and never a step.
+const SKID: f32 = 2.5;
 
 /// What is added to the animation to hold a foot still. On release the springs take over at the speed they had.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,14 +24,15 @@ pub(super) struct Lock {
 enum Phase {
     #[default]
     Free,
-    Held,
+    /// With the shift that it was set down with.
+    Held(Vec3),
     /// Pulled too far while still planted, and on its way back.
     Broken,
 }
 
 impl Lock {
     pub fn is_held(&self) -> bool {
-        self.phase == Phase::Held
+        matches!(self.phase, Phase::Held(_))
     }
 
     pub fn release(&mut self) {
@@ -58,9 +61,12 @@ impl Foot {
         let slack = if self.planted { STICKINESS } else { 1.0 };
         let is_slow = |end: usize| {
             self.last.is_none_or(|last| {
-                let body_moved = stage.level(stage.root.position - last.root).length();
-                let allowed = stage.config.contact_speed * leg.rig.length * stage.dt + 0.5 * body_moved;
-                stage.level(leg.animated()[end] - last.animated[end]).length() <= slack * allowed
+                let (body_moved, moved) = (
+                    stage.level(stage.root.position - last.root),
+                    stage.level(leg.animated()[end] - last.animated[end]),
+                );
+                let allowed = stage.config.contact_speed * leg.rig.length * stage.dt + 0.5 * body_moved.length();
+                moved.length() <= allowed * if self.planted && moved.dot(body_moved) < 0.0 { SKID } else { slack }
             })
         };
         (0..2).any(|end| leg.clearance[end] <= slack * stage.config.contact_height * leg.rig.length && is_slow(end))
@@ -81,13 +87,14 @@ impl Foot {
             self.lock.shift.value += stage.level(last.solved[leg.pivot()] - self.points(stage, leg)[leg.pivot()]);
             self.lock.shift.velocity = (self.lock.shift.value - before.shift.value) / stage.dt;
             self.lock.twist.velocity = (self.lock.twist.value - before.twist.value) / stage.dt;
-            self.lock.phase = Phase::Held;
+            let set_down = if let Phase::Held(shift) = before.phase { shift } else { before.shift.value };
+            self.lock.phase = Phase::Held(set_down);
 
             let stride = |shift: Vec3| stage.level(leg.input.pose.ankle + shift - leg.input.pose.hip).length();
             let is_in_reach =
-                stride(self.lock.shift.value) <= (0.8 * leg.rig.length).max(stride(Vec3::ZERO) + 0.1 * leg.rig.length);
+                stride(self.lock.shift.value) <= (0.9 * leg.rig.length).max(stride(set_down) + 0.1 * leg.rig.length);
             if is_in_reach
-                && self.lock.shift.value.length() <= max_shift
+                && self.lock.shift.value.distance(set_down) <= max_shift
                 && self.lock.twist.value.abs() <= config.lock_twist
             {
                 return;

@@ -7,6 +7,7 @@ mod lock;
 mod pelvis;
 mod probe;
 mod rig;
+mod sole;
 mod swing;
 
 pub use config::FootIkConfig;
@@ -23,6 +24,9 @@ use crate::two_bone::{Goal, Limb, solve_unchecked};
 use foot::{Foot, Stage, Trodden};
 use glam::{Quat, Vec3};
 use pelvis::{Pelvis, Support};
+
+/// A change too small to be anything but rounding, in leg lengths.
+const ROUNDING: f32 = 2e-5;
 
 /// Everything about a [`FootIkSolver`] that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,13 +142,20 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
 
         let feet = core::array::from_fn(|index| {
             let (LegInput { pose, weight, .. }, foot) = (input.legs[index], &state.feet[index]);
-            let offset = foot.offset() * weight;
-            let hinge = pelvis_rotation * (pose.thigh_rotation * self.rigs[index].hinge);
+            let rig = &self.rigs[index];
+            let hinge = pelvis_rotation * (pose.thigh_rotation * if foot.folds_back { -rig.hinge } else { rig.hinge });
             let limb = Limb { root: carried(pose.hip), mid: carried(pose.knee), end: carried(pose.ankle), hinge };
-            let solved = solve_unchecked(
-                &limb,
-                &Goal { target: pose.ankle + offset, softness: self.config.softness, ..Goal::DEFAULT },
-            );
+            let mut offset = foot.offset() * weight;
+            if self.config.pelvis_spring {
+                // A foot that the leg can't serve gives way straight up or down, so it neither slides nor cuts a riser.
+                let room = pelvis::Room::of(rig, &pose, limb.root - pose.ankle - offset, up, &self.config);
+                offset += up * ((-room.up).max(0.0) - (-room.down).clamp(0.0, foot.spare * weight));
+            }
+            // A straight knee moves with the square root of any change, so mere rounding must not reach it.
+            let shift = pose.ankle + offset - limb.end;
+            let target = limb.end + (shift - shift.clamp_length_max(ROUNDING * rig.length));
+            let goal = Goal { target, softness: self.config.softness, ..Goal::DEFAULT };
+            let solved = solve_unchecked(&limb, &goal);
             FootOutput {
                 offset,
                 rotation: if weight == 1.0 {

@@ -1,8 +1,8 @@
 //! Carrying the body over its feet.
 
 use super::foot::{Foot, Stage, Trodden};
-use super::{Detail, LegInput, LegRig};
-use crate::math::{arc, sqrt};
+use super::{Detail, FootIkConfig, LegInput, LegPose, LegRig};
+use crate::math::{arc, flatten, sqrt};
 use crate::smoothing::{Spring, decay};
 use glam::{Quat, Vec3};
 
@@ -10,6 +10,10 @@ use glam::{Quat, Vec3};
 const SLOPE_HALF_LIFE: f32 = 0.2;
 /// The furthest the pelvis is lowered to keep a foot in reach, in leg lengths.
 const MAX_DROP: f32 = 0.8;
+/// How much further a leg is folded, in leg lengths, before another foot is left out of reach instead.
+const FOLD_MARGIN: f32 = 0.04;
+/// How fast a swinging foot may fall behind its target and must catch up again, in leg lengths a second.
+const TRAIL_SPEED: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Pelvis {
@@ -32,6 +36,26 @@ pub(super) struct Support<'a> {
     pub trodden: Trodden,
 }
 
+/// How far a hip could move with its ankle kept where it is. Either is negative once it has gone too far.
+pub(super) struct Room {
+    /// Before the leg is at full stretch.
+    pub up: f32,
+    /// Before it is so folded that the knee whips round.
+    pub down: f32,
+}
+
+impl Room {
+    /// `span` is from the ankle to the hip. The animation's own pose is never too stretched or too folded.
+    pub fn of(rig: &LegRig, pose: &LegPose, span: Vec3, up: Vec3, config: &FootIkConfig) -> Self {
+        let (animated, across, above) = (pose.hip - pose.ankle, flatten(span, up).length(), span.dot(up));
+        let stretched = (pose.hip.distance(pose.knee) + pose.knee.distance(pose.ankle)) * (1.0 - config.softness);
+        let highest = sqrt(animated.length_squared().max(stretched * stretched) - across * across);
+        let lowest =
+            (config.min_extension * rig.length).min(animated.dot(up)) - 1.5 * (across - 0.08 * rig.length).max(0.0);
+        Self { up: highest.max(animated.dot(up).min(0.3 * rig.length)) - above, down: above - lowest }
+    }
+}
+
 impl Pelvis {
     pub fn rotation(&self, up: Vec3, weight: f32) -> Quat {
         if self.tilt.value == Vec3::ZERO {
@@ -47,7 +71,11 @@ impl Pelvis {
             *self = Self::default();
             return;
         }
-        self.lean_with_ground(stage, legs, pivot);
+        let is_fresh = legs.iter().all(|leg| leg.trodden.is_fresh);
+        if is_fresh {
+            *self = Self::default();
+        }
+        self.lean_with_ground(stage, legs, pivot, is_fresh);
         let half_life = |goal: f32, now: f32| {
             if goal < now { config.pelvis_lower_half_life } else { config.pelvis_raise_half_life }
         };
@@ -72,10 +100,12 @@ impl Pelvis {
         self.climb_rate += (ground_rise / stage.dt - self.climb_rate) * decay(SLOPE_HALF_LIFE, stage.dt);
         self.height.value += self.climb_rate * stage.dt - root_rise;
 
-        let (highest, lowest) = self.reach_limits(stage, legs, pivot, ground);
-        let goal = ground.min(highest);
-        self.height.step(goal, half_life(goal, self.height.value), stage.dt);
-        let excess = self.height.value - self.height.value.max(lowest).min(highest);
+        let [lowest, comfortable, highest] = self.reach_limits(stage, legs, pivot, ground);
+        let margin = FOLD_MARGIN * legs.iter().map(|leg| leg.rig.length).fold(0.0, f32::max);
+        let goal = ground.min(comfortable).max(lowest.min(highest));
+        let lowest = lowest.min(highest.max(lowest - margin));
+        self.height.step(goal, if is_fresh { 0.0 } else { half_life(goal, self.height.value) }, stage.dt);
+        let excess = self.height.value - self.height.value.min(highest).max(lowest);
         if excess != 0.0 {
             self.height.value -= excess * stage.firmness;
             self.height.velocity = if excess * self.height.velocity > 0.0 { 0.0 } else { self.height.velocity };
@@ -83,25 +113,30 @@ impl Pelvis {
         self.slide *= 1.0 - decay(config.pelvis_raise_half_life, stage.dt);
     }
 
-    /// The highest that the pelvis can be with every foot in reach, and the lowest that it may go.
-    fn reach_limits(&self, stage: &Stage, legs: &[Support], pivot: Vec3, ground: f32) -> (f32, f32) {
+    /// The lowest that the pelvis may go without folding a leg flat, the highest with every foot in reach, and the
+    /// highest if feet in mid-swing may trail.
+    fn reach_limits(&self, stage: &Stage, legs: &[Support], pivot: Vec3, ground: f32) -> [f32; 3] {
         let rotation = self.rotation(stage.up, 1.0);
-        let limit = |leg: &Support| {
-            let pose = &leg.input.pose;
-            let stretched =
-                (pose.hip.distance(pose.knee) + pose.knee.distance(pose.ankle)) * (1.0 - stage.config.softness);
-            let animated = pose.hip - pose.ankle;
-            let hip_moved = rotation * (pose.hip - pivot) - (pose.hip - pivot);
-            let span = animated + hip_moved - leg.foot.offset() * leg.input.weight;
-            let reach_squared = animated.length_squared().max(stretched * stretched);
-            sqrt(reach_squared - stage.level(span).length_squared()) - span.dot(stage.up)
-        };
-        let lowest = ground - MAX_DROP * legs.iter().map(|leg| leg.rig.length).fold(0.0, f32::max);
-        (legs.iter().map(limit).fold(f32::MAX, f32::min).max(lowest), lowest)
+        let [mut lowest, mut comfortable, mut highest] = [f32::MIN, f32::MAX, f32::MAX];
+        for Support { rig, input, foot, .. } in legs {
+            let pose = &input.pose;
+            let span = pivot + rotation * (pose.hip - pivot) - pose.ankle - foot.offset() * input.weight;
+            let room = Room::of(rig, pose, span, stage.up, stage.config);
+            let limit = room.up.max(ground - MAX_DROP * rig.length);
+            let slack = TRAIL_SPEED * rig.length * foot.swing.time_from_ground();
+            (comfortable, highest) = (comfortable.min(limit + 0.5 * slack), highest.min(limit + slack));
+            if let Some((lift, time_left)) = foot.swing.landing {
+                // Going downhill, the body starts down in good time for the foot that is about to land.
+                let descent = 0.3 * rig.length + (-self.climb_rate).max(0.0);
+                comfortable = comfortable.min(lift.max(ground - MAX_DROP * rig.length) + descent * time_left);
+            }
+            lowest = lowest.max(-room.down - foot.spare);
+        }
+        [lowest, comfortable, highest]
     }
 
     /// Fits a plane to the feet's lifts, by least squares over where the hips are.
-    fn lean_with_ground(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3) {
+    fn lean_with_ground(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3, is_fresh: bool) {
         let share = stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
         if share == 0.0 && self.tilt == Spring::default() {
             return;
@@ -118,6 +153,6 @@ impl Pelvis {
         };
         let gradient = slope_along(stage.forward) + slope_along(stage.up.cross(stage.forward));
         let goal = (stage.up - gradient * share).normalize_or(stage.up) - stage.up;
-        self.tilt.step(goal, 1.5 * stage.config.pelvis_raise_half_life, stage.dt);
+        self.tilt.step(goal, if is_fresh { 0.0 } else { 1.5 * stage.config.pelvis_raise_half_life }, stage.dt);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::LegRig;
 use super::foot::{Leg, Stage};
-use crate::math::{flatten, heading, sqrt};
+use crate::math::{flatten, heading, lerp, share_between, sqrt};
 use crate::query::{Hit, Probe};
 use crate::smoothing::turn_toward;
 use glam::Vec3;
@@ -17,7 +17,7 @@ impl Stage<'_> {
 
     /// How far above the root to look for ground under `point`.
     pub fn probe_range(&self, point: Vec3, rig: &LegRig) -> f32 {
-        PROBE_RANGE * rig.length + self.level(point - self.root.position).length()
+        PROBE_RANGE * rig.length + 1.6 * self.level(point - self.root.position).length()
     }
 
     /// The ground on the vertical through `point`.
@@ -55,15 +55,16 @@ impl Stage<'_> {
         [heel, heel + forward * rig.foot_length()].map(|point| self.ground_under(point, rig))
     }
 
-    /// How a sole lies on a footprint: pitched from heel to toe, and rolled with the ground. On an edge it may point
-    /// down to the lower ground, but its heel hangs level, as people's do on stairs.
+    /// How a sole lies on a footprint: pitched from heel to toe, and rolled with the ground. Over a whole riser it
+    /// lies along the tread and overhangs, as people's do on stairs.
     pub fn sole_tilt(&self, print: [Option<Hit>; 2], forward: Vec3) -> Vec3 {
         let normals = print.iter().flatten().filter(|hit| self.is_walkable(hit)).map(|hit| hit.normal);
         let normal = normals.sum::<Vec3>().normalize_or(self.up);
         let [Some(heel), Some(toe)] = print else { return self.limited_tilt(normal) };
         let along = (toe.point - heel.point).normalize_or(forward);
-        let steepest_face = normal.dot(-forward).max(-heel.normal.dot(forward)).max(-toe.normal.dot(forward)).max(0.0);
-        let pitch = along.dot(self.up).min(steepest_face + 0.2 * f32::from(along.dot(self.up) < 0.4));
+        let [one, other] = [heel, toe].map(|hit| -hit.normal.dot(forward));
+        let (measured, of_faces) = (along.dot(self.up), along.dot(self.up).clamp(one.min(other), one.max(other)));
+        let pitch = lerp(measured, of_faces, share_between(0.3, 0.55, (measured - of_faces).abs()));
         let along = heading(along, self.up).unwrap_or(forward) * sqrt(1.0 - pitch * pitch) + self.up * pitch;
         self.limited_tilt(flatten(normal, along).normalize_or(normal))
     }

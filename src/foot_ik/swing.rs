@@ -3,13 +3,16 @@
 //! The solver sees no clip, so it expects each swing to last as long as the last one did, and to end at the same place
 //! relative to the root.
 
-use super::foot::{Foot, Leg, Stage};
+use super::foot::{Foot, LastFrame, Leg, Stage};
 use crate::math::share_between;
 use crate::query::{Hit, Motion, Probe};
+use crate::smoothing::decay;
 use glam::Vec3;
 
 /// How far ahead, in seconds, a foot is expected to land when there is no better guess.
 const BLIND_HORIZON: f32 = 0.06;
+/// Enough smoothing, in seconds, to hide the steps in the speed of a clip keyed at 30 Hz.
+const BRAKING_HALF_LIFE: f32 = 0.012;
 /// Longer than this, in seconds, a foot in the air was not taking a step.
 const MAX_SWING: f32 = 1.5;
 /// The gaps between the samples that a foot spans when its landing place is chosen.
@@ -20,12 +23,22 @@ const LEEWAY: usize = 3;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Swing {
     elapsed: f32,
+    /// The animated foot's speed over the ground, and how fast that is falling.
+    speed: f32,
+    braking: f32,
     /// How long the last swing took, and where its heel came down in the root's space.
     last: Option<(f32, Vec3)>,
     /// The place chosen for the heel, when the animation's own was on an edge.
     foothold: Option<Vec3>,
     /// From the animation's landing place to that one.
     pub placement: Vec3,
+    /// How far a foot that is stepping down runs ahead of the animation, where that is heading, and how much the foot
+    /// needs it, from 0 to 1.
+    pub lead: Vec3,
+    lead_goal: Vec3,
+    hurry: f32,
+    /// The lift that it should land with, and in how many seconds.
+    pub landing: Option<(f32, f32)>,
 }
 
 impl Swing {
@@ -38,15 +51,34 @@ impl Swing {
         self.foothold = self.foothold.map(|point| motion.point(point));
     }
 
-    pub fn keep_time(&mut self, stage: &Stage, leg: &Leg, was_planted: bool, planted: bool) {
+    pub fn keep_time(&mut self, stage: &Stage, before: Option<LastFrame>, was_planted: bool, planted: bool) {
+        self.landing = None;
+        self.lead += (core::mem::take(&mut self.lead_goal) - self.lead) * decay(BRAKING_HALF_LIFE, stage.dt);
         if !planted {
             self.elapsed += stage.dt;
         } else if !was_planted {
-            let heel = stage.root.inverse_transform_point(leg.print(leg.animated(), leg.forward));
-            let was_a_step = self.elapsed > 2.0 * BLIND_HORIZON && self.elapsed < MAX_SWING;
-            *self =
-                Self { last: was_a_step.then_some((self.elapsed + stage.dt, heel)).or(self.last), ..Self::default() };
+            // A lock holds the foot where it was on the frame before contact.
+            let step = before.filter(|_| self.elapsed > 2.0 * BLIND_HORIZON && self.elapsed < MAX_SWING);
+            *self = Self { last: step.map(|before| (self.elapsed, before.print)).or(self.last), ..Self::default() };
         }
+    }
+
+    /// A foot that is low and slowing is about to land, whatever the last step did.
+    fn within_stopping_distance(&mut self, stage: &Stage, leg: &Leg, to_go: Vec3, speed: f32) -> Vec3 {
+        let braking = (core::mem::replace(&mut self.speed, speed) - speed) / stage.dt;
+        self.braking += (braking - self.braking) * decay(BRAKING_HALF_LIFE, stage.dt);
+        let is_low = leg.clearance[leg.pivot()] < 1.5 * stage.config.contact_height * leg.rig.length;
+        let is_late = self.last.is_none_or(|(duration, _)| self.elapsed > 0.5 * duration);
+        if is_low && is_late && self.braking > 0.0 {
+            to_go.clamp_length_max(0.5 * speed * speed / self.braking)
+        } else {
+            to_go
+        }
+    }
+
+    /// The time since it lifted or until it should land, whichever is less.
+    pub fn time_from_ground(&self) -> f32 {
+        self.last.map_or(0.0, |(duration, _)| self.elapsed.min(duration - self.elapsed).max(0.0))
     }
 }
 
@@ -62,23 +94,44 @@ impl Foot {
             let time_left = (duration - self.swing.elapsed).max(0.0);
             let root_velocity = (stage.root.position - last.root) / stage.dt;
             let expected = stage.level(stage.root.transform_point(landed_at) + root_velocity * time_left - heel);
-            (blind * 0.3).lerp(expected, share_between(0.0, BLIND_HORIZON, time_left))
+            let has_passed_it = time_left < 0.5 * duration && expected.dot(moved) < 0.0;
+            let overdue = if has_passed_it {
+                1.0
+            } else {
+                share_between(0.0, 0.5 * BLIND_HORIZON, self.swing.elapsed - duration)
+            };
+            expected.lerp(blind * 0.3, overdue)
         });
+
+        let to_go = self.swing.within_stopping_distance(stage, leg, to_go, moved.length() / stage.dt);
 
         let print = self.choose_foothold(stage, leg, heel + to_go);
         self.tilt_goal = stage.sole_tilt(print, leg.forward);
-        let to_go = to_go + self.swing.placement - self.lock.shift.value;
+        // A clip skims the floor as it lands, which leaves no time to drop once an edge is passed. So get past it early.
+        self.swing.lead_goal = (to_go * 0.7).clamp_length_max(0.15 * leg.rig.length) * self.swing.hurry;
+        let to_go = to_go + self.swing.placement - self.lock.shift.value - self.swing.lead;
         let landing = stage.resting_lift(leg, points.map(|point| point + to_go), print)?;
 
-        let step = moved.length().max(0.2 * leg.rig.length * stage.dt);
+        let slope_drop = print
+            .iter()
+            .flatten()
+            .map(|hit| hit.normal.dot(to_go) / hit.normal.dot(stage.up).max(0.5))
+            .fold(0.0, f32::max);
+        let step_down = resting.map_or(0.0, |resting| resting - landing - slope_drop);
+        self.swing.hurry = self.swing.hurry.max(share_between(0.03, 0.12, step_down / leg.rig.length));
+        self.swing.landing = self.swing.last.map(|(duration, _)| (landing, (duration - self.swing.elapsed).max(0.0)));
+
+        let gained = (points[0] + points[1] - last.solved[0] - last.solved[1]).dot(to_go.normalize_or_zero()) * 0.5;
+        let step = gained.max(0.2 * leg.rig.length * stage.dt);
         let toward = |goal: f32, distance: f32| before + (goal - before) * step / (step + distance.max(0.0));
         let mut lift = toward(landing, to_go.length());
-        let lead = if (points[1] - points[0]).dot(to_go) >= 0.0 { points[1] } else { points[0] };
-        let mut plank = [(lead, before), (lead + to_go, landing)];
+        let end = usize::from((points[1] - points[0]).dot(to_go) >= 0.0);
+        let (lead, tilted_by) = (points[end], stage.height(points[end]) - leg.clearance[end]);
+        let mut plank = [(lead, before + tilted_by), (lead + to_go, landing + tilted_by)];
         for _ in 0..2 {
             let Some((point, height)) = highest_under(stage, leg, plank) else { break };
             let distance = stage.level(point - lead).length();
-            lift = lift.max(toward(height, 0.8 * distance - 0.1 * leg.rig.foot_length()));
+            lift = lift.max(toward(height - tilted_by, 0.8 * distance - 0.1 * leg.rig.foot_length()));
             plank[1] = (point, height);
         }
         // Ground that is still underfoot holds the foot up until it has passed.
@@ -103,10 +156,21 @@ impl Foot {
                 stage.ground_under(natural + forward * ((index as f32 - (LEEWAY + 1) as f32) * spacing), leg.rig)
             });
             let cost = |heel: usize| {
+                let shift = spacing * heel.abs_diff(LEEWAY + 1) as f32;
                 let edge = |index: usize| unevenness(samples[index], samples[index + 1], leg);
                 let under_the_foot: f32 = (heel..heel + SPAN).map(edge).sum();
                 let near_an_end = edge(heel) + edge(heel + SPAN - 1) + 0.6 * (edge(heel - 1) + edge(heel + SPAN));
-                under_the_foot + near_an_end + 0.2 * spacing * heel.abs_diff(LEEWAY + 1) as f32
+                // A riser just beyond either end has to be got over in no distance at all.
+                let riser = |inner: usize, outer: usize| {
+                    samples[inner]
+                        .zip(samples[outer])
+                        .map_or(0.0, |(inner, outer)| (outer.point - inner.point).dot(inner.normal).max(0.0))
+                };
+                under_the_foot
+                    + near_an_end
+                    + 0.8 * (riser(heel, heel - 1) + riser(heel + SPAN, heel + SPAN + 1))
+                    + 0.2 * shift
+                    + 3.0 * (shift - 0.25 * leg.rig.length).max(0.0)
             };
             let best =
                 (1..=2 * LEEWAY + 1).min_by(|&one, &other| cost(one).total_cmp(&cost(other))).unwrap_or(LEEWAY + 1);
