@@ -52,7 +52,8 @@ struct Stride {
     center: Vec3,
     rotation: Quat,
     grip: Grip,
-    blocker: Option<Hit>,
+    /// What stood in the way: a wall to turn onto, or why it is none.
+    blocker: Option<Result<Vec3, Refusal>>,
     met_floor: bool,
 }
 
@@ -92,9 +93,9 @@ impl Climber<'_> {
 
     fn steer(&self, wall: &mut Wall, stride: &Stride, dt: f32) {
         let config = &self.config.wall;
-        if let Some(blocker) = stride.blocker {
-            let angle = angle_between(-self.forward(), blocker.normal);
-            (wall.normal, wall.cornering_for) = (blocker.normal, 0.7 * angle / config.turn_rate);
+        if let Some(Ok(normal)) = stride.blocker {
+            let angle = angle_between(-self.forward(), normal);
+            (wall.normal, wall.cornering_for) = (normal, 0.7 * angle / config.turn_rate);
         } else {
             // Smoothing the goal as well as the body keeps the turn rate continuous from facet to facet.
             let share = decay(0.6 * config.turn_half_life, dt);
@@ -127,8 +128,10 @@ impl Climber<'_> {
         let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !has_given_up || (travel != Vec2::ZERO && !turns);
         for (travel, correction, turns) in moves.into_iter().flatten().filter(is_tried) {
             let stride = self.stride(turns.then_some(wall.normal), travel, correction, dt);
-            let stride =
-                stride.and_then(|stride| unless(!has_given_up || gets_on(&stride), Refusal::Blocked).map(|()| stride));
+            let hindrance = stride.as_ref().ok().filter(|stride| !stride.met_floor).and_then(|stride| stride.blocker?.err());
+            self.refusal = hindrance.or(self.refusal);
+            let why = hindrance.unwrap_or(Refusal::Blocked);
+            let stride = stride.and_then(|stride| unless(!has_given_up || gets_on(&stride), why).map(|()| stride));
             if let Some(stride) = self.note(stride) {
                 return Some((stride, travel != Vec2::ZERO));
             }
@@ -164,7 +167,7 @@ impl Climber<'_> {
         let met_floor =
             slid.wall.is_some_and(|hit| scene.is_floor(&hit)) || slid.floor.is_some_and(|(hit, _)| is_flat_floor(&hit));
         let is_head_on = |hit: &Hit| hit.normal.dot(delta) < -0.5 * delta.length();
-        let blocker = slid.wall.filter(|hit| is_head_on(hit) && self.check_climbable(hit).is_ok());
+        let blocker = slid.wall.filter(is_head_on).map(|hit| self.check_climbable(&hit).map(|()| hit.normal));
         let grip = self.feel_wall(&shell, rotation, travel)?;
         Ok(Stride { center: shell.center, rotation, grip, blocker, met_floor })
     }

@@ -74,7 +74,8 @@ impl Bot {
         let now = rig.now;
         if self.born.is_none_or(|born| now.time - born >= LIFETIME || now.feet.y < self.lowest - 5.0) {
             self.end_stretch(rig);
-            let feet = self.find_spot(rig).ok_or("the level has no walkable spot with room for the body")?;
+            let feet =
+                self.find_spot_near_a_wall(rig).ok_or("the level has no walkable spot with room for the body")?;
             rig.now.time += if self.born.is_some() { f64::from(dt) } else { 0.0 };
             rig.teleport(feet, Vec3::NEG_Z);
             self.start_here(rig);
@@ -82,7 +83,10 @@ impl Bot {
             return Ok(Turn::Respawned);
         }
         let took_hold = now.has(Event::Began(clamber::Move::Climb)) && self.rng.u8(..10) < 7;
-        let is_new = now.time >= self.hold_until || took_hold;
+        // Like a player, it leans on a dead end for a while and then tries something else.
+        let second_ago = self.stretch.iter().rev().find(|frame| now.time - frame.time >= 1.0);
+        let is_bored = second_ago.is_some_and(|then| then.center().distance(now.center()) < 0.05);
+        let is_new = now.time >= self.hold_until || took_hold || is_bored;
         if is_new {
             self.end_stretch(rig);
             let hold = self.choose(rig);
@@ -100,6 +104,17 @@ impl Bot {
             self.tremors.extend(audit::check_jitter(&self.stretch).err());
         }
         self.stretch.clear();
+    }
+
+    /// Most lives start within sight of a wall, so that open country does not take all the time.
+    fn find_spot_near_a_wall(&mut self, rig: &mut Rig) -> Option<Vec3> {
+        for _ in 0..4 {
+            let feet = self.find_spot(rig)?;
+            if walls_around(rig, feet + Vec3::Y).any(|(_, distance)| distance < 10.0) {
+                return Some(feet);
+            }
+        }
+        self.find_spot(rig)
     }
 
     fn find_spot(&mut self, rig: &mut Rig) -> Option<Vec3> {
@@ -124,7 +139,7 @@ impl Bot {
         };
         let (mut keys, extras, longest) = match rig.now.mode {
             Mode::Climb => {
-                (pick(&mut self.rng, "w w w w w w wa wd wa wd a d a d s sa sd -"), "g.15 j.12 x.03 c.02", 2.2)
+                (pick(&mut self.rng, "w w w w w w w w wa wd wa wd a d a d s sa sd -"), "g.12 j.2 x.04 c.03", 3.0)
             }
             Mode::Hang => (pick(&mut self.rng, "a d a d a d w w s -"), "g.4 j.1 x.06 c.06", 2.0),
             _ => match self.nearest_wall(rig).filter(|_| self.rng.u8(..10) < 8) {
@@ -139,17 +154,16 @@ impl Bot {
             }
         }
         let is_mashing = self.rng.u8(..10) < 3;
-        Hold { keys, seconds: if is_mashing { self.rng.between(0.02, 0.2) } else { self.rng.between(0.4, longest) } }
+        Hold {
+            keys,
+            seconds: if is_mashing { self.rng.between(0.02, 0.2) } else { self.rng.between(0.2 * longest, longest) },
+        }
     }
 
     fn nearest_wall(&mut self, rig: &mut Rig) -> Option<Vec3> {
         let eye = rig.now.center() + Vec3::Y * self.rng.between(-0.3, 0.9);
-        let directions =
-            (0..8).map(|eighth| Vec3::new((eighth as f32 * FRAC_PI_4).cos(), 0.0, (eighth as f32 * FRAC_PI_4).sin()));
-        let seen = directions.filter_map(|direction| {
-            let share = rig.oracle.first_crossing(eye, eye + direction * 25.0, |_| true)?;
-            Some((direction, (share + 0.05) * self.rng.between(1.0, 2.5)))
-        });
+        let seen = walls_around(rig, eye)
+            .map(|(direction, distance)| (direction, (distance + 1.0) * self.rng.between(1.0, 2.5)));
         seen.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(direction, _)| direction)
     }
 
@@ -164,6 +178,18 @@ impl Bot {
             }
         }
     }
+}
+
+/// The directions of the keys in which there is something too steep to walk up, and how far off it is.
+fn walls_around(rig: &mut Rig, eye: Vec3) -> impl Iterator<Item = (Vec3, f32)> {
+    const SIGHT: f32 = 25.0;
+    (0..8).filter_map(move |eighth| {
+        let direction = Vec3::new((eighth as f32 * FRAC_PI_4).cos(), 0.0, (eighth as f32 * FRAC_PI_4).sin());
+        let mut look =
+            |from: Vec3| rig.oracle.first_crossing(from, from + direction * SIGHT, |_| true).map(|share| share * SIGHT);
+        let distance = look(eye)?;
+        (look(eye + Vec3::Y * 0.1)? < distance + 0.1).then_some((direction, distance))
+    })
 }
 
 fn can_get_away(rig: &mut Rig) -> bool {

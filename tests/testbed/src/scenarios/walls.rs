@@ -189,6 +189,7 @@ pub fn overhangs_are_climbed_up_to_the_maximum_angle(setup: Setup) {
     for degrees in [150.0, 180.0] {
         let mut rig = on_wall(setup, [overhang(degrees).0]);
         assert!(always(&rig.play("4:w"), Mode::Climb) && wander(&rig.play("2:w")) < 1e-3, "at {degrees}");
+        assert_eq!(rig.now.output.climb.refusal, Some(Refusal::TooSteep));
     }
 }
 
