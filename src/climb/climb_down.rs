@@ -20,7 +20,7 @@ impl Climber<'_> {
         unless(scene.scout.ray(Probe::Ledge, start.lower(), outward, reach).is_none(), Refusal::Blocked)?;
         let out = start.lower() + outward * reach;
         unless(scene.scout.ray(Probe::Ledge, out, -up, below + start.radius).is_none(), Refusal::NothingToHold)?;
-        let face = [below, below + start.radius].into_iter().find_map(|below| {
+        let face = [start.radius + 0.5 * self.fist(), below, below + start.radius].into_iter().find_map(|below| {
             let hit = scene.scout.ray(Probe::Ledge, out - up * below, -outward, reach + start.radius);
             hit.filter(|hit| !scene.is_level(hit.normal))
         });

@@ -48,7 +48,7 @@ impl Climber<'_> {
         self.scene.scout.begin_step();
         let start = self.state.center;
         match self.state.mode {
-            Mode::Off { .. } => {}
+            Mode::Off(_) => {}
             Mode::Transit(transit) => self.follow(transit, dt),
             Mode::Wall(wall) => self.climb(wall, dt),
             Mode::Hang(hang) => self.hang(hang, dt),

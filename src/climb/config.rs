@@ -93,6 +93,9 @@ settings! {
         dwell: f32 = 0.15, with_dwell(f32), SECONDS;
         /// How long after letting go nothing is grabbed, in seconds. Too short sticks straight back on.
         regrab_delay: f32 = 0.3, with_regrab_delay(f32), SECONDS;
+        /// How long a press of "let go" on the ground waits for an edge, in seconds. Zero runs off the edge when it is
+        /// pressed early; too long climbs down unasked.
+        climb_down_buffer: f32 = 0.4, with_climb_down_buffer(f32), SECONDS;
         /// The fastest that a surface may pass and still be grabbed, in m/s. Too high yanks the body away.
         max_surface_speed: f32 = 10.0, with_max_surface_speed(f32), ZERO_OR_MORE;
     }

@@ -2,7 +2,7 @@
 
 use super::climber::Climber;
 use super::obstacle::{Face, Survey};
-use super::state::Mode;
+use super::state::{Mode, Watch};
 use super::transit::Plan;
 use super::{Entry, Permissions, Refusal};
 use crate::event::Move;
@@ -13,17 +13,19 @@ use glam::Vec3;
 
 impl Climber<'_> {
     pub fn approach(&mut self, dt: f32) {
-        let Mode::Off { dwell, regrab_in } = self.state.mode else { return };
+        let Mode::Off(Watch { dwell, regrab_in, climb_down_for }) = self.state.mode else { return };
+        let climb_down_for = if self.input.let_go { self.config.entry.climb_down_buffer + dt } else { climb_down_for };
         if self.state.grounded {
             self.state.stamina = (self.state.stamina + self.config.stamina.recovery * dt).min(1.0);
         }
-        self.state.mode = Mode::Off { dwell: 0.0, regrab_in: (regrab_in - dt).max(0.0) };
+        let [regrab_left, climb_down_left] = [regrab_in, climb_down_for].map(|timer| (timer - dt).max(0.0));
+        self.state.mode = Mode::Off(Watch { dwell: 0.0, regrab_in: regrab_left, climb_down_for: climb_down_left });
         if regrab_in > 0.0 || self.input.permissions == Permissions::NONE {
             return;
         }
         let facing = heading(self.forward(), self.state.up).unwrap_or(self.state.up.any_orthonormal_vector());
         let direction = heading(self.input.wanted_velocity, self.state.up).unwrap_or(facing);
-        let plan = (self.climb_down(direction))
+        let plan = ((climb_down_for > 0.0 && self.state.grounded).then(|| self.climb_down(direction)).flatten())
             .or_else(|| self.catch_ledge(direction, dt))
             .or_else(|| self.meet_obstacle(direction, facing, dwell + dt, dt));
         if let Some(plan) = plan {
@@ -39,9 +41,6 @@ impl Climber<'_> {
     }
 
     fn climb_down(&mut self, direction: Vec3) -> Option<Plan> {
-        if !(self.input.let_go && self.state.grounded) {
-            return None;
-        }
         let start = self.start()?;
         let plan = self.check_stamina().and_then(|()| {
             let behind = |refusal| self.plan_climb_down(&start, -direction).map_err(|_| refusal);
@@ -84,15 +83,18 @@ impl Climber<'_> {
         };
         let is_ahead = |face: &Face| direction.dot(face.inward).min(facing.dot(face.inward)) >= cos(entry.cone);
         let face = face.filter(is_ahead)?;
-        self.state.mode = Mode::Off { dwell: if grounded { dwell } else { 0.0 }, regrab_in: 0.0 };
+        if let Mode::Off(watch) = &mut self.state.mode {
+            watch.dwell = if grounded { dwell } else { 0.0 };
+        }
         if face.hit.distance > vault_reach || (grounded && !input.request && dwell < entry.dwell) {
             return None;
         }
 
         let foot = self.foot_of(&face);
-        // Whatever kept the walker from a step, a mantle gets the body up it.
+        // Whatever has stopped the walker, be it a step or a narrow gap, is there to be got over.
         let is_stalled = grounded && dwell >= entry.dwell && self.state.velocity.length() < 0.05 * wanted_speed;
-        if !is_stalled && self.is_step(&face, foot) {
+        let is_meant = is_stalled || input.request || self.is_squarely_ahead(&face);
+        if !is_meant || (!is_stalled && self.is_step(&face, foot)) {
             return None;
         }
         let survey = self.survey(face, foot);

@@ -125,6 +125,10 @@ impl Climber<'_> {
     /// The second link of a probe chain: a ray from `origin` has gone `depth` and missed, so turn back along the wall.
     fn look_round_edge(&self, origin: Vec3, inward: Vec3, depth: f32, back: Vec3, length: f32) -> Result<(), Refusal> {
         let beyond = self.scene.scout.ray(Probe::Wall, origin + inward * depth, back, length);
-        self.check_climbable(&beyond.ok_or(Refusal::NothingToHold)?)
+        let beyond = beyond.ok_or(Refusal::NothingToHold)?;
+        // The far side of a ridge leads back the way the body came, head first.
+        let headings = heading(beyond.normal, self.state.up).zip(heading(inward, self.state.up));
+        unless(headings.is_none_or(|(beyond, inward)| beyond.dot(inward) < 0.5), Refusal::TooThin)?;
+        self.check_climbable(&beyond)
     }
 }

@@ -154,7 +154,7 @@ impl Climber<'_> {
         if hang.effort.leap.is_some() || !(goes_up || goes_down) {
             return false;
         }
-        if goes_up && let Some(plan) = self.note(self.plan_top_out(hang.lip.point, hang.lip.inward)) {
+        if goes_up && let Some(plan) = self.note(self.plan_top_out(hang.lip.point, hang.lip.inward, false)) {
             self.begin(plan);
             return true;
         }

@@ -119,8 +119,9 @@ impl Climber<'_> {
                 last = top.point;
                 continue;
             }
-            // A sheet with no thickness has no far face to hit.
-            let far_face = scene.scout.ray(Probe::Ledge, ahead - up * (0.5 * radius), -direction, spacing + scene.slop);
+            // A fist just under the top finds the far side of a thin rail as well as a wall's.
+            let fist = Shell::sphere(ahead - up * self.fist(), self.fist());
+            let far_face = scene.sweep(Probe::Ledge, &fist, -direction, spacing + scene.slop).hit();
             let edge = far_face.map_or(last, |face| face.point);
             let distance = (edge - lip.point).dot(direction).max(0.0);
             let beyond = lip.point + direction * (distance + radius + scene.body.skin);

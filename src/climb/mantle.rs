@@ -32,16 +32,24 @@ impl Climber<'_> {
     }
 
     /// From a wall or a hang, where `face` is a point on what the body holds.
-    pub fn plan_top_out(&self, face: Vec3, inward: Vec3) -> Result<Plan, Refusal> {
+    pub fn plan_top_out(&self, face: Vec3, inward: Vec3, is_as_high_as_it_goes: bool) -> Result<Plan, Refusal> {
         unless(self.may_top_out(), Refusal::NotPermitted)?;
         let start = self.stood_up().ok_or(Refusal::Blocked)?;
         // Under an overhang the head is further out than the upright body's axis.
         let head = self.shell().upper();
         let column = if (head - start.center).dot(inward) < 0.0 { head } else { start.upper() };
         let reach = self.config.ledge.mantle_height.max(self.config.ledge.hang_height + 2.0 * self.fist());
-        let found = self.find_lip(&Search { column, face, inward }, self.scene.soles(&start), reach)?;
-        let ledge = self.ledge(found, start, start.center);
-        self.plan_mantle(&ledge, Move::TopOut).or_else(|refusal| self.plan_going_over(&ledge, refusal))
+        let get_onto = |face: Vec3, reach: f32| {
+            let found = self.find_lip(&Search { column, face, inward }, self.scene.soles(&start), reach)?;
+            let ledge = self.ledge(found, start, start.center);
+            self.plan_mantle(&ledge, Move::TopOut).or_else(|refusal| self.plan_going_over(&ledge, refusal))
+        };
+        get_onto(face, reach).or_else(|refusal| {
+            // What keeps the body off the lip may be a railing. With the lip at its chest, it can get over that.
+            unless(is_as_high_as_it_goes, refusal)?;
+            let railing_reach = 0.75 * self.state.capsule.height + self.config.ledge.vault_height;
+            get_onto(face + inward * (0.6 * start.radius), railing_reach.max(reach)).map_err(|_| refusal)
+        })
     }
 
     /// A top too thin to stand on can still be crossed, at a mantle's pace.
@@ -103,7 +111,10 @@ impl Climber<'_> {
             let is_beyond = !ground.perched && scene.rise(ground.point, lip.point) > 0.5 * scene.body.step_height;
             (is_clear && is_beyond && scene.can_reach(Probe::Route, &shell, landed.center)).then_some(landed.center)
         };
-        let landing = land(speed * config.vault_lead).or_else(|| land(0.0)).ok_or(Refusal::Blocked)?;
+        // The later ones are for a far side that slopes.
+        let run_outs = [0.0, 1.0, 3.0, 5.0].map(|radii| radii * shell.radius);
+        let landing =
+            land(speed * config.vault_lead).or_else(|| run_outs.into_iter().find_map(land)).ok_or(Refusal::Blocked)?;
         let run = flatten(landing - self.state.center, self.state.up).length();
         Ok(Plan {
             kind: Move::Vault,

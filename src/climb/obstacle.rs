@@ -106,6 +106,14 @@ impl Climber<'_> {
         Ok(heading(-hit.normal, up).map(|inward| Face { hit, direction, inward, start, met_at }))
     }
 
+    /// Whether the middle of the body would meet the face. If only a shoulder would, it slides past, as through a door.
+    pub fn is_squarely_ahead(&self, face: &Face) -> bool {
+        let origin = face.met_at + self.state.up * self.scene.rise(face.met_at, face.hit.point);
+        let reach = (face.hit.point - origin).dot(face.inward) / face.direction.dot(face.inward).max(0.3)
+            + face.start.radius / 3.0;
+        self.scene.sweep(Probe::Obstacle, &Shell::sphere(origin, self.fist()), face.direction, reach) != Sweep::Clear
+    }
+
     /// The ground at the foot of a face. Obstacles are measured from it, so a flight of stairs is a step at a time.
     pub fn foot_of(&self, face: &Face) -> Option<Vec3> {
         let (scene, soles) = (self.scene, self.scene.soles(&face.start));
@@ -208,9 +216,12 @@ impl Climber<'_> {
         let mut trial = Shell::sphere(face.start.center, shell.radius);
         let slid = scene.slide(&mut trial, shell.center - face.start.center, Guide::Free);
         unless(slid.is_ok() && trial.center.distance(shell.center) < scene.body.skin, Refusal::Blocked)?;
-        let hands = shell.upper() + along * (0.9 * shell.radius);
-        let reach = shell.radius + self.feel_reach(&shell, normal);
-        unless(!self.state.grounded || scene.scout.ray(Probe::Wall, hands, -normal, reach).is_some(), Refusal::TooLow)?;
+        let hands = Shell::sphere(shell.upper() + along * (0.5 * shell.radius), 0.45 * shell.radius);
+        let reach = 0.5 * shell.radius + self.feel_reach(&shell, normal);
+        unless(
+            !self.state.grounded || scene.sweep(Probe::Wall, &hands, -normal, reach) != Sweep::Clear,
+            Refusal::TooLow,
+        )?;
         let grip = self.feel_wall(&shell, rotation, Vec2::Y).map_err(|refusal| match refusal {
             Refusal::NothingToHold | Refusal::TooShallow => Refusal::TooLow,
             other => other,

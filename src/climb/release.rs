@@ -1,7 +1,7 @@
 //! Letting go, coming upright, and handing the body back.
 
 use super::climber::Climber;
-use super::state::{Mode, Wall};
+use super::state::{Mode, Wall, Watch};
 use crate::event::{Event, Move, ReleaseReason};
 use crate::math::flatten;
 use crate::mover::{Guide, accelerate};
@@ -24,7 +24,7 @@ impl Climber<'_> {
 
     fn hand_back(&mut self, regrab_in: f32) {
         self.state.rotation = self.upright(self.state.rotation);
-        self.state.mode = Mode::Off { dwell: 0.0, regrab_in };
+        self.state.mode = Mode::Off(Watch { regrab_in, ..Watch::default() });
     }
 
     /// Falls, while pitch and roll ease out by elapsed time.

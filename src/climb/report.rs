@@ -37,7 +37,7 @@ impl ClimbState {
                 landing: Some(self.root_at(transit.route.end(), transit.turn[1], body, config)),
             }),
             Mode::Wall(Wall { effort, .. }) | Mode::Hang(Hang { effort, .. }) => effort.leap.map(leaping),
-            Mode::Off { .. } | Mode::Righting { .. } => None,
+            Mode::Off(_) | Mode::Righting { .. } => None,
         }
     }
 

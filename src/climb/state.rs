@@ -30,10 +30,7 @@ pub struct ClimbState {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Mode {
     /// The host has the body.
-    Off {
-        dwell: f32,
-        regrab_in: f32,
-    },
+    Off(Watch),
     Transit(Transit),
     Wall(Wall),
     Hang(Hang),
@@ -42,6 +39,16 @@ pub(super) enum Mode {
         from: Quat,
         elapsed: f32,
     },
+}
+
+/// Timers, in seconds, while the host has the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Watch {
+    /// How long the body has been heading for an obstacle.
+    pub dwell: f32,
+    pub regrab_in: f32,
+    /// How long the last press of "let go" still counts.
+    pub climb_down_for: f32,
 }
 
 /// A timed move along a route that was swept beforehand.
@@ -138,7 +145,7 @@ impl Lip {
 impl ClimbState {
     pub(super) fn new(up: Vec3, capsule: Capsule) -> Self {
         Self {
-            mode: Mode::Off { dwell: 0.0, regrab_in: 0.0 },
+            mode: Mode::Off(Watch::default()),
             center: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             up,
@@ -154,7 +161,7 @@ impl ClimbState {
     }
 
     pub(super) fn has_body(&self) -> bool {
-        !matches!(self.mode, Mode::Off { .. })
+        !matches!(self.mode, Mode::Off(_))
     }
 
     pub(super) fn adopt(&mut self, body: &Body) {
@@ -165,7 +172,7 @@ impl ClimbState {
 
     pub(super) fn action(&self) -> Option<Move> {
         match self.mode {
-            Mode::Off { .. } | Mode::Righting { .. } => None,
+            Mode::Off(_) | Mode::Righting { .. } => None,
             Mode::Transit(transit) => Some(transit.kind),
             Mode::Wall(wall) => Some(if wall.effort.leap.is_some() { Move::Leap } else { Move::Climb }),
             Mode::Hang(hang) => Some(if hang.effort.leap.is_some() { Move::Leap } else { Move::Hang }),
@@ -183,7 +190,7 @@ impl ClimbState {
         self.rotation = motion.rotation(self.rotation);
         self.limbs.carry(motion);
         match &mut self.mode {
-            Mode::Off { .. } | Mode::Righting { .. } => {}
+            Mode::Off(_) | Mode::Righting { .. } => {}
             Mode::Transit(transit) => {
                 transit.route.carry(motion);
                 transit.turn = transit.turn.map(|rotation| motion.rotation(rotation));

@@ -128,7 +128,8 @@ impl Climber<'_> {
         let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !has_given_up || (travel != Vec2::ZERO && !turns);
         for (travel, correction, turns) in moves.into_iter().flatten().filter(is_tried) {
             let stride = self.stride(turns.then_some(wall.normal), travel, correction, dt);
-            let hindrance = stride.as_ref().ok().filter(|stride| !stride.met_floor).and_then(|stride| stride.blocker?.err());
+            let hindrance =
+                stride.as_ref().ok().filter(|stride| !stride.met_floor).and_then(|stride| stride.blocker?.err());
             self.refusal = hindrance.or(self.refusal);
             let why = hindrance.unwrap_or(Refusal::Blocked);
             let stride = stride.and_then(|stride| unless(!has_given_up || gets_on(&stride), why).map(|()| stride));
@@ -224,11 +225,12 @@ impl Climber<'_> {
         {
             return Some(plan);
         }
-        if travel.y <= 0.0 || !(is_stalled || self.hands_are_over_the_top()) {
+        let is_at_the_top = travel.y > 0.0 && self.hands_are_over_the_top();
+        if !(is_at_the_top || (travel.y > 0.0 && is_stalled)) {
             return None;
         }
-        let plan = self.plan_top_out(stride.grip.point, inward);
-        if plan.is_err() && is_stalled && self.config.ledge.let_go_when_blocked && self.hands_are_over_the_top() {
+        let plan = self.plan_top_out(stride.grip.point, inward, is_stalled && is_at_the_top);
+        if plan.is_err() && is_stalled && self.config.ledge.let_go_when_blocked && is_at_the_top {
             self.release(ReleaseReason::Blocked, Vec3::ZERO);
         }
         // A wall that merely goes on has its own reason for stopping the body, if it did.

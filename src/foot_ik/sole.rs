@@ -5,7 +5,7 @@ use crate::query::Hit;
 use crate::smoothing::{approach, decay};
 use glam::Vec3;
 
-/// How fast a foot is raised or lowered, in leg lengths a second, on top of the body's own speed. It outruns any real
+/// How fast a foot is raised or lowered, in leg lengths a second, on top of its speed over the ground. It outruns any real
 /// slope, so there the foot is exact, and only a jump in the ground is spread out.
 const LIFT_SPEED: f32 = 3.0;
 
@@ -42,7 +42,10 @@ impl Foot {
         }
         // The foot keeps its height in the world, whatever the capsule did.
         let before = self.lift.dot(stage.up) - root_rise;
-        let travelled = self.last.map_or(0.0, |last| stage.level(stage.root.position - last.root).length());
+        let travelled = self.last.map_or(0.0, |last| {
+            let (body, foot) = (stage.root.position - last.root, leg.animated()[0] - last.animated[0]);
+            stage.level(body).length().max(stage.level(foot).length() * f32::from(!self.planted))
+        });
         let max_step = LIFT_SPEED * leg.rig.length * stage.dt + 1.2 * travelled;
         let highest = before + max_step;
 

@@ -142,3 +142,21 @@ pub fn the_classic_preset_starts_at_sixty_degrees_and_lets_go_under_a_blocked_to
         .spawn(Level::on_floor([Piece::wall(4.0, 3.0), low_roof]), Vec3::ZERO)
         .until("4:w", released(ReleaseReason::Blocked));
 }
+
+pub fn a_shoulder_on_a_door_frame_slides_through(setup: Setup) {
+    for (width, off_center) in [(0.9, 0.2), (0.9, 0.3), (0.9, 0.38), (0.7, 0.15)] {
+        let jambs = [-1.0, 1.0].map(|side| Piece::block([side * width / 2.0, 0.0, -1.3], [side * 4.0, 4.0, -1.0]));
+        let mut rig = setup.spawn(Level::on_floor(jambs), [off_center, 0.0, 1.0]);
+        assert!(
+            always(&rig.play("2:w"), Mode::Ground) && rig.now.feet.z < -3.0,
+            "{off_center} off in {width}: {rig:?}"
+        );
+    }
+}
+
+pub fn slats_are_climbed_wherever_the_gaps_fall(setup: Setup) {
+    for raised in [0.0, 0.05, 0.1, 0.15, 0.2] {
+        let slat = |index: u32| Piece::wall(0.15, 0.05).shifted([0.0, raised + 0.25 * index as f32, 0.0]);
+        setup.spawn(Level::on_floor((0..30).map(slat)), Vec3::ZERO).until("4:w", |frame| frame.feet.y > 3.0);
+    }
+}

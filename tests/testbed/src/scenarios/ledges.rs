@@ -119,3 +119,12 @@ pub fn a_sloping_ledge_is_followed(setup: Setup) {
         assert_near!(rig.now.feet.y + 2.05, 6.0 + rig.now.feet.x * 20f32.to_radians().tan(), 0.03);
     }
 }
+
+pub fn an_early_press_or_an_overhang_still_climbs_down(setup: Setup) {
+    let mut rig = setup.spawn(Level::on_floor([Piece::wall(4.0, 4.0)]), [0.0, 4.0, -3.4]);
+    assert_eq!(modes(&rig.play("0.4:wc 1:-")), [Mode::Ground, Mode::Climb]);
+
+    let overhang = crate::generated::profile(&[[-2.3, 0.0], [0.0, 4.0], [-9.0, 4.0]]);
+    let mut rig = setup.spawn(Level::on_floor([overhang]), [0.0, 4.0, -0.4]);
+    assert_eq!(modes(&rig.play("1.5:c")), [Mode::Climb, Mode::Hang]);
+}

@@ -45,6 +45,8 @@ macro_rules! scenario_tests {
                 stairs_of_any_pitch_are_never_mantled
                 brushing_tapping_and_creeping_do_not_start_a_climb
                 entries_can_be_on_request_or_off
+                a_shoulder_on_a_door_frame_slides_through
+                slats_are_climbed_wherever_the_gaps_fall
                 the_classic_preset_starts_at_sixty_degrees_and_lets_go_under_a_blocked_top
             }
             walls {
@@ -61,6 +63,7 @@ macro_rules! scenario_tests {
                 a_stepped_wall_has_no_depth_that_stops_the_climb
                 overhangs_are_climbed_up_to_the_maximum_angle
                 a_dome_flattens_into_floor
+                a_steep_ridge_is_crossed_if_low_and_held_if_high
                 letting_go_of_an_overhang_comes_upright_in_the_set_time
                 taking_away_permission_ends_a_climb
                 stamina_drains_by_effort_and_steepness_and_recovers_on_the_ground
@@ -80,6 +83,7 @@ macro_rules! scenario_tests {
                 with_mantling_off_no_route_leads_to_one
                 fences_are_vaulted_in_stride_with_hands_on_top
                 a_parapet_over_a_cliff_is_not_vaulted
+                open_rails_are_got_over_on_the_ground_and_on_a_ledge
                 a_thin_top_is_stood_on_crossed_or_held
                 a_top_out_needs_upward_intent_and_goes_round_a_cornice
             }
@@ -92,6 +96,7 @@ macro_rules! scenario_tests {
                 a_hang_passes_to_the_wall_and_back_and_drops
                 a_hang_is_braced_or_free_only_when_both_feet_agree
                 a_sloping_ledge_is_followed
+                an_early_press_or_an_overhang_still_climbs_down
             }
             animation {
                 limbs_grip_the_real_surface_and_move_in_turn

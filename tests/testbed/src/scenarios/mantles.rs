@@ -148,3 +148,25 @@ pub fn a_top_out_needs_upward_intent_and_goes_round_a_cornice(setup: Setup) {
         assert_near!(rig.now.feet.y, 4.0, 2e-3, "with {jut}");
     }
 }
+
+pub fn open_rails_are_got_over_on_the_ground_and_on_a_ledge(setup: Setup) {
+    let rails = |top: f32, z: f32| {
+        [0.0, 0.5, 1.0].map(|down| Piece::block([-4.0, top - down - 0.05, z - 0.05], [4.0, top - down, z]))
+    };
+    for top in [1.1, 1.35, 1.5] {
+        setup
+            .spawn(Level::on_floor(rails(top, -1.0)), Vec3::ZERO)
+            .until("4:w", |frame| frame.mode == Mode::Ground && frame.feet.z < -1.3);
+    }
+    for ((height, rail), set_back) in [(2.0, 1.0), (4.0, 1.1), (3.0, 1.25)]
+        .into_iter()
+        .flat_map(|heights| [0.0, 0.1, 0.2, 0.3, 0.5].map(|set_back| (heights, set_back)))
+    {
+        println!("{height} high, set back {set_back}");
+        let level =
+            Level::on_floor(rails(height + rail, -1.0 - set_back).into_iter().chain([Piece::wall(height, 9.0)]));
+        setup
+            .spawn(level, Vec3::ZERO)
+            .until("7:w", |frame| frame.mode == Mode::Ground && frame.feet.z < -1.3 - set_back);
+    }
+}

@@ -247,3 +247,21 @@ pub fn stamina_drains_by_effort_and_steepness_and_recovers_on_the_ground(setup: 
     assert_eq!(modes(&rig.until_mode("3:w", Mode::Ground)), [Mode::Air, Mode::Ground]);
     assert_near!(spent(&mut rig, "1:-"), -0.35, 1e-3);
 }
+
+pub fn a_steep_ridge_is_crossed_if_low_and_held_if_high(setup: Setup) {
+    for degrees in [55.0f32, 65.0, 75.0] {
+        let low = 2.0 / degrees.to_radians().tan();
+        let mut rig = setup
+            .spawn(Level::on_floor([profile(&[[-1.0, 0.0], [-1.0 - low, 2.0], [-1.0 - 2.0 * low, 0.0]])]), Vec3::ZERO);
+        rig.until("5:w", |frame| frame.mode == Mode::Ground && frame.feet.z < -1.0 - 2.0 * low);
+
+        let run = 5.0 / degrees.to_radians().tan();
+        let mut rig = on_wall(setup, [profile(&[[-1.0, 0.0], [-1.0 - run, 5.0], [-1.0 - 2.0 * run, 0.0]])]);
+        rig.play("6:w");
+        assert!(
+            wander(&rig.play("3:w")) < 1e-3 && rig.now.mode == Mode::Climb && rig.now.upper.y > 4.7,
+            "at {degrees}: {rig:?}"
+        );
+        rig.until("7:s", released(ReleaseReason::ReachedFloor));
+    }
+}
