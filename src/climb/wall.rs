@@ -229,7 +229,7 @@ impl Climber<'_> {
         if !(is_at_the_top || (travel.y > 0.0 && is_stalled)) {
             return None;
         }
-        let plan = self.plan_top_out(stride.grip.point, inward, is_stalled && is_at_the_top);
+        let plan = self.plan_top_out(stride.grip.point, inward, is_stalled);
         if plan.is_err() && is_stalled && self.config.ledge.let_go_when_blocked && is_at_the_top {
             self.release(ReleaseReason::Blocked, Vec3::ZERO);
         }
