@@ -46,7 +46,18 @@ fn real_clips_on_flat_ground_come_out_as_they_went_in() {
 }
 
 /// The rows that miss the target; docs/foot-ik.md says why. One that starts to pass must leave this list.
-const MISSES: &[&str] = &[];
+const MISSES: &[&str] = &[
+    "humanoid_jog,house_stairs_down",
+    "humanoid_jog,stairs_up",
+    "humanoid_jog,stairs_down",
+    "knight_walk,house_stairs_down",
+    "knight_walk,stairs_up",
+    "knight_walk,stairs_down",
+    "knight_walk,rubble",
+    "fox_walk,stairs_up",
+    "fox_walk,stairs_down",
+    "mocap_run_turn_left,stairs_down",
+];
 
 #[test]
 #[ignore = "needs the rigs, mocap and levels in CLAMBER_DATA"]

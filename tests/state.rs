@@ -85,6 +85,15 @@ fn gravity_can_point_any_way() {
 }
 
 #[test]
+fn an_up_axis_set_during_a_climb_applies_once_it_ends() {
+    let (world, mut character) = (walled(Vec3::ZERO), Character::new(CharacterConfig::default(), Vec3::Z).unwrap());
+    play(&mut character, &world, 90);
+    character.set_up(Vec3::Z).unwrap();
+    assert_eq!(play(&mut character, &world, 5).body.up, Vec3::Y);
+    assert_eq!(character.update(&world, &forward().with_let_go(true), DT).unwrap().body.up, Vec3::Z);
+}
+
+#[test]
 fn a_config_can_be_swapped_while_playing() {
     let mut rig = Setup::default().spawn(Level::on_floor([Piece::wall(20.0, 1.0)]), Vec3::ZERO);
     rig.play("1:w");

@@ -124,9 +124,13 @@ impl Character {
         let mut events = behavior.events;
         events.extend(turn.events.iter().chain(&walk.events).chain(&climb.events));
         if climb.control == Control::HandBack {
-            walk = self.take_over(world, climb.body.with_velocity(climb.body.velocity + input.impulse))?;
-            turn = self.turn.output();
-            events.extend(&walk.events);
+            let up = walk.body.up;
+            events
+                .extend(&self.take_over(world, climb.body.with_velocity(climb.body.velocity + input.impulse))?.events);
+            if up.distance_squared(climb.body.up) > 1e-10 {
+                self.mover.set_up(up)?;
+            }
+            (walk, turn) = (self.mover.output(), self.turn.output());
         }
         let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
         let output = self.assemble(walk, turn, climb, behavior);

@@ -115,6 +115,8 @@ impl Climber<'_> {
         let is_diagonal = travel.x != 0.0 && travel.y != 0.0;
         let moves = [
             (travel != Vec2::ZERO).then_some((travel, correction, true)),
+            // A leap can outrun the turn round a corner.
+            wall.effort.leap.is_some().then_some((travel * 0.3, correction * 0.3, true)),
             (travel != Vec2::ZERO).then_some((travel, 0.0, false)),
             is_diagonal.then_some((travel * Vec2::Y, 0.0, true)),
             is_diagonal.then_some((travel * Vec2::X, 0.0, true)),

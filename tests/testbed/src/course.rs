@@ -93,6 +93,12 @@ pub fn stations() -> Vec<Station> {
             &[Ground, Air, Hang, Mantle, Ground],
             vec![Piece::block([-2.0, 2.6, -4.0], [2.0, 2.8, -1.0])],
         ),
+        station(
+            "between wall and ledge: braced hang, dropping",
+            "2.6:wg 1:a 0.8:s 0.8:c",
+            &[Ground, Climb, Hang, Climb, Air, Ground],
+            vec![Piece::wall(4.0, 3.0)],
+        ),
         Station {
             start: Vec3::new(0.0, 4.0, -3.5),
             ..station("climbing down", "1.1:c 2.5:s", &[Climb, Ground], vec![Piece::wall(4.0, 3.0)])
