@@ -160,16 +160,16 @@ fn a_spinning_body_twists_its_locks_only_so_far() {
 fn a_lock_lets_go_at_its_distance_with_continuous_velocity() {
     let mut legs = Legs::new(FootIkConfig::default(), [Piece::floor(9.0)]);
     legs.change = in_contact;
-    let frames: Vec<FootOutput> = (0..200)
+    let frames: Vec<FootOutput> = (0..260)
         .map(|frame| {
             legs.root.position.z = -0.5 * frame as f32 / 240.0;
             legs.step_by(1.0 / 240.0).feet[0]
         })
         .collect();
     let released = 1 + frames[1..].iter().position(|foot| !foot.locked).unwrap();
-    assert_near!(frames[released].offset.z, 0.4 * gait::rigs()[0].length(), 0.01);
+    assert_near!(frames[released].offset.z, 0.5 * gait::rigs()[0].length(), 0.01);
     assert_near!(frames[released - 1].ankle.z, 0.0, 1e-4);
-    // A snap would be the whole 0.33 m; the spring's first frame is its acceleration times half a frame squared.
+    // A snap would be the whole 0.42 m; the spring's first frame is its acceleration times half a frame squared.
     assert!(frames[released].ankle.z.abs() < 3e-3, "{}", frames[released].ankle);
 }
 

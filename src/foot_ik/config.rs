@@ -57,7 +57,7 @@ settings! {
         /// skates; too much catches swinging feet.
         contact_speed: f32 = 0.4, with_contact_speed(f32), Between(0.0, 1e3);
         /// How far the animation may pull from a lock, in leg lengths. Too little skates; too much does the splits.
-        lock_distance: f32 = 0.4, with_lock_distance(f32), LEG_LENGTHS;
+        lock_distance: f32 = 0.5, with_lock_distance(f32), LEG_LENGTHS;
         /// How far the animation may twist from a lock, in radians. Too little spins the foot; too much wrings the leg.
         lock_twist: f32 = degrees(45.0), with_lock_twist(f32), ANGLE;
         /// The half-life of a released foot's return to the animation, in seconds. Too short flicks; too long trails.

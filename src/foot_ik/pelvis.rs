@@ -124,7 +124,7 @@ impl Pelvis {
             let room = Room::of(rig, pose, span, stage.up, stage.config);
             let limit = room.up.max(ground - MAX_DROP * rig.length);
             let slack = TRAIL_SPEED * rig.length * foot.swing.time_from_ground();
-            (comfortable, highest) = (comfortable.min(limit + 0.5 * slack), highest.min(limit + slack));
+            (comfortable, highest) = (comfortable.min(limit + 0.25 * slack), highest.min(limit + slack));
             if let Some((lift, time_left)) = foot.swing.landing {
                 // Going downhill, the body starts down in good time for the foot that is about to land.
                 let descent = 0.3 * rig.length + (-self.climb_rate).max(0.0);

@@ -13,6 +13,8 @@ use glam::Vec3;
 const BLIND_HORIZON: f32 = 0.06;
 /// Enough smoothing, in seconds, to hide the steps in the speed of a clip keyed at 30 Hz.
 const BRAKING_HALF_LIFE: f32 = 0.012;
+/// How long a foot takes to get ahead of the animation, in seconds.
+const HURRY_TIME: f32 = 0.2;
 /// Longer than this, in seconds, a foot in the air was not taking a step.
 const MAX_SWING: f32 = 1.5;
 /// The gaps between the samples that a foot spans when its landing place is chosen.
@@ -37,7 +39,7 @@ pub(super) struct Swing {
     pub lead: Vec3,
     lead_goal: Vec3,
     hurry: f32,
-    /// The lift that it should land with, and in how many seconds.
+    /// How high the pelvis may be for it to land, and in how many seconds.
     pub landing: Option<(f32, f32)>,
 }
 
@@ -103,6 +105,10 @@ impl Foot {
             expected.lerp(blind * 0.3, overdue)
         });
 
+        // Whatever the last step did, a foot at full speed is not about to land.
+        let body_moved = stage.level(stage.root.position - last.root).length();
+        let is_flying = moved.length() > 2.0 * body_moved + 0.5 * leg.rig.length * stage.dt;
+        let to_go = if is_flying && to_go.dot(blind) < 1.5 * blind.length_squared() { blind * 1.5 } else { to_go };
         let to_go = self.swing.within_stopping_distance(stage, leg, to_go, moved.length() / stage.dt);
 
         let print = self.choose_foothold(stage, leg, heel + to_go);
@@ -118,8 +124,12 @@ impl Foot {
             .map(|hit| hit.normal.dot(to_go) / hit.normal.dot(stage.up).max(0.5))
             .fold(0.0, f32::max);
         let step_down = resting.map_or(0.0, |resting| resting - landing - slope_drop);
-        self.swing.hurry = self.swing.hurry.max(share_between(0.03, 0.12, step_down / leg.rig.length));
-        self.swing.landing = self.swing.last.map(|(duration, _)| (landing, (duration - self.swing.elapsed).max(0.0)));
+        let hurry = share_between(0.03, 0.12, step_down / leg.rig.length).min(self.swing.hurry + stage.dt / HURRY_TIME);
+        self.swing.hurry = self.swing.hurry.max(hurry);
+        self.swing.landing = self.swing.last.map(|(duration, _)| {
+            // A foot that is put further out needs the hip lower.
+            (landing - 0.6 * self.swing.placement.length(), (duration - self.swing.elapsed).max(0.0))
+        });
 
         let gained = (points[0] + points[1] - last.solved[0] - last.solved[1]).dot(to_go.normalize_or_zero()) * 0.5;
         let step = gained.max(0.2 * leg.rig.length * stage.dt);
