@@ -101,9 +101,13 @@ impl Pelvis {
         self.height.value += self.climb_rate * stage.dt - root_rise;
 
         let [lowest, comfortable, highest] = self.reach_limits(stage, legs, pivot, ground);
-        let margin = FOLD_MARGIN * legs.iter().map(|leg| leg.rig.length).fold(0.0, f32::max);
-        let goal = ground.min(comfortable).max(lowest.min(highest));
-        let lowest = lowest.min(highest.max(lowest - margin));
+        let leg_length = legs.iter().map(|leg| leg.rig.length).fold(0.0, f32::max);
+        // On the way down, straightening a leg may slow the descent, but must not bob the body back up.
+        let is_descending = self.climb_rate < -0.2 * leg_length;
+        let level =
+            if is_descending { self.height.value - self.climb_rate * config.pelvis_raise_half_life } else { f32::MAX };
+        let goal = ground.min(comfortable).min(level).max(lowest.min(highest));
+        let lowest = lowest.min(highest.max(lowest - FOLD_MARGIN * leg_length));
         self.height.step(goal, if is_fresh { 0.0 } else { half_life(goal, self.height.value) }, stage.dt);
         let excess = self.height.value - self.height.value.min(highest).max(lowest);
         if excess != 0.0 {
