@@ -265,3 +265,35 @@ fn a_babbling_host_and_extreme_configs_get_bounded_queries_and_finite_answers() 
     }
     assert!(modes.len() >= 5, "only {modes:?} were reached");
 }
+
+#[test]
+fn wild_legs_get_finite_answers_or_an_error() {
+    let real = ParryHost::new(&testbed::generated::boulder_field(2)).world;
+    let mut solved = 0;
+    for seed in 0..300 {
+        let (mut rng, host) = (Rng::with_seed(seed), Babbling(RefCell::new(Rng::with_seed(seed)), Cell::new(0)));
+        let world: &dyn SpatialQuery = if seed % 2 == 0 { &host } else { &real };
+        let size = [1e-5, 1e-2, 1.0, 1e4, 5e8][rng.usize(..5)];
+        let leg = |rng: &mut Rng| {
+            let [hip, knee, ankle] = [(); 3].map(|()| rng.direction() * size * f32::from(rng.u8(..8) > 0));
+            LegPose::new(Pose::new(hip, rng.rotation()), knee, Pose::new(ankle, rng.rotation()))
+        };
+        let Ok(rig) = LegRig::from_rest(&Axes::Y_UP, &leg(&mut rng), rng.direction() * size) else { continue };
+        let config = if rng.bool() { FootIkConfig::als() } else { FootIkConfig::default() };
+        let mut solver = FootIkSolver::new(Axes::Y_UP, config, [rig; 3]).unwrap();
+        for _ in 0..60 {
+            let root =
+                Pose::new(rng.direction() * size * rng.f32(), if rng.bool() { Quat::IDENTITY } else { rng.rotation() });
+            let input = FootIkInput::new(root, [(); 3].map(|()| leg(&mut rng))).with_grounded(rng.u8(..9) > 0);
+            let before = solver;
+            match solver.update(world, &input, [DT, 2e-6, 0.0, 9.0][rng.usize(..4)]) {
+                Ok(output) => {
+                    assert!(!format!("{output:?}").contains("NaN"), "seed {seed}: {output:?}");
+                    solved += 1;
+                }
+                Err(_) => assert!(solver == before, "seed {seed}"),
+            }
+        }
+    }
+    assert!(solved > 5000, "only {solved} frames were solved");
+}

@@ -149,7 +149,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             if self.config.pelvis_spring {
                 // A foot that the leg can't serve gives way straight up or down, so it neither slides nor cuts a riser.
                 let room = pelvis::Room::of(rig, &pose, limb.root - pose.ankle - offset, up, &self.config);
-                offset += up * ((-room.up).max(0.0) - (-room.down).clamp(0.0, foot.spare * weight));
+                offset += up * ((-room.up).max(0.0) - (-room.down).min(foot.spare * weight).max(0.0));
             }
             // A straight knee moves with the square root of any change, so mere rounding must not reach it.
             let shift = pose.ankle + offset - limb.end;
