@@ -139,6 +139,14 @@ impl Climber<'_> {
         if scene.can_reach(Probe::Route, &start, before_lip) {
             return Ok((route.to(before_lip), start.at(before_lip)));
         }
+        // Round a bulge, keeping as near to it as two legs can.
+        for share in [0.4, 0.6, 0.8].into_iter().filter(|_| to_lip > 0.0) {
+            let bend = at_face + self.state.up * (rise * share);
+            if scene.can_reach(Probe::Route, &start.at(bend), before_lip) && scene.can_reach(Probe::Route, &start, bend)
+            {
+                return Ok((route.to(bend).to(before_lip), start.at(before_lip)));
+            }
+        }
         let by_way_of = |step_out: f32| {
             let foot = at_face + lip.inward * (to_lip.min(0.0) - step_out);
             let above = foot + self.state.up * rise;

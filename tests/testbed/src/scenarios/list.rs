@@ -83,6 +83,7 @@ macro_rules! scenario_tests {
                 with_mantling_off_no_route_leads_to_one
                 fences_are_vaulted_in_stride_with_hands_on_top
                 a_parapet_over_a_cliff_is_not_vaulted
+                a_mantle_onto_a_rounded_rock_keeps_close_to_it
                 open_rails_are_got_over_on_the_ground_and_on_a_ledge
                 a_thin_top_is_stood_on_crossed_or_held
                 a_top_out_needs_upward_intent_and_goes_round_a_cornice

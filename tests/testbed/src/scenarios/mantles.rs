@@ -112,6 +112,15 @@ pub fn fences_are_vaulted_in_stride_with_hands_on_top(setup: Setup) {
     }
 }
 
+pub fn a_mantle_onto_a_rounded_rock_keeps_close_to_it(setup: Setup) {
+    let dome = crate::generated::boulder(&mut fastrand::Rng::with_seed(3), Vec3::splat(2.6), 0.0);
+    let mut rig = setup.spawn(Level::on_floor([Piece::mesh(dome).shifted([0.0, 0.0, -4.0])]), Vec3::ZERO);
+    for frame in rig.until("4:w", released(ReleaseReason::Finished)).iter().filter(|frame| frame.mode == Mode::Mantle) {
+        let gap = rig.oracle.distance(frame.lower, frame.upper, 2.0) - frame.radius;
+        assert!(gap < 0.6, "{gap} from the rock, which is further than a climber may be");
+    }
+}
+
 pub fn a_parapet_over_a_cliff_is_not_vaulted(setup: Setup) {
     let level = Level::new([Piece::wall(1.0, 0.4), Piece::block([-4.0, -1.0, -1.4], [4.0, 0.0, 4.0])]);
     let mut rig = setup.spawn(level, [0.0, 0.0, 2.0]);
