@@ -17,7 +17,7 @@ pub struct Options {
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub start: Option<Vec3>,
     /// Frames a second.
-    #[arg(long, value_name = "N", default_value_t = 60.0, allow_negative_numbers = true, value_parser = |text: &str| number(text, 4.0, 10_000.0).map(|hz| hz as f32))]
+    #[arg(long, value_name = "N", default_value_t = 60.0, allow_negative_numbers = true, value_parser = rate)]
     pub hz: f32,
     /// Write a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
@@ -30,7 +30,7 @@ pub struct Options {
     #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
     pub roam: Option<u64>,
     /// How long the bot plays [default: 60].
-    #[arg(long, value_name = "N", requires = "roam", conflicts_with = "hold", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.01, 1e7))]
+    #[arg(long, value_name = "N", requires = "roam", conflicts_with = "hold", allow_negative_numbers = true, value_parser = duration)]
     pub seconds: Option<f64>,
 }
 
@@ -51,6 +51,15 @@ impl Options {
 fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
     number.ok_or(format!("expected a number from {least} to {most}"))
+}
+
+/// Below 4 Hz a frame is longer than the library simulates.
+fn rate(text: &str) -> Result<f32, String> {
+    number(text, 4.0, 10_000.0).map(|hz| hz as f32)
+}
+
+fn duration(text: &str) -> Result<f64, String> {
+    number(text, 0.01, 1e7)
 }
 
 fn point(text: &str) -> Result<Vec3, String> {

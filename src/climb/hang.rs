@@ -177,6 +177,7 @@ impl Climber<'_> {
         false
     }
 
+    /// The press that left the hang is spent on the wall, in no time, so that it is not lost with the frame.
     fn exert_leap_on_wall(&mut self) {
         if let Mode::Wall(mut wall) = self.state.mode {
             self.exert(&mut wall.effort, self.input.wall_movement, 0.0, wall.normal, 0.0);
@@ -206,8 +207,7 @@ impl Climber<'_> {
             let inward = heading(face - hands, up).ok_or(Refusal::NothingToHold)?;
             let allowance = self.fist() + travel.abs().min(self.fist());
             let origin = hands + up * (2.0 * self.fist() + allowance);
-            let (lip, surface) = self.finger_hold(origin, face, inward, 2.0 * allowance + travel.abs())?;
-            Ok((lip, surface))
+            self.finger_hold(origin, face, inward, 2.0 * allowance + travel.abs())
         };
         let corner = scene.scout.ray(Probe::Ledge, hands, sideways, 1.5 * self.wall_distance() + travel.abs()).filter(
             |hit: &Hit| {

@@ -53,8 +53,8 @@ use glam::Vec3;
 ///     if !climber.has_body() {
 ///         // Your own walking moves `body` here.
 ///     }
-///     let input = ClimbInput::default().with_body(body).with_wanted_velocity([0.0, 0.0, -4.0]).with_wall_movement(Vec2::Y);
-///     let output = climber.update(&world, &input, 1.0 / 60.0)?;
+///     let orders = ClimbInput::default().with_wanted_velocity([0.0, 0.0, -4.0]).with_wall_movement(Vec2::Y);
+///     let output = climber.update(&world, &orders.with_body(body), 1.0 / 60.0)?;
 ///     if output.control != Control::Host {
 ///         body = output.body;
 ///     }

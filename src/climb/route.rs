@@ -19,7 +19,7 @@ impl Route {
 
     #[must_use]
     pub fn to(mut self, point: Vec3) -> Self {
-        if let Some(slot) = self.points.get_mut(usize::from(self.len)).filter(|_| self.len > 0) {
+        if let Some(slot) = self.points.get_mut(usize::from(self.len)) {
             *slot = point;
             self.len += 1;
         }

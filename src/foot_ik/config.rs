@@ -23,7 +23,8 @@ settings! {
         /// How far above the root a probe starts, in metres. `None` suits the leg and the stride, and looks under low
         /// ceilings. Too little misses steps.
         probe_above: Option<f32> = None, with_probe_above(impl Into<Option<f32>>), ABOVE_ZERO;
-        /// How far below the root it ends, in metres. `None` suits the leg and the stride. Too much reaches down cliffs.
+        /// How far below the root it ends, in metres. `None` suits the leg and the stride. Too much reaches down
+        /// cliffs.
         probe_below: Option<f32> = None, with_probe_below(impl Into<Option<f32>>), ZERO_OR_MORE;
         /// The ankle's height for one ray, in metres. `None` takes it from the rig.
         foot_height: Option<f32> = None, with_foot_height(impl Into<Option<f32>>), ZERO_OR_MORE;
@@ -43,13 +44,14 @@ settings! {
         pelvis_lower_half_life: f32 = 0.05, with_pelvis_lower_half_life(f32), SECONDS;
         /// The half-life of the pelvis going up, in seconds. Too short jolts; too long crouches up stairs.
         pelvis_raise_half_life: f32 = 0.08, with_pelvis_raise_half_life(f32), SECONDS;
-        /// How much the body pitches and rolls with the ground under its feet, from 0 to 1. `None` is 0 for two legs and
-        /// 1 for more.
+        /// How much the body pitches and rolls with the ground under its feet, from 0 to 1. `None` is 0 for two legs
+        /// and 1 for more.
         body_tilt: Option<f32> = None, with_body_tilt(impl Into<Option<f32>>), SHARE;
-        /// The last share of the leg's length over which it eases toward straight. Zero pops the knee; too much crouches.
+        /// The last share of the leg's length over which it eases toward straight. Zero pops the knee; too much
+        /// crouches.
         softness: f32 = 0.02, with_softness(f32), Between(0.0, 0.5);
-        /// The least height of a hip over the ankle beneath it, in leg lengths. Where a stride spans more height than the
-        /// legs can, too little squats deeply, and too much lifts the trailing foot early.
+        /// The least height of a hip over the ankle beneath it, in leg lengths. Where a stride spans more height than
+        /// the legs can, too little squats deeply, and too much lifts the trailing foot early.
         min_extension: f32 = 0.2, with_min_extension(f32), SHARE;
         /// How near the floor a foot counts as planted, in leg lengths. Too little never locks; too much drags.
         contact_height: f32 = 0.06, with_contact_height(f32), LEG_LENGTHS;

@@ -5,8 +5,8 @@ use crate::query::Hit;
 use crate::smoothing::{approach, decay};
 use glam::Vec3;
 
-/// How fast a foot is raised or lowered, in leg lengths a second, on top of its speed over the ground. It outruns any real
-/// slope, so there the foot is exact, and only a jump in the ground is spread out.
+/// How fast a foot is raised or lowered, in leg lengths a second, on top of its speed over the ground. It outruns any
+/// real slope, so there the foot is exact, and only a jump in the ground is spread out.
 const LIFT_SPEED: f32 = 3.0;
 
 /// Heel and toe with everything but the lift applied, and the ground under each.

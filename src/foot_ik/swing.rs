@@ -113,7 +113,8 @@ impl Foot {
 
         let print = self.choose_foothold(stage, leg, heel + to_go);
         self.tilt_goal = stage.sole_tilt(print, leg.forward);
-        // A clip skims the floor as it lands, which leaves no time to drop once an edge is passed. So get past it early.
+        // A clip skims the floor as it lands, which leaves no time to drop once an edge is passed. So get past it
+        // early.
         self.swing.lead_goal = (to_go * 0.7).clamp_length_max(0.15 * leg.rig.length) * self.swing.hurry;
         let to_go = to_go + self.swing.placement - self.lock.shift.value - self.swing.lead;
         let landing = stage.resting_lift(leg, points.map(|point| point + to_go), print)?;
