@@ -21,6 +21,7 @@ mod triangle;
 use crate::query::{CapsuleSweep, Hit, Overlap, SurfaceId, Sweep};
 use crate::space::Pose;
 use glam::{DQuat, DVec3, Quat, Vec3};
+#[cfg(feature = "parry")]
 pub(crate) use triangle::area_normal;
 
 /// Grazing contacts halve their gap each step; all others need a handful.
