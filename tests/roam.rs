@@ -42,12 +42,13 @@ fn generated_levels_are_roamed_without_a_fault() {
 #[test]
 #[ignore = "needs the levels in CLAMBER_DATA"]
 fn real_levels_are_roamed_without_a_fault() {
-    for (name, has_walls) in [("nav_test", true), ("dungeon", true), ("undulating", false)] {
+    // The dungeon's walls end in a roof, and the terrain has hardly any.
+    for (name, least_on_walls, least_top_outs) in [("nav_test", 0.2, 5), ("dungeon", 0.2, 0), ("undulating", 0.0, 0)] {
         let mesh = obj::load(&data_path(&format!("levels/{name}.obj")).expect("CLAMBER_DATA is set")).unwrap();
         for hz in [30.0, 120.0] {
             let (on_walls, top_outs) = roam(Setup::default().at(hz), Level::new([Piece::mesh(mesh.clone())]), 5, 300.0);
             assert!(
-                !has_walls || (on_walls > 0.2 && top_outs >= 5),
+                on_walls >= least_on_walls && top_outs >= least_top_outs,
                 "{name}: {on_walls} of the time on walls, {top_outs} top-outs"
             );
         }
