@@ -106,6 +106,12 @@ impl Pose {
         self.position + self.rotation * local
     }
 
+    /// The pose that undoes this one.
+    #[must_use]
+    pub fn inverse(&self) -> Self {
+        Self { position: self.inverse_transform_point(Vec3::ZERO), rotation: self.rotation.conjugate() }
+    }
+
     /// From the parent's space to this pose's.
     pub fn inverse_transform_point(&self, point: Vec3) -> Vec3 {
         self.rotation.conjugate() * (point - self.position)

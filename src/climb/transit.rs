@@ -53,8 +53,7 @@ impl Transit {
 
 impl Climber<'_> {
     pub fn hold(&mut self, surface: SurfaceId) {
-        let scout = &self.scene.scout;
-        self.state.anchor.get_or_insert_with(|| Anchor::new(scout, surface)).switch_to(scout, surface);
+        Anchor::hold(&mut self.state.anchor, &self.scene.scout, surface);
     }
 
     pub fn begin(&mut self, plan: Plan) {

@@ -181,9 +181,7 @@ impl Foot {
         let print = stage.root.inverse_transform_point(leg.print(animated, forward));
         self.last = Some(LastFrame { root: stage.root.position, animated, solved, forward, print });
         if let Some(ground) = ground {
-            self.anchor
-                .get_or_insert_with(|| Anchor::new(&stage.scout, ground.surface))
-                .switch_to(&stage.scout, ground.surface);
+            Anchor::hold(&mut self.anchor, &stage.scout, ground.surface);
         }
         let footstep =
             ground.filter(|_| self.planted != was_planted).map(|Hit { point, normal, surface, tag, .. }| Footstep {

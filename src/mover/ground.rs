@@ -61,18 +61,14 @@ impl Scene<'_> {
         // Over a crest the slide overshoots along the old slope, which must not count against the snap.
         let reach = self.body.snap_distance + self.rise(start.center, shell.center).max(0.0);
         let mut limits = slid.limits;
-        let ground = match self.lower_onto(shell, reach, from.base, delta)? {
-            Below::Ground(ground) => Some(ground),
-            Below::Nothing => None,
-            Below::Steep => self.settle_off(shell, reach)?.map(|(ground, face)| {
-                // A face that rises only a little more steeply than the floor is met from above, not from the side.
-                let line = face.and_then(|face| {
-                    Plane::through(Vec3::ZERO, face.normal).meeting(Plane::through(Vec3::ZERO, ground.normal), self.up)
-                });
-                line.into_iter().for_each(|line| limits.push(line));
-                ground
-            }),
-        };
+        let ground = self.come_to_rest(shell, reach, from.base, delta)?.map(|(ground, face)| {
+            // A face that rises only a little more steeply than the floor is met from above, not from the side.
+            let floor = Plane::through(Vec3::ZERO, ground.normal);
+            if let Some(line) = face.and_then(|face| Plane::through(Vec3::ZERO, face.normal).meeting(floor, self.up)) {
+                limits.push(line);
+            }
+            ground
+        });
         Ok((ground, limits))
     }
 
@@ -103,10 +99,21 @@ impl Scene<'_> {
 
     /// Rests `shell` on ground within `reach` below, if there is any. It has come from `base`, moving by `delta`.
     pub fn find_ground(&self, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Result<Option<Ground>, Stuck> {
+        Ok(self.come_to_rest(shell, reach, base, delta)?.map(|(ground, _)| ground))
+    }
+
+    /// The same, with the steep thing that it slipped off on the way, if any.
+    fn come_to_rest(
+        &self,
+        shell: &mut Shell,
+        reach: f32,
+        base: Vec3,
+        delta: Vec3,
+    ) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
         match self.lower_onto(shell, reach, base, delta)? {
-            Below::Ground(ground) => Ok(Some(ground)),
+            Below::Ground(ground) => Ok(Some((ground, None))),
             Below::Nothing => Ok(None),
-            Below::Steep => Ok(self.settle_off(shell, reach)?.map(|(ground, _)| ground)),
+            Below::Steep => self.settle_off(shell, reach),
         }
     }
 

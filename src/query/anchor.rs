@@ -23,10 +23,10 @@ impl Anchor {
         Self { surface, pose, poseless: pose == Pose::IDENTITY }
     }
 
-    /// Changes to `surface`, if it is another one.
-    pub fn switch_to(&mut self, scout: &Scout, surface: SurfaceId) {
-        if surface != self.surface {
-            *self = Self::new(scout, surface);
+    /// Anchors `slot` to `surface`, unless it already is.
+    pub fn hold(slot: &mut Option<Self>, scout: &Scout, surface: SurfaceId) {
+        if slot.is_none_or(|anchor| anchor.surface != surface) {
+            *slot = Some(Self::new(scout, surface));
         }
     }
 

@@ -218,7 +218,7 @@ impl Rig {
         let (mut moves, mut carry, mut shoved) = (Vec::new(), Pose::IDENTITY, 0.0f32);
         for (index, piece) in self.level.pieces.iter().enumerate().filter(|(_, piece)| piece.moves()) {
             let (Some(from), to) = (self.oracle.pose(index), piece.pose_at(time)) else { continue };
-            let motion = to * Pose::new(from.inverse_transform_point(Vec3::ZERO), from.rotation.conjugate());
+            let motion = to * from.inverse();
             let shift = motion.transform_point(self.now.center()).distance(self.now.center());
             if Some(self.host.surface_of(index)) == support {
                 carry = motion;

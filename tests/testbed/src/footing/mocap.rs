@@ -24,11 +24,10 @@ pub(super) fn load(path: &Path, name: &str) -> Result<Clip, Failure> {
         let right: Vec3 = window.iter().map(|row| row[6] - row[1]).sum();
         Pose::new(rows[frame][0].with_y(0.0), Axes::Y_UP.orient(Vec3::Y.cross(right), Vec3::Y))
     };
-    let inverse = |pose: Pose| Pose::new(pose.inverse_transform_point(Vec3::ZERO), pose.rotation.conjugate());
     let frames: Vec<Frame> = (0..rows.len())
         .map(|frame| Frame {
-            root: inverse(root_at(0)) * root_at(frame),
-            legs: [1, 6].map(|hip| leg(&rows[frame][hip..]).transformed(&inverse(root_at(frame)))).to_vec(),
+            root: root_at(0).inverse() * root_at(frame),
+            legs: [1, 6].map(|hip| leg(&rows[frame][hip..]).transformed(&root_at(frame).inverse())).to_vec(),
         })
         .collect();
 
