@@ -1,6 +1,8 @@
 //! Approximate comparison of outputs: their lengths and rotations within a tolerance, and their modes exactly.
 
-use crate::{Body, CharacterOutput, ClimbOutput, FootIkOutput, FootOutput, LimbTarget, MoverOutput, Pose, TurnOutput};
+use crate::{
+    Body, CharacterOutput, ClimbOutput, FootIkOutput, FootOutput, LimbTarget, MoverOutput, Pose, Posture, TurnOutput,
+};
 use approx::AbsDiffEq;
 
 macro_rules! compare {
@@ -39,8 +41,9 @@ impl AbsDiffEq for Pose {
 compare!(Body: near pose, up, velocity, carried_velocity; equal capsule, grounded.);
 compare!(MoverOutput: near body, root; equal crouched.);
 compare!(TurnOutput: near forward, yaw_rate, remaining_angle, lean; equal turning_in_place.);
-compare!(LimbTarget: near position, normal, weight; equal gripping.);
-compare!(ClimbOutput: near body, root, wall_velocity, stamina; each hands, feet; equal control, action, braced.);
+compare!(LimbTarget: near position, normal, pointing, bend, weight; equal gripping.);
+compare!(Posture: near offset, rotation, weight.);
+compare!(ClimbOutput: near body, root, posture, wall_velocity, stamina; each hands, feet; equal control, action, braced.);
 compare!(CharacterOutput: near body, root, turn, climb; equal mode, gait, crouched.);
 compare!(FootOutput: near offset, rotation, weight, thigh, shin, knee, ankle; equal planted, locked.);
 compare!(FootIkOutput<LEGS> [const LEGS: usize]: near pelvis_offset, pelvis_rotation; each feet.);

@@ -52,7 +52,7 @@ pub use body::{Body, BodyConfig};
 pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Mode, Travel};
 pub use climb::{
     Answer, ClimbConfig, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Drive, Entry, EntryConfig,
-    LedgeConfig, LimbConfig, LimbTarget, Obstacle, Permissions, Phase, Refusal, StaminaConfig, Top, Traversal,
+    LedgeConfig, LimbConfig, LimbTarget, Obstacle, Permissions, Phase, Posture, Refusal, StaminaConfig, Top, Traversal,
     WallConfig,
 };
 pub use error::Error;

@@ -1,7 +1,7 @@
 //! The float functions that `core` lacks, and small vector helpers.
 
 use glam::{Quat, Vec3};
-pub(crate) use libm::{atan2f as atan2, cosf as cos, exp2f as exp2, sinf as sin};
+pub(crate) use libm::{asinf as asin, atan2f as atan2, cosf as cos, exp2f as exp2, sinf as sin};
 
 #[inline]
 pub(crate) fn sqrt(x: f32) -> f32 {

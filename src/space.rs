@@ -155,6 +155,13 @@ impl Capsule {
     }
 }
 
+impl Default for Capsule {
+    /// A person's, in metres.
+    fn default() -> Self {
+        crate::BodyConfig::DEFAULT.capsule
+    }
+}
+
 impl Rule<Capsule> for Nested {
     fn check(&self, _: &'static str, capsule: &Capsule) -> Result<(), Error> {
         ABOVE_ZERO.check("capsule.radius", &capsule.radius)?;

@@ -215,18 +215,20 @@ settings! {
     pub struct LimbConfig in "climb.limbs" {
         /// False skips every limb probe, for distant characters. The weights fade out.
         enabled: bool = true, with_enabled(bool), Any;
+        /// Also give targets to limbs that hold nothing, in leaps, mantles and vaults. Turn it off if clips pose them.
+        pose_free_limbs: bool = true, with_pose_free_limbs(bool), Any;
         /// The height of the shoulders, in metres.
         shoulder_height: f32 = 1.45, with_shoulder_height(f32), ABOVE_ZERO;
         /// From shoulder to shoulder, in metres.
         shoulder_width: f32 = 0.38, with_shoulder_width(f32), ZERO_OR_MORE;
-        /// From shoulder to grip at full stretch, in metres. Too long leaves hands short of their targets.
-        arm_reach: f32 = 0.78, with_arm_reach(f32), ABOVE_ZERO;
+        /// From shoulder to palm at full stretch, in metres. Too long leaves hands short of their targets.
+        arm_reach: f32 = 0.63, with_arm_reach(f32), ABOVE_ZERO;
         /// The height of the hips, in metres.
         hip_height: f32 = 0.92, with_hip_height(f32), ABOVE_ZERO;
         /// From hip to hip, in metres.
         hip_width: f32 = 0.2, with_hip_width(f32), ZERO_OR_MORE;
         /// From hip to toe at full stretch, in metres. Too long leaves feet short of their targets.
-        leg_reach: f32 = 0.95, with_leg_reach(f32), ABOVE_ZERO;
+        leg_reach: f32 = 0.92, with_leg_reach(f32), ABOVE_ZERO;
         /// How far the body moves while every limb moves once, in metres. Too short scuttles; too long overstretches.
         stride: f32 = 0.65, with_stride(f32), ABOVE_ZERO;
         /// How far a moving limb comes off the wall, in metres. Zero scrapes.

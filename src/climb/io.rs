@@ -1,6 +1,6 @@
 //! The climber's input and output.
 
-use super::limbs::LimbTarget;
+use super::{LimbTarget, Posture};
 use crate::body::Body;
 use crate::error::Error;
 use crate::event::{Events, Move};
@@ -184,6 +184,8 @@ pub struct ClimbOutput {
     pub hands: [LimbTarget; 2],
     /// Where the left and right feet go.
     pub feet: [LimbTarget; 2],
+    /// How the hips and trunk are carried.
+    pub posture: Posture,
     /// From 1, rested, to 0.
     pub stamina: f32,
     /// Why something that the input asked for did not happen this frame.

@@ -1,10 +1,11 @@
 //! Where hands and feet go. Diagonal pairs move in turn, leading the body, and stay put while they grip.
 
 use super::climber::Climber;
-use super::state::{Lip, Mode, Then};
-use crate::math::sin;
-use crate::query::{Allows, Motion, Probe};
-use crate::smoothing::{approach, ease};
+use super::holds::{Hold, Place, side_of};
+use super::posture::Figure;
+use crate::math::{heading, sin};
+use crate::query::Motion;
+use crate::smoothing::{approach, decay, ease};
 use core::f32::consts::PI;
 use glam::Vec3;
 
@@ -12,10 +13,15 @@ use glam::Vec3;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LimbTarget {
-    /// The place for the palm or the toe, always within the limb's reach. While it grips, it is on the surface.
+    /// The place for the palm or the tip of the toe, always within reach of the [`Posture`](super::Posture). While it
+    /// grips, it is on the surface.
     pub position: Vec3,
     /// The surface's normal there.
     pub normal: Vec3,
+    /// The way that the fingers or toes point: a unit vector.
+    pub pointing: Vec3,
+    /// The way that the elbow or knee points: a unit vector, for an IK pole.
+    pub bend: Vec3,
     /// How much IK should apply, from 0 to 1.
     pub weight: f32,
     /// Whether it is holding still on the surface.
@@ -49,25 +55,6 @@ enum Action {
     Gripping,
 }
 
-/// What a limb has to hold on to.
-#[derive(Clone, Copy, Debug)]
-enum Hold {
-    Wall,
-    Lip(Lip),
-}
-
-/// One limb's place on the body, this frame.
-#[derive(Clone, Copy, Debug)]
-struct Place {
-    is_hand: bool,
-    joint: Vec3,
-    reach: f32,
-    /// Its natural hold, led by the body's motion.
-    aim: Vec3,
-    /// The hold to fall back toward: on the body's centre line.
-    fallback: Vec3,
-}
-
 impl Limbs {
     pub fn carry(&mut self, motion: &Motion) {
         for limb in &mut self.limbs {
@@ -76,12 +63,35 @@ impl Limbs {
         }
     }
 
-    pub fn targets(&self) -> [LimbTarget; 4] {
-        self.limbs.map(|Limb { position, normal, weight, action, .. }| LimbTarget {
-            position,
-            normal,
-            weight: ease(weight),
-            gripping: action == Action::Gripping,
+    pub fn are_loose(&self) -> bool {
+        self.limbs.iter().all(|limb| limb.weight == 0.0)
+    }
+
+    pub fn targets(&self, figure: &Figure) -> [LimbTarget; 4] {
+        let Figure { up, forward, right, .. } = *figure;
+        core::array::from_fn(|index| {
+            let Limb { position, normal, weight, action, .. } = self.limbs[index];
+            let (outward, on_top) = (right * side_of(index), normal.dot(up).max(0.0));
+            // Elbows drop under a hand that pulls, and go back behind one that pushes. Knees splay to clear a wall.
+            let (bend, pointing) = if index < 2 {
+                let pulls = (position - figure.shoulders).normalize_or_zero().dot(up).max(-0.3);
+                (outward * 0.7 - forward * (0.6 - 0.5 * pulls) - up * 0.6, heading(up + forward * on_top, normal))
+            } else {
+                let toward = heading(forward * on_top - normal * (1.0 - on_top), up).unwrap_or(forward);
+                let splayed = toward + outward * (0.1 + 0.3 * (1.0 - on_top));
+                (
+                    toward * (0.5 + on_top) + outward * (1.0 - 0.6 * on_top) + up * 0.4,
+                    heading(splayed, up.lerp(normal, on_top).normalize_or(up)),
+                )
+            };
+            LimbTarget {
+                position,
+                normal,
+                pointing: pointing.unwrap_or(forward),
+                bend: bend.normalize_or(outward),
+                weight: ease(weight),
+                gripping: action == Action::Gripping,
+            }
         })
     }
 }
@@ -92,100 +102,82 @@ fn pair_of(index: usize) -> bool {
 
 impl Climber<'_> {
     pub fn move_limbs(&mut self, dt: f32) {
-        let holds = self.holds();
+        self.move_posture(dt);
         let mut limbs = self.state.limbs;
-        if holds.iter().all(Option::is_none) && limbs.limbs.iter().all(|limb| limb.weight == 0.0) {
+        if self.state.carriage.is_neutral() && limbs.are_loose() {
             return;
         }
-        let places: [Place; 4] = core::array::from_fn(|index| self.place(index, holds[index / 2]));
+        let figure = self.state.figure(self.scene.body, self.config);
+        let places: [Place; 4] = core::array::from_fn(|index| self.place(&figure, index));
 
-        let is_moving = |limb: &Limb| matches!(limb.action, Action::Moving(_));
-        let is_due =
-            |index: usize| limbs.limbs[index].aimed_at.distance(places[index].aim) > 0.3 * self.config.limbs.stride;
-        let pair_is_due =
-            |pair: bool| (0..4).any(|index| pair_of(index) == pair && holds[index / 2].is_some() && is_due(index));
+        // A limb that had to move out of turn holds nobody up, or the feet would starve the hands of their turns.
+        let is_taking_turn =
+            |index: usize| pair_of(index) == limbs.last_pair && matches!(limbs.limbs[index].action, Action::Moving(_));
+        let is_due = |index: usize| {
+            matches!(places[index].hold, Some(Hold::Wall | Hold::Lip(_)))
+                && limbs.limbs[index].aimed_at.distance(places[index].aim) > 0.3 * self.config.limbs.stride
+        };
+        let pair_is_due = |pair: bool| (0..4).any(|index| pair_of(index) == pair && is_due(index));
         let next = [!limbs.last_pair, limbs.last_pair].into_iter().find(|&pair| pair_is_due(pair));
-        let starting = next.filter(|_| !limbs.limbs.iter().any(is_moving));
+        let starting = next.filter(|_| !(0..4).any(is_taking_turn));
         limbs.last_pair = starting.unwrap_or(limbs.last_pair);
 
         for (index, (limb, place)) in limbs.limbs.iter_mut().zip(&places).enumerate() {
-            self.move_limb(limb, place, holds[index / 2], starting == Some(pair_of(index)), dt);
+            self.move_limb(limb, place, starting == Some(pair_of(index)), dt);
         }
         self.state.limbs = limbs;
     }
 
-    /// What the hands and the feet hold.
-    fn holds(&self) -> [Option<Hold>; 2] {
-        match self.state.mode {
-            _ if !self.config.limbs.enabled => [None; 2],
-            Mode::Wall(wall) if wall.effort.leap.is_none() => [Some(Hold::Wall); 2],
-            Mode::Hang(hang) if hang.effort.leap.is_none() => {
-                [Some(Hold::Lip(hang.lip)), hang.braced.then_some(Hold::Wall)]
-            }
-            Mode::Transit(transit) => match (transit.lip, transit.then) {
-                (Some(lip), _) if self.forward().dot(lip.inward) > 0.5 => [Some(Hold::Lip(lip)), None],
-                (None, Then::Wall(_)) => [Some(Hold::Wall); 2],
-                _ => [None; 2],
-            },
-            _ => [None; 2],
-        }
-    }
-
-    fn place(&self, index: usize, hold: Option<Hold>) -> Place {
-        let (config, axes) = (&self.config.limbs, &self.scene.body.axes);
-        let root = self.state.root(self.scene.body, self.config);
-        let (is_hand, side) = (index < 2, if index.is_multiple_of(2) { -1.0 } else { 1.0 });
-        let (height, width, reach, raise) = match is_hand {
-            true => (config.shoulder_height, config.shoulder_width, config.arm_reach, 0.28),
-            false => (config.hip_height, config.hip_width, config.leg_reach, -0.55),
-        };
-        let height = height * self.state.capsule.height / self.scene.body.capsule.height;
-        let [up, forward, right] = [axes.up(), axes.forward(), axes.right()].map(|axis| root.rotation * axis);
-        let spine = root.position + up * height;
-        let (joint, spread) = (spine + right * (side * 0.5 * width), side * (0.5 * width + 0.08 * reach));
-        let on_wall = self.state.wall_velocity(axes) / self.config.wall.speed.max(f32::MIN_POSITIVE);
-        let lead = on_wall.clamp_length_max(1.0) * (0.25 * config.stride);
-
-        if let Some(Hold::Lip(lip)) = hold {
-            let on_top = lip.point + lip.inward * self.fist();
-            let aim = on_top + axes.right_of(lip.inward, self.state.up) * (spread + lead.x);
-            return Place { is_hand, joint, reach, aim, fallback: on_top };
-        }
-        let ahead = spine + forward * self.wall_distance();
-        let aim = ahead + right * (spread + lead.x) + up * (raise * reach + lead.y);
-        let fallback =
-            ahead + forward * (0.3 * self.wall_distance()) + up * (reach * if is_hand { -0.3 } else { -0.15 });
-        Place { is_hand, joint, reach, aim, fallback }
-    }
-
-    fn move_limb(&self, limb: &mut Limb, place: &Place, hold: Option<Hold>, has_its_turn: bool, dt: f32) {
-        let config = &self.config.limbs;
-        if limb.weight == 0.0 && limb.action == Action::Loose {
-            (limb.position, limb.normal) = (place.aim, -self.forward());
+    fn move_limb(&self, limb: &mut Limb, place: &Place, has_its_turn: bool, dt: f32) {
+        if limb.weight == 0.0 {
+            let normal = match place.hold {
+                Some(Hold::Lip(lip)) => lip.normal,
+                Some(Hold::Air(normal)) => normal,
+                _ => -self.forward(),
+            };
+            (limb.position, limb.normal, limb.action) = (place.aim, normal, Action::Loose);
         }
         let is_overstretched = limb.position.distance(place.joint) > place.reach;
-        let must_move = has_its_turn || limb.action == Action::Loose || is_overstretched;
-        if hold.is_none() {
-            limb.action = Action::Loose;
-        } else if must_move || matches!(limb.action, Action::Moving(_)) {
-            limb.aimed_at = place.aim;
-            match (hold.and_then(|hold| self.find_hold(place, hold)), limb.action) {
-                (Some(found), Action::Moving(progress)) => self.reach_for(limb, found, progress, dt),
-                // A hold that has not moved needs no step.
-                (Some((point, _)), Action::Gripping) if point.distance(limb.position) < self.fist() => {}
-                (Some(found), _) => self.reach_for(limb, found, 0.0, dt),
-                (None, Action::Gripping) if !is_overstretched => {}
-                (None, _) => limb.action = Action::Loose,
+        match place.hold {
+            None | Some(Hold::Air(_)) => limb.action = Action::Loose,
+            Some(_) if limb.action == Action::Gripping && !has_its_turn && !is_overstretched => {}
+            Some(_) => {
+                limb.aimed_at = place.aim;
+                match (self.find_hold(place), limb.action) {
+                    (Some(found), Action::Moving(progress)) => self.reach_for(limb, place, found, progress, dt),
+                    // A hold that has not moved needs no step.
+                    (Some((point, _)), Action::Gripping)
+                        if point.distance(limb.position) < self.fist() && !is_overstretched => {}
+                    (Some(found), _) => self.reach_for(limb, place, found, 0.0, dt),
+                    (None, Action::Gripping) if !is_overstretched => {}
+                    (None, _) => limb.action = Action::Loose,
+                }
             }
+        }
+        if limb.action == Action::Loose && limb.weight > 0.0 {
+            self.go_with_body(limb, place, dt);
         }
         if limb.action != Action::Gripping {
             limb.position = place.joint + (limb.position - place.joint).clamp_length_max(place.reach);
         }
-        limb.weight = approach(limb.weight, f32::from(limb.action != Action::Loose), dt / config.fade_time);
+        let is_posed = limb.action != Action::Loose || matches!(place.hold, Some(Hold::Air(_)));
+        limb.weight = approach(limb.weight, f32::from(is_posed), dt / self.config.limbs.fade_time);
+    }
+
+    /// A limb that holds nothing is not left behind, and settles into its place if it has one.
+    fn go_with_body(&self, limb: &mut Limb, place: &Place, dt: f32) {
+        let unanchored = if self.state.anchor.is_none() { self.state.carried_velocity } else { Vec3::ZERO };
+        let mut step = self.state.velocity * dt;
+        if let Some(Hold::Air(normal)) = place.hold {
+            let share = decay(0.2 * self.config.limbs.fade_time, dt);
+            step = step.lerp(place.aim - limb.position, share);
+            limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
+        }
+        limb.position += step.clamp_length_max(self.config.max_speed * dt) + unanchored * dt;
     }
 
     /// Closes on a hold that is probed afresh each frame, so as to arrive on time wherever it ends up.
-    fn reach_for(&self, limb: &mut Limb, (point, normal): (Vec3, Vec3), before: f32, dt: f32) {
+    fn reach_for(&self, limb: &mut Limb, place: &Place, (point, normal): (Vec3, Vec3), before: f32, dt: f32) {
         let config = &self.config.limbs;
         let rate = (self.state.velocity.length() / (0.45 * config.stride)).max(1.0 / config.move_time);
         let after = (before + rate * dt).min(1.0);
@@ -193,34 +185,18 @@ impl Climber<'_> {
         let lift = |progress: f32| config.lift * sin(PI * progress) * sin(PI * progress);
         let on_surface = (limb.position - limb.normal * lift(before)).lerp(point, share);
         limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
-        let (step, max_step) = (on_surface + limb.normal * lift(after) - limb.position, self.config.max_speed * dt);
+        let mut next = on_surface + limb.normal * lift(after);
+        if let Some(Hold::Lip(lip)) = place.hold {
+            // The straight way from the face to the top is through the edge, so it rises first.
+            let (under, past) = ((point - next).dot(normal), (next - lip.point).dot(lip.inward));
+            next -= lip.inward * past.min(4.0 * under).max(0.0);
+        }
+        let (step, max_step) = (next - limb.position, self.config.max_speed * dt);
         (limb.position, limb.action) = match step.length() > max_step {
             // The hold has changed to one far off, so it arrives late rather than jump.
             true => (limb.position + step.clamp_length_max(max_step), Action::Moving(before.max(after.min(0.5)))),
             false if after >= 1.0 => (point, Action::Gripping),
-            false => (limb.position + step, Action::Moving(after)),
+            false => (next, Action::Moving(after)),
         };
-    }
-
-    /// Tries the natural hold, then ones nearer the body's centre line, as on a pillar or at an edge.
-    fn find_hold(&self, place: &Place, hold: Hold) -> Option<(Vec3, Vec3)> {
-        let (scout, up) = (&self.scene.scout, self.state.up);
-        let probe = if place.is_hand { Probe::Hand } else { Probe::Foot };
-        // Short of full stretch, so that a new hold is not at once too far.
-        let reach = 0.98 * place.reach;
-        let mut aims = [0.0, 0.5, 1.0].into_iter().map(|share| place.aim.lerp(place.fallback, share));
-        let Hold::Lip(lip) = hold else {
-            let hit = aims.find_map(|aim| {
-                let hit = scout.ray(probe, place.joint, (aim - place.joint).try_normalize()?, reach);
-                hit.filter(|hit| !place.is_hand || hit.allows.contains(Allows::CLIMB))
-            });
-            return hit.map(|hit| (hit.point, hit.normal));
-        };
-        let in_reach = |(point, _): &(Vec3, Vec3)| point.distance(place.joint) <= reach;
-        let on_top = aims.find_map(|aim| {
-            let hit = scout.ray(probe, aim + up * (3.0 * self.fist()), -up, 6.0 * self.fist());
-            hit.filter(|hit| self.scene.is_level(hit.normal)).map(|hit| (hit.point, hit.normal)).filter(in_reach)
-        });
-        on_top.or(Some((lip.point, lip.normal)).filter(in_reach))
     }
 }

@@ -6,11 +6,13 @@ mod config;
 mod entry;
 mod grip;
 mod hang;
+mod holds;
 mod io;
 mod limbs;
 mod lip;
 mod mantle;
 mod obstacle;
+mod posture;
 mod release;
 mod report;
 mod route;
@@ -22,6 +24,7 @@ pub use config::{ClimbConfig, Entry, EntryConfig, LedgeConfig, LimbConfig, Stami
 pub use io::{ClimbInput, ClimbOutput, Control, Drive, Permissions, Phase, Refusal, Traversal};
 pub use limbs::LimbTarget;
 pub use obstacle::{Answer, Obstacle, Top};
+pub use posture::Posture;
 pub use state::ClimbState;
 
 use crate::body::{Body, BodyConfig};

@@ -45,7 +45,9 @@ impl ClimbState {
         let Self { center, rotation, capsule, up, carried_velocity, grounded, .. } = *self;
         let collider = if config.upright_collider { arc(rotation * body.axes.up(), up) * rotation } else { rotation };
         let (action, wall_velocity) = (self.action(), self.wall_velocity(&body.axes));
-        let [left_hand, right_hand, left_foot, right_foot] = self.limbs.targets();
+        let figure = (!self.carriage.is_neutral() || !self.limbs.are_loose()).then(|| self.figure(body, config));
+        let [left_hand, right_hand, left_foot, right_foot] =
+            figure.map(|figure| self.limbs.targets(&figure)).unwrap_or_default();
         let velocity = self.velocity + carried_velocity;
         ClimbOutput {
             control: if self.has_body() { Control::Climber } else { Control::Host },
@@ -62,6 +64,7 @@ impl ClimbState {
             braced: matches!(self.mode, Mode::Hang(Hang { braced: true, .. })),
             hands: [left_hand, right_hand],
             feet: [left_foot, right_foot],
+            posture: figure.map(|figure| figure.posture).unwrap_or_default(),
             stamina: self.stamina,
             refusal: None,
             events: Events::default(),

@@ -1,6 +1,7 @@
 //! What the climber remembers between frames.
 
 use super::limbs::Limbs;
+use super::posture::Carriage;
 use super::route::Route;
 use crate::body::Body;
 use crate::event::{Move, ReleaseReason};
@@ -25,6 +26,7 @@ pub struct ClimbState {
     pub(super) direction: f32,
     pub(super) stamina: f32,
     pub(super) limbs: Limbs,
+    pub(super) carriage: Carriage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,6 +159,7 @@ impl ClimbState {
             direction: 0.0,
             stamina: 1.0,
             limbs: Limbs::default(),
+            carriage: Carriage::default(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! A ready collision world, on parry's shapes and bounding-volume trees.
 
-mod beam;
+mod broad;
 mod rays;
 mod sweeps;
 
@@ -11,8 +11,8 @@ use crate::error::{Error, require};
 use crate::query::{Allows, CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
 use crate::settings::{Finite, Nested, Rule, is_tame};
 use crate::space::Pose;
+use crate::sweep::Beam;
 use crate::time::Frame;
-use beam::Beam;
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
@@ -183,7 +183,7 @@ impl ParryWorld {
 impl SpatialQuery for ParryWorld {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let (mut cast, mut best) = (*cast, None);
-        Beam::of_ray(&cast).visit(&self.tree, |index| {
+        broad::visit_tree(Beam::of_ray(&cast), &self.tree, |index| {
             if let Some((id, piece)) = self.leaf(index)
                 && let Some(hit) = cast_ray_on_shape(&cast, &*piece.shape, &piece.surface.pose, id)
             {

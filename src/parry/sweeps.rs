@@ -1,10 +1,11 @@
 //! Capsule sweeps against parry's shapes, through the exact routines.
 
-use super::beam::Beam;
+use super::broad::{visit_field, visit_tree};
 use crate::query::{CapsuleSweep, SurfaceId, Sweep};
 use crate::space::Pose;
-use crate::sweep::Sweeper;
+use crate::sweep::{Beam, Sweeper};
 use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 use parry3d::shape::{ConvexPolyhedron, Shape, SupportMap, TypedShape, Voxels};
 
@@ -18,11 +19,11 @@ pub fn sweep_capsule_on_shape(cast: &CapsuleSweep, shape: &dyn Shape, pose: &Pos
     };
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => sweeper.cuboid(cuboid.half_extents),
-        TypedShape::TriMesh(mesh) => Beam::of_sweep(&sweeper.remaining()).visit(mesh.bvh(), |index| {
+        TypedShape::TriMesh(mesh) => visit_tree(sweeper.beam(), mesh.bvh(), |index| {
             sweeper.triangle(mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]));
             sweeper.remaining().max_distance
         }),
-        TypedShape::HeightField(field) => Beam::of_sweep(&sweeper.remaining()).visit_field(field, |corners| {
+        TypedShape::HeightField(field) => visit_field(sweeper.beam(), field, |corners| {
             sweeper.triangle(corners);
             sweeper.remaining().max_distance
         }),
@@ -40,11 +41,11 @@ pub fn sweep_capsule_on_shape(cast: &CapsuleSweep, shape: &dyn Shape, pose: &Pos
         TypedShape::Triangle(triangle) => sweeper.triangle([triangle.a, triangle.b, triangle.c]),
         TypedShape::Segment(segment) => sweeper.segment(segment.a, segment.b),
         TypedShape::HalfSpace(half_space) => sweeper.half_space(half_space.normal),
-        TypedShape::Voxels(grid) => return voxels(cast, Beam::of_sweep(&sweeper.remaining()), grid, pose, id),
+        TypedShape::Voxels(grid) => return voxels(cast, sweeper.beam(), grid, pose, id),
         _ => match (shape.as_support_map(), shape.as_composite_shape()) {
             (Some(solid), _) => sweeper.convex(|direction| solid.local_support_point(direction), core::iter::empty()),
             (None, Some(parts)) => {
-                return nearest_in_tree(cast, Beam::of_sweep(&sweeper.remaining()), parts.bvh(), |cast, index| {
+                return nearest_in_tree(cast, sweeper.beam(), parts.bvh(), |cast, index| {
                     let mut answer = Sweep::Clear;
                     parts.map_part_at(index, &mut |local, part, _| {
                         answer = sweep_capsule_on_shape(cast, part, &part_pose(pose, local), id);
@@ -77,7 +78,7 @@ pub(super) fn nearest_in_tree(
     leaf: impl Fn(&CapsuleSweep, u32) -> Sweep,
 ) -> Sweep {
     let (mut cast, mut best) = (*cast, Sweep::Clear);
-    beam.visit(tree, |index| keep_nearer(leaf(&cast, index), &mut best, &mut cast));
+    visit_tree(beam, tree, |index| keep_nearer(leaf(&cast, index), &mut best, &mut cast));
     best
 }
 
@@ -95,8 +96,10 @@ fn hull(sweeper: &mut Sweeper, hull: &ConvexPolyhedron) {
 
 fn voxels(cast: &CapsuleSweep, beam: Beam, grid: &Voxels, pose: &Pose, id: SurfaceId) -> Sweep {
     let (mut cast, mut best) = (*cast, Sweep::Clear);
-    beam.march(&grid.local_aabb(), 4.0 * grid.voxel_size().max_element(), |region| {
-        for voxel in grid.voxels_intersecting_local_aabb(region).filter(|voxel| !voxel.state.is_empty()) {
+    let bounds = grid.local_aabb();
+    beam.march([bounds.mins, bounds.maxs], 4.0 * grid.voxel_size().max_element(), |[mins, maxs]| {
+        for voxel in grid.voxels_intersecting_local_aabb(&Aabb::new(mins, maxs)).filter(|voxel| !voxel.state.is_empty())
+        {
             let mut sweeper = Sweeper::new(&cast, &(*pose * Pose::at(voxel.center)));
             sweeper.cuboid(0.5 * grid.voxel_size());
             keep_nearer(sweeper.finish(id), &mut best, &mut cast);

@@ -1,4 +1,4 @@
-//! Exact capsule sweeps against single shapes, for hosts that have a broad phase but no good sweep.
+//! Exact capsule sweeps and rays against single shapes, for hosts that have a broad phase but no good sweep.
 //!
 //! The distance between two convex shapes is a convex function of how far one has travelled, so Newton's method
 //! closes on the first contact from outside and never passes it. Faces take one step. The work is in `f64` and in the
@@ -13,16 +13,19 @@
 //! assert_eq!(sweeper.finish(SurfaceId(7)).hit().map(|hit| hit.distance), Some(0.5));
 //! ```
 
+mod beam;
 mod convex;
 mod cuboid;
+mod ray;
 mod segment;
 mod triangle;
+
+pub use beam::Beam;
+pub use ray::RayCaster;
 
 use crate::query::{CapsuleSweep, Hit, Overlap, SurfaceId, Sweep};
 use crate::space::Pose;
 use glam::{DQuat, DVec3, Quat, Vec3};
-#[cfg(feature = "parry")]
-pub(crate) use triangle::area_normal;
 
 /// Grazing contacts halve their gap each step; all others need a handful.
 const MAX_NEWTON_STEPS: usize = 40;
@@ -88,10 +91,17 @@ impl Sweeper {
         Self { radius: self.radius + f64::from(border), border: self.border + f64::from(border), ..self }
     }
 
-    /// The sweep in the shapes' space, no longer than the first contact so far: what a broad phase still has to cover.
+    /// The sweep in the shapes' space, no longer than the first contact so far.
+    #[inline]
     pub fn remaining(&self) -> CapsuleSweep {
         let (a, b, direction) = (self.a.as_vec3(), self.b.as_vec3(), self.direction.as_vec3());
         CapsuleSweep::new(a, b, self.radius as f32, direction, self.limit as f32)
+    }
+
+    /// What a broad phase still has to cover, in the shapes' space.
+    #[inline]
+    pub fn beam(&self) -> Beam {
+        Beam::of_sweep(&self.remaining())
     }
 
     /// A triangle, solid from both sides. One with no area is ignored.

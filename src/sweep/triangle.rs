@@ -6,7 +6,7 @@ use glam::DVec3;
 
 /// The normal scaled by twice the area, unless the triangle is no wider than the rounding of its corners.
 #[inline]
-pub(crate) fn area_normal([p, q, r]: [DVec3; 3]) -> Option<DVec3> {
+pub(super) fn area_normal([p, q, r]: [DVec3; 3]) -> Option<DVec3> {
     let normal = (q - p).cross(r - p);
     let size = (q - p).length_squared().max((r - p).length_squared());
     (normal.length_squared() > 4e-14 * size * size).then_some(normal)

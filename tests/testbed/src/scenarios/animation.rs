@@ -23,10 +23,11 @@ fn check_limbs(rig: &mut Rig, frames: &[Sample]) {
                 0 | 1 => (config.shoulder_height, config.shoulder_width, config.arm_reach),
                 _ => (config.hip_height, config.hip_width, config.leg_reach),
             };
-            let joint = pair[1]
-                .output
-                .root
-                .transform_point((space.axes.up() * height + space.axes.right() * side * width) * space.scale);
+            let (root, posture) = (pair[1].output.root, pair[1].output.climb.posture);
+            let hips = root.transform_point(space.axes.up() * config.hip_height * space.scale);
+            let upright =
+                root.transform_point((space.axes.up() * height + space.axes.right() * side * width) * space.scale);
+            let joint = hips + posture.offset + posture.rotation * (upright - hips);
             assert!(
                 space.scene_point(joint).distance(point) <= reach + 1e-3,
                 "limb {index} is out of reach at {}",

@@ -1,0 +1,29 @@
+//! Walking parry's trees and grids along a beam. Each visitor answers with how long the beam still has to be.
+
+use crate::sweep::Beam;
+use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, TraversalAction};
+use parry3d::shape::HeightField;
+
+#[inline]
+pub(super) fn visit_tree(mut beam: Beam, tree: &Bvh, mut leaf: impl FnMut(u32) -> f32) {
+    tree.traverse(|node| {
+        if !beam.touches(node.mins(), node.maxs()) {
+            return TraversalAction::Prune;
+        }
+        if let Some(index) = node.leaf_data() {
+            beam.shorten(leaf(index));
+        }
+        TraversalAction::Continue
+    });
+}
+
+pub(super) fn visit_field(beam: Beam, field: &HeightField, mut triangle: impl FnMut([Vec3; 3]) -> f32) {
+    let (mut length, bounds) = (f32::MAX, field.root_aabb());
+    beam.march([bounds.mins, bounds.maxs], 4.0 * field.cell_width().max(field.cell_height()), |[mins, maxs]| {
+        let region = Aabb::new(mins, maxs);
+        field.map_elements_in_local_aabb(&region, &mut |_, found| length = triangle([found.a, found.b, found.c]));
+        length
+    });
+}

@@ -1,0 +1,87 @@
+//! The broad phase's test: which boxes a cast can reach.
+
+use crate::query::{CapsuleSweep, RayCast};
+use glam::{Vec3, Vec3A};
+
+/// A few steps of `f32` rounding, as a share of a coordinate's size.
+pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// A box moving along a line, which holds a cast with room for rounding. Test a tree's nodes against it.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam {
+    low: Vec3A,
+    high: Vec3A,
+    direction: Vec3A,
+    per_unit: Vec3A,
+    length: f32,
+}
+
+impl Beam {
+    /// Around a ray.
+    #[inline]
+    pub fn of_ray(cast: &RayCast) -> Self {
+        Self::new(cast.origin.into(), cast.origin.into(), 0.0, cast.direction.into(), cast.max_distance)
+    }
+
+    /// Around a capsule sweep.
+    #[inline]
+    pub fn of_sweep(cast: &CapsuleSweep) -> Self {
+        Self::new(cast.a.into(), cast.b.into(), cast.radius, cast.direction.into(), cast.max_distance)
+    }
+
+    #[inline]
+    fn new(a: Vec3A, b: Vec3A, radius: f32, direction: Vec3A, length: f32) -> Self {
+        let margin = radius + ROUNDING * (a.abs().max_element() + radius + length.min(1e4));
+        let level = direction.abs().cmplt(Vec3A::splat(1e-20));
+        let per_unit = Vec3A::select(level, Vec3A::splat(1e20), direction.recip());
+        Self { low: a.min(b) - margin, high: a.max(b) + margin, direction, per_unit, length }
+    }
+
+    /// Cuts it short, once something has been hit.
+    #[inline]
+    pub fn shorten(&mut self, length: f32) {
+        self.length = length;
+    }
+
+    /// The least and greatest corners of the box around all of it.
+    #[inline]
+    pub fn bounds(&self) -> [Vec3; 2] {
+        self.bounds_between(0.0, self.length, 0.0)
+    }
+
+    /// Whether it meets the box between two corners.
+    #[inline(always)]
+    pub fn touches(&self, mins: Vec3, maxs: Vec3) -> bool {
+        let (enter, exit) = self.stretch(mins, maxs);
+        enter <= exit
+    }
+
+    /// For a grid: calls `region` on boxes about `size` long that cover the beam inside `bounds`, from near to far.
+    /// It answers with how long the beam still has to be.
+    pub fn march(mut self, [mins, maxs]: [Vec3; 2], size: f32, mut region: impl FnMut([Vec3; 2]) -> f32) {
+        let pad = ROUNDING * (maxs - mins).max_element();
+        let (enter, exit) = self.stretch(mins - pad, maxs + pad);
+        let pieces = (((exit - enter) / size) as u32).min(4096) + 1;
+        let at = |piece: u32| enter + (exit - enter) * piece as f32 / pieces as f32;
+        for piece in 0..pieces {
+            if enter > exit || at(piece) > self.length {
+                return;
+            }
+            self.length = region(self.bounds_between(at(piece), at(piece + 1), pad));
+        }
+    }
+
+    #[inline]
+    fn bounds_between(&self, from: f32, to: f32, pad: f32) -> [Vec3; 2] {
+        let (from, to) = (self.direction * from, self.direction * to);
+        [(self.low + from.min(to) - pad).into(), (self.high + from.max(to) + pad).into()]
+    }
+
+    /// The stretch of the beam that touches a box. It is empty when the start is past the end.
+    #[inline(always)]
+    fn stretch(&self, mins: Vec3, maxs: Vec3) -> (f32, f32) {
+        let (one, other) =
+            ((Vec3A::from(mins) - self.high) * self.per_unit, (Vec3A::from(maxs) - self.low) * self.per_unit);
+        (one.min(other).max(Vec3A::ZERO).max_element(), one.max(other).min(Vec3A::splat(self.length)).min_element())
+    }
+}

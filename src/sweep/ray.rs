@@ -1,0 +1,129 @@
+//! Rays against single shapes, with no leaks at seams.
+
+use super::beam::{Beam, ROUNDING};
+use super::triangle::area_normal;
+use crate::query::{Hit, RayCast, SurfaceId};
+use crate::space::Pose;
+use glam::{DVec3, Quat, Vec3};
+
+/// One ray, tried against any number of shapes that share a pose. It keeps the first hit. A ray that starts inside a
+/// solid misses it.
+#[derive(Clone, Copy, Debug)]
+pub struct RayCaster {
+    world: RayCast,
+    rotation: Quat,
+    origin: DVec3,
+    direction: DVec3,
+    length: f64,
+    /// How far outside an edge still counts, so that neighbours rounded apart leave no crack.
+    seam: f64,
+    normal: Option<DVec3>,
+}
+
+impl RayCaster {
+    /// Prepares `cast`, given in world space, for shapes given in the space of `pose`.
+    #[inline]
+    pub fn new(cast: &RayCast, pose: &Pose) -> Self {
+        let (mut origin, mut direction) = (cast.origin - pose.position, cast.direction);
+        if pose.rotation != Quat::IDENTITY {
+            (origin, direction) = (pose.rotation.conjugate() * origin, pose.rotation.conjugate() * direction);
+        }
+        let size = cast.origin.abs().max(origin.abs()).max_element().max(cast.max_distance.min(1e2));
+        Self {
+            world: *cast,
+            rotation: pose.rotation,
+            origin: origin.as_dvec3(),
+            direction: direction.as_dvec3(),
+            length: f64::from(cast.max_distance),
+            seam: f64::from(ROUNDING * size),
+            normal: None,
+        }
+    }
+
+    /// Closes the cracks of a shape whose corners were each rounded at this size, as a heightfield's cells are.
+    #[must_use]
+    pub fn with_seams_of(self, size: f32) -> Self {
+        Self { seam: self.seam + f64::from(ROUNDING * size), ..self }
+    }
+
+    /// The ray in the shapes' space, no longer than the first hit so far.
+    #[inline]
+    pub fn remaining(&self) -> RayCast {
+        RayCast {
+            origin: self.origin.as_vec3(),
+            direction: self.direction.as_vec3(),
+            max_distance: self.length as f32,
+            ..self.world
+        }
+    }
+
+    /// What a broad phase still has to cover, in the shapes' space.
+    #[inline]
+    pub fn beam(&self) -> Beam {
+        Beam::of_ray(&self.remaining())
+    }
+
+    /// A triangle, solid from both sides. One with no area is ignored.
+    pub fn triangle(&mut self, corners: [Vec3; 3]) {
+        let corners = corners.map(|corner| corner.as_dvec3() - self.origin);
+        if let Some(normal) = area_normal(corners) {
+            let closing = normal.dot(self.direction);
+            let distance = normal.dot(corners[0]) / closing;
+            let point = self.direction * distance;
+            let within = |edge: usize| {
+                let along = corners[(edge + 1) % 3] - corners[edge];
+                let inside = along.cross(point - corners[edge]).dot(normal);
+                inside >= 0.0
+                    || inside * inside <= self.seam * self.seam * along.length_squared() * normal.length_squared()
+            };
+            if distance >= 0.0 && distance <= self.length && (0..3).all(within) {
+                (self.length, self.normal) = (distance, Some(normal * -closing.signum()));
+            }
+        }
+    }
+
+    /// A box centred on the origin.
+    pub fn cuboid(&mut self, half_extents: Vec3) {
+        let half = half_extents.as_dvec3();
+        self.clip((0..3).flat_map(|axis| [(DVec3::AXES[axis], half[axis]), (-DVec3::AXES[axis], half[axis])]));
+    }
+
+    /// The convex solid behind all of these faces, each a point on it and its unit normal.
+    pub fn faces(&mut self, faces: impl Iterator<Item = (Vec3, Vec3)>) {
+        self.clip(faces.map(|(point, normal)| (normal.as_dvec3(), normal.as_dvec3().dot(point.as_dvec3()))));
+    }
+
+    /// A hit on [`remaining`](Self::remaining) that the host found itself, as on a curved shape.
+    pub fn offer(&mut self, distance: f32, normal: Vec3) {
+        if distance > 0.0 && f64::from(distance) <= self.length {
+            (self.length, self.normal) = (f64::from(distance), Some(normal.as_dvec3()));
+        }
+    }
+
+    /// The answer, in world space.
+    #[inline]
+    pub fn finish(&self, surface: SurfaceId) -> Option<Hit> {
+        let (normal, distance) = (self.normal?.try_normalize()?.as_vec3(), self.length as f32);
+        Some(Hit::new(distance, self.world.point_at(distance), self.rotation * normal, surface))
+    }
+
+    /// The solid behind all of these planes, each a unit normal and an offset.
+    #[inline]
+    fn clip(&mut self, planes: impl Iterator<Item = (DVec3, f64)>) {
+        let (mut enter, mut exit, mut entry) = (0.0, self.length, None);
+        for (normal, offset) in planes {
+            let (height, closing) = (normal.dot(self.origin) - offset, -normal.dot(self.direction));
+            let reached = (height - self.seam) / closing;
+            if closing > 0.0 && reached > enter {
+                (enter, entry) = (reached, Some((height / closing, normal)));
+            } else if closing < 0.0 {
+                exit = exit.min(reached);
+            } else if closing == 0.0 && height > self.seam {
+                return;
+            }
+        }
+        if let Some((distance, normal)) = entry.filter(|_| enter <= exit) {
+            (self.length, self.normal) = (distance.min(exit), Some(normal));
+        }
+    }
+}
