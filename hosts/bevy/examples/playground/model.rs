@@ -1,0 +1,90 @@
+//! `--model`: loads a skinned glTF humanoid, and fits it to the capsule.
+
+use crate::clips::{self, Clips};
+use crate::options::Options;
+use crate::{Loading, fail};
+use bevy::gltf::Gltf;
+use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
+use bevy::prelude::*;
+use bevy::world_serialization::WorldInstanceReady;
+use bevy_clamber::prelude::*;
+
+#[derive(Component)]
+struct Model(Handle<Gltf>);
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, load).add_systems(Update, (spawn_scene, clips::blend));
+}
+
+fn load(
+    mut commands: Commands,
+    player: Single<Entity, With<Clamber>>,
+    options: Res<Options>,
+    assets: Res<AssetServer>,
+    mut loading: ResMut<Loading>,
+) {
+    if let Some(path) = &options.model {
+        loading.model = true;
+        let model = (Model(assets.load(path.clone())), Transform::default(), Visibility::default(), ChildOf(*player));
+        commands.spawn(model).observe(fit).observe(prepare_clips);
+    }
+}
+
+fn spawn_scene(
+    model: Single<(Entity, &Model), Without<WorldAssetRoot>>,
+    assets: Res<AssetServer>,
+    files: Res<Assets<Gltf>>,
+    mut commands: Commands,
+) {
+    let (entity, Model(file)) = *model;
+    if let bevy::asset::LoadState::Failed(error) = assets.load_state(file) {
+        fail(&mut commands, error);
+    }
+    match files.get(file).map(|file| file.default_scene.as_ref().or(file.scenes.first())) {
+        Some(Some(scene)) => _ = commands.entity(entity).insert(WorldAssetRoot(scene.clone())),
+        Some(None) => fail(&mut commands, "the model's file has no scene"),
+        None => {}
+    }
+}
+
+fn fit(
+    ready: On<WorldInstanceReady>,
+    player: Single<(Entity, &ClamberConfig, &Transform)>,
+    (children, names, skins, placed): (Query<&Children>, Query<&Name>, Query<(&Mesh3d, &SkinnedMesh)>, TransformHelper),
+    (meshes, binds): (Res<Assets<Mesh>>, Res<Assets<SkinnedMeshInverseBindposes>>),
+    mut commands: Commands,
+) {
+    let (player, config, root) = *player;
+    let top_of = |(mesh, skin): (&Mesh3d, &SkinnedMesh)| {
+        let to_world = placed.compute_global_transform(*skin.joints.first()?).ok()?.to_matrix()
+            * *binds.get(&skin.inverse_bindposes)?.first()?;
+        let vertices = meshes.get(mesh)?.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3()?;
+        vertices.iter().map(|&vertex| to_world.transform_point3(vertex.into()).y - root.translation.y).reduce(f32::max)
+    };
+    let parts = || children.iter_descendants(ready.entity);
+    let Some(height) = skins.iter_many(parts()).filter_map(top_of).reduce(f32::max).filter(|&height| height > 0.0)
+    else {
+        return fail(&mut commands, "the model has no skinned mesh that stands above its origin");
+    };
+    commands.entity(ready.entity).insert(Transform::from_scale(Vec3::splat(config.body.capsule.height / height)));
+    commands.entity(player).insert(ClamberSkeleton::default());
+    // A climber needs its hands, so it puts down what it holds.
+    for slot in parts().filter(|&part| names.get(part).is_ok_and(|name| name.starts_with("handslot"))) {
+        commands.entity(slot).insert(Visibility::Hidden);
+    }
+}
+
+fn prepare_clips(
+    ready: On<WorldInstanceReady>,
+    (models, players, children): (Query<&Model>, Query<(), With<AnimationPlayer>>, Query<&Children>),
+    (files, mut graphs, mut loading): (Res<Assets<Gltf>>, ResMut<Assets<AnimationGraph>>, ResMut<Loading>),
+    sampler: clips::Sampler,
+    mut commands: Commands,
+) {
+    loading.model = false;
+    let Some(file) = models.get(ready.entity).ok().and_then(|Model(file)| files.get(file)) else { return };
+    let (clips, graph) = Clips::choose(file, ready.entity, &sampler);
+    if let Some(player) = children.iter_descendants(ready.entity).find(|&part| players.contains(part)) {
+        commands.entity(player).insert((clips, AnimationGraphHandle(graphs.add(graph))));
+    }
+}

@@ -1,0 +1,119 @@
+//! Climbing, mantling, foot IK and turning for Bevy characters, on Avian physics.
+//!
+//! Add [`ClamberPlugin`], spawn a [`Clamber`], write its [`ClamberInput`], and read its [`ClamberOutput`] and the
+//! [`ClamberEvent`] messages. Add a [`ClamberSkeleton`] to have feet and climbing limbs put on its bones.
+
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct CodeInTheManual;
+
+mod character;
+pub mod config;
+mod convert;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod input;
+mod messages;
+mod output;
+mod probes;
+mod skeleton;
+mod world;
+
+pub use character::{Clamber, ClamberBehaviors};
+pub use clamber::{self, Allows, Behavior, Detail, Facing, Gait, Mode, Move, Permissions, Phase, Refusal};
+pub use config::{ClamberConfig, FootIkConfig};
+#[cfg(feature = "gizmos")]
+pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};
+pub use input::ClamberInput;
+pub use messages::{ClamberError, ClamberEvent, Footstep, Problem};
+pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Traversal};
+pub use probes::ClamberDebug;
+pub use skeleton::{BoneNames, ClamberSkeleton, LimbNames};
+pub use world::{AvianQuery, AvianWorld, Conveyor, SurfaceAllows, Unclimbable};
+
+/// What most games need.
+pub mod prelude {
+    #[cfg(feature = "gizmos")]
+    pub use crate::ClamberDebugPlugin;
+    pub use crate::{
+        BoneNames, Clamber, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberOutput,
+        ClamberPlugin, ClamberSkeleton, ClamberSystems, FootIkConfig, Footstep, Mode, Unclimbable,
+    };
+}
+
+use avian3d::prelude::PhysicsSystems;
+use bevy::app::AnimationSystems;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy::prelude::*;
+
+/// Moves every [`Clamber`], and poses every [`ClamberSkeleton`].
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl ClamberPlugin {
+    /// Steps characters in `schedule`, which must be the one that Avian runs in.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern() }
+    }
+}
+
+impl Default for ClamberPlugin {
+    /// In `FixedPostUpdate`, as Avian is by default.
+    fn default() -> Self {
+        Self::new(FixedPostUpdate)
+    }
+}
+
+/// The plugin's systems, to order your own against.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ClamberSystems {
+    /// In the plugin's schedule, after physics: reads inputs, and writes transforms, outputs and events.
+    Step,
+    /// In `First`: gives bones back the transforms that they had before IK.
+    RestoreBones,
+    /// In `PostUpdate`, after animation and before transforms are propagated: puts IK on the bones.
+    PoseBones,
+}
+
+/// Whether characters are drawn between their steps.
+#[derive(Resource)]
+struct StepsAreFixed(bool);
+
+impl Plugin for ClamberPlugin {
+    fn build(&self, app: &mut App) {
+        let fixed = [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()];
+        app.insert_resource(StepsAreFixed(fixed.contains(&self.schedule)))
+            .register_type::<ClamberConfig>()
+            .register_type::<FootIkConfig>()
+            .register_type::<Unclimbable>()
+            .register_type::<Conveyor>()
+            .add_message::<ClamberEvent>()
+            .add_message::<ClamberError>()
+            .add_message::<Footstep>()
+            .configure_sets(
+                self.schedule,
+                ClamberSystems::Step.after(PhysicsSystems::Writeback).before(PhysicsSystems::Last),
+            )
+            .configure_sets(
+                PostUpdate,
+                ClamberSystems::PoseBones
+                    .after(AnimationSystems)
+                    .after(ClamberSystems::Step)
+                    .before(TransformSystems::Propagate),
+            )
+            .add_systems(
+                self.schedule,
+                (input::catch_presses, character::step, character::publish).chain().in_set(ClamberSystems::Step),
+            )
+            .add_systems(Last, (input::catch_presses, messages::log_errors))
+            .add_systems(First, skeleton::restore.in_set(ClamberSystems::RestoreBones))
+            .add_systems(PostUpdate, skeleton::bind.before(AnimationSystems).before(ClamberSystems::PoseBones))
+            .add_systems(PostUpdate, (skeleton::solve, skeleton::write).chain().in_set(ClamberSystems::PoseBones));
+    }
+}

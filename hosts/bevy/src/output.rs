@@ -1,0 +1,210 @@
+//! A character's result, in Bevy's types.
+
+use crate::convert::ToBevy;
+use bevy::prelude::*;
+use clamber::{Character, CharacterConfig, CharacterOutput, Gait, Mode, Move, Phase, Refusal};
+
+/// What a [`Clamber`](crate::Clamber) did in its last step, in world space. Angles are in radians, positive to the right.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClamberOutput {
+    /// What it is doing.
+    pub mode: Mode,
+    /// Which clip fits on the ground.
+    pub gait: Gait,
+    /// Its soles. Its `Transform` is drawn on the way here from the step before.
+    pub root: Transform,
+    /// Its velocity.
+    pub velocity: Vec3,
+    /// Its level speed, relative to what carries it.
+    pub speed: f32,
+    /// Its velocity relative to that, for a blend space: to its own right (x), up (y) and forward (z).
+    pub local_velocity: Vec3,
+    /// Whether it is shorter than standing.
+    pub crouched: bool,
+    /// What it stands on.
+    pub ground: Option<Ground>,
+    /// How fast it is turning, per second.
+    pub yaw_rate: f32,
+    /// How far it still has to turn.
+    pub remaining_angle: f32,
+    /// How far to lean into the turn.
+    pub lean: f32,
+    /// Whether a turn in place is under way.
+    pub turning_in_place: bool,
+    /// What the climber is doing.
+    pub action: Option<Move>,
+    /// The timing of that, if it has any.
+    pub traversal: Option<Traversal>,
+    /// The collider being held.
+    pub held: Option<Entity>,
+    /// The velocity on the wall: x is right and y is up.
+    pub wall_velocity: Vec2,
+    /// Whether a hanging body has its feet on the wall.
+    pub braced: bool,
+    /// Where the left and right hands go.
+    pub hands: [LimbTarget; 2],
+    /// Where the left and right feet go while climbing.
+    pub feet: [LimbTarget; 2],
+    /// How the hips and trunk are carried while climbing.
+    pub posture: Posture,
+    /// From 1, rested, to 0.
+    pub stamina: f32,
+    /// Why something that the input asked for did not happen.
+    pub refusal: Option<Refusal>,
+    /// The index of the running [behaviour](crate::ClamberBehaviors).
+    pub behavior: Option<u8>,
+    /// How long that has run, in seconds.
+    pub behavior_elapsed: f32,
+}
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground {
+    /// The collider.
+    pub entity: Entity,
+    /// Where the capsule rests on it.
+    pub point: Vec3,
+    /// The slope walked along.
+    pub normal: Vec3,
+}
+
+/// A timed move, for picking and warping a clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Traversal {
+    /// Which move.
+    pub kind: Move,
+    /// How far it has got.
+    pub phase: Phase,
+    /// From 0 to 1.
+    pub progress: f32,
+    /// How long the whole takes, in seconds.
+    pub duration: f32,
+    /// The point on the edge that the hands go to.
+    pub lip: Option<Vec3>,
+    /// Where the soles end up.
+    pub landing: Option<Transform>,
+}
+
+/// Where one hand or foot goes while climbing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LimbTarget {
+    /// The place for the palm or the tip of the toe.
+    pub position: Vec3,
+    /// The surface's normal there.
+    pub normal: Vec3,
+    /// The way that the fingers or toes point.
+    pub pointing: Vec3,
+    /// The way that the elbow or knee points.
+    pub bend: Vec3,
+    /// How much IK should apply, from 0 to 1.
+    pub weight: f32,
+    /// Whether it is holding still on the surface.
+    pub gripping: bool,
+}
+
+/// See [`clamber::Posture`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Posture {
+    /// What is added to the pelvis.
+    pub offset: Vec3,
+    /// How the pelvis is turned, about the middle of the hips.
+    pub rotation: Quat,
+    /// How far the trunk is first blended out of its animation.
+    pub weight: f32,
+}
+
+impl Default for ClamberOutput {
+    /// Standing at the origin.
+    fn default() -> Self {
+        let character = Character::new(CharacterConfig::default(), clamber::Vec3::ZERO);
+        Self::new(&character.expect("the default config is valid").output())
+    }
+}
+
+impl ClamberOutput {
+    pub(crate) fn new(output: &CharacterOutput) -> Self {
+        let CharacterOutput { turn, climb, .. } = output;
+        let limb = |target: clamber::LimbTarget| LimbTarget {
+            position: target.position.bevy(),
+            normal: target.normal.bevy(),
+            pointing: target.pointing.bevy(),
+            bend: target.bend.bevy(),
+            weight: target.weight,
+            gripping: target.gripping,
+        };
+        let traversal = |clamber::Traversal { kind, phase, progress, duration, lip, landing, .. }| Traversal {
+            kind,
+            phase,
+            progress,
+            duration,
+            lip: lip.map(ToBevy::bevy),
+            landing: landing.map(ToBevy::bevy),
+        };
+        let ground = |on: clamber::Ground| Ground {
+            entity: on.surface.bevy(),
+            point: on.point.bevy(),
+            normal: on.normal.bevy(),
+        };
+        let clamber::Posture { offset, rotation, weight, .. } = climb.posture;
+        Self {
+            mode: output.mode,
+            gait: output.gait,
+            root: output.root.bevy(),
+            velocity: output.body.velocity.bevy(),
+            speed: output.speed,
+            local_velocity: output.local_velocity.bevy(),
+            crouched: output.crouched,
+            ground: output.ground.map(ground),
+            yaw_rate: turn.yaw_rate,
+            remaining_angle: turn.remaining_angle,
+            lean: turn.lean,
+            turning_in_place: turn.turning_in_place,
+            action: climb.action,
+            traversal: climb.traversal.map(traversal),
+            held: climb.surface.map(ToBevy::bevy),
+            wall_velocity: climb.wall_velocity.bevy(),
+            braced: climb.braced,
+            hands: climb.hands.map(limb),
+            feet: climb.feet.map(limb),
+            posture: Posture { offset: offset.bevy(), rotation: rotation.bevy(), weight },
+            stamina: climb.stamina,
+            refusal: climb.refusal,
+            behavior: output.behavior.current,
+            behavior_elapsed: output.behavior.elapsed,
+        }
+    }
+
+    /// With what poses the bones taken `share` of the way here from `before`.
+    pub(crate) fn drawn_from(&self, before: &Self, share: f32) -> Self {
+        let limb = |before: LimbTarget, now: LimbTarget| {
+            // A limb with no weight has no place.
+            let (from, to) =
+                (if before.weight > 0.0 { before } else { now }, if now.weight > 0.0 { now } else { before });
+            let direction = |from: Vec3, to: Vec3| from.lerp(to, share).normalize_or(to);
+            LimbTarget {
+                position: from.position.lerp(to.position, share),
+                normal: direction(from.normal, to.normal),
+                pointing: direction(from.pointing, to.pointing),
+                bend: direction(from.bend, to.bend),
+                weight: before.weight.lerp(now.weight, share),
+                gripping: now.gripping,
+            }
+        };
+        Self {
+            lean: before.lean.lerp(self.lean, share),
+            hands: [0, 1].map(|side| limb(before.hands[side], self.hands[side])),
+            feet: [0, 1].map(|side| limb(before.feet[side], self.feet[side])),
+            posture: Posture {
+                offset: before.posture.offset.lerp(self.posture.offset, share),
+                rotation: before.posture.rotation.slerp(self.posture.rotation, share),
+                weight: before.posture.weight.lerp(self.posture.weight, share),
+            },
+            ..*self
+        }
+    }
+}

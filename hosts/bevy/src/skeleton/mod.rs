@@ -1,0 +1,204 @@
+//! Foot IK and climbing limbs, on real bones.
+
+mod feet;
+mod limbs;
+mod names;
+mod pose;
+mod rig;
+
+pub use names::{BoneNames, LimbNames};
+
+use crate::messages::Complaint;
+use crate::probes::recording;
+use crate::world::AvianWorld;
+use crate::{Clamber, ClamberConfig, ClamberDebug, ClamberError, ClamberOutput, FootIkConfig, Footstep, Problem};
+use crate::{Detail, Mode, StepsAreFixed};
+use avian3d::prelude::{CollisionLayers, Physics, PhysicsTime, TransformInterpolation};
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+use feet::Feet;
+use pose::Pose;
+use rig::{Family, Rig};
+
+/// How long, in seconds, a model may take to load before its absence is an error. It is still waited for.
+const PATIENCE: f32 = 10.0;
+
+/// Puts foot IK and climbing limbs on the bones under this entity, after they have been animated.
+///
+/// The bones are found by their `Name`s as soon as they exist: Unreal's, Mixamo's, Rigify's and KayKit's are known, and
+/// [`BoneNames`] gives others. They must then stand in their rest pose, with their soles at this entity's origin. A
+/// model that faces +Z, as glTF's do, is turned round. It works without a [`Clamber`] too, for foot IK alone.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(FootIkConfig, Transform, Binding)]
+#[non_exhaustive]
+pub struct ClamberSkeleton {
+    /// How much work to spend on the feet. Default: all.
+    pub detail: Detail,
+    /// How much IK each foot gets, from 0 to 1. Default: 1.
+    pub foot_weights: [f32; 4],
+    /// Each foot's contact curve, from 0 to 1. Default: `None`, so it is detected.
+    pub foot_contacts: [Option<f32>; 4],
+    /// Whether the body is on the ground, when there is no [`Clamber`] to say. Default: true.
+    pub grounded: bool,
+    /// Whether hands, feet and trunk are posed while climbing. Default: true.
+    pub climbing_limbs: bool,
+    /// Whether the spine leans into turns. Default: true.
+    pub lean: bool,
+    /// Whether finding the bones sets the config's `climb.limbs` to their sizes, and hangs the body higher under a ledge
+    /// if the arms are too short for `climb.ledge.hang_height`. Default: true.
+    pub fit_config: bool,
+}
+
+impl Default for ClamberSkeleton {
+    fn default() -> Self {
+        let (foot_weights, foot_contacts) = ([1.0; 4], [None; 4]);
+        Self {
+            detail: Detail::Full,
+            foot_weights,
+            foot_contacts,
+            grounded: true,
+            climbing_limbs: true,
+            lean: true,
+            fit_config: true,
+        }
+    }
+}
+
+#[derive(Component, Default)]
+pub(crate) struct Binding {
+    bound: Option<Bound>,
+    waited: f32,
+    reported: Option<Problem>,
+}
+
+struct Bound {
+    rig: Rig,
+    feet: Feet,
+    /// Each joint's transform before and after IK, while IK is on it.
+    animated: Vec<Transform>,
+    posed: Vec<Transform>,
+    footsteps: Vec<Footstep>,
+    complaints: [Complaint; 2],
+}
+
+type Unbound = (
+    Entity,
+    &'static ClamberSkeleton,
+    &'static mut Binding,
+    Option<Ref<'static, BoneNames>>,
+    Option<&'static mut ClamberConfig>,
+);
+
+pub(crate) fn bind(
+    mut skeletons: Query<Unbound>,
+    mut family: Family,
+    time: Res<Time<Real>>,
+    mut errors: MessageWriter<ClamberError>,
+) {
+    for (entity, skeleton, mut binding, names, config) in &mut skeletons {
+        let is_current = |bound: &Bound| bound.rig.joints.iter().all(|joint| family.has(joint.entity));
+        if binding.bound.as_ref().is_some_and(is_current) && !names.as_ref().is_some_and(Ref::is_changed) {
+            continue;
+        }
+        binding.waited += time.delta_secs();
+        let found = Rig::find(entity, names.as_deref(), &mut family).and_then(|rig| Ok((Feet::new(&rig)?, rig)));
+        match found {
+            Ok((feet, rig)) => {
+                if let Some(mut config) = config.filter(|_| skeleton.fit_config) {
+                    rig.fit(&mut config);
+                }
+                let (animated, posed, footsteps) = default();
+                let bound = Bound { rig, feet, animated, posed, footsteps, complaints: default() };
+                *binding = Binding { bound: Some(bound), ..default() };
+            }
+            Err(problem) => {
+                // A scene's bones all arrive at once, so a few names are not yet a model.
+                let is_loading = matches!(&problem, Problem::MissingBones { existing, .. } if existing.len() < 6);
+                binding.bound = None;
+                if (!is_loading || binding.waited > PATIENCE) && binding.reported.as_ref() != Some(&problem) {
+                    binding.reported = Some(problem.clone());
+                    errors.write(ClamberError { entity, problem });
+                }
+            }
+        }
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Solved {
+    entity: Entity,
+    skeleton: &'static ClamberSkeleton,
+    config: &'static FootIkConfig,
+    binding: &'static mut Binding,
+    character: Option<(&'static Clamber, &'static ClamberOutput)>,
+    is_interpolated: Has<TransformInterpolation>,
+    layers: Option<&'static CollisionLayers>,
+    debug: Option<&'static mut ClamberDebug>,
+}
+
+pub(crate) fn solve(
+    mut skeletons: Query<Solved>,
+    world: AvianWorld,
+    (time, fixed, physics): (Res<Time>, Res<Time<Fixed>>, Res<Time<Physics>>),
+    steps_are_fixed: Res<StepsAreFixed>,
+) {
+    let dt = if physics.is_paused() { 0.0 } else { time.delta_secs() * physics.relative_speed() };
+    skeletons.par_iter_mut().for_each(|mut it| {
+        let (Some(bound), Some((_, root))) = (&mut it.binding.bound, world.transforms_of(it.entity)) else { return };
+        let Bound { rig, feet, animated, posed, footsteps, complaints } = bound;
+        animated.clear();
+        animated.extend(rig.joints.iter().map(|joint| world.local(joint.entity).unwrap_or(joint.rest)));
+        posed.clone_from(animated);
+        let mut pose = Pose { joints: &rig.joints, locals: posed, root };
+
+        let share = if steps_are_fixed.0 && it.is_interpolated { fixed.overstep_fraction() } else { 1.0 };
+        let output =
+            it.character.map(|(clamber, output)| output.drawn_from(&clamber.previous.unwrap_or(*output), share));
+        let output = output.filter(|output| output.mode != Mode::Host);
+        let grounded = it.character.map_or(it.skeleton.grounded, |(_, output)| output.mode == Mode::Ground);
+        if let Some(output) = &output {
+            limbs::carry_trunk(&mut pose, rig, output, it.skeleton);
+        }
+        complaints[0].note(feet.configure(it.config));
+        let query = world.as_drawn(Some(it.entity), it.layers.copied().unwrap_or_default());
+        let posed = recording(&query, it.debug.as_mut().map(|debug| &mut debug.of_feet), |world| {
+            let frame = feet::Frame { entity: it.entity, rig, skeleton: it.skeleton, world, grounded, dt };
+            feet.place(&mut pose, &frame, footsteps)?;
+            output.filter(|_| it.skeleton.climbing_limbs).map_or(Ok(()), |output| limbs::reach(&mut pose, rig, &output))
+        });
+        if complaints[1].note(posed).is_none() {
+            pose.locals.clone_from_slice(animated);
+        }
+    });
+}
+
+/// Apart from [`solve`], which reads the transforms of everything.
+pub(crate) fn write(
+    mut skeletons: Query<(Entity, &mut Binding), With<ClamberSkeleton>>,
+    mut transforms: Query<&mut Transform>,
+    mut footsteps: MessageWriter<Footstep>,
+    mut errors: MessageWriter<ClamberError>,
+) {
+    for (entity, mut binding) in &mut skeletons {
+        let Some(bound) = &mut binding.bound else { continue };
+        for (joint, posed) in bound.rig.joints.iter().zip(&bound.posed) {
+            if let Ok(mut bone) = transforms.get_mut(joint.entity) {
+                bone.set_if_neq(*posed);
+            }
+        }
+        footsteps.write_batch(bound.footsteps.drain(..));
+        errors.write_batch(bound.complaints.iter_mut().filter_map(|complaint| complaint.news(entity)));
+    }
+}
+
+/// A bone that no clip drives would otherwise gather IK on IK.
+pub(crate) fn restore(mut skeletons: Query<&mut Binding>, mut transforms: Query<&mut Transform>) {
+    for bound in skeletons.iter_mut().filter_map(|binding| binding.into_inner().bound.as_mut()) {
+        for ((joint, animated), posed) in bound.rig.joints.iter().zip(&bound.animated).zip(bound.posed.drain(..)) {
+            if let Some(mut bone) = transforms.get_mut(joint.entity).ok().filter(|bone| **bone == posed) {
+                bone.set_if_neq(*animated);
+            }
+        }
+    }
+}

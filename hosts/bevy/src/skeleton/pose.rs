@@ -1,0 +1,47 @@
+//! A skeleton's joints, changed in world space.
+
+use bevy::prelude::*;
+
+/// An entity on the way from the character to the end of a limb. Parents come before their children.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Joint {
+    pub entity: Entity,
+    pub parent: Option<usize>,
+    pub rest: Transform,
+}
+
+pub(super) struct Pose<'a> {
+    pub joints: &'a [Joint],
+    pub locals: &'a mut [Transform],
+    /// The character's own global transform.
+    pub root: Transform,
+}
+
+impl Pose<'_> {
+    pub fn world(&self, joint: usize) -> Transform {
+        self.above(joint) * self.locals[joint]
+    }
+
+    fn above(&self, joint: usize) -> Transform {
+        self.joints[joint].parent.map_or(self.root, |parent| self.world(parent))
+    }
+
+    pub fn set_rotation(&mut self, joint: usize, rotation: Quat) {
+        self.locals[joint].rotation = (self.above(joint).rotation.inverse() * rotation).normalize();
+    }
+
+    /// Takes a joint `share` of the way to its rest pose.
+    pub fn relax(&mut self, joint: usize, share: f32) {
+        let (now, rest) = (&mut self.locals[joint], self.joints[joint].rest);
+        (now.translation, now.rotation) =
+            (now.translation.lerp(rest.translation, share), now.rotation.slerp(rest.rotation, share));
+    }
+
+    /// Turns a joint about `pivot`, and then shifts it.
+    pub fn displace(&mut self, joint: usize, pivot: Vec3, turn: Quat, shift: Vec3) {
+        let (above, now) = (self.above(joint), self.world(joint));
+        let arm = now.translation - pivot;
+        self.locals[joint].translation += above.rotation.inverse() * (turn * arm - arm + shift) / above.scale;
+        self.set_rotation(joint, turn * now.rotation);
+    }
+}

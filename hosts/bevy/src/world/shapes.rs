@@ -1,0 +1,145 @@
+//! Hands the shapes of Avian's version of parry to the core's exact casts.
+
+use crate::convert::{ToBevy, ToCore};
+use avian3d::parry::bounding_volume::Aabb;
+use avian3d::parry::partitioning::{Bvh, TraversalAction};
+use avian3d::parry::query::Ray;
+use avian3d::parry::shape::{ConvexPolyhedron, Cuboid, Shape, SupportMap, TypedShape};
+use clamber::sweep::{Beam, RayCaster, Sweeper};
+use clamber::{CapsuleSweep, Hit, Pose, RayCast, SurfaceId, Sweep, Vec3};
+
+/// The nearest hit so far, and a ray no longer than that.
+pub(super) struct RaySearch {
+    cast: RayCast,
+    pub best: Option<Hit>,
+}
+
+impl RaySearch {
+    pub fn new(cast: &RayCast) -> Self {
+        Self { cast: *cast, best: None }
+    }
+
+    pub fn try_shape(&mut self, shape: &dyn Shape, pose: &Pose, id: SurfaceId) {
+        let mut ray = RayCaster::new(&self.cast, pose);
+        if let Some(field) = shape.as_heightfield() {
+            ray = ray.with_seams_of(field.scale().max_element());
+        }
+        let is_whole = !split(shape, ray.beam(), &mut |piece| match piece {
+            Piece::Triangle(corners) => ray.triangle(corners),
+            Piece::Part(part, local) => self.try_shape(part, &(*pose * local), id),
+        });
+        if let Some(cuboid) = shape.as_cuboid() {
+            ray.cuboid(cuboid.half_extents.core());
+        } else if let Some(hull) = shape.as_convex_polyhedron() {
+            let corner = |first: u32| hull.points()[hull.vertices_adj_to_face()[first as usize] as usize].core();
+            ray.faces(hull.faces().iter().map(|face| (corner(face.first_vertex_or_edge), face.normal.core())));
+        } else if is_whole {
+            let RayCast { origin, direction, max_distance, .. } = ray.remaining();
+            let found =
+                shape.cast_local_ray_and_get_normal(&Ray::new(origin.bevy(), direction.bevy()), max_distance, true);
+            found.into_iter().for_each(|found| ray.offer(found.time_of_impact, found.normal.core()));
+        }
+        if let Some(hit) = ray.finish(id) {
+            (self.cast.max_distance, self.best) = (hit.distance, Some(hit));
+        }
+    }
+}
+
+/// The first contact so far, and a sweep no longer than that.
+pub(super) struct SweepSearch {
+    cast: CapsuleSweep,
+    pub best: Sweep,
+}
+
+impl SweepSearch {
+    pub fn new(cast: &CapsuleSweep) -> Self {
+        Self { cast: *cast, best: Sweep::Clear }
+    }
+
+    pub fn try_shape(&mut self, shape: &dyn Shape, pose: &Pose, id: SurfaceId) {
+        let (border, shape): (f32, &dyn Shape) = match shape.as_typed_shape() {
+            TypedShape::Ball(ball) => (ball.radius, shape),
+            TypedShape::Capsule(capsule) => (capsule.radius, &capsule.segment),
+            TypedShape::RoundCuboid(round) => (round.border_radius, &round.inner_shape),
+            TypedShape::RoundConvexPolyhedron(round) => (round.border_radius, &round.inner_shape),
+            _ => (0.0, shape),
+        };
+        let mut sweeper = Sweeper::new(&self.cast, pose).rounded(border);
+        let is_whole = !split(shape, sweeper.beam(), &mut |piece| match piece {
+            Piece::Triangle(corners) => sweeper.triangle(corners),
+            Piece::Part(part, local) => self.try_shape(part, &(*pose * local), id),
+        });
+        match shape.as_typed_shape() {
+            _ if !is_whole => {}
+            TypedShape::Cuboid(cuboid) => sweeper.cuboid(cuboid.half_extents.core()),
+            TypedShape::Ball(_) => sweeper.segment(Vec3::ZERO, Vec3::ZERO),
+            TypedShape::Segment(segment) => sweeper.segment(segment.a.core(), segment.b.core()),
+            TypedShape::HalfSpace(half_space) => sweeper.half_space(half_space.normal.core()),
+            _ => shape
+                .as_support_map()
+                .into_iter()
+                .for_each(|solid| convex(&mut sweeper, solid, shape.as_convex_polyhedron())),
+        }
+        self.best = self.best.or_nearer(sweeper.finish(id));
+        if self.best != Sweep::Clear {
+            self.cast.max_distance = self.best.hit().map_or(0.0, |hit| hit.distance);
+        }
+    }
+}
+
+fn convex(sweeper: &mut Sweeper, solid: &dyn SupportMap, hull: Option<&ConvexPolyhedron>) {
+    let faces = hull.map_or(&[][..], ConvexPolyhedron::faces).iter().map(|face| face.normal.core());
+    sweeper.convex(|direction| solid.local_support_point(direction.bevy()).core(), faces);
+}
+
+enum Piece<'a> {
+    Triangle([Vec3; 3]),
+    Part(&'a dyn Shape, Pose),
+}
+
+/// Visits the pieces of `shape` that `beam` may touch. It is false for a shape that has no pieces.
+fn split(shape: &dyn Shape, beam: Beam, visit: &mut dyn FnMut(Piece)) -> bool {
+    let bounds = shape.compute_local_aabb();
+    let march = |size: f32, region: &mut dyn FnMut(&Aabb)| {
+        beam.march([bounds.mins.core(), bounds.maxs.core()], 4.0 * size, |[mins, maxs]| {
+            region(&Aabb::new(mins.bevy(), maxs.bevy()));
+            f32::MAX
+        });
+    };
+    match shape.as_typed_shape() {
+        TypedShape::Triangle(one) => visit(Piece::Triangle([one.a, one.b, one.c].map(ToCore::core))),
+        TypedShape::TriMesh(mesh) => leaves(mesh.bvh(), beam, |index| {
+            visit(Piece::Triangle(
+                mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize].core()),
+            ));
+        }),
+        TypedShape::HeightField(field) => march(field.cell_width().max(field.cell_height()), &mut |region| {
+            field.map_elements_in_local_aabb(region, &mut |_, one| {
+                visit(Piece::Triangle([one.a, one.b, one.c].map(ToCore::core)))
+            });
+        }),
+        TypedShape::Voxels(grid) => march(grid.voxel_size().max_element(), &mut |region| {
+            for voxel in grid.voxels_intersecting_local_aabb(region).filter(|voxel| !voxel.state.is_empty()) {
+                visit(Piece::Part(&Cuboid::new(0.5 * grid.voxel_size()), Pose::at(voxel.center.core())));
+            }
+        }),
+        _ => {
+            let Some(parts) = shape.as_composite_shape() else { return false };
+            leaves(parts.bvh(), beam, |index| {
+                parts.map_part_at(index, &mut |local, part, _| {
+                    let local = local.map(|local| Pose::new(local.translation.core(), local.rotation.core()));
+                    visit(Piece::Part(part, local.unwrap_or_default()));
+                });
+            });
+        }
+    }
+    true
+}
+
+fn leaves(tree: &Bvh, beam: Beam, mut visit: impl FnMut(u32)) {
+    tree.traverse(|node| {
+        let is_near = beam.touches(node.mins().core(), node.maxs().core());
+        node.leaf_data().into_iter().filter(|_| is_near).for_each(&mut visit);
+        if is_near { TraversalAction::Continue } else { TraversalAction::Prune }
+    });
+}

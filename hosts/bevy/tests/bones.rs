@@ -1,0 +1,174 @@
+//! Where bones end up, read from their global transforms.
+
+mod common;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use bevy_clamber::prelude::*;
+use bevy_clamber::{LimbNames, Problem};
+use common::{Scene, app};
+use testbed::assert_near;
+
+const ANKLE_HEIGHT: f32 = 0.1;
+const MIXAMO: [&str; 7] = ["*UpLeg", "*Leg", "*Foot", "*ToeBase", "*Arm", "*ForeArm", "*Hand"];
+
+/// A figure in a T-pose, as an exporter leaves it: facing +Z, in centimetres under a scaled node, with each bone's axes
+/// turned its own way. Nothing animates it.
+fn figure(app: &mut App, at: Vec3, bones: [&str; 7], sides: [&str; 2]) -> Entity {
+    let world = app.world_mut();
+    let character = world.spawn((Clamber::default(), ClamberSkeleton::default(), Transform::from_translation(at))).id();
+    let mut count = 0.0;
+    let mut bone = |(parent, above): (Entity, GlobalTransform), name: &str, at: [f32; 3]| {
+        count += 1.0;
+        let rotation = Quat::from_euler(EulerRot::XYZ, count, 2.0 * count, 3.0 * count);
+        let global = GlobalTransform::from(Transform { translation: at.into(), rotation, scale: Vec3::splat(0.01) });
+        (world.spawn((Name::new(name.to_owned()), global.reparented_to(&above), ChildOf(parent))).id(), global)
+    };
+    let armature = bone((character, GlobalTransform::IDENTITY), "Armature", [0.0; 3]);
+    let hips = bone(armature, "Hips", [0.0, 1.0, 0.0]);
+    let chest = bone(hips, "Chest", [0.0, 1.2, 0.0]);
+    for (side, x) in sides.into_iter().zip([1.0, -1.0]) {
+        let leg = [[0.1 * x, 0.93, 0.0], [0.1 * x, 0.51, 0.05], [0.1 * x, ANKLE_HEIGHT, 0.0], [0.1 * x, 0.02, 0.14]];
+        let arm = [0.19, 0.48, 0.74].map(|out| [out * x, 1.45, 0.0]);
+        bones[..4].iter().zip(leg).fold(hips, |parent, (name, at)| bone(parent, &name.replace('*', side), at));
+        bones[4..].iter().zip(arm).fold(chest, |parent, (name, at)| bone(parent, &name.replace('*', side), at));
+    }
+    character
+}
+
+fn mixamo(app: &mut App, at: Vec3) -> Entity {
+    figure(app, at, MIXAMO, ["mixamorig:Left", "mixamorig:Right"])
+}
+
+fn bone(app: &mut App, name: &str) -> Vec3 {
+    let mut bones = app.world_mut().query::<(&Name, &GlobalTransform)>();
+    bones.iter(app.world()).find(|(found, _)| found.ends_with(name)).unwrap().1.translation()
+}
+
+#[test]
+fn on_stairs_each_ankle_is_over_its_own_step_and_knees_bend_forward() {
+    let mut app = app(60.0);
+    app.floor();
+    // The stairs rise to the right, and one riser is between the feet.
+    for step in -2..4 {
+        app.block([0.28 * step as f32, 0.0, -2.0], [3.0, 0.17 * (step + 3) as f32, 2.0]);
+    }
+    mixamo(&mut app, Vec3::Y * 0.6);
+    app.frames(120);
+    for (side, x, height) in [("Left", -0.1, 0.34), ("Right", 0.1, 0.51)] {
+        let [hip, knee, ankle, toe] =
+            ["UpLeg", "Leg", "Foot", "ToeBase"].map(|name| bone(&mut app, &format!("{side}{name}")));
+        assert!(ankle.abs_diff_eq(Vec3::new(x, height + ANKLE_HEIGHT, 0.0), 2e-3), "{side} ankle at {ankle}");
+        assert!(toe.abs_diff_eq(Vec3::new(x, height + 0.02, -0.14), 2e-3), "{side} toe at {toe}");
+        assert_near!(hip.distance(knee), 0.42f32.hypot(0.05), 1e-4);
+        assert!(knee.z < -0.03, "{side} knee at {knee}");
+    }
+}
+
+#[test]
+fn feet_keep_still_on_a_platform_that_is_drawn_between_steps() {
+    let mut app = app(144.0);
+    let moving = (RigidBody::Kinematic, TransformInterpolation, NoAutoCenterOfMass);
+    let platform = app.block([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]).insert(moving).id();
+    app.world_mut().spawn((Collider::cuboid(1.0, 0.3, 1.0), Transform::from_xyz(2.5, 0.5, 0.0), ChildOf(platform)));
+    mixamo(&mut app, Vec3::new(2.0, 0.2, 0.0));
+    app.frames(144);
+    app.world_mut()
+        .entity_mut(platform)
+        .insert((LinearVelocity(Vec3::new(3.0, 1.5, 0.0)), AngularVelocity(Vec3::Y * 0.8)));
+    for frame in 0..300 {
+        app.update();
+        let into_platform = app.world().get::<GlobalTransform>(platform).unwrap().affine().inverse();
+        for (name, x, height) in [("LeftFoot", 1.9, 0.5), ("RightFoot", 2.1, 0.65)] {
+            let ankle = into_platform.transform_point3(bone(&mut app, name));
+            assert!(
+                ankle.abs_diff_eq(Vec3::new(x, height + ANKLE_HEIGHT, 0.0), 1e-3),
+                "{name} at {ankle} on frame {frame}"
+            );
+        }
+    }
+    assert!(app.world().get::<GlobalTransform>(platform).unwrap().translation().x > 6.0);
+}
+
+#[test]
+fn climbing_limbs_hold_the_wall_and_no_joint_goes_into_it_or_pops() {
+    let mut app = app(144.0);
+    app.floor();
+    app.wall();
+    let character = mixamo(&mut app, Vec3::ZERO);
+    app.frames(5);
+    app.input(character).steer(Vec2::Y, Vec3::NEG_Z);
+    let names: Vec<String> =
+        MIXAMO.iter().flat_map(|name| ["Left", "Right"].map(|side| name.replace('*', side))).collect();
+    let (mut before, mut grips): (Vec<Vec3>, u32) = (names.iter().map(|name| bone(&mut app, name)).collect(), 0);
+    let mut held_for = 0;
+    for frame in 0..520 {
+        app.update();
+        for (name, before) in names.iter().zip(&mut before) {
+            let at = bone(&mut app, name);
+            assert!(at.z > -1.02 || at.y > 3.98, "{name} is in the wall at {at} on frame {frame}");
+            assert!(at.distance(*before) < 15.0 / 144.0, "{name} jumped from {before} to {at} on frame {frame}");
+            *before = at;
+        }
+        let (output, wrist) = (app.output(character), bone(&mut app, "LeftHand"));
+        let grips_now = output.mode == Mode::Climb && output.hands[0].gripping && output.hands[0].weight == 1.0;
+        held_for = if grips_now { held_for + 1 } else { 0 };
+        // Bones are drawn up to a step behind the output, which is three frames.
+        if held_for > 3 {
+            grips += 1;
+            assert!(wrist.z < -0.95 && wrist.distance(output.hands[0].position) < 0.11, "the wrist is at {wrist}");
+            assert!(wrist.y > bone(&mut app, "LeftArm").y - 0.2, "the hand was left behind at {wrist}");
+            assert!(bone(&mut app, "LeftForeArm").x < wrist.x + 0.05, "the elbow points inward");
+        }
+    }
+    assert!(grips > 80 && app.output(character).root.translation.y > 3.99);
+}
+
+#[test]
+fn the_common_namings_are_recognised_and_plant_both_feet() {
+    let namings = [
+        (["thigh_*", "calf_*", "foot_*", "ball_*", "upperarm_*", "lowerarm_*", "hand_*"], ["l", "r"]),
+        (MIXAMO, ["mixamorig1_Left", "mixamorig1_Right"]),
+        (MIXAMO, ["Left", "Right"]),
+        (
+            ["DEF-thigh*", "DEF-shin*", "DEF-foot*", "DEF-toe*", "DEF-upper_arm*", "DEF-forearm*", "DEF-hand*"],
+            [".L", ".R"],
+        ),
+        (["UpperLeg*", "LowerLeg*", "Foot*", "Toes*", "UpperArm*", "LowerArm*", "Wrist*"], ["_L", "_R"]),
+    ];
+    for (bones, sides) in namings {
+        let mut app = app(60.0);
+        let floor = app.floor();
+        figure(&mut app, Vec3::ZERO, bones, sides);
+        app.update();
+        let steps: Vec<_> =
+            app.messages::<Footstep>().iter().map(|step| (step.leg, step.planted, step.surface)).collect();
+        assert_eq!(steps, [(0, true, floor), (1, true, floor)], "{bones:?}");
+    }
+}
+
+#[test]
+fn a_wrong_name_is_one_error_that_lists_the_names_that_exist() {
+    let mut app = app(60.0);
+    let character = mixamo(&mut app, Vec3::ZERO);
+    let legs =
+        [LimbNames::new("LeftUpLeg", "LeftKnee", "LeftFoot"), LimbNames::new("RightUpLeg", "RightLeg", "RightFoot")];
+    app.world_mut().entity_mut(character).insert(BoneNames::new(legs));
+    let errors: Vec<ClamberError> = (0..9)
+        .flat_map(|_| {
+            app.update();
+            app.messages()
+        })
+        .collect();
+    let [ClamberError { problem: Problem::MissingBones { missing, existing, .. }, .. }] = &errors[..] else {
+        panic!("{errors:?}")
+    };
+    assert_eq!((&missing[..], existing.len()), (&["LeftKnee".to_owned()][..], 17));
+    assert!(errors[0].to_string().contains("mixamorig:LeftLeg"));
+
+    let upside_down = ["Left", "Right"]
+        .map(|side| LimbNames::new(format!("{side}Foot"), format!("{side}Leg"), format!("{side}UpLeg")));
+    app.world_mut().entity_mut(character).insert(BoneNames::new(upside_down));
+    app.update();
+    assert!(matches!(&app.messages::<ClamberError>()[..], [ClamberError { problem: Problem::BadSkeleton(_), .. }]));
+}

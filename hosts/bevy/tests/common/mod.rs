@@ -1,0 +1,59 @@
+//! Headless apps.
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use avian3d::prelude::*;
+use bevy::ecs::message::Messages;
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_clamber::prelude::*;
+use std::time::Duration;
+
+/// Steps at 60 Hz, and draws at `hz`.
+pub fn app(hz: f64) -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::default(), ClamberPlugin::default()))
+        .insert_resource(Time::<Fixed>::from_hz(60.0))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / hz)));
+    app.finish();
+    app.update();
+    app
+}
+
+pub trait Scene {
+    fn block(&mut self, min: [f32; 3], max: [f32; 3]) -> EntityWorldMut<'_>;
+    fn floor(&mut self) -> Entity {
+        self.block([-100.0, -1.0, -100.0], [100.0, 0.0, 100.0]).id()
+    }
+    /// 4 high, with its near face at z = -1.
+    fn wall(&mut self) -> EntityWorldMut<'_> {
+        self.block([-4.0, 0.0, -6.0], [4.0, 4.0, -1.0])
+    }
+    fn frames(&mut self, count: usize);
+    fn output(&self, character: Entity) -> ClamberOutput;
+    fn input(&mut self, character: Entity) -> Mut<'_, ClamberInput>;
+    fn messages<M: Message>(&mut self) -> Vec<M>;
+}
+
+impl Scene for App {
+    fn block(&mut self, min: [f32; 3], max: [f32; 3]) -> EntityWorldMut<'_> {
+        let (min, max) = (Vec3::from(min), Vec3::from(max));
+        let collider = Collider::from(Cuboid::from_corners(min, max));
+        self.world_mut().spawn((RigidBody::Static, collider, Transform::from_translation(min.midpoint(max))))
+    }
+
+    fn frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.update());
+    }
+
+    fn output(&self, character: Entity) -> ClamberOutput {
+        *self.world().get(character).unwrap()
+    }
+
+    fn input(&mut self, character: Entity) -> Mut<'_, ClamberInput> {
+        self.world_mut().get_mut(character).unwrap()
+    }
+
+    fn messages<M: Message>(&mut self) -> Vec<M> {
+        self.world_mut().resource_mut::<Messages<M>>().drain().collect()
+    }
+}

@@ -1,0 +1,250 @@
+//! The plugin as a game uses it. A default capsule rests with its axis 0.32 from a wall.
+
+mod common;
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use bevy_clamber::prelude::*;
+use bevy_clamber::{Behavior, ClamberBehaviors, Conveyor, Move, Problem};
+use clamber::Event;
+use common::{Scene, app};
+use testbed::assert_near;
+
+fn walker(app: &mut App, extras: impl Bundle) -> Entity {
+    let character = app.world_mut().spawn((Clamber::default(), extras)).id();
+    app.input(character).steer(Vec2::Y, Vec3::NEG_Z);
+    character
+}
+
+fn feet(app: &App, character: Entity) -> Vec3 {
+    app.output(character).root.translation
+}
+
+fn events(app: &mut App, frames: usize) -> Vec<Event> {
+    (0..frames)
+        .flat_map(|_| {
+            app.update();
+            app.messages::<ClamberEvent>()
+        })
+        .map(|message| message.event)
+        .collect()
+}
+
+#[test]
+fn a_character_with_its_own_collider_climbs_a_wall_and_tops_out() {
+    let mut app = app(60.0);
+    app.floor();
+    let wall = app.wall().id();
+    let character = walker(&mut app, (RigidBody::Kinematic, ClamberConfig::default().collider()));
+    app.world_mut().spawn((Collider::sphere(0.5), Transform::from_xyz(0.0, 1.0, -0.3), ChildOf(character)));
+    let began: Vec<Event> =
+        events(&mut app, 225).into_iter().filter(|event| matches!(event, Event::Began(_))).collect();
+    assert_eq!(began, [Move::Attach, Move::Climb, Move::TopOut].map(Event::Began));
+    assert_eq!(app.output(character).ground.unwrap().entity, wall);
+    assert_near!(feet(&app, character).y, 4.0, 1e-3);
+}
+
+#[test]
+fn the_marker_on_a_collider_or_its_ancestor_makes_it_only_block() {
+    for on_ancestor in [false, true] {
+        let mut app = app(60.0);
+        app.floor();
+        let group = app.world_mut().spawn(Transform::default()).id();
+        let wall = app.wall().insert(ChildOf(group)).id();
+        app.world_mut().entity_mut(if on_ancestor { group } else { wall }).insert(Unclimbable);
+        let character = walker(&mut app, ());
+        app.frames(90);
+        assert!(feet(&app, character).abs_diff_eq(Vec3::new(0.0, 0.0, -0.68), 1e-3), "{}", feet(&app, character));
+    }
+}
+
+#[test]
+fn sensors_other_layers_and_disabled_colliders_do_not_block() {
+    let mut app = app(60.0);
+    app.floor();
+    app.wall().insert(Sensor);
+    app.wall().insert(CollisionLayers::new(0b10, LayerMask::ALL));
+    app.wall().insert(ColliderDisabled);
+    let passes = walker(&mut app, CollisionLayers::new(0b01, 0b01));
+    let is_blocked = walker(&mut app, ());
+    app.frames(60);
+    assert!(feet(&app, passes).z < -3.5 && feet(&app, passes).y.abs() < 1e-3);
+    assert_eq!(app.output(is_blocked).mode, Mode::Climb);
+}
+
+#[test]
+fn a_floor_200_m_wide_is_flat_to_a_tenth_of_a_millimetre() {
+    let mut app = app(60.0);
+    app.floor();
+    let character = walker(&mut app, Transform::from_xyz(97.0, 0.0, 90.0));
+    for _ in 0..300 {
+        app.update();
+        assert_eq!(app.output(character).mode, Mode::Ground);
+        assert_near!(feet(&app, character).y, 0.0, 1e-4);
+    }
+}
+
+#[test]
+fn every_kind_of_collider_is_stood_on_at_its_top() {
+    let cube = Vec::from_iter(
+        (0..8).map(|bits| Vec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }))),
+    );
+    let tops = [
+        (Collider::sphere(1.0), 1.0),
+        (Collider::capsule(0.5, 1.0), 1.0),
+        (Collider::cylinder(1.0, 2.0), 1.0),
+        // Avian does not scale a border.
+        (Collider::round_cuboid(1.0, 1.0, 1.0, 1.0), 1.0),
+        (Collider::convex_hull(cube).unwrap(), 1.0),
+        (Collider::half_space(Vec3::Y), 0.0),
+        (Collider::heightfield(vec![vec![1.0; 5]; 5], Vec3::new(8.0, 1.0, 8.0)), 1.0),
+        (Collider::voxels(Vec3::ONE, &[IVec3::ZERO, IVec3::NEG_X, IVec3::NEG_Z, IVec3::new(-1, 0, -1)]), 1.0),
+        (Collider::compound(vec![(Vec3::Y * 0.5, Quat::from_rotation_y(0.5), Collider::cuboid(1.0, 1.0, 1.0))]), 1.0),
+    ];
+    for (collider, top) in tops {
+        let mut app = app(60.0);
+        app.world_mut().spawn((collider.clone(), Transform::from_scale(Vec3::splat(2.0))));
+        let character = app.world_mut().spawn((Clamber::default(), Transform::from_xyz(0.0, 3.0, 0.0))).id();
+        app.frames(60);
+        assert_eq!(app.output(character).mode, Mode::Ground, "{collider:?}");
+        assert_near!(feet(&app, character).y, 2.0 * top, 1e-3, "{collider:?}");
+
+        let mut world = bevy::ecs::system::SystemState::<bevy_clamber::AvianWorld>::new(app.world_mut());
+        let (world, ray) =
+            (world.get(app.world()).unwrap(), clamber::RayCast::new([0.0, 5.0, 0.0], [0.0, -1.0, 0.0], 9.0));
+        let hit = clamber::SpatialQuery::cast_ray(&world.as_stepped(None, default()), &ray);
+        assert_near!(hit.unwrap().point.y, 2.0 * top, 1e-3, "{collider:?}");
+    }
+}
+
+#[test]
+fn bodies_carry_a_rider_by_their_child_colliders_and_so_do_belts() {
+    for kind in [RigidBody::Kinematic, RigidBody::Dynamic, RigidBody::Static] {
+        let mut app = app(60.0);
+        let body = app.world_mut().spawn((kind, GravityScale(0.0), Transform::default())).id();
+        let deck = app
+            .world_mut()
+            .spawn((Collider::cuboid(9.0, 1.0, 4.0), Transform::from_xyz(0.0, -0.5, 0.0), ChildOf(body)))
+            .id();
+        let character = app.world_mut().spawn(Clamber::default()).id();
+        app.frames(3);
+        match kind {
+            RigidBody::Static => app.world_mut().entity_mut(deck).insert(Conveyor(Vec3::X * 2.0)),
+            _ => app.world_mut().entity_mut(body).insert(LinearVelocity(Vec3::X * 2.0)),
+        };
+        app.frames(60);
+        assert_near!(feet(&app, character).x, 2.0, 1e-3, "{kind:?}");
+        assert_near!(app.output(character).velocity.x, 2.0, 1e-3, "{kind:?}");
+    }
+}
+
+#[test]
+fn a_press_jumps_once_whether_it_is_tapped_between_steps_or_held() {
+    for (hz, frames_down) in [(240.0, 1), (240.0, 400), (20.0, 1), (20.0, 40)] {
+        for offset in 4..8 {
+            let mut app = app(hz);
+            app.floor();
+            let character = app.world_mut().spawn(Clamber::default()).id();
+            app.frames(offset);
+            app.input(character).jump = true;
+            let mut seen = events(&mut app, frames_down);
+            app.input(character).jump = false;
+            seen.extend(events(&mut app, 20));
+            assert_eq!(
+                seen.iter().filter(|&&event| event == Event::Jumped).count(),
+                1,
+                "{hz} Hz, {frames_down} frames"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_transform_moves_evenly_at_144_hz() {
+    let mut app = app(144.0);
+    app.floor();
+    let character = walker(&mut app, ());
+    app.frames(72);
+    for _ in 0..72 {
+        let before = app.world().get::<Transform>(character).unwrap().translation;
+        app.update();
+        assert_near!(app.world().get::<Transform>(character).unwrap().translation.distance(before), 4.0 / 144.0, 1e-4);
+    }
+}
+
+#[test]
+fn setting_the_transform_teleports_even_out_of_a_climb_and_under_a_parent() {
+    let mut app = app(144.0);
+    app.floor();
+    app.wall();
+    let parent = app.world_mut().spawn(Transform::from_xyz(2.0, 0.0, 0.0)).id();
+    let character = walker(&mut app, ChildOf(parent));
+    app.frames(150);
+    assert_eq!(app.output(character).mode, Mode::Climb);
+    *app.input(character) = default();
+    app.world_mut().entity_mut(character).insert(Transform::from_xyz(20.0, 0.2, 5.0).looking_to(Vec3::X, Vec3::Y));
+    app.frames(6);
+    let global = app.world().get::<GlobalTransform>(character).unwrap();
+    assert!(
+        global.translation().abs_diff_eq(Vec3::new(22.0, 0.0, 5.0), 1e-3)
+            && global.forward().abs_diff_eq(Vec3::X, 1e-4),
+        "{global:?}"
+    );
+}
+
+#[test]
+fn a_suspended_character_is_left_alone_and_paused_physics_holds_it_still() {
+    let mut app = app(60.0);
+    let character = app.world_mut().spawn(Clamber::default()).id();
+    app.world_mut().get_mut::<Clamber>(character).unwrap().suspend();
+    app.world_mut().entity_mut(character).insert(Transform::from_xyz(0.0, 50.0, 0.0));
+    app.frames(30);
+    assert_eq!(app.world().get::<Transform>(character).unwrap().translation.y, 50.0);
+    app.world_mut().get_mut::<Clamber>(character).unwrap().resume(Vec3::Y * 10.0);
+    app.frames(30);
+    assert_near!(feet(&app, character).y, 50.0 + 10.0 * 0.5 - 0.5 * 20.0 * 0.25, 1e-2);
+    app.world_mut().resource_mut::<Time<Physics>>().pause();
+    app.frames(30);
+    assert_near!(feet(&app, character).y, 52.5, 1e-2);
+}
+
+#[test]
+fn a_trigger_is_used_once_and_starts_a_behaviour() {
+    let mut app = app(60.0);
+    app.floor();
+    let dash = Behavior::new(0).with_duration(0.25).with_velocity(0.0, 0.0, 8.0);
+    let character = app.world_mut().spawn((Clamber::default(), ClamberBehaviors(vec![dash]))).id();
+    app.input(character).triggers = 1;
+    app.frames(60);
+    assert_near!(feet(&app, character).z, -2.0, 1e-3);
+}
+
+#[test]
+fn a_config_is_changed_by_reflection_and_a_bad_one_is_reported_once() {
+    let mut app = app(60.0);
+    app.floor();
+    let character = walker(&mut app, ());
+    let set_speed = |app: &mut App, speed: f32| {
+        *app.world_mut().get_mut::<ClamberConfig>(character).unwrap().path_mut("mover.run_speed").unwrap() = speed;
+        (0..30)
+            .flat_map(|_| {
+                app.update();
+                app.messages::<ClamberError>()
+            })
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(set_speed(&mut app, 2.0), []);
+    let errors = set_speed(&mut app, -1.0);
+    assert!(
+        matches!(&errors[..], [ClamberError { problem: Problem::Refused(error), .. }] if error.field() == "mover.run_speed")
+    );
+    assert_near!(app.output(character).speed, 2.0, 1e-4);
+}
+
+#[test]
+fn the_reflected_configs_leave_nothing_out() {
+    let character =
+        format!("{:?}", clamber::CharacterConfig::default()).replace(&format!("axes: {:?}, ", clamber::Axes::Y_UP), "");
+    assert_eq!(format!("{:?}", ClamberConfig::default()), character.replace("CharacterConfig", "ClamberConfig"));
+    assert_eq!(format!("{:?}", FootIkConfig::als()), format!("{:?}", clamber::FootIkConfig::als()));
+}
