@@ -56,6 +56,8 @@ pub enum TurnClip {
 
 /// Something the climber does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Move {
     /// Getting onto a wall.
@@ -82,6 +84,8 @@ pub enum Move {
 
 /// Why the climber let go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum ReleaseReason {
     /// A mantle, top-out or vault ran to its end.

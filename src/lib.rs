@@ -31,6 +31,8 @@ mod behavior;
 mod body;
 mod character;
 mod climb;
+#[cfg(feature = "conformance")]
+pub mod conformance;
 mod error;
 mod event;
 mod foot_ik;
@@ -39,9 +41,14 @@ mod mover;
 #[cfg(feature = "parry")]
 mod parry;
 mod query;
+#[cfg(feature = "replay")]
+pub mod replay;
 mod settings;
 pub mod smoothing;
 mod space;
+mod state;
+#[cfg(feature = "serde")]
+mod stored;
 pub mod sweep;
 mod time;
 mod turn;
@@ -64,7 +71,7 @@ pub use foot_ik::{
 pub use glam::{self, Quat, Vec2, Vec3};
 pub use mover::{Ground, Mover, MoverConfig, MoverInput, MoverOutput, MoverState};
 #[cfg(feature = "parry")]
-pub use parry::{ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape};
+pub use parry::{ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
 #[cfg(feature = "parry")]
 pub use parry3d;
 pub use query::{

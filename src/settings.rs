@@ -120,7 +120,10 @@ pub(crate) fn is_tame(vector: Vec3) -> bool {
 /// A growable struct with defaults, `with_*` setters and a private `check_fields`.
 /// Each row is `field: Type = default, setter(Argument), rule;`.
 macro_rules! record {
-    ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal {
+    ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal { $($rows:tt)* }) => {
+        $crate::settings::record! { $(#[$meta])* pub struct $name in $prefix checked by check_fields { $($rows)* } }
+    };
+    ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal checked by $check:ident {
         $($(#[$doc:meta])* $field:ident: $type:ty = $default:expr, $setter:ident($argument:ty), $rule:expr;)*
     }) => {
         $(#[$meta])*
@@ -128,6 +131,11 @@ macro_rules! record {
         #[non_exhaustive]
         pub struct $name {
             $($(#[$doc])* #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $field: $type,)*
+        }
+
+        #[cfg(feature = "serde")]
+        $crate::stored::by_name::by_name! {
+            $name in $prefix, $name::$check; $($field stringify!($rule) == "Nested";)*
         }
 
         impl Default for $name {
@@ -164,7 +172,7 @@ macro_rules! settings {
         $($(#[$doc:meta])* $field:ident: $type:ty = $default:expr, $setter:ident($argument:ty), $rule:expr;)*
     }) => {
         $crate::settings::record! {
-            $(#[$meta])* pub struct $name in $prefix {
+            $(#[$meta])* pub struct $name in $prefix checked by validate {
                 $($(#[$doc])* $field: $type = $default, $setter($argument), $rule;)*
             }
         }

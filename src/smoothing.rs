@@ -34,6 +34,8 @@ pub fn turn_toward(from: Vec3, to: Vec3, share: f32, max_angle: f32, fallback_ax
 
 /// A critically damped spring, integrated exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Spring<T> {
     /// Where it is.
     pub value: T,

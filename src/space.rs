@@ -73,8 +73,16 @@ impl Default for Axes {
     }
 }
 
+#[cfg(feature = "serde")]
+crate::stored::by_name::by_name! {
+    Axes in "axes", |axes: &Axes| Axes::new(axes.up, axes.forward, axes.right).map(drop);
+    up false; forward false; right false;
+}
+
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Pose {
     /// Where the origin is.
     pub position: Vec3,
@@ -160,6 +168,12 @@ impl Default for Capsule {
     fn default() -> Self {
         crate::BodyConfig::DEFAULT.capsule
     }
+}
+
+#[cfg(feature = "serde")]
+crate::stored::by_name::by_name! {
+    Capsule in "capsule", |capsule: &Capsule| Nested.check("capsule", capsule);
+    radius false; height false;
 }
 
 impl Rule<Capsule> for Nested {

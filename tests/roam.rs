@@ -2,6 +2,7 @@
 
 use clamber::{Event, Mode, Move, Vec3};
 use testbed::bot::Bot;
+use testbed::imperfect::{Imperfect, flaw};
 use testbed::rig::modes;
 use testbed::{Level, Piece, Setup, Space, course, data_path, generated, obj};
 
@@ -35,6 +36,18 @@ fn generated_levels_are_roamed_without_a_fault() {
         for level in [generated::boulder_field(seed), generated::moving_blocks(seed), course::level()] {
             let (on_walls, top_outs) = roam(Setup { space, hz, ..Setup::default() }, level, seed, 120.0);
             assert!(on_walls > 0.2 && top_outs > 0, "{on_walls} of the time on walls, {top_outs} top-outs");
+        }
+    }
+}
+
+#[test]
+fn a_host_with_every_legal_flaw_is_roamed_without_a_fault() {
+    let setup = Setup { host: Imperfect::<{ flaw::ALL }>::boxed, ..Setup::default() };
+    for level in [generated::boulder_field(4), generated::moving_blocks(4)] {
+        // Its points are as early as its distances, so the body trembles by up to that much.
+        let (mut bot, mut rig) = (Bot::new(&level, 4), setup.load(level));
+        while rig.now.time < 60.0 {
+            bot.play(&mut rig, 1.0 / 60.0).unwrap();
         }
     }
 }

@@ -14,6 +14,8 @@ use glam::{Vec2, Vec3};
 
 /// How the body moves while it is turning toward the stick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Travel {
     /// Along its own forward axis, so a reversal swings round in an arc.

@@ -15,14 +15,23 @@ use crate::{
 };
 use glam::Vec3;
 
-/// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CharacterState {
-    mover: MoverState,
-    turn: TurnState,
-    climb: ClimbState,
-    behavior: BehaviorMachine,
-    is_suspended: bool,
+crate::state::state! {
+    /// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
+    pub struct CharacterState {
+        mover: MoverState,
+        turn: TurnState,
+        climb: ClimbState,
+        behavior: BehaviorMachine,
+        is_suspended: bool,
+    }
+}
+
+#[cfg(feature = "serde")]
+impl CharacterState {
+    /// Its parts have checked themselves.
+    fn check_loaded(&self) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// A whole character. Each frame: move the world, call [`update`](Self::update), animate at the output's root, and then

@@ -55,8 +55,8 @@ impl Climber<'_> {
             false => (figure.hips, config.hip_width, config.leg_reach),
         };
         let Figure { root, up, forward, right, .. } = *figure;
-        let on_wall = self.state.wall_velocity(axes) / self.config.wall.speed.max(f32::MIN_POSITIVE);
-        let lead = on_wall.clamp_length_max(1.0) * (0.25 * config.stride);
+        let on_wall = self.state.wall_velocity(axes);
+        let lead = on_wall / on_wall.length().max(self.config.wall.speed).max(1e-6) * (0.25 * config.stride);
         let across = side_of(limb) * (0.5 * width + SPREAD[limb / 2] * reach) + lead.x;
         let ahead = spine + forward * (self.wall_distance() - (spine - root.position).dot(forward));
 

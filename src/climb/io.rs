@@ -36,6 +36,8 @@ impl Rule<Permissions> for Nested {
 
 /// What moves the body along an attach, a mantle or a vault. The route is the climber's, and is swept either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Drive {
     /// The config's timing.

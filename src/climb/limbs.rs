@@ -30,6 +30,8 @@ pub struct LimbTarget {
 
 /// Left hand, right hand, left foot, right foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Limbs {
     limbs: [Limb; 4],
     /// Which diagonal pair moved last.
@@ -37,6 +39,8 @@ pub(super) struct Limbs {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 struct Limb {
     position: Vec3,
     normal: Vec3,
@@ -47,6 +51,8 @@ struct Limb {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 enum Action {
     #[default]
     Loose,
@@ -142,8 +148,12 @@ impl Climber<'_> {
             None | Some(Hold::Air(_)) => limb.action = Action::Loose,
             Some(_) if limb.action == Action::Gripping && !has_its_turn && !is_overstretched => {}
             Some(_) => {
-                limb.aimed_at = place.aim;
-                match (self.find_hold(place), limb.action) {
+                let found = self.find_hold(place);
+                // A lip may be only just out of reach, so it is tried again.
+                if found.is_some() || !matches!(place.hold, Some(Hold::Lip(_))) {
+                    limb.aimed_at = place.aim;
+                }
+                match (found, limb.action) {
                     (Some(found), Action::Moving(progress)) => self.reach_for(limb, place, found, progress, dt),
                     // A hold that has not moved needs no step.
                     (Some((point, _)), Action::Gripping)

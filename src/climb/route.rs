@@ -5,6 +5,8 @@ use crate::query::Motion;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Route {
     points: [Vec3; 6],
     len: u8,
@@ -30,6 +32,11 @@ impl Route {
     #[must_use]
     pub fn across_to(self, point: Vec3) -> Self {
         Self { crossing: self.len - 1, ..self }.to(point)
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn check(&self) -> Result<(), crate::Error> {
+        crate::error::in_range("route.len", self.len.into(), 1.0, self.points.len() as f32)
     }
 
     pub fn end(&self) -> Vec3 {

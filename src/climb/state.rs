@@ -9,27 +9,53 @@ use crate::query::{Anchor, Motion};
 use crate::space::{Axes, Capsule};
 use glam::{Quat, Vec2, Vec3};
 
-/// Everything about a [`ClimbController`](super::ClimbController) that changes as it plays.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ClimbState {
-    pub(super) mode: Mode,
-    pub(super) center: Vec3,
-    /// The figure's, which the collider shares unless it is kept upright.
-    pub(super) rotation: Quat,
-    pub(super) up: Vec3,
-    pub(super) capsule: Capsule,
-    /// Relative to `carried_velocity`.
-    pub(super) velocity: Vec3,
-    pub(super) carried_velocity: Vec3,
-    pub(super) grounded: bool,
-    pub(super) anchor: Option<Anchor>,
-    pub(super) direction: f32,
-    pub(super) stamina: f32,
-    pub(super) limbs: Limbs,
-    pub(super) carriage: Carriage,
+crate::state::state! {
+    /// Everything about a [`ClimbController`](super::ClimbController) that changes as it plays.
+    pub struct ClimbState {
+        pub(super) mode: Mode,
+        pub(super) center: Vec3,
+        /// The figure's, which the collider shares unless it is kept upright.
+        pub(super) rotation: Quat,
+        pub(super) up: Vec3,
+        pub(super) capsule: Capsule,
+        /// Relative to `carried_velocity`.
+        pub(super) velocity: Vec3,
+        pub(super) carried_velocity: Vec3,
+        pub(super) grounded: bool,
+        pub(super) anchor: Option<Anchor>,
+        pub(super) direction: f32,
+        pub(super) stamina: f32,
+        pub(super) limbs: Limbs,
+        pub(super) carriage: Carriage,
+    }
+}
+
+#[cfg(feature = "serde")]
+impl ClimbState {
+    fn check_loaded(&self) -> Result<(), crate::Error> {
+        use crate::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
+        Unit.check("up", &self.up)?;
+        Unit.check("rotation", &self.rotation)?;
+        Nested.check("capsule", &self.capsule)?;
+        SHARE.check("stamina", &self.stamina)?;
+        match self.mode {
+            Mode::Transit(transit) => {
+                transit.turn.iter().try_for_each(|turn| Unit.check("turn", turn))?;
+                SHARE.check("progress", &transit.progress)?;
+                Between(1e-6, HUGE).check("duration", &transit.duration)?;
+                transit.route.check()
+            }
+            Mode::Righting { from, .. } => Unit.check("from", &from),
+            Mode::Wall(wall) => Unit.check("normal", &wall.normal),
+            Mode::Hang(hang) => Unit.check("inward", &hang.lip.inward),
+            Mode::Off(_) => Ok(()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 pub(super) enum Mode {
     /// The host has the body.
     Off(Watch),
@@ -45,6 +71,8 @@ pub(super) enum Mode {
 
 /// Timers, in seconds, while the host has the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Watch {
     /// How long the body has been heading for an obstacle.
     pub dwell: f32,
@@ -55,6 +83,8 @@ pub(super) struct Watch {
 
 /// A timed move along a route that was swept beforehand.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Transit {
     pub kind: Move,
     pub route: Route,
@@ -69,6 +99,8 @@ pub(super) struct Transit {
 
 /// What follows a [`Transit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 pub(super) enum Then {
     /// The wall with this normal.
     Wall(Vec3),
@@ -80,6 +112,8 @@ pub(super) enum Then {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Wall {
     /// The normal that the body is turning to face.
     pub normal: Vec3,
@@ -93,6 +127,8 @@ pub(super) struct Wall {
 
 /// Whether pushing one way is getting the body anywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Headway {
     pub from: Vec3,
     pub direction: Vec2,
@@ -103,6 +139,8 @@ pub(super) struct Headway {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Hang {
     pub lip: Lip,
     pub braced: bool,
@@ -113,12 +151,16 @@ pub(super) struct Hang {
 
 /// How the body is trying to move on a wall or ledge: x is right and y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Effort {
     pub velocity: Vec2,
     pub leap: Option<Leap>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Leap {
     pub direction: Vec2,
     pub progress: f32,
@@ -126,6 +168,8 @@ pub(super) struct Leap {
 
 /// A point on the edge of a walkable top.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Lip {
     pub point: Vec3,
     /// Level, from the drop toward the top.

@@ -11,6 +11,8 @@ use glam::{Quat, Vec3};
 
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Foot {
     /// What the ground adds to the animated ankle.
     pub lift: Vec3,
@@ -29,6 +31,8 @@ pub(super) struct Foot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct LastFrame {
     pub root: Vec3,
     /// Heel and toe as animated.

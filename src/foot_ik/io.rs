@@ -27,6 +27,8 @@ impl From<LegPose> for LegInput {
 
 /// How much work to spend on a character's feet. Changes blend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Detail {
     /// All that the config asks for.

@@ -12,6 +12,8 @@ const SKID: f32 = 2.5;
 
 /// What is added to the animation to hold a foot still. On release the springs take over at the speed they had.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Lock {
     /// Level.
     pub shift: Spring<Vec3>,
@@ -21,6 +23,8 @@ pub(super) struct Lock {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 enum Phase {
     #[default]
     Free,

@@ -44,6 +44,37 @@ impl<const LEGS: usize> FootIkState<LEGS> {
     }
 }
 
+#[cfg(feature = "serde")]
+const _: () = {
+    use crate::stored::{Exactly, Versioned, check_numbers};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Fields<const LEGS: usize> {
+        feet: Exactly<Foot, LEGS>,
+        pelvis: Pelvis,
+        detail: Option<Detail>,
+        blend: f32,
+    }
+
+    impl<const LEGS: usize> serde::Serialize for FootIkState<LEGS> {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let Self { feet, pelvis, detail, blend } = *self;
+            Versioned::V1(Fields { feet: Exactly(feet), pelvis, detail, blend }).serialize(serializer)
+        }
+    }
+
+    impl<'de, const LEGS: usize> serde::Deserialize<'de> for FootIkState<LEGS> {
+        fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Versioned::V1(Fields { feet: Exactly(feet), pelvis, detail, blend }) =
+                Versioned::deserialize(deserializer)?;
+            let state = Self { feet, pelvis, detail, blend };
+            let checked = check_numbers(&state).and_then(|()| crate::settings::SHARE.check("blend", &blend));
+            checked.map(|()| state).map_err(serde::de::Error::custom)
+        }
+    }
+};
+
 /// Keeps any number of feet on the ground. Call it after animation, with the pose as it will be drawn.
 ///
 /// ```
@@ -96,7 +127,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let has_changed = state.detail.replace(detail).is_some_and(|before| before != detail);
             state.blend = (if has_changed { 0.0 } else { state.blend } + frame.dt / self.config.blend_time).min(1.0);
             let stage = Stage {
-                scout: Scout::new(&world, f32::MAX),
+                scout: Scout::new(&world),
                 config: &self.config,
                 root,
                 up,

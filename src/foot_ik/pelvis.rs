@@ -16,6 +16,8 @@ const FOLD_MARGIN: f32 = 0.04;
 const TRAIL_SPEED: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Pelvis {
     /// Along the up axis.
     pub height: Spring<f32>,

@@ -23,6 +23,8 @@ const SPAN: usize = 4;
 const LEEWAY: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Swing {
     elapsed: f32,
     /// The animated foot's speed over the ground, and how fast that is falling.

@@ -13,6 +13,8 @@ const MIN_TREAD: f32 = 1.0 / 3.0;
 
 /// What the body stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Ground {
     /// Where the capsule rests on it.

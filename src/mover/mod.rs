@@ -29,22 +29,35 @@ use stride::Stride;
 /// About a third of a degree, as a cosine.
 const SLOPE_HYSTERESIS: f32 = 0.005;
 
-/// Everything about a [`Mover`] that changes as it plays.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MoverState {
-    center: Vec3,
-    facing: Vec3,
-    up: Vec3,
-    capsule: Capsule,
-    /// Relative to `carried_velocity`; level while on the ground.
-    velocity: Vec3,
-    carried_velocity: Vec3,
-    footing: Footing,
-    /// How long the last press of jump still counts.
-    jump_wanted_for: f32,
+crate::state::state! {
+    /// Everything about a [`Mover`] that changes as it plays.
+    pub struct MoverState {
+        center: Vec3,
+        facing: Vec3,
+        up: Vec3,
+        capsule: Capsule,
+        /// Relative to `carried_velocity`; level while on the ground.
+        velocity: Vec3,
+        carried_velocity: Vec3,
+        footing: Footing,
+        /// How long the last press of jump still counts.
+        jump_wanted_for: f32,
+    }
+}
+
+#[cfg(feature = "serde")]
+impl MoverState {
+    fn check_loaded(&self) -> Result<(), Error> {
+        Unit.check("up", &self.up)?;
+        Unit.check("facing", &self.facing)?;
+        Unit.check("ground.normal", &self.ground().map(|ground| ground.normal))?;
+        crate::settings::Nested.check("capsule", &self.capsule)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 enum Footing {
     Ground(Ground, Anchor),
     Air {

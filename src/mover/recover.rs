@@ -5,7 +5,8 @@ use super::scene::{Scene, Shell};
 use crate::query::{Overlap, Probe, Sweep};
 use glam::Vec3;
 
-const MAX_PUSHES: usize = 6;
+/// A host that gives rough depths needs several for each surface.
+const MAX_PUSHES: usize = Planes::CAPACITY;
 /// The most that a body is pushed in one go, as a multiple of how deep it is.
 const MAX_LEVERAGE: f32 = 4.0;
 
@@ -56,10 +57,19 @@ impl Scene<'_> {
             push = planes.nearest(Vec3::ZERO, 0.05 * self.slop).filter(|push| push.length() <= max_push)?;
             match self.overlap(&shell.at(shell.center + push)) {
                 Some(next) => overlap = next,
-                None => return self.stays_on_its_side(&shell, push, first).then(|| shell.at(shell.center + push)),
+                None => return self.stays_on_its_side(&shell, push, first).then(|| self.draw_back(shell, push)),
             }
         }
         None
+    }
+
+    /// A host's depths may be rough, so a long push is taken back as far as it safely can be.
+    fn draw_back(&self, shell: Shell, push: Vec3) -> Shell {
+        let (mut pushed, (direction, length)) = (shell.at(shell.center + push), push.normalize_and_length());
+        if length > 0.5 * self.body.skin {
+            self.advance(Probe::Fit, &mut pushed, -direction, length);
+        }
+        pushed
     }
 
     /// For a body deep inside something, where the shortest way out is walled off.
@@ -75,9 +85,12 @@ impl Scene<'_> {
     /// A push out of one thing must not be a push through another.
     fn stays_on_its_side(&self, shell: &Shell, push: Vec3, from: Overlap) -> bool {
         let (direction, length) = push.normalize_and_length();
-        length < shell.radius
-            || (self.scout.ray(Probe::Fit, shell.center, direction, length))
+        // From both ends, as a ray may be blind from inside a solid or behind a face.
+        let is_open = |origin: Vec3, direction: Vec3| {
+            (self.scout.ray(Probe::Fit, origin, direction, length))
                 .is_none_or(|hit| from.depth >= shell.radius && hit.surface == from.surface)
+        };
+        length < shell.radius || (is_open(shell.center, direction) && is_open(shell.center + push, -direction))
     }
 
     /// Moves a shell along with what carries it. The world has already moved, so this can't be a sweep: it would start

@@ -47,7 +47,13 @@ impl<'a> Scene<'a> {
     pub fn new(world: &'a dyn SpatialQuery, body: &'a BodyConfig, up: Vec3) -> Self {
         // A ramp built at exactly the walkable angle must not flicker on rounding.
         let floor_cos = cos(body.walkable_angle) - 1e-4;
-        Self { scout: Scout::new(world, body.max_sweep), body, up, slop: 0.1 * body.skin, floor_cos }
+        Self {
+            scout: Scout::new(world).with_sweep_limits(body.max_sweep, 0.5 * body.skin),
+            body,
+            up,
+            slop: 0.1 * body.skin,
+            floor_cos,
+        }
     }
 
     pub fn shell(&self, center: Vec3, axis: Vec3, capsule: Capsule) -> Shell {

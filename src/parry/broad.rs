@@ -6,8 +6,10 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, TraversalAction};
 use parry3d::shape::HeightField;
 
+/// Calls `leaf` with the index of each leaf of one of parry's trees that `beam` touches. It answers with how long the
+/// beam still has to be.
 #[inline]
-pub(super) fn visit_tree(mut beam: Beam, tree: &Bvh, mut leaf: impl FnMut(u32) -> f32) {
+pub fn visit_tree(mut beam: Beam, tree: &Bvh, mut leaf: impl FnMut(u32) -> f32) {
     tree.traverse(|node| {
         if !beam.touches(node.mins(), node.maxs()) {
             return TraversalAction::Prune;

@@ -4,6 +4,7 @@ mod broad;
 mod rays;
 mod sweeps;
 
+pub use broad::visit_tree;
 pub use rays::cast_ray_on_shape;
 pub use sweeps::sweep_capsule_on_shape;
 

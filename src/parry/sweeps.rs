@@ -85,7 +85,7 @@ pub(super) fn nearest_in_tree(
 fn keep_nearer(answer: Sweep, best: &mut Sweep, cast: &mut CapsuleSweep) -> f32 {
     if answer != Sweep::Clear {
         *best = best.or_nearer(answer);
-        cast.max_distance = best.hit().map_or(0.0, |hit| hit.distance);
+        cast.max_distance = best.free_distance(cast.max_distance);
     }
     cast.max_distance
 }

@@ -7,6 +7,8 @@ use glam::{DQuat, DVec3, Quat, Vec3};
 /// A surface and where it was last seen. Whatever is fixed to it is stored in world space, and carried by its
 /// [`Motion`] once a frame; on still ground that costs nothing and rounds nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(crate) struct Anchor {
     pub surface: SurfaceId,
     pose: Pose,

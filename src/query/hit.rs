@@ -5,10 +5,14 @@ use glam::Vec3;
 
 /// The host's name for one rigid piece of the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct SurfaceId(pub u64);
 
 /// What a character may do on a surface. Combine with `|`. Every surface blocks, whatever it allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct Allows(u8);
 
 impl Allows {
@@ -53,6 +57,8 @@ impl core::ops::BitOr for Allows {
 
 /// Where a cast met a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Hit {
     /// How far the cast travelled: a length, not a fraction.
@@ -90,6 +96,8 @@ impl Hit {
 
 /// How a capsule cuts a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Overlap {
     /// The way out: a unit vector.
@@ -109,6 +117,8 @@ impl Overlap {
 
 /// The answer to a capsule sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 pub enum Sweep {
     /// Nothing is in the way.
     Clear,
@@ -122,6 +132,15 @@ impl Sweep {
     /// The hit, if it is one.
     pub fn hit(self) -> Option<Hit> {
         if let Self::Hit(hit) = self { Some(hit) } else { None }
+    }
+
+    /// How far a sweep of `max_distance` gets. Other shapes need be tried no further than this.
+    pub fn free_distance(&self, max_distance: f32) -> f32 {
+        match self {
+            Self::Clear => max_distance,
+            Self::Hit(hit) => hit.distance,
+            Self::Overlap(_) => 0.0,
+        }
     }
 
     /// Merges the answers of two shapes: the deeper overlap, or else the nearer hit.
@@ -142,6 +161,8 @@ impl Sweep {
 /// Where a surface is, and how it moves. The pose carries whatever holds on to it; the velocities are for
 /// first contact and for letting go.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Surface {
     /// Any frame fixed to the surface.

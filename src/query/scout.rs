@@ -15,13 +15,26 @@ pub const MAX_QUERIES_PER_STEP: u32 = 128;
 pub(crate) struct Scout<'a> {
     world: &'a dyn SpatialQuery,
     max_sweep: f32,
+    /// The most that a sweep's hit is taken to be early by.
+    earliness: f32,
     budget: Cell<u32>,
     bad_field: Cell<Option<&'static str>>,
 }
 
 impl<'a> Scout<'a> {
-    pub fn new(world: &'a dyn SpatialQuery, max_sweep: f32) -> Self {
-        Self { world, max_sweep, budget: Cell::new(MAX_QUERIES_PER_STEP), bad_field: Cell::new(None) }
+    pub fn new(world: &'a dyn SpatialQuery) -> Self {
+        Self {
+            world,
+            max_sweep: f32::MAX,
+            earliness: 0.0,
+            budget: Cell::new(MAX_QUERIES_PER_STEP),
+            bad_field: Cell::new(None),
+        }
+    }
+
+    /// For a host whose sweeps must be short, or stop short.
+    pub fn with_sweep_limits(self, max_sweep: f32, earliness: f32) -> Self {
+        Self { max_sweep, earliness, ..self }
     }
 
     pub fn begin_step(&self) {
@@ -42,7 +55,8 @@ impl<'a> Scout<'a> {
             return None;
         }
         let hit = self.world.cast_ray(&RayCast { origin, direction, max_distance, purpose: probe.purpose(), probe })?;
-        self.checked(hit, direction, max_distance)
+        // Some hosts hit a solid that the ray starts in, at once and with a made-up normal.
+        self.checked(hit, direction, max_distance).filter(|hit| hit.distance > 0.0)
     }
 
     /// Sweeps the capsule from `center - half` to `center + half`, in pieces no longer than the host wants.
@@ -63,9 +77,12 @@ impl<'a> Scout<'a> {
                 Sweep::Clear if left <= self.max_sweep => return Sweep::Clear,
                 Sweep::Clear => covered += max_distance,
                 Sweep::Hit(hit) => {
-                    let hit = self.checked(hit, direction, max_distance);
-                    return hit
-                        .map_or(stopped(covered), |hit| Sweep::Hit(Hit { distance: covered + hit.distance, ..hit }));
+                    let Some(hit) = self.checked(hit, direction, max_distance) else { return stopped(covered) };
+                    let gap = (start + direction * hit.distance - hit.point).dot(hit.normal)
+                        - half.dot(hit.normal).abs()
+                        - radius;
+                    let distance = (hit.distance + self.shortfall(gap, &hit, direction)).min(max_distance);
+                    return Sweep::Hit(Hit { distance: covered + distance, ..hit });
                 }
                 Sweep::Overlap(Overlap { normal, depth, surface }) => {
                     if !(self.accept("overlap.normal", is_tame(normal))
@@ -100,6 +117,13 @@ impl<'a> Scout<'a> {
     pub fn velocity_at(&self, id: SurfaceId, point: Vec3) -> Vec3 {
         let velocity = self.surface(id).map_or(Vec3::ZERO, |surface| surface.velocity_at(point));
         if self.accept("surface.velocity", is_tame(velocity)) { velocity } else { Vec3::ZERO }
+    }
+
+    /// How much further a sweep could have gone, when its hit leaves `gap` to the plane of contact. A host that bisects
+    /// stops short by a different amount each time, which would shake the body, but its point is on the surface.
+    fn shortfall(&self, gap: f32, hit: &Hit, direction: Vec3) -> f32 {
+        let rounding = 0.002 * self.earliness + 2.0 * f32::EPSILON * hit.point.abs().max_element();
+        if gap > rounding { (gap / (-direction.dot(hit.normal)).max(1e-6)).min(self.earliness) } else { 0.0 }
     }
 
     fn may_ask(&self, origin: Vec3, direction: Vec3, distance: f32) -> bool {

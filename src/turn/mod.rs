@@ -16,23 +16,34 @@ use crate::time::Frame;
 use glam::Vec3;
 use steering::Steering;
 
-/// Everything about a [`TurnSmoother`] that changes as it plays. Angles are about `up`, by the right-hand rule.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TurnState {
-    forward: Vec3,
-    up: Vec3,
-    /// From `forward` to the goal. It passes half a turn while chasing a goal that circles.
-    remaining: f32,
-    /// How much longer the goal counts as circling.
-    chase_left: f32,
-    yaw_rate: f32,
-    lean: Spring<f32>,
-    idle: Idle,
-    pivoting: bool,
-    anchor: Option<Anchor>,
+crate::state::state! {
+    /// Everything about a [`TurnSmoother`] that changes as it plays. Angles are about `up`, by the right-hand rule.
+    pub struct TurnState {
+        forward: Vec3,
+        up: Vec3,
+        /// From `forward` to the goal. It passes half a turn while chasing a goal that circles.
+        remaining: f32,
+        /// How much longer the goal counts as circling.
+        chase_left: f32,
+        yaw_rate: f32,
+        lean: Spring<f32>,
+        idle: Idle,
+        pivoting: bool,
+        anchor: Option<Anchor>,
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TurnState {
+    fn check_loaded(&self) -> Result<(), Error> {
+        crate::settings::Unit.check("up", &self.up)?;
+        crate::settings::Unit.check("forward", &self.forward)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 enum Idle {
     /// The camera has been turned away for this long.
     Waiting(f32),
@@ -94,7 +105,7 @@ impl TurnSmoother {
         if frame.is_paused() {
             return Ok(self.output());
         }
-        let scout = Scout::new(&world, f32::MAX);
+        let scout = Scout::new(&world);
         let (config, state, events) = (&self.config, self.state, Events::default());
         let mut steering = Steering { config, rightward: self.rightward(), state, events };
         steering.tilt_to(input.up.map_or(self.axes.up(), Vec3::normalize));

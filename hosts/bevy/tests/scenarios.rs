@@ -21,10 +21,11 @@ fn parts(pose: Pose) -> (Vec3, Quat) {
 }
 
 impl AvianHost {
-    fn boxed(level: &Level) -> Box<dyn Host> {
+    fn boxed(level: &Level, units_per_metre: f32) -> Box<dyn Host> {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::new(PostUpdate)))
-            .insert_resource(SubstepCount(1));
+            .insert_resource(SubstepCount(1))
+            .insert_resource(PhysicsLengthUnit(units_per_metre));
         app.finish();
         let pieces = level.pieces.iter().map(|piece| {
             let collider = match &piece.shape {

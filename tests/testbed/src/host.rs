@@ -32,7 +32,7 @@ impl ParryHost {
         Self { surfaces: surfaces.collect(), world }
     }
 
-    pub fn boxed(level: &Level) -> Box<dyn Host> {
+    pub fn boxed(level: &Level, _units_per_metre: f32) -> Box<dyn Host> {
         Box::new(Self::new(level))
     }
 }

@@ -10,6 +10,7 @@ pub mod footing;
 pub mod gait;
 pub mod generated;
 pub mod host;
+pub mod imperfect;
 pub mod keys;
 pub mod level;
 pub mod obj;

@@ -15,7 +15,8 @@ use std::cell::Cell;
 /// Where a scenario runs.
 #[derive(Clone, Copy, Debug)]
 pub struct Setup {
-    pub host: fn(&Level) -> Box<dyn Host>,
+    /// Builds a level, given how many of its units make a metre.
+    pub host: fn(&Level, f32) -> Box<dyn Host>,
     pub space: Space,
     pub hz: f32,
     /// In the scene's units.
@@ -67,7 +68,7 @@ impl Setup {
     pub fn load(&self, level: Level) -> Rig {
         let character = Character::new(self.space.config(self.config), Vec3::ZERO).expect("a valid config");
         Rig {
-            host: (self.host)(&Level::new(level.pieces.iter().map(|piece| self.space.piece(piece)))),
+            host: (self.host)(&Level::new(level.pieces.iter().map(|piece| self.space.piece(piece))), self.space.scale),
             oracle: Oracle::new(&level),
             now: Sample::new(&character.output(), &self.space, 0.0, 0),
             setup: *self,

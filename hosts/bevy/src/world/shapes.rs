@@ -81,9 +81,7 @@ impl SweepSearch {
                 .for_each(|solid| convex(&mut sweeper, solid, shape.as_convex_polyhedron())),
         }
         self.best = self.best.or_nearer(sweeper.finish(id));
-        if self.best != Sweep::Clear {
-            self.cast.max_distance = self.best.hit().map_or(0.0, |hit| hit.distance);
-        }
+        self.cast.max_distance = self.best.free_distance(self.cast.max_distance);
     }
 }
 

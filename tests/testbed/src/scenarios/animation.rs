@@ -84,6 +84,17 @@ pub fn hands_follow_the_lip_through_a_hang_and_a_top_out(setup: Setup) {
     assert!(limbs(&rig.now).iter().all(|limb| limb.weight == 0.0));
 }
 
+pub fn both_hands_come_up_to_a_lip_reached_from_the_wall(setup: Setup) {
+    for height in (0..8).map(|index| 3.5 + 0.09 * index as f32) {
+        let mut rig = on_wall(setup, [Piece::wall(height, 3.0)]);
+        rig.until_mode("4:wg", Mode::Hang);
+        rig.play("0.8:-");
+        for hand in rig.now.output.climb.hands {
+            assert_near!(setup.space.scene_point(hand.position).y, height, 2e-3);
+        }
+    }
+}
+
 pub fn limb_probes_can_be_turned_off(setup: Setup) {
     let frames = on_wall(setup.with(|config| config.climb.limbs.enabled = false), [Piece::wall(9.0, 1.0)]).play("1:w");
     assert!(frames.iter().flat_map(limbs).all(|limb| limb.weight == 0.0));

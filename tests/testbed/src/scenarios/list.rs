@@ -102,6 +102,7 @@ macro_rules! scenario_tests {
             animation {
                 limbs_grip_the_real_surface_and_move_in_turn
                 hands_follow_the_lip_through_a_hang_and_a_top_out
+                both_hands_come_up_to_a_lip_reached_from_the_wall
                 limb_probes_can_be_turned_off
                 a_mantle_reports_its_phases_and_takes_the_set_time
                 a_clip_can_drive_a_mantle_but_not_pop_it

@@ -1,0 +1,53 @@
+//! The conformance kit, on Avian.
+
+mod common;
+
+use avian3d::prelude::*;
+use bevy::ecs::system::SystemState;
+use bevy::prelude::*;
+use bevy_clamber::{AvianWorld, Unclimbable};
+use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
+use common::{Scene, app};
+
+#[test]
+fn the_conformance_kit_passes() {
+    let (mut kit, mut app) = (Kit::new(KitConfig::default()).unwrap(), app(60.0));
+    let (mut pieces, mut own, vector) = (Vec::new(), None, |core: clamber::Vec3| Vec3::from(core.to_array()));
+    while !kit.is_done() {
+        let mut steps = 1;
+        for order in kit.orders() {
+            match order {
+                Order::Add(piece) => {
+                    let collider = match piece.shape {
+                        Shape::Box(half) => Collider::from(Cuboid { half_size: vector(half) }),
+                        Shape::Mesh { vertices, triangles } => {
+                            Collider::trimesh(vertices.map(vector).into(), triangles.into())
+                        }
+                    };
+                    let place = Transform::from_translation(vector(piece.pose.position))
+                        .with_rotation(Quat::from_array(piece.pose.rotation.into()));
+                    let mut entity = app.world_mut().spawn((RigidBody::Static, collider, place));
+                    pieces.push(entity.id());
+                    match piece.role {
+                        Role::Fixed => {}
+                        Role::Unclimbable => _ = entity.insert(Unclimbable),
+                        Role::Kinematic => _ = entity.insert(RigidBody::Kinematic),
+                        Role::Sensor => _ = entity.insert(Sensor),
+                        Role::OwnCollider => own = Some(entity.id()),
+                    }
+                }
+                Order::Move { number, to, dt } => {
+                    let velocities =
+                        (LinearVelocity(vector(to.linear_velocity)), AngularVelocity(vector(to.angular_velocity)));
+                    app.world_mut().entity_mut(pieces[number as usize]).insert(velocities);
+                    steps = (dt * 60.0).round() as usize;
+                }
+                Order::Remove { number } => _ = app.world_mut().despawn(pieces[number as usize]),
+            }
+        }
+        app.frames(steps);
+        let mut world = SystemState::<AvianWorld>::new(app.world_mut());
+        kit.check(&world.get(app.world()).unwrap().as_stepped(own, CollisionLayers::default()));
+    }
+    assert!(kit.report().passed(), "{}", kit.report());
+}

@@ -1,0 +1,135 @@
+#include "bullet_world.h"
+
+namespace {
+
+void describe(const btCollisionObject *object, const btVector3 &point, const btVector3 &normal, ClamberHit &hit) {
+    const auto *piece = static_cast<const BulletWorld::Piece *>(object->getUserPointer());
+    hit.point = vector(point);
+    hit.normal = vector(normal.normalized());
+    hit.surface = piece->id;
+    hit.forbids = piece->forbids;
+}
+
+template <typename Callback> void meet_only_solids(Callback &callback) {
+    callback.m_collisionFilterGroup = btBroadphaseProxy::AllFilter;
+    callback.m_collisionFilterMask = BulletWorld::Solid;
+}
+
+struct DeepestContact : btCollisionWorld::ContactResultCallback {
+    const btCollisionObject *capsule = nullptr;
+    ClamberHit *hit = nullptr;
+
+    btScalar addSingleResult(btManifoldPoint &contact, const btCollisionObjectWrapper *a, int, int,
+                             const btCollisionObjectWrapper *b, int, int) override {
+        if (-contact.getDistance() > hit->distance) {
+            // Bullet may swap the pair.
+            const bool is_first = a->getCollisionObject() == capsule;
+            const btVector3 normal = is_first ? contact.m_normalWorldOnB : -contact.m_normalWorldOnB;
+            describe((is_first ? b : a)->getCollisionObject(), contact.getPositionWorldOnB(), normal, *hit);
+            hit->distance = float(-contact.getDistance());
+        }
+        return 0;
+    }
+};
+
+} // namespace
+
+BulletWorld::~BulletWorld() {
+    while (!pieces.empty()) remove(pieces.begin()->first);
+}
+
+BulletWorld::Piece &BulletWorld::add_box(const btVector3 &half_extents, const btTransform &place, Group group) {
+    auto piece = std::make_unique<Piece>();
+    piece->shape = std::make_unique<btBoxShape>(half_extents);
+    return add(std::move(piece), place, group);
+}
+
+BulletWorld::Piece &BulletWorld::add_mesh(const std::vector<btVector3> &corners, const btTransform &place) {
+    auto piece = std::make_unique<Piece>();
+    for (size_t first = 0; first + 2 < corners.size(); first += 3) {
+        piece->mesh.addTriangle(corners[first], corners[first + 1], corners[first + 2]);
+    }
+    piece->shape = std::make_unique<btBvhTriangleMeshShape>(&piece->mesh, true);
+    return add(std::move(piece), place, Solid);
+}
+
+BulletWorld::Piece &BulletWorld::add(std::unique_ptr<Piece> piece, const btTransform &place, Group group) {
+    piece->id = next_id++;
+    piece->object.setCollisionShape(piece->shape.get());
+    piece->object.setWorldTransform(place);
+    piece->object.setUserPointer(piece.get());
+    world.addCollisionObject(&piece->object, group, btBroadphaseProxy::AllFilter);
+    const uint64_t id = piece->id;
+    return *(pieces[id] = std::move(piece));
+}
+
+void BulletWorld::move(uint64_t id, const btTransform &place) {
+    piece(id).object.setWorldTransform(place);
+    world.updateSingleAabb(&piece(id).object);
+}
+
+void BulletWorld::remove(uint64_t id) {
+    world.removeCollisionObject(&piece(id).object);
+    pieces.erase(id);
+}
+
+uint32_t BulletWorld::cast_ray(const ClamberCast &cast, ClamberHit &hit) {
+    const btVector3 from = vector(cast.a), to = from + vector(cast.direction) * cast.max_distance;
+    btCollisionWorld::ClosestRayResultCallback result(from, to);
+    meet_only_solids(result);
+    world.rayTest(from, to, result);
+    if (!result.hasHit()) return CLAMBER_ANSWER_CLEAR;
+    describe(result.m_collisionObject, result.m_hitPointWorld, result.m_hitNormalWorld, hit);
+    hit.distance = float(result.m_closestHitFraction * cast.max_distance);
+    return CLAMBER_ANSWER_HIT;
+}
+
+uint32_t BulletWorld::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) {
+    const btVector3 axis = vector(cast.b) - vector(cast.a), center = vector(cast.a) + axis / 2;
+    btCapsuleShapeZ capsule(cast.radius, axis.length());
+    const btQuaternion lie = axis.fuzzyZero() ? btQuaternion::getIdentity() : shortestArcQuat({0, 0, 1}, axis.normalized());
+    const btTransform from(lie, center), to(lie, center + vector(cast.direction) * cast.max_distance);
+
+    // A sweep does not report what it starts in, so that is asked first.
+    btCollisionObject start;
+    start.setCollisionShape(&capsule);
+    start.setWorldTransform(from);
+    DeepestContact deepest;
+    deepest.capsule = &start;
+    deepest.hit = &hit;
+    meet_only_solids(deepest);
+    world.contactTest(&start, deepest);
+    if (hit.distance > 0) return CLAMBER_ANSWER_OVERLAP;
+    if (cast.max_distance == 0) return CLAMBER_ANSWER_CLEAR;
+
+    btCollisionWorld::ClosestConvexResultCallback result(from.getOrigin(), to.getOrigin());
+    meet_only_solids(result);
+    world.convexSweepTest(&capsule, from, to, result);
+    if (!result.hasHit()) return CLAMBER_ANSWER_CLEAR;
+    describe(result.m_hitCollisionObject, result.m_hitPointWorld, result.m_hitNormalWorld, hit);
+    hit.distance = float(result.m_closestHitFraction * cast.max_distance);
+    return CLAMBER_ANSWER_HIT;
+}
+
+uint32_t BulletWorld::surface(uint64_t id, ClamberSurface &surface) {
+    if (pieces.count(id) == 0) return 0;
+    surface.pose = pose(piece(id).object.getWorldTransform());
+    surface.linear_velocity = piece(id).linear_velocity;
+    surface.angular_velocity = piece(id).angular_velocity;
+    return 1;
+}
+
+ClamberWorld BulletWorld::callbacks() {
+    auto callbacks = sized<ClamberWorld>();
+    callbacks.user = this;
+    callbacks.cast_ray = [](void *user, const ClamberCast *cast, ClamberHit *hit) {
+        return static_cast<BulletWorld *>(user)->cast_ray(*cast, *hit);
+    };
+    callbacks.sweep_capsule = [](void *user, const ClamberCast *cast, ClamberHit *hit) {
+        return static_cast<BulletWorld *>(user)->sweep_capsule(*cast, *hit);
+    };
+    callbacks.surface = [](void *user, uint64_t id, ClamberSurface *surface) {
+        return static_cast<BulletWorld *>(user)->surface(id, *surface);
+    };
+    return callbacks;
+}

@@ -1,0 +1,200 @@
+// A small managed layer over Native.cs. Copy both into a Unity project that allows unsafe code.
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Clamber
+{
+    public sealed class ClamberException : Exception
+    {
+        public readonly ClamberStatus Status;
+
+        ClamberException(ClamberStatus status, string message) : base(message) { Status = status; }
+
+        public static unsafe void Check(ClamberStatus status)
+        {
+            if (status == ClamberStatus.Ok) return;
+            throw new ClamberException(status, Marshal.PtrToStringAnsi((IntPtr)Native.clamber_last_error()));
+        }
+    }
+
+#if !UNITY_5_3_OR_NEWER
+    namespace AOT
+    {
+        // Unity has its own, which ahead-of-time builds need on every callback.
+        sealed class MonoPInvokeCallbackAttribute : Attribute
+        {
+            public MonoPInvokeCallbackAttribute(Type type) { }
+        }
+    }
+#endif
+
+    /// <summary>The game's collision world. What its methods throw comes out of the update that called them.</summary>
+    public abstract unsafe class World
+    {
+        public abstract ClamberAnswer CastRay(ref ClamberCast cast, ref ClamberHit hit);
+        public abstract ClamberAnswer SweepCapsule(ref ClamberCast cast, ref ClamberHit hit);
+
+        /// <summary>Fills in where a surface is, or is false if it is gone. By default nothing moves.</summary>
+        public virtual bool Surface(ulong id, ref ClamberSurface surface) { return true; }
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint CastCallback(IntPtr user, ClamberCast* cast, ClamberHit* hit);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint SurfaceCallback(IntPtr user, ulong id, ClamberSurface* surface);
+
+        // Static, so that they are never collected.
+        static readonly CastCallback ray = OnRay, sweep = OnSweep;
+        static readonly SurfaceCallback surfaceOf = OnSurface;
+        // No callback may return this, so the library refuses the frame and changes nothing.
+        const uint Threw = uint.MaxValue;
+        [ThreadStatic] static Exception thrown;
+
+        static World Of(IntPtr user) { return (World)GCHandle.FromIntPtr(user).Target; }
+
+        static uint Keep(Exception exception)
+        {
+            thrown = thrown ?? exception;
+            return Threw;
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(CastCallback))]
+        static uint OnRay(IntPtr user, ClamberCast* cast, ClamberHit* hit)
+        {
+            try { return (uint)Of(user).CastRay(ref *cast, ref *hit); } catch (Exception e) { return Keep(e); }
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(CastCallback))]
+        static uint OnSweep(IntPtr user, ClamberCast* cast, ClamberHit* hit)
+        {
+            try { return (uint)Of(user).SweepCapsule(ref *cast, ref *hit); } catch (Exception e) { return Keep(e); }
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(SurfaceCallback))]
+        static uint OnSurface(IntPtr user, ulong id, ClamberSurface* surface)
+        {
+            try { return Of(user).Surface(id, ref *surface) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
+        }
+
+        /// <summary>The callbacks for one call into <see cref="Native"/>. Pass its status to <see cref="Return"/>.</summary>
+        public ClamberWorld Lend()
+        {
+            return new ClamberWorld
+            {
+                size = (uint)sizeof(ClamberWorld),
+                user = (void*)GCHandle.ToIntPtr(GCHandle.Alloc(this)),
+                cast_ray = (void*)Marshal.GetFunctionPointerForDelegate(ray),
+                sweep_capsule = (void*)Marshal.GetFunctionPointerForDelegate(sweep),
+                surface = (void*)Marshal.GetFunctionPointerForDelegate(surfaceOf),
+            };
+        }
+
+        public static void Return(ClamberWorld lent, ClamberStatus status)
+        {
+            GCHandle.FromIntPtr((IntPtr)lent.user).Free();
+            Exception exception = thrown;
+            thrown = null;
+            if (exception != null) System.Runtime.ExceptionServices.ExceptionDispatchInfo.Capture(exception).Throw();
+            ClamberException.Check(status);
+        }
+    }
+
+    /// <summary>The settings of every controller. It starts with Unity's axes and units.</summary>
+    public sealed unsafe class Config
+    {
+        public readonly byte[] Bytes = new byte[Native.clamber_config_size()];
+
+        public Config(ClamberAxes axes = ClamberAxes.YUpLeftHanded, float unitsPerMetre = 1)
+        {
+            fixed (byte* self = Bytes)
+                ClamberException.Check(Native.clamber_config_init((ClamberConfig*)self, (uint)Bytes.Length, (uint)axes, unitsPerMetre));
+        }
+
+        /// <summary>Sets a number or a flag, such as "climb.wall.speed".</summary>
+        public void Set(string name, float value)
+        {
+            fixed (byte* self = Bytes, text = Encoding.UTF8.GetBytes(name + "\0"))
+                ClamberException.Check(Native.clamber_config_set((ClamberConfig*)self, text, value));
+        }
+
+        /// <summary>Changes the settings that a TOML text gives.</summary>
+        public void Load(string toml)
+        {
+            fixed (byte* self = Bytes, text = Encoding.UTF8.GetBytes(toml + "\0"))
+                ClamberException.Check(Native.clamber_config_load((ClamberConfig*)self, text));
+        }
+    }
+
+    /// <summary>A whole character. To roll it back, copy its bytes.</summary>
+    public sealed unsafe class Character
+    {
+        public readonly byte[] Bytes = new byte[Native.clamber_character_size()];
+
+        public Character(Config config, ClamberVec3 feet)
+        {
+            fixed (byte* self = Bytes, settings = config.Bytes)
+                ClamberException.Check(Native.clamber_character_init((ClamberCharacter*)self, (uint)Bytes.Length, (ClamberConfig*)settings, feet));
+        }
+
+        public ClamberCharacterOutput Update(World world, ClamberCharacterInput input, float dt)
+        {
+            input.size = (uint)sizeof(ClamberCharacterInput);
+            var output = new ClamberCharacterOutput { size = (uint)sizeof(ClamberCharacterOutput) };
+            ClamberWorld lent = world.Lend();
+            fixed (byte* self = Bytes)
+                World.Return(lent, Native.clamber_character_update((ClamberCharacter*)self, &lent, &input, dt, &output));
+            return output;
+        }
+
+        public ClamberCharacterOutput Teleport(World world, ClamberVec3 feet, ClamberVec3 facing)
+        {
+            var output = new ClamberCharacterOutput { size = (uint)sizeof(ClamberCharacterOutput) };
+            ClamberWorld lent = world.Lend();
+            fixed (byte* self = Bytes)
+                World.Return(lent, Native.clamber_character_teleport((ClamberCharacter*)self, &lent, feet, facing, &output));
+            return output;
+        }
+    }
+
+    /// <summary>The foot solver. Each update fills in <see cref="Feet"/>.</summary>
+    public sealed unsafe class FootIk
+    {
+        public readonly byte[] Bytes;
+        public readonly ClamberFoot[] Feet;
+
+        public FootIk(Config config, ClamberLeg[] rest)
+        {
+            Bytes = new byte[Native.clamber_foot_ik_size((uint)rest.Length)];
+            Feet = new ClamberFoot[rest.Length];
+            fixed (byte* self = Bytes, settings = config.Bytes)
+            fixed (ClamberLeg* legs = WithSizes(rest))
+                ClamberException.Check(Native.clamber_foot_ik_init((ClamberFootIk*)self, (uint)Bytes.Length, (ClamberConfig*)settings, legs, (uint)rest.Length));
+        }
+
+        public ClamberFootIkOutput Update(World world, ClamberFootIkInput input, ClamberLeg[] animated, float dt)
+        {
+            var output = new ClamberFootIkOutput { size = (uint)sizeof(ClamberFootIkOutput) };
+            fixed (byte* self = Bytes)
+            fixed (ClamberLeg* legs = WithSizes(animated))
+            fixed (ClamberFoot* feet = Feet)
+            {
+                input.size = (uint)sizeof(ClamberFootIkInput);
+                input.legs = legs;
+                ClamberWorld lent = world.Lend();
+                World.Return(lent, Native.clamber_foot_ik_update((ClamberFootIk*)self, &lent, &input, dt, &output, feet));
+            }
+            return output;
+        }
+
+        ClamberLeg[] WithSizes(ClamberLeg[] legs)
+        {
+            if (legs.Length != Feet.Length) throw new ArgumentException("there must be as many legs as at rest");
+            for (int index = 0; index < legs.Length; index++)
+            {
+                legs[index].size = (uint)sizeof(ClamberLeg);
+                Feet[index].size = (uint)sizeof(ClamberFoot);
+            }
+            return legs;
+        }
+    }
+}

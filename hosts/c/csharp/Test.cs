@@ -1,0 +1,156 @@
+// clamber from C#, set up as Unity is: +Y up, +Z forward, +X right. The world is a list of upright boxes.
+using System;
+using System.Collections.Generic;
+using System.Numerics;
+using Clamber;
+
+static class Vectors
+{
+    public static Vector3 Managed(this ClamberVec3 v) { return new Vector3(v.x, v.y, v.z); }
+    public static ClamberVec3 Native(this Vector3 v) { return new ClamberVec3 { x = v.X, y = v.Y, z = v.Z }; }
+}
+
+sealed class Boxes : World
+{
+    const float Touch = 1e-5f;
+    readonly List<Vector3[]> boxes = new List<Vector3[]>();
+    public bool IsBroken;
+
+    public void Add(Vector3 low, Vector3 high) { boxes.Add(new[] { low, high }); }
+
+    static Vector3 Nearest(Vector3[] box, Vector3 point) { return Vector3.Clamp(point, box[0], box[1]); }
+
+    // The distance from a box is convex along the segment.
+    static Vector3 NearestOnSegment(Vector3[] box, Vector3 a, Vector3 b)
+    {
+        for (int step = 0; step < 24; step++)
+        {
+            Vector3 middle = (a + b) / 2;
+            if (Vector3.Dot(middle - Nearest(box, middle), b - a) > 0) b = middle; else a = middle;
+        }
+        return a;
+    }
+
+    public override ClamberAnswer CastRay(ref ClamberCast cast, ref ClamberHit hit)
+    {
+        // A ray is a thin ball here.
+        ClamberCast ball = cast;
+        ball.radius = 1e-3f;
+        return SweepCapsule(ref ball, ref hit) == ClamberAnswer.Hit ? ClamberAnswer.Hit : ClamberAnswer.Clear;
+    }
+
+    public override ClamberAnswer SweepCapsule(ref ClamberCast cast, ref ClamberHit hit)
+    {
+        if (IsBroken) throw new InvalidOperationException("on purpose");
+        float best = float.MaxValue;
+        for (int index = 0; index < boxes.Count; index++)
+        {
+            for (float travel = 0; travel <= cast.max_distance;)
+            {
+                Vector3 shift = cast.direction.Managed() * travel;
+                Vector3 onAxis = NearestOnSegment(boxes[index], cast.a.Managed() + shift, cast.b.Managed() + shift);
+                Vector3 point = Nearest(boxes[index], onAxis), normal = point == onAxis ? Vector3.UnitY : Vector3.Normalize(onAxis - point);
+                float gap = Vector3.Distance(onAxis, point) - cast.radius, closing = -Vector3.Dot(normal, cast.direction.Managed());
+                bool overlaps = travel == 0 && gap < -Touch;
+                if (!overlaps && closing <= 1e-6f) break;
+                if (gap > Touch) { travel += gap / closing; continue; }
+                // An overlap counts as a negative distance, so the deepest wins.
+                if ((overlaps ? gap : travel) < best)
+                {
+                    best = overlaps ? gap : travel;
+                    hit.distance = Math.Abs(best);
+                    hit.point = point.Native();
+                    hit.normal = normal.Native();
+                    hit.surface = (ulong)index;
+                }
+                break;
+            }
+        }
+        return best < 0 ? ClamberAnswer.Overlap : best < float.MaxValue ? ClamberAnswer.Hit : ClamberAnswer.Clear;
+    }
+}
+
+static class Test
+{
+    const float Dt = 1f / 60, AnkleHeight = 0.09f;
+    static readonly Boxes world = new Boxes();
+    static Character character;
+    static FootIk footIk;
+    static ClamberCharacterOutput output;
+    static uint began;
+
+    static void ExpectNear(string what, double value, double expected, double tolerance)
+    {
+        if (!(Math.Abs(value - expected) <= tolerance)) throw new Exception($"{what}: {value} is not {expected}");
+    }
+
+    // Standing, with one foot 0.14 ahead of the root and the other as far behind.
+    static ClamberLeg[] Legs(ClamberPose root)
+    {
+        var turn = new Quaternion(root.rotation.x, root.rotation.y, root.rotation.z, root.rotation.w);
+        Func<float, float, float, ClamberVec3> at = (x, y, z) => (root.position.Managed() + Vector3.Transform(new Vector3(x, y, z), turn)).Native();
+        return Array.ConvertAll(new[] { -1f, 1f }, side => new ClamberLeg
+        {
+            thigh = new ClamberPose { position = at(0.1f * side, 0.9f, 0), rotation = root.rotation },
+            knee = at(0.1f * side, 0.5f, 0.07f * side + 0.09f),
+            foot = new ClamberPose { position = at(0.1f * side, AnkleHeight, 0.14f * side), rotation = root.rotation },
+            toe = at(0.1f * side, 0.02f, 0.14f * side + 0.12f),
+        });
+    }
+
+    static void Play(string goal, float right, float up, Func<int, bool> isDone)
+    {
+        for (int frame = 0; frame == 0 || !isDone(frame); frame++)
+        {
+            if (frame > 900) throw new Exception($"it never finished {goal}: {(ClamberMode)output.mode} at {output.root.position.Managed()}");
+            var input = new ClamberCharacterInput { movement = new Vector3(right, 0, up).Native() };
+            input.climb.wall_movement = new ClamberVec2 { x = right, y = up };
+            output = character.Update(world, input, Dt);
+            began |= output.events.began;
+            var pose = new ClamberFootIkInput { root = output.root, in_air = output.mode == (uint)ClamberMode.Ground ? 0u : 1u };
+            footIk.Update(world, pose, Legs(output.root), Dt);
+        }
+    }
+
+    static void ExpectThrow<T>(string words, Action action) where T : Exception
+    {
+        try { action(); } catch (T exception) when (exception.Message.Contains(words)) { return; }
+        throw new Exception($"nothing was thrown about {words}");
+    }
+
+    static void Main()
+    {
+        world.Add(new Vector3(-50, -1, -50), new Vector3(50, 0, 50));
+        for (int step = 0; step < 6; step++) world.Add(new Vector3(-4, 0.17f * step, 1 + 0.3f * step), new Vector3(4, 0.17f * (step + 1), 9));
+        world.Add(new Vector3(-1, 1.02f, 5), new Vector3(1, 5.02f, 8));
+        var config = new Config();
+        config.Set("mover.run_speed", 2);
+        // These legs take no steps, so nothing is gained by holding them still.
+        config.Load("[foot_ik]\nlocking = false\nlook_ahead = false");
+        character = new Character(config, new ClamberVec3());
+        footIk = new FootIk(config, Legs(new ClamberPose { rotation = new ClamberQuat { w = 1 } }));
+
+        Play("going up the stairs", 0, 1, _ => output.root.position.z > 1.8f);
+        GC.Collect();
+        Play("standing", 0, 0, frame => frame > 60);
+        foreach (ClamberFoot foot in footIk.Feet)
+            ExpectNear("an ankle stands over its own step", foot.ankle.y, 0.17 * (Math.Floor((foot.ankle.z + 0.12 - 1) / 0.3) + 1) + AnkleHeight, 0.01);
+        ExpectNear("the feet are a step apart", footIk.Feet[1].ankle.y - footIk.Feet[0].ankle.y, 0.17, 0.01);
+
+        Play("climbing the wall", 0, 1, _ => output.root.position.y > 2);
+        ExpectNear("it holds 0.35 from the wall", output.root.position.z, 4.65, 0.005);
+        Play("going right", 1, 0, frame => frame >= 30);
+        ExpectNear("right is +X, at 1.2 a second", output.root.position.x, 0.6, 0.05);
+        Play("rounding the corner", 1, 0, _ => output.root.position.z > 6.2f);
+        ExpectNear("it holds the side wall", output.root.position.x, 1.35, 0.005);
+        ExpectNear("it faces the side wall", output.turn.forward.x, -1, 0.01);
+        Play("topping out", 0, 1, _ => output.mode == (uint)ClamberMode.Ground);
+        ExpectNear("it topped out", began >> (int)ClamberMove.TopOut & 1, 1, 0);
+        ExpectNear("it stands on the top", output.root.position.y, 5.02, 0.005);
+
+        ExpectThrow<ClamberException>("run_sped", () => config.Set("mover.run_sped", 1));
+        world.IsBroken = true;
+        ExpectThrow<InvalidOperationException>("on purpose", () => character.Update(world, new ClamberCharacterInput(), Dt));
+        Console.WriteLine("C#: stairs, wall, corner and top-out are right.");
+    }
+}

@@ -1,0 +1,1057 @@
+// clamber: climbing, mantling, foot IK and turning. docs/c.md is the guide.
+// Generated from the Rust source by `CLAMBER_REGENERATE=1 cargo test -p clamber-c`.
+//
+// Start every struct zeroed, and set its `size` to `sizeof` it, outputs too. Zero is each field's default.
+// A call that does not return CLAMBER_STATUS_OK has changed nothing, and `clamber_last_error` says why.
+
+#ifndef CLAMBER_H
+#define CLAMBER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call went.
+enum ClamberStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_STATUS_OK = 0,
+  // A pointer or a callback is null.
+  CLAMBER_STATUS_NULL_POINTER = 1,
+  // A struct's `size`, or a block of memory, is the wrong size.
+  CLAMBER_STATUS_BAD_SIZE = 2,
+  // The memory does not hold an object of this kind.
+  CLAMBER_STATUS_NOT_INITIALIZED = 3,
+  // A number, an enum, a name or a text is not valid.
+  CLAMBER_STATUS_BAD_VALUE = 4,
+  // A callback gave an answer that can't be used.
+  CLAMBER_STATUS_BAD_ANSWER = 5,
+  // A file could not be written.
+  CLAMBER_STATUS_IO = 6,
+  // A bug in the library.
+  CLAMBER_STATUS_INTERNAL = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberStatus ClamberStatus;
+#else
+typedef uint32_t ClamberStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a cast found.
+enum ClamberAnswer
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_ANSWER_CLEAR = 0,
+  CLAMBER_ANSWER_HIT = 1,
+  // Only for a sweep: the capsule cuts something where it starts.
+  CLAMBER_ANSWER_OVERLAP = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberAnswer ClamberAnswer;
+#else
+typedef uint32_t ClamberAnswer;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which way is up, forward and right. It also fixes the handedness.
+enum ClamberAxes
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Right-handed, +Y up, -Z forward: Godot.
+  CLAMBER_AXES_Y_UP = 0,
+  // Right-handed, +Z up, +Y forward: Blender.
+  CLAMBER_AXES_Z_UP = 1,
+  // Left-handed, +Y up, +Z forward: Unity.
+  CLAMBER_AXES_Y_UP_LEFT_HANDED = 2,
+  // Left-handed, +Z up, +X forward: Unreal.
+  CLAMBER_AXES_Z_UP_LEFT_HANDED = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberAxes ClamberAxes;
+#else
+typedef uint32_t ClamberAxes;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who moves the body.
+enum ClamberControl
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Ignore the output's body.
+  CLAMBER_CONTROL_HOST = 0,
+  // Apply it, and skip your own walking next frame.
+  CLAMBER_CONTROL_CLIMBER = 1,
+  // Apply it, and walk on from there.
+  CLAMBER_CONTROL_HAND_BACK = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberControl ClamberControl;
+#else
+typedef uint32_t ClamberControl;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How much work to spend on feet.
+enum ClamberDetail
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_DETAIL_FULL = 0,
+  CLAMBER_DETAIL_ONE_RAY = 1,
+  CLAMBER_DETAIL_OFF = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberDetail ClamberDetail;
+#else
+typedef uint32_t ClamberDetail;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What moves the body along an attach, a mantle or a vault.
+enum ClamberDrive
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_DRIVE_TIME = 0,
+  CLAMBER_DRIVE_PROGRESS = 1,
+  CLAMBER_DRIVE_DISPLACEMENT = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberDrive ClamberDrive;
+#else
+typedef uint32_t ClamberDrive;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Bits for what happened.
+enum ClamberEvent
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_EVENT_JUMPED = 1,
+  CLAMBER_EVENT_LEFT_GROUND = 2,
+  CLAMBER_EVENT_LANDED = 4,
+  CLAMBER_EVENT_CRUSHED = 8,
+  CLAMBER_EVENT_PIVOTED = 16,
+  CLAMBER_EVENT_TURNED_IN_PLACE = 32,
+  CLAMBER_EVENT_BEHAVIOR_ENTERED = 64,
+  CLAMBER_EVENT_BEHAVIOR_EXITED = 128,
+  CLAMBER_EVENT_BEGAN = 256,
+  CLAMBER_EVENT_RELEASED = 512,
+  CLAMBER_EVENT_EXHAUSTED = 1024,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberEvent ClamberEvent;
+#else
+typedef uint32_t ClamberEvent;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the body turns to face.
+enum ClamberFacing
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_FACING_MOVEMENT = 0,
+  // Where the camera looks; at rest it waits, then turns in place.
+  CLAMBER_FACING_CAMERA = 1,
+  // Where the camera looks, always.
+  CLAMBER_FACING_AIM = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberFacing ClamberFacing;
+#else
+typedef uint32_t ClamberFacing;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Bits for what a surface, or the game, does not allow. An unclimbable surface is CLIMB | HANG | MANTLE.
+enum ClamberForbid
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_FORBID_CLIMB = 1,
+  CLAMBER_FORBID_HANG = 2,
+  // On a surface it rules out vaults too.
+  CLAMBER_FORBID_MANTLE = 4,
+  // Only for the game.
+  CLAMBER_FORBID_VAULT = 8,
+  // Only for a surface.
+  CLAMBER_FORBID_STAND = 16,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberForbid ClamberForbid;
+#else
+typedef uint32_t ClamberForbid;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which clip fits on the ground.
+enum ClamberGait
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_GAIT_IDLE = 0,
+  CLAMBER_GAIT_WALK = 1,
+  CLAMBER_GAIT_RUN = 2,
+  CLAMBER_GAIT_SPRINT = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberGait ClamberGait;
+#else
+typedef uint32_t ClamberGait;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the character is doing, broadly.
+enum ClamberMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_MODE_GROUND = 0,
+  CLAMBER_MODE_AIR = 1,
+  CLAMBER_MODE_CLIMB = 2,
+  CLAMBER_MODE_HANG = 3,
+  CLAMBER_MODE_MANTLE = 4,
+  CLAMBER_MODE_VAULT = 5,
+  CLAMBER_MODE_HOST = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberMode ClamberMode;
+#else
+typedef uint32_t ClamberMode;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the climber is doing.
+enum ClamberMove
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_MOVE_NONE = 0,
+  CLAMBER_MOVE_ATTACH = 1,
+  CLAMBER_MOVE_CLIMB = 2,
+  CLAMBER_MOVE_LEAP = 3,
+  CLAMBER_MOVE_CATCH = 4,
+  CLAMBER_MOVE_HANG = 5,
+  CLAMBER_MOVE_CLIMB_DOWN = 6,
+  CLAMBER_MOVE_LOW_MANTLE = 7,
+  CLAMBER_MOVE_HIGH_MANTLE = 8,
+  CLAMBER_MOVE_TOP_OUT = 9,
+  CLAMBER_MOVE_VAULT = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberMove ClamberMove;
+#else
+typedef uint32_t ClamberMove;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the conformance kit wants done.
+enum ClamberOrderKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There are no more orders in this stage.
+  CLAMBER_ORDER_KIND_NONE = 0,
+  CLAMBER_ORDER_KIND_ADD_BOX = 1,
+  CLAMBER_ORDER_KIND_ADD_MESH = 2,
+  CLAMBER_ORDER_KIND_MOVE = 3,
+  CLAMBER_ORDER_KIND_REMOVE = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberOrderKind ClamberOrderKind;
+#else
+typedef uint32_t ClamberOrderKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The stage of a timed move.
+enum ClamberPhase
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_PHASE_NONE = 0,
+  CLAMBER_PHASE_APPROACH = 1,
+  CLAMBER_PHASE_CROSS = 2,
+  CLAMBER_PHASE_LAND = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberPhase ClamberPhase;
+#else
+typedef uint32_t ClamberPhase;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Another set of numbers for a part of the config.
+enum ClamberPreset
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The well-known Unreal climbing recipe.
+  CLAMBER_PRESET_CLASSIC_CLIMBING = 0,
+  // The foot IK of Advanced Locomotion System V4.
+  CLAMBER_PRESET_ALS_FEET = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberPreset ClamberPreset;
+#else
+typedef uint32_t ClamberPreset;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which part of the character is asking.
+enum ClamberPurpose
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_PURPOSE_BODY = 0,
+  CLAMBER_PURPOSE_FOOT = 1,
+  CLAMBER_PURPOSE_HAND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberPurpose ClamberPurpose;
+#else
+typedef uint32_t ClamberPurpose;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why something that the input asked for did not happen.
+enum ClamberRefusal
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_REFUSAL_NONE = 0,
+  CLAMBER_REFUSAL_TOO_HIGH = 1,
+  CLAMBER_REFUSAL_TOO_LOW = 2,
+  CLAMBER_REFUSAL_TOO_STEEP = 3,
+  CLAMBER_REFUSAL_TOO_SHALLOW = 4,
+  CLAMBER_REFUSAL_TOO_THIN = 5,
+  CLAMBER_REFUSAL_TOO_FAST = 6,
+  CLAMBER_REFUSAL_NO_HEADROOM = 7,
+  CLAMBER_REFUSAL_BLOCKED = 8,
+  CLAMBER_REFUSAL_UNCLIMBABLE = 9,
+  CLAMBER_REFUSAL_NOTHING_TO_HOLD = 10,
+  CLAMBER_REFUSAL_NOT_PERMITTED = 11,
+  CLAMBER_REFUSAL_EXHAUSTED = 12,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberRefusal ClamberRefusal;
+#else
+typedef uint32_t ClamberRefusal;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why the climber let go.
+enum ClamberRelease
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_RELEASE_NONE = 0,
+  CLAMBER_RELEASE_FINISHED = 1,
+  CLAMBER_RELEASE_REACHED_FLOOR = 2,
+  CLAMBER_RELEASE_TOO_SHALLOW = 3,
+  CLAMBER_RELEASE_TOO_STEEP = 4,
+  CLAMBER_RELEASE_LET_GO = 5,
+  CLAMBER_RELEASE_JUMPED_AWAY = 6,
+  CLAMBER_RELEASE_FORBIDDEN = 7,
+  CLAMBER_RELEASE_WALL_LOST = 8,
+  CLAMBER_RELEASE_SURFACE_GONE = 9,
+  CLAMBER_RELEASE_BLOCKED = 10,
+  CLAMBER_RELEASE_EXHAUSTED = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberRelease ClamberRelease;
+#else
+typedef uint32_t ClamberRelease;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What kind of collider a piece of the kit is.
+enum ClamberRole
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_ROLE_FIXED = 0,
+  CLAMBER_ROLE_UNCLIMBABLE = 1,
+  CLAMBER_ROLE_KINEMATIC = 2,
+  CLAMBER_ROLE_SENSOR = 3,
+  CLAMBER_ROLE_OWN_COLLIDER = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberRole ClamberRole;
+#else
+typedef uint32_t ClamberRole;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
+typedef struct ClamberCharacter ClamberCharacter;
+
+// A climber, in `clamber_climber_size()` bytes of the host's memory.
+typedef struct ClamberClimber ClamberClimber;
+
+// The settings of every controller, in `clamber_config_size()` bytes of the host's memory.
+typedef struct ClamberConfig ClamberConfig;
+
+// A foot solver, in `clamber_foot_ik_size(leg_count)` bytes of the host's memory.
+typedef struct ClamberFootIk ClamberFootIk;
+
+// One run of the kit, in `clamber_kit_size()` bytes of the host's memory.
+typedef struct ClamberKit ClamberKit;
+
+// A character's inputs, and all that the host told it. It grows, so unlike all else it is in the library's memory.
+typedef struct ClamberRecording ClamberRecording;
+
+// A turn smoother, in `clamber_turn_size()` bytes of the host's memory.
+typedef struct ClamberTurn ClamberTurn;
+
+typedef struct ClamberVec3 {
+  float x;
+  float y;
+  float z;
+} ClamberVec3;
+
+// A ray or a moving capsule, in world space.
+typedef struct ClamberCast {
+  uint32_t size;
+  // A `ClamberPurpose`.
+  uint32_t purpose;
+  // The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's origin.
+  struct ClamberVec3 a;
+  struct ClamberVec3 b;
+  // Zero for a ray.
+  float radius;
+  // A unit vector.
+  struct ClamberVec3 direction;
+  // For a sweep, zero asks whether the capsule fits.
+  float max_distance;
+} ClamberCast;
+
+// What a cast met. The library zeroes it, and the callback fills it in.
+typedef struct ClamberHit {
+  uint32_t size;
+  // For a hit, how far the cast went: a length, not a fraction. For an overlap, its depth.
+  float distance;
+  // On the surface. An overlap needs none.
+  struct ClamberVec3 point;
+  // A unit vector that points back at the caster.
+  struct ClamberVec3 normal;
+  // Names one rigid piece. It is stable, and never reused.
+  uint64_t surface;
+  // `ClamberForbid` bits.
+  uint32_t forbids;
+  // Anything the game likes. It comes back in outputs.
+  uint32_t tag;
+} ClamberHit;
+
+// A unit quaternion. As an input, all zeros is no rotation.
+typedef struct ClamberQuat {
+  float x;
+  float y;
+  float z;
+  float w;
+} ClamberQuat;
+
+typedef struct ClamberPose {
+  struct ClamberVec3 position;
+  struct ClamberQuat rotation;
+} ClamberPose;
+
+// Where a surface is at the end of this step, and how it moves.
+typedef struct ClamberSurface {
+  uint32_t size;
+  struct ClamberPose pose;
+  // Of the pose's origin.
+  struct ClamberVec3 linear_velocity;
+  // In radians a second, such that a point's velocity is `linear + cross(angular, point - origin)`.
+  struct ClamberVec3 angular_velocity;
+  // How fast its skin runs while its pose stays put.
+  struct ClamberVec3 conveyor_velocity;
+} ClamberSurface;
+
+// The host's collision world. The callbacks are called only during a call that was given it, on that thread.
+typedef struct ClamberWorld {
+  uint32_t size;
+  // Passed to each callback.
+  void *user;
+  // Returns a `ClamberAnswer`: CLEAR or HIT.
+  uint32_t (*cast_ray)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
+  // Returns a `ClamberAnswer`.
+  uint32_t (*sweep_capsule)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
+  // Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
+  uint32_t (*surface)(void *user, uint64_t id, struct ClamberSurface *surface);
+} ClamberWorld;
+
+typedef struct ClamberVec2 {
+  float x;
+  float y;
+} ClamberVec2;
+
+// The orders about climbing that a character and a climber share. It never grows.
+typedef struct ClamberClimbOrders {
+  // The stick on a wall: x is right and y is up. Length 1 is full speed.
+  struct ClamberVec2 wall_movement;
+  // Held to start a climb, mantle or vault at once.
+  uint8_t request;
+  // Held to catch a ledge and hang from it.
+  uint8_t grab;
+  // Set on the frame that jumping off the wall is pressed.
+  uint8_t jump_away;
+  // Set on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
+  uint8_t let_go;
+  // `ClamberForbid` bits for what the game does not allow this frame.
+  uint32_t forbids;
+  // A `ClamberDrive`, and the clip's progress from 0 to 1 or its root motion.
+  uint32_t drive;
+  float drive_progress;
+  struct ClamberVec3 drive_displacement;
+} ClamberClimbOrders;
+
+// One move of the game's own, such as a dash. Others refer to it by its index.
+typedef struct ClamberBehavior {
+  uint32_t size;
+  // Which bit of the input's `triggers` starts it.
+  uint8_t trigger;
+  // Whether it may start only by interrupting another.
+  uint8_t only_follows;
+  // Whether landing, or taking hold of a wall, ends it.
+  uint8_t ends_on_landing;
+  uint8_t forbids_moving;
+  // Bit `i` is set if it may interrupt the behaviour at index `i`.
+  uint64_t predecessors;
+  // For this many seconds nothing can interrupt it.
+  float exit_time;
+  // After this many seconds it ends. With zero it goes on.
+  float duration;
+  // The motion it adds, per second, to the body's own right (x), up (y) and forward (z).
+  struct ClamberVec3 velocity;
+  // Unless it is zero, the upward speed that the body is given at the start.
+  float launch_speed;
+  uint32_t forbids_turning;
+  uint32_t forbids_climbing;
+} ClamberBehavior;
+
+typedef struct ClamberCharacterInput {
+  uint32_t size;
+  // Where to go off the wall, in world space. Length 1 is full speed.
+  struct ClamberVec3 movement;
+  // Where the camera looks. Only strafing and aiming need it.
+  struct ClamberVec3 look;
+  // A `ClamberFacing`.
+  uint32_t facing;
+  // Held.
+  uint8_t sprint;
+  uint8_t crouch;
+  // Set on the frame that jump is pressed. On a wall it leaps.
+  uint8_t jump;
+  // Ends the running behaviour, if its exit time has passed.
+  uint8_t stop_behavior;
+  // A change of velocity, and extra motion for this frame, off the wall.
+  struct ClamberVec3 impulse;
+  struct ClamberVec3 displacement;
+  struct ClamberClimbOrders climb;
+  // Up to 63. Pass the same behaviours every frame.
+  uint32_t behavior_count;
+  // Bit `i` is set on the frame that trigger `i` fires.
+  uint64_t triggers;
+  const struct ClamberBehavior *behaviors;
+} ClamberCharacterInput;
+
+// A capsule in motion.
+typedef struct ClamberBody {
+  // The collider's centre and rotation.
+  struct ClamberPose pose;
+  float radius;
+  // From tip to tip.
+  float height;
+  // The unit vector opposite to gravity.
+  struct ClamberVec3 up;
+  struct ClamberVec3 velocity;
+  // The part of `velocity` that is owed to a moving surface.
+  struct ClamberVec3 carried_velocity;
+  // 1 if it stands on the ground.
+  uint32_t grounded;
+} ClamberBody;
+
+// What to animate a turn from. Angles are in radians, positive to the right. It never grows.
+typedef struct ClamberTurning {
+  struct ClamberVec3 forward;
+  float yaw_rate;
+  float remaining_angle;
+  float lean;
+  uint32_t turning_in_place;
+} ClamberTurning;
+
+// What happened during an update.
+typedef struct ClamberEvents {
+  // `ClamberEvent` bits.
+  uint32_t happened;
+  // With BEGAN: bit `1 << move` is set for each `ClamberMove` that began.
+  uint32_t began;
+  // With RELEASED: a `ClamberRelease`.
+  uint32_t release;
+  // With LANDED: how fast the body was falling.
+  float landing_speed;
+  // With PIVOTED or TURNED_IN_PLACE: the turn ahead, in radians, positive to the right.
+  float turn_angle;
+  // With BEHAVIOR_ENTERED and BEHAVIOR_EXITED: the behaviour's index.
+  uint32_t entered;
+  uint32_t exited;
+} ClamberEvents;
+
+// Where one hand or foot goes.
+typedef struct ClamberLimbTarget {
+  // The place for the palm or the tip of the toe, and the surface's normal there.
+  struct ClamberVec3 position;
+  struct ClamberVec3 normal;
+  // The ways that the fingers or toes, and the elbow or knee, point.
+  struct ClamberVec3 pointing;
+  struct ClamberVec3 bend;
+  // How much IK should apply, from 0 to 1.
+  float weight;
+  uint32_t gripping;
+} ClamberLimbTarget;
+
+// What to animate a climb from. It never grows.
+typedef struct ClamberClimbing {
+  // The surface being held, if `action` is not NONE.
+  uint64_t surface;
+  // A `ClamberMove`.
+  uint32_t action;
+  // A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
+  uint32_t phase;
+  float progress;
+  float duration;
+  // Whether there is a point on an edge that the hands go to, and a place where the root ends up.
+  uint8_t has_lip;
+  uint8_t has_landing;
+  // Whether the body is on a wall, and whether a hanging one has its feet on it.
+  uint8_t is_climbing;
+  uint8_t braced;
+  struct ClamberVec3 lip;
+  struct ClamberPose landing;
+  // On the wall: x is right and y is up.
+  struct ClamberVec2 wall_velocity;
+  // Its direction for a blend space, from -180 to 180. It holds at rest.
+  float direction_degrees;
+  struct ClamberLimbTarget left_hand;
+  struct ClamberLimbTarget right_hand;
+  struct ClamberLimbTarget left_foot;
+  struct ClamberLimbTarget right_foot;
+  // Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+  float posture_weight;
+  struct ClamberQuat posture_rotation;
+  struct ClamberVec3 posture_offset;
+  // From 1, rested, to 0.
+  float stamina;
+  // A `ClamberRefusal`.
+  uint32_t refusal;
+} ClamberClimbing;
+
+typedef struct ClamberCharacterOutput {
+  uint32_t size;
+  // A `ClamberMode` and a `ClamberGait`.
+  uint32_t mode;
+  uint32_t gait;
+  struct ClamberBody body;
+  // Where to draw the character: at the soles.
+  struct ClamberPose root;
+  // Its level speed, and its velocity to its own right (x), up (y) and forward (z), relative to what carries it.
+  float speed;
+  struct ClamberVec3 local_velocity;
+  uint32_t crouched;
+  // Whether `dt` was longer than the quarter of a second that is simulated.
+  uint32_t dt_capped;
+  struct ClamberTurning turn;
+  struct ClamberEvents events;
+  // The running behaviour's index, or -1, and how long it has run.
+  int32_t behavior;
+  float behavior_elapsed;
+  // What it stands on, in mode GROUND.
+  struct ClamberVec3 ground_point;
+  struct ClamberVec3 ground_normal;
+  uint32_t ground_tag;
+  uint64_t ground_surface;
+  struct ClamberClimbing climb;
+} ClamberCharacterOutput;
+
+typedef struct ClamberClimberInput {
+  uint32_t size;
+  // The body after your own walking this frame. It is ignored while the climber has the body.
+  struct ClamberBody body;
+  // The velocity that the player is asking for, whether or not a wall is stopping it.
+  struct ClamberVec3 wanted_velocity;
+  // Set on the frame that leap is pressed.
+  uint32_t leap;
+  struct ClamberClimbOrders climb;
+} ClamberClimberInput;
+
+typedef struct ClamberClimberOutput {
+  uint32_t size;
+  // A `ClamberControl`.
+  uint32_t control;
+  struct ClamberBody body;
+  // Where to draw the character: at the soles.
+  struct ClamberPose root;
+  struct ClamberEvents events;
+  // Whether `dt` was longer than the quarter of a second that is simulated.
+  uint32_t dt_capped;
+  struct ClamberClimbing climb;
+} ClamberClimberOutput;
+
+typedef struct ClamberKitConfig {
+  uint32_t size;
+  // A `ClamberAxes`.
+  uint32_t axes;
+  float units_per_metre;
+  // Set these to skip what the adapter does not do.
+  uint16_t no_moving_surfaces;
+  uint16_t no_unclimbable_surfaces;
+} ClamberKitConfig;
+
+// Something to do in the engine, in its own axes and units.
+typedef struct ClamberOrder {
+  uint32_t size;
+  // A `ClamberOrderKind`.
+  uint32_t kind;
+  // Which piece. They are numbered from 0 as they are added.
+  uint32_t number;
+  // A `ClamberRole`.
+  uint32_t role;
+  // Where to add it, or where it is at the end of its move.
+  struct ClamberPose pose;
+  struct ClamberVec3 half_extents;
+  // A mesh's four corners, and its two triangles. The front is the side that `cross(b - a, c - a)` points to.
+  float vertices[12];
+  uint32_t triangles[6];
+  // The steady velocities of a move, and its length in seconds.
+  struct ClamberVec3 linear_velocity;
+  struct ClamberVec3 angular_velocity;
+  float dt;
+} ClamberOrder;
+
+// One leg's joints and bone rotations, all in one space. The bones' own axes may point any way.
+typedef struct ClamberLeg {
+  uint32_t size;
+  struct ClamberPose thigh;
+  struct ClamberVec3 knee;
+  struct ClamberPose foot;
+  // The toe joint. Only the rest pose needs it.
+  struct ClamberVec3 toe;
+  // How much of this foot's IK to take away, from 0 to 1.
+  float fade_out;
+  // If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+  float contact;
+  uint32_t has_contact;
+} ClamberLeg;
+
+typedef struct ClamberFootIkInput {
+  uint32_t size;
+  // The visual root as it is drawn.
+  struct ClamberPose root;
+  // Off the ground, the offsets fade out.
+  uint32_t in_air;
+  // A `ClamberDetail`.
+  uint32_t detail;
+  // An array of the legs as animated, in world space, with no IK applied.
+  const struct ClamberLeg *legs;
+} ClamberFootIkInput;
+
+typedef struct ClamberFootIkOutput {
+  uint32_t size;
+  // Turn the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
+  struct ClamberQuat pelvis_rotation;
+  struct ClamberVec3 pelvis_pivot;
+  struct ClamberVec3 pelvis_offset;
+  uint32_t dt_capped;
+} ClamberFootIkOutput;
+
+// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
+// world rotations by `thigh`, `shin` and `rotation`, on the left.
+typedef struct ClamberFoot {
+  uint32_t size;
+  struct ClamberVec3 offset;
+  struct ClamberQuat thigh;
+  struct ClamberQuat shin;
+  struct ClamberQuat rotation;
+  // Where the joints end up.
+  struct ClamberVec3 knee;
+  struct ClamberVec3 ankle;
+  uint8_t reached;
+  uint8_t planted;
+  uint8_t locked;
+  // Set on the frame that `planted` changes, with the place on the ground.
+  uint8_t stepped;
+  struct ClamberVec3 step_point;
+  struct ClamberVec3 step_normal;
+  uint32_t step_tag;
+  uint64_t step_surface;
+} ClamberFoot;
+
+typedef struct ClamberTurnInput {
+  uint32_t size;
+  // A `ClamberFacing`.
+  uint32_t facing;
+  // The surface stood on, if `has_support`, whose turning the heading rides.
+  uint64_t support;
+  // Where the player wants to go, and where the camera looks.
+  struct ClamberVec3 movement;
+  struct ClamberVec3 look;
+  // The axis to turn about. Zero is the config's up.
+  struct ClamberVec3 up;
+  // The body's speed over the ground.
+  float speed;
+  uint32_t has_support;
+  uint16_t in_air;
+  // Holds the heading, and drops a turn under way.
+  uint16_t frozen;
+} ClamberTurnInput;
+
+typedef struct ClamberTurnOutput {
+  uint32_t size;
+  struct ClamberQuat rotation;
+  struct ClamberTurning turn;
+  struct ClamberEvents events;
+  uint32_t dt_capped;
+} ClamberTurnOutput;
+
+// A limb as animated, and where it should reach, all in one space.
+typedef struct ClamberTwoBoneInput {
+  uint32_t size;
+  struct ClamberVec3 root;
+  struct ClamberVec3 mid;
+  struct ClamberVec3 end;
+  // `cross(mid - root, end - mid)` when it is bent. With zero it is taken from the pose.
+  struct ClamberVec3 hinge;
+  struct ClamberVec3 target;
+  // If `has_pole`, a point for the middle joint to aim at.
+  struct ClamberVec3 pole;
+  uint32_t has_pole;
+  // The last share of the limb's length over which it eases toward straight.
+  float softness;
+  // How much of the correction to take away, from 0 to 1.
+  float fade_out;
+} ClamberTwoBoneInput;
+
+typedef struct ClamberTwoBoneOutput {
+  uint32_t size;
+  // Multiply each bone's original rotation by these, on the left.
+  struct ClamberQuat upper;
+  struct ClamberQuat lower;
+  // Where the joints end up.
+  struct ClamberVec3 mid;
+  struct ClamberVec3 end;
+  uint32_t reached;
+} ClamberTwoBoneOutput;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+uint32_t clamber_character_size(void);
+
+// Sets up a character with its soles at `feet`, facing forward. The config is copied.
+ClamberStatus clamber_character_init(struct ClamberCharacter *character,
+                                     uint32_t size,
+                                     const struct ClamberConfig *config,
+                                     struct ClamberVec3 feet);
+
+// Advances by `dt` seconds. With zero it only gives the present pose.
+ClamberStatus clamber_character_update(struct ClamberCharacter *character,
+                                       const struct ClamberWorld *world,
+                                       const struct ClamberCharacterInput *input,
+                                       float dt,
+                                       struct ClamberCharacterOutput *output);
+
+// Puts the character at rest with its soles at `feet`, clear of the world and on any ground that is near.
+ClamberStatus clamber_character_teleport(struct ClamberCharacter *character,
+                                         const struct ClamberWorld *world,
+                                         struct ClamberVec3 feet,
+                                         struct ClamberVec3 facing,
+                                         struct ClamberCharacterOutput *output);
+
+// Drops any climb, and carries on from `body`.
+ClamberStatus clamber_character_place(struct ClamberCharacter *character,
+                                      const struct ClamberWorld *world,
+                                      struct ClamberBody body,
+                                      struct ClamberCharacterOutput *output);
+
+// Gives the body to the game. Updates do nothing until it is placed or teleported.
+ClamberStatus clamber_character_suspend(struct ClamberCharacter *character);
+
+// Swaps the settings while playing.
+ClamberStatus clamber_character_set_config(struct ClamberCharacter *character, const struct ClamberConfig *config);
+
+// Changes the direction opposite to gravity.
+ClamberStatus clamber_character_set_up(struct ClamberCharacter *character, struct ClamberVec3 up);
+
+// Sets stamina, from 0 to 1.
+ClamberStatus clamber_character_set_stamina(struct ClamberCharacter *character, float stamina);
+
+// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+ClamberStatus clamber_character_shift_origin(struct ClamberCharacter *character, struct ClamberVec3 offset);
+
+uint32_t clamber_climber_size(void);
+
+// Sets up a climber that leaves the body with you. Call it again to drop a climb, as for a teleport.
+ClamberStatus clamber_climber_init(struct ClamberClimber *climber, uint32_t size, const struct ClamberConfig *config);
+
+// Advances by `dt` seconds.
+ClamberStatus clamber_climber_update(struct ClamberClimber *climber,
+                                     const struct ClamberWorld *world,
+                                     const struct ClamberClimberInput *input,
+                                     float dt,
+                                     struct ClamberClimberOutput *output);
+
+// Swaps the settings while playing.
+ClamberStatus clamber_climber_set_config(struct ClamberClimber *climber, const struct ClamberConfig *config);
+
+// Sets stamina, from 0 to 1.
+ClamberStatus clamber_climber_set_stamina(struct ClamberClimber *climber, float stamina);
+
+// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+ClamberStatus clamber_climber_shift_origin(struct ClamberClimber *climber, struct ClamberVec3 offset);
+
+uint32_t clamber_config_size(void);
+
+// Sets up the defaults for a `ClamberAxes`, with every length in the host's units: 100 is centimetres.
+ClamberStatus clamber_config_init(struct ClamberConfig *config, uint32_t size, uint32_t axes, float units_per_metre);
+
+// Replaces a part of the settings with a `ClamberPreset`.
+ClamberStatus clamber_config_use_preset(struct ClamberConfig *config, uint32_t preset);
+
+// Changes the settings that a TOML text gives, all at once, such as `climb.entry.vault = "off"`.
+ClamberStatus clamber_config_load(struct ClamberConfig *config, const char *toml);
+
+// Sets one number or flag, such as "climb.wall.speed", in the host's units. A flag is on unless it is zero.
+ClamberStatus clamber_config_set(struct ClamberConfig *config, const char *name, float value);
+
+// Reads one number or flag.
+ClamberStatus clamber_config_get(const struct ClamberConfig *config, const char *name, float *value);
+
+uint32_t clamber_kit_size(void);
+
+// Sets up a run of the conformance kit, for an empty world.
+ClamberStatus clamber_kit_init(struct ClamberKit *kit, uint32_t size, const struct ClamberKitConfig *config);
+
+// This stage's order at `index`. Count up from 0 until its kind is NONE.
+ClamberStatus clamber_kit_order(const struct ClamberKit *kit, uint32_t index, struct ClamberOrder *order);
+
+// Questions the adapter, and goes on to the next stage. `is_done` is set to 1 after the last.
+ClamberStatus clamber_kit_check(struct ClamberKit *kit, const struct ClamberWorld *world, uint32_t *is_done);
+
+// Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 holds any.
+ClamberStatus clamber_kit_report(const struct ClamberKit *kit, uint32_t *passed, char *text, uint32_t capacity);
+
+// Zero unless `leg_count` is 2, 4, 6 or 8.
+uint32_t clamber_foot_ik_size(uint32_t leg_count);
+
+// Sets up a solver from an array of legs that stand flat on the floor, in the root's space.
+ClamberStatus clamber_foot_ik_init(struct ClamberFootIk *foot_ik,
+                                   uint32_t size,
+                                   const struct ClamberConfig *config,
+                                   const struct ClamberLeg *rest,
+                                   uint32_t leg_count);
+
+// Advances by `dt` seconds, and solves the legs. `feet` is an array with one for each leg.
+ClamberStatus clamber_foot_ik_update(struct ClamberFootIk *foot_ik,
+                                     const struct ClamberWorld *world,
+                                     const struct ClamberFootIkInput *input,
+                                     float dt,
+                                     struct ClamberFootIkOutput *output,
+                                     struct ClamberFoot *feet);
+
+// Swaps the settings while playing. The change blends in.
+ClamberStatus clamber_foot_ik_set_config(struct ClamberFootIk *foot_ik, const struct ClamberConfig *config);
+
+// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+ClamberStatus clamber_foot_ik_shift_origin(struct ClamberFootIk *foot_ik, struct ClamberVec3 offset);
+
+// An empty recording. Free it with `clamber_recording_free`.
+struct ClamberRecording *clamber_recording_new(void);
+
+// `clamber_character_update`, recorded.
+ClamberStatus clamber_recording_update(struct ClamberRecording *recording,
+                                       struct ClamberCharacter *character,
+                                       const struct ClamberWorld *world,
+                                       const struct ClamberCharacterInput *input,
+                                       float dt,
+                                       struct ClamberCharacterOutput *output);
+
+// Writes the recording to a file, whose path is UTF-8.
+ClamberStatus clamber_recording_save(const struct ClamberRecording *recording, const char *path);
+
+// It does nothing with null.
+void clamber_recording_free(struct ClamberRecording *recording);
+
+// Why this thread's last failed call failed, in UTF-8. It is never null, and lasts until the thread's next failure.
+const char *clamber_last_error(void);
+
+uint32_t clamber_turn_size(void);
+
+// Sets up a smoother that faces `forward`. Call it again to face another way at once.
+ClamberStatus clamber_turn_init(struct ClamberTurn *turn,
+                                uint32_t size,
+                                const struct ClamberConfig *config,
+                                struct ClamberVec3 forward);
+
+// Advances by `dt` seconds.
+ClamberStatus clamber_turn_update(struct ClamberTurn *turn,
+                                  const struct ClamberWorld *world,
+                                  const struct ClamberTurnInput *input,
+                                  float dt,
+                                  struct ClamberTurnOutput *output);
+
+// Swaps the settings while playing.
+ClamberStatus clamber_turn_set_config(struct ClamberTurn *turn, const struct ClamberConfig *config);
+
+ClamberStatus clamber_two_bone_solve(const struct ClamberTwoBoneInput *input, struct ClamberTwoBoneOutput *output);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* CLAMBER_H */

@@ -1,0 +1,316 @@
+//! The whole character.
+
+use crate::climber::{ClamberClimbOrders, ClamberClimbing};
+use crate::codes::{facing_from, gait_code, mode_code};
+use crate::config::{ClamberConfig, Config};
+use crate::memory::{Growable, Object, Slot, change, create, item, read, size_for};
+use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
+use crate::turn::ClamberTurning;
+use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberVec3};
+use crate::world::{Callbacks, ClamberWorld};
+use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error};
+
+const MAX_BEHAVIORS: usize = 63;
+
+/// A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
+#[derive(Debug)]
+pub struct ClamberCharacter;
+
+impl Object for Character {
+    const TAG: [u8; 8] = *b"clmbCHAR";
+}
+
+/// One move of the game's own, such as a dash. Others refer to it by its index.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberBehavior {
+    pub size: u32,
+    /// Which bit of the input's `triggers` starts it.
+    pub trigger: u8,
+    /// Whether it may start only by interrupting another.
+    pub only_follows: u8,
+    /// Whether landing, or taking hold of a wall, ends it.
+    pub ends_on_landing: u8,
+    pub forbids_moving: u8,
+    /// Bit `i` is set if it may interrupt the behaviour at index `i`.
+    pub predecessors: u64,
+    /// For this many seconds nothing can interrupt it.
+    pub exit_time: f32,
+    /// After this many seconds it ends. With zero it goes on.
+    pub duration: f32,
+    /// The motion it adds, per second, to the body's own right (x), up (y) and forward (z).
+    pub velocity: ClamberVec3,
+    /// Unless it is zero, the upward speed that the body is given at the start.
+    pub launch_speed: f32,
+    pub forbids_turning: u32,
+    pub forbids_climbing: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberCharacterInput {
+    pub size: u32,
+    /// Where to go off the wall, in world space. Length 1 is full speed.
+    pub movement: ClamberVec3,
+    /// Where the camera looks. Only strafing and aiming need it.
+    pub look: ClamberVec3,
+    /// A `ClamberFacing`.
+    pub facing: u32,
+    /// Held.
+    pub sprint: u8,
+    pub crouch: u8,
+    /// Set on the frame that jump is pressed. On a wall it leaps.
+    pub jump: u8,
+    /// Ends the running behaviour, if its exit time has passed.
+    pub stop_behavior: u8,
+    /// A change of velocity, and extra motion for this frame, off the wall.
+    pub impulse: ClamberVec3,
+    pub displacement: ClamberVec3,
+    pub climb: ClamberClimbOrders,
+    /// Up to 63. Pass the same behaviours every frame.
+    pub behavior_count: u32,
+    /// Bit `i` is set on the frame that trigger `i` fires.
+    pub triggers: u64,
+    pub behaviors: *const ClamberBehavior,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberCharacterOutput {
+    pub size: u32,
+    /// A `ClamberMode` and a `ClamberGait`.
+    pub mode: u32,
+    pub gait: u32,
+    pub body: ClamberBody,
+    /// Where to draw the character: at the soles.
+    pub root: ClamberPose,
+    /// Its level speed, and its velocity to its own right (x), up (y) and forward (z), relative to what carries it.
+    pub speed: f32,
+    pub local_velocity: ClamberVec3,
+    pub crouched: u32,
+    /// Whether `dt` was longer than the quarter of a second that is simulated.
+    pub dt_capped: u32,
+    pub turn: ClamberTurning,
+    pub events: ClamberEvents,
+    /// The running behaviour's index, or -1, and how long it has run.
+    pub behavior: i32,
+    pub behavior_elapsed: f32,
+    /// What it stands on, in mode GROUND.
+    pub ground_point: ClamberVec3,
+    pub ground_normal: ClamberVec3,
+    pub ground_tag: u32,
+    pub ground_surface: u64,
+    pub climb: ClamberClimbing,
+}
+
+// SAFETY: plain numbers and pointers, after a size.
+unsafe impl Growable for ClamberBehavior {}
+unsafe impl Growable for ClamberCharacterInput {}
+unsafe impl Growable for ClamberCharacterOutput {}
+
+impl From<ClamberBehavior> for Behavior {
+    fn from(given: ClamberBehavior) -> Self {
+        let (mut behavior, if_set) = (Self::new(given.trigger), |value: f32| (value != 0.0).then_some(value));
+        (behavior.predecessors, behavior.velocity) = (given.predecessors, given.velocity.into());
+        [behavior.exit_time, behavior.duration, behavior.launch_speed] =
+            [given.exit_time, given.duration, given.launch_speed].map(if_set);
+        behavior
+            .with_from_rest(given.only_follows == 0)
+            .with_ends_on_landing(given.ends_on_landing != 0)
+            .with_allows_moving(given.forbids_moving == 0)
+            .with_allows_turning(given.forbids_turning == 0)
+            .with_allows_climbing(given.forbids_climbing == 0)
+    }
+}
+
+impl ClamberCharacterInput {
+    fn orders(&self) -> Outcome<CharacterInput> {
+        let ((permissions, drive), climb) = (self.climb.rules()?, self.climb);
+        Ok(CharacterInput::default()
+            .with_movement(self.movement)
+            .with_wall_movement([climb.wall_movement.x, climb.wall_movement.y])
+            .with_look(self.look)
+            .with_facing(facing_from(self.facing)?)
+            .with_sprint(self.sprint != 0)
+            .with_crouch(self.crouch != 0)
+            .with_grab(climb.grab != 0)
+            .with_request(climb.request != 0)
+            .with_jump(self.jump != 0)
+            .with_jump_away(climb.jump_away != 0)
+            .with_let_go(climb.let_go != 0)
+            .with_impulse(self.impulse)
+            .with_displacement(self.displacement)
+            .with_drive(drive)
+            .with_permissions(permissions)
+            .with_triggers(self.triggers)
+            .with_stop_behavior(self.stop_behavior != 0))
+    }
+}
+
+impl ClamberCharacterOutput {
+    fn new(output: &CharacterOutput) -> Self {
+        Self {
+            size: 0,
+            mode: mode_code(output.mode),
+            gait: gait_code(output.gait),
+            body: output.body.into(),
+            root: output.root.into(),
+            speed: output.speed,
+            local_velocity: output.local_velocity.into(),
+            crouched: output.crouched.into(),
+            dt_capped: output.dt_capped.into(),
+            turn: ClamberTurning::new(&output.turn),
+            events: ClamberEvents::new(&output.events),
+            behavior: output.behavior.current.map_or(-1, i32::from),
+            behavior_elapsed: output.behavior.elapsed,
+            ground_point: output.ground.map(|ground| ground.point.into()).unwrap_or_default(),
+            ground_normal: output.ground.map(|ground| ground.normal.into()).unwrap_or_default(),
+            ground_tag: output.ground.map_or(0, |ground| ground.tag),
+            ground_surface: output.ground.map_or(0, |ground| ground.surface.0),
+            climb: ClamberClimbing::new(&output.climb),
+        }
+    }
+}
+
+/// Does something to a character that needs the world and gives an output.
+unsafe fn act(
+    character: *mut ClamberCharacter,
+    world: *const ClamberWorld,
+    output: *mut ClamberCharacterOutput,
+    work: impl FnOnce(&mut Character, &Callbacks) -> Result<CharacterOutput, Error>,
+) -> Outcome {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let slot = Slot::new("output", output)?;
+        let output =
+            change("character", character, |character| Callbacks::lend(world, |world| work(character, world)))?;
+        slot.fill(ClamberCharacterOutput::new(&output));
+    }
+    Ok(())
+}
+
+/// Reads the input, and has `step` make the update.
+pub(crate) unsafe fn update(
+    character: *mut ClamberCharacter,
+    world: *const ClamberWorld,
+    input: *const ClamberCharacterInput,
+    output: *mut ClamberCharacterOutput,
+    step: impl FnOnce(&mut Character, &Callbacks, &BehaviorTable, &CharacterInput) -> Result<CharacterOutput, Error>,
+) -> Outcome {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (input, mut behaviors) = (read("input", input)?, [Behavior::new(0); MAX_BEHAVIORS]);
+        let too_many = || bad_value(format_args!("`input.behavior_count` must be from 0 to {MAX_BEHAVIORS}"));
+        let behaviors = behaviors.get_mut(..input.behavior_count as usize).ok_or_else(too_many)?;
+        for (index, behavior) in behaviors.iter_mut().enumerate() {
+            *behavior = read("input.behaviors", item("input.behaviors", input.behaviors, index)?)?.into();
+        }
+        let (table, orders) = (BehaviorTable::new(behaviors)?, input.orders()?);
+        act(character, world, output, |character, world| step(character, world, &table, &orders))
+    }
+}
+
+unsafe fn edit(character: *mut ClamberCharacter, work: impl FnOnce(&mut Character) -> Result<(), Error>) -> Outcome {
+    // SAFETY: the caller's promise.
+    unsafe { change("character", character, work) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn clamber_character_size() -> u32 {
+    size_for::<Character>()
+}
+
+/// Sets up a character with its soles at `feet`, facing forward. The config is copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_init(
+    character: *mut ClamberCharacter,
+    size: u32,
+    config: *const ClamberConfig,
+    feet: ClamberVec3,
+) -> ClamberStatus {
+    guarded(|| unsafe { create("character", character, size, Character::new(Config::at(config)?.character, feet)?) })
+}
+
+/// Advances by `dt` seconds. With zero it only gives the present pose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_update(
+    character: *mut ClamberCharacter,
+    world: *const ClamberWorld,
+    input: *const ClamberCharacterInput,
+    dt: f32,
+    output: *mut ClamberCharacterOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        update(character, world, input, output, |character, world, table, input| {
+            character.update_with_behaviors(world, table, input, dt)
+        })
+    })
+}
+
+/// Puts the character at rest with its soles at `feet`, clear of the world and on any ground that is near.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_teleport(
+    character: *mut ClamberCharacter,
+    world: *const ClamberWorld,
+    feet: ClamberVec3,
+    facing: ClamberVec3,
+    output: *mut ClamberCharacterOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe { act(character, world, output, |character, world| character.teleport(world, feet, facing)) })
+}
+
+/// Drops any climb, and carries on from `body`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_place(
+    character: *mut ClamberCharacter,
+    world: *const ClamberWorld,
+    body: ClamberBody,
+    output: *mut ClamberCharacterOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe { act(character, world, output, |character, world| character.place(world, body.into())) })
+}
+
+/// Gives the body to the game. Updates do nothing until it is placed or teleported.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_suspend(character: *mut ClamberCharacter) -> ClamberStatus {
+    let suspend = |character: &mut Character| {
+        character.suspend();
+        Ok(())
+    };
+    guarded(|| unsafe { edit(character, suspend) })
+}
+
+/// Swaps the settings while playing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_set_config(
+    character: *mut ClamberCharacter,
+    config: *const ClamberConfig,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        Config::at(config).and_then(|config| edit(character, |character| character.set_config(config.character)))
+    })
+}
+
+/// Changes the direction opposite to gravity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_set_up(character: *mut ClamberCharacter, up: ClamberVec3) -> ClamberStatus {
+    guarded(|| unsafe { edit(character, |character| character.set_up(up)) })
+}
+
+/// Sets stamina, from 0 to 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_set_stamina(
+    character: *mut ClamberCharacter,
+    stamina: f32,
+) -> ClamberStatus {
+    guarded(|| unsafe { edit(character, |character| character.set_stamina(stamina)) })
+}
+
+/// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_shift_origin(
+    character: *mut ClamberCharacter,
+    offset: ClamberVec3,
+) -> ClamberStatus {
+    guarded(|| unsafe { edit(character, |character| character.shift_origin(offset)) })
+}

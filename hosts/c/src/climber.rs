@@ -1,0 +1,272 @@
+//! The climber alone, beside the engine's own walking.
+
+use crate::codes::{ClamberControl, ClamberForbid, move_code, phase_code, refusal_code};
+use crate::config::{ClamberConfig, Config};
+use crate::memory::{Growable, Object, Slot, change, create, read, size_for};
+use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
+use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberQuat, ClamberVec2, ClamberVec3};
+use crate::world::{Callbacks, ClamberWorld};
+use clamber::{Body, ClimbController, ClimbInput, ClimbOutput, Control, Drive, Error, LimbTarget, Permissions};
+
+/// A climber, in `clamber_climber_size()` bytes of the host's memory.
+#[derive(Debug)]
+pub struct ClamberClimber;
+
+impl Object for ClimbController {
+    const TAG: [u8; 8] = *b"clmbCLMB";
+}
+
+/// The orders about climbing that a character and a climber share. It never grows.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberClimbOrders {
+    /// The stick on a wall: x is right and y is up. Length 1 is full speed.
+    pub wall_movement: ClamberVec2,
+    /// Held to start a climb, mantle or vault at once.
+    pub request: u8,
+    /// Held to catch a ledge and hang from it.
+    pub grab: u8,
+    /// Set on the frame that jumping off the wall is pressed.
+    pub jump_away: u8,
+    /// Set on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
+    pub let_go: u8,
+    /// `ClamberForbid` bits for what the game does not allow this frame.
+    pub forbids: u32,
+    /// A `ClamberDrive`, and the clip's progress from 0 to 1 or its root motion.
+    pub drive: u32,
+    pub drive_progress: f32,
+    pub drive_displacement: ClamberVec3,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberClimberInput {
+    pub size: u32,
+    /// The body after your own walking this frame. It is ignored while the climber has the body.
+    pub body: ClamberBody,
+    /// The velocity that the player is asking for, whether or not a wall is stopping it.
+    pub wanted_velocity: ClamberVec3,
+    /// Set on the frame that leap is pressed.
+    pub leap: u32,
+    pub climb: ClamberClimbOrders,
+}
+
+/// Where one hand or foot goes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberLimbTarget {
+    /// The place for the palm or the tip of the toe, and the surface's normal there.
+    pub position: ClamberVec3,
+    pub normal: ClamberVec3,
+    /// The ways that the fingers or toes, and the elbow or knee, point.
+    pub pointing: ClamberVec3,
+    pub bend: ClamberVec3,
+    /// How much IK should apply, from 0 to 1.
+    pub weight: f32,
+    pub gripping: u32,
+}
+
+/// What to animate a climb from. It never grows.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberClimbing {
+    /// The surface being held, if `action` is not NONE.
+    pub surface: u64,
+    /// A `ClamberMove`.
+    pub action: u32,
+    /// A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
+    pub phase: u32,
+    pub progress: f32,
+    pub duration: f32,
+    /// Whether there is a point on an edge that the hands go to, and a place where the root ends up.
+    pub has_lip: u8,
+    pub has_landing: u8,
+    /// Whether the body is on a wall, and whether a hanging one has its feet on it.
+    pub is_climbing: u8,
+    pub braced: u8,
+    pub lip: ClamberVec3,
+    pub landing: ClamberPose,
+    /// On the wall: x is right and y is up.
+    pub wall_velocity: ClamberVec2,
+    /// Its direction for a blend space, from -180 to 180. It holds at rest.
+    pub direction_degrees: f32,
+    pub left_hand: ClamberLimbTarget,
+    pub right_hand: ClamberLimbTarget,
+    pub left_foot: ClamberLimbTarget,
+    pub right_foot: ClamberLimbTarget,
+    /// Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+    pub posture_weight: f32,
+    pub posture_rotation: ClamberQuat,
+    pub posture_offset: ClamberVec3,
+    /// From 1, rested, to 0.
+    pub stamina: f32,
+    /// A `ClamberRefusal`.
+    pub refusal: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberClimberOutput {
+    pub size: u32,
+    /// A `ClamberControl`.
+    pub control: u32,
+    pub body: ClamberBody,
+    /// Where to draw the character: at the soles.
+    pub root: ClamberPose,
+    pub events: ClamberEvents,
+    /// Whether `dt` was longer than the quarter of a second that is simulated.
+    pub dt_capped: u32,
+    pub climb: ClamberClimbing,
+}
+
+// SAFETY: plain numbers, after a size.
+unsafe impl Growable for ClamberClimberInput {}
+unsafe impl Growable for ClamberClimberOutput {}
+
+impl ClamberClimbOrders {
+    pub(crate) fn rules(&self) -> Outcome<(Permissions, Drive)> {
+        use ClamberForbid::{Climb, Hang, Mantle, Vault};
+        if self.forbids > 15 {
+            return Err(bad_value(format_args!("`input.climb.forbids` is {}, but must be from 0 to 15", self.forbids)));
+        }
+        let [climb, hang, mantle, vault] = [Climb, Hang, Mantle, Vault].map(|bit| self.forbids & bit as u32 == 0);
+        let drives =
+            [Drive::Time, Drive::Progress(self.drive_progress), Drive::Displacement(self.drive_displacement.into())];
+        let permissions =
+            Permissions::default().with_climb(climb).with_hang(hang).with_mantle(mantle).with_vault(vault);
+        Ok((permissions, choose("input.climb.drive", self.drive, &drives)?))
+    }
+}
+
+impl ClamberClimbing {
+    pub(crate) fn new(output: &ClimbOutput) -> Self {
+        let limb = |limb: LimbTarget| ClamberLimbTarget {
+            position: limb.position.into(),
+            normal: limb.normal.into(),
+            pointing: limb.pointing.into(),
+            bend: limb.bend.into(),
+            weight: limb.weight,
+            gripping: limb.gripping.into(),
+        };
+        let ([left_hand, right_hand], [left_foot, right_foot]) = (output.hands.map(limb), output.feet.map(limb));
+        let timed = output.traversal;
+        let (lip, landing) = (timed.and_then(|timed| timed.lip), timed.and_then(|timed| timed.landing));
+        Self {
+            surface: output.surface.unwrap_or_default().0,
+            action: move_code(output.action),
+            phase: phase_code(timed.map(|timed| timed.phase)),
+            progress: timed.map_or(0.0, |timed| timed.progress),
+            duration: timed.map_or(0.0, |timed| timed.duration),
+            has_lip: lip.is_some().into(),
+            has_landing: landing.is_some().into(),
+            is_climbing: output.is_climbing.into(),
+            braced: output.braced.into(),
+            lip: lip.unwrap_or_default().into(),
+            landing: landing.unwrap_or_default().into(),
+            wall_velocity: ClamberVec2 { x: output.wall_velocity.x, y: output.wall_velocity.y },
+            direction_degrees: output.direction_degrees,
+            left_hand,
+            right_hand,
+            left_foot,
+            right_foot,
+            posture_weight: output.posture.weight,
+            posture_rotation: output.posture.rotation.into(),
+            posture_offset: output.posture.offset.into(),
+            stamina: output.stamina,
+            refusal: refusal_code(output.refusal),
+        }
+    }
+}
+
+unsafe fn edit(climber: *mut ClamberClimber, work: impl FnOnce(&mut ClimbController) -> Result<(), Error>) -> Outcome {
+    // SAFETY: the caller's promise.
+    unsafe { change("climber", climber, work) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn clamber_climber_size() -> u32 {
+    size_for::<ClimbController>()
+}
+
+/// Sets up a climber that leaves the body with you. Call it again to drop a climb, as for a teleport.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_climber_init(
+    climber: *mut ClamberClimber,
+    size: u32,
+    config: *const ClamberConfig,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let config = Config::at(config)?.character;
+        create("climber", climber, size, ClimbController::new(config.body, config.climb)?)
+    })
+}
+
+/// Advances by `dt` seconds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_climber_update(
+    climber: *mut ClamberClimber,
+    world: *const ClamberWorld,
+    input: *const ClamberClimberInput,
+    dt: f32,
+    output: *mut ClamberClimberOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
+        let ((permissions, drive), climb) = (input.climb.rules()?, input.climb);
+        let orders = ClimbInput::default()
+            .with_wanted_velocity(input.wanted_velocity)
+            .with_wall_movement([climb.wall_movement.x, climb.wall_movement.y])
+            .with_request(climb.request != 0)
+            .with_grab(climb.grab != 0)
+            .with_leap(input.leap != 0)
+            .with_jump_away(climb.jump_away != 0)
+            .with_let_go(climb.let_go != 0)
+            .with_permissions(permissions)
+            .with_drive(drive);
+        let output = change("climber", climber, |climber: &mut ClimbController| {
+            let body = if climber.has_body() { Body::default() } else { input.body.into() };
+            Callbacks::lend(world, |world| climber.update(world, &orders.with_body(body), dt))
+        })?;
+        slot.fill(ClamberClimberOutput {
+            size: 0,
+            control: match output.control {
+                Control::Host => ClamberControl::Host,
+                Control::Climber => ClamberControl::Climber,
+                Control::HandBack => ClamberControl::HandBack,
+            } as u32,
+            body: output.body.into(),
+            root: output.root.into(),
+            events: ClamberEvents::new(&output.events),
+            dt_capped: output.dt_capped.into(),
+            climb: ClamberClimbing::new(&output),
+        });
+        Ok(())
+    })
+}
+
+/// Swaps the settings while playing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_climber_set_config(
+    climber: *mut ClamberClimber,
+    config: *const ClamberConfig,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let config = Config::at(config)?.character;
+        edit(climber, |climber| climber.set_config(config.body, config.climb))
+    })
+}
+
+/// Sets stamina, from 0 to 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_climber_set_stamina(climber: *mut ClamberClimber, stamina: f32) -> ClamberStatus {
+    guarded(|| unsafe { edit(climber, |climber| climber.set_stamina(stamina)) })
+}
+
+/// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_climber_shift_origin(
+    climber: *mut ClamberClimber,
+    offset: ClamberVec3,
+) -> ClamberStatus {
+    guarded(|| unsafe { edit(climber, |climber| climber.shift_origin(offset)) })
+}

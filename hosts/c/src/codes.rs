@@ -1,0 +1,269 @@
+//! Enums. Structs hold them as `u32`, so that a bad value from the host is an error. Their numbers never change.
+
+use crate::status::{Outcome, choose};
+use clamber::{Axes, Facing, Gait, Mode, Move, Phase, Refusal, ReleaseReason};
+
+/// Which way is up, forward and right. It also fixes the handedness.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberAxes {
+    /// Right-handed, +Y up, -Z forward: Godot.
+    YUp = 0,
+    /// Right-handed, +Z up, +Y forward: Blender.
+    ZUp = 1,
+    /// Left-handed, +Y up, +Z forward: Unity.
+    YUpLeftHanded = 2,
+    /// Left-handed, +Z up, +X forward: Unreal.
+    ZUpLeftHanded = 3,
+}
+
+/// Another set of numbers for a part of the config.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberPreset {
+    /// The well-known Unreal climbing recipe.
+    ClassicClimbing = 0,
+    /// The foot IK of Advanced Locomotion System V4.
+    AlsFeet = 1,
+}
+
+/// What a cast found.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberAnswer {
+    Clear = 0,
+    Hit = 1,
+    /// Only for a sweep: the capsule cuts something where it starts.
+    Overlap = 2,
+}
+
+/// Which part of the character is asking.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberPurpose {
+    Body = 0,
+    Foot = 1,
+    Hand = 2,
+}
+
+/// What the body turns to face.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberFacing {
+    Movement = 0,
+    /// Where the camera looks; at rest it waits, then turns in place.
+    Camera = 1,
+    /// Where the camera looks, always.
+    Aim = 2,
+}
+
+/// What moves the body along an attach, a mantle or a vault.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberDrive {
+    Time = 0,
+    Progress = 1,
+    Displacement = 2,
+}
+
+/// How much work to spend on feet.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberDetail {
+    Full = 0,
+    OneRay = 1,
+    Off = 2,
+}
+
+/// Who moves the body.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberControl {
+    /// Ignore the output's body.
+    Host = 0,
+    /// Apply it, and skip your own walking next frame.
+    Climber = 1,
+    /// Apply it, and walk on from there.
+    HandBack = 2,
+}
+
+/// What the character is doing, broadly.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberMode {
+    Ground = 0,
+    Air = 1,
+    Climb = 2,
+    Hang = 3,
+    Mantle = 4,
+    Vault = 5,
+    Host = 6,
+}
+
+/// Which clip fits on the ground.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberGait {
+    Idle = 0,
+    Walk = 1,
+    Run = 2,
+    Sprint = 3,
+}
+
+/// What the climber is doing.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberMove {
+    None = 0,
+    Attach = 1,
+    Climb = 2,
+    Leap = 3,
+    Catch = 4,
+    Hang = 5,
+    ClimbDown = 6,
+    LowMantle = 7,
+    HighMantle = 8,
+    TopOut = 9,
+    Vault = 10,
+}
+
+/// The stage of a timed move.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberPhase {
+    None = 0,
+    Approach = 1,
+    Cross = 2,
+    Land = 3,
+}
+
+/// Why the climber let go.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberRelease {
+    None = 0,
+    Finished = 1,
+    ReachedFloor = 2,
+    TooShallow = 3,
+    TooSteep = 4,
+    LetGo = 5,
+    JumpedAway = 6,
+    Forbidden = 7,
+    WallLost = 8,
+    SurfaceGone = 9,
+    Blocked = 10,
+    Exhausted = 11,
+}
+
+/// Why something that the input asked for did not happen.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberRefusal {
+    None = 0,
+    TooHigh = 1,
+    TooLow = 2,
+    TooSteep = 3,
+    TooShallow = 4,
+    TooThin = 5,
+    TooFast = 6,
+    NoHeadroom = 7,
+    Blocked = 8,
+    Unclimbable = 9,
+    NothingToHold = 10,
+    NotPermitted = 11,
+    Exhausted = 12,
+}
+
+/// What the conformance kit wants done.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberOrderKind {
+    /// There are no more orders in this stage.
+    None = 0,
+    AddBox = 1,
+    AddMesh = 2,
+    Move = 3,
+    Remove = 4,
+}
+
+/// What kind of collider a piece of the kit is.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberRole {
+    Fixed = 0,
+    Unclimbable = 1,
+    Kinematic = 2,
+    Sensor = 3,
+    OwnCollider = 4,
+}
+
+/// Bits for what a surface, or the game, does not allow. An unclimbable surface is CLIMB | HANG | MANTLE.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberForbid {
+    Climb = 1,
+    Hang = 2,
+    /// On a surface it rules out vaults too.
+    Mantle = 4,
+    /// Only for the game.
+    Vault = 8,
+    /// Only for a surface.
+    Stand = 16,
+}
+
+/// Bits for what happened.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberEvent {
+    Jumped = 1,
+    LeftGround = 2,
+    Landed = 4,
+    Crushed = 8,
+    Pivoted = 16,
+    TurnedInPlace = 32,
+    BehaviorEntered = 64,
+    BehaviorExited = 128,
+    Began = 256,
+    Released = 512,
+    Exhausted = 1024,
+}
+
+/// A function from a core enum to the number of the variant of the same name.
+macro_rules! code {
+    ($function:ident($from:ident) -> $to:ident { $($variant:ident)* }) => {
+        pub(crate) fn $function(value: impl Into<Option<$from>>) -> u32 {
+            match value.into() {
+                $(Some($from::$variant) => $to::$variant as u32,)*
+                _ => 0,
+            }
+        }
+    };
+}
+
+code!(mode_code(Mode) -> ClamberMode {
+    Ground Air Climb Hang Mantle Vault Host
+});
+code!(gait_code(Gait) -> ClamberGait {
+    Idle Walk Run Sprint
+});
+code!(move_code(Move) -> ClamberMove {
+    Attach Climb Leap Catch Hang ClimbDown LowMantle HighMantle TopOut Vault
+});
+code!(phase_code(Phase) -> ClamberPhase {
+    Approach Cross Land
+});
+code!(release_code(ReleaseReason) -> ClamberRelease {
+    Finished ReachedFloor TooShallow TooSteep LetGo JumpedAway Forbidden WallLost SurfaceGone Blocked Exhausted
+});
+code!(refusal_code(Refusal) -> ClamberRefusal {
+    TooHigh TooLow TooSteep TooShallow TooThin TooFast NoHeadroom Blocked Unclimbable NothingToHold NotPermitted
+    Exhausted
+});
+
+pub(crate) fn axes_from(code: u32) -> Outcome<Axes> {
+    choose("axes", code, &[Axes::Y_UP, Axes::Z_UP, Axes::Y_UP_LEFT_HANDED, Axes::Z_UP_LEFT_HANDED])
+}
+
+pub(crate) fn facing_from(code: u32) -> Outcome<Facing> {
+    choose("input.facing", code, &[Facing::Movement, Facing::Camera, Facing::Aim])
+}

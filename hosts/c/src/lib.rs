@@ -1,0 +1,29 @@
+//! A C ABI for clamber. `include/clamber.h` and `csharp/Native.cs` are generated from this crate.
+//!
+//! # Safety
+//!
+//! Every function checks its pointers for null, and may be given any alignment. Otherwise a pointer must be valid for
+//! as many bytes as its struct's `size`, or its `clamber_*_size` function, says, and text must end in a zero.
+//! Callbacks must not throw or jump out. One object must not be used by two threads at once.
+
+#![deny(unsafe_op_in_unsafe_fn)]
+#![allow(clippy::missing_safety_doc, reason = "the rules are the same for all, and stand above")]
+
+mod character;
+mod climber;
+mod codes;
+mod config;
+mod conformance;
+mod foot_ik;
+mod memory;
+mod recording;
+mod status;
+mod turn;
+mod two_bone;
+mod values;
+mod world;
+
+pub use {
+    character::*, climber::*, codes::*, config::*, conformance::*, foot_ik::*, recording::*, status::*, turn::*,
+    two_bone::*, values::*, world::*,
+};

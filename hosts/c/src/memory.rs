@@ -1,0 +1,148 @@
+//! Reading and writing the host's memory. Everything is copied in and out, so it may have any alignment, and a call that
+//! fails leaves it as it was.
+
+use crate::status::{ClamberStatus, Failure, Outcome, bad_value};
+use std::ffi::{CStr, c_char};
+
+/// A struct of plain numbers and pointers that starts with its size, as a `u32`.
+///
+/// Fields are only ever added at the end, where zero is their default.
+///
+/// # Safety
+///
+/// Any bytes must be a valid value, and `FIRST_SIZE` must be no more than the type's size.
+pub(crate) unsafe trait Growable: Copy {
+    /// Its size when it was first released. Write it out as a number when the struct grows.
+    const FIRST_SIZE: usize = size_of::<Self>();
+
+    fn zeroed() -> Self {
+        // SAFETY: any bytes are valid, and it starts with a `u32`.
+        unsafe {
+            let mut value: Self = std::mem::zeroed();
+            (&raw mut value).cast::<u32>().write(size_of::<Self>() as u32);
+            value
+        }
+    }
+}
+
+/// Rust state that lives in the host's memory, after a tag that says what it is.
+pub(crate) trait Object: Copy {
+    const TAG: [u8; 8];
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Tagged<T> {
+    tag: [u8; 8],
+    object: T,
+}
+
+pub(crate) fn not_null<T>(name: &str, pointer: *const T) -> Outcome {
+    if pointer.is_null() { Err(Failure(ClamberStatus::NullPointer, format!("`{name}` is null"))) } else { Ok(()) }
+}
+
+/// The size that the host's struct says it has.
+unsafe fn size_at<T: Growable>(name: &str, pointer: *const T) -> Outcome<usize> {
+    not_null(name, pointer)?;
+    // SAFETY: the caller's pointer is valid for at least its `size`.
+    let (size, known) = (unsafe { pointer.cast::<u32>().read_unaligned() } as usize, T::FIRST_SIZE..=size_of::<T>());
+    if known.contains(&size) {
+        return Ok(size);
+    }
+    let message = format!(
+        "`{name}.size` is {size}, but must be from {} to {}: set it to the struct's size",
+        known.start(),
+        known.end()
+    );
+    Err(Failure(ClamberStatus::BadSize, message))
+}
+
+pub(crate) unsafe fn read<T: Growable>(name: &str, pointer: *const T) -> Outcome<T> {
+    let mut value = T::zeroed();
+    // SAFETY: both are valid for that size, and any bytes are a valid value.
+    unsafe { (&raw mut value).cast::<u8>().copy_from_nonoverlapping(pointer.cast(), size_at(name, pointer)?) };
+    Ok(value)
+}
+
+/// The address of an item in an array of the host's, whose items may be of an older size.
+pub(crate) unsafe fn item<T: Growable>(name: &str, first: *const T, index: usize) -> Outcome<*mut T> {
+    // SAFETY: the caller's array has that many items.
+    Ok(unsafe { first.byte_add(index * size_at(name, first)?) }.cast_mut())
+}
+
+/// A struct of the host's that has been checked, and can be filled in.
+pub(crate) struct Slot<T> {
+    pointer: *mut T,
+    size: usize,
+}
+
+impl<T: Growable> Slot<T> {
+    pub unsafe fn new(name: &str, pointer: *mut T) -> Outcome<Self> {
+        // SAFETY: the caller's promise.
+        Ok(Self { pointer, size: unsafe { size_at(name, pointer)? } })
+    }
+
+    /// Writes all that the host has room for, but its `size`.
+    pub fn fill(&self, value: T) {
+        // SAFETY: `new` found both valid for `size` bytes, which is more than 4.
+        unsafe {
+            self.pointer
+                .cast::<u8>()
+                .add(4)
+                .copy_from_nonoverlapping((&raw const value).cast::<u8>().add(4), self.size - 4)
+        };
+    }
+}
+
+pub(crate) unsafe fn write<T>(name: &str, pointer: *mut T, value: T) -> Outcome {
+    // SAFETY: the caller's pointer is valid if it is not null.
+    not_null(name, pointer).map(|()| unsafe { pointer.write_unaligned(value) })
+}
+
+pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Outcome<&'a str> {
+    not_null(name, pointer)?;
+    // SAFETY: the caller's text ends in a zero.
+    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| bad_value(format_args!("`{name}` must be UTF-8")))
+}
+
+pub(crate) const fn size_for<T: Object>() -> u32 {
+    size_of::<Tagged<T>>() as u32
+}
+
+pub(crate) unsafe fn create<T: Object, Handle>(name: &str, memory: *mut Handle, size: u32, object: T) -> Outcome {
+    if size < size_for::<T>() {
+        return Err(Failure(
+            ClamberStatus::BadSize,
+            format!("`{name}` has {size} bytes, but needs {}", size_for::<T>()),
+        ));
+    }
+    // SAFETY: the caller's memory is as large as it says.
+    unsafe { write(name, memory.cast(), Tagged { tag: T::TAG, object }) }
+}
+
+pub(crate) unsafe fn holds<T: Object, Handle>(memory: *const Handle) -> bool {
+    // SAFETY: every object starts with a tag.
+    !memory.is_null() && unsafe { memory.cast::<[u8; 8]>().read() } == T::TAG
+}
+
+pub(crate) unsafe fn load<T: Object, Handle>(name: &str, memory: *const Handle) -> Outcome<T> {
+    not_null(name, memory)?;
+    // SAFETY: only `create` writes this tag, and it writes a whole `T` after it.
+    unsafe { holds::<T, _>(memory).then(|| memory.cast::<Tagged<T>>().read_unaligned().object) }.ok_or_else(|| {
+        Failure(ClamberStatus::NotInitialized, format!("`{name}` has not been set up by its init function"))
+    })
+}
+
+/// Works on a copy of an object, and writes it back if that went well.
+pub(crate) unsafe fn change<T: Object, Handle, R, E: Into<Failure>>(
+    name: &str,
+    memory: *mut Handle,
+    work: impl FnOnce(&mut T) -> Result<R, E>,
+) -> Outcome<R> {
+    // SAFETY: the caller's promise; `load` shows that the memory is large enough.
+    unsafe {
+        let mut object = load(name, memory)?;
+        let result = work(&mut object).map_err(Into::into)?;
+        create(name, memory, size_for::<T>(), object).map(|()| result)
+    }
+}

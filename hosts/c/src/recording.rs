@@ -1,0 +1,58 @@
+//! Recording a character's frames to a file, to send with a bug report.
+
+use crate::character::{ClamberCharacter, ClamberCharacterInput, ClamberCharacterOutput, update};
+use crate::memory::{not_null, text};
+use crate::status::{ClamberStatus, Failure, guarded};
+use crate::world::ClamberWorld;
+use clamber::replay::Recording;
+use std::ffi::c_char;
+
+/// A character's inputs, and all that the host told it. It grows, so unlike all else it is in the library's memory.
+#[derive(Debug)]
+pub struct ClamberRecording(Recording);
+
+/// An empty recording. Free it with `clamber_recording_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn clamber_recording_new() -> *mut ClamberRecording {
+    Box::into_raw(Box::new(ClamberRecording(Recording::new())))
+}
+
+/// `clamber_character_update`, recorded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_recording_update(
+    recording: *mut ClamberRecording,
+    character: *mut ClamberCharacter,
+    world: *const ClamberWorld,
+    input: *const ClamberCharacterInput,
+    dt: f32,
+    output: *mut ClamberCharacterOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        not_null("recording", recording)?;
+        update(character, world, input, output, |character, world, table, input| {
+            (*recording).0.update_with_behaviors(character, world, table, input, dt)
+        })
+    })
+}
+
+/// Writes the recording to a file, whose path is UTF-8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_recording_save(
+    recording: *const ClamberRecording,
+    path: *const c_char,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let path = not_null("recording", recording).and_then(|()| text("path", path))?;
+        std::fs::write(path, (*recording).0.to_bytes())
+            .map_err(|error| Failure(ClamberStatus::Io, format!("{path}: {error}")))
+    })
+}
+
+/// It does nothing with null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_recording_free(recording: *mut ClamberRecording) {
+    if !recording.is_null() {
+        // SAFETY: it came from `clamber_recording_new`.
+        drop(unsafe { Box::from_raw(recording) });
+    }
+}

@@ -1,0 +1,66 @@
+//! The analytic solve for a leg or an arm.
+
+use crate::memory::{Growable, Slot, read};
+use crate::status::{ClamberStatus, guarded};
+use crate::values::{ClamberQuat, ClamberVec3};
+use clamber::two_bone::{Goal, Limb, solve};
+
+/// A limb as animated, and where it should reach, all in one space.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberTwoBoneInput {
+    pub size: u32,
+    pub root: ClamberVec3,
+    pub mid: ClamberVec3,
+    pub end: ClamberVec3,
+    /// `cross(mid - root, end - mid)` when it is bent. With zero it is taken from the pose.
+    pub hinge: ClamberVec3,
+    pub target: ClamberVec3,
+    /// If `has_pole`, a point for the middle joint to aim at.
+    pub pole: ClamberVec3,
+    pub has_pole: u32,
+    /// The last share of the limb's length over which it eases toward straight.
+    pub softness: f32,
+    /// How much of the correction to take away, from 0 to 1.
+    pub fade_out: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberTwoBoneOutput {
+    pub size: u32,
+    /// Multiply each bone's original rotation by these, on the left.
+    pub upper: ClamberQuat,
+    pub lower: ClamberQuat,
+    /// Where the joints end up.
+    pub mid: ClamberVec3,
+    pub end: ClamberVec3,
+    pub reached: u32,
+}
+
+// SAFETY: plain numbers, after a size.
+unsafe impl Growable for ClamberTwoBoneInput {}
+unsafe impl Growable for ClamberTwoBoneOutput {}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_two_bone_solve(
+    input: *const ClamberTwoBoneInput,
+    output: *mut ClamberTwoBoneOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
+        let goal = Goal::new(input.target).with_pole((input.has_pole != 0).then_some(input.pole.into()));
+        let goal = goal.with_softness(input.softness).with_weight(1.0 - input.fade_out);
+        let solved = solve(&Limb::new(input.root, input.mid, input.end).with_hinge(input.hinge), &goal)?;
+        let (upper, lower, reached) = (solved.upper.into(), solved.lower.into(), solved.reached.into());
+        slot.fill(ClamberTwoBoneOutput {
+            size: 0,
+            upper,
+            lower,
+            mid: solved.mid.into(),
+            end: solved.end.into(),
+            reached,
+        });
+        Ok(())
+    })
+}

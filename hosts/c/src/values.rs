@@ -1,0 +1,163 @@
+//! Small values that other structs hold. These never grow.
+
+use crate::codes::{ClamberEvent, move_code, release_code};
+use clamber::{Body, Capsule, Event, Pose, Quat, Vec3};
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClamberVec2 {
+    pub x: f32,
+    pub y: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClamberVec3 {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+/// A unit quaternion. As an input, all zeros is no rotation.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClamberQuat {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+    pub w: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClamberPose {
+    pub position: ClamberVec3,
+    pub rotation: ClamberQuat,
+}
+
+/// A capsule in motion.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClamberBody {
+    /// The collider's centre and rotation.
+    pub pose: ClamberPose,
+    pub radius: f32,
+    /// From tip to tip.
+    pub height: f32,
+    /// The unit vector opposite to gravity.
+    pub up: ClamberVec3,
+    pub velocity: ClamberVec3,
+    /// The part of `velocity` that is owed to a moving surface.
+    pub carried_velocity: ClamberVec3,
+    /// 1 if it stands on the ground.
+    pub grounded: u32,
+}
+
+/// What happened during an update.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClamberEvents {
+    /// `ClamberEvent` bits.
+    pub happened: u32,
+    /// With BEGAN: bit `1 << move` is set for each `ClamberMove` that began.
+    pub began: u32,
+    /// With RELEASED: a `ClamberRelease`.
+    pub release: u32,
+    /// With LANDED: how fast the body was falling.
+    pub landing_speed: f32,
+    /// With PIVOTED or TURNED_IN_PLACE: the turn ahead, in radians, positive to the right.
+    pub turn_angle: f32,
+    /// With BEHAVIOR_ENTERED and BEHAVIOR_EXITED: the behaviour's index.
+    pub entered: u32,
+    pub exited: u32,
+}
+
+impl From<ClamberVec3> for Vec3 {
+    fn from(ClamberVec3 { x, y, z }: ClamberVec3) -> Self {
+        Self::new(x, y, z)
+    }
+}
+
+impl From<Vec3> for ClamberVec3 {
+    fn from(Vec3 { x, y, z }: Vec3) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<ClamberQuat> for Quat {
+    fn from(quat @ ClamberQuat { x, y, z, w }: ClamberQuat) -> Self {
+        if quat == ClamberQuat::default() { Self::IDENTITY } else { Self::from_xyzw(x, y, z, w) }
+    }
+}
+
+impl From<Quat> for ClamberQuat {
+    fn from(quat: Quat) -> Self {
+        let [x, y, z, w] = quat.to_array();
+        Self { x, y, z, w }
+    }
+}
+
+impl From<ClamberPose> for Pose {
+    fn from(pose: ClamberPose) -> Self {
+        Self::new(pose.position, pose.rotation)
+    }
+}
+
+impl From<Pose> for ClamberPose {
+    fn from(pose: Pose) -> Self {
+        Self { position: pose.position.into(), rotation: pose.rotation.into() }
+    }
+}
+
+impl From<ClamberBody> for Body {
+    fn from(body: ClamberBody) -> Self {
+        Self::default()
+            .with_pose(body.pose.into())
+            .with_capsule(Capsule::new(body.radius, body.height))
+            .with_up(body.up)
+            .with_velocity(body.velocity)
+            .with_carried_velocity(body.carried_velocity)
+            .with_grounded(body.grounded != 0)
+    }
+}
+
+impl From<Body> for ClamberBody {
+    fn from(body: Body) -> Self {
+        Self {
+            pose: body.pose.into(),
+            radius: body.capsule.radius,
+            height: body.capsule.height,
+            up: body.up.into(),
+            velocity: body.velocity.into(),
+            carried_velocity: body.carried_velocity.into(),
+            grounded: body.grounded.into(),
+        }
+    }
+}
+
+impl ClamberEvents {
+    pub(crate) fn new(events: &[Event]) -> Self {
+        let mut all = Self::default();
+        for &event in events {
+            let mut with = |kind: ClamberEvent, detail: &dyn Fn(&mut Self)| {
+                all.happened |= kind as u32;
+                detail(&mut all);
+            };
+            match event {
+                Event::Jumped => with(ClamberEvent::Jumped, &|_| {}),
+                Event::LeftGround => with(ClamberEvent::LeftGround, &|_| {}),
+                Event::Landed { speed, .. } => with(ClamberEvent::Landed, &|all| all.landing_speed = speed),
+                Event::Crushed => with(ClamberEvent::Crushed, &|_| {}),
+                Event::Pivoted { angle, .. } => with(ClamberEvent::Pivoted, &|all| all.turn_angle = angle),
+                Event::TurnedInPlace { angle, .. } => with(ClamberEvent::TurnedInPlace, &|all| all.turn_angle = angle),
+                Event::BehaviorEntered(index) => with(ClamberEvent::BehaviorEntered, &|all| all.entered = index.into()),
+                Event::BehaviorExited(index) => with(ClamberEvent::BehaviorExited, &|all| all.exited = index.into()),
+                Event::Began(kind) => with(ClamberEvent::Began, &|all| all.began |= 1 << move_code(Some(kind))),
+                Event::Released(reason) => with(ClamberEvent::Released, &|all| all.release = release_code(reason)),
+                Event::Exhausted => with(ClamberEvent::Exhausted, &|_| {}),
+                _ => {}
+            }
+        }
+        all
+    }
+}

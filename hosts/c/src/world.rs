@@ -1,0 +1,185 @@
+//! The host's callbacks, as the core's `SpatialQuery`.
+
+use crate::codes::{ClamberAnswer, ClamberForbid, ClamberPurpose};
+use crate::memory::{Growable, read};
+use crate::status::{ClamberStatus, Failure, Outcome};
+use crate::values::{ClamberPose, ClamberVec3};
+use clamber::{Allows, CapsuleSweep, Hit, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use std::cell::Cell;
+use std::ffi::c_void;
+
+/// A ray or a moving capsule, in world space.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberCast {
+    pub size: u32,
+    /// A `ClamberPurpose`.
+    pub purpose: u32,
+    /// The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's origin.
+    pub a: ClamberVec3,
+    pub b: ClamberVec3,
+    /// Zero for a ray.
+    pub radius: f32,
+    /// A unit vector.
+    pub direction: ClamberVec3,
+    /// For a sweep, zero asks whether the capsule fits.
+    pub max_distance: f32,
+}
+
+/// What a cast met. The library zeroes it, and the callback fills it in.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberHit {
+    pub size: u32,
+    /// For a hit, how far the cast went: a length, not a fraction. For an overlap, its depth.
+    pub distance: f32,
+    /// On the surface. An overlap needs none.
+    pub point: ClamberVec3,
+    /// A unit vector that points back at the caster.
+    pub normal: ClamberVec3,
+    /// Names one rigid piece. It is stable, and never reused.
+    pub surface: u64,
+    /// `ClamberForbid` bits.
+    pub forbids: u32,
+    /// Anything the game likes. It comes back in outputs.
+    pub tag: u32,
+}
+
+/// Where a surface is at the end of this step, and how it moves.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberSurface {
+    pub size: u32,
+    pub pose: ClamberPose,
+    /// Of the pose's origin.
+    pub linear_velocity: ClamberVec3,
+    /// In radians a second, such that a point's velocity is `linear + cross(angular, point - origin)`.
+    pub angular_velocity: ClamberVec3,
+    /// How fast its skin runs while its pose stays put.
+    pub conveyor_velocity: ClamberVec3,
+}
+
+/// The host's collision world. The callbacks are called only during a call that was given it, on that thread.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberWorld {
+    pub size: u32,
+    /// Passed to each callback.
+    pub user: *mut c_void,
+    /// Returns a `ClamberAnswer`: CLEAR or HIT.
+    pub cast_ray:
+        Option<unsafe extern "C" fn(user: *mut c_void, cast: *const ClamberCast, hit: *mut ClamberHit) -> u32>,
+    /// Returns a `ClamberAnswer`.
+    pub sweep_capsule:
+        Option<unsafe extern "C" fn(user: *mut c_void, cast: *const ClamberCast, hit: *mut ClamberHit) -> u32>,
+    /// Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
+    pub surface: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, surface: *mut ClamberSurface) -> u32>,
+}
+
+// SAFETY: plain numbers and pointers, after a size.
+unsafe impl Growable for ClamberHit {}
+unsafe impl Growable for ClamberSurface {}
+unsafe impl Growable for ClamberWorld {}
+
+pub(crate) struct Callbacks {
+    world: ClamberWorld,
+    /// The first callback that returned something it may not, and what.
+    misbehaved: Cell<Option<(&'static str, u32)>>,
+}
+
+impl Callbacks {
+    /// Lends the host's world to `work`.
+    pub unsafe fn lend<T>(
+        world: *const ClamberWorld,
+        work: impl FnOnce(&Self) -> Result<T, clamber::Error>,
+    ) -> Outcome<T> {
+        // SAFETY: the caller's promise.
+        let world = unsafe { read("world", world)? };
+        if world.cast_ray.is_none() || world.sweep_capsule.is_none() {
+            return Err(Failure(
+                ClamberStatus::NullPointer,
+                "`world.cast_ray` or `world.sweep_capsule` is null".into(),
+            ));
+        }
+        let callbacks = Self { world, misbehaved: Cell::new(None) };
+        let result = work(&callbacks);
+        match callbacks.misbehaved.get() {
+            Some((name, value)) => {
+                Err(Failure(ClamberStatus::BadAnswer, format!("`world.{name}` returned {value}, which it may not")))
+            }
+            None => Ok(result?),
+        }
+    }
+
+    fn refuse(&self, callback: &'static str, value: u32) {
+        self.misbehaved.set(self.misbehaved.get().or(Some((callback, value))));
+    }
+
+    fn ask(&self, cast: &CapsuleSweep, is_ray: bool) -> Sweep {
+        let purpose = match cast.purpose {
+            Purpose::Foot => ClamberPurpose::Foot,
+            Purpose::Hand => ClamberPurpose::Hand,
+            _ => ClamberPurpose::Body,
+        };
+        let question = ClamberCast {
+            size: size_of::<ClamberCast>() as u32,
+            purpose: purpose as u32,
+            a: cast.a.into(),
+            b: cast.b.into(),
+            radius: cast.radius,
+            direction: cast.direction.into(),
+            max_distance: cast.max_distance,
+        };
+        let (name, callback) =
+            if is_ray { ("cast_ray", self.world.cast_ray) } else { ("sweep_capsule", self.world.sweep_capsule) };
+        let mut hit = ClamberHit::zeroed();
+        // SAFETY: the host's callback takes these.
+        match callback.map_or(0, |callback| unsafe { callback(self.world.user, &question, &mut hit) }) {
+            answer if answer == ClamberAnswer::Clear as u32 => Sweep::Clear,
+            answer if answer == ClamberAnswer::Hit as u32 => {
+                let found = Hit::new(hit.distance, hit.point, hit.normal, SurfaceId(hit.surface));
+                Sweep::Hit(found.with_allows(allows(hit.forbids)).with_tag(hit.tag))
+            }
+            answer if answer == ClamberAnswer::Overlap as u32 && !is_ray => {
+                Sweep::Overlap(Overlap::new(hit.normal, hit.distance, SurfaceId(hit.surface)))
+            }
+            answer => {
+                self.refuse(name, answer);
+                Sweep::Clear
+            }
+        }
+    }
+}
+
+fn allows(forbids: u32) -> Allows {
+    use ClamberForbid::{Climb, Hang, Mantle, Stand};
+    let bits = [(Climb, Allows::CLIMB), (Hang, Allows::GRAB), (Mantle, Allows::MANTLE), (Stand, Allows::STAND)];
+    bits.into_iter()
+        .filter(|&(bit, _)| forbids & bit as u32 != 0)
+        .fold(Allows::EVERYTHING, |all, (_, one)| all.without(one))
+}
+
+impl SpatialQuery for Callbacks {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        let thin = CapsuleSweep::new(cast.origin, cast.origin, 0.0, cast.direction, cast.max_distance);
+        self.ask(&thin.with_purpose(cast.purpose), true).hit()
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        self.ask(cast, false)
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        let (Some(callback), mut found) = (self.world.surface, ClamberSurface::zeroed()) else {
+            return Some(Surface::FIXED);
+        };
+        // SAFETY: the host's callback takes these.
+        let exists = unsafe { callback(self.world.user, id.0, &mut found) };
+        if exists > 1 {
+            self.refuse("surface", exists);
+        }
+        let surface = Surface::new(found.pose.into()).with_conveyor_velocity(found.conveyor_velocity);
+        (exists == 1)
+            .then(|| surface.with_linear_velocity(found.linear_velocity).with_angular_velocity(found.angular_velocity))
+    }
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Tests the C ABI from Rust, from C++ on Bullet with the static library, and from C# with the shared one.
+# It needs g++, pkg-config, and Debian's libbullet-dev, mono-mcs, mono-runtime and libmono-system-numerics4.0-cil.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+built=$(realpath -m "${CARGO_TARGET_DIR:-target}/debug")
+work=$built/c-hosts
+mkdir -p "$work"
+
+cargo test -p clamber-c
+cargo build -p clamber-c
+gcc -std=c99 -Wall -Wextra -Werror -pedantic -fsyntax-only -x c hosts/c/include/clamber.h
+
+read -ra bullet_flags <<<"$(pkg-config --cflags bullet-float64 | sed 's/-I/-isystem /g')"
+read -ra bullet_libraries <<<"$(pkg-config --libs bullet-float64)"
+g++ -std=c++17 -O1 -Wall -Wextra -Werror -Ihosts/c/include "${bullet_flags[@]}" hosts/c/bullet/*.cpp \
+    "$built/libclamber_c.a" "${bullet_libraries[@]}" -lpthread -ldl -o "$work/bullet"
+"$work/bullet" "$work/bullet.clamber"
+# What Bullet answered plays back with no Bullet.
+cargo run --quiet --example simulate -- --replay "$work/bullet.clamber" | grep 'Began(TopOut)'
+
+mcs -unsafe -warnaserror -r:System.Numerics hosts/c/csharp/*.cs -out:"$work/test.exe"
+LD_LIBRARY_PATH=$built mono "$work/test.exe"

@@ -1,0 +1,218 @@
+//! Wrong calls get a status and a message, and change nothing.
+
+use clamber_c::ClamberStatus::{BadAnswer, BadSize, BadValue, NotInitialized, NullPointer, Ok};
+use clamber_c::*;
+use std::ffi::{CStr, c_void};
+use std::ptr::{null, null_mut};
+
+fn sized<T>() -> T {
+    let mut value: T = unsafe { std::mem::zeroed() };
+    unsafe { (&raw mut value).cast::<u32>().write(size_of::<T>() as u32) };
+    value
+}
+
+/// Off by a byte from any alignment.
+struct Memory(Vec<u8>);
+
+impl Memory {
+    fn new(size: u32) -> Self {
+        Self(vec![0; size as usize + 1])
+    }
+
+    fn at<T>(&mut self) -> *mut T {
+        self.0[1..].as_mut_ptr().cast()
+    }
+}
+
+#[track_caller]
+fn assert_fails(status: ClamberStatus, expected: ClamberStatus, words: &str) {
+    let message = unsafe { CStr::from_ptr(clamber_last_error()) }.to_string_lossy();
+    assert!(status == expected && message.contains(words), "{status:?}: {message}");
+}
+
+/// Gives the answer that `user` holds, at a distance that is not a number.
+unsafe extern "C" fn answer(user: *mut c_void, _: *const ClamberCast, hit: *mut ClamberHit) -> u32 {
+    unsafe { (*hit).distance = f32::NAN };
+    user as u32
+}
+
+fn world(answering: usize) -> ClamberWorld {
+    ClamberWorld { user: answering as *mut c_void, cast_ray: Some(answer), sweep_capsule: Some(answer), ..sized() }
+}
+
+fn config(units_per_metre: f32) -> Memory {
+    let mut config = Memory::new(clamber_config_size());
+    assert_eq!(unsafe { clamber_config_init(config.at(), clamber_config_size(), 0, units_per_metre) }, Ok);
+    config
+}
+
+fn character() -> Memory {
+    let (mut character, size) = (Memory::new(clamber_character_size()), clamber_character_size());
+    assert_eq!(unsafe { clamber_character_init(character.at(), size, config(1.0).at(), ClamberVec3::default()) }, Ok);
+    character
+}
+
+#[test]
+fn a_bad_update_says_why_and_leaves_the_character_as_it_was() {
+    let (mut character, mut output, input) = (character(), sized(), sized::<ClamberCharacterInput>());
+    let (before, mut config) = (character.0.clone(), config(1.0));
+    let mut update = |world: ClamberWorld, input: ClamberCharacterInput, dt| unsafe {
+        clamber_character_update(character.at(), &world, &input, dt, &mut output)
+    };
+    assert_fails(update(world(0), input, -1.0), BadValue, "`dt` is -1");
+    assert_fails(update(world(0), ClamberCharacterInput { size: 0, ..input }, 0.1), BadSize, "`input.size` is 0");
+    assert_fails(update(world(0), ClamberCharacterInput { size: 9999, ..input }, 0.1), BadSize, "9999");
+    assert_fails(
+        update(world(0), ClamberCharacterInput { facing: 3, ..input }, 0.1),
+        BadValue,
+        "`input.facing` is 3, but must be from 0 to 2",
+    );
+    assert_fails(update(world(0), ClamberCharacterInput { behavior_count: 1, ..input }, 0.1), NullPointer, "behaviors");
+    assert_fails(update(world(0), ClamberCharacterInput { behavior_count: 64, ..input }, 0.1), BadValue, "0 to 63");
+    let climb = ClamberClimbOrders { drive: 7, ..input.climb };
+    assert_fails(update(world(0), ClamberCharacterInput { climb, ..input }, 0.1), BadValue, "drive");
+    assert_fails(update(ClamberWorld { cast_ray: None, ..world(0) }, input, 0.1), NullPointer, "cast_ray");
+    assert_fails(update(world(9), input, 0.1), BadAnswer, "`world.sweep_capsule` returned 9");
+    assert_fails(update(world(1), input, 0.1), BadAnswer, "hit.distance");
+    unsafe {
+        assert_fails(
+            clamber_character_update(character.at(), &world(0), &input, 0.1, null_mut()),
+            NullPointer,
+            "`output`",
+        );
+        assert_fails(
+            clamber_character_update(character.at(), null(), &input, 0.1, &mut output),
+            NullPointer,
+            "`world`",
+        );
+        assert_fails(
+            clamber_character_update(config.at(), &world(0), &input, 0.1, &mut output),
+            NotInitialized,
+            "`character`",
+        );
+        assert_fails(
+            clamber_character_init(character.at(), 16, config.at(), ClamberVec3::default()),
+            BadSize,
+            "has 16 bytes",
+        );
+    }
+    assert!(character.0 == before);
+}
+
+#[test]
+fn every_function_refuses_null() {
+    let (zero, [a, b]) = (ClamberVec3::default(), [0, 2]);
+    let statuses = unsafe {
+        [
+            clamber_config_init(null_mut(), 9999, a, 1.0),
+            clamber_config_use_preset(null_mut(), a),
+            clamber_config_load(null_mut(), null()),
+            clamber_config_set(null_mut(), null(), 0.0),
+            clamber_config_get(null(), null(), null_mut()),
+            clamber_character_init(null_mut(), 9999, null(), zero),
+            clamber_character_update(null_mut(), null(), null(), 0.1, null_mut()),
+            clamber_character_teleport(null_mut(), null(), zero, zero, null_mut()),
+            clamber_character_place(null_mut(), null(), ClamberBody::default(), null_mut()),
+            clamber_character_suspend(null_mut()),
+            clamber_character_set_config(null_mut(), null()),
+            clamber_character_set_up(null_mut(), zero),
+            clamber_character_set_stamina(null_mut(), 1.0),
+            clamber_character_shift_origin(null_mut(), zero),
+            clamber_climber_init(null_mut(), 9999, null()),
+            clamber_climber_update(null_mut(), null(), null(), 0.1, null_mut()),
+            clamber_climber_set_config(null_mut(), null()),
+            clamber_climber_set_stamina(null_mut(), 1.0),
+            clamber_climber_shift_origin(null_mut(), zero),
+            clamber_turn_init(null_mut(), 9999, null(), zero),
+            clamber_turn_update(null_mut(), null(), null(), 0.1, null_mut()),
+            clamber_turn_set_config(null_mut(), null()),
+            clamber_foot_ik_init(null_mut(), 9999, config(1.0).at(), null(), b),
+            clamber_foot_ik_update(null_mut(), null(), &sized(), 0.1, &mut sized(), null_mut()),
+            clamber_foot_ik_set_config(null_mut(), null()),
+            clamber_foot_ik_shift_origin(null_mut(), zero),
+            clamber_two_bone_solve(null(), null_mut()),
+            clamber_kit_init(null_mut(), 9999, null()),
+            clamber_kit_order(null(), a, null_mut()),
+            clamber_kit_check(null_mut(), null(), null_mut()),
+            clamber_kit_report(null(), null_mut(), null_mut(), 9),
+            clamber_recording_update(null_mut(), null_mut(), null(), null(), 0.1, null_mut()),
+            clamber_recording_save(null(), null()),
+        ]
+    };
+    assert_eq!(statuses, [NullPointer; 33]);
+    assert_eq!(statuses.len(), include_str!("../include/clamber.h").matches("ClamberStatus clamber_").count());
+}
+
+#[test]
+fn settings_are_set_by_name_in_the_hosts_units() {
+    let (mut config, mut value) = (config(100.0), 0.0);
+    let config = config.at();
+    let mut get =
+        |name: &CStr| (unsafe { clamber_config_get(config, name.as_ptr(), &mut value) } == Ok).then_some(value);
+    let set = |name: &CStr, value: f32| unsafe { clamber_config_set(config, name.as_ptr(), value) };
+    let load = |text: &CStr| unsafe { clamber_config_load(config, text.as_ptr()) };
+    assert_eq!(
+        [set(c"mover.run_speed", 550.0), set(c"foot_ik.locking", 0.0), set(c"climb.ledge.vault_time", 0.5)],
+        [Ok; 3]
+    );
+    assert_eq!(load(c"climb.entry.vault = 'off'\n[body.capsule]\nradius = 34"), Ok);
+    assert_fails(set(c"mover.run_sped", 1.0), BadValue, "unknown field `run_sped`");
+    assert_fails(set(c"mover.run_speed", -1.0), BadValue, "`mover.run_speed` is -1, but must be from 0");
+    assert_fails(set(c"mover.run_speed", f32::NAN), BadValue, "run_speed");
+    assert_fails(load(c"climb.entry.vault = 'never'"), BadValue, "`climb.entry.vault`");
+    assert_fails(load(c"foot_ik.locking = true\nmover = 3"), BadValue, "mover");
+    let names = [
+        c"mover.run_speed",
+        c"foot_ik.locking",
+        c"climb.ledge.vault_time",
+        c"body.capsule.radius",
+        c"body.capsule.height",
+        c"body",
+    ];
+    assert_eq!(names.map(&mut get), [Some(550.0), Some(0.0), Some(0.5), Some(34.0), Some(180.0), None]);
+    assert_eq!(unsafe { clamber_config_use_preset(config, ClamberPreset::AlsFeet as u32) }, Ok);
+    assert_eq!(get(c"foot_ik.probe_above"), Some(50.0));
+}
+
+#[test]
+fn a_behaviour_dashes_and_a_copy_of_the_bytes_rolls_it_back() {
+    let dash = ClamberBehavior { duration: 0.1, velocity: ClamberVec3 { x: 0.0, y: 0.0, z: 10.0 }, ..sized() };
+    let input = ClamberCharacterInput { behaviors: &dash, behavior_count: 1, triggers: 1, ..sized() };
+    let (mut character, mut output) = (character(), sized::<ClamberCharacterOutput>());
+    let mut copy = Memory(character.0.clone());
+    for memory in [character.at(), copy.at()] {
+        assert_eq!(unsafe { clamber_character_update(memory, &world(0), &input, 0.2, &mut output) }, Ok);
+        assert!(
+            (output.root.position.z + 1.0).abs() < 1e-4
+                && output.events.happened & ClamberEvent::BehaviorEntered as u32 != 0
+        );
+    }
+}
+
+/// A released struct may only grow at its end, past any padding. One that does must keep its old size as `FIRST_SIZE`.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn released_structs_keep_their_sizes() {
+    let sizes = [
+        size_of::<ClamberCast>(),
+        size_of::<ClamberHit>(),
+        size_of::<ClamberSurface>(),
+        size_of::<ClamberWorld>(),
+        size_of::<ClamberBehavior>(),
+        size_of::<ClamberCharacterInput>(),
+        size_of::<ClamberCharacterOutput>(),
+        size_of::<ClamberClimberInput>(),
+        size_of::<ClamberClimberOutput>(),
+        size_of::<ClamberTurnInput>(),
+        size_of::<ClamberTurnOutput>(),
+        size_of::<ClamberLeg>(),
+        size_of::<ClamberFootIkInput>(),
+        size_of::<ClamberFoot>(),
+        size_of::<ClamberFootIkOutput>(),
+        size_of::<ClamberTwoBoneInput>(),
+        size_of::<ClamberTwoBoneOutput>(),
+        size_of::<ClamberKitConfig>(),
+        size_of::<ClamberOrder>(),
+    ];
+    assert_eq!(sizes, [52, 48, 68, 40, 48, 120, 584, 132, 488, 64, 80, 96, 48, 128, 48, 88, 64, 16, 156]);
+}

@@ -1,0 +1,145 @@
+//! Runs clamber's controllers on the rapier world that a game already has.
+//!
+//! It uses rapier's broad phase and filters, with clamber's exact casts. Step rapier, and then the characters:
+//!
+//! ```
+//! use clamber::{Character, CharacterConfig, CharacterInput, Mode, Vec3};
+//! use clamber_rapier::RapierQuery;
+//! use rapier3d::prelude::*;
+//!
+//! let mut physics = PhysicsWorld::new();
+//! physics.insert_collider(ColliderBuilder::cuboid(20.0, 0.5, 20.0).translation(Vec3::NEG_Y * 0.5), None);
+//! physics.insert_collider(ColliderBuilder::cuboid(3.0, 4.0, 1.0).translation(Vec3::NEG_Z * 3.0), None);
+//! let (own_body, _) = physics.insert(RigidBodyBuilder::kinematic_position_based(), ColliderBuilder::capsule_y(0.6, 0.3));
+//! let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO)?;
+//! let input = CharacterInput::default().with_movement(Vec3::NEG_Z).with_wall_movement([0.0, 1.0]);
+//!
+//! for _ in 0..90 {
+//!     physics.step();
+//!     let world = RapierQuery::new(physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(own_body)));
+//!     let body = character.update(&world, &input, physics.integration_parameters.dt)?.body;
+//!     world.contacts().push_bodies(&mut physics.bodies, input.movement * 4.0, 80.0);
+//!     physics.bodies[own_body].set_next_kinematic_position(Pose::from_parts(body.pose.position, body.pose.rotation));
+//! }
+//! assert_eq!(character.output().mode, Mode::Climb);
+//! # Ok::<(), clamber::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+mod contacts;
+
+pub use contacts::{Contact, Contacts};
+pub use {clamber, rapier3d};
+
+use clamber::sweep::Beam;
+use clamber::{Allows, CapsuleSweep, Hit, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use clamber::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
+use std::cell::RefCell;
+
+/// A rapier world, as one character meets it. It is cheap, so make one for each character in each step.
+///
+/// Exclude the character's own body in the pipeline's filter. Sensors and disabled colliders are always skipped.
+/// Kinematic and dynamic bodies are moving surfaces.
+pub struct RapierQuery<'a> {
+    pipeline: QueryPipeline<'a>,
+    allows: Option<&'a dyn Fn(ColliderHandle, &Collider) -> Allows>,
+    contacts: RefCell<Contacts>,
+}
+
+impl<'a> RapierQuery<'a> {
+    /// A world in which every surface allows everything.
+    pub fn new(pipeline: QueryPipeline<'a>) -> Self {
+        Self { pipeline, allows: None, contacts: RefCell::default() }
+    }
+
+    /// Sets the hook that says what a collider allows. [`Allows::STAND`] alone makes it unclimbable.
+    #[must_use]
+    pub fn with_allows(self, allows: &'a dyn Fn(ColliderHandle, &Collider) -> Allows) -> Self {
+        Self { allows: Some(allows), ..self }
+    }
+
+    /// What the character has walked or fallen into, in the updates that were given this world.
+    pub fn contacts(self) -> Contacts {
+        self.contacts.into_inner()
+    }
+
+    #[inline]
+    fn blocker(&self, index: u32) -> Option<(&Collider, Pose, SurfaceId)> {
+        let QueryPipeline { bodies, colliders, filter, .. } = &self.pipeline;
+        let (collider, handle) = colliders.get_unknown_gen(index)?;
+        let blocks = !collider.is_sensor() && collider.is_enabled() && filter.test(bodies, handle, collider);
+        blocks.then(|| (collider, pose_of(collider), surface_id(handle)))
+    }
+
+    fn label(&self, hit: Hit) -> Hit {
+        let handle = collider_handle(hit.surface);
+        let allows = self.allows.and_then(|allows| Some(allows(handle, self.pipeline.colliders.get(handle)?)));
+        hit.with_allows(allows.unwrap_or_default())
+    }
+}
+
+/// The id that a collider has in clamber's outputs.
+pub fn surface_id(collider: ColliderHandle) -> SurfaceId {
+    let (index, generation) = collider.into_raw_parts();
+    SurfaceId(u64::from(generation) << 32 | u64::from(index))
+}
+
+/// The collider that an id in clamber's outputs stands for.
+pub fn collider_handle(id: SurfaceId) -> ColliderHandle {
+    ColliderHandle::from_raw_parts(id.0 as u32, (id.0 >> 32) as u32)
+}
+
+fn pose_of(collider: &Collider) -> Pose {
+    Pose::new(collider.position().translation, collider.position().rotation)
+}
+
+impl SpatialQuery for RapierQuery<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        let (mut cast, mut best) = (*cast, None);
+        visit_tree(Beam::of_ray(&cast), self.pipeline.bvh, |index| {
+            best = self
+                .blocker(index)
+                .and_then(|(collider, pose, id)| cast_ray_on_shape(&cast, collider.shape(), &pose, id))
+                .or(best);
+            cast.max_distance = best.map_or(cast.max_distance, |hit: Hit| hit.distance);
+            cast.max_distance
+        });
+        best.map(|hit| self.label(hit))
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let (mut rest, mut best) = (*cast, Sweep::Clear);
+        visit_tree(Beam::of_sweep(cast), self.pipeline.bvh, |index| {
+            if let Some((collider, pose, id)) = self.blocker(index) {
+                best = best.or_nearer(sweep_capsule_on_shape(&rest, collider.shape(), &pose, id));
+                rest.max_distance = best.free_distance(rest.max_distance);
+            }
+            rest.max_distance
+        });
+        let Sweep::Hit(hit) = best else { return best };
+        if cast.probe == Probe::Motion {
+            self.contacts.borrow_mut().add(&hit, self.pipeline.colliders);
+        }
+        Sweep::Hit(self.label(hit))
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        let collider = self.pipeline.colliders.get(collider_handle(id)).filter(|collider| collider.is_enabled())?;
+        let surface = Surface::new(pose_of(collider));
+        let body = collider.parent().and_then(|body| self.pipeline.bodies.get(body)).filter(|body| !body.is_fixed());
+        Some(body.map_or(surface, |body| {
+            surface
+                .with_linear_velocity(body.velocity_at_point(surface.pose.position))
+                .with_angular_velocity(body.angvel())
+        }))
+    }
+}
+
+impl std::fmt::Debug for RapierQuery<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("RapierQuery").field("contacts", &self.contacts).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,105 @@
+//! The conformance kit, filters, and dynamic bodies.
+
+use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
+use clamber::{Allows, Character, CharacterConfig, CharacterInput, CharacterOutput, Vec3};
+use clamber_rapier::{RapierQuery, collider_handle};
+use rapier3d::prelude::*;
+use testbed::assert_near;
+
+#[test]
+fn the_conformance_kit_passes() {
+    let (mut kit, mut physics) = (Kit::new(KitConfig::default()).unwrap(), PhysicsWorld::new());
+    let (mut bodies, mut filter) = (Vec::new(), QueryFilter::new());
+    while !kit.is_done() {
+        for order in kit.orders() {
+            match order {
+                Order::Add(piece) => {
+                    let collider = match piece.shape {
+                        Shape::Box(half) => ColliderBuilder::cuboid(half.x, half.y, half.z),
+                        Shape::Mesh { vertices, triangles } => {
+                            ColliderBuilder::trimesh(vertices.into(), triangles.into()).unwrap()
+                        }
+                    };
+                    let collider =
+                        collider.sensor(piece.role == Role::Sensor).user_data((piece.role == Role::Unclimbable).into());
+                    let kind = if piece.role == Role::Kinematic {
+                        RigidBodyType::KinematicPositionBased
+                    } else {
+                        RigidBodyType::Fixed
+                    };
+                    let body =
+                        RigidBodyBuilder::new(kind).pose(Pose::from_parts(piece.pose.position, piece.pose.rotation));
+                    bodies.push(physics.insert(body, collider).0);
+                    if piece.role == Role::OwnCollider {
+                        filter = filter.exclude_rigid_body(bodies[piece.number as usize]);
+                    }
+                }
+                Order::Move { number, to, dt } => {
+                    physics.integration_parameters.dt = dt;
+                    physics.bodies[bodies[number as usize]]
+                        .set_next_kinematic_position(Pose::from_parts(to.pose.position, to.pose.rotation));
+                }
+                Order::Remove { number } => _ = physics.remove_body(bodies[number as usize]),
+            }
+        }
+        physics.step();
+        let allows = |_, collider: &Collider| if collider.user_data == 1 { Allows::STAND } else { Allows::EVERYTHING };
+        kit.check(&RapierQuery::new(physics.query_pipeline_with_filter(filter)).with_allows(&allows));
+    }
+    assert!(kit.report().passed(), "{}", kit.report());
+}
+
+fn with_floor() -> PhysicsWorld {
+    let mut physics = PhysicsWorld::new();
+    physics
+        .insert_collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0).translation(Vec3::NEG_Y * 0.5).friction(0.3), None);
+    physics
+}
+
+/// Two seconds of `movement` from the origin, pushing with `mass`, where nothing can be climbed.
+fn walk(physics: &mut PhysicsWorld, filter: QueryFilter, movement: Vec3, mass: f32) -> CharacterOutput {
+    let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
+    for _ in 0..120 {
+        physics.step();
+        let world = RapierQuery::new(physics.query_pipeline_with_filter(filter)).with_allows(&|_, _| Allows::STAND);
+        character.update(&world, &CharacterInput::default().with_movement(movement), 1.0 / 60.0).unwrap();
+        world.contacts().push_bodies(&mut physics.bodies, movement * 4.0, mass);
+    }
+    character.output()
+}
+
+#[test]
+fn a_filtered_group_does_not_block() {
+    let groups = |memberships, filter| InteractionGroups::all().with_memberships(memberships).with_filter(filter);
+    for (filter, is_blocked) in [(QueryFilter::new(), true), (groups(Group::ALL, Group::GROUP_1).into(), false)] {
+        let mut physics = with_floor();
+        let wall = ColliderBuilder::cuboid(0.5, 3.0, 3.0).translation(Vec3::X * 2.0);
+        physics.insert_collider(wall.collision_groups(groups(Group::GROUP_2, Group::ALL)), None);
+        assert_eq!(walk(&mut physics, filter, Vec3::X, 0.0).root.position.x < 1.2, is_blocked);
+    }
+}
+
+#[test]
+fn a_crate_is_pushed_ahead_but_never_faster_than_the_push() {
+    for (mass, least, most) in [(80.0, 4.0, 2.0 + 2.0 * 2.0), (0.0, 1.999, 2.001), (f32::NAN, 1.999, 2.001)] {
+        let mut physics = with_floor();
+        let place = RigidBodyBuilder::dynamic().translation(Vec3::new(2.0, 0.45, 0.0));
+        let (body, _) = physics.insert(place, ColliderBuilder::cuboid(0.7, 0.45, 0.7).mass(30.0));
+        let (walker, pushed) =
+            (walk(&mut physics, QueryFilter::new(), Vec3::X * 0.5, mass), physics.bodies[body].translation());
+        assert!((least..most).contains(&pushed.x), "pushed by {mass} kg, the crate is at {pushed}");
+        assert!(walker.root.position.x < pushed.x - 0.99, "the walker is at {}", walker.root.position);
+    }
+}
+
+#[test]
+fn a_dynamic_raft_carries_its_rider() {
+    let mut physics = PhysicsWorld::new();
+    let raft = RigidBodyBuilder::dynamic().gravity_scale(0.0).translation(Vec3::NEG_Y * 0.5).linvel(Vec3::X * 1.5);
+    let (body, deck) = physics.insert(raft, ColliderBuilder::cuboid(2.0, 0.5, 2.0));
+    let rider = walk(&mut physics, QueryFilter::new(), Vec3::ZERO, 80.0);
+    assert_eq!(rider.ground.map(|ground| collider_handle(ground.surface)), Some(deck));
+    // It came aboard after the raft's first step.
+    assert_near!(rider.root.position.x, physics.bodies[body].translation().x - 1.5 / 60.0, 1e-3);
+    assert_near!(rider.body.velocity.x, 1.5, 1e-4);
+}

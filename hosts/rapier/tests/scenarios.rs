@@ -1,0 +1,28 @@
+//! The testbed's scenarios and its roaming bot, on rapier.
+
+mod common;
+
+use std::io::Write;
+use testbed::bot::{Bot, Turn};
+use testbed::{Level, Piece, Setup, obj, trace};
+
+fn setup() -> Setup {
+    Setup { host: common::RapierHost::boxed, ..Setup::default() }
+}
+
+testbed::scenario_tests!(setup);
+
+/// CI gives the trace to an independent checker too.
+#[test]
+#[ignore = "needs the levels in CLAMBER_DATA"]
+fn five_minutes_on_a_real_level_have_no_fault() {
+    let level = Level::new([Piece::mesh(obj::load(&testbed::data_path("levels/nav_test.obj").unwrap()).unwrap())]);
+    let (mut bot, mut rig, mut csv) = (Bot::new(&level, 2), setup().load(level), Vec::new());
+    writeln!(csv, "{}", trace::HEADER).unwrap();
+    while rig.now.time < 300.0 {
+        let turn = bot.play(&mut rig, 1.0 / 60.0).unwrap();
+        trace::write_row(&mut csv, &rig.now, matches!(turn, Turn::Respawned)).unwrap();
+    }
+    assert!(String::from_utf8_lossy(&csv).matches("climb").count() > 3600, "a fifth of it is on walls");
+    std::fs::write(std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("rapier_roam.csv"), csv).unwrap();
+}

@@ -1,0 +1,94 @@
+//! Rules 6 and 7: ids, and surfaces that move.
+
+use super::examiner::{Examiner, GAP, RAY, SPHERE, Target};
+use super::report::{Cause, Value};
+use super::scene::{FLOOR, PLATFORM, RAMP, REPLACEMENT, Stage, laid_out, moved_platform};
+use crate::{Pose, SurfaceId, Sweep, Vec3};
+
+/// A point on top of the platform, in its own space.
+const DECK: [f32; 3] = [0.4, 0.5, 0.2];
+
+/// What the adapter said at earlier stages.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Memory {
+    /// Of the floor, the ramp and the platform.
+    ids: [Option<SurfaceId>; 3],
+    platform: Option<Pose>,
+}
+
+impl Examiner<'_> {
+    pub fn check_surfaces(&mut self, stage: Stage, memory: &mut Memory) {
+        let on_ramp = |x: f32| Target::at("at one mesh", laid_out(RAMP).0, [x, 0.0, -x], Vec3::Y);
+        self.expect_one_id(&Target::on_top("at the floor", FLOOR), &mut memory.ids[0]);
+        [-1.0, 1.0].into_iter().for_each(|x| self.expect_one_id(&on_ramp(x), &mut memory.ids[1]));
+        match stage {
+            Stage::Built => self.check_at_rest(memory),
+            Stage::Moved if self.config.moving_surfaces => self.check_moved(memory),
+            Stage::Moved => {}
+            Stage::Replaced => self.check_replaced(memory),
+        }
+    }
+
+    fn expect_one_id(&mut self, target: &Target, known: &mut Option<SurfaceId>) {
+        for (caster, gap) in [(RAY, GAP), (SPHERE, GAP), (SPHERE, -0.05)] {
+            let id = match self.cast(caster, target.resting(caster, gap), -target.normal, 2.0 * GAP) {
+                Sweep::Hit(hit) => hit.surface,
+                Sweep::Overlap(overlap) => overlap.surface,
+                Sweep::Clear => continue,
+            };
+            let first = *known.get_or_insert(id);
+            self.judge(
+                [caster.name, target.name],
+                (id != first).then_some(Cause::UnstableId),
+                Value::Id(first.0),
+                Value::Id(id.0),
+            );
+        }
+    }
+
+    fn check_at_rest(&mut self, memory: &mut Memory) {
+        self.expect_one_id(&Target::at("at a platform", laid_out(PLATFORM).0, DECK, Vec3::Y), &mut memory.ids[2]);
+        for (index, id) in memory.ids.into_iter().enumerate().filter_map(|(index, id)| Some((index, id?))) {
+            let fault = memory.ids[..index].contains(&Some(id)).then_some(Cause::SharedId);
+            self.judge(["casts", "at different pieces"], fault, Value::Words("different ids"), Value::Id(id.0));
+            let fault = self.world.surface(id).is_none().then_some(Cause::NoSurface);
+            self.judge(["the surface", "of a hit"], fault, Value::Words("a surface"), Value::Words("none"));
+        }
+        memory.platform = memory.ids[2].and_then(|id| self.world.surface(id)).map(|surface| surface.pose);
+    }
+
+    fn check_moved(&mut self, memory: &mut Memory) {
+        let (moved, scale, question) =
+            (moved_platform(), self.config.units_per_metre, ["the surface", "of a moving platform"]);
+        let deck = Target::at("at a platform that has moved", moved.pose, DECK, Vec3::Y);
+        let (answer, point) = (self.cast_at(RAY, &deck), self.config.point(deck.point));
+        let is_there = answer.hit().is_some_and(|hit| hit.point.distance(point) < 0.05 * scale);
+        let expected = Value::Number("a hit at distance", GAP * scale);
+        self.judge([RAY.name, deck.name], (!is_there).then_some(Cause::StaleWorld), expected, Value::Answer(answer));
+        self.expect_one_id(&deck, &mut memory.ids[2]);
+
+        let (Some(before), Some(now)) = (memory.platform, memory.ids[2].and_then(|id| self.world.surface(id))) else {
+            return;
+        };
+        let rider = self.config.point(laid_out(PLATFORM).0.transform_point(DECK.into()));
+        let carried = now.pose.transform_point(before.inverse_transform_point(rider));
+        let is_right = carried.distance(point) < 0.005 * scale;
+        let rider_at = |point: Vec3| Value::Vector("a rider carried to", point);
+        self.judge(question, (!is_right).then_some(Cause::WrongPose), rider_at(point), rider_at(carried));
+        let (expected, actual) = (self.config.point(moved.velocity_at(deck.point)), now.velocity_at(point));
+        let (is_right, moving_at) =
+            (actual.distance(expected) < 0.05 * scale, |velocity| Value::Vector("a rider's velocity of", velocity));
+        self.judge(question, (!is_right).then_some(Cause::WrongVelocity), moving_at(expected), moving_at(actual));
+    }
+
+    fn check_replaced(&mut self, memory: &Memory) {
+        let Some(old) = memory.ids[2] else { return };
+        let fault = self.world.surface(old).is_some().then_some(Cause::ReusedId);
+        self.judge(["the surface", "of a removed piece"], fault, Value::Words("none"), Value::Words("a surface"));
+        let target = Target::on_top("at a piece added after one was removed", REPLACEMENT);
+        if let Some(hit) = self.expect_hit(RAY, &target, Vec3::NEG_Y) {
+            let fault = (hit.surface == old).then_some(Cause::ReusedId);
+            self.judge([RAY.name, target.name], fault, Value::Words("a new id"), Value::Id(old.0));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! A host's answers, in order.
+
+use super::ReplayError;
+use crate::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
+use core::cell::{Cell, RefCell};
+use std::vec::Vec;
+
+/// A host's answers, for any controller. It is serialisable.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Tape(Vec<Answer>);
+
+/// With where the cast ended, or the id, to know the question again by.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+enum Answer {
+    Ray(Vec3, Option<Hit>),
+    Sweep(Vec3, Sweep),
+    Surface(SurfaceId, Option<Surface>),
+}
+
+/// A world that adds its answers to a [`Tape`].
+#[derive(Debug)]
+pub struct Recorder<'a, W: ?Sized> {
+    answers: RefCell<&'a mut Vec<Answer>>,
+    world: &'a W,
+}
+
+/// A world that answers from a [`Tape`]. After a question that is not the next one on it, it is empty.
+#[derive(Debug)]
+pub struct Playback<'a> {
+    left: Cell<Option<&'a [Answer]>>,
+}
+
+impl Tape {
+    /// An empty tape.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Pass this to a controller in place of `world`.
+    pub fn record<'a, W: SpatialQuery + ?Sized>(&'a mut self, world: &'a W) -> Recorder<'a, W> {
+        Recorder { answers: RefCell::new(&mut self.0), world }
+    }
+
+    /// Pass this to a controller that is in the state it was in, with the inputs it had.
+    pub fn play(&self) -> Playback<'_> {
+        Playback { left: Cell::new(Some(&self.0)) }
+    }
+}
+
+fn end_of(cast: &CapsuleSweep) -> Vec3 {
+    cast.a + cast.direction * cast.max_distance
+}
+
+impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        let answer = self.world.cast_ray(cast);
+        self.answers.borrow_mut().push(Answer::Ray(cast.point_at(cast.max_distance), answer));
+        answer
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let answer = self.world.sweep_capsule(cast);
+        self.answers.borrow_mut().push(Answer::Sweep(end_of(cast), answer));
+        answer
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        let answer = self.world.surface(id);
+        self.answers.borrow_mut().push(Answer::Surface(id, answer));
+        answer
+    }
+}
+
+impl Playback<'_> {
+    /// Checks that the questions were the recorded ones, and all of them.
+    pub fn finish(self) -> Result<(), ReplayError> {
+        if matches!(self.left.get(), Some([])) { Ok(()) } else { Err(ReplayError::Diverged) }
+    }
+
+    fn next<T>(&self, fits: impl FnOnce(Answer) -> Option<T>) -> Option<T> {
+        let (answer, rest) = self.left.take()?.split_first()?;
+        fits(*answer).inspect(|_| self.left.set(Some(rest)))
+    }
+}
+
+/// Builds without the `deterministic` feature round differently from one machine to another.
+fn is_same_place(recorded: Vec3, asked: Vec3) -> bool {
+    recorded.abs_diff_eq(asked, 1e-4 * (1.0 + asked.abs().max_element()))
+}
+
+impl SpatialQuery for Playback<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        self.next(|answer| match answer {
+            Answer::Ray(end, hit) if is_same_place(end, cast.point_at(cast.max_distance)) => Some(hit),
+            _ => None,
+        })?
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let answer = self.next(|answer| match answer {
+            Answer::Sweep(end, sweep) if is_same_place(end, end_of(cast)) => Some(sweep),
+            _ => None,
+        });
+        answer.unwrap_or(Sweep::Clear)
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        self.next(|answer| match answer {
+            Answer::Surface(recorded, surface) if recorded == id => Some(surface),
+            _ => None,
+        })?
+    }
+}
