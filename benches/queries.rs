@@ -1,11 +1,11 @@
-//! `ParryWorld`'s queries, beside parry's own on the same shapes and casts.
+//! `ParryWorld`'s queries. The sweep on terrain is in `peers`.
 
-use clamber::parry3d::query::{Ray, RayCast as _, ShapeCastOptions, cast_shapes};
-use clamber::parry3d::shape::{Capsule, TriMesh};
+use clamber::parry3d::query::{Ray, RayCast as _};
+use clamber::parry3d::shape::TriMesh;
 use clamber::{CapsuleSweep, RayCast, SpatialQuery, Vec3, parry3d};
 use criterion::{Criterion, criterion_group, criterion_main};
 use testbed::generated::{rolling_terrain, scattered_boxes};
-use testbed::{ParryHost, Random, assert_near};
+use testbed::{ParryHost, Random};
 
 /// Capsules whose soles are 0.15 above wherever they would come to rest.
 fn drops(world: &impl SpatialQuery) -> Vec<CapsuleSweep> {
@@ -32,21 +32,7 @@ fn terrain(criterion: &mut Criterion) {
     let level = rolling_terrain();
     let (world, mesh) = (ParryHost::new(&level).world, level.pieces[0].to_mesh());
     let mesh = TriMesh::new(mesh.vertices.clone(), mesh.triangles.clone()).expect("a valid mesh");
-    let (casts, capsule, origin) = (drops(&world), Capsule::new_y(0.6, 0.3), parry3d::math::Pose::IDENTITY);
-    let parry_sweep = |cast: &CapsuleSweep| {
-        let (pose, options) = (
-            parry3d::math::Pose::from_translation(cast.center()),
-            ShapeCastOptions::with_max_time_of_impact(cast.max_distance),
-        );
-        cast_shapes(&pose, cast.direction, &capsule, &origin, Vec3::ZERO, &mesh, options).expect("a supported pair")
-    };
-    // Both must be doing the same job.
-    casts.iter().for_each(|cast| assert_near!(parry_sweep(cast).map_or(0.0, |hit| hit.time_of_impact), 0.15, 0.01));
-
-    let mut group = criterion.benchmark_group("sweep_terrain");
-    group.bench_function("clamber", each(&casts, |cast| world.sweep_capsule(cast)));
-    group.bench_function("parry", each(&casts, parry_sweep));
-    group.finish();
+    let (casts, origin) = (drops(&world), parry3d::math::Pose::IDENTITY);
 
     let sunk: Vec<CapsuleSweep> = casts
         .iter()

@@ -2,35 +2,12 @@
 
 use clamber::parry3d::shape::SharedShape;
 use clamber::{CapsuleSweep, FootIkConfig, ParryWorld, Pose, RayCast, SpatialQuery, Sweep, Vec3, parry3d};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use testbed::bot::{Bot, Turn};
 use testbed::gait::{self, Gait};
 use testbed::{Random, Setup, course, generated};
 
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: every call goes straight to the system allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 fn allocations(work: impl FnOnce()) -> u64 {
-    let before = ALLOCATIONS.get();
-    work();
-    ALLOCATIONS.get() - before
+    allocation_counter::measure(work).count_total
 }
 
 #[test]

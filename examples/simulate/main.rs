@@ -1,11 +1,13 @@
-//! Drives a default character over the built-in course or an OBJ level, with foot IK running.
+//! Drives a character over the built-in course or an OBJ level, with foot IK running.
 
 mod options;
+mod replay;
 mod report;
 
-use clamber::Vec3;
+use clamber::{Axes, CharacterConfig, Vec3};
 use options::Options;
 use report::Report;
+use std::path::Path;
 use std::process::ExitCode;
 use testbed::bot::{Bot, Turn};
 use testbed::keys::Hold;
@@ -35,6 +37,10 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<(), Failure> {
+    if let Some(path) = &options.replay {
+        return replay::play(path);
+    }
+    let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or_default();
     let level = match &options.level {
         Some(path) => {
             Level::new([Piece::mesh(obj::load(path).map_err(|error| format!("{}: {error}", path.display()))?)])
@@ -42,7 +48,7 @@ fn run(options: &Options) -> Result<(), Failure> {
         None => course::level(),
     };
     let mut bot = Bot::new(&level, options.roam.unwrap_or(0));
-    let mut rig = Setup::default().at(options.hz).load(level);
+    let mut rig = Setup { config, hz: options.hz, ..Setup::default() }.load(level);
     rig.faults = Some(Vec::new());
 
     let is_scripted = !options.hold.is_empty();
@@ -63,6 +69,22 @@ fn run(options: &Options) -> Result<(), Failure> {
         roam(&mut rig, &mut bot, options.seconds.unwrap_or(DEFAULT_ROAM), &mut report)?;
     }
     report.finish(&rig)
+}
+
+fn load_config(path: &Path) -> Result<CharacterConfig, Failure> {
+    let text = std::fs::read(path)
+        .map(|bytes| testbed::text::decode(&bytes))
+        .map_err(|error| format!("{}: {error}", path.display()))?;
+    let config: CharacterConfig = toml::from_str(&text).map_err(|error| {
+        let line = error
+            .span()
+            .map_or(String::new(), |span| format!(", line {}", text[..span.start].matches('\n').count() + 1));
+        format!("{}{line}: {}", path.display(), error.message().trim_end().replace('\n', " "))
+    })?;
+    if config.body.axes != Axes::Y_UP {
+        return Err(format!("{}: `body.axes` must be the default here, as levels have +Y up", path.display()).into());
+    }
+    Ok(config)
 }
 
 fn tour(rig: &mut Rig, report: &mut Report) -> Result<(), Failure> {

@@ -6,7 +6,7 @@ use clap::Parser;
 use std::path::PathBuf;
 use testbed::keys::Hold;
 
-/// Drives a default character. With no arguments it tours the built-in course.
+/// Drives a character. With no arguments it tours the built-in course.
 #[derive(Debug, Parser)]
 #[command(name = "simulate")]
 pub struct Options {
@@ -19,6 +19,12 @@ pub struct Options {
     /// Frames a second.
     #[arg(long, value_name = "N", default_value_t = 60.0, allow_negative_numbers = true, value_parser = rate)]
     pub hz: f32,
+    /// Settings to change from the defaults, such as `climb.wall.speed = 2`.
+    #[arg(long, value_name = "FILE.toml")]
+    pub config: Option<PathBuf>,
+    /// Play back a recording made in any engine.
+    #[arg(long, value_name = "FILE", exclusive = true)]
+    pub replay: Option<PathBuf>,
     /// Write a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub trace: Option<PathBuf>,

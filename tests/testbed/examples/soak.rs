@@ -1,12 +1,16 @@
 //! Roams many levels and seeds against the oracle, and lists every fault.
 
+use clamber::{Character, CharacterInput, FootIkConfig, FootIkSolver};
 use clap::Parser;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use testbed::audit::Fault;
 use testbed::bot::{Bot, Turn};
-use testbed::{Level, Piece, Random, Setup, generated, obj, trace};
+use testbed::gait::{self, Gait};
+use testbed::imperfect::{Imperfect, flaw};
+use testbed::{Level, Piece, Random, Rig, Setup, generated, obj, trace};
 
 /// Roams levels with the bot, and exits with 1 if the oracle finds any fault.
 #[derive(Parser)]
@@ -24,11 +28,14 @@ struct Options {
     #[arg(long, default_value_t = 300.0)]
     seconds: f64,
     /// The frame rates to run at.
-    #[arg(long, value_delimiter = ',', default_value = "30,120")]
+    #[arg(long, value_delimiter = ',', default_value = "20,30,60,144,240")]
     hz: Vec<f32>,
-    /// Vary each frame's length, with a hitch now and then.
+    /// Keep every frame the same length. Otherwise they vary by 30%, with a hitch now and then.
     #[arg(long)]
-    uneven: bool,
+    even: bool,
+    /// Use a host with every flaw that the contract allows.
+    #[arg(long)]
+    imperfect: bool,
     /// Write each run's level and trace into this folder.
     #[arg(long)]
     traces: Option<PathBuf>,
@@ -36,8 +43,9 @@ struct Options {
 
 /// The number of queries on each frame, by mode.
 type Counts = BTreeMap<&'static str, Vec<u32>>;
+type Failure = Box<dyn std::error::Error>;
 
-fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+fn main() -> Result<ExitCode, Failure> {
     let options = Options::parse();
     let (mut counts, mut faults) = (Counts::new(), BTreeMap::<&str, u32>::new());
     for name in &options.levels {
@@ -62,13 +70,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     Ok(ExitCode::from(u8::from(!faults.is_empty())))
 }
 
-fn roam(
-    options: &Options,
-    name: &str,
-    seed: u64,
-    hz: f32,
-    counts: &mut Counts,
-) -> Result<Vec<testbed::audit::Fault>, Box<dyn std::error::Error>> {
+fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) -> Result<Vec<Fault>, Failure> {
     let level = match name {
         "boulders" => generated::boulder_field(seed),
         "moving" => generated::moving_blocks(seed),
@@ -86,18 +88,54 @@ fn roam(
             trace::HEADER
         )?;
     }
-    let (mut bot, mut rng) = (Bot::new(&level, seed), fastrand::Rng::with_seed(seed));
-    let mut rig = Setup::default().at(hz).load(level);
+    let (mut bot, mut rng, mut setup) =
+        (Bot::new(&level, seed), fastrand::Rng::with_seed(seed), Setup::default().at(hz));
+    if options.imperfect {
+        setup.host = Imperfect::<{ flaw::ALL }>::boxed;
+    }
+    let (mut rig, mut legs) = (setup.load(level), (Gait::default(), gait::solver(FootIkConfig::default())));
     rig.faults = Some(Vec::new());
     while rig.now.time < options.seconds {
-        let dt = match options.uneven {
-            true if rng.u32(..500) == 0 => rng.between(0.1, 0.4),
-            true => rng.between(0.7, 1.3) / hz,
-            false => 1.0 / hz,
+        let dt = match options.even {
+            true => 1.0 / hz,
+            false if rng.u32(..500) == 0 => rng.between(0.1, 0.4),
+            false => rng.between(0.7, 1.3) / hz,
         };
-        let is_respawn = matches!(bot.play(&mut rig, dt)?, Turn::Respawned);
+        let before = rig.character;
+        let turn = bot.play(&mut rig, dt)?;
+        if let Turn::Played(input) = turn {
+            let checked = play_again(&mut rig, before, &input, dt, &mut legs);
+            rig.report(checked);
+        }
         counts.entry(trace::mode_name(rig.now.mode)).or_default().push(rig.now.queries);
-        csv.iter_mut().try_for_each(|csv| trace::write_row(csv, &rig.now, is_respawn))?;
+        csv.iter_mut().try_for_each(|csv| trace::write_row(csv, &rig.now, matches!(turn, Turn::Respawned)))?;
     }
     Ok(rig.faults.into_iter().flatten().chain(bot.tremors).collect())
+}
+
+/// Rolls a frame back and plays it again, with foot IK, away from the bot and the audit, which do allocate.
+fn play_again(
+    rig: &mut Rig,
+    mut copy: Character,
+    input: &CharacterInput,
+    dt: f32,
+    (gait, feet): &mut (Gait, FootIkSolver),
+) -> Result<(), Fault> {
+    let (now, mut is_same, mut are_sound) = (rig.now, false, false);
+    let legs = gait.step(now.output.speed.min(9.0), dt).map(|leg| leg.transformed(&now.output.root));
+    let allocations = rig.with_world(|world, original| {
+        allocation_counter::measure(|| {
+            is_same = copy.update(world, input, dt) == Ok(now.output) && copy == *original;
+            let solved = feet.update(world, &now.output.foot_ik_input(legs), dt);
+            are_sound = solved.is_ok_and(|solved| {
+                solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.rotation).is_finite())
+            });
+        })
+    });
+    let checks = [
+        (is_same, "diverged", "when played again"),
+        (are_sound, "invalid", "foot IK"),
+        (allocations.count_total == 0, "allocated", "memory"),
+    ];
+    checks.into_iter().find(|check| !check.0).map_or(Ok(()), |(_, kind, detail)| Err(Fault::new(&now, kind, detail)))
 }

@@ -18,6 +18,7 @@ pub mod oracle;
 pub mod rig;
 pub mod scenarios;
 pub mod space;
+pub mod text;
 pub mod trace;
 
 pub use host::{Host, ParryHost};

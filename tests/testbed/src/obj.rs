@@ -25,7 +25,7 @@ pub fn load(path: &Path) -> Result<Mesh, ObjError> {
 
 /// Every object's polygons, fanned into one mesh. Materials, normals and texture coordinates are ignored.
 pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
-    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let text = crate::text::decode(bytes);
     if text.trim().is_empty() {
         return Err(ObjError::Empty);
     }
@@ -49,18 +49,6 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
         return Err(ObjError::BadVertex);
     }
     if mesh.triangles.is_empty() { Err(ObjError::NoFaces) } else { Ok(mesh) }
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark. Other encodings differ only in names and comments.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    }
 }
 
 /// The vertex and face statements with their line numbers, stripped of all that a collider does not need, so that a

@@ -1,5 +1,7 @@
 //! A testbed level in rapier. Moving pieces are kinematic bodies that rapier itself steps.
 
+#![allow(dead_code, reason = "the benchmark uses only a part")]
+
 use clamber::{Allows, Pose, SpatialQuery, SurfaceId};
 use clamber_rapier::{RapierQuery, surface_id};
 use rapier3d::prelude::{Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder};

@@ -1,0 +1,5 @@
+//! Prints the roam's hash.
+
+fn main() {
+    println!("{:016x}", portable::roam_hash());
+}
