@@ -67,6 +67,15 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
     Quat::from_vec4(from.cross(halfway).extend(0.5 * halfway.length_squared())).normalize()
 }
 
+/// The shortest rotation from the unit vector `up` to the direction of `up + tilt`.
+#[inline]
+pub(crate) fn tip(up: Vec3, tilt: Vec3) -> Quat {
+    if tilt == Vec3::ZERO {
+        return Quat::IDENTITY;
+    }
+    Quat::from_vec4(up.cross(tilt).extend((up + tilt).length() + 1.0 + up.dot(tilt)).normalize_or(glam::Vec4::W))
+}
+
 pub(crate) fn angle_between_rotations(a: Quat, b: Quat) -> f32 {
     let delta = b * a.conjugate();
     2.0 * atan2(delta.xyz().length(), delta.w.abs())

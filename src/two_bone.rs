@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::math::{arc, flatten, heading, share_between, signed_angle, sqrt};
 use crate::settings::{Finite, SHARE, record};
 use core::f32::consts::{FRAC_PI_2, PI};
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 /// The sine of half the bend past which a limb's pose, not its hinge, says which way it folds.
 const CLEARLY_BENT: f32 = 0.13;
@@ -81,6 +81,7 @@ pub struct Solution {
 }
 
 /// Bends `limb` on its hinge and swings it to `goal`. Bone lengths never change.
+#[inline]
 pub fn solve(limb: &Limb, goal: &Goal) -> Result<Solution, Error> {
     limb.check_fields()?;
     goal.check_fields()?;
@@ -103,22 +104,30 @@ pub(crate) fn solve_unchecked(limb: &Limb, goal: &Goal) -> Solution {
             .or_else(|| pole?.cross(span).try_normalize())
             .unwrap_or_else(|| span.normalize_or(Vec3::Y).any_orthonormal_vector());
         let bend = bend(upper_bone, lower_bone, &mut hinge, squared_gain(span, shift, length, goal.softness));
-        let (from, to) = ((upper_bone + bend * lower_bone).try_normalize(), (span + shift).try_normalize());
-        let rest = span.try_normalize().or(from).unwrap_or(Vec3::Y);
-        let (from, to) = (from.unwrap_or(rest), to.unwrap_or(rest));
-        upper = match pole {
-            Some(pole) => aim(hinge, [from, rest, to], pole, goal.weight),
-            None => arc(from, to),
-        };
+        let (from, to) = (upper_bone + bend * lower_bone, span + shift);
+        upper = pole.is_none().then(|| swing(from, to)).flatten().unwrap_or_else(|| {
+            let rest = span.try_normalize().or(from.try_normalize()).unwrap_or(Vec3::Y);
+            let (from, to) = (from.normalize_or(rest), to.normalize_or(rest));
+            pole.map_or_else(|| arc(from, to), |pole| aim(hinge, [from, rest, to], pole, goal.weight))
+        });
         lower = upper * bend;
     }
     let mid = limb.mid + (upper * upper_bone - upper_bone);
     let end = limb.end + (mid - limb.mid) + (lower * lower_bone - lower_bone);
-    Solution { upper, lower, mid, end, reached: end.distance(goal.target) <= 1e-3 * length }
+    Solution { upper, lower, mid, end, reached: end.distance_squared(goal.target) <= 1e-6 * length * length }
+}
+
+/// The shortest rotation between two vectors of any length, unless it is too near a half turn to be found this way.
+#[inline(always)]
+fn swing(from: Vec3, to: Vec3) -> Option<Quat> {
+    let lengths = sqrt(from.length_squared() * to.length_squared());
+    let turn = from.cross(to - from).extend(lengths + from.dot(to));
+    (turn.w > 0.1 * lengths && (1e-12..1e12).contains(&lengths)).then(|| Quat::from_vec4(turn).normalize())
 }
 
 /// How much the squared distance from root to end should grow. As a difference it is exact for no change, which
 /// matters near full stretch, where the middle joint moves with its square root.
+#[inline(always)]
 fn squared_gain(span: Vec3, shift: Vec3, length: f32, softness: f32) -> f32 {
     let gain = shift.dot(span * 2.0 + shift);
     if gain <= 0.0 || softness == 0.0 {
@@ -135,28 +144,32 @@ fn squared_gain(span: Vec3, shift: Vec3, length: f32, softness: f32) -> f32 {
 }
 
 /// The rotation about `hinge` that adds `gain` to the squared span. Angles are kept as sines of their halves.
+#[inline(always)]
 fn bend(upper_bone: Vec3, lower_bone: Vec3, hinge: &mut Vec3, gain: f32) -> Quat {
-    let (upper, upper_length) = flatten(upper_bone, *hinge).normalize_and_length();
-    let (lower, lower_length) = flatten(lower_bone, *hinge).normalize_and_length();
-    if upper_length * lower_length < 1e-20 {
+    let (upper, lower) = (flatten(upper_bone, *hinge), flatten(lower_bone, *hinge));
+    let lengths = upper.length() * lower.length();
+    if lengths < 1e-20 {
         return Quat::IDENTITY;
     }
-    let mut before = (0.5 * upper.distance(lower)).min(1.0).copysign(upper.cross(lower).dot(*hinge));
+    let half_angle =
+        (Vec2::new(lengths + upper.dot(lower), upper.cross(lower).dot(*hinge)) / lengths).normalize_or(Vec2::Y);
+    let (cos_before, mut before) = (half_angle.x.max(0.0), half_angle.y);
     if before < -CLEARLY_BENT {
         (before, *hinge) = (-before, -*hinge);
     }
-    let mut after = sqrt(before * before - gain / (4.0 * upper_length * lower_length)).min(1.0);
+    let mut after = sqrt(before * before - gain / (4.0 * lengths)).min(1.0);
     if before < 0.0 {
         // Slightly overstretched: pass through straight, rather than jump to the mirror pose.
         after = (2.0 * after + 3.0 * before).max(-after).min(after);
     }
-    let (cos_before, cos_after) = (sqrt(1.0 - before * before), sqrt(1.0 - after * after));
+    let cos_after = sqrt(1.0 - after * after);
     let turn = (*hinge * (after * cos_before - cos_after * before)).extend(cos_after * cos_before + after * before);
-    Quat::from_vec4(turn).normalize()
+    Quat::from_vec4(turn)
 }
 
 /// Swings the limb from `from` to `to`, with its middle joint toward `pole`. It takes its twist from the pole while it
 /// still lies along `rest`, so a target that crosses the pole's line does not flip the joint.
+#[inline(never)]
 fn aim(hinge: Vec3, [from, rest, to]: [Vec3; 3], pole: Vec3, weight: f32) -> Quat {
     let twist_needed = |rotation: Quat, axis: Vec3| {
         heading(pole, axis).map_or(0.0, |pole| signed_angle(axis.cross(rotation * hinge), pole, axis))

@@ -97,13 +97,16 @@ impl Character {
         if frame.is_paused() || self.is_suspended {
             return Ok(CharacterOutput { behavior: self.behavior.output(behaviors), ..self.output() });
         }
-        let output = self.all_or_nothing(|character| character.advance(&world, behaviors, input, frame.dt))?;
-        Ok(CharacterOutput { dt_capped: frame.capped, ..output })
+        self.all_or_nothing(|character| character.advance(&world, behaviors, input, frame))
     }
 
     fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         let before = self.state();
-        work(self).inspect_err(|_| self.set_state(before))
+        let result = work(self);
+        if result.is_err() {
+            self.set_state(before);
+        }
+        result
     }
 
     fn advance(
@@ -111,9 +114,9 @@ impl Character {
         world: &dyn SpatialQuery,
         table: &BehaviorTable,
         input: &CharacterInput,
-        dt: f32,
+        Frame { dt, capped }: Frame,
     ) -> Result<CharacterOutput, Error> {
-        let (mut walk, mut turn) = (self.mover.output(), self.turn.output());
+        let mut walk = self.mover.output();
         let supported =
             if self.climber.has_body() { self.climber.output().action.is_some() } else { walk.body.grounded };
         let orders = BehaviorInput::DEFAULT
@@ -125,10 +128,13 @@ impl Character {
         let wanted_velocity =
             stick * self.mover.config().top_speed(input.sprint, walk.crouched) * f32::from(behavior.allows_moving);
 
-        if !self.climber.has_body() {
-            turn = self.turn.update(world, &self.turn_input(input, &walk, &behavior, wanted_velocity, dt), dt)?;
+        let mut turn = if self.climber.has_body() {
+            self.turn.output()
+        } else {
+            let turn = self.turn.update(world, &self.turn_input(input, &walk, &behavior, wanted_velocity, dt), dt)?;
             walk = self.mover.update(world, &self.mover_input(input, &walk, &turn, &behavior), dt)?;
-        }
+            turn
+        };
         let climb = self.climber.update(world, &climb_input(input, walk.body, &behavior, wanted_velocity), dt)?;
         let mut events = behavior.events;
         events.extend(turn.events.iter().chain(&walk.events).chain(&climb.events));
@@ -142,14 +148,15 @@ impl Character {
             (walk, turn) = (self.mover.output(), self.turn.output());
         }
         let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
-        let output = self.assemble(walk, turn, climb, behavior);
+        let mut output = self.assemble(walk, turn, climb, behavior);
         let gait = match effort {
             _ if effort == 0.0 || output.mode != Mode::Ground => Gait::Idle,
             _ if effort < 0.5 || output.crouched => Gait::Walk,
             _ if input.sprint => Gait::Sprint,
             _ => Gait::Run,
         };
-        Ok(CharacterOutput { gait, events, ..output })
+        (output.gait, output.events, output.dt_capped) = (gait, events, capped);
+        Ok(output)
     }
 
     fn turn_input(
@@ -204,6 +211,7 @@ impl Character {
         Ok(walk)
     }
 
+    #[inline(always)]
     fn assemble(
         &self,
         walk: MoverOutput,

@@ -3,7 +3,7 @@
 use super::lock::Lock;
 use super::swing::Swing;
 use super::{Detail, FootIkConfig, Footstep, LegInput, LegPose, LegRig};
-use crate::math::{arc, flatten, heading};
+use crate::math::{flatten, heading, tip};
 use crate::query::{Anchor, Hit, Motion, Scout};
 use crate::smoothing::decay;
 use crate::space::Pose;
@@ -127,7 +127,7 @@ impl Foot {
     }
 
     pub fn rotation(&self, up: Vec3) -> Quat {
-        let tilt = if self.tilt == Vec3::ZERO { Quat::IDENTITY } else { arc(up, (up + self.tilt).normalize_or(up)) };
+        let tilt = tip(up, self.tilt);
         if self.lock.twist.value == 0.0 { tilt } else { tilt * Quat::from_axis_angle(up, self.lock.twist.value) }
     }
 

@@ -2,7 +2,7 @@
 
 use super::foot::{Foot, Stage, Trodden};
 use super::{Detail, FootIkConfig, LegInput, LegPose, LegRig};
-use crate::math::{arc, flatten, sqrt};
+use crate::math::{flatten, sqrt, tip};
 use crate::smoothing::{Spring, decay};
 use glam::{Quat, Vec3};
 
@@ -60,11 +60,7 @@ impl Room {
 
 impl Pelvis {
     pub fn rotation(&self, up: Vec3, weight: f32) -> Quat {
-        if self.tilt.value == Vec3::ZERO {
-            Quat::IDENTITY
-        } else {
-            arc(up, (up + self.tilt.value * weight).normalize_or(up))
-        }
+        tip(up, self.tilt.value * weight)
     }
 
     pub fn follow(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3) {

@@ -3,6 +3,7 @@
 mod broad;
 mod rays;
 mod sweeps;
+mod wide_mesh;
 
 pub use broad::visit_tree;
 pub use rays::cast_ray_on_shape;
@@ -18,7 +19,9 @@ use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry3d::shape::SharedShape;
+use std::sync::Arc;
 use std::vec::Vec;
+use wide_mesh::WideMesh;
 
 /// A collision world for games that have no physics engine. Changing it may allocate; querying it never does.
 ///
@@ -51,14 +54,30 @@ struct Slot {
 #[derive(Clone)]
 struct Piece {
     shape: SharedShape,
+    /// A mesh again, laid out for speed.
+    wide: Option<Arc<WideMesh>>,
     surface: Surface,
     allows: Allows,
     tag: u32,
 }
 
 impl Piece {
-    fn label(&self, hit: Hit) -> Hit {
-        hit.with_allows(self.allows).with_tag(self.tag)
+    #[inline]
+    fn cast_ray(&self, cast: &RayCast, id: SurfaceId) -> Option<Hit> {
+        let hit = match &self.wide {
+            Some(mesh) => mesh.cast_ray(cast, &self.surface.pose, id),
+            None => cast_ray_on_shape(cast, &*self.shape, &self.surface.pose, id),
+        };
+        hit.map(|hit| hit.with_allows(self.allows).with_tag(self.tag))
+    }
+
+    #[inline]
+    fn sweep_capsule(&self, cast: &CapsuleSweep, id: SurfaceId) -> Sweep {
+        let answer = match &self.wide {
+            Some(mesh) => mesh.sweep_capsule(cast, &self.surface.pose, id),
+            None => sweep_capsule_on_shape(cast, &*self.shape, &self.surface.pose, id),
+        };
+        answer.hit().map_or(answer, |hit| Sweep::Hit(hit.with_allows(self.allows).with_tag(self.tag)))
     }
 
     fn bounds(&self) -> Aabb {
@@ -88,7 +107,8 @@ impl ParryWorld {
         });
         let surface = Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose });
         let slot = &mut self.slots[index as usize];
-        slot.piece = Some(Piece { shape, surface, allows: Allows::EVERYTHING, tag: 0 });
+        let wide = shape.as_trimesh().and_then(WideMesh::new).map(Arc::new);
+        slot.piece = Some(Piece { shape, wide, surface, allows: Allows::EVERYTHING, tag: 0 });
         let id = slot.id;
         self.refresh(id);
         Ok(id)
@@ -186,9 +206,9 @@ impl SpatialQuery for ParryWorld {
         let (mut cast, mut best) = (*cast, None);
         broad::visit_tree(Beam::of_ray(&cast), &self.tree, |index| {
             if let Some((id, piece)) = self.leaf(index)
-                && let Some(hit) = cast_ray_on_shape(&cast, &*piece.shape, &piece.surface.pose, id)
+                && let Some(hit) = piece.cast_ray(&cast, id)
             {
-                (cast.max_distance, best) = (hit.distance, Some(piece.label(hit)));
+                (cast.max_distance, best) = (hit.distance, Some(hit));
             }
             cast.max_distance
         });
@@ -197,11 +217,7 @@ impl SpatialQuery for ParryWorld {
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         sweeps::nearest_in_tree(cast, Beam::of_sweep(cast), &self.tree, |cast, index| {
-            let Some((id, piece)) = self.leaf(index) else { return Sweep::Clear };
-            match sweep_capsule_on_shape(cast, &*piece.shape, &piece.surface.pose, id) {
-                Sweep::Hit(hit) => Sweep::Hit(piece.label(hit)),
-                other => other,
-            }
+            self.leaf(index).map_or(Sweep::Clear, |(id, piece)| piece.sweep_capsule(cast, id))
         })
     }
 

@@ -3,7 +3,7 @@
 use super::broad::{visit_field, visit_tree};
 use crate::query::{CapsuleSweep, SurfaceId, Sweep};
 use crate::space::Pose;
-use crate::sweep::{Beam, Sweeper};
+use crate::sweep::{Beam, Sweeper, sweep_gathered};
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
@@ -19,14 +19,14 @@ pub fn sweep_capsule_on_shape(cast: &CapsuleSweep, shape: &dyn Shape, pose: &Pos
     };
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => sweeper.cuboid(cuboid.half_extents),
-        TypedShape::TriMesh(mesh) => visit_tree(sweeper.beam(), mesh.bvh(), |index| {
-            sweeper.triangle(mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]));
-            sweeper.remaining().max_distance
+        TypedShape::TriMesh(mesh) => sweep_gathered(&mut sweeper, |beam, triangle| {
+            visit_tree(beam, mesh.bvh(), |index| {
+                triangle(mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]))
+            });
         }),
-        TypedShape::HeightField(field) => visit_field(sweeper.beam(), field, |corners| {
-            sweeper.triangle(corners);
-            sweeper.remaining().max_distance
-        }),
+        TypedShape::HeightField(field) => {
+            sweep_gathered(&mut sweeper, |beam, triangle| visit_field(beam, field, triangle))
+        }
         TypedShape::Ball(ball) => rounded(ball.radius, &|sweeper| sweeper.segment(Vec3::ZERO, Vec3::ZERO)),
         TypedShape::Capsule(capsule) => {
             rounded(capsule.radius, &|sweeper| sweeper.segment(capsule.segment.a, capsule.segment.b));

@@ -50,6 +50,7 @@ impl<'a> Scout<'a> {
         self.bad_field.get().map_or(Ok(()), |field| Err(Error::HostAnswer { field }))
     }
 
+    #[inline]
     pub fn ray(&self, probe: Probe, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Hit> {
         if max_distance <= 0.0 || !self.may_ask(origin, direction, max_distance) {
             return None;
@@ -126,6 +127,7 @@ impl<'a> Scout<'a> {
         if gap > rounding { (gap / (-direction.dot(hit.normal)).max(1e-6)).min(self.earliness) } else { 0.0 }
     }
 
+    #[inline(always)]
     fn may_ask(&self, origin: Vec3, direction: Vec3, distance: f32) -> bool {
         let budget = self.budget.get();
         self.budget.set(budget.saturating_sub(1));
@@ -139,6 +141,7 @@ impl<'a> Scout<'a> {
         good
     }
 
+    #[inline(always)]
     fn checked(&self, hit: Hit, direction: Vec3, max_distance: f32) -> Option<Hit> {
         let good = self.accept("hit.distance", hit.distance.abs() <= HUGE)
             && self.accept("hit.point", is_tame(hit.point))
@@ -148,6 +151,7 @@ impl<'a> Scout<'a> {
     }
 }
 
+#[inline(always)]
 fn unit_or(normal: Vec3, fallback: Vec3) -> Vec3 {
     match normal.length_squared() {
         squared if (squared - 1.0).abs() < 1e-5 => normal,

@@ -85,3 +85,45 @@ impl Beam {
         (one.min(other).max(Vec3A::ZERO).max_element(), one.max(other).min(Vec3A::splat(self.length)).min_element())
     }
 }
+
+#[cfg(feature = "parry")]
+mod wide {
+    use super::{Beam, Vec3};
+    use crate::sweep::Lanes;
+    use glam::Vec4;
+
+    /// A beam, to test against four boxes at once.
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) struct WideBeam {
+        low: Lanes,
+        high: Lanes,
+        per_unit: Lanes,
+        length: Vec4,
+    }
+
+    impl Beam {
+        #[inline(always)]
+        pub(crate) fn wide(&self) -> WideBeam {
+            let [low, high, per_unit] = [self.low, self.high, self.per_unit].map(|part| Lanes::splat(Vec3::from(part)));
+            WideBeam { low, high, per_unit, length: Vec4::splat(self.length) }
+        }
+    }
+
+    impl WideBeam {
+        #[inline(always)]
+        pub fn shorten(&mut self, length: f32) {
+            self.length = Vec4::splat(length);
+        }
+
+        /// A bit for each box that it meets.
+        #[inline(always)]
+        pub fn touches(&self, mins: &Lanes, maxs: &Lanes) -> u32 {
+            let (one, other, per_unit) = (*mins - self.high, *maxs - self.low, self.per_unit);
+            let [x, y, z] = [(one.x, other.x, per_unit.x), (one.y, other.y, per_unit.y), (one.z, other.z, per_unit.z)]
+                .map(|(one, other, per_unit)| {
+                    ((one * per_unit).min(other * per_unit), (one * per_unit).max(other * per_unit))
+                });
+            x.0.max(y.0).max(z.0.max(Vec4::ZERO)).cmple(x.1.min(y.1).min(z.1.min(self.length))).bitmask()
+        }
+    }
+}

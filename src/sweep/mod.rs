@@ -16,12 +16,21 @@
 mod beam;
 mod convex;
 mod cuboid;
+#[cfg(feature = "parry")]
+mod lanes;
 mod ray;
 mod segment;
+#[cfg(feature = "parry")]
+mod sieve;
 mod triangle;
 
 pub use beam::Beam;
 pub use ray::RayCaster;
+#[cfg(feature = "parry")]
+pub(crate) use {
+    lanes::{Lanes, lanes_of},
+    sieve::{Packet, RaySieve, SweepSieve, sweep_gathered},
+};
 
 use crate::query::{CapsuleSweep, Hit, Overlap, SurfaceId, Sweep};
 use crate::space::Pose;
@@ -67,6 +76,7 @@ pub struct Sweeper {
 
 impl Sweeper {
     /// Prepares `cast`, given in world space, for shapes given in the space of `pose`.
+    #[inline]
     pub fn new(cast: &CapsuleSweep, pose: &Pose) -> Self {
         let origin = pose.position.as_dvec3();
         let rotation = (pose.rotation != Quat::IDENTITY).then(|| pose.rotation.as_dquat().normalize());
@@ -143,6 +153,7 @@ impl Sweeper {
     }
 
     /// The answer, in world space.
+    #[inline]
     pub fn finish(&self, surface: SurfaceId) -> Sweep {
         let Some(Separation { distance, normal, point }) = self.best else { return Sweep::Clear };
         let world = |vector: DVec3| self.rotation.map_or(vector, |rotation| rotation * vector);

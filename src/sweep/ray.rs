@@ -57,6 +57,11 @@ impl RayCaster {
         }
     }
 
+    #[cfg(feature = "parry")]
+    pub(super) fn seam(&self) -> f32 {
+        self.seam as f32
+    }
+
     /// What a broad phase still has to cover, in the shapes' space.
     #[inline]
     pub fn beam(&self) -> Beam {
@@ -64,6 +69,7 @@ impl RayCaster {
     }
 
     /// A triangle, solid from both sides. One with no area is ignored.
+    #[inline]
     pub fn triangle(&mut self, corners: [Vec3; 3]) {
         let corners = corners.map(|corner| corner.as_dvec3() - self.origin);
         if let Some(normal) = area_normal(corners) {
@@ -104,7 +110,8 @@ impl RayCaster {
     #[inline]
     pub fn finish(&self, surface: SurfaceId) -> Option<Hit> {
         let (normal, distance) = (self.normal?.try_normalize()?.as_vec3(), self.length as f32);
-        Some(Hit::new(distance, self.world.point_at(distance), self.rotation * normal, surface))
+        let normal = if self.rotation == Quat::IDENTITY { normal } else { self.rotation * normal };
+        Some(Hit::new(distance, self.world.point_at(distance), normal, surface))
     }
 
     /// The solid behind all of these planes, each a unit normal and an offset.

@@ -55,7 +55,9 @@ fn walk<T: Copy>(mut crowd: Vec<T>, step: impl Fn(&mut T, usize) -> Vec3) -> imp
     move |bencher| {
         if settled.is_empty() {
             let play = |walker: &mut T, frames: Range<usize>| frames.fold(Vec3::ZERO, |_, frame| step(walker, frame));
-            let walked = |walker: &mut T| play(walker, 0..SETTLING).distance(play(&mut { *walker }, SETTLING..SETTLING + FRAMES));
+            let walked = |walker: &mut T| {
+                play(walker, 0..SETTLING).distance(play(&mut { *walker }, SETTLING..SETTLING + FRAMES))
+            };
             let mean = crowd.iter_mut().map(walked).sum::<f32>() / CROWD as f32;
             assert!(mean > 0.75 * SPEED * DT * FRAMES as f32, "the crowd must keep walking, but went only {mean} m");
             settled.clone_from(&crowd);
@@ -152,12 +154,16 @@ fn walking(criterion: &mut Criterion) {
             .bench_function("rapier", walk_rapier(&physics, &starts))
             .bench_function("clamber_on_rapier", walk_mover(&on_rapier, &starts));
         if name == "terrain" {
-            let larger = ParryHost::new(&Level::new([Piece::mesh(terrain(128.0 * 10f32.sqrt(), 0.5, terrain_height))])).world;
+            let larger =
+                ParryHost::new(&Level::new([Piece::mesh(terrain(128.0 * 10f32.sqrt(), 0.5, terrain_height))])).world;
             criterion
                 .benchmark_group("frame_terrain")
                 .bench_function("clamber", walk_figures(&world, &starts))
                 .bench_function("rapier", walk_rapier(&physics, &starts))
-                .bench_function("clamber_on_ten_times_the_triangles", walk_figures(&larger, &self::starts(&larger, CROWD, 190.0)));
+                .bench_function(
+                    "clamber_on_ten_times_the_triangles",
+                    walk_figures(&larger, &self::starts(&larger, CROWD, 190.0)),
+                );
         }
     }
 }

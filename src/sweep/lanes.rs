@@ -1,0 +1,99 @@
+//! Four vectors at once, in SIMD lanes.
+
+use core::ops::{Add, Mul, Sub};
+use glam::{Vec3, Vec4};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lanes {
+    pub x: Vec4,
+    pub y: Vec4,
+    pub z: Vec4,
+}
+
+impl Lanes {
+    #[inline(always)]
+    pub fn splat(vector: Vec3) -> Self {
+        Self { x: Vec4::splat(vector.x), y: Vec4::splat(vector.y), z: Vec4::splat(vector.z) }
+    }
+
+    #[inline(always)]
+    pub fn gather([a, b, c, d]: [Vec3; 4]) -> Self {
+        Self { x: Vec4::new(a.x, b.x, c.x, d.x), y: Vec4::new(a.y, b.y, c.y, d.y), z: Vec4::new(a.z, b.z, c.z, d.z) }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.x.as_ref()[lane & 3], self.y.as_ref()[lane & 3], self.z.as_ref()[lane & 3])
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Vec4 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        let (Self { x, y, z }, o) = (self, other);
+        Self { x: y * o.z - z * o.y, y: z * o.x - x * o.z, z: x * o.y - y * o.x }
+    }
+
+    /// The sum of each vector's components' sizes, which is no less than its length.
+    #[inline(always)]
+    pub fn taxicab(self) -> Vec4 {
+        self.x.abs() + self.y.abs() + self.z.abs()
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> Vec4 {
+        // Written so that it compiles to one instruction.
+        Vec4::from_array(self.dot(self).to_array().map(f32::sqrt))
+    }
+
+    /// In each lane, whichever is shorter.
+    #[inline(always)]
+    pub fn or_shorter(self, other: Self) -> Self {
+        let (mask, yes, no) = (self.dot(self).cmple(other.dot(other)), self, other);
+        Self {
+            x: Vec4::select(mask, yes.x, no.x),
+            y: Vec4::select(mask, yes.y, no.y),
+            z: Vec4::select(mask, yes.z, no.z),
+        }
+    }
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize & 3);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+impl Add for Lanes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl Sub for Lanes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl Mul<Vec4> for Lanes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: Vec4) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+}

@@ -1,0 +1,159 @@
+//! Sifts triangles four at a time in `f32`, so that the exact routines see only those that may be hit first.
+//!
+//! Every test errs toward keeping a triangle, so the answers are the exact routines' own.
+
+use super::beam::{Beam, ROUNDING};
+use super::lanes::{Lanes, lanes_of};
+use super::{RayCaster, Sweeper};
+use glam::{Vec3, Vec4};
+
+/// The corners of up to four triangles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packet([Lanes; 3]);
+
+impl Packet {
+    #[inline]
+    pub fn new(triangles: &[[Vec3; 3]; 4]) -> Self {
+        Self([0, 1, 2].map(|corner| Lanes::gather([0, 1, 2, 3].map(|lane| triangles[lane][corner]))))
+    }
+
+    #[inline(always)]
+    fn triangle(&self, lane: usize) -> [Vec3; 3] {
+        [self.0[0].lane(lane), self.0[1].lane(lane), self.0[2].lane(lane)]
+    }
+
+    #[inline(always)]
+    fn seen_from(&self, origin: Lanes) -> ([Lanes; 3], Vec4) {
+        let [p, q, r] = [self.0[0] - origin, self.0[1] - origin, self.0[2] - origin];
+        ([p, q, r], p.taxicab().max(q.taxicab()).max(r.taxicab()))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct RaySieve {
+    origin: Lanes,
+    direction: Lanes,
+    slack: f32,
+}
+
+impl RaySieve {
+    #[inline]
+    pub fn new(ray: &RayCaster) -> Self {
+        let cast = ray.remaining();
+        Self { origin: Lanes::splat(cast.origin), direction: Lanes::splat(cast.direction), slack: 2.0 * ray.seam() }
+    }
+
+    /// Tries the triangles whose bits are set in `lanes`, and that the ray's line passes through or near.
+    #[inline]
+    pub fn sift(&self, ray: &mut RayCaster, packet: &Packet, lanes: u32) {
+        let ([p, q, r], size) = packet.seen_from(self.origin);
+        let (across_p, across_q) = (self.direction.cross(p), self.direction.cross(q));
+        let [one, two, three] = [across_p.dot(q), across_q.dot(r), -across_p.dot(r)];
+        let slack = size * (size * (2.0 * ROUNDING) + self.slack);
+        let misses = one.min(two).min(three).cmplt(-slack) & one.max(two).max(three).cmpgt(slack);
+        lanes_of(lanes & !misses.bitmask()).for_each(|lane| ray.triangle(packet.triangle(lane)));
+    }
+}
+
+/// Keeps a shortlist, and tries it soonest first, so that the first contact found rules out most of the rest.
+#[derive(Debug)]
+pub(crate) struct SweepSieve {
+    a: Lanes,
+    axis: Lanes,
+    /// The axis over its squared length.
+    per_axis: Lanes,
+    direction: Lanes,
+    /// With room for rounding.
+    radius: f32,
+    /// Each triangle with a distance that the capsule surely travels before touching it.
+    shortlist: [(f32, [Vec3; 3]); 8],
+    len: usize,
+}
+
+impl SweepSieve {
+    #[inline]
+    pub fn new(sweeper: &Sweeper) -> Self {
+        let cast = sweeper.remaining();
+        let axis = cast.b - cast.a;
+        let rounding = ROUNDING * (cast.a.abs().element_sum() + axis.abs().element_sum());
+        Self {
+            a: Lanes::splat(cast.a),
+            axis: Lanes::splat(axis),
+            per_axis: Lanes::splat(axis / axis.length_squared().max(1e-30)),
+            direction: Lanes::splat(cast.direction),
+            radius: cast.radius * 1.0001 + rounding + 1e-8,
+            shortlist: [(0.0, [Vec3::ZERO; 3]); 8],
+            len: 0,
+        }
+    }
+
+    /// Shortlists those of the triangles whose bits are set in `lanes` that may be touched.
+    #[inline]
+    pub fn sift(&mut self, sweeper: &mut Sweeper, packet: &Packet, mut lanes: u32) {
+        let ([p, q, r], size) = packet.seen_from(self.a);
+        let (radius, limit) = (size * (2.0 * ROUNDING) + self.radius, Vec4::splat(sweeper.limit as f32));
+        // Whatever the axis, the two can't touch until the gap along it has closed. It need not be a unit vector.
+        let time_along = |axis: Lanes| {
+            let nearest_corner = axis.dot(p).max(axis.dot(q)).max(axis.dot(r));
+            let gap = axis.dot(self.axis).min(Vec4::ZERO) - nearest_corner - radius * axis.length();
+            let closing = (axis.taxicab() * ROUNDING - axis.dot(self.direction)).max(Vec4::splat(1e-30));
+            Vec4::select(gap.cmpgt(Vec4::ZERO), gap / closing, Vec4::ZERO)
+        };
+
+        let normal = (q - p).cross(r - p);
+        let to_plane = time_along(normal * Vec4::ONE.copysign(normal.dot(self.axis * Vec4::splat(0.5) - p)));
+        lanes &= !to_plane.cmpgt(limit).bitmask();
+        if lanes == 0 {
+            return;
+        }
+        // Where the capsule meets the plane, the way from the triangle's rim to it is a better axis.
+        let start = self.direction * to_plane;
+        let on_axis_near =
+            |point: Lanes| start + self.axis * (point - start).dot(self.per_axis).max(Vec4::ZERO).min(Vec4::ONE);
+        let near = on_axis_near((p + q + r) * Vec4::splat(1.0 / 3.0));
+        let to_edge = |from: Lanes, to: Lanes| {
+            let (edge, offset) = (to - from, from - near);
+            offset + edge * (-offset.dot(edge) / edge.dot(edge).max(Vec4::splat(1e-30))).max(Vec4::ZERO).min(Vec4::ONE)
+        };
+        let on_rim = near + to_edge(p, q).or_shorter(to_edge(q, r)).or_shorter(to_edge(r, p));
+        let soonest = time_along(on_axis_near(on_rim) - on_rim).max(to_plane);
+
+        for lane in lanes_of(lanes & !soonest.cmpgt(limit).bitmask()) {
+            if self.len == self.shortlist.len() {
+                self.finish(sweeper);
+            }
+            self.shortlist[self.len] = (soonest.as_ref()[lane], packet.triangle(lane));
+            self.len += 1;
+        }
+    }
+
+    pub fn finish(&mut self, sweeper: &mut Sweeper) {
+        let mut left = &mut self.shortlist[..core::mem::take(&mut self.len)];
+        while let Some(next) = (0..left.len()).min_by(|&one, &other| left[one].0.total_cmp(&left[other].0)) {
+            if f64::from(left[next].0) > sweeper.limit * 1.000_001 {
+                return;
+            }
+            sweeper.triangle(left[next].1);
+            left[next] = left[0];
+            left = &mut left[1..];
+        }
+    }
+}
+
+/// Sweeps against all the triangles that `gather` gives. Each one is answered with how long the sweep still has to be.
+#[inline]
+pub(crate) fn sweep_gathered(sweeper: &mut Sweeper, gather: impl FnOnce(Beam, &mut dyn FnMut([Vec3; 3]) -> f32)) {
+    let (mut sieve, mut waiting, mut count) = (SweepSieve::new(sweeper), [[Vec3::ZERO; 3]; 4], 0);
+    gather(sweeper.beam(), &mut |corners| {
+        waiting[count] = corners;
+        count = (count + 1) % 4;
+        if count == 0 {
+            sieve.sift(sweeper, &Packet::new(&waiting), 0b1111);
+        }
+        sweeper.limit as f32
+    });
+    if count > 0 {
+        sieve.sift(sweeper, &Packet::new(&waiting), (1 << count) - 1);
+    }
+    sieve.finish(sweeper);
+}
