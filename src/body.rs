@@ -17,7 +17,7 @@ settings! {
         /// rounding; too much keeps the body visibly off walls.
         skin: f32 = 0.02, with_skin(f32), ABOVE_ZERO;
         /// The longest single sweep, in metres; longer ones are split. Lower it for a host whose error grows with a
-        /// sweep's length. Too low uses up the query budget at speed.
+        /// sweep's length. Too low uses up the query budget at speed. Too high lets that error outgrow the skin.
         max_sweep: f32 = 1000.0, with_max_sweep(f32), ABOVE_ZERO;
         /// Downward acceleration, in m/s². Earth's 9.8 feels floaty; far more makes jumps twitchy.
         gravity: f32 = 20.0, with_gravity(f32), ZERO_OR_MORE;

@@ -18,9 +18,11 @@ extern crate std;
 #[cfg(all(doctest, feature = "parry"))]
 #[doc = concat!(
     include_str!("../README.md"),
+    include_str!("../docs/animation.md"),
     include_str!("../docs/climbing.md"),
     include_str!("../docs/foot-ik.md"),
     include_str!("../docs/hosts.md"),
+    include_str!("../docs/networking.md"),
     include_str!("../docs/turning.md"),
 )]
 struct CodeInTheManual;

@@ -10,7 +10,8 @@ use testbed::Random;
 fn soup(rng: &mut Rng, center: Vec3) -> Vec<[Vec3; 3]> {
     let count = [1, 2, 5, 60, 300][rng.usize(..5)];
     let triangle = |_| {
-        let (first, size) = (center + rng.direction() * rng.between(0.0, 4.0), [0.0, 0.01, 0.5, 0.5, 3.0, 1000.0][rng.usize(..6)]);
+        let (first, size) =
+            (center + rng.direction() * rng.between(0.0, 4.0), [0.0, 0.01, 0.5, 0.5, 3.0, 1000.0][rng.usize(..6)]);
         let flat = [Vec3::ONE, Vec3::ONE, Vec3::new(1.0, 0.0, 1.0), Vec3::new(0.0, 1.0, 1.0)][rng.usize(..4)];
         let (one, other) = (rng.direction() * flat * size, rng.direction() * flat * size);
         [first - one, first + one, first + other * [1.0, 1.0, 1e-4][rng.usize(..3)]]
@@ -29,23 +30,40 @@ fn sifted_casts_agree_with_trying_every_triangle() {
     for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);
         let center = rng.direction() * [0.0, 50.0, 5000.0][rng.usize(..3)];
-        let (triangles, pose) = (soup(&mut rng, center), if rng.bool() { Pose::IDENTITY } else { Pose::new(rng.direction(), rng.rotation()) });
-        let indices: Vec<[u32; 3]> = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+        let (triangles, pose) = (
+            soup(&mut rng, center),
+            if rng.bool() { Pose::IDENTITY } else { Pose::new(rng.direction(), rng.rotation()) },
+        );
+        let indices: Vec<[u32; 3]> =
+            (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
         let (mut world, shape) = (ParryWorld::new(), TriMesh::new(triangles.concat(), indices.clone()).unwrap());
         let id = world.add_mesh(triangles.concat(), indices, pose).unwrap();
+        let pose = world.surface(id).unwrap().pose;
         for _ in 0..200 {
             let from = pose.transform_point(center + rng.direction() * rng.between(0.0, 6.0));
             let corner = pose.transform_point(triangles[rng.usize(..triangles.len())][2]);
             let direction = [Vec3::NEG_Y, rng.direction(), (corner - from).normalize_or(Vec3::X)][rng.usize(..3)];
             let axis = [Vec3::ZERO, Vec3::Y * 1.2, rng.direction()][rng.usize(..3)];
-            let cast = CapsuleSweep::new(from, from + axis, [0.008, 0.3][rng.usize(..2)], direction, [0.0, 0.3, 8.0][rng.usize(..3)]);
+            let cast = CapsuleSweep::new(
+                from,
+                from + axis,
+                [0.008, 0.3][rng.usize(..2)],
+                direction,
+                [0.0, 0.3, 8.0][rng.usize(..3)],
+            );
             let ray = RayCast::new(from, direction, 8.0);
 
             let (mut sweeper, mut caster) = (Sweeper::new(&cast, &pose), RayCaster::new(&ray, &pose));
-            triangles.iter().for_each(|&triangle| (sweeper.triangle(triangle), caster.triangle(triangle)).0);
+            for &triangle in &triangles {
+                sweeper.triangle(triangle);
+                caster.triangle(triangle);
+            }
             let expected = extent(sweeper.finish(id));
             for answer in [world.sweep_capsule(&cast), sweep_capsule_on_shape(&cast, &shape, &pose, id)] {
-                assert!((extent(answer) - expected).abs() < 1e-4, "seed {seed}: {answer:?} for {cast:?}, not {expected}");
+                assert!(
+                    (extent(answer) - expected).abs() < 1e-4,
+                    "seed {seed}: {answer:?} for {cast:?}, not {expected}"
+                );
             }
             let [found, brute] = [world.cast_ray(&ray), caster.finish(id)].map(|hit| hit.map(|hit| hit.distance));
             assert_eq!(found, brute, "seed {seed}: {ray:?}");

@@ -42,11 +42,12 @@ fn generated_levels_are_roamed_without_a_fault() {
 
 #[test]
 fn a_host_with_every_legal_flaw_is_roamed_without_a_fault() {
-    let setup = Setup { host: Imperfect::<{ flaw::ALL }>::boxed, ..Setup::default() };
-    for level in [generated::boulder_field(4), generated::moving_blocks(4)] {
+    // The bot starts inside hollow boulders too, and no controller can be stopped by a face that casts pass through.
+    let hosts = [Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed, Imperfect::<{ flaw::ALL }>::boxed];
+    for (host, level) in hosts.into_iter().zip([generated::boulder_field(4), generated::moving_blocks(4)]) {
         // Its points are as early as its distances, so the body trembles by up to that much.
-        let (mut bot, mut rig) = (Bot::new(&level, 4), setup.load(level));
-        while rig.now.time < 60.0 {
+        let (mut bot, mut rig) = (Bot::new(&level, 4), Setup { host, ..Setup::default() }.load(level));
+        while rig.now.time < 120.0 {
             bot.play(&mut rig, 1.0 / 60.0).unwrap();
         }
     }

@@ -16,7 +16,8 @@ fn refusal(text: &str) -> String {
 #[test]
 fn a_file_gives_only_what_it_changes() {
     let mut expected = CharacterConfig::default().with_travel(Travel::AlongInput);
-    (expected.climb.wall.speed, expected.climb.entry.vault, expected.body.capsule.radius) = (2.0, Entry::OnRequest, 0.4);
+    (expected.climb.wall.speed, expected.climb.entry.vault, expected.body.capsule.radius) =
+        (2.0, Entry::OnRequest, 0.4);
     expected.climb.ledge.vault_time = Some(0.5);
     assert_eq!(toml::from_str(include_str!("stored/v1/partial.toml")), Ok(expected));
     assert_eq!(toml::from_str(""), Ok(CharacterConfig::default()));
@@ -36,7 +37,12 @@ fn an_unknown_or_invalid_field_is_named() {
         ("mover = 3", "a table of `mover` fields"),
     ];
     cases.into_iter().for_each(|(text, words)| assert!(refusal(text).contains(words), "{text}: {}", refusal(text)));
-    assert!(serde_json::from_value::<Behavior>(json!({ "trigger": 64 })).unwrap_err().to_string().contains("behavior.trigger"));
+    assert!(
+        serde_json::from_value::<Behavior>(json!({ "trigger": 64 }))
+            .unwrap_err()
+            .to_string()
+            .contains("behavior.trigger")
+    );
 }
 
 macro_rules! assert_survives {
@@ -82,21 +88,30 @@ fn a_tampered_state_is_refused_or_plays_safely() {
             _ => {}
         }
     }
-    let (world, mut rng, mut counts) = (ParryHost::new(&generated::moving_blocks(3)).world, fastrand::Rng::with_seed(1), [0; 2]);
+    let (world, mut rng, mut counts) =
+        (ParryHost::new(&generated::moving_blocks(3)).world, fastrand::Rng::with_seed(1), [0; 2]);
     for state in states(150.0) {
         let (mut stored, mut found) = (serde_json::to_value(state).unwrap(), Vec::new());
         numbers(&mut stored, &mut found);
         let pick = rng.usize(..found.len());
-        *found[pick] = rng.choice([json!(0), json!(200), json!(-1.0), json!(1e-30), json!(9e8), json!(-9e8), json!(1e39)]).unwrap();
+        *found[pick] = rng
+            .choice([json!(0), json!(200), json!(-1.0), json!(1e-30), json!(9e8), json!(-9e8), json!(1e39)])
+            .unwrap();
         let loaded = serde_json::from_value::<(CharacterState, FootIkState)>(stored.clone());
         counts[usize::from(loaded.is_ok())] += 1;
         let Ok((of_character, of_feet)) = loaded else { continue };
-        let (mut character, mut feet) = (Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap(), gait::solver(FootIkConfig::default()));
+        let (mut character, mut feet) =
+            (Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap(), gait::solver(FootIkConfig::default()));
         character.set_state(of_character);
         feet.set_state(of_feet);
         for _ in 0..3 {
-            let output = character.update(&world, &Keys::default().with('w').input(false), DT).unwrap_or(character.output());
-            let solved = feet.update(&world, &output.foot_ik_input(gait::rest_pose().map(|leg| leg.transformed(&output.root))), DT);
+            let output =
+                character.update(&world, &Keys::default().with('w').input(false), DT).unwrap_or(character.output());
+            let solved = feet.update(
+                &world,
+                &output.foot_ik_input(gait::rest_pose().map(|leg| leg.transformed(&output.root))),
+                DT,
+            );
             assert!(output == { output } && solved.ok() == { solved.ok() }, "NaN from {stored}");
         }
     }
@@ -113,7 +128,8 @@ fn version_1_files_load_and_play_on() {
     type Sample = (CharacterConfig, FootIkConfig, Vec<(CharacterState, FootIkState)>);
     let from_text: Sample = serde_json::from_str(include_str!("stored/v1/game.json")).unwrap();
     assert_eq!(postcard::from_bytes(include_bytes!("stored/v1/game.postcard")).as_ref(), Ok(&from_text));
-    let ((config, foot_ik, states), world) = (from_text, ParryHost::new(&Level::on_floor([Piece::wall(4.0, 30.0)])).world);
+    let ((config, foot_ik, states), world) =
+        (from_text, ParryHost::new(&Level::on_floor([Piece::wall(4.0, 30.0)])).world);
     assert_eq!((config.mover.run_speed, config.climb.wall.speed, foot_ik.probe_above), (4.0, 1.2, Some(0.5)));
     assert_eq!(states.len(), SAMPLED_MODES.len());
     for ((state, _), mode) in states.into_iter().zip(SAMPLED_MODES) {
@@ -129,7 +145,8 @@ fn version_1_files_load_and_play_on() {
 fn a_roam_restored_at_any_frame_gives_the_same_bits() {
     let level = generated::boulder_field(5);
     let (world, mut bot, mut rig) = (ParryHost::new(&level).world, Bot::new(&level, 5), Setup::default().load(level));
-    let frames: Vec<_> = (0..3600).map(|_| (rig.character.state(), bot.play(&mut rig, DT).unwrap(), rig.now.output)).collect();
+    let frames: Vec<_> =
+        (0..3600).map(|_| (rig.character.state(), bot.play(&mut rig, DT).unwrap(), rig.now.output)).collect();
     let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
     for window in frames.windows(8) {
         character.set_state(window[0].0);
@@ -143,7 +160,8 @@ fn a_roam_restored_at_any_frame_gives_the_same_bits() {
 #[test]
 fn a_recording_replays_a_roam_with_its_teleports_and_moving_surfaces_from_one_file() {
     let level = generated::moving_blocks(2);
-    let (mut bot, mut rig, mut recording, mut outputs) = (Bot::new(&level, 2), Setup::default().load(level), Recording::new(), Vec::new());
+    let (mut bot, mut rig, mut recording, mut outputs) =
+        (Bot::new(&level, 2), Setup::default().load(level), Recording::new(), Vec::new());
     while rig.now.time < 65.0 {
         let mut copy = rig.character;
         if let Turn::Played(input) = bot.play(&mut rig, DT).unwrap() {

@@ -355,7 +355,7 @@ fn climb_input(input: &CharacterInput, body: Body, behavior: &BehaviorOutput, wa
         .with_wall_movement(input.wall_movement * f32::from(behavior.allows_moving))
         .with_request(input.request)
         .with_grab(input.grab)
-        .with_leap(input.jump && behavior.allows_moving)
+        .with_jump(input.jump && behavior.allows_moving)
         .with_jump_away(input.jump_away && behavior.allows_moving)
         .with_let_go(input.let_go)
         .with_permissions(if behavior.allows_climbing { input.permissions } else { Permissions::NONE })

@@ -48,7 +48,7 @@ impl Climber<'_> {
         let rotation = self.facing(inward);
         let grip = self.feel_wall(&shell, rotation, Vec2::ZERO).ok().filter(|grip| grip.normal.dot(inward) < -0.5);
         let can_hang = self.may_hang()
-            && top.allows.contains(Allows::GRAB)
+            && top.allows.contains(Allows::HANG)
             && scene.is_level(top.normal)
             && self.hangs_from(&lip, shell.center);
         let (then, surface) = match grip.filter(|_| self.may_climb() && !(self.input.grab && can_hang)) {

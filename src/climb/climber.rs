@@ -197,7 +197,7 @@ impl Climber<'_> {
     pub fn exert(&mut self, effort: &mut Effort, stick: Vec2, top_speed: f32, normal: Vec3, dt: f32) -> Vec2 {
         let (wall, stamina) = (&self.config.wall, &self.config.stamina);
         let mut cost = 0.0;
-        if core::mem::take(&mut self.input.leap) && effort.leap.is_none() && wall.leap_distance > 0.0 {
+        if core::mem::take(&mut self.input.jump) && effort.leap.is_none() && wall.leap_distance > 0.0 {
             effort.leap = Some(Leap { direction: stick.normalize_or(Vec2::Y), progress: 0.0 });
             self.events.push(Event::Began(Move::Leap));
             cost = stamina.leap_cost;

@@ -120,6 +120,6 @@ impl Climber<'_> {
         let will_clear =
             rising > 0.0 && rising * rising > 2.0 * self.scene.body.gravity * (to_lip + self.scene.body.skin);
         let may_catch = self.input.grab && self.may_hang() && self.check_stamina().is_ok();
-        will_clear || (may_catch && ledge.top.allows.contains(Allows::GRAB) && self.has_room_to_hang(&ledge.lip))
+        will_clear || (may_catch && ledge.top.allows.contains(Allows::HANG) && self.has_room_to_hang(&ledge.lip))
     }
 }

@@ -51,7 +51,7 @@ impl Climber<'_> {
         let length = (face - origin).dot(inward) + 2.0 * self.fist();
         let top = self.lower_forearm(origin, inward, length, depth).hit().ok_or(Refusal::NothingToHold)?;
         unless(self.scene.is_level(top.normal), Refusal::NothingToHold)?;
-        allowed(&top, Allows::GRAB)?;
+        allowed(&top, Allows::HANG)?;
         let point = face + self.state.up * self.scene.rise(face, top.point);
         Ok((Lip { point, inward, normal: top.normal }, top.surface))
     }
@@ -116,7 +116,7 @@ impl Climber<'_> {
             return;
         }
         let stick = Vec2::new(self.input.wall_movement.x, 0.0);
-        self.input.leap &= stick.x != 0.0;
+        self.input.jump &= stick.x != 0.0;
         let travel = self.exert(&mut hang.effort, stick, self.config.ledge.shimmy_speed, -inward, dt).x;
 
         let budget = 0.9 * self.config.max_speed * dt;
@@ -127,8 +127,14 @@ impl Climber<'_> {
         (self.state.center, self.state.rotation) = (shell.center, rotation);
 
         let max_shift = (2.0 * travel.abs() + self.config.ledge.shimmy_speed * dt).min(0.7 * budget);
-        let shimmied =
-            (travel != 0.0).then(|| self.shimmy(&hang.lip, travel, max_shift)).and_then(|result| self.note(result));
+        let (start, radius) = (shell.center, self.state.capsule.radius);
+        let has_given_up = hang.headway.has_given_up(start, Vec2::X * travel, radius);
+        // Having given up, it takes only a step that gets somewhere, as when a blocker has moved off.
+        let right = self.scene.body.axes.right_of(inward, self.state.up);
+        let gets_on = |center: Vec3| !has_given_up || (center - start).dot(right) * travel > 0.8 * travel * travel;
+        let shimmied = (travel != 0.0).then(|| self.shimmy(&hang.lip, travel, max_shift));
+        let shimmied = shimmied
+            .and_then(|step| self.note(step.and_then(|step| unless(gets_on(step.2), Refusal::Blocked).map(|()| step))));
         if let Some((lip, surface, center)) = shimmied {
             (hang.lip, self.state.center) = (lip, center);
             self.hold(surface);
@@ -138,6 +144,7 @@ impl Climber<'_> {
                 Err(_) => return self.release(ReleaseReason::Blocked, Vec3::ZERO),
             }
         }
+        hang.headway.note_steps([self.state.center - start, Vec3::ZERO], radius);
         let [left, right] = self.feet_on_wall(&hang.lip);
         hang.braced = if left == right { left } else { hang.braced };
         self.state.mode = Mode::Hang(hang);
@@ -147,7 +154,7 @@ impl Climber<'_> {
     fn leave_hang(&mut self, hang: &mut Hang) -> bool {
         let stick = self.input.wall_movement;
         hang.up_was_released |= stick.y < STICK_THRESHOLD;
-        let leaps = self.input.leap && stick.x.abs() <= stick.y.abs();
+        let leaps = self.input.jump && stick.x.abs() <= stick.y.abs();
         let goes_down = stick.y < -STICK_THRESHOLD;
         let goes_up =
             !goes_down && (leaps || (stick.y > STICK_THRESHOLD && (hang.up_was_released || !self.input.grab)));

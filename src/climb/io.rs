@@ -72,8 +72,8 @@ record! {
         request: bool = false, with_request(bool), Any;
         /// Held to catch a ledge and hang from it, rather than get onto it.
         grab: bool = false, with_grab(bool), Any;
-        /// True on the frame that leap is pressed. With no stick it goes up.
-        leap: bool = false, with_leap(bool), Any;
+        /// True on the frame that jump is pressed. On a wall it leaps along the stick, or else up.
+        jump: bool = false, with_jump(bool), Any;
         /// True on the frame that jumping off the wall is pressed.
         jump_away: bool = false, with_jump_away(bool), Any;
         /// True on the frame that letting go is pressed. On the ground it climbs down a nearby edge.

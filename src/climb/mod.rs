@@ -6,6 +6,7 @@ mod config;
 mod entry;
 mod grip;
 mod hang;
+mod headway;
 mod holds;
 mod io;
 mod limbs;

@@ -1,5 +1,6 @@
 //! What the climber remembers between frames.
 
+use super::headway::Headway;
 use super::limbs::Limbs;
 use super::posture::Carriage;
 use super::route::Route;
@@ -125,19 +126,6 @@ pub(super) struct Wall {
     pub effort: Effort,
 }
 
-/// Whether pushing one way is getting the body anywhere.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Headway {
-    pub from: Vec3,
-    pub direction: Vec2,
-    /// How far the body has tried to go since it was at `from`.
-    pub tried: f32,
-    /// The last motion of the centre, and of the facing.
-    pub last_steps: [Vec3; 2],
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -146,6 +134,7 @@ pub(super) struct Hang {
     pub braced: bool,
     /// Whether the stick has been off "up" since the catch.
     pub up_was_released: bool,
+    pub headway: Headway,
     pub effort: Effort,
 }
 
@@ -250,7 +239,10 @@ impl ClimbState {
                 wall.headway.from = motion.point(wall.headway.from);
                 (wall.normal, wall.level) = (motion.vector(wall.normal), wall.level.map(|point| motion.point(point)));
             }
-            Mode::Hang(hang) => hang.lip.carry(motion),
+            Mode::Hang(hang) => {
+                hang.lip.carry(motion);
+                hang.headway.from = motion.point(hang.headway.from);
+            }
         }
     }
 }

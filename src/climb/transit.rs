@@ -128,7 +128,13 @@ impl Climber<'_> {
     fn arrive(&mut self, transit: &Transit, spare_time: f32, spare_distance: f32) {
         match (transit.then, transit.lip) {
             (Then::Hang, Some(lip)) => {
-                let hang = Hang { lip, braced: false, up_was_released: false, effort: Effort::default() };
+                let hang = Hang {
+                    lip,
+                    braced: false,
+                    up_was_released: false,
+                    headway: Default::default(),
+                    effort: Effort::default(),
+                };
                 self.state.mode = Mode::Hang(Hang { braced: self.feet_on_wall(&lip).contains(&true), ..hang });
                 self.events.push(Event::Began(Move::Hang));
             }

@@ -3,8 +3,9 @@
 use super::Refusal;
 use super::climber::{Climber, unless};
 use super::grip::Grip;
+use super::headway::Headway;
 use super::route::Route;
-use super::state::{Effort, Headway, Mode, Then, Wall};
+use super::state::{Effort, Mode, Then, Wall};
 use super::transit::Plan;
 use crate::event::{Move, ReleaseReason};
 use crate::math::{angle_between, angle_between_rotations, degrees, flatten, heading};
@@ -23,27 +24,6 @@ const HAS_AN_UP: f32 = 0.4;
 impl Wall {
     pub fn facing(normal: Vec3) -> Self {
         Self { normal, level: None, cornering_for: 0.0, headway: Headway::default(), effort: Effort::default() }
-    }
-}
-
-impl Headway {
-    /// In a dead end, turning from one face to the next would go on for ever.
-    fn has_given_up(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
-        let direction = travel.normalize_or_zero();
-        if direction.dot(self.direction) < 0.9 || center.distance(self.from) > 0.5 * radius {
-            *self = Self { from: center, direction, tried: 0.0, ..*self };
-        }
-        self.tried += travel.length();
-        self.tried > 2.2 * radius
-    }
-
-    /// Doubling back uses up patience quickly, so that the body stops before it is seen to shake.
-    fn note_steps(&mut self, steps: [Vec3; 2], radius: f32) {
-        let mut has_reversed = false;
-        for (last, step) in self.last_steps.iter_mut().zip(steps).filter(|(_, step)| step.length() > 1e-3 * radius) {
-            has_reversed |= core::mem::replace(last, step).dot(step) < 0.0;
-        }
-        self.tried += f32::from(has_reversed) * 0.6 * radius;
     }
 }
 

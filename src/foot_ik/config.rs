@@ -21,14 +21,16 @@ settings! {
         /// With one ray, raise the ankle along the ground's normal, which drags it downhill, and not straight up.
         lift_along_normal: bool = false, with_lift_along_normal(bool), Any;
         /// How far above the root a probe starts, in metres. `None` suits the leg and the stride, and looks under low
-        /// ceilings. Too little misses steps.
+        /// ceilings. Too little misses steps. Too much finds table tops.
         probe_above: Option<f32> = None, with_probe_above(impl Into<Option<f32>>), ABOVE_ZERO;
         /// How far below the root it ends, in metres. `None` suits the leg and the stride. Too much reaches down
-        /// cliffs.
+        /// cliffs. Too little floats over dips.
         probe_below: Option<f32> = None, with_probe_below(impl Into<Option<f32>>), ZERO_OR_MORE;
-        /// The ankle's height for one ray, in metres. `None` takes it from the rig.
+        /// The ankle's height for one ray, in metres. `None` takes it from the rig. Too little sinks on slopes; too
+        /// much floats.
         foot_height: Option<f32> = None, with_foot_height(impl Into<Option<f32>>), ZERO_OR_MORE;
-        /// The steepest ground that a foot lies along, in radians. Too high plants feet on walls.
+        /// The steepest ground that a foot lies along, in radians. Too high plants feet on walls. Too low ignores
+        /// slopes that the body walks.
         walkable_angle: f32 = degrees(50.0), with_walkable_angle(f32), Between(0.0, degrees(80.0));
         /// The most that the ankle is tilted, in radians. Too little stands on tiptoe; too much looks broken.
         max_tilt: f32 = degrees(40.0), with_max_tilt(f32), ANGLE;
@@ -38,14 +40,15 @@ settings! {
         raise_half_life: f32 = 0.0402, with_raise_half_life(f32), SECONDS;
         /// The half-life of the tilt, in seconds. Too short twitches on rubble; too long lands on an edge of the sole.
         tilt_half_life: f32 = 0.035, with_tilt_half_life(f32), SECONDS;
-        /// The half-life of all offsets in the air, in seconds. Too long jumps with a bent leg.
+        /// The half-life of all offsets in the air, in seconds. Too long jumps with a bent leg. Too short pops at take-
+        /// off.
         air_half_life: f32 = 0.0402, with_air_half_life(f32), SECONDS;
         /// The half-life of the pelvis going down, in seconds. Too short jolts; too long lags.
         pelvis_lower_half_life: f32 = 0.05, with_pelvis_lower_half_life(f32), SECONDS;
         /// The half-life of the pelvis going up, in seconds. Too short jolts; too long crouches up stairs.
         pelvis_raise_half_life: f32 = 0.08, with_pelvis_raise_half_life(f32), SECONDS;
         /// How much the body pitches and rolls with the ground under its feet, from 0 to 1. `None` is 0 for two legs
-        /// and 1 for more.
+        /// and 1 for more. Too little stretches the downhill legs; too much tips a biped.
         body_tilt: Option<f32> = None, with_body_tilt(impl Into<Option<f32>>), SHARE;
         /// The last share of the leg's length over which it eases toward straight. Zero pops the knee; too much
         /// crouches.
@@ -64,7 +67,8 @@ settings! {
         lock_twist: f32 = degrees(45.0), with_lock_twist(f32), ANGLE;
         /// The half-life of a released foot's return to the animation, in seconds. Too short flicks; too long trails.
         release_half_life: f32 = 0.06, with_release_half_life(f32), SECONDS;
-        /// How long full firmness takes after a landing or a change of detail, in seconds. Too short pops.
+        /// How long full firmness takes after a landing or a change of detail, in seconds. Too short pops. Too long
+        /// sinks after a landing.
         blend_time: f32 = 0.15, with_blend_time(f32), DURATION;
     }
 }

@@ -11,11 +11,11 @@ use glam::Vec3;
 settings! {
     /// How the body walks and jumps. Speeds are across the up axis, so a slope does not change them.
     pub struct MoverConfig in "mover" {
-        /// The speed at full stick, in m/s. Match it to the run clip, or the feet skate.
+        /// The speed at full stick, in m/s. Match it to the clip: too fast skates, and too slow treads on the spot.
         run_speed: f32 = 4.0, with_run_speed(f32), ZERO_OR_MORE;
-        /// The speed when sprinting, in m/s. Match it to the sprint clip.
+        /// The speed when sprinting, in m/s. Match it to the clip: too fast skates, and too slow treads on the spot.
         sprint_speed: f32 = 6.5, with_sprint_speed(f32), ZERO_OR_MORE;
-        /// The speed when crouched, in m/s. Match it to the crouch clip.
+        /// The speed when crouched, in m/s. Match it to the clip: too fast skates, and too slow treads on the spot.
         crouch_speed: f32 = 1.8, with_crouch_speed(f32), ZERO_OR_MORE;
         /// The crouched capsule's height, in metres, kept between its width and its standing height. Too tall won't
         /// fit under things; too short lets the head through them.

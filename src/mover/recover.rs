@@ -65,11 +65,15 @@ impl Scene<'_> {
 
     /// A host's depths may be rough, so a long push is taken back as far as it safely can be.
     fn draw_back(&self, shell: Shell, push: Vec3) -> Shell {
-        let (mut pushed, (direction, length)) = (shell.at(shell.center + push), push.normalize_and_length());
-        if length > 0.5 * self.body.skin {
-            self.advance(Probe::Fit, &mut pushed, -direction, length);
-        }
-        pushed
+        let (pushed, (direction, length)) = (shell.at(shell.center + push), push.normalize_and_length());
+        let mut drawn = pushed;
+        let was_too_far = length > 0.5 * self.body.skin
+            && self
+                .advance(Probe::Fit, &mut drawn, -direction, length)
+                .hit()
+                .is_some_and(|hit| hit.distance > 2.0 * self.slop);
+        // A sweep may be blind to the backs of faces.
+        if was_too_far && self.overlap(&drawn).is_none() { drawn } else { pushed }
     }
 
     /// For a body deep inside something, where the shortest way out is walled off.

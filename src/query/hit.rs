@@ -21,7 +21,7 @@ impl Allows {
     /// Climb its faces.
     pub const CLIMB: Self = Self(1);
     /// Hang from its ledges.
-    pub const GRAB: Self = Self(2);
+    pub const HANG: Self = Self(2);
     /// Mantle onto it and vault over it.
     pub const MANTLE: Self = Self(4);
     /// Stand on it. An unclimbable surface allows only this.

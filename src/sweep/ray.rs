@@ -89,8 +89,8 @@ impl RayCaster {
     }
 
     /// A box centred on the origin.
-    pub fn cuboid(&mut self, half_extents: Vec3) {
-        let half = half_extents.as_dvec3();
+    pub fn cuboid(&mut self, half_extents: impl Into<Vec3>) {
+        let half = half_extents.into().as_dvec3();
         self.clip((0..3).flat_map(|axis| [(DVec3::AXES[axis], half[axis]), (-DVec3::AXES[axis], half[axis])]));
     }
 

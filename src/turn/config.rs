@@ -19,9 +19,11 @@ settings! {
         fast_rate: f32 = degrees(540.0), with_fast_rate(f32), TURN_RATE;
         /// The fastest turn in the air, in rad/s. Too slow can't line up a grab; too fast spins like a top.
         air_rate: f32 = degrees(400.0), with_air_rate(f32), TURN_RATE;
-        /// The speed at which turning starts to slow, in m/s: usually the run speed.
+        /// The speed at which turning starts to slow, in m/s: usually the run speed. Too low makes a run steer wide;
+        /// too high never slows.
         slow_speed: f32 = 4.0, with_slow_speed(f32), ABOVE_ZERO;
-        /// The speed at which it has slowed to `fast_rate`, in m/s: usually the sprint speed.
+        /// The speed at which it has slowed to `fast_rate`, in m/s: usually the sprint speed. Too low changes the
+        /// handling abruptly; too high lets a sprint turn on the spot.
         fast_speed: f32 = 6.5, with_fast_speed(f32), ABOVE_ZERO;
         /// The half-life of the easing at the end of a turn, in seconds. Zero stops dead; too long never quite arrives.
         half_life: f32 = 0.04, with_half_life(f32), SECONDS;
@@ -30,11 +32,13 @@ settings! {
         in_place_angle: f32 = degrees(60.0), with_in_place_angle(f32), ANGLE;
         /// How long it must stay that far, in seconds. Too short is fidgety; too long is unresponsive.
         in_place_delay: f32 = 0.25, with_in_place_delay(f32), SECONDS;
-        /// The rate of a turn in place, in rad/s. Match it to the clips, or the feet skate.
+        /// The rate of a turn in place, in rad/s. Match it to the clips: too fast spins on planted feet, and too slow
+        /// lags the camera.
         in_place_rate: f32 = degrees(240.0), with_in_place_rate(f32), TURN_RATE;
-        /// The least reversal that counts as a pivot, in radians. Too little fires on plain corners.
+        /// The least reversal that counts as a pivot, in radians. Too little fires on plain corners. Too much misses
+        /// all but exact reversals.
         pivot_angle: f32 = degrees(130.0), with_pivot_angle(f32), ANGLE;
-        /// The least speed that counts as a pivot, in m/s. Too little fires from a standstill.
+        /// The least speed that counts as a pivot, in m/s. Too little fires from a standstill. Too much never fires.
         pivot_speed: f32 = 2.0, with_pivot_speed(f32), ZERO_OR_MORE;
         /// The lean in the fastest turn at a run, in radians. Too little is stiff; too much is a motorbike.
         max_lean: f32 = degrees(15.0), with_max_lean(f32), ANGLE;

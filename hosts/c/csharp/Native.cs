@@ -458,9 +458,9 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 wanted_velocity;
         /// <summary>
-        ///  Set on the frame that leap is pressed.
+        ///  Set on the frame that jump is pressed. On a wall it leaps.
         /// </summary>
-        public uint leap;
+        public uint jump;
         public ClamberClimbOrders climb;
     }
 

@@ -724,8 +724,8 @@ typedef struct ClamberClimberInput {
   struct ClamberBody body;
   // The velocity that the player is asking for, whether or not a wall is stopping it.
   struct ClamberVec3 wanted_velocity;
-  // Set on the frame that leap is pressed.
-  uint32_t leap;
+  // Set on the frame that jump is pressed. On a wall it leaps.
+  uint32_t jump;
   struct ClamberClimbOrders climb;
 } ClamberClimberInput;
 

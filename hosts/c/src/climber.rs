@@ -46,8 +46,8 @@ pub struct ClamberClimberInput {
     pub body: ClamberBody,
     /// The velocity that the player is asking for, whether or not a wall is stopping it.
     pub wanted_velocity: ClamberVec3,
-    /// Set on the frame that leap is pressed.
-    pub leap: u32,
+    /// Set on the frame that jump is pressed. On a wall it leaps.
+    pub jump: u32,
     pub climb: ClamberClimbOrders,
 }
 
@@ -218,7 +218,7 @@ pub unsafe extern "C" fn clamber_climber_update(
             .with_wall_movement([climb.wall_movement.x, climb.wall_movement.y])
             .with_request(climb.request != 0)
             .with_grab(climb.grab != 0)
-            .with_leap(input.leap != 0)
+            .with_jump(input.jump != 0)
             .with_jump_away(climb.jump_away != 0)
             .with_let_go(climb.let_go != 0)
             .with_permissions(permissions)

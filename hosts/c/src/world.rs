@@ -153,7 +153,7 @@ impl Callbacks {
 
 fn allows(forbids: u32) -> Allows {
     use ClamberForbid::{Climb, Hang, Mantle, Stand};
-    let bits = [(Climb, Allows::CLIMB), (Hang, Allows::GRAB), (Mantle, Allows::MANTLE), (Stand, Allows::STAND)];
+    let bits = [(Climb, Allows::CLIMB), (Hang, Allows::HANG), (Mantle, Allows::MANTLE), (Stand, Allows::STAND)];
     bits.into_iter()
         .filter(|&(bit, _)| forbids & bit as u32 != 0)
         .fold(Allows::EVERYTHING, |all, (_, one)| all.without(one))

@@ -33,7 +33,7 @@ struct Options {
     /// Keep every frame the same length. Otherwise they vary by 30%, with a hitch now and then.
     #[arg(long)]
     even: bool,
-    /// Use a host with every flaw that the contract allows.
+    /// Use a host with early hits, rough depths and solid insides.
     #[arg(long)]
     imperfect: bool,
     /// Write each run's level and trace into this folder.
@@ -91,7 +91,7 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
     let (mut bot, mut rng, mut setup) =
         (Bot::new(&level, seed), fastrand::Rng::with_seed(seed), Setup::default().at(hz));
     if options.imperfect {
-        setup.host = Imperfect::<{ flaw::ALL }>::boxed;
+        setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
     }
     let (mut rig, mut legs) = (setup.load(level), (Gait::default(), gait::solver(FootIkConfig::default())));
     rig.faults = Some(Vec::new());

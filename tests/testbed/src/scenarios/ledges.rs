@@ -26,7 +26,7 @@ pub fn only_a_tall_edge_is_climbed_down(setup: Setup) {
     assert_eq!(count(&frames, Event::Released(ReleaseReason::ReachedFloor)), 1);
     assert_near!(frames[(1.4 * setup.hz) as usize].facing.distance(Vec3::Z), 0.0, 1e-3);
 
-    let mut rig = on_top(Piece::wall(4.0, 2.0).allowing(Allows::GRAB | Allows::STAND), 4.0);
+    let mut rig = on_top(Piece::wall(4.0, 2.0).allowing(Allows::HANG | Allows::STAND), 4.0);
     assert_eq!(modes(&rig.play("1.5:c")), [Mode::Climb, Mode::Hang]);
 
     let mut rig = setup
@@ -42,7 +42,7 @@ pub fn a_slot_is_shimmied_to_its_end_and_not_pulled_up_into(setup: Setup) {
         Piece::block([2.0, 6.0, -1.2], [4.0, 6.2, -1.0]),
         Piece::wall(3.0, 1.0).shifted([0.0, 6.2, 0.0]),
     ];
-    let mut rig = hanging(setup, wall.map(|piece| piece.allowing(Allows::GRAB)));
+    let mut rig = hanging(setup, wall.map(|piece| piece.allowing(Allows::HANG)));
     assert!(always(&rig.play("3:d"), Mode::Hang) && wander(&rig.play("1:d")) < 1e-3);
     assert_near!(rig.now.feet.x, 1.9, 0.1);
     assert!(always(&rig.play("1:w 1:wj"), Mode::Hang) && rig.now.output.climb.braced);
