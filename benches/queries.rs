@@ -1,8 +1,9 @@
 //! `ParryWorld`'s queries. The sweep on terrain is in `peers`.
 
-use clamber::parry3d::query::{Ray, RayCast as _};
-use clamber::parry3d::shape::TriMesh;
-use clamber::{CapsuleSweep, RayCast, SpatialQuery, Vec3, parry3d};
+use clamber::reexports::parry3d;
+use clamber::reexports::parry3d::query::{Ray, RayCast as _};
+use clamber::reexports::parry3d::shape::TriMesh;
+use clamber::{CapsuleSweep, RayCast, SpatialQuery, Vec3};
 use criterion::{Criterion, criterion_group, criterion_main};
 use testbed::generated::{rolling_terrain, scattered_boxes};
 use testbed::{ParryHost, Random};

@@ -45,5 +45,5 @@ compare!(LimbTarget: near position, normal, pointing, bend, weight; equal grippi
 compare!(Posture: near offset, rotation, weight.);
 compare!(ClimbOutput: near body, root, posture, wall_velocity, stamina; each hands, feet; equal control, action, braced.);
 compare!(CharacterOutput: near body, root, turn, climb; equal mode, gait, crouched.);
-compare!(FootOutput: near offset, rotation, weight, thigh, shin, knee, ankle; equal planted, locked.);
+compare!(FootOutput: near offset, foot, weight, thigh, shin, knee, ankle; equal planted, locked.);
 compare!(FootIkOutput<LEGS> [const LEGS: usize]: near pelvis_offset, pelvis_rotation; each feet.);

@@ -51,7 +51,7 @@ record! {
     pub struct Body in "body" {
         /// The collider's centre and rotation. Its axis is the rotated [`Axes::up`].
         pose: Pose = Pose::IDENTITY, with_pose(Pose), Nested;
-        /// The collider's present size.
+        /// The collider's present size, about its centre. [`resized`](Body::resized) keeps the soles instead.
         capsule: Capsule = BodyConfig::DEFAULT.capsule, with_capsule(Capsule), Nested;
         /// The direction opposite to gravity.
         up: Vec3 = Vec3::Y, with_up(impl Into<Vec3>), Unit;
@@ -69,8 +69,15 @@ impl Body {
     pub fn standing(config: &BodyConfig, feet: impl Into<Vec3>, facing: impl Into<Vec3>) -> Self {
         let up = config.axes.up();
         let center = feet.into() + up * config.center_height(config.capsule);
-        let pose = Pose::new(center, config.axes.orient(facing.into(), up));
+        let pose = Pose::new(center, config.axes.orient(facing, up));
         Self { pose, capsule: config.capsule, up, grounded: true, ..Self::DEFAULT }
+    }
+
+    /// An upright body with another capsule and its soles where they were, as in a crouch.
+    #[must_use]
+    pub fn resized(mut self, capsule: Capsule) -> Self {
+        self.pose.position += self.up * (0.5 * (capsule.height - self.capsule.height));
+        self.with_capsule(capsule)
     }
 
     /// The centres of the collider's lower and upper spheres.
@@ -90,8 +97,8 @@ impl Body {
     }
 }
 
-impl Rule<Body> for Nested {
-    fn check(&self, _: &'static str, body: &Body) -> Result<(), Error> {
-        body.check_fields()
+impl Rule<Option<Body>> for Nested {
+    fn check(&self, _: &'static str, body: &Option<Body>) -> Result<(), Error> {
+        body.as_ref().map_or(Ok(()), Body::check_fields)
     }
 }

@@ -101,9 +101,9 @@ pub enum ReleaseReason {
     /// The input asked to jump away.
     JumpedAway,
     /// The input's permissions no longer allow it.
-    Forbidden,
+    NotPermitted,
     /// There is nothing left to hold.
-    WallLost,
+    NothingToHold,
     /// The surface was removed from the world.
     SurfaceGone,
     /// Something is in the way.

@@ -7,6 +7,8 @@
 //!
 //! Units are metres, seconds and radians, with +Y up and -Z forward, unless a config's [`Axes`] and `scaled` say
 //! otherwise. Nothing here allocates, panics or returns NaN: bad input is an [`Error`] that leaves the state as it was.
+//!
+//! Configs and inputs can gain fields, so start from their `default()`, and use the `with_*` methods or set fields.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -56,6 +58,14 @@ mod time;
 mod turn;
 pub mod two_bone;
 
+/// The versions of other crates that are a part of this one's interface. They are here so that `use clamber::*` does not
+/// clash with a game's own.
+pub mod reexports {
+    pub use glam;
+    #[cfg(feature = "parry")]
+    pub use parry3d;
+}
+
 pub use behavior::{Behavior, BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
 pub use body::{Body, BodyConfig};
 pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Mode, Travel};
@@ -70,12 +80,10 @@ pub use foot_ik::{
     Detail, FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, FootOutput, Footstep, LegInput,
     LegPose, LegRig,
 };
-pub use glam::{self, Quat, Vec2, Vec3};
+pub use glam::{Quat, Vec2, Vec3};
 pub use mover::{Ground, Mover, MoverConfig, MoverInput, MoverOutput, MoverState};
 #[cfg(feature = "parry")]
 pub use parry::{ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
-#[cfg(feature = "parry")]
-pub use parry3d;
 pub use query::{
     Allows, CapsuleSweep, Hit, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,
     SpatialQuery, Surface, SurfaceId, Sweep,

@@ -16,6 +16,8 @@ pub struct Axes {
 impl Axes {
     /// Right-handed, +Y up, -Z forward: Bevy, Godot and OpenGL.
     pub const Y_UP: Self = Self { up: Vec3::Y, forward: Vec3::NEG_Z, right: Vec3::X };
+    /// Right-handed, +Y up, +Z forward: a glTF model as it comes.
+    pub const GLTF: Self = Self { up: Vec3::Y, forward: Vec3::Z, right: Vec3::NEG_X };
     /// Right-handed, +Z up, +Y forward: Blender.
     pub const Z_UP: Self = Self { up: Vec3::Z, forward: Vec3::Y, right: Vec3::X };
     /// Left-handed, +Y up, +Z forward: Unity.
@@ -50,8 +52,9 @@ impl Axes {
     }
 
     /// The rotation of a character whose head points along the unit vector `up`, facing as near to `forward` as it can.
-    pub fn orient(&self, forward: Vec3, up: Vec3) -> Quat {
-        let forward = heading(forward, up).unwrap_or_else(|| up.any_orthonormal_vector());
+    pub fn orient(&self, forward: impl Into<Vec3>, up: impl Into<Vec3>) -> Quat {
+        let up = up.into();
+        let forward = heading(forward.into(), up).unwrap_or_else(|| up.any_orthonormal_vector());
         let basis = |forward: Vec3, up: Vec3| Mat3::from_cols(forward, up, forward.cross(up));
         Quat::from_mat3(&(basis(forward, up) * basis(self.forward, self.up).transpose())).normalize()
     }

@@ -1,7 +1,8 @@
 //! Nothing allocates while playing, `ParryWorld`'s queries included.
 
-use clamber::parry3d::shape::SharedShape;
-use clamber::{CapsuleSweep, FootIkConfig, ParryWorld, Pose, RayCast, SpatialQuery, Sweep, Vec3, parry3d};
+use clamber::reexports::parry3d;
+use clamber::reexports::parry3d::shape::SharedShape;
+use clamber::{CapsuleSweep, FootIkConfig, ParryWorld, Pose, RayCast, SpatialQuery, Sweep, Vec3};
 use testbed::bot::{Bot, Turn};
 use testbed::gait::{self, Gait};
 use testbed::{Random, Setup, course, generated};

@@ -297,3 +297,14 @@ fn wild_legs_get_finite_answers_or_an_error() {
     }
     assert!(solved > 5000, "only {solved} frames were solved");
 }
+
+#[test]
+fn a_forgotten_body_and_a_rest_pose_in_the_wrong_space_are_refused() {
+    let mut climber = ClimbController::new(BodyConfig::default(), ClimbConfig::default()).unwrap();
+    assert_eq!(climber.update(&ParryWorld::new(), &ClimbInput::default(), DT).unwrap_err().field(), "input.body");
+    let upstairs = gait::rest_pose()[0].transformed(&Pose::at(Vec3::Y * 5.0));
+    assert_eq!(
+        LegRig::from_rest(&Axes::Y_UP, &upstairs, upstairs.ankle + Vec3::NEG_Z).unwrap_err().field(),
+        "leg.ankle"
+    );
+}

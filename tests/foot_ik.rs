@@ -82,7 +82,7 @@ fn the_als_preset_follows_the_recipe() {
     let (normal, output) = (Vec3::new(0.0, 0.75f32.sqrt(), 0.5), legs.run(120));
     assert_near!(output.feet[0].offset.distance((normal - Vec3::Y) * 0.15), 0.0, 1e-4);
     assert_near!(output.pelvis_offset.distance(output.feet[0].offset), 0.0, 1e-4);
-    assert_near!((output.feet[0].rotation * Vec3::Y).distance(normal), 0.0, 1e-4);
+    assert_near!((output.feet[0].foot * Vec3::Y).distance(normal), 0.0, 1e-4);
 
     // One frame at 60 Hz closes speed / 60 of the gap: feet at 30 down and 15 up, the pelvis at 15 down and 10 up.
     let output = Legs::new(FootIkConfig::als(), split_floor(-0.2, 0.2)).run(1);
@@ -149,7 +149,7 @@ fn a_spinning_body_twists_its_locks_only_so_far() {
     for frame in 1..120 {
         legs.root.rotation = Quat::from_rotation_y((720.0 * DT * frame as f32).to_radians());
         for foot in legs.run(1).feet {
-            assert!(foot.rotation.angle_between(Quat::IDENTITY).to_degrees() <= 45.1);
+            assert!(foot.foot.angle_between(Quat::IDENTITY).to_degrees() <= 45.1);
             was_released |= !foot.locked;
         }
     }
@@ -234,7 +234,7 @@ fn heel_and_toe_both_rest_on_a_slope_with_no_drift() {
             assert_near!((ankle - legs.animated()[leg].ankle).with_y(0.0).length(), 0.0, 1e-4);
         }
     }
-    let tilt = Legs::new(FootIkConfig::default(), [plane(48.0)]).run(60).feet[0].rotation;
+    let tilt = Legs::new(FootIkConfig::default(), [plane(48.0)]).run(60).feet[0].foot;
     assert_near!(tilt.angle_between(Quat::IDENTITY).to_degrees(), 40.0, 0.1, "the ankle's limit");
 }
 
@@ -280,7 +280,7 @@ fn a_held_pose_does_not_drift_and_weight_zero_gives_the_input_back() {
         let output = legs.run(1);
         for (foot, pose) in output.feet.iter().zip(legs.pose) {
             assert_eq!(
-                (foot.knee, foot.ankle, foot.rotation, output.pelvis_offset),
+                (foot.knee, foot.ankle, foot.foot, output.pelvis_offset),
                 (pose.knee, pose.ankle, Quat::IDENTITY, Vec3::ZERO)
             );
         }
@@ -330,8 +330,8 @@ fn footsteps_alternate_and_carry_the_surface() {
             legs.run(1).feet[0].footstep
         })
         .collect();
-    // The gait takes 1.15 strides a second.
-    assert_eq!(steps.iter().filter(|step| step.planted).count(), 12);
+    // The gait takes 1.15 strides a second. The foot starts on the ground, which is no step.
+    assert_eq!(steps.iter().filter(|step| step.planted).count(), 11);
     assert!(steps.windows(2).all(|pair| pair[0].planted != pair[1].planted));
     assert!(steps.iter().all(|step| step.tag == 9 && step.point.y.abs() < 1e-4 && step.normal == Vec3::Y));
 }

@@ -1,8 +1,9 @@
 //! `ParryWorld` keeps the query contract, and its sweeps agree with a brute-force oracle.
 
-use clamber::parry3d::shape::SharedShape;
-use clamber::parry3d::utils::Array2;
-use clamber::{Allows, CapsuleSweep, Hit, ParryWorld, Pose, Quat, RayCast, SpatialQuery, Sweep, Vec3, parry3d};
+use clamber::reexports::parry3d;
+use clamber::reexports::parry3d::shape::SharedShape;
+use clamber::reexports::parry3d::utils::Array2;
+use clamber::{Allows, CapsuleSweep, Hit, ParryWorld, Pose, Quat, RayCast, SpatialQuery, Sweep, Vec3};
 use fastrand::Rng;
 use testbed::generated::{boulder, terrain};
 use testbed::level::{Mesh, Shape};

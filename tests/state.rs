@@ -129,3 +129,10 @@ fn long_sweeps_are_split_for_a_host_that_asks() {
         character.update(&world, &CharacterInput::default().with_displacement(Vec3::NEG_Z * 20.0), DT).unwrap();
     assert_near!(output.root.position.z, -0.68, 1e-3);
 }
+
+#[test]
+fn a_resized_body_keeps_its_soles() {
+    let config = BodyConfig::default();
+    let crouched = Body::standing(&config, [1.0, 2.0, 3.0], Vec3::X).resized(Capsule::new(0.3, 1.0));
+    assert!(crouched.root(&config).position.abs_diff_eq(Vec3::new(1.0, 2.0, 3.0), 1e-6));
+}

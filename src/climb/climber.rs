@@ -26,8 +26,8 @@ impl Climber<'_> {
         if self.state.has_body() {
             self.ride(frame.dt);
             frame.steps().for_each(|dt| self.step(dt));
-        } else {
-            self.state.adopt(&self.input.body);
+        } else if let Some(body) = self.input.body {
+            self.state.adopt(&body);
             self.approach(frame.dt);
         }
         if let Some(anchor) = self.state.anchor {
@@ -182,7 +182,7 @@ impl Climber<'_> {
         } else if self.input.let_go {
             (ReleaseReason::LetGo, Vec3::ZERO)
         } else if !permitted {
-            (ReleaseReason::Forbidden, Vec3::ZERO)
+            (ReleaseReason::NotPermitted, Vec3::ZERO)
         } else if self.config.stamina.enabled && self.state.stamina <= 0.0 {
             self.events.push(Event::Exhausted);
             (ReleaseReason::Exhausted, Vec3::ZERO)

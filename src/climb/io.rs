@@ -62,8 +62,8 @@ impl Rule<Drive> for Nested {
 record! {
     /// One frame's orders for the [`ClimbController`](super::ClimbController).
     pub struct ClimbInput in "input" {
-        /// The body after the host's own walking this frame. It is ignored while the climber has the body.
-        body: Body = Body::DEFAULT, with_body(Body), Nested;
+        /// The body after the host's own walking this frame. It must be given, except while the climber has the body.
+        body: Option<Body> = None, with_body(impl Into<Option<Body>>), Nested;
         /// The velocity that the player is asking for, in world space, whether or not a wall is stopping it.
         wanted_velocity: Vec3 = Vec3::ZERO, with_wanted_velocity(impl Into<Vec3>), Finite;
         /// The stick on a wall: x is right and y is up. Length 1 is full speed.
@@ -85,7 +85,7 @@ record! {
     }
 }
 
-/// Who moves the body.
+/// Who moves the body. There will never be another answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Control {
     /// The host does. Ignore the output's body.
@@ -143,7 +143,7 @@ pub enum Phase {
 #[non_exhaustive]
 pub struct Traversal {
     /// Which move.
-    pub kind: Move,
+    pub action: Move,
     /// How far it has got.
     pub phase: Phase,
     /// From 0 to 1.
@@ -166,6 +166,8 @@ pub struct ClimbOutput {
     pub body: Body,
     /// Where to draw the character: at the soles.
     pub root: Pose,
+    /// The way that the root faces.
+    pub facing: Vec3,
     /// What the climber is doing. It is `None` while it brings a falling body upright.
     pub action: Option<Move>,
     /// Whether the body is on a wall: getting on, climbing or leaping.

@@ -94,8 +94,9 @@ impl ClimbController {
             return Ok(self.output());
         }
         let had_body = self.has_body();
-        let scene =
-            Scene::new(&world, &self.body_config, if had_body { self.state.up } else { input.body.up.normalize() });
+        let up = if had_body { Some(self.state.up) } else { input.body.map(|body| body.up.normalize()) };
+        let up = up.ok_or(Error::Invalid { field: "input.body", expected: "given, while the host has the body" })?;
+        let scene = Scene::new(&world, &self.body_config, up);
         let mut climber = self.climber(&scene, input, frame.dt);
         climber.frame(frame);
         scene.scout.finish()?;

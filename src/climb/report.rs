@@ -25,11 +25,11 @@ impl ClimbState {
     fn traversal(&self, body: &BodyConfig, config: &ClimbConfig) -> Option<Traversal> {
         let leaping = |Leap { progress, .. }| {
             let duration = config.wall.leap_time;
-            Traversal { kind: Move::Leap, phase: Phase::Approach, progress, duration, lip: None, landing: None }
+            Traversal { action: Move::Leap, phase: Phase::Approach, progress, duration, lip: None, landing: None }
         };
         match self.mode {
             Mode::Transit(transit) => Some(Traversal {
-                kind: transit.kind,
+                action: transit.kind,
                 phase: transit.route.phase(transit.share()),
                 progress: transit.progress,
                 duration: transit.duration,
@@ -53,6 +53,7 @@ impl ClimbState {
             control: if self.has_body() { Control::Climber } else { Control::Host },
             body: Body { pose: Pose::new(center, collider), capsule, up, velocity, carried_velocity, grounded },
             root: self.root(body, config),
+            facing: rotation * body.axes.forward(),
             action,
             is_climbing: matches!(self.mode, Mode::Wall(_))
                 || matches!(action, Some(Move::Attach | Move::ClimbDown | Move::Climb)),

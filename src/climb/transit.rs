@@ -141,7 +141,7 @@ impl Climber<'_> {
             (Then::Stand { velocity, reason }, _) => {
                 self.stand(reason, velocity, (velocity * spare_time).clamp_length_max(0.5 * spare_distance.max(0.0)))
             }
-            (Then::Hang, None) => self.release(ReleaseReason::WallLost, Vec3::ZERO),
+            (Then::Hang, None) => self.release(ReleaseReason::NothingToHold, Vec3::ZERO),
             (Then::Wall(normal), _) => {
                 let wall = Wall::facing(normal);
                 self.state.mode = Mode::Wall(wall);

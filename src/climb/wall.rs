@@ -50,7 +50,7 @@ impl Climber<'_> {
         wall.level = (travel.y == 0.0).then(|| wall.level.unwrap_or(self.state.center));
         let has_given_up = wall.headway.has_given_up(self.state.center, travel, self.state.capsule.radius);
         let Some((stride, went)) = self.best_stride(&wall, travel, has_given_up, dt) else {
-            return self.release(ReleaseReason::WallLost, Vec3::ZERO);
+            return self.release(ReleaseReason::NothingToHold, Vec3::ZERO);
         };
 
         let gained = (stride.center - self.state.center).dot(self.state.rotation * self.scene.body.axes.up());

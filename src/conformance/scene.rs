@@ -3,7 +3,8 @@
 use super::KitConfig;
 use crate::{Pose, Quat, Surface, Vec3};
 
-/// Something to do in the engine. There will never be another kind, so that a test written today keeps running.
+/// Something to do in the engine. There will never be another kind of order, shape or role, so that a test written
+/// today keeps running.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     /// Add a collider.

@@ -171,6 +171,8 @@ impl Foot {
         }
         self.swing.keep_time(stage, self.last, was_planted, self.planted);
         let is_fresh = self.is_fresh(stage);
+        // A foot that is first seen on the ground has taken no step.
+        let has_stepped = self.planted != was_planted && (self.last.is_some() || stage.firmness < 1.0);
 
         self.tilt += (self.tilt_goal - self.tilt) * decay(stage.config.tilt_half_life, stage.dt);
         self.hold_or_release(stage, &leg);
@@ -187,14 +189,13 @@ impl Foot {
         if let Some(ground) = ground {
             Anchor::hold(&mut self.anchor, &stage.scout, ground.surface);
         }
-        let footstep =
-            ground.filter(|_| self.planted != was_planted).map(|Hit { point, normal, surface, tag, .. }| Footstep {
-                planted: self.planted,
-                point,
-                normal,
-                surface,
-                tag,
-            });
+        let footstep = ground.filter(|_| has_stepped).map(|Hit { point, normal, surface, tag, .. }| Footstep {
+            planted: self.planted,
+            point,
+            normal,
+            surface,
+            tag,
+        });
         Trodden { target, root_rise, is_fresh, footstep }
     }
 

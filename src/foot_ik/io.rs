@@ -97,14 +97,14 @@ pub struct Footstep {
 /// One foot's result, in world space.
 ///
 /// A host with its own IK node gives it the animated ankle plus `offset`. One without multiplies each bone's animated
-/// world rotation by `thigh`, `shin` and `rotation`, on the left. The weight is already applied to all of them.
+/// world rotation by `thigh`, `shin` and `foot`, on the left. The weight is already applied to all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FootOutput {
     /// From the animated ankle to its target.
     pub offset: Vec3,
     /// The foot bone's correction.
-    pub rotation: Quat,
+    pub foot: Quat,
     /// The weight that was applied.
     pub weight: f32,
     /// The thigh bone's correction, the body's tilt included.

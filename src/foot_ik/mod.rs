@@ -189,11 +189,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let solved = solve_unchecked(&limb, &goal);
             FootOutput {
                 offset,
-                rotation: if weight == 1.0 {
-                    foot.rotation(up)
-                } else {
-                    Quat::IDENTITY.lerp(foot.rotation(up), weight)
-                },
+                foot: if weight == 1.0 { foot.rotation(up) } else { Quat::IDENTITY.lerp(foot.rotation(up), weight) },
                 weight,
                 thigh: solved.upper * pelvis_rotation,
                 shin: solved.lower * pelvis_rotation,

@@ -59,7 +59,7 @@ pub struct LegRig {
 impl LegRig {
     /// Learns a leg from a pose that stands flat on the floor, in the root's space, where the floor is at height zero.
     /// `toe` is the toe joint. The heel is put a little behind the ankle, and a straight knee is taken to bend the way
-    /// that the toe points.
+    /// that the toe points, so the rig may face any way.
     pub fn from_rest(axes: &Axes, rest: &LegPose, toe: impl Into<Vec3>) -> Result<Self, Error> {
         let (up, toe) = (axes.up(), toe.into());
         rest.check_fields()?;
@@ -69,6 +69,11 @@ impl LegRig {
         let forward = heading(toe - rest.ankle, up).unwrap_or(axes.forward());
         let (under_ankle, under_toe) = (flatten(rest.ankle, up), flatten(toe, up));
         let length = thigh.length() + shin.length();
+        require(
+            rest.ankle.dot(up).abs() <= length,
+            "leg.ankle",
+            "in the root's space, within a leg's length of the floor",
+        )?;
         let heel = under_ankle - forward * (0.3 * under_toe.distance(under_ankle)).max(0.02 * length);
 
         let fold = thigh.normalize().cross(shin.normalize());

@@ -77,7 +77,7 @@ impl Piece {
             Some(mesh) => mesh.sweep_capsule(cast, &self.surface.pose, id),
             None => sweep_capsule_on_shape(cast, &*self.shape, &self.surface.pose, id),
         };
-        answer.hit().map_or(answer, |hit| Sweep::Hit(hit.with_allows(self.allows).with_tag(self.tag)))
+        answer.with_allows(self.allows).with_tag(self.tag)
     }
 
     fn bounds(&self) -> Aabb {

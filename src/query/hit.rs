@@ -26,7 +26,7 @@ impl Allows {
     pub const MANTLE: Self = Self(4);
     /// Stand on it. An unclimbable surface allows only this.
     pub const STAND: Self = Self(8);
-    /// The default.
+    /// The default. It includes whatever later releases add, so take things away from it with [`without`](Self::without).
     pub const EVERYTHING: Self = Self(u8::MAX);
 
     /// Whether all of `other` is allowed.
@@ -115,7 +115,7 @@ impl Overlap {
     }
 }
 
-/// The answer to a capsule sweep.
+/// The answer to a capsule sweep. There will never be another kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
@@ -132,6 +132,18 @@ impl Sweep {
     /// The hit, if it is one.
     pub fn hit(self) -> Option<Hit> {
         if let Self::Hit(hit) = self { Some(hit) } else { None }
+    }
+
+    /// Sets a hit's [`allows`](Hit::allows).
+    #[must_use]
+    pub fn with_allows(self, allows: Allows) -> Self {
+        self.hit().map_or(self, |hit| Self::Hit(hit.with_allows(allows)))
+    }
+
+    /// Sets a hit's [`tag`](Hit::tag).
+    #[must_use]
+    pub fn with_tag(self, tag: u32) -> Self {
+        self.hit().map_or(self, |hit| Self::Hit(hit.with_tag(tag)))
     }
 
     /// How far a sweep of `max_distance` gets. Other shapes need be tried no further than this.

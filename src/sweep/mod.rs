@@ -115,8 +115,8 @@ impl Sweeper {
     }
 
     /// A triangle, solid from both sides. One with no area is ignored.
-    pub fn triangle(&mut self, corners: [Vec3; 3]) {
-        triangle::sweep(self, corners.map(|corner| corner.as_dvec3()));
+    pub fn triangle(&mut self, corners: [impl Into<Vec3>; 3]) {
+        triangle::sweep(self, corners.map(|corner| corner.into().as_dvec3()));
     }
 
     /// A box centred on the origin.
@@ -126,14 +126,14 @@ impl Sweeper {
     }
 
     /// A line segment. [Rounded](Self::rounded), it is a capsule, or a ball when the ends are equal.
-    pub fn segment(&mut self, from: Vec3, to: Vec3) {
-        let tolerance = self.tolerance;
+    pub fn segment(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>) {
+        let (from, to, tolerance) = (from.into(), to.into(), self.tolerance);
         self.advance(0.0, |a, b| segment::separation(a, b, from.as_dvec3(), to.as_dvec3(), tolerance));
     }
 
     /// Everything behind the plane through the origin with this unit normal.
-    pub fn half_space(&mut self, normal: Vec3) {
-        let normal = normal.as_dvec3();
+    pub fn half_space(&mut self, normal: impl Into<Vec3>) {
+        let normal = normal.into().as_dvec3();
         self.advance(0.0, |a, b| {
             let low = if a.dot(normal) <= b.dot(normal) { a } else { b };
             Separation { distance: low.dot(normal), normal, point: low - normal * low.dot(normal) }

@@ -70,8 +70,8 @@ impl RayCaster {
 
     /// A triangle, solid from both sides. One with no area is ignored.
     #[inline]
-    pub fn triangle(&mut self, corners: [Vec3; 3]) {
-        let corners = corners.map(|corner| corner.as_dvec3() - self.origin);
+    pub fn triangle(&mut self, corners: [impl Into<Vec3>; 3]) {
+        let corners = corners.map(|corner| corner.into().as_dvec3() - self.origin);
         if let Some(normal) = area_normal(corners) {
             let closing = normal.dot(self.direction);
             let distance = normal.dot(corners[0]) / closing;
@@ -100,9 +100,9 @@ impl RayCaster {
     }
 
     /// A hit on [`remaining`](Self::remaining) that the host found itself, as on a curved shape.
-    pub fn offer(&mut self, distance: f32, normal: Vec3) {
+    pub fn offer(&mut self, distance: f32, normal: impl Into<Vec3>) {
         if distance > 0.0 && f64::from(distance) <= self.length {
-            (self.length, self.normal) = (f64::from(distance), Some(normal.as_dvec3()));
+            (self.length, self.normal) = (f64::from(distance), Some(normal.into().as_dvec3()));
         }
     }
 

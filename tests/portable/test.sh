@@ -9,14 +9,15 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 
 on_wasm() {
-    cargo build --quiet --locked --release -p portable --lib --target wasm32-unknown-unknown "$@"
+    cargo build --quiet --locked --release -p portable --features deterministic --lib \
+        --target wasm32-unknown-unknown "$@"
     node -e 'WebAssembly.instantiate(require("fs").readFileSync(process.argv[1])).then(({ instance }) =>
         console.log(BigInt.asUintN(64, instance.exports.roam_hash()).toString(16).padStart(16, "0")))' \
         "$CARGO_TARGET_DIR/wasm32-unknown-unknown/release/portable.wasm"
 }
 
 natively() {
-    cargo run --quiet --locked --release -p portable "$@"
+    cargo run --quiet --locked --release -p portable --features deterministic "$@"
 }
 
 expect() {

@@ -75,7 +75,7 @@ pub struct Ground {
 #[non_exhaustive]
 pub struct Traversal {
     /// Which move.
-    pub kind: Move,
+    pub action: Move,
     /// How far it has got.
     pub phase: Phase,
     /// From 0 to 1.
@@ -137,8 +137,8 @@ impl ClamberOutput {
             weight: target.weight,
             gripping: target.gripping,
         };
-        let traversal = |clamber::Traversal { kind, phase, progress, duration, lip, landing, .. }| Traversal {
-            kind,
+        let traversal = |clamber::Traversal { action, phase, progress, duration, lip, landing, .. }| Traversal {
+            action,
             phase,
             progress,
             duration,

@@ -125,7 +125,7 @@ fn climbing_limbs_hold_the_wall_and_no_joint_goes_into_it_or_pops() {
 }
 
 #[test]
-fn the_common_namings_are_recognised_and_plant_both_feet() {
+fn the_common_namings_are_recognised_and_land_on_both_feet() {
     let namings = [
         (["thigh_*", "calf_*", "foot_*", "ball_*", "upperarm_*", "lowerarm_*", "hand_*"], ["l", "r"]),
         (MIXAMO, ["mixamorig1_Left", "mixamorig1_Right"]),
@@ -139,10 +139,14 @@ fn the_common_namings_are_recognised_and_plant_both_feet() {
     for (bones, sides) in namings {
         let mut app = app(60.0);
         let floor = app.floor();
-        figure(&mut app, Vec3::ZERO, bones, sides);
-        app.update();
-        let steps: Vec<_> =
-            app.messages::<Footstep>().iter().map(|step| (step.leg, step.planted, step.surface)).collect();
+        figure(&mut app, Vec3::Y, bones, sides);
+        let steps: Vec<Footstep> = (0..40)
+            .flat_map(|_| {
+                app.update();
+                app.messages()
+            })
+            .collect();
+        let steps: Vec<_> = steps.iter().map(|step| (step.leg, step.planted, step.surface)).collect();
         assert_eq!(steps, [(0, true, floor), (1, true, floor)], "{bones:?}");
     }
 }

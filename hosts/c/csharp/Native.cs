@@ -694,7 +694,7 @@ namespace Clamber
 
     /// <summary>
     ///  One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
-    ///  world rotations by `thigh`, `shin` and `rotation`, on the left.
+    ///  world rotations by `thigh`, `shin` and `foot`, on the left.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberFoot
@@ -703,7 +703,7 @@ namespace Clamber
         public ClamberVec3 offset;
         public ClamberQuat thigh;
         public ClamberQuat shin;
-        public ClamberQuat rotation;
+        public ClamberQuat foot;
         /// <summary>
         ///  Where the joints end up.
         /// </summary>
@@ -1244,8 +1244,8 @@ namespace Clamber
         TooSteep = 4,
         LetGo = 5,
         JumpedAway = 6,
-        Forbidden = 7,
-        WallLost = 8,
+        NotPermitted = 7,
+        NothingToHold = 8,
         SurfaceGone = 9,
         Blocked = 10,
         Exhausted = 11,

@@ -393,8 +393,8 @@ enum ClamberRelease
   CLAMBER_RELEASE_TOO_STEEP = 4,
   CLAMBER_RELEASE_LET_GO = 5,
   CLAMBER_RELEASE_JUMPED_AWAY = 6,
-  CLAMBER_RELEASE_FORBIDDEN = 7,
-  CLAMBER_RELEASE_WALL_LOST = 8,
+  CLAMBER_RELEASE_NOT_PERMITTED = 7,
+  CLAMBER_RELEASE_NOTHING_TO_HOLD = 8,
   CLAMBER_RELEASE_SURFACE_GONE = 9,
   CLAMBER_RELEASE_BLOCKED = 10,
   CLAMBER_RELEASE_EXHAUSTED = 11,
@@ -810,13 +810,13 @@ typedef struct ClamberFootIkOutput {
 } ClamberFootIkOutput;
 
 // One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
-// world rotations by `thigh`, `shin` and `rotation`, on the left.
+// world rotations by `thigh`, `shin` and `foot`, on the left.
 typedef struct ClamberFoot {
   uint32_t size;
   struct ClamberVec3 offset;
   struct ClamberQuat thigh;
   struct ClamberQuat shin;
-  struct ClamberQuat rotation;
+  struct ClamberQuat foot;
   // Where the joints end up.
   struct ClamberVec3 knee;
   struct ClamberVec3 ankle;

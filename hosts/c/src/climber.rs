@@ -224,7 +224,7 @@ pub unsafe extern "C" fn clamber_climber_update(
             .with_permissions(permissions)
             .with_drive(drive);
         let output = change("climber", climber, |climber: &mut ClimbController| {
-            let body = if climber.has_body() { Body::default() } else { input.body.into() };
+            let body = (!climber.has_body()).then(|| Body::from(input.body));
             Callbacks::lend(world, |world| climber.update(world, &orders.with_body(body), dt))
         })?;
         slot.fill(ClamberClimberOutput {

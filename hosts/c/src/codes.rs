@@ -148,8 +148,8 @@ pub enum ClamberRelease {
     TooSteep = 4,
     LetGo = 5,
     JumpedAway = 6,
-    Forbidden = 7,
-    WallLost = 8,
+    NotPermitted = 7,
+    NothingToHold = 8,
     SurfaceGone = 9,
     Blocked = 10,
     Exhausted = 11,
@@ -253,7 +253,7 @@ code!(phase_code(Phase) -> ClamberPhase {
     Approach Cross Land
 });
 code!(release_code(ReleaseReason) -> ClamberRelease {
-    Finished ReachedFloor TooShallow TooSteep LetGo JumpedAway Forbidden WallLost SurfaceGone Blocked Exhausted
+    Finished ReachedFloor TooShallow TooSteep LetGo JumpedAway NotPermitted NothingToHold SurfaceGone Blocked Exhausted
 });
 code!(refusal_code(Refusal) -> ClamberRefusal {
     TooHigh TooLow TooSteep TooShallow TooThin TooFast NoHeadroom Blocked Unclimbable NothingToHold NotPermitted

@@ -70,7 +70,7 @@ pub struct ClamberFootIkInput {
 }
 
 /// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
-/// world rotations by `thigh`, `shin` and `rotation`, on the left.
+/// world rotations by `thigh`, `shin` and `foot`, on the left.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberFoot {
@@ -78,7 +78,7 @@ pub struct ClamberFoot {
     pub offset: ClamberVec3,
     pub thigh: ClamberQuat,
     pub shin: ClamberQuat,
-    pub rotation: ClamberQuat,
+    pub foot: ClamberQuat,
     /// Where the joints end up.
     pub knee: ClamberVec3,
     pub ankle: ClamberVec3,
@@ -122,7 +122,7 @@ impl From<FootOutput> for ClamberFoot {
             offset: foot.offset.into(),
             thigh: foot.thigh.into(),
             shin: foot.shin.into(),
-            rotation: foot.rotation.into(),
+            foot: foot.foot.into(),
             knee: foot.knee.into(),
             ankle: foot.ankle.into(),
             reached: foot.reached.into(),

@@ -39,13 +39,15 @@ use clamber::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
 use std::cell::RefCell;
 
+type AllowsHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Allows;
+
 /// A rapier world, as one character meets it. It is cheap, so make one for each character in each step.
 ///
 /// Exclude the character's own body in the pipeline's filter. Sensors and disabled colliders are always skipped.
 /// Kinematic and dynamic bodies are moving surfaces.
 pub struct RapierQuery<'a> {
     pipeline: QueryPipeline<'a>,
-    allows: Option<&'a dyn Fn(ColliderHandle, &Collider) -> Allows>,
+    allows: Option<AllowsHook<'a>>,
     contacts: RefCell<Contacts>,
 }
 

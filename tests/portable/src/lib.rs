@@ -53,7 +53,7 @@ fn roam() -> Result<Option<u64>, Error> {
         let solved = feet.update(world.query(), &output.foot_ik_input(legs), dt)?;
 
         let points = [output.root.position, output.body.velocity, output.climb.hands[0].position, solved.pelvis_offset];
-        let turns = [output.root.rotation, output.climb.posture.rotation, solved.feet[0].shin, solved.feet[1].rotation];
+        let turns = [output.root.rotation, output.climb.posture.rotation, solved.feet[0].shin, solved.feet[1].foot];
         for number in points.iter().flat_map(Vec3::to_array).chain(turns.iter().flat_map(|turn| turn.to_array())) {
             hash = (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3);
         }

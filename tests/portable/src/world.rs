@@ -67,7 +67,7 @@ fn with_parry(boxes: &[(Vec3, Surface)], rng: &mut Rng) -> Result<clamber::Parry
     let cells = (0..SIDE * (SIDE - 1)).filter(|index| index % SIDE < SIDE - 1);
     let triangles = cells.flat_map(|near| [[near, near + SIDE, near + 1], [near + 1, near + SIDE, near + SIDE + 1]]);
     world.add_mesh(vertices.collect(), triangles.collect(), Pose::at([-30.0, 0.0, -20.0]))?;
-    world.add(clamber::parry3d::shape::SharedShape::ball(3.0), Pose::at([4.0, 1.0, 4.0]))?;
+    world.add(clamber::reexports::parry3d::shape::SharedShape::ball(3.0), Pose::at([4.0, 1.0, 4.0]))?;
     Ok(world)
 }
 

@@ -127,9 +127,8 @@ fn play_again(
         allocation_counter::measure(|| {
             is_same = copy.update(world, input, dt) == Ok(now.output) && copy == *original;
             let solved = feet.update(world, &now.output.foot_ik_input(legs), dt);
-            are_sound = solved.is_ok_and(|solved| {
-                solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.rotation).is_finite())
-            });
+            are_sound = solved
+                .is_ok_and(|solved| solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.foot).is_finite()));
         })
     });
     let checks = [

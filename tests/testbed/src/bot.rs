@@ -4,8 +4,10 @@ use crate::audit::{self, Fault};
 use crate::keys::{Hold, Keys};
 use crate::rig::{Rig, Sample};
 use crate::{Level, Random};
+use clamber::reexports::glam::IVec3;
 use clamber::{CharacterInput, Event, Mode, Vec3};
 use fastrand::Rng;
+use std::collections::HashSet;
 use std::f32::consts::FRAC_PI_4;
 
 const LIFETIME: f64 = 30.0;
@@ -32,6 +34,7 @@ pub struct Bot {
     pub tremors: Vec<Fault>,
     hold_until: f64,
     born: Option<f64>,
+    birthplace: Vec3,
     /// The frames since the keys last changed.
     stretch: Vec<Sample>,
     /// Where and when the body last got somewhere.
@@ -59,6 +62,7 @@ impl Bot {
             tremors: Vec::new(),
             hold_until: 0.0,
             born: None,
+            birthplace: Vec3::ZERO,
             stretch: Vec::new(),
             progress: (Vec3::ZERO, 0.0),
         }
@@ -67,6 +71,7 @@ impl Bot {
     /// Starts from where the rig already is, rather than with a respawn.
     pub fn start_here(&mut self, rig: &Rig) {
         (self.born, self.progress) = (Some(rig.now.time), (rig.now.center(), rig.now.time));
+        self.birthplace = rig.now.center();
     }
 
     /// Plays one frame, or respawns. It fails only if the level has nowhere to stand.
@@ -173,7 +178,7 @@ impl Bot {
         let has_moved = now.center().distance(self.progress.0) > FREE_DISTANCE;
         if has_moved || now.time - self.progress.1 > PATIENCE {
             self.progress = (now.center(), now.time);
-            if !has_moved && self.is_still && !can_get_away(rig) {
+            if !has_moved && self.is_still && !can_get_away(rig) && !is_walled_in(rig, self.birthplace) {
                 rig.report(Err(Fault::new(&now, "trapped", "no input frees it")));
             }
         }
@@ -192,6 +197,27 @@ fn walls_around(rig: &mut Rig, eye: Vec3) -> impl Iterator<Item = (Vec3, f32)> {
     })
 }
 
+/// Whether geometry alone seals `center` in, so that even a capsule that flew, and was 5 cm thinner, could not get
+/// twice the free distance away. Overlapping rocks make such pockets, and a life can begin in one.
+fn is_walled_in(rig: &mut Rig, center: Vec3) -> bool {
+    const CELL: f32 = 0.05;
+    let capsule = rig.setup.config.body.capsule;
+    let (mut seen, mut open) = (HashSet::from([IVec3::ZERO]), vec![IVec3::ZERO]);
+    while let Some(cell) = open.pop() {
+        let (at, half) = (center + cell.as_vec3() * CELL, Vec3::Y * capsule.half_segment());
+        if rig.oracle.distance(at - half, at + half, capsule.radius) < capsule.radius - CELL {
+            continue;
+        }
+        if at.distance(center) > 2.0 * FREE_DISTANCE {
+            return false;
+        }
+        open.extend(
+            IVec3::AXES.into_iter().flat_map(|axis| [cell + axis, cell - axis]).filter(|&next| seen.insert(next)),
+        );
+    }
+    true
+}
+
 fn can_get_away(rig: &mut Rig) -> bool {
     let (hz, space, start) = (rig.setup.hz, rig.setup.space, rig.now.center());
     let ways = ["w", "s", "a", "d", "wa", "wd", "sa", "sd"];
@@ -205,4 +231,16 @@ fn can_get_away(rig: &mut Rig) -> bool {
             })
         })
     })
+}
+
+#[test]
+fn only_a_closed_cell_is_walled_in() {
+    use crate::level::{Mesh, Piece};
+    let cell = Piece::mesh(Mesh::cuboid(Vec3::new(0.6, 1.1, 0.6))).shifted([0.0, 1.0, 0.0]);
+    let open_topped = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]]
+        .map(|[x, z]| Piece::block([-0.5, 0.0, -0.5], [0.5, 9.0, 0.5]).shifted([x, 0.0, z]));
+    for (pieces, expected) in [(vec![cell], true), (open_topped.to_vec(), false)] {
+        let mut rig = crate::Setup::default().spawn(Level::on_floor(pieces), Vec3::ZERO);
+        assert_eq!(is_walled_in(&mut rig, Vec3::Y * 0.92), expected);
+    }
 }

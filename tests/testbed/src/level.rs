@@ -152,7 +152,7 @@ impl Piece {
         let Movement { velocity, spin, period } = self.movement;
         let rate = std::f64::consts::TAU / f64::from(period);
         let time = if period > 0.0 { (rate * time).sin() / rate } else { time };
-        let turn = clamber::glam::DQuat::from_scaled_axis(spin.as_dvec3() * time).as_quat();
+        let turn = clamber::reexports::glam::DQuat::from_scaled_axis(spin.as_dvec3() * time).as_quat();
         Pose::new(self.pose.position + (velocity.as_dvec3() * time).as_vec3(), turn * self.pose.rotation)
     }
 

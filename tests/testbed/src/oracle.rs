@@ -1,7 +1,7 @@
 //! Distances by brute force, in `f64`. Slow, obviously right, and sharing no code with the library.
 
 use crate::level::{Level, Shape};
-use clamber::glam::DVec3;
+use clamber::reexports::glam::DVec3;
 use clamber::{Pose, Vec3};
 
 pub type Triangle = [DVec3; 3];

@@ -2,7 +2,7 @@
 
 use crate::Random;
 use crate::level::{Mesh, Piece, Shape};
-use clamber::glam::Mat3;
+use clamber::reexports::glam::Mat3;
 use clamber::{Axes, CharacterConfig, Pose, Quat, Vec3};
 use std::sync::Arc;
 

@@ -38,7 +38,8 @@ fn spawn(mut commands: Commands) {
 
 fn show(
     player: Single<(&ClamberOutput, &ClamberConfig)>,
-    (mut status, mut bar): (Single<&mut Text, With<Status>>, Single<&mut Node, With<StaminaBar>>),
+    mut status: Single<&mut Text, With<Status>>,
+    mut bar: Single<&mut Node, With<StaminaBar>>,
     (options, starts, time): (Res<Options>, Res<Starts>, Res<Time<Virtual>>),
 ) {
     let (output, config) = *player;

@@ -50,7 +50,8 @@ fn spawn_scene(
 fn fit(
     ready: On<WorldInstanceReady>,
     player: Single<(Entity, &ClamberConfig, &Transform)>,
-    (children, names, skins, placed): (Query<&Children>, Query<&Name>, Query<(&Mesh3d, &SkinnedMesh)>, TransformHelper),
+    (children, names, placed): (Query<&Children>, Query<&Name>, TransformHelper),
+    skins: Query<(&Mesh3d, &SkinnedMesh)>,
     (meshes, binds): (Res<Assets<Mesh>>, Res<Assets<SkinnedMeshInverseBindposes>>),
     mut commands: Commands,
 ) {

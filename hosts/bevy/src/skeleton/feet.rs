@@ -69,7 +69,7 @@ fn place<const LEGS: usize>(
 
     pose.displace(rig.pelvis, output.pelvis_pivot.bevy(), output.pelvis_rotation.bevy(), output.pelvis_offset.bevy());
     for (leg, foot) in output.feet.iter().enumerate() {
-        for (bone, correction) in [foot.thigh, foot.shin, foot.rotation].into_iter().enumerate() {
+        for (bone, correction) in [foot.thigh, foot.shin, foot.foot].into_iter().enumerate() {
             pose.set_rotation(rig.legs[leg].joints[bone], correction.bevy() * animated[leg][bone].rotation);
         }
         footsteps.extend(foot.footstep.map(|step| Footstep {

@@ -30,7 +30,7 @@ pub(super) fn reach(pose: &mut Pose, rig: &Rig, output: &ClamberOutput) -> Resul
         let hips = stood[0][0].translation.midpoint(stood[1][0].translation);
         pose.displace(rig.pelvis, hips, posture.rotation, posture.offset);
     }
-    for side in 0..2 {
+    for (side, [.., stood_foot]) in stood.into_iter().enumerate() {
         let (arm, hand) = (&rig.arms[side], &output.hands[side]);
         if hand.weight > 0.0 {
             rig.fingers[side].iter().for_each(|&finger| pose.relax(finger, OPEN_HAND * hand.weight));
@@ -39,7 +39,7 @@ pub(super) fn reach(pose: &mut Pose, rig: &Rig, output: &ClamberOutput) -> Resul
         // A leg that holds nothing keeps its foot where it stood, for as long as it can, whatever the hips do.
         let foot = &output.feet[side];
         if foot.weight > 0.0 || posture.weight > 0.0 {
-            solve(pose, &rig.legs[side], foot, up.lerp(foot.normal, foot.normal.dot(up).max(0.0)), stood[side][2])?;
+            solve(pose, &rig.legs[side], foot, up.lerp(foot.normal, foot.normal.dot(up).max(0.0)), stood_foot)?;
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Leg animation from the glTF rigs.
 
 use super::{Clip, Failure, HZ};
-use clamber::glam::Mat4;
+use clamber::reexports::glam::Mat4;
 use clamber::{Axes, LegPose, LegRig, Pose, Quat, Vec3};
 use gltf::animation::Interpolation;
 use gltf::animation::util::ReadOutputs;

@@ -78,7 +78,7 @@ pub fn forward_kinematics<const LEGS: usize>(
     let hip = output.pelvis_pivot + output.pelvis_rotation * (pose.hip - output.pelvis_pivot) + output.pelvis_offset;
     let knee = hip + foot.thigh * (pose.knee - pose.hip);
     let ankle = knee + foot.shin * (pose.ankle - pose.knee);
-    let [heel, toe] = rig.sole().map(|point| ankle + foot.rotation * pose.foot_rotation * point);
+    let [heel, toe] = rig.sole().map(|point| ankle + foot.foot * pose.foot_rotation * point);
     [hip, knee, ankle, heel, toe]
 }
 

@@ -113,7 +113,7 @@ pub fn a_mantle_reports_its_phases_and_takes_the_set_time(setup: Setup) {
         assert_near!((rig.now.time - start.time) as f32, seconds, 1.01 / setup.hz);
 
         let reports: Vec<_> = frames.iter().filter_map(|frame| frame.output.climb.traversal).collect();
-        assert!(reports.iter().all(|report| report.kind == kind && report.duration == seconds));
+        assert!(reports.iter().all(|report| report.action == kind && report.duration == seconds));
         assert!(reports.windows(2).all(|pair| pair[1].progress > pair[0].progress));
         let phases: Vec<Phase> =
             reports.chunk_by(|one, other| one.phase == other.phase).map(|run| run[0].phase).collect();

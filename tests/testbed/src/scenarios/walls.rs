@@ -228,7 +228,7 @@ pub fn taking_away_permission_ends_a_climb(setup: Setup) {
     let mut rig = on_wall(setup, [Piece::wall(9.0, 1.0)]);
     let forbidden = CharacterInput::default().with_movement(Vec3::NEG_Z).with_permissions(Permissions::NONE);
     let frames = rig.run(2.0, forbidden);
-    assert!(frames[0].has(Event::Released(ReleaseReason::Forbidden)) && !ever(&frames, Mode::Climb));
+    assert!(frames[0].has(Event::Released(ReleaseReason::NotPermitted)) && !ever(&frames, Mode::Climb));
 }
 
 pub fn stamina_drains_by_effort_and_steepness_and_recovers_on_the_ground(setup: Setup) {
