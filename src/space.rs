@@ -56,6 +56,16 @@ impl Axes {
         let up = up.into();
         let forward = heading(forward.into(), up).unwrap_or_else(|| up.any_orthonormal_vector());
         let basis = |forward: Vec3, up: Vec3| Mat3::from_cols(forward, up, forward.cross(up));
+        if up == self.up {
+            // Only a turn about the up axis, as it is for most bodies most of the time.
+            let halfway = self.forward + forward;
+            if halfway.length_squared() > 0.1 {
+                return Quat::from_vec4(
+                    (up * self.forward.cross(forward).dot(up)).extend(0.5 * halfway.length_squared()),
+                )
+                .normalize();
+            }
+        }
         Quat::from_mat3(&(basis(forward, up) * basis(self.forward, self.up).transpose())).normalize()
     }
 

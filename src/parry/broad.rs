@@ -1,7 +1,7 @@
 //! Walking parry's trees and grids along a beam. Each visitor answers with how long the beam still has to be.
 
 use crate::sweep::Beam;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, TraversalAction};
 use parry3d::shape::HeightField;
@@ -10,11 +10,16 @@ use parry3d::shape::HeightField;
 /// beam still has to be.
 #[inline]
 pub fn visit_tree(mut beam: Beam, tree: &Bvh, mut leaf: impl FnMut(u32) -> f32) {
+    let snug = beam.snug_bounds();
     tree.traverse(|node| {
-        if !beam.touches(node.mins(), node.maxs()) {
+        let is_near = match snug {
+            Some([low, high]) => (Vec3A::from(node.mins()).cmple(high) & Vec3A::from(node.maxs()).cmpge(low)).all(),
+            None => beam.touches(node.mins(), node.maxs()),
+        };
+        if !is_near {
             return TraversalAction::Prune;
         }
-        if let Some(index) = node.leaf_data() {
+        if let Some(index) = node.leaf_data().filter(|_| beam.touches(node.mins(), node.maxs())) {
             beam.shorten(leaf(index));
         }
         TraversalAction::Continue

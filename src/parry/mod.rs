@@ -23,6 +23,9 @@ use std::sync::Arc;
 use std::vec::Vec;
 use wide_mesh::WideMesh;
 
+/// The fewest changes between rebuilds of the tree.
+const MIN_CHANGES: usize = 16;
+
 /// A collision world for games that have no physics engine. Changing it may allocate; querying it never does.
 ///
 /// ```
@@ -110,6 +113,10 @@ impl ParryWorld {
         let wide = shape.as_trimesh().and_then(WideMesh::new).map(Arc::new);
         slot.piece = Some(Piece { shape, wide, surface, allows: Allows::EVERYTHING, tag: 0 });
         let id = slot.id;
+        // A floor that is merely inserted swells every node above it, which every query then has to open.
+        if bounds.half_area() > 0.25 * self.tree.root_aabb().half_area() {
+            self.changes_since_rebuild += 1 + self.slots.len() / 8 + MIN_CHANGES;
+        }
         self.refresh(id);
         Ok(id)
     }
@@ -189,10 +196,16 @@ impl ParryWorld {
         let Some(bounds) = self.piece(id).map(Piece::bounds) else { return };
         self.tree.insert(bounds, id.0 as u32);
         self.changes_since_rebuild += 1;
-        if self.changes_since_rebuild > 16 + self.slots.len() / 8 {
+        if self.changes_since_rebuild > MIN_CHANGES + self.slots.len() / 8 {
             self.changes_since_rebuild = 0;
             self.tree.rebuild(&mut BvhWorkspace::default(), BvhBuildStrategy::Binned);
         }
+    }
+
+    /// A level that is all one mesh needs no tree above the mesh's own.
+    #[inline]
+    fn only_piece(&self) -> Option<(SurfaceId, &Piece)> {
+        if self.slots.len() == 1 { self.leaf(0) } else { None }
     }
 
     fn leaf(&self, index: u32) -> Option<(SurfaceId, &Piece)> {
@@ -203,6 +216,9 @@ impl ParryWorld {
 
 impl SpatialQuery for ParryWorld {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        if let Some((id, piece)) = self.only_piece() {
+            return piece.cast_ray(cast, id);
+        }
         let (mut cast, mut best) = (*cast, None);
         broad::visit_tree(Beam::of_ray(&cast), &self.tree, |index| {
             if let Some((id, piece)) = self.leaf(index)
@@ -216,6 +232,9 @@ impl SpatialQuery for ParryWorld {
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        if let Some((id, piece)) = self.only_piece() {
+            return piece.sweep_capsule(cast, id);
+        }
         sweeps::nearest_in_tree(cast, Beam::of_sweep(cast), &self.tree, |cast, index| {
             self.leaf(index).map_or(Sweep::Clear, |(id, piece)| piece.sweep_capsule(cast, id))
         })

@@ -100,7 +100,8 @@ impl WideMesh {
 
     /// `leaf` answers with how long the beam still has to be.
     #[inline(always)]
-    fn visit(&self, beam: Beam, mut leaf: impl FnMut(&Packet, u32) -> f32) {
+    fn visit<'a>(&'a self, beam: Beam, mut leaf: impl FnMut(&'a Packet, u32) -> f32) {
+        let snug = beam.snug_bounds().map(|corners| corners.map(|corner| Lanes::splat(corner.into())));
         let (mut beam, mut stack, mut len, mut next) = (beam.wide(), [0u32; STACK], 0, 0);
         loop {
             let (index, triangles) = (next as usize >> 4, next & 15);
@@ -108,7 +109,11 @@ impl WideMesh {
                 beam.shorten(leaf(&self.packets[index], triangles));
             } else {
                 let node = &self.nodes[index];
-                let mut touched = lanes_of(beam.touches(&node.mins, &node.maxs) & node.present);
+                let touched = match &snug {
+                    Some([low, high]) => node.mins.is_within(high) & low.is_within(&node.maxs),
+                    None => beam.touches(&node.mins, &node.maxs),
+                };
+                let mut touched = lanes_of(touched & node.present);
                 if let Some(first) = touched.next() {
                     for other in touched {
                         stack[len % STACK] = node.children[other];

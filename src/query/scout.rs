@@ -61,6 +61,7 @@ impl<'a> Scout<'a> {
     }
 
     /// Sweeps the capsule from `center - half` to `center + half`, in pieces no longer than the host wants.
+    #[inline]
     pub fn sweep(&self, probe: Probe, center: Vec3, half: Vec3, radius: f32, direction: Vec3, length: f32) -> Sweep {
         let mut covered = 0.0;
         loop {

@@ -56,6 +56,17 @@ impl Beam {
         enter <= exit
     }
 
+    /// Its bounds, if it nearly fills them, as a short or upright beam does. They are far cheaper to test.
+    #[cfg(feature = "parry")]
+    #[inline(always)]
+    pub(crate) fn snug_bounds(&self) -> Option<[Vec3A; 2]> {
+        let travel = (self.direction * self.length).abs();
+        let sideways = travel.element_sum() - travel.max_element();
+        let (from, to) = (Vec3A::ZERO, self.direction * self.length);
+        (sideways <= (self.high - self.low).max_element().max(0.01 * self.length))
+            .then(|| [self.low + from.min(to), self.high + from.max(to)])
+    }
+
     /// For a grid: calls `region` on boxes about `size` long that cover the beam inside `bounds`, from near to far.
     /// It answers with how long the beam still has to be.
     pub fn march(mut self, [mins, maxs]: [Vec3; 2], size: f32, mut region: impl FnMut([Vec3; 2]) -> f32) {

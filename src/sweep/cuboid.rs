@@ -3,6 +3,7 @@
 use super::Separation;
 use glam::DVec3;
 
+#[inline(always)]
 pub(super) fn separation(a: DVec3, b: DVec3, half: DVec3, tolerance: f64) -> Separation {
     let on_segment = nearest_on_segment(a, b, half);
     Separation::between(on_segment, on_segment.min(half).max(-half), tolerance).unwrap_or_else(|| way_out(a, b, half))
@@ -10,6 +11,7 @@ pub(super) fn separation(a: DVec3, b: DVec3, half: DVec3, tolerance: f64) -> Sep
 
 /// The slope of the squared distance along the segment rises, and is linear between the box's planes.
 /// So narrow its root to one such stretch, and interpolate.
+#[inline(always)]
 fn nearest_on_segment(a: DVec3, b: DVec3, half: DVec3) -> DVec3 {
     let along = b - a;
     let slope = |share: f64| {

@@ -49,6 +49,12 @@ impl Lanes {
         Vec4::from_array(self.dot(self).to_array().map(f32::sqrt))
     }
 
+    /// A bit for each lane in which no component is greater than that of `limit`.
+    #[inline(always)]
+    pub fn is_within(&self, limit: &Self) -> u32 {
+        (self.x.cmple(limit.x) & self.y.cmple(limit.y) & self.z.cmple(limit.z)).bitmask()
+    }
+
     /// In each lane, whichever is shorter.
     #[inline(always)]
     pub fn or_shorter(self, other: Self) -> Self {

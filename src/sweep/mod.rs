@@ -120,6 +120,7 @@ impl Sweeper {
     }
 
     /// A box centred on the origin.
+    #[inline]
     pub fn cuboid(&mut self, half_extents: impl Into<Vec3>) {
         let (half, tolerance) = (half_extents.into().as_dvec3().abs(), self.tolerance);
         self.advance(0.0, |a, b| cuboid::separation(a, b, half, tolerance));

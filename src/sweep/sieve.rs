@@ -57,7 +57,7 @@ impl RaySieve {
 
 /// Keeps a shortlist, and tries it soonest first, so that the first contact found rules out most of the rest.
 #[derive(Debug)]
-pub(crate) struct SweepSieve {
+pub(crate) struct SweepSieve<'a> {
     a: Lanes,
     axis: Lanes,
     /// The axis over its squared length.
@@ -65,12 +65,13 @@ pub(crate) struct SweepSieve {
     direction: Lanes,
     /// With room for rounding.
     radius: f32,
-    /// Each triangle with a distance that the capsule surely travels before touching it.
-    shortlist: [(f32, [Vec3; 3]); 8],
+    /// For each triangle of each packet, a distance that the capsule surely travels before touching it.
+    soonest: [Vec4; 8],
+    packets: [Option<&'a Packet>; 8],
     len: usize,
 }
 
-impl SweepSieve {
+impl<'a> SweepSieve<'a> {
     #[inline]
     pub fn new(sweeper: &Sweeper) -> Self {
         let cast = sweeper.remaining();
@@ -82,14 +83,15 @@ impl SweepSieve {
             per_axis: Lanes::splat(axis / axis.length_squared().max(1e-30)),
             direction: Lanes::splat(cast.direction),
             radius: cast.radius * 1.0001 + rounding + 1e-8,
-            shortlist: [(0.0, [Vec3::ZERO; 3]); 8],
+            soonest: [Vec4::INFINITY; 8],
+            packets: [None; 8],
             len: 0,
         }
     }
 
     /// Shortlists those of the triangles whose bits are set in `lanes` that may be touched.
     #[inline]
-    pub fn sift(&mut self, sweeper: &mut Sweeper, packet: &Packet, mut lanes: u32) {
+    pub fn sift(&mut self, sweeper: &mut Sweeper, packet: &'a Packet, mut lanes: u32) {
         let ([p, q, r], size) = packet.seen_from(self.a);
         let (radius, limit) = (size * (2.0 * ROUNDING) + self.radius, Vec4::splat(sweeper.limit as f32));
         // Whatever the axis, the two can't touch until the gap along it has closed. It need not be a unit vector.
@@ -118,42 +120,64 @@ impl SweepSieve {
         let on_rim = near + to_edge(p, q).or_shorter(to_edge(q, r)).or_shorter(to_edge(r, p));
         let soonest = time_along(on_axis_near(on_rim) - on_rim).max(to_plane);
 
-        for lane in lanes_of(lanes & !soonest.cmpgt(limit).bitmask()) {
-            if self.len == self.shortlist.len() {
-                self.finish(sweeper);
-            }
-            self.shortlist[self.len] = (soonest.as_ref()[lane], packet.triangle(lane));
-            self.len += 1;
+        lanes &= !soonest.cmpgt(limit).bitmask();
+        if lanes == 0 {
+            return;
         }
+        if self.len == self.packets.len() {
+            self.finish(sweeper);
+        }
+        // A distance that is not a number rules nothing out.
+        let soonest = Vec4::select(soonest.cmpgt(Vec4::ZERO), soonest, Vec4::ZERO);
+        (self.soonest[self.len], self.packets[self.len]) = (soonest + LEFT_OUT[lanes as usize & 15], Some(packet));
+        self.len += 1;
     }
 
     pub fn finish(&mut self, sweeper: &mut Sweeper) {
-        let mut left = &mut self.shortlist[..core::mem::take(&mut self.len)];
-        while let Some(next) = (0..left.len()).min_by(|&one, &other| left[one].0.total_cmp(&left[other].0)) {
-            if f64::from(left[next].0) > sweeper.limit * 1.000_001 {
+        let listed = &mut self.soonest[..core::mem::take(&mut self.len)];
+        loop {
+            let next = listed.iter().copied().fold(Vec4::INFINITY, Vec4::min).min_element();
+            if next == f32::INFINITY || f64::from(next) > sweeper.limit * 1.000_001 {
                 return;
             }
-            sweeper.triangle(left[next].1);
-            left[next] = left[0];
-            left = &mut left[1..];
+            for (soonest, packet) in listed.iter_mut().zip(self.packets.iter().flatten()) {
+                let is_next = soonest.cmpeq(Vec4::splat(next));
+                *soonest = Vec4::select(is_next, Vec4::INFINITY, *soonest);
+                lanes_of(is_next.bitmask()).for_each(|lane| sweeper.triangle(packet.triangle(lane)));
+            }
         }
     }
 }
 
+/// For each set of lanes, infinity in those that are not in it.
+const LEFT_OUT: [Vec4; 16] = {
+    let (mut table, mut lanes, of_bit) = ([Vec4::ZERO; 16], 0, [f32::INFINITY, 0.0]);
+    while lanes < 16 {
+        table[lanes] = Vec4::new(of_bit[lanes & 1], of_bit[lanes >> 1 & 1], of_bit[lanes >> 2 & 1], of_bit[lanes >> 3]);
+        lanes += 1;
+    }
+    table
+};
+
 /// Sweeps against all the triangles that `gather` gives. Each one is answered with how long the sweep still has to be.
 #[inline]
 pub(crate) fn sweep_gathered(sweeper: &mut Sweeper, gather: impl FnOnce(Beam, &mut dyn FnMut([Vec3; 3]) -> f32)) {
-    let (mut sieve, mut waiting, mut count) = (SweepSieve::new(sweeper), [[Vec3::ZERO; 3]; 4], 0);
+    let try_now = |sweeper: &mut Sweeper, triangles: &[[Vec3; 3]; 4], count: usize| {
+        let packet = Packet::new(triangles);
+        let mut sieve = SweepSieve::new(sweeper);
+        sieve.sift(sweeper, &packet, (1 << count) - 1);
+        sieve.finish(sweeper);
+    };
+    let (mut waiting, mut count) = ([[Vec3::ZERO; 3]; 4], 0);
     gather(sweeper.beam(), &mut |corners| {
         waiting[count] = corners;
         count = (count + 1) % 4;
         if count == 0 {
-            sieve.sift(sweeper, &Packet::new(&waiting), 0b1111);
+            try_now(sweeper, &waiting, 4);
         }
         sweeper.limit as f32
     });
     if count > 0 {
-        sieve.sift(sweeper, &Packet::new(&waiting), (1 << count) - 1);
+        try_now(sweeper, &waiting, count);
     }
-    sieve.finish(sweeper);
 }
