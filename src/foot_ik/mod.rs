@@ -2,17 +2,20 @@
 
 mod config;
 mod foot;
+mod foothold;
 mod io;
 mod lock;
 mod pelvis;
 mod probe;
 mod rig;
 mod sole;
+mod state;
 mod swing;
 
 pub use config::FootIkConfig;
 pub use io::{Detail, FootIkInput, FootIkOutput, FootOutput, Footstep, LegInput};
 pub use rig::{LegPose, LegRig};
+pub use state::FootIkState;
 
 use crate::error::{Error, require};
 use crate::math::cos;
@@ -21,59 +24,12 @@ use crate::settings::{Finite, Rule};
 use crate::space::{Axes, Pose};
 use crate::time::Frame;
 use crate::two_bone::{Goal, Limb, solve_unchecked};
-use foot::{Foot, Stage, Trodden};
+use foot::{Stage, Trodden};
 use glam::{Quat, Vec3};
-use pelvis::{Pelvis, Support};
+use pelvis::Support;
 
 /// A change too small to be anything but rounding, in leg lengths.
 const ROUNDING: f32 = 2e-5;
-
-/// Everything about a [`FootIkSolver`] that changes as it plays.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FootIkState<const LEGS: usize = 2> {
-    feet: [Foot; LEGS],
-    pelvis: Pelvis,
-    /// The detail in use, if there has been a frame, and how far it has blended in.
-    detail: Option<Detail>,
-    blend: f32,
-}
-
-impl<const LEGS: usize> FootIkState<LEGS> {
-    fn new() -> Self {
-        Self { feet: [Foot::default(); LEGS], pelvis: Pelvis::default(), detail: None, blend: 1.0 }
-    }
-}
-
-#[cfg(feature = "serde")]
-const _: () = {
-    use crate::stored::{Exactly, Versioned, check_numbers};
-
-    #[derive(serde::Serialize, serde::Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Fields<const LEGS: usize> {
-        feet: Exactly<Foot, LEGS>,
-        pelvis: Pelvis,
-        detail: Option<Detail>,
-        blend: f32,
-    }
-
-    impl<const LEGS: usize> serde::Serialize for FootIkState<LEGS> {
-        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let Self { feet, pelvis, detail, blend } = *self;
-            Versioned::V1(Fields { feet: Exactly(feet), pelvis, detail, blend }).serialize(serializer)
-        }
-    }
-
-    impl<'de, const LEGS: usize> serde::Deserialize<'de> for FootIkState<LEGS> {
-        fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let Versioned::V1(Fields { feet: Exactly(feet), pelvis, detail, blend }) =
-                Versioned::deserialize(deserializer)?;
-            let state = Self { feet, pelvis, detail, blend };
-            let checked = check_numbers(&state).and_then(|()| crate::settings::SHARE.check("blend", &blend));
-            checked.map(|()| state).map_err(serde::de::Error::custom)
-        }
-    }
-};
 
 /// Keeps any number of feet on the ground. Call it after animation, with the pose as it will be drawn.
 ///

@@ -5,7 +5,7 @@
 
 use super::foot::{Foot, LastFrame, Leg, Stage};
 use crate::math::share_between;
-use crate::query::{Hit, Motion, Probe};
+use crate::query::{Motion, Probe};
 use crate::smoothing::decay;
 use glam::Vec3;
 
@@ -17,10 +17,14 @@ const BRAKING_HALF_LIFE: f32 = 0.012;
 const HURRY_TIME: f32 = 0.2;
 /// Longer than this, in seconds, a foot in the air was not taking a step.
 const MAX_SWING: f32 = 1.5;
-/// The gaps between the samples that a foot spans when its landing place is chosen.
-const SPAN: usize = 4;
-/// How many samples either way it may be moved.
-const LEEWAY: usize = 3;
+/// The share of the way to its landing that a hurrying foot gets ahead by, and the most that is, in leg lengths.
+const LEAD: [f32; 2] = [0.7, 0.15];
+/// The steps down, in leg lengths, at which a foot starts to hurry and hurries in full.
+const HURRY_DROP: [f32; 2] = [0.03, 0.12];
+/// How much lower the hip must be for each length that a foot is placed from its natural landing.
+const DROP_PER_PLACEMENT: f32 = 0.6;
+/// A foot is up to an obstacle's height after this share of the way there, less this many foot lengths.
+const CLEARANCE: [f32; 2] = [0.8, 0.1];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -33,7 +37,7 @@ pub(super) struct Swing {
     /// How long the last swing took, and where its heel came down in the root's space.
     last: Option<(f32, Vec3)>,
     /// The place chosen for the heel, when the animation's own was on an edge.
-    foothold: Option<Vec3>,
+    pub foothold: Option<Vec3>,
     /// From the animation's landing place to that one.
     pub placement: Vec3,
     /// How far a foot that is stepping down runs ahead of the animation, where that is heading, and how much the foot
@@ -67,6 +71,28 @@ impl Swing {
         }
     }
 
+    /// From the animated `heel` to where it is expected to land.
+    fn way_to_landing(&mut self, stage: &Stage, leg: &Leg, last: &LastFrame, heel: Vec3) -> Vec3 {
+        let animated = leg.animated();
+        let moved = stage.level(animated[0] + animated[1] - last.animated[0] - last.animated[1]) * 0.5;
+        let blind = moved * (BLIND_HORIZON / stage.dt);
+        let to_go = self.last.map_or(blind * 2.0, |(duration, landed_at)| {
+            let time_left = (duration - self.elapsed).max(0.0);
+            let root_velocity = (stage.root.position - last.root) / stage.dt;
+            let expected = stage.level(stage.root.transform_point(landed_at) + root_velocity * time_left - heel);
+            let has_passed_it = time_left < 0.5 * duration && expected.dot(moved) < 0.0;
+            let overdue =
+                if has_passed_it { 1.0 } else { share_between(0.0, 0.5 * BLIND_HORIZON, self.elapsed - duration) };
+            expected.lerp(blind * 0.3, overdue)
+        });
+
+        // Whatever the last step did, a foot at full speed is not about to land.
+        let body_moved = stage.level(stage.root.position - last.root).length();
+        let is_flying = moved.length() > 2.0 * body_moved + 0.5 * leg.rig.length * stage.dt;
+        let to_go = if is_flying && to_go.dot(blind) < 1.5 * blind.length_squared() { blind * 1.5 } else { to_go };
+        self.within_stopping_distance(stage, leg, to_go, moved.length() / stage.dt)
+    }
+
     /// A foot that is low and slowing is about to land, whatever the last step did.
     fn within_stopping_distance(&mut self, stage: &Stage, leg: &Leg, to_go: Vec3, speed: f32) -> Vec3 {
         let braking = (core::mem::replace(&mut self.speed, speed) - speed) / stage.dt;
@@ -90,34 +116,13 @@ impl Foot {
     /// This frame's lift on the way from `before` to the landing place, or `None` if no ground is seen there.
     pub fn plan_swing(&mut self, stage: &Stage, leg: &Leg, before: f32, resting: Option<f32>) -> Option<f32> {
         let last = self.last?;
-        let (animated, points) = (leg.animated(), self.points(stage, leg));
-        let moved = stage.level(animated[0] + animated[1] - last.animated[0] - last.animated[1]) * 0.5;
-        let heel = leg.print(animated, leg.forward);
-        let blind = moved * (BLIND_HORIZON / stage.dt);
-        let to_go = self.swing.last.map_or(blind * 2.0, |(duration, landed_at)| {
-            let time_left = (duration - self.swing.elapsed).max(0.0);
-            let root_velocity = (stage.root.position - last.root) / stage.dt;
-            let expected = stage.level(stage.root.transform_point(landed_at) + root_velocity * time_left - heel);
-            let has_passed_it = time_left < 0.5 * duration && expected.dot(moved) < 0.0;
-            let overdue = if has_passed_it {
-                1.0
-            } else {
-                share_between(0.0, 0.5 * BLIND_HORIZON, self.swing.elapsed - duration)
-            };
-            expected.lerp(blind * 0.3, overdue)
-        });
-
-        // Whatever the last step did, a foot at full speed is not about to land.
-        let body_moved = stage.level(stage.root.position - last.root).length();
-        let is_flying = moved.length() > 2.0 * body_moved + 0.5 * leg.rig.length * stage.dt;
-        let to_go = if is_flying && to_go.dot(blind) < 1.5 * blind.length_squared() { blind * 1.5 } else { to_go };
-        let to_go = self.swing.within_stopping_distance(stage, leg, to_go, moved.length() / stage.dt);
-
+        let (heel, points) = (leg.print(leg.animated(), leg.forward), self.points(stage, leg));
+        let to_go = self.swing.way_to_landing(stage, leg, &last, heel);
         let print = self.choose_foothold(stage, leg, heel + to_go);
         self.tilt_goal = stage.sole_tilt(print, leg.forward);
         // A clip skims the floor as it lands, which leaves no time to drop once an edge is passed. So get past it
         // early.
-        self.swing.lead_goal = (to_go * 0.7).clamp_length_max(0.15 * leg.rig.length) * self.swing.hurry;
+        self.swing.lead_goal = (to_go * LEAD[0]).clamp_length_max(LEAD[1] * leg.rig.length) * self.swing.hurry;
         let to_go = to_go + self.swing.placement - self.lock.shift.value - self.swing.lead;
         let landing = stage.resting_lift(leg, points.map(|point| point + to_go), print)?;
 
@@ -127,11 +132,12 @@ impl Foot {
             .map(|hit| hit.normal.dot(to_go) / hit.normal.dot(stage.up).max(0.5))
             .fold(0.0, f32::max);
         let step_down = resting.map_or(0.0, |resting| resting - landing - slope_drop);
-        let hurry = share_between(0.03, 0.12, step_down / leg.rig.length).min(self.swing.hurry + stage.dt / HURRY_TIME);
+        let hurry = share_between(HURRY_DROP[0], HURRY_DROP[1], step_down / leg.rig.length)
+            .min(self.swing.hurry + stage.dt / HURRY_TIME);
         self.swing.hurry = self.swing.hurry.max(hurry);
         self.swing.landing = self.swing.last.map(|(duration, _)| {
             // A foot that is put further out needs the hip lower.
-            (landing - 0.6 * self.swing.placement.length(), (duration - self.swing.elapsed).max(0.0))
+            (landing - DROP_PER_PLACEMENT * self.swing.placement.length(), (duration - self.swing.elapsed).max(0.0))
         });
 
         let gained = (points[0] + points[1] - last.solved[0] - last.solved[1]).dot(to_go.normalize_or_zero()) * 0.5;
@@ -144,64 +150,11 @@ impl Foot {
         for _ in 0..2 {
             let Some((point, height)) = highest_under(stage, leg, plank) else { break };
             let distance = stage.level(point - lead).length();
-            lift = lift.max(toward(height - tilted_by, 0.8 * distance - 0.1 * leg.rig.foot_length()));
+            lift = lift.max(toward(height - tilted_by, CLEARANCE[0] * distance - CLEARANCE[1] * leg.rig.foot_length()));
             plank[1] = (point, height);
         }
         // Ground that is still underfoot holds the foot up until it has passed.
         Some(lift.max(resting.map_or(lift, |resting| resting.min(before))))
-    }
-
-    /// Moves the landing place along the foot, if need be, so that neither heel nor toe is near an edge.
-    fn choose_foothold(&mut self, stage: &Stage, leg: &Leg, natural: Vec3) -> [Option<Hit>; 2] {
-        let (forward, spacing) = (leg.forward, leg.rig.foot_length() / SPAN as f32);
-        let offset_of = |foothold: Vec3| (foothold - natural).dot(forward);
-        let is_near = |foothold: &Vec3| stage.level(*foothold - natural).length() <= (LEEWAY + 1) as f32 * spacing;
-        self.swing.foothold = self.swing.foothold.filter(is_near);
-
-        if self.swing.foothold.is_none() {
-            let ends = [-1.0, SPAN as f32 + 1.0]
-                .map(|index| stage.ground_under(natural + forward * (index * spacing), leg.rig));
-            if unevenness(ends[0], ends[1], leg) < 0.02 * leg.rig.length {
-                self.swing.placement = Vec3::ZERO;
-                return ends;
-            }
-            let samples: [Option<Hit>; SPAN + 2 * LEEWAY + 3] = core::array::from_fn(|index| {
-                stage.ground_under(natural + forward * ((index as f32 - (LEEWAY + 1) as f32) * spacing), leg.rig)
-            });
-            let cost = |heel: usize| {
-                let shift = spacing * heel.abs_diff(LEEWAY + 1) as f32;
-                let edge = |index: usize| unevenness(samples[index], samples[index + 1], leg);
-                let under_the_foot: f32 = (heel..heel + SPAN).map(edge).sum();
-                let near_an_end = edge(heel) + edge(heel + SPAN - 1) + 0.6 * (edge(heel - 1) + edge(heel + SPAN));
-                // A riser just beyond either end has to be got over in no distance at all.
-                let riser = |inner: usize, outer: usize| {
-                    samples[inner]
-                        .zip(samples[outer])
-                        .map_or(0.0, |(inner, outer)| (outer.point - inner.point).dot(inner.normal).max(0.0))
-                };
-                under_the_foot
-                    + near_an_end
-                    + 0.8 * (riser(heel, heel - 1) + riser(heel + SPAN, heel + SPAN + 1))
-                    + 0.2 * shift
-                    + 3.0 * (shift - 0.25 * leg.rig.length).max(0.0)
-            };
-            let best =
-                (1..=2 * LEEWAY + 1).min_by(|&one, &other| cost(one).total_cmp(&cost(other))).unwrap_or(LEEWAY + 1);
-            self.swing.foothold = Some(natural + forward * ((best as f32 - (LEEWAY + 1) as f32) * spacing));
-        }
-        self.swing.placement = forward * self.swing.foothold.map_or(0.0, offset_of);
-        stage.footprint(natural + self.swing.placement, forward, leg.rig)
-    }
-}
-
-/// How far two samples of the ground are from lying in one plane.
-fn unevenness(one: Option<Hit>, other: Option<Hit>, leg: &Leg) -> f32 {
-    match (one, other) {
-        (Some(one), Some(other)) => {
-            (other.point - one.point).dot(one.normal).abs().max((other.point - one.point).dot(other.normal).abs())
-        }
-        (None, None) => 0.0,
-        _ => 0.5 * leg.rig.length,
     }
 }
 

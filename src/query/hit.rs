@@ -26,7 +26,8 @@ impl Allows {
     pub const MANTLE: Self = Self(4);
     /// Stand on it. An unclimbable surface allows only this.
     pub const STAND: Self = Self(8);
-    /// The default. It includes whatever later releases add, so take things away from it with [`without`](Self::without).
+    /// The default. It includes whatever later releases add, so take things away from it with
+    /// [`without`](Self::without).
     pub const EVERYTHING: Self = Self(u8::MAX);
 
     /// Whether all of `other` is allowed.

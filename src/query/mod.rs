@@ -18,7 +18,8 @@ pub(crate) use scout::Scout;
 /// 1. Everything is in world space. Answer with the nearest blocking hit; its normal is a unit vector that points back
 ///    at the caster.
 /// 2. A sweep that starts cutting a surface, or inside a convex solid, answers [`Sweep::Overlap`] with the deepest
-///    overlap, whichever way it was going. The depth may be off by half. A sweep of length zero asks whether the capsule fits.
+///    overlap, whichever way it was going. The depth may be off by half. A sweep of length zero asks whether the
+///    capsule fits.
 /// 3. Add no margin: the library keeps its own skin. Skip the character's own collider, sensors and layers that don't
 ///    block it. A hit may be early by up to half the skin.
 /// 4. Back faces, and rays that start inside a solid, may hit or miss.

@@ -4,7 +4,8 @@ use crate::convert::ToBevy;
 use bevy::prelude::*;
 use clamber::{Character, CharacterConfig, CharacterOutput, Gait, Mode, Move, Phase, Refusal};
 
-/// What a [`Clamber`](crate::Clamber) did in its last step, in world space. Angles are in radians, positive to the right.
+/// What a [`Clamber`](crate::Clamber) did in its last step, in world space. Angles are in radians, positive to the
+/// right.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClamberOutput {

@@ -15,7 +15,8 @@ pub struct ClamberCast {
     pub size: u32,
     /// A `ClamberPurpose`.
     pub purpose: u32,
-    /// The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's origin.
+    /// The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's
+    /// origin.
     pub a: ClamberVec3,
     pub b: ClamberVec3,
     /// Zero for a ray.
