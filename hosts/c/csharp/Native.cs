@@ -963,7 +963,8 @@ namespace Clamber
         /// </summary>
         public uint purpose;
         /// <summary>
-        ///  The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's origin.
+        ///  The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's
+        ///  origin.
         /// </summary>
         public ClamberVec3 a;
         public ClamberVec3 b;

@@ -459,7 +459,8 @@ typedef struct ClamberCast {
   uint32_t size;
   // A `ClamberPurpose`.
   uint32_t purpose;
-  // The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's origin.
+  // The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's
+  // origin.
   struct ClamberVec3 a;
   struct ClamberVec3 b;
   // Zero for a ray.
