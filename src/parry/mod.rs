@@ -114,10 +114,7 @@ impl ParryWorld {
         slot.piece = Some(Piece { shape, wide, surface, allows: Allows::EVERYTHING, tag: 0 });
         let id = slot.id;
         // A floor that is merely inserted swells every node above it, which every query then has to open.
-        if bounds.half_area() > 0.25 * self.tree.root_aabb().half_area() {
-            self.changes_since_rebuild += 1 + self.slots.len() / 8 + MIN_CHANGES;
-        }
-        self.refresh(id);
+        self.refresh(id, bounds.half_area() > 0.25 * self.tree.root_aabb().half_area());
         Ok(id)
     }
 
@@ -167,7 +164,7 @@ impl ParryWorld {
         Finite.check("surface.conveyor_velocity", &surface.conveyor_velocity)?;
         surface.pose.rotation = surface.pose.rotation.normalize();
         self.piece_mut(id)?.surface = surface;
-        self.refresh(id);
+        self.refresh(id, false);
         Ok(())
     }
 
@@ -192,11 +189,11 @@ impl ParryWorld {
     }
 
     /// Brings the tree up to date, and now and then rebuilds it, as piecemeal changes leave it deep and loose.
-    fn refresh(&mut self, id: SurfaceId) {
+    fn refresh(&mut self, id: SurfaceId, must_rebuild: bool) {
         let Some(bounds) = self.piece(id).map(Piece::bounds) else { return };
         self.tree.insert(bounds, id.0 as u32);
         self.changes_since_rebuild += 1;
-        if self.changes_since_rebuild > MIN_CHANGES + self.slots.len() / 8 {
+        if must_rebuild || self.changes_since_rebuild > MIN_CHANGES + self.slots.len() / 8 {
             self.changes_since_rebuild = 0;
             self.tree.rebuild(&mut BvhWorkspace::default(), BvhBuildStrategy::Binned);
         }

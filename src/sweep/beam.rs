@@ -62,9 +62,8 @@ impl Beam {
     pub(crate) fn snug_bounds(&self) -> Option<[Vec3A; 2]> {
         let travel = (self.direction * self.length).abs();
         let sideways = travel.element_sum() - travel.max_element();
-        let (from, to) = (Vec3A::ZERO, self.direction * self.length);
         (sideways <= (self.high - self.low).max_element().max(0.01 * self.length))
-            .then(|| [self.low + from.min(to), self.high + from.max(to)])
+            .then(|| self.bounds().map(Vec3A::from))
     }
 
     /// For a grid: calls `region` on boxes about `size` long that cover the beam inside `bounds`, from near to far.
