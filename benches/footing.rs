@@ -1,6 +1,6 @@
 //! Sink, float and slide of real clips over uneven ground. docs/foot-ik.md has the method.
 //!
-//! The CSV goes to standard output, and a second one, of the largest steps in one frame, to standard error.
+//! The CSV goes to standard output, and a second one, of the largest steps and jolts in one frame, to standard error.
 //! An argument keeps only the rows that contain it.
 
 use testbed::footing::{self, Failure};
@@ -24,11 +24,11 @@ fn main() -> Result<(), Failure> {
             }
             let figures = footing::figures(&footing::play(clip, ground, config));
             println!("{row},{}", in_mm(&[figures.sink_p99, figures.float_p99, figures.slide_p99]));
-            steps.push(format!("{row},{},{}", in_mm(&figures.added_step), in_mm(&figures.seen_step)));
+            steps.push(format!("{row},{},{}", in_mm(&figures.added_step), in_mm(&figures.jolt)));
         }
     }
     eprintln!(
-        "\nclip,ground,solver,ankle_added_mm,knee_added_mm,pelvis_added_mm,ankle_seen_mm,knee_seen_mm,pelvis_seen_mm"
+        "\nclip,ground,solver,ankle_added_mm,knee_added_mm,pelvis_added_mm,ankle_jolt_mm,knee_jolt_mm,pelvis_jolt_mm"
     );
     eprintln!("{}", steps.join("\n"));
     Ok(())

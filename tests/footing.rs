@@ -45,22 +45,11 @@ fn real_clips_on_flat_ground_come_out_as_they_went_in() {
     footing::clips(&data()).unwrap().iter().for_each(comes_out_as_it_went_in);
 }
 
-/// Where docs/foot-ik.md says that the target is missed.
-fn is_a_known_miss(clip: &str, ground: &str) -> bool {
-    match clip {
-        "knight_walk" => ground.contains("stairs") || ground == "rubble",
-        "humanoid_jog" => ground.starts_with("stairs") || ground == "house_stairs_down",
-        "fox_walk" => ground.starts_with("stairs"),
-        _ => false,
-    }
-}
-
 #[test]
 #[ignore = "needs the rigs, mocap and levels in CLAMBER_DATA"]
-fn real_clips_are_on_target_but_for_the_known_misses() {
+fn real_clips_are_on_target_on_every_ground() {
     let (clips, grounds) = (footing::clips(&data()).unwrap(), footing::grounds(&data()).unwrap());
-    let rows = clips.iter().flat_map(|clip| grounds.iter().map(move |ground| (clip, ground)));
-    for (clip, ground) in rows.filter(|(clip, ground)| !is_a_known_miss(&clip.name, ground.name)) {
+    for (clip, ground) in clips.iter().flat_map(|clip| grounds.iter().map(move |ground| (clip, ground))) {
         let figures = measure(clip, ground, Some(FootIkConfig::default()));
         assert!(is_on_target(&figures), "{} on {}: {figures:?}", clip.name, ground.name);
     }

@@ -32,6 +32,9 @@ settings! {
         /// The steepest ground that a foot lies along, in radians. Too high plants feet on walls. Too low ignores
         /// slopes that the body walks.
         walkable_angle: f32 = degrees(50.0), with_walkable_angle(f32), Between(0.0, degrees(80.0));
+        /// The highest edge that a swinging foot is steered over, in leg lengths. Too little stubs toes on stairs. Too
+        /// much steps at walls.
+        max_riser: f32 = 0.6, with_max_riser(f32), LEG_LENGTHS;
         /// The most that the ankle is tilted, in radians. Too little stands on tiptoe; too much looks broken.
         max_tilt: f32 = degrees(40.0), with_max_tilt(f32), ANGLE;
         /// The half-life of a foot going down to the ground, in seconds. Too long floats; too short snaps.
@@ -39,14 +42,14 @@ settings! {
         /// The half-life of a foot going up with one ray, in seconds. Too long sinks; too short snaps.
         raise_half_life: f32 = 0.0402, with_raise_half_life(f32), SECONDS;
         /// The half-life of the tilt, in seconds. Too short twitches on rubble; too long lands on an edge of the sole.
-        tilt_half_life: f32 = 0.035, with_tilt_half_life(f32), SECONDS;
+        tilt_half_life: f32 = 0.055, with_tilt_half_life(f32), SECONDS;
         /// The half-life of all offsets in the air, in seconds. Too long jumps with a bent leg. Too short pops at take-
         /// off.
         air_half_life: f32 = 0.0402, with_air_half_life(f32), SECONDS;
         /// The half-life of the pelvis going down, in seconds. Too short jolts; too long lags.
-        pelvis_lower_half_life: f32 = 0.05, with_pelvis_lower_half_life(f32), SECONDS;
+        pelvis_lower_half_life: f32 = 0.069, with_pelvis_lower_half_life(f32), SECONDS;
         /// The half-life of the pelvis going up, in seconds. Too short jolts; too long crouches up stairs.
-        pelvis_raise_half_life: f32 = 0.08, with_pelvis_raise_half_life(f32), SECONDS;
+        pelvis_raise_half_life: f32 = 0.072, with_pelvis_raise_half_life(f32), SECONDS;
         /// How much the body pitches and rolls with the ground under its feet, from 0 to 1. `None` is 0 for two legs
         /// and 1 for more. Too little stretches the downhill legs; too much tips a biped.
         body_tilt: Option<f32> = None, with_body_tilt(impl Into<Option<f32>>), SHARE;

@@ -1,12 +1,14 @@
-//! One foot's frame: follow its surface, lock or release, and find its height.
+//! One foot's frame: follow its surface, swing or lock, and find its height.
 
+use super::contact::Contact;
+use super::gait::Gait;
 use super::lock::Lock;
+use super::stage::{Carriage, Leg, Stage};
 use super::swing::Swing;
-use super::{Detail, FootIkConfig, Footstep, LegInput, LegPose, LegRig};
-use crate::math::{flatten, heading, tip};
-use crate::query::{Anchor, Hit, Motion, Scout};
+use super::{Detail, Footstep, LegInput, LegPose, LegRig};
+use crate::math::tip;
+use crate::query::{Anchor, Hit, Motion};
 use crate::smoothing::decay;
-use crate::space::Pose;
 use glam::{Quat, Vec3};
 
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
@@ -23,9 +25,12 @@ pub(super) struct Foot {
     pub spare: f32,
     /// Whether the knee was last seen to fold against the rig's hinge, as a mirrored one does.
     pub folds_back: bool,
+    pub contact: Contact,
     pub lock: Lock,
-    pub swing: Swing,
-    pub planted: bool,
+    pub gait: Gait,
+    pub swing: Option<Swing>,
+    /// The ground's [grade](Stage::grade) from end to end of its latest stride.
+    pub grade: Option<Vec3>,
     pub anchor: Option<Anchor>,
     pub last: Option<LastFrame>,
 }
@@ -40,74 +45,30 @@ pub(super) struct LastFrame {
     /// Heel and toe as solved.
     pub solved: [Vec3; 2],
     pub forward: Vec3,
-    /// Its [print](Leg::print), in the root's space.
+    /// Its [print](Leg::print), and how fast that was moving over the ground.
     pub print: Vec3,
+    pub velocity: Option<Vec3>,
 }
 
-/// What all the feet share this frame.
-pub(super) struct Stage<'a> {
-    pub scout: Scout<'a>,
-    pub config: &'a FootIkConfig,
-    pub root: Pose,
-    pub up: Vec3,
-    pub forward: Vec3,
-    pub floor_cos: f32,
-    pub tilt_cos: f32,
-    pub detail: Detail,
-    /// From 0 to 1: how strictly feet are kept out of the ground and in reach.
-    pub firmness: f32,
-    pub dt: f32,
-}
-
-impl Stage<'_> {
-    /// Above the root.
-    pub fn height(&self, point: Vec3) -> f32 {
-        (point - self.root.position).dot(self.up)
+impl LastFrame {
+    /// How far the animation has moved the print over the ground since.
+    pub fn moved(&self, stage: &Stage, leg: &Leg) -> Vec3 {
+        stage.level(leg.print - self.print)
     }
 
-    pub fn level(&self, vector: Vec3) -> Vec3 {
-        flatten(vector, self.up)
-    }
-
-    pub fn probes_soles(&self) -> bool {
-        self.detail == Detail::Full && self.config.heel_and_toe
+    fn carry(&mut self, motion: &Motion) {
+        for point in [&mut self.root, &mut self.print].into_iter().chain(&mut self.animated).chain(&mut self.solved) {
+            *point = motion.point(*point);
+        }
+        (self.forward, self.velocity) = (motion.vector(self.forward), self.velocity.map(|old| motion.vector(old)));
     }
 }
 
-/// A leg as animated this frame.
-#[derive(Clone, Copy)]
-pub(super) struct Leg<'a> {
-    pub rig: &'a LegRig,
-    pub input: &'a LegInput,
-    /// From the ankle to heel and toe.
-    pub sole: [Vec3; 2],
-    /// Their heights above the clip's floor.
-    pub clearance: [f32; 2],
-    /// Level, along the foot.
-    pub forward: Vec3,
-}
-
-impl<'a> Leg<'a> {
-    fn new(stage: &Stage, rig: &'a LegRig, input: &'a LegInput) -> Self {
-        let sole = rig.sole.map(|point| input.pose.foot_rotation * point);
-        let forward = heading((input.pose.foot_rotation * rig.across).cross(stage.up), stage.up);
-        let clearance = sole.map(|point| stage.height(input.pose.ankle) + point.dot(stage.up));
-        Self { rig, input, sole, clearance, forward: forward.unwrap_or(stage.up.any_orthonormal_vector()) }
-    }
-
-    pub fn animated(&self) -> [Vec3; 2] {
-        self.sole.map(|point| self.input.pose.ankle + point)
-    }
-
-    /// 0 if the clip has the heel lower, 1 if the toe.
-    pub fn pivot(&self) -> usize {
-        usize::from(self.clearance[1] < self.clearance[0])
-    }
-
-    /// Where the heel would be if the foot rolled flat about its lower end.
-    pub fn print(&self, points: [Vec3; 2], forward: Vec3) -> Vec3 {
-        points[self.pivot()] - forward * (self.pivot() as f32 * self.rig.foot_length())
-    }
+/// When a stance or a swing should end, and what will then be added to the animated ankle.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ending {
+    pub time_left: f32,
+    pub offset: Vec3,
 }
 
 /// What the pelvis and the output need from a foot's frame.
@@ -118,12 +79,19 @@ pub(super) struct Trodden {
     /// How far the root rose this frame, relative to the foot's surface.
     pub root_rise: f32,
     pub is_fresh: bool,
+    /// With the [span](Leg::span) that the clip should have by then.
+    pub ending: Option<(Ending, Vec3)>,
     pub footstep: Option<Footstep>,
 }
 
 impl Foot {
     pub fn offset(&self) -> Vec3 {
-        self.lift + self.lock.shift.value + self.swing.lead
+        self.lift + self.lock.shift.value
+    }
+
+    /// How fast its ground rises under the moving body.
+    pub fn climb(&self) -> Option<f32> {
+        Some(self.grade?.dot(self.gait.velocity()))
     }
 
     pub fn rotation(&self, up: Vec3) -> Quat {
@@ -134,19 +102,17 @@ impl Foot {
     /// Heel and toe with everything but the lift applied.
     pub fn points(&self, stage: &Stage, leg: &Leg) -> [Vec3; 2] {
         let rotation = self.rotation(stage.up);
-        leg.sole.map(|point| leg.input.pose.ankle + self.lock.shift.value + self.swing.lead + rotation * point)
+        leg.sole.map(|point| leg.input.pose.ankle + self.lock.shift.value + rotation * point)
     }
 
     pub fn carry(&mut self, motion: &Motion) {
-        if let Some(last) = &mut self.last {
-            (last.root, last.forward) = (motion.point(last.root), motion.vector(last.forward));
-            (last.animated, last.solved) =
-                (last.animated.map(|point| motion.point(point)), last.solved.map(|point| motion.point(point)));
-        }
-        self.swing.carry(motion);
+        self.last.iter_mut().for_each(|last| last.carry(motion));
+        self.swing.iter_mut().for_each(|swing| swing.carry(motion));
+        self.gait.carry(motion);
+        self.grade = self.grade.map(|grade| motion.vector(grade));
     }
 
-    pub fn tread(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput) -> Trodden {
+    pub fn tread(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput, carriage: Carriage) -> Trodden {
         if input.weight == 0.0 {
             *self = Self::default();
             return Trodden::default();
@@ -155,48 +121,67 @@ impl Foot {
             self.fade(stage);
             return Trodden::default();
         }
-        let leg = Leg::new(stage, rig, input);
-        let LegPose { hip, knee, ankle, thigh_rotation, .. } = input.pose;
-        let fold = (knee - hip).cross(ankle - knee).dot(thigh_rotation * rig.hinge);
-        if fold.abs() > 0.05 * rig.length * rig.length {
-            self.folds_back = fold < 0.0;
-        }
-        self.spare = 0.0;
+        self.note_fold(rig, &input.pose);
         self.follow_surface(stage, rig);
         let root_rise = self.last.map_or(0.0, |last| -stage.height(last.root));
-        let (was_planted, was_locked) = (self.planted, self.lock.is_held());
-        self.planted = self.is_in_contact(stage, &leg);
-        if self.planted {
-            self.lock.shift.value += core::mem::take(&mut self.swing.lead);
+        let leg = Leg::new(stage, rig, input, Carriage { offset: carriage.offset - stage.up * root_rise, ..carriage });
+
+        let (was_planted, is_fresh) = (self.contact.planted, self.is_fresh(stage));
+        self.contact.feel(stage, &leg, self.last.as_ref(), &self.gait);
+        let planted = self.contact.planted;
+        if let Some(last) = &self.last {
+            self.gait.watch(stage, &leg, last, [was_planted, planted]);
         }
-        self.swing.keep_time(stage, self.last, was_planted, self.planted);
-        let is_fresh = self.is_fresh(stage);
         // A foot that is first seen on the ground has taken no step.
-        let has_stepped = self.planted != was_planted && (self.last.is_some() || stage.firmness < 1.0);
+        let has_stepped = planted != was_planted && (self.last.is_some() || stage.firmness < 1.0);
 
-        self.tilt += (self.tilt_goal - self.tilt) * decay(stage.config.tilt_half_life, stage.dt);
-        self.hold_or_release(stage, &leg);
-        let (target, ground) = if stage.probes_soles() {
-            self.rest_sole(stage, &leg, root_rise, was_locked)
-        } else {
-            self.rest_ankle(stage, &leg)
-        };
-
-        let solved = self.points(stage, &leg).map(|point| point + self.lift);
-        let (animated, forward) = (leg.animated(), leg.forward);
-        let print = stage.root.inverse_transform_point(leg.print(animated, forward));
-        self.last = Some(LastFrame { root: stage.root.position, animated, solved, forward, print });
+        let (target, ground, ending) = self.place(stage, &leg, root_rise);
+        self.last = Some(LastFrame {
+            root: stage.root.position,
+            animated: leg.animated(),
+            solved: self.points(stage, &leg).map(|point| point + self.lift),
+            forward: leg.forward,
+            print: leg.print,
+            velocity: self.last.map(|last| last.moved(stage, &leg) / stage.dt),
+        });
         if let Some(ground) = ground {
             Anchor::hold(&mut self.anchor, &stage.scout, ground.surface);
         }
         let footstep = ground.filter(|_| has_stepped).map(|Hit { point, normal, surface, tag, .. }| Footstep {
-            planted: self.planted,
+            planted,
             point,
             normal,
             surface,
             tag,
         });
-        Trodden { target, root_rise, is_fresh, footstep }
+        let ending = ending.and_then(|ending| Some((ending, self.gait.span_at_end(stage, &leg, planted)?)));
+        Trodden { target, root_rise, is_fresh, ending, footstep }
+    }
+
+    /// Moves the foot over the ground and then onto it. Gives its lift before smoothing, and that ground.
+    fn place(&mut self, stage: &Stage, leg: &Leg, root_rise: f32) -> (Vec3, Option<Hit>, Option<Ending>) {
+        let (planted, was_locked) = (self.contact.planted, self.lock.is_held());
+        self.tilt += (self.tilt_goal - self.tilt) * decay(stage.config.tilt_half_life, stage.dt);
+        self.spare = 0.0;
+        // The foot keeps its height in the world, whatever the capsule did.
+        let before = self.lift.dot(stage.up) - root_rise;
+        let steered = self.steer(stage, leg, before);
+        if steered.is_some() {
+            self.lock.release();
+            self.lock.untwist(stage);
+        } else if self.is_fresh(stage) {
+            self.lock.shift.value = leg.carriage.home;
+        } else {
+            self.hold_or_release(stage, leg);
+        }
+        let (target, ground) = if stage.probes_soles() {
+            self.rest_sole(stage, leg, before, steered.map(|(lift, _)| lift), was_locked)
+        } else {
+            self.rest_ankle(stage, leg)
+        };
+        let lifting = self.gait.time_to_lift().filter(|_| planted);
+        let lifting = lifting.map(|time_left| Ending { time_left, offset: self.offset() });
+        (target, ground, steered.map(|(_, landing)| landing).or(lifting))
     }
 
     /// On the very first frame, or after a teleport, there is nothing to blend from.
@@ -204,17 +189,23 @@ impl Foot {
         self.last.is_none() && stage.firmness == 1.0 && stage.probes_soles()
     }
 
+    fn note_fold(&mut self, rig: &LegRig, &LegPose { hip, knee, ankle, thigh_rotation, .. }: &LegPose) {
+        let fold = (knee - hip).cross(ankle - knee).dot(thigh_rotation * rig.hinge);
+        if fold.abs() > 0.05 * rig.length * rig.length {
+            self.folds_back = fold < 0.0;
+        }
+    }
+
     /// Keeps only what has been learnt of the rig and its gait.
     fn restarted(&self) -> Self {
-        Self { swing: self.swing.restarted(), folds_back: self.folds_back, ..Self::default() }
+        Self { gait: self.gait.restarted(), folds_back: self.folds_back, ..Self::default() }
     }
 
     fn fade(&mut self, stage: &Stage) {
         let left = 1.0 - decay(stage.config.air_half_life, stage.dt);
         let mut lock = self.lock;
-        lock.shift.value += self.swing.lead;
         lock.release();
-        lock.return_to(Vec3::ZERO, stage);
+        lock.ease_to(Vec3::ZERO, stage);
         *self = Self { lift: self.lift * left, tilt: self.tilt * left, lock, ..self.restarted() };
     }
 

@@ -1,75 +1,92 @@
 //! Moving a foot's landing place off edges.
 
-use super::foot::{Foot, Leg, Stage};
+use super::route::Blocked;
+use super::stage::{Leg, Stage};
+use crate::math::share_between;
 use crate::query::Hit;
 use glam::Vec3;
 
-/// The gaps between the samples that a foot spans when its landing place is chosen.
-const SPAN: usize = 4;
-/// How many samples either way it may be moved.
-const LEEWAY: usize = 3;
+/// The ground is sampled at this many places along the foot, and this many places for the foot are weighed either way.
+const SAMPLES: usize = 15;
+const SHIFTS: i32 = 8;
+/// How far the samples go beyond heel and toe, in leg lengths.
+const SURVEY: f32 = 0.22;
+/// How far beyond them ground must be even for a foot to be left where it is.
+const MARGIN: f32 = 0.083;
 /// Ground that is this near to one plane, in leg lengths, has no edge.
 const EVEN: f32 = 0.02;
-/// What counts against a place, beside an edge under the foot, which counts 1 for each length of its height: an edge
-/// just beyond an end, a riser there, and each length that the foot is moved.
-const EDGE_BEYOND: f32 = 0.6;
-const RISER_BEYOND: f32 = 0.8;
-const SHIFT: f32 = 0.2;
-/// The furthest that a foot is moved with ease, in leg lengths, and what each length past that counts.
-const STRAIN: [f32; 2] = [0.25, 3.0];
+/// What counts against a place, for each length of an edge's height: an edge that heel or toe would overhang, a riser
+/// that either would be up against, and an edge under the middle of the sole.
+const HEEL_OVER: f32 = 0.31;
+const TOE_OVER: f32 = 0.45;
+const AGAINST_RISER: f32 = 1.5;
+const UNDER_SOLE: f32 = 1.0;
+/// How far from heel or toe an edge still counts, in leg lengths.
+const NEAR: f32 = 0.08;
+/// What each length that the foot is moved counts, and how that grows with each leg length.
+const SHIFT: f32 = 0.079;
+const STRAIN: f32 = 1.1;
+/// What a swerve counts, and the way to go under which it counts no more, in leg lengths.
+const SWERVE: f32 = 0.13;
+const SWERVE_NEAR: f32 = 0.15;
 
-impl Foot {
-    /// Moves the landing place along the foot, if need be, so that neither heel nor toe is near an edge.
-    pub fn choose_foothold(&mut self, stage: &Stage, leg: &Leg, natural: Vec3) -> [Option<Hit>; 2] {
-        let (forward, spacing) = (leg.forward, leg.rig.foot_length() / SPAN as f32);
-        let offset_of = |foothold: Vec3| (foothold - natural).dot(forward);
-        let is_near = |foothold: &Vec3| stage.level(*foothold - natural).length() <= (LEEWAY + 1) as f32 * spacing;
-        self.swing.foothold = self.swing.foothold.filter(is_near);
-
-        if self.swing.foothold.is_none() {
-            let ends = [-1.0, SPAN as f32 + 1.0]
-                .map(|index| stage.ground_under(natural + forward * (index * spacing), leg.rig));
-            if unevenness(ends[0], ends[1], leg) < EVEN * leg.rig.length {
-                self.swing.placement = Vec3::ZERO;
-                return ends;
-            }
-            let samples: [Option<Hit>; SPAN + 2 * LEEWAY + 3] = core::array::from_fn(|index| {
-                stage.ground_under(natural + forward * ((index as f32 - (LEEWAY + 1) as f32) * spacing), leg.rig)
-            });
-            let cost = |heel: usize| {
-                let shift = spacing * heel.abs_diff(LEEWAY + 1) as f32;
-                let edge = |index: usize| unevenness(samples[index], samples[index + 1], leg);
-                let under_the_foot: f32 = (heel..heel + SPAN).map(edge).sum();
-                let near_an_end =
-                    edge(heel) + edge(heel + SPAN - 1) + EDGE_BEYOND * (edge(heel - 1) + edge(heel + SPAN));
-                // A riser just beyond either end has to be got over in no distance at all.
-                let riser = |inner: usize, outer: usize| {
-                    samples[inner]
-                        .zip(samples[outer])
-                        .map_or(0.0, |(inner, outer)| (outer.point - inner.point).dot(inner.normal).max(0.0))
-                };
-                under_the_foot
-                    + near_an_end
-                    + RISER_BEYOND * (riser(heel, heel - 1) + riser(heel + SPAN, heel + SPAN + 1))
-                    + SHIFT * shift
-                    + STRAIN[1] * (shift - STRAIN[0] * leg.rig.length).max(0.0)
-            };
-            let best =
-                (1..=2 * LEEWAY + 1).min_by(|&one, &other| cost(one).total_cmp(&cost(other))).unwrap_or(LEEWAY + 1);
-            self.swing.foothold = Some(natural + forward * ((best as f32 - (LEEWAY + 1) as f32) * spacing));
-        }
-        self.swing.placement = forward * self.swing.foothold.map_or(0.0, offset_of);
-        stage.footprint(natural + self.swing.placement, forward, leg.rig)
-    }
+/// The ground just beyond the heel and toe of a flat foot, if it is one plane.
+pub(super) fn even_ground(stage: &Stage, leg: &Leg, heel: Vec3) -> Option<[Option<Hit>; 2]> {
+    let margin = MARGIN * leg.rig.length;
+    let ends =
+        [-margin, leg.rig.foot_length() + margin].map(|ahead| stage.ground_under(heel + leg.forward * ahead, leg.rig));
+    (edge(ends[0], ends[1]).abs() < EVEN * leg.rig.length).then_some(ends)
 }
 
-/// How far two samples of the ground are from lying in one plane.
-fn unevenness(one: Option<Hit>, other: Option<Hit>, leg: &Leg) -> f32 {
+/// The best place for the heel, along the foot from `natural`. The foot is `to_go` from a place that it is already
+/// `heading_for`.
+pub(super) fn choose(stage: &Stage, leg: &Leg, natural: Vec3, heading_for: Vec3, to_go: f32) -> Result<Vec3, Blocked> {
+    // From here on, places are in leg lengths from the natural heel.
+    let (length, foot) = (leg.rig.length, leg.rig.foot_length() / leg.rig.length);
+    let place_of = |point: Vec3| (point - natural).dot(leg.forward) / length;
+    let point_at = |place: f32| natural + leg.forward * (place * length);
+    let spacing = (foot + 2.0 * SURVEY) / (SAMPLES - 1) as f32;
+    let samples: [Option<Hit>; SAMPLES] =
+        core::array::from_fn(|index| stage.ground_under(point_at(index as f32 * spacing - SURVEY), leg.rig));
+    let edges: [(f32, f32); SAMPLES - 1] = core::array::from_fn(|index| {
+        ((index as f32 + 0.5) * spacing - SURVEY, edge(samples[index], samples[index + 1]) / length)
+    });
+    let edges = || edges.into_iter().filter(|(_, rise)| rise.abs() > 0.1 * EVEN);
+
+    let body = place_of(stage.root.position);
+    let is_on_the_bodys_side = |&heel: &f32| {
+        let mut walls = edges().filter(|(_, rise)| rise.abs() > stage.config.max_riser);
+        walls.all(|(wall, _)| if wall > body { heel + foot + spacing <= wall } else { heel - spacing >= wall })
+    };
+    let notice = to_go / length + SWERVE_NEAR;
+    let cost = |heel: f32| {
+        let of_edges = edges().map(|(place, rise)| {
+            let near = |end: f32| share_between(NEAR, 0.0, (place - end).abs());
+            let (against, over) = if rise > 0.0 {
+                (near(heel + foot), HEEL_OVER * near(heel))
+            } else {
+                (near(heel), TOE_OVER * near(heel + foot))
+            };
+            let beneath = if (heel..heel + foot).contains(&place) { UNDER_SOLE } else { 0.0 };
+            rise.abs().min(stage.config.max_riser) * (AGAINST_RISER * against).max(over).max(beneath)
+        });
+        let swerve = (heel - place_of(heading_for)) / notice;
+        of_edges.sum::<f32>() + (SHIFT + STRAIN * heel.abs()) * heel.abs() + SWERVE * swerve * swerve
+    };
+    let places = (-SHIFTS..=SHIFTS).map(|index| (SURVEY - 0.5 * NEAR) * index as f32 / SHIFTS as f32);
+    let costs = places.filter(is_on_the_bodys_side).map(|heel| (cost(heel), heel));
+    costs.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, heel)| point_at(heel)).ok_or(Blocked)
+}
+
+/// How far the ground steps up from one sample to the next, beyond what their slopes account for.
+fn edge(one: Option<Hit>, other: Option<Hit>) -> f32 {
     match (one, other) {
         (Some(one), Some(other)) => {
-            (other.point - one.point).dot(one.normal).abs().max((other.point - one.point).dot(other.normal).abs())
+            let [first, second] = [one, other].map(|hit| (other.point - one.point).dot(hit.normal));
+            if first.abs() > second.abs() { first } else { second }
         }
         (None, None) => 0.0,
-        _ => 0.5 * leg.rig.length,
+        (None, Some(_)) => f32::INFINITY,
+        (Some(_), None) => f32::NEG_INFINITY,
     }
 }

@@ -1,16 +1,12 @@
-//! Knowing when a foot is planted, and holding it still while it is.
+//! Holding a planted foot still.
 
-use super::foot::{Foot, Leg, Stage};
+use super::foot::Foot;
+use super::stage::{Leg, Stage};
 use crate::math::signed_angle;
 use crate::smoothing::Spring;
 use glam::Vec3;
 
-/// How much higher and faster a foot that is already planted may be.
-const STICKINESS: f32 = 1.3;
-/// How much faster it may be when it goes backward, which is the clip skating and never a step.
-const SKID: f32 = 2.5;
-
-/// What is added to the animation to hold a foot still. On release the springs take over at the speed they had.
+/// What is added to the animation to hold a foot still. On release, springs or steering take over at its speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -43,9 +39,13 @@ impl Lock {
         self.phase = Phase::Free;
     }
 
-    pub fn return_to(&mut self, shift: Vec3, stage: &Stage) {
+    pub fn ease_to(&mut self, home: Vec3, stage: &Stage) {
+        self.shift.step(home, stage.config.release_half_life, stage.dt);
+        self.untwist(stage);
+    }
+
+    pub fn untwist(&mut self, stage: &Stage) {
         let config = stage.config;
-        self.shift.step(shift, config.release_half_life, stage.dt);
         self.twist.step(0.0, config.release_half_life, stage.dt);
         self.twist.value = if self.twist.value.abs() < 1e-6 {
             0.0
@@ -56,35 +56,15 @@ impl Lock {
 }
 
 impl Foot {
-    /// Low, and slow over the ground. Both are read from the animation in world space, so in-place and root-motion
-    /// clips look alike.
-    pub fn is_in_contact(&self, stage: &Stage, leg: &Leg) -> bool {
-        if let Some(contact) = leg.input.contact {
-            return contact >= 0.5;
-        }
-        let slack = if self.planted { STICKINESS } else { 1.0 };
-        let is_slow = |end: usize| {
-            self.last.is_none_or(|last| {
-                let (body_moved, moved) = (
-                    stage.level(stage.root.position - last.root),
-                    stage.level(leg.animated()[end] - last.animated[end]),
-                );
-                let allowed = stage.config.contact_speed * leg.rig.length * stage.dt + 0.5 * body_moved.length();
-                moved.length() <= allowed * if self.planted && moved.dot(body_moved) < 0.0 { SKID } else { slack }
-            })
-        };
-        (0..2).any(|end| leg.clearance[end] <= slack * stage.config.contact_height * leg.rig.length && is_slow(end))
-    }
-
     pub fn hold_or_release(&mut self, stage: &Stage, leg: &Leg) {
         let (config, before) = (stage.config, self.lock);
         let max_shift = config.lock_distance * leg.rig.length;
-        let Some(last) = self.last.filter(|_| self.planted && config.locking) else {
+        let Some(last) = self.last.filter(|_| self.contact.planted && config.locking) else {
             self.lock.release();
-            return self.lock.return_to(if self.planted { Vec3::ZERO } else { self.swing.placement }, stage);
+            return self.lock.ease_to(leg.carriage.home, stage);
         };
-        let is_back =
-            before.shift.value.length() <= 0.2 * max_shift && before.twist.value.abs() <= 0.2 * config.lock_twist;
+        let is_back = before.shift.value.distance(leg.carriage.home) <= 0.2 * max_shift
+            && before.twist.value.abs() <= 0.2 * config.lock_twist;
         if before.phase != Phase::Broken || is_back {
             // The foot rolls about whichever end the clip has lower, so that end is the one to pin.
             self.lock.twist.value -= signed_angle(last.forward, leg.forward, stage.up);
@@ -94,7 +74,7 @@ impl Foot {
             let set_down = if let Phase::Held(shift) = before.phase { shift } else { before.shift.value };
             self.lock.phase = Phase::Held(set_down);
 
-            let stride = |shift: Vec3| stage.level(leg.input.pose.ankle + shift - leg.input.pose.hip).length();
+            let stride = |shift: Vec3| stage.level(leg.span() + leg.carriage.offset - shift).length();
             let is_in_reach =
                 stride(self.lock.shift.value) <= (0.9 * leg.rig.length).max(stride(set_down) + 0.1 * leg.rig.length);
             if is_in_reach
@@ -105,6 +85,6 @@ impl Foot {
             }
             self.lock = Lock { phase: Phase::Broken, ..before };
         }
-        self.lock.return_to(Vec3::ZERO, stage);
+        self.lock.ease_to(leg.carriage.home, stage);
     }
 }

@@ -1,15 +1,23 @@
 //! Feet on uneven ground: probe, lock, pelvis.
 
 mod config;
+mod contact;
 mod foot;
 mod foothold;
+mod gait;
 mod io;
+mod leg;
 mod lock;
 mod pelvis;
+mod plan;
 mod probe;
+mod reach;
 mod rig;
+mod route;
 mod sole;
+mod stage;
 mod state;
+mod support;
 mod swing;
 
 pub use config::FootIkConfig;
@@ -23,10 +31,12 @@ use crate::query::{Motion, Scout, SpatialQuery};
 use crate::settings::{Finite, Rule};
 use crate::space::{Axes, Pose};
 use crate::time::Frame;
-use crate::two_bone::{Goal, Limb, solve_unchecked};
-use foot::{Stage, Trodden};
+use crate::two_bone::{Goal, Limb};
+use foot::Trodden;
 use glam::{Quat, Vec3};
-use pelvis::Support;
+use reach::Reach;
+use stage::Stage;
+use support::Support;
 
 /// A change too small to be anything but rounding, in leg lengths.
 const ROUNDING: f32 = 2e-5;
@@ -94,24 +104,43 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 firmness: state.blend * state.blend,
                 dt: frame.dt,
             };
-            trodden = core::array::from_fn(|index| {
-                stage.scout.begin_step();
-                state.feet[index].tread(&stage, &self.rigs[index], &input.legs[index])
-            });
+            let feet = state.feet;
+            trodden = self.tread(&stage, &mut state, input, pivot);
+            // With nothing to blend from, the feet are placed again under the body as the first try tilted it.
+            if trodden.iter().all(|trodden| trodden.is_fresh) && state.pelvis.is_tilted() {
+                state.feet = feet;
+                trodden = self.tread(&stage, &mut state, input, pivot);
+            }
             stage.scout.finish()?;
-            let supports: [Support; LEGS] = core::array::from_fn(|index| Support {
-                rig: &self.rigs[index],
-                input: &input.legs[index],
-                foot: &state.feet[index],
-                trodden: trodden[index],
-            });
-            state.pelvis.follow(&stage, &supports, pivot);
         }
 
         let output = self.solve(&state, input, up, pivot, &trodden);
         output.feet.iter().try_for_each(|foot| Finite.check("ankle", &(foot.ankle.abs() + foot.offset.abs())))?;
         self.state = state;
         Ok(FootIkOutput { dt_capped: frame.capped, ..output })
+    }
+
+    /// Places each foot, and then the pelvis over them.
+    fn tread(
+        &self,
+        stage: &Stage,
+        state: &mut FootIkState<LEGS>,
+        input: &FootIkInput<LEGS>,
+        pivot: Vec3,
+    ) -> [Trodden; LEGS] {
+        let trodden: [Trodden; LEGS] = core::array::from_fn(|index| {
+            stage.scout.begin_step();
+            let carriage = state.pelvis.carriage(stage, input.legs[index].pose.hip - pivot);
+            state.feet[index].tread(stage, &self.rigs[index], &input.legs[index], carriage)
+        });
+        let supports: [Support; LEGS] = core::array::from_fn(|index| Support {
+            rig: &self.rigs[index],
+            input: &input.legs[index],
+            foot: &state.feet[index],
+            trodden: trodden[index],
+        });
+        state.pelvis.follow(stage, &supports, pivot);
+        trodden
     }
 
     fn solve(
@@ -123,7 +152,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         trodden: &[Trodden; LEGS],
     ) -> FootIkOutput<LEGS> {
         let pelvis_weight = input.legs.iter().map(|leg| leg.weight).sum::<f32>() / LEGS as f32;
-        let pelvis_offset = (up * state.pelvis.height.value + state.pelvis.slide) * pelvis_weight;
+        let pelvis_offset = state.pelvis.offset(up) * pelvis_weight;
         let pelvis_rotation = state.pelvis.rotation(up, pelvis_weight);
         let carried = |joint: Vec3| joint + (pelvis_rotation * (joint - pivot) - (joint - pivot)) + pelvis_offset;
 
@@ -135,14 +164,15 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let mut offset = foot.offset() * weight;
             if self.config.pelvis_spring {
                 // A foot that the leg can't serve gives way straight up or down, so it neither slides nor cuts a riser.
-                let room = pelvis::Room::of(rig, &pose, limb.root - pose.ankle - offset, up, &self.config);
-                offset += up * ((-room.up).max(0.0) - (-room.down).min(foot.spare * weight).max(0.0));
+                let (reach, change) = (Reach::of(rig, &pose, up, &self.config), limb.root - pose.hip - offset);
+                let (too_far, too_near) = (-reach.room_up(change), -reach.room_down(change));
+                offset += up * (too_far.max(0.0) - too_near.min(foot.spare * weight).max(0.0));
             }
             // A straight knee moves with the square root of any change, so mere rounding must not reach it.
             let shift = pose.ankle + offset - limb.end;
             let target = limb.end + (shift - shift.clamp_length_max(ROUNDING * rig.length));
             let goal = Goal { target, softness: self.config.softness, ..Goal::DEFAULT };
-            let solved = solve_unchecked(&limb, &goal);
+            let solved = leg::solve(&limb, &goal);
             FootOutput {
                 offset,
                 foot: if weight == 1.0 { foot.rotation(up) } else { Quat::IDENTITY.lerp(foot.rotation(up), weight) },
@@ -152,7 +182,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 knee: solved.mid,
                 ankle: solved.end,
                 reached: solved.reached,
-                planted: foot.planted,
+                planted: foot.contact.planted,
                 locked: foot.lock.is_held(),
                 footstep: trodden[index].footstep,
             }

@@ -1,70 +1,68 @@
 //! Carrying the body over its feet.
 
-use super::foot::{Foot, Stage, Trodden};
-use super::{Detail, FootIkConfig, LegInput, LegPose, LegRig};
-use crate::math::{flatten, sqrt, tip};
+use super::Detail;
+use super::stage::{Carriage, Stage};
+use super::support::{Limits, Support};
+use crate::math::tip;
 use crate::smoothing::{Spring, decay};
 use glam::{Quat, Vec3};
 
-/// The half-life over which a steady rise or fall of the ground is learnt, in seconds.
-const SLOPE_HALF_LIFE: f32 = 0.2;
-/// The furthest the pelvis is lowered to keep a foot in reach, in leg lengths.
-const MAX_DROP: f32 = 0.8;
-/// How much further a leg is folded, in leg lengths, before another foot is left out of reach instead.
-const FOLD_MARGIN: f32 = 0.04;
-/// How fast a swinging foot may fall behind its target and must catch up again, in leg lengths a second.
-const TRAIL_SPEED: f32 = 2.0;
+/// How far downhill of its feet a moving body is carried on a grade of one: this many leg lengths, and what it covers in
+/// this many seconds, up to this many more. The lower leg is then nearer upright, and the upper less folded.
+const DOWNHILL: f32 = 0.23;
+const DOWNHILL_TIME: f32 = 0.092;
+const DOWNHILL_MOST: f32 = 0.18;
+/// The share by which it goes along with feet that have been moved from the animation's places there.
+const FOLLOW: f32 = 0.88;
+/// A body that tilts with the ground needs less of both: they are divided by one more than this times the tilt.
+const TILTED: f32 = 0.8;
+/// Neither takes a hip further than this from over its foot, in leg lengths.
+const MAX_STRIDE: f32 = 0.85;
+/// The half-life of both, and of its tilt, in seconds.
+const SLIDE_HALF_LIFE: f32 = 0.089;
+const TILT_HALF_LIFE: f32 = 0.15;
+/// A leg that forces the pelvis down also slows it by that distance over this many seconds.
+const JOLT_TIME: f32 = 0.049;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Pelvis {
-    /// Along the up axis.
-    pub height: Spring<f32>,
+    /// Along the up axis. Its velocity is over the ground, not relative to the root.
+    height: Spring<f32>,
     /// Across it.
-    pub slide: Vec3,
+    slide: Spring<Vec3>,
     /// How far the body's up is from the world's.
     tilt: Spring<Vec3>,
-    /// The feet's mean lift last frame, and how fast the ground under them has been rising.
-    ground: Option<f32>,
-    climb_rate: f32,
-}
-
-/// One leg, once its foot has been placed.
-pub(super) struct Support<'a> {
-    pub rig: &'a LegRig,
-    pub input: &'a LegInput,
-    pub foot: &'a Foot,
-    pub trodden: Trodden,
-}
-
-/// How far a hip could move with its ankle kept where it is. Either is negative once it has gone too far.
-pub(super) struct Room {
-    /// Before the leg is at full stretch.
-    pub up: f32,
-    /// Before it is so folded that the knee whips round.
-    pub down: f32,
-}
-
-impl Room {
-    /// `span` is from the ankle to the hip. The animation's own pose is never too stretched or too folded.
-    pub fn of(rig: &LegRig, pose: &LegPose, span: Vec3, up: Vec3, config: &FootIkConfig) -> Self {
-        let (animated, across, above) = (pose.hip - pose.ankle, flatten(span, up).length(), span.dot(up));
-        let stretched = (pose.hip.distance(pose.knee) + pose.knee.distance(pose.ankle)) * (1.0 - config.softness);
-        let highest = sqrt(animated.length_squared().max(stretched * stretched) - across * across);
-        let lowest =
-            (config.min_extension * rig.length).min(animated.dot(up)) - 1.5 * (across - 0.08 * rig.length).max(0.0);
-        Self { up: highest.max(animated.dot(up).min(0.3 * rig.length)) - above, down: above - lowest }
-    }
+    /// Whether it was put in place on the last frame, with no velocity to go by.
+    was_fresh: bool,
 }
 
 impl Pelvis {
+    pub fn offset(&self, up: Vec3) -> Vec3 {
+        up * self.height.value + self.slide.value
+    }
+
     pub fn rotation(&self, up: Vec3, weight: f32) -> Quat {
         tip(up, self.tilt.value * weight)
     }
 
+    pub fn is_tilted(&self) -> bool {
+        self.tilt.value != Vec3::ZERO
+    }
+
+    /// How it should move a hip that is `arm` from its pivot this frame, if the root does not rise.
+    pub fn carriage(&self, stage: &Stage, arm: Vec3) -> Carriage {
+        let (turned, velocity) = (self.turned(stage, arm), stage.up * self.height.velocity + self.slide.velocity);
+        Carriage { offset: turned + self.offset(stage.up) + velocity * stage.dt, home: stage.level(turned) }
+    }
+
+    /// How far its tilt alone moves that hip.
+    fn turned(&self, stage: &Stage, arm: Vec3) -> Vec3 {
+        if self.is_tilted() { self.rotation(stage.up, 1.0) * arm - arm } else { Vec3::ZERO }
+    }
+
     pub fn follow(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3) {
-        let (config, up) = (stage.config, stage.up);
         if legs.iter().all(|leg| leg.input.weight == 0.0) {
             *self = Self::default();
             return;
@@ -74,87 +72,101 @@ impl Pelvis {
             *self = Self::default();
         }
         self.lean_with_ground(stage, legs, pivot, is_fresh);
-        let half_life = |goal: f32, now: f32| {
-            if goal < now { config.pelvis_lower_half_life } else { config.pelvis_raise_half_life }
-        };
-        if !config.pelvis_spring || stage.detail == Detail::Off {
-            let lowest =
-                legs.iter().map(|leg| leg.trodden.target).min_by(|one, other| one.dot(up).total_cmp(&other.dot(up)));
-            let goal = lowest.unwrap_or_default();
-            let share = decay(half_life(goal.dot(up), self.height.value), stage.dt);
-            self.height =
-                Spring { value: self.height.value + (goal.dot(up) - self.height.value) * share, velocity: 0.0 };
-            self.slide += (stage.level(goal) - self.slide) * share;
-            (self.ground, self.climb_rate) = (None, 0.0);
-            return;
+        if stage.config.pelvis_spring && stage.detail != Detail::Off {
+            self.slide_downhill(stage, legs, pivot);
+            self.ride(stage, legs, pivot, is_fresh);
+        } else {
+            self.ease_after_lowest_foot(stage, legs);
         }
-
-        // The spring lives in the world, so a step of the capsule does not move it; it goes along with a steady slope,
-        // so that it does not lag there.
-        let count = legs.len() as f32;
-        let root_rise = legs.iter().map(|leg| leg.trodden.root_rise).sum::<f32>() / count;
-        let ground = legs.iter().map(|leg| leg.foot.lift.dot(up)).sum::<f32>() / count;
-        let ground_rise = self.ground.replace(ground).map_or(0.0, |before| ground - before + root_rise);
-        self.climb_rate += (ground_rise / stage.dt - self.climb_rate) * decay(SLOPE_HALF_LIFE, stage.dt);
-        self.height.value += self.climb_rate * stage.dt - root_rise;
-
-        let [lowest, comfortable, highest] = self.reach_limits(stage, legs, pivot, ground);
-        let leg_length = legs.iter().map(|leg| leg.rig.length).fold(0.0, f32::max);
-        // On the way down, straightening a leg may slow the descent, but must not bob the body back up.
-        let is_descending = self.climb_rate < -0.2 * leg_length;
-        let level =
-            if is_descending { self.height.value - self.climb_rate * config.pelvis_raise_half_life } else { f32::MAX };
-        let goal = ground.min(comfortable).min(level).max(lowest.min(highest));
-        let lowest = lowest.min(highest.max(lowest - FOLD_MARGIN * leg_length));
-        self.height.step(goal, if is_fresh { 0.0 } else { half_life(goal, self.height.value) }, stage.dt);
-        let excess = self.height.value - self.height.value.min(highest).max(lowest);
-        if excess != 0.0 {
-            self.height.value -= excess * stage.firmness;
-            self.height.velocity = if excess * self.height.velocity > 0.0 { 0.0 } else { self.height.velocity };
-        }
-        self.slide *= 1.0 - decay(config.pelvis_raise_half_life, stage.dt);
+        self.was_fresh = is_fresh;
     }
 
-    /// The lowest that the pelvis may go without folding a leg flat, the highest with every foot in reach, and the
-    /// highest if feet in mid-swing may trail.
-    fn reach_limits(&self, stage: &Stage, legs: &[Support], pivot: Vec3, ground: f32) -> [f32; 3] {
-        let rotation = self.rotation(stage.up, 1.0);
-        let [mut lowest, mut comfortable, mut highest] = [f32::MIN, f32::MAX, f32::MAX];
-        for Support { rig, input, foot, .. } in legs {
-            let pose = &input.pose;
-            let span = pivot + rotation * (pose.hip - pivot) - pose.ankle - foot.offset() * input.weight;
-            let room = Room::of(rig, pose, span, stage.up, stage.config);
-            let limit = room.up.max(ground - MAX_DROP * rig.length);
-            let slack = TRAIL_SPEED * rig.length * foot.swing.time_from_ground();
-            (comfortable, highest) = (comfortable.min(limit + 0.25 * slack), highest.min(limit + slack));
-            if let Some((lift, time_left)) = foot.swing.landing {
-                // Going downhill, the body starts down in good time for the foot that is about to land.
-                let descent = 0.3 * rig.length + (-self.climb_rate).max(0.0);
-                comfortable = comfortable.min(lift.max(ground - MAX_DROP * rig.length) + descent * time_left);
-            }
-            lowest = lowest.max(-room.down - foot.spare);
-        }
-        [lowest, comfortable, highest]
+    fn ease_after_lowest_foot(&mut self, stage: &Stage, legs: &[Support]) {
+        let targets = legs.iter().map(|leg| leg.trodden.target);
+        let goal = targets.min_by(|one, other| one.dot(stage.up).total_cmp(&other.dot(stage.up))).unwrap_or_default();
+        let (height, slide) = (self.height.value, self.slide.value);
+        let share = decay(half_life(stage, height, goal.dot(stage.up)), stage.dt);
+        self.height = Spring { value: height + (goal.dot(stage.up) - height) * share, velocity: 0.0 };
+        self.slide = Spring { value: slide + (stage.level(goal) - slide) * share, velocity: Vec3::ZERO };
     }
 
-    /// Fits a plane to the feet's lifts, by least squares over where the hips are.
+    fn slide_downhill(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3) {
+        let goal = mean(legs.iter().filter_map(|Support { rig, input, foot, trodden }| {
+            let (grade, speed) = (foot.grade?.clamp_length_max(1.0), foot.gait.velocity().length());
+            let pace = (speed / rig.length).min(1.0);
+            let downhill = DOWNHILL * rig.length * pace + (DOWNHILL_TIME * speed).min(DOWNHILL_MOST * rig.length);
+            let offset = trodden.ending.map_or(foot.offset(), |(ending, _)| ending.offset);
+            let moved = stage.level(offset - self.turned(stage, input.pose.hip - pivot));
+            Some(moved * (FOLLOW * pace * (2.0 * grade.length()).min(1.0)) - grade * downhill)
+        }));
+        let mut goal = goal / (1.0 + TILTED * self.tilt.value.length());
+        for Support { rig, input, trodden, .. } in legs {
+            let Some((ending, span)) = trodden.ending else { continue };
+            let stride = stage.level(span + self.turned(stage, input.pose.hip - pivot) - ending.offset);
+            let longest = stride.length().max(MAX_STRIDE * rig.length);
+            goal -= stride + goal - (stride + goal).clamp_length_max(longest);
+        }
+        self.slide.step(goal, SLIDE_HALF_LIFE, stage.dt);
+    }
+
+    /// The spring lives in the world, so a step of the capsule does not move it. It goes along with the feet's grade, so
+    /// that it does not lag on a slope.
+    fn ride(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3, is_fresh: bool) {
+        let root_rise = mean(legs.iter().map(|leg| leg.trodden.root_rise));
+        let ground = mean(legs.iter().map(|leg| leg.foot.lift.dot(stage.up)));
+        let climb = mean(legs.iter().filter_map(|leg| leg.foot.climb()));
+        let velocity = if self.was_fresh { climb } else { self.height.velocity };
+        let before = Spring { value: self.height.value - root_rise, velocity };
+        let carried = |leg: &Support| self.turned(stage, leg.input.pose.hip - pivot) + self.slide.value;
+        let limits = Limits::of(stage, legs, carried, [ground, stage.height(pivot)], before);
+
+        let goal = limits.rest(ground);
+        let mut eased = Spring { value: before.value + climb * stage.dt, velocity: before.velocity - climb };
+        eased.step(goal, if is_fresh { 0.0 } else { half_life(stage, eased.value, goal) }, stage.dt);
+        self.height = Spring { value: eased.value, velocity: eased.velocity + climb };
+        let wanted = (self.height.velocity - before.velocity) / stage.dt;
+        let allowed = limits.allow(stage, wanted, before);
+        if allowed != wanted && !is_fresh {
+            let velocity = before.velocity + allowed * stage.dt;
+            self.height = Spring { value: before.value + 0.5 * (before.velocity + velocity) * stage.dt, velocity };
+        }
+        let excess = limits.excess(self.height.value, if is_fresh { 1.0 } else { stage.dt }) * stage.firmness;
+        self.height.value -= excess;
+        self.height.velocity -= excess / JOLT_TIME.max(stage.dt);
+    }
+
+    /// Fits a plane to the feet, by least squares.
     fn lean_with_ground(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3, is_fresh: bool) {
         let share = stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
         if share == 0.0 && self.tilt == Spring::default() {
             return;
         }
+        let place = |leg: &Support| leg.input.pose.ankle + leg.foot.offset() - pivot;
+        let middle = mean(legs.iter().map(place));
         let slope_along = |axis: Vec3| {
             let (mut rise, mut spread) = (0.0, 0.0);
             for leg in legs {
-                let arm = (leg.input.pose.hip - pivot).dot(axis);
+                let arm = (place(leg) - middle).dot(axis);
                 rise += arm * leg.foot.lift.dot(stage.up);
-                // Hips that are close together must not make a steep slope of a small bump.
-                spread += arm * arm + 0.04 * leg.rig.length * leg.rig.length;
+                // Feet that are close together must not make a steep slope of a small bump.
+                spread += arm * arm + 0.03 * leg.rig.length * leg.rig.length;
             }
             axis * (rise / spread).clamp(-1.0, 1.0)
         };
         let gradient = slope_along(stage.forward) + slope_along(stage.up.cross(stage.forward));
         let goal = (stage.up - gradient * share).normalize_or(stage.up) - stage.up;
-        self.tilt.step(goal, if is_fresh { 0.0 } else { 1.5 * stage.config.pelvis_raise_half_life }, stage.dt);
+        self.tilt.step(goal, if is_fresh { 0.0 } else { TILT_HALF_LIFE }, stage.dt);
     }
+}
+
+fn half_life(stage: &Stage, from: f32, to: f32) -> f32 {
+    if to < from { stage.config.pelvis_lower_half_life } else { stage.config.pelvis_raise_half_life }
+}
+
+/// Zero if there are none.
+fn mean<T: Default + core::ops::Add<Output = T> + core::ops::Div<f32, Output = T>>(
+    values: impl Iterator<Item = T>,
+) -> T {
+    let (sum, count) = values.fold((T::default(), 0.0f32), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count.max(1.0)
 }

@@ -1,7 +1,7 @@
 //! Reading the ground under a foot.
 
 use super::LegRig;
-use super::foot::{Leg, Stage};
+use super::stage::{Leg, Stage};
 use crate::math::{flatten, heading, lerp, share_between, sqrt};
 use crate::query::{Hit, Probe};
 use crate::smoothing::turn_toward;
@@ -9,6 +9,12 @@ use glam::Vec3;
 
 /// How far above and below the root ground is looked for, in leg lengths, on top of what a slope adds.
 const PROBE_RANGE: f32 = 0.5;
+/// Ground that rises by more than a riser, at this grade or more, is a wall.
+const WALL_GRADE: f32 = 3.0;
+/// Steep ground is a stone if, this far into it, it is no higher than this over the root, in leg lengths.
+const STONE_DEPTH: f32 = 0.15;
+const STONE_HEIGHT: f32 = 0.35;
+const MAX_HALVINGS: usize = 8;
 
 impl Stage<'_> {
     pub fn is_walkable(&self, hit: &Hit) -> bool {
@@ -38,16 +44,50 @@ impl Stage<'_> {
         Some(hit)
     }
 
+    /// Whether the body could walk to this ground, as it can't to the top of a wall or the foot of a ledge.
+    pub fn is_within_a_walk(&self, hit: &Hit, rig: &LegRig) -> bool {
+        let riser = self.config.max_riser * rig.length;
+        if self.height(hit.point).abs() <= riser {
+            return true;
+        }
+        // A capsule on an edge is above the ground that is under its middle.
+        let under_root = self.scout.ray(Probe::Foot, self.root.position + self.up * riser, -self.up, 3.0 * riser);
+        let (mut near, mut far) = (under_root.map_or(self.root.position, |hit| hit.point), hit.point);
+        // Any wall is in whichever half of the way rises or falls more.
+        for _ in 0..MAX_HALVINGS {
+            let rise = (far - near).dot(self.up).abs();
+            if rise <= riser {
+                return true;
+            }
+            let halfway = Some(near.midpoint(far)).filter(|_| rise < WALL_GRADE * self.level(far - near).length());
+            let Some(Hit { point, .. }) = halfway.and_then(|point| self.ground_under(point, rig)) else { break };
+            let is_nearer = (point - near).dot(self.up).abs() > (far - point).dot(self.up).abs();
+            (near, far) = if is_nearer { (near, point) } else { (point, far) };
+        }
+        false
+    }
+
+    /// Whether ground is too steep to stand on, and is not just the side of a stone.
+    pub fn is_a_face(&self, hit: &Hit, rig: &LegRig) -> bool {
+        let beyond = hit.point - self.level(hit.normal).normalize_or_zero() * (STONE_DEPTH * rig.length);
+        let is_low = |top: Hit| self.height(top.point) <= STONE_HEIGHT * rig.length;
+        !self.is_walkable(hit) && !(is_low(*hit) && self.ground_under(beyond, rig).is_some_and(is_low))
+    }
+
     /// How far `point` must rise to lie on the ground that `hit` found near it.
     pub fn rise_to(&self, hit: &Hit, point: Vec3) -> f32 {
         let normal = if self.is_walkable(hit) { hit.normal } else { self.up };
         (hit.point - point).dot(normal) / normal.dot(self.up)
     }
 
-    /// The lift that leaves the nearer of heel and toe as far from the ground as the clip has it from its floor.
+    /// How far heel and toe must rise for the nearer of them to lie on the ground.
+    pub fn rise_onto(&self, points: [Vec3; 2], ground: [Option<Hit>; 2]) -> Option<f32> {
+        (0..2).filter_map(|end| Some(self.rise_to(&ground[end]?, points[end]))).reduce(f32::max)
+    }
+
+    /// The lift that leaves it as far from the ground as the clip has the foot from its floor.
     pub fn resting_lift(&self, leg: &Leg, points: [Vec3; 2], ground: [Option<Hit>; 2]) -> Option<f32> {
-        let touching = (0..2).filter_map(|end| Some(self.rise_to(&ground[end]?, points[end]))).reduce(f32::max)?;
-        Some(touching + leg.clearance[leg.pivot()])
+        Some(self.rise_onto(points, ground)? + leg.lowest())
     }
 
     /// The ground under the heel and toe of a flat foot.

@@ -1,169 +1,154 @@
-//! A swinging foot: where it will land, and how to get there over what is in the way.
+//! Steering a swinging foot to its landing place.
 //!
-//! The solver sees no clip, so it expects each swing to last as long as the last one did, and to end at the same place
-//! relative to the root.
+//! Each frame the foot covers the same share of its route as the animation does of its own way. So on a plane it moves
+//! as the clip has it, and where its route is steep it rises or drops before it goes on.
 
-use super::foot::{Foot, LastFrame, Leg, Stage};
-use crate::math::share_between;
-use crate::query::{Motion, Probe};
+use super::foot::{Ending, Foot};
+use super::plan::{Course, Plan};
+use super::reach::Reach;
+use super::stage::{Leg, Stage};
+use crate::math::{lerp, share_between};
+use crate::query::Motion;
 use crate::smoothing::decay;
 use glam::Vec3;
 
-/// How far ahead, in seconds, a foot is expected to land when there is no better guess.
-const BLIND_HORIZON: f32 = 0.06;
-/// Enough smoothing, in seconds, to hide the steps in the speed of a clip keyed at 30 Hz.
-const BRAKING_HALF_LIFE: f32 = 0.012;
-/// How long a foot takes to get ahead of the animation, in seconds.
-const HURRY_TIME: f32 = 0.2;
-/// Longer than this, in seconds, a foot in the air was not taking a step.
-const MAX_SWING: f32 = 1.5;
-/// The share of the way to its landing that a hurrying foot gets ahead by, and the most that is, in leg lengths.
-const LEAD: [f32; 2] = [0.7, 0.15];
-/// The steps down, in leg lengths, at which a foot starts to hurry and hurries in full.
-const HURRY_DROP: [f32; 2] = [0.03, 0.12];
-/// How much lower the hip must be for each length that a foot is placed from its natural landing.
-const DROP_PER_PLACEMENT: f32 = 0.6;
-/// A foot is up to an obstacle's height after this share of the way there, less this many foot lengths.
-const CLEARANCE: [f32; 2] = [0.8, 0.1];
+/// Over rough ground a foot is all but there while the animation has this far to go, in leg lengths, plus what the body
+/// covers in this many seconds. Clips skim the floor as they land, which leaves no time to drop past an edge.
+const EARLY: f32 = 0.095;
+const EARLY_TIME: f32 = 0.04;
+/// The least roughness of a swing that ends near an edge.
+const NEAR_EDGE: f32 = 0.47;
+/// The clearance under which a trailing foot may only be skidding, in leg lengths.
+const SKID_HEIGHT: f32 = 0.01;
+/// The least speed along the route, in leg lengths a second.
+const CREEP: f32 = 0.3;
+/// The most that steering adds to a foot's speed, in leg lengths a second and as a share of the animation's.
+const MAX_SPEED: f32 = 3.0;
+const MAX_SPEED_SHARE: f32 = 1.7;
+/// The half-life of a change in its velocity, in seconds. It rounds the route's corners.
+const STEER_HALF_LIFE: f32 = 0.016;
+/// The most of its clearance that a foot gives up where the ground has already raised it toward the hip, how far it has
+/// been raised when it gives up half of that, in leg lengths, and the half-life of the change.
+const TUCK: f32 = 0.85;
+const TUCK_FROM: f32 = 0.081;
+const TUCK_HALF_LIFE: f32 = 0.032;
+/// The way to go, in leg lengths, from which the foot's pitch counts toward the height of its landing.
+const SETTLE: f32 = 0.64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(super) struct Swing {
-    elapsed: f32,
-    /// The animated foot's speed over the ground, and how fast that is falling.
-    speed: f32,
-    braking: f32,
-    /// How long the last swing took, and where its heel came down in the root's space.
-    last: Option<(f32, Vec3)>,
-    /// The place chosen for the heel, when the animation's own was on an edge.
-    pub foothold: Option<Vec3>,
-    /// From the animation's landing place to that one.
-    pub placement: Vec3,
-    /// How far a foot that is stepping down runs ahead of the animation, where that is heading, and how much the foot
-    /// needs it, from 0 to 1.
-    pub lead: Vec3,
-    lead_goal: Vec3,
-    hurry: f32,
-    /// How high the pelvis may be for it to land, and in how many seconds.
-    pub landing: Option<(f32, f32)>,
+    pub plan: Option<Plan>,
+    /// Where its route began.
+    start: Vec3,
+    /// Set if it was steered on the last frame.
+    flight: Option<Flight>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+struct Flight {
+    /// How fast its place on the route is rising, and how far that place is above its lift.
+    climb: f32,
+    over_lift: f32,
+    /// The share of its clearance that it has given up.
+    tuck: f32,
 }
 
 impl Swing {
-    /// Keeps only what it has learnt of the gait. The swing under way, if any, is not one to learn from.
-    pub fn restarted(&self) -> Self {
-        Self { last: self.last, elapsed: MAX_SWING, ..Self::default() }
-    }
-
     pub fn carry(&mut self, motion: &Motion) {
-        self.foothold = self.foothold.map(|point| motion.point(point));
+        self.start = motion.point(self.start);
+        self.plan.iter_mut().for_each(|plan| plan.carry(motion));
     }
 
-    pub fn keep_time(&mut self, stage: &Stage, before: Option<LastFrame>, was_planted: bool, planted: bool) {
-        self.landing = None;
-        self.lead += (core::mem::take(&mut self.lead_goal) - self.lead) * decay(BRAKING_HALF_LIFE, stage.dt);
-        if !planted {
-            self.elapsed += stage.dt;
-        } else if !was_planted {
-            // A lock holds the foot where it was on the frame before contact.
-            let step = before.filter(|_| self.elapsed > 2.0 * BLIND_HORIZON && self.elapsed < MAX_SWING);
-            *self = Self { last: step.map(|before| (self.elapsed, before.print)).or(self.last), ..Self::default() };
-        }
-    }
-
-    /// From the animated `heel` to where it is expected to land.
-    fn way_to_landing(&mut self, stage: &Stage, leg: &Leg, last: &LastFrame, heel: Vec3) -> Vec3 {
-        let animated = leg.animated();
-        let moved = stage.level(animated[0] + animated[1] - last.animated[0] - last.animated[1]) * 0.5;
-        let blind = moved * (BLIND_HORIZON / stage.dt);
-        let to_go = self.last.map_or(blind * 2.0, |(duration, landed_at)| {
-            let time_left = (duration - self.elapsed).max(0.0);
-            let root_velocity = (stage.root.position - last.root) / stage.dt;
-            let expected = stage.level(stage.root.transform_point(landed_at) + root_velocity * time_left - heel);
-            let has_passed_it = time_left < 0.5 * duration && expected.dot(moved) < 0.0;
-            let overdue =
-                if has_passed_it { 1.0 } else { share_between(0.0, 0.5 * BLIND_HORIZON, self.elapsed - duration) };
-            expected.lerp(blind * 0.3, overdue)
-        });
-
-        // Whatever the last step did, a foot at full speed is not about to land.
-        let body_moved = stage.level(stage.root.position - last.root).length();
-        let is_flying = moved.length() > 2.0 * body_moved + 0.5 * leg.rig.length * stage.dt;
-        let to_go = if is_flying && to_go.dot(blind) < 1.5 * blind.length_squared() { blind * 1.5 } else { to_go };
-        self.within_stopping_distance(stage, leg, to_go, moved.length() / stage.dt)
-    }
-
-    /// A foot that is low and slowing is about to land, whatever the last step did.
-    fn within_stopping_distance(&mut self, stage: &Stage, leg: &Leg, to_go: Vec3, speed: f32) -> Vec3 {
-        let braking = (core::mem::replace(&mut self.speed, speed) - speed) / stage.dt;
-        self.braking += (braking - self.braking) * decay(BRAKING_HALF_LIFE, stage.dt);
-        let is_low = leg.clearance[leg.pivot()] < 1.5 * stage.config.contact_height * leg.rig.length;
-        let is_late = self.last.is_none_or(|(duration, _)| self.elapsed > 0.5 * duration);
-        if is_low && is_late && self.braking > 0.0 {
-            to_go.clamp_length_max(0.5 * speed * speed / self.braking)
-        } else {
-            to_go
-        }
-    }
-
-    /// The time since it lifted or until it should land, whichever is less.
-    pub fn time_from_ground(&self) -> f32 {
-        self.last.map_or(0.0, |(duration, _)| self.elapsed.min(duration - self.elapsed).max(0.0))
+    /// How far the foot is under its route, using up the clearance that the clip gives it.
+    pub fn tucked(&self, leg: &Leg) -> f32 {
+        self.flight.map_or(0.0, |flight| flight.tuck * leg.lowest().max(0.0))
     }
 }
 
 impl Foot {
-    /// This frame's lift on the way from `before` to the landing place, or `None` if no ground is seen there.
-    pub fn plan_swing(&mut self, stage: &Stage, leg: &Leg, before: f32, resting: Option<f32>) -> Option<f32> {
-        let last = self.last?;
-        let (heel, points) = (leg.print(leg.animated(), leg.forward), self.points(stage, leg));
-        let to_go = self.swing.way_to_landing(stage, leg, &last, heel);
-        let print = self.choose_foothold(stage, leg, heel + to_go);
-        self.tilt_goal = stage.sole_tilt(print, leg.forward);
-        // A clip skims the floor as it lands, which leaves no time to drop once an edge is passed. So get past it
-        // early.
-        self.swing.lead_goal = (to_go * LEAD[0]).clamp_length_max(LEAD[1] * leg.rig.length) * self.swing.hurry;
-        let to_go = to_go + self.swing.placement - self.lock.shift.value - self.swing.lead;
-        let landing = stage.resting_lift(leg, points.map(|point| point + to_go), print)?;
+    /// Moves a swinging foot along its route from the `lift` that it had, and gives its new one. With `None` the foot is
+    /// as it was.
+    pub fn steer(&mut self, stage: &Stage, leg: &Leg, lift: f32) -> Option<(f32, Ending)> {
+        let before = self.swing.take();
+        let last = self.last.filter(|_| !self.contact.planted && stage.config.look_ahead && stage.probes_soles())?;
+        let (length, up, dt) = (leg.rig.length, stage.up, stage.dt);
+        let (moved, shift) = (last.moved(stage, leg), self.lock.shift);
+        let (to_go, time_left) = self.gait.way_to_landing(stage, leg, moved / dt);
+        let (direction, distance) = to_go.normalize_and_length();
+        let step = moved.dot(direction).max(CREEP * length * dt);
 
-        let slope_drop = print
-            .iter()
-            .flatten()
-            .map(|hit| hit.normal.dot(to_go) / hit.normal.dot(stage.up).max(0.5))
-            .fold(0.0, f32::max);
-        let step_down = resting.map_or(0.0, |resting| resting - landing - slope_drop);
-        let hurry = share_between(HURRY_DROP[0], HURRY_DROP[1], step_down / leg.rig.length)
-            .min(self.swing.hurry + stage.dt / HURRY_TIME);
-        self.swing.hurry = self.swing.hurry.max(hurry);
-        self.swing.landing = self.swing.last.map(|(duration, _)| {
-            // A foot that is put further out needs the hip lower.
-            (landing - DROP_PER_PLACEMENT * self.swing.placement.length(), (duration - self.swing.elapsed).max(0.0))
-        });
+        // The route is for the sole, which tilt and twist move from under the ankle.
+        let points = self.points(stage, leg);
+        let print = leg.print_of(points);
+        let heel_to_pivot = leg.along(stage, stage.grade(self.tilt)).dot(up) * leg.pivot() as f32;
+        let sole_rise = stage.height(print) - leg.lowest() - heel_to_pivot;
+        let flight = before.and_then(|swing| swing.flight);
+        let height = lift + flight.map_or(sole_rise, |flight| flight.over_lift);
+        let at = stage.at_height(print - direction * step, height);
+        let natural = print - shift.value + to_go + leg.carriage.home;
 
-        let gained = (points[0] + points[1] - last.solved[0] - last.solved[1]).dot(to_go.normalize_or_zero()) * 0.5;
-        let step = gained.max(0.2 * leg.rig.length * stage.dt);
-        let toward = |goal: f32, distance: f32| before + (goal - before) * step / (step + distance.max(0.0));
-        let mut lift = toward(landing, to_go.length());
-        let end = usize::from((points[1] - points[0]).dot(to_go) >= 0.0);
-        let (lead, tilted_by) = (points[end], stage.height(points[end]) - leg.clearance[end]);
-        let mut plank = [(lead, before + tilted_by), (lead + to_go, landing + tilted_by)];
-        for _ in 0..2 {
-            let Some((point, height)) = highest_under(stage, leg, plank) else { break };
-            let distance = stage.level(point - lead).length();
-            lift = lift.max(toward(height - tilted_by, CLEARANCE[0] * distance - CLEARANCE[1] * leg.rig.foot_length()));
-            plank[1] = (point, height);
-        }
-        // Ground that is still underfoot holds the foot up until it has passed.
-        Some(lift.max(resting.map_or(lift, |resting| resting.min(before))))
+        let course = Course { at, natural, to_go };
+        let (plan, bed) = Plan::keep_or_make(before.and_then(|swing| swing.plan), stage, leg, course);
+        let start = before.map_or(at, |swing| swing.start);
+        self.swing = Some(Swing { plan: Some(plan), start, flight: None });
+        let (mut route, bed) = (plan.route?, bed?);
+        let placement = leg.carriage.home + plan.foothold.map_or(Vec3::ZERO, |heel| stage.level(heel - natural));
+        let level_way = to_go + placement - shift.value;
+        let posed = stage.resting_lift(leg, points.map(|point| point + level_way), bed.ground)? + sole_rise;
+        let far = share_between(0.3 * SETTLE * length, SETTLE * length, distance);
+        let landing = lerp(posed, stage.height(bed.heel), far);
+        let whole = level_way + direction * step + up * (landing - height);
+        route.pass(stage, leg, at, whole);
+
+        let stride = bed.heel - start;
+        let run = stage.level(stride);
+        let overall = run * (stride.dot(up) / (run.length_squared() + 0.05 * length * length));
+        (self.grade, self.tilt_goal) = (Some(overall), bed.tilt);
+
+        let rough = route.roughness.max(plan.foothold.map_or(0.0, |_| NEAR_EDGE));
+        let early = rough * (EARLY * length + EARLY_TIME * self.gait.velocity().length());
+        let share = step / (step + distance * distance / (distance + early).max(f32::MIN_POSITIVE));
+        // Some clips skid a foot and stand on it again, so it is not sent over an edge until the clip has lifted it.
+        let is_up = if self.gait.is_trailing {
+            share_between(-0.5 * SKID_HEIGHT, SKID_HEIGHT, leg.lowest() / length)
+        } else {
+            1.0
+        };
+        let share = share * lerp(1.0, is_up, route.roughness.min(0.2) * 5.0);
+        // Aiming as far ahead as the velocity lags makes up for the lag, and there is none left on arrival.
+        let response = decay(STEER_HALF_LIFE, dt).max(share);
+        let aim = route.advance(at, whole, share / response) * response - direction * step;
+        // On a plane the foot keeps up with every change in the clip's pace. Over rough ground those are smoothed too.
+        let on_plane = |vector: Vec3| up * ((1.0 - rough) * stage.grade(bed.tilt).dot(vector));
+        let fastest = (MAX_SPEED * length * dt + MAX_SPEED_SHARE * moved.length()) * (1.0 + overall.length());
+        let aim = (aim + on_plane(moved - direction * step)).clamp_length_max(fastest);
+        let climb = flight.map_or(if last.velocity.is_none() { overall.dot(moved) / dt } else { 0.0 }, |old| old.climb);
+        let surge = last.velocity.map_or(Vec3::ZERO, |before| moved / dt - before);
+        let velocity = (shift.velocity + up * climb - surge * rough + on_plane(surge)).lerp(aim / dt, response);
+
+        let lift = height + velocity.dot(up) * dt - sole_rise;
+        let tuck = tucked_further(stage, leg, lift, flight.map_or(0.0, |flight| flight.tuck));
+        let tucked = tuck * leg.lowest().max(0.0);
+        let offset = within_reach(stage, leg, shift.value + stage.level(velocity) * dt + up * (lift - tucked));
+        (self.lock.shift.value, self.lock.shift.velocity) = (stage.level(offset), stage.level(velocity));
+        let flight = Flight { climb: velocity.dot(up), over_lift: sole_rise + tucked, tuck };
+        self.swing = Some(Swing { plan: Some(Plan { route: Some(route), ..plan }), start, flight: Some(flight) });
+        Some((offset.dot(up), Ending { time_left, offset: placement + up * (landing - sole_rise) }))
     }
 }
 
-/// Lowers a plank onto the ground between two points, each with a height above the root. Gives where it comes to
-/// rest, if that is above the line between them.
-fn highest_under(stage: &Stage, leg: &Leg, ends: [(Vec3, f32); 2]) -> Option<(Vec3, f32)> {
-    let (radius, raised) = (0.01 * leg.rig.length, 0.4 * leg.rig.length);
-    let [from, to] = ends.map(|(point, height)| point + stage.up * (height + raised + radius - stage.height(point)));
-    let answer =
-        stage.scout.sweep(Probe::Foot, from.midpoint(to), (to - from) * 0.5, radius, -stage.up, raised - radius);
-    answer.hit().map(|hit| (hit.point, stage.height(hit.point)))
+/// The share of its clearance that a foot with this lift gives up, so that its leg is not folded flat.
+fn tucked_further(stage: &Stage, leg: &Leg, lift: f32, before: f32) -> f32 {
+    let raised = (lift - leg.carriage.offset.dot(stage.up)).max(0.0) / (TUCK_FROM * leg.rig.length);
+    lerp(before, TUCK * raised * raised / (1.0 + raised * raised), decay(TUCK_HALF_LIFE, stage.dt))
+}
+
+/// A leg at full stretch takes the foot along with the hip.
+fn within_reach(stage: &Stage, leg: &Leg, offset: Vec3) -> Vec3 {
+    let span = leg.span() + leg.carriage.offset - offset;
+    offset + span - span.clamp_length_max(Reach::of(leg.rig, &leg.input.pose, stage.up, stage.config).longest())
 }

@@ -124,10 +124,10 @@ reflected_structs! {
     FootIkConfig = FootIkConfig {
         heel_and_toe: bool, look_ahead: bool, locking: bool, pelvis_spring: bool, lift_along_normal: bool,
         probe_above: Option<f32>, probe_below: Option<f32>, foot_height: Option<f32>, walkable_angle: f32,
-        max_tilt: f32, lower_half_life: f32, raise_half_life: f32, tilt_half_life: f32, air_half_life: f32,
-        pelvis_lower_half_life: f32, pelvis_raise_half_life: f32, body_tilt: Option<f32>, softness: f32,
-        min_extension: f32, contact_height: f32, contact_speed: f32, lock_distance: f32, lock_twist: f32,
-        release_half_life: f32, blend_time: f32,
+        max_riser: f32, max_tilt: f32, lower_half_life: f32, raise_half_life: f32, tilt_half_life: f32,
+        air_half_life: f32, pelvis_lower_half_life: f32, pelvis_raise_half_life: f32, body_tilt: Option<f32>,
+        softness: f32, min_extension: f32, contact_height: f32, contact_speed: f32, lock_distance: f32,
+        lock_twist: f32, release_half_life: f32, blend_time: f32,
     }
     Capsule = Capsule { radius: f32, height: f32, }
 }

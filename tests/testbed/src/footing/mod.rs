@@ -61,8 +61,9 @@ pub struct Figures {
     pub slide_p99: f32,
     /// The largest change from one frame to the next in what IK adds to ankle, knee and pelvis.
     pub added_step: [f32; 3],
-    /// The same for what a viewer sees: the capsule's own rise and fall counts too.
-    pub seen_step: [f32; 3],
+    /// The largest change from one frame to the next in how far each moves, beyond what it has on a flat floor. A
+    /// joint that IK carries steadily has a step and no jolt, and one that jumps with the capsule has a jolt and no step.
+    pub jolt: [f32; 3],
     /// The furthest that IK moves any joint.
     pub most_moved: f32,
 }
@@ -174,8 +175,15 @@ pub fn figures(runs: &[Vec<Posed>]) -> Figures {
                 let added = (pair[1].solved[joint] - pair[1].animated[joint])
                     - (pair[0].solved[joint] - pair[0].animated[joint]);
                 figures.added_step[slot] = figures.added_step[slot].max(added.length());
-                figures.seen_step[slot] =
-                    figures.seen_step[slot].max((added + Vec3::Y * (pair[1].root.y - pair[0].root.y)).length());
+            }
+        }
+        for frames in run.windows(3) {
+            let jolt = |place: &dyn Fn(&Posed) -> Vec3| {
+                (place(&frames[0]) + place(&frames[2]) - place(&frames[1]) * 2.0).length()
+            };
+            for (slot, joint) in [2, 1, 0].into_iter().enumerate() {
+                let on_flat = jolt(&|posed| posed.animated[joint] - Vec3::Y * posed.root.y);
+                figures.jolt[slot] = figures.jolt[slot].max(jolt(&|posed| posed.solved[joint]) - on_flat);
             }
         }
     }

@@ -1,0 +1,98 @@
+//! Where a swinging foot is to land, and by what route.
+
+use super::foothold;
+use super::route::{Blocked, Route};
+use super::stage::{Leg, Stage};
+use crate::query::{Hit, Motion};
+use glam::Vec3;
+
+/// How far the expected landing may drift before the plan is made again, in leg lengths.
+const DRIFT: f32 = 0.07;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+pub(super) struct Plan {
+    /// Where the heel was expected to land, unless the plan has been found wanting.
+    pub made_for: Option<Vec3>,
+    /// Where it is to land instead. On a plane it goes along with the animation.
+    pub foothold: Option<Vec3>,
+    /// `None` if there is no way there.
+    pub route: Option<Route>,
+}
+
+/// A swing as it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Course {
+    /// The foot's place on its route.
+    pub at: Vec3,
+    /// Where its heel would land if it were left alone, and the animation's way there.
+    pub natural: Vec3,
+    pub to_go: Vec3,
+}
+
+/// The ground at a landing place.
+#[derive(Clone, Copy)]
+pub(super) struct Bed {
+    /// Under heel and toe.
+    pub ground: [Option<Hit>; 2],
+    /// Of a flat foot that lies on it.
+    pub heel: Vec3,
+    pub tilt: Vec3,
+}
+
+impl Bed {
+    fn on(stage: &Stage, leg: &Leg, heel: Vec3, ground: [Option<Hit>; 2]) -> Option<Self> {
+        let tilt = stage.sole_tilt(ground, leg.forward);
+        let rise = stage.rise_onto([heel, heel + leg.along(stage, stage.grade(tilt))], ground)?;
+        Some(Self { ground, heel: heel + stage.up * rise, tilt })
+    }
+
+    fn can_be_stood_on(&self, stage: &Stage, leg: &Leg) -> bool {
+        let hits = || self.ground.iter().flatten();
+        hits().any(|hit| !stage.is_a_face(hit, leg.rig)) && hits().all(|hit| stage.is_within_a_walk(hit, leg.rig))
+    }
+
+    fn under(stage: &Stage, leg: &Leg, heel: Vec3) -> Option<Self> {
+        Self::on(stage, leg, heel, stage.footprint(heel, leg.forward, leg.rig))
+    }
+}
+
+impl Plan {
+    pub fn carry(&mut self, motion: &Motion) {
+        [&mut self.made_for, &mut self.foothold].into_iter().flatten().for_each(|point| *point = motion.point(*point));
+        self.route.iter_mut().for_each(|route| route.carry(motion));
+    }
+
+    /// Keeps the plan from `before` if it still serves, or else makes one. Also gives the ground at its end.
+    pub fn keep_or_make(before: Option<Self>, stage: &Stage, leg: &Leg, course: Course) -> (Self, Option<Bed>) {
+        let (Course { at, natural, to_go }, length) = (course, leg.rig.length);
+        let foothold = before.and_then(|plan| plan.foothold);
+        let is_near = |made_for: Vec3| stage.level(made_for - natural).length() <= DRIFT * length;
+        let kept = before.filter(|plan| plan.made_for.is_some_and(is_near));
+        match kept {
+            Some(plan @ Self { route: None, .. }) => return (plan, None),
+            Some(plan @ Self { foothold: Some(heel), .. }) => return (plan, Bed::under(stage, leg, heel)),
+            _ => {}
+        }
+        let even = foothold::even_ground(stage, leg, natural);
+        if let Some((plan, ground)) = kept.zip(even) {
+            return (plan, Bed::on(stage, leg, natural, ground));
+        }
+
+        let find = || {
+            let choose = || foothold::choose(stage, leg, natural, foothold.unwrap_or(at + to_go), to_go.length());
+            let bed = match even {
+                Some(ground) => Bed::on(stage, leg, natural, ground),
+                None => Bed::under(stage, leg, choose()?),
+            };
+            let bed = bed.filter(|bed| bed.can_be_stood_on(stage, leg)).ok_or(Blocked)?;
+            Route::find(stage, leg, [at, bed.heel], stage.grade(bed.tilt)).map(|route| (bed, route))
+        };
+        let found = find().ok();
+        let is_fixed = |(_, route): &(Bed, Route)| even.is_none() || route.roughness > 0.0;
+        let foothold = found.filter(is_fixed).map(|(bed, _)| bed.heel);
+        let (bed, route) = found.unzip();
+        (Self { made_for: Some(natural), foothold, route }, bed)
+    }
+}
