@@ -132,7 +132,13 @@ fn version_1_files_load_and_play_on() {
         (from_text, ParryHost::new(&Level::on_floor([Piece::wall(4.0, 30.0)])).world);
     assert_eq!((config.mover.run_speed, config.climb.wall.speed, foot_ik.probe_above), (4.0, 1.2, Some(0.5)));
     assert_eq!(states.len(), SAMPLED_MODES.len());
-    for ((state, _), mode) in states.into_iter().zip(SAMPLED_MODES) {
+    for ((state, of_feet), mode) in states.into_iter().zip(SAMPLED_MODES) {
+        // The feet are from a walk up stairs. On a bare floor they come back to the animation.
+        let (mut feet, input) = (gait::solver(foot_ik), FootIkInput::new(Pose::IDENTITY, gait::rest_pose()));
+        feet.set_state(of_feet);
+        let solved = (0..300).map(|_| feet.update(&world, &input, DT).unwrap()).last().unwrap();
+        assert_near!(solved.feet[0].offset.length() + solved.pelvis_offset.length(), 0.0, 1e-3);
+
         let mut character = Character::new(config, Vec3::ZERO).unwrap();
         character.set_state(state);
         assert_eq!(character.output().mode, mode);

@@ -15,8 +15,8 @@ const SURVEY: f32 = 0.22;
 const MARGIN: f32 = 0.083;
 /// Ground that is this near to one plane, in leg lengths, has no edge.
 const EVEN: f32 = 0.02;
-/// What counts against a place, for each length of an edge's height: an edge that heel or toe would overhang, a riser
-/// that either would be up against, and an edge under the middle of the sole.
+/// What counts against a place, for each length of an edge's height: an edge that the heel or the toe would overhang, a
+/// riser that either would be up against, and an edge under the middle of the sole.
 const HEEL_OVER: f32 = 0.31;
 const TOE_OVER: f32 = 0.45;
 const AGAINST_RISER: f32 = 1.5;

@@ -1,7 +1,8 @@
 //! What a foot's last stride says about its next.
 //!
 //! The solver sees no clip. It expects each swing and stance to last as long as the last, and to end with the leg
-//! posed as it was then, scaled to the body's speed. Where strides have differed, it goes more by what the foot is doing.
+//! posed as it was then, scaled to the body's speed. Where strides have differed, it goes more by what the foot is
+//! doing.
 
 use super::foot::LastFrame;
 use super::stage::{Leg, Stage};

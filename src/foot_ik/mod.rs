@@ -104,11 +104,10 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 firmness: state.blend * state.blend,
                 dt: frame.dt,
             };
-            let feet = state.feet;
             trodden = self.tread(&stage, &mut state, input, pivot);
             // With nothing to blend from, the feet are placed again under the body as the first try tilted it.
             if trodden.iter().all(|trodden| trodden.is_fresh) && state.pelvis.is_tilted() {
-                state.feet = feet;
+                state.feet = self.state.feet;
                 trodden = self.tread(&stage, &mut state, input, pivot);
             }
             stage.scout.finish()?;

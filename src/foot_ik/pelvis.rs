@@ -7,8 +7,8 @@ use crate::math::tip;
 use crate::smoothing::{Spring, decay};
 use glam::{Quat, Vec3};
 
-/// How far downhill of its feet a moving body is carried on a grade of one: this many leg lengths, and what it covers in
-/// this many seconds, up to this many more. The lower leg is then nearer upright, and the upper less folded.
+/// How far downhill of its feet a moving body is carried on a grade of one: this many leg lengths, and what it covers
+/// in this many seconds, up to this many more. The lower leg is then nearer upright, and the upper less folded.
 const DOWNHILL: f32 = 0.23;
 const DOWNHILL_TIME: f32 = 0.092;
 const DOWNHILL_MOST: f32 = 0.18;
@@ -109,8 +109,8 @@ impl Pelvis {
         self.slide.step(goal, SLIDE_HALF_LIFE, stage.dt);
     }
 
-    /// The spring lives in the world, so a step of the capsule does not move it. It goes along with the feet's grade, so
-    /// that it does not lag on a slope.
+    /// The spring lives in the world, so a step of the capsule does not move it. It goes along with the feet's grade,
+    /// so that it does not lag on a slope.
     fn ride(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3, is_fresh: bool) {
         let root_rise = mean(legs.iter().map(|leg| leg.trodden.root_rise));
         let ground = mean(legs.iter().map(|leg| leg.foot.lift.dot(stage.up)));

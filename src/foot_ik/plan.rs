@@ -8,6 +8,8 @@ use glam::Vec3;
 
 /// How far the expected landing may drift before the plan is made again, in leg lengths.
 const DRIFT: f32 = 0.07;
+/// The way to go, in leg lengths, from which the landing place is probed on every frame.
+pub(super) const APPROACH: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -19,6 +21,9 @@ pub(super) struct Plan {
     pub foothold: Option<Vec3>,
     /// `None` if there is no way there.
     pub route: Option<Route>,
+    /// The [`Bed`]'s as it was first seen, which serves until the foot is near.
+    pub heel: Vec3,
+    pub tilt: Vec3,
 }
 
 /// A swing as it stands.
@@ -34,7 +39,7 @@ pub(super) struct Course {
 /// The ground at a landing place.
 #[derive(Clone, Copy)]
 pub(super) struct Bed {
-    /// Under heel and toe.
+    /// Under heel and toe, if it was probed this frame.
     pub ground: [Option<Hit>; 2],
     /// Of a flat foot that lies on it.
     pub heel: Vec3,
@@ -61,6 +66,7 @@ impl Bed {
 impl Plan {
     pub fn carry(&mut self, motion: &Motion) {
         [&mut self.made_for, &mut self.foothold].into_iter().flatten().for_each(|point| *point = motion.point(*point));
+        (self.heel, self.tilt) = (motion.point(self.heel), motion.vector(self.tilt));
         self.route.iter_mut().for_each(|route| route.carry(motion));
     }
 
@@ -72,6 +78,11 @@ impl Plan {
         let kept = before.filter(|plan| plan.made_for.is_some_and(is_near));
         match kept {
             Some(plan @ Self { route: None, .. }) => return (plan, None),
+            Some(plan @ Self { heel, tilt, .. }) if to_go.length() >= APPROACH * length => {
+                let drifted = foothold.map_or(stage.level(natural - heel), |_| Vec3::ZERO);
+                let heel = heel + drifted + stage.up * stage.grade(tilt).dot(drifted);
+                return (plan, Some(Bed { ground: [None; 2], heel, tilt }));
+            }
             Some(plan @ Self { foothold: Some(heel), .. }) => return (plan, Bed::under(stage, leg, heel)),
             _ => {}
         }
@@ -93,6 +104,7 @@ impl Plan {
         let is_fixed = |(_, route): &(Bed, Route)| even.is_none() || route.roughness > 0.0;
         let foothold = found.filter(is_fixed).map(|(bed, _)| bed.heel);
         let (bed, route) = found.unzip();
-        (Self { made_for: Some(natural), foothold, route }, bed)
+        let (heel, tilt) = bed.map_or((natural, Vec3::ZERO), |bed| (bed.heel, bed.tilt));
+        (Self { made_for: Some(natural), foothold, route, heel, tilt }, bed)
     }
 }

@@ -26,7 +26,7 @@ const HELD_BY_RISER: f32 = 0.7;
 const HELD_BY_WALL: f32 = 0.3;
 
 /// Heel and toe with everything but the lift applied, and the ground under each.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Sole {
     points: [Vec3; 2],
     ground: [Option<Hit>; 2],
@@ -53,8 +53,8 @@ impl Foot {
         self.tilt_goal = stage.sole_tilt(print, leg.forward);
     }
 
-    /// Puts the foot at its `steered` lift, or else keeps its lower end as far from the ground as the clip has it from its
-    /// floor. `before` is the lift that would leave it where it was.
+    /// Puts the foot at its `steered` lift, or else keeps its lower end as far from the ground as the clip has it from
+    /// its floor. `before` is the lift that would leave it where it was.
     pub fn rest_sole(
         &mut self,
         stage: &Stage,
@@ -75,7 +75,8 @@ impl Foot {
         let max_step = LIFT_SPEED * length * stage.dt + 1.2 * travelled;
         let highest = steered.map_or(before + max_step, |steered| steered.max(before) + STUB * max_step);
 
-        let mut sole = self.probe_sole(stage, leg);
+        let is_clear = self.swing.as_ref().is_some_and(|swing| swing.is_well_clear(leg));
+        let mut sole = if is_clear { Sole::default() } else { self.probe_sole(stage, leg) };
         if steered.is_none() && !(was_locked && self.lock.is_held()) {
             self.aim_tilt(stage, leg);
         }

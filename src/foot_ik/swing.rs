@@ -4,7 +4,7 @@
 //! as the clip has it, and where its route is steep it rises or drops before it goes on.
 
 use super::foot::{Ending, Foot};
-use super::plan::{Course, Plan};
+use super::plan::{APPROACH, Course, Plan};
 use super::reach::Reach;
 use super::stage::{Leg, Stage};
 use crate::math::{lerp, share_between};
@@ -32,8 +32,8 @@ const STEER_HALF_LIFE: f32 = 0.016;
 const TUCK: f32 = 0.85;
 const TUCK_FROM: f32 = 0.081;
 const TUCK_HALF_LIFE: f32 = 0.032;
-/// The way to go, in leg lengths, from which the foot's pitch counts toward the height of its landing.
-const SETTLE: f32 = 0.64;
+/// A foot that is this far over a route on a plane, in leg lengths, need not be probed under.
+const WELL_CLEAR: f32 = 0.06;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -63,6 +63,11 @@ impl Swing {
         self.plan.iter_mut().for_each(|plan| plan.carry(motion));
     }
 
+    pub fn is_well_clear(&self, leg: &Leg) -> bool {
+        let is_on_a_plane = self.flight.is_some() && self.plan.is_some_and(|plan| plan.foothold.is_none());
+        is_on_a_plane && leg.lowest() - self.tucked(leg) > WELL_CLEAR * leg.rig.length
+    }
+
     /// How far the foot is under its route, using up the clearance that the clip gives it.
     pub fn tucked(&self, leg: &Leg) -> f32 {
         self.flight.map_or(0.0, |flight| flight.tuck * leg.lowest().max(0.0))
@@ -70,8 +75,8 @@ impl Swing {
 }
 
 impl Foot {
-    /// Moves a swinging foot along its route from the `lift` that it had, and gives its new one. With `None` the foot is
-    /// as it was.
+    /// Moves a swinging foot along its route from the `lift` that it had, and gives its new one. With `None` the foot
+    /// is as it was.
     pub fn steer(&mut self, stage: &Stage, leg: &Leg, lift: f32) -> Option<(f32, Ending)> {
         let before = self.swing.take();
         let last = self.last.filter(|_| !self.contact.planted && stage.config.look_ahead && stage.probes_soles())?;
@@ -98,9 +103,11 @@ impl Foot {
         let (mut route, bed) = (plan.route?, bed?);
         let placement = leg.carriage.home + plan.foothold.map_or(Vec3::ZERO, |heel| stage.level(heel - natural));
         let level_way = to_go + placement - shift.value;
-        let posed = stage.resting_lift(leg, points.map(|point| point + level_way), bed.ground)? + sole_rise;
-        let far = share_between(0.3 * SETTLE * length, SETTLE * length, distance);
-        let landing = lerp(posed, stage.height(bed.heel), far);
+        // As it comes in, the foot's pitch counts: an end that overhangs is not the one that it lands on.
+        let posed = stage.resting_lift(leg, points.map(|point| point + level_way), bed.ground);
+        let far = share_between(0.3 * APPROACH * length, APPROACH * length, distance);
+        let landing =
+            posed.map_or(stage.height(bed.heel), |posed| lerp(posed + sole_rise, stage.height(bed.heel), far));
         let whole = level_way + direction * step + up * (landing - height);
         route.pass(stage, leg, at, whole);
 

@@ -62,7 +62,8 @@ pub struct Figures {
     /// The largest change from one frame to the next in what IK adds to ankle, knee and pelvis.
     pub added_step: [f32; 3],
     /// The largest change from one frame to the next in how far each moves, beyond what it has on a flat floor. A
-    /// joint that IK carries steadily has a step and no jolt, and one that jumps with the capsule has a jolt and no step.
+    /// joint that IK carries steadily has a step and no jolt, and one that jumps with the capsule has a jolt and no
+    /// step.
     pub jolt: [f32; 3],
     /// The furthest that IK moves any joint.
     pub most_moved: f32,
