@@ -16,8 +16,6 @@ const DOWNHILL_MOST: f32 = 0.18;
 const FOLLOW: f32 = 0.88;
 /// A body that tilts with the ground needs less of both: they are divided by one more than this times the tilt.
 const TILTED: f32 = 0.8;
-/// Neither takes a hip further than this from over its foot, in leg lengths.
-const MAX_STRIDE: f32 = 0.85;
 /// The half-life of both, and of its tilt, in seconds.
 const SLIDE_HALF_LIFE: f32 = 0.089;
 const TILT_HALF_LIFE: f32 = 0.15;
@@ -99,14 +97,7 @@ impl Pelvis {
             let moved = stage.level(offset - self.turned(stage, input.pose.hip - pivot));
             Some(moved * (FOLLOW * pace * (2.0 * grade.length()).min(1.0)) - grade * downhill)
         }));
-        let mut goal = goal / (1.0 + TILTED * self.tilt.value.length());
-        for Support { rig, input, trodden, .. } in legs {
-            let Some((ending, span)) = trodden.ending else { continue };
-            let stride = stage.level(span + self.turned(stage, input.pose.hip - pivot) - ending.offset);
-            let longest = stride.length().max(MAX_STRIDE * rig.length);
-            goal -= stride + goal - (stride + goal).clamp_length_max(longest);
-        }
-        self.slide.step(goal, SLIDE_HALF_LIFE, stage.dt);
+        self.slide.step(goal / (1.0 + TILTED * self.tilt.value.length()), SLIDE_HALF_LIFE, stage.dt);
     }
 
     /// The spring lives in the world, so a step of the capsule does not move it. It goes along with the feet's grade,

@@ -71,7 +71,8 @@ impl Stage<'_> {
     pub fn is_a_face(&self, hit: &Hit, rig: &LegRig) -> bool {
         let beyond = hit.point - self.level(hit.normal).normalize_or_zero() * (STONE_DEPTH * rig.length);
         let is_low = |top: Hit| self.height(top.point) <= STONE_HEIGHT * rig.length;
-        !self.is_walkable(hit) && !(is_low(*hit) && self.ground_under(beyond, rig).is_some_and(is_low))
+        let is_a_stone = || is_low(*hit) && self.ground_under(beyond, rig).is_some_and(is_low);
+        !self.is_walkable(hit) && !is_a_stone()
     }
 
     /// How far `point` must rise to lie on the ground that `hit` found near it.

@@ -23,8 +23,8 @@ const SKID_HEIGHT: f32 = 0.01;
 /// The least speed along the route, in leg lengths a second.
 const CREEP: f32 = 0.3;
 /// The most that steering adds to a foot's speed, in leg lengths a second and as a share of the animation's.
-const MAX_SPEED: f32 = 3.0;
-const MAX_SPEED_SHARE: f32 = 1.7;
+const MAX_SPEED: f32 = 2.25;
+const MAX_SPEED_SHARE: f32 = 0.8;
 /// The half-life of a change in its velocity, in seconds. It rounds the route's corners.
 const STEER_HALF_LIFE: f32 = 0.016;
 /// The most of its clearance that a foot gives up where the ground has already raised it toward the hip, how far it has
