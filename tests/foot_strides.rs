@@ -135,6 +135,35 @@ fn a_stride_that_would_end_on_a_wall_or_over_a_ledge_stays_level() {
 }
 
 #[test]
+fn the_pelvis_keeps_up_with_a_slope_when_feet_do_not_look_ahead() {
+    for grade in [0.3, -0.3] {
+        let level = Level::new([Piece::mesh(testbed::generated::terrain(32.0, 8.0, |_, z| -z * grade))]);
+        let mean_height = |config: FootIkConfig| {
+            let frames = walk(config, &level, 60.0, 3.0, 4.0, |distance| Pose::at([0.0, distance * grade, -distance]));
+            frames[120..].iter().map(|frame| frame.output.pelvis_offset.y).sum::<f32>() / 120.0
+        };
+        // A spring that only chased the ground would be 0.9 m/s times 0.085 s, or 77 mm, behind.
+        let config = FootIkConfig::default();
+        assert_near!(mean_height(config.with_look_ahead(false)), mean_height(config), 0.04, "grade {grade}");
+    }
+}
+
+#[test]
+fn a_step_in_no_time_does_not_throw_the_pelvis() {
+    let world =
+        ParryHost::new(&Level::new([Piece::mesh(testbed::generated::terrain(32.0, 8.0, |_, z| -z * 0.5))])).world;
+    for short in 0..40 {
+        let (mut solver, mut gait) = (gait::solver(FootIkConfig::default()), Gait { phase: 0.6, speed: 3.0 });
+        for frame in 0..80 {
+            let root = Pose::at(Vec3::new(0.0, 0.025, -0.05) * frame as f32);
+            let input = FootIkInput::new(root, gait.step(3.0, 1.0 / 60.0).map(|leg| leg.transformed(&root)));
+            let output = solver.update(&world, &input, if frame == short { 1e-5 } else { 1.0 / 60.0 }).unwrap();
+            assert!(output.pelvis_offset.length() < gait::rigs()[0].length(), "frame {frame}, short frame {short}");
+        }
+    }
+}
+
+#[test]
 fn the_pelvis_is_over_the_feet_again_when_the_body_stops_on_a_slope() {
     let grade = 0.5;
     let world =

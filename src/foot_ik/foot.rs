@@ -3,13 +3,16 @@
 use super::contact::Contact;
 use super::gait::Gait;
 use super::lock::Lock;
-use super::stage::{Carriage, Leg, Stage};
+use super::stage::{Carriage, Leg, Stage, TOP_SPEED};
 use super::swing::Swing;
 use super::{Detail, Footstep, LegInput, LegPose, LegRig};
 use crate::math::tip;
 use crate::query::{Anchor, Hit, Motion};
 use crate::smoothing::decay;
 use glam::{Quat, Vec3};
+
+/// How far back along the root's path its grade is taken from, in leg lengths.
+const GRADE_MEMORY: f32 = 0.7;
 
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,7 +24,7 @@ pub(super) struct Foot {
     /// How far the sole's normal is from up.
     pub tilt: Vec3,
     pub tilt_goal: Vec3,
-    /// How far the foot could come down from its lift before it met the ground.
+    /// How much of the clearance that the clip gives it a steered foot could still give up.
     pub spare: f32,
     /// Whether the knee was last seen to fold against the rig's hinge, as a mirrored one does.
     pub folds_back: bool,
@@ -142,7 +145,7 @@ impl Foot {
             solved: self.points(stage, &leg).map(|point| point + self.lift),
             forward: leg.forward,
             print: leg.print,
-            velocity: self.last.map(|last| last.moved(stage, &leg) / stage.dt),
+            velocity: self.last.map(|last| leg.velocity(stage, last.moved(stage, &leg))),
         });
         if let Some(ground) = ground {
             Anchor::hold(&mut self.anchor, &stage.scout, ground.surface);
@@ -165,6 +168,9 @@ impl Foot {
         self.spare = 0.0;
         // The foot keeps its height in the world, whatever the capsule did.
         let before = self.lift.dot(stage.up) - root_rise;
+        if !stage.looks_ahead() {
+            self.follow_root_grade(stage, leg, root_rise);
+        }
         let steered = self.steer(stage, leg, before);
         if steered.is_some() {
             self.lock.release();
@@ -182,6 +188,14 @@ impl Foot {
         let lifting = self.gait.time_to_lift().filter(|_| planted);
         let lifting = lifting.map(|time_left| Ending { time_left, offset: self.offset() });
         (target, ground, steered.map(|(_, landing)| landing).or(lifting))
+    }
+
+    /// With no landing to go by, the grade is that of the root's path.
+    fn follow_root_grade(&mut self, stage: &Stage, leg: &Leg, root_rise: f32) {
+        let Some(last) = &self.last else { return };
+        let (direction, run) = stage.level(stage.root.position - last.root).normalize_and_length();
+        let grade = self.grade.get_or_insert_default();
+        *grade += (direction * root_rise - *grade * run) / (run + GRADE_MEMORY * leg.rig.length);
     }
 
     /// On the very first frame, or after a teleport, there is nothing to blend from.
@@ -218,8 +232,10 @@ impl Foot {
             }
             _ => {}
         }
-        // Nothing on legs covers this much in a frame, so it was a teleport.
-        if self.last.is_some_and(|last| last.root.distance(stage.root.position) > rig.length * (1.0 + 30.0 * stage.dt))
+        // Anything further was a teleport.
+        if self
+            .last
+            .is_some_and(|last| last.root.distance(stage.root.position) > rig.length * (1.0 + TOP_SPEED * stage.dt))
         {
             *self = self.restarted();
         }

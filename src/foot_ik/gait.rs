@@ -93,10 +93,10 @@ impl Gait {
     }
 
     pub fn watch(&mut self, stage: &Stage, leg: &Leg, last: &LastFrame, [was_planted, planted]: [bool; 2]) {
-        let velocity = stage.level(stage.root.position - last.root) / stage.dt;
+        let velocity = leg.velocity(stage, stage.level(stage.root.position - last.root));
         self.velocity = Some(self.velocity.unwrap_or(velocity).lerp(velocity, decay(VELOCITY_HALF_LIFE, stage.dt)));
         let (direction, body_speed) = self.velocity().normalize_and_length();
-        let speed = last.moved(stage, leg).length() / stage.dt;
+        let speed = leg.velocity(stage, last.moved(stage, leg)).length();
         let braking = last.velocity.map_or(0.0, |before| (before.length() - speed) / stage.dt);
         self.braking = lerp(self.braking, braking, decay(BRAKING_HALF_LIFE, stage.dt));
         for time in [&mut self.since_landing, &mut self.since_lift, &mut self.since_middle].into_iter().flatten() {

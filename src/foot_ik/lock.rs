@@ -69,7 +69,7 @@ impl Foot {
             // The foot rolls about whichever end the clip has lower, so that end is the one to pin.
             self.lock.twist.value -= signed_angle(last.forward, leg.forward, stage.up);
             self.lock.shift.value += stage.level(last.solved[leg.pivot()] - self.points(stage, leg)[leg.pivot()]);
-            self.lock.shift.velocity = (self.lock.shift.value - before.shift.value) / stage.dt;
+            self.lock.shift.velocity = leg.velocity(stage, self.lock.shift.value - before.shift.value);
             self.lock.twist.velocity = (self.lock.twist.value - before.twist.value) / stage.dt;
             let set_down = if let Phase::Held(shift) = before.phase { shift } else { before.shift.value };
             self.lock.phase = Phase::Held(set_down);

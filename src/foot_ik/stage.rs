@@ -6,6 +6,9 @@ use crate::query::Scout;
 use crate::space::Pose;
 use glam::Vec3;
 
+/// Nothing on legs moves faster than this many leg lengths a second.
+pub(super) const TOP_SPEED: f32 = 30.0;
+
 /// What all the feet share this frame.
 pub(super) struct Stage<'a> {
     pub scout: Scout<'a>,
@@ -39,6 +42,10 @@ impl Stage<'_> {
     /// The grade of a sole with this tilt: a level vector that points uphill, and is as long as the rise over the run.
     pub fn grade(&self, tilt: Vec3) -> Vec3 {
         -self.level(tilt) / (1.0 + tilt.dot(self.up)).max(0.2)
+    }
+
+    pub fn looks_ahead(&self) -> bool {
+        self.config.look_ahead && self.probes_soles()
     }
 
     pub fn probes_soles(&self) -> bool {
@@ -82,6 +89,11 @@ impl<'a> Leg<'a> {
 
     pub fn animated(&self) -> [Vec3; 2] {
         self.sole.map(|point| self.input.pose.ankle + point)
+    }
+
+    /// The velocity of something that `moved` this far. A frame that is all but empty must not make it huge.
+    pub fn velocity(&self, stage: &Stage, moved: Vec3) -> Vec3 {
+        (moved / stage.dt).clamp_length_max(TOP_SPEED * self.rig.length)
     }
 
     /// From the ankle to the hip.

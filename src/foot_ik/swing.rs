@@ -6,6 +6,7 @@
 use super::foot::{Ending, Foot};
 use super::plan::{APPROACH, Course, Plan};
 use super::reach::Reach;
+use super::route::Route;
 use super::stage::{Leg, Stage};
 use crate::math::{lerp, share_between};
 use crate::query::Motion;
@@ -79,10 +80,11 @@ impl Foot {
     /// is as it was.
     pub fn steer(&mut self, stage: &Stage, leg: &Leg, lift: f32) -> Option<(f32, Ending)> {
         let before = self.swing.take();
-        let last = self.last.filter(|_| !self.contact.planted && stage.config.look_ahead && stage.probes_soles())?;
+        let last = self.last.filter(|_| !self.contact.planted && stage.looks_ahead())?;
         let (length, up, dt) = (leg.rig.length, stage.up, stage.dt);
         let (moved, shift) = (last.moved(stage, leg), self.lock.shift);
-        let (to_go, time_left) = self.gait.way_to_landing(stage, leg, moved / dt);
+        let pace = leg.velocity(stage, moved);
+        let (to_go, time_left) = self.gait.way_to_landing(stage, leg, pace);
         let (direction, distance) = to_go.normalize_and_length();
         let step = moved.dot(direction).max(CREEP * length * dt);
 
@@ -111,31 +113,16 @@ impl Foot {
         let whole = level_way + direction * step + up * (landing - height);
         route.pass(stage, leg, at, whole);
 
-        let stride = bed.heel - start;
-        let run = stage.level(stride);
-        let overall = run * (stride.dot(up) / (run.length_squared() + 0.05 * length * length));
+        let run = stage.level(bed.heel - start);
+        let overall = run * ((bed.heel - start).dot(up) / (run.length_squared() + 0.05 * length * length));
         (self.grade, self.tilt_goal) = (Some(overall), bed.tilt);
 
+        let stride = Stride { moved, direction, distance, step, at, whole, bed_grade: stage.grade(bed.tilt), overall };
+        let climb = flight.map_or(if last.velocity.is_none() { overall.dot(pace) } else { 0.0 }, |old| old.climb);
+        let surge = last.velocity.map_or(Vec3::ZERO, |before| pace - before);
         let rough = route.roughness.max(plan.foothold.map_or(0.0, |_| NEAR_EDGE));
-        let early = rough * (EARLY * length + EARLY_TIME * self.gait.velocity().length());
-        let share = step / (step + distance * distance / (distance + early).max(f32::MIN_POSITIVE));
-        // Some clips skid a foot and stand on it again, so it is not sent over an edge until the clip has lifted it.
-        let is_up = if self.gait.is_trailing {
-            share_between(-0.5 * SKID_HEIGHT, SKID_HEIGHT, leg.lowest() / length)
-        } else {
-            1.0
-        };
-        let share = share * lerp(1.0, is_up, route.roughness.min(0.2) * 5.0);
-        // Aiming as far ahead as the velocity lags makes up for the lag, and there is none left on arrival.
-        let response = decay(STEER_HALF_LIFE, dt).max(share);
-        let aim = route.advance(at, whole, share / response) * response - direction * step;
-        // On a plane the foot keeps up with every change in the clip's pace. Over rough ground those are smoothed too.
-        let on_plane = |vector: Vec3| up * ((1.0 - rough) * stage.grade(bed.tilt).dot(vector));
-        let fastest = (MAX_SPEED * length * dt + MAX_SPEED_SHARE * moved.length()) * (1.0 + overall.length());
-        let aim = (aim + on_plane(moved - direction * step)).clamp_length_max(fastest);
-        let climb = flight.map_or(if last.velocity.is_none() { overall.dot(moved) / dt } else { 0.0 }, |old| old.climb);
-        let surge = last.velocity.map_or(Vec3::ZERO, |before| moved / dt - before);
-        let velocity = (shift.velocity + up * climb - surge * rough + on_plane(surge)).lerp(aim / dt, response);
+        let share = self.share_of_route(leg, &stride, &route, rough);
+        let velocity = stride.velocity(stage, leg, &route, [share, rough], shift.velocity + up * climb, surge);
 
         let lift = height + velocity.dot(up) * dt - sole_rise;
         let tuck = tucked_further(stage, leg, lift, flight.map_or(0.0, |flight| flight.tuck));
@@ -145,6 +132,57 @@ impl Foot {
         let flight = Flight { climb: velocity.dot(up), over_lift: sole_rise + tucked, tuck };
         self.swing = Some(Swing { plan: Some(Plan { route: Some(route), ..plan }), start, flight: Some(flight) });
         Some((offset.dot(up), Ending { time_left, offset: placement + up * (landing - sole_rise) }))
+    }
+
+    /// How much of the rest of its route the foot should cover this frame.
+    fn share_of_route(&self, leg: &Leg, &Stride { distance, step, .. }: &Stride, route: &Route, rough: f32) -> f32 {
+        let early = rough * (EARLY * leg.rig.length + EARLY_TIME * self.gait.velocity().length());
+        let share = step / (step + distance * distance / (distance + early).max(f32::MIN_POSITIVE));
+        if !self.gait.is_trailing {
+            return share;
+        }
+        // Some clips skid a foot and stand on it again, so it is not sent over an edge until the clip has lifted it.
+        let is_up = share_between(-0.5 * SKID_HEIGHT, SKID_HEIGHT, leg.lowest() / leg.rig.length);
+        share * lerp(1.0, is_up, route.roughness.min(0.2) * 5.0)
+    }
+}
+
+/// One frame of a swing.
+struct Stride {
+    /// How the animation moved the foot, the direction and distance that it has left to go, and its step that way.
+    moved: Vec3,
+    direction: Vec3,
+    distance: f32,
+    step: f32,
+    /// The foot's place on its route, and from there to the end.
+    at: Vec3,
+    whole: Vec3,
+    /// The grade at the end, and from end to end.
+    bed_grade: Vec3,
+    overall: Vec3,
+}
+
+impl Stride {
+    /// What to add to the animation's velocity to cover `share` of the route. `before` is what was added last frame,
+    /// and `surge` how the animation's own has changed since.
+    fn velocity(
+        &self,
+        stage: &Stage,
+        leg: &Leg,
+        route: &Route,
+        [share, rough]: [f32; 2],
+        before: Vec3,
+        surge: Vec3,
+    ) -> Vec3 {
+        let Self { moved, direction, step, at, whole, bed_grade, overall, .. } = *self;
+        // Aiming as far ahead as the velocity lags makes up for the lag, and there is none left on arrival.
+        let response = decay(STEER_HALF_LIFE, stage.dt).max(share);
+        let aim = route.advance(at, whole, share / response) * response - direction * step;
+        // On a plane the foot keeps up with every change in the clip's pace. Over rough ground those are smoothed too.
+        let on_plane = |vector: Vec3| stage.up * ((1.0 - rough) * bed_grade.dot(vector));
+        let fastest = MAX_SPEED * leg.rig.length * stage.dt + MAX_SPEED_SHARE * moved.length();
+        let aim = (aim + on_plane(moved - direction * step)).clamp_length_max(fastest * (1.0 + overall.length()));
+        (before - surge * rough + on_plane(surge)).lerp(leg.velocity(stage, aim), response)
     }
 }
 
