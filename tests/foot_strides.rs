@@ -38,6 +38,11 @@ fn walk(
     (0..(seconds * hz) as u32).map(frame).collect()
 }
 
+/// Through the origin, rising toward -Z.
+fn slope(grade: f32) -> Level {
+    Level::new([Piece::mesh(testbed::generated::terrain(32.0, 8.0, |_, z| -z * grade))])
+}
+
 /// With no locks, so that on a bare floor nothing would be changed.
 fn run_straight(level: &Level, metres: f32) -> Vec<Frame> {
     let config = FootIkConfig::default().with_locking(false);
@@ -137,7 +142,7 @@ fn a_stride_that_would_end_on_a_wall_or_over_a_ledge_stays_level() {
 #[test]
 fn the_pelvis_keeps_up_with_a_slope_when_feet_do_not_look_ahead() {
     for grade in [0.3, -0.3] {
-        let level = Level::new([Piece::mesh(testbed::generated::terrain(32.0, 8.0, |_, z| -z * grade))]);
+        let level = slope(grade);
         let mean_height = |config: FootIkConfig| {
             let frames = walk(config, &level, 60.0, 3.0, 4.0, |distance| Pose::at([0.0, distance * grade, -distance]));
             frames[120..].iter().map(|frame| frame.output.pelvis_offset.y).sum::<f32>() / 120.0
@@ -150,8 +155,7 @@ fn the_pelvis_keeps_up_with_a_slope_when_feet_do_not_look_ahead() {
 
 #[test]
 fn a_step_in_no_time_does_not_throw_the_pelvis() {
-    let world =
-        ParryHost::new(&Level::new([Piece::mesh(testbed::generated::terrain(32.0, 8.0, |_, z| -z * 0.5))])).world;
+    let world = ParryHost::new(&slope(0.5)).world;
     for short in 0..40 {
         let (mut solver, mut gait) = (gait::solver(FootIkConfig::default()), Gait { phase: 0.6, speed: 3.0 });
         for frame in 0..80 {
@@ -166,8 +170,7 @@ fn a_step_in_no_time_does_not_throw_the_pelvis() {
 #[test]
 fn the_pelvis_is_over_the_feet_again_when_the_body_stops_on_a_slope() {
     let grade = 0.5;
-    let world =
-        ParryHost::new(&Level::new([Piece::mesh(testbed::generated::terrain(32.0, 8.0, |_, z| -z * grade))])).world;
+    let world = ParryHost::new(&slope(grade)).world;
     let (mut solver, mut gait, mut distance) = (gait::solver(FootIkConfig::default()), Gait::default(), 0.0);
     let mut go = |speed: f32| {
         let outputs = (0..180).map(|_| {

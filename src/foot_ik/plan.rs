@@ -17,8 +17,8 @@ pub(super) const APPROACH: f32 = 0.6;
 pub(super) struct Plan {
     /// Where the heel was expected to land, unless the plan has been found wanting.
     pub made_for: Option<Vec3>,
-    /// Where it is to land instead. On a plane it goes along with the animation.
-    pub foothold: Option<Vec3>,
+    /// Whether it is to land at `heel` wherever the animation goes. On a plane it goes along with the animation.
+    pub is_fixed: bool,
     /// `None` if there is no way there.
     pub route: Option<Route>,
     /// The [`Bed`]'s as it was first seen, which serves until the foot is near.
@@ -64,8 +64,12 @@ impl Bed {
 }
 
 impl Plan {
+    pub fn foothold(&self) -> Option<Vec3> {
+        self.is_fixed.then_some(self.heel)
+    }
+
     pub fn carry(&mut self, motion: &Motion) {
-        [&mut self.made_for, &mut self.foothold].into_iter().flatten().for_each(|point| *point = motion.point(*point));
+        self.made_for = self.made_for.map(|point| motion.point(point));
         (self.heel, self.tilt) = (motion.point(self.heel), motion.vector(self.tilt));
         self.route.iter_mut().for_each(|route| route.carry(motion));
     }
@@ -73,7 +77,7 @@ impl Plan {
     /// Keeps the plan from `before` if it still serves, or else makes one. Also gives the ground at its end.
     pub fn keep_or_make(before: Option<Self>, stage: &Stage, leg: &Leg, course: Course) -> (Self, Option<Bed>) {
         let (Course { at, natural, to_go }, length) = (course, leg.rig.length);
-        let foothold = before.and_then(|plan| plan.foothold);
+        let foothold = before.and_then(|plan| plan.foothold());
         let is_near = |made_for: Vec3| stage.level(made_for - natural).length() <= DRIFT * length;
         let kept = before.filter(|plan| plan.made_for.is_some_and(is_near));
         match kept {
@@ -83,7 +87,7 @@ impl Plan {
                 let heel = heel + drifted + stage.up * stage.grade(tilt).dot(drifted);
                 return (plan, Some(Bed { ground: [None; 2], heel, tilt }));
             }
-            Some(plan @ Self { foothold: Some(heel), .. }) => return (plan, Bed::under(stage, leg, heel)),
+            Some(plan @ Self { is_fixed: true, heel, .. }) => return (plan, Bed::under(stage, leg, heel)),
             _ => {}
         }
         let even = foothold::even_ground(stage, leg, natural);
@@ -101,10 +105,9 @@ impl Plan {
             Route::find(stage, leg, [at, bed.heel], stage.grade(bed.tilt)).map(|route| (bed, route))
         };
         let found = find().ok();
-        let is_fixed = |(_, route): &(Bed, Route)| even.is_none() || route.roughness > 0.0;
-        let foothold = found.filter(is_fixed).map(|(bed, _)| bed.heel);
+        let is_fixed = found.is_some_and(|(_, route)| even.is_none() || route.roughness > 0.0);
         let (bed, route) = found.unzip();
         let (heel, tilt) = bed.map_or((natural, Vec3::ZERO), |bed| (bed.heel, bed.tilt));
-        (Self { made_for: Some(natural), foothold, route, heel, tilt }, bed)
+        (Self { made_for: Some(natural), is_fixed, route, heel, tilt }, bed)
     }
 }

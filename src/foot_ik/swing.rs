@@ -65,7 +65,7 @@ impl Swing {
     }
 
     pub fn is_well_clear(&self, leg: &Leg) -> bool {
-        let is_on_a_plane = self.flight.is_some() && self.plan.is_some_and(|plan| plan.foothold.is_none());
+        let is_on_a_plane = self.flight.is_some() && self.plan.is_some_and(|plan| !plan.is_fixed);
         is_on_a_plane && leg.lowest() - self.tucked(leg) > WELL_CLEAR * leg.rig.length
     }
 
@@ -103,7 +103,7 @@ impl Foot {
         let start = before.map_or(at, |swing| swing.start);
         self.swing = Some(Swing { plan: Some(plan), start, flight: None });
         let (mut route, bed) = (plan.route?, bed?);
-        let placement = leg.carriage.home + plan.foothold.map_or(Vec3::ZERO, |heel| stage.level(heel - natural));
+        let placement = leg.carriage.home + plan.foothold().map_or(Vec3::ZERO, |heel| stage.level(heel - natural));
         let level_way = to_go + placement - shift.value;
         // As it comes in, the foot's pitch counts: an end that overhangs is not the one that it lands on.
         let posed = stage.resting_lift(leg, points.map(|point| point + level_way), bed.ground);
@@ -120,7 +120,7 @@ impl Foot {
         let stride = Stride { moved, direction, distance, step, at, whole, bed_grade: stage.grade(bed.tilt), overall };
         let climb = flight.map_or(if last.velocity.is_none() { overall.dot(pace) } else { 0.0 }, |old| old.climb);
         let surge = last.velocity.map_or(Vec3::ZERO, |before| pace - before);
-        let rough = route.roughness.max(plan.foothold.map_or(0.0, |_| NEAR_EDGE));
+        let rough = route.roughness.max(if plan.is_fixed { NEAR_EDGE } else { 0.0 });
         let share = self.share_of_route(leg, &stride, &route, rough);
         let velocity = stride.velocity(stage, leg, &route, [share, rough], shift.velocity + up * climb, surge);
 
