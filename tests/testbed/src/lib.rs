@@ -16,6 +16,7 @@ pub mod level;
 pub mod obj;
 pub mod oracle;
 pub mod rig;
+pub mod samples;
 pub mod scenarios;
 pub mod space;
 pub mod text;

@@ -1,0 +1,225 @@
+//! Writes the samples of a stored format into a folder: saved games, every public value, and a recording.
+//! Run it once, on the commit that releases the format.
+
+use clamber::replay::{Recording, Tape};
+use clamber::smoothing::Spring;
+use clamber::*;
+use serde::Serialize;
+use serde_json::Value;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use testbed::bot::{Bot, Turn};
+use testbed::gait::{self, Gait};
+use testbed::keys::Hold;
+use testbed::level::stairs;
+use testbed::samples::{DT, SavedGame, boxes_of, play_on};
+use testbed::{Level, ParryHost, Piece, Rig, Setup};
+
+type Written = Result<(), Box<dyn std::error::Error>>;
+
+const DASH: [Behavior; 1] = [Behavior::new(0).with_duration(0.3).with_velocity(0.0, 0.0, 8.0)];
+
+fn main() -> Written {
+    let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("give the folder to write into")?);
+    write_games(&folder)?;
+    write_values(&folder)?;
+    write_recording(&folder)
+}
+
+fn write(folder: &Path, name: &str, value: &impl Serialize) -> Written {
+    std::fs::write(folder.join(format!("{name}.json")), serde_json::to_string(value)? + "\n")?;
+    Ok(std::fs::write(folder.join(format!("{name}.postcard")), postcard::to_allocvec(value)?)?)
+}
+
+fn level() -> Level {
+    let at = |x: f32, piece: Piece| piece.shifted([x, 0.0, 0.0]);
+    let pieces = [
+        at(10.0, Piece::wall(4.0, 5.0)),
+        at(20.0, Piece::wall(1.0, 0.2)),
+        at(30.0, Piece::wall(1.0, 5.0)),
+        at(40.0, Piece::wall(2.0, 5.0)),
+        at(-10.0, Piece::block([-4.0, 2.6, -4.0], [4.0, 2.8, -1.0])),
+        at(-20.0, Piece::wall(6.0, 4.0).turned([0.0, 0.0, -1.0], Vec3::X, 20.0)),
+        at(-30.0, Piece::wall(4.0, 3.0).moving([1.0, 0.0, 0.0]).back_and_forth(8.0)),
+        at(-40.0, Piece::wall(3.0, 3.0).spinning(0.3)),
+    ];
+    Level::on_floor(stairs(6, 0.18, 0.29, 2.0).into_iter().chain(pieces))
+}
+
+/// Keeps each frame that shows a phase, or fills a field or variant, that no earlier one did.
+struct Collector {
+    seen: BTreeSet<String>,
+    games: Vec<SavedGame>,
+    gait: Gait,
+    feet: FootIkSolver,
+}
+
+impl Collector {
+    fn look(&mut self, rig: &mut Rig, input: CharacterInput, detail: Detail) -> Written {
+        let output = rig.character.output();
+        let legs = self.gait.step(output.speed, DT).map(|leg| leg.transformed(&output.root));
+        rig.with_world(|world, _| self.feet.update(world, &output.foot_ik_input(legs).with_detail(detail), DT))?;
+        let (climb, states) = (output.climb, (rig.character.state(), self.feet.state()));
+        let phase = climb.traversal.map(|traversal| traversal.phase);
+        let name =
+            format!("{:?} {:?} {phase:?} {:?} crouched: {}", output.mode, climb.action, climb.control, output.crouched);
+        let known = self.seen.len();
+        self.seen.insert(name.clone());
+        note_paths(&serde_json::to_value(states)?, "", &mut self.seen);
+        if self.seen.len() > known {
+            let held = input.with_jump(false).with_jump_away(false).with_let_go(false).with_triggers(0);
+            let later = play_on(rig.character, &rig.level, rig.now.time, &held);
+            self.games.push((name, rig.now.time, states.0, states.1, held, later));
+        }
+        Ok(())
+    }
+}
+
+fn note_paths(value: &Value, path: &str, seen: &mut BTreeSet<String>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| note_paths(item, path, seen)),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, field)| note_paths(field, &format!("{path}.{key}"), seen))
+        }
+        Value::Number(_) => _ = seen.insert(path.to_owned()),
+        other => _ = seen.insert(format!("{path}={other}")),
+    }
+}
+
+fn write_games(folder: &Path) -> Written {
+    let (mut rig, idle) = (Setup::default().load(level()), CharacterInput::default());
+    let feet = gait::solver(FootIkConfig::default());
+    let mut collector = Collector { seen: BTreeSet::new(), games: Vec::new(), gait: Gait::default(), feet };
+    collector.look(&mut rig, idle, Detail::OneRay)?;
+    let scripts = [
+        ([0.0, 0.0, 3.0], "2.5:w 1:-"),
+        ([10.0, 0.0, 1.0], "1:w 0.6:wj 2:wg 0.6:dj 0.3:- 1.5:w"),
+        ([10.0, 4.0, -1.5], "1.2:c 3:s"),
+        ([20.0, 0.0, 2.0], "2:w"),
+        ([30.0, 0.0, 2.0], "2:w"),
+        ([40.0, 0.0, 2.0], "2:w"),
+        ([-10.0, 0.0, 1.0], "0.4:w 0.8:wgj 1:d 1:c"),
+        ([-20.0, 0.0, 2.0], "2.5:w 1:c"),
+    ];
+    for (start, script) in scripts {
+        rig.teleport(start, Vec3::NEG_Z);
+        for input in Hold::script(script).into_iter().flat_map(|hold| hold.inputs(60.0)) {
+            rig.step(&input);
+            collector.look(&mut rig, input, Detail::Full)?;
+        }
+    }
+    rig.behaviors = BehaviorTable::new(&DASH)?;
+    let looking_back = idle.with_facing(Facing::Camera).with_look(Vec3::Z);
+    for input in [idle.with_crouch(true), looking_back, idle.with_triggers(1).with_jump(true)] {
+        rig.teleport([0.0, 0.0, 9.0], Vec3::NEG_Z);
+        for _ in 0..30 {
+            rig.step(&input);
+            collector.look(&mut rig, input, Detail::Full)?;
+        }
+    }
+    rig.character.suspend();
+    collector.look(&mut rig, idle, Detail::Full)?;
+
+    let mut bot = Bot::new(&rig.level, 1);
+    while rig.now.time < 900.0 {
+        if let Turn::Played(input) = bot.play(&mut rig, DT)? {
+            collector.look(&mut rig, input, Detail::Full)?;
+        }
+    }
+    write(folder, "modes", &(rig.character.config(), boxes_of(&rig.level), collector.games))
+}
+
+/// One entry for each public type that can be serialised, by name: its JSON, and its postcard bytes.
+fn write_values(folder: &Path) -> Written {
+    let mut rig = Setup::default().spawn(level(), Vec3::ZERO);
+    let output = rig.play("0.5:w")[29].output;
+    let (world, mut tape) = (ParryHost::new(&level()).world, Tape::new());
+    let (config, pose) =
+        (CharacterConfig::default().scaled(2.0), Pose::new([1.0, 2.0, 3.0], Quat::from_rotation_y(0.5)));
+    let mut mover = Mover::new(BodyConfig::default(), MoverConfig::default(), output.body)?;
+    mover.update(&tape.record(&world), &MoverInput::default().with_movement(Vec3::NEG_Z), 0.2)?;
+    let hit = Hit::new(1.5, Vec3::X, Vec3::Y, SurfaceId(7)).with_allows(Allows::STAND).with_tag(3);
+    let (overlap, leg) = (Overlap::new(Vec3::Z, 0.25, SurfaceId(u64::MAX)), gait::rest_pose()[0]);
+    let mut machine = BehaviorMachine::default();
+    machine.update(&BehaviorTable::new(&DASH)?, &BehaviorInput::default().with_triggers(1), DT)?;
+
+    let mut entries = serde_json::Map::new();
+    macro_rules! add {
+        ($($name:literal: $value:expr,)*) => {$(
+            let text: Value = serde_json::from_str(&serde_json::to_string(&$value)?)?;
+            let hex: String = postcard::to_allocvec(&$value)?.iter().map(|byte| format!("{byte:02x}")).collect();
+            entries.insert($name.into(), serde_json::json!({ "json": text, "postcard": hex }));
+        )*};
+    }
+    use {Move as M, ReleaseReason as R};
+    add! {
+        "Allows": [Allows::NOTHING, Allows::CLIMB, Allows::HANG, Allows::MANTLE, Allows::STAND, Allows::EVERYTHING],
+        "Axes": Axes::Z_UP_LEFT_HANDED,
+        "Behavior": DASH[0].with_exit_time(0.1).with_launch_speed(2.0).with_predecessors(&[0]),
+        "BehaviorInput": BehaviorInput::default().with_triggers(5).with_stop(true),
+        "BehaviorMachine": machine,
+        "Body": output.body,
+        "BodyConfig": config.body,
+        "Capsule": config.body.capsule,
+        "CharacterConfig": config,
+        "CharacterInput": CharacterInput::default().with_movement(Vec3::X).with_jump(true).with_triggers(u64::MAX),
+        "CharacterState": rig.character.state(),
+        "ClimbConfig": ClimbConfig::classic(),
+        "ClimbInput": ClimbInput::default().with_body(output.body).with_grab(true),
+        "ClimbState": rig.character.climber().state(),
+        "Detail": [Detail::Full, Detail::OneRay, Detail::Off],
+        "Drive": [Drive::Time, Drive::Progress(0.5), Drive::Displacement(Vec3::X)],
+        "Entry": [Entry::Automatic, Entry::OnRequest, Entry::Off],
+        "EntryConfig": config.climb.entry,
+        "Facing": [Facing::Movement, Facing::Camera, Facing::Aim],
+        "FootIkConfig": FootIkConfig::als(),
+        "FootIkState": FootIkSolver::new(Axes::Y_UP, FootIkConfig::default(), [gait::rigs()[0]; 4])?.state(),
+        "Goal": two_bone::Goal::new(Vec3::Y).with_pole(Vec3::Z),
+        "Ground": output.ground.ok_or("it is on the stairs")?,
+        "Hit": hit,
+        "KitConfig": conformance::KitConfig::default().with_units_per_metre(100.0),
+        "LedgeConfig": config.climb.ledge.with_vault_time(0.5),
+        "LegInput": LegInput::from(leg).with_contact(0.75),
+        "LegPose": leg,
+        "Limb": two_bone::Limb::new(leg.hip, leg.knee, leg.ankle),
+        "LimbConfig": config.climb.limbs,
+        "Move": [M::Attach, M::Climb, M::Leap, M::Catch, M::Hang, M::ClimbDown, M::LowMantle, M::HighMantle, M::TopOut, M::Vault],
+        "MoverConfig": config.mover,
+        "MoverInput": MoverInput::default().with_impulse(Vec3::Y).with_steer(true),
+        "MoverState": mover.state(),
+        "Overlap": overlap,
+        "Permissions": Permissions::default().with_vault(false),
+        "Pose": pose,
+        "ReleaseReason": [
+            R::Finished, R::ReachedFloor, R::TooShallow, R::TooSteep, R::LetGo, R::JumpedAway, R::NotPermitted,
+            R::NothingToHold, R::SurfaceGone, R::Blocked, R::Exhausted,
+        ],
+        "Spring": Spring { value: 1.0_f32, velocity: -2.0 },
+        "StaminaConfig": config.climb.stamina.with_enabled(true),
+        "Surface": Surface::new(pose).with_linear_velocity(Vec3::X).with_angular_velocity(Vec3::Y).with_conveyor_velocity(Vec3::Z),
+        "SurfaceId": SurfaceId(1 << 40),
+        "Sweep": [Sweep::Clear, Sweep::Hit(hit), Sweep::Overlap(overlap)],
+        "Tape": tape,
+        "Travel": [Travel::AlongFacing, Travel::AlongInput],
+        "TurnConfig": config.turn,
+        "TurnInput": TurnInput::default().with_support(SurfaceId(2)).with_up(Vec3::Z),
+        "TurnState": TurnSmoother::new(Axes::Y_UP, TurnConfig::default(), Vec3::X)?.state(),
+        "WallConfig": config.climb.wall,
+    }
+    let lines: Vec<String> = entries.iter().map(|(name, entry)| format!("{name:?}: {entry}")).collect();
+    Ok(std::fs::write(folder.join("values.json"), format!("{{\n{}\n}}\n", lines.join(",\n")))?)
+}
+
+/// Two runs of a second at 30 Hz: at a low block, and then, after a teleport, at a kerb with no step height.
+fn write_recording(folder: &Path) -> Written {
+    let level = Level::on_floor([Piece::wall(1.0, 5.0), Piece::wall(0.1, 5.0).shifted([10.0, 0.0, 0.0])]);
+    let (world, mut recording) = (ParryHost::new(&level).world, Recording::new());
+    let (config, forward) = (CharacterConfig::default(), CharacterInput::default().with_movement(Vec3::NEG_Z));
+    for (x, step_height) in [(0.0, 0.4), (10.0, 0.0)] {
+        let mut character = Character::new(config.with_body(config.body.with_step_height(step_height)), [x, 0.0, 1.0])?;
+        for _ in 0..30 {
+            recording.update(&mut character, &world, &forward, 1.0 / 30.0)?;
+        }
+    }
+    Ok(std::fs::write(folder.join("run.clamber"), recording.to_bytes())?)
+}

@@ -1,0 +1,46 @@
+//! Saved games for `tests/stored`: what one holds, and how it is played on.
+
+use crate::level::{Movement, Shape};
+use crate::{Host, Level, ParryHost, Piece};
+use clamber::{Character, CharacterConfig, CharacterInput, CharacterState, FootIkState, Pose, Vec3};
+
+pub const DT: f32 = 1.0 / 60.0;
+/// Long enough to finish the phase that a save is in.
+const FRAMES_PLAYED_ON: u32 = 30;
+
+/// A box's half extents, pose, velocity, spin and period. A file holds its level, so that no change to ours affects it.
+pub type SavedBox = (Vec3, Pose, Vec3, Vec3, f32);
+/// What it shows, the level's time, the states, the input held from then on, and where that took the soles.
+pub type SavedGame = (String, f64, CharacterState, FootIkState, CharacterInput, Vec3);
+pub type SavedGames = (CharacterConfig, Vec<SavedBox>, Vec<SavedGame>);
+
+pub fn boxes_of(level: &Level) -> Vec<SavedBox> {
+    let saved = |piece: &Piece| {
+        let (Shape::Box(half), Movement { velocity, spin, period }) = (&piece.shape, piece.movement) else {
+            return None;
+        };
+        Some((*half, piece.pose, velocity, spin, period))
+    };
+    level.pieces.iter().filter_map(saved).collect()
+}
+
+pub fn level_of(boxes: &[SavedBox]) -> Level {
+    Level::new(boxes.iter().map(|&(half, pose, velocity, spin, period)| Piece {
+        movement: Movement { velocity, spin, period },
+        ..Piece::new(Shape::Box(half), pose)
+    }))
+}
+
+/// Where the soles are half a second after `time`.
+pub fn play_on(mut character: Character, level: &Level, time: f64, input: &CharacterInput) -> Vec3 {
+    let mut host = ParryHost::new(level);
+    for frame in 0..=FRAMES_PLAYED_ON {
+        let time = time + f64::from(frame) * f64::from(DT);
+        let moving = level.pieces.iter().enumerate().filter(|(_, piece)| piece.moves());
+        host.step(&moving.map(|(index, piece)| (index, piece.pose_at(time))).collect::<Vec<_>>(), DT);
+        if frame > 0 {
+            character.update(&host.world, input, DT).expect("a valid update");
+        }
+    }
+    character.output().root.position
+}
