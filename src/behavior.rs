@@ -143,8 +143,8 @@ impl Default for Behavior {
 #[cfg(feature = "serde")]
 crate::stored::by_name::by_name! {
     Behavior in "behavior", |behavior: &Behavior| behavior.validate(63);
-    trigger false; from_rest false; predecessors false; exit_time false; duration false; ends_on_landing false;
-    allows_moving false; allows_turning false; allows_climbing false; velocity false; launch_speed false;
+    trigger from_rest predecessors exit_time duration ends_on_landing
+    allows_moving allows_turning allows_climbing velocity launch_speed
 }
 
 /// A checked slice of up to 63 behaviours.
@@ -204,36 +204,27 @@ pub struct BehaviorOutput {
     pub dt_capped: bool,
 }
 
-crate::state::state! {
-    /// Runs a [`BehaviorTable`]. It is all state, so rollback is a copy.
-    ///
-    /// ```
-    /// use clamber::{Behavior, BehaviorInput, BehaviorMachine, BehaviorTable};
-    ///
-    /// const MOVES: [Behavior; 2] = [
-    ///     Behavior::new(0).with_exit_time(1.0).with_duration(1.5), // An ultimate.
-    ///     Behavior::new(1),                                        // A shield.
-    /// ];
-    /// let (table, mut machine) = (BehaviorTable::new(&MOVES)?, BehaviorMachine::default());
-    /// machine.update(&table, &BehaviorInput::default().with_triggers(1 << 0), 0.1)?;
-    /// let output = machine.update(&table, &BehaviorInput::default().with_triggers(1 << 1), 0.1)?;
-    /// assert_eq!(output.current, Some(0), "too early for the shield");
-    /// # Ok::<(), clamber::Error>(())
-    /// ```
-    #[derive(Default)]
-    pub struct BehaviorMachine {
-        current: Option<u8>,
-        elapsed: f32,
-        /// Whether the body has been in the air since the behaviour began.
-        has_flown: bool,
-    }
-}
-
-#[cfg(feature = "serde")]
-impl BehaviorMachine {
-    fn check_loaded(&self) -> Result<(), Error> {
-        in_range("current", self.current.map_or(0.0, f32::from), 0.0, 62.0)
-    }
+/// Runs a [`BehaviorTable`]. It is all state, so rollback is a copy.
+///
+/// ```
+/// use clamber::{Behavior, BehaviorInput, BehaviorMachine, BehaviorTable};
+///
+/// const MOVES: [Behavior; 2] = [
+///     Behavior::new(0).with_exit_time(1.0).with_duration(1.5), // An ultimate.
+///     Behavior::new(1),                                        // A shield.
+/// ];
+/// let (table, mut machine) = (BehaviorTable::new(&MOVES)?, BehaviorMachine::default());
+/// machine.update(&table, &BehaviorInput::default().with_triggers(1 << 0), 0.1)?;
+/// let output = machine.update(&table, &BehaviorInput::default().with_triggers(1 << 1), 0.1)?;
+/// assert_eq!(output.current, Some(0), "too early for the shield");
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BehaviorMachine {
+    pub(crate) current: Option<u8>,
+    pub(crate) elapsed: f32,
+    /// Whether the body has been in the air since the behaviour began.
+    pub(crate) has_flown: bool,
 }
 
 impl BehaviorMachine {

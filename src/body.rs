@@ -28,6 +28,10 @@ settings! {
         /// How far the ground may fall away in one step and still hold the body, in metres. Too little hops down
         /// stairs; too much is sucked off ledges.
         snap_distance: f32 = 0.5, with_snap_distance(f32), ZERO_OR_MORE;
+        /// The most speed that the body takes from a moving surface, in m/s, and the fastest surface that is sure to
+        /// push it. Too low leaves a jump behind inside a train. Too high flings the body off a platform that the game
+        /// teleports, and looks further round for moving things.
+        max_inherited_speed: f32 = 50.0, with_max_inherited_speed(f32), ZERO_OR_MORE;
     }
 }
 

@@ -50,9 +50,8 @@ pub mod replay;
 mod settings;
 pub mod smoothing;
 mod space;
-mod state;
 #[cfg(feature = "serde")]
-mod stored;
+pub mod stored;
 pub mod sweep;
 mod time;
 mod turn;
@@ -81,9 +80,9 @@ pub use foot_ik::{
     LegPose, LegRig,
 };
 pub use glam::{Quat, Vec2, Vec3};
-pub use mover::{Ground, Mover, MoverConfig, MoverInput, MoverOutput, MoverState};
+pub use mover::{Ground, Mover, MoverConfig, MoverInput, MoverOutput, MoverState, Slide};
 #[cfg(feature = "parry")]
-pub use parry::{ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
+pub use parry::{ParryView, ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
 pub use query::{
     Allows, CapsuleSweep, Hit, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,
     SpatialQuery, Surface, SurfaceId, Sweep,

@@ -135,7 +135,7 @@ macro_rules! record {
 
         #[cfg(feature = "serde")]
         $crate::stored::by_name::by_name! {
-            $name in $prefix, $name::$check; $($field stringify!($rule) == "Nested";)*
+            $name in $prefix, $name::$check; $($field)*
         }
 
         impl Default for $name {

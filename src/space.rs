@@ -89,7 +89,7 @@ impl Default for Axes {
 #[cfg(feature = "serde")]
 crate::stored::by_name::by_name! {
     Axes in "axes", |axes: &Axes| Axes::new(axes.up, axes.forward, axes.right).map(drop);
-    up false; forward false; right false;
+    up forward right
 }
 
 /// A position and a rotation.
@@ -186,7 +186,7 @@ impl Default for Capsule {
 #[cfg(feature = "serde")]
 crate::stored::by_name::by_name! {
     Capsule in "capsule", |capsule: &Capsule| Nested.check("capsule", capsule);
-    radius false; height false;
+    radius height
 }
 
 impl Rule<Capsule> for Nested {

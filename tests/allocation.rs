@@ -18,7 +18,9 @@ fn the_counter_counts() {
 
 #[test]
 fn a_whole_roam_with_foot_ik_allocates_nothing() {
-    for level in [course::level(), generated::boulder_field(1), generated::moving_blocks(1)] {
+    for level in
+        [course::level(), generated::boulder_field(1), generated::moving_blocks(1), testbed::hazards::fast_movers(1)]
+    {
         let (mut bot, mut rig) = (Bot::new(&level, 1), Setup::default().load(level));
         let (mut gait, mut feet, dt) = (Gait::default(), gait::solver(FootIkConfig::default()), 1.0 / 60.0);
         while rig.now.time < 120.0 {

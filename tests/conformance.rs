@@ -1,6 +1,6 @@
 //! The conformance kit passes a sound adapter, and names what is wrong with broken ones.
 
-use clamber::conformance::{Cause, Kit, KitConfig, Order, Report, Role, Shape};
+use clamber::conformance::{Cause, ExtraOrder, Kit, KitConfig, Order, Report, Role, Shape};
 use clamber::*;
 use std::cell::Cell;
 
@@ -86,6 +86,22 @@ impl SpatialQuery for Adapter<'_> {
             _ => surface,
         }
     }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        self.world.friction(id, tag) * if self.bug == Bug::Is(Cause::WrongFriction) { 0.5 } else { 1.0 }
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.world.moving_surfaces(
+            center,
+            if self.bug == Bug::Is(Cause::MovingNotListed) { 0.0 } else { radius },
+            visit,
+        );
+    }
+}
+
+fn with_extras() -> KitConfig {
+    KitConfig::default().with_friction(true).with_lists_moving(true)
 }
 
 fn run(config: KitConfig, bug: Bug) -> Report {
@@ -115,6 +131,10 @@ fn run(config: KitConfig, bug: Bug) -> Report {
                 Order::Remove { number } => world.remove(ids[number as usize]).unwrap(),
             }
         }
+        for order in kit.extra_orders() {
+            let ExtraOrder::SetFriction { number, friction, .. } = order else { panic!("{order:?} was not asked for") };
+            world.set_friction(ids[number as usize], friction).unwrap();
+        }
         assert!(!kit.report().passed(), "an unfinished run has not passed");
         kit.check(&Adapter { world: &world, bug, calls: Cell::new(0) });
     }
@@ -125,7 +145,7 @@ fn run(config: KitConfig, bug: Bug) -> Report {
 fn parry_world_passes_in_any_axes_and_units_and_so_does_a_rough_host() {
     for axes in [Axes::Y_UP, Axes::Z_UP, Axes::Y_UP_LEFT_HANDED, Axes::Z_UP_LEFT_HANDED] {
         for (units, bug) in [(1.0, Bug::None), (100.0, Bug::None), (1.0, Bug::Roughness)] {
-            let report = run(KitConfig::default().with_axes(axes).with_units_per_metre(units), bug);
+            let report = run(with_extras().with_axes(axes).with_units_per_metre(units), bug);
             assert!(report.passed(), "{axes:?}, {units}: {report}");
         }
     }
@@ -168,6 +188,15 @@ fn each_kind_of_broken_adapter_is_named_first() {
     for cause in causes {
         let report = run(KitConfig::default(), Bug::Is(cause));
         assert_eq!(report.findings().next().map(|finding| finding.cause()), Some(cause), "{report}");
+    }
+}
+
+#[test]
+fn newer_checks_are_made_only_when_they_are_asked_for() {
+    assert_eq!(Kit::new(KitConfig::default()).unwrap().extra_orders().count(), 0);
+    for cause in [Cause::WrongFriction, Cause::MovingNotListed] {
+        assert!(run(KitConfig::default(), Bug::Is(cause)).passed());
+        assert_eq!(run(with_extras(), Bug::Is(cause)).findings().next().map(|finding| finding.cause()), Some(cause));
     }
 }
 

@@ -4,7 +4,7 @@ use clamber::{Event, Mode, Move, Vec3};
 use testbed::bot::Bot;
 use testbed::imperfect::{Imperfect, flaw};
 use testbed::rig::modes;
-use testbed::{Level, Piece, Setup, Space, course, data_path, generated, obj};
+use testbed::{Level, Piece, Setup, Space, configs, course, data_path, generated, hazards, obj};
 
 #[test]
 fn the_tour_does_what_each_station_is_for() {
@@ -36,6 +36,17 @@ fn generated_levels_are_roamed_without_a_fault() {
         for level in [generated::boulder_field(seed), generated::moving_blocks(seed), course::level()] {
             let (on_walls, top_outs) = roam(Setup { space, hz, ..Setup::default() }, level, seed, 120.0);
             assert!(on_walls > 0.2 && top_outs > 0, "{on_walls} of the time on walls, {top_outs} top-outs");
+        }
+    }
+}
+
+#[test]
+fn fast_and_thin_things_and_random_configs_are_roamed_without_a_fault() {
+    for (seed, hz) in [(1, 30.0), (2, 60.0), (3, 144.0)] {
+        for level in [hazards::fast_movers(seed), hazards::thin_things(seed)] {
+            let config = if seed == 1 { Default::default() } else { configs::random(seed) };
+            let (on_walls, _) = roam(Setup { config, hz, ..Setup::default() }, level, seed, 90.0);
+            assert!(on_walls > 0.05, "{on_walls} of the time on walls");
         }
     }
 }

@@ -136,3 +136,49 @@ fn a_resized_body_keeps_its_soles() {
     let crouched = Body::standing(&config, [1.0, 2.0, 3.0], Vec3::X).resized(Capsule::new(0.3, 1.0));
     assert!(crouched.root(&config).position.abs_diff_eq(Vec3::new(1.0, 2.0, 3.0), 1e-6));
 }
+
+#[test]
+fn a_frame_with_no_time_gives_the_last_output_with_no_events() {
+    let mut world = walled(Vec3::ZERO);
+    let mut gaits = Vec::new();
+    for allows in [Allows::EVERYTHING, Allows::STAND] {
+        world.set_allows(SurfaceId(0), allows).unwrap();
+        let mut character = Character::new(CharacterConfig::default(), Vec3::Z * 3.0).unwrap();
+        for _ in 0..120 {
+            let mut last = play(&mut character, &world, 1);
+            [last.events, last.turn.events, last.climb.events] = [Events::default(); 3];
+            assert_eq!(character.update(&world, &CharacterInput::default(), 0.0), Ok(last));
+            gaits.push((last.gait, last.climb.refusal));
+        }
+    }
+    assert!(gaits.contains(&(Gait::Run, None)) && gaits.contains(&(Gait::Run, Some(Refusal::Unclimbable))));
+}
+
+#[test]
+fn running_out_of_casts_is_not_taken_for_the_end_of_the_wall() {
+    let (world, mut character) = (walled(Vec3::ZERO), Character::new(CharacterConfig::default(), Vec3::Z).unwrap());
+    let held = play(&mut character, &world, 90);
+    // Each probe for the wall is now split into more sweeps than a step may make.
+    let mut config = character.config();
+    (config.body.max_sweep, config.climb.wall.standoff) = (0.3, 100.0);
+    character.set_config(config).unwrap();
+    let output = play(&mut character, &Endless(&world), 5);
+    assert_eq!((output.mode, output.root), (Mode::Climb, held.root));
+}
+
+/// Its sweeps meet nothing, so a long one goes on until the casts run out.
+struct Endless<'a>(&'a ParryWorld);
+
+impl SpatialQuery for Endless<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        self.0.cast_ray(cast)
+    }
+
+    fn sweep_capsule(&self, _: &CapsuleSweep) -> Sweep {
+        Sweep::Clear
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        self.0.surface(id)
+    }
+}

@@ -1,6 +1,7 @@
 //! Saving, loading and replaying. The files in `stored/` are from released formats, and must load for ever.
 
 use clamber::replay::{Recording, ReplayError, Tape};
+use clamber::stored::{Load, LoadError};
 use clamber::*;
 use serde_json::{Value, json};
 use testbed::bot::{Bot, Turn};
@@ -43,6 +44,56 @@ fn an_unknown_or_invalid_field_is_named() {
             .to_string()
             .contains("behavior.trigger")
     );
+}
+
+#[test]
+fn ron_loads_as_structs_or_as_maps() {
+    let mut expected = CharacterConfig::default().with_travel(Travel::AlongInput);
+    (expected.mover.run_speed, expected.climb.ledge.vault_time) = (5.0, Some(0.5));
+    let spellings = [
+        "(mover: (run_speed: 5.0), climb: (ledge: (vault_time: Some(0.5))), turn: (), travel: along_input)",
+        "CharacterConfig(mover: MoverConfig(run_speed: 5), body: BodyConfig(), travel: along_input, // Note.
+            climb: ClimbConfig(ledge: (vault_time: Some(0.5),),),)",
+        r#"{"mover": {"run_speed": 5.0}, "climb": {"ledge": {"vault_time": Some(0.5)}}, "travel": along_input}"#,
+        &ron::to_string(&expected).unwrap(),
+    ];
+    spellings.into_iter().for_each(|text| assert_eq!(ron::from_str(text), Ok(expected), "{text}"));
+    for (text, words) in [("(mover: (run_sped: 1))", "run_sped"), ("(mover: (1, 2))", "`mover` fields")] {
+        assert!(ron::from_str::<CharacterConfig>(text).unwrap_err().to_string().contains(words), "{text}");
+    }
+}
+
+#[test]
+fn a_key_given_twice_is_an_error() {
+    let messages = [
+        serde_json::from_str::<CharacterConfig>(r#"{"mover": {"run_speed": 1, "run_speed": 2}}"#)
+            .unwrap_err()
+            .to_string(),
+        ron::from_str::<CharacterConfig>("(mover: (run_speed: 1, run_speed: 2))").unwrap_err().to_string(),
+    ];
+    messages
+        .iter()
+        .for_each(|message| assert!(message.contains("`mover.run_speed` must be given only once"), "{message}"));
+}
+
+#[test]
+fn errors_in_a_binary_format_name_the_field() {
+    fn refusal<T: Load + std::fmt::Debug>(bytes: &[u8]) -> LoadError<postcard::Error> {
+        T::load(&mut postcard::Deserializer::from_bytes(bytes)).unwrap_err()
+    }
+    // One entry, `mover`, that holds these entries.
+    let config = |entries: &[(&str, f32)]| postcard::to_allocvec(&(1_u8, "mover", entries)).unwrap();
+    let whole = config(&[("run_speed", 2.0)]);
+    let cases = [
+        (config(&[("run_speed", -1.0)]), "`mover.run_speed` is -1, but must be from 0 to 10000000"),
+        (config(&[("run_sped", 1.0)]), "`mover` has no field `run_sped`"),
+        (config(&[("braking", 1.0), ("braking", 1.0)]), "`mover.braking` must be given only once"),
+        (whole[..whole.len() - 1].to_vec(), "`mover.run_speed`: Hit the end of buffer, expected more data"),
+    ];
+    cases.iter().for_each(|(bytes, message)| assert_eq!(refusal::<CharacterConfig>(bytes).to_string(), *message));
+    assert_eq!(CharacterConfig::load(&mut postcard::Deserializer::from_bytes(&whole)).unwrap().mover.run_speed, 2.0);
+    let machine = postcard::to_allocvec(&(0_u8, Some(99_u8), 0.0_f32, false)).unwrap();
+    assert_eq!(refusal::<BehaviorMachine>(&machine).to_string(), "`current` is 99, but must be from 0 to 62");
 }
 
 macro_rules! assert_survives {
@@ -90,6 +141,7 @@ fn a_tampered_state_is_refused_or_plays_safely() {
     }
     let (world, mut rng, mut counts) =
         (ParryHost::new(&generated::moving_blocks(3)).world, fastrand::Rng::with_seed(1), [0; 2]);
+    let mut frames = [0; 2];
     for state in states(150.0) {
         let (mut stored, mut found) = (serde_json::to_value(state).unwrap(), Vec::new());
         numbers(&mut stored, &mut found);
@@ -105,19 +157,24 @@ fn a_tampered_state_is_refused_or_plays_safely() {
         character.set_state(of_character);
         feet.set_state(of_feet);
         for _ in 0..3 {
-            let output =
-                character.update(&world, &Keys::default().with('w').input(false), DT).unwrap_or(character.output());
+            let before = character;
+            let updated = character.update(&world, &Keys::default().with('w').input(false), DT);
+            assert!(updated.is_ok() || character == before, "an error changed {stored}");
+            let output = updated.unwrap_or(character.output());
             let solved = feet.update(
                 &world,
                 &output.foot_ik_input(gait::rest_pose().map(|leg| leg.transformed(&output.root))),
                 DT,
             );
             assert!(output == { output } && solved.ok() == { solved.ok() }, "NaN from {stored}");
+            frames[usize::from(updated.is_ok() && solved.is_ok())] += 1;
         }
     }
     assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
-    let future = serde_json::from_value::<CharacterState>(json!({ "v2": {} }));
-    assert!(future.unwrap_err().to_string().contains("unknown variant `v2`"));
+    // Only a number near the limit of 1e9 may stop a frame, and two of the seven that are planted are.
+    assert!(frames[0] * 7 < frames[1] * 2 && frames[1] > 3000, "{frames:?} frames failed and played");
+    let future = serde_json::from_value::<CharacterState>(json!({ "v9": {} }));
+    assert!(future.unwrap_err().to_string().contains("unknown variant `v9`"));
 }
 
 /// The states in the samples: in front of this wall, on it, hanging, topping out, and standing on it.
@@ -179,6 +236,34 @@ fn a_recording_replays_a_roam_with_its_teleports_and_moving_surfaces_from_one_fi
     for damaged in [&file[..file.len() / 2], &file[1..], &[]] {
         assert_eq!(Recording::from_bytes(damaged), Err(ReplayError::Unreadable));
     }
+}
+
+#[test]
+fn a_recording_with_any_byte_changed_is_refused() {
+    let (world, mut recording) = (ParryHost::new(&Level::on_floor([])).world, Recording::new());
+    let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
+    (0..3).for_each(|_| _ = recording.update(&mut character, &world, &Keys::default().with('w').input(false), DT));
+    let file = recording.to_bytes();
+    // The second turns the version's 2 into a 1.
+    for (index, flip) in (0..file.len()).flat_map(|index| [(index, 0x10), (index, 0x03)]) {
+        let mut damaged = file.clone();
+        damaged[index] ^= flip;
+        assert_eq!(Recording::from_bytes(&damaged), Err(ReplayError::Unreadable), "byte {index}");
+    }
+}
+
+#[test]
+fn a_recording_keeps_friction_and_fast_surfaces() {
+    let level = Level::new([Piece::wall(3.0, 0.1).moving(Vec3::Z * 30.0), Piece::floor(60.0).with_friction(0.2)]);
+    let (mut rig, mut recording) = (Setup::default().at(30.0).spawn(level, Vec3::ZERO), Recording::new());
+    let input = Keys::default().with('d').input(false);
+    let frame = |_| {
+        let mut copy = rig.character;
+        rig.step(&input);
+        Ok(rig.with_world(|world, _| recording.update(&mut copy, world, &input, 1.0 / 30.0)).unwrap())
+    };
+    let outputs: Vec<_> = (0..9).map(frame).collect();
+    assert!(rig.now.feet.z > 8.0 && Recording::from_bytes(&recording.to_bytes()).unwrap().replay().eq(outputs));
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub fn play(path: &Path) -> Result<(), Failure> {
                 output.mode, output.root.position, output.events
             )?,
             Err(ReplayError::Refused(error)) => writeln!(out, "frame {frame}, {time:.2} s: {error}")?,
-            Err(error) => return Err(about_it(&format_args!("frame {frame}: {error}")).into()),
+            Err(error) => return Err(about_it(&format_args!("it parts at frame {frame} of {count}: {error}")).into()),
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use crate::climb::{ClimbConfig, ClimbOutput, Drive, Permissions};
 use crate::error::Error;
 use crate::event::Events;
 use crate::foot_ik::{FootIkInput, LegInput};
-use crate::mover::{Ground, MoverConfig};
+use crate::mover::{Ground, MoverConfig, Slide};
 use crate::settings::{Any, Finite, Nested, record, settings};
 use crate::space::Pose;
 use crate::turn::{Facing, TurnConfig, TurnOutput};
@@ -69,12 +69,16 @@ record! {
         request: bool = false, with_request(bool), Any;
         /// True on the frame that jump is pressed. On a wall it leaps.
         jump: bool = false, with_jump(bool), Any;
+        /// True while jump is down. It matters only with a [`jump_cut`](MoverConfig::jump_cut).
+        jump_held: bool = false, with_jump_held(bool), Any;
         /// True on the frame that jumping off the wall is pressed.
         jump_away: bool = false, with_jump_away(bool), Any;
         /// True on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
         let_go: bool = false, with_let_go(bool), Any;
         /// A change of velocity off the wall, such as a knock-back. To knock a climber off, also set `let_go`.
         impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
+        /// A sustained push off the wall, such as wind or a current. See [`MoverInput::force`](crate::MoverInput::force).
+        force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
         /// Extra motion off the wall for this frame, such as root motion.
         displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
         /// What moves the body along an attach, a mantle or a vault.
@@ -142,6 +146,8 @@ pub struct CharacterOutput {
     pub crouched: bool,
     /// What it stands on.
     pub ground: Option<Ground>,
+    /// What it is sliding down, for being too steep to stand on. The mode is then [`Mode::Air`].
+    pub slide: Option<Slide>,
     /// Yaw rate, lean and the rest of turning.
     pub turn: TurnOutput,
     /// Limb targets, clip timing, stamina and the rest of climbing.

@@ -15,23 +15,15 @@ use crate::{
 };
 use glam::Vec3;
 
-crate::state::state! {
-    /// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
-    pub struct CharacterState {
-        mover: MoverState,
-        turn: TurnState,
-        climb: ClimbState,
-        behavior: BehaviorMachine,
-        is_suspended: bool,
-    }
-}
-
-#[cfg(feature = "serde")]
-impl CharacterState {
-    /// Its parts have checked themselves.
-    fn check_loaded(&self) -> Result<(), Error> {
-        Ok(())
-    }
+/// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CharacterState {
+    pub(crate) mover: MoverState,
+    pub(crate) turn: TurnState,
+    pub(crate) climb: ClimbState,
+    pub(crate) behavior: BehaviorMachine,
+    pub(crate) is_suspended: bool,
+    pub(crate) gait: Gait,
 }
 
 /// A whole character. Each frame: move the world, call [`update`](Self::update), animate at the output's root, and then
@@ -56,6 +48,7 @@ pub struct Character {
     behavior: BehaviorMachine,
     travel: Travel,
     is_suspended: bool,
+    gait: Gait,
 }
 
 impl Character {
@@ -71,6 +64,7 @@ impl Character {
             behavior: BehaviorMachine::default(),
             travel,
             is_suspended: false,
+            gait: Gait::Idle,
         })
     }
 
@@ -140,8 +134,8 @@ impl Character {
         events.extend(turn.events.iter().chain(&walk.events).chain(&climb.events));
         if climb.control == Control::HandBack {
             let up = walk.body.up;
-            events
-                .extend(&self.take_over(world, climb.body.with_velocity(climb.body.velocity + input.impulse))?.events);
+            let body = climb.body.with_velocity(climb.body.velocity + input.impulse);
+            events.extend(&self.take_over(world, body, self.climber.state().pinned)?.events);
             if up.distance_squared(climb.body.up) > 1e-10 {
                 self.mover.set_up(up)?;
             }
@@ -149,13 +143,13 @@ impl Character {
         }
         let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
         let mut output = self.assemble(walk, turn, climb, behavior);
-        let gait = match effort {
+        self.gait = match effort {
             _ if effort == 0.0 || output.mode != Mode::Ground => Gait::Idle,
             _ if effort < 0.5 || output.crouched => Gait::Walk,
             _ if input.sprint => Gait::Sprint,
             _ => Gait::Run,
         };
-        (output.gait, output.events, output.dt_capped) = (gait, events, capped);
+        (output.gait, output.events, output.dt_capped) = (self.gait, events, capped);
         Ok(output)
     }
 
@@ -198,15 +192,18 @@ impl Character {
             .with_movement(if steer { turn.forward * stick.length().min(1.0) } else { stick })
             .with_facing(turn.forward)
             .with_steer(steer && stick != Vec3::ZERO)
+            .with_intent(stick)
             .with_sprint(input.sprint)
+            .with_jump_held(input.jump_held)
+            .with_force(input.force)
             .with_jump(input.jump && behavior.allows_moving)
             .with_crouch(input.crouch)
             .with_impulse(input.impulse + up * behavior.launch_speed.map_or(0.0, |speed| speed - rising))
             .with_displacement(input.displacement + added)
     }
 
-    fn take_over(&mut self, world: &dyn SpatialQuery, body: Body) -> Result<MoverOutput, Error> {
-        let walk = self.mover.place(world, body)?;
+    fn take_over(&mut self, world: &dyn SpatialQuery, body: Body, pinned: Option<Vec3>) -> Result<MoverOutput, Error> {
+        let walk = self.mover.place_pinned(world, body, pinned)?;
         self.turn.face(walk.root.rotation * self.mover.body_config().axes.forward(), walk.body.up)?;
         Ok(walk)
     }
@@ -239,11 +236,12 @@ impl Character {
             body,
             root,
             mode,
-            gait: Gait::Idle,
+            gait: if mode == Mode::Ground { self.gait } else { Gait::Idle },
             speed: flatten(body.own_velocity(), body.up).length(),
             local_velocity: Vec3::new(local.dot(axes.right()), local.dot(axes.up()), local.dot(axes.forward())),
             crouched: walk.crouched,
             ground: walk.ground.filter(|_| mode == Mode::Ground),
+            slide: walk.slide.filter(|_| mode == Mode::Air && !is_climber),
             turn,
             climb,
             behavior,
@@ -283,9 +281,9 @@ impl Character {
     /// Drops any climb, and carries on from `body`. This is how the game gives the body back after
     /// [`suspend`](Self::suspend), and how it changes the up axis.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<CharacterOutput, Error> {
-        let events = self.all_or_nothing(|character| character.take_over(&world, body))?.events;
+        let events = self.all_or_nothing(|character| character.take_over(&world, body, None))?.events;
         self.climber.reset();
-        self.is_suspended = false;
+        (self.is_suspended, self.gait) = (false, Gait::Idle);
         Ok(CharacterOutput { events, ..self.output() })
     }
 
@@ -336,7 +334,7 @@ impl Character {
     /// A copy of the state, for rollback.
     pub fn state(&self) -> CharacterState {
         let (mover, turn, climb) = (self.mover.state(), self.turn.state(), self.climber.state());
-        CharacterState { mover, turn, climb, behavior: self.behavior, is_suspended: self.is_suspended }
+        CharacterState { mover, turn, climb, behavior: self.behavior, is_suspended: self.is_suspended, gait: self.gait }
     }
 
     /// Goes back to a copied state.
@@ -344,7 +342,7 @@ impl Character {
         self.mover.set_state(state.mover);
         self.turn.set_state(state.turn);
         self.climber.set_state(state.climb);
-        (self.behavior, self.is_suspended) = (state.behavior, state.is_suspended);
+        (self.behavior, self.is_suspended, self.gait) = (state.behavior, state.is_suspended, state.gait);
     }
 }
 

@@ -33,7 +33,7 @@ impl Climber<'_> {
         let mut shell = start.at(self.hang_center(&lip));
         shell.center += up * (scene.rise(shell.center, start.center) + scene.rise(soles, lip.point).max(0.0));
         unless(scene.can_reach(Probe::Route, start, shell.center), Refusal::Blocked)?;
-        let route = Route::from(self.state.center).across_to(shell.center);
+        let route = Route::from(self.state.center).across_to(shell.center)?;
         let drop = self.hang_center(&lip) - shell.center;
         let slid = scene.slide(&mut shell, drop, Guide::Fall).map_err(|_| Refusal::Blocked)?;
         unless(
@@ -65,7 +65,7 @@ impl Climber<'_> {
         let duration = self.config.ledge.climb_down_time;
         Ok(Plan {
             kind: Move::ClimbDown,
-            route: route.to(shell.center),
+            route: route.to(shell.center)?,
             rotation,
             duration,
             lip: Some(lip),

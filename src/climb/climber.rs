@@ -4,7 +4,7 @@ use super::state::{Effort, Leap, Mode};
 use super::{ClimbConfig, ClimbInput, ClimbState, Entry, Refusal};
 use crate::event::{Event, Events, Move, ReleaseReason};
 use crate::math::{angle_between, angle_between_rotations, arc, atan2, cos, lerp};
-use crate::mover::{Scene, Shell, accelerate};
+use crate::mover::{Scene, Shell, WorldStep, accelerate};
 use crate::query::{Allows, Hit};
 use crate::time::Frame;
 use core::f32::consts::FRAC_PI_2;
@@ -26,12 +26,13 @@ impl Climber<'_> {
         if self.state.has_body() {
             self.ride(frame.dt);
             frame.steps().for_each(|dt| self.step(dt));
+            self.state.pinned = self.scene.pinned.get().filter(|_| self.events.contains(&Event::Crushed));
         } else if let Some(body) = self.input.body {
             self.state.adopt(&body);
             self.approach(frame.dt);
         }
         if let Some(anchor) = self.state.anchor {
-            self.state.carried_velocity = self.scene.scout.velocity_at(anchor.surface, self.state.center);
+            self.state.carried_velocity = self.scene.inherited_from(anchor.surface, self.state.center);
         }
         let on_wall = self.state.wall_velocity(&self.scene.body.axes);
         if on_wall.length() > 0.05 * self.config.wall.speed {
@@ -54,6 +55,7 @@ impl Climber<'_> {
             Mode::Hang(hang) => self.hang(hang, dt),
             Mode::Righting { from, elapsed } => self.come_upright(from, elapsed, dt),
         }
+        self.scene.world_step.take();
         if self.state.action().is_some() {
             self.state.velocity = (self.state.center - start) / dt;
         }
@@ -61,24 +63,39 @@ impl Climber<'_> {
 
     /// Goes with the surface held, and gets clear of anything else that has moved into the body.
     fn ride(&mut self, dt: f32) {
-        let Some(anchor) = &mut self.state.anchor else { return };
-        let Some(motion) = anchor.follow(&self.scene.scout, dt) else {
-            return self.release(ReleaseReason::SurfaceGone, Vec3::ZERO);
-        };
-        if !motion.is_still {
-            self.state.carry(&motion);
-            let mut shell = self.shell();
-            self.scene.carry(&mut shell, motion.point(self.state.center) - self.state.center, dt);
-            self.state.center = shell.center;
-        }
-        let mut shell = self.shell();
-        if let Some(overlap) = self.scene.overlap(&shell) {
-            match self.scene.recover(&mut shell, overlap) {
-                Ok(()) => self.state.center = shell.center,
-                Err(_) => {
-                    self.events.push_once(Event::Crushed);
-                    self.release(ReleaseReason::Blocked, Vec3::ZERO);
+        let (scene, mut shell) = (self.scene, self.shell());
+        let (toward, gap) = (self.forward(), self.wall_gap() + scene.body.skin);
+        scene.pinned.set(self.state.pinned);
+        let met = match &mut self.state.anchor {
+            Some(anchor) => {
+                let Some(motion) = scene.follow(anchor, &shell, toward, gap, dt) else {
+                    self.state.anchor = None;
+                    return self.release(ReleaseReason::SurfaceGone, Vec3::ZERO);
+                };
+                let carrier = anchor.surface;
+                if !motion.is_still {
+                    self.state.carry(&motion);
+                    shell = self.shell();
                 }
+                let met = (scene.ride(&mut shell, carrier, &motion, self.state.center, dt))
+                    .and_then(|()| scene.overlap(&shell).map_or(Ok(()), |overlap| scene.recover(&mut shell, overlap)));
+                if met.is_ok() {
+                    scene.world_step.take();
+                }
+                met
+            }
+            // A falling body finds its overlaps as it slides.
+            None => scene.meet_world(&mut shell, WorldStep { dt, ..WorldStep::default() }).map(drop),
+        };
+        self.state.center = shell.center;
+        if let Err(stuck) = met {
+            let is_left_behind = scene.pin(&mut self.state.center, stuck);
+            self.events.push_once(Event::Crushed);
+            if self.state.anchor.is_some() {
+                self.release(ReleaseReason::Blocked, Vec3::ZERO);
+            }
+            if is_left_behind {
+                self.state.carried_velocity = Vec3::ZERO;
             }
         }
     }

@@ -83,7 +83,7 @@ impl Climber<'_> {
             let found = found.and_then(|hold| unless(is_in_reach(&hold.0), Refusal::NothingToHold).map(|()| hold));
             match found.and_then(|(lip, surface)| Ok((lip, surface, self.slide_into_hang(*start, &lip)?))) {
                 Ok((lip, surface, end)) => {
-                    let route = Route::from(self.state.center).to(start.center).to(end);
+                    let route = Route::from(self.state.center).to(start.center)?.to(end)?;
                     let (rotation, duration) = (self.facing(inward), self.config.ledge.catch_time);
                     return Ok(Plan {
                         kind: Move::Catch,
@@ -141,6 +141,7 @@ impl Climber<'_> {
         } else {
             match self.settle_under(shell, &hang.lip, max_shift) {
                 Ok(center) => self.state.center = center,
+                Err(_) if self.scene.scout.is_spent() => {}
                 Err(_) => return self.release(ReleaseReason::Blocked, Vec3::ZERO),
             }
         }

@@ -4,15 +4,13 @@ use glam::{Vec2, Vec3};
 
 /// Whether pushing one way is getting the body anywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Headway {
+pub(crate) struct Headway {
     pub from: Vec3,
-    direction: Vec2,
+    pub direction: Vec2,
     /// How far the body has tried to go since it was at `from`.
-    tried: f32,
+    pub tried: f32,
     /// The last motion of the centre, and of the facing.
-    last_steps: [Vec3; 2],
+    pub last_steps: [Vec3; 2],
 }
 
 impl Headway {

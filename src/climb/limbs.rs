@@ -30,30 +30,24 @@ pub struct LimbTarget {
 
 /// Left hand, right hand, left foot, right foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Limbs {
-    limbs: [Limb; 4],
+pub(crate) struct Limbs {
+    pub limbs: [Limb; 4],
     /// Which diagonal pair moved last.
-    last_pair: bool,
+    pub last_pair: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-struct Limb {
-    position: Vec3,
-    normal: Vec3,
+pub(crate) struct Limb {
+    pub position: Vec3,
+    pub normal: Vec3,
     /// Where it last looked for a hold. It moves again once its natural place is far from there.
-    aimed_at: Vec3,
-    weight: f32,
-    action: Action,
+    pub aimed_at: Vec3,
+    pub weight: f32,
+    pub action: Action,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-enum Action {
+pub(crate) enum Action {
     #[default]
     Loose,
     /// On its way to a hold, this far through the move.
@@ -73,7 +67,7 @@ impl Limbs {
         self.limbs.iter().all(|limb| limb.weight == 0.0)
     }
 
-    pub fn targets(&self, figure: &Figure) -> [LimbTarget; 4] {
+    pub(super) fn targets(&self, figure: &Figure) -> [LimbTarget; 4] {
         let Figure { up, forward, right, .. } = *figure;
         core::array::from_fn(|index| {
             let Limb { position, normal, weight, action, .. } = self.limbs[index];

@@ -74,10 +74,10 @@ impl Climber<'_> {
             let top_rises = obstacle.hit().is_some_and(|hit| hit.normal.dot(self.state.up) > 0.3);
             unless(is_over_the_top && (is_last_try || !top_rises), Refusal::NoHeadroom)?;
 
-            let route = route.across_to(shell.center);
+            let route = route.across_to(shell.center)?;
             let ground = scene.find_ground(&mut shell, clearance + inset + scene.body.skin, lip.point, lip.inward);
             let ground = ground.ok().flatten().filter(|ground| !ground.perched).ok_or(Refusal::TooSteep)?;
-            Ok((route.to(shell.center), ground.surface))
+            Ok((route.to(shell.center)?, ground.surface))
         };
         let high = scene.body.step_height.max(ledge.start.radius);
         let (route, surface) = over(scene.body.skin, false)
@@ -118,7 +118,7 @@ impl Climber<'_> {
         let run = flatten(landing - self.state.center, self.state.up).length();
         Ok(Plan {
             kind: Move::Vault,
-            route: route.across_to(over).to(landing),
+            route: route.across_to(over)?.to(landing)?,
             rotation: self.facing(direction),
             duration: config.vault_time.unwrap_or(run / speed.max(config.vault_min_speed)),
             lip: Some(lip),
@@ -133,18 +133,18 @@ impl Climber<'_> {
         let (scene, Ledge { lip, start, at_face, .. }) = (self.scene, *ledge);
         let rise = (scene.rise(scene.soles(&start.at(at_face)), lip.point) + clearance).max(0.0);
         let to_lip = (lip.point - at_face).dot(lip.inward) - start.radius - 2.0 * scene.slop;
-        let route = Route::from(self.state.center).to(start.center);
+        let route = Route::from(self.state.center).to(start.center)?;
 
         let before_lip = at_face + lip.inward * to_lip + self.state.up * rise;
         if scene.can_reach(Probe::Route, &start, before_lip) {
-            return Ok((route.to(before_lip), start.at(before_lip)));
+            return Ok((route.to(before_lip)?, start.at(before_lip)));
         }
         // Round a bulge, keeping as near to it as two legs can.
         for share in [0.4, 0.6, 0.8].into_iter().filter(|_| to_lip > 0.0) {
             let bend = at_face + self.state.up * (rise * share);
             if scene.can_reach(Probe::Route, &start.at(bend), before_lip) && scene.can_reach(Probe::Route, &start, bend)
             {
-                return Ok((route.to(bend).to(before_lip), start.at(before_lip)));
+                return Ok((route.to(bend)?.to(before_lip)?, start.at(before_lip)));
             }
         }
         let by_way_of = |step_out: f32| {
@@ -152,8 +152,9 @@ impl Climber<'_> {
             let above = foot + self.state.up * rise;
             let is_clear =
                 scene.can_reach(Probe::Route, &start, foot) && scene.can_reach(Probe::Route, &start.at(foot), above);
-            is_clear.then(|| (route.to(foot).to(above), start.at(above)))
+            unless(is_clear, Refusal::Blocked)?;
+            Ok((route.to(foot)?.to(above)?, start.at(above)))
         };
-        by_way_of(0.0).or_else(|| by_way_of(self.config.wall.bump_height + scene.body.skin)).ok_or(Refusal::Blocked)
+        by_way_of(0.0).or_else(|_: Refusal| by_way_of(self.config.wall.bump_height + scene.body.skin))
     }
 }

@@ -6,18 +6,18 @@ mod config;
 mod entry;
 mod grip;
 mod hang;
-mod headway;
+pub(crate) mod headway;
 mod holds;
 mod io;
-mod limbs;
+pub(crate) mod limbs;
 mod lip;
 mod mantle;
 mod obstacle;
-mod posture;
+pub(crate) mod posture;
 mod release;
 mod report;
-mod route;
-mod state;
+pub(crate) mod route;
+pub(crate) mod state;
 mod transit;
 mod wall;
 
@@ -103,11 +103,11 @@ impl ClimbController {
         let Climber { state, events, refusal, .. } = climber;
         Finite.check("position", &state.center)?;
         Finite.check("velocity", &(state.velocity.abs() + state.carried_velocity.abs()))?;
-        self.state = state;
+        self.state = ClimbState { refusal, ..state };
 
         let output = self.output();
         let control = if had_body && !self.has_body() { Control::HandBack } else { output.control };
-        Ok(ClimbOutput { control, events, refusal, dt_capped: frame.capped, ..output })
+        Ok(ClimbOutput { control, events, dt_capped: frame.capped, ..output })
     }
 
     /// Measures what `body` would meet within `reach` along `direction`, and says what it would do about it.

@@ -98,7 +98,7 @@ impl Climber<'_> {
         let lift = lift.min(2.0 * start.half.length());
         let probe = Shell { center: start.center + up * (0.5 * lift), half: start.half - up * (0.5 * lift), ..start };
         let hit = match scene.sweep(Probe::Obstacle, &probe, direction, reach) {
-            Sweep::Overlap(_) => return Err(Stuck),
+            Sweep::Overlap(_) => return Err(Stuck::Inside),
             Sweep::Hit(hit) if !scene.is_level(hit.normal) => hit,
             _ => return Ok(None),
         };
@@ -184,7 +184,7 @@ impl Climber<'_> {
     }
 
     pub fn check_surface_speed(&self, surface: SurfaceId, point: Vec3) -> Result<(), Refusal> {
-        let passing = self.scene.scout.velocity_at(surface, point) - self.state.carried_velocity;
+        let passing = self.scene.inherited_from(surface, point) - self.state.carried_velocity;
         unless(passing.length() <= self.config.entry.max_surface_speed, Refusal::TooFast)
     }
 
@@ -229,7 +229,7 @@ impl Climber<'_> {
         self.check_angle(grip.normal, wall.enter_angle)?;
         Ok(Plan {
             kind: Move::Attach,
-            route: Route::from(self.state.center).to(shell.center),
+            route: Route::from(self.state.center).to(shell.center)?,
             rotation,
             duration: wall.attach_time,
             lip: None,

@@ -39,12 +39,10 @@ pub struct Posture {
 
 /// The posture in the root's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Carriage {
+pub(crate) struct Carriage {
     /// The hips' shift forward (x) and up (y), and the trunk's forward pitch (z).
-    bend: Spring<Vec3>,
-    weight: f32,
+    pub bend: Spring<Vec3>,
+    pub weight: f32,
 }
 
 /// The posed figure, in world space.

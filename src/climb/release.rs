@@ -12,7 +12,7 @@ impl Climber<'_> {
     /// Lets go into the air, with `velocity` relative to the surface.
     pub fn release(&mut self, reason: ReleaseReason, velocity: Vec3) {
         if let Some(surface) = self.state.anchor.take().and_then(|anchor| self.scene.scout.surface(anchor.surface)) {
-            self.state.carried_velocity = surface.velocity_at(self.state.center);
+            self.state.carried_velocity = self.scene.inherited(surface.velocity_at(self.state.center));
         }
         self.events.push(Event::Released(reason));
         (self.state.velocity, self.state.grounded) = (velocity, false);
@@ -48,8 +48,9 @@ impl Climber<'_> {
         match scene.slide(&mut shell, delta, if is_overdue { Guide::Free } else { Guide::Fall }) {
             Ok(slid) if slid.floor.is_some() => self.state.velocity = flatten(velocity, up),
             Ok(slid) => self.state.velocity = slid.limits.clip_fall(velocity, up),
-            Err(_) => {
+            Err(stuck) => {
                 self.state.velocity = Vec3::ZERO;
+                scene.pin(&mut shell.center, stuck);
                 self.events.push_once(Event::Crushed);
             }
         }

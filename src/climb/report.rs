@@ -67,7 +67,7 @@ impl ClimbState {
             feet: [left_foot, right_foot],
             posture: figure.map(|figure| figure.posture).unwrap_or_default(),
             stamina: self.stamina,
-            refusal: None,
+            refusal: self.refusal,
             events: Events::default(),
             dt_capped: false,
         }

@@ -1,17 +1,15 @@
 //! A path for the body's centre: straight legs, with the corners rounded.
 
-use super::Phase;
+use super::{Phase, Refusal};
 use crate::query::Motion;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Route {
-    points: [Vec3; 6],
-    len: u8,
+pub(crate) struct Route {
+    pub points: [Vec3; 6],
+    pub len: u8,
     /// The index of the point where the lip's crossing starts, or past the end if there is none.
-    crossing: u8,
+    pub crossing: u8,
 }
 
 impl Route {
@@ -19,24 +17,16 @@ impl Route {
         Self { points: [start; 6], len: 1, crossing: u8::MAX }
     }
 
-    #[must_use]
-    pub fn to(mut self, point: Vec3) -> Self {
-        if let Some(slot) = self.points.get_mut(usize::from(self.len)) {
-            *slot = point;
-            self.len += 1;
-        }
-        self
+    /// Adds a leg. A way that needs more legs than a route holds is refused.
+    pub fn to(mut self, point: Vec3) -> Result<Self, Refusal> {
+        *self.points.get_mut(usize::from(self.len)).ok_or(Refusal::Blocked)? = point;
+        self.len += 1;
+        Ok(self)
     }
 
     /// Adds the leg that passes over the lip.
-    #[must_use]
-    pub fn across_to(self, point: Vec3) -> Self {
+    pub fn across_to(self, point: Vec3) -> Result<Self, Refusal> {
         Self { crossing: self.len - 1, ..self }.to(point)
-    }
-
-    #[cfg(feature = "serde")]
-    pub fn check(&self) -> Result<(), crate::Error> {
-        crate::error::in_range("route.len", self.len.into(), 1.0, self.points.len() as f32)
     }
 
     pub fn end(&self) -> Vec3 {
@@ -80,4 +70,11 @@ impl Route {
     pub fn carry(&mut self, motion: &Motion) {
         self.points = self.points.map(|point| motion.point(point));
     }
+}
+
+#[test]
+fn a_point_too_many_is_refused_and_not_dropped() {
+    let route = |count: u8| (1..count).try_fold(Route::from(Vec3::ZERO), |route, x| route.to(Vec3::X * f32::from(x)));
+    assert_eq!(route(6).map(|route| route.length()), Ok(5.0));
+    assert_eq!(route(7), Err(Refusal::Blocked));
 }

@@ -1,5 +1,6 @@
 //! What the climber remembers between frames.
 
+use super::Refusal;
 use super::headway::Headway;
 use super::limbs::Limbs;
 use super::posture::Carriage;
@@ -10,54 +11,32 @@ use crate::query::{Anchor, Motion};
 use crate::space::{Axes, Capsule};
 use glam::{Quat, Vec2, Vec3};
 
-crate::state::state! {
-    /// Everything about a [`ClimbController`](super::ClimbController) that changes as it plays.
-    pub struct ClimbState {
-        pub(super) mode: Mode,
-        pub(super) center: Vec3,
-        /// The figure's, which the collider shares unless it is kept upright.
-        pub(super) rotation: Quat,
-        pub(super) up: Vec3,
-        pub(super) capsule: Capsule,
-        /// Relative to `carried_velocity`.
-        pub(super) velocity: Vec3,
-        pub(super) carried_velocity: Vec3,
-        pub(super) grounded: bool,
-        pub(super) anchor: Option<Anchor>,
-        pub(super) direction: f32,
-        pub(super) stamina: f32,
-        pub(super) limbs: Limbs,
-        pub(super) carriage: Carriage,
-    }
-}
-
-#[cfg(feature = "serde")]
-impl ClimbState {
-    fn check_loaded(&self) -> Result<(), crate::Error> {
-        use crate::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
-        Unit.check("up", &self.up)?;
-        Unit.check("rotation", &self.rotation)?;
-        Nested.check("capsule", &self.capsule)?;
-        SHARE.check("stamina", &self.stamina)?;
-        match self.mode {
-            Mode::Transit(transit) => {
-                transit.turn.iter().try_for_each(|turn| Unit.check("turn", turn))?;
-                SHARE.check("progress", &transit.progress)?;
-                Between(1e-6, HUGE).check("duration", &transit.duration)?;
-                transit.route.check()
-            }
-            Mode::Righting { from, .. } => Unit.check("from", &from),
-            Mode::Wall(wall) => Unit.check("normal", &wall.normal),
-            Mode::Hang(hang) => Unit.check("inward", &hang.lip.inward),
-            Mode::Off(_) => Ok(()),
-        }
-    }
+/// Everything about a [`ClimbController`](super::ClimbController) that changes as it plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClimbState {
+    pub(crate) mode: Mode,
+    pub(crate) center: Vec3,
+    /// The figure's, which the collider shares unless it is kept upright.
+    pub(crate) rotation: Quat,
+    pub(crate) up: Vec3,
+    pub(crate) capsule: Capsule,
+    /// Relative to `carried_velocity`.
+    pub(crate) velocity: Vec3,
+    pub(crate) carried_velocity: Vec3,
+    pub(crate) grounded: bool,
+    pub(crate) anchor: Option<Anchor>,
+    pub(crate) direction: f32,
+    pub(crate) stamina: f32,
+    pub(crate) limbs: Limbs,
+    pub(crate) carriage: Carriage,
+    /// The last frame's, for a frame that takes no time.
+    pub(crate) refusal: Option<Refusal>,
+    /// The way that the body is being pressed, while it is crushed.
+    pub(crate) pinned: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-pub(super) enum Mode {
+pub(crate) enum Mode {
     /// The host has the body.
     Off(Watch),
     Transit(Transit),
@@ -72,9 +51,7 @@ pub(super) enum Mode {
 
 /// Timers, in seconds, while the host has the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Watch {
+pub(crate) struct Watch {
     /// How long the body has been heading for an obstacle.
     pub dwell: f32,
     pub regrab_in: f32,
@@ -84,9 +61,7 @@ pub(super) struct Watch {
 
 /// A timed move along a route that was swept beforehand.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Transit {
+pub(crate) struct Transit {
     pub kind: Move,
     pub route: Route,
     pub turn: [Quat; 2],
@@ -100,9 +75,7 @@ pub(super) struct Transit {
 
 /// What follows a [`Transit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-pub(super) enum Then {
+pub(crate) enum Then {
     /// The wall with this normal.
     Wall(Vec3),
     Hang,
@@ -113,9 +86,7 @@ pub(super) enum Then {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Wall {
+pub(crate) struct Wall {
     /// The normal that the body is turning to face.
     pub normal: Vec3,
     /// A point at the height that sideways climbing keeps.
@@ -127,9 +98,7 @@ pub(super) struct Wall {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Hang {
+pub(crate) struct Hang {
     pub lip: Lip,
     pub braced: bool,
     /// Whether the stick has been off "up" since the catch.
@@ -140,26 +109,20 @@ pub(super) struct Hang {
 
 /// How the body is trying to move on a wall or ledge: x is right and y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Effort {
+pub(crate) struct Effort {
     pub velocity: Vec2,
     pub leap: Option<Leap>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Leap {
+pub(crate) struct Leap {
     pub direction: Vec2,
     pub progress: f32,
 }
 
 /// A point on the edge of a walkable top.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Lip {
+pub(crate) struct Lip {
     pub point: Vec3,
     /// Level, from the drop toward the top.
     pub inward: Vec3,
@@ -193,6 +156,8 @@ impl ClimbState {
             stamina: 1.0,
             limbs: Limbs::default(),
             carriage: Carriage::default(),
+            refusal: None,
+            pinned: None,
         }
     }
 
@@ -204,6 +169,7 @@ impl ClimbState {
         (self.center, self.rotation) = (body.pose.position, body.pose.rotation.normalize());
         (self.up, self.capsule, self.grounded) = (body.up.normalize(), body.capsule, body.grounded);
         (self.velocity, self.carried_velocity) = (body.own_velocity(), body.carried_velocity);
+        self.pinned = None;
     }
 
     pub(super) fn action(&self) -> Option<Move> {

@@ -1,9 +1,9 @@
 //! Timed moves along a route: attaching, catching, mantling, vaulting, climbing down and standing up.
 
-use super::Drive;
 use super::climber::Climber;
 use super::route::Route;
 use super::state::{Effort, Hang, Lip, Mode, Then, Transit, Wall};
+use super::{Drive, Refusal};
 use crate::event::{Event, Move, ReleaseReason};
 use crate::math::angle_between_rotations;
 use crate::mover::Guide;
@@ -56,7 +56,12 @@ impl Climber<'_> {
         Anchor::hold(&mut self.state.anchor, &self.scene.scout, surface);
     }
 
+    /// Starts a move, unless the casts ran out while it was planned: a part of it was then never looked at.
     pub fn begin(&mut self, plan: Plan) {
+        if self.scene.scout.is_spent() {
+            self.refusal = Some(Refusal::Blocked);
+            return;
+        }
         let Plan { kind, route, rotation, lip, then, .. } = plan;
         let length = route.length();
         let steady = kind == Move::Vault;

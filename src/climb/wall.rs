@@ -50,7 +50,11 @@ impl Climber<'_> {
         wall.level = (travel.y == 0.0).then(|| wall.level.unwrap_or(self.state.center));
         let has_given_up = wall.headway.has_given_up(self.state.center, travel, self.state.capsule.radius);
         let Some((stride, went)) = self.best_stride(&wall, travel, has_given_up, dt) else {
-            return self.release(ReleaseReason::NothingToHold, Vec3::ZERO);
+            // With no casts left the wall can't be felt, which is not to say that it has gone.
+            if !self.scene.scout.is_spent() {
+                self.release(ReleaseReason::NothingToHold, Vec3::ZERO);
+            }
+            return;
         };
 
         let gained = (stride.center - self.state.center).dot(self.state.rotation * self.scene.body.axes.up());
@@ -212,7 +216,12 @@ impl Climber<'_> {
             return None;
         }
         let plan = self.plan_top_out(stride.grip.point, inward, is_stalled);
-        if plan.is_err() && is_stalled && self.config.ledge.let_go_when_blocked && is_at_the_top {
+        if plan.is_err()
+            && is_stalled
+            && self.config.ledge.let_go_when_blocked
+            && is_at_the_top
+            && !self.scene.scout.is_spent()
+        {
             self.release(ReleaseReason::Blocked, Vec3::ZERO);
         }
         // A wall that merely goes on has its own reason for stopping the body, if it did.
@@ -235,7 +244,7 @@ impl Climber<'_> {
         let ground = self.scene.find_ground(&mut shell, reach, soles, Vec3::ZERO).ok()??;
         Some(Plan {
             kind: Move::Climb,
-            route: Route::from(self.state.center).to(shell.center),
+            route: Route::from(self.state.center).to(shell.center).ok()?,
             rotation: self.upright(self.state.rotation),
             duration: if self.is_upright() { 0.0 } else { self.config.wall.upright_time },
             lip: None,

@@ -39,7 +39,7 @@ mod scene;
 mod surfaces;
 
 pub use report::{Cause, Finding, Report};
-pub use scene::{Order, Piece, Role, Shape};
+pub use scene::{ExtraOrder, Order, Piece, Role, Shape};
 
 use crate::settings::{Any, Between, record};
 use crate::{Axes, Error, SpatialQuery};
@@ -57,6 +57,10 @@ record! {
         moving_surfaces: bool = true, with_moving_surfaces(bool), Any;
         /// Whether the adapter can mark a surface unclimbable.
         unclimbable_surfaces: bool = true, with_unclimbable_surfaces(bool), Any;
+        /// Whether the adapter implements [`friction`](SpatialQuery::friction). It gives an [`ExtraOrder`].
+        friction: bool = false, with_friction(bool), Any;
+        /// Whether the adapter implements [`moving_surfaces`](SpatialQuery::moving_surfaces).
+        lists_moving: bool = false, with_lists_moving(bool), Any;
     }
 }
 
@@ -85,6 +89,12 @@ impl Kit {
     pub fn orders(&self) -> impl Iterator<Item = Order> + use<> {
         let config = self.config;
         self.stage.into_iter().flat_map(move |stage| scene::orders(stage, config))
+    }
+
+    /// What to do after those, for the checks that the config turned on. By default there is nothing.
+    pub fn extra_orders(&self) -> impl Iterator<Item = ExtraOrder> + use<> {
+        let is_due = self.config.friction && self.stage == Some(Stage::Built);
+        is_due.then_some(ExtraOrder::SetFriction { number: scene::RAMP, friction: scene::RAMP_FRICTION }).into_iter()
     }
 
     /// Questions the adapter, as the character that owns the [`Role::OwnCollider`], and goes on to the next stage.

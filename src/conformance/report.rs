@@ -32,6 +32,8 @@ pub enum Cause {
     StaleWorld,
     WrongPose,
     WrongVelocity,
+    WrongFriction,
+    MovingNotListed,
 }
 
 impl Cause {
@@ -105,6 +107,13 @@ impl Cause {
                 7,
                 "the velocities from `surface` are wrong. They are in world space, about the pose's origin, in radians a second",
             ),
+            Self::WrongFriction => {
+                (5, "`friction` is wrong. It is 1 on a surface that is not marked, whatever the engine's own default")
+            }
+            Self::MovingNotListed => (
+                7,
+                "`moving_surfaces` leaves out a moving piece that reaches into the ball, though its origin is outside",
+            ),
         }
     }
 }
@@ -167,7 +176,7 @@ impl fmt::Display for Finding {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
     /// One for each cause.
-    findings: [Option<Finding>; 24],
+    findings: [Option<Finding>; 26],
     checks: u32,
     pub(super) is_whole: bool,
 }

@@ -4,7 +4,7 @@ use super::KitConfig;
 use crate::{Pose, Quat, Surface, Vec3};
 
 /// Something to do in the engine. There will never be another kind of order, shape or role, so that a test written
-/// today keeps running.
+/// today keeps running. New checks use [`ExtraOrder`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     /// Add a collider.
@@ -22,6 +22,21 @@ pub enum Order {
     Remove {
         /// Which piece.
         number: u32,
+    },
+}
+
+/// Something to do for a check that is off by default. Later releases add kinds, but give each only to a test that
+/// turns on its check in the [`KitConfig`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ExtraOrder {
+    /// Mark a piece in whatever way the adapter reads as this friction.
+    #[non_exhaustive]
+    SetFriction {
+        /// Which piece.
+        number: u32,
+        /// 1 is plain ground.
+        friction: f32,
     },
 }
 
@@ -95,6 +110,8 @@ pub(super) const SENSOR: u32 = 7;
 pub(super) const GLASS: u32 = 8;
 pub(super) const PLATFORM: u32 = 9;
 pub(super) const REPLACEMENT: u32 = 10;
+
+pub(super) const RAMP_FRICTION: f32 = 0.25;
 
 const STEP: f32 = 0.1;
 const PLATFORM_VELOCITY: Vec3 = Vec3::new(3.0, 2.0, -1.0);

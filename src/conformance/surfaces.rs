@@ -2,7 +2,7 @@
 
 use super::examiner::{Examiner, GAP, RAY, SPHERE, Target};
 use super::report::{Cause, Value};
-use super::scene::{FLOOR, PLATFORM, RAMP, REPLACEMENT, Stage, laid_out, moved_platform};
+use super::scene::{FLOOR, PLATFORM, RAMP, RAMP_FRICTION, REPLACEMENT, Stage, laid_out, moved_platform};
 use crate::{Pose, SurfaceId, Sweep, Vec3};
 
 /// A point on top of the platform, in its own space.
@@ -54,6 +54,17 @@ impl Examiner<'_> {
             let fault = self.world.surface(id).is_none().then_some(Cause::NoSurface);
             self.judge(["the surface", "of a hit"], fault, Value::Words("a surface"), Value::Words("none"));
         }
+        let frictions = [("of the floor", 1.0), ("of a marked piece", RAMP_FRICTION)];
+        for (id, (name, expected)) in memory.ids.into_iter().zip(frictions).filter(|_| self.config.friction) {
+            let actual = id.map_or(expected, |id| self.world.friction(id, 0));
+            let fault = (actual != expected).then_some(Cause::WrongFriction);
+            self.judge(
+                ["the friction", name],
+                fault,
+                Value::Number("friction", expected),
+                Value::Number("friction", actual),
+            );
+        }
         memory.platform = memory.ids[2].and_then(|id| self.world.surface(id)).map(|surface| surface.pose);
     }
 
@@ -66,6 +77,12 @@ impl Examiner<'_> {
         let expected = Value::Number("a hit at distance", GAP * scale);
         self.judge([RAY.name, deck.name], (!is_there).then_some(Cause::StaleWorld), expected, Value::Answer(answer));
         self.expect_one_id(&deck, &mut memory.ids[2]);
+        if let Some(id) = memory.ids[2].filter(|_| self.config.lists_moving) {
+            let (center, mut is_listed) = (self.config.point(deck.resting(RAY, GAP)), false);
+            self.world.moving_surfaces(center, 1.2 * GAP * scale, &mut |listed| is_listed |= listed == id);
+            let fault = (!is_listed).then_some(Cause::MovingNotListed);
+            self.judge(["a ball", deck.name], fault, Value::Id(id.0), Value::Words("a list without it"));
+        }
 
         let (Some(before), Some(now)) = (memory.platform, memory.ids[2].and_then(|id| self.world.surface(id))) else {
             return;

@@ -17,18 +17,16 @@ const DRAWN_STICKINESS: f32 = 0.08;
 const LEFT: f32 = 0.015;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Contact {
+pub(crate) struct Contact {
     pub planted: bool,
     /// In leg lengths. Many clips drag a toe before they lift it, and a lock on it would hold the pelvis down.
-    drawn: f32,
+    pub drawn: f32,
 }
 
 impl Contact {
     /// Low, and slow over the ground. Both are read from the animation in world space, so in-place and root-motion
     /// clips look alike.
-    pub fn feel(&mut self, stage: &Stage, leg: &Leg, last: Option<&LastFrame>, gait: &Gait) {
+    pub(super) fn feel(&mut self, stage: &Stage, leg: &Leg, last: Option<&LastFrame>, gait: &Gait) {
         if let Some(contact) = leg.input.contact {
             *self = Self { planted: contact >= 0.5, drawn: 0.0 };
             return;

@@ -16,9 +16,7 @@ const GRADE_MEMORY: f32 = 0.7;
 
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Foot {
+pub(crate) struct Foot {
     /// What the ground adds to the animated ankle.
     pub lift: Vec3,
     /// How far the sole's normal is from up.
@@ -39,9 +37,7 @@ pub(super) struct Foot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct LastFrame {
+pub(crate) struct LastFrame {
     pub root: Vec3,
     /// Heel and toe as animated.
     pub animated: [Vec3; 2],
@@ -55,7 +51,7 @@ pub(super) struct LastFrame {
 
 impl LastFrame {
     /// How far the animation has moved the print over the ground since.
-    pub fn moved(&self, stage: &Stage, leg: &Leg) -> Vec3 {
+    pub(super) fn moved(&self, stage: &Stage, leg: &Leg) -> Vec3 {
         stage.level(leg.print - self.print)
     }
 
@@ -103,7 +99,7 @@ impl Foot {
     }
 
     /// Heel and toe with everything but the lift applied.
-    pub fn points(&self, stage: &Stage, leg: &Leg) -> [Vec3; 2] {
+    pub(super) fn points(&self, stage: &Stage, leg: &Leg) -> [Vec3; 2] {
         let rotation = self.rotation(stage.up);
         leg.sole.map(|point| leg.input.pose.ankle + self.lock.shift.value + rotation * point)
     }
@@ -115,7 +111,7 @@ impl Foot {
         self.grade = self.grade.map(|grade| motion.vector(grade));
     }
 
-    pub fn tread(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput, carriage: Carriage) -> Trodden {
+    pub(super) fn tread(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput, carriage: Carriage) -> Trodden {
         if input.weight == 0.0 {
             *self = Self::default();
             return Trodden::default();
@@ -199,7 +195,7 @@ impl Foot {
     }
 
     /// On the very first frame, or after a teleport, there is nothing to blend from.
-    pub fn is_fresh(&self, stage: &Stage) -> bool {
+    pub(super) fn is_fresh(&self, stage: &Stage) -> bool {
         self.last.is_none() && stage.firmness == 1.0 && stage.probes_soles()
     }
 
@@ -224,7 +220,7 @@ impl Foot {
     }
 
     fn follow_surface(&mut self, stage: &Stage, rig: &LegRig) {
-        match self.anchor.as_mut().map(|anchor| anchor.follow(&stage.scout, stage.dt)) {
+        match self.anchor.as_mut().map(|anchor| anchor.follow(&stage.scout, stage.dt, rig.length)) {
             Some(Some(motion)) if !motion.is_still => self.carry(&motion),
             Some(None) => {
                 self.anchor = None;

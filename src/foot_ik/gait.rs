@@ -38,44 +38,38 @@ const MAX_HALF_STRIDE: f32 = 0.8;
 
 /// The end of a swing or a stance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-struct Phase {
-    duration: f32,
+pub(crate) struct Phase {
+    pub duration: f32,
     /// The leg's [print](Leg::print) and [span](Leg::span), in the root's space.
-    print: Vec3,
-    span: Vec3,
+    pub print: Vec3,
+    pub span: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-struct Stride {
-    swing: Option<Phase>,
-    stance: Option<Phase>,
+pub(crate) struct Stride {
+    pub swing: Option<Phase>,
+    pub stance: Option<Phase>,
     /// How long the swing took from the middle of the stride, which is a sharper moment than the lift.
-    second_half: Option<f32>,
+    pub second_half: Option<f32>,
     /// The body's, in the root's space.
-    velocity: Vec3,
+    pub velocity: Vec3,
     /// From 0 to 1: how like the one before it was.
-    regularity: f32,
+    pub regularity: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Gait {
-    last: Stride,
+pub(crate) struct Gait {
+    pub last: Stride,
     /// The body's, level and over the foot's surface.
-    velocity: Option<Vec3>,
+    pub velocity: Option<Vec3>,
     /// The time since the foot landed, lifted, and swung past the middle of its stride, where that was seen.
-    since_landing: Option<f32>,
-    since_lift: Option<f32>,
-    since_middle: Option<f32>,
+    pub since_landing: Option<f32>,
+    pub since_lift: Option<f32>,
+    pub since_middle: Option<f32>,
     /// Whether it is behind that middle.
     pub is_trailing: bool,
     /// How fast the animated foot is slowing.
-    braking: f32,
+    pub braking: f32,
 }
 
 impl Gait {
@@ -92,7 +86,7 @@ impl Gait {
         self.velocity.unwrap_or_default()
     }
 
-    pub fn watch(&mut self, stage: &Stage, leg: &Leg, last: &LastFrame, [was_planted, planted]: [bool; 2]) {
+    pub(super) fn watch(&mut self, stage: &Stage, leg: &Leg, last: &LastFrame, [was_planted, planted]: [bool; 2]) {
         let velocity = leg.velocity(stage, stage.level(stage.root.position - last.root));
         self.velocity = Some(self.velocity.unwrap_or(velocity).lerp(velocity, decay(VELOCITY_HALF_LIFE, stage.dt)));
         let (direction, body_speed) = self.velocity().normalize_and_length();
@@ -171,7 +165,7 @@ impl Gait {
     }
 
     /// From the animated print, which has this `velocity`, to where it should land, and in how many seconds.
-    pub fn way_to_landing(&self, stage: &Stage, leg: &Leg, velocity: Vec3) -> (Vec3, f32) {
+    pub(super) fn way_to_landing(&self, stage: &Stage, leg: &Leg, velocity: Vec3) -> (Vec3, f32) {
         let ([middle, landing], length) = (self.middle_and_landing(stage, leg), leg.rig.length);
         let (direction, body_speed) = self.velocity().normalize_and_length();
         let place = (leg.print - middle).dot(direction) / (landing.distance(middle) + 0.01 * length);
@@ -207,7 +201,7 @@ impl Gait {
     }
 
     /// The [span](Leg::span) that the clip should have when this stance or swing ends.
-    pub fn span_at_end(&self, stage: &Stage, leg: &Leg, planted: bool) -> Option<Vec3> {
+    pub(super) fn span_at_end(&self, stage: &Stage, leg: &Leg, planted: bool) -> Option<Vec3> {
         let phase = if planted { self.last.stance } else { self.last.swing }?;
         let then = stage.root.rotation * self.last.velocity;
         let likeness = (self.velocity().dot(then) / then.length_squared().max(1e-12)).clamp(0.0, 1.0);

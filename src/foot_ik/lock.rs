@@ -8,20 +8,16 @@ use glam::Vec3;
 
 /// What is added to the animation to hold a foot still. On release, springs or steering take over at its speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Lock {
+pub(crate) struct Lock {
     /// Level.
     pub shift: Spring<Vec3>,
     /// About the up axis.
     pub twist: Spring<f32>,
-    phase: Phase,
+    pub phase: Phase,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-enum Phase {
+pub(crate) enum Phase {
     #[default]
     Free,
     /// With the shift that it was set down with.
@@ -39,12 +35,12 @@ impl Lock {
         self.phase = Phase::Free;
     }
 
-    pub fn ease_to(&mut self, home: Vec3, stage: &Stage) {
+    pub(super) fn ease_to(&mut self, home: Vec3, stage: &Stage) {
         self.shift.step(home, stage.config.release_half_life, stage.dt);
         self.untwist(stage);
     }
 
-    pub fn untwist(&mut self, stage: &Stage) {
+    pub(super) fn untwist(&mut self, stage: &Stage) {
         let config = stage.config;
         self.twist.step(0.0, config.release_half_life, stage.dt);
         self.twist.value = if self.twist.value.abs() < 1e-6 {
@@ -56,7 +52,7 @@ impl Lock {
 }
 
 impl Foot {
-    pub fn hold_or_release(&mut self, stage: &Stage, leg: &Leg) {
+    pub(super) fn hold_or_release(&mut self, stage: &Stage, leg: &Leg) {
         let (config, before) = (stage.config, self.lock);
         let max_shift = config.lock_distance * leg.rig.length;
         let Some(last) = self.last.filter(|_| self.contact.planted && config.locking) else {

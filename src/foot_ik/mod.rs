@@ -1,24 +1,24 @@
 //! Feet on uneven ground: probe, lock, pelvis.
 
 mod config;
-mod contact;
-mod foot;
+pub(crate) mod contact;
+pub(crate) mod foot;
 mod foothold;
-mod gait;
+pub(crate) mod gait;
 mod io;
 mod leg;
-mod lock;
-mod pelvis;
-mod plan;
+pub(crate) mod lock;
+pub(crate) mod pelvis;
+pub(crate) mod plan;
 mod probe;
 mod reach;
 mod rig;
-mod route;
+pub(crate) mod route;
 mod sole;
 mod stage;
 mod state;
 mod support;
-mod swing;
+pub(crate) mod swing;
 
 pub use config::FootIkConfig;
 pub use io::{Detail, FootIkInput, FootIkOutput, FootOutput, Footstep, LegInput};

@@ -23,17 +23,15 @@ const TILT_HALF_LIFE: f32 = 0.15;
 const JOLT_TIME: f32 = 0.049;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Pelvis {
+pub(crate) struct Pelvis {
     /// Along the up axis. Its velocity is over the ground, not relative to the root.
-    height: Spring<f32>,
+    pub height: Spring<f32>,
     /// Across it.
-    slide: Spring<Vec3>,
+    pub slide: Spring<Vec3>,
     /// How far the body's up is from the world's.
-    tilt: Spring<Vec3>,
+    pub tilt: Spring<Vec3>,
     /// Whether it was put in place on the last frame, with no velocity to go by.
-    was_fresh: bool,
+    pub was_fresh: bool,
 }
 
 impl Pelvis {
@@ -50,7 +48,7 @@ impl Pelvis {
     }
 
     /// How it should move a hip that is `arm` from its pivot this frame, if the root does not rise.
-    pub fn carriage(&self, stage: &Stage, arm: Vec3) -> Carriage {
+    pub(super) fn carriage(&self, stage: &Stage, arm: Vec3) -> Carriage {
         let (turned, velocity) = (self.turned(stage, arm), stage.up * self.height.velocity + self.slide.velocity);
         Carriage { offset: turned + self.offset(stage.up) + velocity * stage.dt, home: stage.level(turned) }
     }
@@ -60,7 +58,7 @@ impl Pelvis {
         if self.is_tilted() { self.rotation(stage.up, 1.0) * arm - arm } else { Vec3::ZERO }
     }
 
-    pub fn follow(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3) {
+    pub(super) fn follow(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3) {
         if legs.iter().all(|leg| leg.input.weight == 0.0) {
             *self = Self::default();
             return;

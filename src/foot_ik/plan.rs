@@ -12,9 +12,7 @@ const DRIFT: f32 = 0.07;
 pub(super) const APPROACH: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     /// Where the heel was expected to land, unless the plan has been found wanting.
     pub made_for: Option<Vec3>,
     /// Whether it is to land at `heel` wherever the animation goes. On a plane it goes along with the animation.
@@ -75,7 +73,7 @@ impl Plan {
     }
 
     /// Keeps the plan from `before` if it still serves, or else makes one. Also gives the ground at its end.
-    pub fn keep_or_make(before: Option<Self>, stage: &Stage, leg: &Leg, course: Course) -> (Self, Option<Bed>) {
+    pub(super) fn keep_or_make(before: Option<Self>, stage: &Stage, leg: &Leg, course: Course) -> (Self, Option<Bed>) {
         let (Course { at, natural, to_go }, length) = (course, leg.rig.length);
         let foothold = before.and_then(|plan| plan.foothold());
         let is_near = |made_for: Vec3| stage.level(made_for - natural).length() <= DRIFT * length;

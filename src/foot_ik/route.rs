@@ -17,13 +17,11 @@ const CORNERS: usize = 4;
 
 /// Its points are places for the heel of a flat foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Route {
+pub(crate) struct Route {
     /// The last corner that was passed.
-    from: Vec3,
+    pub from: Vec3,
     /// Those still ahead, nearest first.
-    corners: [Option<Vec3>; CORNERS],
+    pub corners: [Option<Vec3>; CORNERS],
     /// From 0, on a plane, to 1.
     pub roughness: f32,
 }
@@ -33,7 +31,7 @@ pub(super) struct Blocked;
 
 impl Route {
     /// Stretches a string from `from` to `to`, over all that heel or toe would meet. The sole has this `grade`.
-    pub fn find(stage: &Stage, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Result<Self, Blocked> {
+    pub(super) fn find(stage: &Stage, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Result<Self, Blocked> {
         let (length, up, toe) = (leg.rig.length, stage.up, leg.along(stage, grade));
         let (along, distance) = stage.level(to - from).normalize_and_length();
         let [trailing, leading] = if toe.dot(along) < 0.0 { [toe, Vec3::ZERO] } else { [Vec3::ZERO, toe] };
@@ -80,7 +78,7 @@ impl Route {
     }
 
     /// Forgets the corners that a foot has gone round. `whole` is from where it is `at` to the end.
-    pub fn pass(&mut self, stage: &Stage, leg: &Leg, at: Vec3, whole: Vec3) {
+    pub(super) fn pass(&mut self, stage: &Stage, leg: &Leg, at: Vec3, whole: Vec3) {
         while let Some(corner) = self.corners[0] {
             let next = self.corners[1].unwrap_or(at + whole);
             let onward = (corner - self.from).normalize_or_zero() + (next - corner).normalize_or_zero();

@@ -55,7 +55,7 @@ impl Foot {
 
     /// Puts the foot at its `steered` lift, or else keeps its lower end as far from the ground as the clip has it from
     /// its floor. `before` is the lift that would leave it where it was.
-    pub fn rest_sole(
+    pub(super) fn rest_sole(
         &mut self,
         stage: &Stage,
         leg: &Leg,

@@ -37,25 +37,21 @@ const TUCK_HALF_LIFE: f32 = 0.032;
 const WELL_CLEAR: f32 = 0.06;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-pub(super) struct Swing {
+pub(crate) struct Swing {
     pub plan: Option<Plan>,
     /// Where its route began.
-    start: Vec3,
+    pub start: Vec3,
     /// Set if it was steered on the last frame.
-    flight: Option<Flight>,
+    pub flight: Option<Flight>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
-struct Flight {
+pub(crate) struct Flight {
     /// How fast its place on the route is rising, and how far that place is above its lift.
-    climb: f32,
-    over_lift: f32,
+    pub climb: f32,
+    pub over_lift: f32,
     /// The share of its clearance that it has given up.
-    tuck: f32,
+    pub tuck: f32,
 }
 
 impl Swing {
@@ -64,13 +60,13 @@ impl Swing {
         self.plan.iter_mut().for_each(|plan| plan.carry(motion));
     }
 
-    pub fn is_well_clear(&self, leg: &Leg) -> bool {
+    pub(super) fn is_well_clear(&self, leg: &Leg) -> bool {
         let is_on_a_plane = self.flight.is_some() && self.plan.is_some_and(|plan| !plan.is_fixed);
         is_on_a_plane && leg.lowest() - self.tucked(leg) > WELL_CLEAR * leg.rig.length
     }
 
     /// How far the foot is under its route, using up the clearance that the clip gives it.
-    pub fn tucked(&self, leg: &Leg) -> f32 {
+    pub(super) fn tucked(&self, leg: &Leg) -> f32 {
         self.flight.map_or(0.0, |flight| flight.tuck * leg.lowest().max(0.0))
     }
 }
@@ -78,7 +74,7 @@ impl Swing {
 impl Foot {
     /// Moves a swinging foot along its route from the `lift` that it had, and gives its new one. With `None` the foot
     /// is as it was.
-    pub fn steer(&mut self, stage: &Stage, leg: &Leg, lift: f32) -> Option<(f32, Ending)> {
+    pub(super) fn steer(&mut self, stage: &Stage, leg: &Leg, lift: f32) -> Option<(f32, Ending)> {
         let before = self.swing.take();
         let last = self.last.filter(|_| !self.contact.planted && stage.looks_ahead())?;
         let (length, up, dt) = (leg.rig.length, stage.up, stage.dt);

@@ -1,10 +1,10 @@
 //! The mover's settings, input and output.
 
-use super::Ground;
+use super::{Ground, Slide};
 use crate::body::Body;
 use crate::error::Error;
 use crate::event::Events;
-use crate::settings::{ABOVE_ZERO, Any, Finite, SECONDS, ZERO_OR_MORE, record, settings};
+use crate::settings::{ABOVE_ZERO, Any, DURATION, Finite, SECONDS, SHARE, ZERO_OR_MORE, record, settings};
 use crate::space::Pose;
 use glam::Vec3;
 
@@ -35,6 +35,20 @@ settings! {
         jump_buffer: f32 = 0.12, with_jump_buffer(f32), SECONDS;
         /// The fastest fall, in m/s. Too low parachutes; too high outruns the camera.
         max_fall_speed: f32 = 50.0, with_max_fall_speed(f32), ABOVE_ZERO;
+        /// The share of a jump's upward speed that is lost when `jump_held` ends. Zero always jumps in full; 0.5 makes
+        /// a tap a quarter as high; near 1 stops dead in the air.
+        jump_cut: f32 = 0.0, with_jump_cut(f32), SHARE;
+        /// The half-life of the speed that a `force` gives on plain ground, in seconds. That speed settles at
+        /// force × half-life / ln 2. Too short stands firm in a gale; too long is blown about like a leaf.
+        force_half_life: f32 = 0.1, with_force_half_life(f32), DURATION;
+        /// The same in the air. Too short makes wind no hazard to a jump; too long carries on well after a gust.
+        air_force_half_life: f32 = 0.5, with_air_force_half_life(f32), DURATION;
+        /// The top speed down a slope that is too steep to stand on, in m/s. With `None` the body falls along it, and
+        /// steers as in the air. Too slow clings to cliffs; too fast leaves no time to steer.
+        slide_speed: Option<f32> = None, with_slide_speed(impl Into<Option<f32>>), ABOVE_ZERO;
+        /// With a `slide_speed`, how fast the stick moves the body across the slope, in m/s². Zero goes straight down;
+        /// too much runs along cliffs.
+        slide_acceleration: f32 = 12.0, with_slide_acceleration(f32), ZERO_OR_MORE;
     }
 }
 
@@ -63,14 +77,22 @@ record! {
         facing: Vec3 = Vec3::ZERO, with_facing(impl Into<Vec3>), Finite;
         /// Whether the velocity on the ground turns with the facing, as a runner's does.
         steer: bool = false, with_steer(bool), Any;
+        /// With `steer`: where the player is asking to go, while `movement` follows the facing. The arc that the body
+        /// swings through on its way round to this never takes it off an edge. Zero is no such care.
+        intent: Vec3 = Vec3::ZERO, with_intent(impl Into<Vec3>), Finite;
         /// Held to sprint.
         sprint: bool = false, with_sprint(bool), Any;
         /// True on the frame that jump is pressed.
         jump: bool = false, with_jump(bool), Any;
+        /// True while jump is down. It matters only with a [`jump_cut`](MoverConfig::jump_cut).
+        jump_held: bool = false, with_jump_held(bool), Any;
         /// Held to crouch. The body stands again once there is room.
         crouch: bool = false, with_crouch(bool), Any;
         /// A change of velocity, such as a knock-back. An upward part lifts the body off the ground.
         impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
+        /// A sustained push for each unit of mass, such as wind or a current, in m/s². The stick does not cancel it.
+        /// An upward part that is more than gravity lifts the body.
+        force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
         /// Extra motion for this frame, such as root motion. It is swept; on the ground it follows the ground.
         displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
     }
@@ -86,6 +108,8 @@ pub struct MoverOutput {
     pub root: Pose,
     /// What it stands on.
     pub ground: Option<Ground>,
+    /// What it is sliding down, for being too steep to stand on.
+    pub slide: Option<Slide>,
     /// Whether it is shorter than standing, by choice or for want of room.
     pub crouched: bool,
     /// What happened.

@@ -36,6 +36,11 @@ impl Ground {
         Self { point: hit.point, normal, surface: hit.surface, tag: hit.tag, base: hit.point, perched: false }
     }
 
+    /// How fast a level `velocity` takes the body up this slope.
+    pub(crate) fn climb_rate(&self, velocity: Vec3, up: Vec3) -> f32 {
+        -velocity.dot(self.normal) / self.normal.dot(up).max(0.1)
+    }
+
     pub(crate) fn carry(&mut self, motion: &Motion) {
         (self.point, self.base) = (motion.point(self.point), motion.point(self.base));
     }
@@ -174,6 +179,13 @@ impl Scene<'_> {
             let top = self.scout.ray(Probe::Ground, origin + inward * length, -self.up, step - rise + tread);
             top.filter(|top| self.is_floor(top))?;
             foothold = base;
+        } else if !beyond.is_some_and(|top| self.is_level(top.normal) && self.rise(edge.point, top.point).abs() < tread)
+        {
+            // Too thin for the ray. A rail is stepped over, but is no tread to step up from; a steep ridge is neither.
+            if !self.has_level_top(edge, tread) {
+                return None;
+            }
+            foothold = base;
         }
         let has_ground_below = || {
             let below = self.scout.ray(Probe::Ground, shell.lower(), -self.up, shell.radius + self.body.snap_distance);
@@ -181,5 +193,12 @@ impl Scene<'_> {
         };
         let is_ahead = delta.dot(inward) > 0.1 * delta.length();
         (is_ahead || has_ground_below()).then(|| Ground { base: foothold, perched: true, ..Ground::new(edge, self.up) })
+    }
+
+    /// Drops a toe-sized ball on an edge, from `height`. It lands square on a level one, however thin, and on one that
+    /// rises its normal leans by as much.
+    fn has_level_top(&self, edge: &Hit, height: f32) -> bool {
+        let toe = Shell::sphere(edge.point + self.up * height, 0.25 * height);
+        self.sweep(Probe::Ground, &toe, -self.up, height).hit().is_some_and(|top| self.is_floor(&top))
     }
 }

@@ -1,23 +1,31 @@
 //! Capsule walking: slide, step, snap and ride.
 
 mod config;
+mod fall;
+mod force;
 mod ground;
 mod planes;
 mod recover;
+mod relative;
 mod scene;
 mod slide;
+mod steep;
 mod stride;
+mod walk;
 
 pub use config::{MoverConfig, MoverInput, MoverOutput};
 pub use ground::Ground;
 pub(crate) use recover::Stuck;
+pub(crate) use relative::WorldStep;
 pub(crate) use scene::{Scene, Shell};
 pub(crate) use slide::Guide;
+pub use steep::Slide;
+pub(crate) use steep::SteepContact;
 pub(crate) use stride::accelerate;
 
 use crate::body::{Body, BodyConfig};
 use crate::error::Error;
-use crate::event::Events;
+use crate::event::{Event, Events};
 use crate::math::{arc, flatten, heading};
 use crate::query::{Anchor, Motion, SpatialQuery};
 use crate::settings::{Finite, Rule, Unit};
@@ -29,36 +37,32 @@ use stride::Stride;
 /// About a third of a degree, as a cosine.
 const SLOPE_HYSTERESIS: f32 = 0.005;
 
-crate::state::state! {
-    /// Everything about a [`Mover`] that changes as it plays.
-    pub struct MoverState {
-        center: Vec3,
-        facing: Vec3,
-        up: Vec3,
-        capsule: Capsule,
-        /// Relative to `carried_velocity`; level while on the ground.
-        velocity: Vec3,
-        carried_velocity: Vec3,
-        footing: Footing,
-        /// How long the last press of jump still counts.
-        jump_wanted_for: f32,
-    }
-}
-
-#[cfg(feature = "serde")]
-impl MoverState {
-    fn check_loaded(&self) -> Result<(), Error> {
-        Unit.check("up", &self.up)?;
-        Unit.check("facing", &self.facing)?;
-        Unit.check("ground.normal", &self.ground().map(|ground| ground.normal))?;
-        crate::settings::Nested.check("capsule", &self.capsule)
-    }
+/// Everything about a [`Mover`] that changes as it plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MoverState {
+    pub(crate) center: Vec3,
+    pub(crate) facing: Vec3,
+    pub(crate) up: Vec3,
+    pub(crate) capsule: Capsule,
+    /// Relative to `carried_velocity`; level while on the ground.
+    pub(crate) velocity: Vec3,
+    pub(crate) carried_velocity: Vec3,
+    pub(crate) footing: Footing,
+    /// How long the last press of jump still counts.
+    pub(crate) jump_wanted_for: f32,
+    /// The part of `velocity` that is left from blows, which steering does not turn.
+    pub(crate) knock_back: Vec3,
+    /// What sustained forces have built up across the up axis. It is on top of `velocity`.
+    pub(crate) forced_velocity: Vec3,
+    /// Whether the body is rising from a jump that can still be cut short.
+    pub(crate) is_jumping: bool,
+    pub(crate) steep_contact: Option<SteepContact>,
+    /// The way that it is being pressed, while it is crushed.
+    pub(crate) pinned: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-enum Footing {
+pub(crate) enum Footing {
     Ground(Ground, Anchor),
     Air {
         coyote_left: f32,
@@ -80,6 +84,11 @@ impl MoverState {
             carried_velocity: body.carried_velocity,
             footing: if body.grounded { Footing::Unknown } else { Footing::Air { coyote_left: 0.0 } },
             jump_wanted_for: 0.0,
+            knock_back: Vec3::ZERO,
+            forced_velocity: Vec3::ZERO,
+            is_jumping: false,
+            steep_contact: None,
+            pinned: None,
         }
     }
 
@@ -89,7 +98,7 @@ impl MoverState {
 
     fn check(&self) -> Result<(), Error> {
         Finite.check("position", &self.center)?;
-        Finite.check("velocity", &(self.velocity.abs() + self.carried_velocity.abs()))
+        Finite.check("velocity", &(self.velocity.abs() + self.carried_velocity.abs() + self.forced_velocity.abs()))
     }
 }
 
@@ -143,8 +152,19 @@ impl Mover {
     /// Takes over `body` at once: a teleport, or a hand-back from the climber. It is pushed out of anything it
     /// overlaps, and if it is grounded, set down on the ground.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<MoverOutput, Error> {
+        self.place_pinned(&world, body, None)
+    }
+
+    /// The same, for a body that may be crushed already.
+    pub(crate) fn place_pinned(
+        &mut self,
+        world: &dyn SpatialQuery,
+        body: Body,
+        pinned: Option<Vec3>,
+    ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
-        let events = self.run(&world, MoverState::of(&self.body_config, &body), |stride| stride.settle())?;
+        let events = self
+            .run(world, MoverState { pinned, ..MoverState::of(&self.body_config, &body) }, |stride| stride.settle())?;
         Ok(MoverOutput { events, ..self.output() })
     }
 
@@ -160,8 +180,11 @@ impl Mover {
         if state.ground().is_some_and(|ground| ground.normal.dot(state.up) < scene.floor_cos + SLOPE_HYSTERESIS) {
             scene.floor_cos -= SLOPE_HYSTERESIS;
         }
-        let mut stride = Stride { scene: &scene, config: &self.config, state, events: Events::default() };
+        let mut stride =
+            Stride { scene: &scene, config: &self.config, state, friction: 1.0, events: Events::default() };
+        scene.pinned.set(state.pinned);
         work(&mut stride);
+        stride.state.pinned = scene.pinned.get().filter(|_| stride.events.contains(&Event::Crushed));
         scene.scout.finish()?;
         stride.state.check()?;
         self.state = stride.state;
@@ -170,9 +193,9 @@ impl Mover {
 
     /// The present pose and ground, with no events.
     pub fn output(&self) -> MoverOutput {
-        let MoverState { center, facing, up, capsule, velocity, carried_velocity, .. } = self.state;
-        let ground = self.state.ground();
-        let climb_rate = ground.map_or(0.0, |ground| -velocity.dot(ground.normal) / ground.normal.dot(up).max(0.1));
+        let MoverState { center, facing, up, capsule, carried_velocity, .. } = self.state;
+        let (ground, velocity) = (self.state.ground(), self.state.velocity + self.state.forced_velocity);
+        let climb_rate = ground.map_or(0.0, |ground| ground.climb_rate(velocity, up));
         let pose = Pose::new(center, self.body_config.axes.orient(facing, up));
         let velocity = velocity + up * climb_rate + carried_velocity;
         let grounded = !matches!(self.state.footing, Footing::Air { .. });
@@ -180,6 +203,7 @@ impl Mover {
             body: Body { pose, capsule, up, velocity, carried_velocity, grounded },
             root: Pose::new(center - up * self.body_config.center_height(capsule), pose.rotation),
             ground,
+            slide: self.state.steep_contact.and_then(|contact| contact.as_slide()),
             crouched: capsule.height < self.body_config.capsule.height,
             events: Events::default(),
             dt_capped: false,
@@ -193,6 +217,8 @@ impl Mover {
         let (state, up) = (&mut self.state, up.normalize());
         let turn = arc(state.up, up);
         (state.up, state.facing) = (up, heading(turn * state.facing, up).unwrap_or(up.any_orthonormal_vector()));
+        [state.knock_back, state.forced_velocity] =
+            [state.knock_back, state.forced_velocity].map(|level| flatten(turn * level, up));
         if let Footing::Ground(ground, _) = &mut state.footing {
             (ground.normal, state.velocity) = (up, flatten(turn * state.velocity, up));
         }

@@ -1,4 +1,4 @@
-//! Getting out of things, and being carried into them.
+//! Depenetration: getting out of things.
 
 use super::planes::{Plane, Planes};
 use super::scene::{Scene, Shell};
@@ -12,7 +12,14 @@ const MAX_LEVERAGE: f32 = 4.0;
 
 /// The shell overlaps the world, and there is no way out.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stuck;
+pub(crate) enum Stuck {
+    /// Nothing says which side it belongs on.
+    Inside,
+    /// Something presses it this way, against something else.
+    Pressed(Vec3),
+    /// What carries it presses it this way, into something fixed.
+    CarriedInto(Vec3),
+}
 
 impl Scene<'_> {
     pub fn overlap(&self, shell: &Shell) -> Option<Overlap> {
@@ -26,32 +33,55 @@ impl Scene<'_> {
     /// The nearest place within `max_push` where the whole shell fits.
     pub fn fit(&self, shell: Shell, max_push: f32) -> Option<Shell> {
         match self.overlap(&shell) {
-            Some(overlap) => self.push_out(shell, overlap, max_push),
+            Some(overlap) => self.push_out(shell, overlap, max_push, None),
             None => Some(shell),
         }
     }
 
-    /// Gets a shell that has `overlap` clear by any means: a push, then giving up its skin, then a search.
+    /// Gets a shell that has `overlap` clear: ahead of what ran into it, or else by a push, by giving up its skin, or
+    /// by a search.
     pub fn recover(&self, shell: &mut Shell, overlap: Overlap) -> Result<(), Stuck> {
-        let height = 2.0 * (shell.half.length() + shell.radius);
+        if self.keep_ahead_of(shell, overlap.surface)?.is_some() {
+            return Ok(());
+        }
+        let (height, pin) = (2.0 * (shell.half.length() + shell.radius), self.pinned.get());
+        let closing = self.closing(overlap.surface, shell.center);
+        // Only what was put there, by the game or a spawn, has no side to keep to.
+        let is_buried =
+            overlap.depth >= shell.radius && pin.is_none() && closing.dot(overlap.normal) < 0.5 * shell.radius;
+        let stuck = |shell: &Shell| {
+            if is_buried { Stuck::Inside } else { self.squeeze(shell, overlap.surface, overlap.normal) }
+        };
+        // Rays are blind from inside a crusher, but a push of less than the body's width can't take it through a wall.
+        let max_push =
+            if pin.is_some() && overlap.depth >= shell.radius { 2.0 * shell.radius } else { height + overlap.depth };
         let bare = Shell { radius: shell.radius.min(self.body.capsule.radius) - 0.5 * self.slop, ..*shell };
-        let is_buried = overlap.depth >= shell.radius;
-        let freed = (self.push_out(*shell, overlap, height + overlap.depth))
-            .or_else(|| self.fit(bare, shell.radius))
+        let without_skin =
+            || self.overlap(&bare).map_or(Some(bare), |overlap| self.push_out(bare, overlap, shell.radius, pin));
+        let freed = (self.push_out(*shell, overlap, max_push, pin))
+            .or_else(without_skin)
             .or_else(|| if is_buried { self.escape(*shell, overlap, height) } else { None })
-            .ok_or(Stuck)?;
-        // A closing wedge would shoot the body out like a pip, so it is squeezed along, and crushed meanwhile.
-        let (push, max_push) = (freed.center - shell.center, MAX_LEVERAGE * overlap.depth + self.body.skin);
+            .ok_or_else(|| stuck(shell))?;
+
+        // A closing wedge would shoot the body out like a pip, so it crushes it. Once all is still the body works its
+        // way out, a little in each step.
+        let new_depth = if pin.is_some() { overlap.depth.min(closing.length()) } else { overlap.depth };
+        let (push, max_push) = (freed.center - shell.center, MAX_LEVERAGE * new_depth + self.body.skin);
         if push.length() > max_push && !is_buried {
-            shell.center += push.clamp_length_max(max_push);
-            return Err(Stuck);
+            let stuck = stuck(shell);
+            if self.world_step.get().dt > 0.0 && closing == Vec3::ZERO && matches!(stuck, Stuck::Pressed(_)) {
+                shell.center += push.clamp_length_max(max_push);
+            }
+            return Err(stuck);
         }
         *shell = freed;
         Ok(())
     }
 
-    fn push_out(&self, shell: Shell, first: Overlap, max_push: f32) -> Option<Shell> {
+    /// With `pin`, the push has no part against that.
+    fn push_out(&self, shell: Shell, first: Overlap, max_push: f32, pin: Option<Vec3>) -> Option<Shell> {
         let (mut planes, mut push, mut overlap) = (Planes::default(), Vec3::ZERO, first);
+        pin.into_iter().for_each(|pin| planes.push(Plane::through(pin * -self.body.skin, pin)));
         for _ in 0..MAX_PUSHES {
             planes.push(Plane::through(push + overlap.normal * (overlap.depth + self.slop), overlap.normal));
             push = planes.nearest(Vec3::ZERO, 0.05 * self.slop).filter(|push| push.length() <= max_push)?;
@@ -95,20 +125,5 @@ impl Scene<'_> {
                 .is_none_or(|hit| from.depth >= shell.radius && hit.surface == from.surface)
         };
         length < shell.radius || (is_open(shell.center, direction) && is_open(shell.center + push, -direction))
-    }
-
-    /// Moves a shell along with what carries it. The world has already moved, so this can't be a sweep: it would start
-    /// inside the carrier. Short carries leave any overlap to [`recover`](Self::recover); long ones also look ahead.
-    pub fn carry(&self, shell: &mut Shell, offset: Vec3, dt: f32) {
-        let (direction, mut length) = offset.normalize_and_length();
-        if length > 0.5 * shell.radius
-            && let Some(hit) = self.scout.ray(Probe::Motion, shell.center, direction, length + shell.radius)
-            && self.scout.velocity_at(hit.surface, hit.point).dot(direction) * dt < 0.5 * length
-        {
-            length = length.min(hit.distance - 0.5 * shell.radius).max(0.0);
-            shell.center += direction * length;
-        } else {
-            shell.center += offset;
-        }
     }
 }

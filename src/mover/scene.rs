@@ -1,9 +1,11 @@
 //! The world as a moving capsule meets it.
 
+use super::relative::WorldStep;
 use crate::body::BodyConfig;
 use crate::math::cos;
 use crate::query::{Allows, Hit, Probe, Scout, SpatialQuery, Sweep};
 use crate::space::Capsule;
+use core::cell::Cell;
 use glam::Vec3;
 
 /// The collider grown by most of its skin. The rest, the slop, is kept between it and the world, so that a sweep from
@@ -41,6 +43,10 @@ pub(crate) struct Scene<'a> {
     pub slop: f32,
     /// The least `normal · up` of walkable ground.
     pub floor_cos: f32,
+    /// The step that the world has just taken, while the body is still to be fitted to it.
+    pub world_step: Cell<WorldStep>,
+    /// The way that something is pressing a body which it has crushed. The body may not get out against that.
+    pub pinned: Cell<Option<Vec3>>,
 }
 
 impl<'a> Scene<'a> {
@@ -53,6 +59,8 @@ impl<'a> Scene<'a> {
             up,
             slop: 0.1 * body.skin,
             floor_cos,
+            world_step: Cell::default(),
+            pinned: Cell::new(None),
         }
     }
 

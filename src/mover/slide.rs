@@ -71,7 +71,9 @@ impl Scene<'_> {
 
             match guide {
                 Guide::Along { axis, min_cos, needs, .. }
-                    if hit.normal.dot(axis) >= min_cos && hit.allows.contains(needs) =>
+                    if hit.normal.dot(axis) >= min_cos
+                        && hit.allows.contains(needs)
+                        && !(needs == Allows::STAND && self.is_over_step_height(shell, &hit, floor.normal)) =>
                 {
                     (floor, slid.floor) = (plane, Some((hit, hit.normal)));
                 }
@@ -95,6 +97,19 @@ impl Scene<'_> {
             }
         }
         Ok(slid)
+    }
+
+    /// The capsule's round end meets a low kerb at an angle that it could walk up. A ray along the floor, at the
+    /// height of a step, tells that from a slope: it meets a slope's walkable face, but a kerb's riser.
+    fn is_over_step_height(&self, shell: &Shell, hit: &Hit, floor: Vec3) -> bool {
+        let foot = shell.lower() - floor * (shell.radius + self.slop);
+        let (to_hit, limit) = (hit.point - foot, self.body.step_height + 0.5 * self.body.skin);
+        let height = to_hit.dot(floor) / floor.dot(self.up);
+        let (along, distance) = (to_hit - self.up * height).normalize_and_length();
+        height > limit
+            && distance > self.slop
+            && (self.scout.ray(Probe::Step, foot + self.up * limit, along, distance + self.body.skin))
+                .is_none_or(|ahead| !self.is_level(ahead.normal))
     }
 
     /// The best place to head for, given the surfaces met so far.

@@ -1,9 +1,9 @@
 //! One frame of the mover: ride, resize, jump, then walk or fall.
 
-use super::{Footing, Ground, Guide, MoverConfig, MoverInput, MoverState, Scene, Shell, Stuck};
+use super::{Footing, Ground, MoverConfig, MoverInput, MoverState, Scene, Shell, Stuck, WorldStep};
 use crate::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
-use crate::query::Anchor;
+use crate::query::{Anchor, Probe};
 use crate::space::Capsule;
 use crate::time::{Frame, count_down};
 use glam::Vec3;
@@ -12,7 +12,23 @@ pub(super) struct Stride<'a> {
     pub scene: &'a Scene<'a>,
     pub config: &'a MoverConfig,
     pub state: MoverState,
+    /// Of the ground, while there is any.
+    pub friction: f32,
     pub events: Events,
+}
+
+/// What the input asks of one sub-step.
+#[derive(Clone, Copy)]
+pub(super) struct Orders {
+    /// The level velocity to reach.
+    pub wanted: Vec3,
+    /// Where the player means to go, if that is not along `wanted`.
+    pub intent: Option<Vec3>,
+    /// Motion on top of the body's own.
+    pub extra: Vec3,
+    /// Downward, less any force that lifts the body.
+    pub gravity: f32,
+    pub dt: f32,
 }
 
 impl Stride<'_> {
@@ -25,12 +41,15 @@ impl Stride<'_> {
         }
         self.resize(input.crouch);
         if let Some(facing) = heading(input.facing, up) {
-            self.face(facing, input.steer);
+            self.face(facing, if input.steer { self.friction.min(1.0) } else { 0.0 });
         }
         self.state.velocity += input.impulse;
-        if self.state.ground().is_some() && input.impulse.dot(up) > 1e-3 * input.impulse.length() {
-            self.state.footing = Footing::Air { coyote_left: 0.0 };
-            self.events.push(Event::LeftGround);
+        self.state.knock_back += flatten(input.impulse, up);
+        let gravity = self.scene.body.gravity - input.force.dot(up);
+        let is_thrown_up = input.impulse.dot(up) > 1e-3 * input.impulse.length();
+        self.state.is_jumping &= !is_thrown_up;
+        if self.state.ground().is_some() && (is_thrown_up || gravity < 0.0) {
+            self.leave_ground(0.0);
         }
         if input.jump {
             self.state.jump_wanted_for = self.config.jump_buffer.max(f32::MIN_POSITIVE);
@@ -38,19 +57,24 @@ impl Stride<'_> {
 
         let crouched = self.state.capsule.height < self.scene.body.capsule.height;
         let wanted = flatten(input.movement, up).clamp_length_max(1.0) * self.config.top_speed(input.sprint, crouched);
+        let intent = if input.steer { heading(input.intent, up) } else { None };
         for dt in frame.steps() {
             self.scene.scout.begin_step();
             self.try_jump();
+            self.cut_jump(input.jump_held);
             count_down(&mut self.state.jump_wanted_for, dt);
-            let extra = input.displacement * (dt / frame.dt);
+            let extra = input.displacement * (dt / frame.dt) + self.yield_to(flatten(input.force, up), dt);
+            let orders = Orders { wanted, intent, extra, gravity, dt };
             let moved = match self.state.ground() {
-                Some(ground) => self.walk(&ground, wanted, extra, dt),
-                None => self.fall(wanted, extra, dt),
+                Some(ground) => self.walk(&ground, &orders),
+                None => self.fall(&orders),
             };
             self.note(moved);
+            // The body has now met all that the world's own step did to it.
+            self.scene.world_step.take();
         }
         if let Some(ground) = self.state.ground() {
-            self.state.carried_velocity = self.scene.scout.velocity_at(ground.surface, self.state.center);
+            self.state.carried_velocity = self.scene.inherited_from(ground.surface, self.state.center);
         }
     }
 
@@ -70,64 +94,84 @@ impl Stride<'_> {
         self.state.center = shell.center;
         if let Ok(Some(ground)) = found {
             self.stand_on(ground);
-            self.state.carried_velocity = scene.scout.velocity_at(ground.surface, shell.center);
+            self.state.carried_velocity = scene.inherited_from(ground.surface, shell.center);
         }
         self.note(found.map(drop));
     }
 
     fn note(&mut self, moved: Result<(), Stuck>) {
-        if moved.is_err() {
-            self.state.velocity = Vec3::ZERO;
-            self.events.push_once(Event::Crushed);
+        let Err(stuck) = moved else { return };
+        [self.state.velocity, self.state.knock_back, self.state.forced_velocity] = [Vec3::ZERO; 3];
+        self.events.push_once(Event::Crushed);
+        if self.scene.pin(&mut self.state.center, stuck) {
+            self.state.carried_velocity = Vec3::ZERO;
+            if self.state.ground().is_some() {
+                self.leave_ground(0.0);
+            }
         }
     }
 
-    fn shell(&self) -> Shell {
+    pub fn shell(&self) -> Shell {
         self.scene.shell(self.state.center, self.state.up, self.state.capsule)
     }
 
+    pub fn leave_ground(&mut self, coyote_left: f32) {
+        self.state.footing = Footing::Air { coyote_left };
+        self.events.push(Event::LeftGround);
+    }
+
     fn ride(&mut self, dt: f32) {
-        let mut shell = self.shell();
+        let (scene, mut shell) = (self.scene, self.shell());
         let Footing::Ground(ground, anchor) = &mut self.state.footing else { return };
-        let Some(motion) = anchor.follow(&self.scene.scout, dt) else {
-            self.state.footing = Footing::Air { coyote_left: self.config.coyote_time };
-            return self.events.push(Event::LeftGround);
+        let Some(motion) = scene.follow(anchor, &shell, -self.state.up, scene.body.skin, dt) else {
+            return self.leave_ground(self.config.coyote_time);
         };
+        ground.carry(&motion);
+        ground.surface = anchor.surface;
+        self.friction = scene.scout.friction(ground.surface, ground.tag);
+        let lower = shell.lower();
+        let met = scene.ride(&mut shell, anchor.surface, &motion, lower, dt);
+        self.state.center = shell.center;
+        // A jump in this frame takes the velocity that the surface has now.
+        self.state.carried_velocity = scene.inherited(scene.scout.velocity_of(&motion.surface, shell.center));
         if !motion.is_still {
-            ground.carry(&motion);
-            let offset = motion.point(shell.lower()) - shell.lower();
-            self.scene.carry(&mut shell, offset, dt);
-            self.state.center = shell.center;
-            self.face(heading(motion.vector(self.state.facing), self.state.up).unwrap_or(self.state.facing), true);
+            self.face(heading(motion.vector(self.state.facing), self.state.up).unwrap_or(self.state.facing), 1.0);
         }
+        self.note(met);
     }
 
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
     fn drift(&mut self, dt: f32) {
-        if self.state.carried_velocity == Vec3::ZERO {
-            return;
-        }
-        let mut shell = self.shell();
-        self.scene.carry(&mut shell, self.state.carried_velocity * dt, dt);
-        if let Some(overlap) = self.scene.overlap(&shell) {
-            let freed = self.scene.recover(&mut shell, overlap);
-            self.rebase(self.scene.scout.velocity_at(overlap.surface, shell.center));
-            self.state.velocity -= overlap.normal * self.state.velocity.dot(overlap.normal).min(0.0);
-            self.note(freed);
+        let (scene, mut shell, carried) = (self.scene, self.shell(), self.state.carried_velocity * dt);
+        let mut met = scene.meet_world(&mut shell, WorldStep { dt, carried, carrier: None });
+        let mut contact = met.unwrap_or(None);
+        if carried != Vec3::ZERO
+            && matches!(met, Ok(None))
+            && let Some(overlap) = scene.overlap(&shell)
+        {
+            (met, contact) = (scene.recover(&mut shell, overlap).map(|()| None), Some(overlap));
         }
         self.state.center = shell.center;
+        if let Some(contact) = contact.filter(|_| carried != Vec3::ZERO) {
+            self.rebase(scene.inherited_from(contact.surface, shell.center));
+            self.state.velocity -= contact.normal * self.state.velocity.dot(contact.normal).min(0.0);
+        }
+        self.note(met.map(drop));
     }
 
     /// Measures the same velocity against another carrier.
-    fn rebase(&mut self, carried_velocity: Vec3) {
+    pub fn rebase(&mut self, carried_velocity: Vec3) {
         self.state.velocity += self.state.carried_velocity - carried_velocity;
         self.state.carried_velocity = carried_velocity;
     }
 
-    fn face(&mut self, facing: Vec3, steer: bool) {
-        let MoverState { facing: before, up, velocity, .. } = self.state;
-        if steer && facing != before && self.state.ground().is_some() {
-            self.state.velocity = facing * velocity.dot(before) + up.cross(facing) * velocity.dot(up.cross(before));
+    /// On the ground, `grip` of the body's own run turns with it, from 0 to 1.
+    fn face(&mut self, facing: Vec3, grip: f32) {
+        let MoverState { facing: before, up, velocity, knock_back, .. } = self.state;
+        if grip > 0.0 && facing != before && self.state.ground().is_some() {
+            let run = velocity - knock_back;
+            let turned = facing * run.dot(before) + up.cross(facing) * run.dot(up.cross(before));
+            self.state.velocity = turned * grip + run * (1.0 - grip) + knock_back;
         }
         self.state.facing = facing;
     }
@@ -153,68 +197,48 @@ impl Stride<'_> {
         let has_footing = !matches!(self.state.footing, Footing::Air { coyote_left } if coyote_left <= 0.0);
         if self.state.jump_wanted_for > 0.0 && has_footing && self.config.jump_height > 0.0 {
             let speed = sqrt(2.0 * self.scene.body.gravity * self.config.jump_height);
+            let speed = speed + self.state.ground().map_or(0.0, |ground| self.uphill_speed(&ground, speed));
             self.state.velocity = flatten(self.state.velocity, self.state.up) + self.state.up * speed;
             (self.state.footing, self.state.jump_wanted_for) = (Footing::Air { coyote_left: 0.0 }, 0.0);
+            self.state.is_jumping = true;
             self.events.push(Event::Jumped);
         }
     }
 
-    fn walk(&mut self, ground: &Ground, wanted: Vec3, extra: Vec3, dt: f32) -> Result<(), Stuck> {
-        let rate = if wanted == Vec3::ZERO { self.config.braking } else { self.config.acceleration };
-        let (velocity, travel) = accelerate(flatten(self.state.velocity, self.state.up), wanted, rate, dt);
-        self.state.velocity = velocity;
-        self.cross_ground(ground, travel + flatten(extra, self.state.up))
-    }
-
-    fn cross_ground(&mut self, from: &Ground, delta: Vec3) -> Result<(), Stuck> {
-        let mut shell = self.shell();
-        let walked = self.scene.walk(&mut shell, from, delta);
-        self.state.center = shell.center;
-        let (ground, limits) = walked?;
-        self.state.velocity = limits.clip(self.state.velocity);
-        match ground {
-            Some(ground) => self.stand_on(ground),
-            None => {
-                self.state.footing = Footing::Air { coyote_left: self.config.coyote_time };
-                self.events.push(Event::LeftGround);
-            }
+    /// A jump keeps the upward speed of a run up a slope, so it clears the slope as it does level ground. A kerb's edge
+    /// is no launch ramp: only as much is kept as the ground has risen by the jump's apex.
+    fn uphill_speed(&self, ground: &Ground, jump_speed: f32) -> f32 {
+        let (scene, up, shell) = (self.scene, self.state.up, self.shell());
+        let velocity = flatten(self.state.velocity + self.state.forced_velocity, up);
+        let to_apex = if jump_speed > 0.0 { jump_speed / scene.body.gravity } else { 0.0 };
+        let climb_rate = ground.climb_rate(velocity, up);
+        if climb_rate * to_apex <= scene.slop {
+            return 0.0;
         }
-        Ok(())
+        let (rise, over_ground) = (climb_rate * to_apex, (shell.radius + scene.slop) / ground.normal.dot(up));
+        let origin = shell.lower() + velocity * to_apex + up * rise;
+        let below = scene.scout.ray(Probe::Ground, origin, -up, over_ground + rise).filter(|hit| scene.is_floor(hit));
+        below.map_or(0.0, |below| climb_rate - (below.distance - over_ground).max(0.0) / to_apex)
     }
 
-    fn stand_on(&mut self, ground: Ground) {
-        let anchor = match self.state.footing {
-            Footing::Ground(_, anchor) if anchor.surface == ground.surface => anchor,
-            _ => Anchor::new(&self.scene.scout, ground.surface),
+    fn cut_jump(&mut self, is_held: bool) {
+        let rising = self.state.velocity.dot(self.state.up);
+        if self.state.is_jumping && !is_held && rising > 0.0 {
+            self.state.velocity -= self.state.up * (rising * self.config.jump_cut);
+        }
+        self.state.is_jumping &= is_held && rising > 0.0;
+    }
+
+    pub fn stand_on(&mut self, ground: Ground) {
+        let (anchor, is_same) = match self.state.footing {
+            Footing::Ground(before, anchor) if anchor.surface == ground.surface => (anchor, before.tag == ground.tag),
+            _ => (Anchor::new(&self.scene.scout, ground.surface), false),
         };
-        self.state.footing = Footing::Ground(ground, anchor);
+        if !is_same {
+            self.friction = self.scene.scout.friction(ground.surface, ground.tag);
+        }
+        (self.state.footing, self.state.steep_contact) = (Footing::Ground(ground, anchor), None);
         self.state.velocity = flatten(self.state.velocity, self.state.up);
-    }
-
-    fn fall(&mut self, wanted: Vec3, extra: Vec3, dt: f32) -> Result<(), Stuck> {
-        let MoverState { up, velocity, center: start, .. } = self.state;
-        if let Footing::Air { coyote_left } = &mut self.state.footing {
-            count_down(coyote_left, dt);
-        }
-        let control = if wanted == Vec3::ZERO { 0.0 } else { self.config.air_acceleration };
-        let (level, across) = accelerate(flatten(velocity, up), wanted, control, dt);
-        let terminal = up * -self.config.max_fall_speed;
-        let (upward, along) = accelerate(up * velocity.dot(up), terminal, self.scene.body.gravity, dt);
-        let (mut shell, delta) = (self.shell(), across + along + extra);
-
-        let slid = self.scene.slide(&mut shell, delta, Guide::Fall);
-        self.state.center = shell.center;
-        let slid = slid?;
-        let Some((hit, normal)) = slid.floor else {
-            self.state.velocity = slid.limits.clip_fall(level + upward, up);
-            return Ok(());
-        };
-        self.state.velocity = slid.limits.clip(level) + upward;
-        self.rebase(self.scene.scout.velocity_at(hit.surface, shell.center));
-        self.events.push(Event::Landed { speed: (-self.state.velocity.dot(up)).max(0.0) });
-        let ground = Ground::new(&hit, normal);
-        self.stand_on(ground);
-        self.cross_ground(&ground, flatten(delta - (shell.center - start), up))
     }
 }
 

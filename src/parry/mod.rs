@@ -1,30 +1,34 @@
 //! A ready collision world, on parry's shapes and bounding-volume trees.
 
 mod broad;
+mod piece;
 mod rays;
 mod sweeps;
+mod view;
 mod wide_mesh;
 
 pub use broad::visit_tree;
 pub use rays::cast_ray_on_shape;
 pub use sweeps::sweep_capsule_on_shape;
+pub use view::ParryView;
 
-use crate::error::{Error, require};
+use crate::error::{Error, in_range, require};
 use crate::query::{Allows, CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
 use crate::settings::{Finite, Nested, Rule, is_tame};
 use crate::space::Pose;
-use crate::sweep::Beam;
 use crate::time::Frame;
 use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry3d::shape::SharedShape;
-use std::sync::Arc;
+use piece::{Geometry, Piece};
+use std::collections::BTreeMap;
 use std::vec::Vec;
-use wide_mesh::WideMesh;
 
 /// The fewest changes between rebuilds of the tree.
 const MIN_CHANGES: usize = 16;
+/// At this a run is down to a few centimetres a second.
+const MAX_FRICTION: f32 = 100.0;
+const NO_SUCH_SURFACE: Error = Error::Invalid { field: "id", expected: "a surface in this world" };
 
 /// A collision world for games that have no physics engine. Changing it may allocate; querying it never does.
 ///
@@ -43,52 +47,25 @@ const MIN_CHANGES: usize = 16;
 pub struct ParryWorld {
     slots: Vec<Slot>,
     free_slots: Vec<u32>,
+    /// The slots of the pieces whose ids the game chose.
+    chosen_ids: BTreeMap<SurfaceId, u32>,
+    moving_count: usize,
     tree: Bvh,
     changes_since_rebuild: usize,
 }
 
 #[derive(Clone)]
 struct Slot {
-    /// The slot's index in the low half, and how often it has been reused in the high half.
-    id: SurfaceId,
+    /// The slot's index in the low half, and how often it has been used in the high half.
+    next_id: SurfaceId,
     piece: Option<Piece>,
 }
 
-#[derive(Clone)]
-struct Piece {
-    shape: SharedShape,
-    /// A mesh again, laid out for speed.
-    wide: Option<Arc<WideMesh>>,
-    surface: Surface,
-    allows: Allows,
-    tag: u32,
-}
-
-impl Piece {
-    #[inline]
-    fn cast_ray(&self, cast: &RayCast, id: SurfaceId) -> Option<Hit> {
-        let hit = match &self.wide {
-            Some(mesh) => mesh.cast_ray(cast, &self.surface.pose, id),
-            None => cast_ray_on_shape(cast, &*self.shape, &self.surface.pose, id),
-        };
-        hit.map(|hit| hit.with_allows(self.allows).with_tag(self.tag))
-    }
-
-    #[inline]
-    fn sweep_capsule(&self, cast: &CapsuleSweep, id: SurfaceId) -> Sweep {
-        let answer = match &self.wide {
-            Some(mesh) => mesh.sweep_capsule(cast, &self.surface.pose, id),
-            None => sweep_capsule_on_shape(cast, &*self.shape, &self.surface.pose, id),
-        };
-        answer.with_allows(self.allows).with_tag(self.tag)
-    }
-
-    fn bounds(&self) -> Aabb {
-        let pose = self.surface.pose;
-        let bounds = self.shape.compute_aabb(&parry3d::math::Pose::from_parts(pose.position, pose.rotation));
-        // A half-space's bounds overflow, which would poison the tree's areas.
-        let limit = Vec3::splat(crate::settings::HUGE);
-        Aabb::new(bounds.mins.max(-limit), bounds.maxs.min(limit))
+impl Slot {
+    fn take_id(&mut self) -> SurfaceId {
+        let id = self.next_id;
+        self.next_id = SurfaceId(id.0.wrapping_add(1 << 32));
+        id
     }
 }
 
@@ -101,20 +78,18 @@ impl ParryWorld {
     /// Adds any of parry's shapes, as a surface that allows everything.
     pub fn add(&mut self, shape: SharedShape, pose: Pose) -> Result<SurfaceId, Error> {
         Nested.check("pose", &pose)?;
-        let bounds = shape.compute_local_aabb();
-        require(bounds.mins.cmple(bounds.maxs).all(), "shape", "of a size that is a number, and not negative")?;
-        require(sweeps::is_supported(&*shape), "shape", "one of parry's own, convex, or made of such parts")?;
+        let geometry = Geometry::new(shape)?;
         let index = self.free_slots.pop().unwrap_or_else(|| {
-            self.slots.push(Slot { id: SurfaceId(self.slots.len() as u64), piece: None });
+            self.slots.push(Slot { next_id: SurfaceId(self.slots.len() as u64), piece: None });
             self.slots.len() as u32 - 1
         });
-        let surface = Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose });
-        let slot = &mut self.slots[index as usize];
-        let wide = shape.as_trimesh().and_then(WideMesh::new).map(Arc::new);
-        slot.piece = Some(Piece { shape, wide, surface, allows: Allows::EVERYTHING, tag: 0 });
-        let id = slot.id;
-        // A floor that is merely inserted swells every node above it, which every query then has to open.
-        self.refresh(id, bounds.half_area() > 0.25 * self.tree.root_aabb().half_area());
+        let id = std::iter::repeat_with(|| self.slots[index as usize].take_id())
+            .find(|id| !self.chosen_ids.contains_key(id));
+        let (id, surface) =
+            (id.unwrap_or_default(), Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose }));
+        let piece = Piece { id, geometry, surface, allows: Allows::EVERYTHING, tag: 0, friction: 1.0, layers: 1 };
+        self.slots[index as usize].piece = Some(piece);
+        self.refresh_shape(index);
         Ok(id)
     }
 
@@ -136,11 +111,40 @@ impl ParryWorld {
 
     /// Removes a surface. Whoever holds on to it lets go.
     pub fn remove(&mut self, id: SurfaceId) -> Result<(), Error> {
-        self.piece_mut(id)?;
-        self.slots[id.0 as u32 as usize] = Slot { id: SurfaceId(id.0.wrapping_add(1 << 32)), piece: None };
-        self.free_slots.push(id.0 as u32);
-        self.tree.remove(id.0 as u32);
+        let index = self.index_of(id)?;
+        let piece = self.slots[index as usize].piece.take();
+        self.moving_count -= usize::from(piece.is_some_and(|piece| piece.is_moving()));
+        self.chosen_ids.remove(&id);
+        self.free_slots.push(index);
+        self.tree.remove(index);
         Ok(())
+    }
+
+    /// Gives a surface an id of the game's choosing, which must be free. The ids that `add` gives depend on the order of
+    /// adding, so choose them for whatever moves if a save, or another peer, must mean the same piece by one.
+    pub fn set_id(&mut self, id: SurfaceId, chosen: SurfaceId) -> Result<(), Error> {
+        let index = self.index_of(id)?;
+        require(chosen == id || self.piece(chosen).is_none(), "chosen", "an id that no other surface has")?;
+        self.piece_mut(id)?.id = chosen;
+        self.chosen_ids.remove(&id);
+        self.chosen_ids.insert(chosen, index);
+        Ok(())
+    }
+
+    /// Gives a surface another shape. Its id, pose and all else stay, and whoever holds on to it is not let go.
+    pub fn set_shape(&mut self, id: SurfaceId, shape: SharedShape) -> Result<(), Error> {
+        let index = self.index_of(id)?;
+        self.piece_mut(id)?.geometry = Geometry::new(shape)?;
+        self.refresh_shape(index);
+        Ok(())
+    }
+
+    /// Puts a surface somewhere at once, at rest. Its riders go with it and take no speed, and it hits nothing on the
+    /// way.
+    pub fn place(&mut self, id: SurfaceId, pose: Pose) -> Result<(), Error> {
+        Nested.check("pose", &pose)?;
+        let belt = self.piece_mut(id)?.surface.conveyor_velocity;
+        self.set_surface(id, Surface::new(pose).with_conveyor_velocity(belt))
     }
 
     /// Moves a surface to where it is at the end of a step of `dt` seconds, and works out its velocities.
@@ -163,8 +167,12 @@ impl ParryWorld {
         Finite.check("surface.angular_velocity", &surface.angular_velocity)?;
         Finite.check("surface.conveyor_velocity", &surface.conveyor_velocity)?;
         surface.pose.rotation = surface.pose.rotation.normalize();
-        self.piece_mut(id)?.surface = surface;
-        self.refresh(id, false);
+        let (index, piece) = (self.index_of(id)?, self.piece_mut(id)?);
+        let was_moving = piece.is_moving();
+        piece.surface = surface;
+        let is_moving = piece.is_moving();
+        self.moving_count = self.moving_count + usize::from(is_moving) - usize::from(was_moving);
+        self.refresh(index, false);
         Ok(())
     }
 
@@ -178,67 +186,78 @@ impl ParryWorld {
         self.piece_mut(id).map(|piece| piece.tag = tag)
     }
 
+    /// Sets a surface's [friction](SpatialQuery::friction), from 0 to 100. It starts at 1.
+    pub fn set_friction(&mut self, id: SurfaceId, friction: f32) -> Result<(), Error> {
+        in_range("friction", friction, 0.0, MAX_FRICTION)?;
+        self.piece_mut(id).map(|piece| piece.friction = friction)
+    }
+
+    /// Sets the layers that a surface is in, a bit for each. It starts in the first alone. In none, it blocks nothing.
+    pub fn set_layers(&mut self, id: SurfaceId, layers: u32) -> Result<(), Error> {
+        self.piece_mut(id).map(|piece| piece.layers = layers)
+    }
+
+    /// The whole world, for narrowing to some layers, or to all but one piece.
+    pub fn view(&self) -> ParryView<'_> {
+        ParryView::new(self)
+    }
+
+    #[inline]
+    fn index_of(&self, id: SurfaceId) -> Result<u32, Error> {
+        let holds_it = |&index: &u32| {
+            self.slots.get(index as usize).and_then(|slot| slot.piece.as_ref()).is_some_and(|piece| piece.id == id)
+        };
+        (Some(id.0 as u32).filter(holds_it).or_else(|| self.chosen_ids.get(&id).copied())).ok_or(NO_SUCH_SURFACE)
+    }
+
+    #[inline]
     fn piece(&self, id: SurfaceId) -> Option<&Piece> {
-        self.slots.get(id.0 as u32 as usize).filter(|slot| slot.id == id)?.piece.as_ref()
+        self.slots[self.index_of(id).ok()? as usize].piece.as_ref()
     }
 
     fn piece_mut(&mut self, id: SurfaceId) -> Result<&mut Piece, Error> {
-        let slot = self.slots.get_mut(id.0 as u32 as usize).filter(|slot| slot.id == id);
-        slot.and_then(|slot| slot.piece.as_mut())
-            .ok_or(Error::Invalid { field: "id", expected: "a surface in this world" })
+        let index = self.index_of(id)?;
+        self.slots[index as usize].piece.as_mut().ok_or(NO_SUCH_SURFACE)
+    }
+
+    /// A floor that is merely inserted swells every node above it, which every query then has to open.
+    fn refresh_shape(&mut self, index: u32) {
+        let piece = self.slots[index as usize].piece.as_ref();
+        let area = piece.map_or(0.0, |piece| piece.geometry.shape.compute_local_aabb().half_area());
+        self.refresh(index, area > 0.25 * self.tree.root_aabb().half_area());
     }
 
     /// Brings the tree up to date, and now and then rebuilds it, as piecemeal changes leave it deep and loose.
-    fn refresh(&mut self, id: SurfaceId, must_rebuild: bool) {
-        let Some(bounds) = self.piece(id).map(Piece::bounds) else { return };
-        self.tree.insert(bounds, id.0 as u32);
+    fn refresh(&mut self, index: u32, must_rebuild: bool) {
+        let Some(bounds) = self.slots[index as usize].piece.as_ref().map(Piece::bounds) else { return };
+        self.tree.insert(bounds, index);
         self.changes_since_rebuild += 1;
         if must_rebuild || self.changes_since_rebuild > MIN_CHANGES + self.slots.len() / 8 {
             self.changes_since_rebuild = 0;
             self.tree.rebuild(&mut BvhWorkspace::default(), BvhBuildStrategy::Binned);
         }
     }
-
-    /// A level that is all one mesh needs no tree above the mesh's own.
-    #[inline]
-    fn only_piece(&self) -> Option<(SurfaceId, &Piece)> {
-        if self.slots.len() == 1 { self.leaf(0) } else { None }
-    }
-
-    fn leaf(&self, index: u32) -> Option<(SurfaceId, &Piece)> {
-        let slot = self.slots.get(index as usize)?;
-        Some((slot.id, slot.piece.as_ref()?))
-    }
 }
 
 impl SpatialQuery for ParryWorld {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
-        if let Some((id, piece)) = self.only_piece() {
-            return piece.cast_ray(cast, id);
-        }
-        let (mut cast, mut best) = (*cast, None);
-        broad::visit_tree(Beam::of_ray(&cast), &self.tree, |index| {
-            if let Some((id, piece)) = self.leaf(index)
-                && let Some(hit) = piece.cast_ray(&cast, id)
-            {
-                (cast.max_distance, best) = (hit.distance, Some(hit));
-            }
-            cast.max_distance
-        });
-        best
+        self.view().cast_ray(cast)
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
-        if let Some((id, piece)) = self.only_piece() {
-            return piece.sweep_capsule(cast, id);
-        }
-        sweeps::nearest_in_tree(cast, Beam::of_sweep(cast), &self.tree, |cast, index| {
-            self.leaf(index).map_or(Sweep::Clear, |(id, piece)| piece.sweep_capsule(cast, id))
-        })
+        self.view().sweep_capsule(cast)
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        self.piece(id).map(|piece| piece.surface)
+        self.view().surface(id)
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        self.view().friction(id, tag)
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.view().moving_surfaces(center, radius, visit);
     }
 }
 

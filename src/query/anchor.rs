@@ -1,19 +1,40 @@
 //! Keeps things fixed to a surface that moves.
 
-use super::{Scout, SurfaceId};
+use super::{Scout, Surface, SurfaceId};
+use crate::math::{angle_between_rotations, degrees};
 use crate::space::Pose;
 use glam::{DQuat, DVec3, Quat, Vec3};
+
+/// The most that a surface turns in a frame with no angular velocity to show for it, as one that a game moves by its
+/// transform does. It is 600 degrees a second at 60 Hz.
+const MAX_UNREPORTED_TURN: f32 = degrees(10.0);
+
+/// Whether an anchor has come from a save, and has not seen its surface since. It is no part of the state's value, so
+/// a loaded state equals the saved one.
+#[derive(Clone, Copy)]
+pub(crate) struct Loaded(pub bool);
+
+impl PartialEq for Loaded {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl core::fmt::Debug for Loaded {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        formatter.write_str("_")
+    }
+}
 
 /// A surface and where it was last seen. Whatever is fixed to it is stored in world space, and carried by its
 /// [`Motion`] once a frame; on still ground that costs nothing and rounds nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(crate) struct Anchor {
     pub surface: SurfaceId,
-    pose: Pose,
+    pub pose: Pose,
     /// A host that gives no poses still answers with the identity after its origin has moved.
-    poseless: bool,
+    pub poseless: bool,
+    pub loaded: Loaded,
 }
 
 impl Anchor {
@@ -22,7 +43,7 @@ impl Anchor {
     }
 
     fn at(surface: SurfaceId, pose: Pose) -> Self {
-        Self { surface, pose, poseless: pose == Pose::IDENTITY }
+        Self { surface, pose, poseless: pose == Pose::IDENTITY, loaded: Loaded(false) }
     }
 
     /// Anchors `slot` to `surface`, unless it already is.
@@ -32,19 +53,27 @@ impl Anchor {
         }
     }
 
-    /// How the surface has moved since the last call, `dt` ago, or `None` if it is gone.
-    pub fn follow(&mut self, scout: &Scout, dt: f32) -> Option<Motion> {
+    /// How the surface has moved since the last call, `dt` ago, or `None` if it is gone, or is not where a save left
+    /// it. It has jumped if it went `slack` further than its velocity explains.
+    pub fn follow(&mut self, scout: &Scout, dt: f32, slack: f32) -> Option<Motion> {
         let surface = scout.surface(self.surface)?;
         let (before, now) = (*self, Self::at(self.surface, surface.pose));
         *self = now;
         let belt = (surface.conveyor_velocity * dt).as_dvec3();
         if before.pose == now.pose || (before.poseless && now.poseless) {
-            return Some(Motion { to: belt, is_still: belt == DVec3::ZERO, ..Motion::STILL });
+            return Some(Motion { to: belt, is_still: belt == DVec3::ZERO, surface, ..Motion::STILL });
+        }
+        // Twice the velocity, which may have fallen during the frame.
+        let [travel, spin] = [surface.linear_velocity, surface.angular_velocity].map(|rate| 2.0 * rate.length() * dt);
+        let is_jump = before.pose.position.distance(now.pose.position) > travel + slack
+            || angle_between_rotations(before.pose.rotation, now.pose.rotation) > spin + MAX_UNREPORTED_TURN;
+        if is_jump && before.loaded.0 {
+            return None;
         }
         // In f64, so that a rider far from the axis does not spiral.
         let turn = (now.pose.rotation.as_dquat() * before.pose.rotation.as_dquat().conjugate()).normalize();
         let (from, to) = (before.pose.position.as_dvec3(), now.pose.position.as_dvec3() + belt);
-        Some(Motion { from, to, turn, is_still: false })
+        Some(Motion { from, to, turn, is_still: false, is_jump, surface })
     }
 
     pub fn shift(&mut self, offset: Vec3) {
@@ -59,10 +88,21 @@ pub(crate) struct Motion {
     to: DVec3,
     turn: DQuat,
     pub is_still: bool,
+    /// Whether the surface was put there, rather than moved there.
+    pub is_jump: bool,
+    /// The surface as it is now.
+    pub surface: Surface,
 }
 
 impl Motion {
-    pub const STILL: Self = Self { from: DVec3::ZERO, to: DVec3::ZERO, turn: DQuat::IDENTITY, is_still: true };
+    pub const STILL: Self = Self {
+        from: DVec3::ZERO,
+        to: DVec3::ZERO,
+        turn: DQuat::IDENTITY,
+        is_still: true,
+        is_jump: false,
+        surface: Surface::FIXED,
+    };
 
     pub fn translation(offset: Vec3) -> Self {
         Self { to: offset.as_dvec3(), is_still: false, ..Self::STILL }

@@ -6,12 +6,14 @@ mod hit;
 mod observe;
 mod scout;
 
-pub(crate) use anchor::{Anchor, Motion};
+pub(crate) use anchor::{Anchor, Loaded, Motion};
 pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
 pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
 pub use observe::{Observation, Observed};
 pub use scout::MAX_QUERIES_PER_STEP;
 pub(crate) use scout::Scout;
+
+use glam::Vec3;
 
 /// The host's collision world, as the controllers see it.
 ///
@@ -38,6 +40,22 @@ pub trait SpatialQuery {
         let _ = id;
         Some(Surface::FIXED)
     }
+
+    /// How a surface grips underfoot, where a hit on it had this [`tag`](Hit::tag). 1 is plain ground, and the default.
+    /// Less is slippery: ice is about 0.1. More drags, as mud does: 2 halves the top speed.
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        let _ = (id, tag);
+        1.0
+    }
+
+    /// Calls `visit` with each moving surface that reaches into a ball, in any order. Listing more does no harm, and
+    /// `visit` may call [`surface`](Self::surface).
+    ///
+    /// A surface that goes right past the body in one frame leaves no overlap to find it by. With the default, which
+    /// lists none, it is stopped by the body only if it moves less than the body's width in a frame.
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        let _ = (center, radius, visit);
+    }
 }
 
 impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
@@ -51,5 +69,13 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         (**self).surface(id)
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        (**self).friction(id, tag)
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        (**self).moving_surfaces(center, radius, visit);
     }
 }

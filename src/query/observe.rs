@@ -1,6 +1,7 @@
 //! A window on every query, for debug drawing and counting.
 
 use super::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use glam::Vec3;
 
 /// One query and its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,5 +54,13 @@ impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         self.world.surface(id)
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        self.world.friction(id, tag)
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.world.moving_surfaces(center, radius, visit);
     }
 }

@@ -52,8 +52,11 @@ impl<'a> Scout<'a> {
 
     #[inline]
     pub fn ray(&self, probe: Probe, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Hit> {
-        if max_distance <= 0.0 || !self.may_ask(origin, direction, max_distance) {
+        if max_distance <= 0.0 {
             return None;
+        }
+        if !self.may_ask(origin, direction, max_distance) {
+            return Some(unasked(0.0, origin, direction));
         }
         let hit = self.world.cast_ray(&RayCast { origin, direction, max_distance, purpose: probe.purpose(), probe })?;
         // Some hosts hit a solid that the ray starts in, at once and with a made-up normal.
@@ -66,9 +69,7 @@ impl<'a> Scout<'a> {
         let mut covered = 0.0;
         loop {
             let start = center + direction * covered;
-            let stopped = |covered: f32| {
-                Sweep::Hit(Hit::new(covered, start, -direction, SurfaceId(u64::MAX)).with_allows(Allows::NOTHING))
-            };
+            let stopped = |covered: f32| Sweep::Hit(unasked(covered, start, direction));
             let left = (length - covered).max(0.0);
             let max_distance = left.min(self.max_sweep);
             if !self.may_ask(start + half, direction, max_distance) {
@@ -117,8 +118,21 @@ impl<'a> Scout<'a> {
 
     /// The velocity of a surface at a point; zero for one that is gone.
     pub fn velocity_at(&self, id: SurfaceId, point: Vec3) -> Vec3 {
-        let velocity = self.surface(id).map_or(Vec3::ZERO, |surface| surface.velocity_at(point));
+        self.surface(id).map_or(Vec3::ZERO, |surface| self.velocity_of(&surface, point))
+    }
+
+    pub fn velocity_of(&self, surface: &Surface, point: Vec3) -> Vec3 {
+        let velocity = surface.velocity_at(point);
         if self.accept("surface.velocity", is_tame(velocity)) { velocity } else { Vec3::ZERO }
+    }
+
+    pub fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        let friction = self.world.friction(id, tag);
+        if self.accept("friction", friction.abs() <= HUGE) { friction.max(0.0) } else { 1.0 }
+    }
+
+    pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.world.moving_surfaces(center, radius, visit);
     }
 
     /// How much further a sweep could have gone, when its hit leaves `gap` to the plane of contact. A host that bisects
@@ -152,6 +166,11 @@ impl<'a> Scout<'a> {
     }
 }
 
+/// The answer to a cast that was not put to the host: something solid, which allows nothing, is right there.
+fn unasked(distance: f32, point: Vec3, direction: Vec3) -> Hit {
+    Hit::new(distance, point, -direction, SurfaceId(u64::MAX)).with_allows(Allows::NOTHING)
+}
+
 #[inline(always)]
 fn unit_or(normal: Vec3, fallback: Vec3) -> Vec3 {
     match normal.length_squared() {
@@ -159,4 +178,23 @@ fn unit_or(normal: Vec3, fallback: Vec3) -> Vec3 {
         squared if squared > 1e-12 => normal.normalize(),
         _ => fallback,
     }
+}
+
+#[test]
+fn past_the_budget_a_ray_finds_the_world_solid_as_a_sweep_does() {
+    struct Empty;
+    impl SpatialQuery for Empty {
+        fn cast_ray(&self, _: &RayCast) -> Option<Hit> {
+            None
+        }
+        fn sweep_capsule(&self, _: &CapsuleSweep) -> Sweep {
+            Sweep::Clear
+        }
+    }
+    let scout = Scout::new(&Empty);
+    let ray = || scout.ray(Probe::Wall, Vec3::ZERO, Vec3::X, 1.0).map(|hit| (hit.distance, hit.allows));
+    assert!((0..MAX_QUERIES_PER_STEP).all(|_| ray().is_none()));
+    assert_eq!(ray(), Some((0.0, Allows::NOTHING)));
+    scout.begin_step();
+    assert_eq!(ray(), None);
 }

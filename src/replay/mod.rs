@@ -21,7 +21,9 @@ use crate::{Behavior, BehaviorTable, Character, CharacterConfig, CharacterInput,
 use crate::{Error, SpatialQuery, Vec3};
 use std::vec::Vec;
 
-const MAGIC: &[u8] = b"clamber recording 1\n";
+/// A file is one of these lines, and then its frames in postcard. From `v2` on, a CRC-32 of the frames ends it.
+const V1_HEADING: &[u8] = b"clamber recording 1\n";
+const V2_HEADING: &[u8] = b"clamber recording 2\n";
 
 /// Why a recording can't be read or played on.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -31,6 +33,7 @@ pub enum ReplayError {
     #[error("this is not a clamber recording, or it is damaged")]
     Unreadable,
     /// The library asked something other than what was recorded, so it is another version of it, or another build.
+    /// [`Recording::parted_at`] gives the frame.
     #[error(
         "the library's questions differ from the recorded ones; replay with the version and features that recorded"
     )]
@@ -56,6 +59,22 @@ struct Frame {
     input: CharacterInput,
     dt: f32,
     tape: Tape,
+}
+
+/// What the game gave a character on one frame of a [`Recording`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RecordedFrame<'a> {
+    /// The settings that it had.
+    pub config: &'a CharacterConfig,
+    /// The state that the frame began from: on the first frame, and after the game has changed the character.
+    pub state: Option<&'a CharacterState>,
+    /// The game's own behaviours.
+    pub behaviors: &'a [Behavior],
+    /// The input.
+    pub input: &'a CharacterInput,
+    /// In seconds.
+    pub dt: f32,
 }
 
 impl Recording {
@@ -93,17 +112,35 @@ impl Recording {
         result
     }
 
-    /// Each frame's result again, with no host.
+    /// Each frame's result again, with no host. From a frame that [diverges](ReplayError::Diverged) until the next one
+    /// that holds a whole state, all do.
     pub fn replay(&self) -> impl Iterator<Item = Result<CharacterOutput, ReplayError>> {
-        let mut character = None;
+        let mut playing = Err(ReplayError::Unreadable);
         self.frames.iter().map(move |frame| {
             if let Some((config, state)) = frame.restart {
-                character.insert(Character::new(config, Vec3::ZERO)?).set_state(state);
+                let mut character = Character::new(config, Vec3::ZERO)?;
+                character.set_state(state);
+                playing = Ok(character);
             }
-            let (character, host) = (character.as_mut().ok_or(ReplayError::Unreadable)?, frame.tape.play());
+            let (character, host) = (playing.as_mut().map_err(|error| *error)?, frame.tape.play());
             let result =
                 character.update_with_behaviors(&host, &BehaviorTable::new(&frame.behaviors)?, &frame.input, frame.dt);
-            host.finish().and_then(|()| Ok(result?))
+            host.finish().inspect_err(|&error| playing = Err(error))?;
+            Ok(result?)
+        })
+    }
+
+    /// The first frame, counted from 0, that this build does not play as it was recorded.
+    pub fn parted_at(&self) -> Option<usize> {
+        self.replay().position(|result| result == Err(ReplayError::Diverged))
+    }
+
+    /// What the game gave the character on each frame. All of it is there, whichever release recorded it.
+    pub fn frames(&self) -> impl Iterator<Item = RecordedFrame<'_>> {
+        self.frames.iter().scan(None, |config, Frame { restart, behaviors, input, dt, .. }| {
+            *config = restart.as_ref().map(|restart| &restart.0).or(*config);
+            let state = restart.as_ref().map(|restart| &restart.1);
+            Some(RecordedFrame { config: (*config)?, state, behaviors, input, dt: *dt })
         })
     }
 
@@ -114,12 +151,20 @@ impl Recording {
 
     /// The recording as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_extend(&self.frames, MAGIC.to_vec()).unwrap_or_default()
+        let mut bytes = postcard::to_extend(&self.frames, V2_HEADING.to_vec()).unwrap_or_else(|_| V2_HEADING.to_vec());
+        bytes.extend(crc32fast::hash(&bytes[V2_HEADING.len()..]).to_le_bytes());
+        bytes
     }
 
-    /// Reads a file.
+    /// Reads a file from this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
-        let frames = bytes.strip_prefix(MAGIC).and_then(|rest| postcard::from_bytes(rest).ok());
-        Ok(Self { frames: frames.ok_or(ReplayError::Unreadable)?, last: None })
+        let checked = || {
+            let (frames, checksum) = bytes.strip_prefix(V2_HEADING)?.split_last_chunk()?;
+            (crc32fast::hash(frames) == u32::from_le_bytes(*checksum)).then_some(frames)
+        };
+        match bytes.strip_prefix(V1_HEADING).or_else(checked).map(postcard::take_from_bytes) {
+            Some(Ok((frames, []))) => Ok(Self { frames, last: None }),
+            _ => Err(ReplayError::Unreadable),
+        }
     }
 }

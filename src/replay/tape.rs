@@ -9,12 +9,15 @@ use std::vec::Vec;
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Tape(Vec<Answer>);
 
-/// With where the cast ended, or the id, to know the question again by.
+/// With where the cast ended, or the id, to know the question again by. New kinds go at the end. One that has a
+/// default is left off when it is the default, so an older tape, which never has it, still plays.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 enum Answer {
     Ray(Vec3, Option<Hit>),
     Sweep(Vec3, Sweep),
     Surface(SurfaceId, Option<Surface>),
+    Friction(SurfaceId, f32),
+    Moving(SurfaceId),
 }
 
 /// A world that adds its answers to a [`Tape`].
@@ -69,6 +72,19 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
         self.answers.borrow_mut().push(Answer::Surface(id, answer));
         answer
     }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        let answer = self.world.friction(id, tag);
+        self.answers.borrow_mut().extend((answer != 1.0).then_some(Answer::Friction(id, answer)));
+        answer
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.world.moving_surfaces(center, radius, &mut |id| {
+            self.answers.borrow_mut().push(Answer::Moving(id));
+            visit(id);
+        });
+    }
 }
 
 impl Playback<'_> {
@@ -78,7 +94,12 @@ impl Playback<'_> {
     }
 
     fn next<T>(&self, fits: impl FnOnce(Answer) -> Option<T>) -> Option<T> {
-        let (answer, rest) = self.left.take()?.split_first()?;
+        self.next_if(fits).or_else(|| self.left.take().and(None))
+    }
+
+    /// The same for an answer that may have been left off.
+    fn next_if<T>(&self, fits: impl FnOnce(Answer) -> Option<T>) -> Option<T> {
+        let (answer, rest) = self.left.get()?.split_first()?;
         fits(*answer).inspect(|_| self.left.set(Some(rest)))
     }
 }
@@ -109,5 +130,19 @@ impl SpatialQuery for Playback<'_> {
             Answer::Surface(recorded, surface) if recorded == id => Some(surface),
             _ => None,
         })?
+    }
+
+    fn friction(&self, id: SurfaceId, _: u32) -> f32 {
+        let answer = self.next_if(|answer| match answer {
+            Answer::Friction(recorded, friction) if recorded == id => Some(friction),
+            _ => None,
+        });
+        answer.unwrap_or(1.0)
+    }
+
+    fn moving_surfaces(&self, _: Vec3, _: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        while let Some(id) = self.next_if(|answer| if let Answer::Moving(id) = answer { Some(id) } else { None }) {
+            visit(id);
+        }
     }
 }

@@ -16,35 +16,24 @@ use crate::time::Frame;
 use glam::Vec3;
 use steering::Steering;
 
-crate::state::state! {
-    /// Everything about a [`TurnSmoother`] that changes as it plays. Angles are about `up`, by the right-hand rule.
-    pub struct TurnState {
-        forward: Vec3,
-        up: Vec3,
-        /// From `forward` to the goal. It passes half a turn while chasing a goal that circles.
-        remaining: f32,
-        /// How much longer the goal counts as circling.
-        chase_left: f32,
-        yaw_rate: f32,
-        lean: Spring<f32>,
-        idle: Idle,
-        pivoting: bool,
-        anchor: Option<Anchor>,
-    }
-}
-
-#[cfg(feature = "serde")]
-impl TurnState {
-    fn check_loaded(&self) -> Result<(), Error> {
-        crate::settings::Unit.check("up", &self.up)?;
-        crate::settings::Unit.check("forward", &self.forward)
-    }
+/// Everything about a [`TurnSmoother`] that changes as it plays. Angles are about `up`, by the right-hand rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TurnState {
+    pub(crate) forward: Vec3,
+    pub(crate) up: Vec3,
+    /// From `forward` to the goal. It passes half a turn while chasing a goal that circles.
+    pub(crate) remaining: f32,
+    /// How much longer the goal counts as circling.
+    pub(crate) chase_left: f32,
+    pub(crate) yaw_rate: f32,
+    pub(crate) lean: Spring<f32>,
+    pub(crate) idle: Idle,
+    pub(crate) pivoting: bool,
+    pub(crate) anchor: Option<Anchor>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-enum Idle {
+pub(crate) enum Idle {
     /// The camera has been turned away for this long.
     Waiting(f32),
     TurningInPlace,

@@ -17,6 +17,8 @@ const BEHIND: f32 = degrees(2.0);
 const MAX_CHASE_STEP: f32 = degrees(44.0);
 /// How long a circling goal may stand still, as it does when input is sampled less often than frames.
 const CHASE_PAUSE: f32 = 0.1;
+/// A turn in place is over within this of its goal.
+const SETTLED: f32 = degrees(1.0);
 /// The resolution at which a circling goal is followed.
 const CHASE_DT: f32 = 1.0 / 240.0;
 
@@ -39,7 +41,7 @@ impl Steering<'_> {
         let state = &mut self.state;
         match &mut state.anchor {
             Some(anchor) if Some(anchor.surface) == support => {
-                if let Some(motion) = anchor.follow(scout, dt).filter(|motion| !motion.is_still) {
+                if let Some(motion) = anchor.follow(scout, dt, f32::INFINITY).filter(|motion| !motion.is_still) {
                     state.forward = heading(motion.vector(state.forward), state.up).unwrap_or(state.forward);
                 }
             }
@@ -79,9 +81,11 @@ impl Steering<'_> {
         let left = if left.abs() < ARRIVED { 0.0 } else { left };
         self.rotate(wanted - left);
 
+        // Easing trails a goal that keeps moving by lag = its rate * half-life / ln 2, and never closes that gap.
+        let lag = (goal_moved.abs() / dt).min(rate) * config.half_life / LN_2;
         let state = &mut self.state;
         (state.remaining, state.yaw_rate) = (left % TAU, (wanted - left) / dt);
-        if state.idle == Idle::TurningInPlace && left.abs() < degrees(1.0) {
+        if state.idle == Idle::TurningInPlace && left.abs() < SETTLED + lag {
             state.idle = Idle::Waiting(0.0);
         }
         let effort = (state.yaw_rate / config.rate).clamp(-1.0, 1.0) * (input.speed / config.slow_speed).min(1.0);

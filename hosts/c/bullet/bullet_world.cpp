@@ -119,6 +119,21 @@ uint32_t BulletWorld::surface(uint64_t id, ClamberSurface &surface) {
     return 1;
 }
 
+// A large world would ask its broad phase.
+uint32_t BulletWorld::moving_surfaces(const btVector3 &center, btScalar radius, uint64_t *ids, uint32_t capacity) {
+    const btVector3 reach(radius, radius, radius);
+    uint32_t count = 0;
+    for (const auto &[id, piece] : pieces) {
+        const btBroadphaseProxy &bounds = *piece->object.getBroadphaseHandle();
+        const bool moves = !vector(piece->linear_velocity).isZero() || !vector(piece->angular_velocity).isZero();
+        if (count < capacity && moves && bounds.m_collisionFilterGroup == Solid &&
+            TestAabbAgainstAabb2(center - reach, center + reach, bounds.m_aabbMin, bounds.m_aabbMax)) {
+            ids[count++] = id;
+        }
+    }
+    return count;
+}
+
 ClamberWorld BulletWorld::callbacks() {
     auto callbacks = sized<ClamberWorld>();
     callbacks.user = this;
@@ -130,6 +145,13 @@ ClamberWorld BulletWorld::callbacks() {
     };
     callbacks.surface = [](void *user, uint64_t id, ClamberSurface *surface) {
         return static_cast<BulletWorld *>(user)->surface(id, *surface);
+    };
+    callbacks.friction = [](void *user, uint64_t id, uint32_t) {
+        const auto &pieces = static_cast<BulletWorld *>(user)->pieces;
+        return pieces.count(id) ? pieces.at(id)->friction : 1.0f;
+    };
+    callbacks.moving_surfaces = [](void *user, const ClamberVec3 *center, float radius, uint64_t *ids, uint32_t room) {
+        return static_cast<BulletWorld *>(user)->moving_surfaces(vector(*center), radius, ids, room);
     };
     return callbacks;
 }

@@ -33,6 +33,7 @@ class BulletWorld {
     struct Piece {
         uint64_t id = 0;
         uint32_t forbids = 0;
+        float friction = 1;
         ClamberVec3 linear_velocity{}, angular_velocity{};
         btTriangleMesh mesh;
         std::unique_ptr<btCollisionShape> shape;
@@ -53,6 +54,7 @@ class BulletWorld {
     uint32_t cast_ray(const ClamberCast &cast, ClamberHit &hit);
     uint32_t sweep_capsule(const ClamberCast &cast, ClamberHit &hit);
     uint32_t surface(uint64_t id, ClamberSurface &surface);
+    uint32_t moving_surfaces(const btVector3 &center, btScalar radius, uint64_t *ids, uint32_t capacity);
 
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};

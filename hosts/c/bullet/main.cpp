@@ -59,6 +59,8 @@ void obey(BulletWorld &world, const ClamberOrder &order) {
         world.move(order.number, transform(order.pose));
         world.piece(order.number).linear_velocity = order.linear_velocity;
         world.piece(order.number).angular_velocity = order.angular_velocity;
+    } else if (order.kind == CLAMBER_ORDER_KIND_SET_FRICTION) {
+        world.piece(order.number).friction = order.friction;
     } else {
         world.remove(order.number);
     }
@@ -68,6 +70,7 @@ void pass_the_conformance_kit() {
     auto config = sized<ClamberKitConfig>();
     config.axes = CLAMBER_AXES_Z_UP_LEFT_HANDED;
     config.units_per_metre = 100;
+    config.checks_friction = config.checks_moving_list = 1;
     Memory<ClamberKit> kit(clamber_kit_size());
     ok(clamber_kit_init(kit.get(), kit.size(), &config));
 
@@ -137,6 +140,16 @@ struct Player {
     }
 };
 
+// As a game does: the state goes to bytes, and from them into a new character.
+void save_and_load(Player &player) {
+    uint32_t length = 0;
+    ok(clamber_character_save(player.character.get(), nullptr, 0, &length));
+    std::vector<uint8_t> save(length);
+    ok(clamber_character_save(player.character.get(), save.data(), length, &length));
+    ok(clamber_character_init(player.character.get(), player.character.size(), unreal_config().get(), {0, 0, 0}));
+    ok(clamber_character_load(player.character.get(), save.data(), length));
+}
+
 void walk_climb_and_top_out(const char *recording_path) {
     BulletWorld world;
     add_block(world, {-5000, -5000, -100}, {5000, 5000, 0});
@@ -159,6 +172,7 @@ void walk_climb_and_top_out(const char *recording_path) {
 
     player.play("going right", {1, 0}, [&](int frame) { return frame >= 30; });
     expect_near("right is +Y, at 120 a second", at.y, 60, 5);
+    save_and_load(player);
     player.play("rounding the corner", {1, 0}, [&](int) { return at.x > 620; });
     expect_near("it holds the side wall", at.y, 135, 0.5);
     expect_near("it faces the side wall", player.output.turn.forward.y, -1, 0.01);

@@ -38,14 +38,27 @@ namespace Clamber
         /// <summary>Fills in where a surface is, or is false if it is gone. By default nothing moves.</summary>
         public virtual bool Surface(ulong id, ref ClamberSurface surface) { return true; }
 
+        /// <summary>How a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud.</summary>
+        public virtual float Friction(ulong id, uint tag) { return 1; }
+
+        /// <summary>Lists the moving surfaces that reach into a ball, and returns how many. Without it, one that moves
+        /// more than the body's width in a frame may pass through.</summary>
+        public virtual int MovingSurfaces(ClamberVec3 center, float radius, ulong* ids, int capacity) { return 0; }
+
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint CastCallback(IntPtr user, ClamberCast* cast, ClamberHit* hit);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint SurfaceCallback(IntPtr user, ulong id, ClamberSurface* surface);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate float FrictionCallback(IntPtr user, ulong id, uint tag);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint MovingCallback(IntPtr user, ClamberVec3* center, float radius, ulong* ids, uint capacity);
 
         // Static, so that they are never collected.
         static readonly CastCallback ray = OnRay, sweep = OnSweep;
         static readonly SurfaceCallback surfaceOf = OnSurface;
+        static readonly FrictionCallback frictionOf = OnFriction;
+        static readonly MovingCallback moving = OnMoving;
         // No callback may return this, so the library refuses the frame and changes nothing.
         const uint Threw = uint.MaxValue;
         [ThreadStatic] static Exception thrown;
@@ -76,6 +89,18 @@ namespace Clamber
             try { return Of(user).Surface(id, ref *surface) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
         }
 
+        [AOT.MonoPInvokeCallback(typeof(FrictionCallback))]
+        static float OnFriction(IntPtr user, ulong id, uint tag)
+        {
+            try { return Of(user).Friction(id, tag); } catch (Exception e) { Keep(e); return float.NaN; }
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(MovingCallback))]
+        static uint OnMoving(IntPtr user, ClamberVec3* center, float radius, ulong* ids, uint capacity)
+        {
+            try { return (uint)Of(user).MovingSurfaces(*center, radius, ids, (int)capacity); } catch (Exception e) { return Keep(e); }
+        }
+
         /// <summary>The callbacks for one call into <see cref="Native"/>. Pass its status to <see cref="Return"/>.</summary>
         public ClamberWorld Lend()
         {
@@ -86,6 +111,8 @@ namespace Clamber
                 cast_ray = (void*)Marshal.GetFunctionPointerForDelegate(ray),
                 sweep_capsule = (void*)Marshal.GetFunctionPointerForDelegate(sweep),
                 surface = (void*)Marshal.GetFunctionPointerForDelegate(surfaceOf),
+                friction = (void*)Marshal.GetFunctionPointerForDelegate(frictionOf),
+                moving_surfaces = (void*)Marshal.GetFunctionPointerForDelegate(moving),
             };
         }
 
@@ -153,6 +180,26 @@ namespace Clamber
             fixed (byte* self = Bytes)
                 World.Return(lent, Native.clamber_character_teleport((ClamberCharacter*)self, &lent, feet, facing, &output));
             return output;
+        }
+
+        /// <summary>The state, without the config, as bytes that load on any platform and in any later release.</summary>
+        public byte[] Save()
+        {
+            uint length;
+            fixed (byte* self = Bytes)
+            {
+                ClamberException.Check(Native.clamber_character_save((ClamberCharacter*)self, null, 0, &length));
+                var save = new byte[length];
+                fixed (byte* into = save)
+                    ClamberException.Check(Native.clamber_character_save((ClamberCharacter*)self, into, length, &length));
+                return save;
+            }
+        }
+
+        public void Load(byte[] save)
+        {
+            fixed (byte* self = Bytes, from = save)
+                ClamberException.Check(Native.clamber_character_load((ClamberCharacter*)self, from, (uint)save.Length));
         }
     }
 

@@ -14,7 +14,9 @@ sealed class Boxes : World
 {
     const float Touch = 1e-5f;
     readonly List<Vector3[]> boxes = new List<Vector3[]>();
-    public bool IsBroken;
+    public bool IsBroken, IsMuddy;
+
+    public override float Friction(ulong id, uint tag) { return IsMuddy ? 2 : 1; }
 
     public void Add(Vector3 low, Vector3 high) { boxes.Add(new[] { low, high }); }
 
@@ -141,12 +143,19 @@ static class Test
         ExpectNear("it holds 0.35 from the wall", output.root.position.z, 4.65, 0.005);
         Play("going right", 1, 0, frame => frame >= 30);
         ExpectNear("right is +X, at 1.2 a second", output.root.position.x, 0.6, 0.05);
+        byte[] save = character.Save();
+        character = new Character(config, new ClamberVec3());
+        character.Load(save);
         Play("rounding the corner", 1, 0, _ => output.root.position.z > 6.2f);
         ExpectNear("it holds the side wall", output.root.position.x, 1.35, 0.005);
         ExpectNear("it faces the side wall", output.turn.forward.x, -1, 0.01);
         Play("topping out", 0, 1, _ => output.mode == (uint)ClamberMode.Ground);
         ExpectNear("it topped out", began >> (int)ClamberMove.TopOut & 1, 1, 0);
         ExpectNear("it stands on the top", output.root.position.y, 5.02, 0.005);
+
+        world.IsMuddy = true;
+        Play("wading", 0, 1, frame => frame >= 30);
+        ExpectNear("mud halves the speed", output.speed, 1, 0.01);
 
         ExpectThrow<ClamberException>("run_sped", () => config.Set("mover.run_sped", 1));
         world.IsBroken = true;

@@ -3,7 +3,7 @@
 use crate::climber::{ClamberClimbOrders, ClamberClimbing};
 use crate::codes::{facing_from, gait_code, mode_code};
 use crate::config::{ClamberConfig, Config};
-use crate::memory::{Growable, Object, Slot, change, create, item, read, size_for};
+use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, item, read, size_for};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurning;
 use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberVec3};
@@ -72,6 +72,10 @@ pub struct ClamberCharacterInput {
     /// Bit `i` is set on the frame that trigger `i` fires.
     pub triggers: u64,
     pub behaviors: *const ClamberBehavior,
+    /// Held while jump is down. It matters only with a `mover.jump_cut`.
+    pub jump_held: u32,
+    /// A sustained push off the wall, such as wind, as an acceleration.
+    pub force: ClamberVec3,
 }
 
 #[repr(C)]
@@ -101,12 +105,22 @@ pub struct ClamberCharacterOutput {
     pub ground_tag: u32,
     pub ground_surface: u64,
     pub climb: ClamberClimbing,
+    /// Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
+    pub sliding: u32,
+    pub slide_normal: ClamberVec3,
+    pub slide_surface: u64,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberBehavior {}
-unsafe impl Growable for ClamberCharacterInput {}
-unsafe impl Growable for ClamberCharacterOutput {}
+unsafe impl Growable for ClamberBehavior {
+    const FIRST_SIZE: usize = 48;
+}
+unsafe impl Growable for ClamberCharacterInput {
+    const FIRST_SIZE: usize = by_pointer_width(120, 116);
+}
+unsafe impl Growable for ClamberCharacterOutput {
+    const FIRST_SIZE: usize = 584;
+}
 
 impl From<ClamberBehavior> for Behavior {
     fn from(given: ClamberBehavior) -> Self {
@@ -138,7 +152,9 @@ impl ClamberCharacterInput {
             .with_jump(self.jump != 0)
             .with_jump_away(climb.jump_away != 0)
             .with_let_go(climb.let_go != 0)
+            .with_jump_held(self.jump_held != 0)
             .with_impulse(self.impulse)
+            .with_force(self.force)
             .with_displacement(self.displacement)
             .with_drive(drive)
             .with_permissions(permissions)
@@ -168,6 +184,9 @@ impl ClamberCharacterOutput {
             ground_tag: output.ground.map_or(0, |ground| ground.tag),
             ground_surface: output.ground.map_or(0, |ground| ground.surface.0),
             climb: ClamberClimbing::new(&output.climb),
+            sliding: output.slide.is_some().into(),
+            slide_normal: output.slide.map(|slide| slide.normal.into()).unwrap_or_default(),
+            slide_surface: output.slide.map_or(0, |slide| slide.surface.0),
         }
     }
 }

@@ -120,8 +120,12 @@ pub struct ClamberClimberOutput {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberClimberInput {}
-unsafe impl Growable for ClamberClimberOutput {}
+unsafe impl Growable for ClamberClimberInput {
+    const FIRST_SIZE: usize = 132;
+}
+unsafe impl Growable for ClamberClimberOutput {
+    const FIRST_SIZE: usize = 488;
+}
 
 impl ClamberClimbOrders {
     pub(crate) fn rules(&self) -> Outcome<(Permissions, Drive)> {

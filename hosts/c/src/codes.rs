@@ -184,6 +184,8 @@ pub enum ClamberOrderKind {
     AddMesh = 2,
     Move = 3,
     Remove = 4,
+    /// Only with `checks_friction`.
+    SetFriction = 5,
 }
 
 /// What kind of collider a piece of the kit is.

@@ -5,7 +5,7 @@ use crate::memory::{Growable, Object, Slot, change, create, load, not_null, size
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberPose, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
-use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
+use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
 use std::ffi::c_char;
 
 /// One run of the kit, in `clamber_kit_size()` bytes of the host's memory.
@@ -26,6 +26,9 @@ pub struct ClamberKitConfig {
     /// Set these to skip what the adapter does not do.
     pub no_moving_surfaces: u16,
     pub no_unclimbable_surfaces: u16,
+    /// Set these to check the `friction` and `moving_surfaces` callbacks too.
+    pub checks_friction: u16,
+    pub checks_moving_list: u16,
 }
 
 /// Something to do in the engine, in its own axes and units.
@@ -49,11 +52,17 @@ pub struct ClamberOrder {
     pub linear_velocity: ClamberVec3,
     pub angular_velocity: ClamberVec3,
     pub dt: f32,
+    /// What the `friction` callback is to return for the piece.
+    pub friction: f32,
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberKitConfig {}
-unsafe impl Growable for ClamberOrder {}
+unsafe impl Growable for ClamberKitConfig {
+    const FIRST_SIZE: usize = 16;
+}
+unsafe impl Growable for ClamberOrder {
+    const FIRST_SIZE: usize = 156;
+}
 
 impl From<Order> for ClamberOrder {
     fn from(order: Order) -> Self {
@@ -92,6 +101,11 @@ impl From<Order> for ClamberOrder {
     }
 }
 
+fn extra_order(order: ExtraOrder) -> Option<ClamberOrder> {
+    let ExtraOrder::SetFriction { number, friction, .. } = order else { return None };
+    Some(ClamberOrder { kind: ClamberOrderKind::SetFriction as u32, number, friction, ..ClamberOrder::zeroed() })
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn clamber_kit_size() -> u32 {
     size_for::<Kit>()
@@ -110,7 +124,9 @@ pub unsafe extern "C" fn clamber_kit_init(
             .with_axes(axes_from(given.axes)?)
             .with_units_per_metre(given.units_per_metre)
             .with_moving_surfaces(given.no_moving_surfaces == 0)
-            .with_unclimbable_surfaces(given.no_unclimbable_surfaces == 0);
+            .with_unclimbable_surfaces(given.no_unclimbable_surfaces == 0)
+            .with_friction(given.checks_friction != 0)
+            .with_lists_moving(given.checks_moving_list != 0);
         create("kit", kit, size, Kit::new(config)?)
     })
 }
@@ -123,8 +139,10 @@ pub unsafe extern "C" fn clamber_kit_order(
     order: *mut ClamberOrder,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        let next = load::<Kit, _>("kit", kit)?.orders().nth(index as usize);
-        Slot::new("order", order).map(|slot| slot.fill(next.map_or(ClamberOrder::zeroed(), Into::into)))
+        let kit: Kit = load("kit", kit)?;
+        let next =
+            kit.orders().map(ClamberOrder::from).chain(kit.extra_orders().filter_map(extra_order)).nth(index as usize);
+        Slot::new("order", order).map(|slot| slot.fill(next.unwrap_or(ClamberOrder::zeroed())))
     })
 }
 

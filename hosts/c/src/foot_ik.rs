@@ -1,7 +1,8 @@
 //! The foot solver alone.
 
 use crate::config::{ClamberConfig, Config};
-use crate::memory::{Growable, Object, Slot, change, create, holds, item, read, size_for};
+use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, holds, item, read, size_for};
+use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
 use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
@@ -105,10 +106,18 @@ pub struct ClamberFootIkOutput {
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberLeg {}
-unsafe impl Growable for ClamberFootIkInput {}
-unsafe impl Growable for ClamberFoot {}
-unsafe impl Growable for ClamberFootIkOutput {}
+unsafe impl Growable for ClamberLeg {
+    const FIRST_SIZE: usize = 96;
+}
+unsafe impl Growable for ClamberFootIkInput {
+    const FIRST_SIZE: usize = by_pointer_width(48, 44);
+}
+unsafe impl Growable for ClamberFoot {
+    const FIRST_SIZE: usize = 128;
+}
+unsafe impl Growable for ClamberFootIkOutput {
+    const FIRST_SIZE: usize = 48;
+}
 
 impl ClamberLeg {
     fn pose(&self) -> LegPose {
@@ -229,5 +238,30 @@ pub unsafe extern "C" fn clamber_foot_ik_shift_origin(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         with_its_legs!(foot_ik, LEGS => change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| solver.shift_origin(offset)))
+    })
+}
+
+/// As `clamber_character_save`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_foot_ik_save(
+    foot_ik: *const ClamberFootIk,
+    bytes: *mut u8,
+    capacity: u32,
+    length: *mut u32,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        with_its_legs!(foot_ik, LEGS => save::<FootIkSolver<LEGS>, _>("foot_ik", foot_ik, bytes, capacity, length))
+    })
+}
+
+/// As `clamber_character_load`. The solver must have as many legs as the saved one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_foot_ik_load(
+    foot_ik: *mut ClamberFootIk,
+    bytes: *const u8,
+    length: u32,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        with_its_legs!(foot_ik, LEGS => restore::<FootIkSolver<LEGS>, _>("foot_ik", foot_ik, bytes, length))
     })
 }

@@ -17,6 +17,7 @@ mod conformance;
 mod foot_ik;
 mod memory;
 mod recording;
+mod saves;
 mod status;
 mod turn;
 mod two_bone;
@@ -24,6 +25,6 @@ mod values;
 mod world;
 
 pub use {
-    character::*, climber::*, codes::*, config::*, conformance::*, foot_ik::*, recording::*, status::*, turn::*,
-    two_bone::*, values::*, world::*,
+    character::*, climber::*, codes::*, config::*, conformance::*, foot_ik::*, recording::*, saves::*, status::*,
+    turn::*, two_bone::*, values::*, world::*,
 };

@@ -12,8 +12,8 @@ use std::ffi::{CStr, c_char};
 ///
 /// Any bytes must be a valid value, and `FIRST_SIZE` must be no more than the type's size.
 pub(crate) unsafe trait Growable: Copy {
-    /// Its size when it was first released. Write it out as a number when the struct grows.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// Its size when it was first released, which is the least that a caller may give. It never changes.
+    const FIRST_SIZE: usize;
 
     fn zeroed() -> Self {
         // SAFETY: any bytes are valid, and it starts with a `u32`.
@@ -25,7 +25,15 @@ pub(crate) unsafe trait Growable: Copy {
     }
 }
 
-/// Rust state that lives in the host's memory, after a tag that says what it is.
+/// The first size of a struct that holds pointers, where they have 64 bits and where they have 32.
+pub(crate) const fn by_pointer_width(wide: usize, narrow: usize) -> usize {
+    if cfg!(target_pointer_width = "64") { wide } else { narrow }
+}
+
+/// Differs between builds that may lay an object out differently.
+const BUILD: u64 = include!(concat!(env!("OUT_DIR"), "/build_id.rs"));
+
+/// Rust state that lives in the host's memory, after a tag that says what it is, and the build that wrote it.
 pub(crate) trait Object: Copy {
     const TAG: [u8; 8];
 }
@@ -34,7 +42,13 @@ pub(crate) trait Object: Copy {
 #[derive(Clone, Copy)]
 struct Tagged<T> {
     tag: [u8; 8],
+    build: u64,
     object: T,
+}
+
+/// The size is in it too, for a feature of a dependency that changes a type's layout.
+const fn build_of<T>() -> u64 {
+    BUILD ^ size_of::<T>() as u64
 }
 
 pub(crate) fn not_null<T>(name: &str, pointer: *const T) -> Outcome {
@@ -44,6 +58,7 @@ pub(crate) fn not_null<T>(name: &str, pointer: *const T) -> Outcome {
 /// The size that the host's struct says it has.
 unsafe fn size_at<T: Growable>(name: &str, pointer: *const T) -> Outcome<usize> {
     not_null(name, pointer)?;
+    const { assert!(T::FIRST_SIZE <= size_of::<T>()) };
     // SAFETY: the caller's pointer is valid for at least its `size`.
     let (size, known) = (unsafe { pointer.cast::<u32>().read_unaligned() } as usize, T::FIRST_SIZE..=size_of::<T>());
     if known.contains(&size) {
@@ -117,7 +132,7 @@ pub(crate) unsafe fn create<T: Object, Handle>(name: &str, memory: *mut Handle, 
         ));
     }
     // SAFETY: the caller's memory is as large as it says.
-    unsafe { write(name, memory.cast(), Tagged { tag: T::TAG, object }) }
+    unsafe { write(name, memory.cast(), Tagged { tag: T::TAG, build: build_of::<T>(), object }) }
 }
 
 pub(crate) unsafe fn holds<T: Object, Handle>(memory: *const Handle) -> bool {
@@ -127,10 +142,17 @@ pub(crate) unsafe fn holds<T: Object, Handle>(memory: *const Handle) -> bool {
 
 pub(crate) unsafe fn load<T: Object, Handle>(name: &str, memory: *const Handle) -> Outcome<T> {
     not_null(name, memory)?;
-    // SAFETY: only `create` writes this tag, and it writes a whole `T` after it.
-    unsafe { holds::<T, _>(memory).then(|| memory.cast::<Tagged<T>>().read_unaligned().object) }.ok_or_else(|| {
-        Failure(ClamberStatus::NotInitialized, format!("`{name}` has not been set up by its init function"))
-    })
+    let refuse = |why: &str| Err(Failure(ClamberStatus::NotInitialized, format!("`{name}` {why}")));
+    // SAFETY: a tag is followed by at least a build's id, and only this build's `create` writes that, before a whole `T`.
+    unsafe {
+        if !holds::<T, _>(memory) {
+            return refuse("has not been set up by its init function");
+        }
+        if memory.cast::<u64>().add(1).read_unaligned() != build_of::<T>() {
+            return refuse("holds the bytes of another build of the library: keep a game with its save function");
+        }
+        Ok(memory.cast::<Tagged<T>>().read_unaligned().object)
+    }
 }
 
 /// Works on a copy of an object, and writes it back if that went well.

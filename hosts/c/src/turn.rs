@@ -59,8 +59,12 @@ pub struct ClamberTurnOutput {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberTurnInput {}
-unsafe impl Growable for ClamberTurnOutput {}
+unsafe impl Growable for ClamberTurnInput {
+    const FIRST_SIZE: usize = 64;
+}
+unsafe impl Growable for ClamberTurnOutput {
+    const FIRST_SIZE: usize = 80;
+}
 
 impl ClamberTurning {
     pub(crate) fn new(

@@ -39,8 +39,12 @@ pub struct ClamberTwoBoneOutput {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberTwoBoneInput {}
-unsafe impl Growable for ClamberTwoBoneOutput {}
+unsafe impl Growable for ClamberTwoBoneInput {
+    const FIRST_SIZE: usize = 88;
+}
+unsafe impl Growable for ClamberTwoBoneOutput {
+    const FIRST_SIZE: usize = 64;
+}
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_two_bone_solve(

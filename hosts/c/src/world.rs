@@ -1,12 +1,15 @@
 //! The host's callbacks, as the core's `SpatialQuery`.
 
 use crate::codes::{ClamberAnswer, ClamberForbid, ClamberPurpose};
-use crate::memory::{Growable, read};
+use crate::memory::{Growable, by_pointer_width, read};
 use crate::status::{ClamberStatus, Failure, Outcome};
 use crate::values::{ClamberPose, ClamberVec3};
-use clamber::{Allows, CapsuleSweep, Hit, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use clamber::{Allows, CapsuleSweep, Hit, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
 use std::cell::Cell;
 use std::ffi::c_void;
+
+/// The room that a host is given to list moving surfaces in.
+const MAX_MOVING: usize = 64;
 
 /// A ray or a moving capsule, in world space.
 #[repr(C)]
@@ -75,12 +78,31 @@ pub struct ClamberWorld {
         Option<unsafe extern "C" fn(user: *mut c_void, cast: *const ClamberCast, hit: *mut ClamberHit) -> u32>,
     /// Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
     pub surface: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, surface: *mut ClamberSurface) -> u32>,
+    /// Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
+    pub friction: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, tag: u32) -> f32>,
+    /// Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
+    /// that moves more than the body's width in a frame may pass through it.
+    pub moving_surfaces: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            center: *const ClamberVec3,
+            radius: f32,
+            ids: *mut u64,
+            capacity: u32,
+        ) -> u32,
+    >,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberHit {}
-unsafe impl Growable for ClamberSurface {}
-unsafe impl Growable for ClamberWorld {}
+unsafe impl Growable for ClamberHit {
+    const FIRST_SIZE: usize = 48;
+}
+unsafe impl Growable for ClamberSurface {
+    const FIRST_SIZE: usize = 68;
+}
+unsafe impl Growable for ClamberWorld {
+    const FIRST_SIZE: usize = by_pointer_width(40, 20);
+}
 
 pub(crate) struct Callbacks {
     world: ClamberWorld,
@@ -182,5 +204,21 @@ impl SpatialQuery for Callbacks {
         let surface = Surface::new(found.pose.into()).with_conveyor_velocity(found.conveyor_velocity);
         (exists == 1)
             .then(|| surface.with_linear_velocity(found.linear_velocity).with_angular_velocity(found.angular_velocity))
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        // SAFETY: the host's callback takes these.
+        self.world.friction.map_or(1.0, |callback| unsafe { callback(self.world.user, id.0, tag) })
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        let Some(callback) = self.world.moving_surfaces else { return };
+        let mut ids = [0; MAX_MOVING];
+        // SAFETY: the host's callback takes these, and writes no more ids than there is room for.
+        let count = unsafe { callback(self.world.user, &center.into(), radius, ids.as_mut_ptr(), MAX_MOVING as u32) };
+        match ids.get(..count as usize) {
+            Some(listed) => listed.iter().for_each(|&id| visit(SurfaceId(id))),
+            None => self.refuse("moving_surfaces", count),
+        }
     }
 }

@@ -10,12 +10,12 @@ use testbed::audit::Fault;
 use testbed::bot::{Bot, Turn};
 use testbed::gait::{self, Gait};
 use testbed::imperfect::{Imperfect, flaw};
-use testbed::{Level, Piece, Random, Rig, Setup, generated, obj, trace};
+use testbed::{Level, Piece, Random, Rig, Setup, configs, generated, hazards, obj, trace};
 
 /// Roams levels with the bot, and exits with 1 if the oracle finds any fault.
 #[derive(Parser)]
 struct Options {
-    /// OBJ files, or the generated levels `boulders`, `moving` and `course`.
+    /// OBJ files, or the generated levels `boulders`, `moving`, `fast`, `thin` and `course`.
     #[arg(required = true)]
     levels: Vec<String>,
     /// How many seeds to run on each.
@@ -33,6 +33,9 @@ struct Options {
     /// Keep every frame the same length. Otherwise they vary by 30%, with a hitch now and then.
     #[arg(long)]
     even: bool,
+    /// Keep the default config and still air. Otherwise every even seed has a random config, gusts and blows.
+    #[arg(long)]
+    plain: bool,
     /// Use a host with early hits, rough depths and solid insides.
     #[arg(long)]
     imperfect: bool,
@@ -74,6 +77,8 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
     let level = match name {
         "boulders" => generated::boulder_field(seed),
         "moving" => generated::moving_blocks(seed),
+        "fast" => hazards::fast_movers(seed),
+        "thin" => hazards::thin_things(seed),
         "course" => testbed::course::level(),
         path => Level::new([Piece::mesh(obj::load(path.as_ref()).map_err(|error| format!("{path}: {error}"))?)]),
     };
@@ -90,6 +95,10 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
     }
     let (mut bot, mut rng, mut setup) =
         (Bot::new(&level, seed), fastrand::Rng::with_seed(seed), Setup::default().at(hz));
+    if !options.plain && seed.is_multiple_of(2) {
+        let draw = seed << 32 | u64::from(hz.to_bits());
+        (setup.config, bot.weather) = (configs::random(draw), Some(fastrand::Rng::with_seed(!draw)));
+    }
     if options.imperfect {
         setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
     }

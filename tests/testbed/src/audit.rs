@@ -1,5 +1,6 @@
 //! What must hold on every frame of every run.
 
+use crate::level::Level;
 use crate::oracle::Oracle;
 use crate::rig::Sample;
 use clamber::{Event, Mode, Pose, Vec3};
@@ -15,6 +16,8 @@ const MAX_WALL_SPEED: f32 = 10.0;
 const MAX_GROUND_SPEED: f32 = 12.0;
 const MAX_STEP: f32 = 0.5;
 const MAX_TURN_DEGREES: f32 = 1100.0;
+/// The rise for each metre across that walking may keep up beyond one step, unless the config walks up more.
+const MAX_GRADE: f32 = 2.5;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -35,8 +38,9 @@ impl fmt::Display for Fault {
     }
 }
 
-/// A frame on its own: finite, clear of the world, and near whatever holds it.
-pub fn check_pose(oracle: &mut Oracle, now: &Sample) -> Result<(), Fault> {
+/// A frame on its own: finite, clear of the world, and near whatever holds it. Only something that moves may cut into
+/// a body, and only while it says that it is crushed.
+pub fn check_pose(oracle: &mut Oracle, level: &Level, now: &Sample) -> Result<(), Fault> {
     if ![now.lower, now.upper, now.facing, now.velocity, now.feet].iter().all(|vector| vector.is_finite()) {
         return Err(Fault::new(now, "invalid", "not finite"));
     }
@@ -46,10 +50,16 @@ pub fn check_pose(oracle: &mut Oracle, now: &Sample) -> Result<(), Fault> {
         Mode::Climb | Mode::Hang => MAX_WALL_GAP,
         _ => f32::MAX,
     };
-    if gap < -MAX_OVERLAP && !now.has(Event::Crushed) {
-        return Err(Fault::new(now, "inside", format_args!("{:.0} mm deep", -gap * 1e3)));
+    let mut depth = -gap;
+    if now.has(Event::Crushed) {
+        let fixed = (0..level.pieces.len()).filter(|&piece| !level.pieces[piece].moves());
+        depth = now.radius
+            - fixed.fold(now.radius, |nearest, piece| oracle.distance_to(piece, now.lower, now.upper, nearest));
     }
-    if gap > max_gap && !now.has(Event::Crushed) {
+    if depth > MAX_OVERLAP {
+        return Err(Fault::new(now, "inside", format_args!("{:.0} mm deep", depth * 1e3)));
+    }
+    if gap > max_gap {
         return Err(Fault::new(now, "floating", format_args!("{gap:.2} m from anything")));
     }
     Ok(())
@@ -70,7 +80,7 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
         (Mode::Air, _) | (_, Mode::Air) => f32::MAX,
         _ => MAX_WALL_SPEED * dt + 0.002,
     };
-    if moved > allowed + pushed && !before.has(Event::Crushed) {
+    if moved > allowed + pushed {
         return Err(Fault::new(now, "popped", format_args!("{moved:.3} m in one frame after {:?}", before.mode)));
     }
     let turn = |before: Vec3, now: Vec3| {
@@ -83,6 +93,24 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
     let turned = turn(before.facing, now.facing).max(turn(before.upper - before.lower, now.upper - now.lower));
     if turned > MAX_TURN_DEGREES * dt {
         return Err(Fault::new(now, "snapped", format_args!("{turned:.0} degrees in one frame")));
+    }
+    Ok(())
+}
+
+/// Adds to `excess` what a walking frame rose by beyond the steepest grade. More than a step of that is a fault.
+pub fn check_rise(
+    excess: &mut f32,
+    [before, now]: [&Sample; 2],
+    carry: Pose,
+    pushed: f32,
+    walkable_angle: f32,
+) -> Result<(), Fault> {
+    let step = now.lower - carry.transform_point(before.lower);
+    let gained = step.y - MAX_GRADE.max(walkable_angle.tan()) * step.with_y(0.0).length() - pushed;
+    *excess = if [before.mode, now.mode] == [Mode::Ground; 2] { (*excess + gained).max(0.0) } else { 0.0 };
+    if *excess > MAX_STEP {
+        *excess = 0.0;
+        return Err(Fault::new(now, "scaled", "walked up something too steep to walk"));
     }
     Ok(())
 }
@@ -126,4 +154,46 @@ pub fn check_jitter(frames: &[Sample]) -> Result<(), Fault> {
         start += length.max(1);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Piece, Setup};
+
+    /// A level, and a frame in which a wall has crushed a body that stands at the origin.
+    fn crushed() -> (crate::Rig, Sample) {
+        let walls = [Piece::wall(4.0, 3.0).moving([0.0, 0.0, 1.0]), Piece::block([-4.0, 0.0, 0.33], [4.0, 4.0, 1.0])];
+        let mut rig = Setup::default().spawn(Level::on_floor(walls), Vec3::ZERO);
+        rig.until("2:-", |frame| frame.has(Event::Crushed));
+        let now = rig.play("0.1:-")[5];
+        (rig, now)
+    }
+
+    fn later(frame: Sample, offset: [f32; 3]) -> Sample {
+        let offset = Vec3::from(offset);
+        Sample { time: frame.time + 1.0 / 60.0, lower: frame.lower + offset, upper: frame.upper + offset, ..frame }
+    }
+
+    #[test]
+    fn a_crush_excuses_only_being_cut_by_what_moves() {
+        let (mut rig, now) = crushed();
+        let mut kind =
+            |offset| check_pose(&mut rig.oracle, &rig.level, &later(now, offset)).err().map(|fault| fault.kind);
+        assert_eq!(
+            [[0.0; 3], [0.0, 0.0, 0.1], [0.0, 9.0, 0.0]].map(&mut kind),
+            [None, Some("inside"), Some("floating")]
+        );
+        assert_eq!(check_motion(&now, &later(now, [0.0, 3.7, 0.0]), Pose::IDENTITY, 0.1).unwrap_err().kind, "popped");
+    }
+
+    #[test]
+    fn walking_up_a_cliff_is_a_fault_and_up_stairs_is_not() {
+        let (_, start) = crushed();
+        for (step, is_fault) in [([0.04, 0.22, 0.0], true), ([0.3, 0.4, 0.0], false)] {
+            let mut excess = 0.0;
+            let mut rise = || check_rise(&mut excess, [&start, &later(start, step)], Pose::IDENTITY, 0.0, 0.87);
+            assert_eq!((0..20).any(|_| rise().is_err()), is_fault);
+        }
+    }
 }

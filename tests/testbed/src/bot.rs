@@ -30,6 +30,9 @@ pub struct Bot {
     lowest: f32,
     is_still: bool,
     pub keys: Keys,
+    /// With this, gusts and blows come now and then.
+    pub weather: Option<Rng>,
+    wind: Vec3,
     /// Half-seconds in which the body went back and forth under steady keys.
     pub tremors: Vec<Fault>,
     hold_until: f64,
@@ -59,6 +62,8 @@ impl Bot {
             lowest: triangles.iter().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min),
             is_still: !level.pieces.iter().any(|piece| piece.moves()),
             keys: Keys::default(),
+            weather: None,
+            wind: Vec3::ZERO,
             tremors: Vec::new(),
             hold_until: 0.0,
             born: None,
@@ -97,7 +102,12 @@ impl Bot {
             let hold = self.choose(rig);
             (self.keys, self.hold_until) = (hold.keys, now.time + f64::from(hold.seconds));
         }
-        let input = self.keys.input(is_new);
+        let mut input = self.keys.input(is_new);
+        if let Some(rng) = self.weather.as_mut().filter(|_| is_new) {
+            self.wind = if rng.u8(..5) == 0 { rng.direction() * rng.between(0.0, 15.0) } else { Vec3::ZERO };
+            input.impulse = if rng.u8(..15) == 0 { rng.direction() * rng.between(0.0, 10.0) } else { Vec3::ZERO };
+        }
+        input.force = self.wind;
         self.stretch.push(rig.step_by(&input, dt));
         self.check_freedom(rig);
         Ok(Turn::Played(input))

@@ -27,7 +27,10 @@ impl ParryHost {
                 Shape::Box(half) => world.add_box(*half, piece.pose),
                 Shape::Mesh(mesh) => world.add_mesh(mesh.vertices.clone(), mesh.triangles.clone(), piece.pose),
             };
-            id.and_then(|id| world.set_allows(id, piece.allows).map(|()| id)).expect("a level's pieces are valid")
+            id.and_then(|id| {
+                world.set_allows(id, piece.allows).and(world.set_friction(id, piece.friction)).map(|()| id)
+            })
+            .expect("a level's pieces are valid")
         });
         Self { surfaces: surfaces.collect(), world }
     }

@@ -122,6 +122,14 @@ impl<const FLAWS: u8> SpatialQuery for Imperfect<FLAWS> {
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         self.exact.world.surface(id)
     }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        self.exact.world.friction(id, tag)
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.exact.world.moving_surfaces(center, radius, visit);
+    }
 }
 
 impl<const FLAWS: u8> Host for Imperfect<FLAWS> {

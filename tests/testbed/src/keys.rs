@@ -37,6 +37,7 @@ impl Keys {
             .with_sprint(self.has('r'))
             .with_grab(self.has('g'))
             .with_jump(is_first_frame && self.has('j'))
+            .with_jump_held(self.has('j'))
             .with_jump_away(is_first_frame && self.has('x'))
             .with_let_go(is_first_frame && self.has('c'))
     }

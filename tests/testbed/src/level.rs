@@ -73,12 +73,13 @@ pub struct Piece {
     pub shape: Shape,
     pub pose: Pose,
     pub allows: Allows,
+    pub friction: f32,
     pub movement: Movement,
 }
 
 impl Piece {
     pub fn new(shape: Shape, pose: Pose) -> Self {
-        Self { shape, pose, allows: Allows::EVERYTHING, movement: Movement::default() }
+        Self { shape, pose, allows: Allows::EVERYTHING, friction: 1.0, movement: Movement::default() }
     }
 
     /// The box between two corners.
@@ -123,6 +124,11 @@ impl Piece {
     #[must_use]
     pub fn allowing(self, allows: Allows) -> Self {
         Self { allows, ..self }
+    }
+
+    #[must_use]
+    pub fn with_friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
     }
 
     #[must_use]

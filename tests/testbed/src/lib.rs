@@ -5,10 +5,12 @@
 
 pub mod audit;
 pub mod bot;
+pub mod configs;
 pub mod course;
 pub mod footing;
 pub mod gait;
 pub mod generated;
+pub mod hazards;
 pub mod host;
 pub mod imperfect;
 pub mod keys;

@@ -125,12 +125,16 @@ impl Oracle {
 
     /// The share of the segment at which it first meets a piece that `counts`.
     pub fn first_crossing(&mut self, a: Vec3, b: Vec3, counts: impl Fn(usize) -> bool) -> Option<f32> {
-        let solids = self.solids.iter_mut().enumerate().filter(|(index, _)| counts(*index));
-        let crossings = solids.filter_map(|(_, solid)| {
-            let (a, b, triangles) = solid.around(a, b, 1e-6)?;
-            triangles.filter_map(|triangle| crossing(a, b, triangle)).reduce(f64::min)
-        });
-        crossings.reduce(f64::min).map(|share| share as f32)
+        (0..self.solids.len())
+            .filter(|&piece| counts(piece))
+            .filter_map(|piece| self.crossing_of(piece, a, b))
+            .reduce(f32::min)
+    }
+
+    /// The same, for one piece.
+    pub fn crossing_of(&mut self, piece: usize, a: Vec3, b: Vec3) -> Option<f32> {
+        let (a, b, triangles) = self.solids[piece].around(a, b, 1e-6)?;
+        triangles.filter_map(|triangle| crossing(a, b, triangle)).reduce(f64::min).map(|share| share as f32)
     }
 
     /// How far `point` is above the highest ground within `range` of it.

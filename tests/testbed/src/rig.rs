@@ -76,6 +76,7 @@ impl Setup {
             character,
             behaviors: BehaviorTable::EMPTY,
             faults: None,
+            excess_rise: 0.0,
         }
     }
 }
@@ -138,6 +139,7 @@ pub struct Rig {
     pub now: Sample,
     /// With `None` a fault panics; otherwise it is kept here.
     pub faults: Option<Vec<Fault>>,
+    excess_rise: f32,
 }
 
 impl std::fmt::Debug for Rig {
@@ -163,7 +165,8 @@ impl Rig {
         let output =
             self.with_world(|world, character| character.teleport(world, space.point(feet), space.direction(facing)));
         self.now = Sample::new(&output.expect("a valid teleport"), &space, self.now.time, 0);
-        let checked = audit::check_pose(&mut self.oracle, &self.now);
+        self.excess_rise = 0.0;
+        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.now);
         self.report(checked);
         self.now
     }
@@ -189,8 +192,10 @@ impl Rig {
     pub fn step_by(&mut self, input: &CharacterInput, dt: f32) -> Sample {
         let (before, space) = (self.now, self.setup.space);
         let time = before.time + f64::from(dt.min(clamber::MAX_DT));
+        let poses: Vec<_> = (0..self.level.pieces.len()).map(|piece| self.oracle.pose(piece)).collect();
         let (carry, shoved) = self.move_pieces(time, dt.min(clamber::MAX_DT));
         let in_host = (input.with_movement(space.direction(input.movement)).with_look(space.direction(input.look)))
+            .with_force(space.direction(input.force) * space.scale)
             .with_impulse(space.direction(input.impulse) * space.scale)
             .with_displacement(space.direction(input.displacement) * space.scale);
         let (queries, behaviors) = (Cell::new(0), self.behaviors);
@@ -202,37 +207,62 @@ impl Rig {
 
         let speeding = (before.output.speed / space.scale - 7.0).max(0.0);
         let pushed = shoved + input.displacement.length() + (input.impulse.length() + speeding * 1.5) * dt;
-        let mut checked =
-            audit::check_pose(&mut self.oracle, &self.now).and(audit::check_motion(&before, &self.now, carry, pushed));
+        let walkable_angle = self.setup.config.body.walkable_angle;
+        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.now)
+            .and(audit::check_motion(&before, &self.now, carry, pushed))
+            .and(audit::check_rise(&mut self.excess_rise, [&before, &self.now], carry, shoved, walkable_angle));
         // Over a hitch the body may have gone round a corner, so the straight line proves nothing.
-        let is_still = |piece: usize| !self.level.pieces[piece].moves();
-        if dt <= 0.06 && self.oracle.first_crossing(before.center(), self.now.center(), is_still).is_some() {
-            checked = Err(Fault::new(&self.now, "tunnelled", "through a surface"));
-        }
-        self.report(checked);
+        let has_tunnelled =
+            dt <= 0.06 && poses.into_iter().enumerate().any(|(piece, from)| self.has_crossed(&before, piece, from));
+        self.report(if has_tunnelled { Err(Fault::new(&self.now, "tunnelled", "through a surface")) } else { checked });
         self.now
     }
 
-    /// Gives the motion of the body's support, and how far other pieces that are next to it moved.
+    /// Whether the body's centre went through a piece that was at `from`, as seen from that piece. What crushes a body
+    /// goes on through it.
+    fn has_crossed(&mut self, before: &Sample, piece: usize, from: Option<Pose>) -> bool {
+        let mut start = before.center();
+        if let (true, Some(from), Some(to)) = (self.level.pieces[piece].moves(), from, self.oracle.pose(piece)) {
+            if before.has(Event::Crushed) || self.now.has(Event::Crushed) {
+                return false;
+            }
+            start = to.transform_point(from.inverse_transform_point(start));
+        }
+        self.oracle.crossing_of(piece, start, self.now.center()).is_some()
+    }
+
+    /// Gives the motion of the body's support, and how far other pieces that are next to it may have shoved it.
     fn move_pieces(&mut self, time: f64, dt: f32) -> (Pose, f32) {
         let support = self.now.output.climb.surface.or(self.now.output.ground.map(|ground| ground.surface));
         let (mut moves, mut carry, mut shoved) = (Vec::new(), Pose::IDENTITY, 0.0f32);
-        for (index, piece) in self.level.pieces.iter().enumerate().filter(|(_, piece)| piece.moves()) {
-            let (Some(from), to) = (self.oracle.pose(index), piece.pose_at(time)) else { continue };
-            let motion = to * from.inverse();
-            let shift = motion.transform_point(self.now.center()).distance(self.now.center());
+        let Sample { lower, upper, radius, .. } = self.now;
+        let shift_by = |motion: Pose| motion.transform_point(lower.midpoint(upper)).distance(lower.midpoint(upper));
+        let mut others = Vec::new();
+        for (index, piece) in self.level.pieces.iter().enumerate() {
+            let Some(from) = self.oracle.pose(index) else { continue };
+            let to = piece.moves().then(|| piece.pose_at(time));
+            let motion = to.map_or(Pose::IDENTITY, |to| to * from.inverse());
             if Some(self.host.surface_of(index)) == support {
                 carry = motion;
-            } else if self.oracle.distance_to(index, self.now.lower, self.now.upper, 1.0 + shift)
-                < self.now.radius + 0.1 + shift
-            {
-                shoved += 4.0 * shift + 0.02;
+            } else {
+                others.push((index, shift_by(motion)));
             }
-            self.oracle.set_pose(index, Some(to));
-            moves.push((index, self.setup.space.pose(to)));
+            moves.extend(to.map(|to| (index, to)));
+        }
+        let (carried, mut held_back) = (shift_by(carry), 0.0);
+        for (index, shift) in others.into_iter().filter(|&(_, shift)| shift + carried > 0.0) {
+            let reach = radius + 0.1 + shift + carried;
+            if self.oracle.distance_to(index, lower, upper, reach) < reach {
+                shoved += if shift > 0.0 { 4.0 * shift + 0.02 } else { 0.0 };
+                held_back = carried;
+            }
+        }
+        for (index, pose) in &mut moves {
+            self.oracle.set_pose(*index, Some(*pose));
+            *pose = self.setup.space.pose(*pose);
         }
         self.host.step(&moves, dt);
-        (carry, shoved)
+        (carry, shoved + held_back)
     }
 
     /// Repeats one input.

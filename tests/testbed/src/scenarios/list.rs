@@ -25,6 +25,36 @@ macro_rules! scenario_tests {
                 knock_backs_and_root_motion_are_swept
                 a_reversal_swings_round_in_an_arc
             }
+            edges {
+                thin_steep_things_give_no_height
+                a_low_thin_rail_is_still_stepped_over
+                the_step_height_holds_even_when_it_is_low
+                a_jump_up_a_slope_clears_it_as_it_does_level_ground
+                a_kerb_is_no_launch_ramp
+                a_reversal_does_not_swing_the_body_off_a_beam
+                a_turning_floor_gives_a_turn_in_place_each_time_the_camera_is_far_off
+            }
+            traction {
+                ice_lengthens_a_stop_and_mud_slows_a_run
+                ice_skids_in_a_turn_and_slips_down_a_slope
+                wind_drifts_the_body_whatever_the_stick_does
+                an_updraught_lifts_only_what_it_outweighs
+                steering_does_not_turn_a_knock_back
+                a_released_jump_is_cut_short_only_if_the_config_says_so
+                a_steep_slope_is_slid_down_and_steered_across
+                stepping_off_a_cliff_is_no_slide
+            }
+            collisions {
+                a_fast_thin_wall_pushes_the_body_ahead
+                a_fast_wall_that_misses_leaves_the_body_alone
+                a_swinging_door_sweeps_the_body_before_it
+                a_fast_wall_knocks_a_climber_along_or_off
+                a_rider_is_stopped_by_a_fixed_beam
+                a_beam_that_only_the_head_meets_stops_a_rider_too
+                a_press_crushes_the_body_where_it_stands
+                a_lift_does_not_take_the_body_through_a_ceiling
+                a_body_pressed_to_a_wall_is_never_pushed_through_it
+            }
             platforms {
                 an_advancing_wall_pushes_and_then_crushes
                 a_lift_keeps_a_constant_gap

@@ -4,12 +4,15 @@
 //! A default capsule has radius 0.3 and skin 0.02, so it rests with its axis 0.32 from a wall, and climbs at 0.35.
 
 pub mod animation;
+pub mod collisions;
 pub mod corners;
+pub mod edges;
 pub mod entries;
 pub mod ledges;
 mod list;
 pub mod mantles;
 pub mod platforms;
+pub mod traction;
 pub mod walking;
 pub mod walls;
 

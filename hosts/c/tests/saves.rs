@@ -1,0 +1,82 @@
+//! Saving and loading a game, and callers from an older release.
+
+mod common;
+
+use clamber_c::ClamberStatus::{BadSize, BadValue, NotInitialized, Ok};
+use clamber_c::*;
+use common::*;
+use std::ptr::null_mut;
+
+fn fall(character: &mut Memory, input: ClamberCharacterInput) -> ClamberCharacterOutput {
+    let mut output = sized();
+    assert_eq!(unsafe { clamber_character_update(character.at(), &world(0), &input, 0.1, &mut output) }, Ok);
+    output
+}
+
+fn saved(character: &mut Memory) -> Vec<u8> {
+    let mut length = 0;
+    assert_eq!(unsafe { clamber_character_save(character.at(), null_mut(), 0, &mut length) }, Ok);
+    let mut bytes = vec![0; length as usize];
+    assert_fails(
+        unsafe { clamber_character_save(character.at(), bytes.as_mut_ptr(), length - 1, &mut length) },
+        BadSize,
+        "needs",
+    );
+    assert_eq!(unsafe { clamber_character_save(character.at(), bytes.as_mut_ptr(), length, &mut length) }, Ok);
+    bytes
+}
+
+fn load(character: &mut Memory, bytes: &[u8]) -> ClamberStatus {
+    unsafe { clamber_character_load(character.at(), bytes.as_ptr(), bytes.len() as u32) }
+}
+
+#[test]
+fn a_loaded_character_plays_on_as_the_saved_one_does() {
+    let (mut original, mut loaded) = (character(), character());
+    fall(&mut original, ClamberCharacterInput { impulse: ClamberVec3 { x: 3.0, y: 0.0, z: 0.0 }, ..sized() });
+    assert_eq!(load(&mut loaded, &saved(&mut original)), Ok);
+    let [expected, found] = [&mut original, &mut loaded].map(|character| fall(character, sized()).body);
+    assert!(found == expected && (found.pose.position.x - 0.6).abs() < 1e-5);
+}
+
+#[test]
+fn bytes_that_are_damaged_raw_or_of_another_type_are_refused() {
+    let (mut character, mut turn) = (character(), Memory::new(clamber_turn_size()));
+    let (before, bytes) = (character.0.clone(), saved(&mut character));
+    for index in 13..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[index] ^= 4;
+        assert_fails(load(&mut character, &damaged), BadValue, "damaged");
+        assert_fails(load(&mut character, &bytes[..index]), BadValue, "cut short");
+    }
+    assert_fails(load(&mut character, &before[1..]), BadValue, "did not come from a save function");
+    assert!(character.0 == before);
+    unsafe {
+        let forward = ClamberVec3 { x: 1.0, y: 0.0, z: 0.0 };
+        assert_eq!(clamber_turn_init(turn.at(), clamber_turn_size(), config(1.0).at(), forward), Ok);
+        assert_fails(
+            clamber_turn_load(turn.at(), bytes.as_ptr(), bytes.len() as u32),
+            BadValue,
+            "not saved from a `turn`",
+        );
+    }
+}
+
+#[test]
+fn an_objects_bytes_from_another_build_are_refused() {
+    let mut character = character();
+    // The build's id follows the tag.
+    character.0[1 + 8] ^= 1;
+    assert_fails(unsafe { clamber_character_suspend(character.at()) }, NotInitialized, "another build");
+}
+
+#[test]
+fn a_caller_with_the_first_releases_structs_has_only_those_read_and_written() {
+    let windy = ClamberCharacterInput { force: ClamberVec3 { x: 9.0, y: 0.0, z: 0.0 }, ..sized() };
+    assert!(fall(&mut character(), windy).body.velocity.x > 0.8);
+
+    let input = ClamberCharacterInput { size: std::mem::offset_of!(ClamberCharacterInput, jump_held) as u32, ..windy };
+    let mut output = ClamberCharacterOutput { size: 584, sliding: 77, ..sized() };
+    assert_eq!(unsafe { clamber_character_update(character().at(), &world(0), &input, 0.1, &mut output) }, Ok);
+    assert_eq!((output.body.velocity.x, output.sliding), (0.0, 77));
+}

@@ -1,0 +1,47 @@
+//! The velocity that comes from outside: blows, and sustained forces.
+
+use super::planes::Planes;
+use super::stride::{Stride, accelerate};
+use crate::math::exp2;
+use core::f32::consts::LN_2;
+use glam::Vec3;
+
+impl Stride<'_> {
+    /// How far a level `force` takes the body in `dt`. Its velocity follows `dv/dt = force - drag v`.
+    pub fn yield_to(&mut self, force: Vec3, dt: f32) -> Vec3 {
+        let before = self.state.forced_velocity;
+        if force == Vec3::ZERO && before.length() <= self.scene.slop {
+            self.state.forced_velocity = Vec3::ZERO;
+            return Vec3::ZERO;
+        }
+        let half_lives = match self.state.ground() {
+            Some(_) => dt * self.friction / self.config.force_half_life,
+            None => dt / self.config.air_force_half_life,
+        };
+        let kept = exp2(-half_lives);
+        // (1 - e^-x) / x, whose limit is 1 - x / 2 where the difference would round away.
+        let exponent = half_lives * LN_2;
+        let gained = if exponent > 0.01 { (1.0 - kept) / exponent } else { 1.0 - 0.5 * exponent };
+        self.state.forced_velocity = before * kept + force * (dt * gained);
+        (before + self.state.forced_velocity) * (0.5 * dt)
+    }
+
+    /// Moves a level `velocity` toward `wanted`, as [`accelerate`] does. A knock-back fades as the gap closes.
+    pub fn pursue(&mut self, velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
+        let (reached, travel) = accelerate(velocity, wanted, rate, dt);
+        if self.state.knock_back != Vec3::ZERO {
+            self.state.knock_back *= reached.distance(wanted) / velocity.distance(wanted).max(f32::MIN_POSITIVE);
+        }
+        (reached, travel)
+    }
+
+    /// Takes out of both what goes into the walls that were met.
+    pub fn stop_forces_at(&mut self, limits: &Planes) {
+        let up = self.state.up;
+        for velocity in [&mut self.state.knock_back, &mut self.state.forced_velocity] {
+            if *velocity != Vec3::ZERO {
+                *velocity = crate::math::flatten(limits.clip(*velocity), up);
+            }
+        }
+    }
+}

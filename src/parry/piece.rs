@@ -1,0 +1,70 @@
+//! One rigid piece of a [`ParryWorld`](super::ParryWorld).
+
+use super::wide_mesh::WideMesh;
+use super::{cast_ray_on_shape, sweep_capsule_on_shape, sweeps};
+use crate::error::{Error, require};
+use crate::query::{Allows, CapsuleSweep, Hit, RayCast, Surface, SurfaceId, Sweep};
+use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
+use parry3d::shape::SharedShape;
+use std::sync::Arc;
+
+/// A shape that has been checked.
+#[derive(Clone)]
+pub(super) struct Geometry {
+    pub shape: SharedShape,
+    /// A mesh again, laid out for speed.
+    wide: Option<Arc<WideMesh>>,
+}
+
+impl Geometry {
+    pub fn new(shape: SharedShape) -> Result<Self, Error> {
+        let bounds = shape.compute_local_aabb();
+        require(bounds.mins.cmple(bounds.maxs).all(), "shape", "of a size that is a number, and not negative")?;
+        require(sweeps::is_supported(&*shape), "shape", "one of parry's own, convex, or made of such parts")?;
+        Ok(Self { wide: shape.as_trimesh().and_then(WideMesh::new).map(Arc::new), shape })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Piece {
+    pub id: SurfaceId,
+    pub geometry: Geometry,
+    pub surface: Surface,
+    pub allows: Allows,
+    pub tag: u32,
+    pub friction: f32,
+    pub layers: u32,
+}
+
+impl Piece {
+    #[inline]
+    pub fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        let hit = match &self.geometry.wide {
+            Some(mesh) => mesh.cast_ray(cast, &self.surface.pose, self.id),
+            None => cast_ray_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
+        };
+        hit.map(|hit| hit.with_allows(self.allows).with_tag(self.tag))
+    }
+
+    #[inline]
+    pub fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let answer = match &self.geometry.wide {
+            Some(mesh) => mesh.sweep_capsule(cast, &self.surface.pose, self.id),
+            None => sweep_capsule_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
+        };
+        answer.with_allows(self.allows).with_tag(self.tag)
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.surface.linear_velocity != Vec3::ZERO || self.surface.angular_velocity != Vec3::ZERO
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        let pose = self.surface.pose;
+        let bounds = self.geometry.shape.compute_aabb(&parry3d::math::Pose::from_parts(pose.position, pose.rotation));
+        // A half-space's bounds overflow, which would poison the tree's areas.
+        let limit = Vec3::splat(crate::settings::HUGE);
+        Aabb::new(bounds.mins.max(-limit), bounds.maxs.min(limit))
+    }
+}

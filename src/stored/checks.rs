@@ -1,0 +1,84 @@
+//! What a loaded state must satisfy, beyond having tame numbers, for the controllers to trust it.
+
+use crate::climb::state::Mode;
+use crate::error::{Error, in_range};
+use crate::query::Anchor;
+use crate::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
+use crate::{BehaviorMachine, CharacterState, ClimbState, FootIkState, MoverState, TurnState};
+
+pub(super) trait Checked {
+    fn check_loaded(&self) -> Result<(), Error>;
+}
+
+impl Checked for CharacterState {
+    fn check_loaded(&self) -> Result<(), Error> {
+        self.mover.check_loaded()?;
+        self.turn.check_loaded()?;
+        self.climb.check_loaded()?;
+        self.behavior.check_loaded()
+    }
+}
+
+impl Checked for Option<Anchor> {
+    fn check_loaded(&self) -> Result<(), Error> {
+        self.map_or(Ok(()), |anchor| Nested.check("anchor.pose", &anchor.pose))
+    }
+}
+
+impl Checked for MoverState {
+    fn check_loaded(&self) -> Result<(), Error> {
+        Unit.check("up", &self.up)?;
+        Unit.check("facing", &self.facing)?;
+        Unit.check("pinned", &self.pinned)?;
+        Unit.check("slide.normal", &self.steep_contact.map(|contact| contact.slide.normal))?;
+        if let crate::mover::Footing::Ground(ground, anchor) = self.footing {
+            Unit.check("ground.normal", &ground.normal)?;
+            Some(anchor).check_loaded()?;
+        }
+        Nested.check("capsule", &self.capsule)
+    }
+}
+
+impl Checked for TurnState {
+    fn check_loaded(&self) -> Result<(), Error> {
+        Unit.check("up", &self.up)?;
+        Unit.check("forward", &self.forward)?;
+        self.anchor.check_loaded()
+    }
+}
+
+impl Checked for ClimbState {
+    fn check_loaded(&self) -> Result<(), Error> {
+        Unit.check("up", &self.up)?;
+        Unit.check("rotation", &self.rotation)?;
+        Unit.check("pinned", &self.pinned)?;
+        Nested.check("capsule", &self.capsule)?;
+        SHARE.check("stamina", &self.stamina)?;
+        self.anchor.check_loaded()?;
+        match self.mode {
+            Mode::Transit(transit) => {
+                transit.turn.iter().try_for_each(|turn| Unit.check("turn", turn))?;
+                SHARE.check("progress", &transit.progress)?;
+                Between(1e-6, HUGE).check("duration", &transit.duration)?;
+                in_range("route.len", transit.route.len.into(), 1.0, transit.route.points.len() as f32)
+            }
+            Mode::Righting { from, .. } => Unit.check("from", &from),
+            Mode::Wall(wall) => Unit.check("normal", &wall.normal),
+            Mode::Hang(hang) => Unit.check("inward", &hang.lip.inward),
+            Mode::Off(_) => Ok(()),
+        }
+    }
+}
+
+impl Checked for BehaviorMachine {
+    fn check_loaded(&self) -> Result<(), Error> {
+        in_range("current", self.current.map_or(0.0, f32::from), 0.0, 62.0)
+    }
+}
+
+impl<const LEGS: usize> Checked for FootIkState<LEGS> {
+    fn check_loaded(&self) -> Result<(), Error> {
+        self.feet.iter().try_for_each(|foot| foot.anchor.check_loaded())?;
+        SHARE.check("blend", &self.blend)
+    }
+}

@@ -1,0 +1,56 @@
+//! From `v1`. Each new field starts as it does in a new controller.
+
+use super::{Character, Climb, Gait, Mover};
+use crate::stored::v1::{self, Tagged::V1};
+use glam::Vec3;
+
+impl From<v1::Character> for Character {
+    fn from(old: v1::Character) -> Self {
+        let v1::Character { mover: V1(mover), turn: V1(turn), climb: V1(climb), behavior: V1(behavior), is_suspended } =
+            old;
+        Self { mover: mover.into(), turn, climb: climb.into(), behavior, is_suspended, gait: Gait::Idle }
+    }
+}
+
+impl From<v1::Mover> for Mover {
+    fn from(old: v1::Mover) -> Self {
+        let v1::Mover { center, facing, up, capsule, velocity, carried_velocity, footing, jump_wanted_for } = old;
+        Self {
+            center,
+            facing,
+            up,
+            capsule,
+            velocity,
+            carried_velocity,
+            footing,
+            jump_wanted_for,
+            knock_back: Vec3::ZERO,
+            forced_velocity: Vec3::ZERO,
+            is_jumping: false,
+            steep_contact: None,
+            pinned: None,
+        }
+    }
+}
+
+impl From<v1::Climb> for Climb {
+    fn from(old: v1::Climb) -> Self {
+        Self {
+            mode: old.mode,
+            center: old.center,
+            rotation: old.rotation,
+            up: old.up,
+            capsule: old.capsule,
+            velocity: old.velocity,
+            carried_velocity: old.carried_velocity,
+            grounded: old.grounded,
+            anchor: old.anchor,
+            direction: old.direction,
+            stamina: old.stamina,
+            limbs: old.limbs,
+            carriage: old.carriage,
+            refusal: None,
+            pinned: None,
+        }
+    }
+}
