@@ -54,8 +54,9 @@ impl Examiner<'_> {
             let fault = self.world.surface(id).is_none().then_some(Cause::NoSurface);
             self.judge(["the surface", "of a hit"], fault, Value::Words("a surface"), Value::Words("none"));
         }
+        let is_checked = self.config.friction;
         let frictions = [("of the floor", 1.0), ("of a marked piece", RAMP_FRICTION)];
-        for (id, (name, expected)) in memory.ids.into_iter().zip(frictions).filter(|_| self.config.friction) {
+        for (id, (name, expected)) in memory.ids.into_iter().zip(frictions).filter(|_| is_checked) {
             let actual = id.map_or(expected, |id| self.world.friction(id, 0));
             let fault = (actual != expected).then_some(Cause::WrongFriction);
             self.judge(
