@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+/// The Unity players that link a native plug-in into the program, where its library's name is `__Internal`.
+const STATICALLY_LINKED: &str = "(UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR";
+
 fn assert_current(committed: &str, generate: impl FnOnce(&Path)) {
     let (committed, fresh) =
         (Path::new(committed), Path::new(env!("CARGO_TARGET_TMPDIR")).join(Path::new(committed).file_name().unwrap()));
@@ -36,7 +39,7 @@ fn the_csharp_declarations_are_current() {
         .csharp_class_name("Native")
         .csharp_class_accessibility("public")
         .csharp_dll_name("clamber_c")
-        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        .csharp_dll_name_if(STATICALLY_LINKED, "__Internal")
         .csharp_use_function_pointer(false)
         .csharp_use_nint_types(false);
     assert_current("csharp/Native.cs", |path| builder.generate_csharp_file(path).unwrap());
