@@ -24,6 +24,12 @@
 //! assert_eq!(character.output().mode, Mode::Climb);
 //! # Ok::<(), clamber::Error>(())
 //! ```
+//!
+//! rapier updates its broad phase as it steps, so a collider that is added or moved is met from the next step on. Before
+//! the first step there is no broad phase, and each query tries every collider.
+//!
+//! Move a platform by its velocity or with `set_next_kinematic_position`. One that is moved with `set_translation` or
+//! `set_position` carries riders, but rapier gives it no velocity, so one who jumps off takes none along.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -68,6 +74,30 @@ impl<'a> RapierQuery<'a> {
         self.contacts.into_inner()
     }
 
+    /// Calls `visit` with the index of each collider that `beam` may touch. It answers with how long the beam still has
+    /// to be.
+    #[inline]
+    fn visit_near(&self, beam: Beam, mut visit: impl FnMut(u32) -> f32) {
+        if self.pipeline.bvh.is_empty() {
+            self.visit_unstepped(beam, &mut visit);
+        } else {
+            visit_tree(beam, self.pipeline.bvh, visit);
+        }
+    }
+
+    /// rapier's tree is empty until its first step, and a character would fall through the floor.
+    #[cold]
+    fn visit_unstepped(&self, beam: Beam, visit: &mut dyn FnMut(u32) -> f32) {
+        for (handle, collider) in self.pipeline.colliders.iter_enabled() {
+            // It is also a step that disables the colliders of a disabled body.
+            let body = collider.parent().and_then(|body| self.pipeline.bodies.get(body));
+            let bounds = collider.compute_aabb();
+            if body.is_none_or(|body| body.is_enabled()) && beam.touches(bounds.mins, bounds.maxs) {
+                visit(handle.into_raw_parts().0);
+            }
+        }
+    }
+
     #[inline]
     fn blocker(&self, index: u32) -> Option<(&Collider, Pose, SurfaceId)> {
         let QueryPipeline { bodies, colliders, filter, .. } = &self.pipeline;
@@ -101,7 +131,7 @@ fn pose_of(collider: &Collider) -> Pose {
 impl SpatialQuery for RapierQuery<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let (mut cast, mut best) = (*cast, None);
-        visit_tree(Beam::of_ray(&cast), self.pipeline.bvh, |index| {
+        self.visit_near(Beam::of_ray(&cast), |index| {
             best = self
                 .blocker(index)
                 .and_then(|(collider, pose, id)| cast_ray_on_shape(&cast, collider.shape(), &pose, id))
@@ -114,7 +144,7 @@ impl SpatialQuery for RapierQuery<'_> {
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let (mut rest, mut best) = (*cast, Sweep::Clear);
-        visit_tree(Beam::of_sweep(cast), self.pipeline.bvh, |index| {
+        self.visit_near(Beam::of_sweep(cast), |index| {
             if let Some((collider, pose, id)) = self.blocker(index) {
                 best = best.or_nearer(sweep_capsule_on_shape(&rest, collider.shape(), &pose, id));
                 rest.max_distance = best.free_distance(rest.max_distance);

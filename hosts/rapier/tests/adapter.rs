@@ -1,7 +1,7 @@
 //! The conformance kit, filters, and dynamic bodies.
 
 use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
-use clamber::{Allows, Character, CharacterConfig, CharacterInput, CharacterOutput, Vec3};
+use clamber::{Allows, Character, CharacterConfig, CharacterInput, CharacterOutput, RayCast, SpatialQuery, Vec3};
 use clamber_rapier::{RapierQuery, collider_handle};
 use rapier3d::prelude::*;
 use testbed::assert_near;
@@ -102,4 +102,55 @@ fn a_dynamic_raft_carries_its_rider() {
     // It came aboard after the raft's first step.
     assert_near!(rider.root.position.x, physics.bodies[body].translation().x - 1.5 / 60.0, 1e-3);
     assert_near!(rider.body.velocity.x, 1.5, 1e-4);
+}
+
+#[test]
+fn a_character_stands_and_is_blocked_before_the_first_step() {
+    let mut physics = with_floor();
+    let wall = ColliderBuilder::cuboid(0.5, 3.0, 3.0);
+    physics.insert_collider(wall.clone().translation(Vec3::X).sensor(true), None);
+    physics.insert(RigidBodyBuilder::fixed().translation(Vec3::X).enabled(false), wall.clone());
+    physics.insert(RigidBodyBuilder::fixed().translation(Vec3::X * 3.0), wall);
+    let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
+    let world = RapierQuery::new(physics.query_pipeline()).with_allows(&|_, _| Allows::STAND);
+    for _ in 0..90 {
+        character.update(&world, &CharacterInput::default().with_movement(Vec3::X), 1.0 / 60.0).unwrap();
+    }
+    // The wall's face, less the capsule's radius and skin.
+    assert_near!(character.output().root.position.x, 2.5 - 0.32, 1e-3);
+    assert_near!(character.output().root.position.y, 0.0, 1e-3);
+    assert_near!(world.cast_ray(&RayCast::new(Vec3::Y, Vec3::X, 9.0)).unwrap().distance, 2.5, 1e-5);
+}
+
+#[test]
+fn a_collider_that_is_added_later_is_met_after_the_next_step() {
+    let mut physics = with_floor();
+    physics.step();
+    physics.insert_collider(ColliderBuilder::cuboid(0.5, 3.0, 3.0).translation(Vec3::X * 3.0), None);
+    physics.step();
+    let hit = RapierQuery::new(physics.query_pipeline()).cast_ray(&RayCast::new(Vec3::Y, Vec3::X, 9.0));
+    assert_near!(hit.unwrap().distance, 2.5, 1e-5);
+}
+
+#[test]
+fn a_body_that_is_set_in_place_carries_its_rider_but_has_no_velocity() {
+    for (is_set, velocity) in [(true, 0.0), (false, 1.5)] {
+        let mut physics = PhysicsWorld::new();
+        let deck = ColliderBuilder::cuboid(2.0, 0.5, 2.0).translation(Vec3::NEG_Y * 0.5);
+        let (body, _) = physics.insert(RigidBodyBuilder::kinematic_position_based(), deck);
+        let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
+        for frame in 0..=60 {
+            let to = Vec3::X * 1.5 * frame as f32 / 60.0;
+            match is_set {
+                true => physics.bodies[body].set_translation(to, true),
+                false => physics.bodies[body].set_next_kinematic_translation(to),
+            }
+            physics.step();
+            character
+                .update(&RapierQuery::new(physics.query_pipeline()), &CharacterInput::default(), 1.0 / 60.0)
+                .unwrap();
+        }
+        assert_near!(character.output().root.position.x, 1.5, 1e-3);
+        assert_near!(character.output().body.velocity.x, velocity, 1e-3);
+    }
 }
