@@ -5,6 +5,10 @@ use clamber::Vec3;
 use std::fmt::Write;
 use std::path::Path;
 
+/// How far a vertex may be off a straight edge, as a share of its face's largest coordinate or of 1. Exporters write
+/// six decimals, and an `f32` keeps seven digits.
+const ROUNDING: f32 = 2e-6;
+
 #[derive(Debug, thiserror::Error)]
 pub enum ObjError {
     #[error("{0}")]
@@ -23,7 +27,7 @@ pub fn load(path: &Path) -> Result<Mesh, ObjError> {
     parse(&std::fs::read(path)?)
 }
 
-/// Every object's polygons, fanned into one mesh. Materials, normals and texture coordinates are ignored.
+/// Every object's polygons, as one mesh of triangles. Materials, normals and texture coordinates are ignored.
 pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
     let text = crate::text::decode(bytes);
     if text.trim().is_empty() {
@@ -38,17 +42,47 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
     })?;
 
     let mut mesh = Mesh::default();
-    for model in models {
+    for tobj::Model { mesh: part, .. } in models {
         let first = mesh.vertices.len() as u32;
-        mesh.vertices.extend(model.mesh.positions.chunks_exact(3).map(Vec3::from_slice));
-        mesh.triangles.extend(
-            model.mesh.indices.chunks_exact(3).map(|face| [face[0], face[1], face[2]].map(|index| first + index)),
-        );
-    }
-    if !mesh.vertices.iter().all(|vertex| vertex.abs().cmple(Vec3::splat(1e9)).all()) {
-        return Err(ObjError::BadVertex);
+        mesh.vertices.extend(part.positions.chunks_exact(3).map(Vec3::from_slice));
+        if !mesh.vertices[first as usize..].iter().all(|vertex| vertex.abs().cmple(Vec3::splat(1e9)).all()) {
+            return Err(ObjError::BadVertex);
+        }
+        // tobj lists no sizes when every face is a triangle.
+        let (mut sizes, mut rest) = (part.face_arities.iter(), &part.indices[..]);
+        while let Some(face) = rest.split_off(..sizes.next().map_or(3, |&size| size as usize)) {
+            let outline: Vec<Vec3> = face.iter().map(|&index| mesh.vertices[(first + index) as usize]).collect();
+            mesh.triangles.extend(triangulate(&outline).iter().map(|corners| corners.map(|at| first + face[at])));
+        }
     }
     if mesh.triangles.is_empty() { Err(ObjError::NoFaces) } else { Ok(mesh) }
+}
+
+/// A polygon's triangles, wound as it is. They fan out from its first vertex, unless it is concave in such a way that
+/// one of those would face backward, and so cover what is outside it. Then it is ear-clipped.
+fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
+    let fan: Vec<[usize; 3]> = (2..outline.len()).map(|last| [0, last - 1, last]).collect();
+    let points: Vec<_> = outline.iter().map(|vertex| vertex.as_dvec3()).collect();
+    let twice_area = |&[a, b, c]: &[usize; 3]| (points[b] - points[a]).cross(points[c] - points[a]);
+    let Some(normal) = fan.iter().map(twice_area).reduce(|sum, area| sum + area).and_then(|sum| sum.try_normalize())
+    else {
+        return fan;
+    };
+    let slack = f64::from(ROUNDING * outline.iter().map(|vertex| vertex.abs().max_element()).fold(1.0, f32::max));
+    // Twice its area is its height times its base, so this is a height of more than `slack`.
+    let faces_backward = |corners @ &[a, b, c]: &[usize; 3]| {
+        twice_area(corners).dot(normal) < -slack * points[a].distance(points[b]).max(points[a].distance(points[c]))
+    };
+    if !fan.iter().any(faces_backward) {
+        return fan;
+    }
+    // Dropping an axis rounds nothing, so vertices that were in line stay in line.
+    let dropped = normal.abs().max_position();
+    let flat = points.iter().map(|point| [point[(dropped + 1) % 3], point[(dropped + 2) % 3]]);
+    let mut ears: Vec<usize> = Vec::new();
+    earcut::Earcut::new().earcut(flat, &[], &mut ears);
+    let wound = |&[a, b, c]: &[usize; 3]| if twice_area(&[a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
+    ears.as_chunks().0.iter().map(wound).collect()
 }
 
 /// The vertex and face statements with their line numbers, stripped of all that a collider does not need, so that a
@@ -74,9 +108,10 @@ fn geometry_lines(text: &str) -> Vec<(usize, String)> {
 
 fn read(lines: &[(usize, String)]) -> Result<Vec<tobj::Model>, tobj::LoadError> {
     let text: String = lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
-    let options =
-        tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, ..Default::default() };
-    tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default())).map(|(models, _)| models)
+    let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
+    let (models, _) = tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default()))?;
+    let has_empty_face = models.iter().any(|model| model.mesh.face_arities.contains(&0));
+    if has_empty_face { Err(tobj::LoadError::InvalidPolygon) } else { Ok(models) }
 }
 
 /// A level as it stands at the start, for other tools.

@@ -1,6 +1,8 @@
 //! OBJ files as exporters write them, and broken ones.
 
+use clamber::{CharacterInput, Quat, Vec3};
 use testbed::obj::parse;
+use testbed::{Level, Piece, Setup, assert_near};
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nf 1 2 3 4\n";
 
@@ -44,9 +46,60 @@ fn a_broken_file_gets_one_line_that_names_the_cause() {
         (SQUARE.replace("3 4", "3 5"), "line 5"),
         (SQUARE.replace("3 4", "3 -9"), "line 5"),
         (SQUARE.replace("f 1", "f 0"), "line 5"),
+        (format!("{SQUARE}f\n"), "line 6"),
     ];
     for (text, cause) in broken {
         let message = parse(text.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause) && !message.contains('\n'), "{text:?} gave {message}");
+    }
+}
+
+/// A wall 6 wide and 3 high, less a doorway 1.2 wide and 2.2 high, anticlockwise about +Z.
+const DOORWAY: [[f32; 2]; 8] =
+    [[-3.0, 0.0], [-0.6, 0.0], [-0.6, 2.2], [0.6, 2.2], [0.6, 0.0], [3.0, 0.0], [3.0, 3.0], [-3.0, 3.0]];
+
+fn face(outline: &[[f32; 2]], place: impl Fn(Vec3) -> Vec3) -> String {
+    let vertices = outline.iter().map(|&[x, y]| place(Vec3::new(x, y, 0.0)));
+    let vertices: String = vertices.map(|at| format!("v {} {} {}\n", at.x, at.y, at.z)).collect();
+    let indices: String = (1..=outline.len()).rev().map(|back| format!(" -{back}")).collect();
+    format!("{vertices}f{indices}\n")
+}
+
+#[test]
+fn a_concave_face_keeps_its_area_and_winding_in_any_plane_from_any_first_vertex() {
+    let dart = [[0.0, 0.0], [2.0, 1.0], [4.0, 0.0], [2.0, 3.0]];
+    // A window, joined to the outline by an edge that is walked both ways.
+    let window = [[0, 0], [3, 0], [3, 3], [0, 3], [0, 0], [1, 1], [1, 2], [2, 2], [2, 1], [1, 1]];
+    let window = window.map(|corner| corner.map(|value| value as f32));
+    let turns = [0.0, 90.0, 180.0, 37.0f32].map(f32::to_radians);
+    for (outline, area) in [(&DOORWAY[..], 6.0 * 3.0 - 1.2 * 2.2), (&dart, 4.0), (&window, 8.0)] {
+        for turn in turns.into_iter().flat_map(|angle| Vec3::AXES.map(|axis| Quat::from_axis_angle(axis, angle))) {
+            for first in 0..outline.len() {
+                let text = face(&[&outline[first..], &outline[..first]].concat(), |at| turn * at + 10.0);
+                let areas: Vec<f32> = (parse(text.as_bytes()).unwrap().corners())
+                    .map(|[a, b, c]| 0.5 * (b - a).cross(c - a).dot(turn * Vec3::Z))
+                    .collect();
+                assert!(areas.iter().all(|&area| area > -1e-5), "{text} gave {areas:?}");
+                assert_near!(areas.iter().sum::<f32>(), area, 1e-4, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_convex_face_is_fanned_although_rounding_dents_a_straight_edge() {
+    let outline = [[0.0, 0.0], [1.0, 0.333334], [3.0, 1.0], [3.0, 3.0], [0.0, 3.0]];
+    let fan = [1, 2, 3].map(|at| [0, at, at + 1].map(|corner| [outline[corner][0], outline[corner][1], 0.0]));
+    assert_eq!(corners(face(&outline, |at| at).as_bytes()), fan);
+}
+
+#[test]
+fn a_character_walks_through_a_doorway_that_is_cut_from_one_face() {
+    let wall = parse(face(&DOORWAY, |at| at - 2.0 * Vec3::Z).as_bytes()).unwrap();
+    for (x, is_open) in [(0.0, true), (2.0, false)] {
+        let mut rig =
+            Setup::default().walking_only().spawn(Level::on_floor([Piece::mesh(wall.clone())]), [x, 0.0, 0.0]);
+        rig.run(2.0, CharacterInput::default().with_movement(Vec3::NEG_Z));
+        assert_eq!(rig.now.feet.z < -2.0, is_open, "from {x} it got to {}", rig.now.feet);
     }
 }
