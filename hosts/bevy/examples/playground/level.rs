@@ -1,9 +1,10 @@
 //! The built-in course or a level from a file, and the light on it.
 
 use crate::options::Options;
+use crate::scene::SceneFile;
 use crate::{Loading, fail};
 use avian3d::prelude::*;
-use bevy::asset::{RecursiveDependencyLoadState, RenderAssetUsages};
+use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::mesh::{Indices, PrimitiveTopology};
@@ -37,7 +38,6 @@ pub fn plugin(app: &mut App) {
         .insert_resource(GlobalAmbientLight { color: Color::srgb(0.85, 0.9, 1.0), brightness: 1100.0, ..default() })
         .init_resource::<Starts>()
         .add_systems(Startup, (light, load))
-        .add_systems(Update, report_broken_files)
         .add_systems(FixedUpdate, drive.run_if(crate::is_playing));
 }
 
@@ -72,10 +72,7 @@ fn load(mut commands: Commands, options: Res<Options>, assets: Res<AssetServer>,
     };
     loading.level = true;
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf" | "glb") => {
-            let scene = assets.load(GltfAssetLabel::Scene(0).from_asset(path.clone()));
-            commands.spawn(WorldAssetRoot(scene)).observe(make_solid);
-        }
+        Some("gltf" | "glb") => _ = commands.spawn(SceneFile(assets.load(path.clone()))).observe(make_solid),
         _ => match obj::load(path) {
             Ok(mesh) => {
                 let level = Level::new([Piece::mesh(mesh)]);
@@ -84,14 +81,6 @@ fn load(mut commands: Commands, options: Res<Options>, assets: Res<AssetServer>,
             }
             Err(error) => fail(&mut commands, format_args!("{}: {error}", path.display())),
         },
-    }
-}
-
-fn report_broken_files(scenes: Query<&WorldAssetRoot>, assets: Res<AssetServer>, mut commands: Commands) {
-    for scene in &scenes {
-        if let RecursiveDependencyLoadState::Failed(error) = assets.recursive_dependency_load_state(&scene.0) {
-            fail(&mut commands, error);
-        }
     }
 }
 

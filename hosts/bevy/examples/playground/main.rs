@@ -10,6 +10,7 @@ mod mannequin;
 mod model;
 mod options;
 mod pace;
+mod scene;
 
 use avian3d::prelude::*;
 use bevy::asset::UnapprovedPathMode;
@@ -51,6 +52,7 @@ fn main() -> AppExit {
             mannequin::plugin,
             model::plugin,
             pace::plugin,
+            scene::plugin,
         ))
         .add_systems(PreStartup, spawn_player)
         .add_systems(Update, stop_on_errors)

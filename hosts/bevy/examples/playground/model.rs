@@ -2,6 +2,7 @@
 
 use crate::clips::{self, Clips};
 use crate::options::Options;
+use crate::scene::SceneFile;
 use crate::{Loading, fail};
 use bevy::gltf::Gltf;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
@@ -9,11 +10,8 @@ use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
 use bevy_clamber::prelude::*;
 
-#[derive(Component)]
-struct Model(Handle<Gltf>);
-
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, load).add_systems(Update, (spawn_scene, clips::blend));
+    app.add_systems(Startup, load).add_systems(Update, clips::blend);
 }
 
 fn load(
@@ -25,25 +23,9 @@ fn load(
 ) {
     if let Some(path) = &options.model {
         loading.model = true;
-        let model = (Model(assets.load(path.clone())), Transform::default(), Visibility::default(), ChildOf(*player));
+        let model =
+            (SceneFile(assets.load(path.clone())), Transform::default(), Visibility::default(), ChildOf(*player));
         commands.spawn(model).observe(fit).observe(prepare_clips);
-    }
-}
-
-fn spawn_scene(
-    model: Single<(Entity, &Model), Without<WorldAssetRoot>>,
-    assets: Res<AssetServer>,
-    files: Res<Assets<Gltf>>,
-    mut commands: Commands,
-) {
-    let (entity, Model(file)) = *model;
-    if let bevy::asset::LoadState::Failed(error) = assets.load_state(file) {
-        fail(&mut commands, error);
-    }
-    match files.get(file).map(|file| file.default_scene.as_ref().or(file.scenes.first())) {
-        Some(Some(scene)) => _ = commands.entity(entity).insert(WorldAssetRoot(scene.clone())),
-        Some(None) => fail(&mut commands, "the model's file has no scene"),
-        None => {}
     }
 }
 
@@ -77,13 +59,13 @@ fn fit(
 
 fn prepare_clips(
     ready: On<WorldInstanceReady>,
-    (models, players, children): (Query<&Model>, Query<(), With<AnimationPlayer>>, Query<&Children>),
+    (models, players, children): (Query<&SceneFile>, Query<(), With<AnimationPlayer>>, Query<&Children>),
     (files, mut graphs, mut loading): (Res<Assets<Gltf>>, ResMut<Assets<AnimationGraph>>, ResMut<Loading>),
     sampler: clips::Sampler,
     mut commands: Commands,
 ) {
     loading.model = false;
-    let Some(file) = models.get(ready.entity).ok().and_then(|Model(file)| files.get(file)) else { return };
+    let Some(file) = models.get(ready.entity).ok().and_then(|SceneFile(file)| files.get(file)) else { return };
     let (clips, graph) = Clips::choose(file, ready.entity, &sampler);
     if let Some(player) = children.iter_descendants(ready.entity).find(|&part| players.contains(part)) {
         commands.entity(player).insert((clips, AnimationGraphHandle(graphs.add(graph))));
