@@ -25,9 +25,10 @@ const PATIENCE: f32 = 10.0;
 
 /// Puts foot IK and climbing limbs on the bones under this entity, after they have been animated.
 ///
-/// The bones are found by their `Name`s as soon as they exist: Unreal's, Mixamo's, Rigify's and KayKit's are known, and
-/// [`BoneNames`] gives others. They must then stand in their rest pose, with their soles at this entity's origin. A
-/// model that faces +Z, as glTF's do, is turned round. It works without a [`Clamber`] too, for foot IK alone.
+/// The bones are found by their `Name`s as soon as they exist: Unreal's, Mixamo's, Rigify's, KayKit's, VRM's and
+/// VRoid's are known, and [`BoneNames`] gives others. They must then stand in their rest pose, with their soles at this
+/// entity's origin. A model that faces +Z, as glTF's do, is turned round. It works without a [`Clamber`] too, for foot
+/// IK alone.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(FootIkConfig, Transform, Binding)]
 #[non_exhaustive]

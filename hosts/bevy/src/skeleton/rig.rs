@@ -1,6 +1,6 @@
 //! Finding a character's bones, and measuring their rest pose.
 
-use super::names::{BoneNames, LimbNames, plain};
+use super::names::{BoneNames, LimbNames, Spellings, plain};
 use super::pose::{Joint, Pose};
 use crate::{ClamberConfig, Problem};
 use bevy::ecs::system::SystemParam;
@@ -181,9 +181,11 @@ fn find_bones(
     if ![2, 4].contains(&names.legs.len()) {
         return Err(Problem::BadSkeleton(format!("it must have 2 or 4 legs, not {}", names.legs.len())));
     }
+    let spellings: Vec<Spellings> = named.iter().map(|&(_, name)| Spellings::of(name)).collect();
+    // Ancestors are listed first, so among equals a bone wins over its own twist bones.
     let find = |wanted: &String| {
-        let exact = named.iter().find(|(_, name)| name == wanted);
-        exact.or_else(|| named.iter().find(|(_, name)| plain(name) == plain(wanted))).map(|&(bone, _)| bone)
+        let exact = named.iter().position(|(_, name)| name == wanted);
+        exact.or_else(|| Some(Spellings::nearest(&spellings, wanted)?.1)).map(|index| named[index].0)
     };
     let missing: Vec<String> =
         names.limbs().flat_map(LimbNames::all).filter(|name| find(name).is_none()).cloned().collect();
