@@ -135,6 +135,13 @@ fn the_common_namings_are_recognised_and_land_on_both_feet() {
             [".L", ".R"],
         ),
         (["UpperLeg*", "LowerLeg*", "Foot*", "Toes*", "UpperArm*", "LowerArm*", "Wrist*"], ["_L", "_R"]),
+        (
+            ["*UpLeg_055", "*Leg_056", "*Foot_057", "*ToeBase_058", "*Arm_09", "*ForeArm_010", "*Hand_011"],
+            ["mixamorig:Left", "mixamorig:Right"],
+        ),
+        (["thigh_*", "calf_*", "foot_*", "ball_*", "upperarm_*", "lowerarm_*", "hand_*"], ["l.001", "r.001_7"]),
+        (["*UpperLeg", "*LowerLeg", "*Foot", "*ToeBase", "*UpperArm", "*LowerArm", "*Hand"], ["J_Bip_L_", "J_Bip_R_"]),
+        (["*UpperLeg", "*LowerLeg", "*Foot", "*Toes", "*UpperArm", "*LowerArm", "*Hand"], ["left", "right"]),
     ];
     for (bones, sides) in namings {
         let mut app = app(60.0);
@@ -175,4 +182,38 @@ fn a_wrong_name_is_one_error_that_lists_the_names_that_exist() {
     app.world_mut().entity_mut(character).insert(BoneNames::new(upside_down));
     app.update();
     assert!(matches!(&app.messages::<ClamberError>()[..], [ClamberError { problem: Problem::BadSkeleton(_), .. }]));
+}
+
+#[test]
+fn a_bone_wins_over_a_twist_bone_that_is_numbered_after_it() {
+    let rigify = ["DEF-thigh*", "DEF-shin*", "DEF-foot*", "DEF-toe*", "DEF-upper_arm*", "DEF-forearm*", "DEF-hand*"];
+    for (sides, twist) in [([".L", ".R"], "DEF-thigh.L.001"), ([".L_07", ".R_08"], "DEF-thigh.L.001_02")] {
+        let mut app = app(60.0);
+        let character = figure(&mut app, Vec3::ZERO, rigify, sides);
+        // It is met first, and the shin is not under it, so to take it is an error.
+        app.world_mut().spawn((Name::new(twist), Transform::default(), ChildOf(character)));
+        app.update();
+        assert_eq!(app.messages::<ClamberError>(), [], "{twist}");
+    }
+}
+
+#[test]
+fn the_foot_config_is_taken_on_each_binding_and_on_a_change() {
+    let mut app = app(60.0);
+    app.floor();
+    let refused = |app: &mut App| -> Vec<&str> {
+        let errors = (0..5).flat_map(|_| {
+            app.update();
+            app.messages::<ClamberError>()
+        });
+        errors.map(|error| if let Problem::Refused(error) = error.problem { error.field() } else { "" }).collect()
+    };
+    let character = mixamo(&mut app, Vec3::ZERO);
+    assert!(refused(&mut app).is_empty());
+    app.world_mut().get_mut::<FootIkConfig>(character).unwrap().blend_time = -1.0;
+    assert!(matches!(refused(&mut app)[..], [field] if field.ends_with("blend_time")));
+
+    // New names make a new solver, which must be given the config although that has not changed.
+    app.world_mut().entity_mut(character).insert(BoneNames::nearest_to(["LeftUpLeg"]));
+    assert!(matches!(refused(&mut app)[..], [field] if field.ends_with("blend_time")));
 }

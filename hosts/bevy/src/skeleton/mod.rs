@@ -75,6 +75,8 @@ pub(crate) struct Binding {
 struct Bound {
     rig: Rig,
     feet: Feet,
+    /// The config that `feet` was last offered. Change ticks would miss one set while there were no bones to solve.
+    offered: Option<FootIkConfig>,
     /// Each joint's transform before and after IK, while IK is on it.
     animated: Vec<Transform>,
     posed: Vec<Transform>,
@@ -109,7 +111,7 @@ pub(crate) fn bind(
                     rig.fit(&mut config);
                 }
                 let (animated, posed, footsteps) = default();
-                let bound = Bound { rig, feet, animated, posed, footsteps, complaints: default() };
+                let bound = Bound { rig, feet, offered: None, animated, posed, footsteps, complaints: default() };
                 *binding = Binding { bound: Some(bound), ..default() };
             }
             Err(problem) => {
@@ -147,7 +149,7 @@ pub(crate) fn solve(
     let dt = if physics.is_paused() { 0.0 } else { time.delta_secs() * physics.relative_speed() };
     skeletons.par_iter_mut().for_each(|mut it| {
         let (Some(bound), Some((_, root))) = (&mut it.binding.bound, world.transforms_of(it.entity)) else { return };
-        let Bound { rig, feet, animated, posed, footsteps, complaints } = bound;
+        let Bound { rig, feet, offered, animated, posed, footsteps, complaints } = bound;
         animated.clear();
         animated.extend(rig.joints.iter().map(|joint| world.local(joint.entity).unwrap_or(joint.rest)));
         posed.clone_from(animated);
@@ -161,7 +163,10 @@ pub(crate) fn solve(
         if let Some(output) = &output {
             limbs::carry_trunk(&mut pose, rig, output, it.skeleton);
         }
-        complaints[0].note(feet.configure(it.config));
+        if offered.as_ref() != Some(it.config) {
+            *offered = Some(*it.config);
+            complaints[0].note(feet.configure(it.config));
+        }
         let query = world.as_drawn(Some(it.entity), it.layers.copied().unwrap_or_default());
         let posed = recording(&query, it.debug.as_mut().map(|debug| &mut debug.of_feet), |world| {
             let frame = feet::Frame { entity: it.entity, rig, skeleton: it.skeleton, world, grounded, dt };
