@@ -1,6 +1,7 @@
 //! The character component, and its step.
 
 use crate::convert::ToCore;
+use crate::easing::Easing;
 use crate::input::Presses;
 use crate::messages::Complaint;
 use crate::probes::recording;
@@ -9,16 +10,27 @@ use crate::{ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInpu
 use avian3d::prelude::{CollisionLayers, Physics, PhysicsTime, TransformInterpolation};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error, Events, Mode, SpatialQuery};
+use clamber::{
+    Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error, Events, Facing, Mode, SpatialQuery,
+};
 
 /// How far the transform may stray, in metres and radians, before it counts as moved by the game. Avian rounds the
 /// transforms of bodies by less.
 const STRAY: [f32; 2] = [1e-3, 0.017];
 
-/// A character. Its `Transform` is at its soles and faces -Z; set that to teleport it. Its `CollisionLayers` choose
-/// what blocks it. Its own colliders, its descendants' and sensors never do.
+/// Whether `now` is further than [`STRAY`] from `before`, in position and in rotation.
+pub(crate) fn strays(before: &Transform, now: &Transform) -> [bool; 2] {
+    let kept = [
+        before.translation.distance(now.translation) <= STRAY[0] + 1e-6 * now.translation.length(),
+        before.rotation.angle_between(now.rotation) <= STRAY[1],
+    ];
+    kept.map(|kept| !kept)
+}
+
+/// A character. Its `Transform` is at its soles and faces -Z; change its position to teleport it, or its rotation alone
+/// to turn it. Its `CollisionLayers` choose what blocks it. Its own colliders, its descendants' and sensors never do.
 #[derive(Component, Clone, Debug, Default)]
-#[require(ClamberConfig, ClamberInput, ClamberOutput, Transform, TransformInterpolation, Unclimbable)]
+#[require(ClamberConfig, ClamberInput, ClamberOutput, Transform, TransformInterpolation, Easing, Unclimbable)]
 pub struct Clamber {
     character: Option<Character>,
     /// The transform that the plugin last wrote.
@@ -53,6 +65,11 @@ impl Clamber {
     /// The same, to set its state, stamina or up axis. The `Transform` follows at the next step.
     pub fn character_mut(&mut self) -> Option<&mut Character> {
         self.character.as_mut()
+    }
+
+    /// Whether the `Transform` is the game's to move.
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.is_suspended
     }
 
     fn configure(&mut self, config: ClamberConfig) -> Result<(), Error> {
@@ -92,18 +109,17 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, time: Res<
         }
         let Some(character) = &mut clamber.character else { return };
         let Some((local, global)) = world.transforms_of(it.entity) else { return };
+        // Under a parent that moves, either transform can change with no help from the game: the global one follows the
+        // parent, and Avian rewrites a body's local one to keep it still. The game's own writes change both.
         let [is_moved, is_turned] = clamber.written.map_or([true; 2], |written| {
-            let kept = [
-                written.translation.distance(local.translation) <= STRAY[0] + 1e-6 * local.translation.length(),
-                written.rotation.angle_between(local.rotation) <= STRAY[1],
-            ];
-            kept.map(|kept| !kept)
+            let (locally, globally) = (strays(&written, &local), strays(&it.output.root, &global));
+            [0, 1].map(|part| locally[part] && globally[part])
         });
         let order = match clamber.resume_with.take() {
             _ if clamber.is_suspended => Order::Suspend,
             Some(velocity) => Order::Place(global, velocity),
             None if is_moved => Order::Place(global, Vec3::ZERO),
-            None if is_turned => Order::Place(global, it.output.velocity),
+            None if is_turned => Order::Turn(global.rotation),
             None => Order::CarryOn,
         };
         let input = it.input.take(&mut it.presses);
@@ -128,6 +144,8 @@ enum Order {
     Suspend,
     /// Put it here, with this velocity.
     Place(Transform, Vec3),
+    /// Face it this way, and leave its motion alone.
+    Turn(Quat),
 }
 
 fn advance(
@@ -138,6 +156,7 @@ fn advance(
     input: &CharacterInput,
     dt: f32,
 ) -> Result<CharacterOutput, Error> {
+    let behaviors = BehaviorTable::new(behaviors);
     match order {
         Order::CarryOn => {}
         Order::Suspend => character.suspend(),
@@ -149,23 +168,60 @@ fn advance(
             let body = body.with_pose(clamber::Pose::new(center, facing)).with_grounded(is_level);
             character.place(world, body.with_velocity(velocity.core()).with_carried_velocity(clamber::Vec3::ZERO))?;
         }
+        Order::Turn(rotation) => return advance_facing(character, world, rotation, &behaviors?, input, dt),
     }
-    character.update_with_behaviors(world, &BehaviorTable::new(behaviors)?, input, dt)
+    character.update_with_behaviors(world, &behaviors?, input, dt)
+}
+
+/// A step that snaps the heading to `rotation`, unless the character holds a wall or a ledge. It turns by aiming, since
+/// [`Character::place`] restarts the timers of coyote time, a buffered jump and the start of a climb.
+fn advance_facing(
+    character: &mut Character,
+    world: &dyn SpatialQuery,
+    rotation: Quat,
+    behaviors: &BehaviorTable,
+    input: &CharacterInput,
+    dt: f32,
+) -> Result<CharacterOutput, Error> {
+    let (config, forward) = (character.config(), (rotation * Vec3::NEG_Z).core());
+    character.set_config(config.with_turn(config.turn.with_snap(true)))?;
+    let stepped =
+        character.update_with_behaviors(world, behaviors, &input.with_facing(Facing::Aim).with_look(forward), dt);
+    character.set_config(config)?;
+    let mut output = stepped?;
+    // Aiming does nothing in a pause, or in a behaviour that forbids turning, but the game's write still counts.
+    if (dt == 0.0 || !output.behavior.allows_turning) && matches!(output.mode, Mode::Ground | Mode::Air) {
+        let pose = clamber::Pose::new(output.body.pose.position, config.body.axes.orient(forward, output.body.up));
+        let placed = character.place(world, output.body.with_pose(pose))?;
+        (output.body, output.root, output.turn) = (placed.body, placed.root, placed.turn);
+    }
+    Ok(output)
 }
 
 /// Writes transforms and messages. It is apart from [`step`], which reads the transforms of everything.
 pub(crate) fn publish(
-    mut characters: Query<(Entity, &mut Clamber, &ClamberOutput, &mut Transform, Option<&ChildOf>)>,
-    parents: Query<&GlobalTransform>,
+    mut characters: Query<(Entity, &mut Clamber, &ClamberOutput)>,
+    mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
+    parents: Query<&ChildOf>,
+    mut by_depth: Local<Vec<(usize, Entity)>>,
     mut events: MessageWriter<ClamberEvent>,
     mut errors: MessageWriter<ClamberError>,
 ) {
-    for (entity, mut clamber, output, mut transform, parent) in &mut characters {
+    for (entity, mut clamber, output) in &mut characters {
         events.write_batch(std::mem::take(&mut clamber.events).iter().map(|&event| ClamberEvent { entity, event }));
         errors.write_batch(clamber.complaints.iter_mut().filter_map(|complaint| complaint.news(entity)));
         if clamber.written.is_some() && output.mode != Mode::Host {
-            let parent = parent.and_then(|parent| parents.get(parent.parent()).ok());
-            let root = parent.map_or(output.root, |parent| GlobalTransform::from(output.root).reparented_to(parent));
+            by_depth.push((parents.iter_ancestors(entity).count(), entity));
+        }
+    }
+    // A character may be under another, which must be put in its place first.
+    by_depth.sort_unstable_by_key(|&(depth, _)| depth);
+    for (_, entity) in by_depth.drain(..) {
+        let Ok((_, mut clamber, output)) = characters.get_mut(entity) else { continue };
+        // The parent's `GlobalTransform` dates from before physics moved it.
+        let parent = parents.get(entity).ok().and_then(|of| transforms.p0().compute_global_transform(of.parent()).ok());
+        let root = parent.map_or(output.root, |parent| GlobalTransform::from(output.root).reparented_to(&parent));
+        if let Ok(mut transform) = transforms.p1().get_mut(entity) {
             transform.set_if_neq(root.with_scale(transform.scale));
             clamber.written = Some(*transform);
         }

@@ -13,6 +13,7 @@ struct CodeInTheManual;
 mod character;
 pub mod config;
 mod convert;
+mod easing;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod input;
@@ -88,6 +89,7 @@ struct StepsAreFixed(bool);
 impl Plugin for ClamberPlugin {
     fn build(&self, app: &mut App) {
         let fixed = [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()];
+        easing::add_systems(app);
         app.insert_resource(StepsAreFixed(fixed.contains(&self.schedule)))
             .register_type::<ClamberConfig>()
             .register_type::<FootIkConfig>()

@@ -248,3 +248,173 @@ fn the_reflected_configs_leave_nothing_out() {
     assert_eq!(format!("{:?}", ClamberConfig::default()), character.replace("CharacterConfig", "ClamberConfig"));
     assert_eq!(format!("{:?}", FootIkConfig::als()), format!("{:?}", clamber::FootIkConfig::als()));
 }
+
+/// Draws at `hz`, with `write` done to the character's `Transform` in `Update` on every frame.
+fn app_that_writes(hz: f64, write: fn(&mut Transform, f32)) -> App {
+    let mut app = app(hz);
+    app.add_systems(Update, move |mut transform: Single<&mut Transform, With<Clamber>>, time: Res<Time>| {
+        write(&mut transform, time.elapsed_secs());
+    });
+    app.floor();
+    app
+}
+
+#[test]
+fn a_write_that_leaves_the_position_alone_keeps_a_run_at_full_speed() {
+    let writes: [fn(&mut Transform, f32); 4] = [
+        |_, _| {},
+        |transform, time| transform.scale = Vec3::splat(1.0 + 0.1 * time),
+        |transform, _| transform.translation.x = 0.0,
+        |transform, _| transform.rotation = Quat::from_rotation_y(0.5),
+    ];
+    for (index, write) in writes.into_iter().enumerate() {
+        for (hz, has_body) in [(30, false), (60, false), (60, true), (144, false), (144, true), (240, false)] {
+            let mut app = app_that_writes(hz as f64, write);
+            let mut config = ClamberConfig::default();
+            config.travel = bevy_clamber::config::Travel::AlongInput;
+            let character = walker(&mut app, config);
+            if has_body {
+                app.world_mut().entity_mut(character).insert((RigidBody::Kinematic, config.collider()));
+            }
+            app.frames(hz);
+            for _ in 0..hz {
+                let before = app.world().get::<Transform>(character).unwrap().translation;
+                app.update();
+                let moved = app.world().get::<Transform>(character).unwrap().translation - before;
+                assert_near!(moved.distance(Vec3::NEG_Z * 4.0 / hz as f32), 0.0, 1e-4, "write {index} at {hz} Hz");
+            }
+        }
+    }
+}
+
+#[test]
+fn turning_the_transform_turns_the_character_at_any_draw_rate() {
+    for hz in [30, 60, 144] {
+        let mut app =
+            app_that_writes(hz as f64, |transform, time| transform.rotation = Quat::from_rotation_y(1.5 * time));
+        let character = app.world_mut().spawn(Clamber::default()).id();
+        app.frames(hz);
+        // A step takes the write of the frame before it, which is up to 1/30 s old.
+        assert_near!(
+            app.output(character).root.rotation.angle_between(Quat::IDENTITY),
+            1.5,
+            1.5 / 30.0 + 1e-3,
+            "at {hz} Hz"
+        );
+    }
+}
+
+#[test]
+fn turning_the_transform_counts_in_a_pause_and_in_a_behaviour_that_holds_the_heading() {
+    for is_paused in [true, false] {
+        let mut app = app(60.0);
+        app.floor();
+        let hold = Behavior::new(0).with_duration(1.0).with_allows_turning(false);
+        let character = app.world_mut().spawn((Clamber::default(), ClamberBehaviors(vec![hold]))).id();
+        app.input(character).triggers = u8::from(!is_paused).into();
+        app.frames(3);
+        if is_paused {
+            app.world_mut().resource_mut::<Time<Physics>>().pause();
+        }
+        app.world_mut().get_mut::<Transform>(character).unwrap().look_to(Vec3::X, Vec3::Y);
+        app.frames(3);
+        assert_near!(app.output(character).root.forward().distance(Vec3::X), 0.0, 1e-5, "paused: {is_paused}");
+    }
+}
+
+#[test]
+fn turning_the_transform_cuts_neither_a_jump_nor_a_climb_short() {
+    let turn: fn(&mut Transform, f32) = |transform, time| transform.rotation = Quat::from_rotation_y(3.0 * time);
+    let mut app = app_that_writes(144.0, turn);
+    let mut config = ClamberConfig::default();
+    config.travel = bevy_clamber::config::Travel::AlongInput;
+    let character = walker(&mut app, config);
+    app.frames(72);
+    app.input(character).jump = true;
+    let (mut top, mut seen) = (0.0f32, Vec::new());
+    for _ in 0..144 {
+        seen.extend(events(&mut app, 1));
+        top = top.max(feet(&app, character).y);
+    }
+    assert_near!(top, config.mover.jump_height, 2e-3);
+    assert_eq!(seen.iter().filter(|event| matches!(event, Event::Landed { .. })).count(), 1, "{seen:?}");
+
+    let mut app = app_that_writes(144.0, |transform, _| transform.rotation = Quat::from_rotation_y(0.1));
+    app.wall();
+    let character = walker(&mut app, config);
+    app.frames(540);
+    assert_near!(feet(&app, character).y, 4.0, 1e-3);
+}
+
+#[test]
+fn a_child_of_a_moving_body_keeps_its_place_on_it() {
+    for (hz, has_body) in [(60.0, false), (60.0, true), (144.0, false), (144.0, true)] {
+        let mut app = app(hz);
+        let deck = (RigidBody::Kinematic, TransformInterpolation, NoAutoCenterOfMass);
+        let deck = app.block([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]).insert(deck).id();
+        let place = Vec3::new(2.0, 0.5, 0.0);
+        let character =
+            app.world_mut().spawn((Clamber::default(), Transform::from_translation(place), ChildOf(deck))).id();
+        if has_body {
+            app.world_mut().entity_mut(character).insert((RigidBody::Kinematic, ClamberConfig::default().collider()));
+        }
+        app.frames(10);
+        app.world_mut().entity_mut(deck).insert((LinearVelocity(Vec3::X * 3.0), AngularVelocity(Vec3::Y * 2.0)));
+        for _ in 0..60 {
+            app.update();
+            let local = app.world().get::<Transform>(character).unwrap().translation;
+            assert!(local.abs_diff_eq(place, 1e-3), "at {local}, {hz} Hz, with a body: {has_body}");
+        }
+    }
+}
+
+#[test]
+fn a_child_of_another_character_is_drawn_where_it_stands() {
+    let mut app = app(60.0);
+    app.floor();
+    let child = app.world_mut().spawn((Clamber::default(), Transform::from_xyz(3.0, 0.0, 0.0))).id();
+    let top = walker(&mut app, ());
+    let middle = walker(&mut app, ChildOf(top));
+    app.input(middle).steer(Vec2::NEG_X, Vec3::NEG_Z);
+    app.world_mut().entity_mut(child).insert(ChildOf(middle));
+    app.frames(90);
+    let drawn = app.world().get::<GlobalTransform>(child).unwrap().translation();
+    assert!(drawn.abs_diff_eq(Vec3::X * 3.0, 1e-3), "at {drawn}");
+}
+
+#[test]
+fn a_disabled_platform_gives_its_rider_no_velocity() {
+    let mut app = app(60.0);
+    let moving = (RigidBody::Kinematic, LinearVelocity(Vec3::X * 2.0));
+    let platform = app.block([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]).insert(moving).id();
+    let character = app.world_mut().spawn(Clamber::default()).id();
+    app.frames(10);
+    assert_near!(app.output(character).velocity.x, 2.0, 1e-4);
+    app.world_mut().entity_mut(platform).insert(RigidBodyDisabled);
+    app.frames(10);
+    assert_eq!(app.output(character).mode, Mode::Ground);
+    assert_near!(app.output(character).velocity.length(), 0.0, 1e-4);
+    app.world_mut().entity_mut(platform).remove::<RigidBodyDisabled>();
+    app.frames(10);
+    assert_near!(app.output(character).velocity.x, 2.0, 1e-4);
+}
+
+#[test]
+fn a_teleport_is_taken_on_any_frame_at_any_draw_rate() {
+    for hz in [30.0, 60.0, 144.0] {
+        let mut app = app(hz);
+        app.floor();
+        let character = app.world_mut().spawn(Clamber::default()).id();
+        for (round, is_suspended) in (1..=12).map(|round| (round, round > 6)) {
+            app.frames(3);
+            if is_suspended {
+                app.world_mut().get_mut::<Clamber>(character).unwrap().suspend();
+            }
+            let to = Vec3::X * 5.0 * round as f32;
+            app.world_mut().get_mut::<Transform>(character).unwrap().translation = to;
+            app.frames(4);
+            let at = app.world().get::<Transform>(character).unwrap().translation;
+            assert!(at.abs_diff_eq(to, 1e-3), "at {at}, not {to}, at {hz} Hz");
+        }
+    }
+}

@@ -6,7 +6,7 @@ use crate::convert::{ToBevy, ToCore};
 use avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
 use avian3d::prelude::{
     AngularVelocity, Collider, ColliderAabb, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
-    ComputedCenterOfMass, LinearVelocity, Position, RigidBody, Rotation,
+    ComputedCenterOfMass, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation, Sleeping,
 };
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -32,6 +32,7 @@ pub struct Conveyor(pub Vec3);
 
 type Shape = (&'static Collider, Option<(&'static ColliderOf, &'static ColliderTransform)>, Option<&'static Conveyor>);
 type Motion = (&'static RigidBody, &'static LinearVelocity, &'static AngularVelocity, &'static ComputedCenterOfMass);
+type Halted = Or<(With<RigidBodyDisabled>, With<Sleeping>)>;
 
 /// Lends Avian's world to the core's controllers. The plugin does this for you; it is public for a game that drives a
 /// [`ClimbController`](clamber::ClimbController) itself. It uses Avian's broad phase, and the core's exact casts.
@@ -41,6 +42,8 @@ pub struct AvianWorld<'w, 's> {
     shapes: Query<'w, 's, Shape, Without<ColliderDisabled>>,
     poses: Query<'w, 's, (&'static Position, &'static Rotation)>,
     motions: Query<'w, 's, Motion>,
+    /// Bodies that keep their velocity components, but that Avian does not move by them.
+    halted: Query<'w, 's, (), Halted>,
     rules: Query<'w, 's, (Option<&'static SurfaceAllows>, Has<Unclimbable>)>,
     transforms: Query<'w, 's, &'static Transform>,
     parents: Query<'w, 's, &'static ChildOf>,
@@ -152,6 +155,7 @@ impl SpatialQuery for AvianQuery<'_> {
         let ((_, pose), (_, body, conveyor)) = (self.placed(id.bevy())?, self.world.shapes.get(id.bevy()).ok()?);
         let belt = conveyor.map_or(clamber::Vec3::ZERO, |conveyor| pose.rotation * conveyor.0.core());
         let surface = Surface::new(pose).with_conveyor_velocity(belt);
+        let body = body.filter(|(of, _)| !self.world.halted.contains(of.body));
         let body = body.and_then(|(of, _)| Some((self.pose_of(of.body)?, self.world.motions.get(of.body).ok()?)));
         Some(body.filter(|(_, (kind, ..))| !kind.is_static()).map_or(
             surface,
