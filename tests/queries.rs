@@ -287,6 +287,111 @@ fn rays_agree_with_the_oracle() {
     }
 }
 
+/// The hull of `points`, stretched afterwards as an engine stretches a collider.
+fn stretched_hull(points: &[Vec3], scale: Vec3) -> SharedShape {
+    SharedShape::new(parry3d::shape::ConvexPolyhedron::from_convex_hull(points).unwrap().scaled(scale).unwrap())
+}
+
+#[test]
+fn a_ray_meets_a_stretched_hull_on_its_slope() {
+    let wedge = [-1.0, 1.0].map(|x| [[x, 0.0, 0.0], [x, 0.0, 1.0], [x, 1.0, 1.0]].map(Vec3::from)).concat();
+    let world = world_of(stretched_hull(&wedge, Vec3::new(1.0, 1.0, 3.0)), Pose::IDENTITY);
+    for z in [0.1, 1.0, 2.0, 2.9] {
+        let found = world.cast_ray(&RayCast::new([0.3, 5.0, z], Vec3::NEG_Y, 9.0)).unwrap();
+        assert_near!(found.point.y, z / 3.0, 1e-5);
+        assert_near!(degrees(found.normal, Vec3::new(0.0, 3.0, -1.0)), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_ray_meets_a_gently_domed_hull_at_its_height() {
+    for sag in [1e-2, 1e-3, 1e-4] {
+        // The corners of each cell lie in one plane, so the height at its middle is their mean.
+        let height = |x: f32, z: f32| 3.0 - sag * (x * x + z * z);
+        let mut points = terrain(20.0, 1.0, height).vertices;
+        points.push(Vec3::NEG_Y);
+        let world = world_of(SharedShape::convex_hull(&points).unwrap(), Pose::IDENTITY);
+        for [x, z] in (-10..10).flat_map(|x| (-10..10).map(move |z| [x as f32, z as f32])) {
+            let found = world.cast_ray(&RayCast::new([x + 0.5, 5.0, z + 0.5], Vec3::NEG_Y, 9.0));
+            let expected = height(x, z).midpoint(height(x + 1.0, z + 1.0));
+            assert_near!(found.map_or(-9.0, |hit| hit.point.y), expected, 1e-4, "at {x}, {z} with sag {sag}");
+        }
+    }
+}
+
+#[test]
+fn rays_at_a_hull_answer_as_at_the_same_box() {
+    let mut rng = Rng::with_seed(5);
+    for size in [0.05, 1.0, 30.0, 1000.0] {
+        let half = Vec3::new(size, 0.5, size * 0.7);
+        // parry would take the corners of so thin a box to lie in one plane, so the hull is a stretched cube.
+        let shapes =
+            [SharedShape::cuboid(half.x, half.y, half.z), stretched_hull(&Mesh::cuboid(Vec3::ONE).vertices, half)];
+        let [cuboid, hull] = shapes.map(|shape| world_of(shape, Pose::IDENTITY));
+        for _ in 0..5000 {
+            // From inside, from on the top, and from just over it or well away.
+            let over = Vec3::new(rng.between(-1.2, 1.2), 1.0, rng.between(-1.2, 1.2)) * half;
+            let from = over + Vec3::Y * [-0.3, 0.0, 0.01, 2.0][rng.usize(..4)];
+            let direction = [Vec3::NEG_Y, Vec3::X, rng.direction()][rng.usize(..3)];
+            let cast = RayCast::new(from, direction, [0.0, 1.0, 5.0, 1e6][rng.usize(..4)]);
+            let [expected, found] = [&cuboid, &hull].map(|world| world.cast_ray(&cast));
+            assert_eq!(found.is_some(), expected.is_some(), "{cast:?} at {half}: {found:?}, not {expected:?}");
+            if let Some((found, expected)) = found.zip(expected) {
+                assert_near!(found.distance, expected.distance, 1e-4, "{cast:?} at {half}");
+                assert_near!(degrees(found.normal, expected.normal), 0.0, 0.01, "{cast:?} at {half}");
+            }
+        }
+    }
+}
+
+#[test]
+fn rays_at_any_hull_agree_with_its_triangles_and_with_the_sweep() {
+    const RADIUS: f32 = 1e-3;
+    // Four steps of `f32` rounding at 100 m, which is as long as these rays are.
+    const SEAM: f32 = 4.0 * f32::EPSILON * 100.0;
+    let mut counts = [0; 2];
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let points: Vec<Vec3> = (0..[4, 8, 30, 200][rng.usize(..4)]).map(|_| rng.direction()).collect();
+        let scale = Vec3::from_array([(); 3].map(|()| [0.05, 1.0, 3.0, 20.0][rng.usize(..4)]));
+        let pose = Pose::new(rng.direction() * 5.0, rng.rotation());
+        let (corners, triangles) = parry3d::transformation::convex_hull(&points);
+        let mesh = Mesh { vertices: corners.iter().map(|&corner| corner * scale).collect(), triangles };
+        let shell = SharedShape::trimesh(mesh.vertices.clone(), mesh.triangles.clone()).unwrap();
+        let to_an_edge = |point: Vec3| {
+            let point = pose.inverse_transform_point(point).as_dvec3();
+            let edges = mesh.corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+            let distances = edges.map(|[a, b]| testbed::oracle::segment_to_segment(a.into(), b.into(), point, point));
+            distances.fold(f64::MAX, f64::min) as f32
+        };
+        let (hull, shell) = (world_of(stretched_hull(&points, scale), pose), world_of(shell, pose));
+        for _ in 0..100 {
+            let [from, to] =
+                [rng.between(1.1, 3.0), rng.f32()].map(|out| pose.transform_point(rng.direction() * out * scale));
+            let cast = RayCast::new(from, (to - from).normalize(), rng.between(0.5, 2.0) * from.distance(to));
+            let [found, expected] = [&hull, &shell].map(|world| world.cast_ray(&cast));
+            // Only a ray that skims an edge, or that ends on the surface, may hit one and miss the other.
+            if let Some(lone) = found.xor(expected) {
+                let left = (cast.max_distance - lone.distance) * lone.normal.dot(cast.direction).abs();
+                let edge = to_an_edge(lone.point);
+                assert!(edge.min(left) < SEAM, "seed {seed}: only {lone:?} for {cast:?}, {edge} from an edge");
+            }
+            counts[usize::from(found.is_some())] += 1;
+            let Some((found, expected)) = found.zip(expected) else { continue };
+            assert_near!((found.point - expected.point).dot(expected.normal), 0.0, 1e-4, "seed {seed}");
+            // Beside an edge, a point within rounding of both faces may have any normal between theirs.
+            let (off, edge) = (degrees(found.normal, expected.normal), to_an_edge(found.point));
+            let apart = edge * off.min(90.0).to_radians().sin();
+            assert!(off < 0.1 || apart < SEAM, "seed {seed}: {off} degrees off, {edge} from an edge, for {cast:?}");
+            // A ball that comes down the normal touches the same point.
+            let above = found.point + found.normal;
+            let ball = hit(&hull, CapsuleSweep::new(above, above, RADIUS, -found.normal, 2.0));
+            assert_near!(ball.distance, 1.0 - RADIUS, 1e-4, "seed {seed}");
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 4000), "misses and hits: {counts:?}");
+}
+
 #[test]
 fn surfaces_are_moved_marked_and_removed_and_their_ids_are_not_reused() {
     let mut world = ParryWorld::new();

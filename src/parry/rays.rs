@@ -6,7 +6,7 @@ use crate::query::{Hit, RayCast, SurfaceId};
 use crate::space::Pose;
 use crate::sweep::RayCaster;
 use parry3d::query::Ray;
-use parry3d::shape::{Shape, TypedShape};
+use parry3d::shape::{Shape, SupportMap, TypedShape};
 
 /// Casts a ray at one of parry's shapes, without allocating. Triangles are hit from both sides; a ray that starts
 /// inside a solid misses it.
@@ -26,9 +26,8 @@ pub fn cast_ray_on_shape(cast: &RayCast, shape: &dyn Shape, pose: &Pose, id: Sur
             });
         }
         TypedShape::Triangle(triangle) => ray.triangle([triangle.a, triangle.b, triangle.c]),
-        TypedShape::ConvexPolyhedron(hull) => ray.faces(hull.faces().iter().map(|face| {
-            (hull.points()[hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize] as usize], face.normal)
-        })),
+        // Only a hull's points can be trusted: parry merges nearly coplanar faces, and scales normals as it does points.
+        TypedShape::ConvexPolyhedron(hull) => ray.convex(|direction| hull.local_support_point(direction)),
         _ => match shape.as_composite_shape() {
             Some(parts) => {
                 let (mut cast, mut best) = (*cast, None);

@@ -2,6 +2,7 @@
 
 use super::beam::{Beam, ROUNDING};
 use super::triangle::area_normal;
+use super::{MAX_NEWTON_STEPS, convex};
 use crate::query::{Hit, RayCast, SurfaceId};
 use crate::space::Pose;
 use glam::{DVec3, Quat, Vec3};
@@ -97,6 +98,28 @@ impl RayCaster {
     /// The convex solid behind all of these faces, each a point on it and its unit normal.
     pub fn faces(&mut self, faces: impl Iterator<Item = (Vec3, Vec3)>) {
         self.clip(faces.map(|(point, normal)| (normal.as_dvec3(), normal.as_dvec3().dot(point.as_dvec3()))));
+    }
+
+    /// Any convex solid, given as its farthest point in each direction. It needs no face normals, so it agrees with
+    /// [`Sweeper::convex`](super::Sweeper::convex) on a hull whose faces an engine has merged or scaled.
+    pub fn convex(&mut self, support: impl Fn(Vec3) -> Vec3) {
+        let support = |direction: DVec3| support(direction.as_vec3()).as_dvec3();
+        let (mut travel, mut entry) = (0.0, None);
+        // Conservative advancement: the solid is wholly behind the plane through its nearest point, so the ray can go
+        // as far as that plane. On the surface there is no gap to take a normal from, so the last plane's is kept.
+        for _ in 0..MAX_NEWTON_STEPS {
+            let point = self.origin + self.direction * travel;
+            let Some(gap) = convex::separation(point, point, &support, self.seam) else { break };
+            let closing = -self.direction.dot(gap.normal);
+            let is_reached = closing > 0.0 && gap.distance - self.seam <= closing * (self.length - travel);
+            if !is_reached {
+                return;
+            }
+            (travel, entry) = ((travel + gap.distance / closing).min(self.length), Some(gap.normal));
+        }
+        if entry.is_some() {
+            (self.length, self.normal) = (travel, entry);
+        }
     }
 
     /// A hit on [`remaining`](Self::remaining) that the host found itself, as on a curved shape.

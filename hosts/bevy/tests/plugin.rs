@@ -400,6 +400,23 @@ fn a_disabled_platform_gives_its_rider_no_velocity() {
 }
 
 #[test]
+fn a_ray_meets_a_stretched_hull_on_its_slope() {
+    let mut app = app(60.0);
+    let wedge = [-1.0, 1.0].into_iter().flat_map(|x| [[x, 0.0, 0.0], [x, 0.0, 1.0], [x, 1.0, 1.0]].map(Vec3::from));
+    let stretched = Transform::from_scale(Vec3::new(1.0, 1.0, 3.0));
+    app.world_mut().spawn((RigidBody::Static, Collider::convex_hull(wedge.collect()).unwrap(), stretched));
+    app.frames(3);
+    let mut world = bevy::ecs::system::SystemState::<bevy_clamber::AvianWorld>::new(app.world_mut());
+    let world = world.get(app.world()).unwrap();
+    for z in [0.1, 1.0, 2.0, 2.9] {
+        let ray = clamber::RayCast::new([0.3, 5.0, z], [0.0, -1.0, 0.0], 9.0);
+        let hit = clamber::SpatialQuery::cast_ray(&world.as_stepped(None, default()), &ray).unwrap();
+        assert_near!(hit.point.y, z / 3.0, 1e-5);
+        assert_near!(hit.normal.distance(clamber::Vec3::new(0.0, 3.0, -1.0).normalize()), 0.0, 1e-5);
+    }
+}
+
+#[test]
 fn a_teleport_is_taken_on_any_frame_at_any_draw_rate() {
     for hz in [30.0, 60.0, 144.0] {
         let mut app = app(hz);

@@ -31,8 +31,8 @@ impl RaySearch {
         if let Some(cuboid) = shape.as_cuboid() {
             ray.cuboid(cuboid.half_extents.core());
         } else if let Some(hull) = shape.as_convex_polyhedron() {
-            let corner = |first: u32| hull.points()[hull.vertices_adj_to_face()[first as usize] as usize].core();
-            ray.faces(hull.faces().iter().map(|face| (corner(face.first_vertex_or_edge), face.normal.core())));
+            // Only its points can be trusted: parry merges nearly coplanar faces, and scales normals as it does points.
+            ray.convex(|direction| hull.local_support_point(direction.bevy()).core());
         } else if is_whole {
             let RayCast { origin, direction, max_distance, .. } = ray.remaining();
             let found =
