@@ -26,7 +26,7 @@ pub fn cast_ray_on_shape(cast: &RayCast, shape: &dyn Shape, pose: &Pose, id: Sur
             });
         }
         TypedShape::Triangle(triangle) => ray.triangle([triangle.a, triangle.b, triangle.c]),
-        // Only a hull's points can be trusted: parry merges nearly coplanar faces, and scales normals as it does points.
+        // Only its points can be trusted: parry merges nearly coplanar faces, and scales normals as it does points.
         TypedShape::ConvexPolyhedron(hull) => ray.convex(|direction| hull.local_support_point(direction)),
         _ => match shape.as_composite_shape() {
             Some(parts) => {

@@ -25,7 +25,7 @@
 //! # Ok::<(), clamber::Error>(())
 //! ```
 //!
-//! rapier updates its broad phase as it steps, so a collider that is added or moved is met from the next step on. Before
+//! rapier updates its broad phase as it steps, so a new or moved collider is met from the next step on. Before
 //! the first step there is no broad phase, and each query tries every collider.
 //!
 //! Move a platform by its velocity or with `set_next_kinematic_position`. One that is moved with `set_translation` or
