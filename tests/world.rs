@@ -193,3 +193,17 @@ fn an_adapter_that_lists_nothing_is_safe_up_to_the_bodys_width_in_a_frame() {
         assert_near!(character.output().root.position.z, front + 0.32, 0.005, "{speed} m/s, phase {phase}");
     }
 }
+
+/// A host whose rays stop at once inside a solid can't see such a wall, so this is no scenario.
+#[test]
+fn a_wall_that_is_thinner_than_the_ram_is_not_pushed_through() {
+    use testbed::{Level, Piece, Setup, hazards::card};
+    for (speed, phase) in [12.0, 30.0, 45.0].into_iter().flat_map(|speed| (0..8).map(move |phase| (speed, phase))) {
+        let ram = Piece::block([-4.0, 0.0, -1.0], [4.0, 4.0, -0.4]).shifted(Vec3::NEG_Z * 0.1 * phase as f32);
+        let level = Level::on_floor([ram.moving(Vec3::Z * speed), card(8.0, 4.0).shifted(Vec3::Z)]);
+        let frames = Setup::default().spawn(level, Vec3::ZERO).play("0.4:-");
+        assert!(
+            frames.iter().all(|frame| frame.feet.z < 0.705) && frames.iter().any(|frame| frame.has(Event::Crushed))
+        );
+    }
+}

@@ -9,7 +9,9 @@ use crate::math::flatten;
 use crate::settings::{Finite, Rule};
 use crate::smoothing::approach;
 use crate::time::Frame;
-use crate::{Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Error, Events, Facing, Move, Mover};
+use crate::{
+    Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Error, Event, Events, Facing, Move, Mover,
+};
 use crate::{
     MoverInput, MoverOutput, MoverState, Permissions, SpatialQuery, TurnInput, TurnOutput, TurnSmoother, TurnState,
 };
@@ -129,7 +131,12 @@ impl Character {
             walk = self.mover.update(world, &self.mover_input(input, &walk, &turn, &behavior), dt)?;
             turn
         };
-        let climb = self.climber.update(world, &climb_input(input, walk.body, &behavior, wanted_velocity), dt)?;
+        let mut climb_orders = climb_input(input, walk.body, &behavior, wanted_velocity);
+        if walk.events.contains(&Event::Crushed) {
+            // The climber would start from wherever the body fits, which may be the far side of the crusher.
+            climb_orders.permissions = Permissions::NONE;
+        }
+        let climb = self.climber.update(world, &climb_orders, dt)?;
         let mut events = behavior.events;
         events.extend(turn.events.iter().chain(&walk.events).chain(&climb.events));
         if climb.control == Control::HandBack {

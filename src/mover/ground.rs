@@ -4,12 +4,23 @@ use super::planes::{Plane, Planes};
 use super::recover::Stuck;
 use super::scene::{Scene, Shell};
 use super::slide::Guide;
-use crate::math::{flatten, heading};
+use crate::math::{flatten, heading, sqrt};
 use crate::query::{Allows, Hit, Motion, Probe, SurfaceId, Sweep};
 use glam::Vec3;
 
 /// The least depth of a tread, as a share of the radius. Anything narrower is a bump on a wall.
 const MIN_TREAD: f32 = 1.0 / 3.0;
+/// The most rise for each unit across, from one step's edge to the next. At 68 degrees stairs have become a ladder.
+const MAX_STAIR_GRADE: f32 = 2.5;
+/// The most distance along a slope for each unit across it: 1 / cos 52 degrees. Speeds are level ones, so on steeper
+/// ground, which a config may allow, a run would otherwise shoot up and down at several times its speed.
+const MAX_STRETCH: f32 = 1.624;
+
+/// The share of `along`, a move over a slope whose level part is `level`, that is really made.
+pub(super) fn share_on_slope(level: Vec3, along: Vec3) -> f32 {
+    let most = MAX_STRETCH * MAX_STRETCH * level.length_squared();
+    if along.length_squared() > most { sqrt(most / along.length_squared()) } else { 1.0 }
+}
 
 /// What the body stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,9 +47,10 @@ impl Ground {
         Self { point: hit.point, normal, surface: hit.surface, tag: hit.tag, base: hit.point, perched: false }
     }
 
-    /// How fast a level `velocity` takes the body up this slope.
-    pub(crate) fn climb_rate(&self, velocity: Vec3, up: Vec3) -> f32 {
-        -velocity.dot(self.normal) / self.normal.dot(up).max(0.1)
+    /// The velocity over this slope of a body that runs at the level `velocity`.
+    pub(crate) fn follow(&self, velocity: Vec3, up: Vec3) -> Vec3 {
+        let along = velocity + up * (-velocity.dot(self.normal) / self.normal.dot(up).max(0.1));
+        along * share_on_slope(velocity, along)
     }
 
     pub(crate) fn carry(&mut self, motion: &Motion) {
@@ -101,7 +113,14 @@ impl Scene<'_> {
         let slid = self.slide(&mut shell, delta, self.along(self.up)).ok()?;
         let reach = self.rise(start, shell.center) + self.body.snap_distance;
         let Ok(Below::Ground(ground)) = self.lower_onto(&mut shell, reach, from.base, delta) else { return None };
-        (self.rise(from.base, ground.point) <= max_rise).then_some((shell, ground, slid.limits))
+        let (rise, across) = (self.rise(from.base, ground.point), flatten(ground.point - from.base, self.up).length());
+        // A ramp that ends in a riser also puts one foothold close under the next, but has ground under the body.
+        let is_on_an_edge = || {
+            let depth = (shell.radius + self.body.skin) / from.normal.dot(self.up).max(0.1) + self.body.skin;
+            self.scout.ray(Probe::Step, start - shell.half, -self.up, depth).is_none()
+        };
+        let is_ladder = || rise > MAX_STAIR_GRADE * across + self.slop && is_on_an_edge();
+        (rise <= max_rise && !is_ladder()).then_some((shell, ground, slid.limits))
     }
 
     /// Rests `shell` on ground within `reach` below, if there is any. It has come from `base`, moving by `delta`.

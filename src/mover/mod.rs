@@ -195,9 +195,8 @@ impl Mover {
     pub fn output(&self) -> MoverOutput {
         let MoverState { center, facing, up, capsule, carried_velocity, .. } = self.state;
         let (ground, velocity) = (self.state.ground(), self.state.velocity + self.state.forced_velocity);
-        let climb_rate = ground.map_or(0.0, |ground| ground.climb_rate(velocity, up));
         let pose = Pose::new(center, self.body_config.axes.orient(facing, up));
-        let velocity = velocity + up * climb_rate + carried_velocity;
+        let velocity = ground.map_or(velocity, |ground| ground.follow(velocity, up)) + carried_velocity;
         let grounded = !matches!(self.state.footing, Footing::Air { .. });
         MoverOutput {
             body: Body { pose, capsule, up, velocity, carried_velocity, grounded },

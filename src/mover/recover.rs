@@ -17,7 +17,7 @@ pub(crate) enum Stuck {
     Inside,
     /// Something presses it this way, against something else.
     Pressed(Vec3),
-    /// What carries it presses it this way, into something fixed.
+    /// What carries it presses it this way, into something that does not go along.
     CarriedInto(Vec3),
 }
 

@@ -13,8 +13,10 @@ use glam::{Quat, Vec3};
 
 /// The most surfaces that are tested in one frame for having gone right through the body.
 const MAX_PASSING: usize = 8;
-/// How many faces of one surface a ray looks past: in and out of two parts.
+/// How many faces a ray looks past: in and out of two parts.
 const MAX_FACES: usize = 4;
+/// How many overlaps are looked behind: the crusher, the carrier, and a part of each.
+const MAX_HIDDEN: usize = 4;
 
 /// How long the world moved for, and how it took the body along.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,11 +91,30 @@ impl Scene<'_> {
             return None;
         }
         let (direction, length) = carried.normalize_and_length();
+        let comes_at_it = |surface: SurfaceId| self.closing(surface, shell.center).dot(direction) < -0.5 * length;
         let inner = self.inner(shell);
-        let comes_at_it = |&surface: &SurfaceId| self.closing(surface, shell.center).dot(direction) < -0.5 * length;
+        let first = surface_of(self.sweep_from(&inner, -carried, comes_at_it))?;
         // The carrier has moved into the way that the body came, and may hide the obstacle from that end.
-        let first = surface_of(self.sweep(Probe::Motion, &inner.at(shell.center - carried), direction, length))?;
-        Some(first).filter(comes_at_it).or_else(|| surface_of(self.sweep(Probe::Motion, &inner, -direction, length)))
+        if comes_at_it(first) { Some(first) } else { surface_of(self.sweep(Probe::Motion, &inner, -direction, length)) }
+    }
+
+    /// Sweeps `shell` to where it is, from `offset` away. The start is first moved out of what is not `sought`.
+    fn sweep_from(&self, shell: &Shell, mut offset: Vec3, sought: impl Fn(SurfaceId) -> bool) -> Sweep {
+        let mut answer = Sweep::Clear;
+        for _ in 0..MAX_HIDDEN {
+            let (direction, length) = (-offset.normalize_or(self.up), offset.length());
+            match self.sweep(Probe::Motion, &shell.at(shell.center + offset), direction, length) {
+                Sweep::Overlap(other) if !sought(other.surface) => {
+                    offset += other.normal * (other.depth + self.body.skin);
+                    answer = Sweep::Overlap(other);
+                }
+                // A start that was moved may have gone into what is sought, or past it, and then proves nothing.
+                Sweep::Clear => break,
+                Sweep::Overlap(met) if met.depth >= shell.radius && answer != Sweep::Clear => break,
+                met => return met,
+            }
+        }
+        answer
     }
 
     /// The surfaces that may have crossed the whole body. They are sorted by id, so the host's order has no effect.
@@ -172,11 +193,28 @@ impl Scene<'_> {
     /// Which is the crusher, when `surface` presses `shell` along `normal`: that surface, or what carries the body.
     pub fn squeeze(&self, shell: &Shell, surface: SurfaceId, normal: Vec3) -> Stuck {
         let carried = self.world_step.get().carried;
-        if carried != Vec3::ZERO && self.displacement_of(surface, shell.center) == Vec3::ZERO {
+        // On a ship the crusher goes along with the deck, and so must the body.
+        let goes_along = || self.displacement_of(surface, shell.center).dot(carried) > 0.5 * carried.length_squared();
+        if carried != Vec3::ZERO && (!goes_along() || self.is_against_fixed(shell)) {
             Stuck::CarriedInto(if carried.dot(normal) < 0.0 { -normal } else { normal })
         } else {
             Stuck::Pressed(normal)
         }
+    }
+
+    /// A host reports only the deepest overlap, so this steps out of each to see what it hides.
+    fn is_against_fixed(&self, shell: &Shell) -> bool {
+        let (mut planes, mut push) = (Planes::default(), Vec3::ZERO);
+        for _ in 0..MAX_HIDDEN {
+            let Some(overlap) = self.overlap(&shell.at(shell.center + push)) else { break };
+            if self.displacement_of(overlap.surface, shell.center) == Vec3::ZERO {
+                return true;
+            }
+            let out = push + overlap.normal * (overlap.depth + self.slop);
+            planes.push(Plane::through(out, overlap.normal));
+            push = planes.nearest(Vec3::ZERO, 0.05 * self.slop).unwrap_or(out);
+        }
+        false
     }
 
     /// Pins a crushed body. Fixed geometry wins: a body that was carried into it is put back, and then this is true.
@@ -198,16 +236,18 @@ impl Scene<'_> {
 
     /// Whether `surface` met `shell` on its way along `direction`.
     fn has_crossed(&self, shell: &Shell, surface: SurfaceId, direction: Vec3, length: f32) -> bool {
-        match self.sweep(Probe::Motion, &shell.at(shell.center + direction * length), -direction, length) {
+        match self.sweep_from(shell, direction * length, |met| met == surface) {
             Sweep::Clear => false,
             Sweep::Hit(hit) if hit.surface == surface => true,
             // If it was at the body's axis all along, it has not moved as its velocity says.
             Sweep::Overlap(overlap) if overlap.surface == surface => overlap.depth < shell.radius,
             // Something else hides it from the front.
             _ => {
-                let by_ray = || self.scout.ray(Probe::Motion, shell.center, direction, length).map(|hit| hit.surface);
+                let is_it = |met: SurfaceId| met == surface;
+                let by_ray = |from: Vec3, direction: Vec3| self.ray_to(is_it, from, direction, length).is_some();
                 surface_of(self.sweep(Probe::Motion, shell, direction, length)) == Some(surface)
-                    || by_ray() == Some(surface)
+                    || by_ray(shell.center, direction)
+                    || by_ray(shell.center + direction * length, -direction)
             }
         }
     }
@@ -216,7 +256,7 @@ impl Scene<'_> {
     fn limit_by_others(&self, shell: &Shell, surface: SurfaceId, offset: Vec3) -> Option<Vec3> {
         let ((direction, length), mut planes) = (offset.normalize_and_length(), Planes::default());
         for origin in [shell.lower(), shell.center, shell.upper()] {
-            if let Some(hit) = self.ray_past(surface, origin, direction, length + shell.radius) {
+            if let Some(hit) = self.ray_to(|met| met != surface, origin, direction, length + shell.radius) {
                 let clearance = shell.radius + shell.half.dot(hit.normal).abs() + self.slop;
                 planes.push(Plane::through(hit.point - shell.center + hit.normal * clearance, hit.normal));
             }
@@ -224,12 +264,12 @@ impl Scene<'_> {
         planes.nearest(offset, self.slop).map(|offset| shell.center + offset)
     }
 
-    /// The first hit that is not on `surface`.
-    fn ray_past(&self, surface: SurfaceId, origin: Vec3, direction: Vec3, length: f32) -> Option<Hit> {
+    /// The first hit on a surface that is `sought`.
+    fn ray_to(&self, sought: impl Fn(SurfaceId) -> bool, origin: Vec3, direction: Vec3, length: f32) -> Option<Hit> {
         let mut covered = 0.0;
         for _ in 0..=MAX_FACES {
             let hit = self.scout.ray(Probe::Motion, origin + direction * covered, direction, length - covered)?;
-            if hit.surface != surface {
+            if sought(hit.surface) {
                 return Some(hit);
             }
             covered += hit.distance + self.slop;

@@ -1,5 +1,6 @@
 //! Collide and slide.
 
+use super::ground::share_on_slope;
 use super::planes::{Plane, Planes};
 use super::recover::Stuck;
 use super::scene::{Scene, Shell};
@@ -126,13 +127,17 @@ impl Scene<'_> {
                 .unwrap_or(at)
         };
         let unhindered = walls.as_slice().is_empty();
-        if let Guide::Along { axis, .. } = guide {
+        if let Guide::Along { axis, needs, .. } = guide {
             let (mut across, upright) = (flatten(delta, axis), floor.normal.dot(axis));
             if !unhindered {
                 *limits = walls.filter_map(|wall| wall.meeting(floor, axis));
                 across = solve(limits, across, flatten(at, axis));
             }
-            return across - axis * (floor.gap(across) / upright);
+            let goal = across - axis * (floor.gap(across) / upright);
+            let level = flatten(goal - at, axis);
+            let on_slope = level - axis * (level.dot(floor.normal) / upright);
+            let share = if needs == Allows::STAND { share_on_slope(level, on_slope) } else { 1.0 };
+            return if share < 1.0 { goal - on_slope * (1.0 - share) } else { goal };
         }
         if unhindered {
             return delta;

@@ -211,7 +211,7 @@ impl Stride<'_> {
         let (scene, up, shell) = (self.scene, self.state.up, self.shell());
         let velocity = flatten(self.state.velocity + self.state.forced_velocity, up);
         let to_apex = if jump_speed > 0.0 { jump_speed / scene.body.gravity } else { 0.0 };
-        let climb_rate = ground.climb_rate(velocity, up);
+        let climb_rate = ground.follow(velocity, up).dot(up);
         if climb_rate * to_apex <= scene.slop {
             return 0.0;
         }

@@ -5,14 +5,17 @@ fields past its old end. abidiff can't say that: suppressing a struct's growth a
 """
 
 import sys
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
 
 class Abi:
-    def __init__(self, file):
+    def __init__(self, file: str) -> None:
         root = ElementTree.parse(file).getroot()
         self.types = {node.get("id"): node for node in root.iter() if node.get("id")}
-        self.facts, self.sizes, self.fields = {}, {}, {}
+        self.facts: dict[str, str] = {}
+        self.sizes: dict[str, int] = {}
+        self.fields: dict[str, dict[str, int]] = {}
         # The types of fields, items, arguments and results. A struct that is one of them can't grow.
         uses = ("var-decl", "array-type-def", "parameter", "return")
         self.by_value = {self.type_of(node).removeprefix("const ") for tag in uses for node in root.iter(tag)}
@@ -21,7 +24,7 @@ class Abi:
             if name.lower().startswith("clamber"):
                 self.add(name, node)
 
-    def type_of(self, user):
+    def type_of(self, user: ElementTree.Element) -> str:
         node = self.types[user.get("type-id")]
         match node.tag:
             case "typedef-decl":
@@ -33,25 +36,26 @@ class Abi:
             case "array-type-def":
                 return self.type_of(node) + "".join(f"[{part.get('length')}]" for part in node)
             case "function-type":
-                return f"{self.type_of(node.find('return'))}({', '.join(map(self.type_of, node.iter('parameter')))})"
-        return node.get("name")
+                parameters = ", ".join(map(self.type_of, node.iter("parameter")))
+                return f"{self.type_of(next(node.iter('return')))}({parameters})"
+        return node.attrib["name"]
 
-    def add(self, name, node):
+    def add(self, name: str, node: ElementTree.Element) -> None:
         if node.tag == "var-decl":
             self.facts[name] = self.type_of(node).removesuffix("*")
         elif node.tag == "typedef-decl":
             self.facts[f"typedef {name}"] = self.type_of(node)
         elif node.tag == "enum-decl":
-            self.facts |= {part.get("name"): f"{part.get('value')} in {name}" for part in node.iter("enumerator")}
+            self.facts |= {part.attrib["name"]: f"{part.get('value')} in {name}" for part in node.iter("enumerator")}
         elif node.get("size-in-bits"):
-            self.sizes[name], self.fields[name] = int(node.get("size-in-bits")) // 8, {}
+            self.sizes[name], self.fields[name] = int(node.attrib["size-in-bits"]) // 8, {}
             for member in node.iter("data-member"):
-                field, offset = member.find("var-decl"), int(member.get("layout-offset-in-bits", 0)) // 8
-                self.fields[name][field.get("name")] = offset
+                field, offset = next(member.iter("var-decl")), int(member.get("layout-offset-in-bits", 0)) // 8
+                self.fields[name][field.attrib["name"]] = offset
                 self.facts[f"{name}.{field.get('name')}"] = f"{self.type_of(field)} at byte {offset}"
 
 
-def breaks(before, now):
+def breaks(before: Abi, now: Abi) -> Iterator[str]:
     for name, fact in before.facts.items():
         if now.facts.get(name) != fact:
             yield f"{name} was {fact}, and is now {now.facts.get(name, 'gone')}."

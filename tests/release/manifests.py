@@ -7,12 +7,13 @@ import json
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 
 # Their types or traits are in the interface, so a game must use the same versions.
 PUBLIC_DEPENDENCIES = {"approx", "avian3d", "bevy", "glam", "parry3d", "rapier3d", "serde"}
 
 
-def turned_on(features, name):
+def turned_on(features: dict[str, list[str]], name: str) -> Iterator[str]:
     for entry in features[name]:
         if entry in features:
             yield entry
@@ -21,7 +22,7 @@ def turned_on(features, name):
             yield entry
 
 
-def promises(tree):
+def promises(tree: str) -> Iterator[str]:
     command = ["cargo", "metadata", "--no-deps", "--format-version=1"]
     for package in json.loads(subprocess.check_output(command, cwd=tree))["packages"]:
         if package["publish"] == []:
@@ -34,7 +35,7 @@ def promises(tree):
             yield from (f"{crate}/{feature} turns on {entry}" for entry in turned_on(package["features"], feature))
         for dependency in package["dependencies"]:
             if dependency["kind"] is None and dependency["name"] in PUBLIC_DEPENDENCIES:
-                major = re.search(r"(0\.)*\d+", dependency["req"])[0]
+                major = re.findall(r"(?:0\.)*\d+", dependency["req"])[0]
                 yield f"{crate} uses {dependency['name']} {major}"
 
 

@@ -6,23 +6,30 @@ compares no types, and does not follow re-exports from other crates.
 
 import json
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 PRIVATE = "{private}"
+Item = dict[str, Any]
+Pairs = Iterator[tuple[str, str]]
 
 
-def kind_of(item):
-    return next(iter(item["inner"].items()))
+def kind_of(item: Item) -> tuple[str, Any]:
+    ((kind, inner),) = item["inner"].items()
+    return kind, inner
 
 
 class Crate:
-    def __init__(self, file):
+    def __init__(self, file: str) -> None:
         with open(file, encoding="utf-8") as text:
             self.json = json.load(text)
-        self.items = {int(id): item for id, item in self.json["index"].items() if item["crate_id"] == 0}
+        self.items: dict[int, Item] = {
+            int(id): item for id, item in self.json["index"].items() if item["crate_id"] == 0
+        }
         self.exports = list(self.walk(self.items[self.json["root"]], ""))
-        self.names = {}
+        self.names: dict[int, str] = {}
 
-    def walk(self, module, prefix):
+    def walk(self, module: Item, prefix: str) -> Iterator[tuple[str, int]]:
         """The path and id of all that a module exports."""
         for item in self.public(module["inner"]["module"]["items"]):
             use = item["inner"].get("use")
@@ -33,10 +40,10 @@ class Crate:
             else:
                 yield prefix + name, id
 
-    def public(self, ids):
+    def public(self, ids: list[int]) -> list[Item]:
         return [self.items[id] for id in ids if id in self.items and self.items[id]["visibility"] == "public"]
 
-    def name(self, id):
+    def name(self, id: int) -> str:
         """Leaves private modules out, so that items may move between them."""
         if id in self.names:
             return self.names[id]
@@ -44,7 +51,7 @@ class Crate:
         entry = self.json["paths"].get(str(id))
         return f"{entry['path'][0]}::{entry['path'][-1]}" if entry and entry["crate_id"] != 0 else PRIVATE
 
-    def show(self, node, own="Self"):
+    def show(self, node: Any, own: str = "Self") -> str:
         """Any part of a type as text, with `own` for `Self`."""
         match node:
             case {"id": id, "args": arguments}:
@@ -52,8 +59,8 @@ class Crate:
                 return self.name(id) + (f"<{arguments}>" if arguments else "")
             case {"generic": "Self"}:
                 return own
-            case {"tuple": parts}:
-                return f"({self.show(parts, own)})"
+            case {"tuple": members}:
+                return f"({self.show(members, own)})"
             case {"borrowed_ref": {"lifetime": lifetime, "is_mutable": is_mutable, "type": type}}:
                 return "&" + " ".join(filter(None, [lifetime, is_mutable and "mut", self.show(type, own)]))
             case {"trait_bound": {"trait": trait, "modifier": "none", "generic_params": []}}:
@@ -70,7 +77,7 @@ class Crate:
                 return ", ".join(filter(None, (self.show(part, own) for part in node)))
         return "" if node is None else str(node)
 
-    def describe(self, path, item, own="Self"):
+    def describe(self, path: str, item: Item, own: str = "Self") -> Pairs:
         """The path and signature of an item, and of each of its members."""
         kind, inner = kind_of(item)
         if kind == "struct_field":
@@ -82,10 +89,10 @@ class Crate:
         if kind in ("struct", "variant") and isinstance(inner["kind"], dict):
             (fields,) = inner["kind"].values()
             members = fields["fields"] if isinstance(fields, dict) else fields
-        for member in self.public(members) if kind == "struct" else map(self.items.get, members):
+        for member in self.public(members) if kind == "struct" else [self.items[id] for id in members]:
             yield from self.describe(f"{path}::{member['name']}", member, own)
 
-    def describe_impl(self, impl):
+    def describe_impl(self, impl: Item) -> Pairs:
         own, generics = self.show(impl["for"]), self.show(impl["generics"])
         if impl["trait"] is None:
             for item in self.public(impl["items"]):
@@ -97,11 +104,11 @@ class Crate:
             return
         yield path, generics
         # The trait fixes the signatures of its methods, but not its associated types.
-        for item in map(self.items.get, impl["items"]):
-            if item and "assoc_type" in item["inner"]:
+        for item in filter(None, map(self.items.get, impl["items"])):
+            if "assoc_type" in item["inner"]:
                 yield from self.describe(f"{path}: {item['name']}", item, own)
 
-    def signatures(self, released_paths):
+    def signatures(self, released_paths: set[str]) -> Pairs:
         # A type goes by a path that it had in the release, however many it has gained.
         for path, id in sorted(self.exports, key=lambda export: (export[0] not in released_paths, export[0])):
             if id in self.items:

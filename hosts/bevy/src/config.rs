@@ -80,11 +80,13 @@ reflected_structs! {
     }
     BodyConfig = BodyConfig {
         capsule: Capsule, skin: f32, max_sweep: f32, gravity: f32, walkable_angle: f32, step_height: f32,
-        snap_distance: f32,
+        snap_distance: f32, max_inherited_speed: f32,
     }
     MoverConfig = MoverConfig {
         run_speed: f32, sprint_speed: f32, crouch_speed: f32, crouch_height: f32, acceleration: f32, braking: f32,
         air_acceleration: f32, jump_height: f32, coyote_time: f32, jump_buffer: f32, max_fall_speed: f32,
+        jump_cut: f32, force_half_life: f32, air_force_half_life: f32, slide_speed: Option<f32>,
+        slide_acceleration: f32,
     }
     TurnConfig = TurnConfig {
         snap: bool, rate: f32, fast_rate: f32, air_rate: f32, slow_speed: f32, fast_speed: f32, half_life: f32,

@@ -26,7 +26,8 @@ pub struct ClamberInput {
     pub grab: bool,
     /// Held to start a climb, mantle or vault at once, and the only way to start one that is on request.
     pub request: bool,
-    /// Jumps, or on a wall leaps, each time it turns true. Both `pressed` and `just_pressed` serve.
+    /// Jumps, or on a wall leaps, each time it turns true. Both `pressed` and `just_pressed` serve, but a
+    /// `mover.jump_cut` needs `pressed`.
     pub jump: bool,
     /// Jumps off the wall, likewise.
     pub jump_away: bool,
@@ -38,6 +39,8 @@ pub struct ClamberInput {
     pub clip_progress: Option<f32>,
     /// A change of velocity off the wall, such as a knock-back. The next step uses it up.
     pub impulse: Vec3,
+    /// A sustained push off the wall, such as wind, in m/s².
+    pub force: Vec3,
     /// Extra motion off the wall, such as root motion. The next step uses it up.
     pub displacement: Vec3,
     /// Bit `i` fires [behaviour](crate::ClamberBehaviors) trigger `i`. The next step uses it up.
@@ -82,6 +85,8 @@ impl ClamberInput {
             .with_grab(self.grab)
             .with_request(self.request)
             .with_jump(jump)
+            .with_jump_held(self.jump)
+            .with_force(self.force.core())
             .with_jump_away(jump_away)
             .with_let_go(let_go)
             .with_permissions(self.permissions)

@@ -30,10 +30,10 @@ pub use config::{ClamberConfig, FootIkConfig};
 pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};
 pub use input::ClamberInput;
 pub use messages::{ClamberError, ClamberEvent, Footstep, Problem};
-pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Traversal};
+pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Slide, Traversal};
 pub use probes::ClamberDebug;
 pub use skeleton::{BoneNames, ClamberSkeleton, LimbNames};
-pub use world::{AvianQuery, AvianWorld, Conveyor, SurfaceAllows, Unclimbable};
+pub use world::{AvianQuery, AvianWorld, Conveyor, SurfaceAllows, SurfaceFriction, Unclimbable};
 
 /// What most games need.
 pub mod prelude {
@@ -95,6 +95,7 @@ impl Plugin for ClamberPlugin {
             .register_type::<FootIkConfig>()
             .register_type::<Unclimbable>()
             .register_type::<Conveyor>()
+            .register_type::<SurfaceFriction>()
             .add_message::<ClamberEvent>()
             .add_message::<ClamberError>()
             .add_message::<Footstep>()

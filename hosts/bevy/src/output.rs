@@ -25,6 +25,8 @@ pub struct ClamberOutput {
     pub crouched: bool,
     /// What it stands on.
     pub ground: Option<Ground>,
+    /// What it is sliding down, for being too steep to stand on.
+    pub slide: Option<Slide>,
     /// How fast it is turning, per second.
     pub yaw_rate: f32,
     /// How far it still has to turn.
@@ -68,6 +70,16 @@ pub struct Ground {
     /// Where the capsule rests on it.
     pub point: Vec3,
     /// The slope walked along.
+    pub normal: Vec3,
+}
+
+/// A slope that a character is sliding down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slide {
+    /// The collider.
+    pub entity: Entity,
+    /// The slope's normal.
     pub normal: Vec3,
 }
 
@@ -161,6 +173,7 @@ impl ClamberOutput {
             local_velocity: output.local_velocity.bevy(),
             crouched: output.crouched,
             ground: output.ground.map(ground),
+            slide: output.slide.map(|on| Slide { entity: on.surface.bevy(), normal: on.normal.bevy() }),
             yaw_rate: turn.yaw_rate,
             remaining_angle: turn.remaining_angle,
             lean: turn.lean,

@@ -5,13 +5,14 @@ mod common;
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
-use bevy_clamber::{AvianWorld, Unclimbable};
-use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
+use bevy_clamber::{AvianWorld, SurfaceFriction, Unclimbable};
+use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
 use common::{Scene, app};
 
 #[test]
 fn the_conformance_kit_passes() {
-    let (mut kit, mut app) = (Kit::new(KitConfig::default()).unwrap(), app(60.0));
+    let (mut kit, mut app) =
+        (Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true)).unwrap(), app(60.0));
     let (mut pieces, mut own, vector) = (Vec::new(), None, |core: clamber::Vec3| Vec3::from(core.to_array()));
     while !kit.is_done() {
         let mut steps = 1;
@@ -43,6 +44,11 @@ fn the_conformance_kit_passes() {
                     steps = (dt * 60.0).round() as usize;
                 }
                 Order::Remove { number } => _ = app.world_mut().despawn(pieces[number as usize]),
+            }
+        }
+        for order in kit.extra_orders() {
+            if let ExtraOrder::SetFriction { number, friction, .. } = order {
+                app.world_mut().entity_mut(pieces[number as usize]).insert(SurfaceFriction(friction));
             }
         }
         app.frames(steps);

@@ -435,3 +435,27 @@ fn a_teleport_is_taken_on_any_frame_at_any_draw_rate() {
         }
     }
 }
+
+#[test]
+fn wind_a_cut_jump_and_a_slide_reach_the_core_and_come_back() {
+    let mut app = app(60.0);
+    app.floor();
+    let steep = Transform::from_xyz(30.0, 10.0, 0.0).with_rotation(Quat::from_rotation_x(60f32.to_radians()));
+    let slope = app.world_mut().spawn((RigidBody::Static, Collider::cuboid(9.0, 0.1, 20.0), steep)).id();
+    let mut config = ClamberConfig::default();
+    config.mover.jump_cut = 0.5;
+    let [blown, tapper, slider] = [[0.0, 0.0], [-9.0, 0.0], [30.0, 11.0]]
+        .map(|[x, y]| app.world_mut().spawn((Clamber::default(), config, Transform::from_xyz(x, y, 0.0))).id());
+    app.frames(5);
+    (app.input(blown).force, app.input(tapper).jump) = (Vec3::Z * 10.0, true);
+    app.frames(1);
+    app.input(tapper).jump = false;
+    let heights = (0..45).map(|_| {
+        app.frames(1);
+        app.output(tapper).root.translation.y
+    });
+    // One frame rises 0.1, and a quarter of the other 0.9 is left.
+    assert!((heights.fold(0.0, f32::max) - 0.325).abs() < 0.02);
+    assert!((app.output(blown).velocity.z - 10.0 * 0.1 / std::f32::consts::LN_2).abs() < 0.02);
+    assert_eq!(app.output(slider).slide.map(|slide| slide.entity), Some(slope));
+}

@@ -4,7 +4,7 @@ use avian3d::prelude::*;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_clamber::{AvianWorld, SurfaceAllows};
+use bevy_clamber::{AvianWorld, SurfaceAllows, SurfaceFriction};
 use clamber::{Pose, SurfaceId};
 use std::time::Duration;
 use testbed::level::Shape;
@@ -38,7 +38,16 @@ impl AvianHost {
             let (body, (position, rotation)) =
                 (if piece.moves() { RigidBody::Kinematic } else { RigidBody::Static }, parts(piece.pose));
             let place = Transform::from_translation(position).with_rotation(rotation);
-            app.world_mut().spawn((body, collider, place, NoAutoCenterOfMass, SurfaceAllows(piece.allows))).id()
+            app.world_mut()
+                .spawn((
+                    body,
+                    collider,
+                    place,
+                    NoAutoCenterOfMass,
+                    SurfaceAllows(piece.allows),
+                    SurfaceFriction(piece.friction),
+                ))
+                .id()
         });
         let mut host = Self { pieces: pieces.collect(), world: SystemState::new(app.world_mut()), app };
         host.advance(0.01);

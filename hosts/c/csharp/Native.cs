@@ -204,6 +204,18 @@ namespace Clamber
         public static extern ClamberStatus clamber_foot_ik_shift_origin(ClamberFootIk* foot_ik, ClamberVec3 offset);
 
         /// <summary>
+        ///  As `clamber_character_save`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_foot_ik_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_foot_ik_save(ClamberFootIk* foot_ik, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  As `clamber_character_load`. The solver must have as many legs as the saved one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_foot_ik_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_foot_ik_load(ClamberFootIk* foot_ik, byte* bytes, uint length);
+
+        /// <summary>
         ///  An empty recording. Free it with `clamber_recording_free`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_recording_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -226,6 +238,43 @@ namespace Clamber
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_recording_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void clamber_recording_free(ClamberRecording* recording);
+
+        /// <summary>
+        ///  Writes the state, but not the config, as bytes that load on any platform and in any later release. It sets `length`
+        ///  even if `capacity` is too small. Null and 0 ask only for that.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_save(ClamberCharacter* character, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Gives a saved state to a character that has been set up. It keeps its own config.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_load(ClamberCharacter* character, byte* bytes, uint length);
+
+        /// <summary>
+        ///  As `clamber_character_save`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_climber_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_climber_save(ClamberClimber* climber, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  As `clamber_character_load`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_climber_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_climber_load(ClamberClimber* climber, byte* bytes, uint length);
+
+        /// <summary>
+        ///  As `clamber_character_save`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_turn_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_turn_save(ClamberTurn* turn, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  As `clamber_character_load`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_turn_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_turn_load(ClamberTurn* turn, byte* bytes, uint length);
 
         /// <summary>
         ///  Why this thread's last failed call failed, in UTF-8. It is never null, and lasts until the thread's next failure.
@@ -356,6 +405,14 @@ namespace Clamber
         /// </summary>
         public ulong triggers;
         public ClamberBehavior* behaviors;
+        /// <summary>
+        ///  Held while jump is down. It matters only with a `mover.jump_cut`.
+        /// </summary>
+        public uint jump_held;
+        /// <summary>
+        ///  A sustained push off the wall, such as wind, as an acceleration.
+        /// </summary>
+        public ClamberVec3 force;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -397,6 +454,12 @@ namespace Clamber
         public uint ground_tag;
         public ulong ground_surface;
         public ClamberClimbing climb;
+        /// <summary>
+        ///  Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
+        /// </summary>
+        public uint sliding;
+        public ClamberVec3 slide_normal;
+        public ulong slide_surface;
     }
 
     /// <summary>
@@ -598,6 +661,11 @@ namespace Clamber
         /// </summary>
         public ushort no_moving_surfaces;
         public ushort no_unclimbable_surfaces;
+        /// <summary>
+        ///  Set these to check the `friction` and `moving_surfaces` callbacks too.
+        /// </summary>
+        public ushort checks_friction;
+        public ushort checks_moving_list;
     }
 
     /// <summary>
@@ -635,6 +703,10 @@ namespace Clamber
         public ClamberVec3 linear_velocity;
         public ClamberVec3 angular_velocity;
         public float dt;
+        /// <summary>
+        ///  What the `friction` callback is to return for the piece.
+        /// </summary>
+        public float friction;
     }
 
     /// <summary>
@@ -1060,6 +1132,15 @@ namespace Clamber
         ///  Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
         /// </summary>
         public void* surface;
+        /// <summary>
+        ///  Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
+        /// </summary>
+        public void* friction;
+        /// <summary>
+        ///  Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
+        ///  that moves more than the body's width in a frame may pass through it.
+        /// </summary>
+        public void* moving_surfaces;
     }
 
 
@@ -1285,6 +1366,10 @@ namespace Clamber
         AddMesh = 2,
         Move = 3,
         Remove = 4,
+        /// <summary>
+        ///  Only with `checks_friction`.
+        /// </summary>
+        SetFriction = 5,
     }
 
     /// <summary>

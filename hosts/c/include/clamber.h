@@ -287,6 +287,8 @@ enum ClamberOrderKind
   CLAMBER_ORDER_KIND_ADD_MESH = 2,
   CLAMBER_ORDER_KIND_MOVE = 3,
   CLAMBER_ORDER_KIND_REMOVE = 4,
+  // Only with `checks_friction`.
+  CLAMBER_ORDER_KIND_SET_FRICTION = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -524,6 +526,15 @@ typedef struct ClamberWorld {
   uint32_t (*sweep_capsule)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
   // Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
   uint32_t (*surface)(void *user, uint64_t id, struct ClamberSurface *surface);
+  // Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
+  float (*friction)(void *user, uint64_t id, uint32_t tag);
+  // Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
+  // that moves more than the body's width in a frame may pass through it.
+  uint32_t (*moving_surfaces)(void *user,
+                              const struct ClamberVec3 *center,
+                              float radius,
+                              uint64_t *ids,
+                              uint32_t capacity);
 } ClamberWorld;
 
 typedef struct ClamberVec2 {
@@ -599,6 +610,10 @@ typedef struct ClamberCharacterInput {
   // Bit `i` is set on the frame that trigger `i` fires.
   uint64_t triggers;
   const struct ClamberBehavior *behaviors;
+  // Held while jump is down. It matters only with a `mover.jump_cut`.
+  uint32_t jump_held;
+  // A sustained push off the wall, such as wind, as an acceleration.
+  struct ClamberVec3 force;
 } ClamberCharacterInput;
 
 // A capsule in motion.
@@ -717,6 +732,10 @@ typedef struct ClamberCharacterOutput {
   uint32_t ground_tag;
   uint64_t ground_surface;
   struct ClamberClimbing climb;
+  // Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
+  uint32_t sliding;
+  struct ClamberVec3 slide_normal;
+  uint64_t slide_surface;
 } ClamberCharacterOutput;
 
 typedef struct ClamberClimberInput {
@@ -751,6 +770,9 @@ typedef struct ClamberKitConfig {
   // Set these to skip what the adapter does not do.
   uint16_t no_moving_surfaces;
   uint16_t no_unclimbable_surfaces;
+  // Set these to check the `friction` and `moving_surfaces` callbacks too.
+  uint16_t checks_friction;
+  uint16_t checks_moving_list;
 } ClamberKitConfig;
 
 // Something to do in the engine, in its own axes and units.
@@ -772,6 +794,8 @@ typedef struct ClamberOrder {
   struct ClamberVec3 linear_velocity;
   struct ClamberVec3 angular_velocity;
   float dt;
+  // What the `friction` callback is to return for the piece.
+  float friction;
 } ClamberOrder;
 
 // One leg's joints and bone rotations, all in one space. The bones' own axes may point any way.
@@ -1011,6 +1035,15 @@ ClamberStatus clamber_foot_ik_set_config(struct ClamberFootIk *foot_ik, const st
 // Adds `offset` to every stored position, for a host that has moved its whole world by that much.
 ClamberStatus clamber_foot_ik_shift_origin(struct ClamberFootIk *foot_ik, struct ClamberVec3 offset);
 
+// As `clamber_character_save`.
+ClamberStatus clamber_foot_ik_save(const struct ClamberFootIk *foot_ik,
+                                   uint8_t *bytes,
+                                   uint32_t capacity,
+                                   uint32_t *length);
+
+// As `clamber_character_load`. The solver must have as many legs as the saved one.
+ClamberStatus clamber_foot_ik_load(struct ClamberFootIk *foot_ik, const uint8_t *bytes, uint32_t length);
+
 // An empty recording. Free it with `clamber_recording_free`.
 struct ClamberRecording *clamber_recording_new(void);
 
@@ -1027,6 +1060,31 @@ ClamberStatus clamber_recording_save(const struct ClamberRecording *recording, c
 
 // It does nothing with null.
 void clamber_recording_free(struct ClamberRecording *recording);
+
+// Writes the state, but not the config, as bytes that load on any platform and in any later release. It sets `length`
+// even if `capacity` is too small. Null and 0 ask only for that.
+ClamberStatus clamber_character_save(const struct ClamberCharacter *character,
+                                     uint8_t *bytes,
+                                     uint32_t capacity,
+                                     uint32_t *length);
+
+// Gives a saved state to a character that has been set up. It keeps its own config.
+ClamberStatus clamber_character_load(struct ClamberCharacter *character, const uint8_t *bytes, uint32_t length);
+
+// As `clamber_character_save`.
+ClamberStatus clamber_climber_save(const struct ClamberClimber *climber,
+                                   uint8_t *bytes,
+                                   uint32_t capacity,
+                                   uint32_t *length);
+
+// As `clamber_character_load`.
+ClamberStatus clamber_climber_load(struct ClamberClimber *climber, const uint8_t *bytes, uint32_t length);
+
+// As `clamber_character_save`.
+ClamberStatus clamber_turn_save(const struct ClamberTurn *turn, uint8_t *bytes, uint32_t capacity, uint32_t *length);
+
+// As `clamber_character_load`.
+ClamberStatus clamber_turn_load(struct ClamberTurn *turn, const uint8_t *bytes, uint32_t length);
 
 // Why this thread's last failed call failed, in UTF-8. It is never null, and lasts until the thread's next failure.
 const char *clamber_last_error(void);

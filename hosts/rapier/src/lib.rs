@@ -40,12 +40,13 @@ pub use contacts::{Contact, Contacts};
 pub use {clamber, rapier3d};
 
 use clamber::sweep::Beam;
-use clamber::{Allows, CapsuleSweep, Hit, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use clamber::{Allows, CapsuleSweep, Hit, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
 use clamber::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
 use std::cell::RefCell;
 
 type AllowsHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Allows;
+type FrictionHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> f32;
 
 /// A rapier world, as one character meets it. It is cheap, so make one for each character in each step.
 ///
@@ -54,19 +55,27 @@ type AllowsHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Allows;
 pub struct RapierQuery<'a> {
     pipeline: QueryPipeline<'a>,
     allows: Option<AllowsHook<'a>>,
+    friction: Option<FrictionHook<'a>>,
     contacts: RefCell<Contacts>,
 }
 
 impl<'a> RapierQuery<'a> {
     /// A world in which every surface allows everything.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
-        Self { pipeline, allows: None, contacts: RefCell::default() }
+        Self { pipeline, allows: None, friction: None, contacts: RefCell::default() }
     }
 
     /// Sets the hook that says what a collider allows. [`Allows::STAND`] alone makes it unclimbable.
     #[must_use]
     pub fn with_allows(self, allows: &'a dyn Fn(ColliderHandle, &Collider) -> Allows) -> Self {
         Self { allows: Some(allows), ..self }
+    }
+
+    /// Sets the hook that gives a collider's [friction](SpatialQuery::friction) underfoot, where 1 is plain ground.
+    /// rapier's own coefficient is on another scale, and is not used.
+    #[must_use]
+    pub fn with_friction(self, friction: &'a dyn Fn(ColliderHandle, &Collider) -> f32) -> Self {
+        Self { friction: Some(friction), ..self }
     }
 
     /// What the character has walked or fallen into, in the updates that were given this world.
@@ -167,6 +176,27 @@ impl SpatialQuery for RapierQuery<'_> {
                 .with_linear_velocity(body.velocity_at_point(surface.pose.position))
                 .with_angular_velocity(body.angvel())
         }))
+    }
+
+    fn friction(&self, id: SurfaceId, _: u32) -> f32 {
+        let handle = collider_handle(id);
+        self.friction.and_then(|friction| Some(friction(handle, self.pipeline.colliders.get(handle)?))).unwrap_or(1.0)
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        if self.pipeline.bodies.is_empty() {
+            return;
+        }
+        let moves = |collider: &Collider| {
+            collider
+                .parent()
+                .and_then(|body| self.pipeline.bodies.get(body))
+                .is_some_and(|body| !body.is_fixed() && body.is_moving())
+        };
+        self.visit_near(Beam::of_sweep(&CapsuleSweep::new(center, center, radius, Vec3::Y, 0.0)), |index| {
+            self.blocker(index).into_iter().filter(|(collider, ..)| moves(collider)).for_each(|(.., id)| visit(id));
+            0.0
+        });
     }
 }
 

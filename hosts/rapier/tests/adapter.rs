@@ -1,6 +1,6 @@
 //! The conformance kit, filters, and dynamic bodies.
 
-use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
+use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
 use clamber::{Allows, Character, CharacterConfig, CharacterInput, CharacterOutput, RayCast, SpatialQuery, Vec3};
 use clamber_rapier::{RapierQuery, collider_handle};
 use rapier3d::prelude::*;
@@ -8,7 +8,8 @@ use testbed::assert_near;
 
 #[test]
 fn the_conformance_kit_passes() {
-    let (mut kit, mut physics) = (Kit::new(KitConfig::default()).unwrap(), PhysicsWorld::new());
+    let (mut kit, mut physics) =
+        (Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true)).unwrap(), PhysicsWorld::new());
     let (mut bodies, mut filter) = (Vec::new(), QueryFilter::new());
     while !kit.is_done() {
         for order in kit.orders() {
@@ -42,9 +43,18 @@ fn the_conformance_kit_passes() {
                 Order::Remove { number } => _ = physics.remove_body(bodies[number as usize]),
             }
         }
+        for order in kit.extra_orders() {
+            if let ExtraOrder::SetFriction { number, friction, .. } = order {
+                physics.colliders[physics.bodies[bodies[number as usize]].colliders()[0]].set_friction(0.5 * friction);
+            }
+        }
         physics.step();
+        // rapier's default coefficient is 0.5.
+        let friction = |_, collider: &Collider| 2.0 * collider.friction();
         let allows = |_, collider: &Collider| if collider.user_data == 1 { Allows::STAND } else { Allows::EVERYTHING };
-        kit.check(&RapierQuery::new(physics.query_pipeline_with_filter(filter)).with_allows(&allows));
+        kit.check(
+            &RapierQuery::new(physics.query_pipeline_with_filter(filter)).with_allows(&allows).with_friction(&friction),
+        );
     }
     assert!(kit.report().passed(), "{}", kit.report());
 }

@@ -3,7 +3,7 @@
 use crate::level::Level;
 use crate::oracle::Oracle;
 use crate::rig::Sample;
-use clamber::{Event, Mode, Pose, Vec3};
+use clamber::{BodyConfig, CharacterConfig, Event, Mode, Pose, Vec3};
 use std::fmt;
 
 /// The kind of finding that [`check_jitter`] makes.
@@ -40,14 +40,17 @@ impl fmt::Display for Fault {
 
 /// A frame on its own: finite, clear of the world, and near whatever holds it. Only something that moves may cut into
 /// a body, and only while it says that it is crushed.
-pub fn check_pose(oracle: &mut Oracle, level: &Level, now: &Sample) -> Result<(), Fault> {
+pub fn check_pose(oracle: &mut Oracle, level: &Level, config: &CharacterConfig, now: &Sample) -> Result<(), Fault> {
     if ![now.lower, now.upper, now.facing, now.velocity, now.feet].iter().all(|vector| vector.is_finite()) {
         return Err(Fault::new(now, "invalid", "not finite"));
     }
-    let gap = oracle.distance(now.lower, now.upper, now.radius + 2.0 * MAX_WALL_GAP) - now.radius;
+    // A config may ask to take hold from further off than the default does.
+    let reach = |config: &CharacterConfig| config.climb.entry.max_reach + config.climb.wall.standoff;
+    let max_wall_gap = MAX_WALL_GAP + (reach(config) - reach(&CharacterConfig::DEFAULT)).max(0.0);
+    let gap = oracle.distance(now.lower, now.upper, now.radius + 2.0 * max_wall_gap) - now.radius;
     let max_gap = match now.mode {
         Mode::Ground => MAX_GROUND_GAP,
-        Mode::Climb | Mode::Hang => MAX_WALL_GAP,
+        Mode::Climb | Mode::Hang => max_wall_gap,
         _ => f32::MAX,
     };
     let mut depth = -gap;
@@ -115,12 +118,16 @@ pub fn check_rise(
     Ok(())
 }
 
-/// Modes that keep changing back, in a stretch of frames with the same input.
-pub fn check_flicker(frames: &[Sample]) -> Result<(), Fault> {
+/// Modes that keep changing back, in a stretch of frames with the same input. A landing from higher than the
+/// config snaps down is a bound down a stair, and no flicker.
+pub fn check_flicker(frames: &[Sample], body: &BodyConfig) -> Result<(), Fault> {
     const BLIP: f64 = 0.07;
     let runs: Vec<&[Sample]> = frames.chunk_by(|one, other| one.mode == other.mode).collect();
     let is_blip = |runs: &&[&[Sample]]| runs[0][0].mode == runs[2][0].mode && runs[2][0].time - runs[1][0].time < BLIP;
-    let blips: Vec<&Sample> = runs.windows(3).filter(is_blip).map(|runs| &runs[1][0]).collect();
+    let is_bound =
+        |runs: &[&[Sample]]| runs[0][0].mode == Mode::Air && runs[0][0].feet.y - runs[1][0].feet.y > body.snap_distance;
+    let blips: Vec<&Sample> =
+        runs.windows(3).filter(is_blip).filter(|runs| !is_bound(runs)).map(|runs| &runs[1][0]).collect();
     match blips.windows(3).find(|three| three[2].time - three[0].time < 0.5) {
         Some(three) => Err(Fault::new(three[0], "flicker", "three blips in half a second")),
         None => Ok(()),
@@ -178,8 +185,11 @@ mod tests {
     #[test]
     fn a_crush_excuses_only_being_cut_by_what_moves() {
         let (mut rig, now) = crushed();
-        let mut kind =
-            |offset| check_pose(&mut rig.oracle, &rig.level, &later(now, offset)).err().map(|fault| fault.kind);
+        let mut kind = |offset| {
+            check_pose(&mut rig.oracle, &rig.level, &rig.setup.config, &later(now, offset))
+                .err()
+                .map(|fault| fault.kind)
+        };
         assert_eq!(
             [[0.0; 3], [0.0, 0.0, 0.1], [0.0, 9.0, 0.0]].map(&mut kind),
             [None, Some("inside"), Some("floating")]

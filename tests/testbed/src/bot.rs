@@ -115,7 +115,7 @@ impl Bot {
 
     fn end_stretch(&mut self, rig: &mut Rig) {
         if self.is_still {
-            rig.report(audit::check_flicker(&self.stretch));
+            rig.report(audit::check_flicker(&self.stretch, &rig.setup.config.body));
             self.tremors.extend(audit::check_jitter(&self.stretch).err());
         }
         self.stretch.clear();

@@ -166,7 +166,7 @@ impl Rig {
             self.with_world(|world, character| character.teleport(world, space.point(feet), space.direction(facing)));
         self.now = Sample::new(&output.expect("a valid teleport"), &space, self.now.time, 0);
         self.excess_rise = 0.0;
-        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.now);
+        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.setup.config, &self.now);
         self.report(checked);
         self.now
     }
@@ -208,7 +208,7 @@ impl Rig {
         let speeding = (before.output.speed / space.scale - 7.0).max(0.0);
         let pushed = shoved + input.displacement.length() + (input.impulse.length() + speeding * 1.5) * dt;
         let walkable_angle = self.setup.config.body.walkable_angle;
-        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.now)
+        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.setup.config, &self.now)
             .and(audit::check_motion(&before, &self.now, carry, pushed))
             .and(audit::check_rise(&mut self.excess_rise, [&before, &self.now], carry, shoved, walkable_angle));
         // Over a hitch the body may have gone round a corner, so the straight line proves nothing.

@@ -25,6 +25,12 @@ pub struct Unclimbable;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SurfaceAllows(pub Allows);
 
+/// On a collider or an ancestor of it: how it grips underfoot. 1 is plain ground, 0.1 ice, and 2 mud, which halves the
+/// top speed. Avian's own `Friction` is on another scale, and is not used.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
+pub struct SurfaceFriction(pub f32);
+
 /// On a collider: how fast its skin runs while it stays put, in its own space.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
@@ -45,6 +51,7 @@ pub struct AvianWorld<'w, 's> {
     /// Bodies that keep their velocity components, but that Avian does not move by them.
     halted: Query<'w, 's, (), Halted>,
     rules: Query<'w, 's, (Option<&'static SurfaceAllows>, Has<Unclimbable>)>,
+    frictions: Query<'w, 's, &'static SurfaceFriction>,
     transforms: Query<'w, 's, &'static Transform>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
@@ -165,6 +172,24 @@ impl SpatialQuery for AvianQuery<'_> {
                 surface.with_linear_velocity(linear + angular.cross(arm)).with_angular_velocity(angular)
             },
         ))
+    }
+
+    fn friction(&self, id: SurfaceId, _: u32) -> f32 {
+        let nearest = self.world.and_ancestors(id.bevy()).find_map(|entity| self.world.frictions.get(entity).ok());
+        nearest.map_or(1.0, |friction| friction.0)
+    }
+
+    fn moving_surfaces(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        let bounds = ColliderAabb::from_min_max(center.bevy() - radius, center.bevy() + radius);
+        for tree in [&self.world.trees.kinematic_tree, &self.world.trees.dynamic_tree] {
+            tree.aabb_traverse(bounds.into(), |id| {
+                tree.get_proxy(id)
+                    .into_iter()
+                    .filter(|proxy| self.blocks(proxy))
+                    .for_each(|proxy| visit(proxy.collider.core()));
+                true
+            });
+        }
     }
 }
 

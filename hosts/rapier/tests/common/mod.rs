@@ -12,6 +12,7 @@ pub struct RapierHost {
     pub physics: PhysicsWorld,
     colliders: Vec<ColliderHandle>,
     allows: Vec<Allows>,
+    frictions: Vec<f32>,
 }
 
 pub fn isometry(pose: Pose) -> rapier3d::math::Pose {
@@ -33,7 +34,12 @@ impl RapierHost {
         });
         let colliders = colliders.collect();
         physics.step();
-        Self { physics, colliders, allows: level.pieces.iter().map(|piece| piece.allows).collect() }
+        Self {
+            physics,
+            colliders,
+            allows: level.pieces.iter().map(|piece| piece.allows).collect(),
+            frictions: level.pieces.iter().map(|piece| piece.friction).collect(),
+        }
     }
 
     pub fn boxed(level: &Level, units_per_metre: f32) -> Box<dyn Host> {
@@ -61,6 +67,7 @@ impl Host for RapierHost {
 
     fn query(&mut self, ask: &mut dyn FnMut(&dyn SpatialQuery)) {
         let allows = |_, collider: &Collider| self.allows[collider.user_data as usize];
-        ask(&RapierQuery::new(self.physics.query_pipeline()).with_allows(&allows));
+        let friction = |_, collider: &Collider| self.frictions[collider.user_data as usize];
+        ask(&RapierQuery::new(self.physics.query_pipeline()).with_allows(&allows).with_friction(&friction));
     }
 }

@@ -124,9 +124,18 @@ pub fn a_lift_does_not_take_the_body_through_a_ceiling(setup: Setup) {
     }
 }
 
+pub fn a_body_crushed_on_a_ship_stays_on_its_deck(setup: Setup) {
+    let ship =
+        [Piece::floor(4.0), Piece::block([0.4, 0.0, -2.0], [0.5, 3.0, 2.0])].map(|piece| piece.moving(Vec3::Z * 6.0));
+    let door = Piece::block([-1.0, 0.0, -2.0], [-0.6, 3.0, 2.0]).moving([1.0, 0.0, 6.0]);
+    let frames = setup.spawn(Level::new(ship.into_iter().chain([door])), Vec3::ZERO).play("2:-");
+    assert!(always(&frames, Mode::Ground) && count(&frames, Event::Crushed) > 30);
+    assert_near!(range(&frames, |frame| (frame.feet - Vec3::Z * 6.0 * frame.time as f32).length()).1, 0.0, 0.11);
+}
+
 pub fn a_body_pressed_to_a_wall_is_never_pushed_through_it(setup: Setup) {
     for (wall, (speed, dt)) in thin_walls().into_iter().flat_map(|wall| PACES.map(|pace| (wall.clone(), pace))) {
-        let back = card(8.0, 4.0).turned(Vec3::ZERO, Vec3::Y, 180.0).shifted([0.0, 0.0, 1.0]);
+        let back = Piece::mesh(Mesh::cuboid(Vec3::new(4.0, 2.0, 0.15))).shifted([0.0, 2.0, 1.15]);
         let level = Level::on_floor([wall.shifted([0.0, 0.0, -0.4]).moving(Vec3::Z * speed), back]);
         let frames = idle(&mut setup.spawn(level, Vec3::ZERO), 20, dt);
         assert!(range(&frames, |frame| frame.feet.z).1 < 0.705, "{speed} m/s in {dt} s");

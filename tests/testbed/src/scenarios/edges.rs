@@ -27,6 +27,31 @@ pub fn thin_steep_things_give_no_height(setup: Setup) {
     }
 }
 
+pub fn stairs_as_steep_as_a_ladder_are_not_walked(setup: Setup) {
+    for (rise, tread, top) in [(0.38, 0.12, 0.38), (0.3, 0.13, 3.0)] {
+        let mut rig = setup.walking_only().spawn(Level::on_floor(stairs(10, rise, tread, 9.0)), Vec3::ZERO);
+        let highest = range(&rig.play("2:w"), |frame| frame.feet.y).1;
+        assert!(highest < top + 2e-3 && (top < 3.0 || highest > top - 2e-3), "{highest} up {rise} by {tread}");
+    }
+    let (ramp, top) =
+        (Piece::slope(Vec3::NEG_Z, 45.0, 2f32.sqrt()), Piece::block([-8.0, 0.0, -20.0], [8.0, 1.25, -2.0]));
+    let mut rig = setup.walking_only().spawn(Level::on_floor([ramp, top]), Vec3::ZERO);
+    rig.play("2:w");
+    assert_near!(rig.now.feet.y, 1.25, 2e-3, "a ramp that ends in a riser is no ladder");
+}
+
+pub fn very_steep_ground_is_no_faster_than_steep_ground(setup: Setup) {
+    let setup = setup.walking_only().with(|config| config.body.walkable_angle = 1.2);
+    let mut rig = setup.spawn(Level::on_floor([Piece::slope(Vec3::NEG_Z, 68.0, 40.0)]), Vec3::ZERO);
+    for script in ["2:wr", "0.9:sr"] {
+        let frames = rig.play(script);
+        let [.., before, now] = &frames[..] else { unreachable!() };
+        for speed in [now.feet.distance(before.feet) * setup.hz, now.velocity.length()] {
+            assert_near!(speed, 6.5 / 52f32.to_radians().cos(), 0.02, "with {script}");
+        }
+    }
+}
+
 pub fn a_low_thin_rail_is_still_stepped_over(setup: Setup) {
     for rail in [card(8.0, 0.3).shifted(Vec3::NEG_Z), Piece::block([-4.0, 0.27, -1.02], [4.0, 0.3, -1.0])] {
         let mut rig = setup.walking_only().spawn(Level::on_floor([rail]), Vec3::ZERO);

@@ -27,6 +27,8 @@ macro_rules! scenario_tests {
             }
             edges {
                 thin_steep_things_give_no_height
+                stairs_as_steep_as_a_ladder_are_not_walked
+                very_steep_ground_is_no_faster_than_steep_ground
                 a_low_thin_rail_is_still_stepped_over
                 the_step_height_holds_even_when_it_is_low
                 a_jump_up_a_slope_clears_it_as_it_does_level_ground
@@ -53,6 +55,7 @@ macro_rules! scenario_tests {
                 a_beam_that_only_the_head_meets_stops_a_rider_too
                 a_press_crushes_the_body_where_it_stands
                 a_lift_does_not_take_the_body_through_a_ceiling
+                a_body_crushed_on_a_ship_stays_on_its_deck
                 a_body_pressed_to_a_wall_is_never_pushed_through_it
             }
             platforms {
