@@ -6,7 +6,9 @@ mod hit;
 mod observe;
 mod scout;
 
-pub(crate) use anchor::{Anchor, Loaded, Motion};
+#[cfg(feature = "serde")]
+pub(crate) use anchor::Loaded;
+pub(crate) use anchor::{Anchor, Motion};
 pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
 pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
 pub use observe::{Observation, Observed};
