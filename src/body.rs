@@ -50,6 +50,13 @@ impl BodyConfig {
     }
 }
 
+impl Default for Capsule {
+    /// A person's, in metres.
+    fn default() -> Self {
+        BodyConfig::DEFAULT.capsule
+    }
+}
+
 record! {
     /// A capsule in motion: what one controller hands to the next, or to the host.
     pub struct Body in "body" {

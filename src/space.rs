@@ -176,13 +176,6 @@ impl Capsule {
     }
 }
 
-impl Default for Capsule {
-    /// A person's, in metres.
-    fn default() -> Self {
-        crate::BodyConfig::DEFAULT.capsule
-    }
-}
-
 #[cfg(feature = "serde")]
 crate::stored::by_name::by_name! {
     Capsule in "capsule", |capsule: &Capsule| Nested.check("capsule", capsule);

@@ -33,36 +33,19 @@
 //! ```
 
 mod casts;
+mod config;
 mod examiner;
 mod report;
 mod scene;
 mod surfaces;
 
+pub use config::KitConfig;
 pub use report::{Cause, Finding, Report};
 pub use scene::{ExtraOrder, Order, Piece, Role, Shape};
 
-use crate::settings::{Any, Between, record};
-use crate::{Axes, Error, SpatialQuery};
+use crate::{Error, SpatialQuery};
 use examiner::Examiner;
 use scene::Stage;
-
-record! {
-    /// The engine that the kit is run in.
-    pub struct KitConfig in "kit" {
-        /// Its axes.
-        axes: Axes = Axes::Y_UP, with_axes(Axes), Any;
-        /// How many of its units make a metre.
-        units_per_metre: f32 = 1.0, with_units_per_metre(f32), Between(1e-3, 1e4);
-        /// Whether the adapter implements [`surface`](SpatialQuery::surface). If not, nothing is moved or removed.
-        moving_surfaces: bool = true, with_moving_surfaces(bool), Any;
-        /// Whether the adapter can mark a surface unclimbable.
-        unclimbable_surfaces: bool = true, with_unclimbable_surfaces(bool), Any;
-        /// Whether the adapter implements [`friction`](SpatialQuery::friction). It gives an [`ExtraOrder`].
-        friction: bool = false, with_friction(bool), Any;
-        /// Whether the adapter implements [`moving_surfaces`](SpatialQuery::moving_surfaces).
-        lists_moving: bool = false, with_lists_moving(bool), Any;
-    }
-}
 
 /// One run of the tests.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Knowing when a foot is planted.
 
-use super::foot::LastFrame;
 use super::gait::Gait;
+use super::last_frame::LastFrame;
 use super::stage::{Leg, Stage};
 
 /// How much higher and faster a foot that is already planted may be.

@@ -2,11 +2,12 @@
 
 use super::contact::Contact;
 use super::gait::Gait;
-use super::lock::Lock;
+use super::last_frame::LastFrame;
+use super::lock::{Lock, Phase};
 use super::stage::{Carriage, Leg, Stage, TOP_SPEED};
 use super::swing::Swing;
 use super::{Detail, Footstep, LegInput, LegPose, LegRig};
-use crate::math::tip;
+use crate::math::{signed_angle, tip};
 use crate::query::{Anchor, Hit, Motion};
 use crate::smoothing::decay;
 use glam::{Quat, Vec3};
@@ -34,33 +35,6 @@ pub(crate) struct Foot {
     pub grade: Option<Vec3>,
     pub anchor: Option<Anchor>,
     pub last: Option<LastFrame>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct LastFrame {
-    pub root: Vec3,
-    /// Heel and toe as animated.
-    pub animated: [Vec3; 2],
-    /// Heel and toe as solved.
-    pub solved: [Vec3; 2],
-    pub forward: Vec3,
-    /// Its [print](Leg::print), and how fast that was moving over the ground.
-    pub print: Vec3,
-    pub velocity: Option<Vec3>,
-}
-
-impl LastFrame {
-    /// How far the animation has moved the print over the ground since.
-    pub(super) fn moved(&self, stage: &Stage, leg: &Leg) -> Vec3 {
-        stage.level(leg.print - self.print)
-    }
-
-    fn carry(&mut self, motion: &Motion) {
-        for point in [&mut self.root, &mut self.print].into_iter().chain(&mut self.animated).chain(&mut self.solved) {
-            *point = motion.point(*point);
-        }
-        (self.forward, self.velocity) = (motion.vector(self.forward), self.velocity.map(|old| motion.vector(old)));
-    }
 }
 
 /// When a stance or a swing should end, and what will then be added to the animated ankle.
@@ -184,6 +158,38 @@ impl Foot {
         let lifting = self.gait.time_to_lift().filter(|_| planted);
         let lifting = lifting.map(|time_left| Ending { time_left, offset: self.offset() });
         (target, ground, steered.map(|(_, landing)| landing).or(lifting))
+    }
+
+    fn hold_or_release(&mut self, stage: &Stage, leg: &Leg) {
+        let (config, before) = (stage.config, self.lock);
+        let max_shift = config.lock_distance * leg.rig.length;
+        let Some(last) = self.last.filter(|_| self.contact.planted && config.locking) else {
+            self.lock.release();
+            return self.lock.ease_to(leg.carriage.home, stage);
+        };
+        let is_back = before.shift.value.distance(leg.carriage.home) <= 0.2 * max_shift
+            && before.twist.value.abs() <= 0.2 * config.lock_twist;
+        if before.phase != Phase::Broken || is_back {
+            // The foot rolls about whichever end the clip has lower, so that end is the one to pin.
+            self.lock.twist.value -= signed_angle(last.forward, leg.forward, stage.up);
+            self.lock.shift.value += stage.level(last.solved[leg.pivot()] - self.points(stage, leg)[leg.pivot()]);
+            self.lock.shift.velocity = leg.velocity(stage, self.lock.shift.value - before.shift.value);
+            self.lock.twist.velocity = (self.lock.twist.value - before.twist.value) / stage.dt;
+            let set_down = if let Phase::Held(shift) = before.phase { shift } else { before.shift.value };
+            self.lock.phase = Phase::Held(set_down);
+
+            let stride = |shift: Vec3| stage.level(leg.span() + leg.carriage.offset - shift).length();
+            let is_in_reach =
+                stride(self.lock.shift.value) <= (0.9 * leg.rig.length).max(stride(set_down) + 0.1 * leg.rig.length);
+            if is_in_reach
+                && self.lock.shift.value.distance(set_down) <= max_shift
+                && self.lock.twist.value.abs() <= config.lock_twist
+            {
+                return;
+            }
+            self.lock = Lock { phase: Phase::Broken, ..before };
+        }
+        self.lock.ease_to(leg.carriage.home, stage);
     }
 
     /// With no landing to go by, the grade is that of the root's path.

@@ -4,7 +4,7 @@
 //! posed as it was then, scaled to the body's speed. Where strides have differed, it goes more by what the foot is
 //! doing.
 
-use super::foot::LastFrame;
+use super::last_frame::LastFrame;
 use super::stage::{Leg, Stage};
 use crate::math::{lerp, share_between, sqrt};
 use crate::query::Motion;

@@ -6,6 +6,7 @@ pub(crate) mod foot;
 mod foothold;
 pub(crate) mod gait;
 mod io;
+pub(crate) mod last_frame;
 mod leg;
 pub(crate) mod lock;
 pub(crate) mod pelvis;
@@ -17,6 +18,7 @@ pub(crate) mod route;
 mod sole;
 mod stage;
 mod state;
+mod steer;
 mod support;
 pub(crate) mod swing;
 

@@ -13,8 +13,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
 mod tape;
 
+pub use error::ReplayError;
 pub use tape::{Playback, Recorder, Tape};
 
 use crate::{Behavior, BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState};
@@ -24,24 +26,6 @@ use std::vec::Vec;
 /// A file is one of these lines, and then its frames in postcard. From `v2` on, a CRC-32 of the frames ends it.
 const V1_HEADING: &[u8] = b"clamber recording 1\n";
 const V2_HEADING: &[u8] = b"clamber recording 2\n";
-
-/// Why a recording can't be read or played on.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReplayError {
-    /// The bytes are not a whole recording.
-    #[error("this is not a clamber recording, or it is damaged")]
-    Unreadable,
-    /// The library asked something other than what was recorded, so it is another version of it, or another build.
-    /// [`Recording::parted_at`] gives the frame.
-    #[error(
-        "the library's questions differ from the recorded ones; replay with the version and features that recorded"
-    )]
-    Diverged,
-    /// The frame was refused, as it was when it was recorded.
-    #[error(transparent)]
-    Refused(#[from] Error),
-}
 
 /// A [`Character`]'s frames: its inputs, and everything that the host told it.
 #[derive(Clone, Debug, Default, PartialEq)]

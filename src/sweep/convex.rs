@@ -1,6 +1,7 @@
 //! A segment against any convex solid, known only by its farthest points.
 
-use super::{Separation, triangle};
+use super::separation::Separation;
+use super::triangle;
 use glam::DVec3;
 
 const MAX_STEPS: usize = 48;

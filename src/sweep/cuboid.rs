@@ -1,6 +1,6 @@
 //! A segment against a box.
 
-use super::Separation;
+use super::separation::Separation;
 use glam::DVec3;
 
 #[inline(always)]

@@ -1,8 +1,9 @@
 //! Rays against single shapes, with no leaks at seams.
 
 use super::beam::{Beam, ROUNDING};
+use super::convex;
+use super::separation::MAX_NEWTON_STEPS;
 use super::triangle::area_normal;
-use super::{MAX_NEWTON_STEPS, convex};
 use crate::query::{Hit, RayCast, SurfaceId};
 use crate::space::Pose;
 use glam::{DVec3, Quat, Vec3};

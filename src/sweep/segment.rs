@@ -1,6 +1,6 @@
 //! A segment against a segment.
 
-use super::Separation;
+use super::separation::Separation;
 use glam::DVec3;
 
 /// The nearest points of the segments `ab` and `pq`, in that order.

@@ -1,7 +1,7 @@
-//! A capsule against a triangle.
+//! A segment against a triangle.
 
-use super::{Separation, Sweeper, segment};
-use crate::math::sqrt64;
+use super::segment;
+use super::separation::Separation;
 use glam::DVec3;
 
 /// The normal scaled by twice the area, unless the triangle is no wider than the rounding of its corners.
@@ -12,27 +12,7 @@ pub(super) fn area_normal([p, q, r]: [DVec3; 3]) -> Option<DVec3> {
     (normal.length_squared() > 4e-14 * size * size).then_some(normal)
 }
 
-pub(super) fn sweep(sweeper: &mut Sweeper, corners: [DVec3; 3]) {
-    let Some(normal) = area_normal(corners) else { return };
-    let normal = normal * (1.0 / sqrt64(normal.length_squared()));
-    let heights = [sweeper.a, sweeper.b].map(|end| (end - corners[0]).dot(normal));
-    let side = if heights[0] + heights[1] >= 0.0 { 1.0 } else { -1.0 };
-    let gap = (heights[0] * side).min(heights[1] * side) - sweeper.radius;
-
-    // The triangle can't be touched before its plane is.
-    let mut travel = 0.0;
-    if gap > sweeper.tolerance {
-        let closing = -sweeper.direction.dot(normal) * side;
-        if gap > closing * sweeper.limit {
-            return;
-        }
-        travel = gap / closing;
-    }
-    let tolerance = sweeper.tolerance;
-    sweeper.advance(travel, |a, b| separation(a, b, corners, normal, tolerance));
-}
-
-fn separation(a: DVec3, b: DVec3, corners: [DVec3; 3], normal: DVec3, tolerance: f64) -> Separation {
+pub(super) fn separation(a: DVec3, b: DVec3, corners: [DVec3; 3], normal: DVec3, tolerance: f64) -> Separation {
     let (height_a, height_b) = ((a - corners[0]).dot(normal), (b - corners[0]).dot(normal));
     let (near, far) = if height_a.abs() <= height_b.abs() { (a, b) } else { (b, a) };
     let mut pair = (near, nearest_point(near, corners));

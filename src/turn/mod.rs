@@ -1,62 +1,21 @@
 //! Turning like a body.
 
 mod config;
+mod state;
 mod steering;
 
 pub use config::{Facing, TurnConfig, TurnInput, TurnOutput};
+pub(crate) use state::Idle;
+pub use state::TurnState;
 
-use crate::error::{Error, require};
+use crate::error::Error;
 use crate::event::Events;
-use crate::math::heading;
-use crate::query::{Anchor, Scout, SpatialQuery};
-use crate::settings::{Finite, Rule};
-use crate::smoothing::Spring;
+use crate::query::{Scout, SpatialQuery};
+use crate::settings::Rule;
 use crate::space::Axes;
 use crate::time::Frame;
 use glam::Vec3;
 use steering::Steering;
-
-/// Everything about a [`TurnSmoother`] that changes as it plays. Angles are about `up`, by the right-hand rule.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TurnState {
-    pub(crate) forward: Vec3,
-    pub(crate) up: Vec3,
-    /// From `forward` to the goal. It passes half a turn while chasing a goal that circles.
-    pub(crate) remaining: f32,
-    /// How much longer the goal counts as circling.
-    pub(crate) chase_left: f32,
-    pub(crate) yaw_rate: f32,
-    pub(crate) lean: Spring<f32>,
-    pub(crate) idle: Idle,
-    pub(crate) pivoting: bool,
-    pub(crate) anchor: Option<Anchor>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Idle {
-    /// The camera has been turned away for this long.
-    Waiting(f32),
-    TurningInPlace,
-}
-
-impl TurnState {
-    fn facing(forward: Vec3, up: Vec3) -> Result<Self, Error> {
-        Finite.check("forward", &forward)?;
-        let forward = heading(forward, up);
-        require(forward.is_some(), "forward", "a direction across the up axis")?;
-        Ok(Self {
-            forward: forward.unwrap_or_default(),
-            up,
-            remaining: 0.0,
-            chase_left: 0.0,
-            yaw_rate: 0.0,
-            lean: Spring::default(),
-            idle: Idle::Waiting(0.0),
-            pivoting: false,
-            anchor: None,
-        })
-    }
-}
 
 /// Turns a heading toward the stick or the camera, the same way at any frame rate.
 ///

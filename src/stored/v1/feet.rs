@@ -1,7 +1,7 @@
 //! The foot solver's state in `v1`.
 
 use super::Anchor;
-use crate::foot_ik::{contact, foot, gait, lock, pelvis, plan, route, swing};
+use crate::foot_ik::{contact, foot, gait, last_frame, lock, pelvis, plan, route, swing};
 use crate::smoothing::Spring;
 use crate::stored::wire::{Exactly, Wire, wire_enums, wire_structs};
 use crate::{Detail, FootIkState};
@@ -33,7 +33,7 @@ wire_structs! {
         lift: Vec3, tilt: Vec3, tilt_goal: Vec3, spare: f32, folds_back: bool, contact: Contact, lock: Lock,
         gait: Gait, swing: Option<Swing>, grade: Option<Vec3>, anchor: Option<Anchor>, last: Option<LastFrame>,
     }
-    LastFrame = foot::LastFrame {
+    LastFrame = last_frame::LastFrame {
         root: Vec3, animated: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, print: Vec3, velocity: Option<Vec3>,
     }
     Contact = contact::Contact { planted: bool, drawn: f32 }

@@ -1,0 +1,362 @@
+//! The world, and the view that queries it. Each calls the other, so they share a file.
+
+use super::piece::{Geometry, Piece};
+use super::{broad, sweeps};
+use crate::error::{Error, in_range, require};
+use crate::query::{Allows, CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use crate::settings::{Finite, Nested, Rule, is_tame};
+use crate::space::Pose;
+use crate::sweep::Beam;
+use crate::time::Frame;
+use glam::Vec3;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry3d::shape::SharedShape;
+use std::collections::BTreeMap;
+use std::vec::Vec;
+
+/// The fewest changes between rebuilds of the tree.
+const MIN_CHANGES: usize = 16;
+/// At this a run is down to a few centimetres a second.
+const MAX_FRICTION: f32 = 100.0;
+const NO_SUCH_SURFACE: Error = Error::Invalid { field: "id", expected: "a surface in this world" };
+
+/// A collision world for games that have no physics engine. Changing it may allocate; querying it never does.
+///
+/// ```
+/// use clamber::{Allows, ParryWorld, Pose, RayCast, SpatialQuery, Vec3};
+///
+/// let mut world = ParryWorld::new();
+/// let glass = world.add_box([2.0, 2.0, 0.1], Pose::at([0.0, 2.0, -3.0]))?;
+/// world.set_allows(glass, Allows::STAND)?;
+///
+/// let hit = world.cast_ray(&RayCast::new([0.0, 1.0, 0.0], Vec3::NEG_Z, 5.0)).unwrap();
+/// assert_eq!((hit.surface, hit.allows), (glass, Allows::STAND));
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct ParryWorld {
+    slots: Vec<Slot>,
+    free_slots: Vec<u32>,
+    /// The slots of the pieces whose ids the game chose.
+    chosen_ids: BTreeMap<SurfaceId, u32>,
+    moving_count: usize,
+    tree: Bvh,
+    changes_since_rebuild: usize,
+}
+
+#[derive(Clone)]
+struct Slot {
+    /// The slot's index in the low half, and how often it has been used in the high half.
+    next_id: SurfaceId,
+    piece: Option<Piece>,
+}
+
+impl Slot {
+    fn take_id(&mut self) -> SurfaceId {
+        let id = self.next_id;
+        self.next_id = SurfaceId(id.0.wrapping_add(1 << 32));
+        id
+    }
+}
+
+impl ParryWorld {
+    /// An empty world.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds any of parry's shapes, as a surface that allows everything.
+    pub fn add(&mut self, shape: SharedShape, pose: Pose) -> Result<SurfaceId, Error> {
+        Nested.check("pose", &pose)?;
+        let geometry = Geometry::new(shape)?;
+        let index = self.free_slots.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { next_id: SurfaceId(self.slots.len() as u64), piece: None });
+            self.slots.len() as u32 - 1
+        });
+        let id = std::iter::repeat_with(|| self.slots[index as usize].take_id())
+            .find(|id| !self.chosen_ids.contains_key(id));
+        let (id, surface) =
+            (id.unwrap_or_default(), Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose }));
+        let piece = Piece { id, geometry, surface, allows: Allows::EVERYTHING, tag: 0, friction: 1.0, layers: 1 };
+        self.slots[index as usize].piece = Some(piece);
+        self.refresh_shape(index);
+        Ok(id)
+    }
+
+    /// Adds a box.
+    pub fn add_box(&mut self, half_extents: impl Into<Vec3>, pose: Pose) -> Result<SurfaceId, Error> {
+        let half = half_extents.into();
+        require(is_tame(half) && half.min_element() >= 0.0, "half_extents", "from 0 to 1e9")?;
+        self.add(SharedShape::cuboid(half.x, half.y, half.z), pose)
+    }
+
+    /// Adds a triangle mesh, solid from both sides. It need not be closed or tidy.
+    pub fn add_mesh(&mut self, vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>, pose: Pose) -> Result<SurfaceId, Error> {
+        vertices.iter().try_for_each(|vertex| Finite.check("vertices", vertex))?;
+        let in_bounds = triangles.iter().flatten().all(|&index| (index as usize) < vertices.len());
+        require(in_bounds, "triangles", "indices below the number of vertices")?;
+        let mesh = SharedShape::trimesh(vertices, triangles);
+        self.add(mesh.map_err(|_| Error::Invalid { field: "triangles", expected: "one triangle or more" })?, pose)
+    }
+
+    /// Removes a surface. Whoever holds on to it lets go.
+    pub fn remove(&mut self, id: SurfaceId) -> Result<(), Error> {
+        let index = self.index_of(id)?;
+        let piece = self.slots[index as usize].piece.take();
+        self.moving_count -= usize::from(piece.is_some_and(|piece| piece.is_moving()));
+        self.chosen_ids.remove(&id);
+        self.free_slots.push(index);
+        self.tree.remove(index);
+        Ok(())
+    }
+
+    /// Gives a surface an id of the game's choosing, which must be free. The ids that `add` gives depend on the order of
+    /// adding, so choose them for whatever moves if a save, or another peer, must mean the same piece by one.
+    pub fn set_id(&mut self, id: SurfaceId, chosen: SurfaceId) -> Result<(), Error> {
+        let index = self.index_of(id)?;
+        require(chosen == id || self.piece(chosen).is_none(), "chosen", "an id that no other surface has")?;
+        self.piece_mut(id)?.id = chosen;
+        self.chosen_ids.remove(&id);
+        self.chosen_ids.insert(chosen, index);
+        Ok(())
+    }
+
+    /// Gives a surface another shape. Its id, pose and all else stay, and whoever holds on to it is not let go.
+    pub fn set_shape(&mut self, id: SurfaceId, shape: SharedShape) -> Result<(), Error> {
+        let index = self.index_of(id)?;
+        self.piece_mut(id)?.geometry = Geometry::new(shape)?;
+        self.refresh_shape(index);
+        Ok(())
+    }
+
+    /// Puts a surface somewhere at once, at rest. Its riders go with it and take no speed, and it hits nothing on the
+    /// way.
+    pub fn place(&mut self, id: SurfaceId, pose: Pose) -> Result<(), Error> {
+        Nested.check("pose", &pose)?;
+        let belt = self.piece_mut(id)?.surface.conveyor_velocity;
+        self.set_surface(id, Surface::new(pose).with_conveyor_velocity(belt))
+    }
+
+    /// Moves a surface to where it is at the end of a step of `dt` seconds, and works out its velocities.
+    /// Call it every step, before the characters, and once more when it has stopped.
+    pub fn move_to(&mut self, id: SurfaceId, pose: Pose, dt: f32) -> Result<(), Error> {
+        Nested.check("pose", &pose)?;
+        let per_second = if Frame::new(dt)?.is_paused() { 0.0 } else { 1.0 / dt };
+        let before = self.piece_mut(id)?.surface;
+        let turn = (pose.rotation * before.pose.rotation.conjugate()).normalize();
+        let turn = if turn.w < 0.0 { -turn } else { turn };
+        let linear_velocity = (pose.position - before.pose.position) * per_second;
+        let angular_velocity = turn.to_scaled_axis() * per_second;
+        self.set_surface(id, Surface { pose, linear_velocity, angular_velocity, ..before })
+    }
+
+    /// Sets a surface's pose and velocities outright.
+    pub fn set_surface(&mut self, id: SurfaceId, mut surface: Surface) -> Result<(), Error> {
+        Nested.check("surface.pose", &surface.pose)?;
+        Finite.check("surface.linear_velocity", &surface.linear_velocity)?;
+        Finite.check("surface.angular_velocity", &surface.angular_velocity)?;
+        Finite.check("surface.conveyor_velocity", &surface.conveyor_velocity)?;
+        surface.pose.rotation = surface.pose.rotation.normalize();
+        let (index, piece) = (self.index_of(id)?, self.piece_mut(id)?);
+        let was_moving = piece.is_moving();
+        piece.surface = surface;
+        let is_moving = piece.is_moving();
+        self.moving_count = self.moving_count + usize::from(is_moving) - usize::from(was_moving);
+        self.refresh(index, false);
+        Ok(())
+    }
+
+    /// Sets what a surface allows. [`Allows::STAND`] alone makes it unclimbable.
+    pub fn set_allows(&mut self, id: SurfaceId, allows: Allows) -> Result<(), Error> {
+        self.piece_mut(id).map(|piece| piece.allows = allows)
+    }
+
+    /// Sets the tag that hits on a surface carry.
+    pub fn set_tag(&mut self, id: SurfaceId, tag: u32) -> Result<(), Error> {
+        self.piece_mut(id).map(|piece| piece.tag = tag)
+    }
+
+    /// Sets a surface's [friction](SpatialQuery::friction), from 0 to 100. It starts at 1.
+    pub fn set_friction(&mut self, id: SurfaceId, friction: f32) -> Result<(), Error> {
+        in_range("friction", friction, 0.0, MAX_FRICTION)?;
+        self.piece_mut(id).map(|piece| piece.friction = friction)
+    }
+
+    /// Sets the layers that a surface is in, a bit for each. It starts in the first alone. In none, it blocks nothing.
+    pub fn set_layers(&mut self, id: SurfaceId, layers: u32) -> Result<(), Error> {
+        self.piece_mut(id).map(|piece| piece.layers = layers)
+    }
+
+    /// The whole world, for narrowing to some layers, or to all but one piece.
+    pub fn view(&self) -> ParryView<'_> {
+        ParryView::new(self)
+    }
+
+    #[inline]
+    fn index_of(&self, id: SurfaceId) -> Result<u32, Error> {
+        let holds_it = |&index: &u32| {
+            self.slots.get(index as usize).and_then(|slot| slot.piece.as_ref()).is_some_and(|piece| piece.id == id)
+        };
+        (Some(id.0 as u32).filter(holds_it).or_else(|| self.chosen_ids.get(&id).copied())).ok_or(NO_SUCH_SURFACE)
+    }
+
+    #[inline]
+    fn piece(&self, id: SurfaceId) -> Option<&Piece> {
+        self.slots[self.index_of(id).ok()? as usize].piece.as_ref()
+    }
+
+    fn piece_mut(&mut self, id: SurfaceId) -> Result<&mut Piece, Error> {
+        let index = self.index_of(id)?;
+        self.slots[index as usize].piece.as_mut().ok_or(NO_SUCH_SURFACE)
+    }
+
+    /// A floor that is merely inserted swells every node above it, which every query then has to open.
+    fn refresh_shape(&mut self, index: u32) {
+        let piece = self.slots[index as usize].piece.as_ref();
+        let area = piece.map_or(0.0, |piece| piece.geometry.shape.compute_local_aabb().half_area());
+        self.refresh(index, area > 0.25 * self.tree.root_aabb().half_area());
+    }
+
+    /// Brings the tree up to date, and now and then rebuilds it, as piecemeal changes leave it deep and loose.
+    fn refresh(&mut self, index: u32, must_rebuild: bool) {
+        let Some(bounds) = self.slots[index as usize].piece.as_ref().map(Piece::bounds) else { return };
+        self.tree.insert(bounds, index);
+        self.changes_since_rebuild += 1;
+        if must_rebuild || self.changes_since_rebuild > MIN_CHANGES + self.slots.len() / 8 {
+            self.changes_since_rebuild = 0;
+            self.tree.rebuild(&mut BvhWorkspace::default(), BvhBuildStrategy::Binned);
+        }
+    }
+}
+
+impl SpatialQuery for ParryWorld {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        self.view().cast_ray(cast)
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        self.view().sweep_capsule(cast)
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        self.view().surface(id)
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        self.view().friction(id, tag)
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.view().moving_surfaces(center, radius, visit);
+    }
+}
+
+impl core::fmt::Debug for ParryWorld {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let surfaces = self.slots.len() - self.free_slots.len();
+        formatter.debug_struct("ParryWorld").field("surfaces", &surfaces).finish_non_exhaustive()
+    }
+}
+
+/// A [`ParryWorld`] with some of its pieces left out. It is cheap, so make one for each update.
+///
+/// Characters are solid to each other when each has a capsule in the world, and ignores its own:
+///
+/// ```
+/// use clamber::reexports::parry3d::shape::SharedShape;
+/// use clamber::{Allows, Character, CharacterConfig, CharacterInput, ParryWorld};
+///
+/// let (mut world, dt) = (ParryWorld::new(), 1.0 / 60.0);
+/// let mut character = Character::new(CharacterConfig::default(), [0.0, 0.0, 0.0])?;
+/// let own = world.add(SharedShape::capsule_y(0.6, 0.3), character.output().body.pose)?;
+/// world.set_allows(own, Allows::NOTHING)?;
+///
+/// let output = character.update(&world.view().ignoring(own), &CharacterInput::default(), dt)?;
+/// world.move_to(own, output.body.pose, dt)?;
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct ParryView<'a> {
+    world: &'a ParryWorld,
+    layers: u32,
+    ignored: Option<SurfaceId>,
+}
+
+impl<'a> ParryView<'a> {
+    fn new(world: &'a ParryWorld) -> Self {
+        Self { world, layers: u32::MAX, ignored: None }
+    }
+
+    /// Only pieces that are in one of these [layers](ParryWorld::set_layers), a bit for each.
+    #[must_use]
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Without this one piece, such as the character's own. It replaces any that was ignored before.
+    #[must_use]
+    pub fn ignoring(self, id: SurfaceId) -> Self {
+        Self { ignored: Some(id), ..self }
+    }
+
+    #[inline]
+    fn shows(&self, piece: &Piece) -> bool {
+        piece.layers & self.layers != 0 && self.ignored != Some(piece.id)
+    }
+
+    #[inline]
+    fn leaf(&self, index: u32) -> Option<&Piece> {
+        self.world.slots.get(index as usize)?.piece.as_ref().filter(|piece| self.shows(piece))
+    }
+
+    /// A level that is all one mesh needs no tree above the mesh's own.
+    #[inline]
+    fn only_piece(&self) -> Option<&Piece> {
+        if self.world.slots.len() == 1 { self.leaf(0) } else { None }
+    }
+}
+
+impl SpatialQuery for ParryView<'_> {
+    #[inline]
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        if let Some(piece) = self.only_piece() {
+            return piece.cast_ray(cast);
+        }
+        let (mut cast, mut best) = (*cast, None);
+        broad::visit_tree(Beam::of_ray(&cast), &self.world.tree, |index| {
+            if let Some(hit) = self.leaf(index).and_then(|piece| piece.cast_ray(&cast)) {
+                (cast.max_distance, best) = (hit.distance, Some(hit));
+            }
+            cast.max_distance
+        });
+        best
+    }
+
+    #[inline]
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        if let Some(piece) = self.only_piece() {
+            return piece.sweep_capsule(cast);
+        }
+        sweeps::nearest_in_tree(cast, Beam::of_sweep(cast), &self.world.tree, |cast, index| {
+            self.leaf(index).map_or(Sweep::Clear, |piece| piece.sweep_capsule(cast))
+        })
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        self.world.piece(id).filter(|piece| self.shows(piece)).map(|piece| piece.surface)
+    }
+
+    fn friction(&self, id: SurfaceId, _: u32) -> f32 {
+        self.world.piece(id).map_or(1.0, |piece| piece.friction)
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        if self.world.moving_count > 0 {
+            let ball = Beam::of_sweep(&CapsuleSweep::new(center, center, radius, Vec3::Y, 0.0));
+            broad::visit_tree(ball, &self.world.tree, |index| {
+                self.leaf(index).into_iter().filter(|piece| piece.is_moving()).for_each(|piece| visit(piece.id));
+                0.0
+            });
+        }
+    }
+}
