@@ -102,7 +102,9 @@ class Crate:
         path = f"impl {self.show(impl['trait'], own)} for {own}"
         if "core::TrivialClone" in path:  # The compiler's own, from `derive(Clone)`.
             return
-        yield path, generics
+        # With no type parameter a caller has no bound to meet. Bevy's derives list private fields' types there.
+        has_types = any("lifetime" not in parameter["kind"] for parameter in impl["generics"]["params"])
+        yield path, generics if has_types else self.show(impl["generics"]["params"])
         # The trait fixes the signatures of its methods, but not its associated types.
         for item in filter(None, map(self.items.get, impl["items"])):
             if "assoc_type" in item["inner"]:

@@ -9,6 +9,12 @@ use bevy_clamber::{AvianWorld, SurfaceFriction, Unclimbable};
 use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
 use common::{Scene, app};
 
+/// The derive makes this depend on the fields, and a game's system may rely on it.
+const _: fn() = || {
+    fn is_read_only<Parameter: bevy::ecs::system::ReadOnlySystemParam>() {}
+    is_read_only::<AvianWorld>();
+};
+
 #[test]
 fn the_conformance_kit_passes() {
     let (mut kit, mut app) =
