@@ -1,5 +1,6 @@
 //! What happened during a frame.
 
+use crate::modes::{Move, ReleaseReason};
 use core::fmt;
 
 /// Something that happened during one update. Each controller gives its own, and `Character` gives them all.
@@ -52,64 +53,6 @@ pub enum TurnClip {
     Quarter,
     /// About 180 degrees.
     Half,
-}
-
-/// Something the climber does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Move {
-    /// Getting onto a wall.
-    Attach,
-    /// Holding a wall and moving over it.
-    Climb,
-    /// A leap along a wall or ledge.
-    Leap,
-    /// Reaching for a ledge to hang from.
-    Catch,
-    /// Hanging from a ledge and moving along it.
-    Hang,
-    /// Lowering the body over a top edge.
-    ClimbDown,
-    /// Getting onto something no higher than `LedgeConfig::low_mantle_height`.
-    LowMantle,
-    /// Getting onto something higher.
-    HighMantle,
-    /// Getting onto the top from a wall or a hang.
-    TopOut,
-    /// Getting over something, to land on its far side.
-    Vault,
-}
-
-/// Why the climber let go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum ReleaseReason {
-    /// A mantle, top-out or vault ran to its end.
-    Finished,
-    /// The feet came down to the floor.
-    ReachedFloor,
-    /// The wall flattened into ground.
-    TooShallow,
-    /// The wall turned further over than the maximum angle.
-    TooSteep,
-    /// The input asked to let go.
-    LetGo,
-    /// The input asked to jump away.
-    JumpedAway,
-    /// The input's permissions no longer allow it.
-    NotPermitted,
-    /// There is nothing left to hold.
-    NothingToHold,
-    /// The surface was removed from the world.
-    SurfaceGone,
-    /// Something is in the way.
-    Blocked,
-    /// Stamina ran out.
-    Exhausted,
 }
 
 /// One frame's events, in order. Read it as a slice.

@@ -3,7 +3,7 @@
 //!
 //! Implement [`SpatialQuery`] over your physics engine, or use `ParryWorld`. Then call `update` once a frame and apply
 //! what comes back. [`Character`] is the whole thing; [`Mover`], [`TurnSmoother`], [`ClimbController`] and
-//! [`FootIkSolver`] each work alone.
+//! [`FootIkSolver`] each work alone. [`moves`] is for a game's own moves, with [`motion`] and [`sense`] to build them from.
 //!
 //! Units are metres, seconds and radians, with +Y up and -Z forward, unless a config's [`Axes`] and `scaled` say
 //! otherwise. Nothing here allocates, panics or returns NaN: bad input is an [`Error`] that leaves the state as it was.
@@ -34,19 +34,22 @@ mod approximately;
 mod behavior;
 mod body;
 mod character;
-mod climb;
 #[cfg(feature = "conformance")]
 pub mod conformance;
 mod error;
 mod event;
 mod foot_ik;
-mod math;
+pub mod math;
+mod modes;
+pub mod motion;
 mod mover;
+pub mod moves;
 #[cfg(feature = "parry")]
 mod parry;
 mod query;
 #[cfg(feature = "replay")]
 pub mod replay;
+pub mod sense;
 mod settings;
 pub mod smoothing;
 mod space;
@@ -54,6 +57,7 @@ mod space;
 pub mod stored;
 pub mod sweep;
 mod time;
+mod tuning;
 mod turn;
 pub mod two_bone;
 
@@ -67,26 +71,28 @@ pub mod reexports {
 
 pub use behavior::{Behavior, BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
 pub use body::{Body, BodyConfig};
-pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Mode, Travel};
-pub use climb::{
-    Answer, ClimbConfig, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Drive, Entry, EntryConfig,
-    LedgeConfig, LimbConfig, LimbTarget, Obstacle, Permissions, Phase, Posture, Refusal, StaminaConfig, Top, Traversal,
-    WallConfig,
-};
+pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Travel};
 pub use error::Error;
-pub use event::{Event, Events, Move, ReleaseReason, TurnClip};
+pub use event::{Event, Events, TurnClip};
 pub use foot_ik::{
     Detail, FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, FootOutput, Footstep, LegInput,
     LegPose, LegRig,
 };
 pub use glam::{Quat, Vec2, Vec3};
-pub use mover::{Ground, Mover, MoverConfig, MoverInput, MoverOutput, MoverState, Slide};
+pub use modes::{Mode, Move, Phase, Refusal, ReleaseReason};
+pub use motion::Ground;
+pub use mover::{Mover, MoverConfig, MoverInput, MoverOutput, MoverState, Slide};
+pub use moves::inner::{
+    Answer, ClimbConfig, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Drive, LimbTarget, Obstacle,
+    Permissions, Posture, Top, Traversal,
+};
 #[cfg(feature = "parry")]
-pub use parry::{ParryView, ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
+pub use parry::{ParryView, ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 pub use query::{
     Allows, CapsuleSweep, Hit, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,
-    SpatialQuery, Surface, SurfaceId, Sweep,
+    SpatialQuery, Surface, SurfaceId, Sweep, Water,
 };
 pub use space::{Axes, Capsule, Pose};
 pub use time::{MAX_DT, MAX_STEP};
+pub use tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, StaminaConfig, WallConfig};
 pub use turn::{Facing, TurnConfig, TurnInput, TurnOutput, TurnSmoother, TurnState};

@@ -1,7 +1,19 @@
-//! The float functions that `core` lacks, and small vector helpers.
+//! Small vector helpers for writing moves, and float functions that give the same bits on every platform.
 
 use glam::{Quat, Vec3};
-pub(crate) use libm::{asinf as asin, atan2f as atan2, cosf as cos, exp2f as exp2, sinf as sin};
+pub(crate) use libm::{asinf as asin, atan2f as atan2, exp2f as exp2};
+
+/// The sine of an angle in radians.
+#[inline]
+pub fn sin(angle: f32) -> f32 {
+    libm::sinf(angle)
+}
+
+/// The cosine of an angle in radians.
+#[inline]
+pub fn cos(angle: f32) -> f32 {
+    libm::cosf(angle)
+}
 
 #[inline]
 pub(crate) fn sqrt(x: f32) -> f32 {
@@ -19,36 +31,38 @@ pub(crate) fn sqrt64(x: f64) -> f64 {
     libm::sqrt(x)
 }
 
-pub(crate) const fn degrees(angle: f32) -> f32 {
+/// Degrees as radians.
+pub const fn degrees(angle: f32) -> f32 {
     angle.to_radians()
 }
 
+/// The number `share` of the way from `from` to `to`.
 #[inline]
-pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
+pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
 /// Where `value` lies between `from` and `to`, from 0 to 1. Equal ends make a step.
 #[inline]
-pub(crate) fn share_between(from: f32, to: f32, value: f32) -> f32 {
+pub fn share_between(from: f32, to: f32, value: f32) -> f32 {
     if from == to { f32::from(value >= to) } else { ((value - from) / (to - from)).clamp(0.0, 1.0) }
 }
 
 /// `vector` without its part along the unit vector `axis`.
 #[inline]
-pub(crate) fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
+pub fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * vector.dot(axis)
 }
 
 /// The direction of `vector` across `axis`, unless too little of it is left to trust.
 #[inline]
-pub(crate) fn heading(vector: Vec3, axis: Vec3) -> Option<Vec3> {
+pub fn heading(vector: Vec3, axis: Vec3) -> Option<Vec3> {
     let flat = flatten(vector, axis);
     if flat.length_squared() > 1e-6 * vector.length_squared() { flat.try_normalize() } else { None }
 }
 
-/// Accurate for tiny angles too, where `acos` is not.
-pub(crate) fn angle_between(a: Vec3, b: Vec3) -> f32 {
+/// The angle between two vectors. It is accurate for tiny ones too, where `acos` is not.
+pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
     atan2(a.cross(b).length(), a.dot(b))
 }
 
@@ -76,7 +90,8 @@ pub(crate) fn tip(up: Vec3, tilt: Vec3) -> Quat {
     Quat::from_vec4(up.cross(tilt).extend((up + tilt).length() + 1.0 + up.dot(tilt)).normalize_or(glam::Vec4::W))
 }
 
-pub(crate) fn angle_between_rotations(a: Quat, b: Quat) -> f32 {
+/// The angle of the shortest turn from one rotation to another.
+pub fn angle_between_rotations(a: Quat, b: Quat) -> f32 {
     let delta = b * a.conjugate();
     2.0 * atan2(delta.xyz().length(), delta.w.abs())
 }

@@ -16,9 +16,27 @@ pub fn ease(share: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
+/// The share of the way covered at `progress`, for the speeds at the two ends as multiples of the mean: a cubic Hermite
+/// curve.
+pub fn pace(progress: f32, [start, end]: [f32; 2]) -> f32 {
+    let left = 1.0 - progress;
+    ease(progress) + progress * left * (start * left - end * progress)
+}
+
 /// Moves `value` toward `goal` by at most `step`.
 pub fn approach(value: f32, goal: f32, step: f32) -> f32 {
     if (goal - value).abs() <= step { goal } else { value + step.copysign(goal - value) }
+}
+
+/// Moves `velocity` toward `wanted` at a constant rate. Gives the new velocity, and exactly how far it went.
+pub fn accelerate(velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
+    let gap = velocity.distance(wanted);
+    if gap > rate * dt {
+        let reached = velocity + (wanted - velocity) * (rate * dt / gap);
+        return (reached, (velocity + reached) * (0.5 * dt));
+    }
+    let changing = if gap > 0.0 { gap / rate } else { 0.0 };
+    (wanted, wanted * dt + (velocity - wanted) * (0.5 * changing))
 }
 
 /// The rotation that turns the unit vector `from` toward `to` by `share` of the angle, and at most by `max_angle`.

@@ -75,7 +75,7 @@ impl Axes {
     }
 
     /// The right-hand side of a character facing `forward` with its head along `up`.
-    pub(crate) fn right_of(&self, forward: Vec3, up: Vec3) -> Vec3 {
+    pub fn right_of(&self, forward: Vec3, up: Vec3) -> Vec3 {
         forward.cross(up) * self.handedness()
     }
 }

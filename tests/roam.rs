@@ -34,7 +34,7 @@ fn roam(setup: Setup, level: Level, seed: u64, seconds: f64) -> (f32, u32) {
 fn generated_levels_are_roamed_without_a_fault() {
     for (seed, hz, space) in [(1, 30.0, Space::SAME), (2, 120.0, Space::UNREAL), (3, 60.0, Space::random(3))] {
         for level in [generated::boulder_field(seed), generated::moving_blocks(seed), course::level()] {
-            let (on_walls, top_outs) = roam(Setup { space, hz, ..Setup::default() }, level, seed, 120.0);
+            let (on_walls, top_outs) = roam(Setup { space, hz, ..Setup::default() }, level, seed, 200.0);
             assert!(on_walls > 0.2 && top_outs > 0, "{on_walls} of the time on walls, {top_outs} top-outs");
         }
     }

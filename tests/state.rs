@@ -85,12 +85,13 @@ fn gravity_can_point_any_way() {
 }
 
 #[test]
-fn an_up_axis_set_during_a_climb_applies_once_it_ends() {
+fn an_up_axis_set_during_a_climb_is_turned_to_and_kept() {
     let (world, mut character) = (walled(Vec3::ZERO), Character::new(CharacterConfig::default(), Vec3::Z).unwrap());
     play(&mut character, &world, 90);
     character.set_up(Vec3::Z).unwrap();
-    assert_eq!(play(&mut character, &world, 5).body.up, Vec3::Y);
-    assert_eq!(character.update(&world, &forward().with_let_go(true), DT).unwrap().body.up, Vec3::Z);
+    let turned = play(&mut character, &world, 5).body.up.angle_between(Vec3::Y);
+    assert_abs_diff_eq!(turned, character.config().climb.wall.turn_rate * 5.0 * DT, epsilon = 1e-3);
+    assert_eq!(play(&mut character, &world, 60).body.up, Vec3::Z);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use testbed::bot::{Bot, Turn};
 use testbed::keys::Hold;
-use testbed::{Level, Piece, Rig, Setup, course, obj};
+use testbed::{Rig, Setup, course, obj};
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -42,9 +42,7 @@ fn run(options: &Options) -> Result<(), Failure> {
     }
     let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or_default();
     let level = match &options.level {
-        Some(path) => {
-            Level::new([Piece::mesh(obj::load(path).map_err(|error| format!("{}: {error}", path.display()))?)])
-        }
+        Some(path) => obj::load_level(path).map_err(|error| format!("{}: {error}", path.display()))?,
         None => course::level(),
     };
     let mut bot = Bot::new(&level, options.roam.unwrap_or(0));

@@ -29,7 +29,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE.csv")]
     pub trace: Option<PathBuf>,
     /// Hold keys for a while; repeat it for a sequence. w s a d move, r sprints, g grabs, j jumps or leaps, x jumps
-    /// away from the wall, c lets go or climbs down, and - is no key.
+    /// away from the wall, c lets go or climbs down, k crouches or dives, and - is no key.
     #[arg(long, value_name = "SECONDS:KEYS", allow_hyphen_values = true, conflicts_with = "roam")]
     pub hold: Vec<Hold>,
     /// Let a bot play, from this seed.

@@ -52,7 +52,7 @@ impl Report {
         let (now, dt) = (rig.now, 1.0 / rig.setup.hz);
         let is_respawn = teleported && self.last.is_some();
         self.trace.iter_mut().try_for_each(|file| trace::write_row(file, &now, is_respawn))?;
-        *self.frames.entry(trace::mode_name(now.mode)).or_default() += 1;
+        *self.frames.entry(now.mode.name()).or_default() += 1;
         self.queries += u64::from(now.queries);
 
         let legs = self.gait.step(now.output.speed, dt).map(|leg| leg.transformed(&now.output.root));
@@ -72,8 +72,8 @@ impl Report {
             refusal.filter(|_| last.is_none_or(|last| last.1 != refusal)).map(|why| format!("refused: {why:?}")),
         );
         if self.shows_timeline && (teleported || !notes.is_empty() || last.is_none_or(|last| last.0 != now.mode)) {
-            let mode = trace::mode_name(now.mode);
-            self.say(format_args!("{:8.2} s  {mode:6}  {:6.2}  {}", now.time, now.feet, notes.join(", ")))?;
+            let mode = now.mode.name();
+            self.say(format_args!("{:8.2} s  {mode:7}  {:6.2}  {}", now.time, now.feet, notes.join(", ")))?;
         }
         Ok(())
     }
@@ -88,7 +88,7 @@ impl Report {
         self.say(format_args!(
             "\n{total} frames at {} Hz, ending in {} at {:.2}",
             rig.setup.hz,
-            trace::mode_name(rig.now.mode),
+            rig.now.mode.name(),
             rig.now.feet
         ))?;
         self.say(format_args!("time:     {}", shares.join(", ")))?;

@@ -2,11 +2,13 @@
 
 use crate::behavior::BehaviorOutput;
 use crate::body::{Body, BodyConfig};
-use crate::climb::{ClimbConfig, ClimbOutput, Drive, Permissions};
 use crate::error::Error;
 use crate::event::Events;
 use crate::foot_ik::{FootIkInput, LegInput};
-use crate::mover::{Ground, MoverConfig, Slide};
+use crate::modes::Mode;
+use crate::motion::Ground;
+use crate::mover::{MoverConfig, Slide};
+use crate::moves::inner::{ClimbConfig, ClimbOutput, Drive, Permissions};
 use crate::settings::{Any, Finite, Nested, record, settings};
 use crate::space::Pose;
 use crate::turn::{Facing, TurnConfig, TurnOutput};
@@ -51,7 +53,7 @@ impl CharacterConfig {
 record! {
     /// One frame's orders for a [`Character`](super::Character).
     pub struct CharacterInput in "input" {
-        /// Where to go off the wall, in world space. Length 1 is full speed.
+        /// Where to go off the wall, in world space. Length 1 is full speed. Only a swimmer follows its upward part.
         movement: Vec3 = Vec3::ZERO, with_movement(impl Into<Vec3>), Finite;
         /// Where to go on a wall: x is right and y is up. Usually the raw stick.
         wall_movement: Vec2 = Vec2::ZERO, with_wall_movement(impl Into<Vec2>), Finite;
@@ -61,7 +63,7 @@ record! {
         facing: Facing = Facing::Movement, with_facing(Facing), Any;
         /// Held to sprint.
         sprint: bool = false, with_sprint(bool), Any;
-        /// Held to crouch.
+        /// Held to crouch. In water it dives.
         crouch: bool = false, with_crouch(bool), Any;
         /// Held to catch a ledge and hang from it.
         grab: bool = false, with_grab(bool), Any;
@@ -69,13 +71,13 @@ record! {
         request: bool = false, with_request(bool), Any;
         /// True on the frame that jump is pressed. On a wall it leaps.
         jump: bool = false, with_jump(bool), Any;
-        /// True while jump is down. It matters only with a [`jump_cut`](MoverConfig::jump_cut).
+        /// True while jump is down. It matters with a [`jump_cut`](MoverConfig::jump_cut), and in water it swims up.
         jump_held: bool = false, with_jump_held(bool), Any;
         /// True on the frame that jumping off the wall is pressed.
         jump_away: bool = false, with_jump_away(bool), Any;
         /// True on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
         let_go: bool = false, with_let_go(bool), Any;
-        /// A change of velocity off the wall, such as a knock-back. To knock a climber off, also set `let_go`.
+        /// A change of velocity, such as a knock-back. A firm hold withstands it; with `let_go` it ends any move.
         impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
         /// A sustained push off the wall, such as wind or a current. See [`MoverInput::force`](crate::MoverInput::force).
         force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
@@ -85,31 +87,11 @@ record! {
         drive: Drive = Drive::Time, with_drive(Drive), Nested;
         /// What climbing the game allows.
         permissions: Permissions = Permissions::DEFAULT, with_permissions(Permissions), Nested;
-        /// Bit `i` is set on the frame that behaviour trigger `i` fires.
+        /// Bit `i` is set on the frame that behaviour trigger `i` fires. The game's own moves see these too.
         triggers: u64 = 0, with_triggers(u64), Any;
         /// Ends the running behaviour, if its exit time has passed.
         stop_behavior: bool = false, with_stop_behavior(bool), Any;
     }
-}
-
-/// What the character is doing, broadly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mode {
-    /// Standing, walking or running.
-    Ground,
-    /// Jumping or falling.
-    Air,
-    /// On a wall: getting on, climbing, leaping, or lowering over an edge.
-    Climb,
-    /// Catching a ledge, or hanging from it.
-    Hang,
-    /// Getting onto something.
-    Mantle,
-    /// Getting over something.
-    Vault,
-    /// The game has the body: swimming, a ragdoll, a cut-scene.
-    Host,
 }
 
 /// Which clip fits on the ground.

@@ -2,15 +2,18 @@
 
 mod io;
 
-pub use io::{CharacterConfig, CharacterInput, CharacterOutput, Gait, Mode, Travel};
+pub use io::{CharacterConfig, CharacterInput, CharacterOutput, Gait, Travel};
 
 use crate::behavior::{BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
 use crate::math::flatten;
+use crate::mover::Handover;
+use crate::moves::AnyMove;
+use crate::moves::inner::all_or_nothing;
 use crate::settings::{Finite, Rule};
 use crate::smoothing::approach;
 use crate::time::Frame;
 use crate::{
-    Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Error, Event, Events, Facing, Move, Mover,
+    Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Error, Event, Events, Facing, Mode, Mover,
 };
 use crate::{
     MoverInput, MoverOutput, MoverState, Permissions, SpatialQuery, TurnInput, TurnOutput, TurnSmoother, TurnState,
@@ -88,12 +91,25 @@ impl Character {
         input: &CharacterInput,
         dt: f32,
     ) -> Result<CharacterOutput, Error> {
+        self.update_with_moves(world, behaviors, &mut [], input, dt)
+    }
+
+    /// Advances by `dt` seconds, with the game's own behaviours and [moves](crate::moves). Pass the same ones every
+    /// frame. The moves are asked in this order, before the built-in ones.
+    pub fn update_with_moves<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        behaviors: &BehaviorTable,
+        moves: &mut [&mut dyn AnyMove],
+        input: &CharacterInput,
+        dt: f32,
+    ) -> Result<CharacterOutput, Error> {
         let frame = Frame::new(dt)?;
         input.check_fields()?;
         if frame.is_paused() || self.is_suspended {
             return Ok(CharacterOutput { behavior: self.behavior.output(behaviors), ..self.output() });
         }
-        self.all_or_nothing(|character| character.advance(&world, behaviors, input, frame))
+        all_or_nothing(moves, |moves| self.all_or_nothing(|it| it.advance(&world, behaviors, moves, input, frame)))
     }
 
     fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
@@ -109,6 +125,7 @@ impl Character {
         &mut self,
         world: &dyn SpatialQuery,
         table: &BehaviorTable,
+        moves: &mut [&mut dyn AnyMove],
         input: &CharacterInput,
         Frame { dt, capped }: Frame,
     ) -> Result<CharacterOutput, Error> {
@@ -128,24 +145,16 @@ impl Character {
             self.turn.output()
         } else {
             let turn = self.turn.update(world, &self.turn_input(input, &walk, &behavior, wanted_velocity, dt), dt)?;
-            walk = self.mover.update(world, &self.mover_input(input, &walk, &turn, &behavior), dt)?;
+            walk = self.mover.update(world, &self.mover_input(input, &walk, &turn, &behavior, dt), dt)?;
             turn
         };
-        let mut climb_orders = climb_input(input, walk.body, &behavior, wanted_velocity);
-        if walk.events.contains(&Event::Crushed) {
-            // The climber would start from wherever the body fits, which may be the far side of the crusher.
-            climb_orders.permissions = Permissions::NONE;
-        }
-        let climb = self.climber.update(world, &climb_orders, dt)?;
+        let climb_orders = self.climb_input(input, walk.body, &behavior, wanted_velocity);
+        // A move would start from wherever a crushed body fits, which may be the far side of the crusher.
+        let climb = self.climber.advance(world, moves, &climb_orders, dt, !walk.events.contains(&Event::Crushed))?;
         let mut events = behavior.events;
         events.extend(turn.events.iter().chain(&walk.events).chain(&climb.events));
         if climb.control == Control::HandBack {
-            let up = walk.body.up;
-            let body = climb.body.with_velocity(climb.body.velocity + input.impulse);
-            events.extend(&self.take_over(world, body, self.climber.state().pinned)?.events);
-            if up.distance_squared(climb.body.up) > 1e-10 {
-                self.mover.set_up(up)?;
-            }
+            events.extend(&self.take_over(world, climb.body, self.climber.handover())?.events);
             (walk, turn) = (self.mover.output(), self.turn.output());
         }
         let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
@@ -188,15 +197,17 @@ impl Character {
         walk: &MoverOutput,
         turn: &TurnOutput,
         behavior: &BehaviorOutput,
+        dt: f32,
     ) -> MoverInput {
         let (axes, up) = (self.mover.body_config().axes, walk.body.up);
         let steer = self.travel == Travel::AlongFacing && input.facing == Facing::Movement && walk.body.grounded;
         let stick = flatten(input.movement, up) * f32::from(behavior.allows_moving);
-        let added = behavior.displacement;
+        let (added, pace) = (behavior.displacement / dt, self.climber.wading_pace());
         let added = turn.rotation * (axes.right() * added.x + axes.up() * added.y + axes.forward() * added.z);
-        let rising = if walk.body.grounded { 0.0 } else { walk.body.own_velocity().dot(up) };
+        let rising = if walk.body.grounded { 0.0 } else { self.mover.rising_speed() };
+        let movement = if steer { turn.forward * stick.length().min(1.0) } else { stick };
         MoverInput::DEFAULT
-            .with_movement(if steer { turn.forward * stick.length().min(1.0) } else { stick })
+            .with_movement(if pace < 1.0 { movement.clamp_length_max(1.0) * pace } else { movement })
             .with_facing(turn.forward)
             .with_steer(steer && stick != Vec3::ZERO)
             .with_intent(stick)
@@ -206,11 +217,45 @@ impl Character {
             .with_jump(input.jump && behavior.allows_moving)
             .with_crouch(input.crouch)
             .with_impulse(input.impulse + up * behavior.launch_speed.map_or(0.0, |speed| speed - rising))
-            .with_displacement(input.displacement + added)
+            .with_displacement(input.displacement)
+            .with_added_velocity(added)
     }
 
-    fn take_over(&mut self, world: &dyn SpatialQuery, body: Body, pinned: Option<Vec3>) -> Result<MoverOutput, Error> {
-        let walk = self.mover.place_pinned(world, body, pinned)?;
+    fn climb_input(
+        &self,
+        input: &CharacterInput,
+        body: Body,
+        behavior: &BehaviorOutput,
+        wanted_velocity: Vec3,
+    ) -> ClimbInput {
+        let (may_move, look) =
+            (behavior.allows_moving, if input.facing == Facing::Movement { Vec3::ZERO } else { input.look });
+        ClimbInput {
+            body: Some(body),
+            wanted_velocity,
+            wall_movement: input.wall_movement * f32::from(may_move),
+            request: input.request,
+            grab: input.grab,
+            jump: input.jump && may_move,
+            jump_away: input.jump_away && may_move,
+            let_go: input.let_go,
+            permissions: if behavior.allows_climbing { input.permissions } else { Permissions::NONE },
+            drive: input.drive,
+            movement: input.movement * f32::from(may_move),
+            look: if behavior.allows_turning { look } else { self.climber.output().facing },
+            sprint: input.sprint,
+            crouch: input.crouch,
+            jump_held: input.jump_held && may_move,
+            jump_buffer: self.mover.config().jump_buffer,
+            impulse: input.impulse,
+            force: input.force,
+            up: Some(body.up),
+            triggers: input.triggers,
+        }
+    }
+
+    fn take_over(&mut self, world: &dyn SpatialQuery, body: Body, handover: Handover) -> Result<MoverOutput, Error> {
+        let walk = self.mover.take_over(world, body, handover)?;
         self.turn.face(walk.root.rotation * self.mover.body_config().axes.forward(), walk.body.up)?;
         Ok(walk)
     }
@@ -225,14 +270,11 @@ impl Character {
     ) -> CharacterOutput {
         let (axes, is_climber) = (self.mover.body_config().axes, self.climber.has_body());
         let (body, root) = if is_climber { (climb.body, climb.root) } else { (walk.body, walk.root) };
-        let mode = match climb.action {
-            _ if self.is_suspended => Mode::Host,
-            None if body.grounded => Mode::Ground,
-            None => Mode::Air,
-            Some(_) if climb.is_climbing => Mode::Climb,
-            Some(Move::Vault) => Mode::Vault,
-            Some(Move::LowMantle | Move::HighMantle | Move::TopOut) => Mode::Mantle,
-            Some(_) => Mode::Hang,
+        let mode = match (self.is_suspended, is_climber) {
+            (true, _) => Mode::Host,
+            (false, true) => climb.mode,
+            (false, false) if body.grounded => Mode::Ground,
+            (false, false) => Mode::Air,
         };
         if is_climber {
             (turn.rotation, turn.forward) = (root.rotation, root.rotation * axes.forward());
@@ -288,7 +330,7 @@ impl Character {
     /// Drops any climb, and carries on from `body`. This is how the game gives the body back after
     /// [`suspend`](Self::suspend), and how it changes the up axis.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<CharacterOutput, Error> {
-        let events = self.all_or_nothing(|character| character.take_over(&world, body, None))?.events;
+        let events = self.all_or_nothing(|character| character.take_over(&world, body, Handover::default()))?.events;
         self.climber.reset();
         (self.is_suspended, self.gait) = (false, Gait::Idle);
         Ok(CharacterOutput { events, ..self.output() })
@@ -299,7 +341,7 @@ impl Character {
         self.is_suspended = true;
     }
 
-    /// Changes the direction opposite to gravity. A climb under way keeps its own until it ends.
+    /// Changes the direction opposite to gravity. A move under way turns to it at the wall's `turn_rate`.
     pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
         self.mover.set_up(up)
     }
@@ -351,18 +393,4 @@ impl Character {
         self.climber.set_state(state.climb);
         (self.behavior, self.is_suspended, self.gait) = (state.behavior, state.is_suspended, state.gait);
     }
-}
-
-fn climb_input(input: &CharacterInput, body: Body, behavior: &BehaviorOutput, wanted_velocity: Vec3) -> ClimbInput {
-    ClimbInput::DEFAULT
-        .with_body(body)
-        .with_wanted_velocity(wanted_velocity)
-        .with_wall_movement(input.wall_movement * f32::from(behavior.allows_moving))
-        .with_request(input.request)
-        .with_grab(input.grab)
-        .with_jump(input.jump && behavior.allows_moving)
-        .with_jump_away(input.jump_away && behavior.allows_moving)
-        .with_let_go(input.let_go)
-        .with_permissions(if behavior.allows_climbing { input.permissions } else { Permissions::NONE })
-        .with_drive(input.drive)
 }

@@ -1,9 +1,10 @@
 //! The mover's settings, input and output.
 
-use super::{Ground, Slide};
+use super::steep::Slide;
 use crate::body::Body;
 use crate::error::Error;
 use crate::event::Events;
+use crate::motion::Ground;
 use crate::settings::{ABOVE_ZERO, Any, DURATION, Finite, SECONDS, SHARE, ZERO_OR_MORE, record, settings};
 use crate::space::Pose;
 use glam::Vec3;
@@ -95,6 +96,9 @@ record! {
         force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
         /// Extra motion for this frame, such as root motion. It is swept; on the ground it follows the ground.
         displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
+        /// Extra velocity for this frame, such as a dash. It moves the body as a displacement does, and is also a part
+        /// of the output's velocity.
+        added_velocity: Vec3 = Vec3::ZERO, with_added_velocity(impl Into<Vec3>), Finite;
     }
 }
 

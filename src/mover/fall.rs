@@ -1,10 +1,12 @@
 //! One sub-step off the ground.
 
-use super::steep::Descent;
-use super::stride::{Orders, Stride, accelerate};
-use super::{Footing, Ground, Guide, MoverState, SteepContact, Stuck};
+use super::state::{Footing, MoverState};
+use super::steep::{Descent, SteepContact};
+use super::stride::{Orders, Stride};
 use crate::event::Event;
 use crate::math::flatten;
+use crate::motion::{Ground, Guide, Stuck, try_slide};
+use crate::smoothing::accelerate;
 use crate::time::count_down;
 use glam::Vec3;
 
@@ -17,7 +19,7 @@ impl Stride<'_> {
         let (level, upward, travel) = self.descend_slope(orders).unwrap_or_else(|| self.fly(orders));
         let (mut shell, delta) = (self.shell(), travel + orders.extra);
 
-        let slid = self.scene.slide(&mut shell, delta, Guide::Fall);
+        let slid = try_slide(self.scene, &mut shell, delta, Guide::Fall);
         self.state.center = shell.center;
         let slid = slid?;
         self.stop_forces_at(&slid.limits);

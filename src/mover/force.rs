@@ -1,8 +1,9 @@
 //! The velocity that comes from outside: blows, and sustained forces.
 
-use super::planes::Planes;
-use super::stride::{Stride, accelerate};
+use super::stride::Stride;
 use crate::math::exp2;
+use crate::motion::Planes;
+use crate::smoothing::accelerate;
 use core::f32::consts::LN_2;
 use glam::Vec3;
 
@@ -35,9 +36,12 @@ impl Stride<'_> {
         (reached, travel)
     }
 
-    /// Takes out of both what goes into the walls that were met.
+    /// Takes out of each what goes into the walls that were met.
     pub fn stop_forces_at(&mut self, limits: &Planes) {
         let up = self.state.up;
+        if self.state.added_velocity != Vec3::ZERO {
+            self.state.added_velocity = limits.clip_fall(self.state.added_velocity, up);
+        }
         for velocity in [&mut self.state.knock_back, &mut self.state.forced_velocity] {
             if *velocity != Vec3::ZERO {
                 *velocity = crate::math::flatten(limits.clip(*velocity), up);

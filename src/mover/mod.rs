@@ -3,104 +3,32 @@
 mod config;
 mod fall;
 mod force;
-mod ground;
-mod planes;
-mod recover;
-mod relative;
-mod scene;
-mod slide;
+mod state;
 mod steep;
 mod stride;
 mod walk;
 
 pub use config::{MoverConfig, MoverInput, MoverOutput};
-pub use ground::Ground;
-pub(crate) use recover::Stuck;
-pub(crate) use relative::WorldStep;
-pub(crate) use scene::{Scene, Shell};
-pub(crate) use slide::Guide;
+pub use state::MoverState;
+pub(crate) use state::{Footing, Handover};
 pub use steep::Slide;
+#[cfg(feature = "serde")]
 pub(crate) use steep::SteepContact;
-pub(crate) use stride::accelerate;
 
 use crate::body::{Body, BodyConfig};
 use crate::error::Error;
 use crate::event::{Event, Events};
 use crate::math::{arc, flatten, heading};
-use crate::query::{Anchor, Motion, SpatialQuery};
+use crate::motion::Scene;
+use crate::query::{Motion, SpatialQuery};
 use crate::settings::{Finite, Rule, Unit};
-use crate::space::{Capsule, Pose};
+use crate::space::Pose;
 use crate::time::Frame;
 use glam::Vec3;
 use stride::Stride;
 
 /// About a third of a degree, as a cosine.
 const SLOPE_HYSTERESIS: f32 = 0.005;
-
-/// Everything about a [`Mover`] that changes as it plays.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MoverState {
-    pub(crate) center: Vec3,
-    pub(crate) facing: Vec3,
-    pub(crate) up: Vec3,
-    pub(crate) capsule: Capsule,
-    /// Relative to `carried_velocity`; level while on the ground.
-    pub(crate) velocity: Vec3,
-    pub(crate) carried_velocity: Vec3,
-    pub(crate) footing: Footing,
-    /// How long the last press of jump still counts.
-    pub(crate) jump_wanted_for: f32,
-    /// The part of `velocity` that is left from blows, which steering does not turn.
-    pub(crate) knock_back: Vec3,
-    /// What sustained forces have built up across the up axis. It is on top of `velocity`.
-    pub(crate) forced_velocity: Vec3,
-    /// Whether the body is rising from a jump that can still be cut short.
-    pub(crate) is_jumping: bool,
-    pub(crate) steep_contact: Option<SteepContact>,
-    /// The way that it is being pressed, while it is crushed.
-    pub(crate) pinned: Option<Vec3>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Footing {
-    Ground(Ground, Anchor),
-    Air {
-        coyote_left: f32,
-    },
-    /// Put somewhere without a look at the world.
-    Unknown,
-}
-
-impl MoverState {
-    fn of(config: &BodyConfig, body: &Body) -> Self {
-        let up = body.up.normalize();
-        let facing = heading(body.pose.rotation * config.axes.forward(), up).unwrap_or(up.any_orthonormal_vector());
-        Self {
-            center: body.pose.position,
-            facing,
-            up,
-            capsule: body.capsule,
-            velocity: body.own_velocity(),
-            carried_velocity: body.carried_velocity,
-            footing: if body.grounded { Footing::Unknown } else { Footing::Air { coyote_left: 0.0 } },
-            jump_wanted_for: 0.0,
-            knock_back: Vec3::ZERO,
-            forced_velocity: Vec3::ZERO,
-            is_jumping: false,
-            steep_contact: None,
-            pinned: None,
-        }
-    }
-
-    fn ground(&self) -> Option<Ground> {
-        if let Footing::Ground(ground, _) = self.footing { Some(ground) } else { None }
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        Finite.check("position", &self.center)?;
-        Finite.check("velocity", &(self.velocity.abs() + self.carried_velocity.abs() + self.forced_velocity.abs()))
-    }
-}
 
 /// Walks, jumps and falls. It faces where it is told: pair it with a [`TurnSmoother`](crate::TurnSmoother), or use
 /// [`Character`](crate::Character), which does.
@@ -152,19 +80,21 @@ impl Mover {
     /// Takes over `body` at once: a teleport, or a hand-back from the climber. It is pushed out of anything it
     /// overlaps, and if it is grounded, set down on the ground.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<MoverOutput, Error> {
-        self.place_pinned(&world, body, None)
+        self.take_over(&world, body, Handover::default())
     }
 
-    /// The same, for a body that may be crushed already.
-    pub(crate) fn place_pinned(
+    pub(crate) fn take_over(
         &mut self,
         world: &dyn SpatialQuery,
         body: Body,
-        pinned: Option<Vec3>,
+        Handover { pinned, jump_wanted_for, knock_back }: Handover,
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
-        let events = self
-            .run(world, MoverState { pinned, ..MoverState::of(&self.body_config, &body) }, |stride| stride.settle())?;
+        let state = MoverState::of(&self.body_config, &body);
+        // Of a blow, only what a wall has not stopped is left.
+        let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
+        let events =
+            self.run(world, MoverState { pinned, jump_wanted_for, knock_back, ..state }, |stride| stride.settle())?;
         Ok(MoverOutput { events, ..self.output() })
     }
 
@@ -196,7 +126,9 @@ impl Mover {
         let MoverState { center, facing, up, capsule, carried_velocity, .. } = self.state;
         let (ground, velocity) = (self.state.ground(), self.state.velocity + self.state.forced_velocity);
         let pose = Pose::new(center, self.body_config.axes.orient(facing, up));
-        let velocity = ground.map_or(velocity, |ground| ground.follow(velocity, up)) + carried_velocity;
+        let added = self.state.added_velocity;
+        let velocity = ground.map_or(velocity + added, |ground| ground.follow(velocity + flatten(added, up), up))
+            + carried_velocity;
         let grounded = !matches!(self.state.footing, Footing::Air { .. });
         MoverOutput {
             body: Body { pose, capsule, up, velocity, carried_velocity, grounded },
@@ -207,6 +139,11 @@ impl Mover {
             events: Events::default(),
             dt_capped: false,
         }
+    }
+
+    /// Its own upward speed, with no dash.
+    pub(crate) fn rising_speed(&self) -> f32 {
+        self.state.velocity.dot(self.state.up)
     }
 
     /// Changes the direction opposite to gravity. The body turns about its centre.

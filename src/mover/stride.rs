@@ -1,8 +1,10 @@
 //! One frame of the mover: ride, resize, jump, then walk or fall.
 
-use super::{Footing, Ground, MoverConfig, MoverInput, MoverState, Scene, Shell, Stuck, WorldStep};
+use super::config::{MoverConfig, MoverInput};
+use super::state::{Footing, MoverState};
 use crate::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
+use crate::motion::{Ground, Scene, Shell, Stuck, WorldStep, come_to_rest, fit, follow, meet_world, recover, ride};
 use crate::query::{Anchor, Probe};
 use crate::space::Capsule;
 use crate::time::{Frame, count_down};
@@ -43,6 +45,7 @@ impl Stride<'_> {
         if let Some(facing) = heading(input.facing, up) {
             self.face(facing, if input.steer { self.friction.min(1.0) } else { 0.0 });
         }
+        self.state.added_velocity = input.added_velocity;
         self.state.velocity += input.impulse;
         self.state.knock_back += flatten(input.impulse, up);
         let gravity = self.scene.body.gravity - input.force.dot(up);
@@ -63,7 +66,9 @@ impl Stride<'_> {
             self.try_jump();
             self.cut_jump(input.jump_held);
             count_down(&mut self.state.jump_wanted_for, dt);
-            let extra = input.displacement * (dt / frame.dt) + self.yield_to(flatten(input.force, up), dt);
+            let extra = input.displacement * (dt / frame.dt)
+                + input.added_velocity * dt
+                + self.yield_to(flatten(input.force, up), dt);
             let orders = Orders { wanted, intent, extra, gravity, dt };
             let moved = match self.state.ground() {
                 Some(ground) => self.walk(&ground, &orders),
@@ -83,16 +88,17 @@ impl Stride<'_> {
         let (scene, mut shell) = (self.scene, self.shell());
         let wants_ground = self.state.footing == Footing::Unknown;
         self.state.footing = Footing::Air { coyote_left: 0.0 };
-        let found = scene.overlap(&shell).map_or(Ok(()), |overlap| scene.recover(&mut shell, overlap)).and_then(|()| {
-            let soles = scene.soles(&shell);
-            if wants_ground {
-                scene.find_ground(&mut shell, scene.body.snap_distance, soles, Vec3::ZERO)
-            } else {
-                Ok(None)
-            }
-        });
+        let found =
+            scene.overlap(&shell).map_or(Ok(()), |overlap| recover(scene, &mut shell, overlap)).and_then(|()| {
+                let soles = scene.soles(&shell);
+                if wants_ground {
+                    come_to_rest(scene, &mut shell, scene.body.snap_distance, soles, Vec3::ZERO)
+                } else {
+                    Ok(None)
+                }
+            });
         self.state.center = shell.center;
-        if let Ok(Some(ground)) = found {
+        if let Ok(Some((ground, _))) = found {
             self.stand_on(ground);
             self.state.carried_velocity = scene.inherited_from(ground.surface, shell.center);
         }
@@ -101,7 +107,8 @@ impl Stride<'_> {
 
     fn note(&mut self, moved: Result<(), Stuck>) {
         let Err(stuck) = moved else { return };
-        [self.state.velocity, self.state.knock_back, self.state.forced_velocity] = [Vec3::ZERO; 3];
+        [self.state.velocity, self.state.knock_back, self.state.forced_velocity, self.state.added_velocity] =
+            [Vec3::ZERO; 4];
         self.events.push_once(Event::Crushed);
         if self.scene.pin(&mut self.state.center, stuck) {
             self.state.carried_velocity = Vec3::ZERO;
@@ -123,14 +130,14 @@ impl Stride<'_> {
     fn ride(&mut self, dt: f32) {
         let (scene, mut shell) = (self.scene, self.shell());
         let Footing::Ground(ground, anchor) = &mut self.state.footing else { return };
-        let Some(motion) = scene.follow(anchor, &shell, -self.state.up, scene.body.skin, dt) else {
+        let Some(motion) = follow(scene, anchor, &shell, -self.state.up, scene.body.skin, dt) else {
             return self.leave_ground(self.config.coyote_time);
         };
         ground.carry(&motion);
         ground.surface = anchor.surface;
         self.friction = scene.scout.friction(ground.surface, ground.tag);
         let lower = shell.lower();
-        let met = scene.ride(&mut shell, anchor.surface, &motion, lower, dt);
+        let met = ride(scene, &mut shell, anchor.surface, &motion, lower, dt);
         self.state.center = shell.center;
         // A jump in this frame takes the velocity that the surface has now.
         self.state.carried_velocity = scene.inherited(scene.scout.velocity_of(&motion.surface, shell.center));
@@ -143,13 +150,13 @@ impl Stride<'_> {
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
     fn drift(&mut self, dt: f32) {
         let (scene, mut shell, carried) = (self.scene, self.shell(), self.state.carried_velocity * dt);
-        let mut met = scene.meet_world(&mut shell, WorldStep { dt, carried, carrier: None });
+        let mut met = meet_world(scene, &mut shell, WorldStep { dt, carried, carrier: None });
         let mut contact = met.unwrap_or(None);
         if carried != Vec3::ZERO
             && matches!(met, Ok(None))
             && let Some(overlap) = scene.overlap(&shell)
         {
-            (met, contact) = (scene.recover(&mut shell, overlap).map(|()| None), Some(overlap));
+            (met, contact) = (recover(scene, &mut shell, overlap).map(|()| None), Some(overlap));
         }
         self.state.center = shell.center;
         if let Some(contact) = contact.filter(|_| carried != Vec3::ZERO) {
@@ -188,7 +195,7 @@ impl Stride<'_> {
         let shell = self.scene.shell(center, self.state.up, wanted);
         let shrinks = wanted.height <= now.height && wanted.radius == now.radius;
         let max_push = (wanted.radius - now.radius).abs() * 2.0 + self.scene.body.skin;
-        if let Some(shell) = if shrinks { Some(shell) } else { self.scene.fit(shell, max_push) } {
+        if let Some(shell) = if shrinks { Some(shell) } else { fit(self.scene, shell, max_push) } {
             (self.state.center, self.state.capsule) = (shell.center, wanted);
         }
     }
@@ -240,15 +247,4 @@ impl Stride<'_> {
         (self.state.footing, self.state.steep_contact) = (Footing::Ground(ground, anchor), None);
         self.state.velocity = flatten(self.state.velocity, self.state.up);
     }
-}
-
-/// Moves `velocity` toward `wanted` at a constant rate. Gives the new velocity, and exactly how far it went.
-pub(crate) fn accelerate(velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
-    let gap = velocity.distance(wanted);
-    if gap > rate * dt {
-        let reached = velocity + (wanted - velocity) * (rate * dt / gap);
-        return (reached, (velocity + reached) * (0.5 * dt));
-    }
-    let changing = if gap > 0.0 { gap / rate } else { 0.0 };
-    (wanted, wanted * dt + (velocity - wanted) * (0.5 * changing))
 }

@@ -1,9 +1,8 @@
 //! One sub-step on the ground.
 
-use super::planes::Planes;
 use super::stride::{Orders, Stride};
-use super::{Ground, Shell, Stuck};
 use crate::math::flatten;
+use crate::motion::{Ground, Planes, Shell, Stuck, walk};
 use crate::query::Probe;
 use glam::Vec3;
 
@@ -56,7 +55,7 @@ impl Stride<'_> {
     fn try_walk(&mut self, from: &Ground, delta: Vec3) -> Result<Walked, Stuck> {
         let mut shell = self.shell();
         let (ground, limits) =
-            self.scene.walk(&mut shell, from, delta).inspect_err(|_| self.state.center = shell.center)?;
+            walk(self.scene, &mut shell, from, delta).inspect_err(|_| self.state.center = shell.center)?;
         Ok(Walked { shell, ground, limits })
     }
 

@@ -4,10 +4,12 @@ mod broad;
 mod piece;
 mod rays;
 mod sweeps;
+mod water;
 mod wide_mesh;
 mod world;
 
 pub use broad::visit_tree;
 pub use rays::cast_ray_on_shape;
 pub use sweeps::sweep_capsule_on_shape;
+pub use water::water_depth_in_shape;
 pub use world::{ParryView, ParryWorld};

@@ -1,9 +1,10 @@
 //! One rigid piece of a [`ParryWorld`](super::ParryWorld).
 
+use super::water::water_depth_in_shape;
 use super::wide_mesh::WideMesh;
 use super::{cast_ray_on_shape, sweep_capsule_on_shape, sweeps};
 use crate::error::{Error, require};
-use crate::query::{Allows, CapsuleSweep, Hit, RayCast, Surface, SurfaceId, Sweep};
+use crate::query::{Allows, CapsuleSweep, Hit, RayCast, Surface, SurfaceId, Sweep, Water};
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::shape::SharedShape;
@@ -35,6 +36,8 @@ pub(super) struct Piece {
     pub tag: u32,
     pub friction: f32,
     pub layers: u32,
+    /// For water, its current.
+    pub water: Option<Vec3>,
 }
 
 impl Piece {
@@ -54,6 +57,12 @@ impl Piece {
             None => sweep_capsule_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
         };
         answer.with_allows(self.allows).with_tag(self.tag)
+    }
+
+    pub fn water_at(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        let current = self.water?;
+        let depth = water_depth_in_shape(point, up, &*self.geometry.shape, &self.surface.pose)?;
+        Some(Water::new(depth, self.id).with_current(current))
     }
 
     pub fn is_moving(&self) -> bool {

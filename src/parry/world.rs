@@ -1,9 +1,9 @@
 //! The world, and the view that queries it. Each calls the other, so they share a file.
 
 use super::piece::{Geometry, Piece};
-use super::{broad, sweeps};
+use super::{broad, sweeps, water};
 use crate::error::{Error, in_range, require};
-use crate::query::{Allows, CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use crate::query::{Allows, CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use crate::settings::{Finite, Nested, Rule, is_tame};
 use crate::space::Pose;
 use crate::sweep::Beam;
@@ -40,6 +40,7 @@ pub struct ParryWorld {
     /// The slots of the pieces whose ids the game chose.
     chosen_ids: BTreeMap<SurfaceId, u32>,
     moving_count: usize,
+    water_count: usize,
     tree: Bvh,
     changes_since_rebuild: usize,
 }
@@ -77,7 +78,8 @@ impl ParryWorld {
             .find(|id| !self.chosen_ids.contains_key(id));
         let (id, surface) =
             (id.unwrap_or_default(), Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose }));
-        let piece = Piece { id, geometry, surface, allows: Allows::EVERYTHING, tag: 0, friction: 1.0, layers: 1 };
+        let piece =
+            Piece { id, geometry, surface, allows: Allows::EVERYTHING, tag: 0, friction: 1.0, layers: 1, water: None };
         self.slots[index as usize].piece = Some(piece);
         self.refresh_shape(index);
         Ok(id)
@@ -103,7 +105,8 @@ impl ParryWorld {
     pub fn remove(&mut self, id: SurfaceId) -> Result<(), Error> {
         let index = self.index_of(id)?;
         let piece = self.slots[index as usize].piece.take();
-        self.moving_count -= usize::from(piece.is_some_and(|piece| piece.is_moving()));
+        self.moving_count -= usize::from(piece.as_ref().is_some_and(Piece::is_moving));
+        self.water_count -= usize::from(piece.is_some_and(|piece| piece.water.is_some()));
         self.chosen_ids.remove(&id);
         self.free_slots.push(index);
         self.tree.remove(index);
@@ -182,6 +185,21 @@ impl ParryWorld {
         self.piece_mut(id).map(|piece| piece.friction = friction)
     }
 
+    /// Makes a piece a volume of water that flows at `current`, or with `None` solid again. Water blocks nothing. Its
+    /// shape must have an inside: a box, a half-space, a hull, or several of those.
+    pub fn set_water(&mut self, id: SurfaceId, current: Option<Vec3>) -> Result<(), Error> {
+        Finite.check("current", &current)?;
+        let piece = self.piece_mut(id)?;
+        require(
+            current.is_none() || water::has_inside(&*piece.geometry.shape),
+            "id",
+            "a piece with an inside, not a mesh",
+        )?;
+        let was_water = core::mem::replace(&mut piece.water, current).is_some();
+        self.water_count = self.water_count + usize::from(current.is_some()) - usize::from(was_water);
+        Ok(())
+    }
+
     /// Sets the layers that a surface is in, a bit for each. It starts in the first alone. In none, it blocks nothing.
     pub fn set_layers(&mut self, id: SurfaceId, layers: u32) -> Result<(), Error> {
         self.piece_mut(id).map(|piece| piece.layers = layers)
@@ -249,6 +267,10 @@ impl SpatialQuery for ParryWorld {
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.view().moving_surfaces(center, radius, visit);
     }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        self.view().water(point, up)
+    }
 }
 
 impl core::fmt::Debug for ParryWorld {
@@ -306,7 +328,7 @@ impl<'a> ParryView<'a> {
 
     #[inline]
     fn leaf(&self, index: u32) -> Option<&Piece> {
-        self.world.slots.get(index as usize)?.piece.as_ref().filter(|piece| self.shows(piece))
+        self.world.slots.get(index as usize)?.piece.as_ref().filter(|piece| self.shows(piece) && piece.water.is_none())
     }
 
     /// A level that is all one mesh needs no tree above the mesh's own.
@@ -358,5 +380,18 @@ impl SpatialQuery for ParryView<'_> {
                 0.0
             });
         }
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        let mut found: Option<Water> = None;
+        if self.world.water_count > 0 {
+            broad::visit_tree(Beam::of_ray(&RayCast::new(point, up, 0.0)), &self.world.tree, |index| {
+                let piece = self.world.slots.get(index as usize).and_then(|slot| slot.piece.as_ref());
+                let water = piece.filter(|piece| self.shows(piece)).and_then(|piece| piece.water_at(point, up));
+                found = found.into_iter().chain(water).reduce(Water::or_deeper);
+                0.0
+            });
+        }
+        found
     }
 }

@@ -81,21 +81,21 @@ impl Anchor {
     }
 }
 
-/// A rigid motion of the world's points.
+/// A rigid motion: how a surface has moved since the last frame, or how the origin was shifted.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Motion {
+pub struct Motion {
     from: DVec3,
     to: DVec3,
     turn: DQuat,
-    pub is_still: bool,
+    pub(crate) is_still: bool,
     /// Whether the surface was put there, rather than moved there.
-    pub is_jump: bool,
+    pub(crate) is_jump: bool,
     /// The surface as it is now.
-    pub surface: Surface,
+    pub(crate) surface: Surface,
 }
 
 impl Motion {
-    pub const STILL: Self = Self {
+    pub(crate) const STILL: Self = Self {
         from: DVec3::ZERO,
         to: DVec3::ZERO,
         turn: DQuat::IDENTITY,
@@ -104,18 +104,21 @@ impl Motion {
         surface: Surface::FIXED,
     };
 
-    pub fn translation(offset: Vec3) -> Self {
+    pub(crate) fn translation(offset: Vec3) -> Self {
         Self { to: offset.as_dvec3(), is_still: false, ..Self::STILL }
     }
 
+    /// Where it takes a point.
     pub fn point(&self, point: Vec3) -> Vec3 {
         if self.is_still { point } else { (self.to + self.turn * (point.as_dvec3() - self.from)).as_vec3() }
     }
 
+    /// How it turns a direction or a velocity.
     pub fn vector(&self, vector: Vec3) -> Vec3 {
         if self.is_still { vector } else { (self.turn * vector.as_dvec3()).as_vec3() }
     }
 
+    /// How it turns a rotation.
     pub fn rotation(&self, rotation: Quat) -> Quat {
         if self.is_still { rotation } else { (self.turn * rotation.as_dquat()).normalize().as_quat() }
     }

@@ -5,15 +5,18 @@ mod cast;
 mod hit;
 mod observe;
 mod scout;
+mod water;
 
+pub(crate) use anchor::Anchor;
 #[cfg(feature = "serde")]
 pub(crate) use anchor::Loaded;
-pub(crate) use anchor::{Anchor, Motion};
+pub use anchor::Motion;
 pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
 pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
 pub use observe::{Observation, Observed};
 pub use scout::MAX_QUERIES_PER_STEP;
 pub(crate) use scout::Scout;
+pub use water::Water;
 
 use glam::Vec3;
 
@@ -58,6 +61,13 @@ pub trait SpatialQuery {
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         let _ = (center, radius, visit);
     }
+
+    /// The water that `point` is in, with its depth along the unit vector `up`. Water never blocks a cast, and
+    /// [`surface`](Self::surface) must know its id. By default there is none.
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        let _ = (point, up);
+        None
+    }
 }
 
 impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
@@ -79,5 +89,9 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         (**self).moving_surfaces(center, radius, visit);
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        (**self).water(point, up)
     }
 }

@@ -1,6 +1,6 @@
 //! A window on every query, for debug drawing and counting.
 
-use super::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use super::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use glam::Vec3;
 
 /// One query and its answer.
@@ -62,5 +62,9 @@ impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.world.moving_surfaces(center, radius, visit);
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        self.world.water(point, up)
     }
 }

@@ -1,6 +1,6 @@
 //! The only caller of the host: it checks each answer, and bounds the number of questions.
 
-use super::{Allows, CapsuleSweep, Hit, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use super::{Allows, CapsuleSweep, Hit, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use crate::error::Error;
 use crate::settings::{HUGE, is_tame};
 use core::cell::Cell;
@@ -9,6 +9,9 @@ use glam::Vec3;
 /// The most casts that one controller makes in one sub-step, whatever the host answers. Past it, the world counts as
 /// solid until the next step.
 pub const MAX_QUERIES_PER_STEP: u32 = 128;
+
+/// Deeper water is no different to a swimmer, and this leaves room to add to it.
+const MAX_DEPTH: f32 = 0.5 * HUGE;
 
 /// After a bad answer it stops asking and reports everything as blocked, so that callers need no error paths:
 /// they work on a copy of their state, and drop it if [`finish`](Self::finish) fails.
@@ -129,6 +132,14 @@ impl<'a> Scout<'a> {
     pub fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let friction = self.world.friction(id, tag);
         if self.accept("friction", friction.abs() <= HUGE) { friction.max(0.0) } else { 1.0 }
+    }
+
+    #[inline]
+    pub fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        let water = point.is_finite().then(|| self.world.water(point, up))??;
+        let good = self.accept("water.depth", water.depth.abs() <= HUGE)
+            && self.accept("water.current", is_tame(water.current));
+        good.then_some(Water { depth: water.depth.clamp(0.0, MAX_DEPTH), ..water })
     }
 
     pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {

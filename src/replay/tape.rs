@@ -1,7 +1,7 @@
 //! A host's answers, in order.
 
 use super::ReplayError;
-use crate::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
+use crate::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
 use core::cell::{Cell, RefCell};
 use std::vec::Vec;
 
@@ -18,6 +18,7 @@ enum Answer {
     Surface(SurfaceId, Option<Surface>),
     Friction(SurfaceId, f32),
     Moving(SurfaceId),
+    Water(Vec3, Water),
 }
 
 /// A world that adds its answers to a [`Tape`].
@@ -85,6 +86,10 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
             visit(id);
         });
     }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        self.world.water(point, up).inspect(|&water| self.answers.borrow_mut().push(Answer::Water(point, water)))
+    }
 }
 
 impl Playback<'_> {
@@ -144,5 +149,12 @@ impl SpatialQuery for Playback<'_> {
         while let Some(id) = self.next_if(|answer| if let Answer::Moving(id) = answer { Some(id) } else { None }) {
             visit(id);
         }
+    }
+
+    fn water(&self, point: Vec3, _: Vec3) -> Option<Water> {
+        self.next_if(|answer| match answer {
+            Answer::Water(recorded, water) if is_same_place(recorded, point) => Some(water),
+            _ => None,
+        })
     }
 }

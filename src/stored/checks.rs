@@ -1,7 +1,8 @@
 //! What a loaded state must satisfy, beyond having tame numbers, for the controllers to trust it.
 
-use crate::climb::state::Mode;
 use crate::error::{Error, in_range};
+use crate::moves::built_in::Activity;
+use crate::moves::inner::Answered;
 use crate::query::Anchor;
 use crate::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
 use crate::{BehaviorMachine, CharacterState, ClimbState, FootIkState, MoverState, TurnState};
@@ -54,18 +55,21 @@ impl Checked for ClimbState {
         Unit.check("pinned", &self.pinned)?;
         Nested.check("capsule", &self.capsule)?;
         SHARE.check("stamina", &self.stamina)?;
+        SHARE.check("uprightness", &self.uprightness)?;
         self.anchor.check_loaded()?;
         match self.mode {
-            Mode::Transit(transit) => {
+            Activity::Transit(transit) => {
                 transit.turn.iter().try_for_each(|turn| Unit.check("turn", turn))?;
                 SHARE.check("progress", &transit.progress)?;
                 Between(1e-6, HUGE).check("duration", &transit.duration)?;
                 in_range("route.len", transit.route.len.into(), 1.0, transit.route.points.len() as f32)
             }
-            Mode::Righting { from, .. } => Unit.check("from", &from),
-            Mode::Wall(wall) => Unit.check("normal", &wall.normal),
-            Mode::Hang(hang) => Unit.check("inward", &hang.lip.inward),
-            Mode::Off(_) => Ok(()),
+            Activity::Righting { from, .. } => Unit.check("from", &from),
+            Activity::Wall(wall) => Unit.check("normal", &wall.normal),
+            Activity::Hang(hang) => Unit.check("inward", &hang.lip.inward),
+            Activity::Custom { status, .. } => status.check(),
+            // Any other move's numbers need only be tame.
+            _ => Ok(()),
         }
     }
 }

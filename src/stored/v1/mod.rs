@@ -3,7 +3,7 @@
 mod climb;
 mod feet;
 
-pub(super) use climb::{Carriage, Climb, Limbs, Mode};
+pub(super) use climb::{Carriage, Climb, Hang, Limbs, Mode, Transit, Wall, Watch};
 pub(super) use feet::Feet;
 
 use super::wire::{Wire, wire_enums, wire_structs};

@@ -1,6 +1,6 @@
 //! From `v1`. Each new field starts as it does in a new controller.
 
-use super::{Character, Climb, Gait, Mover};
+use super::{Activity, Character, Climb, Gait, Mover};
 use crate::stored::v1::{self, Tagged::V1};
 use glam::Vec3;
 
@@ -26,6 +26,7 @@ impl From<v1::Mover> for Mover {
             jump_wanted_for,
             knock_back: Vec3::ZERO,
             forced_velocity: Vec3::ZERO,
+            added_velocity: Vec3::ZERO,
             is_jumping: false,
             steep_contact: None,
             pinned: None,
@@ -36,7 +37,13 @@ impl From<v1::Mover> for Mover {
 impl From<v1::Climb> for Climb {
     fn from(old: v1::Climb) -> Self {
         Self {
-            mode: old.mode,
+            mode: match old.mode {
+                v1::Mode::Off(watch) => Activity::Off(watch),
+                v1::Mode::Transit(transit) => Activity::Transit(transit),
+                v1::Mode::Wall(wall) => Activity::Wall(wall),
+                v1::Mode::Hang(hang) => Activity::Hang(hang),
+                v1::Mode::Righting { from, elapsed } => Activity::Righting { from, elapsed },
+            },
             center: old.center,
             rotation: old.rotation,
             up: old.up,
@@ -51,6 +58,11 @@ impl From<v1::Climb> for Climb {
             carriage: old.carriage,
             refusal: None,
             pinned: None,
+            uprightness: None,
+            jump_wanted_for: 0.0,
+            knock_back: Vec3::ZERO,
+            departure: None,
+            water_depth: 0.0,
         }
     }
 }

@@ -2,9 +2,10 @@
 
 mod migrate;
 
-use super::v1::{Anchor, Behavior, Carriage, Footing, Limbs, Mode, Turn};
+use super::v1::{Anchor, Behavior, Carriage, Footing, Hang, Limbs, Transit, Turn, Wall, Watch};
 use super::wire::{wire_enums, wire_structs};
-use crate::{Capsule, SurfaceId, mover};
+use crate::moves::{self, built_in};
+use crate::{Capsule, Move, Pose, ReleaseReason, SurfaceId, mover};
 use glam::{Quat, Vec3};
 
 wire_structs! {
@@ -13,22 +14,35 @@ wire_structs! {
     }
     Mover = crate::MoverState {
         center: Vec3, facing: Vec3, up: Vec3, capsule: Capsule, velocity: Vec3, carried_velocity: Vec3,
-        footing: Footing, jump_wanted_for: f32, knock_back: Vec3, forced_velocity: Vec3, is_jumping: bool,
-        steep_contact: Option<SteepContact>, pinned: Option<Vec3>,
+        footing: Footing, jump_wanted_for: f32, knock_back: Vec3, forced_velocity: Vec3, added_velocity: Vec3,
+        is_jumping: bool, steep_contact: Option<SteepContact>, pinned: Option<Vec3>,
     }
     SteepContact = mover::SteepContact { slide: Slide, lasted: f32, apart_for: f32 }
     Slide = crate::Slide { normal: Vec3, surface: SurfaceId, tag: u32 }
     Climb = crate::ClimbState {
-        mode: Mode, center: Vec3, rotation: Quat, up: Vec3, capsule: Capsule, velocity: Vec3, carried_velocity: Vec3,
+        mode: Activity, center: Vec3, rotation: Quat, up: Vec3, capsule: Capsule, velocity: Vec3, carried_velocity: Vec3,
         grounded: bool, anchor: Option<Anchor>, direction: f32, stamina: f32, limbs: Limbs, carriage: Carriage,
-        refusal: Option<Refusal>, pinned: Option<Vec3>,
+        refusal: Option<Refusal>, pinned: Option<Vec3>, uprightness: Option<f32>, jump_wanted_for: f32,
+        knock_back: Vec3, departure: Option<Departure>, water_depth: f32,
     }
+    Departure = moves::Departure { action: Move, reason: ReleaseReason, velocity: Vec3 }
+    Status = moves::Status { action: Move, mode: Mode, timing: Option<Timing>, moves_over_wall: bool, braced: bool }
+    Timing = moves::Timing { phase: Phase, progress: f32, duration: f32, lip: Option<Vec3>, end: Option<Pose> }
+    Swimmer = built_in::Swimmer { is_at_surface: bool }
+    WallRunner = built_in::WallRunner { point: Vec3, normal: Vec3, time_left: f32 }
 }
 
 wire_enums! {
+    Activity = built_in::Activity {
+        Off(watch: Watch), Transit(transit: Transit), Wall(wall: Wall), Hang(hang: Hang),
+        Righting { from: Quat, elapsed: f32 }, Custom { index: u8, status: Status, shift: Vec3 },
+        Swim(swimmer: Swimmer), WallRun(runner: WallRunner),
+    }
+    Mode = crate::Mode { Ground, Air, Climb, Hang, Mantle, Vault, Host, Swim, WallRun, Custom }
+    Phase = crate::Phase { Approach, Cross, Land }
     Gait = crate::Gait { Idle, Walk, Run, Sprint }
     Refusal = crate::Refusal {
         TooHigh, TooLow, TooSteep, TooShallow, TooThin, TooFast, NoHeadroom, Blocked, Unclimbable, NothingToHold,
-        NotPermitted, Exhausted,
+        NotPermitted, Exhausted, NotWanted,
     }
 }

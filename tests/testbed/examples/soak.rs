@@ -1,6 +1,7 @@
 //! Roams many levels and seeds against the oracle, and lists every fault.
 
-use clamber::{Character, CharacterInput, FootIkConfig, FootIkSolver};
+use clamber::moves::CustomMove;
+use clamber::{BehaviorTable, Character, CharacterInput, FootIkConfig, FootIkSolver};
 use clap::Parser;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -9,13 +10,14 @@ use std::process::ExitCode;
 use testbed::audit::Fault;
 use testbed::bot::{Bot, Turn};
 use testbed::gait::{self, Gait};
+use testbed::grapple::Grapple;
 use testbed::imperfect::{Imperfect, flaw};
-use testbed::{Level, Piece, Random, Rig, Setup, configs, generated, hazards, obj, trace};
+use testbed::{Random, Rig, Setup, configs, generated, hazards, obj, trace};
 
 /// Roams levels with the bot, and exits with 1 if the oracle finds any fault.
 #[derive(Parser)]
 struct Options {
-    /// OBJ files, or the generated levels `boulders`, `moving`, `fast`, `thin` and `course`.
+    /// OBJ files, or the generated levels `boulders`, `moving`, `fast`, `thin`, `harbour` and `course`.
     #[arg(required = true)]
     levels: Vec<String>,
     /// How many seeds to run on each.
@@ -33,7 +35,8 @@ struct Options {
     /// Keep every frame the same length. Otherwise they vary by 30%, with a hitch now and then.
     #[arg(long)]
     even: bool,
-    /// Keep the default config and still air. Otherwise every even seed has a random config, gusts and blows.
+    /// Keep the default config and still air. Otherwise every even seed has a random config, gusts, blows and a
+    /// grappling hook.
     #[arg(long)]
     plain: bool,
     /// Use a host with early hits, rough depths and solid insides.
@@ -79,8 +82,9 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         "moving" => generated::moving_blocks(seed),
         "fast" => hazards::fast_movers(seed),
         "thin" => hazards::thin_things(seed),
+        "harbour" => testbed::harbour::level(seed),
         "course" => testbed::course::level(),
-        path => Level::new([Piece::mesh(obj::load(path.as_ref()).map_err(|error| format!("{path}: {error}"))?)]),
+        path => obj::load_level(path.as_ref()).map_err(|error| format!("{path}: {error}"))?,
     };
     let mut csv = None;
     if let Some(folder) = &options.traces {
@@ -110,13 +114,13 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
             false if rng.u32(..500) == 0 => rng.between(0.1, 0.4),
             false => rng.between(0.7, 1.3) / hz,
         };
-        let before = rig.character;
+        let before = (rig.character, rig.grapple);
         let turn = bot.play(&mut rig, dt)?;
         if let Turn::Played(input) = turn {
             let checked = play_again(&mut rig, before, &input, dt, &mut legs);
             rig.report(checked);
         }
-        counts.entry(trace::mode_name(rig.now.mode)).or_default().push(rig.now.queries);
+        counts.entry(rig.now.mode.name()).or_default().push(rig.now.queries);
         csv.iter_mut().try_for_each(|csv| trace::write_row(csv, &rig.now, matches!(turn, Turn::Respawned)))?;
     }
     Ok(rig.faults.into_iter().flatten().chain(bot.tremors).collect())
@@ -125,16 +129,19 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
 /// Rolls a frame back and plays it again, with foot IK, away from the bot and the audit, which do allocate.
 fn play_again(
     rig: &mut Rig,
-    mut copy: Character,
+    (mut copy, mut grapple): (Character, CustomMove<Grapple>),
     input: &CharacterInput,
     dt: f32,
     (gait, feet): &mut (Gait, FootIkSolver),
 ) -> Result<(), Fault> {
     let (now, mut is_same, mut are_sound) = (rig.now, false, false);
+    let hooked = rig.grapple;
     let legs = gait.step(now.output.speed.min(9.0), dt).map(|leg| leg.transformed(&now.output.root));
     let allocations = rig.with_world(|world, original| {
         allocation_counter::measure(|| {
-            is_same = copy.update(world, input, dt) == Ok(now.output) && copy == *original;
+            is_same = copy.update_with_moves(world, &BehaviorTable::EMPTY, &mut [&mut grapple], input, dt)
+                == Ok(now.output)
+                && (copy, grapple) == (*original, hooked);
             let solved = feet.update(world, &now.output.foot_ik_input(legs), dt);
             are_sound = solved
                 .is_ok_and(|solved| solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.foot).is_finite()));

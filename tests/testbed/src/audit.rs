@@ -14,6 +14,8 @@ const MAX_GROUND_GAP: f32 = 0.1;
 const MAX_WALL_GAP: f32 = 0.6;
 const MAX_WALL_SPEED: f32 = 10.0;
 const MAX_GROUND_SPEED: f32 = 12.0;
+/// The most that the testbed's grappling hook and gravity together accelerate the body, in m/s².
+const MAX_PULL: f32 = 105.0;
 const MAX_STEP: f32 = 0.5;
 const MAX_TURN_DEGREES: f32 = 1100.0;
 /// The rise for each metre across that walking may keep up beyond one step, unless the config walks up more.
@@ -50,7 +52,7 @@ pub fn check_pose(oracle: &mut Oracle, level: &Level, config: &CharacterConfig, 
     let gap = oracle.distance(now.lower, now.upper, now.radius + 2.0 * max_wall_gap) - now.radius;
     let max_gap = match now.mode {
         Mode::Ground => MAX_GROUND_GAP,
-        Mode::Climb | Mode::Hang => max_wall_gap,
+        Mode::Climb | Mode::Hang | Mode::WallRun => max_wall_gap,
         _ => f32::MAX,
     };
     let mut depth = -gap;
@@ -81,6 +83,14 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
     let allowed = match (before.mode, now.mode) {
         (Mode::Ground, _) => MAX_GROUND_SPEED * dt + MAX_STEP * (dt / clamber::MAX_STEP).ceil(),
         (Mode::Air, _) | (_, Mode::Air) => f32::MAX,
+        // These keep the speed that they come with, and the hook adds to it.
+        (Mode::Swim | Mode::Custom, _) | (_, Mode::Custom) => {
+            let speed = |frame: &Sample| {
+                frame.output.body.own_velocity().length() * frame.radius / frame.output.body.capsule.radius
+            };
+            (MAX_WALL_SPEED + speed(before).max(speed(now))) * dt
+                + if now.mode == Mode::Custom { MAX_PULL * dt * dt } else { 0.0 }
+        }
         _ => MAX_WALL_SPEED * dt + 0.002,
     };
     if moved > allowed + pushed {

@@ -30,7 +30,7 @@ pub struct Bot {
     lowest: f32,
     is_still: bool,
     pub keys: Keys,
-    /// With this, gusts and blows come now and then.
+    /// With this, gusts, blows, extra jumps and a grappling hook come now and then.
     pub weather: Option<Rng>,
     wind: Vec3,
     /// Half-seconds in which the body went back and forth under steady keys.
@@ -106,6 +106,9 @@ impl Bot {
         if let Some(rng) = self.weather.as_mut().filter(|_| is_new) {
             self.wind = if rng.u8(..5) == 0 { rng.direction() * rng.between(0.0, 15.0) } else { Vec3::ZERO };
             input.impulse = if rng.u8(..15) == 0 { rng.direction() * rng.between(0.0, 10.0) } else { Vec3::ZERO };
+            input.let_go |= input.impulse != Vec3::ZERO && rng.bool();
+            input.triggers = if rng.u8(..20) == 0 { crate::grapple::TRIGGER } else { 0 };
+            input.jump |= rig.now.mode == Mode::Ground && rng.u8(..4) == 0;
         }
         input.force = self.wind;
         self.stretch.push(rig.step_by(&input, dt));
@@ -157,6 +160,7 @@ impl Bot {
                 (pick(&mut self.rng, "w w w w w w w w wa wd wa wd a d a d s sa sd -"), "g.12 j.2 x.04 c.03", 3.0)
             }
             Mode::Hang => (pick(&mut self.rng, "a d a d a d w w s -"), "g.4 j.1 x.06 c.06", 2.0),
+            Mode::Swim => (pick(&mut self.rng, "w a s d wa wd sa sd -"), "r.4 k.3 j.25 g.15 x.02 c.05", 2.5),
             _ => match self.nearest_wall(rig).filter(|_| self.rng.u8(..10) < 8) {
                 Some(direction) => (Keys::toward(direction), "r.5 g.15 j.25 x.02 c.08", 1.5),
                 None => (pick(&mut self.rng, "w w w a a d d s s wa wa wd wd sa sd -"), "r.4 g.15 j.25 x.02 c.25", 1.2),
@@ -231,11 +235,14 @@ fn is_walled_in(rig: &mut Rig, center: Vec3) -> bool {
 fn can_get_away(rig: &mut Rig) -> bool {
     let (hz, space, start) = (rig.setup.hz, rig.setup.space, rig.now.center());
     let ways = ["w", "s", "a", "d", "wa", "wd", "sa", "sd"];
-    let mut tries = ["", "j", "c", "x"].into_iter().flat_map(|press| ways.map(|way| format!("2:{way}{press}")));
+    // A player with no stamina rests first.
+    let rests = ["", "4:-"].into_iter().take(1 + usize::from(rig.setup.config.climb.stamina.enabled));
+    let presses = rests.flat_map(|rest| ["", "j", "c", "x"].map(|press| (rest, press)));
+    let mut tries = presses.flat_map(|(rest, press)| ways.map(|way| format!("{rest} 2:{way}{press}")));
     tries.any(|hold| {
         rig.with_world(|world, character| {
             let mut copy = *character;
-            Hold::script(&hold)[0].inputs(hz).any(|input| {
+            Hold::script(&hold).into_iter().flat_map(|hold| hold.inputs(hz)).any(|input| {
                 let output = copy.update(world, &input.with_movement(space.direction(input.movement)), 1.0 / hz);
                 output.is_ok_and(|output| space.scene_point(output.body.pose.position).distance(start) > FREE_DISTANCE)
             })

@@ -40,6 +40,12 @@ pub fn random(seed: u64) -> CharacterConfig {
     climb.ledge.mantle_height *= rng.between(0.8, 1.15);
     climb.ledge.vault_depth *= rng.between(0.5, 1.8);
     climb.ledge.top_out_time = rng.between(0.4, 1.3);
+    climb.stamina.enabled = rng.u8(..3) == 0;
+    (climb.swim.float_share, climb.swim.drag_half_life) = (rng.between(0.6, 0.9), rng.between(0.08, 0.4));
+    (climb.wall_run.run, climb.wall_run.slide) = (rng.u8(..4) > 0, rng.u8(..4) > 0);
+    (climb.wall_run.duration, climb.wall_run.gravity_share) = (rng.between(0.5, 3.0), rng.between(0.0, 0.15));
+    climb.wall_run.min_speed = rng.between(0.5, 0.9) * mover.run_speed;
+    climb.wall_run.max_fall_speed = rng.between(3.0, 6.0);
     config
 }
 

@@ -28,7 +28,8 @@ impl ParryHost {
                 Shape::Mesh(mesh) => world.add_mesh(mesh.vertices.clone(), mesh.triangles.clone(), piece.pose),
             };
             id.and_then(|id| {
-                world.set_allows(id, piece.allows).and(world.set_friction(id, piece.friction)).map(|()| id)
+                world.set_allows(id, piece.allows).and(world.set_friction(id, piece.friction))?;
+                world.set_water(id, piece.water).map(|()| id)
             })
             .expect("a level's pieces are valid")
         });

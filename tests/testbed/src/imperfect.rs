@@ -130,6 +130,10 @@ impl<const FLAWS: u8> SpatialQuery for Imperfect<FLAWS> {
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.exact.world.moving_surfaces(center, radius, visit);
     }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<clamber::Water> {
+        self.exact.world.water(point, up)
+    }
 }
 
 impl<const FLAWS: u8> Host for Imperfect<FLAWS> {

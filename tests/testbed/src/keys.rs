@@ -4,9 +4,10 @@ use clamber::{CharacterInput, Vec2, Vec3};
 use std::fmt;
 use std::str::FromStr;
 
-const ALL: &str = "wsadrgjxc";
+const ALL: &str = "wsadrgjxck";
 
-/// A set of keys. `w s a d` move, `r` sprints, `g` grabs, `j` jumps or leaps, `x` jumps away and `c` lets go.
+/// A set of keys. `w s a d` move, `r` sprints, `g` grabs, `j` jumps or leaps, `x` jumps away, `c` lets go
+/// and `k` crouches.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Keys(u16);
 
@@ -35,6 +36,7 @@ impl Keys {
             .with_movement(Vec3::new(stick.x, 0.0, -stick.y))
             .with_wall_movement(stick)
             .with_sprint(self.has('r'))
+            .with_crouch(self.has('k'))
             .with_grab(self.has('g'))
             .with_jump(is_first_frame && self.has('j'))
             .with_jump_held(self.has('j'))

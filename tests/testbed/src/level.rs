@@ -75,17 +75,29 @@ pub struct Piece {
     pub allows: Allows,
     pub friction: f32,
     pub movement: Movement,
+    /// For a volume of water, which blocks nothing, its current.
+    pub water: Option<Vec3>,
 }
 
 impl Piece {
     pub fn new(shape: Shape, pose: Pose) -> Self {
-        Self { shape, pose, allows: Allows::EVERYTHING, friction: 1.0, movement: Movement::default() }
+        Self { shape, pose, allows: Allows::EVERYTHING, friction: 1.0, movement: Movement::default(), water: None }
     }
 
     /// The box between two corners.
     pub fn block(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
         let (min, max) = (min.into(), max.into());
         Self::new(Shape::Box((max - min).abs() / 2.0), Pose::at(min.midpoint(max)))
+    }
+
+    /// Still water between two corners.
+    pub fn water(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
+        Self::block(min, max).flowing(Vec3::ZERO)
+    }
+
+    #[must_use]
+    pub fn flowing(self, current: impl Into<Vec3>) -> Self {
+        Self { water: Some(current.into()), ..self }
     }
 
     /// A floor whose top is at height zero.
@@ -186,12 +198,12 @@ impl Level {
         Self::new(pieces.into_iter().chain([Piece::floor(60.0)]))
     }
 
-    /// Every triangle, where it is at the start.
+    /// Every solid triangle, where it is at the start.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         let placed = |piece: &Piece| -> Vec<[Vec3; 3]> {
             piece.to_mesh().corners().map(|corners| corners.map(|corner| piece.pose.transform_point(corner))).collect()
         };
-        self.pieces.iter().flat_map(placed).collect()
+        self.pieces.iter().filter(|piece| piece.water.is_none()).flat_map(placed).collect()
     }
 }
 

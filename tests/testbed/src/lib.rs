@@ -10,6 +10,8 @@ pub mod course;
 pub mod footing;
 pub mod gait;
 pub mod generated;
+pub mod grapple;
+pub mod harbour;
 pub mod hazards;
 pub mod host;
 pub mod imperfect;

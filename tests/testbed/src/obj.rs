@@ -1,13 +1,19 @@
 //! Levels as Wavefront OBJ files.
 
-use crate::level::{Level, Mesh};
-use clamber::Vec3;
+use crate::level::{Level, Mesh, Piece};
+use clamber::{Allows, Vec3};
 use std::fmt::Write;
 use std::path::Path;
 
 /// How far a vertex may be off a straight edge, as a share of its face's largest coordinate or of 1. Exporters write
 /// six decimals, and an `f32` keeps seven digits.
 const ROUNDING: f32 = 2e-6;
+
+/// What the end of an object's name makes of its faces.
+const MARKINGS: [(&str, Allows); 3] =
+    [("", Allows::EVERYTHING), ("-holds", Allows::EVERYTHING.without(Allows::CLIMB)), ("-blank", Allows::STAND)];
+/// The end of the name of an object whose bounding box is water.
+const WATER: &str = "-water";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ObjError {
@@ -27,8 +33,40 @@ pub fn load(path: &Path) -> Result<Mesh, ObjError> {
     parse(&std::fs::read(path)?)
 }
 
-/// Every object's polygons, as one mesh of triangles. Materials, normals and texture coordinates are ignored.
+pub fn load_level(path: &Path) -> Result<Level, ObjError> {
+    parse_level(&std::fs::read(path)?)
+}
+
+/// Every object's polygons, as one mesh of triangles, whatever its name.
 pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
+    parse_objects(bytes).map(|objects| merge(&objects))
+}
+
+/// A mesh for each marking that the objects' names have, and a box for each body of water.
+pub fn parse_level(bytes: &[u8]) -> Result<Level, ObjError> {
+    let objects = parse_objects(bytes)?;
+    let marked = |marking: &'static str| objects.iter().filter(move |object| object.0 == marking);
+    let solids = MARKINGS.map(|(marking, allows)| (merge(marked(marking)), allows));
+    let solids = solids.into_iter().filter(|(mesh, _)| !mesh.triangles.is_empty());
+    let waters = marked(WATER).filter_map(|(_, mesh)| {
+        let corners = || mesh.vertices.iter().copied();
+        Some(Piece::water(corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?))
+    });
+    Ok(Level::new(solids.map(|(mesh, allows)| Piece::mesh(mesh).allowing(allows)).chain(waters)))
+}
+
+fn merge<'a>(objects: impl IntoIterator<Item = &'a (&'static str, Mesh)>) -> Mesh {
+    let mut whole = Mesh::default();
+    for (_, part) in objects {
+        let first = whole.vertices.len() as u32;
+        whole.vertices.extend(&part.vertices);
+        whole.triangles.extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+    }
+    whole
+}
+
+/// Each object's marking and triangles. Materials, normals and texture coordinates are ignored.
+fn parse_objects(bytes: &[u8]) -> Result<Vec<(&'static str, Mesh)>, ObjError> {
     let text = crate::text::decode(bytes);
     if text.trim().is_empty() {
         return Err(ObjError::Empty);
@@ -41,21 +79,23 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
         ObjError::Broken { line, text: text.chars().take(60).collect(), cause: cause.to_string() }
     })?;
 
-    let mut mesh = Mesh::default();
-    for tobj::Model { mesh: part, .. } in models {
-        let first = mesh.vertices.len() as u32;
+    let mut objects = Vec::new();
+    for tobj::Model { mesh: part, name } in models {
+        let mut mesh = Mesh::default();
         mesh.vertices.extend(part.positions.chunks_exact(3).map(Vec3::from_slice));
-        if !mesh.vertices[first as usize..].iter().all(|vertex| vertex.abs().cmple(Vec3::splat(1e9)).all()) {
+        if !mesh.vertices.iter().all(|vertex| vertex.abs().cmple(Vec3::splat(1e9)).all()) {
             return Err(ObjError::BadVertex);
         }
         // tobj lists no sizes when every face is a triangle.
         let (mut sizes, mut rest) = (part.face_arities.iter(), &part.indices[..]);
         while let Some(face) = rest.split_off(..sizes.next().map_or(3, |&size| size as usize)) {
-            let outline: Vec<Vec3> = face.iter().map(|&index| mesh.vertices[(first + index) as usize]).collect();
-            mesh.triangles.extend(triangulate(&outline).iter().map(|corners| corners.map(|at| first + face[at])));
+            let outline: Vec<Vec3> = face.iter().map(|&index| mesh.vertices[index as usize]).collect();
+            mesh.triangles.extend(triangulate(&outline).iter().map(|corners| corners.map(|at| face[at])));
         }
+        let mut markings = [WATER].into_iter().chain(MARKINGS.into_iter().rev().map(|(marking, _)| marking));
+        objects.push((markings.find(|marking| name.ends_with(marking)).unwrap_or_default(), mesh));
     }
-    if mesh.triangles.is_empty() { Err(ObjError::NoFaces) } else { Ok(mesh) }
+    if objects.iter().all(|(_, mesh)| mesh.triangles.is_empty()) { Err(ObjError::NoFaces) } else { Ok(objects) }
 }
 
 /// A polygon's triangles, wound as it is. They fan out from its first vertex, unless it is concave in such a way that
@@ -85,7 +125,7 @@ fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
     ears.as_chunks().0.iter().map(wound).collect()
 }
 
-/// The vertex and face statements with their line numbers, stripped of all that a collider does not need, so that a
+/// The object, vertex and face statements with their line numbers, stripped of all that a collider does not need, so that a
 /// flaw in that can't stop the level from loading.
 fn geometry_lines(text: &str) -> Vec<(usize, String)> {
     let (mut statements, mut pending) = (Vec::new(), String::new());
@@ -99,6 +139,7 @@ fn geometry_lines(text: &str) -> Vec<(usize, String)> {
         match pending.split_whitespace().next() {
             Some("v") => statements.push((index + 1, words.take(4).collect::<Vec<_>>().join(" "))),
             Some("f") => statements.push((index + 1, words.collect::<Vec<_>>().join(" "))),
+            Some("o") => statements.push((index + 1, pending.split_whitespace().collect::<Vec<_>>().join(" "))),
             _ => {}
         }
         pending.clear();

@@ -93,8 +93,17 @@ pub struct Oracle {
 impl Oracle {
     pub fn new(level: &Level) -> Self {
         let solids = level.pieces.iter().map(|piece| Solid {
-            triangles: piece.to_mesh().corners().map(|corners| corners.map(|corner| corner.as_dvec3())).collect(),
-            box_half: if let Shape::Box(half) = piece.shape { Some(half.as_dvec3()) } else { None },
+            triangles: piece
+                .to_mesh()
+                .corners()
+                .filter(|_| piece.water.is_none())
+                .map(|corners| corners.map(|corner| corner.as_dvec3()))
+                .collect(),
+            box_half: if let (Shape::Box(half), None) = (&piece.shape, piece.water) {
+                Some(half.as_dvec3())
+            } else {
+                None
+            },
             pose: Some(piece.pose),
             near: (DVec3::INFINITY, Vec::new()),
         });

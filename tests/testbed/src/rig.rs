@@ -1,11 +1,13 @@
 //! A character in a level, audited on every frame.
 
 use crate::audit::{self, Fault};
+use crate::grapple::Grapple;
 use crate::host::{Host, ParryHost};
 use crate::keys::Hold;
 use crate::level::Level;
 use crate::oracle::Oracle;
 use crate::space::Space;
+use clamber::moves::CustomMove;
 use clamber::{
     BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Observed, Obstacle, Pose,
     SpatialQuery, Vec3,
@@ -75,6 +77,7 @@ impl Setup {
             level,
             character,
             behaviors: BehaviorTable::EMPTY,
+            grapple: CustomMove::new(Grapple),
             faults: None,
             excess_rise: 0.0,
         }
@@ -136,6 +139,7 @@ pub struct Rig {
     pub oracle: Oracle,
     pub character: Character,
     pub behaviors: BehaviorTable<'static>,
+    pub grapple: CustomMove<Grapple>,
     pub now: Sample,
     /// With `None` a fault panics; otherwise it is kept here.
     pub faults: Option<Vec<Fault>>,
@@ -198,11 +202,12 @@ impl Rig {
             .with_force(space.direction(input.force) * space.scale)
             .with_impulse(space.direction(input.impulse) * space.scale)
             .with_displacement(space.direction(input.displacement) * space.scale);
-        let (queries, behaviors) = (Cell::new(0), self.behaviors);
+        let (queries, behaviors, mut grapple) = (Cell::new(0), self.behaviors, self.grapple);
         let output = self.with_world(|world, character| {
             let counted = Observed::new(world, |_| queries.set(queries.get() + 1));
-            character.update_with_behaviors(&counted, &behaviors, &in_host, dt)
+            character.update_with_moves(&counted, &behaviors, &mut [&mut grapple], &in_host, dt)
         });
+        self.grapple = grapple;
         self.now = Sample::new(&output.expect("a valid update"), &space, time, queries.get());
 
         let speeding = (before.output.speed / space.scale - 7.0).max(0.0);

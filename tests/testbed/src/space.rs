@@ -73,6 +73,7 @@ impl Space {
                 Shape::Mesh(Arc::new(Mesh { vertices: mesh.vertices.iter().copied().map(local).collect(), triangles }))
             }
         };
-        Piece { shape, pose: self.pose(scene.pose), ..scene.clone() }
+        let water = scene.water.map(|current| self.direction(current) * self.scale);
+        Piece { shape, pose: self.pose(scene.pose), water, ..scene.clone() }
     }
 }

@@ -1,0 +1,133 @@
+//! Depenetration: getting out of things.
+
+use super::planes::{Plane, Planes};
+use super::scene::{Scene, Stuck};
+use super::shell::Shell;
+use crate::query::{Overlap, Probe, SurfaceId};
+use glam::Vec3;
+
+/// A host that gives rough depths needs several for each surface.
+const MAX_PUSHES: usize = Planes::CAPACITY;
+/// The most that a body is pushed in one go, as a multiple of how deep it is.
+const MAX_LEVERAGE: f32 = 4.0;
+/// How many overlaps are looked behind: the crusher, the carrier, and a part of each.
+pub(super) const MAX_HIDDEN: usize = 4;
+
+/// The nearest place within `max_push` where the whole shell fits.
+pub fn fit(scene: &Scene, shell: Shell, max_push: f32) -> Option<Shell> {
+    match scene.overlap(&shell) {
+        Some(overlap) => push_out(scene, shell, overlap, max_push, None),
+        None => Some(shell),
+    }
+}
+
+/// Gets a shell that has `overlap` clear: by a push, by giving up its skin, or by a search.
+pub(super) fn depenetrate(scene: &Scene, shell: &mut Shell, overlap: Overlap) -> Result<(), Stuck> {
+    let (height, pin) = (2.0 * (shell.half.length() + shell.radius), scene.pinned.get());
+    let closing = scene.closing(overlap.surface, shell.center);
+    // Only what was put there, by the game or a spawn, has no side to keep to.
+    let is_buried = overlap.depth >= shell.radius && pin.is_none() && closing.dot(overlap.normal) < 0.5 * shell.radius;
+    let stuck = |shell: &Shell| {
+        if is_buried { Stuck::Inside } else { squeeze(scene, shell, overlap.surface, overlap.normal) }
+    };
+    // Rays are blind from inside a crusher, but a push of less than the body's width can't take it through a wall.
+    let max_push =
+        if pin.is_some() && overlap.depth >= shell.radius { 2.0 * shell.radius } else { height + overlap.depth };
+    let bare = Shell { radius: shell.radius.min(scene.body.capsule.radius) - 0.5 * scene.slop, ..*shell };
+    let without_skin =
+        || scene.overlap(&bare).map_or(Some(bare), |overlap| push_out(scene, bare, overlap, shell.radius, pin));
+    let freed = (push_out(scene, *shell, overlap, max_push, pin))
+        .or_else(without_skin)
+        .or_else(|| if is_buried { escape(scene, *shell, overlap, height) } else { None })
+        .ok_or_else(|| stuck(shell))?;
+
+    // A closing wedge would shoot the body out like a pip, so it crushes it. Once all is still the body works its
+    // way out, a little in each step.
+    let new_depth = if pin.is_some() { overlap.depth.min(closing.length()) } else { overlap.depth };
+    let (push, max_push) = (freed.center - shell.center, MAX_LEVERAGE * new_depth + scene.body.skin);
+    if push.length() > max_push && !is_buried {
+        let stuck = stuck(shell);
+        if scene.world_step.get().dt > 0.0 && closing == Vec3::ZERO && matches!(stuck, Stuck::Pressed(_)) {
+            shell.center += push.clamp_length_max(max_push);
+        }
+        return Err(stuck);
+    }
+    *shell = freed;
+    Ok(())
+}
+
+/// With `pin`, the push has no part against that.
+fn push_out(scene: &Scene, shell: Shell, first: Overlap, max_push: f32, pin: Option<Vec3>) -> Option<Shell> {
+    let (mut planes, mut push, mut overlap) = (Planes::default(), Vec3::ZERO, first);
+    pin.into_iter().for_each(|pin| planes.push(Plane::through(pin * -scene.body.skin, pin)));
+    for _ in 0..MAX_PUSHES {
+        planes.push(Plane::through(push + overlap.normal * (overlap.depth + scene.slop), overlap.normal));
+        push = planes.nearest(Vec3::ZERO, 0.05 * scene.slop).filter(|push| push.length() <= max_push)?;
+        match scene.overlap(&shell.at(shell.center + push)) {
+            Some(next) => overlap = next,
+            None => return stays_on_its_side(scene, &shell, push, first).then(|| draw_back(scene, shell, push)),
+        }
+    }
+    None
+}
+
+/// A host's depths may be rough, so a long push is taken back as far as it safely can be.
+fn draw_back(scene: &Scene, shell: Shell, push: Vec3) -> Shell {
+    let (pushed, (direction, length)) = (shell.at(shell.center + push), push.normalize_and_length());
+    let mut drawn = pushed;
+    let was_too_far = length > 0.5 * scene.body.skin
+        && scene
+            .advance(Probe::Fit, &mut drawn, -direction, length)
+            .hit()
+            .is_some_and(|hit| hit.distance > 2.0 * scene.slop);
+    // A sweep may be blind to the backs of faces.
+    if was_too_far && scene.overlap(&drawn).is_none() { drawn } else { pushed }
+}
+
+/// For a body deep inside something, where the shortest way out is walled off.
+fn escape(scene: &Scene, shell: Shell, inside: Overlap, height: f32) -> Option<Shell> {
+    let (across, along) = scene.up.any_orthonormal_pair();
+    let pushes = [0.5, 1.0, 2.0]
+        .into_iter()
+        .flat_map(|heights| [scene.up, across, -across, along, -along].map(|direction| direction * (heights * height)));
+    let mut clear = pushes.filter(|&push| scene.overlap(&shell.at(shell.center + push)).is_none());
+    clear.find(|&push| stays_on_its_side(scene, &shell, push, inside)).map(|push| shell.at(shell.center + push))
+}
+
+/// A push out of one thing must not be a push through another.
+fn stays_on_its_side(scene: &Scene, shell: &Shell, push: Vec3, from: Overlap) -> bool {
+    let (direction, length) = push.normalize_and_length();
+    // From both ends, as a ray may be blind from inside a solid or behind a face.
+    let is_open = |origin: Vec3, direction: Vec3| {
+        (scene.scout.ray(Probe::Fit, origin, direction, length))
+            .is_none_or(|hit| from.depth >= shell.radius && hit.surface == from.surface)
+    };
+    length < shell.radius || (is_open(shell.center, direction) && is_open(shell.center + push, -direction))
+}
+
+/// Which is the crusher, when `surface` presses `shell` along `normal`: that surface, or what carries the body.
+pub(super) fn squeeze(scene: &Scene, shell: &Shell, surface: SurfaceId, normal: Vec3) -> Stuck {
+    let carried = scene.world_step.get().carried;
+    // On a ship the crusher goes along with the deck, and so must the body.
+    let goes_along = || scene.displacement_of(surface, shell.center).dot(carried) > 0.5 * carried.length_squared();
+    if carried != Vec3::ZERO && (!goes_along() || is_against_fixed(scene, shell)) {
+        Stuck::CarriedInto(if carried.dot(normal) < 0.0 { -normal } else { normal })
+    } else {
+        Stuck::Pressed(normal)
+    }
+}
+
+/// A host reports only the deepest overlap, so this steps out of each to see what it hides.
+fn is_against_fixed(scene: &Scene, shell: &Shell) -> bool {
+    let (mut planes, mut push) = (Planes::default(), Vec3::ZERO);
+    for _ in 0..MAX_HIDDEN {
+        let Some(overlap) = scene.overlap(&shell.at(shell.center + push)) else { break };
+        if scene.displacement_of(overlap.surface, shell.center) == Vec3::ZERO {
+            return true;
+        }
+        let out = push + overlap.normal * (overlap.depth + scene.slop);
+        planes.push(Plane::through(out, overlap.normal));
+        push = planes.nearest(Vec3::ZERO, 0.05 * scene.slop).unwrap_or(out);
+    }
+    false
+}

@@ -1,0 +1,223 @@
+//! Finding ground, and walking over it: slopes, edges and steps.
+
+use super::collide::{Guide, share_on_slope};
+use super::planes::{Plane, Planes};
+use super::scene::{Scene, Stuck};
+use super::shell::Shell;
+use super::slide::{recover, try_slide};
+use crate::math::{flatten, heading};
+use crate::query::{Allows, Hit, Motion, Probe, SurfaceId, Sweep};
+use glam::Vec3;
+
+/// The least depth of a tread, as a share of the radius. Anything narrower is a bump on a wall.
+const MIN_TREAD: f32 = 1.0 / 3.0;
+/// The most rise for each unit across, from one step's edge to the next. At 68 degrees stairs have become a ladder.
+const MAX_STAIR_GRADE: f32 = 2.5;
+
+/// What the body stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[non_exhaustive]
+pub struct Ground {
+    /// Where the capsule rests on it.
+    pub point: Vec3,
+    /// The slope walked along. It is always walkable, even on an edge.
+    pub normal: Vec3,
+    /// Which surface.
+    pub surface: SurfaceId,
+    /// The host's tag.
+    pub tag: u32,
+    /// The last real foothold, which steps are measured from.
+    pub(crate) base: Vec3,
+    /// Whether the capsule rests on a step's edge, at an angle too steep to count by itself.
+    pub(crate) perched: bool,
+}
+
+impl Ground {
+    pub(crate) fn new(hit: &Hit, normal: Vec3) -> Self {
+        Self { point: hit.point, normal, surface: hit.surface, tag: hit.tag, base: hit.point, perched: false }
+    }
+
+    /// Whether the capsule only rests on the edge of a step.
+    pub fn is_perched(&self) -> bool {
+        self.perched
+    }
+
+    /// The velocity over this slope of a body that runs at the level `velocity`.
+    pub(crate) fn follow(&self, velocity: Vec3, up: Vec3) -> Vec3 {
+        let along = velocity + up * (-velocity.dot(self.normal) / self.normal.dot(up).max(0.1));
+        along * share_on_slope(velocity, along)
+    }
+
+    pub(crate) fn carry(&mut self, motion: &Motion) {
+        (self.point, self.base) = (motion.point(self.point), motion.point(self.base));
+    }
+}
+
+/// What a shell meets when it is lowered.
+enum Below {
+    Ground(Ground),
+    Steep,
+    Nothing,
+}
+
+/// Walks `shell` by `delta` across the up axis. Gives the new ground, and the walls that limit the velocity.
+pub(crate) fn walk(
+    scene: &Scene,
+    shell: &mut Shell,
+    from: &Ground,
+    delta: Vec3,
+) -> Result<(Option<Ground>, Planes), Stuck> {
+    let start = *shell;
+    let slid = try_slide(scene, shell, delta, along(scene, from.normal))?;
+    if slid.wall.is_some_and(|wall| may_be_step(scene, shell, from, &wall))
+        && let Some((stepped, ground, limits)) = step_up(scene, start, from, delta)
+        && (stepped.center - shell.center).dot(delta) > 0.0
+    {
+        *shell = stepped;
+        return Ok((Some(ground), limits));
+    }
+    // Over a crest the slide overshoots along the old slope, which must not count against the snap.
+    let reach = scene.body.snap_distance + scene.rise(start.center, shell.center).max(0.0);
+    let mut limits = slid.limits;
+    let ground = come_to_rest(scene, shell, reach, from.base, delta)?.map(|(ground, face)| {
+        // A face that rises only a little more steeply than the floor is met from above, not from the side.
+        let floor = Plane::through(Vec3::ZERO, ground.normal);
+        if let Some(line) = face.and_then(|face| Plane::through(Vec3::ZERO, face.normal).meeting(floor, scene.up)) {
+            limits.push(line);
+        }
+        ground
+    });
+    Ok((ground, limits))
+}
+
+fn along(scene: &Scene, floor: Vec3) -> Guide {
+    Guide::Along { axis: scene.up, floor, min_cos: scene.floor_cos, needs: Allows::STAND }
+}
+
+/// One ray over the step height spares three sweeps at every real wall.
+fn may_be_step(scene: &Scene, shell: &Shell, from: &Ground, wall: &Hit) -> bool {
+    let over = scene.body.step_height + 2.0 * scene.slop;
+    let Some(inward) = heading(-wall.normal, scene.up) else { return false };
+    let origin = shell.center + scene.up * (over - scene.rise(from.base, shell.center));
+    scene.rise(from.base, wall.point) <= over
+        && wall.normal.dot(scene.up) > -0.5
+        && (scene.scout.ray(Probe::Step, origin, inward, shell.radius + scene.body.skin))
+            .is_none_or(|hit| scene.is_level(hit.normal))
+}
+
+fn step_up(scene: &Scene, mut shell: Shell, from: &Ground, delta: Vec3) -> Option<(Shell, Ground, Planes)> {
+    let (start, max_rise) = (shell.center, scene.body.step_height + scene.slop);
+    let lift = max_rise + scene.rise(scene.soles(&shell), from.base).max(0.0);
+    scene.advance(Probe::Step, &mut shell, scene.up, lift);
+    let slid = try_slide(scene, &mut shell, delta, along(scene, scene.up)).ok()?;
+    let reach = scene.rise(start, shell.center) + scene.body.snap_distance;
+    let Ok(Below::Ground(ground)) = lower_onto(scene, &mut shell, reach, from.base, delta) else { return None };
+    let (rise, across) = (scene.rise(from.base, ground.point), flatten(ground.point - from.base, scene.up).length());
+    // A ramp that ends in a riser also puts one foothold close under the next, but has ground under the body.
+    let is_on_an_edge = || {
+        let depth = (shell.radius + scene.body.skin) / from.normal.dot(scene.up).max(0.1) + scene.body.skin;
+        scene.scout.ray(Probe::Step, start - shell.half, -scene.up, depth).is_none()
+    };
+    let is_ladder = || rise > MAX_STAIR_GRADE * across + scene.slop && is_on_an_edge();
+    (rise <= max_rise && !is_ladder()).then_some((shell, ground, slid.limits))
+}
+
+/// Rests `shell` on ground within `reach` below, if there is any. It has come from the foothold `base`, moving by
+/// `delta`, which says whether the edge of a step is one to stand on.
+pub fn find_ground(scene: &Scene, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Option<Ground> {
+    come_to_rest(scene, shell, reach, base, delta).ok()?.map(|(ground, _)| ground)
+}
+
+/// The same, with the steep thing that it slipped off on the way, if any.
+pub(crate) fn come_to_rest(
+    scene: &Scene,
+    shell: &mut Shell,
+    reach: f32,
+    base: Vec3,
+    delta: Vec3,
+) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
+    match lower_onto(scene, shell, reach, base, delta)? {
+        Below::Ground(ground) => Ok(Some((ground, None))),
+        Below::Nothing => Ok(None),
+        Below::Steep => settle_off(scene, shell, reach),
+    }
+}
+
+fn lower_onto(scene: &Scene, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Result<Below, Stuck> {
+    let length = reach + 2.0 * scene.slop;
+    let mut answer = scene.sweep(Probe::Ground, shell, -scene.up, length);
+    if let Sweep::Overlap(overlap) = answer {
+        recover(scene, shell, overlap)?;
+        answer = scene.sweep(Probe::Ground, shell, -scene.up, length);
+    }
+    let Some(hit) = answer.hit() else { return Ok(Below::Nothing) };
+    let resting = shell.at(shell.center - scene.up * (hit.distance - scene.slop / hit.normal.dot(scene.up).max(0.25)));
+    let ground = if scene.is_floor(&hit) {
+        Some(Ground::new(&hit, hit.normal))
+    } else {
+        perch(scene, &resting, &hit, base, delta)
+    };
+    let Some(ground) = ground else { return Ok(Below::Steep) };
+    *shell = resting;
+    Ok(Below::Ground(ground))
+}
+
+/// Slips off something steep, to ground at its foot or another steep face to wedge against. Gives that thing too.
+fn settle_off(scene: &Scene, shell: &mut Shell, reach: f32) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
+    let mut settled = *shell;
+    let slid = try_slide(scene, &mut settled, -scene.up * (reach + 2.0 * scene.slop), Guide::Fall)?;
+    let is_near = flatten(settled.center - shell.center, scene.up).length() <= 0.5 * shell.radius;
+    let Some((hit, normal)) = slid.floor.filter(|_| is_near) else { return Ok(None) };
+    *shell = settled;
+    Ok(Some((Ground::new(&hit, normal), slid.wall)))
+}
+
+/// A steep contact is a foothold if it is the edge of a step: low, with a tread beyond it, and either ahead of the
+/// body or with ground below. The edge of a cliff behind the body is none.
+fn perch(scene: &Scene, shell: &Shell, edge: &Hit, base: Vec3, delta: Vec3) -> Option<Ground> {
+    let inward = heading(-edge.normal, scene.up)?;
+    let (rise, step) = (scene.rise(base, edge.point), scene.body.step_height + scene.slop);
+    if !edge.allows.contains(Allows::STAND) || rise > step || edge.normal.dot(scene.up) <= 0.0 {
+        return None;
+    }
+    let tread = MIN_TREAD * shell.radius;
+    let over_axis = |height: f32| shell.center + scene.up * (height - scene.rise(edge.point, shell.center));
+    let eye = over_axis(shell.radius);
+    let (sight, distance) = (edge.point + inward * tread - eye).normalize_and_length();
+    let beyond = scene.scout.ray(Probe::Ground, eye, sight, distance + tread);
+
+    let mut foothold = edge.point;
+    if let Some(face) = beyond.filter(|face| !scene.is_level(face.normal) && face.normal.dot(inward) < 0.0) {
+        // Still on a steep face: a chamfer, if it ends within a step of the last foothold.
+        let run = (step - rise) * face.normal.dot(scene.up).max(0.0) / -face.normal.dot(inward).min(-0.1);
+        let length = (edge.point - shell.center).dot(inward) + run + tread;
+        let origin = over_axis(step + scene.slop - rise);
+        if rise < -step || scene.scout.ray(Probe::Ground, origin, inward, length).is_some() {
+            return None;
+        }
+        let top = scene.scout.ray(Probe::Ground, origin + inward * length, -scene.up, step - rise + tread);
+        top.filter(|top| scene.is_floor(top))?;
+        foothold = base;
+    } else if !beyond.is_some_and(|top| scene.is_level(top.normal) && scene.rise(edge.point, top.point).abs() < tread) {
+        // Too thin for the ray. A rail is stepped over, but is no tread to step up from; a steep ridge is neither.
+        if !has_level_top(scene, edge, tread) {
+            return None;
+        }
+        foothold = base;
+    }
+    let has_ground_below = || {
+        let below = scene.scout.ray(Probe::Ground, shell.lower(), -scene.up, shell.radius + scene.body.snap_distance);
+        below.is_some_and(|below| scene.is_floor(&below))
+    };
+    let is_ahead = delta.dot(inward) > 0.1 * delta.length();
+    (is_ahead || has_ground_below()).then(|| Ground { base: foothold, perched: true, ..Ground::new(edge, scene.up) })
+}
+
+/// Drops a toe-sized ball on an edge, from `height`. It lands square on a level one, however thin, and on one that
+/// rises its normal leans by as much.
+fn has_level_top(scene: &Scene, edge: &Hit, height: f32) -> bool {
+    let toe = Shell::sphere(edge.point + scene.up * height, 0.25 * height);
+    scene.sweep(Probe::Ground, &toe, -scene.up, height).hit().is_some_and(|top| scene.is_floor(&top))
+}

@@ -1,0 +1,225 @@
+//! The body that a move is given.
+
+use super::collide::{Guide, Slid};
+use super::fit::fit;
+use super::ground::{Ground, find_ground};
+use super::placement::Placement;
+use super::scene::Scene;
+use super::shell::Shell;
+use super::slide::slide;
+use crate::math::{angle_between_rotations, arc};
+use crate::query::{Anchor, Hit, Probe, SurfaceId};
+use crate::space::{Capsule, Pose};
+use glam::{Quat, Vec3};
+
+/// The squared distance between two unit vectors that count as the same: a milliradian apart.
+const SAME_DIRECTION: f32 = 1e-6;
+/// A turn that shifts the collider's ends by less than this share of the slop can't make it touch anything.
+const NEGLIGIBLE_SHIFT: f32 = 0.01;
+/// The share of a turn that is tried where the whole has no room.
+const PART_TURN: f32 = 0.3;
+/// The least cosine between a surface's normal and a direction, for the body to be facing it: 26 degrees.
+const FACING: f32 = 0.9;
+/// How much too wide and too narrow a kept gap may be, in slops. Less would chase the host's rounding.
+const GAP_TOLERANCE: [f32; 2] = [0.05, 0.5];
+/// How fast a gap is widened, as a share of how fast it is closed. A bump that the body leans on must not fling it.
+const BACKING_OFF: f32 = 0.1;
+
+/// A body that can only move by sweeping, so no move can put it inside the world or through it.
+///
+/// To try something out, do it to a copy, and assign the copy back to keep it.
+#[derive(Clone, Copy, Debug)]
+pub struct SweptBody<'a> {
+    pub(crate) scene: &'a Scene<'a>,
+    pub(crate) place: Placement,
+    pub(crate) velocity: Vec3,
+    pub(crate) carried_velocity: Vec3,
+    pub(crate) grounded: bool,
+    pub(crate) anchor: Option<Anchor>,
+    /// Whether the move has said what its velocity is in this step.
+    pub(crate) has_set_velocity: bool,
+}
+
+impl SweptBody<'_> {
+    /// The collider's centre.
+    pub fn center(&self) -> Vec3 {
+        self.place.center
+    }
+
+    /// The figure's rotation, which the collider shares unless the config keeps it upright.
+    pub fn rotation(&self) -> Quat {
+        self.place.rotation
+    }
+
+    /// The way that the figure faces.
+    pub fn forward(&self) -> Vec3 {
+        self.place.rotation * self.scene.body.axes.forward()
+    }
+
+    /// The figure's right.
+    pub fn right(&self) -> Vec3 {
+        self.place.rotation * self.scene.body.axes.right()
+    }
+
+    /// From the figure's feet to its head.
+    pub fn head_up(&self) -> Vec3 {
+        self.place.rotation * self.scene.body.axes.up()
+    }
+
+    /// The collider's size. A move keeps the one that it began with.
+    pub fn capsule(&self) -> Capsule {
+        self.place.capsule
+    }
+
+    /// Where the figure is drawn: at its soles.
+    pub fn root(&self) -> Pose {
+        self.place.root(self.scene.body)
+    }
+
+    /// The velocity relative to what carries it. It is the last step's motion, unless that step set it.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// The velocity of what carries it. The two add up to the velocity in the world.
+    pub fn carried_velocity(&self) -> Vec3 {
+        self.carried_velocity
+    }
+
+    /// Whether it stands on the ground: as walking left it, or since it last [landed](Self::land).
+    pub fn is_grounded(&self) -> bool {
+        self.grounded
+    }
+
+    /// Whether the figure has no pitch or roll.
+    pub fn is_upright(&self) -> bool {
+        self.would_be_upright(self.place.rotation)
+    }
+
+    /// Whether it would have none with `rotation`.
+    pub fn would_be_upright(&self, rotation: Quat) -> bool {
+        (rotation * self.scene.body.axes.up()).distance_squared(self.place.up) < SAME_DIRECTION
+    }
+
+    /// `rotation` with its pitch and roll taken out.
+    pub fn upright(&self, rotation: Quat) -> Quat {
+        (arc(rotation * self.scene.body.axes.up(), self.place.up) * rotation).normalize()
+    }
+
+    /// The upright rotation that faces as near to `forward` as it can.
+    pub fn facing(&self, forward: Vec3) -> Quat {
+        self.scene.body.axes.orient(forward, self.place.up)
+    }
+
+    /// Its shape, to ask questions with.
+    pub fn shell(&self) -> Shell {
+        self.shell_at(self.place.center, self.place.rotation)
+    }
+
+    /// Its shape in another pose.
+    pub fn shell_at(&self, center: Vec3, rotation: Quat) -> Shell {
+        let axis = Placement { rotation, ..self.place }.collider_axis(&self.scene.body.axes);
+        self.scene.shell(center, axis, self.place.capsule)
+    }
+
+    /// The nearest place where it would fit upright.
+    pub fn stood_up(&self) -> Option<Shell> {
+        let shell = self.scene.shell(self.place.center, self.place.up, self.place.capsule);
+        fit(self.scene, shell, shell.half.length() + shell.radius)
+    }
+
+    /// Moves by as much of `delta` as the world allows, sliding along what it meets. With `None` it overlaps something,
+    /// has found no way out, and stays where it is.
+    pub fn slide(&mut self, delta: Vec3, guide: Guide) -> Option<Slid> {
+        let mut shell = self.shell();
+        let slid = slide(self.scene, &mut shell, delta, guide)?;
+        self.go_to(shell.center);
+        Some(slid)
+    }
+
+    /// Moves by `delta` in a straight line, and stops at the first thing that it meets. Gives that.
+    pub fn advance(&mut self, delta: Vec3) -> Option<Hit> {
+        let (mut shell, (direction, length)) = (self.shell(), delta.normalize_and_length());
+        let met = (length > 0.0).then(|| self.scene.advance(Probe::Motion, &mut shell, direction, length));
+        self.go_to(shell.center);
+        met?.hit()
+    }
+
+    /// Slides at `velocity` for `dt` seconds, and keeps what is left of that velocity afterwards.
+    pub fn fly(&mut self, velocity: Vec3, dt: f32) -> Option<Slid> {
+        let slid = self.slide(velocity * dt, Guide::Free);
+        self.set_velocity(slid.map_or(Vec3::ZERO, |slid| slid.limits.clip(velocity)));
+        slid
+    }
+
+    /// Says what the velocity is after this step, relative to what carries the body. Corrections of its position then
+    /// add nothing to it.
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        (self.velocity, self.has_set_velocity) = (velocity, true);
+    }
+
+    /// Turns toward `to` by at most `max_angle`, pushed clear by at most `max_push`. With no room it turns less, or not
+    /// at all.
+    pub fn turn(&mut self, to: Quat, max_angle: f32, max_push: f32) {
+        let (shell, from) = (self.shell(), self.place.rotation);
+        let to = if to.is_normalized() { to } else { to.normalize() };
+        let angle = angle_between_rotations(from, to);
+        let attempt = |effort: f32| {
+            let share = effort * if angle > max_angle { max_angle / angle } else { 1.0 };
+            let rotation = if share == 1.0 { to } else { from.slerp(to, share).normalize() };
+            let turned = self.shell_at(shell.center, rotation);
+            let barely_moves = turned.half.distance(shell.half) < NEGLIGIBLE_SHIFT * self.scene.slop;
+            if barely_moves { Some(turned) } else { fit(self.scene, turned, max_push) }.map(|turned| (turned, rotation))
+        };
+        if let Some((turned, rotation)) = attempt(1.0).or_else(|| attempt(PART_TURN)) {
+            self.go_to(turned.center);
+            self.place.rotation = rotation;
+        }
+    }
+
+    /// Moves along the unit vector `toward`, by at most `max_shift`, to be `gap` from a surface that is within `reach`.
+    /// Gives that surface.
+    pub fn keep_gap(&mut self, toward: Vec3, gap: f32, reach: f32, max_shift: f32) -> Option<Hit> {
+        let (scene, mut shell) = (self.scene, self.shell());
+        let hit = scene.sweep(Probe::Wall, &shell, toward, reach).hit()?;
+        let (squareness, clear) = (-hit.normal.dot(toward), scene.clear_distance(&hit, toward));
+        // Only what the body faces is kept at the gap; a floor or a side wall just stops it.
+        let excess = if squareness > FACING {
+            hit.distance - gap.max(GAP_TOLERANCE[1] * scene.slop) / squareness
+        } else {
+            (hit.distance - gap / FACING).min(clear).max(0.0)
+        };
+        if excess > GAP_TOLERANCE[0] * scene.slop {
+            shell.center += toward * excess.min(max_shift.max(0.0));
+        } else if excess < -GAP_TOLERANCE[1] * scene.slop {
+            scene.advance(Probe::Wall, &mut shell, -toward, (-excess).min(BACKING_OFF * max_shift.max(0.0)));
+        }
+        self.go_to(shell.center);
+        Some(hit)
+    }
+
+    /// Sets an upright body down on ground that is within `reach` below it, and holds that. `heading` is the way that
+    /// it is going, which says whether the edge of a step is one to stand on.
+    pub fn land(&mut self, reach: f32, heading: Vec3) -> Option<Ground> {
+        let mut shell = Some(self.shell()).filter(|_| self.is_upright())?;
+        let soles = self.scene.soles(&shell);
+        let ground = find_ground(self.scene, &mut shell, reach, soles, heading)?;
+        (self.place.center, self.grounded) = (shell.center, true);
+        self.hold(ground.surface);
+        Some(ground)
+    }
+
+    /// Rides `surface` from now on.
+    pub fn hold(&mut self, surface: SurfaceId) {
+        Anchor::hold(&mut self.anchor, &self.scene.scout, surface);
+    }
+
+    /// The surface that it rides.
+    pub fn held(&self) -> Option<SurfaceId> {
+        self.anchor.map(|anchor| anchor.surface)
+    }
+
+    fn go_to(&mut self, center: Vec3) {
+        (self.place.center, self.grounded) = (center, false);
+    }
+}

@@ -1,0 +1,92 @@
+//! Reaching for a lip to hang from.
+
+use crate::math::heading;
+use crate::modes::{Move, Refusal};
+use crate::motion::{Guide, Route, Shell, SweptBody, fit, slide};
+use crate::moves::{Plan, Situation, Then};
+use crate::query::Probe;
+use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, hang_center, hangs_from, raise_fist};
+use crate::tuning::Entry;
+use glam::Vec3;
+
+/// How far over the centre the chest is, in heights. Nothing lower is caught.
+const CHEST: f32 = 0.1;
+/// The cosine of the most that a lip may be turned from the reach and still set the way to face: 73 degrees.
+const MIN_SQUARENESS: f32 = 0.3;
+/// The spacing of the heights that are felt at, in fists: fine enough to find a slot for the fingers.
+const FEEL_SPACING: f32 = 3.0;
+/// The most heights that are felt at, to keep within the query budget.
+const MAX_FEELS: u32 = 25;
+/// How far a walked body is pushed to win the skin, in radii.
+const SKIN_PUSH: f32 = 0.5;
+
+/// The body upright, and clear of the world by our skin, which a host's own walking need not keep.
+pub(super) fn clear_start(senses: &Senses, body: &SweptBody) -> Result<Shell, Refusal> {
+    let shell = senses.upright_shell(body.center());
+    fit(senses, shell, SKIN_PUSH * shell.radius).ok_or(Refusal::NotWanted)
+}
+
+/// The level ways that the player is heading and that the body faces.
+pub(super) fn headings(body: &SweptBody, now: &Situation) -> (Vec3, Vec3) {
+    let up = now.senses.up;
+    let facing = heading(body.forward(), up).unwrap_or(up.any_orthonormal_vector());
+    (heading(now.input.wanted_velocity, up).unwrap_or(facing), facing)
+}
+
+pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
+    let senses = &now.senses;
+    let fallen = (-body.velocity().dot(senses.up) * now.dt).max(0.0);
+    let falls_toward_it = fallen > 0.0 && !body.is_grounded() && now.input.wanted_velocity != Vec3::ZERO;
+    let is_wanted = now.input.grab || (senses.tuning.entry.hang == Entry::Automatic && falls_toward_it);
+    Refusal::NotWanted.unless(is_wanted && now.may_hang())?;
+    let plan = plan_catch(senses, body, &clear_start(senses, body)?, headings(body, now).0, fallen)
+        .map_err(|refusal| if refusal == Refusal::NothingToHold { Refusal::NotWanted } else { refusal })?;
+    now.check_surface_speed(body, plan.surface, body.center()).and(now.check_stamina()).map(|()| plan)
+}
+
+/// A hang from a lip along the level `direction`, between the chest and the hands, or one that passed them within
+/// `fallen`. `start` is the body upright.
+pub fn plan_catch(
+    senses: &Senses,
+    body: &SweptBody,
+    start: &Shell,
+    direction: Vec3,
+    fallen: f32,
+) -> Result<Plan, Refusal> {
+    let (tuning, up) = (senses.tuning, senses.up);
+    let chest = start.center + up * (CHEST * senses.capsule.height);
+    let highest = raise_fist(senses, start.center, hands_above_center(senses) + tuning.ledge.catch_height + fallen);
+    let arms = Shell { center: chest.midpoint(highest), half: (highest - chest) * 0.5, radius: senses.fist() };
+    let face = senses.sweep(Probe::Ledge, &arms, direction, start.radius + tuning.entry.max_reach).hit();
+    let face = face.ok_or(Refusal::NothingToHold)?;
+    let inward = heading(-face.normal, up).filter(|inward| inward.dot(direction) > MIN_SQUARENESS).unwrap_or(direction);
+    let column = highest + direction * face.distance - inward * senses.fist();
+
+    let arm = tuning.entry.max_reach + senses.wall_gap();
+    let is_in_reach = |lip: &Lip| {
+        lip.point.distance(start.upper()) <= start.radius + arm + senses.body.skin * 2.0
+            || senses.sweep(Probe::Ledge, start, inward, arm).hit().is_some()
+    };
+    // From the top down.
+    let span = senses.rise(chest, highest);
+    let tries = ((span / (FEEL_SPACING * senses.fist())) as u32).min(MAX_FEELS - 1) + 1;
+    for lowered in (0..tries).map(|index| span * index as f32 / tries as f32) {
+        let (lip, surface) = match find_finger_hold(senses, column - up * lowered, face.point, inward, span - lowered) {
+            Ok(hold) if is_in_reach(&hold.0) => hold,
+            Ok(_) | Err(Refusal::NothingToHold) => continue,
+            Err(other) => return Err(other),
+        };
+        let route = Route::starting_at(body.center()).to(start.center)?.to(slide_into_hang(senses, *start, &lip)?)?;
+        let plan = Plan::new(Move::Catch, route, body.facing(inward), tuning.ledge.catch_time, surface);
+        return Ok(plan.with_lip(lip).with_then(Then::Hang));
+    }
+    Err(Refusal::NothingToHold)
+}
+
+/// Where `shell` comes to when it slides into a hang from `lip`.
+fn slide_into_hang(senses: &Senses, mut shell: Shell, lip: &Lip) -> Result<Vec3, Refusal> {
+    let delta = hang_center(senses, lip) - shell.center;
+    let slid = slide(senses, &mut shell, delta, Guide::Free).ok_or(Refusal::Blocked)?;
+    let why = if slid.wall.is_some_and(|hit| senses.is_level(hit.normal)) { Refusal::TooLow } else { Refusal::Blocked };
+    why.unless(hangs_from(senses, lip, shell.center)).map(|()| shell.center)
+}

@@ -1,0 +1,222 @@
+//! Holding a wall, and moving over it.
+
+use super::catch::plan_catch;
+use super::headway::Headway;
+use super::mantle::plan_top_out;
+use super::wall_step::{HAS_AN_UP, WallStep, try_step};
+use crate::math::{angle_between, degrees, heading};
+use crate::modes::{Move, Refusal, ReleaseReason};
+use crate::motion::{Carried, Motion, Route, SweptBody, find_ground};
+use crate::moves::{Effort, Holds, Maneuver, Next, Plan, Rules, Situation, Start, Status, Then};
+use crate::query::Probe;
+use crate::sense::{Senses, feel_wall};
+use crate::smoothing::{decay, turn_toward};
+use crate::tuning::WallConfig;
+use core::f32::consts::PI;
+use glam::{Vec2, Vec3};
+
+/// How far past the maximum a wall that is itself turning may go before the body drops.
+const ANGLE_GRACE: f32 = degrees(3.0);
+/// A step that gains less than this share of the height that it tried for has stalled.
+const STALLED: f32 = 0.2;
+/// The share of its travel that a step must make once the body has given up.
+const GETS_ON: f32 = 0.3;
+/// The share of a leap's travel that is tried where the whole outruns the turn round a corner.
+const SLOWED_LEAP: f32 = 0.3;
+/// The share of the turn into an inner corner that is made before the wall is felt afresh: well past halfway.
+const CORNER_SHARE: f32 = 0.7;
+/// The half-life of the normal that is turned toward, as a share of the body's own.
+const GOAL_HALF_LIFE: f32 = 0.6;
+/// How far over the upper sphere's centre the hands are, in radii: just under the crown.
+const HAND_HEIGHT: f32 = 0.9;
+
+pub(super) struct Climb<'a>(pub &'a WallConfig);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wall {
+    /// The normal that the body is turning to face.
+    pub normal: Vec3,
+    /// A point at the height that sideways climbing keeps.
+    pub level: Option<Vec3>,
+    /// How much longer it turns into an inner corner before it feels the wall afresh.
+    pub cornering_for: f32,
+    pub headway: Headway,
+    pub effort: Effort,
+}
+
+impl Wall {
+    pub fn new(normal: Vec3, velocity: Vec2) -> Self {
+        let effort = Effort { velocity, leap: None };
+        Self { normal, level: None, cornering_for: 0.0, headway: Headway::default(), effort }
+    }
+}
+
+impl Carried for Wall {
+    fn carry(&mut self, motion: &Motion) {
+        self.headway.carry(motion);
+        (self.normal, self.level) = (motion.vector(self.normal), self.level.map(|point| motion.point(point)));
+    }
+}
+
+impl Maneuver for Climb<'_> {
+    type State = Wall;
+
+    /// Takes hold again where the body lies. From walking, an attach leads here instead.
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Wall>, Refusal> {
+        Refusal::NotWanted.unless(now.input.wall_movement != Vec2::ZERO && now.may_climb())?;
+        now.check_stamina()?;
+        let grip = feel_wall(&now.senses, &body.shell(), body.rotation(), Vec2::ZERO)?;
+        Ok(Start::new(Wall::new(grip.normal, Vec2::ZERO)).holding(grip.surface))
+    }
+
+    fn step(&self, wall: &mut Wall, body: &mut SweptBody, now: &mut Situation) -> Next {
+        let (before, normal, radius) = (*body, -body.forward(), body.capsule().radius);
+        if angle_between(normal, now.senses.up) > self.0.max_angle + ANGLE_GRACE {
+            return Next::fall(ReleaseReason::TooSteep);
+        }
+        let travel = wall.effort.exert(now, now.input.wall_movement, self.0.speed, normal, true);
+        if now.dt == 0.0 {
+            return Next::Continue;
+        }
+        wall.level = (travel.y == 0.0).then(|| wall.level.unwrap_or(body.center()));
+        let has_given_up = wall.headway.has_given_up(body.center(), travel, radius);
+        let Some((step, went)) = best_step(wall, before, now, travel, has_given_up) else {
+            // With no casts left the wall can't be felt, which is not to say that it has gone.
+            return if now.senses.is_spent() { Next::Continue } else { Next::fall(ReleaseReason::NothingToHold) };
+        };
+
+        *body = step.body;
+        body.hold(step.grip.surface);
+        let moved = body.center() - before.center();
+        wall.headway.note_steps([moved, (body.forward() + normal) * radius], radius);
+        // At rest the goal is left alone, so that the body settles and can't hunt between two facets.
+        wall.cornering_for = (wall.cornering_for - now.dt).max(0.0);
+        if has_given_up {
+            wall.normal = -body.forward();
+        } else if went && wall.cornering_for == 0.0 {
+            self.steer(wall, &step, now);
+        }
+        way_off(&step, now, travel, moved.dot(before.head_up()) < STALLED * travel.y)
+    }
+
+    fn holds(&self, wall: &Wall, _: &SweptBody) -> Holds {
+        Holds::Wall { leaping: wall.effort.leap.is_some() }
+    }
+
+    fn rules(&self, _: &Wall, body: &SweptBody, now: &Situation) -> Rules {
+        Rules::FIRM.with_permitted(now.may_climb()).with_push_off(-body.forward())
+    }
+
+    fn status(&self, wall: &Wall) -> Status {
+        let action = if wall.effort.leap.is_some() { Move::Leap } else { Move::Climb };
+        Status::of(action).with_timing(wall.effort.timing(self.0)).with_moves_over_wall(true)
+    }
+}
+
+impl Climb<'_> {
+    fn steer(&self, wall: &mut Wall, step: &WallStep, now: &Situation) {
+        if let Some(Ok(normal)) = step.blocker {
+            let angle = angle_between(-step.body.forward(), normal);
+            (wall.normal, wall.cornering_for) = (normal, CORNER_SHARE * angle / self.0.turn_rate);
+        } else {
+            // Smoothing the goal as well as the body keeps the turn rate continuous from facet to facet.
+            let share = decay(GOAL_HALF_LIFE * self.0.turn_half_life, now.dt);
+            wall.normal =
+                (turn_toward(wall.normal, step.grip.normal, share, PI, now.senses.up) * wall.normal).normalize();
+        }
+    }
+}
+
+/// Tries the whole move, then less and less of it. Also gives whether any of it was made.
+fn best_step<'a>(
+    wall: &Wall,
+    body: SweptBody<'a>,
+    now: &mut Situation,
+    travel: Vec2,
+    has_given_up: bool,
+) -> Option<(WallStep<'a>, bool)> {
+    let (senses, start, along) = (now.senses, body.center(), body.head_up());
+    let steepness = along.dot(senses.up);
+    let drift = wall.level.filter(|_| steepness > HAS_AN_UP).map_or(0.0, |level| senses.rise(start, level));
+    let correction = (drift / steepness.max(HAS_AN_UP)).min(travel.x.abs()).max(-travel.x.abs());
+
+    let is_diagonal = travel.x != 0.0 && travel.y != 0.0;
+    let tries = [
+        (travel != Vec2::ZERO).then_some((travel, correction, true)),
+        wall.effort.leap.is_some().then_some((travel * SLOWED_LEAP, correction * SLOWED_LEAP, true)),
+        (travel != Vec2::ZERO).then_some((travel, 0.0, false)),
+        is_diagonal.then_some((travel * Vec2::Y, 0.0, true)),
+        is_diagonal.then_some((travel * Vec2::X, 0.0, true)),
+        Some((Vec2::ZERO, 0.0, true)),
+        Some((Vec2::ZERO, 0.0, false)),
+    ];
+    // Having given up, it takes only a plain step that gets somewhere, as when a blocker has moved off.
+    let heading = body.right() * travel.x + along * travel.y;
+    let gets_on = |step: &WallStep| (step.body.center() - start).dot(heading) > GETS_ON * travel.length_squared();
+    let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !has_given_up || (travel != Vec2::ZERO && !turns);
+    for (travel, correction, turns) in tries.into_iter().flatten().filter(is_tried) {
+        let step = try_step(&senses, body, turns.then_some(wall.normal), travel, correction, now.dt);
+        let hindrance = step.as_ref().ok().filter(|step| !step.met_floor).and_then(|step| step.blocker?.err());
+        now.note(hindrance.map_or(Ok(()), Err));
+        let why = hindrance.unwrap_or(Refusal::Blocked);
+        if let Some(step) = now.note(step.and_then(|step| why.unless(!has_given_up || gets_on(&step)).map(|()| step))) {
+            return Some((step, travel != Vec2::ZERO));
+        }
+    }
+    // Even settling would lose the wall, so stay exactly put if it is still there.
+    let grip = feel_wall(&senses, &body.shell(), body.rotation(), Vec2::ZERO).ok()?;
+    Some((WallStep { body, grip, blocker: None, met_floor: false }, false))
+}
+
+/// A hang, a top-out or standing up, if the body has come to one.
+fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool) -> Next {
+    let (senses, body) = (now.senses, &step.body);
+    let follow = |plan: Option<Plan>| plan.map_or(Next::Continue, Next::Follow);
+    if step.met_floor && travel.y < 0.0 {
+        return follow(plan_standing_up(&senses, body, ReleaseReason::ReachedFloor));
+    }
+    if senses.check_angle(-body.forward(), senses.tuning.wall.leave_angle) == Err(Refusal::TooShallow)
+        && let Some(plan) = plan_standing_up(&senses, body, ReleaseReason::TooShallow)
+    {
+        return Next::Follow(plan);
+    }
+    let Some(inward) = heading(body.forward(), senses.up) else { return Next::Continue };
+    if now.input.grab
+        && travel.y >= 0.0
+        && now.may_hang()
+        && let Some(Ok(plan)) = body.stood_up().map(|shell| plan_catch(&senses, body, &shell, inward, 0.0))
+    {
+        return Next::Follow(plan);
+    }
+    let is_at_the_top = travel.y > 0.0 && hands_are_over_the_top(&senses, body);
+    if !(is_at_the_top || (travel.y > 0.0 && is_stalled)) {
+        return Next::Continue;
+    }
+    let plan = plan_top_out(body, now, step.grip.point, inward, is_stalled);
+    // A wall that merely goes on has its own reason for stopping the body, if it did.
+    if is_stalled && plan != Err(Refusal::TooHigh) {
+        now.note(plan);
+    }
+    if plan.is_err() && is_stalled && is_at_the_top && senses.tuning.ledge.let_go_when_blocked && !senses.is_spent() {
+        return Next::fall(ReleaseReason::Blocked);
+    }
+    follow(plan.ok())
+}
+
+fn hands_are_over_the_top(senses: &Senses, body: &SweptBody) -> bool {
+    let (shell, inward) = (body.shell(), body.forward());
+    let hands = shell.upper() + body.head_up() * (HAND_HEIGHT * shell.radius);
+    let reach =
+        senses.wall_distance() + senses.tuning.wall.bump_height + senses.body.skin + 2.0 * shell.half.dot(inward).abs();
+    senses.ray(Probe::Ledge, hands, inward, reach).is_none_or(|hit| senses.is_level(hit.normal))
+}
+
+fn plan_standing_up(senses: &Senses, body: &SweptBody, reason: ReleaseReason) -> Option<Plan> {
+    let mut shell = body.stood_up()?;
+    let (soles, reach) = (senses.soles(&shell), shell.half.length() + shell.radius);
+    let ground = find_ground(senses, &mut shell, reach, soles, Vec3::ZERO)?;
+    let route = Route::starting_at(body.center()).to(shell.center).ok()?;
+    let duration = if body.is_upright() { 0.0 } else { senses.tuning.wall.upright_time };
+    let plan = Plan::new(Move::Climb, route, body.upright(body.rotation()), duration, ground.surface);
+    Some(plan.with_then(Then::Stand { velocity: Vec3::ZERO, reason }))
+}

@@ -1,0 +1,174 @@
+//! Hanging from a lip, and shimmying along it.
+
+use super::headway::Headway;
+use super::mantle::plan_top_out;
+use crate::math::heading;
+use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::motion::{Carried, Guide, Motion, Shell, SweptBody};
+use crate::moves::{Effort, Holds, Maneuver, Next, Rules, Situation, Start, Status};
+use crate::query::{Hit, Probe, SurfaceId};
+use crate::sense::{Lip, Senses, feel_wall, feet_on_wall, find_finger_hold, hang_center, hangs_from};
+use crate::smoothing::decay;
+use crate::tuning::WallConfig;
+use glam::{Vec2, Vec3};
+
+/// How far the stick must be up or down to leave a hang.
+const STICK_THRESHOLD: f32 = 0.5;
+/// The share of the top speed that a step may use, and the shares of that for a turn's push and for the slide.
+const SPEED_SHARE: f32 = 0.9;
+const TURN_PUSH_SHARE: f32 = 0.3;
+const SLIDE_SHARE: f32 = 0.7;
+/// The share of its travel that a step must make once the body has given up.
+const GETS_ON: f32 = 0.8;
+/// The cosine within which a wall is the one under the lip: 26 degrees.
+const SAME_WALL: f32 = 0.9;
+/// In radii: the ball that finds the face under a lip, wide enough to bridge a joint, and how far past it that looks.
+const FACE_PROBE: f32 = 0.6;
+const FACE_DEPTH: f32 = 0.5;
+/// How far to the side an inner corner is looked for, in wall distances, and the cosine of the most oblique one.
+const CORNER_SIGHT: f32 = 1.5;
+const MIN_CORNER_SQUARENESS: f32 = 0.5;
+
+pub(super) struct Hanging<'a>(pub &'a WallConfig);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hang {
+    pub lip: Lip,
+    pub braced: bool,
+    /// Whether the stick has been off "up" since the catch.
+    pub up_was_released: bool,
+    pub headway: Headway,
+    pub effort: Effort,
+}
+
+impl Hang {
+    pub fn new(senses: &Senses, body: &SweptBody, lip: Lip) -> Self {
+        let braced = feet_on_wall(senses, &body.shell(), &lip).contains(&true);
+        Self { lip, braced, up_was_released: false, headway: Headway::default(), effort: Effort::default() }
+    }
+}
+
+impl Carried for Hang {
+    fn carry(&mut self, motion: &Motion) {
+        self.lip.carry(motion);
+        self.headway.carry(motion);
+    }
+}
+
+impl Maneuver for Hanging<'_> {
+    type State = Hang;
+
+    /// Only a catch or a climb down leads here.
+    fn propose(&self, _: &SweptBody, _: &Situation) -> Result<Start<Hang>, Refusal> {
+        Err(Refusal::NotWanted)
+    }
+
+    fn step(&self, hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Next {
+        let (senses, dt, shimmy_speed) = (now.senses, now.dt, now.senses.tuning.ledge.shimmy_speed);
+        let inward = heading(hang.lip.inward, senses.up).filter(|_| senses.is_level(hang.lip.normal));
+        let Some(inward) = inward else { return Next::fall(ReleaseReason::TooSteep) };
+        hang.lip.inward = inward;
+        if let Some(next) = way_off(hang, body, now) {
+            return next;
+        }
+        let stick = Vec2::new(now.input.wall_movement.x, 0.0);
+        let travel = hang.effort.exert(now, stick, shimmy_speed, -inward, stick.x != 0.0).x;
+
+        let budget = SPEED_SHARE * senses.tuning.max_speed * dt;
+        let wanted = body.rotation().slerp(body.facing(inward), decay(self.0.turn_half_life, dt)).normalize();
+        body.turn(wanted, self.0.turn_rate * dt, TURN_PUSH_SHARE * budget);
+
+        // Round an outer corner the body has further to go than the hands.
+        let max_shift = (2.0 * travel.abs() + shimmy_speed * dt).min(SLIDE_SHARE * budget);
+        let (start, radius) = (body.center(), body.capsule().radius);
+        let has_given_up = hang.headway.has_given_up(start, Vec2::X * travel, radius);
+        // Having given up, it takes only a step that gets somewhere, as when a blocker has moved off.
+        let right = senses.body.axes.right_of(inward, senses.up);
+        let gets_on = |center: Vec3| !has_given_up || (center - start).dot(right) * travel > GETS_ON * travel * travel;
+        let shimmied = Refusal::NotWanted.unless(travel != 0.0).and_then(|()| {
+            let (lip, surface) = next_hold(&senses, &body.shell(), &hang.lip, travel)?;
+            let moved = settle_under(&senses, *body, &lip, max_shift).filter(|moved| gets_on(moved.center()));
+            Ok((lip, surface, moved.ok_or(Refusal::Blocked)?))
+        });
+        if let Some((lip, surface, moved)) = now.note(shimmied) {
+            (hang.lip, *body) = (lip, moved);
+            body.hold(surface);
+        } else if let Some(settled) = settle_under(&senses, *body, &hang.lip, max_shift) {
+            *body = settled;
+        } else if !senses.is_spent() {
+            return Next::fall(ReleaseReason::Blocked);
+        }
+        hang.headway.note_steps([body.center() - start, Vec3::ZERO], radius);
+        let [left, right] = feet_on_wall(&senses, &body.shell(), &hang.lip);
+        hang.braced = if left == right { left } else { hang.braced };
+        Next::Continue
+    }
+
+    fn holds(&self, hang: &Hang, _: &SweptBody) -> Holds {
+        Holds::Ledge { lip: hang.lip, braced: hang.braced, leaping: hang.effort.leap.is_some() }
+    }
+
+    fn rules(&self, hang: &Hang, _: &SweptBody, now: &Situation) -> Rules {
+        Rules::FIRM.with_permitted(now.may_hang()).with_push_off(-hang.lip.inward)
+    }
+
+    fn status(&self, hang: &Hang) -> Status {
+        let status = Status::of(if hang.effort.leap.is_some() { Move::Leap } else { Move::Hang }).with_mode(Mode::Hang);
+        status.with_timing(hang.effort.timing(self.0)).with_moves_over_wall(true).with_braced(hang.braced)
+    }
+}
+
+/// Pulls up, or passes to the wall. A stick that was up all through the catch needs the grab let go first.
+fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
+    let (senses, stick, grab) = (now.senses, now.input.wall_movement, now.input.grab);
+    hang.up_was_released |= stick.y < STICK_THRESHOLD;
+    let leaps = now.input.jump && stick.x.abs() <= stick.y.abs();
+    let goes_down = stick.y < -STICK_THRESHOLD;
+    let goes_up = !goes_down && (leaps || (stick.y > STICK_THRESHOLD && (hang.up_was_released || !grab)));
+    if hang.effort.leap.is_some() || !(goes_up || goes_down) {
+        return None;
+    }
+    if goes_up && let Some(plan) = now.note(plan_top_out(body, now, hang.lip.point, hang.lip.inward, false)) {
+        now.take_jump();
+        return Some(Next::Follow(plan));
+    }
+    if !now.may_climb() || (goes_up && grab) {
+        return None;
+    }
+    let grip = feel_wall(&senses, &body.shell(), body.rotation(), if goes_up { Vec2::Y } else { Vec2::NEG_Y }).ok()?;
+    senses.check_angle(grip.normal, senses.tuning.wall.leave_angle).ok()?;
+    (grip.normal.dot(hang.lip.inward) < -SAME_WALL).then(|| {
+        body.hold(grip.surface);
+        Next::Climb { normal: grip.normal, velocity: hang.effort.velocity, spare_time: leaps.then_some(0.0) }
+    })
+}
+
+fn settle_under<'a>(senses: &Senses, mut body: SweptBody<'a>, lip: &Lip, max_shift: f32) -> Option<SweptBody<'a>> {
+    body.slide((hang_center(senses, lip) - body.center()).clamp_length_max(max_shift), Guide::Free)?;
+    hangs_from(senses, lip, body.center()).then_some(body)
+}
+
+/// The hold that is `travel` to the right along the lip.
+fn next_hold(senses: &Senses, shell: &Shell, lip: &Lip, travel: f32) -> Result<(Lip, SurfaceId), Refusal> {
+    let (up, fist, wall_distance) = (senses.up, senses.fist(), senses.wall_distance());
+    let sideways = senses.body.axes.right_of(lip.inward, up) * travel.signum();
+    // The hands lead from the body, so they can't wander off while it is held back.
+    let hands = shell.center + up * (senses.rise(shell.center, lip.point) - fist);
+    let hold_toward = |hands: Vec3, direction: Vec3| {
+        let ball = Shell::sphere(hands, FACE_PROBE * shell.radius);
+        let face = senses.sweep(Probe::Ledge, &ball, direction, wall_distance + FACE_DEPTH * shell.radius).hit();
+        let face = face.ok_or(Refusal::NothingToHold)?.point;
+        // Toward the contact, which rounds an outer corner at an even pace.
+        let inward = heading(face - hands, up).ok_or(Refusal::NothingToHold)?;
+        let allowance = fist + travel.abs().min(fist);
+        find_finger_hold(senses, hands + up * (2.0 * fist + allowance), face, inward, 2.0 * allowance + travel.abs())
+    };
+    let is_corner = |hit: &Hit| {
+        let squareness = -hit.normal.dot(sideways);
+        squareness > MIN_CORNER_SQUARENESS && hit.distance * squareness <= wall_distance + travel.abs()
+    };
+    let corner =
+        senses.ray(Probe::Ledge, hands, sideways, CORNER_SIGHT * wall_distance + travel.abs()).filter(is_corner);
+    let round_the_corner = corner.and_then(|hit| hold_toward(hands, heading(-hit.normal, up)?).ok());
+    round_the_corner.map_or_else(|| hold_toward(hands + sideways * travel.abs(), lip.inward), Ok)
+}

@@ -1,0 +1,82 @@
+//! Getting onto a top: from the ground, the air, a wall or a hang.
+
+use super::rise::rise_to;
+use super::vault::plan_vault;
+use crate::modes::{Move, Refusal};
+use crate::motion::{SweptBody, find_ground};
+use crate::moves::{Plan, Situation};
+use crate::query::{Allows, Probe};
+use crate::sense::{Ledge, LipSearch, Senses, allowed, find_lip, measure_ledge};
+use crate::tuning::Entry;
+use glam::Vec3;
+
+/// The height of the chest, in heights. With a lip there, a railing of a vault's height on it can be reached.
+const CHEST: f32 = 0.75;
+/// How far in from the lip a railing may stand, in radii.
+const RAILING_INSET: f32 = 0.6;
+/// How long crossing a top too thin to stand on takes, in high mantles: up, and half as long again to get down.
+const CROSSING_TIME: f32 = 1.5;
+/// The least `normal · up` of something on a top that is a rise in it, and not a wall: 73 degrees.
+const RISING_TOP: f32 = 0.3;
+
+/// From a wall or a hang, where `face` is a point on what the body holds and `inward` is level. A body that
+/// `is_as_high_as_it_goes` also tries to get over a railing.
+pub fn plan_top_out(
+    body: &SweptBody,
+    now: &Situation,
+    face: Vec3,
+    inward: Vec3,
+    is_as_high_as_it_goes: bool,
+) -> Result<Plan, Refusal> {
+    let (senses, config) = (&now.senses, now.senses.tuning.ledge);
+    Refusal::NotPermitted.unless(senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle)?;
+    let start = body.stood_up().ok_or(Refusal::Blocked)?;
+    // Under an overhang the head is further out than the upright body's axis.
+    let head = body.shell().upper();
+    let column = if (head - start.center).dot(inward) < 0.0 { head } else { start.upper() };
+    let reach = config.mantle_height.max(config.hang_height + 2.0 * senses.fist());
+    let get_onto = |face: Vec3, reach: f32| {
+        let found = find_lip(senses, &LipSearch { column, face, inward }, senses.soles(&start), reach)?;
+        plan_mantle(senses, body, &measure_ledge(senses, found, start, start.center), Move::TopOut)
+    };
+    get_onto(face, reach).or_else(|refusal| {
+        refusal.unless(is_as_high_as_it_goes)?;
+        let railing_reach = CHEST * senses.capsule.height + config.vault_height;
+        get_onto(face + inward * (RAILING_INSET * start.radius), railing_reach.max(reach)).map_err(|_| refusal)
+    })
+}
+
+/// Onto `ledge` as `action`, which is a low mantle, a high one or a top-out. A top too thin to stand on is crossed.
+pub fn plan_mantle(senses: &Senses, body: &SweptBody, ledge: &Ledge, action: Move) -> Result<Plan, Refusal> {
+    let (config, skin, lip) = (senses.tuning.ledge, senses.body.skin, ledge.lip);
+    allowed(&ledge.top, Allows::MANTLE | Allows::STAND)?;
+    let depth = ledge.far_edge.map_or(f32::MAX, |edge| edge.distance);
+    if depth < config.min_top_depth {
+        let mut plan = plan_vault(senses, body, ledge, lip.inward, 0.0).map_err(|_| Refusal::TooThin)?;
+        plan.duration = plan.duration.max(CROSSING_TIME * config.high_mantle_time);
+        return Ok(plan);
+    }
+    let inset = config.landing_inset.min(0.5 * depth);
+
+    let over = |clearance: f32, is_last_try: bool| {
+        let (route, mut shell) = rise_to(senses, body, ledge, clearance)?;
+        let length = (lip.point - shell.center).dot(lip.inward) + inset;
+        let obstacle = senses.advance(Probe::Route, &mut shell, lip.inward, length.max(0.0));
+        let is_over_the_top = (shell.center - lip.point).dot(lip.inward) >= -skin;
+        let top_rises = obstacle.hit().is_some_and(|hit| hit.normal.dot(senses.up) > RISING_TOP);
+        Refusal::NoHeadroom.unless(is_over_the_top && (is_last_try || !top_rises))?;
+
+        let route = route.across_to(shell.center)?;
+        let ground = find_ground(senses, &mut shell, clearance + inset + skin, lip.point, lip.inward);
+        let ground = ground.filter(|ground| !ground.is_perched()).ok_or(Refusal::TooSteep)?;
+        Ok((route.to(shell.center)?, ground.surface))
+    };
+    let high = senses.body.step_height.max(ledge.start.radius);
+    let (route, surface) = over(skin, false).or_else(|_| over(high, true)).or_else(|_: Refusal| over(skin, true))?;
+    let duration = match action {
+        Move::LowMantle => config.low_mantle_time,
+        Move::HighMantle => config.high_mantle_time,
+        _ => config.top_out_time,
+    };
+    Ok(Plan::new(action, route, body.facing(lip.inward), duration, surface).with_lip(lip))
+}

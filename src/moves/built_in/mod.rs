@@ -1,0 +1,159 @@
+//! The built-in moves: their settings, and planners that a game's own move can lead into.
+
+// This file lists them, with their state and the order that they are asked in. The files beside it use only the public
+// API, and `tests/public_moves.rs` builds them outside the crate to keep that so.
+
+mod attach;
+mod catch;
+mod climb;
+mod climb_down;
+mod hang;
+mod headway;
+mod mantle;
+mod measure;
+mod obstacle;
+mod rise;
+mod swim;
+mod vault;
+mod wall_run;
+mod wall_step;
+
+pub use catch::plan_catch;
+pub use mantle::{plan_mantle, plan_top_out};
+pub(super) use measure::measure;
+pub use measure::{Answer, Obstacle, Top};
+pub use vault::plan_vault;
+
+pub use swim::SwimConfig;
+pub use wall_run::WallRunConfig;
+
+#[cfg(feature = "serde")]
+pub(crate) use headway::Headway;
+pub(crate) use {climb::Wall, hang::Hang, swim::Swimmer, wall_run::WallRunner};
+
+use super::maneuver::{Maneuver, Start};
+use super::running::{Invitation, Running};
+use super::situation::{Situation, Watch};
+use super::status::Status;
+use super::timed::{Timed, Transit};
+use crate::error::Error;
+use crate::math::degrees;
+use crate::motion::SweptBody;
+use crate::settings::{ABOVE_ZERO, Any, Between, Nested, Rule, settings};
+use crate::tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, StaminaConfig, Tuning, WallConfig};
+use glam::{Quat, Vec3};
+use {climb::Climb, hang::Hanging, swim::Swim, wall_run::WallRun};
+
+settings! {
+    /// Everything about climbing, by topic.
+    pub struct ClimbConfig in "climb" {
+        /// When moves start.
+        entry: EntryConfig = EntryConfig::DEFAULT, with_entry(EntryConfig), Nested;
+        /// Moving on a wall.
+        wall: WallConfig = WallConfig::DEFAULT, with_wall(WallConfig), Nested;
+        /// Hanging, mantling and vaulting.
+        ledge: LedgeConfig = LedgeConfig::DEFAULT, with_ledge(LedgeConfig), Nested;
+        /// Hand and foot targets.
+        limbs: LimbConfig = LimbConfig::DEFAULT, with_limbs(LimbConfig), Nested;
+        /// Tiring.
+        stamina: StaminaConfig = StaminaConfig::DEFAULT, with_stamina(StaminaConfig), Nested;
+        /// Swimming.
+        swim: SwimConfig = SwimConfig::DEFAULT, with_swim(SwimConfig), Nested;
+        /// Running along walls, and sliding down them.
+        wall_run: WallRunConfig = WallRunConfig::DEFAULT, with_wall_run(WallRunConfig), Nested;
+        /// The fastest that a climb, mantle or vault shifts the body, in m/s. Moves take longer rather than exceed it. Too low drags
+        /// out vaults; too high reads as a pop.
+        max_speed: f32 = 9.0, with_max_speed(f32), ABOVE_ZERO;
+        /// The fastest that a mantle, attach or release turns the body, in rad/s. Too low drags; too high snaps.
+        max_turn_rate: f32 = degrees(720.0), with_max_turn_rate(f32), Between(0.1, degrees(900.0));
+        /// Keep the collider upright on walls, for a host whose capsule can't tilt. The visual root still tilts.
+        upright_collider: bool = false, with_upright_collider(bool), Any;
+    }
+}
+
+impl ClimbConfig {
+    /// The numbers of the well-known Unreal recipe: walls from 60 degrees, entered at once when running at them, and
+    /// let go of when the top is blocked. There are no vaults or hangs, and mantles from the ground are on request.
+    pub fn classic() -> Self {
+        let entry = EntryConfig {
+            dwell: 0.0,
+            mantle: Entry::OnRequest,
+            vault: Entry::Off,
+            hang: Entry::Off,
+            ..EntryConfig::DEFAULT
+        };
+        let wall =
+            WallConfig { enter_angle: degrees(60.0), leave_angle: degrees(60.0), speed: 2.0, ..WallConfig::DEFAULT };
+        let ledge = LedgeConfig { mantle_height: 2.0, let_go_when_blocked: true, ..LedgeConfig::DEFAULT };
+        Self { entry, wall, ledge, ..Self::DEFAULT }
+    }
+
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()?;
+        Between(0.0, self.max_speed).check("climb.wall.speed", &self.wall.speed)
+    }
+
+    pub(crate) fn tuning(&self) -> Tuning<'_> {
+        let Self { entry, wall, ledge, limbs, stamina, max_speed, max_turn_rate, .. } = self;
+        Tuning { entry, wall, ledge, limbs, stamina, max_speed: *max_speed, max_turn_rate: *max_turn_rate }
+    }
+}
+
+/// What the runner is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Activity {
+    /// The host has the body.
+    Off(Watch),
+    /// Falling, and coming upright.
+    Righting {
+        from: Quat,
+        elapsed: f32,
+    },
+    /// The game's move at `index`. Its state is still to be moved by `shift`, for a change of origin.
+    Custom {
+        index: u8,
+        status: Status,
+        shift: Vec3,
+    },
+    Transit(Transit),
+    Wall(Wall),
+    Hang(Hang),
+    Swim(Swimmer),
+    WallRun(WallRunner),
+}
+
+impl Activity {
+    /// Lends the built-in move that is running, if one is.
+    pub(super) fn lend<T>(&mut self, config: &ClimbConfig, work: impl FnOnce(&mut dyn Running) -> T) -> Option<T> {
+        Some(match self {
+            Self::Off(_) | Self::Righting { .. } | Self::Custom { .. } => return None,
+            // Every plan is followed alike, whichever planner made it.
+            Self::Transit(state) => work(&mut (&Timed(obstacle::propose), state)),
+            Self::Wall(state) => work(&mut (&Climb(&config.wall), state)),
+            Self::Hang(state) => work(&mut (&Hanging(&config.wall), state)),
+            Self::Swim(state) => work(&mut (&Swim(&config.swim), state)),
+            Self::WallRun(state) => work(&mut (&WallRun(&config.wall_run), state)),
+        })
+    }
+}
+
+/// The first built-in move that starts. They are asked after the game's own.
+#[inline]
+pub(super) fn first_to_start(
+    config: &ClimbConfig,
+    invited: Invitation,
+    body: &SweptBody,
+    now: &mut Situation,
+) -> Option<Start<Activity>> {
+    (invited.ask(&Swim(&config.swim), body, now).map(|start| start.map(Activity::Swim)))
+        .or_else(|| invited.ask(&Timed(climb_down::propose), body, now).map(|start| start.map(Activity::Transit)))
+        .or_else(|| invited.ask(&Timed(catch::propose), body, now).map(|start| start.map(Activity::Transit)))
+        .or_else(|| invited.ask(&Timed(obstacle::propose), body, now).map(|start| start.map(Activity::Transit)))
+        .or_else(|| invited.ask(&WallRun(&config.wall_run), body, now).map(|start| start.map(Activity::WallRun)))
+}
+
+/// The move that gets a body out of a place where it has no room to stand.
+pub(super) fn way_out(config: &ClimbConfig, body: &SweptBody, now: &mut Situation) -> Option<Start<Activity>> {
+    now.note(Climb(&config.wall).propose(body, now)).map(|start| start.map(Activity::Wall))
+}

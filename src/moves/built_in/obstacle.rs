@@ -1,0 +1,100 @@
+//! Meeting an obstacle, and choosing the answer to it: a vault, a mantle or a climb.
+
+use super::attach::plan_attach;
+use super::catch::{clear_start, headings};
+use super::mantle::plan_mantle;
+use super::vault::plan_vault;
+use crate::math::{cos, flatten, lerp, share_between};
+use crate::modes::{Mode, Move, Refusal};
+use crate::motion::SweptBody;
+use crate::moves::{Plan, Situation};
+use crate::query::Allows;
+use crate::sense::{Face, Senses, Survey, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey};
+use crate::tuning::Entry;
+
+/// How far up the probe's round end a step's edge comes, in radii: high enough to be met as a wall, not as a slope.
+const STEEP_CONTACT: f32 = 0.6;
+/// A walker that makes less than this share of the wanted speed has been stopped.
+const STALLED: f32 = 0.05;
+
+/// How far the probe is lifted to pass over slopes and kerbs, yet meet anything over a step's height squarely.
+pub(super) fn probe_lift(senses: &Senses, body: &SweptBody) -> f32 {
+    if body.is_grounded() { (senses.body.step_height - STEEP_CONTACT * senses.capsule.radius).max(0.0) } else { 0.0 }
+}
+
+pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
+    let (senses, input, grounded) = (&now.senses, &now.input, body.is_grounded());
+    let (entry, wanted_speed) = (senses.tuning.entry, flatten(input.wanted_velocity, senses.up).length());
+    let entries = [entry.climb, entry.mantle, entry.vault];
+    let is_automatic = wanted_speed > 0.0 && wanted_speed >= entry.min_speed && entries.contains(&Entry::Automatic);
+    Refusal::NotWanted.unless(is_automatic || input.request)?;
+
+    let (direction, facing) = headings(body, now);
+    let speed = body.velocity().dot(direction).max(0.0);
+    let urgency = if input.request { 1.0 } else { share_between(entry.min_speed, entry.full_speed, wanted_speed) };
+    let reach = lerp(entry.min_reach, entry.max_reach, urgency);
+    let vault_reach = if grounded { reach.max(speed * senses.tuning.ledge.vault_lead) } else { reach };
+    let sight = vault_reach + if grounded { speed * (entry.dwell + now.dt) } else { 0.0 };
+
+    let look = |start| find_face(senses, start, direction, sight, probe_lift(senses, body));
+    let face = look(senses.upright_shell(body.center())).or_else(|_| look(clear_start(senses, body)?));
+    // A move that gives way may keep the body turned aside, so there only the stick counts.
+    let facing = if matches!(now.mode, Mode::Ground | Mode::Air) { facing } else { direction };
+    let is_ahead = |face: &Face| direction.dot(face.inward).min(facing.dot(face.inward)) >= cos(entry.cone);
+    let face = face.ok().flatten().filter(is_ahead).ok_or(Refusal::NotWanted)?;
+    let has_dwelt = now.dwell() >= entry.dwell;
+    Refusal::NotWanted.unless(face.hit.distance <= vault_reach && (!grounded || input.request || has_dwelt))?;
+
+    let foot = foot_of(senses, &face);
+    // Whatever has stopped the walker, be it a step or a narrow gap, is there to be got over.
+    let is_stalled = grounded && has_dwelt && body.velocity().length() < STALLED * wanted_speed;
+    let is_meant = || (input.request || is_squarely_ahead(senses, &face)) && !is_step(senses, &face, foot, grounded);
+    Refusal::NotWanted.unless(is_stalled || is_meant())?;
+    let survey = survey(senses, face, foot);
+    Refusal::NotWanted.unless(grounded || !is_better_left_alone(body, now, &survey))?;
+    let plan = choose(body, now, &survey, input.request);
+    // Only a vault takes off from further than the reach.
+    Refusal::NotWanted.unless(face.hit.distance <= reach || plan.is_ok_and(|plan| plan.action == Move::Vault))?;
+    // A stick held down would take the body straight off again, onto the floor or into the water.
+    let is_supported = grounded || now.water.is_some();
+    Refusal::NotWanted.unless(plan?.action != Move::Attach || !is_supported || input.wall_movement.y >= 0.0).and(plan)
+}
+
+/// In the air: a jump that will clear the lip anyway, or a grab that will catch it on the way down.
+fn is_better_left_alone(body: &SweptBody, now: &Situation, survey: &Survey) -> bool {
+    let (senses, Ok(ledge)) = (&now.senses, survey.ledge) else { return false };
+    let rising = body.velocity().dot(senses.up).max(0.0);
+    let to_lip = senses.rise(senses.soles(&ledge.start), ledge.lip.point);
+    let will_clear = rising > 0.0 && rising * rising > 2.0 * senses.body.gravity * (to_lip + senses.body.skin);
+    let may_catch = now.input.grab && now.may_hang() && now.check_stamina().is_ok();
+    will_clear || (may_catch && ledge.top.allows.contains(Allows::HANG) && has_room_to_hang(senses, &ledge.lip))
+}
+
+/// The first of vault, mantle and climb that works and may start, so that no height is left without an answer.
+pub(super) fn choose(body: &SweptBody, now: &Situation, survey: &Survey, is_requested: bool) -> Result<Plan, Refusal> {
+    let (senses, Survey { face, base, ledge, .. }) = (&now.senses, survey);
+    let (entry, permissions, config) = (senses.tuning.entry, &now.input.permissions, senses.tuning.ledge);
+    let may = |entry: Entry, permitted: bool| {
+        Refusal::NotPermitted
+            .unless(permitted && (entry == Entry::Automatic || (entry == Entry::OnRequest && is_requested)))
+    };
+    now.check_surface_speed(body, face.hit.surface, face.hit.point)?;
+
+    let over = ledge.and_then(|ledge| {
+        let height = senses.rise(*base, ledge.lip.point) - senses.slop;
+        let speed = body.velocity().dot(face.direction).max(0.0);
+        let vault = may(entry.vault, permissions.vault).and(Refusal::TooHigh.unless(height <= config.vault_height));
+        vault.and_then(|()| plan_vault(senses, body, &ledge, face.direction, speed)).or_else(|_| {
+            may(entry.mantle, permissions.mantle)?;
+            let action = if height <= config.low_mantle_height { Move::LowMantle } else { Move::HighMantle };
+            plan_mantle(senses, body, &ledge, action)
+        })
+    });
+    over.or_else(|refusal| {
+        let climb = may(entry.climb, permissions.climb).and_then(|()| plan_attach(body, now, face));
+        // For something within reach, why it can't be got onto says more than why it can't be climbed.
+        climb.map_err(
+            |other| if refusal == Refusal::TooHigh && other != Refusal::NotPermitted { other } else { refusal },
+        )
+    })
+}

@@ -1,0 +1,159 @@
+//! Floating, swimming and diving.
+//!
+//! Drag pulls the velocity toward a target: `dv/dt = λ (target - v)`. Buoyancy's part of the target is `λ / 4` times
+//! how far the body is under its floating depth, which makes a critically damped spring: it never bobs.
+
+use crate::math::{degrees, flatten, heading, lerp};
+use crate::modes::{Mode, Move, Refusal};
+use crate::motion::{Carried, Motion, SweptBody};
+use crate::moves::{Holds, Maneuver, Next, Rules, Situation, Start, Status};
+use crate::query::{Hit, Probe};
+use crate::sense::{Senses, find_water};
+use crate::settings::{Any, Between, DURATION, SHARE, TURN_RATE, ZERO_OR_MORE, settings};
+use crate::smoothing::decay;
+use core::f32::consts::LN_2;
+use glam::Vec3;
+
+/// How far over its floating depth the body is when it stands up, in heights. Ripples in the bed must not switch modes.
+const STANDING_MARGIN: f32 = 0.05;
+/// How far from that depth it is still at the surface, in heights. Higher is out of the water, and lower is a dive.
+const SURFACE_BAND: f32 = 0.25;
+
+settings! {
+    /// Swimming, in what [`SpatialQuery::water`](crate::SpatialQuery::water) says is water.
+    pub struct SwimConfig in "climb.swim" {
+        /// False walks along the bed.
+        enabled: bool = true, with_enabled(bool), Any;
+        /// The share of the body's height that is under water as it floats. Deeper water is swum. Too little swims in
+        /// a ford; too much drowns the head.
+        float_share: f32 = 0.78, with_float_share(f32), Between(0.55, 1.0);
+        /// The speed at full stick, in m/s. Too fast is a motor boat; too slow can't beat a current.
+        speed: f32 = 2.0, with_speed(f32), ZERO_OR_MORE;
+        /// The speed when sprinting, in m/s. Too fast is a motor boat; too slow is not worth the key.
+        sprint_speed: f32 = 3.0, with_sprint_speed(f32), ZERO_OR_MORE;
+        /// How fast a diver floats back up, in m/s. Zero stays down. Too fast is a cork.
+        rise_speed: f32 = 0.8, with_rise_speed(f32), ZERO_OR_MORE;
+        /// The half-life of the body's speed through the water, in seconds. Too short stops a dive at the surface. Too
+        /// long hits the bottom, and steers like a barge.
+        drag_half_life: f32 = 0.15, with_drag_half_life(f32), DURATION;
+        /// How fast the body turns, in rad/s. Too slow swims sideways; too fast spins.
+        turn_rate: f32 = degrees(300.0), with_turn_rate(f32), TURN_RATE;
+        /// The share of walking speed that is left in the deepest water that is waded. Too little is glue; 1 is no drag.
+        wade_share: f32 = 0.45, with_wade_share(f32), SHARE;
+    }
+}
+
+impl SwimConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), crate::Error> {
+        self.check_fields()
+    }
+
+    /// The share of its walking speed that a body `height` tall has with its soles `depth` under water.
+    pub fn wading_pace(&self, depth: f32, height: f32) -> f32 {
+        if self.enabled { lerp(1.0, self.wade_share, (depth / (self.float_share * height)).min(1.0)) } else { 1.0 }
+    }
+}
+
+pub(super) struct Swim<'a>(pub &'a SwimConfig);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Swimmer {
+    pub is_at_surface: bool,
+}
+
+impl Carried for Swimmer {
+    fn carry(&mut self, _: &Motion) {}
+}
+
+impl Maneuver for Swim<'_> {
+    type State = Swimmer;
+
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Swimmer>, Refusal> {
+        let water = now.water.filter(|water| water.depth > self.0.float_share * body.capsule().height);
+        let water = water.filter(|_| self.0.enabled && now.mode != Mode::Swim).ok_or(Refusal::NotWanted)?;
+        let climbs_down = matches!(now.holds, Holds::Wall { .. }) && now.input.wall_movement.y < 0.0;
+        Refusal::NotWanted.unless(now.mode != Mode::Climb || climbs_down)?;
+        Ok(Start::new(Swimmer { is_at_surface: false }).holding(water.surface))
+    }
+
+    fn step(&self, swimmer: &mut Swimmer, body: &mut SweptBody, now: &mut Situation) -> Next {
+        let (senses, height, before) = (now.senses, body.capsule().height, body.velocity());
+        let Some(water) = find_water(&senses, &senses.upright_shell(body.center())) else {
+            return Next::Finish { velocity: before };
+        };
+        let sunk = water.depth - self.0.float_share * height;
+        let can_stand = sunk < -STANDING_MARGIN * height && body.land(senses.body.skin, before).is_some();
+        if can_stand || sunk < -SURFACE_BAND * height {
+            return Next::Finish { velocity: before };
+        }
+        swimmer.is_at_surface = sunk < SURFACE_BAND * height;
+        body.hold(water.surface);
+        now.rest();
+
+        let facing = [now.input.look, now.stick(), body.forward()].into_iter().find_map(|way| heading(way, senses.up));
+        let facing = facing.map_or(body.upright(body.rotation()), |facing| body.facing(facing));
+        let turn_rate = self.0.turn_rate.min(senses.tuning.max_turn_rate);
+        body.turn(facing, turn_rate * now.dt, senses.tuning.max_speed * now.dt);
+
+        let after = before.lerp(self.stroke(now, sunk) + water.current, decay(self.0.drag_half_life, now.dt));
+        self.glide(&senses, body, [before, after], now.dt);
+        Next::Continue
+    }
+
+    fn rules(&self, swimmer: &Swimmer, _: &SweptBody, _: &Situation) -> Rules {
+        Rules::LOOSE.with_can_let_go(false).with_permitted(self.0.enabled).with_gives_way(swimmer.is_at_surface)
+    }
+
+    fn status(&self, _: &Swimmer) -> Status {
+        Status::of(Move::Swim)
+    }
+
+    fn starts_from(&self, mode: Mode) -> bool {
+        matches!(mode, Mode::Ground | Mode::Air | Mode::Climb)
+    }
+
+    fn is_voluntary(&self) -> bool {
+        false
+    }
+}
+
+impl Swim<'_> {
+    /// The velocity through the water that the player and buoyancy ask for, `sunk` under the floating depth.
+    fn stroke(&self, now: &Situation, sunk: f32) -> Vec3 {
+        let (input, up) = (&now.input, now.senses.up);
+        let stick = (now.stick() + up * (f32::from(input.jump_held) - f32::from(input.crouch))).clamp_length_max(1.0);
+        let stroke = stick * if input.sprint { self.0.sprint_speed } else { self.0.speed };
+        let buoyancy = sunk * 0.25 * LN_2 / self.0.drag_half_life;
+        let rising = stroke.dot(up);
+        flatten(stroke, up) + up * if rising < 0.0 { rising } else { buoyancy.min(rising.max(self.0.rise_speed)) }
+    }
+
+    /// Moves the body while its velocity goes from `before` to `after`.
+    fn glide(&self, senses: &Senses, body: &mut SweptBody, [before, after]: [Vec3; 2], dt: f32) {
+        let (start, mean, up) = (*body, before.midpoint(after), senses.up);
+        let Some(slid) = body.fly(mean, dt) else { return };
+        let Some(bank) = slid.wall else { return body.set_velocity(after) };
+        let is_steep =
+            !senses.is_level(bank.normal) && senses.rise(body.shell().upper(), bank.point) < senses.body.skin;
+        let outward = heading(bank.normal, up).filter(|_| is_steep);
+        let Some(outward) = outward.filter(|outward| mean.dot(*outward) < 0.0) else { return };
+        if is_step(senses, body, &bank, -outward) {
+            let velocity = body.velocity();
+            body.set_velocity(velocity + up * (self.0.rise_speed.max(0.5 * self.0.speed) - velocity.dot(up)).max(0.0));
+        } else {
+            // Sliding would ramp the body up a steep bank and out of the water, to fall back in.
+            *body = start;
+            body.fly(flatten(mean, outward), dt);
+        }
+    }
+}
+
+/// Whether what was met is low, with a tread beyond it to kick up onto, as on the stairs of a pool.
+fn is_step(senses: &Senses, body: &SweptBody, met: &Hit, inward: Vec3) -> bool {
+    let height = senses.body.step_height + senses.body.skin;
+    let room = height - senses.rise(senses.soles(&body.shell()), met.point);
+    let over_tread = met.point + inward * senses.fist() + senses.up * room;
+    let is_tread = |tread: Hit| senses.is_floor(&tread) && senses.rise(met.point, tread.point) > -senses.body.skin;
+    room > 0.0 && senses.ray(Probe::Step, over_tread, -senses.up, height).is_some_and(is_tread)
+}

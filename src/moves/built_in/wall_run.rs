@@ -1,0 +1,224 @@
+//! Running along a wall, and sliding down one.
+
+use crate::math::{cos, degrees, flatten, heading, sin};
+use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::motion::{Carried, Motion, SweptBody};
+use crate::moves::{Contact, Holds, Maneuver, Next, Rules, Situation, Start, Status};
+use crate::query::{Allows, Hit, Probe};
+use crate::settings::{ABOVE_ZERO, Any, Between, DURATION, SHARE, ZERO_OR_MORE, settings};
+use crate::smoothing::approach;
+use glam::Vec3;
+
+/// The least that the stick pushes one way for that to be meant.
+const PUSH: f32 = 0.3;
+/// How far the stick points away from the wall to leave it: past 45 degrees.
+const PULL_AWAY: f32 = 0.75;
+/// The share of the least starting speed under which a run has been stopped.
+const STOPPED: f32 = 0.5;
+/// The share of a jump's speed off the wall that a blow needs to knock the body off it.
+const KNOCK_OFF: f32 = 0.5;
+/// The sine of the least angle at which a jump heads into a wall, for that to be another than the one that it left.
+const ANOTHER_WALL: f32 = 0.1;
+/// How fast the gap to the wall closes, as a share of the speed along it: enough for a bend, and no jerk at the start.
+const CLOSING_SHARE: f32 = 0.4;
+/// How far over the centre a hand touches the wall, in heights: at the shoulder.
+const HAND_HEIGHT: f32 = 0.25;
+
+settings! {
+    /// Running along a wall and sliding down one. Both need a surface that allows climbing or hanging. Jumping off uses
+    /// the wall's `jump_away_speed` and `jump_away_lift`.
+    pub struct WallRunConfig in "climb.wall_run" {
+        /// Whether a jump along a wall runs on it.
+        run: bool = false, with_run(bool), Any;
+        /// Whether falling against a wall that is not climbed slides down it, as a run then does at its end.
+        slide: bool = false, with_slide(bool), Any;
+        /// The least speed along the wall that starts a run, in m/s. Too low runs at a stroll; too high needs a sprint.
+        min_speed: f32 = 3.0, with_min_speed(f32), ABOVE_ZERO;
+        /// The fastest fall that a wall can catch, in m/s. Too low misses late jumps; too high saves any fall.
+        max_fall_speed: f32 = 7.0, with_max_fall_speed(f32), ZERO_OR_MORE;
+        /// How long a run lasts, in seconds. Too short crosses no gap; too long is flying.
+        duration: f32 = 1.5, with_duration(f32), DURATION;
+        /// The share of gravity that is left in a run. Zero runs level; too much arcs like a jump.
+        gravity_share: f32 = 0.15, with_gravity_share(f32), SHARE;
+        /// The gap to a wall that is crossed to get on it, in metres. Too little needs a scrape; too much is a magnet.
+        reach: f32 = 0.25, with_reach(f32), ZERO_OR_MORE;
+        /// How far a wall may lean either way, in radians. Too little refuses rock; too much runs on ramps.
+        max_lean: f32 = degrees(20.0), with_max_lean(f32), Between(0.0, degrees(35.0));
+        /// The sharpest bend that is followed, in radians. Too little leaves a faceted tower; too much rounds corners.
+        max_bend: f32 = degrees(35.0), with_max_bend(f32), Between(0.0, degrees(80.0));
+        /// The speed of a slide, in m/s. Too slow sticks; too fast leaves no time to jump.
+        slide_speed: f32 = 2.5, with_slide_speed(f32), ZERO_OR_MORE;
+        /// How fast the wall slows a fall, and a slide's motion along it, in m/s². Too little never catches the body.
+        /// Too much stops it dead.
+        braking: f32 = 25.0, with_braking(f32), ABOVE_ZERO;
+    }
+}
+
+impl WallRunConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), crate::Error> {
+        self.check_fields()
+    }
+}
+
+pub(super) struct WallRun<'a>(pub &'a WallRunConfig);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct WallRunner {
+    /// The wall, beside the body's centre.
+    pub point: Vec3,
+    pub normal: Vec3,
+    /// Of the run, in seconds. At zero the body slides.
+    pub time_left: f32,
+}
+
+impl Carried for WallRunner {
+    fn carry(&mut self, motion: &Motion) {
+        (self.point, self.normal) = (motion.point(self.point), motion.vector(self.normal));
+    }
+}
+
+impl Maneuver for WallRun<'_> {
+    type State = WallRunner;
+
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<WallRunner>, Refusal> {
+        let is_on = (self.0.run || self.0.slide) && now.mode == Mode::Air && now.input.permissions.climb;
+        Refusal::NotWanted.unless(is_on)?;
+        let (senses, up) = (&now.senses, now.senses.up);
+        let way = heading(now.stick(), up).ok_or(Refusal::NotWanted)?;
+        let right = senses.body.axes.right_of(way, up);
+        let start = [way, right, -right].into_iter().find_map(|toward| {
+            let touched = senses.sweep(Probe::Wall, &body.shell(), toward, self.0.reach).hit()?;
+            let wall = self.find_wall(body, now, touched.normal).ok()?;
+            let time_left = if self.may_run(body, now, &wall) { self.0.duration } else { 0.0 };
+            let may_slide = self.0.slide && body.velocity().dot(up) < 0.0 && now.stick().dot(wall.normal) < -PUSH;
+            let runner = WallRunner { point: wall.point, normal: wall.normal, time_left };
+            (time_left > 0.0 || may_slide).then_some((runner, wall.surface))
+        });
+        let (runner, surface) = start.ok_or(Refusal::NotWanted)?;
+        // So near the ground it would be over in a frame or two.
+        let ground = senses.sweep(Probe::Ground, &body.shell(), -up, senses.body.step_height).hit();
+        Refusal::NotWanted.unless(ground.is_none_or(|ground| !senses.is_level(ground.normal)))?;
+        now.check_surface_speed(body, surface, runner.point).and(now.check_stamina())?;
+        let rising = (body.velocity() + body.carried_velocity() - senses.inherited_from(surface, runner.point)).dot(up);
+        Refusal::TooFast.unless(rising >= -self.0.max_fall_speed)?;
+        Ok(Start::new(runner).holding(surface))
+    }
+
+    fn step(&self, runner: &mut WallRunner, body: &mut SweptBody, now: &mut Situation) -> Next {
+        let (senses, dt, velocity, stick) = (now.senses, now.dt, body.velocity(), flatten(now.stick(), now.senses.up));
+        let leave = |reason| Next::Release { reason, velocity };
+        let wall = match self.find_wall(body, now, runner.normal) {
+            Ok(wall) => wall,
+            Err(reason) => return leave(reason),
+        };
+        let is_knocked_off =
+            velocity.dot(runner.normal) > KNOCK_OFF * senses.tuning.wall.jump_away_speed.max(self.0.min_speed);
+        if is_knocked_off || stick.dot(wall.normal) > PULL_AWAY || stick.length() < PUSH {
+            return leave(ReleaseReason::LetGo);
+        }
+        // The run keeps its speed round a bend.
+        let speed = velocity.dot(runner.normal.cross(senses.up).normalize_or_zero());
+        let along = wall.normal.cross(senses.up).normalize_or_zero() * speed.signum();
+        (runner.point, runner.normal) = (wall.point, wall.normal);
+        body.hold(wall.surface);
+
+        if runner.time_left > 0.0 {
+            let goes_on = stick.dot(along) > PUSH && speed.abs() > STOPPED * self.0.min_speed;
+            runner.time_left = if goes_on { (runner.time_left - dt).max(0.0) } else { 0.0 };
+            now.tire(senses.tuning.stamina.moving_drain * dt);
+            match runner.time_left {
+                0.0 if self.0.slide => now.announce(Move::WallSlide),
+                0.0 => return leave(ReleaseReason::Finished),
+                _ => {}
+            }
+        }
+        let (is_running, uphill) = (runner.time_left > 0.0, flatten(senses.up, wall.normal).normalize_or_zero());
+        let speed = if is_running { speed.abs() } else { approach(speed.abs(), 0.0, self.0.braking * dt) };
+        let rising = self.rise_after(velocity.dot(uphill), is_running, now);
+
+        let facing = body.facing(if is_running { along } else { -wall.normal });
+        body.turn(facing, senses.tuning.wall.turn_rate.min(senses.tuning.max_turn_rate) * dt, senses.body.skin);
+        body.fly(along * speed + uphill * rising, dt);
+        let gap = senses.wall_gap();
+        body.keep_gap(-wall.normal, gap, gap + self.0.reach, CLOSING_SHARE * speed.max(self.0.min_speed) * dt);
+        match rising < 0.0 && body.land(senses.body.skin, along).is_some() {
+            true => Next::Finish { velocity: flatten(body.velocity(), senses.up) },
+            false => Next::Continue,
+        }
+    }
+
+    fn holds(&self, runner: &WallRunner, body: &SweptBody) -> Holds {
+        let (capsule, normal) = (body.capsule(), runner.normal);
+        let hands = [-body.right(), body.right()].map(|side| {
+            let offset = body.head_up() * (HAND_HEIGHT * capsule.height) + (side + body.forward()) * capsule.radius;
+            (side.dot(normal) < PUSH).then_some(Contact { point: runner.point + flatten(offset, normal), normal })
+        });
+        Holds::At { hands, feet: [None; 2] }
+    }
+
+    fn rules(&self, runner: &WallRunner, _: &SweptBody, now: &Situation) -> Rules {
+        let is_on = if runner.time_left > 0.0 { self.0.run } else { self.0.slide };
+        let rules = Rules::LOOSE.with_permitted(is_on && now.input.permissions.climb).with_tiring(true);
+        rules.with_push_off(runner.normal).with_jumps_away(true).with_gives_way(true)
+    }
+
+    fn status(&self, runner: &WallRunner) -> Status {
+        Status::of(if runner.time_left > 0.0 { Move::WallRun } else { Move::WallSlide })
+    }
+}
+
+impl WallRun<'_> {
+    /// The face beside the body's centre, where one with about this normal is expected.
+    fn find_wall(&self, body: &SweptBody, now: &Situation, normal: Vec3) -> Result<Hit, ReleaseReason> {
+        let (senses, shell) = (&now.senses, body.shell());
+        let reach = senses.wall_distance() + self.0.reach + shell.half.dot(normal).abs();
+        let is_fit = |wall: &Hit| {
+            wall.normal.dot(normal) >= cos(self.0.max_bend)
+                && (wall.allows.contains(Allows::CLIMB) || wall.allows.contains(Allows::HANG))
+        };
+        let wall = senses.ray(Probe::Wall, shell.center, -normal, reach).filter(is_fit);
+        match wall.map(|wall| (wall, wall.normal.dot(senses.up))) {
+            None => Err(ReleaseReason::NothingToHold),
+            Some((_, lean)) if lean > sin(self.0.max_lean) => Err(ReleaseReason::TooShallow),
+            Some((_, lean)) if lean < -sin(self.0.max_lean) => Err(ReleaseReason::TooSteep),
+            Some((wall, _)) => Ok(wall),
+        }
+    }
+
+    fn may_run(&self, body: &SweptBody, now: &Situation, wall: &Hit) -> bool {
+        let up = now.senses.up;
+        let passing = now.senses.inherited_from(wall.surface, wall.point);
+        let velocity = body.velocity() + body.carried_velocity() - passing;
+        let (along, speed) = flatten(flatten(velocity, wall.normal), up).normalize_and_length();
+        // One wall gives one run until the body lands, or it could be run for ever.
+        let is_fresh =
+            now.departure.filter(|last| last.action.mode() == Mode::WallRun).is_none_or(|last| match last.reason {
+                ReleaseReason::NothingToHold => last.action == Move::WallRun,
+                ReleaseReason::JumpedAway => {
+                    flatten(last.velocity, up).normalize_or_zero().dot(wall.normal) < -ANOTHER_WALL
+                }
+                _ => false,
+            });
+        self.0.run
+            && is_fresh
+            && speed >= self.0.min_speed
+            && velocity.dot(wall.normal) < ANOTHER_WALL * speed
+            && now.stick().dot(along) > PUSH
+            && now.stick().dot(wall.normal) < PUSH
+    }
+
+    /// The speed up the wall after this step. A run that starts at `lift` ends at the height that it began.
+    fn rise_after(&self, rising: f32, is_running: bool, now: &Situation) -> f32 {
+        let gravity = now.senses.body.gravity;
+        let lift = 0.5 * gravity * self.0.gravity_share * self.0.duration;
+        let (fastest_fall, free_above) =
+            if is_running { (lift, lift) } else { (self.0.slide_speed, -self.0.slide_speed) };
+        let rate = match rising {
+            _ if rising < -fastest_fall => self.0.braking,
+            _ if rising > free_above => gravity,
+            _ => gravity * self.0.gravity_share,
+        };
+        approach(rising, if rising > free_above { free_above } else { -fastest_fall }, rate * now.dt)
+    }
+}

@@ -1,0 +1,85 @@
+//! One step on a wall: turn, slide, hold the standoff, and keep the step only if the wall is still there.
+
+use crate::math::{angle_between_rotations, flatten};
+use crate::modes::Refusal;
+use crate::motion::{Guide, SweptBody};
+use crate::query::{Allows, Hit};
+use crate::sense::{Grip, Senses, feel_reach, feel_wall};
+use crate::smoothing::{decay, turn_toward};
+use glam::{Quat, Vec2, Vec3};
+
+/// The sine of the least angle at which the world's up says which way is up the wall.
+pub(super) const HAS_AN_UP: f32 = 0.4;
+/// A turn too small to be worth a cast, in radians.
+const MIN_TURN: f32 = 1e-5;
+/// The share of a step's top speed by which a turn may push the body clear.
+const TURN_PUSH_SHARE: f32 = 0.5;
+/// The sine of how far the head may point down, 17 degrees, with the body still climbing head first.
+const MAX_HEAD_DOWN: f32 = 0.3;
+/// As cosines: a margin so that a bump of exactly the bump height is passed, and the steepest contact that is one.
+const BUMP_MARGIN: f32 = 0.02;
+const STEEPEST_BUMP: f32 = 0.4;
+/// The cosine of the steepest ground, 32 degrees, that counts as the floor when the body rides onto it.
+const FLAT_FLOOR: f32 = 0.85;
+/// The cosine within which a surface is met head on, and not brushed: 60 degrees.
+const HEAD_ON: f32 = 0.5;
+
+/// A step that keeps hold of the wall.
+pub(super) struct WallStep<'a> {
+    pub body: SweptBody<'a>,
+    pub grip: Grip,
+    /// What stood in the way: a wall to turn onto, or why it is none.
+    pub blocker: Option<Result<Vec3, Refusal>>,
+    pub met_floor: bool,
+}
+
+/// Turns toward the wall with normal `goal`, and goes by `travel`, and by `correction` more up the wall.
+pub(super) fn try_step<'a>(
+    senses: &Senses,
+    mut body: SweptBody<'a>,
+    goal: Option<Vec3>,
+    travel: Vec2,
+    correction: f32,
+    dt: f32,
+) -> Result<WallStep<'a>, Refusal> {
+    let (tuning, start) = (senses.tuning, body.center());
+    let budget = tuning.max_speed * dt;
+    if let Some(wanted) = goal.map(|goal| frame_toward(senses, &body, goal, dt))
+        && angle_between_rotations(body.rotation(), wanted) > MIN_TURN
+    {
+        body.turn(wanted, tuning.max_turn_rate * dt, TURN_PUSH_SHARE * budget);
+    }
+    let (normal, along, radius) = (body.rotation() * -senses.body.axes.forward(), body.head_up(), body.shell().radius);
+    Refusal::TooSteep.unless(along.dot(senses.up) > -MAX_HEAD_DOWN || travel.y <= 0.0)?;
+
+    // Walking, with the wall for a floor: bumps are ridden over, and anything steeper blocks.
+    let delta = body.right() * travel.x + along * (travel.y + correction);
+    let min_cos = ((radius - tuning.wall.bump_height) / radius - BUMP_MARGIN).max(STEEPEST_BUMP);
+    let guide = Guide::Along { axis: normal, floor: normal, min_cos, needs: Allows::NOTHING };
+    let slid = body.slide(delta, guide).ok_or(Refusal::Blocked)?;
+    let reach = feel_reach(senses, &body.shell(), normal);
+    body.keep_gap(-normal, senses.wall_gap(), reach, delta.length() + tuning.wall.speed * dt);
+    Refusal::Blocked.unless(body.center().distance(start) <= budget)?;
+
+    let is_flat_floor = |hit: &Hit| senses.is_floor(hit) && hit.normal.dot(senses.up) > FLAT_FLOOR;
+    let met_floor =
+        slid.wall.is_some_and(|hit| senses.is_floor(&hit)) || slid.floor.is_some_and(|(hit, _)| is_flat_floor(&hit));
+    let is_head_on = |hit: &Hit| hit.normal.dot(delta) < -HEAD_ON * delta.length();
+    let blocker = slid.wall.filter(is_head_on).map(|hit| senses.check_climbable(&hit).map(|()| hit.normal));
+    let grip = feel_wall(senses, &body.shell(), body.rotation(), travel)?;
+    Ok(WallStep { body, grip, blocker, met_floor })
+}
+
+/// One step of turning to face the wall with normal `goal`, with the head toward the world's up.
+fn frame_toward(senses: &Senses, body: &SweptBody, goal: Vec3, dt: f32) -> Quat {
+    let wall = senses.tuning.wall;
+    let (share, max_angle) = (decay(wall.turn_half_life, dt), wall.turn_rate * dt);
+    let turn = turn_toward(-body.forward(), goal, share, max_angle, body.head_up());
+    let (forward, mut along) = (turn * body.forward(), turn * body.head_up());
+    // Near a floor or ceiling there is no up to speak of, so the last one is carried.
+    let uphill = flatten(senses.up, forward);
+    if uphill.length() > HAS_AN_UP {
+        along = turn_toward(along, uphill.normalize(), 1.0, max_angle, forward) * along;
+    }
+    senses.body.axes.orient(forward, along.normalize())
+}

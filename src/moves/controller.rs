@@ -1,0 +1,216 @@
+//! The runner and the built-in moves, as one controller.
+
+use super::built_in::{ClimbConfig, Obstacle, measure};
+use super::custom::{AnyMove, all_or_nothing};
+use super::input::ClimbInput;
+use super::output::{ClimbOutput, Control};
+use super::runner::Runner;
+use super::state::ClimbState;
+use crate::body::{Body, BodyConfig};
+use crate::error::Error;
+use crate::math::{angle_between, heading};
+use crate::motion::Scene;
+use crate::mover::Handover;
+use crate::query::SpatialQuery;
+use crate::settings::{Finite, Rule, SHARE, ZERO_OR_MORE};
+use crate::smoothing::turn_toward;
+use crate::time::Frame;
+use glam::Vec3;
+
+/// Climbs, hangs, mantles, vaults, swims and runs the game's own moves, beside any walking controller.
+///
+/// Each frame, walk unless the climber has the body; then call [`update`](Self::update), and take its body unless it
+/// leaves the [`Control`] with you.
+///
+/// ```
+/// use clamber::{Body, BodyConfig, ClimbConfig, ClimbController, ClimbInput, Control, ParryWorld, Pose, Vec2, Vec3};
+///
+/// let mut world = ParryWorld::new();
+/// world.add_box([2.0, 2.0, 1.0], Pose::at([0.0, 2.0, -1.4]))?;
+/// let config = BodyConfig::default();
+/// let mut climber = ClimbController::new(config, ClimbConfig::default())?;
+/// let mut body = Body::standing(&config, Vec3::ZERO, Vec3::NEG_Z);
+///
+/// for _ in 0..240 {
+///     if !climber.has_body() {
+///         // Your own walking moves `body` here.
+///     }
+///     let orders = ClimbInput::default().with_wanted_velocity([0.0, 0.0, -4.0]).with_wall_movement(Vec2::Y);
+///     let output = climber.update(&world, &orders.with_body(body), 1.0 / 60.0)?;
+///     if output.control != Control::Host {
+///         body = output.body;
+///     }
+/// }
+/// assert!(body.grounded && (body.root(&config).position.y - 4.0).abs() < 0.01);
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClimbController {
+    body_config: BodyConfig,
+    config: ClimbConfig,
+    state: ClimbState,
+}
+
+impl ClimbController {
+    /// A climber that leaves the body with the host until there is something to climb.
+    pub fn new(body_config: BodyConfig, config: ClimbConfig) -> Result<Self, Error> {
+        body_config.validate()?;
+        config.validate()?;
+        Ok(Self { body_config, config, state: ClimbState::new(body_config.axes.up(), body_config.capsule) })
+    }
+
+    /// Advances by `dt` seconds. On the frame that it takes the body it does not move it, as the host already has.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &ClimbInput,
+        dt: f32,
+    ) -> Result<ClimbOutput, Error> {
+        self.advance(&world, &mut [], input, dt, true)
+    }
+
+    /// The same, with the game's own moves. They are asked in this order, before the built-in ones.
+    pub fn update_with_moves<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        moves: &mut [&mut dyn AnyMove],
+        input: &ClimbInput,
+        dt: f32,
+    ) -> Result<ClimbOutput, Error> {
+        all_or_nothing(moves, |moves| self.advance(&world, moves, input, dt, true))
+    }
+
+    /// The caller puts `moves` back after an error. No move starts unless it `may_start`.
+    pub(crate) fn advance(
+        &mut self,
+        world: &dyn SpatialQuery,
+        moves: &mut [&mut dyn AnyMove],
+        input: &ClimbInput,
+        dt: f32,
+        may_start: bool,
+    ) -> Result<ClimbOutput, Error> {
+        let frame = Frame::new(dt)?;
+        input.check_fields()?;
+        if frame.is_paused() {
+            return Ok(self.output());
+        }
+        let (had_body, mut state) = (self.has_body(), self.state);
+        match (had_body, &input.body) {
+            (true, _) => state.up = input.up.map_or(state.up, |up| self.turned_up(up.normalize(), frame.dt)),
+            (false, Some(body)) => state.adopt(body),
+            (false, None) => {
+                return Err(Error::Invalid { field: "input.body", expected: "given, while the host has the body" });
+            }
+        }
+        let scene = Scene::new(world, &self.body_config, state.up);
+        let events = Runner::new(&scene, &self.config, &mut state, moves, input, frame.dt).frame(frame, may_start)?;
+        self.state = state;
+
+        let mut output = self.output();
+        (output.events, output.dt_capped) = (events, frame.capped);
+        if had_body && !self.has_body() {
+            (output.control, output.jump_wanted_for) = (Control::HandBack, state.jump_wanted_for);
+        }
+        Ok(output)
+    }
+
+    /// The up axis turns no faster than the body can follow.
+    fn turned_up(&self, wanted: Vec3, dt: f32) -> Vec3 {
+        let (up, max_angle) = (self.state.up, self.config.wall.turn_rate.min(self.config.max_turn_rate) * dt);
+        if up == wanted || angle_between(up, wanted) <= max_angle {
+            return wanted;
+        }
+        (turn_toward(up, wanted, 1.0, max_angle, up.any_orthonormal_vector()) * up).normalize()
+    }
+
+    /// Measures what `body` would meet within `reach` along `direction`, and says what it would do about it.
+    /// Nothing moves: this is for prompts and for planning.
+    pub fn measure<W: SpatialQuery + ?Sized>(
+        &self,
+        world: &W,
+        body: &Body,
+        direction: impl Into<Vec3>,
+        reach: f32,
+    ) -> Result<Option<Obstacle>, Error> {
+        let direction = direction.into();
+        body.check_fields()?;
+        Finite.check("direction", &direction)?;
+        ZERO_OR_MORE.check("reach", &reach)?;
+        let scene = Scene::new(&world, &self.body_config, body.up.normalize());
+        let direction = heading(direction, scene.up);
+        let direction =
+            direction.ok_or(Error::Invalid { field: "direction", expected: "a direction across the up axis" })?;
+        let mut state = self.state;
+        state.adopt(body);
+        let Runner { body, now, .. } =
+            Runner::new(&scene, &self.config, &mut state, &mut [], &ClimbInput::DEFAULT, 0.0);
+        let obstacle = measure(&body, &now, direction, reach);
+        scene.scout.finish().map(|()| obstacle)
+    }
+
+    /// The present pose and targets, with no events.
+    pub fn output(&self) -> ClimbOutput {
+        self.state.report(&self.body_config, &self.config)
+    }
+
+    /// Whether the climber moves the body. While it does, skip your own walking.
+    pub fn has_body(&self) -> bool {
+        self.state.has_body()
+    }
+
+    /// Drops whatever it was doing, at once and with no hand-back, as for a teleport. Stamina is kept.
+    pub fn reset(&mut self) {
+        self.state = ClimbState { stamina: self.state.stamina, ..ClimbState::new(self.state.up, self.state.capsule) };
+    }
+
+    /// Sets stamina, from 0 to 1.
+    pub fn set_stamina(&mut self, stamina: f32) -> Result<(), Error> {
+        SHARE.check("stamina", &stamina).map(|()| self.state.stamina = stamina)
+    }
+
+    /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
+        let offset = offset.into();
+        Finite.check("offset", &(self.state.center + offset))?;
+        self.state.shift_origin(offset, &self.config);
+        Ok(())
+    }
+
+    /// The settings shared with the walker.
+    pub fn body_config(&self) -> &BodyConfig {
+        &self.body_config
+    }
+
+    /// The climber's own settings.
+    pub fn config(&self) -> &ClimbConfig {
+        &self.config
+    }
+
+    /// Swaps the settings while playing.
+    pub fn set_config(&mut self, body_config: BodyConfig, config: ClimbConfig) -> Result<(), Error> {
+        body_config.validate()?;
+        config.validate()?;
+        (self.body_config, self.config) = (body_config, config);
+        Ok(())
+    }
+
+    pub(crate) fn handover(&self) -> Handover {
+        let ClimbState { pinned, jump_wanted_for, knock_back, .. } = self.state;
+        Handover { pinned, jump_wanted_for, knock_back }
+    }
+
+    /// The share of its walking speed that water leaves the body.
+    pub(crate) fn wading_pace(&self) -> f32 {
+        self.config.swim.wading_pace(self.state.water_depth, self.state.capsule.height)
+    }
+
+    /// A copy of the state, for rollback.
+    pub fn state(&self) -> ClimbState {
+        self.state
+    }
+
+    /// Goes back to a copied state.
+    pub fn set_state(&mut self, state: ClimbState) {
+        self.state = state;
+    }
+}

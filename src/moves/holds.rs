@@ -1,0 +1,58 @@
+//! What a move tells the figure.
+
+use crate::modes::Move;
+use crate::sense::Lip;
+use glam::Vec3;
+
+/// Where hands and feet belong. The runner moves the limbs there, and fades them in and out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Holds {
+    /// Nowhere: the game's animation has them.
+    #[default]
+    None,
+    /// On the wall in front, finding holds in turn as the body moves.
+    Wall {
+        /// They are all in the air.
+        leaping: bool,
+    },
+    /// The hands on a lip.
+    Ledge {
+        /// The lip.
+        lip: Lip,
+        /// The feet are on the wall under it.
+        braced: bool,
+        /// They are all in the air.
+        leaping: bool,
+    },
+    /// Getting to a lip, or over it in either direction.
+    Crossing {
+        /// The lip.
+        lip: Lip,
+        /// The manner: a catch, a vault, or else a mantle.
+        action: Move,
+    },
+    /// At these places, left and then right. They may move with the body, as a zip line's handle does.
+    At {
+        /// For the palms.
+        hands: [Option<Contact>; 2],
+        /// For the tips of the toes.
+        feet: [Option<Contact>; 2],
+    },
+}
+
+impl Holds {
+    /// The left and right hands at these places, and the feet free.
+    pub fn hands(hands: [Contact; 2]) -> Self {
+        Self::At { hands: hands.map(Some), feet: [None; 2] }
+    }
+}
+
+/// A place for a hand or a foot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    /// In world space.
+    pub point: Vec3,
+    /// The normal of what is touched: a unit vector.
+    pub normal: Vec3,
+}

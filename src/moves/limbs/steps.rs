@@ -1,0 +1,240 @@
+//! Where hands and feet go. Diagonal pairs move in turn, leading the body, and stay put while they grip.
+
+use super::places::{Hold, Place, find_hold, place, side_of};
+use super::poser::Poser;
+use super::posture::{Carriage, Trunk};
+use crate::math::{heading, sin};
+use crate::motion::{Carried, Motion};
+use crate::moves::{Contact, Holds};
+use crate::smoothing::{approach, decay, ease};
+use core::f32::consts::PI;
+use glam::Vec3;
+
+/// An elbow's pole, as parts outward, back and down. It points less far back by the last, as the hand pulls.
+const ELBOW: [f32; 4] = [0.7, 0.6, 0.6, 0.5];
+/// The most that a hand counts as pushing, as the sine of its angle under the shoulder.
+const MAX_PUSH: f32 = 0.3;
+/// A knee's pole on a wall, as parts toward it and up. On a top it points less far outward, by the last.
+const KNEE: [f32; 3] = [0.5, 0.4, 0.6];
+/// How far the toes turn out for each unit ahead: on a top, and more on a wall.
+const TOE_OUT: [f32; 2] = [0.1, 0.3];
+/// How far a limb's natural place goes before it moves again, and the body while it does, in strides. Two pairs take
+/// turns, so each move must fit in half a stride.
+const DUE_AFTER: f32 = 0.3;
+const MOVE_LENGTH: f32 = 0.45;
+/// The half-life of a free limb's settling, as a share of the fade time.
+const SETTLING: f32 = 0.2;
+/// How far back from a lip a hand is kept, for each unit that it is still under the top.
+const RISES_FIRST: f32 = 4.0;
+/// The most of its move that a limb counts as made, while its hold is too far to get to in time.
+const LATE_PROGRESS: f32 = 0.5;
+
+/// Where one hand or foot goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LimbTarget {
+    /// The place for the palm or the tip of the toe, always within reach of the [`Posture`](crate::Posture). While it
+    /// grips, it is on the surface.
+    pub position: Vec3,
+    /// The surface's normal there.
+    pub normal: Vec3,
+    /// The way that the fingers or toes point: a unit vector.
+    pub pointing: Vec3,
+    /// The way that the elbow or knee points: a unit vector, for an IK pole.
+    pub bend: Vec3,
+    /// How much IK should apply, from 0 to 1.
+    pub weight: f32,
+    /// Whether it is holding still on the surface.
+    pub gripping: bool,
+}
+
+/// Left hand, right hand, left foot, right foot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limbs {
+    pub limbs: [Limb; 4],
+    /// Which diagonal pair moved last.
+    pub last_pair: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limb {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// Where it last looked for a hold. It moves again once its natural place is far from there.
+    pub aimed_at: Vec3,
+    pub weight: f32,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Action {
+    #[default]
+    Loose,
+    /// On its way to a hold, this far through the move.
+    Moving(f32),
+    Gripping,
+}
+
+impl Carried for Limbs {
+    fn carry(&mut self, motion: &Motion) {
+        for limb in &mut self.limbs {
+            (limb.position, limb.aimed_at) = (motion.point(limb.position), motion.point(limb.aimed_at));
+            limb.normal = motion.vector(limb.normal);
+        }
+    }
+}
+
+impl Limbs {
+    pub fn follow(&mut self, poser: &Poser, carriage: &Carriage, dt: f32) {
+        if poser.holds == Holds::None && carriage.is_neutral() && self.are_loose() {
+            return;
+        }
+        let trunk = Trunk::new(&poser.body.place, carriage, poser.senses.body, poser.senses.tuning.limbs);
+        let places: [Place; 4] = core::array::from_fn(|index| place(poser, &trunk, index));
+
+        // A limb that had to move out of turn holds nobody up, or the feet would starve the hands of their turns.
+        let is_taking_turn =
+            |index: usize| pair_of(index) == self.last_pair && matches!(self.limbs[index].action, Action::Moving(_));
+        let is_due = |index: usize| {
+            matches!(places[index].hold, Some(Hold::Wall | Hold::Lip(_)))
+                && self.limbs[index].aimed_at.distance(places[index].aim) > DUE_AFTER * poser.senses.tuning.limbs.stride
+        };
+        let pair_is_due = |pair: bool| (0..4).any(|index| pair_of(index) == pair && is_due(index));
+        let next = [!self.last_pair, self.last_pair].into_iter().find(|&pair| pair_is_due(pair));
+        let starting = next.filter(|_| !(0..4).any(is_taking_turn));
+        self.last_pair = starting.unwrap_or(self.last_pair);
+
+        for (index, (limb, place)) in self.limbs.iter_mut().zip(&places).enumerate() {
+            move_limb(poser, limb, place, starting == Some(pair_of(index)), dt);
+        }
+    }
+
+    pub fn are_loose(&self) -> bool {
+        self.limbs.iter().all(|limb| limb.weight == 0.0)
+    }
+
+    pub fn targets(&self, trunk: &Trunk) -> [LimbTarget; 4] {
+        let Trunk { up, forward, right, .. } = *trunk;
+        core::array::from_fn(|index| {
+            let Limb { position, normal, weight, action, .. } = self.limbs[index];
+            let (outward, on_top) = (right * side_of(index), normal.dot(up).max(0.0));
+            // Elbows drop under a hand that pulls, and go back behind one that pushes. Knees splay to clear a wall.
+            let (bend, pointing) = if index < 2 {
+                let pulls = (position - trunk.shoulders).normalize_or_zero().dot(up).max(-MAX_PUSH);
+                (
+                    outward * ELBOW[0] - forward * (ELBOW[1] - ELBOW[3] * pulls) - up * ELBOW[2],
+                    heading(up + forward * on_top, normal),
+                )
+            } else {
+                let toward = heading(forward * on_top - normal * (1.0 - on_top), up).unwrap_or(forward);
+                let splayed = toward + outward * (TOE_OUT[0] + TOE_OUT[1] * (1.0 - on_top));
+                (
+                    toward * (KNEE[0] + on_top) + outward * (1.0 - KNEE[2] * on_top) + up * KNEE[1],
+                    heading(splayed, up.lerp(normal, on_top).normalize_or(up)),
+                )
+            };
+            LimbTarget {
+                position,
+                normal,
+                pointing: pointing.unwrap_or(forward),
+                bend: bend.normalize_or(outward),
+                weight: ease(weight),
+                gripping: action == Action::Gripping,
+            }
+        })
+    }
+}
+
+fn pair_of(index: usize) -> bool {
+    index == 0 || index == 3
+}
+
+fn move_limb(poser: &Poser, limb: &mut Limb, place: &Place, has_its_turn: bool, dt: f32) {
+    if limb.weight == 0.0 {
+        let normal = match place.hold {
+            Some(Hold::Lip(lip)) => lip.normal,
+            Some(Hold::Air(normal)) => normal,
+            Some(Hold::At(at)) => at.normal,
+            _ => -poser.body.forward(),
+        };
+        (limb.position, limb.normal, limb.action) = (place.aim, normal, Action::Loose);
+    }
+    let is_overstretched = limb.position.distance(place.joint) > place.reach;
+    match place.hold {
+        None | Some(Hold::Air(_)) => limb.action = Action::Loose,
+        Some(Hold::At(at)) => keep_to(poser, limb, place, at, dt),
+        Some(_) if limb.action == Action::Gripping && !has_its_turn && !is_overstretched => {}
+        Some(_) => {
+            let found = find_hold(poser, place);
+            // A lip may be only just out of reach, so it is tried again.
+            if found.is_some() || !matches!(place.hold, Some(Hold::Lip(_))) {
+                limb.aimed_at = place.aim;
+            }
+            match (found, limb.action) {
+                (Some(found), Action::Moving(progress)) => reach_for(poser, limb, place, found, progress, dt),
+                // A hold that has not moved needs no step.
+                (Some((point, _)), Action::Gripping)
+                    if point.distance(limb.position) < poser.senses.fist() && !is_overstretched => {}
+                (Some(found), _) => reach_for(poser, limb, place, found, 0.0, dt),
+                (None, Action::Gripping) if !is_overstretched => {}
+                (None, _) => limb.action = Action::Loose,
+            }
+        }
+    }
+    if limb.action == Action::Loose && limb.weight > 0.0 {
+        go_with_body(poser, limb, place, dt);
+    }
+    if limb.action != Action::Gripping {
+        limb.position = place.joint + (limb.position - place.joint).clamp_length_max(place.reach);
+    }
+    let is_posed = limb.action != Action::Loose || matches!(place.hold, Some(Hold::Air(_)));
+    limb.weight = approach(limb.weight, f32::from(is_posed), dt / poser.senses.tuning.limbs.fade_time);
+}
+
+/// The place may move with the body, so only the limb's motion beyond the body's own is limited.
+fn keep_to(poser: &Poser, limb: &mut Limb, place: &Place, at: Contact, dt: f32) {
+    let max_step = (poser.body.velocity().length() + poser.senses.tuning.max_speed) * dt;
+    let step = at.point - limb.position;
+    limb.position += step.clamp_length_max(max_step);
+    let has_arrived = step.length() <= max_step && at.point.distance(place.joint) <= place.reach;
+    limb.normal =
+        limb.normal.lerp(at.normal, decay(SETTLING * poser.senses.tuning.limbs.fade_time, dt)).normalize_or(at.normal);
+    (limb.aimed_at, limb.action) =
+        (at.point, if has_arrived { Action::Gripping } else { Action::Moving(LATE_PROGRESS) });
+}
+
+/// A limb that holds nothing is not left behind, and settles into its place if it has one.
+fn go_with_body(poser: &Poser, limb: &mut Limb, place: &Place, dt: f32) {
+    let unanchored = if poser.body.held().is_none() { poser.body.carried_velocity() } else { Vec3::ZERO };
+    let mut step = poser.body.velocity() * dt;
+    if let Some(Hold::Air(normal)) = place.hold {
+        let share = decay(SETTLING * poser.senses.tuning.limbs.fade_time, dt);
+        step = step.lerp(place.aim - limb.position, share);
+        limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
+    }
+    limb.position += step.clamp_length_max(poser.senses.tuning.max_speed * dt) + unanchored * dt;
+}
+
+/// Closes on a hold that is probed afresh each frame, so as to arrive on time wherever it ends up.
+fn reach_for(poser: &Poser, limb: &mut Limb, place: &Place, (point, normal): (Vec3, Vec3), before: f32, dt: f32) {
+    let config = poser.senses.tuning.limbs;
+    let rate = (poser.body.velocity().length() / (MOVE_LENGTH * config.stride)).max(1.0 / config.move_time);
+    let after = (before + rate * dt).min(1.0);
+    let share = 1.0 - (1.0 - ease(after)) / (1.0 - ease(before)).max(f32::EPSILON);
+    let lift = |progress: f32| config.lift * sin(PI * progress) * sin(PI * progress);
+    let on_surface = (limb.position - limb.normal * lift(before)).lerp(point, share);
+    limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
+    let mut next = on_surface + limb.normal * lift(after);
+    if let Some(Hold::Lip(lip)) = place.hold {
+        // The straight way from the face to the top is through the edge, so it rises first.
+        let (under, past) = ((point - next).dot(normal), (next - lip.point).dot(lip.inward));
+        next -= lip.inward * past.min(RISES_FIRST * under).max(0.0);
+    }
+    let (step, max_step) = (next - limb.position, poser.senses.tuning.max_speed * dt);
+    (limb.position, limb.action) = match step.length() > max_step {
+        // The hold has changed to one far off, so it arrives late rather than jump.
+        true => (limb.position + step.clamp_length_max(max_step), Action::Moving(before.max(after.min(LATE_PROGRESS)))),
+        false if after >= 1.0 => (point, Action::Gripping),
+        false => (next, Action::Moving(after)),
+    };
+}

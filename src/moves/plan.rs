@@ -1,0 +1,65 @@
+//! A move whose whole path is known before it starts.
+
+use crate::modes::{Move, ReleaseReason};
+use crate::motion::Route;
+use crate::query::SurfaceId;
+use crate::sense::Lip;
+use glam::{Quat, Vec3};
+
+/// A path that has been checked against the world, and what follows it. The body is swept along it all the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Its name. A vault keeps a steady pace, and the rest ease to a stop. [`Move::Climb`] is standing up from a wall,
+    /// which gives no event and follows no clip.
+    pub action: Move,
+    /// For the body's centre, from where it is.
+    pub route: Route,
+    /// The figure's at the end.
+    pub rotation: Quat,
+    /// In seconds. It takes longer rather than go or turn faster than the config allows.
+    pub duration: f32,
+    /// The edge that it passes or ends at.
+    pub lip: Option<Lip>,
+    /// What it rides meanwhile.
+    pub surface: SurfaceId,
+    /// What follows.
+    pub then: Then,
+}
+
+impl Plan {
+    /// One that passes no lip, and ends at rest on the ground.
+    pub fn new(action: Move, route: Route, rotation: Quat, duration: f32, surface: SurfaceId) -> Self {
+        let then = Then::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
+        Self { action, route, rotation, duration, lip: None, surface, then }
+    }
+
+    /// Sets [`lip`](Self::lip).
+    #[must_use]
+    pub fn with_lip(self, lip: Lip) -> Self {
+        Self { lip: Some(lip), ..self }
+    }
+
+    /// Sets [`then`](Self::then).
+    #[must_use]
+    pub fn with_then(self, then: Then) -> Self {
+        Self { then, ..self }
+    }
+}
+
+/// What follows a [`Plan`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Then {
+    /// Climbing the wall with this normal.
+    Wall(Vec3),
+    /// Hanging from the plan's lip.
+    Hang,
+    /// Walking, or falling if there is no ground.
+    Stand {
+        /// Relative to the plan's surface.
+        velocity: Vec3,
+        /// For the event.
+        reason: ReleaseReason,
+    },
+}

@@ -1,0 +1,33 @@
+//! Falling after a move, while pitch and roll ease out.
+
+use super::situation::Situation;
+use crate::math::flatten;
+use crate::motion::{Guide, Stuck, SweptBody, try_slide};
+use crate::smoothing::{accelerate, ease};
+use glam::Quat;
+
+/// Whether there has been no room to stand for so long that the player must be able to crawl, rest or climb out.
+pub(super) fn is_lodged(now: &Situation, elapsed: f32) -> bool {
+    elapsed > now.senses.tuning.wall.upright_time + now.senses.tuning.entry.regrab_delay
+}
+
+/// One step, which ends `elapsed` seconds after the body let go with the rotation `from`.
+pub(super) fn fall_upright(body: &mut SweptBody, now: &Situation, from: Quat, elapsed: f32) -> Result<(), Stuck> {
+    let (senses, dt) = (&now.senses, now.dt);
+    let (tuning, up, gravity) = (senses.tuning, senses.up, senses.body.gravity);
+    let wanted = from.slerp(body.upright(from), ease(elapsed / tuning.wall.upright_time)).normalize();
+    body.turn(wanted, tuning.max_turn_rate * dt, body.shell().radius);
+
+    let is_lodged = is_lodged(now, elapsed);
+    if is_lodged {
+        let crawl = flatten(now.input.wanted_velocity, up).clamp_length_max(tuning.wall.speed);
+        body.velocity = crawl + up * body.velocity.dot(up);
+    }
+    let (velocity, fall) = accelerate(body.velocity, body.velocity - up * (gravity * dt), gravity, dt);
+    let (mut shell, delta) = (body.shell(), fall + body.carried_velocity * dt);
+    let slid = try_slide(senses, &mut shell, delta, if is_lodged { Guide::Free } else { Guide::Fall });
+    body.place.center = shell.center;
+    let slid = slid?;
+    body.velocity = if slid.floor.is_some() { flatten(velocity, up) } else { slid.limits.clip_fall(velocity, up) };
+    Ok(())
+}

@@ -1,0 +1,476 @@
+//! One frame of whichever move has the body. Every rule that moves share is here, once.
+
+use super::built_in::{Activity, ClimbConfig, Hang, Wall, first_to_start, way_out};
+use super::custom::{Answered, AnyMove};
+use super::holds::Holds;
+use super::input::{ClimbInput, Permissions};
+use super::limbs::Poser;
+use super::maneuver::{Next, Rules, Start};
+use super::righting::{fall_upright, is_lodged};
+use super::running::{Invitation, Running};
+use super::situation::{Departure, Situation, Watch};
+use super::state::{ClimbState, wall_velocity};
+use super::status::Status;
+use super::timed::Transit;
+use crate::error::Error;
+use crate::event::{Event, Events};
+use crate::math::atan2;
+use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::motion::{
+    Carried, Motion, Placement, Scene, Stuck, SweptBody, WorldStep, fit, follow, meet_world, recover, ride,
+};
+use crate::sense::{Senses, find_water};
+use crate::settings::{Finite, Rule, Unit};
+use crate::smoothing::approach;
+use crate::time::{Frame, count_down};
+use core::cell::Cell;
+use core::f32::consts::PI;
+use glam::Vec3;
+
+/// Under this share of the climbing speed the body is at rest, and its direction for a blend space is held.
+const AT_REST: f32 = 0.05;
+
+pub(super) struct Runner<'a, 'slice, 'moves> {
+    pub body: SweptBody<'a>,
+    pub now: Situation<'a>,
+    config: &'a ClimbConfig,
+    customs: &'slice mut [&'moves mut dyn AnyMove],
+    state: &'slice mut ClimbState,
+    /// What is left of the frame's impulse to give the body.
+    blow: Vec3,
+    /// The first bad answer from a game's move.
+    fault: Result<(), Error>,
+}
+
+impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
+    #[inline]
+    pub fn new(
+        scene: &'a Scene<'a>,
+        config: &'a ClimbConfig,
+        state: &'slice mut ClimbState,
+        customs: &'slice mut [&'moves mut dyn AnyMove],
+        input: &ClimbInput,
+        dt: f32,
+    ) -> Self {
+        let ClimbState { velocity, carried_velocity, grounded, anchor, stamina, departure, .. } = *state;
+        let place = state.placement(config);
+        let body = SweptBody { scene, place, velocity, carried_velocity, grounded, anchor, has_set_velocity: false };
+        let now = Situation {
+            input: *input,
+            senses: Senses { scene, tuning: config.tuning(), capsule: place.capsule },
+            dt,
+            frame_dt: dt,
+            mode: if grounded { Mode::Ground } else { Mode::Air },
+            holds: Holds::None,
+            water: None,
+            departure,
+            stamina,
+            dwell: (0.0, Cell::new(false)),
+            events: Events::default(),
+            refusal: None,
+        };
+        Self { body, now, config, customs, state, blow: Vec3::ZERO, fault: Ok(()) }
+    }
+
+    /// Plays a frame, and writes the state. No move starts unless it `may_start`.
+    pub fn frame(mut self, frame: Frame, may_start: bool) -> Result<Events, Error> {
+        match self.state.mode {
+            Activity::Off(watch) => self.watch(watch, may_start),
+            _ => self.drive(frame),
+        }
+        let scene = self.body.scene;
+        if let Some(surface) = self.body.held() {
+            self.body.carried_velocity = scene.inherited_from(surface, self.body.center());
+        }
+        self.pose_figure(frame.dt);
+        let running =
+            if let Activity::Custom { index, .. } = self.state.mode { Some(usize::from(index)) } else { None };
+        self.customs
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| running != Some(*index))
+            .for_each(|(_, idle)| idle.stop());
+
+        scene.scout.finish().and(self.fault)?;
+        let (state, SweptBody { place, velocity, carried_velocity, grounded, anchor, .. }) = (self.state, self.body);
+        Finite.check("position", &place.center)?;
+        Unit.check("rotation", &place.rotation)?;
+        Finite.check("velocity", &(velocity.abs() + carried_velocity.abs()))?;
+        (state.center, state.rotation, state.uprightness) = (place.center, place.rotation, Some(place.uprightness));
+        (state.velocity, state.carried_velocity, state.grounded) = (velocity, carried_velocity, grounded);
+        (state.anchor, state.stamina) = (anchor.filter(|_| state.has_body()), self.now.stamina);
+        (state.refusal, state.departure) = (self.now.refusal, self.now.departure);
+        Ok(self.now.events)
+    }
+
+    /// Lends the move that is running. There is none for a game's move that was left out of this update.
+    fn lend<T>(&mut self, work: impl FnOnce(&mut dyn Running, &mut SweptBody, &mut Situation) -> T) -> Option<T> {
+        let (body, now) = (&mut self.body, &mut self.now);
+        match &mut self.state.mode {
+            Activity::Custom { index, .. } => {
+                self.customs.get_mut(usize::from(*index)).map(|it| work(&mut **it, body, now))
+            }
+            built_in => built_in.lend(self.config, |running| work(running, body, now)),
+        }
+    }
+
+    /// The same, for an answer that is checked if it is a game's.
+    fn ask<T: Answered>(
+        &mut self,
+        work: impl FnOnce(&mut dyn Running, &mut SweptBody, &mut Situation) -> T,
+    ) -> Option<T> {
+        let answer = self.lend(work)?;
+        if matches!(self.state.mode, Activity::Custom { .. }) {
+            self.fault = self.fault.and(answer.check());
+        }
+        self.fault.is_ok().then_some(answer)
+    }
+
+    fn status(&mut self) -> Option<Status> {
+        let latest = self.ask(|running, _, _| running.status());
+        if let Activity::Custom { status, .. } = &mut self.state.mode {
+            *status = latest.unwrap_or(*status);
+            return Some(*status);
+        }
+        latest
+    }
+
+    fn rules(&mut self) -> Rules {
+        self.ask(|running, body, now| running.rules(body, now)).unwrap_or(Rules::LOOSE.with_permitted(false))
+    }
+
+    fn is_in_a_move(&self) -> bool {
+        !matches!(self.state.mode, Activity::Off(_) | Activity::Righting { .. })
+    }
+
+    /// A frame in which the host has the body.
+    fn watch(&mut self, Watch { dwell, regrab_in, climb_down_for }: Watch, may_start: bool) {
+        let (dt, grounded) = (self.now.dt, self.body.grounded);
+        let climb_down_for =
+            if self.now.input.let_go { self.config.entry.climb_down_buffer + dt } else { climb_down_for };
+        (self.now.input.let_go, self.now.dwell.0) = (climb_down_for > 0.0, dwell + dt);
+        if grounded {
+            self.now.rest();
+            self.now.departure = None;
+        }
+        self.feel_water();
+        if may_start {
+            self.invite(Invitation { as_from_air: false, includes_voluntary: regrab_in == 0.0 });
+        }
+        if let Activity::Off(watch) = &mut self.state.mode {
+            let dwell = if grounded && self.now.dwell.1.get() { dwell + dt } else { 0.0 };
+            *watch =
+                Watch { dwell, regrab_in: (regrab_in - dt).max(0.0), climb_down_for: (climb_down_for - dt).max(0.0) };
+        }
+    }
+
+    /// A frame in which the runner has it.
+    fn drive(&mut self, frame: Frame) {
+        let input = self.now.input;
+        count_down(&mut self.state.jump_wanted_for, frame.dt);
+        if input.jump {
+            self.state.jump_wanted_for = input.jump_buffer.max(f32::MIN_POSITIVE);
+        }
+        (self.now.input.jump, self.blow) = (self.state.jump_wanted_for > 0.0, input.impulse);
+        if let Activity::Custom { shift, .. } = &mut self.state.mode
+            && *shift != Vec3::ZERO
+        {
+            let motion = Motion::translation(core::mem::take(shift));
+            self.lend(|running, _, _| running.carry(&motion));
+        }
+        self.ride(frame.dt);
+        self.straighten_collider(frame.dt);
+        self.feel_water();
+        if self.is_in_a_move() {
+            self.invite_interruptions();
+        }
+        frame.steps().for_each(|dt| self.step(dt));
+
+        let is_crushed = self.now.events.contains(&Event::Crushed);
+        self.state.pinned = self.body.scene.pinned.get().filter(|_| is_crushed);
+        self.state.jump_wanted_for *= f32::from(self.now.input.jump);
+        if !self.is_in_a_move() {
+            self.take_blow();
+        }
+    }
+
+    fn feel_water(&mut self) {
+        let senses = &self.now.senses;
+        self.now.water = find_water(senses, &senses.upright_shell(self.body.center()));
+        self.state.water_depth = self.now.water.map_or(0.0, |water| water.depth);
+    }
+
+    /// Goes with the surface held, and gets clear of anything else that has moved into the body.
+    fn ride(&mut self, dt: f32) {
+        let (scene, mut shell) = (self.body.scene, self.body.shell());
+        let (toward, gap) = (self.body.forward(), self.now.senses.wall_gap() + scene.body.skin);
+        scene.pinned.set(self.state.pinned);
+        let mut met = match &mut self.body.anchor {
+            Some(anchor) => {
+                let Some(motion) = follow(scene, anchor, &shell, toward, gap, dt) else {
+                    self.body.anchor = None;
+                    return self.lose_hold(ReleaseReason::SurfaceGone);
+                };
+                let carrier = anchor.surface;
+                if !motion.is_still {
+                    self.body.place.rotation = motion.rotation(self.body.place.rotation);
+                    self.body.velocity = motion.vector(self.body.velocity);
+                    self.state.limbs.carry(&motion);
+                    self.lend(|running, _, _| running.carry(&motion));
+                    shell = self.body.shell();
+                }
+                ride(scene, &mut shell, carrier, &motion, self.body.center(), dt)
+            }
+            None => meet_world(scene, &mut shell, WorldStep { dt, ..WorldStep::default() }).map(drop),
+        };
+        // A falling body finds its overlaps as it slides, but a move may hold still.
+        if self.is_in_a_move() {
+            met =
+                met.and_then(|()| scene.overlap(&shell).map_or(Ok(()), |overlap| recover(scene, &mut shell, overlap)));
+            if met.is_ok() {
+                scene.world_step.take();
+            }
+        }
+        self.body.place.center = shell.center;
+        if let Err(stuck) = met {
+            let is_left_behind = self.crush(stuck);
+            if self.is_in_a_move() {
+                self.release(ReleaseReason::Blocked, Vec3::ZERO);
+            }
+            if is_left_behind {
+                self.body.carried_velocity = Vec3::ZERO;
+            }
+        }
+    }
+
+    /// Gives whether what carries the body has gone on without it.
+    fn crush(&mut self, stuck: Stuck) -> bool {
+        self.now.events.push_once(Event::Crushed);
+        self.body.scene.pin(&mut self.body.place.center, stuck)
+    }
+
+    /// Eases the collider to or from upright after that setting has changed, as far as there is room.
+    fn straighten_collider(&mut self, dt: f32) {
+        let (before, goal) = (self.body, f32::from(self.config.upright_collider));
+        if before.place.uprightness == goal {
+            return;
+        }
+        let rate = (1.0 / self.config.wall.upright_time).min(self.config.max_turn_rate / PI);
+        self.body.place.uprightness = approach(before.place.uprightness, goal, rate * dt);
+        let shell = self.body.shell();
+        self.body.place =
+            match fit(before.scene, shell, shell.half.distance(before.shell().half) + before.scene.body.skin) {
+                Some(fitted) => Placement { center: fitted.center, ..self.body.place },
+                None => before.place,
+            };
+    }
+
+    fn step(&mut self, dt: f32) {
+        let (scene, start, held) = (self.body.scene, self.body.center(), self.body.held());
+        scene.scout.begin_step();
+        (self.now.dt, self.body.has_set_velocity) = (dt, false);
+        let has_momentum = match self.state.mode {
+            Activity::Off(_) => false,
+            Activity::Righting { from, elapsed } => {
+                self.right(from, elapsed + dt);
+                false
+            }
+            _ => self.step_move(),
+        };
+        scene.world_step.take();
+        self.now.input.triggers = 0;
+        if self.is_in_a_move() {
+            if !self.body.has_set_velocity {
+                self.body.velocity = (self.body.center() - start) / dt;
+            }
+            if has_momentum && self.body.held() != held {
+                self.rebase();
+            }
+        }
+    }
+
+    /// Gives whether the move has momentum.
+    fn step_move(&mut self) -> bool {
+        let rules = self.rules();
+        if let Some((reason, push)) = self.reason_to_let_go(&rules) {
+            self.release(reason, if rules.has_momentum { self.body.velocity + push } else { push });
+            return false;
+        }
+        if rules.has_momentum {
+            self.body.velocity += core::mem::take(&mut self.blow) + self.now.input.force * self.now.dt;
+        }
+        let next = self.ask(|running, body, now| running.step(body, now));
+        self.obey(next.unwrap_or(Next::Continue));
+        rules.has_momentum
+    }
+
+    /// What the input, the game or stamina ends the move for, and the velocity that it adds.
+    fn reason_to_let_go(&mut self, rules: &Rules) -> Option<(ReleaseReason, Vec3)> {
+        let (input, wall, up) = (self.now.input, &self.config.wall, self.now.senses.up);
+        if rules.can_let_go && (input.jump_away || (rules.jumps_away && self.now.take_jump())) {
+            Some((ReleaseReason::JumpedAway, rules.push_off * wall.jump_away_speed + up * wall.jump_away_lift))
+        } else if input.let_go && (rules.can_let_go || input.impulse != Vec3::ZERO) {
+            Some((ReleaseReason::LetGo, Vec3::ZERO))
+        } else if !rules.permitted || (rules.can_let_go && input.permissions == Permissions::NONE) {
+            Some((ReleaseReason::NotPermitted, Vec3::ZERO))
+        } else if rules.tiring && self.config.stamina.enabled && self.now.stamina <= 0.0 {
+            self.now.events.push(Event::Exhausted);
+            Some((ReleaseReason::Exhausted, Vec3::ZERO))
+        } else {
+            None
+        }
+    }
+
+    fn obey(&mut self, next: Next) {
+        let senses = self.now.senses;
+        match next {
+            Next::Continue => {}
+            Next::Release { reason, velocity } => self.release(reason, velocity),
+            Next::Finish { velocity } => {
+                if !self.body.grounded && velocity.dot(senses.up) <= senses.slop {
+                    self.body.land(senses.body.skin, velocity);
+                }
+                self.release(ReleaseReason::Finished, velocity);
+            }
+            Next::Follow(plan) => {
+                self.begin(Transit::start(&plan, &self.body, &senses).map(Activity::Transit));
+            }
+            Next::Hang(lip) => self.enter(Activity::Hang(Hang::new(&senses, &self.body, lip))),
+            Next::Climb { normal, velocity, spare_time } => {
+                self.enter(Activity::Wall(Wall::new(normal, velocity)));
+                if let Some(spare_time) = spare_time {
+                    self.now.dt = spare_time.min(self.now.dt);
+                    self.step_move();
+                }
+            }
+        }
+    }
+
+    /// Asks the game's moves and then the built-in ones, and begins the first that starts.
+    fn invite(&mut self, mut invited: Invitation) -> bool {
+        invited.includes_voluntary &= self.now.input.permissions != Permissions::NONE;
+        let running = if let Activity::Custom { index, .. } = self.state.mode { Some(index) } else { None };
+        let (body, now) = (&self.body, &mut self.now);
+        let mut others = (0..).zip(self.customs.iter_mut()).filter(|&(index, _)| running != Some(index));
+        let custom = others.find_map(|(index, custom)| {
+            let status = Status::of(Move::Custom);
+            Some(custom.try_start(invited, body, now)?.map(|()| Activity::Custom { index, status, shift: Vec3::ZERO }))
+        });
+        let start = custom.or_else(|| first_to_start(self.config, invited, body, now));
+        let has_begun = start.is_some_and(|start| self.begin(start));
+        if has_begun {
+            self.now.refusal = None;
+            if self.rules().has_momentum {
+                self.rebase();
+            }
+        }
+        has_begun
+    }
+
+    /// They come before the running move's step, so that one which starts on a press gets that first.
+    fn invite_interruptions(&mut self) {
+        self.now.mode = self.status().map_or(Mode::Air, |status| status.mode);
+        self.now.holds = self.ask(|running, body, _| running.holds(body)).unwrap_or_default();
+        let as_from_air = self.rules().gives_way;
+        if self.invite(Invitation { as_from_air, includes_voluntary: true }) {
+            self.now.take_jump();
+        }
+    }
+
+    /// Starts a move, unless the casts ran out while it was planned: a part of it was then never looked at.
+    fn begin(&mut self, Start { state, surface }: Start<Activity>) -> bool {
+        if self.now.senses.is_spent() {
+            self.now.refusal = Some(Refusal::Blocked);
+            return false;
+        }
+        match surface {
+            Some(surface) => self.body.hold(surface),
+            None => self.body.anchor = None,
+        }
+        self.enter(state);
+        true
+    }
+
+    fn enter(&mut self, activity: Activity) {
+        (self.state.mode, self.state.knock_back, self.body.grounded) = (activity, Vec3::ZERO, false);
+        let is_standing_up = matches!(activity, Activity::Transit(Transit { kind: Move::Climb, .. }));
+        if let Some(status) = self.status().filter(|_| !is_standing_up) {
+            self.now.announce(status.action);
+        }
+    }
+
+    /// Measures the same velocity against what the body now holds.
+    fn rebase(&mut self) {
+        let body = &mut self.body;
+        let carried = body.held().map_or(Vec3::ZERO, |surface| body.scene.inherited_from(surface, body.center()));
+        (body.velocity, body.carried_velocity) = (body.velocity + body.carried_velocity - carried, carried);
+    }
+
+    fn lose_hold(&mut self, reason: ReleaseReason) {
+        let has_momentum = self.rules().has_momentum;
+        self.release(reason, if has_momentum { self.body.velocity } else { Vec3::ZERO });
+    }
+
+    /// Lets go, with `velocity` relative to the surface.
+    fn release(&mut self, reason: ReleaseReason, velocity: Vec3) {
+        self.now.departure = self.status().map(|status| Departure { action: status.action, reason, velocity });
+        let (body, scene) = (&mut self.body, self.now.senses.scene);
+        if let Some(surface) = body.anchor.take().and_then(|anchor| scene.surface(anchor.surface)) {
+            body.carried_velocity = scene.inherited(surface.velocity_at(body.center()));
+        }
+        body.velocity = velocity;
+        self.now.events.push(Event::Released(reason));
+        self.state.mode = Activity::Righting { from: body.rotation(), elapsed: 0.0 };
+        let delay = if reason == ReleaseReason::Finished { 0.0 } else { self.config.entry.regrab_delay };
+        self.body.grounded &= self.try_hand_back(delay);
+    }
+
+    fn take_blow(&mut self) {
+        let blow = core::mem::take(&mut self.blow);
+        (self.body.velocity, self.state.knock_back) = (self.body.velocity + blow, self.state.knock_back + blow);
+        self.body.grounded &= blow.dot(self.now.senses.up) <= 0.0;
+    }
+
+    fn right(&mut self, from: glam::Quat, elapsed: f32) {
+        self.take_blow();
+        self.body.velocity += self.now.input.force * self.now.dt;
+        if let Err(stuck) = fall_upright(&mut self.body, &self.now, from, elapsed) {
+            self.body.velocity = Vec3::ZERO;
+            self.crush(stuck);
+        }
+        self.state.mode = Activity::Righting { from, elapsed };
+        if !self.try_hand_back((self.config.entry.regrab_delay - elapsed).max(0.0)) && is_lodged(&self.now, elapsed) {
+            self.now.rest();
+            if let Some(start) = way_out(self.config, &self.body, &mut self.now) {
+                self.begin(start);
+            }
+        }
+    }
+
+    /// The host gets the body back only upright, about the up axis that it asks for.
+    fn try_hand_back(&mut self, regrab_in: f32) -> bool {
+        let is_ready =
+            self.body.is_upright() && self.now.input.up.is_none_or(|up| up.normalize() == self.now.senses.up);
+        if is_ready {
+            self.body.place.rotation = self.body.upright(self.body.rotation());
+            self.state.mode = Activity::Off(Watch { regrab_in, ..Watch::default() });
+        }
+        is_ready
+    }
+
+    fn pose_figure(&mut self, dt: f32) {
+        if !self.state.has_body() && self.state.carriage.is_neutral() && self.state.limbs.are_loose() {
+            return;
+        }
+        let (status, holds) = (self.status(), self.ask(|running, body, _| running.holds(body)).unwrap_or_default());
+        let (senses, body) = (&self.now.senses, &self.body);
+        let on_wall = wall_velocity(status, body.velocity, body.rotation(), &senses.body.axes);
+        if on_wall.length() > AT_REST * self.config.wall.speed {
+            self.state.direction = atan2(on_wall.x, on_wall.y);
+        }
+        senses.scout.begin_step();
+        let poser = Poser { senses, body, holds: if self.config.limbs.enabled { holds } else { Holds::None }, on_wall };
+        self.state.carriage.follow(&poser, dt);
+        self.state.limbs.follow(&poser, &self.state.carriage, dt);
+    }
+}

@@ -1,0 +1,57 @@
+//! A move with its state, whatever their types.
+
+use super::holds::Holds;
+use super::maneuver::{Maneuver, Next, Rules, Start};
+use super::situation::Situation;
+use super::status::Status;
+use crate::modes::Mode;
+use crate::motion::{Carried, Motion, SweptBody};
+
+/// It is public only in name: nothing outside the crate can reach it.
+pub trait Running {
+    fn step(&mut self, body: &mut SweptBody, now: &mut Situation) -> Next;
+    fn holds(&self, body: &SweptBody) -> Holds;
+    fn rules(&self, body: &SweptBody, now: &Situation) -> Rules;
+    fn status(&self) -> Status;
+    fn carry(&mut self, motion: &Motion);
+}
+
+impl<M: Maneuver> Running for (&M, &mut M::State) {
+    fn step(&mut self, body: &mut SweptBody, now: &mut Situation) -> Next {
+        self.0.step(self.1, body, now)
+    }
+
+    fn holds(&self, body: &SweptBody) -> Holds {
+        self.0.holds(self.1, body)
+    }
+
+    fn rules(&self, body: &SweptBody, now: &Situation) -> Rules {
+        self.0.rules(self.1, body, now)
+    }
+
+    fn status(&self) -> Status {
+        self.0.status(self.1)
+    }
+
+    fn carry(&mut self, motion: &Motion) {
+        self.1.carry(motion);
+    }
+}
+
+/// Which moves are asked whether they start.
+#[derive(Clone, Copy, Debug)]
+pub struct Invitation {
+    /// Whether the running move gives way.
+    pub as_from_air: bool,
+    pub includes_voluntary: bool,
+}
+
+impl Invitation {
+    /// Asks `maneuver`, if it is one of them, and keeps its refusal for the output.
+    #[inline]
+    pub fn ask<M: Maneuver>(self, maneuver: &M, body: &SweptBody, now: &mut Situation) -> Option<Start<M::State>> {
+        let is_invited = (self.includes_voluntary || !maneuver.is_voluntary())
+            && (maneuver.starts_from(now.mode) || (self.as_from_air && maneuver.starts_from(Mode::Air)));
+        if is_invited { now.note(maneuver.propose(body, now)) } else { None }
+    }
+}

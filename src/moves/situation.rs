@@ -1,0 +1,137 @@
+//! What a move knows, beside its own state and the body.
+
+use super::holds::Holds;
+use super::input::ClimbInput;
+use crate::event::{Event, Events};
+use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::motion::SweptBody;
+use crate::query::{SurfaceId, Water};
+use crate::sense::Senses;
+use crate::tuning::Entry;
+use core::cell::Cell;
+use glam::Vec3;
+
+/// The input, the senses and what the runner knows, for one proposal or step.
+#[derive(Debug)]
+pub struct Situation<'a> {
+    /// The frame's input. `jump` stays true from a press until a move [takes](Self::take_jump) it or the buffer ends.
+    /// On the ground `let_go` likewise waits for an edge. `triggers` is cleared after the frame's first step.
+    pub input: ClimbInput,
+    /// The world, and the character's settings.
+    pub senses: Senses<'a>,
+    /// The length of the step, in seconds: at most [`MAX_STEP`](crate::MAX_STEP). For a proposal, of the frame.
+    pub dt: f32,
+    /// The length of the frame that the step is a part of.
+    pub frame_dt: f32,
+    /// For a proposal: what the body is doing.
+    pub mode: Mode,
+    /// For a proposal: what the move that is running holds.
+    pub holds: Holds,
+    /// For a proposal: the water that the body is in, with the depth of its soles.
+    pub water: Option<Water>,
+    /// How the last move ended, until the body next stands.
+    pub departure: Option<Departure>,
+    pub(super) stamina: f32,
+    /// How long the body has been heading for an obstacle, and whether a proposal has found that it still is.
+    pub(super) dwell: (f32, Cell<bool>),
+    pub(super) events: Events,
+    pub(super) refusal: Option<Refusal>,
+}
+
+/// How a move ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Departure {
+    /// What it was doing.
+    pub action: Move,
+    /// Why it ended.
+    pub reason: ReleaseReason,
+    /// The velocity that it left the body with, relative to what it held.
+    pub velocity: Vec3,
+}
+
+/// Timers, in seconds, while the host has the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Watch {
+    /// How long the body has been heading for an obstacle.
+    pub dwell: f32,
+    pub regrab_in: f32,
+    /// How long the last press of "let go" still counts.
+    pub climb_down_for: f32,
+}
+
+impl Situation<'_> {
+    /// The stick in world space, no longer than 1.
+    pub fn stick(&self) -> Vec3 {
+        let ClimbInput { movement, wanted_velocity, .. } = self.input;
+        if movement == Vec3::ZERO { wanted_velocity.normalize_or_zero() } else { movement.clamp_length_max(1.0) }
+    }
+
+    /// The acceleration of a free fall. No move is given it unasked.
+    pub fn gravity(&self) -> Vec3 {
+        self.senses.up * -self.senses.body.gravity
+    }
+
+    /// Uses up a press of jump, if one is waiting. One that no move takes is handed back with the body.
+    pub fn take_jump(&mut self) -> bool {
+        core::mem::take(&mut self.input.jump)
+    }
+
+    /// From 1, rested, to 0.
+    pub fn stamina(&self) -> f32 {
+        self.stamina
+    }
+
+    /// Spends stamina, if the config has any.
+    pub fn tire(&mut self, cost: f32) {
+        if self.senses.tuning.stamina.enabled {
+            self.stamina = (self.stamina - cost.max(0.0)).max(0.0);
+        }
+    }
+
+    /// Gets stamina back for this step, as standing does.
+    pub fn rest(&mut self) {
+        self.stamina = (self.stamina + self.senses.tuning.stamina.recovery * self.dt).min(1.0);
+    }
+
+    /// Whether there is enough stamina to take hold.
+    pub fn check_stamina(&self) -> Result<(), Refusal> {
+        let config = self.senses.tuning.stamina;
+        Refusal::Exhausted.unless(!config.enabled || self.stamina > config.min_to_start)
+    }
+
+    /// Whether `surface` passes `body` slowly enough at `point` to be taken hold of.
+    pub fn check_surface_speed(&self, body: &SweptBody, surface: SurfaceId, point: Vec3) -> Result<(), Refusal> {
+        let passing = self.senses.inherited_from(surface, point) - body.carried_velocity();
+        Refusal::TooFast.unless(passing.length() <= self.senses.tuning.entry.max_surface_speed)
+    }
+
+    /// Whether the config and the game allow being on a wall.
+    pub fn may_climb(&self) -> bool {
+        self.senses.tuning.entry.climb != Entry::Off && self.input.permissions.climb
+    }
+
+    /// Whether they allow hanging.
+    pub fn may_hang(&self) -> bool {
+        self.senses.tuning.entry.hang != Entry::Off && self.input.permissions.hang
+    }
+
+    /// Says that the body is heading for an obstacle in this frame. Gives how long it has been on the ground, in seconds.
+    pub fn dwell(&self) -> f32 {
+        self.dwell.1.set(true);
+        self.dwell.0
+    }
+
+    /// Gives the event that a part of the move has begun, as a leap is a part of a climb.
+    pub fn announce(&mut self, action: Move) {
+        self.events.push(Event::Began(action));
+    }
+
+    /// Keeps a refusal for the output, as the reason that the body is not doing what the player asks.
+    pub fn note<T>(&mut self, result: Result<T, Refusal>) -> Option<T> {
+        if let Some(refusal) = result.as_ref().err().filter(|&&refusal| refusal != Refusal::NotWanted) {
+            self.refusal = Some(*refusal);
+        }
+        result.ok()
+    }
+}

@@ -1,0 +1,207 @@
+//! Following a plan: attaching, catching, mantling, vaulting, climbing down and standing up.
+
+use super::holds::Holds;
+use super::input::Drive;
+use super::maneuver::{Maneuver, Next, Rules, Start};
+use super::plan::{Plan, Then};
+use super::situation::Situation;
+use super::status::{Status, Timing};
+use crate::math::angle_between_rotations;
+use crate::modes::{Move, Refusal, ReleaseReason};
+use crate::motion::{Carried, Guide, Motion, Route, SweptBody};
+use crate::sense::{Lip, Senses};
+use crate::smoothing::{ease, pace};
+use crate::space::Pose;
+use glam::{Quat, Vec2, Vec3};
+
+/// The fastest that [`pace`] goes, as a multiple of its mean: when it eases, and when it is steady, with some margin.
+const PEAK_PACE: f32 = 1.6;
+const PEAK_STEADY_PACE: f32 = 1.1;
+/// The fastest start, as a multiple of the mean, that keeps within [`PEAK_PACE`].
+const MAX_START_PACE: f32 = 1.5;
+/// The shortest move, in seconds, so that rates stay finite.
+const MIN_DURATION: f32 = 1e-3;
+/// The share of the route that gives its first direction, past any short first leg.
+const FIRST_STRETCH: f32 = 0.1;
+/// The share of a move over a lip by which the body has turned: it must be upright before it crosses.
+const TURNED_BY: f32 = 0.5;
+/// Shares of a step's top speed: for being pushed clear by a turn, and for following a clip.
+const TURN_PUSH_SHARE: f32 = 0.7;
+const CLIP_SHARE: f32 = 0.9;
+/// How much more than the top speed a step may come to, with depenetration, before it is not taken.
+const MAX_OVERSPEED: f32 = 1.05;
+/// Progress this near the end is the end, so that rounding costs no frame.
+const PROGRESS_ROUNDING: f32 = 1e-5;
+/// Halvings that find a progress to a millionth.
+const BISECTIONS: usize = 20;
+/// The share of a step's unused top speed that the run after it may take. Following the ground takes the rest.
+const OVERSHOOT_SHARE: f32 = 0.5;
+/// How many times its own speed a climb may need in a step, with turning and the standoff.
+const CLIMB_HEADROOM: f32 = 4.0;
+
+/// A move that is only its planner. All that it needs is a function from the situation to a [`Plan`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timed<Planner>(pub Planner);
+
+/// A [`Plan`] under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transit {
+    pub(crate) kind: Move,
+    pub(crate) route: Route,
+    pub(crate) turn: [Quat; 2],
+    pub(crate) duration: f32,
+    pub(crate) progress: f32,
+    /// The speed at each end, as a multiple of the mean.
+    pub(crate) end_paces: [f32; 2],
+    pub(crate) lip: Option<Lip>,
+    pub(crate) then: Then,
+}
+
+impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for Timed<Planner> {
+    type State = Transit;
+
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Transit>, Refusal> {
+        self.0(body, now).map(|plan| Transit::start(&plan, body, &now.senses))
+    }
+
+    fn step(&self, transit: &mut Transit, body: &mut SweptBody, now: &mut Situation) -> Next {
+        transit.follow(body, now)
+    }
+
+    fn holds(&self, transit: &Transit, _: &SweptBody) -> Holds {
+        match (transit.lip, transit.then) {
+            (Some(lip), _) => Holds::Crossing { lip, action: transit.kind },
+            (None, Then::Wall(_)) => Holds::Wall { leaping: false },
+            (None, _) => Holds::None,
+        }
+    }
+
+    fn rules(&self, transit: &Transit, body: &SweptBody, now: &Situation) -> Rules {
+        let permitted = match transit.then {
+            Then::Wall(_) => now.may_climb(),
+            Then::Hang => now.may_hang(),
+            Then::Stand { .. } => return Rules::COMMITTED,
+        };
+        // The press that starts a climb down is the one that lets go.
+        let rules = if transit.kind == Move::ClimbDown { Rules::COMMITTED } else { Rules::FIRM };
+        rules.with_permitted(permitted).with_push_off(-body.forward())
+    }
+
+    fn status(&self, transit: &Transit) -> Status {
+        let mut timing = Timing::new(transit.progress, transit.duration);
+        timing.phase = transit.route.phase(transit.share());
+        timing.lip = transit.lip.map(|lip| lip.point);
+        timing.end = Some(Pose::new(transit.route.end(), transit.turn[1]));
+        Status::of(transit.kind).with_timing(timing)
+    }
+}
+
+impl Carried for Transit {
+    fn carry(&mut self, motion: &Motion) {
+        self.route.carry(motion);
+        self.turn = self.turn.map(|rotation| motion.rotation(rotation));
+        self.lip.carry(motion);
+        if let Then::Stand { velocity: vector, .. } | Then::Wall(vector) = &mut self.then {
+            *vector = motion.vector(*vector);
+        }
+    }
+}
+
+fn turning_share(kind: Move) -> f32 {
+    if matches!(kind, Move::Attach | Move::Catch | Move::Climb) { 1.0 } else { TURNED_BY }
+}
+
+impl Transit {
+    /// `plan`, at its beginning.
+    pub fn start(plan: &Plan, body: &SweptBody, senses: &Senses) -> Start<Self> {
+        let Plan { action: kind, route, rotation, lip, then, .. } = *plan;
+        let (length, is_steady) = (route.length(), kind == Move::Vault);
+        let turn = angle_between_rotations(body.rotation(), rotation) / turning_share(kind);
+        let duration = (plan.duration.max(MIN_DURATION))
+            .max(length * if is_steady { PEAK_STEADY_PACE } else { PEAK_PACE } / senses.tuning.max_speed)
+            .max(turn * PEAK_PACE / senses.tuning.max_turn_rate);
+        // Set off at the speed that the body already has along the route.
+        let heading = (route.point(FIRST_STRETCH, 0.0) - body.center()).normalize_or_zero();
+        let start_pace = (body.velocity().dot(heading) * duration / length.max(senses.slop)).clamp(0.0, MAX_START_PACE);
+        let end_paces = if is_steady { [1.0; 2] } else { [start_pace, 0.0] };
+        let turn = [body.rotation(), rotation];
+        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, then }).holding(plan.surface)
+    }
+
+    fn share(&self) -> f32 {
+        pace(self.progress, self.end_paces)
+    }
+
+    fn progress_at(&self, share: f32) -> f32 {
+        let bisect = |(low, high): (f32, f32), _| {
+            let middle = 0.5 * (low + high);
+            if pace(middle, self.end_paces) < share { (middle, high) } else { (low, middle) }
+        };
+        (0..BISECTIONS).fold((self.progress, 1.0), bisect).1
+    }
+
+    fn follow(&mut self, body: &mut SweptBody, now: &Situation) -> Next {
+        let (tuning, start) = (now.senses.tuning, body.shell());
+        let budget = tuning.max_speed * now.dt;
+        let spare_time = self.make_progress(now, budget);
+
+        // The surface may have tilted, or the up axis turned, since this was planned.
+        if !matches!(self.then, Then::Wall(_)) && !body.would_be_upright(self.turn[1]) {
+            self.turn[1] = body.upright(self.turn[1]);
+        }
+        let wanted = self.turn[0].slerp(self.turn[1], ease(self.progress / turning_share(self.kind))).normalize();
+        let mut moved = *body;
+        moved.turn(wanted, tuning.max_turn_rate * now.dt, TURN_PUSH_SHARE * budget);
+        let goal = self.route.point(self.share(), body.capsule().radius);
+        let delta = start.center + (goal - start.center).clamp_length_max(budget) - moved.center();
+        if moved.slide(delta, Guide::Free).is_some() && moved.center().distance(start.center) <= MAX_OVERSPEED * budget
+        {
+            *body = moved;
+        }
+
+        if body.center().distance(goal) > 2.0 * start.radius {
+            Next::fall(ReleaseReason::Blocked)
+        } else if self.progress >= 1.0 {
+            self.arrive(body, now, spare_time, budget - body.center().distance(start.center))
+        } else {
+            Next::Continue
+        }
+    }
+
+    /// Gives the time left over at the end of the move.
+    fn make_progress(&mut self, now: &Situation, budget: f32) -> f32 {
+        let (length, most) = (self.route.length().max(now.senses.slop), CLIP_SHARE * budget);
+        let further_by = |distance: f32| self.progress_at(self.share() + distance / length);
+        let reached = match if self.kind == Move::Climb { Drive::Time } else { now.input.drive } {
+            Drive::Time => self.progress + now.dt / self.duration,
+            Drive::Progress(progress) => progress.max(self.progress).min(further_by(most)),
+            Drive::Displacement(motion) if motion == Vec3::ZERO => self.progress,
+            Drive::Displacement(motion) => further_by((motion.length() * now.dt / now.frame_dt).min(most)),
+        };
+        self.progress = if reached > 1.0 - PROGRESS_ROUNDING { 1.0 } else { reached };
+        (reached - 1.0).max(0.0) * self.duration
+    }
+
+    fn arrive(&self, body: &mut SweptBody, now: &Situation, spare_time: f32, spare_distance: f32) -> Next {
+        match self.then {
+            Then::Hang => self.lip.map_or(Next::fall(ReleaseReason::NothingToHold), Next::Hang),
+            Then::Wall(normal) => {
+                let has_room = spare_distance > now.senses.tuning.wall.speed * spare_time * CLIMB_HEADROOM;
+                let spare_time = (spare_time > 0.0 && has_room).then_some(spare_time);
+                Next::Climb { normal, velocity: Vec2::ZERO, spare_time }
+            }
+            Then::Stand { velocity, reason } => {
+                // It lands a little further on, so that a run loses no part of a frame.
+                let overshoot = (velocity * spare_time).clamp_length_max(OVERSHOOT_SHARE * spare_distance.max(0.0));
+                let mut further = *body;
+                let went_on = overshoot != Vec3::ZERO && further.slide(overshoot, Guide::Free).is_some();
+                if went_on && further.land(overshoot.length(), velocity).is_some() {
+                    *body = further;
+                } else {
+                    body.land(0.5 * now.senses.body.skin, velocity);
+                }
+                Next::Release { reason, velocity }
+            }
+        }
+    }
+}

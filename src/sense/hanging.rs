@@ -1,0 +1,61 @@
+//! Where a body hangs from a lip.
+
+use super::lip::{Lip, lower_forearm};
+use super::senses::{Senses, allowed};
+use crate::math::flatten;
+use crate::modes::Refusal;
+use crate::motion::{Shell, fit};
+use crate::query::{Allows, Probe, SurfaceId};
+use glam::Vec3;
+
+/// How far a hanging body may be from its place, across and up or down, in radii: what the arms can make up for.
+const SLACK: [f32; 2] = [0.7, 0.3];
+/// Where the feet brace: to each side, in radii, and down, as a share of the way to the lower sphere's centre.
+const BRACE: [f32; 2] = [0.4, 0.8];
+
+/// From a hanging body's centre up to its hands.
+pub fn hands_above_center(senses: &Senses) -> f32 {
+    senses.tuning.ledge.hang_height - senses.body.skin - senses.body.capsule.height + 0.5 * senses.capsule.height
+}
+
+/// The centre of a body that hangs from `lip`.
+pub fn hang_center(senses: &Senses, lip: &Lip) -> Vec3 {
+    lip.point - lip.inward * senses.wall_distance() - senses.up * hands_above_center(senses)
+}
+
+/// Whether a body at `center` can hold `lip`. A wall that bulges may hold it out a little, but nothing may hold it up.
+pub fn hangs_from(senses: &Senses, lip: &Lip, center: Vec3) -> bool {
+    let (off, radius) = (center - hang_center(senses, lip), senses.capsule.radius);
+    flatten(off, senses.up).length() <= SLACK[0] * radius && off.dot(senses.up).abs() <= SLACK[1] * radius
+}
+
+/// Whether the body would fit under `lip`.
+pub fn has_room_to_hang(senses: &Senses, lip: &Lip) -> bool {
+    let shell = senses.upright_shell(hang_center(senses, lip));
+    fit(senses, shell, shell.radius).is_some_and(|shell| hangs_from(senses, lip, shell.center))
+}
+
+/// A lip for the fingers at the edge above or below the point `face`, from `origin` down by `depth`.
+pub fn find_finger_hold(
+    senses: &Senses,
+    origin: Vec3,
+    face: Vec3,
+    inward: Vec3,
+    depth: f32,
+) -> Result<(Lip, SurfaceId), Refusal> {
+    let length = (face - origin).dot(inward) + 2.0 * senses.fist();
+    let top = lower_forearm(senses, origin, inward, length, depth).hit().ok_or(Refusal::NothingToHold)?;
+    Refusal::NothingToHold.unless(senses.is_level(top.normal))?;
+    allowed(&top, Allows::HANG)?;
+    let point = face + senses.up * senses.rise(face, top.point);
+    Ok((Lip { point, inward, normal: top.normal }, top.surface))
+}
+
+/// Whether there is wall for the left and the right foot of `shell`, as it hangs from `lip`.
+pub fn feet_on_wall(senses: &Senses, shell: &Shell, lip: &Lip) -> [bool; 2] {
+    let (right, reach) = (senses.body.axes.right_of(lip.inward, senses.up), senses.wall_distance() + shell.radius);
+    [-BRACE[0], BRACE[0]].map(|side| {
+        let origin = shell.center - shell.half * BRACE[1] + right * (side * shell.radius);
+        senses.ray(Probe::Foot, origin, lip.inward, reach).is_some()
+    })
+}

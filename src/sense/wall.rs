@@ -1,0 +1,143 @@
+//! Feeling the wall: which way it faces, and whether it goes on.
+//!
+//! The probes are three balls of the body's own width, at its head, middle and feet. A ball bridges cracks, and its
+//! contact normal turns smoothly round any outer corner, so no shape needs a case of its own.
+
+use super::senses::{Senses, allowed};
+use crate::math::heading;
+use crate::modes::Refusal;
+use crate::motion::Shell;
+use crate::query::{Allows, Hit, Probe, SurfaceId};
+use glam::{Quat, Vec2, Vec3};
+
+/// The cosine of the largest turn at which a face under a bump still counts as the same wall.
+const SAME_WALL: f32 = 0.94;
+/// The cosine of the sharpest bend from wall to ground that is not a lip.
+const GENTLE_BEND: f32 = 0.7;
+/// How far past the standoff a wall is felt, in radii: about a bent arm.
+const FEEL: f32 = 1.4;
+/// The cosine of the most that the body is pitched in one go to lie on the wall: 60 degrees.
+const MAX_PITCH: f32 = 0.5;
+/// The cosine within which a face beyond an edge points the way that the body does, and so is the back of a ridge.
+const FAR_SIDE: f32 = 0.5;
+
+/// The wall in front of a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Grip {
+    /// The normal to face, with trim and cracks left out.
+    pub normal: Vec3,
+    /// A point on it.
+    pub point: Vec3,
+    /// What it is.
+    pub surface: SurfaceId,
+}
+
+/// How far beyond `shell` a wall with `normal` is felt. An upright collider leaves one end further from a leaning wall.
+pub fn feel_reach(senses: &Senses, shell: &Shell, normal: Vec3) -> f32 {
+    senses.wall_gap() + FEEL * shell.radius + 2.0 * shell.half.dot(normal).abs()
+}
+
+/// The climbable wall in front of a body at `shell`, which has come there by `travel`: x is right and y is up.
+pub fn feel_wall(senses: &Senses, shell: &Shell, rotation: Quat, travel: Vec2) -> Result<Grip, Refusal> {
+    let (inward, along) = (rotation * senses.body.axes.forward(), rotation * senses.body.axes.up());
+    let reach = feel_reach(senses, shell, inward);
+    let ball = |center: Vec3| senses.sweep(Probe::Wall, &Shell::sphere(center, shell.radius), inward, reach).hit();
+    let [head, middle, feet] = [shell.upper(), shell.center, shell.lower()].map(ball);
+    let feet_on_wall = feet.filter(|feet| !senses.is_level(feet.normal));
+
+    let held = middle.or(head.filter(|_| feet_on_wall.is_some())).ok_or(Refusal::NothingToHold)?;
+    allowed(&held, Allows::CLIMB)?;
+    let bump = senses.tuning.wall.bump_height + senses.body.skin;
+    let face =
+        middle.and_then(|middle| senses.ray(Probe::Wall, shell.center, inward, shell.radius + middle.distance + bump));
+
+    // Of the contact's normal and the face's, take the one that turns the body less: trim is passed, not rounded.
+    let mut normal = held.normal;
+    if let Some(face) = face.filter(|face| -face.normal.dot(inward) > SAME_WALL.max(-normal.dot(inward))) {
+        normal = face.normal;
+    }
+    let normal = lay_body(senses, shell, inward, along, normal, [head, middle, feet_on_wall]);
+    Refusal::TooSteep.unless(senses.check_angle(normal, 0.0).is_ok())?;
+
+    let depth = shell.radius + held.distance;
+    if travel.y < 0.0 {
+        // Going down, the feet may dangle, but the middle stays on the wall unless it goes on round the edge.
+        feet_on_wall.map_or(Ok(()), |feet| allowed(&feet, Allows::CLIMB))?;
+        if feet.is_none() && face.is_none_or(|face| senses.check_climbable(&face).is_err()) {
+            look_round_edge(senses, shell.center, inward, depth + 2.0 * senses.body.skin, along, shell.radius)?;
+        }
+    } else if travel != Vec2::ZERO {
+        check_wall_goes_up(senses, shell, head, inward, along, depth + bump)?;
+    }
+    Ok(Grip { normal, point: held.point, surface: held.surface })
+}
+
+/// Pitches `normal` as a stiff body would lie: on its middle over a bulge, as far as its ends have room, and from
+/// end to end across a hollow.
+fn lay_body(
+    senses: &Senses,
+    shell: &Shell,
+    inward: Vec3,
+    along: Vec3,
+    normal: Vec3,
+    [head, middle, feet]: [Option<Hit>; 3],
+) -> Vec3 {
+    let square_to = |normal: Vec3, line: Vec3| {
+        line.try_normalize()
+            .filter(|line| line.dot(along).abs() > MAX_PITCH)
+            .and_then(|line| heading(normal, line))
+            .unwrap_or(normal)
+    };
+    if let Some((head, feet)) = head.zip(feet)
+        && middle.is_none_or(|middle| middle.distance > 0.5 * (head.distance + feet.distance) + senses.slop)
+    {
+        let facing = if middle.is_some() { normal } else { (head.normal + feet.normal).normalize_or(normal) };
+        return square_to(facing, shell.half * 2.0 + inward * (head.distance - feet.distance));
+    }
+    let Some(middle) = middle else { return normal };
+    let to_ends = [(head, shell.half), (feet, -shell.half)]
+        .map(|(end, arm)| Some(arm + inward * (end?.distance - middle.distance)));
+    let keep_clear =
+        |normal: Vec3, to_end: Vec3| if normal.dot(to_end) > senses.slop { square_to(normal, to_end) } else { normal };
+    to_ends.into_iter().flatten().fold(normal, keep_clear)
+}
+
+fn check_wall_goes_up(
+    senses: &Senses,
+    shell: &Shell,
+    head: Option<Hit>,
+    inward: Vec3,
+    along: Vec3,
+    depth: f32,
+) -> Result<(), Refusal> {
+    if let Some(head) = head {
+        allowed(&head, Allows::CLIMB)?;
+        if senses.check_climbable(&head).is_ok() {
+            return Ok(());
+        }
+    }
+    let reach = shell.radius + feel_reach(senses, shell, inward);
+    match senses.ray(Probe::Wall, shell.upper(), inward, reach) {
+        // A gentle bend into ground is followed, until the body is level enough to stand up.
+        Some(face) if senses.is_floor(&face) && -face.normal.dot(inward) > GENTLE_BEND => allowed(&face, Allows::CLIMB),
+        Some(face) => senses.check_climbable(&face),
+        None => look_round_edge(senses, shell.upper(), inward, depth.min(reach), -along, 2.0 * shell.half.length()),
+    }
+}
+
+/// The second link of a probe chain: a ray from `origin` has gone `depth` and missed, so turn back along the wall.
+fn look_round_edge(
+    senses: &Senses,
+    origin: Vec3,
+    inward: Vec3,
+    depth: f32,
+    back: Vec3,
+    length: f32,
+) -> Result<(), Refusal> {
+    let beyond = senses.ray(Probe::Wall, origin + inward * depth, back, length).ok_or(Refusal::NothingToHold)?;
+    // The far side of a ridge leads back the way the body came, head first.
+    let headings = heading(beyond.normal, senses.up).zip(heading(inward, senses.up));
+    Refusal::TooThin.unless(headings.is_none_or(|(beyond, inward)| beyond.dot(inward) < FAR_SIDE))?;
+    senses.check_climbable(&beyond)
+}
