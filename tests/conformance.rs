@@ -98,10 +98,14 @@ impl SpatialQuery for Adapter<'_> {
             visit,
         );
     }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<clamber::Water> {
+        self.world.water(point, if self.bug == Bug::Is(Cause::WrongWater) { -up } else { up })
+    }
 }
 
 fn with_extras() -> KitConfig {
-    KitConfig::default().with_friction(true).with_lists_moving(true)
+    KitConfig::default().with_friction(true).with_lists_moving(true).with_water(true)
 }
 
 fn run(config: KitConfig, bug: Bug) -> Report {
@@ -121,7 +125,9 @@ fn run(config: KitConfig, bug: Bug) -> Report {
                         Role::Unclimbable if config.unclimbable_surfaces => {
                             world.set_allows(id.unwrap(), Allows::STAND).unwrap()
                         }
-                        Role::Sensor if bug != Bug::Is(Cause::Sensor) => world.remove(id.unwrap()).unwrap(),
+                        Role::Sensor if bug != Bug::Is(Cause::Sensor) && !config.water => {
+                            world.remove(id.unwrap()).unwrap()
+                        }
                         Role::OwnCollider if bug != Bug::Is(Cause::OwnCollider) => world.remove(id.unwrap()).unwrap(),
                         _ => {}
                     }
@@ -132,8 +138,12 @@ fn run(config: KitConfig, bug: Bug) -> Report {
             }
         }
         for order in kit.extra_orders() {
-            let ExtraOrder::SetFriction { number, friction, .. } = order else { panic!("{order:?} was not asked for") };
-            world.set_friction(ids[number as usize], friction).unwrap();
+            match order {
+                ExtraOrder::SetFriction { number, friction, .. } => world.set_friction(ids[number as usize], friction),
+                ExtraOrder::SetWater { number, current, .. } => world.set_water(ids[number as usize], Some(current)),
+                _ => panic!("{order:?} was not asked for"),
+            }
+            .unwrap();
         }
         assert!(!kit.report().passed(), "an unfinished run has not passed");
         kit.check(&Adapter { world: &world, bug, calls: Cell::new(0) });
@@ -194,7 +204,7 @@ fn each_kind_of_broken_adapter_is_named_first() {
 #[test]
 fn newer_checks_are_made_only_when_they_are_asked_for() {
     assert_eq!(Kit::new(KitConfig::default()).unwrap().extra_orders().count(), 0);
-    for cause in [Cause::WrongFriction, Cause::MovingNotListed] {
+    for cause in [Cause::WrongFriction, Cause::MovingNotListed, Cause::WrongWater] {
         assert!(run(KitConfig::default(), Bug::Is(cause)).passed());
         assert_eq!(run(with_extras(), Bug::Is(cause)).findings().next().map(|finding| finding.cause()), Some(cause));
     }

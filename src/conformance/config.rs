@@ -19,5 +19,8 @@ record! {
         friction: bool = false, with_friction(bool), Any;
         /// Whether the adapter implements [`moving_surfaces`](crate::SpatialQuery::moving_surfaces).
         lists_moving: bool = false, with_lists_moving(bool), Any;
+        /// Whether the adapter implements [`water`](crate::SpatialQuery::water). It gives an
+        /// [`ExtraOrder`](super::ExtraOrder).
+        water: bool = false, with_water(bool), Any;
     }
 }

@@ -1,4 +1,5 @@
 //! Tests an adapter against the [contract](crate::SpatialQuery), and says in plain words what is wrong with it.
+//! [`disturb_custom`] does the same for a game's own move.
 //!
 //! The kit works in stages. In each, carry out its orders in your engine, bring the engine's queries up to date, and
 //! then let it check your adapter. Start with an empty world.
@@ -38,10 +39,12 @@ mod examiner;
 mod report;
 mod scene;
 mod surfaces;
+mod trial;
 
 pub use config::KitConfig;
 pub use report::{Cause, Finding, Report};
 pub use scene::{ExtraOrder, Order, Piece, Role, Shape};
+pub use trial::{Disturbance, Flaw, Verdict, disturb_built_in, disturb_custom};
 
 use crate::{Error, SpatialQuery};
 use examiner::Examiner;
@@ -76,8 +79,10 @@ impl Kit {
 
     /// What to do after those, for the checks that the config turned on. By default there is nothing.
     pub fn extra_orders(&self) -> impl Iterator<Item = ExtraOrder> + use<> {
-        let is_due = self.config.friction && self.stage == Some(Stage::Built);
-        is_due.then_some(ExtraOrder::SetFriction { number: scene::RAMP, friction: scene::RAMP_FRICTION }).into_iter()
+        let (config, is_due) = (self.config, self.stage == Some(Stage::Built));
+        let friction = ExtraOrder::SetFriction { number: scene::RAMP, friction: scene::RAMP_FRICTION };
+        let water = ExtraOrder::SetWater { number: scene::SENSOR, current: config.point(scene::CURRENT) };
+        [(config.friction, friction), (config.water, water)].into_iter().filter(move |it| is_due && it.0).map(|it| it.1)
     }
 
     /// Questions the adapter, as the character that owns the [`Role::OwnCollider`], and goes on to the next stage.

@@ -34,6 +34,7 @@ pub enum Cause {
     WrongVelocity,
     WrongFriction,
     MovingNotListed,
+    WrongWater,
 }
 
 impl Cause {
@@ -113,6 +114,10 @@ impl Cause {
             Self::MovingNotListed => (
                 7,
                 "`moving_surfaces` leaves out a moving piece that reaches into the ball, though its origin is outside",
+            ),
+            Self::WrongWater => (
+                1,
+                "`water` is wrong. Inside a marked volume it gives the length up to its top, its current, and an id that `surface` knows. Elsewhere it gives none",
             ),
         }
     }

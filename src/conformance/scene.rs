@@ -38,6 +38,14 @@ pub enum ExtraOrder {
         /// 1 is plain ground.
         friction: f32,
     },
+    /// Mark a sensor in whatever way the adapter reads as water.
+    #[non_exhaustive]
+    SetWater {
+        /// Which piece.
+        number: u32,
+        /// How it flows. The piece is not turned, so this is both in its own axes and in the world's.
+        current: Vec3,
+    },
 }
 
 /// One collider to add.
@@ -112,6 +120,7 @@ pub(super) const PLATFORM: u32 = 9;
 pub(super) const REPLACEMENT: u32 = 10;
 
 pub(super) const RAMP_FRICTION: f32 = 0.25;
+pub(super) const CURRENT: Vec3 = Vec3::new(1.5, 0.0, -0.5);
 
 const STEP: f32 = 0.1;
 const PLATFORM_VELOCITY: Vec3 = Vec3::new(3.0, 2.0, -1.0);

@@ -2,7 +2,9 @@
 
 use super::examiner::{Examiner, GAP, RAY, SPHERE, Target};
 use super::report::{Cause, Value};
-use super::scene::{FLOOR, PLATFORM, RAMP, RAMP_FRICTION, REPLACEMENT, Stage, laid_out, moved_platform};
+use super::scene::{
+    CURRENT, FLOOR, GLASS, PLATFORM, RAMP, RAMP_FRICTION, REPLACEMENT, SENSOR, Stage, laid_out, moved_platform,
+};
 use crate::{Pose, SurfaceId, Sweep, Vec3};
 
 /// A point on top of the platform, in its own space.
@@ -67,6 +69,29 @@ impl Examiner<'_> {
             );
         }
         memory.platform = memory.ids[2].and_then(|id| self.world.surface(id)).map(|surface| surface.pose);
+        if self.config.water {
+            self.check_water();
+        }
+    }
+
+    fn check_water(&mut self) {
+        let (config, scale) = (self.config, self.config.units_per_metre);
+        let places = [
+            ("in a marked sensor", SENSOR, 0.2, Some(0.3 * scale)),
+            ("over it", SENSOR, 0.6, None),
+            ("in a solid", GLASS, 0.2, None),
+        ];
+        for (name, piece, height, depth) in places {
+            let point = config.point(laid_out(piece).0.position + Vec3::new(0.1, height, -0.3));
+            let found = self.world.water(point, config.axes.up());
+            let is_right = found.zip(depth).map_or(found.is_none() && depth.is_none(), |(water, depth)| {
+                (water.depth - depth).abs().max(water.current.distance(config.point(CURRENT))) < 0.005 * scale
+                    && self.world.surface(water.surface).is_some()
+            });
+            let [expected, actual] = [depth, found.map(|water| water.depth)]
+                .map(|depth| depth.map_or(Value::Words("none"), |depth| Value::Number("a depth of", depth)));
+            self.judge(["the water", name], (!is_right).then_some(Cause::WrongWater), expected, actual);
+        }
     }
 
     fn check_moved(&mut self, memory: &mut Memory) {

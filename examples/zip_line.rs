@@ -1,0 +1,107 @@
+//! A game's own move: a zip line. Copy this file into an empty crate that depends on `clamber`, and run it.
+
+use clamber::moves::{Carried, Contact, CustomMove, Holds, Maneuver, Motion, Next, Situation, Start, SweptBody};
+use clamber::{BehaviorTable, Character, CharacterConfig, CharacterInput, Error, Mode, ParryWorld, Pose};
+use clamber::{Refusal, ReleaseReason, SurfaceId, Vec3};
+
+/// In the body's heights: from its centre to its raised hands, how far those reach, and from the cable to each.
+const ARMS: f32 = 0.6;
+const REACH: f32 = 0.35;
+const GRIP_WIDTH: f32 = 0.07;
+/// How fast the body is drawn in under the cable, in heights a second.
+const PULL_IN: f32 = 1.5;
+/// The share of its speed that the pulley loses in a second.
+const DRAG: f32 = 0.2;
+
+/// The settings: a cable from the first of `ends` to the second, in the space of the surface that it is fixed to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ZipLine {
+    pub mount: SurfaceId,
+    pub ends: [Vec3; 2],
+}
+
+/// The state: the cable in world space, and the way up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cable {
+    start: Vec3,
+    along: Vec3,
+    length: f32,
+    up: Vec3,
+}
+
+impl Carried for Cable {
+    fn carry(&mut self, motion: &Motion) {
+        (self.start, self.along) = (motion.point(self.start), motion.vector(self.along));
+    }
+}
+
+impl Cable {
+    /// The point on it that is nearest to the raised hands, the offset from them to that, and the length left.
+    fn grip(&self, body: &SweptBody) -> (Vec3, Vec3, f32) {
+        let hands = body.center() + self.up * (ARMS * body.capsule().height);
+        let travelled = (hands - self.start).dot(self.along).clamp(0.0, self.length);
+        let grip = self.start + self.along * travelled;
+        (grip, grip - hands, self.length - travelled)
+    }
+}
+
+impl Maneuver for ZipLine {
+    type State = Cable;
+
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Cable>, Refusal> {
+        Refusal::NotWanted.unless(now.input.grab && now.mode == Mode::Air)?;
+        let mount = now.senses.surface(self.mount).ok_or(Refusal::NotWanted)?;
+        let [start, end] = self.ends.map(|end| mount.pose.transform_point(end));
+        let (along, length) = (end - start).normalize_and_length();
+        let cable = Cable { start, along, length, up: now.senses.up };
+        let ((_, offset, left), reach) = (cable.grip(body), REACH * body.capsule().height);
+        Refusal::NotWanted.unless(offset.length() < reach && left > reach)?;
+        Ok(Start::new(cable).holding(self.mount))
+    }
+
+    fn step(&self, cable: &mut Cable, body: &mut SweptBody, now: &mut Situation) -> Next {
+        cable.up = now.senses.up;
+        let (dt, (_, offset, left)) = (now.dt, cable.grip(body));
+        let speed = body.velocity().dot(cable.along).max(0.0);
+        let velocity = cable.along * (speed + (now.gravity().dot(cable.along) - DRAG * speed) * dt).max(0.0);
+        let pull_in = offset.clamp_length_max(PULL_IN * body.capsule().height * dt);
+        body.turn(body.facing(cable.along), now.senses.tuning.wall.turn_rate * dt, now.senses.body.skin);
+        let is_stopped = body.advance(velocity * dt + pull_in).is_some();
+        body.set_velocity(if is_stopped { Vec3::ZERO } else { velocity });
+        if left > speed * dt { Next::Continue } else { Next::Release { reason: ReleaseReason::Finished, velocity } }
+    }
+
+    fn holds(&self, cable: &Cable, body: &SweptBody) -> Holds {
+        let (grip, apart) = (cable.grip(body).0, body.right() * (GRIP_WIDTH * body.capsule().height));
+        Holds::hands([grip - apart, grip + apart].map(|point| Contact { point, normal: -body.forward() }))
+    }
+}
+
+fn main() -> Result<(), Error> {
+    let mut world = ParryWorld::new();
+    let mount = world.add_box([3.0, 3.0, 3.0], Pose::at([0.0, -3.0, 2.0]))?;
+    world.add_box([40.0, 0.5, 40.0], Pose::at([0.0, -6.5, 0.0]))?;
+    let mut line = CustomMove::new(ZipLine { mount, ends: [Vec3::new(0.0, 5.8, -2.0), Vec3::new(0.0, 1.0, -22.0)] });
+    let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO)?;
+    let play = |character: &mut Character, line: &mut CustomMove<ZipLine>, input: CharacterInput, frames: u32| {
+        (0..frames).try_fold(character.output(), |_, frame| {
+            let input = input.with_jump(input.jump && frame == 0);
+            character.update_with_moves(&world, &BehaviorTable::EMPTY, &mut [&mut *line], &input, 1.0 / 60.0)
+        })
+    };
+
+    let run = CharacterInput::default().with_movement(Vec3::NEG_Z).with_grab(true);
+    let riding = play(&mut character, &mut line, run.with_jump(true), 60)?;
+    println!("{:?} at {:.1} m/s, with a hand at {:.2}", riding.mode, riding.speed, riding.climb.hands[0].position);
+
+    // Rollback is a copy of both states.
+    let saved = (character.state(), line.state());
+    let later = play(&mut character, &mut line, run, 60)?;
+    character.set_state(saved.0);
+    line.set_state(saved.1);
+    assert_eq!(play(&mut character, &mut line, run, 60)?, later);
+
+    let falling = play(&mut character, &mut line, run.with_let_go(true), 1)?;
+    println!("Let go at {:.1} m/s, and went on at {:.1} in {:?}", later.speed, falling.speed, falling.mode);
+    Ok(())
+}
