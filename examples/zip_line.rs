@@ -20,13 +20,12 @@ pub struct ZipLine {
     pub ends: [Vec3; 2],
 }
 
-/// The state: the cable in world space, and the way up.
+/// The state: the cable in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cable {
     start: Vec3,
     along: Vec3,
     length: f32,
-    up: Vec3,
 }
 
 impl Carried for Cable {
@@ -38,7 +37,7 @@ impl Carried for Cable {
 impl Cable {
     /// The point on it that is nearest to the raised hands, the offset from them to that, and the length left.
     fn grip(&self, body: &SweptBody) -> (Vec3, Vec3, f32) {
-        let hands = body.center() + self.up * (ARMS * body.capsule().height);
+        let hands = body.center() + body.up() * (ARMS * body.capsule().height);
         let travelled = (hands - self.start).dot(self.along).clamp(0.0, self.length);
         let grip = self.start + self.along * travelled;
         (grip, grip - hands, self.length - travelled)
@@ -53,14 +52,13 @@ impl Maneuver for ZipLine {
         let mount = now.senses.surface(self.mount).ok_or(Refusal::NotWanted)?;
         let [start, end] = self.ends.map(|end| mount.pose.transform_point(end));
         let (along, length) = (end - start).normalize_and_length();
-        let cable = Cable { start, along, length, up: now.senses.up };
+        let cable = Cable { start, along, length };
         let ((_, offset, left), reach) = (cable.grip(body), REACH * body.capsule().height);
         Refusal::NotWanted.unless(offset.length() < reach && left > reach)?;
         Ok(Start::new(cable).holding(self.mount))
     }
 
     fn step(&self, cable: &mut Cable, body: &mut SweptBody, now: &mut Situation) -> Next {
-        cable.up = now.senses.up;
         let (dt, (_, offset, left)) = (now.dt, cable.grip(body));
         let speed = body.velocity().dot(cable.along).max(0.0);
         let velocity = cable.along * (speed + (now.gravity().dot(cable.along) - DRAG * speed) * dt).max(0.0);

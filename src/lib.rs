@@ -84,7 +84,7 @@ pub use motion::Ground;
 pub use mover::{Mover, MoverConfig, MoverInput, MoverOutput, MoverState, Slide};
 pub use moves::inner::{
     Answer, ClimbConfig, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Drive, LimbTarget, Obstacle,
-    Permissions, Posture, Top, Traversal,
+    Permissions, Posture, SwimConfig, Top, Traversal, WallRunConfig,
 };
 #[cfg(feature = "parry")]
 pub use parry::{ParryView, ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};

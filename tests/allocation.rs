@@ -5,7 +5,7 @@ use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::{CapsuleSweep, FootIkConfig, ParryWorld, Pose, RayCast, SpatialQuery, Sweep, Vec3};
 use testbed::bot::{Bot, Turn};
 use testbed::gait::{self, Gait};
-use testbed::{Random, Setup, course, generated};
+use testbed::{Random, Setup, course, generated, harbour, hazards};
 
 fn allocations(work: impl FnOnce()) -> u64 {
     allocation_counter::measure(work).count_total
@@ -18,9 +18,8 @@ fn the_counter_counts() {
 
 #[test]
 fn a_whole_roam_with_foot_ik_allocates_nothing() {
-    for level in
-        [course::level(), generated::boulder_field(1), generated::moving_blocks(1), testbed::hazards::fast_movers(1)]
-    {
+    let generators = [generated::boulder_field, generated::moving_blocks, hazards::fast_movers, harbour::level];
+    for level in generators.map(|generate| generate(1)).into_iter().chain([course::level()]) {
         let (mut bot, mut rig) = (Bot::new(&level, 1), Setup::default().load(level));
         let (mut gait, mut feet, dt) = (Gait::default(), gait::solver(FootIkConfig::default()), 1.0 / 60.0);
         while rig.now.time < 120.0 {

@@ -9,7 +9,7 @@ use testbed::{Level, Piece, Setup, Space, configs, course, data_path, generated,
 #[test]
 fn the_tour_does_what_each_station_is_for() {
     for hz in [30.0, 60.0, 144.0] {
-        let mut rig = Setup::default().at(hz).load(course::level());
+        let mut rig = Setup { config: course::config(), hz, ..Setup::default() }.load(course::level());
         for station in course::stations() {
             rig.teleport(station.start, Vec3::NEG_Z);
             assert_eq!(modes(&rig.play(station.script)), station.modes, "{} at {hz} Hz", station.name);
@@ -41,9 +41,9 @@ fn generated_levels_are_roamed_without_a_fault() {
 }
 
 #[test]
-fn fast_and_thin_things_and_random_configs_are_roamed_without_a_fault() {
+fn fast_things_thin_things_water_and_random_configs_are_roamed_without_a_fault() {
     for (seed, hz) in [(1, 30.0), (2, 60.0), (3, 144.0)] {
-        for level in [hazards::fast_movers(seed), hazards::thin_things(seed)] {
+        for level in [hazards::fast_movers(seed), hazards::thin_things(seed), testbed::harbour::level(seed)] {
             let config = if seed == 1 { Default::default() } else { configs::random(seed) };
             let (on_walls, _) = roam(Setup { config, hz, ..Setup::default() }, level, seed, 90.0);
             assert!(on_walls > 0.05, "{on_walls} of the time on walls");

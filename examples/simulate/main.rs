@@ -40,7 +40,8 @@ fn run(options: &Options) -> Result<(), Failure> {
     if let Some(path) = &options.replay {
         return replay::play(path);
     }
-    let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or_default();
+    let usual = if options.level.is_none() { course::config() } else { CharacterConfig::default() };
+    let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or(usual);
     let level = match &options.level {
         Some(path) => obj::load_level(path).map_err(|error| format!("{}: {error}", path.display()))?,
         None => course::level(),

@@ -66,6 +66,11 @@ impl SweptBody<'_> {
         self.place.rotation * self.scene.body.axes.up()
     }
 
+    /// The direction opposite to gravity.
+    pub fn up(&self) -> Vec3 {
+        self.place.up
+    }
+
     /// The collider's size. A move keeps the one that it began with.
     pub fn capsule(&self) -> Capsule {
         self.place.capsule

@@ -158,6 +158,11 @@ impl ClimbController {
         self.state.has_body()
     }
 
+    /// The index of the game's own move that is running, as in the output.
+    pub fn running_custom(&self) -> Option<usize> {
+        self.state.mode.custom()
+    }
+
     /// Drops whatever it was doing, at once and with no hand-back, as for a teleport. Stamina is kept.
     pub fn reset(&mut self) {
         self.state = ClimbState { stamina: self.state.stamina, ..ClimbState::new(self.state.up, self.state.capsule) };

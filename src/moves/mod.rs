@@ -35,7 +35,7 @@ pub use crate::tuning::Tuning;
 
 /// What the crate's root exports, and the private state for its stored forms.
 pub(crate) mod inner {
-    pub use super::built_in::{Answer, ClimbConfig, Obstacle, Top};
+    pub use super::built_in::{Answer, ClimbConfig, Obstacle, SwimConfig, Top, WallRunConfig};
     pub use super::controller::ClimbController;
     pub(crate) use super::custom::all_or_nothing;
     pub use super::input::{ClimbInput, Drive, Permissions};

@@ -25,7 +25,7 @@ use crate::smoothing::approach;
 use crate::time::{Frame, count_down};
 use core::cell::Cell;
 use core::f32::consts::PI;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 /// Under this share of the climbing speed the body is at rest, and its direction for a blend space is held.
 const AT_REST: f32 = 0.05;
@@ -83,8 +83,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             self.body.carried_velocity = scene.inherited_from(surface, self.body.center());
         }
         self.pose_figure(frame.dt);
-        let running =
-            if let Activity::Custom { index, .. } = self.state.mode { Some(usize::from(index)) } else { None };
+        let running = self.state.mode.custom();
         self.customs
             .iter_mut()
             .enumerate()
@@ -349,9 +348,9 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     /// Asks the game's moves and then the built-in ones, and begins the first that starts.
     fn invite(&mut self, mut invited: Invitation) -> bool {
         invited.includes_voluntary &= self.now.input.permissions != Permissions::NONE;
-        let running = if let Activity::Custom { index, .. } = self.state.mode { Some(index) } else { None };
+        let running = self.state.mode.custom();
         let (body, now) = (&self.body, &mut self.now);
-        let mut others = (0..).zip(self.customs.iter_mut()).filter(|&(index, _)| running != Some(index));
+        let mut others = (0..).zip(self.customs.iter_mut()).filter(|&(index, _)| running != Some(usize::from(index)));
         let custom = others.find_map(|(index, custom)| {
             let status = Status::of(Move::Custom);
             Some(custom.try_start(invited, body, now)?.map(|()| Activity::Custom { index, status, shift: Vec3::ZERO }))
@@ -431,7 +430,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         self.body.grounded &= blow.dot(self.now.senses.up) <= 0.0;
     }
 
-    fn right(&mut self, from: glam::Quat, elapsed: f32) {
+    fn right(&mut self, from: Quat, elapsed: f32) {
         self.take_blow();
         self.body.velocity += self.now.input.force * self.now.dt;
         if let Err(stuck) = fall_upright(&mut self.body, &self.now, from, elapsed) {

@@ -144,7 +144,7 @@ impl ClimbState {
             facing: rotation * body.axes.forward(),
             action: status.map(|status| status.action),
             mode,
-            custom: if let Activity::Custom { index, .. } = self.mode { Some(index.into()) } else { None },
+            custom: self.mode.custom(),
             is_climbing: mode == Mode::Climb,
             traversal,
             surface: self.anchor.map(|anchor| anchor.surface),

@@ -185,8 +185,8 @@ impl ParryWorld {
         self.piece_mut(id).map(|piece| piece.friction = friction)
     }
 
-    /// Makes a piece a volume of water that flows at `current`, or with `None` solid again. Water blocks nothing. Its
-    /// shape must have an inside: a box, a half-space, a hull, or several of those.
+    /// Makes a piece a volume of water that flows at `current` in world axes, or with `None` solid again. Water blocks
+    /// nothing. Its shape must have an inside: a box, a half-space, a hull, or several of those.
     pub fn set_water(&mut self, id: SurfaceId, current: Option<Vec3>) -> Result<(), Error> {
         Finite.check("current", &current)?;
         let piece = self.piece_mut(id)?;

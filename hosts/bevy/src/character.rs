@@ -6,10 +6,13 @@ use crate::input::Presses;
 use crate::messages::Complaint;
 use crate::probes::recording;
 use crate::world::AvianWorld;
-use crate::{ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberOutput, Unclimbable};
+use crate::{
+    ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberMoves, ClamberOutput, Unclimbable,
+};
 use avian3d::prelude::{CollisionLayers, Physics, PhysicsTime, TransformInterpolation};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
+use clamber::moves::AnyMove;
 use clamber::{
     Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error, Events, Facing, Mode, SpatialQuery,
 };
@@ -42,12 +45,12 @@ pub struct Clamber {
     complaints: [Complaint; 2],
 }
 
-/// A character's own moves, such as a dash or a double jump. See [`clamber::Behavior`].
+/// A character's own behaviours, such as a dash or a double jump. See [`clamber::Behavior`].
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub struct ClamberBehaviors(pub Vec<Behavior>);
 
 impl Clamber {
-    /// Leaves the `Transform` to the game, for swimming, a ragdoll or a cut-scene.
+    /// Leaves the `Transform` to the game, for a vehicle, a ragdoll or a cut-scene.
     pub fn suspend(&mut self) {
         (self.is_suspended, self.resume_with) = (true, None);
     }
@@ -90,6 +93,7 @@ pub(crate) struct Stepped {
     presses: &'static mut Presses,
     output: &'static mut ClamberOutput,
     behaviors: Option<&'static ClamberBehaviors>,
+    moves: Option<&'static mut ClamberMoves>,
     layers: Option<&'static CollisionLayers>,
     debug: Option<&'static mut ClamberDebug>,
 }
@@ -124,9 +128,11 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, time: Res<
         };
         let input = it.input.take(&mut it.presses);
         let behaviors = it.behaviors.map_or(&[][..], |behaviors| &behaviors.0);
+        let mut moves = it.moves.as_mut().map(|moves| moves.lend()).unwrap_or_default();
         let log = it.debug.as_mut().map(|debug| &mut debug.of_step);
         let query = world.as_stepped(Some(it.entity), it.layers.copied().unwrap_or_default());
-        let stepped = recording(&query, log, |world| advance(character, world, order, behaviors, &input, dt));
+        let stepped =
+            recording(&query, log, |world| advance(character, world, order, behaviors, &mut moves, &input, dt));
 
         let before = *it.output;
         if let Some(output) = clamber.complaints[1].note(stepped) {
@@ -153,6 +159,7 @@ fn advance(
     world: &dyn SpatialQuery,
     order: Order,
     behaviors: &[Behavior],
+    moves: &mut [&mut dyn AnyMove],
     input: &CharacterInput,
     dt: f32,
 ) -> Result<CharacterOutput, Error> {
@@ -168,9 +175,9 @@ fn advance(
             let body = body.with_pose(clamber::Pose::new(center, facing)).with_grounded(is_level);
             character.place(world, body.with_velocity(velocity.core()).with_carried_velocity(clamber::Vec3::ZERO))?;
         }
-        Order::Turn(rotation) => return advance_facing(character, world, rotation, &behaviors?, input, dt),
+        Order::Turn(rotation) => return advance_facing(character, world, rotation, &behaviors?, moves, input, dt),
     }
-    character.update_with_behaviors(world, &behaviors?, input, dt)
+    character.update_with_moves(world, &behaviors?, moves, input, dt)
 }
 
 /// A step that snaps the heading to `rotation`, unless the character holds a wall or a ledge. It turns by aiming, since
@@ -180,13 +187,14 @@ fn advance_facing(
     world: &dyn SpatialQuery,
     rotation: Quat,
     behaviors: &BehaviorTable,
+    moves: &mut [&mut dyn AnyMove],
     input: &CharacterInput,
     dt: f32,
 ) -> Result<CharacterOutput, Error> {
     let (config, forward) = (character.config(), (rotation * Vec3::NEG_Z).core());
     character.set_config(config.with_turn(config.turn.with_snap(true)))?;
     let stepped =
-        character.update_with_behaviors(world, behaviors, &input.with_facing(Facing::Aim).with_look(forward), dt);
+        character.update_with_moves(world, behaviors, moves, &input.with_facing(Facing::Aim).with_look(forward), dt);
     character.set_config(config)?;
     let mut output = stepped?;
     // Aiming does nothing in a pause, or in a behaviour that forbids turning, but the game's write still counts.

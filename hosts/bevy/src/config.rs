@@ -95,7 +95,7 @@ reflected_structs! {
     }
     ClimbConfig = ClimbConfig {
         entry: EntryConfig, wall: WallConfig, ledge: LedgeConfig, limbs: LimbConfig, stamina: StaminaConfig,
-        max_speed: f32, max_turn_rate: f32, upright_collider: bool,
+        swim: SwimConfig, wall_run: WallRunConfig, max_speed: f32, max_turn_rate: f32, upright_collider: bool,
     }
     EntryConfig = EntryConfig {
         climb: Entry, mantle: Entry, vault: Entry, hang: Entry, min_speed: f32, full_speed: f32, min_reach: f32,
@@ -119,6 +119,14 @@ reflected_structs! {
     StaminaConfig = StaminaConfig {
         enabled: bool, moving_drain: f32, holding_drain: f32, steepness_factor: f32, leap_cost: f32, recovery: f32,
         min_to_start: f32,
+    }
+    SwimConfig = SwimConfig {
+        enabled: bool, float_share: f32, speed: f32, sprint_speed: f32, rise_speed: f32, drag_half_life: f32,
+        turn_rate: f32, wade_share: f32,
+    }
+    WallRunConfig = WallRunConfig {
+        run: bool, slide: bool, min_speed: f32, max_fall_speed: f32, duration: f32, gravity_share: f32, reach: f32,
+        max_lean: f32, max_bend: f32, slide_speed: f32, braking: f32,
     }
     /// How a [`ClamberSkeleton`](crate::ClamberSkeleton)'s feet meet the ground.
     #[derive(Component)]

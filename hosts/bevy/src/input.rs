@@ -20,7 +20,7 @@ pub struct ClamberInput {
     pub facing: Facing,
     /// Held to sprint.
     pub sprint: bool,
-    /// Held to crouch.
+    /// Held to crouch. In water it dives.
     pub crouch: bool,
     /// Held to catch a ledge and hang from it.
     pub grab: bool,
@@ -43,7 +43,8 @@ pub struct ClamberInput {
     pub force: Vec3,
     /// Extra motion off the wall, such as root motion. The next step uses it up.
     pub displacement: Vec3,
-    /// Bit `i` fires [behaviour](crate::ClamberBehaviors) trigger `i`. The next step uses it up.
+    /// Bit `i` fires [behaviour](crate::ClamberBehaviors) trigger `i`, and the game's own moves see it. The next step
+    /// uses it up.
     pub triggers: u64,
     /// Ends the running behaviour, if its exit time has passed. The next step uses it up.
     pub stop_behavior: bool,

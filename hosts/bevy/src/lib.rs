@@ -18,6 +18,7 @@ mod easing;
 mod gizmos;
 mod input;
 mod messages;
+mod moves;
 mod output;
 mod probes;
 mod skeleton;
@@ -30,10 +31,11 @@ pub use config::{ClamberConfig, FootIkConfig};
 pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};
 pub use input::ClamberInput;
 pub use messages::{ClamberError, ClamberEvent, Footstep, Problem};
+pub use moves::ClamberMoves;
 pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Slide, Traversal};
 pub use probes::ClamberDebug;
 pub use skeleton::{BoneNames, ClamberSkeleton, LimbNames};
-pub use world::{AvianQuery, AvianWorld, Conveyor, SurfaceAllows, SurfaceFriction, Unclimbable};
+pub use world::{AvianQuery, AvianWorld, Conveyor, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 
 /// What most games need.
 pub mod prelude {
@@ -96,6 +98,7 @@ impl Plugin for ClamberPlugin {
             .register_type::<Unclimbable>()
             .register_type::<Conveyor>()
             .register_type::<SurfaceFriction>()
+            .register_type::<WaterVolume>()
             .add_message::<ClamberEvent>()
             .add_message::<ClamberError>()
             .add_message::<Footstep>()

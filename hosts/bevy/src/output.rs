@@ -37,7 +37,9 @@ pub struct ClamberOutput {
     pub turning_in_place: bool,
     /// What the climber is doing.
     pub action: Option<Move>,
-    /// The timing of that, if it has any.
+    /// The index of the running move in [`ClamberMoves`](crate::ClamberMoves).
+    pub custom: Option<usize>,
+    /// The timing of the action, if it has any.
     pub traversal: Option<Traversal>,
     /// The collider being held.
     pub held: Option<Entity>,
@@ -53,6 +55,8 @@ pub struct ClamberOutput {
     pub posture: Posture,
     /// From 1, rested, to 0.
     pub stamina: f32,
+    /// How far the soles are under water, or zero.
+    pub water_depth: f32,
     /// Why something that the input asked for did not happen.
     pub refusal: Option<Refusal>,
     /// The index of the running [behaviour](crate::ClamberBehaviors).
@@ -179,6 +183,7 @@ impl ClamberOutput {
             lean: turn.lean,
             turning_in_place: turn.turning_in_place,
             action: climb.action,
+            custom: climb.custom,
             traversal: climb.traversal.map(traversal),
             held: climb.surface.map(ToBevy::bevy),
             wall_velocity: climb.wall_velocity.bevy(),
@@ -187,6 +192,7 @@ impl ClamberOutput {
             feet: climb.feet.map(limb),
             posture: Posture { offset: offset.bevy(), rotation: rotation.bevy(), weight },
             stamina: climb.stamina,
+            water_depth: climb.water_depth,
             refusal: climb.refusal,
             behavior: output.behavior.current,
             behavior_elapsed: output.behavior.elapsed,

@@ -5,7 +5,7 @@ mod common;
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
-use bevy_clamber::{AvianWorld, SurfaceFriction, Unclimbable};
+use bevy_clamber::{AvianWorld, SurfaceFriction, Unclimbable, WaterVolume};
 use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
 use common::{Scene, app};
 
@@ -17,8 +17,10 @@ const _: fn() = || {
 
 #[test]
 fn the_conformance_kit_passes() {
-    let (mut kit, mut app) =
-        (Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true)).unwrap(), app(60.0));
+    let (mut kit, mut app) = (
+        Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true).with_water(true)).unwrap(),
+        app(60.0),
+    );
     let (mut pieces, mut own, vector) = (Vec::new(), None, |core: clamber::Vec3| Vec3::from(core.to_array()));
     while !kit.is_done() {
         let mut steps = 1;
@@ -55,6 +57,8 @@ fn the_conformance_kit_passes() {
         for order in kit.extra_orders() {
             if let ExtraOrder::SetFriction { number, friction, .. } = order {
                 app.world_mut().entity_mut(pieces[number as usize]).insert(SurfaceFriction(friction));
+            } else if let ExtraOrder::SetWater { number, current, .. } = order {
+                app.world_mut().entity_mut(pieces[number as usize]).insert(WaterVolume::flowing(vector(current)));
             }
         }
         app.frames(steps);

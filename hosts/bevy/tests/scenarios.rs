@@ -4,7 +4,7 @@ use avian3d::prelude::*;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_clamber::{AvianWorld, SurfaceAllows, SurfaceFriction};
+use bevy_clamber::{AvianWorld, SurfaceAllows, SurfaceFriction, WaterVolume};
 use clamber::{Pose, SurfaceId};
 use std::time::Duration;
 use testbed::level::Shape;
@@ -38,6 +38,7 @@ impl AvianHost {
             let (body, (position, rotation)) =
                 (if piece.moves() { RigidBody::Kinematic } else { RigidBody::Static }, parts(piece.pose));
             let place = Transform::from_translation(position).with_rotation(rotation);
+            let current = Vec3::from(piece.water.unwrap_or_default().to_array());
             app.world_mut()
                 .spawn((
                     body,
@@ -47,6 +48,7 @@ impl AvianHost {
                     SurfaceAllows(piece.allows),
                     SurfaceFriction(piece.friction),
                 ))
+                .insert_if(WaterVolume::flowing(rotation.inverse() * current), || piece.water.is_some())
                 .id()
         });
         let mut host = Self { pieces: pieces.collect(), world: SystemState::new(app.world_mut()), app };

@@ -45,6 +45,9 @@ namespace Clamber
         /// more than the body's width in a frame may pass through.</summary>
         public virtual int MovingSurfaces(ClamberVec3 center, float radius, ulong* ids, int capacity) { return 0; }
 
+        /// <summary>Fills in the water that a point is in, or is false if there is none.</summary>
+        public virtual bool Water(ClamberVec3 point, ClamberVec3 up, ref ClamberWater water) { return false; }
+
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint CastCallback(IntPtr user, ClamberCast* cast, ClamberHit* hit);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -53,19 +56,22 @@ namespace Clamber
         delegate float FrictionCallback(IntPtr user, ulong id, uint tag);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint MovingCallback(IntPtr user, ClamberVec3* center, float radius, ulong* ids, uint capacity);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint WaterCallback(IntPtr user, ClamberVec3* point, ClamberVec3* up, ClamberWater* water);
 
         // Static, so that they are never collected.
         static readonly CastCallback ray = OnRay, sweep = OnSweep;
         static readonly SurfaceCallback surfaceOf = OnSurface;
         static readonly FrictionCallback frictionOf = OnFriction;
         static readonly MovingCallback moving = OnMoving;
+        static readonly WaterCallback waterAt = OnWater;
         // No callback may return this, so the library refuses the frame and changes nothing.
         const uint Threw = uint.MaxValue;
         [ThreadStatic] static Exception thrown;
 
         static World Of(IntPtr user) { return (World)GCHandle.FromIntPtr(user).Target; }
 
-        static uint Keep(Exception exception)
+        internal static uint Keep(Exception exception)
         {
             thrown = thrown ?? exception;
             return Threw;
@@ -101,6 +107,12 @@ namespace Clamber
             try { return (uint)Of(user).MovingSurfaces(*center, radius, ids, (int)capacity); } catch (Exception e) { return Keep(e); }
         }
 
+        [AOT.MonoPInvokeCallback(typeof(WaterCallback))]
+        static uint OnWater(IntPtr user, ClamberVec3* point, ClamberVec3* up, ClamberWater* water)
+        {
+            try { return Of(user).Water(*point, *up, ref *water) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
+        }
+
         /// <summary>The callbacks for one call into <see cref="Native"/>. Pass its status to <see cref="Return"/>.</summary>
         public ClamberWorld Lend()
         {
@@ -113,6 +125,7 @@ namespace Clamber
                 surface = (void*)Marshal.GetFunctionPointerForDelegate(surfaceOf),
                 friction = (void*)Marshal.GetFunctionPointerForDelegate(frictionOf),
                 moving_surfaces = (void*)Marshal.GetFunctionPointerForDelegate(moving),
+                water = (void*)Marshal.GetFunctionPointerForDelegate(waterAt),
             };
         }
 
@@ -123,6 +136,73 @@ namespace Clamber
             thrown = null;
             if (exception != null) System.Runtime.ExceptionServices.ExceptionDispatchInfo.Capture(exception).Throw();
             ClamberException.Check(status);
+        }
+    }
+
+    /// <summary>A move of the game's own. What its methods throw comes out of the update that called them.</summary>
+    public abstract unsafe class CustomMove
+    {
+        /// <summary>All that changes as it plays. Copy it along with the character's bytes. The methods are given a
+        /// pointer to a copy, which is kept if the frame goes well.</summary>
+        public readonly byte[] State;
+        /// <summary>Set its rules, the modes that it starts from, and its counts of points and vectors.</summary>
+        public ClamberCustomMove Settings;
+
+        protected CustomMove(int stateSize) { State = new byte[stateSize]; }
+
+        /// <summary>Returns None to start.</summary>
+        public abstract ClamberRefusal Propose(void* state, ref ClamberSituation now, ref ClamberMoveAnswer answer);
+        public abstract ClamberNext Step(void* state, ref ClamberSituation now, ref ClamberMoveAnswer answer);
+        public virtual void Holds(void* state, ref ClamberBody body, ref ClamberHolds holds) { }
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint StepCallback(IntPtr user, void* state, ClamberSituation* now, ClamberMoveAnswer* answer);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate void HoldsCallback(IntPtr user, void* state, ClamberBody* body, ClamberHolds* holds);
+
+        static readonly StepCallback propose = OnPropose, step = OnStep;
+        static readonly HoldsCallback holdsOf = OnHolds;
+        GCHandle self, pinned;
+
+        static CustomMove Of(IntPtr user) { return (CustomMove)GCHandle.FromIntPtr(user).Target; }
+
+        [AOT.MonoPInvokeCallback(typeof(StepCallback))]
+        static uint OnPropose(IntPtr user, void* state, ClamberSituation* now, ClamberMoveAnswer* answer)
+        {
+            try { return (uint)Of(user).Propose(state, ref *now, ref *answer); } catch (Exception e) { return World.Keep(e); }
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(StepCallback))]
+        static uint OnStep(IntPtr user, void* state, ClamberSituation* now, ClamberMoveAnswer* answer)
+        {
+            try { return (uint)Of(user).Step(state, ref *now, ref *answer); } catch (Exception e) { return World.Keep(e); }
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(HoldsCallback))]
+        static void OnHolds(IntPtr user, void* state, ClamberBody* body, ClamberHolds* holds)
+        {
+            try { Of(user).Holds(state, ref *body, ref *holds); } catch (Exception e) { World.Keep(e); holds->left_hand.normal.x = float.NaN; }
+        }
+
+        internal ClamberCustomMove Lend()
+        {
+            self = GCHandle.Alloc(this);
+            pinned = GCHandle.Alloc(State, GCHandleType.Pinned);
+            ClamberCustomMove lent = Settings;
+            lent.size = (uint)sizeof(ClamberCustomMove);
+            lent.user = (void*)GCHandle.ToIntPtr(self);
+            lent.state = (void*)pinned.AddrOfPinnedObject();
+            lent.state_size = (uint)State.Length;
+            lent.propose = (void*)Marshal.GetFunctionPointerForDelegate(propose);
+            lent.step = (void*)Marshal.GetFunctionPointerForDelegate(step);
+            lent.holds = (void*)Marshal.GetFunctionPointerForDelegate(holdsOf);
+            return lent;
+        }
+
+        internal void Return()
+        {
+            self.Free();
+            pinned.Free();
         }
     }
 
@@ -171,6 +251,23 @@ namespace Clamber
             fixed (byte* self = Bytes)
                 World.Return(lent, Native.clamber_character_update((ClamberCharacter*)self, &lent, &input, dt, &output));
             return output;
+        }
+
+        /// <summary>The same, with the game's own moves. Pass the same ones every frame.</summary>
+        public ClamberCharacterOutput Update(World world, ClamberCharacterInput input, float dt, CustomMove[] moves)
+        {
+            ClamberCustomMove* lent = stackalloc ClamberCustomMove[moves.Length];
+            input.moves = lent;
+            try
+            {
+                for (input.move_count = 0; input.move_count < moves.Length; input.move_count++)
+                    lent[input.move_count] = moves[input.move_count].Lend();
+                return Update(world, input, dt);
+            }
+            finally
+            {
+                for (int index = 0; index < input.move_count; index++) moves[index].Return();
+            }
         }
 
         public ClamberCharacterOutput Teleport(World world, ClamberVec3 feet, ClamberVec3 facing)

@@ -318,7 +318,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  One move of the game's own, such as a dash. Others refer to it by its index.
+    ///  One behaviour of the game's own, such as a dash. Others refer to it by its index.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberBehavior
@@ -406,13 +406,18 @@ namespace Clamber
         public ulong triggers;
         public ClamberBehavior* behaviors;
         /// <summary>
-        ///  Held while jump is down. It matters only with a `mover.jump_cut`.
+        ///  Held while jump is down. It matters with a `mover.jump_cut`, and in water it swims up.
         /// </summary>
         public uint jump_held;
         /// <summary>
         ///  A sustained push off the wall, such as wind, as an acceleration.
         /// </summary>
         public ClamberVec3 force;
+        /// <summary>
+        ///  Up to 64, which are asked in this order before the built-in ones. Pass the same moves every frame.
+        /// </summary>
+        public ClamberCustomMove* moves;
+        public uint move_count;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -460,6 +465,14 @@ namespace Clamber
         public uint sliding;
         public ClamberVec3 slide_normal;
         public ulong slide_surface;
+        /// <summary>
+        ///  The index of the game's own move, in mode CUSTOM, or -1.
+        /// </summary>
+        public int custom;
+        /// <summary>
+        ///  How far the soles are under water, or zero.
+        /// </summary>
+        public float water_depth;
     }
 
     /// <summary>
@@ -525,6 +538,35 @@ namespace Clamber
         /// </summary>
         public uint jump;
         public ClamberClimbOrders climb;
+        /// <summary>
+        ///  Held. In water they swim fast, dive and swim up.
+        /// </summary>
+        public byte sprint;
+        public byte crouch;
+        public byte jump_held;
+        /// <summary>
+        ///  Set to turn a move that is under way to `body.up`.
+        /// </summary>
+        public byte follows_up;
+        /// <summary>
+        ///  The stick in world space, for a swimmer. With zero, the direction of `wanted_velocity` stands in for it.
+        /// </summary>
+        public ClamberVec3 movement;
+        /// <summary>
+        ///  The way that a swimmer faces. Zero faces the stick.
+        /// </summary>
+        public ClamberVec3 look;
+        /// <summary>
+        ///  A blow, and a sustained push as an acceleration, while the climber has the body.
+        /// </summary>
+        public ClamberVec3 impulse;
+        public ClamberVec3 force;
+        /// <summary>
+        ///  The game's own buttons and moves, as for a character.
+        /// </summary>
+        public ulong triggers;
+        public ClamberCustomMove* moves;
+        public uint move_count;
     }
 
     /// <summary>
@@ -629,6 +671,22 @@ namespace Clamber
         /// </summary>
         public uint dt_capped;
         public ClamberClimbing climb;
+        /// <summary>
+        ///  The index of the game's own move that is running, or -1.
+        /// </summary>
+        public int custom;
+        /// <summary>
+        ///  How far the soles are under water, or zero.
+        /// </summary>
+        public float water_depth;
+        /// <summary>
+        ///  With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
+        /// </summary>
+        public float jump_wanted_for;
+        /// <summary>
+        ///  A `ClamberMode`.
+        /// </summary>
+        public uint mode;
     }
 
     /// <summary>
@@ -666,6 +724,10 @@ namespace Clamber
         /// </summary>
         public ushort checks_friction;
         public ushort checks_moving_list;
+        /// <summary>
+        ///  And the `water` callback.
+        /// </summary>
+        public uint checks_water;
     }
 
     /// <summary>
@@ -707,6 +769,165 @@ namespace Clamber
         ///  What the `friction` callback is to return for the piece.
         /// </summary>
         public float friction;
+    }
+
+    /// <summary>
+    ///  A move of the game's own, such as a zip line. Its callbacks work on an aligned copy of the state.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberCustomMove
+    {
+        public uint size;
+        /// <summary>
+        ///  Bit `1 &lt;&lt; mode` is set for each `ClamberMode` that it is asked in. With none, on the ground and in the air.
+        /// </summary>
+        public uint starts_from;
+        /// <summary>
+        ///  Passed to each callback.
+        /// </summary>
+        public void* user;
+        /// <summary>
+        ///  All that changes as it plays, in your memory. Copy it along with the character, for rollback and saves.
+        /// </summary>
+        public void* state;
+        /// <summary>
+        ///  Fills in a zeroed state and returns NONE to start, or else returns a `ClamberRefusal`. Of the answer, only the
+        ///  surface is read.
+        /// </summary>
+        public void* propose;
+        /// <summary>
+        ///  Says where the body goes in `now-&gt;dt` seconds, and returns a `ClamberNext`.
+        /// </summary>
+        public void* step;
+        /// <summary>
+        ///  Says where hands and feet belong, once the body has moved. With null, nowhere.
+        /// </summary>
+        public void* holds;
+        /// <summary>
+        ///  Up to `CLAMBER_MAX_MOVE_STATE`.
+        /// </summary>
+        public uint state_size;
+        /// <summary>
+        ///  The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. They
+        ///  are carried with the surface that the move holds, and with a shift of the origin.
+        /// </summary>
+        public ushort point_count;
+        public ushort vector_count;
+        /// <summary>
+        ///  `ClamberRule` bits. They may change from frame to frame.
+        /// </summary>
+        public uint rules;
+        /// <summary>
+        ///  The direction that `jump_away` pushes the body in.
+        /// </summary>
+        public ClamberVec3 push_off;
+    }
+
+    /// <summary>
+    ///  What a move knows, for one proposal or step.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberSituation
+    {
+        public uint size;
+        /// <summary>
+        ///  For a proposal: a `ClamberMode`.
+        /// </summary>
+        public uint mode;
+        /// <summary>
+        ///  The input's. They are cleared after a frame's first step.
+        /// </summary>
+        public ulong triggers;
+        /// <summary>
+        ///  Its rotation is the figure's. Its velocity, less the carried one, is what the move works with.
+        /// </summary>
+        public ClamberBody body;
+        public float dt;
+        /// <summary>
+        ///  The acceleration of a free fall. No move is given it unasked.
+        /// </summary>
+        public ClamberVec3 gravity;
+        /// <summary>
+        ///  In world space, and on a wall.
+        /// </summary>
+        public ClamberVec3 stick;
+        public ClamberVec2 wall_movement;
+        /// <summary>
+        ///  From 1, rested, to 0.
+        /// </summary>
+        public float stamina;
+        /// <summary>
+        ///  Set while a press of jump is waiting to be used.
+        /// </summary>
+        public byte jump;
+        public byte grab;
+        public byte sprint;
+        public byte crouch;
+    }
+
+    /// <summary>
+    ///  What a move does in a step. The library zeroes it, and the callback fills it in.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberMoveAnswer
+    {
+        public uint size;
+        /// <summary>
+        ///  Set to ride `surface` from now on, and to let go when that is gone.
+        /// </summary>
+        public uint holds_surface;
+        public ulong surface;
+        /// <summary>
+        ///  Relative to that surface. The body is swept at it for the step, and keeps what the world leaves of it.
+        /// </summary>
+        public ClamberVec3 velocity;
+        /// <summary>
+        ///  More motion for this step, which adds nothing to the velocity.
+        /// </summary>
+        public ClamberVec3 correction;
+        /// <summary>
+        ///  Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
+        /// </summary>
+        public ClamberVec3 facing;
+        /// <summary>
+        ///  The stamina that the step costs.
+        /// </summary>
+        public float tires_by;
+        /// <summary>
+        ///  With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
+        /// </summary>
+        public uint release;
+        /// <summary>
+        ///  Set to stop dead at the first thing that is met, rather than slide along it.
+        /// </summary>
+        public ushort stops;
+        /// <summary>
+        ///  Set to use up the press of jump.
+        /// </summary>
+        public ushort takes_jump;
+    }
+
+    /// <summary>
+    ///  A place for a palm or the tip of a toe, and the unit normal of what it touches. With no normal the limb is free.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberContact
+    {
+        public ClamberVec3 point;
+        public ClamberVec3 normal;
+    }
+
+    /// <summary>
+    ///  The library zeroes it, and the callback fills it in.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberHolds
+    {
+        public uint size;
+        public ClamberContact left_hand;
+        public ClamberContact right_hand;
+        public ClamberContact left_foot;
+        public ClamberContact right_foot;
     }
 
     /// <summary>
@@ -1110,6 +1331,27 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  The water at a point. The library zeroes it, and the callback fills it in.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberWater
+    {
+        public uint size;
+        /// <summary>
+        ///  From the point up to the top of the volume that it is in.
+        /// </summary>
+        public float depth;
+        /// <summary>
+        ///  The volume. A swimmer rides it, so the `surface` callback must know it.
+        /// </summary>
+        public ulong surface;
+        /// <summary>
+        ///  How fast the water flows through that volume.
+        /// </summary>
+        public ClamberVec3 current;
+    }
+
+    /// <summary>
     ///  The host's collision world. The callbacks are called only during a call that was given it, on that thread.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1141,6 +1383,10 @@ namespace Clamber
         ///  that moves more than the body's width in a frame may pass through it.
         /// </summary>
         public void* moving_surfaces;
+        /// <summary>
+        ///  Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
+        /// </summary>
+        public void* water;
     }
 
 
@@ -1272,6 +1518,9 @@ namespace Clamber
         Mantle = 4,
         Vault = 5,
         Host = 6,
+        Swim = 7,
+        WallRun = 8,
+        Custom = 9,
     }
 
     /// <summary>
@@ -1301,6 +1550,10 @@ namespace Clamber
         HighMantle = 8,
         TopOut = 9,
         Vault = 10,
+        Swim = 11,
+        WallRun = 12,
+        WallSlide = 13,
+        Custom = 14,
     }
 
     /// <summary>
@@ -1351,6 +1604,61 @@ namespace Clamber
         NothingToHold = 10,
         NotPermitted = 11,
         Exhausted = 12,
+        /// <summary>
+        ///  Only from a game's own move: the player is not asking for it.
+        /// </summary>
+        NotWanted = 13,
+    }
+
+    /// <summary>
+    ///  What follows a step of a game's own move.
+    /// </summary>
+    public enum ClamberNext : uint
+    {
+        Continue = 0,
+        /// <summary>
+        ///  It is done. The body stands if it is on the ground, and may start another move at once.
+        /// </summary>
+        Finish = 1,
+        /// <summary>
+        ///  The body lets go, and takes hold of nothing for the config's `regrab_delay`.
+        /// </summary>
+        Release = 2,
+        /// <summary>
+        ///  The body climbs the wall that it faces. With none there, it lets go.
+        /// </summary>
+        Climb = 3,
+    }
+
+    /// <summary>
+    ///  Bits for what the library does for a game's own move. With none, the player can let go, and keeps the momentum.
+    /// </summary>
+    public enum ClamberRule : uint
+    {
+        /// <summary>
+        ///  It does not start, and ends if it is running.
+        /// </summary>
+        Forbidden = 1,
+        /// <summary>
+        ///  Only a blow with `let_go` ends it.
+        /// </summary>
+        Committed = 2,
+        /// <summary>
+        ///  It withstands blows and forces, and is let go of from rest.
+        /// </summary>
+        Firm = 4,
+        /// <summary>
+        ///  It needs stamina to start, and ends when that runs out.
+        /// </summary>
+        Tiring = 8,
+        /// <summary>
+        ///  A press of jump counts as `jump_away`.
+        /// </summary>
+        JumpsAway = 16,
+        /// <summary>
+        ///  Every move that starts from the air may interrupt it.
+        /// </summary>
+        GivesWay = 32,
     }
 
     /// <summary>
@@ -1370,6 +1678,10 @@ namespace Clamber
         ///  Only with `checks_friction`.
         /// </summary>
         SetFriction = 5,
+        /// <summary>
+        ///  Only with `checks_water`. The current is the `linear_velocity`.
+        /// </summary>
+        SetWater = 6,
     }
 
     /// <summary>

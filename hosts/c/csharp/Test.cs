@@ -15,6 +15,13 @@ sealed class Boxes : World
     const float Touch = 1e-5f;
     readonly List<Vector3[]> boxes = new List<Vector3[]>();
     public bool IsBroken, IsMuddy;
+    public float WaterLevel = -1;
+
+    public override bool Water(ClamberVec3 point, ClamberVec3 up, ref ClamberWater water)
+    {
+        water.depth = WaterLevel - point.y;
+        return water.depth > 0;
+    }
 
     public override float Friction(ulong id, uint tag) { return IsMuddy ? 2 : 1; }
 
@@ -69,6 +76,23 @@ sealed class Boxes : World
             }
         }
         return best < 0 ? ClamberAnswer.Overlap : best < float.MaxValue ? ClamberAnswer.Hit : ClamberAnswer.Clear;
+    }
+}
+
+// Rises at 2 m/s for half a second.
+sealed unsafe class Lift : CustomMove
+{
+    public Lift() : base(sizeof(float)) { }
+
+    public override ClamberRefusal Propose(void* state, ref ClamberSituation now, ref ClamberMoveAnswer answer)
+    {
+        return now.triggers == 1 ? ClamberRefusal.None : ClamberRefusal.NotWanted;
+    }
+
+    public override ClamberNext Step(void* state, ref ClamberSituation now, ref ClamberMoveAnswer answer)
+    {
+        answer.velocity.y = 2;
+        return (*(float*)state += now.dt) < 0.499f ? ClamberNext.Continue : ClamberNext.Finish;
     }
 }
 
@@ -156,6 +180,14 @@ static class Test
         world.IsMuddy = true;
         Play("wading", 0, 1, frame => frame >= 30);
         ExpectNear("mud halves the speed", output.speed, 1, 0.01);
+
+        CustomMove[] moves = { new Lift() };
+        float start = character.Update(world, new ClamberCharacterInput { triggers = 1 }, Dt, moves).root.position.y;
+        do output = character.Update(world, new ClamberCharacterInput(), Dt, moves); while (output.custom == 0);
+        ExpectNear("a game's own move lifts it", output.root.position.y - start, 1, 0.001);
+        world.WaterLevel = 8;
+        Play("floating", 0, 0, frame => frame >= 400);
+        ExpectNear("it floats", output.root.position.y, 8 - 0.78 * 1.8, 0.005);
 
         ExpectThrow<ClamberException>("run_sped", () => config.Set("mover.run_sped", 1));
         world.IsBroken = true;

@@ -10,6 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The most bytes of state that a move may have.
+#define CLAMBER_MAX_MOVE_STATE 256
+
 // How a call went.
 enum ClamberStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -240,6 +243,9 @@ enum ClamberMode
   CLAMBER_MODE_MANTLE = 4,
   CLAMBER_MODE_VAULT = 5,
   CLAMBER_MODE_HOST = 6,
+  CLAMBER_MODE_SWIM = 7,
+  CLAMBER_MODE_WALL_RUN = 8,
+  CLAMBER_MODE_CUSTOM = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -266,12 +272,38 @@ enum ClamberMove
   CLAMBER_MOVE_HIGH_MANTLE = 8,
   CLAMBER_MOVE_TOP_OUT = 9,
   CLAMBER_MOVE_VAULT = 10,
+  CLAMBER_MOVE_SWIM = 11,
+  CLAMBER_MOVE_WALL_RUN = 12,
+  CLAMBER_MOVE_WALL_SLIDE = 13,
+  CLAMBER_MOVE_CUSTOM = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum ClamberMove ClamberMove;
 #else
 typedef uint32_t ClamberMove;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What follows a step of a game's own move.
+enum ClamberNext
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_NEXT_CONTINUE = 0,
+  // It is done. The body stands if it is on the ground, and may start another move at once.
+  CLAMBER_NEXT_FINISH = 1,
+  // The body lets go, and takes hold of nothing for the config's `regrab_delay`.
+  CLAMBER_NEXT_RELEASE = 2,
+  // The body climbs the wall that it faces. With none there, it lets go.
+  CLAMBER_NEXT_CLIMB = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberNext ClamberNext;
+#else
+typedef uint32_t ClamberNext;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -289,6 +321,8 @@ enum ClamberOrderKind
   CLAMBER_ORDER_KIND_REMOVE = 4,
   // Only with `checks_friction`.
   CLAMBER_ORDER_KIND_SET_FRICTION = 5,
+  // Only with `checks_water`. The current is the `linear_velocity`.
+  CLAMBER_ORDER_KIND_SET_WATER = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -373,6 +407,8 @@ enum ClamberRefusal
   CLAMBER_REFUSAL_NOTHING_TO_HOLD = 10,
   CLAMBER_REFUSAL_NOT_PERMITTED = 11,
   CLAMBER_REFUSAL_EXHAUSTED = 12,
+  // Only from a game's own move: the player is not asking for it.
+  CLAMBER_REFUSAL_NOT_WANTED = 13,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -426,6 +462,33 @@ enum ClamberRole
 typedef enum ClamberRole ClamberRole;
 #else
 typedef uint32_t ClamberRole;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Bits for what the library does for a game's own move. With none, the player can let go, and keeps the momentum.
+enum ClamberRule
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It does not start, and ends if it is running.
+  CLAMBER_RULE_FORBIDDEN = 1,
+  // Only a blow with `let_go` ends it.
+  CLAMBER_RULE_COMMITTED = 2,
+  // It withstands blows and forces, and is let go of from rest.
+  CLAMBER_RULE_FIRM = 4,
+  // It needs stamina to start, and ends when that runs out.
+  CLAMBER_RULE_TIRING = 8,
+  // A press of jump counts as `jump_away`.
+  CLAMBER_RULE_JUMPS_AWAY = 16,
+  // Every move that starts from the air may interrupt it.
+  CLAMBER_RULE_GIVES_WAY = 32,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberRule ClamberRule;
+#else
+typedef uint32_t ClamberRule;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -515,6 +578,17 @@ typedef struct ClamberSurface {
   struct ClamberVec3 conveyor_velocity;
 } ClamberSurface;
 
+// The water at a point. The library zeroes it, and the callback fills it in.
+typedef struct ClamberWater {
+  uint32_t size;
+  // From the point up to the top of the volume that it is in.
+  float depth;
+  // The volume. A swimmer rides it, so the `surface` callback must know it.
+  uint64_t surface;
+  // How fast the water flows through that volume.
+  struct ClamberVec3 current;
+} ClamberWater;
+
 // The host's collision world. The callbacks are called only during a call that was given it, on that thread.
 typedef struct ClamberWorld {
   uint32_t size;
@@ -535,6 +609,11 @@ typedef struct ClamberWorld {
                               float radius,
                               uint64_t *ids,
                               uint32_t capacity);
+  // Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
+  uint32_t (*water)(void *user,
+                    const struct ClamberVec3 *point,
+                    const struct ClamberVec3 *up,
+                    struct ClamberWater *water);
 } ClamberWorld;
 
 typedef struct ClamberVec2 {
@@ -562,7 +641,7 @@ typedef struct ClamberClimbOrders {
   struct ClamberVec3 drive_displacement;
 } ClamberClimbOrders;
 
-// One move of the game's own, such as a dash. Others refer to it by its index.
+// One behaviour of the game's own, such as a dash. Others refer to it by its index.
 typedef struct ClamberBehavior {
   uint32_t size;
   // Which bit of the input's `triggers` starts it.
@@ -585,6 +664,111 @@ typedef struct ClamberBehavior {
   uint32_t forbids_turning;
   uint32_t forbids_climbing;
 } ClamberBehavior;
+
+// A capsule in motion.
+typedef struct ClamberBody {
+  // The collider's centre and rotation.
+  struct ClamberPose pose;
+  float radius;
+  // From tip to tip.
+  float height;
+  // The unit vector opposite to gravity.
+  struct ClamberVec3 up;
+  struct ClamberVec3 velocity;
+  // The part of `velocity` that is owed to a moving surface.
+  struct ClamberVec3 carried_velocity;
+  // 1 if it stands on the ground.
+  uint32_t grounded;
+} ClamberBody;
+
+// What a move knows, for one proposal or step.
+typedef struct ClamberSituation {
+  uint32_t size;
+  // For a proposal: a `ClamberMode`.
+  uint32_t mode;
+  // The input's. They are cleared after a frame's first step.
+  uint64_t triggers;
+  // Its rotation is the figure's. Its velocity, less the carried one, is what the move works with.
+  struct ClamberBody body;
+  float dt;
+  // The acceleration of a free fall. No move is given it unasked.
+  struct ClamberVec3 gravity;
+  // In world space, and on a wall.
+  struct ClamberVec3 stick;
+  struct ClamberVec2 wall_movement;
+  // From 1, rested, to 0.
+  float stamina;
+  // Set while a press of jump is waiting to be used.
+  uint8_t jump;
+  uint8_t grab;
+  uint8_t sprint;
+  uint8_t crouch;
+} ClamberSituation;
+
+// What a move does in a step. The library zeroes it, and the callback fills it in.
+typedef struct ClamberMoveAnswer {
+  uint32_t size;
+  // Set to ride `surface` from now on, and to let go when that is gone.
+  uint32_t holds_surface;
+  uint64_t surface;
+  // Relative to that surface. The body is swept at it for the step, and keeps what the world leaves of it.
+  struct ClamberVec3 velocity;
+  // More motion for this step, which adds nothing to the velocity.
+  struct ClamberVec3 correction;
+  // Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
+  struct ClamberVec3 facing;
+  // The stamina that the step costs.
+  float tires_by;
+  // With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
+  uint32_t release;
+  // Set to stop dead at the first thing that is met, rather than slide along it.
+  uint16_t stops;
+  // Set to use up the press of jump.
+  uint16_t takes_jump;
+} ClamberMoveAnswer;
+
+// A place for a palm or the tip of a toe, and the unit normal of what it touches. With no normal the limb is free.
+typedef struct ClamberContact {
+  struct ClamberVec3 point;
+  struct ClamberVec3 normal;
+} ClamberContact;
+
+// The library zeroes it, and the callback fills it in.
+typedef struct ClamberHolds {
+  uint32_t size;
+  struct ClamberContact left_hand;
+  struct ClamberContact right_hand;
+  struct ClamberContact left_foot;
+  struct ClamberContact right_foot;
+} ClamberHolds;
+
+// A move of the game's own, such as a zip line. Its callbacks work on an aligned copy of the state.
+typedef struct ClamberCustomMove {
+  uint32_t size;
+  // Bit `1 << mode` is set for each `ClamberMode` that it is asked in. With none, on the ground and in the air.
+  uint32_t starts_from;
+  // Passed to each callback.
+  void *user;
+  // All that changes as it plays, in your memory. Copy it along with the character, for rollback and saves.
+  void *state;
+  // Fills in a zeroed state and returns NONE to start, or else returns a `ClamberRefusal`. Of the answer, only the
+  // surface is read.
+  uint32_t (*propose)(void *user, void *state, const struct ClamberSituation *now, struct ClamberMoveAnswer *answer);
+  // Says where the body goes in `now->dt` seconds, and returns a `ClamberNext`.
+  uint32_t (*step)(void *user, void *state, const struct ClamberSituation *now, struct ClamberMoveAnswer *answer);
+  // Says where hands and feet belong, once the body has moved. With null, nowhere.
+  void (*holds)(void *user, const void *state, const struct ClamberBody *body, struct ClamberHolds *holds);
+  // Up to `CLAMBER_MAX_MOVE_STATE`.
+  uint32_t state_size;
+  // The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. They
+  // are carried with the surface that the move holds, and with a shift of the origin.
+  uint16_t point_count;
+  uint16_t vector_count;
+  // `ClamberRule` bits. They may change from frame to frame.
+  uint32_t rules;
+  // The direction that `jump_away` pushes the body in.
+  struct ClamberVec3 push_off;
+} ClamberCustomMove;
 
 typedef struct ClamberCharacterInput {
   uint32_t size;
@@ -610,27 +794,14 @@ typedef struct ClamberCharacterInput {
   // Bit `i` is set on the frame that trigger `i` fires.
   uint64_t triggers;
   const struct ClamberBehavior *behaviors;
-  // Held while jump is down. It matters only with a `mover.jump_cut`.
+  // Held while jump is down. It matters with a `mover.jump_cut`, and in water it swims up.
   uint32_t jump_held;
   // A sustained push off the wall, such as wind, as an acceleration.
   struct ClamberVec3 force;
+  // Up to 64, which are asked in this order before the built-in ones. Pass the same moves every frame.
+  const struct ClamberCustomMove *moves;
+  uint32_t move_count;
 } ClamberCharacterInput;
-
-// A capsule in motion.
-typedef struct ClamberBody {
-  // The collider's centre and rotation.
-  struct ClamberPose pose;
-  float radius;
-  // From tip to tip.
-  float height;
-  // The unit vector opposite to gravity.
-  struct ClamberVec3 up;
-  struct ClamberVec3 velocity;
-  // The part of `velocity` that is owed to a moving surface.
-  struct ClamberVec3 carried_velocity;
-  // 1 if it stands on the ground.
-  uint32_t grounded;
-} ClamberBody;
 
 // What to animate a turn from. Angles are in radians, positive to the right. It never grows.
 typedef struct ClamberTurning {
@@ -736,6 +907,10 @@ typedef struct ClamberCharacterOutput {
   uint32_t sliding;
   struct ClamberVec3 slide_normal;
   uint64_t slide_surface;
+  // The index of the game's own move, in mode CUSTOM, or -1.
+  int32_t custom;
+  // How far the soles are under water, or zero.
+  float water_depth;
 } ClamberCharacterOutput;
 
 typedef struct ClamberClimberInput {
@@ -747,6 +922,23 @@ typedef struct ClamberClimberInput {
   // Set on the frame that jump is pressed. On a wall it leaps.
   uint32_t jump;
   struct ClamberClimbOrders climb;
+  // Held. In water they swim fast, dive and swim up.
+  uint8_t sprint;
+  uint8_t crouch;
+  uint8_t jump_held;
+  // Set to turn a move that is under way to `body.up`.
+  uint8_t follows_up;
+  // The stick in world space, for a swimmer. With zero, the direction of `wanted_velocity` stands in for it.
+  struct ClamberVec3 movement;
+  // The way that a swimmer faces. Zero faces the stick.
+  struct ClamberVec3 look;
+  // A blow, and a sustained push as an acceleration, while the climber has the body.
+  struct ClamberVec3 impulse;
+  struct ClamberVec3 force;
+  // The game's own buttons and moves, as for a character.
+  uint64_t triggers;
+  const struct ClamberCustomMove *moves;
+  uint32_t move_count;
 } ClamberClimberInput;
 
 typedef struct ClamberClimberOutput {
@@ -760,6 +952,14 @@ typedef struct ClamberClimberOutput {
   // Whether `dt` was longer than the quarter of a second that is simulated.
   uint32_t dt_capped;
   struct ClamberClimbing climb;
+  // The index of the game's own move that is running, or -1.
+  int32_t custom;
+  // How far the soles are under water, or zero.
+  float water_depth;
+  // With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
+  float jump_wanted_for;
+  // A `ClamberMode`.
+  uint32_t mode;
 } ClamberClimberOutput;
 
 typedef struct ClamberKitConfig {
@@ -773,6 +973,8 @@ typedef struct ClamberKitConfig {
   // Set these to check the `friction` and `moving_surfaces` callbacks too.
   uint16_t checks_friction;
   uint16_t checks_moving_list;
+  // And the `water` callback.
+  uint32_t checks_water;
 } ClamberKitConfig;
 
 // Something to do in the engine, in its own axes and units.

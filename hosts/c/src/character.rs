@@ -3,11 +3,14 @@
 use crate::climber::{ClamberClimbOrders, ClamberClimbing};
 use crate::codes::{facing_from, gait_code, mode_code};
 use crate::config::{ClamberConfig, Config};
+use crate::custom::GameMoves;
+use crate::custom_io::ClamberCustomMove;
 use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, item, read, size_for};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurning;
 use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
+use clamber::moves::AnyMove;
 use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error};
 
 const MAX_BEHAVIORS: usize = 63;
@@ -20,7 +23,7 @@ impl Object for Character {
     const TAG: [u8; 8] = *b"clmbCHAR";
 }
 
-/// One move of the game's own, such as a dash. Others refer to it by its index.
+/// One behaviour of the game's own, such as a dash. Others refer to it by its index.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberBehavior {
@@ -72,10 +75,13 @@ pub struct ClamberCharacterInput {
     /// Bit `i` is set on the frame that trigger `i` fires.
     pub triggers: u64,
     pub behaviors: *const ClamberBehavior,
-    /// Held while jump is down. It matters only with a `mover.jump_cut`.
+    /// Held while jump is down. It matters with a `mover.jump_cut`, and in water it swims up.
     pub jump_held: u32,
     /// A sustained push off the wall, such as wind, as an acceleration.
     pub force: ClamberVec3,
+    /// Up to 64, which are asked in this order before the built-in ones. Pass the same moves every frame.
+    pub moves: *const ClamberCustomMove,
+    pub move_count: u32,
 }
 
 #[repr(C)]
@@ -109,6 +115,10 @@ pub struct ClamberCharacterOutput {
     pub sliding: u32,
     pub slide_normal: ClamberVec3,
     pub slide_surface: u64,
+    /// The index of the game's own move, in mode CUSTOM, or -1.
+    pub custom: i32,
+    /// How far the soles are under water, or zero.
+    pub water_depth: f32,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -187,6 +197,8 @@ impl ClamberCharacterOutput {
             sliding: output.slide.is_some().into(),
             slide_normal: output.slide.map(|slide| slide.normal.into()).unwrap_or_default(),
             slide_surface: output.slide.map_or(0, |slide| slide.surface.0),
+            custom: output.climb.custom.map_or(-1, |index| index as i32),
+            water_depth: output.climb.water_depth,
         }
     }
 }
@@ -208,13 +220,19 @@ unsafe fn act(
     Ok(())
 }
 
+pub(crate) struct Orders<'a, 'moves> {
+    pub behaviors: &'a BehaviorTable<'a>,
+    pub moves: &'a mut [&'moves mut dyn AnyMove],
+    pub input: &'a CharacterInput,
+}
+
 /// Reads the input, and has `step` make the update.
 pub(crate) unsafe fn update(
     character: *mut ClamberCharacter,
     world: *const ClamberWorld,
     input: *const ClamberCharacterInput,
     output: *mut ClamberCharacterOutput,
-    step: impl FnOnce(&mut Character, &Callbacks, &BehaviorTable, &CharacterInput) -> Result<CharacterOutput, Error>,
+    step: impl FnOnce(&mut Character, &Callbacks, Orders) -> Result<CharacterOutput, Error>,
 ) -> Outcome {
     // SAFETY: the caller's promise.
     unsafe {
@@ -225,8 +243,15 @@ pub(crate) unsafe fn update(
             *behavior = read("input.behaviors", item("input.behaviors", input.behaviors, index)?)?.into();
         }
         let (table, orders) = (BehaviorTable::new(behaviors)?, input.orders()?);
-        act(character, world, output, |character, world| step(character, world, &table, &orders))
+        let (slot, moves) = (Slot::new("output", output)?, GameMoves { first: input.moves, count: input.move_count });
+        let output = change("character", character, |character: &mut Character| {
+            moves.lend(world, character.climber().running_custom(), |world, moves| {
+                step(character, world, Orders { behaviors: &table, moves, input: &orders })
+            })
+        })?;
+        slot.fill(ClamberCharacterOutput::new(&output));
     }
+    Ok(())
 }
 
 unsafe fn edit(character: *mut ClamberCharacter, work: impl FnOnce(&mut Character) -> Result<(), Error>) -> Outcome {
@@ -260,8 +285,8 @@ pub unsafe extern "C" fn clamber_character_update(
     output: *mut ClamberCharacterOutput,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        update(character, world, input, output, |character, world, table, input| {
-            character.update_with_behaviors(world, table, input, dt)
+        update(character, world, input, output, |character, world, orders| {
+            character.update_with_moves(world, orders.behaviors, orders.moves, orders.input, dt)
         })
     })
 }

@@ -1,11 +1,13 @@
 //! The climber alone, beside the engine's own walking.
 
-use crate::codes::{ClamberControl, ClamberForbid, move_code, phase_code, refusal_code};
+use crate::codes::{ClamberControl, ClamberForbid, mode_code, move_code, phase_code, refusal_code};
 use crate::config::{ClamberConfig, Config};
+use crate::custom::GameMoves;
+use crate::custom_io::ClamberCustomMove;
 use crate::memory::{Growable, Object, Slot, change, create, read, size_for};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
 use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberQuat, ClamberVec2, ClamberVec3};
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::ClamberWorld;
 use clamber::{Body, ClimbController, ClimbInput, ClimbOutput, Control, Drive, Error, LimbTarget, Permissions};
 
 /// A climber, in `clamber_climber_size()` bytes of the host's memory.
@@ -49,6 +51,23 @@ pub struct ClamberClimberInput {
     /// Set on the frame that jump is pressed. On a wall it leaps.
     pub jump: u32,
     pub climb: ClamberClimbOrders,
+    /// Held. In water they swim fast, dive and swim up.
+    pub sprint: u8,
+    pub crouch: u8,
+    pub jump_held: u8,
+    /// Set to turn a move that is under way to `body.up`.
+    pub follows_up: u8,
+    /// The stick in world space, for a swimmer. With zero, the direction of `wanted_velocity` stands in for it.
+    pub movement: ClamberVec3,
+    /// The way that a swimmer faces. Zero faces the stick.
+    pub look: ClamberVec3,
+    /// A blow, and a sustained push as an acceleration, while the climber has the body.
+    pub impulse: ClamberVec3,
+    pub force: ClamberVec3,
+    /// The game's own buttons and moves, as for a character.
+    pub triggers: u64,
+    pub moves: *const ClamberCustomMove,
+    pub move_count: u32,
 }
 
 /// Where one hand or foot goes.
@@ -117,9 +136,17 @@ pub struct ClamberClimberOutput {
     /// Whether `dt` was longer than the quarter of a second that is simulated.
     pub dt_capped: u32,
     pub climb: ClamberClimbing,
+    /// The index of the game's own move that is running, or -1.
+    pub custom: i32,
+    /// How far the soles are under water, or zero.
+    pub water_depth: f32,
+    /// With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
+    pub jump_wanted_for: f32,
+    /// A `ClamberMode`.
+    pub mode: u32,
 }
 
-// SAFETY: plain numbers, after a size.
+// SAFETY: plain numbers and pointers, after a size.
 unsafe impl Growable for ClamberClimberInput {
     const FIRST_SIZE: usize = 132;
 }
@@ -226,10 +253,22 @@ pub unsafe extern "C" fn clamber_climber_update(
             .with_jump_away(climb.jump_away != 0)
             .with_let_go(climb.let_go != 0)
             .with_permissions(permissions)
-            .with_drive(drive);
+            .with_drive(drive)
+            .with_sprint(input.sprint != 0)
+            .with_crouch(input.crouch != 0)
+            .with_jump_held(input.jump_held != 0)
+            .with_up((input.follows_up != 0).then(|| input.body.up.into()))
+            .with_movement(input.movement)
+            .with_look(input.look)
+            .with_impulse(input.impulse)
+            .with_force(input.force)
+            .with_triggers(input.triggers);
+        let moves = GameMoves { first: input.moves, count: input.move_count };
         let output = change("climber", climber, |climber: &mut ClimbController| {
             let body = (!climber.has_body()).then(|| Body::from(input.body));
-            Callbacks::lend(world, |world| climber.update(world, &orders.with_body(body), dt))
+            moves.lend(world, climber.running_custom(), |world, moves| {
+                climber.update_with_moves(world, moves, &orders.with_body(body), dt)
+            })
         })?;
         slot.fill(ClamberClimberOutput {
             size: 0,
@@ -243,6 +282,10 @@ pub unsafe extern "C" fn clamber_climber_update(
             events: ClamberEvents::new(&output.events),
             dt_capped: output.dt_capped.into(),
             climb: ClamberClimbing::new(&output),
+            custom: output.custom.map_or(-1, |index| index as i32),
+            water_depth: output.water_depth,
+            jump_wanted_for: output.jump_wanted_for,
+            mode: mode_code(output.mode),
         });
         Ok(())
     })

@@ -98,6 +98,9 @@ pub enum ClamberMode {
     Mantle = 4,
     Vault = 5,
     Host = 6,
+    Swim = 7,
+    WallRun = 8,
+    Custom = 9,
 }
 
 /// Which clip fits on the ground.
@@ -125,6 +128,10 @@ pub enum ClamberMove {
     HighMantle = 8,
     TopOut = 9,
     Vault = 10,
+    Swim = 11,
+    WallRun = 12,
+    WallSlide = 13,
+    Custom = 14,
 }
 
 /// The stage of a timed move.
@@ -172,6 +179,39 @@ pub enum ClamberRefusal {
     NothingToHold = 10,
     NotPermitted = 11,
     Exhausted = 12,
+    /// Only from a game's own move: the player is not asking for it.
+    NotWanted = 13,
+}
+
+/// What follows a step of a game's own move.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberNext {
+    Continue = 0,
+    /// It is done. The body stands if it is on the ground, and may start another move at once.
+    Finish = 1,
+    /// The body lets go, and takes hold of nothing for the config's `regrab_delay`.
+    Release = 2,
+    /// The body climbs the wall that it faces. With none there, it lets go.
+    Climb = 3,
+}
+
+/// Bits for what the library does for a game's own move. With none, the player can let go, and keeps the momentum.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberRule {
+    /// It does not start, and ends if it is running.
+    Forbidden = 1,
+    /// Only a blow with `let_go` ends it.
+    Committed = 2,
+    /// It withstands blows and forces, and is let go of from rest.
+    Firm = 4,
+    /// It needs stamina to start, and ends when that runs out.
+    Tiring = 8,
+    /// A press of jump counts as `jump_away`.
+    JumpsAway = 16,
+    /// Every move that starts from the air may interrupt it.
+    GivesWay = 32,
 }
 
 /// What the conformance kit wants done.
@@ -186,6 +226,8 @@ pub enum ClamberOrderKind {
     Remove = 4,
     /// Only with `checks_friction`.
     SetFriction = 5,
+    /// Only with `checks_water`. The current is the `linear_velocity`.
+    SetWater = 6,
 }
 
 /// What kind of collider a piece of the kit is.
@@ -230,8 +272,15 @@ pub enum ClamberEvent {
     Exhausted = 1024,
 }
 
-/// A function from a core enum to the number of the variant of the same name.
+/// A function from a core enum to the number of the variant of the same name, and one back if that is named.
 macro_rules! code {
+    ($function:ident($from:ident) -> $to:ident, $back:ident { $($variant:ident)* }) => {
+        code!($function($from) -> $to { $($variant)* });
+
+        pub(crate) fn $back(code: u32) -> Option<$from> {
+            [$($from::$variant),*].into_iter().find(|&variant| $function(variant) == code)
+        }
+    };
     ($function:ident($from:ident) -> $to:ident { $($variant:ident)* }) => {
         pub(crate) fn $function(value: impl Into<Option<$from>>) -> u32 {
             match value.into() {
@@ -243,23 +292,23 @@ macro_rules! code {
 }
 
 code!(mode_code(Mode) -> ClamberMode {
-    Ground Air Climb Hang Mantle Vault Host
+    Ground Air Climb Hang Mantle Vault Host Swim WallRun Custom
 });
 code!(gait_code(Gait) -> ClamberGait {
     Idle Walk Run Sprint
 });
 code!(move_code(Move) -> ClamberMove {
-    Attach Climb Leap Catch Hang ClimbDown LowMantle HighMantle TopOut Vault
+    Attach Climb Leap Catch Hang ClimbDown LowMantle HighMantle TopOut Vault Swim WallRun WallSlide Custom
 });
 code!(phase_code(Phase) -> ClamberPhase {
     Approach Cross Land
 });
-code!(release_code(ReleaseReason) -> ClamberRelease {
+code!(release_code(ReleaseReason) -> ClamberRelease, release_from {
     Finished ReachedFloor TooShallow TooSteep LetGo JumpedAway NotPermitted NothingToHold SurfaceGone Blocked Exhausted
 });
-code!(refusal_code(Refusal) -> ClamberRefusal {
+code!(refusal_code(Refusal) -> ClamberRefusal, refusal_from {
     TooHigh TooLow TooSteep TooShallow TooThin TooFast NoHeadroom Blocked Unclimbable NothingToHold NotPermitted
-    Exhausted
+    Exhausted NotWanted
 });
 
 pub(crate) fn axes_from(code: u32) -> Outcome<Axes> {

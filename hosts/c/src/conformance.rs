@@ -29,6 +29,8 @@ pub struct ClamberKitConfig {
     /// Set these to check the `friction` and `moving_surfaces` callbacks too.
     pub checks_friction: u16,
     pub checks_moving_list: u16,
+    /// And the `water` callback.
+    pub checks_water: u32,
 }
 
 /// Something to do in the engine, in its own axes and units.
@@ -102,8 +104,16 @@ impl From<Order> for ClamberOrder {
 }
 
 fn extra_order(order: ExtraOrder) -> Option<ClamberOrder> {
-    let ExtraOrder::SetFriction { number, friction, .. } = order else { return None };
-    Some(ClamberOrder { kind: ClamberOrderKind::SetFriction as u32, number, friction, ..ClamberOrder::zeroed() })
+    let of = |kind: ClamberOrderKind, number: u32| ClamberOrder { kind: kind as u32, number, ..ClamberOrder::zeroed() };
+    match order {
+        ExtraOrder::SetFriction { number, friction, .. } => {
+            Some(ClamberOrder { friction, ..of(ClamberOrderKind::SetFriction, number) })
+        }
+        ExtraOrder::SetWater { number, current, .. } => {
+            Some(ClamberOrder { linear_velocity: current.into(), ..of(ClamberOrderKind::SetWater, number) })
+        }
+        _ => None,
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -126,7 +136,8 @@ pub unsafe extern "C" fn clamber_kit_init(
             .with_moving_surfaces(given.no_moving_surfaces == 0)
             .with_unclimbable_surfaces(given.no_unclimbable_surfaces == 0)
             .with_friction(given.checks_friction != 0)
-            .with_lists_moving(given.checks_moving_list != 0);
+            .with_lists_moving(given.checks_moving_list != 0)
+            .with_water(given.checks_water != 0);
         create("kit", kit, size, Kit::new(config)?)
     })
 }

@@ -14,6 +14,8 @@ mod climber;
 mod codes;
 mod config;
 mod conformance;
+mod custom;
+mod custom_io;
 mod foot_ik;
 mod memory;
 mod recording;
@@ -25,6 +27,6 @@ mod values;
 mod world;
 
 pub use {
-    character::*, climber::*, codes::*, config::*, conformance::*, foot_ik::*, recording::*, saves::*, status::*,
-    turn::*, two_bone::*, values::*, world::*,
+    character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, foot_ik::*, recording::*, saves::*,
+    status::*, turn::*, two_bone::*, values::*, world::*,
 };

@@ -1,8 +1,8 @@
 //! Recording a character's frames to a file, to send with a bug report.
 
 use crate::character::{ClamberCharacter, ClamberCharacterInput, ClamberCharacterOutput, update};
-use crate::memory::{not_null, text};
-use crate::status::{ClamberStatus, Failure, guarded};
+use crate::memory::{not_null, read, text};
+use crate::status::{ClamberStatus, Failure, bad_value, guarded};
 use crate::world::ClamberWorld;
 use clamber::replay::Recording;
 use std::ffi::c_char;
@@ -29,8 +29,13 @@ pub unsafe extern "C" fn clamber_recording_update(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         not_null("recording", recording)?;
-        update(character, world, input, output, |character, world, table, input| {
-            (*recording).0.update_with_behaviors(character, world, table, input, dt)
+        if read("input", input)?.move_count > 0 {
+            return Err(bad_value(
+                "`input.move_count` must be 0: a recording can't hold the code of a game's own moves",
+            ));
+        }
+        update(character, world, input, output, |character, world, orders| {
+            (*recording).0.update_with_behaviors(character, world, orders.behaviors, orders.input, dt)
         })
     })
 }

@@ -4,7 +4,9 @@ use crate::codes::{ClamberAnswer, ClamberForbid, ClamberPurpose};
 use crate::memory::{Growable, by_pointer_width, read};
 use crate::status::{ClamberStatus, Failure, Outcome};
 use crate::values::{ClamberPose, ClamberVec3};
-use clamber::{Allows, CapsuleSweep, Hit, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
+use clamber::{
+    Allows, CapsuleSweep, Hit, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
+};
 use std::cell::Cell;
 use std::ffi::c_void;
 
@@ -63,6 +65,19 @@ pub struct ClamberSurface {
     pub conveyor_velocity: ClamberVec3,
 }
 
+/// The water at a point. The library zeroes it, and the callback fills it in.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberWater {
+    pub size: u32,
+    /// From the point up to the top of the volume that it is in.
+    pub depth: f32,
+    /// The volume. A swimmer rides it, so the `surface` callback must know it.
+    pub surface: u64,
+    /// How fast the water flows through that volume.
+    pub current: ClamberVec3,
+}
+
 /// The host's collision world. The callbacks are called only during a call that was given it, on that thread.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +106,15 @@ pub struct ClamberWorld {
             capacity: u32,
         ) -> u32,
     >,
+    /// Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
+    pub water: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            point: *const ClamberVec3,
+            up: *const ClamberVec3,
+            water: *mut ClamberWater,
+        ) -> u32,
+    >,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -99,6 +123,9 @@ unsafe impl Growable for ClamberHit {
 }
 unsafe impl Growable for ClamberSurface {
     const FIRST_SIZE: usize = 68;
+}
+unsafe impl Growable for ClamberWater {
+    const FIRST_SIZE: usize = 28;
 }
 unsafe impl Growable for ClamberWorld {
     const FIRST_SIZE: usize = by_pointer_width(40, 20);
@@ -128,13 +155,13 @@ impl Callbacks {
         let result = work(&callbacks);
         match callbacks.misbehaved.get() {
             Some((name, value)) => {
-                Err(Failure(ClamberStatus::BadAnswer, format!("`world.{name}` returned {value}, which it may not")))
+                Err(Failure(ClamberStatus::BadAnswer, format!("`{name}` returned {value}, which it may not")))
             }
             None => Ok(result?),
         }
     }
 
-    fn refuse(&self, callback: &'static str, value: u32) {
+    pub fn refuse(&self, callback: &'static str, value: u32) {
         self.misbehaved.set(self.misbehaved.get().or(Some((callback, value))));
     }
 
@@ -153,8 +180,11 @@ impl Callbacks {
             direction: cast.direction.into(),
             max_distance: cast.max_distance,
         };
-        let (name, callback) =
-            if is_ray { ("cast_ray", self.world.cast_ray) } else { ("sweep_capsule", self.world.sweep_capsule) };
+        let (name, callback) = if is_ray {
+            ("world.cast_ray", self.world.cast_ray)
+        } else {
+            ("world.sweep_capsule", self.world.sweep_capsule)
+        };
         let mut hit = ClamberHit::zeroed();
         // SAFETY: the host's callback takes these.
         match callback.map_or(0, |callback| unsafe { callback(self.world.user, &question, &mut hit) }) {
@@ -199,7 +229,7 @@ impl SpatialQuery for Callbacks {
         // SAFETY: the host's callback takes these.
         let exists = unsafe { callback(self.world.user, id.0, &mut found) };
         if exists > 1 {
-            self.refuse("surface", exists);
+            self.refuse("world.surface", exists);
         }
         let surface = Surface::new(found.pose.into()).with_conveyor_velocity(found.conveyor_velocity);
         (exists == 1)
@@ -218,7 +248,17 @@ impl SpatialQuery for Callbacks {
         let count = unsafe { callback(self.world.user, &center.into(), radius, ids.as_mut_ptr(), MAX_MOVING as u32) };
         match ids.get(..count as usize) {
             Some(listed) => listed.iter().for_each(|&id| visit(SurfaceId(id))),
-            None => self.refuse("moving_surfaces", count),
+            None => self.refuse("world.moving_surfaces", count),
         }
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        let (callback, mut found) = (self.world.water?, ClamberWater::zeroed());
+        // SAFETY: the host's callback takes these.
+        let is_wet = unsafe { callback(self.world.user, &point.into(), &up.into(), &mut found) };
+        if is_wet > 1 {
+            self.refuse("world.water", is_wet);
+        }
+        (is_wet == 1).then(|| Water::new(found.depth, SurfaceId(found.surface)).with_current(found.current))
     }
 }

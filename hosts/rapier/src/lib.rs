@@ -41,12 +41,13 @@ pub use {clamber, rapier3d};
 
 use clamber::sweep::Beam;
 use clamber::{Allows, CapsuleSweep, Hit, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
-use clamber::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
+use clamber::{Water, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
 use std::cell::RefCell;
 
 type AllowsHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Allows;
 type FrictionHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> f32;
+type WaterHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Option<Vec3>;
 
 /// A rapier world, as one character meets it. It is cheap, so make one for each character in each step.
 ///
@@ -56,13 +57,14 @@ pub struct RapierQuery<'a> {
     pipeline: QueryPipeline<'a>,
     allows: Option<AllowsHook<'a>>,
     friction: Option<FrictionHook<'a>>,
+    water: Option<WaterHook<'a>>,
     contacts: RefCell<Contacts>,
 }
 
 impl<'a> RapierQuery<'a> {
     /// A world in which every surface allows everything.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
-        Self { pipeline, allows: None, friction: None, contacts: RefCell::default() }
+        Self { pipeline, allows: None, friction: None, water: None, contacts: RefCell::default() }
     }
 
     /// Sets the hook that says what a collider allows. [`Allows::STAND`] alone makes it unclimbable.
@@ -76,6 +78,13 @@ impl<'a> RapierQuery<'a> {
     #[must_use]
     pub fn with_friction(self, friction: &'a dyn Fn(ColliderHandle, &Collider) -> f32) -> Self {
         Self { friction: Some(friction), ..self }
+    }
+
+    /// Sets the hook that says which sensors are water, by giving their current in world axes. The shape must be
+    /// convex or a compound. The pipeline's filter does not apply to them.
+    #[must_use]
+    pub fn with_water(self, water: &'a dyn Fn(ColliderHandle, &Collider) -> Option<Vec3>) -> Self {
+        Self { water: Some(water), ..self }
     }
 
     /// What the character has walked or fallen into, in the updates that were given this world.
@@ -197,6 +206,21 @@ impl SpatialQuery for RapierQuery<'_> {
             self.blocker(index).into_iter().filter(|(collider, ..)| moves(collider)).for_each(|(.., id)| visit(id));
             0.0
         });
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        let (current_of, mut deepest) = (self.water?, None);
+        let water_in = |index: u32| {
+            let (collider, handle) = self.pipeline.colliders.get_unknown_gen(index)?;
+            let current = (collider.is_sensor() && collider.is_enabled()).then(|| current_of(handle, collider))??;
+            let depth = water_depth_in_shape(point, up, collider.shape(), &pose_of(collider))?;
+            Some(Water::new(depth, surface_id(handle)).with_current(current))
+        };
+        self.visit_near(Beam::of_sweep(&CapsuleSweep::new(point, point, 0.0, up, 0.0)), |index| {
+            deepest = deepest.into_iter().chain(water_in(index)).reduce(Water::or_deeper);
+            0.0
+        });
+        deepest
     }
 }
 

@@ -8,9 +8,11 @@ use testbed::assert_near;
 
 #[test]
 fn the_conformance_kit_passes() {
-    let (mut kit, mut physics) =
-        (Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true)).unwrap(), PhysicsWorld::new());
-    let (mut bodies, mut filter) = (Vec::new(), QueryFilter::new());
+    let (mut kit, mut physics) = (
+        Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true).with_water(true)).unwrap(),
+        PhysicsWorld::new(),
+    );
+    let (mut bodies, mut filter, mut flow) = (Vec::new(), QueryFilter::new(), None);
     while !kit.is_done() {
         for order in kit.orders() {
             match order {
@@ -46,6 +48,8 @@ fn the_conformance_kit_passes() {
         for order in kit.extra_orders() {
             if let ExtraOrder::SetFriction { number, friction, .. } = order {
                 physics.colliders[physics.bodies[bodies[number as usize]].colliders()[0]].set_friction(0.5 * friction);
+            } else if let ExtraOrder::SetWater { current, .. } = order {
+                flow = Some(current);
             }
         }
         physics.step();
@@ -53,7 +57,10 @@ fn the_conformance_kit_passes() {
         let friction = |_, collider: &Collider| 2.0 * collider.friction();
         let allows = |_, collider: &Collider| if collider.user_data == 1 { Allows::STAND } else { Allows::EVERYTHING };
         kit.check(
-            &RapierQuery::new(physics.query_pipeline_with_filter(filter)).with_allows(&allows).with_friction(&friction),
+            &RapierQuery::new(physics.query_pipeline_with_filter(filter))
+                .with_allows(&allows)
+                .with_friction(&friction)
+                .with_water(&|_, _| flow),
         );
     }
     assert!(kit.report().passed(), "{}", kit.report());

@@ -124,6 +124,10 @@ pub(crate) enum Activity {
 }
 
 impl Activity {
+    pub(super) fn custom(&self) -> Option<usize> {
+        if let Self::Custom { index, .. } = self { Some(usize::from(*index)) } else { None }
+    }
+
     /// Lends the built-in move that is running, if one is.
     pub(super) fn lend<T>(&mut self, config: &ClimbConfig, work: impl FnOnce(&mut dyn Running) -> T) -> Option<T> {
         Some(match self {

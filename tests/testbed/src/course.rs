@@ -2,9 +2,18 @@
 
 use crate::generated::{boulder, pillar, terrain};
 use crate::level::{Level, Mesh, Piece, stairs};
-use clamber::{Allows, Mode, Vec3};
+use clamber::{Allows, CharacterConfig, Mode, Vec3};
 
 const SPACING: f32 = 10.0;
+/// The station that a game hangs its own cable from.
+pub const ZIP_LINE: &str = "zip line: jump and grab";
+
+/// The default, with the moves that are off until they are asked for.
+pub fn config() -> CharacterConfig {
+    let mut config = CharacterConfig::default();
+    config.climb.wall_run.run = true;
+    config
+}
 
 #[derive(Clone, Debug)]
 pub struct Station {
@@ -19,7 +28,7 @@ pub struct Station {
 }
 
 pub fn stations() -> Vec<Station> {
-    use Mode::{Air, Climb, Ground, Hang, Mantle, Vault};
+    use Mode::{Air, Climb, Ground, Hang, Mantle, Swim, Vault, WallRun};
     let station = |name, script, modes, pieces: Vec<Piece>| Station { name, start: Vec3::Z, script, modes, pieces };
     let fence = |z: f32, height: f32| Piece::block([-3.0, 0.0, z - 0.2], [3.0, height, z]);
     let bumps = |x: f32, z: f32| {
@@ -33,6 +42,13 @@ pub fn stations() -> Vec<Station> {
     let rock = Piece::mesh(boulder(&mut fastrand::Rng::with_seed(4), Vec3::new(3.2, 4.0, 3.2), 0.06))
         .shifted([0.0, 0.5, -4.5]);
     let overhang = [Piece::wall(2.5, 4.0), solid(&[[-1.0, 2.5], [0.4, 4.5], [-5.0, 4.5], [-5.0, 2.5]])];
+    let pool = vec![
+        Piece::water([-3.0, 0.0, -7.0], [3.0, 2.7, -2.0]),
+        Piece::block([-4.0, 0.0, -2.0], [4.0, 3.0, 0.0]),
+        Piece::block([-4.0, 0.0, -14.0], [4.0, 3.0, -7.0]),
+        Piece::block([-4.0, 0.0, -7.0], [-3.0, 3.0, -2.0]),
+        Piece::block([3.0, 0.0, -7.0], [4.0, 3.0, -2.0]),
+    ];
 
     let mut stations = vec![
         station("slope", "1.8:w 0.4:-", &[Ground], vec![solid(&[[-1.0, 0.0], [-4.5, 2.0], [-9.0, 2.0], [-9.0, 0.0]])]),
@@ -115,6 +131,23 @@ pub fn stations() -> Vec<Station> {
             &[Ground],
             vec![pillar(3.0, 0.2, 24).shifted([0.0, 0.0, -4.0]).spinning(0.8)],
         ),
+        Station {
+            start: Vec3::new(0.0, 3.0, -0.5),
+            ..station("pool: swim, dive, get out", "1.5:w 1:k 2:j 2.6:w", &[Ground, Air, Swim, Mantle, Ground], pool)
+        },
+        Station {
+            start: Vec3::Z * 4.0,
+            ..station(
+                "wall run",
+                "0.6:w 1.2:wj 1.4:wj",
+                &[Ground, Air, WallRun, Air, Ground],
+                vec![Piece::block([0.45, 0.0, -12.0], [1.5, 5.0, 2.0])],
+            )
+        },
+        Station {
+            start: Vec3::new(0.0, 5.0, 8.0),
+            ..station(ZIP_LINE, "0.5:-", &[Ground], vec![Piece::block([-1.5, 0.0, 6.0], [1.5, 5.0, 9.0])])
+        },
     ];
     for (index, station) in stations.iter_mut().enumerate() {
         let offset = Vec3::X * SPACING * index as f32;

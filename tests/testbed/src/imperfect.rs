@@ -36,7 +36,7 @@ impl<const FLAWS: u8> Imperfect<FLAWS> {
     }
 
     fn pieces(&self) -> impl Iterator<Item = (&crate::Piece, SurfaceId, Pose)> {
-        self.level.pieces.iter().enumerate().filter_map(|(index, piece)| {
+        self.level.pieces.iter().enumerate().filter(|(_, piece)| piece.water.is_none()).filter_map(|(index, piece)| {
             let id = self.exact.surface_of(index);
             Some((piece, id, self.exact.world.surface(id)?.pose))
         })

@@ -103,3 +103,24 @@ fn a_character_walks_through_a_doorway_that_is_cut_from_one_face() {
         assert_eq!(rig.now.feet.z < -2.0, is_open, "from {x} it got to {}", rig.now.feet);
     }
 }
+
+#[test]
+fn the_end_of_an_objects_name_marks_it() {
+    use clamber::Allows;
+    let text = "v 0 0 0\nv 2 0 0\nv 2 3 1\no wall\nf 1 2 3\no Glass-blank\nf 1 2 3\no a-holds\nf 1 2 3\n\
+        o pond-water\nf 1 2 3\no water-mill\nf 1 2 3\n";
+    let level = testbed::obj::parse_level(text.as_bytes()).unwrap();
+    let triangles = |allows: Allows| -> usize {
+        let marked = level.pieces.iter().filter(|piece| piece.allows == allows && piece.water.is_none());
+        marked.map(|piece| piece.to_mesh().triangles.len()).sum()
+    };
+    assert_eq!(
+        [Allows::EVERYTHING, Allows::STAND, Allows::EVERYTHING.without(Allows::CLIMB)].map(triangles),
+        [2, 1, 1]
+    );
+    let water = level.pieces.iter().find(|piece| piece.water.is_some()).unwrap();
+    assert_eq!(
+        (water.pose.position, water.to_mesh().vertices[6]),
+        (Vec3::new(1.0, 1.5, 0.5), Vec3::new(1.0, 1.5, 0.5))
+    );
+}

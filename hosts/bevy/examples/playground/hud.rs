@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 
 const KEYS: &str = "\
-W A S D  move, climb    Shift  sprint    Z  walk    Ctrl  crouch    N  next place
-Space  jump, leap    G  grab a ledge    X  jump away    C  let go, climb down
+W A S D  move, climb    Shift  sprint    Z  walk    Ctrl  crouch, dive    N  next place
+Space  jump, leap    G  grab a ledge or a cable    X  jump away    C  let go, climb down
 Drag or arrows  look    Wheel  zoom    Sand and teal can be climbed; slate can't";
 
 #[derive(Component)]

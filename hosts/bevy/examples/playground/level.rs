@@ -11,7 +11,7 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::world_serialization::WorldInstanceReady;
-use bevy_clamber::{Allows, Unclimbable};
+use bevy_clamber::{Allows, SurfaceAllows, WaterVolume};
 use testbed::bot::Bot;
 use testbed::level::Shape;
 use testbed::{Level, Piece, Setup, course, obj};
@@ -20,6 +20,7 @@ pub const SKY: Color = Color::srgb(0.66, 0.8, 0.93);
 const GRASS: Color = Color::srgb(0.47, 0.6, 0.4);
 const CLIMBABLE: Color = Color::srgb(0.82, 0.76, 0.65);
 const UNCLIMBABLE: Color = Color::srgb(0.35, 0.38, 0.47);
+const WATER: Color = Color::srgba(0.15, 0.45, 0.75, 0.5);
 const MOVING: Color = Color::srgb(0.42, 0.72, 0.72);
 
 /// Places to start from, each with a name, and the height under which the character has fallen out.
@@ -73,9 +74,8 @@ fn load(mut commands: Commands, options: Res<Options>, assets: Res<AssetServer>,
     loading.level = true;
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("gltf" | "glb") => _ = commands.spawn(SceneFile(assets.load(path.clone()))).observe(make_solid),
-        _ => match obj::load(path) {
-            Ok(mesh) => {
-                let level = Level::new([Piece::mesh(mesh)]);
+        _ => match obj::load_level(path) {
+            Ok(level) => {
                 loading.level = !find_starts(&mut commands, &level, &options);
                 spawn_pieces(&mut commands, &assets, level);
             }
@@ -149,6 +149,7 @@ fn spawn_pieces(commands: &mut Commands, assets: &AssetServer, level: Level) {
     for piece in level.pieces {
         let is_floor = matches!(piece.shape, Shape::Box(half) if half.x > 20.0);
         let base_color = match piece.allows.contains(Allows::CLIMB) {
+            _ if piece.water.is_some() => WATER,
             false => UNCLIMBABLE,
             true if piece.moves() => MOVING,
             true if is_floor => GRASS,
@@ -157,6 +158,7 @@ fn spawn_pieces(commands: &mut Commands, assets: &AssetServer, level: Level) {
         let material = StandardMaterial {
             base_color,
             base_color_texture: Some(tiles.clone()),
+            alpha_mode: if piece.water.is_some() { AlphaMode::Blend } else { AlphaMode::Opaque },
             perceptual_roughness: 0.95,
             double_sided: true,
             cull_mode: None,
@@ -164,7 +166,7 @@ fn spawn_pieces(commands: &mut Commands, assets: &AssetServer, level: Level) {
         };
         let look = (Mesh3d(assets.add(faceted(&piece))), MeshMaterial3d(assets.add(material)));
         let mut entity = commands.spawn((look, placed(piece.pose), collider(&piece), RigidBody::Static));
-        entity.insert_if(Unclimbable, || !piece.allows.contains(Allows::CLIMB));
+        entity.insert(SurfaceAllows(piece.allows)).insert_if(WaterVolume::default(), || piece.water.is_some());
         if piece.moves() {
             entity.insert((RigidBody::Kinematic, TransformInterpolation, NoAutoCenterOfMass, Moving(piece)));
         }

@@ -1,5 +1,6 @@
 //! A course to play on, with a mannequin or your own model. It needs no asset files.
 
+mod cable;
 mod camera;
 mod capture;
 mod clips;
@@ -46,6 +47,7 @@ fn main() -> AppExit {
         .add_plugins((PhysicsPlugins::default(), ClamberPlugin::default(), ClamberDebugPlugin::default()))
         .add_plugins((
             level::plugin,
+            cable::plugin,
             controls::plugin,
             camera::plugin,
             hud::plugin,
@@ -60,7 +62,7 @@ fn main() -> AppExit {
 }
 
 fn spawn_player(mut commands: Commands, options: Res<Options>) {
-    let mut config = ClamberConfig::default();
+    let mut config = ClamberConfig::from(testbed::course::config());
     config.climb.stamina.enabled = options.stamina;
     let mut clamber = Clamber::default();
     clamber.suspend();

@@ -6,12 +6,12 @@ use crate::convert::{ToBevy, ToCore};
 use avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
 use avian3d::prelude::{
     AngularVelocity, Collider, ColliderAabb, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
-    ComputedCenterOfMass, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation, Sleeping,
+    ComputedCenterOfMass, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation, Sensor, Sleeping,
 };
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use clamber::sweep::Beam;
-use clamber::{Allows, CapsuleSweep, Hit, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep};
+use clamber::{Allows, CapsuleSweep, Hit, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 
 /// The furthest, in metres, that a moving collider is drawn from where the last step left it.
 const DRAWN_LAG: f32 = 0.5;
@@ -36,6 +36,23 @@ pub struct SurfaceFriction(pub f32);
 #[reflect(Component, Default)]
 pub struct Conveyor(pub Vec3);
 
+/// On a convex or compound collider: it is water, and a sensor. Its layers must meet the character's.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[require(Sensor)]
+#[non_exhaustive]
+pub struct WaterVolume {
+    /// How fast it flows, in its own space.
+    pub current: Vec3,
+}
+
+impl WaterVolume {
+    /// Water with a current.
+    pub fn flowing(current: Vec3) -> Self {
+        Self { current }
+    }
+}
+
 type Shape = (&'static Collider, Option<(&'static ColliderOf, &'static ColliderTransform)>, Option<&'static Conveyor>);
 type Motion = (&'static RigidBody, &'static LinearVelocity, &'static AngularVelocity, &'static ComputedCenterOfMass);
 type Halted = Or<(With<RigidBodyDisabled>, With<Sleeping>)>;
@@ -52,6 +69,7 @@ pub struct AvianWorld<'w, 's> {
     halted: Query<'w, 's, (), Halted>,
     rules: Query<'w, 's, (Option<&'static SurfaceAllows>, Has<Unclimbable>)>,
     frictions: Query<'w, 's, &'static SurfaceFriction>,
+    waters: Query<'w, 's, &'static WaterVolume>,
     transforms: Query<'w, 's, &'static Transform>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
@@ -190,6 +208,23 @@ impl SpatialQuery for AvianQuery<'_> {
                 true
             });
         }
+    }
+
+    fn water(&self, point: clamber::Vec3, up: clamber::Vec3) -> Option<Water> {
+        let water_in = |proxy: &ColliderTreeProxy| {
+            let volume = self.world.waters.get(proxy.collider).ok()?;
+            let (collider, pose) = self.placed(proxy.collider).filter(|_| self.layers.interacts_with(proxy.layers))?;
+            let depth = shapes::depth_in(&**collider.shape_scaled(), &pose, point, up)?;
+            Some(Water::new(depth, proxy.collider.core()).with_current(pose.rotation * volume.current.core()))
+        };
+        let (bounds, mut deepest) = (ColliderAabb::from_min_max(point.bevy(), point.bevy()), None);
+        for tree in self.world.trees.iter_trees().filter(|_| !self.world.waters.is_empty()) {
+            tree.aabb_traverse(bounds.into(), |id| {
+                deepest = deepest.into_iter().chain(tree.get_proxy(id).and_then(water_in)).reduce(Water::or_deeper);
+                true
+            });
+        }
+        deepest
     }
 }
 

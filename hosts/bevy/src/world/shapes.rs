@@ -85,6 +85,15 @@ impl SweepSearch {
     }
 }
 
+/// How far it is from `point` along `up` to the outside of `shape`, if the point is inside.
+pub(super) fn depth_in(shape: &dyn Shape, pose: &Pose, point: Vec3, up: Vec3) -> Option<f32> {
+    /// Over a half-space that is turned on its side. The core takes no greater length.
+    const BOTTOMLESS: f32 = 1e9;
+    let ray = Ray::new(pose.inverse_transform_point(point).bevy(), (pose.rotation.conjugate() * up).bevy());
+    let is_inside = (shape.is_convex() || shape.as_compound().is_some()) && shape.contains_local_point(ray.origin);
+    is_inside.then(|| shape.cast_local_ray(&ray, BOTTOMLESS, false).unwrap_or(BOTTOMLESS))
+}
+
 fn convex(sweeper: &mut Sweeper, solid: &dyn SupportMap, hull: Option<&ConvexPolyhedron>) {
     let faces = hull.map_or(&[][..], ConvexPolyhedron::faces).iter().map(|face| face.normal.core());
     sweeper.convex(|direction| solid.local_support_point(direction.bevy()).core(), faces);

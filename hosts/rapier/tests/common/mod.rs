@@ -13,6 +13,7 @@ pub struct RapierHost {
     colliders: Vec<ColliderHandle>,
     allows: Vec<Allows>,
     frictions: Vec<f32>,
+    currents: Vec<Option<clamber::Vec3>>,
 }
 
 pub fn isometry(pose: Pose) -> rapier3d::math::Pose {
@@ -30,7 +31,12 @@ impl RapierHost {
             };
             let body =
                 if piece.moves() { RigidBodyBuilder::kinematic_position_based() } else { RigidBodyBuilder::fixed() };
-            physics.insert(body.pose(isometry(piece.pose)), collider.user_data(index as u128)).1
+            physics
+                .insert(
+                    body.pose(isometry(piece.pose)),
+                    collider.user_data(index as u128).sensor(piece.water.is_some()),
+                )
+                .1
         });
         let colliders = colliders.collect();
         physics.step();
@@ -39,6 +45,7 @@ impl RapierHost {
             colliders,
             allows: level.pieces.iter().map(|piece| piece.allows).collect(),
             frictions: level.pieces.iter().map(|piece| piece.friction).collect(),
+            currents: level.pieces.iter().map(|piece| piece.water).collect(),
         }
     }
 
@@ -68,6 +75,10 @@ impl Host for RapierHost {
     fn query(&mut self, ask: &mut dyn FnMut(&dyn SpatialQuery)) {
         let allows = |_, collider: &Collider| self.allows[collider.user_data as usize];
         let friction = |_, collider: &Collider| self.frictions[collider.user_data as usize];
-        ask(&RapierQuery::new(self.physics.query_pipeline()).with_allows(&allows).with_friction(&friction));
+        let water = |_, collider: &Collider| self.currents[collider.user_data as usize];
+        ask(&RapierQuery::new(self.physics.query_pipeline())
+            .with_allows(&allows)
+            .with_friction(&friction)
+            .with_water(&water));
     }
 }

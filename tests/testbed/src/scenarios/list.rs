@@ -132,6 +132,35 @@ macro_rules! scenario_tests {
                 a_sloping_ledge_is_followed
                 an_early_press_or_an_overhang_still_climbs_down
             }
+            interruptions {
+                a_blow_with_letting_go_knocks_the_body_out_of_any_move
+                a_jump_pressed_just_before_a_move_ends_still_counts
+                a_change_of_up_on_a_wall_is_smooth_and_clear
+                up_may_change_on_every_frame_of_a_climb
+                a_behaviours_dash_is_in_the_speed_and_the_velocity
+                switching_to_an_upright_collider_eases
+                a_body_that_tires_in_a_niche_rests_and_climbs_out
+            }
+            swimming {
+                shallow_water_is_waded_more_slowly
+                a_fall_into_water_comes_up_once_and_lies_still
+                a_swimmer_strokes_dives_and_floats_back_up
+                a_current_or_a_moving_pool_takes_a_swimmer_along
+                a_beach_or_steps_are_walked_into_water_and_out
+                a_bank_a_boat_or_a_wall_is_a_way_out
+                a_climb_goes_down_into_water
+                a_bank_that_gives_no_hold_keeps_the_swimmer_still
+                drained_water_drops_the_swimmer_and_with_swimming_off_the_bed_is_walked
+            }
+            wall_runs {
+                a_wall_is_not_run_or_slid_unless_the_config_asks
+                a_run_keeps_its_speed_for_the_set_time_and_only_once
+                a_run_follows_a_curved_wall
+                a_jump_leaves_one_wall_for_the_one_opposite
+                a_run_leads_into_a_mantle_or_a_climb
+                a_run_goes_with_a_moving_wall_and_ends_with_it
+                a_fall_against_a_wall_slides_at_a_steady_speed
+            }
             animation {
                 limbs_grip_the_real_surface_and_move_in_turn
                 hands_follow_the_lip_through_a_hang_and_a_top_out

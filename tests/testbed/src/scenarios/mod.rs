@@ -8,12 +8,15 @@ pub mod collisions;
 pub mod corners;
 pub mod edges;
 pub mod entries;
+pub mod interruptions;
 pub mod ledges;
 mod list;
 pub mod mantles;
 pub mod platforms;
+pub mod swimming;
 pub mod traction;
 pub mod walking;
+pub mod wall_runs;
 pub mod walls;
 
 use crate::{Sample, Setup};

@@ -1,0 +1,51 @@
+//! A game's own moves, as a component.
+
+use arrayvec::ArrayVec;
+use bevy::prelude::*;
+use clamber::moves::{AnyMove, CustomMove, MAX_CUSTOM_MOVES, Maneuver};
+use std::any::Any;
+
+/// A character's own [moves](clamber::moves), and their state. They are asked in this order, before the built-in ones.
+/// To roll back, clone it along with the [`Clamber`](crate::Clamber).
+#[derive(Component, Debug, Default)]
+pub struct ClamberMoves(Vec<Box<dyn Held>>);
+
+trait Held: AnyMove + Any + Send + Sync + std::fmt::Debug {
+    fn boxed(&self) -> Box<dyn Held>;
+}
+
+impl<M: Maneuver<State: Send + Sync> + Clone + Send + Sync + 'static> Held for CustomMove<M> {
+    fn boxed(&self) -> Box<dyn Held> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for ClamberMoves {
+    fn clone(&self) -> Self {
+        Self(self.0.iter().map(|held| held.boxed()).collect())
+    }
+}
+
+impl ClamberMoves {
+    /// Adds a move after the others. Its index is [`ClamberOutput::custom`](crate::ClamberOutput::custom) while it runs.
+    #[must_use]
+    pub fn with<M: Maneuver<State: Send + Sync> + Clone + Send + Sync + 'static>(mut self, maneuver: M) -> Self {
+        self.0.push(Box::new(CustomMove::new(maneuver)));
+        self
+    }
+
+    /// The settings and state of the move at `index`, if it is an `M`.
+    pub fn get<M: Maneuver + 'static>(&self, index: usize) -> Option<&CustomMove<M>> {
+        (&**self.0.get(index)? as &dyn Any).downcast_ref()
+    }
+
+    /// The same, to change them.
+    pub fn get_mut<M: Maneuver + 'static>(&mut self, index: usize) -> Option<&mut CustomMove<M>> {
+        (&mut **self.0.get_mut(index)? as &mut dyn Any).downcast_mut()
+    }
+
+    /// There is room for one too many, for the core to refuse.
+    pub(crate) fn lend(&mut self) -> ArrayVec<&mut dyn AnyMove, { MAX_CUSTOM_MOVES + 1 }> {
+        self.0.iter_mut().take(MAX_CUSTOM_MOVES + 1).map(|held| &mut **held as _).collect()
+    }
+}

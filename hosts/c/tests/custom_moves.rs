@@ -1,0 +1,80 @@
+//! A game's own move that is set up badly, or answers badly. `moves/zip_line.c` is a sound one.
+
+mod common;
+
+use clamber_c::ClamberStatus::{BadAnswer, BadValue, NullPointer, Ok};
+use clamber_c::*;
+use common::*;
+use std::ffi::c_void;
+
+/// What `propose` and `step` return, and the speed that they ask for.
+struct Script(u32, u32, f32);
+
+unsafe extern "C" fn propose(
+    user: *mut c_void,
+    _: *mut c_void,
+    _: *const ClamberSituation,
+    _: *mut ClamberMoveAnswer,
+) -> u32 {
+    unsafe { (*user.cast::<Script>()).0 }
+}
+
+unsafe extern "C" fn step(
+    user: *mut c_void,
+    state: *mut c_void,
+    _: *const ClamberSituation,
+    answer: *mut ClamberMoveAnswer,
+) -> u32 {
+    unsafe {
+        *state.cast::<u32>() += 1;
+        (*answer).velocity.x = (*user.cast::<Script>()).2;
+        (*user.cast::<Script>()).1
+    }
+}
+
+fn custom(script: &Script, state: *mut u32) -> ClamberCustomMove {
+    let (user, state) = (std::ptr::from_ref(script).cast_mut().cast(), state.cast());
+    ClamberCustomMove { user, state, state_size: 4, propose: Some(propose), step: Some(step), ..sized() }
+}
+
+fn update(character: &mut Memory, custom: ClamberCustomMove) -> ClamberStatus {
+    let input = ClamberCharacterInput { moves: &custom, move_count: 1, ..sized() };
+    unsafe { clamber_character_update(character.at(), &world(0), &input, 0.01, &mut sized()) }
+}
+
+#[test]
+fn a_bad_move_or_answer_is_refused_and_changes_neither_state() {
+    let (mut character, mut steps, sound) = (character(), 0, Script(0, 0, 1.0));
+    let state = &raw mut steps;
+    assert_fails(update(&mut character, custom(&Script(99, 0, 0.0), state)), BadAnswer, "`moves.propose` returned 99");
+    assert_eq!([(); 2].map(|()| update(&mut character, custom(&sound, state))), [Ok; 2]);
+    let (before, sound) = (character.0.clone(), custom(&sound, state));
+    for (bad, status, words) in [
+        (custom(&Script(0, 9, 1.0), state), BadAnswer, "`moves.step` returned 9"),
+        (custom(&Script(0, 0, f32::NAN), state), BadValue, "next.velocity"),
+        (ClamberCustomMove { step: None, ..sound }, NullPointer, "step"),
+        (ClamberCustomMove { state: std::ptr::null_mut(), ..sound }, NullPointer, "state"),
+        (ClamberCustomMove { state_size: 257, ..sound }, BadValue, "to 256"),
+        (ClamberCustomMove { point_count: 1, ..sound }, BadValue, "from 12"),
+    ] {
+        assert_fails(update(&mut character, bad), status, words);
+        assert!(character.0 == before && unsafe { *state } == 1);
+    }
+}
+
+#[test]
+fn a_climber_alone_runs_a_move_too() {
+    let (mut climber, mut steps, script) = (Memory::new(clamber_climber_size()), 0, Script(0, 0, 2.0));
+    let (mut first, mut output) = (sized::<ClamberCharacterOutput>(), sized::<ClamberClimberOutput>());
+    unsafe {
+        assert_eq!(clamber_character_update(character().at(), &world(0), &sized(), 0.0, &mut first), Ok);
+        assert_eq!(clamber_climber_init(climber.at(), clamber_climber_size(), config(1.0).at()), Ok);
+        let custom = custom(&script, &raw mut steps);
+        let input = ClamberClimberInput { body: first.body, moves: &custom, move_count: 1, ..sized() };
+        for _ in 0..11 {
+            assert_eq!(clamber_climber_update(climber.at(), &world(0), &input, 0.01, &mut output), Ok);
+        }
+    }
+    assert_eq!((steps, output.custom, output.mode), (10, 0, ClamberMode::Custom as u32));
+    assert!((output.body.pose.position.x - 0.2).abs() < 1e-5);
+}
