@@ -29,6 +29,10 @@ extern crate std;
 )]
 struct CodeInTheManual;
 
+#[cfg(all(doctest, feature = "parry", feature = "conformance"))]
+#[doc = include_str!("../docs/moves.md")]
+struct CodeOnThePageOfMoves;
+
 #[cfg(feature = "approx")]
 mod approximately;
 mod behavior;

@@ -38,18 +38,12 @@ impl AvianHost {
             let (body, (position, rotation)) =
                 (if piece.moves() { RigidBody::Kinematic } else { RigidBody::Static }, parts(piece.pose));
             let place = Transform::from_translation(position).with_rotation(rotation);
-            let current = Vec3::from(piece.water.unwrap_or_default().to_array());
-            app.world_mut()
-                .spawn((
-                    body,
-                    collider,
-                    place,
-                    NoAutoCenterOfMass,
-                    SurfaceAllows(piece.allows),
-                    SurfaceFriction(piece.friction),
-                ))
-                .insert_if(WaterVolume::flowing(rotation.inverse() * current), || piece.water.is_some())
-                .id()
+            let marks = (SurfaceAllows(piece.allows), SurfaceFriction(piece.friction));
+            let mut entity = app.world_mut().spawn((body, collider, place, NoAutoCenterOfMass, marks));
+            if let Some(current) = piece.water {
+                entity.insert(WaterVolume::flowing(rotation.inverse() * Vec3::from(current.to_array())));
+            }
+            entity.id()
         });
         let mut host = Self { pieces: pieces.collect(), world: SystemState::new(app.world_mut()), app };
         host.advance(0.01);

@@ -80,17 +80,18 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
         .min(carry.transform_point(before.center()).distance(now.center()));
     let moved =
         if before.mode == Mode::Ground { moved } else { carry.transform_point(before.center()).distance(now.center()) };
+    let speed =
+        [before, now].map(|it| it.output.body.own_velocity().length() * it.radius / it.output.body.capsule.radius);
+    let speed = speed[0].max(speed[1]);
     let allowed = match (before.mode, now.mode) {
         (Mode::Ground, _) => MAX_GROUND_SPEED * dt + MAX_STEP * (dt / clamber::MAX_STEP).ceil(),
         (Mode::Air, _) | (_, Mode::Air) => f32::MAX,
         // These keep the speed that they come with, and the hook adds to it.
         (Mode::Swim | Mode::Custom, _) | (_, Mode::Custom) => {
-            let speed = |frame: &Sample| {
-                frame.output.body.own_velocity().length() * frame.radius / frame.output.body.capsule.radius
-            };
-            (MAX_WALL_SPEED + speed(before).max(speed(now))) * dt
-                + if now.mode == Mode::Custom { MAX_PULL * dt * dt } else { 0.0 }
+            (MAX_WALL_SPEED + speed) * dt + if now.mode == Mode::Custom { MAX_PULL * dt * dt } else { 0.0 }
         }
+        // So does a run, which closes on its wall at right angles to that.
+        (Mode::WallRun, _) => MAX_WALL_SPEED.max(1.1 * speed) * dt + 0.002,
         _ => MAX_WALL_SPEED * dt + 0.002,
     };
     if moved > allowed + pushed {
