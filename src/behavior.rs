@@ -1,4 +1,4 @@
-//! A small rule table for a game's own moves: what starts each, what it may follow, and what it allows.
+//! A small rule table for a game's own behaviours: what starts each, what it may follow, and what it allows.
 
 use crate::error::{Error, in_range, require};
 use crate::event::{Event, Events};
@@ -229,6 +229,7 @@ pub struct BehaviorMachine {
 
 impl BehaviorMachine {
     /// Advances by `dt` seconds.
+    #[inline]
     pub fn update(&mut self, table: &BehaviorTable, input: &BehaviorInput, dt: f32) -> Result<BehaviorOutput, Error> {
         let frame = Frame::new(dt)?;
         input.check_fields()?;

@@ -63,7 +63,8 @@ pub struct Events {
 }
 
 impl Events {
-    const CAPACITY: usize = 16;
+    /// As many as fit in 128 bytes, which are copied without a call.
+    const CAPACITY: usize = 15;
 
     pub(crate) fn push(&mut self, event: Event) {
         if let Some(slot) = self.list.get_mut(usize::from(self.len)) {

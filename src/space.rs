@@ -52,6 +52,7 @@ impl Axes {
     }
 
     /// The rotation of a character whose head points along the unit vector `up`, facing as near to `forward` as it can.
+    #[inline]
     pub fn orient(&self, forward: impl Into<Vec3>, up: impl Into<Vec3>) -> Quat {
         let up = up.into();
         let forward = heading(forward.into(), up).unwrap_or_else(|| up.any_orthonormal_vector());

@@ -1,4 +1,4 @@
-//! Walking, turning, climbing and behaviours, wired together through their public interfaces.
+//! Walking, turning, climbing and behaviours, wired together.
 
 mod io;
 
@@ -6,15 +6,13 @@ pub use io::{CharacterConfig, CharacterInput, CharacterOutput, Gait, Travel};
 
 use crate::behavior::{BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
 use crate::math::flatten;
-use crate::mover::Handover;
+use crate::mover::{Handover, Stance};
 use crate::moves::AnyMove;
-use crate::moves::inner::all_or_nothing;
+use crate::moves::inner::{Played, checkpoint, roll_back};
 use crate::settings::{Finite, Rule};
 use crate::smoothing::approach;
 use crate::time::Frame;
-use crate::{
-    Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Error, Event, Events, Facing, Mode, Mover,
-};
+use crate::{Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Error, Event, Events, Facing, Mode, Mover};
 use crate::{
     MoverInput, MoverOutput, MoverState, Permissions, SpatialQuery, TurnInput, TurnOutput, TurnSmoother, TurnState,
 };
@@ -54,6 +52,15 @@ pub struct Character {
     travel: Travel,
     is_suspended: bool,
     gait: Gait,
+}
+
+/// What each controller said of a frame.
+struct Parts {
+    walk: MoverOutput,
+    turn: TurnOutput,
+    climb: Played,
+    behavior: BehaviorOutput,
+    events: Events,
 }
 
 impl Character {
@@ -109,7 +116,17 @@ impl Character {
         if frame.is_paused() || self.is_suspended {
             return Ok(CharacterOutput { behavior: self.behavior.output(behaviors), ..self.output() });
         }
-        all_or_nothing(moves, |moves| self.all_or_nothing(|it| it.advance(&world, behaviors, moves, input, frame)))
+        checkpoint(moves)?;
+        let before = self.state();
+        // The output is large, so it is built once, in its place.
+        match &self.advance(&world, behaviors, moves, input, frame) {
+            Ok(parts) => Ok(self.assemble(parts)),
+            Err(error) => {
+                self.set_state(before);
+                roll_back(moves);
+                Err(*error)
+            }
+        }
     }
 
     fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
@@ -127,58 +144,59 @@ impl Character {
         table: &BehaviorTable,
         moves: &mut [&mut dyn AnyMove],
         input: &CharacterInput,
-        Frame { dt, capped }: Frame,
-    ) -> Result<CharacterOutput, Error> {
-        let mut walk = self.mover.output();
-        let supported =
-            if self.climber.has_body() { self.climber.output().action.is_some() } else { walk.body.grounded };
+        frame: Frame,
+    ) -> Result<Parts, Error> {
+        let (dt, stance) = (frame.dt, self.mover.stance());
+        let supported = if self.climber.has_body() { self.climber.output().action.is_some() } else { stance.grounded };
         let orders = BehaviorInput::DEFAULT
             .with_triggers(input.triggers)
             .with_stop(input.stop_behavior)
             .with_supported(supported);
         let behavior = self.behavior.update(table, &orders, dt)?;
-        let stick = flatten(input.movement, walk.body.up).clamp_length_max(1.0);
+        let stick = flatten(input.movement, stance.up).clamp_length_max(1.0);
         let wanted_velocity =
-            stick * self.mover.config().top_speed(input.sprint, walk.crouched) * f32::from(behavior.allows_moving);
+            stick * self.mover.config().top_speed(input.sprint, stance.crouched) * f32::from(behavior.allows_moving);
 
+        let (mut events, mut is_crushed) = (behavior.events, false);
         let mut turn = if self.climber.has_body() {
             self.turn.output()
         } else {
-            let turn = self.turn.update(world, &self.turn_input(input, &walk, &behavior, wanted_velocity, dt), dt)?;
-            walk = self.mover.update(world, &self.mover_input(input, &walk, &turn, &behavior, dt), dt)?;
+            let turn = self.turn.update(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), dt)?;
+            let walked = self.mover.advance(world, &self.mover_input(input, &stance, &turn, &behavior, dt), frame)?;
+            events.extend(turn.events.iter().chain(&walked));
+            is_crushed = walked.contains(&Event::Crushed);
             turn
         };
+        let mut walk = self.mover.output();
         let climb_orders = self.climb_input(input, walk.body, &behavior, wanted_velocity);
         // A move would start from wherever a crushed body fits, which may be the far side of the crusher.
-        let climb = self.climber.advance(world, moves, &climb_orders, dt, !walk.events.contains(&Event::Crushed))?;
-        let mut events = behavior.events;
-        events.extend(turn.events.iter().chain(&walk.events).chain(&climb.events));
-        if climb.control == Control::HandBack {
-            events.extend(&self.take_over(world, climb.body, self.climber.handover())?.events);
+        let climb = self.climber.advance(world, moves, &climb_orders, frame, !is_crushed)?;
+        events.extend(&climb.events);
+        if climb.is_handed_back {
+            events.extend(&self.take_over(world, self.climber.output().body, self.climber.handover())?.events);
             (walk, turn) = (self.mover.output(), self.turn.output());
         }
         let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
-        let mut output = self.assemble(walk, turn, climb, behavior);
+        let is_walking = walk.body.grounded && !self.climber.has_body();
         self.gait = match effort {
-            _ if effort == 0.0 || output.mode != Mode::Ground => Gait::Idle,
-            _ if effort < 0.5 || output.crouched => Gait::Walk,
+            _ if effort == 0.0 || !is_walking => Gait::Idle,
+            _ if effort < 0.5 || walk.crouched => Gait::Walk,
             _ if input.sprint => Gait::Sprint,
             _ => Gait::Run,
         };
-        (output.gait, output.events, output.dt_capped) = (self.gait, events, capped);
-        Ok(output)
+        Ok(Parts { walk, turn, climb, behavior, events })
     }
 
     fn turn_input(
         &self,
         input: &CharacterInput,
-        walk: &MoverOutput,
+        stance: &Stance,
         behavior: &BehaviorOutput,
         wanted: Vec3,
         dt: f32,
     ) -> TurnInput {
         // The speed at the middle of the frame, so that the turn rate does not depend on the frame rate.
-        let speed = flatten(walk.body.own_velocity(), walk.body.up).length();
+        let speed = flatten(stance.velocity, stance.up).length();
         let speed = approach(speed, wanted.length(), 0.5 * self.mover.config().acceleration * dt);
         TurnInput::DEFAULT
             .with_movement(input.movement)
@@ -186,25 +204,25 @@ impl Character {
             .with_facing(input.facing)
             .with_may_turn(behavior.allows_turning)
             .with_speed(speed)
-            .with_grounded(walk.body.grounded)
-            .with_support(walk.ground.map(|ground| ground.surface))
-            .with_up(walk.body.up)
+            .with_grounded(stance.grounded)
+            .with_support(stance.support)
+            .with_up(stance.up)
     }
 
     fn mover_input(
         &self,
         input: &CharacterInput,
-        walk: &MoverOutput,
+        stance: &Stance,
         turn: &TurnOutput,
         behavior: &BehaviorOutput,
         dt: f32,
     ) -> MoverInput {
-        let (axes, up) = (self.mover.body_config().axes, walk.body.up);
-        let steer = self.travel == Travel::AlongFacing && input.facing == Facing::Movement && walk.body.grounded;
+        let (axes, up) = (self.mover.body_config().axes, stance.up);
+        let steer = self.travel == Travel::AlongFacing && input.facing == Facing::Movement && stance.grounded;
         let stick = flatten(input.movement, up) * f32::from(behavior.allows_moving);
         let (added, pace) = (behavior.displacement / dt, self.climber.wading_pace());
         let added = turn.rotation * (axes.right() * added.x + axes.up() * added.y + axes.forward() * added.z);
-        let rising = if walk.body.grounded { 0.0 } else { self.mover.rising_speed() };
+        let rising = if stance.grounded { 0.0 } else { self.mover.rising_speed() };
         let movement = if steer { turn.forward * stick.length().min(1.0) } else { stick };
         MoverInput::DEFAULT
             .with_movement(if pace < 1.0 { movement.clamp_length_max(1.0) * pace } else { movement })
@@ -261,52 +279,52 @@ impl Character {
     }
 
     #[inline(always)]
-    fn assemble(
-        &self,
-        walk: MoverOutput,
-        mut turn: TurnOutput,
-        climb: ClimbOutput,
-        behavior: BehaviorOutput,
-    ) -> CharacterOutput {
-        let (axes, is_climber) = (self.mover.body_config().axes, self.climber.has_body());
-        let (body, root) = if is_climber { (climb.body, climb.root) } else { (walk.body, walk.root) };
-        let mode = match (self.is_suspended, is_climber) {
-            (true, _) => Mode::Host,
-            (false, true) => climb.mode,
-            (false, false) if body.grounded => Mode::Ground,
-            (false, false) => Mode::Air,
-        };
-        if is_climber {
-            (turn.rotation, turn.forward) = (root.rotation, root.rotation * axes.forward());
-            (turn.yaw_rate, turn.remaining_angle, turn.lean) = (0.0, 0.0, 0.0);
-        }
-        let local = root.rotation.conjugate() * body.own_velocity();
-        CharacterOutput {
-            body,
-            root,
-            mode,
-            gait: if mode == Mode::Ground { self.gait } else { Gait::Idle },
-            speed: flatten(body.own_velocity(), body.up).length(),
-            local_velocity: Vec3::new(local.dot(axes.right()), local.dot(axes.up()), local.dot(axes.forward())),
+    fn assemble(&self, parts: &Parts) -> CharacterOutput {
+        let (walk, axes) = (&parts.walk, self.mover.body_config().axes);
+        let mut output = CharacterOutput {
+            body: walk.body,
+            root: walk.root,
+            mode: if walk.body.grounded { Mode::Ground } else { Mode::Air },
+            gait: self.gait,
+            speed: 0.0,
+            local_velocity: Vec3::ZERO,
             crouched: walk.crouched,
-            ground: walk.ground.filter(|_| mode == Mode::Ground),
-            slide: walk.slide.filter(|_| mode == Mode::Air && !is_climber),
-            turn,
-            climb,
-            behavior,
-            events: Events::default(),
-            dt_capped: false,
+            ground: walk.ground,
+            slide: walk.slide.filter(|_| !walk.body.grounded),
+            turn: parts.turn,
+            climb: self.climber.output_after(&parts.climb),
+            behavior: parts.behavior,
+            events: parts.events,
+            dt_capped: parts.climb.dt_capped,
+        };
+        if self.climber.has_body() {
+            let (ClimbOutput { body, root, mode, facing, .. }, turn) = (output.climb, &mut output.turn);
+            (turn.rotation, turn.forward) = (root.rotation, facing);
+            (turn.yaw_rate, turn.remaining_angle, turn.lean) = (0.0, 0.0, 0.0);
+            (output.body, output.root, output.mode, output.slide) = (body, root, mode, None);
         }
+        if self.is_suspended {
+            (output.mode, output.slide) = (Mode::Host, None);
+        }
+        if output.mode != Mode::Ground {
+            (output.gait, output.ground) = (Gait::Idle, None);
+        }
+        let (velocity, up) = (output.body.own_velocity(), output.body.up);
+        let local = output.root.rotation.conjugate() * velocity;
+        output.speed = flatten(velocity, up).length();
+        output.local_velocity = Vec3::new(local.dot(axes.right()), local.dot(axes.up()), local.dot(axes.forward()));
+        output
     }
 
     /// The present pose, with no events.
     pub fn output(&self) -> CharacterOutput {
-        self.assemble(
-            self.mover.output(),
-            self.turn.output(),
-            self.climber.output(),
-            self.behavior.output(&BehaviorTable::EMPTY),
-        )
+        self.assemble(&Parts {
+            walk: self.mover.output(),
+            turn: self.turn.output(),
+            climb: Played::default(),
+            behavior: self.behavior.output(&BehaviorTable::EMPTY),
+            events: Events::default(),
+        })
     }
 
     /// Puts the character at rest with its soles at `feet`, clear of the world and on any ground that is near.
@@ -381,6 +399,7 @@ impl Character {
     }
 
     /// A copy of the state, for rollback.
+    #[inline(always)]
     pub fn state(&self) -> CharacterState {
         let (mover, turn, climb) = (self.mover.state(), self.turn.state(), self.climber.state());
         CharacterState { mover, turn, climb, behavior: self.behavior, is_suspended: self.is_suspended, gait: self.gait }

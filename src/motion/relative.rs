@@ -19,6 +19,7 @@ const MAX_FACES: usize = 4;
 
 /// Follows the surface that `shell` holds, which lies within `gap` along `toward`. If that seems to have jumped,
 /// while another stands just where it stood, the level was built again with other ids, and the other is the one.
+#[inline(always)]
 pub(crate) fn follow(
     scene: &Scene,
     anchor: &mut Anchor,

@@ -12,7 +12,7 @@ use glam::Vec3;
 
 impl Stride<'_> {
     pub fn fall(&mut self, orders: &Orders) -> Result<(), Stuck> {
-        let MoverState { up, center: start, .. } = self.state;
+        let MoverState { up, center: start, .. } = *self.state;
         if let Footing::Air { coyote_left } = &mut self.state.footing {
             count_down(coyote_left, orders.dt);
         }
@@ -39,7 +39,7 @@ impl Stride<'_> {
 
     /// The level and the upward velocity after a step of free flight, and the travel.
     fn fly(&mut self, &Orders { wanted, gravity, dt, .. }: &Orders) -> (Vec3, Vec3, Vec3) {
-        let MoverState { up, velocity, .. } = self.state;
+        let MoverState { up, velocity, .. } = *self.state;
         let control = if wanted == Vec3::ZERO { 0.0 } else { self.config.air_acceleration };
         let (level, across) = self.pursue(flatten(velocity, up), wanted, control, dt);
         let terminal = up * -self.config.max_fall_speed.copysign(gravity);
@@ -49,7 +49,7 @@ impl Stride<'_> {
 
     /// The same for a controlled slide, if the config has one and the body lies on a steep slope.
     fn descend_slope(&self, &Orders { wanted, gravity, dt, .. }: &Orders) -> Option<(Vec3, Vec3, Vec3)> {
-        let (MoverState { up, velocity, .. }, speed) = (self.state, self.config.slide_speed?);
+        let (MoverState { up, velocity, .. }, speed) = (*self.state, self.config.slide_speed?);
         let slide = self.state.steep_contact.filter(|contact| contact.apart_for == 0.0)?.slide;
         // It leaves the slope if gravity can't hold it there for this step, as after a blow.
         if velocity.dot(slide.normal) > gravity * slide.normal.dot(up) * dt {

@@ -28,6 +28,7 @@ impl Stride<'_> {
     }
 
     /// Moves a level `velocity` toward `wanted`, as [`accelerate`] does. A knock-back fades as the gap closes.
+    #[inline]
     pub fn pursue(&mut self, velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
         let (reached, travel) = accelerate(velocity, wanted, rate, dt);
         if self.state.knock_back != Vec3::ZERO {
@@ -37,6 +38,7 @@ impl Stride<'_> {
     }
 
     /// Takes out of each what goes into the walls that were met.
+    #[inline]
     pub fn stop_forces_at(&mut self, limits: &Planes) {
         let up = self.state.up;
         if self.state.added_velocity != Vec3::ZERO {

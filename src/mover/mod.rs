@@ -10,7 +10,7 @@ mod walk;
 
 pub use config::{MoverConfig, MoverInput, MoverOutput};
 pub use state::MoverState;
-pub(crate) use state::{Footing, Handover};
+pub(crate) use state::{Footing, Handover, Stance};
 pub use steep::Slide;
 #[cfg(feature = "serde")]
 pub(crate) use steep::SteepContact;
@@ -73,7 +73,7 @@ impl Mover {
         if frame.is_paused() {
             return Ok(self.output());
         }
-        let events = self.run(&world, self.state, |stride| stride.frame(input, frame))?;
+        let events = self.all_or_nothing(|mover| mover.advance(&world, input, frame))?;
         Ok(MoverOutput { events, dt_capped: frame.capped, ..self.output() })
     }
 
@@ -93,51 +93,80 @@ impl Mover {
         let state = MoverState::of(&self.body_config, &body);
         // Of a blow, only what a wall has not stopped is left.
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
-        let events =
-            self.run(world, MoverState { pinned, jump_wanted_for, knock_back, ..state }, |stride| stride.settle())?;
+        let events = self.all_or_nothing(|mover| {
+            mover.state = MoverState { pinned, jump_wanted_for, knock_back, ..state };
+            mover.run(world, |stride| stride.settle())
+        })?;
         Ok(MoverOutput { events, ..self.output() })
     }
 
-    /// Works on a copy of the state, and keeps it only if the host's answers and the result are sound.
-    fn run(
+    fn all_or_nothing(&mut self, work: impl FnOnce(&mut Self) -> Result<Events, Error>) -> Result<Events, Error> {
+        let before = self.state;
+        work(self).inspect_err(|_| self.state = before)
+    }
+
+    /// Plays a frame of checked input. The caller puts the state back after an error.
+    pub(crate) fn advance(
         &mut self,
         world: &dyn SpatialQuery,
-        state: MoverState,
-        work: impl FnOnce(&mut Stride),
+        input: &MoverInput,
+        frame: Frame,
     ) -> Result<Events, Error> {
+        self.run(world, |stride| stride.frame(input, frame))
+    }
+
+    /// Fails unless the host's answers and the result are sound.
+    fn run(&mut self, world: &dyn SpatialQuery, work: impl FnOnce(&mut Stride)) -> Result<Events, Error> {
+        let state = &mut self.state;
         let mut scene = Scene::new(world, &self.body_config, state.up);
         // On ground at the very limit, facets that round either side of it must not stop and start the body.
         if state.ground().is_some_and(|ground| ground.normal.dot(state.up) < scene.floor_cos + SLOPE_HYSTERESIS) {
             scene.floor_cos -= SLOPE_HYSTERESIS;
         }
-        let mut stride =
-            Stride { scene: &scene, config: &self.config, state, friction: 1.0, events: Events::default() };
         scene.pinned.set(state.pinned);
+        let mut stride = Stride {
+            scene: &scene,
+            config: &self.config,
+            state,
+            friction: 1.0,
+            ground_at_rest: None,
+            events: Events::default(),
+        };
         work(&mut stride);
         stride.state.pinned = scene.pinned.get().filter(|_| stride.events.contains(&Event::Crushed));
         scene.scout.finish()?;
         stride.state.check()?;
-        self.state = stride.state;
         Ok(stride.events)
     }
 
     /// The present pose and ground, with no events.
+    #[inline(always)]
     pub fn output(&self) -> MoverOutput {
         let MoverState { center, facing, up, capsule, carried_velocity, .. } = self.state;
-        let (ground, velocity) = (self.state.ground(), self.state.velocity + self.state.forced_velocity);
-        let pose = Pose::new(center, self.body_config.axes.orient(facing, up));
-        let added = self.state.added_velocity;
-        let velocity = ground.map_or(velocity + added, |ground| ground.follow(velocity + flatten(added, up), up))
-            + carried_velocity;
-        let grounded = !matches!(self.state.footing, Footing::Air { .. });
+        let Stance { velocity, grounded, crouched, .. } = self.stance();
+        let (pose, velocity) =
+            (Pose::new(center, self.body_config.axes.orient(facing, up)), velocity + carried_velocity);
         MoverOutput {
             body: Body { pose, capsule, up, velocity, carried_velocity, grounded },
             root: Pose::new(center - up * self.body_config.center_height(capsule), pose.rotation),
-            ground,
+            ground: self.state.ground(),
             slide: self.state.steep_contact.and_then(|contact| contact.as_slide()),
-            crouched: capsule.height < self.body_config.capsule.height,
+            crouched,
             events: Events::default(),
             dt_capped: false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn stance(&self) -> Stance {
+        let MoverState { up, added_velocity: added, .. } = self.state;
+        let (ground, velocity) = (self.state.ground(), self.state.velocity + self.state.forced_velocity);
+        Stance {
+            up,
+            velocity: ground.map_or(velocity + added, |ground| ground.follow(velocity + flatten(added, up), up)),
+            support: ground.map(|ground| ground.surface),
+            grounded: !matches!(self.state.footing, Footing::Air { .. }),
+            crouched: self.state.capsule.height < self.body_config.capsule.height,
         }
     }
 
@@ -192,6 +221,7 @@ impl Mover {
     }
 
     /// A copy of the state, for rollback.
+    #[inline]
     pub fn state(&self) -> MoverState {
         self.state
     }

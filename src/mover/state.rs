@@ -54,6 +54,17 @@ pub(crate) struct Handover {
     pub knock_back: Vec3,
 }
 
+/// What the next frame's orders depend on. It costs far less than an output.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stance {
+    pub up: Vec3,
+    /// Relative to what carries the body.
+    pub velocity: Vec3,
+    pub support: Option<crate::query::SurfaceId>,
+    pub grounded: bool,
+    pub crouched: bool,
+}
+
 impl MoverState {
     pub(super) fn of(config: &BodyConfig, body: &Body) -> Self {
         let up = body.up.normalize();

@@ -5,7 +5,7 @@ use super::state::{Footing, MoverState};
 use crate::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
 use crate::motion::{Ground, Scene, Shell, Stuck, WorldStep, come_to_rest, fit, follow, meet_world, recover, ride};
-use crate::query::{Anchor, Probe};
+use crate::query::{Anchor, Probe, Surface, SurfaceId};
 use crate::space::Capsule;
 use crate::time::{Frame, count_down};
 use glam::Vec3;
@@ -13,9 +13,11 @@ use glam::Vec3;
 pub(super) struct Stride<'a> {
     pub scene: &'a Scene<'a>,
     pub config: &'a MoverConfig,
-    pub state: MoverState,
+    pub state: &'a mut MoverState,
     /// Of the ground, while there is any.
     pub friction: f32,
+    /// The ground that the frame began on, if that has no velocity anywhere.
+    pub ground_at_rest: Option<SurfaceId>,
     pub events: Events,
 }
 
@@ -78,7 +80,7 @@ impl Stride<'_> {
             // The body has now met all that the world's own step did to it.
             self.scene.world_step.take();
         }
-        if let Some(ground) = self.state.ground() {
+        if let Some(ground) = self.state.ground().filter(|ground| Some(ground.surface) != self.ground_at_rest) {
             self.state.carried_velocity = self.scene.inherited_from(ground.surface, self.state.center);
         }
     }
@@ -141,6 +143,8 @@ impl Stride<'_> {
         self.state.center = shell.center;
         // A jump in this frame takes the velocity that the surface has now.
         self.state.carried_velocity = scene.inherited(scene.scout.velocity_of(&motion.surface, shell.center));
+        let is_at_rest = motion.surface == Surface::new(motion.surface.pose);
+        self.ground_at_rest = Some(anchor.surface).filter(|_| is_at_rest);
         if !motion.is_still {
             self.face(heading(motion.vector(self.state.facing), self.state.up).unwrap_or(self.state.facing), 1.0);
         }
@@ -174,7 +178,7 @@ impl Stride<'_> {
 
     /// On the ground, `grip` of the body's own run turns with it, from 0 to 1.
     fn face(&mut self, facing: Vec3, grip: f32) {
-        let MoverState { facing: before, up, velocity, knock_back, .. } = self.state;
+        let MoverState { facing: before, up, velocity, knock_back, .. } = *self.state;
         if grip > 0.0 && facing != before && self.state.ground().is_some() {
             let run = velocity - knock_back;
             let turned = facing * run.dot(before) + up.cross(facing) * run.dot(up.cross(before));

@@ -52,6 +52,7 @@ impl Stride<'_> {
     }
 
     /// A body that is stuck stays wherever it was squeezed to.
+    #[inline(always)]
     fn try_walk(&mut self, from: &Ground, delta: Vec3) -> Result<Walked, Stuck> {
         let mut shell = self.shell();
         let (ground, limits) =
@@ -59,6 +60,7 @@ impl Stride<'_> {
         Ok(Walked { shell, ground, limits })
     }
 
+    #[inline(always)]
     fn end_walk(&mut self, Walked { shell, ground, limits }: Walked) {
         (self.state.center, self.state.velocity) = (shell.center, limits.clip(self.state.velocity));
         self.stop_forces_at(&limits);

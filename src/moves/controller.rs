@@ -1,9 +1,9 @@
 //! The runner and the built-in moves, as one controller.
 
 use super::built_in::{ClimbConfig, Obstacle, measure};
-use super::custom::{AnyMove, all_or_nothing};
+use super::custom::{AnyMove, checkpoint, roll_back};
 use super::input::ClimbInput;
-use super::output::{ClimbOutput, Control};
+use super::output::{ClimbOutput, Played};
 use super::runner::Runner;
 use super::state::ClimbState;
 use crate::body::{Body, BodyConfig};
@@ -20,7 +20,7 @@ use glam::Vec3;
 /// Climbs, hangs, mantles, vaults, swims and runs the game's own moves, beside any walking controller.
 ///
 /// Each frame, walk unless the climber has the body; then call [`update`](Self::update), and take its body unless it
-/// leaves the [`Control`] with you.
+/// leaves the [`Control`](crate::Control) with you.
 ///
 /// ```
 /// use clamber::{Body, BodyConfig, ClimbConfig, ClimbController, ClimbInput, Control, ParryWorld, Pose, Vec2, Vec3};
@@ -66,7 +66,7 @@ impl ClimbController {
         input: &ClimbInput,
         dt: f32,
     ) -> Result<ClimbOutput, Error> {
-        self.advance(&world, &mut [], input, dt, true)
+        self.update_with_moves(world, &mut [], input, dt)
     }
 
     /// The same, with the game's own moves. They are asked in this order, before the built-in ones.
@@ -77,41 +77,48 @@ impl ClimbController {
         input: &ClimbInput,
         dt: f32,
     ) -> Result<ClimbOutput, Error> {
-        all_or_nothing(moves, |moves| self.advance(&world, moves, input, dt, true))
-    }
-
-    /// The caller puts `moves` back after an error. No move starts unless it `may_start`.
-    pub(crate) fn advance(
-        &mut self,
-        world: &dyn SpatialQuery,
-        moves: &mut [&mut dyn AnyMove],
-        input: &ClimbInput,
-        dt: f32,
-        may_start: bool,
-    ) -> Result<ClimbOutput, Error> {
         let frame = Frame::new(dt)?;
         input.check_fields()?;
         if frame.is_paused() {
             return Ok(self.output());
         }
-        let (had_body, mut state) = (self.has_body(), self.state);
+        checkpoint(moves)?;
+        let before = self.state;
+        let played = self.advance(&world, moves, input, frame, true).inspect_err(|_| {
+            self.state = before;
+            roll_back(moves);
+        })?;
+        Ok(self.output_after(&played))
+    }
+
+    /// Plays a frame of checked input. The caller puts the state and `moves` back after an error. No move starts unless
+    /// it `may_start`.
+    #[inline(always)]
+    pub(crate) fn advance(
+        &mut self,
+        world: &dyn SpatialQuery,
+        moves: &mut [&mut dyn AnyMove],
+        input: &ClimbInput,
+        frame: Frame,
+        may_start: bool,
+    ) -> Result<Played, Error> {
+        let had_body = self.has_body();
         match (had_body, &input.body) {
-            (true, _) => state.up = input.up.map_or(state.up, |up| self.turned_up(up.normalize(), frame.dt)),
-            (false, Some(body)) => state.adopt(body),
+            (true, _) => self.state.up = input.up.map_or(self.state.up, |up| self.turned_up(up.normalize(), frame.dt)),
+            (false, Some(body)) => self.state.adopt(body),
             (false, None) => {
                 return Err(Error::Invalid { field: "input.body", expected: "given, while the host has the body" });
             }
         }
-        let scene = Scene::new(world, &self.body_config, state.up);
-        let events = Runner::new(&scene, &self.config, &mut state, moves, input, frame.dt).frame(frame, may_start)?;
-        self.state = state;
+        let scene = Scene::new(world, &self.body_config, self.state.up);
+        let mut runner = Runner::new(&scene, &self.config, &mut self.state, moves, input, frame.dt);
+        let events = runner.frame(frame, may_start)?;
+        Ok(Played { events, is_handed_back: had_body && !self.has_body(), dt_capped: frame.capped })
+    }
 
-        let mut output = self.output();
-        (output.events, output.dt_capped) = (events, frame.capped);
-        if had_body && !self.has_body() {
-            (output.control, output.jump_wanted_for) = (Control::HandBack, state.jump_wanted_for);
-        }
-        Ok(output)
+    #[inline(always)]
+    pub(crate) fn output_after(&self, played: &Played) -> ClimbOutput {
+        self.state.report(&self.body_config, &self.config, played)
     }
 
     /// The up axis turns no faster than the body can follow.
@@ -150,7 +157,7 @@ impl ClimbController {
 
     /// The present pose and targets, with no events.
     pub fn output(&self) -> ClimbOutput {
-        self.state.report(&self.body_config, &self.config)
+        self.output_after(&Played::default())
     }
 
     /// Whether the climber moves the body. While it does, skip your own walking.
@@ -210,6 +217,7 @@ impl ClimbController {
     }
 
     /// A copy of the state, for rollback.
+    #[inline]
     pub fn state(&self) -> ClimbState {
         self.state
     }

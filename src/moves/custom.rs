@@ -118,14 +118,17 @@ impl<M: Maneuver> Running for CustomMove<M> {
     }
 }
 
-/// Does `work`, and puts every move's state back if that fails.
-pub(crate) fn all_or_nothing<T>(
-    moves: &mut [&mut dyn AnyMove],
-    work: impl FnOnce(&mut [&mut dyn AnyMove]) -> Result<T, Error>,
-) -> Result<T, Error> {
+/// Keeps every move's state as it is at the start of a frame.
+#[inline]
+pub(crate) fn checkpoint(moves: &mut [&mut dyn AnyMove]) -> Result<(), Error> {
     in_range("moves.len()", moves.len() as f32, 0.0, MAX_CUSTOM_MOVES as f32)?;
     moves.iter_mut().for_each(|custom| custom.save());
-    work(moves).inspect_err(|_| moves.iter_mut().for_each(|custom| custom.restore()))
+    Ok(())
+}
+
+/// Goes back to that, after an error.
+pub(crate) fn roll_back(moves: &mut [&mut dyn AnyMove]) {
+    moves.iter_mut().for_each(|custom| custom.restore());
 }
 
 /// What a game's move answers is input like any other.

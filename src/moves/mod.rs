@@ -37,9 +37,10 @@ pub use crate::tuning::Tuning;
 pub(crate) mod inner {
     pub use super::built_in::{Answer, ClimbConfig, Obstacle, SwimConfig, Top, WallRunConfig};
     pub use super::controller::ClimbController;
-    pub(crate) use super::custom::all_or_nothing;
+    pub(crate) use super::custom::{checkpoint, roll_back};
     pub use super::input::{ClimbInput, Drive, Permissions};
     pub use super::limbs::{LimbTarget, Posture};
+    pub(crate) use super::output::Played;
     pub use super::output::{ClimbOutput, Control, Traversal};
     pub use super::state::ClimbState;
     #[cfg(feature = "serde")]

@@ -88,3 +88,11 @@ pub struct ClimbOutput {
     /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
     pub dt_capped: bool,
 }
+
+/// What an output says of its frame, beside the state.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Played {
+    pub events: Events,
+    pub is_handed_back: bool,
+    pub dt_capped: bool,
+}

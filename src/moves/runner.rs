@@ -43,7 +43,7 @@ pub(super) struct Runner<'a, 'slice, 'moves> {
 }
 
 impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         scene: &'a Scene<'a>,
         config: &'a ClimbConfig,
@@ -73,7 +73,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     }
 
     /// Plays a frame, and writes the state. No move starts unless it `may_start`.
-    pub fn frame(mut self, frame: Frame, may_start: bool) -> Result<Events, Error> {
+    pub fn frame(&mut self, frame: Frame, may_start: bool) -> Result<Events, Error> {
         match self.state.mode {
             Activity::Off(watch) => self.watch(watch, may_start),
             _ => self.drive(frame),
@@ -91,7 +91,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             .for_each(|(_, idle)| idle.stop());
 
         scene.scout.finish().and(self.fault)?;
-        let (state, SweptBody { place, velocity, carried_velocity, grounded, anchor, .. }) = (self.state, self.body);
+        let (state, SweptBody { place, velocity, carried_velocity, grounded, anchor, .. }) =
+            (&mut *self.state, self.body);
         Finite.check("position", &place.center)?;
         Unit.check("rotation", &place.rotation)?;
         Finite.check("velocity", &(velocity.abs() + carried_velocity.abs()))?;

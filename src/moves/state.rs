@@ -2,11 +2,10 @@
 
 use super::built_in::{Activity, ClimbConfig};
 use super::limbs::{Carriage, Limbs, Trunk};
-use super::output::{ClimbOutput, Control, Traversal};
+use super::output::{ClimbOutput, Control, Played, Traversal};
 use super::situation::{Departure, Watch};
 use super::status::Status;
 use crate::body::{Body, BodyConfig};
-use crate::event::Events;
 use crate::modes::{Mode, Refusal};
 use crate::motion::{Carried, Motion, Placement};
 use crate::query::Anchor;
@@ -115,7 +114,8 @@ impl ClimbState {
         self.anchor.iter_mut().for_each(|anchor| anchor.shift(offset));
     }
 
-    pub(super) fn report(&self, body: &BodyConfig, config: &ClimbConfig) -> ClimbOutput {
+    #[inline(always)]
+    pub(super) fn report(&self, body: &BodyConfig, config: &ClimbConfig, played: &Played) -> ClimbOutput {
         let Self { rotation, capsule, up, carried_velocity, grounded, .. } = *self;
         let (place, status) = (self.placement(config), self.status(config));
         let wall_velocity = wall_velocity(status, self.velocity, rotation, &body.axes);
@@ -138,7 +138,11 @@ impl ClimbState {
         let mode = status.map_or(if grounded { Mode::Ground } else { Mode::Air }, |status| status.mode);
         let (pose, velocity) = (place.collider(&body.axes), self.velocity + carried_velocity);
         ClimbOutput {
-            control: if self.has_body() { Control::Climber } else { Control::Host },
+            control: match (self.has_body(), played.is_handed_back) {
+                (true, _) => Control::Climber,
+                (false, true) => Control::HandBack,
+                (false, false) => Control::Host,
+            },
             body: Body { pose, capsule, up, velocity, carried_velocity, grounded },
             root: place.root(body),
             facing: rotation * body.axes.forward(),
@@ -157,10 +161,10 @@ impl ClimbState {
             posture: trunk.map(|trunk| trunk.posture).unwrap_or_default(),
             stamina: self.stamina,
             water_depth: self.water_depth,
-            jump_wanted_for: 0.0,
+            jump_wanted_for: if played.is_handed_back { self.jump_wanted_for } else { 0.0 },
             refusal: self.refusal,
-            events: Events::default(),
-            dt_capped: false,
+            events: played.events,
+            dt_capped: played.dt_capped,
         }
     }
 }

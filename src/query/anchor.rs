@@ -55,6 +55,7 @@ impl Anchor {
 
     /// How the surface has moved since the last call, `dt` ago, or `None` if it is gone, or is not where a save left
     /// it. It has jumped if it went `slack` further than its velocity explains.
+    #[inline]
     pub fn follow(&mut self, scout: &Scout, dt: f32, slack: f32) -> Option<Motion> {
         let surface = scout.surface(self.surface)?;
         let (before, now) = (*self, Self::at(self.surface, surface.pose));

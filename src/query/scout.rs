@@ -107,6 +107,7 @@ impl<'a> Scout<'a> {
         }
     }
 
+    #[inline]
     pub fn surface(&self, id: SurfaceId) -> Option<Surface> {
         let mut surface = self.world.surface(id)?;
         let turn = surface.pose.rotation.length_squared();

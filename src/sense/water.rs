@@ -12,9 +12,9 @@ const MAX_LAYERS: usize = 3;
 #[inline]
 pub fn find_water(senses: &Senses, shell: &Shell) -> Option<Water> {
     let (scout, up) = (&senses.scout, senses.up);
+    let water_at = |point| scout.water(point, up).map(|water| (point, water));
     // The middle is for a volume that stops short of the floor, or a body that has dived to its bottom.
-    let (point, mut water) =
-        [shell.lower(), shell.center].into_iter().find_map(|at| Some((at, scout.water(at, up)?)))?;
+    let (point, mut water) = water_at(shell.lower()).or_else(|| water_at(shell.center))?;
     let soles = senses.soles(shell);
     water.depth += senses.rise(soles, point);
     for _ in 1..MAX_LAYERS {

@@ -26,11 +26,14 @@ pub(super) fn clear_start(senses: &Senses, body: &SweptBody) -> Result<Shell, Re
     fit(senses, shell, SKIN_PUSH * shell.radius).ok_or(Refusal::NotWanted)
 }
 
-/// The level ways that the player is heading and that the body faces.
-pub(super) fn headings(body: &SweptBody, now: &Situation) -> (Vec3, Vec3) {
-    let up = now.senses.up;
-    let facing = heading(body.forward(), up).unwrap_or(up.any_orthonormal_vector());
-    (heading(now.input.wanted_velocity, up).unwrap_or(facing), facing)
+/// The level way that the body faces.
+pub(super) fn level_facing(body: &SweptBody) -> Vec3 {
+    heading(body.forward(), body.up()).unwrap_or_else(|| body.up().any_orthonormal_vector())
+}
+
+/// The level way that the player is heading, or else that.
+pub(super) fn wanted_heading(body: &SweptBody, now: &Situation) -> Vec3 {
+    heading(now.input.wanted_velocity, body.up()).unwrap_or_else(|| level_facing(body))
 }
 
 pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
@@ -39,7 +42,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     let falls_toward_it = fallen > 0.0 && !body.is_grounded() && now.input.wanted_velocity != Vec3::ZERO;
     let is_wanted = now.input.grab || (senses.tuning.entry.hang == Entry::Automatic && falls_toward_it);
     Refusal::NotWanted.unless(is_wanted && now.may_hang())?;
-    let plan = plan_catch(senses, body, &clear_start(senses, body)?, headings(body, now).0, fallen)
+    let plan = plan_catch(senses, body, &clear_start(senses, body)?, wanted_heading(body, now), fallen)
         .map_err(|refusal| if refusal == Refusal::NothingToHold { Refusal::NotWanted } else { refusal })?;
     now.check_surface_speed(body, plan.surface, body.center()).and(now.check_stamina()).map(|()| plan)
 }

@@ -1,6 +1,6 @@
 //! Lowering the body over a top edge.
 
-use super::catch::{clear_start, headings};
+use super::catch::{clear_start, wanted_heading};
 use crate::math::heading;
 use crate::modes::{Move, Refusal};
 use crate::motion::{Guide, Route, Shell, SweptBody, slide};
@@ -15,7 +15,7 @@ const SAME_WALL: f32 = 0.5;
 /// Over an edge ahead, or else one behind.
 pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
     Refusal::NotWanted.unless(now.input.let_go && body.is_grounded())?;
-    let (start, direction) = (clear_start(&now.senses, body)?, headings(body, now).0);
+    let (start, direction) = (clear_start(&now.senses, body)?, wanted_heading(body, now));
     now.check_stamina()?;
     plan(body, now, &start, direction).or_else(|refusal| plan(body, now, &start, -direction).map_err(|_| refusal))
 }

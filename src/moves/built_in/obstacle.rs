@@ -1,7 +1,7 @@
 //! Meeting an obstacle, and choosing the answer to it: a vault, a mantle or a climb.
 
 use super::attach::plan_attach;
-use super::catch::{clear_start, headings};
+use super::catch::{clear_start, level_facing, wanted_heading};
 use super::mantle::plan_mantle;
 use super::vault::plan_vault;
 use crate::math::{cos, flatten, lerp, share_between};
@@ -29,7 +29,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     let is_automatic = wanted_speed > 0.0 && wanted_speed >= entry.min_speed && entries.contains(&Entry::Automatic);
     Refusal::NotWanted.unless(is_automatic || input.request)?;
 
-    let (direction, facing) = headings(body, now);
+    let direction = wanted_heading(body, now);
     let speed = body.velocity().dot(direction).max(0.0);
     let urgency = if input.request { 1.0 } else { share_between(entry.min_speed, entry.full_speed, wanted_speed) };
     let reach = lerp(entry.min_reach, entry.max_reach, urgency);
@@ -39,8 +39,8 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     let look = |start| find_face(senses, start, direction, sight, probe_lift(senses, body));
     let face = look(senses.upright_shell(body.center())).or_else(|_| look(clear_start(senses, body)?));
     // A move that gives way may keep the body turned aside, so there only the stick counts.
-    let facing = if matches!(now.mode, Mode::Ground | Mode::Air) { facing } else { direction };
-    let is_ahead = |face: &Face| direction.dot(face.inward).min(facing.dot(face.inward)) >= cos(entry.cone);
+    let facing = || if matches!(now.mode, Mode::Ground | Mode::Air) { level_facing(body) } else { direction };
+    let is_ahead = |face: &Face| direction.dot(face.inward).min(facing().dot(face.inward)) >= cos(entry.cone);
     let face = face.ok().flatten().filter(is_ahead).ok_or(Refusal::NotWanted)?;
     let has_dwelt = now.dwell() >= entry.dwell;
     Refusal::NotWanted.unless(face.hit.distance <= vault_reach && (!grounded || input.request || has_dwelt))?;
