@@ -64,6 +64,7 @@ mod time;
 mod tuning;
 mod turn;
 pub mod two_bone;
+mod wall_stick;
 
 /// The versions of other crates that are a part of this one's interface. They are here so that `use clamber::*` does not
 /// clash with a game's own.
@@ -93,10 +94,11 @@ pub use moves::inner::{
 #[cfg(feature = "parry")]
 pub use parry::{ParryView, ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 pub use query::{
-    Allows, CapsuleSweep, Hit, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,
+    Allows, CapsuleSweep, Hit, Ladder, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,
     SpatialQuery, Surface, SurfaceId, Sweep, Water,
 };
 pub use space::{Axes, Capsule, Pose};
 pub use time::{MAX_DT, MAX_STEP};
-pub use tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, StaminaConfig, WallConfig};
+pub use tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, WallConfig};
 pub use turn::{Facing, TurnConfig, TurnInput, TurnOutput, TurnSmoother, TurnState};
+pub use wall_stick::WallStick;

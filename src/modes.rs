@@ -24,6 +24,10 @@ pub enum Mode {
     WallRun,
     /// In a move of the game's own.
     Custom,
+    /// Between holds: past a jut, over a thin top, or across a gap.
+    Reach,
+    /// On a marked ladder.
+    Ladder,
 }
 
 impl Mode {
@@ -40,6 +44,8 @@ impl Mode {
             Self::Swim => "swim",
             Self::WallRun => "wallrun",
             Self::Custom => "custom",
+            Self::Reach => "reach",
+            Self::Ladder => "ladder",
         }
     }
 }
@@ -78,15 +84,27 @@ pub enum Move {
     WallSlide,
     /// A move of the game's own. [`ClimbOutput::custom`](crate::ClimbOutput::custom) says which.
     Custom,
+    /// Reaching past a jut or a recess, or between a ledge and a wall.
+    Reach,
+    /// Leaping to a hold across a gap, a blank band or a jut.
+    AimedLeap,
+    /// Going over a thin top, to a hold on its far side.
+    Cross,
+    /// Tucking into an opening.
+    Tuck,
+    /// Climbing a marked ladder.
+    Ladder,
 }
 
 impl Move {
-    /// The mode that it is a part of. A leap along a ledge is the one exception: it is in [`Mode::Hang`].
+    /// The mode that it is a part of. A leap along a ledge or a ladder is the exception: it stays in that mode.
     pub const fn mode(self) -> Mode {
         match self {
             Self::Attach | Self::Climb | Self::Leap | Self::ClimbDown => Mode::Climb,
             Self::Catch | Self::Hang => Mode::Hang,
-            Self::LowMantle | Self::HighMantle | Self::TopOut => Mode::Mantle,
+            Self::LowMantle | Self::HighMantle | Self::TopOut | Self::Tuck => Mode::Mantle,
+            Self::Reach | Self::AimedLeap | Self::Cross => Mode::Reach,
+            Self::Ladder => Mode::Ladder,
             Self::Vault => Mode::Vault,
             Self::Swim => Mode::Swim,
             Self::WallRun | Self::WallSlide => Mode::WallRun,
@@ -155,6 +173,8 @@ pub enum Refusal {
     Exhausted,
     /// The player is not asking for it. A move answers with this to say nothing: it never reaches an output.
     NotWanted,
+    /// Something overhead stands out too far to get past.
+    Overhang,
 }
 
 impl Refusal {

@@ -6,6 +6,9 @@ use glam::{Quat, Vec2, Vec3};
 /// The largest magnitude accepted anywhere. Products of four such numbers still fit an `f32`.
 pub(crate) const HUGE: f32 = 1e9;
 
+/// The largest length, speed or acceleration in a config.
+pub(crate) const MAX_LENGTH: f32 = 1e7;
+
 /// What a field may hold, and how it changes with the unit of length.
 pub(crate) trait Rule<T> {
     fn check(&self, field: &'static str, value: &T) -> Result<(), Error>;
@@ -53,7 +56,7 @@ impl Rule<Option<f32>> for Between {
 
 impl Rule<f32> for Length {
     fn check(&self, field: &'static str, value: &f32) -> Result<(), Error> {
-        in_range(field, *value, self.0, 1e7)
+        in_range(field, *value, self.0, MAX_LENGTH)
     }
 
     fn scale(&self, value: &mut f32, factor: f32) {

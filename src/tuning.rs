@@ -29,6 +29,8 @@ pub struct Tuning<'a> {
     pub wall: &'a WallConfig,
     /// Hanging, mantling and vaulting.
     pub ledge: &'a LedgeConfig,
+    /// Getting past what stops a climb.
+    pub reach: &'a ReachConfig,
     /// The figure's size.
     pub limbs: &'a LimbConfig,
     /// Tiring.
@@ -77,6 +79,9 @@ settings! {
         /// The fastest that a surface may pass and still be grabbed, in m/s. Too high yanks the body away. Too low
         /// refuses lifts and trains.
         max_surface_speed: f32 = 10.0, with_max_surface_speed(f32), ZERO_OR_MORE;
+        /// The fastest fall in which a wall or a ladder can be taken hold of, in m/s. Too low misses the end of a long
+        /// jump; too high lets any wall stop any fall dead.
+        max_fall_speed: f32 = 14.0, with_max_fall_speed(f32), ZERO_OR_MORE;
     }
 }
 
@@ -134,6 +139,10 @@ settings! {
         /// The upward speed when jumping off, in m/s. Too much gains height faster than climbing. Too little only
         /// drops.
         jump_away_lift: f32 = 5.0, with_jump_away_lift(f32), ZERO_OR_MORE;
+        /// The speed on a marked ladder, in m/s. Too slow is no better than the wall; too fast outruns the hands.
+        ladder_speed: f32 = 1.6, with_ladder_speed(f32), ZERO_OR_MORE;
+        /// Whether holding `grab` keeps hold of a surface that turns past the angle limits, as on a giant's back.
+        cling: bool = false, with_cling(bool), Any;
     }
 }
 
@@ -196,6 +205,8 @@ settings! {
         /// How long climbing down over an edge takes, in seconds. Match it to the clip: too short snaps, and too long
         /// floats.
         climb_down_time: f32 = 0.9, with_climb_down_time(f32), DURATION;
+        /// Whether a low mantle from a run keeps its pace. Without it each takes `low_mantle_time`, and ends at rest.
+        keeps_pace: bool = true, with_keeps_pace(bool), Any;
     }
 }
 
@@ -271,6 +282,48 @@ settings! {
 }
 
 impl StaminaConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+}
+
+settings! {
+    /// Getting past what stops a climb: trim, eaves, windows, thin tops and gaps.
+    pub struct ReachConfig in "climb.reach" {
+        /// How far something may stand out for holding up to pass it, in metres. Zero stops under every eave; too much
+        /// swings out round balconies unaided.
+        jut: f32 = 0.8, with_jut(f32), ZERO_OR_MORE;
+        /// The same for a press of jump. Too little strands the body under a balcony; too much is flying.
+        leap_jut: f32 = 1.5, with_leap_jut(f32), ZERO_OR_MORE;
+        /// The most that the body rises in one reach, in metres. Too little stops at a railing on a ledge; too much
+        /// skips storeys.
+        height: f32 = 3.4, with_height(f32), ZERO_OR_MORE;
+        /// Its mean speed along the way, in m/s. Too slow hangs in the air; too fast is quicker than a plain wall.
+        speed: f32 = 2.2, with_speed(f32), ABOVE_ZERO;
+        /// Whether a leap aims at a hold across a gap, a blank band or a jut.
+        aims_leaps: bool = true, with_aims_leaps(bool), Any;
+        /// Whether a thin top with no ground beyond is crossed, to a hold on its far side.
+        crosses_thin_tops: bool = true, with_crosses_thin_tops(bool), Any;
+        /// Whether the body tucks into windows and crawlspaces.
+        enters_openings: bool = true, with_enters_openings(bool), Any;
+        /// Whether it passes sideways between a ledge and a wall.
+        joins_ledges: bool = true, with_joins_ledges(bool), Any;
+    }
+}
+
+impl ReachConfig {
+    /// None of it, for a level that uses its eaves and gaps as fences.
+    pub const OFF: Self = Self {
+        jut: 0.0,
+        leap_jut: 0.0,
+        aims_leaps: false,
+        crosses_thin_tops: false,
+        enters_openings: false,
+        joins_ledges: false,
+        ..Self::DEFAULT
+    };
+
     /// Checks every field against its range.
     pub fn validate(&self) -> Result<(), Error> {
         self.check_fields()

@@ -18,7 +18,13 @@ fn the_counter_counts() {
 
 #[test]
 fn a_whole_roam_with_foot_ik_allocates_nothing() {
-    let generators = [generated::boulder_field, generated::moving_blocks, hazards::fast_movers, harbour::level];
+    let generators = [
+        generated::boulder_field,
+        generated::moving_blocks,
+        hazards::fast_movers,
+        harbour::level,
+        testbed::town::street,
+    ];
     for level in generators.map(|generate| generate(1)).into_iter().chain([course::level()]) {
         let (mut bot, mut rig) = (Bot::new(&level, 1), Setup::default().load(level));
         let (mut gait, mut feet, dt) = (Gait::default(), gait::solver(FootIkConfig::default()), 1.0 / 60.0);

@@ -10,6 +10,7 @@ use clamber::{Allows, Character, CharacterInput, Mode, Move, Refusal, SpatialQue
 use std::cell::Cell;
 use testbed::grapple::{Grapple, TRIGGER};
 use testbed::keys::Hold;
+use testbed::town::{ladder, pierced};
 use testbed::{Level, Piece, Rig, Setup};
 use zip_line::ZipLine;
 
@@ -40,6 +41,12 @@ fn every_built_in_move_withstands_every_disturbance() {
     let slab = || vec![Piece::block([-4.0, 2.6, -4.0], [4.0, 2.8, -1.0])];
     let holds_only = Allows::EVERYTHING.without(Allows::CLIMB);
     let pool = || vec![Piece::water([-20.0, 0.0, -20.0], [20.0, 4.0, 20.0]).flowing([0.3, 0.0, 0.0])];
+    let eave = |height: f32, depth: f32| {
+        vec![Piece::wall(height, 6.0), Piece::block([-4.0, 3.8, -1.0], [4.0, 4.0, depth - 1.0])]
+    };
+    let window = |sill: f32, depth: f32| {
+        pierced([[-4.0, 0.0, -1.0 - depth], [4.0, 8.0, -1.0]], [[-0.5, sill], [0.5, sill + 1.3]])
+    };
     let (start, high) = ([0.0, 0.0, 1.0], [0.0, 4.0, -1.5]);
     let table = [
         (Move::Attach, wall(9.0), start, "1:w"),
@@ -57,6 +64,18 @@ fn every_built_in_move_withstands_every_disturbance() {
         (Move::Swim, pool(), [0.0, 5.0, 0.0], "1.5:w 1:dk 1:a"),
         (Move::WallRun, vec![Piece::block([0.45, 0.0, -30.0], [2.0, 6.0, 4.0])], start, "0.6:w 1:wj"),
         (Move::WallSlide, vec![Piece::wall(12.0, 6.0).allowing(holds_only)], [0.0, 6.0, -0.6], "1:w"),
+        (Move::Reach, eave(4.0, 0.6), start, "1:w"),
+        (Move::Reach, eave(9.0, 0.3), start, "1:w"),
+        (Move::AimedLeap, eave(9.0, 1.2), start, "4.5:w 1:wj"),
+        (Move::Cross, vec![Piece::wall(4.0, 0.1)], start, "1:w"),
+        (Move::Tuck, window(0.9, 0.2), [0.0, 0.0, 3.0], "1:w"),
+        (Move::Tuck, window(4.0, 4.0), start, "1:w"),
+        (
+            Move::Ladder,
+            vec![Piece::wall(5.0, 6.0), ladder(5.0).shifted([0.0, 0.0, -0.85]).marked_ladder()],
+            start,
+            "1:w",
+        ),
     ];
     let mut failures = String::new();
     for setup in setups() {

@@ -13,7 +13,7 @@ mod modes {
     pub use clamber::{Mode, Move, Refusal, ReleaseReason};
 }
 mod query {
-    pub use clamber::{Allows, Hit, Probe, SurfaceId, Sweep};
+    pub use clamber::{Allows, Hit, Ladder, Probe, SurfaceId, Sweep};
 }
 mod tuning {
     pub use clamber::{Entry, WallConfig};
@@ -57,7 +57,7 @@ macro_rules! copies {
     };
 }
 
-copies! { attach catch climb climb_down hang headway mantle measure obstacle rise swim vault wall_run wall_step }
+copies! { attach catch climb climb_down hang headway ladder leap mantle measure obstacle opening perch reach rise swim vault wall_run wall_step }
 
 #[test]
 fn every_file_of_a_built_in_move_is_built_here() {

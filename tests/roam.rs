@@ -41,9 +41,15 @@ fn generated_levels_are_roamed_without_a_fault() {
 }
 
 #[test]
-fn fast_things_thin_things_water_and_random_configs_are_roamed_without_a_fault() {
+fn fast_things_thin_things_water_streets_and_random_configs_are_roamed_without_a_fault() {
     for (seed, hz) in [(1, 30.0), (2, 60.0), (3, 144.0)] {
-        for level in [hazards::fast_movers(seed), hazards::thin_things(seed), testbed::harbour::level(seed)] {
+        for level in [
+            hazards::fast_movers(seed),
+            hazards::thin_things(seed),
+            testbed::harbour::level(seed),
+            testbed::town::street(seed),
+            testbed::town::moving_street(seed),
+        ] {
             let config = if seed == 1 { Default::default() } else { configs::random(seed) };
             let (on_walls, _) = roam(Setup { config, hz, ..Setup::default() }, level, seed, 90.0);
             assert!(on_walls > 0.05, "{on_walls} of the time on walls");

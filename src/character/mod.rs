@@ -269,6 +269,7 @@ impl Character {
             force: input.force,
             up: Some(body.up),
             triggers: input.triggers,
+            tuck_height: Some(self.mover.config().crouch_height),
         }
     }
 
@@ -302,6 +303,7 @@ impl Character {
             (turn.rotation, turn.forward) = (root.rotation, facing);
             (turn.yaw_rate, turn.remaining_angle, turn.lean) = (0.0, 0.0, 0.0);
             (output.body, output.root, output.mode, output.slide) = (body, root, mode, None);
+            output.crouched = body.capsule.height < self.mover.body_config().capsule.height;
         }
         if self.is_suspended {
             (output.mode, output.slide) = (Mode::Host, None);

@@ -3,7 +3,7 @@
 use super::shell::Shell;
 use crate::body::BodyConfig;
 use crate::math::cos;
-use crate::query::{Allows, Hit, Overlap, Probe, Scout, SpatialQuery, Surface, SurfaceId, Sweep};
+use crate::query::{Allows, Hit, Ladder, Overlap, Probe, Scout, SpatialQuery, Surface, SurfaceId, Sweep};
 use crate::space::Capsule;
 use core::cell::Cell;
 use glam::{Quat, Vec3};
@@ -131,6 +131,25 @@ impl<'a> Scene<'a> {
     /// Whether the casts have run out, so that what was last found solid may not be.
     pub fn is_spent(&self) -> bool {
         self.scout.is_spent()
+    }
+
+    /// How many casts are left in this step.
+    pub fn casts_left(&self) -> u32 {
+        self.scout.casts_left()
+    }
+
+    /// The box that a surface fills, if it is marked as a ladder.
+    pub fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        self.scout.ladder(id)
+    }
+
+    /// Whether the host lists anything but `held` within `radius` of `center` that moves past a body at `velocity`.
+    pub fn has_motion_near(&self, center: Vec3, radius: f32, velocity: Vec3, held: Option<SurfaceId>) -> bool {
+        let mut has_motion = false;
+        self.scout.moving_surfaces(center, radius, &mut |id| {
+            has_motion |= Some(id) != held && self.inherited_from(id, center).distance(velocity) > self.body.skin;
+        });
+        has_motion
     }
 
     /// Where a surface is and how it moves, unless it is gone.

@@ -71,7 +71,7 @@ impl SweptBody<'_> {
         self.place.up
     }
 
-    /// The collider's size. A move keeps the one that it began with.
+    /// The collider's size. A move keeps the one that it began with, unless it [tucks](Self::tuck).
     pub fn capsule(&self) -> Capsule {
         self.place.capsule
     }
@@ -212,6 +212,12 @@ impl SweptBody<'_> {
         (self.place.center, self.grounded) = (shell.center, true);
         self.hold(ground.surface);
         Some(ground)
+    }
+
+    /// Shortens the collider to `height`, about its centre. It never grows: walking stands it up again where there is room.
+    pub fn tuck(&mut self, height: f32) {
+        let capsule = &mut self.place.capsule;
+        capsule.height = height.max(2.0 * capsule.radius).min(capsule.height);
     }
 
     /// Rides `surface` from now on.

@@ -2,7 +2,7 @@
 
 use super::holds::{Contact, Holds};
 use super::maneuver::{Maneuver, Next, Rules, Start};
-use super::plan::{Plan, Then};
+use super::plan::{Origin, Plan, Then};
 use super::running::{Invitation, Running};
 use super::situation::Situation;
 use super::status::Status;
@@ -10,7 +10,7 @@ use crate::error::{Error, in_range};
 use crate::modes::{Move, ReleaseReason};
 use crate::motion::{Carried, Motion, SweptBody};
 use crate::sense::Lip;
-use crate::settings::{Finite, Nested, Rule, SECONDS, SHARE, Unit};
+use crate::settings::{ABOVE_ZERO, Finite, Nested, Rule, SECONDS, SHARE, Unit};
 
 /// The most moves of a game's own that a character can have.
 pub const MAX_CUSTOM_MOVES: usize = 64;
@@ -158,6 +158,10 @@ impl Answered for Plan {
         Unit.check("plan.rotation", &self.rotation)?;
         SECONDS.check("plan.duration", &self.duration)?;
         self.lip.iter().try_for_each(Lip::check)?;
+        ABOVE_ZERO.check("plan.tuck", &self.tuck)?;
+        if let Some(Origin::Hang(lip)) = self.origin {
+            lip.check()?;
+        }
         match self.then {
             Then::Wall(normal) => Unit.check("plan.then", &normal),
             Then::Stand { velocity, .. } => Finite.check("plan.then", &velocity),

@@ -2,7 +2,7 @@
 
 use crate::body::Body;
 use crate::error::Error;
-use crate::settings::{Any, Finite, Nested, Rule, SECONDS, SHARE, Unit, record};
+use crate::settings::{ABOVE_ZERO, Any, Finite, Nested, Rule, SECONDS, SHARE, Unit, record};
 use glam::{Vec2, Vec3};
 
 record! {
@@ -99,5 +99,8 @@ record! {
         up: Option<Vec3> = None, with_up(impl Into<Option<Vec3>>), Unit;
         /// The game's own buttons, a bit for each, for its own moves.
         triggers: u64 = 0, with_triggers(u64), Any;
+        /// The height that the capsule may be tucked to, to enter an opening. Give it only if your own walking takes over
+        /// the output's capsule, and stands up when there is room.
+        tuck_height: Option<f32> = None, with_tuck_height(impl Into<Option<f32>>), ABOVE_ZERO;
     }
 }

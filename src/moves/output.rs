@@ -37,7 +37,7 @@ pub struct Traversal {
     pub landing: Option<Pose>,
 }
 
-/// One frame's result from the [`ClimbController`](super::ClimbController).
+/// One frame's result from the [`ClimbController`](crate::ClimbController).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClimbOutput {
@@ -55,7 +55,7 @@ pub struct ClimbOutput {
     pub mode: Mode,
     /// The index of the game's own move, while one runs.
     pub custom: Option<usize>,
-    /// Whether the body is on a wall: getting on, climbing or leaping.
+    /// Whether the body is on a wall or a ladder: getting on, climbing, reaching or leaping.
     pub is_climbing: bool,
     /// The timing of the move, if it has any.
     pub traversal: Option<Traversal>,

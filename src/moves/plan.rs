@@ -10,7 +10,8 @@ use glam::{Quat, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
-    /// Its name. A vault keeps a steady pace, and the rest ease to a stop. [`Move::Climb`] is standing up from a wall,
+    /// Its name. A vault, and whatever ends on the run, keeps a steady pace; the rest ease to a stop.
+    /// [`Move::Climb`] is standing up from a wall,
     /// which gives no event and follows no clip.
     pub action: Move,
     /// For the body's centre, from where it is.
@@ -25,13 +26,32 @@ pub struct Plan {
     pub surface: SurfaceId,
     /// What follows.
     pub then: Then,
+    /// The height that the body tucks to as it sets off. The route is then for that shorter capsule.
+    pub tuck: Option<f32>,
+    /// The hold that it leaves, if the player may go back to that by pulling the stick down.
+    pub origin: Option<Origin>,
+}
+
+/// A hold that a [`Plan`] sets out from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The wall that the body faces.
+    Wall,
+    /// A hang from this lip.
+    Hang(Lip),
 }
 
 impl Plan {
     /// One that passes no lip, and ends at rest on the ground.
     pub fn new(action: Move, route: Route, rotation: Quat, duration: f32, surface: SurfaceId) -> Self {
         let then = Then::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
-        Self { action, route, rotation, duration, lip: None, surface, then }
+        Self { action, route, rotation, duration, lip: None, surface, then, tuck: None, origin: None }
+    }
+
+    /// Whether it hands the body back moving.
+    pub fn ends_on_the_run(&self) -> bool {
+        matches!(self.then, Then::Stand { velocity, .. } if velocity != Vec3::ZERO)
     }
 
     /// Sets [`lip`](Self::lip).

@@ -61,6 +61,9 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             dt,
             frame_dt: dt,
             mode: if grounded { Mode::Ground } else { Mode::Air },
+            action: None,
+            obstacle: Cell::new(None),
+            search: Cell::new(state.search),
             holds: Holds::None,
             water: None,
             departure,
@@ -99,6 +102,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         (state.center, state.rotation, state.uprightness) = (place.center, place.rotation, Some(place.uprightness));
         (state.velocity, state.carried_velocity, state.grounded) = (velocity, carried_velocity, grounded);
         (state.anchor, state.stamina) = (anchor.filter(|_| state.has_body()), self.now.stamina);
+        (state.capsule, state.search) = (place.capsule, self.now.search.get());
+        state.search.has_crossed &= state.has_body() && self.now.input.wall_movement.y > 0.0;
         (state.refusal, state.departure) = (self.now.refusal, self.now.departure);
         Ok(self.now.events)
     }
@@ -158,6 +163,9 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             self.invite(Invitation { as_from_air: false, includes_voluntary: regrab_in == 0.0 });
         }
         if let Activity::Off(watch) = &mut self.state.mode {
+            if !self.now.dwell.1.get() {
+                self.now.search.take();
+            }
             let dwell = if grounded && self.now.dwell.1.get() { dwell + dt } else { 0.0 };
             *watch =
                 Watch { dwell, regrab_in: (regrab_in - dt).max(0.0), climb_down_for: (climb_down_for - dt).max(0.0) };
@@ -300,6 +308,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             self.body.velocity += core::mem::take(&mut self.blow) + self.now.input.force * self.now.dt;
         }
         let next = self.ask(|running, body, now| running.step(body, now));
+        self.now.senses.capsule = self.body.capsule();
         self.obey(next.unwrap_or(Next::Continue));
         rules.has_momentum
     }
@@ -369,7 +378,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
 
     /// They come before the running move's step, so that one which starts on a press gets that first.
     fn invite_interruptions(&mut self) {
-        self.now.mode = self.status().map_or(Mode::Air, |status| status.mode);
+        let status = self.status();
+        (self.now.mode, self.now.action) = (status.map_or(Mode::Air, |it| it.mode), status.map(|it| it.action));
         self.now.holds = self.ask(|running, body, _| running.holds(body)).unwrap_or_default();
         let as_from_air = self.rules().gives_way;
         if self.invite(Invitation { as_from_air, includes_voluntary: true }) {
@@ -393,6 +403,9 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
 
     fn enter(&mut self, activity: Activity) {
         (self.state.mode, self.state.knock_back, self.body.grounded) = (activity, Vec3::ZERO, false);
+        let mut search = self.now.search.get().forgotten();
+        search.has_crossed |= matches!(activity, Activity::Transit(Transit { kind: Move::Cross, .. }));
+        self.now.search.set(search);
         let is_standing_up = matches!(activity, Activity::Transit(Transit { kind: Move::Climb, .. }));
         if let Some(status) = self.status().filter(|_| !is_standing_up) {
             self.now.announce(status.action);

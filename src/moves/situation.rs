@@ -2,6 +2,7 @@
 
 use super::holds::Holds;
 use super::input::ClimbInput;
+use super::search::Search;
 use crate::event::{Event, Events};
 use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::SweptBody;
@@ -25,6 +26,12 @@ pub struct Situation<'a> {
     pub frame_dt: f32,
     /// For a proposal: what the body is doing.
     pub mode: Mode,
+    /// For a proposal: the move that is running.
+    pub action: Option<Move>,
+    /// For a proposal: the surface that an earlier one has found the body ready to climb.
+    pub obstacle: Cell<Option<SurfaceId>>,
+    /// The search for the next hold.
+    pub search: Cell<Search>,
     /// For a proposal: what the move that is running holds.
     pub holds: Holds,
     /// For a proposal: the water that the body is in, with the depth of its soles.
@@ -104,6 +111,16 @@ impl Situation<'_> {
     pub fn check_surface_speed(&self, body: &SweptBody, surface: SurfaceId, point: Vec3) -> Result<(), Refusal> {
         let passing = self.senses.inherited_from(surface, point) - body.carried_velocity();
         Refusal::TooFast.unless(passing.length() <= self.senses.tuning.entry.max_surface_speed)
+    }
+
+    /// Whether `body` is falling slowly enough to take hold of a wall.
+    pub fn check_fall_speed(&self, body: &SweptBody) -> Result<(), Refusal> {
+        Refusal::TooFast.unless(-body.velocity().dot(self.senses.up) <= self.senses.tuning.entry.max_fall_speed)
+    }
+
+    /// Whether the body keeps its hold at any angle.
+    pub fn clings(&self) -> bool {
+        self.senses.tuning.wall.cling && self.input.grab
     }
 
     /// Whether the config and the game allow being on a wall.

@@ -3,6 +3,7 @@
 use super::built_in::{Activity, ClimbConfig};
 use super::limbs::{Carriage, Limbs, Trunk};
 use super::output::{ClimbOutput, Control, Played, Traversal};
+use super::search::Search;
 use super::situation::{Departure, Watch};
 use super::status::Status;
 use crate::body::{Body, BodyConfig};
@@ -42,6 +43,7 @@ pub struct ClimbState {
     pub(crate) knock_back: Vec3,
     pub(crate) departure: Option<Departure>,
     pub(crate) water_depth: f32,
+    pub(crate) search: Search,
 }
 
 impl ClimbState {
@@ -67,6 +69,7 @@ impl ClimbState {
             knock_back: Vec3::ZERO,
             departure: None,
             water_depth: 0.0,
+            search: Search::default(),
         }
     }
 
@@ -149,7 +152,7 @@ impl ClimbState {
             action: status.map(|status| status.action),
             mode,
             custom: self.mode.custom(),
-            is_climbing: mode == Mode::Climb,
+            is_climbing: matches!(mode, Mode::Climb | Mode::Reach | Mode::Ladder),
             traversal,
             surface: self.anchor.map(|anchor| anchor.surface),
             wall_velocity,

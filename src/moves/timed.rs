@@ -1,18 +1,18 @@
-//! Following a plan: attaching, catching, mantling, vaulting, climbing down and standing up.
+//! Following a plan: attaching, catching, mantling, vaulting, reaching, climbing down and standing up.
 
 use super::holds::Holds;
 use super::input::Drive;
 use super::maneuver::{Maneuver, Next, Rules, Start};
-use super::plan::{Plan, Then};
+use super::plan::{Origin, Plan, Then};
 use super::situation::Situation;
 use super::status::{Status, Timing};
-use crate::math::angle_between_rotations;
-use crate::modes::{Move, Refusal, ReleaseReason};
+use crate::math::{angle_between_rotations, share_between};
+use crate::modes::{Mode, Move, Phase, Refusal, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, Route, SweptBody};
 use crate::sense::{Lip, Senses};
 use crate::smoothing::{ease, pace};
 use crate::space::Pose;
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 /// The fastest that [`pace`] goes, as a multiple of its mean: when it eases, and when it is steady, with some margin.
 const PEAK_PACE: f32 = 1.6;
@@ -39,6 +39,15 @@ const OVERSHOOT_SHARE: f32 = 0.5;
 /// How many times its own speed a climb may need in a step, with turning and the standoff.
 const CLIMB_HEADROOM: f32 = 4.0;
 
+/// A reach passes its jut upright. These are the progress by which it is, and from which it turns to its next hold.
+const UPRIGHT_BETWEEN: [f32; 2] = [0.3, 0.55];
+/// The progress through an aimed leap at which the hands come down on their hold.
+const LEAP_LANDS: f32 = 0.6;
+/// How long a tuck takes, in seconds: less than the run-up to a vault.
+const TUCK_TIME: f32 = 0.12;
+/// How far the stick is pulled down to go back.
+const PULL_BACK: f32 = 0.5;
+
 /// A move that is only its planner. All that it needs is a function from the situation to a [`Plan`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timed<Planner>(pub Planner);
@@ -55,6 +64,8 @@ pub struct Transit {
     pub(crate) end_paces: [f32; 2],
     pub(crate) lip: Option<Lip>,
     pub(crate) then: Then,
+    pub(crate) tuck: Option<f32>,
+    pub(crate) origin: Option<Origin>,
 }
 
 impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for Timed<Planner> {
@@ -68,7 +79,10 @@ impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for 
         transit.follow(body, now)
     }
 
-    fn holds(&self, transit: &Transit, _: &SweptBody) -> Holds {
+    fn holds(&self, transit: &Transit, body: &SweptBody) -> Holds {
+        if transit.kind.mode() == Mode::Reach {
+            return transit.reaching_holds(body);
+        }
         match (transit.lip, transit.then) {
             (Some(lip), _) => Holds::Crossing { lip, action: transit.kind },
             (None, Then::Wall(_)) => Holds::Wall { leaping: false },
@@ -80,6 +94,7 @@ impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for 
         let permitted = match transit.then {
             Then::Wall(_) => now.may_climb(),
             Then::Hang => now.may_hang(),
+            Then::Stand { .. } if transit.kind.mode() == Mode::Reach => true,
             Then::Stand { .. } => return Rules::COMMITTED,
         };
         // The press that starts a climb down is the one that lets go.
@@ -101,6 +116,9 @@ impl Carried for Transit {
         self.route.carry(motion);
         self.turn = self.turn.map(|rotation| motion.rotation(rotation));
         self.lip.carry(motion);
+        if let Some(Origin::Hang(lip)) = &mut self.origin {
+            lip.carry(motion);
+        }
         if let Then::Stand { velocity: vector, .. } | Then::Wall(vector) = &mut self.then {
             *vector = motion.vector(*vector);
         }
@@ -108,14 +126,18 @@ impl Carried for Transit {
 }
 
 fn turning_share(kind: Move) -> f32 {
-    if matches!(kind, Move::Attach | Move::Catch | Move::Climb) { 1.0 } else { TURNED_BY }
+    match kind {
+        Move::Attach | Move::Catch | Move::Climb => 1.0,
+        _ if kind.mode() == Mode::Reach => 1.0 - UPRIGHT_BETWEEN[1],
+        _ => TURNED_BY,
+    }
 }
 
 impl Transit {
     /// `plan`, at its beginning.
     pub fn start(plan: &Plan, body: &SweptBody, senses: &Senses) -> Start<Self> {
-        let Plan { action: kind, route, rotation, lip, then, .. } = *plan;
-        let (length, is_steady) = (route.length(), kind == Move::Vault);
+        let Plan { action: kind, route, rotation, lip, then, tuck, origin, .. } = *plan;
+        let (length, is_steady) = (route.length(), kind == Move::Vault || plan.ends_on_the_run());
         let turn = angle_between_rotations(body.rotation(), rotation) / turning_share(kind);
         let duration = (plan.duration.max(MIN_DURATION))
             .max(length * if is_steady { PEAK_STEADY_PACE } else { PEAK_PACE } / senses.tuning.max_speed)
@@ -123,9 +145,12 @@ impl Transit {
         // Set off at the speed that the body already has along the route.
         let heading = (route.point(FIRST_STRETCH, 0.0) - body.center()).normalize_or_zero();
         let start_pace = (body.velocity().dot(heading) * duration / length.max(senses.slop)).clamp(0.0, MAX_START_PACE);
+        let start_pace = if kind == Move::AimedLeap { MAX_START_PACE } else { start_pace };
         let end_paces = if is_steady { [1.0; 2] } else { [start_pace, 0.0] };
-        let turn = [body.rotation(), rotation];
-        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, then }).holding(plan.surface)
+        let is_far_way_round = kind.mode() == Mode::Reach && body.rotation().dot(rotation) < 0.0;
+        let turn = [body.rotation(), if is_far_way_round { -rotation } else { rotation }];
+        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, then, tuck, origin })
+            .holding(plan.surface)
     }
 
     fn share(&self) -> f32 {
@@ -140,18 +165,67 @@ impl Transit {
         (0..BISECTIONS).fold((self.progress, 1.0), bisect).1
     }
 
-    fn follow(&mut self, body: &mut SweptBody, now: &Situation) -> Next {
-        let (tuning, start) = (now.senses.tuning, body.shell());
-        let budget = tuning.max_speed * now.dt;
-        let spare_time = self.make_progress(now, budget);
+    /// The hands go to the edge first, and on to the wall above once that is under the chest.
+    fn reaching_holds(&self, body: &SweptBody) -> Holds {
+        let is_in_the_air = self.kind == Move::AimedLeap && self.progress < LEAP_LANDS;
+        let Some(lip) = self.lip else { return Holds::Wall { leaping: is_in_the_air } };
+        let (to_lip, has_turned) = (lip.point - body.shell().upper(), self.progress > 0.5 * (1.0 + UPRIGHT_BETWEEN[1]));
+        let is_behind = to_lip.dot(body.forward()) < 0.5 * body.capsule().radius;
+        match self.then {
+            Then::Wall(_) if self.kind == Move::Cross && has_turned => Holds::Wall { leaping: false },
+            Then::Wall(_) if self.kind != Move::Cross && (lip.point - body.center()).dot(body.up()) < 0.0 => {
+                Holds::Wall { leaping: false }
+            }
+            Then::Hang if self.kind != Move::Cross || has_turned => {
+                Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind }
+            }
+            _ if to_lip.dot(body.up()) > 0.0 => Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind },
+            Then::Wall(_) if self.kind != Move::Cross => Holds::Ledge { lip, braced: true, leaping: false },
+            _ => Holds::Crossing { lip, action: self.kind },
+        }
+    }
+
+    fn rotation(&self, body: &SweptBody) -> Quat {
+        let [from, to] = self.turn;
+        if self.kind.mode() != Mode::Reach {
+            return from.slerp(to, ease(self.progress / turning_share(self.kind))).normalize();
+        }
+        let upright = from.slerp(body.upright(from), ease(self.progress / UPRIGHT_BETWEEN[0]));
+        // Not a slerp, which takes the shorter way, and in a half turn would choose that afresh by rounding.
+        let share = ease(share_between(UPRIGHT_BETWEEN[1], 1.0, self.progress));
+        Quat::from_vec4(Vec4::from(upright).lerp(to.into(), share).normalize_or(to.into()))
+    }
+
+    /// The hold to go back to, while the stick is pulled against the way that the move set off.
+    fn retreat(&self, now: &Situation) -> Option<Origin> {
+        let way = self.route.end() - self.route.points[0];
+        let sinks = self.kind != Move::Cross && matches!(self.then, Then::Wall(_)) && way.dot(now.senses.up) < 0.0;
+        let is_pulled_back = now.input.wall_movement.y * if sinks { 1.0 } else { -1.0 } > PULL_BACK;
+        let has_come_over = self.kind == Move::Cross && self.route.phase(self.share()) == Phase::Land;
+        self.origin.filter(|_| is_pulled_back && !has_come_over && now.input.drive == Drive::Time)
+    }
+
+    fn follow(&mut self, body: &mut SweptBody, now: &mut Situation) -> Next {
+        if let Some(height) = self.tuck {
+            let rate = (now.senses.body.capsule.height - height).abs() / TUCK_TIME;
+            body.tuck((body.capsule().height - rate * now.dt).max(height));
+        }
+        if self.kind.mode() == Mode::Reach {
+            now.tire(now.senses.tuning.stamina.moving_drain * now.dt);
+        }
+        let (tuning, start, retreat) = (now.senses.tuning, body.shell(), self.retreat(now));
+        let (budget, mut spare_time) = (tuning.max_speed * now.dt, 0.0);
+        match retreat {
+            Some(_) => self.progress = (self.progress - now.dt / self.duration).max(0.0),
+            None => spare_time = self.make_progress(now, budget),
+        }
 
         // The surface may have tilted, or the up axis turned, since this was planned.
         if !matches!(self.then, Then::Wall(_)) && !body.would_be_upright(self.turn[1]) {
             self.turn[1] = body.upright(self.turn[1]);
         }
-        let wanted = self.turn[0].slerp(self.turn[1], ease(self.progress / turning_share(self.kind))).normalize();
         let mut moved = *body;
-        moved.turn(wanted, tuning.max_turn_rate * now.dt, TURN_PUSH_SHARE * budget);
+        moved.turn(self.rotation(body), tuning.max_turn_rate * now.dt, TURN_PUSH_SHARE * budget);
         let goal = self.route.point(self.share(), body.capsule().radius);
         let delta = start.center + (goal - start.center).clamp_length_max(budget) - moved.center();
         if moved.slide(delta, Guide::Free).is_some() && moved.center().distance(start.center) <= MAX_OVERSPEED * budget
@@ -161,6 +235,11 @@ impl Transit {
 
         if body.center().distance(goal) > 2.0 * start.radius {
             Next::fall(ReleaseReason::Blocked)
+        } else if let Some(origin) = retreat.filter(|_| self.progress == 0.0) {
+            match origin {
+                Origin::Wall => Next::Climb { normal: -body.forward(), velocity: Vec2::ZERO, spare_time: None },
+                Origin::Hang(lip) => Next::Hang(lip),
+            }
         } else if self.progress >= 1.0 {
             self.arrive(body, now, spare_time, budget - body.center().distance(start.center))
         } else {

@@ -4,7 +4,7 @@ use super::water::water_depth_in_shape;
 use super::wide_mesh::WideMesh;
 use super::{cast_ray_on_shape, sweep_capsule_on_shape, sweeps};
 use crate::error::{Error, require};
-use crate::query::{Allows, CapsuleSweep, Hit, RayCast, Surface, SurfaceId, Sweep, Water};
+use crate::query::{Allows, CapsuleSweep, Hit, Ladder, RayCast, Surface, SurfaceId, Sweep, Water};
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::shape::SharedShape;
@@ -38,6 +38,7 @@ pub(super) struct Piece {
     pub layers: u32,
     /// For water, its current.
     pub water: Option<Vec3>,
+    pub is_ladder: bool,
 }
 
 impl Piece {
@@ -63,6 +64,11 @@ impl Piece {
         let current = self.water?;
         let depth = water_depth_in_shape(point, up, &*self.geometry.shape, &self.surface.pose)?;
         Some(Water::new(depth, self.id).with_current(current))
+    }
+
+    pub fn ladder(&self) -> Option<Ladder> {
+        let bounds = self.is_ladder.then(|| self.geometry.shape.compute_local_aabb())?;
+        Some(Ladder::from_bounds(self.surface.pose, bounds.mins, bounds.maxs))
     }
 
     pub fn is_moving(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::piece::{Geometry, Piece};
 use super::{broad, sweeps, water};
 use crate::error::{Error, in_range, require};
-use crate::query::{Allows, CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use crate::query::{Allows, CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use crate::settings::{Finite, Nested, Rule, is_tame};
 use crate::space::Pose;
 use crate::sweep::Beam;
@@ -78,8 +78,17 @@ impl ParryWorld {
             .find(|id| !self.chosen_ids.contains_key(id));
         let (id, surface) =
             (id.unwrap_or_default(), Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose }));
-        let piece =
-            Piece { id, geometry, surface, allows: Allows::EVERYTHING, tag: 0, friction: 1.0, layers: 1, water: None };
+        let piece = Piece {
+            id,
+            geometry,
+            surface,
+            allows: Allows::EVERYTHING,
+            tag: 0,
+            friction: 1.0,
+            layers: 1,
+            water: None,
+            is_ladder: false,
+        };
         self.slots[index as usize].piece = Some(piece);
         self.refresh_shape(index);
         Ok(id)
@@ -200,6 +209,11 @@ impl ParryWorld {
         Ok(())
     }
 
+    /// Marks a piece as a ladder, which fills the shape's bounding box in its own space.
+    pub fn set_ladder(&mut self, id: SurfaceId, is_ladder: bool) -> Result<(), Error> {
+        self.piece_mut(id).map(|piece| piece.is_ladder = is_ladder)
+    }
+
     /// Sets the layers that a surface is in, a bit for each. It starts in the first alone. In none, it blocks nothing.
     pub fn set_layers(&mut self, id: SurfaceId, layers: u32) -> Result<(), Error> {
         self.piece_mut(id).map(|piece| piece.layers = layers)
@@ -270,6 +284,10 @@ impl SpatialQuery for ParryWorld {
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         self.view().water(point, up)
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        ParryView::new(self).ladder(id)
     }
 }
 
@@ -393,5 +411,9 @@ impl SpatialQuery for ParryView<'_> {
             });
         }
         found
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        self.world.piece(id)?.ladder()
     }
 }

@@ -3,6 +3,7 @@
 mod anchor;
 mod cast;
 mod hit;
+mod ladder;
 mod observe;
 mod scout;
 mod water;
@@ -13,6 +14,7 @@ pub(crate) use anchor::Loaded;
 pub use anchor::Motion;
 pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
 pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
+pub use ladder::Ladder;
 pub use observe::{Observation, Observed};
 pub use scout::MAX_QUERIES_PER_STEP;
 pub(crate) use scout::Scout;
@@ -68,6 +70,12 @@ pub trait SpatialQuery {
         let _ = (point, up);
         None
     }
+
+    /// The box that a surface fills, if it is marked as a ladder. By default none is.
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        let _ = id;
+        None
+    }
 }
 
 impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
@@ -93,5 +101,9 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         (**self).water(point, up)
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        (**self).ladder(id)
     }
 }

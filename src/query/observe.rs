@@ -1,6 +1,6 @@
 //! A window on every query, for debug drawing and counting.
 
-use super::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use super::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use glam::Vec3;
 
 /// One query and its answer.
@@ -66,5 +66,9 @@ impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         self.world.water(point, up)
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        self.world.ladder(id)
     }
 }

@@ -1,6 +1,8 @@
 //! The only caller of the host: it checks each answer, and bounds the number of questions.
 
-use super::{Allows, CapsuleSweep, Hit, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use super::{
+    Allows, CapsuleSweep, Hit, Ladder, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+};
 use crate::error::Error;
 use crate::settings::{HUGE, is_tame};
 use core::cell::Cell;
@@ -47,6 +49,10 @@ impl<'a> Scout<'a> {
     /// Whether questions are now going unasked.
     pub fn is_spent(&self) -> bool {
         self.budget.get() == 0 || self.bad_field.get().is_some()
+    }
+
+    pub fn casts_left(&self) -> u32 {
+        if self.is_spent() { 0 } else { self.budget.get() }
     }
 
     pub fn finish(&self) -> Result<(), Error> {
@@ -141,6 +147,15 @@ impl<'a> Scout<'a> {
         let good = self.accept("water.depth", water.depth.abs() <= HUGE)
             && self.accept("water.current", is_tame(water.current));
         good.then_some(Water { depth: water.depth.clamp(0.0, MAX_DEPTH), ..water })
+    }
+
+    pub fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        let Ladder { mut pose, half_extents } = self.world.ladder(id)?;
+        let turn = pose.rotation.length_squared();
+        let good = self.accept("ladder.pose", is_tame(pose.position) && turn > 1e-6 && turn < HUGE)
+            && self.accept("ladder.half_extents", is_tame(half_extents));
+        pose.rotation = if good { pose.rotation.normalize() } else { pose.rotation };
+        good.then_some(Ladder { pose, half_extents: half_extents.abs() })
     }
 
     pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {

@@ -147,8 +147,18 @@ impl Recording {
             (crc32fast::hash(frames) == u32::from_le_bytes(*checksum)).then_some(frames)
         };
         match bytes.strip_prefix(V1_HEADING).or_else(checked).map(postcard::take_from_bytes) {
+            Some(Ok((frames, []))) if bytes.starts_with(V1_HEADING) => Ok(Self { frames, last: None }.with_v1_limits()),
             Some(Ok((frames, []))) => Ok(Self { frames, last: None }),
             _ => Err(ReplayError::Unreadable),
         }
+    }
+
+    /// The first release had no settings for what it could not do, so its recordings play with those turned off.
+    fn with_v1_limits(mut self) -> Self {
+        for (CharacterConfig { climb, .. }, _) in self.frames.iter_mut().filter_map(|frame| frame.restart.as_mut()) {
+            (climb.reach, climb.ledge.keeps_pace) = (crate::ReachConfig::OFF, false);
+            climb.entry.max_fall_speed = crate::settings::MAX_LENGTH;
+        }
+        self
     }
 }

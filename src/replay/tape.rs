@@ -1,7 +1,7 @@
 //! A host's answers, in order.
 
 use super::ReplayError;
-use crate::{CapsuleSweep, Hit, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use crate::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
 use core::cell::{Cell, RefCell};
 use std::vec::Vec;
 
@@ -19,6 +19,13 @@ enum Answer {
     Friction(SurfaceId, f32),
     Moving(SurfaceId),
     Water(Vec3, Water),
+    Ladder(SurfaceId, Ladder),
+}
+
+impl Answer {
+    fn is_surface(&self) -> bool {
+        matches!(self, Self::Surface(..))
+    }
 }
 
 /// A world that adds its answers to a [`Tape`].
@@ -90,22 +97,29 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         self.world.water(point, up).inspect(|&water| self.answers.borrow_mut().push(Answer::Water(point, water)))
     }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        self.world.ladder(id).inspect(|&ladder| self.answers.borrow_mut().push(Answer::Ladder(id, ladder)))
+    }
 }
 
 impl Playback<'_> {
     /// Checks that the questions were the recorded ones, and all of them.
     pub fn finish(self) -> Result<(), ReplayError> {
-        if matches!(self.left.get(), Some([])) { Ok(()) } else { Err(ReplayError::Diverged) }
+        let is_whole = self.left.get().is_some_and(|left| left.iter().all(Answer::is_surface));
+        if is_whole { Ok(()) } else { Err(ReplayError::Diverged) }
     }
 
-    fn next<T>(&self, fits: impl FnOnce(Answer) -> Option<T>) -> Option<T> {
+    fn next<T>(&self, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
         self.next_if(fits).or_else(|| self.left.take().and(None))
     }
 
     /// The same for an answer that may have been left off.
-    fn next_if<T>(&self, fits: impl FnOnce(Answer) -> Option<T>) -> Option<T> {
-        let (answer, rest) = self.left.get()?.split_first()?;
-        fits(*answer).inspect(|_| self.left.set(Some(rest)))
+    fn next_if<T>(&self, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
+        // An earlier release may have asked about a surface more often, which changes nothing.
+        let left = self.left.get()?;
+        let mut next = left.iter().enumerate().take(left.iter().take_while(|answer| answer.is_surface()).count() + 1);
+        next.find_map(|(index, answer)| fits(*answer).inspect(|_| self.left.set(Some(&left[index + 1..]))))
     }
 }
 
@@ -154,6 +168,13 @@ impl SpatialQuery for Playback<'_> {
     fn water(&self, point: Vec3, _: Vec3) -> Option<Water> {
         self.next_if(|answer| match answer {
             Answer::Water(recorded, water) if is_same_place(recorded, point) => Some(water),
+            _ => None,
+        })
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        self.next_if(|answer| match answer {
+            Answer::Ladder(recorded, ladder) if recorded == id => Some(ladder),
             _ => None,
         })
     }

@@ -2,7 +2,7 @@
 
 use super::lip::{Ledge, LipSearch, find_lip, measure_ledge};
 use super::senses::Senses;
-use crate::math::heading;
+use crate::math::{flatten, heading};
 use crate::modes::Refusal;
 use crate::motion::{Shell, fit};
 use crate::query::{Hit, Probe, Sweep};
@@ -14,6 +14,8 @@ const MIN_SQUARENESS: f32 = 0.3;
 const TOES_IN_RADIUS: f32 = 3.0;
 /// How far in front of a face its foot is looked for, in radii: clear of a plinth, and within one tread.
 const FOOT_OUTSET: f32 = 0.5;
+/// How far off the body's middle a pole is still taken hold of, in radii.
+const POLE_OFFSET: f32 = 0.5;
 
 /// A steep surface ahead.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +70,13 @@ pub fn is_squarely_ahead(senses: &Senses, face: &Face) -> bool {
     let origin = face.met_at + senses.up * senses.rise(face.met_at, face.hit.point);
     let reach = (face.hit.point - origin).dot(face.inward) / face.direction.dot(face.inward).max(MIN_SQUARENESS)
         + face.start.radius / TOES_IN_RADIUS;
-    senses.sweep(Probe::Obstacle, &Shell::sphere(origin, senses.fist()), face.direction, reach) != Sweep::Clear
+    let is_met = |origin: Vec3| {
+        senses.sweep(Probe::Obstacle, &Shell::sphere(origin, senses.fist()), face.direction, reach) != Sweep::Clear
+    };
+    // A pole is no door frame: it has open air on its other side too.
+    let (side, offset) = flatten(face.hit.point - origin, face.direction).normalize_and_length();
+    let is_pole = || offset < POLE_OFFSET * face.start.radius && !is_met(origin + side * (offset + face.start.radius));
+    is_met(origin) || (senses.tuning.reach.jut > 0.0 && is_pole())
 }
 
 /// The ground at the foot of a face. Obstacles are measured from it, so a flight of stairs is a step at a time.

@@ -5,7 +5,7 @@ use super::senses::{Senses, allowed};
 use crate::math::flatten;
 use crate::modes::Refusal;
 use crate::motion::{Shell, fit};
-use crate::query::{Allows, Probe, SurfaceId};
+use crate::query::{Allows, Hit, Probe, SurfaceId};
 use glam::Vec3;
 
 /// How far a hanging body may be from its place, across and up or down, in radii: what the arms can make up for.
@@ -47,8 +47,15 @@ pub fn find_finger_hold(
     let top = lower_forearm(senses, origin, inward, length, depth).hit().ok_or(Refusal::NothingToHold)?;
     Refusal::NothingToHold.unless(senses.is_level(top.normal))?;
     allowed(&top, Allows::HANG)?;
-    let point = face + senses.up * senses.rise(face, top.point);
-    Ok((Lip { point, inward, normal: top.normal }, top.surface))
+    Ok((Lip { point: edge_of_top(senses, &top, face), inward, normal: top.normal }, top.surface))
+}
+
+/// The point of `top` that is over or under `face`. A forearm meets a top that slopes where that is highest, so its
+/// plane is followed down from there.
+pub fn edge_of_top(senses: &Senses, top: &Hit, face: Vec3) -> Vec3 {
+    let (across, level) = (flatten(face - top.point, senses.up), top.normal.dot(senses.up));
+    let sink = if senses.is_level(top.normal) && level > 0.0 { (across.dot(top.normal) / level).max(0.0) } else { 0.0 };
+    face + senses.up * (senses.rise(face, top.point) - sink)
 }
 
 /// Whether there is wall for the left and the right foot of `shell`, as it hangs from `lip`.

@@ -8,7 +8,9 @@ mod wall;
 mod water;
 
 pub use face::{Face, Survey, find_face, foot_of, is_squarely_ahead, is_step, survey};
-pub use hanging::{feet_on_wall, find_finger_hold, hands_above_center, hang_center, hangs_from, has_room_to_hang};
+pub use hanging::{
+    edge_of_top, feet_on_wall, find_finger_hold, hands_above_center, hang_center, hangs_from, has_room_to_hang,
+};
 pub use lip::{FarEdge, Ledge, Lip, LipSearch, find_lip, lower_forearm, measure_ledge, raise_fist};
 pub use senses::{Senses, allowed};
 pub use wall::{Grip, feel_reach, feel_wall};

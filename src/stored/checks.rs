@@ -67,6 +67,7 @@ impl Checked for ClimbState {
             Activity::Righting { from, .. } => Unit.check("from", &from),
             Activity::Wall(wall) => Unit.check("normal", &wall.normal),
             Activity::Hang(hang) => Unit.check("inward", &hang.lip.inward),
+            Activity::Ladder(rungs) => Unit.check("along", &rungs.along).and(Unit.check("normal", &rungs.normal)),
             Activity::Custom { status, .. } => status.check(),
             // Any other move's numbers need only be tame.
             _ => Ok(()),

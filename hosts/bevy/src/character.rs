@@ -126,7 +126,7 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, time: Res<
             None if is_turned => Order::Turn(global.rotation),
             None => Order::CarryOn,
         };
-        let input = it.input.take(&mut it.presses);
+        let input = it.input.take(&mut it.presses, character);
         let behaviors = it.behaviors.map_or(&[][..], |behaviors| &behaviors.0);
         let mut moves = it.moves.as_mut().map(|moves| moves.lend()).unwrap_or_default();
         let log = it.debug.as_mut().map(|debug| &mut debug.of_step);

@@ -95,22 +95,27 @@ reflected_structs! {
     }
     ClimbConfig = ClimbConfig {
         entry: EntryConfig, wall: WallConfig, ledge: LedgeConfig, limbs: LimbConfig, stamina: StaminaConfig,
-        swim: SwimConfig, wall_run: WallRunConfig, max_speed: f32, max_turn_rate: f32, upright_collider: bool,
+        reach: ReachConfig, swim: SwimConfig, wall_run: WallRunConfig, max_speed: f32, max_turn_rate: f32, upright_collider: bool,
     }
     EntryConfig = EntryConfig {
         climb: Entry, mantle: Entry, vault: Entry, hang: Entry, min_speed: f32, full_speed: f32, min_reach: f32,
         max_reach: f32, cone: f32, dwell: f32, regrab_delay: f32, climb_down_buffer: f32, max_surface_speed: f32,
+        max_fall_speed: f32,
     }
     WallConfig = WallConfig {
         enter_angle: f32, leave_angle: f32, max_angle: f32, speed: f32, acceleration: f32, braking: f32, standoff: f32,
         bump_height: f32, turn_rate: f32, turn_half_life: f32, attach_time: f32, attach_hop: f32, upright_time: f32,
-        leap_distance: f32, leap_time: f32, jump_away_speed: f32, jump_away_lift: f32,
+        leap_distance: f32, leap_time: f32, jump_away_speed: f32, jump_away_lift: f32, ladder_speed: f32, cling: bool,
     }
     LedgeConfig = LedgeConfig {
         mantle_height: f32, low_mantle_height: f32, landing_inset: f32, min_top_depth: f32, low_mantle_time: f32,
         high_mantle_time: f32, top_out_time: f32, let_go_when_blocked: bool, vault_height: f32, vault_depth: f32,
         vault_drop: f32, vault_lead: f32, vault_min_speed: f32, vault_time: Option<f32>, hang_height: f32,
-        catch_height: f32, catch_time: f32, shimmy_speed: f32, climb_down_time: f32,
+        catch_height: f32, catch_time: f32, shimmy_speed: f32, climb_down_time: f32, keeps_pace: bool,
+    }
+    ReachConfig = ReachConfig {
+        jut: f32, leap_jut: f32, height: f32, speed: f32, aims_leaps: bool, crosses_thin_tops: bool,
+        enters_openings: bool, joins_ledges: bool,
     }
     LimbConfig = LimbConfig {
         enabled: bool, pose_free_limbs: bool, shoulder_height: f32, shoulder_width: f32, arm_reach: f32,

@@ -2,7 +2,7 @@
 
 use crate::convert::ToCore;
 use bevy::prelude::*;
-use clamber::{CharacterInput, Drive, Facing, Permissions};
+use clamber::{Character, CharacterInput, Drive, Facing, Permissions, WallStick};
 
 /// Orders for a [`Clamber`](crate::Clamber). Write them from any schedule. They hold until they are changed, apart from
 /// those that say that the next step uses them up.
@@ -16,6 +16,9 @@ pub struct ClamberInput {
     pub wall_movement: Vec2,
     /// Where the camera looks, in world space. Only strafing and aiming need it.
     pub look: Vec3,
+    /// Set it to have each step read `wall_movement` as a stick that is seen along `look`, so that a push toward the wall
+    /// climbs it wherever the camera is. See [`WallStick`].
+    pub wall_stick: Option<WallStick>,
     /// What to face.
     pub facing: Facing,
     /// Held to sprint.
@@ -73,12 +76,17 @@ impl ClamberInput {
         self.movement = forward * self.wall_movement.y + forward.cross(Vec3::Y) * self.wall_movement.x;
     }
 
-    pub(crate) fn take(&mut self, presses: &mut Presses) -> CharacterInput {
+    pub(crate) fn take(&mut self, presses: &mut Presses, character: &Character) -> CharacterInput {
         use std::mem::take;
+        let (stick, climber) = (self.wall_movement.core(), character.climber());
+        let seen =
+            |it: &mut WallStick| it.update(stick, self.look.core(), &climber.body_config().axes, &climber.output());
+        // A stick or a look that is refused here is refused by the step too, and reported from there.
+        let wall_movement = self.wall_stick.as_mut().map(seen).and_then(Result::ok).unwrap_or(stick);
         let [jump, jump_away, let_go] = take(&mut presses.waiting);
         CharacterInput::default()
             .with_movement(self.movement.core())
-            .with_wall_movement(self.wall_movement.core())
+            .with_wall_movement(wall_movement)
             .with_look(self.look.core())
             .with_facing(self.facing)
             .with_sprint(self.sprint)

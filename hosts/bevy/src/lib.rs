@@ -35,7 +35,7 @@ pub use moves::ClamberMoves;
 pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Slide, Traversal};
 pub use probes::ClamberDebug;
 pub use skeleton::{BoneNames, ClamberSkeleton, LimbNames};
-pub use world::{AvianQuery, AvianWorld, Conveyor, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
+pub use world::{AvianQuery, AvianWorld, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 
 /// What most games need.
 pub mod prelude {
@@ -99,6 +99,7 @@ impl Plugin for ClamberPlugin {
             .register_type::<Conveyor>()
             .register_type::<SurfaceFriction>()
             .register_type::<WaterVolume>()
+            .register_type::<Ladder>()
             .add_message::<ClamberEvent>()
             .add_message::<ClamberError>()
             .add_message::<Footstep>()

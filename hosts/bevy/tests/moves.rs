@@ -58,3 +58,16 @@ fn a_volume_of_water_is_swum_in_unless_its_layers_miss_the_characters() {
         assert_near!(output.velocity.x, f32::from(mode == Mode::Swim), 0.005);
     }
 }
+
+#[test]
+fn a_stick_that_is_seen_from_the_side_runs_at_a_wall_and_climbs_it() {
+    let mut app = app(60.0);
+    app.floor();
+    app.wall();
+    let character = app.world_mut().spawn(Clamber::default()).id();
+    app.input(character).wall_stick = Some(default());
+    app.input(character).steer(Vec2::X, Vec3::NEG_X);
+    app.frames(120);
+    let output = app.output(character);
+    assert!(output.mode == Mode::Climb && output.wall_velocity.abs_diff_eq(Vec2::Y * 1.2, 1e-3), "{output:?}");
+}

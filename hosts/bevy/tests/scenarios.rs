@@ -43,6 +43,9 @@ impl AvianHost {
             if let Some(current) = piece.water {
                 entity.insert(WaterVolume::flowing(rotation.inverse() * Vec3::from(current.to_array())));
             }
+            if piece.is_ladder {
+                entity.insert(bevy_clamber::Ladder);
+            }
             entity.id()
         });
         let mut host = Self { pieces: pieces.collect(), world: SystemState::new(app.world_mut()), app };

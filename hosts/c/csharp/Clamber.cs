@@ -48,6 +48,9 @@ namespace Clamber
         /// <summary>Fills in the water that a point is in, or is false if there is none.</summary>
         public virtual bool Water(ClamberVec3 point, ClamberVec3 up, ref ClamberWater water) { return false; }
 
+        /// <summary>Fills in the box that a surface fills, or is false if it is not marked as a ladder.</summary>
+        public virtual bool Ladder(ulong id, ref ClamberLadder ladder) { return false; }
+
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint CastCallback(IntPtr user, ClamberCast* cast, ClamberHit* hit);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -58,6 +61,8 @@ namespace Clamber
         delegate uint MovingCallback(IntPtr user, ClamberVec3* center, float radius, ulong* ids, uint capacity);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint WaterCallback(IntPtr user, ClamberVec3* point, ClamberVec3* up, ClamberWater* water);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint LadderCallback(IntPtr user, ulong id, ClamberLadder* ladder);
 
         // Static, so that they are never collected.
         static readonly CastCallback ray = OnRay, sweep = OnSweep;
@@ -65,6 +70,7 @@ namespace Clamber
         static readonly FrictionCallback frictionOf = OnFriction;
         static readonly MovingCallback moving = OnMoving;
         static readonly WaterCallback waterAt = OnWater;
+        static readonly LadderCallback ladderOf = OnLadder;
         // No callback may return this, so the library refuses the frame and changes nothing.
         const uint Threw = uint.MaxValue;
         [ThreadStatic] static Exception thrown;
@@ -113,6 +119,12 @@ namespace Clamber
             try { return Of(user).Water(*point, *up, ref *water) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
         }
 
+        [AOT.MonoPInvokeCallback(typeof(LadderCallback))]
+        static uint OnLadder(IntPtr user, ulong id, ClamberLadder* ladder)
+        {
+            try { return Of(user).Ladder(id, ref *ladder) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
+        }
+
         /// <summary>The callbacks for one call into <see cref="Native"/>. Pass its status to <see cref="Return"/>.</summary>
         public ClamberWorld Lend()
         {
@@ -126,6 +138,7 @@ namespace Clamber
                 friction = (void*)Marshal.GetFunctionPointerForDelegate(frictionOf),
                 moving_surfaces = (void*)Marshal.GetFunctionPointerForDelegate(moving),
                 water = (void*)Marshal.GetFunctionPointerForDelegate(waterAt),
+                ladder = (void*)Marshal.GetFunctionPointerForDelegate(ladderOf),
             };
         }
 
@@ -268,6 +281,16 @@ namespace Clamber
             {
                 for (int index = 0; index < input.move_count; index++) moves[index].Return();
             }
+        }
+
+        /// <summary>Turns a stick that is seen from a camera into the input's wall movement.</summary>
+        public ClamberVec2 WallMovement(ref ClamberWallStick wallStick)
+        {
+            wallStick.size = (uint)sizeof(ClamberWallStick);
+            fixed (byte* self = Bytes)
+            fixed (ClamberWallStick* stick = &wallStick)
+                ClamberException.Check(Native.clamber_wall_stick_update(stick, self));
+            return wallStick.wall_movement;
         }
 
         public ClamberCharacterOutput Teleport(World world, ClamberVec3 feet, ClamberVec3 facing)

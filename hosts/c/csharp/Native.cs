@@ -306,6 +306,13 @@ namespace Clamber
         [DllImport(__DllName, EntryPoint = "clamber_two_bone_solve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_two_bone_solve(ClamberTwoBoneInput* input, ClamberTwoBoneOutput* output);
 
+        /// <summary>
+        ///  Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is, and
+        ///  keeps its meaning round corners and under eaves until it is let go.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_wall_stick_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_wall_stick_update(ClamberWallStick* wall_stick, void* character_or_climber);
+
 
     }
 
@@ -567,6 +574,11 @@ namespace Clamber
         public ulong triggers;
         public ClamberCustomMove* moves;
         public uint move_count;
+        /// <summary>
+        ///  Unless it is zero, the height that the capsule may be tucked to, to enter an opening. Your own walking must then
+        ///  take over the output's height, and stand up when there is room.
+        /// </summary>
+        public float tuck_height;
     }
 
     /// <summary>
@@ -1245,6 +1257,29 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  A player's stick. Keep it from frame to frame, and set the first two fields in each.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberWallStick
+    {
+        public uint size;
+        /// <summary>
+        ///  Right (x) and away (y) on the screen, and where the camera looks, in world space.
+        /// </summary>
+        public ClamberVec2 stick;
+        public ClamberVec3 camera_forward;
+        /// <summary>
+        ///  The result, for the input's `climb.wall_movement`.
+        /// </summary>
+        public ClamberVec2 wall_movement;
+        /// <summary>
+        ///  The push that is being held, and what it means on the wall.
+        /// </summary>
+        public ClamberVec2 push;
+        public ClamberVec2 meaning;
+    }
+
+    /// <summary>
     ///  A ray or a moving capsule, in world space.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1352,6 +1387,20 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  The box that a ladder fills. The library zeroes it, and the callback fills it in.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberLadder
+    {
+        public uint size;
+        /// <summary>
+        ///  The box's middle and rotation.
+        /// </summary>
+        public ClamberPose pose;
+        public ClamberVec3 half_extents;
+    }
+
+    /// <summary>
     ///  The host's collision world. The callbacks are called only during a call that was given it, on that thread.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1387,6 +1436,10 @@ namespace Clamber
         ///  Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
         /// </summary>
         public void* water;
+        /// <summary>
+        ///  Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
+        /// </summary>
+        public void* ladder;
     }
 
 
@@ -1521,6 +1574,8 @@ namespace Clamber
         Swim = 7,
         WallRun = 8,
         Custom = 9,
+        Reach = 10,
+        Ladder = 11,
     }
 
     /// <summary>
@@ -1554,6 +1609,11 @@ namespace Clamber
         WallRun = 12,
         WallSlide = 13,
         Custom = 14,
+        Reach = 15,
+        AimedLeap = 16,
+        Cross = 17,
+        Tuck = 18,
+        Ladder = 19,
     }
 
     /// <summary>
@@ -1608,6 +1668,7 @@ namespace Clamber
         ///  Only from a game's own move: the player is not asking for it.
         /// </summary>
         NotWanted = 13,
+        Overhang = 14,
     }
 
     /// <summary>

@@ -16,6 +16,15 @@ sealed class Boxes : World
     readonly List<Vector3[]> boxes = new List<Vector3[]>();
     public bool IsBroken, IsMuddy;
     public float WaterLevel = -1;
+    public ulong LadderId = ulong.MaxValue;
+
+    public override bool Ladder(ulong id, ref ClamberLadder ladder)
+    {
+        if (id != LadderId) return false;
+        ladder.pose.position = ((boxes[(int)id][0] + boxes[(int)id][1]) / 2).Native();
+        ladder.half_extents = ((boxes[(int)id][1] - boxes[(int)id][0]) / 2).Native();
+        return true;
+    }
 
     public override bool Water(ClamberVec3 point, ClamberVec3 up, ref ClamberWater water)
     {
@@ -188,6 +197,15 @@ static class Test
         world.WaterLevel = 8;
         Play("floating", 0, 0, frame => frame >= 400);
         ExpectNear("it floats", output.root.position.y, 8 - 0.78 * 1.8, 0.005);
+
+        world.WaterLevel = -1;
+        world.LadderId = 8;
+        world.Add(new Vector3(19.8f, 0, 1), new Vector3(20.3f, 6, 1.1f));
+        output = character.Teleport(world, new Vector3(20, 0, 0).Native(), Vector3.UnitZ.Native());
+        Play("climbing the ladder", 0, 1, _ => output.mode == (uint)ClamberMode.Ladder && output.root.position.y > 1);
+        ExpectNear("it keeps to the ladder's line", output.root.position.x, 20.05, 0.001);
+        var fromBeyond = new ClamberWallStick { stick = new ClamberVec2 { x = 1 }, camera_forward = (-Vector3.UnitZ).Native() };
+        ExpectNear("seen from beyond, right is the body's left", character.WallMovement(ref fromBeyond).x, -1, 0.001);
 
         ExpectThrow<ClamberException>("run_sped", () => config.Set("mover.run_sped", 1));
         world.IsBroken = true;

@@ -246,6 +246,8 @@ enum ClamberMode
   CLAMBER_MODE_SWIM = 7,
   CLAMBER_MODE_WALL_RUN = 8,
   CLAMBER_MODE_CUSTOM = 9,
+  CLAMBER_MODE_REACH = 10,
+  CLAMBER_MODE_LADDER = 11,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -276,6 +278,11 @@ enum ClamberMove
   CLAMBER_MOVE_WALL_RUN = 12,
   CLAMBER_MOVE_WALL_SLIDE = 13,
   CLAMBER_MOVE_CUSTOM = 14,
+  CLAMBER_MOVE_REACH = 15,
+  CLAMBER_MOVE_AIMED_LEAP = 16,
+  CLAMBER_MOVE_CROSS = 17,
+  CLAMBER_MOVE_TUCK = 18,
+  CLAMBER_MOVE_LADDER = 19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -409,6 +416,7 @@ enum ClamberRefusal
   CLAMBER_REFUSAL_EXHAUSTED = 12,
   // Only from a game's own move: the player is not asking for it.
   CLAMBER_REFUSAL_NOT_WANTED = 13,
+  CLAMBER_REFUSAL_OVERHANG = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -589,6 +597,14 @@ typedef struct ClamberWater {
   struct ClamberVec3 current;
 } ClamberWater;
 
+// The box that a ladder fills. The library zeroes it, and the callback fills it in.
+typedef struct ClamberLadder {
+  uint32_t size;
+  // The box's middle and rotation.
+  struct ClamberPose pose;
+  struct ClamberVec3 half_extents;
+} ClamberLadder;
+
 // The host's collision world. The callbacks are called only during a call that was given it, on that thread.
 typedef struct ClamberWorld {
   uint32_t size;
@@ -614,6 +630,8 @@ typedef struct ClamberWorld {
                     const struct ClamberVec3 *point,
                     const struct ClamberVec3 *up,
                     struct ClamberWater *water);
+  // Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
+  uint32_t (*ladder)(void *user, uint64_t id, struct ClamberLadder *ladder);
 } ClamberWorld;
 
 typedef struct ClamberVec2 {
@@ -939,6 +957,9 @@ typedef struct ClamberClimberInput {
   uint64_t triggers;
   const struct ClamberCustomMove *moves;
   uint32_t move_count;
+  // Unless it is zero, the height that the capsule may be tucked to, to enter an opening. Your own walking must then
+  // take over the output's height, and stand up when there is room.
+  float tuck_height;
 } ClamberClimberInput;
 
 typedef struct ClamberClimberOutput {
@@ -1113,6 +1134,19 @@ typedef struct ClamberTwoBoneOutput {
   struct ClamberVec3 end;
   uint32_t reached;
 } ClamberTwoBoneOutput;
+
+// A player's stick. Keep it from frame to frame, and set the first two fields in each.
+typedef struct ClamberWallStick {
+  uint32_t size;
+  // Right (x) and away (y) on the screen, and where the camera looks, in world space.
+  struct ClamberVec2 stick;
+  struct ClamberVec3 camera_forward;
+  // The result, for the input's `climb.wall_movement`.
+  struct ClamberVec2 wall_movement;
+  // The push that is being held, and what it means on the wall.
+  struct ClamberVec2 push;
+  struct ClamberVec2 meaning;
+} ClamberWallStick;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1310,6 +1344,10 @@ ClamberStatus clamber_turn_update(struct ClamberTurn *turn,
 ClamberStatus clamber_turn_set_config(struct ClamberTurn *turn, const struct ClamberConfig *config);
 
 ClamberStatus clamber_two_bone_solve(const struct ClamberTwoBoneInput *input, struct ClamberTwoBoneOutput *output);
+
+// Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is, and
+// keeps its meaning round corners and under eaves until it is let go.
+ClamberStatus clamber_wall_stick_update(struct ClamberWallStick *wall_stick, const void *character_or_climber);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -68,6 +68,9 @@ pub struct ClamberClimberInput {
     pub triggers: u64,
     pub moves: *const ClamberCustomMove,
     pub move_count: u32,
+    /// Unless it is zero, the height that the capsule may be tucked to, to enter an opening. Your own walking must then
+    /// take over the output's height, and stand up when there is room.
+    pub tuck_height: f32,
 }
 
 /// Where one hand or foot goes.
@@ -153,6 +156,10 @@ unsafe impl Growable for ClamberClimberInput {
 unsafe impl Growable for ClamberClimberOutput {
     const FIRST_SIZE: usize = 488;
 }
+
+// SAFETY: only the unsafe functions follow its pointer, and their caller answers for that.
+unsafe impl Send for ClamberClimberInput {}
+unsafe impl Sync for ClamberClimberInput {}
 
 impl ClamberClimbOrders {
     pub(crate) fn rules(&self) -> Outcome<(Permissions, Drive)> {
@@ -262,6 +269,7 @@ pub unsafe extern "C" fn clamber_climber_update(
             .with_look(input.look)
             .with_impulse(input.impulse)
             .with_force(input.force)
+            .with_tuck_height((input.tuck_height != 0.0).then_some(input.tuck_height))
             .with_triggers(input.triggers);
         let moves = GameMoves { first: input.moves, count: input.move_count };
         let output = change("climber", climber, |climber: &mut ClimbController| {

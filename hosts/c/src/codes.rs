@@ -101,6 +101,8 @@ pub enum ClamberMode {
     Swim = 7,
     WallRun = 8,
     Custom = 9,
+    Reach = 10,
+    Ladder = 11,
 }
 
 /// Which clip fits on the ground.
@@ -132,6 +134,11 @@ pub enum ClamberMove {
     WallRun = 12,
     WallSlide = 13,
     Custom = 14,
+    Reach = 15,
+    AimedLeap = 16,
+    Cross = 17,
+    Tuck = 18,
+    Ladder = 19,
 }
 
 /// The stage of a timed move.
@@ -181,6 +188,7 @@ pub enum ClamberRefusal {
     Exhausted = 12,
     /// Only from a game's own move: the player is not asking for it.
     NotWanted = 13,
+    Overhang = 14,
 }
 
 /// What follows a step of a game's own move.
@@ -292,13 +300,14 @@ macro_rules! code {
 }
 
 code!(mode_code(Mode) -> ClamberMode {
-    Ground Air Climb Hang Mantle Vault Host Swim WallRun Custom
+    Ground Air Climb Hang Mantle Vault Host Swim WallRun Custom Reach Ladder
 });
 code!(gait_code(Gait) -> ClamberGait {
     Idle Walk Run Sprint
 });
 code!(move_code(Move) -> ClamberMove {
-    Attach Climb Leap Catch Hang ClimbDown LowMantle HighMantle TopOut Vault Swim WallRun WallSlide Custom
+    Attach Climb Leap Catch Hang ClimbDown LowMantle HighMantle TopOut Vault Swim WallRun WallSlide Custom Reach
+    AimedLeap Cross Tuck Ladder
 });
 code!(phase_code(Phase) -> ClamberPhase {
     Approach Cross Land
@@ -308,7 +317,7 @@ code!(release_code(ReleaseReason) -> ClamberRelease, release_from {
 });
 code!(refusal_code(Refusal) -> ClamberRefusal, refusal_from {
     TooHigh TooLow TooSteep TooShallow TooThin TooFast NoHeadroom Blocked Unclimbable NothingToHold NotPermitted
-    Exhausted NotWanted
+    Exhausted NotWanted Overhang
 });
 
 pub(crate) fn axes_from(code: u32) -> Outcome<Axes> {

@@ -24,9 +24,10 @@ mod status;
 mod turn;
 mod two_bone;
 mod values;
+mod wall_stick;
 mod world;
 
 pub use {
     character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, foot_ik::*, recording::*, saves::*,
-    status::*, turn::*, two_bone::*, values::*, world::*,
+    status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

@@ -5,7 +5,7 @@ use crate::memory::{Growable, by_pointer_width, read};
 use crate::status::{ClamberStatus, Failure, Outcome};
 use crate::values::{ClamberPose, ClamberVec3};
 use clamber::{
-    Allows, CapsuleSweep, Hit, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
+    Allows, CapsuleSweep, Hit, Ladder, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
 };
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -78,6 +78,16 @@ pub struct ClamberWater {
     pub current: ClamberVec3,
 }
 
+/// The box that a ladder fills. The library zeroes it, and the callback fills it in.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberLadder {
+    pub size: u32,
+    /// The box's middle and rotation.
+    pub pose: ClamberPose,
+    pub half_extents: ClamberVec3,
+}
+
 /// The host's collision world. The callbacks are called only during a call that was given it, on that thread.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +125,8 @@ pub struct ClamberWorld {
             water: *mut ClamberWater,
         ) -> u32,
     >,
+    /// Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
+    pub ladder: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, ladder: *mut ClamberLadder) -> u32>,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -126,6 +138,9 @@ unsafe impl Growable for ClamberSurface {
 }
 unsafe impl Growable for ClamberWater {
     const FIRST_SIZE: usize = 28;
+}
+unsafe impl Growable for ClamberLadder {
+    const FIRST_SIZE: usize = 44;
 }
 unsafe impl Growable for ClamberWorld {
     const FIRST_SIZE: usize = by_pointer_width(40, 20);
@@ -260,5 +275,16 @@ impl SpatialQuery for Callbacks {
             self.refuse("world.water", is_wet);
         }
         (is_wet == 1).then(|| Water::new(found.depth, SurfaceId(found.surface)).with_current(found.current))
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        let (callback, mut found) = (self.world.ladder?, ClamberLadder::zeroed());
+        // SAFETY: the host's callback takes these.
+        let is_ladder = unsafe { callback(self.world.user, id.0, &mut found) };
+        if is_ladder > 1 {
+            self.refuse("world.ladder", is_ladder);
+        }
+        let half = Vec3::from(found.half_extents);
+        (is_ladder == 1).then(|| Ladder::from_bounds(found.pose.into(), -half, half))
     }
 }

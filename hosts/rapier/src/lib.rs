@@ -40,13 +40,14 @@ pub use contacts::{Contact, Contacts};
 pub use {clamber, rapier3d};
 
 use clamber::sweep::Beam;
-use clamber::{Allows, CapsuleSweep, Hit, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
+use clamber::{Allows, CapsuleSweep, Hit, Ladder, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
 use clamber::{Water, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
 use std::cell::RefCell;
 
 type AllowsHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Allows;
 type FrictionHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> f32;
+type LadderHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> bool;
 type WaterHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Option<Vec3>;
 
 /// A rapier world, as one character meets it. It is cheap, so make one for each character in each step.
@@ -58,13 +59,14 @@ pub struct RapierQuery<'a> {
     allows: Option<AllowsHook<'a>>,
     friction: Option<FrictionHook<'a>>,
     water: Option<WaterHook<'a>>,
+    ladders: Option<LadderHook<'a>>,
     contacts: RefCell<Contacts>,
 }
 
 impl<'a> RapierQuery<'a> {
     /// A world in which every surface allows everything.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
-        Self { pipeline, allows: None, friction: None, water: None, contacts: RefCell::default() }
+        Self { pipeline, allows: None, friction: None, water: None, ladders: None, contacts: RefCell::default() }
     }
 
     /// Sets the hook that says what a collider allows. [`Allows::STAND`] alone makes it unclimbable.
@@ -85,6 +87,12 @@ impl<'a> RapierQuery<'a> {
     #[must_use]
     pub fn with_water(self, water: &'a dyn Fn(ColliderHandle, &Collider) -> Option<Vec3>) -> Self {
         Self { water: Some(water), ..self }
+    }
+
+    /// Sets the hook that says which colliders are ladders. Each fills its shape's bounding box, in its own space.
+    #[must_use]
+    pub fn with_ladders(self, is_ladder: &'a dyn Fn(ColliderHandle, &Collider) -> bool) -> Self {
+        Self { ladders: Some(is_ladder), ..self }
     }
 
     /// What the character has walked or fallen into, in the updates that were given this world.
@@ -221,6 +229,13 @@ impl SpatialQuery for RapierQuery<'_> {
             0.0
         });
         deepest
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        let (is_ladder, handle) = (self.ladders?, collider_handle(id));
+        let collider = self.pipeline.colliders.get(handle).filter(|collider| is_ladder(handle, collider))?;
+        let bounds = collider.shape().compute_local_aabb();
+        Some(Ladder::from_bounds(pose_of(collider), bounds.mins, bounds.maxs))
     }
 }
 

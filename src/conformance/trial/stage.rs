@@ -1,6 +1,8 @@
 //! A still world, made to move, vanish, close in or lie.
 
-use crate::{CapsuleSweep, Hit, Overlap, Pose, Quat, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use crate::{
+    CapsuleSweep, Hit, Ladder, Overlap, Pose, Quat, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
+};
 
 const PRESS: SurfaceId = SurfaceId(u64::MAX - 1);
 
@@ -138,5 +140,10 @@ impl SpatialQuery for Stage<'_> {
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         let water = self.world.water(self.pose.inverse_transform_point(point), self.local_vector(up));
         water.filter(|_| !self.is_gone).map(|water| water.with_current(self.pose.rotation * water.current))
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        let ladder = (id != PRESS).then(|| self.world.ladder(id))??;
+        Some(Ladder { pose: self.pose * ladder.pose, ..ladder })
     }
 }

@@ -16,7 +16,7 @@ const HAND_PROBE: f32 = 0.45;
 
 pub(super) fn plan_attach(body: &SweptBody, now: &Situation, face: &Face) -> Result<Plan, Refusal> {
     allowed(&face.hit, Allows::CLIMB)?;
-    now.check_stamina()?;
+    now.check_stamina().and(now.check_fall_speed(body))?;
     // The contact may be on a bump, whose normal says little about the wall.
     let squarely = || attach_facing(&now.senses, body, face, -face.inward);
     attach_facing(&now.senses, body, face, face.hit.normal).or_else(|refusal| squarely().map_err(|_| refusal))

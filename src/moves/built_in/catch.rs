@@ -87,7 +87,7 @@ pub fn plan_catch(
 }
 
 /// Where `shell` comes to when it slides into a hang from `lip`.
-fn slide_into_hang(senses: &Senses, mut shell: Shell, lip: &Lip) -> Result<Vec3, Refusal> {
+pub(super) fn slide_into_hang(senses: &Senses, mut shell: Shell, lip: &Lip) -> Result<Vec3, Refusal> {
     let delta = hang_center(senses, lip) - shell.center;
     let slid = slide(senses, &mut shell, delta, Guide::Free).ok_or(Refusal::Blocked)?;
     let why = if slid.wall.is_some_and(|hit| senses.is_level(hit.normal)) { Refusal::TooLow } else { Refusal::Blocked };

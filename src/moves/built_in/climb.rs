@@ -3,11 +3,12 @@
 use super::catch::plan_catch;
 use super::headway::Headway;
 use super::mantle::plan_top_out;
+use super::reach::{Found, aim_leap, go_on, note_progress, note_stall};
 use super::wall_step::{HAS_AN_UP, WallStep, try_step};
 use crate::math::{angle_between, degrees, heading};
 use crate::modes::{Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Motion, Route, SweptBody, find_ground};
-use crate::moves::{Effort, Holds, Maneuver, Next, Plan, Rules, Situation, Start, Status, Then};
+use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, SearchStage, Situation, Start, Status, Then};
 use crate::query::Probe;
 use crate::sense::{Senses, feel_wall};
 use crate::smoothing::{decay, turn_toward};
@@ -71,10 +72,24 @@ impl Maneuver for Climb<'_> {
 
     fn step(&self, wall: &mut Wall, body: &mut SweptBody, now: &mut Situation) -> Next {
         let (before, normal, radius) = (*body, -body.forward(), body.capsule().radius);
-        if angle_between(normal, now.senses.up) > self.0.max_angle + ANGLE_GRACE {
+        let (stick, angle) = (now.input.wall_movement, angle_between(normal, now.senses.up));
+        if now.clings() && (stick == Vec2::ZERO || !(self.0.leave_angle..=self.0.max_angle).contains(&angle)) {
+            wall.effort = Effort::default();
+            wall.effort.exert(now, Vec2::ZERO, 0.0, normal, false);
+            return Next::Continue;
+        }
+        if angle > self.0.max_angle + ANGLE_GRACE {
             return Next::fall(ReleaseReason::TooSteep);
         }
-        let travel = wall.effort.exert(now, now.input.wall_movement, self.0.speed, normal, true);
+        if wall.effort.leap.is_none() {
+            aim_leap(body, now, Origin::Wall, stick);
+        }
+        match go_on(body, now, Origin::Wall) {
+            Found::Plan(plan) => return Next::Follow(plan),
+            Found::NotYet => return Next::Continue,
+            Found::Nothing => {}
+        }
+        let travel = wall.effort.exert(now, stick, self.0.speed, normal, true);
         if now.dt == 0.0 {
             return Next::Continue;
         }
@@ -96,7 +111,22 @@ impl Maneuver for Climb<'_> {
         } else if went && wall.cornering_for == 0.0 {
             self.steer(wall, &step, now);
         }
-        way_off(&step, now, travel, moved.dot(before.head_up()) < STALLED * travel.y)
+        let made = Vec2::new(moved.dot(before.right()), moved.dot(before.head_up()));
+        let next = way_off(&step, now, travel, made.y < STALLED * travel.y);
+        // A body that is turning onto another face has not been stopped.
+        let is_turning =
+            wall.cornering_for > 0.0 || angle_between(-body.forward(), normal) > STALLED * self.0.turn_rate * now.dt;
+        // The first steps from rest are too short to measure.
+        let is_under_way = travel.length() > now.senses.slop;
+        let way = if travel.y.abs() > STALLED * travel.x.abs() { travel * Vec2::Y } else { travel * Vec2::X };
+        if made.dot(way) >= STALLED * way.length_squared() && !has_given_up && wall.headway.is_fresh(travel) {
+            note_progress(now);
+        } else if (has_given_up || (made.dot(way) < STALLED * way.length_squared() && is_under_way && !is_turning))
+            && wall.effort.leap.is_none()
+        {
+            now.note(note_stall(body, now, way.normalize_or_zero()));
+        }
+        next
     }
 
     fn holds(&self, wall: &Wall, _: &SweptBody) -> Holds {
@@ -173,6 +203,19 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool)
     let (senses, body) = (now.senses, &step.body);
     let follow = |plan: Option<Plan>| plan.map_or(Next::Continue, Next::Follow);
     if step.met_floor && travel.y < 0.0 {
+        // Trim too narrow to be under the body is climbed down past, if there is a way.
+        let has_failed = matches!(now.search.get().stage, SearchStage::Failed(_));
+        let underfoot = || {
+            senses.ray(
+                Probe::Ground,
+                body.shell().lower(),
+                -senses.up,
+                2.0 * body.shell().radius + senses.body.step_height,
+            )
+        };
+        if senses.tuning.reach.jut > 0.0 && !has_failed && underfoot().is_none() {
+            return Next::Continue;
+        }
         return follow(plan_standing_up(&senses, body, ReleaseReason::ReachedFloor));
     }
     if senses.check_angle(-body.forward(), senses.tuning.wall.leave_angle) == Err(Refusal::TooShallow)
@@ -211,7 +254,7 @@ fn hands_are_over_the_top(senses: &Senses, body: &SweptBody) -> bool {
     senses.ray(Probe::Ledge, hands, inward, reach).is_none_or(|hit| senses.is_level(hit.normal))
 }
 
-fn plan_standing_up(senses: &Senses, body: &SweptBody, reason: ReleaseReason) -> Option<Plan> {
+pub(super) fn plan_standing_up(senses: &Senses, body: &SweptBody, reason: ReleaseReason) -> Option<Plan> {
     let mut shell = body.stood_up()?;
     let (soles, reach) = (senses.soles(&shell), shell.half.length() + shell.radius);
     let ground = find_ground(senses, &mut shell, reach, soles, Vec3::ZERO)?;

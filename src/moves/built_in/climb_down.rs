@@ -6,11 +6,17 @@ use crate::modes::{Move, Refusal};
 use crate::motion::{Guide, Route, Shell, SweptBody, slide};
 use crate::moves::{Plan, Situation, Then};
 use crate::query::{Allows, Hit, Probe};
-use crate::sense::{Lip, Senses, feel_wall, hang_center, hangs_from, lower_forearm};
+use crate::sense::{Lip, Senses, edge_of_top, feel_reach, feel_wall, hang_center, hangs_from, lower_forearm};
 use glam::{Vec2, Vec3};
 
 /// The cosine within which a wall is the one under the edge: 60 degrees.
 const SAME_WALL: f32 = 0.5;
+/// How much lower the edge of a steep roof may be, in radii.
+const DOWN_A_ROOF: f32 = 3.0;
+/// How far under the soles an edge must be, in radii, for the way to it to slope.
+const STEEP_DESCENT: f32 = 1.4;
+/// How much further out the body is lowered, in radii, to get past a ladder or trim under the edge.
+const STEPS_OUT: [f32; 2] = [0.6, 1.2];
 
 /// Over an edge ahead, or else one behind.
 pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
@@ -27,26 +33,55 @@ fn find_edge(senses: &Senses, start: &Shell, outward: Vec3) -> Result<(Lip, Hit)
     Refusal::Blocked.unless(senses.ray(Probe::Ledge, start.lower(), outward, reach).is_none())?;
     let out = start.lower() + outward * reach;
     Refusal::NothingToHold.unless(senses.ray(Probe::Ledge, out, -up, below + start.radius).is_none())?;
-    let face = [start.radius + 0.5 * senses.fist(), below, below + start.radius].into_iter().find_map(|below| {
-        let hit = senses.ray(Probe::Ledge, out - up * below, -outward, reach + start.radius);
-        hit.filter(|hit| !senses.is_level(hit.normal))
-    });
+    let face = [start.radius + 0.5 * senses.fist(), below, below + start.radius, below + DOWN_A_ROOF * start.radius]
+        .into_iter()
+        .find_map(|below| {
+            let hit = senses.ray(Probe::Ledge, out - up * below, -outward, reach + start.radius);
+            hit.filter(|hit| !senses.is_level(hit.normal))
+        });
     let face = face.ok_or(Refusal::NothingToHold)?;
     let inward = heading(-face.normal, up).ok_or(Refusal::NothingToHold)?;
     let origin = face.point + up * senses.rise(face.point, start.lower()) - inward * senses.fist();
-    let top = lower_forearm(senses, origin, inward, start.radius, 2.0 * start.radius).hit().ok_or(Refusal::Blocked)?;
-    Ok((Lip { point: face.point + up * senses.rise(face.point, top.point), inward, normal: top.normal }, top))
+    let top =
+        lower_forearm(senses, origin, inward, start.radius, senses.rise(face.point, origin).max(2.0 * start.radius))
+            .hit()
+            .ok_or(Refusal::Blocked)?;
+    let point = face.point + up * senses.rise(face.point, edge_of_top(senses, &top, face.point)).max(0.0);
+    Ok((Lip { point, inward, normal: top.normal }, top))
 }
 
 fn plan(body: &SweptBody, now: &Situation, start: &Shell, outward: Vec3) -> Result<Plan, Refusal> {
+    let edge = find_edge(&now.senses, start, outward)?;
+    let lower = |step_out: f32| lower_over(body, now, start, edge, step_out * start.radius);
+    lower(0.0).or_else(|refusal| {
+        let mut further_out = STEPS_OUT.into_iter().filter(|_| now.senses.tuning.reach.jut > 0.0);
+        further_out.find_map(|step_out| lower(step_out).ok()).ok_or(refusal)
+    })
+}
+
+fn lower_over(
+    body: &SweptBody,
+    now: &Situation,
+    start: &Shell,
+    (lip, top): (Lip, Hit),
+    step_out: f32,
+) -> Result<Plan, Refusal> {
     let (senses, up) = (&now.senses, now.senses.up);
-    let (lip, top) = find_edge(senses, start, outward)?;
-    let mut shell = start.at(hang_center(senses, &lip));
+    let place = hang_center(senses, &lip) - lip.inward * step_out;
+    let mut shell = start.at(place);
     shell.center +=
         up * (senses.rise(shell.center, start.center) + senses.rise(senses.soles(start), lip.point).max(0.0));
+    // Down a roof it follows the slope, and does not step out into the air over the edge.
+    let descent = senses.rise(lip.point, senses.soles(start));
+    if descent > start.radius && (step_out > 0.0 || descent > STEEP_DESCENT * start.radius) {
+        shell.center -= up * descent;
+    }
     Refusal::Blocked.unless(senses.can_reach(Probe::Route, start, shell.center))?;
+    // Off a rounded rock, that may be out of reach of anything.
+    let arms = Shell { radius: shell.radius + feel_reach(senses, &shell, lip.inward), ..shell };
+    Refusal::NothingToHold.unless((step_out == 0.0 && descent <= start.radius) || senses.overlap(&arms).is_some())?;
     let route = Route::starting_at(body.center()).across_to(shell.center)?;
-    let drop = hang_center(senses, &lip) - shell.center;
+    let drop = place - shell.center;
     let slid = slide(senses, &mut shell, drop, Guide::Fall).ok_or(Refusal::Blocked)?;
     let underfoot = || senses.sweep(Probe::Route, &shell, -up, senses.body.skin).hit();
     Refusal::TooLow.unless(slid.floor.is_none() && underfoot().is_none_or(|hit| !senses.is_floor(&hit)))?;

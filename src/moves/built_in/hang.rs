@@ -2,12 +2,13 @@
 
 use super::headway::Headway;
 use super::mantle::plan_top_out;
+use super::reach::{Found, aim_leap, go_on, note_progress, note_stall};
 use crate::math::heading;
 use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, Shell, SweptBody};
-use crate::moves::{Effort, Holds, Maneuver, Next, Rules, Situation, Start, Status};
+use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Rules, Search, SearchStage, Situation, Start, Status};
 use crate::query::{Hit, Probe, SurfaceId};
-use crate::sense::{Lip, Senses, feel_wall, feet_on_wall, find_finger_hold, hang_center, hangs_from};
+use crate::sense::{Grip, Lip, Senses, feel_wall, feet_on_wall, find_finger_hold, hang_center, hangs_from};
 use crate::smoothing::decay;
 use crate::tuning::WallConfig;
 use glam::{Vec2, Vec3};
@@ -66,9 +67,14 @@ impl Maneuver for Hanging<'_> {
     fn step(&self, hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Next {
         let (senses, dt, shimmy_speed) = (now.senses, now.dt, now.senses.tuning.ledge.shimmy_speed);
         let inward = heading(hang.lip.inward, senses.up).filter(|_| senses.is_level(hang.lip.normal));
+        if now.clings() && (inward.is_none() || now.input.wall_movement == Vec2::ZERO) && !now.input.jump {
+            hang.effort = Effort::default();
+            hang.effort.exert(now, Vec2::ZERO, 0.0, -body.forward(), false);
+            return Next::Continue;
+        }
         let Some(inward) = inward else { return Next::fall(ReleaseReason::TooSteep) };
         hang.lip.inward = inward;
-        if let Some(next) = way_off(hang, body, now) {
+        if let Some(next) = search(hang, body, now).or_else(|| way_off(hang, body, now)) {
             return next;
         }
         let stick = Vec2::new(now.input.wall_movement.x, 0.0);
@@ -93,7 +99,11 @@ impl Maneuver for Hanging<'_> {
         if let Some((lip, surface, moved)) = now.note(shimmied) {
             (hang.lip, *body) = (lip, moved);
             body.hold(surface);
+            note_progress(now);
         } else if let Some(settled) = settle_under(&senses, *body, &hang.lip, max_shift) {
+            if travel * stick.x > 0.0 && stick.x.abs() > now.input.wall_movement.y.abs() && hang.effort.leap.is_none() {
+                now.note(note_stall(body, now, Vec2::new(travel.signum(), 0.0)));
+            }
             *body = settled;
         } else if !senses.is_spent() {
             return Next::fall(ReleaseReason::Blocked);
@@ -118,6 +128,23 @@ impl Maneuver for Hanging<'_> {
     }
 }
 
+/// A leap along the ledge that needs aiming, or the next slice of a search that is under way.
+fn search(hang: &Hang, body: &SweptBody, now: &mut Situation) -> Option<Next> {
+    let stick = now.input.wall_movement;
+    if hang.effort.leap.is_none() && stick.x.abs() > stick.y.abs() {
+        aim_leap(body, now, Origin::Hang(hang.lip), stick);
+    }
+    let Search { is_leap, direction, stage, .. } = now.search.get();
+    let is_leap_up_or_down = is_leap && stage == SearchStage::Running && direction.x.abs() <= direction.y.abs();
+    match go_on(body, now, Origin::Hang(hang.lip)) {
+        Found::Plan(plan) => Some(Next::Follow(plan)),
+        Found::NotYet => Some(Next::Continue),
+        // Such a leap has no plain form to fall back on.
+        Found::Nothing if is_leap_up_or_down && now.take_jump() => Some(Next::Continue),
+        Found::Nothing => None,
+    }
+}
+
 /// Pulls up, or passes to the wall. A stick that was up all through the catch needs the grab let go first.
 fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
     let (senses, stick, grab) = (now.senses, now.input.wall_movement, now.input.grab);
@@ -132,15 +159,27 @@ fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option
         now.take_jump();
         return Some(Next::Follow(plan));
     }
-    if !now.may_climb() || (goes_up && grab) {
-        return None;
-    }
-    let grip = feel_wall(&senses, &body.shell(), body.rotation(), if goes_up { Vec2::Y } else { Vec2::NEG_Y }).ok()?;
-    senses.check_angle(grip.normal, senses.tuning.wall.leave_angle).ok()?;
-    (grip.normal.dot(hang.lip.inward) < -SAME_WALL).then(|| {
+    let way = if goes_up { Vec2::Y } else { Vec2::NEG_Y };
+    let is_same_wall = |grip: &Grip| {
+        senses.check_angle(grip.normal, senses.tuning.wall.leave_angle).is_ok()
+            && grip.normal.dot(hang.lip.inward) < -SAME_WALL
+    };
+    let may_pass = now.may_climb() && !(goes_up && grab);
+    let grip = may_pass.then(|| feel_wall(&senses, &body.shell(), body.rotation(), way).ok()).flatten();
+    if let Some(grip) = grip.filter(is_same_wall) {
         body.hold(grip.surface);
-        Next::Climb { normal: grip.normal, velocity: hang.effort.velocity, spare_time: leaps.then_some(0.0) }
-    })
+        return Some(Next::Climb {
+            normal: grip.normal,
+            velocity: hang.effort.velocity,
+            spare_time: leaps.then_some(0.0),
+        });
+    }
+    if leaps {
+        aim_leap(body, now, Origin::Hang(hang.lip), if stick.length() > STICK_THRESHOLD { stick } else { way });
+    } else if !grab || goes_down {
+        now.note(note_stall(body, now, way));
+    }
+    None
 }
 
 fn settle_under<'a>(senses: &Senses, mut body: SweptBody<'a>, lip: &Lip, max_shift: f32) -> Option<SweptBody<'a>> {
@@ -161,7 +200,10 @@ fn next_hold(senses: &Senses, shell: &Shell, lip: &Lip, travel: f32) -> Result<(
         // Toward the contact, which rounds an outer corner at an even pace.
         let inward = heading(face - hands, up).ok_or(Refusal::NothingToHold)?;
         let allowance = fist + travel.abs().min(fist);
-        find_finger_hold(senses, hands + up * (2.0 * fist + allowance), face, inward, 2.0 * allowance + travel.abs())
+        // The fingers lie three fists in, where a top that slopes is higher than its edge.
+        let slope = 3.0 * fist * (-lip.normal.dot(lip.inward)).max(0.0) / lip.normal.dot(up).max(f32::EPSILON);
+        let (origin, depth) = (hands + up * (2.0 * fist + allowance + slope), 2.0 * allowance + travel.abs() + slope);
+        find_finger_hold(senses, origin, face, inward, depth)
     };
     let is_corner = |hit: &Hit| {
         let squareness = -hit.normal.dot(sideways);

@@ -36,6 +36,11 @@ impl Headway {
         self.tried > PATIENCE * radius
     }
 
+    /// Whether the step of `travel` was the first since the body last got somewhere.
+    pub fn is_fresh(&self, travel: Vec2) -> bool {
+        self.tried <= travel.length()
+    }
+
     /// Doubling back uses up patience quickly, so that the body stops before it is seen to shake.
     pub fn note_steps(&mut self, steps: [Vec3; 2], radius: f32) {
         let mut has_reversed = false;

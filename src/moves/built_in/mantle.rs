@@ -37,7 +37,8 @@ pub fn plan_top_out(
     let reach = config.mantle_height.max(config.hang_height + 2.0 * senses.fist());
     let get_onto = |face: Vec3, reach: f32| {
         let found = find_lip(senses, &LipSearch { column, face, inward }, senses.soles(&start), reach)?;
-        plan_mantle(senses, body, &measure_ledge(senses, found, start, start.center), Move::TopOut)
+        let plan = plan_mantle(senses, body, &measure_ledge(senses, found, start, start.center), Move::TopOut)?;
+        Refusal::TooThin.unless(plan.action != Move::Vault || !now.search.get().has_crossed).map(|()| plan)
     };
     get_onto(face, reach).or_else(|refusal| {
         refusal.unless(is_as_high_as_it_goes)?;

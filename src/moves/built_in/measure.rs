@@ -23,6 +23,8 @@ pub enum Answer {
     HighMantle,
     /// Climb it.
     Climb,
+    /// Tuck into an opening in it.
+    Tuck,
 }
 
 /// Something in the body's way, from [`ClimbController::measure`](crate::ClimbController::measure).
@@ -75,6 +77,7 @@ pub(crate) fn measure(body: &SweptBody, now: &Situation, direction: Vec3, reach:
         survey.ledge.iter_mut().for_each(|ledge| ledge.start = start.at(ledge.at_face));
         choose(body, now, &survey, true).map(|plan| match plan.action {
             Move::Vault => Answer::Vault,
+            Move::Tuck => Answer::Tuck,
             Move::LowMantle => Answer::LowMantle,
             Move::HighMantle => Answer::HighMantle,
             _ => Answer::Climb,

@@ -9,9 +9,14 @@ mod climb;
 mod climb_down;
 mod hang;
 mod headway;
+mod ladder;
+mod leap;
 mod mantle;
 mod measure;
 mod obstacle;
+mod opening;
+mod perch;
+mod reach;
 mod rise;
 mod swim;
 mod vault;
@@ -22,6 +27,7 @@ pub use catch::plan_catch;
 pub use mantle::{plan_mantle, plan_top_out};
 pub(super) use measure::measure;
 pub use measure::{Answer, Obstacle, Top};
+pub use opening::plan_opening;
 pub use vault::plan_vault;
 
 pub use swim::SwimConfig;
@@ -29,7 +35,7 @@ pub use wall_run::WallRunConfig;
 
 #[cfg(feature = "serde")]
 pub(crate) use headway::Headway;
-pub(crate) use {climb::Wall, hang::Hang, swim::Swimmer, wall_run::WallRunner};
+pub(crate) use {climb::Wall, hang::Hang, ladder::Rungs, swim::Swimmer, wall_run::WallRunner};
 
 use super::maneuver::{Maneuver, Start};
 use super::running::{Invitation, Running};
@@ -40,9 +46,9 @@ use crate::error::Error;
 use crate::math::degrees;
 use crate::motion::SweptBody;
 use crate::settings::{ABOVE_ZERO, Any, Between, Nested, Rule, settings};
-use crate::tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, StaminaConfig, Tuning, WallConfig};
+use crate::tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, Tuning, WallConfig};
 use glam::{Quat, Vec3};
-use {climb::Climb, hang::Hanging, swim::Swim, wall_run::WallRun};
+use {climb::Climb, hang::Hanging, ladder::LadderClimb, swim::Swim, wall_run::WallRun};
 
 settings! {
     /// Everything about climbing, by topic.
@@ -53,6 +59,8 @@ settings! {
         wall: WallConfig = WallConfig::DEFAULT, with_wall(WallConfig), Nested;
         /// Hanging, mantling and vaulting.
         ledge: LedgeConfig = LedgeConfig::DEFAULT, with_ledge(LedgeConfig), Nested;
+        /// Getting past trim, eaves, windows and gaps.
+        reach: ReachConfig = ReachConfig::DEFAULT, with_reach(ReachConfig), Nested;
         /// Hand and foot targets.
         limbs: LimbConfig = LimbConfig::DEFAULT, with_limbs(LimbConfig), Nested;
         /// Tiring.
@@ -73,7 +81,7 @@ settings! {
 
 impl ClimbConfig {
     /// The numbers of the well-known Unreal recipe: walls from 60 degrees, entered at once when running at them, and
-    /// let go of when the top is blocked. There are no vaults or hangs, and mantles from the ground are on request.
+    /// let go of when the top is blocked. There are no vaults, hangs or reaches, and mantles from the ground are on request.
     pub fn classic() -> Self {
         let entry = EntryConfig {
             dwell: 0.0,
@@ -84,8 +92,9 @@ impl ClimbConfig {
         };
         let wall =
             WallConfig { enter_angle: degrees(60.0), leave_angle: degrees(60.0), speed: 2.0, ..WallConfig::DEFAULT };
-        let ledge = LedgeConfig { mantle_height: 2.0, let_go_when_blocked: true, ..LedgeConfig::DEFAULT };
-        Self { entry, wall, ledge, ..Self::DEFAULT }
+        let ledge =
+            LedgeConfig { mantle_height: 2.0, let_go_when_blocked: true, keeps_pace: false, ..LedgeConfig::DEFAULT };
+        Self { entry, wall, ledge, reach: ReachConfig::OFF, ..Self::DEFAULT }
     }
 
     /// Checks every field against its range.
@@ -95,8 +104,8 @@ impl ClimbConfig {
     }
 
     pub(crate) fn tuning(&self) -> Tuning<'_> {
-        let Self { entry, wall, ledge, limbs, stamina, max_speed, max_turn_rate, .. } = self;
-        Tuning { entry, wall, ledge, limbs, stamina, max_speed: *max_speed, max_turn_rate: *max_turn_rate }
+        let Self { entry, wall, ledge, reach, limbs, stamina, max_speed, max_turn_rate, .. } = self;
+        Tuning { entry, wall, ledge, reach, limbs, stamina, max_speed: *max_speed, max_turn_rate: *max_turn_rate }
     }
 }
 
@@ -121,6 +130,7 @@ pub(crate) enum Activity {
     Hang(Hang),
     Swim(Swimmer),
     WallRun(WallRunner),
+    Ladder(Rungs),
 }
 
 impl Activity {
@@ -138,6 +148,7 @@ impl Activity {
             Self::Hang(state) => work(&mut (&Hanging(&config.wall), state)),
             Self::Swim(state) => work(&mut (&Swim(&config.swim), state)),
             Self::WallRun(state) => work(&mut (&WallRun(&config.wall_run), state)),
+            Self::Ladder(state) => work(&mut (&LadderClimb(&config.wall), state)),
         })
     }
 }
@@ -154,6 +165,7 @@ pub(super) fn first_to_start(
         .or_else(|| invited.ask(&Timed(climb_down::propose), body, now).map(|start| start.map(Activity::Transit)))
         .or_else(|| invited.ask(&Timed(catch::propose), body, now).map(|start| start.map(Activity::Transit)))
         .or_else(|| invited.ask(&Timed(obstacle::propose), body, now).map(|start| start.map(Activity::Transit)))
+        .or_else(|| invited.ask(&LadderClimb(&config.wall), body, now).map(|start| start.map(Activity::Ladder)))
         .or_else(|| invited.ask(&WallRun(&config.wall_run), body, now).map(|start| start.map(Activity::WallRun)))
 }
 

@@ -3,19 +3,26 @@
 use super::attach::plan_attach;
 use super::catch::{clear_start, level_facing, wanted_heading};
 use super::mantle::plan_mantle;
+use super::opening::plan_opening;
+use super::reach::{Found, note_stall, slice};
 use super::vault::plan_vault;
 use crate::math::{cos, flatten, lerp, share_between};
-use crate::modes::{Mode, Move, Refusal};
+use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::SweptBody;
-use crate::moves::{Plan, Situation};
-use crate::query::Allows;
-use crate::sense::{Face, Senses, Survey, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey};
+use crate::moves::{Plan, Search, SearchStage, Situation, Then};
+use crate::query::{Allows, Ladder};
+use crate::sense::{Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey};
 use crate::tuning::Entry;
+use glam::Vec2;
 
 /// How far up the probe's round end a step's edge comes, in radii: high enough to be met as a wall, not as a slope.
 const STEEP_CONTACT: f32 = 0.6;
 /// A walker that makes less than this share of the wanted speed has been stopped.
 const STALLED: f32 = 0.05;
+/// One that makes more than this share has got away from what stopped it.
+const UNDER_WAY: f32 = 0.5;
+/// The share of its speed over the ground that a run keeps through a low mantle, on average.
+const PACE_KEPT: f32 = 0.9;
 
 /// How far the probe is lifted to pass over slopes and kerbs, yet meet anything over a step's height squarely.
 pub(super) fn probe_lift(senses: &Senses, body: &SweptBody) -> f32 {
@@ -40,24 +47,80 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     let face = look(senses.upright_shell(body.center())).or_else(|_| look(clear_start(senses, body)?));
     // A move that gives way may keep the body turned aside, so there only the stick counts.
     let facing = || if matches!(now.mode, Mode::Ground | Mode::Air) { level_facing(body) } else { direction };
-    let is_ahead = |face: &Face| direction.dot(face.inward).min(facing().dot(face.inward)) >= cos(entry.cone);
-    let face = face.ok().flatten().filter(is_ahead).ok_or(Refusal::NotWanted)?;
+    let face = face.ok().flatten().ok_or(Refusal::NotWanted)?;
+    let (is_stopped, cone) = (grounded && body.velocity().length() < STALLED * wanted_speed, cos(entry.cone));
+    let is_square = direction.dot(face.inward).min(facing().dot(face.inward)) >= cone;
+    // Wedged between two faces, the body is square to neither.
+    Refusal::NotWanted.unless(is_square || (is_stopped && facing().dot(direction) >= cone))?;
     let has_dwelt = now.dwell() >= entry.dwell;
+    let may_climb = may(entry.climb, input.permissions.climb, input.request).is_ok();
+    // A ladder has a move of its own, which is asked next.
+    if may_climb && senses.ladder(face.hit.surface).is_some_and(|ladder| is_tall(senses, body, &ladder)) {
+        let is_there = face.hit.distance <= reach && (!grounded || input.request || has_dwelt);
+        now.obstacle.set(is_there.then_some(face.hit.surface));
+        return Err(Refusal::NotWanted);
+    }
     Refusal::NotWanted.unless(face.hit.distance <= vault_reach && (!grounded || input.request || has_dwelt))?;
 
     let foot = foot_of(senses, &face);
     // Whatever has stopped the walker, be it a step or a narrow gap, is there to be got over.
-    let is_stalled = grounded && has_dwelt && body.velocity().length() < STALLED * wanted_speed;
+    let is_stalled = is_stopped && has_dwelt;
     let is_meant = || (input.request || is_squarely_ahead(senses, &face)) && !is_step(senses, &face, foot, grounded);
+    if speed > UNDER_WAY * wanted_speed || !grounded {
+        now.search.set(Search::default());
+    } else if now.search.get().stage == SearchStage::Running {
+        return if let Found::Plan(plan) = slice(body, now, None, if is_square { face.inward } else { direction }) {
+            Ok(plan)
+        } else {
+            Err(Refusal::NotWanted)
+        };
+    }
     Refusal::NotWanted.unless(is_stalled || is_meant())?;
     let survey = survey(senses, face, foot);
     Refusal::NotWanted.unless(grounded || !is_better_left_alone(body, now, &survey))?;
     let plan = choose(body, now, &survey, input.request);
-    // Only a vault takes off from further than the reach.
-    Refusal::NotWanted.unless(face.hit.distance <= reach || plan.is_ok_and(|plan| plan.action == Move::Vault))?;
+    // Only what keeps its pace takes off from further than the reach.
+    let is_in_stride = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.ends_on_the_run());
+    Refusal::NotWanted.unless(face.hit.distance <= reach || is_in_stride)?;
+    // Under a low eave, or on a roof that runs into one, there may be a way on that starts further up.
+    let is_hemmed_in = matches!(
+        plan,
+        Err(Refusal::TooLow
+            | Refusal::TooSteep
+            | Refusal::TooThin
+            | Refusal::Blocked
+            | Refusal::NoHeadroom
+            | Refusal::TooShallow)
+    );
+    if is_stalled && is_hemmed_in && may_climb && now.check_stamina().is_ok() {
+        note_stall(body, now, Vec2::Y)?;
+    }
     // A stick held down would take the body straight off again, onto the floor or into the water.
     let is_supported = grounded || now.water.is_some();
     Refusal::NotWanted.unless(plan?.action != Move::Attach || !is_supported || input.wall_movement.y >= 0.0).and(plan)
+}
+
+fn may(entry: Entry, permitted: bool, is_requested: bool) -> Result<(), Refusal> {
+    Refusal::NotPermitted
+        .unless(permitted && (entry == Entry::Automatic || (entry == Entry::OnRequest && is_requested)))
+}
+
+/// Whether a ladder goes on over the body's head. The stub of one that stands over a deck is got over as a rail is.
+fn is_tall(senses: &Senses, body: &SweptBody, ladder: &Ladder) -> bool {
+    let half_height = (ladder.pose.rotation.conjugate() * senses.up).abs().dot(ladder.half_extents);
+    senses.rise(body.center(), ladder.pose.position) + half_height > 0.0
+}
+
+/// A low mantle from a run goes at that run's pace, and ends with it.
+fn in_stride(body: &SweptBody, now: &Situation, mut plan: Plan, speed: f32) -> Plan {
+    let (config, run) = (now.senses.tuning.ledge, flatten(plan.route.end() - body.center(), now.senses.up));
+    if config.keeps_pace && plan.action == Move::LowMantle && body.is_grounded() && speed >= config.vault_min_speed {
+        plan.duration = plan.route.length() / speed;
+        plan.duration = plan.duration.min(run.length() / (PACE_KEPT * speed));
+        let velocity = wanted_heading(body, now) * speed;
+        plan.then = Then::Stand { velocity, reason: ReleaseReason::Finished };
+    }
+    plan
 }
 
 /// In the air: a jump that will clear the lip anyway, or a grab that will catch it on the way down.
@@ -74,21 +137,22 @@ fn is_better_left_alone(body: &SweptBody, now: &Situation, survey: &Survey) -> b
 pub(super) fn choose(body: &SweptBody, now: &Situation, survey: &Survey, is_requested: bool) -> Result<Plan, Refusal> {
     let (senses, Survey { face, base, ledge, .. }) = (&now.senses, survey);
     let (entry, permissions, config) = (senses.tuning.entry, &now.input.permissions, senses.tuning.ledge);
-    let may = |entry: Entry, permitted: bool| {
-        Refusal::NotPermitted
-            .unless(permitted && (entry == Entry::Automatic || (entry == Entry::OnRequest && is_requested)))
-    };
+    let may = |entry: Entry, permitted: bool| may(entry, permitted, is_requested);
+    let speed = body.velocity().dot(face.direction).max(0.0);
     now.check_surface_speed(body, face.hit.surface, face.hit.point)?;
 
     let over = ledge.and_then(|ledge| {
         let height = senses.rise(*base, ledge.lip.point) - senses.slop;
-        let speed = body.velocity().dot(face.direction).max(0.0);
         let vault = may(entry.vault, permissions.vault).and(Refusal::TooHigh.unless(height <= config.vault_height));
         vault.and_then(|()| plan_vault(senses, body, &ledge, face.direction, speed)).or_else(|_| {
             may(entry.mantle, permissions.mantle)?;
             let action = if height <= config.low_mantle_height { Move::LowMantle } else { Move::HighMantle };
-            plan_mantle(senses, body, &ledge, action)
+            plan_mantle(senses, body, &ledge, action).map(|plan| in_stride(body, now, plan, speed))
         })
+    });
+    let over = over.or_else(|refusal| {
+        may(entry.mantle, permissions.mantle).and(allowed(&face.hit, Allows::MANTLE)).map_err(|_| refusal)?;
+        plan_opening(body, now, face.hit.point, face.inward, speed).map_err(|_| refusal)
     });
     over.or_else(|refusal| {
         let climb = may(entry.climb, permissions.climb).and_then(|()| plan_attach(body, now, face));

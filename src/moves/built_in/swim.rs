@@ -73,7 +73,7 @@ impl Maneuver for Swim<'_> {
         let water = now.water.filter(|water| water.depth > self.0.float_share * body.capsule().height);
         let water = water.filter(|_| self.0.enabled && now.mode != Mode::Swim).ok_or(Refusal::NotWanted)?;
         let climbs_down = matches!(now.holds, Holds::Wall { .. }) && now.input.wall_movement.y < 0.0;
-        Refusal::NotWanted.unless(now.mode != Mode::Climb || climbs_down)?;
+        Refusal::NotWanted.unless(!matches!(now.mode, Mode::Climb | Mode::Ladder) || climbs_down)?;
         Ok(Start::new(Swimmer { is_at_surface: false }).holding(water.surface))
     }
 
@@ -110,7 +110,7 @@ impl Maneuver for Swim<'_> {
     }
 
     fn starts_from(&self, mode: Mode) -> bool {
-        matches!(mode, Mode::Ground | Mode::Air | Mode::Climb)
+        matches!(mode, Mode::Ground | Mode::Air | Mode::Climb | Mode::Ladder)
     }
 
     fn is_voluntary(&self) -> bool {

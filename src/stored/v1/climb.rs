@@ -14,7 +14,7 @@ wire_structs! {
         grounded: bool, anchor: Option<Anchor>, direction: f32, stamina: f32, limbs: Limbs, carriage: Carriage,
     }
     Watch = inner::Watch { dwell: f32, regrab_in: f32, climb_down_for: f32 }
-    Transit = moves::Transit {
+    Transit {
         kind: Move, route: Route, turn: [Quat; 2], duration: f32, progress: f32, end_paces: [f32; 2],
         lip: Option<Lip>, then: Then,
     }

@@ -1,7 +1,8 @@
 //! From `v1`. Each new field starts as it does in a new controller.
 
-use super::{Activity, Character, Climb, Gait, Mover};
+use super::{Activity, Character, Climb, Gait, Mover, Search, Transit};
 use crate::stored::v1::{self, Tagged::V1};
+use crate::stored::wire::Wire;
 use glam::Vec3;
 
 impl From<v1::Character> for Character {
@@ -39,7 +40,7 @@ impl From<v1::Climb> for Climb {
         Self {
             mode: match old.mode {
                 v1::Mode::Off(watch) => Activity::Off(watch),
-                v1::Mode::Transit(transit) => Activity::Transit(transit),
+                v1::Mode::Transit(transit) => Activity::Transit(transit.into()),
                 v1::Mode::Wall(wall) => Activity::Wall(wall),
                 v1::Mode::Hang(hang) => Activity::Hang(hang),
                 v1::Mode::Righting { from, elapsed } => Activity::Righting { from, elapsed },
@@ -63,6 +64,13 @@ impl From<v1::Climb> for Climb {
             knock_back: Vec3::ZERO,
             departure: None,
             water_depth: 0.0,
+            search: Search::of(Default::default()),
         }
+    }
+}
+
+impl From<v1::Transit> for Transit {
+    fn from(v1::Transit { kind, route, turn, duration, progress, end_paces, lip, then }: v1::Transit) -> Self {
+        Self { kind, route, turn, duration, progress, end_paces, lip, then, tuck: None, origin: None }
     }
 }

@@ -17,7 +17,7 @@ use testbed::{Random, Rig, Setup, configs, generated, hazards, obj, trace};
 /// Roams levels with the bot, and exits with 1 if the oracle finds any fault.
 #[derive(Parser)]
 struct Options {
-    /// OBJ files, or the generated levels `boulders`, `moving`, `fast`, `thin`, `harbour` and `course`.
+    /// OBJ files, or the generated levels `boulders`, `moving`, `fast`, `thin`, `harbour`, `street`, `barge` and `course`.
     #[arg(required = true)]
     levels: Vec<String>,
     /// How many seeds to run on each.
@@ -83,6 +83,8 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         "fast" => hazards::fast_movers(seed),
         "thin" => hazards::thin_things(seed),
         "harbour" => testbed::harbour::level(seed),
+        "street" => testbed::town::street(seed),
+        "barge" => testbed::town::moving_street(seed),
         "course" => testbed::course::level(),
         path => obj::load_level(path.as_ref()).map_err(|error| format!("{path}: {error}"))?,
     };

@@ -52,7 +52,7 @@ pub fn check_pose(oracle: &mut Oracle, level: &Level, config: &CharacterConfig, 
     let gap = oracle.distance(now.lower, now.upper, now.radius + 2.0 * max_wall_gap) - now.radius;
     let max_gap = match now.mode {
         Mode::Ground => MAX_GROUND_GAP,
-        Mode::Climb | Mode::Hang | Mode::WallRun => max_wall_gap,
+        Mode::Climb | Mode::Hang | Mode::WallRun | Mode::Ladder => max_wall_gap,
         _ => f32::MAX,
     };
     let mut depth = -gap;

@@ -156,7 +156,7 @@ impl Bot {
             options[rng.u32(..options.len() as u32) as usize].parse::<Keys>().unwrap_or_default()
         };
         let (mut keys, extras, longest) = match rig.now.mode {
-            Mode::Climb => {
+            Mode::Climb | Mode::Ladder | Mode::Reach => {
                 (pick(&mut self.rng, "w w w w w w w w wa wd wa wd a d a d s sa sd -"), "g.12 j.2 x.04 c.03", 3.0)
             }
             Mode::Hang => (pick(&mut self.rng, "a d a d a d w w s -"), "g.4 j.1 x.06 c.06", 2.0),

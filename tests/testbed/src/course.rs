@@ -2,6 +2,7 @@
 
 use crate::generated::{boulder, pillar, terrain};
 use crate::level::{Level, Mesh, Piece, stairs};
+use crate::town::{balcony, ladder, pierced, street};
 use clamber::{Allows, CharacterConfig, Mode, Vec3};
 
 const SPACING: f32 = 10.0;
@@ -28,7 +29,7 @@ pub struct Station {
 }
 
 pub fn stations() -> Vec<Station> {
-    use Mode::{Air, Climb, Ground, Hang, Mantle, Swim, Vault, WallRun};
+    use Mode::{Air, Climb, Ground, Hang, Ladder, Mantle, Reach, Swim, Vault, WallRun};
     let station = |name, script, modes, pieces: Vec<Piece>| Station { name, start: Vec3::Z, script, modes, pieces };
     let fence = |z: f32, height: f32| Piece::block([-3.0, 0.0, z - 0.2], [3.0, height, z]);
     let bumps = |x: f32, z: f32| {
@@ -42,6 +43,7 @@ pub fn stations() -> Vec<Station> {
     let rock = Piece::mesh(boulder(&mut fastrand::Rng::with_seed(4), Vec3::new(3.2, 4.0, 3.2), 0.06))
         .shifted([0.0, 0.5, -4.5]);
     let overhang = [Piece::wall(2.5, 4.0), solid(&[[-1.0, 2.5], [0.4, 4.5], [-5.0, 4.5], [-5.0, 2.5]])];
+    let jut = |y: f32, depth: f32| Piece::block([-4.0, y, -1.0], [4.0, y + 0.2, depth - 1.0]);
     let pool = vec![
         Piece::water([-3.0, 0.0, -7.0], [3.0, 2.7, -2.0]),
         Piece::block([-4.0, 0.0, -2.0], [4.0, 3.0, 0.0]),
@@ -49,6 +51,9 @@ pub fn stations() -> Vec<Station> {
         Piece::block([-4.0, 0.0, -7.0], [-3.0, 3.0, -2.0]),
         Piece::block([3.0, 0.0, -7.0], [4.0, 3.0, -2.0]),
     ];
+
+    // The street without its own ground, and a station further on, as it is as wide as three.
+    let houses = street(1).pieces.into_iter().skip(1).map(|piece| piece.shifted(Vec3::X * SPACING));
 
     let mut stations = vec![
         station("slope", "1.8:w 0.4:-", &[Ground], vec![solid(&[[-1.0, 0.0], [-4.5, 2.0], [-9.0, 2.0], [-9.0, 0.0]])]),
@@ -131,6 +136,31 @@ pub fn stations() -> Vec<Station> {
             &[Ground],
             vec![pillar(3.0, 0.2, 24).shifted([0.0, 0.0, -4.0]).spinning(0.8)],
         ),
+        station(
+            "cornice and eave",
+            "7:w 0.3:-",
+            &[Ground, Climb, Reach, Climb, Reach, Ground],
+            vec![Piece::wall(7.0, 8.0), jut(3.0, 0.3), jut(6.8, 0.7)],
+        ),
+        station(
+            "balcony: jump from under it",
+            "3:w 3.6:wj",
+            &[Ground, Climb, Reach, Hang, Reach, Ground],
+            [vec![Piece::wall(7.0, 3.0)], balcony(2.0, 4.0, 1.2)].concat(),
+        ),
+        station(
+            "window",
+            "1.6:w 0.3:-",
+            &[Ground, Mantle, Ground],
+            pierced([[-3.0, 0.0, -2.25], [3.0, 3.0, -2.0]], [[-0.5, 0.9], [0.5, 2.1]]),
+        ),
+        station("thin wall", "5.5:w 2.5:s", &[Ground, Climb, Reach, Climb, Ground], vec![Piece::wall(4.0, 0.1)]),
+        station(
+            "ladder",
+            "4:w 0.3:-",
+            &[Ground, Ladder, Mantle, Ground],
+            vec![Piece::wall(5.0, 5.0), ladder(5.0).shifted([0.0, 0.0, -0.85]).marked_ladder()],
+        ),
         Station {
             start: Vec3::new(0.0, 3.0, -0.5),
             ..station("pool: swim, dive, get out", "1.5:w 1:k 2:j 2.6:w", &[Ground, Air, Swim, Mantle, Ground], pool)
@@ -148,6 +178,7 @@ pub fn stations() -> Vec<Station> {
             start: Vec3::new(0.0, 5.0, 8.0),
             ..station(ZIP_LINE, "0.5:-", &[Ground], vec![Piece::block([-1.5, 0.0, 6.0], [1.5, 5.0, 9.0])])
         },
+        Station { start: Vec3::X * SPACING, ..station("town", "0.5:-", &[Ground], houses.collect()) },
     ];
     for (index, station) in stations.iter_mut().enumerate() {
         let offset = Vec3::X * SPACING * index as f32;
@@ -159,6 +190,6 @@ pub fn stations() -> Vec<Station> {
 
 pub fn level() -> Level {
     let stations = stations();
-    let floor = Piece::block([-10.0, -1.0, -20.0], [SPACING * stations.len() as f32, 0.0, 12.0]);
+    let floor = Piece::block([-10.0, -1.0, -20.0], [SPACING * (stations.len() + 2) as f32, 0.0, 12.0]);
     Level::new(stations.into_iter().flat_map(|station| station.pieces).chain([floor]))
 }

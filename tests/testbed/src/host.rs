@@ -29,6 +29,7 @@ impl ParryHost {
             };
             id.and_then(|id| {
                 world.set_allows(id, piece.allows).and(world.set_friction(id, piece.friction))?;
+                world.set_ladder(id, piece.is_ladder)?;
                 world.set_water(id, piece.water).map(|()| id)
             })
             .expect("a level's pieces are valid")

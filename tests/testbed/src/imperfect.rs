@@ -134,6 +134,10 @@ impl<const FLAWS: u8> SpatialQuery for Imperfect<FLAWS> {
     fn water(&self, point: Vec3, up: Vec3) -> Option<clamber::Water> {
         self.exact.world.water(point, up)
     }
+
+    fn ladder(&self, id: SurfaceId) -> Option<clamber::Ladder> {
+        self.exact.world.ladder(id)
+    }
 }
 
 impl<const FLAWS: u8> Host for Imperfect<FLAWS> {

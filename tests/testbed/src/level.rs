@@ -77,11 +77,20 @@ pub struct Piece {
     pub movement: Movement,
     /// For a volume of water, which blocks nothing, its current.
     pub water: Option<Vec3>,
+    pub is_ladder: bool,
 }
 
 impl Piece {
     pub fn new(shape: Shape, pose: Pose) -> Self {
-        Self { shape, pose, allows: Allows::EVERYTHING, friction: 1.0, movement: Movement::default(), water: None }
+        Self {
+            shape,
+            pose,
+            allows: Allows::EVERYTHING,
+            friction: 1.0,
+            movement: Movement::default(),
+            water: None,
+            is_ladder: false,
+        }
     }
 
     /// The box between two corners.
@@ -98,6 +107,12 @@ impl Piece {
     #[must_use]
     pub fn flowing(self, current: impl Into<Vec3>) -> Self {
         Self { water: Some(current.into()), ..self }
+    }
+
+    /// Marks it as a ladder, which fills its bounding box in its own space.
+    #[must_use]
+    pub fn marked_ladder(self) -> Self {
+        Self { is_ladder: true, ..self }
     }
 
     /// A floor whose top is at height zero.

@@ -24,6 +24,7 @@ pub mod samples;
 pub mod scenarios;
 pub mod space;
 pub mod text;
+pub mod town;
 pub mod trace;
 
 pub use host::{Host, ParryHost};

@@ -1,7 +1,7 @@
 //! Levels as Wavefront OBJ files.
 
 use crate::level::{Level, Mesh, Piece};
-use clamber::{Allows, Vec3};
+use clamber::{Allows, Pose, Vec3};
 use std::fmt::Write;
 use std::path::Path;
 
@@ -14,6 +14,7 @@ const MARKINGS: [(&str, Allows); 3] =
     [("", Allows::EVERYTHING), ("-holds", Allows::EVERYTHING.without(Allows::CLIMB)), ("-blank", Allows::STAND)];
 /// The end of the name of an object whose bounding box is water.
 const WATER: &str = "-water";
+const LADDER: &str = "-ladder";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ObjError {
@@ -42,7 +43,7 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
     parse_objects(bytes).map(|objects| merge(&objects))
 }
 
-/// A mesh for each marking that the objects' names have, and a box for each body of water.
+/// A mesh for each marking that the objects' names have, a box for each body of water, and a mesh for each ladder.
 pub fn parse_level(bytes: &[u8]) -> Result<Level, ObjError> {
     let objects = parse_objects(bytes)?;
     let marked = |marking: &'static str| objects.iter().filter(move |object| object.0 == marking);
@@ -52,7 +53,16 @@ pub fn parse_level(bytes: &[u8]) -> Result<Level, ObjError> {
         let corners = || mesh.vertices.iter().copied();
         Some(Piece::water(corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?))
     });
-    Ok(Level::new(solids.map(|(mesh, allows)| Piece::mesh(mesh).allowing(allows)).chain(waters)))
+    let ladders = marked(LADDER).filter(|(_, mesh)| !mesh.triangles.is_empty()).map(|(_, mesh)| ladder(mesh));
+    Ok(Level::new(solids.map(|(mesh, allows)| Piece::mesh(mesh).allowing(allows)).chain(waters).chain(ladders)))
+}
+
+/// An exporter bakes a ladder's rotation into its vertices, so its own axes are found again from those.
+fn ladder(mesh: &Mesh) -> Piece {
+    let (axes, _) = clamber::reexports::parry3d::utils::obb(&mesh.vertices);
+    let pose = Pose::new(axes.translation, axes.rotation.normalize());
+    let vertices = mesh.vertices.iter().map(|&vertex| pose.inverse_transform_point(vertex)).collect();
+    Piece { pose, ..Piece::mesh(Mesh { vertices, triangles: mesh.triangles.clone() }) }.marked_ladder()
 }
 
 fn merge<'a>(objects: impl IntoIterator<Item = &'a (&'static str, Mesh)>) -> Mesh {
@@ -92,7 +102,7 @@ fn parse_objects(bytes: &[u8]) -> Result<Vec<(&'static str, Mesh)>, ObjError> {
             let outline: Vec<Vec3> = face.iter().map(|&index| mesh.vertices[index as usize]).collect();
             mesh.triangles.extend(triangulate(&outline).iter().map(|corners| corners.map(|at| face[at])));
         }
-        let mut markings = [WATER].into_iter().chain(MARKINGS.into_iter().rev().map(|(marking, _)| marking));
+        let mut markings = [WATER, LADDER].into_iter().chain(MARKINGS.into_iter().rev().map(|(marking, _)| marking));
         objects.push((markings.find(|marking| name.ends_with(marking)).unwrap_or_default(), mesh));
     }
     if objects.iter().all(|(_, mesh)| mesh.triangles.is_empty()) { Err(ObjError::NoFaces) } else { Ok(objects) }

@@ -124,3 +124,17 @@ fn the_end_of_an_objects_name_marks_it() {
         (Vec3::new(1.0, 1.5, 0.5), Vec3::new(1.0, 1.5, 0.5))
     );
 }
+
+#[test]
+fn a_ladders_own_axes_are_found_from_its_baked_vertices() {
+    use clamber::SpatialQuery;
+    use testbed::Host;
+    let baked = testbed::town::ladder(4.0).turned(Vec3::ZERO, Vec3::X, -15.0).turned(Vec3::ZERO, Vec3::Y, 35.0);
+    let text = format!("o fire-ladder\n{}", testbed::obj::write(&Level::new([baked.clone()])));
+    let host = testbed::ParryHost::new(&testbed::obj::parse_level(text.as_bytes()).unwrap());
+    let ladder = host.world.ladder(host.surface_of(0)).unwrap();
+    let mut sizes = ladder.half_extents.to_array();
+    sizes.sort_by(f32::total_cmp);
+    assert_near!(Vec3::from(sizes).distance(Vec3::new(0.025, 0.225, 2.0)), 0.0, 1e-3);
+    assert_near!(ladder.pose.position.distance(baked.pose.transform_point(Vec3::Y * 2.0)), 0.0, 1e-3);
+}

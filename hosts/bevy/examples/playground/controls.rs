@@ -44,6 +44,7 @@ fn read_devices(
     let typed = Vec2::new(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW)).normalize_or_zero();
     let tilted: Vec2 = pads.iter().map(Gamepad::left_stick).filter(|stick| stick.length() > 0.15).sum();
     input.steer(typed * if key(KeyCode::KeyZ) { 0.3 } else { 1.0 } + tilted, orbit.forward());
+    input.wall_stick.get_or_insert_default();
     input.sprint = held(KeyCode::ShiftLeft, GamepadButton::RightTrigger2) || key(KeyCode::KeyR);
     input.crouch = held(KeyCode::ControlLeft, GamepadButton::LeftThumb) || key(KeyCode::KeyK);
     input.grab = held(KeyCode::KeyG, GamepadButton::LeftTrigger2);
@@ -55,6 +56,7 @@ fn read_devices(
 fn play_script(mut input: Single<&mut ClamberInput>, mut script: ResMut<Script>) {
     script.steps_played += 1;
     let Some(held) = script.inputs.pop_front() else { return };
+    input.wall_stick = None;
     input.steer(held.wall_movement.to_array().into(), Vec3::NEG_Z);
     (input.sprint, input.grab, input.crouch) = (held.sprint, held.grab, held.crouch);
     (input.jump, input.jump_away, input.let_go) = (held.jump, held.jump_away, held.let_go);

@@ -11,7 +11,7 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::world_serialization::WorldInstanceReady;
-use bevy_clamber::{Allows, SurfaceAllows, WaterVolume};
+use bevy_clamber::{Allows, Ladder, SurfaceAllows, WaterVolume};
 use testbed::bot::Bot;
 use testbed::level::Shape;
 use testbed::{Level, Piece, Setup, course, obj};
@@ -21,6 +21,7 @@ const GRASS: Color = Color::srgb(0.47, 0.6, 0.4);
 const CLIMBABLE: Color = Color::srgb(0.82, 0.76, 0.65);
 const UNCLIMBABLE: Color = Color::srgb(0.35, 0.38, 0.47);
 const WATER: Color = Color::srgba(0.15, 0.45, 0.75, 0.5);
+const LADDER: Color = Color::srgb(0.75, 0.4, 0.2);
 const MOVING: Color = Color::srgb(0.42, 0.72, 0.72);
 
 /// Places to start from, each with a name, and the height under which the character has fallen out.
@@ -151,6 +152,7 @@ fn spawn_pieces(commands: &mut Commands, assets: &AssetServer, level: Level) {
         let base_color = match piece.allows.contains(Allows::CLIMB) {
             _ if piece.water.is_some() => WATER,
             false => UNCLIMBABLE,
+            true if piece.is_ladder => LADDER,
             true if piece.moves() => MOVING,
             true if is_floor => GRASS,
             true => CLIMBABLE,
@@ -167,6 +169,7 @@ fn spawn_pieces(commands: &mut Commands, assets: &AssetServer, level: Level) {
         let look = (Mesh3d(assets.add(faceted(&piece))), MeshMaterial3d(assets.add(material)));
         let mut entity = commands.spawn((look, placed(piece.pose), collider(&piece), RigidBody::Static));
         entity.insert(SurfaceAllows(piece.allows)).insert_if(WaterVolume::default(), || piece.water.is_some());
+        entity.insert_if(Ladder, || piece.is_ladder);
         if piece.moves() {
             entity.insert((RigidBody::Kinematic, TransformInterpolation, NoAutoCenterOfMass, Moving(piece)));
         }

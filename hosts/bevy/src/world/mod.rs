@@ -36,6 +36,11 @@ pub struct SurfaceFriction(pub f32);
 #[reflect(Component, Default)]
 pub struct Conveyor(pub Vec3);
 
+/// On a collider: it is a ladder, which fills the collider's bounding box in its own space.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+pub struct Ladder;
+
 /// On a convex or compound collider: it is water, and a sensor. Its layers must meet the character's.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
@@ -69,6 +74,7 @@ pub struct AvianWorld<'w, 's> {
     halted: Query<'w, 's, (), Halted>,
     rules: Query<'w, 's, (Option<&'static SurfaceAllows>, Has<Unclimbable>)>,
     frictions: Query<'w, 's, &'static SurfaceFriction>,
+    ladders: Query<'w, 's, (), With<Ladder>>,
     waters: Query<'w, 's, &'static WaterVolume>,
     transforms: Query<'w, 's, &'static Transform>,
     parents: Query<'w, 's, &'static ChildOf>,
@@ -225,6 +231,12 @@ impl SpatialQuery for AvianQuery<'_> {
             });
         }
         deepest
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<clamber::Ladder> {
+        let (collider, pose) = self.world.ladders.contains(id.bevy()).then(|| self.placed(id.bevy()))??;
+        let bounds = collider.shape_scaled().compute_local_aabb();
+        Some(clamber::Ladder::from_bounds(pose, bounds.mins.core(), bounds.maxs.core()))
     }
 }
 

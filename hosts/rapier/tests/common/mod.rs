@@ -2,18 +2,16 @@
 
 #![allow(dead_code, reason = "the benchmark uses only a part")]
 
-use clamber::{Allows, Pose, SpatialQuery, SurfaceId};
+use clamber::{Pose, SpatialQuery, SurfaceId};
 use clamber_rapier::{RapierQuery, surface_id};
 use rapier3d::prelude::{Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder};
 use testbed::level::Shape;
-use testbed::{Host, Level};
+use testbed::{Host, Level, Piece};
 
 pub struct RapierHost {
     pub physics: PhysicsWorld,
     colliders: Vec<ColliderHandle>,
-    allows: Vec<Allows>,
-    frictions: Vec<f32>,
-    currents: Vec<Option<clamber::Vec3>>,
+    pieces: Vec<Piece>,
 }
 
 pub fn isometry(pose: Pose) -> rapier3d::math::Pose {
@@ -40,13 +38,7 @@ impl RapierHost {
         });
         let colliders = colliders.collect();
         physics.step();
-        Self {
-            physics,
-            colliders,
-            allows: level.pieces.iter().map(|piece| piece.allows).collect(),
-            frictions: level.pieces.iter().map(|piece| piece.friction).collect(),
-            currents: level.pieces.iter().map(|piece| piece.water).collect(),
-        }
+        Self { physics, colliders, pieces: level.pieces.clone() }
     }
 
     pub fn boxed(level: &Level, units_per_metre: f32) -> Box<dyn Host> {
@@ -73,12 +65,11 @@ impl Host for RapierHost {
     }
 
     fn query(&mut self, ask: &mut dyn FnMut(&dyn SpatialQuery)) {
-        let allows = |_, collider: &Collider| self.allows[collider.user_data as usize];
-        let friction = |_, collider: &Collider| self.frictions[collider.user_data as usize];
-        let water = |_, collider: &Collider| self.currents[collider.user_data as usize];
+        let piece = |collider: &Collider| &self.pieces[collider.user_data as usize];
         ask(&RapierQuery::new(self.physics.query_pipeline())
-            .with_allows(&allows)
-            .with_friction(&friction)
-            .with_water(&water));
+            .with_allows(&|_, collider| piece(collider).allows)
+            .with_friction(&|_, collider| piece(collider).friction)
+            .with_water(&|_, collider| piece(collider).water)
+            .with_ladders(&|_, collider| piece(collider).is_ladder));
     }
 }

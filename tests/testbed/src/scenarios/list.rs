@@ -161,6 +161,39 @@ macro_rules! scenario_tests {
                 a_run_goes_with_a_moving_wall_and_ends_with_it
                 a_fall_against_a_wall_slides_at_a_steady_speed
             }
+            juts {
+                holding_up_passes_any_jut_up_to_the_limit
+                an_eave_leads_onto_its_roof_at_any_pitch_and_rate
+                a_deep_jut_takes_a_jump_and_a_deeper_one_holds_the_body_still
+                a_reach_can_be_backed_out_of_or_gone_back_down
+                a_fence_stays_a_fence
+                a_jut_on_a_moving_house_is_passed
+                a_thin_top_is_crossed_at_any_height_and_back_only_on_a_new_push
+                a_ledge_and_a_wall_join_in_both_directions
+                lowering_over_a_sloping_edge_gives_a_proper_hang
+            }
+            openings {
+                a_window_is_gone_through_at_a_run
+                a_crawlspace_is_entered_with_no_crouch_held
+                an_opening_is_entered_from_the_wall_or_a_hang
+                a_blind_recess_or_a_low_slot_is_climbed_past
+                with_openings_off_a_window_stops_the_run
+            }
+            leaps {
+                ledges_up_a_bare_wall_are_leapt_between
+                a_gap_in_a_ledge_is_leapt_sideways
+                a_blank_band_stops_a_climb_but_not_a_leap
+                a_leap_crosses_an_alley_and_with_nothing_beyond_keeps_to_the_wall
+                a_low_mantle_keeps_a_sprint
+                a_wall_does_not_stop_a_fast_fall
+                a_cling_holds_at_any_angle
+            }
+            ladders {
+                a_marked_ladder_holds_the_body_on_its_line_and_tops_out
+                a_marked_ladder_is_got_onto_from_above_the_air_and_the_side
+                a_marked_ladder_may_lean_move_or_end_beside_its_deck
+                bare_rails_and_rungs_or_a_drainpipe_are_climbed_straight_up
+            }
             animation {
                 limbs_grip_the_real_surface_and_move_in_turn
                 hands_follow_the_lip_through_a_hang_and_a_top_out

@@ -30,6 +30,7 @@ pub fn a_tilted_top_is_stood_on_only_if_it_is_walkable(setup: Setup) {
         let mut rig = setup.spawn(Level::on_floor([top]), Vec3::ZERO);
         println!("top {index}");
         assert!(ever(&rig.until("2:w", released(ReleaseReason::Finished)), Mode::Mantle));
+        rig.play("0.15:-");
         let resting = rig.play("1:-");
         assert!(always(&resting, Mode::Ground) && wander(&resting) < 1e-3);
         assert_near!(
@@ -130,6 +131,7 @@ pub fn a_parapet_over_a_cliff_is_not_vaulted(setup: Setup) {
 
 /// C18
 pub fn a_thin_top_is_stood_on_crossed_or_held(setup: Setup) {
+    let setup = setup.with(|config| config.climb.reach.crosses_thin_tops = false);
     let at_wall = |height: f32, depth: f32| setup.spawn(Level::on_floor([Piece::wall(height, depth)]), Vec3::ZERO);
     let mut rig = at_wall(4.0, 0.7);
     rig.until("5:w", released(ReleaseReason::Finished));

@@ -117,7 +117,7 @@ pub fn unclimbable_panes_and_bands_stop_the_climb(setup: Setup) {
 
     let band = Piece::wall(0.5, 1.0).shifted([0.0, 4.0, 0.0]).allowing(Allows::STAND);
     let mut rig = on_wall(setup, [Piece::wall(4.0, 1.0), band, Piece::wall(4.0, 1.0).shifted([0.0, 4.5, 0.0])]);
-    assert!(always(&rig.play("4:w 1:wj"), Mode::Climb) && wander(&rig.play("1:w")) < 1e-3);
+    assert!(always(&rig.play("4:w"), Mode::Climb) && wander(&rig.play("1:w")) < 1e-3);
     assert_near!(rig.now.upper.y, 4.0, 0.1);
     assert_eq!(rig.now.output.climb.refusal, Some(Refusal::Unclimbable));
     rig.play("1:wd");
@@ -189,7 +189,7 @@ pub fn overhangs_are_climbed_up_to_the_maximum_angle(setup: Setup) {
     for degrees in [150.0, 180.0] {
         let mut rig = on_wall(setup, [overhang(degrees).0]);
         assert!(always(&rig.play("4:w"), Mode::Climb) && wander(&rig.play("2:w")) < 1e-3, "at {degrees}");
-        assert_eq!(rig.now.output.climb.refusal, Some(Refusal::TooSteep));
+        assert_eq!(rig.now.output.climb.refusal, Some(Refusal::Overhang));
     }
 }
 
@@ -249,6 +249,7 @@ pub fn stamina_drains_by_effort_and_steepness_and_recovers_on_the_ground(setup: 
 }
 
 pub fn a_steep_ridge_is_crossed_if_low_and_held_if_high(setup: Setup) {
+    let setup = setup.with(|config| config.climb.reach.crosses_thin_tops = false);
     for degrees in [55.0f32, 65.0, 75.0] {
         let low = 2.0 / degrees.to_radians().tan();
         let mut rig = setup

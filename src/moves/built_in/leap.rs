@@ -1,0 +1,45 @@
+//! Whether a leap needs aiming.
+
+use super::perch::lip_near;
+use crate::motion::{Shell, SweptBody};
+use crate::moves::Origin;
+use crate::query::{Allows, Probe, Sweep};
+use crate::sense::{Senses, feel_reach};
+use glam::Vec2;
+
+/// The most places that are felt at, whatever the settings.
+const MAX_FEELS: f32 = 12.0;
+/// The ball that feels for the wall, in radii: wide enough to bridge a joint, and narrow enough to find a gap.
+const FEELER: f32 = 0.4;
+
+/// The first step along `direction` at which to look for a hold, if the wall or the ledge breaks off within a leap.
+pub(super) fn first_break(senses: &Senses, body: &SweptBody, origin: Origin, direction: Vec2) -> Option<u8> {
+    let (shell, step, distance) = (body.shell(), senses.capsule.radius, senses.tuning.wall.leap_distance);
+    let along = body.right() * direction.x + body.head_up() * direction.y;
+    if matches!(origin, Origin::Hang(_)) && direction.y.abs() >= direction.x.abs() {
+        return Some(1);
+    }
+    let mut clear = distance;
+    if let Some(hit) = senses.sweep(Probe::Wall, &shell, along, distance).hit() {
+        // A leap rides over bumps and turns onto other walls, but not round a jut.
+        if senses.check_climbable(&hit).is_err() && (direction.y > 0.0 || !senses.is_level(hit.normal)) {
+            return Some(1);
+        }
+        clear = hit.distance;
+    }
+    let (leading, depth) =
+        (if direction.y > 0.0 { shell.upper() } else { shell.center }, feel_reach(senses, &shell, body.forward()));
+    let is_broken = |steps: &u8| {
+        let offset = along * (f32::from(*steps) * step);
+        if let Origin::Hang(lip) = origin {
+            let level = shell.center + body.right() * (direction.x.signum() * f32::from(*steps) * step);
+            return lip_near(senses, level, lip.inward, shell.radius + depth, [step; 2]).is_none();
+        }
+        let feeler = Shell::sphere(leading + offset - along * (0.5 * step), FEELER * step);
+        match senses.sweep(Probe::Wall, &feeler, body.forward(), shell.radius + depth) {
+            Sweep::Hit(hit) => !hit.allows.contains(Allows::CLIMB),
+            answer => answer == Sweep::Clear,
+        }
+    };
+    (1..=(clear / step).min(MAX_FEELS) as u8).find(is_broken).map(|steps| steps + 1)
+}

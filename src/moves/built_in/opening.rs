@@ -1,0 +1,90 @@
+//! Tucking into a window or a crawlspace.
+
+use super::mantle::plan_mantle;
+use super::vault::plan_vault;
+use crate::modes::{Move, Refusal};
+use crate::motion::{Shell, SweptBody};
+use crate::moves::{Plan, Situation};
+use crate::query::{Allows, Probe, Sweep};
+use crate::sense::{Lip, LipSearch, Senses, find_lip, measure_ledge};
+use glam::Vec3;
+
+/// How far an opening must go in, in radii. Any less is a blind recess, with no way on and no room to turn.
+const MIN_DEPTH: f32 = 4.0;
+/// The height of the first look, in tucked heights. The rest are one such height apart, so no opening lies between.
+const FIRST_LOOK: f32 = 0.55;
+/// The most looks, whatever the settings.
+const MAX_LOOKS: u8 = 4;
+
+/// Into an opening that is too low to stand in, in the face through the point `face`, at `speed` along the level `inward`.
+pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3, speed: f32) -> Result<Plan, Refusal> {
+    let height = now.input.tuck_height.filter(|_| now.senses.tuning.reach.enters_openings).ok_or(Refusal::NotWanted)?;
+    let (mut tucked, standing) = (now.senses, now.senses.capsule);
+    tucked.capsule.height = height.max(2.0 * standing.radius);
+    Refusal::NotWanted.unless(tucked.capsule.height < standing.height)?;
+    let (senses, up, height) = (&tucked, tucked.up, tucked.capsule.height);
+    let upright = now.senses.upright_shell(body.center());
+    let (soles, reach) = (senses.soles(&upright), senses.tuning.ledge.mantle_height);
+
+    let looks =
+        (0..MAX_LOOKS).map(|look| (FIRST_LOOK + f32::from(look)) * height).take_while(|rise| *rise < reach + height);
+    let mut refusal = Refusal::NotWanted;
+    for rise in looks {
+        let column = soles + up * rise;
+        let depth = (face - column).dot(inward) + MIN_DEPTH * standing.radius;
+        if senses.ray(Probe::Obstacle, column, inward, depth).is_some_and(|hit| !senses.is_level(hit.normal)) {
+            continue;
+        }
+        let lowest = (rise - height).max(-senses.body.skin);
+        let found = find_lip(senses, &LipSearch { column, face, inward }, soles + up * lowest, rise - lowest);
+        let Ok((lip, top)) = found else { continue };
+        // A floor that runs on in has no edge of its own.
+        let is_floor = senses.rise(soles, lip.point) < senses.fist();
+        let point = if is_floor { lip.point + inward * (face - lip.point).dot(inward) } else { lip.point };
+        let half = up * (0.5 * (standing.height - height));
+        let head =
+            Shell { center: column + up * (senses.rise(column, point) + height) + half, half, radius: senses.fist() };
+        let has_lintel = || senses.sweep(Probe::Obstacle, &head, inward, depth) != Sweep::Clear;
+        if senses.rise(soles, point) > reach || !top.allows.contains(Allows::MANTLE) || !has_lintel() {
+            continue;
+        }
+        let lip = centered(senses, Lip { point, ..lip }, column)?;
+
+        // It tucks about its centre, unless that would lift the soles over the sill.
+        let mut start = senses.upright_shell(body.center());
+        start.center += up * senses.rise(senses.soles(&start), lip.point).min(0.0);
+        let before_lip = lip.point - inward * senses.wall_distance();
+        let at_face = before_lip + up * senses.rise(before_lip, start.center);
+        let at_face = at_face - inward * (at_face - start.center).dot(inward).min(0.0);
+        let ledge = measure_ledge(senses, (lip, top), start, at_face);
+        let is_low = senses.rise(soles, lip.point) <= senses.tuning.ledge.low_mantle_height;
+        let vault = Refusal::TooHigh
+            .unless(speed > 0.0 && is_low)
+            .and_then(|()| plan_vault(senses, body, &ledge, inward, speed));
+        let action = if is_low { Move::LowMantle } else { Move::TopOut };
+        match vault.or_else(|_| plan_mantle(senses, body, &ledge, action)) {
+            Ok(mut plan) => {
+                (plan.action, plan.tuck) = (Move::Tuck, Some(height));
+                return Ok(plan);
+            }
+            Err(why) => refusal = why,
+        }
+    }
+    Err(refusal)
+}
+
+/// `lip`, straight ahead of `column`, and then moved along itself until the body would clear both jambs.
+fn centered(senses: &Senses, lip: Lip, column: Vec3) -> Result<Lip, Refusal> {
+    let (right, shell) = (senses.body.axes.right_of(lip.inward, senses.up), senses.upright_shell(column));
+    let point = lip.point + right * (column - lip.point).dot(right);
+    // It lies along the way in, so that it finds the jambs of a single face, and of a thick wall.
+    let half = lip.inward * (0.5 * shell.radius);
+    let middle = point + senses.up * (0.5 * senses.capsule.height) + half * 0.5;
+    let (feeler, needed) =
+        (Shell { center: middle, half, radius: senses.fist() }, shell.radius + senses.body.skin - senses.fist());
+    let [left_gap, right_gap] = [-right, right]
+        .map(|side| senses.sweep(Probe::Obstacle, &feeler, side, 2.0 * needed).free_distance(2.0 * needed));
+    Refusal::Blocked.unless(left_gap + right_gap >= 2.0 * (needed - senses.body.skin))?;
+    let spare = 0.5 * (left_gap + right_gap).min(2.0 * needed);
+    Ok(Lip { point: point + right * ((spare - left_gap).max(0.0) - (spare - right_gap).max(0.0)), ..lip })
+}

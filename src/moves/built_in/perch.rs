@@ -1,0 +1,349 @@
+//! What the body could do at a place that the search has come to: hold the wall, hang, stand, or cross to the far side.
+
+use super::catch::slide_into_hang;
+use crate::math::{flatten, heading};
+use crate::modes::{Move, ReleaseReason};
+use crate::motion::{Route, Shell, SweptBody, find_ground, fit};
+use crate::moves::{Origin, Plan, Situation, Then};
+use crate::query::{Allows, Hit, Probe, SurfaceId, Sweep};
+use crate::sense::{Lip, Senses, feel_wall, find_finger_hold, hands_above_center, lower_forearm};
+use crate::tuning::Entry;
+use glam::{Quat, Vec2, Vec3};
+
+/// The least upward part of a direction that goes up: 45 degrees.
+const UPWARD: f32 = 0.7;
+/// The step over a top, in radii, and how many more are taken past the wall that the body came up.
+const INWARD_STEP: f32 = 1.3;
+const STEPS_BEYOND: f32 = 3.0;
+/// The sine of the most that a wall leans and is still held upright: 6 degrees.
+const UPRIGHT: f32 = 0.1;
+/// The cosine within which a face is the one that the body is looking for, and not a side wall: 60 degrees.
+const FACES_BODY: f32 = 0.5;
+/// The least that a new hold on the wall gains along the stick, in steps, so that no reach ends where it began.
+const GAIN: f32 = 0.8;
+/// The quickest that a short leap is, as a share of a whole one's time.
+const QUICKEST_LEAP: f32 = 0.7;
+/// How many steps under its hands the first candidate looks for a lip: down to an eave that the head has met.
+const FIRST_LIP_RANGE: f32 = 2.5;
+/// The spacing of the heights that a lip is felt for from, in fists, and the most of them after the first.
+const LIP_SPACING: f32 = 5.0;
+const MAX_LIP_TRIES: u8 = 8;
+/// How far past its own side the body feels for the jut that it passes, in radii: a little over one step out.
+const OUT_REACH: f32 = 0.9;
+
+/// Where a search sets out from, and what it may come to.
+pub(super) struct Site<'a, 'scene> {
+    pub body: &'a SweptBody<'scene>,
+    pub now: &'a Situation<'a>,
+    pub origin: Option<Origin>,
+    /// The body, stood up.
+    pub start: Shell,
+    pub inward: Vec3,
+    pub right: Vec3,
+    /// From `start` to the plane of the wall that the body holds.
+    pub depth: f32,
+    pub direction: Vec2,
+    pub is_leap: bool,
+    pub may_stand: bool,
+}
+
+/// Three swept legs for the upright body: down or aside, out from the wall, and along it.
+pub(super) struct Way {
+    pub points: [Vec3; 3],
+    pub out: f32,
+    pub travel: Vec2,
+    pub is_first: bool,
+}
+
+pub(super) enum Perch {
+    /// The body can go on from there as usual.
+    Good(Plan),
+    /// It can only hold there, and search again.
+    Poor(Plan),
+}
+
+/// Where a hold leaves the body.
+struct Hold {
+    center: Vec3,
+    rotation: Quat,
+    surface: SurfaceId,
+    then: Then,
+    lip: Option<Lip>,
+}
+
+impl<'a, 'scene> Site<'a, 'scene> {
+    pub fn new(
+        body: &'a SweptBody<'scene>,
+        now: &'a Situation<'a>,
+        origin: Option<Origin>,
+        start: Shell,
+        inward: Vec3,
+    ) -> Self {
+        let (senses, shell, search) = (&now.senses, body.shell(), now.search.get());
+        let deepest = [shell.lower(), shell.upper()].map(|end| (end - start.center).dot(inward));
+        Self {
+            body,
+            now,
+            origin,
+            start,
+            inward,
+            right: senses.body.axes.right_of(inward, senses.up),
+            depth: deepest[0].max(deepest[1]).max(0.0) + senses.wall_distance(),
+            direction: search.direction,
+            is_leap: search.is_leap,
+            may_stand: senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle,
+        }
+    }
+
+    /// Between candidates along the stick: about a hand over hand.
+    pub fn step(&self) -> f32 {
+        self.now.senses.capsule.radius
+    }
+
+    pub fn goes_up(&self) -> bool {
+        self.direction.y > UPWARD
+    }
+
+    /// Sideways with no jump, it only passes between a ledge and a wall.
+    pub fn is_join(&self) -> bool {
+        self.direction.y == 0.0 && !self.is_leap
+    }
+
+    /// From a ledge onto a wall that stands across it, or the other way.
+    pub fn turn_corner(&self) -> Option<Plan> {
+        let (senses, at) = (&self.now.senses, self.start);
+        let met = senses.sweep(Probe::Wall, &at, self.right * self.direction.x, at.radius).hit()?;
+        let (inward, depth) = (heading(-met.normal, senses.up)?, senses.wall_distance() + at.radius);
+        let hold = if matches!(self.origin, Some(Origin::Hang(_))) {
+            self.now.may_climb().then(|| hold_wall(senses, self.body, at, inward, depth, Vec2::ZERO))??.0
+        } else {
+            let range = [senses.tuning.limbs.arm_reach; 2];
+            self.now.may_hang().then(|| hold_lip(senses, self.body, at, inward, depth, range))??
+        };
+        self.plan(&Way { points: [at.center; 3], out: 0.0, travel: Vec2::ZERO, is_first: true }, &hold)
+    }
+
+    /// A point in the plane of the wall.
+    pub fn face(&self) -> Vec3 {
+        self.start.center + self.inward * self.depth
+    }
+
+    /// A hold on the wall, or else a hang, at the end of `way`.
+    pub fn hold(&self, way: &Way) -> Option<Perch> {
+        let (senses, reach, at) = (&self.now.senses, self.now.senses.tuning.reach, self.start.at(way.points[2]));
+        let is_hanging = matches!(self.origin, Some(Origin::Hang(_)));
+        let is_join = self.is_join();
+        if !is_join && !self.is_leap && reach.jut == 0.0 {
+            return None;
+        }
+        let along = self.body.head_up();
+        let lean = way.travel.y.max(0.0) * along.dot(self.inward).max(0.0) / along.dot(senses.up).max(UPRIGHT);
+        // Going down, it must find its way back under whatever it can have come past.
+        let set_back = if self.direction.y < 0.0 { reach.jut.max(reach.leap_jut) } else { reach.jut.max(self.step()) };
+        let depth = way.out + self.depth + lean.min(reach.height) + set_back;
+
+        let may_climb = self.now.may_climb() && (!is_join || is_hanging);
+        let on_wall = may_climb.then(|| hold_wall(senses, self.body, at, self.inward, depth, self.direction)).flatten();
+        let onward = self.right * self.direction.x + senses.up * self.direction.y;
+        let on_wall = on_wall.filter(|(hold, _)| (hold.center - self.body.center()).dot(onward) > GAIN * self.step());
+        if let Some((hold, true)) = &on_wall {
+            return self.plan(way, hold).map(Perch::Good);
+        }
+        let is_within_arms = way.out > 0.0 || way.travel.length() <= senses.tuning.limbs.arm_reach;
+        let may_hang = self.now.may_hang()
+            && (self.is_leap || if is_join { !is_hanging } else { self.goes_up() && is_within_arms });
+        let range = match () {
+            _ if self.direction.y.abs() < UPWARD => [senses.tuning.limbs.arm_reach; 2],
+            _ if way.is_first && way.out > 0.0 => [FIRST_LIP_RANGE * self.step(), 0.5 * self.step()],
+            _ => [0.5 * self.step(); 2],
+        };
+        let is_new = |hold: &Hold| hold.center.distance(self.start.center) > self.step() - senses.body.skin;
+        let hang =
+            may_hang.then(|| hold_lip(senses, self.body, at, self.inward, depth, range)).flatten().filter(is_new);
+        let is_good = is_join && hang.is_some();
+        let plan = self.plan(way, &hang.or(on_wall.filter(|_| self.goes_up() || self.is_leap).map(|poor| poor.0))?)?;
+        Some(if is_good { Perch::Good(plan) } else { Perch::Poor(plan) })
+    }
+
+    /// Goes `steps` in over the top at the end of `way`, to stand there or to hold its far side. Also gives whether
+    /// another step is worth trying.
+    pub fn cross(&self, way: &Way, steps: u8) -> (Option<Plan>, bool) {
+        let (senses, config) = (&self.now.senses, self.now.senses.tuning.ledge);
+        let (mut over, step) = (self.start.at(way.points[2]), INWARD_STEP * self.step());
+        let (first, to_wall) = (senses.wall_distance() + config.landing_inset, way.out + self.depth);
+        let length = first + f32::from(steps) * step;
+        let is_clear = senses.advance(Probe::Route, &mut over, self.inward, length) == Sweep::Clear;
+        let gone = (over.center - way.points[2]).dot(self.inward);
+        if gone < 0.5 * self.step() || !self.may_stand {
+            return (None, false);
+        }
+        let is_beyond = gone > to_wall + self.step();
+        let may_cross = senses.tuning.reach.crosses_thin_tops;
+        let is_allowed = |soles: Vec3| match senses.rise(senses.soles(&self.start), soles) > senses.body.step_height {
+            true => senses.tuning.reach.jut > 0.0,
+            false => is_beyond && may_cross,
+        };
+        let hold = stand(senses, self.body, over, self.inward).filter(|(_, soles)| is_allowed(*soles));
+        // From the ground, a parapet over a drop is a fence unless the player asks.
+        let may_hold = is_beyond && may_cross && (self.origin.is_some() || self.now.input.request);
+        let hold = hold.map(|(hold, _)| hold).or_else(|| may_hold.then(|| self.far_side(over, gone)).flatten());
+        let plan = hold.and_then(|hold| self.plan_by(way, Some(over.center), &hold));
+        (plan, is_clear && length < to_wall + config.landing_inset + STEPS_BEYOND * step)
+    }
+
+    /// Lowers `over`, which has `gone` across a top, and takes hold of that from behind.
+    fn far_side(&self, mut over: Shell, gone: f32) -> Option<Hold> {
+        let (senses, from, outward) = (&self.now.senses, over, -self.inward);
+        senses.advance(Probe::Route, &mut over, -senses.up, senses.tuning.ledge.hang_height + 0.5 * self.step());
+        let on_wall = || hold_wall(senses, self.body, over, outward, gone, Vec2::NEG_Y).filter(|hold| hold.1);
+        let hold = self.now.may_climb().then(on_wall).flatten().map(|hold| hold.0);
+        let hang = || hold_lip(senses, self.body, over, outward, gone, [self.step(); 2]);
+        let hold = hold.or_else(|| self.now.may_hang().then(hang).flatten())?;
+        // The route has no point to spare for where it was lowered to.
+        let is_direct = senses.can_reach(Probe::Route, &Shell::sphere(from.center, from.radius), hold.center);
+        is_direct.then_some(hold)
+    }
+
+    fn plan(&self, way: &Way, hold: &Hold) -> Option<Plan> {
+        self.plan_by(way, None, hold)
+    }
+
+    fn plan_by(&self, way: &Way, over: Option<Vec3>, hold: &Hold) -> Option<Plan> {
+        let (senses, [low, clear, level]) = (&self.now.senses, way.points);
+        let is_clear = |from: Vec3, to: Vec3| senses.can_reach(Probe::Route, &self.start.at(from), to);
+        let is_upright = self.body.would_be_upright(hold.rotation);
+        let is_direct = over.is_none() && is_upright && is_clear(clear, hold.center);
+        let before = [Some(low), Some(clear), (!is_direct).then_some(level)];
+        let mut route = Route::starting_at(self.body.center());
+        for point in before.into_iter().flatten() {
+            route = if point.distance(route.end()) > senses.body.skin { route.to(point).ok()? } else { route };
+        }
+        route = route.across_to(over.unwrap_or(hold.center)).ok()?;
+        route = if over.is_some() { route.to(hold.center).ok()? } else { route };
+
+        let (tuning, is_far_side) =
+            (senses.tuning, (hold.rotation * senses.body.axes.forward()).dot(self.inward) < 0.0 && over.is_some());
+        let leap_share = (route.length() / tuning.wall.leap_distance.max(senses.slop)).max(QUICKEST_LEAP);
+        let (action, duration) = match () {
+            _ if is_far_side => (Move::Cross, route.length() / tuning.reach.speed),
+            _ if self.is_leap => (Move::AimedLeap, leap_share * tuning.wall.leap_time),
+            _ => (Move::Reach, (route.length() / tuning.reach.speed).max(tuning.wall.attach_time)),
+        };
+        let mut plan = Plan::new(action, route, hold.rotation, duration, hold.surface).with_then(hold.then);
+        plan.lip =
+            hold.lip.or_else(|| (way.out > 0.0 || over.is_some()).then(|| self.edge_passed(way, over)).flatten());
+        plan.origin = self.origin.filter(|_| !self.is_leap);
+        Some(plan)
+    }
+
+    /// The top of whatever stands out furthest on the way, for the hands.
+    fn edge_passed(&self, way: &Way, over: Option<Vec3>) -> Option<Lip> {
+        let (senses, [_, clear, level]) = (&self.now.senses, way.points);
+        let (length, origin) = (self.start.radius + (OUT_REACH * self.step()), level + self.start.half);
+        let length = if over.is_some() && way.out == 0.0 { length.max(self.depth + senses.fist()) } else { length };
+        let top = lower_forearm(senses, origin, self.inward, length, senses.rise(clear, origin)).hit()?;
+        let side = senses.ray(
+            Probe::Ledge,
+            origin + senses.up * (senses.rise(origin, top.point) - senses.fist()),
+            self.inward,
+            length,
+        );
+        let point = top.point + side.map_or(Vec3::ZERO, |side| flatten(side.point - top.point, senses.up));
+        Some(Lip {
+            point,
+            inward: self.inward,
+            normal: if senses.is_level(top.normal) { top.normal } else { senses.up },
+        })
+    }
+}
+
+/// A hold on a face within `depth` of `at`, and whether a climb can go on from it along `direction`.
+fn hold_wall(
+    senses: &Senses,
+    body: &SweptBody,
+    at: Shell,
+    inward: Vec3,
+    depth: f32,
+    direction: Vec2,
+) -> Option<(Hold, bool)> {
+    let (bump, distance) = (senses.tuning.wall.bump_height + senses.body.skin, senses.wall_distance());
+    let mut touching = at;
+    let met = senses.advance(Probe::Route, &mut touching, inward, depth - at.radius).hit()?;
+    let hold = |shell: &Shell, rotation: Quat, travel: Vec2| {
+        let grip = feel_wall(senses, shell, rotation, travel).ok()?;
+        senses.check_angle(grip.normal, senses.tuning.wall.enter_angle).ok()?;
+        Some(Hold { center: shell.center, rotation, surface: grip.surface, then: Then::Wall(grip.normal), lip: None })
+    };
+    let lying_on = |face: Hit| {
+        let along = heading(senses.up, face.normal)?;
+        let rotation = senses.body.axes.orient(-face.normal, along);
+        let shell = body.shell_at(face.point, rotation);
+        let shell =
+            fit(senses, shell.at(face.point + face.normal * (distance + shell.half.dot(face.normal).abs())), bump)?;
+        // Lying down on a slope takes the centre in from where the upright body touches it, and nothing else may.
+        let slack = 2.0 * at.half.dot(face.normal).abs() / flatten(face.normal, senses.up).length().max(UPRIGHT) + bump;
+        let is_near = shell.center.distance(touching.center) <= slack
+            && senses.can_reach(Probe::Route, &Shell::sphere(touching.center, at.radius), shell.center);
+        let onward = senses.body.axes.right_of(-face.normal, along) * direction.x + along * direction.y;
+        let goes_on = || {
+            senses
+                .ray(Probe::Wall, shell.center + along * at.half.length(), -face.normal, distance + 2.0 * bump)
+                .is_some()
+                && (direction.y < 0.0 || senses.can_reach(Probe::Route, &shell, shell.center + onward * at.radius))
+        };
+        (is_near && goes_on()).then(|| hold(&shell, rotation, direction)).flatten()
+    };
+    let face = senses.ray(Probe::Wall, at.center, inward, depth).filter(|face| {
+        senses.check_climbable(face).is_ok()
+            && heading(-face.normal, senses.up).is_some_and(|way| way.dot(inward) > FACES_BODY)
+    });
+    if let Some(good) = face.and_then(lying_on) {
+        return Some((good, true));
+    }
+    let backed_off = at.at(touching.center - inward * senses.wall_gap().min(met.distance));
+    hold(&backed_off, body.facing(inward), Vec2::ZERO)
+        .filter(|_| met.allows.contains(Allows::CLIMB))
+        .map(|poor| (poor, false))
+}
+
+/// A hang from a lip within `depth` of `at`, and within `range` under and over its hands.
+fn hold_lip(senses: &Senses, body: &SweptBody, at: Shell, inward: Vec3, depth: f32, range: [f32; 2]) -> Option<Hold> {
+    let (lip, surface) = lip_near(senses, at.center, inward, depth, range)?;
+    let center = slide_into_hang(senses, at, &lip).ok()?;
+    Some(Hold { center, rotation: body.facing(inward), surface, then: Then::Hang, lip: Some(lip) })
+}
+
+/// The highest lip within `range` under and over the hands of a body at `center`.
+pub(super) fn lip_near(
+    senses: &Senses,
+    center: Vec3,
+    inward: Vec3,
+    depth: f32,
+    [under, over]: [f32; 2],
+) -> Option<(Lip, SurfaceId)> {
+    let (up, fist, hands) = (senses.up, senses.fist(), center + senses.up * hands_above_center(senses));
+    let [low, high] = [hands - up * (under + fist), hands + up * (over + 2.0 * fist)];
+    let arms = Shell { center: low.midpoint(high), half: (high - low) * 0.5, radius: fist };
+    let face = senses.sweep(Probe::Ledge, &arms, inward, depth).hit()?;
+    let column = high + inward * (face.distance - fist);
+    // From the top down, for a lip with something close over it.
+    let tries = ((senses.rise(low, high) / (LIP_SPACING * fist)) as u8).min(MAX_LIP_TRIES) + 1;
+    (0..tries).find_map(|index| {
+        let lowered = senses.rise(low, high) * f32::from(index) / f32::from(tries);
+        find_finger_hold(senses, column - up * lowered, face.point, inward, senses.rise(low, high) - lowered).ok()
+    })
+}
+
+/// Standing on a top under `over` that is deep enough to be one, and where the soles then are.
+fn stand(senses: &Senses, body: &SweptBody, mut over: Shell, inward: Vec3) -> Option<(Hold, Vec3)> {
+    let (config, soles) = (senses.tuning.ledge, senses.soles(&over));
+    let ground = find_ground(senses, &mut over, config.vault_drop, soles, Vec3::ZERO).filter(|on| !on.is_perched())?;
+    let is_floor_at = |side: f32| {
+        let origin = over.lower() + inward * (side * 0.5 * config.min_top_depth);
+        let below = senses.ray(Probe::Ground, origin, -senses.up, 2.0 * over.radius + config.min_top_depth);
+        below.is_some_and(|below| senses.is_floor(&below) && below.allows.contains(Allows::MANTLE))
+    };
+    let then = Then::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
+    let hold = Hold { center: over.center, rotation: body.facing(inward), surface: ground.surface, then, lip: None };
+    (is_floor_at(-1.0) && is_floor_at(1.0)).then_some((hold, senses.soles(&over)))
+}

@@ -1,0 +1,56 @@
+//! What a search for the next hold remembers between frames.
+
+use crate::modes::Refusal;
+use glam::Vec2;
+
+/// A search that is spread over frames. The runner keeps it, and starts it afresh with each move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Search {
+    /// How far it has got.
+    pub stage: SearchStage,
+    /// The way that it looks, as a unit vector: x is right and y is up.
+    pub direction: Vec2,
+    /// Whether a press of jump asked for it.
+    pub is_leap: bool,
+    /// The place to try next.
+    pub next: Candidate,
+    /// The best poor hold so far, to take if there is no good one.
+    pub fallback: Option<Candidate>,
+    /// What has been in its way.
+    pub obstacle: Option<Refusal>,
+    /// Whether the stick has stayed up since it took the body over a thin top. This alone outlasts a move.
+    pub has_crossed: bool,
+}
+
+/// How far a [`Search`] has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum SearchStage {
+    /// Nothing has asked for one.
+    #[default]
+    Idle,
+    /// There are places left to try.
+    Running,
+    /// It found nothing, this many seconds ago.
+    Failed(f32),
+}
+
+/// A place that a [`Search`] tries, as whole steps from the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Candidate {
+    /// Straight on, or shifted to one side.
+    pub side: u8,
+    /// Out from the wall.
+    pub out: u8,
+    /// Along the search's direction.
+    pub along: u8,
+    /// Back in toward the wall, and over its top.
+    pub inward: u8,
+}
+
+impl Search {
+    /// Drops it, as the body has got somewhere or something else has changed.
+    #[must_use]
+    pub fn forgotten(self) -> Self {
+        Self { has_crossed: self.has_crossed, ..Self::default() }
+    }
+}
