@@ -228,8 +228,10 @@ impl Transit {
         moved.turn(self.rotation(body), tuning.max_turn_rate * now.dt, TURN_PUSH_SHARE * budget);
         let goal = self.route.point(self.share(), body.capsule().radius);
         let delta = start.center + (goal - start.center).clamp_length_max(budget) - moved.center();
-        if moved.slide(delta, Guide::Free).is_some() && moved.center().distance(start.center) <= MAX_OVERSPEED * budget
-        {
+        // A reach rounds the very edge of what may be a single face, whose back a host's sweep need not see.
+        let is_clear = moved.slide(delta, Guide::Free).is_some()
+            && (self.kind.mode() != Mode::Reach || moved.slide(Vec3::ZERO, Guide::Free).is_some());
+        if is_clear && moved.center().distance(start.center) <= MAX_OVERSPEED * budget {
             *body = moved;
         }
 

@@ -4,12 +4,12 @@ use super::attach::plan_attach;
 use super::catch::{clear_start, level_facing, wanted_heading};
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
-use super::reach::{Found, note_stall, slice};
+use super::reach::{Found, go_on_from_ground, note_stall};
 use super::vault::plan_vault;
 use crate::math::{cos, flatten, lerp, share_between};
 use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::SweptBody;
-use crate::moves::{Plan, Search, SearchStage, Situation, Then};
+use crate::moves::{Plan, Situation, Then};
 use crate::query::{Allows, Ladder};
 use crate::sense::{Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey};
 use crate::tuning::Entry;
@@ -66,14 +66,11 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     // Whatever has stopped the walker, be it a step or a narrow gap, is there to be got over.
     let is_stalled = is_stopped && has_dwelt;
     let is_meant = || (input.request || is_squarely_ahead(senses, &face)) && !is_step(senses, &face, foot, grounded);
-    if speed > UNDER_WAY * wanted_speed || !grounded {
-        now.search.set(Search::default());
-    } else if now.search.get().stage == SearchStage::Running {
-        return if let Found::Plan(plan) = slice(body, now, None, if is_square { face.inward } else { direction }) {
-            Ok(plan)
-        } else {
-            Err(Refusal::NotWanted)
-        };
+    let has_got_away = speed > UNDER_WAY * wanted_speed || !grounded;
+    match go_on_from_ground(body, now, if is_square { face.inward } else { direction }, has_got_away) {
+        Found::Plan(plan) => return Ok(plan),
+        Found::NotYet => return Err(Refusal::NotWanted),
+        Found::Nothing => {}
     }
     Refusal::NotWanted.unless(is_stalled || is_meant())?;
     let survey = survey(senses, face, foot);

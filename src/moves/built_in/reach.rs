@@ -11,19 +11,29 @@ use crate::math::{cos, heading, sin};
 use crate::modes::{Move, Refusal};
 use crate::motion::SweptBody;
 use crate::moves::{Candidate, Origin, Plan, Search, SearchStage, Situation};
-use crate::query::{Allows, Probe};
-use core::f32::consts::FRAC_PI_4;
+use crate::query::{Allows, Probe, Sweep};
+use core::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 use glam::{Vec2, Vec3};
 
 /// The most casts that one candidate takes. With fewer left, the search goes on in the next step.
 const CANDIDATE_CASTS: u32 = 48;
 /// The step out from the wall, in radii. The body passes a jut with no more than this to spare.
 const OUT_STEP: f32 = 0.7;
-/// How far the body first drops to get out under a fascia or an awning's edge, in radii.
-const DIPS: [f32; 3] = [0.0, 1.5, 3.0];
+/// How the body first drops, as far as it has room, to get out under a fascia or an awning's edge: down and out, in
+/// radii. The slanting one slips off a plinth or a sill under its feet.
+const DIPS: [[f32; 2]; 4] = [[0.0, 0.0], [1.5, 0.0], [1.5, 1.5], [3.0, 0.0]];
 /// The ways that are tried in turn, to get past a bracket or out of a corner: a shift to the right in radii, and a turn.
-const SIDES: [(f32, f32); 7] =
-    [(0.0, 0.0), (1.4, 0.0), (-1.4, 0.0), (0.0, FRAC_PI_4), (0.0, -FRAC_PI_4), (2.8, 0.0), (-2.8, 0.0)];
+const SIDES: [(f32, f32); 9] = [
+    (0.0, 0.0),
+    (1.4, 0.0),
+    (-1.4, 0.0),
+    (0.0, FRAC_PI_4),
+    (0.0, -FRAC_PI_4),
+    (0.0, FRAC_PI_2),
+    (0.0, -FRAC_PI_2),
+    (2.8, 0.0),
+    (-2.8, 0.0),
+];
 /// The steps that it reaches sideways with no jump, from a ledge to a wall or back: the body's width, and one more.
 const SIDE_STEPS: u8 = 3;
 /// The most steps of any kind, whatever the settings.
@@ -74,6 +84,18 @@ pub(super) fn note_stall(body: &SweptBody, now: &Situation, direction: Vec2) -> 
     Ok(())
 }
 
+/// The next slice of the search, for a walker that something along `inward` has stopped. A jump tries again further out.
+pub(super) fn go_on_from_ground(body: &SweptBody, now: &Situation, inward: Vec3, has_got_away: bool) -> Found {
+    let mut search = now.search.get();
+    if now.input.jump && now.senses.tuning.reach.aims_leaps && search.obstacle == Some(Refusal::Overhang) {
+        search = Search { stage: SearchStage::Running, direction: Vec2::Y, is_leap: true, ..Search::default() };
+    } else if has_got_away && !(search.is_leap && search.stage == SearchStage::Running) {
+        search = Search::default();
+    }
+    now.search.set(search);
+    if search.stage == SearchStage::Running { slice(body, now, None, inward) } else { Found::Nothing }
+}
+
 /// Says that the body has got somewhere, so that a failed search no longer counts.
 pub(super) fn note_progress(now: &Situation) {
     let search = now.search.get();
@@ -112,7 +134,7 @@ fn fail(now: &Situation, search: Search) -> Found {
 }
 
 /// Tries candidates until one works or the step's casts run low. With no `origin` the body is on the ground.
-pub(super) fn slice(body: &SweptBody, now: &Situation, origin: Option<Origin>, inward: Vec3) -> Found {
+fn slice(body: &SweptBody, now: &Situation, origin: Option<Origin>, inward: Vec3) -> Found {
     let mut search = now.search.get();
     let Some(start) = body.stood_up() else { return fail(now, search) };
     while search.stage == SearchStage::Running && now.senses.casts_left() >= CANDIDATE_CASTS {
@@ -222,9 +244,16 @@ fn way_to(site: &Site, limits: &Limits, at: Candidate) -> Option<Way> {
     let is_clear = |from: Vec3, to: Vec3| from == to || senses.can_reach(Probe::Route, &start.at(from), to);
     let out = (f32::from(at.out) * OUT_STEP * radius).min(limits.jut + senses.body.skin);
     let beside = start.center + site.right * (SIDES.get(usize::from(at.side))?.0 * radius);
-    let dips = DIPS.into_iter().take(if out > 0.0 && site.goes_up() { DIPS.len() } else { 1 });
-    let mut ways_out = dips.map(|dip| beside - senses.up * (dip * radius)).map(|low| [low, low - site.inward * out]);
-    let [low, clear] = ways_out.find(|&[low, clear]| is_clear(start.center, low) && is_clear(low, clear))?;
+    let mut dips = DIPS.into_iter().take(if out > 0.0 && site.goes_up() { DIPS.len() } else { 1 });
+    let way_out = |[down, outward]: [f32; 2]| {
+        let (mut low, drop) = (start, beside - start.center - senses.up * (down * radius));
+        let (direction, length) = (drop - site.inward * (outward * radius).min(out)).normalize_and_length();
+        let met = (length > 0.0).then(|| senses.advance(Probe::Route, &mut low, direction, length));
+        let clear = beside - site.inward * out + senses.up * senses.rise(beside, low.center);
+        let has_room = down > 0.0 || met.is_none_or(|met| met == Sweep::Clear);
+        (has_room && is_clear(low.center, clear)).then_some([low.center, clear])
+    };
+    let [low, clear] = dips.find_map(way_out)?;
     let travel = site.direction * (f32::from(at.along) * site.step());
     let level = beside - site.inward * out + site.right * travel.x + senses.up * travel.y;
     // A sweep may be blind to the backs of faces, but the test for room is not.

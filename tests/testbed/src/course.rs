@@ -144,7 +144,7 @@ pub fn stations() -> Vec<Station> {
         ),
         station(
             "balcony: jump from under it",
-            "3:w 3.6:wj",
+            "3:w 3:wj 0.6:-",
             &[Ground, Climb, Reach, Hang, Reach, Ground],
             [vec![Piece::wall(7.0, 3.0)], balcony(2.0, 4.0, 1.2)].concat(),
         ),

@@ -135,6 +135,7 @@ fn a_ladders_own_axes_are_found_from_its_baked_vertices() {
     let ladder = host.world.ladder(host.surface_of(0)).unwrap();
     let mut sizes = ladder.half_extents.to_array();
     sizes.sort_by(f32::total_cmp);
-    assert_near!(Vec3::from(sizes).distance(Vec3::new(0.025, 0.225, 2.0)), 0.0, 1e-3);
+    // The axes come from a fit in `f32`, which is good to a milliradian: 2 mm over half its length.
+    assert_near!(Vec3::from(sizes).distance(Vec3::new(0.025, 0.225, 2.0)), 0.0, 2e-3);
     assert_near!(ladder.pose.position.distance(baked.pose.transform_point(Vec3::Y * 2.0)), 0.0, 1e-3);
 }
