@@ -33,7 +33,7 @@ fn roam(setup: Setup, level: Level, seed: u64, seconds: f64) -> (f32, u32) {
 #[test]
 fn generated_levels_are_roamed_without_a_fault() {
     for (seed, hz, space) in [(1, 30.0, Space::SAME), (2, 120.0, Space::UNREAL), (3, 60.0, Space::random(3))] {
-        for level in [generated::boulder_field(seed), generated::moving_blocks(seed), course::level()] {
+        for level in [generated::boulder_field(seed), generated::moving_blocks(seed), course::outdoors()] {
             let (on_walls, top_outs) = roam(Setup { space, hz, ..Setup::default() }, level, seed, 200.0);
             assert!(on_walls > 0.2 && top_outs > 0, "{on_walls} of the time on walls, {top_outs} top-outs");
         }
@@ -49,6 +49,7 @@ fn fast_things_thin_things_water_streets_and_random_configs_are_roamed_without_a
             testbed::harbour::level(seed),
             testbed::town::street(seed),
             testbed::town::moving_street(seed),
+            course::level(),
         ] {
             let config = if seed == 1 { Default::default() } else { configs::random(seed) };
             let (on_walls, _) = roam(Setup { config, hz, ..Setup::default() }, level, seed, 90.0);

@@ -230,7 +230,10 @@ impl Transit {
         let delta = start.center + (goal - start.center).clamp_length_max(budget) - moved.center();
         // A reach rounds the very edge of what may be a single face, whose back a host's sweep need not see.
         let is_clear = moved.slide(delta, Guide::Free).is_some()
-            && (self.kind.mode() != Mode::Reach || moved.slide(Vec3::ZERO, Guide::Free).is_some());
+            && (self.kind.mode() == Mode::Reach)
+                .then(|| now.senses.overlap(&moved.shell()))
+                .flatten()
+                .is_none_or(|overlap| moved.slide(overlap.normal * now.senses.slop, Guide::Free).is_some());
         if is_clear && moved.center().distance(start.center) <= MAX_OVERSPEED * budget {
             *body = moved;
         }

@@ -102,9 +102,10 @@ fn every_function_refuses_null() {
             clamber_turn_load(null_mut(), null(), 0),
             clamber_foot_ik_save(null(), null_mut(), 0, null_mut()),
             clamber_foot_ik_load(null_mut(), null(), 0),
+            clamber_wall_stick_update(null_mut(), null()),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 41]);
+    assert_eq!(statuses, [NullPointer; 42]);
     assert_eq!(statuses.len(), include_str!("../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 

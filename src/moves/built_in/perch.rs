@@ -179,9 +179,12 @@ impl<'a, 'scene> Site<'a, 'scene> {
         }
         let is_beyond = gone > to_wall + self.step();
         let may_cross = senses.tuning.reach.crosses_thin_tops;
+        // A search that has turned along the wall goes as far without passing over anything.
+        let low = self.start.at(way.points[1]);
+        let has_passed_a_top = || !senses.can_reach(Probe::Route, &low, low.center + self.inward * gone);
         let is_allowed = |soles: Vec3| match senses.rise(senses.soles(&self.start), soles) > senses.body.step_height {
             true => senses.tuning.reach.jut > 0.0,
-            false => is_beyond && may_cross,
+            false => is_beyond && may_cross && has_passed_a_top(),
         };
         let hold = stand(senses, self.body, over, self.inward).filter(|(_, soles)| is_allowed(*soles));
         // From the ground, a parapet over a drop is a fence unless the player asks.

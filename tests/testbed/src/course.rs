@@ -8,6 +8,7 @@ use clamber::{Allows, CharacterConfig, Mode, Vec3};
 const SPACING: f32 = 10.0;
 /// The station that a game hangs its own cable from.
 pub const ZIP_LINE: &str = "zip line: jump and grab";
+const TOWN: &str = "town";
 
 /// The default, with the moves that are off until they are asked for.
 pub fn config() -> CharacterConfig {
@@ -178,7 +179,7 @@ pub fn stations() -> Vec<Station> {
             start: Vec3::new(0.0, 5.0, 8.0),
             ..station(ZIP_LINE, "0.5:-", &[Ground], vec![Piece::block([-1.5, 0.0, 6.0], [1.5, 5.0, 9.0])])
         },
-        Station { start: Vec3::X * SPACING, ..station("town", "0.5:-", &[Ground], houses.collect()) },
+        Station { start: Vec3::X * SPACING, ..station(TOWN, "0.5:-", &[Ground], houses.collect()) },
     ];
     for (index, station) in stations.iter_mut().enumerate() {
         let offset = Vec3::X * SPACING * index as f32;
@@ -189,7 +190,15 @@ pub fn stations() -> Vec<Station> {
 }
 
 pub fn level() -> Level {
-    let stations = stations();
+    level_of(stations())
+}
+
+/// The course without its town, whose floors are mostly indoors, where no wall has a top.
+pub fn outdoors() -> Level {
+    level_of(stations().into_iter().filter(|station| station.name != TOWN).collect())
+}
+
+fn level_of(stations: Vec<Station>) -> Level {
     let floor = Piece::block([-10.0, -1.0, -20.0], [SPACING * (stations.len() + 2) as f32, 0.0, 12.0]);
     Level::new(stations.into_iter().flat_map(|station| station.pieces).chain([floor]))
 }
