@@ -94,8 +94,9 @@ reflected_structs! {
         lean_half_life: f32,
     }
     ClimbConfig = ClimbConfig {
-        entry: EntryConfig, wall: WallConfig, ledge: LedgeConfig, limbs: LimbConfig, stamina: StaminaConfig,
-        reach: ReachConfig, swim: SwimConfig, wall_run: WallRunConfig, max_speed: f32, max_turn_rate: f32, upright_collider: bool,
+        entry: EntryConfig, wall: WallConfig, ledge: LedgeConfig, reach: ReachConfig, limbs: LimbConfig,
+        stamina: StaminaConfig, swim: SwimConfig, wall_run: WallRunConfig, max_speed: f32, max_turn_rate: f32,
+        upright_collider: bool,
     }
     EntryConfig = EntryConfig {
         climb: Entry, mantle: Entry, vault: Entry, hang: Entry, min_speed: f32, full_speed: f32, min_reach: f32,

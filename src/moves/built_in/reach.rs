@@ -44,6 +44,7 @@ const SAME_PUSH: f32 = 0.9;
 const RETRY_AFTER: f32 = 0.5;
 
 /// What a slice of the search came to.
+#[expect(clippy::large_enum_variant, reason = "the core never allocates")]
 pub(super) enum Found {
     Plan(Plan),
     NotYet,
