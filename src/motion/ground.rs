@@ -13,6 +13,8 @@ use glam::Vec3;
 const MIN_TREAD: f32 = 1.0 / 3.0;
 /// The most rise for each unit across, from one step's edge to the next. At 68 degrees stairs have become a ladder.
 const MAX_STAIR_GRADE: f32 = 2.5;
+/// The cosine within which two contacts are one wall, and not the sides of a corner: 8 degrees.
+const SAME_WALL: f32 = 0.99;
 
 /// What the body stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,8 +73,9 @@ pub(crate) fn walk(
 ) -> Result<(Option<Ground>, Planes), Stuck> {
     let start = *shell;
     let slid = try_slide(scene, shell, delta, along(scene, from.normal))?;
-    if slid.wall.is_some_and(|wall| may_be_step(scene, shell, from, &wall))
-        && let Some((stepped, ground, limits)) = step_up(scene, start, from, delta)
+    if slid.wall.is_some_and(|wall| may_be_step(scene, shell, from, &wall, &slid.limits))
+        && let Some((stepped, ground, limits)) =
+            step_up(scene, start, from, delta).or_else(|| step_up_along_a_side(scene, start, from, delta, &slid.limits))
         && (stepped.center - shell.center).dot(delta) > 0.0
     {
         *shell = stepped;
@@ -96,25 +99,32 @@ fn along(scene: &Scene, floor: Vec3) -> Guide {
     Guide::Along { axis: scene.up, floor, min_cos: scene.floor_cos, needs: Allows::STAND }
 }
 
-/// One ray over the step height spares three sweeps at every real wall.
-fn may_be_step(scene: &Scene, shell: &Shell, from: &Ground, wall: &Hit) -> bool {
+/// One ray over the step height spares three sweeps at every real wall. In a corner, either side may be the step.
+fn may_be_step(scene: &Scene, shell: &Shell, from: &Ground, wall: &Hit, limits: &Planes) -> bool {
     let over = scene.body.step_height + 2.0 * scene.slop;
     let Some(inward) = heading(-wall.normal, scene.up) else { return false };
     let origin = shell.center + scene.up * (over - scene.rise(from.base, shell.center));
-    scene.rise(from.base, wall.point) <= over
-        && wall.normal.dot(scene.up) > -0.5
-        && (scene.scout.ray(Probe::Step, origin, inward, shell.radius + scene.body.skin))
+    let is_open = |inward: Vec3| {
+        (scene.scout.ray(Probe::Step, origin, inward, shell.radius + scene.body.skin))
             .is_none_or(|hit| scene.is_level(hit.normal))
+    };
+    let sides = limits.as_slice().iter().filter_map(|side| heading(-side.normal, scene.up));
+    (scene.rise(from.base, wall.point) <= over && wall.normal.dot(scene.up) > -0.5 && is_open(inward))
+        || sides.filter(|side| side.dot(inward) < SAME_WALL).any(is_open)
 }
 
 fn step_up(scene: &Scene, mut shell: Shell, from: &Ground, delta: Vec3) -> Option<(Shell, Ground, Planes)> {
-    let (start, max_rise) = (shell.center, scene.body.step_height + scene.slop);
-    let lift = max_rise + scene.rise(scene.soles(&shell), from.base).max(0.0);
+    let (start, soles, max_rise) = (shell.center, scene.soles(&shell), scene.body.step_height + scene.slop);
+    let lift = max_rise + scene.rise(soles, from.base).max(0.0);
     scene.advance(Probe::Step, &mut shell, scene.up, lift);
     let slid = try_slide(scene, &mut shell, delta, along(scene, scene.up)).ok()?;
     let reach = scene.rise(start, shell.center) + scene.body.snap_distance;
     let Ok(Below::Ground(ground)) = lower_onto(scene, &mut shell, reach, from.base, delta) else { return None };
-    let (rise, across) = (scene.rise(from.base, ground.point), flatten(ground.point - from.base, scene.up).length());
+    let rise = scene.rise(from.base, ground.point);
+    let [last, next] = [from.base, ground.point].map(|foothold| flatten(foothold - start, scene.up));
+    // Two edges that meet in a corner are far apart, but the body has to go no further for the second than for the first.
+    let is_stacked = last.dot(delta) > 0.0 && scene.rise(soles, ground.point) > max_rise;
+    let across = if is_stacked { next.length() - last.length() } else { next.distance(last) };
     // A ramp that ends in a riser also puts one foothold close under the next, but has ground under the body.
     let is_on_an_edge = || {
         let depth = (shell.radius + scene.body.skin) / from.normal.dot(scene.up).max(0.1) + scene.body.skin;
@@ -122,6 +132,22 @@ fn step_up(scene: &Scene, mut shell: Shell, from: &Ground, delta: Vec3) -> Optio
     };
     let is_ladder = || rise > MAX_STAIR_GRADE * across + scene.slop && is_on_an_edge();
     (rise <= max_rise && !is_ladder()).then_some((shell, ground, slid.limits))
+}
+
+/// In a corner the lifted body can come down on the side that is too high. Sliding along that side finds the other.
+fn step_up_along_a_side(
+    scene: &Scene,
+    shell: Shell,
+    from: &Ground,
+    delta: Vec3,
+    corner: &Planes,
+) -> Option<(Shell, Ground, Planes)> {
+    let [first, .., last] = corner.as_slice() else { return None };
+    [first, last].into_iter().filter(|_| first.normal.dot(last.normal) < SAME_WALL).find_map(|side| {
+        let (stepped, ground, mut limits) = step_up(scene, shell, from, flatten(delta, side.normal))?;
+        limits.push(*side);
+        (scene.rise(shell.center, stepped.center) > 0.0).then_some((stepped, ground, limits))
+    })
 }
 
 /// Rests `shell` on ground within `reach` below, if there is any. It has come from the foothold `base`, moving by

@@ -13,6 +13,7 @@ macro_rules! scenario_tests {
                 steep_slopes_give_no_height
                 stairs_are_walked_at_any_speed_and_rate
                 a_chamfered_step_is_walked_but_a_ladder_of_ridges_is_not
+                two_steps_that_meet_in_a_corner_are_taken_one_at_a_time
                 running_down_a_slope_stays_grounded
                 low_walls_never_speed_the_body_up
                 corners_and_gaps_hold_the_body_still_and_let_it_jump

@@ -143,6 +143,23 @@ pub fn a_chamfered_step_is_walked_but_a_ladder_of_ridges_is_not(setup: Setup) {
     }
 }
 
+pub fn two_steps_that_meet_in_a_corner_are_taken_one_at_a_time(setup: Setup) {
+    // The last pair is within one step of the floor, so neither may hold the body up.
+    for (ahead, beside) in [(0.38, 0.76), (0.25, 0.55), (0.2, 0.28)] {
+        let steps = [([-9.0, 0.0, -9.0], [9.0, ahead, -1.0]), ([1.0, 0.0, -9.0], [9.0, beside, 9.0])];
+        let level = Level::on_floor(steps.map(|(min, max)| Piece::block(min, max)));
+        // Past 45 degrees the taller side is the one met most squarely.
+        for (hz, stick, degrees) in [(30.0, 1.0, 44.0), (60.0, 0.2, 44.0), (60.0, 1.0, 65.0), (240.0, 1.0, 46.0)] {
+            let mut rig = plain(setup).at(hz).spawn(level.clone(), Vec3::ZERO);
+            let frames = rig.run(1.5 / stick, go(bearing(degrees) * stick));
+            let most = frames.windows(2).map(|pair| pair[1].feet.y - pair[0].feet.y).fold(0.0, f32::max);
+            // A step's edge meets the round end no more than a step over the soles.
+            assert!(most <= 0.4, "up by {most} in a frame at {hz} Hz");
+            assert_near!(rig.now.feet.y, beside, 2e-3, "at {hz} Hz, {stick}, {degrees}");
+        }
+    }
+}
+
 /// W11
 pub fn running_down_a_slope_stays_grounded(setup: Setup) {
     for hz in [30.0, 60.0, 240.0] {
