@@ -136,6 +136,7 @@ fn is_over_step_height(scene: &Scene, shell: &Shell, hit: &Hit, floor: Vec3) -> 
 }
 
 /// The best place to head for, given the surfaces met so far.
+#[inline(always)]
 fn best_goal(
     scene: &Scene,
     delta: Vec3,

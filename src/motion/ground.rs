@@ -72,7 +72,7 @@ pub(crate) fn walk(
     delta: Vec3,
 ) -> Result<(Option<Ground>, Planes), Stuck> {
     let start = *shell;
-    let slid = try_slide(scene, shell, delta, along(scene, from.normal))?;
+    let mut slid = try_slide(scene, shell, delta, along(scene, from.normal))?;
     if slid.wall.is_some_and(|wall| may_be_step(scene, shell, from, &wall, &slid.limits))
         && let Some((stepped, ground, limits)) =
             step_up(scene, start, from, delta).or_else(|| step_up_along_a_side(scene, start, from, delta, &slid.limits))
@@ -83,16 +83,15 @@ pub(crate) fn walk(
     }
     // Over a crest the slide overshoots along the old slope, which must not count against the snap.
     let reach = scene.body.snap_distance + scene.rise(start.center, shell.center).max(0.0);
-    let mut limits = slid.limits;
     let ground = come_to_rest(scene, shell, reach, from.base, delta)?.map(|(ground, face)| {
         // A face that rises only a little more steeply than the floor is met from above, not from the side.
         let floor = Plane::through(Vec3::ZERO, ground.normal);
         if let Some(line) = face.and_then(|face| Plane::through(Vec3::ZERO, face.normal).meeting(floor, scene.up)) {
-            limits.push(line);
+            slid.limits.push(line);
         }
         ground
     });
-    Ok((ground, limits))
+    Ok((ground, slid.limits))
 }
 
 fn along(scene: &Scene, floor: Vec3) -> Guide {

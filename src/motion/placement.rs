@@ -37,6 +37,7 @@ impl Placement {
     }
 
     /// Where to draw the figure: at its soles.
+    #[inline]
     pub fn root(&self, body: &BodyConfig) -> Pose {
         let mut center = self.center;
         if self.uprightness > 0.0 {

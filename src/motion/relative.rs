@@ -61,6 +61,7 @@ pub(crate) fn ride(
 
 /// Carries `shell`, and gets it back to its own side of whatever crossed it meanwhile. Gives the last such thing.
 /// Anything slower leaves an overlap, which the next sweep finds and `recover` undoes.
+#[inline]
 pub(crate) fn meet_world(scene: &Scene, shell: &mut Shell, step: WorldStep) -> Result<Option<Overlap>, Stuck> {
     scene.world_step.set(step);
     shell.center += step.carried;

@@ -157,7 +157,7 @@ impl Mover {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stance(&self) -> Stance {
         let MoverState { up, added_velocity: added, .. } = self.state;
         let (ground, velocity) = (self.state.ground(), self.state.velocity + self.state.forced_velocity);
