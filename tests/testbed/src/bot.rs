@@ -22,11 +22,19 @@ pub enum Turn {
     Played(CharacterInput),
 }
 
+/// A walkable triangle, in its piece's own space.
+#[derive(Clone, Copy, Debug)]
+struct Floor {
+    piece: usize,
+    corners: [Vec3; 3],
+    /// The sum of the weights of all floors up to this one.
+    total: f32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Bot {
     rng: Rng,
-    /// Walkable triangles, with a running total of their weights.
-    floors: Vec<([Vec3; 3], f32)>,
+    floors: Vec<Floor>,
     lowest: f32,
     is_still: bool,
     pub keys: Keys,
@@ -46,20 +54,22 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(level: &Level, seed: u64) -> Self {
-        let triangles = level.triangles();
-        let mut total = 0.0;
-        let floors = triangles.iter().filter_map(|&[a, b, c]| {
-            let normal = (b - a).cross(c - a);
-            // By the root of the area, so that one huge floor does not take every spawn.
-            (normal.normalize_or_zero().y.abs() > 0.7).then(|| {
-                total += normal.length().sqrt();
-                ([a, b, c], total)
-            })
-        });
+        let (mut floors, mut total) = (Vec::new(), 0.0);
+        for (index, piece) in level.pieces.iter().enumerate().filter(|(_, piece)| piece.water.is_none()) {
+            for corners in piece.to_mesh().corners() {
+                let [a, b, c] = corners.map(|corner| piece.pose.transform_point(corner));
+                let normal = (b - a).cross(c - a);
+                if normal.normalize_or_zero().y.abs() > 0.7 {
+                    // By the root of the area, so that one huge floor does not take every spawn.
+                    total += normal.length().sqrt();
+                    floors.push(Floor { piece: index, corners, total });
+                }
+            }
+        }
         Self {
             rng: Rng::with_seed(seed),
-            floors: floors.collect(),
-            lowest: triangles.iter().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min),
+            floors,
+            lowest: level.triangles().iter().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min),
             is_still: !level.pieces.iter().any(|piece| piece.moves()),
             keys: Keys::default(),
             weather: None,
@@ -136,11 +146,12 @@ impl Bot {
     }
 
     fn find_spot(&mut self, rig: &mut Rig) -> Option<Vec3> {
-        let (total, capsule) = (self.floors.last()?.1, rig.setup.config.body.capsule);
+        let (total, capsule) = (self.floors.last()?.total, rig.setup.config.body.capsule);
         (0..2000).find_map(|_| {
             let pick = self.rng.between(0.0, total);
-            let ([a, b, c], _) =
-                self.floors[self.floors.partition_point(|floor| floor.1 < pick).min(self.floors.len() - 1)];
+            let floor = self.floors[self.floors.partition_point(|floor| floor.total < pick).min(self.floors.len() - 1)];
+            let pose = rig.oracle.pose(floor.piece)?;
+            let [a, b, c] = floor.corners.map(|corner| pose.transform_point(corner));
             let (u, v) = (self.rng.f32(), self.rng.f32());
             let feet = a + (b - a) * u.min(v) + (c - a) * (1.0 - u.max(v));
             let (lower, upper) =
