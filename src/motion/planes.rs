@@ -60,19 +60,25 @@ impl Planes {
 
     /// The nearest velocity that goes into none of the planes.
     pub fn clip(&self, velocity: Vec3) -> Vec3 {
-        self.clip_within(velocity, None)
+        self.clip_within(velocity, Vec3::ZERO, None)
+    }
+
+    /// The same for one part of a velocity, which may go into a plane as fast as the `rest` leaves it. Clipping each
+    /// part alone would bounce a body off the wall that it runs at into the wind.
+    pub fn clip_part(&self, part: Vec3, rest: Vec3) -> Vec3 {
+        self.clip_within(part, rest, None)
     }
 
     /// The same, with no upward speed gained, so that running at a steep face does not ramp up it.
-    pub fn clip_fall(&self, velocity: Vec3, up: Vec3) -> Vec3 {
-        self.clip_within(velocity, Some(Plane::no_higher_than(velocity, up)))
+    pub fn clip_fall(&self, part: Vec3, rest: Vec3, up: Vec3) -> Vec3 {
+        self.clip_within(part, rest, Some(Plane::no_higher_than(part, up)))
     }
 
-    fn clip_within(&self, velocity: Vec3, extra: Option<Plane>) -> Vec3 {
+    fn clip_within(&self, velocity: Vec3, rest: Vec3, extra: Option<Plane>) -> Vec3 {
         if self.len == 0 {
             return velocity;
         }
-        let mut cone = self.filter_map(|plane| Some(Plane { offset: 0.0, ..plane }));
+        let mut cone = self.filter_map(|plane| Some(Plane { offset: -rest.dot(plane.normal).max(0.0), ..plane }));
         extra.into_iter().for_each(|plane| cone.push(plane));
         cone.nearest(velocity, 1e-5 * velocity.length()).unwrap_or(Vec3::ZERO)
     }

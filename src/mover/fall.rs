@@ -22,14 +22,14 @@ impl Stride<'_> {
         let slid = try_slide(self.scene, &mut shell, delta, Guide::Fall);
         self.state.center = shell.center;
         let slid = slid?;
-        self.stop_forces_at(&slid.limits);
+        self.stop_forces_at(&slid.limits, level + upward);
         let Some((hit, normal)) = slid.floor else {
-            self.state.velocity = slid.limits.clip_fall(level + upward, up);
+            self.state.velocity = slid.limits.clip_fall(level + upward, self.outside_velocity(), up);
             let slope = slid.wall.filter(|_| self.state.velocity.dot(up) < 0.0);
             self.state.steep_contact = SteepContact::after(self.state.steep_contact, slope, up, orders.dt);
             return Ok(());
         };
-        self.state.velocity = slid.limits.clip(level) + upward;
+        self.state.velocity = slid.limits.clip_part(level, self.outside_velocity()) + upward;
         self.rebase(self.scene.inherited_from(hit.surface, shell.center));
         self.events.push(Event::Landed { speed: (-self.state.velocity.dot(up)).max(0.0) });
         let ground = Ground::new(&hit, normal);

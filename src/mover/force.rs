@@ -1,7 +1,8 @@
 //! The velocity that comes from outside: blows, and sustained forces.
 
+use super::state::MoverState;
 use super::stride::Stride;
-use crate::math::exp2;
+use crate::math::{exp2, flatten};
 use crate::motion::Planes;
 use crate::smoothing::accelerate;
 use core::f32::consts::LN_2;
@@ -37,17 +38,24 @@ impl Stride<'_> {
         (reached, travel)
     }
 
-    /// Takes out of each what goes into the walls that were met.
+    /// The velocity that the body has on top of its own.
     #[inline]
-    pub fn stop_forces_at(&mut self, limits: &Planes) {
-        let up = self.state.up;
-        if self.state.added_velocity != Vec3::ZERO {
-            self.state.added_velocity = limits.clip_fall(self.state.added_velocity, up);
+    pub fn outside_velocity(&self) -> Vec3 {
+        self.state.forced_velocity + self.state.added_velocity
+    }
+
+    /// Takes out of each what goes into the walls that were met, beyond what the body's `own` velocity cancels.
+    #[inline]
+    pub fn stop_forces_at(&mut self, limits: &Planes, own: Vec3) {
+        let MoverState { up, added_velocity: added, forced_velocity: forced, knock_back, .. } = *self.state;
+        if added != Vec3::ZERO {
+            self.state.added_velocity = limits.clip_fall(added, own + forced, up);
         }
-        for velocity in [&mut self.state.knock_back, &mut self.state.forced_velocity] {
-            if *velocity != Vec3::ZERO {
-                *velocity = crate::math::flatten(limits.clip(*velocity), up);
-            }
+        if forced != Vec3::ZERO {
+            self.state.forced_velocity = flatten(limits.clip_part(forced, own + added), up);
+        }
+        if knock_back != Vec3::ZERO {
+            self.state.knock_back = flatten(limits.clip(knock_back), up);
         }
     }
 }

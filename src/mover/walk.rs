@@ -62,8 +62,11 @@ impl Stride<'_> {
 
     #[inline(always)]
     fn end_walk(&mut self, Walked { shell, ground, limits }: Walked) {
-        (self.state.center, self.state.velocity) = (shell.center, limits.clip(self.state.velocity));
-        self.stop_forces_at(&limits);
+        self.state.center = shell.center;
+        if !limits.as_slice().is_empty() {
+            self.state.velocity = limits.clip_part(self.state.velocity, self.outside_velocity());
+            self.stop_forces_at(&limits, self.state.velocity);
+        }
         match ground {
             Some(ground) => self.stand_on(ground),
             None => self.leave_ground(self.config.coyote_time),

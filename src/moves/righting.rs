@@ -4,7 +4,7 @@ use super::situation::Situation;
 use crate::math::flatten;
 use crate::motion::{Guide, Stuck, SweptBody, try_slide};
 use crate::smoothing::{accelerate, ease};
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 /// Whether there has been no room to stand for so long that the player must be able to crawl, rest or climb out.
 pub(super) fn is_lodged(now: &Situation, elapsed: f32) -> bool {
@@ -28,6 +28,7 @@ pub(super) fn fall_upright(body: &mut SweptBody, now: &Situation, from: Quat, el
     let slid = try_slide(senses, &mut shell, delta, if is_lodged { Guide::Free } else { Guide::Fall });
     body.place.center = shell.center;
     let slid = slid?;
-    body.velocity = if slid.floor.is_some() { flatten(velocity, up) } else { slid.limits.clip_fall(velocity, up) };
+    body.velocity =
+        if slid.floor.is_some() { flatten(velocity, up) } else { slid.limits.clip_fall(velocity, Vec3::ZERO, up) };
     Ok(())
 }

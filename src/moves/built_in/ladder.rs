@@ -6,7 +6,7 @@ use super::reach::{Found, go_on, note_progress, note_stall};
 use crate::math::{flatten, heading};
 use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, SweptBody};
-use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, Situation, Start, Status};
+use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, Search, SearchStage, Situation, Start, Status};
 use crate::query::{Ladder, Probe};
 use crate::sense::{Senses, feel_wall};
 use crate::tuning::WallConfig;
@@ -125,18 +125,23 @@ impl Maneuver for LadderClimb<'_> {
         body.turn(senses.body.axes.orient(-rungs.normal, rungs.along), turn_rate * dt, 0.2 * budget);
 
         // The hands stay on it at the top, and the hips at the bottom.
-        let ((height, offset), start) = (rungs.locate(&senses, body), body.center());
+        let ((height, offset), before) = (rungs.locate(&senses, body), *body);
         let room = [(-height).min(0.0), (rungs.length - body.capsule().half_segment() - height).max(0.0)];
         let delta = rungs.along * travel.max(room[0]).min(room[1]) + offset.clamp_length_max(budget);
         let Some(slid) = body.slide(delta, Guide::Free) else { return Next::Continue };
-        if (body.center() - start).dot(rungs.along) * travel >= STALLED * travel * travel {
+        if (body.center() - before.center()).dot(rungs.along) * travel >= STALLED * travel * travel {
             note_progress(now);
             return Next::Continue;
         }
         let is_on_floor = slid.wall.or(slid.floor.map(|floor| floor.0)).is_some_and(|hit| senses.is_floor(&hit));
-        let plan = match travel < 0.0 {
-            true => plan_standing_up(&senses, body, ReleaseReason::ReachedFloor).filter(|_| is_on_floor),
-            false => now.note(onto_deck(body, now, rungs)),
+        let plan = match now.search.get() {
+            _ if travel < 0.0 => plan_standing_up(&senses, body, ReleaseReason::ReachedFloor).filter(|_| is_on_floor),
+            // At a dead end the body holds still, and looks for a deck only when the search is due again.
+            Search { stage: SearchStage::Failed(ago), direction, .. } if direction.y > 0.0 => {
+                *body = before;
+                (ago == 0.0).then(|| try_deck(body, now, rungs)).flatten()
+            }
+            _ => try_deck(body, now, rungs),
         };
         if plan.is_none() {
             now.note(note_stall(body, now, Vec2::new(0.0, travel.signum())));
@@ -167,6 +172,17 @@ fn has_wall_beside(senses: &Senses, rungs: &Rungs, body: &SweptBody, side: f32) 
     let beside =
         shell.at(shell.center + body.right() * (travel.x * (rungs.half_width + shell.radius + senses.body.skin)));
     feel_wall(senses, &beside, body.rotation(), travel).is_ok_and(|grip| Some(grip.surface) != body.held())
+}
+
+/// The search keeps the reason that there is no deck, so that it is reported between tries.
+fn try_deck(body: &SweptBody, now: &mut Situation, rungs: &Rungs) -> Option<Plan> {
+    let (plan, mut search) = (onto_deck(body, now, rungs), now.search.get());
+    if search.has_crossed {
+        // No search starts until the stick is let go, so this is as far as the body gets.
+        (search.stage, search.direction) = (SearchStage::Failed(0.0), Vec2::Y);
+    }
+    now.search.set(Search { obstacle: search.obstacle.or(plan.as_ref().err().copied()), ..search });
+    now.note(plan)
 }
 
 /// Onto a deck ahead, or else to either side or behind, as through a hatch.

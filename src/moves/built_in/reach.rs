@@ -74,8 +74,8 @@ pub(super) fn note_stall(body: &SweptBody, now: &Situation, direction: Vec2) -> 
     {
         let is_due = ago > RETRY_AFTER;
         search.stage = SearchStage::Failed(if is_due { 0.0 } else { ago + now.dt });
+        now.search.set(search);
         if !(is_due && senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())) {
-            now.search.set(search);
             return search.obstacle.map_or(Ok(()), Err);
         }
     }

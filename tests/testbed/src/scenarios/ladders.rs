@@ -70,6 +70,23 @@ pub fn a_marked_ladder_may_lean_move_or_end_beside_its_deck(setup: Setup) {
     }
 }
 
+pub fn a_ladder_that_leads_nowhere_holds_the_body_still_at_little_cost(setup: Setup) {
+    // The body's axis is at z = -0.475. Its head meets the edge of one roof, and the gap to the other is too narrow.
+    let roofs = [[-3.0, -0.6], [-0.2, 3.0]].map(|[back, front]| Piece::block([-4.0, 4.0, back], [4.0, 4.3, front]));
+    for (pieces, top) in [(roofs.to_vec(), 4.1), (Vec::new(), 6.0)] {
+        let mut rig = setup.spawn(Level::on_floor(pieces.into_iter().chain([marked(5.0)])), Vec3::ZERO);
+        rig.play("7:w");
+        let (start, frames) = (rig.now, rig.play("2:w"));
+        assert!(always(&frames, Ladder) && start.feet.y + 1.8 < top, "{start:?}");
+        assert!(frames.iter().all(|frame| frame.feet.distance(start.feet) < 1e-3));
+        let refusal = start.output.climb.refusal;
+        assert!(refusal.is_some() && frames.iter().all(|frame| frame.output.climb.refusal == refusal));
+        // Twice a second it looks again.
+        assert!(frames.iter().filter(|frame| frame.queries > 12).count() <= 5);
+        rig.until_mode("4:s", Ground);
+    }
+}
+
 pub fn bare_rails_and_rungs_or_a_drainpipe_are_climbed_straight_up(setup: Setup) {
     let (rungs, pipe) =
         (|height| ladder(height).shifted([0.0, 0.0, -0.85]), pillar(0.06, 5.0, 12).shifted([0.0, 0.0, -0.9]));

@@ -41,6 +41,7 @@ macro_rules! scenario_tests {
                 ice_lengthens_a_stop_and_mud_slows_a_run
                 ice_skids_in_a_turn_and_slips_down_a_slope
                 wind_drifts_the_body_whatever_the_stick_does
+                a_run_and_a_wind_that_oppose_each_other_at_a_wall_do_not_bounce
                 an_updraught_lifts_only_what_it_outweighs
                 steering_does_not_turn_a_knock_back
                 a_released_jump_is_cut_short_only_if_the_config_says_so
@@ -193,6 +194,7 @@ macro_rules! scenario_tests {
                 a_marked_ladder_holds_the_body_on_its_line_and_tops_out
                 a_marked_ladder_is_got_onto_from_above_the_air_and_the_side
                 a_marked_ladder_may_lean_move_or_end_beside_its_deck
+                a_ladder_that_leads_nowhere_holds_the_body_still_at_little_cost
                 bare_rails_and_rungs_or_a_drainpipe_are_climbed_straight_up
             }
             animation {

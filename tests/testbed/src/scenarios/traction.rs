@@ -2,7 +2,7 @@
 
 use super::{always, count, range};
 use crate::{Level, Piece, Setup, assert_near};
-use clamber::{CharacterInput, Event, Mode, Vec3};
+use clamber::{Allows, CharacterInput, Event, Mode, Vec3};
 use std::f32::consts::LN_2;
 
 fn floor_with(friction: f32) -> Level {
@@ -52,6 +52,22 @@ pub fn wind_drifts_the_body_whatever_the_stick_does(setup: Setup) {
         }
         rig.play("2:-");
         assert_near!(rig.now.velocity.length(), 0.0, 1e-3);
+    }
+}
+
+pub fn a_run_and_a_wind_that_oppose_each_other_at_a_wall_do_not_bounce(setup: Setup) {
+    let (stick, facing_away) = (CharacterInput::default().with_movement(Vec3::NEG_Z), Vec3::Z * 0.2);
+    // The drift is force x 0.1 / ln 2 = 2.2 m/s: less than a run at the wall, and more than a stroll away from it.
+    let inputs = [stick.with_force(Vec3::Z * 15.0), stick.with_movement(facing_away).with_force(Vec3::NEG_Z * 15.0)];
+    for (hz, input) in [30.0, 60.0, 240.0].into_iter().flat_map(|hz| inputs.map(|input| (hz, input))) {
+        let wall = Piece::wall(9.0, 2.0).allowing(Allows::STAND);
+        let mut rig = setup.at(hz).spawn(Level::on_floor([wall]), Vec3::ZERO);
+        rig.run(2.0, input);
+        let frames = rig.run(1.0, input);
+        let (nearest, furthest) = range(&frames, |frame| frame.feet.z);
+        assert!(nearest > -0.685 && furthest < -0.678, "{hz} Hz: from {nearest} to {furthest}");
+        // A step too short to touch the wall keeps what the wind gave it in that step.
+        assert!(range(&frames, |frame| frame.velocity.length()).1 < if hz > 60.0 { 15.0 / hz } else { 0.01 });
     }
 }
 
