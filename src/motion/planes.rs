@@ -63,8 +63,8 @@ impl Planes {
         self.clip_within(velocity, Vec3::ZERO, None)
     }
 
-    /// The same for one part of a velocity, which may go into a plane as fast as the `rest` leaves it. Clipping each
-    /// part alone would bounce a body off the wall that it runs at into the wind.
+    /// The same for one part of a velocity `part + rest`: it keeps `part · n >= -max(rest · n, 0)` for each normal `n`.
+    /// If each part were clipped alone, a headwind would bounce a runner off a wall.
     pub fn clip_part(&self, part: Vec3, rest: Vec3) -> Vec3 {
         self.clip_within(part, rest, None)
     }

@@ -54,10 +54,11 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(level: &Level, seed: u64) -> Self {
-        let (mut floors, mut total) = (Vec::new(), 0.0);
+        let (mut floors, mut total, mut lowest) = (Vec::new(), 0.0, f32::MAX);
         for (index, piece) in level.pieces.iter().enumerate().filter(|(_, piece)| piece.water.is_none()) {
             for corners in piece.to_mesh().corners() {
                 let [a, b, c] = corners.map(|corner| piece.pose.transform_point(corner));
+                lowest = lowest.min(a.min(b).min(c).y);
                 let normal = (b - a).cross(c - a);
                 if normal.normalize_or_zero().y.abs() > 0.7 {
                     // By the root of the area, so that one huge floor does not take every spawn.
@@ -69,7 +70,7 @@ impl Bot {
         Self {
             rng: Rng::with_seed(seed),
             floors,
-            lowest: level.triangles().iter().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min),
+            lowest,
             is_still: !level.pieces.iter().any(|piece| piece.moves()),
             keys: Keys::default(),
             weather: None,

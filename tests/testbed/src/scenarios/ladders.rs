@@ -1,6 +1,6 @@
 //! Ladders, marked and not, and drainpipes.
 
-use super::{always, ever, range};
+use super::{always, ever, range, wander};
 use crate::generated::pillar;
 use crate::rig::modes;
 use crate::town::ladder;
@@ -76,9 +76,10 @@ pub fn a_ladder_that_leads_nowhere_holds_the_body_still_at_little_cost(setup: Se
     for (pieces, top) in [(roofs.to_vec(), 4.1), (Vec::new(), 6.0)] {
         let mut rig = setup.spawn(Level::on_floor(pieces.into_iter().chain([marked(5.0)])), Vec3::ZERO);
         rig.play("7:w");
-        let (start, frames) = (rig.now, rig.play("2:w"));
+        let start = rig.now;
+        let frames = [vec![start], rig.play("2:w")].concat();
         assert!(always(&frames, Ladder) && start.feet.y + 1.8 < top, "{start:?}");
-        assert!(frames.iter().all(|frame| frame.feet.distance(start.feet) < 1e-3));
+        assert!(wander(&frames) < 1e-3);
         let refusal = start.output.climb.refusal;
         assert!(refusal.is_some() && frames.iter().all(|frame| frame.output.climb.refusal == refusal));
         // Twice a second it looks again.
