@@ -36,6 +36,11 @@ settings! {
 }
 
 impl BodyConfig {
+    /// The share of the standing height that `capsule` has given up.
+    pub(crate) fn crouch_of(&self, capsule: Capsule) -> f32 {
+        (1.0 - capsule.height / self.capsule.height).clamp(0.0, 1.0)
+    }
+
     /// Checks every field against its range.
     pub fn validate(&self) -> Result<(), Error> {
         self.check_fields()?;

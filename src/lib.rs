@@ -3,7 +3,7 @@
 //!
 //! Implement [`SpatialQuery`] over your physics engine, or use `ParryWorld`. Then call `update` once a frame and apply
 //! what comes back. [`Character`] is the whole thing; [`Mover`], [`TurnSmoother`], [`ClimbController`] and
-//! [`FootIkSolver`] each work alone. [`moves`] is for a game's own moves, with [`motion`] and [`sense`] to build them from.
+//! [`FootIkSolver`] each work alone. A [`Figure`] poses a whole skeleton. [`moves`] is for a game's own moves, with [`motion`] and [`sense`] to build them from.
 //!
 //! Units are metres, seconds and radians, with +Y up and -Z forward, unless a config's [`Axes`] and `scaled` say
 //! otherwise. Nothing here allocates, panics or returns NaN: bad input is an [`Error`] that leaves the state as it was.
@@ -42,6 +42,7 @@ mod character;
 pub mod conformance;
 mod error;
 mod event;
+pub mod figure;
 mod foot_ik;
 pub mod math;
 mod modes;
@@ -79,6 +80,7 @@ pub use body::{Body, BodyConfig};
 pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Travel};
 pub use error::Error;
 pub use event::{Event, Events, TurnClip};
+pub use figure::{Figure, FigureInput, FigureOutput, FigureRig, FigureState, FigureWeights};
 pub use foot_ik::{
     Detail, FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, FootOutput, Footstep, LegInput,
     LegPose, LegRig,

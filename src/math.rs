@@ -31,6 +31,11 @@ pub(crate) fn sqrt64(x: f64) -> f64 {
     libm::sqrt(x)
 }
 
+#[inline]
+pub(crate) fn power(base: f32, exponent: u32) -> f32 {
+    (0..exponent).fold(1.0, |product, _| product * base)
+}
+
 /// Degrees as radians.
 pub const fn degrees(angle: f32) -> f32 {
     angle.to_radians()

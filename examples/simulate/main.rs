@@ -1,4 +1,4 @@
-//! Drives a character over the built-in course or an OBJ level, with foot IK running.
+//! Drives a character over the built-in course or an OBJ level, with a figure on it.
 
 mod options;
 mod replay;
@@ -52,16 +52,16 @@ fn run(options: &Options) -> Result<(), Failure> {
 
     let is_scripted = !options.hold.is_empty();
     let is_tour = options.level.is_none() && options.start.is_none() && options.roam.is_none() && !is_scripted;
-    let mut report = Report::new(options.trace.as_deref(), is_scripted || is_tour)?;
+    let mut report = Report::new(options, &rig, is_scripted || is_tour)?;
     if is_tour {
         tour(&mut rig, &mut report)?;
     } else if is_scripted {
-        rig.teleport(options.start.unwrap_or_default(), Vec3::NEG_Z);
+        rig.teleport(options.start.unwrap_or_default(), options.heading());
         report.frame(&mut rig, true)?;
         play(&mut rig, &options.hold, &mut report)?;
     } else {
         if let Some(start) = options.start {
-            rig.teleport(start, Vec3::NEG_Z);
+            rig.teleport(start, options.heading());
             bot.start_here(&rig);
             report.frame(&mut rig, true)?;
         }

@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::Failure;
-use clamber::Vec3;
+use clamber::{Quat, Vec3};
 use clap::Parser;
 use std::path::PathBuf;
 use testbed::keys::Hold;
@@ -13,9 +13,12 @@ pub struct Options {
     /// A Wavefront OBJ level, in metres with +Y up. With no --hold, it is roamed.
     #[arg(value_name = "LEVEL.obj")]
     pub level: Option<PathBuf>,
-    /// The point under the feet. The character faces -Z.
+    /// The point under the feet.
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub start: Option<Vec3>,
+    /// The heading at the start, from -Z: positive is to the left. Keys keep their world directions.
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, allow_negative_numbers = true, value_parser = angle)]
+    pub yaw: f32,
     /// Frames a second.
     #[arg(long, value_name = "N", default_value_t = 60.0, allow_negative_numbers = true, value_parser = rate)]
     pub hz: f32,
@@ -28,6 +31,9 @@ pub struct Options {
     /// Write a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub trace: Option<PathBuf>,
+    /// Write the posed figure's joints, in a CSV row for every frame.
+    #[arg(long, value_name = "FILE.csv")]
+    pub pose: Option<PathBuf>,
     /// Hold keys for a while; repeat it for a sequence. w s a d move, r sprints, g grabs, j jumps or leaps, x jumps
     /// away from the wall, c lets go or climbs down, k crouches or dives, and - is no key.
     #[arg(long, value_name = "SECONDS:KEYS", allow_hyphen_values = true, conflicts_with = "roam")]
@@ -41,6 +47,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn heading(&self) -> Vec3 {
+        Quat::from_rotation_y(self.yaw.to_radians()) * Vec3::NEG_Z
+    }
+
     /// A bad flag is one line, without clap's usage text.
     pub fn from_arguments() -> Result<Self, Failure> {
         Self::try_parse().map_err(|error| {
@@ -62,6 +72,10 @@ fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
 /// Below 4 Hz a frame is longer than the library simulates.
 fn rate(text: &str) -> Result<f32, String> {
     number(text, 4.0, 10_000.0).map(|hz| hz as f32)
+}
+
+fn angle(text: &str) -> Result<f32, String> {
+    number(text, -3600.0, 3600.0).map(|degrees| degrees as f32)
 }
 
 fn duration(text: &str) -> Result<f64, String> {

@@ -1,19 +1,20 @@
 //! The timeline, the summary and the trace.
 
 use crate::Failure;
-use clamber::{Event, FootIkConfig, FootIkSolver, Mode, Refusal};
+use crate::options::Options;
+use clamber::{Event, Mode, Refusal};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use testbed::gait::{self, Gait};
+use testbed::posing::{self, Puppet};
 use testbed::{Rig, trace};
 
 pub struct Report {
     trace: Option<BufWriter<File>>,
     shows_timeline: bool,
-    gait: Gait,
-    feet: FootIkSolver,
+    pose: Option<BufWriter<File>>,
+    puppet: Puppet,
     last: Option<(Mode, Option<Refusal>)>,
     frames: BTreeMap<&'static str, u64>,
     moves: BTreeMap<String, u64>,
@@ -23,17 +24,18 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(trace_path: Option<&Path>, shows_timeline: bool) -> Result<Self, Failure> {
+    pub fn new(options: &Options, rig: &Rig, shows_timeline: bool) -> Result<Self, Failure> {
         let create = |path: &Path| File::create(path).map_err(|error| format!("{}: {error}", path.display()));
-        let mut trace = trace_path.map(create).transpose()?.map(BufWriter::new);
+        let mut trace = options.trace.as_deref().map(create).transpose()?.map(BufWriter::new);
         trace.iter_mut().try_for_each(|file| writeln!(file, "{}", trace::HEADER))?;
-        let (gait, feet) = (Gait::default(), gait::solver(FootIkConfig::default()));
+        let mut pose = options.pose.as_deref().map(create).transpose()?.map(BufWriter::new);
+        pose.iter_mut().try_for_each(posing::write_header)?;
         let (frames, moves) = (BTreeMap::new(), BTreeMap::new());
         Ok(Self {
             trace,
             shows_timeline,
-            gait,
-            feet,
+            pose,
+            puppet: Puppet::new(rig)?,
             last: None,
             frames,
             moves,
@@ -47,16 +49,17 @@ impl Report {
         Ok(writeln!(std::io::stdout(), "{line}")?)
     }
 
-    /// Notes the rig's latest frame, and runs foot IK on it.
+    /// Notes the rig's latest frame, and poses the figure on it.
     pub fn frame(&mut self, rig: &mut Rig, teleported: bool) -> Result<(), Failure> {
-        let (now, dt) = (rig.now, 1.0 / rig.setup.hz);
+        let now = rig.now;
         let is_respawn = teleported && self.last.is_some();
         self.trace.iter_mut().try_for_each(|file| trace::write_row(file, &now, is_respawn))?;
         *self.frames.entry(now.mode.name()).or_default() += 1;
         self.queries += u64::from(now.queries);
 
-        let legs = self.gait.step(now.output.speed, dt).map(|leg| leg.transformed(&now.output.root));
-        for foot in rig.with_world(|world, _| self.feet.update(world, &now.output.foot_ik_input(legs), dt))?.feet {
+        let posed = self.puppet.pose(rig, teleported)?;
+        self.pose.iter_mut().try_for_each(|file| posing::write_row(file, &posed, is_respawn))?;
+        for foot in posed.feet.feet {
             self.footsteps += u64::from(foot.footstep.is_some_and(|step| step.planted));
             self.largest_foot_offset = self.largest_foot_offset.max(foot.offset.y.abs());
         }
@@ -79,7 +82,7 @@ impl Report {
     }
 
     pub fn finish(mut self, rig: &Rig) -> Result<(), Failure> {
-        self.trace.iter_mut().try_for_each(BufWriter::flush)?;
+        self.trace.iter_mut().chain(&mut self.pose).try_for_each(BufWriter::flush)?;
         let total = self.frames.values().sum::<u64>() as f64;
         let shares: Vec<String> =
             self.frames.iter().map(|(mode, &count)| format!("{mode} {:.0}%", 100.0 * count as f64 / total)).collect();
@@ -97,7 +100,7 @@ impl Report {
             "foot IK:  {} footsteps, lifted or lowered by up to {:.2} m",
             self.footsteps, self.largest_foot_offset
         ))?;
-        self.say(format_args!("queries:  {:.1} a frame, foot IK aside", self.queries as f64 / total))?;
+        self.say(format_args!("queries:  {:.1} a frame, the figure aside", self.queries as f64 / total))?;
         self.say(format_args!("faults:   {}", faults.len()))?;
         faults.iter().take(10).try_for_each(|fault| self.say(format_args!("  {fault}")))
     }

@@ -4,6 +4,7 @@ use crate::behavior::BehaviorOutput;
 use crate::body::{Body, BodyConfig};
 use crate::error::Error;
 use crate::event::Events;
+use crate::figure::FigureInput;
 use crate::foot_ik::{FootIkInput, LegInput};
 use crate::modes::Mode;
 use crate::motion::Ground;
@@ -143,6 +144,14 @@ pub struct CharacterOutput {
 }
 
 impl CharacterOutput {
+    /// The input for a [`Figure`](crate::Figure). Add the game's animation with
+    /// [`with_animated`](FigureInput::with_animated), if it has any.
+    pub fn figure_input(&self) -> FigureInput {
+        let (&Self { root, mode, turn, .. }, velocity) = (self, self.body.own_velocity());
+        let (lean, remaining_angle) = (turn.lean, turn.remaining_angle);
+        FigureInput { root, mode, velocity, lean, remaining_angle, ..FigureInput::from(&self.climb) }
+    }
+
     /// The input for a [`FootIkSolver`](crate::FootIkSolver), once the legs have been animated at [`root`](Self::root).
     pub fn foot_ik_input<const LEGS: usize>(&self, legs: [impl Into<LegInput>; LEGS]) -> FootIkInput<LEGS> {
         FootIkInput::new(self.root, legs).with_grounded(self.mode == Mode::Ground)

@@ -305,6 +305,7 @@ impl Character {
             (output.body, output.root, output.mode, output.slide) = (body, root, mode, None);
             output.crouched = body.capsule.height < self.mover.body_config().capsule.height;
         }
+        output.climb.posture.crouch = self.mover.body_config().crouch_of(output.body.capsule);
         if self.is_suspended {
             (output.mode, output.slide) = (Mode::Host, None);
         }

@@ -121,6 +121,10 @@ impl LegRig {
         self.length
     }
 
+    pub(crate) fn hinge(&self) -> Vec3 {
+        self.hinge
+    }
+
     pub(super) fn foot_length(&self) -> f32 {
         self.sole[0].distance(self.sole[1]).max(0.01 * self.length)
     }

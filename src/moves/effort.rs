@@ -32,7 +32,15 @@ pub struct Leap {
     pub progress: f32,
 }
 
+/// The progress through a leap at which the hands come down on their hold.
+pub(super) const LEAP_LANDS: f32 = 0.6;
+
 impl Effort {
+    /// Whether it is in the part of a leap where no limb holds on.
+    pub fn is_in_the_air(&self) -> bool {
+        self.leap.is_some_and(|leap| leap.progress < LEAP_LANDS)
+    }
+
     /// Starts a leap along `stick`, or else up, if jump was pressed and none is under way. Gives what it costs.
     fn try_leap(&mut self, now: &mut Situation, stick: Vec2) -> f32 {
         if self.leap.is_some() || now.senses.tuning.wall.leap_distance == 0.0 || !now.take_jump() {

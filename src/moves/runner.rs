@@ -482,7 +482,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             self.state.direction = atan2(on_wall.x, on_wall.y);
         }
         senses.scout.begin_step();
-        let poser = Poser { senses, body, holds: if self.config.limbs.enabled { holds } else { Holds::None }, on_wall };
+        let holds = if self.config.limbs.enabled { holds } else { Holds::None };
+        let poser = Poser::new(senses, body, holds, on_wall, status.map_or(Mode::Air, |status| status.mode));
         self.state.carriage.follow(&poser, dt);
         self.state.limbs.follow(&poser, &self.state.carriage, dt);
     }

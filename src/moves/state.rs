@@ -1,7 +1,7 @@
 //! What the climber remembers between frames, and how the host sees it.
 
 use super::built_in::{Activity, ClimbConfig};
-use super::limbs::{Carriage, Limbs, Trunk};
+use super::limbs::{Carriage, Limbs, Posture, Trunk};
 use super::output::{ClimbOutput, Control, Played, Traversal};
 use super::search::Search;
 use super::situation::{Departure, Watch};
@@ -161,7 +161,10 @@ impl ClimbState {
             braced: status.is_some_and(|status| status.braced),
             hands: [left_hand, right_hand],
             feet: [left_foot, right_foot],
-            posture: trunk.map(|trunk| trunk.posture).unwrap_or_default(),
+            posture: Posture {
+                crouch: body.crouch_of(capsule),
+                ..trunk.map(|trunk| trunk.posture).unwrap_or_default()
+            },
             stamina: self.stamina,
             water_depth: self.water_depth,
             jump_wanted_for: if played.is_handed_back { self.jump_wanted_for } else { 0.0 },

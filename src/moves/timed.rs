@@ -1,5 +1,6 @@
 //! Following a plan: attaching, catching, mantling, vaulting, reaching, climbing down and standing up.
 
+use super::effort::LEAP_LANDS;
 use super::holds::Holds;
 use super::input::Drive;
 use super::maneuver::{Maneuver, Next, Rules, Start};
@@ -41,8 +42,8 @@ const CLIMB_HEADROOM: f32 = 4.0;
 
 /// A reach passes its jut upright. These are the progress by which it is, and from which it turns to its next hold.
 const UPRIGHT_BETWEEN: [f32; 2] = [0.3, 0.55];
-/// The progress through an aimed leap at which the hands come down on their hold.
-const LEAP_LANDS: f32 = 0.6;
+/// The progress between which a body that crosses a thin top turns round: while it is over it, and has its hands on it.
+const TURNS_ON_TOP: [f32; 2] = [0.3, 0.62];
 /// How long a tuck takes, in seconds: less than the run-up to a vault.
 const TUCK_TIME: f32 = 0.12;
 /// How far the stick is pulled down to go back.
@@ -128,6 +129,7 @@ impl Carried for Transit {
 fn turning_share(kind: Move) -> f32 {
     match kind {
         Move::Attach | Move::Catch | Move::Climb => 1.0,
+        Move::Cross => TURNS_ON_TOP[1] - TURNS_ON_TOP[0],
         _ if kind.mode() == Mode::Reach => 1.0 - UPRIGHT_BETWEEN[1],
         _ => TURNED_BY,
     }
@@ -165,24 +167,34 @@ impl Transit {
         (0..BISECTIONS).fold((self.progress, 1.0), bisect).1
     }
 
-    /// The hands go to the edge first, and on to the wall above once that is under the chest.
+    /// The hands go to the edge first and press on it, and go on to the wall above as the body comes in.
     fn reaching_holds(&self, body: &SweptBody) -> Holds {
         let is_in_the_air = self.kind == Move::AimedLeap && self.progress < LEAP_LANDS;
         let Some(lip) = self.lip else { return Holds::Wall { leaping: is_in_the_air } };
-        let (to_lip, has_turned) = (lip.point - body.shell().upper(), self.progress > 0.5 * (1.0 + UPRIGHT_BETWEEN[1]));
+        let lip = if self.kind == Move::Cross { self.nearer_edge(lip, body) } else { lip };
+        let (to_lip, phase) = (lip.point - body.shell().upper(), self.route.phase(self.share()));
         let is_behind = to_lip.dot(body.forward()) < 0.5 * body.capsule().radius;
+        let is_under_lip = to_lip.dot(body.up()) > 0.0;
+        let hanging = Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind };
         match self.then {
-            Then::Wall(_) if self.kind == Move::Cross && has_turned => Holds::Wall { leaping: false },
-            Then::Wall(_) if self.kind != Move::Cross && (lip.point - body.center()).dot(body.up()) < 0.0 => {
+            Then::Wall(_) if self.kind == Move::Cross && phase == Phase::Land && is_under_lip => {
                 Holds::Wall { leaping: false }
             }
-            Then::Hang if self.kind != Move::Cross || has_turned => {
-                Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind }
-            }
-            _ if to_lip.dot(body.up()) > 0.0 => Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind },
-            Then::Wall(_) if self.kind != Move::Cross => Holds::Ledge { lip, braced: true, leaping: false },
+            Then::Wall(_) if self.kind != Move::Cross && phase != Phase::Approach => Holds::Wall { leaping: false },
+            Then::Hang if self.kind != Move::Cross => hanging,
+            _ if is_under_lip => hanging,
             _ => Holds::Crossing { lip, action: self.kind },
         }
+    }
+
+    /// Past the middle of a thin top, that is its far edge, seen from the far side.
+    fn nearer_edge(&self, lip: Lip, body: &SweptBody) -> Lip {
+        let [start, end] = [self.route.points[0], self.route.end()].map(|point| (point - lip.point).dot(lip.inward));
+        // The lip is on the side that its end of the route is, and the other end is as far from its own.
+        let (near, far) = (start.min(end), start.max(end));
+        let depth = (far + near).max(0.0);
+        let is_past = (body.center() - lip.point).dot(lip.inward) > 0.5 * depth;
+        if is_past { Lip { point: lip.point + lip.inward * depth, inward: -lip.inward, ..lip } } else { lip }
     }
 
     fn rotation(&self, body: &SweptBody) -> Quat {
@@ -190,10 +202,17 @@ impl Transit {
         if self.kind.mode() != Mode::Reach {
             return from.slerp(to, ease(self.progress / turning_share(self.kind))).normalize();
         }
-        let upright = from.slerp(body.upright(from), ease(self.progress / UPRIGHT_BETWEEN[0]));
         // Not a slerp, which takes the shorter way, and in a half turn would choose that afresh by rounding.
-        let share = ease(share_between(UPRIGHT_BETWEEN[1], 1.0, self.progress));
-        Quat::from_vec4(Vec4::from(upright).lerp(to.into(), share).normalize_or(to.into()))
+        let toward = |from: Quat, to: Quat, [start, end]: [f32; 2]| {
+            let to = if to.dot(self.turn[1]) < 0.0 { -to } else { to };
+            let share = ease(share_between(start, end, self.progress));
+            Quat::from_vec4(Vec4::from(from).lerp(to.into(), share).normalize_or(to.into()))
+        };
+        let mut upright = from.slerp(body.upright(from), ease(self.progress / UPRIGHT_BETWEEN[0]));
+        if self.kind == Move::Cross {
+            upright = toward(upright, body.upright(to), TURNS_ON_TOP);
+        }
+        toward(upright, to, [UPRIGHT_BETWEEN[1], 1.0])
     }
 
     /// The hold to go back to, while the stick is pulled against the way that the move set off.

@@ -106,7 +106,8 @@ impl Recording {
                 character.set_state(state);
                 playing = Ok(character);
             }
-            let (character, host) = (playing.as_mut().map_err(|error| *error)?, frame.tape.play());
+            let character = playing.as_mut().map_err(|error| *error)?;
+            let host = frame.tape.play_sparing_limbs(character.output().climb.action.is_some());
             let result =
                 character.update_with_behaviors(&host, &BehaviorTable::new(&frame.behaviors)?, &frame.input, frame.dt);
             host.finish().inspect_err(|&error| playing = Err(error))?;

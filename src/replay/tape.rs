@@ -1,7 +1,7 @@
 //! A host's answers, in order.
 
 use super::ReplayError;
-use crate::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use crate::{CapsuleSweep, Hit, Ladder, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
 use core::cell::{Cell, RefCell};
 use std::vec::Vec;
 
@@ -22,12 +22,6 @@ enum Answer {
     Ladder(SurfaceId, Ladder),
 }
 
-impl Answer {
-    fn is_surface(&self) -> bool {
-        matches!(self, Self::Surface(..))
-    }
-}
-
 /// A world that adds its answers to a [`Tape`].
 #[derive(Debug)]
 pub struct Recorder<'a, W: ?Sized> {
@@ -39,6 +33,9 @@ pub struct Recorder<'a, W: ?Sized> {
 #[derive(Debug)]
 pub struct Playback<'a> {
     left: Cell<Option<&'a [Answer]>>,
+    /// Whether casts for hands and feet may differ from the recorded ones, and whether there may be any on the tape.
+    spares_limbs: bool,
+    has_limbs: Cell<bool>,
 }
 
 impl Tape {
@@ -54,7 +51,12 @@ impl Tape {
 
     /// Pass this to a controller that is in the state it was in, with the inputs it had.
     pub fn play(&self) -> Playback<'_> {
-        Playback { left: Cell::new(Some(&self.0)) }
+        Playback { left: Cell::new(Some(&self.0)), spares_limbs: false, has_limbs: Cell::new(false) }
+    }
+
+    /// For a character. Where its hands and feet look for holds never moves the body, and differs between releases.
+    pub(super) fn play_sparing_limbs(&self, has_limbs: bool) -> Playback<'_> {
+        Playback { spares_limbs: true, has_limbs: Cell::new(has_limbs), ..self.play() }
     }
 }
 
@@ -106,8 +108,21 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
 impl Playback<'_> {
     /// Checks that the questions were the recorded ones, and all of them.
     pub fn finish(self) -> Result<(), ReplayError> {
-        let is_whole = self.left.get().is_some_and(|left| left.iter().all(Answer::is_surface));
+        let is_whole = self.left.get().is_some_and(|left| left.iter().all(|answer| self.may_skip(answer)));
         if is_whole { Ok(()) } else { Err(ReplayError::Diverged) }
+    }
+
+    /// An earlier release may have asked about a surface more often, or felt for other holds, which changes nothing.
+    fn may_skip(&self, answer: &Answer) -> bool {
+        matches!(answer, Answer::Surface(..)) || (self.has_limbs.get() && matches!(answer, Answer::Ray(..)))
+    }
+
+    fn next_cast<T>(&self, purpose: Purpose, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
+        if !self.spares_limbs || purpose == Purpose::Body {
+            return self.next(fits);
+        }
+        self.has_limbs.set(true);
+        self.next_if(fits)
     }
 
     fn next<T>(&self, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
@@ -116,9 +131,8 @@ impl Playback<'_> {
 
     /// The same for an answer that may have been left off.
     fn next_if<T>(&self, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
-        // An earlier release may have asked about a surface more often, which changes nothing.
         let left = self.left.get()?;
-        let mut next = left.iter().enumerate().take(left.iter().take_while(|answer| answer.is_surface()).count() + 1);
+        let mut next = left.iter().enumerate().take(left.iter().take_while(|answer| self.may_skip(answer)).count() + 1);
         next.find_map(|(index, answer)| fits(*answer).inspect(|_| self.left.set(Some(&left[index + 1..]))))
     }
 }
@@ -130,14 +144,14 @@ fn is_same_place(recorded: Vec3, asked: Vec3) -> bool {
 
 impl SpatialQuery for Playback<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
-        self.next(|answer| match answer {
+        self.next_cast(cast.purpose, |answer| match answer {
             Answer::Ray(end, hit) if is_same_place(end, cast.point_at(cast.max_distance)) => Some(hit),
             _ => None,
         })?
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
-        let answer = self.next(|answer| match answer {
+        let answer = self.next_cast(cast.purpose, |answer| match answer {
             Answer::Sweep(end, sweep) if is_same_place(end, end_of(cast)) => Some(sweep),
             _ => None,
         });

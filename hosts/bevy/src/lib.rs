@@ -25,7 +25,9 @@ mod skeleton;
 mod world;
 
 pub use character::{Clamber, ClamberBehaviors};
-pub use clamber::{self, Allows, Behavior, Detail, Facing, Gait, Mode, Move, Permissions, Phase, Refusal};
+pub use clamber::{
+    self, Allows, Behavior, Detail, Facing, FigureWeights, Gait, Mode, Move, Permissions, Phase, Refusal,
+};
 pub use config::{ClamberConfig, FootIkConfig};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};

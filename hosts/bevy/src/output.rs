@@ -1,8 +1,8 @@
 //! A character's result, in Bevy's types.
 
-use crate::convert::ToBevy;
+use crate::convert::{ToBevy, ToCore};
 use bevy::prelude::*;
-use clamber::{Character, CharacterConfig, CharacterOutput, Gait, Mode, Move, Phase, Refusal};
+use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, Gait, Mode, Move, Phase, Refusal};
 
 /// What a [`Clamber`](crate::Clamber) did in its last step, in world space. Angles are in radians, positive to the
 /// right.
@@ -133,6 +133,8 @@ pub struct Posture {
     pub rotation: Quat,
     /// How far the trunk is first blended out of its animation.
     pub weight: f32,
+    /// The share of its standing height that the body has given up.
+    pub crouch: f32,
 }
 
 impl Default for ClamberOutput {
@@ -167,7 +169,7 @@ impl ClamberOutput {
             point: on.point.bevy(),
             normal: on.normal.bevy(),
         };
-        let clamber::Posture { offset, rotation, weight, .. } = climb.posture;
+        let clamber::Posture { offset, rotation, weight, crouch, .. } = climb.posture;
         Self {
             mode: output.mode,
             gait: output.gait,
@@ -190,7 +192,7 @@ impl ClamberOutput {
             braced: climb.braced,
             hands: climb.hands.map(limb),
             feet: climb.feet.map(limb),
-            posture: Posture { offset: offset.bevy(), rotation: rotation.bevy(), weight },
+            posture: Posture { offset: offset.bevy(), rotation: rotation.bevy(), weight, crouch },
             stamina: climb.stamina,
             water_depth: climb.water_depth,
             refusal: climb.refusal,
@@ -199,32 +201,22 @@ impl ClamberOutput {
         }
     }
 
-    /// With what poses the bones taken `share` of the way here from `before`.
-    pub(crate) fn drawn_from(&self, before: &Self, share: f32) -> Self {
-        let limb = |before: LimbTarget, now: LimbTarget| {
-            // A limb with no weight has no place.
-            let (from, to) =
-                (if before.weight > 0.0 { before } else { now }, if now.weight > 0.0 { now } else { before });
-            let direction = |from: Vec3, to: Vec3| from.lerp(to, share).normalize_or(to);
-            LimbTarget {
-                position: from.position.lerp(to.position, share),
-                normal: direction(from.normal, to.normal),
-                pointing: direction(from.pointing, to.pointing),
-                bend: direction(from.bend, to.bend),
-                weight: before.weight.lerp(now.weight, share),
-                gripping: now.gripping,
-            }
-        };
-        Self {
-            lean: before.lean.lerp(self.lean, share),
-            hands: [0, 1].map(|side| limb(before.hands[side], self.hands[side])),
-            feet: [0, 1].map(|side| limb(before.feet[side], self.feet[side])),
-            posture: Posture {
-                offset: before.posture.offset.lerp(self.posture.offset, share),
-                rotation: before.posture.rotation.slerp(self.posture.rotation, share),
-                weight: before.posture.weight.lerp(self.posture.weight, share),
-            },
-            ..*self
+    /// What it says to a figure.
+    pub(crate) fn figure_input(&self) -> FigureInput {
+        let mut input = FigureInput::new(self.root.core());
+        (input.mode, input.action, input.water_depth) = (self.mode, self.action, self.water_depth);
+        input.velocity = (self.root.rotation * self.local_velocity.with_z(-self.local_velocity.z)).core();
+        if self.mode == Mode::Host {
+            return input;
         }
+        (input.lean, input.remaining_angle) = (self.lean, self.remaining_angle);
+        for (core, limb) in input.hands.iter_mut().chain(&mut input.feet).zip(self.hands.iter().chain(&self.feet)) {
+            [core.position, core.normal, core.pointing, core.bend] =
+                [limb.position, limb.normal, limb.pointing, limb.bend].map(ToCore::core);
+            (core.weight, core.gripping) = (limb.weight, limb.gripping);
+        }
+        let (core, Posture { offset, rotation, weight, crouch }) = (&mut input.posture, self.posture);
+        (core.offset, core.rotation, core.weight, core.crouch) = (offset.core(), rotation.core(), weight, crouch);
+        input
     }
 }

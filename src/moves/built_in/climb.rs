@@ -130,7 +130,7 @@ impl Maneuver for Climb<'_> {
     }
 
     fn holds(&self, wall: &Wall, _: &SweptBody) -> Holds {
-        Holds::Wall { leaping: wall.effort.leap.is_some() }
+        Holds::Wall { leaping: wall.effort.is_in_the_air() }
     }
 
     fn rules(&self, _: &Wall, body: &SweptBody, now: &Situation) -> Rules {

@@ -115,7 +115,7 @@ impl Maneuver for Hanging<'_> {
     }
 
     fn holds(&self, hang: &Hang, _: &SweptBody) -> Holds {
-        Holds::Ledge { lip: hang.lip, braced: hang.braced, leaping: hang.effort.leap.is_some() }
+        Holds::Ledge { lip: hang.lip, braced: hang.braced, leaping: hang.effort.is_in_the_air() }
     }
 
     fn rules(&self, hang: &Hang, _: &SweptBody, now: &Situation) -> Rules {

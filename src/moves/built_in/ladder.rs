@@ -150,7 +150,7 @@ impl Maneuver for LadderClimb<'_> {
     }
 
     fn holds(&self, rungs: &Rungs, _: &SweptBody) -> Holds {
-        Holds::Wall { leaping: rungs.effort.leap.is_some() }
+        Holds::Wall { leaping: rungs.effort.is_in_the_air() }
     }
 
     fn rules(&self, rungs: &Rungs, _: &SweptBody, now: &Situation) -> Rules {

@@ -2,11 +2,13 @@
 
 use super::poser::Poser;
 use super::posture::Trunk;
-use crate::math::share_between;
+use crate::math::{flatten, share_between};
 use crate::modes::Move;
+use crate::motion::Shell;
 use crate::moves::{Contact, Holds};
-use crate::query::{Allows, Probe};
+use crate::query::{Allows, Hit, Probe, Sweep};
 use crate::sense::Lip;
+use crate::smoothing::ease;
 use glam::Vec3;
 
 /// How far above its joint a hand and a foot take hold of a wall, in reaches.
@@ -15,6 +17,26 @@ const RAISE: [f32; 2] = [0.4, -0.6];
 const FALLBACK_RAISE: [[f32; 2]; 2] = [[0.25, -0.3], [-0.6, -0.15]];
 /// How far outside its joint, in reaches.
 const SPREAD: [f32; 2] = [0.14, 0.1];
+/// The hand that a vault plants, and how far behind its shoulder a hand on a top may be, in arm reaches.
+const PLANTED_HAND: usize = 0;
+const HAND_BEHIND: f32 = 0.15;
+/// Where a vaulter's left and right toes pass the lip: to the right, ahead and over it, in leg reaches.
+const VAULTING_FEET: [[f32; 3]; 2] = [[0.5, 0.3, 0.1], [0.75, 0.1, 0.22]];
+/// How far they swing from behind to ahead, and how far past the lip they go for the ground.
+const VAULT_SWING: f32 = 0.7;
+const VAULT_LANDING: f32 = 0.45;
+/// How far before it they start to swing out.
+const VAULT_TAKE_OFF: f32 = 1.3;
+/// The furthest from the body's axis that a foot holds a wall, in leg reaches. Further out the legs hang.
+const MAX_FOOT_DEPTH: f32 = 0.6;
+/// How far over its hip a foot can be, in leg reaches.
+const HIGHEST_FOOT: f32 = 0.05;
+/// The ball that feels for a rung, in arm reaches, which is too big to pass between two. It goes this share of the way
+/// out from the centre line, to be inside the rails.
+const RUNG_FEELER: f32 = 0.22;
+const RUNG_SPREAD: f32 = 0.35;
+/// How far ahead of its shoulder a hand with no hold feels for anything at all, in reaches.
+const IN_FRONT: f32 = 0.15;
 /// The foot that goes first over a lip.
 const LEADING_FOOT: usize = 3;
 /// How high it can step, and how far in from the lip its toe lands, in leg reaches.
@@ -58,7 +80,26 @@ pub(super) struct Place {
     pub aim: Vec3,
     /// The holds to fall back on, in turn. The last is on the body's centre line.
     fallbacks: [Vec3; 2],
-    is_hand: bool,
+    pub is_hand: bool,
+    /// The body's forward and up, and the point on its axis that is level with the joint.
+    forward: Vec3,
+    up: Vec3,
+    axis: Vec3,
+}
+
+impl Place {
+    /// The nearest place to `point` that the limb can be at.
+    pub fn confine(&self, point: Vec3) -> Vec3 {
+        let too_high =
+            if self.is_hand { 0.0 } else { ((point - self.axis).dot(self.up) - HIGHEST_FOOT * self.reach).max(0.0) };
+        self.joint + (point - self.up * too_high - self.joint).clamp_length_max(self.reach)
+    }
+
+    /// Whether a foot there would have its leg stuck out in front, or be over its hip.
+    pub fn is_strained(&self, point: Vec3) -> bool {
+        let offset = point - self.axis;
+        !self.is_hand && (offset.dot(self.forward) > MAX_FOOT_DEPTH * self.reach || offset.dot(self.up) > 0.0)
+    }
 }
 
 /// Limbs are numbered left hand, right hand, left foot, right foot. This is -1 on the left and 1 on the right.
@@ -77,16 +118,20 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
     let lead =
         on_wall / on_wall.length().max(poser.senses.tuning.wall.speed).max(f32::EPSILON) * (LEAD * config.stride);
     let across = side_of(limb) * (0.5 * width + SPREAD[limb / 2] * reach) + lead.x;
-    let ahead = spine + forward * (poser.senses.wall_distance() - (spine - root.position).dot(forward));
+    let depth = if matches!(poser.holds, Holds::Wall { .. }) { poser.room } else { poser.senses.wall_distance() };
+    let ahead = spine + forward * (depth - (spine - root.position).dot(forward));
 
     let inside = ahead + forward * (FALLBACK_DEPTH * poser.senses.wall_distance());
     let wall = Place {
         hold: Some(Hold::Wall),
-        joint: spine + right * (side_of(limb) * 0.5 * width),
+        joint: spine + trunk.posture.rotation * right * (side_of(limb) * 0.5 * width),
         reach,
         aim: ahead + right * across + up * (RAISE[limb / 2] * reach + lead.y),
         fallbacks: FALLBACK_RAISE[limb / 2].map(|raise| inside + up * (raise * reach)),
         is_hand,
+        forward,
+        up,
+        axis: root.position + up * (spine - root.position).dot(up),
     };
     let on_lip = |lip: Lip| {
         let on_top = lip.point + lip.inward * if is_hand { poser.senses.fist() } else { HIGH_STEP[1] * reach };
@@ -116,9 +161,38 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
         },
         Holds::Crossing { lip, action: kind } => {
             let (to_lip, is_facing) = (poser.to_lip(&lip), forward.dot(lip.inward) > FACES_LIP);
+            if kind == Move::Vault {
+                return match limb {
+                    PLANTED_HAND => on_lip(lip),
+                    _ if is_hand || to_lip.x < -VAULT_LANDING * reach => loose,
+                    _ => free(vaulting_foot(poser, trunk, limb, &lip), up),
+                };
+            }
+            if is_hand && kind == Move::Cross && to_lip.y < config.hip_height {
+                // The hands stay on the top, one each side of the body's middle, as it turns over them.
+                let under = |point: Vec3| lip.point + flatten(flatten(point - lip.point, lip.inward), poser.senses.up);
+                let aim = under(wall.joint) + lip.inward * poser.senses.fist();
+                return Place { aim, fallbacks: [aim, under(spine)], ..on_lip(lip) };
+            }
+            if is_hand && is_facing && kind != Move::Catch && kind != Move::ClimbDown {
+                // The hands walk in over the top, to stay under the shoulders, or go to a wall that rises from it.
+                let to_wall = poser.room - (spine - root.position).dot(forward);
+                if to_wall < COMFORTABLE * reach && poser.senses.rise(lip.point, spine) > reach {
+                    let inside = forward * (poser.room - depth);
+                    return Place { aim: wall.aim + inside, fallbacks: wall.fallbacks.map(|aim| aim + inside), ..wall };
+                }
+                let (place, past) = (on_lip(lip), (spine - lip.point).dot(lip.inward) - HAND_BEHIND * reach);
+                if past > 0.0 {
+                    return Place {
+                        aim: place.aim + lip.inward * past,
+                        fallbacks: [place.aim, place.fallbacks[1]],
+                        ..place
+                    };
+                }
+            }
             let is_over_reach = (lip.point - wall.joint).dot(poser.senses.up) > reach && kind != Move::Catch;
             let can_step_up = to_lip.y < HIGH_STEP[0] * reach && to_lip.x > 0.0;
-            let steps = limb == LEADING_FOOT && can_step_up && !matches!(kind, Move::Vault | Move::Catch);
+            let steps = limb == LEADING_FOOT && can_step_up && kind != Move::Catch;
             match (is_hand || steps, is_facing) {
                 (true, true) if is_hand && is_over_reach => wall,
                 (true, true) => on_lip(lip),
@@ -127,6 +201,18 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
             }
         }
     }
+}
+
+/// A vaulter's legs swing through beside the hips, on the side away from its hand, from behind to ahead.
+fn vaulting_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
+    let (reach, to_lip) = (poser.senses.tuning.limbs.leg_reach, poser.to_lip(lip));
+    let [aside, ahead, over] = VAULTING_FEET[limb % 2].map(|part| part * reach);
+    let out = ease(share_between(VAULT_TAKE_OFF * reach, VAULT_LANDING * reach, to_lip.x));
+    let through = share_between(VAULT_LANDING * reach, -VAULT_LANDING * reach, to_lip.x);
+    let swing = trunk.right
+        * (aside * out + side_of(limb) * FREE_SPREAD * poser.senses.tuning.limbs.hip_width * (1.0 - out))
+        + trunk.forward * (ahead + VAULT_SWING * reach * (through - 0.5) * out);
+    trunk.root.position + swing + trunk.up * (over * out + to_lip.y.clamp(0.0, over))
 }
 
 /// A foot on its way over a lip keeps to the bottom of the capsule, which has been swept. It is drawn up as it
@@ -143,6 +229,28 @@ fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
     trunk.root.position + local + trunk.up * (raise * still_to_cross)
 }
 
+/// A hand's last resort, under an overhang or on a rounded top: whatever is nearest to a place in front of its shoulder.
+fn nearest_surface(poser: &Poser, place: &Place) -> Option<Hit> {
+    let (senses, reach) = (poser.senses, COMFORTABLE * place.reach);
+    let center = place.joint + place.forward * (IN_FRONT * reach);
+    let ball = Shell::sphere(center, reach);
+    let Sweep::Overlap(met) = place.is_hand.then(|| senses.sweep(Probe::Hand, &ball, place.forward, 0.0))? else {
+        return None;
+    };
+    let touched = center - met.normal * (reach - met.depth);
+    let hit = senses.ray(Probe::Hand, place.joint, (touched - place.joint).try_normalize()?, reach)?;
+    (hit.allows.contains(Allows::CLIMB) && (hit.point - place.axis).dot(place.forward) > 0.0).then_some(hit)
+}
+
+fn feel_for_rung(poser: &Poser, place: &Place, probe: Probe) -> Option<Hit> {
+    let (offset, head_up) = (place.aim - place.axis, place.up);
+    let (height, depth) = (offset.dot(head_up), offset.dot(place.forward));
+    let start = place.axis + head_up * height + (offset - head_up * height - place.forward * depth) * RUNG_SPREAD;
+    let ball =
+        Shell::sphere(start, (RUNG_FEELER * poser.senses.tuning.limbs.arm_reach).min(poser.senses.capsule.radius));
+    poser.senses.sweep(probe, &ball, place.forward, (depth + poser.senses.fist()).max(0.0)).hit()
+}
+
 /// A point and its normal. It tries the natural hold, then ones nearer the body's centre line, as on a pillar or
 /// at an edge.
 pub(super) fn find_hold(poser: &Poser, place: &Place) -> Option<(Vec3, Vec3)> {
@@ -151,10 +259,18 @@ pub(super) fn find_hold(poser: &Poser, place: &Place) -> Option<(Vec3, Vec3)> {
     let reach = COMFORTABLE * place.reach;
     let mut aims = [place.aim].into_iter().chain(place.fallbacks);
     let Some(Hold::Lip(lip)) = place.hold else {
-        let hit = aims.find_map(|aim| {
-            let hit = senses.ray(probe, place.joint, (aim - place.joint).try_normalize()?, reach);
-            hit.filter(|hit| !place.is_hand || hit.allows.contains(Allows::CLIMB))
-        });
+        let is_hold = |hit: &Hit| match place.is_hand {
+            true => hit.allows.contains(Allows::CLIMB),
+            false => !place.is_strained(hit.point),
+        };
+        let along =
+            |aim: Vec3| senses.ray(probe, place.joint, (aim - place.joint).try_normalize()?, reach).filter(is_hold);
+        let natural = aims.next().and_then(along);
+        // A ray that goes on past the wall's plane has gone between rungs, or into a recess.
+        let is_on_plane = natural.is_some_and(|hit| (hit.point - place.aim).dot(place.forward) < senses.fist());
+        let rung = (!is_on_plane).then(|| feel_for_rung(poser, place, probe)).flatten();
+        let rung = rung.filter(|hit| is_hold(hit) && hit.point.distance(place.joint) <= reach);
+        let hit = rung.or(natural).or_else(|| aims.find_map(along)).or_else(|| nearest_surface(poser, place));
         return hit.map(|hit| (hit.point, hit.normal));
     };
     let in_reach = |(point, _): &(Vec3, Vec3)| point.distance(place.joint) <= reach;
@@ -163,5 +279,8 @@ pub(super) fn find_hold(poser: &Poser, place: &Place) -> Option<(Vec3, Vec3)> {
         let hit = senses.ray(probe, aim + up * range, -up, 2.0 * range);
         hit.filter(|hit| poser.senses.is_level(hit.normal)).map(|hit| (hit.point, hit.normal)).filter(in_reach)
     });
-    on_top.or(Some((lip.point, lip.normal)).filter(in_reach))
+    let is_passing =
+        matches!(poser.holds, Holds::Crossing { action, .. } if !matches!(action, Move::Catch | Move::Vault));
+    let other = || is_passing.then(|| nearest_surface(poser, place)).flatten().map(|hit| (hit.point, hit.normal));
+    on_top.or(Some((lip.point, lip.normal)).filter(in_reach)).or_else(other)
 }

@@ -2,13 +2,15 @@
 
 use super::poser::Poser;
 use crate::body::BodyConfig;
-use crate::math::{arc, asin, cos, degrees, lerp, share_between, sin, sqrt};
+use crate::math::{arc, asin, cos, degrees, lerp, power, share_between, sin, sqrt};
 use crate::modes::Move;
 use crate::motion::Placement;
 use crate::moves::Holds;
+use crate::sense::Lip;
 use crate::smoothing::{Spring, approach, ease};
 use crate::space::{Capsule, Pose};
 use crate::tuning::LimbConfig;
+use core::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec2, Vec3};
 
 /// From the hips to a wall, in leg reaches: room for a bent knee.
@@ -17,14 +19,27 @@ const HIP_GAP: f32 = 0.36;
 const CHEST_GAP: [f32; 2] = [0.42, 0.3];
 /// How straight a hanging arm is.
 const HANGING_ARM: f32 = 0.92;
-/// How high the hips pass over a lip, in hip heights.
-const CROUCH: f32 = 0.42;
+/// How high the hips pass over a lip in a mantle and in a vault, in hip heights.
+const CROUCH: [f32; 2] = [0.42, 0.28];
+/// The furthest that they sink for that: until the knees are folded, or with the legs out, to the capsule's bottom.
+const MAX_SINK: [f32; 2] = [0.62, 0.92];
+/// How far a vaulter leans to the side, and the way to the lip, in hip heights, over which it sits up from its stoop.
+const VAULT_ROLL: f32 = degrees(38.0);
+const SITS_UP: [f32; 2] = [0.5, -0.3];
+/// The way to a lip, in hip heights, over which the figure folds up for it.
+const NEARING: [f32; 2] = [1.6, 0.7];
 /// How far the trunk pitches over a lip in a mantle and in a vault.
-const STOOP: [f32; 2] = [degrees(62.0), degrees(48.0)];
+const STOOP: [f32; 2] = [degrees(70.0), degrees(42.0)];
 /// How far past a lip the figure stands up again after a mantle and a vault, in hip heights.
 const STOOP_LENGTH: [f32; 2] = [0.65, 1.0];
+/// The room ahead that a whole stoop needs, in lengths of the trunk and head.
+const ROOMY: f32 = 1.15;
+/// How far behind the capsule's axis the hips are as they pass over it, in hip heights, so the hands stay under the chest.
+const HIPS_BACK: f32 = 0.14;
 /// The posture's half-life, as a share of the limbs' fade time.
 const HALF_LIFE: f32 = 0.22;
+/// How far a critically damped spring is behind a steady goal, in half-lives.
+const SPRING_LAG: f32 = 1.19;
 /// A shift, in slops, and a pitch, in radians, that are too small to see.
 const UNSEEN: [f32; 2] = [0.1, 1e-3];
 /// The cosines between which a body that turns to face a lip takes up its posture: from 120 degrees to 26.
@@ -51,6 +66,9 @@ pub struct Posture {
     pub rotation: Quat,
     /// From 0 to 1: how far to blend the trunk out of its walking animation first. The other two need no weighting.
     pub weight: f32,
+    /// The share of its standing height that the body has given up, in a crouch or a tuck. The hips are that much lower
+    /// before `offset` is added.
+    pub crouch: f32,
 }
 
 /// The posture in the root's space.
@@ -58,6 +76,8 @@ pub struct Posture {
 pub(crate) struct Carriage {
     /// The hips' shift forward (x) and up (y), and the trunk's forward pitch (z).
     pub bend: Spring<Vec3>,
+    /// The trunk's roll to the right.
+    pub roll: Spring<f32>,
     pub weight: f32,
 }
 
@@ -83,10 +103,12 @@ impl Carriage {
         if goal.is_none() && self.is_neutral() {
             return;
         }
-        self.bend.step(goal.unwrap_or_default(), HALF_LIFE * fade_time, dt);
+        self.bend.step(goal.map(|bend| ducked(poser, bend)).unwrap_or_default(), HALF_LIFE * fade_time, dt);
+        self.roll.step(vaulting_roll(poser), HALF_LIFE * fade_time, dt);
         // The weight lasts for as long as there is anything to apply.
         let bend = self.bend.value;
-        let is_bent = bend.truncate().length() > UNSEEN[0] * poser.senses.slop || bend.z.abs() > UNSEEN[1];
+        let is_bent = bend.truncate().length() > UNSEEN[0] * poser.senses.slop
+            || bend.z.abs().max(self.roll.value.abs()) > UNSEEN[1];
         let least = if is_bent { f32::MIN_POSITIVE } else { 0.0 };
         self.weight = approach(self.weight, f32::from(goal.is_some()), dt / fade_time).max(least);
         if self.is_neutral() {
@@ -102,15 +124,19 @@ impl Trunk {
             [body.axes.up(), body.axes.forward(), body.axes.right()].map(|axis| root.rotation * axis);
         let bend = carriage.bend.value;
         let (offset, spine) = (forward * bend.x + up * bend.y, up * cos(bend.z) + forward * sin(bend.z));
+        // The hips swing out by as much as the shoulders go the other way.
+        let (roll, trunk) = (carriage.roll.value, shoulder_height - hip_height);
+        let rotation = arc(up, spine) * arc(up, up * cos(roll) + right * sin(roll));
+        let (offset, spine) = (offset - right * (0.5 * trunk * sin(roll)), rotation * up);
         let hips = root.position + up * hip_height + offset;
-        let posture = Posture { offset, rotation: arc(up, spine), weight: ease(carriage.weight) };
-        Self { root, up, forward, right, hips, shoulders: hips + spine * (shoulder_height - hip_height), posture }
+        let posture = Posture { offset, rotation, weight: ease(carriage.weight), crouch: 0.0 };
+        Self { root, up, forward, right, hips, shoulders: hips + spine * trunk, posture }
     }
 }
 
-/// The heights of the hips and shoulders, which a crouch lowers.
+/// The heights of the hips and shoulders, which a crouch lowers together.
 fn joint_heights(capsule: Capsule, body: &BodyConfig, limbs: &LimbConfig) -> [f32; 2] {
-    [limbs.hip_height, limbs.shoulder_height].map(|height| height * capsule.height / body.capsule.height)
+    [limbs.hip_height, limbs.shoulder_height].map(|height| height - limbs.hip_height * body.crouch_of(capsule))
 }
 
 fn goal(poser: &Poser) -> Option<Vec3> {
@@ -118,11 +144,44 @@ fn goal(poser: &Poser) -> Option<Vec3> {
         Holds::Ledge { lip, braced, .. } => Some(under_lip(poser, poser.to_lip(&lip), braced)),
         Holds::Crossing { lip, action } => {
             let facing = share_between(FACING_LIP[0], FACING_LIP[1], poser.body.forward().dot(lip.inward));
-            Some(over_lip(poser, poser.to_lip(&lip), action == Move::Vault) * ease(facing))
+            // A body that crosses to the far side turns round on the top, and stays down while it does.
+            let facing = if action == Move::Cross { 1.0 } else { facing };
+            Some(over_lip(poser, coming_to(poser, lip), action) * ease(facing))
         }
-        Holds::Wall { .. } => Some(against_wall(poser, poser.senses.wall_distance(), CHEST_GAP[0], 1.0, true)),
+        Holds::Wall { .. } => Some(against_wall(poser, poser.room, CHEST_GAP[0], 1.0, true)),
         Holds::None | Holds::At { .. } => None,
     }
+}
+
+/// A crouched or tucked body keeps its head in its capsule: by stooping where it has room, and else by sinking.
+fn ducked(poser: &Poser, bend: Vec3) -> Vec3 {
+    let (body, limbs, capsule) = (poser.senses.body, poser.senses.tuning.limbs, poser.body.capsule());
+    let (stature, trunk_and_head) = (1.0 - body.crouch_of(capsule), body.capsule.height - limbs.hip_height);
+    if stature == 1.0 {
+        return bend;
+    }
+    let has_room = matches!(poser.holds, Holds::Crossing { .. }) && poser.room > trunk_and_head;
+    let pitch = if has_room { bend.z.max(FRAC_PI_2 - asin(stature)) } else { bend.z };
+    let headroom = capsule.height - limbs.hip_height * stature - trunk_and_head * cos(pitch);
+    Vec3::new(bend.x, bend.y.min(headroom), pitch)
+}
+
+/// The springs lag, so they are given the way to the lip from where the body will be by then.
+fn coming_to(poser: &Poser, lip: Lip) -> Vec2 {
+    let lag = SPRING_LAG * HALF_LIFE * poser.senses.tuning.limbs.fade_time;
+    poser.to_lip(&Lip { point: lip.point - poser.body.velocity() * lag, ..lip })
+}
+
+/// From 0 to 1, as a body comes to a lip and goes from it. `leaves` is how far past it that ends, in hip heights.
+fn nearness(poser: &Poser, to_lip: Vec2, leaves: f32) -> f32 {
+    let ahead = to_lip.x / poser.senses.tuning.limbs.hip_height;
+    ease(share_between(NEARING[0], NEARING[1], ahead)) * ease(share_between(-leaves, 0.0, ahead))
+}
+
+/// A vaulter leans over its left hand.
+fn vaulting_roll(poser: &Poser) -> f32 {
+    let Holds::Crossing { lip, action: Move::Vault } = poser.holds else { return 0.0 };
+    -VAULT_ROLL * nearness(poser, coming_to(poser, lip), STOOP_LENGTH[1])
 }
 
 /// The chest is brought in as far as the head has room. All that stands above the shoulders counts as head.
@@ -152,16 +211,26 @@ fn under_lip(poser: &Poser, to_lip: Vec2, is_braced: bool) -> Vec3 {
     let (arm, to_hold) =
         (HANGING_ARM * poser.senses.tuning.limbs.arm_reach, to_lip + Vec2::X * poser.senses.fist() - shoulders);
     let rise = to_hold.y - sqrt(arm * arm - to_hold.x * to_hold.x).max(MIN_ARM_RISE * arm);
-    bend.with_y(rise.clamp(0.0, MAX_RAISE * poser.senses.capsule.height))
+    // Under a lip that is overhead there is no room to rise.
+    let is_beside = share_between(0.5, 1.0, to_lip.x / poser.senses.capsule.radius);
+    bend.with_y(rise.clamp(0.0, MAX_RAISE * poser.senses.capsule.height) * is_beside)
 }
 
 /// The capsule passes over a lip at full height, and the trunk folds up in the bottom of it.
-fn over_lip(poser: &Poser, to_lip: Vec2, is_vault: bool) -> Vec3 {
+fn over_lip(poser: &Poser, to_lip: Vec2, action: Move) -> Vec3 {
+    let is_vault = action == Move::Vault;
     let [hip_height, _] = joint_heights(poser.senses.capsule, poser.senses.body, poser.senses.tuning.limbs);
     let (hips_over_lip, kind) = (1.0 - to_lip.y / hip_height, usize::from(is_vault));
-    let folded = Vec3::new(0.0, (CROUCH - hips_over_lip.min(1.0)).min(0.0) * hip_height, STOOP[kind]);
+    // With a wall ahead there is less room to fold into, and the figure comes up more upright.
+    let limbs = poser.senses.tuning.limbs;
+    let trunk_and_head = poser.senses.body.capsule.height - limbs.hip_height;
+    let room = poser.room + HIPS_BACK * hip_height - 0.5 * CHEST_GAP[1] * limbs.arm_reach;
+    let stoop = STOOP[kind] * power(share_between(0.0, ROOMY * trunk_and_head, room), 2);
+    let sink = (CROUCH[kind] - hips_over_lip).clamp(-MAX_SINK[kind], 0.0) * hip_height * sqrt(stoop / STOOP[kind]);
+    let sat_up = if is_vault { share_between(SITS_UP[0], SITS_UP[1], to_lip.x / hip_height) } else { 0.0 };
+    let folded = Vec3::new(-HIPS_BACK * hip_height * (1.0 - sat_up), sink, stoop * (1.0 - sat_up));
     let below = if is_vault { Vec3::ZERO } else { under_lip(poser, to_lip, true) };
-    let stood_up = share_between(0.0, STOOP_LENGTH[kind], -to_lip.x / hip_height);
-    let pitch = ease(share_between(PITCH_FROM, CROUCH, hips_over_lip));
-    Vec3::new(below.x * (1.0 - pitch), below.y + folded.y, lerp(below.z, folded.z, pitch)) * (1.0 - ease(stood_up))
+    let near = if action == Move::Cross { 1.0 } else { nearness(poser, to_lip, STOOP_LENGTH[kind]) };
+    let pitch = ease(share_between(PITCH_FROM, CROUCH[kind], hips_over_lip));
+    Vec3::new(lerp(below.x, folded.x, pitch), below.y + folded.y, lerp(below.z, folded.z, pitch)) * near
 }

@@ -29,6 +29,9 @@ const RISES_FIRST: f32 = 4.0;
 /// The most of its move that a limb counts as made, while its hold is too far to get to in time.
 const LATE_PROGRESS: f32 = 0.5;
 
+/// The progress at which a limb that was waiting for its hold joins its move: on the way down.
+const ALREADY_OUT: f32 = 0.7;
+
 /// Where one hand or foot goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -159,7 +162,8 @@ fn move_limb(poser: &Poser, limb: &mut Limb, place: &Place, has_its_turn: bool, 
         };
         (limb.position, limb.normal, limb.action) = (place.aim, normal, Action::Loose);
     }
-    let is_overstretched = limb.position.distance(place.joint) > place.reach;
+    let is_strained = matches!(place.hold, Some(Hold::Wall)) && place.is_strained(limb.position);
+    let is_overstretched = limb.position.distance(place.joint) > place.reach || is_strained;
     match place.hold {
         None | Some(Hold::Air(_)) => limb.action = Action::Loose,
         Some(Hold::At(at)) => keep_to(poser, limb, place, at, dt),
@@ -175,19 +179,32 @@ fn move_limb(poser: &Poser, limb: &mut Limb, place: &Place, has_its_turn: bool, 
                 // A hold that has not moved needs no step.
                 (Some((point, _)), Action::Gripping)
                     if point.distance(limb.position) < poser.senses.fist() && !is_overstretched => {}
+                // A hand that is already out has no step to take.
+                (Some(found), Action::Loose) if limb.weight > 0.0 => {
+                    reach_for(poser, limb, place, found, ALREADY_OUT, dt)
+                }
                 (Some(found), _) => reach_for(poser, limb, place, found, 0.0, dt),
                 (None, Action::Gripping) if !is_overstretched => {}
                 (None, _) => limb.action = Action::Loose,
             }
         }
     }
+    // A hand reaches out for a wall, or for a lip that it is coming to, so that it is there as soon as it can touch.
+    let awaited = match place.hold {
+        Some(Hold::Lip(lip)) if place.is_hand && (place.aim - place.joint).dot(poser.body.velocity()) > 0.0 => {
+            Some(lip.normal)
+        }
+        Some(Hold::Wall) if place.is_hand => Some(-poser.body.forward()),
+        Some(Hold::Air(normal)) => Some(normal),
+        _ => None,
+    };
     if limb.action == Action::Loose && limb.weight > 0.0 {
-        go_with_body(poser, limb, place, dt);
+        go_with_body(poser, limb, place, awaited, dt);
     }
     if limb.action != Action::Gripping {
-        limb.position = place.joint + (limb.position - place.joint).clamp_length_max(place.reach);
+        limb.position = place.confine(limb.position);
     }
-    let is_posed = limb.action != Action::Loose || matches!(place.hold, Some(Hold::Air(_)));
+    let is_posed = limb.action != Action::Loose || awaited.is_some();
     limb.weight = approach(limb.weight, f32::from(is_posed), dt / poser.senses.tuning.limbs.fade_time);
 }
 
@@ -204,12 +221,12 @@ fn keep_to(poser: &Poser, limb: &mut Limb, place: &Place, at: Contact, dt: f32) 
 }
 
 /// A limb that holds nothing is not left behind, and settles into its place if it has one.
-fn go_with_body(poser: &Poser, limb: &mut Limb, place: &Place, dt: f32) {
+fn go_with_body(poser: &Poser, limb: &mut Limb, place: &Place, awaited: Option<Vec3>, dt: f32) {
     let unanchored = if poser.body.held().is_none() { poser.body.carried_velocity() } else { Vec3::ZERO };
     let mut step = poser.body.velocity() * dt;
-    if let Some(Hold::Air(normal)) = place.hold {
+    if let Some(normal) = awaited {
         let share = decay(SETTLING * poser.senses.tuning.limbs.fade_time, dt);
-        step = step.lerp(place.aim - limb.position, share);
+        step += (place.confine(place.aim) - limb.position - step) * share;
         limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
     }
     limb.position += step.clamp_length_max(poser.senses.tuning.max_speed * dt) + unanchored * dt;

@@ -25,9 +25,9 @@ wire_structs! {
     Effort = moves::Effort { velocity: Vec2, leap: Option<Leap> }
     Leap = moves::Leap { direction: Vec2, progress: f32 }
     Lip = sense::Lip { point: Vec3, inward: Vec3, normal: Vec3 }
+    Carriage { bend: Spring<Vec3>, weight: f32 }
     Limbs = inner::Limbs { limbs: [Limb; 4], last_pair: bool }
     Limb = inner::Limb { position: Vec3, normal: Vec3, aimed_at: Vec3, weight: f32, action: Action }
-    Carriage = inner::Carriage { bend: Spring<Vec3>, weight: f32 }
 }
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]

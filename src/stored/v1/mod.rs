@@ -3,7 +3,7 @@
 mod climb;
 mod feet;
 
-pub(super) use climb::{Carriage, Climb, Effort, Hang, Limbs, Lip, Mode, Route, Then, Transit, Wall, Watch};
+pub(super) use climb::{Climb, Effort, Hang, Limbs, Lip, Mode, Route, Then, Transit, Wall, Watch};
 pub(super) use feet::Feet;
 
 use super::wire::{Wire, wire_enums, wire_structs};

@@ -1,6 +1,6 @@
 //! From `v1`. Each new field starts as it does in a new controller.
 
-use super::{Activity, Character, Climb, Gait, Mover, Search, Transit};
+use super::{Activity, Carriage, Character, Climb, Gait, Mover, Search, Transit};
 use crate::stored::v1::{self, Tagged::V1};
 use crate::stored::wire::Wire;
 use glam::Vec3;
@@ -56,7 +56,7 @@ impl From<v1::Climb> for Climb {
             direction: old.direction,
             stamina: old.stamina,
             limbs: old.limbs,
-            carriage: old.carriage,
+            carriage: Carriage { bend: old.carriage.bend, roll: Default::default(), weight: old.carriage.weight },
             refusal: None,
             pinned: None,
             uprightness: None,

@@ -2,9 +2,10 @@
 
 mod migrate;
 
-use super::v1::{Anchor, Behavior, Carriage, Effort, Footing, Hang, Limbs, Lip, Route, Then, Turn, Wall, Watch};
+use super::v1::{Anchor, Behavior, Effort, Footing, Hang, Limbs, Lip, Route, Then, Turn, Wall, Watch};
 use super::wire::{wire_enums, wire_structs};
 use crate::moves::{self, built_in};
+use crate::smoothing::Spring;
 use crate::{Capsule, Move, Pose, ReleaseReason, SurfaceId, mover};
 use glam::{Quat, Vec2, Vec3};
 
@@ -25,6 +26,7 @@ wire_structs! {
         refusal: Option<Refusal>, pinned: Option<Vec3>, uprightness: Option<f32>, jump_wanted_for: f32,
         knock_back: Vec3, departure: Option<Departure>, water_depth: f32, search: Search,
     }
+    Carriage = moves::inner::Carriage { bend: Spring<Vec3>, roll: Spring<f32>, weight: f32 }
     Transit = moves::Transit {
         kind: Move, route: Route, turn: [Quat; 2], duration: f32, progress: f32, end_paces: [f32; 2],
         lip: Option<Lip>, then: Then, tuck: Option<f32>, origin: Option<Origin>,

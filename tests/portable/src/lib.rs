@@ -6,8 +6,8 @@ mod world;
 
 use clamber::two_bone::{Goal, Limb, solve};
 use clamber::{
-    Axes, Character, CharacterConfig, CharacterInput, Error, FootIkConfig, FootIkSolver, LegPose, LegRig, Mode, Pose,
-    Vec2, Vec3,
+    Axes, Character, CharacterConfig, CharacterInput, Error, Figure, FigureRig, FootIkConfig, FootIkSolver, LegPose,
+    LegRig, Mode, Pose, Vec2, Vec3,
 };
 use fastrand::Rng;
 use world::{World, between};
@@ -21,7 +21,7 @@ fn trap(_: &core::panic::PanicInfo) -> ! {
     core::arch::wasm32::unreachable()
 }
 
-/// Ten minutes of walking, climbing and foot IK. It is zero if any call fails, or any mode is never reached.
+/// Ten minutes of walking, climbing, foot IK and a figure. It is zero if any call fails, or any mode is never reached.
 #[cfg_attr(target_arch = "wasm32", unsafe(no_mangle))]
 pub extern "C" fn roam_hash() -> u64 {
     roam().ok().flatten().unwrap_or(0)
@@ -32,6 +32,7 @@ fn roam() -> Result<Option<u64>, Error> {
     let (mut world, mut character) = (World::new(&mut rng)?, Character::new(CharacterConfig::default(), Vec3::ZERO)?);
     let rig = |x: f32| LegRig::from_rest(&Axes::Y_UP, &rest(x), [x, 0.02, -0.16]);
     let mut feet = FootIkSolver::new(Axes::Y_UP, FootIkConfig::default(), [rig(-0.1)?, rig(0.1)?])?;
+    let mut figure = Figure::new(FigureRig::human(&Axes::Y_UP, 1.8)?, FootIkConfig::default())?;
     let (mut hash, mut input, mut phase) = (0xcbf2_9ce4_8422_2325_u64, CharacterInput::default(), 0.0);
     let mut unseen = [Mode::Ground, Mode::Air, Mode::Climb, Mode::Hang, Mode::Mantle, Mode::Vault].map(Some);
 
@@ -54,7 +55,10 @@ fn roam() -> Result<Option<u64>, Error> {
 
         let points = [output.root.position, output.body.velocity, output.climb.hands[0].position, solved.pelvis_offset];
         let turns = [output.root.rotation, output.climb.posture.rotation, solved.feet[0].shin, solved.feet[1].foot];
-        for number in points.iter().flat_map(Vec3::to_array).chain(turns.iter().flat_map(|turn| turn.to_array())) {
+        let posed = figure.update(world.query(), &output.figure_input(), dt)?.corrections.0;
+        for number in
+            points.iter().flat_map(Vec3::to_array).chain(turns.iter().chain(&posed).flat_map(|turn| turn.to_array()))
+        {
             hash = (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3);
         }
     }

@@ -19,6 +19,7 @@ pub mod keys;
 pub mod level;
 pub mod obj;
 pub mod oracle;
+pub mod posing;
 pub mod rig;
 pub mod samples;
 pub mod scenarios;

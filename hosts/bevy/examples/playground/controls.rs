@@ -33,7 +33,7 @@ pub fn plugin(app: &mut App) {
 
 fn read_devices(
     mut input: Single<&mut ClamberInput>,
-    orbit: Single<&Transform, With<Orbit>>,
+    orbit: Single<&Orbit>,
     keys: Res<ButtonInput<KeyCode>>,
     pads: Query<&Gamepad>,
 ) {

@@ -1,36 +1,24 @@
-//! A jointed figure, walked by formula. Its bones have Unreal's names, so the plugin treats it as it would any model.
+//! A jointed figure with no clips. Its bones have Unreal's names, so the plugin treats it as it would any model.
 
 use crate::options::Options;
-use crate::pace::Pace;
 use bevy::prelude::*;
+use bevy_clamber::FigureWeights;
 use bevy_clamber::prelude::*;
-use clamber::smoothing::decay;
-use clamber::two_bone::{Goal, Limb, solve};
-use testbed::gait::{self, Gait};
+use clamber::figure::{Joint, Joints};
+use clamber::{Axes, FigureRig};
 
-const SHOULDER: Vec3 = Vec3::new(0.2, 0.36, 0.0);
-const UPPER_ARM: f32 = 0.29;
-const FOREARM: f32 = 0.27;
-
-#[derive(Component)]
-struct Mannequin {
-    pelvis: Entity,
-    spine: Entity,
-    legs: [[Entity; 3]; 2],
-    arms: [[Entity; 2]; 2],
-    gait: Gait,
-    /// How far into its jumping and crouching poses it is.
-    airborne: f32,
-    crouched: f32,
-}
+/// The sizes of the parts are for a person of this height, in metres.
+const HEIGHT: f32 = 1.8;
+/// How far ahead of the ankle the ball of the foot is.
+const BALL: f32 = 0.135;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, build.run_if(|options: Res<Options>| options.model.is_none()))
-        .add_systems(Update, animate);
+    app.add_systems(Startup, build.run_if(|options: Res<Options>| options.model.is_none()));
 }
 
-fn vector(core: clamber::Vec3) -> Vec3 {
-    core.to_array().into()
+/// From a joint's parent to it.
+fn offset(rest: &Joints, joint: Joint) -> Vec3 {
+    (rest[joint].position - joint.parent().map(|parent| rest[parent].position).unwrap_or_default()).to_array().into()
 }
 
 struct Workshop<'w, 's, 'a> {
@@ -62,29 +50,25 @@ impl Workshop<'_, '_, '_> {
         self.part(bone, Capsule3d::new(radius, to.length() - 2.0 * radius), place);
     }
 
-    fn leg(&mut self, pelvis: Entity, side: &str, rest: clamber::LegPose) -> [Entity; 3] {
-        let (to_knee, to_ankle) = (vector(rest.knee - rest.hip), vector(rest.ankle - rest.knee));
-        let thigh = self.bone(pelvis, format!("thigh_{side}"), Vec3::X * rest.hip.x, 0.07);
+    fn leg(&mut self, pelvis: Entity, side: &str, [to_hip, to_knee, to_ankle]: [Vec3; 3], ankle_height: f32) {
+        let thigh = self.bone(pelvis, format!("thigh_{side}"), to_hip, 0.07);
         let calf = self.bone(thigh, format!("calf_{side}"), to_knee, 0.052);
         let foot = self.bone(calf, format!("foot_{side}"), to_ankle, 0.04);
-        self.bone(foot, format!("ball_{side}"), Vec3::new(0.0, 0.025 - gait::ANKLE_HEIGHT, -gait::TOE_LENGTH), 0.02);
+        self.bone(foot, format!("ball_{side}"), Vec3::new(0.0, 0.025 - ankle_height, -BALL), 0.02);
         self.shaft(thigh, to_knee, 0.072);
         self.shaft(calf, to_ankle, 0.052);
-        let sole =
-            Transform::from_xyz(0.0, 0.033 - gait::ANKLE_HEIGHT, -0.075).with_rotation(Quat::from_rotation_x(1.57));
-        self.part(foot, Capsule3d::new(0.033, 0.2), sole.with_scale(Vec3::new(1.45, 1.0, 1.0)));
-        [thigh, calf, foot]
+        let sole = Transform::from_xyz(0.0, 0.033 - ankle_height, -0.065).with_rotation(Quat::from_rotation_x(1.57));
+        self.part(foot, Capsule3d::new(0.033, 0.18), sole.with_scale(Vec3::new(1.45, 1.0, 1.0)));
     }
 
-    fn arm(&mut self, spine: Entity, side: &str, sign: f32) -> [Entity; 2] {
-        let upper = self.bone(spine, format!("upperarm_{side}"), SHOULDER.with_x(sign * SHOULDER.x), 0.055);
-        let lower = self.bone(upper, format!("lowerarm_{side}"), Vec3::NEG_Y * UPPER_ARM, 0.04);
-        let hand = self.bone(lower, format!("hand_{side}"), Vec3::NEG_Y * FOREARM, 0.028);
-        self.shaft(upper, Vec3::NEG_Y * UPPER_ARM, 0.046);
-        self.shaft(lower, Vec3::NEG_Y * FOREARM, 0.038);
+    fn arm(&mut self, spine: Entity, side: &str, [to_shoulder, to_elbow, to_wrist]: [Vec3; 3]) {
+        let upper = self.bone(spine, format!("upperarm_{side}"), to_shoulder, 0.055);
+        let lower = self.bone(upper, format!("lowerarm_{side}"), to_elbow, 0.04);
+        let hand = self.bone(lower, format!("hand_{side}"), to_wrist, 0.028);
+        self.shaft(upper, to_elbow, 0.046);
+        self.shaft(lower, to_wrist, 0.038);
         self.egg(hand, [0.0, -0.085, 0.0], [0.022, 0.08, 0.045]);
         self.egg(hand, [0.0, -0.055, -0.045], [0.014, 0.035, 0.016]);
-        [upper, lower]
     }
 }
 
@@ -92,62 +76,20 @@ fn build(mut commands: Commands, player: Single<Entity, With<Clamber>>, assets: 
     let paint = |color: Color| assets.add(StandardMaterial { perceptual_roughness: 0.55, ..color.into() });
     let (shell, joints) = (paint(Color::srgb(0.85, 0.2, 0.14)), paint(Color::srgb(0.12, 0.13, 0.17)));
     let mut shop = Workshop { commands: &mut commands, assets: &assets, shell, joints };
-    let [left, right] = gait::rest_pose();
-    let pelvis = shop.bone(*player, "pelvis".into(), Vec3::Y * left.hip.y, 0.01);
-    let spine = shop.bone(pelvis, "spine_01".into(), Vec3::Y * 0.17, 0.095);
-    let head = shop.bone(spine, "head".into(), Vec3::Y * 0.46, 0.05);
+    let rest = *FigureRig::human(&Axes::Y_UP, HEIGHT).expect("a valid height").rest();
+    let pelvis = shop.bone(*player, "pelvis".into(), offset(&rest, Joint::Pelvis), 0.01);
+    let spine = shop.bone(pelvis, "spine_01".into(), offset(&rest, Joint::Chest), 0.095);
+    let head = shop.bone(spine, "head".into(), offset(&rest, Joint::Head), 0.05);
     shop.egg(pelvis, [0.0, 0.04, 0.0], [0.16, 0.115, 0.11]);
     shop.egg(spine, [0.0, 0.24, 0.0], [0.18, 0.2, 0.115]);
     shop.egg(head, [0.0, 0.13, -0.005], [0.088, 0.115, 0.1]);
     shop.bone(head, "visor".into(), Vec3::new(0.0, 0.145, -0.05), 0.066);
-    let legs = [shop.leg(pelvis, "l", left), shop.leg(pelvis, "r", right)];
-    let arms = [shop.arm(spine, "l", -1.0), shop.arm(spine, "r", 1.0)];
-    let mannequin = Mannequin { pelvis, spine, legs, arms, gait: Gait::default(), airborne: 0.0, crouched: 0.0 };
-    commands.entity(*player).insert((mannequin, ClamberSkeleton::default()));
-}
-
-fn animate(
-    player: Single<(&mut Mannequin, &ClamberOutput)>,
-    mut bones: Query<&mut Transform>,
-    (time, pace): (Res<Time>, Res<Pace>),
-    mut is_bound: Local<bool>,
-) {
-    // The plugin measures the rest pose on the first frame.
-    if !std::mem::replace(&mut *is_bound, true) {
-        return;
+    for (side, name) in ["l", "r"].into_iter().enumerate() {
+        let [leg, arm] = [Joint::LEGS, Joint::ARMS].map(|limbs| limbs[side].map(|joint| offset(&rest, joint)));
+        shop.leg(pelvis, name, leg, rest[Joint::LeftAnkle].position.y);
+        shop.arm(spine, name, arm);
     }
-    let ((mut figure, output), dt) = (player.into_inner(), time.delta_secs());
-    let walked =
-        figure.gait.step(output.speed * f32::from(output.mode == Mode::Ground) / pace.hurry(), dt * pace.hurry());
-    let dangle = if output.mode == Mode::Hang { 0.45 } else { f32::from(output.mode == Mode::Air) };
-    figure.airborne = figure.airborne.lerp(dangle, decay(0.05, dt));
-    figure.crouched = figure.crouched.lerp(f32::from(output.crouched), decay(0.05, dt));
-    let Mannequin { gait: Gait { speed, .. }, airborne, crouched, .. } = *figure;
-    let mut turn =
-        |bone: Entity, rotation: Quat| bones.get_mut(bone).into_iter().for_each(|mut bone| bone.rotation = rotation);
-
-    let (hip_height, running) = (walked[0].hip.y - 0.42 * crouched, (speed / 4.0).min(1.3));
-    let stride = walked[0].ankle.z - walked[1].ankle.z;
-    turn(
-        figure.spine,
-        Quat::from_rotation_y(-0.18 * stride) * Quat::from_rotation_x(-0.16 * running - 0.85 * crouched),
-    );
-    for (side, (rest, sign)) in gait::rest_pose().into_iter().zip([-1.0, 1.0]).enumerate() {
-        let tucked = rest.ankle + clamber::Vec3::new(0.0, 0.2 + 0.08 * sign, 0.05 - 0.17 * sign);
-        let ankle = walked[side].ankle.lerp(tucked, airborne) + clamber::Vec3::Y * (rest.hip.y - hip_height);
-        let bent = solve(&Limb::new(rest.hip, rest.knee, rest.ankle), &Goal::new(ankle)).expect("a finite leg");
-        let [thigh, calf, foot] =
-            [bent.upper, bent.lower, walked[side].foot_rotation].map(|core| Quat::from_array(core.to_array()));
-        turn(figure.legs[side][0], thigh);
-        turn(figure.legs[side][1], thigh.inverse() * calf);
-        turn(figure.legs[side][2], calf.inverse() * foot * Quat::from_rotation_x(-0.5 * airborne));
-
-        let swing = -0.75 * sign * stride - 0.3 * running + 0.3 * airborne + 0.5 * crouched;
-        turn(
-            figure.arms[side][0],
-            Quat::from_rotation_z(sign * (0.12 + 0.6 * airborne)) * Quat::from_rotation_x(swing),
-        );
-        turn(figure.arms[side][1], Quat::from_rotation_x(0.2 + 1.2 * running.max(crouched).max(0.6 * airborne)));
-    }
-    bones.get_mut(figure.pelvis).into_iter().for_each(|mut pelvis| pelvis.translation.y = hip_height);
+    let mut skeleton = ClamberSkeleton::default();
+    skeleton.weights = FigureWeights::default().with_walk(1.0);
+    commands.entity(*player).insert(skeleton);
 }

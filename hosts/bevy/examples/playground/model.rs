@@ -50,7 +50,9 @@ fn fit(
         return fail(&mut commands, "the model has no skinned mesh that stands above its origin");
     };
     commands.entity(ready.entity).insert(Transform::from_scale(Vec3::splat(config.body.capsule.height / height)));
-    commands.entity(player).insert(ClamberSkeleton::default());
+    let mut skeleton = ClamberSkeleton::default();
+    skeleton.weights.look = 1.0;
+    commands.entity(player).insert(skeleton);
     // A climber needs its hands, so it puts down what it holds.
     for slot in parts().filter(|&part| names.get(part).is_ok_and(|name| name.starts_with("handslot"))) {
         commands.entity(slot).insert(Visibility::Hidden);

@@ -1,4 +1,4 @@
-//! Runs the core's foot solver on a pose.
+//! Runs the core's foot solver on a pose that is only legs, or has four.
 
 use super::ClamberSkeleton;
 use super::pose::Pose;
@@ -6,7 +6,7 @@ use super::rig::Rig;
 use crate::convert::{ToBevy, ToCore};
 use crate::{FootIkConfig, Footstep};
 use bevy::prelude::*;
-use clamber::{Axes, Error, FootIkInput, FootIkSolver, LegInput, LegPose, LegRig, SpatialQuery};
+use clamber::{Axes, Error, FootIkInput, FootIkOutput, FootIkSolver, LegInput, LegPose, LegRig, SpatialQuery};
 
 pub(super) enum Feet {
     Two(Box<FootIkSolver<2>>),
@@ -19,6 +19,7 @@ pub(super) struct Frame<'a> {
     pub skeleton: &'a ClamberSkeleton,
     pub world: &'a dyn SpatialQuery,
     pub grounded: bool,
+    pub poses_free_limbs: bool,
     pub dt: f32,
 }
 
@@ -54,7 +55,7 @@ fn leg_pose([thigh, shin, foot]: [Transform; 3]) -> LegPose {
 fn place<const LEGS: usize>(
     solver: &mut FootIkSolver<LEGS>,
     pose: &mut Pose,
-    &Frame { entity, rig, skeleton, world, grounded, dt }: &Frame,
+    &Frame { entity, rig, skeleton, world, grounded, dt, .. }: &Frame,
     footsteps: &mut Vec<Footstep>,
 ) -> Result<(), Error> {
     let animated: [[Transform; 3]; LEGS] =
@@ -72,14 +73,18 @@ fn place<const LEGS: usize>(
         for (bone, correction) in [foot.thigh, foot.shin, foot.foot].into_iter().enumerate() {
             pose.set_rotation(rig.legs[leg].joints[bone], correction.bevy() * animated[leg][bone].rotation);
         }
-        footsteps.extend(foot.footstep.map(|step| Footstep {
-            entity,
-            leg,
-            planted: step.planted,
-            point: step.point.bevy(),
-            normal: step.normal.bevy(),
-            surface: step.surface.bevy(),
-        }));
     }
+    footsteps.extend(footsteps_of(entity, &output));
     Ok(())
+}
+
+pub(super) fn footsteps_of<const LEGS: usize>(
+    entity: Entity,
+    output: &FootIkOutput<LEGS>,
+) -> impl Iterator<Item = Footstep> {
+    output.feet.iter().enumerate().filter_map(move |(leg, foot)| {
+        let step = foot.footstep?;
+        let (point, normal, surface) = (step.point.bevy(), step.normal.bevy(), step.surface.bevy());
+        Some(Footstep { entity, leg, planted: step.planted, point, normal, surface })
+    })
 }

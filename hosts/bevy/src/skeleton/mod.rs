@@ -1,7 +1,7 @@
 //! Foot IK and climbing limbs, on real bones.
 
 mod feet;
-mod limbs;
+mod figure;
 mod names;
 mod pose;
 mod rig;
@@ -16,7 +16,9 @@ use crate::{Detail, Mode, StepsAreFixed};
 use avian3d::prelude::{CollisionLayers, Physics, PhysicsTime, TransformInterpolation};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
+use clamber::{Error, FigureWeights};
 use feet::Feet;
+use figure::Biped;
 use pose::Pose;
 use rig::{Family, Rig};
 
@@ -45,6 +47,9 @@ pub struct ClamberSkeleton {
     pub climbing_limbs: bool,
     /// Whether the spine leans into turns. Default: true.
     pub lean: bool,
+    /// How much of each kind of posing a biped gets. A `walk` of 1 animates a model that has no clips. Default: the
+    /// core's, except that the head is left alone.
+    pub weights: FigureWeights,
     /// Whether finding the bones sets the config's `climb.limbs` to their sizes, and hangs the body higher under a ledge
     /// if the arms are too short for `climb.ledge.hang_height`. Default: true.
     pub fit_config: bool,
@@ -60,6 +65,7 @@ impl Default for ClamberSkeleton {
             grounded: true,
             climbing_limbs: true,
             lean: true,
+            weights: FigureWeights::DEFAULT.with_look(0.0),
             fit_config: true,
         }
     }
@@ -74,14 +80,29 @@ pub(crate) struct Binding {
 
 struct Bound {
     rig: Rig,
-    feet: Feet,
-    /// The config that `feet` was last offered. Change ticks would miss one set while there were no bones to solve.
+    solver: Solver,
+    /// The config that `solver` was last offered. Change ticks would miss one set while there were no bones to solve.
     offered: Option<FootIkConfig>,
     /// Each joint's transform before and after IK, while IK is on it.
     animated: Vec<Transform>,
     posed: Vec<Transform>,
     footsteps: Vec<Footstep>,
     complaints: [Complaint; 2],
+}
+
+enum Solver {
+    Biped(Box<Biped>),
+    Feet(Feet),
+}
+
+impl Solver {
+    fn new(rig: &Rig, scale: Vec3) -> Result<Self, Error> {
+        let mut locals: Vec<Transform> = rig.joints.iter().map(|joint| joint.rest).collect();
+        match Biped::new(rig, &Pose { joints: &rig.joints, locals: &mut locals, root: Transform::from_scale(scale) }) {
+            Some(biped) => Ok(Self::Biped(biped?.into())),
+            None => Feet::new(rig).map(Self::Feet),
+        }
+    }
 }
 
 type Unbound = (
@@ -104,14 +125,16 @@ pub(crate) fn bind(
             continue;
         }
         binding.waited += time.delta_secs();
-        let found = Rig::find(entity, names.as_deref(), &mut family).and_then(|rig| Ok((Feet::new(&rig)?, rig)));
+        let scale = family.transform(entity).scale;
+        let found =
+            Rig::find(entity, names.as_deref(), &mut family).and_then(|rig| Ok((Solver::new(&rig, scale)?, rig)));
         match found {
-            Ok((feet, rig)) => {
-                if let Some(mut config) = config.filter(|_| skeleton.fit_config) {
-                    rig.fit(&mut config);
+            Ok((solver, rig)) => {
+                if let (Solver::Biped(biped), Some(mut config)) = (&solver, config.filter(|_| skeleton.fit_config)) {
+                    biped.fit(&mut config);
                 }
                 let (animated, posed, footsteps) = default();
-                let bound = Bound { rig, feet, offered: None, animated, posed, footsteps, complaints: default() };
+                let bound = Bound { rig, solver, offered: None, animated, posed, footsteps, complaints: default() };
                 *binding = Binding { bound: Some(bound), ..default() };
             }
             Err(problem) => {
@@ -134,7 +157,7 @@ pub(crate) struct Solved {
     skeleton: &'static ClamberSkeleton,
     config: &'static FootIkConfig,
     binding: &'static mut Binding,
-    character: Option<(&'static Clamber, &'static ClamberOutput)>,
+    character: Option<(&'static Clamber, &'static ClamberOutput, &'static ClamberConfig)>,
     is_interpolated: Has<TransformInterpolation>,
     layers: Option<&'static CollisionLayers>,
     debug: Option<&'static mut ClamberDebug>,
@@ -149,29 +172,40 @@ pub(crate) fn solve(
     let dt = if physics.is_paused() { 0.0 } else { time.delta_secs() * physics.relative_speed() };
     skeletons.par_iter_mut().for_each(|mut it| {
         let (Some(bound), Some((_, root))) = (&mut it.binding.bound, world.transforms_of(it.entity)) else { return };
-        let Bound { rig, feet, offered, animated, posed, footsteps, complaints } = bound;
+        let Bound { rig, solver, offered, animated, posed, footsteps, complaints } = bound;
         animated.clear();
         animated.extend(rig.joints.iter().map(|joint| world.local(joint.entity).unwrap_or(joint.rest)));
         posed.clone_from(animated);
         let mut pose = Pose { joints: &rig.joints, locals: posed, root };
 
         let share = if steps_are_fixed.0 && it.is_interpolated { fixed.overstep_fraction() } else { 1.0 };
-        let output =
-            it.character.map(|(clamber, output)| output.drawn_from(&clamber.previous.unwrap_or(*output), share));
-        let output = output.filter(|output| output.mode != Mode::Host);
-        let grounded = it.character.map_or(it.skeleton.grounded, |(_, output)| output.mode == Mode::Ground);
-        if let Some(output) = &output {
-            limbs::carry_trunk(&mut pose, rig, output, it.skeleton);
-        }
+        let character = it.character.map(|(clamber, output, _)| {
+            output.figure_input().interpolated(&clamber.previous.unwrap_or(*output).figure_input(), share)
+        });
+        let grounded = character.map_or(it.skeleton.grounded, |character| character.mode == Mode::Ground);
+        let poses_free_limbs = it.character.is_some_and(|(.., config)| config.climb.limbs.pose_free_limbs);
         if offered.as_ref() != Some(it.config) {
             *offered = Some(*it.config);
-            complaints[0].note(feet.configure(it.config));
+            complaints[0].note(match solver {
+                Solver::Biped(biped) => biped.figure.set_config((*it.config).into()),
+                Solver::Feet(feet) => feet.configure(it.config),
+            });
         }
         let query = world.as_drawn(Some(it.entity), it.layers.copied().unwrap_or_default());
         let posed = recording(&query, it.debug.as_mut().map(|debug| &mut debug.of_feet), |world| {
-            let frame = feet::Frame { entity: it.entity, rig, skeleton: it.skeleton, world, grounded, dt };
-            feet.place(&mut pose, &frame, footsteps)?;
-            output.filter(|_| it.skeleton.climbing_limbs).map_or(Ok(()), |output| limbs::reach(&mut pose, rig, &output))
+            let (entity, skeleton) = (it.entity, it.skeleton);
+            let frame = feet::Frame { entity, rig, skeleton, world, grounded, poses_free_limbs, dt };
+            match solver {
+                Solver::Biped(biped) => biped.pose(&mut pose, &frame, character, footsteps),
+                Solver::Feet(feet) => {
+                    // A centaur has no figure, and still leans.
+                    if let Some((spine, character)) = rig.spine.zip(character).filter(|_| skeleton.lean) {
+                        let lean = Quat::from_axis_angle(pose.root.rotation * Vec3::NEG_Z, character.lean);
+                        pose.set_rotation(spine, lean * pose.world(spine).rotation);
+                    }
+                    feet.place(&mut pose, &frame, footsteps)
+                }
+            }
         });
         if complaints[1].note(posed).is_none() {
             pose.locals.clone_from_slice(animated);

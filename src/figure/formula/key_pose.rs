@@ -1,0 +1,94 @@
+//! A pose as a few numbers that fit any rig and blend linearly, and the joints that it makes.
+
+use crate::figure::basis::Basis;
+use crate::figure::joints::{Joint, Joints};
+use crate::figure::limb::{axis_of, reach, swivel, swivel_to};
+use crate::figure::rig::{FigureRig, LimbRig, sign_of};
+use crate::math::lerp;
+use crate::space::Pose;
+use glam::Vec3;
+
+/// The way that an elbow points, as outward, up and forward, and how much a knee splays for each unit forward.
+const ELBOW: Vec3 = Vec3::new(0.3, -0.4, -1.0);
+const KNEE_SPLAY: f32 = 0.08;
+
+/// Vectors are to the right (x), up (y) and forward (z). Angles are a pitch forward (x), a yaw to the right (y) and a
+/// roll to the right (z).
+#[derive(Clone, Copy, Debug)]
+pub(super) struct KeyPose {
+    /// The hips' shift from rest, in leg lengths.
+    pub hips: Vec3,
+    /// The turn of the whole body about its hips, feet and all.
+    pub body: Vec3,
+    /// The pelvis's on top of that, and the chest's on top of the pelvis's.
+    pub pelvis: Vec3,
+    pub chest: Vec3,
+    /// Each ankle's shift from rest, in leg lengths, and how far its toes point down.
+    pub ankles: [Vec3; 2],
+    pub toes: [f32; 2],
+    /// From each shoulder to its wrist in the chest's own directions, in arm lengths. Here x is outward.
+    pub wrists: [Vec3; 2],
+}
+
+impl KeyPose {
+    pub const REST: Self = Self {
+        hips: Vec3::ZERO,
+        body: Vec3::ZERO,
+        pelvis: Vec3::ZERO,
+        chest: Vec3::ZERO,
+        ankles: [Vec3::ZERO; 2],
+        toes: [0.0; 2],
+        wrists: [Vec3::NEG_Y; 2],
+    };
+
+    pub fn blend(&self, other: &Self, share: f32) -> Self {
+        let pair = |one: [Vec3; 2], other: [Vec3; 2]| [0, 1].map(|side| one[side].lerp(other[side], share));
+        Self {
+            hips: self.hips.lerp(other.hips, share),
+            body: self.body.lerp(other.body, share),
+            pelvis: self.pelvis.lerp(other.pelvis, share),
+            chest: self.chest.lerp(other.chest, share),
+            ankles: pair(self.ankles, other.ankles),
+            toes: [0, 1].map(|side| lerp(self.toes[side], other.toes[side], share)),
+            wrists: pair(self.wrists, other.wrists),
+        }
+    }
+
+    pub fn joints(&self, rig: &FigureRig, root: &Pose) -> Joints {
+        let (rest, length) = (rig.rest.transformed(root), rig.leg_length());
+        let turn_by = |basis: &Basis, angles: Vec3| basis.yaw(angles.y) * basis.roll(angles.z) * basis.pitch(angles.x);
+        let upright = Basis::new(&rig.axes, root.rotation);
+        let mut joints = rest;
+        joints.shift(upright.vector(self.hips) * length);
+
+        let pelvis = turn_by(&upright, self.pelvis);
+        joints.turn(Joint::Pelvis, pelvis);
+        let mut chest = upright.turned(pelvis);
+        if rig.has(Joint::Chest) {
+            let turn = turn_by(&chest, self.chest);
+            joints.turn(Joint::Chest, turn);
+            chest = chest.turned(turn);
+        }
+        for side in [0, 1] {
+            let (leg, arm, mirror) = (&rig.legs[side], &rig.arms[side], Vec3::new(sign_of(side), 1.0, 1.0));
+            let (stood, hip) = (rest[leg.joints[2]], joints[leg.joints[0]].position);
+            let ankle = stood.position + upright.vector(self.ankles[side]) * length;
+            // The knee stays in the plane of the stride, wherever in it the ankle is.
+            let span = upright.parts(ankle - hip).normalize_or_zero();
+            bend_to(&mut joints, leg, ankle, upright.vector(Vec3::new(KNEE_SPLAY, span.z, -span.y) * mirror));
+            joints.orient(leg.joints[2], upright.pitch(self.toes[side]) * stood.rotation);
+
+            let wrist = joints[arm.joints[0]].position + chest.vector(self.wrists[side] * mirror) * arm.length();
+            bend_to(&mut joints, arm, wrist, chest.vector(ELBOW * mirror).normalize());
+        }
+        joints.turn(Joint::Pelvis, turn_by(&upright, self.body));
+        joints
+    }
+}
+
+/// Takes a limb's end to `end`, with its knee or elbow pointing along `bend`.
+fn bend_to(joints: &mut Joints, limb: &LimbRig, end: Vec3, bend: Vec3) {
+    reach(joints, limb, end);
+    let angle = swivel_to(joints, limb, bend.cross(axis_of(joints, limb)));
+    swivel(joints, limb, angle);
+}

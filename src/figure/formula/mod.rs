@@ -1,0 +1,181 @@
+//! Animation by formula, for a game with no clips, and for the moves that it has none of.
+
+mod key_pose;
+mod poses;
+mod walk;
+
+use super::basis::Basis;
+use super::io::FigureInput;
+use super::joints::Joints;
+use super::rig::{FigureRig, sign_of};
+use crate::math::{asin, atan2, degrees, lerp, share_between, sqrt};
+use crate::modes::{Mode, Move};
+use crate::query::{Probe, Scout};
+use crate::smoothing::Spring;
+use core::f32::consts::FRAC_PI_2;
+use glam::Vec3;
+use key_pose::KeyPose;
+use walk::Stride;
+
+/// The half-life of a change of pose, in seconds: most of it is over in the fifth of a second that a limb needs.
+const BLEND_HALF_LIFE: f32 = 0.06;
+/// The same in water, which slows every change.
+const SWIM_HALF_LIFE: f32 = 0.2;
+/// The same for the speed that a stride is sized to. It only hides the body's stopping dead at a wall.
+const SPEED_HALF_LIFE: f32 = 0.04;
+/// Nothing on legs goes faster than this many leg lengths a second.
+const TOP_SPEED: f32 = 30.0;
+/// Under this many leg lengths a second both feet are down.
+const STANDING_SPEED: f32 = 0.03;
+/// The upward speed, in leg lengths a second, at which a jump has its full pose. As fast downward, so has a fall.
+const JUMP_SPEED: f32 = 3.0;
+/// The speed in leg lengths a second at which a swimmer lies flat, and the strokes a second that it then takes.
+const SWIM_SPEED: f32 = 1.6;
+const STROKE_RATE: f32 = 0.8;
+/// How far from upright that is, and how far under the surface its hips then are, in leg lengths.
+const SWIM_PITCH: f32 = degrees(72.0);
+const SWIM_DRAFT: f32 = 0.25;
+/// How far a swimmer's hands and feet are from its hips, in leg lengths.
+const SWIM_REACH: f32 = 1.35;
+/// A crouch shortens the stride by this many times the share of the height that it gives up.
+const CROUCHED_STRIDE: f32 = 0.7;
+/// A wall runner's hips are this many leg lengths from the wall, with its feet on it.
+const WALL_RUN_GAP: f32 = 0.3;
+
+/// What the formula remembers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Formula {
+    /// From 0 to 1, through a stride or a stroke.
+    pub phase: f32,
+    /// In leg lengths a second, in the root's own directions.
+    pub velocity: Spring<Vec3>,
+    /// How far it is into the poses for the air (x), a move (y) and water (z).
+    pub off_ground: Spring<Vec3>,
+    /// The share of its height that it has given up (x), the side of a wall that it runs on (y), and how far it is
+    /// into that run (z).
+    pub carriage: Spring<Vec3>,
+    /// A swimmer's pitch.
+    pub pitch: Spring<f32>,
+    /// Which foot leads a jump: 0 for the left and 1 for the right.
+    pub leading: f32,
+}
+
+impl Formula {
+    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, scout: &Scout, [dt, blend_dt]: [f32; 2]) {
+        let velocity = (Basis::new(&rig.axes, input.root.rotation).parts(input.velocity) / rig.leg_length())
+            .clamp_length_max(TOP_SPEED);
+        let (is_wall_run, is_swimming) = (input.action == Some(Move::WallRun), input.mode == Mode::Swim);
+        let is_striding = input.mode == Mode::Ground || is_wall_run;
+        let off_ground = match input.mode {
+            Mode::Air | Mode::Vault => Vec3::X,
+            Mode::Swim => Vec3::Z,
+            _ if is_striding || input.mode == Mode::Host => Vec3::ZERO,
+            _ => Vec3::Y,
+        };
+        if self.off_ground.value.x < 0.01 {
+            // The foot that was about to land goes on forward.
+            self.leading = f32::from(self.phase < 0.5);
+        }
+        let wall_side = (input.hands[1].weight - input.hands[0].weight) * f32::from(is_wall_run);
+        let carriage = Vec3::new(input.posture.crouch, wall_side, f32::from(is_wall_run));
+        let pitch = if is_swimming { swimming_pitch(rig, input, scout, velocity) } else { 0.0 };
+        self.velocity.step(velocity, SPEED_HALF_LIFE, blend_dt);
+        self.off_ground.step(off_ground, BLEND_HALF_LIFE, blend_dt);
+        self.carriage.step(carriage, BLEND_HALF_LIFE, blend_dt);
+        self.pitch.step(pitch, if pitch > self.pitch.value { SWIM_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
+
+        let rate = if is_swimming { STROKE_RATE } else { self.stride().cadence * self.footed() };
+        self.phase = (self.phase + rate * dt) % 1.0;
+    }
+
+    fn stride(&self) -> Stride {
+        Stride::new(self.velocity.value, 1.0 - CROUCHED_STRIDE * self.crouch())
+    }
+
+    /// From 0 to 1: how much of the pose is the gait's.
+    fn footed(&self) -> f32 {
+        (1.0 - self.off_ground.value.element_sum()).clamp(0.0, 1.0)
+    }
+
+    /// The share of its height that the body has given up.
+    pub fn crouch(&self) -> f32 {
+        self.carriage.value.x.clamp(0.0, 1.0)
+    }
+
+    /// From 0 to 1: how far it is into a move or water, which a game's walking clips do not cover.
+    pub fn in_move(&self) -> f32 {
+        (self.off_ground.value.y + self.off_ground.value.z + self.carriage.value.z).clamp(0.0, 1.0)
+    }
+
+    pub fn is_down(&self, side: usize) -> bool {
+        self.velocity.value.with_y(0.0).length() < STANDING_SPEED || self.stride().is_down(self.phase, side)
+    }
+
+    pub fn joints(&self, rig: &FigureRig, input: &FigureInput) -> Joints {
+        let rising = share_between(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
+        let mut pose = self.on_wall(rig, self.stride().pose(rig, self.phase));
+        // A running mean of the poses, by their weights.
+        let mut total = self.footed();
+        let others = [poses::airborne(rising, self.leading), poses::DANGLING, self.swimming(rig, input)];
+        for (other, weight) in others.iter().zip(self.off_ground.value.to_array()).filter(|(_, weight)| *weight > 1e-4)
+        {
+            total += weight;
+            pose = pose.blend(other, weight / total);
+        }
+        self.crouched(rig, pose, input).joints(rig, &input.root)
+    }
+
+    fn swimming(&self, rig: &FigureRig, input: &FigureInput) -> KeyPose {
+        let flat = share_between(0.0, SWIM_PITCH, self.pitch.value);
+        let under_surface = (input.water_depth - rig.rest.hips().dot(rig.axes.up())) / rig.leg_length();
+        let rise = (under_surface - SWIM_DRAFT).clamp(0.0, 2.0 * SWIM_DRAFT) * flat * flat;
+        let pose = poses::treading(self.phase).blend(&poses::stroke(self.phase), flat);
+        let ankles = pose.ankles.map(|ankle| ankle + Vec3::Y * rise);
+        KeyPose { hips: Vec3::Y * rise, body: Vec3::X * self.pitch.value, ankles, ..pose }
+    }
+
+    /// The feet come into line, the legs slant to the wall, and the chest stays upright.
+    fn on_wall(&self, rig: &FigureRig, mut pose: KeyPose) -> KeyPose {
+        let wall_side = self.carriage.value.y;
+        let hips = rig.rest.hips().dot(rig.axes.up()) / rig.leg_length();
+        let roll = -wall_side * asin((WALL_RUN_GAP / hips).clamp(0.0, 1.0));
+        (pose.body.z, pose.chest.z) = (pose.body.z + roll, pose.chest.z - 1.5 * roll);
+        for (side, ankle) in pose.ankles.iter_mut().enumerate() {
+            let out = rig.rest[rig.legs[side].joints[2]].position.dot(rig.axes.right()).abs() / rig.leg_length();
+            ankle.x -= sign_of(side) * out * wall_side.abs();
+        }
+        pose
+    }
+
+    /// The hips sink in proportion, and the trunk pitches until it is shorter in proportion too. The hips go back by
+    /// as much as the head goes forward, to stay over the feet. A move's posture does that part itself.
+    fn crouched(&self, rig: &FigureRig, mut pose: KeyPose, input: &FigureInput) -> KeyPose {
+        let (crouch, up, length) = (self.crouch(), rig.axes.up(), rig.leg_length());
+        let (hips, trunk) =
+            (rig.rest.hips().dot(up) / length, (rig.rest.shoulders() - rig.rest.hips()).length() / length);
+        let (cosine, own) = (1.0 - crouch, 1.0 - input.posture.weight);
+        // The pitch is as good as linear in the crouch, where an arc cosine would start with a jerk.
+        let pitch = (crouch * FRAC_PI_2 * sqrt(2.0)).min(atan2(sqrt(1.0 - cosine * cosine), cosine)) * own;
+        pose.hips += Vec3::new(0.0, -crouch * hips, -0.5 * trunk * crate::math::sin(pitch));
+        pose.pelvis.x = lerp(pose.pelvis.x, 0.75 * pitch, crouch.min(0.1) * 10.0);
+        pose.chest.x += 0.25 * pitch;
+        pose.ankles = pose.ankles.map(|ankle| ankle.with_y(ankle.y * cosine * cosine));
+        pose
+    }
+}
+
+/// A swimmer lies along its way, as far as there is room for that ahead and behind.
+fn swimming_pitch(rig: &FigureRig, input: &FigureInput, scout: &Scout, velocity: Vec3) -> f32 {
+    let (basis, reach) = (Basis::new(&rig.axes, input.root.rotation), SWIM_REACH * rig.leg_length());
+    let hips = input.root.transform_point(rig.rest.hips());
+    let room =
+        |direction: Vec3| scout.ray(Probe::Hand, hips, direction, 2.0 * reach).map_or(2.0 * reach, |hit| hit.distance);
+    // It comes upright over the last of the way to a wall, well before its hands would touch.
+    let room = share_between(0.5 * reach, 1.5 * reach, room(basis.forward)).min(share_between(
+        0.25 * reach,
+        reach,
+        room(-basis.forward),
+    ));
+    let dive = asin((-velocity.y / SWIM_SPEED).clamp(-1.0, 1.0));
+    ((SWIM_PITCH + 0.5 * dive) * share_between(0.0, SWIM_SPEED, velocity.z)).min(asin(room) * 4.0 / 3.0)
+}

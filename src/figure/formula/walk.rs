@@ -1,0 +1,162 @@
+//! Standing, walking and running by formula. Lengths are in leg lengths, and speeds in leg lengths a second.
+
+use super::key_pose::KeyPose;
+use crate::figure::rig::{FigureRig, sign_of};
+use crate::math::{cos, degrees, flatten, lerp, power, share_between, sin, sqrt};
+use crate::smoothing::ease;
+use core::f32::consts::{PI, TAU};
+use glam::Vec3;
+
+/// Gravity over a person's leg length, per second squared. The Froude number is speed squared over this.
+const PENDULUM: f32 = 11.0;
+/// Alexander's law, which holds from a stroll to a sprint: stride = 2.3 Froude^0.3.
+const STRIDE_LAW: [f32; 2] = [2.4, 0.3];
+/// A sidestep is this much shorter, so that the legs do not cross.
+const SIDESTEP: f32 = 0.55;
+/// The Froude numbers between which a walk becomes a run. People change at about a half.
+const BREAKS_INTO_RUN: [f32; 2] = [0.35, 0.9];
+/// The share of a walk's stride that a foot is down for, and the furthest that the body goes over one foot.
+const WALK_DUTY: f32 = 0.6;
+const MAX_CONTACT: f32 = 1.0;
+/// The stride at which the limbs swing fully.
+const FULL_STRIDE: f32 = 1.3;
+/// How straight a leg is as it lands: a knee bent by 14 degrees.
+const LANDING_LEG: f32 = 0.992;
+/// How far a runner's hips sink after a landing.
+const RUN_SINK: f32 = 0.035;
+/// How far the hips sway over the foot that carries them, at a walk.
+const SWAY: f32 = 0.022;
+
+// Each of these is for a walk and for a run.
+/// The share of a stance for which the foot is ahead of the hip.
+const LANDS_AHEAD: [f32; 2] = [0.42, 0.34];
+/// How high a swinging foot is lifted, and how much sooner than midway.
+const LIFT: [f32; 2] = [0.05, 0.26];
+const EARLY_LIFT: f32 = 0.6;
+/// How far the toes are up at heel strike, and down at toe-off.
+const HEEL_STRIKE: [f32; 2] = [degrees(16.0), degrees(6.0)];
+const TOE_OFF: [f32; 2] = [degrees(42.0), degrees(48.0)];
+/// The trunk's lean into the travel, and the twist of the pelvis with the legs. The chest twists back twice as far.
+const LEAN: [f32; 2] = [degrees(3.0), degrees(11.0)];
+const TWIST: [f32; 2] = [degrees(5.0), degrees(8.0)];
+/// An arm's span in arm lengths, which bends its elbow, and how far it swings from the vertical, about what angle.
+const ARM_SPAN: [f32; 2] = [0.97, 0.68];
+const ARM_SWING: [f32; 2] = [degrees(20.0), degrees(38.0)];
+const ARM_CARRIAGE: [f32; 2] = [degrees(6.0), degrees(18.0)];
+/// How far out from the shoulder a wrist is.
+const ARM_OUT: [f32; 2] = [0.09, 0.0];
+
+/// The power by which a swinging foot's speed over the ground dies away at each end. A higher one overshoots less, and
+/// jerks more.
+const RETRACTION: u32 = 4;
+/// The shares of a stance by which the foot has come down flat, and from which its heel rises.
+const FOOT_FLAT: [f32; 2] = [0.2, 0.5];
+
+/// A gait at one speed.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    direction: Vec3,
+    /// From a foot's print to its next.
+    length: f32,
+    /// The share of the cycle that a foot is down for.
+    duty: f32,
+    /// From 0, a walk, to 1.
+    running: f32,
+    /// Cycles a second.
+    pub cadence: f32,
+}
+
+impl Stride {
+    /// `scale` shortens the stride, for stairs or a crouch, and the cadence makes up the speed.
+    pub fn new(velocity: Vec3, scale: f32) -> Self {
+        let (direction, speed) = velocity.with_y(0.0).normalize_and_length();
+        let froude = speed * speed / PENDULUM;
+        let natural = STRIDE_LAW[0] * libm::powf(froude, STRIDE_LAW[1]);
+        let length = natural * scale * lerp(1.0, SIDESTEP, direction.x * direction.x);
+        let running = ease(share_between(BREAKS_INTO_RUN[0], BREAKS_INTO_RUN[1], froude));
+        let duty = WALK_DUTY.min(MAX_CONTACT / natural.max(MAX_CONTACT));
+        Self { direction, length, duty, running, cadence: if length > 0.0 { speed / length } else { 0.0 } }
+    }
+
+    fn of(&self, [walk, run]: [f32; 2]) -> f32 {
+        lerp(walk, run, self.running)
+    }
+
+    /// From 0, standing, to 1.
+    fn vigour(&self) -> f32 {
+        (self.length / FULL_STRIDE).min(1.0).max(self.running)
+    }
+
+    /// The left foot lands at a `phase` of 0, and the right at a half.
+    pub fn pose(&self, rig: &FigureRig, phase: f32) -> KeyPose {
+        let (vigour, ahead) = (self.vigour(), self.direction.z);
+        let [(left, left_toes), (right, right_toes)] = [0, 1].map(|side| self.foot(rig, side, phase_of(phase, side)));
+        // 1 when the left leg is forward, and when it bears the weight.
+        let [left_leads, left_bears] = [0.0, 0.5 * self.duty].map(|at| cos(TAU * (phase - at)) * vigour);
+        let twist = self.of(TWIST) * left_leads * ahead;
+        let wrists = [0, 1].map(|side| {
+            let angle = self.of(ARM_CARRIAGE) + self.of(ARM_SWING) * sign_of(side) * left_leads * ahead;
+            Vec3::new(self.of(ARM_OUT), -cos(angle), sin(angle)).normalize() * self.of(ARM_SPAN)
+        });
+        let lean = self.direction * (self.of(LEAN) * vigour);
+        KeyPose {
+            hips: Vec3::new(-SWAY * left_bears * (1.0 - self.running), self.bob(rig, phase), 0.0),
+            body: Vec3::ZERO,
+            pelvis: Vec3::new(0.5 * lean.z, twist, 0.0),
+            chest: Vec3::new(0.5 * lean.z, -2.0 * twist, 0.5 * lean.x),
+            ankles: [left, right],
+            toes: [left_toes, right_toes],
+            wrists,
+        }
+    }
+
+    /// A walker vaults over a straight leg and is highest in mid-stance. A runner bounces, and is lowest there.
+    fn bob(&self, rig: &FigureRig, phase: f32) -> f32 {
+        let [hip, _, ankle] = rig.legs[0].joints.map(|joint| rig.rest[joint].position);
+        let standing = (hip - ankle).dot(rig.axes.up()) / rig.leg_length();
+        let ahead = self.of(LANDS_AHEAD) * self.length * self.duty;
+        let at_landing = (sqrt(LANDING_LEG * LANDING_LEG - ahead * ahead) - standing).min(0.0);
+        let at_mid_stance = self.of([0.0, at_landing - RUN_SINK]);
+        let wave = |from_mid_stance: f32| 1.0 - cos(2.0 * TAU * from_mid_stance);
+        let bounce = (wave(phase - 0.5 * self.duty) / wave(0.5 * self.duty).max(1.0)).min(2.0);
+        lerp(at_mid_stance, at_landing, bounce)
+    }
+
+    /// The ankle's shift and the foot's pitch. On the ground the foot rolls from heel to toe, and does not slide.
+    fn foot(&self, rig: &FigureRig, side: usize, phase: f32) -> (Vec3, f32) {
+        let roll = self.vigour() * self.direction.z.max(0.0);
+        let [heel_strike, toe_off] = [-self.of(HEEL_STRIKE), self.of(TOE_OFF)].map(|angle| angle * roll);
+        let (stance, swing) = (phase / self.duty, share_between(self.duty, 1.0, phase));
+        let heel_rise = share_between(FOOT_FLAT[1], 1.0, stance);
+        // The heel is still rising as the toe leaves, so the pitch overshoots.
+        let follow_through =
+            2.0 * (1.0 - self.duty) / (self.duty * (1.0 - FOOT_FLAT[1])) * swing * power(1.0 - swing, 4);
+        let pitch = match stance < 1.0 {
+            true => heel_strike * (1.0 - ease(stance / FOOT_FLAT[0])) + toe_off * heel_rise * heel_rise,
+            false => lerp(toe_off, heel_strike, ease(swing)) + toe_off * follow_through.min(1.0) * 0.5,
+        };
+        let lift = self.of(LIFT) * self.vigour() * power(sin(PI * swing * (1.0 + EARLY_LIFT * (1.0 - swing))), 2);
+        // Under the body the foot swings from back to front, and at each end it still goes back with the ground.
+        let retraction = (1.0 - swing) * power(swing, RETRACTION) - swing * power(1.0 - swing, RETRACTION);
+        let under_body = self.duty * (self.of(LANDS_AHEAD) - stance.min(1.0) + ease(swing));
+        let along = self.length * (under_body + (1.0 - self.duty) * retraction);
+        (self.direction * along + Vec3::Y * lift + rolled(rig, side, pitch), pitch)
+    }
+
+    pub fn is_down(&self, phase: f32, side: usize) -> bool {
+        phase_of(phase, side) <= self.duty
+    }
+}
+
+fn phase_of(phase: f32, side: usize) -> f32 {
+    (phase + 0.5 * side as f32) % 1.0
+}
+
+/// How the ankle moves when the foot pitches about its lower end.
+fn rolled(rig: &FigureRig, side: usize, pitch: f32) -> Vec3 {
+    let (axes, foot) = (&rig.axes, rig.rest[rig.legs[side].joints[2]].rotation);
+    let pivot = foot * rig.soles[side].sole()[usize::from(pitch > 0.0)] / rig.leg_length();
+    let (ahead, height) = (-flatten(pivot, axes.up()).dot(axes.forward()), -pivot.dot(axes.up()));
+    let (sine, cosine) = (sin(pitch), cos(pitch));
+    Vec3::new(0.0, height * cosine - ahead * sine - height, ahead * cosine + height * sine - ahead)
+}

@@ -1,0 +1,203 @@
+//! The figure's input and output.
+
+use super::joints::Joints;
+use crate::error::Error;
+use crate::foot_ik::{Detail, FootIkOutput};
+use crate::math::lerp;
+use crate::modes::{Mode, Move};
+use crate::moves::inner::{ClimbOutput, LimbTarget, Posture};
+use crate::settings::{Between, Finite, HUGE, Nested, Rule, SHARE, Unit, record};
+use crate::space::Pose;
+use core::f32::consts::TAU;
+use glam::{Quat, Vec3};
+
+const SIGNED_ANGLE: Between = Between(-TAU, TAU);
+
+record! {
+    /// How much of each kind of posing a figure adds to its animation, from 0 to 1. Turn down what the game's clips do.
+    pub struct FigureWeights in "weights" {
+        /// The formula for standing, walking, running, crouching and jumping. With no animation it is always whole.
+        walk: f32 = 0.0, with_walk(f32), SHARE;
+        /// The formula for what few games have clips of: swimming, wall runs, and limbs that hang free in a climb.
+        moves: f32 = 1.0, with_moves(f32), SHARE;
+        /// Hands and feet on their holds, and the trunk carried so that they reach.
+        holds: f32 = 1.0, with_holds(f32), SHARE;
+        /// The trunk's lean into a turn.
+        lean: f32 = 1.0, with_lean(f32), SHARE;
+        /// The head's look to where the body is going.
+        look: f32 = 1.0, with_look(f32), SHARE;
+    }
+}
+
+/// One frame for a [`Figure`](super::Figure). [`CharacterOutput::figure_input`](crate::CharacterOutput::figure_input)
+/// makes one, and so does `From<&ClimbOutput>`, for a game that has its own walking.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FigureInput {
+    /// The visual root as it is drawn: at the soles.
+    pub root: Pose,
+    /// The joints as the game's clips have them, in world space, with no IK applied. With `None` the figure moves by
+    /// formula alone.
+    pub animated: Option<Joints>,
+    /// What the body is doing. In [`Mode::Host`] the animation is left as it is.
+    pub mode: Mode,
+    /// Which move, if any.
+    pub action: Option<Move>,
+    /// The body's velocity, relative to what carries it.
+    pub velocity: Vec3,
+    /// How far to lean into a turn, in radians: positive to the right.
+    pub lean: f32,
+    /// How far the body still has to turn, likewise. The head goes ahead.
+    pub remaining_angle: f32,
+    /// How far the soles are under water, or zero.
+    pub water_depth: f32,
+    /// Where the left and right hands go.
+    pub hands: [LimbTarget; 2],
+    /// Where the left and right feet go, off the ground.
+    pub feet: [LimbTarget; 2],
+    /// How the hips and trunk are carried.
+    pub posture: Posture,
+    /// How much to add to the animation.
+    pub weights: FigureWeights,
+    /// Each foot's [IK weight](crate::LegInput::weight) on the ground.
+    pub foot_weights: [f32; 2],
+    /// Each foot's [contact curve](crate::LegInput::contact).
+    pub foot_contacts: [Option<f32>; 2],
+    /// How much work to spend on asking the world.
+    pub detail: Detail,
+}
+
+impl FigureInput {
+    /// A body that stands at `root`, with no animation.
+    pub fn new(root: Pose) -> Self {
+        Self {
+            root,
+            animated: None,
+            mode: Mode::Ground,
+            action: None,
+            velocity: Vec3::ZERO,
+            lean: 0.0,
+            remaining_angle: 0.0,
+            water_depth: 0.0,
+            hands: Default::default(),
+            feet: Default::default(),
+            posture: Posture::default(),
+            weights: FigureWeights::DEFAULT,
+            foot_weights: [1.0; 2],
+            foot_contacts: [None; 2],
+            detail: Detail::Full,
+        }
+    }
+
+    /// Sets [`animated`](Self::animated).
+    #[must_use]
+    pub fn with_animated(self, animated: impl Into<Option<Joints>>) -> Self {
+        Self { animated: animated.into(), ..self }
+    }
+
+    /// Sets [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// Sets [`weights`](Self::weights).
+    #[must_use]
+    pub fn with_weights(self, weights: FigureWeights) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// For drawing between fixed steps: this input, `share` of the way here from the step `before`. Set the animation
+    /// afterward.
+    #[must_use]
+    pub fn interpolated(&self, before: &Self, share: f32) -> Self {
+        let limb = |before: LimbTarget, now: LimbTarget| {
+            // A limb with no weight has no place.
+            let (from, to) =
+                (if before.weight > 0.0 { before } else { now }, if now.weight > 0.0 { now } else { before });
+            let direction = |from: Vec3, to: Vec3| from.lerp(to, share).normalize_or(to);
+            LimbTarget {
+                position: from.position.lerp(to.position, share),
+                normal: direction(from.normal, to.normal),
+                pointing: direction(from.pointing, to.pointing),
+                bend: direction(from.bend, to.bend),
+                weight: lerp(before.weight, now.weight, share).clamp(0.0, 1.0),
+                gripping: now.gripping,
+            }
+        };
+        let (from, to) = (before.posture, self.posture);
+        Self {
+            root: Pose::new(
+                before.root.position.lerp(self.root.position, share),
+                before.root.rotation.lerp(self.root.rotation, share),
+            ),
+            velocity: before.velocity.lerp(self.velocity, share),
+            lean: lerp(before.lean, self.lean, share),
+            water_depth: lerp(before.water_depth, self.water_depth, share),
+            hands: [0, 1].map(|side| limb(before.hands[side], self.hands[side])),
+            feet: [0, 1].map(|side| limb(before.feet[side], self.feet[side])),
+            posture: Posture {
+                offset: from.offset.lerp(to.offset, share),
+                rotation: from.rotation.lerp(to.rotation, share),
+                weight: lerp(from.weight, to.weight, share).clamp(0.0, 1.0),
+                crouch: to.crouch,
+            },
+            ..*self
+        }
+    }
+
+    /// Whether the formula has the walk all to itself.
+    pub(super) fn is_by_formula(&self) -> bool {
+        self.animated.is_none() || self.weights.walk == 1.0
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        Nested.check("input.root", &self.root)?;
+        self.animated
+            .iter()
+            .flat_map(|joints| &joints.0)
+            .try_for_each(|joint| Nested.check("input.animated", joint))?;
+        Finite.check("input.velocity", &self.velocity)?;
+        SIGNED_ANGLE.check("input.lean", &self.lean)?;
+        SIGNED_ANGLE.check("input.remaining_angle", &self.remaining_angle)?;
+        Between(0.0, HUGE).check("input.water_depth", &self.water_depth)?;
+        for (field, targets) in [("input.hands", &self.hands), ("input.feet", &self.feet)] {
+            for &LimbTarget { position, normal, pointing, bend, weight, .. } in targets {
+                SHARE.check(field, &weight)?;
+                [position, normal, pointing, bend].iter().try_for_each(|vector| Finite.check(field, vector))?;
+            }
+        }
+        Finite.check("input.posture.offset", &self.posture.offset)?;
+        Unit.check("input.posture.rotation", &self.posture.rotation)?;
+        SHARE.check("input.posture.weight", &self.posture.weight)?;
+        SHARE.check("input.posture.crouch", &self.posture.crouch)?;
+        self.weights.check_fields()
+    }
+}
+
+impl From<&ClimbOutput> for FigureInput {
+    /// While the host walks the body, also set `root`, `mode` and `velocity` from that.
+    fn from(climb: &ClimbOutput) -> Self {
+        let &ClimbOutput { root, mode, action, water_depth, hands, feet, posture, body, .. } = climb;
+        Self { mode, action, velocity: body.own_velocity(), water_depth, hands, feet, posture, ..Self::new(root) }
+    }
+}
+
+/// One frame's result from a [`Figure`](super::Figure), in world space.
+///
+/// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in `joints`. That is
+/// its correction times its animated rotation, or with no animation, times its rest rotation at the root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FigureOutput {
+    /// What to add to the pelvis bone's position.
+    pub pelvis_offset: Vec3,
+    /// What to multiply each bone's rotation by, on the left.
+    pub corrections: Joints<Quat>,
+    /// Where the joints then are.
+    pub joints: Joints,
+    /// How far to open the fingers of each hand, from 0 to 1, as it lies on a hold.
+    pub open_hands: [f32; 2],
+    /// What the foot solver did: footsteps and contacts. Its corrections are already in those above.
+    pub feet: FootIkOutput,
+}

@@ -1,0 +1,160 @@
+//! The fifteen joints that a figure poses, and forward kinematics over them.
+
+use crate::space::Pose;
+use core::ops::{Index, IndexMut, Range};
+use glam::{Quat, Vec3};
+
+/// A bone that a [`Figure`](super::Figure) poses, by the joint that it starts at. Parents come before their children.
+///
+/// A skeleton may have any other bones between these. They keep their animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Joint {
+    /// A bone that the legs and the spine hang from.
+    Pelvis,
+    /// The left thigh.
+    LeftHip,
+    /// The left shin.
+    LeftKnee,
+    /// The left foot.
+    LeftAnkle,
+    /// The right thigh.
+    RightHip,
+    /// The right shin.
+    RightKnee,
+    /// The right foot.
+    RightAnkle,
+    /// A bone of the spine that the head and the arms hang from. The trunk bends there, so a low one looks best. A
+    /// skeleton with none gives the pelvis again, and its trunk stays straight.
+    Chest,
+    /// The head or the neck. A skeleton with neither gives the chest again.
+    Head,
+    /// The left upper arm.
+    LeftShoulder,
+    /// The left forearm.
+    LeftElbow,
+    /// The left hand.
+    LeftWrist,
+    /// The right upper arm.
+    RightShoulder,
+    /// The right forearm.
+    RightElbow,
+    /// The right hand.
+    RightWrist,
+}
+
+impl Joint {
+    /// How many there are.
+    pub const COUNT: usize = 15;
+    /// Hip, knee and ankle, on the left and then on the right.
+    pub const LEGS: [[Self; 3]; 2] =
+        [[Self::LeftHip, Self::LeftKnee, Self::LeftAnkle], [Self::RightHip, Self::RightKnee, Self::RightAnkle]];
+    /// Shoulder, elbow and wrist, likewise.
+    pub const ARMS: [[Self; 3]; 2] = [
+        [Self::LeftShoulder, Self::LeftElbow, Self::LeftWrist],
+        [Self::RightShoulder, Self::RightElbow, Self::RightWrist],
+    ];
+    /// All of them, in order.
+    pub const ALL: [Self; Self::COUNT] = {
+        let ([[a, b, c], [d, e, f]], [[g, h, i], [j, k, l]]) = (Self::LEGS, Self::ARMS);
+        [Self::Pelvis, a, b, c, d, e, f, Self::Chest, Self::Head, g, h, i, j, k, l]
+    };
+
+    /// The nearest of them that it hangs from.
+    pub const fn parent(self) -> Option<Self> {
+        match self {
+            Self::Pelvis => None,
+            Self::LeftHip | Self::RightHip | Self::Chest => Some(Self::Pelvis),
+            Self::Head | Self::LeftShoulder | Self::RightShoulder => Some(Self::Chest),
+            _ => Some(Self::ALL[self as usize - 1]),
+        }
+    }
+
+    /// The indices of it and of all that hangs from it.
+    const fn subtree(self) -> Range<usize> {
+        let last = match self {
+            Self::LeftHip | Self::LeftKnee | Self::LeftAnkle => Self::LeftAnkle,
+            Self::RightHip | Self::RightKnee | Self::RightAnkle => Self::RightAnkle,
+            Self::Head => Self::Head,
+            Self::LeftShoulder | Self::LeftElbow | Self::LeftWrist => Self::LeftWrist,
+            Self::Pelvis | Self::Chest | Self::RightShoulder | Self::RightElbow | Self::RightWrist => Self::RightWrist,
+        };
+        self as usize..last as usize + 1
+    }
+}
+
+/// One value for each [`Joint`], which indexes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Joints<T = Pose>(pub [T; Joint::COUNT]);
+
+impl<T> Joints<T> {
+    /// Asks for each joint's value in turn.
+    pub fn from_fn(value: impl FnMut(Joint) -> T) -> Self {
+        Self(Joint::ALL.map(value))
+    }
+}
+
+impl<T> Index<Joint> for Joints<T> {
+    type Output = T;
+
+    fn index(&self, joint: Joint) -> &T {
+        &self.0[joint as usize]
+    }
+}
+
+impl<T> IndexMut<Joint> for Joints<T> {
+    fn index_mut(&mut self, joint: Joint) -> &mut T {
+        &mut self.0[joint as usize]
+    }
+}
+
+impl Joints {
+    /// The same joints, given in the space of `parent`, in the space outside it.
+    #[must_use]
+    pub fn transformed(&self, parent: &Pose) -> Self {
+        Self(self.0.map(|joint| *parent * joint))
+    }
+
+    /// Forward kinematics: these joints with the pelvis shifted, and each bone's rotation multiplied on the left by its
+    /// correction. It is what a host's skeleton does with a [`FigureOutput`](super::FigureOutput).
+    #[must_use]
+    pub fn corrected(&self, pelvis_offset: Vec3, corrections: &Joints<Quat>) -> Self {
+        let mut posed = *self;
+        for joint in Joint::ALL {
+            let position = joint.parent().map_or(self[joint].position + pelvis_offset, |parent| {
+                posed[parent].position + corrections[parent] * (self[joint].position - self[parent].position)
+            });
+            posed[joint] = Pose::new(position, corrections[joint] * self[joint].rotation);
+        }
+        posed
+    }
+
+    /// Midway between the hip joints.
+    pub fn hips(&self) -> Vec3 {
+        self[Joint::LeftHip].position.midpoint(self[Joint::RightHip].position)
+    }
+
+    /// Midway between the shoulder joints.
+    pub fn shoulders(&self) -> Vec3 {
+        self[Joint::LeftShoulder].position.midpoint(self[Joint::RightShoulder].position)
+    }
+
+    pub(super) fn shift(&mut self, offset: Vec3) {
+        self.0.iter_mut().for_each(|joint| joint.position += offset);
+    }
+
+    /// Turns a bone, and all that hangs from it, about its joint. The pelvis turns about the hips.
+    pub(super) fn turn(&mut self, joint: Joint, rotation: Quat) {
+        if rotation == Quat::IDENTITY {
+            return;
+        }
+        let pivot = if joint == Joint::Pelvis { self.hips() } else { self[joint].position };
+        for moved in &mut self.0[joint.subtree()] {
+            *moved = Pose::new(pivot + rotation * (moved.position - pivot), rotation * moved.rotation);
+        }
+    }
+
+    /// The same, until the bone has this rotation.
+    pub(super) fn orient(&mut self, joint: Joint, rotation: Quat) {
+        self.turn(joint, (rotation * self[joint].rotation.conjugate()).normalize());
+    }
+}

@@ -1,0 +1,48 @@
+//! Two-bone IK on a figure's arm or leg.
+
+use super::joints::Joints;
+use super::rig::LimbRig;
+use crate::math::{flatten, signed_angle, sqrt};
+use crate::two_bone::{Goal, Limb, solve_unchecked};
+use glam::{Quat, Vec3};
+
+/// The cosine of the most that a knee or an elbow bends: 145 degrees, where calf meets thigh.
+const MAX_FOLD_COS: f32 = -0.819;
+/// The last share of a limb's length over which it eases toward straight, so that its middle joint does not snap.
+const SOFTNESS: f32 = 0.02;
+
+/// The direction from the hip or shoulder to the ankle or wrist.
+pub(super) fn axis_of(joints: &Joints, limb: &LimbRig) -> Vec3 {
+    (joints[limb.joints[2]].position - joints[limb.joints[0]].position).normalize_or_zero()
+}
+
+/// The axis that the knee or elbow folds about. That joint points along `axis × hinge`.
+pub(super) fn hinge_of(joints: &Joints, limb: &LimbRig) -> Vec3 {
+    joints[limb.joints[0]].rotation * limb.hinge
+}
+
+/// Takes the wrist or ankle toward `end`, by the shortest swing. The hand or foot goes along.
+pub(super) fn reach(joints: &mut Joints, limb: &LimbRig, end: Vec3) {
+    let ([upper, lower], [root, mid, last]) = (limb.lengths, limb.joints.map(|joint| joints[joint].position));
+    // The law of cosines.
+    let folded = sqrt(upper * upper + lower * lower + 2.0 * upper * lower * MAX_FOLD_COS);
+    let (direction, distance) = (end - root).normalize_and_length();
+    let goal = Goal::new(if distance < folded { root + direction * folded } else { end }).with_softness(SOFTNESS);
+    let solved = solve_unchecked(&Limb::new(root, mid, last).with_hinge(hinge_of(joints, limb)), &goal);
+    joints.turn(limb.joints[0], solved.upper);
+    joints.turn(limb.joints[1], solved.lower * solved.upper.conjugate());
+}
+
+/// The turn about the limb's own axis that would line its hinge up with `hinge`.
+pub(super) fn swivel_to(joints: &Joints, limb: &LimbRig, hinge: Vec3) -> f32 {
+    let axis = axis_of(joints, limb);
+    signed_angle(flatten(hinge_of(joints, limb), axis), flatten(hinge, axis), axis)
+}
+
+/// Turns the limb about its own axis, which moves only the knee or elbow.
+pub(super) fn swivel(joints: &mut Joints, limb: &LimbRig, angle: f32) {
+    let axis = axis_of(joints, limb);
+    if angle != 0.0 && axis != Vec3::ZERO {
+        joints.turn(limb.joints[0], Quat::from_axis_angle(axis, angle));
+    }
+}

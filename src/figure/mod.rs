@@ -1,0 +1,205 @@
+//! A whole body, posed on any skeleton: feet on the ground, hands on holds, and a walk for a game that has no clips.
+
+mod basis;
+mod clearance;
+pub(crate) mod formula;
+pub(crate) mod holds;
+mod io;
+mod joints;
+mod limb;
+mod rig;
+mod stage;
+pub(crate) mod trunk;
+
+pub use io::{FigureInput, FigureOutput, FigureWeights};
+pub use joints::{Joint, Joints};
+pub use rig::FigureRig;
+
+use crate::error::Error;
+use crate::foot_ik::{FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, LegInput};
+use crate::modes::Mode;
+use crate::query::{Scout, SpatialQuery};
+use crate::settings::{Finite, Rule};
+use crate::space::Pose;
+use crate::time::{Frame, MAX_DT};
+use formula::Formula;
+use glam::Vec3;
+use holds::Grip;
+use rig::leg_pose;
+use stage::Stage;
+use trunk::Sway;
+
+/// Long enough for every spring to settle, in seconds. A figure's first frame has nothing to blend from.
+const SETTLED: f32 = 100.0 * MAX_DT;
+
+/// Poses a skeleton with two legs and two arms. Call it after animation, with the pose as it will be drawn. It never
+/// moves the body, so it may run at render time.
+///
+/// ```
+/// use clamber::figure::Joint;
+/// use clamber::{Axes, Character, CharacterConfig, CharacterInput, Figure, FigureRig, FootIkConfig, ParryWorld, Pose};
+///
+/// let mut world = ParryWorld::new();
+/// world.add_box([9.0, 0.5, 9.0], Pose::at([0.0, -0.5, 0.0]))?;
+/// world.add_box([2.0, 3.0, 1.0], Pose::at([0.0, 3.0, -2.0]))?;
+/// let mut character = Character::new(CharacterConfig::default(), [0.0, 0.0, 0.0])?;
+/// let mut figure = Figure::new(FigureRig::human(&Axes::Y_UP, 1.8)?, FootIkConfig::default())?;
+///
+/// let up_the_wall = CharacterInput::default().with_movement([0.0, 0.0, -1.0]).with_wall_movement([0.0, 1.0]);
+/// let mut joints = *figure.rig().rest();
+/// for _ in 0..120 {
+///     let output = character.update(&world, &up_the_wall, 1.0 / 60.0)?;
+///     joints = figure.update(&world, &output.figure_input(), 1.0 / 60.0)?.joints;
+/// }
+/// assert!(joints[Joint::LeftWrist].position.z < -0.85, "a hand is at the wall");
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    rig: FigureRig,
+    feet: FootIkSolver,
+    animation: Option<Animation>,
+}
+
+/// Everything about a [`Figure`] that changes as it plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FigureState {
+    pub(crate) feet: FootIkState,
+    pub(crate) animation: Option<Animation>,
+}
+
+/// What is remembered from the first frame on, beside the feet. It is all relative to the root.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Animation {
+    pub formula: Formula,
+    pub sway: Sway,
+    pub grips: [Grip; 4],
+}
+
+impl Figure {
+    /// A figure for this rig. `feet` is how its feet meet the ground.
+    pub fn new(rig: FigureRig, feet: FootIkConfig) -> Result<Self, Error> {
+        Ok(Self { rig, feet: FootIkSolver::new(rig.axes, feet, rig.soles)?, animation: None })
+    }
+
+    /// Advances by `dt` seconds, and poses the joints. With a `dt` of zero it poses them as it stands.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &FigureInput,
+        dt: f32,
+    ) -> Result<FigureOutput, Error> {
+        let frame = Frame::new(dt)?;
+        input.check()?;
+        let unit = |pose: Pose| Pose::new(pose.position, pose.rotation.normalize());
+        let animated = input.animated.map(|joints| Joints(joints.0.map(unit)));
+        let (input, rig) = (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig);
+        let (scout, mut animation, mut solver) = (Scout::new(&world), self.animation.unwrap_or_default(), self.feet);
+        let blend_dt = if self.animation.is_some() { frame.dt } else { SETTLED };
+        if !frame.is_paused() {
+            animation.formula.advance(rig, input, &scout, [frame.dt, blend_dt]);
+            animation.sway.advance(rig, input, blend_dt);
+        }
+
+        let before = animated.unwrap_or_else(|| rig.rest.transformed(&input.root));
+        let mut joints = self.animate(&animation.formula, input);
+        let feet = solver.update(world, &foot_input(&joints, &animation.formula, input), dt)?;
+        stand(&mut joints, &feet);
+        let stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
+        let stage = Stage { rig, input, scout: &scout, dt: blend_dt };
+        animation.sway.carry(&mut joints, &stage);
+        holds::take(&stage, &mut joints, &mut animation.grips, stood);
+        animation.sway.look(&mut joints, rig, input);
+
+        scout.finish()?;
+        let extent = |joint: &Pose| joint.position.abs() + joint.rotation.xyz().abs();
+        joints.0.iter().try_for_each(|joint| Finite.check("joints", &extent(joint)))?;
+        (self.feet, self.animation) = (solver, if frame.is_paused() { self.animation } else { Some(animation) });
+        Ok(FigureOutput {
+            pelvis_offset: joints[Joint::Pelvis].position - before[Joint::Pelvis].position,
+            corrections: Joints::from_fn(|joint| {
+                (joints[joint].rotation * before[joint].rotation.conjugate()).normalize()
+            }),
+            joints,
+            open_hands: input.hands.map(|hand| hand.weight * input.weights.holds),
+            feet,
+        })
+    }
+
+    /// The game's animation, blended toward the formula's as the weights ask.
+    fn animate(&self, formula: &Formula, input: &FigureInput) -> Joints {
+        let Some(mut joints) = input.animated else { return formula.joints(&self.rig, input) };
+        let (weights, in_move) = (input.weights, formula.in_move());
+        let share = weights.walk * (1.0 - in_move) + weights.moves * in_move;
+        // A posture is for a trunk that stands straight, so that comes out of the clips for as long as one lasts.
+        let trunk_share = share.max(input.posture.weight * weights.holds);
+        if trunk_share < 1e-4 {
+            return joints;
+        }
+        let (clips, goal) = (joints, formula.joints(&self.rig, input));
+        for joint in Joint::ALL.into_iter().filter(|&joint| self.rig.has(joint)) {
+            let share = if matches!(joint, Joint::Pelvis | Joint::Chest) { trunk_share } else { share };
+            joints.orient(joint, clips[joint].rotation.slerp(goal[joint].rotation, share));
+        }
+        joints.shift((goal.hips() - joints.hips()) * trunk_share);
+        joints
+    }
+
+    /// Forgets all that it has played. A long teleport is noticed without this.
+    pub fn reset(&mut self) {
+        self.feet.reset();
+        self.animation = None;
+    }
+
+    /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
+        self.feet.shift_origin(offset)
+    }
+
+    /// The skeleton.
+    pub fn rig(&self) -> &FigureRig {
+        &self.rig
+    }
+
+    /// The settings of its feet.
+    pub fn config(&self) -> &FootIkConfig {
+        self.feet.config()
+    }
+
+    /// Swaps those while playing. The change blends in.
+    pub fn set_config(&mut self, feet: FootIkConfig) -> Result<(), Error> {
+        self.feet.set_config(feet)
+    }
+
+    /// A copy of the state, for rollback.
+    pub fn state(&self) -> FigureState {
+        FigureState { feet: self.feet.state(), animation: self.animation }
+    }
+
+    /// Goes back to a copied state.
+    pub fn set_state(&mut self, state: FigureState) {
+        self.feet.set_state(state.feet);
+        self.animation = state.animation;
+    }
+}
+
+fn foot_input(joints: &Joints, formula: &Formula, input: &FigureInput) -> FootIkInput {
+    let legs = [0, 1].map(|side| {
+        let contact =
+            if input.is_by_formula() { Some(f32::from(formula.is_down(side))) } else { input.foot_contacts[side] };
+        LegInput::from(leg_pose(joints, side)).with_weight(input.foot_weights[side]).with_contact(contact)
+    });
+    FootIkInput::new(input.root, legs).with_grounded(input.mode == Mode::Ground).with_detail(input.detail)
+}
+
+/// Applies the foot solver's corrections.
+fn stand(joints: &mut Joints, feet: &FootIkOutput) {
+    let animated = *joints;
+    joints.turn(Joint::Pelvis, feet.pelvis_rotation);
+    joints.shift(feet.pelvis_offset);
+    for (leg, foot) in Joint::LEGS.into_iter().zip(&feet.feet) {
+        for (joint, correction) in leg.into_iter().zip([foot.thigh, foot.shin, foot.foot]) {
+            joints.orient(joint, correction * animated[joint].rotation);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! A figure's shape, learnt from its rest pose.
+
+use super::joints::{Joint, Joints};
+use crate::error::{Error, require};
+use crate::foot_ik::{LegPose, LegRig};
+use crate::math::{flatten, heading};
+use crate::moves::inner::ClimbConfig;
+use crate::settings::{ABOVE_ZERO, Nested, Rule};
+use crate::space::{Axes, Pose};
+use glam::Vec3;
+
+/// From the wrist to the middle of the palm, along the hand and through it, in forearm lengths.
+const PALM: [f32; 2] = [0.3, 0.09];
+/// From the ankle to the tip of the toe, in distances to the toe joint.
+const TOE_TIP: f32 = 1.45;
+/// The sine of the bend past which an arm's rest pose gives its elbow's hinge. A straighter arm folds forward.
+const CLEARLY_BENT: f32 = 0.25;
+/// How much of a hand and of a foot adds to its limb's reach. Each meets its limb at an angle when it holds on.
+const END_REACH: [f32; 2] = [0.8, 0.3];
+/// How far a hanging hand can be over a standing shoulder: a share of the arm, and of the body's height that the
+/// posture raises it by.
+const HIGHEST_HANG: [f32; 2] = [0.7, 0.15];
+
+/// A person 1.8 tall, as right, up and forward: the pelvis, chest and head, and then the right leg and arm.
+const HUMAN_HEIGHT: f32 = 1.8;
+const HUMAN_TRUNK: [[f32; 3]; 3] = [[0.0, 0.92, 0.0], [0.0, 1.09, 0.0], [0.0, 1.55, 0.0]];
+const HUMAN_LEG: [[f32; 3]; 3] = [[0.1, 0.92, 0.0], [0.1, 0.505, 0.04], [0.1, 0.09, 0.0]];
+const HUMAN_ARM: [[f32; 3]; 3] = [[0.19, 1.45, 0.0], [0.19, 1.16, 0.0], [0.19, 0.89, 0.0]];
+/// How far ahead of the ankle its heel and the tip of its toe are.
+const HUMAN_SOLE: [f32; 2] = [-0.055, 0.19];
+
+/// What a [`Figure`](super::Figure) needs to know about a skeleton.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FigureRig {
+    pub(super) axes: Axes,
+    pub(super) rest: Joints,
+    pub(super) soles: [LegRig; 2],
+    pub(super) legs: [LimbRig; 2],
+    pub(super) arms: [LimbRig; 2],
+}
+
+/// An arm or a leg.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct LimbRig {
+    pub joints: [Joint; 3],
+    /// Of the upper and the lower bone.
+    pub lengths: [f32; 2],
+    /// The axis that it folds about, in the upper bone's space.
+    pub hinge: Vec3,
+    /// In the last bone's space: the way that the fingers or toes point, the way that the back of the hand or the top
+    /// of the foot faces, and the palm or the tip of the toe.
+    pub pointing: Vec3,
+    pub back: Vec3,
+    pub contact: Vec3,
+}
+
+impl LimbRig {
+    /// The directions and `contact` are in the root's space.
+    fn new(rest: &Joints, joints: [Joint; 3], [hinge, pointing, back, contact]: [Vec3; 4]) -> Self {
+        let [upper, lower, last] = joints.map(|joint| rest[joint]);
+        let [pointing, back, contact] = [pointing, back, contact].map(|vector| last.rotation.conjugate() * vector);
+        let lengths = [upper.position.distance(lower.position), lower.position.distance(last.position)];
+        Self { joints, lengths, hinge: upper.rotation.conjugate() * hinge, pointing, back, contact }
+    }
+
+    fn leg(axes: &Axes, rest: &Joints, joints: [Joint; 3], sole: &LegRig, toe_tip: f32) -> Self {
+        let (up, toe) = (axes.up(), rest[joints[2]].rotation * sole.sole()[1]);
+        let (pointing, tip) = (heading(toe, up).unwrap_or(axes.forward()), toe + flatten(toe, up) * (toe_tip - 1.0));
+        Self::new(rest, joints, [rest[joints[0]].rotation * sole.hinge(), pointing, up, tip])
+    }
+
+    /// At rest a palm faces down, or the body.
+    fn arm(axes: &Axes, rest: &Joints, joints: [Joint; 3], outward: Vec3) -> Self {
+        let [shoulder, elbow, wrist] = joints.map(|joint| rest[joint].position);
+        let [upper, lower] = [elbow - shoulder, wrist - elbow].map(Vec3::normalize);
+        let fold = if upper.cross(lower).length() > CLEARLY_BENT { lower } else { axes.forward() };
+        let back = heading(axes.up() + outward, lower).unwrap_or_else(|| lower.any_orthonormal_vector());
+        let palm = (lower * PALM[0] - back * PALM[1]) * elbow.distance(wrist);
+        Self::new(rest, joints, [upper.cross(fold).normalize_or(outward), lower, back, palm])
+    }
+
+    pub fn length(&self) -> f32 {
+        self.lengths[0] + self.lengths[1]
+    }
+
+    /// Where the palm or the tip of the toe is.
+    pub fn contact_in(&self, joints: &Joints) -> Vec3 {
+        joints[self.joints[2]].transform_point(self.contact)
+    }
+}
+
+impl FigureRig {
+    /// Learns a skeleton from a pose in the root's space that stands flat on the floor and faces forward, with its arms
+    /// out or down. `toes` are the left and right toe joints. Bones may have any axes.
+    pub fn from_rest(axes: &Axes, rest: &Joints, toes: [impl Into<Vec3>; 2]) -> Result<Self, Error> {
+        rest.0.iter().try_for_each(|joint| Nested.check("rest", joint))?;
+        let rest = Joints(rest.0.map(|joint| Pose::new(joint.position, joint.rotation.normalize())));
+        let is_apart = |pair: &[Joint]| rest[pair[0]].position.distance(rest[pair[1]].position) > 1e-6;
+        require(Joint::ARMS.iter().all(|arm| arm.windows(2).all(is_apart)), "rest", "three distinct joints in an arm")?;
+        let across = rest[Joint::RightHip].position - rest[Joint::LeftHip].position;
+        require(across.dot(axes.right()) >= 0.0, "rest", "facing forward, with its left hip on the left")?;
+        require(rest.shoulders().distance(rest.hips()) > 1e-6, "rest", "a trunk between its hips and shoulders")?;
+
+        let toes = toes.map(Into::into);
+        let sole = |side: usize| LegRig::from_rest(axes, &leg_pose(&rest, side), toes[side]);
+        let soles = [sole(0)?, sole(1)?];
+        let legs = [0, 1].map(|side| LimbRig::leg(axes, &rest, Joint::LEGS[side], &soles[side], TOE_TIP));
+        let arms = [0, 1].map(|side| LimbRig::arm(axes, &rest, Joint::ARMS[side], axes.right() * sign_of(side)));
+        Ok(Self { axes: *axes, rest, soles, legs, arms })
+    }
+
+    /// A person of this height, for a game with no skeleton. At 1.8 it has the sizes of the default
+    /// [`LimbConfig`](crate::LimbConfig). Its bones have no rotation at rest, and its arms hang down.
+    pub fn human(axes: &Axes, height: f32) -> Result<Self, Error> {
+        ABOVE_ZERO.check("height", &height)?;
+        let place = |[right, up, forward]: [f32; 3], side: usize| {
+            (axes.right() * (right * sign_of(side)) + axes.up() * up + axes.forward() * forward)
+                * (height / HUMAN_HEIGHT)
+        };
+        let (mut rest, trunk) = (Joints::<Pose>::default(), [Joint::Pelvis, Joint::Chest, Joint::Head]);
+        for (side, bone) in [0, 1].into_iter().flat_map(|side| (0..3).map(move |bone| (side, bone))) {
+            rest[trunk[bone]] = Pose::at(place(HUMAN_TRUNK[bone], side));
+            rest[Joint::LEGS[side][bone]] = Pose::at(place(HUMAN_LEG[bone], side));
+            rest[Joint::ARMS[side][bone]] = Pose::at(place(HUMAN_ARM[bone], side));
+        }
+        let [heel, toe] = HUMAN_SOLE.map(|ahead| place([0.0, -HUMAN_LEG[2][1], ahead], 0));
+        let rig = Self::from_rest(axes, &rest, Joint::LEGS.map(|[.., ankle]| rest[ankle].position + toe))?;
+        Ok(rig.with_legs([rig.soles[0].with_sole(heel, toe)?, rig.soles[1].with_sole(heel, toe)?]))
+    }
+
+    /// Sets the left and right soles and hinges outright. Each sole's toe is then also the point that holds a wall.
+    #[must_use]
+    pub fn with_legs(self, soles: [LegRig; 2]) -> Self {
+        let legs = [0, 1].map(|side| LimbRig::leg(&self.axes, &self.rest, Joint::LEGS[side], &soles[side], 1.0));
+        Self { soles, legs, ..self }
+    }
+
+    /// The rest pose, in the root's space.
+    pub fn rest(&self) -> &Joints {
+        &self.rest
+    }
+
+    /// The left and right legs, as the foot solver has them.
+    pub fn legs(&self) -> &[LegRig; 2] {
+        &self.soles
+    }
+
+    /// Where the left and right palms of a pose are.
+    pub fn palms(&self, joints: &Joints) -> [Vec3; 2] {
+        self.arms.map(|arm| arm.contact_in(joints))
+    }
+
+    /// Where the heel and toe of its left and right soles are.
+    pub fn soles(&self, joints: &Joints) -> [[Vec3; 2]; 2] {
+        [0, 1].map(|side| self.soles[side].sole().map(|end| joints[Joint::LEGS[side][2]].transform_point(end)))
+    }
+
+    /// `climb` with this figure's sizes, in a capsule of `body_height`. Short arms hang the body higher under a ledge,
+    /// and the highest ledge that can be caught stays the same, so a level is as playable with any model.
+    #[must_use]
+    pub fn fit(&self, mut climb: ClimbConfig, body_height: f32) -> ClimbConfig {
+        let (limbs, up) = (&mut climb.limbs, self.axes.up());
+        let reach = |limb: &LimbRig, share: f32| limb.length() + share * limb.contact.length();
+        let width =
+            |[[left, ..], [right, ..]]: [[Joint; 3]; 2]| self.rest[left].position.distance(self.rest[right].position);
+        let (arm_reach, leg_reach) = (reach(&self.arms[0], END_REACH[0]), reach(&self.legs[0], END_REACH[1]));
+        let size = (arm_reach / limbs.arm_reach).min(leg_reach / limbs.leg_reach);
+        (limbs.stride, limbs.lift) = (limbs.stride * size, limbs.lift * size);
+        (limbs.shoulder_height, limbs.shoulder_width) = (self.rest.shoulders().dot(up), width(Joint::ARMS));
+        (limbs.hip_height, limbs.hip_width) = (self.rest.hips().dot(up), width(Joint::LEGS));
+        (limbs.arm_reach, limbs.leg_reach) = (arm_reach, leg_reach);
+
+        let highest = limbs.shoulder_height + HIGHEST_HANG[0] * arm_reach + HIGHEST_HANG[1] * body_height;
+        let lost = (climb.ledge.hang_height - highest).max(0.0);
+        climb.ledge.hang_height -= lost;
+        climb.ledge.catch_height += lost;
+        climb
+    }
+
+    /// Whether the skeleton has a bone of its own for `joint`, and does not just give its parent again.
+    pub(super) fn has(&self, joint: Joint) -> bool {
+        joint.parent().is_none_or(|parent| self.rest[parent] != self.rest[joint])
+    }
+
+    pub(super) fn leg_length(&self) -> f32 {
+        self.legs[0].length().min(self.legs[1].length())
+    }
+}
+
+/// -1 for the left side, and 1 for the right.
+pub(super) fn sign_of(side: usize) -> f32 {
+    if side == 0 { -1.0 } else { 1.0 }
+}
+
+pub(super) fn leg_pose(joints: &Joints, side: usize) -> LegPose {
+    let [thigh, shin, foot] = Joint::LEGS[side].map(|joint| joints[joint]);
+    LegPose::new(thigh, shin.position, foot)
+}

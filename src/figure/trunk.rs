@@ -1,0 +1,117 @@
+//! The trunk and the head: lean, a move's posture, the twist toward the limbs, and the look ahead.
+
+use super::basis::Basis;
+use super::clearance::{is_trunk_clear, least_share};
+use super::io::FigureInput;
+use super::joints::{Joint, Joints};
+use super::rig::FigureRig;
+use super::stage::Stage;
+use crate::math::{asin, atan2, degrees};
+use crate::modes::Mode;
+use crate::moves::inner::LimbTarget;
+use crate::smoothing::{Spring, decay};
+use glam::{Quat, Vec3};
+
+/// The half-life of the trunk's and the head's turning, in seconds. The trunk is heavier, and so slower than a limb.
+const HALF_LIFE: f32 = 0.07;
+/// The share of the slope from one foot to the other that the pelvis rolls by, and of the hands' that the chest does.
+const FOLLOWS_LIMBS: f32 = 0.22;
+/// The share of the way to under the gripping hands that the hips shift, and the furthest, in leg lengths.
+const WEIGHT_SHIFT: [f32; 2] = [0.35, 0.07];
+/// The furthest that the head turns on the chest, sideways and up or down.
+const NECK: [f32; 2] = [degrees(55.0), degrees(38.0)];
+/// The speed over a wall, in leg lengths a second, at which the head has turned all the way.
+const LOOKING_SPEED: f32 = 1.0;
+
+/// What the trunk and head remember.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sway {
+    /// The hips' shift to the right in leg lengths (x), and the roll to the right of the pelvis (y) and the chest (z).
+    pub weight: Spring<Vec3>,
+    /// The head's pitch (x) and yaw (y) from the root's forward, and how far it is held to that pitch (z).
+    pub look: Spring<Vec3>,
+    /// The share of its posture that the trunk has given up, to stay out of the level.
+    pub straightened: f32,
+}
+
+impl Sway {
+    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, dt: f32) {
+        let (basis, length) = (Basis::new(&rig.axes, input.root.rotation), rig.leg_length());
+        let hips = input.root.transform_point(rig.rest.hips()) + input.posture.offset;
+        let place = |target: &LimbTarget| basis.parts(target.position - hips) / length;
+        let roll_of = |[left, right]: &[LimbTarget; 2]| {
+            let across = place(right) - place(left);
+            FOLLOWS_LIMBS * left.weight * right.weight * atan2(-across.y, across.x.abs() + 0.5)
+        };
+        let grips = input
+            .hands
+            .iter()
+            .filter(|hand| hand.gripping && matches!(input.mode, Mode::Climb | Mode::Hang | Mode::Ladder));
+        let (sum, count) = grips.fold((0.0, 0.0), |(sum, count), hand| (sum + place(hand).x, count + 1.0f32));
+        let shift = (WEIGHT_SHIFT[0] * sum / count.max(1.0)).clamp(-WEIGHT_SHIFT[1], WEIGHT_SHIFT[1]);
+        self.weight.step(Vec3::new(shift, roll_of(&input.feet), roll_of(&input.hands)), HALF_LIFE, dt);
+
+        let going = (basis.parts(input.velocity) / (LOOKING_SPEED * length)).clamp_length_max(1.0);
+        let look = match input.mode {
+            Mode::Climb | Mode::Hang | Mode::Reach | Mode::Ladder => {
+                Vec3::new(-going.y * NECK[1], going.x * NECK[0], 1.0)
+            }
+            Mode::Ground | Mode::Air => {
+                Vec3::new(0.0, input.remaining_angle.clamp(-NECK[0], NECK[0]), f32::from(input.is_by_formula()))
+            }
+            Mode::Host => Vec3::ZERO,
+            _ => Vec3::Z,
+        };
+        self.look.step(look, HALF_LIFE, dt);
+    }
+
+    /// Leans the trunk into a turn, and carries it as a move's holds need, as far as there is room.
+    pub(super) fn carry(&mut self, joints: &mut Joints, frame: &Stage) {
+        let &Stage { rig, input, scout, dt } = frame;
+        let carried = |straightened: f32| {
+            let mut carried = *joints;
+            self.carry_by(&mut carried, rig, input, 1.0 - straightened);
+            carried
+        };
+        let mut straightened = self.straightened * (1.0 - decay(HALF_LIFE, dt));
+        if input.posture.weight > 0.0 && frame.may_ask() {
+            straightened = least_share(|share| is_trunk_clear(scout, &carried(share)), straightened);
+        }
+        *joints = carried(straightened);
+        self.straightened = straightened;
+    }
+
+    fn carry_by(&self, joints: &mut Joints, rig: &FigureRig, input: &FigureInput, bent: f32) {
+        let (basis, weight) = (Basis::new(&rig.axes, input.root.rotation), input.weights.holds);
+        let [shift, pelvis_roll, chest_roll] = (self.weight.value * (weight * bent)).to_array();
+        let (posture, shoulders) = (input.posture, joints.shoulders() - joints.hips());
+        if posture.weight > 0.0 {
+            joints.turn(Joint::Pelvis, Quat::IDENTITY.lerp(posture.rotation.normalize(), weight * bent));
+            joints.shift(posture.offset * weight);
+        }
+        if !rig.has(Joint::Chest) {
+            return;
+        }
+        // The hips swing under shoulders that stay where the holds were chosen for.
+        let (kept, shift) = (joints.shoulders(), shift * rig.leg_length());
+        let upright = joints[Joint::Chest].rotation;
+        joints.turn(Joint::Pelvis, basis.roll(pelvis_roll - asin((shift / shoulders.length()).clamp(-0.5, 0.5))));
+        joints.orient(Joint::Chest, basis.roll(chest_roll) * upright);
+        joints.shift(basis.right * basis.parts(kept - joints.shoulders()).x * 0.5 + basis.right * (0.5 * shift));
+        joints.turn(Joint::Chest, basis.roll(input.lean * input.weights.lean));
+    }
+
+    /// Turns the head to where the body is going, as far as the neck allows.
+    pub fn look(&self, joints: &mut Joints, rig: &FigureRig, input: &FigureInput) {
+        let [pitch, yaw, held] = self.look.value.to_array();
+        if !rig.has(Joint::Head) {
+            return;
+        }
+        let facing =
+            |joint: Joint| Basis::new(&rig.axes, joints[joint].rotation * rig.rest[joint].rotation.conjugate());
+        let (head, up) = (facing(Joint::Head), input.root.rotation * rig.axes.up());
+        let pitched = atan2(-head.forward.dot(up), head.up.dot(up));
+        let nod = (pitch - pitched).clamp(-NECK[1], NECK[1]) * held;
+        joints.turn(Joint::Head, head.yaw(yaw * input.weights.look) * head.pitch(nod * input.weights.look));
+    }
+}

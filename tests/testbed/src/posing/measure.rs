@@ -1,0 +1,100 @@
+//! How a figure moves, from its joints and the level's triangles alone. docs/figure.md defines each figure.
+
+use super::Posed;
+use crate::oracle::Oracle;
+use clamber::Vec3;
+use clamber::math::angle_between;
+
+/// How near the level a sole is on it, and a palm holds it, in metres.
+const TOUCH: f32 = 0.015;
+const HOLD: f32 = 0.05;
+/// How far a sole is raised toward its ankle before it is tested for cutting the level.
+const SOLE_LIFT: f32 = 0.02;
+/// Speeds and jolts are over about this many seconds, at any frame rate.
+const SAMPLE: f64 = 1.0 / 60.0;
+
+/// In degrees, metres and seconds. Shares are of the frames.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Measured {
+    pub frames: usize,
+    pub knee_bend: f32,
+    /// The straighter knee's bend, at the 95th percentile.
+    pub squat: f32,
+    pub knee_speed: f32,
+    /// The largest change of velocity from one sample to the next.
+    pub hip_jolt: f32,
+    pub limb_jolt: f32,
+    /// The share in which a bone passes through the level.
+    pub cutting: f32,
+    /// The share in which a palm is on it.
+    pub handed: f32,
+    /// How far the stiller foot slides on it, for each metre that the hips go.
+    pub skate: f32,
+}
+
+impl Posed {
+    pub fn knee_bends(&self) -> [f32; 2] {
+        self.legs.map(|[hip, knee, ankle, ..]| angle_between(knee - hip, ankle - knee).to_degrees())
+    }
+
+    pub fn hips(&self) -> Vec3 {
+        self.legs[0][0].midpoint(self.legs[1][0])
+    }
+
+    /// Each bone that passes through the level.
+    pub fn cut_bones(&self, oracle: &mut Oracle) -> Vec<&'static str> {
+        let mut bones = vec![("belly", self.trunk[0], self.trunk[1]), ("chest", self.trunk[1], self.trunk[2])];
+        for ([hip, knee, ankle, heel, toe], [shoulder, elbow, wrist, _]) in self.legs.into_iter().zip(self.arms) {
+            let lift = (ankle - heel).reject_from(toe - heel).normalize() * SOLE_LIFT;
+            bones.extend([("thigh", hip, knee), ("shin", knee, ankle), ("sole", heel + lift, toe + lift)]);
+            bones.extend([("upper arm", shoulder, elbow), ("forearm", elbow, wrist)]);
+        }
+        bones.retain(|&(_, from, to)| oracle.first_crossing(from, to, |_| true).is_some());
+        bones.into_iter().map(|(name, ..)| name).collect()
+    }
+
+    fn sole_points(&self) -> impl Iterator<Item = Vec3> {
+        self.legs.into_iter().flat_map(|[.., heel, toe]| [heel, toe, heel.midpoint(toe)])
+    }
+}
+
+/// Measures the frames that `counts`, on a level that stands still.
+pub fn measure(frames: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) -> bool) -> Measured {
+    let mut found = Measured::default();
+    let (mut squats, mut slid, mut travelled) = (Vec::new(), 0.0, 0.0);
+    for posed in frames.iter().filter(|posed| counts(posed)) {
+        let [left, right] = posed.knee_bends();
+        found.knee_bend = found.knee_bend.max(left).max(right);
+        squats.push(left.min(right));
+        found.cutting += f32::from(!posed.cut_bones(oracle).is_empty());
+        found.handed += f32::from(posed.arms.iter().any(|&[.., palm]| oracle.distance(palm, palm, 2.0 * HOLD) < HOLD));
+    }
+    for run in frames.chunk_by(|_, next| !next.is_first) {
+        for pair in run.windows(2).filter(|pair| pair.iter().all(&counts)) {
+            let mut touches = |point: Vec3| oracle.distance(point, point, HOLD) < TOUCH;
+            let points = pair[0].sole_points().zip(pair[1].sole_points());
+            let slides = points.filter(|&(from, to)| touches(from) && touches(to)).map(|(from, to)| from.distance(to));
+            slid += slides.reduce(f32::min).unwrap_or(0.0);
+            travelled += pair[0].hips().distance(pair[1].hips());
+        }
+        let gap = run.get(1).map_or(1, |second| ((SAMPLE / (second.time - run[0].time)).round() as usize).max(1));
+        for window in run.windows(2 * gap + 1).filter(|window| counts(&window[gap])) {
+            let ([before, now, after], time) =
+                ([0, gap, 2 * gap].map(|at| &window[at]), window[gap].time - window[0].time);
+            let jolt = |place: &dyn Fn(&Posed) -> Vec3| {
+                ((place(after) - place(now)) - (place(now) - place(before))).length() / time as f32
+            };
+            found.hip_jolt = found.hip_jolt.max(jolt(&Posed::hips));
+            for (side, joint) in [(0, 1), (0, 2), (1, 1), (1, 2)] {
+                let [leg, arm] = [jolt(&|posed| posed.legs[side][joint]), jolt(&|posed| posed.arms[side][joint])];
+                found.limb_jolt = found.limb_jolt.max(leg).max(arm);
+                let bent = (after.knee_bends()[side] - now.knee_bends()[side]).abs();
+                found.knee_speed = found.knee_speed.max(bent / time as f32);
+            }
+        }
+    }
+    squats.sort_by(f32::total_cmp);
+    let (frames, squat) = (squats.len(), squats.get(squats.len() * 95 / 100).copied().unwrap_or(0.0));
+    let [cutting, handed] = [found.cutting, found.handed].map(|count| count / frames.max(1) as f32);
+    Measured { frames, squat, cutting, handed, skate: slid / f32::max(travelled, 1.0), ..found }
+}
