@@ -22,6 +22,7 @@ extern crate std;
     include_str!("../README.md"),
     include_str!("../docs/animation.md"),
     include_str!("../docs/climbing.md"),
+    include_str!("../docs/figure.md"),
     include_str!("../docs/foot-ik.md"),
     include_str!("../docs/hosts.md"),
     include_str!("../docs/networking.md"),
@@ -82,8 +83,8 @@ pub use error::Error;
 pub use event::{Event, Events, TurnClip};
 pub use figure::{Figure, FigureInput, FigureOutput, FigureRig, FigureState, FigureWeights};
 pub use foot_ik::{
-    Detail, FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, FootOutput, Footstep, LegInput,
-    LegPose, LegRig,
+    Detail, FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, FootOutput, Footstep, Forecast,
+    LegInput, LegPose, LegRig, Pace, Striding,
 };
 pub use glam::{Quat, Vec2, Vec3};
 pub use modes::{Mode, Move, Phase, Refusal, ReleaseReason};

@@ -2,6 +2,7 @@
 
 use clamber::FootIkConfig;
 use testbed::footing::{self, Clip, Figures, Ground};
+use testbed::posing::{Capture, gaits};
 
 fn measure(clip: &Clip, ground: &Ground, config: Option<FootIkConfig>) -> Figures {
     footing::figures(&footing::play(clip, ground, config))
@@ -52,5 +53,29 @@ fn real_clips_are_on_target_on_every_ground() {
     for (clip, ground) in clips.iter().flat_map(|clip| grounds.iter().map(move |ground| (clip, ground))) {
         let figures = measure(clip, ground, Some(FootIkConfig::default()));
         assert!(is_on_target(&figures), "{} on {}: {figures:?}", clip.name, ground.name);
+    }
+}
+
+/// On a flight that it keeps the rhythm of, each landing is one tread on from the last.
+#[test]
+#[ignore = "needs the mocap in CLAMBER_DATA"]
+fn a_captured_walk_that_follows_the_advice_takes_stairs_a_tread_at_a_time_as_people_do() {
+    let (capture, course) = (Capture::load(&data().join("mocap/walk.csv")).unwrap(), &gaits::courses()[0]);
+    for pass in gaits::passes().filter(|pass| pass.slant == 0.0 && pass.run_up < 0.0) {
+        let steps = gaits::play(&capture, course, pass)
+            .0
+            .into_iter()
+            .flat_map(|posed| posed.feet.feet)
+            .filter_map(|foot| foot.footstep);
+        let heights: Vec<f32> = steps.filter(|step| step.planted).map(|step| step.point.y).collect();
+        assert!(
+            heights.len() >= 5 && heights.windows(2).all(|pair| ((pair[1] - pair[0]).abs() - 0.18).abs() < 1e-3),
+            "{heights:?}"
+        );
+        let figures = gaits::measure_pass(&capture, course, pass);
+        assert!(
+            figures.iter().zip(gaits::limits(false)).all(|(figure, limit)| *figure <= limit),
+            "{pass:?}: {figures:?}"
+        );
     }
 }

@@ -15,11 +15,35 @@ fn as_json(value: &impl Serialize) -> Value {
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
+/// The foot solver's state has another shape in `v2`. A foot's pose, lock and surface, and the pelvis, are all still there.
+fn assert_feet_kept(old: &Value, new: &Value) {
+    let feet = old["feet"].as_array().unwrap();
+    assert_eq!(feet.len(), new["feet"].as_array().unwrap().len());
+    for (old, new) in feet.iter().zip(new["feet"].as_array().unwrap()) {
+        let moved = [
+            ("/lift", "/placement/lift"),
+            ("/tilt", "/placement/tilt"),
+            ("/lock/shift", "/placement/shift"),
+            ("/lock/twist", "/placement/twist"),
+            ("/lock/phase/held", "/lock/held"),
+            ("/contact/planted", "/planted"),
+            ("/gait/since_lift", "/stride/since_lift"),
+            ("/last/solved", "/last/solved"),
+            ("/anchor", "/anchor"),
+            ("/folds_back", "/folds_back"),
+        ];
+        moved.into_iter().for_each(|(from, to)| assert_eq!(old.pointer(from), new.pointer(to), "{from}"));
+    }
+    assert_kept(&old["pelvis"], &new["pelvis"], "pelvis");
+    assert_eq!((&old["detail"], &old["blend"]), (&new["detail"], &new["blend"]));
+}
+
 /// Everything in `old` is in the same place in `new`, but for version tags.
 #[track_caller]
 fn assert_kept(old: &Value, new: &Value, path: &str) {
     let [old, new] = [old, new].map(|value| ["v1", "v2"].into_iter().find_map(|tag| value.get(tag)).unwrap_or(value));
     match (old, new) {
+        _ if old.get("feet").is_some() && old.get("pelvis").is_some() => assert_feet_kept(old, new),
         (Value::Object(fields), _) => {
             fields.iter().for_each(|(key, field)| assert_kept(field, &new[key], &format!("{path}.{key}")))
         }

@@ -11,6 +11,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use testbed::bot::{Bot, Turn};
 use testbed::keys::Hold;
+use testbed::posing::{Capture, Player};
 use testbed::{Rig, Setup, course, obj};
 
 type Failure = Box<dyn std::error::Error>;
@@ -50,11 +51,19 @@ fn run(options: &Options) -> Result<(), Failure> {
     let mut rig = Setup { config, hz: options.hz, ..Setup::default() }.load(level);
     rig.faults = Some(Vec::new());
 
-    let is_scripted = !options.hold.is_empty();
+    let load_clip = |path: &Path| Capture::load(path).map_err(|error| format!("{}: {error}", path.display()));
+    let clip = options.clip.as_deref().map(load_clip).transpose()?;
+    let is_scripted = !options.hold.is_empty() || clip.is_some();
     let is_tour = options.level.is_none() && options.start.is_none() && options.roam.is_none() && !is_scripted;
     let mut report = Report::new(options, &rig, is_scripted || is_tour)?;
     if is_tour {
         tour(&mut rig, &mut report)?;
+    } else if let Some(clip) = clip {
+        let (mut player, first) = Player::start(clip, &mut rig, options.start.unwrap_or_default(), options.heading())?;
+        report.posed_frame(&rig, &first)?;
+        while let Some(posed) = player.step(&mut rig) {
+            report.posed_frame(&rig, &posed?)?;
+        }
     } else if is_scripted {
         rig.teleport(options.start.unwrap_or_default(), options.heading());
         report.frame(&mut rig, true)?;

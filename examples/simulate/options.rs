@@ -34,6 +34,9 @@ pub struct Options {
     /// Write the posed figure's joints, in a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub pose: Option<PathBuf>,
+    /// Play a motion capture by root motion, from --start, until it ends.
+    #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["hold", "roam"])]
+    pub clip: Option<PathBuf>,
     /// Hold keys for a while; repeat it for a sequence. w s a d move, r sprints, g grabs, j jumps or leaps, x jumps
     /// away from the wall, c lets go or climbs down, k crouches or dives, and - is no key.
     #[arg(long, value_name = "SECONDS:KEYS", allow_hyphen_values = true, conflicts_with = "roam")]

@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use testbed::posing::{self, Puppet};
+use testbed::posing::{self, Posed, Puppet};
 use testbed::{Rig, trace};
 
 pub struct Report {
     trace: Option<BufWriter<File>>,
     shows_timeline: bool,
     pose: Option<BufWriter<File>>,
+    legs_only: bool,
     puppet: Puppet,
     last: Option<(Mode, Option<Refusal>)>,
     frames: BTreeMap<&'static str, u64>,
@@ -29,12 +30,13 @@ impl Report {
         let mut trace = options.trace.as_deref().map(create).transpose()?.map(BufWriter::new);
         trace.iter_mut().try_for_each(|file| writeln!(file, "{}", trace::HEADER))?;
         let mut pose = options.pose.as_deref().map(create).transpose()?.map(BufWriter::new);
-        pose.iter_mut().try_for_each(posing::write_header)?;
+        pose.iter_mut().try_for_each(|file| posing::write_header(file, options.clip.is_some()))?;
         let (frames, moves) = (BTreeMap::new(), BTreeMap::new());
         Ok(Self {
             trace,
             shows_timeline,
             pose,
+            legs_only: options.clip.is_some(),
             puppet: Puppet::new(rig)?,
             last: None,
             frames,
@@ -51,14 +53,19 @@ impl Report {
 
     /// Notes the rig's latest frame, and poses the figure on it.
     pub fn frame(&mut self, rig: &mut Rig, teleported: bool) -> Result<(), Failure> {
-        let now = rig.now;
+        let posed = self.puppet.pose(rig, teleported)?;
+        self.posed_frame(rig, &posed)
+    }
+
+    /// The same, for a figure that is already posed.
+    pub fn posed_frame(&mut self, rig: &Rig, posed: &Posed) -> Result<(), Failure> {
+        let (now, teleported) = (rig.now, posed.is_first);
         let is_respawn = teleported && self.last.is_some();
         self.trace.iter_mut().try_for_each(|file| trace::write_row(file, &now, is_respawn))?;
         *self.frames.entry(now.mode.name()).or_default() += 1;
         self.queries += u64::from(now.queries);
 
-        let posed = self.puppet.pose(rig, teleported)?;
-        self.pose.iter_mut().try_for_each(|file| posing::write_row(file, &posed, is_respawn))?;
+        self.pose.iter_mut().try_for_each(|file| posing::write_row(file, posed, is_respawn, self.legs_only))?;
         for foot in posed.feet.feet {
             self.footsteps += u64::from(foot.footstep.is_some_and(|step| step.planted));
             self.largest_foot_offset = self.largest_foot_offset.max(foot.offset.y.abs());

@@ -2,7 +2,7 @@
 
 use super::joints::Joints;
 use crate::error::Error;
-use crate::foot_ik::{Detail, FootIkOutput};
+use crate::foot_ik::{Detail, FootIkOutput, Forecast, Striding};
 use crate::math::lerp;
 use crate::modes::{Mode, Move};
 use crate::moves::inner::{ClimbOutput, LimbTarget, Posture};
@@ -63,6 +63,10 @@ pub struct FigureInput {
     pub foot_weights: [f32; 2],
     /// Each foot's [contact curve](crate::LegInput::contact).
     pub foot_contacts: [Option<f32>; 2],
+    /// Each foot's [next step](crate::LegInput::forecast).
+    pub foot_forecasts: [Option<Forecast>; 2],
+    /// How long the clip's steps are made. The formula sees to its own.
+    pub striding: Striding,
     /// How much work to spend on asking the world.
     pub detail: Detail,
 }
@@ -85,6 +89,8 @@ impl FigureInput {
             weights: FigureWeights::DEFAULT,
             foot_weights: [1.0; 2],
             foot_contacts: [None; 2],
+            foot_forecasts: [None; 2],
+            striding: Striding::AsAnimated,
             detail: Detail::Full,
         }
     }
@@ -198,6 +204,6 @@ pub struct FigureOutput {
     pub joints: Joints,
     /// How far to open the fingers of each hand, from 0 to 1, as it lies on a hold.
     pub open_hands: [f32; 2],
-    /// What the foot solver did: footsteps and contacts. Its corrections are already in those above.
+    /// What the foot solver did: footsteps, contacts and its advice on pace. Its corrections are already in those above.
     pub feet: FootIkOutput,
 }

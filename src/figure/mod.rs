@@ -16,7 +16,7 @@ pub use joints::{Joint, Joints};
 pub use rig::FigureRig;
 
 use crate::error::Error;
-use crate::foot_ik::{FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, LegInput};
+use crate::foot_ik::{FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, LegInput, Striding};
 use crate::modes::Mode;
 use crate::query::{Scout, SpatialQuery};
 use crate::settings::{Finite, Rule};
@@ -96,14 +96,15 @@ impl Figure {
         let (input, rig) = (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig);
         let (scout, mut animation, mut solver) = (Scout::new(&world), self.animation.unwrap_or_default(), self.feet);
         let blend_dt = if self.animation.is_some() { frame.dt } else { SETTLED };
+        let scale = animation.formula.stride_scale(solver.state().way.stride());
         if !frame.is_paused() {
-            animation.formula.advance(rig, input, &scout, [frame.dt, blend_dt]);
+            animation.formula.advance(rig, input, &scout, scale, [frame.dt, blend_dt]);
             animation.sway.advance(rig, input, blend_dt);
         }
 
         let before = animated.unwrap_or_else(|| rig.rest.transformed(&input.root));
         let mut joints = self.animate(&animation.formula, input);
-        let feet = solver.update(world, &foot_input(&joints, &animation.formula, input), dt)?;
+        let feet = solver.update(world, &foot_input(&joints, rig, &animation.formula, input, scale), dt)?;
         stand(&mut joints, &feet);
         let stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
         let stage = Stage { rig, input, scout: &scout, dt: blend_dt };
@@ -183,13 +184,17 @@ impl Figure {
     }
 }
 
-fn foot_input(joints: &Joints, formula: &Formula, input: &FigureInput) -> FootIkInput {
+fn foot_input(joints: &Joints, rig: &FigureRig, formula: &Formula, input: &FigureInput, scale: f32) -> FootIkInput {
     let legs = [0, 1].map(|side| {
-        let contact =
-            if input.is_by_formula() { Some(f32::from(formula.is_down(side))) } else { input.foot_contacts[side] };
-        LegInput::from(leg_pose(joints, side)).with_weight(input.foot_weights[side]).with_contact(contact)
+        let leg = LegInput::from(leg_pose(joints, side)).with_weight(input.foot_weights[side]);
+        match input.is_by_formula() {
+            true => formula.with_step(rig, leg, side, scale),
+            false => leg.with_contact(input.foot_contacts[side]).with_forecast(input.foot_forecasts[side]),
+        }
     });
-    FootIkInput::new(input.root, legs).with_grounded(input.mode == Mode::Ground).with_detail(input.detail)
+    let striding = if input.is_by_formula() { Striding::Scaled(scale) } else { input.striding };
+    let on_ground = FootIkInput::new(input.root, legs).with_grounded(input.mode == Mode::Ground);
+    on_ground.with_detail(input.detail).with_striding(striding).with_velocity(input.velocity)
 }
 
 /// Applies the foot solver's corrections.

@@ -1,47 +1,49 @@
-//! One foot's frame: follow its surface, swing or lock, and find its height.
+//! One foot's frame: ride its surface, then swing or stand.
 
-use super::contact::Contact;
-use super::gait::Gait;
-use super::last_frame::LastFrame;
-use super::lock::{Lock, Phase};
-use super::stage::{Carriage, Leg, Stage, TOP_SPEED};
+use super::contact::is_planted;
+use super::foothold::Foothold;
+use super::io::{Detail, Footstep, LegInput};
+use super::placement::Placement;
+use super::rig::{LegPose, LegRig};
+use super::sole::{self, Sole};
+use super::stage::{LastFrame, Leg, Stage, TOP_SPEED, Travel};
+use super::stance::{self, Lock};
+use super::stride::{Ending, Stride};
 use super::swing::Swing;
-use super::{Detail, Footstep, LegInput, LegPose, LegRig};
-use crate::math::{signed_angle, tip};
+use super::tiptoe::tiptoe_room;
+use super::treads::EVEN;
+use crate::math::share_between;
 use crate::query::{Anchor, Hit, Motion};
 use crate::smoothing::decay;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
-/// How far back along the root's path its grade is taken from, in leg lengths.
-const GRADE_MEMORY: f32 = 0.7;
+/// How far a knee is bent, as its lever in leg lengths squared, before the way that it folds is believed.
+const CLEARLY_BENT: f32 = 0.05;
+/// How long a foot takes to leave the ground and to come in to it, in seconds.
+const LEAVING: f32 = 0.1;
 
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Foot {
-    /// What the ground adds to the animated ankle.
-    pub lift: Vec3,
-    /// How far the sole's normal is from up.
-    pub tilt: Vec3,
-    pub tilt_goal: Vec3,
-    /// How much of the clearance that the clip gives it a steered foot could still give up.
+    pub placement: Placement,
+    pub planted: bool,
+    pub lock: Lock,
+    pub swing: Option<Swing>,
+    pub stride: Stride,
+    /// How far a swinging foot could be lowered, and still clear the ground.
     pub spare: f32,
+    /// How far its ankle could still rise, with its toe on the ground.
+    pub tiptoe: f32,
+    /// From 0, at either end of a swing, to 1.
+    pub aloft: f32,
+    /// The ground's [grade](Stage::grade) from end to end of its latest swing.
+    pub grade: Option<Vec3>,
+    /// From its natural landing to its foothold.
+    pub lead: Option<Vec3>,
     /// Whether the knee was last seen to fold against the rig's hinge, as a mirrored one does.
     pub folds_back: bool,
-    pub contact: Contact,
-    pub lock: Lock,
-    pub gait: Gait,
-    pub swing: Option<Swing>,
-    /// The ground's [grade](Stage::grade) from end to end of its latest stride.
-    pub grade: Option<Vec3>,
     pub anchor: Option<Anchor>,
     pub last: Option<LastFrame>,
-}
-
-/// When a stance or a swing should end, and what will then be added to the animated ankle.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ending {
-    pub time_left: f32,
-    pub offset: Vec3,
 }
 
 /// What the pelvis and the output need from a foot's frame.
@@ -49,45 +51,65 @@ pub(super) struct Ending {
 pub(super) struct Trodden {
     /// The lift before smoothing.
     pub target: Vec3,
-    /// How far the root rose this frame, relative to the foot's surface.
-    pub root_rise: f32,
+    /// A point on the floor under it.
+    pub floor: Vec3,
     pub is_fresh: bool,
-    /// With the [span](Leg::span) that the clip should have by then.
+    /// Whether it has only just left, and may be stood on again, as some clips have it.
+    pub may_skid: bool,
+    /// When its swing or stance ends, and what will then be added to its animated ankle.
     pub ending: Option<(Ending, Vec3)>,
     pub footstep: Option<Footstep>,
 }
 
+/// What a foot is told of the others.
+#[derive(Clone, Copy)]
+pub(super) struct Company {
+    pub travel: Travel,
+    /// Whether they are all locked, so that it can be spared.
+    pub may_step: bool,
+    /// Where its heel would keep the rhythm of a flight of stairs, and the length of a tread along the travel.
+    pub rhythm: Option<(Vec3, f32)>,
+}
+
 impl Foot {
-    pub fn offset(&self) -> Vec3 {
-        self.lift + self.lock.shift.value
-    }
-
-    /// How fast its ground rises under the moving body.
-    pub fn climb(&self) -> Option<f32> {
-        Some(self.grade?.dot(self.gait.velocity()))
-    }
-
-    pub fn rotation(&self, up: Vec3) -> Quat {
-        let tilt = tip(up, self.tilt);
-        if self.lock.twist.value == 0.0 { tilt } else { tilt * Quat::from_axis_angle(up, self.lock.twist.value) }
-    }
-
-    /// Heel and toe with everything but the lift applied.
-    pub(super) fn points(&self, stage: &Stage, leg: &Leg) -> [Vec3; 2] {
-        let rotation = self.rotation(stage.up);
-        leg.sole.map(|point| leg.input.pose.ankle + self.lock.shift.value + rotation * point)
-    }
-
     pub fn carry(&mut self, motion: &Motion) {
         self.last.iter_mut().for_each(|last| last.carry(motion));
         self.swing.iter_mut().for_each(|swing| swing.carry(motion));
-        self.gait.carry(motion);
         self.grade = self.grade.map(|grade| motion.vector(grade));
     }
 
-    pub(super) fn tread(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput, carriage: Carriage) -> Trodden {
+    /// Where it stands, or is about to.
+    pub fn heel(&self) -> Option<Vec3> {
+        match self.swing {
+            Some(swing) if swing.progress > 0.5 => swing.foothold.map(|foothold| foothold.heel),
+            Some(_) => None,
+            None => self.last.map(|last| last.solved[0]),
+        }
+    }
+
+    /// Goes along with its surface. Gives how far the root has moved over that since the last frame.
+    pub(super) fn ride(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput) -> Option<Vec3> {
         if input.weight == 0.0 {
             *self = Self::default();
+        }
+        if stage.detail == Detail::Off {
+            return None;
+        }
+        match self.anchor.as_mut().map(|anchor| anchor.follow(&stage.scout, stage.dt, rig.length)) {
+            Some(Some(motion)) if !motion.is_still => self.carry(&motion),
+            Some(None) => (self.anchor, self.lock) = (None, Lock::Free),
+            _ => {}
+        }
+        let moved = stage.root.position - self.last?.root.position;
+        // Anything further was a teleport.
+        if moved.length() > rig.length * (1.0 + TOP_SPEED * stage.dt) {
+            *self = self.restarted();
+        }
+        self.last.map(|_| moved)
+    }
+
+    pub(super) fn tread(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput, company: &Company) -> Trodden {
+        if input.weight == 0.0 {
             return Trodden::default();
         }
         if stage.detail == Detail::Off {
@@ -95,168 +117,172 @@ impl Foot {
             return Trodden::default();
         }
         self.note_fold(rig, &input.pose);
-        self.follow_surface(stage, rig);
-        let root_rise = self.last.map_or(0.0, |last| -stage.height(last.root));
-        let leg = Leg::new(stage, rig, input, Carriage { offset: carriage.offset - stage.up * root_rise, ..carriage });
+        let leg = &Leg::new(stage, rig, input, company.travel);
+        let (was_planted, is_fresh) =
+            (self.planted, self.last.is_none() && stage.firmness == 1.0 && stage.probes_soles());
+        self.planted = is_planted(stage, leg, self.last.as_ref(), was_planted);
+        self.stride.watch(stage, leg, self.planted, self.planted != was_planted && self.last.is_some());
+        let pace = self.last.map_or(Vec3::ZERO, |last| leg.velocity(stage, last.moved(stage, leg)));
+        let ending = self.stride.ending(stage, leg, self.planted, pace);
 
-        let (was_planted, is_fresh) = (self.contact.planted, self.is_fresh(stage));
-        self.contact.feel(stage, &leg, self.last.as_ref(), &self.gait);
-        let planted = self.contact.planted;
-        if let Some(last) = &self.last {
-            self.gait.watch(stage, &leg, last, [was_planted, planted]);
+        let mut trodden = Trodden { is_fresh, ..Trodden::default() };
+        self.tiptoe = 1.0;
+        let ground = if !stage.probes_soles() {
+            self.stand(stage, leg, company);
+            let (target, ground) = sole::rest_ankle(stage, leg, &mut self.placement);
+            (trodden.target, trodden.floor) = (target, stage.at_height(leg.print, self.placement.lift.dot(stage.up)));
+            ground
+        } else {
+            self.place(stage, leg, company, &ending, &mut trodden)
+        };
+        if self.planted {
+            trodden.ending = Some((
+                ending,
+                self.placement.offset() - leg.home + leg.home_of(stage, stage.root.position + ending.ankle),
+            ));
         }
-        // A foot that is first seen on the ground has taken no step.
-        let has_stepped = planted != was_planted && (self.last.is_some() || stage.firmness < 1.0);
 
-        let (target, ground, ending) = self.place(stage, &leg, root_rise);
+        let solved = self.placement.points(stage, leg).map(|point| point + self.placement.lift);
+        self.tiptoe *=
+            tiptoe_room(rig, stage.up, solved.map(|point| point - input.pose.ankle - self.placement.offset()));
+        // A foot that is first seen on the ground has taken no step.
+        let has_stepped =
+            self.planted != was_planted && (self.last.is_some() || stage.is_landing || stage.firmness < 1.0);
         self.last = Some(LastFrame {
-            root: stage.root.position,
-            animated: leg.animated(),
-            solved: self.points(stage, &leg).map(|point| point + self.lift),
+            root: stage.root,
+            natural: leg.natural(),
+            solved,
             forward: leg.forward,
             print: leg.print,
-            velocity: self.last.map(|last| leg.velocity(stage, last.moved(stage, &leg))),
         });
-        if let Some(ground) = ground {
-            Anchor::hold(&mut self.anchor, &stage.scout, ground.surface);
+        if let Some(Hit { point, normal, surface, tag, .. }) = ground {
+            Anchor::hold(&mut self.anchor, &stage.scout, surface);
+            trodden.footstep = has_stepped.then_some(Footstep { planted: self.planted, point, normal, surface, tag });
         }
-        let footstep = ground.filter(|_| has_stepped).map(|Hit { point, normal, surface, tag, .. }| Footstep {
-            planted,
-            point,
-            normal,
-            surface,
-            tag,
-        });
-        let ending = ending.and_then(|ending| Some((ending, self.gait.span_at_end(stage, &leg, planted)?)));
-        Trodden { target, root_rise, is_fresh, ending, footstep }
+        trodden
     }
 
-    /// Moves the foot over the ground and then onto it. Gives its lift before smoothing, and that ground.
-    fn place(&mut self, stage: &Stage, leg: &Leg, root_rise: f32) -> (Vec3, Option<Hit>, Option<Ending>) {
-        let (planted, was_locked) = (self.contact.planted, self.lock.is_held());
-        self.tilt += (self.tilt_goal - self.tilt) * decay(stage.config.tilt_half_life, stage.dt);
-        self.spare = 0.0;
+    /// Moves the foot over the ground and then onto it. Gives that ground.
+    fn place(
+        &mut self,
+        stage: &Stage,
+        leg: &Leg,
+        company: &Company,
+        ending: &Ending,
+        trodden: &mut Trodden,
+    ) -> Option<Hit> {
+        let (up, was_locked) = (stage.up, self.lock.is_held());
+        let root_rise = self.last.map_or(0.0, |last| -stage.height(last.root.position));
         // The foot keeps its height in the world, whatever the capsule did.
-        let before = self.lift.dot(stage.up) - root_rise;
-        if !stage.looks_ahead() {
-            self.follow_root_grade(stage, leg, root_rise);
+        let mut lift = self.placement.lift.dot(up) - root_rise;
+        if trodden.is_fresh {
+            lift = self.set_down(stage, leg);
         }
-        let steered = self.steer(stage, leg, before);
-        if steered.is_some() {
-            self.lock.release();
-            self.lock.untwist(stage);
-        } else if self.is_fresh(stage) {
-            self.lock.shift.value = leg.carriage.home;
+        let (last, max_step) = (self.last, sole::max_step(stage, leg, self.last.as_ref()));
+        let sole = if !self.planted
+            && stage.looks_ahead()
+            && (last.is_some() || (trodden.is_fresh && leg.travel.velocity != Vec3::ZERO))
+        {
+            self.swing.iter_mut().for_each(|swing| swing.line -= up * root_rise);
+            self.aloft = (self.aloft + stage.dt / LEAVING).min(ending.time_left / LEAVING).min(1.0);
+            let lifted_for = self.stride.since_lift.unwrap_or_default() + stage.dt;
+            let start = last.map_or(self.placement.points(stage, leg), |last| last.solved);
+            let swing =
+                self.swing.get_or_insert_with(|| Swing::begin(stage, leg, &self.placement, lift, start, was_locked));
+            let moved = last.map_or(Vec3::ZERO, |last| last.moved(stage, leg));
+            let flight = swing.advance(stage, leg, &mut self.placement, (moved, ending, lifted_for), |natural| {
+                nudge(company, natural)
+            });
+            (lift, self.lock, self.spare, self.grade) = (flight.lift, Lock::Free, flight.spare, Some(flight.grade));
+            (trodden.floor, self.lead) = (flight.floor, Some(stage.level(flight.landing)));
+            trodden.ending = Some((*ending, flight.landing + leg.home_of(stage, stage.root.position + ending.ankle)));
+            trodden.may_skid = leg.input.contact.is_none()
+                && swing.progress < 0.25
+                && leg.lowest() < 0.5 * stage.config.contact_height * leg.rig.length;
+            let is_well_clear = flight.is_over_a_plane && leg.lowest() > stage.config.contact_height * leg.rig.length;
+            let sole = (!is_well_clear).then(|| Sole::probe(stage, leg, &self.placement, last.as_ref()));
+            let pushed = sole.map_or(Vec3::ZERO, |sole| sole.keep_out(stage, leg, lift, last.as_ref(), max_step));
+            (swing.early.value, lift) = (swing.early.value + pushed, lift + pushed.dot(up));
+            self.spare = sole.map_or(self.spare, |sole| self.spare.min(sole.gap(stage, lift)));
+            self.placement.shift.value += stage.level(pushed);
+            sole
         } else {
-            self.hold_or_release(stage, leg);
-        }
-        let (target, ground) = if stage.probes_soles() {
-            self.rest_sole(stage, leg, before, steered.map(|(lift, _)| lift), was_locked)
-        } else {
-            self.rest_ankle(stage, leg)
-        };
-        let lifting = self.gait.time_to_lift().filter(|_| planted);
-        let lifting = lifting.map(|time_left| Ending { time_left, offset: self.offset() });
-        (target, ground, steered.map(|(_, landing)| landing).or(lifting))
-    }
-
-    fn hold_or_release(&mut self, stage: &Stage, leg: &Leg) {
-        let (config, before) = (stage.config, self.lock);
-        let max_shift = config.lock_distance * leg.rig.length;
-        let Some(last) = self.last.filter(|_| self.contact.planted && config.locking) else {
-            self.lock.release();
-            return self.lock.ease_to(leg.carriage.home, stage);
-        };
-        let is_back = before.shift.value.distance(leg.carriage.home) <= 0.2 * max_shift
-            && before.twist.value.abs() <= 0.2 * config.lock_twist;
-        if before.phase != Phase::Broken || is_back {
-            // The foot rolls about whichever end the clip has lower, so that end is the one to pin.
-            self.lock.twist.value -= signed_angle(last.forward, leg.forward, stage.up);
-            self.lock.shift.value += stage.level(last.solved[leg.pivot()] - self.points(stage, leg)[leg.pivot()]);
-            self.lock.shift.velocity = leg.velocity(stage, self.lock.shift.value - before.shift.value);
-            self.lock.twist.velocity = (self.lock.twist.value - before.twist.value) / stage.dt;
-            let set_down = if let Phase::Held(shift) = before.phase { shift } else { before.shift.value };
-            self.lock.phase = Phase::Held(set_down);
-
-            let stride = |shift: Vec3| stage.level(leg.span() + leg.carriage.offset - shift).length();
-            let is_in_reach =
-                stride(self.lock.shift.value) <= (0.9 * leg.rig.length).max(stride(set_down) + 0.1 * leg.rig.length);
-            if is_in_reach
-                && self.lock.shift.value.distance(set_down) <= max_shift
-                && self.lock.twist.value.abs() <= config.lock_twist
-            {
-                return;
+            if !trodden.is_fresh && !was_locked {
+                sole::lay(stage, leg, &mut self.placement, decay(stage.config.tilt_half_life, stage.dt));
             }
-            self.lock = Lock { phase: Phase::Broken, ..before };
+            let raised = self.stand(stage, leg, company);
+            let mut sole = Sole::probe(stage, leg, &self.placement, last.as_ref());
+            sole.flatten(stage, leg, &mut self.placement);
+            let pressed = last.filter(|_| self.lock.is_held()).and_then(|last| sole.press(stage, leg, &last, max_step));
+            lift = pressed.unwrap_or_else(|| sole.follow(stage, leg, lift - raised, max_step) + raised);
+            let pushed = sole.keep_out(stage, leg, lift, last.as_ref(), max_step);
+            lift += pushed.dot(up);
+            self.placement.shift.value += if was_locked { Vec3::ZERO } else { stage.level(pushed) };
+            let floor = super::swing::floor_under(stage, leg, &self.placement) + lift - raised;
+            trodden.floor = stage.at_height(leg.print - leg.home + self.placement.shift.value, floor);
+            // With no look ahead, the ground under a swinging foot is taken to go on as it is.
+            let rise = stage.grade(self.placement.tilt).dot(ending.way_to_landing(stage, leg, leg.travel.velocity));
+            trodden.ending =
+                last.and(Some((*ending, leg.home + up * (floor + sole.resting_lift(stage, leg) - lift + rise))));
+            Some(sole)
+        };
+        self.tiptoe = sole.filter(|_| self.planted).map_or(1.0, |sole| sole.toe_support(stage, leg, lift));
+        self.tiptoe *= share_between(0.0, EVEN * leg.rig.length, leg.clearance[0] - leg.clearance[1]);
+        let leftover = stage.level(self.placement.lift) * (1.0 - decay(stage.config.air_half_life, stage.dt));
+        self.placement.lift = leftover + up * lift;
+        trodden.target = self.placement.lift;
+        sole.and_then(|sole| sole.ground[leg.pivot()].or(sole.ground[1 - leg.pivot()]))
+    }
+
+    /// With nothing to blend from, puts the foot straight on the ground: on a foothold, if the body is on the move.
+    fn set_down(&mut self, stage: &Stage, leg: &Leg) -> f32 {
+        let is_stepping = leg.travel.velocity != Vec3::ZERO && stage.looks_ahead();
+        let foothold = is_stepping.then(|| Foothold::near(stage, leg, leg.print)).flatten();
+        self.placement.shift.value = leg.home + foothold.map_or(Vec3::ZERO, |hold| stage.level(hold.heel - leg.print));
+        sole::lay(stage, leg, &mut self.placement, 1.0);
+        self.grade = Some(stage.grade(self.placement.tilt));
+        Sole::probe(stage, leg, &self.placement, None).resting_lift(stage, leg)
+    }
+
+    /// Locks a planted foot, and lets any other go back to the animation. Gives how high a step has it.
+    fn stand(&mut self, stage: &Stage, leg: &Leg, company: &Company) -> f32 {
+        (self.swing, self.spare, self.aloft) = (None, 0.0, (self.aloft - stage.dt / LEAVING).max(0.0));
+        match self.last {
+            Some(last) if self.planted && stage.config.locking => {
+                return self.lock.hold(stage, leg, &mut self.placement, &last, company.may_step);
+            }
+            None if stage.firmness == 1.0 => {}
+            _ => stance::release(stage, leg.home, &mut self.placement),
         }
-        self.lock.ease_to(leg.carriage.home, stage);
-    }
-
-    /// With no landing to go by, the grade is that of the root's path.
-    fn follow_root_grade(&mut self, stage: &Stage, leg: &Leg, root_rise: f32) {
-        let Some(last) = &self.last else { return };
-        let (direction, run) = stage.level(stage.root.position - last.root).normalize_and_length();
-        let grade = self.grade.get_or_insert_default();
-        *grade += (direction * root_rise - *grade * run) / (run + GRADE_MEMORY * leg.rig.length);
-    }
-
-    /// On the very first frame, or after a teleport, there is nothing to blend from.
-    pub(super) fn is_fresh(&self, stage: &Stage) -> bool {
-        self.last.is_none() && stage.firmness == 1.0 && stage.probes_soles()
+        self.lock = Lock::Free;
+        0.0
     }
 
     fn note_fold(&mut self, rig: &LegRig, &LegPose { hip, knee, ankle, thigh_rotation, .. }: &LegPose) {
         let fold = (knee - hip).cross(ankle - knee).dot(thigh_rotation * rig.hinge);
-        if fold.abs() > 0.05 * rig.length * rig.length {
+        if fold.abs() > CLEARLY_BENT * rig.length * rig.length {
             self.folds_back = fold < 0.0;
         }
     }
 
-    /// Keeps only what has been learnt of the rig and its gait.
+    /// Keeps only what has been learnt of the rig and its stride.
     fn restarted(&self) -> Self {
-        Self { gait: self.gait.restarted(), folds_back: self.folds_back, ..Self::default() }
+        Self { stride: self.stride.restarted(), folds_back: self.folds_back, ..Self::default() }
     }
 
     fn fade(&mut self, stage: &Stage) {
-        let left = 1.0 - decay(stage.config.air_half_life, stage.dt);
-        let mut lock = self.lock;
-        lock.release();
-        lock.ease_to(Vec3::ZERO, stage);
-        *self = Self { lift: self.lift * left, tilt: self.tilt * left, lock, ..self.restarted() };
+        let (mut placement, left) = (self.placement, 1.0 - decay(stage.config.air_half_life, stage.dt));
+        stance::release(stage, Vec3::ZERO, &mut placement);
+        (placement.lift, placement.tilt) = (placement.lift * left, placement.tilt * left);
+        placement.flatness = placement.flatness.map(|flatness| flatness * left);
+        *self = Self { placement, ..self.restarted() };
     }
+}
 
-    fn follow_surface(&mut self, stage: &Stage, rig: &LegRig) {
-        match self.anchor.as_mut().map(|anchor| anchor.follow(&stage.scout, stage.dt, rig.length)) {
-            Some(Some(motion)) if !motion.is_still => self.carry(&motion),
-            Some(None) => {
-                self.anchor = None;
-                self.lock.release();
-            }
-            _ => {}
-        }
-        // Anything further was a teleport.
-        if self
-            .last
-            .is_some_and(|last| last.root.distance(stage.root.position) > rig.length * (1.0 + TOP_SPEED * stage.dt))
-        {
-            *self = self.restarted();
-        }
-    }
-
-    /// One ray under the ankle, and an offset that eases after it.
-    fn rest_ankle(&mut self, stage: &Stage, leg: &Leg) -> (Vec3, Option<Hit>) {
-        let (config, up) = (stage.config, stage.up);
-        let ankle = leg.input.pose.ankle + self.lock.shift.value;
-        let ground = stage.ground_under(ankle, leg.rig).filter(|hit| stage.is_walkable(hit));
-        let foot_height = config.foot_height.unwrap_or(leg.rig.ankle_height);
-        let target = ground.map_or(Vec3::ZERO, |hit| {
-            let raised = if config.lift_along_normal { hit.normal } else { up / hit.normal.dot(up) };
-            up * stage.height(hit.point) + (raised - up) * foot_height
-        });
-        self.tilt_goal = ground.map_or(Vec3::ZERO, |hit| stage.limited_tilt(hit.normal));
-        let half_life =
-            if self.lift.dot(up) > target.dot(up) { config.lower_half_life } else { config.raise_half_life };
-        self.lift += (target - self.lift) * decay(half_life, stage.dt);
-        (target, ground)
-    }
+/// The way from a natural landing toward the tread that is next in the rhythm, by up to a tread.
+fn nudge(company: &Company, natural: Vec3) -> Vec3 {
+    let direction = company.travel.velocity.normalize_or_zero();
+    company.rhythm.map_or(Vec3::ZERO, |(heel, tread)| {
+        direction * (heel - natural).dot(direction).clamp(-0.5 * tread, 0.5 * tread)
+    })
 }

@@ -1,92 +1,105 @@
-//! Moving a foot's landing place off edges.
+//! Footholds: the nearest place to the animation's where a whole foot fits between edges.
 
-use super::route::Blocked;
 use super::stage::{Leg, Stage};
-use crate::math::share_between;
-use crate::query::Hit;
+use super::treads::{self, EVEN, Edge};
+use crate::math::flatten;
+use crate::query::{Hit, Motion};
 use glam::Vec3;
 
-/// The ground is sampled at this many places along the foot, and this many places for the foot are weighed either way.
-const SAMPLES: usize = 15;
-const SHIFTS: i32 = 8;
-/// How far the samples go beyond heel and toe, in leg lengths.
-const SURVEY: f32 = 0.22;
-/// How far beyond them ground must be even for a foot to be left where it is.
-const MARGIN: f32 = 0.083;
-/// Ground that is this near to one plane, in leg lengths, has no edge.
-const EVEN: f32 = 0.02;
-/// What counts against a place, for each length of an edge's height: an edge that the heel or the toe would overhang, a
-/// riser that either would be up against, and an edge under the middle of the sole.
-const HEEL_OVER: f32 = 0.31;
-const TOE_OVER: f32 = 0.45;
-const AGAINST_RISER: f32 = 1.5;
-const UNDER_SOLE: f32 = 1.0;
-/// How far from heel or toe an edge still counts, in leg lengths.
-const NEAR: f32 = 0.08;
-/// What each length that the foot is moved counts, and how that grows with each leg length.
-const SHIFT: f32 = 0.079;
-const STRAIN: f32 = 1.1;
-/// What a swerve counts, and the way to go under which it counts no more, in leg lengths.
-const SWERVE: f32 = 0.13;
-const SWERVE_NEAR: f32 = 0.15;
+/// The furthest that a foot is moved to a foothold, in leg lengths: over half of a tread.
+const MAX_SHIFT: f32 = 0.3;
+/// The room that a foot leaves to a riser, as a share of its height, so that it can swing up past it. A foot whose toe
+/// would overhang makes do with the least, in leg lengths.
+const RISER_GAP: f32 = 0.5;
+const LEAST_GAP: f32 = 0.025;
+/// A foot that comes in goes a little past the body's line, which may be on the very edge.
+const PAST_THE_MIDDLE: f32 = 1.25;
+/// The most casts that one try takes.
+const TRY_CASTS: u32 = 64;
 
-/// The ground just beyond the heel and toe of a flat foot, if it is one plane.
-pub(super) fn even_ground(stage: &Stage, leg: &Leg, heel: Vec3) -> Option<[Option<Hit>; 2]> {
-    let margin = MARGIN * leg.rig.length;
-    let ends =
-        [-margin, leg.rig.foot_length() + margin].map(|ahead| stage.ground_under(heel + leg.forward * ahead, leg.rig));
-    (edge(ends[0], ends[1]).abs() < EVEN * leg.rig.length).then_some(ends)
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Foothold {
+    /// Of a flat foot that lies on it.
+    pub heel: Vec3,
+    pub tilt: Vec3,
+    /// Whether the foot is to land just there. On even ground it goes along with the animation.
+    pub is_fixed: bool,
+    /// If it is not, from where the animation would land to where it does.
+    pub aside: Vec3,
+    /// Whether the heel and the toe are over an edge.
+    pub overhangs: [bool; 2],
 }
 
-/// The best place for the heel, along the foot from `natural`. The foot is `to_go` from a place that it is already
-/// `heading_for`.
-pub(super) fn choose(stage: &Stage, leg: &Leg, natural: Vec3, heading_for: Vec3, to_go: f32) -> Result<Vec3, Blocked> {
-    // From here on, places are in leg lengths from the natural heel.
-    let (length, foot) = (leg.rig.length, leg.rig.foot_length() / leg.rig.length);
-    let place_of = |point: Vec3| (point - natural).dot(leg.forward) / length;
-    let point_at = |place: f32| natural + leg.forward * (place * length);
-    let spacing = (foot + 2.0 * SURVEY) / (SAMPLES - 1) as f32;
-    let samples: [Option<Hit>; SAMPLES] =
-        core::array::from_fn(|index| stage.ground_under(point_at(index as f32 * spacing - SURVEY), leg.rig));
-    let edges: [(f32, f32); SAMPLES - 1] = core::array::from_fn(|index| {
-        ((index as f32 + 0.5) * spacing - SURVEY, edge(samples[index], samples[index + 1]) / length)
-    });
-    let edges = || edges.into_iter().filter(|(_, rise)| rise.abs() > 0.1 * EVEN);
-
-    let body = place_of(stage.root.position);
-    let is_on_the_bodys_side = |&heel: &f32| {
-        let mut walls = edges().filter(|(_, rise)| rise.abs() > stage.config.max_riser);
-        walls.all(|(wall, _)| if wall > body { heel + foot + spacing <= wall } else { heel - spacing >= wall })
-    };
-    let notice = to_go / length + SWERVE_NEAR;
-    let cost = |heel: f32| {
-        let of_edges = edges().map(|(place, rise)| {
-            let near = |end: f32| share_between(NEAR, 0.0, (place - end).abs());
-            let (against, over) = if rise > 0.0 {
-                (near(heel + foot), HEEL_OVER * near(heel))
-            } else {
-                (near(heel), TOE_OVER * near(heel + foot))
-            };
-            let beneath = if (heel..heel + foot).contains(&place) { UNDER_SOLE } else { 0.0 };
-            rise.abs().min(stage.config.max_riser) * (AGAINST_RISER * against).max(over).max(beneath)
-        });
-        let swerve = (heel - place_of(heading_for)) / notice;
-        of_edges.sum::<f32>() + (SHIFT + STRAIN * heel.abs()) * heel.abs() + SWERVE * swerve * swerve
-    };
-    let places = (-SHIFTS..=SHIFTS).map(|index| (SURVEY - 0.5 * NEAR) * index as f32 / SHIFTS as f32);
-    let costs = places.filter(is_on_the_bodys_side).map(|heel| (cost(heel), heel));
-    costs.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, heel)| point_at(heel)).ok_or(Blocked)
-}
-
-/// How far the ground steps up from one sample to the next, beyond what their slopes account for.
-fn edge(one: Option<Hit>, other: Option<Hit>) -> f32 {
-    match (one, other) {
-        (Some(one), Some(other)) => {
-            let [first, second] = [one, other].map(|hit| (other.point - one.point).dot(hit.normal));
-            if first.abs() > second.abs() { first } else { second }
-        }
-        (None, None) => 0.0,
-        (None, Some(_)) => f32::INFINITY,
-        (Some(_), None) => f32::NEG_INFINITY,
+impl Foothold {
+    /// The foothold for a heel that the animation would put at `natural`. With none near, as along a wall or a ledge, the
+    /// foot comes in to the body's own line, which has ground under it.
+    pub(super) fn near(stage: &Stage, leg: &Leg, natural: Vec3) -> Option<Self> {
+        Self::at(stage, leg, natural).or_else(|| {
+            let aside = flatten(stage.level(natural - stage.root.position), leg.travel.velocity.normalize_or_zero());
+            let in_line = (stage.scout.casts_left() >= TRY_CASTS)
+                .then(|| Self::at(stage, leg, natural - aside * PAST_THE_MIDDLE))??;
+            Some(Self { aside: -aside * PAST_THE_MIDDLE, ..in_line })
+        })
     }
+
+    fn at(stage: &Stage, leg: &Leg, natural: Vec3) -> Option<Self> {
+        let (length, foot) = (leg.rig.length, leg.rig.foot_length());
+        let margin = 0.5 * MAX_SHIFT * length;
+        let ends = [-margin, foot + margin].map(|ahead| stage.ground_under(natural + leg.forward * ahead, leg.rig));
+        if treads::rise(ends).abs() < EVEN * length {
+            return Self::on(stage, leg, natural, ends, false);
+        }
+        let (start, span) = (natural - leg.forward * (MAX_SHIFT * length), foot + 2.0 * MAX_SHIFT * length);
+        let edges = treads::survey(stage, leg.rig, start, leg.forward, span);
+        let mut places = [None; 13];
+        let mut before = None;
+        for (place, after) in places.iter_mut().zip(edges.into_iter().flatten().map(Some).chain([None])) {
+            *place = fit(stage, leg, [core::mem::replace(&mut before, after), after], span, MAX_SHIFT * length);
+        }
+        // The nearest two, and then wherever the foot comes to rest, as on rubble.
+        let way = |place: &Option<f32>| place.map_or(f32::MAX, |at| (at - MAX_SHIFT * length).abs());
+        places.sort_unstable_by(|one, other| way(one).total_cmp(&way(other)));
+        let mut heels = places.into_iter().flatten().take(2).map(|at| start + leg.forward * at).chain([natural]);
+        heels.find_map(|heel| Self::on(stage, leg, heel, stage.footprint(heel, leg.forward, leg.rig), true))
+    }
+
+    fn on(stage: &Stage, leg: &Leg, heel: Vec3, ground: [Option<Hit>; 2], is_fixed: bool) -> Option<Self> {
+        let tilt = stage.sole_tilt(ground, leg.forward);
+        let points = [heel, heel + leg.along(stage, stage.grade(tilt))];
+        let rise = stage.rise_onto(points, ground)?;
+        let overhangs = stage.overhangs(points, ground, leg.rig);
+        let bears = |end: usize| ground[end].filter(|_| !overhangs[end]);
+        let can_be_stood_on = ground.iter().flatten().any(|hit| !stage.is_a_face(hit, leg.rig))
+            && (0..2).filter_map(bears).all(|hit| stage.is_within_a_walk(&hit, leg.rig));
+        can_be_stood_on.then_some(Self { heel: heel + stage.up * rise, tilt, is_fixed, aside: Vec3::ZERO, overhangs })
+    }
+
+    /// The height of its plane over the root, at `point`.
+    pub(super) fn height_at(&self, stage: &Stage, point: Vec3) -> f32 {
+        stage.height(self.heel) + stage.grade(self.tilt).dot(point - self.heel)
+    }
+
+    pub fn carry(&mut self, motion: &Motion) {
+        (self.heel, self.tilt) = (motion.point(self.heel), motion.vector(self.tilt));
+        self.aside = motion.vector(self.aside);
+    }
+}
+
+/// The nearest place to `natural` for a heel on the tread between two edges. `None` is the end of the survey.
+fn fit(stage: &Stage, leg: &Leg, [behind, ahead]: [Option<Edge>; 2], span: f32, natural: f32) -> Option<f32> {
+    let (length, foot) = (leg.rig.length, leg.rig.foot_length());
+    let [from, to] = [behind.map_or(0.0, |edge| edge.at), ahead.map_or(span, |edge| edge.at)];
+    let risers = [behind.map_or(0.0, |edge| -edge.rise), ahead.map_or(0.0, |edge| edge.rise)];
+    let least = LEAST_GAP * length;
+    let gaps = risers.map(|riser| (RISER_GAP * riser.min(0.5 * stage.config.max_riser * length)).max(1.5 * least));
+    let [earliest, latest] = [from + gaps[0], to - gaps[1] - foot];
+    let heel = match risers.map(|riser| riser > 0.0) {
+        _ if earliest <= latest => natural.clamp(earliest, latest),
+        // Going up, the ball of the foot is on the tread and the heel overhangs. Going down, the toe stays on if it can.
+        [false, true] => latest.max(from - 0.4 * foot).min(to - least - foot),
+        [true, false] => latest.max(from + 2.0 * least),
+        [false, false] => 0.5 * (from + to - foot),
+        [true, true] => return None,
+    };
+    (to.min(heel + foot) - from.max(heel) >= 0.4 * foot).then_some(heel)
 }

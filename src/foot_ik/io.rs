@@ -1,9 +1,9 @@
 //! The foot solver's input and output.
 
-use super::LegPose;
+use super::rig::LegPose;
 use crate::error::Error;
 use crate::query::SurfaceId;
-use crate::settings::{Nested, Rule, SHARE, record};
+use crate::settings::{Between, Finite, Nested, Rule, SECONDS, SHARE, ZERO_OR_MORE, record};
 use crate::space::Pose;
 use glam::{Quat, Vec3};
 
@@ -16,6 +16,70 @@ record! {
         weight: f32 = 1.0, with_weight(f32), SHARE;
         /// A contact curve, from 0 to 1: planted from a half up. With `None` the solver detects it.
         contact: Option<f32> = None, with_contact(impl Into<Option<f32>>), SHARE;
+        /// What the clip does next. With `None` the solver expects each step to be like the last.
+        forecast: Option<Forecast> = None, with_forecast(impl Into<Option<Forecast>>), Nested;
+    }
+}
+
+record! {
+    /// What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a
+    /// [`contact`](LegInput::contact) curve.
+    pub struct Forecast in "leg.forecast" {
+        /// How long until the foot lands, or lifts if it is planted, in seconds at the rate that the clip is playing.
+        time_left: f32 = 0.0, with_time_left(f32), SECONDS;
+        /// Where the clip has its ankle then, in the root's space. With `None` it is where it last was.
+        ankle: Option<Vec3> = None, with_ankle(impl Into<Option<Vec3>>), Finite;
+        /// How far the clip goes from one landing of this foot to the next. With `None` it is measured.
+        stride_length: Option<f32> = None, with_stride_length(impl Into<Option<f32>>), ZERO_OR_MORE;
+    }
+}
+
+impl Rule<Option<Forecast>> for Nested {
+    fn check(&self, _: &'static str, forecast: &Option<Forecast>) -> Result<(), Error> {
+        forecast.as_ref().map_or(Ok(()), Forecast::check_fields)
+    }
+}
+
+impl LegInput {
+    /// Sets the contact and the forecast from a looping clip's `phase`, which runs from 0 as this foot lands to 1 as it
+    /// lands again, in `duration` seconds. The foot lifts at a phase of `lifts_at`.
+    #[must_use]
+    pub fn with_phase(self, phase: f32, lifts_at: f32, duration: f32) -> Self {
+        let (planted, forecast) = (phase < lifts_at, self.forecast.unwrap_or_default());
+        let time_left = (if planted { lifts_at } else { 1.0 } - phase) * duration;
+        self.with_contact(f32::from(planted)).with_forecast(forecast.with_time_left(time_left))
+    }
+}
+
+/// Advice on how to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pace {
+    /// The length of a step.
+    pub stride: f32,
+    /// The clip's rate.
+    pub rate: f32,
+    /// The body's speed: `stride × rate`.
+    pub speed: f32,
+}
+
+/// How long the steps are. To scale them is stride warping, and needs the body to move at the clip's own speed times
+/// its rate times that scale, or the feet skate.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Striding {
+    /// As the clip has them.
+    #[default]
+    AsAnimated,
+    /// As the last output's [`Pace`] advised. The host has set its clip's rate and its speed by that.
+    AsAdvised,
+    /// This many times the clip's, from 0.1 to 2, for a host that follows only some of the advice.
+    Scaled(f32),
+}
+
+impl Striding {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if let Self::Scaled(scale) = self { Between(0.1, 2.0).check("input.striding", scale) } else { Ok(()) }
     }
 }
 
@@ -52,12 +116,23 @@ pub struct FootIkInput<const LEGS: usize = 2> {
     pub grounded: bool,
     /// How much work to spend. Default: all.
     pub detail: Detail,
+    /// How long the steps are. Default: as the clip has them.
+    pub striding: Striding,
+    /// The body's velocity over the ground. Only a first frame needs it, to start in its stride. Default: zero.
+    pub velocity: Vec3,
 }
 
 impl<const LEGS: usize> FootIkInput<LEGS> {
     /// A grounded body at full detail. The legs are [`LegPose`]s or [`LegInput`]s.
     pub fn new(root: Pose, legs: [impl Into<LegInput>; LEGS]) -> Self {
-        Self { root, legs: legs.map(Into::into), grounded: true, detail: Detail::Full }
+        Self {
+            root,
+            legs: legs.map(Into::into),
+            grounded: true,
+            detail: Detail::Full,
+            striding: Striding::AsAnimated,
+            velocity: Vec3::ZERO,
+        }
     }
 
     /// Sets [`grounded`](Self::grounded).
@@ -72,7 +147,21 @@ impl<const LEGS: usize> FootIkInput<LEGS> {
         Self { detail, ..self }
     }
 
+    /// Sets [`striding`](Self::striding).
+    #[must_use]
+    pub fn with_striding(self, striding: Striding) -> Self {
+        Self { striding, ..self }
+    }
+
+    /// Sets [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
+        self.striding.check()?;
+        Finite.check("input.velocity", &self.velocity)?;
         Nested.check("input.root", &self.root)?;
         self.legs.iter().try_for_each(LegInput::check_fields)
     }
@@ -139,6 +228,8 @@ pub struct FootIkOutput<const LEGS: usize = 2> {
     pub pelvis_pivot: Vec3,
     /// The mean of the feet's weights, already applied.
     pub pelvis_weight: f32,
+    /// How to play the next frames.
+    pub pace: Pace,
     /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
     pub dt_capped: bool,
 }

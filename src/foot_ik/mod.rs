@@ -1,29 +1,29 @@
-//! Feet on uneven ground: probe, lock, pelvis.
+//! Feet on uneven ground, in stages: pace, stride, footholds, swing or stance, pelvis, leg. docs/foot-ik.md has the model.
 
+pub(crate) mod arch;
 mod config;
-pub(crate) mod contact;
+mod contact;
 pub(crate) mod foot;
-mod foothold;
-pub(crate) mod gait;
+pub(crate) mod foothold;
+mod ground;
 mod io;
-pub(crate) mod last_frame;
 mod leg;
-pub(crate) mod lock;
+pub(crate) mod pace;
 pub(crate) mod pelvis;
-pub(crate) mod plan;
-mod probe;
+pub(crate) mod placement;
 mod reach;
 mod rig;
-pub(crate) mod route;
 mod sole;
-mod stage;
+pub(crate) mod stage;
+pub(crate) mod stance;
 mod state;
-mod steer;
-mod support;
+pub(crate) mod stride;
 pub(crate) mod swing;
+mod tiptoe;
+mod treads;
 
 pub use config::FootIkConfig;
-pub use io::{Detail, FootIkInput, FootIkOutput, FootOutput, Footstep, LegInput};
+pub use io::{Detail, FootIkInput, FootIkOutput, FootOutput, Footstep, Forecast, LegInput, Pace, Striding};
 pub use rig::{LegPose, LegRig};
 pub use state::FootIkState;
 
@@ -34,11 +34,12 @@ use crate::settings::{Finite, Rule};
 use crate::space::{Axes, Pose};
 use crate::time::Frame;
 use crate::two_bone::{Goal, Limb};
-use foot::Trodden;
+use foot::{Company, Trodden};
 use glam::{Quat, Vec3};
+use pace::Clip;
+use pelvis::{Ride, Support, mean};
 use reach::Reach;
-use stage::Stage;
-use support::Support;
+use stage::{Stage, TOP_SPEED, Travel};
 
 /// A change too small to be anything but rounding, in leg lengths.
 const ROUNDING: f32 = 2e-5;
@@ -92,7 +93,9 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
 
         if !frame.is_paused() {
             let detail = if input.grounded { input.detail } else { Detail::Off };
-            let has_changed = state.detail.replace(detail).is_some_and(|before| before != detail);
+            // A landing is an impact, and needs no blend.
+            let is_landing = !core::mem::replace(&mut state.grounded, input.grounded) && input.grounded;
+            let has_changed = state.detail.replace(input.detail).is_some_and(|before| before != input.detail);
             state.blend = (if has_changed { 0.0 } else { state.blend } + frame.dt / self.config.blend_time).min(1.0);
             let stage = Stage {
                 scout: Scout::new(&world),
@@ -104,12 +107,13 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 tilt_cos: cos(self.config.max_tilt),
                 detail,
                 firmness: state.blend * state.blend,
+                is_landing,
                 dt: frame.dt,
             };
             trodden = self.tread(&stage, &mut state, input, pivot);
             // With nothing to blend from, the feet are placed again under the body as the first try tilted it.
             if trodden.iter().all(|trodden| trodden.is_fresh) && state.pelvis.is_tilted() {
-                state.feet = self.state.feet;
+                (state.feet, state.way) = (self.state.feet, self.state.way);
                 trodden = self.tread(&stage, &mut state, input, pivot);
             }
             stage.scout.finish()?;
@@ -129,10 +133,27 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         input: &FootIkInput<LEGS>,
         pivot: Vec3,
     ) -> [Trodden; LEGS] {
+        let (rigs, legs) = (&self.rigs, &input.legs);
+        let rides: [Option<Vec3>; LEGS] =
+            core::array::from_fn(|leg| state.feet[leg].ride(stage, &rigs[leg], &legs[leg]));
+        let (moved, is_first) = (mean(rides.into_iter().flatten()), rides == [None; LEGS]);
+        let velocity = stage.level(if is_first { input.velocity } else { moved / stage.dt });
+        state.way.note_velocity(stage, velocity.clamp_length_max(TOP_SPEED * rigs[0].length), is_first);
+        let stride = self.set_pace(stage, state, input, is_first);
+
         let trodden: [Trodden; LEGS] = core::array::from_fn(|index| {
+            let lean = stage.level(state.pelvis.turned(stage, legs[index].pose.hip - pivot));
+            let others =
+                || state.feet.iter().enumerate().filter(move |(other, _)| *other != index).map(|(_, foot)| foot);
+            let keeps_rhythm = LEGS == 2 && input.striding == Striding::AsAdvised;
+            let rhythm = others().next().filter(|_| keeps_rhythm).and_then(|other| state.way.next_tread(other.heel()?));
+            let company = Company {
+                travel: Travel { velocity: state.way.velocity, stride, lean },
+                may_step: others().all(|foot| foot.lock.is_held()),
+                rhythm,
+            };
             stage.scout.begin_step();
-            let carriage = state.pelvis.carriage(stage, input.legs[index].pose.hip - pivot);
-            state.feet[index].tread(stage, &self.rigs[index], &input.legs[index], carriage)
+            state.feet[index].tread(stage, &rigs[index], &legs[index], &company)
         });
         let supports: [Support; LEGS] = core::array::from_fn(|index| Support {
             rig: &self.rigs[index],
@@ -140,8 +161,30 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             foot: &state.feet[index],
             trodden: trodden[index],
         });
-        state.pelvis.follow(stage, &supports, pivot);
+        state.pelvis.follow(stage, &supports, &Ride { moved, velocity: state.way.velocity, stride, pivot });
         trodden
+    }
+
+    /// Looks at the ground ahead, and gives what the clip's stride is scaled by in this frame.
+    fn set_pace(&self, stage: &Stage, state: &mut FootIkState<LEGS>, input: &FootIkInput<LEGS>, is_first: bool) -> f32 {
+        let scale = |way: &pace::Way| match input.striding {
+            Striding::AsAnimated => 1.0,
+            Striding::AsAdvised => way.stride(),
+            Striding::Scaled(scale) => scale,
+        };
+        let (feet, before) = (&state.feet, scale(&state.way));
+        let lengths = (0..LEGS)
+            .filter_map(|leg| input.legs[leg].forecast.and_then(|next| next.stride_length).or(feet[leg].stride.length));
+        let length = Some(mean(lengths)).filter(|length| *length > 0.0);
+        let direction = state.way.velocity.normalize_or_zero();
+        let lead = mean(feet.iter().filter_map(|foot| foot.lead).map(|lead| lead.dot(direction)));
+        state.way.advance(stage, &self.rigs[0], &Clip { scale: before, length, lead }, is_first);
+        // With no frame before it, the host has had no advice, and is taken to be moving at its clip's own speed.
+        if is_first && !stage.is_landing && input.striding == Striding::AsAdvised {
+            state.way.velocity *= state.way.advice().speed;
+            return scale(&state.way);
+        }
+        before
     }
 
     fn solve(
@@ -162,33 +205,43 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let rig = &self.rigs[index];
             let hinge = pelvis_rotation * (pose.thigh_rotation * if foot.folds_back { -rig.hinge } else { rig.hinge });
             let limb = Limb { root: carried(pose.hip), mid: carried(pose.knee), end: carried(pose.ankle), hinge };
-            let mut offset = foot.offset() * weight;
-            if self.config.pelvis_spring {
-                // A foot that the leg can't serve gives way straight up or down, so it neither slides nor cuts a riser.
-                let (reach, change) = (Reach::of(rig, &pose, up, &self.config), limb.root - pose.hip - offset);
-                let (too_far, too_near) = (-reach.room_up(change), -reach.room_down(change));
-                offset += up * (too_far.max(0.0) - too_near.min(foot.spare * weight).max(0.0));
+            let mut offset = foot.placement.offset() * weight;
+            let sole = rig.sole.map(|point| pose.foot_rotation * point);
+            let mut rotation = foot.placement.rotation(up, sole);
+            if self.config.pelvis_spring && weight > 0.0 {
+                let (change, sole) = (limb.root - pose.hip - offset, sole.map(|point| rotation * point));
+                let (shift, pitch) =
+                    leg::give(&Reach::of(rig, &pose, up, &self.config, state.pelvis.flex), rig, foot, up, change, sole);
+                (offset, rotation) = (offset + shift, pitch * rotation);
             }
             // A straight knee moves with the square root of any change, so mere rounding must not reach it.
             let shift = pose.ankle + offset - limb.end;
             let target = limb.end + (shift - shift.clamp_length_max(ROUNDING * rig.length));
-            let goal = Goal { target, softness: self.config.softness, ..Goal::DEFAULT };
+            let goal = Goal { target, softness: 0.5 * self.config.softness, ..Goal::DEFAULT };
             let solved = leg::solve(&limb, &goal);
             FootOutput {
                 offset,
-                foot: if weight == 1.0 { foot.rotation(up) } else { Quat::IDENTITY.lerp(foot.rotation(up), weight) },
+                foot: if weight == 1.0 { rotation } else { Quat::IDENTITY.lerp(rotation, weight) },
                 weight,
                 thigh: solved.upper * pelvis_rotation,
                 shin: solved.lower * pelvis_rotation,
                 knee: solved.mid,
                 ankle: solved.end,
                 reached: solved.reached,
-                planted: foot.contact.planted,
+                planted: foot.planted,
                 locked: foot.lock.is_held(),
                 footstep: trodden[index].footstep,
             }
         });
-        FootIkOutput { feet, pelvis_offset, pelvis_rotation, pelvis_pivot: pivot, pelvis_weight, dt_capped: false }
+        FootIkOutput {
+            feet,
+            pelvis_offset,
+            pelvis_rotation,
+            pelvis_pivot: pivot,
+            pelvis_weight,
+            pace: state.way.advice(),
+            dt_capped: false,
+        }
     }
 
     /// Forgets every offset and lock. A long teleport is noticed without this.

@@ -1,47 +1,82 @@
 //! How far a hip can be from its ankle.
 
-use super::{FootIkConfig, LegPose, LegRig};
-use crate::math::{flatten, sqrt};
+use super::config::FootIkConfig;
+use super::rig::{LegPose, LegRig};
+use crate::math::{flatten, lerp, sqrt};
 use glam::Vec3;
 
-/// The limits of a leg. Spans run from the ankle to the hip. The animation's own is never too long or too short.
+/// The span of a leg whose knee is bent by 100 degrees, in its lengths: cos(100° / 2).
+const SWINGING_SPAN: f32 = 0.643;
+
+/// The longest that a leg is with its foot over its hip, in its lengths.
+const REACHES_UP: f32 = 0.85;
+
+/// The limits of a leg. Spans run from the ankle to the hip. On the flat the animation's own is never too long or short.
 #[derive(Clone, Copy)]
 pub(super) struct Reach {
     animated: Vec3,
-    stretched: f32,
+    bones: f32,
+    softness: f32,
+    /// From 0 to 1: how far the knee is kept off straight, where it moves fastest.
+    flex: f32,
     folded: f32,
-    length: f32,
     up: Vec3,
 }
 
 impl Reach {
-    pub fn of(rig: &LegRig, pose: &LegPose, up: Vec3, config: &FootIkConfig) -> Self {
+    pub fn of(rig: &LegRig, pose: &LegPose, up: Vec3, config: &FootIkConfig, flex: f32) -> Self {
         let bones = pose.hip.distance(pose.knee) + pose.knee.distance(pose.ankle);
-        let (stretched, folded) = (bones * (1.0 - config.softness), config.min_extension * rig.length);
-        Self { animated: pose.hip - pose.ankle, stretched, folded, length: rig.length, up }
+        let (softness, folded) = (config.softness, config.min_extension * rig.length);
+        Self { animated: pose.hip - pose.ankle, bones, softness, flex, folded, up }
     }
 
     /// The same leg, animated to another span.
     pub fn posed(self, animated: Vec3) -> Self {
-        Self { animated, ..self }
+        Self { animated: animated.clamp_length_max(self.bones), ..self }
     }
 
-    pub fn longest(&self) -> f32 {
-        self.animated.length().max(self.stretched)
-    }
-
-    /// How far the hip could rise, once `change` is added to the span, before the leg is at full stretch.
-    pub fn room_up(&self, change: Vec3) -> f32 {
+    /// How far the hip could rise, once `change` is added to the span, before the span is `longest`.
+    fn room_to(&self, change: Vec3, longest: f32) -> f32 {
         let span = self.animated + change;
-        let longest = self.animated.length_squared().max(self.stretched * self.stretched);
-        let highest = sqrt(longest - flatten(span, self.up).length_squared());
-        highest.max(self.animated.dot(self.up).min(0.3 * self.length)) - span.dot(self.up)
+        let highest = sqrt(longest * longest - flatten(span, self.up).length_squared());
+        // A foot that is far out to the side does not pull its hip down to the ground.
+        highest.max(self.animated.dot(self.up).min(0.3 * self.bones)) - span.dot(self.up)
+    }
+
+    /// The same, to leave the knee as the animation has it.
+    pub fn slack(&self, change: Vec3) -> f32 {
+        if change == Vec3::ZERO { 0.0 } else { self.room_to(change, self.animated.length()) }
+    }
+
+    /// The same, to the longest that is comfortable.
+    pub fn room_up(&self, change: Vec3) -> f32 {
+        let on_the_flat = self.animated.length().max(self.bones * (1.0 - self.softness));
+        self.room_to(change, lerp(on_the_flat, self.bones * (1.0 - 1.5 * self.softness), self.flex))
+    }
+
+    /// The same, to the longest that there is, short of snapping the knee straight.
+    pub fn room_when_taut(&self, change: Vec3) -> f32 {
+        self.room_to(change, self.animated.length().max(self.bones * (1.0 - 0.5 * self.softness)))
+    }
+
+    /// How far a swinging foot should drop, so that its knee bends no more than it does on stairs, or than the clip has it.
+    pub fn overfolded(&self, change: Vec3) -> f32 {
+        let (span, shortest) = (self.animated + change, self.animated.length().min(SWINGING_SPAN * self.bones));
+        let lowest = sqrt(shortest * shortest - flatten(span, self.up).length_squared());
+        if span.length() < shortest { lowest - span.dot(self.up) } else { shortest - span.length() }
     }
 
     /// How far it could sink before the leg is so folded that the knee whips round.
     pub fn room_down(&self, change: Vec3) -> f32 {
         let span = self.animated + change;
-        let across = (flatten(span, self.up).length() - 0.08 * self.length).max(0.0);
-        span.dot(self.up) - self.folded.min(self.animated.dot(self.up)) + 1.5 * across
+        let across = (flatten(span, self.up).length() - 0.08 * self.bones).max(0.0);
+        let folded = span.dot(self.up) - self.folded.min(self.animated.dot(self.up)) + 1.5 * across;
+        folded.min(self.room_under_foot(change))
+    }
+
+    /// How far it could sink under its foot, before the leg no longer reaches up to that.
+    pub fn room_under_foot(&self, change: Vec3) -> f32 {
+        let (span, longest) = (self.animated + change, self.animated.length().max(REACHES_UP * self.bones));
+        span.dot(self.up) + sqrt(longest * longest - flatten(span, self.up).length_squared())
     }
 }

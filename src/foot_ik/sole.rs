@@ -1,146 +1,164 @@
-//! Resting a whole sole on the ground, from a ray under heel and toe.
+//! Resting a sole on the ground, and keeping it out of it, from a ray under heel and toe.
 
-use super::foot::Foot;
-use super::stage::{Leg, Stage};
-use crate::math::share_between;
+use super::placement::Placement;
+use super::stage::{LastFrame, Leg, Stage};
+use super::treads::EVEN;
+use crate::math::{lerp, share_between};
 use crate::query::Hit;
 use crate::smoothing::{approach, decay};
 use glam::Vec3;
 
 /// How fast a foot is raised or lowered, in leg lengths a second, on top of its speed over the ground. It outruns any
 /// real slope, so there the foot is exact, and only a jump in the ground is spread out.
-const LIFT_SPEED: f32 = 1.8;
-/// As multiples of that: the fastest that a foot eases to its rest, the most that a steered one is jumped up by rather
-/// than be stopped at an edge, and the fastest that one creeps up ground that is too steep to stand on.
-const HASTE: f32 = 1.3;
-const STUB: f32 = 0.6;
-const UP_A_FACE: f32 = 0.25;
-/// How far into such ground a foot is still only touching it, in leg lengths.
-const TOUCHING: f32 = 0.054;
-/// A planted foot that is this near to ground, in leg lengths, stays on it wherever the body has got to.
-const RESTING: f32 = 0.15;
-/// What each leg length of clearance adds to the half-life of a foot that is not steered, in seconds.
-const ALOFT_HALF_LIFE: f32 = 0.2;
-/// The furthest that a foot is held back by a riser and by a wall, in leg lengths. Past that it goes through.
-const HELD_BY_RISER: f32 = 0.7;
-const HELD_BY_WALL: f32 = 0.3;
+const LIFT_SPEED: f32 = 2.0;
 
-/// Heel and toe with everything but the lift applied, and the ground under each.
-#[derive(Clone, Copy, Default)]
-struct Sole {
+/// Heel and toe with everything but the lift applied, and the ground that each could rest on.
+#[derive(Clone, Copy)]
+pub(super) struct Sole {
     points: [Vec3; 2],
-    ground: [Option<Hit>; 2],
+    pub ground: [Option<Hit>; 2],
 }
 
 impl Sole {
+    pub fn probe(stage: &Stage, leg: &Leg, placement: &Placement, last: Option<&LastFrame>) -> Self {
+        let points = placement.points(stage, leg);
+        // Ground that the foot is already on bears it, wherever the body has got to.
+        let is_on = |hit: &Hit, end: usize| {
+            let near = stage.config.contact_height * leg.rig.length;
+            last.is_some_and(|last| (hit.point - last.solved[end]).dot(stage.up).abs() < 2.0 * near)
+        };
+        // A face that is too steep to stand on is not climbed, but a foot may come down on it.
+        let is_under =
+            |hit: &Hit, end: usize| last.is_some_and(|last| (hit.point - last.solved[end]).dot(stage.up) < 0.0);
+        let bears = |hit: &Hit, end: usize| {
+            is_on(hit, end)
+                || ((is_under(hit, end) || !stage.is_a_face(hit, leg.rig)) && stage.is_within_a_walk(hit, leg.rig))
+        };
+        Self {
+            points,
+            ground: [0, 1].map(|end| stage.ground_under(points[end], leg.rig).filter(|hit| bears(hit, end))),
+        }
+    }
+
+    /// The lift that leaves the nearer end as far from the ground as the clip has the foot from its floor.
+    pub fn resting_lift(&self, stage: &Stage, leg: &Leg) -> f32 {
+        stage.rise_onto(self.points, self.ground).map_or(0.0, |rise| rise + leg.lowest())
+    }
+
+    /// Takes the roll out of a foot that has come to hang over an edge.
+    pub fn flatten(&mut self, stage: &Stage, leg: &Leg, placement: &mut Placement) {
+        let flat = [self.points[0], self.points[0] + leg.along(stage, stage.grade(placement.tilt))];
+        let (overhangs, share) =
+            (stage.overhangs(flat, self.ground, leg.rig), decay(stage.config.tilt_half_life, stage.dt));
+        for (flatness, _) in placement.flatness.iter_mut().zip(overhangs).filter(|(_, overhangs)| *overhangs) {
+            *flatness = lerp(*flatness, 1.0, share);
+        }
+        if overhangs.contains(&true) {
+            let points = placement.points(stage, leg);
+            placement.shift.value += stage.level(self.points[leg.pivot()] - points[leg.pivot()]);
+            self.points = placement.points(stage, leg);
+        }
+    }
+
+    /// From 0 to 1: how surely the foot is standing on its toe, and not on its heel with the toe in the air.
+    pub fn toe_support(&self, stage: &Stage, leg: &Leg, lift: f32) -> f32 {
+        let gap = self.ground[1].map_or(f32::MAX, |hit| lift - stage.rise_to(&hit, self.points[1]));
+        share_between(EVEN * leg.rig.length, 0.0, gap - self.gap(stage, lift))
+    }
+
+    /// How far the nearer end is over the ground, at this lift.
+    pub fn gap(&self, stage: &Stage, lift: f32) -> f32 {
+        stage.rise_onto(self.points, self.ground).map_or(f32::MAX, |touching| (lift - touching).max(0.0))
+    }
+
     /// The least lift that keeps one end out of the ground, or as far in as the clip has it. Where the other end
     /// overhangs, this one takes some of the weight that presses it into the floor.
     fn least_lift(&self, stage: &Stage, leg: &Leg, end: usize) -> f32 {
         self.ground[end].map_or(f32::MIN, |hit| {
-            stage.rise_to(&hit, self.points[end]) + leg.clearance[end].min(leg.lowest() / 3.0).min(0.0)
+            stage.rise_to(&hit, self.points[end]) + leg.clearance[end].min(0.25 * leg.lowest()).min(0.0)
         })
+    }
+
+    /// The lift of a foot that follows the ground under it from `before`. One that is well off the floor is in no hurry.
+    pub fn follow(&self, stage: &Stage, leg: &Leg, before: f32, max_step: f32) -> f32 {
+        let (config, resting) = (stage.config, self.resting_lift(stage, leg));
+        let grounded =
+            share_between(2.0, 1.0, leg.lowest() / (config.contact_height * leg.rig.length).max(f32::MIN_POSITIVE));
+        let half_life = lerp(config.raise_half_life, config.lower_half_life, grounded * stage.firmness);
+        let eased = (resting - before).abs() * decay(half_life, stage.dt);
+        approach(before, resting, (eased * stage.firmness).max(max_step * grounded * stage.firmness))
+    }
+
+    /// The lift of a locked foot. If the host says that it is planted, whatever gap the clip leaves under it is pressed out,
+    /// so that it stands still on the ground. A contact that was only detected may have come early, and keeps its gap.
+    pub fn press(&self, stage: &Stage, leg: &Leg, last: &LastFrame, max_step: f32) -> Option<f32> {
+        let (touching, gap) = (stage.rise_onto(self.points, self.ground)?, -stage.rise_onto(last.solved, self.ground)?);
+        let eased = (gap.abs() * decay(stage.config.lower_half_life, stage.dt)).min(max_step);
+        // A foot that has landed sooner than was expected has no time to ease.
+        let late = gap - leg.lowest().max(0.0);
+        let step = eased.max(late).max(leg.travel.velocity.length() / leg.travel.stride * stage.dt);
+        let pressed = (leg.lowest() + 0.5 * EVEN * leg.rig.length).min(0.0);
+        Some(
+            touching
+                + approach(
+                    gap,
+                    if leg.input.contact.is_some() { pressed } else { leg.lowest() },
+                    step * stage.firmness,
+                ),
+        )
+    }
+
+    /// Raises a foot at `lift` out of the ground. An end that has run into a riser, and would have to jump, waits where it
+    /// was while it rises. Gives the change.
+    pub fn keep_out(&self, stage: &Stage, leg: &Leg, lift: f32, last: Option<&LastFrame>, max_step: f32) -> Vec3 {
+        let sunk = [0, 1].map(|end| (self.least_lift(stage, leg, end) - lift).max(0.0));
+        let end = usize::from(sunk[1] > sunk[0]);
+        let Some(last) = last else { return stage.up * (sunk[end] * stage.firmness) };
+        let to_last = last.solved[end] - self.points[end] - stage.up * lift;
+        let most = to_last.dot(stage.up).max(0.0) + max_step;
+        if sunk[end] <= most {
+            return stage.up * (sunk[end] * stage.firmness);
+        }
+        let was_clear = stage
+            .ground_under(last.solved[end], leg.rig)
+            .is_none_or(|hit| (hit.point - last.solved[end]).dot(stage.up) < max_step);
+        (if was_clear { stage.level(to_last) } else { Vec3::ZERO } + stage.up * most) * stage.firmness
     }
 }
 
-impl Foot {
-    fn probe_sole(&self, stage: &Stage, leg: &Leg) -> Sole {
-        let points = self.points(stage, leg);
-        Sole { points, ground: points.map(|point| stage.ground_under(point, leg.rig)) }
-    }
+/// The most that a foot's height should change in this frame.
+pub(super) fn max_step(stage: &Stage, leg: &Leg, last: Option<&LastFrame>) -> f32 {
+    let travelled =
+        last.map_or(0.0, |last| last.moved(stage, leg).length().max(leg.travel.velocity.length() * stage.dt));
+    LIFT_SPEED * leg.rig.length * stage.dt + travelled
+}
 
-    fn aim_tilt(&mut self, stage: &Stage, leg: &Leg) {
-        let print = stage.footprint(leg.print_of(self.points(stage, leg)), leg.forward, leg.rig);
-        self.tilt_goal = stage.sole_tilt(print, leg.forward);
-    }
+/// Lays the sole along the ground under its print, by `share` of the way.
+pub(super) fn lay(stage: &Stage, leg: &Leg, placement: &mut Placement, share: f32) {
+    let heel = leg.print_of(placement.points(stage, leg));
+    let print = stage.footprint(heel, leg.forward, leg.rig);
+    let tilt = stage.sole_tilt(print, leg.forward);
+    let overhangs = stage.overhangs([heel, heel + leg.along(stage, stage.grade(tilt))], print, leg.rig);
+    placement.tilt = placement.tilt.lerp(tilt, share);
+    placement.flatness = [0, 1].map(|end| lerp(placement.flatness[end], f32::from(overhangs[end]), share));
+}
 
-    /// Puts the foot at its `steered` lift, or else keeps its lower end as far from the ground as the clip has it from
-    /// its floor. `before` is the lift that would leave it where it was.
-    pub(super) fn rest_sole(
-        &mut self,
-        stage: &Stage,
-        leg: &Leg,
-        before: f32,
-        steered: Option<f32>,
-        was_locked: bool,
-    ) -> (Vec3, Option<Hit>) {
-        let (is_fresh, planted, length) = (self.is_fresh(stage), self.contact.planted, leg.rig.length);
-        if is_fresh {
-            self.aim_tilt(stage, leg);
-            self.tilt = self.tilt_goal;
-        }
-        let travelled = self.last.map_or(0.0, |last| {
-            let (body, foot) = (stage.root.position - last.root, leg.animated()[0] - last.animated[0]);
-            stage.level(body).length().max(stage.level(foot).length() * f32::from(!planted))
-        });
-        let max_step = LIFT_SPEED * length * stage.dt + 1.2 * travelled;
-        let highest = steered.map_or(before + max_step, |steered| steered.max(before) + STUB * max_step);
-
-        let is_clear = self.swing.as_ref().is_some_and(|swing| swing.is_well_clear(leg));
-        let mut sole = if is_clear { Sole::default() } else { self.probe_sole(stage, leg) };
-        if steered.is_none() && !(was_locked && self.lock.is_held()) {
-            self.aim_tilt(stage, leg);
-        }
-        let is_stubbed = self.stop_at_riser(stage, leg, &mut sole, highest, max_step);
-        sole.ground =
-            core::array::from_fn(|end| sole.ground[end].filter(|hit| self.can_rest_on(stage, leg, hit, end, max_step)));
-
-        let resting = stage.resting_lift(leg, sole.points, sole.ground).unwrap_or(0.0);
-        let wanted = match steered {
-            Some(steered) => steered,
-            None if is_fresh => resting,
-            None if is_stubbed && !planted => highest,
-            None => {
-                // A foot that is well off the floor is in no hurry to follow the ground.
-                let aloft = if planted { 0.0 } else { (leg.lowest() / length).max(0.0) };
-                let share =
-                    decay(stage.config.lower_half_life / stage.firmness.max(0.3) + ALOFT_HALF_LIFE * aloft, stage.dt);
-                let least_step = max_step * stage.firmness * share_between(stage.config.contact_height, 0.0, aloft);
-                approach(before, resting, ((resting - before).abs() * share).min(HASTE * max_step).max(least_step))
-            }
-        };
-        let least = sole.least_lift(stage, leg, 0).max(sole.least_lift(stage, leg, 1));
-        if let Some(swing) = self.swing.as_mut().filter(|_| steered.is_some()) {
-            self.spare = (wanted - least).min(leg.lowest() - swing.tucked(leg)).max(0.0);
-            swing.plan.iter_mut().filter(|_| is_stubbed).for_each(|plan| plan.made_for = None);
-        }
-        let sunk = (least - wanted).max(0.0).min(if is_fresh { f32::MAX } else { max_step });
-        let leftover = stage.level(self.lift) * (1.0 - decay(stage.config.air_half_life, stage.dt));
-        self.lift = leftover + stage.up * (wanted + sunk * stage.firmness);
-        (self.lift, sole.ground[leg.pivot()].or(sole.ground[1 - leg.pivot()]))
-    }
-
-    /// Whether heel or toe goes on top of this ground. Otherwise it hangs over it, or stays in it.
-    fn can_rest_on(&self, stage: &Stage, leg: &Leg, hit: &Hit, end: usize, max_step: f32) -> bool {
-        let Some(last) = self.last else { return stage.is_within_a_walk(hit, leg.rig) };
-        let (above, length) = ((hit.point - last.solved[end]).dot(stage.up), leg.rig.length);
-        let is_a_climb = above > UP_A_FACE * max_step + TOUCHING * length && stage.is_a_face(hit, leg.rig);
-        let is_on_it = self.contact.planted && above.abs() < RESTING * length;
-        above <= stage.config.max_riser * length && !is_a_climb && (is_on_it || stage.is_within_a_walk(hit, leg.rig))
-    }
-
-    /// An end that has run into a riser, and would have to jump above `highest`, stays where it was instead. Gives
-    /// whether it has, and could go on by rising.
-    fn stop_at_riser(&mut self, stage: &Stage, leg: &Leg, sole: &mut Sole, highest: f32, max_step: f32) -> bool {
-        let Some(last) = self.last.filter(|_| stage.firmness == 1.0) else { return false };
-        let is_stuck = |foot: &Self, sole: &Sole, end: usize| {
-            let least = sole.least_lift(stage, leg, end);
-            let is_a_face = |hit: Hit| !stage.is_walkable(&hit) && !foot.can_rest_on(stage, leg, &hit, end, max_step);
-            least > highest || (least > foot.lift.dot(stage.up) && sole.ground[end].is_some_and(is_a_face))
-        };
-        let Some(end) = (0..2).find(|&end| is_stuck(self, sole, end)) else { return false };
-        let is_a_step = sole.ground[end].is_some_and(|hit| self.can_rest_on(stage, leg, &hit, end, 0.0));
-        let before = self.lock.shift;
-        self.lock.shift.value += stage.level(last.solved[end] - sole.points[end]);
-        self.lock.shift.velocity = Vec3::ZERO;
-        let stopped = self.probe_sole(stage, leg);
-        let helps = !(0..2).any(|end| is_stuck(self, &stopped, end));
-        if helps
-            && self.lock.shift.value.length() <= leg.rig.length * if is_a_step { HELD_BY_RISER } else { HELD_BY_WALL }
-        {
-            *sole = stopped;
-            return is_a_step;
-        }
-        self.lock.shift = before;
-        false
-    }
+/// One ray under the ankle, and an offset that eases after it. Gives the offset before easing, and the ground.
+pub(super) fn rest_ankle(stage: &Stage, leg: &Leg, placement: &mut Placement) -> (Vec3, Option<Hit>) {
+    let (config, up) = (stage.config, stage.up);
+    let ankle = leg.input.pose.ankle + placement.shift.value;
+    let ground = stage.ground_under(ankle, leg.rig).filter(|hit| stage.is_walkable(hit));
+    let foot_height = config.foot_height.unwrap_or(leg.rig.ankle_height);
+    let target = ground.map_or(Vec3::ZERO, |hit| {
+        let raised = if config.lift_along_normal { hit.normal } else { up / hit.normal.dot(up) };
+        up * stage.height(hit.point) + (raised - up) * foot_height
+    });
+    let (tilt, share) =
+        (ground.map_or(Vec3::ZERO, |hit| stage.limited_tilt(hit.normal)), decay(config.tilt_half_life, stage.dt));
+    (placement.tilt, placement.flatness) =
+        (placement.tilt.lerp(tilt, share), placement.flatness.map(|flat| flat * (1.0 - share)));
+    let half_life =
+        if placement.lift.dot(up) > target.dot(up) { config.lower_half_life } else { config.raise_half_life };
+    placement.lift += (target - placement.lift) * decay(half_life, stage.dt);
+    (target, ground)
 }

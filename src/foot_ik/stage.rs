@@ -1,6 +1,8 @@
 //! What a foot's frame is worked out from.
 
-use super::{Detail, FootIkConfig, LegInput, LegRig};
+use super::config::FootIkConfig;
+use super::io::{Detail, LegInput};
+use super::rig::LegRig;
 use crate::math::{flatten, heading};
 use crate::query::Scout;
 use crate::space::Pose;
@@ -19,8 +21,10 @@ pub(super) struct Stage<'a> {
     pub floor_cos: f32,
     pub tilt_cos: f32,
     pub detail: Detail,
-    /// From 0 to 1: how strictly feet are kept out of the ground and in reach.
+    /// From 0 to 1: how strictly feet are kept on the ground and in reach, while a change of detail blends in.
     pub firmness: f32,
+    /// Whether the body has just come down from the air.
+    pub is_landing: bool,
     pub dt: f32,
 }
 
@@ -41,7 +45,7 @@ impl Stage<'_> {
 
     /// The grade of a sole with this tilt: a level vector that points uphill, and is as long as the rise over the run.
     pub fn grade(&self, tilt: Vec3) -> Vec3 {
-        -self.level(tilt) / (1.0 + tilt.dot(self.up)).max(0.2)
+        -self.level(tilt) / (1.0 + tilt.dot(self.up)).max(self.tilt_cos.max(self.floor_cos))
     }
 
     pub fn looks_ahead(&self) -> bool {
@@ -53,12 +57,15 @@ impl Stage<'_> {
     }
 }
 
-/// How the pelvis is expected to move a hip this frame.
-#[derive(Clone, Copy)]
-pub(super) struct Carriage {
-    pub offset: Vec3,
-    /// The level part of it that comes from the body's tilt. The foot belongs that far from the animation's.
-    pub home: Vec3,
+/// How the body moves this frame, as one leg sees it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Travel {
+    /// Level, over the foot's surface, and smoothed over the surge that root motion has within each step.
+    pub velocity: Vec3,
+    /// What the clip's stride is scaled by.
+    pub stride: f32,
+    /// How far the body's tilt moves the hip, level. The foot belongs that far from the animation's.
+    pub lean: Vec3,
 }
 
 /// A leg as animated this frame.
@@ -66,39 +73,51 @@ pub(super) struct Carriage {
 pub(super) struct Leg<'a> {
     pub rig: &'a LegRig,
     pub input: &'a LegInput,
-    pub carriage: Carriage,
+    pub travel: Travel,
     /// From the ankle to heel and toe.
     pub sole: [Vec3; 2],
     /// Their heights above the clip's floor.
     pub clearance: [f32; 2],
     /// Level, along the foot.
     pub forward: Vec3,
-    /// Where the heel would be if the foot rolled flat about its lower end.
+    /// From the animated foot to where it belongs on flat ground, with the stride warped and the body tilted.
+    pub home: Vec3,
+    /// Where the heel would then be, if the foot rolled flat about its lower end.
     pub print: Vec3,
 }
 
 impl<'a> Leg<'a> {
-    pub fn new(stage: &Stage, rig: &'a LegRig, input: &'a LegInput, carriage: Carriage) -> Self {
+    pub fn new(stage: &Stage, rig: &'a LegRig, input: &'a LegInput, travel: Travel) -> Self {
         let sole = rig.sole.map(|point| input.pose.foot_rotation * point);
         let forward = heading((input.pose.foot_rotation * rig.across).cross(stage.up), stage.up);
         let forward = forward.unwrap_or_else(|| stage.up.any_orthonormal_vector());
         let clearance = sole.map(|point| stage.height(input.pose.ankle) + point.dot(stage.up));
-        let leg = Self { rig, input, carriage, sole, clearance, forward, print: Vec3::ZERO };
-        Self { print: leg.print_of(leg.animated()), ..leg }
+        let leg = Self { rig, input, travel, sole, clearance, forward, home: Vec3::ZERO, print: Vec3::ZERO };
+        let print = leg.print_of(sole.map(|point| input.pose.ankle + point));
+        let home = leg.home_of(stage, print + leg.heel_to_ankle());
+        Self { home, print: print + home, ..leg }
     }
 
-    pub fn animated(&self) -> [Vec3; 2] {
-        self.sole.map(|point| self.input.pose.ankle + point)
+    /// Stride warping: an ankle's distance along the travel from under its hip is scaled with the stride.
+    pub fn home_of(&self, stage: &Stage, ankle: Vec3) -> Vec3 {
+        let direction = self.travel.velocity.normalize_or(stage.forward);
+        self.travel.lean + direction * ((self.travel.stride - 1.0) * (ankle - self.input.pose.hip).dot(direction))
+    }
+
+    /// Level, for a flat foot.
+    pub fn heel_to_ankle(&self) -> Vec3 {
+        let [heel, toe] = self.rig.sole;
+        self.forward * -heel.dot((toe - heel).normalize_or_zero())
+    }
+
+    /// Heel and toe with only the stride warped.
+    pub fn natural(&self) -> [Vec3; 2] {
+        self.sole.map(|point| self.input.pose.ankle + self.home - self.travel.lean + point)
     }
 
     /// The velocity of something that `moved` this far. A frame that is all but empty must not make it huge.
     pub fn velocity(&self, stage: &Stage, moved: Vec3) -> Vec3 {
         (moved / stage.dt).clamp_length_max(TOP_SPEED * self.rig.length)
-    }
-
-    /// From the ankle to the hip.
-    pub fn span(&self) -> Vec3 {
-        self.input.pose.hip - self.input.pose.ankle
     }
 
     /// 0 if the clip has the heel lower, 1 if the toe.
@@ -119,5 +138,32 @@ impl<'a> Leg<'a> {
     /// From heel to toe, for a sole that lies along ground of this grade.
     pub fn along(&self, stage: &Stage, grade: Vec3) -> Vec3 {
         (self.forward + stage.up * grade.dot(self.forward)) * self.rig.foot_length()
+    }
+}
+
+/// Where a foot was a frame ago.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct LastFrame {
+    pub root: Pose,
+    /// Heel and toe where they [belonged](Leg::natural), and as solved.
+    pub natural: [Vec3; 2],
+    pub solved: [Vec3; 2],
+    pub forward: Vec3,
+    pub print: Vec3,
+}
+
+impl LastFrame {
+    /// How far the animation has moved the print over the ground since.
+    pub(super) fn moved(&self, stage: &Stage, leg: &Leg) -> Vec3 {
+        stage.level(leg.print - self.print)
+    }
+
+    pub(super) fn carry(&mut self, motion: &crate::query::Motion) {
+        for point in
+            [&mut self.root.position, &mut self.print].into_iter().chain(&mut self.natural).chain(&mut self.solved)
+        {
+            *point = motion.point(*point);
+        }
+        (self.forward, self.root.rotation) = (motion.vector(self.forward), motion.rotation(self.root.rotation));
     }
 }

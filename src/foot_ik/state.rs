@@ -1,7 +1,8 @@
 //! What the foot solver remembers between frames.
 
-use super::Detail;
 use super::foot::Foot;
+use super::io::Detail;
+use super::pace::Way;
 use super::pelvis::Pelvis;
 
 /// Everything about a [`FootIkSolver`](super::FootIkSolver) that changes as it plays.
@@ -9,6 +10,9 @@ use super::pelvis::Pelvis;
 pub struct FootIkState<const LEGS: usize = 2> {
     pub(crate) feet: [Foot; LEGS],
     pub(crate) pelvis: Pelvis,
+    pub(crate) way: Way,
+    /// Whether the body was on the ground.
+    pub(crate) grounded: bool,
     /// The detail in use, if there has been a frame, and how far it has blended in.
     pub(crate) detail: Option<Detail>,
     pub(crate) blend: f32,
@@ -16,6 +20,13 @@ pub struct FootIkState<const LEGS: usize = 2> {
 
 impl<const LEGS: usize> FootIkState<LEGS> {
     pub(super) fn new() -> Self {
-        Self { feet: [Foot::default(); LEGS], pelvis: Pelvis::default(), detail: None, blend: 1.0 }
+        Self {
+            feet: [Foot::default(); LEGS],
+            pelvis: Pelvis::default(),
+            way: Way::default(),
+            grounded: true,
+            detail: None,
+            blend: 1.0,
+        }
     }
 }

@@ -87,3 +87,13 @@ impl<const LEGS: usize> Checked for FootIkState<LEGS> {
         SHARE.check("blend", &self.blend)
     }
 }
+
+impl Checked for crate::FigureState {
+    fn check_loaded(&self) -> Result<(), Error> {
+        self.feet.check_loaded()?;
+        let Some(animation) = self.animation else { return Ok(()) };
+        SHARE.check("phase", &animation.formula.phase)?;
+        SHARE.check("leading", &animation.formula.leading)?;
+        SHARE.check("straightened", &animation.sway.straightened)
+    }
+}

@@ -5,7 +5,7 @@ use super::numbers::check_numbers;
 use super::v1::{self, Tagged};
 use super::wire::Wire;
 use super::{Blame, Fault, Load, Readable, v2};
-use crate::{BehaviorMachine, CharacterState, ClimbState, FootIkState, MoverState, TurnState};
+use crate::{BehaviorMachine, CharacterState, ClimbState, FigureState, FootIkState, MoverState, TurnState};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The tags of a state that changed in `v2`. One that did not is still saved as `v1`.
@@ -28,6 +28,26 @@ impl<Old, New: Wire + From<Old>> Wire for Versioned<Old, New> {
             Self::V1(old) => New::from(old).live(),
             Self::V2(new) => new.live(),
         }
+    }
+}
+
+/// The tag of a state that is new in `v2`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SinceV2<Fields> {
+    V2(Fields),
+}
+
+impl<Fields: Wire> Wire for SinceV2<Fields> {
+    type Live = Fields::Live;
+
+    fn of(live: Fields::Live) -> Self {
+        Self::V2(Fields::of(live))
+    }
+
+    fn live(self) -> Fields::Live {
+        let Self::V2(fields) = self;
+        fields.live()
     }
 }
 
@@ -78,5 +98,6 @@ stored_as! {
     [] ClimbState: Versioned<v1::Climb, v2::Climb>;
     [] TurnState: Tagged<v1::Turn>;
     [] BehaviorMachine: Tagged<v1::Behavior>;
-    [const LEGS: usize] FootIkState<LEGS>: Tagged<v1::Feet<LEGS>>;
+    [const LEGS: usize] FootIkState<LEGS>: Versioned<v1::Feet<LEGS>, v2::Feet<LEGS>>;
+    [] FigureState: SinceV2<v2::Figure>;
 }

@@ -134,23 +134,27 @@ impl<T: serde::Serialize, const N: usize> serde::Serialize for Exactly<T, N> {
     }
 }
 
-impl<'de, T: Deserialize<'de> + Wire<Live: Default> + Copy, const N: usize> Deserialize<'de> for Exactly<T, N> {
+impl<'de, T: Deserialize<'de> + Copy, const N: usize> Deserialize<'de> for Exactly<T, N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self([T::of(Default::default()); N]))
+        deserializer.deserialize_seq(Items(core::marker::PhantomData))
     }
 }
 
-impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for Exactly<T, N> {
-    type Value = Self;
+struct Items<T, const N: usize>(core::marker::PhantomData<T>);
+
+impl<'de, T: Deserialize<'de> + Copy, const N: usize> Visitor<'de> for Items<T, N> {
+    type Value = Exactly<T, N>;
 
     fn expecting(&self, formatter: &mut core::fmt::Formatter) -> core::fmt::Result {
         write!(formatter, "a list of {N}")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
-        for index in 0..N {
-            self.0[index] = items.next_element()?.ok_or_else(|| A::Error::invalid_length(index, &self))?;
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut next = |index: usize| items.next_element()?.ok_or_else(|| A::Error::invalid_length(index, &self));
+        let mut list = [next(0)?; N];
+        for (index, item) in list.iter_mut().enumerate().skip(1) {
+            *item = next(index)?;
         }
-        items.next_element::<T>()?.map_or(Ok(()), |_| Err(A::Error::invalid_length(N + 1, &self))).map(|()| self)
+        items.next_element::<T>()?.map_or(Ok(Exactly(list)), |_| Err(A::Error::invalid_length(N + 1, &self)))
     }
 }

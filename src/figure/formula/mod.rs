@@ -8,6 +8,7 @@ use super::basis::Basis;
 use super::io::FigureInput;
 use super::joints::Joints;
 use super::rig::{FigureRig, sign_of};
+use crate::foot_ik::LegInput;
 use crate::math::{asin, atan2, degrees, lerp, share_between, sqrt};
 use crate::modes::{Mode, Move};
 use crate::query::{Probe, Scout};
@@ -27,6 +28,8 @@ const SPEED_HALF_LIFE: f32 = 0.04;
 const TOP_SPEED: f32 = 30.0;
 /// Under this many leg lengths a second both feet are down.
 const STANDING_SPEED: f32 = 0.03;
+/// The most strides a second that a person takes, to shorten them on stairs.
+const TOP_CADENCE: f32 = 2.2;
 /// The upward speed, in leg lengths a second, at which a jump has its full pose. As fast downward, so has a fall.
 const JUMP_SPEED: f32 = 3.0;
 /// The speed in leg lengths a second at which a swimmer lies flat, and the strokes a second that it then takes.
@@ -61,7 +64,14 @@ pub(crate) struct Formula {
 }
 
 impl Formula {
-    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, scout: &Scout, [dt, blend_dt]: [f32; 2]) {
+    pub fn advance(
+        &mut self,
+        rig: &FigureRig,
+        input: &FigureInput,
+        scout: &Scout,
+        scale: f32,
+        [dt, blend_dt]: [f32; 2],
+    ) {
         let velocity = (Basis::new(&rig.axes, input.root.rotation).parts(input.velocity) / rig.leg_length())
             .clamp_length_max(TOP_SPEED);
         let (is_wall_run, is_swimming) = (input.action == Some(Move::WallRun), input.mode == Mode::Swim);
@@ -84,7 +94,7 @@ impl Formula {
         self.carriage.step(carriage, BLEND_HALF_LIFE, blend_dt);
         self.pitch.step(pitch, if pitch > self.pitch.value { SWIM_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
 
-        let rate = if is_swimming { STROKE_RATE } else { self.stride().cadence * self.footed() };
+        let rate = if is_swimming { STROKE_RATE } else { self.stride().cadence / scale * self.footed() };
         self.phase = (self.phase + rate * dt) % 1.0;
     }
 
@@ -107,8 +117,17 @@ impl Formula {
         (self.off_ground.value.y + self.off_ground.value.z + self.carriage.value.z).clamp(0.0, 1.0)
     }
 
-    pub fn is_down(&self, side: usize) -> bool {
-        self.velocity.value.with_y(0.0).length() < STANDING_SPEED || self.stride().is_down(self.phase, side)
+    /// What to scale the stride by, for this advice. The body keeps its speed, so the cadence has to make it up.
+    pub fn stride_scale(&self, advised: f32) -> f32 {
+        advised.max(self.stride().cadence / TOP_CADENCE).clamp(0.1, advised.max(1.0))
+    }
+
+    /// `leg` with its contact, and a forecast of its next step.
+    pub fn with_step(&self, rig: &FigureRig, leg: LegInput, side: usize, scale: f32) -> LegInput {
+        match self.velocity.value.with_y(0.0).length() < STANDING_SPEED {
+            true => leg.with_contact(1.0),
+            false => self.stride().with_step(rig, leg, side, self.phase, scale),
+        }
     }
 
     pub fn joints(&self, rig: &FigureRig, input: &FigureInput) -> Joints {

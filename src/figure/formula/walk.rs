@@ -1,16 +1,15 @@
 //! Standing, walking and running by formula. Lengths are in leg lengths, and speeds in leg lengths a second.
 
 use super::key_pose::KeyPose;
+use crate::figure::basis::Basis;
 use crate::figure::rig::{FigureRig, sign_of};
+use crate::foot_ik::pace::{PENDULUM, natural_stride};
+use crate::foot_ik::{Forecast, LegInput};
 use crate::math::{cos, degrees, flatten, lerp, power, share_between, sin, sqrt};
 use crate::smoothing::ease;
 use core::f32::consts::{PI, TAU};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-/// Gravity over a person's leg length, per second squared. The Froude number is speed squared over this.
-const PENDULUM: f32 = 11.0;
-/// Alexander's law, which holds from a stroll to a sprint: stride = 2.3 Froude^0.3.
-const STRIDE_LAW: [f32; 2] = [2.4, 0.3];
 /// A sidestep is this much shorter, so that the legs do not cross.
 const SIDESTEP: f32 = 0.55;
 /// The Froude numbers between which a walk becomes a run. People change at about a half.
@@ -71,7 +70,7 @@ impl Stride {
     pub fn new(velocity: Vec3, scale: f32) -> Self {
         let (direction, speed) = velocity.with_y(0.0).normalize_and_length();
         let froude = speed * speed / PENDULUM;
-        let natural = STRIDE_LAW[0] * libm::powf(froude, STRIDE_LAW[1]);
+        let natural = natural_stride(speed);
         let length = natural * scale * lerp(1.0, SIDESTEP, direction.x * direction.x);
         let running = ease(share_between(BREAKS_INTO_RUN[0], BREAKS_INTO_RUN[1], froude));
         let duty = WALK_DUTY.min(MAX_CONTACT / natural.max(MAX_CONTACT));
@@ -143,8 +142,14 @@ impl Stride {
         (self.direction * along + Vec3::Y * lift + rolled(rig, side, pitch), pitch)
     }
 
-    pub fn is_down(&self, phase: f32, side: usize) -> bool {
-        phase_of(phase, side) <= self.duty
+    /// `leg` with its contact and its next step, when the cycle is played `1 / scale` times as fast.
+    pub fn with_step(&self, rig: &FigureRig, leg: LegInput, side: usize, phase: f32, scale: f32) -> LegInput {
+        let (phase, length) = (phase_of(phase, side), rig.leg_length());
+        let (shift, _) = self.foot(rig, side, if phase < self.duty { self.duty } else { 0.0 });
+        let ankle =
+            rig.rest[rig.legs[side].joints[2]].position + Basis::new(&rig.axes, Quat::IDENTITY).vector(shift) * length;
+        let forecast = Forecast::DEFAULT.with_ankle(ankle).with_stride_length(self.length * length);
+        leg.with_forecast(forecast).with_phase(phase, self.duty, scale / self.cadence)
     }
 }
 

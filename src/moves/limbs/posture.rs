@@ -20,16 +20,16 @@ const CHEST_GAP: [f32; 2] = [0.42, 0.3];
 /// How straight a hanging arm is.
 const HANGING_ARM: f32 = 0.92;
 /// How high the hips pass over a lip in a mantle and in a vault, in hip heights.
-const CROUCH: [f32; 2] = [0.42, 0.28];
+const CROUCH: [f32; 2] = [0.42, 0.2];
 /// The furthest that they sink for that: until the knees are folded, or with the legs out, to the capsule's bottom.
 const MAX_SINK: [f32; 2] = [0.62, 0.92];
 /// How far a vaulter leans to the side, and the way to the lip, in hip heights, over which it sits up from its stoop.
-const VAULT_ROLL: f32 = degrees(38.0);
-const SITS_UP: [f32; 2] = [0.5, -0.3];
+const VAULT_ROLL: f32 = degrees(40.0);
+const SITS_UP: [f32; 2] = [0.1, -0.5];
 /// The way to a lip, in hip heights, over which the figure folds up for it.
 const NEARING: [f32; 2] = [1.6, 0.7];
 /// How far the trunk pitches over a lip in a mantle and in a vault.
-const STOOP: [f32; 2] = [degrees(70.0), degrees(42.0)];
+const STOOP: [f32; 2] = [degrees(70.0), degrees(50.0)];
 /// How far past a lip the figure stands up again after a mantle and a vault, in hip heights.
 const STOOP_LENGTH: [f32; 2] = [0.65, 1.0];
 /// The room ahead that a whole stoop needs, in lengths of the trunk and head.

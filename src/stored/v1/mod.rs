@@ -4,7 +4,7 @@ mod climb;
 mod feet;
 
 pub(super) use climb::{Climb, Effort, Hang, Limbs, Lip, Mode, Route, Then, Transit, Wall, Watch};
-pub(super) use feet::Feet;
+pub(super) use feet::{Feet, LockPhase, Pelvis};
 
 use super::wire::{Wire, wire_enums, wire_structs};
 use crate::query::Loaded;

@@ -1,6 +1,9 @@
 //! Format `v2`, which is not released yet. It borrows the parts of `v1` that have not changed.
 
+mod figure;
 mod migrate;
+
+pub(super) use figure::{Feet, Figure};
 
 use super::v1::{Anchor, Behavior, Effort, Footing, Hang, Limbs, Lip, Route, Then, Turn, Wall, Watch};
 use super::wire::{wire_enums, wire_structs};

@@ -1,9 +1,14 @@
 //! A figure on a [`Rig`]'s character, its joints as a pose file has them, and measurements of those.
 
+mod capture;
+pub mod gaits;
 mod measure;
+mod player;
 mod roam;
 
+pub use capture::Capture;
 pub use measure::{Measured, measure};
+pub use player::Player;
 pub use roam::roam;
 
 use crate::Rig;
@@ -85,17 +90,31 @@ impl Puppet {
     }
 }
 
-pub fn write_header(out: &mut impl Write) -> std::io::Result<()> {
-    let sided = ["left", "right"].map(|side| LEG.iter().chain(&ARM).map(move |joint| format!("{side}_{joint}")));
+/// With `legs_only`, nothing above the pelvis is written.
+pub fn write_header(out: &mut impl Write, legs_only: bool) -> std::io::Result<()> {
+    let sided = ["left", "right"].map(|side| {
+        LEG.iter().chain(ARM.iter().filter(move |_| !legs_only)).map(move |joint| format!("{side}_{joint}"))
+    });
     write!(out, "time,mode")?;
-    let mut names = TRUNK.map(String::from).into_iter().chain(sided.into_iter().flatten());
+    let mut names = TRUNK
+        .map(String::from)
+        .into_iter()
+        .take(if legs_only { 1 } else { TRUNK.len() })
+        .chain(sided.into_iter().flatten());
     names.try_for_each(|name| write!(out, ",{name}_x,{name}_y,{name}_z"))?;
     writeln!(out)
 }
 
-pub fn write_row(out: &mut impl Write, posed: &Posed, is_respawn: bool) -> std::io::Result<()> {
+pub fn write_row(out: &mut impl Write, posed: &Posed, is_respawn: bool, legs_only: bool) -> std::io::Result<()> {
     write!(out, "{:.6},{}", posed.time, if is_respawn { "respawn" } else { posed.mode.name() })?;
-    let sided = [0, 1].into_iter().flat_map(|side| posed.legs[side].into_iter().chain(posed.arms[side]));
-    posed.trunk.into_iter().chain(sided).try_for_each(|Vec3 { x, y, z }| write!(out, ",{x:.6},{y:.6},{z:.6}"))?;
+    let sided = [0, 1]
+        .into_iter()
+        .flat_map(|side| posed.legs[side].into_iter().chain(posed.arms[side].into_iter().filter(|_| !legs_only)));
+    posed
+        .trunk
+        .into_iter()
+        .take(if legs_only { 1 } else { TRUNK.len() })
+        .chain(sided)
+        .try_for_each(|Vec3 { x, y, z }| write!(out, ",{x:.6},{y:.6},{z:.6}"))?;
     writeln!(out)
 }

@@ -1,7 +1,7 @@
 //! Reading the ground under a foot.
 
-use super::LegRig;
-use super::stage::{Leg, Stage};
+use super::rig::LegRig;
+use super::stage::Stage;
 use crate::math::{flatten, heading, lerp, share_between, sqrt};
 use crate::query::{Hit, Probe};
 use crate::smoothing::turn_toward;
@@ -86,9 +86,11 @@ impl Stage<'_> {
         (0..2).filter_map(|end| Some(self.rise_to(&ground[end]?, points[end]))).reduce(f32::max)
     }
 
-    /// The lift that leaves it as far from the ground as the clip has the foot from its floor.
-    pub fn resting_lift(&self, leg: &Leg, points: [Vec3; 2], ground: [Option<Hit>; 2]) -> Option<f32> {
-        Some(self.rise_onto(points, ground)? + leg.lowest())
+    /// Whether heel and toe hang over an edge, with the other on the ground.
+    pub fn overhangs(&self, points: [Vec3; 2], ground: [Option<Hit>; 2], rig: &LegRig) -> [bool; 2] {
+        let [heel, toe] = [0, 1].map(|end| ground[end].map_or(f32::MIN, |hit| self.rise_to(&hit, points[end])));
+        let edge = self.config.contact_height * rig.length;
+        [heel < toe - edge, toe < heel - edge]
     }
 
     /// The ground under the heel and toe of a flat foot.

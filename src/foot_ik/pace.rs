@@ -1,0 +1,134 @@
+//! Pace: the ground sets the stride.
+//!
+//! On stairs a step is a whole number of treads: one at a walk, and at a run as many as keep it above the shortest
+//! stride. On a slope it is as long as gains the height of such a step.
+
+use super::io::Pace;
+use super::rig::LegRig;
+use super::stage::Stage;
+use super::treads::{self, EVEN};
+use crate::math::{lerp, sqrt};
+use crate::query::Hit;
+use crate::smoothing::{Spring, decay};
+use glam::Vec3;
+
+/// Gravity over a person's leg length, per second squared. The Froude number is (leg lengths a second)² over this.
+pub(crate) const PENDULUM: f32 = 11.0;
+/// People break into a run at this Froude number.
+const RUNS_FROM: f32 = 0.5;
+/// The height that a step gains in comfort at a walk and at a run, in leg lengths: one riser and two.
+const EASY_RISE: [f32; 2] = [0.2, 0.4];
+/// The shortest that a clip's stride is made, and the slowest that its speed is. Less than that looks like mincing.
+const SHORTEST: f32 = 0.4;
+/// The share of a stride's shortening by which the cadence drops too, as each step has more work to do.
+const SLOWING: f32 = 0.35;
+/// The longest that it is stretched to meet the next tread.
+const LONGEST: f32 = 1.1;
+/// The half-life of a change of stride, in seconds: it is all but made within one step.
+const HALF_LIFE: f32 = 0.08;
+/// The half-life of the body's velocity, in seconds, which takes out the surge that root motion has within a step.
+const VELOCITY_HALF_LIFE: f32 = 0.04;
+
+/// Alexander's law, which holds from a stroll to a sprint: stride = 2.4 Froude^0.3, in leg lengths and seconds.
+pub(crate) fn natural_stride(speed: f32) -> f32 {
+    2.4 * libm::powf(speed * speed / PENDULUM, 0.3)
+}
+
+/// What the solver remembers of the body's way.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Way {
+    /// Level, and over the ground.
+    pub velocity: Vec3,
+    /// The share of the clip's stride that the ground takes off.
+    pub shortening: Spring<f32>,
+    /// The step that the ground ahead asks for, and its tread if it is a flight of stairs.
+    pub step: Option<f32>,
+    pub tread: Option<f32>,
+    /// How much further the body goes before it looks again.
+    pub looks_in: f32,
+}
+
+/// The clip as it is playing.
+pub(super) struct Clip {
+    /// What its stride is scaled by.
+    pub scale: f32,
+    /// Of its own whole stride, if that is known.
+    pub length: Option<f32>,
+    /// How far ahead of their natural places the feet are being put, along the travel.
+    pub lead: f32,
+}
+
+impl Way {
+    pub fn stride(&self) -> f32 {
+        (1.0 - self.shortening.value).clamp(0.5 * SHORTEST, LONGEST)
+    }
+
+    pub fn advice(&self) -> Pace {
+        let stride = self.stride();
+        let rate = (SHORTEST / stride).max(lerp(1.0, stride, SLOWING).min(1.0));
+        Pace { stride, rate, speed: stride * rate }
+    }
+
+    /// On stairs: where the foot after one with its heel at `heel` should land, and the tread.
+    pub(super) fn next_tread(&self, heel: Vec3) -> Option<(Vec3, f32)> {
+        Some((heel + self.velocity.normalize_or_zero() * self.step?, self.tread?))
+    }
+
+    pub(super) fn note_velocity(&mut self, stage: &Stage, velocity: Vec3, is_first: bool) {
+        self.velocity = self.velocity.lerp(
+            velocity,
+            if is_first || self.velocity == Vec3::ZERO { 1.0 } else { decay(VELOCITY_HALF_LIFE, stage.dt) },
+        );
+    }
+
+    pub(super) fn advance(&mut self, stage: &Stage, rig: &LegRig, clip: &Clip, is_first: bool) {
+        let (direction, speed) = self.velocity.normalize_and_length();
+        let clip_speed = speed / (clip.scale * rig.length);
+        let clip_step = 0.5 * clip.length.unwrap_or_else(|| natural_stride(clip_speed) * rig.length);
+        self.looks_in -= speed * stage.dt;
+        if !stage.looks_ahead() || speed == 0.0 {
+            (self.step, self.tread, self.looks_in) = (None, None, 0.0);
+        } else if self.looks_in <= 0.0 {
+            self.look(stage, rig, direction, clip_step, clip_speed * clip_speed / PENDULUM > RUNS_FROM);
+        }
+        // Feet that are put ahead of the clip's, step after step, need a longer stride. Half of that is made up in each.
+        let lead = self.tread.map_or(0.0, |tread| 0.5 * clip.lead.clamp(-0.5 * tread, 0.5 * tread));
+        let stride = self.step.map_or(1.0, |step| ((step + lead) / clip_step.max(EVEN * rig.length)).min(LONGEST));
+        self.shortening.step(1.0 - stride, if is_first { 0.0 } else { HALF_LIFE }, stage.dt);
+    }
+
+    /// Surveys the ground from under the body to where a foot could land next.
+    fn look(&mut self, stage: &Stage, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
+        let (root, span) = (stage.root.position, (2.0 * clip_step).clamp(rig.length, 2.0 * rig.length));
+        let ends = [0.0, span].map(|ahead| stage.ground_under(root + direction * ahead, rig));
+        (self.step, self.tread, self.looks_in) = (None, None, 0.25 * rig.length);
+        let [Some(near), Some(far)] = ends else { return };
+        if treads::rise(ends).abs() >= EVEN * rig.length {
+            let edges = treads::survey(stage, rig, root, direction, span);
+            let is_riser =
+                |rise: f32| (0.25 * EASY_RISE[0]..stage.config.max_riser).contains(&(rise.abs() / rig.length));
+            let risers = || edges.into_iter().flatten().filter(|edge| is_riser(edge.rise));
+            let is_one_way = risers().all(|edge| edge.rise > 0.0) || risers().all(|edge| edge.rise < 0.0);
+            let flight = risers().next().zip(risers().next_back()).filter(|_| is_one_way);
+            let flight =
+                flight.map(|(first, last)| (first.at, (last.at - first.at) / (risers().count() - 1).max(1) as f32));
+            if let Some((first, tread)) = flight.filter(|(_, tread)| *tread >= rig.foot_length()) {
+                let treads = if is_running { libm::ceilf(SHORTEST * clip_step / tread).max(1.0) } else { 1.0 };
+                // The steps before the first riser get shorter one by one.
+                let (step, approach) = (treads * tread, 0.5 * first);
+                self.step = Some(step.max(approach)).filter(|step| *step <= LONGEST * clip_step);
+                self.tread = self.step.filter(|_| step >= approach).map(|_| tread);
+                return;
+            }
+        }
+        let along = |hit: Hit| hit.normal.dot(direction).abs() / hit.normal.dot(stage.up).max(stage.floor_cos);
+        let slope = [near, far].into_iter().filter(|hit| stage.is_walkable(hit)).map(along).fold(0.0, f32::max);
+        let overall = (far.point - near.point).dot(stage.up).abs() / span;
+        // A slope counts in full once it has begun to show in the height, and the side of a stone does not.
+        let grade = overall.max(slope.min(3.0 * overall));
+        let step = EASY_RISE[usize::from(is_running)] * rig.length / grade.max(f32::EPSILON);
+        let is_walked =
+            stage.is_walkable(&far) && grade * stage.floor_cos <= sqrt(1.0 - stage.floor_cos * stage.floor_cos);
+        self.step = (step < clip_step && is_walked).then_some(step.max(SHORTEST * clip_step));
+    }
+}

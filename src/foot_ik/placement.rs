@@ -1,0 +1,53 @@
+//! What is added to an animated foot.
+
+use super::stage::{Leg, Stage};
+use crate::math::{asin, tip};
+use crate::smoothing::Spring;
+use glam::{Quat, Vec3};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Placement {
+    /// To the ankle, level: stride warping, the way to a foothold, and a lock's hold against the clip.
+    pub shift: Spring<Vec3>,
+    /// To the ankle, for the ground's height.
+    pub lift: Vec3,
+    /// About the up axis, for a lock.
+    pub twist: Spring<f32>,
+    /// How far the sole's normal is from up.
+    pub tilt: Vec3,
+    /// The share of the clip's roll onto the heel and onto the toe that is taken out, where that end overhangs an edge.
+    pub flatness: [f32; 2],
+}
+
+impl Placement {
+    pub fn offset(&self) -> Vec3 {
+        self.lift + self.shift.value
+    }
+
+    pub(super) fn rotation(&self, up: Vec3, sole: [Vec3; 2]) -> Quat {
+        let mut rotation = tip(up, self.tilt);
+        if self.twist.value != 0.0 {
+            rotation *= Quat::from_axis_angle(up, self.twist.value);
+        }
+        let along = (sole[1] - sole[0]).normalize_or_zero();
+        let flatness = self.flatness[usize::from(along.dot(up) < 0.0)];
+        match along.cross(up).try_normalize().filter(|_| flatness > 0.0) {
+            Some(axis) => rotation * Quat::from_axis_angle(axis, -flatness * asin(along.dot(up).clamp(-1.0, 1.0))),
+            None => rotation,
+        }
+    }
+
+    /// Heel and toe with everything but the lift applied.
+    pub(super) fn points(&self, stage: &Stage, leg: &Leg) -> [Vec3; 2] {
+        let rotation = self.rotation(stage.up, leg.sole);
+        leg.sole.map(|point| leg.input.pose.ankle + self.shift.value + rotation * point)
+    }
+
+    /// Lets go of the twist, at the speed that it had.
+    pub(super) fn untwist(&mut self, stage: &Stage) {
+        let config = stage.config;
+        self.twist.step(0.0, config.release_half_life, stage.dt);
+        let twist = self.twist.value.clamp(-config.lock_twist, config.lock_twist);
+        self.twist.value = if twist.abs() < f32::EPSILON { 0.0 } else { twist };
+    }
+}

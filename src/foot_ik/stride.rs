@@ -1,0 +1,157 @@
+//! Stride: when and where the animation will next put a foot down, or pick it up.
+//!
+//! A host that knows its clip says so. Otherwise each step is expected to be like the last, scaled to the body's speed,
+//! and the first to be like anyone's.
+
+use super::stage::{Leg, Stage};
+use crate::math::{lerp, share_between};
+use crate::smoothing::ease;
+use glam::Vec3;
+
+/// How long a swing lasts, in seconds. It is much the same from a stroll to a sprint.
+const USUAL_SWING: f32 = 0.42;
+/// A swing that lasts less than this share of that was a flicker of the contact, and one that lasts over its inverse
+/// was not part of a stride.
+const ODD_SWING: f32 = 0.3;
+/// How far ahead of its hip a foot lands, and how far behind it lifts, in leg lengths, from a brisk walk upward.
+const USUAL_REACH: [f32; 2] = [0.35, -0.45];
+/// The hardest that a foot is brought to a stop, in leg lengths a second squared: about 5 g.
+const HARDEST_STOP: f32 = 55.0;
+/// The speed of that walk, in leg lengths a second. A slower one has a shorter stride.
+const BRISK: f32 = 1.5;
+
+/// What has been learnt of a foot's stride. It is the clip's own, before stride warping.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stride {
+    /// How long its last swing took, and how long this one has, in seconds.
+    pub swing_time: Option<f32>,
+    pub since_lift: Option<f32>,
+    /// Whether that is a guess.
+    pub is_guessed: bool,
+    /// Its ankle as it last landed and lifted: ahead of the hip (x) and over the floor (y), at the body's speed (z).
+    pub ends: [Option<Vec3>; 2],
+    /// From its last landing but one to its last, and how far the body has gone since.
+    pub length: Option<f32>,
+    pub since_landing: Option<f32>,
+}
+
+/// The end of a swing or a stance.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ending {
+    pub time_left: f32,
+    /// How much sooner than that it may well be.
+    pub doubt: f32,
+    /// From the root to the animated ankle.
+    pub ankle: Vec3,
+}
+
+impl Stride {
+    /// Keeps only what it has learnt. The stride under way is not one to learn from.
+    pub fn restarted(&self) -> Self {
+        Self { since_lift: None, since_landing: None, ..*self }
+    }
+
+    /// `has_changed` is whether the foot has just landed or lifted.
+    pub(super) fn watch(&mut self, stage: &Stage, leg: &Leg, planted: bool, has_changed: bool) {
+        let (direction, speed) = leg.travel.velocity.normalize_and_length();
+        let clip_speed = speed / leg.travel.stride;
+        self.since_lift = self.since_lift.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
+        self.since_landing = self.since_landing.map(|way| way + clip_speed * stage.dt);
+        self.since_landing = self.since_landing.filter(|way| *way < super::stage::TOP_SPEED * leg.rig.length);
+        if !has_changed {
+            return;
+        }
+        let ankle = leg.input.pose.ankle;
+        let end = Vec3::new((ankle - leg.input.pose.hip).dot(direction), stage.height(ankle), clip_speed);
+        if !planted {
+            // A foot that was first seen low down may have been in the middle of a swing.
+            let has_stood = self.since_landing.is_some()
+                || end.x < self.end(leg, 1).x * 0.5
+                || clip_speed < BRISK * leg.rig.length * 0.5;
+            (self.ends[1], self.since_lift) =
+                (self.since_landing.and(Some(end)).or(self.ends[1]), has_stood.then_some(0.0));
+            self.is_guessed = self.since_landing.is_none();
+            return;
+        }
+        let swing_time = self.since_lift.take().filter(|_| !core::mem::take(&mut self.is_guessed));
+        // A foot that comes down behind the middle of its stride has only skidded.
+        let has_swung =
+            clip_speed < 0.5 * BRISK * leg.rig.length || end.x > self.end(leg, 0).x.midpoint(self.end(leg, 1).x);
+        if has_swung && swing_time.is_none_or(|time| time > ODD_SWING * USUAL_SWING && time < USUAL_SWING / ODD_SWING) {
+            // To be early shows less than to be late, so a longer swing is only half believed.
+            let expected = swing_time.map(|time| time.min(time.midpoint(self.swing_time.unwrap_or(time))));
+            (self.ends[0], self.swing_time) = (Some(end), expected.or(self.swing_time));
+            self.length = self.since_landing.replace(0.0).or(self.length);
+        }
+    }
+
+    /// Ahead of the hip (x) and over the floor (y), at the landing (0) or the lift (1).
+    fn end(&self, leg: &Leg, end: usize) -> Vec3 {
+        let (length, speed) = (leg.rig.length, leg.travel.velocity.length() / leg.travel.stride);
+        let usual = Vec3::new(USUAL_REACH[end] * length, leg.rig.ankle_height, BRISK * length);
+        let seen = self.ends[end].unwrap_or(usual);
+        // A stride grows with about the root of the speed, until the legs are at full stretch.
+        let size = |speed: f32| crate::math::sqrt((speed / (BRISK * length)).min(1.0));
+        seen.with_x(seen.x * size(speed) / size(seen.z).max(0.5))
+    }
+
+    /// `pace` is the foot's velocity over the ground.
+    pub(super) fn ending(&mut self, stage: &Stage, leg: &Leg, planted: bool, pace: Vec3) -> Ending {
+        let (pose, (direction, speed)) = (&leg.input.pose, leg.travel.velocity.normalize_and_length());
+        let (ahead, end) = ((pose.ankle - pose.hip).dot(direction), self.end(leg, usize::from(planted)));
+        let time_left = match leg.input.forecast {
+            Some(forecast) => forecast.time_left,
+            None if planted => (ahead - end.x) * leg.travel.stride / speed.max(f32::MIN_POSITIVE),
+            None => {
+                let swing_time = self.swing_time.unwrap_or(USUAL_SWING);
+                if self.since_lift.is_none() && speed > 0.0 {
+                    // A swing that was not seen to begin is timed by how far it has got. A foot lingers at either end.
+                    let share = share_between(self.end(leg, 1).x, end.x, ahead);
+                    (self.since_lift, self.is_guessed) = (Some(swing_time * lerp(0.15, 0.75, share)), true);
+                }
+                // Whatever a guess says, a foot that is high or fast has to come down and stop first.
+                let (length, config) = (leg.rig.length, stage.config);
+                let to_stop = ((pace.length() - 0.5 * speed) / length - config.contact_speed) / HARDEST_STOP;
+                let to_fall = crate::math::sqrt(2.0 * (leg.lowest() / length - config.contact_height) / HARDEST_STOP);
+                let is_overdue = self.since_lift.is_some_and(|elapsed| elapsed > swing_time * (1.0 + 0.5 * ODD_SWING));
+                let is_known = self.swing_time.is_some() && !self.is_guessed && !is_overdue;
+                (swing_time - self.since_lift.unwrap_or(0.0)).max(if is_known { 0.0 } else { to_stop.max(to_fall) })
+            }
+        };
+        let ankle = match leg.input.forecast.and_then(|forecast| forecast.ankle) {
+            Some(ankle) => stage.root.rotation * ankle,
+            None => stage.level(pose.ankle - stage.root.position) + direction * (end.x - ahead) + stage.up * end.y,
+        };
+        let doubt = match leg.input.forecast {
+            Some(_) => 0.0,
+            // A foot that is out in front may come down at any moment.
+            None if !planted && ahead > end.x => time_left.clamp(0.5 * ODD_SWING * USUAL_SWING, 0.5 * USUAL_SWING),
+            None if self.is_guessed || self.swing_time.is_none() => 0.5 * USUAL_SWING,
+            None => 0.5 * ODD_SWING * USUAL_SWING,
+        };
+        Ending { time_left: time_left.clamp(0.0, USUAL_SWING / ODD_SWING), doubt, ankle }
+    }
+}
+
+impl Ending {
+    /// Where the ankle then belongs on flat ground, if the root stayed where it is.
+    pub fn natural_ankle(&self, stage: &Stage, leg: &Leg) -> Vec3 {
+        let ankle = stage.root.position + self.ankle;
+        ankle + leg.home_of(stage, ankle)
+    }
+
+    /// From a swinging foot's print to where it will land. `pace` is its velocity over the ground.
+    ///
+    /// The forecast is trusted at first, and the foot itself at the last: one that slows evenly to a stop has
+    /// `pace × time / 2` to go. One that is overdue and still moving has not landed yet.
+    pub fn way_to_landing(&self, stage: &Stage, leg: &Leg, pace: Vec3) -> Vec3 {
+        let landing = self.natural_ankle(stage, leg) - leg.heel_to_ankle() + leg.travel.velocity * self.time_left;
+        let last_part = ODD_SWING * USUAL_SWING;
+        let trusted = if leg.input.forecast.is_some() { 0.5 * last_part } else { last_part };
+        let overdue = f32::from(leg.input.forecast.is_none()) * 0.25 * last_part;
+        let by_pace = pace * lerp(0.5 * self.time_left, self.time_left, 0.25).max(overdue);
+        stage
+            .level(landing - leg.print)
+            .lerp(by_pace, ease(share_between(1.5 * trusted, 0.5 * trusted, self.time_left)))
+    }
+}

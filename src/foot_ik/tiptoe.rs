@@ -1,0 +1,27 @@
+//! Raising the heel, which lengthens a leg that is pushing off. `sole` runs from the ankle to heel and toe.
+
+use super::rig::LegRig;
+use super::treads::EVEN;
+use crate::math::{arc, flatten, share_between, sqrt};
+use glam::{Quat, Vec3};
+
+/// The sine of the steepest that the line from toe to ankle gets: 80 degrees.
+const STEEPEST: f32 = 0.985;
+
+/// How far the ankle could still rise. A foot that is not already on its toe stays as it is.
+pub(super) fn tiptoe_room(rig: &LegRig, up: Vec3, sole: [Vec3; 2]) -> f32 {
+    let on_toe = share_between(0.0, 2.0 * EVEN * rig.length, (sole[0] - sole[1]).dot(up));
+    (STEEPEST * sole[1].length() + sole[1].dot(up)).max(0.0) * on_toe
+}
+
+/// The ankle's shift and the foot's turn that raise the ankle by `rise`, about the toe.
+pub(super) fn raise_heel(up: Vec3, sole: [Vec3; 2], rise: f32) -> (Vec3, Quat) {
+    let (to_ankle, instep) = (-sole[1]).normalize_and_length();
+    if rise <= 0.0 || instep == 0.0 {
+        return (Vec3::ZERO, Quat::IDENTITY);
+    }
+    let sine = (to_ankle.dot(up) + rise / instep).min(1.0);
+    let raised =
+        (flatten(to_ankle, up).normalize_or_zero() * sqrt(1.0 - sine * sine) + up * sine).normalize_or(to_ankle);
+    ((raised - to_ankle) * instep, arc(to_ankle, raised))
+}

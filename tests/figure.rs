@@ -1,0 +1,212 @@
+//! The figure, judged from its joints and the level's triangles.
+
+use clamber::figure::{Joint, Joints};
+use clamber::*;
+use testbed::keys::Hold;
+use testbed::posing::{Posed, Puppet, measure, roam};
+use testbed::{Level, Piece, Random, Rig, Setup, Space, assert_near, course, generated, town};
+
+const DT: f32 = 1.0 / 60.0;
+
+fn play(rig: &mut Rig, script: &str) -> Vec<Posed> {
+    let mut puppet = Puppet::new(rig).unwrap();
+    let inputs = Hold::script(script).into_iter().flat_map(|hold| hold.inputs(60.0));
+    let frame = |(index, input): (usize, CharacterInput)| {
+        rig.step(&input);
+        puppet.pose(rig, index == 0).unwrap()
+    };
+    inputs.enumerate().map(frame).collect()
+}
+
+fn at_station(name: &str) -> (Vec<Posed>, Rig) {
+    let station = course::stations().into_iter().find(|station| station.name.starts_with(name)).unwrap();
+    let mut rig = Setup { config: course::config(), ..Setup::default() }.spawn(course::outdoors(), station.start);
+    (play(&mut rig, station.script), rig)
+}
+
+fn person() -> Figure {
+    Figure::new(FigureRig::human(&Axes::Y_UP, 1.8).unwrap(), FootIkConfig::default()).unwrap()
+}
+
+fn floor() -> ParryWorld {
+    testbed::ParryHost::new(&Level::on_floor([])).world
+}
+
+#[test]
+fn over_a_roam_bones_keep_out_of_the_level_and_hands_keep_to_it() {
+    for level in [generated::boulder_field(2), town::street(2)] {
+        let (frames, mut rig) = roam(Setup::default(), level, 2, 90.0);
+        let all = measure(&frames, &mut rig.oracle, |_| true);
+        assert!(all.cutting <= 0.01 && all.knee_bend <= 150.0, "{all:?}");
+        let holding = measure(&frames, &mut rig.oracle, |posed| matches!(posed.mode, Mode::Climb | Mode::Hang));
+        assert!(holding.frames > 200 && holding.handed >= 0.85, "{holding:?}");
+        for posed in &frames {
+            assert_near!(posed.legs[0][0].distance(posed.legs[0][1]), 0.415f32.hypot(0.04), 1e-3);
+            assert_near!(posed.arms[1][1].distance(posed.arms[1][2]), 0.27, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_vault_plants_a_hand_and_swings_the_legs_through_beside_it() {
+    let (frames, mut rig) = at_station("vaults");
+    let vaulting = measure(&frames, &mut rig.oracle, |posed| posed.mode == Mode::Vault);
+    assert!(vaulting.handed >= 0.25 && vaulting.cutting == 0.0, "{vaulting:?}");
+    // The first fence runs from z = -2 to -2.2.
+    let over = frames.iter().find(|posed| posed.hips().z < -2.0).unwrap();
+    assert!(over.legs.iter().all(|leg| leg[2].x > over.hips().x + 0.15) && over.arms[0][3].x < over.hips().x);
+}
+
+#[test]
+fn a_body_that_crosses_a_thin_top_keeps_a_hand_on_it() {
+    let (frames, mut rig) = at_station("thin wall");
+    let crossing = measure(&frames, &mut rig.oracle, |posed| posed.input.action == Some(Move::Cross));
+    assert!(crossing.frames > 60 && crossing.handed >= 0.85, "{crossing:?}");
+}
+
+#[test]
+fn on_a_ladder_hands_and_feet_grip_the_ladder_and_not_the_wall_behind_it() {
+    let (frames, _) = at_station("ladder");
+    let climbing = frames.iter().filter(|posed| posed.mode == Mode::Ladder);
+    let grips: Vec<Vec3> = climbing
+        .flat_map(|posed| posed.input.hands.into_iter().chain(posed.input.feet))
+        .filter(|limb| limb.gripping && limb.position.y < 4.7)
+        .map(|limb| limb.position)
+        .collect();
+    // The ladder is 0.05 deep, about z = -0.85.
+    assert!(grips.len() > 200 && grips.iter().all(|grip| (grip.z + 0.85).abs() < 0.03));
+}
+
+#[test]
+fn a_swimmer_lies_along_the_water_and_a_wall_runner_has_its_feet_at_the_wall() {
+    let (frames, _) = at_station("pool");
+    let is_flat = |posed: &Posed| posed.trunk[2].y - posed.trunk[0].y < 0.5 * posed.trunk[2].distance(posed.trunk[0]);
+    assert!(frames.iter().any(|posed| posed.mode == Mode::Swim && is_flat(posed)));
+
+    let (frames, _) = at_station("wall run");
+    let running: Vec<&Posed> = frames.iter().filter(|posed| posed.mode == Mode::WallRun).skip(20).collect();
+    let lowest_ankle = |posed: &Posed| posed.legs.iter().map(|leg| leg[2]).min_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    assert!(running.len() > 20 && running.iter().all(|posed| lowest_ankle(posed).x > posed.hips().x + 0.1));
+}
+
+#[test]
+fn a_walk_by_formula_swings_each_arm_against_its_leg() {
+    let mut rig = Setup::default().spawn(Level::on_floor([]), [0.0, 0.0, 9.0]);
+    let frames = play(&mut rig, "2.5:w");
+    let lead = |pair: [Vec3; 2]| pair[0].z - pair[1].z;
+    let against = |posed: &Posed| lead(posed.legs.map(|leg| leg[2])) * lead(posed.arms.map(|arm| arm[2]));
+    assert!(frames[60..].iter().map(against).sum::<f32>() < -5.0);
+    assert!(measure(&frames[60..], &mut rig.oracle, |_| true).skate < 0.025);
+}
+
+#[test]
+fn the_hosts_axes_and_units_make_no_difference() {
+    let climb = |space: Space| {
+        let mut rig = Setup { space, ..Setup::default() }.spawn(Level::on_floor([Piece::wall(3.0, 3.0)]), Vec3::Z);
+        let frames = play(&mut rig, "1.2:w 0.5:-");
+        let last = frames.last().unwrap();
+        assert_eq!(last.mode, Mode::Climb);
+        last.legs.into_iter().flatten().chain(last.arms.into_iter().flatten()).collect::<Vec<Vec3>>()
+    };
+    let expected = climb(Space::SAME);
+    for space in [Space::UNREAL, Space::random(1)] {
+        climb(space)
+            .iter()
+            .zip(&expected)
+            .for_each(|(found, expected)| assert_near!(found.distance(*expected), 0.0, 0.02));
+    }
+}
+
+#[test]
+fn bone_axes_make_no_difference() {
+    let (world, mut rng) = (floor(), fastrand::Rng::with_seed(3));
+    let rest = *person().rig().rest();
+    let toes = Joint::LEGS.map(|[.., ankle]| rest[ankle].position + Vec3::new(0.0, -0.07, -0.15));
+    let turned = Joints::from_fn(|joint| Pose::new(rest[joint].position, rng.rotation()));
+    let [plain, turned] = [rest, turned].map(|rest| {
+        let mut figure =
+            Figure::new(FigureRig::from_rest(&Axes::Y_UP, &rest, toes).unwrap(), FootIkConfig::default()).unwrap();
+        let input =
+            |frame: u32| FigureInput::new(Pose::at(Vec3::NEG_Z * (frame as f32 * DT))).with_velocity(Vec3::NEG_Z);
+        (0..50).map(|frame| figure.update(&world, &input(frame), DT).unwrap()).last().unwrap().joints
+    });
+    Joint::ALL
+        .into_iter()
+        .for_each(|joint| assert_near!(plain[joint].position.distance(turned[joint].position), 0.0, 2e-3));
+}
+
+#[test]
+fn an_animation_that_needs_nothing_comes_back_as_it_was() {
+    let (world, mut figure) = (floor(), person());
+    let mut animated = *figure.rig().rest();
+    animated[Joint::Head].rotation = Quat::from_rotation_x(0.3);
+    let input = FigureInput::new(Pose::IDENTITY).with_animated(animated);
+    let output = (0..30).map(|_| figure.update(&world, &input, DT).unwrap()).last().unwrap();
+    assert_near!(output.pelvis_offset.length(), 0.0, 1e-4);
+    output.corrections.0.iter().for_each(|turn| assert_near!(turn.xyz().length(), 0.0, 1e-3));
+}
+
+#[test]
+fn it_rolls_back_is_saved_and_never_allocates() {
+    let mut rig = Setup::default().spawn(Level::on_floor([Piece::wall(3.0, 3.0)]), Vec3::Z);
+    let inputs: Vec<FigureInput> = play(&mut rig, "3:w").into_iter().map(|posed| posed.input).collect();
+    let (world, mut figure) = (testbed::ParryHost::new(&rig.level).world, person());
+    for input in &inputs {
+        let saved = postcard::to_allocvec(&figure.state()).unwrap();
+        let mut loaded = person();
+        loaded.set_state(postcard::from_bytes(&saved).unwrap());
+        let mut output = None;
+        assert_eq!(allocation_counter::measure(|| output = figure.update(&world, input, DT).ok()).count_total, 0);
+        assert_eq!(loaded.update(&world, input, DT).ok(), Some(output.unwrap()));
+    }
+}
+
+#[test]
+fn bad_input_is_an_error_that_changes_nothing() {
+    let (world, mut figure, good) = (floor(), person(), FigureInput::new(Pose::IDENTITY));
+    figure.update(&world, &good, DT).unwrap();
+    let (before, mut limb) = (figure, good);
+    limb.hands[0].position = Vec3::NAN;
+    let bad = [
+        (good.with_velocity(Vec3::INFINITY), "input.velocity"),
+        (good.with_weights(FigureWeights::default().with_walk(2.0)), "weights.walk"),
+        (limb, "input.hands"),
+    ];
+    for (input, field) in bad {
+        assert_eq!((figure.update(&world, &input, DT).unwrap_err().field(), figure), (field, before));
+    }
+    assert_eq!(FigureRig::human(&Axes::Y_UP, 0.0).unwrap_err().field(), "height");
+    assert_eq!(FigureRig::from_rest(&Axes::Y_UP, &Joints::default(), [Vec3::ZERO; 2]).unwrap_err().field(), "rest");
+}
+
+#[test]
+fn on_the_spot_a_turning_body_steps_round() {
+    let (world, mut figure) = (floor(), person());
+    let rest = *figure.rig().rest();
+    let frames: Vec<FigureOutput> = (0..180)
+        .map(|frame| {
+            let root = Pose::new(Vec3::ZERO, Quat::from_rotation_y(240f32.to_radians() * frame as f32 * DT));
+            figure.update(&world, &FigureInput::new(root).with_animated(rest.transformed(&root)), DT).unwrap()
+        })
+        .collect();
+    let on_one_foot = frames.iter().filter(|output| output.feet.feet.iter().any(|foot| foot.locked)).count();
+    assert!(on_one_foot > 170, "{on_one_foot}");
+    for side in [0, 1] {
+        assert!(frames.iter().any(|output| figure.rig().soles(&output.joints)[side][0].y > 0.03));
+    }
+}
+
+#[test]
+fn a_sole_does_not_sink_on_landing() {
+    let mut rig =
+        Setup::default().spawn(Level::new([Piece::mesh(generated::terrain(40.0, 4.0, |_, z| -0.4 * z))]), Vec3::ZERO);
+    let frames = play(&mut rig, "1:w 1.5:wj");
+    assert!(frames.iter().any(|posed| posed.mode == Mode::Air));
+    for posed in frames.iter().filter(|posed| posed.mode == Mode::Ground) {
+        posed
+            .legs
+            .iter()
+            .flat_map(|leg| &leg[3..])
+            .for_each(|end| assert!(end.y + 0.4 * end.z > -0.02, "at {}", posed.time));
+    }
+}
