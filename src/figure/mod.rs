@@ -140,6 +140,10 @@ impl Figure {
         let (clips, goal) = (joints, formula.joints(&self.rig, input));
         for joint in Joint::ALL.into_iter().filter(|&joint| self.rig.has(joint)) {
             let share = if matches!(joint, Joint::Pelvis | Joint::Chest) { trunk_share } else { share };
+            // An arm with a hold goes straight there from the clip, and not by way of the formula.
+            let has_hold = |side: usize| input.hands[side].weight * weights.holds > 0.0 && !input.is_by_formula();
+            let held = (0..2).find(|&side| has_hold(side) && Joint::ARMS[side].contains(&joint));
+            let share = share * held.map_or(1.0, |side| 1.0 - input.hands[side].weight * weights.holds);
             joints.orient(joint, clips[joint].rotation.slerp(goal[joint].rotation, share));
         }
         joints.shift((goal.hips() - joints.hips()) * trunk_share);
