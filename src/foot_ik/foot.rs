@@ -231,7 +231,7 @@ impl Foot {
         let leftover = stage.level(self.placement.lift) * (1.0 - decay(stage.config.air_half_life, stage.dt));
         self.placement.lift = leftover + up * lift;
         trodden.target = self.placement.lift;
-        sole.and_then(|sole| sole.ground[leg.pivot()].or(sole.ground[1 - leg.pivot()]))
+        sole.and_then(|sole| sole.bearing(stage, leg))
     }
 
     /// With nothing to blend from, puts the foot straight on the ground: on a foothold, if the body is on the move.

@@ -66,6 +66,12 @@ impl Sole {
         share_between(EVEN * leg.rig.length, 0.0, gap - self.gap(stage, lift))
     }
 
+    /// The ground under the end that the clip stands on, unless that hangs over an edge.
+    pub fn bearing(&self, stage: &Stage, leg: &Leg) -> Option<Hit> {
+        let overhangs = stage.overhangs(self.points, self.ground, leg.rig)[leg.pivot()];
+        self.ground[leg.pivot()].filter(|_| !overhangs).or(self.ground[1 - leg.pivot()])
+    }
+
     /// How far the nearer end is over the ground, at this lift.
     pub fn gap(&self, stage: &Stage, lift: f32) -> f32 {
         stage.rise_onto(self.points, self.ground).map_or(f32::MAX, |touching| (lift - touching).max(0.0))
