@@ -279,7 +279,7 @@ impl Foot {
     }
 }
 
-/// The way from a natural landing toward the tread that is next in the rhythm, by up to a tread.
+/// The way from a natural landing toward the tread that is next in the rhythm, by up to half of a tread.
 fn nudge(company: &Company, natural: Vec3) -> Vec3 {
     let direction = company.travel.velocity.normalize_or_zero();
     company.rhythm.map_or(Vec3::ZERO, |(heel, tread)| {

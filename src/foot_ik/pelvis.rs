@@ -16,10 +16,9 @@ const DOWNHILL: [f32; 2] = [0.15, 0.35];
 const TRAILING: f32 = 0.6;
 /// A foot on the ground, or coming in to it, that is further than this from under its hip holds it back.
 const FURTHEST: f32 = 0.8;
-/// The half-life of that, of the ground's grade and of the body's tilt, in seconds: a quarter of a step.
+/// The half-life of the downhill shift, of the ground's grade and of the body's tilt, in seconds: a quarter of a step.
 const HALF_LIFE: f32 = 0.1;
-/// The pelvis heads for a height that it will need over this many of its half-lives before it does. In two it is all but
-/// there.
+/// The pelvis eases toward the height that a step will need, from and to this many of its half-lives before that step.
 const NOTICE: [f32; 2] = [3.5, 1.5];
 /// The rate of climb or descent at which the knees are kept fully flexed, in leg lengths a second.
 const FLEXED: f32 = 0.15;

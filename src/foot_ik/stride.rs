@@ -17,7 +17,7 @@ const ODD_SWING: f32 = 0.3;
 const USUAL_REACH: [f32; 2] = [0.35, -0.45];
 /// The hardest that a foot is brought to a stop, in leg lengths a second squared: about 5 g.
 const HARDEST_STOP: f32 = 55.0;
-/// The speed of that walk, in leg lengths a second. A slower one has a shorter stride.
+/// The speed of a brisk walk, in leg lengths a second. A slower one has a shorter stride.
 const BRISK: f32 = 1.5;
 
 /// What has been learnt of a foot's stride. It is the clip's own, before stride warping.
