@@ -177,6 +177,10 @@ impl FigureInput {
         Unit.check("input.posture.rotation", &self.posture.rotation)?;
         SHARE.check("input.posture.weight", &self.posture.weight)?;
         SHARE.check("input.posture.crouch", &self.posture.crouch)?;
+        self.foot_weights.iter().try_for_each(|weight| SHARE.check("input.foot_weights", weight))?;
+        self.foot_contacts.iter().try_for_each(|contact| SHARE.check("input.foot_contacts", contact))?;
+        self.foot_forecasts.iter().try_for_each(|forecast| Nested.check("input.foot_forecasts", forecast))?;
+        self.striding.check()?;
         self.weights.check_fields()
     }
 }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "bullet_world.h"
+#include "skeleton.h"
 
 namespace {
 
@@ -104,6 +105,8 @@ struct Player {
     ClamberWorld world;
     Memory<ClamberCharacter> character{clamber_character_size()};
     Memory<ClamberFootIk> foot_ik{clamber_foot_ik_size(2)};
+    Memory<ClamberFigure> figure{clamber_figure_size()};
+    Skeleton skeleton;
     ClamberRecording *recording = clamber_recording_new();
     ClamberCharacterOutput output = sized<ClamberCharacterOutput>();
     ClamberFoot feet[2] = {sized<ClamberFoot>(), sized<ClamberFoot>()};
@@ -114,6 +117,9 @@ struct Player {
         ok(clamber_config_set(config.get(), "mover.run_speed", 200));
         // These legs take no steps, so nothing is gained by holding them still.
         ok(clamber_config_load(config.get(), "[foot_ik]\nlocking = false\nlook_ahead = false"));
+        ok(clamber_figure_init(figure.get(), figure.size(), config.get(), skeleton.joints().data(),
+                               vector(skeleton.at("left_toe")), vector(skeleton.at("right_toe"))));
+        ok(clamber_figure_fit(figure.get(), config.get()));
         ok(clamber_character_init(character.get(), character.size(), config.get(), {0, 0, 0}));
         const ClamberLeg rest[2] = {leg(0, btTransform::getIdentity()), leg(1, btTransform::getIdentity())};
         ok(clamber_foot_ik_init(foot_ik.get(), foot_ik.size(), config.get(), rest, 2));
@@ -136,6 +142,27 @@ struct Player {
             pose.legs = legs;
             auto pelvis = sized<ClamberFootIkOutput>();
             ok(clamber_foot_ik_update(foot_ik.get(), &world, &pose, DT, &pelvis, feet));
+            pose_the_skeleton();
+        }
+    }
+
+    void pose_the_skeleton() {
+        // A game plays its clips here. This one has only a rest pose, so it takes the formula's walk.
+        skeleton.rest_at(transform(output.root));
+        const auto animated = skeleton.joints();
+        auto input = sized<ClamberFigureInput>();
+        ok(clamber_figure_follow_character(&input, &output));
+        input.animated = animated.data();
+        input.walk_weight = 1;
+        auto posed = sized<ClamberFigureOutput>();
+        std::vector<ClamberBone> bones(CLAMBER_JOINT_COUNT, sized<ClamberBone>());
+        ok(clamber_figure_update(figure.get(), &world, &input, DT, &posed, bones.data(), nullptr));
+        skeleton.apply(posed, bones.data());
+
+        const auto joints = skeleton.joints();
+        for (size_t joint = 0; joint < joints.size(); joint++) {
+            const double gap = vector(joints[joint].position).distance(vector(bones[joint].pose.position));
+            expect_near("the skeleton's joint is where the figure says", gap, 0, 0.01);
         }
     }
 };
@@ -169,6 +196,10 @@ void walk_climb_and_top_out(const char *recording_path) {
     player.play("climbing the wall", {0, 1}, [&](int) { return at.z > 200; });
     expect(player.output.mode == CLAMBER_MODE_CLIMB, "it is on the wall", player.output.mode);
     expect_near("it holds 35 from the wall", at.x, 465, 0.5);
+    player.play("holding on", {0, 0}, [&](int frame) { return frame >= 60; });
+    for (const char *hand : {"left_hand", "right_hand"}) {
+        expect_near("a wrist is a palm's thickness from the wall", player.skeleton.at(hand).x(), 497.5, 2);
+    }
 
     player.play("going right", {1, 0}, [&](int frame) { return frame >= 30; });
     expect_near("right is +Y, at 120 a second", at.y, 60, 5);
@@ -180,6 +211,10 @@ void walk_climb_and_top_out(const char *recording_path) {
     player.play("topping out", {0, 1}, [&](int) { return player.output.mode == CLAMBER_MODE_GROUND; });
     expect(player.began >> CLAMBER_MOVE_TOP_OUT & 1, "it topped out");
     expect_near("it stands on the top", at.z, 502, 0.5);
+    player.play("standing on it", {0, 0}, [&](int frame) { return frame >= 90; });
+    for (const char *foot : {"left_foot", "right_foot"}) {
+        expect_near("an ankle is at its height over the top", player.skeleton.at(foot).z(), 502 + ANKLE_HEIGHT, 1);
+    }
     ok(clamber_recording_save(player.recording, recording_path));
 }
 

@@ -323,6 +323,77 @@ namespace Clamber
         }
     }
 
+    /// <summary>A whole posed body. Each update fills in <see cref="Bones"/> and <see cref="Feet"/>.</summary>
+    public sealed unsafe class Figure
+    {
+        public readonly byte[] Bytes = new byte[Native.clamber_figure_size()];
+        /// <summary>By <see cref="ClamberJoint"/>. Give each of your bones its world rotation, in this order.</summary>
+        public readonly ClamberBone[] Bones = new ClamberBone[(int)ClamberJoint.Count];
+        public readonly ClamberFoot[] Feet = new ClamberFoot[2];
+        /// <summary>Set its weights and curves. <see cref="Follow(ClamberCharacterOutput)"/> sets what the body does.</summary>
+        public ClamberFigureInput Input = new ClamberFigureInput { size = (uint)sizeof(ClamberFigureInput) };
+        ClamberFigureInput before;
+
+        /// <summary>A person as tall as the config's capsule, for a game with no skeleton.</summary>
+        public Figure(Config config)
+        {
+            fixed (byte* self = Bytes, settings = config.Bytes)
+                ClamberException.Check(Native.clamber_figure_init_human((ClamberFigure*)self, (uint)Bytes.Length, (ClamberConfig*)settings));
+        }
+
+        /// <summary>From each joint's rest pose and the toe joints, in the root's space.</summary>
+        public Figure(Config config, ClamberPose[] rest, ClamberVec3 leftToe, ClamberVec3 rightToe)
+        {
+            fixed (byte* self = Bytes, settings = config.Bytes)
+            fixed (ClamberPose* joints = OneEach(rest))
+                ClamberException.Check(Native.clamber_figure_init((ClamberFigure*)self, (uint)Bytes.Length, (ClamberConfig*)settings, joints, leftToe, rightToe));
+        }
+
+        /// <summary>Writes its sizes into a config, so that a character made from that puts its holds within reach.</summary>
+        public void Fit(Config config)
+        {
+            fixed (byte* self = Bytes, settings = config.Bytes)
+                ClamberException.Check(Native.clamber_figure_fit((ClamberFigure*)self, (ClamberConfig*)settings));
+        }
+
+        /// <summary>Call this after each of the character's steps.</summary>
+        public void Follow(ClamberCharacterOutput output)
+        {
+            ClamberFigureInput last = Input;
+            fixed (ClamberFigureInput* input = &Input)
+                ClamberException.Check(Native.clamber_figure_follow_character(input, &output));
+            before = before.size == 0 ? Input : last;
+        }
+
+        /// <summary>Poses the bones. `animated` is each joint in world space, or null to move by formula alone. `share` is
+        /// how far the frame is drawn from the last step but one to the last.</summary>
+        public ClamberFigureOutput Update(World world, ClamberPose[] animated, float dt, float share = 1)
+        {
+            var output = new ClamberFigureOutput { size = (uint)sizeof(ClamberFigureOutput) };
+            for (int index = 0; index < Bones.Length; index++) Bones[index].size = (uint)sizeof(ClamberBone);
+            for (int index = 0; index < Feet.Length; index++) Feet[index].size = (uint)sizeof(ClamberFoot);
+            ClamberFigureInput input = Input, earlier = before;
+            fixed (byte* self = Bytes)
+            fixed (ClamberPose* joints = OneEach(animated))
+            fixed (ClamberBone* bones = Bones)
+            fixed (ClamberFoot* feet = Feet)
+            {
+                input.animated = joints;
+                input.before = earlier.size == 0 ? null : &earlier;
+                input.share = share;
+                ClamberWorld lent = world.Lend();
+                World.Return(lent, Native.clamber_figure_update((ClamberFigure*)self, &lent, &input, dt, &output, bones, feet));
+            }
+            return output;
+        }
+
+        static ClamberPose[] OneEach(ClamberPose[] joints)
+        {
+            if (joints == null || joints.Length == (int)ClamberJoint.Count) return joints;
+            throw new ArgumentException("there must be a pose for each ClamberJoint");
+        }
+    }
+
     /// <summary>The foot solver. Each update fills in <see cref="Feet"/>.</summary>
     public sealed unsafe class FootIk
     {

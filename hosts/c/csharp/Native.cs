@@ -173,6 +173,71 @@ namespace Clamber
         [DllImport(__DllName, EntryPoint = "clamber_kit_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_kit_report(ClamberKit* kit, uint* passed, byte* text, uint capacity);
 
+        [DllImport(__DllName, EntryPoint = "clamber_figure_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint clamber_figure_size();
+
+        /// <summary>
+        ///  Sets up a figure from `CLAMBER_JOINT_COUNT` poses in the root's space, and the toe joints. It must stand flat on the
+        ///  floor and face forward, with its arms out or down. Bones may have any axes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_init(ClamberFigure* figure, uint size, ClamberConfig* config, ClamberPose* rest, ClamberVec3 left_toe, ClamberVec3 right_toe);
+
+        /// <summary>
+        ///  Sets up a person as tall as the config's capsule, for a game with no skeleton.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_init_human", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_init_human(ClamberFigure* figure, uint size, ClamberConfig* config);
+
+        /// <summary>
+        ///  Writes the figure's sizes into `config`, so that a character set up from it puts its holds within reach.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_fit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_fit(ClamberFigure* figure, ClamberConfig* config);
+
+        /// <summary>
+        ///  Advances by `dt` seconds, and poses the joints. `bones` is an array of `CLAMBER_JOINT_COUNT`. `feet` is null, or an
+        ///  array of two for contacts and footsteps; its corrections are already in the bones.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_update(ClamberFigure* figure, ClamberWorld* world, ClamberFigureInput* input, float dt, ClamberFigureOutput* output, ClamberBone* bones, ClamberFoot* feet);
+
+        /// <summary>
+        ///  Swaps the settings of its feet while playing. The change blends in.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_set_config(ClamberFigure* figure, ClamberConfig* config);
+
+        /// <summary>
+        ///  Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_shift_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_shift_origin(ClamberFigure* figure, ClamberVec3 offset);
+
+        /// <summary>
+        ///  As `clamber_character_save`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_save(ClamberFigure* figure, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  As `clamber_character_load`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_load(ClamberFigure* figure, byte* bytes, uint length);
+
+        /// <summary>
+        ///  Copies what the body is doing from a character's output into `input`, and leaves its other fields.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_follow_character", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_follow_character(ClamberFigureInput* input, ClamberCharacterOutput* output);
+
+        /// <summary>
+        ///  The same from a climber's output. While your own walking has the body, then set `root`, `mode` and `velocity` from that.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_follow_climber", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_follow_climber(ClamberFigureInput* input, ClamberClimberOutput* output);
+
         /// <summary>
         ///  Zero unless `leg_count` is 2, 4, 6 or 8.
         /// </summary>
@@ -480,6 +545,10 @@ namespace Clamber
         ///  How far the soles are under water, or zero.
         /// </summary>
         public float water_depth;
+        /// <summary>
+        ///  The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
+        /// </summary>
+        public float posture_crouch;
     }
 
     /// <summary>
@@ -699,6 +768,10 @@ namespace Clamber
         ///  A `ClamberMode`.
         /// </summary>
         public uint mode;
+        /// <summary>
+        ///  The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
+        /// </summary>
+        public float posture_crouch;
     }
 
     /// <summary>
@@ -943,6 +1016,137 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  A figure, in `clamber_figure_size()` bytes of the host's memory.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberFigure
+    {
+    }
+
+    /// <summary>
+    ///  What the game's clips say of one foot on the ground. It never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberFootCurves
+    {
+        /// <summary>
+        ///  How much of this foot's IK to take away, from 0 to 1.
+        /// </summary>
+        public float fade_out;
+        /// <summary>
+        ///  If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+        /// </summary>
+        public float contact;
+        public uint has_contact;
+        public ClamberForecast forecast;
+    }
+
+    /// <summary>
+    ///  One frame for a figure. `clamber_figure_follow_character` fills in the fields from `root` to `climb`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberFigureInput
+    {
+        public uint size;
+        /// <summary>
+        ///  The visual root as it is drawn: at the soles.
+        /// </summary>
+        public ClamberPose root;
+        /// <summary>
+        ///  A `ClamberMode`.
+        /// </summary>
+        public uint mode;
+        /// <summary>
+        ///  Relative to what carries the body.
+        /// </summary>
+        public ClamberVec3 velocity;
+        /// <summary>
+        ///  How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
+        /// </summary>
+        public float lean;
+        public float remaining_angle;
+        public float water_depth;
+        public float posture_crouch;
+        public ClamberClimbing climb;
+        /// <summary>
+        ///  `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
+        ///  figure moves by formula alone.
+        /// </summary>
+        public ClamberPose* animated;
+        /// <summary>
+        ///  To draw between fixed steps: the input of the step before, or null, and the share of the way from it to this.
+        /// </summary>
+        public ClamberFigureInput* before;
+        public float share;
+        /// <summary>
+        ///  How much of the formula's walk to blend over the clips, from 0 to 1.
+        /// </summary>
+        public float walk_weight;
+        /// <summary>
+        ///  How much to take away of what the game's clips already do, from 0 to 1: swimming, wall runs and free limbs; hands
+        ///  and feet on holds; the lean into a turn; and the head's look.
+        /// </summary>
+        public float fade_moves;
+        public float fade_holds;
+        public float fade_lean;
+        public float fade_look;
+        public ClamberFootCurves left_foot;
+        public ClamberFootCurves right_foot;
+        /// <summary>
+        ///  A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+        /// </summary>
+        public uint striding;
+        public float stride_scale;
+        /// <summary>
+        ///  A `ClamberDetail`.
+        /// </summary>
+        public uint detail;
+        /// <summary>
+        ///  Keeps the size a multiple of 8. Leave it zero.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  One bone's result, in world space.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberBone
+    {
+        public uint size;
+        /// <summary>
+        ///  Where its joint ends up, and its rotation.
+        /// </summary>
+        public ClamberPose pose;
+        /// <summary>
+        ///  That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
+        /// </summary>
+        public ClamberQuat correction;
+    }
+
+    /// <summary>
+    ///  Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberFigureOutput
+    {
+        public uint size;
+        public ClamberVec3 pelvis_offset;
+        /// <summary>
+        ///  The points that touch a hold.
+        /// </summary>
+        public ClamberVec3 left_palm;
+        public ClamberVec3 right_palm;
+        /// <summary>
+        ///  How far to open the fingers, from 0 to 1, as the hand lies on a hold.
+        /// </summary>
+        public float left_hand_open;
+        public float right_hand_open;
+        public ClamberPace pace;
+        public uint dt_capped;
+    }
+
+    /// <summary>
     ///  A foot solver, in `clamber_foot_ik_size(leg_count)` bytes of the host's memory.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -973,6 +1177,7 @@ namespace Clamber
         /// </summary>
         public float contact;
         public uint has_contact;
+        public ClamberForecast forecast;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -995,6 +1200,19 @@ namespace Clamber
         ///  An array of the legs as animated, in world space, with no IK applied.
         /// </summary>
         public ClamberLeg* legs;
+        /// <summary>
+        ///  A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+        /// </summary>
+        public uint striding;
+        public float stride_scale;
+        /// <summary>
+        ///  The body's velocity over the ground. Only a first frame needs it, to start in its stride.
+        /// </summary>
+        public ClamberVec3 velocity;
+        /// <summary>
+        ///  Keeps the size a multiple of 8. Leave it zero.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -1038,6 +1256,49 @@ namespace Clamber
         public ClamberVec3 pelvis_pivot;
         public ClamberVec3 pelvis_offset;
         public uint dt_capped;
+        public ClamberPace pace;
+    }
+
+    /// <summary>
+    ///  What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberForecast
+    {
+        /// <summary>
+        ///  Without this, each step is expected to be like the last.
+        /// </summary>
+        public uint is_known;
+        /// <summary>
+        ///  How long until the foot lands, or lifts if it is planted, in seconds at the rate that the clip is playing.
+        /// </summary>
+        public float time_left;
+        /// <summary>
+        ///  If `has_ankle`, where the clip has its ankle then, in the root's space.
+        /// </summary>
+        public ClamberVec3 ankle;
+        public uint has_ankle;
+        /// <summary>
+        ///  How far the clip goes from one landing of this foot to the next. With zero it is measured.
+        /// </summary>
+        public float stride_length;
+    }
+
+    /// <summary>
+    ///  How to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberPace
+    {
+        public float stride;
+        /// <summary>
+        ///  The clip's rate.
+        /// </summary>
+        public float rate;
+        /// <summary>
+        ///  The body's speed: `stride` times `rate`.
+        /// </summary>
+        public float speed;
     }
 
     /// <summary>
@@ -1538,6 +1799,51 @@ namespace Clamber
         Full = 0,
         OneRay = 1,
         Off = 2,
+    }
+
+    /// <summary>
+    ///  How long a clip's steps are made.
+    /// </summary>
+    public enum ClamberStriding : uint
+    {
+        AsAnimated = 0,
+        /// <summary>
+        ///  The host has set its clip's rate and its speed by the last output's `pace`.
+        /// </summary>
+        AsAdvised = 1,
+        Scaled = 2,
+    }
+
+    /// <summary>
+    ///  The bones of a figure, each by the joint that it starts at. Parents come first. Others may lie between these.
+    /// </summary>
+    public enum ClamberJoint : uint
+    {
+        Pelvis = 0,
+        LeftHip = 1,
+        LeftKnee = 2,
+        LeftAnkle = 3,
+        RightHip = 4,
+        RightKnee = 5,
+        RightAnkle = 6,
+        /// <summary>
+        ///  A low bone of the spine. A skeleton with none gives the pelvis again.
+        /// </summary>
+        Chest = 7,
+        /// <summary>
+        ///  The head or the neck. A skeleton with neither gives the chest again.
+        /// </summary>
+        Head = 8,
+        LeftShoulder = 9,
+        LeftElbow = 10,
+        LeftWrist = 11,
+        RightShoulder = 12,
+        RightElbow = 13,
+        RightWrist = 14,
+        /// <summary>
+        ///  How many there are. It never changes.
+        /// </summary>
+        Count = 15,
     }
 
     /// <summary>

@@ -111,6 +111,8 @@ static class Test
     static readonly Boxes world = new Boxes();
     static Character character;
     static FootIk footIk;
+    static Figure figure;
+    static ClamberFigureOutput posed;
     static ClamberCharacterOutput output;
     static uint began;
 
@@ -144,6 +146,8 @@ static class Test
             began |= output.events.began;
             var pose = new ClamberFootIkInput { root = output.root, in_air = output.mode == (uint)ClamberMode.Ground ? 0u : 1u };
             footIk.Update(world, pose, Legs(output.root), Dt);
+            figure.Follow(output);
+            posed = figure.Update(world, null, Dt);
         }
     }
 
@@ -162,6 +166,8 @@ static class Test
         config.Set("mover.run_speed", 2);
         // These legs take no steps, so nothing is gained by holding them still.
         config.Load("[foot_ik]\nlocking = false\nlook_ahead = false");
+        figure = new Figure(config);
+        figure.Fit(config);
         character = new Character(config, new ClamberVec3());
         footIk = new FootIk(config, Legs(new ClamberPose { rotation = new ClamberQuat { w = 1 } }));
 
@@ -174,6 +180,8 @@ static class Test
 
         Play("climbing the wall", 0, 1, _ => output.root.position.y > 2);
         ExpectNear("it holds 0.35 from the wall", output.root.position.z, 4.65, 0.005);
+        Play("holding on", 0, 0, frame => frame >= 60);
+        foreach (ClamberVec3 palm in new[] { posed.left_palm, posed.right_palm }) ExpectNear("a palm is on the wall", palm.z, 5, 0.02);
         Play("going right", 1, 0, frame => frame >= 30);
         ExpectNear("right is +X, at 1.2 a second", output.root.position.x, 0.6, 0.05);
         byte[] save = character.Save();
@@ -207,6 +215,7 @@ static class Test
         var fromBeyond = new ClamberWallStick { stick = new ClamberVec2 { x = 1 }, camera_forward = (-Vector3.UnitZ).Native() };
         ExpectNear("seen from beyond, right is the body's left", character.WallMovement(ref fromBeyond).x, -1, 0.001);
 
+        ExpectThrow<ArgumentException>("each ClamberJoint", () => figure.Update(world, new ClamberPose[3], Dt));
         ExpectThrow<ClamberException>("run_sped", () => config.Set("mover.run_sped", 1));
         world.IsBroken = true;
         ExpectThrow<InvalidOperationException>("on purpose", () => character.Update(world, new ClamberCharacterInput(), Dt));

@@ -230,6 +230,40 @@ typedef uint32_t ClamberGait;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The bones of a figure, each by the joint that it starts at. Parents come first. Others may lie between these.
+enum ClamberJoint
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_JOINT_PELVIS = 0,
+  CLAMBER_JOINT_LEFT_HIP = 1,
+  CLAMBER_JOINT_LEFT_KNEE = 2,
+  CLAMBER_JOINT_LEFT_ANKLE = 3,
+  CLAMBER_JOINT_RIGHT_HIP = 4,
+  CLAMBER_JOINT_RIGHT_KNEE = 5,
+  CLAMBER_JOINT_RIGHT_ANKLE = 6,
+  // A low bone of the spine. A skeleton with none gives the pelvis again.
+  CLAMBER_JOINT_CHEST = 7,
+  // The head or the neck. A skeleton with neither gives the chest again.
+  CLAMBER_JOINT_HEAD = 8,
+  CLAMBER_JOINT_LEFT_SHOULDER = 9,
+  CLAMBER_JOINT_LEFT_ELBOW = 10,
+  CLAMBER_JOINT_LEFT_WRIST = 11,
+  CLAMBER_JOINT_RIGHT_SHOULDER = 12,
+  CLAMBER_JOINT_RIGHT_ELBOW = 13,
+  CLAMBER_JOINT_RIGHT_WRIST = 14,
+  // How many there are. It never changes.
+  CLAMBER_JOINT_COUNT = 15,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberJoint ClamberJoint;
+#else
+typedef uint32_t ClamberJoint;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What the character is doing, broadly.
 enum ClamberMode
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -500,6 +534,25 @@ typedef uint32_t ClamberRule;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How long a clip's steps are made.
+enum ClamberStriding
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_STRIDING_AS_ANIMATED = 0,
+  // The host has set its clip's rate and its speed by the last output's `pace`.
+  CLAMBER_STRIDING_AS_ADVISED = 1,
+  CLAMBER_STRIDING_SCALED = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberStriding ClamberStriding;
+#else
+typedef uint32_t ClamberStriding;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
 typedef struct ClamberCharacter ClamberCharacter;
 
@@ -508,6 +561,9 @@ typedef struct ClamberClimber ClamberClimber;
 
 // The settings of every controller, in `clamber_config_size()` bytes of the host's memory.
 typedef struct ClamberConfig ClamberConfig;
+
+// A figure, in `clamber_figure_size()` bytes of the host's memory.
+typedef struct ClamberFigure ClamberFigure;
 
 // A foot solver, in `clamber_foot_ik_size(leg_count)` bytes of the host's memory.
 typedef struct ClamberFootIk ClamberFootIk;
@@ -929,6 +985,8 @@ typedef struct ClamberCharacterOutput {
   int32_t custom;
   // How far the soles are under water, or zero.
   float water_depth;
+  // The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
+  float posture_crouch;
 } ClamberCharacterOutput;
 
 typedef struct ClamberClimberInput {
@@ -981,6 +1039,8 @@ typedef struct ClamberClimberOutput {
   float jump_wanted_for;
   // A `ClamberMode`.
   uint32_t mode;
+  // The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
+  float posture_crouch;
 } ClamberClimberOutput;
 
 typedef struct ClamberKitConfig {
@@ -1021,41 +1081,100 @@ typedef struct ClamberOrder {
   float friction;
 } ClamberOrder;
 
-// One leg's joints and bone rotations, all in one space. The bones' own axes may point any way.
-typedef struct ClamberLeg {
-  uint32_t size;
-  struct ClamberPose thigh;
-  struct ClamberVec3 knee;
-  struct ClamberPose foot;
-  // The toe joint. Only the rest pose needs it.
-  struct ClamberVec3 toe;
+// What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
+typedef struct ClamberForecast {
+  // Without this, each step is expected to be like the last.
+  uint32_t is_known;
+  // How long until the foot lands, or lifts if it is planted, in seconds at the rate that the clip is playing.
+  float time_left;
+  // If `has_ankle`, where the clip has its ankle then, in the root's space.
+  struct ClamberVec3 ankle;
+  uint32_t has_ankle;
+  // How far the clip goes from one landing of this foot to the next. With zero it is measured.
+  float stride_length;
+} ClamberForecast;
+
+// What the game's clips say of one foot on the ground. It never grows.
+typedef struct ClamberFootCurves {
   // How much of this foot's IK to take away, from 0 to 1.
   float fade_out;
   // If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
   float contact;
   uint32_t has_contact;
-} ClamberLeg;
+  struct ClamberForecast forecast;
+} ClamberFootCurves;
 
-typedef struct ClamberFootIkInput {
+// One frame for a figure. `clamber_figure_follow_character` fills in the fields from `root` to `climb`.
+typedef struct ClamberFigureInput {
   uint32_t size;
-  // The visual root as it is drawn.
+  // The visual root as it is drawn: at the soles.
   struct ClamberPose root;
-  // Off the ground, the offsets fade out.
-  uint32_t in_air;
+  // A `ClamberMode`.
+  uint32_t mode;
+  // Relative to what carries the body.
+  struct ClamberVec3 velocity;
+  // How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
+  float lean;
+  float remaining_angle;
+  float water_depth;
+  float posture_crouch;
+  struct ClamberClimbing climb;
+  // `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
+  // figure moves by formula alone.
+  const struct ClamberPose *animated;
+  // To draw between fixed steps: the input of the step before, or null, and the share of the way from it to this.
+  const struct ClamberFigureInput *before;
+  float share;
+  // How much of the formula's walk to blend over the clips, from 0 to 1.
+  float walk_weight;
+  // How much to take away of what the game's clips already do, from 0 to 1: swimming, wall runs and free limbs; hands
+  // and feet on holds; the lean into a turn; and the head's look.
+  float fade_moves;
+  float fade_holds;
+  float fade_lean;
+  float fade_look;
+  struct ClamberFootCurves left_foot;
+  struct ClamberFootCurves right_foot;
+  // A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+  uint32_t striding;
+  float stride_scale;
   // A `ClamberDetail`.
   uint32_t detail;
-  // An array of the legs as animated, in world space, with no IK applied.
-  const struct ClamberLeg *legs;
-} ClamberFootIkInput;
+  // Keeps the size a multiple of 8. Leave it zero.
+  uint32_t reserved;
+} ClamberFigureInput;
 
-typedef struct ClamberFootIkOutput {
+// How to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+typedef struct ClamberPace {
+  float stride;
+  // The clip's rate.
+  float rate;
+  // The body's speed: `stride` times `rate`.
+  float speed;
+} ClamberPace;
+
+// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
+typedef struct ClamberFigureOutput {
   uint32_t size;
-  // Turn the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
-  struct ClamberQuat pelvis_rotation;
-  struct ClamberVec3 pelvis_pivot;
   struct ClamberVec3 pelvis_offset;
+  // The points that touch a hold.
+  struct ClamberVec3 left_palm;
+  struct ClamberVec3 right_palm;
+  // How far to open the fingers, from 0 to 1, as the hand lies on a hold.
+  float left_hand_open;
+  float right_hand_open;
+  struct ClamberPace pace;
   uint32_t dt_capped;
-} ClamberFootIkOutput;
+} ClamberFigureOutput;
+
+// One bone's result, in world space.
+typedef struct ClamberBone {
+  uint32_t size;
+  // Where its joint ends up, and its rotation.
+  struct ClamberPose pose;
+  // That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
+  struct ClamberQuat correction;
+} ClamberBone;
 
 // One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
 // world rotations by `thigh`, `shin` and `foot`, on the left.
@@ -1078,6 +1197,51 @@ typedef struct ClamberFoot {
   uint32_t step_tag;
   uint64_t step_surface;
 } ClamberFoot;
+
+// One leg's joints and bone rotations, all in one space. The bones' own axes may point any way.
+typedef struct ClamberLeg {
+  uint32_t size;
+  struct ClamberPose thigh;
+  struct ClamberVec3 knee;
+  struct ClamberPose foot;
+  // The toe joint. Only the rest pose needs it.
+  struct ClamberVec3 toe;
+  // How much of this foot's IK to take away, from 0 to 1.
+  float fade_out;
+  // If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+  float contact;
+  uint32_t has_contact;
+  struct ClamberForecast forecast;
+} ClamberLeg;
+
+typedef struct ClamberFootIkInput {
+  uint32_t size;
+  // The visual root as it is drawn.
+  struct ClamberPose root;
+  // Off the ground, the offsets fade out.
+  uint32_t in_air;
+  // A `ClamberDetail`.
+  uint32_t detail;
+  // An array of the legs as animated, in world space, with no IK applied.
+  const struct ClamberLeg *legs;
+  // A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+  uint32_t striding;
+  float stride_scale;
+  // The body's velocity over the ground. Only a first frame needs it, to start in its stride.
+  struct ClamberVec3 velocity;
+  // Keeps the size a multiple of 8. Leave it zero.
+  uint32_t reserved;
+} ClamberFootIkInput;
+
+typedef struct ClamberFootIkOutput {
+  uint32_t size;
+  // Turn the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
+  struct ClamberQuat pelvis_rotation;
+  struct ClamberVec3 pelvis_pivot;
+  struct ClamberVec3 pelvis_offset;
+  uint32_t dt_capped;
+  struct ClamberPace pace;
+} ClamberFootIkOutput;
 
 typedef struct ClamberTurnInput {
   uint32_t size;
@@ -1246,6 +1410,58 @@ ClamberStatus clamber_kit_check(struct ClamberKit *kit, const struct ClamberWorl
 
 // Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 holds any.
 ClamberStatus clamber_kit_report(const struct ClamberKit *kit, uint32_t *passed, char *text, uint32_t capacity);
+
+uint32_t clamber_figure_size(void);
+
+// Sets up a figure from `CLAMBER_JOINT_COUNT` poses in the root's space, and the toe joints. It must stand flat on the
+// floor and face forward, with its arms out or down. Bones may have any axes.
+ClamberStatus clamber_figure_init(struct ClamberFigure *figure,
+                                  uint32_t size,
+                                  const struct ClamberConfig *config,
+                                  const struct ClamberPose *rest,
+                                  struct ClamberVec3 left_toe,
+                                  struct ClamberVec3 right_toe);
+
+// Sets up a person as tall as the config's capsule, for a game with no skeleton.
+ClamberStatus clamber_figure_init_human(struct ClamberFigure *figure,
+                                        uint32_t size,
+                                        const struct ClamberConfig *config);
+
+// Writes the figure's sizes into `config`, so that a character set up from it puts its holds within reach.
+ClamberStatus clamber_figure_fit(const struct ClamberFigure *figure, struct ClamberConfig *config);
+
+// Advances by `dt` seconds, and poses the joints. `bones` is an array of `CLAMBER_JOINT_COUNT`. `feet` is null, or an
+// array of two for contacts and footsteps; its corrections are already in the bones.
+ClamberStatus clamber_figure_update(struct ClamberFigure *figure,
+                                    const struct ClamberWorld *world,
+                                    const struct ClamberFigureInput *input,
+                                    float dt,
+                                    struct ClamberFigureOutput *output,
+                                    struct ClamberBone *bones,
+                                    struct ClamberFoot *feet);
+
+// Swaps the settings of its feet while playing. The change blends in.
+ClamberStatus clamber_figure_set_config(struct ClamberFigure *figure, const struct ClamberConfig *config);
+
+// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+ClamberStatus clamber_figure_shift_origin(struct ClamberFigure *figure, struct ClamberVec3 offset);
+
+// As `clamber_character_save`.
+ClamberStatus clamber_figure_save(const struct ClamberFigure *figure,
+                                  uint8_t *bytes,
+                                  uint32_t capacity,
+                                  uint32_t *length);
+
+// As `clamber_character_load`.
+ClamberStatus clamber_figure_load(struct ClamberFigure *figure, const uint8_t *bytes, uint32_t length);
+
+// Copies what the body is doing from a character's output into `input`, and leaves its other fields.
+ClamberStatus clamber_figure_follow_character(struct ClamberFigureInput *input,
+                                              const struct ClamberCharacterOutput *output);
+
+// The same from a climber's output. While your own walking has the body, then set `root`, `mode` and `velocity` from that.
+ClamberStatus clamber_figure_follow_climber(struct ClamberFigureInput *input,
+                                            const struct ClamberClimberOutput *output);
 
 // Zero unless `leg_count` is 2, 4, 6 or 8.
 uint32_t clamber_foot_ik_size(uint32_t leg_count);

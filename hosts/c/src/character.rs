@@ -119,6 +119,8 @@ pub struct ClamberCharacterOutput {
     pub custom: i32,
     /// How far the soles are under water, or zero.
     pub water_depth: f32,
+    /// The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
+    pub posture_crouch: f32,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -199,6 +201,7 @@ impl ClamberCharacterOutput {
             slide_surface: output.slide.map_or(0, |slide| slide.surface.0),
             custom: output.climb.custom.map_or(-1, |index| index as i32),
             water_depth: output.climb.water_depth,
+            posture_crouch: output.climb.posture.crouch,
         }
     }
 }

@@ -147,6 +147,8 @@ pub struct ClamberClimberOutput {
     pub jump_wanted_for: f32,
     /// A `ClamberMode`.
     pub mode: u32,
+    /// The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
+    pub posture_crouch: f32,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -292,6 +294,7 @@ pub unsafe extern "C" fn clamber_climber_update(
             climb: ClamberClimbing::new(&output),
             custom: output.custom.map_or(-1, |index| index as i32),
             water_depth: output.water_depth,
+            posture_crouch: output.posture.crouch,
             jump_wanted_for: output.jump_wanted_for,
             mode: mode_code(output.mode),
         });

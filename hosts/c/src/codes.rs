@@ -75,6 +75,41 @@ pub enum ClamberDetail {
     Off = 2,
 }
 
+/// How long a clip's steps are made.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberStriding {
+    AsAnimated = 0,
+    /// The host has set its clip's rate and its speed by the last output's `pace`.
+    AsAdvised = 1,
+    Scaled = 2,
+}
+
+/// The bones of a figure, each by the joint that it starts at. Parents come first. Others may lie between these.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberJoint {
+    Pelvis = 0,
+    LeftHip = 1,
+    LeftKnee = 2,
+    LeftAnkle = 3,
+    RightHip = 4,
+    RightKnee = 5,
+    RightAnkle = 6,
+    /// A low bone of the spine. A skeleton with none gives the pelvis again.
+    Chest = 7,
+    /// The head or the neck. A skeleton with neither gives the chest again.
+    Head = 8,
+    LeftShoulder = 9,
+    LeftElbow = 10,
+    LeftWrist = 11,
+    RightShoulder = 12,
+    RightElbow = 13,
+    RightWrist = 14,
+    /// How many there are. It never changes.
+    Count = 15,
+}
+
 /// Who moves the body.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
@@ -299,13 +334,13 @@ macro_rules! code {
     };
 }
 
-code!(mode_code(Mode) -> ClamberMode {
+code!(mode_code(Mode) -> ClamberMode, mode_from {
     Ground Air Climb Hang Mantle Vault Host Swim WallRun Custom Reach Ladder
 });
 code!(gait_code(Gait) -> ClamberGait {
     Idle Walk Run Sprint
 });
-code!(move_code(Move) -> ClamberMove {
+code!(move_code(Move) -> ClamberMove, move_from {
     Attach Climb Leap Catch Hang ClimbDown LowMantle HighMantle TopOut Vault Swim WallRun WallSlide Custom Reach
     AimedLeap Cross Tuck Ladder
 });

@@ -1,12 +1,13 @@
 //! The foot solver alone.
 
 use crate::config::{ClamberConfig, Config};
-use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, holds, item, read, size_for};
+use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, each, holds, item, read, size_for};
+use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::saves::{restore, save};
-use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
+use crate::status::{ClamberStatus, bad_value, guarded};
 use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
-use clamber::{Detail, FootIkInput, FootIkSolver, FootOutput, LegInput, LegPose, LegRig};
+use clamber::{FootIkInput, FootIkSolver, FootOutput, LegInput, LegPose, LegRig};
 
 /// A foot solver, in `clamber_foot_ik_size(leg_count)` bytes of the host's memory.
 #[derive(Debug)]
@@ -54,6 +55,7 @@ pub struct ClamberLeg {
     /// If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
     pub contact: f32,
     pub has_contact: u32,
+    pub forecast: ClamberForecast,
 }
 
 #[repr(C)]
@@ -68,6 +70,13 @@ pub struct ClamberFootIkInput {
     pub detail: u32,
     /// An array of the legs as animated, in world space, with no IK applied.
     pub legs: *const ClamberLeg,
+    /// A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+    pub striding: u32,
+    pub stride_scale: f32,
+    /// The body's velocity over the ground. Only a first frame needs it, to start in its stride.
+    pub velocity: ClamberVec3,
+    /// Keeps the size a multiple of 8. Leave it zero.
+    pub reserved: u32,
 }
 
 /// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
@@ -103,6 +112,7 @@ pub struct ClamberFootIkOutput {
     pub pelvis_pivot: ClamberVec3,
     pub pelvis_offset: ClamberVec3,
     pub dt_capped: u32,
+    pub pace: ClamberPace,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -147,12 +157,6 @@ impl From<FootOutput> for ClamberFoot {
     }
 }
 
-fn each<T, const LEGS: usize>(mut make: impl FnMut(usize) -> Outcome<T>) -> Outcome<[T; LEGS]> {
-    let mut failure = None;
-    let made: [Option<T>; LEGS] = std::array::from_fn(|index| make(index).map_err(|error| failure = Some(error)).ok());
-    failure.map_or_else(|| Ok(made.map(|one| one.expect("none failed"))), Err)
-}
-
 /// Zero unless `leg_count` is 2, 4, 6 or 8.
 #[unsafe(no_mangle)]
 pub extern "C" fn clamber_foot_ik_size(leg_count: u32) -> u32 {
@@ -192,18 +196,20 @@ pub unsafe extern "C" fn clamber_foot_ik_update(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
-        let detail = choose("input.detail", input.detail, &[Detail::Full, Detail::OneRay, Detail::Off])?;
+        let (detail, striding) = (detail_from(input.detail)?, striding_from(input.striding, input.stride_scale)?);
         let leg = |index: usize| {
             let leg = read("input.legs", item("input.legs", input.legs, index)?)?;
             Ok(LegInput::from(leg.pose())
                 .with_weight(1.0 - leg.fade_out)
-                .with_contact((leg.has_contact != 0).then_some(leg.contact)))
+                .with_contact((leg.has_contact != 0).then_some(leg.contact))
+                .with_forecast(leg.forecast))
         };
         with_its_legs!(foot_ik, LEGS => {
             let slots: [Slot<ClamberFoot>; LEGS] = each(|index| Slot::new("feet", item("feet", feet, index)?))?;
             let orders = FootIkInput::<LEGS>::new(input.root.into(), each(leg)?).with_grounded(input.in_air == 0);
+            let orders = orders.with_detail(detail).with_striding(striding).with_velocity(input.velocity);
             let output = change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| {
-                Callbacks::lend(world, |world| solver.update(world, &orders.with_detail(detail), dt))
+                Callbacks::lend(world, |world| solver.update(world, &orders, dt))
             })?;
             slots.iter().zip(output.feet).for_each(|(slot, foot)| slot.fill(foot.into()));
             slot.fill(ClamberFootIkOutput {
@@ -212,6 +218,7 @@ pub unsafe extern "C" fn clamber_foot_ik_update(
                 pelvis_pivot: output.pelvis_pivot.into(),
                 pelvis_offset: output.pelvis_offset.into(),
                 dt_capped: output.dt_capped.into(),
+                pace: output.pace.into(),
             });
             Ok(())
         })

@@ -16,8 +16,11 @@ mod config;
 mod conformance;
 mod custom;
 mod custom_io;
+mod figure;
+mod figure_io;
 mod foot_ik;
 mod memory;
+mod pace;
 mod recording;
 mod saves;
 mod status;
@@ -28,6 +31,6 @@ mod wall_stick;
 mod world;
 
 pub use {
-    character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, foot_ik::*, recording::*, saves::*,
-    status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
+    character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*, figure_io::*, foot_ik::*,
+    pace::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

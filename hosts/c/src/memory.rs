@@ -168,3 +168,10 @@ pub(crate) unsafe fn change<T: Object, Handle, R, E: Into<Failure>>(
         create(name, memory, size_for::<T>(), object).map(|()| result)
     }
 }
+
+/// An array, unless making one of its items fails.
+pub(crate) fn each<T, const COUNT: usize>(mut make: impl FnMut(usize) -> Outcome<T>) -> Outcome<[T; COUNT]> {
+    let mut failure = None;
+    let made: [Option<T>; COUNT] = std::array::from_fn(|index| make(index).map_err(|error| failure = Some(error)).ok());
+    failure.map_or_else(|| Ok(made.map(|one| one.expect("none failed"))), Err)
+}

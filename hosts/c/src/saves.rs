@@ -6,7 +6,7 @@ use crate::memory::{Object, change, load, not_null, write};
 use crate::status::{ClamberStatus, Failure, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurn;
 use clamber::stored::Load;
-use clamber::{Character, ClimbController, FootIkSolver, FootIkState, TurnSmoother};
+use clamber::{Character, ClimbController, Figure, FootIkSolver, FootIkState, TurnSmoother};
 
 /// A save is this line, the controller's tag, its state in postcard, and a CRC-32 of all that.
 const HEADING: &[u8] = b"clamber save\n";
@@ -36,6 +36,7 @@ macro_rules! saved {
 saved! {
     [] Character: clamber::CharacterState;
     [] ClimbController: clamber::ClimbState;
+    [] Figure: clamber::FigureState;
     [] TurnSmoother: clamber::TurnState;
     [const LEGS: usize] FootIkSolver<LEGS>: FootIkState<LEGS>;
 }

@@ -103,9 +103,19 @@ fn every_function_refuses_null() {
             clamber_foot_ik_save(null(), null_mut(), 0, null_mut()),
             clamber_foot_ik_load(null_mut(), null(), 0),
             clamber_wall_stick_update(null_mut(), null()),
+            clamber_figure_init(null_mut(), 99999, null(), null(), zero, zero),
+            clamber_figure_init_human(null_mut(), 99999, null()),
+            clamber_figure_fit(null(), null_mut()),
+            clamber_figure_update(null_mut(), null(), null(), 0.1, null_mut(), null_mut(), null_mut()),
+            clamber_figure_set_config(null_mut(), null()),
+            clamber_figure_shift_origin(null_mut(), zero),
+            clamber_figure_save(null(), null_mut(), 0, null_mut()),
+            clamber_figure_load(null_mut(), null(), 0),
+            clamber_figure_follow_character(null_mut(), null()),
+            clamber_figure_follow_climber(null_mut(), null()),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 42]);
+    assert_eq!(statuses, [NullPointer; 52]);
     assert_eq!(statuses.len(), include_str!("../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 
@@ -171,10 +181,10 @@ fn released_structs_keep_their_sizes() {
         offset_of!(ClamberClimberOutput, custom),
         size_of::<ClamberTurnInput>(),
         size_of::<ClamberTurnOutput>(),
-        size_of::<ClamberLeg>(),
-        size_of::<ClamberFootIkInput>(),
+        offset_of!(ClamberLeg, forecast),
+        offset_of!(ClamberFootIkInput, striding),
         size_of::<ClamberFoot>(),
-        size_of::<ClamberFootIkOutput>(),
+        offset_of!(ClamberFootIkOutput, pace),
         size_of::<ClamberTwoBoneInput>(),
         size_of::<ClamberTwoBoneOutput>(),
         offset_of!(ClamberKitConfig, checks_friction),

@@ -1,0 +1,203 @@
+//! The figure's input and output.
+
+use crate::character::ClamberCharacterOutput;
+use crate::climber::{ClamberClimberOutput, ClamberClimbing, ClamberLimbTarget};
+use crate::codes::{mode_from, move_from};
+use crate::memory::{Growable, Slot, by_pointer_width, not_null, read};
+use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
+use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
+use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
+use clamber::figure::{Joint, Joints};
+use clamber::{Body, FigureInput, FigureWeights, LimbTarget};
+
+/// What the game's clips say of one foot on the ground. It never grows.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberFootCurves {
+    /// How much of this foot's IK to take away, from 0 to 1.
+    pub fade_out: f32,
+    /// If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+    pub contact: f32,
+    pub has_contact: u32,
+    pub forecast: ClamberForecast,
+}
+
+/// One frame for a figure. `clamber_figure_follow_character` fills in the fields from `root` to `climb`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberFigureInput {
+    pub size: u32,
+    /// The visual root as it is drawn: at the soles.
+    pub root: ClamberPose,
+    /// A `ClamberMode`.
+    pub mode: u32,
+    /// Relative to what carries the body.
+    pub velocity: ClamberVec3,
+    /// How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
+    pub lean: f32,
+    pub remaining_angle: f32,
+    pub water_depth: f32,
+    pub posture_crouch: f32,
+    pub climb: ClamberClimbing,
+    /// `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
+    /// figure moves by formula alone.
+    pub animated: *const ClamberPose,
+    /// To draw between fixed steps: the input of the step before, or null, and the share of the way from it to this.
+    pub before: *const ClamberFigureInput,
+    pub share: f32,
+    /// How much of the formula's walk to blend over the clips, from 0 to 1.
+    pub walk_weight: f32,
+    /// How much to take away of what the game's clips already do, from 0 to 1: swimming, wall runs and free limbs; hands
+    /// and feet on holds; the lean into a turn; and the head's look.
+    pub fade_moves: f32,
+    pub fade_holds: f32,
+    pub fade_lean: f32,
+    pub fade_look: f32,
+    pub left_foot: ClamberFootCurves,
+    pub right_foot: ClamberFootCurves,
+    /// A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+    pub striding: u32,
+    pub stride_scale: f32,
+    /// A `ClamberDetail`.
+    pub detail: u32,
+    /// Keeps the size a multiple of 8. Leave it zero.
+    pub reserved: u32,
+}
+
+/// One bone's result, in world space.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberBone {
+    pub size: u32,
+    /// Where its joint ends up, and its rotation.
+    pub pose: ClamberPose,
+    /// That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
+    pub correction: ClamberQuat,
+}
+
+/// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberFigureOutput {
+    pub size: u32,
+    pub pelvis_offset: ClamberVec3,
+    /// The points that touch a hold.
+    pub left_palm: ClamberVec3,
+    pub right_palm: ClamberVec3,
+    /// How far to open the fingers, from 0 to 1, as the hand lies on a hold.
+    pub left_hand_open: f32,
+    pub right_hand_open: f32,
+    pub pace: ClamberPace,
+    pub dt_capped: u32,
+}
+
+// SAFETY: plain numbers and pointers, after a size.
+unsafe impl Growable for ClamberFigureInput {
+    const FIRST_SIZE: usize = by_pointer_width(544, 536);
+}
+unsafe impl Growable for ClamberBone {
+    const FIRST_SIZE: usize = 48;
+}
+unsafe impl Growable for ClamberFigureOutput {
+    const FIRST_SIZE: usize = 64;
+}
+
+pub(crate) unsafe fn read_joints(name: &str, poses: *const ClamberPose) -> Outcome<Joints> {
+    not_null(name, poses)?;
+    // SAFETY: the caller's array has a pose for each joint.
+    Ok(Joints(unsafe { poses.cast::<[ClamberPose; Joint::COUNT]>().read_unaligned() }.map(Into::into)))
+}
+
+impl From<ClamberLimbTarget> for LimbTarget {
+    fn from(given: ClamberLimbTarget) -> Self {
+        let mut limb = Self::default();
+        [limb.position, limb.normal, limb.pointing, limb.bend] =
+            [given.position, given.normal, given.pointing, given.bend].map(Into::into);
+        (limb.weight, limb.gripping) = (given.weight, given.gripping != 0);
+        limb
+    }
+}
+
+impl ClamberFigureInput {
+    pub(crate) unsafe fn converted(&self) -> Outcome<FigureInput> {
+        let mut input = self.of_this_step()?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if !self.before.is_null() {
+                if !(0.0..=1.0).contains(&self.share) {
+                    return Err(bad_value(format_args!("`input.share` is {}, but must be from 0 to 1", self.share)));
+                }
+                input = input.interpolated(&read("input.before", self.before)?.of_this_step()?, self.share);
+            }
+            let animated = (!self.animated.is_null()).then(|| read_joints("input.animated", self.animated));
+            Ok(input.with_animated(animated.transpose()?))
+        }
+    }
+
+    fn of_this_step(&self) -> Outcome<FigureInput> {
+        let (mut input, climb) = (FigureInput::new(self.root.into()).with_velocity(self.velocity), &self.climb);
+        let no_mode = || bad_value(format_args!("`input.mode` is {}, but must be a `ClamberMode`", self.mode));
+        (input.mode, input.action) = (mode_from(self.mode).ok_or_else(no_mode)?, move_from(climb.action));
+        (input.lean, input.remaining_angle, input.water_depth) = (self.lean, self.remaining_angle, self.water_depth);
+        input.hands = [climb.left_hand, climb.right_hand].map(Into::into);
+        input.feet = [climb.left_foot, climb.right_foot].map(Into::into);
+        (input.posture.offset, input.posture.rotation) = (climb.posture_offset.into(), climb.posture_rotation.into());
+        (input.posture.weight, input.posture.crouch) = (climb.posture_weight, self.posture_crouch);
+
+        let feet = [self.left_foot, self.right_foot];
+        input.foot_weights = feet.map(|foot| 1.0 - foot.fade_out);
+        input.foot_contacts = feet.map(|foot| (foot.has_contact != 0).then_some(foot.contact));
+        input.foot_forecasts = feet.map(|foot| foot.forecast.into());
+        (input.striding, input.detail) = (striding_from(self.striding, self.stride_scale)?, detail_from(self.detail)?);
+        Ok(input.with_weights(
+            FigureWeights::default()
+                .with_walk(self.walk_weight)
+                .with_moves(1.0 - self.fade_moves)
+                .with_holds(1.0 - self.fade_holds)
+                .with_lean(1.0 - self.fade_lean)
+                .with_look(1.0 - self.fade_look),
+        ))
+    }
+}
+
+/// Copies what the body is doing from a character's output into `input`, and leaves its other fields.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_figure_follow_character(
+    input: *mut ClamberFigureInput,
+    output: *const ClamberCharacterOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let (given, slot) = (read("input", input)?, Slot::new("input", input)?);
+        let ClamberCharacterOutput { root, mode, body, turn, climb, water_depth, posture_crouch, .. } =
+            read("output", output)?;
+        let (velocity, lean, remaining_angle) =
+            (Body::from(body).own_velocity().into(), turn.lean, turn.remaining_angle);
+        slot.fill(ClamberFigureInput {
+            root,
+            mode,
+            velocity,
+            lean,
+            remaining_angle,
+            water_depth,
+            posture_crouch,
+            climb,
+            ..given
+        });
+        Ok(())
+    })
+}
+
+/// The same from a climber's output. While your own walking has the body, then set `root`, `mode` and `velocity` from that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_figure_follow_climber(
+    input: *mut ClamberFigureInput,
+    output: *const ClamberClimberOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let (given, slot) = (read("input", input)?, Slot::new("input", input)?);
+        let ClamberClimberOutput { root, mode, body, climb, water_depth, posture_crouch, .. } = read("output", output)?;
+        let velocity = Body::from(body).own_velocity().into();
+        slot.fill(ClamberFigureInput { root, mode, velocity, water_depth, posture_crouch, climb, ..given });
+        Ok(())
+    })
+}

@@ -1,0 +1,87 @@
+//! The figure through the C ABI.
+
+mod common;
+
+use clamber_c::ClamberStatus::{BadValue, NullPointer, Ok};
+use clamber_c::*;
+use common::*;
+use std::ptr::{null, null_mut};
+
+const JOINTS: usize = ClamberJoint::Count as usize;
+
+fn figure() -> Memory {
+    let mut figure = Memory::new(clamber_figure_size());
+    assert_eq!(unsafe { clamber_figure_init_human(figure.at(), clamber_figure_size(), config(1.0).at()) }, Ok);
+    figure
+}
+
+fn update(figure: &mut Memory, input: &ClamberFigureInput) -> (ClamberStatus, [ClamberPose; JOINTS]) {
+    let mut bones = [sized::<ClamberBone>(); JOINTS];
+    let status = unsafe {
+        clamber_figure_update(figure.at(), &world(0), input, 0.02, &mut sized(), bones.as_mut_ptr(), null_mut())
+    };
+    (status, bones.map(|bone| bone.pose))
+}
+
+fn at_x(x: f32) -> ClamberFigureInput {
+    let mut input: ClamberFigureInput = sized();
+    input.root.position.x = x;
+    input
+}
+
+#[test]
+fn its_joints_are_the_cores_in_their_order() {
+    assert_eq!(JOINTS, clamber::figure::Joint::COUNT);
+    let (status, joints) = update(&mut figure(), &at_x(0.0));
+    let at = |joint: ClamberJoint| joints[joint as usize].position;
+    assert!(status == Ok && at(ClamberJoint::Head).y > 1.4 && at(ClamberJoint::RightAnkle).y < 0.2);
+    assert!(at(ClamberJoint::LeftWrist).x < -0.1 && at(ClamberJoint::RightWrist).x > 0.1);
+}
+
+#[test]
+fn it_follows_a_character_and_is_drawn_between_two_steps() {
+    let (mut output, mut input) = (sized(), ClamberFigureInput { fade_look: 0.5, ..sized() });
+    unsafe {
+        assert_eq!(clamber_character_update(character().at(), &world(0), &sized(), 0.1, &mut output), Ok);
+        assert_eq!(clamber_figure_follow_character(&mut input, &output), Ok);
+    }
+    assert!(input.root == output.root && input.velocity.y < 0.0 && input.fade_look == 0.5);
+
+    let (_, joints) = update(&mut figure(), &ClamberFigureInput { before: &at_x(1.0), share: 0.25, ..at_x(2.0) });
+    assert!((joints[ClamberJoint::Pelvis as usize].position.x - 1.25).abs() < 0.03);
+}
+
+#[test]
+fn a_loaded_figure_plays_on_as_the_saved_one_does() {
+    let falling = ClamberFigureInput { mode: ClamberMode::Air as u32, ..at_x(0.0) };
+    let (mut original, mut loaded, mut bytes, mut length) = (figure(), figure(), [0; 4096], 0);
+    for input in [at_x(0.0), falling, falling] {
+        update(&mut original, &input);
+    }
+    unsafe {
+        assert_eq!(clamber_figure_save(original.at(), bytes.as_mut_ptr(), 4096, &mut length), Ok);
+        assert_eq!(clamber_figure_load(loaded.at(), bytes.as_ptr(), length), Ok);
+    }
+    let expected = update(&mut original, &falling);
+    assert!(update(&mut loaded, &falling) == expected && update(&mut figure(), &falling) != expected);
+}
+
+#[test]
+fn bad_input_is_named_and_changes_nothing() {
+    let (mut figure, still) = (figure(), at_x(0.0));
+    let before = figure.0.clone();
+    for (input, words) in [
+        (ClamberFigureInput { mode: 99, ..still }, "input.mode"),
+        (ClamberFigureInput { before: &still, share: f32::NAN, ..still }, "input.share"),
+        (ClamberFigureInput { striding: ClamberStriding::Scaled as u32, ..still }, "input.striding"),
+        (ClamberFigureInput { fade_holds: 2.0, ..still }, "weights.holds"),
+        (at_x(f32::NAN), "input.root"),
+    ] {
+        assert_fails(update(&mut figure, &input).0, BadValue, words);
+    }
+    let (size, toe, heap) = (clamber_figure_size(), ClamberVec3::default(), [ClamberPose::default(); JOINTS]);
+    let mut init = |rest| unsafe { clamber_figure_init(figure.at(), size, config(1.0).at(), rest, toe, toe) };
+    assert_fails(init(null()), NullPointer, "rest");
+    assert_fails(init(heap.as_ptr()), BadValue, "distinct joints");
+    assert!(figure.0 == before);
+}
