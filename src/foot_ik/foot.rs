@@ -9,7 +9,7 @@ use super::sole::{self, Sole};
 use super::stage::{LastFrame, Leg, Stage, TOP_SPEED, Travel};
 use super::stance::{self, Lock};
 use super::stride::{Ending, Stride};
-use super::swing::Swing;
+use super::swing::{Cue, Swing, floor_under};
 use super::tiptoe::tiptoe_room;
 use super::treads::EVEN;
 use crate::math::share_between;
@@ -56,6 +56,8 @@ pub(super) struct Trodden {
     pub is_fresh: bool,
     /// Whether it has only just left, and may be stood on again, as some clips have it.
     pub may_skid: bool,
+    /// How far ahead of its hip the clip lands it, and lifts it.
+    pub ends: [f32; 2],
     /// When its swing or stance ends, and what will then be added to its animated ankle.
     pub ending: Option<(Ending, Vec3)>,
     pub footstep: Option<Footstep>,
@@ -121,13 +123,14 @@ impl Foot {
         let (was_planted, is_fresh) =
             (self.planted, self.last.is_none() && stage.firmness == 1.0 && stage.probes_soles());
         self.planted = is_planted(stage, leg, self.last.as_ref(), was_planted);
-        self.stride.watch(stage, leg, self.planted, self.planted != was_planted && self.last.is_some());
         let pace = self.last.map_or(Vec3::ZERO, |last| leg.velocity(stage, last.moved(stage, leg)));
+        self.stride.watch(stage, leg, self.planted, self.planted != was_planted && self.last.is_some());
         let ending = self.stride.ending(stage, leg, self.planted, pace);
 
-        let mut trodden = Trodden { is_fresh, ..Trodden::default() };
-        self.tiptoe = 1.0;
+        let mut trodden =
+            Trodden { is_fresh, ends: [0, 1].map(|end| self.stride.end(leg, end).x), ..Trodden::default() };
         let ground = if !stage.probes_soles() {
+            self.tiptoe = 1.0;
             self.stand(stage, leg, company);
             let (target, ground) = sole::rest_ankle(stage, leg, &mut self.placement);
             (trodden.target, trodden.floor) = (target, stage.at_height(leg.print, self.placement.lift.dot(stage.up)));
@@ -171,60 +174,15 @@ impl Foot {
         ending: &Ending,
         trodden: &mut Trodden,
     ) -> Option<Hit> {
-        let (up, was_locked) = (stage.up, self.lock.is_held());
-        let root_rise = self.last.map_or(0.0, |last| -stage.height(last.root.position));
         // The foot keeps its height in the world, whatever the capsule did.
-        let mut lift = self.placement.lift.dot(up) - root_rise;
-        if trodden.is_fresh {
-            lift = self.set_down(stage, leg);
-        }
-        let (last, max_step) = (self.last, sole::max_step(stage, leg, self.last.as_ref()));
-        let sole = if !self.planted
-            && stage.looks_ahead()
-            && (last.is_some() || (trodden.is_fresh && leg.travel.velocity != Vec3::ZERO))
-        {
-            self.swing.iter_mut().for_each(|swing| swing.line -= up * root_rise);
-            self.aloft = (self.aloft + stage.dt / LEAVING).min(ending.time_left / LEAVING).min(1.0);
-            let lifted_for = self.stride.since_lift.unwrap_or_default() + stage.dt;
-            let start = last.map_or(self.placement.points(stage, leg), |last| last.solved);
-            let swing =
-                self.swing.get_or_insert_with(|| Swing::begin(stage, leg, &self.placement, lift, start, was_locked));
-            let moved = last.map_or(Vec3::ZERO, |last| last.moved(stage, leg));
-            let flight = swing.advance(stage, leg, &mut self.placement, (moved, ending, lifted_for), |natural| {
-                nudge(company, natural)
-            });
-            (lift, self.lock, self.spare, self.grade) = (flight.lift, Lock::Free, flight.spare, Some(flight.grade));
-            (trodden.floor, self.lead) = (flight.floor, Some(stage.level(flight.landing)));
-            trodden.ending = Some((*ending, flight.landing + leg.home_of(stage, stage.root.position + ending.ankle)));
-            trodden.may_skid = leg.input.contact.is_none()
-                && swing.progress < 0.25
-                && leg.lowest() < 0.5 * stage.config.contact_height * leg.rig.length;
-            let is_well_clear = flight.is_over_a_plane && leg.lowest() > stage.config.contact_height * leg.rig.length;
-            let sole = (!is_well_clear).then(|| Sole::probe(stage, leg, &self.placement, last.as_ref()));
-            let pushed = sole.map_or(Vec3::ZERO, |sole| sole.keep_out(stage, leg, lift, last.as_ref(), max_step));
-            (swing.early.value, lift) = (swing.early.value + pushed, lift + pushed.dot(up));
-            self.spare = sole.map_or(self.spare, |sole| self.spare.min(sole.gap(stage, lift)));
-            self.placement.shift.value += stage.level(pushed);
-            sole
+        let (up, root_rise) = (stage.up, self.last.map_or(0.0, |last| -stage.height(last.root.position)));
+        self.swing.iter_mut().for_each(|swing| swing.offset -= up * root_rise);
+        let lift = if trodden.is_fresh { self.set_down(stage, leg) } else { self.placement.lift.dot(up) - root_rise };
+        let is_under_way = self.last.is_some() || (trodden.is_fresh && leg.travel.velocity != Vec3::ZERO);
+        let (lift, sole) = if !self.planted && stage.looks_ahead() && is_under_way {
+            self.fly(stage, leg, company, ending, lift, trodden)
         } else {
-            if !trodden.is_fresh && !was_locked {
-                sole::lay(stage, leg, &mut self.placement, decay(stage.config.tilt_half_life, stage.dt));
-            }
-            let raised = self.stand(stage, leg, company);
-            let mut sole = Sole::probe(stage, leg, &self.placement, last.as_ref());
-            sole.flatten(stage, leg, &mut self.placement);
-            let pressed = last.filter(|_| self.lock.is_held()).and_then(|last| sole.press(stage, leg, &last, max_step));
-            lift = pressed.unwrap_or_else(|| sole.follow(stage, leg, lift - raised, max_step) + raised);
-            let pushed = sole.keep_out(stage, leg, lift, last.as_ref(), max_step);
-            lift += pushed.dot(up);
-            self.placement.shift.value += if was_locked { Vec3::ZERO } else { stage.level(pushed) };
-            let floor = super::swing::floor_under(stage, leg, &self.placement) + lift - raised;
-            trodden.floor = stage.at_height(leg.print - leg.home + self.placement.shift.value, floor);
-            // With no look ahead, the ground under a swinging foot is taken to go on as it is.
-            let rise = stage.grade(self.placement.tilt).dot(ending.way_to_landing(stage, leg, leg.travel.velocity));
-            trodden.ending =
-                last.and(Some((*ending, leg.home + up * (floor + sole.resting_lift(stage, leg) - lift + rise))));
-            Some(sole)
+            self.rest(stage, leg, company, ending, lift, trodden)
         };
         self.tiptoe = sole.filter(|_| self.planted).map_or(1.0, |sole| sole.toe_support(stage, leg, lift));
         self.tiptoe *= share_between(0.0, EVEN * leg.rig.length, leg.clearance[0] - leg.clearance[1]);
@@ -234,13 +192,83 @@ impl Foot {
         sole.and_then(|sole| sole.bearing(stage, leg))
     }
 
+    /// Swings toward a foothold. Gives the new lift, and the sole if it had to be probed.
+    fn fly(
+        &mut self,
+        stage: &Stage,
+        leg: &Leg,
+        company: &Company,
+        ending: &Ending,
+        lift: f32,
+        trodden: &mut Trodden,
+    ) -> (f32, Option<Sole>) {
+        let (last, was_locked) = (self.last.as_ref(), self.lock.is_held());
+        let moved = last.map(|last| last.moved(stage, leg));
+        let swing = self.swing.get_or_insert_with(|| {
+            let start = last.map_or(self.placement.points(stage, leg), |last| last.solved);
+            let pace = leg.velocity(stage, moved.unwrap_or_default());
+            Swing::begin(stage, leg, &self.placement, lift, (start, pace), was_locked)
+        });
+        let since_lift = self.stride.since_lift.unwrap_or_default() + stage.dt;
+        let cue = Cue { moved, ending, since_lift, grade: self.grade.unwrap_or_default() };
+        let flight = swing.advance(stage, leg, &mut self.placement, &cue, |natural| nudge(company, natural));
+
+        let near_the_floor = stage.config.contact_height * leg.rig.length;
+        let is_well_clear = flight.is_over_a_plane && leg.lowest() > near_the_floor;
+        let sole = (!is_well_clear).then(|| Sole::probe(stage, leg, &self.placement, last));
+        let pushed = sole.map_or(Vec3::ZERO, |sole| sole.keep_out(stage, leg, flight.lift, last));
+        let lift = flight.lift + pushed.dot(stage.up);
+        swing.offset += pushed;
+        self.placement.shift.value += stage.level(pushed);
+
+        self.aloft = (self.aloft + stage.dt / LEAVING).min(ending.time_left / LEAVING).min(1.0);
+        self.spare = sole.map_or(flight.spare, |sole| flight.spare.min(sole.gap(stage, lift)));
+        (self.lock, self.grade, self.lead) = (Lock::Free, Some(flight.grade), Some(stage.level(flight.landing)));
+        trodden.floor = flight.floor;
+        trodden.ending = Some((*ending, flight.landing + leg.home_of(stage, stage.root.position + ending.ankle)));
+        trodden.may_skid = leg.input.contact.is_none() && swing.progress < 0.25 && leg.lowest() < 0.5 * near_the_floor;
+        (lift, sole)
+    }
+
+    /// Stands on the ground that is under it, or follows that. Gives the same.
+    fn rest(
+        &mut self,
+        stage: &Stage,
+        leg: &Leg,
+        company: &Company,
+        ending: &Ending,
+        lift: f32,
+        trodden: &mut Trodden,
+    ) -> (f32, Option<Sole>) {
+        let (last, was_locked) = (self.last, self.lock.is_held());
+        if !trodden.is_fresh && !was_locked {
+            sole::lay(stage, leg, &mut self.placement, decay(stage.config.tilt_half_life, stage.dt));
+        }
+        let (raised, last) = (self.stand(stage, leg, company), last.as_ref());
+        let mut sole = Sole::probe(stage, leg, &self.placement, last);
+        sole.flatten(stage, leg, &mut self.placement);
+        let pressed = last.filter(|_| self.lock.is_held()).and_then(|last| sole.press(stage, leg, last));
+        let lift = pressed.unwrap_or_else(|| sole.follow(stage, leg, lift - raised, last) + raised);
+        let pushed = sole.keep_out(stage, leg, lift, last);
+        let lift = lift + pushed.dot(stage.up);
+        self.placement.shift.value += if was_locked { Vec3::ZERO } else { stage.level(pushed) };
+
+        let floor = floor_under(stage, leg, &self.placement) + lift - raised;
+        trodden.floor = stage.at_height(leg.print_of(self.placement.points(stage, leg)), floor);
+        // With no look ahead, the ground under a swinging foot is taken to go on as it is.
+        let rise = stage.grade(self.placement.tilt).dot(ending.way_to_landing(stage, leg, leg.travel.velocity));
+        let landing = leg.home + stage.up * (floor + sole.resting_lift(stage, leg) - lift + rise);
+        trodden.ending = last.and(Some((*ending, landing)));
+        (lift, Some(sole))
+    }
+
     /// With nothing to blend from, puts the foot straight on the ground: on a foothold, if the body is on the move.
     fn set_down(&mut self, stage: &Stage, leg: &Leg) -> f32 {
         let is_stepping = leg.travel.velocity != Vec3::ZERO && stage.looks_ahead();
         let foothold = is_stepping.then(|| Foothold::near(stage, leg, leg.print)).flatten();
         self.placement.shift.value = leg.home + foothold.map_or(Vec3::ZERO, |hold| stage.level(hold.heel - leg.print));
         sole::lay(stage, leg, &mut self.placement, 1.0);
-        self.grade = Some(stage.grade(self.placement.tilt));
+        self.grade.get_or_insert(stage.grade(self.placement.tilt));
         Sole::probe(stage, leg, &self.placement, None).resting_lift(stage, leg)
     }
 

@@ -101,5 +101,6 @@ fn fit(stage: &Stage, leg: &Leg, [behind, ahead]: [Option<Edge>; 2], span: f32, 
         [false, false] => 0.5 * (from + to - foot),
         [true, true] => return None,
     };
-    (to.min(heel + foot) - from.max(heel) >= 0.4 * foot).then_some(heel)
+    let is_borne = to.min(heel + foot) - from.max(heel) >= 0.25 * foot;
+    (is_borne && (heel - natural).abs() <= MAX_SHIFT * length).then_some(heel)
 }

@@ -1,6 +1,5 @@
 //! Feet on uneven ground, in stages: pace, stride, footholds, swing or stance, pelvis, leg. docs/foot-ik.md has the model.
 
-pub(crate) mod arch;
 mod config;
 mod contact;
 pub(crate) mod foot;
@@ -13,11 +12,13 @@ pub(crate) mod pelvis;
 pub(crate) mod placement;
 mod reach;
 mod rig;
+pub(crate) mod route;
 mod sole;
 pub(crate) mod stage;
 pub(crate) mod stance;
 mod state;
 pub(crate) mod stride;
+mod support;
 pub(crate) mod swing;
 mod tiptoe;
 mod treads;
@@ -37,9 +38,10 @@ use crate::two_bone::{Goal, Limb};
 use foot::{Company, Trodden};
 use glam::{Quat, Vec3};
 use pace::Clip;
-use pelvis::{Ride, Support, mean};
+use pelvis::{Ride, mean};
 use reach::Reach;
 use stage::{Stage, TOP_SPEED, Travel};
+use support::Support;
 
 /// A change too small to be anything but rounding, in leg lengths.
 const ROUNDING: f32 = 2e-5;
@@ -140,15 +142,20 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         let velocity = stage.level(if is_first { input.velocity } else { moved / stage.dt });
         state.way.note_velocity(stage, velocity.clamp_length_max(TOP_SPEED * rigs[0].length), is_first);
         let stride = self.set_pace(stage, state, input, is_first);
+        if is_first && stage.looks_ahead() {
+            let grade = pace::grade_along(stage, &rigs[0], state.way.velocity);
+            state.feet.iter_mut().for_each(|foot| foot.grade = grade);
+        }
 
         let trodden: [Trodden; LEGS] = core::array::from_fn(|index| {
-            let lean = stage.level(state.pelvis.turned(stage, legs[index].pose.hip - pivot));
+            let turned = state.pelvis.turned(stage, legs[index].pose.hip - pivot);
+            let carried = turned + state.pelvis.next_offset(stage, moved);
             let others =
                 || state.feet.iter().enumerate().filter(move |(other, _)| *other != index).map(|(_, foot)| foot);
             let keeps_rhythm = LEGS == 2 && input.striding == Striding::AsAdvised;
             let rhythm = others().next().filter(|_| keeps_rhythm).and_then(|other| state.way.next_tread(other.heel()?));
             let company = Company {
-                travel: Travel { velocity: state.way.velocity, stride, lean },
+                travel: Travel { velocity: state.way.velocity, stride, lean: stage.level(turned), carried },
                 may_step: others().all(|foot| foot.lock.is_held()),
                 rhythm,
             };

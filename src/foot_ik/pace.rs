@@ -15,7 +15,7 @@ use glam::Vec3;
 /// Gravity over a person's leg length, per second squared. The Froude number is (leg lengths a second)² over this.
 pub(crate) const PENDULUM: f32 = 11.0;
 /// People break into a run at this Froude number.
-const RUNS_FROM: f32 = 0.5;
+pub(super) const RUNS_FROM: f32 = 0.5;
 /// The height that a step gains in comfort at a walk and at a run, in leg lengths: one riser and two.
 const EASY_RISE: [f32; 2] = [0.2, 0.4];
 /// The shortest that a clip's stride is made, and the slowest that its speed is. Less than that looks like mincing.
@@ -131,4 +131,12 @@ impl Way {
             stage.is_walkable(&far) && grade * stage.floor_cos <= sqrt(1.0 - stage.floor_cos * stage.floor_cos);
         self.step = (step < clip_step && is_walked).then_some(step.max(SHORTEST * clip_step));
     }
+}
+
+/// The ground's [grade](Stage::grade) along the travel, over a leg's length about the root.
+pub(super) fn grade_along(stage: &Stage, rig: &LegRig, velocity: Vec3) -> Option<Vec3> {
+    let half = velocity.try_normalize()? * (0.5 * rig.length);
+    let ground =
+        |way: Vec3| stage.ground_under(stage.root.position + way, rig).filter(|hit| stage.is_within_a_walk(hit, rig));
+    Some(half * (2.0 * (ground(half)?.point - ground(-half)?.point).dot(stage.up) / (rig.length * rig.length)))
 }

@@ -1,33 +1,27 @@
 //! Pelvis: as high as the clip has it over the ground, and low enough for every foot, now and at its next step.
 
-use super::foot::{Foot, Trodden};
-use super::io::{Detail, LegInput};
-use super::reach::Reach;
-use super::rig::LegRig;
-use super::stage::Stage;
-use crate::math::{lerp, share_between, sqrt, tip};
-use crate::smoothing::{Spring, approach, decay, ease};
+use super::io::Detail;
+use super::pace::{PENDULUM, RUNS_FROM};
+use super::stage::{HARDEST, Stage};
+use super::support::{Deadline, Leeway, NOTICE, Support};
+use crate::math::{lerp, tip};
+use crate::smoothing::{Spring, approach, decay};
 use glam::{Quat, Vec3};
 
-/// How far downhill of its feet a moving body is carried on a grade of one: what it covers in this many seconds, up to
-/// this many leg lengths. That turns the stride toward the slope, so one leg is less stretched and the other less folded.
-const DOWNHILL: [f32; 2] = [0.15, 0.35];
-/// The furthest from under its hip that this leaves a foot, in leg lengths.
-const TRAILING: f32 = 0.6;
-/// A foot on the ground, or coming in to it, that is further than this from under its hip holds it back.
-const FURTHEST: f32 = 0.8;
-/// The half-life of the downhill shift, of the ground's grade and of the body's tilt, in seconds: a quarter of a step.
+/// The half-life of its slide, of the ground's grade and of the body's tilt, in seconds: a quarter of a step.
 const HALF_LIFE: f32 = 0.1;
-/// The pelvis eases toward the height that a step will need, from and to this many of its half-lives before that step.
-const NOTICE: [f32; 2] = [3.5, 1.5];
+/// The most of a stance that counts toward its slide, in leg lengths: a brisk walk's.
+const LONGEST_STANCE: f32 = 0.8;
+/// The furthest that its slide leaves a foot from under its hip, in leg lengths: a leg at 45 degrees.
+const FURTHEST: f32 = 0.7;
 /// The rate of climb or descent at which the knees are kept fully flexed, in leg lengths a second.
 const FLEXED: f32 = 0.15;
 /// The furthest that it rests from the ramp through its footholds, in leg lengths: half of a riser.
 const OFF_RAMP: f32 = 0.1;
-/// The furthest that its goal is put from it on the level, in leg lengths. With the default half-lives that is 5 g.
-const MAX_PULL: f32 = 0.1;
-/// Off the flat it stays lower for a step that is in doubt, by this many leg lengths for each second of that.
-const CAUTION: f32 = 0.3;
+/// How fast its acceleration may build up toward a deadline, in leg lengths a second cubed: 1 g in a third of a step.
+const JERK: f32 = 70.0;
+/// A foot may land this many seconds sooner than expected, so the pelvis comes in to each landing on a shallow slope.
+const FLARE: f32 = 0.07;
 /// The fastest that a leg pulls it down, in leg lengths a second. Past that the foot leaves the ground instead.
 const MAX_FORCED: f32 = 2.5;
 /// The furthest that it is lowered to keep a foot in reach, in leg lengths under the ground's mean.
@@ -35,7 +29,7 @@ const MAX_DROP: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pelvis {
-    /// Along the up axis. Its velocity is relative to the ground's grade, and not to the root.
+    /// Along the up axis. Its velocity is in the world, so a step of the capsule does not change it.
     pub height: Spring<f32>,
     /// Across it.
     pub slide: Spring<Vec3>,
@@ -47,14 +41,6 @@ pub(crate) struct Pelvis {
     pub flex: f32,
     /// Whether it was put in place on the last frame, with no velocity to go by.
     pub was_fresh: bool,
-}
-
-/// One leg, once its foot has been placed.
-pub(super) struct Support<'a> {
-    pub rig: &'a LegRig,
-    pub input: &'a LegInput,
-    pub foot: &'a Foot,
-    pub trodden: Trodden,
 }
 
 /// How the root moves this frame, over the ground.
@@ -73,6 +59,12 @@ impl Pelvis {
         up * self.height.value + self.slide.value
     }
 
+    /// Its offset once the root has `moved`, if it goes on as it is.
+    pub(super) fn next_offset(&self, stage: &Stage, moved: Vec3) -> Vec3 {
+        let velocity = stage.up * self.height.velocity + self.slide.velocity;
+        self.offset(stage.up) + velocity * stage.dt - stage.up * moved.dot(stage.up)
+    }
+
     pub fn rotation(&self, up: Vec3, weight: f32) -> Quat {
         tip(up, self.tilt.value * weight)
     }
@@ -86,7 +78,7 @@ impl Pelvis {
         if self.is_tilted() { self.rotation(stage.up, 1.0) * arm - arm } else { Vec3::ZERO }
     }
 
-    pub(super) fn follow(&mut self, stage: &Stage, legs: &[Support], ride: &Ride) {
+    pub(super) fn follow<const LEGS: usize>(&mut self, stage: &Stage, legs: &[Support; LEGS], ride: &Ride) {
         let is_fresh = legs.iter().all(|leg| leg.trodden.is_fresh);
         if is_fresh || legs.iter().all(|leg| leg.input.weight == 0.0) {
             *self = Self::default();
@@ -108,31 +100,35 @@ impl Pelvis {
         }
         let climb = self.grade.length() * ride.velocity.length() / length;
         self.flex = lerp(self.flex, (climb / FLEXED).min(1.0), decay(half_life, stage.dt));
-        let downhill = (DOWNHILL[0] * ride.velocity.length()).min(DOWNHILL[1] * length);
-        let upright = 1.0 - 0.5 * stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
-        // It goes along with feet that are moved to their footholds, and never so far that one is out of reach.
-        let direction = ride.velocity.normalize_or_zero();
-        let lead = mean(legs.iter().filter_map(|leg| leg.foot.lead)) * self.flex;
-        let slide = lead - self.grade.clamp_length_max(1.0) * (downhill * upright);
-        let room = |end: usize| {
-            let reach = legs.iter().filter_map(|leg| leg.foot.stride.ends[end]).map(|end| end.x.abs() * ride.stride);
-            (TRAILING * length - reach.fold(0.0, f32::max)).max(0.0)
-        };
-        let ahead = (slide - lead).dot(direction);
-        self.slide.step(slide + direction * (ahead.clamp(-room(0), room(1)) - ahead), half_life, stage.dt);
-        for Support { rig, input, foot, .. } in
-            legs.iter().filter(|leg| leg.foot.planted || leg.foot.swing.is_some_and(|swing| swing.arrival > 0.0))
-        {
-            let span = input.pose.hip + self.offset(stage.up) + self.turned(stage, input.pose.hip - ride.pivot)
-                - input.pose.ankle
-                - foot.placement.offset();
-            let (over_hip, span) = (span.dot(stage.up).min(0.0), stage.level(span));
-            let furthest = (FURTHEST * rig.length).max(stage.level(input.pose.hip - input.pose.ankle).length());
-            let excess = span - span.clamp_length_max(sqrt(furthest * furthest - over_hip * over_hip));
-            self.slide.value -= excess.clamp_length_max(MAX_FORCED * length * stage.dt) * input.weight;
-        }
-        self.ride(stage, legs, ride, length, is_fresh);
+        self.slide.step(self.slide_goal(stage, legs, ride, length), half_life, stage.dt);
+
+        let speed = ride.velocity.length() / (ride.stride * length);
+        let leeways = legs.each_ref().map(|leg| {
+            let carried = self.turned(stage, leg.input.pose.hip - ride.pivot) + self.slide.value;
+            leg.leeway(stage, carried, self.flex, speed * speed / PENDULUM > RUNS_FROM)
+        });
+        self.ride(stage, legs, &leeways, ride, length, is_fresh);
         self.was_fresh = is_fresh && ride.velocity == Vec3::ZERO;
+    }
+
+    /// It goes along with feet that are moved to their footholds, and downhill of them by `grade × half of a stance`.
+    /// That turns the stride toward the slope, so one leg is less stretched and the other less folded.
+    fn slide_goal(&self, stage: &Stage, legs: &[Support], ride: &Ride, length: f32) -> Vec3 {
+        let stance = mean(legs.iter().map(|leg| (leg.trodden.ends[0] - leg.trodden.ends[1]).max(0.0)));
+        let upright = 1.0 - 0.5 * stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
+        let downhill = 0.5 * stance.min(LONGEST_STANCE * length) * ride.stride * upright;
+        let lead = mean(legs.iter().filter_map(|leg| leg.foot.lead)) * self.flex;
+        let (goal, direction) = (lead - self.grade.clamp_length_max(1.0) * downhill, ride.velocity.normalize_or_zero());
+        // How far it may go from each foothold, toward the landing's end of the stride (1) or the push-off's (-1).
+        let room = |leg: &Support, end: usize, sign: f32| {
+            let spare = (FURTHEST * length - sign * leg.trodden.ends[end] * ride.stride).max(0.0);
+            leg.foot.lead.unwrap_or_default().dot(direction) - sign * spare
+        };
+        let least = legs.iter().map(|leg| room(leg, 0, 1.0)).fold(f32::MIN, f32::max);
+        let most = legs.iter().map(|leg| room(leg, 1, -1.0)).fold(f32::MAX, f32::min);
+        // A standing foot holds it back, and one in the air does not pull it on.
+        let ahead = goal.dot(direction);
+        goal + direction * (ahead.max(least.min(0.0)).min(most) - ahead)
     }
 
     fn ease_after_lowest_foot(&mut self, stage: &Stage, legs: &[Support]) {
@@ -147,13 +143,18 @@ impl Pelvis {
 
     /// The spring lives in the world, so a step of the capsule does not move it. It goes along with the grade, so that it
     /// does not lag on a slope.
-    fn ride(&mut self, stage: &Stage, legs: &[Support], ride: &Ride, length: f32, is_fresh: bool) {
-        let (climb, lag) = (self.grade.dot(ride.velocity), stage.config.pelvis_lower_half_life);
-        let weighted = || legs.iter().filter(|leg| leg.input.weight > 0.0);
-        let carried = |leg: &Support| self.turned(stage, leg.input.pose.hip - ride.pivot) + self.slide.value;
-        let reach = |leg: &Support| Reach::of(leg.rig, &leg.input.pose, stage.up, stage.config, self.flex);
+    fn ride(
+        &mut self,
+        stage: &Stage,
+        legs: &[Support],
+        leeways: &[Option<Leeway>],
+        ride: &Ride,
+        length: f32,
+        is_fresh: bool,
+    ) {
+        let (climb, dt, leeways) = (self.grade.dot(ride.velocity), stage.dt, leeways.iter().flatten());
         // Each foot's floor, carried along the grade to under the hips.
-        let ground = mean(weighted().map(|leg| {
+        let ground = mean(legs.iter().filter(|leg| leg.input.weight > 0.0).map(|leg| {
             stage.height(leg.trodden.floor) + self.grade.dot(ride.pivot + self.slide.value - leg.trodden.floor)
         }));
         // It never sinks far below the root's level, where an upper leg would be reaching up for its foot.
@@ -161,58 +162,61 @@ impl Pelvis {
             legs.len() > 2 || legs.iter().any(|leg| leg.foot.planted && stage.height(leg.trodden.floor) > 0.0);
         let level = if has_upper_leg { -stage.height(ride.pivot).max(0.0) - 0.5 * OFF_RAMP * length } else { f32::MIN };
         let deepest = (ground - MAX_DROP * length).max(level);
-        // For each leg, now or as it lands: the height that leaves its knee as the clip has it, and the most that it allows.
-        let heights = |reach: Reach, change: Vec3| [reach.slack(change), reach.room_up(change)];
-        let now = |leg: &Support| heights(reach(leg), carried(leg) - leg.foot.placement.offset() * leg.input.weight);
-        let coming = |leg: &Support| {
-            let (ending, offset) = leg.trodden.ending?;
-            let reach = reach(leg).posed(leg.input.pose.hip - stage.root.position - ending.ankle);
-            let heights = heights(reach, carried(leg) - offset * leg.input.weight);
-            Some((
-                heights.map(|height| height - climb * ending.time_left - ending.doubt * self.flex * CAUTION * length),
-                ending.time_left - ending.doubt,
-            ))
-        };
-        let bearing =
-            || weighted().filter(|leg| leg.foot.planted || leg.trodden.ending.is_none() || leg.trodden.may_skid);
-        let next_landing = weighted().filter_map(coming).min_by(|one, other| one.1.total_cmp(&other.1));
-        let rest = match bearing().next() {
-            Some(_) if stage.probes_soles() && !self.is_tilted() => mean(bearing().map(|leg| now(leg)[0])),
-            // A runner going up lands on a bent knee, and pushes up from that.
-            None => next_landing.map_or(ground, |([at_ease, _], _)| at_ease.min(0.5 * (at_ease + ground))),
-            Some(_) => ground,
-        };
-        // Over more than a riser a step, it goes along the ramp.
-        let rest = approach(ground, rest, OFF_RAMP * length);
 
-        // What the legs allow now: the feet on the ground come first, then the steps ahead, then the swinging knees.
-        let limits = |leg: &Support| {
-            let (foot, change) = (leg.foot, carried(leg) - leg.foot.placement.offset() * leg.input.weight);
-            (
-                -reach(leg).room_down(change) - foot.spare,
-                reach(leg).room_when_taut(change) + foot.tiptoe * (1.0 - foot.aloft),
-            )
-        };
-        let planted = || weighted().filter(|leg| leg.foot.planted).map(limits);
-        let highest = planted().map(|(_, highest)| highest).fold(f32::MAX, f32::min).max(deepest);
-        let lowest = planted().map(|(lowest, _)| lowest).fold(deepest, f32::max).min(highest);
+        // The feet on the ground come first, then the steps ahead, then the swinging knees.
+        let planted = leeways.clone().filter(|leg| leg.is_planted || is_fresh);
+        let highest = planted.map(|leg| leg.highest).fold(f32::MAX, f32::min).max(deepest);
+        let lowest = leeways.clone().map(|leg| leg.lowest).fold(deepest, f32::max);
+        // With its stride set by the ground it goes along the ramp through the footholds.
+        let off_ramp = if ride.stride == 1.0 { 0.0 } else { OFF_RAMP * length };
+        let rest = approach(ground, self.at_ease(stage, leeways.clone(), ground, climb), off_ramp);
+        let bearing = leeways.clone().filter(|leg| leg.is_bearing);
+        let goal = bearing.map(|leg| leg.comfortable).fold(rest, f32::min).max(lowest.min(highest));
 
-        let unfolded = weighted().map(|leg| limits(leg).0).fold(deepest, f32::max).min(highest);
-        let mut goal = bearing().map(|leg| now(leg)[1]).fold(rest, f32::min).max(unfolded);
-        for ([_, ceiling], time_left) in weighted().filter_map(coming) {
-            let urgency = ease(share_between(NOTICE[0] * lag, NOTICE[1] * lag, time_left));
-            goal = goal.min(lerp(rest.max(unfolded), ceiling, urgency));
+        let has_no_past = is_fresh || self.was_fresh;
+        let velocity = if has_no_past { climb } else { self.height.velocity };
+        let before = Spring { value: self.height.value - ride.moved.dot(stage.up), velocity };
+        let mut eased = Spring { value: before.value + climb * dt, velocity: before.velocity - climb };
+        eased.step(goal, if is_fresh { 0.0 } else { half_life(stage, eased.value, goal) }, dt);
+        self.height = Spring { value: eased.value, velocity: eased.velocity + climb };
+
+        let (wanted, hardest) = ((self.height.velocity - before.velocity) / dt, HARDEST * length);
+        let above = |floor: f32| acceleration_to(before, floor, NOTICE.max(2.0 * dt)).clamp(-hardest, hardest);
+        let sunk = leeways.clone().filter(|leg| leg.is_planted).map(|leg| leg.sunk).fold(deepest - length, f32::max);
+        let in_time =
+            |leg: &Leeway| Some(most_acceleration(stage, before, &leg.next?, leg.is_planted, [climb, deepest], length));
+        let allowed = leeways.filter_map(in_time).fold(wanted.max(above(lowest)), f32::min).max(above(sunk));
+        if allowed != wanted && !is_fresh {
+            let velocity = before.velocity + allowed * dt;
+            self.height = Spring { value: before.value + 0.5 * (before.velocity + velocity) * dt, velocity };
         }
-
-        let before = self.height.value - ride.moved.dot(stage.up);
-        let mut eased = Spring { value: before + climb * stage.dt, velocity: self.height.velocity };
-        let pull = if is_fresh { f32::MAX } else { MAX_PULL * length + climb.abs() * lag };
-        let goal = approach(eased.value, goal.max(lowest), pull);
-        eased.step(goal, if is_fresh { 0.0 } else { half_life(stage, eased.value, goal) }, stage.dt);
         // A leg at the end of its travel moves the pelvis, whatever the spring says.
-        let most = if is_fresh || self.was_fresh { f32::MAX } else { (MAX_FORCED * length + climb.abs()) * stage.dt };
-        let forced = (eased.value.min(highest).max(lowest) - eased.value).clamp(-most, most) * stage.firmness;
-        self.height = Spring { value: eased.value + forced, velocity: eased.velocity + forced / lag.max(stage.dt) };
+        let most = if has_no_past { f32::MAX } else { MAX_FORCED * length * dt };
+        let forced = (self.height.value - highest).max(0.0).min(most) * stage.firmness;
+        self.height.value -= forced;
+        self.height.velocity -= if has_no_past { 0.0 } else { forced / stage.config.pelvis_lower_half_life.max(dt) };
+    }
+
+    /// The height that leaves the standing knees as the clip has them.
+    fn at_ease<'a>(
+        &self,
+        stage: &Stage,
+        legs: impl Iterator<Item = &'a Leeway> + Clone,
+        ground: f32,
+        climb: f32,
+    ) -> f32 {
+        let bearing = legs.clone().filter(|leg| leg.is_bearing);
+        if bearing.clone().next().is_some() {
+            return if stage.probes_soles() && !self.is_tilted() {
+                mean(bearing.map(|leg| leg.at_ease))
+            } else {
+                ground
+            };
+        }
+        // A runner going up lands on a bent knee, and pushes up from that.
+        let landing = legs.filter_map(|leg| leg.next).min_by(|one, other| one.time_left.total_cmp(&other.time_left));
+        let at_ease = landing.map_or(ground, |next| next.at_ease - climb * next.time_left);
+        at_ease.min(at_ease.midpoint(ground))
     }
 
     /// Fits a plane to the feet, by least squares.
@@ -237,6 +241,34 @@ impl Pelvis {
         let goal = (stage.up - gradient * share).normalize_or(stage.up) - stage.up;
         self.tilt.step(goal, half_life, stage.dt);
     }
+}
+
+/// The constant acceleration that takes a body to `goal` in `time`: 2 (goal - x - v t) / t².
+fn acceleration_to(from: Spring<f32>, goal: f32, time: f32) -> f32 {
+    2.0 * (goal - from.value - from.velocity * time) / (time * time)
+}
+
+/// The most that the pelvis may accelerate upward now, and still be low enough for a step: what would just do, plus
+/// [`JERK`] × the time that there is to spare.
+fn most_acceleration(
+    stage: &Stage,
+    from: Spring<f32>,
+    next: &Deadline,
+    is_planted: bool,
+    [climb, deepest]: [f32; 2],
+    length: f32,
+) -> f32 {
+    let notice = NOTICE.max(2.0 * stage.dt);
+    let under = |ceiling: f32, time: f32| {
+        let time = time.max(notice);
+        acceleration_to(from, ceiling - from.velocity * stage.dt, time) + JERK * length * (time - notice)
+    };
+    let ceiling = next.ceiling.max(deepest - (climb.abs() + MAX_FORCED * length) * next.time_left);
+    if is_planted || next.time_left <= FLARE {
+        return under(ceiling, next.time_left);
+    }
+    let slope = 0.5 * (MAX_FORCED * length + (-climb).max(0.0));
+    under(ceiling, next.time_left).min(under(ceiling + slope * FLARE, next.time_left - FLARE))
 }
 
 fn half_life(stage: &Stage, from: f32, to: f32) -> f32 {

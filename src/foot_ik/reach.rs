@@ -35,6 +35,11 @@ impl Reach {
         Self { animated: animated.clamp_length_max(self.bones), ..self }
     }
 
+    /// The longest span that is comfortable on the flat.
+    pub fn longest(&self) -> f32 {
+        self.animated.length().max(self.bones * (1.0 - self.softness))
+    }
+
     /// How far the hip could rise, once `change` is added to the span, before the span is `longest`.
     fn room_to(&self, change: Vec3, longest: f32) -> f32 {
         let span = self.animated + change;
@@ -50,8 +55,7 @@ impl Reach {
 
     /// The same, to the longest that is comfortable.
     pub fn room_up(&self, change: Vec3) -> f32 {
-        let on_the_flat = self.animated.length().max(self.bones * (1.0 - self.softness));
-        self.room_to(change, lerp(on_the_flat, self.bones * (1.0 - 1.5 * self.softness), self.flex))
+        self.room_to(change, lerp(self.longest(), self.bones * (1.0 - 1.5 * self.softness), self.flex))
     }
 
     /// The same, to the longest that there is, short of snapping the knee straight.
@@ -62,8 +66,7 @@ impl Reach {
     /// How far a swinging foot should drop, so that its knee bends no more than it does on stairs, or than the clip has it.
     pub fn overfolded(&self, change: Vec3) -> f32 {
         let (span, shortest) = (self.animated + change, self.animated.length().min(SWINGING_SPAN * self.bones));
-        let lowest = sqrt(shortest * shortest - flatten(span, self.up).length_squared());
-        if span.length() < shortest { lowest - span.dot(self.up) } else { shortest - span.length() }
+        shortest - span.length()
     }
 
     /// How far it could sink before the leg is so folded that the knee whips round.

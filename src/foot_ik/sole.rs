@@ -86,8 +86,8 @@ impl Sole {
     }
 
     /// The lift of a foot that follows the ground under it from `before`. One that is well off the floor is in no hurry.
-    pub fn follow(&self, stage: &Stage, leg: &Leg, before: f32, max_step: f32) -> f32 {
-        let (config, resting) = (stage.config, self.resting_lift(stage, leg));
+    pub fn follow(&self, stage: &Stage, leg: &Leg, before: f32, last: Option<&LastFrame>) -> f32 {
+        let (config, resting, max_step) = (stage.config, self.resting_lift(stage, leg), max_step(stage, leg, last));
         let grounded =
             share_between(2.0, 1.0, leg.lowest() / (config.contact_height * leg.rig.length).max(f32::MIN_POSITIVE));
         let half_life = lerp(config.raise_half_life, config.lower_half_life, grounded * stage.firmness);
@@ -97,30 +97,27 @@ impl Sole {
 
     /// The lift of a locked foot. If the host says that it is planted, whatever gap the clip leaves under it is pressed out,
     /// so that it stands still on the ground. A contact that was only detected may have come early, and keeps its gap.
-    pub fn press(&self, stage: &Stage, leg: &Leg, last: &LastFrame, max_step: f32) -> Option<f32> {
+    pub fn press(&self, stage: &Stage, leg: &Leg, last: &LastFrame) -> Option<f32> {
+        let max_step = max_step(stage, leg, Some(last));
         let (touching, gap) = (stage.rise_onto(self.points, self.ground)?, -stage.rise_onto(last.solved, self.ground)?);
         let eased = (gap.abs() * decay(stage.config.lower_half_life, stage.dt)).min(max_step);
-        // A foot that has landed sooner than was expected has no time to ease.
-        let late = gap - leg.lowest().max(0.0);
-        let step = eased.max(late).max(leg.travel.velocity.length() / leg.travel.stride * stage.dt);
-        let pressed = (leg.lowest() + 0.5 * EVEN * leg.rig.length).min(0.0);
-        Some(
-            touching
-                + approach(
-                    gap,
-                    if leg.input.contact.is_some() { pressed } else { leg.lowest() },
-                    step * stage.firmness,
-                ),
-        )
+        // A foot that has landed sooner than was expected has no time to ease, and comes down twice as fast.
+        let late = (gap - leg.lowest().max(0.0)).min(2.0 * max_step);
+        let (goal, least_step) = match leg.input.contact {
+            Some(_) => ((leg.lowest() + 0.5 * EVEN * leg.rig.length).min(0.0), 0.0),
+            None => (leg.lowest(), leg.travel.velocity.length() / leg.travel.stride * stage.dt),
+        };
+        Some(touching + approach(gap, goal, eased.max(late).max(least_step) * stage.firmness))
     }
 
     /// Raises a foot at `lift` out of the ground. An end that has run into a riser, and would have to jump, waits where it
     /// was while it rises. Gives the change.
-    pub fn keep_out(&self, stage: &Stage, leg: &Leg, lift: f32, last: Option<&LastFrame>, max_step: f32) -> Vec3 {
+    pub fn keep_out(&self, stage: &Stage, leg: &Leg, lift: f32, last: Option<&LastFrame>) -> Vec3 {
         let sunk = [0, 1].map(|end| (self.least_lift(stage, leg, end) - lift).max(0.0));
         let end = usize::from(sunk[1] > sunk[0]);
         let Some(last) = last else { return stage.up * (sunk[end] * stage.firmness) };
         let to_last = last.solved[end] - self.points[end] - stage.up * lift;
+        let max_step = max_step(stage, leg, Some(last));
         let most = to_last.dot(stage.up).max(0.0) + max_step;
         if sunk[end] <= most {
             return stage.up * (sunk[end] * stage.firmness);
@@ -133,7 +130,7 @@ impl Sole {
 }
 
 /// The most that a foot's height should change in this frame.
-pub(super) fn max_step(stage: &Stage, leg: &Leg, last: Option<&LastFrame>) -> f32 {
+fn max_step(stage: &Stage, leg: &Leg, last: Option<&LastFrame>) -> f32 {
     let travelled =
         last.map_or(0.0, |last| last.moved(stage, leg).length().max(leg.travel.velocity.length() * stage.dt));
     LIFT_SPEED * leg.rig.length * stage.dt + travelled

@@ -10,6 +10,8 @@ use glam::Vec3;
 
 /// Nothing on legs moves faster than this many leg lengths a second.
 pub(super) const TOP_SPEED: f32 = 30.0;
+/// The hardest that a foot or the pelvis is accelerated, in leg lengths a second squared: about 5 g.
+pub(super) const HARDEST: f32 = 55.0;
 
 /// What all the feet share this frame.
 pub(super) struct Stage<'a> {
@@ -66,6 +68,8 @@ pub(super) struct Travel {
     pub stride: f32,
     /// How far the body's tilt moves the hip, level. The foot belongs that far from the animation's.
     pub lean: Vec3,
+    /// How far the pelvis is expected to move the hip in all.
+    pub carried: Vec3,
 }
 
 /// A leg as animated this frame.

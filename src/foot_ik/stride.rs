@@ -3,7 +3,7 @@
 //! A host that knows its clip says so. Otherwise each step is expected to be like the last, scaled to the body's speed,
 //! and the first to be like anyone's.
 
-use super::stage::{Leg, Stage};
+use super::stage::{HARDEST, Leg, Stage};
 use crate::math::{lerp, share_between};
 use crate::smoothing::ease;
 use glam::Vec3;
@@ -15,8 +15,6 @@ const USUAL_SWING: f32 = 0.42;
 const ODD_SWING: f32 = 0.3;
 /// How far ahead of its hip a foot lands, and how far behind it lifts, in leg lengths, from a brisk walk upward.
 const USUAL_REACH: [f32; 2] = [0.35, -0.45];
-/// The hardest that a foot is brought to a stop, in leg lengths a second squared: about 5 g.
-const HARDEST_STOP: f32 = 55.0;
 /// The speed of a brisk walk, in leg lengths a second. A slower one has a shorter stride.
 const BRISK: f32 = 1.5;
 
@@ -28,6 +26,13 @@ pub(crate) struct Stride {
     pub since_lift: Option<f32>,
     /// Whether that is a guess.
     pub is_guessed: bool,
+    /// The same two, from the middle of the stride. A foot passes that at speed, so it is timed better than a lift is.
+    pub second_half: Option<f32>,
+    pub since_middle: Option<f32>,
+    /// How far its ankle is ahead of that middle.
+    pub past_middle: f32,
+    /// From 0 to 1: how alike its last two second halves were.
+    pub regularity: f32,
     /// Its ankle as it last landed and lifted: ahead of the hip (x) and over the floor (y), at the body's speed (z).
     pub ends: [Option<Vec3>; 2],
     /// From its last landing but one to its last, and how far the body has gone since.
@@ -39,8 +44,6 @@ pub(crate) struct Stride {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ending {
     pub time_left: f32,
-    /// How much sooner than that it may well be.
-    pub doubt: f32,
     /// From the root to the animated ankle.
     pub ankle: Vec3,
 }
@@ -48,7 +51,7 @@ pub(super) struct Ending {
 impl Stride {
     /// Keeps only what it has learnt. The stride under way is not one to learn from.
     pub fn restarted(&self) -> Self {
-        Self { since_lift: None, since_landing: None, ..*self }
+        Self { since_lift: None, since_middle: None, past_middle: 0.0, since_landing: None, ..*self }
     }
 
     /// `has_changed` is whether the foot has just landed or lifted.
@@ -58,11 +61,18 @@ impl Stride {
         self.since_lift = self.since_lift.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
         self.since_landing = self.since_landing.map(|way| way + clip_speed * stage.dt);
         self.since_landing = self.since_landing.filter(|way| *way < super::stage::TOP_SPEED * leg.rig.length);
+        self.since_middle = self.since_middle.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
+        let (ankle, middle) = (leg.input.pose.ankle, self.end(leg, 0).x.midpoint(self.end(leg, 1).x));
+        let end = Vec3::new((ankle - leg.input.pose.hip).dot(direction), stage.height(ankle), clip_speed);
+        let past = end.x - middle;
+        if self.past_middle < 0.0 && past >= 0.0 && !planted {
+            self.since_middle = Some(stage.dt * past / (past - self.past_middle));
+        }
+        self.past_middle = past;
+        let second_half = if planted { self.since_middle.take() } else { None };
         if !has_changed {
             return;
         }
-        let ankle = leg.input.pose.ankle;
-        let end = Vec3::new((ankle - leg.input.pose.hip).dot(direction), stage.height(ankle), clip_speed);
         if !planted {
             // A foot that was first seen low down may have been in the middle of a swing.
             let has_stood = self.since_landing.is_some()
@@ -75,9 +85,11 @@ impl Stride {
         }
         let swing_time = self.since_lift.take().filter(|_| !core::mem::take(&mut self.is_guessed));
         // A foot that comes down behind the middle of its stride has only skidded.
-        let has_swung =
-            clip_speed < 0.5 * BRISK * leg.rig.length || end.x > self.end(leg, 0).x.midpoint(self.end(leg, 1).x);
+        let has_swung = clip_speed < 0.5 * BRISK * leg.rig.length || past > 0.0;
         if has_swung && swing_time.is_none_or(|time| time > ODD_SWING * USUAL_SWING && time < USUAL_SWING / ODD_SWING) {
+            let change = second_half.zip(self.second_half).map(|(now, before)| (now - before).abs());
+            self.regularity = change.map_or(0.0, |change| share_between(USUAL_SWING / 8.0, 0.0, change));
+            self.second_half = second_half.or(self.second_half);
             // To be early shows less than to be late, so a longer swing is only half believed.
             let expected = swing_time.map(|time| time.min(time.midpoint(self.swing_time.unwrap_or(time))));
             (self.ends[0], self.swing_time) = (Some(end), expected.or(self.swing_time));
@@ -86,7 +98,7 @@ impl Stride {
     }
 
     /// Ahead of the hip (x) and over the floor (y), at the landing (0) or the lift (1).
-    fn end(&self, leg: &Leg, end: usize) -> Vec3 {
+    pub(super) fn end(&self, leg: &Leg, end: usize) -> Vec3 {
         let (length, speed) = (leg.rig.length, leg.travel.velocity.length() / leg.travel.stride);
         let usual = Vec3::new(USUAL_REACH[end] * length, leg.rig.ankle_height, BRISK * length);
         let seen = self.ends[end].unwrap_or(usual);
@@ -103,33 +115,36 @@ impl Stride {
             Some(forecast) => forecast.time_left,
             None if planted => (ahead - end.x) * leg.travel.stride / speed.max(f32::MIN_POSITIVE),
             None => {
-                let swing_time = self.swing_time.unwrap_or(USUAL_SWING);
                 if self.since_lift.is_none() && speed > 0.0 {
                     // A swing that was not seen to begin is timed by how far it has got. A foot lingers at either end.
-                    let share = share_between(self.end(leg, 1).x, end.x, ahead);
-                    (self.since_lift, self.is_guessed) = (Some(swing_time * lerp(0.15, 0.75, share)), true);
+                    let share = lerp(0.15, 0.75, share_between(self.end(leg, 1).x, end.x, ahead));
+                    (self.since_lift, self.is_guessed) = (Some(share * self.swing_time.unwrap_or(USUAL_SWING)), true);
                 }
-                // Whatever a guess says, a foot that is high or fast has to come down and stop first.
-                let (length, config) = (leg.rig.length, stage.config);
-                let to_stop = ((pace.length() - 0.5 * speed) / length - config.contact_speed) / HARDEST_STOP;
-                let to_fall = crate::math::sqrt(2.0 * (leg.lowest() / length - config.contact_height) / HARDEST_STOP);
-                let is_overdue = self.since_lift.is_some_and(|elapsed| elapsed > swing_time * (1.0 + 0.5 * ODD_SWING));
-                let is_known = self.swing_time.is_some() && !self.is_guessed && !is_overdue;
-                (swing_time - self.since_lift.unwrap_or(0.0)).max(if is_known { 0.0 } else { to_stop.max(to_fall) })
+                self.time_to_land(stage, leg, pace)
             }
         };
         let ankle = match leg.input.forecast.and_then(|forecast| forecast.ankle) {
             Some(ankle) => stage.root.rotation * ankle,
             None => stage.level(pose.ankle - stage.root.position) + direction * (end.x - ahead) + stage.up * end.y,
         };
-        let doubt = match leg.input.forecast {
-            Some(_) => 0.0,
-            // A foot that is out in front may come down at any moment.
-            None if !planted && ahead > end.x => time_left.clamp(0.5 * ODD_SWING * USUAL_SWING, 0.5 * USUAL_SWING),
-            None if self.is_guessed || self.swing_time.is_none() => 0.5 * USUAL_SWING,
-            None => 0.5 * ODD_SWING * USUAL_SWING,
+        Ending { time_left: time_left.clamp(0.0, USUAL_SWING / ODD_SWING), ankle }
+    }
+
+    fn time_to_land(&self, stage: &Stage, leg: &Leg, pace: Vec3) -> f32 {
+        let (length, speed, config) = (leg.rig.length, leg.travel.velocity.length(), stage.config);
+        let swing_time = self.swing_time.unwrap_or(USUAL_SWING);
+        let half = self.second_half.unwrap_or(0.5 * swing_time);
+        let by_lift = swing_time - self.since_lift.unwrap_or(0.0);
+        let left = match self.since_middle {
+            Some(elapsed) => half - elapsed,
+            None if self.past_middle < 0.0 && speed > 0.0 => by_lift.max(half),
+            None => by_lift,
         };
-        Ending { time_left: time_left.clamp(0.0, USUAL_SWING / ODD_SWING), doubt, ankle }
+        // Unless the stride is regular and on time, a foot that is high or fast has to come down and stop first.
+        let doubt = if self.since_middle.is_some() && left > -stage.dt { 1.0 - self.regularity } else { 1.0 };
+        let to_stop = ((pace.length() - 0.5 * speed) / length - config.contact_speed) / HARDEST;
+        let to_fall = crate::math::sqrt(2.0 * (leg.lowest() / length - config.contact_height) / HARDEST);
+        left.max(doubt * to_stop.max(to_fall))
     }
 }
 

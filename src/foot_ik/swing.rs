@@ -1,56 +1,71 @@
 //! Swing: taking a foot from one foothold to the next, in step with the animation.
 //!
-//! Each frame the clip covers `share = step / (step + way to go)` of the rest of its swing. The foot's floor and its
-//! shift close that same share of their gaps, so they arrive as the foot lands, even if the forecast changes.
+//! Each frame the clip covers `share = step / (step + way to go)` of the rest of its swing, and the foot covers the same
+//! share of the rest of its [`Route`]. So it arrives as the clip lands, even if the forecast changes. On a plane it moves
+//! as the clip has it, and where the route is steep it rises or drops before it goes on.
 
-use super::arch::Arch;
 use super::foothold::Foothold;
 use super::placement::Placement;
+use super::reach::Reach;
+use super::route::Route;
 use super::stage::{Leg, Stage};
 use super::stride::Ending;
-use crate::math::{lerp, share_between, sqrt};
+use super::treads::EVEN;
+use crate::math::{lerp, share_between};
 use crate::query::Motion;
-use crate::smoothing::{Spring, approach, decay, ease};
+use crate::smoothing::decay;
 use glam::Vec3;
 
-/// How far the expected landing may drift before its foothold is looked for again, in leg lengths.
+/// How far the expected landing may drift before its foothold is looked for again, in leg lengths: a quarter of a foot.
 const DRIFT: f32 = 0.07;
-/// The progress after which a foot is too near its foothold to change it.
+/// The progress after which a foot keeps its foothold, unless the landing has drifted by a whole foot.
 const COMMITTED: f32 = 0.7;
-/// How long a foot takes over coming in to its foothold, in seconds.
-const COMING_IN: f32 = 0.13;
-/// It does so from no further than this, in leg lengths.
-const NEAR: f32 = 0.25;
-/// How fast a foot catches up with a changed plan, in leg lengths a second, on top of twice its speed.
-const CATCH_UP: f32 = 3.0;
-/// The least that a swinging foot clears the floor by, in leg lengths.
+/// Among edges a foot is all but there while the clip's still has this many leg lengths to go, and what the body covers
+/// in [`STEERING`]. Clips skim the floor as they land, which leaves no time to drop past an edge.
+const EARLY: f32 = 0.05;
+/// How fast a foot catches up with a changed plan, in leg lengths a second, on top of the clip's own speed.
+const CATCH_UP: f32 = 2.0;
+/// The half-life of a change in a foot's velocity, in seconds. It rounds the route's corners.
+const STEERING: f32 = 1.0 / 60.0;
+/// The least that a swinging foot clears the floor by, in leg lengths: about 25 mm, as a person's toe does.
 const SCUFF: f32 = 0.03;
-/// The rise or fall, in leg lengths, of a swing that is taken with all haste, and the furthest ahead that this puts it.
-const RUGGED: f32 = 0.15;
-/// How far ahead of the clip it then is: progress + HASTE × progress² × (1 - progress). At 1 it would stop before it lands.
-const HASTE: f32 = 0.6;
+/// The share of the clip's clearance over that which a foot may give up, to spare its knee.
+const TUCK: f32 = 0.85;
+/// How far a foot is raised toward its hip when it gives up half of that, in leg lengths: half of a riser.
+const HALF_TUCKED: f32 = 0.08;
 /// A foot that steps on the spot counts as going this many leg lengths a second, so that time takes it along.
 const CREEP: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Swing {
-    /// Where heel and toe lifted from, had the foot been flat.
-    pub start: [Vec3; 2],
+    /// Where its heel lifted from, had the foot been flat.
+    pub start: Vec3,
     /// From 0 to 1.
     pub progress: f32,
-    /// The foot's print on the straight line to its foothold: from its natural place, and with the height over the root.
-    pub line: Vec3,
-    /// How far it is ahead of that.
-    pub early: Spring<Vec3>,
-    /// From 0 to 1: how far it has come in to its foothold.
-    pub arrival: f32,
+    /// Its place on the route: level, from its natural place, and with the height over the root.
+    pub offset: Vec3,
+    /// The velocity of that, and of the clip's own foot.
+    pub velocity: Vec3,
+    pub pace: Vec3,
+    /// The share of the clip's clearance that is given up, as the route has already raised the foot toward its hip.
+    pub tuck: f32,
     /// How much of the clip's clearance a lock had pressed out, which the swing gives back.
     pub pressed: f32,
     /// The landing that the foothold was found for. There may have been none.
     pub planned_for: Option<Vec3>,
     pub foothold: Option<Foothold>,
-    /// The arch that the plan needs, and the one that the foot is on, which follows it.
-    pub arches: [Arch; 2],
+    pub route: Option<Route>,
+}
+
+/// What a swing is told of the clip and the ground in a frame.
+#[derive(Clone, Copy)]
+pub(super) struct Cue<'a> {
+    /// How far the animation has taken the print since the last frame. `None` on the first.
+    pub moved: Option<Vec3>,
+    pub ending: &'a Ending,
+    pub since_lift: f32,
+    /// The ground's grade, as last known.
+    pub grade: Vec3,
 }
 
 /// What a swing tells the other stages.
@@ -75,143 +90,166 @@ impl Swing {
         leg: &Leg,
         placement: &Placement,
         lift: f32,
-        solved: [Vec3; 2],
+        (solved, pace): ([Vec3; 2], Vec3),
         was_locked: bool,
     ) -> Self {
         let pressed = if was_locked && leg.input.contact.is_some() { leg.lowest() } else { 0.0 };
         let floor = floor_under(stage, leg, placement) + lift + pressed;
-        let line = stage.level(placement.shift.value - leg.home) + stage.up * floor;
-        // It sets off at the speed that it had.
-        let early =
-            Spring { value: Vec3::ZERO, velocity: if was_locked { placement.shift.velocity } else { Vec3::ZERO } };
-        let heel = stage.at_height(leg.print_of(solved), floor);
-        let start = [heel, heel + leg.along(stage, stage.grade(placement.tilt))];
         Self {
-            start,
+            start: stage.at_height(leg.print_of(solved), floor),
             progress: 0.0,
-            line,
-            early,
-            arrival: 0.0,
+            offset: stage.level(placement.shift.value - leg.home) + stage.up * floor,
+            velocity: if was_locked { -pace } else { Vec3::ZERO },
+            pace,
+            tuck: 0.0,
             pressed,
             planned_for: None,
             foothold: None,
-            arches: [Arch::FLAT; 2],
+            route: None,
         }
     }
 
     pub fn carry(&mut self, motion: &Motion) {
-        (self.start, self.line) = (self.start.map(|point| motion.point(point)), motion.vector(self.line));
-        self.early = Spring { value: motion.vector(self.early.value), velocity: motion.vector(self.early.velocity) };
+        self.start = motion.point(self.start);
+        for vector in [&mut self.offset, &mut self.velocity, &mut self.pace] {
+            *vector = motion.vector(*vector);
+        }
         self.planned_for = self.planned_for.map(|point| motion.point(point));
         self.foothold.iter_mut().for_each(|foothold| foothold.carry(motion));
-        self.arches.iter_mut().for_each(|arch| arch.carry(motion));
+        self.route.iter_mut().for_each(|route| route.carry(motion));
     }
 
-    /// `moved` is how far the animation has taken the print since the last frame. `nudge` is toward the tread that
-    /// keeps the rhythm of a flight of stairs.
+    /// `nudge` is from a natural landing toward the tread that keeps the rhythm of a flight of stairs.
     pub(super) fn advance(
         &mut self,
         stage: &Stage,
         leg: &Leg,
         placement: &mut Placement,
-        (moved, ending, lifted_for): (Vec3, &Ending, f32),
+        cue: &Cue,
         nudge: impl FnOnce(Vec3) -> Vec3,
     ) -> Flight {
-        let (length, up) = (leg.rig.length, stage.up);
-        let to_go = ending.way_to_landing(stage, leg, leg.velocity(stage, moved));
-        let natural = leg.print + to_go;
-        self.plan(stage, leg, natural, nudge);
-
+        let (length, up, moved) = (leg.rig.length, stage.up, cue.moved.unwrap_or_default());
+        let to_go = cue.ending.way_to_landing(stage, leg, leg.velocity(stage, moved));
         let (direction, distance) = to_go.normalize_and_length();
-        let step = moved.dot(direction).max(0.0) + CREEP * length * stage.dt;
-        let share = step / (step + distance + CREEP * length * ending.time_left);
-        // A swing that turns out to have a long way to go is not nearly over.
-        let whole = distance + stage.level(leg.print - self.start[0]).length();
-        self.progress = lerp(self.progress, 1.0, share).min(1.0 - 0.5 * distance / whole.max(0.25 * length));
+        let step = moved.dot(direction).max(CREEP * length * stage.dt);
+
+        // The route is for the sole, which tilt and twist move from under the ankle.
+        let shift_before = core::mem::replace(&mut placement.shift.value, leg.home + stage.level(self.offset));
+        let print = leg.print_of(placement.points(stage, leg));
+        let at = stage.at_height(print - direction * step, self.offset.dot(up));
+        let natural = print - stage.level(self.offset) + to_go;
+        self.plan(stage, leg, [at, natural], nudge);
 
         let to_foothold = |hold: Foothold| if hold.is_fixed { stage.level(hold.heel - natural) } else { hold.aside };
         let shift = self.foothold.map_or(Vec3::ZERO, to_foothold);
         let height = self.foothold.map_or(0.0, |hold| hold.height_at(stage, natural + shift));
-        let closing = (shift + up * height - self.line) * share;
-        self.line += closing.clamp_length_max(2.0 * moved.length() + CATCH_UP * length * stage.dt);
-        let is_near =
-            share_between(2.0 * NEAR * length, NEAR * length, stage.level(to_go + shift - self.line).length());
-        self.arrival = approach(
-            self.arrival,
-            share_between(COMING_IN, 0.0, ending.time_left) * is_near,
-            2.0 * stage.dt / COMING_IN,
-        );
-        // On a tread a foot lands flat, and not on its heel.
-        let (tilt, overhangs) =
-            self.foothold.map_or((Vec3::ZERO, [false; 2]), |hold| (hold.tilt, [hold.is_fixed, hold.overhangs[1]]));
-        let eased = share.max(decay(stage.config.tilt_half_life, stage.dt) * self.progress);
-        placement.tilt = placement.tilt.lerp(tilt, eased);
-        placement.flatness = [0, 1].map(|end| lerp(placement.flatness[end], f32::from(overhangs[end]), eased));
-        placement.untwist(stage);
+        let whole = stage.at_height(natural + shift, height) - at;
+        self.route.iter_mut().for_each(|route| route.pass(stage, leg, at, whole));
 
-        // The clip's own clearance counts toward the arch: together they are sqrt(arch² + clearance²).
-        self.arches[1] = self.arches[1].lerp(&self.arches[0], decay(stage.config.release_half_life, stage.dt));
-        // Off the flat the foot gets there ahead of the clip's, and the leg is straight before the body comes down on it.
-        let haste = HASTE * share_between(0.0, RUGGED * length, (height - stage.height(self.start[0])).abs());
-        let is_sure = leg.input.forecast.is_some() || self.foothold.is_some_and(|hold| hold.is_fixed);
-        let ahead = haste * self.progress * self.progress * f32::from(is_sure);
-        let left = to_go + shift + up * height - self.line;
-        let early = (left * ahead).clamp_length_max(RUGGED * length);
-        self.early.value *= 1.0 - share;
-        self.early.step(early, stage.config.raise_half_life, stage.dt);
-        let (normal, needed) = self.arches[1].at(lerp(self.progress, 1.0, ahead)).normalize_and_length();
-        let upright = if needed > 0.0 { normal.dot(up) } else { 1.0 };
-        // A locked foot was pressed to the ground. It is picked cleanly off it, and does not scuff.
-        let over_ground = leg.lowest() - self.pressed * (1.0 - self.progress);
-        let pick_up =
-            (SCUFF * length * (1.0 - self.progress)).min(lifted_for * leg.travel.velocity.length() / leg.travel.stride);
-        let picked = if self.pressed == 0.0 { 0.0 } else { (pick_up - over_ground.max(0.0)).max(0.0) };
-        let clearance = (over_ground + picked).max(0.0) * upright;
-        let together = sqrt(needed * needed + clearance * clearance);
-        let on_its_way =
-            self.line + self.early.value + up * (picked + over_ground - leg.lowest()) + normal * (together - clearance);
-        // It comes in to the foothold itself, and waits there if the clip's foot is later than was expected.
-        // On the level the hips do not come down to meet it, so it would be out of reach if it were there too soon.
-        let hurry = ease(self.arrival).max(haste / HASTE);
-        let to_hold =
-            |hold: Foothold| stage.level(hold.heel - leg.print - on_its_way).clamp_length_max(RUGGED * length);
-        let there = on_its_way + self.foothold.filter(|hold| hold.is_fixed).map_or(Vec3::ZERO, to_hold) * hurry;
-        let there =
-            stage.level(there) + up * self.foothold.map_or(0.0, |hold| hold.height_at(stage, leg.print + there));
-        let offset = on_its_way.lerp(there, ease(self.arrival));
+        let share = self.share(leg, step, distance, cue.ending.time_left);
+        let run = stage.level(natural + shift - self.start);
+        // A swing that turns out to have a long way to go is not nearly over.
+        let at_most = 1.0 - 0.5 * distance / run.length().max(leg.rig.foot_length()).max(distance);
+        self.progress = lerp(self.progress, 1.0, share).min(at_most);
+        // A step of under half a leg says little of the grade, which stays near what it was.
+        let surprise = height - stage.height(self.start) - cue.grade.dot(run);
+        let grade = cue.grade + run * (surprise / run.length_squared().max(0.25 * length * length));
 
-        let shifted = leg.home + stage.level(offset);
-        (placement.shift.velocity, placement.shift.value) =
-            (leg.velocity(stage, shifted - placement.shift.value), shifted);
-        let (run, floor) = (stage.level(natural + shift - self.start[0]), self.line.dot(up));
-        let rise = height - stage.height(self.start[0]);
+        // Aiming as far ahead as the velocity lags makes up for the lag, and there is none left on arrival.
+        let response = decay(STEERING, stage.dt).max(share);
+        let aim = self.route.unwrap_or_default().advance(at, whole, share / response) * response - direction * step;
+        let fastest = (CATCH_UP * length * stage.dt + moved.length()) * (1.0 + grade.length());
+        self.steer(stage, leg, aim, [moved, direction * step], fastest, response);
+        self.turn_to_land(stage, placement);
+
+        let clearance = self.clearance(stage, leg, cue.since_lift);
+        placement.shift.value = leg.home + stage.level(self.offset);
+        if cue.moved.is_some() {
+            self.keep_in_reach(stage, leg, clearance - leg.lowest() - floor_under(stage, leg, placement));
+        }
+        placement.shift.value = leg.home + stage.level(self.offset);
+        placement.shift.velocity = leg.velocity(stage, placement.shift.value - shift_before);
+        let floor = self.offset.dot(up);
         Flight {
-            lift: offset.dot(up) - floor_under(stage, leg, placement),
-            spare: (together - needed) * (1.0 - self.arrival),
-            floor: stage.at_height(leg.print + self.line, floor),
-            grade: run * (rise / run.length_squared().max(0.25 * length * length)),
+            lift: floor + clearance - leg.lowest() - floor_under(stage, leg, placement),
+            spare: TUCK * clearance.max(0.0),
+            floor: stage.at_height(leg.print + self.offset, floor),
+            grade,
             landing: shift + up * height,
-            is_over_a_plane: self.foothold.is_some_and(|hold| !hold.is_fixed) && self.arches[1].crown == Vec3::ZERO,
+            is_over_a_plane: self.foothold.is_some() && !self.is_among_edges(),
         }
     }
 
-    fn plan(&mut self, stage: &Stage, leg: &Leg, natural: Vec3, nudge: impl FnOnce(Vec3) -> Vec3) {
-        let drift =
-            self.planned_for.map_or(f32::MAX, |planned| stage.level(planned - natural).length() / leg.rig.length);
-        let is_committed =
-            (self.progress > COMMITTED || self.arrival > 0.0) && self.foothold.is_some_and(|hold| hold.is_fixed);
-        if drift <= if is_committed { 4.0 * DRIFT } else { DRIFT } {
+    fn is_among_edges(&self) -> bool {
+        self.route.is_some() || self.foothold.is_some_and(|hold| hold.is_fixed)
+    }
+
+    fn plan(&mut self, stage: &Stage, leg: &Leg, [at, natural]: [Vec3; 2], nudge: impl FnOnce(Vec3) -> Vec3) {
+        let fixed = self.foothold.filter(|hold| hold.is_fixed);
+        let most = DRIFT * leg.rig.length * if self.progress > COMMITTED && fixed.is_some() { 4.0 } else { 1.0 };
+        if self.planned_for.is_some_and(|planned| stage.level(planned - natural).length() <= most) {
             return;
         }
-        self.foothold =
-            Foothold::near(stage, leg, natural + nudge(natural)).or(self.foothold.filter(|hold| hold.is_fixed));
-        let over = |hold: Foothold| {
-            Arch::over(stage, leg, [self.start, [hold.heel, hold.heel + leg.along(stage, stage.grade(hold.tilt))]])
-        };
-        self.arches[0] = self.foothold.map_or(Arch::FLAT, over);
-        if self.planned_for.replace(natural).is_none() {
-            self.arches[1] = self.arches[0];
+        self.planned_for = Some(natural);
+        self.foothold = Foothold::near(stage, leg, natural + nudge(natural)).or(fixed);
+        self.route = self.foothold.and_then(|hold| Route::over(stage, leg, [at, hold.heel], stage.grade(hold.tilt)));
+    }
+
+    /// The share of the rest of its route that the foot covers, as the clip's takes a `step` with `distance` left.
+    fn share(&self, leg: &Leg, step: f32, distance: f32, time_left: f32) -> f32 {
+        let length = leg.rig.length;
+        let early = f32::from(self.is_among_edges()) * (EARLY * length + STEERING * leg.travel.velocity.length());
+        let way = (distance * distance / (distance + early).max(f32::MIN_POSITIVE)).max(CREEP * length * time_left);
+        // A toe that the clip still drags over the floor may only be skidding, and does not set off over an edge.
+        let may_drag = leg.input.contact.is_none() && self.route.is_some() && self.progress < 0.5;
+        let is_off = if may_drag { share_between(-0.25 * EVEN, 0.5 * EVEN, leg.lowest() / length) } else { 1.0 };
+        is_off * step / (step + way)
+    }
+
+    /// Brings the offset's velocity `response` of the way to the one that covers `aim` in this frame. The clip has
+    /// `moved` its foot, by `step` toward the landing.
+    fn steer(&mut self, stage: &Stage, leg: &Leg, aim: Vec3, [moved, step]: [Vec3; 2], fastest: f32, response: f32) {
+        // On a plane the foot keeps up with every change in the clip's pace. Among edges half of each is smoothed too.
+        let smoothed = 0.5 * f32::from(self.is_among_edges());
+        let plane = self.foothold.map_or(Vec3::ZERO, |hold| stage.grade(hold.tilt));
+        let on_plane = |vector: Vec3| stage.up * ((1.0 - smoothed) * plane.dot(vector));
+        let wanted = leg.velocity(stage, (aim + on_plane(moved - step)).clamp_length_max(fastest));
+        let pace = leg.velocity(stage, moved);
+        let surge = pace - core::mem::replace(&mut self.pace, pace);
+        self.velocity = (self.velocity - surge * smoothed + on_plane(surge)).lerp(wanted, response);
+        self.offset += self.velocity * stage.dt;
+    }
+
+    /// Tilts the sole to its foothold. On a tread a foot lands flat, and not on its heel.
+    fn turn_to_land(&self, stage: &Stage, placement: &mut Placement) {
+        let (tilt, is_flat) =
+            self.foothold.map_or((Vec3::ZERO, [false; 2]), |hold| (hold.tilt, [hold.is_fixed, hold.overhangs[1]]));
+        let eased = decay(stage.config.tilt_half_life, stage.dt) * self.progress;
+        placement.tilt = placement.tilt.lerp(tilt, eased);
+        placement.flatness = [0, 1].map(|end| lerp(placement.flatness[end], f32::from(is_flat[end]), eased));
+        placement.untwist(stage);
+    }
+
+    /// How far the sole is over its route.
+    fn clearance(&mut self, stage: &Stage, leg: &Leg, since_lift: f32) -> f32 {
+        let scuff = SCUFF * leg.rig.length;
+        let mut clearance = leg.lowest() - self.pressed * (1.0 - self.progress);
+        if self.pressed != 0.0 {
+            // A locked foot was pressed to the ground. It is picked cleanly off it, and does not scuff.
+            let still_down = share_between(1.5 * STEERING, 0.0, since_lift);
+            let picked_up = scuff * (1.0 - still_down * still_down) * (1.0 - self.progress);
+            clearance += (picked_up - clearance.max(0.0)).max(0.0);
         }
+        let raised = (self.offset - leg.travel.carried).dot(stage.up).max(0.0) / (HALF_TUCKED * leg.rig.length);
+        self.tuck = lerp(self.tuck, TUCK * raised * raised / (1.0 + raised * raised), decay(2.0 * STEERING, stage.dt));
+        clearance - self.tuck * (clearance - scuff).max(0.0)
+    }
+
+    /// Draws a foot that is `over` its route in toward its hip, so that it goes on from where the leg really has it.
+    fn keep_in_reach(&mut self, stage: &Stage, leg: &Leg, over: f32) {
+        let pose = &leg.input.pose;
+        let span = pose.hip - pose.ankle + leg.travel.carried - leg.home - self.offset - stage.up * over;
+        self.offset += span - span.clamp_length_max(Reach::of(leg.rig, pose, stage.up, stage.config, 0.0).longest());
     }
 }
 
@@ -219,7 +257,7 @@ impl Swing {
 /// floor has the sole's tilt.
 pub(super) fn floor_under(stage: &Stage, leg: &Leg, placement: &Placement) -> f32 {
     let (points, grade) = (placement.points(stage, leg), stage.grade(placement.tilt));
-    let print = leg.print - leg.home + placement.shift.value;
+    let print = leg.print_of(points);
     let [heel, toe] = points.map(|point| stage.height(point) - grade.dot(point - print));
     heel.min(toe) - leg.lowest()
 }

@@ -1,7 +1,7 @@
 //! The foot solver's and the figure's states in `v2`, and the foot solver's from `v1`.
 
 use crate::figure::{self, formula, holds, trunk};
-use crate::foot_ik::{arch, foot, foothold, pace, pelvis, placement, stage, stance, stride, swing};
+use crate::foot_ik::{foot, foothold, pace, pelvis, placement, route, stage, stance, stride, swing};
 use crate::smoothing::Spring;
 use crate::stored::v1::{self, Anchor};
 use crate::stored::wire::{Exactly, Wire, wire_enums, wire_structs};
@@ -52,15 +52,16 @@ wire_structs! {
     }
     LastFrame = stage::LastFrame { root: Pose, natural: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, print: Vec3 }
     Stride = stride::Stride {
-        swing_time: Option<f32>, since_lift: Option<f32>, is_guessed: bool, ends: [Option<Vec3>; 2], length: Option<f32>,
+        swing_time: Option<f32>, since_lift: Option<f32>, is_guessed: bool, second_half: Option<f32>,
+        since_middle: Option<f32>, past_middle: f32, regularity: f32, ends: [Option<Vec3>; 2], length: Option<f32>,
         since_landing: Option<f32>,
     }
     Swing = swing::Swing {
-        start: [Vec3; 2], progress: f32, line: Vec3, early: Spring<Vec3>, arrival: f32, pressed: f32, planned_for: Option<Vec3>, foothold: Option<Foothold>,
-        arches: [Arch; 2],
+        start: Vec3, progress: f32, offset: Vec3, velocity: Vec3, pace: Vec3, tuck: f32, pressed: f32, planned_for: Option<Vec3>,
+        foothold: Option<Foothold>, route: Option<Route>,
     }
     Foothold = foothold::Foothold { heel: Vec3, tilt: Vec3, is_fixed: bool, aside: Vec3, overhangs: [bool; 2] }
-    Arch = arch::Arch { crown: Vec3, ramps: [f32; 2] }
+    Route = route::Route { from: Vec3, corners: [Option<Vec3>; 4] }
     Pelvis = pelvis::Pelvis { height: Spring<f32>, slide: Spring<Vec3>, tilt: Spring<Vec3>, grade: Vec3, flex: f32, was_fresh: bool }
     Way = pace::Way { velocity: Vec3, shortening: Spring<f32>, step: Option<f32>, tread: Option<f32>, looks_in: f32 }
 }

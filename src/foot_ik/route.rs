@@ -1,0 +1,98 @@
+//! Route: the upper hull of the ground between a swinging foot and its foothold, like a string stretched over it.
+
+use super::stage::{Leg, Stage};
+use super::treads::EVEN;
+use crate::query::{Motion, Probe, Sweep};
+use glam::Vec3;
+
+/// A flight of stairs needs two: its first edge and its last. Rubble may need more.
+const CORNERS: usize = 4;
+
+/// Its points are places for the heel of a flat foot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Route {
+    /// The last corner that was passed.
+    pub from: Vec3,
+    /// Those still ahead, nearest first.
+    pub corners: [Option<Vec3>; CORNERS],
+}
+
+impl Route {
+    /// Over all that heel or toe would meet, with a sole of this `grade`. `None` if the way is straight.
+    pub(super) fn over(stage: &Stage, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Option<Self> {
+        let (margin, up, toe) = (EVEN * leg.rig.length, stage.up, leg.along(stage, grade));
+        let (along, distance) = stage.level(to - from).normalize_and_length();
+        let [trailing, leading] = if toe.dot(along) < 0.0 { [toe, Vec3::ZERO] } else { [Vec3::ZERO, toe] };
+        let crest = |from: Vec3, to: Vec3| crest(stage, leg, from, to);
+        if distance < margin {
+            return None;
+        }
+        crest(from + trailing, to + leading)?;
+
+        // Edges, as a distance along the way and a height. The leading end rises before one, and the other drops after it.
+        let edges = [(leading, -margin), (trailing, margin)].map(|(end, aside)| {
+            // On stairs the first plank finds any one edge, and those either side of it the first and the last.
+            let middle = crest(from + end, to + end);
+            let sides = middle.map_or([None; 2], |middle| [crest(from + end, middle), crest(middle, to + end)]);
+            let place = |edge: Vec3| ((edge.dot(along) + aside).clamp(0.0, distance), edge.dot(up) + 0.5 * margin);
+            [sides[0], middle, sides[1]].map(|edge| edge.map(|edge| place(edge - end - from)))
+        });
+        // Gift wrapping: the next corner is the edge that is seen at the steepest slope.
+        let (mut corners, mut at) = ([None; CORNERS], (0.0, 0.0));
+        for corner in &mut corners {
+            let slope_to = |(ahead, height): (f32, f32)| (height - at.1) / (ahead - at.0).max(0.05 * margin);
+            let is_ahead = |&edge: &(f32, f32)| edge > at && edge.0 - at.0 + (edge.1 - at.1).abs() > margin;
+            let ahead = edges.into_iter().flatten().flatten().filter(is_ahead);
+            let steepest = ahead.max_by(|&one, &other| slope_to(one).total_cmp(&slope_to(other)));
+            let Some(next) = steepest.filter(|&edge| slope_to(edge) > slope_to((distance, (to - from).dot(up)))) else {
+                break;
+            };
+            (*corner, at) = (Some(from + along * next.0 + up * next.1), next);
+        }
+        Some(Self { from, corners })
+    }
+
+    pub fn carry(&mut self, motion: &Motion) {
+        self.from = motion.point(self.from);
+        self.corners = self.corners.map(|corner| corner.map(|point| motion.point(point)));
+    }
+
+    /// Forgets the corners that a foot has gone round. `whole` is from where it is `at` to the end.
+    pub(super) fn pass(&mut self, stage: &Stage, leg: &Leg, at: Vec3, whole: Vec3) {
+        while let Some(corner) = self.corners[0] {
+            let next = self.corners[1].unwrap_or(at + whole);
+            let bisector = (corner - self.from).normalize_or_zero() + (next - corner).normalize_or_zero();
+            let beyond = (at - corner).dot(stage.level(whole).normalize_or_zero());
+            if (corner - at).dot(bisector) > 0.0 && beyond < 0.5 * leg.rig.foot_length() {
+                break;
+            }
+            (self.from, self.corners[0]) = (corner, None);
+            self.corners.rotate_left(1);
+        }
+    }
+
+    /// From `at` to the point that is `share` of the rest of the way.
+    pub fn advance(&self, at: Vec3, whole: Vec3, share: f32) -> Vec3 {
+        let points = || self.corners.iter().flatten().map(|&corner| corner - at).chain([whole]);
+        let (_, length) = points().fold((Vec3::ZERO, 0.0), |(last, sum), point| (point, sum + point.distance(last)));
+        let (mut reached, mut left) = (Vec3::ZERO, length * share);
+        for point in points() {
+            let stretch = point.distance(reached);
+            if stretch > left && stretch > 0.0 {
+                return reached.lerp(point, left / stretch);
+            }
+            (reached, left) = (point, left - stretch);
+        }
+        whole
+    }
+}
+
+/// Lowers a plank onto the ground between two points. Gives where it comes to rest, if that is above them.
+fn crest(stage: &Stage, leg: &Leg, from: Vec3, to: Vec3) -> Option<Vec3> {
+    let (margin, fall) = (EVEN * leg.rig.length, stage.config.max_riser * leg.rig.length);
+    let center = from.midpoint(to) + stage.up * (1.5 * margin + fall);
+    match stage.scout.sweep(Probe::Foot, center, (to - from) * 0.5, 0.5 * margin, -stage.up, fall) {
+        Sweep::Overlap(_) => None,
+        answer => answer.hit().map(|hit| hit.point),
+    }
+}

@@ -1,0 +1,83 @@
+//! Support: the heights that one leg allows the pelvis, now and at its next landing or push-off.
+
+use super::foot::{Foot, Trodden};
+use super::io::LegInput;
+use super::reach::Reach;
+use super::rig::LegRig;
+use super::stage::Stage;
+use crate::math::share_between;
+use glam::Vec3;
+
+/// The shortest time over which the pelvis plans, in seconds. A nearer deadline would ask for any acceleration at all.
+pub(super) const NOTICE: f32 = 0.05;
+/// A landing that IK has moved is less sure, so the pelvis allows for its being this much lower for each unit of that.
+const CAUTION: f32 = 0.15;
+/// How much higher a runner's hip is at push-off than in the rest of the stance, in leg lengths.
+const RUNNERS_BOUNCE: f32 = 0.05;
+
+/// One leg, once its foot has been placed.
+pub(super) struct Support<'a> {
+    pub rig: &'a LegRig,
+    pub input: &'a LegInput,
+    pub foot: &'a Foot,
+    pub trodden: Trodden,
+}
+
+/// Heights for the pelvis's offset.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway {
+    /// It leaves the knee as the clip has it.
+    pub at_ease: f32,
+    pub comfortable: f32,
+    /// With the leg folded as far as it goes, and taut on tiptoe.
+    pub lowest: f32,
+    pub highest: f32,
+    /// Any lower, and the leg can't reach up to its foot.
+    pub sunk: f32,
+    pub is_planted: bool,
+    /// Whether it has weight on it, or may have again at any moment.
+    pub is_bearing: bool,
+    pub next: Option<Deadline>,
+}
+
+/// A landing or a push-off to come, with heights over where the root is now.
+#[derive(Clone, Copy)]
+pub(super) struct Deadline {
+    pub time_left: f32,
+    pub at_ease: f32,
+    pub ceiling: f32,
+}
+
+impl Support<'_> {
+    /// `carried` is how far the pelvis's slide and tilt move the hip. `None` if the leg is not being solved.
+    pub fn leeway(&self, stage: &Stage, carried: Vec3, flex: f32, is_running: bool) -> Option<Leeway> {
+        let Self { rig, input, foot, trodden } = self;
+        let reach = Reach::of(rig, &input.pose, stage.up, stage.config, flex);
+        let next = trodden.ending.map(|(ending, offset)| {
+            let bounce = if foot.planted && is_running { RUNNERS_BOUNCE * rig.length } else { 0.0 };
+            let expected = input.pose.hip - stage.root.position - ending.ankle + stage.up * bounce;
+            // Toward the end a guess gives way to the leg as it is.
+            let is_guess = input.forecast.is_none();
+            let trust = if is_guess { share_between(NOTICE, 4.0 * NOTICE, ending.time_left) } else { 1.0 };
+            let reach = reach.posed((input.pose.hip - input.pose.ankle).lerp(expected, trust));
+            let change = carried - offset * input.weight;
+            let caution = if foot.planted { 0.0 } else { CAUTION * stage.level(change).length() };
+            Deadline {
+                time_left: ending.time_left,
+                at_ease: reach.slack(change),
+                ceiling: reach.room_up(change) - caution,
+            }
+        });
+        let change = carried - foot.placement.offset() * input.weight;
+        (input.weight > 0.0).then(|| Leeway {
+            at_ease: reach.slack(change),
+            comfortable: reach.room_up(change),
+            lowest: -reach.room_down(change) - foot.spare,
+            highest: reach.room_when_taut(change) + foot.tiptoe * (1.0 - foot.aloft),
+            sunk: -reach.room_under_foot(change),
+            is_planted: foot.planted,
+            is_bearing: foot.planted || trodden.ending.is_none() || trodden.may_skid,
+            next,
+        })
+    }
+}
