@@ -240,6 +240,8 @@ fn a_babbling_host_and_extreme_configs_get_bounded_queries_and_finite_answers() 
         let world: &dyn SpatialQuery = if seed % 2 == 0 { &host } else { &real };
         let mut character = Character::new(extreme_config(&mut rng), Vec3::ZERO).unwrap();
         let (mut gait, mut feet, mut keys) = (Gait::default(), gait::solver(FootIkConfig::default()), Keys::default());
+        let person = FigureRig::human(&Axes::Y_UP, [0.01, 1.8, 1.8, 500.0][rng.usize(..4)]).unwrap();
+        let mut figure = Figure::new(person, FootIkConfig::default()).unwrap();
         for frame in 0..200 {
             if frame % 20 == 0 {
                 keys = "wwwadsrgjxc".chars().filter(|_| rng.u8(..4) == 0).fold(Keys::default(), Keys::with);
@@ -261,6 +263,11 @@ fn a_babbling_host_and_extreme_configs_get_bounded_queries_and_finite_answers() 
                 "NaN with seed {seed}: {output:?} {solved:?}"
             );
             assert_near!(output.root.rotation.length(), 1.0, 1e-3);
+            let before = figure;
+            match figure.update(world, &output.figure_input(), dt) {
+                Ok(posed) => assert!(posed == { posed } && figure == { figure }, "NaN with seed {seed}: {posed:?}"),
+                Err(_) => assert!(figure == before, "seed {seed}"),
+            }
         }
     }
     assert!(modes.len() >= 5, "only {modes:?} were reached");

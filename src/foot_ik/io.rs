@@ -63,6 +63,13 @@ pub struct Pace {
     pub speed: f32,
 }
 
+impl Default for Pace {
+    /// The advice on the flat.
+    fn default() -> Self {
+        Self { stride: 1.0, rate: 1.0, speed: 1.0 }
+    }
+}
+
 /// How long the steps are. To scale them is stride warping, and needs the body to move at the clip's own speed times
 /// its rate times that scale, or the feet skate.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -26,7 +26,8 @@ mod world;
 
 pub use character::{Clamber, ClamberBehaviors};
 pub use clamber::{
-    self, Allows, Behavior, Detail, Facing, FigureWeights, Gait, Mode, Move, Permissions, Phase, Refusal,
+    self, Allows, Behavior, Detail, Facing, FigureWeights, Forecast, Gait, Mode, Move, Permissions, Phase, Refusal,
+    Striding,
 };
 pub use config::{ClamberConfig, FootIkConfig};
 #[cfg(feature = "gizmos")]
@@ -36,7 +37,7 @@ pub use messages::{ClamberError, ClamberEvent, Footstep, Problem};
 pub use moves::ClamberMoves;
 pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Slide, Traversal};
 pub use probes::ClamberDebug;
-pub use skeleton::{BoneNames, ClamberSkeleton, LimbNames};
+pub use skeleton::{BoneNames, ClamberPace, ClamberSkeleton, LimbNames};
 pub use world::{AvianQuery, AvianWorld, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 
 /// What most games need.

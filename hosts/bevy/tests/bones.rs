@@ -66,6 +66,29 @@ fn on_stairs_each_ankle_is_over_its_own_step_and_knees_bend_forward() {
 }
 
 #[test]
+fn the_advice_is_to_shorten_the_stride_on_stairs_and_nowhere_else() {
+    let mut app = app(60.0);
+    app.floor();
+    for step in 0..20 {
+        app.block([-2.0, 0.0, -12.0], [2.0, 0.17 * (step + 1) as f32, -5.0 - 0.28 * step as f32]);
+    }
+    let character = mixamo(&mut app, Vec3::ZERO);
+    app.world_mut().get_mut::<ClamberInput>(character).unwrap().movement = Vec3::NEG_Z * 0.3;
+    let mut stride_at = |z: f32| {
+        for _ in 0..600 {
+            if app.world().get::<Transform>(character).unwrap().translation.z > z {
+                app.update();
+            }
+        }
+        app.world().get::<bevy_clamber::ClamberPace>(character).unwrap().stride
+    };
+    assert_eq!(stride_at(-2.0), 1.0);
+    // One tread, of a step that is 0.5 to 0.9 long.
+    let on_stairs = stride_at(-7.0);
+    assert!((0.28 / 0.9..0.28 / 0.5).contains(&on_stairs), "{on_stairs}");
+}
+
+#[test]
 fn feet_keep_still_on_a_platform_that_is_drawn_between_steps() {
     let mut app = app(144.0);
     let moving = (RigidBody::Kinematic, TransformInterpolation, NoAutoCenterOfMass);

@@ -1,7 +1,7 @@
 //! Roams many levels and seeds against the oracle, and lists every fault.
 
 use clamber::moves::CustomMove;
-use clamber::{BehaviorTable, Character, CharacterInput, FootIkConfig, FootIkSolver};
+use clamber::{BehaviorTable, Character, CharacterInput, Figure, FootIkConfig, FootIkSolver};
 use clap::Parser;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -12,6 +12,7 @@ use testbed::bot::{Bot, Turn};
 use testbed::gait::{self, Gait};
 use testbed::grapple::Grapple;
 use testbed::imperfect::{Imperfect, flaw};
+use testbed::posing::Puppet;
 use testbed::{Random, Rig, Setup, configs, generated, hazards, obj, trace};
 
 /// Roams levels with the bot, and exits with 1 if the oracle finds any fault.
@@ -108,7 +109,8 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
     if options.imperfect {
         setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
     }
-    let (mut rig, mut legs) = (setup.load(level), (Gait::default(), gait::solver(FootIkConfig::default())));
+    let mut rig = setup.load(level);
+    let mut legs = (Gait::default(), gait::solver(FootIkConfig::default()), Puppet::new(&rig)?.figure);
     rig.faults = Some(Vec::new());
     while rig.now.time < options.seconds {
         let dt = match options.even {
@@ -128,15 +130,15 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
     Ok(rig.faults.into_iter().flatten().chain(bot.tremors).collect())
 }
 
-/// Rolls a frame back and plays it again, with foot IK, away from the bot and the audit, which do allocate.
+/// Rolls a frame back and plays it again, with foot IK and a figure, away from the bot and the audit, which do allocate.
 fn play_again(
     rig: &mut Rig,
     (mut copy, mut grapple): (Character, CustomMove<Grapple>),
     input: &CharacterInput,
     dt: f32,
-    (gait, feet): &mut (Gait, FootIkSolver),
+    (gait, feet, figure): &mut (Gait, FootIkSolver, Figure),
 ) -> Result<(), Fault> {
-    let (now, mut is_same, mut are_sound) = (rig.now, false, false);
+    let (now, mut is_same, mut are_sound, mut is_posed) = (rig.now, false, false, false);
     let hooked = rig.grapple;
     let legs = gait.step(now.output.speed.min(9.0), dt).map(|leg| leg.transformed(&now.output.root));
     let allocations = rig.with_world(|world, original| {
@@ -147,11 +149,16 @@ fn play_again(
             let solved = feet.update(world, &now.output.foot_ik_input(legs), dt);
             are_sound = solved
                 .is_ok_and(|solved| solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.foot).is_finite()));
+            let mut copy = *figure;
+            let posed = figure.update(world, &now.output.figure_input(), dt);
+            // A NaN is equal to nothing.
+            is_posed = posed.is_ok() && posed == copy.update(world, &now.output.figure_input(), dt);
         })
     });
     let checks = [
         (is_same, "diverged", "when played again"),
         (are_sound, "invalid", "foot IK"),
+        (is_posed, "invalid", "figure"),
         (allocations.count_total == 0, "allocated", "memory"),
     ];
     checks.into_iter().find(|check| !check.0).map_or(Ok(()), |(_, kind, detail)| Err(Fault::new(&now, kind, detail)))

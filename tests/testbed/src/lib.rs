@@ -17,6 +17,7 @@ pub mod host;
 pub mod imperfect;
 pub mod keys;
 pub mod level;
+mod mocap;
 pub mod obj;
 pub mod oracle;
 pub mod posing;

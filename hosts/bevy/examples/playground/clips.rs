@@ -1,11 +1,11 @@
 //! Picks a model's idle, walk, run and jump clips, and blends them by the character's output.
 
-use crate::pace::Pace;
 use bevy::animation::{AnimationTargetId, animated_field};
 use bevy::ecs::system::SystemParam;
 use bevy::gltf::Gltf;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
+use bevy_clamber::{ClamberPace, Striding};
 use clamber::smoothing::{approach, decay};
 
 /// For each clip, what its name may have in it, best first.
@@ -98,17 +98,25 @@ impl Clips {
     }
 }
 
+/// Shorter, slower steps on stairs and slopes, as people take.
+pub fn follow_advice(character: Single<(&mut ClamberInput, &mut ClamberSkeleton, &ClamberPace)>) {
+    let (mut input, mut skeleton, pace) = character.into_inner();
+    input.movement = input.movement.clamp_length_max(pace.speed);
+    skeleton.striding = Striding::AsAdvised;
+}
+
 pub fn blend(
     animated: Single<(&mut Clips, &mut AnimationPlayer)>,
-    output: Single<&ClamberOutput>,
+    character: Single<(&ClamberOutput, &ClamberPace)>,
     models: Query<&Transform>,
-    (time, pace): (Res<Time>, Res<Pace>),
+    time: Res<Time>,
 ) {
+    let (output, pace) = *character;
     let ((mut state, mut player), dt) = (animated.into_inner(), time.delta_secs());
     state.speed = approach(state.speed, if output.mode == Mode::Ground { output.speed } else { 0.0 }, 25.0 * dt);
     state.airborne = state.airborne.lerp(f32::from(matches!(output.mode, Mode::Air | Mode::Hang)), decay(0.05, dt));
     let [idle, walk, run, jump] = state.clips;
-    let speed = state.speed / pace.hurry() / models.get(state.model).map_or(1.0, |model| model.scale.y);
+    let speed = state.speed / pace.speed / models.get(state.model).map_or(1.0, |model| model.scale.y);
 
     let mut weights = [(idle, 1.0), (walk, 0.0), (run, 0.0), (jump, 0.0)];
     if let (Some(slow), Some(fast)) = (walk.or(run), run.or(walk)) {
@@ -121,7 +129,7 @@ pub fn blend(
             slow.duration.lerp(fast.duration, running),
         );
         state.phase = (state.phase
-            + dt * (pace.hurry() * speed.max(slow.speed) / stride.max(1e-3)).min(MAX_RATE / duration))
+            + dt * (pace.rate * speed.max(slow.speed) / stride.max(1e-3)).min(MAX_RATE / duration))
         .fract();
         [weights[0].1, weights[1].1, weights[2].1] = [1.0 - moving, moving * (1.0 - running), moving * running];
     }

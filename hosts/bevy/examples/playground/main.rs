@@ -10,7 +10,6 @@ mod level;
 mod mannequin;
 mod model;
 mod options;
-mod pace;
 mod scene;
 
 use avian3d::prelude::*;
@@ -53,7 +52,6 @@ fn main() -> AppExit {
             hud::plugin,
             mannequin::plugin,
             model::plugin,
-            pace::plugin,
             scene::plugin,
         ))
         .add_systems(PreStartup, spawn_player)

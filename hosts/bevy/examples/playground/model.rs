@@ -11,7 +11,10 @@ use bevy::world_serialization::WorldInstanceReady;
 use bevy_clamber::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, load).add_systems(Update, clips::blend);
+    app.add_systems(Startup, load).add_systems(Update, clips::blend).add_systems(
+        FixedPostUpdate,
+        clips::follow_advice.before(ClamberSystems::Step).run_if(any_with_component::<Clips>),
+    );
 }
 
 fn load(

@@ -6,7 +6,7 @@ use super::rig::Rig;
 use crate::convert::{ToBevy, ToCore};
 use crate::{FootIkConfig, Footstep};
 use bevy::prelude::*;
-use clamber::{Axes, Error, FootIkInput, FootIkOutput, FootIkSolver, LegInput, LegPose, LegRig, SpatialQuery};
+use clamber::{Axes, Error, FootIkInput, FootIkOutput, FootIkSolver, LegInput, LegPose, LegRig, Pace, SpatialQuery};
 
 pub(super) enum Feet {
     Two(Box<FootIkSolver<2>>),
@@ -40,7 +40,7 @@ impl Feet {
         }
     }
 
-    pub fn place(&mut self, pose: &mut Pose, frame: &Frame, footsteps: &mut Vec<Footstep>) -> Result<(), Error> {
+    pub fn place(&mut self, pose: &mut Pose, frame: &Frame, footsteps: &mut Vec<Footstep>) -> Result<Pace, Error> {
         match self {
             Self::Two(solver) => place(solver, pose, frame, footsteps),
             Self::Four(solver) => place(solver, pose, frame, footsteps),
@@ -57,16 +57,17 @@ fn place<const LEGS: usize>(
     pose: &mut Pose,
     &Frame { entity, rig, skeleton, world, grounded, dt, .. }: &Frame,
     footsteps: &mut Vec<Footstep>,
-) -> Result<(), Error> {
+) -> Result<Pace, Error> {
     let animated: [[Transform; 3]; LEGS] =
         std::array::from_fn(|leg| rig.legs[leg].joints.map(|joint| pose.world(joint)));
     let legs: [LegInput; LEGS] = std::array::from_fn(|leg| {
         LegInput::from(leg_pose(animated[leg]))
             .with_weight(skeleton.foot_weights[leg])
             .with_contact(skeleton.foot_contacts[leg])
+            .with_forecast(skeleton.foot_forecasts[leg])
     });
     let input = FootIkInput::new(pose.root.core(), legs).with_grounded(grounded).with_detail(skeleton.detail);
-    let output = solver.update(world, &input, dt)?;
+    let output = solver.update(world, &input.with_striding(skeleton.striding), dt)?;
 
     pose.displace(rig.pelvis, output.pelvis_pivot.bevy(), output.pelvis_rotation.bevy(), output.pelvis_offset.bevy());
     for (leg, foot) in output.feet.iter().enumerate() {
@@ -75,7 +76,7 @@ fn place<const LEGS: usize>(
         }
     }
     footsteps.extend(footsteps_of(entity, &output));
-    Ok(())
+    Ok(output.pace)
 }
 
 pub(super) fn footsteps_of<const LEGS: usize>(

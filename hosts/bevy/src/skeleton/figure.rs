@@ -7,7 +7,7 @@ use crate::convert::{ToBevy, ToCore};
 use crate::{ClamberConfig, Footstep, Mode};
 use bevy::prelude::*;
 use clamber::figure::{Joint, Joints};
-use clamber::{Axes, Error, Figure, FigureInput, FigureRig};
+use clamber::{Axes, Error, Figure, FigureInput, FigureRig, Pace};
 
 /// How far the fingers of a hand that holds on are opened toward their rest pose.
 const OPEN_HAND: f32 = 0.85;
@@ -46,7 +46,7 @@ impl Biped {
         frame: &Frame,
         character: Option<FigureInput>,
         footsteps: &mut Vec<Footstep>,
-    ) -> Result<(), Error> {
+    ) -> Result<Pace, Error> {
         let (skeleton, bones) = (frame.skeleton, self.bones);
         let mut input = character.unwrap_or(FigureInput::new(pose.root.core()));
         input.root = pose.root.core();
@@ -58,7 +58,8 @@ impl Biped {
         input.weights.lean *= f32::from(skeleton.lean);
         input.foot_weights = [0, 1].map(|leg| skeleton.foot_weights[leg]);
         input.foot_contacts = [0, 1].map(|leg| skeleton.foot_contacts[leg]);
-        input.detail = skeleton.detail;
+        input.foot_forecasts = [0, 1].map(|leg| skeleton.foot_forecasts[leg]);
+        (input.striding, input.detail) = (skeleton.striding, skeleton.detail);
         let output = self.figure.update(frame.world, &input, frame.dt)?;
 
         pose.displace(bones[Joint::Pelvis], Vec3::ZERO, Quat::IDENTITY, output.pelvis_offset.bevy());
@@ -67,6 +68,6 @@ impl Biped {
             fingers.iter().for_each(|&finger| pose.relax(finger, OPEN_HAND * open));
         }
         footsteps.extend(footsteps_of(frame.entity, &output.feet));
-        Ok(())
+        Ok(output.feet.pace)
     }
 }

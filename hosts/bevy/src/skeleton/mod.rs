@@ -16,7 +16,7 @@ use crate::{Detail, Mode, StepsAreFixed};
 use avian3d::prelude::{CollisionLayers, Physics, PhysicsTime, TransformInterpolation};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use clamber::{Error, FigureWeights};
+use clamber::{Error, FigureWeights, Forecast, Pace, Striding};
 use feet::Feet;
 use figure::Biped;
 use pose::Pose;
@@ -32,7 +32,7 @@ const PATIENCE: f32 = 10.0;
 /// entity's origin. A model that faces +Z, as glTF's do, is turned round. It works without a [`Clamber`] too, for foot
 /// IK alone.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(FootIkConfig, Transform, Binding)]
+#[require(FootIkConfig, ClamberPace, Transform, Binding)]
 #[non_exhaustive]
 pub struct ClamberSkeleton {
     /// How much work to spend on the feet. Default: all.
@@ -41,6 +41,10 @@ pub struct ClamberSkeleton {
     pub foot_weights: [f32; 4],
     /// Each foot's contact curve, from 0 to 1. Default: `None`, so it is detected.
     pub foot_contacts: [Option<f32>; 4],
+    /// When each foot next lands or lifts. Default: `None`, so it is learnt from the last step.
+    pub foot_forecasts: [Option<Forecast>; 4],
+    /// How long the clip's steps are made. Default: as animated. See [`ClamberPace`].
+    pub striding: Striding,
     /// Whether the body is on the ground, when there is no [`Clamber`] to say. Default: true.
     pub grounded: bool,
     /// Whether hands, feet and trunk are posed while climbing. Default: true.
@@ -62,6 +66,8 @@ impl Default for ClamberSkeleton {
             detail: Detail::Full,
             foot_weights,
             foot_contacts,
+            foot_forecasts: [None; 4],
+            striding: Striding::AsAnimated,
             grounded: true,
             climbing_limbs: true,
             lean: true,
@@ -70,6 +76,11 @@ impl Default for ClamberSkeleton {
         }
     }
 }
+
+/// Advice on how to play a walk or a run over the ground ahead, which a [`ClamberSkeleton`] gives each frame. To follow it,
+/// multiply the clip's rate by `rate` and the character's speed by `speed`, and set `striding` to `AsAdvised`.
+#[derive(Component, Clone, Copy, Debug, Default, Deref, PartialEq)]
+pub struct ClamberPace(Pace);
 
 #[derive(Component, Default)]
 pub(crate) struct Binding {
@@ -157,6 +168,7 @@ pub(crate) struct Solved {
     skeleton: &'static ClamberSkeleton,
     config: &'static FootIkConfig,
     binding: &'static mut Binding,
+    pace: &'static mut ClamberPace,
     character: Option<(&'static Clamber, &'static ClamberOutput, &'static ClamberConfig)>,
     is_interpolated: Has<TransformInterpolation>,
     layers: Option<&'static CollisionLayers>,
@@ -207,8 +219,9 @@ pub(crate) fn solve(
                 }
             }
         });
-        if complaints[1].note(posed).is_none() {
-            pose.locals.clone_from_slice(animated);
+        match complaints[1].note(posed) {
+            Some(pace) => _ = it.pace.set_if_neq(ClamberPace(pace)),
+            None => pose.locals.clone_from_slice(animated),
         }
     });
 }

@@ -1,12 +1,12 @@
 //! A motion capture of legs, from a CSV file of joint positions, as a game would import it: split into a root's path and
 //! a pose, with each foot's contacts marked.
 
+use crate::mocap::{self, Row, leg, read_rows};
 use clamber::{Axes, LegPose, LegRig, Pose, Vec3};
 use std::path::Path;
 
 type Failure = Box<dyn std::error::Error>;
 
-const JOINTS: [&str; 4] = ["hip", "knee", "ankle", "ball"];
 /// The heading is the hips' mean over this many seconds either side, which takes out their swing.
 const HEADING_WINDOW: f32 = 0.42;
 /// The floor's height is taken over about this many seconds either side: a step.
@@ -36,54 +36,13 @@ pub struct Capture {
     pub rest: [LegPose; 2],
 }
 
-struct Row {
-    time: f32,
-    pelvis: Vec3,
-    legs: [[Vec3; 4]; 2],
-}
-
-fn read_rows(path: &Path) -> Result<Vec<Row>, Failure> {
-    let text = crate::text::decode(&std::fs::read(path)?);
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
-    let header = reader.headers()?.clone();
-    let mut rows: Vec<Row> = Vec::new();
-    for record in reader.records() {
-        let record = record?;
-        let line = record.position().map_or(0, csv::Position::line);
-        let number = |name: &str| -> Result<f32, Failure> {
-            let column = header.iter().position(|title| title == name).ok_or(format!("there is no column `{name}`"))?;
-            let number = record[column].parse().ok().filter(|number: &f32| number.abs() <= 1e6);
-            Ok(number.ok_or(format!("line {line}: `{name}` must be a number, not '{}'", &record[column]))?)
-        };
-        let point = |joint: &str| -> Result<Vec3, Failure> {
-            Ok(Vec3::new(
-                number(&format!("{joint}_x"))?,
-                number(&format!("{joint}_y"))?,
-                number(&format!("{joint}_z"))?,
-            ))
-        };
-        let mut row = Row { time: number("time")?, pelvis: point("pelvis")?, legs: [[Vec3::ZERO; 4]; 2] };
-        for (side, leg) in ["left", "right"].into_iter().zip(&mut row.legs) {
-            for (joint, place) in JOINTS.into_iter().zip(leg) {
-                *place = point(&format!("{side}_{joint}"))?;
-            }
-        }
-        if rows.last().is_some_and(|last| row.time <= last.time) {
-            return Err(format!("line {line}: `time` must be later than on the line before").into());
-        }
-        rows.push(row);
-    }
-    if rows.len() < 2 { Err("a clip needs two rows or more".into()) } else { Ok(rows) }
-}
-
 impl Capture {
     pub fn load(path: &Path) -> Result<Self, Failure> {
         let rows = read_rows(path)?;
         let root_at = |row: &Row| {
             let [from, to] = [-HEADING_WINDOW, HEADING_WINDOW]
                 .map(|side| rows.partition_point(|other| other.time < row.time + side));
-            let right: Vec3 = rows[from..to].iter().map(|other| other.legs[1][0] - other.legs[0][0]).sum();
-            Pose::new(row.pelvis.with_y(0.0), Axes::Y_UP.orient(Vec3::Y.cross(right), Vec3::Y))
+            mocap::root(row, &rows[from..to])
         };
         let key = |row: &Row| {
             let to_root = root_at(row).inverse();
@@ -97,11 +56,7 @@ impl Capture {
         };
         let keys: Vec<Key> = rows.iter().map(key).collect();
 
-        // The foot is flat where ankle and ball are lowest together.
-        let flat = [0, 1].map(|side| {
-            let height = |&row: &usize| rows[row].legs[side][2].y + rows[row].legs[side][3].y;
-            (0..rows.len()).min_by(|one, other| height(one).total_cmp(&height(other))).unwrap_or(0)
-        });
+        let flat = [0, 1].map(|side| mocap::flattest(&rows, side));
         let rest = [0, 1].map(|side| keys[flat[side]].legs[side]);
         let ball = |side: usize| root_at(&rows[flat[side]]).inverse_transform_point(rows[flat[side]].legs[side][3]);
         let rig = |side: usize| LegRig::from_rest(&Axes::Y_UP, &rest[side], ball(side));
@@ -203,13 +158,4 @@ impl Capture {
         steps.sort_by(f32::total_cmp);
         Some(steps.get(steps.len() / 2)? + steps.get(steps.len().saturating_sub(1) / 2)?)
     }
-}
-
-fn leg([hip, knee, ankle, ball]: [Vec3; 4]) -> LegPose {
-    let bone = |along: Vec3, across: Vec3| Axes::Y_UP.orient(across, along.normalize_or(Vec3::Y));
-    let ankle_axis = (ankle - knee).cross(ball - ankle);
-    // The knee's own plane is the better guide, but a straight leg has none.
-    let knee_axis = (ankle - knee).normalize_or_zero().cross((knee - hip).normalize_or_zero())
-        + ankle_axis.normalize_or_zero() * 0.01;
-    LegPose::new(Pose::new(hip, bone(knee - hip, knee_axis)), knee, Pose::new(ankle, bone(ball - ankle, ankle_axis)))
 }
