@@ -127,8 +127,7 @@ impl Foot {
         self.stride.watch(stage, leg, self.planted, self.planted != was_planted && self.last.is_some());
         let ending = self.stride.ending(stage, leg, self.planted, pace);
 
-        let mut trodden =
-            Trodden { is_fresh, ends: [0, 1].map(|end| self.stride.end(leg, end).x), ..Trodden::default() };
+        let mut trodden = Trodden { is_fresh, ends: [0, 1].map(|end| self.stride.end(leg, end)), ..Trodden::default() };
         let ground = if !stage.probes_soles() {
             self.tiptoe = 1.0;
             self.stand(stage, leg, company);

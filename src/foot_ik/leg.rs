@@ -25,10 +25,6 @@ pub(super) fn give(reach: &Reach, rig: &LegRig, foot: &Foot, up: Vec3, change: V
         if excess.abs() < easing { (excess + easing) * (excess + easing) / (4.0 * easing) } else { excess.max(0.0) }
     };
     let too_far = soft(-reach.room_up(change));
-    let too_high = -reach.room_under_foot(change);
-    if too_high > 0.0 && foot.planted {
-        return (up * -too_high, Quat::IDENTITY);
-    }
     if too_far == 0.0 {
         let drop = soft(reach.overfolded(change));
         return (

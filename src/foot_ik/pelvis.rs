@@ -1,7 +1,6 @@
 //! Pelvis: as high as the clip has it over the ground, and low enough for every foot, now and at its next step.
 
 use super::io::Detail;
-use super::pace::{PENDULUM, RUNS_FROM};
 use super::stage::{HARDEST, Stage};
 use super::support::{Deadline, Leeway, NOTICE, Support};
 use crate::math::{lerp, tip};
@@ -22,7 +21,7 @@ const OFF_RAMP: f32 = 0.1;
 const JERK: f32 = 70.0;
 /// A foot may land this many seconds sooner than expected, so the pelvis comes in to each landing on a shallow slope.
 const FLARE: f32 = 0.07;
-/// The fastest that a leg pulls it down, in leg lengths a second. Past that the foot leaves the ground instead.
+/// The fastest that a leg pulls or pushes it, in leg lengths a second. Past that the foot leaves the ground instead.
 const MAX_FORCED: f32 = 2.5;
 /// The furthest that it is lowered to keep a foot in reach, in leg lengths under the ground's mean.
 const MAX_DROP: f32 = 0.9;
@@ -101,11 +100,14 @@ impl Pelvis {
         let climb = self.grade.length() * ride.velocity.length() / length;
         self.flex = lerp(self.flex, (climb / FLEXED).min(1.0), decay(half_life, stage.dt));
         self.slide.step(self.slide_goal(stage, legs, ride, length), half_life, stage.dt);
+        for leg in legs {
+            let carried = self.turned(stage, leg.input.pose.hip - ride.pivot) + self.offset(stage.up);
+            self.slide.value -= leg.overreach(stage, carried).clamp_length_max(MAX_FORCED * length * stage.dt);
+        }
 
-        let speed = ride.velocity.length() / (ride.stride * length);
         let leeways = legs.each_ref().map(|leg| {
             let carried = self.turned(stage, leg.input.pose.hip - ride.pivot) + self.slide.value;
-            leg.leeway(stage, carried, self.flex, speed * speed / PENDULUM > RUNS_FROM)
+            leg.leeway(stage, carried, self.flex)
         });
         self.ride(stage, legs, &leeways, ride, length, is_fresh);
         self.was_fresh = is_fresh && ride.velocity == Vec3::ZERO;
@@ -125,7 +127,8 @@ impl Pelvis {
             leg.foot.lead.unwrap_or_default().dot(direction) - sign * spare
         };
         let least = legs.iter().map(|leg| room(leg, 0, 1.0)).fold(f32::MIN, f32::max);
-        let most = legs.iter().map(|leg| room(leg, 1, -1.0)).fold(f32::MAX, f32::min);
+        let pushing_next = legs.iter().filter(|leg| leg.foot.swing.is_none_or(|swing| swing.progress > 0.5));
+        let most = pushing_next.map(|leg| room(leg, 1, -1.0)).fold(f32::MAX, f32::min);
         // A standing foot holds it back, and one in the air does not pull it on.
         let ahead = goal.dot(direction);
         goal + direction * (ahead.max(least.min(0.0)).min(most) - ahead)
@@ -182,10 +185,17 @@ impl Pelvis {
 
         let (wanted, hardest) = ((self.height.velocity - before.velocity) / dt, HARDEST * length);
         let above = |floor: f32| acceleration_to(before, floor, NOTICE.max(2.0 * dt)).clamp(-hardest, hardest);
-        let sunk = leeways.clone().filter(|leg| leg.is_planted).map(|leg| leg.sunk).fold(deepest - length, f32::max);
+        let folded = leeways
+            .clone()
+            .filter(|leg| leg.is_planted)
+            .map(|leg| leg.lowest.min(highest))
+            .fold(deepest - length, f32::max);
         let in_time =
             |leg: &Leeway| Some(most_acceleration(stage, before, &leg.next?, leg.is_planted, [climb, deepest], length));
-        let allowed = leeways.filter_map(in_time).fold(wanted.max(above(lowest)), f32::min).max(above(sunk));
+        // It never catches up so fast that it could not stop.
+        let catching_up = (climb.max(0.0) + MAX_FORCED * length - before.velocity) / dt;
+        let allowed =
+            leeways.filter_map(in_time).fold(wanted.max(above(lowest)).min(catching_up), f32::min).max(above(folded));
         if allowed != wanted && !is_fresh {
             let velocity = before.velocity + allowed * dt;
             self.height = Spring { value: before.value + 0.5 * (before.velocity + velocity) * dt, velocity };

@@ -3,6 +3,7 @@
 use super::stage::{Leg, Stage};
 use crate::math::{asin, tip};
 use crate::smoothing::Spring;
+use core::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,10 +32,11 @@ impl Placement {
         }
         let along = (sole[1] - sole[0]).normalize_or_zero();
         let flatness = self.flatness[usize::from(along.dot(up) < 0.0)];
-        match along.cross(up).try_normalize().filter(|_| flatness > 0.0) {
-            Some(axis) => rotation * Quat::from_axis_angle(axis, -flatness * asin(along.dot(up).clamp(-1.0, 1.0))),
-            None => rotation,
-        }
+        let Some(axis) = along.cross(up).try_normalize().filter(|_| flatness > 0.0) else { return rotation };
+        // A runner's foot points straight down as it trails, and is then as near to flat one way as the other.
+        let pitch = asin(along.dot(up).clamp(-1.0, 1.0));
+        let most = PI - 2.0 * pitch.abs();
+        rotation * Quat::from_axis_angle(axis, -flatness * pitch.min(most).max(-most))
     }
 
     /// Heel and toe with everything but the lift applied.

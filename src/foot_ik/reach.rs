@@ -8,6 +8,8 @@ use glam::Vec3;
 /// The span of a leg whose knee is bent by 100 degrees, in its lengths: cos(100° / 2).
 const SWINGING_SPAN: f32 = 0.643;
 
+/// The lowest that a foot which is far out pulls its hip, in leg lengths over the ankle.
+const LUNGE: f32 = 0.3;
 /// The longest that a leg is with its foot over its hip, in its lengths.
 const REACHES_UP: f32 = 0.85;
 
@@ -44,8 +46,14 @@ impl Reach {
     fn room_to(&self, change: Vec3, longest: f32) -> f32 {
         let span = self.animated + change;
         let highest = sqrt(longest * longest - flatten(span, self.up).length_squared());
-        // A foot that is far out to the side does not pull its hip down to the ground.
-        highest.max(self.animated.dot(self.up).min(0.3 * self.bones)) - span.dot(self.up)
+        highest.max(self.animated.dot(self.up).min(LUNGE * self.bones)) - span.dot(self.up)
+    }
+
+    /// The part of the level span that is out of reach, even in a lunge.
+    pub fn beyond(&self, change: Vec3) -> Vec3 {
+        let span = self.animated + change;
+        let (level, height) = (flatten(span, self.up), span.dot(self.up).min(LUNGE * self.bones));
+        level - level.clamp_length_max(sqrt(self.longest() * self.longest() - height * height))
     }
 
     /// The same, to leave the knee as the animation has it.
@@ -78,7 +86,7 @@ impl Reach {
     }
 
     /// How far it could sink under its foot, before the leg no longer reaches up to that.
-    pub fn room_under_foot(&self, change: Vec3) -> f32 {
+    fn room_under_foot(&self, change: Vec3) -> f32 {
         let (span, longest) = (self.animated + change, self.animated.length().max(REACHES_UP * self.bones));
         span.dot(self.up) + sqrt(longest * longest - flatten(span, self.up).length_squared())
     }

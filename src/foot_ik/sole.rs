@@ -101,8 +101,9 @@ impl Sole {
         let max_step = max_step(stage, leg, Some(last));
         let (touching, gap) = (stage.rise_onto(self.points, self.ground)?, -stage.rise_onto(last.solved, self.ground)?);
         let eased = (gap.abs() * decay(stage.config.lower_half_life, stage.dt)).min(max_step);
-        // A foot that has landed sooner than was expected has no time to ease, and comes down twice as fast.
-        let late = (gap - leg.lowest().max(0.0)).min(2.0 * max_step);
+        // A foot that has landed sooner than was expected has no time to ease. Out in front, it is about to take the weight.
+        let is_leading = (leg.input.pose.ankle - leg.input.pose.hip).dot(leg.travel.velocity) > 0.0;
+        let late = (gap - leg.lowest().max(0.0)).min(if is_leading { 2.0 * max_step } else { max_step });
         let (goal, least_step) = match leg.input.contact {
             Some(_) => ((leg.lowest() + 0.5 * EVEN * leg.rig.length).min(0.0), 0.0),
             None => (leg.lowest(), leg.travel.velocity.length() / leg.travel.stride * stage.dt),

@@ -3,6 +3,7 @@
 //! A host that knows its clip says so. Otherwise each step is expected to be like the last, scaled to the body's speed,
 //! and the first to be like anyone's.
 
+use super::pace::{PENDULUM, RUNS_FROM};
 use super::stage::{HARDEST, Leg, Stage};
 use crate::math::{lerp, share_between};
 use crate::smoothing::ease;
@@ -15,6 +16,8 @@ const USUAL_SWING: f32 = 0.42;
 const ODD_SWING: f32 = 0.3;
 /// How far ahead of its hip a foot lands, and how far behind it lifts, in leg lengths, from a brisk walk upward.
 const USUAL_REACH: [f32; 2] = [0.35, -0.45];
+/// How much higher a runner's hip is at push-off than in the rest of the stance, in leg lengths.
+const RUNNERS_BOUNCE: f32 = 0.05;
 /// The speed of a brisk walk, in leg lengths a second. A slower one has a shorter stride.
 const BRISK: f32 = 1.5;
 
@@ -33,7 +36,7 @@ pub(crate) struct Stride {
     pub past_middle: f32,
     /// From 0 to 1: how alike its last two second halves were.
     pub regularity: f32,
-    /// Its ankle as it last landed and lifted: ahead of the hip (x) and over the floor (y), at the body's speed (z).
+    /// Its ankle as it last landed and lifted: ahead of the hip (x) and under it (y), at the body's speed (z).
     pub ends: [Option<Vec3>; 2],
     /// From its last landing but one to its last, and how far the body has gone since.
     pub length: Option<f32>,
@@ -44,7 +47,7 @@ pub(crate) struct Stride {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ending {
     pub time_left: f32,
-    /// From the root to the animated ankle.
+    /// From the root to the animated ankle, less what the clip will have raised the hip by.
     pub ankle: Vec3,
 }
 
@@ -62,8 +65,9 @@ impl Stride {
         self.since_landing = self.since_landing.map(|way| way + clip_speed * stage.dt);
         self.since_landing = self.since_landing.filter(|way| *way < super::stage::TOP_SPEED * leg.rig.length);
         self.since_middle = self.since_middle.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
-        let (ankle, middle) = (leg.input.pose.ankle, self.end(leg, 0).x.midpoint(self.end(leg, 1).x));
-        let end = Vec3::new((ankle - leg.input.pose.hip).dot(direction), stage.height(ankle), clip_speed);
+        let (ankle, middle) = (leg.input.pose.ankle, self.end(leg, 0).midpoint(self.end(leg, 1)));
+        let to_ankle = ankle - leg.input.pose.hip;
+        let end = Vec3::new(to_ankle.dot(direction), -to_ankle.dot(stage.up), clip_speed);
         let past = end.x - middle;
         if self.past_middle < 0.0 && past >= 0.0 && !planted {
             self.since_middle = Some(stage.dt * past / (past - self.past_middle));
@@ -76,7 +80,7 @@ impl Stride {
         if !planted {
             // A foot that was first seen low down may have been in the middle of a swing.
             let has_stood = self.since_landing.is_some()
-                || end.x < self.end(leg, 1).x * 0.5
+                || end.x < self.end(leg, 1) * 0.5
                 || clip_speed < BRISK * leg.rig.length * 0.5;
             (self.ends[1], self.since_lift) =
                 (self.since_landing.and(Some(end)).or(self.ends[1]), has_stood.then_some(0.0));
@@ -97,14 +101,14 @@ impl Stride {
         }
     }
 
-    /// Ahead of the hip (x) and over the floor (y), at the landing (0) or the lift (1).
-    pub(super) fn end(&self, leg: &Leg, end: usize) -> Vec3 {
+    /// How far the ankle is ahead of the hip at the landing (0) or the lift (1).
+    pub(super) fn end(&self, leg: &Leg, end: usize) -> f32 {
         let (length, speed) = (leg.rig.length, leg.travel.velocity.length() / leg.travel.stride);
-        let usual = Vec3::new(USUAL_REACH[end] * length, leg.rig.ankle_height, BRISK * length);
+        let usual = Vec3::new(USUAL_REACH[end] * length, 0.0, BRISK * length);
         let seen = self.ends[end].unwrap_or(usual);
         // A stride grows with about the root of the speed, until the legs are at full stretch.
         let size = |speed: f32| crate::math::sqrt((speed / (BRISK * length)).min(1.0));
-        seen.with_x(seen.x * size(speed) / size(seen.z).max(0.5))
+        seen.x * size(speed) / size(seen.z).max(0.5)
     }
 
     /// `pace` is the foot's velocity over the ground.
@@ -113,19 +117,24 @@ impl Stride {
         let (ahead, end) = ((pose.ankle - pose.hip).dot(direction), self.end(leg, usize::from(planted)));
         let time_left = match leg.input.forecast {
             Some(forecast) => forecast.time_left,
-            None if planted => (ahead - end.x) * leg.travel.stride / speed.max(f32::MIN_POSITIVE),
+            None if planted => (ahead - end) * leg.travel.stride / speed.max(f32::MIN_POSITIVE),
             None => {
                 if self.since_lift.is_none() && speed > 0.0 {
                     // A swing that was not seen to begin is timed by how far it has got. A foot lingers at either end.
-                    let share = lerp(0.15, 0.75, share_between(self.end(leg, 1).x, end.x, ahead));
+                    let share = lerp(0.15, 0.75, share_between(self.end(leg, 1), end, ahead));
                     (self.since_lift, self.is_guessed) = (Some(share * self.swing_time.unwrap_or(USUAL_SWING)), true);
                 }
                 self.time_to_land(stage, leg, pace)
             }
         };
-        let ankle = match leg.input.forecast.and_then(|forecast| forecast.ankle) {
-            Some(ankle) => stage.root.rotation * ankle,
-            None => stage.level(pose.ankle - stage.root.position) + direction * (end.x - ahead) + stage.up * end.y,
+        let clip_speed = speed / (leg.travel.stride * leg.rig.length);
+        let is_pushing_off = planted && clip_speed * clip_speed / PENDULUM > RUNS_FROM;
+        let bounce = stage.up * (f32::from(is_pushing_off) * RUNNERS_BOUNCE * leg.rig.length);
+        let level = stage.level(pose.ankle - stage.root.position) + direction * (end - ahead);
+        let ankle = match (leg.input.forecast.and_then(|forecast| forecast.ankle), self.ends[usize::from(planted)]) {
+            (Some(ankle), _) => stage.root.rotation * ankle - bounce,
+            (None, Some(seen)) => level + stage.up * (stage.height(pose.hip) - seen.y),
+            (None, None) => level + stage.up * leg.rig.ankle_height - bounce,
         };
         Ending { time_left: time_left.clamp(0.0, USUAL_SWING / ODD_SWING), ankle }
     }

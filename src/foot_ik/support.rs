@@ -12,8 +12,6 @@ use glam::Vec3;
 pub(super) const NOTICE: f32 = 0.05;
 /// A landing that IK has moved is less sure, so the pelvis allows for its being this much lower for each unit of that.
 const CAUTION: f32 = 0.15;
-/// How much higher a runner's hip is at push-off than in the rest of the stance, in leg lengths.
-const RUNNERS_BOUNCE: f32 = 0.05;
 
 /// One leg, once its foot has been placed.
 pub(super) struct Support<'a> {
@@ -32,8 +30,6 @@ pub(super) struct Leeway {
     /// With the leg folded as far as it goes, and taut on tiptoe.
     pub lowest: f32,
     pub highest: f32,
-    /// Any lower, and the leg can't reach up to its foot.
-    pub sunk: f32,
     pub is_planted: bool,
     /// Whether it has weight on it, or may have again at any moment.
     pub is_bearing: bool,
@@ -49,13 +45,22 @@ pub(super) struct Deadline {
 }
 
 impl Support<'_> {
+    /// How much too far from a planted foot the hip has been `carried` on the level, for any drop of the pelvis to mend.
+    pub fn overreach(&self, stage: &Stage, carried: Vec3) -> Vec3 {
+        let Self { rig, input, foot, .. } = self;
+        if !foot.planted {
+            return Vec3::ZERO;
+        }
+        Reach::of(rig, &input.pose, stage.up, stage.config, 0.0).beyond(carried - foot.placement.offset())
+            * input.weight
+    }
+
     /// `carried` is how far the pelvis's slide and tilt move the hip. `None` if the leg is not being solved.
-    pub fn leeway(&self, stage: &Stage, carried: Vec3, flex: f32, is_running: bool) -> Option<Leeway> {
+    pub fn leeway(&self, stage: &Stage, carried: Vec3, flex: f32) -> Option<Leeway> {
         let Self { rig, input, foot, trodden } = self;
         let reach = Reach::of(rig, &input.pose, stage.up, stage.config, flex);
         let next = trodden.ending.map(|(ending, offset)| {
-            let bounce = if foot.planted && is_running { RUNNERS_BOUNCE * rig.length } else { 0.0 };
-            let expected = input.pose.hip - stage.root.position - ending.ankle + stage.up * bounce;
+            let expected = input.pose.hip - stage.root.position - ending.ankle;
             // Toward the end a guess gives way to the leg as it is.
             let is_guess = input.forecast.is_none();
             let trust = if is_guess { share_between(NOTICE, 4.0 * NOTICE, ending.time_left) } else { 1.0 };
@@ -74,7 +79,6 @@ impl Support<'_> {
             comfortable: reach.room_up(change),
             lowest: -reach.room_down(change) - foot.spare,
             highest: reach.room_when_taut(change) + foot.tiptoe * (1.0 - foot.aloft),
-            sunk: -reach.room_under_foot(change),
             is_planted: foot.planted,
             is_bearing: foot.planted || trodden.ending.is_none() || trodden.may_skid,
             next,
