@@ -61,8 +61,8 @@ impl Support<'_> {
         let reach = Reach::of(rig, &input.pose, stage.up, stage.config, flex);
         let next = trodden.ending.map(|(ending, offset)| {
             let expected = input.pose.hip - stage.root.position - ending.ankle;
-            // Toward the end a guess gives way to the leg as it is.
-            let is_guess = input.forecast.is_none();
+            // Toward a push-off a guess gives way to the leg as it is.
+            let is_guess = foot.planted && input.forecast.is_none();
             let trust = if is_guess { share_between(NOTICE, 4.0 * NOTICE, ending.time_left) } else { 1.0 };
             let reach = reach.posed((input.pose.hip - input.pose.ankle).lerp(expected, trust));
             let change = carried - offset * input.weight;

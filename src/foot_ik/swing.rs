@@ -155,6 +155,8 @@ impl Swing {
         let surprise = height - stage.height(self.start) - cue.grade.dot(run);
         let grade = cue.grade + run * (surprise / run.length_squared().max(0.25 * length * length));
 
+        // On a plane the foot keeps exactly to the clip's pace.
+        let step = if self.is_among_edges() { step } else { share * (step + distance) };
         // Aiming as far ahead as the velocity lags makes up for the lag, and there is none left on arrival.
         let response = decay(STEERING, stage.dt).max(share);
         let aim = self.route.unwrap_or_default().advance(at, whole, share / response) * response - direction * step;
