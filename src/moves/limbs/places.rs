@@ -168,7 +168,7 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
                     _ => free(vaulting_foot(poser, trunk, limb, &lip), up),
                 };
             }
-            if is_hand && kind == Move::Cross && to_lip.y < config.hip_height {
+            if is_hand && matches!(kind, Move::Cross | Move::ClimbDown) && to_lip.y < config.hip_height {
                 // The hands stay on the top, one each side of the body's middle, as it turns over them.
                 let under = |point: Vec3| lip.point + flatten(flatten(point - lip.point, lip.inward), poser.senses.up);
                 let aim = under(wall.joint) + lip.inward * poser.senses.fist();

@@ -144,8 +144,8 @@ fn goal(poser: &Poser) -> Option<Vec3> {
         Holds::Ledge { lip, braced, .. } => Some(under_lip(poser, poser.to_lip(&lip), braced)),
         Holds::Crossing { lip, action } => {
             let facing = share_between(FACING_LIP[0], FACING_LIP[1], poser.body.forward().dot(lip.inward));
-            // A body that crosses to the far side turns round on the top, and stays down while it does.
-            let facing = if action == Move::Cross { 1.0 } else { facing };
+            // A body that goes down the far side turns round on the top, and stays down while it does.
+            let facing = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { facing };
             Some(over_lip(poser, coming_to(poser, lip), action) * ease(facing))
         }
         Holds::Wall { .. } => Some(against_wall(poser, poser.room, CHEST_GAP[0], 1.0, true)),
@@ -230,7 +230,7 @@ fn over_lip(poser: &Poser, to_lip: Vec2, action: Move) -> Vec3 {
     let sat_up = if is_vault { share_between(SITS_UP[0], SITS_UP[1], to_lip.x / hip_height) } else { 0.0 };
     let folded = Vec3::new(-HIPS_BACK * hip_height * (1.0 - sat_up), sink, stoop * (1.0 - sat_up));
     let below = if is_vault { Vec3::ZERO } else { under_lip(poser, to_lip, true) };
-    let near = if action == Move::Cross { 1.0 } else { nearness(poser, to_lip, STOOP_LENGTH[kind]) };
+    let near = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(poser, to_lip, STOOP_LENGTH[kind]) };
     let pitch = ease(share_between(PITCH_FROM, CROUCH[kind], hips_over_lip));
     Vec3::new(lerp(below.x, folded.x, pitch), below.y + folded.y, lerp(below.z, folded.z, pitch)) * near
 }
