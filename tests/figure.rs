@@ -210,3 +210,18 @@ fn a_sole_does_not_sink_on_landing() {
             .for_each(|end| assert!(end.y + 0.4 * end.z > -0.02, "at {}", posed.time));
     }
 }
+
+/// The hips may be anywhere from upright to a deep squat on these, so a snap to either would be 0.2 or more in a frame.
+#[test]
+fn the_hips_do_not_jump_as_the_feet_find_the_ground_again() {
+    let (frames, _) = roam(Setup::default(), generated::boulder_field(3), 3, 120.0);
+    let arrivals: Vec<_> = frames
+        .windows(2)
+        .filter(|pair| pair[0].mode != Mode::Ground && pair[1].mode == Mode::Ground && !pair[1].is_first)
+        .collect();
+    assert!(arrivals.len() > 20, "{}", arrivals.len());
+    for pair in arrivals {
+        let step = pair[1].feet.pelvis_offset.distance(pair[0].feet.pelvis_offset);
+        assert!(step < 0.06, "{step} at {}", pair[1].time);
+    }
+}

@@ -78,7 +78,8 @@ impl Pelvis {
     }
 
     pub(super) fn follow<const LEGS: usize>(&mut self, stage: &Stage, legs: &[Support; LEGS], ride: &Ride) {
-        let is_fresh = legs.iter().all(|leg| leg.trodden.is_fresh);
+        // Feet that land are put straight on the ground, but the pelvis has been seen, and goes on from where it was.
+        let is_fresh = !stage.is_landing && legs.iter().all(|leg| leg.trodden.is_fresh);
         if is_fresh || legs.iter().all(|leg| leg.input.weight == 0.0) {
             *self = Self::default();
         }
@@ -141,7 +142,7 @@ impl Pelvis {
         let share = decay(half_life(stage, height, goal.dot(stage.up)), stage.dt);
         self.height = Spring { value: height + (goal.dot(stage.up) - height) * share, velocity: 0.0 };
         self.slide = Spring { value: slide + (stage.level(goal) - slide) * share, velocity: Vec3::ZERO };
-        (self.grade, self.flex) = (Vec3::ZERO, 0.0);
+        (self.grade, self.flex, self.was_fresh) = (Vec3::ZERO, 0.0, false);
     }
 
     /// The spring lives in the world, so a step of the capsule does not move it. It goes along with the grade, so that it

@@ -230,7 +230,8 @@ fn over_lip(poser: &Poser, to_lip: Vec2, action: Move) -> Vec3 {
     let sat_up = if is_vault { share_between(SITS_UP[0], SITS_UP[1], to_lip.x / hip_height) } else { 0.0 };
     let folded = Vec3::new(-HIPS_BACK * hip_height * (1.0 - sat_up), sink, stoop * (1.0 - sat_up));
     let below = if is_vault { Vec3::ZERO } else { under_lip(poser, to_lip, true) };
-    let near = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(poser, to_lip, STOOP_LENGTH[kind]) };
+    let near =
+        if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(poser, to_lip, STOOP_LENGTH[kind]) };
     let pitch = ease(share_between(PITCH_FROM, CROUCH[kind], hips_over_lip));
     Vec3::new(lerp(below.x, folded.x, pitch), below.y + folded.y, lerp(below.z, folded.z, pitch)) * near
 }

@@ -15,17 +15,26 @@ pub struct Row {
 }
 
 pub fn read_rows(path: &Path) -> Result<Vec<Row>, Failure> {
-    let text = crate::text::decode(&std::fs::read(path)?);
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+    parse(&crate::text::decode(&std::fs::read(path)?))
+}
+
+fn parse(text: &str) -> Result<Vec<Row>, Failure> {
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
     let header = reader.headers()?.clone();
     let mut rows: Vec<Row> = Vec::new();
     for record in reader.records() {
         let record = record?;
         let line = record.position().map_or(0, csv::Position::line);
+        if record.iter().all(str::is_empty) {
+            continue;
+        }
         let number = |name: &str| -> Result<f32, Failure> {
-            let column = header.iter().position(|title| title == name).ok_or(format!("there is no column `{name}`"))?;
-            let number = record[column].parse().ok().filter(|number: &f32| number.abs() <= 1e6);
-            Ok(number.ok_or(format!("line {line}: `{name}` must be a number, not '{}'", &record[column]))?)
+            let column = header.iter().position(|title| title.eq_ignore_ascii_case(name));
+            let column =
+                column.ok_or(format!("the first line must name a column `{name}`, with commas between columns"))?;
+            let cell = record.get(column).unwrap_or_default();
+            let number = cell.parse().ok().filter(|number: &f32| number.abs() <= 1e6);
+            Ok(number.ok_or(format!("line {line}: `{name}` must be a number, not '{cell}'"))?)
         };
         let point = |joint: &str| -> Result<Vec3, Failure> {
             Ok(Vec3::new(
@@ -39,6 +48,9 @@ pub fn read_rows(path: &Path) -> Result<Vec<Row>, Failure> {
             for (joint, place) in JOINTS.into_iter().zip(leg) {
                 *place = point(&format!("{side}_{joint}"))?;
             }
+        }
+        if record.len() != header.len() {
+            return Err(format!("line {line} has {} cells, and the first line {}", record.len(), header.len()).into());
         }
         if rows.last().is_some_and(|last| row.time <= last.time) {
             return Err(format!("line {line}: `time` must be later than on the line before").into());
@@ -67,4 +79,39 @@ pub fn leg([hip, knee, ankle, ball]: [Vec3; 4]) -> LegPose {
     let knee_axis = (ankle - knee).normalize_or_zero().cross((knee - hip).normalize_or_zero())
         + ankle_axis.normalize_or_zero() * 0.01;
     LegPose::new(Pose::new(hip, bone(knee - hip, knee_axis)), knee, Pose::new(ankle, bone(ball - ankle, ankle_axis)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Two rows, in which each number is that of its column.
+    fn sample() -> String {
+        let sided = ["left", "right"].into_iter().flat_map(|side| JOINTS.map(|joint| format!("{side}_{joint}")));
+        let joints = ["pelvis".to_owned()].into_iter().chain(sided);
+        let header: String = joints.map(|name| format!(",{name}_x,{name}_y,{name}_z")).collect::<Vec<_>>().concat();
+        let cells = (1..=27).map(|column| column.to_string()).collect::<Vec<_>>().join(",");
+        format!("time{header}\n0,{cells}\n1,{cells}\n")
+    }
+
+    #[test]
+    fn empty_rows_and_capitals_make_no_difference() {
+        for text in [sample(), sample().to_uppercase(), sample() + "  \n,,,\n"] {
+            let rows = parse(&text).unwrap();
+            assert_eq!((rows.len(), rows[1].legs[1][3]), (2, Vec3::new(25.0, 26.0, 27.0)));
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause() {
+        let cases = [
+            (sample().replace(',', ";"), "commas"),
+            (sample().replace("\n1,1,", "\n1,1,5,"), "line 3 has 29 cells"),
+            (sample().replace("\n1,1,", "\n1,n/a,"), "line 3: `pelvis_x`"),
+        ];
+        for (text, cause) in cases {
+            let message = parse(&text).err().unwrap().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
 }
