@@ -225,3 +225,25 @@ fn the_hips_do_not_jump_as_the_feet_find_the_ground_again() {
         assert!(step < 0.06, "{step} at {}", pair[1].time);
     }
 }
+
+#[test]
+fn along_the_open_side_of_a_ramp_both_feet_stay_on_it() {
+    let grade = 0.3;
+    let ramp = town::extruded(1.0, &[[0.0, 0.0], [-14.0, 0.0], [-14.0, 14.0 * grade]]);
+    for (x, z, script) in
+        [(0.98, 2.0, "3:w"), (-0.98, 2.3, "3:w"), (0.97, 2.6, "3:w"), (0.95, 2.9, "3:w"), (0.95, -13.0, "2.4:s")]
+    {
+        let mut rig =
+            Setup::default().spawn(Level::on_floor([ramp.clone()]), Vec3::new(x, (0.05 - grade * z).max(0.0), z));
+        let frames = play(&mut rig, script);
+        assert!((rig.now.feet.z - z).abs() > 6.0, "{:?}", rig.now.feet);
+        for posed in frames.iter().filter(|posed| posed.time > 0.5) {
+            let over_ramp = |point: Vec3| point.y + grade * point.z.min(0.0);
+            // A foot may take the first of it as a kerb, and later swing a little low beside it.
+            let lowest = if posed.input.root.position.y < 0.7 { -0.3 } else { -0.1 };
+            assert!(over_ramp(posed.hips()) > 0.7 + lowest, "{x}: {} at {}", over_ramp(posed.hips()), posed.time);
+            let soles = posed.legs.iter().flat_map(|leg| &leg[3..]).map(|&end| over_ramp(end)).fold(0.0, f32::min);
+            assert!(soles > lowest, "{x}: {soles} at {}", posed.time);
+        }
+    }
+}

@@ -34,12 +34,20 @@ impl Foothold {
     /// The foothold for a heel that the animation would put at `natural`. With none near, as along a wall or a ledge, the
     /// foot comes in to the body's own line, which has ground under it.
     pub(super) fn near(stage: &Stage, leg: &Leg, natural: Vec3) -> Option<Self> {
-        Self::at(stage, leg, natural).or_else(|| {
-            let aside = flatten(stage.level(natural - stage.root.position), leg.travel.velocity.normalize_or_zero());
-            let in_line = (stage.scout.casts_left() >= TRY_CASTS)
-                .then(|| Self::at(stage, leg, natural - aside * PAST_THE_MIDDLE))??;
-            Some(Self { aside: -aside * PAST_THE_MIDDLE, ..in_line })
-        })
+        let aside = flatten(stage.level(natural - stage.root.position), leg.travel.velocity.normalize_or_zero());
+        let own = Self::at(stage, leg, natural);
+        // Beside a ramp the floor is near the root now, and far below where the body will be.
+        let is_left_below = |hold: &Self| {
+            let line =
+                stage.ground_under(hold.heel - aside * PAST_THE_MIDDLE, leg.rig).filter(|hit| stage.is_walkable(hit));
+            let step_down = 0.5 * stage.config.max_riser * leg.rig.length + stage.grade(hold.tilt).dot(-aside).max(0.0);
+            line.is_some_and(|hit| (hit.point - hold.heel).dot(stage.up) > step_down)
+        };
+        if own.is_some_and(|hold| hold.is_fixed || !is_left_below(&hold)) || stage.scout.casts_left() < TRY_CASTS {
+            return own;
+        }
+        let in_line = Self::at(stage, leg, natural - aside * PAST_THE_MIDDLE);
+        in_line.map(|hold| Self { aside: -aside * PAST_THE_MIDDLE, ..hold }).or(own)
     }
 
     fn at(stage: &Stage, leg: &Leg, natural: Vec3) -> Option<Self> {
