@@ -43,11 +43,16 @@ impl Foothold {
             let step_down = 0.5 * stage.config.max_riser * leg.rig.length + stage.grade(hold.tilt).dot(-aside).max(0.0);
             line.is_some_and(|hit| (hit.point - hold.heel).dot(stage.up) > step_down)
         };
-        if own.is_some_and(|hold| hold.is_fixed || !is_left_below(&hold)) || stage.scout.casts_left() < TRY_CASTS {
+        if own.is_some_and(|hold| hold.is_fixed || !is_left_below(&hold)) {
             return own;
         }
-        let in_line = Self::at(stage, leg, natural - aside * PAST_THE_MIDDLE);
-        in_line.map(|hold| Self { aside: -aside * PAST_THE_MIDDLE, ..hold }).or(own)
+        // A capsule that is perched on an edge has its middle over the drop, and then both feet take the other's line.
+        let come_in = |share: f32| {
+            let hold =
+                (stage.scout.casts_left() >= TRY_CASTS).then(|| Self::at(stage, leg, natural - aside * share))??;
+            Some(Self { aside: -aside * share, ..hold })
+        };
+        come_in(PAST_THE_MIDDLE).or(own).or_else(|| come_in(2.0 * PAST_THE_MIDDLE))
     }
 
     fn at(stage: &Stage, leg: &Leg, natural: Vec3) -> Option<Self> {
