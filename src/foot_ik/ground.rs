@@ -47,7 +47,9 @@ impl Stage<'_> {
     /// Whether the body could walk to this ground, as it can't to the top of a wall or the foot of a ledge.
     pub fn is_within_a_walk(&self, hit: &Hit, rig: &LegRig) -> bool {
         let riser = self.config.max_riser * rig.length;
-        if self.height(hit.point).abs() <= riser {
+        let is_on_the_roots_slope =
+            self.is_walkable(hit) && self.rise_to(hit, self.root.position).abs() <= 0.25 * riser;
+        if self.height(hit.point).abs() <= riser || is_on_the_roots_slope {
             return true;
         }
         // A capsule on an edge is above the ground that is under its middle.
