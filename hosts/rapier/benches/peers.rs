@@ -18,36 +18,10 @@ use rapier3d::prelude::{Capsule, PhysicsWorld, Pose};
 use rayon::prelude::*;
 use std::hint::black_box;
 use std::ops::Range;
+use testbed::crowd::{CROWD, DT, FRAMES, SETTLING, SPEED, STEP_HEIGHT, Start, dropped_capsule, starts};
 use testbed::gait::{self, Gait};
 use testbed::generated::{rolling_terrain, scattered_boxes, terrain, terrain_height};
-use testbed::{Level, ParryHost, Piece, Random, assert_near};
-
-const DT: f32 = 1.0 / 60.0;
-const SPEED: f32 = 3.0;
-const STEP_HEIGHT: f32 = 0.35;
-const CROWD: usize = 200;
-/// How many frames a crowd takes to settle and come up to speed, and how many it then walks before it is put back.
-const SETTLING: usize = 30;
-const FRAMES: usize = 120;
-
-/// Where a capsule's soles start, and the way that it walks.
-type Start = (Vec3, Vec3);
-
-fn dropped_capsule(center: Vec3, length: f32) -> CapsuleSweep {
-    CapsuleSweep::new(center - Vec3::Y * 0.6, center + Vec3::Y * 0.6, 0.3, Vec3::NEG_Y, length)
-}
-
-/// Spots within `reach` of the origin, none of them on a box.
-fn starts(world: &ParryWorld, count: usize, reach: f32) -> Vec<Start> {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut start = || {
-        let sky = Vec3::new(rng.between(-reach, reach), 10.0, rng.between(-reach, reach));
-        let hit = world.sweep_capsule(&dropped_capsule(sky, 20.0)).hit().expect("ground everywhere");
-        let is_on_a_box = world.surface(hit.surface).is_some_and(|surface| surface.pose.position.y > 0.0);
-        (!is_on_a_box).then(|| (sky - Vec3::Y * (hit.distance + 0.85), rng.direction().with_y(0.0).normalize()))
-    };
-    std::iter::repeat_with(&mut start).flatten().take(count).collect()
-}
+use testbed::{Level, ParryHost, Piece, assert_near};
 
 /// `step` takes a walker through a frame, and says where its soles are.
 fn walk<T: Copy>(mut crowd: Vec<T>, step: impl Fn(&mut T, usize) -> Vec3) -> impl FnMut(&mut Bencher) {

@@ -7,6 +7,7 @@ pub mod audit;
 pub mod bot;
 pub mod configs;
 pub mod course;
+pub mod crowd;
 pub mod footing;
 pub mod gait;
 pub mod generated;
