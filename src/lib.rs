@@ -45,6 +45,7 @@ mod error;
 mod event;
 pub mod figure;
 mod foot_ik;
+mod lanes;
 pub mod math;
 mod modes;
 pub mod motion;
@@ -95,12 +96,16 @@ pub use moves::inner::{
     Permissions, Posture, SwimConfig, Top, Traversal, WallRunConfig,
 };
 #[cfg(feature = "parry")]
-pub use parry::{ParryView, ParryWorld, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
+pub use parry::{
+    ParryView, ParryWorld, PreparedShape, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape,
+};
 pub use query::{
     Allows, CapsuleSweep, Hit, Ladder, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,
     SpatialQuery, Surface, SurfaceId, Sweep, Water,
 };
 pub use space::{Axes, Capsule, Pose};
+#[cfg(feature = "serde")]
+pub use stored::packet;
 pub use time::{MAX_DT, MAX_STEP};
 pub use tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, WallConfig};
 pub use turn::{Facing, TurnConfig, TurnInput, TurnOutput, TurnSmoother, TurnState};

@@ -72,3 +72,24 @@ fn sifted_casts_agree_with_trying_every_triangle() {
     }
     assert!(counts.iter().all(|&count| count > 2000), "overlaps, hits and misses: {counts:?}");
 }
+
+/// A mesh that is finer than the capsule has its own walk of the tree.
+#[test]
+fn on_a_scanned_mesh_sweeps_agree_with_trying_every_triangle() {
+    let (mut rng, mut hits) = (Rng::with_seed(1), 0);
+    let mesh = testbed::generated::terrain(2.0, 0.04, |x, z| 0.3 * (3.0 * x).sin() + 0.02 * (40.0 * z).sin());
+    let (mut world, pose) = (ParryWorld::new(), Pose::new([30.0, 2.0, -7.0], rng.rotation()));
+    let id = world.add_mesh(mesh.vertices.clone(), mesh.triangles.clone(), pose).unwrap();
+    for _ in 0..300 {
+        let (center, half) = (pose.position + rng.direction() * 1.3, rng.direction() * rng.between(0.0, 0.6));
+        let toward = (pose.position + rng.direction() - center).normalize();
+        let cast =
+            CapsuleSweep::new(center - half, center + half, rng.between(0.2, 0.4), toward, rng.between(0.0, 2.0));
+        let mut sweeper = Sweeper::new(&cast, &pose);
+        mesh.corners().for_each(|corners| sweeper.triangle(corners));
+        let (found, expected) = (world.sweep_capsule(&cast), sweeper.finish(id));
+        assert!(found == expected || (extent(found) - extent(expected)).abs() < 1e-4, "{found:?} {expected:?}");
+        hits += u32::from(expected.hit().is_some());
+    }
+    assert!(hits > 60, "{hits}");
+}

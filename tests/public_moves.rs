@@ -57,7 +57,7 @@ macro_rules! copies {
     };
 }
 
-copies! { attach catch climb climb_down hang headway ladder leap mantle measure obstacle opening perch reach rise swim vault wall_run wall_step }
+copies! { attach catch climb climb_down hang headway impasse ladder leap mantle measure obstacle opening perch reach rise swim vault wall_run wall_step }
 
 #[test]
 fn every_file_of_a_built_in_move_is_built_here() {

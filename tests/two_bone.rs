@@ -1,6 +1,6 @@
 //! The limb solver.
 
-use clamber::two_bone::{Goal, Limb, Solution, solve};
+use clamber::two_bone::{Goal, Limb, Solution, solve, solve_together};
 use clamber::{Quat, Vec3};
 use fastrand::Rng;
 use testbed::{Random, assert_near};
@@ -119,4 +119,31 @@ fn degenerate_limbs_give_finite_and_truthful_answers() {
     let mirrored = solved(&leg(0.1).with_hinge(Vec3::X), Goal::new(down * 0.6));
     assert!(mirrored.reached && mirrored.mid.z < -0.39, "a mirrored rig's hinge points the other way");
     assert_eq!(solve(&leg(0.1), &Goal::new(Vec3::NAN)).unwrap_err().field(), "goal.target");
+}
+
+#[test]
+fn four_limbs_together_are_solved_as_each_is_alone() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..5000 {
+        let limbs = [(); 4].map(|()| {
+            let (root, [upper, lower]) = (rng.direction(), [(); 2].map(|()| rng.direction() * rng.between(0.2, 1.0)));
+            let hinge = upper.cross(lower) * [3.0, 3.0, 3.0, -1.0, 0.0][rng.usize(..5)];
+            Limb::new(root, root + upper, root + upper + lower).with_hinge(hinge)
+        });
+        let goals = limbs.map(|limb| {
+            let goal = Goal::new(limb.end + rng.direction() * [0.0, 0.1, 0.5, 2.0][rng.usize(..4)]);
+            let pole = (rng.u8(..8) == 0).then(|| rng.direction());
+            goal.with_pole(pole).with_weight([1.0, 0.4][rng.usize(..2)]).with_softness([0.0, 0.1][rng.usize(..2)])
+        });
+        for (lane, found) in solve_together(&limbs, &goals).unwrap().into_iter().enumerate() {
+            let alone = solved(&limbs[lane], goals[lane]);
+            let is_same = |one: Quat, other: Quat| one.abs_diff_eq(other, 1e-3);
+            assert!(is_same(found.upper, alone.upper) && is_same(found.lower, alone.lower), "{found:?} {alone:?}");
+            assert_near!(found.mid.distance(alone.mid) + found.end.distance(alone.end), 0.0, 1e-3);
+        }
+    }
+    let mut goals = [Goal::new([0.0, -0.6, 0.0]); 4];
+    assert!(solve_together(&[leg(0.1); 4], &goals).unwrap().iter().all(|solution| solution.reached));
+    goals[2].weight = 2.0;
+    assert_eq!(solve_together(&[leg(0.1); 4], &goals).unwrap_err().field(), "goal.weight");
 }

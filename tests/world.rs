@@ -207,3 +207,19 @@ fn a_wall_that_is_thinner_than_the_ram_is_not_pushed_through() {
         );
     }
 }
+
+#[test]
+fn instances_of_a_mesh_share_its_memory_and_outlive_each_other() {
+    let mesh = testbed::generated::terrain(32.0, 0.5, |_, _| 0.0);
+    let shape = reexports::parry3d::shape::SharedShape::trimesh(mesh.vertices, mesh.triangles).unwrap();
+    let (mut world, mut ids) = (ParryWorld::new(), Vec::new());
+    let mut add = |height: f32| {
+        allocation_counter::measure(|| ids.push(world.add(shape.clone(), Pose::at(Vec3::Y * height)).unwrap()))
+            .bytes_current
+    };
+    let (first, second) = (add(2.0), add(1.0));
+    assert!(second * 100 < first, "{first} and {second} bytes");
+    world.remove(ids[0]).unwrap();
+    let hit = world.cast_ray(&RayCast::new([0.1, 5.0, 0.2], Vec3::NEG_Y, 9.0)).unwrap();
+    assert_eq!((hit.distance, hit.surface), (4.0, ids[1]));
+}

@@ -17,6 +17,8 @@ use glam::Vec3;
 const HALF_LIFE: f32 = 0.05;
 /// How far a toe on a wall is kept off it, in leg lengths: the thickness of a shoe's toe.
 const TOE_GAP: f32 = 0.025;
+/// A span, in limb lengths, at which a limb is well short of its tightest fold: a bend of 133 degrees.
+const WELL_OPEN: f32 = 0.4;
 /// A swivel in radians, and a dodge in limb lengths, that are too small to see.
 const UNSEEN: f32 = 2e-3;
 
@@ -66,6 +68,15 @@ fn put(
     if !(is_posed || stage.input.is_by_formula() || (is_in_a_move && stage.input.weights.moves > 0.0)) {
         return;
     }
+    // Most of the time a limb is free and in the clear, and needs no solving.
+    stage.scout.begin_step();
+    let is_open = joints[limb.joints[0]].position.distance(free.position) > WELL_OPEN * length;
+    if !is_posed
+        && is_open
+        && (!stage.may_ask() || clearance::blocker(stage.scout, stage.rig, limb, joints, probe).is_none())
+    {
+        return;
+    }
     let back = target.normal.normalize_or(root.rotation * axes.up());
     let held = axes.orient(target.pointing, back) * axes.orient(limb.pointing, limb.back).conjugate();
     let rotation = free.rotation.slerp(held, target.weight).normalize();
@@ -92,7 +103,6 @@ fn put(
     let relaxed = Dodge { swivel: turn, push: push.lerp(inward * flatten(push, inward).length(), share) };
     let (dodge, is_late) = match stage.may_ask() {
         true => {
-            stage.scout.begin_step();
             let blocker = |dodge: &Dodge| clearance::blocker(stage.scout, stage.rig, limb, &pose(dodge), probe);
             let before = Dodge { swivel: 0.0, push };
             let at_ease = Dodge {

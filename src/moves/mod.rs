@@ -27,7 +27,7 @@ pub use effort::{Effort, Leap};
 pub use holds::{Contact, Holds};
 pub use maneuver::{Maneuver, Next, Rules, Start};
 pub use plan::{Origin, Plan, Then};
-pub use search::{Candidate, Search, SearchStage};
+pub use search::{Candidate, Impasse, Search, SearchStage};
 pub use situation::{Departure, Situation};
 pub use status::{Status, Timing};
 pub use timed::{Timed, Transit};

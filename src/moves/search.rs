@@ -18,8 +18,19 @@ pub struct Search {
     pub fallback: Option<Candidate>,
     /// What has been in its way.
     pub obstacle: Option<Refusal>,
+    /// Why the body, which has been stopped since, could not get over what is ahead.
+    pub impasse: Option<Impasse>,
     /// Whether the stick has stayed up since it took the body over a thin top. This alone outlasts a move.
     pub has_crossed: bool,
+}
+
+/// A refusal that stands for a while, so that a stopped body does not measure its obstacle on every frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Impasse {
+    /// What was in the way.
+    pub refusal: Refusal,
+    /// How many seconds ago that was found.
+    pub ago: f32,
 }
 
 /// How far a [`Search`] has got.

@@ -2,13 +2,17 @@
 
 mod broad;
 mod piece;
+mod piece_tree;
+mod prepared;
 mod rays;
 mod sweeps;
 mod water;
+mod wide;
 mod wide_mesh;
 mod world;
 
 pub use broad::visit_tree;
+pub use prepared::PreparedShape;
 pub use rays::cast_ray_on_shape;
 pub use sweeps::sweep_capsule_on_shape;
 pub use water::water_depth_in_shape;

@@ -1,36 +1,16 @@
 //! One rigid piece of a [`ParryWorld`](super::ParryWorld).
 
+use super::prepared::PreparedShape;
 use super::water::water_depth_in_shape;
-use super::wide_mesh::WideMesh;
-use super::{cast_ray_on_shape, sweep_capsule_on_shape, sweeps};
-use crate::error::{Error, require};
+use super::wide::Bounds;
+use super::{cast_ray_on_shape, sweep_capsule_on_shape};
 use crate::query::{Allows, CapsuleSweep, Hit, Ladder, RayCast, Surface, SurfaceId, Sweep, Water};
-use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
-use parry3d::shape::SharedShape;
-use std::sync::Arc;
-
-/// A shape that has been checked.
-#[derive(Clone)]
-pub(super) struct Geometry {
-    pub shape: SharedShape,
-    /// A mesh again, laid out for speed.
-    wide: Option<Arc<WideMesh>>,
-}
-
-impl Geometry {
-    pub fn new(shape: SharedShape) -> Result<Self, Error> {
-        let bounds = shape.compute_local_aabb();
-        require(bounds.mins.cmple(bounds.maxs).all(), "shape", "of a size that is a number, and not negative")?;
-        require(sweeps::is_supported(&*shape), "shape", "one of parry's own, convex, or made of such parts")?;
-        Ok(Self { wide: shape.as_trimesh().and_then(WideMesh::new).map(Arc::new), shape })
-    }
-}
+use glam::{Vec3, Vec3A};
 
 #[derive(Clone)]
 pub(super) struct Piece {
     pub id: SurfaceId,
-    pub geometry: Geometry,
+    pub geometry: PreparedShape,
     pub surface: Surface,
     pub allows: Allows,
     pub tag: u32,
@@ -75,11 +55,11 @@ impl Piece {
         self.surface.linear_velocity != Vec3::ZERO || self.surface.angular_velocity != Vec3::ZERO
     }
 
-    pub fn bounds(&self) -> Aabb {
+    pub fn bounds(&self) -> Bounds {
         let pose = self.surface.pose;
         let bounds = self.geometry.shape.compute_aabb(&parry3d::math::Pose::from_parts(pose.position, pose.rotation));
         // A half-space's bounds overflow, which would poison the tree's areas.
         let limit = Vec3::splat(crate::settings::HUGE);
-        Aabb::new(bounds.mins.max(-limit), bounds.maxs.min(limit))
+        [bounds.mins.max(-limit), bounds.maxs.min(limit)].map(Vec3A::from)
     }
 }

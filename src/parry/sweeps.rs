@@ -71,19 +71,15 @@ pub(super) fn part_pose(whole: &Pose, local: Option<&parry3d::math::Pose>) -> Po
 
 /// The first contact among a tree's leaves, each tried with a cast no longer than the best so far.
 #[inline]
-pub(super) fn nearest_in_tree(
-    cast: &CapsuleSweep,
-    beam: Beam,
-    tree: &Bvh,
-    leaf: impl Fn(&CapsuleSweep, u32) -> Sweep,
-) -> Sweep {
+fn nearest_in_tree(cast: &CapsuleSweep, beam: Beam, tree: &Bvh, leaf: impl Fn(&CapsuleSweep, u32) -> Sweep) -> Sweep {
     let (mut cast, mut best) = (*cast, Sweep::Clear);
     visit_tree(beam, tree, |index| keep_nearer(leaf(&cast, index), &mut best, &mut cast));
     best
 }
 
-fn keep_nearer(answer: Sweep, best: &mut Sweep, cast: &mut CapsuleSweep) -> f32 {
-    if answer != Sweep::Clear {
+#[inline(always)]
+pub(super) fn keep_nearer(answer: Sweep, best: &mut Sweep, cast: &mut CapsuleSweep) -> f32 {
+    if !matches!(answer, Sweep::Clear) {
         *best = best.or_nearer(answer);
         cast.max_distance = best.free_distance(cast.max_distance);
     }

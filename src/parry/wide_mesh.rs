@@ -1,32 +1,25 @@
 //! A mesh's tree, laid out again with four children to a node and four triangles to a leaf, for SIMD.
 
+use super::wide::{Node, visit};
+use crate::lanes::{Lanes, lanes_of};
 use crate::query::{CapsuleSweep, Hit, RayCast, SurfaceId, Sweep};
 use crate::space::Pose;
-use crate::sweep::{Beam, Lanes, Packet, RayCaster, RaySieve, SweepSieve, Sweeper, lanes_of};
-use glam::Vec3;
+use crate::sweep::{Quad, RayCaster, RaySieve, SweepSieve, Sweeper};
+use glam::{Vec3, Vec4};
 use parry3d::partitioning::{Bvh, BvhNode, BvhNodeIndex, TraversalAction};
 use parry3d::shape::TriMesh;
 use std::vec::Vec;
 
-/// The most levels, which bounds the stack of a walk.
+/// The most levels, which bounds a walk by recursion.
 const MAX_DEPTH: usize = 20;
-const STACK: usize = 3 * MAX_DEPTH + 4;
 
+/// A leaf's bits say which of its quad's triangles there are.
 #[derive(Clone, Debug, Default)]
 pub(super) struct WideMesh {
     nodes: Vec<Node>,
-    packets: Vec<Packet>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(128))]
-struct Node {
-    mins: Lanes,
-    maxs: Lanes,
-    /// An index, and under it a bit for each triangle. It is into the packets if there are any, and else the nodes.
-    children: [u32; 4],
-    /// A bit for each child that there is.
-    present: u32,
+    quads: Vec<Quad>,
+    /// The median diagonal of a leaf.
+    grain: f32,
 }
 
 struct Branch {
@@ -57,7 +50,17 @@ impl WideMesh {
     /// `None` for a tree that is too large or too lopsided.
     pub fn new(mesh: &TriMesh) -> Option<Self> {
         let mut wide = Self::default();
-        wide.add_node(mesh, None, 1).map(|_| wide)
+        wide.add_node(mesh, None, 1)?;
+        let leaves =
+            |node: &Node| lanes_of(node.present).filter(|&lane| node.children[lane] & 15 != 0).collect::<Vec<_>>();
+        let diagonal = |node: &Node, lane: usize| node.mins.lane(lane).distance(node.maxs.lane(lane));
+        let mut sizes: Vec<f32> =
+            wide.nodes.iter().flat_map(|node| leaves(node).into_iter().map(move |lane| diagonal(node, lane))).collect();
+        let middle = sizes.len().checked_sub(1)? / 2;
+        wide.grain = *sizes.select_nth_unstable_by(middle, f32::total_cmp).1;
+        wide.nodes.shrink_to_fit();
+        wide.quads.shrink_to_fit();
+        Some(wide)
     }
 
     fn add_node(&mut self, mesh: &TriMesh, parent: Option<BvhNodeIndex>, depth: usize) -> Option<u32> {
@@ -76,7 +79,7 @@ impl WideMesh {
         self.nodes.push(Node { mins, maxs, present: (1 << children.len()) - 1, ..Node::default() });
         for (lane, &Branch { at, leaves, .. }) in children.iter().enumerate() {
             let (child, triangles) = match leaves {
-                ..=4 => self.add_packet(mesh, at),
+                ..=4 => self.add_quad(mesh, at),
                 _ if depth < MAX_DEPTH => (self.add_node(mesh, Some(at), depth + 1)?, 0),
                 _ => return None,
             };
@@ -85,7 +88,7 @@ impl WideMesh {
         Some(index as u32)
     }
 
-    fn add_packet(&mut self, mesh: &TriMesh, under: BvhNodeIndex) -> (u32, u32) {
+    fn add_quad(&mut self, mesh: &TriMesh, under: BvhNodeIndex) -> (u32, u32) {
         let (mut triangles, mut count) = ([[Vec3::ZERO; 3]; 4], 0);
         mesh.bvh().traverse_indexed(Some(under), |node, _| {
             if let Some((index, slot)) = node.leaf_data().zip(triangles.get_mut(count)) {
@@ -94,45 +97,15 @@ impl WideMesh {
             }
             TraversalAction::Continue
         });
-        self.packets.push(Packet::new(&triangles));
-        (self.packets.len() as u32 - 1, (1 << count) - 1)
-    }
-
-    /// `leaf` answers with how long the beam still has to be.
-    #[inline(always)]
-    fn visit<'a>(&'a self, beam: Beam, mut leaf: impl FnMut(&'a Packet, u32) -> f32) {
-        let snug = beam.snug_bounds().map(|corners| corners.map(|corner| Lanes::splat(corner.into())));
-        let (mut beam, mut stack, mut len, mut next) = (beam.wide(), [0u32; STACK], 0, 0);
-        loop {
-            let (index, triangles) = (next as usize >> 4, next & 15);
-            if triangles != 0 {
-                beam.shorten(leaf(&self.packets[index], triangles));
-            } else {
-                let node = &self.nodes[index];
-                let touched = match &snug {
-                    Some([low, high]) => node.mins.is_within(high) & low.is_within(&node.maxs),
-                    None => beam.touches(&node.mins, &node.maxs),
-                };
-                let mut touched = lanes_of(touched & node.present);
-                if let Some(first) = touched.next() {
-                    for other in touched {
-                        stack[len % STACK] = node.children[other];
-                        len += 1;
-                    }
-                    next = node.children[first];
-                    continue;
-                }
-            }
-            let Some(top) = len.checked_sub(1) else { return };
-            (next, len) = (stack[top % STACK], top);
-        }
+        self.quads.push(Quad::new(&triangles));
+        (self.quads.len() as u32 - 1, (1 << count) - 1)
     }
 
     pub fn cast_ray(&self, cast: &RayCast, pose: &Pose, id: SurfaceId) -> Option<Hit> {
         let mut ray = RayCaster::new(cast, pose);
         let sieve = RaySieve::new(&ray);
-        self.visit(ray.beam(), |packet, lanes| {
-            sieve.sift(&mut ray, packet, lanes);
+        visit(&self.nodes, ray.beam(), |quad, lanes| {
+            sieve.sift(&mut ray, &self.quads[quad], lanes);
             ray.remaining().max_distance
         });
         ray.finish(id)
@@ -141,11 +114,33 @@ impl WideMesh {
     pub fn sweep_capsule(&self, cast: &CapsuleSweep, pose: &Pose, id: SurfaceId) -> Sweep {
         let mut sweeper = Sweeper::new(cast, pose);
         let mut sieve = SweepSieve::new(&sweeper);
-        self.visit(sweeper.beam(), |packet, lanes| {
-            sieve.sift(&mut sweeper, packet, lanes);
-            sweeper.remaining().max_distance
-        });
+        if self.grain < cast.radius {
+            self.sweep_soonest_first(0, &mut sweeper, &mut sieve);
+        } else {
+            visit(&self.nodes, sweeper.beam(), |quad, lanes| {
+                sieve.sift(&mut sweeper, &self.quads[quad], lanes);
+                sweeper.remaining().max_distance
+            });
+        }
         sieve.finish(&mut sweeper);
         sweeper.finish(id)
+    }
+
+    /// On a scanned mesh the capsule's box holds thousands of triangles, so nodes are tested against its round shape.
+    fn sweep_soonest_first<'a>(&'a self, node: usize, sweeper: &mut Sweeper, sieve: &mut SweepSieve<'a>) {
+        let node = &self.nodes[node];
+        let soonest = sieve.soonest_at(&node.mins, &node.maxs);
+        let mut left = node.present & !soonest.cmpgt(Vec4::splat(sweeper.remaining().max_distance)).bitmask();
+        while let Some(lane) =
+            lanes_of(left).reduce(|best, next| if soonest[next] < soonest[best] { next } else { best })
+        {
+            let (child, is_too_late) = (node.children[lane], soonest[lane] > sweeper.remaining().max_distance);
+            match child & 15 {
+                _ if is_too_late => {}
+                0 => self.sweep_soonest_first(child as usize >> 4, sweeper, sieve),
+                lanes => sieve.sift(sweeper, &self.quads[child as usize >> 4], lanes),
+            }
+            left &= !(1 << lane);
+        }
     }
 }

@@ -1,21 +1,26 @@
 //! The world, and the view that queries it. Each calls the other, so they share a file.
 
-use super::piece::{Geometry, Piece};
-use super::{broad, sweeps, water};
+use super::piece::Piece;
+use super::piece_tree::PieceTree;
+use super::prepared::{Instances, PreparedShape};
+use super::{sweeps, water};
 use crate::error::{Error, in_range, require};
+use crate::math::lerp;
 use crate::query::{Allows, CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use crate::settings::{Finite, Nested, Rule, is_tame};
 use crate::space::Pose;
 use crate::sweep::Beam;
 use crate::time::Frame;
-use glam::Vec3;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use glam::{Vec3, Vec3A};
 use parry3d::shape::SharedShape;
 use std::collections::BTreeMap;
 use std::vec::Vec;
 
-/// The fewest changes between rebuilds of the tree.
-const MIN_CHANGES: usize = 16;
+/// How far ahead of a moving piece its bounds in the tree reach, in seconds. Each has its own time between these, so that
+/// pieces which set off together do not all leave their bounds in the same frame.
+const LOOK_AHEAD: [f32; 2] = [0.05, 0.3];
+/// The most pieces, as the tree keeps four bits beside each index.
+const MAX_PIECES: usize = 1 << 28;
 /// At this a run is down to a few centimetres a second.
 const MAX_FRICTION: f32 = 100.0;
 const NO_SUCH_SURFACE: Error = Error::Invalid { field: "id", expected: "a surface in this world" };
@@ -41,8 +46,8 @@ pub struct ParryWorld {
     chosen_ids: BTreeMap<SurfaceId, u32>,
     moving_count: usize,
     water_count: usize,
-    tree: Bvh,
-    changes_since_rebuild: usize,
+    tree: PieceTree,
+    instances: Instances,
 }
 
 #[derive(Clone)]
@@ -66,10 +71,17 @@ impl ParryWorld {
         Self::default()
     }
 
-    /// Adds any of parry's shapes, as a surface that allows everything.
+    /// Adds any of parry's shapes, as a surface that allows everything. Clones of one shape share their memory.
     pub fn add(&mut self, shape: SharedShape, pose: Pose) -> Result<SurfaceId, Error> {
         Nested.check("pose", &pose)?;
-        let geometry = Geometry::new(shape)?;
+        let shape = self.instances.prepare(shape)?;
+        self.add_prepared(&shape, pose)
+    }
+
+    /// The same, for a shape that is ready, which takes microseconds however large it is.
+    pub fn add_prepared(&mut self, shape: &PreparedShape, pose: Pose) -> Result<SurfaceId, Error> {
+        Nested.check("pose", &pose)?;
+        require(self.slots.len() - self.free_slots.len() < MAX_PIECES, "shape", "one of at most 2^28 in a world")?;
         let index = self.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(Slot { next_id: SurfaceId(self.slots.len() as u64), piece: None });
             self.slots.len() as u32 - 1
@@ -80,7 +92,7 @@ impl ParryWorld {
             (id.unwrap_or_default(), Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose }));
         let piece = Piece {
             id,
-            geometry,
+            geometry: shape.clone(),
             surface,
             allows: Allows::EVERYTHING,
             tag: 0,
@@ -90,7 +102,7 @@ impl ParryWorld {
             is_ladder: false,
         };
         self.slots[index as usize].piece = Some(piece);
-        self.refresh_shape(index);
+        self.refresh(index);
         Ok(id)
     }
 
@@ -103,11 +115,7 @@ impl ParryWorld {
 
     /// Adds a triangle mesh, solid from both sides. It need not be closed or tidy.
     pub fn add_mesh(&mut self, vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>, pose: Pose) -> Result<SurfaceId, Error> {
-        vertices.iter().try_for_each(|vertex| Finite.check("vertices", vertex))?;
-        let in_bounds = triangles.iter().flatten().all(|&index| (index as usize) < vertices.len());
-        require(in_bounds, "triangles", "indices below the number of vertices")?;
-        let mesh = SharedShape::trimesh(vertices, triangles);
-        self.add(mesh.map_err(|_| Error::Invalid { field: "triangles", expected: "one triangle or more" })?, pose)
+        self.add_prepared(&PreparedShape::mesh(vertices, triangles)?, pose)
     }
 
     /// Removes a surface. Whoever holds on to it lets go.
@@ -136,8 +144,9 @@ impl ParryWorld {
     /// Gives a surface another shape. Its id, pose and all else stay, and whoever holds on to it is not let go.
     pub fn set_shape(&mut self, id: SurfaceId, shape: SharedShape) -> Result<(), Error> {
         let index = self.index_of(id)?;
-        self.piece_mut(id)?.geometry = Geometry::new(shape)?;
-        self.refresh_shape(index);
+        let geometry = self.instances.prepare(shape)?;
+        self.piece_mut(id)?.geometry = geometry;
+        self.refresh(index);
         Ok(())
     }
 
@@ -174,7 +183,7 @@ impl ParryWorld {
         piece.surface = surface;
         let is_moving = piece.is_moving();
         self.moving_count = self.moving_count + usize::from(is_moving) - usize::from(was_moving);
-        self.refresh(index, false);
+        self.refresh(index);
         Ok(())
     }
 
@@ -242,22 +251,26 @@ impl ParryWorld {
         self.slots[index as usize].piece.as_mut().ok_or(NO_SUCH_SURFACE)
     }
 
-    /// A floor that is merely inserted swells every node above it, which every query then has to open.
-    fn refresh_shape(&mut self, index: u32) {
-        let piece = self.slots[index as usize].piece.as_ref();
-        let area = piece.map_or(0.0, |piece| piece.geometry.shape.compute_local_aabb().half_area());
-        self.refresh(index, area > 0.25 * self.tree.root_aabb().half_area());
-    }
-
-    /// Brings the tree up to date, and now and then rebuilds it, as piecemeal changes leave it deep and loose.
-    fn refresh(&mut self, index: u32, must_rebuild: bool) {
-        let Some(bounds) = self.slots[index as usize].piece.as_ref().map(Piece::bounds) else { return };
-        self.tree.insert(bounds, index);
-        self.changes_since_rebuild += 1;
-        if must_rebuild || self.changes_since_rebuild > MIN_CHANGES + self.slots.len() / 8 {
-            self.changes_since_rebuild = 0;
-            self.tree.rebuild(&mut BvhWorkspace::default(), BvhBuildStrategy::Binned);
+    /// Brings the tree up to date. A moving piece is given room, so that most of its moves need nothing.
+    fn refresh(&mut self, index: u32) {
+        let Some(piece) = &self.slots[index as usize].piece else { return };
+        let [mins, maxs] = piece.bounds();
+        let is_enough = |[low, high]: [Vec3A; 2]| {
+            if piece.is_moving() {
+                low.cmple(mins).all() && high.cmpge(maxs).all()
+            } else {
+                [low, high] == [mins, maxs]
+            }
+        };
+        if self.tree.bounds_of(index).is_some_and(is_enough) {
+            return;
         }
+        let scattered = (index.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32;
+        let (time, size) = (lerp(LOOK_AHEAD[0], LOOK_AHEAD[1], scattered), (maxs - mins).length());
+        // However fast it goes, it takes up no more than a few times its size.
+        let travel = Vec3A::from(piece.surface.linear_velocity * time).clamp_length_max(2.0 * size);
+        let swing = 0.5 * size * (piece.surface.angular_velocity.length() * time).min(0.25);
+        self.tree.insert(index, [mins + travel.min(Vec3A::ZERO) - swing, maxs + travel.max(Vec3A::ZERO) + swing]);
     }
 }
 
@@ -363,7 +376,7 @@ impl SpatialQuery for ParryView<'_> {
             return piece.cast_ray(cast);
         }
         let (mut cast, mut best) = (*cast, None);
-        broad::visit_tree(Beam::of_ray(&cast), &self.world.tree, |index| {
+        self.world.tree.visit(Beam::of_ray(&cast), |index| {
             if let Some(hit) = self.leaf(index).and_then(|piece| piece.cast_ray(&cast)) {
                 (cast.max_distance, best) = (hit.distance, Some(hit));
             }
@@ -377,9 +390,12 @@ impl SpatialQuery for ParryView<'_> {
         if let Some(piece) = self.only_piece() {
             return piece.sweep_capsule(cast);
         }
-        sweeps::nearest_in_tree(cast, Beam::of_sweep(cast), &self.world.tree, |cast, index| {
-            self.leaf(index).map_or(Sweep::Clear, |piece| piece.sweep_capsule(cast))
-        })
+        let (mut cast, mut best) = (*cast, Sweep::Clear);
+        self.world.tree.visit(Beam::of_sweep(&cast), |index| {
+            let answer = self.leaf(index).map_or(Sweep::Clear, |piece| piece.sweep_capsule(&cast));
+            sweeps::keep_nearer(answer, &mut best, &mut cast)
+        });
+        best
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
@@ -393,8 +409,10 @@ impl SpatialQuery for ParryView<'_> {
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         if self.world.moving_count > 0 {
             let ball = Beam::of_sweep(&CapsuleSweep::new(center, center, radius, Vec3::Y, 0.0));
-            broad::visit_tree(ball, &self.world.tree, |index| {
-                self.leaf(index).into_iter().filter(|piece| piece.is_moving()).for_each(|piece| visit(piece.id));
+            let is_near = |[mins, maxs]: [Vec3A; 2]| ball.touches(mins.into(), maxs.into());
+            self.world.tree.visit(ball, |index| {
+                let moving = self.leaf(index).filter(|piece| piece.is_moving() && is_near(piece.bounds()));
+                moving.into_iter().for_each(|piece| visit(piece.id));
                 0.0
             });
         }
@@ -403,7 +421,7 @@ impl SpatialQuery for ParryView<'_> {
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         let mut found: Option<Water> = None;
         if self.world.water_count > 0 {
-            broad::visit_tree(Beam::of_ray(&RayCast::new(point, up, 0.0)), &self.world.tree, |index| {
+            self.world.tree.visit(Beam::of_ray(&RayCast::new(point, up, 0.0)), |index| {
                 let piece = self.world.slots.get(index as usize).and_then(|slot| slot.piece.as_ref());
                 let water = piece.filter(|piece| self.shows(piece)).and_then(|piece| piece.water_at(point, up));
                 found = found.into_iter().chain(water).reduce(Water::or_deeper);

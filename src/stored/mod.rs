@@ -6,10 +6,13 @@
 //! Any serde format works through `Serialize` and `Deserialize`. For one whose errors carry no message, such as
 //! postcard, [`Load`] still says which field is at fault.
 
+mod bits;
 pub(crate) mod by_name;
 mod checks;
 mod load;
 mod numbers;
+mod packed;
+pub mod packet;
 mod states;
 mod v1;
 mod v2;

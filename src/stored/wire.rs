@@ -3,6 +3,9 @@
 //! Each conversion names every field of both sides, so a change to the state stops the build here, and can't change
 //! a save unnoticed.
 
+use super::bits::{Reader, Writer};
+use super::packed::Packed;
+use crate::error::Error;
 use crate::smoothing::Spring;
 use crate::{Capsule, Detail, Move, Pose, ReleaseReason, SurfaceId};
 use glam::{Quat, Vec2, Vec3};
@@ -83,6 +86,8 @@ macro_rules! wire_structs {
                 Self::Live { $($field: $crate::stored::wire::Wire::live(self.$field),)* }
             }
         }
+
+        $crate::stored::packed::packed_struct!($name { $($field)* });
     };
 }
 
@@ -96,6 +101,8 @@ macro_rules! wire_enums {
         pub(in crate::stored) enum $name {
             $($variant $(($($item_type),*))? $({ $($field: $type),* })?,)*
         }
+
+        $crate::stored::packed::packed_enums! { $name { $($variant $(($($item),*))? $({ $($field),* })?),* } }
 
         const _: () = {
             use $crate::stored::wire::Wire;
@@ -156,5 +163,15 @@ impl<'de, T: Deserialize<'de> + Copy, const N: usize> Visitor<'de> for Items<T, 
             *item = next(index)?;
         }
         items.next_element::<T>()?.map_or(Ok(Exactly(list)), |_| Err(A::Error::invalid_length(N + 1, &self)))
+    }
+}
+
+impl<T: Packed + Copy, const N: usize> Packed for Exactly<T, N> {
+    fn put(self, writer: &mut Writer) {
+        self.0.put(writer);
+    }
+
+    fn take(reader: &mut Reader) -> Result<Self, Error> {
+        Packed::take(reader).map(Self)
     }
 }

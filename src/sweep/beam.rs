@@ -99,7 +99,7 @@ impl Beam {
 #[cfg(feature = "parry")]
 mod wide {
     use super::{Beam, Vec3};
-    use crate::sweep::Lanes;
+    use crate::lanes::Lanes;
     use glam::Vec4;
 
     /// A beam, to test against four boxes at once.

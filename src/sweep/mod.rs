@@ -16,8 +16,6 @@
 mod beam;
 mod convex;
 mod cuboid;
-#[cfg(feature = "parry")]
-mod lanes;
 mod ray;
 mod segment;
 mod separation;
@@ -28,9 +26,6 @@ mod triangle;
 
 pub use beam::Beam;
 pub use ray::RayCaster;
-pub use sweeper::Sweeper;
 #[cfg(feature = "parry")]
-pub(crate) use {
-    lanes::{Lanes, lanes_of},
-    sieve::{Packet, RaySieve, SweepSieve, sweep_gathered},
-};
+pub(crate) use sieve::{Quad, RaySieve, SweepSieve, sweep_gathered};
+pub use sweeper::Sweeper;

@@ -3,15 +3,15 @@
 //! Every test errs toward keeping a triangle, so the answers are the exact routines' own.
 
 use super::beam::{Beam, ROUNDING};
-use super::lanes::{Lanes, lanes_of};
 use super::{RayCaster, Sweeper};
+use crate::lanes::{Lanes, lanes_of};
 use glam::{Vec3, Vec4};
 
 /// The corners of up to four triangles.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Packet([Lanes; 3]);
+pub(crate) struct Quad([Lanes; 3]);
 
-impl Packet {
+impl Quad {
     #[inline]
     pub fn new(triangles: &[[Vec3; 3]; 4]) -> Self {
         Self([0, 1, 2].map(|corner| Lanes::gather([0, 1, 2, 3].map(|lane| triangles[lane][corner]))))
@@ -45,13 +45,13 @@ impl RaySieve {
 
     /// Tries the triangles whose bits are set in `lanes`, and that the ray's line passes through or near.
     #[inline]
-    pub fn sift(&self, ray: &mut RayCaster, packet: &Packet, lanes: u32) {
-        let ([p, q, r], size) = packet.seen_from(self.origin);
+    pub fn sift(&self, ray: &mut RayCaster, quad: &Quad, lanes: u32) {
+        let ([p, q, r], size) = quad.seen_from(self.origin);
         let (across_p, across_q) = (self.direction.cross(p), self.direction.cross(q));
         let [one, two, three] = [across_p.dot(q), across_q.dot(r), -across_p.dot(r)];
         let slack = size * (size * (2.0 * ROUNDING) + self.slack);
         let misses = one.min(two).min(three).cmplt(-slack) & one.max(two).max(three).cmpgt(slack);
-        lanes_of(lanes & !misses.bitmask()).for_each(|lane| ray.triangle(packet.triangle(lane)));
+        lanes_of(lanes & !misses.bitmask()).for_each(|lane| ray.triangle(quad.triangle(lane)));
     }
 }
 
@@ -65,9 +65,9 @@ pub(crate) struct SweepSieve<'a> {
     direction: Lanes,
     /// With room for rounding.
     radius: f32,
-    /// For each triangle of each packet, a distance that the capsule surely travels before touching it.
+    /// For each triangle of each quad, a distance that the capsule surely travels before touching it.
     soonest: [Vec4; 8],
-    packets: [Option<&'a Packet>; 8],
+    quads: [Option<&'a Quad>; 8],
     len: usize,
 }
 
@@ -84,23 +84,37 @@ impl<'a> SweepSieve<'a> {
             direction: Lanes::splat(cast.direction),
             radius: cast.radius * 1.0001 + rounding + 1e-8,
             soonest: [Vec4::INFINITY; 8],
-            packets: [None; 8],
+            quads: [None; 8],
             len: 0,
         }
     }
 
+    /// Whatever the axis, the capsule can't touch a shape until the gap along it has closed. `furthest` is the most that
+    /// the shape reaches along it, from `a`. It need not be a unit vector.
+    #[inline(always)]
+    fn time_along(&self, axis: Lanes, furthest: Vec4, radius: Vec4) -> Vec4 {
+        let gap = axis.dot(self.axis).min(Vec4::ZERO) - furthest - radius * axis.length();
+        let closing = (axis.taxicab() * ROUNDING - axis.dot(self.direction)).max(Vec4::splat(1e-30));
+        Vec4::select(gap.cmpgt(Vec4::ZERO), gap / closing, Vec4::ZERO)
+    }
+
+    /// For each of four boxes, a distance that the capsule surely travels before touching it.
+    #[inline]
+    pub fn soonest_at(&self, mins: &Lanes, maxs: &Lanes) -> Vec4 {
+        let (low, high) = (*mins - self.a, *maxs - self.a);
+        let on_axis = self.axis * ((low + high).dot(self.per_axis) * 0.5).max(Vec4::ZERO).min(Vec4::ONE);
+        let axis = on_axis - on_axis.max(low).min(high);
+        let reach = |axis: Vec4, low: Vec4, high: Vec4| (axis * low).max(axis * high);
+        let furthest = reach(axis.x, low.x, high.x) + reach(axis.y, low.y, high.y) + reach(axis.z, low.z, high.z);
+        self.time_along(axis, furthest, (low.taxicab() + high.taxicab()) * (2.0 * ROUNDING) + self.radius)
+    }
+
     /// Shortlists those of the triangles whose bits are set in `lanes` that may be touched.
     #[inline]
-    pub fn sift(&mut self, sweeper: &mut Sweeper, packet: &'a Packet, mut lanes: u32) {
-        let ([p, q, r], size) = packet.seen_from(self.a);
+    pub fn sift(&mut self, sweeper: &mut Sweeper, quad: &'a Quad, mut lanes: u32) {
+        let ([p, q, r], size) = quad.seen_from(self.a);
         let (radius, limit) = (size * (2.0 * ROUNDING) + self.radius, Vec4::splat(sweeper.limit as f32));
-        // Whatever the axis, the two can't touch until the gap along it has closed. It need not be a unit vector.
-        let time_along = |axis: Lanes| {
-            let nearest_corner = axis.dot(p).max(axis.dot(q)).max(axis.dot(r));
-            let gap = axis.dot(self.axis).min(Vec4::ZERO) - nearest_corner - radius * axis.length();
-            let closing = (axis.taxicab() * ROUNDING - axis.dot(self.direction)).max(Vec4::splat(1e-30));
-            Vec4::select(gap.cmpgt(Vec4::ZERO), gap / closing, Vec4::ZERO)
-        };
+        let time_along = |axis: Lanes| self.time_along(axis, axis.dot(p).max(axis.dot(q)).max(axis.dot(r)), radius);
 
         let normal = (q - p).cross(r - p);
         let to_plane = time_along(normal * Vec4::ONE.copysign(normal.dot(self.axis * Vec4::splat(0.5) - p)));
@@ -124,12 +138,12 @@ impl<'a> SweepSieve<'a> {
         if lanes == 0 {
             return;
         }
-        if self.len == self.packets.len() {
+        if self.len == self.quads.len() {
             self.finish(sweeper);
         }
         // A distance that is not a number rules nothing out.
         let soonest = Vec4::select(soonest.cmpgt(Vec4::ZERO), soonest, Vec4::ZERO);
-        (self.soonest[self.len], self.packets[self.len]) = (soonest + LEFT_OUT[lanes as usize & 15], Some(packet));
+        (self.soonest[self.len], self.quads[self.len]) = (soonest + LEFT_OUT[lanes as usize & 15], Some(quad));
         self.len += 1;
     }
 
@@ -140,10 +154,10 @@ impl<'a> SweepSieve<'a> {
             if next == f32::INFINITY || f64::from(next) > sweeper.limit * 1.000_001 {
                 return;
             }
-            for (soonest, packet) in listed.iter_mut().zip(self.packets.iter().flatten()) {
+            for (soonest, quad) in listed.iter_mut().zip(self.quads.iter().flatten()) {
                 let is_next = soonest.cmpeq(Vec4::splat(next));
                 *soonest = Vec4::select(is_next, Vec4::INFINITY, *soonest);
-                lanes_of(is_next.bitmask()).for_each(|lane| sweeper.triangle(packet.triangle(lane)));
+                lanes_of(is_next.bitmask()).for_each(|lane| sweeper.triangle(quad.triangle(lane)));
             }
         }
     }
@@ -163,9 +177,9 @@ const LEFT_OUT: [Vec4; 16] = {
 #[inline]
 pub(crate) fn sweep_gathered(sweeper: &mut Sweeper, gather: impl FnOnce(Beam, &mut dyn FnMut([Vec3; 3]) -> f32)) {
     let try_now = |sweeper: &mut Sweeper, triangles: &[[Vec3; 3]; 4], count: usize| {
-        let packet = Packet::new(triangles);
+        let quad = Quad::new(triangles);
         let mut sieve = SweepSieve::new(sweeper);
-        sieve.sift(sweeper, &packet, (1 << count) - 1);
+        sieve.sift(sweeper, &quad, (1 << count) - 1);
         sieve.finish(sweeper);
     };
     let (mut waiting, mut count) = ([[Vec3::ZERO; 3]; 4], 0);

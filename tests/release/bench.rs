@@ -45,10 +45,23 @@ macro_rules! scenes {
     }};
 }
 
+/// Here a frame is one limb. `$solve` takes four.
+macro_rules! limbs {
+    ($clamber:ident, $solve:expr) => {{
+        use $clamber::two_bone::*;
+        let limbs = [Limb::new([0.0, 1.0, 0.0], [0.0, 0.5, -0.1], [0.0; 3]).with_hinge([-1.0, 0.0, 0.0]); 4];
+        let goals = [0.1, 0.2, 0.3, 0.4].map(|height| Goal::new([0.1, height, -0.2]));
+        let solve: fn(&[Limb; 4], &[Goal; 4]) -> [Solution; 4] = $solve;
+        Box::new(move || (0..FRAMES / 4).map(|_| black_box(solve(black_box(&limbs), black_box(&goals)))[3].mid.y).sum()) as Run
+    }};
+}
+
 fn main() {
     println!("scene,today_us,release_us,ratio");
-    let runs = scenes!(clamber).into_iter().zip(scenes!(released));
-    for (name, (today, release)) in ["walk on terrain", "walk on boxes", "climb"].into_iter().zip(runs) {
+    let together = limbs!(clamber, |limbs, goals| solve_together(limbs, goals).unwrap());
+    let alone = limbs!(released, |limbs, goals| [0, 1, 2, 3].map(|limb| solve(&limbs[limb], &goals[limb]).unwrap()));
+    let runs = scenes!(clamber).into_iter().zip(scenes!(released)).chain([(together, alone)]);
+    for (name, (today, release)) in ["walk on terrain", "walk on boxes", "climb", "two bones"].into_iter().zip(runs) {
         assert!((today() / release() - 1.0).abs() < 0.02, "{name}: one went {}, and the other {}", today(), release());
         let time = |run: &Run| {
             let start = Instant::now();

@@ -321,6 +321,24 @@ namespace Clamber
             fixed (byte* self = Bytes, from = save)
                 ClamberException.Check(Native.clamber_character_load((ClamberCharacter*)self, from, (uint)save.Length));
         }
+
+        /// <summary>Writes the state as a packet for a network, and gives its length. 1,200 bytes hold any.</summary>
+        public int Pack(byte[] buffer)
+        {
+            uint length;
+            fixed (byte* self = Bytes, into = buffer)
+                ClamberException.Check(Native.clamber_character_pack((ClamberCharacter*)self, into, (uint)buffer.Length, &length));
+            return (int)length;
+        }
+
+        /// <summary>Takes the state from the packet at the start of the buffer, and gives its length.</summary>
+        public int Unpack(byte[] buffer)
+        {
+            uint used;
+            fixed (byte* self = Bytes, from = buffer)
+                ClamberException.Check(Native.clamber_character_unpack((ClamberCharacter*)self, from, (uint)buffer.Length, &used));
+            return (int)used;
+        }
     }
 
     /// <summary>A whole posed body. Each update fills in <see cref="Bones"/> and <see cref="Feet"/>.</summary>

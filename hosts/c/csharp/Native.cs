@@ -281,6 +281,37 @@ namespace Clamber
         public static extern ClamberStatus clamber_foot_ik_load(ClamberFootIk* foot_ik, byte* bytes, uint length);
 
         /// <summary>
+        ///  Rounds the sticks and the look as a packet does. Play the result on the client, so that both ends agree.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_input_quantize", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_input_quantize(ClamberCharacterInput* input);
+
+        /// <summary>
+        ///  Writes an input, but for its behaviours and moves, and sets `length`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_input_pack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_input_pack(ClamberCharacterInput* input, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length, unless
+        ///  it is null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_input_unpack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_input_unpack(ClamberCharacterInput* input, byte* bytes, uint length, uint* used);
+
+        /// <summary>
+        ///  Writes a character's state, but not its config, and sets `length`. It has no checksum: to keep one, save it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_pack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_pack(ClamberCharacter* character, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Gives the state at the start of `bytes` to a character that has been set up. `used` is as for an input.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_unpack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_unpack(ClamberCharacter* character, byte* bytes, uint length, uint* used);
+
+        /// <summary>
         ///  An empty recording. Free it with `clamber_recording_free`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_recording_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

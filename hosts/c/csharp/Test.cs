@@ -187,6 +187,10 @@ static class Test
         byte[] save = character.Save();
         character = new Character(config, new ClamberVec3());
         character.Load(save);
+        var packet = new byte[1200];
+        int packed = character.Pack(packet);
+        character = new Character(config, new ClamberVec3());
+        ExpectNear("a packet is read to its end", character.Unpack(packet), packed, 0);
         Play("rounding the corner", 1, 0, _ => output.root.position.z > 6.2f);
         ExpectNear("it holds the side wall", output.root.position.x, 1.35, 0.005);
         ExpectNear("it faces the side wall", output.turn.forward.x, -1, 0.01);

@@ -13,6 +13,12 @@
 // The most bytes of state that a move may have.
 #define CLAMBER_MAX_MOVE_STATE 256
 
+// A buffer this long holds any input's packet. A player's own takes at most 16 bytes.
+#define CLAMBER_MAX_PACKED_INPUT 80
+
+// A buffer this long holds any character's packet.
+#define CLAMBER_MAX_PACKED_CHARACTER 1200
+
 // How a call went.
 enum ClamberStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -1495,6 +1501,34 @@ ClamberStatus clamber_foot_ik_save(const struct ClamberFootIk *foot_ik,
 
 // As `clamber_character_load`. The solver must have as many legs as the saved one.
 ClamberStatus clamber_foot_ik_load(struct ClamberFootIk *foot_ik, const uint8_t *bytes, uint32_t length);
+
+// Rounds the sticks and the look as a packet does. Play the result on the client, so that both ends agree.
+ClamberStatus clamber_input_quantize(struct ClamberCharacterInput *input);
+
+// Writes an input, but for its behaviours and moves, and sets `length`.
+ClamberStatus clamber_input_pack(const struct ClamberCharacterInput *input,
+                                 uint8_t *bytes,
+                                 uint32_t capacity,
+                                 uint32_t *length);
+
+// Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length, unless
+// it is null.
+ClamberStatus clamber_input_unpack(struct ClamberCharacterInput *input,
+                                   const uint8_t *bytes,
+                                   uint32_t length,
+                                   uint32_t *used);
+
+// Writes a character's state, but not its config, and sets `length`. It has no checksum: to keep one, save it.
+ClamberStatus clamber_character_pack(const struct ClamberCharacter *character,
+                                     uint8_t *bytes,
+                                     uint32_t capacity,
+                                     uint32_t *length);
+
+// Gives the state at the start of `bytes` to a character that has been set up. `used` is as for an input.
+ClamberStatus clamber_character_unpack(struct ClamberCharacter *character,
+                                       const uint8_t *bytes,
+                                       uint32_t length,
+                                       uint32_t *used);
 
 // An empty recording. Free it with `clamber_recording_free`.
 struct ClamberRecording *clamber_recording_new(void);

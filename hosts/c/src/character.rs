@@ -150,7 +150,28 @@ impl From<ClamberBehavior> for Behavior {
 }
 
 impl ClamberCharacterInput {
-    fn orders(&self) -> Outcome<CharacterInput> {
+    /// With all that a packet holds.
+    pub(crate) fn with_orders(self, orders: &CharacterInput) -> Self {
+        let facings = [clamber::Facing::Movement, clamber::Facing::Camera, clamber::Facing::Aim];
+        Self {
+            movement: orders.movement.into(),
+            look: orders.look.into(),
+            facing: facings.iter().position(|&facing| facing == orders.facing).unwrap_or(0) as u32,
+            sprint: orders.sprint.into(),
+            crouch: orders.crouch.into(),
+            jump: orders.jump.into(),
+            stop_behavior: orders.stop_behavior.into(),
+            impulse: orders.impulse.into(),
+            displacement: orders.displacement.into(),
+            climb: ClamberClimbOrders::of(orders),
+            triggers: orders.triggers,
+            jump_held: orders.jump_held.into(),
+            force: orders.force.into(),
+            ..self
+        }
+    }
+
+    pub(crate) fn orders(&self) -> Outcome<CharacterInput> {
         let ((permissions, drive), climb) = (self.climb.rules()?, self.climb);
         Ok(CharacterInput::default()
             .with_movement(self.movement)

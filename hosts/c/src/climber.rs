@@ -164,6 +164,28 @@ unsafe impl Send for ClamberClimberInput {}
 unsafe impl Sync for ClamberClimberInput {}
 
 impl ClamberClimbOrders {
+    pub(crate) fn of(orders: &clamber::CharacterInput) -> Self {
+        use ClamberForbid::{Climb, Hang, Mantle, Vault};
+        let Permissions { climb, hang, mantle, vault, .. } = orders.permissions;
+        let allowed = [(climb, Climb), (hang, Hang), (mantle, Mantle), (vault, Vault)];
+        let (drive, drive_progress, displacement) = match orders.drive {
+            Drive::Progress(progress) => (1, progress, clamber::Vec3::ZERO),
+            Drive::Displacement(displacement) => (2, 0.0, displacement),
+            _ => (0, 0.0, clamber::Vec3::ZERO),
+        };
+        Self {
+            wall_movement: ClamberVec2 { x: orders.wall_movement.x, y: orders.wall_movement.y },
+            request: orders.request.into(),
+            grab: orders.grab.into(),
+            jump_away: orders.jump_away.into(),
+            let_go: orders.let_go.into(),
+            forbids: allowed.into_iter().filter(|(is_allowed, _)| !is_allowed).map(|(_, bit)| bit as u32).sum(),
+            drive,
+            drive_progress,
+            drive_displacement: displacement.into(),
+        }
+    }
+
     pub(crate) fn rules(&self) -> Outcome<(Permissions, Drive)> {
         use ClamberForbid::{Climb, Hang, Mantle, Vault};
         if self.forbids > 15 {

@@ -21,6 +21,7 @@ mod figure_io;
 mod foot_ik;
 mod memory;
 mod pace;
+mod packet;
 mod recording;
 mod saves;
 mod status;
@@ -32,5 +33,5 @@ mod world;
 
 pub use {
     character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*, figure_io::*, foot_ik::*,
-    pace::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
+    pace::*, packet::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

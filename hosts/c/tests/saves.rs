@@ -31,6 +31,40 @@ fn load(character: &mut Memory, bytes: &[u8]) -> ClamberStatus {
 }
 
 #[test]
+fn a_packet_gives_the_server_the_input_that_was_played_and_the_client_the_state() {
+    let vector = |x: f32| ClamberVec3 { x, y: 0.25 * x, z: -0.5 * x };
+    let mut played = ClamberCharacterInput {
+        movement: vector(0.3),
+        look: vector(7.0),
+        facing: 2,
+        jump: 1,
+        triggers: 5,
+        impulse: vector(3.0),
+        ..sized()
+    };
+    (played.climb.grab, played.climb.forbids, played.climb.drive, played.climb.drive_progress) = (1, 6, 1, 0.4);
+    let (mut received, mut bytes, mut length, mut used) = (sized(), [0; CLAMBER_MAX_PACKED_CHARACTER as usize], 0, 0);
+    let (mut server, mut client) = (character(), character());
+    unsafe {
+        assert_eq!(clamber_input_quantize(&mut played), Ok);
+        assert_eq!((played.movement.x, played.look.x, played.climb.forbids, played.facing), (153.0 / 511.0, 1.0, 6, 2));
+        assert_fails(clamber_input_pack(&played, bytes.as_mut_ptr(), 4, &mut length), BadValue, "long enough");
+        assert_eq!(clamber_input_pack(&played, bytes.as_mut_ptr(), CLAMBER_MAX_PACKED_INPUT, &mut length), Ok);
+        assert_eq!((clamber_input_unpack(&mut received, bytes.as_ptr(), 200, &mut used), used), (Ok, length));
+        assert_eq!(format!("{received:?}"), format!("{played:?}"));
+
+        fall(&mut server, received);
+        assert_eq!(
+            clamber_character_pack(server.at(), bytes.as_mut_ptr(), CLAMBER_MAX_PACKED_CHARACTER, &mut length),
+            Ok
+        );
+        assert_fails(clamber_character_unpack(client.at(), bytes.as_ptr(), length - 1, null_mut()), BadValue, "whole");
+        assert_eq!(clamber_character_unpack(client.at(), bytes.as_ptr(), length, null_mut()), Ok);
+    }
+    assert_eq!(saved(&mut client), saved(&mut server));
+}
+
+#[test]
 fn a_loaded_character_plays_on_as_the_saved_one_does() {
     let (mut original, mut loaded) = (character(), character());
     fall(&mut original, ClamberCharacterInput { impulse: ClamberVec3 { x: 3.0, y: 0.0, z: 0.0 }, ..sized() });

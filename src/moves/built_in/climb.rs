@@ -2,9 +2,10 @@
 
 use super::catch::plan_catch;
 use super::headway::Headway;
+use super::impasse;
 use super::mantle::plan_top_out;
 use super::reach::{Found, aim_leap, go_on, note_progress, note_stall};
-use super::wall_step::{HAS_AN_UP, WallStep, try_step};
+use super::wall_step::{HAS_AN_UP, WallStep, try_step, turn_for};
 use crate::math::{angle_between, degrees, heading};
 use crate::modes::{Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Motion, Route, SweptBody, find_ground};
@@ -112,7 +113,9 @@ impl Maneuver for Climb<'_> {
             self.steer(wall, &step, now);
         }
         let made = Vec2::new(moved.dot(before.right()), moved.dot(before.head_up()));
-        let next = way_off(&step, now, travel, made.y < STALLED * travel.y);
+        let is_still = moved.length() < STALLED * now.senses.slop && has_given_up;
+        let known = impasse::recall(body, now, is_still);
+        let next = way_off(&step, now, travel, made.y < STALLED * travel.y, known);
         // A body that is turning onto another face has not been stopped.
         let is_turning =
             wall.cornering_for > 0.0 || angle_between(-body.forward(), normal) > STALLED * self.0.turn_rate * now.dt;
@@ -171,21 +174,24 @@ fn best_step<'a>(
     let correction = (drift / steepness.max(HAS_AN_UP)).min(travel.x.abs()).max(-travel.x.abs());
 
     let is_diagonal = travel.x != 0.0 && travel.y != 0.0;
+    // A try with no turn is only worth making if it differs from the one before.
+    let turn = turn_for(&senses, &body, wall.normal, now.dt);
+    let is_plain_new = has_given_up || turn.is_some() || correction != 0.0;
     let tries = [
         (travel != Vec2::ZERO).then_some((travel, correction, true)),
         wall.effort.leap.is_some().then_some((travel * SLOWED_LEAP, correction * SLOWED_LEAP, true)),
-        (travel != Vec2::ZERO).then_some((travel, 0.0, false)),
+        (travel != Vec2::ZERO && is_plain_new).then_some((travel, 0.0, false)),
         is_diagonal.then_some((travel * Vec2::Y, 0.0, true)),
         is_diagonal.then_some((travel * Vec2::X, 0.0, true)),
         Some((Vec2::ZERO, 0.0, true)),
-        Some((Vec2::ZERO, 0.0, false)),
+        turn.map(|_| (Vec2::ZERO, 0.0, false)),
     ];
     // Having given up, it takes only a plain step that gets somewhere, as when a blocker has moved off.
     let heading = body.right() * travel.x + along * travel.y;
     let gets_on = |step: &WallStep| (step.body.center() - start).dot(heading) > GETS_ON * travel.length_squared();
     let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !has_given_up || (travel != Vec2::ZERO && !turns);
     for (travel, correction, turns) in tries.into_iter().flatten().filter(is_tried) {
-        let step = try_step(&senses, body, turns.then_some(wall.normal), travel, correction, now.dt);
+        let step = try_step(&senses, body, turn.filter(|_| turns), travel, correction, now.dt);
         let hindrance = step.as_ref().ok().filter(|step| !step.met_floor).and_then(|step| step.blocker?.err());
         now.note(hindrance.map_or(Ok(()), Err));
         let why = hindrance.unwrap_or(Refusal::Blocked);
@@ -198,8 +204,8 @@ fn best_step<'a>(
     Some((WallStep { body, grip, blocker: None, met_floor: false }, false))
 }
 
-/// A hang, a top-out or standing up, if the body has come to one.
-fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool) -> Next {
+/// A hang, a top-out or standing up, if the body has come to one. It may be `known` why there is no top-out.
+fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool, known: Option<Refusal>) -> Next {
     let (senses, body) = (now.senses, &step.body);
     let follow = |plan: Option<Plan>| plan.map_or(Next::Continue, Next::Follow);
     if step.met_floor && travel.y < 0.0 {
@@ -235,7 +241,10 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool)
     if !(is_at_the_top || (travel.y > 0.0 && is_stalled)) {
         return Next::Continue;
     }
-    let plan = plan_top_out(body, now, step.grip.point, inward, is_stalled);
+    let plan = known.map_or_else(|| plan_top_out(body, now, step.grip.point, inward, is_stalled), Err);
+    if is_stalled && known.is_none() {
+        impasse::keep(now, &plan);
+    }
     // A wall that merely goes on has its own reason for stopping the body, if it did.
     if is_stalled && plan != Err(Refusal::TooHigh) {
         now.note(plan);

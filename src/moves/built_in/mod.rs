@@ -9,6 +9,7 @@ mod climb;
 mod climb_down;
 mod hang;
 mod headway;
+mod impasse;
 mod ladder;
 mod leap;
 mod mantle;

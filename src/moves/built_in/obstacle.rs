@@ -2,6 +2,7 @@
 
 use super::attach::plan_attach;
 use super::catch::{clear_start, level_facing, wanted_heading};
+use super::impasse;
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
 use super::reach::{Found, go_on_from_ground, note_stall};
@@ -11,7 +12,9 @@ use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::SweptBody;
 use crate::moves::{Plan, Situation, Then};
 use crate::query::{Allows, Ladder};
-use crate::sense::{Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey};
+use crate::sense::{
+    Face, Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey,
+};
 use crate::tuning::Entry;
 use glam::Vec2;
 
@@ -62,20 +65,38 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     }
     Refusal::NotWanted.unless(face.hit.distance <= vault_reach && (!grounded || input.request || has_dwelt))?;
 
-    let foot = foot_of(senses, &face);
     // Whatever has stopped the walker, be it a step or a narrow gap, is there to be got over.
     let is_stalled = is_stopped && has_dwelt;
-    let is_meant = || (input.request || is_squarely_ahead(senses, &face)) && !is_step(senses, &face, foot, grounded);
     let has_got_away = speed > UNDER_WAY * wanted_speed || !grounded;
     match go_on_from_ground(body, now, if is_square { face.inward } else { direction }, has_got_away) {
         Found::Plan(plan) => return Ok(plan),
         Found::NotYet => return Err(Refusal::NotWanted),
         Found::Nothing => {}
     }
-    Refusal::NotWanted.unless(is_stalled || is_meant())?;
-    let survey = survey(senses, face, foot);
-    Refusal::NotWanted.unless(grounded || !is_better_left_alone(body, now, &survey))?;
-    let plan = choose(body, now, &survey, input.request);
+    // A stick held down would take the body straight off a wall again, onto the floor or into the water.
+    let is_supported = grounded || now.water.is_some();
+    let wants_wall = face.hit.distance <= reach && (!is_supported || input.wall_movement.y >= 0.0);
+    let known = impasse::recall(body, now, is_stalled && !input.request);
+    let plan = match known.filter(|&refusal| (refusal != Refusal::NotWanted) == wants_wall) {
+        Some(refusal) => Err(refusal),
+        None => {
+            let foot = foot_of(senses, &face);
+            let is_meant =
+                || (input.request || is_squarely_ahead(senses, &face)) && !is_step(senses, &face, foot, grounded);
+            Refusal::NotWanted.unless(is_stalled || is_meant())?;
+            let survey = survey(senses, face, foot);
+            Refusal::NotWanted.unless(grounded || !is_better_left_alone(body, now, &survey))?;
+            let plan = match get_over(body, now, &survey, input.request) {
+                Err(refusal) if wants_wall => or_climb(body, now, &face, input.request, refusal),
+                Err(Refusal::TooHigh) if may_climb => Err(Refusal::NotWanted),
+                over => over,
+            };
+            if is_stalled {
+                impasse::keep(now, &plan);
+            }
+            plan
+        }
+    };
     // Only what keeps its pace takes off from further than the reach.
     let is_in_stride = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.ends_on_the_run());
     Refusal::NotWanted.unless(face.hit.distance <= reach || is_in_stride)?;
@@ -92,9 +113,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     if is_stalled && is_hemmed_in && may_climb && now.check_stamina().is_ok() {
         note_stall(body, now, Vec2::Y)?;
     }
-    // A stick held down would take the body straight off again, onto the floor or into the water.
-    let is_supported = grounded || now.water.is_some();
-    Refusal::NotWanted.unless(plan?.action != Move::Attach || !is_supported || input.wall_movement.y >= 0.0).and(plan)
+    plan
 }
 
 fn may(entry: Entry, permitted: bool, is_requested: bool) -> Result<(), Refusal> {
@@ -132,6 +151,12 @@ fn is_better_left_alone(body: &SweptBody, now: &Situation, survey: &Survey) -> b
 
 /// The first of vault, mantle and climb that works and may start, so that no height is left without an answer.
 pub(super) fn choose(body: &SweptBody, now: &Situation, survey: &Survey, is_requested: bool) -> Result<Plan, Refusal> {
+    get_over(body, now, survey, is_requested)
+        .or_else(|refusal| or_climb(body, now, &survey.face, is_requested, refusal))
+}
+
+/// A vault, a mantle or a tuck.
+fn get_over(body: &SweptBody, now: &Situation, survey: &Survey, is_requested: bool) -> Result<Plan, Refusal> {
     let (senses, Survey { face, base, ledge, .. }) = (&now.senses, survey);
     let (entry, permissions, config) = (senses.tuning.entry, &now.input.permissions, senses.tuning.ledge);
     let may = |entry: Entry, permitted: bool| may(entry, permitted, is_requested);
@@ -147,15 +172,23 @@ pub(super) fn choose(body: &SweptBody, now: &Situation, survey: &Survey, is_requ
             plan_mantle(senses, body, &ledge, action).map(|plan| in_stride(body, now, plan, speed))
         })
     });
-    let over = over.or_else(|refusal| {
+    over.or_else(|refusal| {
         may(entry.mantle, permissions.mantle).and(allowed(&face.hit, Allows::MANTLE)).map_err(|_| refusal)?;
         plan_opening(body, now, face.hit.point, face.inward, speed).map_err(|_| refusal)
-    });
-    over.or_else(|refusal| {
-        let climb = may(entry.climb, permissions.climb).and_then(|()| plan_attach(body, now, face));
-        // For something within reach, why it can't be got onto says more than why it can't be climbed.
-        climb.map_err(
-            |other| if refusal == Refusal::TooHigh && other != Refusal::NotPermitted { other } else { refusal },
-        )
     })
+}
+
+/// A climb, for what can't be got over because of `refusal`.
+fn or_climb(
+    body: &SweptBody,
+    now: &Situation,
+    face: &Face,
+    is_requested: bool,
+    refusal: Refusal,
+) -> Result<Plan, Refusal> {
+    now.check_surface_speed(body, face.hit.surface, face.hit.point)?;
+    let climb = may(now.senses.tuning.entry.climb, now.input.permissions.climb, is_requested);
+    // For something within reach, why it can't be got onto says more than why it can't be climbed.
+    (climb.and_then(|()| plan_attach(body, now, face)))
+        .map_err(|other| if refusal == Refusal::TooHigh && other != Refusal::NotPermitted { other } else { refusal })
 }

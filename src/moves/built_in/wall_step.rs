@@ -33,20 +33,24 @@ pub(super) struct WallStep<'a> {
     pub met_floor: bool,
 }
 
-/// Turns toward the wall with normal `goal`, and goes by `travel`, and by `correction` more up the wall.
+/// One step of turning toward the wall with normal `goal`, unless the body faces it.
+pub(super) fn turn_for(senses: &Senses, body: &SweptBody, goal: Vec3, dt: f32) -> Option<Quat> {
+    Some(frame_toward(senses, body, goal, dt))
+        .filter(|&wanted| angle_between_rotations(body.rotation(), wanted) > MIN_TURN)
+}
+
+/// Turns toward `wanted`, and goes by `travel`, and by `correction` more up the wall.
 pub(super) fn try_step<'a>(
     senses: &Senses,
     mut body: SweptBody<'a>,
-    goal: Option<Vec3>,
+    wanted: Option<Quat>,
     travel: Vec2,
     correction: f32,
     dt: f32,
 ) -> Result<WallStep<'a>, Refusal> {
     let (tuning, start) = (senses.tuning, body.center());
     let budget = tuning.max_speed * dt;
-    if let Some(wanted) = goal.map(|goal| frame_toward(senses, &body, goal, dt))
-        && angle_between_rotations(body.rotation(), wanted) > MIN_TURN
-    {
+    if let Some(wanted) = wanted {
         body.turn(wanted, tuning.max_turn_rate * dt, TURN_PUSH_SHARE * budget);
     }
     let (normal, along, radius) = (body.rotation() * -senses.body.axes.forward(), body.head_up(), body.shell().radius);

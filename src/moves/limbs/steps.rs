@@ -110,6 +110,10 @@ impl Limbs {
         for (index, (limb, place)) in self.limbs.iter_mut().zip(&places).enumerate() {
             move_limb(poser, limb, place, starting == Some(pair_of(index)), dt);
         }
+        // Nothing is left over to take up room in a packet.
+        if poser.holds == Holds::None && self.are_loose() {
+            *self = Self::default();
+        }
     }
 
     pub fn are_loose(&self) -> bool {

@@ -45,6 +45,8 @@ wire_enums! {
     Idle = turn::Idle { Waiting(seconds: f32), TurningInPlace }
 }
 
+super::packed::packed_struct!(Anchor { surface pose poseless });
+
 impl Wire for Anchor {
     type Live = query::Anchor;
 

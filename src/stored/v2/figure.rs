@@ -34,6 +34,8 @@ impl<const LEGS: usize> Wire for Feet<LEGS> {
 
 type TwoFeet = Feet<2>;
 
+crate::stored::packed::packed_struct!(TwoFeet { feet pelvis way grounded detail blend });
+
 wire_structs! {
     Figure = crate::FigureState { feet: TwoFeet, animation: Option<Animation> }
     Animation = figure::Animation { formula: Formula, sway: Sway, grips: [Grip; 4] }

@@ -36,8 +36,9 @@ wire_structs! {
     }
     Search = moves::Search {
         stage: SearchStage, direction: Vec2, is_leap: bool, next: Candidate, fallback: Option<Candidate>,
-        obstacle: Option<Refusal>, has_crossed: bool,
+        obstacle: Option<Refusal>, impasse: Option<Impasse>, has_crossed: bool,
     }
+    Impasse = moves::Impasse { refusal: Refusal, ago: f32 }
     Candidate = moves::Candidate { side: u8, out: u8, along: u8, inward: u8 }
     Rungs = built_in::Rungs {
         foot: Vec3, along: Vec3, normal: Vec3, length: f32, half_width: f32, may_step_off: bool, effort: Effort,

@@ -1,6 +1,6 @@
 //! clamber beside Jolt's `CharacterVirtual`, taking turns in one process. `hosts/c/jolt/bench.sh` builds and runs it.
 //!
-//! Times are for one step of one of 200 capsules. An argument keeps only the rows that contain it.
+//! Times are for one step of one of 200 capsules. An argument keeps only the rows that end in it.
 
 mod peer;
 
@@ -95,7 +95,7 @@ fn main() -> Result<(), Failure> {
         if scene == "terrain" {
             rows.push(("terrain_whole_frame".to_owned(), Box::new(|| figures(&world, &starts))));
         }
-        for (row, ours) in rows.iter().filter(|(row, _)| row.contains(&filter)) {
+        for (row, ours) in rows.iter().filter(|(row, _)| row.ends_with(&filter)) {
             let pairs: Vec<[Round; 2]> = (0..rounds).map(|_| [ours(), round(peer.walk(&starts))]).collect();
             let [(_, walked), (_, peer_walked)] = pairs[0];
             if (walked / peer_walked - 1.0).abs() > AS_FAR || peer_walked < 0.5 * SPEED * DT * FRAMES as f32 {

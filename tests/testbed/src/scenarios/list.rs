@@ -88,6 +88,7 @@ macro_rules! scenario_tests {
                 a_wall_takes_the_same_time_at_any_rate
                 the_stick_moves_the_body_its_own_way_at_the_set_speed
                 steady_climbing_takes_at_most_eight_queries
+                pushing_at_what_stops_the_body_takes_few_queries
                 a_wall_that_ends_in_mid_air_holds_the_body
                 a_slight_lean_above_a_seam_is_passed_at_speed
                 climbing_down_ends_in_one_clean_exit

@@ -48,6 +48,20 @@ pub fn the_stick_moves_the_body_its_own_way_at_the_set_speed(setup: Setup) {
     }
 }
 
+/// The walk's own sweeps and one look ahead, with a new survey four times a second.
+pub fn pushing_at_what_stops_the_body_takes_few_queries(setup: Setup) {
+    let blank = |piece: Piece| Piece { allows: Allows::STAND, ..piece };
+    let side = Piece::block([1.0, 0.0, -2.0], [2.0, 4.0, 4.0]);
+    for (keys, most) in [("w", 6), ("wd", 9)] {
+        let mut rig = setup.spawn(Level::on_floor([Piece::wall(4.0, 1.0), side.clone()].map(blank)), Vec3::ZERO);
+        rig.play(&format!("2:{keys}"));
+        let frames = rig.play(&format!("2:{keys}"));
+        let costly: Vec<u32> = frames.iter().map(|frame| frame.queries).filter(|&queries| queries > most).collect();
+        assert!(costly.len() <= 9, "{keys}: {costly:?}");
+        assert!(keys == "wd" || frames.iter().all(|frame| frame.output.climb.refusal == Some(Refusal::Unclimbable)));
+    }
+}
+
 pub fn steady_climbing_takes_at_most_eight_queries(setup: Setup) {
     let mut rig = on_wall(setup.with(|config| config.climb.limbs.enabled = false), [Piece::wall(12.0, 1.0)]);
     let frames = rig.play("2:w 1:d 1:wa 1:s 1:-");

@@ -1,5 +1,7 @@
 //! Four vectors at once, in SIMD lanes.
 
+#![cfg_attr(not(feature = "parry"), expect(dead_code, reason = "most of it is for meshes"))]
+
 use core::ops::{Add, Mul, Sub};
 use glam::{Vec3, Vec4};
 
@@ -26,6 +28,20 @@ impl Lanes {
         Vec3::new(self.x.as_ref()[lane & 3], self.y.as_ref()[lane & 3], self.z.as_ref()[lane & 3])
     }
 
+    pub fn set(&mut self, lane: usize, vector: Vec3) {
+        (self.x[lane & 3], self.y[lane & 3], self.z[lane & 3]) = (vector.x, vector.y, vector.z);
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> Vec4 {
         self.x * other.x + self.y * other.y + self.z * other.z
@@ -45,8 +61,7 @@ impl Lanes {
 
     #[inline(always)]
     pub fn length(self) -> Vec4 {
-        // Written so that it compiles to one instruction.
-        Vec4::from_array(self.dot(self).to_array().map(f32::sqrt))
+        sqrt_each(self.dot(self))
     }
 
     /// A bit for each lane in which no component is greater than that of `limit`.
@@ -65,6 +80,15 @@ impl Lanes {
             z: Vec4::select(mask, yes.z, no.z),
         }
     }
+}
+
+/// Of numbers that are not negative. It is written so that it compiles to one instruction.
+#[inline(always)]
+pub(crate) fn sqrt_each(squares: Vec4) -> Vec4 {
+    #[cfg(feature = "std")]
+    return Vec4::from_array(squares.to_array().map(f32::sqrt));
+    #[cfg(not(feature = "std"))]
+    Vec4::from_array(squares.to_array().map(libm::sqrtf))
 }
 
 /// The lanes whose bits are set.

@@ -1,0 +1,150 @@
+//! How a `ParryWorld` scales. Each row is a ratio of two measurements in this run; docs/performance.md explains them.
+
+use clamber::reexports::parry3d::shape::SharedShape;
+use clamber::{Body, BodyConfig, Mover, MoverConfig, MoverInput, ParryWorld, Pose, PreparedShape, Quat, Vec3};
+use std::hint::black_box;
+use std::sync::mpsc::channel;
+use std::time::Instant;
+use testbed::Random;
+use testbed::crowd::{self, CROWD, DT, median};
+use testbed::generated::{terrain, terrain_height};
+use testbed::level::Mesh;
+
+/// A frame's time is its least over this many runs of the same frames, which takes out the machine's own hiccups.
+const RUNS: usize = 3;
+
+fn microseconds(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64() * 1e6
+}
+
+/// In order of length.
+fn frame_times(run: impl Fn() -> Vec<f64>) -> Vec<f64> {
+    let least =
+        |one: Vec<f64>, other: Vec<f64>| one.into_iter().zip(other).map(|(one, other)| one.min(other)).collect();
+    let mut times = (0..RUNS).map(|_| run()).reduce(least).unwrap_or_default();
+    times.sort_by(f64::total_cmp);
+    times
+}
+
+fn prepared(mesh: Mesh) -> PreparedShape {
+    PreparedShape::mesh(mesh.vertices, mesh.triangles).expect("a valid mesh")
+}
+
+/// Capsules that run in circles, from within `reach` of the origin. What it gives takes them through a frame.
+fn runners(world: &ParryWorld, count: usize, reach: f32) -> impl FnMut(&ParryWorld) + use<> {
+    let (body, config) = (BodyConfig::default(), MoverConfig::default().with_run_speed(crowd::SPEED));
+    let runner = |(feet, way)| (Mover::new(body, config, Body::standing(&body, feet, way)).expect("valid"), way);
+    let mut crowd: Vec<(Mover, Vec3)> = crowd::starts(world, count, reach).into_iter().map(runner).collect();
+    move |world| {
+        for (mover, way) in &mut crowd {
+            *way = Quat::from_rotation_y(3.0 * DT) * *way;
+            black_box(mover.update(world, &MoverInput::default().with_movement(*way), DT)).expect("valid");
+        }
+    }
+}
+
+/// A frame moves every hundredth piece, across the world at up to 10 m/s, and then the crowd.
+fn many_pieces(count: usize) -> [f64; 2] {
+    let times = frame_times(|| {
+        let (mut world, mut rng, reach) = (ParryWorld::new(), fastrand::Rng::with_seed(1), 2.0 * (count as f32).sqrt());
+        world.add_box([reach, 0.5, reach], Pose::at([0.0, -0.5, 0.0])).expect("valid");
+        let mut movers = Vec::new();
+        for index in 0..count {
+            let at = Vec3::new(rng.between(-reach, reach), 0.5, rng.between(-reach, reach));
+            let id = world.add_box(Vec3::splat(0.5), Pose::at(at)).expect("valid");
+            movers.extend((index % 100 == 0).then(|| (id, at, rng.direction().with_y(0.0) * 10.0)));
+        }
+        let mut crowd = runners(&world, CROWD, 0.9 * reach);
+        let frame = |_| {
+            microseconds(|| {
+                for (id, at, velocity) in &mut movers {
+                    *at += *velocity * DT;
+                    world.move_to(*id, Pose::at(*at), DT).expect("valid");
+                }
+                crowd(&world);
+            })
+        };
+        (0..1200).map(frame).collect()
+    });
+    [times[times.len() * 99 / 100], times[times.len() / 2]]
+}
+
+fn pool(count: usize) -> f64 {
+    let fill = |mut world: ParryWorld| {
+        microseconds(|| (0..count).for_each(|_| _ = world.add_box(Vec3::ONE, Pose::IDENTITY).expect("valid")))
+    };
+    median((0..RUNS).map(|_| fill(ParryWorld::new())))
+}
+
+/// In kilobytes.
+fn instances(count: usize) -> f64 {
+    let (mesh, mut world) = (terrain(32.0, 0.5, terrain_height), ParryWorld::new());
+    let memory = allocation_counter::measure(|| {
+        let shape = SharedShape::trimesh(mesh.vertices.clone(), mesh.triangles.clone()).expect("valid");
+        (0..count)
+            .for_each(|index| _ = world.add(shape.clone(), Pose::at(Vec3::X * 32.0 * index as f32)).expect("valid"));
+    });
+    memory.bytes_current as f64 / 1e3
+}
+
+/// Each second a chunk of 32,768 triangles goes in and another out. A second thread makes them and frees them.
+fn streaming() -> [f64; 2] {
+    let chunk = || prepared(terrain(64.0, 0.5, terrain_height));
+    let times = frame_times(|| {
+        let (mut world, (to_loader, spent), (to_game, loaded)) = (ParryWorld::new(), channel(), channel());
+        let loader = std::thread::spawn(move || {
+            spent.into_iter().for_each(|_: Option<PreparedShape>| _ = to_game.send(chunk()))
+        });
+        world.add_prepared(&chunk(), Pose::IDENTITY).expect("valid");
+        let (mut crowd, mut times, mut last) = (runners(&world, CROWD, 28.0), Vec::new(), None);
+        to_loader.send(None).expect("running");
+        for frame in 0..600 {
+            // Frames here take no time to draw, so the loader is waited for, as it would not be in a game.
+            let next = (frame % 60 == 30).then(|| loaded.recv().expect("running"));
+            times.push(microseconds(|| {
+                if let Some(next) = next {
+                    let id = world.add_prepared(&next, Pose::at(Vec3::X * (64.0 + frame as f32))).expect("valid");
+                    let old = last.replace((id, next)).inspect(|(id, _)| world.remove(*id).expect("there"));
+                    to_loader.send(old.map(|(_, shape)| shape)).expect("running");
+                }
+                crowd(&world);
+            }));
+        }
+        drop(to_loader);
+        loader.join().expect("no panic");
+        times
+    });
+    [times[times.len() - 1], times[times.len() / 2]]
+}
+
+/// A step over the same ground, with up to this much `roughness` at each vertex, in cells of 1 cm and of 0.5 m.
+fn scanned(roughness: f32) -> [f64; 2] {
+    let noise = |x: f32, z: f32| roughness * (x * 12_989.8 + z * 78_233.0).sin();
+    [0.01, 0.5].map(|cell| {
+        let mut world = ParryWorld::new();
+        let ground = prepared(terrain(8.0, cell, |x, z| terrain_height(x, z) + noise(x, z)));
+        world.add_prepared(&ground, Pose::IDENTITY).expect("valid");
+        let mut crowd = runners(&world, CROWD, 1.2);
+        median((0..150).map(|_| microseconds(|| crowd(&world))).skip(30)) / CROWD as f64
+    })
+}
+
+fn main() {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    type Row = (&'static str, &'static str, fn() -> [f64; 2]);
+    let rows: [Row; 6] = [
+        ("moving_pieces", "us", || many_pieces(100_000)),
+        ("pool", "us", || [20_000, 2_000].map(pool)),
+        ("instances", "kB", || [100, 1].map(instances)),
+        ("streaming", "us", streaming),
+        ("scanned", "us", || scanned(0.0)),
+        ("scanned_rough", "us", || scanned(0.001)),
+    ];
+    println!("row,measured,against,unit,ratio");
+    for (name, unit, measure) in rows.into_iter().filter(|(name, ..)| name.contains(&filter)) {
+        let [measured, against] = measure();
+        println!("{name},{measured:.1},{against:.1},{unit},{:.2}", measured / against);
+    }
+}

@@ -1,0 +1,26 @@
+//! Remembering why a stopped body can't get over what is ahead, so that it is not measured again on every frame.
+
+use crate::modes::Refusal;
+use crate::motion::SweptBody;
+use crate::moves::{Impasse, Search, Situation};
+
+/// How long a refusal stands, in seconds. The host does not say when a fixed piece is removed or marked anew.
+const STANDS_FOR: f32 = 0.25;
+
+/// The refusal that still stands, if the body `is_stopped` and nothing nearby is moving.
+pub(super) fn recall(body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Refusal> {
+    let (search, senses) = (now.search.get(), &now.senses);
+    let range = senses.tuning.reach.height + senses.capsule.height;
+    let is_still = || !senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held());
+    let impasse = search.impasse.map(|impasse| Impasse { ago: impasse.ago + now.dt, ..impasse });
+    let impasse = impasse.filter(|impasse| is_stopped && impasse.ago < STANDS_FOR && is_still());
+    now.search.set(Search { impasse, ..search });
+    impasse.map(|impasse| impasse.refusal)
+}
+
+/// Keeps a refusal that came from the world's shape. Any other may change with the next frame's input.
+pub(super) fn keep<T>(now: &Situation, result: &Result<T, Refusal>) {
+    let refusal = result.as_ref().err().copied().filter(|_| !now.senses.is_spent());
+    let lasting = refusal.filter(|why| !matches!(why, Refusal::NotPermitted | Refusal::Exhausted | Refusal::TooFast));
+    now.search.set(Search { impasse: lasting.map(|refusal| Impasse { refusal, ago: 0.0 }), ..now.search.get() });
+}
