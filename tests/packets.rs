@@ -66,7 +66,7 @@ fn a_games_own_pushes_are_exact_and_a_long_stick_keeps_its_direction() {
 #[test]
 fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes() {
     let levels = [generated::boulder_field(1), town::street(1), harbour::level(1), town::moving_street(1)];
-    let (mut buffer, mut walking) = ([0; CharacterState::MAX_PACKED], 0);
+    let (mut buffer, mut walking, mut stood_on) = ([0; CharacterState::MAX_PACKED], 0, None);
     for (number, level) in levels.into_iter().enumerate() {
         for (state, output) in states(level, 1, 60.0) {
             let (mut length, mut back) = (0, None);
@@ -78,8 +78,11 @@ fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes() {
             assert_eq!(postcard::to_allocvec(&back.unwrap()), postcard::to_allocvec(&state));
             // The hands and the trunk take a moment to leave a climb.
             let is_walking = output.mode == Mode::Ground && output.climb.hands == [LimbTarget::default(); 2];
+            let surface = output.ground.map(|ground| ground.surface);
+            // In the frame of a step onto another piece, the state holds the poses of both: up to 7 floats and an id more.
+            let second_pose = if std::mem::replace(&mut stood_on, surface) == surface { 0 } else { 32 };
             if is_walking {
-                assert!(length <= 160, "{length} bytes on level {number}: {state:?}");
+                assert!(length <= 160 + second_pose, "{length} bytes on level {number}: {state:?}");
                 walking += 1;
             }
         }

@@ -1,8 +1,8 @@
 //! Writes a corpus for each fuzz target into a folder: packets and short recordings from the bot's roam of a town.
 
+use clamber::CharacterState;
 use clamber::packet::Pack;
 use clamber::replay::Recording;
-use clamber::{BehaviorTable, CharacterState};
 use testbed::bot::{Bot, Turn};
 use testbed::{Setup, harbour, town};
 
@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 let packets = [before.state().pack(&mut buffer)?.to_vec(), input.pack(&mut buffer)?.repeat(3)].concat();
                 std::fs::write(folder.join(format!("packets/{number}-{frame}")), packets)?;
                 let mut recording = Recording::default();
-                rig.with_world(|world, _| recording.update(&mut before, world, &BehaviorTable::EMPTY, &input, DT))?;
+                rig.with_world(|world, _| recording.update(&mut before, world, &input, DT))?;
                 std::fs::write(folder.join(format!("recordings/{number}-{frame}")), recording.to_bytes())?;
             }
         }
