@@ -52,7 +52,8 @@ macro_rules! limbs {
         let limbs = [Limb::new([0.0, 1.0, 0.0], [0.0, 0.5, -0.1], [0.0; 3]).with_hinge([-1.0, 0.0, 0.0]); 4];
         let goals = [0.1, 0.2, 0.3, 0.4].map(|height| Goal::new([0.1, height, -0.2]));
         let solve: fn(&[Limb; 4], &[Goal; 4]) -> [Solution; 4] = $solve;
-        Box::new(move || (0..FRAMES / 4).map(|_| black_box(solve(black_box(&limbs), black_box(&goals)))[3].mid.y).sum()) as Run
+        Box::new(move || (0..FRAMES / 4).map(|_| black_box(solve(black_box(&limbs), black_box(&goals)))[3].mid.y).sum())
+            as Run
     }};
 }
 
