@@ -6,7 +6,7 @@ use crate::lanes::{Lanes, sqrt_each};
 use crate::settings::HUGE;
 use glam::{Quat, Vec3, Vec4};
 
-/// Solves four limbs, as [`solve`] would each but for rounding, in about half of the time. That needs them to have a
+/// Solves four limbs, as [`solve`] would each but for rounding, in about a quarter of the time. That needs them to have a
 /// hinge and no pole; any other is solved alone.
 #[inline]
 pub fn solve_together(limbs: &[Limb; 4], goals: &[Goal; 4]) -> Result<[Solution; 4], Error> {

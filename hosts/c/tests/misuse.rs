@@ -113,9 +113,14 @@ fn every_function_refuses_null() {
             clamber_figure_load(null_mut(), null(), 0),
             clamber_figure_follow_character(null_mut(), null()),
             clamber_figure_follow_climber(null_mut(), null()),
+            clamber_input_quantize(null_mut()),
+            clamber_input_pack(null(), null_mut(), 0, null_mut()),
+            clamber_input_unpack(null_mut(), null(), 0, null_mut()),
+            clamber_character_pack(null(), null_mut(), 0, null_mut()),
+            clamber_character_unpack(null_mut(), null(), 0, null_mut()),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 52]);
+    assert_eq!(statuses, [NullPointer; 57]);
     assert_eq!(statuses.len(), include_str!("../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 
