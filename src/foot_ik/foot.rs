@@ -229,7 +229,7 @@ impl Foot {
         (lift, sole)
     }
 
-    /// Stands on the ground that is under it, or follows that. Gives the same.
+    /// Locks the foot to the ground under it, or follows that ground. Gives the new lift, and the probed sole.
     fn rest(
         &mut self,
         stage: &Stage,

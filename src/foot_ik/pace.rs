@@ -15,7 +15,7 @@ use glam::Vec3;
 /// Gravity over a person's leg length, per second squared. The Froude number is (leg lengths a second)² over this.
 pub(crate) const PENDULUM: f32 = 11.0;
 /// People break into a run at this Froude number.
-pub(super) const RUNS_FROM: f32 = 0.5;
+const RUNS_FROM: f32 = 0.5;
 /// The height that a step gains in comfort at a walk and at a run, in leg lengths: one riser and two.
 const EASY_RISE: [f32; 2] = [0.2, 0.4];
 /// The shortest that a clip's stride is made, and the slowest that its speed is. Less than that looks like mincing.
@@ -32,6 +32,11 @@ const VELOCITY_HALF_LIFE: f32 = 0.04;
 /// Alexander's law, which holds from a stroll to a sprint: stride = 2.4 Froude^0.3, in leg lengths and seconds.
 pub(crate) fn natural_stride(speed: f32) -> f32 {
     2.4 * libm::powf(speed * speed / PENDULUM, 0.3)
+}
+
+/// By the Froude number of `speed`, which is in leg lengths a second.
+pub(super) fn is_a_run(speed: f32) -> bool {
+    speed * speed / PENDULUM > RUNS_FROM
 }
 
 /// What the solver remembers of the body's way.
@@ -89,7 +94,7 @@ impl Way {
         if !stage.looks_ahead() || speed == 0.0 {
             (self.step, self.tread, self.looks_in) = (None, None, 0.0);
         } else if self.looks_in <= 0.0 {
-            self.look(stage, rig, direction, clip_step, clip_speed * clip_speed / PENDULUM > RUNS_FROM);
+            self.look(stage, rig, direction, clip_step, is_a_run(clip_speed));
         }
         // Feet that are put ahead of the clip's, step after step, need a longer stride. Half of that is made up in each.
         let lead = self.tread.map_or(0.0, |tread| 0.5 * clip.lead.clamp(-0.5 * tread, 0.5 * tread));

@@ -259,8 +259,8 @@ fn acceleration_to(from: Spring<f32>, goal: f32, time: f32) -> f32 {
     2.0 * (goal - from.value - from.velocity * time) / (time * time)
 }
 
-/// The most that the pelvis may accelerate upward now, and still be low enough for a step: what would just do, plus
-/// [`JERK`] × the time that there is to spare.
+/// The most that the pelvis may accelerate upward now, and still be under the ceiling of a step that is `t` away:
+/// 2 (ceiling - h - v t) / t² + [`JERK`] × (t - [`NOTICE`]).
 fn most_acceleration(
     stage: &Stage,
     from: Spring<f32>,

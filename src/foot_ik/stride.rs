@@ -3,7 +3,7 @@
 //! A host that knows its clip says so. Otherwise each step is expected to be like the last, scaled to the body's speed,
 //! and the first to be like anyone's.
 
-use super::pace::{PENDULUM, RUNS_FROM};
+use super::pace::is_a_run;
 use super::stage::{HARDEST, Leg, Stage};
 use crate::math::{lerp, share_between};
 use crate::smoothing::ease;
@@ -128,7 +128,7 @@ impl Stride {
             }
         };
         let clip_speed = speed / (leg.travel.stride * leg.rig.length);
-        let is_pushing_off = planted && clip_speed * clip_speed / PENDULUM > RUNS_FROM;
+        let is_pushing_off = planted && is_a_run(clip_speed);
         let bounce = stage.up * (f32::from(is_pushing_off) * RUNNERS_BOUNCE * leg.rig.length);
         let level = stage.level(pose.ankle - stage.root.position) + direction * (end - ahead);
         let ankle = match (leg.input.forecast.and_then(|forecast| forecast.ankle), self.ends[usize::from(planted)]) {

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 /// The shortest time over which the pelvis plans, in seconds. A nearer deadline would ask for any acceleration at all.
 pub(super) const NOTICE: f32 = 0.05;
-/// A landing that IK has moved is less sure, so the pelvis allows for its being this much lower for each unit of that.
+/// A margin for landings that IK has shifted: ceiling = reach limit - this × the shift's level length.
 const CAUTION: f32 = 0.15;
 
 /// One leg, once its foot has been placed.
@@ -45,7 +45,7 @@ pub(super) struct Deadline {
 }
 
 impl Support<'_> {
-    /// How much too far from a planted foot the hip has been `carried` on the level, for any drop of the pelvis to mend.
+    /// How far, on the level, the hip is beyond the reach of a planted foot, even with the pelvis lowered into a lunge.
     pub fn overreach(&self, stage: &Stage, carried: Vec3) -> Vec3 {
         let Self { rig, input, foot, .. } = self;
         if !foot.planted {
@@ -61,7 +61,7 @@ impl Support<'_> {
         let reach = Reach::of(rig, &input.pose, stage.up, stage.config, flex);
         let next = trodden.ending.map(|(ending, offset)| {
             let expected = input.pose.hip - stage.root.position - ending.ankle;
-            // Toward a push-off a guess gives way to the leg as it is.
+            // With no forecast, blend from the predicted push-off pose to the current one as it nears.
             let is_guess = foot.planted && input.forecast.is_none();
             let trust = if is_guess { share_between(NOTICE, 4.0 * NOTICE, ending.time_left) } else { 1.0 };
             let reach = reach.posed((input.pose.hip - input.pose.ankle).lerp(expected, trust));

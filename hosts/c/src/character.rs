@@ -1,7 +1,7 @@
 //! The whole character.
 
 use crate::climber::{ClamberClimbOrders, ClamberClimbing};
-use crate::codes::{facing_from, gait_code, mode_code};
+use crate::codes::{facing_code, facing_from, gait_code, mode_code};
 use crate::config::{ClamberConfig, Config};
 use crate::custom::GameMoves;
 use crate::custom_io::ClamberCustomMove;
@@ -152,11 +152,10 @@ impl From<ClamberBehavior> for Behavior {
 impl ClamberCharacterInput {
     /// With all that a packet holds.
     pub(crate) fn with_orders(self, orders: &CharacterInput) -> Self {
-        let facings = [clamber::Facing::Movement, clamber::Facing::Camera, clamber::Facing::Aim];
         Self {
             movement: orders.movement.into(),
             look: orders.look.into(),
-            facing: facings.iter().position(|&facing| facing == orders.facing).unwrap_or(0) as u32,
+            facing: facing_code(orders.facing),
             sprint: orders.sprint.into(),
             crouch: orders.crouch.into(),
             jump: orders.jump.into(),

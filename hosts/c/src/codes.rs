@@ -360,5 +360,12 @@ pub(crate) fn axes_from(code: u32) -> Outcome<Axes> {
 }
 
 pub(crate) fn facing_from(code: u32) -> Outcome<Facing> {
-    choose("input.facing", code, &[Facing::Movement, Facing::Camera, Facing::Aim])
+    choose("input.facing", code, &FACINGS)
 }
+
+pub(crate) fn facing_code(facing: Facing) -> u32 {
+    FACINGS.iter().position(|&listed| listed == facing).unwrap_or(0) as u32
+}
+
+/// In the order of `ClamberFacing`.
+const FACINGS: [Facing; 3] = [Facing::Movement, Facing::Camera, Facing::Aim];

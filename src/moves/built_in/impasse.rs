@@ -9,13 +9,17 @@ const STANDS_FOR: f32 = 0.25;
 
 /// The refusal that still stands, if the body `is_stopped` and nothing nearby is moving.
 pub(super) fn recall(body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Refusal> {
-    let (search, senses) = (now.search.get(), &now.senses);
-    let range = senses.tuning.reach.height + senses.capsule.height;
-    let is_still = || !senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held());
+    let search = now.search.get();
     let impasse = search.impasse.map(|impasse| Impasse { ago: impasse.ago + now.dt, ..impasse });
-    let impasse = impasse.filter(|impasse| is_stopped && impasse.ago < STANDS_FOR && is_still());
+    let impasse = impasse.filter(|impasse| is_stopped && impasse.ago < STANDS_FOR && !may_have_changed(body, now));
     now.search.set(Search { impasse, ..search });
     impasse.map(|impasse| impasse.refusal)
+}
+
+/// Whether anything is moving past the body, within the reach of a search.
+pub(super) fn may_have_changed(body: &SweptBody, now: &Situation) -> bool {
+    let range = now.senses.tuning.reach.height + now.senses.capsule.height;
+    now.senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())
 }
 
 /// Keeps a refusal that came from the world's shape. Any other may change with the next frame's input.

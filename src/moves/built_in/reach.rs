@@ -4,6 +4,7 @@
 //! way out that is clear, and the first where the body can hold or stand wins. Nothing here knows one kind of trim from
 //! another. It runs only while the body is stopped or asked to leap, and a slice at a time, within a step's casts.
 
+use super::impasse::may_have_changed;
 use super::leap::first_break;
 use super::opening::plan_opening;
 use super::perch::{Perch, Site, Way};
@@ -67,15 +68,14 @@ pub(super) fn aim_leap(body: &SweptBody, now: &mut Situation, origin: Origin, st
 
 /// Says that the body can't go on along `direction`. A search starts, unless one has failed and nothing has changed.
 pub(super) fn note_stall(body: &SweptBody, now: &Situation, direction: Vec2) -> Result<(), Refusal> {
-    let (mut search, senses) = (now.search.get(), &now.senses);
-    let range = senses.tuning.reach.height + senses.capsule.height;
+    let mut search = now.search.get();
     if let SearchStage::Failed(ago) = search.stage
         && search.direction.dot(direction) > SAME_PUSH
     {
         let is_due = ago > RETRY_AFTER;
         search.stage = SearchStage::Failed(if is_due { 0.0 } else { ago + now.dt });
         now.search.set(search);
-        if !(is_due && senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())) {
+        if !(is_due && may_have_changed(body, now)) {
             return search.obstacle.map_or(Ok(()), Err);
         }
     }
