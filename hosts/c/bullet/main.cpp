@@ -251,6 +251,12 @@ void use_the_parts_alone() {
     auto bent = sized<ClamberTwoBoneOutput>();
     ok(clamber_two_bone_solve(&limb, &bent));
     expect_near("bones of 50 over a span of 60 put the knee 40 out", bent.mid.x, 40, 0.01);
+
+    ClamberTwoBoneInput limbs[4] = {limb, limb, limb, limb};
+    ClamberTwoBoneOutput all_bent[4] = {bent, bent, bent, bent};
+    limbs[3].target = {0, 0, -28};
+    ok(clamber_two_bone_solve_together(limbs, all_bent));
+    expect_near("over a span of 28 it is 48 out", all_bent[3].mid.x, 48, 0.01);
 }
 
 } // namespace

@@ -403,6 +403,12 @@ namespace Clamber
         public static extern ClamberStatus clamber_two_bone_solve(ClamberTwoBoneInput* input, ClamberTwoBoneOutput* output);
 
         /// <summary>
+        ///  Solves four limbs at once, from an array of four to an array of four. It is quicker if each has a hinge and no pole.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_two_bone_solve_together", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_two_bone_solve_together(ClamberTwoBoneInput* inputs, ClamberTwoBoneOutput* outputs);
+
+        /// <summary>
         ///  Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is, and
         ///  keeps its meaning round corners and under eaves until it is let go.
         /// </summary>

@@ -1595,6 +1595,10 @@ ClamberStatus clamber_turn_set_config(struct ClamberTurn *turn, const struct Cla
 
 ClamberStatus clamber_two_bone_solve(const struct ClamberTwoBoneInput *input, struct ClamberTwoBoneOutput *output);
 
+// Solves four limbs at once, from an array of four to an array of four. It is quicker if each has a hinge and no pole.
+ClamberStatus clamber_two_bone_solve_together(const struct ClamberTwoBoneInput *inputs,
+                                              struct ClamberTwoBoneOutput *outputs);
+
 // Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is, and
 // keeps its meaning round corners and under eaves until it is let go.
 ClamberStatus clamber_wall_stick_update(struct ClamberWallStick *wall_stick, const void *character_or_climber);

@@ -1,9 +1,9 @@
 //! The analytic solve for a leg or an arm.
 
-use crate::memory::{Growable, Slot, read};
+use crate::memory::{Growable, Slot, each, item, read};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberQuat, ClamberVec3};
-use clamber::two_bone::{Goal, Limb, solve};
+use clamber::two_bone::{Goal, Limb, Solution, solve, solve_together};
 
 /// A limb as animated, and where it should reach, all in one space.
 #[repr(C)]
@@ -46,6 +46,24 @@ unsafe impl Growable for ClamberTwoBoneOutput {
     const FIRST_SIZE: usize = 64;
 }
 
+impl ClamberTwoBoneInput {
+    fn limb(self) -> Limb {
+        Limb::new(self.root, self.mid, self.end).with_hinge(self.hinge)
+    }
+
+    fn goal(self) -> Goal {
+        let goal = Goal::new(self.target).with_pole((self.has_pole != 0).then_some(self.pole.into()));
+        goal.with_softness(self.softness).with_weight(1.0 - self.fade_out)
+    }
+}
+
+impl From<Solution> for ClamberTwoBoneOutput {
+    fn from(solved: Solution) -> Self {
+        let (upper, lower, reached) = (solved.upper.into(), solved.lower.into(), solved.reached.into());
+        Self { size: 0, upper, lower, mid: solved.mid.into(), end: solved.end.into(), reached }
+    }
+}
+
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_two_bone_solve(
     input: *const ClamberTwoBoneInput,
@@ -53,18 +71,22 @@ pub unsafe extern "C" fn clamber_two_bone_solve(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
-        let goal = Goal::new(input.target).with_pole((input.has_pole != 0).then_some(input.pole.into()));
-        let goal = goal.with_softness(input.softness).with_weight(1.0 - input.fade_out);
-        let solved = solve(&Limb::new(input.root, input.mid, input.end).with_hinge(input.hinge), &goal)?;
-        let (upper, lower, reached) = (solved.upper.into(), solved.lower.into(), solved.reached.into());
-        slot.fill(ClamberTwoBoneOutput {
-            size: 0,
-            upper,
-            lower,
-            mid: solved.mid.into(),
-            end: solved.end.into(),
-            reached,
-        });
+        slot.fill(solve(&input.limb(), &input.goal())?.into());
+        Ok(())
+    })
+}
+
+/// Solves four limbs at once, from an array of four to an array of four. It is quicker if each has a hinge and no pole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_two_bone_solve_together(
+    inputs: *const ClamberTwoBoneInput,
+    outputs: *mut ClamberTwoBoneOutput,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let given: [_; 4] = each(|index| read("inputs", item("inputs", inputs, index)?))?;
+        let slots: [_; 4] = each(|index| Slot::new("outputs", item("outputs", outputs, index)?))?;
+        let solved = solve_together(&given.map(ClamberTwoBoneInput::limb), &given.map(ClamberTwoBoneInput::goal))?;
+        slots.iter().zip(solved).for_each(|(slot, solved)| slot.fill(solved.into()));
         Ok(())
     })
 }

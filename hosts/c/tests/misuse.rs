@@ -88,6 +88,7 @@ fn every_function_refuses_null() {
             clamber_foot_ik_set_config(null_mut(), null()),
             clamber_foot_ik_shift_origin(null_mut(), zero),
             clamber_two_bone_solve(null(), null_mut()),
+            clamber_two_bone_solve_together(null(), null_mut()),
             clamber_kit_init(null_mut(), 9999, null()),
             clamber_kit_order(null(), a, null_mut()),
             clamber_kit_check(null_mut(), null(), null_mut()),
@@ -120,7 +121,7 @@ fn every_function_refuses_null() {
             clamber_character_unpack(null_mut(), null(), 0, null_mut()),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 57]);
+    assert_eq!(statuses, [NullPointer; 58]);
     assert_eq!(statuses.len(), include_str!("../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 
