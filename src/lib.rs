@@ -53,6 +53,7 @@ mod mover;
 pub mod moves;
 #[cfg(feature = "parry")]
 mod parry;
+pub mod pilot;
 mod query;
 #[cfg(feature = "replay")]
 pub mod replay;
@@ -97,7 +98,8 @@ pub use moves::inner::{
 };
 #[cfg(feature = "parry")]
 pub use parry::{
-    ParryView, ParryWorld, PreparedShape, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape,
+    ParryView, ParryWorld, PieceInfo, PreparedShape, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree,
+    water_depth_in_shape,
 };
 pub use query::{
     Allows, CapsuleSweep, Hit, Ladder, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe, Purpose, RayCast,

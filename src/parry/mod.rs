@@ -12,6 +12,7 @@ mod wide_mesh;
 mod world;
 
 pub use broad::visit_tree;
+pub use piece::PieceInfo;
 pub use prepared::PreparedShape;
 pub use rays::cast_ray_on_shape;
 pub use sweeps::sweep_capsule_on_shape;

@@ -21,7 +21,32 @@ pub(super) struct Piece {
     pub is_ladder: bool,
 }
 
+/// One piece of a [`ParryWorld`](crate::ParryWorld), as it is now.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PieceInfo<'a> {
+    /// Its id.
+    pub id: SurfaceId,
+    /// Its shape, in its own frame.
+    pub shape: &'a parry3d::shape::SharedShape,
+    /// Where it is and how it moves.
+    pub surface: Surface,
+    /// What it allows.
+    pub allows: Allows,
+    /// Its friction.
+    pub friction: f32,
+    /// Its current, if it is water.
+    pub water: Option<Vec3>,
+    /// Whether it is a ladder.
+    pub is_ladder: bool,
+}
+
 impl Piece {
+    pub fn info(&self) -> PieceInfo<'_> {
+        let &Self { id, surface, allows, friction, water, is_ladder, .. } = self;
+        PieceInfo { id, shape: &self.geometry.shape, surface, allows, friction, water, is_ladder }
+    }
+
     #[inline]
     pub fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let hit = match &self.geometry.wide {

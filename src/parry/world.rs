@@ -1,6 +1,6 @@
 //! The world, and the view that queries it. Each calls the other, so they share a file.
 
-use super::piece::Piece;
+use super::piece::{Piece, PieceInfo};
 use super::piece_tree::PieceTree;
 use super::prepared::{Instances, PreparedShape};
 use super::{sweeps, water};
@@ -350,6 +350,12 @@ impl<'a> ParryView<'a> {
     #[must_use]
     pub fn ignoring(self, id: SurfaceId) -> Self {
         Self { ignored: Some(id), ..self }
+    }
+
+    /// Every piece that it shows, water too, for building a navmesh or drawing the world.
+    pub fn pieces(self) -> impl Iterator<Item = PieceInfo<'a>> {
+        let pieces = self.world.slots.iter().filter_map(|slot| slot.piece.as_ref());
+        pieces.filter(move |piece| self.shows(piece)).map(Piece::info)
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Settings as maps from field names.
 
 use super::{Blame, Fault, Name, Readable};
+use crate::pilot::{MoveSet, Technique};
 use crate::{Drive, Entry, Facing, Pose, SurfaceId, Travel};
 use core::fmt;
 use core::marker::PhantomData;
@@ -125,6 +126,7 @@ macro_rules! plain_values {
 }
 
 plain_values!(bool, u8, u64, f32, Vec2, Vec3, Quat, Pose, SurfaceId, Drive, Entry, Facing, Travel);
+plain_values!(MoveSet, Technique, [Option<Vec3>; 3]);
 
 impl<T: Readable> Readable for Option<T> {
     const NAMES_ITS_FAULTS: bool = T::NAMES_ITS_FAULTS;

@@ -97,3 +97,10 @@ impl Checked for crate::FigureState {
         SHARE.check("straightened", &animation.sway.straightened)
     }
 }
+
+impl Checked for crate::pilot::PilotState {
+    /// Its numbers need only be tame: an index past the path's end is an arrival.
+    fn check_loaded(&self) -> Result<(), Error> {
+        Ok(())
+    }
+}

@@ -100,4 +100,5 @@ stored_as! {
     [] BehaviorMachine: Tagged<v1::Behavior>;
     [const LEGS: usize] FootIkState<LEGS>: Versioned<v1::Feet<LEGS>, v2::Feet<LEGS>>;
     [] FigureState: SinceV2<v2::Figure>;
+    [] crate::pilot::PilotState: SinceV2<v2::Pilot>;
 }

@@ -2,8 +2,10 @@
 
 mod figure;
 mod migrate;
+mod pilot;
 
 pub(super) use figure::{Feet, Figure};
+pub(super) use pilot::Pilot;
 
 use super::v1::{Anchor, Behavior, Effort, Footing, Hang, Limbs, Lip, Route, Then, Turn, Wall, Watch};
 use super::wire::{wire_enums, wire_structs};

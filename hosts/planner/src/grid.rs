@@ -1,0 +1,85 @@
+//! The frame that the navmesh is built in: y is up, and the unit is one voxel's width.
+
+use clamber::reexports::glam::{IVec2, Mat3, Vec2, Vec3Swizzles};
+use clamber::{BodyConfig, Vec3};
+
+/// The voxels across a capsule's radius. Recast advises two or three, and three finds a door a hand wider than the body.
+pub(crate) const RADIUS: f32 = 3.0;
+/// A voxel's height.
+pub(crate) const LAYER: f32 = 0.5;
+/// The voxels along a tile's side: 8 m for a person, which is more than a jump over level ground.
+pub(crate) const TILE: i32 = 80;
+/// How far from the origin whole numbers of voxels are still exact in an `f32`, with bits to spare for fractions.
+pub(crate) const EXTENT: f32 = (1 << 20) as f32;
+
+/// A tile's column and row.
+pub(crate) type TileKey = (i32, i32);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    /// From the grid's axes to the world's.
+    basis: Mat3,
+    /// A voxel's width, in the world's unit.
+    pub cell: f32,
+}
+
+impl Grid {
+    pub fn new(body: &BodyConfig) -> Self {
+        let (right, up) = (body.axes.right(), body.axes.up());
+        Self { basis: Mat3::from_cols(right, up, right.cross(up)), cell: body.capsule.radius / RADIUS }
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.basis.y_axis
+    }
+
+    pub fn of_world(&self, point: Vec3) -> Vec3 {
+        self.basis.transpose() * point / self.cell
+    }
+
+    pub fn to_world(self, point: Vec3) -> Vec3 {
+        self.basis * point * self.cell
+    }
+
+    pub fn middle_of(&self, (x, z): TileKey) -> Vec3 {
+        self.to_world(Vec3::new(x as f32 + 0.5, 0.0, z as f32 + 0.5) * TILE as f32)
+    }
+}
+
+/// A rectangle of tiles, with both ends in it.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct TileRange {
+    min: IVec2,
+    max: IVec2,
+}
+
+impl TileRange {
+    /// The tiles within `margin` of the box round `points`, which are in the grid's frame.
+    pub fn around(points: impl IntoIterator<Item = Vec3>, margin: f32) -> Self {
+        let empty = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        let (min, max) = points.into_iter().fold(empty, |(min, max), at| (min.min(at.xz()), max.max(at.xz())));
+        let tile = |at: Vec2| (at.clamp(Vec2::splat(-EXTENT), Vec2::splat(EXTENT)) / TILE as f32).floor().as_ivec2();
+        Self { min: tile(min - margin), max: tile(max + margin) }
+    }
+
+    /// A tile, and the eight round it.
+    pub fn neighbours(key: TileKey) -> Self {
+        Self { min: IVec2::from(key) - 1, max: IVec2::from(key) + 1 }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    pub fn contains(self, key: TileKey) -> bool {
+        IVec2::from(key).cmpge(self.min).all() && IVec2::from(key).cmple(self.max).all()
+    }
+
+    pub fn count(self) -> u64 {
+        (self.max - self.min + 1).max(IVec2::ZERO).to_array().map(|side| side as u64).iter().product()
+    }
+
+    pub fn keys(self) -> impl Iterator<Item = TileKey> {
+        (self.min.x..=self.max.x).flat_map(move |x| (self.min.y..=self.max.y).map(move |z| (x, z)))
+    }
+}

@@ -1,0 +1,32 @@
+//! Routes for characters that climb, for games with no navmesh of their own.
+//!
+//! [`Planner::bake`] builds a navmesh with rerecast, and finds the links from its edges by playing the character with
+//! [`clamber::pilot`]. [`Planner::path`] searches it with landmass. A [`Navigator`] takes a goal, gives each frame's
+//! input, and plans again when the way changes.
+
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+mod config;
+mod detour;
+mod error;
+mod file;
+mod geometry;
+mod grid;
+mod ground;
+mod linking;
+mod mesh;
+mod navigator;
+mod path;
+mod planner;
+mod search;
+mod shapes;
+mod spots;
+mod voxels;
+
+pub use config::PlannerConfig;
+pub use error::{LoadError, NoRoute, PlannerError};
+pub use geometry::Geometry;
+pub use navigator::{Navigation, Navigator, NavigatorOutput};
+pub use path::Path;
+pub use planner::Planner;

@@ -1,0 +1,94 @@
+//! Where on a tile's borders to look for links, and which way. Everything here is in the grid's frame.
+
+use crate::grid::{RADIUS, TileKey, TileRange};
+use crate::ground::{Ground, Place, nearest_on_edge};
+use crate::mesh::{Border, Mesh};
+use clamber::Vec3;
+use clamber::reexports::glam::Vec3Swizzles;
+use std::collections::BTreeMap;
+
+/// The most between spots along a border. A window or a ladder a body and a half wide always has one in front of it.
+const SPACING: f32 = 2.5 * RADIUS;
+/// The cosine of 30 degrees. Two spots that are close and turned by less would find the same link.
+const SAME_WAY: f32 = 0.866;
+/// The cosine of 70 degrees: the most that a jump is turned from straight off an edge.
+const OFF_THE_EDGE: f32 = 0.342;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spot {
+    pub place: Place,
+    pub direction: Vec3,
+}
+
+/// The spot that is a radius back from `edge`, or as far as the ground goes.
+fn back_from(ground: &Ground, border: &Border, edge: Vec3, direction: Vec3) -> Option<Spot> {
+    let edge = ground.polygon(border.polygon).nearest(edge.xz())?;
+    let has_room = |back: f32| ground.at(edge - direction * (back + 1.0)).and(ground.at(edge - direction * back));
+    let place = [RADIUS, 0.5 * RADIUS, 0.5].into_iter().find_map(has_room).or_else(|| ground.at(edge))?;
+    Some(Spot { place, direction })
+}
+
+/// Spots that face straight out from each border of `tile`.
+pub(crate) fn along_borders(ground: &Ground, mesh: &Mesh, tile: TileKey) -> Vec<Spot> {
+    let mut borders: Vec<Border> = mesh.borders().filter(|border| border.polygon.0 == tile).collect();
+    // A long border has the truest direction, so it goes first.
+    let length = |border: &Border| border.ends[0].xz().distance(border.ends[1].xz());
+    borders.sort_by(|one, other| length(other).total_cmp(&length(one)));
+    let mut spots = Vec::<Spot>::new();
+    for border in borders {
+        let (count, direction) = ((length(&border) / SPACING).ceil(), border.outward());
+        for index in 0..count as u32 {
+            let edge = border.ends[0].lerp(border.ends[1], (index as f32 + 0.5) / count);
+            let is_baked_beyond =
+                TileRange::around([edge + direction], 0.0).keys().all(|key| ground.tiles.contains_key(&key));
+            let is_new = |spot: &Spot| {
+                let is_near = |other: &Spot| other.place.point.distance(spot.place.point) < 0.5 * SPACING;
+                !spots.iter().any(|other| is_near(other) && other.direction.dot(direction) > SAME_WAY)
+            };
+            let spot = back_from(ground, &border, edge, direction).filter(|spot| is_baked_beyond && is_new(spot));
+            spots.extend(spot);
+        }
+    }
+    spots
+}
+
+/// For each island of `tile` and each other within `reach`, the spot from which the jump between them is shortest,
+/// and the place that it faces. These find the jumps that are not square to any border.
+pub(crate) fn toward_islands(
+    ground: &Ground,
+    mesh: &Mesh,
+    tile: TileKey,
+    reach: impl Fn(f32) -> f32,
+) -> Vec<(Spot, Place)> {
+    let (islands, borders) = (mesh.islands(), mesh.borders().collect::<Vec<_>>());
+    let island = |border: &Border| islands[mesh.outline_of[&border.polygon]];
+    let mut nearest = BTreeMap::<(usize, usize), (f32, [(&Border, Vec3); 2])>::new();
+    for near in borders.iter().filter(|border| border.polygon.0 == tile) {
+        for far in borders.iter().filter(|far| island(far) != island(near)) {
+            let [from, to] = nearest_pair(near, far);
+            let (gap, direction) = (from.xz().distance(to.xz()), (to - from).with_y(0.0).normalize_or_zero());
+            let do_face = direction.dot(near.outward()) > OFF_THE_EDGE && direction.dot(far.outward()) < -OFF_THE_EDGE;
+            let best = nearest.get(&(island(near), island(far))).map_or(f32::MAX, |(gap, _)| *gap);
+            if do_face && gap < best.min(reach(to.y - from.y)) {
+                nearest.insert((island(near), island(far)), (gap, [(near, from), (far, to)]));
+            }
+        }
+    }
+    (nearest.into_values())
+        .filter_map(|(_, [(near, from), (far, to)])| {
+            // Not at the very corner, which a body would glance off.
+            let target = back_from(ground, far, to, far.outward())?.place;
+            let direction = (target.point - from).with_y(0.0).try_normalize()?;
+            Some((back_from(ground, near, from, direction)?, target))
+        })
+        .collect()
+}
+
+/// The nearest points of two borders, seen from above, that are at least a radius from their ends.
+fn nearest_pair(near: &Border, far: &Border) -> [Vec3; 2] {
+    let trimmed =
+        |border: &Border| border.ends.map(|end| end.move_towards(border.ends[0].midpoint(border.ends[1]), RADIUS));
+    let ([a, b], [c, d]) = (trimmed(near), trimmed(far));
+    let from = nearest_on_edge(a, b, nearest_on_edge(c, d, a.midpoint(b).xz()).xz());
+    [from, nearest_on_edge(c, d, from.xz())]
+}

@@ -1,0 +1,75 @@
+//! Bakes testbed levels, and plays journeys over them under the testbed's audit.
+
+// Each test program uses a part of this.
+#![allow(dead_code)]
+
+use clamber::pilot::{Link, Pilot, PilotStatus, Waypoint};
+use clamber::{CharacterInput, ParryWorld, Vec3};
+use clamber_planner::{Geometry, Navigation, Navigator, Planner, PlannerConfig};
+use testbed::{Level, ParryHost, Rig, Sample, Setup};
+
+/// Longer than any journey in these levels.
+const MAX_SECONDS: f32 = 600.0;
+
+pub fn world_of(setup: &Setup, level: &Level) -> ParryWorld {
+    ParryHost::new(&Level::new(level.pieces.iter().map(|piece| setup.space.piece(piece)))).world
+}
+
+pub fn config_of(setup: &Setup) -> PlannerConfig {
+    PlannerConfig::new(setup.space.config(setup.config))
+}
+
+pub fn bake_with(config: PlannerConfig, setup: &Setup, level: &Level) -> Planner {
+    let world = world_of(setup, level);
+    Planner::bake(config, &world, &Geometry::from(&world), |_| {}).unwrap()
+}
+
+pub fn bake(setup: &Setup, level: &Level) -> Planner {
+    bake_with(config_of(setup), setup, level)
+}
+
+/// One frame with an input in the host's space.
+pub fn step(rig: &mut Rig, input: CharacterInput) -> Sample {
+    let space = rig.setup.space;
+    rig.step(&input.with_movement(space.scene_direction(input.movement)).with_look(space.scene_direction(input.look)))
+}
+
+pub fn step_toward(rig: &mut Rig, planner: &Planner, navigator: &mut Navigator) -> Navigation {
+    let dt = 1.0 / rig.setup.hz;
+    let output = rig.with_world(|world, character| navigator.update(world, planner, character, dt)).unwrap();
+    step(rig, output.input);
+    output.status
+}
+
+/// Navigates until it arrives or gives up.
+pub fn finish(rig: &mut Rig, planner: &Planner, navigator: &mut Navigator) -> (Navigation, Vec<Sample>) {
+    let mut frames = Vec::new();
+    while (frames.len() as f32) < MAX_SECONDS * rig.setup.hz {
+        let status = step_toward(rig, planner, navigator);
+        frames.push(rig.now);
+        if matches!(status, Navigation::Arrived | Navigation::NoRoute(_)) {
+            break;
+        }
+    }
+    (navigator.status(), frames)
+}
+
+pub fn navigator_to(rig: &Rig, goal: impl Into<Vec3>) -> Navigator {
+    let mut navigator = Navigator::default();
+    navigator.set_goal(Some(rig.setup.space.point(goal.into())));
+    navigator
+}
+
+pub fn go(rig: &mut Rig, planner: &Planner, goal: impl Into<Vec3>) -> (Navigation, Vec<Sample>) {
+    finish(rig, planner, &mut navigator_to(rig, goal))
+}
+
+/// Pilots the body over `link` from where it is.
+pub fn take(rig: &mut Rig, link: &Link) -> PilotStatus {
+    let (mut pilot, path, dt) = (Pilot::default(), [Waypoint::Link(*link)], 1.0 / rig.setup.hz);
+    while matches!(pilot.status(), PilotStatus::Walking | PilotStatus::OnLink) {
+        let output = rig.with_world(|world, character| pilot.update(world, character, &path, dt)).unwrap();
+        step(rig, output.input);
+    }
+    pilot.status()
+}

@@ -1,0 +1,141 @@
+//! Whole levels: every link is played again, and the planner must get wherever the roaming bot did.
+//!
+//! `--nocapture` prints the figures, and `CLAMBER_LEVEL` picks one level by name.
+
+mod common;
+
+use clamber::pilot::PilotStatus;
+use clamber::{Mode, Vec3};
+use clamber_planner::{Navigation, Planner};
+use common::{bake, go, take};
+use fastrand::Rng;
+use testbed::bot::{Bot, Turn};
+use testbed::{Level, Piece, Random, Rig, Setup, obj, town};
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    arrived: usize,
+    tried: usize,
+}
+
+impl Tally {
+    fn count(&mut self, has_arrived: bool) {
+        self.arrived += usize::from(has_arrived);
+        self.tried += 1;
+    }
+
+    fn is_at_least(self, percent: usize) -> bool {
+        self.tried > 0 && 100 * self.arrived >= percent * self.tried
+    }
+}
+
+fn play_links(rig: &mut Rig, planner: &Planner, rng: &mut Rng) -> Tally {
+    let mut tally = Tally::default();
+    for (link, hz) in planner.links().iter().flat_map(|link| [(link, 30.0), (link, 144.0)]) {
+        let across = |rng: &mut Rng| rng.direction().with_y(0.0).normalize_or(Vec3::X);
+        rig.setup.hz = hz;
+        rig.teleport(link.start + across(rng) * 0.2 * rng.f32().sqrt(), across(rng));
+        let (from, status) = (rig.now.feet, take(rig, link));
+        let has_arrived = status == PilotStatus::Arrived && rig.now.feet.distance(link.end) <= 0.5;
+        if !has_arrived {
+            println!("  link at {hz} Hz from {from}: {status:?} at {}: {link:?}", rig.now.feet);
+        }
+        tally.count(has_arrived);
+    }
+    tally
+}
+
+/// Where the bot stood, in order, in each stretch that it covered under its own power.
+fn roam(rig: &mut Rig, seed: u64, seconds: f32) -> Vec<Vec<Vec3>> {
+    let (mut bot, mut stretches, dt) = (Bot::new(&rig.level, seed), vec![Vec::<Vec3>::new()], 1.0 / rig.setup.hz);
+    let mut is_helped = false;
+    for _ in 0..(seconds / dt) as u32 {
+        is_helped |= match bot.play(rig, dt).unwrap() {
+            Turn::Respawned => true,
+            Turn::Played(input) => input.impulse + input.force != Vec3::ZERO || rig.now.mode == Mode::Custom,
+        };
+        if rig.now.mode == Mode::Ground {
+            if std::mem::take(&mut is_helped) {
+                stretches.push(Vec::new());
+            }
+            let places = stretches.last_mut().unwrap();
+            if places.last().is_none_or(|last| last.distance(rig.now.feet) > 2.0) {
+                places.push(rig.now.feet);
+            }
+        }
+    }
+    stretches.retain(|places| places.len() >= 2);
+    stretches
+}
+
+fn play_pairs(rig: &mut Rig, planner: &Planner, rng: &mut Rng, count: usize) -> Tally {
+    rig.setup.hz = 60.0;
+    let stretches: Vec<_> = (0..4).flat_map(|_| roam(rig, rng.u64(..), 150.0)).collect();
+    let mut tally = Tally::default();
+    for places in stretches.iter().cycle().take(count) {
+        let first = rng.usize(..places.len() - 1);
+        let (from, to) = (places[first], places[rng.usize(first + 1..places.len())]);
+        rig.teleport(from, Vec3::NEG_Z);
+        let (status, _) = go(rig, planner, to);
+        let has_arrived =
+            status == Navigation::Arrived && rig.now.mode == Mode::Ground && rig.now.feet.distance(to) <= 0.5;
+        if !has_arrived {
+            println!("  from {from} to {to}: {status:?} at {}", rig.now.feet);
+        }
+        tally.count(has_arrived);
+    }
+    tally
+}
+
+/// The rig panics on any fault: an overlap, a pop, or a pass through a wall.
+fn check(levels: impl IntoIterator<Item = (String, Level)>, pairs: usize) {
+    let (wanted, mut missed) = (std::env::var("CLAMBER_LEVEL").unwrap_or_default(), Vec::new());
+    for (name, level) in levels.into_iter().filter(|(name, _)| name.contains(&wanted)) {
+        let (setup, mut rng) = (Setup::default(), Rng::with_seed(1));
+        let planner = bake(&setup, &level);
+        let mut rig = setup.load(level);
+        let (links, pairs) =
+            (play_links(&mut rig, &planner, &mut rng), play_pairs(&mut rig, &planner, &mut rng, pairs));
+        println!("{name}: links {} of {}, pairs {} of {}", links.arrived, links.tried, pairs.arrived, pairs.tried);
+        missed.extend((!links.is_at_least(99) || !pairs.is_at_least(95)).then_some(name));
+    }
+    assert_eq!(missed, [""; 0]);
+}
+
+fn load(folder: &str, name: &str) -> (String, Level) {
+    let path = testbed::data_path(&format!("{folder}/{name}.obj")).expect("CLAMBER_DATA is set");
+    (name.into(), obj::load_level(&path).unwrap())
+}
+
+fn building(name: &str) -> (String, Level) {
+    let (name, mut level) = load("buildings", name);
+    let reach =
+        level.triangles().as_flattened().iter().map(|corner| corner.x.abs().max(corner.z.abs())).fold(0.0, f32::max);
+    level.pieces.push(Piece::floor(reach + 3.0));
+    (name, level)
+}
+
+#[test]
+fn a_street_of_houses() {
+    check([("street".into(), town::street(1))], 60);
+}
+
+#[test]
+#[ignore = "needs the levels in CLAMBER_DATA"]
+fn real_levels() {
+    check(["nav_test", "dungeon", "gym"].map(|name| load("levels", name)), 200);
+}
+
+#[test]
+#[ignore = "needs the buildings in CLAMBER_DATA"]
+fn real_buildings() {
+    check(["church", "city_a", "home_a", "tower"].map(building), 200);
+}
+
+/// Nothing was changed for what these showed.
+#[test]
+#[ignore = "needs the levels and buildings in CLAMBER_DATA"]
+fn levels_that_were_held_out() {
+    let buildings = ["city_d", "city_g", "home_b", "tavern"].map(building);
+    check(buildings.into_iter().chain([load("levels", "undulating")]), 200);
+}

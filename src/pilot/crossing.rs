@@ -1,0 +1,198 @@
+//! Steers a body over one link. The finder and the pilot share this, so a link is played as it was found.
+
+use super::link::{Link, Technique};
+use super::progress::Progress;
+use super::view::View;
+use crate::character::CharacterInput;
+use crate::math::flatten;
+use crate::modes::{Mode, Move, ReleaseReason};
+use glam::{Vec2, Vec3};
+
+/// How long a body may make no headway. It outlasts a jump's hang time, and the pause before a reach.
+pub(super) const STALL_TIME: f32 = 0.6;
+/// The most that the heading is bent to get back to the link's line, as a tangent: 20 degrees, which leaves a wall
+/// well inside the cone that starts a climb.
+const MAX_CORRECTION: f32 = 0.36;
+
+/// Why a link can't go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Setback {
+    Stalled,
+    LostHold,
+}
+
+/// Which way the stick points on a wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Course {
+    #[default]
+    Up,
+    Aside,
+    Down,
+    /// Going over a thin top. The way down its far side needs the stick to be let go first.
+    Over,
+    /// Falling from where a descent stalled.
+    LetGo,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Crossing {
+    pub elapsed: f32,
+    pub has_left_ground: bool,
+    pub has_jumped: bool,
+    pub course: Course,
+    /// How many of the link's traverses are done.
+    pub traversed: u8,
+    /// Where it last leapt from a stall.
+    pub leapt_from: Option<Vec3>,
+    /// The height above the link's start at which the body was last held up.
+    pub held_at: f32,
+    /// Along the link, up, down, and toward a traverse's end. Headway in one starts those after it afresh, so that no
+    /// loop counts as headway.
+    pub headway: [Progress; 4],
+}
+
+impl Crossing {
+    /// How far the body has fallen.
+    pub(super) fn fallen(&self, view: &View, link: &Link) -> f32 {
+        if view.mode == Mode::Air { self.held_at + view.rise_to(link.start) } else { 0.0 }
+    }
+
+    /// Whether the link is done but for a short, clear walk to its end.
+    pub(super) fn has_arrived(&self, view: &View, link: &Link) -> bool {
+        // At another frame rate, a run off an edge lands up to a few radii from where it was found to.
+        let near = view.radius * if self.has_left_ground { 5.0 } else { 1.5 };
+        let (distance, rise) = (view.across_to(link.end).length(), view.rise_to(link.end));
+        if view.mode != Mode::Ground || distance > near || rise.abs() > view.relief(distance).min(0.5 * view.height()) {
+            return false;
+        }
+        let (way, knees) = (link.end - view.feet, view.feet + view.up * (view.config.body.step_height + view.radius));
+        let is_nearer_the_end = way.length() < view.feet.distance(link.start);
+        is_nearer_the_end && way.try_normalize().is_none_or(|along| view.ray(knees, along, way.length()).is_none())
+    }
+
+    pub(super) fn steer(&mut self, view: &View, link: &Link, dt: f32) -> Result<CharacterInput, Setback> {
+        self.elapsed += dt;
+        self.has_left_ground |= view.mode != Mode::Ground;
+        if view.mode != Mode::Air {
+            self.held_at = -view.rise_to(link.start);
+        }
+        let is_expected = |reason| match reason {
+            ReleaseReason::Finished | ReleaseReason::ReachedFloor | ReleaseReason::TooShallow => true,
+            _ => self.course == Course::LetGo,
+        };
+        if view.mode == Mode::Air && !view.release.is_none_or(is_expected) {
+            return Err(Setback::LostHold);
+        }
+
+        self.choose_course(view, link);
+        let mut input = self.orders(view, link, dt);
+        if self.stalled_for(view, link, dt) > STALL_TIME {
+            self.break_stall(view, link, &mut input)?;
+            self.headway.iter_mut().for_each(|progress| progress.stalled_for = 0.0);
+        }
+        Ok(input)
+    }
+
+    fn next_traverse(&self, link: &Link) -> Option<Vec3> {
+        link.traverses.get(usize::from(self.traversed)).copied().flatten()
+    }
+
+    fn choose_course(&mut self, view: &View, link: &Link) {
+        let traverse = self.next_traverse(link);
+        let is_level_with = |place| view.rise_to(place) < 0.25 * view.radius;
+        let is_beside = |place| view.across_to(place).dot(view.right()).abs() < 0.25 * view.radius;
+        self.course = match self.course {
+            _ if link.technique == Technique::ClimbDown && !self.has_left_ground => Course::Down,
+            _ if matches!(view.mode, Mode::Ground | Mode::Swim) => Course::Up,
+            _ if view.action == Some(Move::Cross) => Course::Over,
+            Course::Over => Course::Down,
+            Course::Up if view.is_holding() && traverse.is_some_and(is_level_with) => Course::Aside,
+            Course::Aside if traverse.is_none_or(is_beside) => {
+                self.traversed = self.traversed.saturating_add(1);
+                self.headway = Default::default();
+                if link.descends && self.next_traverse(link).is_none() { Course::Down } else { Course::Up }
+            }
+            course => course,
+        };
+    }
+
+    fn orders(&mut self, view: &View, link: &Link, dt: f32) -> CharacterInput {
+        let velocity = if link.is_aimed { aimed_velocity(view, link) } else { along_the_line(view, link) };
+        let mut input = view.input(velocity, link.direction);
+        input.permissions = link.permissions;
+        input.wall_movement = match (self.course, self.next_traverse(link)) {
+            (Course::Aside, Some(place)) => Vec2::X * view.across_to(place).dot(view.right()).signum(),
+            (Course::Up | Course::Aside, _) => Vec2::Y,
+            (Course::Down, _) => Vec2::NEG_Y,
+            (Course::Over | Course::LetGo, _) => Vec2::ZERO,
+        };
+        input.request = self.course == Course::Up;
+        if !input.request && view.mode != Mode::Ground {
+            input.movement = Vec3::ZERO;
+        }
+        match link.technique {
+            Technique::Push => {}
+            Technique::ClimbDown => input.let_go = !self.has_left_ground,
+            Technique::Jump | Technique::Grab => {
+                let next_frame = (view.feet + view.velocity * dt - link.start).dot(link.direction);
+                let is_due = link.take_off == 0.0 || next_frame >= link.take_off || view.mode == Mode::Air;
+                input.jump = is_due && !self.has_jumped;
+                self.has_jumped |= is_due;
+                input.jump_held = view.mode != Mode::Swim;
+                input.grab = link.technique == Technique::Grab && view.mode == Mode::Air;
+            }
+        }
+        input
+    }
+
+    fn stalled_for(&mut self, view: &View, link: &Link, dt: f32) -> f32 {
+        // Any other move ends by itself.
+        let waits_for_stick = matches!(view.action, None | Some(Move::Climb | Move::Hang | Move::Ladder | Move::Swim));
+        let dt = if waits_for_stick { dt } else { 0.0 };
+        let offset = view.feet - link.start;
+        let to_traverse = self.next_traverse(link).map_or(0.0, |place| view.across_to(place).length());
+        let values = [offset.dot(link.direction), offset.dot(view.up), -offset.dot(view.up), -to_traverse];
+        let mut has_improved = false;
+        for (progress, value) in self.headway.iter_mut().zip(values) {
+            if has_improved {
+                *progress = Progress::default();
+            }
+            has_improved |= progress.improves(value, 0.25 * view.radius, dt);
+        }
+        self.headway[3].stalled_for
+    }
+
+    fn break_stall(&mut self, view: &View, link: &Link, input: &mut CharacterInput) -> Result<(), Setback> {
+        let is_a_new_stall = self.leapt_from.is_none_or(|from| from.distance(view.feet) > 2.0 * view.radius);
+        match self.course {
+            _ if !view.is_holding() => return Err(Setback::Stalled),
+            Course::Down => (self.course, input.let_go) = (Course::LetGo, true),
+            // The traverse was noted at the height of a stall, which this climb falls just short of.
+            Course::Up if self.next_traverse(link).is_some_and(|place| view.rise_to(place) < 2.0 * view.radius) => {
+                self.course = Course::Aside;
+            }
+            _ if link.leaps && is_a_new_stall => (self.leapt_from, input.jump) = (Some(view.feet), true),
+            _ => return Err(Setback::Stalled),
+        }
+        Ok(())
+    }
+}
+
+/// Pure pursuit of the link's line, with a look-ahead of two radii.
+fn along_the_line(view: &View, link: &Link) -> Vec3 {
+    let back_to_line = flatten(view.across_to(link.start), link.direction);
+    let correction = (back_to_line / (2.0 * view.radius)).clamp_length_max(MAX_CORRECTION);
+    (link.direction + correction).normalize_or_zero() * link.speed
+}
+
+/// In the air, the velocity that gets to the link's end just as the body comes down to its height.
+fn aimed_velocity(view: &View, link: &Link) -> Vec3 {
+    let way = view.across_to(link.end);
+    match view.flight_time(view.velocity.dot(view.up), view.rise_to(link.end)) {
+        Some(time) if view.mode == Mode::Air => {
+            let top_speed = link.speed.max(view.config.mover.run_speed);
+            (way / time.max(1e-3)).clamp_length_max(top_speed)
+        }
+        _ => way.normalize_or_zero() * link.speed,
+    }
+}

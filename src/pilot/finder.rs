@@ -1,0 +1,286 @@
+//! The link finder: which trials to play from one spot.
+
+use super::crossing::Setback;
+use super::link::{Link, MoveSet, Technique};
+use super::still::{Still, stand_in};
+use super::survey::{self, Patch};
+use super::trial::{Outcome, TRIAL_STEP, Trial};
+use super::view::View;
+use crate::character::Character;
+use crate::error::{Error, require};
+use crate::math::{flatten, heading, sqrt};
+use crate::moves::inner::Permissions;
+use crate::query::SpatialQuery;
+use crate::settings::{Any, DURATION, Finite, Nested, Rule, ZERO_OR_MORE, settings};
+use crate::space::Pose;
+use glam::Vec3;
+
+/// The most trials from one spot, which bounds the work.
+const MAX_TRIALS: usize = 10;
+/// The share of the run speed at which an edge is walked off, or up to: a careful walk.
+const CAREFUL: f32 = 0.3;
+
+settings! {
+    /// What a [`LinkFinder`] may try. What the body can do comes from the character's own config.
+    pub struct LinkConfig in "links" {
+        /// What climbing is allowed.
+        permissions: Permissions = Permissions::DEFAULT, with_permissions(Permissions), Nested;
+        /// Whether it may jump, and leap on a wall.
+        jumps: bool = true, with_jumps(bool), Any;
+        /// Whether it may sprint up to a jump.
+        sprints: bool = true, with_sprints(bool), Any;
+        /// The longest fall. Set it to what the game's characters survive: past it, they climb down if they can.
+        max_drop: f32 = 100.0, with_max_drop(f32), ZERO_OR_MORE;
+        /// The longest link, in seconds. Too few leave out tall walls and wide water. Too many slow the search on the
+        /// shore of a sea.
+        max_seconds: f32 = 60.0, with_max_seconds(f32), DURATION;
+    }
+}
+
+impl LinkConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+}
+
+/// What a slice of a search came to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Finding {
+    /// The frames ran out. Call again.
+    Searching,
+    /// A link. Call again, as there may be more.
+    Link(Link),
+    /// There is nothing more to try.
+    Done,
+}
+
+/// Finds the links from one spot in one direction, by playing a copy of a character.
+///
+/// It first heads that way. If that runs off an edge, it tries drops and jumps to each floor beyond. If a wall stops
+/// it, it tries a jump. If a climb stalls, it tries a leap, and then a traverse to each side.
+#[derive(Clone, Copy, Debug)]
+pub struct LinkFinder {
+    config: LinkConfig,
+    character: Character,
+    agenda: Agenda,
+    playing: Option<Trial>,
+}
+
+/// The orders of each trial, in the order they came up.
+#[derive(Clone, Copy, Debug)]
+struct Agenda {
+    orders: [Link; MAX_TRIALS],
+    added: usize,
+    begun: usize,
+}
+
+impl Agenda {
+    fn add(&mut self, orders: Link) {
+        if let Some(slot) = self.orders.get_mut(self.added) {
+            *slot = Link { seconds: 0.0, stamina: 0.0, drop: 0.0, moves: MoveSet::EMPTY, ..orders };
+            self.added += 1;
+        }
+    }
+
+    fn next(&mut self) -> Option<Link> {
+        let orders = *self.orders[..self.added].get(self.begun)?;
+        self.begun += 1;
+        Some(orders)
+    }
+}
+
+impl LinkFinder {
+    /// A search from soles at `spot`, about a radius inside the edge of walkable ground, along `direction`. Of
+    /// `character` it takes the config and the up axis.
+    pub fn new(
+        config: LinkConfig,
+        character: &Character,
+        spot: impl Into<Vec3>,
+        direction: impl Into<Vec3>,
+    ) -> Result<Self, Error> {
+        let (spot, direction) = (spot.into(), direction.into());
+        config.validate()?;
+        Finite.check("spot", &spot)?;
+        Finite.check("direction", &direction)?;
+        let direction = heading(direction, character.output().body.up);
+        require(direction.is_some(), "direction", "a vector that is not zero or along the up axis")?;
+        let push = Link {
+            start: spot,
+            direction: direction.unwrap_or_default(),
+            speed: character.config().mover.run_speed,
+            permissions: config.permissions,
+            leaps: config.jumps,
+            ..Link::DEFAULT
+        };
+        let agenda = Agenda { orders: [push; MAX_TRIALS], added: 1, begun: 0 };
+        Ok(Self { config, character: *character, agenda, playing: None })
+    }
+
+    /// Plays up to `frames` more, each about as dear as a character's update.
+    ///
+    /// `is_ground` says whether a point is on the game's navmesh. A link ends only on such a point, so it goes on past
+    /// a window sill that has no polygon. With no navmesh, pass `|_| true`.
+    pub fn advance<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        is_ground: impl Fn(Vec3) -> bool,
+        frames: u32,
+    ) -> Result<Finding, Error> {
+        let (mut next, mut finding) = (*self, Finding::Searching);
+        for _ in 0..frames {
+            finding = next.play_frame(&Still(&world), &is_ground)?;
+            if finding != Finding::Searching {
+                break;
+            }
+        }
+        *self = next;
+        Ok(finding)
+    }
+
+    fn play_frame(&mut self, world: &Still, is_ground: &dyn Fn(Vec3) -> bool) -> Result<Finding, Error> {
+        let Self { config, character, agenda, playing } = self;
+        let Some(trial) = playing else {
+            let Some(orders) = agenda.next() else { return Ok(Finding::Done) };
+            *character = stand_in(world, character, orders.start, orders.direction)?;
+            let start = character.output().root.position;
+            *playing = Some(Trial::new(Link { start, ..orders }));
+            return Ok(Finding::Searching);
+        };
+        let steered = View::with(world, character, &Pose::IDENTITY, |view| {
+            let steered = trial.steer(view, is_ground, config.max_drop, config.max_seconds);
+            if let Err(outcome) = steered {
+                FollowUp { view, config, is_ground, agenda }.after(trial, outcome);
+            }
+            Ok(steered)
+        })?;
+        match steered {
+            Ok(input) => character.update(world, &input, TRIAL_STEP).map(|_| Finding::Searching),
+            Err(outcome) => {
+                let link = playing.take().filter(|_| outcome == Outcome::Arrived);
+                Ok(link.map_or(Finding::Searching, |trial| Finding::Link(trial.link)))
+            }
+        }
+    }
+}
+
+/// Adds the trials that a finished one suggests.
+struct FollowUp<'a> {
+    view: &'a View<'a>,
+    config: &'a LinkConfig,
+    is_ground: &'a dyn Fn(Vec3) -> bool,
+    agenda: &'a mut Agenda,
+}
+
+impl FollowUp<'_> {
+    fn after(&mut self, trial: &Trial, outcome: Outcome) {
+        let (link, is_first) = (trial.link, self.agenda.begun == 1);
+        if let Some(edge) = trial.edge.filter(|_| is_first) {
+            self.across_a_gap(trial, edge);
+            if outcome == Outcome::FellTooFar {
+                self.agenda.add(Link { technique: Technique::ClimbDown, speed: CAREFUL * link.speed, ..link });
+            }
+        }
+        if outcome != Outcome::Failed(Setback::Stalled) || link.is_aimed {
+            return;
+        }
+        if self.view.is_holding() {
+            self.round_a_stall(trial);
+        } else if link.moves.is_empty() && self.config.jumps {
+            match link.technique {
+                Technique::Push if trial.edge.is_none() => {
+                    // A jump from a radius back still rises past a sill that juts out.
+                    let take_off = ((self.view.feet - link.start).dot(link.direction) - self.view.radius).max(0.0);
+                    self.agenda.add(Link { technique: Technique::Jump, take_off, ..link });
+                }
+                Technique::Jump if link.permissions.hang => {
+                    self.agenda.add(Link { technique: Technique::Grab, ..link })
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn across_a_gap(&mut self, trial: &Trial, edge: Vec3) {
+        let (view, config, link) = (self.view, self.config, trial.link);
+        let (mover, along) = (&view.config.mover, |point: Vec3| (point - edge).dot(link.direction));
+        let top_speed = mover.top_speed(config.sprints, false);
+        let jump_speed = sqrt(2.0 * view.config.body.gravity * mover.jump_height);
+        let range = |lift: f32, rise: f32| view.flight_time(lift, rise).map(|time| time * top_speed);
+        let Some(longest) = range(jump_speed, -config.max_drop) else { return };
+        let above = mover.jump_height + view.config.body.step_height;
+        let wall = view.ray(edge + view.up * above, link.direction, longest).map(|hit| hit.distance);
+        // The hands find a wall or a lip until they have fallen a body's height past it.
+        let is_in_reach =
+            |distance, rise: f32| range(jump_speed, rise - view.height()).is_some_and(|far| distance < far);
+        let mut has_something_to_catch = wall.is_some_and(|distance| is_in_reach(distance, 0.0));
+
+        let extent = (wall.unwrap_or(longest), above, config.max_drop);
+        survey::floors_beyond(view, (edge, link.direction), extent, |Patch { near, far, target }| {
+            let rise = (target - edge).dot(view.up);
+            let is_on_it = |landing: Vec3| {
+                (along(near) - view.radius..along(far) + view.radius).contains(&along(landing))
+                    && (landing - target).dot(view.up).abs() < view.relief(flatten(landing - target, view.up).length())
+                    && ((landing - near).dot(view.up)).min((landing - far).dot(view.up)) < view.radius
+                    && ((landing - near).dot(view.up)).max((landing - far).dot(view.up)) > -view.radius
+            };
+            if trial.landing.is_some_and(is_on_it) || !(self.is_ground)(target) {
+                return;
+            }
+            let aimed = Link { end: target, is_aimed: true, permissions: Permissions::NONE, ..link };
+            let speed_with = |lift| {
+                let time = view.flight_time(lift, rise).filter(|time| along(near) < time * top_speed)?;
+                Some(((along(target) + view.radius) / time).max(CAREFUL * link.speed).min(top_speed))
+            };
+            match (speed_with(0.0).filter(|speed| *speed <= link.speed), speed_with(jump_speed)) {
+                (Some(speed), _) => self.agenda.add(Link { speed, ..aimed }),
+                (None, Some(speed)) => self.jump(Link { speed, ..aimed }, edge),
+                (None, None) => has_something_to_catch |= is_in_reach(along(near), rise),
+            }
+        });
+        if has_something_to_catch {
+            self.jump(Link { speed: top_speed, ..link }, edge);
+        }
+    }
+
+    /// Adds a jump from `edge`, with as much of its run-up, `v² / 2a`, as there is ground for.
+    fn jump(&mut self, link: Link, edge: Vec3) {
+        let view = self.view;
+        // A capsule rolls off an edge about a radius past it.
+        let take_off = ((edge - link.start).dot(link.direction) - view.radius).max(0.0);
+        let run_up = link.speed * link.speed / (2.0 * view.config.mover.acceleration);
+        let backed_off = [1.0, 0.5].into_iter().find_map(|share: f32| {
+            let back = (share * run_up - take_off).clamp(0.0, 2.0 * view.height());
+            let origin = link.start - link.direction * back + view.up * view.relief(back).min(0.5 * view.height());
+            Some((view.floor_under(origin, 2.0 * view.relief(back)).filter(|floor| (self.is_ground)(*floor))?, back))
+        });
+        let (start, back) = backed_off.unwrap_or((link.start, 0.0));
+        if self.config.jumps {
+            self.agenda.add(Link { start, technique: Technique::Jump, take_off: take_off + back, ..link });
+        }
+    }
+
+    fn round_a_stall(&mut self, trial: &Trial) {
+        let link = trial.link;
+        let Some(free) = link.traverses.iter().position(Option::is_none).filter(|_| !link.descends) else { return };
+        let through = |place, descends| {
+            let mut traverses = link.traverses;
+            traverses[free] = Some(place);
+            Link { traverses, descends, ..link }
+        };
+        // A stall on the way to a traverse would only happen again.
+        if usize::from(trial.crossing.traversed) < free {
+            return;
+        }
+        for side in [-1.0, 1.0] {
+            if let Some(place) = trial.last_hold.and_then(|stall| survey::way_up(self.view, stall, side)) {
+                self.agenda.add(through(place, false));
+            }
+            let low_hold = trial.first_hold.filter(|_| free == 0);
+            if let Some(place) = low_hold.and_then(|hold| survey::way_down(self.view, hold, side, self.is_ground)) {
+                self.agenda.add(through(place, true));
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Characters that find their own way: off-mesh links that are found by playing the controller, and a pilot that
+//! follows them.
+//!
+//! A navmesh ends at the first wall. From a spot at its edge, a [`LinkFinder`] plays a copy of the character and
+//! reports each [`Link`] to other ground. A [`Rehearsal`] proves a link from a start that is a little off, at any frame
+//! rate. A [`Pilot`] turns a path of [`Waypoint`]s into [`CharacterInput`](crate::CharacterInput). The navmesh and the
+//! search are the game's own, or those of the `clamber-planner` crate.
+
+pub(crate) mod crossing;
+mod finder;
+mod link;
+mod path_following;
+pub(crate) mod progress;
+mod rehearsal;
+mod still;
+mod survey;
+mod trial;
+mod view;
+pub(crate) mod walking;
+
+pub use finder::{Finding, LinkConfig, LinkFinder};
+pub use link::{Link, MoveSet, Technique, Waypoint};
+pub use path_following::{Pilot, PilotConfig, PilotOutput, PilotState, PilotStatus};
+pub use rehearsal::Rehearsal;
+
+#[cfg(feature = "serde")]
+pub(crate) use path_following::Stage;

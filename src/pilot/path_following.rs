@@ -1,0 +1,292 @@
+//! The pilot: which part of a path the body is on, and what to do when that goes wrong.
+
+use super::crossing::{Crossing, STALL_TIME, Setback};
+use super::link::{Link, Waypoint};
+use super::progress::Progress;
+use super::view::View;
+use super::walking::{Ending, Walk, Walked};
+use crate::character::{Character, CharacterInput};
+use crate::error::Error;
+use crate::math::flatten;
+use crate::modes::Mode;
+use crate::query::SpatialQuery;
+use crate::settings::{Any, Between, DURATION, Finite, Rule, Unit, record};
+use crate::space::Pose;
+use crate::time::Frame;
+use glam::{Vec2, Vec3};
+
+/// How many times as long as it was found to take a link may take.
+const OVERRUN: f32 = 1.5;
+/// The stamina to have in hand, as a climb at another frame rate costs a little more or less.
+const SPARE_STAMINA: f32 = 0.05;
+/// The most waypoints that are passed in one frame, which bounds its work.
+const MAX_PASSED: usize = 8;
+
+record! {
+    /// How a [`Pilot`] walks. A link is always taken at its own speed.
+    pub struct PilotConfig in "pilot" checked by validate {
+        /// The share of full speed to walk at.
+        pace: f32 = 1.0, with_pace(f32), Between(0.05, 1.0);
+        /// Whether full speed is the sprint, rather than the run.
+        sprint: bool = false, with_sprint(bool), Any;
+        /// The seconds with no headway after which the way is [`Blocked`](PilotStatus::Blocked). Too few, and it gives
+        /// up while a door opens. Too many, and it is seen to push at a wall.
+        patience: f32 = 1.0, with_patience(f32), DURATION;
+    }
+}
+
+impl PilotConfig {
+    /// Checks every field against its range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_fields()
+    }
+}
+
+/// How a path is going. The last three stay until [`Pilot::restart`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PilotStatus {
+    /// On the way to a waypoint, or resting for the stamina that a link needs.
+    Walking,
+    /// Taking a link. Let it finish before giving it another path.
+    OnLink,
+    /// At rest at the path's end.
+    Arrived,
+    /// The body is off the path: it was knocked away, or fell. Plan again from where it comes to stand.
+    PushedOff,
+    /// The way has changed: something is in it, or its ground or holds are gone. Plan another.
+    Blocked,
+}
+
+/// One frame's result from a [`Pilot`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PilotOutput {
+    /// What to give the character. Once the path has failed, it brings a body that is on a wall back to the ground.
+    pub input: CharacterInput,
+    /// How the path is going.
+    pub status: PilotStatus,
+    /// The index of the waypoint that is in hand, or that failed.
+    pub waypoint: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Stage {
+    #[default]
+    Starting,
+    /// To a waypoint, or to a link's start.
+    Approaching(Walk),
+    /// At a link's start, while stamina comes back.
+    Resting(Progress),
+    Crossing(Crossing),
+    /// From where a link came down to its end.
+    Leaving(Walk),
+    Arrived,
+    /// Each with the progress of the climb back down.
+    PushedOff(Progress),
+    Blocked(Progress),
+}
+
+/// Everything that a [`Pilot`] remembers. With the same path, it is all that rollback needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PilotState {
+    pub(crate) waypoint: u32,
+    pub(crate) stage: Stage,
+}
+
+/// Turns a path into a character's input, by feedback from where the body is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pilot {
+    config: PilotConfig,
+    state: PilotState,
+}
+
+impl Pilot {
+    /// A pilot at the start of a path.
+    pub fn new(config: PilotConfig) -> Result<Self, Error> {
+        config.validate().map(|()| Self { config, state: PilotState::default() })
+    }
+
+    /// The input for `character`'s next `dt` seconds along `path`. Pass the same path every frame, and
+    /// [`restart`](Self::restart) for another.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        character: &Character,
+        path: &[Waypoint],
+        dt: f32,
+    ) -> Result<PilotOutput, Error> {
+        self.update_in_frame(world, character, path, &Pose::IDENTITY, dt)
+    }
+
+    /// The same, for a path in a frame that is now at `frame`: the deck of a ship, or a level whose origin has shifted.
+    pub fn update_in_frame<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        character: &Character,
+        path: &[Waypoint],
+        frame: &Pose,
+        dt: f32,
+    ) -> Result<PilotOutput, Error> {
+        let time = Frame::new(dt)?;
+        Finite.check("frame.position", &frame.position)?;
+        Unit.check("frame.rotation", &frame.rotation)?;
+        let (mut next, frame) = (*self, Pose::new(frame.position, frame.rotation.normalize()));
+        let input = View::with(&world, character, &frame, |view| {
+            // While the game has the body, the path waits.
+            if !time.is_paused() && !matches!(view.mode, Mode::Host | Mode::Custom) {
+                for _ in 0..MAX_PASSED {
+                    if let Some(input) = next.steer(view, path, time.dt)? {
+                        return Ok(input);
+                    }
+                }
+            }
+            Ok(CharacterInput::DEFAULT)
+        })?;
+        *self = next;
+        Ok(PilotOutput { input, status: self.status(), waypoint: self.state.waypoint as usize })
+    }
+
+    /// The input, or `None` on going to another stage.
+    fn steer(&mut self, view: &View, path: &[Waypoint], dt: f32) -> Result<Option<CharacterInput>, Error> {
+        let mut ahead = path.iter().skip(self.state.waypoint as usize);
+        let (current, following) = (ahead.next(), ahead.next());
+        [current, following].into_iter().flatten().try_for_each(Waypoint::validate)?;
+        let config = self.config;
+        let onward = following.map_or(Ending::Stop, |following| Ending::Corner(following.start()));
+
+        let step = match (&mut self.state.stage, current) {
+            (Stage::PushedOff(descent) | Stage::Blocked(descent), _) => Step::Go(retreat(view, descent, dt)),
+            (Stage::Arrived, _) => Step::Go(View::idle()),
+            (_, None) => Step::To(Stage::Arrived),
+            (Stage::Starting, _) => Step::To(Stage::Approaching(Walk::from(view.feet))),
+            (Stage::Approaching(walk), Some(Waypoint::Link(link))) => {
+                let ending = Ending::LineUp(flatten(link.direction, view.up).normalize_or_zero());
+                let rest = Step::To(Stage::Resting(Progress::default()));
+                config.walk(view, walk, link.start, ending, dt).unwrap_or(rest)
+            }
+            (Stage::Approaching(walk) | Stage::Leaving(walk), Some(waypoint)) => {
+                config.walk(view, walk, waypoint.end(), onward, dt).unwrap_or(Step::Past(waypoint.end()))
+            }
+            (Stage::Resting(recovery), Some(Waypoint::Link(link))) => config.rest(view, recovery, link, dt),
+            (Stage::Crossing(crossing), Some(Waypoint::Link(link))) => config.cross(view, crossing, link, dt),
+            // The path was swapped with no restart.
+            (Stage::Resting(_) | Stage::Crossing(_), Some(Waypoint::Walk(_))) => PUSHED_OFF,
+        };
+        match step {
+            Step::Go(input) => return Ok(Some(input)),
+            Step::To(stage) => self.state.stage = stage,
+            Step::Past(point) => {
+                let stage = Stage::Approaching(Walk::from(point));
+                self.state = PilotState { waypoint: self.state.waypoint.saturating_add(1), stage };
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes back to the first waypoint, for a new path.
+    pub fn restart(&mut self) {
+        self.state = PilotState::default();
+    }
+
+    /// How the path is going.
+    pub fn status(&self) -> PilotStatus {
+        match self.state.stage {
+            Stage::Starting | Stage::Approaching(_) | Stage::Resting(_) | Stage::Leaving(_) => PilotStatus::Walking,
+            Stage::Crossing(_) => PilotStatus::OnLink,
+            Stage::Arrived => PilotStatus::Arrived,
+            Stage::PushedOff(_) => PilotStatus::PushedOff,
+            Stage::Blocked(_) => PilotStatus::Blocked,
+        }
+    }
+
+    /// The settings.
+    pub fn config(&self) -> PilotConfig {
+        self.config
+    }
+
+    /// Changes the settings, and keeps its place on the path.
+    pub fn set_config(&mut self, config: PilotConfig) -> Result<(), Error> {
+        config.validate().map(|()| self.config = config)
+    }
+
+    /// A snapshot, for rollback or a save.
+    pub fn state(&self) -> PilotState {
+        self.state
+    }
+
+    /// Restores a snapshot.
+    pub fn set_state(&mut self, state: PilotState) {
+        self.state = state;
+    }
+}
+
+/// What one stage comes to in a frame.
+enum Step {
+    Go(CharacterInput),
+    To(Stage),
+    /// The waypoint that ends here is done.
+    Past(Vec3),
+}
+
+const NO_PROGRESS: Progress = Progress { best: None, stalled_for: 0.0 };
+const PUSHED_OFF: Step = Step::To(Stage::PushedOff(NO_PROGRESS));
+const BLOCKED: Step = Step::To(Stage::Blocked(NO_PROGRESS));
+
+impl PilotConfig {
+    /// `None` once it is there.
+    fn walk(&self, view: &View, walk: &mut Walk, to: Vec3, ending: Ending, dt: f32) -> Option<Step> {
+        let top_speed = self.pace * view.config.mover.top_speed(self.sprint, false);
+        match walk.steer(view, to, ending, top_speed, dt) {
+            Walked::Reached => None,
+            Walked::Strayed => Some(PUSHED_OFF),
+            Walked::Going(_) if walk.headway.stalled_for > self.patience => Some(BLOCKED),
+            Walked::Going(input) => Some(Step::Go(input)),
+        }
+    }
+
+    fn rest(&self, view: &View, recovery: &mut Progress, link: &Link, dt: f32) -> Step {
+        let to_start = view.config.climb.stamina.min_to_start;
+        let needed = if link.stamina > 0.0 { (link.stamina + to_start + SPARE_STAMINA).min(1.0) } else { 0.0 };
+        recovery.improves(view.stamina, 0.0, dt);
+        if view.across_to(link.start).length() > 2.0 * view.radius {
+            Step::To(Stage::Approaching(Walk::from(view.feet)))
+        } else if recovery.stalled_for > self.patience || !view.has_footing(link.end, view.relief(0.0)) {
+            BLOCKED
+        } else if view.stamina >= needed {
+            Step::To(Stage::Crossing(Crossing::default()))
+        } else {
+            Step::Go(View::idle())
+        }
+    }
+
+    fn cross(&self, view: &View, crossing: &mut Crossing, link: &Link, dt: f32) -> Step {
+        if crossing.has_arrived(view, link) {
+            return Step::To(Stage::Leaving(Walk::from(view.feet)));
+        }
+        // A link keeps to its own line, but for its traverses and the offset of its end.
+        let aside = |point: Vec3| flatten(flatten(point - link.start, view.up), link.direction).length();
+        let width = link.traverses.into_iter().flatten().map(aside).fold(aside(link.end), f32::max);
+        let is_astray = aside(view.feet) > width + 2.0 * view.height();
+        let is_past_the_end = view.across_to(link.end).dot(link.direction) < -2.0 * view.height();
+        if is_astray || is_past_the_end || crossing.fallen(view, link) > link.drop + 0.5 * view.height() {
+            return PUSHED_OFF;
+        }
+        match crossing.steer(view, link, dt) {
+            Ok(_) if crossing.elapsed > OVERRUN * link.seconds + self.patience => BLOCKED,
+            Ok(input) => Step::Go(input),
+            Err(Setback::Stalled) => BLOCKED,
+            Err(Setback::LostHold) => PUSHED_OFF,
+        }
+    }
+}
+
+/// Climbs down as far as the holds go, and then lets go.
+fn retreat(view: &View, descent: &mut Progress, dt: f32) -> CharacterInput {
+    if !view.is_holding() {
+        *descent = Progress::default();
+        return View::idle();
+    }
+    descent.improves(-view.feet.dot(view.up), 0.25 * view.radius, dt);
+    CharacterInput::DEFAULT.with_wall_movement(Vec2::NEG_Y).with_let_go(descent.stalled_for > 2.0 * STALL_TIME)
+}

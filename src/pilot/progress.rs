@@ -1,0 +1,21 @@
+//! Notices a stall.
+
+/// The best value of something so far, and how long ago that last improved.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Progress {
+    pub best: Option<f32>,
+    pub stalled_for: f32,
+}
+
+impl Progress {
+    /// Whether `value` beats the best by `margin`. The margin keeps a body that shivers in place from counting.
+    pub fn improves(&mut self, value: f32, margin: f32, dt: f32) -> bool {
+        let improves = self.best.is_none_or(|best| value > best + margin);
+        if improves {
+            *self = Self { best: Some(value), stalled_for: 0.0 };
+        } else {
+            self.stalled_for += dt;
+        }
+        improves
+    }
+}

@@ -1,0 +1,47 @@
+//! A world with its motion taken out.
+
+use crate::character::Character;
+use crate::error::Error;
+use crate::query::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use glam::Vec3;
+
+/// A copy of a character is played through seconds in which the world does not step, so a platform must not carry it.
+/// Belts and currents flow on.
+pub(super) struct Still<'a>(pub &'a dyn SpatialQuery);
+
+impl SpatialQuery for Still<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        self.0.cast_ray(cast)
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        self.0.sweep_capsule(cast)
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        let surface = self.0.surface(id)?;
+        Some(Surface { linear_velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO, ..surface })
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        self.0.friction(id, tag)
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        self.0.water(point, up)
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        self.0.ladder(id)
+    }
+}
+
+/// A rested copy of `character` that stands at `feet`, and spends no casts on its limbs.
+pub(super) fn stand_in(world: &Still, character: &Character, feet: Vec3, facing: Vec3) -> Result<Character, Error> {
+    let mut config = character.config();
+    config.climb.limbs.enabled = false;
+    let mut copy = Character::new(config, feet)?;
+    copy.set_up(character.output().body.up)?;
+    copy.teleport(world, feet, facing)?;
+    Ok(copy)
+}

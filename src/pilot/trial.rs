@@ -1,0 +1,113 @@
+//! One play of a link whose end is not known yet.
+
+use super::crossing::{Crossing, Setback};
+use super::link::{Link, Technique};
+use super::view::View;
+use crate::character::CharacterInput;
+use crate::math::flatten;
+use crate::modes::{Mode, Move};
+use glam::Vec3;
+
+/// The lowest frame rate that is one step of the controller, and so the cheapest true one.
+pub(super) const TRIAL_STEP: f32 = 1.0 / 30.0;
+/// What stopping and turning at a link's start adds to a run, in seconds.
+const LINE_UP_TIME: f32 = 0.3;
+
+/// Where the body is on a wall.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hold {
+    pub feet: Vec3,
+    pub right: Vec3,
+    pub forward: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Arrived,
+    Failed(Setback),
+    FellTooFar,
+    TookTooLong,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trial {
+    /// The orders, and what they have taken so far.
+    pub link: Link,
+    pub crossing: Crossing,
+    /// Where it ran off an edge, if that is how it left the ground, and where it then came down.
+    pub edge: Option<Vec3>,
+    pub landing: Option<Vec3>,
+    pub first_hold: Option<Hold>,
+    pub last_hold: Option<Hold>,
+}
+
+impl Trial {
+    pub fn new(link: Link) -> Self {
+        Self { link, crossing: Crossing::default(), edge: None, landing: None, first_hold: None, last_hold: None }
+    }
+
+    /// The next frame's input, or how it ended.
+    pub fn steer(
+        &mut self,
+        view: &View,
+        is_ground: &dyn Fn(Vec3) -> bool,
+        max_drop: f32,
+        max_seconds: f32,
+    ) -> Result<CharacterInput, Outcome> {
+        self.note(view);
+        if self.link.drop > max_drop {
+            return Err(Outcome::FellTooFar);
+        }
+        if self.link.seconds > max_seconds {
+            return Err(Outcome::TookTooLong);
+        }
+        if self.has_got_somewhere(view) && is_ground(view.feet) {
+            if !view.is_at_rest() {
+                return Ok(View::idle());
+            }
+            self.close(view);
+            return Err(Outcome::Arrived);
+        }
+        self.crossing.steer(view, &self.link, TRIAL_STEP).map_err(Outcome::Failed)
+    }
+
+    fn note(&mut self, view: &View) {
+        let fallen = self.crossing.fallen(view, &self.link);
+        let link = &mut self.link;
+        link.seconds += TRIAL_STEP;
+        link.drop = link.drop.max(fallen);
+        link.stamina = link.stamina.max(1.0 - view.stamina);
+        link.moves = view.action.map_or(link.moves, |action| link.moves.with(action));
+        if view.mode == Mode::Air && !self.crossing.has_left_ground {
+            self.edge = Some(view.feet);
+        }
+        if view.mode == Mode::Ground && self.edge.is_some() && link.moves.is_empty() {
+            self.landing.get_or_insert(view.feet);
+        }
+        if matches!(view.action, Some(Move::Climb | Move::Hang)) {
+            let forward = flatten(view.forward, view.up).normalize_or_zero();
+            let hold = Hold { feet: view.feet, right: view.right(), forward };
+            self.first_hold.get_or_insert(hold);
+            self.last_hold = Some(hold);
+        }
+    }
+
+    fn has_got_somewhere(&self, view: &View) -> bool {
+        let link = &self.link;
+        if link.is_aimed {
+            return self.crossing.has_left_ground && self.crossing.has_arrived(view, link);
+        }
+        // Nearer than this, it is still on the ground that it set off from.
+        let is_away = view.across_to(link.start).length() > 3.0 * view.radius + link.take_off
+            || self.crossing.has_left_ground && view.rise_to(link.start).abs() > view.config.body.step_height;
+        view.mode == Mode::Ground && is_away && (self.crossing.has_left_ground || link.technique == Technique::Push)
+    }
+
+    fn close(&mut self, view: &View) {
+        let link = &mut self.link;
+        link.end = view.feet;
+        link.leaps = self.crossing.leapt_from.is_some();
+        let run = (link.seconds + LINE_UP_TIME) * view.config.mover.run_speed;
+        link.cost = run.max(link.start.distance(link.end));
+    }
+}

@@ -1,0 +1,125 @@
+//! Steers a body along one straight leg of a path.
+
+use super::progress::Progress;
+use super::view::View;
+use crate::character::CharacterInput;
+use crate::math::{flatten, sqrt};
+use crate::modes::Mode;
+use glam::Vec3;
+
+/// The share of the body's traction that a stop is planned with. The rest corrects for the frame's delay.
+const PLANNED_BRAKING: f32 = 0.5;
+/// How long the body pushes on when something keeps it just short of a point.
+const SETTLING_TIME: f32 = 0.25;
+/// The cosine of 10 degrees: how squarely a body faces along a link before it sets off.
+const LINED_UP: f32 = 0.985;
+
+/// How a leg ends.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    /// By turning toward this point.
+    Corner(Vec3),
+    Stop,
+    /// At rest, facing this way.
+    LineUp(Vec3),
+}
+
+pub(super) enum Walked {
+    Going(CharacterInput),
+    Reached,
+    Strayed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Walk {
+    pub from: Vec3,
+    /// Where the body last stood or swam.
+    pub stood_at: Vec3,
+    pub headway: Progress,
+}
+
+impl Walk {
+    pub(super) fn from(from: Vec3) -> Self {
+        Self { from, stood_at: from, headway: Progress::default() }
+    }
+
+    pub(super) fn steer(&mut self, view: &View, to: Vec3, ending: Ending, top_speed: f32, dt: f32) -> Walked {
+        let (radius, way, line) = (view.radius, view.across_to(to), flatten(to - self.from, view.up));
+        let (distance, along) = (way.length(), line.normalize_or_zero());
+        let left_on_line = way.dot(along).clamp(0.0, line.length());
+        let off_line = (way - along * left_on_line).length();
+        if view.mode != Mode::Air {
+            self.stood_at = view.feet;
+        }
+        // A path may wade, or begin in the water with a link out of it.
+        let is_at_other_level =
+            view.mode == Mode::Ground && distance < radius && view.rise_to(to).abs() > view.height();
+        let has_fallen = view.rise_to(self.stood_at) > view.height();
+        if off_line > view.height() || has_fallen || is_at_other_level || view.is_holding() {
+            return Walked::Strayed;
+        }
+
+        self.headway.improves(-distance, 0.25 * radius, dt);
+        let is_kept_short = distance < 1.5 * radius && self.headway.stalled_for > SETTLING_TIME;
+        let is_there = distance < 0.25 * radius || is_kept_short;
+        let has_stopped = view.mode != Mode::Air && (view.is_at_rest() || is_kept_short);
+        let is_over = match ending {
+            Ending::Corner(_) => is_there || distance < 1.5 * radius && left_on_line <= 0.5 * view.speed() * dt,
+            Ending::Stop => is_there && has_stopped,
+            Ending::LineUp(direction) => {
+                is_there && has_stopped && flatten(view.forward, view.up).normalize_or_zero().dot(direction) > LINED_UP
+            }
+        };
+        if is_over {
+            return Walked::Reached;
+        }
+
+        // Pure pursuit: head for the point of the line that is a look-ahead further on.
+        let look_ahead = 2.0 * radius + view.speed() * dt;
+        let heading = (way - along * (left_on_line - look_ahead).max(0.0)).normalize_or_zero();
+        let exit_speed = match ending {
+            Ending::Corner(next) => corner_speed(view, along, flatten(next - to, view.up)),
+            Ending::Stop | Ending::LineUp(_) => 0.0,
+        };
+        let mut speed = top_speed.min(approach_speed(view, distance, exit_speed, dt));
+        let stopping_distance = view.speed() * (view.speed() / (2.0 * view.traction).max(f32::MIN_POSITIVE) + dt);
+        if view.mode == Mode::Ground && !has_floor_ahead(view, heading, distance.min(stopping_distance + radius)) {
+            speed = 0.0;
+        }
+        let look = match ending {
+            Ending::LineUp(direction) if distance < 3.0 * radius => direction,
+            _ if distance < radius => flatten(view.forward, view.up),
+            _ => heading,
+        };
+        let crouch = view.mode == Mode::Ground && must_duck(view, heading, distance.min(stopping_distance + radius));
+        Walked::Going(CharacterInput { crouch, ..view.input(heading * speed, look) })
+    }
+}
+
+/// The speed at which a turn by `θ` swings no more than a third of a radius wide, `(v sin θ)² / 2a = r / 3`, and from
+/// which the body can stop within the next leg.
+fn corner_speed(view: &View, along: Vec3, onward: Vec3) -> f32 {
+    let turn = onward.normalize_or_zero();
+    let sine = if along.dot(turn) > 0.0 { along.cross(turn).length() } else { 1.0 };
+    let cornering = sqrt(2.0 * view.traction * view.radius / 3.0) / sine.max(1e-3);
+    cornering.min(sqrt(2.0 * PLANNED_BRAKING * view.traction * onward.length()))
+}
+
+/// The speed from which braking gets to `exit_speed` in `distance`, `v² = exit² + 2 a d`, and which covers no more than
+/// half of that distance in a frame.
+fn approach_speed(view: &View, distance: f32, exit_speed: f32, dt: f32) -> f32 {
+    let braking = sqrt(exit_speed * exit_speed + 2.0 * PLANNED_BRAKING * view.traction * distance);
+    braking.min(exit_speed + 0.5 * distance / dt)
+}
+
+fn has_floor_ahead(view: &View, heading: Vec3, distance: f32) -> bool {
+    view.has_footing(view.feet + heading * distance, view.relief(distance) + view.config.body.snap_distance)
+}
+
+/// Whether something ahead stops the head, but not a crouching body's.
+fn must_duck(view: &View, heading: Vec3, distance: f32) -> bool {
+    let head_at = |height: f32| view.ball(view.feet + view.up * (height - 0.8 * view.radius), heading, distance);
+    head_at(view.height()).is_some_and(|standing| {
+        head_at(view.config.mover.crouch_height).is_none_or(|crouching| crouching > standing + view.radius)
+    })
+}
