@@ -1,5 +1,6 @@
 //! Drives a character over the built-in course or an OBJ level, with a figure on it.
 
+mod journey;
 mod options;
 mod replay;
 mod report;
@@ -53,7 +54,7 @@ fn run(options: &Options) -> Result<(), Failure> {
 
     let load_clip = |path: &Path| Capture::load(path).map_err(|error| format!("{}: {error}", path.display()));
     let clip = options.clip.as_deref().map(load_clip).transpose()?;
-    let is_scripted = !options.hold.is_empty() || clip.is_some();
+    let is_scripted = !options.hold.is_empty() || clip.is_some() || options.goto.is_some();
     let is_tour = options.level.is_none() && options.start.is_none() && options.roam.is_none() && !is_scripted;
     let mut report = Report::new(options, &rig, is_scripted || is_tour)?;
     if is_tour {
@@ -68,6 +69,10 @@ fn run(options: &Options) -> Result<(), Failure> {
         rig.teleport(options.start.unwrap_or_default(), options.heading());
         report.frame(&mut rig, true)?;
         play(&mut rig, &options.hold, &mut report)?;
+        if let Some(goal) = options.goto {
+            let journey = journey::go(&mut rig, goal, &mut report);
+            return report.finish(&rig).and(journey);
+        }
     } else {
         if let Some(start) = options.start {
             rig.teleport(start, options.heading());

@@ -41,6 +41,9 @@ pub struct Options {
     /// away from the wall, c lets go or climbs down, k crouches or dives, and - is no key.
     #[arg(long, value_name = "SECONDS:KEYS", allow_hyphen_values = true, conflicts_with = "roam")]
     pub hold: Vec<Hold>,
+    /// Go there from --start with no keys, by a planned route. With none it says so, and fails.
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point, conflicts_with_all = ["hold", "roam", "clip"])]
+    pub goto: Option<Vec3>,
     /// Let a bot play, from this seed.
     #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
     pub roam: Option<u64>,

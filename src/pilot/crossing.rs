@@ -1,15 +1,13 @@
 //! Steers a body over one link. The finder and the pilot share this, so a link is played as it was found.
 
 use super::link::{Link, Technique};
-use super::progress::Progress;
+use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use crate::character::CharacterInput;
 use crate::math::flatten;
 use crate::modes::{Mode, Move, ReleaseReason};
 use glam::{Vec2, Vec3};
 
-/// How long a body may make no headway. It outlasts a jump's hang time, and the pause before a reach.
-pub(super) const STALL_TIME: f32 = 0.6;
 /// The most that the heading is bent to get back to the link's line, as a tangent: 20 degrees, which leaves a wall
 /// well inside the cone that starts a climb.
 const MAX_CORRECTION: f32 = 0.36;
@@ -185,13 +183,16 @@ fn along_the_line(view: &View, link: &Link) -> Vec3 {
     (link.direction + correction).normalize_or_zero() * link.speed
 }
 
-/// In the air, the velocity that gets to the link's end just as the body comes down to its height.
+/// In the air, the velocity that gets to the link's end just as the body comes down to its height. It goes fast early
+/// and brakes late, `v = d / t + a t / 2`, which leaves time to make up a short take-off and lands it slowly.
 fn aimed_velocity(view: &View, link: &Link) -> Vec3 {
     let way = view.across_to(link.end);
     match view.flight_time(view.velocity.dot(view.up), view.rise_to(link.end)) {
         Some(time) if view.mode == Mode::Air => {
-            let top_speed = link.speed.max(view.config.mover.run_speed);
-            (way / time.max(1e-3)).clamp_length_max(top_speed)
+            let top_speed = view.config.mover.top_speed(link.speed > view.config.mover.run_speed, false);
+            let mean_speed = way.length() / time.max(1e-3);
+            let braking = (0.25 * view.config.mover.air_acceleration * time).min(mean_speed);
+            way.normalize_or_zero() * (mean_speed + braking).min(top_speed)
         }
         _ => way.normalize_or_zero() * link.speed,
     }

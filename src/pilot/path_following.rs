@@ -1,8 +1,8 @@
 //! The pilot: which part of a path the body is on, and what to do when that goes wrong.
 
-use super::crossing::{Crossing, STALL_TIME, Setback};
+use super::crossing::{Crossing, Setback};
 use super::link::{Link, Waypoint};
-use super::progress::Progress;
+use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use super::walking::{Ending, Walk, Walked};
 use crate::character::{Character, CharacterInput};

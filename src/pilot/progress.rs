@@ -1,5 +1,9 @@
 //! Notices a stall.
 
+/// How long a body may make no headway. It outlasts a jump's hang time, the pause before a reach, and the way back from
+/// an overshoot.
+pub(super) const STALL_TIME: f32 = 0.6;
+
 /// The best value of something so far, and how long ago that last improved.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Progress {

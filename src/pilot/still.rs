@@ -1,8 +1,12 @@
 //! A world with its motion taken out.
 
+use super::view::View;
+use crate::body::Body;
 use crate::character::Character;
 use crate::error::Error;
 use crate::query::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use crate::space::{Capsule, Pose};
+use crate::time::MAX_STEP;
 use glam::Vec3;
 
 /// A copy of a character is played through seconds in which the world does not step, so a platform must not carry it.
@@ -36,12 +40,16 @@ impl SpatialQuery for Still<'_> {
     }
 }
 
-/// A rested copy of `character` that stands at `feet`, and spends no casts on its limbs.
+/// A rested copy of `character` with its soles at `feet`, which spends no casts on its limbs. It is put there crouching,
+/// and stands up if there is room.
 pub(super) fn stand_in(world: &Still, character: &Character, feet: Vec3, facing: Vec3) -> Result<Character, Error> {
-    let mut config = character.config();
+    let (mut config, up) = (character.config(), character.output().body.up);
     config.climb.limbs.enabled = false;
+    let Capsule { radius, height, .. } = config.body.capsule;
+    let capsule = Capsule::new(radius, config.mover.crouch_height.max(2.0 * radius).min(height));
+    let pose = Pose::new(feet + up * config.body.center_height(capsule), config.body.axes.orient(facing, up));
     let mut copy = Character::new(config, feet)?;
-    copy.set_up(character.output().body.up)?;
-    copy.teleport(world, feet, facing)?;
+    copy.place(world, Body::DEFAULT.with_pose(pose).with_capsule(capsule).with_up(up).with_grounded(true))?;
+    copy.update(world, &View::idle(), MAX_STEP)?;
     Ok(copy)
 }

@@ -6,6 +6,7 @@ use super::view::View;
 use crate::character::CharacterInput;
 use crate::math::flatten;
 use crate::modes::{Mode, Move};
+use crate::moves::inner::Permissions;
 use glam::Vec3;
 
 /// The lowest frame rate that is one step of the controller, and so the cheapest true one.
@@ -107,6 +108,10 @@ impl Trial {
         let link = &mut self.link;
         link.end = view.feet;
         link.leaps = self.crossing.leapt_from.is_some();
+        if link.moves.is_empty() {
+            // A walk along a ledge must not turn into a climb of the wall beside it.
+            link.permissions = Permissions::NONE;
+        }
         let run = (link.seconds + LINE_UP_TIME) * view.config.mover.run_speed;
         link.cost = run.max(link.start.distance(link.end));
     }

@@ -1,6 +1,6 @@
 //! Steers a body along one straight leg of a path.
 
-use super::progress::Progress;
+use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use crate::character::CharacterInput;
 use crate::math::{flatten, sqrt};
@@ -9,8 +9,6 @@ use glam::Vec3;
 
 /// The share of the body's traction that a stop is planned with. The rest corrects for the frame's delay.
 const PLANNED_BRAKING: f32 = 0.5;
-/// How long the body pushes on when something keeps it just short of a point.
-const SETTLING_TIME: f32 = 0.25;
 /// The cosine of 10 degrees: how squarely a body faces along a link before it sets off.
 const LINED_UP: f32 = 0.985;
 
@@ -51,16 +49,15 @@ impl Walk {
         if view.mode != Mode::Air {
             self.stood_at = view.feet;
         }
-        // A path may wade, or begin in the water with a link out of it.
         let is_at_other_level =
-            view.mode == Mode::Ground && distance < radius && view.rise_to(to).abs() > view.height();
+            view.mode == Mode::Ground && distance < 1.5 * radius && view.rise_to(to).abs() > 0.5 * view.height();
         let has_fallen = view.rise_to(self.stood_at) > view.height();
         if off_line > view.height() || has_fallen || is_at_other_level || view.is_holding() {
             return Walked::Strayed;
         }
 
         self.headway.improves(-distance, 0.25 * radius, dt);
-        let is_kept_short = distance < 1.5 * radius && self.headway.stalled_for > SETTLING_TIME;
+        let is_kept_short = distance < 1.5 * radius && self.headway.stalled_for > STALL_TIME;
         let is_there = distance < 0.25 * radius || is_kept_short;
         let has_stopped = view.mode != Mode::Air && (view.is_at_rest() || is_kept_short);
         let is_over = match ending {

@@ -115,6 +115,13 @@ impl Ground {
         self.locate(point, ON_THE_EDGE, self.step)
     }
 
+    /// The ground right above and below `point`, on every storey.
+    pub fn floors_at(&self, point: Vec3) -> impl Iterator<Item = Vec3> + '_ {
+        let polygons = TileRange::around([point], 0.0).keys().flat_map(|tile| self.polygons(tile));
+        let nearest = polygons.filter_map(move |polygon| polygon.nearest(point.xz()));
+        nearest.filter(move |floor| floor.xz() == point.xz())
+    }
+
     /// Whether there is unbroken ground, with room to stand, on the straight line between two points.
     pub fn is_straight(&self, from: Vec3, to: Vec3) -> bool {
         // Two surfaces that don't join are at least a voxel apart.

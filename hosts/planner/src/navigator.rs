@@ -3,15 +3,15 @@
 use crate::detour::Detour;
 use crate::{NoRoute, Path, Planner};
 use clamber::math::heading;
-use clamber::pilot::{Link, Pilot, PilotConfig, PilotStatus, Waypoint};
+use clamber::pilot::{Link, Pilot, PilotConfig, PilotOutput, PilotStatus, Waypoint};
 use clamber::{Character, CharacterInput, Error, Mode, SpatialQuery, Vec3};
 
 /// The least time between plans for a goal that moves, which bounds the cost of a chase.
 const REPLAN_TIME: f32 = 0.5;
 /// How long it waits after finding no route, before it looks whether a door has opened or a bake has changed.
 const RETRY_TIME: f32 = 5.0;
-/// How many paths in a row may fail with no new ground gained.
-const MAX_FAILURES: u8 = 6;
+/// How many paths to one goal may fail.
+const MAX_FAILURES: u8 = 8;
 
 /// How a journey is going.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Navigation {
     /// There is no goal.
     #[default]
     Idle,
-    /// It is waiting to stand somewhere that it can plan from, or looking for a way off it.
+    /// It is waiting to stand somewhere that it can plan from, or looking for a link that the bake does not have.
     Planning,
     /// It is on the way.
     Going,
@@ -49,12 +49,15 @@ pub struct Navigator {
     planned_for: Option<Vec3>,
     since_plan: f32,
     path: Path,
+    /// Whether the path only gets the body onto the navmesh, to plan again from there.
+    is_partial: bool,
     status: Navigation,
-    detour: Option<Detour>,
+    /// A search that is under way, and what to say if it finds nothing.
+    detour: Option<(Detour, NoRoute)>,
     failed_links: Vec<Link>,
     failures: u8,
-    /// Where the last walk was blocked.
-    blocked_at: Option<Vec3>,
+    /// Where a walk that was blocked led.
+    blocked_from: Option<Vec3>,
 }
 
 impl Navigator {
@@ -83,7 +86,7 @@ impl Navigator {
         self.status
     }
 
-    /// The input for `character`'s next `dt` seconds.
+    /// The input for `character`'s next `dt` seconds. An error leaves the navigator as it was.
     pub fn update<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
@@ -91,118 +94,157 @@ impl Navigator {
         character: &Character,
         dt: f32,
     ) -> Result<NavigatorOutput, Error> {
-        // This also checks `dt` and the world, before anything has changed.
-        let mut pilot = self.pilot;
+        let (mut pilot, now) = (self.pilot, character.output());
+        let radius = now.body.capsule.radius;
         let piloted = pilot.update(world, character, &self.path.waypoints, dt)?;
-        let found = match &mut self.detour {
-            Some(detour) => detour.advance(&world, planner, character, |link| {
-                let is_fresh = |link: &Link| !self.failed_links.iter().any(|failed| is_same(failed, link, character));
-                is_fresh(link).then(|| planner.path_with(link.end, self.planned_for?, is_fresh).ok())?
-            })?,
-            None => None,
+        let has_goal_moved = match (self.goal, self.planned_for) {
+            (Some(goal), Some(old)) => !goal.abs_diff_eq(old, 0.25 * radius),
+            (goal, old) => goal.is_some() != old.is_some(),
         };
-        let has_just_ended = self.status == Navigation::Going && piloted.status != PilotStatus::OnLink;
-        let was_on_link = self.pilot.status() == PilotStatus::OnLink;
-        (self.pilot, self.since_plan) = (pilot, self.since_plan + dt);
-        match (found, piloted.status) {
-            (Some(path), _) => self.follow(path.ok_or(self.reason_for_no_detour(planner, character))),
-            (None, PilotStatus::Arrived) if has_just_ended => {
-                (self.status, self.failures) = (Navigation::Arrived, 0);
-                self.failed_links.clear();
+        let can_plan = matches!(now.mode, Mode::Ground | Mode::Swim) && piloted.status != PilotStatus::OnLink;
+
+        if can_plan && self.wants_a_plan(has_goal_moved, now.root.position, radius) {
+            let goal = self.goal.map(|goal| Goal::new(&world, character, goal)).transpose()?;
+            if has_goal_moved || matches!(self.status, Navigation::NoRoute(_)) {
+                self.failures = 0;
             }
-            (None, PilotStatus::PushedOff | PilotStatus::Blocked) if has_just_ended => {
-                self.note_failure(piloted.status, piloted.waypoint, was_on_link, character);
+            self.plan(planner, character, goal);
+        } else if let Some((detour, _)) = &mut self.detour {
+            if detour.advance(&world, planner, character, &|link| is_untried(&self.failed_links, link, radius))? {
+                self.end_detour();
             }
-            _ => {}
+        } else {
+            if self.status == Navigation::Going {
+                self.note(&piloted, now.root.position, radius);
+            }
+            self.pilot = pilot;
         }
-        let can_plan =
-            matches!(character.output().mode, Mode::Ground | Mode::Swim) && piloted.status != PilotStatus::OnLink;
-        if can_plan && self.wants_a_plan(character) {
-            self.plan(planner, character);
-        }
+        self.since_plan += dt;
         Ok(NavigatorOutput { input: piloted.input, status: self.status })
     }
 
-    fn reason_for_no_detour(&self, planner: &Planner, character: &Character) -> NoRoute {
-        if planner.is_ground(character.output().root.position) { NoRoute::Blocked } else { NoRoute::Unreachable }
-    }
-
-    fn has_goal_moved(&self, character: &Character) -> bool {
-        match (self.goal, self.planned_for) {
-            (Some(goal), Some(old)) => goal.distance(old) > 0.25 * character.output().body.capsule.radius,
-            (goal, old) => goal.is_some() != old.is_some(),
-        }
-    }
-
-    fn wants_a_plan(&self, character: &Character) -> bool {
-        let (now, has_goal_moved) = (character.output(), self.has_goal_moved(character));
+    fn wants_a_plan(&self, has_goal_moved: bool, feet: Vec3, radius: f32) -> bool {
         let is_due = self.since_plan >= REPLAN_TIME;
-        let is_knocked_away = |end: &Waypoint| end.end().distance(now.root.position) > 2.0 * now.body.capsule.radius;
+        let is_knocked_away = |last: &Waypoint| last.end().distance(feet) > 3.0 * radius;
         match self.status {
             _ if self.goal.is_none() => has_goal_moved,
             Navigation::Idle => true,
-            Navigation::Planning => self.detour.is_none(),
+            Navigation::Planning => {
+                self.detour.as_ref().is_none_or(|(detour, _)| detour.ends_at_goal() && has_goal_moved && is_due)
+            }
             Navigation::Going => has_goal_moved && is_due,
             Navigation::Arrived => has_goal_moved || is_due && self.path.waypoints.last().is_some_and(is_knocked_away),
             Navigation::NoRoute(_) => has_goal_moved && is_due || self.since_plan >= RETRY_TIME,
         }
     }
 
-    fn note_failure(&mut self, status: PilotStatus, waypoint: usize, was_on_link: bool, character: &Character) {
-        let now = character.output();
-        (self.status, self.failures) = (Navigation::Planning, self.failures.saturating_add(1));
-        match self.path.waypoints.get(waypoint) {
-            Some(Waypoint::Link(link))
-                if was_on_link || link.start.distance(now.root.position) < 2.0 * now.body.capsule.radius =>
-            {
-                self.failed_links.push(*link);
+    /// Takes in how the path is going, before the pilot moves on.
+    fn note(&mut self, piloted: &PilotOutput, feet: Vec3, radius: f32) {
+        match piloted.status {
+            PilotStatus::Arrived if self.is_partial => self.status = Navigation::Planning,
+            PilotStatus::Arrived => {
+                (self.status, self.failures) = (Navigation::Arrived, 0);
+                self.failed_links.clear();
             }
-            Some(waypoint) if status == PilotStatus::Blocked => self.blocked_at = Some(waypoint.start()),
+            PilotStatus::PushedOff | PilotStatus::Blocked => {
+                (self.status, self.failures) = (Navigation::Planning, self.failures.saturating_add(1));
+                let is_blocked = piloted.status == PilotStatus::Blocked;
+                let was_on =
+                    |link: &Link| self.pilot.status() == PilotStatus::OnLink || link.start.distance(feet) < radius;
+                match self.path.waypoints.get(piloted.waypoint) {
+                    // A body that was knocked off a link once may well get over it the next time.
+                    Some(Waypoint::Link(link)) if was_on(link) && (is_blocked || self.failures > 1) => {
+                        self.failed_links.push(*link);
+                    }
+                    waypoint => self.blocked_from = waypoint.filter(|_| is_blocked).map(Waypoint::start),
+                }
+            }
             _ => {}
         }
     }
 
-    fn plan(&mut self, planner: &Planner, character: &Character) {
-        if self.has_goal_moved(character) || matches!(self.status, Navigation::NoRoute(_)) {
-            self.failures = 0;
-        }
+    fn plan(&mut self, planner: &Planner, character: &Character, goal: Option<Goal>) {
         if matches!(self.status, Navigation::NoRoute(_)) {
             self.failed_links.clear();
         }
-        (self.planned_for, self.since_plan, self.detour) = (self.goal, 0.0, None);
-        let Some(goal) = self.goal else { return self.stand_by(Navigation::Idle) };
+        (self.planned_for, self.since_plan) = (self.goal, 0.0);
+        let (now, blocked_from) = (character.output(), self.blocked_from.take());
+        let Some(goal) = goal else { return self.stand_by(Navigation::Idle) };
         if self.failures > MAX_FAILURES {
-            return self.follow(Err(NoRoute::Blocked));
+            return self.stand_by(Navigation::NoRoute(NoRoute::Blocked));
         }
-        let feet = character.output().root.position;
+        let (feet, radius) = (now.root.position, now.body.capsule.radius);
+        if goal.can_stand && feet.distance(goal.point) < radius {
+            return self.follow(Path::new(feet, vec![Waypoint::Walk(goal.point)]));
+        }
         let path = if self.failed_links.is_empty() {
-            planner.path(feet, goal)
+            planner.path(feet, goal.point)
         } else {
-            planner.path_with(feet, goal, |link| !self.failed_links.contains(link))
+            planner.path_with(feet, goal.point, |link| is_untried(&self.failed_links, link, radius))
         };
-        let toward = |point| heading(point - feet, planner.ground.grid.up()).unwrap_or(character.output().turn.forward);
-        self.detour = match (self.blocked_at.take(), &path) {
-            (Some(point), Ok(_)) => Some(Detour::new(feet, toward(point))),
-            (_, Err(NoRoute::StartOffGround)) => Some(Detour::new(feet, toward(goal))),
-            _ => return self.follow(path),
+        let toward = |point| heading(point - feet, planner.ground.grid.up()).unwrap_or(now.turn.forward);
+        let away = |point| Detour::away(planner, feet, toward(point), goal.point);
+        let detour = match (path, blocked_from) {
+            (Err(NoRoute::GoalOffGround), _) if !goal.can_stand => {
+                return self.stand_by(Navigation::NoRoute(NoRoute::GoalOffGround));
+            }
+            (Err(_), _) if !planner.is_ground(feet) => (away(goal.point), NoRoute::StartOffGround),
+            (Err(reason), _) => (Detour::onto(planner, feet, goal.point, None), reason),
+            (Ok(_), Some(point)) => (away(point), NoRoute::Blocked),
+            (Ok(path), None) if !goal.can_stand => return self.follow(path),
+            (Ok(path), None) if planner.is_ground(goal.point) => return self.follow(path.ending_at(feet, goal.point)),
+            // The goal is a perch, and the path leads to the ground beside or under it.
+            (Ok(path), None) => {
+                let is_close = path.waypoints.last().is_some_and(|last| last.end().distance(goal.point) < 1.5 * radius);
+                (Detour::onto(planner, feet, goal.point, is_close.then_some(path)), NoRoute::Unreachable)
+            }
         };
         self.stand_by(Navigation::Planning);
+        self.detour = Some(detour);
     }
 
-    fn follow(&mut self, path: Result<Path, NoRoute>) {
-        self.detour = None;
-        self.stand_by(path.as_ref().map_or_else(|reason| Navigation::NoRoute(*reason), |_| Navigation::Going));
-        self.path = path.unwrap_or_default();
+    fn end_detour(&mut self) {
+        let Some((detour, reason)) = self.detour.take() else { return };
+        let is_partial = !detour.ends_at_goal();
+        match detour.into_path() {
+            Some(mut path) => {
+                // Once over the new link, it plans the rest afresh.
+                path.waypoints.truncate(if is_partial { 1 } else { usize::MAX });
+                self.follow(path);
+                self.is_partial = is_partial;
+            }
+            None => self.stand_by(Navigation::NoRoute(reason)),
+        }
+    }
+
+    fn follow(&mut self, path: Path) {
+        self.stand_by(Navigation::Going);
+        self.path = path;
     }
 
     fn stand_by(&mut self, status: Navigation) {
-        (self.status, self.path) = (status, Path::default());
+        (self.status, self.path, self.is_partial, self.detour) = (status, Path::default(), false, None);
         self.pilot.restart();
     }
 }
 
-/// Whether two links are as good as one: a link that is found afresh never has quite the same numbers.
-fn is_same(one: &Link, other: &Link, character: &Character) -> bool {
-    let radius = character.output().body.capsule.radius;
-    one.start.distance(other.start) < radius && one.end.distance(other.end) < radius
+#[derive(Clone, Copy)]
+struct Goal {
+    point: Vec3,
+    /// Whether the body can stand right there, which it may where the navmesh has no room for a polygon.
+    can_stand: bool,
+}
+
+impl Goal {
+    fn new(world: &dyn SpatialQuery, character: &Character, point: Vec3) -> Result<Self, Error> {
+        let placed = { *character }.teleport(world, point, character.output().turn.forward)?;
+        let can_stand =
+            placed.ground.is_some() && placed.root.position.distance(point) < 0.5 * placed.body.capsule.radius;
+        Ok(Self { point, can_stand })
+    }
+}
+
+/// A link that is found afresh never has quite the numbers of one that failed.
+fn is_untried(failed: &[Link], link: &Link, radius: f32) -> bool {
+    !failed.iter().any(|failed| failed.start.distance(link.start) < radius && failed.end.distance(link.end) < radius)
 }

@@ -61,6 +61,12 @@ impl Path {
         Self { waypoints, cost }
     }
 
+    /// The same, up to a goal that is just off the navmesh.
+    pub(crate) fn ending_at(mut self, from: Vec3, goal: Vec3) -> Self {
+        self.waypoints.push(Waypoint::Walk(goal));
+        Self::new(from, self.waypoints)
+    }
+
     /// The links on the way, in order.
     pub fn links(&self) -> impl Iterator<Item = &Link> {
         self.waypoints.iter().filter_map(|waypoint| if let Waypoint::Link(link) = waypoint { Some(link) } else { None })

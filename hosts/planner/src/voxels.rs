@@ -6,7 +6,8 @@ use crate::ground::Polygon;
 use clamber::reexports::glam::IVec3;
 use clamber::{CapsuleSweep, CharacterConfig, SpatialQuery, Sweep, Vec3};
 use rerecast::{
-    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh,
+    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, ContourSet, DetailNavmesh, HeightfieldBuilder,
+    PolygonNavmesh,
 };
 use std::error::Error;
 
@@ -49,7 +50,8 @@ pub(crate) fn build_tile(
     let aabb = Aabb3d { min: [near, 0.0, near].into(), max: [far, span, far].into() };
     let mut field = HeightfieldBuilder { aabb, cell_size: 1.0, cell_height: LAYER }.build()?;
 
-    let floor_cos = character.body.walkable_angle.cos();
+    // As for the mover, a ramp that is built at exactly the walkable angle is walkable.
+    let floor_cos = character.body.walkable_angle.cos() - 1e-4;
     for face in solid() {
         let [a, b, c] = face.corners.map(|corner| corner - origin);
         // Either side may be up: real meshes are wound both ways.
@@ -68,9 +70,25 @@ pub(crate) fn build_tile(
     fit_the_capsule(&mut compact, world, character, |voxel| grid.to_world(origin + voxel));
     compact.build_distance_field();
     compact.build_regions(BORDER, MIN_REGION, MERGE_REGION)?;
-    let mesh = compact.build_contours(MAX_ERROR, 0, BuildContoursFlags::empty()).into_polygon_mesh(MAX_CORNERS)?;
+    let mesh = outline(&compact)?;
     let detail = DetailNavmesh::new(&mesh, &compact, DETAIL_SPACING, MAX_ERROR)?;
     Ok(polygons(&mesh, &detail, origin))
+}
+
+/// Simplifying can make a narrow region's outline cross itself, and rerecast then refuses the tile. Such a tile is
+/// simplified less, and at the last loses only the regions that are at fault.
+fn outline(compact: &CompactHeightfield) -> Result<PolygonNavmesh, Box<dyn Error>> {
+    let contours = |max_error| compact.build_contours(max_error, 0, BuildContoursFlags::empty());
+    let mut tries = [1.0, 0.7, 0.4].into_iter().map(|share| contours(share * MAX_ERROR).into_polygon_mesh(MAX_CORNERS));
+    if let Some(mesh) = tries.find_map(Result::ok) {
+        return Ok(mesh);
+    }
+    let mut set = contours(MAX_ERROR);
+    let (mut regions, empty) = (std::mem::take(&mut set.contours), set.clone());
+    regions.retain(|region| {
+        ContourSet { contours: vec![region.clone()], ..empty.clone() }.into_polygon_mesh(MAX_CORNERS).is_ok()
+    });
+    Ok(ContourSet { contours: regions, ..set }.into_polygon_mesh(MAX_CORNERS)?)
 }
 
 fn lowest_height(character: &CharacterConfig) -> f32 {

@@ -7,7 +7,7 @@ mod common;
 use clamber::pilot::PilotStatus;
 use clamber::{Mode, Vec3};
 use clamber_planner::{Navigation, Planner};
-use common::{bake, go, take};
+use common::{bake, go, put, take};
 use fastrand::Rng;
 use testbed::bot::{Bot, Turn};
 use testbed::{Level, Piece, Random, Rig, Setup, obj, town};
@@ -34,7 +34,7 @@ fn play_links(rig: &mut Rig, planner: &Planner, rng: &mut Rng) -> Tally {
     for (link, hz) in planner.links().iter().flat_map(|link| [(link, 30.0), (link, 144.0)]) {
         let across = |rng: &mut Rng| rng.direction().with_y(0.0).normalize_or(Vec3::X);
         rig.setup.hz = hz;
-        rig.teleport(link.start + across(rng) * 0.2 * rng.f32().sqrt(), across(rng));
+        put(rig, link.start + across(rng) * 0.2 * rng.f32().sqrt(), across(rng));
         let (from, status) = (rig.now.feet, take(rig, link));
         let has_arrived = status == PilotStatus::Arrived && rig.now.feet.distance(link.end) <= 0.5;
         if !has_arrived {
@@ -75,7 +75,7 @@ fn play_pairs(rig: &mut Rig, planner: &Planner, rng: &mut Rng, count: usize) -> 
     for places in stretches.iter().cycle().take(count) {
         let first = rng.usize(..places.len() - 1);
         let (from, to) = (places[first], places[rng.usize(first + 1..places.len())]);
-        rig.teleport(from, Vec3::NEG_Z);
+        put(rig, from, Vec3::NEG_Z);
         let (status, _) = go(rig, planner, to);
         let has_arrived =
             status == Navigation::Arrived && rig.now.mode == Mode::Ground && rig.now.feet.distance(to) <= 0.5;

@@ -104,7 +104,24 @@ pub fn street(seed: u64) -> Level {
     Level::new(pieces)
 }
 
-/// The same on a base that sways and turns.
+/// Streets 4 m wide, lined on both sides with houses that have alleys between them, over a square of `side`.
+pub fn town(seed: u64, side: f32) -> Level {
+    let (mut rng, mut pieces) = (Rng::with_seed(seed), vec![Piece::floor(0.5 * side)]);
+    let places = |pitch: f32| {
+        let count = (side / pitch).floor();
+        (0..count as u32).map(move |index| (index as f32 + 0.5 - 0.5 * count) * pitch)
+    };
+    for (z, x) in places(2.0 * PLAN[1] + 7.5).flat_map(|z| places(2.0 * PLAN[0] + 2.2).map(move |x| (z, x))) {
+        for turn in [0.0, 180.0] {
+            let offset = [rng.between(-0.5, 0.5), 0.0, -2.0];
+            let place = |piece: Piece| piece.shifted(offset).turned(Vec3::ZERO, Vec3::Y, turn).shifted([x, 0.0, z]);
+            pieces.extend(house(&mut rng).into_iter().map(place));
+        }
+    }
+    Level::new(pieces)
+}
+
+/// A street on a base that sways and turns.
 pub fn moving_street(seed: u64) -> Level {
     let sway = |piece: Piece| {
         // Every piece turns about the street's middle, so that is made its origin.

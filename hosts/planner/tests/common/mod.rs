@@ -34,6 +34,14 @@ pub fn step(rig: &mut Rig, input: CharacterInput) -> Sample {
     rig.step(&input.with_movement(space.scene_direction(input.movement)).with_look(space.scene_direction(input.look)))
 }
 
+/// Puts the body at `feet`, crouching if there is no room to stand.
+pub fn put(rig: &mut Rig, feet: Vec3, facing: Vec3) {
+    rig.teleport(Vec3::Y * 1e3, facing);
+    rig.step(&CharacterInput::default().with_crouch(true));
+    rig.teleport(feet, facing);
+    rig.step(&CharacterInput::default());
+}
+
 pub fn step_toward(rig: &mut Rig, planner: &Planner, navigator: &mut Navigator) -> Navigation {
     let dt = 1.0 / rig.setup.hz;
     let output = rig.with_world(|world, character| navigator.update(world, planner, character, dt)).unwrap();
