@@ -177,7 +177,7 @@ impl FollowUp<'_> {
     fn after(&mut self, trial: &Trial, outcome: Outcome) {
         let (link, is_first) = (trial.link, self.agenda.begun == 1);
         if let Some(edge) = trial.edge.filter(|_| is_first) {
-            self.across_a_gap(trial, edge);
+            self.across_a_gap(link, edge, trial.landing.filter(|_| outcome == Outcome::Arrived));
             if outcome == Outcome::FellTooFar {
                 self.agenda.add(Link { technique: Technique::ClimbDown, speed: CAREFUL * link.speed, ..link });
             }
@@ -202,13 +202,15 @@ impl FollowUp<'_> {
         }
     }
 
-    fn across_a_gap(&mut self, trial: &Trial, edge: Vec3) {
-        let (view, config, link) = (self.view, self.config, trial.link);
+    /// Adds a drop or a jump to each floor beyond `edge`, but for the one that running off it has a `landing` on.
+    fn across_a_gap(&mut self, link: Link, edge: Vec3, landing: Option<Vec3>) {
+        let (view, config) = (self.view, self.config);
         let (mover, along) = (&view.config.mover, |point: Vec3| (point - edge).dot(link.direction));
         let top_speed = mover.top_speed(config.sprints, false);
         let jump_speed = sqrt(2.0 * view.config.body.gravity * mover.jump_height);
         let range = |lift: f32, rise: f32| view.flight_time(lift, rise).map(|time| time * top_speed);
         let Some(longest) = range(jump_speed, -config.max_drop) else { return };
+        let longest = longest.min(f32::from(survey::SAMPLES) * view.radius);
         let above = mover.jump_height + view.config.body.step_height;
         let wall = view.ray(edge + view.up * above, link.direction, longest).map(|hit| hit.distance);
         // The hands find a wall or a lip until they have fallen a body's height past it.
@@ -225,7 +227,7 @@ impl FollowUp<'_> {
                     && ((landing - near).dot(view.up)).min((landing - far).dot(view.up)) < view.radius
                     && ((landing - near).dot(view.up)).max((landing - far).dot(view.up)) > -view.radius
             };
-            if trial.landing.is_some_and(is_on_it) || !(self.is_ground)(target) {
+            if landing.is_some_and(is_on_it) || !(self.is_ground)(target) {
                 return;
             }
             let aimed = Link { end: target, is_aimed: true, permissions: Permissions::NONE, ..link };

@@ -6,7 +6,7 @@ use crate::query::Allows;
 use glam::Vec3;
 
 /// The rays in a scan, a radius apart: about 10 m for a person, which is as far as a sprinting jump carries from a roof.
-const SAMPLES: u8 = 32;
+pub(super) const SAMPLES: u8 = 32;
 
 /// A stretch of unbroken floor along a scan.
 #[derive(Clone, Copy)]

@@ -164,9 +164,16 @@ fn find_far_edge(senses: &Senses, lip: &Lip, max_distance: f32) -> Option<FarEdg
             last = top.point;
             continue;
         }
-        // A fist just under the top finds the far side of a thin rail as well as a wall's.
-        let fist = Shell::sphere(ahead - up * senses.fist(), senses.fist());
-        let far_face = senses.sweep(Probe::Ledge, &fist, -direction, spacing + senses.slop).hit();
+        // A fist just under the top finds the far side of a thin rail as well as a wall's. Where the sample is only just
+        // past that side, the fist starts inside it, and must start from further off.
+        let back_from = |extra: f32| {
+            let fist = Shell::sphere(ahead + direction * extra - up * senses.fist(), senses.fist());
+            senses.sweep(Probe::Ledge, &fist, -direction, spacing + extra + senses.slop)
+        };
+        let far_face = match back_from(0.0) {
+            Sweep::Overlap(_) => back_from(senses.fist() + senses.slop).hit(),
+            met => met.hit(),
+        };
         let edge = far_face.map_or(last, |face| face.point);
         let distance = (edge - lip.point).dot(direction).max(0.0);
         let beyond = lip.point + direction * (distance + radius + senses.body.skin);

@@ -1,4 +1,5 @@
 //! Bakes a town, and one of ten times the area, and times what a game then asks of the bake.
+//! An argument sets the side of the first, in metres.
 
 use clamber::Vec3;
 use clamber_planner::{Geometry, Planner, PlannerConfig};
@@ -35,8 +36,7 @@ fn measure(side: f32) -> f64 {
 }
 
 fn main() {
-    // `cargo test --benches` only checks that it runs.
-    let side = if std::env::args().any(|argument| argument == "--bench") { 100.0 } else { 20.0 };
+    let side = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100.0);
     println!("side_m,pieces,links,bake_s,rebake_s,file_mb,load_s,path_ms");
     let small = measure(side);
     println!("ten times the area takes {:.1} times as long", measure(side * 10f32.sqrt()) / small);

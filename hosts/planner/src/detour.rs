@@ -4,7 +4,7 @@ use crate::Planner;
 use crate::grid::RADIUS;
 use crate::path::Path;
 use clamber::pilot::{Finding, Link, LinkFinder, Waypoint};
-use clamber::{Character, Error, Quat, SpatialQuery, Vec3};
+use clamber::{CapsuleSweep, Character, Error, Quat, SpatialQuery, Sweep, Vec3};
 use std::f32::consts::TAU;
 
 /// The frames of the character that are played in one update: about a millisecond.
@@ -26,6 +26,17 @@ pub(crate) struct Detour {
 
 fn all_round(up: Vec3, first: Vec3) -> impl Iterator<Item = Vec3> {
     (0..8u8).map(move |eighths| Quat::from_axis_angle(up, f32::from(eighths) * TAU / 8.0) * first)
+}
+
+/// Whether the first strides of a walk are free of what the bake does not know about.
+fn is_clear(world: &dyn SpatialQuery, planner: &Planner, from: Vec3, to: Vec3) -> bool {
+    let body = planner.config().character.body;
+    let waist = from + body.axes.up() * (body.step_height + body.capsule.radius);
+    (to - from).try_normalize().is_none_or(|direction| {
+        let length = from.distance(to).min(2.0 * body.capsule.height);
+        world.sweep_capsule(&CapsuleSweep::new(waist, waist, 0.5 * body.capsule.radius, direction, length))
+            == Sweep::Clear
+    })
 }
 
 impl Detour {
@@ -64,7 +75,7 @@ impl Detour {
         match finder.advance(world, is_end, SLICE)? {
             Finding::Searching => {}
             Finding::Link(link) => {
-                let paths = self.through(link, planner, allows).into_iter().chain(self.best.take());
+                let paths = self.through(link, world, planner, allows).into_iter().chain(self.best.take());
                 self.best = paths.min_by(|one, other| self.rank(one).total_cmp(&self.rank(other)));
             }
             _ => self.finder = None,
@@ -77,16 +88,26 @@ impl Detour {
         path.cost + 1e3 * path.waypoints.last().map_or(0.0, |last| last.end().distance(self.goal))
     }
 
-    fn through(&self, link: Link, planner: &Planner, allows: &dyn Fn(&Link) -> bool) -> Option<Path> {
+    fn through(
+        &self,
+        link: Link,
+        world: &dyn SpatialQuery,
+        planner: &Planner,
+        allows: &dyn Fn(&Link) -> bool,
+    ) -> Option<Path> {
         let over = allows(&link).then(|| vec![Waypoint::Link(link)])?;
         let waypoints = if self.ends_at_goal {
             let mut before = planner.path_with(self.from, link.start, allows).ok()?.waypoints;
             before.pop();
             [before, over, vec![Waypoint::Walk(self.goal)]].concat()
         } else {
-            // With no way on from there, this at least gets the body onto the navmesh.
-            let onward = planner.path_with(link.end, self.goal, allows).map(|path| path.waypoints);
-            [over, onward.ok().or_else(|| (!planner.is_ground(self.from)).then(Vec::new))?].concat()
+            match planner.path_with(link.end, self.goal, allows) {
+                Ok(onward) if is_clear(world, planner, link.end, onward.waypoints.first()?.start()) => {
+                    [over, onward.waypoints].concat()
+                }
+                // With no way on from there, this at least gets the body onto the navmesh.
+                _ => (!planner.is_ground(self.from)).then_some(over)?,
+            }
         };
         Some(Path::new(self.from, waypoints))
     }

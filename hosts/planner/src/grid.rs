@@ -67,6 +67,10 @@ impl TileRange {
         Self { min: IVec2::from(key) - 1, max: IVec2::from(key) + 1 }
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }

@@ -10,6 +10,7 @@
 mod config;
 mod detour;
 mod error;
+mod features;
 mod file;
 mod geometry;
 mod grid;

@@ -1,14 +1,15 @@
 //! One tile's links: found from its borders, pruned, and rehearsed.
 
 use crate::geometry::corners_of;
-use crate::grid::{TILE, TileKey, TileRange};
+use crate::grid::{TileKey, TileRange};
 use crate::ground::{Ground, Place};
 use crate::mesh::Mesh;
 use crate::search::Search;
 use crate::spots::{self, Spot};
+use crate::voxels::MARGIN;
 use crate::{PlannerConfig, PlannerError};
 use clamber::pilot::{Finding, Link, LinkFinder, Rehearsal};
-use clamber::{Character, Observation, Observed, SpatialQuery, Vec3};
+use clamber::{Character, Observation, Observed, RayCast, SpatialQuery, Vec3};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
@@ -36,7 +37,7 @@ pub(crate) fn link_tile(
             Observation::Ray(cast, hit) => {
                 (cast.origin, cast.direction * hit.map_or(cast.max_distance, |hit| hit.distance))
             }
-            Observation::Sweep(cast, _) => (cast.a, cast.direction * cast.max_distance),
+            Observation::Sweep(cast, met) => (cast.a, cast.direction * met.free_distance(cast.max_distance)),
             _ => return,
         };
         let [min, max] = bounds.get();
@@ -45,8 +46,7 @@ pub(crate) fn link_tile(
     let linker = Linker { world: &world, config, ground, tile, character: Character::new(config.character, middle)? };
     let links = linker.links()?;
     let cast_in = corners_of(bounds.get()).map(|corner| ground.grid.of_world(corner));
-    // With the tiles round a link's end, which it was pruned on.
-    Ok(TileLinks { links, seen: TileRange::around(cast_in, TILE as f32) })
+    Ok(TileLinks { links, seen: TileRange::around(cast_in, MARGIN).union(TileRange::neighbours(tile)) })
 }
 
 struct Linker<'a> {
@@ -62,7 +62,7 @@ impl Linker<'_> {
         let (ground, neighbours) = (self.ground, TileRange::neighbours(self.tile));
         let mesh = Mesh::stitch(ground, neighbours.keys());
         let mut found = Vec::new();
-        for spot in spots::along_borders(ground, &mesh, self.tile) {
+        for spot in spots::along_borders(self.world, ground, &mesh, self.tile) {
             self.find(spot, &mut found)?;
         }
         let gaps = spots::toward_islands(ground, &mesh, self.tile, |rise| self.jump_range(rise));
@@ -77,7 +77,7 @@ impl Linker<'_> {
 
         for (spot, target) in gaps {
             let straight = spot.place.point.distance(target.point) * ground.grid.cell;
-            if !self.has_way(&search, &spot.place, &target, 2.0 * straight) {
+            if self.is_in_sight(&spot.place, &target) && !self.has_way(&search, &spot.place, &target, 2.0 * straight) {
                 let mut found = Vec::new();
                 self.find(spot, &mut found)?;
                 self.keep_useful(found, &mut search)?;
@@ -110,6 +110,14 @@ impl Linker<'_> {
             0.0
         };
         seconds * mover.top_speed(self.config.links.sprints, false) / cell
+    }
+
+    /// Whether a body at `from` could see the waist of one at `to`.
+    fn is_in_sight(&self, from: &Place, to: &Place) -> bool {
+        let (body, grid) = (&self.config.character.body, self.ground.grid);
+        let eye = grid.to_world(from.point) + grid.up() * body.capsule.height;
+        let way = grid.to_world(to.point) + grid.up() * 0.5 * body.capsule.height - eye;
+        way.try_normalize().is_some_and(|along| self.world.cast_ray(&RayCast::new(eye, along, way.length())).is_none())
     }
 
     /// Whether the ground and the links so far join two places for no more than `cost` and a detour.

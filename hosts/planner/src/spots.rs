@@ -1,13 +1,14 @@
 //! Where on a tile's borders to look for links, and which way. Everything here is in the grid's frame.
 
+use crate::features::narrow_ways;
 use crate::grid::{RADIUS, TileKey, TileRange};
 use crate::ground::{Ground, Place, nearest_on_edge};
 use crate::mesh::{Border, Mesh};
-use clamber::Vec3;
 use clamber::reexports::glam::Vec3Swizzles;
+use clamber::{SpatialQuery, Vec3};
 use std::collections::BTreeMap;
 
-/// The most between spots along a border. A window or a ladder a body and a half wide always has one in front of it.
+/// The most between spots along a border: a little more than a body's width.
 const SPACING: f32 = 2.5 * RADIUS;
 /// The cosine of 30 degrees. Two spots that are close and turned by less would find the same link.
 const SAME_WAY: f32 = 0.866;
@@ -29,25 +30,33 @@ fn back_from(ground: &Ground, border: &Border, edge: Vec3, direction: Vec3) -> O
 }
 
 /// Spots that face straight out from each border of `tile`.
-pub(crate) fn along_borders(ground: &Ground, mesh: &Mesh, tile: TileKey) -> Vec<Spot> {
-    let mut borders: Vec<Border> = mesh.borders().filter(|border| border.polygon.0 == tile).collect();
+pub(crate) fn along_borders(world: &dyn SpatialQuery, ground: &Ground, mesh: &Mesh, tile: TileKey) -> Vec<Spot> {
+    let is_baked_beyond = |border: &Border| {
+        let beyond = border.ends[0].midpoint(border.ends[1]) + border.outward();
+        TileRange::around([beyond], 0.0).keys().all(|key| ground.tiles.contains_key(&key))
+    };
+    let mut borders: Vec<Border> =
+        mesh.borders().filter(|border| border.polygon.0 == tile && is_baked_beyond(border)).collect();
     // A long border has the truest direction, so it goes first.
     let length = |border: &Border| border.ends[0].xz().distance(border.ends[1].xz());
     borders.sort_by(|one, other| length(other).total_cmp(&length(one)));
     let mut spots = Vec::<Spot>::new();
-    for border in borders {
-        let (count, direction) = ((length(&border) / SPACING).ceil(), border.outward());
-        for index in 0..count as u32 {
-            let edge = border.ends[0].lerp(border.ends[1], (index as f32 + 0.5) / count);
-            let is_baked_beyond =
-                TileRange::around([edge + direction], 0.0).keys().all(|key| ground.tiles.contains_key(&key));
-            let is_new = |spot: &Spot| {
-                let is_near = |other: &Spot| other.place.point.distance(spot.place.point) < 0.5 * SPACING;
-                !spots.iter().any(|other| is_near(other) && other.direction.dot(direction) > SAME_WAY)
-            };
-            let spot = back_from(ground, &border, edge, direction).filter(|spot| is_baked_beyond && is_new(spot));
-            spots.extend(spot);
-        }
+    let mut add = |border: &Border, share: f32, apart: f32| {
+        let is_new = |spot: &Spot| {
+            let is_near = |other: &Spot| other.place.point.distance(spot.place.point) < apart;
+            !spots.iter().any(|other| is_near(other) && other.direction.dot(spot.direction) > SAME_WAY)
+        };
+        let spot = back_from(ground, border, border.ends[0].lerp(border.ends[1], share), border.outward());
+        spots.extend(spot.filter(is_new));
+    };
+    for border in &borders {
+        narrow_ways(world, ground, border, 1.5 * SPACING)
+            .into_iter()
+            .for_each(|share| add(border, share, 0.5 * RADIUS));
+    }
+    for border in &borders {
+        let count = (length(border) / SPACING).ceil();
+        (0..count as u32).for_each(|index| add(border, (index as f32 + 0.5) / count, 0.5 * SPACING));
     }
     spots
 }

@@ -1,13 +1,13 @@
 //! Climbing a ladder that the level has marked.
 
 use super::climb::plan_standing_up;
-use super::mantle::plan_top_out;
+use super::mantle::top_out;
 use super::reach::{Found, go_on, note_progress, note_stall};
 use crate::math::{flatten, heading};
 use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, SweptBody};
 use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, Search, SearchStage, Situation, Start, Status};
-use crate::query::{Ladder, Probe};
+use crate::query::{Allows, Ladder, Probe};
 use crate::sense::{Senses, feel_wall};
 use crate::tuning::WallConfig;
 use glam::{Vec2, Vec3};
@@ -190,10 +190,11 @@ fn onto_deck(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result<Plan, R
     let (senses, shell) = (&now.senses, body.shell());
     let ahead = heading(-rungs.normal, senses.up).ok_or(Refusal::TooShallow)?;
     let right = senses.body.axes.right_of(ahead, senses.up);
-    plan_top_out(body, now, rungs.foot + rungs.along * rungs.length, ahead, true).or_else(|refusal| {
+    // The hands are on the ladder, so the deck need only be fit to stand on.
+    top_out(body, now, [rungs.foot + rungs.along * rungs.length, ahead], true, Allows::MANTLE).or_else(|refusal| {
         let onto = |way: Vec3| {
             let edge = senses.sweep(Probe::Ledge, &shell, way, DECK_REACH * shell.radius).hit()?;
-            plan_top_out(body, now, edge.point, way, false).ok()
+            top_out(body, now, [edge.point, way], false, Allows::MANTLE).ok()
         };
         [ahead, right, -right, -ahead].into_iter().find_map(onto).ok_or(refusal)
     })

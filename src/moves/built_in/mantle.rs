@@ -28,6 +28,17 @@ pub fn plan_top_out(
     inward: Vec3,
     is_as_high_as_it_goes: bool,
 ) -> Result<Plan, Refusal> {
+    top_out(body, now, [face, inward], is_as_high_as_it_goes, Allows::NOTHING)
+}
+
+/// The same, as if the top also allowed what is `granted`.
+pub(super) fn top_out(
+    body: &SweptBody,
+    now: &Situation,
+    [face, inward]: [Vec3; 2],
+    is_as_high_as_it_goes: bool,
+    granted: Allows,
+) -> Result<Plan, Refusal> {
     let (senses, config) = (&now.senses, now.senses.tuning.ledge);
     Refusal::NotPermitted.unless(senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle)?;
     let start = body.stood_up().ok_or(Refusal::Blocked)?;
@@ -36,7 +47,8 @@ pub fn plan_top_out(
     let column = if (head - start.center).dot(inward) < 0.0 { head } else { start.upper() };
     let reach = config.mantle_height.max(config.hang_height + 2.0 * senses.fist());
     let get_onto = |face: Vec3, reach: f32| {
-        let found = find_lip(senses, &LipSearch { column, face, inward }, senses.soles(&start), reach)?;
+        let (lip, top) = find_lip(senses, &LipSearch { column, face, inward }, senses.soles(&start), reach)?;
+        let found = (lip, top.with_allows(top.allows | granted));
         let plan = plan_mantle(senses, body, &measure_ledge(senses, found, start, start.center), Move::TopOut)?;
         Refusal::TooThin.unless(plan.action != Move::Vault || !now.search.get().has_crossed).map(|()| plan)
     };

@@ -36,6 +36,14 @@ pub fn a_marked_ladder_holds_the_body_on_its_line_and_tops_out(setup: Setup) {
     }
 }
 
+pub fn a_marked_ladder_is_the_way_up_and_down_a_building_that_allows_only_standing(setup: Setup) {
+    let level = Level::on_floor([marked(5.0), Piece::wall(5.0, 4.0).allowing(Allows::STAND)]);
+    let mut rig = setup.spawn(level, [0.0, 0.0, 1.0]);
+    rig.until("8:w", is_on_top);
+    rig.teleport([0.0, 5.0, -1.5], Vec3::NEG_Z);
+    rig.until_mode("2:c", Ladder);
+}
+
 pub fn a_marked_ladder_is_got_onto_from_above_the_air_and_the_side(setup: Setup) {
     let mut rig = at_bare_wall(setup, marked(5.0), [0.1, 5.0, -1.5]);
     rig.until_mode("2:c", Ladder);

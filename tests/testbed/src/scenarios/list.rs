@@ -177,6 +177,7 @@ macro_rules! scenario_tests {
             }
             openings {
                 a_window_is_gone_through_at_a_run
+                an_upstairs_window_is_left_by_whatever_the_depth_of_its_sill
                 a_crawlspace_is_entered_with_no_crouch_held
                 an_opening_is_entered_from_the_wall_or_a_hang
                 a_blind_recess_or_a_low_slot_is_climbed_past
@@ -193,6 +194,7 @@ macro_rules! scenario_tests {
             }
             ladders {
                 a_marked_ladder_holds_the_body_on_its_line_and_tops_out
+                a_marked_ladder_is_the_way_up_and_down_a_building_that_allows_only_standing
                 a_marked_ladder_is_got_onto_from_above_the_air_and_the_side
                 a_marked_ladder_may_lean_move_or_end_beside_its_deck
                 a_ladder_that_leads_nowhere_holds_the_body_still_at_little_cost

@@ -25,6 +25,16 @@ pub fn a_window_is_gone_through_at_a_run(setup: Setup) {
     }
 }
 
+pub fn an_upstairs_window_is_left_by_whatever_the_depth_of_its_sill(setup: Setup) {
+    for depth in [0.17, 0.21, 0.25, 0.29, 0.48, 0.73] {
+        let room = Piece::block([-4.0, 0.0, -1.0], [4.0, 3.0, 4.0]);
+        let mut rig =
+            setup.spawn(Level::on_floor(wall_with(3.9, 1.3, depth).into_iter().chain([room])), [0.0, 3.0, 0.0]);
+        let frames = rig.until("4:w", |frame| frame.mode == Ground && frame.feet.y < 0.01);
+        assert!(frames.iter().any(began(Move::Tuck)), "{depth}");
+    }
+}
+
 pub fn a_crawlspace_is_entered_with_no_crouch_held(setup: Setup) {
     for sill in [0.0, 0.25] {
         let mut rig = setup.spawn(Level::on_floor(wall_with(sill, 1.25, 3.0)), Vec3::Z * 2.0);
