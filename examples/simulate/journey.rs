@@ -17,7 +17,7 @@ pub fn go(rig: &mut Rig, goal: Vec3, report: &mut Report) -> Result<(), Failure>
     let planner = bake(&ParryHost::new(&rig.level).world, rig, goal)?;
     report.say(format_args!("baked {} links", planner.links().len()))?;
     let (mut navigator, dt, mut aloft) = (Navigator::default(), 1.0 / rig.setup.hz, 0.0);
-    navigator.set_goal(Some(goal));
+    navigator.set_goal(Some(goal))?;
     loop {
         let output = rig.with_world(|world, character| navigator.update(world, &planner, character, dt))?;
         let short_by = rig.now.feet.distance(goal);

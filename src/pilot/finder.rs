@@ -6,7 +6,7 @@ use super::still::{Still, stand_in};
 use super::survey::{self, Patch};
 use super::trial::{Outcome, TRIAL_STEP, Trial};
 use super::view::View;
-use crate::character::Character;
+use crate::character::{Character, CharacterConfig};
 use crate::error::{Error, require};
 use crate::math::{flatten, heading, sqrt};
 use crate::moves::inner::Permissions;
@@ -38,6 +38,11 @@ settings! {
 }
 
 impl LinkConfig {
+    /// The defaults, with the longest fall scaled by the character's height, so that any unit of length will do.
+    pub fn for_character(character: &CharacterConfig) -> Self {
+        Self::DEFAULT.scaled(character.body.capsule.height / CharacterConfig::DEFAULT.body.capsule.height)
+    }
+
     /// Checks every field against its range.
     pub fn validate(&self) -> Result<(), Error> {
         self.check_fields()

@@ -128,6 +128,18 @@ impl Pilot {
         frame: &Pose,
         dt: f32,
     ) -> Result<PilotOutput, Error> {
+        self.update_by_index(world, character, |index| path.get(index).copied(), frame, dt)
+    }
+
+    /// The same, for a path that is kept in a form of the game's own. `path` gives `None` past its end.
+    pub fn update_by_index<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        character: &Character,
+        path: impl Fn(usize) -> Option<Waypoint>,
+        frame: &Pose,
+        dt: f32,
+    ) -> Result<PilotOutput, Error> {
         let time = Frame::new(dt)?;
         Finite.check("frame.position", &frame.position)?;
         Unit.check("frame.rotation", &frame.rotation)?;
@@ -136,7 +148,7 @@ impl Pilot {
             // While the game has the body, the path waits.
             if !time.is_paused() && !matches!(view.mode, Mode::Host | Mode::Custom) {
                 for _ in 0..MAX_PASSED {
-                    if let Some(input) = next.steer(view, path, time.dt)? {
+                    if let Some(input) = next.steer(view, &path, time.dt)? {
                         return Ok(input);
                     }
                 }
@@ -148,9 +160,14 @@ impl Pilot {
     }
 
     /// The input, or `None` on going to another stage.
-    fn steer(&mut self, view: &View, path: &[Waypoint], dt: f32) -> Result<Option<CharacterInput>, Error> {
-        let mut ahead = path.iter().skip(self.state.waypoint as usize);
-        let (current, following) = (ahead.next(), ahead.next());
+    fn steer(
+        &mut self,
+        view: &View,
+        path: &dyn Fn(usize) -> Option<Waypoint>,
+        dt: f32,
+    ) -> Result<Option<CharacterInput>, Error> {
+        let ahead = [0, 1].map(|steps| path(self.state.waypoint.saturating_add(steps) as usize));
+        let [current, following] = ahead.each_ref().map(Option::as_ref);
         [current, following].into_iter().flatten().try_for_each(Waypoint::validate)?;
         let config = self.config;
         let onward = following.map_or(Ending::Stop, |following| Ending::Corner(following.start()));

@@ -99,7 +99,7 @@ pub(crate) struct Stepped {
 }
 
 /// The physics clock's last step, or zero while it is paused.
-fn step_length(time: &Time<Physics>) -> f32 {
+pub(crate) fn step_length(time: &Time<Physics>) -> f32 {
     if time.is_paused() { 0.0 } else { time.delta_secs() }
 }
 

@@ -58,13 +58,15 @@ pub struct ClamberInput {
 pub(crate) struct Presses {
     down: [bool; 3],
     waiting: [bool; 3],
+    /// What a goal has ordered for the next step, in place of the sticks and buttons.
+    pub piloted: Option<CharacterInput>,
 }
 
 pub(crate) fn catch_presses(mut characters: Query<(&ClamberInput, &mut Presses)>) {
     for (input, mut presses) in &mut characters {
         let down = [input.jump, input.jump_away, input.let_go];
         let waiting = std::array::from_fn(|key| presses.waiting[key] || (down[key] && !presses.down[key]));
-        *presses = Presses { down, waiting };
+        (presses.down, presses.waiting) = (down, waiting);
     }
 }
 
@@ -84,7 +86,7 @@ impl ClamberInput {
         // A stick or a look that is refused here is refused by the step too, and reported from there.
         let wall_movement = self.wall_stick.as_mut().map(seen).and_then(Result::ok).unwrap_or(stick);
         let [jump, jump_away, let_go] = take(&mut presses.waiting);
-        CharacterInput::default()
+        let own = CharacterInput::default()
             .with_movement(self.movement.core())
             .with_wall_movement(wall_movement)
             .with_look(self.look.core())
@@ -95,10 +97,11 @@ impl ClamberInput {
             .with_request(self.request)
             .with_jump(jump)
             .with_jump_held(self.jump)
-            .with_force(self.force.core())
             .with_jump_away(jump_away)
             .with_let_go(let_go)
-            .with_permissions(self.permissions)
+            .with_permissions(self.permissions);
+        (presses.piloted.take().unwrap_or(own))
+            .with_force(self.force.core())
             .with_drive(self.clip_progress.map_or(Drive::Time, Drive::Progress))
             .with_impulse(take(&mut self.impulse).core())
             .with_displacement(take(&mut self.displacement).core())

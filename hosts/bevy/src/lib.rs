@@ -16,11 +16,15 @@ mod convert;
 mod easing;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "planner")]
+mod goal;
 mod input;
 mod messages;
 mod moves;
 mod output;
 mod probes;
+#[cfg(feature = "planner")]
+mod routes;
 mod skeleton;
 mod world;
 
@@ -39,6 +43,8 @@ pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Slide, Traversal};
 pub use probes::ClamberDebug;
 pub use skeleton::{BoneNames, ClamberPace, ClamberSkeleton, LimbNames};
 pub use world::{AvianQuery, AvianWorld, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
+#[cfg(feature = "planner")]
+pub use {clamber_planner as planner, goal::ClamberGoal, routes::ClamberRoutes};
 
 /// What most games need.
 pub mod prelude {
@@ -48,6 +54,8 @@ pub mod prelude {
         BoneNames, Clamber, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberOutput,
         ClamberPlugin, ClamberSkeleton, ClamberSystems, FootIkConfig, Footstep, Mode, Unclimbable,
     };
+    #[cfg(feature = "planner")]
+    pub use crate::{ClamberGoal, ClamberRoutes};
 }
 
 use avian3d::prelude::PhysicsSystems;
@@ -125,5 +133,10 @@ impl Plugin for ClamberPlugin {
             .add_systems(First, skeleton::restore.in_set(ClamberSystems::RestoreBones))
             .add_systems(PostUpdate, skeleton::bind.before(AnimationSystems).before(ClamberSystems::PoseBones))
             .add_systems(PostUpdate, (skeleton::solve, skeleton::write).chain().in_set(ClamberSystems::PoseBones));
+        #[cfg(feature = "planner")]
+        app.add_systems(
+            self.schedule,
+            (routes::bake, goal::navigate).chain().before(character::step).in_set(ClamberSystems::Step),
+        );
     }
 }

@@ -60,6 +60,10 @@ pub enum Problem {
     /// The bones were found, but are not joined as limbs on one body.
     #[error("the skeleton does not fit: {0}")]
     BadSkeleton(String),
+    /// Routes could not be baked, or a goal was refused.
+    #[cfg(feature = "planner")]
+    #[error(transparent)]
+    Planner(clamber_planner::PlannerError),
 }
 
 /// Keeps a fault that repeats every frame from being sent every frame.

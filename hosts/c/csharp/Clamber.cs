@@ -453,4 +453,76 @@ namespace Clamber
             return legs;
         }
     }
+
+    /// <summary>Finds the links from one spot in one direction, by playing a copy of a character.</summary>
+    public sealed unsafe class LinkFinder
+    {
+        public readonly byte[] Bytes = new byte[Native.clamber_link_finder_size()];
+
+        public LinkFinder(Character character, ClamberLinkSearch search)
+        {
+            search.size = (uint)sizeof(ClamberLinkSearch);
+            fixed (byte* self = Bytes, body = character.Bytes)
+                ClamberException.Check(Native.clamber_link_finder_init((ClamberLinkFinder*)self, (uint)Bytes.Length, (ClamberCharacter*)body, &search));
+        }
+
+        /// <summary>Plays up to <c>frames</c> more. A link ends wherever the body stands.</summary>
+        public ClamberFinding Advance(World world, int frames, out ClamberLink link)
+        {
+            var found = new ClamberLink { size = (uint)sizeof(ClamberLink) };
+            uint finding;
+            ClamberWorld lent = world.Lend();
+            fixed (byte* self = Bytes)
+                World.Return(lent, Native.clamber_link_finder_advance((ClamberLinkFinder*)self, &lent, null, null, (uint)frames, &found, &finding));
+            link = found;
+            return (ClamberFinding)finding;
+        }
+
+        /// <summary>Whether a copy of the character gets over the link from a little off its start.</summary>
+        public static bool Rehearse(World world, Character character, ClamberLink link, ClamberVec3 offset, float dt)
+        {
+            link.size = (uint)sizeof(ClamberLink);
+            uint hasArrived;
+            ClamberWorld lent = world.Lend();
+            fixed (byte* body = character.Bytes)
+                World.Return(lent, Native.clamber_link_rehearse(&link, (ClamberCharacter*)body, &lent, offset, dt, &hasArrived));
+            return hasArrived != 0;
+        }
+    }
+
+    /// <summary>Turns one path into a character's input. To roll it back, copy its bytes.</summary>
+    public sealed unsafe class Pilot
+    {
+        public readonly byte[] Bytes = new byte[Native.clamber_pilot_size()];
+        /// <summary>The pace, and the frame that the path is in.</summary>
+        public ClamberPilotInput Input;
+        public ClamberPilotStatus Status { get; private set; }
+        readonly ClamberLink[] path;
+
+        /// <summary>A corner of the path is a link with only its <c>end</c> set.</summary>
+        public Pilot(params ClamberLink[] path)
+        {
+            this.path = Array.ConvertAll(path, link => { link.size = (uint)sizeof(ClamberLink); return link; });
+            fixed (byte* self = Bytes)
+                ClamberException.Check(Native.clamber_pilot_init((ClamberPilot*)self, (uint)Bytes.Length));
+        }
+
+        public ClamberCharacterInput Update(World world, Character character, float dt)
+        {
+            var orders = new ClamberCharacterInput { size = (uint)sizeof(ClamberCharacterInput) };
+            var output = new ClamberPilotOutput { size = (uint)sizeof(ClamberPilotOutput) };
+            ClamberPilotInput input = Input;
+            input.size = (uint)sizeof(ClamberPilotInput);
+            input.path_length = (uint)path.Length;
+            ClamberWorld lent = world.Lend();
+            fixed (byte* self = Bytes, body = character.Bytes)
+            fixed (ClamberLink* first = path)
+            {
+                input.path = first;
+                World.Return(lent, Native.clamber_pilot_update((ClamberPilot*)self, (ClamberCharacter*)body, &lent, &input, dt, &orders, &output));
+            }
+            Status = (ClamberPilotStatus)output.status;
+            return orders;
+        }
+    }
 }

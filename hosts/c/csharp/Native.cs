@@ -21,6 +21,9 @@ namespace Clamber
 
 
 
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate uint clamber_link_finder_advance_is_ground_delegate(void* user, ClamberVec3* point);
+
 
 
         [DllImport(__DllName, EntryPoint = "clamber_character_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -280,6 +283,28 @@ namespace Clamber
         [DllImport(__DllName, EntryPoint = "clamber_foot_ik_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_foot_ik_load(ClamberFootIk* foot_ik, byte* bytes, uint length);
 
+        [DllImport(__DllName, EntryPoint = "clamber_link_finder_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint clamber_link_finder_size();
+
+        /// <summary>
+        ///  Sets up a search with a copy of `character`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_link_finder_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_link_finder_init(ClamberLinkFinder* finder, uint size, ClamberCharacter* character, ClamberLinkSearch* search);
+
+        /// <summary>
+        ///  Plays up to `frames` more, and sets `finding` to a `ClamberFinding`. A link ends only where `is_ground` says, or with
+        ///  null anywhere that the body stands.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_link_finder_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_link_finder_advance(ClamberLinkFinder* finder, ClamberWorld* world, clamber_link_finder_advance_is_ground_delegate is_ground, void* user, uint frames, ClamberLink* link, uint* finding);
+
+        /// <summary>
+        ///  Pilots a copy of `character` over `link` from `offset` off its start, in frames of `dt`, and sets `has_arrived`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_link_rehearse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_link_rehearse(ClamberLink* link, ClamberCharacter* character, ClamberWorld* world, ClamberVec3 offset, float dt, uint* has_arrived);
+
         /// <summary>
         ///  Rounds the sticks and the look as a packet does. Play the result on the client, so that both ends agree.
         /// </summary>
@@ -310,6 +335,33 @@ namespace Clamber
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_unpack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_unpack(ClamberCharacter* character, byte* bytes, uint length, uint* used);
+
+        [DllImport(__DllName, EntryPoint = "clamber_pilot_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint clamber_pilot_size();
+
+        /// <summary>
+        ///  Sets up a pilot at the start of a path. Call it again for each new path.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_pilot_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_pilot_init(ClamberPilot* pilot, uint size);
+
+        /// <summary>
+        ///  Fills in `orders` for the character's next `dt` seconds. `orders` keeps its behaviours and moves.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_pilot_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_pilot_update(ClamberPilot* pilot, ClamberCharacter* character, ClamberWorld* world, ClamberPilotInput* input, float dt, ClamberCharacterInput* orders, ClamberPilotOutput* output);
+
+        /// <summary>
+        ///  Writes the pilot's place on its path, as `clamber_character_save` does. The path is the game's to store.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_pilot_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_pilot_save(ClamberPilot* pilot, byte* bytes, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Gives a saved state to a pilot that has been set up.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_pilot_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_pilot_load(ClamberPilot* pilot, byte* bytes, uint length);
 
         /// <summary>
         ///  An empty recording. Free it with `clamber_recording_free`.
@@ -1297,6 +1349,82 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  A link finder, in `clamber_link_finder_size()` bytes of the host's memory.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberLinkFinder
+    {
+    }
+
+    /// <summary>
+    ///  A one-way off-mesh link, or a corner of a path. It is plain data, and may be stored as it is.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberLink
+    {
+        public uint size;
+        /// <summary>
+        ///  A `ClamberTechnique`.
+        /// </summary>
+        public uint technique;
+        /// <summary>
+        ///  What a navmesh needs: where the soles start and end, and the distance that could be run in the same time.
+        /// </summary>
+        public ClamberVec3 start;
+        public ClamberVec3 end;
+        public float cost;
+        /// <summary>
+        ///  What it takes: time, a share of full stamina, and the longest fall.
+        /// </summary>
+        public float seconds;
+        public float stamina;
+        public float drop;
+        /// <summary>
+        ///  Bit `m` is set for each `ClamberMove` `m` on the way.
+        /// </summary>
+        public uint moves;
+        /// <summary>
+        ///  The rest is for the pilot.
+        /// </summary>
+        public ClamberVec3 direction;
+        public float speed;
+        public float take_off;
+        public uint forbids;
+        public byte is_aimed;
+        public byte leaps;
+        public byte descends;
+        public byte traverse_count;
+        public ClamberVec3 first_traverse;
+        public ClamberVec3 second_traverse;
+        public ClamberVec3 third_traverse;
+    }
+
+    /// <summary>
+    ///  Where to look for links, and what may be tried.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberLinkSearch
+    {
+        public uint size;
+        /// <summary>
+        ///  Where the soles are, about a radius inside the edge of walkable ground, and which way to go.
+        /// </summary>
+        public ClamberVec3 spot;
+        public ClamberVec3 direction;
+        /// <summary>
+        ///  `ClamberForbid` bits.
+        /// </summary>
+        public uint forbids;
+        public ushort forbids_jumping;
+        public ushort forbids_sprinting;
+        /// <summary>
+        ///  The longest fall, and the longest link in seconds. Zero is 100 m for a person, and 60 s.
+        /// </summary>
+        public float max_drop;
+        public float max_seconds;
+    }
+
+    /// <summary>
     ///  What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1336,6 +1464,50 @@ namespace Clamber
         ///  The body's speed: `stride` times `rate`.
         /// </summary>
         public float speed;
+    }
+
+    /// <summary>
+    ///  A pilot, in `clamber_pilot_size()` bytes of the host's memory. To roll it back, copy those bytes.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberPilot
+    {
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberPilotInput
+    {
+        public uint size;
+        /// <summary>
+        ///  Pass the same path every frame.
+        /// </summary>
+        public uint path_length;
+        public ClamberLink* path;
+        /// <summary>
+        ///  The share of full speed to walk at, and the seconds with no headway that count as blocked. Zero is 1.
+        /// </summary>
+        public float pace;
+        public float patience;
+        public uint sprint;
+        /// <summary>
+        ///  If `has_frame`, the path is in a frame that is now at this pose, such as a ship's deck.
+        /// </summary>
+        public uint has_frame;
+        public ClamberPose frame;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberPilotOutput
+    {
+        public uint size;
+        /// <summary>
+        ///  A `ClamberPilotStatus`.
+        /// </summary>
+        public uint status;
+        /// <summary>
+        ///  The index of the step of the path that is in hand, or that failed.
+        /// </summary>
+        public uint waypoint;
     }
 
     /// <summary>

@@ -157,8 +157,28 @@ static class Test
         throw new Exception($"nothing was thrown about {words}");
     }
 
+    static void FindAndTakeALink()
+    {
+        var yard = new Boxes();
+        yard.Add(new Vector3(-9, -1, -9), new Vector3(9, 0, 9));
+        yard.Add(new Vector3(-2, 0, 1), new Vector3(2, 3, 5));
+        var guard = new Character(new Config(), new Vector3(2, 0, -2).Native());
+        var finder = new LinkFinder(guard, new ClamberLinkSearch { spot = new Vector3(0, 0, 0.4f).Native(), direction = Vector3.UnitZ.Native() });
+        ClamberLink link;
+        while (finder.Advance(yard, 50, out link) == ClamberFinding.Searching) { }
+        ExpectNear("the link ends on the roof", link.end.y, 3, 0.005);
+        ExpectNear("it tops out", link.moves >> (int)ClamberMove.TopOut & 1, 1, 0);
+        ExpectNear("it holds up", LinkFinder.Rehearse(yard, guard, link, new Vector3(0.2f, 0, 0).Native(), 1f / 30) ? 1 : 0, 1, 0);
+        var goal = new Vector3(1, 3, 4);
+        var pilot = new Pilot(link, new ClamberLink { end = goal.Native() });
+        while (pilot.Status <= ClamberPilotStatus.OnLink) output = guard.Update(yard, pilot.Update(yard, guard, Dt), Dt);
+        ExpectNear("the guard is at its goal", Vector3.Distance(output.root.position.Managed(), goal), 0, 0.1);
+        ExpectThrow<ClamberException>("`link.technique` is 9", () => new Pilot(new ClamberLink { technique = 9 }).Update(yard, guard, Dt));
+    }
+
     static void Main()
     {
+        FindAndTakeALink();
         world.Add(new Vector3(-50, -1, -50), new Vector3(50, 0, 50));
         for (int step = 0; step < 6; step++) world.Add(new Vector3(-4, 0.17f * step, 1 + 0.3f * step), new Vector3(4, 0.17f * (step + 1), 9));
         world.Add(new Vector3(-1, 1.02f, 5), new Vector3(1, 5.02f, 8));

@@ -559,6 +559,70 @@ typedef uint32_t ClamberStriding;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a slice of a search came to.
+enum ClamberFinding
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Call again.
+  CLAMBER_FINDING_SEARCHING = 0,
+  // The link was filled in. Call again, as there may be more.
+  CLAMBER_FINDING_LINK = 1,
+  CLAMBER_FINDING_DONE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberFinding ClamberFinding;
+#else
+typedef uint32_t ClamberFinding;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a path is going. The last three stay until the pilot is set up again.
+enum ClamberPilotStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_PILOT_STATUS_WALKING = 0,
+  // Let a link finish before giving the pilot another path.
+  CLAMBER_PILOT_STATUS_ON_LINK = 1,
+  CLAMBER_PILOT_STATUS_ARRIVED = 2,
+  // The body is off the path. Plan again from where it comes to stand.
+  CLAMBER_PILOT_STATUS_PUSHED_OFF = 3,
+  // The way has changed. Plan another.
+  CLAMBER_PILOT_STATUS_BLOCKED = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberPilotStatus ClamberPilotStatus;
+#else
+typedef uint32_t ClamberPilotStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a link begins.
+enum ClamberTechnique
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No link, but a corner of a path: walk to `end`, which is the only field that counts.
+  CLAMBER_TECHNIQUE_WALK = 0,
+  CLAMBER_TECHNIQUE_PUSH = 1,
+  CLAMBER_TECHNIQUE_JUMP = 2,
+  CLAMBER_TECHNIQUE_GRAB = 3,
+  CLAMBER_TECHNIQUE_CLIMB_DOWN = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberTechnique ClamberTechnique;
+#else
+typedef uint32_t ClamberTechnique;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
 typedef struct ClamberCharacter ClamberCharacter;
 
@@ -576,6 +640,12 @@ typedef struct ClamberFootIk ClamberFootIk;
 
 // One run of the kit, in `clamber_kit_size()` bytes of the host's memory.
 typedef struct ClamberKit ClamberKit;
+
+// A link finder, in `clamber_link_finder_size()` bytes of the host's memory.
+typedef struct ClamberLinkFinder ClamberLinkFinder;
+
+// A pilot, in `clamber_pilot_size()` bytes of the host's memory. To roll it back, copy those bytes.
+typedef struct ClamberPilot ClamberPilot;
 
 // A character's inputs, and all that the host told it. It grows, so unlike all else it is in the library's memory.
 typedef struct ClamberRecording ClamberRecording;
@@ -1249,6 +1319,75 @@ typedef struct ClamberFootIkOutput {
   struct ClamberPace pace;
 } ClamberFootIkOutput;
 
+// Where to look for links, and what may be tried.
+typedef struct ClamberLinkSearch {
+  uint32_t size;
+  // Where the soles are, about a radius inside the edge of walkable ground, and which way to go.
+  struct ClamberVec3 spot;
+  struct ClamberVec3 direction;
+  // `ClamberForbid` bits.
+  uint32_t forbids;
+  uint16_t forbids_jumping;
+  uint16_t forbids_sprinting;
+  // The longest fall, and the longest link in seconds. Zero is 100 m for a person, and 60 s.
+  float max_drop;
+  float max_seconds;
+} ClamberLinkSearch;
+
+// Whether a point is on the game's navmesh.
+typedef uint32_t (*ClamberIsGround)(void *user, const struct ClamberVec3 *point);
+
+// A one-way off-mesh link, or a corner of a path. It is plain data, and may be stored as it is.
+typedef struct ClamberLink {
+  uint32_t size;
+  // A `ClamberTechnique`.
+  uint32_t technique;
+  // What a navmesh needs: where the soles start and end, and the distance that could be run in the same time.
+  struct ClamberVec3 start;
+  struct ClamberVec3 end;
+  float cost;
+  // What it takes: time, a share of full stamina, and the longest fall.
+  float seconds;
+  float stamina;
+  float drop;
+  // Bit `m` is set for each `ClamberMove` `m` on the way.
+  uint32_t moves;
+  // The rest is for the pilot.
+  struct ClamberVec3 direction;
+  float speed;
+  float take_off;
+  uint32_t forbids;
+  uint8_t is_aimed;
+  uint8_t leaps;
+  uint8_t descends;
+  uint8_t traverse_count;
+  struct ClamberVec3 first_traverse;
+  struct ClamberVec3 second_traverse;
+  struct ClamberVec3 third_traverse;
+} ClamberLink;
+
+typedef struct ClamberPilotInput {
+  uint32_t size;
+  // Pass the same path every frame.
+  uint32_t path_length;
+  const struct ClamberLink *path;
+  // The share of full speed to walk at, and the seconds with no headway that count as blocked. Zero is 1.
+  float pace;
+  float patience;
+  uint32_t sprint;
+  // If `has_frame`, the path is in a frame that is now at this pose, such as a ship's deck.
+  uint32_t has_frame;
+  struct ClamberPose frame;
+} ClamberPilotInput;
+
+typedef struct ClamberPilotOutput {
+  uint32_t size;
+  // A `ClamberPilotStatus`.
+  uint32_t status;
+  // The index of the step of the path that is in hand, or that failed.
+  uint32_t waypoint;
+} ClamberPilotOutput;
+
 typedef struct ClamberTurnInput {
   uint32_t size;
   // A `ClamberFacing`.
@@ -1502,6 +1641,32 @@ ClamberStatus clamber_foot_ik_save(const struct ClamberFootIk *foot_ik,
 // As `clamber_character_load`. The solver must have as many legs as the saved one.
 ClamberStatus clamber_foot_ik_load(struct ClamberFootIk *foot_ik, const uint8_t *bytes, uint32_t length);
 
+uint32_t clamber_link_finder_size(void);
+
+// Sets up a search with a copy of `character`.
+ClamberStatus clamber_link_finder_init(struct ClamberLinkFinder *finder,
+                                       uint32_t size,
+                                       const struct ClamberCharacter *character,
+                                       const struct ClamberLinkSearch *search);
+
+// Plays up to `frames` more, and sets `finding` to a `ClamberFinding`. A link ends only where `is_ground` says, or with
+// null anywhere that the body stands.
+ClamberStatus clamber_link_finder_advance(struct ClamberLinkFinder *finder,
+                                          const struct ClamberWorld *world,
+                                          ClamberIsGround is_ground,
+                                          void *user,
+                                          uint32_t frames,
+                                          struct ClamberLink *link,
+                                          uint32_t *finding);
+
+// Pilots a copy of `character` over `link` from `offset` off its start, in frames of `dt`, and sets `has_arrived`.
+ClamberStatus clamber_link_rehearse(const struct ClamberLink *link,
+                                    const struct ClamberCharacter *character,
+                                    const struct ClamberWorld *world,
+                                    struct ClamberVec3 offset,
+                                    float dt,
+                                    uint32_t *has_arrived);
+
 // Rounds the sticks and the look as a packet does. Play the result on the client, so that both ends agree.
 ClamberStatus clamber_input_quantize(struct ClamberCharacterInput *input);
 
@@ -1529,6 +1694,26 @@ ClamberStatus clamber_character_unpack(struct ClamberCharacter *character,
                                        const uint8_t *bytes,
                                        uint32_t length,
                                        uint32_t *used);
+
+uint32_t clamber_pilot_size(void);
+
+// Sets up a pilot at the start of a path. Call it again for each new path.
+ClamberStatus clamber_pilot_init(struct ClamberPilot *pilot, uint32_t size);
+
+// Fills in `orders` for the character's next `dt` seconds. `orders` keeps its behaviours and moves.
+ClamberStatus clamber_pilot_update(struct ClamberPilot *pilot,
+                                   const struct ClamberCharacter *character,
+                                   const struct ClamberWorld *world,
+                                   const struct ClamberPilotInput *input,
+                                   float dt,
+                                   struct ClamberCharacterInput *orders,
+                                   struct ClamberPilotOutput *output);
+
+// Writes the pilot's place on its path, as `clamber_character_save` does. The path is the game's to store.
+ClamberStatus clamber_pilot_save(const struct ClamberPilot *pilot, uint8_t *bytes, uint32_t capacity, uint32_t *length);
+
+// Gives a saved state to a pilot that has been set up.
+ClamberStatus clamber_pilot_load(struct ClamberPilot *pilot, const uint8_t *bytes, uint32_t length);
 
 // An empty recording. Free it with `clamber_recording_free`.
 struct ClamberRecording *clamber_recording_new(void);

@@ -163,11 +163,23 @@ unsafe impl Growable for ClamberClimberOutput {
 unsafe impl Send for ClamberClimberInput {}
 unsafe impl Sync for ClamberClimberInput {}
 
+pub(crate) fn forbid_bits(Permissions { climb, hang, mantle, vault, .. }: Permissions) -> u32 {
+    use ClamberForbid::{Climb, Hang, Mantle, Vault};
+    let allowed = [(climb, Climb), (hang, Hang), (mantle, Mantle), (vault, Vault)];
+    allowed.into_iter().filter(|(is_allowed, _)| !is_allowed).map(|(_, bit)| bit as u32).sum()
+}
+
+pub(crate) fn permissions_from(field: &str, forbids: u32) -> Outcome<Permissions> {
+    use ClamberForbid::{Climb, Hang, Mantle, Vault};
+    if forbids > 15 {
+        return Err(bad_value(format_args!("`{field}` is {forbids}, but must be from 0 to 15")));
+    }
+    let [climb, hang, mantle, vault] = [Climb, Hang, Mantle, Vault].map(|bit| forbids & bit as u32 == 0);
+    Ok(Permissions::default().with_climb(climb).with_hang(hang).with_mantle(mantle).with_vault(vault))
+}
+
 impl ClamberClimbOrders {
     pub(crate) fn of(orders: &clamber::CharacterInput) -> Self {
-        use ClamberForbid::{Climb, Hang, Mantle, Vault};
-        let Permissions { climb, hang, mantle, vault, .. } = orders.permissions;
-        let allowed = [(climb, Climb), (hang, Hang), (mantle, Mantle), (vault, Vault)];
         let (drive, drive_progress, displacement) = match orders.drive {
             Drive::Progress(progress) => (1, progress, clamber::Vec3::ZERO),
             Drive::Displacement(displacement) => (2, 0.0, displacement),
@@ -179,7 +191,7 @@ impl ClamberClimbOrders {
             grab: orders.grab.into(),
             jump_away: orders.jump_away.into(),
             let_go: orders.let_go.into(),
-            forbids: allowed.into_iter().filter(|(is_allowed, _)| !is_allowed).map(|(_, bit)| bit as u32).sum(),
+            forbids: forbid_bits(orders.permissions),
             drive,
             drive_progress,
             drive_displacement: displacement.into(),
@@ -187,15 +199,9 @@ impl ClamberClimbOrders {
     }
 
     pub(crate) fn rules(&self) -> Outcome<(Permissions, Drive)> {
-        use ClamberForbid::{Climb, Hang, Mantle, Vault};
-        if self.forbids > 15 {
-            return Err(bad_value(format_args!("`input.climb.forbids` is {}, but must be from 0 to 15", self.forbids)));
-        }
-        let [climb, hang, mantle, vault] = [Climb, Hang, Mantle, Vault].map(|bit| self.forbids & bit as u32 == 0);
+        let permissions = permissions_from("input.climb.forbids", self.forbids)?;
         let drives =
             [Drive::Time, Drive::Progress(self.drive_progress), Drive::Displacement(self.drive_displacement.into())];
-        let permissions =
-            Permissions::default().with_climb(climb).with_hang(hang).with_mantle(mantle).with_vault(vault);
         Ok((permissions, choose("input.climb.drive", self.drive, &drives)?))
     }
 }

@@ -19,9 +19,11 @@ mod custom_io;
 mod figure;
 mod figure_io;
 mod foot_ik;
+mod links;
 mod memory;
 mod pace;
 mod packet;
+mod pilot;
 mod recording;
 mod saves;
 mod status;
@@ -33,5 +35,6 @@ mod world;
 
 pub use {
     character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*, figure_io::*, foot_ik::*,
-    pace::*, packet::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
+    links::*, pace::*, packet::*, pilot::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*,
+    wall_stick::*, world::*,
 };

@@ -37,6 +37,7 @@ saved! {
     [] Character: clamber::CharacterState;
     [] ClimbController: clamber::ClimbState;
     [] Figure: clamber::FigureState;
+    [] clamber::pilot::Pilot: clamber::pilot::PilotState;
     [] TurnSmoother: clamber::TurnState;
     [const LEGS: usize] FootIkSolver<LEGS>: FootIkState<LEGS>;
 }

@@ -18,7 +18,7 @@ fn measure(side: f32) -> f64 {
     let (mut level, config) = (town::town(1, side), PlannerConfig::default());
     let world = ParryHost::new(&level).world;
     let geometry = Geometry::from(&world);
-    let (mut planner, bake) = timed(|| Planner::bake(config, &world, &geometry, |_| {}).expect("a bake"));
+    let (planner, bake) = timed(|| Planner::bake(config, &world, &geometry, |_| {}).expect("a bake"));
     let (bytes, links) = (planner.save(), planner.links().len());
     let (_, load) = timed(|| Planner::load(&bytes, config, &geometry).expect("a load"));
 

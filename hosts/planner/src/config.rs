@@ -30,10 +30,9 @@ impl Default for PlannerConfig {
 }
 
 impl PlannerConfig {
-    /// The defaults for `character`. The longest fall is scaled by its height, so any unit of length will do.
+    /// The defaults for `character`, in its axes and units.
     pub fn new(character: CharacterConfig) -> Self {
-        let scale = character.body.capsule.height / CharacterConfig::DEFAULT.body.capsule.height;
-        Self { character, links: LinkConfig::DEFAULT.scaled(scale), detour: 1.5, bounds: None }
+        Self { character, links: LinkConfig::for_character(&character), detour: 1.5, bounds: None }
     }
 
     /// Sets [`links`](Self::links).

@@ -1,7 +1,7 @@
 //! Takes a character to a goal: plans, pilots, and plans again.
 
 use crate::detour::Detour;
-use crate::{NoRoute, Path, Planner};
+use crate::{NoRoute, Path, Planner, PlannerError};
 use clamber::math::heading;
 use clamber::pilot::{Link, Pilot, PilotConfig, PilotOutput, PilotStatus, Waypoint};
 use clamber::{Character, CharacterInput, Error, Mode, SpatialQuery, Vec3};
@@ -66,9 +66,18 @@ impl Navigator {
         Ok(Self { pilot: Pilot::new(config)?, ..Self::default() })
     }
 
+    /// Changes how it walks.
+    pub fn set_config(&mut self, config: PilotConfig) -> Result<(), Error> {
+        self.pilot.set_config(config)
+    }
+
     /// Where to go, or `None` to stop. A chaser may set it every frame. A link that is under way is finished first.
-    pub fn set_goal(&mut self, goal: Option<Vec3>) {
+    pub fn set_goal(&mut self, goal: Option<Vec3>) -> Result<(), PlannerError> {
+        if goal.is_some_and(|goal| !goal.abs().cmple(Vec3::splat(1e9)).all()) {
+            return Err(PlannerError::Invalid { field: "goal", expected: "finite, and no larger than 1e9" });
+        }
         self.goal = goal;
+        Ok(())
     }
 
     /// Where it is going.

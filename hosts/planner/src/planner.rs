@@ -65,19 +65,17 @@ impl Planner {
         progress: impl Fn(f32) + Sync,
     ) -> Result<Self, PlannerError> {
         config.validate()?;
-        let mut planner = Self::assemble(config, BTreeMap::new(), BTreeMap::new(), BTreeMap::new())?;
-        planner.rebake(world, geometry, progress)?;
-        Ok(planner)
+        Self::assemble(config, BTreeMap::new(), BTreeMap::new(), BTreeMap::new())?.rebake(world, geometry, progress)
     }
 
-    /// Bakes again only where `geometry` has changed, and the links that pass there. It gives the number of tiles
-    /// whose links were found again. An error leaves the planner as it was.
+    /// A planner for the level as it is now. Only the tiles where `geometry` has changed are built again, and only the
+    /// links that pass there are found again. This one can serve meanwhile.
     pub fn rebake<W: SpatialQuery + Sync + ?Sized>(
-        &mut self,
+        &self,
         world: &W,
         geometry: &Geometry,
         progress: impl Fn(f32) + Sync,
-    ) -> Result<usize, PlannerError> {
+    ) -> Result<Self, PlannerError> {
         let (config, grid) = (self.config, self.ground.grid);
         let bins = geometry.bins(&config, &grid)?;
         let (fingerprints, tally) = (fingerprints_of(&bins), Tally { share: Mutex::new(0.0), report: &progress });
@@ -94,12 +92,11 @@ impl Planner {
         let mut links = self.links.clone();
         links.retain(|_, links| !changed.iter().any(|&key| links.seen.contains(key)));
         let stale: Vec<TileKey> = bins.keys().copied().filter(|key| !links.contains_key(key)).collect();
-        let count = stale.len();
         links.extend(tally.each(stale, 1.0 - NAVMESH_SHARE, |key| link_tile(&world, &config, &ground, key))?);
 
-        *self = Self::assemble(config, fingerprints, ground.tiles, links)?;
+        let planner = Self::assemble(config, fingerprints, ground.tiles, links)?;
         progress(1.0);
-        Ok(count)
+        Ok(planner)
     }
 
     fn assemble(

@@ -95,14 +95,18 @@ fn a_change_is_baked_again_only_where_it_matters() {
         planner.links().iter().copied().filter(|link| link.start.x < 0.0).collect()
     });
     let far_links = far(&planner);
+    // Progress is reported for each tile's polygons, for each tile's links, and at the end.
     let rebake = |planner: &mut Planner, level: &Level| {
-        planner.rebake(&world_of(&setup, level), &geometry_of(level), |_| {}).unwrap()
+        let reports = Mutex::new(0);
+        *planner =
+            planner.rebake(&world_of(&setup, level), &geometry_of(level), |_| *reports.lock().unwrap() += 1).unwrap();
+        reports.into_inner().unwrap() - 1
     };
     assert_eq!((rebake(&mut planner, &level), planner.path(start, top)), (0, Err(NoRoute::Unreachable)));
 
     level.pieces.push(Piece::block([43.0, 0.0, 1.95], [45.0, 5.0, 3.0]));
     // The floor covers 16 by 3 tiles, and a link looks about two tiles from its start.
-    assert!((1..=5 * 3).contains(&rebake(&mut planner, &level)));
+    assert!((2..=2 + 5 * 3).contains(&rebake(&mut planner, &level)));
     assert!(planner.path(start, top).is_ok() && !far_links.is_empty() && far(&planner) == far_links);
 
     level.pieces.pop();
@@ -156,10 +160,8 @@ fn bad_input_is_named() {
     let mut geometry = Geometry::new();
     assert!(geometry.add_mesh(&[Vec3::ZERO], &[[0, 0, 1]], Pose::IDENTITY, Allows::EVERYTHING).is_err());
     geometry.add_mesh(&[Vec3::NAN], &[[0, 0, 0]], Pose::IDENTITY, Allows::EVERYTHING).unwrap();
-    let mut planner = bake_world(config, &world).unwrap();
-    let before = planner.save();
+    let planner = bake_world(config, &world).unwrap();
     assert_eq!(planner.rebake(&world, &geometry, |_| {}).unwrap_err().to_string(), "`geometry` must be finite");
-    assert_eq!(planner.save(), before);
     assert_eq!(planner.path(Vec3::NAN, [5.0, 0.0, 5.0]), Err(NoRoute::StartOffGround));
     assert_eq!(planner.path([5.0, 0.0, 5.0], Vec3::INFINITY), Err(NoRoute::GoalOffGround));
 

@@ -126,7 +126,9 @@ fn a_climb_that_needs_a_traverse_is_found() {
 
 #[test]
 fn a_climb_that_needs_a_leap_is_found() {
-    let level = yard(wall_with_holds(&[[-1.0, 0.0, 1.0, 4.0], [-1.0, 5.6, 1.0, 9.0]]));
+    let band = blank([-7.0, 4.0, -4.0], [7.0, 5.0, -1.0]);
+    let faces = [(0.0, 4.0), (5.0, 9.0)].map(|(bottom, top)| Piece::block([-7.0, bottom, -4.0], [7.0, top, -1.0]));
+    let level = yard(faces.into_iter().chain([band]));
     assert!(all_use(&travel(&level, [0.0, 0.0, 3.0], [0.0, 9.0, -3.0]), Move::AimedLeap));
 }
 
@@ -230,7 +232,7 @@ fn a_goal_that_moves_is_chased() {
     while rig.now.time < 30.0 {
         let (sine, cosine) = (rig.now.time as f32 * 0.4 + 3.0).sin_cos();
         let quarry = Vec3::new(sine, 0.0, cosine) * 5.0;
-        navigator.set_goal(Some(quarry));
+        navigator.set_goal(Some(quarry)).unwrap();
         step_toward(&mut rig, &planner, &mut navigator);
         gap = if rig.now.time < 10.0 { 0.0 } else { gap.max(rig.now.feet.distance(quarry)) };
     }

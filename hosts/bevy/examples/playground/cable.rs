@@ -18,7 +18,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, hang.run_if(|options: Res<Options>| options.level.is_none()));
 }
 
-fn hang(mut commands: Commands, player: Single<Entity, With<Clamber>>, assets: Res<AssetServer>) {
+fn hang(mut commands: Commands, player: Single<Entity, With<crate::Player>>, assets: Res<AssetServer>) {
     let Some(station) = course::stations().into_iter().find(|station| station.name == course::ZIP_LINE) else { return };
     let (start, [from, to]) = (Vec3::from(station.start.to_array()), ENDS);
     let steel = MeshMaterial3d(assets.add(StandardMaterial::from(Color::srgb(0.15, 0.15, 0.17))));

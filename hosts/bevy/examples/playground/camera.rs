@@ -74,7 +74,7 @@ fn steer(
 
 fn follow(
     mut orbit: Single<&mut Orbit>,
-    player: Single<(&Transform, &ClamberOutput)>,
+    player: Single<(&Transform, &ClamberOutput), With<crate::Player>>,
     world: AvianWorld,
     time: Res<Time<Real>>,
 ) -> Transform {
@@ -116,7 +116,7 @@ fn follow(
 fn place(
     In(transform): In<Transform>,
     camera: Single<(&mut Transform, &Orbit)>,
-    mut player: Single<&mut Visibility, With<Clamber>>,
+    mut player: Single<&mut Visibility, With<crate::Player>>,
 ) {
     let (mut placed, orbit) = camera.into_inner();
     *placed = transform;

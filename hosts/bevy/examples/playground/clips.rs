@@ -99,7 +99,7 @@ impl Clips {
 }
 
 /// Shorter, slower steps on stairs and slopes, as people take.
-pub fn follow_advice(character: Single<(&mut ClamberInput, &mut ClamberSkeleton, &ClamberPace)>) {
+pub fn follow_advice(character: Single<(&mut ClamberInput, &mut ClamberSkeleton, &ClamberPace), With<crate::Player>>) {
     let (mut input, mut skeleton, pace) = character.into_inner();
     input.movement = input.movement.clamp_length_max(pace.speed);
     skeleton.striding = Striding::AsAdvised;
@@ -107,7 +107,7 @@ pub fn follow_advice(character: Single<(&mut ClamberInput, &mut ClamberSkeleton,
 
 pub fn blend(
     animated: Single<(&mut Clips, &mut AnimationPlayer)>,
-    character: Single<(&ClamberOutput, &ClamberPace)>,
+    character: Single<(&ClamberOutput, &ClamberPace), With<crate::Player>>,
     models: Query<&Transform>,
     time: Res<Time>,
 ) {

@@ -1,5 +1,6 @@
 //! Keyboard, gamepad and `--hold`, as the character's input and the playground's toggles.
 
+use crate::Player;
 use crate::camera::Orbit;
 use crate::level::Starts;
 use crate::options::Options;
@@ -27,12 +28,12 @@ pub fn plugin(app: &mut App) {
     let inputs = app.world().resource::<Options>().hold.iter().flat_map(|hold| hold.inputs(HZ)).collect();
     app.insert_resource(Script { inputs, steps_played: 0 })
         .add_systems(RunFixedMainLoop, read_devices.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
-        .add_systems(FixedUpdate, play_script.run_if(crate::is_playing))
+        .add_systems(FixedUpdate, play_script.run_if(crate::is_playing).run_if(has_routes))
         .add_systems(Update, (toggle, apply_toggles, respawn.run_if(crate::is_playing), tell).chain());
 }
 
 fn read_devices(
-    mut input: Single<&mut ClamberInput>,
+    mut input: Single<&mut ClamberInput, With<Player>>,
     orbit: Single<&Orbit>,
     keys: Res<ButtonInput<KeyCode>>,
     pads: Query<&Gamepad>,
@@ -53,7 +54,12 @@ fn read_devices(
     input.let_go = held(KeyCode::KeyC, GamepadButton::East);
 }
 
-fn play_script(mut input: Single<&mut ClamberInput>, mut script: ResMut<Script>) {
+/// Holds wait for the first bake, so that a screenshot does not depend on how long that took.
+fn has_routes(routes: Query<&ClamberRoutes>) -> bool {
+    routes.iter().all(|routes| routes.planner().is_some() || routes.progress().is_none())
+}
+
+fn play_script(mut input: Single<&mut ClamberInput, With<Player>>, mut script: ResMut<Script>) {
     script.steps_played += 1;
     let Some(held) = script.inputs.pop_front() else { return };
     input.wall_stick = None;
@@ -66,7 +72,7 @@ fn toggle(
     keys: Res<ButtonInput<KeyCode>>,
     pads: Query<&Gamepad>,
     mut options: ResMut<Options>,
-    mut config: Single<&mut ClamberConfig>,
+    mut config: Single<&mut ClamberConfig, With<Player>>,
     mut time: ResMut<Time<Virtual>>,
 ) {
     let tapped =
@@ -87,13 +93,13 @@ fn toggle(
     if tapped(KeyCode::Digit5, GamepadButton::Select) {
         config.climb.stamina.enabled ^= true;
     }
+    options.followers ^= keys.just_pressed(KeyCode::Digit6);
+    options.links ^= keys.just_pressed(KeyCode::Digit7);
 }
 
-fn apply_toggles(
-    player: Single<(Entity, &mut ClamberSkeleton, &mut FootIkConfig, Has<ClamberDebug>)>,
-    options: Res<Options>,
-    mut commands: Commands,
-) {
+type Toggled = (Entity, &'static mut ClamberSkeleton, &'static mut FootIkConfig, Has<ClamberDebug>);
+
+fn apply_toggles(player: Single<Toggled, With<Player>>, options: Res<Options>, mut commands: Commands) {
     let (entity, mut skeleton, mut feet, is_drawn) = player.into_inner();
     (skeleton.detail, *feet) = (options.feet.detail(), options.feet.config());
     match (is_drawn, options.gizmos) {
@@ -104,7 +110,7 @@ fn apply_toggles(
 }
 
 fn respawn(
-    player: Single<(&mut Clamber, &mut Transform)>,
+    player: Single<(&mut Clamber, &mut Transform), With<Player>>,
     keys: Res<ButtonInput<KeyCode>>,
     pads: Query<&Gamepad>,
     mut starts: ResMut<Starts>,
@@ -120,7 +126,7 @@ fn respawn(
 }
 
 /// Prints each change of mode, so that a run can be followed without the picture.
-fn tell(output: Single<&ClamberOutput>, mut last: Local<Option<Mode>>) {
+fn tell(output: Single<&ClamberOutput, With<Player>>, mut last: Local<Option<Mode>>) {
     let has_stepped = **output != ClamberOutput::default() && output.mode != Mode::Host;
     if has_stepped && last.replace(output.mode) != Some(output.mode) {
         info!("{:?} at {:.2}", output.mode, output.root.translation);

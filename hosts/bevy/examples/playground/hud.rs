@@ -37,7 +37,8 @@ fn spawn(mut commands: Commands) {
 }
 
 fn show(
-    player: Single<(&ClamberOutput, &ClamberConfig)>,
+    player: Single<(&ClamberOutput, &ClamberConfig), With<crate::Player>>,
+    routes: Query<&ClamberRoutes>,
     mut status: Single<&mut Text, With<Status>>,
     mut bar: Single<&mut Node, With<StaminaBar>>,
     (options, starts, time): (Res<Options>, Res<Starts>, Res<Time<Virtual>>),
@@ -46,8 +47,10 @@ fn show(
     let switch = |is_on: bool| if is_on { "on" } else { "off" };
     let nearest = starts.places.iter().min_by_key(|(_, at)| (at.x - output.root.translation.x).abs() as u32);
     let refusal = output.refusal.map_or(String::new(), |refusal| format!(" ({refusal:?})"));
+    let baking = routes.iter().find_map(ClamberRoutes::progress);
+    let baking = baking.map_or(String::new(), |share| format!(", baking {:.0}%", 100.0 * share));
     status.0 = format!(
-        "{:?}{refusal}  {}\n\n1  foot IK      {}\n2  turning      {}\n3  gizmos       {}\n4  slow motion  {}\n5  stamina      {}, {:.0}%",
+        "{:?}{refusal}  {}\n\n1  foot IK      {}\n2  turning      {}\n3  gizmos       {}\n4  slow motion  {}\n5  stamina      {}, {:.0}%\n6  followers    {}{baking}\n7  links        {}",
         output.mode,
         nearest.map_or("", |(name, _)| name),
         format!("{:?}", options.feet).to_lowercase(),
@@ -56,6 +59,8 @@ fn show(
         switch(time.relative_speed() < 1.0),
         switch(config.climb.stamina.enabled),
         100.0 * output.stamina,
+        switch(options.followers),
+        switch(options.links),
     );
     bar.width = px(180.0 * output.stamina);
 }

@@ -5,6 +5,7 @@ mod camera;
 mod capture;
 mod clips;
 mod controls;
+mod followers;
 mod hud;
 mod level;
 mod mannequin;
@@ -18,6 +19,9 @@ use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 use clap::Parser;
 use options::Options;
+
+#[derive(Component)]
+struct Player;
 
 /// The level and the model load first, so that the character has something to stand on.
 #[derive(Resource, Default)]
@@ -48,6 +52,7 @@ fn main() -> AppExit {
             level::plugin,
             cable::plugin,
             controls::plugin,
+            followers::plugin,
             camera::plugin,
             hud::plugin,
             mannequin::plugin,
@@ -64,7 +69,7 @@ fn spawn_player(mut commands: Commands, options: Res<Options>) {
     config.climb.stamina.enabled = options.stamina;
     let mut clamber = Clamber::default();
     clamber.suspend();
-    commands.spawn((clamber, config, options.feet.config(), Visibility::default()));
+    commands.spawn((Player, clamber, config, options.feet.config(), Visibility::default()));
 }
 
 /// Ends the program with a message, as for a bad flag.

@@ -72,12 +72,17 @@ impl Workshop<'_, '_, '_> {
     }
 }
 
-fn build(mut commands: Commands, player: Single<Entity, With<Clamber>>, assets: Res<AssetServer>) {
+fn build(mut commands: Commands, player: Single<Entity, With<crate::Player>>, assets: Res<AssetServer>) {
+    dress(&mut commands, *player, &assets, Color::srgb(0.85, 0.2, 0.14));
+}
+
+/// Gives `character` bones, and a shell of `color`.
+pub fn dress(commands: &mut Commands, character: Entity, assets: &AssetServer, color: Color) {
     let paint = |color: Color| assets.add(StandardMaterial { perceptual_roughness: 0.55, ..color.into() });
-    let (shell, joints) = (paint(Color::srgb(0.85, 0.2, 0.14)), paint(Color::srgb(0.12, 0.13, 0.17)));
-    let mut shop = Workshop { commands: &mut commands, assets: &assets, shell, joints };
+    let (shell, joints) = (paint(color), paint(Color::srgb(0.12, 0.13, 0.17)));
+    let mut shop = Workshop { commands, assets, shell, joints };
     let rest = *FigureRig::human(&Axes::Y_UP, HEIGHT).expect("a valid height").rest();
-    let pelvis = shop.bone(*player, "pelvis".into(), offset(&rest, Joint::Pelvis), 0.01);
+    let pelvis = shop.bone(character, "pelvis".into(), offset(&rest, Joint::Pelvis), 0.01);
     let spine = shop.bone(pelvis, "spine_01".into(), offset(&rest, Joint::Chest), 0.095);
     let head = shop.bone(spine, "head".into(), offset(&rest, Joint::Head), 0.05);
     shop.egg(pelvis, [0.0, 0.04, 0.0], [0.16, 0.115, 0.11]);
@@ -91,5 +96,5 @@ fn build(mut commands: Commands, player: Single<Entity, With<Clamber>>, assets: 
     }
     let mut skeleton = ClamberSkeleton::default();
     skeleton.weights = FigureWeights::default().with_walk(1.0);
-    commands.entity(*player).insert(skeleton);
+    shop.commands.entity(character).insert(skeleton);
 }

@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
 
 fn load(
     mut commands: Commands,
-    player: Single<Entity, With<Clamber>>,
+    player: Single<Entity, With<crate::Player>>,
     options: Res<Options>,
     assets: Res<AssetServer>,
     mut loading: ResMut<Loading>,
@@ -34,7 +34,7 @@ fn load(
 
 fn fit(
     ready: On<WorldInstanceReady>,
-    player: Single<(Entity, &ClamberConfig, &Transform)>,
+    player: Single<(Entity, &ClamberConfig, &Transform), With<crate::Player>>,
     (children, names, placed): (Query<&Children>, Query<&Name>, TransformHelper),
     skins: Query<(&Mesh3d, &SkinnedMesh)>,
     (meshes, binds): (Res<Assets<Mesh>>, Res<Assets<SkinnedMeshInverseBindposes>>),

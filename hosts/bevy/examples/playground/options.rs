@@ -44,6 +44,12 @@ pub struct Options {
     /// Start with probes and targets drawn.
     #[arg(long)]
     pub gizmos: bool,
+    /// Start with followers, as the town does.
+    #[arg(long)]
+    pub followers: bool,
+    /// Start with the followers' links drawn.
+    #[arg(long)]
+    pub links: bool,
     /// Start with climbing that tires.
     #[arg(long)]
     pub stamina: bool,

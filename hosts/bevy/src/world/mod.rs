@@ -1,6 +1,11 @@
 //! Avian's colliders, as the core's [`SpatialQuery`].
 
+#[cfg(feature = "planner")]
+mod scenery;
 mod shapes;
+
+#[cfg(feature = "planner")]
+pub(crate) use scenery::Scenery;
 
 use crate::convert::{ToBevy, ToCore};
 use avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
@@ -116,11 +121,15 @@ impl AvianWorld<'_, '_> {
     }
 
     fn label(&self, hit: Hit) -> Hit {
-        let allows = self.and_ancestors(hit.surface.bevy()).find_map(|entity| match self.rules.get(entity).ok()? {
+        hit.with_allows(self.allows(hit.surface.bevy()))
+    }
+
+    fn allows(&self, collider: Entity) -> Allows {
+        let allows = self.and_ancestors(collider).find_map(|entity| match self.rules.get(entity).ok()? {
             (Some(allows), _) => Some(allows.0),
             (None, is_unclimbable) => is_unclimbable.then_some(Allows::STAND),
         });
-        hit.with_allows(allows.unwrap_or_default())
+        allows.unwrap_or_default()
     }
 }
 

@@ -64,7 +64,7 @@ pub fn finish(rig: &mut Rig, planner: &Planner, navigator: &mut Navigator) -> (N
 
 pub fn navigator_to(rig: &Rig, goal: impl Into<Vec3>) -> Navigator {
     let mut navigator = Navigator::default();
-    navigator.set_goal(Some(rig.setup.space.point(goal.into())));
+    navigator.set_goal(Some(rig.setup.space.point(goal.into()))).unwrap();
     navigator
 }
 

@@ -1,0 +1,85 @@
+//! Followers that chase the player by planned routes, and a drawing of the links.
+
+use crate::level::Starts;
+use crate::options::Options;
+use crate::{Player, mannequin};
+use bevy::color::palettes::css;
+use bevy::prelude::*;
+use bevy_clamber::prelude::*;
+use testbed::course::TOWN;
+
+const COLORS: [Color; 3] = [Color::srgb(0.15, 0.35, 0.85), Color::srgb(0.9, 0.65, 0.1), Color::srgb(0.2, 0.6, 0.3)];
+/// How far round the player routes are baked, in metres.
+const RANGE: f32 = 22.0;
+/// The gap that each follower leaves, times its place in the line.
+const GAP: f32 = 1.2;
+
+#[derive(Component)]
+struct Follower(usize);
+
+type Party = Or<(With<Follower>, With<ClamberRoutes>)>;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (muster, chase, draw_links).chain().run_if(crate::is_playing));
+}
+
+/// Followers come with the town, and anywhere else on request.
+fn muster(
+    mut commands: Commands,
+    (mut options, starts, assets): (ResMut<Options>, Res<Starts>, Res<AssetServer>),
+    player: Single<(&ClamberOutput, &ClamberConfig), With<Player>>,
+    party: Query<Entity, Party>,
+    mut last_start: Local<Option<usize>>,
+) {
+    let ((name, start), (output, config)) = (starts.places[starts.current], *player);
+    let before = last_start.replace(starts.current);
+    let is_new_place = before != Some(starts.current);
+    if is_new_place {
+        options.followers = name == TOWN || options.followers && before.is_none();
+    }
+    if is_new_place || !options.followers {
+        party.iter().for_each(|entity| commands.entity(entity).despawn());
+    }
+    if options.followers && (is_new_place || party.is_empty()) {
+        let here = if is_new_place { start } else { output.root.translation };
+        commands.spawn(ClamberRoutes::new(*config).within(here - RANGE, here + RANGE));
+        for (index, color) in COLORS.into_iter().enumerate() {
+            let place = Transform::from_translation(here);
+            let follower =
+                commands.spawn((Follower(index), ClamberGoal::default(), *config, place, Visibility::default())).id();
+            mannequin::dress(&mut commands, follower, &assets, color);
+        }
+    }
+}
+
+/// Each heads for where the player last stood, and waits a little way off.
+fn chase(
+    player: Single<&ClamberOutput, With<Player>>,
+    mut followers: Query<(&Follower, &ClamberOutput, &mut ClamberGoal)>,
+    mut stood_at: Local<Option<Vec3>>,
+) {
+    if player.mode == Mode::Ground {
+        *stood_at = Some(player.root.translation);
+    }
+    for (Follower(index), output, mut goal) in &mut followers {
+        // It sets off again only at a wider gap, so that it does not dither.
+        let gap = GAP * (1.0 + *index as f32) + if goal.place.is_some() { 0.0 } else { GAP };
+        let way = stood_at.map_or(Vec3::ZERO, |place| place - output.root.translation);
+        goal.place = stood_at.filter(|_| way.length() > gap || way.y.abs() > GAP);
+    }
+}
+
+/// Links that go up are orange, and the rest blue. Each follower's path is white.
+fn draw_links(options: Res<Options>, routes: Single<&ClamberRoutes>, goals: Query<&ClamberGoal>, mut gizmos: Gizmos) {
+    if !options.links {
+        return;
+    }
+    let lift = Vec3::Y * 0.1;
+    for [start, end] in routes.link_ends() {
+        let corner = if end.y > start.y { start.with_y(end.y) } else { end.with_y(start.y) };
+        let color = if end.y > start.y + 0.5 { css::ORANGE_RED } else { css::DODGER_BLUE };
+        gizmos.line(start + lift, corner + lift, color);
+        gizmos.arrow(corner + lift, end + lift, color).with_tip_length(0.2);
+    }
+    goals.iter().for_each(|goal| gizmos.linestrip(goal.path().map(|corner| corner + lift), css::WHITE));
+}
