@@ -37,8 +37,7 @@ fn links_from(rig: &mut Rig, spot: Vec3) -> Vec<Link> {
 fn step(rig: &mut Rig, pilot: &mut Pilot, path: &[Waypoint], frame: Pose) -> PilotOutput {
     let (space, dt) = (rig.setup.space, 1.0 / rig.setup.hz);
     let output = rig.with_world(|world, character| pilot.update_in_frame(world, character, path, &frame, dt)).unwrap();
-    let CharacterInput { movement, look, .. } = output.input;
-    rig.step(&output.input.with_movement(space.scene_direction(movement)).with_look(space.scene_direction(look)));
+    rig.step(&space.scene_input(output.input));
     output
 }
 

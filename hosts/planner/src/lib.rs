@@ -7,6 +7,10 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/routes.md")]
+struct CodeInTheManual;
+
 mod config;
 mod detour;
 mod error;

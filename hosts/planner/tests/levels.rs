@@ -4,12 +4,13 @@
 
 mod common;
 
-use clamber::pilot::PilotStatus;
+use clamber::pilot::{Pilot, PilotStatus};
 use clamber::{Mode, Vec3};
 use clamber_planner::{Navigation, Planner};
-use common::{bake, go, put, take};
+use common::{bake, go, put};
 use fastrand::Rng;
 use testbed::bot::{Bot, Turn};
+use testbed::errand::Errand;
 use testbed::{Level, Piece, Random, Rig, Setup, obj, town};
 
 #[derive(Clone, Copy, Default)]
@@ -35,7 +36,7 @@ fn play_links(rig: &mut Rig, planner: &Planner, rng: &mut Rng) -> Tally {
         let across = |rng: &mut Rng| rng.direction().with_y(0.0).normalize_or(Vec3::X);
         rig.setup.hz = hz;
         put(rig, link.start + across(rng) * 0.2 * rng.f32().sqrt(), across(rng));
-        let (from, status) = (rig.now.feet, take(rig, link));
+        let (from, status) = (rig.now.feet, Errand { link: *link, pilot: Pilot::default() }.run(rig));
         let has_arrived = status == PilotStatus::Arrived && rig.now.feet.distance(link.end) <= 0.5;
         if !has_arrived {
             println!("  link at {hz} Hz from {from}: {status:?} at {}: {link:?}", rig.now.feet);
@@ -118,6 +119,12 @@ fn building(name: &str) -> (String, Level) {
 #[test]
 fn a_street_of_houses() {
     check([("street".into(), town::street(1))], 60);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn a_town() {
+    check([("town".into(), town::town(2, 42.0))], 200);
 }
 
 #[test]

@@ -106,6 +106,7 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         let draw = seed << 32 | u64::from(hz.to_bits());
         (setup.config, bot.weather) = (configs::random(draw), Some(fastrand::Rng::with_seed(!draw)));
     }
+    bot.errands = Some(fastrand::Rng::with_seed(seed));
     if options.imperfect {
         setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
     }

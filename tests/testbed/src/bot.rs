@@ -1,6 +1,7 @@
 //! A seeded player who seeks out walls and mashes every key.
 
 use crate::audit::{self, Fault};
+use crate::errand::Errand;
 use crate::keys::{Hold, Keys};
 use crate::rig::{Rig, Sample};
 use crate::{Level, Random};
@@ -41,6 +42,9 @@ pub struct Bot {
     /// With this, gusts, blows, extra jumps and a grappling hook come now and then.
     pub weather: Option<Rng>,
     wind: Vec3,
+    /// With this, the pilot now and then takes the body over a link that lies ahead.
+    pub errands: Option<Rng>,
+    errand: Option<Errand>,
     /// Half-seconds in which the body went back and forth under steady keys.
     pub tremors: Vec<Fault>,
     hold_until: f64,
@@ -75,6 +79,8 @@ impl Bot {
             keys: Keys::default(),
             weather: None,
             wind: Vec3::ZERO,
+            errands: None,
+            errand: None,
             tremors: Vec::new(),
             hold_until: 0.0,
             born: None,
@@ -100,8 +106,11 @@ impl Bot {
             rig.now.time += if self.born.is_some() { f64::from(dt) } else { 0.0 };
             rig.teleport(feet, Vec3::NEG_Z);
             self.start_here(rig);
-            self.hold_until = 0.0;
+            (self.hold_until, self.errand) = (0.0, None);
             return Ok(Turn::Respawned);
+        }
+        if let Some(input) = self.run_errand(rig, dt) {
+            return Ok(Turn::Played(input));
         }
         let took_hold = now.has(Event::Began(clamber::Move::Climb)) && self.rng.u8(..10) < 7;
         // Like a player, it leans on a dead end for a while and then tries something else.
@@ -125,6 +134,20 @@ impl Bot {
         self.stretch.push(rig.step_by(&input, dt));
         self.check_freedom(rig);
         Ok(Turn::Played(input))
+    }
+
+    fn run_errand(&mut self, rig: &mut Rig, dt: f32) -> Option<CharacterInput> {
+        let (now, rng) = (rig.now, self.errands.as_mut()?);
+        if self.errand.is_none() && now.mode == Mode::Ground && now.time >= self.hold_until && rng.u8(..4) == 0 {
+            self.end_stretch(rig);
+            self.errand = Errand::find(rig, now.feet, now.facing);
+        }
+        let input = self.errand.as_mut().and_then(|errand| errand.input(rig, dt));
+        match input {
+            Some(input) => self.progress = (rig.step_by(&input, dt).center(), now.time),
+            None => self.errand = None,
+        }
+        input
     }
 
     fn end_stretch(&mut self, rig: &mut Rig) {

@@ -8,6 +8,7 @@ pub mod bot;
 pub mod configs;
 pub mod course;
 pub mod crowd;
+pub mod errand;
 pub mod footing;
 pub mod gait;
 pub mod generated;

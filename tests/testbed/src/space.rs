@@ -58,6 +58,11 @@ impl Space {
         self.scene_vector(host - self.placement.position)
     }
 
+    /// A pilot's input, as a rig takes it.
+    pub fn scene_input(&self, host: clamber::CharacterInput) -> clamber::CharacterInput {
+        host.with_movement(self.scene_direction(host.movement)).with_look(self.scene_direction(host.look))
+    }
+
     pub fn config(&self, scene: CharacterConfig) -> CharacterConfig {
         scene.with_body(scene.body.with_axes(self.axes)).scaled(self.scale)
     }

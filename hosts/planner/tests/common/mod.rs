@@ -3,7 +3,6 @@
 // Each test program uses a part of this.
 #![allow(dead_code)]
 
-use clamber::pilot::{Link, Pilot, PilotStatus, Waypoint};
 use clamber::{CharacterInput, ParryWorld, Vec3};
 use clamber_planner::{Geometry, Navigation, Navigator, Planner, PlannerConfig};
 use testbed::{Level, ParryHost, Rig, Sample, Setup};
@@ -28,12 +27,6 @@ pub fn bake(setup: &Setup, level: &Level) -> Planner {
     bake_with(config_of(setup), setup, level)
 }
 
-/// One frame with an input in the host's space.
-pub fn step(rig: &mut Rig, input: CharacterInput) -> Sample {
-    let space = rig.setup.space;
-    rig.step(&input.with_movement(space.scene_direction(input.movement)).with_look(space.scene_direction(input.look)))
-}
-
 /// Puts the body at `feet`, crouching if there is no room to stand.
 pub fn put(rig: &mut Rig, feet: Vec3, facing: Vec3) {
     rig.teleport(Vec3::Y * 1e3, facing);
@@ -45,7 +38,7 @@ pub fn put(rig: &mut Rig, feet: Vec3, facing: Vec3) {
 pub fn step_toward(rig: &mut Rig, planner: &Planner, navigator: &mut Navigator) -> Navigation {
     let dt = 1.0 / rig.setup.hz;
     let output = rig.with_world(|world, character| navigator.update(world, planner, character, dt)).unwrap();
-    step(rig, output.input);
+    rig.step(&rig.setup.space.scene_input(output.input));
     output.status
 }
 
@@ -70,14 +63,4 @@ pub fn navigator_to(rig: &Rig, goal: impl Into<Vec3>) -> Navigator {
 
 pub fn go(rig: &mut Rig, planner: &Planner, goal: impl Into<Vec3>) -> (Navigation, Vec<Sample>) {
     finish(rig, planner, &mut navigator_to(rig, goal))
-}
-
-/// Pilots the body over `link` from where it is.
-pub fn take(rig: &mut Rig, link: &Link) -> PilotStatus {
-    let (mut pilot, path, dt) = (Pilot::default(), [Waypoint::Link(*link)], 1.0 / rig.setup.hz);
-    while matches!(pilot.status(), PilotStatus::Walking | PilotStatus::OnLink) {
-        let output = rig.with_world(|world, character| pilot.update(world, character, &path, dt)).unwrap();
-        step(rig, output.input);
-    }
-    pilot.status()
 }

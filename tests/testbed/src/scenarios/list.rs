@@ -200,6 +200,9 @@ macro_rules! scenario_tests {
                 a_ladder_that_leads_nowhere_holds_the_body_still_at_little_cost
                 bare_rails_and_rungs_or_a_drainpipe_are_climbed_straight_up
             }
+            links {
+                a_link_up_a_wall_over_a_fence_or_across_a_gap_is_found_and_taken
+            }
             animation {
                 limbs_grip_the_real_surface_and_move_in_turn
                 hands_follow_the_lip_through_a_hang_and_a_top_out

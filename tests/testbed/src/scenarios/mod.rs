@@ -13,6 +13,7 @@ pub mod juts;
 pub mod ladders;
 pub mod leaps;
 pub mod ledges;
+pub mod links;
 mod list;
 pub mod mantles;
 pub mod openings;
