@@ -94,6 +94,17 @@ fn a_drop_is_reported_with_its_height() {
 }
 
 #[test]
+fn a_run_off_a_roof_that_would_stop_at_a_brink_is_made_a_careful_drop() {
+    // At 4 a second, a fall of 5 carries 2.8, and stopping takes 0.3 more.
+    let level = Level::new([
+        Piece::block([-4.0, -1.0, -4.2], [4.0, 0.0, 4.0]),
+        Piece::block([-4.0, 0.0, -0.7], [4.0, 5.0, 4.0]),
+    ]);
+    let links = links_from(&mut Setup::default().load(level), SPOT + Vec3::Y * 5.0);
+    assert!(!links.is_empty() && links.iter().all(|link| link.end.z > -3.5), "{links:?}");
+}
+
+#[test]
 fn a_gap_is_a_link_only_if_a_sprinting_jump_carries_over_it() {
     let config = Setup::default().config;
     let range = config.mover.sprint_speed * 2.0 * (2.0 * config.mover.jump_height / config.body.gravity).sqrt();

@@ -123,6 +123,18 @@ impl LinkFinder {
         Ok(Self { config, character: *character, agenda, playing: None })
     }
 
+    /// Also tries a drop and a jump to `target`, which may be a perch too small for the scan of floors to find.
+    pub fn aiming_at(mut self, target: impl Into<Vec3>) -> Result<Self, Error> {
+        let (end, push) = (target.into(), self.agenda.orders[0]);
+        Finite.check("target", &end)?;
+        let aimed = Link { end, is_aimed: true, permissions: Permissions::NONE, ..push };
+        self.agenda.add(Link { speed: CAREFUL * push.speed, ..aimed });
+        if self.config.jumps {
+            self.agenda.add(Link { technique: Technique::Jump, ..aimed });
+        }
+        Ok(self)
+    }
+
     /// Plays up to `frames` more, each about as dear as a character's update.
     ///
     /// `is_ground` says whether a point is on the game's navmesh. A link ends only on such a point, so it goes on past

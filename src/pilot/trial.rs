@@ -28,6 +28,7 @@ pub(super) enum Outcome {
     Failed(Setback),
     FellTooFar,
     TookTooLong,
+    NoRoomToStop,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +66,12 @@ impl Trial {
         if self.has_got_somewhere(view) && is_ground(view.feet) {
             if !view.is_at_rest() {
                 return Ok(View::idle());
+            }
+            // A run off an edge can't be steered, and lands a little further at some frame rates.
+            let is_unsteered = self.edge.is_some() && self.link.moves.is_empty() && !self.link.is_aimed;
+            let beyond = view.feet + self.link.direction * 3.0 * view.radius;
+            if is_unsteered && !view.has_footing(beyond, view.relief(3.0 * view.radius)) {
+                return Err(Outcome::NoRoomToStop);
             }
             self.close(view);
             return Err(Outcome::Arrived);

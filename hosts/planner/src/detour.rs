@@ -65,7 +65,8 @@ impl Detour {
     ) -> Result<bool, Error> {
         let Some(finder) = &mut self.finder else {
             let Some(&(spot, direction)) = self.attempts.last() else { return Ok(true) };
-            self.finder = Some(Box::new(LinkFinder::new(planner.config().links, character, spot, direction)?));
+            let finder = LinkFinder::new(planner.config().links, character, spot, direction)?;
+            self.finder = Some(Box::new(if self.ends_at_goal { finder.aiming_at(self.goal)? } else { finder }));
             self.attempts.pop();
             return Ok(false);
         };

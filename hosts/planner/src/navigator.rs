@@ -198,7 +198,7 @@ impl Navigator {
                 return self.stand_by(Navigation::NoRoute(NoRoute::GoalOffGround));
             }
             (Err(_), _) if !planner.is_ground(feet) => (away(goal.point), NoRoute::StartOffGround),
-            (Err(reason), _) => (Detour::onto(planner, feet, goal.point, None), reason),
+            (Err(_), _) => (Detour::onto(planner, feet, goal.point, None), NoRoute::Unreachable),
             (Ok(_), Some(point)) => (away(point), NoRoute::Blocked),
             (Ok(path), None) if !goal.can_stand => return self.follow(path),
             (Ok(path), None) if planner.is_ground(goal.point) => return self.follow(path.ending_at(feet, goal.point)),
