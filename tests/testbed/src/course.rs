@@ -8,7 +8,7 @@ use clamber::{Allows, CharacterConfig, Mode, Vec3};
 const SPACING: f32 = 10.0;
 /// The station that a game hangs its own cable from.
 pub const ZIP_LINE: &str = "zip line: jump and grab";
-const TOWN: &str = "town";
+pub const TOWN: &str = "town";
 
 /// The default, with the moves that are off until they are asked for.
 pub fn config() -> CharacterConfig {

@@ -7,7 +7,7 @@ mod zip_line;
 use crate::options::Options;
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use bevy_clamber::{Clamber, ClamberMoves};
+use bevy_clamber::ClamberMoves;
 use testbed::course;
 use zip_line::ZipLine;
 
