@@ -20,6 +20,8 @@ pub fn go(rig: &mut Rig, goal: Vec3, report: &mut Report) -> Result<(), Failure>
     navigator.set_goal(Some(goal))?;
     loop {
         let output = rig.with_world(|world, character| navigator.update(world, &planner, character, dt))?;
+        aloft = if rig.step(&output.input).mode == Mode::Air { aloft + dt } else { 0.0 };
+        report.frame(rig, false)?;
         let short_by = rig.now.feet.distance(goal);
         match output.status {
             Navigation::Arrived if short_by <= NEAR => {
@@ -30,9 +32,8 @@ pub fn go(rig: &mut Rig, goal: Vec3, report: &mut Report) -> Result<(), Failure>
             }
             Navigation::NoRoute(reason) => return Err(reason.into()),
             _ if aloft > MAX_FALL => return Err("no route: there is no ground under the character".into()),
-            _ => aloft = if rig.step(&output.input).mode == Mode::Air { aloft + dt } else { 0.0 },
+            _ => {}
         }
-        report.frame(rig, false)?;
     }
 }
 
@@ -46,11 +47,9 @@ fn bake(world: &ParryWorld, rig: &Rig, goal: Vec3) -> Result<Planner, Failure> {
     };
     let mut planner = within(MARGINS[0])?;
     for pair in MARGINS.windows(2) {
-        // A way that leaves the bounds is at least twice the margin long, so it can't beat one that is shorter.
-        let is_best = planner
-            .path(start, goal)
-            .is_ok_and(|path| path.cost < 2.0 * pair[0] + start.distance(goal) || pair[0] > MARGINS[0]);
-        if is_best {
+        // A way that leaves the bounds is at least twice the margin long. Past the first margin, any route will do.
+        let is_good = |cost: f32| cost < 2.0 * pair[0] + start.distance(goal) || pair[0] > MARGINS[0];
+        if planner.path(start, goal).is_ok_and(|path| is_good(path.cost)) {
             break;
         }
         planner = within(pair[1])?;

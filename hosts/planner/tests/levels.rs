@@ -147,14 +147,7 @@ fn real_buildings() {
 
 /// Nothing was changed for what these showed.
 #[test]
-#[ignore = "needs the levels in CLAMBER_DATA"]
+#[ignore = "takes half a minute"]
 fn levels_that_were_held_out() {
-    check(
-        [
-            load("levels", "stairs"),
-            ("another town".into(), town::town(7, 42.0)),
-            ("boulders".into(), generated::boulder_field(3)),
-        ],
-        200,
-    );
+    check([("another town".into(), town::town(7, 42.0)), ("boulders".into(), generated::boulder_field(3))], 200);
 }

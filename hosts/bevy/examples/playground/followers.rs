@@ -13,9 +13,15 @@ const COLORS: [Color; 3] = [Color::srgb(0.15, 0.35, 0.85), Color::srgb(0.9, 0.65
 const RANGE: f32 = 22.0;
 /// The gap that each follower leaves, times its place in the line.
 const GAP: f32 = 1.2;
+/// How long each sets off after the one before, so that they do not climb as one.
+const DELAY: f32 = 1.5;
 
 #[derive(Component)]
-struct Follower(usize);
+struct Follower {
+    place_in_line: f32,
+    /// The seconds for which the player has been too far off.
+    left_behind: f32,
+}
 
 type Party = Or<(With<Follower>, With<ClamberRoutes>)>;
 
@@ -44,9 +50,16 @@ fn muster(
         let here = if is_new_place { start } else { output.root.translation };
         commands.spawn(ClamberRoutes::new(*config).within(here - RANGE, here + RANGE));
         for (index, color) in COLORS.into_iter().enumerate() {
-            let place = Transform::from_translation(here);
-            let follower =
-                commands.spawn((Follower(index), ClamberGoal::default(), *config, place, Visibility::default())).id();
+            let place = Transform::from_translation(here + Vec3::new(index as f32 - 1.0, 0.0, 1.0));
+            let follower = commands
+                .spawn((
+                    Follower { place_in_line: index as f32, left_behind: 0.0 },
+                    ClamberGoal::default(),
+                    *config,
+                    place,
+                    Visibility::default(),
+                ))
+                .id();
             mannequin::dress(&mut commands, follower, &assets, color);
         }
     }
@@ -55,17 +68,20 @@ fn muster(
 /// Each heads for where the player last stood, and waits a little way off.
 fn chase(
     player: Single<&ClamberOutput, With<Player>>,
-    mut followers: Query<(&Follower, &ClamberOutput, &mut ClamberGoal)>,
+    mut followers: Query<(&mut Follower, &ClamberOutput, &mut ClamberGoal)>,
+    time: Res<Time>,
     mut stood_at: Local<Option<Vec3>>,
 ) {
     if player.mode == Mode::Ground {
         *stood_at = Some(player.root.translation);
     }
-    for (Follower(index), output, mut goal) in &mut followers {
+    for (mut follower, output, mut goal) in &mut followers {
         // It sets off again only at a wider gap, so that it does not dither.
-        let gap = GAP * (1.0 + *index as f32) + if goal.place.is_some() { 0.0 } else { GAP };
+        let gap = GAP * (1.0 + follower.place_in_line) + if goal.place.is_some() { 0.0 } else { GAP };
         let way = stood_at.map_or(Vec3::ZERO, |place| place - output.root.translation);
-        goal.place = stood_at.filter(|_| way.length() > gap || way.y.abs() > GAP);
+        let is_far = way.length() > gap || way.y.abs() > GAP;
+        follower.left_behind = if is_far { follower.left_behind + time.delta_secs() } else { 0.0 };
+        goal.place = stood_at.filter(|_| follower.left_behind > DELAY * follower.place_in_line);
     }
 }
 
