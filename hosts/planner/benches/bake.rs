@@ -38,6 +38,7 @@ fn measure(side: f32) -> f64 {
 fn main() {
     let side = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100.0);
     println!("side_m,pieces,links,bake_s,rebake_s,file_mb,load_s,path_ms");
-    let small = measure(side);
-    println!("ten times the area takes {:.1} times as long", measure(side * 10f32.sqrt()) / small);
+    // The small one goes both before and after, as a shared machine's speed drifts over minutes.
+    let [before, large, after] = [side, side * 10f32.sqrt(), side].map(measure);
+    println!("ten times the area takes {:.1} times as long", large / before.midpoint(after));
 }
