@@ -1991,6 +1991,58 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  How a link begins.
+    /// </summary>
+    public enum ClamberTechnique : uint
+    {
+        /// <summary>
+        ///  No link, but a corner of a path: walk to `end`, which is the only field that counts.
+        /// </summary>
+        Walk = 0,
+        Push = 1,
+        Jump = 2,
+        Grab = 3,
+        ClimbDown = 4,
+    }
+
+    /// <summary>
+    ///  What a slice of a search came to.
+    /// </summary>
+    public enum ClamberFinding : uint
+    {
+        /// <summary>
+        ///  Call again.
+        /// </summary>
+        Searching = 0,
+        /// <summary>
+        ///  The link was filled in. Call again, as there may be more.
+        /// </summary>
+        Link = 1,
+        Done = 2,
+    }
+
+    /// <summary>
+    ///  How a path is going. The last three stay until the pilot is set up again.
+    /// </summary>
+    public enum ClamberPilotStatus : uint
+    {
+        Walking = 0,
+        /// <summary>
+        ///  Let a link finish before giving the pilot another path.
+        /// </summary>
+        OnLink = 1,
+        Arrived = 2,
+        /// <summary>
+        ///  The body is off the path. Plan again from where it comes to stand.
+        /// </summary>
+        PushedOff = 3,
+        /// <summary>
+        ///  The way has changed. Plan another.
+        /// </summary>
+        Blocked = 4,
+    }
+
+    /// <summary>
     ///  What moves the body along an attach, a mantle or a vault.
     /// </summary>
     public enum ClamberDrive : uint

@@ -57,6 +57,43 @@ pub enum ClamberFacing {
     Aim = 2,
 }
 
+/// How a link begins.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberTechnique {
+    /// No link, but a corner of a path: walk to `end`, which is the only field that counts.
+    Walk = 0,
+    Push = 1,
+    Jump = 2,
+    Grab = 3,
+    ClimbDown = 4,
+}
+
+/// What a slice of a search came to.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberFinding {
+    /// Call again.
+    Searching = 0,
+    /// The link was filled in. Call again, as there may be more.
+    Link = 1,
+    Done = 2,
+}
+
+/// How a path is going. The last three stay until the pilot is set up again.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberPilotStatus {
+    Walking = 0,
+    /// Let a link finish before giving the pilot another path.
+    OnLink = 1,
+    Arrived = 2,
+    /// The body is off the path. Plan again from where it comes to stand.
+    PushedOff = 3,
+    /// The way has changed. Plan another.
+    Blocked = 4,
+}
+
 /// What moves the body along an attach, a mantle or a vault.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]

@@ -2,6 +2,7 @@
 
 use crate::character::ClamberCharacter;
 use crate::climber::{forbid_bits, permissions_from};
+use crate::codes::ClamberFinding;
 use crate::memory::{Growable, Object, Slot, change, create, load, not_null, read, size_for, write};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
 use crate::values::ClamberVec3;
@@ -18,31 +19,8 @@ impl Object for LinkFinder {
     const TAG: [u8; 8] = *b"clmbFIND";
 }
 
-/// How a link begins.
-#[repr(u32)]
-#[derive(Clone, Copy, Debug)]
-pub enum ClamberTechnique {
-    /// No link, but a corner of a path: walk to `end`, which is the only field that counts.
-    Walk = 0,
-    Push = 1,
-    Jump = 2,
-    Grab = 3,
-    ClimbDown = 4,
-}
-
 const TECHNIQUES: [Option<Technique>; 5] =
     [None, Some(Technique::Push), Some(Technique::Jump), Some(Technique::Grab), Some(Technique::ClimbDown)];
-
-/// What a slice of a search came to.
-#[repr(u32)]
-#[derive(Clone, Copy, Debug)]
-pub enum ClamberFinding {
-    /// Call again.
-    Searching = 0,
-    /// The link was filled in. Call again, as there may be more.
-    Link = 1,
-    Done = 2,
-}
 
 /// A one-way off-mesh link, or a corner of a path. It is plain data, and may be stored as it is.
 #[repr(C)]

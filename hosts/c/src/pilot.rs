@@ -1,6 +1,7 @@
 //! The pilot, which turns a path into a character's input.
 
 use crate::character::{ClamberCharacter, ClamberCharacterInput};
+use crate::codes::ClamberPilotStatus;
 use crate::links::ClamberLink;
 use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, item, load, read, size_for};
 use crate::saves::{restore, save};
@@ -17,20 +18,6 @@ pub struct ClamberPilot;
 
 impl Object for Pilot {
     const TAG: [u8; 8] = *b"clmbPILO";
-}
-
-/// How a path is going. The last three stay until the pilot is set up again.
-#[repr(u32)]
-#[derive(Clone, Copy, Debug)]
-pub enum ClamberPilotStatus {
-    Walking = 0,
-    /// Let a link finish before giving the pilot another path.
-    OnLink = 1,
-    Arrived = 2,
-    /// The body is off the path. Plan again from where it comes to stand.
-    PushedOff = 3,
-    /// The way has changed. Plan another.
-    Blocked = 4,
 }
 
 #[repr(C)]
