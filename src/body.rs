@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::math::degrees;
 use crate::settings::{ABOVE_ZERO, Any, Between, Finite, Nested, Rule, Unit, ZERO_OR_MORE, record, settings};
 use crate::space::{Axes, Capsule, Pose};
+use crate::tunable::{Editable, Setting};
 use glam::Vec3;
 
 settings! {
@@ -52,6 +53,21 @@ impl BodyConfig {
     /// From the soles to the centre of `capsule`.
     pub(crate) fn center_height(&self, capsule: Capsule) -> f32 {
         0.5 * capsule.height + self.skin
+    }
+}
+
+impl Editable for Axes {
+    fn edit(&mut self, _: Setting, _: &mut dyn FnMut(&mut Setting)) {}
+}
+
+impl Editable for Capsule {
+    fn edit(&mut self, _: Setting, visit: &mut dyn FnMut(&mut Setting)) {
+        let length = |path, doc| Setting::new(path, doc, Rule::<f32>::range(&ABOVE_ZERO));
+        let radius =
+            "The collider's radius, in metres. Too wide catches in doorways; too narrow lets the mesh poke through.";
+        self.radius.edit(length("body.capsule.radius", radius), visit);
+        let height = "The standing collider's whole height, in metres: at least twice its radius.";
+        self.height.edit(length("body.capsule.height", height), visit);
     }
 }
 

@@ -24,6 +24,15 @@ pub enum Error {
         /// What would be valid.
         expected: &'static str,
     },
+    /// A name is not one of those that a setting may have.
+    #[error("`{field}` must be one of {choices:?}")]
+    #[non_exhaustive]
+    NotAChoice {
+        /// The setting at fault.
+        field: &'static str,
+        /// What would be valid.
+        choices: &'static [&'static str],
+    },
     /// The host's [`SpatialQuery`](crate::SpatialQuery) gave an answer that can't be used.
     #[error("the host answered with a bad `{field}`: it must be finite, and no larger than 1e9")]
     #[non_exhaustive]
@@ -37,7 +46,10 @@ impl Error {
     /// The setting, input or part of an answer that is at fault.
     pub fn field(&self) -> &'static str {
         match *self {
-            Self::OutOfRange { field, .. } | Self::Invalid { field, .. } | Self::HostAnswer { field } => field,
+            Self::OutOfRange { field, .. }
+            | Self::Invalid { field, .. }
+            | Self::NotAChoice { field, .. }
+            | Self::HostAnswer { field } => field,
         }
     }
 }

@@ -45,6 +45,25 @@ pub enum Event {
     Exhausted,
 }
 
+impl Event {
+    /// Its kind in lower case, for a log or a script.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Jumped => "jumped",
+            Self::LeftGround => "left_ground",
+            Self::Landed { .. } => "landed",
+            Self::Crushed => "crushed",
+            Self::Pivoted { .. } => "pivoted",
+            Self::TurnedInPlace { .. } => "turned_in_place",
+            Self::BehaviorEntered(_) => "behavior_entered",
+            Self::BehaviorExited(_) => "behavior_exited",
+            Self::Began(_) => "began",
+            Self::Released(_) => "released",
+            Self::Exhausted => "exhausted",
+        }
+    }
+}
+
 /// Which turn-in-place clip fits best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

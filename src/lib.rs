@@ -52,6 +52,7 @@ mod modes;
 pub mod motion;
 mod mover;
 pub mod moves;
+mod names;
 #[cfg(feature = "parry")]
 mod parry;
 pub mod pilot;
@@ -66,6 +67,7 @@ mod space;
 pub mod stored;
 pub mod sweep;
 mod time;
+mod tunable;
 mod tuning;
 mod turn;
 pub mod two_bone;
@@ -110,6 +112,7 @@ pub use space::{Axes, Capsule, Pose};
 #[cfg(feature = "serde")]
 pub use stored::packet;
 pub use time::{MAX_DT, MAX_STEP};
+pub use tunable::{Setting, SettingValue, Tunable};
 pub use tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, WallConfig};
 pub use turn::{Facing, TurnConfig, TurnInput, TurnOutput, TurnSmoother, TurnState};
 pub use wall_stick::WallStick;

@@ -1,5 +1,7 @@
 //! The names of what a character does, and of why it starts and stops.
 
+use crate::names::names;
+
 /// What the character is doing, broadly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -30,23 +32,10 @@ pub enum Mode {
     Ladder,
 }
 
-impl Mode {
-    /// Its name in lower case, for a log or a trace.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Ground => "ground",
-            Self::Air => "air",
-            Self::Climb => "climb",
-            Self::Hang => "hang",
-            Self::Mantle => "mantle",
-            Self::Vault => "vault",
-            Self::Host => "host",
-            Self::Swim => "swim",
-            Self::WallRun => "wallrun",
-            Self::Custom => "custom",
-            Self::Reach => "reach",
-            Self::Ladder => "ladder",
-        }
+names! {
+    Mode {
+        Ground = "ground", Air = "air", Climb = "climb", Hang = "hang", Mantle = "mantle", Vault = "vault",
+        Host = "host", Swim = "swim", WallRun = "wallrun", Custom = "custom", Reach = "reach", Ladder = "ladder",
     }
 }
 
@@ -96,6 +85,15 @@ pub enum Move {
     Ladder,
 }
 
+names! {
+    Move {
+        Attach = "attach", Climb = "climb", Leap = "leap", Catch = "catch", Hang = "hang", ClimbDown = "climb_down",
+        LowMantle = "low_mantle", HighMantle = "high_mantle", TopOut = "top_out", Vault = "vault", Swim = "swim",
+        WallRun = "wall_run", WallSlide = "wall_slide", Custom = "custom", Reach = "reach", AimedLeap = "aimed_leap",
+        Cross = "cross", Tuck = "tuck", Ladder = "ladder",
+    }
+}
+
 impl Move {
     /// The mode that it is a part of. A leap along a ledge or a ladder is the exception: it stays in that mode.
     pub const fn mode(self) -> Mode {
@@ -143,6 +141,14 @@ pub enum ReleaseReason {
     Exhausted,
 }
 
+names! {
+    ReleaseReason {
+        Finished = "finished", ReachedFloor = "reached_floor", TooShallow = "too_shallow", TooSteep = "too_steep",
+        LetGo = "let_go", JumpedAway = "jumped_away", NotPermitted = "not_permitted",
+        NothingToHold = "nothing_to_hold", SurfaceGone = "surface_gone", Blocked = "blocked", Exhausted = "exhausted",
+    }
+}
+
 /// Why a move was not started, or why the body can't go on along the wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -175,6 +181,15 @@ pub enum Refusal {
     NotWanted,
     /// Something overhead stands out too far to get past.
     Overhang,
+}
+
+names! {
+    Refusal {
+        TooHigh = "too_high", TooLow = "too_low", TooSteep = "too_steep", TooShallow = "too_shallow",
+        TooThin = "too_thin", TooFast = "too_fast", NoHeadroom = "no_headroom", Blocked = "blocked",
+        Unclimbable = "unclimbable", NothingToHold = "nothing_to_hold", NotPermitted = "not_permitted",
+        Exhausted = "exhausted", NotWanted = "not_wanted", Overhang = "overhang",
+    }
 }
 
 impl Refusal {

@@ -13,6 +13,10 @@ pub(crate) const MAX_LENGTH: f32 = 1e7;
 pub(crate) trait Rule<T> {
     fn check(&self, field: &'static str, value: &T) -> Result<(), Error>;
     fn scale(&self, _value: &mut T, _factor: f32) {}
+    /// The least and the greatest, of a number.
+    fn range(&self) -> [f32; 2] {
+        [-HUGE, HUGE]
+    }
 }
 
 /// Every value is valid.
@@ -46,11 +50,19 @@ impl Rule<f32> for Between {
     fn check(&self, field: &'static str, value: &f32) -> Result<(), Error> {
         in_range(field, *value, self.0, self.1)
     }
+
+    fn range(&self) -> [f32; 2] {
+        [self.0, self.1]
+    }
 }
 
 impl Rule<Option<f32>> for Between {
     fn check(&self, field: &'static str, value: &Option<f32>) -> Result<(), Error> {
         value.map_or(Ok(()), |value| self.check(field, &value))
+    }
+
+    fn range(&self) -> [f32; 2] {
+        [self.0, self.1]
     }
 }
 
@@ -62,6 +74,10 @@ impl Rule<f32> for Length {
     fn scale(&self, value: &mut f32, factor: f32) {
         *value *= factor;
     }
+
+    fn range(&self) -> [f32; 2] {
+        [self.0, MAX_LENGTH]
+    }
 }
 
 impl Rule<Option<f32>> for Length {
@@ -71,6 +87,10 @@ impl Rule<Option<f32>> for Length {
 
     fn scale(&self, value: &mut Option<f32>, factor: f32) {
         *value = value.map(|value| value * factor);
+    }
+
+    fn range(&self) -> [f32; 2] {
+        [self.0, MAX_LENGTH]
     }
 }
 
@@ -169,14 +189,28 @@ macro_rules! record {
     };
 }
 
-/// A [`record!`] that is a config: it can be scaled, and nested in another. The type supplies `validate`.
+/// A [`record!`] that is a config: it can be scaled, nested in another and edited by name. The type supplies `validate`.
 macro_rules! settings {
-    ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal {
-        $($(#[$doc:meta])* $field:ident: $type:ty = $default:expr, $setter:ident($argument:ty), $rule:expr;)*
+    (@path "character", $field:ident) => { stringify!($field) };
+    (@path $prefix:tt, $field:ident) => { concat!($prefix, ".", stringify!($field)) };
+    ($(#[$meta:meta])* pub struct $name:ident in $prefix:tt {
+        $($(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr, $setter:ident($argument:ty), $rule:expr;)*
     }) => {
         $crate::settings::record! {
             $(#[$meta])* pub struct $name in $prefix checked by validate {
-                $($(#[$doc])* $field: $type = $default, $setter($argument), $rule;)*
+                $($(#[doc = $doc])* $field: $type = $default, $setter($argument), $rule;)*
+            }
+        }
+
+        impl $crate::tunable::Tunable for $name {}
+
+        impl $crate::tunable::Editable for $name {
+            fn edit(&mut self, _: $crate::tunable::Setting, visit: &mut dyn FnMut(&mut $crate::tunable::Setting)) {
+                $(
+                    let path = $crate::settings::settings!(@path $prefix, $field);
+                    let range = $crate::settings::Rule::<$type>::range(&$rule);
+                    self.$field.edit($crate::tunable::Setting::new(path, concat!($($doc),*), range), visit);
+                )*
             }
         }
 

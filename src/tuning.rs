@@ -2,8 +2,10 @@
 
 use crate::error::Error;
 use crate::math::degrees;
+use crate::names::names;
 use crate::settings::settings;
 use crate::settings::{ABOVE_ZERO, ANGLE, Any, Between, DURATION, Rule, SECONDS, SHARE, TURN_RATE, ZERO_OR_MORE};
+use crate::tunable::choice;
 
 /// When a move may start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +20,9 @@ pub enum Entry {
     /// Never.
     Off,
 }
+
+names! { Entry { Automatic = "automatic", OnRequest = "on_request", Off = "off", } }
+choice!(Entry);
 
 /// The part of a [`ClimbConfig`](crate::ClimbConfig) that every move and sense can read.
 #[derive(Clone, Copy, Debug, PartialEq)]

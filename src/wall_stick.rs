@@ -1,5 +1,6 @@
 //! From a camera-relative stick to movement on a wall.
 
+use crate::character::{Character, CharacterInput};
 use crate::error::Error;
 use crate::math::heading;
 use crate::modes::Mode;
@@ -69,5 +70,22 @@ impl WallStick {
             self.push = Vec2::ZERO;
         }
         Ok(turn.normalize_or_zero().rotate(stick.clamp_length_max(1.0)))
+    }
+
+    /// An input with `movement`, `wall_movement` and `look` all set from the one stick.
+    pub fn steer(
+        &mut self,
+        stick: impl Into<Vec2>,
+        camera_forward: impl Into<Vec3>,
+        character: &Character,
+    ) -> Result<CharacterInput, Error> {
+        let (stick, look) = (stick.into(), camera_forward.into());
+        let (axes, last) = (character.climber().body_config().axes, character.output());
+        let on_wall =
+            self.update(stick, look, &axes, &ClimbOutput { mode: last.mode, body: last.body, ..last.climb })?;
+        // A camera that looks straight down has no heading of its own.
+        let away = heading(look, last.body.up).unwrap_or(axes.orient(axes.forward(), last.body.up) * axes.forward());
+        let movement = (axes.right_of(away, last.body.up) * stick.x + away * stick.y).clamp_length_max(1.0);
+        Ok(CharacterInput::DEFAULT.with_movement(movement).with_wall_movement(on_wall).with_look(look))
     }
 }

@@ -10,8 +10,10 @@ use crate::modes::Mode;
 use crate::motion::Ground;
 use crate::mover::{MoverConfig, Slide};
 use crate::moves::inner::{ClimbConfig, ClimbOutput, Drive, Permissions};
+use crate::names::names;
 use crate::settings::{Any, Finite, Nested, record, settings};
 use crate::space::Pose;
+use crate::tunable::choice;
 use crate::turn::{Facing, TurnConfig, TurnOutput};
 use glam::{Vec2, Vec3};
 
@@ -27,6 +29,9 @@ pub enum Travel {
     /// Along the stick at once, while the body catches up.
     AlongInput,
 }
+
+names! { Travel { AlongFacing = "along_facing", AlongInput = "along_input", } }
+choice!(Travel);
 
 settings! {
     /// Everything about a [`Character`](super::Character).
@@ -108,6 +113,8 @@ pub enum Gait {
     /// With sprint held.
     Sprint,
 }
+
+names! { Gait { Idle = "idle", Walk = "walk", Run = "run", Sprint = "sprint", } }
 
 /// One frame's result from a [`Character`](super::Character).
 #[derive(Clone, Copy, Debug, PartialEq)]

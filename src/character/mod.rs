@@ -9,7 +9,7 @@ use crate::math::flatten;
 use crate::mover::{Handover, Stance};
 use crate::moves::AnyMove;
 use crate::moves::inner::{Played, checkpoint, roll_back};
-use crate::settings::{Finite, Rule};
+use crate::settings::{Finite, Nested, Rule};
 use crate::smoothing::approach;
 use crate::time::Frame;
 use crate::{Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Error, Event, Events, Facing, Mode, Mover};
@@ -337,15 +337,10 @@ impl Character {
         feet: impl Into<Vec3>,
         facing: impl Into<Vec3>,
     ) -> Result<CharacterOutput, Error> {
-        let (feet, facing, config, now) =
-            (feet.into(), facing.into(), self.mover.body_config(), self.mover.output().body);
+        let (feet, facing) = (feet.into(), facing.into());
         Finite.check("feet", &feet)?;
         Finite.check("facing", &facing)?;
-        let pose = crate::Pose::new(
-            feet + now.up * (0.5 * now.capsule.height + config.skin),
-            config.axes.orient(facing, now.up),
-        );
-        self.place(world, Body::DEFAULT.with_pose(pose).with_capsule(now.capsule).with_up(now.up).with_grounded(true))
+        self.place(world, self.upright_at(feet, facing).with_grounded(true))
     }
 
     /// Drops any climb, and carries on from `body`. This is how the game gives the body back after
@@ -357,7 +352,27 @@ impl Character {
         Ok(CharacterOutput { events, ..self.output() })
     }
 
-    /// Gives the body to the game. Updates do nothing until [`place`](Self::place) or [`teleport`](Self::teleport).
+    /// [`place`](Self::place), for a game that has the visual root: the body stands upright on it, and is in the air.
+    pub fn resume<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        root: crate::Pose,
+        velocity: impl Into<Vec3>,
+    ) -> Result<CharacterOutput, Error> {
+        Nested.check("root", &root)?;
+        let facing = root.rotation * self.mover.body_config().axes.forward();
+        self.place(world, self.upright_at(root.position, facing).with_velocity(velocity))
+    }
+
+    fn upright_at(&self, feet: Vec3, facing: Vec3) -> Body {
+        let (config, now) = (self.mover.body_config(), self.mover.output().body);
+        let pose =
+            crate::Pose::new(feet + now.up * config.center_height(now.capsule), config.axes.orient(facing, now.up));
+        Body::DEFAULT.with_pose(pose).with_capsule(now.capsule).with_up(now.up)
+    }
+
+    /// Gives the body to the game. Updates do nothing until [`resume`](Self::resume), [`place`](Self::place) or
+    /// [`teleport`](Self::teleport).
     pub fn suspend(&mut self) {
         self.is_suspended = true;
     }

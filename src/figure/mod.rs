@@ -1,6 +1,7 @@
 //! A whole body, posed on any skeleton: feet on the ground, hands on holds, and a walk for a game that has no clips.
 
 mod basis;
+pub mod bones;
 mod clearance;
 pub(crate) mod formula;
 pub(crate) mod holds;

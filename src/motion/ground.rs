@@ -16,6 +16,9 @@ const MAX_STAIR_GRADE: f32 = 2.5;
 /// The cosine within which two contacts are one wall, and not the sides of a corner: 8 degrees.
 const SAME_WALL: f32 = 0.99;
 
+/// The cosine from the way of travel past which a foothold has been left behind, and is not beside the body: 120 degrees.
+const BEHIND: f32 = -0.5;
+
 /// What the body stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -122,12 +125,14 @@ fn step_up(scene: &Scene, mut shell: Shell, from: &Ground, delta: Vec3) -> Optio
     let rise = scene.rise(from.base, ground.point);
     let [last, next] = [from.base, ground.point].map(|foothold| flatten(foothold - start, scene.up));
     // Two edges that meet in a corner are far apart, but the body has to go no further for the second than for the first.
-    let is_stacked = last.dot(delta) > 0.0 && scene.rise(soles, ground.point) > max_rise;
+    let is_stacked = last.dot(delta) > BEHIND * last.length() * delta.length();
     let across = if is_stacked { next.length() - last.length() } else { next.distance(last) };
-    // A ramp that ends in a riser also puts one foothold close under the next, but has ground under the body.
+    // A ramp that ends in a riser also puts one foothold close under the next, but has ground under the body. So do two
+    // edges that are both within a step of the floor.
     let is_on_an_edge = || {
         let depth = (shell.radius + scene.body.skin) / from.normal.dot(scene.up).max(0.1) + scene.body.skin;
-        scene.scout.ray(Probe::Step, start - shell.half, -scene.up, depth).is_none()
+        let to_a_step_below = scene.rise(ground.point, start - shell.half) + max_rise;
+        scene.scout.ray(Probe::Step, start - shell.half, -scene.up, depth.max(to_a_step_below)).is_none()
     };
     let is_ladder = || rise > MAX_STAIR_GRADE * across + scene.slop && is_on_an_edge();
     (rise <= max_rise && !is_ladder()).then_some((shell, ground, slid.limits))

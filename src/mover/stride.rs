@@ -90,21 +90,43 @@ impl Stride<'_> {
         let (scene, mut shell) = (self.scene, self.shell());
         let wants_ground = self.state.footing == Footing::Unknown;
         self.state.footing = Footing::Air { coyote_left: 0.0 };
-        let found =
-            scene.overlap(&shell).map_or(Ok(()), |overlap| recover(scene, &mut shell, overlap)).and_then(|()| {
-                let soles = scene.soles(&shell);
-                if wants_ground {
-                    come_to_rest(scene, &mut shell, scene.body.snap_distance, soles, Vec3::ZERO)
-                } else {
-                    Ok(None)
-                }
-            });
+        let mut overlap = scene.overlap(&shell);
+        if overlap.is_some_and(|overlap| overlap.depth > scene.body.skin)
+            && let Some(crouched) = self.crouched_under_a_ceiling()
+        {
+            (shell, overlap, self.state.capsule) = (crouched, None, self.crouched_capsule());
+        }
+        let found = overlap.map_or(Ok(()), |overlap| recover(scene, &mut shell, overlap)).and_then(|()| {
+            let soles = scene.soles(&shell);
+            if wants_ground {
+                come_to_rest(scene, &mut shell, scene.body.snap_distance, soles, Vec3::ZERO)
+            } else {
+                Ok(None)
+            }
+        });
         self.state.center = shell.center;
         if let Ok(Some((ground, _))) = found {
             self.stand_on(ground);
             self.state.carried_velocity = scene.inherited_from(ground.surface, shell.center);
         }
         self.note(found.map(drop));
+    }
+
+    /// Where there is room only to crouch, depenetration would push a standing body through the floor or the ceiling.
+    fn crouched_under_a_ceiling(&self) -> Option<Shell> {
+        let (standing, crouched) = (self.shell(), self.shell_with(self.crouched_capsule()));
+        fit(self.scene, crouched, standing.radius).filter(|_| fit(self.scene, standing, standing.radius).is_none())
+    }
+
+    fn crouched_capsule(&self) -> Capsule {
+        let standing = self.scene.body.capsule;
+        Capsule::new(standing.radius, self.config.crouch_height.min(standing.height).max(2.0 * standing.radius))
+    }
+
+    /// The shell of another capsule on the same soles.
+    fn shell_with(&self, capsule: Capsule) -> Shell {
+        let center = self.state.center + self.state.up * (0.5 * (capsule.height - self.state.capsule.height));
+        self.scene.shell(center, self.state.up, capsule)
     }
 
     fn note(&mut self, moved: Result<(), Stuck>) {
@@ -189,14 +211,12 @@ impl Stride<'_> {
 
     /// Changes the capsule about its soles, if the new one fits.
     fn resize(&mut self, crouch: bool) {
-        let (standing, now) = (self.scene.body.capsule, self.state.capsule);
-        let crouched_height = self.config.crouch_height.min(standing.height).max(2.0 * standing.radius);
-        let wanted = if crouch { Capsule::new(standing.radius, crouched_height) } else { standing };
+        let (wanted, now) =
+            (if crouch { self.crouched_capsule() } else { self.scene.body.capsule }, self.state.capsule);
         if wanted == now {
             return;
         }
-        let center = self.state.center + self.state.up * (0.5 * (wanted.height - now.height));
-        let shell = self.scene.shell(center, self.state.up, wanted);
+        let shell = self.shell_with(wanted);
         let shrinks = wanted.height <= now.height && wanted.radius == now.radius;
         let max_push = (wanted.radius - now.radius).abs() * 2.0 + self.scene.body.skin;
         if let Some(shell) = if shrinks { Some(shell) } else { fit(self.scene, shell, max_push) } {

@@ -162,13 +162,9 @@ impl ParryWorld {
     /// Call it every step, before the characters, and once more when it has stopped.
     pub fn move_to(&mut self, id: SurfaceId, pose: Pose, dt: f32) -> Result<(), Error> {
         Nested.check("pose", &pose)?;
-        let per_second = if Frame::new(dt)?.is_paused() { 0.0 } else { 1.0 / dt };
+        let dt = if Frame::new(dt)?.is_paused() { 0.0 } else { dt };
         let before = self.piece_mut(id)?.surface;
-        let turn = (pose.rotation * before.pose.rotation.conjugate()).normalize();
-        let turn = if turn.w < 0.0 { -turn } else { turn };
-        let linear_velocity = (pose.position - before.pose.position) * per_second;
-        let angular_velocity = turn.to_scaled_axis() * per_second;
-        self.set_surface(id, Surface { pose, linear_velocity, angular_velocity, ..before })
+        self.set_surface(id, Surface::moved(before.pose, pose, dt).with_conveyor_velocity(before.conveyor_velocity))
     }
 
     /// Sets a surface's pose and velocities outright.

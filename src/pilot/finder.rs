@@ -13,6 +13,7 @@ use crate::moves::inner::Permissions;
 use crate::query::SpatialQuery;
 use crate::settings::{Any, DURATION, Finite, Nested, Rule, ZERO_OR_MORE, settings};
 use crate::space::Pose;
+use crate::tunable::{Editable, Setting};
 use glam::Vec3;
 
 /// The most trials from one spot, which bounds the work.
@@ -34,6 +35,15 @@ settings! {
         /// The longest link, in seconds. Too few leave out tall walls and wide water. Too many slow the search on the
         /// shore of a sea.
         max_seconds: f32 = 60.0, with_max_seconds(f32), DURATION;
+    }
+}
+
+impl Editable for Permissions {
+    fn edit(&mut self, field: Setting, visit: &mut dyn FnMut(&mut Setting)) {
+        self.climb.edit(Setting { path: "links.permissions.climb", ..field }, visit);
+        self.hang.edit(Setting { path: "links.permissions.hang", ..field }, visit);
+        self.mantle.edit(Setting { path: "links.permissions.mantle", ..field }, visit);
+        self.vault.edit(Setting { path: "links.permissions.vault", ..field }, visit);
     }
 }
 

@@ -197,6 +197,17 @@ impl Surface {
         Self { pose, linear_velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO, conveyor_velocity: Vec3::ZERO }
     }
 
+    /// A surface at `pose`, with the steady velocities that brought it there from `before` in `dt` seconds. With no time it
+    /// is at rest.
+    pub fn moved(before: Pose, pose: Pose, dt: f32) -> Self {
+        let per_second = if dt > 0.0 { 1.0 / dt } else { 0.0 };
+        let turn = (pose.rotation * before.rotation.conjugate()).normalize();
+        let turn = if turn.w < 0.0 { -turn } else { turn };
+        Self::new(pose)
+            .with_linear_velocity((pose.position - before.position) * per_second)
+            .with_angular_velocity(turn.to_scaled_axis() * per_second)
+    }
+
     /// Sets [`linear_velocity`](Self::linear_velocity).
     #[must_use]
     pub fn with_linear_velocity(self, velocity: impl Into<Vec3>) -> Self {

@@ -165,15 +165,13 @@ fn find_far_edge(senses: &Senses, lip: &Lip, max_distance: f32) -> Option<FarEdg
             continue;
         }
         // A fist just under the top finds the far side of a thin rail as well as a wall's. Where the sample is only just
-        // past that side, the fist starts inside it and the top measures short. An open top is then crossed as a thin
-        // one, but a sill would be a dead end, so there the fist starts again from further off.
-        let is_in_opening = senses.capsule.height < senses.body.capsule.height;
+        // past that side, the fist starts inside it, and so starts again from further off.
         let back_from = |extra: f32| {
             let fist = Shell::sphere(ahead + direction * extra - up * senses.fist(), senses.fist());
             senses.sweep(Probe::Ledge, &fist, -direction, spacing + extra + senses.slop)
         };
         let far_face = match back_from(0.0) {
-            Sweep::Overlap(_) if is_in_opening => back_from(senses.fist() + senses.slop).hit(),
+            Sweep::Overlap(_) => back_from(senses.fist() + senses.slop).hit(),
             met => met.hit(),
         };
         let edge = far_face.map_or(last, |face| face.point);

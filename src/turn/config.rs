@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::event::Events;
 use crate::math::degrees;
+use crate::names::names;
 use crate::query::SurfaceId;
 use crate::settings::{ABOVE_ZERO, ANGLE, Any, Between, Finite, HUGE, Rule, SECONDS, TURN_RATE, Unit, ZERO_OR_MORE};
 use crate::settings::{record, settings};
@@ -69,6 +70,8 @@ pub enum Facing {
     /// Where the camera looks, always.
     Aim,
 }
+
+names! { Facing { Movement = "movement", Camera = "camera", Aim = "aim", } }
 
 record! {
     /// One frame's orders for the [`TurnSmoother`](super::TurnSmoother).

@@ -30,6 +30,19 @@ pub enum Navigation {
     NoRoute(NoRoute),
 }
 
+impl Navigation {
+    /// Its name in lower case, for a log or a script.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Planning => "planning",
+            Self::Going => "going",
+            Self::Arrived => "arrived",
+            Self::NoRoute(_) => "no_route",
+        }
+    }
+}
+
 /// One frame's result from a [`Navigator`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

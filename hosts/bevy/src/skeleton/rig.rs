@@ -1,10 +1,11 @@
 //! Finding a character's bones, and measuring their rest pose.
 
-use super::names::{BoneNames, LimbNames, Spellings, plain};
+use super::names::{BoneNames, LimbNames};
 use super::pose::{Joint, Pose};
 use crate::Problem;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use clamber::figure::bones::{find_bone, is_finger, is_head};
 use std::f32::consts::PI;
 
 /// From the ankle to a toe joint that has no bone, in leg lengths.
@@ -24,12 +25,11 @@ impl Family<'_, '_> {
     }
 
     fn is_finger(&self, entity: Entity) -> bool {
-        let has = |word: &&str| self.names.get(entity).is_ok_and(|name| plain(name).contains(word));
-        ["thumb", "index", "middle", "ring", "pinky", "little", "finger"].iter().any(has)
+        self.names.get(entity).is_ok_and(|name| is_finger(name))
     }
 
     fn is_head(&self, entity: Entity) -> bool {
-        self.names.get(entity).is_ok_and(|name| plain(name).trim_end_matches(char::is_numeric).ends_with("head"))
+        self.names.get(entity).is_ok_and(|name| is_head(name))
     }
 
     pub fn transform(&self, entity: Entity) -> Transform {
@@ -132,12 +132,8 @@ fn find_bones(
     if ![2, 4].contains(&names.legs.len()) {
         return Err(Problem::BadSkeleton(format!("it must have 2 or 4 legs, not {}", names.legs.len())));
     }
-    let spellings: Vec<Spellings> = named.iter().map(|&(_, name)| Spellings::of(name)).collect();
     // Ancestors are listed first, so among equals a bone wins over its own twist bones.
-    let find = |wanted: &String| {
-        let exact = named.iter().position(|(_, name)| name == wanted);
-        exact.or_else(|| Some(Spellings::nearest(&spellings, wanted)?.1)).map(|index| named[index].0)
-    };
+    let find = |wanted: &String| find_bone(named.iter().map(|&(_, name)| name), wanted).map(|index| named[index].0);
     let missing: Vec<String> =
         names.limbs().flat_map(LimbNames::all).filter(|name| find(name).is_none()).cloned().collect();
     if !missing.is_empty() {

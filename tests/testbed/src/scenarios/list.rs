@@ -3,7 +3,7 @@
 /// Makes a test of every scenario, run from the [`Setup`](crate::Setup) that the function `$setup` gives.
 #[macro_export]
 macro_rules! scenario_tests {
-    ($setup:ident) => {
+    ($setup:tt) => {
         $crate::scenario_tests! { $setup;
             walking {
                 speed_along_a_wall_holds_and_the_fall_is_free
@@ -14,6 +14,8 @@ macro_rules! scenario_tests {
                 stairs_are_walked_at_any_speed_and_rate
                 a_chamfered_step_is_walked_but_a_ladder_of_ridges_is_not
                 two_steps_that_meet_in_a_corner_are_taken_one_at_a_time
+                a_bevel_that_the_body_is_not_over_yet_is_no_foothold_for_a_second_step
+                a_teleport_under_a_low_ceiling_crouches
                 running_down_a_slope_stays_grounded
                 low_walls_never_speed_the_body_up
                 corners_and_gaps_hold_the_body_still_and_let_it_jump
@@ -212,6 +214,9 @@ macro_rules! scenario_tests {
                 a_clip_can_drive_a_mantle_but_not_pop_it
             }
         }
+    };
+    (*; $($topic:ident { $($name:ident)* })*) => {
+        &[$($((concat!(stringify!($topic), "::", stringify!($name)), $crate::scenarios::$topic::$name),)*)*]
     };
     ($setup:ident; $($topic:ident { $($name:ident)* })*) => {
         $(mod $topic {

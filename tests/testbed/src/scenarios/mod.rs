@@ -27,6 +27,11 @@ pub mod walls;
 use crate::{Sample, Setup};
 use clamber::{Event, Mode, Move, ReleaseReason};
 
+pub type Scenario = fn(Setup);
+
+/// Every scenario and its name, for a host that can't run under `cargo test`.
+pub const ALL: &[(&str, Scenario)] = crate::scenario_tests!(*);
+
 /// Runs a scenario in every space, and says which one failed.
 pub fn run(setup: Setup, scenario: fn(Setup)) {
     for setup in setup.in_every_space() {

@@ -160,6 +160,41 @@ pub fn two_steps_that_meet_in_a_corner_are_taken_one_at_a_time(setup: Setup) {
     }
 }
 
+pub fn a_teleport_under_a_low_ceiling_crouches(setup: Setup) {
+    for (gap, thickness) in [(1.2, 0.05), (1.2, 3.0), (1.5, 0.2), (1.75, 0.2)] {
+        let floor = Piece::block([-9.0, -0.05, -9.0], [9.0, 0.0, 9.0]);
+        let level = Level::new([floor, Piece::block([-2.0, gap, -2.0], [2.0, gap + thickness, 2.0])]);
+        let mut rig = plain(setup).spawn(level, Vec3::ZERO);
+        assert!(
+            rig.play("0.2:-").iter().all(|frame| frame.output.crouched && frame.feet.length() < 2e-3),
+            "under {gap}"
+        );
+        assert!(!rig.play("2:w").last().unwrap().output.crouched);
+    }
+}
+
+pub fn a_bevel_that_the_body_is_not_over_yet_is_no_foothold_for_a_second_step(setup: Setup) {
+    // Each is too high for a step but for its bevel, which can be stood on.
+    let ledge =
+        |top: f32| crate::town::extruded(9.0, &[[-9.0, 0.0], [-9.0, top], [-1.1, top], [-1.0, top - 0.1], [-1.0, 0.0]]);
+    for beside in [0.7, 0.8] {
+        let level = Level::on_floor([ledge(0.495), ledge(beside).turned(Vec3::ZERO, Vec3::Y, -90.0)]);
+        for (stick, degrees) in [0.3, 1.0].into_iter().flat_map(|stick| [35.0, 45.0, 60.0].map(|it| (stick, it))) {
+            let frames =
+                plain(setup).spawn(level.clone(), [0.6, 0.0, -0.5]).run(0.6 / stick, go(bearing(degrees) * stick));
+            // The steepest stairs rise by 2.5 for each unit across. Over that, there is room for one step.
+            let excess = frames.windows(2).scan(0.0, |excess: &mut f32, pair| {
+                let moved = pair[1].feet - pair[0].feet;
+                *excess = (*excess + moved.y - 2.5 * moved.with_y(0.0).length()).max(0.0);
+                Some(*excess)
+            });
+            let most = excess.fold(0.0, f32::max);
+            assert!(most <= 0.4, "up by {most} on the spot, at {stick} and {degrees} beside {beside}");
+            assert!(frames.last().unwrap().feet.y > 0.49, "it stalls at {stick} and {degrees} beside {beside}");
+        }
+    }
+}
+
 /// W11
 pub fn running_down_a_slope_stays_grounded(setup: Setup) {
     for hz in [30.0, 60.0, 240.0] {

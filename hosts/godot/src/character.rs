@@ -1,0 +1,513 @@
+//! The character node.
+
+use crate::capsule::CapsuleNode;
+use crate::complaint::{Complaint, complain};
+use crate::convert::{ToCore, ToEngine};
+use crate::routes::ClamberRoutes;
+use crate::settings::ClamberSettings;
+use crate::world::{GodotWorld, Searcher, node_of};
+use clamber::stored::Load;
+use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event, Facing};
+use clamber::{FigureInput, FigureRig, FootIkConfig, Mode, Permissions, Pose, Vec2, Vec3, WallStick};
+use clamber_planner::{Navigation, Navigator};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{CharacterBody3D, Engine, ICharacterBody3D};
+use godot::prelude::*;
+use std::error::Error;
+use std::mem::take;
+use std::rc::Rc;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// A character that walks, climbs and swims. Its origin is at its soles, and it faces -Z.
+///
+/// Set its input from `_physics_process`, and it steps straight afterward. It brings its own capsule and moves itself, so
+/// do not call `move_and_slide`, and read [member mode] in place of `is_on_floor`. Set its position to teleport it.
+#[derive(GodotClass)]
+#[class(tool, init, base = CharacterBody3D)]
+pub struct ClamberCharacter {
+    /// How it moves. With none, it has the defaults.
+    #[export]
+    #[var(set)]
+    settings: Option<Gd<ClamberSettings>>,
+    /// What [member stick] is seen from. With none, it is the current camera.
+    #[export]
+    camera: Option<Gd<Node3D>>,
+    /// The routes that [method go_to] uses.
+    #[export]
+    routes: Option<Gd<ClamberRoutes>>,
+    /// What it faces: where it goes, where the camera looks while it moves, or there always.
+    #[export(enum = (Movement, Camera, Aim))]
+    facing: i32,
+    /// What climbing is allowed.
+    #[export(flags = (Climb = 1, Hang = 2, Mantle = 4, Vault = 8))]
+    #[init(val = 15)]
+    permissions: u32,
+
+    /// Input: as `Input.get_vector(left, right, forward, back)` gives it. It steers on the ground and on walls.
+    #[var]
+    stick: Vector2,
+    /// Input, while [member stick] is zero: where to go off the wall, in world space. Length 1 is full speed.
+    #[var]
+    movement: Vector3,
+    /// Input, while [member stick] is zero: where to go on a wall. x is right and y is up.
+    #[var]
+    wall_movement: Vector2,
+    /// Input: held to sprint.
+    #[var]
+    sprint: bool,
+    /// Input: held to crouch, or in water to dive.
+    #[var]
+    crouch: bool,
+    /// Input: held to catch a ledge and hang from it.
+    #[var]
+    grab: bool,
+    /// Input: held to start a climb, mantle or vault at once.
+    #[var]
+    request: bool,
+    /// Input: jumps, or on a wall leaps, each time it turns true.
+    #[var(set)]
+    jump: bool,
+    /// Input: jumps off the wall, each time it turns true.
+    #[var(set)]
+    jump_away: bool,
+    /// Input: lets go, or climbs down a nearby edge, each time it turns true.
+    #[var(set)]
+    let_go: bool,
+    /// Input: a change of velocity, such as a knock-back. The next step uses it up.
+    #[var]
+    impulse: Vector3,
+    /// Input: extra motion off the wall, such as root motion. The next step uses it up.
+    #[var]
+    displacement: Vector3,
+    /// Input: a sustained push off the wall, such as wind, in m/s².
+    #[var]
+    force: Vector3,
+    /// Input: a clip's progress from 0 to 1, to pace a mantle or a vault by. Below 0, the settings time them.
+    #[var]
+    #[init(val = -1.0)]
+    clip_progress: f32,
+
+    /// `ground`, `air`, `climb`, `reach`, `hang`, `mantle`, `vault`, `ladder`, `swim`, `wallrun`, or `host` while suspended.
+    #[var(no_set)]
+    mode: StringName,
+    /// The move under way, such as `leap` or `top_out`, or empty.
+    #[var(no_set)]
+    action: StringName,
+    /// How far a timed move has got, from 0 to 1.
+    #[var(no_set)]
+    progress: f32,
+    /// Which clip fits on the ground: `idle`, `walk`, `run` or `sprint`.
+    #[var(no_set)]
+    gait: StringName,
+    /// Why what the input asks for is not happening, such as `unclimbable` or `overhang`, or empty.
+    #[var(no_set)]
+    refusal: StringName,
+    /// How a journey is going: `idle`, `planning`, `going`, `arrived` or `no_route`.
+    #[var(no_set)]
+    #[init(val = "idle".into())]
+    navigation: StringName,
+    /// The level speed, relative to what carries it.
+    #[var(no_set)]
+    speed: f32,
+    /// That velocity for a blend space: to its own right (x), up (y) and forward (z).
+    #[var(no_set)]
+    local_velocity: Vector3,
+    /// The velocity on a wall: x is right and y is up.
+    #[var(no_set)]
+    wall_velocity: Vector2,
+    /// Whether it is shorter than standing.
+    #[var(no_set)]
+    crouched: bool,
+    /// From 1, rested, to 0.
+    #[var(no_set)]
+    stamina: f32,
+    /// How far the soles are under water.
+    #[var(no_set)]
+    water_depth: f32,
+
+    core: Option<Character>,
+    /// The last two steps, to draw between.
+    steps: Option<[CharacterOutput; 2]>,
+    /// The local transform that the last step left. Any other is the game's doing.
+    written: Option<Transform3D>,
+    presses: [bool; 3],
+    wall_stick: WallStick,
+    navigator: Navigator,
+    /// The figure that the climber's sizes are fitted to.
+    pub rig: Option<FigureRig>,
+    capsule: Option<CapsuleNode>,
+    searcher: Rc<Searcher>,
+    complaints: [Complaint; 2],
+    base: Base<CharacterBody3D>,
+}
+
+#[godot_api]
+impl ClamberCharacter {
+    /// [member mode] has changed.
+    #[signal]
+    fn mode_changed(mode: StringName, before: StringName);
+    /// It jumped.
+    #[signal]
+    fn jumped();
+    /// It left the ground without jumping.
+    #[signal]
+    fn left_ground();
+    /// It came down on ground, at this speed.
+    #[signal]
+    fn landed(speed: f32);
+    /// It overlaps the world and has no way out. This repeats every step.
+    #[signal]
+    fn crushed();
+    /// The stick reversed sharply at speed. The angle is positive to the right.
+    #[signal]
+    fn pivoted(angle: f32);
+    /// A turn on the spot began.
+    #[signal]
+    fn turned_in_place(angle: f32);
+    /// It began a move: see [member action].
+    #[signal]
+    fn began(action: StringName);
+    /// It let go, or finished its move.
+    #[signal]
+    fn released(reason: StringName);
+    /// [member refusal] has a new reason.
+    #[signal]
+    fn refused(reason: StringName);
+    /// Stamina ran out.
+    #[signal]
+    fn exhausted();
+    /// [member navigation] has changed.
+    #[signal]
+    fn navigation_changed(navigation: StringName);
+
+    #[func]
+    fn set_settings(&mut self, settings: Option<Gd<ClamberSettings>>) {
+        let refresh = self.base().callable("_refresh_in_editor");
+        let is_editor = Engine::singleton().is_editor_hint();
+        if let Some(mut old) = std::mem::replace(&mut self.settings, settings).filter(|_| is_editor) {
+            old.disconnect("changed", &refresh);
+        }
+        if is_editor {
+            self.settings.iter_mut().for_each(|settings| _ = settings.connect("changed", &refresh));
+            self._refresh_in_editor();
+        }
+    }
+
+    #[func]
+    fn _refresh_in_editor(&mut self) {
+        let warning = self.config().validate().inspect_err(|error| complain(self.base().instance_id(), error));
+        if warning.is_ok() {
+            self.show_standing_capsule();
+        }
+        self.base_mut().update_configuration_warnings();
+    }
+
+    #[func]
+    fn set_jump(&mut self, is_down: bool) {
+        self.presses[0] |= is_down && !self.jump;
+        self.jump = is_down;
+    }
+
+    #[func]
+    fn set_jump_away(&mut self, is_down: bool) {
+        self.presses[1] |= is_down && !self.jump_away;
+        self.jump_away = is_down;
+    }
+
+    #[func]
+    fn set_let_go(&mut self, is_down: bool) {
+        self.presses[2] |= is_down && !self.let_go;
+        self.let_go = is_down;
+    }
+
+    /// The node that it stands on or holds, or null.
+    #[func]
+    fn get_surface(&self) -> Option<Gd<Node3D>> {
+        let [_, now] = self.steps.as_ref()?;
+        node_of(now.climb.surface.or(now.ground.map(|ground| ground.surface))?)
+    }
+
+    /// Goes there over [member routes], in place of the stick and the buttons. A chaser may call it every frame.
+    #[func]
+    fn go_to(&mut self, place: Vector3) {
+        let result = match self.routes {
+            Some(_) => self.navigator.set_goal(Some(place.core())).map_err(Into::into),
+            None => Err("`routes` must be set before `go_to`".into()),
+        };
+        self.report(result);
+    }
+
+    /// Ends a journey, and gives the character back to its input.
+    #[func]
+    fn stop(&mut self) {
+        let result = self.navigator.set_goal(None).map_err(Into::into);
+        self.report(result);
+    }
+
+    /// Gives the body to the game, for a cut-scene, a ragdoll or a move of its own. Set its transform until [method resume].
+    #[func]
+    fn suspend(&mut self) {
+        let result = self.with_world(|this, world| this.follow_node(world).map(Character::suspend));
+        self.report(result);
+    }
+
+    /// Carries on from where the node is, with its `velocity`.
+    #[func]
+    fn resume(&mut self) {
+        let result = self.with_world(|this, world| {
+            let (root, velocity) = (this.base().get_global_transform().core(), this.base().get_velocity().core());
+            let output = this.follow_node(world)?.resume(world, root, velocity)?;
+            this.show(output);
+            Ok(())
+        });
+        self.report(result);
+    }
+
+    /// Sets [member stamina], from 0 to 1.
+    #[func]
+    fn refill_stamina(&mut self, stamina: f32) {
+        let result = self.with_world(|this, world| Ok(this.follow_node(world)?.set_stamina(stamina)?));
+        self.report(result);
+    }
+
+    /// Its state, to roll back to. It names bodies by their instance ids, so it holds for this run of the game alone.
+    #[func]
+    fn save_state(&self) -> PackedByteArray {
+        let saved = self.core.and_then(|core| postcard::to_allocvec(&(core.state(), self.wall_stick)).ok());
+        saved.unwrap_or_default().into()
+    }
+
+    /// Goes back to what [method save_state] gave. If that is refused, the log says why, and the answer is false.
+    #[func]
+    fn load_state(&mut self, state: PackedByteArray) -> bool {
+        let result = self.with_world(|this, world| {
+            let mut bytes = postcard::Deserializer::from_bytes(state.as_slice());
+            let state = CharacterState::load(&mut bytes).map_err(|error| format!("`state` is refused: {error}"))?;
+            this.wall_stick = postcard::from_bytes(bytes.finalize()?)?;
+            let core = this.follow_node(world)?;
+            core.set_state(state);
+            let output = core.output();
+            this.steps = None;
+            this.show(output);
+            Ok(())
+        });
+        self.report(result)
+    }
+
+    /// Steps by `delta` seconds. It does this itself each physics frame: call it to play frames again after a rollback.
+    #[func]
+    fn step(&mut self, delta: f32) {
+        let (before, node) = (self.names(), self.base().instance_id());
+        let result = self.with_world(|this, world| this.advance(world, delta));
+        if let Some(output) = self.complaints[1].note(node, result) {
+            self.show(output);
+            self.announce(&output, before);
+        }
+    }
+}
+
+#[godot_api]
+impl ICharacterBody3D for ClamberCharacter {
+    /// A script's `_physics_process` would replace this class's, and it runs before this notification.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE if self.capsule.is_none() => {
+                let capsule = CapsuleNode::under(&mut self.base_mut());
+                self.capsule = Some(capsule);
+                self.show_standing_capsule();
+            }
+            Node3DNotification::READY if !Engine::singleton().is_editor_hint() => {
+                self.base_mut().set_physics_process(true)
+            }
+            Node3DNotification::PHYSICS_PROCESS if !Engine::singleton().is_editor_hint() => {
+                let delta = self.base().get_physics_process_delta_time();
+                self.step(delta as f32);
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.config().validate().err().iter().map(|error| GString::from(&error.to_string())).collect()
+    }
+}
+
+impl ClamberCharacter {
+    /// The figure's input as it is drawn, `share` of the way through a step, and the settings of its feet.
+    pub fn figure_input(&self, share: f32) -> Option<(FigureInput, FootIkConfig)> {
+        let [before, now] = self.steps.as_ref()?.each_ref().map(CharacterOutput::figure_input);
+        let feet = self.settings.as_ref().map(|settings| settings.bind().feet).unwrap_or_default();
+        Some((now.interpolated(&before, share), feet))
+    }
+
+    /// Its mask, and the bodies that never block it.
+    pub fn filter(&self) -> (u32, Array<Rid>) {
+        let body = self.base();
+        let exceptions = body.get_collision_exceptions();
+        (
+            body.get_collision_mask(),
+            exceptions.iter_shared().map(|other| other.get_rid()).chain([body.get_rid()]).collect(),
+        )
+    }
+
+    fn config(&self) -> CharacterConfig {
+        let config = self.settings.as_ref().map(|settings| settings.bind().character).unwrap_or_default();
+        self.rig.map_or(config, |rig| config.with_climb(rig.fit(config.climb, config.body.capsule.height)))
+    }
+
+    fn with_world<T>(&mut self, work: impl FnOnce(&mut Self, &GodotWorld) -> Outcome<T>) -> Outcome<T> {
+        let (searcher, (mask, ignored)) = (self.searcher.clone(), self.filter());
+        let space = self.base().is_inside_tree().then(|| self.base().get_world_3d()).flatten();
+        work(self, &searcher.world(space, mask, ignored)?)
+    }
+
+    fn report(&self, result: Outcome) -> bool {
+        result.inspect_err(|error| complain(self.base().instance_id(), error)).is_ok()
+    }
+
+    /// The core's character, after it has taken up any change in the node's settings, transform and up direction.
+    fn follow_node(&mut self, world: &GodotWorld) -> Outcome<&mut Character> {
+        let (config, node) = (self.config(), self.base().instance_id());
+        let (local, root) = (self.base().get_transform(), self.base().get_global_transform().core());
+        let mut core = self.core.map_or_else(|| Character::new(CharacterConfig::DEFAULT, root.position), Ok)?;
+        let taken = if core.config() == config { Ok(()) } else { core.set_config(config) };
+        self.complaints[0].note(node, taken);
+        let (up, facing) = (self.base().get_up_direction().core(), root.rotation * Vec3::NEG_Z);
+        let now = core.output();
+        if self.core.is_none() || up != self.steps.map_or(Vec3::Y, |[_, last]| last.body.up) {
+            core.set_up(up)?;
+        }
+        match self.written {
+            _ if now.mode == Mode::Host => {}
+            Some(written) if written == local => {}
+            Some(written) if written.origin == local.origin => {
+                if matches!(now.mode, Mode::Ground | Mode::Air) {
+                    let turned = Pose::new(now.body.pose.position, config.body.axes.orient(facing, up));
+                    core.place(world, now.body.with_pose(turned))?;
+                }
+            }
+            _ => {
+                let output = core.teleport(world, root.position, facing)?;
+                self.steps = None;
+                self.show(output);
+                self.base_mut().reset_physics_interpolation();
+            }
+        }
+        Ok(self.core.insert(core))
+    }
+
+    fn advance(&mut self, world: &GodotWorld, delta: f32) -> Outcome<CharacterOutput> {
+        let mut core = *self.follow_node(world)?;
+        let own = self.own_input(&core);
+        let (impulse, displacement) = (take(&mut self.impulse).core(), take(&mut self.displacement).core());
+        let input = self.piloted_input(world, &core, delta)?.map_or(own, Ok)?;
+        let drive = if self.clip_progress < 0.0 { Drive::Time } else { Drive::Progress(self.clip_progress) };
+        let input = input.with_impulse(impulse).with_displacement(displacement).with_force(self.force.core());
+        let output = core.update(world, &input.with_drive(drive), delta)?;
+        self.core = Some(core);
+        Ok(output)
+    }
+
+    fn own_input(&mut self, core: &Character) -> Outcome<CharacterInput> {
+        let [jump, jump_away, let_go] = take(&mut self.presses);
+        let camera = self.camera.clone().filter(|camera| camera.is_instance_valid() && camera.is_inside_tree());
+        let camera = camera.or_else(|| Some(self.base().get_viewport()?.get_camera_3d()?.upcast()));
+        let view = camera.map_or(Basis::IDENTITY, |camera| camera.get_global_basis()).core();
+        // A camera that looks straight down has the top of its picture for ahead.
+        let up = core.output().body.up;
+        let look = if view.z_axis.normalize_or_zero().cross(up).length() < 0.01 { view.y_axis } else { -view.z_axis };
+        let mut input = self.wall_stick.steer([self.stick.x, -self.stick.y], look, core)?;
+        if self.stick == Vector2::ZERO {
+            (input.movement, input.wall_movement) =
+                (self.movement.core(), Vec2::new(self.wall_movement.x, self.wall_movement.y));
+        }
+        let may = |bit: u32| self.permissions & bit != 0;
+        let permissions =
+            Permissions::DEFAULT.with_climb(may(1)).with_hang(may(2)).with_mantle(may(4)).with_vault(may(8));
+        let facing = Facing::ALL.get(self.facing as usize).ok_or("`facing` must be 0, 1 or 2")?;
+        Ok(input
+            .with_facing(*facing)
+            .with_sprint(self.sprint)
+            .with_crouch(self.crouch)
+            .with_grab(self.grab)
+            .with_request(self.request)
+            .with_jump(jump)
+            .with_jump_held(self.jump)
+            .with_jump_away(jump_away)
+            .with_let_go(let_go)
+            .with_permissions(permissions))
+    }
+
+    fn piloted_input(&mut self, world: &GodotWorld, core: &Character, delta: f32) -> Outcome<Option<CharacterInput>> {
+        let routes = self.routes.as_ref().filter(|routes| routes.is_instance_valid());
+        let (status, input) = match routes.and_then(|routes| routes.bind().planner.clone()) {
+            Some(planner) => self.navigator.update(world, &planner, core, delta).map(|it| (it.status, it.input))?,
+            None if self.navigator.goal().is_some() => (Navigation::Planning, CharacterInput::DEFAULT),
+            None => (Navigation::Idle, CharacterInput::DEFAULT),
+        };
+        self.navigation = status.name().into();
+        Ok((status != Navigation::Idle).then_some(input))
+    }
+
+    fn names(&self) -> [StringName; 3] {
+        [self.mode.clone(), self.refusal.clone(), self.navigation.clone()]
+    }
+
+    /// Puts an output on the node.
+    fn show(&mut self, output: CharacterOutput) {
+        let climb = &output.climb;
+        self.steps = Some([self.steps.map_or(output, |[_, last]| last), output]);
+        (self.mode, self.gait) = (output.mode.name().into(), output.gait.name().into());
+        self.action = climb.action.map_or("", |action| action.name()).into();
+        self.refusal = climb.refusal.map_or("", |refusal| refusal.name()).into();
+        self.progress = climb.traversal.map_or(0.0, |traversal| traversal.progress);
+        (self.speed, self.local_velocity, self.crouched) =
+            (output.speed, output.local_velocity.engine(), output.crouched);
+        self.wall_velocity = Vector2::new(climb.wall_velocity.x, climb.wall_velocity.y);
+        (self.stamina, self.water_depth) = (climb.stamina, climb.water_depth);
+        if output.mode != Mode::Host {
+            self.base_mut().set_global_transform(output.root.engine());
+            self.base_mut().set_velocity(output.body.velocity.engine());
+            self.written = Some(self.base().get_transform());
+            self.show_capsule(&output);
+        }
+    }
+
+    fn show_standing_capsule(&mut self) {
+        let core =
+            Character::new(self.config(), Vec3::ZERO).or_else(|_| Character::new(CharacterConfig::DEFAULT, Vec3::ZERO));
+        core.iter().for_each(|core| self.show_capsule(&core.output()));
+    }
+
+    fn show_capsule(&mut self, output: &CharacterOutput) {
+        let Some(mut capsule) = self.capsule.clone() else { return };
+        // The shape tells its body of each change.
+        let _reentrant = self.base_mut();
+        capsule.follow(output);
+    }
+
+    fn announce(&mut self, output: &CharacterOutput, [mode, refusal, navigation]: [StringName; 3]) {
+        let now = self.names();
+        for event in &output.events {
+            let argument = match *event {
+                Event::Landed { speed: number, .. }
+                | Event::Pivoted { angle: number, .. }
+                | Event::TurnedInPlace { angle: number, .. } => Some(number.to_variant()),
+                Event::Began(action) => Some(StringName::from(action.name()).to_variant()),
+                Event::Released(reason) => Some(StringName::from(reason.name()).to_variant()),
+                _ => None,
+            };
+            self.base_mut().emit_signal(event.name(), argument.as_slice());
+        }
+        if now[0] != mode {
+            self.signals().mode_changed().emit(&now[0], &mode);
+        }
+        if now[1] != refusal && !now[1].is_empty() {
+            self.signals().refused().emit(&now[1]);
+        }
+        if now[2] != navigation {
+            self.signals().navigation_changed().emit(&now[2]);
+        }
+    }
+}

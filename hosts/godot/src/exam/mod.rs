@@ -1,0 +1,74 @@
+//! Runs the conformance kit and the testbed's scenarios on a real physics space.
+//!
+//! A scenario steps its host in a loop, and Godot can only step between frames. So each runs as a coroutine, which gives
+//! way to the engine whenever something must move.
+
+mod kit;
+mod stage;
+
+use corosensei::stack::DefaultStack;
+use corosensei::{Coroutine, CoroutineResult};
+use godot::prelude::*;
+use stage::Stage;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use testbed::{Host, Level, Setup};
+
+/// As much as a test's thread has, several times over.
+const STACK_BYTES: usize = 16 << 20;
+
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+struct ClamberExam {
+    /// Only what has this in its name is run.
+    #[var]
+    filter: GString,
+    running: Option<Coroutine<(), (), usize>>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl ClamberExam {
+    #[signal]
+    fn finished(failures: u32);
+}
+
+#[godot_api]
+impl INode for ClamberExam {
+    fn ready(&mut self) {
+        let (root, filter) = (self.base().clone(), self.filter.to_string());
+        let stack = DefaultStack::new(STACK_BYTES).expect("there is room for a stack");
+        self.running = Some(Coroutine::with_stack(stack, move |engine, ()| stage::lend(root, engine, || run(&filter))));
+    }
+
+    fn physics_process(&mut self, _delta: f64) {
+        let Some(mut running) = self.running.take() else { return };
+        let reentrant = self.base_mut();
+        let result = running.resume(());
+        drop(reentrant);
+        match result {
+            CoroutineResult::Yield(()) => self.running = Some(running),
+            CoroutineResult::Return(failures) => self.signals().finished().emit(failures as u32),
+        }
+    }
+}
+
+/// How many failed.
+fn run(filter: &str) -> usize {
+    let host = |level: &Level, _: f32| Box::new(Stage::of(level)) as Box<dyn Host>;
+    let setup = Setup { host, ..Setup::default() };
+    let (mut count, mut failures) = (0, 0);
+    let mut attempt = |name: &str, test: &dyn Fn()| {
+        if name.contains(filter) {
+            let passed = catch_unwind(AssertUnwindSafe(test)).is_ok();
+            println!("{name} ... {}", if passed { "ok" } else { "FAILED" });
+            (count, failures) = (count + 1, failures + usize::from(!passed));
+        }
+    };
+    attempt("conformance", &kit::run);
+    for (name, scenario) in testbed::scenarios::ALL {
+        // Godot's axes and units are its own, so the other spaces would only test the core again.
+        attempt(name, &|| scenario(setup));
+    }
+    println!("{} of {count} passed", count - failures);
+    if count == 0 { 1 } else { failures }
+}

@@ -1,0 +1,123 @@
+extends "fixture.gd"
+
+## The bones in world space, as the last frame drew them.
+var drawn = {}
+
+
+func dress(hero, model, skeleton):
+	var figure = ClamberFigure.new()
+	hero.add_child(model)
+	skeleton.add_child(figure)
+	skeleton.skeleton_updated.connect(remember.bind(skeleton))
+	return figure
+
+
+func remember(skeleton):
+	var origin = skeleton.get_global_transform_interpolated()
+	for bone in skeleton.get_bone_count():
+		drawn[skeleton.get_bone_name(bone)] = (origin * skeleton.get_bone_global_pose(bone)).origin
+
+
+func mannequin(hero):
+	var skeleton = Mannequin.new()
+	return dress(hero, skeleton, skeleton)
+
+
+func climbs_by_hand(hero, hands, hips):
+	ground()
+	wall(9.0)
+	hero.stick = Vector2.UP
+	await wait(2.5)
+	hero.stick = Vector2.ZERO
+	await wait(1)
+	for hand in hands:
+		near(drawn[hand].z, -2.0, 0.12)
+	check(drawn[hands[0]].x < drawn[hands[1]].x, "the left hand on the left")
+	check(drawn[hips[0]].x < drawn[hips[1]].x, "to face the wall")
+
+
+func test_hands_hold_the_wall_whichever_way_the_model_faces():
+	for turn in [0.0, PI]:
+		var hero = spawn()
+		mannequin(hero).get_parent().rotation.y = turn
+		await climbs_by_hand(hero, ["LeftHand", "RightHand"], ["LeftUpperLeg", "RightUpperLeg"])
+		hero.free()
+
+
+func test_each_foot_finds_its_own_ground_and_steps_are_signalled():
+	ground()
+	box(Vector3(2, 0.2, 2), Vector3(-1.02, 0.1, 0))
+	var hero = spawn(Vector3(0, 0.2, 0))
+	var steps = []
+	mannequin(hero).footstep.connect(func(foot, _at, _normal, _on, _tag): steps.append(foot))
+	await wait(1.5)
+	near(drawn["LeftFoot"].y - drawn["RightFoot"].y, 0.2, 0.02)
+	hero.movement = Vector3.FORWARD * 0.4
+	await wait(3)
+	check(steps.count(0) > 1 and absi(steps.count(0) - steps.count(1)) <= 1, "%s" % [steps])
+
+
+func test_between_steps_a_rider_is_drawn_with_its_feet_still_on_the_platform():
+	Engine.physics_ticks_per_second = 11
+	var deck = box(Vector3(8, 1, 8), Vector3(0, -0.5, 0), AnimatableBody3D.new())
+	var hero = spawn()
+	mannequin(hero)
+	var tween = deck.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	tween.tween_property(deck, ^"position", Vector3(20, 20, 0), 10)
+	await wait(2)
+	var places = {}
+	var feet = []
+	var note = func():
+		places[drawn["LeftFoot"]] = true
+		feet.append(deck.get_global_transform_interpolated().inverse() * drawn["LeftFoot"])
+	hero.get_child(0).skeleton_updated.connect(note)
+	await wait(1)
+	Engine.physics_ticks_per_second = 60
+	check(places.size() > 50, "a new place in each frame, not %d" % places.size())
+	for foot in feet:
+		near(foot, feet[0], 0.01)
+	near(feet[0].y, 0.5 + 0.09, 0.01)
+
+
+func test_unknown_bones_are_logged_and_a_bone_map_mends_that():
+	var hero = spawn()
+	var figure = mannequin(hero)
+	var skeleton = figure.get_parent()
+	var map = BoneMap.new()
+	map.profile = SkeletonProfileHumanoid.new()
+	for bone in skeleton.get_bone_count():
+		map.set_skeleton_bone_name(skeleton.get_bone_name(bone), "os_%d" % bone)
+		skeleton.set_bone_name(bone, "os_%d" % bone)
+	ground()
+	await wait(0.2)
+	logged("Give it a `bone_map`: the bones are os_0, os_1")
+	figure.bone_map = map
+	var names = [&"LeftHand", &"RightHand", &"LeftUpperLeg", &"RightUpperLeg"]
+	names = names.map(func(bone): return String(map.get_skeleton_bone_name(bone)))
+	await climbs_by_hand(hero, names.slice(0, 2), names.slice(2))
+
+
+func test_real_rigs_climb_over_their_own_clips():
+	var rigs = {
+		"humanoid/AnimationLibrary_Godot_Standard.gltf": ["DEF-hand.L", "DEF-hand.R", "DEF-thigh."],
+		"knight/Knight.glb": ["wrist.l", "wrist.r", "upperleg."],
+	}
+	if not OS.has_environment("CLAMBER_DATA"):
+		print("Skipped, as it needs the rigs in CLAMBER_DATA.")
+		return
+	for file in rigs:
+		var document = GLTFDocument.new()
+		var state = GLTFState.new()
+		document.append_from_file(OS.get_environment("CLAMBER_DATA") + "/rigs/" + file, state)
+		var model = document.generate_scene(state)
+		var hero = spawn()
+		dress(hero, model, model.find_children("", "Skeleton3D", true, false)[0]).walk_weight = 0
+		var player = model.find_children("", "AnimationPlayer", true, false)[0]
+		var tree = AnimationTree.new()
+		tree.tree_root = AnimationNodeAnimation.new()
+		tree.tree_root.animation = "Idle" if player.has_animation("Idle") else "Idle_Loop"
+		tree.anim_player = player.get_path()
+		model.add_child(tree)
+		var hands = rigs[file].slice(0, 2)
+		await climbs_by_hand(hero, hands, hands.map(func(hand): return rigs[file][2] + hand[-1]))
+		hero.free()

@@ -1,0 +1,165 @@
+extends "fixture.gd"
+
+
+func drop_at(place):
+	var hero = spawn(place)
+	await wait(1.5)
+	return hero
+
+
+func test_every_kind_of_shape_is_stood_on_at_its_true_height():
+	var heights = HeightMapShape3D.new()
+	heights.map_width = 3
+	heights.map_depth = 3
+	heights.map_data = PackedFloat32Array([1, 1, 1, 1, 1, 1, 1, 1, 1])
+	var plane = WorldBoundaryShape3D.new()
+	plane.plane = Plane(Vector3.UP, 0.25)
+	var tops = {
+		BoxShape3D.new(): 0.5,
+		SphereShape3D.new(): 0.5,
+		CapsuleShape3D.new(): 1.0,
+		CylinderShape3D.new(): 1.0,
+		BoxMesh.new().create_convex_shape(): 0.5,
+		BoxMesh.new().create_trimesh_shape(): 0.5,
+		heights: 1.0,
+	}
+	for shape in tops:
+		for size in [1.0, 3.0]:
+			var body = solid(shape)
+			body.scale = Vector3.ONE * size
+			var hero = await drop_at(Vector3(0, 5, 0))
+			stands_at(hero, tops[shape] * size)
+			body.free()
+			hero.free()
+	solid(plane)
+	stands_at(await drop_at(Vector3(30, 5, 0)), 0.25)
+
+
+func test_a_height_map_is_cut_as_the_engine_cuts_it():
+	var heights = HeightMapShape3D.new()
+	heights.map_data = PackedFloat32Array([0, 0.1, 0.2, 0])
+	solid(heights).scale = Vector3.ONE * 10
+	for place in [Vector3(-2, 5, -2), Vector3(1, 5, 3)]:
+		var hero = await drop_at(place)
+		var ray = PhysicsRayQueryParameters3D.create(place, place + Vector3.DOWN * 9, 1, [hero])
+		var hit = get_world_3d().direct_space_state.intersect_ray(ray)
+		near(hero.position.y, hit.position.y + 0.32 * (1 / hit.normal.y - 1), 0.01)
+
+
+func test_csg_and_grid_maps_are_climbed_and_their_changes_are_seen():
+	var library = MeshLibrary.new()
+	library.create_item(0)
+	library.set_item_shapes(0, [BoxMesh.new().create_trimesh_shape(), Transform3D()])
+	var grid = GridMap.new()
+	grid.cell_size = Vector3.ONE
+	grid.mesh_library = library
+	for cell in 400:
+		grid.set_cell_item(Vector3i(cell % 20 - 10, -1, floori(cell / 20.0) - 10), 0)
+	add_child(grid)
+	var block = CSGBox3D.new()
+	block.use_collision = true
+	block.size = Vector3(6, 8, 30)
+	block.position.z = -17
+	add_child(block)
+	await wait(0.1)
+	var hero = spawn()
+	hero.stick = Vector2.UP
+	await wait(6)
+	stands_at(hero, 4.0)
+	hero.stick = Vector2.ZERO
+	block.size.y = 4
+	await wait(1.5)
+	stands_at(hero, 2.0)
+
+
+func test_a_shape_that_is_resized_or_disabled_is_followed():
+	ground()
+	var holder = wall(4.0).get_child(0)
+	var hero = await drop_at(Vector3(0, 4, -6))
+	holder.shape.size.y = 2
+	await wait(1)
+	stands_at(hero, 3.0)
+	holder.disabled = true
+	await wait(1)
+	stands_at(hero, 0.0)
+
+
+func test_a_house_of_separate_one_sided_faces_is_climbed():
+	ground()
+	var face = PlaneMesh.new()
+	face.size = Vector2(4, 4)
+	solid(face.create_trimesh_shape(), Vector3(0, 2, -2)).rotation.x = PI / 2
+	face.size.y = 40
+	solid(face.create_trimesh_shape(), Vector3(0, 4, -22))
+	var hero = spawn()
+	hero.stick = Vector2.UP
+	await wait(6)
+	stands_at(hero, 4.0)
+
+
+func test_a_crowd_of_small_shapes_hides_no_wall():
+	var cobbles = PlaneMesh.new()
+	cobbles.size = Vector2(6, 6)
+	cobbles.subdivide_width = 99
+	cobbles.subdivide_depth = 99
+	var body = solid(cobbles.create_trimesh_shape())
+	for index in 100:
+		var post = CollisionShape3D.new()
+		post.shape = BoxShape3D.new()
+		post.shape.size = Vector3(0.02, 4, 0.02)
+		post.position = Vector3(index * 0.02 - 1, 2, -2.01)
+		body.add_child(post)
+	var hero = spawn()
+	hero.permissions = 0
+	hero.movement = Vector3.FORWARD
+	await wait(2)
+	near(hero.position, Vector3(0, 0, -2 + 0.32), 0.02)
+
+
+func test_marks_come_from_groups_metadata_extras_and_ancestors():
+	ground()
+	var block = wall(6.0)
+	var marks = [
+		func(): add_to_group(&"clamber_unclimbable"),
+		func(): block.set_meta(&"clamber_allows", "stand, hang"),
+		func(): block.set_meta(&"extras", {"clamber_holds": 1.0}),
+	]
+	for mark in marks:
+		mark.call()
+		var hero = spawn()
+		hero.stick = Vector2.UP
+		await wait(1.5)
+		stands_at(hero, 0.0)
+		check(hero.refusal == &"unclimbable", "a refusal, not %s" % hero.refusal)
+		hero.free()
+		remove_from_group(&"clamber_unclimbable")
+		block.set_meta(&"clamber_allows", null)
+
+
+func test_a_bad_mark_is_logged_once():
+	ground().set_meta(&"clamber_friction", "ice")
+	stands_at(await drop_at(Vector3.ZERO), 0.0)
+	logged("`clamber_friction` must be a number from 0 to 100")
+
+
+func test_a_constant_velocity_is_a_conveyor():
+	for body in [StaticBody3D.new(), AnimatableBody3D.new()]:
+		box(Vector3(60, 1, 60), Vector3(0, -0.5, 0), body).constant_linear_velocity = Vector3.RIGHT
+		var hero = await drop_at(Vector3.ZERO)
+		var start = hero.position
+		await wait(1)
+		near(hero.position - start, Vector3.RIGHT, 0.01)
+		near(hero.velocity, Vector3.RIGHT, 0.01)
+		body.free()
+		hero.free()
+
+
+func test_a_marked_area_is_water_and_another_is_not():
+	ground()
+	var pool = box(Vector3(9, 4, 9), Vector3(0, 2, 0), Area3D.new())
+	var hero = await drop_at(Vector3.ZERO)
+	stands_at(hero, 0.0)
+	pool.add_to_group(&"clamber_water")
+	await wait(1)
+	check(hero.mode == &"swim", "to swim")
+	near(hero.water_depth, 4 - hero.position.y, 0.05)

@@ -1,0 +1,19 @@
+import { last_refusal } from "./wasm/raw.js";
+
+/** Why a call was refused. Whatever it was made on is as it was before. */
+export class ClamberError extends Error {
+  override name = "ClamberError";
+  /** The setting or input at fault, such as `mover.run_speed`. */
+  readonly field: string | undefined;
+
+  constructor(message: string) {
+    super(message);
+    this.field = /`([^`]*)`/.exec(message)?.[1];
+  }
+}
+
+/** @internal Throws the WebAssembly's message if it has answered with a refusal. */
+export function accepted<T>(answer: T | false | undefined): T {
+  if (answer === false || answer === undefined) throw new ClamberError(last_refusal());
+  return answer;
+}

@@ -1,0 +1,46 @@
+// What the WebAssembly asks while it runs. `src/scripted.rs` is the other end.
+
+/** Answers the question that is on the tape. Zero is "nothing". */
+export interface Answerer {
+  answer(question: number): number;
+}
+
+export const enum Question {
+  Ray,
+  Sweep,
+  Surface,
+  Friction,
+  Moving,
+  NextMoving,
+  Water,
+  Ladder,
+  Probe,
+  HasThrown,
+}
+
+/** One for each call under way, as a callback may use clamber too. The arrays never shrink, so they make no garbage. */
+const answerers: (Answerer | undefined)[] = [];
+const thrown: ({ error: unknown } | undefined)[] = [];
+let depth = -1;
+
+export function beginAsking(answerer: Answerer): void {
+  answerers[++depth] = answerer;
+  thrown[depth] = undefined;
+}
+
+/** Throws what a callback threw. It must not unwind through the WebAssembly, which would be left half way. */
+export function endAsking(): void {
+  const failure = thrown[depth];
+  answerers[depth--] = undefined;
+  if (failure) throw failure.error;
+}
+
+export function ask(question: Question): number {
+  if (question === Question.HasThrown) return thrown[depth] ? 1 : 0;
+  try {
+    return thrown[depth] ? 0 : (answerers[depth]?.answer(question) ?? 0);
+  } catch (error) {
+    thrown[depth] = { error };
+    return 0;
+  }
+}

@@ -1,0 +1,3 @@
+export { addObject } from "./level.js";
+export { Mannequin } from "./mannequin.js";
+export { Puppet } from "./puppet.js";

@@ -1,0 +1,161 @@
+import { accepted, ClamberError } from "./error.js";
+import { beginAsking, endAsking, Question } from "./questions.js";
+import { tape } from "./tape.js";
+import { type Allows, type Hit, type Rotation, UNTURNED, type Vector, vector, ZERO } from "./types.js";
+import { RawWorld } from "./wasm/raw.js";
+
+/** What a surface is, beside its shape. */
+export interface Marks {
+  allows?: Allows;
+  /** 1 is plain ground, ice is about 0.1, and 2 halves the top speed. */
+  friction?: number;
+  /** Any whole number that the game likes, such as a material. It comes back with footsteps. */
+  tag?: number;
+  /** Whether it is a ladder, which fills its bounding box. */
+  ladder?: boolean;
+  /** Whether it is water, which blocks nothing. It must be a box or a hull. */
+  water?: boolean;
+  /** How its water flows, in its own axes. */
+  current?: Vector;
+  /** How fast its skin runs, as on a conveyor belt. */
+  conveyor?: Vector;
+}
+
+export interface SurfaceOptions extends Marks {
+  position?: Vector;
+  rotation?: Rotation;
+}
+
+/** A cast that a character or a figure made, from its start to where it stopped. The object is reused. */
+export interface Probe {
+  from: Vector;
+  to: Vector;
+  /** Zero for a ray. */
+  radius: number;
+  hit: boolean;
+}
+
+/** What a character can move in: a `World`, or a `CallbackWorld`. */
+export abstract class AnyWorld {
+  /** Set it to be told of every cast, for debug drawing. */
+  onProbe: ((probe: Probe) => void) | null = null;
+  /** @internal */
+  readonly raw: RawWorld;
+  private readonly probe: Probe = { from: vector(), to: vector(), radius: 0, hit: false };
+
+  /** @internal */
+  constructor(isScripted: boolean) {
+    tape.rewind();
+    this.raw = new RawWorld(isScripted);
+  }
+
+  /** @internal */
+  answer(question: Question): number {
+    if (question !== Question.Probe) return 0;
+    const { probe } = this;
+    tape.rewind().vector(probe.from);
+    tape.vector(probe.to);
+    probe.radius = tape.number();
+    probe.hit = tape.flag();
+    this.onProbe?.(probe);
+    return 0;
+  }
+
+  /** @internal Runs `work`, and answers what the WebAssembly asks meanwhile. A frame does the same with no closure. */
+  answering<T>(work: () => T): T {
+    beginAsking(this);
+    try {
+      return work();
+    } finally {
+      endAsking();
+    }
+  }
+
+  /** Gives its memory back now, and not when it is collected. */
+  free(): void {
+    this.raw.free();
+  }
+}
+
+/** A ready collision world. Each `add` answers with the new surface's id. Ids count up from 1. */
+export class World extends AnyWorld {
+  private readonly marks = new Map<number, Marks>();
+  private readonly hit: Hit = { distance: 0, point: vector(), normal: vector(), surface: 0, tag: 0 };
+
+  constructor() {
+    super(false);
+  }
+
+  addBox(halfExtents: Vector, options: SurfaceOptions = {}): number {
+    placed(options).putVector(halfExtents);
+    return this.marked(this.raw.add_box(), options);
+  }
+
+  /** Triangles, solid from both sides. With no `indices`, each three vertices are one. */
+  addMesh(vertices: ArrayLike<number>, indices?: ArrayLike<number> | null, options: SurfaceOptions = {}): number {
+    placed(options);
+    return this.marked(this.raw.add_mesh(Float32Array.from(vertices), indices && Uint32Array.from(indices)), options);
+  }
+
+  /** The convex solid round these points. */
+  addHull(points: ArrayLike<number>, options: SurfaceOptions = {}): number {
+    placed(options);
+    return this.marked(this.raw.add_hull(Float32Array.from(points)), options);
+  }
+
+  /** Changes the marks that are given, and keeps the rest. */
+  mark(surface: number, changes: Marks): void {
+    const before = this.marks.get(surface);
+    if (!before) throw new ClamberError("`surface` must be the id of a surface in this world");
+    const marks = { ...before, ...changes };
+    try {
+      accepted(this.send(surface, marks));
+      this.marks.set(surface, marks);
+    } catch (error) {
+      this.send(surface, before);
+      throw error;
+    }
+  }
+
+  /**
+   * Moves a surface to where it is at the end of a step of `dt` seconds. Call it every step, before the characters, and
+   * once more when it has stopped. With a `dt` of 0 it is put there at rest.
+   */
+  moveTo(surface: number, position: Vector, rotation: Rotation, dt: number): void {
+    tape.rewind().put(surface).putPose(position, rotation).numbers[tape.at] = dt;
+    accepted(this.raw.move_to());
+  }
+
+  remove(surface: number): void {
+    accepted(this.raw.remove(surface));
+    this.marks.delete(surface);
+  }
+
+  /** The first surface along a ray, as for a camera. The answer's object is reused. */
+  castRay(origin: Vector, direction: Vector, maxDistance: number): Hit | null {
+    tape.rewind().putVector(origin).putVector(direction).put(maxDistance);
+    return this.raw.cast_ray() ? tape.rewind().hit(this.hit) : null;
+  }
+
+  private marked(added: number | undefined, marks: Marks): number {
+    const surface = accepted(added);
+    this.marks.set(surface, {});
+    try {
+      this.mark(surface, marks);
+    } catch (error) {
+      this.remove(surface);
+      throw error;
+    }
+    return surface;
+  }
+
+  private send(surface: number, { allows, friction = 1, tag = 0, ladder, water, current, conveyor }: Marks): boolean {
+    tape.rewind().putAllows(allows).put(friction).put(tag).putFlag(ladder).putFlag(water);
+    tape.putVector(current ?? ZERO).putVector(conveyor ?? ZERO);
+    return this.raw.mark(surface);
+  }
+}
+
+function placed({ position = ZERO, rotation = UNTURNED }: SurfaceOptions): typeof tape {
+  return tape.rewind().putPose(position, rotation);
+}

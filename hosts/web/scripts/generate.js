@@ -1,0 +1,53 @@
+// Packs the WebAssembly into a module, and writes the types of the settings and the enums from what it says of itself.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+const module = readFileSync("js/wasm/raw_bg.wasm");
+// Inside the JavaScript, it needs nothing of a bundler or a server. Base64 gives back its third when it is gzipped.
+writeFileSync("js/wasm/packed.js", `export default "${gzipSync(module, { level: 9 }).toString("base64")}";\n`);
+writeFileSync("js/wasm/packed.d.ts", "declare const packed: string;\nexport default packed;\n");
+rmSync("js/wasm/raw_bg.wasm");
+rmSync("js/wasm/raw_bg.wasm.d.ts");
+
+// The glue imports this module, which is not compiled yet.
+writeFileSync("js/questions.js", "export const ask = () => 0;\n");
+const raw = await import(new URL("../js/wasm/raw.js", import.meta.url).href).finally(() => rmSync("js/questions.js"));
+raw.initSync({ module });
+
+/** @typedef {{ path: string, doc: string, value: unknown, optional: boolean, choices: string[] }} Setting */
+
+/**
+ * @param {Setting[]} settings
+ * @param {number} depth How many parts of their paths are already spelt.
+ * @returns {string}
+ */
+function typeOf(settings, depth) {
+  const names = [...new Set(settings.map((setting) => setting.path.split(".")[depth]))];
+  const fields = names.map((name) => {
+    const inner = settings.filter((setting) => setting.path.split(".")[depth] === name);
+    const { path, doc, value, optional, choices } = inner[0];
+    if (path.split(".").length > depth + 1) return `${name}?: ${typeOf(inner, depth + 1)};`;
+    const type = optional ? "number | null" : choices.map((choice) => `"${choice}"`).join(" | ") || typeof value;
+    return `/** ${doc.replace(/\[(`[^\]]*`)\](\([^)]*\))?/g, "$1")} Default: ${String(value)}. */\n${name}?: ${type};`;
+  });
+  const axes = depth === 1 && settings[0].path.startsWith("body.") ? ["axes?: Axes;"] : [];
+  return `{\n${[...axes, ...fields].join("\n")}\n}`;
+}
+
+const config = new raw.RawConfig(1);
+/** @type {Record<string, string[]>} */
+const enums = JSON.parse(raw.enum_names());
+enums.Joint = enums.Joint.map((name) => name[0].toLowerCase() + name.slice(1));
+const lists = Object.entries(enums).map(([name, names]) => {
+  const list = `${name.replace(/\B[A-Z]/g, "_$&").toUpperCase()}S`;
+  return `export const ${list} = ${JSON.stringify(names)} as const;\nexport type ${name} = (typeof ${list})[number];`;
+});
+const source = [
+  'import type { Axes } from "./types.js";',
+  ...lists,
+  "/** A character's settings, as a TOML or JSON file has them. Lengths are in metres and angles in radians. */",
+  `export interface CharacterConfig ${typeOf(JSON.parse(config.describe(false)), 0)}`,
+  "/** How a figure's feet meet the ground. */",
+  `export interface FootConfig ${typeOf(JSON.parse(config.describe(true)), 1)}`,
+];
+writeFileSync("js/generated.ts", source.join("\n\n") + "\n");

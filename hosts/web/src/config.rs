@@ -1,0 +1,89 @@
+//! Settings by name, and the names that `scripts/generate.js` makes types from.
+
+use crate::refusal::succeeds;
+use crate::tape::Tape;
+use clamber::figure::Joint;
+use clamber::{Axes, CharacterConfig, Facing, FootIkConfig, Gait, Mode, Move, Refusal, ReleaseReason};
+use clamber::{Setting, SettingValue, Tunable};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RawConfig {
+    pub(crate) character: CharacterConfig,
+    pub(crate) feet: FootIkConfig,
+}
+
+#[wasm_bindgen]
+impl RawConfig {
+    /// The defaults, with every length times `scale`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(scale: f32) -> Self {
+        Self { character: CharacterConfig::DEFAULT.scaled(scale), feet: FootIkConfig::DEFAULT.scaled(scale) }
+    }
+
+    pub fn scale_feet(&mut self, scale: f32) {
+        self.feet = self.feet.scaled(scale);
+    }
+
+    pub fn set(&mut self, path: &str, value: &JsValue) -> bool {
+        let text = value.as_string().unwrap_or_default();
+        let value = match (value.as_f64(), value.as_bool()) {
+            _ if value.is_null() => SettingValue::Unset,
+            (Some(number), _) => SettingValue::Number(number as f32),
+            (_, Some(flag)) => SettingValue::Flag(flag),
+            _ => SettingValue::Choice(&text),
+        };
+        succeeds(|| match (self.character.setting(path), self.feet.setting(path)) {
+            (Some(_), _) => Ok(self.character.set(path, value)?),
+            (_, Some(_)) => Ok(self.feet.set(path, value)?),
+            _ => Err(format!("`{path}` is not a setting").into()),
+        })
+    }
+
+    /// The tape has up, forward and right.
+    pub fn set_axes(&mut self) -> bool {
+        let tape = &mut Tape::default();
+        succeeds(|| {
+            Ok(Axes::new(tape.vector(), tape.vector(), tape.vector()).map(|axes| self.character.body.axes = axes)?)
+        })
+    }
+
+    /// The character's settings or the feet's, as JSON.
+    pub fn describe(&self, of_feet: bool) -> String {
+        let mut all = Vec::new();
+        let add = |setting: Setting| all.push(json_of(&setting));
+        if of_feet {
+            self.feet.for_each_setting(add)
+        } else {
+            self.character.for_each_setting(add)
+        }
+        format!("[{}]", all.join(","))
+    }
+}
+
+/// Rust's `Debug` of these texts, numbers and lists is JSON.
+fn json_of(setting: &Setting) -> String {
+    let Setting { path, doc, range, is_optional, choices, .. } = setting;
+    let value = match setting.value {
+        SettingValue::Number(number) => number.to_string(),
+        SettingValue::Flag(flag) => flag.to_string(),
+        SettingValue::Choice(name) => format!("{name:?}"),
+        _ => "null".into(),
+    };
+    let slider = setting.slider_range();
+    format!(
+        r#"{{"path":{path:?},"doc":{doc:?},"value":{value},"range":{range:?},"slider":{slider:?},"optional":{is_optional},"choices":{choices:?}}}"#
+    )
+}
+
+/// Each enum's names, as JSON. The tape carries their places in these lists.
+#[wasm_bindgen]
+pub fn enum_names() -> String {
+    let joints = Joint::ALL.map(|joint| format!("{joint:?}"));
+    let lists = [Mode::NAMES, Move::NAMES, Gait::NAMES, Refusal::NAMES, ReleaseReason::NAMES, Facing::NAMES];
+    let [mode, action, gait, refusal, release, facing] = lists;
+    format!(
+        r#"{{"Mode":{mode:?},"Action":{action:?},"Gait":{gait:?},"Refusal":{refusal:?},"ReleaseReason":{release:?},"Facing":{facing:?},"Joint":{joints:?}}}"#
+    )
+}

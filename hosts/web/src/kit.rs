@@ -1,0 +1,63 @@
+//! The conformance kit, for a world of callbacks.
+
+use crate::config::RawConfig;
+use crate::refusal::{attempt, succeeds};
+use crate::tape::Tape;
+use crate::world::RawWorld;
+use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Debug)]
+pub struct RawKit(Kit);
+
+#[wasm_bindgen]
+impl RawKit {
+    pub fn create(config: &RawConfig, scale: f32, has_surfaces: bool) -> Option<Self> {
+        let config = KitConfig::DEFAULT.with_axes(config.character.body.axes).with_units_per_metre(scale);
+        attempt(|| Ok(Self(Kit::new(config.with_moving_surfaces(has_surfaces))?)))
+    }
+
+    /// Writes one of this stage's orders on the tape, as `js/conformance.ts` reads it.
+    pub fn order(&self, index: usize) -> bool {
+        let tape = &mut Tape::default();
+        match self.0.orders().nth(index) {
+            None => return false,
+            Some(Order::Remove { number }) => tape.put(0).put(number),
+            Some(Order::Move { number, to, dt }) => tape.put(1).put(number).put_pose(to.pose).put(dt),
+            Some(Order::Add(piece)) => {
+                let roles = [Role::Fixed, Role::Unclimbable, Role::Kinematic, Role::Sensor, Role::OwnCollider];
+                tape.put(2).put(piece.number).put_pose(piece.pose).put_index(&roles, piece.role);
+                match piece.shape {
+                    Shape::Box(half) => tape.put(true).put_vector(half),
+                    Shape::Mesh { vertices, triangles } => {
+                        let corners = triangles.as_flattened().iter().map(|&corner| vertices[corner as usize]);
+                        corners.fold(tape.put(false), |tape, corner| tape.put_vector(corner))
+                    }
+                }
+            }
+        };
+        true
+    }
+
+    pub fn check(&mut self, world: &RawWorld) -> bool {
+        succeeds(|| {
+            world.step(false, &mut self.0, |kit, world| {
+                kit.check(world);
+                Ok(())
+            })
+        })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.0.is_done()
+    }
+
+    pub fn passed(&self) -> bool {
+        self.0.report().passed()
+    }
+
+    pub fn report(&self) -> String {
+        self.0.report().to_string()
+    }
+}

@@ -1,0 +1,15 @@
+//! The WebAssembly half of the npm package. `js` wraps it, and is what users see.
+//!
+//! Vectors cross on the [`tape`], and a refusal is a `false` with its message left in [`refusal`], so that a frame makes
+//! no JavaScript object.
+
+#![forbid(unsafe_code)]
+
+mod character;
+mod config;
+mod figure;
+mod kit;
+mod refusal;
+mod scripted;
+mod tape;
+mod world;

@@ -1,0 +1,124 @@
+//! A world that JavaScript answers for. `js/callbacks.ts` is the other end.
+
+use crate::tape::Tape;
+use clamber::{Allows, CapsuleSweep, Hit, Ladder, Observation, Overlap, RayCast, SpatialQuery, Surface, SurfaceId};
+use clamber::{Sweep, Vec3, Water};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "../questions.js")]
+extern "C" {
+    /// The question's data is on the tape, and so is the answer's. Zero is "nothing".
+    fn ask(question: u8) -> u8;
+}
+
+#[derive(Clone, Copy)]
+enum Question {
+    Ray,
+    Sweep,
+    Surface,
+    Friction,
+    Moving,
+    NextMoving,
+    Water,
+    Ladder,
+    Probe,
+    HasThrown,
+}
+
+fn answer(question: Question) -> Option<(u8, Tape)> {
+    Some((ask(question as u8), Tape::default())).filter(|(kind, _)| *kind != 0)
+}
+
+/// Whether a callback has thrown since the call began. JavaScript throws it again once the state is restored.
+pub fn has_thrown() -> bool {
+    answer(Question::HasThrown).is_some()
+}
+
+/// The order of the flags is that of `Allows` in `js/types.ts`.
+const PERMISSIONS: [Allows; 4] = [Allows::CLIMB, Allows::HANG, Allows::MANTLE, Allows::STAND];
+
+pub fn read_allows(tape: &mut Tape) -> Allows {
+    PERMISSIONS
+        .into_iter()
+        .fold(Allows::EVERYTHING, |allows, one| if tape.flag() { allows } else { allows.without(one) })
+}
+
+fn read_hit(tape: &mut Tape) -> Hit {
+    let hit = Hit::new(tape.number(), tape.vector(), tape.vector(), tape.id());
+    hit.with_tag(tape.double() as u32).with_allows(read_allows(tape))
+}
+
+pub fn write_hit(hit: &Hit) {
+    let tape = &mut Tape::default();
+    tape.put(hit.distance).put_vector(hit.point).put_vector(hit.normal).put_id(hit.surface).put(hit.tag);
+    PERMISSIONS.into_iter().for_each(|one| _ = tape.put(hit.allows.contains(one)));
+}
+
+/// Tells JavaScript of a cast, as a line from its start to where it stopped.
+pub fn report(seen: Observation) {
+    let (start, direction, length, hit, radius) = match seen {
+        Observation::Ray(cast, hit) => (cast.origin, cast.direction, cast.max_distance, hit, 0.0),
+        Observation::Sweep(cast, sweep) => (cast.center(), cast.direction, cast.max_distance, sweep.hit(), cast.radius),
+        _ => return,
+    };
+    let end = start + direction * hit.map_or(length, |hit| hit.distance);
+    Tape::default().put_vector(start).put_vector(end).put(radius).put(hit.is_some());
+    answer(Question::Probe);
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Scripted;
+
+impl SpatialQuery for Scripted {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        Tape::default().put_vector(cast.origin).put_vector(cast.direction).put(cast.max_distance);
+        answer(Question::Ray).map(|(_, mut tape)| read_hit(&mut tape))
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        Tape::default()
+            .put_vector(cast.a)
+            .put_vector(cast.b)
+            .put(cast.radius)
+            .put_vector(cast.direction)
+            .put(cast.max_distance);
+        match answer(Question::Sweep) {
+            None => Sweep::Clear,
+            Some((1, mut tape)) => Sweep::Hit(read_hit(&mut tape)),
+            Some((_, mut tape)) => Sweep::Overlap(Overlap::new(tape.vector(), tape.number(), tape.id())),
+        }
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        Tape::default().put_id(id);
+        let (_, mut tape) = answer(Question::Surface)?;
+        let surface = Surface::new(tape.pose()).with_linear_velocity(tape.vector());
+        Some(surface.with_angular_velocity(tape.vector()).with_conveyor_velocity(tape.vector()))
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        Tape::default().put_id(id).put(tag);
+        answer(Question::Friction).map_or(1.0, |(_, mut tape)| tape.number())
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        Tape::default().put_vector(center).put(radius);
+        let mut next = answer(Question::Moving);
+        while let Some((_, mut tape)) = next {
+            visit(tape.id());
+            next = answer(Question::NextMoving);
+        }
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        Tape::default().put_vector(point).put_vector(up);
+        answer(Question::Water).map(|(_, mut tape)| Water::new(tape.number(), tape.id()).with_current(tape.vector()))
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        Tape::default().put_id(id);
+        let (_, mut tape) = answer(Question::Ladder)?;
+        let (pose, half) = (tape.pose(), tape.vector());
+        Some(Ladder::from_bounds(pose, -half, half))
+    }
+}

@@ -1,0 +1,79 @@
+//! Numbers that both languages read and write in place, in an order that both know. `js/tape.ts` is the other end.
+
+use clamber::{Pose, Quat, SurfaceId, Vec3};
+use std::cell::Cell;
+use wasm_bindgen::prelude::*;
+
+/// The longest message is a figure's output, of about 160.
+const LENGTH: usize = 256;
+
+thread_local! {
+    static TAPE: [Cell<f64>; LENGTH] = const { [const { Cell::new(0.0) }; LENGTH] };
+}
+
+/// The tape's address and length.
+#[wasm_bindgen]
+pub fn tape_span() -> Vec<usize> {
+    vec![TAPE.with(|tape| tape.as_ptr() as usize), LENGTH]
+}
+
+/// A place on the tape. A message is read whole before anything else is asked, as the answer overwrites it.
+#[derive(Debug, Default)]
+pub struct Tape(usize);
+
+impl Tape {
+    pub fn double(&mut self) -> f64 {
+        self.0 += 1;
+        TAPE.with(|tape| tape[self.0 - 1].get())
+    }
+
+    pub fn number(&mut self) -> f32 {
+        self.double() as f32
+    }
+
+    pub fn flag(&mut self) -> bool {
+        self.double() != 0.0
+    }
+
+    pub fn vector(&mut self) -> Vec3 {
+        Vec3::new(self.number(), self.number(), self.number())
+    }
+
+    pub fn pose(&mut self) -> Pose {
+        Pose::new(self.vector(), Quat::from_vec4(self.vector().extend(self.number())))
+    }
+
+    pub fn id(&mut self) -> SurfaceId {
+        id_of(self.double())
+    }
+
+    pub fn put(&mut self, number: impl Into<f64>) -> &mut Self {
+        TAPE.with(|tape| tape[self.0].set(number.into()));
+        self.0 += 1;
+        self
+    }
+
+    pub fn put_vector(&mut self, vector: Vec3) -> &mut Self {
+        self.put(vector.x).put(vector.y).put(vector.z)
+    }
+
+    pub fn put_pose(&mut self, pose: Pose) -> &mut Self {
+        self.put_vector(pose.position).put_vector(pose.rotation.xyz()).put(pose.rotation.w)
+    }
+
+    /// NaN stands for none.
+    pub fn put_id(&mut self, id: impl Into<Option<SurfaceId>>) -> &mut Self {
+        self.put(id.into().map_or(f64::NAN, |id| f64::from_bits(id.0)))
+    }
+
+    /// Its place in `all`, or -1.
+    pub fn put_index<T: PartialEq>(&mut self, all: &[T], one: impl Into<Option<T>>) -> &mut Self {
+        let one = one.into();
+        self.put(all.iter().position(|it| Some(it) == one.as_ref()).map_or(-1, |at| at as i32))
+    }
+}
+
+/// An id is a number's bits, as rapier.js's handles are not whole numbers.
+pub fn id_of(number: f64) -> SurfaceId {
+    SurfaceId(number.to_bits())
+}

@@ -1,0 +1,124 @@
+//! The ready world, or a stand-in for JavaScript's.
+
+use crate::refusal::{Outcome, succeeds};
+use crate::scripted::{Scripted, has_thrown, read_allows, report, write_hit};
+use crate::tape::{Tape, id_of};
+use clamber::reexports::parry3d::shape::SharedShape;
+use clamber::{Observed, ParryWorld, RayCast, SpatialQuery, SurfaceId, Vec3};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Debug)]
+pub struct RawWorld {
+    /// With none, JavaScript's callbacks answer.
+    own: Option<ParryWorld>,
+    last_id: f64,
+}
+
+#[wasm_bindgen]
+impl RawWorld {
+    #[wasm_bindgen(constructor)]
+    pub fn new(is_scripted: bool) -> Self {
+        Self { own: (!is_scripted).then(ParryWorld::new), last_id: 0.0 }
+    }
+
+    /// The tape has a pose and half extents.
+    pub fn add_box(&mut self) -> Option<f64> {
+        let tape = &mut Tape::default();
+        let (pose, half) = (tape.pose(), tape.vector());
+        self.add(|world| Ok(world.add_box(half, pose)?))
+    }
+
+    /// The tape has a pose. With no `indices`, each three vertices are a triangle.
+    pub fn add_mesh(&mut self, vertices: &[f32], indices: Option<Vec<u32>>) -> Option<f64> {
+        let pose = Tape::default().pose();
+        self.add(|world| {
+            let vertices: Vec<Vec3> = threes("vertices", vertices)?.iter().copied().map(Vec3::from).collect();
+            let indices = indices.unwrap_or_else(|| (0..vertices.len() as u32).collect());
+            Ok(world.add_mesh(vertices, threes("indices", &indices)?.into(), pose)?)
+        })
+    }
+
+    /// The tape has a pose.
+    pub fn add_hull(&mut self, points: &[f32]) -> Option<f64> {
+        let pose = Tape::default().pose();
+        self.add(|world| {
+            let points: Vec<Vec3> = threes("points", points)?.iter().copied().map(Vec3::from).collect();
+            let is_tame = points.len() > 3 && points.iter().all(|point| point.abs().cmplt(Vec3::splat(1e9)).all());
+            let hull = is_tame.then(|| SharedShape::convex_hull(&points)).flatten();
+            Ok(world.add(hull.ok_or("`points` must be finite, and enclose a volume")?, pose)?)
+        })
+    }
+
+    /// The tape has a surface's marks, whole.
+    pub fn mark(&mut self, id: f64) -> bool {
+        let (tape, id) = (&mut Tape::default(), id_of(id));
+        let (allows, friction, tag, is_ladder) = (read_allows(tape), tape.number(), tape.double(), tape.flag());
+        let (is_water, current, belt) = (tape.flag(), tape.vector(), tape.vector());
+        self.change(|world| {
+            if f64::from(tag as u32) != tag {
+                return Err("`tag` must be a whole number from 0 to 4294967295".into());
+            }
+            world.set_friction(id, friction)?;
+            world.set_water(id, is_water.then_some(current))?;
+            world.set_surface(id, world.surface(id).unwrap_or_default().with_conveyor_velocity(belt))?;
+            Ok(world.set_allows(id, allows).and(world.set_tag(id, tag as u32)).and(world.set_ladder(id, is_ladder))?)
+        })
+    }
+
+    /// The tape has an id, a pose and the length of the step.
+    pub fn move_to(&mut self) -> bool {
+        let tape = &mut Tape::default();
+        self.change(|world| Ok(world.move_to(tape.id(), tape.pose(), tape.number())?))
+    }
+
+    pub fn remove(&mut self, id: f64) -> bool {
+        self.change(|world| Ok(world.remove(id_of(id))?))
+    }
+
+    /// The tape has an origin, a direction and a length, and then the hit. It is false for a miss or a bad ray.
+    pub fn cast_ray(&self) -> bool {
+        let tape = &mut Tape::default();
+        let (origin, direction, length) = (tape.vector(), tape.vector().try_normalize(), tape.number().min(1e9));
+        let cast = direction.filter(|_| origin.is_finite()).map(|direction| RayCast::new(origin, direction, length));
+        cast.and_then(|cast| self.own.as_ref()?.cast_ray(&cast)).inspect(write_hit).is_some()
+    }
+}
+
+impl RawWorld {
+    /// Runs `work` on a copy of `state`, and keeps that if neither it nor a callback failed.
+    pub fn step<S: Copy, T>(
+        &self,
+        is_watched: bool,
+        state: &mut S,
+        work: impl FnOnce(&mut S, &dyn SpatialQuery) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let (mut copy, world) = (*state, self.own.as_ref().map_or::<&dyn SpatialQuery, _>(&Scripted, |own| own));
+        let watched = Observed::new(world, report);
+        let result = work(&mut copy, if is_watched { &watched } else { world })?;
+        if (is_watched || self.own.is_none()) && has_thrown() {
+            return Err("a callback threw".into());
+        }
+        *state = copy;
+        Ok(result)
+    }
+
+    /// Ids count up from 1, so a level that is built in the same order has the same ones, and a save fits it.
+    fn add(&mut self, add: impl FnOnce(&mut ParryWorld) -> Outcome<SurfaceId>) -> Option<f64> {
+        let id = self.last_id + 1.0;
+        self.change(|world| add(world).and_then(|given| Ok(world.set_id(given, id_of(id))?)))
+            .then(|| self.last_id = id)?;
+        Some(id)
+    }
+
+    fn change(&mut self, work: impl FnOnce(&mut ParryWorld) -> Outcome) -> bool {
+        succeeds(|| work(self.own.as_mut().ok_or("`world` must be a World")?))
+    }
+}
+
+fn threes<'a, T>(name: &str, all: &'a [T]) -> Outcome<&'a [[T; 3]]> {
+    match all.as_chunks() {
+        (threes, []) => Ok(threes),
+        _ => Err(format!("`{name}` has a length of {}, but it must be a multiple of 3", all.len()).into()),
+    }
+}

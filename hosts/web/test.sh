@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Builds and lints the package, tries its tarball in an empty project, and drives the playground in Chromium.
+# It needs what build.sh does, and `chromium` on the path or in CHROMIUM.
+set -euo pipefail
+cd "$(dirname "$0")"
+./build.sh
+npm run --silent lint
+
+tarball=$PWD/clamber-$(node -p 'require("./package.json").version').tgz
+size=$(wc -c <"$tarball")
+echo "The package is $size bytes."
+[ "$size" -lt 500000 ]
+
+project=$(mktemp -d)
+trap 'rm -r "$project"' EXIT
+cp -r tests examples "$project"
+rm "$project/tests/page.test.js"
+# shellcheck disable=SC2016 # The backticks are Markdown's.
+sed -n '/^```js/,/^```$/{/^```/!p}' README.md >"$project/readme.js"
+installed=$PWD/node_modules
+(
+    cd "$project"
+    echo '{ "type": "module" }' >package.json
+    npm install --silent --no-audit --no-fund "$tarball"
+    node readme.js | grep -x 'ground at height 4.0'
+    cp readme.js readme.ts
+    "$installed/.bin/tsc" --noEmit --strict --module nodenext --target es2022 readme.ts
+    ln -s "$installed"/{three,@dimforge} node_modules
+    node --test --test-reporter spec tests/*.test.js
+)
+
+SCREENSHOTS=$(realpath -m "${CARGO_TARGET_DIR:-../../target}/ci/web")
+export SCREENSHOTS
+node --test --test-reporter spec tests/page.test.js

@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { Character, Figure, init, UNCLIMBABLE } from "clamber";
+import { Vector3 } from "three";
+import { at, house } from "./scenes.js";
+
+await init();
+
+test("a frame makes no garbage, also after the memory has grown", () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const [world, hero] = [house(), new Character()];
+  const figure = new Figure(hero);
+  world.addMesh(Float32Array.from({ length: 900_000 }, (_, index) => 100 + Math.sin(index)));
+  world.addBox(at(9, 0.5, 9), { position: at(0, 3.5, 0), allows: UNCLIMBABLE });
+  hero.onEvent = () => {};
+  // A game's own vectors may be of any class, and hold anything.
+  const forward = new Vector3(0, 0, -1);
+  at("x", null, undefined);
+  const run = (frames) => {
+    for (let frame = 0; frame < frames; frame++) {
+      hero.steer(0, frame % 200 < 130 ? 1 : -1, forward);
+      hero.input.jump = frame % 90 === 0;
+      hero.update(world, 1 / 60);
+      figure.update(world, 1 / 60);
+    }
+  };
+  // Until the compiler has seen a function, it boxes every fraction.
+  for (let round = 0; round < 30; round++) run(1000);
+  collect();
+  const before = process.memoryUsage().heapUsed;
+  run(5000);
+  const grown = process.memoryUsage().heapUsed - before;
+  assert.ok(Math.abs(grown) < 5000 * 8, `${grown / 5000} bytes a frame, where the least object is 12`);
+});

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import RAPIER from "@dimforge/rapier3d-compat";
+import { CallbackWorld, Character, examine, init } from "clamber";
+import { rapierWorld } from "../examples/rapier.js";
+import { at, near, play } from "./scenes.js";
+
+await Promise.all([init(), RAPIER.init()]);
+
+function stage(change = (world) => world) {
+  const [physics, colliders, roles] = [new RAPIER.World(at(0, 0, 0)), [], new Map()];
+  const is = (role) => (collider) => roles.get(collider.handle) === role;
+  let hasStepped = false;
+  return {
+    world: change(rapierWorld(physics, { blocks: (it) => !is("own_collider")(it), isUnclimbable: is("unclimbable") })),
+    add({ number, role, position, rotation, halfExtents: half, vertices }) {
+      const { ColliderDesc: shapes, RigidBodyDesc: bodies } = RAPIER;
+      const shape = half
+        ? shapes.cuboid(half.x, half.y, half.z)
+        : shapes.trimesh(vertices, Uint32Array.of(0, 1, 2, 3, 4, 5));
+      const body = role === "kinematic" ? bodies.kinematicPositionBased() : bodies.fixed();
+      body.setTranslation(position.x, position.y, position.z).setRotation(rotation);
+      colliders[number] = physics.createCollider(shape.setSensor(role === "sensor"), physics.createRigidBody(body));
+      roles.set(colliders[number].handle, role);
+      hasStepped = false;
+    },
+    move(number, { position, rotation }, dt) {
+      colliders[number].parent().setNextKinematicTranslation(position);
+      colliders[number].parent().setNextKinematicRotation(rotation);
+      physics.timestep = dt;
+      physics.step();
+      hasStepped = true;
+    },
+    remove: (number) => physics.removeRigidBody(colliders[number].parent()),
+    refresh: () => hasStepped || physics.step(),
+  };
+}
+
+test("the rapier.js example is examined", () => {
+  const { passed, report } = examine(stage());
+  assert.ok(passed, report);
+});
+
+test("the examination names a fault", () => {
+  const noOverlaps = ({ callbacks }) => {
+    const sweepCapsule = (cast) => (cast.maxDistance > 0 ? callbacks.sweepCapsule(cast) : null);
+    return new CallbackWorld({ ...callbacks, sweepCapsule });
+  };
+  const { passed, report } = examine(stage(noOverlaps));
+  assert.ok(!passed);
+  assert.match(report, /overlap/);
+});
+
+test("a character climbs a house that is in rapier.js", () => {
+  const [physics, hero] = [new RAPIER.World(at(0, -9.8, 0)), new Character()];
+  physics.createCollider(RAPIER.ColliderDesc.cuboid(40, 0.5, 40).setTranslation(0, -0.5, 0));
+  const house = physics.createCollider(RAPIER.ColliderDesc.cuboid(3, 2, 10).setTranslation(0, 2, -12));
+  physics.step();
+  play(hero, rapierWorld(physics), 5);
+  near(hero.position.y, 4, 0.01);
+  assert.equal(hero.surface, house.handle);
+});
