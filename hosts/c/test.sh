@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests the C ABI from Rust, from C and from C++ on Bullet with the static library, and from C# with the shared one.
+# Tests the C ABI from C and from C++ on Bullet with the static library, and from C# with the shared one.
 # It needs g++, pkg-config, and Debian's libbullet-dev, mono-mcs, mono-runtime and libmono-system-numerics4.0-cil.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -7,7 +7,6 @@ built=$(realpath -m "${CARGO_TARGET_DIR:-target}/debug")
 work=$built/c-hosts
 mkdir -p "$work"
 
-cargo test -p clamber-c
 cargo build -p clamber-c
 gcc -std=c99 -Wall -Wextra -Werror -pedantic -Ihosts/c/include hosts/c/moves/zip_line.c "$built/libclamber_c.a" \
     -lm -lpthread -ldl -o "$work/zip_line"

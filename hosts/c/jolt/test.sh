@@ -7,4 +7,4 @@ cd "$(dirname "$0")/../../.."
 cargo build -p clamber-c
 build_with_jolt conformance peer
 "$jolt_build/conformance"
-CLAMBER_JOLT_PEER=$jolt_build/libpeer.so cargo test --profile dev -p clamber-c --bench jolt
+CLAMBER_JOLT_PEER=$jolt_build/libpeer.so cargo test --profile dev --bench jolt
