@@ -71,7 +71,7 @@ impl Maneuver for ZipLine {
 
     fn holds(&self, cable: &Cable, body: &SweptBody) -> Holds {
         let (grip, apart) = (cable.grip(body).0, body.right() * (GRIP_WIDTH * body.capsule().height));
-        Holds::hands([grip - apart, grip + apart].map(|point| Contact { point, normal: -body.forward() }))
+        Holds::hands([grip - apart, grip + apart].map(|point| Contact::new(point, -body.forward())))
     }
 }
 

@@ -33,6 +33,7 @@ const SAME_PUSH: f32 = 0.5;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[non_exhaustive]
 pub struct WallStick {
     /// The direction of the push that is being held, or zero.
     pub push: Vec2,

@@ -22,7 +22,8 @@ fn skeleton(naming: &Naming, export: fn(&str, usize) -> String) -> (Vec<String>,
         let twist = add(&format!("{}.001", limb[0]), upper);
         let end = limb[1..].iter().fold(twist, |parent, name| add(name, parent));
         if parent == chest {
-            ["Index1", "socket"].map(|name| add(name, end));
+            add("Index1", end);
+            add("socket", end);
         }
     }
     bones.into_iter().unzip()

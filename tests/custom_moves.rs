@@ -76,7 +76,7 @@ fn started() -> (Character, CustomMove<Puppet>) {
 
 #[test]
 fn a_bad_answer_is_an_error_that_changes_neither_state() {
-    let contact = |point, normal| Holds::hands([Contact { point, normal }; 2]);
+    let contact = |point: Vec3, normal: Vec3| Holds::hands([Contact::new(point, normal); 2]);
     let climb = Next::Climb { normal: Vec3::ZERO, velocity: Vec2::ZERO, spare_time: None };
     for (bad, field) in [
         (Puppet { next: Next::Finish { velocity: Vec3::NAN }, ..PUPPET }, "next.velocity"),

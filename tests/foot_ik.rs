@@ -105,7 +105,6 @@ fn the_als_preset_follows_the_recipe() {
     assert_eq!(Legs::new(FootIkConfig::als(), [plane(55.0)]).run(60).feet[0].offset, Vec3::ZERO, "too steep");
 }
 
-/// F1
 #[test]
 fn a_foot_that_loses_its_floor_goes_back_to_the_animation() {
     for config in both_presets() {
@@ -121,7 +120,6 @@ fn a_foot_that_loses_its_floor_goes_back_to_the_animation() {
     }
 }
 
-/// F2
 #[test]
 fn a_straight_leg_on_a_flat_floor_is_left_alone() {
     for config in both_presets() {
@@ -139,7 +137,6 @@ fn a_straight_leg_on_a_flat_floor_is_left_alone() {
     }
 }
 
-/// F3
 #[test]
 fn a_spinning_body_twists_its_locks_only_so_far() {
     let mut legs = Legs::new(FootIkConfig::default(), [Piece::floor(5.0)]);
@@ -173,7 +170,6 @@ fn a_lock_lets_go_at_its_distance_with_continuous_velocity() {
     assert!(frames[released].ankle.z.abs() < 3e-3, "{}", frames[released].ankle);
 }
 
-/// F4
 #[test]
 fn stale_locks_do_not_survive_a_jump_or_a_teleport() {
     for airborne_frames in [0, 30] {
@@ -193,7 +189,7 @@ fn stale_locks_do_not_survive_a_jump_or_a_teleport() {
     }
 }
 
-/// F5. `step_by` checks the bones.
+/// `step_by` checks the bones.
 #[test]
 fn stopping_and_starting_on_rubble_keeps_bone_lengths_and_feet_out_of_the_ground() {
     for seed in 0..8 {
@@ -221,7 +217,6 @@ fn stopping_and_starting_on_rubble_keeps_bone_lengths_and_feet_out_of_the_ground
     }
 }
 
-/// F6
 #[test]
 fn heel_and_toe_both_rest_on_a_slope_with_no_drift() {
     for turn in [0.0f32, 180.0, 90.0] {
@@ -248,7 +243,6 @@ fn a_toe_on_a_step_holds_the_foot_up() {
     assert_near!(heel.y, 0.17, 1e-3);
 }
 
-/// F7
 #[test]
 fn a_slab_over_a_foot_does_not_catch_it() {
     let slab = Piece::block([0.05, 0.4, -1.0], [1.0, 0.45, 1.0]);
@@ -265,7 +259,6 @@ fn a_slab_over_a_foot_does_not_catch_it() {
     );
 }
 
-/// F9
 #[test]
 fn a_held_pose_does_not_drift_and_weight_zero_gives_the_input_back() {
     for config in both_presets() {

@@ -38,7 +38,6 @@ fn degrees(one: Vec3, other: Vec3) -> f32 {
     one.cross(other).length().atan2(one.dot(other)).to_degrees()
 }
 
-/// Q1
 #[test]
 fn a_drop_is_exact_on_a_box_of_any_size() {
     for half in [1.0, 10.0, 100.0, 1000.0] {
@@ -50,7 +49,6 @@ fn a_drop_is_exact_on_a_box_of_any_size() {
     }
 }
 
-/// Q2
 #[test]
 fn seams_and_vertices_do_not_leak() {
     let height = |x: f32, z: f32| 0.2 * (x * 1.3).sin() * (z * 0.9).cos();
@@ -80,7 +78,6 @@ fn seams_and_vertices_do_not_leak() {
     }
 }
 
-/// Q3
 #[test]
 fn a_start_inside_a_wall_is_an_overlap_whichever_way_it_goes() {
     for world in boxes(Vec3::new(1.0, 5.0, 5.0), Pose::at([1.25, 0.0, 0.0])) {
@@ -94,7 +91,6 @@ fn a_start_inside_a_wall_is_an_overlap_whichever_way_it_goes() {
     }
 }
 
-/// Q4
 #[test]
 fn a_capsule_wholly_inside_a_solid_is_shown_the_way_out() {
     let [cuboid, _, hull, compound] = boxes(Vec3::splat(3.0), Pose::IDENTITY);
@@ -107,7 +103,6 @@ fn a_capsule_wholly_inside_a_solid_is_shown_the_way_out() {
     }
 }
 
-/// Q5
 #[test]
 fn hovering_over_a_floor_is_clear_until_it_dips() {
     let dipping = Quat::from_rotation_z(-1f32.to_radians()) * Vec3::X;
@@ -117,7 +112,6 @@ fn hovering_over_a_floor_is_clear_until_it_dips() {
     }
 }
 
-/// Q6
 #[test]
 fn a_drop_on_an_edge_gives_the_contact_normal() {
     for world in boxes(Vec3::ONE, Pose::at([-1.0, -1.0, 0.0])) {
@@ -127,7 +121,6 @@ fn a_drop_on_an_edge_gives_the_contact_normal() {
     }
 }
 
-/// Q7
 #[test]
 fn degenerate_triangles_change_nothing() {
     let mut clean = terrain(4.0, 1.0, |x, z| 0.2 * x * z);

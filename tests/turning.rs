@@ -33,7 +33,6 @@ fn looking(facing: Facing, degrees: f32) -> TurnInput {
     TurnInput::default().with_facing(facing).with_look(bearing(degrees))
 }
 
-/// T1
 #[test]
 fn an_about_turn_is_level_and_always_to_the_right() {
     for axes in [Axes::Y_UP, Axes::Z_UP, Axes::Y_UP_LEFT_HANDED, Axes::Z_UP_LEFT_HANDED] {
@@ -47,7 +46,6 @@ fn an_about_turn_is_level_and_always_to_the_right() {
     }
 }
 
-/// T2
 #[test]
 fn a_goal_that_outruns_the_body_does_not_reverse_the_turn() {
     for (hz, sign) in [(30.0, 1.0), (60.0, -1.0), (240.0, 1.0)] {
@@ -61,7 +59,6 @@ fn a_goal_that_outruns_the_body_does_not_reverse_the_turn() {
     }
 }
 
-/// T3
 #[test]
 fn a_tiny_turn_arrives() {
     let last = run(&mut smoother(TurnConfig::default()), toward(5e-5f32.to_degrees()), 0.1)[5];
@@ -69,7 +66,6 @@ fn a_tiny_turn_arrives() {
     assert_eq!(last.remaining_angle, 0.0);
 }
 
-/// T4
 #[test]
 fn turns_in_place_mirror_each_other_and_survive_a_change_of_mode() {
     for later in [Facing::Camera, Facing::Movement, Facing::Aim] {

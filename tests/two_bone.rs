@@ -35,7 +35,6 @@ fn random_limbs_reach_what_is_in_reach_and_point_at_what_is_not() {
     }
 }
 
-/// F2
 #[test]
 fn a_pose_that_needs_no_correction_is_not_touched() {
     for bend in [0.0, 0.0223, 0.3, -0.01] {
@@ -49,7 +48,6 @@ fn a_pose_that_needs_no_correction_is_not_touched() {
     }
 }
 
-/// F8
 #[test]
 fn the_knee_moves_smoothly_and_only_on_its_hinge() {
     let (limb, pole) = (leg(0.1), Vec3::new(0.0, -0.5, -1.0));
@@ -102,7 +100,6 @@ fn softness_eases_the_knee_into_full_stretch() {
     assert!(knee_speed(0.05) < 2.5);
 }
 
-/// F10
 #[test]
 fn degenerate_limbs_give_finite_and_truthful_answers() {
     let (down, target) = (Vec3::NEG_Y, Vec3::new(0.6, -0.8, 0.0));

@@ -48,13 +48,13 @@ pub use trial::{Disturbance, Flaw, Verdict, disturb_built_in, disturb_custom};
 
 use crate::{Error, SpatialQuery};
 use examiner::Examiner;
-use scene::Stage;
+use scene::KitStage;
 
 /// One run of the tests.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Kit {
     config: KitConfig,
-    stage: Option<Stage>,
+    stage: Option<KitStage>,
     memory: surfaces::Memory,
     report: Report,
 }
@@ -63,7 +63,7 @@ impl Kit {
     /// A kit at its first stage.
     pub fn new(config: KitConfig) -> Result<Self, Error> {
         config.check_fields()?;
-        Ok(Self { config, stage: Some(Stage::Built), memory: Default::default(), report: Report::new() })
+        Ok(Self { config, stage: Some(KitStage::Built), memory: Default::default(), report: Report::new() })
     }
 
     /// Whether every stage has been checked.
@@ -79,7 +79,7 @@ impl Kit {
 
     /// What to do after those, for the checks that the config turned on. By default there is nothing.
     pub fn extra_orders(&self) -> impl Iterator<Item = ExtraOrder> + use<> {
-        let (config, is_due) = (self.config, self.stage == Some(Stage::Built));
+        let (config, is_due) = (self.config, self.stage == Some(KitStage::Built));
         let friction = ExtraOrder::SetFriction { number: scene::RAMP, friction: scene::RAMP_FRICTION };
         let water = ExtraOrder::SetWater { number: scene::SENSOR, current: config.point(scene::CURRENT) };
         [(config.friction, friction), (config.water, water)].into_iter().filter(move |it| is_due && it.0).map(|it| it.1)
@@ -89,7 +89,7 @@ impl Kit {
     pub fn check<W: SpatialQuery + ?Sized>(&mut self, world: &W) {
         let Some(stage) = self.stage else { return };
         let mut examiner = Examiner { world: &world, config: self.config, report: &mut self.report };
-        if stage == Stage::Built {
+        if stage == KitStage::Built {
             examiner.check_casts();
         }
         examiner.check_surfaces(stage, &mut self.memory);

@@ -92,13 +92,13 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum KitStage {
     Built,
     Moved,
     Replaced,
 }
 
-impl Stage {
+impl KitStage {
     pub fn next(self, config: &KitConfig) -> Option<Self> {
         match self {
             Self::Built => Some(Self::Moved),
@@ -151,15 +151,15 @@ pub(super) fn moved_platform() -> Surface {
     Surface::new(pose).with_linear_velocity(PLATFORM_VELOCITY).with_angular_velocity(PLATFORM_SPIN)
 }
 
-pub(super) fn orders(stage: Stage, config: KitConfig) -> impl Iterator<Item = Order> {
+pub(super) fn orders(stage: KitStage, config: KitConfig) -> impl Iterator<Item = Order> {
     let moved = moved_platform();
     let to = Surface::new(config.pose(moved.pose))
         .with_linear_velocity(config.point(moved.linear_velocity))
         .with_angular_velocity(config.axial(moved.angular_velocity));
     let (first, added) = match stage {
-        Stage::Built => (None, 0..REPLACEMENT),
-        Stage::Moved => (config.moving_surfaces.then_some(Order::Move { number: PLATFORM, to, dt: STEP }), 0..0),
-        Stage::Replaced => (Some(Order::Remove { number: PLATFORM }), REPLACEMENT..REPLACEMENT + 1),
+        KitStage::Built => (None, 0..REPLACEMENT),
+        KitStage::Moved => (config.moving_surfaces.then_some(Order::Move { number: PLATFORM, to, dt: STEP }), 0..0),
+        KitStage::Replaced => (Some(Order::Remove { number: PLATFORM }), REPLACEMENT..REPLACEMENT + 1),
     };
     first.into_iter().chain(added.map(move |number| Order::Add(config.piece(number))))
 }

@@ -3,7 +3,7 @@
 use super::examiner::{Examiner, GAP, RAY, SPHERE, Target};
 use super::report::{Cause, Value};
 use super::scene::{
-    CURRENT, FLOOR, GLASS, PLATFORM, RAMP, RAMP_FRICTION, REPLACEMENT, SENSOR, Stage, laid_out, moved_platform,
+    CURRENT, FLOOR, GLASS, KitStage, PLATFORM, RAMP, RAMP_FRICTION, REPLACEMENT, SENSOR, laid_out, moved_platform,
 };
 use crate::{Pose, SurfaceId, Sweep, Vec3};
 
@@ -19,15 +19,15 @@ pub(super) struct Memory {
 }
 
 impl Examiner<'_> {
-    pub fn check_surfaces(&mut self, stage: Stage, memory: &mut Memory) {
+    pub fn check_surfaces(&mut self, stage: KitStage, memory: &mut Memory) {
         let on_ramp = |x: f32| Target::at("at one mesh", laid_out(RAMP).0, [x, 0.0, -x], Vec3::Y);
         self.expect_one_id(&Target::on_top("at the floor", FLOOR), &mut memory.ids[0]);
         [-1.0, 1.0].into_iter().for_each(|x| self.expect_one_id(&on_ramp(x), &mut memory.ids[1]));
         match stage {
-            Stage::Built => self.check_at_rest(memory),
-            Stage::Moved if self.config.moving_surfaces => self.check_moved(memory),
-            Stage::Moved => {}
-            Stage::Replaced => self.check_replaced(memory),
+            KitStage::Built => self.check_at_rest(memory),
+            KitStage::Moved if self.config.moving_surfaces => self.check_moved(memory),
+            KitStage::Moved => {}
+            KitStage::Replaced => self.check_replaced(memory),
         }
     }
 

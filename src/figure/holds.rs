@@ -1,10 +1,10 @@
 //! Hands and feet, onto the holds that a move gives them, and out of whatever is in the way.
 
 use super::clearance::{self, Dodge};
+use super::frame::FigureFrame;
 use super::joints::Joints;
 use super::limb::{axis_of, hinge_of, reach, swivel, swivel_to};
 use super::rig::LimbRig;
-use super::stage::Stage;
 use crate::math::{flatten, signed_angle};
 use crate::modes::Mode;
 use crate::moves::inner::LimbTarget;
@@ -24,7 +24,7 @@ const UNSEEN: f32 = 2e-3;
 
 /// What is remembered of a limb that is not as its animation has it, in the root's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Grip {
+pub(crate) struct LimbMemory {
     /// The axis that it folded about. Following this, and not a pole, is what keeps a knee from flipping.
     pub hinge: Option<Vec3>,
     /// How far its end was pushed out of the way, in limb lengths.
@@ -35,7 +35,7 @@ pub(crate) struct Grip {
 
 /// `grips` are the hands' and then the feet's. `stood` is each foot before the trunk was carried: one that holds
 /// nothing stays there for as long as it can.
-pub(super) fn take(stage: &Stage, joints: &mut Joints, grips: &mut [Grip; 4], stood: [Pose; 2]) {
+pub(super) fn take(stage: &FigureFrame, joints: &mut Joints, grips: &mut [LimbMemory; 4], stood: [Pose; 2]) {
     let (input, up) = (stage.input, stage.input.root.rotation * stage.rig.axes.up());
     let weighted = |target: LimbTarget| LimbTarget { weight: target.weight * input.weights.holds, ..target };
     for side in [0, 1] {
@@ -53,16 +53,16 @@ pub(super) fn take(stage: &Stage, joints: &mut Joints, grips: &mut [Grip; 4], st
 /// Takes a limb's end from `free` to its target, by the target's weight. The back of the hand or the top of the foot
 /// faces along the target's normal.
 fn put(
-    stage: &Stage,
+    stage: &FigureFrame,
     joints: &mut Joints,
     limb: &LimbRig,
-    grip: &mut Grip,
+    grip: &mut LimbMemory,
     target: &LimbTarget,
     free: Pose,
     probe: Probe,
 ) {
     let (axes, root, length) = (&stage.rig.axes, stage.input.root, limb.length());
-    let is_posed = target.weight > 0.0 || *grip != Grip::default() || free != joints[limb.joints[2]];
+    let is_posed = target.weight > 0.0 || *grip != LimbMemory::default() || free != joints[limb.joints[2]];
     // A game's clips are its own business.
     let is_in_a_move = !matches!(stage.input.mode, Mode::Ground | Mode::Air | Mode::Host);
     if !(is_posed || stage.input.is_by_formula() || (is_in_a_move && stage.input.weights.moves > 0.0)) {
@@ -121,7 +121,7 @@ fn put(
     let is_dodging = dodge.push.length() > UNSEEN * length;
     let is_swivelled = swivel_to(joints, limb, animated_hinge).abs() > UNSEEN && axis_of(joints, limb) != Vec3::ZERO;
     let to_root = root.rotation.conjugate();
-    *grip = Grip {
+    *grip = LimbMemory {
         is_late,
         hinge: (target.weight > 0.0 || is_swivelled).then(|| to_root * hinge_of(joints, limb)),
         push: if is_dodging { (to_root * dodge.push / length).clamp_length_max(1.0) } else { Vec3::ZERO },
@@ -129,7 +129,7 @@ fn put(
 }
 
 /// The direction from `point` to the body's axis, which the capsule keeps clear.
-fn toward_the_body(stage: &Stage, joints: &Joints, point: Vec3) -> Vec3 {
+fn toward_the_body(stage: &FigureFrame, joints: &Joints, point: Vec3) -> Vec3 {
     let (root, up) = (stage.input.root.position, stage.input.root.rotation * stage.rig.axes.up());
     let [lowest, highest] = [0.25 * stage.rig.leg_length(), (joints.shoulders() - root).dot(up)];
     (root + up * (point - root).dot(up).min(highest).max(lowest) - point).normalize_or(up)

@@ -4,12 +4,12 @@ mod basis;
 pub mod bones;
 mod clearance;
 pub(crate) mod formula;
+mod frame;
 pub(crate) mod holds;
 mod io;
 mod joints;
 mod limb;
 mod rig;
-mod stage;
 pub(crate) mod trunk;
 
 pub use io::{FigureInput, FigureOutput, FigureWeights};
@@ -24,10 +24,10 @@ use crate::settings::{Finite, Rule};
 use crate::space::Pose;
 use crate::time::{Frame, MAX_DT};
 use formula::Formula;
+use frame::FigureFrame;
 use glam::Vec3;
-use holds::Grip;
+use holds::LimbMemory;
 use rig::leg_pose;
-use stage::Stage;
 use trunk::Sway;
 
 /// Long enough for every spring to settle, in seconds. A figure's first frame has nothing to blend from.
@@ -74,7 +74,7 @@ pub struct FigureState {
 pub(crate) struct Animation {
     pub formula: Formula,
     pub sway: Sway,
-    pub grips: [Grip; 4],
+    pub grips: [LimbMemory; 4],
 }
 
 impl Figure {
@@ -108,7 +108,7 @@ impl Figure {
         let feet = solver.update(world, &foot_input(&joints, rig, &animation.formula, input, scale), dt)?;
         stand(&mut joints, &feet);
         let stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
-        let stage = Stage { rig, input, scout: &scout, dt: blend_dt };
+        let stage = FigureFrame { rig, input, scout: &scout, dt: blend_dt };
         animation.sway.carry(&mut joints, &stage);
         holds::take(&stage, &mut joints, &mut animation.grips, stood);
         animation.sway.look(&mut joints, rig, input);

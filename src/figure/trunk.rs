@@ -2,10 +2,10 @@
 
 use super::basis::Basis;
 use super::clearance::{is_trunk_clear, least_share};
+use super::frame::FigureFrame;
 use super::io::FigureInput;
 use super::joints::{Joint, Joints};
 use super::rig::FigureRig;
-use super::stage::Stage;
 use crate::math::{asin, atan2, degrees};
 use crate::modes::Mode;
 use crate::moves::inner::LimbTarget;
@@ -66,8 +66,8 @@ impl Sway {
     }
 
     /// Leans the trunk into a turn, and carries it as a move's holds need, as far as there is room.
-    pub(super) fn carry(&mut self, joints: &mut Joints, frame: &Stage) {
-        let &Stage { rig, input, scout, dt } = frame;
+    pub(super) fn carry(&mut self, joints: &mut Joints, frame: &FigureFrame) {
+        let &FigureFrame { rig, input, scout, dt } = frame;
         let carried = |straightened: f32| {
             let mut carried = *joints;
             self.carry_by(&mut carried, rig, input, 1.0 - straightened);

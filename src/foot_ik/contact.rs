@@ -1,6 +1,6 @@
 //! Knowing when a foot is planted: low, and slow over the ground.
 
-use super::stage::{LastFrame, Leg, Stage};
+use super::frame::{FootFrame, LastFrame, Leg};
 
 /// The share of the body's speed that a planted foot may move at. A swinging one goes at least as fast as the body.
 const SKATE: f32 = 0.5;
@@ -10,7 +10,7 @@ const DRAG: f32 = 0.33;
 const HYSTERESIS: f32 = 1.3;
 
 /// Both are read from the animation in world space, so in-place and root-motion clips look alike.
-pub(super) fn is_planted(stage: &Stage, leg: &Leg, last: Option<&LastFrame>, was_planted: bool) -> bool {
+pub(super) fn is_planted(stage: &FootFrame, leg: &Leg, last: Option<&LastFrame>, was_planted: bool) -> bool {
     if let Some(contact) = leg.input.contact {
         return contact >= 0.5;
     }

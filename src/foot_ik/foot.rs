@@ -2,13 +2,13 @@
 
 use super::contact::is_planted;
 use super::foothold::Foothold;
+use super::frame::{FootFrame, LastFrame, Leg, LegTravel, TOP_SPEED};
 use super::io::{Detail, Footstep, LegInput};
-use super::placement::Placement;
+use super::placement::FootPlacement;
 use super::rig::{LegPose, LegRig};
 use super::sole::{self, Sole};
-use super::stage::{LastFrame, Leg, Stage, TOP_SPEED, Travel};
 use super::stance::{self, Lock};
-use super::stride::{Ending, Stride};
+use super::stride::{Stride, StrideEnd};
 use super::swing::{Cue, Swing, floor_under};
 use super::tiptoe::tiptoe_room;
 use super::treads::EVEN;
@@ -25,7 +25,7 @@ const LEAVING: f32 = 0.1;
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Foot {
-    pub placement: Placement,
+    pub placement: FootPlacement,
     pub planted: bool,
     pub lock: Lock,
     pub swing: Option<Swing>,
@@ -36,7 +36,7 @@ pub(crate) struct Foot {
     pub tiptoe: f32,
     /// From 0, at either end of a swing, to 1.
     pub aloft: f32,
-    /// The ground's [grade](Stage::grade) from end to end of its latest swing.
+    /// The ground's [grade](FootFrame::grade) from end to end of its latest swing.
     pub grade: Option<Vec3>,
     /// From its natural landing to its foothold.
     pub lead: Option<Vec3>,
@@ -59,14 +59,14 @@ pub(super) struct Trodden {
     /// How far ahead of its hip the clip lands it, and lifts it.
     pub ends: [f32; 2],
     /// When its swing or stance ends, and what will then be added to its animated ankle.
-    pub ending: Option<(Ending, Vec3)>,
+    pub ending: Option<(StrideEnd, Vec3)>,
     pub footstep: Option<Footstep>,
 }
 
 /// What a foot is told of the others.
 #[derive(Clone, Copy)]
 pub(super) struct Company {
-    pub travel: Travel,
+    pub travel: LegTravel,
     /// Whether they are all locked, so that it can be spared.
     pub may_step: bool,
     /// Where its heel would keep the rhythm of a flight of stairs, and the length of a tread along the travel.
@@ -90,7 +90,7 @@ impl Foot {
     }
 
     /// Goes along with its surface. Gives how far the root has moved over that since the last frame.
-    pub(super) fn ride(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput) -> Option<Vec3> {
+    pub(super) fn ride(&mut self, stage: &FootFrame, rig: &LegRig, input: &LegInput) -> Option<Vec3> {
         if input.weight == 0.0 {
             *self = Self::default();
         }
@@ -110,7 +110,7 @@ impl Foot {
         self.last.map(|_| moved)
     }
 
-    pub(super) fn tread(&mut self, stage: &Stage, rig: &LegRig, input: &LegInput, company: &Company) -> Trodden {
+    pub(super) fn tread(&mut self, stage: &FootFrame, rig: &LegRig, input: &LegInput, company: &Company) -> Trodden {
         if input.weight == 0.0 {
             return Trodden::default();
         }
@@ -167,10 +167,10 @@ impl Foot {
     /// Moves the foot over the ground and then onto it. Gives that ground.
     fn place(
         &mut self,
-        stage: &Stage,
+        stage: &FootFrame,
         leg: &Leg,
         company: &Company,
-        ending: &Ending,
+        ending: &StrideEnd,
         trodden: &mut Trodden,
     ) -> Option<Hit> {
         // The foot keeps its height in the world, whatever the capsule did.
@@ -194,10 +194,10 @@ impl Foot {
     /// Swings toward a foothold. Gives the new lift, and the sole if it had to be probed.
     fn fly(
         &mut self,
-        stage: &Stage,
+        stage: &FootFrame,
         leg: &Leg,
         company: &Company,
-        ending: &Ending,
+        ending: &StrideEnd,
         lift: f32,
         trodden: &mut Trodden,
     ) -> (f32, Option<Sole>) {
@@ -232,10 +232,10 @@ impl Foot {
     /// Locks the foot to the ground under it, or follows that ground. Gives the new lift, and the probed sole.
     fn rest(
         &mut self,
-        stage: &Stage,
+        stage: &FootFrame,
         leg: &Leg,
         company: &Company,
-        ending: &Ending,
+        ending: &StrideEnd,
         lift: f32,
         trodden: &mut Trodden,
     ) -> (f32, Option<Sole>) {
@@ -262,7 +262,7 @@ impl Foot {
     }
 
     /// With nothing to blend from, puts the foot straight on the ground: on a foothold, if the body is on the move.
-    fn set_down(&mut self, stage: &Stage, leg: &Leg) -> f32 {
+    fn set_down(&mut self, stage: &FootFrame, leg: &Leg) -> f32 {
         let is_stepping = leg.travel.velocity != Vec3::ZERO && stage.looks_ahead();
         let foothold = is_stepping.then(|| Foothold::near(stage, leg, leg.print)).flatten();
         self.placement.shift.value = leg.home + foothold.map_or(Vec3::ZERO, |hold| stage.level(hold.heel - leg.print));
@@ -272,7 +272,7 @@ impl Foot {
     }
 
     /// Locks a planted foot, and lets any other go back to the animation. Gives how high a step has it.
-    fn stand(&mut self, stage: &Stage, leg: &Leg, company: &Company) -> f32 {
+    fn stand(&mut self, stage: &FootFrame, leg: &Leg, company: &Company) -> f32 {
         (self.swing, self.spare, self.aloft) = (None, 0.0, (self.aloft - stage.dt / LEAVING).max(0.0));
         match self.last {
             Some(last) if self.planted && stage.config.locking => {
@@ -297,7 +297,7 @@ impl Foot {
         Self { stride: self.stride.restarted(), folds_back: self.folds_back, ..Self::default() }
     }
 
-    fn fade(&mut self, stage: &Stage) {
+    fn fade(&mut self, stage: &FootFrame) {
         let (mut placement, left) = (self.placement, 1.0 - decay(stage.config.air_half_life, stage.dt));
         stance::release(stage, Vec3::ZERO, &mut placement);
         (placement.lift, placement.tilt) = (placement.lift * left, placement.tilt * left);

@@ -1,6 +1,6 @@
 //! Footholds: the nearest place to the animation's where a whole foot fits between edges.
 
-use super::stage::{Leg, Stage};
+use super::frame::{FootFrame, Leg};
 use super::treads::{self, EVEN, Edge};
 use crate::math::flatten;
 use crate::query::{Hit, Motion};
@@ -33,7 +33,7 @@ pub(crate) struct Foothold {
 impl Foothold {
     /// The foothold for a heel that the animation would put at `natural`. With none near, as along a wall or a ledge, the
     /// foot comes in to the body's own line, which has ground under it.
-    pub(super) fn near(stage: &Stage, leg: &Leg, natural: Vec3) -> Option<Self> {
+    pub(super) fn near(stage: &FootFrame, leg: &Leg, natural: Vec3) -> Option<Self> {
         let aside = flatten(stage.level(natural - stage.root.position), leg.travel.velocity.normalize_or_zero());
         let own = Self::at(stage, leg, natural);
         // Beside a ramp the floor is near the root now, and far below where the body will be.
@@ -55,7 +55,7 @@ impl Foothold {
         come_in(PAST_THE_MIDDLE).or(own).or_else(|| come_in(2.0 * PAST_THE_MIDDLE))
     }
 
-    fn at(stage: &Stage, leg: &Leg, natural: Vec3) -> Option<Self> {
+    fn at(stage: &FootFrame, leg: &Leg, natural: Vec3) -> Option<Self> {
         let (length, foot) = (leg.rig.length, leg.rig.foot_length());
         let margin = 0.5 * MAX_SHIFT * length;
         let ends = [-margin, foot + margin].map(|ahead| stage.ground_under(natural + leg.forward * ahead, leg.rig));
@@ -76,7 +76,7 @@ impl Foothold {
         heels.find_map(|heel| Self::on(stage, leg, heel, stage.footprint(heel, leg.forward, leg.rig), true))
     }
 
-    fn on(stage: &Stage, leg: &Leg, heel: Vec3, ground: [Option<Hit>; 2], is_fixed: bool) -> Option<Self> {
+    fn on(stage: &FootFrame, leg: &Leg, heel: Vec3, ground: [Option<Hit>; 2], is_fixed: bool) -> Option<Self> {
         let tilt = stage.sole_tilt(ground, leg.forward);
         let points = [heel, heel + leg.along(stage, stage.grade(tilt))];
         let rise = stage.rise_onto(points, ground)?;
@@ -88,7 +88,7 @@ impl Foothold {
     }
 
     /// The height of its plane over the root, at `point`.
-    pub(super) fn height_at(&self, stage: &Stage, point: Vec3) -> f32 {
+    pub(super) fn height_at(&self, stage: &FootFrame, point: Vec3) -> f32 {
         stage.height(self.heel) + stage.grade(self.tilt).dot(point - self.heel)
     }
 
@@ -99,7 +99,7 @@ impl Foothold {
 }
 
 /// The nearest place to `natural` for a heel on the tread between two edges. `None` is the end of the survey.
-fn fit(stage: &Stage, leg: &Leg, [behind, ahead]: [Option<Edge>; 2], span: f32, natural: f32) -> Option<f32> {
+fn fit(stage: &FootFrame, leg: &Leg, [behind, ahead]: [Option<Edge>; 2], span: f32, natural: f32) -> Option<f32> {
     let (length, foot) = (leg.rig.length, leg.rig.foot_length());
     let [from, to] = [behind.map_or(0.0, |edge| edge.at), ahead.map_or(span, |edge| edge.at)];
     let risers = [behind.map_or(0.0, |edge| -edge.rise), ahead.map_or(0.0, |edge| edge.rise)];

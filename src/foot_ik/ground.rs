@@ -1,7 +1,7 @@
 //! Reading the ground under a foot.
 
+use super::frame::FootFrame;
 use super::rig::LegRig;
-use super::stage::Stage;
 use crate::math::{flatten, heading, lerp, share_between, sqrt};
 use crate::query::{Hit, Probe};
 use crate::smoothing::turn_toward;
@@ -16,7 +16,7 @@ const STONE_DEPTH: f32 = 0.15;
 const STONE_HEIGHT: f32 = 0.35;
 const MAX_HALVINGS: usize = 8;
 
-impl Stage<'_> {
+impl FootFrame<'_> {
     pub fn is_walkable(&self, hit: &Hit) -> bool {
         hit.normal.dot(self.up) >= self.floor_cos
     }

@@ -4,6 +4,7 @@ mod config;
 mod contact;
 pub(crate) mod foot;
 pub(crate) mod foothold;
+pub(crate) mod frame;
 mod ground;
 mod io;
 mod leg;
@@ -12,14 +13,13 @@ pub(crate) mod pelvis;
 pub(crate) mod placement;
 mod reach;
 mod rig;
-pub(crate) mod route;
 mod sole;
-pub(crate) mod stage;
 pub(crate) mod stance;
 mod state;
 pub(crate) mod stride;
 mod support;
 pub(crate) mod swing;
+pub(crate) mod swing_path;
 mod tiptoe;
 mod treads;
 
@@ -36,11 +36,11 @@ use crate::space::{Axes, Pose};
 use crate::time::Frame;
 use crate::two_bone::{Goal, Limb};
 use foot::{Company, Trodden};
+use frame::{FootFrame, LegTravel, TOP_SPEED};
 use glam::{Quat, Vec3};
 use pace::Clip;
 use pelvis::{Ride, mean};
 use reach::Reach;
-use stage::{Stage, TOP_SPEED, Travel};
 use support::Support;
 
 /// A change too small to be anything but rounding, in leg lengths.
@@ -99,7 +99,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let is_landing = !core::mem::replace(&mut state.grounded, input.grounded) && input.grounded;
             let has_changed = state.detail.replace(input.detail).is_some_and(|before| before != input.detail);
             state.blend = (if has_changed { 0.0 } else { state.blend } + frame.dt / self.config.blend_time).min(1.0);
-            let stage = Stage {
+            let stage = FootFrame {
                 scout: Scout::new(&world),
                 config: &self.config,
                 root,
@@ -130,7 +130,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
     /// Places each foot, and then the pelvis over them.
     fn tread(
         &self,
-        stage: &Stage,
+        stage: &FootFrame,
         state: &mut FootIkState<LEGS>,
         input: &FootIkInput<LEGS>,
         pivot: Vec3,
@@ -155,7 +155,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let keeps_rhythm = LEGS == 2 && input.striding == Striding::AsAdvised;
             let rhythm = others().next().filter(|_| keeps_rhythm).and_then(|other| state.way.next_tread(other.heel()?));
             let company = Company {
-                travel: Travel { velocity: state.way.velocity, stride, lean: stage.level(turned), carried },
+                travel: LegTravel { velocity: state.way.velocity, stride, lean: stage.level(turned), carried },
                 may_step: others().all(|foot| foot.lock.is_held()),
                 rhythm,
             };
@@ -173,8 +173,14 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
     }
 
     /// Looks at the ground ahead, and gives what the clip's stride is scaled by in this frame.
-    fn set_pace(&self, stage: &Stage, state: &mut FootIkState<LEGS>, input: &FootIkInput<LEGS>, is_first: bool) -> f32 {
-        let scale = |way: &pace::Way| match input.striding {
+    fn set_pace(
+        &self,
+        stage: &FootFrame,
+        state: &mut FootIkState<LEGS>,
+        input: &FootIkInput<LEGS>,
+        is_first: bool,
+    ) -> f32 {
+        let scale = |way: &pace::GroundAhead| match input.striding {
             Striding::AsAnimated => 1.0,
             Striding::AsAdvised => way.stride(),
             Striding::Scaled(scale) => scale,

@@ -3,9 +3,9 @@
 //! On stairs a step is a whole number of treads: one at a walk, and at a run as many as keep it above the shortest
 //! stride. On a slope it is as long as gains the height of such a step.
 
+use super::frame::FootFrame;
 use super::io::Pace;
 use super::rig::LegRig;
-use super::stage::Stage;
 use super::treads::{self, EVEN};
 use crate::math::{lerp, sqrt};
 use crate::query::Hit;
@@ -41,7 +41,7 @@ pub(super) fn is_a_run(speed: f32) -> bool {
 
 /// What the solver remembers of the body's way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Way {
+pub(crate) struct GroundAhead {
     /// Level, and over the ground.
     pub velocity: Vec3,
     /// The share of the clip's stride that the ground takes off.
@@ -63,7 +63,7 @@ pub(super) struct Clip {
     pub lead: f32,
 }
 
-impl Way {
+impl GroundAhead {
     pub fn stride(&self) -> f32 {
         (1.0 - self.shortening.value).clamp(0.5 * SHORTEST, LONGEST)
     }
@@ -79,14 +79,14 @@ impl Way {
         Some((heel + self.velocity.normalize_or_zero() * self.step?, self.tread?))
     }
 
-    pub(super) fn note_velocity(&mut self, stage: &Stage, velocity: Vec3, is_first: bool) {
+    pub(super) fn note_velocity(&mut self, stage: &FootFrame, velocity: Vec3, is_first: bool) {
         self.velocity = self.velocity.lerp(
             velocity,
             if is_first || self.velocity == Vec3::ZERO { 1.0 } else { decay(VELOCITY_HALF_LIFE, stage.dt) },
         );
     }
 
-    pub(super) fn advance(&mut self, stage: &Stage, rig: &LegRig, clip: &Clip, is_first: bool) {
+    pub(super) fn advance(&mut self, stage: &FootFrame, rig: &LegRig, clip: &Clip, is_first: bool) {
         let (direction, speed) = self.velocity.normalize_and_length();
         let clip_speed = speed / (clip.scale * rig.length);
         let clip_step = 0.5 * clip.length.unwrap_or_else(|| natural_stride(clip_speed) * rig.length);
@@ -103,7 +103,7 @@ impl Way {
     }
 
     /// Surveys the ground from under the body to where a foot could land next.
-    fn look(&mut self, stage: &Stage, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
+    fn look(&mut self, stage: &FootFrame, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
         let (root, span) = (stage.root.position, (2.0 * clip_step).clamp(rig.length, 2.0 * rig.length));
         let ends = [0.0, span].map(|ahead| stage.ground_under(root + direction * ahead, rig));
         (self.step, self.tread, self.looks_in) = (None, None, 0.25 * rig.length);
@@ -138,8 +138,8 @@ impl Way {
     }
 }
 
-/// The ground's [grade](Stage::grade) along the travel, over a leg's length about the root.
-pub(super) fn grade_along(stage: &Stage, rig: &LegRig, velocity: Vec3) -> Option<Vec3> {
+/// The ground's [grade](FootFrame::grade) along the travel, over a leg's length about the root.
+pub(super) fn grade_along(stage: &FootFrame, rig: &LegRig, velocity: Vec3) -> Option<Vec3> {
     let half = velocity.try_normalize()? * (0.5 * rig.length);
     let ground =
         |way: Vec3| stage.ground_under(stage.root.position + way, rig).filter(|hit| stage.is_within_a_walk(hit, rig));

@@ -1,7 +1,7 @@
 //! Pelvis: as high as the clip has it over the ground, and low enough for every foot, now and at its next step.
 
+use super::frame::{FootFrame, HARDEST};
 use super::io::Detail;
-use super::stage::{HARDEST, Stage};
 use super::support::{Deadline, Leeway, NOTICE, Support};
 use crate::math::{lerp, tip};
 use crate::smoothing::{Spring, approach, decay};
@@ -34,7 +34,7 @@ pub(crate) struct Pelvis {
     pub slide: Spring<Vec3>,
     /// How far the body's up is from the world's.
     pub tilt: Spring<Vec3>,
-    /// The [grade](Stage::grade) of the ground that it is going over.
+    /// The [grade](FootFrame::grade) of the ground that it is going over.
     pub grade: Vec3,
     /// From 0 to 1: how far the knees are kept bent, as they are on the move over anything but the flat.
     pub flex: f32,
@@ -59,7 +59,7 @@ impl Pelvis {
     }
 
     /// Its offset once the root has `moved`, if it goes on as it is.
-    pub(super) fn next_offset(&self, stage: &Stage, moved: Vec3) -> Vec3 {
+    pub(super) fn next_offset(&self, stage: &FootFrame, moved: Vec3) -> Vec3 {
         let velocity = stage.up * self.height.velocity + self.slide.velocity;
         self.offset(stage.up) + velocity * stage.dt - stage.up * moved.dot(stage.up)
     }
@@ -73,11 +73,11 @@ impl Pelvis {
     }
 
     /// How far its tilt moves a hip that is `arm` from its pivot.
-    pub(super) fn turned(&self, stage: &Stage, arm: Vec3) -> Vec3 {
+    pub(super) fn turned(&self, stage: &FootFrame, arm: Vec3) -> Vec3 {
         if self.is_tilted() { self.rotation(stage.up, 1.0) * arm - arm } else { Vec3::ZERO }
     }
 
-    pub(super) fn follow<const LEGS: usize>(&mut self, stage: &Stage, legs: &[Support; LEGS], ride: &Ride) {
+    pub(super) fn follow<const LEGS: usize>(&mut self, stage: &FootFrame, legs: &[Support; LEGS], ride: &Ride) {
         // Feet that land are put straight on the ground, but the pelvis has been seen, and goes on from where it was.
         let is_fresh = !stage.is_landing && legs.iter().all(|leg| leg.trodden.is_fresh);
         if is_fresh || legs.iter().all(|leg| leg.input.weight == 0.0) {
@@ -116,7 +116,7 @@ impl Pelvis {
 
     /// It goes along with feet that are moved to their footholds, and downhill of them by `grade × half of a stance`.
     /// That turns the stride toward the slope, so one leg is less stretched and the other less folded.
-    fn slide_goal(&self, stage: &Stage, legs: &[Support], ride: &Ride, length: f32) -> Vec3 {
+    fn slide_goal(&self, stage: &FootFrame, legs: &[Support], ride: &Ride, length: f32) -> Vec3 {
         let stance = mean(legs.iter().map(|leg| (leg.trodden.ends[0] - leg.trodden.ends[1]).max(0.0)));
         let upright = 1.0 - 0.5 * stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
         let downhill = 0.5 * stance.min(LONGEST_STANCE * length) * ride.stride * upright;
@@ -135,7 +135,7 @@ impl Pelvis {
         goal + direction * (ahead.max(least.min(0.0)).min(most) - ahead)
     }
 
-    fn ease_after_lowest_foot(&mut self, stage: &Stage, legs: &[Support]) {
+    fn ease_after_lowest_foot(&mut self, stage: &FootFrame, legs: &[Support]) {
         let targets = legs.iter().map(|leg| leg.trodden.target);
         let goal = targets.min_by(|one, other| one.dot(stage.up).total_cmp(&other.dot(stage.up))).unwrap_or_default();
         let (height, slide) = (self.height.value, self.slide.value);
@@ -149,7 +149,7 @@ impl Pelvis {
     /// does not lag on a slope.
     fn ride(
         &mut self,
-        stage: &Stage,
+        stage: &FootFrame,
         legs: &[Support],
         leeways: &[Option<Leeway>],
         ride: &Ride,
@@ -211,7 +211,7 @@ impl Pelvis {
     /// The height that leaves the standing knees as the clip has them.
     fn at_ease<'a>(
         &self,
-        stage: &Stage,
+        stage: &FootFrame,
         legs: impl Iterator<Item = &'a Leeway> + Clone,
         ground: f32,
         climb: f32,
@@ -231,7 +231,7 @@ impl Pelvis {
     }
 
     /// Fits a plane to the feet, by least squares.
-    fn lean_with_ground(&mut self, stage: &Stage, legs: &[Support], pivot: Vec3, half_life: f32) {
+    fn lean_with_ground(&mut self, stage: &FootFrame, legs: &[Support], pivot: Vec3, half_life: f32) {
         let share = stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
         if share == 0.0 && self.tilt == Spring::default() {
             return;
@@ -262,7 +262,7 @@ fn acceleration_to(from: Spring<f32>, goal: f32, time: f32) -> f32 {
 /// The most that the pelvis may accelerate upward now, and still be under the ceiling of a step that is `t` away:
 /// 2 (ceiling - h - v t) / t² + [`JERK`] × (t - [`NOTICE`]).
 fn most_acceleration(
-    stage: &Stage,
+    stage: &FootFrame,
     from: Spring<f32>,
     next: &Deadline,
     is_planted: bool,
@@ -282,7 +282,7 @@ fn most_acceleration(
     under(ceiling, next.time_left).min(under(ceiling + slope * FLARE, next.time_left - FLARE))
 }
 
-fn half_life(stage: &Stage, from: f32, to: f32) -> f32 {
+fn half_life(stage: &FootFrame, from: f32, to: f32) -> f32 {
     if to < from { stage.config.pelvis_lower_half_life } else { stage.config.pelvis_raise_half_life }
 }
 

@@ -1,13 +1,13 @@
 //! What is added to an animated foot.
 
-use super::stage::{Leg, Stage};
+use super::frame::{FootFrame, Leg};
 use crate::math::{asin, tip};
 use crate::smoothing::Spring;
 use core::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Placement {
+pub(crate) struct FootPlacement {
     /// To the ankle, level: stride warping, the way to a foothold, and a lock's hold against the clip.
     pub shift: Spring<Vec3>,
     /// To the ankle, for the ground's height.
@@ -20,7 +20,7 @@ pub(crate) struct Placement {
     pub flatness: [f32; 2],
 }
 
-impl Placement {
+impl FootPlacement {
     pub fn offset(&self) -> Vec3 {
         self.lift + self.shift.value
     }
@@ -40,13 +40,13 @@ impl Placement {
     }
 
     /// Heel and toe with everything but the lift applied.
-    pub(super) fn points(&self, stage: &Stage, leg: &Leg) -> [Vec3; 2] {
+    pub(super) fn points(&self, stage: &FootFrame, leg: &Leg) -> [Vec3; 2] {
         let rotation = self.rotation(stage.up, leg.sole);
         leg.sole.map(|point| leg.input.pose.ankle + self.shift.value + rotation * point)
     }
 
     /// Lets go of the twist, at the speed that it had.
-    pub(super) fn untwist(&mut self, stage: &Stage) {
+    pub(super) fn untwist(&mut self, stage: &FootFrame) {
         let config = stage.config;
         self.twist.step(0.0, config.release_half_life, stage.dt);
         let twist = self.twist.value.clamp(-config.lock_twist, config.lock_twist);

@@ -1,7 +1,7 @@
 //! Resting a sole on the ground, and keeping it out of it, from a ray under heel and toe.
 
-use super::placement::Placement;
-use super::stage::{LastFrame, Leg, Stage};
+use super::frame::{FootFrame, LastFrame, Leg};
+use super::placement::FootPlacement;
 use super::treads::EVEN;
 use crate::math::{lerp, share_between};
 use crate::query::Hit;
@@ -20,7 +20,7 @@ pub(super) struct Sole {
 }
 
 impl Sole {
-    pub fn probe(stage: &Stage, leg: &Leg, placement: &Placement, last: Option<&LastFrame>) -> Self {
+    pub fn probe(stage: &FootFrame, leg: &Leg, placement: &FootPlacement, last: Option<&LastFrame>) -> Self {
         let points = placement.points(stage, leg);
         // Ground that the foot is already on bears it, wherever the body has got to.
         let is_on = |hit: &Hit, end: usize| {
@@ -41,12 +41,12 @@ impl Sole {
     }
 
     /// The lift that leaves the nearer end as far from the ground as the clip has the foot from its floor.
-    pub fn resting_lift(&self, stage: &Stage, leg: &Leg) -> f32 {
+    pub fn resting_lift(&self, stage: &FootFrame, leg: &Leg) -> f32 {
         stage.rise_onto(self.points, self.ground).map_or(0.0, |rise| rise + leg.lowest())
     }
 
     /// Takes the roll out of a foot that has come to hang over an edge.
-    pub fn flatten(&mut self, stage: &Stage, leg: &Leg, placement: &mut Placement) {
+    pub fn flatten(&mut self, stage: &FootFrame, leg: &Leg, placement: &mut FootPlacement) {
         let flat = [self.points[0], self.points[0] + leg.along(stage, stage.grade(placement.tilt))];
         let (overhangs, share) =
             (stage.overhangs(flat, self.ground, leg.rig), decay(stage.config.tilt_half_life, stage.dt));
@@ -61,32 +61,32 @@ impl Sole {
     }
 
     /// From 0 to 1: how surely the foot is standing on its toe, and not on its heel with the toe in the air.
-    pub fn toe_support(&self, stage: &Stage, leg: &Leg, lift: f32) -> f32 {
+    pub fn toe_support(&self, stage: &FootFrame, leg: &Leg, lift: f32) -> f32 {
         let gap = self.ground[1].map_or(f32::MAX, |hit| lift - stage.rise_to(&hit, self.points[1]));
         share_between(EVEN * leg.rig.length, 0.0, gap - self.gap(stage, lift))
     }
 
     /// The ground under the end that the clip stands on, unless that hangs over an edge.
-    pub fn bearing(&self, stage: &Stage, leg: &Leg) -> Option<Hit> {
+    pub fn bearing(&self, stage: &FootFrame, leg: &Leg) -> Option<Hit> {
         let overhangs = stage.overhangs(self.points, self.ground, leg.rig)[leg.pivot()];
         self.ground[leg.pivot()].filter(|_| !overhangs).or(self.ground[1 - leg.pivot()])
     }
 
     /// How far the nearer end is over the ground, at this lift.
-    pub fn gap(&self, stage: &Stage, lift: f32) -> f32 {
+    pub fn gap(&self, stage: &FootFrame, lift: f32) -> f32 {
         stage.rise_onto(self.points, self.ground).map_or(f32::MAX, |touching| (lift - touching).max(0.0))
     }
 
     /// The least lift that keeps one end out of the ground, or as far in as the clip has it. Where the other end
     /// overhangs, this one takes some of the weight that presses it into the floor.
-    fn least_lift(&self, stage: &Stage, leg: &Leg, end: usize) -> f32 {
+    fn least_lift(&self, stage: &FootFrame, leg: &Leg, end: usize) -> f32 {
         self.ground[end].map_or(f32::MIN, |hit| {
             stage.rise_to(&hit, self.points[end]) + leg.clearance[end].min(0.25 * leg.lowest()).min(0.0)
         })
     }
 
     /// The lift of a foot that follows the ground under it from `before`. One that is well off the floor is in no hurry.
-    pub fn follow(&self, stage: &Stage, leg: &Leg, before: f32, last: Option<&LastFrame>) -> f32 {
+    pub fn follow(&self, stage: &FootFrame, leg: &Leg, before: f32, last: Option<&LastFrame>) -> f32 {
         let (config, resting, max_step) = (stage.config, self.resting_lift(stage, leg), max_step(stage, leg, last));
         let grounded =
             share_between(2.0, 1.0, leg.lowest() / (config.contact_height * leg.rig.length).max(f32::MIN_POSITIVE));
@@ -97,7 +97,7 @@ impl Sole {
 
     /// The lift of a locked foot. If the host says that it is planted, whatever gap the clip leaves under it is pressed out,
     /// so that it stands still on the ground. A contact that was only detected may have come early, and keeps its gap.
-    pub fn press(&self, stage: &Stage, leg: &Leg, last: &LastFrame) -> Option<f32> {
+    pub fn press(&self, stage: &FootFrame, leg: &Leg, last: &LastFrame) -> Option<f32> {
         let max_step = max_step(stage, leg, Some(last));
         let (touching, gap) = (stage.rise_onto(self.points, self.ground)?, -stage.rise_onto(last.solved, self.ground)?);
         let eased = (gap.abs() * decay(stage.config.lower_half_life, stage.dt)).min(max_step);
@@ -113,7 +113,7 @@ impl Sole {
 
     /// Raises a foot at `lift` out of the ground. An end that has run into a riser, and would have to jump, waits where it
     /// was while it rises. Gives the change.
-    pub fn keep_out(&self, stage: &Stage, leg: &Leg, lift: f32, last: Option<&LastFrame>) -> Vec3 {
+    pub fn keep_out(&self, stage: &FootFrame, leg: &Leg, lift: f32, last: Option<&LastFrame>) -> Vec3 {
         let sunk = [0, 1].map(|end| (self.least_lift(stage, leg, end) - lift).max(0.0));
         let end = usize::from(sunk[1] > sunk[0]);
         let Some(last) = last else { return stage.up * (sunk[end] * stage.firmness) };
@@ -131,14 +131,14 @@ impl Sole {
 }
 
 /// The most that a foot's height should change in this frame.
-fn max_step(stage: &Stage, leg: &Leg, last: Option<&LastFrame>) -> f32 {
+fn max_step(stage: &FootFrame, leg: &Leg, last: Option<&LastFrame>) -> f32 {
     let travelled =
         last.map_or(0.0, |last| last.moved(stage, leg).length().max(leg.travel.velocity.length() * stage.dt));
     LIFT_SPEED * leg.rig.length * stage.dt + travelled
 }
 
 /// Lays the sole along the ground under its print, by `share` of the way.
-pub(super) fn lay(stage: &Stage, leg: &Leg, placement: &mut Placement, share: f32) {
+pub(super) fn lay(stage: &FootFrame, leg: &Leg, placement: &mut FootPlacement, share: f32) {
     let heel = leg.print_of(placement.points(stage, leg));
     let print = stage.footprint(heel, leg.forward, leg.rig);
     let tilt = stage.sole_tilt(print, leg.forward);
@@ -148,7 +148,7 @@ pub(super) fn lay(stage: &Stage, leg: &Leg, placement: &mut Placement, share: f3
 }
 
 /// One ray under the ankle, and an offset that eases after it. Gives the offset before easing, and the ground.
-pub(super) fn rest_ankle(stage: &Stage, leg: &Leg, placement: &mut Placement) -> (Vec3, Option<Hit>) {
+pub(super) fn rest_ankle(stage: &FootFrame, leg: &Leg, placement: &mut FootPlacement) -> (Vec3, Option<Hit>) {
     let (config, up) = (stage.config, stage.up);
     let ankle = leg.input.pose.ankle + placement.shift.value;
     let ground = stage.ground_under(ankle, leg.rig).filter(|hit| stage.is_walkable(hit));

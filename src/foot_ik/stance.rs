@@ -1,7 +1,7 @@
 //! Stance: locking a planted foot to its surface, and stepping when the lock can't hold.
 
-use super::placement::Placement;
-use super::stage::{LastFrame, Leg, Stage};
+use super::frame::{FootFrame, LastFrame, Leg};
+use super::placement::FootPlacement;
 use crate::math::{power, signed_angle, sin};
 use core::f32::consts::PI;
 use glam::Vec3;
@@ -31,9 +31,9 @@ impl Lock {
     /// Holds a planted foot where it was. `may_step` is whether every other foot is held. Gives how high a step has it.
     pub(super) fn hold(
         &mut self,
-        stage: &Stage,
+        stage: &FootFrame,
         leg: &Leg,
-        placement: &mut Placement,
+        placement: &mut FootPlacement,
         last: &LastFrame,
         may_step: bool,
     ) -> f32 {
@@ -65,7 +65,7 @@ impl Lock {
 }
 
 /// Eases a foot back to `home`, from the speed that it had.
-pub(super) fn release(stage: &Stage, home: Vec3, placement: &mut Placement) {
+pub(super) fn release(stage: &FootFrame, home: Vec3, placement: &mut FootPlacement) {
     placement.shift.step(home, stage.config.release_half_life, stage.dt);
     placement.untwist(stage);
 }

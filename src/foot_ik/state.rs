@@ -2,7 +2,7 @@
 
 use super::foot::Foot;
 use super::io::Detail;
-use super::pace::Way;
+use super::pace::GroundAhead;
 use super::pelvis::Pelvis;
 
 /// Everything about a [`FootIkSolver`](super::FootIkSolver) that changes as it plays.
@@ -10,7 +10,7 @@ use super::pelvis::Pelvis;
 pub struct FootIkState<const LEGS: usize = 2> {
     pub(crate) feet: [Foot; LEGS],
     pub(crate) pelvis: Pelvis,
-    pub(crate) way: Way,
+    pub(crate) way: GroundAhead,
     /// Whether the body was on the ground.
     pub(crate) grounded: bool,
     /// The detail in use, if there has been a frame, and how far it has blended in.
@@ -23,7 +23,7 @@ impl<const LEGS: usize> FootIkState<LEGS> {
         Self {
             feet: [Foot::default(); LEGS],
             pelvis: Pelvis::default(),
-            way: Way::default(),
+            way: GroundAhead::default(),
             grounded: true,
             detail: None,
             blend: 1.0,

@@ -3,8 +3,8 @@
 //! A host that knows its clip says so. Otherwise each step is expected to be like the last, scaled to the body's speed,
 //! and the first to be like anyone's.
 
+use super::frame::{FootFrame, HARDEST, Leg};
 use super::pace::is_a_run;
-use super::stage::{HARDEST, Leg, Stage};
 use crate::math::{lerp, share_between};
 use crate::smoothing::ease;
 use glam::Vec3;
@@ -45,7 +45,7 @@ pub(crate) struct Stride {
 
 /// The end of a swing or a stance.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ending {
+pub(super) struct StrideEnd {
     pub time_left: f32,
     /// From the root to the animated ankle, less what the clip will have raised the hip by.
     pub ankle: Vec3,
@@ -58,12 +58,12 @@ impl Stride {
     }
 
     /// `has_changed` is whether the foot has just landed or lifted.
-    pub(super) fn watch(&mut self, stage: &Stage, leg: &Leg, planted: bool, has_changed: bool) {
+    pub(super) fn watch(&mut self, stage: &FootFrame, leg: &Leg, planted: bool, has_changed: bool) {
         let (direction, speed) = leg.travel.velocity.normalize_and_length();
         let clip_speed = speed / leg.travel.stride;
         self.since_lift = self.since_lift.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
         self.since_landing = self.since_landing.map(|way| way + clip_speed * stage.dt);
-        self.since_landing = self.since_landing.filter(|way| *way < super::stage::TOP_SPEED * leg.rig.length);
+        self.since_landing = self.since_landing.filter(|way| *way < super::frame::TOP_SPEED * leg.rig.length);
         self.since_middle = self.since_middle.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
         let (ankle, middle) = (leg.input.pose.ankle, self.end(leg, 0).midpoint(self.end(leg, 1)));
         let to_ankle = ankle - leg.input.pose.hip;
@@ -112,7 +112,7 @@ impl Stride {
     }
 
     /// `pace` is the foot's velocity over the ground.
-    pub(super) fn ending(&mut self, stage: &Stage, leg: &Leg, planted: bool, pace: Vec3) -> Ending {
+    pub(super) fn ending(&mut self, stage: &FootFrame, leg: &Leg, planted: bool, pace: Vec3) -> StrideEnd {
         let (pose, (direction, speed)) = (&leg.input.pose, leg.travel.velocity.normalize_and_length());
         let (ahead, end) = ((pose.ankle - pose.hip).dot(direction), self.end(leg, usize::from(planted)));
         let time_left = match leg.input.forecast {
@@ -136,10 +136,10 @@ impl Stride {
             (None, Some(seen)) => level + stage.up * (stage.height(pose.hip) - seen.y),
             (None, None) => level + stage.up * leg.rig.ankle_height - bounce,
         };
-        Ending { time_left: time_left.clamp(0.0, USUAL_SWING / ODD_SWING), ankle }
+        StrideEnd { time_left: time_left.clamp(0.0, USUAL_SWING / ODD_SWING), ankle }
     }
 
-    fn time_to_land(&self, stage: &Stage, leg: &Leg, pace: Vec3) -> f32 {
+    fn time_to_land(&self, stage: &FootFrame, leg: &Leg, pace: Vec3) -> f32 {
         let (length, speed, config) = (leg.rig.length, leg.travel.velocity.length(), stage.config);
         let swing_time = self.swing_time.unwrap_or(USUAL_SWING);
         let half = self.second_half.unwrap_or(0.5 * swing_time);
@@ -157,9 +157,9 @@ impl Stride {
     }
 }
 
-impl Ending {
+impl StrideEnd {
     /// Where the ankle then belongs on flat ground, if the root stayed where it is.
-    pub fn natural_ankle(&self, stage: &Stage, leg: &Leg) -> Vec3 {
+    pub fn natural_ankle(&self, stage: &FootFrame, leg: &Leg) -> Vec3 {
         let ankle = stage.root.position + self.ankle;
         ankle + leg.home_of(stage, ankle)
     }
@@ -168,7 +168,7 @@ impl Ending {
     ///
     /// The forecast is trusted at first, and the foot itself at the last: one that slows evenly to a stop has
     /// `pace × time / 2` to go. One that is overdue and still moving has not landed yet.
-    pub fn way_to_landing(&self, stage: &Stage, leg: &Leg, pace: Vec3) -> Vec3 {
+    pub fn way_to_landing(&self, stage: &FootFrame, leg: &Leg, pace: Vec3) -> Vec3 {
         let landing = self.natural_ankle(stage, leg) - leg.heel_to_ankle() + leg.travel.velocity * self.time_left;
         let last_part = ODD_SWING * USUAL_SWING;
         let trusted = if leg.input.forecast.is_some() { 0.5 * last_part } else { last_part };

@@ -1,10 +1,10 @@
 //! Support: the heights that one leg allows the pelvis, now and at its next landing or push-off.
 
 use super::foot::{Foot, Trodden};
+use super::frame::FootFrame;
 use super::io::LegInput;
 use super::reach::Reach;
 use super::rig::LegRig;
-use super::stage::Stage;
 use crate::math::share_between;
 use glam::Vec3;
 
@@ -46,7 +46,7 @@ pub(super) struct Deadline {
 
 impl Support<'_> {
     /// How far, on the level, the hip is beyond the reach of a planted foot, even with the pelvis lowered into a lunge.
-    pub fn overreach(&self, stage: &Stage, carried: Vec3) -> Vec3 {
+    pub fn overreach(&self, stage: &FootFrame, carried: Vec3) -> Vec3 {
         let Self { rig, input, foot, .. } = self;
         if !foot.planted {
             return Vec3::ZERO;
@@ -56,7 +56,7 @@ impl Support<'_> {
     }
 
     /// `carried` is how far the pelvis's slide and tilt move the hip. `None` if the leg is not being solved.
-    pub fn leeway(&self, stage: &Stage, carried: Vec3, flex: f32) -> Option<Leeway> {
+    pub fn leeway(&self, stage: &FootFrame, carried: Vec3, flex: f32) -> Option<Leeway> {
         let Self { rig, input, foot, trodden } = self;
         let reach = Reach::of(rig, &input.pose, stage.up, stage.config, flex);
         let next = trodden.ending.map(|(ending, offset)| {

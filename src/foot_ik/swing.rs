@@ -1,15 +1,15 @@
 //! Swing: taking a foot from one foothold to the next, in step with the animation.
 //!
 //! Each frame the clip covers `share = step / (step + way to go)` of the rest of its swing, and the foot covers the same
-//! share of the rest of its [`Route`]. So it arrives as the clip lands, even if the forecast changes. On a plane it moves
+//! share of the rest of its [`SwingPath`]. So it arrives as the clip lands, even if the forecast changes. On a plane it moves
 //! as the clip has it, and where the route is steep it rises or drops before it goes on.
 
 use super::foothold::Foothold;
-use super::placement::Placement;
+use super::frame::{FootFrame, Leg};
+use super::placement::FootPlacement;
 use super::reach::Reach;
-use super::route::Route;
-use super::stage::{Leg, Stage};
-use super::stride::Ending;
+use super::stride::StrideEnd;
+use super::swing_path::SwingPath;
 use super::treads::EVEN;
 use crate::math::{lerp, share_between};
 use crate::query::Motion;
@@ -54,7 +54,7 @@ pub(crate) struct Swing {
     /// The landing that the foothold was found for. There may have been none.
     pub planned_for: Option<Vec3>,
     pub foothold: Option<Foothold>,
-    pub route: Option<Route>,
+    pub route: Option<SwingPath>,
 }
 
 /// What a swing is told of the clip and the ground in a frame.
@@ -62,7 +62,7 @@ pub(crate) struct Swing {
 pub(super) struct Cue<'a> {
     /// How far the animation has taken the print since the last frame. `None` on the first.
     pub moved: Option<Vec3>,
-    pub ending: &'a Ending,
+    pub ending: &'a StrideEnd,
     pub since_lift: f32,
     /// The ground's grade, as last known.
     pub grade: Vec3,
@@ -86,9 +86,9 @@ pub(super) struct Flight {
 impl Swing {
     /// From a foot that is on the ground with this `lift`.
     pub(super) fn begin(
-        stage: &Stage,
+        stage: &FootFrame,
         leg: &Leg,
-        placement: &Placement,
+        placement: &FootPlacement,
         lift: f32,
         (solved, pace): ([Vec3; 2], Vec3),
         was_locked: bool,
@@ -122,9 +122,9 @@ impl Swing {
     /// `nudge` is from a natural landing toward the tread that keeps the rhythm of a flight of stairs.
     pub(super) fn advance(
         &mut self,
-        stage: &Stage,
+        stage: &FootFrame,
         leg: &Leg,
-        placement: &mut Placement,
+        placement: &mut FootPlacement,
         cue: &Cue,
         nudge: impl FnOnce(Vec3) -> Vec3,
     ) -> Flight {
@@ -186,7 +186,7 @@ impl Swing {
         self.route.is_some() || self.foothold.is_some_and(|hold| hold.is_fixed)
     }
 
-    fn plan(&mut self, stage: &Stage, leg: &Leg, [at, natural]: [Vec3; 2], nudge: impl FnOnce(Vec3) -> Vec3) {
+    fn plan(&mut self, stage: &FootFrame, leg: &Leg, [at, natural]: [Vec3; 2], nudge: impl FnOnce(Vec3) -> Vec3) {
         let fixed = self.foothold.filter(|hold| hold.is_fixed);
         let most = DRIFT * leg.rig.length * if self.progress > COMMITTED && fixed.is_some() { 4.0 } else { 1.0 };
         if self.planned_for.is_some_and(|planned| stage.level(planned - natural).length() <= most) {
@@ -194,7 +194,8 @@ impl Swing {
         }
         self.planned_for = Some(natural);
         self.foothold = Foothold::near(stage, leg, natural + nudge(natural)).or(fixed);
-        self.route = self.foothold.and_then(|hold| Route::over(stage, leg, [at, hold.heel], stage.grade(hold.tilt)));
+        self.route =
+            self.foothold.and_then(|hold| SwingPath::over(stage, leg, [at, hold.heel], stage.grade(hold.tilt)));
     }
 
     /// The share of the rest of its route that the foot covers, as the clip's takes a `step` with `distance` left.
@@ -210,7 +211,15 @@ impl Swing {
 
     /// Brings the offset's velocity `response` of the way to the one that covers `aim` in this frame. The clip has
     /// `moved` its foot, by `step` toward the landing.
-    fn steer(&mut self, stage: &Stage, leg: &Leg, aim: Vec3, [moved, step]: [Vec3; 2], fastest: f32, response: f32) {
+    fn steer(
+        &mut self,
+        stage: &FootFrame,
+        leg: &Leg,
+        aim: Vec3,
+        [moved, step]: [Vec3; 2],
+        fastest: f32,
+        response: f32,
+    ) {
         // On a plane the foot keeps up with every change in the clip's pace. Among edges half of each is smoothed too.
         let smoothed = 0.5 * f32::from(self.is_among_edges());
         let plane = self.foothold.map_or(Vec3::ZERO, |hold| stage.grade(hold.tilt));
@@ -223,7 +232,7 @@ impl Swing {
     }
 
     /// Tilts the sole to its foothold. On a tread a foot lands flat, and not on its heel.
-    fn turn_to_land(&self, stage: &Stage, placement: &mut Placement) {
+    fn turn_to_land(&self, stage: &FootFrame, placement: &mut FootPlacement) {
         let (tilt, is_flat) =
             self.foothold.map_or((Vec3::ZERO, [false; 2]), |hold| (hold.tilt, [hold.is_fixed, hold.overhangs[1]]));
         let eased = decay(stage.config.tilt_half_life, stage.dt) * self.progress;
@@ -233,7 +242,7 @@ impl Swing {
     }
 
     /// How far the sole is over its route.
-    fn clearance(&mut self, stage: &Stage, leg: &Leg, since_lift: f32) -> f32 {
+    fn clearance(&mut self, stage: &FootFrame, leg: &Leg, since_lift: f32) -> f32 {
         let scuff = SCUFF * leg.rig.length;
         let mut clearance = leg.lowest() - self.pressed * (1.0 - self.progress);
         if self.pressed != 0.0 {
@@ -248,7 +257,7 @@ impl Swing {
     }
 
     /// Draws a foot that is `over` its route in toward its hip, so that it goes on from where the leg really has it.
-    fn keep_in_reach(&mut self, stage: &Stage, leg: &Leg, over: f32) {
+    fn keep_in_reach(&mut self, stage: &FootFrame, leg: &Leg, over: f32) {
         let pose = &leg.input.pose;
         let span = pose.hip - pose.ankle + leg.travel.carried - leg.home - self.offset - stage.up * over;
         self.offset += span - span.clamp_length_max(Reach::of(leg.rig, pose, stage.up, stage.config, 0.0).longest());
@@ -257,7 +266,7 @@ impl Swing {
 
 /// The height over the root, at the print, of the floor that a foot with no lift has the clip's clearance from. That
 /// floor has the sole's tilt.
-pub(super) fn floor_under(stage: &Stage, leg: &Leg, placement: &Placement) -> f32 {
+pub(super) fn floor_under(stage: &FootFrame, leg: &Leg, placement: &FootPlacement) -> f32 {
     let (points, grade) = (placement.points(stage, leg), stage.grade(placement.tilt));
     let print = leg.print_of(points);
     let [heel, toe] = points.map(|point| stage.height(point) - grade.dot(point - print));

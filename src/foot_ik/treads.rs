@@ -1,7 +1,7 @@
 //! Finding the edges in the ground along a line: risers, kerbs and the sides of stones.
 
+use super::frame::FootFrame;
 use super::rig::LegRig;
-use super::stage::Stage;
 use crate::query::Hit;
 use glam::Vec3;
 
@@ -22,7 +22,7 @@ pub(super) struct Edge {
 
 /// The edges from `start` to `length` along `direction`, in order.
 pub(super) fn survey(
-    stage: &Stage,
+    stage: &FootFrame,
     rig: &LegRig,
     start: Vec3,
     direction: Vec3,

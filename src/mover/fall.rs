@@ -1,8 +1,8 @@
 //! One sub-step off the ground.
 
+use super::frame::{MoverFrame, Orders};
 use super::state::{Footing, MoverState};
 use super::steep::{Descent, SteepContact};
-use super::stride::{Orders, Stride};
 use crate::event::Event;
 use crate::math::flatten;
 use crate::motion::{Ground, Guide, Stuck, try_slide};
@@ -10,7 +10,7 @@ use crate::smoothing::accelerate;
 use crate::time::count_down;
 use glam::Vec3;
 
-impl Stride<'_> {
+impl MoverFrame<'_> {
     pub fn fall(&mut self, orders: &Orders) -> Result<(), Stuck> {
         let MoverState { up, center: start, .. } = *self.state;
         if let Footing::Air { coyote_left } = &mut self.state.footing {

@@ -1,14 +1,14 @@
 //! The velocity that comes from outside: blows, and sustained forces.
 
+use super::frame::MoverFrame;
 use super::state::MoverState;
-use super::stride::Stride;
 use crate::math::{exp2, flatten};
 use crate::motion::Planes;
 use crate::smoothing::accelerate;
 use core::f32::consts::LN_2;
 use glam::Vec3;
 
-impl Stride<'_> {
+impl MoverFrame<'_> {
     /// How far a level `force` takes the body in `dt`. Its velocity follows `dv/dt = force - drag v`.
     pub fn yield_to(&mut self, force: Vec3, dt: f32) -> Vec3 {
         let before = self.state.forced_velocity;

@@ -3,9 +3,9 @@
 mod config;
 mod fall;
 mod force;
+mod frame;
 mod state;
 mod steep;
-mod stride;
 mod walk;
 
 pub use config::{MoverConfig, MoverInput, MoverOutput};
@@ -24,8 +24,8 @@ use crate::query::{Motion, SpatialQuery};
 use crate::settings::{Finite, Rule, Unit};
 use crate::space::Pose;
 use crate::time::Frame;
+use frame::MoverFrame;
 use glam::Vec3;
-use stride::Stride;
 
 /// About a third of a degree, as a cosine.
 const SLOPE_HYSTERESIS: f32 = 0.005;
@@ -95,7 +95,7 @@ impl Mover {
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
         let events = self.all_or_nothing(|mover| {
             mover.state = MoverState { pinned, jump_wanted_for, knock_back, ..state };
-            mover.run(world, |stride| stride.settle())
+            mover.run(world, |playing| playing.settle())
         })?;
         Ok(MoverOutput { events, ..self.output() })
     }
@@ -112,11 +112,11 @@ impl Mover {
         input: &MoverInput,
         frame: Frame,
     ) -> Result<Events, Error> {
-        self.run(world, |stride| stride.frame(input, frame))
+        self.run(world, |playing| playing.frame(input, frame))
     }
 
     /// Fails unless the host's answers and the result are sound.
-    fn run(&mut self, world: &dyn SpatialQuery, work: impl FnOnce(&mut Stride)) -> Result<Events, Error> {
+    fn run(&mut self, world: &dyn SpatialQuery, work: impl FnOnce(&mut MoverFrame)) -> Result<Events, Error> {
         let state = &mut self.state;
         let mut scene = Scene::new(world, &self.body_config, state.up);
         // On ground at the very limit, facets that round either side of it must not stop and start the body.
@@ -124,7 +124,7 @@ impl Mover {
             scene.floor_cos -= SLOPE_HYSTERESIS;
         }
         scene.pinned.set(state.pinned);
-        let mut stride = Stride {
+        let mut playing = MoverFrame {
             scene: &scene,
             config: &self.config,
             state,
@@ -132,11 +132,11 @@ impl Mover {
             ground_at_rest: None,
             events: Events::default(),
         };
-        work(&mut stride);
-        stride.state.pinned = scene.pinned.get().filter(|_| stride.events.contains(&Event::Crushed));
+        work(&mut playing);
+        playing.state.pinned = scene.pinned.get().filter(|_| playing.events.contains(&Event::Crushed));
         scene.scout.finish()?;
-        stride.state.check()?;
-        Ok(stride.events)
+        playing.state.check()?;
+        Ok(playing.events)
     }
 
     /// The present pose and ground, with no events.

@@ -1,6 +1,6 @@
 //! One sub-step on the ground.
 
-use super::stride::{Orders, Stride};
+use super::frame::{MoverFrame, Orders};
 use crate::math::flatten;
 use crate::motion::{Ground, Planes, Shell, Stuck, walk};
 use crate::query::Probe;
@@ -16,7 +16,7 @@ struct Walked {
     limits: Planes,
 }
 
-impl Stride<'_> {
+impl MoverFrame<'_> {
     pub fn walk(
         &mut self,
         ground: &Ground,

@@ -16,6 +16,7 @@ const TRAVEL_SHARE: f32 = 0.7;
 
 /// How the body is trying to move on a wall or ledge: x is right and y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Effort {
     /// What the stick has built up.
     pub velocity: Vec2,
@@ -25,6 +26,7 @@ pub struct Effort {
 
 /// A leap over a wall or along a ledge.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Leap {
     /// A unit vector.
     pub direction: Vec2,

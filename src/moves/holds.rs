@@ -50,9 +50,17 @@ impl Holds {
 
 /// A place for a hand or a foot.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Contact {
     /// In world space.
     pub point: Vec3,
     /// The normal of what is touched: a unit vector.
     pub normal: Vec3,
+}
+
+impl Contact {
+    /// A contact from its parts.
+    pub fn new(point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Self {
+        Self { point: point.into(), normal: normal.into() }
+    }
 }

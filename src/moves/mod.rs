@@ -47,6 +47,6 @@ pub(crate) mod inner {
     pub use super::state::ClimbState;
     #[cfg(feature = "serde")]
     pub(crate) use super::{
-        custom::Answered, limbs::Action, limbs::Carriage, limbs::Limb, limbs::Limbs, situation::Watch,
+        custom::Answered, limbs::Action, limbs::Carriage, limbs::LimbState, limbs::Limbs, situation::Watch,
     };
 }

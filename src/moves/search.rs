@@ -5,6 +5,7 @@ use glam::Vec2;
 
 /// A search that is spread over frames. The runner keeps it, and starts it afresh with each move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Search {
     /// How far it has got.
     pub stage: SearchStage,
@@ -26,6 +27,7 @@ pub struct Search {
 
 /// A refusal that stands for a while, so that a stopped body does not measure its obstacle on every frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Impasse {
     /// What was in the way.
     pub refusal: Refusal,
@@ -35,6 +37,7 @@ pub struct Impasse {
 
 /// How far a [`Search`] has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum SearchStage {
     /// Nothing has asked for one.
     #[default]
@@ -47,6 +50,7 @@ pub enum SearchStage {
 
 /// A place that a [`Search`] tries, as whole steps from the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Candidate {
     /// Straight on, or shifted to one side.
     pub side: u8,

@@ -8,7 +8,7 @@ use crate::query::{Allows, CapsuleSweep, Hit, Ladder, RayCast, Surface, SurfaceI
 use glam::{Vec3, Vec3A};
 
 #[derive(Clone)]
-pub(super) struct Piece {
+pub(super) struct WorldPiece {
     pub id: SurfaceId,
     pub geometry: PreparedShape,
     pub surface: Surface,
@@ -41,7 +41,7 @@ pub struct PieceInfo<'a> {
     pub is_ladder: bool,
 }
 
-impl Piece {
+impl WorldPiece {
     pub fn info(&self) -> PieceInfo<'_> {
         let &Self { id, surface, allows, friction, water, is_ladder, .. } = self;
         PieceInfo { id, shape: &self.geometry.shape, surface, allows, friction, water, is_ladder }

@@ -19,7 +19,7 @@ const EMPTY: Bounds = [Vec3A::MAX, Vec3A::MIN];
 
 /// A lane of a node.
 #[derive(Clone, Copy, Debug, Default)]
-struct Place {
+struct LaneIndex {
     node: u32,
     lane: u8,
 }
@@ -27,7 +27,7 @@ struct Place {
 /// What queries need not know of a node.
 #[derive(Clone, Copy, Debug, Default)]
 struct Upkeep {
-    place: Place,
+    place: LaneIndex,
     pieces: u32,
     changes: u32,
 }
@@ -46,7 +46,7 @@ pub(super) struct PieceTree {
     nodes: Vec<Node>,
     upkeep: Vec<Upkeep>,
     free_nodes: Vec<u32>,
-    places: Vec<Option<Place>>,
+    places: Vec<Option<LaneIndex>>,
 }
 
 impl PieceTree {
@@ -81,13 +81,13 @@ impl PieceTree {
                 stale = Some(0);
             }
             let (lane, other) = self.best_lane(node, bounds);
-            let Some(other) = other else { break self.put(Place { node, lane }, piece) };
+            let Some(other) = other else { break self.put(LaneIndex { node, lane }, piece) };
             let both = Part { bounds: union(other.bounds, bounds), ..other };
             if other.child & PIECE != 0 {
                 let pair = self.build(&mut [other, piece]);
-                break self.put(Place { node, lane }, pair);
+                break self.put(LaneIndex { node, lane }, pair);
             }
-            self.put(Place { node, lane }, both);
+            self.put(LaneIndex { node, lane }, both);
             node = other.child >> 4;
         }
         stale.into_iter().for_each(|node| self.rebuild(node));
@@ -140,7 +140,7 @@ impl PieceTree {
         Part { child: node << 4, bounds, pieces: self.upkeep[node as usize].pieces }
     }
 
-    fn put(&mut self, place: Place, part: Part) {
+    fn put(&mut self, place: LaneIndex, part: Part) {
         self.nodes[place.node as usize].set(place.lane.into(), part.child, part.bounds);
         match part.child & PIECE {
             0 => self.upkeep[part.child as usize >> 4].place = place,
@@ -204,7 +204,7 @@ impl PieceTree {
         self.upkeep[node as usize] = Upkeep { pieces, changes: 0, ..self.upkeep[node as usize] };
         for (lane, group) in (0..).zip(groups).take(count) {
             let part = self.build(group);
-            self.put(Place { node, lane }, part);
+            self.put(LaneIndex { node, lane }, part);
         }
     }
 }

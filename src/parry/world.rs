@@ -1,6 +1,6 @@
 //! The world, and the view that queries it. Each calls the other, so they share a file.
 
-use super::piece::{Piece, PieceInfo};
+use super::piece::{PieceInfo, WorldPiece};
 use super::piece_tree::PieceTree;
 use super::prepared::{Instances, PreparedShape};
 use super::{sweeps, water};
@@ -40,7 +40,7 @@ const NO_SUCH_SURFACE: Error = Error::Invalid { field: "id", expected: "a surfac
 /// ```
 #[derive(Clone, Default)]
 pub struct ParryWorld {
-    slots: Vec<Slot>,
+    slots: Vec<PieceSlot>,
     free_slots: Vec<u32>,
     /// The slots of the pieces whose ids the game chose.
     chosen_ids: BTreeMap<SurfaceId, u32>,
@@ -51,13 +51,13 @@ pub struct ParryWorld {
 }
 
 #[derive(Clone)]
-struct Slot {
+struct PieceSlot {
     /// The slot's index in the low half, and how often it has been used in the high half.
     next_id: SurfaceId,
-    piece: Option<Piece>,
+    piece: Option<WorldPiece>,
 }
 
-impl Slot {
+impl PieceSlot {
     fn take_id(&mut self) -> SurfaceId {
         let id = self.next_id;
         self.next_id = SurfaceId(id.0.wrapping_add(1 << 32));
@@ -83,14 +83,14 @@ impl ParryWorld {
         Nested.check("pose", &pose)?;
         require(self.slots.len() - self.free_slots.len() < MAX_PIECES, "shape", "one of at most 2^28 in a world")?;
         let index = self.free_slots.pop().unwrap_or_else(|| {
-            self.slots.push(Slot { next_id: SurfaceId(self.slots.len() as u64), piece: None });
+            self.slots.push(PieceSlot { next_id: SurfaceId(self.slots.len() as u64), piece: None });
             self.slots.len() as u32 - 1
         });
         let id = std::iter::repeat_with(|| self.slots[index as usize].take_id())
             .find(|id| !self.chosen_ids.contains_key(id));
         let (id, surface) =
             (id.unwrap_or_default(), Surface::new(Pose { rotation: pose.rotation.normalize(), ..pose }));
-        let piece = Piece {
+        let piece = WorldPiece {
             id,
             geometry: shape.clone(),
             surface,
@@ -122,7 +122,7 @@ impl ParryWorld {
     pub fn remove(&mut self, id: SurfaceId) -> Result<(), Error> {
         let index = self.index_of(id)?;
         let piece = self.slots[index as usize].piece.take();
-        self.moving_count -= usize::from(piece.as_ref().is_some_and(Piece::is_moving));
+        self.moving_count -= usize::from(piece.as_ref().is_some_and(WorldPiece::is_moving));
         self.water_count -= usize::from(piece.is_some_and(|piece| piece.water.is_some()));
         self.chosen_ids.remove(&id);
         self.free_slots.push(index);
@@ -238,11 +238,11 @@ impl ParryWorld {
     }
 
     #[inline]
-    fn piece(&self, id: SurfaceId) -> Option<&Piece> {
+    fn piece(&self, id: SurfaceId) -> Option<&WorldPiece> {
         self.slots[self.index_of(id).ok()? as usize].piece.as_ref()
     }
 
-    fn piece_mut(&mut self, id: SurfaceId) -> Result<&mut Piece, Error> {
+    fn piece_mut(&mut self, id: SurfaceId) -> Result<&mut WorldPiece, Error> {
         let index = self.index_of(id)?;
         self.slots[index as usize].piece.as_mut().ok_or(NO_SUCH_SURFACE)
     }
@@ -351,22 +351,22 @@ impl<'a> ParryView<'a> {
     /// Every piece that it shows, water too, for building a navmesh or drawing the world.
     pub fn pieces(self) -> impl Iterator<Item = PieceInfo<'a>> {
         let pieces = self.world.slots.iter().filter_map(|slot| slot.piece.as_ref());
-        pieces.filter(move |piece| self.shows(piece)).map(Piece::info)
+        pieces.filter(move |piece| self.shows(piece)).map(WorldPiece::info)
     }
 
     #[inline]
-    fn shows(&self, piece: &Piece) -> bool {
+    fn shows(&self, piece: &WorldPiece) -> bool {
         piece.layers & self.layers != 0 && self.ignored != Some(piece.id)
     }
 
     #[inline]
-    fn leaf(&self, index: u32) -> Option<&Piece> {
+    fn leaf(&self, index: u32) -> Option<&WorldPiece> {
         self.world.slots.get(index as usize)?.piece.as_ref().filter(|piece| self.shows(piece) && piece.water.is_none())
     }
 
     /// A level that is all one mesh needs no tree above the mesh's own.
     #[inline]
-    fn only_piece(&self) -> Option<&Piece> {
+    fn only_piece(&self) -> Option<&WorldPiece> {
         if self.world.slots.len() == 1 { self.leaf(0) } else { None }
     }
 }

@@ -4,7 +4,7 @@ use super::crossing::Setback;
 use super::link::{Link, MoveSet, Technique};
 use super::still::{Still, stand_in};
 use super::survey::{self, Patch};
-use super::trial::{Outcome, TRIAL_STEP, Trial};
+use super::trial::{LinkTrial, Outcome, TRIAL_STEP};
 use super::view::View;
 use crate::character::{Character, CharacterConfig};
 use crate::error::{Error, require};
@@ -62,7 +62,7 @@ impl LinkConfig {
 /// What a slice of a search came to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Finding {
+pub enum LinkSearch {
     /// The frames ran out. Call again.
     Searching,
     /// A link. Call again, as there may be more.
@@ -80,7 +80,7 @@ pub struct LinkFinder {
     config: LinkConfig,
     character: Character,
     agenda: Agenda,
-    playing: Option<Trial>,
+    playing: Option<LinkTrial>,
 }
 
 /// The orders of each trial, in the order they came up.
@@ -154,11 +154,11 @@ impl LinkFinder {
         world: &W,
         is_ground: impl Fn(Vec3) -> bool,
         frames: u32,
-    ) -> Result<Finding, Error> {
-        let (mut next, mut finding) = (*self, Finding::Searching);
+    ) -> Result<LinkSearch, Error> {
+        let (mut next, mut finding) = (*self, LinkSearch::Searching);
         for _ in 0..frames {
             finding = next.play_frame(&Still(&world), &is_ground)?;
-            if finding != Finding::Searching {
+            if finding != LinkSearch::Searching {
                 break;
             }
         }
@@ -166,14 +166,14 @@ impl LinkFinder {
         Ok(finding)
     }
 
-    fn play_frame(&mut self, world: &Still, is_ground: &dyn Fn(Vec3) -> bool) -> Result<Finding, Error> {
+    fn play_frame(&mut self, world: &Still, is_ground: &dyn Fn(Vec3) -> bool) -> Result<LinkSearch, Error> {
         let Self { config, character, agenda, playing } = self;
         let Some(trial) = playing else {
-            let Some(orders) = agenda.next() else { return Ok(Finding::Done) };
+            let Some(orders) = agenda.next() else { return Ok(LinkSearch::Done) };
             *character = stand_in(world, character, orders.start, orders.direction)?;
             let start = character.output().root.position;
-            *playing = Some(Trial::new(Link { start, ..orders }));
-            return Ok(Finding::Searching);
+            *playing = Some(LinkTrial::new(Link { start, ..orders }));
+            return Ok(LinkSearch::Searching);
         };
         let steered = View::with(world, character, &Pose::IDENTITY, |view| {
             let steered = trial.steer(view, is_ground, config.max_drop, config.max_seconds);
@@ -183,10 +183,10 @@ impl LinkFinder {
             Ok(steered)
         })?;
         match steered {
-            Ok(input) => character.update(world, &input, TRIAL_STEP).map(|_| Finding::Searching),
+            Ok(input) => character.update(world, &input, TRIAL_STEP).map(|_| LinkSearch::Searching),
             Err(outcome) => {
                 let link = playing.take().filter(|_| outcome == Outcome::Arrived);
-                Ok(link.map_or(Finding::Searching, |trial| Finding::Link(trial.link)))
+                Ok(link.map_or(LinkSearch::Searching, |trial| LinkSearch::Link(trial.link)))
             }
         }
     }
@@ -201,7 +201,7 @@ struct FollowUp<'a> {
 }
 
 impl FollowUp<'_> {
-    fn after(&mut self, trial: &Trial, outcome: Outcome) {
+    fn after(&mut self, trial: &LinkTrial, outcome: Outcome) {
         let (link, is_first) = (trial.link, self.agenda.begun == 1);
         if let Some(edge) = trial.edge.filter(|_| is_first) {
             self.across_a_gap(link, edge, trial.landing.filter(|_| outcome == Outcome::Arrived));
@@ -290,7 +290,7 @@ impl FollowUp<'_> {
         }
     }
 
-    fn round_a_stall(&mut self, trial: &Trial) {
+    fn round_a_stall(&mut self, trial: &LinkTrial) {
         let link = trial.link;
         let Some(free) = link.traverses.iter().position(Option::is_none).filter(|_| !link.descends) else { return };
         let through = |place, descends| {

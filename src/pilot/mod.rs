@@ -18,10 +18,10 @@ mod trial;
 mod view;
 pub(crate) mod walking;
 
-pub use finder::{Finding, LinkConfig, LinkFinder};
+pub use finder::{LinkConfig, LinkFinder, LinkSearch};
 pub use link::{Link, MoveSet, Technique, Waypoint};
 pub use path_following::{Pilot, PilotConfig, PilotOutput, PilotState, PilotStatus};
 pub use rehearsal::Rehearsal;
 
 #[cfg(feature = "serde")]
-pub(crate) use path_following::Stage;
+pub(crate) use path_following::PilotStage;

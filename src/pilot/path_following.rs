@@ -4,7 +4,7 @@ use super::crossing::{Crossing, Setback};
 use super::link::{Link, Waypoint};
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
-use super::walking::{Ending, Walk, Walked};
+use super::walking::{Arrival, Walk, WalkOutcome};
 use crate::character::{Character, CharacterInput};
 use crate::error::Error;
 use crate::math::flatten;
@@ -71,7 +71,7 @@ pub struct PilotOutput {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Stage {
+pub(crate) enum PilotStage {
     #[default]
     Starting,
     /// To a waypoint, or to a link's start.
@@ -91,7 +91,7 @@ pub(crate) enum Stage {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PilotState {
     pub(crate) waypoint: u32,
-    pub(crate) stage: Stage,
+    pub(crate) stage: PilotStage,
 }
 
 /// Turns a path into a character's input, by feedback from where the body is.
@@ -170,31 +170,31 @@ impl Pilot {
         let [current, following] = ahead.each_ref().map(Option::as_ref);
         [current, following].into_iter().flatten().try_for_each(Waypoint::validate)?;
         let config = self.config;
-        let onward = following.map_or(Ending::Stop, |following| Ending::Corner(following.start()));
+        let onward = following.map_or(Arrival::Stop, |following| Arrival::Corner(following.start()));
 
         let step = match (&mut self.state.stage, current) {
-            (Stage::PushedOff(descent) | Stage::Blocked(descent), _) => Step::Go(retreat(view, descent, dt)),
-            (Stage::Arrived, _) => Step::Go(View::idle()),
-            (_, None) => Step::To(Stage::Arrived),
-            (Stage::Starting, _) => Step::To(Stage::Approaching(Walk::from(view.feet))),
-            (Stage::Approaching(walk), Some(Waypoint::Link(link))) => {
-                let ending = Ending::LineUp(flatten(link.direction, view.up).normalize_or_zero());
-                let rest = Step::To(Stage::Resting(Progress::default()));
+            (PilotStage::PushedOff(descent) | PilotStage::Blocked(descent), _) => Step::Go(retreat(view, descent, dt)),
+            (PilotStage::Arrived, _) => Step::Go(View::idle()),
+            (_, None) => Step::To(PilotStage::Arrived),
+            (PilotStage::Starting, _) => Step::To(PilotStage::Approaching(Walk::from(view.feet))),
+            (PilotStage::Approaching(walk), Some(Waypoint::Link(link))) => {
+                let ending = Arrival::LineUp(flatten(link.direction, view.up).normalize_or_zero());
+                let rest = Step::To(PilotStage::Resting(Progress::default()));
                 config.walk(view, walk, link.start, ending, dt).unwrap_or(rest)
             }
-            (Stage::Approaching(walk) | Stage::Leaving(walk), Some(waypoint)) => {
+            (PilotStage::Approaching(walk) | PilotStage::Leaving(walk), Some(waypoint)) => {
                 config.walk(view, walk, waypoint.end(), onward, dt).unwrap_or(Step::Past(waypoint.end()))
             }
-            (Stage::Resting(recovery), Some(Waypoint::Link(link))) => config.rest(view, recovery, link, dt),
-            (Stage::Crossing(crossing), Some(Waypoint::Link(link))) => config.cross(view, crossing, link, dt),
+            (PilotStage::Resting(recovery), Some(Waypoint::Link(link))) => config.rest(view, recovery, link, dt),
+            (PilotStage::Crossing(crossing), Some(Waypoint::Link(link))) => config.cross(view, crossing, link, dt),
             // The path was swapped with no restart.
-            (Stage::Resting(_) | Stage::Crossing(_), Some(Waypoint::Walk(_))) => PUSHED_OFF,
+            (PilotStage::Resting(_) | PilotStage::Crossing(_), Some(Waypoint::Walk(_))) => PUSHED_OFF,
         };
         match step {
             Step::Go(input) => return Ok(Some(input)),
             Step::To(stage) => self.state.stage = stage,
             Step::Past(point) => {
-                let stage = Stage::Approaching(Walk::from(point));
+                let stage = PilotStage::Approaching(Walk::from(point));
                 self.state = PilotState { waypoint: self.state.waypoint.saturating_add(1), stage };
             }
         }
@@ -209,11 +209,13 @@ impl Pilot {
     /// How the path is going.
     pub fn status(&self) -> PilotStatus {
         match self.state.stage {
-            Stage::Starting | Stage::Approaching(_) | Stage::Resting(_) | Stage::Leaving(_) => PilotStatus::Walking,
-            Stage::Crossing(_) => PilotStatus::OnLink,
-            Stage::Arrived => PilotStatus::Arrived,
-            Stage::PushedOff(_) => PilotStatus::PushedOff,
-            Stage::Blocked(_) => PilotStatus::Blocked,
+            PilotStage::Starting | PilotStage::Approaching(_) | PilotStage::Resting(_) | PilotStage::Leaving(_) => {
+                PilotStatus::Walking
+            }
+            PilotStage::Crossing(_) => PilotStatus::OnLink,
+            PilotStage::Arrived => PilotStatus::Arrived,
+            PilotStage::PushedOff(_) => PilotStatus::PushedOff,
+            PilotStage::Blocked(_) => PilotStatus::Blocked,
         }
     }
 
@@ -241,24 +243,24 @@ impl Pilot {
 /// What one stage comes to in a frame.
 enum Step {
     Go(CharacterInput),
-    To(Stage),
+    To(PilotStage),
     /// The waypoint that ends here is done.
     Past(Vec3),
 }
 
 const NO_PROGRESS: Progress = Progress { best: None, stalled_for: 0.0 };
-const PUSHED_OFF: Step = Step::To(Stage::PushedOff(NO_PROGRESS));
-const BLOCKED: Step = Step::To(Stage::Blocked(NO_PROGRESS));
+const PUSHED_OFF: Step = Step::To(PilotStage::PushedOff(NO_PROGRESS));
+const BLOCKED: Step = Step::To(PilotStage::Blocked(NO_PROGRESS));
 
 impl PilotConfig {
     /// `None` once it is there.
-    fn walk(&self, view: &View, walk: &mut Walk, to: Vec3, ending: Ending, dt: f32) -> Option<Step> {
+    fn walk(&self, view: &View, walk: &mut Walk, to: Vec3, ending: Arrival, dt: f32) -> Option<Step> {
         let top_speed = self.pace * view.config.mover.top_speed(self.sprint, false);
         match walk.steer(view, to, ending, top_speed, dt) {
-            Walked::Reached => None,
-            Walked::Strayed => Some(PUSHED_OFF),
-            Walked::Going(_) if walk.headway.stalled_for > self.patience => Some(BLOCKED),
-            Walked::Going(input) => Some(Step::Go(input)),
+            WalkOutcome::Reached => None,
+            WalkOutcome::Strayed => Some(PUSHED_OFF),
+            WalkOutcome::Going(_) if walk.headway.stalled_for > self.patience => Some(BLOCKED),
+            WalkOutcome::Going(input) => Some(Step::Go(input)),
         }
     }
 
@@ -267,11 +269,11 @@ impl PilotConfig {
         let needed = if link.stamina > 0.0 { (link.stamina + to_start + SPARE_STAMINA).min(1.0) } else { 0.0 };
         recovery.improves(view.stamina, 0.0, dt);
         if view.across_to(link.start).length() > 2.0 * view.radius {
-            Step::To(Stage::Approaching(Walk::from(view.feet)))
+            Step::To(PilotStage::Approaching(Walk::from(view.feet)))
         } else if recovery.stalled_for > self.patience || !view.has_footing(link.end, view.relief(0.0)) {
             BLOCKED
         } else if view.stamina >= needed {
-            Step::To(Stage::Crossing(Crossing::default()))
+            Step::To(PilotStage::Crossing(Crossing::default()))
         } else {
             Step::Go(View::idle())
         }
@@ -279,7 +281,7 @@ impl PilotConfig {
 
     fn cross(&self, view: &View, crossing: &mut Crossing, link: &Link, dt: f32) -> Step {
         if crossing.has_arrived(view, link) {
-            return Step::To(Stage::Leaving(Walk::from(view.feet)));
+            return Step::To(PilotStage::Leaving(Walk::from(view.feet)));
         }
         // A link keeps to its own line, but for its traverses and the offset of its end.
         let aside = |point: Vec3| flatten(flatten(point - link.start, view.up), link.direction).length();

@@ -1,6 +1,6 @@
 //! Scans with rays for what is worth a trial: floors across a gap, and ways round a stall on a wall.
 
-use super::trial::Hold;
+use super::trial::WallSpot;
 use super::view::View;
 use crate::query::Allows;
 use glam::Vec3;
@@ -48,7 +48,7 @@ pub(super) fn floors_beyond(
 }
 
 /// Places along the wall to one `side` of `hold`, a radius apart, as far as the wall goes on and nothing is in the way.
-fn along_the_wall<'a>(view: &'a View, hold: Hold, side: f32) -> impl Iterator<Item = Vec3> + 'a {
+fn along_the_wall<'a>(view: &'a View, hold: WallSpot, side: f32) -> impl Iterator<Item = Vec3> + 'a {
     let (way, chest) = (hold.right * side, view.up * (0.5 * view.height()));
     let reach = f32::from(SAMPLES) * view.radius;
     let room = view.ball(hold.feet + chest, way, reach).unwrap_or(reach);
@@ -77,7 +77,7 @@ fn first_opening(places: impl Iterator<Item = Vec3>, wanted: impl Fn(Vec3) -> bo
 }
 
 /// The nearest place to one `side` of a stall from which the way up is open.
-pub(super) fn way_up(view: &View, stall: Hold, side: f32) -> Option<Vec3> {
+pub(super) fn way_up(view: &View, stall: WallSpot, side: f32) -> Option<Vec3> {
     let is_open = |place: Vec3| {
         let head = place + view.up * view.height();
         let has_holds_or_ends = |radii: f32| {
@@ -91,9 +91,9 @@ pub(super) fn way_up(view: &View, stall: Hold, side: f32) -> Option<Vec3> {
 }
 
 /// The nearest place to one `side` of a low hold that is over ground again, past a pit or water.
-pub(super) fn way_down(view: &View, hold: Hold, side: f32, is_ground: &dyn Fn(Vec3) -> bool) -> Option<Vec3> {
+pub(super) fn way_down(view: &View, hold: WallSpot, side: f32, is_ground: &dyn Fn(Vec3) -> bool) -> Option<Vec3> {
     // High enough that the feet do not find the floor on the way.
-    let hold = Hold { feet: hold.feet + view.up * view.config.body.step_height, ..hold };
+    let hold = WallSpot { feet: hold.feet + view.up * view.config.body.step_height, ..hold };
     let is_over_ground = |place| view.floor_under(place, view.height()).is_some_and(is_ground);
     first_opening(along_the_wall(view, hold, side), is_over_ground)
 }

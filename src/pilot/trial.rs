@@ -16,7 +16,7 @@ const LINE_UP_TIME: f32 = 0.3;
 
 /// Where the body is on a wall.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hold {
+pub(super) struct WallSpot {
     pub feet: Vec3,
     pub right: Vec3,
     pub forward: Vec3,
@@ -32,18 +32,18 @@ pub(super) enum Outcome {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Trial {
+pub(super) struct LinkTrial {
     /// The orders, and what they have taken so far.
     pub link: Link,
     pub crossing: Crossing,
     /// Where it ran off an edge, if that is how it left the ground, and where it then came down.
     pub edge: Option<Vec3>,
     pub landing: Option<Vec3>,
-    pub first_hold: Option<Hold>,
-    pub last_hold: Option<Hold>,
+    pub first_hold: Option<WallSpot>,
+    pub last_hold: Option<WallSpot>,
 }
 
-impl Trial {
+impl LinkTrial {
     pub fn new(link: Link) -> Self {
         Self { link, crossing: Crossing::default(), edge: None, landing: None, first_hold: None, last_hold: None }
     }
@@ -94,7 +94,7 @@ impl Trial {
         }
         if matches!(view.action, Some(Move::Climb | Move::Hang)) {
             let forward = flatten(view.forward, view.up).normalize_or_zero();
-            let hold = Hold { feet: view.feet, right: view.right(), forward };
+            let hold = WallSpot { feet: view.feet, right: view.right(), forward };
             self.first_hold.get_or_insert(hold);
             self.last_hold = Some(hold);
         }

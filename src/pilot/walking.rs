@@ -14,7 +14,7 @@ const LINED_UP: f32 = 0.985;
 
 /// How a leg ends.
 #[derive(Clone, Copy)]
-pub(super) enum Ending {
+pub(super) enum Arrival {
     /// By turning toward this point.
     Corner(Vec3),
     Stop,
@@ -22,7 +22,7 @@ pub(super) enum Ending {
     LineUp(Vec3),
 }
 
-pub(super) enum Walked {
+pub(super) enum WalkOutcome {
     Going(CharacterInput),
     Reached,
     Strayed,
@@ -41,7 +41,7 @@ impl Walk {
         Self { from, stood_at: from, headway: Progress::default() }
     }
 
-    pub(super) fn steer(&mut self, view: &View, to: Vec3, ending: Ending, top_speed: f32, dt: f32) -> Walked {
+    pub(super) fn steer(&mut self, view: &View, to: Vec3, ending: Arrival, top_speed: f32, dt: f32) -> WalkOutcome {
         let (radius, way, line) = (view.radius, view.across_to(to), flatten(to - self.from, view.up));
         let (distance, along) = (way.length(), line.normalize_or_zero());
         let left_on_line = way.dot(along).clamp(0.0, line.length());
@@ -53,7 +53,7 @@ impl Walk {
             view.mode == Mode::Ground && distance < 1.5 * radius && view.rise_to(to).abs() > 0.5 * view.height();
         let has_fallen = view.rise_to(self.stood_at) > view.height();
         if off_line > view.height() || has_fallen || is_at_other_level || view.is_holding() {
-            return Walked::Strayed;
+            return WalkOutcome::Strayed;
         }
 
         self.headway.improves(-distance, 0.25 * radius, dt);
@@ -61,22 +61,22 @@ impl Walk {
         let is_there = distance < 0.25 * radius || is_kept_short;
         let has_stopped = view.mode != Mode::Air && (view.is_at_rest() || is_kept_short);
         let is_over = match ending {
-            Ending::Corner(_) => is_there || distance < 1.5 * radius && left_on_line <= 0.5 * view.speed() * dt,
-            Ending::Stop => is_there && has_stopped,
-            Ending::LineUp(direction) => {
+            Arrival::Corner(_) => is_there || distance < 1.5 * radius && left_on_line <= 0.5 * view.speed() * dt,
+            Arrival::Stop => is_there && has_stopped,
+            Arrival::LineUp(direction) => {
                 is_there && has_stopped && flatten(view.forward, view.up).normalize_or_zero().dot(direction) > LINED_UP
             }
         };
         if is_over {
-            return Walked::Reached;
+            return WalkOutcome::Reached;
         }
 
         // Pure pursuit: head for the point of the line that is a look-ahead further on.
         let look_ahead = 2.0 * radius + view.speed() * dt;
         let heading = (way - along * (left_on_line - look_ahead).max(0.0)).normalize_or_zero();
         let exit_speed = match ending {
-            Ending::Corner(next) => corner_speed(view, along, flatten(next - to, view.up)),
-            Ending::Stop | Ending::LineUp(_) => 0.0,
+            Arrival::Corner(next) => corner_speed(view, along, flatten(next - to, view.up)),
+            Arrival::Stop | Arrival::LineUp(_) => 0.0,
         };
         let mut speed = top_speed.min(approach_speed(view, distance, exit_speed, dt));
         let stopping_distance = view.speed() * (view.speed() / (2.0 * view.traction).max(f32::MIN_POSITIVE) + dt);
@@ -84,12 +84,12 @@ impl Walk {
             speed = 0.0;
         }
         let look = match ending {
-            Ending::LineUp(direction) if distance < 3.0 * radius => direction,
+            Arrival::LineUp(direction) if distance < 3.0 * radius => direction,
             _ if distance < radius => flatten(view.forward, view.up),
             _ => heading,
         };
         let crouch = view.mode == Mode::Ground && must_duck(view, heading, distance.min(stopping_distance + radius));
-        Walked::Going(CharacterInput { crouch, ..view.input(heading * speed, look) })
+        WalkOutcome::Going(CharacterInput { crouch, ..view.input(heading * speed, look) })
     }
 }
 

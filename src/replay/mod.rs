@@ -30,13 +30,13 @@ const V2_HEADING: &[u8] = b"clamber recording 2\n";
 /// A [`Character`]'s frames: its inputs, and everything that the host told it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recording {
-    frames: Vec<Frame>,
+    frames: Vec<StoredFrame>,
     /// The character as the last frame left it.
     last: Option<Character>,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-struct Frame {
+struct StoredFrame {
     /// On the first frame, and after the game has changed the character, as a teleport does.
     restart: Option<(CharacterConfig, CharacterState)>,
     behaviors: Vec<Behavior>,
@@ -91,7 +91,7 @@ impl Recording {
         let restart = (self.last != Some(*character)).then(|| (character.config(), character.state()));
         let mut tape = Tape::new();
         let result = character.update_with_behaviors(&tape.record(world), behaviors, input, dt);
-        self.frames.push(Frame { restart, behaviors: behaviors.as_slice().to_vec(), input: *input, dt, tape });
+        self.frames.push(StoredFrame { restart, behaviors: behaviors.as_slice().to_vec(), input: *input, dt, tape });
         self.last = Some(*character);
         result
     }
@@ -122,7 +122,7 @@ impl Recording {
 
     /// What the game gave the character on each frame. All of it is there, whichever release recorded it.
     pub fn frames(&self) -> impl Iterator<Item = RecordedFrame<'_>> {
-        self.frames.iter().scan(None, |config, Frame { restart, behaviors, input, dt, .. }| {
+        self.frames.iter().scan(None, |config, StoredFrame { restart, behaviors, input, dt, .. }| {
             *config = restart.as_ref().map(|restart| &restart.0).or(*config);
             let state = restart.as_ref().map(|restart| &restart.1);
             Some(RecordedFrame { config: (*config)?, state, behaviors, input, dt: *dt })

@@ -7,12 +7,12 @@ use std::vec::Vec;
 
 /// A host's answers, for any controller. It is serialisable.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Tape(Vec<Answer>);
+pub struct Tape(Vec<TapedAnswer>);
 
 /// With where the cast ended, or the id, to know the question again by. New kinds go at the end. One that has a
 /// default is left off when it is the default, so an older tape, which never has it, still plays.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-enum Answer {
+enum TapedAnswer {
     Ray(Vec3, Option<Hit>),
     Sweep(Vec3, Sweep),
     Surface(SurfaceId, Option<Surface>),
@@ -25,14 +25,14 @@ enum Answer {
 /// A world that adds its answers to a [`Tape`].
 #[derive(Debug)]
 pub struct Recorder<'a, W: ?Sized> {
-    answers: RefCell<&'a mut Vec<Answer>>,
+    answers: RefCell<&'a mut Vec<TapedAnswer>>,
     world: &'a W,
 }
 
 /// A world that answers from a [`Tape`]. After a question that is not the next one on it, it is empty.
 #[derive(Debug)]
 pub struct Playback<'a> {
-    left: Cell<Option<&'a [Answer]>>,
+    left: Cell<Option<&'a [TapedAnswer]>>,
     /// Whether casts for hands and feet may differ from the recorded ones, and whether there may be any on the tape.
     spares_limbs: bool,
     has_limbs: Cell<bool>,
@@ -67,41 +67,41 @@ fn end_of(cast: &CapsuleSweep) -> Vec3 {
 impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let answer = self.world.cast_ray(cast);
-        self.answers.borrow_mut().push(Answer::Ray(cast.point_at(cast.max_distance), answer));
+        self.answers.borrow_mut().push(TapedAnswer::Ray(cast.point_at(cast.max_distance), answer));
         answer
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let answer = self.world.sweep_capsule(cast);
-        self.answers.borrow_mut().push(Answer::Sweep(end_of(cast), answer));
+        self.answers.borrow_mut().push(TapedAnswer::Sweep(end_of(cast), answer));
         answer
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         let answer = self.world.surface(id);
-        self.answers.borrow_mut().push(Answer::Surface(id, answer));
+        self.answers.borrow_mut().push(TapedAnswer::Surface(id, answer));
         answer
     }
 
     fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let answer = self.world.friction(id, tag);
-        self.answers.borrow_mut().extend((answer != 1.0).then_some(Answer::Friction(id, answer)));
+        self.answers.borrow_mut().extend((answer != 1.0).then_some(TapedAnswer::Friction(id, answer)));
         answer
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.world.moving_surfaces(center, radius, &mut |id| {
-            self.answers.borrow_mut().push(Answer::Moving(id));
+            self.answers.borrow_mut().push(TapedAnswer::Moving(id));
             visit(id);
         });
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
-        self.world.water(point, up).inspect(|&water| self.answers.borrow_mut().push(Answer::Water(point, water)))
+        self.world.water(point, up).inspect(|&water| self.answers.borrow_mut().push(TapedAnswer::Water(point, water)))
     }
 
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
-        self.world.ladder(id).inspect(|&ladder| self.answers.borrow_mut().push(Answer::Ladder(id, ladder)))
+        self.world.ladder(id).inspect(|&ladder| self.answers.borrow_mut().push(TapedAnswer::Ladder(id, ladder)))
     }
 }
 
@@ -113,11 +113,11 @@ impl Playback<'_> {
     }
 
     /// An earlier release may have asked about a surface more often, or felt for other holds, which changes nothing.
-    fn may_skip(&self, answer: &Answer) -> bool {
-        matches!(answer, Answer::Surface(..)) || (self.has_limbs.get() && matches!(answer, Answer::Ray(..)))
+    fn may_skip(&self, answer: &TapedAnswer) -> bool {
+        matches!(answer, TapedAnswer::Surface(..)) || (self.has_limbs.get() && matches!(answer, TapedAnswer::Ray(..)))
     }
 
-    fn next_cast<T>(&self, purpose: Purpose, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
+    fn next_cast<T>(&self, purpose: Purpose, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
         if !self.spares_limbs || purpose == Purpose::Body {
             return self.next(fits);
         }
@@ -125,12 +125,12 @@ impl Playback<'_> {
         self.next_if(fits)
     }
 
-    fn next<T>(&self, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
+    fn next<T>(&self, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
         self.next_if(fits).or_else(|| self.left.take().and(None))
     }
 
     /// The same for an answer that may have been left off.
-    fn next_if<T>(&self, fits: impl Fn(Answer) -> Option<T>) -> Option<T> {
+    fn next_if<T>(&self, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
         let left = self.left.get()?;
         let mut next = left.iter().enumerate().take(left.iter().take_while(|answer| self.may_skip(answer)).count() + 1);
         next.find_map(|(index, answer)| fits(*answer).inspect(|_| self.left.set(Some(&left[index + 1..]))))
@@ -145,14 +145,14 @@ fn is_same_place(recorded: Vec3, asked: Vec3) -> bool {
 impl SpatialQuery for Playback<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         self.next_cast(cast.purpose, |answer| match answer {
-            Answer::Ray(end, hit) if is_same_place(end, cast.point_at(cast.max_distance)) => Some(hit),
+            TapedAnswer::Ray(end, hit) if is_same_place(end, cast.point_at(cast.max_distance)) => Some(hit),
             _ => None,
         })?
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let answer = self.next_cast(cast.purpose, |answer| match answer {
-            Answer::Sweep(end, sweep) if is_same_place(end, end_of(cast)) => Some(sweep),
+            TapedAnswer::Sweep(end, sweep) if is_same_place(end, end_of(cast)) => Some(sweep),
             _ => None,
         });
         answer.unwrap_or(Sweep::Clear)
@@ -160,35 +160,35 @@ impl SpatialQuery for Playback<'_> {
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         self.next(|answer| match answer {
-            Answer::Surface(recorded, surface) if recorded == id => Some(surface),
+            TapedAnswer::Surface(recorded, surface) if recorded == id => Some(surface),
             _ => None,
         })?
     }
 
     fn friction(&self, id: SurfaceId, _: u32) -> f32 {
         let answer = self.next_if(|answer| match answer {
-            Answer::Friction(recorded, friction) if recorded == id => Some(friction),
+            TapedAnswer::Friction(recorded, friction) if recorded == id => Some(friction),
             _ => None,
         });
         answer.unwrap_or(1.0)
     }
 
     fn moving_surfaces(&self, _: Vec3, _: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        while let Some(id) = self.next_if(|answer| if let Answer::Moving(id) = answer { Some(id) } else { None }) {
+        while let Some(id) = self.next_if(|answer| if let TapedAnswer::Moving(id) = answer { Some(id) } else { None }) {
             visit(id);
         }
     }
 
     fn water(&self, point: Vec3, _: Vec3) -> Option<Water> {
         self.next_if(|answer| match answer {
-            Answer::Water(recorded, water) if is_same_place(recorded, point) => Some(water),
+            TapedAnswer::Water(recorded, water) if is_same_place(recorded, point) => Some(water),
             _ => None,
         })
     }
 
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         self.next_if(|answer| match answer {
-            Answer::Ladder(recorded, ladder) if recorded == id => Some(ladder),
+            TapedAnswer::Ladder(recorded, ladder) if recorded == id => Some(ladder),
             _ => None,
         })
     }

@@ -24,6 +24,7 @@ const MAX_GRADE: f32 = 1.3;
 
 /// A point on the edge of a walkable top.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Lip {
     /// On the edge.
     pub point: Vec3,
@@ -31,6 +32,13 @@ pub struct Lip {
     pub inward: Vec3,
     /// The top's normal.
     pub normal: Vec3,
+}
+
+impl Lip {
+    /// A lip from its parts.
+    pub fn new(point: impl Into<Vec3>, inward: impl Into<Vec3>, normal: impl Into<Vec3>) -> Self {
+        Self { point: point.into(), inward: inward.into(), normal: normal.into() }
+    }
 }
 
 impl Carried for Lip {
@@ -42,6 +50,7 @@ impl Carried for Lip {
 
 /// Where to look for a top.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LipSearch {
     /// A point in free space in front of the face, from which the probes go.
     pub column: Vec3,
@@ -49,6 +58,13 @@ pub struct LipSearch {
     pub face: Vec3,
     /// A level unit vector, toward the face.
     pub inward: Vec3,
+}
+
+impl LipSearch {
+    /// A search from its parts.
+    pub fn new(column: impl Into<Vec3>, face: impl Into<Vec3>, inward: impl Into<Vec3>) -> Self {
+        Self { column: column.into(), face: face.into(), inward: inward.into() }
+    }
 }
 
 /// The far side of a top.

@@ -5,12 +5,12 @@ use crate::settings::HUGE;
 use serde::ser::{self, Serialize};
 
 pub(crate) fn check_numbers(value: &impl Serialize) -> Result<(), Error> {
-    value.serialize(Walk("state")).map_err(|Refused(error)| error)
+    value.serialize(NumberCheck("state")).map_err(|Refused(error)| error)
 }
 
 /// With the name of the field that it is in.
 #[derive(Clone, Copy)]
-struct Walk(&'static str);
+struct NumberCheck(&'static str);
 
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
@@ -22,12 +22,12 @@ impl ser::Error for Refused {
     }
 }
 
-type Walked = Result<(), Refused>;
+type Checked = Result<(), Refused>;
 
 macro_rules! pass {
     ($($method:ident($($argument:ty),*) $(-> $inner:ident)?;)*) => {$(pass!(@ $method($($argument),*) $($inner)?);)*};
     (@ $method:ident($($argument:ty),*)) => {
-        fn $method(self, $(_: $argument),*) -> Walked {
+        fn $method(self, $(_: $argument),*) -> Checked {
             Ok(())
         }
     };
@@ -37,13 +37,13 @@ macro_rules! pass {
         }
     };
     (@ $method:ident($($argument:ty),*) Value) => {
-        fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* value: &T) -> Walked {
+        fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* value: &T) -> Checked {
             value.serialize(self)
         }
     };
 }
 
-impl ser::Serializer for Walk {
+impl ser::Serializer for NumberCheck {
     type Ok = ();
     type Error = Refused;
     type SerializeSeq = Self;
@@ -54,11 +54,11 @@ impl ser::Serializer for Walk {
     type SerializeStruct = Self;
     type SerializeStructVariant = Self;
 
-    fn serialize_f32(self, number: f32) -> Walked {
+    fn serialize_f32(self, number: f32) -> Checked {
         in_range(self.0, number, -HUGE, HUGE).map_err(Refused)
     }
 
-    fn collect_str<T: ?Sized>(self, _: &T) -> Walked {
+    fn collect_str<T: ?Sized>(self, _: &T) -> Checked {
         Ok(())
     }
 
@@ -83,16 +83,16 @@ impl ser::Serializer for Walk {
 
 macro_rules! walk_parts {
     ($($kind:ident { $($method:ident($($key:ident)?))* })*) => {$(
-        impl ser::$kind for Walk {
+        impl ser::$kind for NumberCheck {
             type Ok = ();
             type Error = Refused;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Walked {
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Checked {
                 $(self.0 = $key;)?
                 value.serialize(*self)
             })*
 
-            fn end(self) -> Walked {
+            fn end(self) -> Checked {
                 Ok(())
             }
         }

@@ -4,8 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 . tests/release/tree.sh
 
-# One lock file can't hold two packages of one name and version.
-sed -i 's/^version = "0.1.0"/version = "0.0.1"/' "$released/Cargo.toml"
 mkdir -p "$work/bench"
 cp Cargo.lock "$work/bench"
 cat >"$work/bench/Cargo.toml" <<MANIFEST

@@ -239,9 +239,8 @@ impl Maneuver for Foreign<'_> {
         let (Some(callback), mut holds) = (self.given.holds, ClamberHolds::zeroed()) else { return Holds::None };
         // SAFETY: the host's callback takes these.
         unsafe { callback(self.given.user, blob.words.as_ptr().cast(), &body_of(body), &mut holds) };
-        let contact = |ClamberContact { point, normal }| {
-            (normal != Default::default()).then(|| Contact { point: point.into(), normal: normal.into() })
-        };
+        let contact =
+            |ClamberContact { point, normal }| (normal != Default::default()).then(|| Contact::new(point, normal));
         let [hands, feet] = [[holds.left_hand, holds.right_hand], [holds.left_foot, holds.right_foot]];
         Holds::At { hands: hands.map(contact), feet: feet.map(contact) }
     }

@@ -42,7 +42,8 @@ pub unsafe extern "C" fn clamber_wall_stick_update(
             false => load::<_, ClamberClimber>("character_or_climber", character_or_climber.cast())?,
         };
         let [stick, push, meaning] = [given.stick, given.push, given.meaning].map(|it| Vec2::new(it.x, it.y));
-        let mut kept = WallStick { push, meaning };
+        let mut kept = WallStick::default();
+        (kept.push, kept.meaning) = (push, meaning);
         let on_wall = kept.update(stick, given.camera_forward, &climber.body_config().axes, &climber.output())?;
         let [wall_movement, push, meaning] =
             [on_wall, kept.push, kept.meaning].map(|Vec2 { x, y }| ClamberVec2 { x, y });

@@ -8,7 +8,7 @@ use crate::search::Search;
 use crate::spots::{self, Spot};
 use crate::voxels::MARGIN;
 use crate::{PlannerConfig, PlannerError};
-use clamber::pilot::{Finding, Link, LinkFinder, Rehearsal};
+use clamber::pilot::{Link, LinkFinder, LinkSearch, Rehearsal};
 use clamber::{Character, Observation, Observed, RayCast, SpatialQuery, Vec3};
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -91,8 +91,8 @@ impl Linker<'_> {
         let mut finder = LinkFinder::new(self.config.links, &self.character, feet, direction.normalize())?;
         loop {
             match finder.advance(self.world, |feet| self.ground.under_feet(feet).is_some(), u32::MAX)? {
-                Finding::Link(link) => found.push(link),
-                Finding::Searching => {}
+                LinkSearch::Link(link) => found.push(link),
+                LinkSearch::Searching => {}
                 _ => return Ok(()),
             }
         }

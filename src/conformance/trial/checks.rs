@@ -1,8 +1,8 @@
 //! What each disturbance does, and what must follow from it. Lengths are in the body's heights, to suit any units.
 
-use super::player::{DT, Player, Trial};
-use super::stage::{Lie, Press};
+use super::player::{DT, MoveTrial, Player};
 use super::verdict::{Disturbance, Flaw};
+use super::world::{Lie, Press};
 use crate::math::{angle_between, degrees, heading};
 use crate::moves::Maneuver;
 use crate::{Capsule, Event, MAX_DT, Mode, Quat, Sweep, Vec3};
@@ -27,7 +27,7 @@ const GROWTH: f32 = 1.15;
 const BLINK: f32 = 1e-4;
 
 pub(super) fn disturb<M: Maneuver>(
-    trial: &mut Trial<M>,
+    trial: &mut MoveTrial<M>,
     mut player: Player<M::State>,
     disturbance: Disturbance,
 ) -> Result<(), Flaw> {
@@ -95,7 +95,11 @@ pub(super) fn disturb<M: Maneuver>(
 }
 
 /// A blow that is withstood, and then one with `let_go`, along the first of `ways` that has room for it.
-fn knock_off<M: Maneuver>(trial: &mut Trial<M>, player: &mut Player<M::State>, ways: [Vec3; 5]) -> Result<(), Flaw> {
+fn knock_off<M: Maneuver>(
+    trial: &mut MoveTrial<M>,
+    player: &mut Player<M::State>,
+    ways: [Vec3; 5],
+) -> Result<(), Flaw> {
     let (body, input) = (player.output.body, trial.input(player));
     let (speed, has_room) = (BLOW * body.capsule.height, |way: &Vec3| {
         player.sweep(0.0, *way, body.capsule.radius + BLOW * body.capsule.height * DT) == Sweep::Clear
@@ -112,7 +116,7 @@ fn knock_off<M: Maneuver>(trial: &mut Trial<M>, player: &mut Player<M::State>, w
 }
 
 /// A press that the move has no use for must give a jump, if the move ends on the ground while the buffer lasts.
-fn press_jump<M: Maneuver>(trial: &mut Trial<M>, mut player: Player<M::State>) -> Result<(), Flaw> {
+fn press_jump<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>) -> Result<(), Flaw> {
     let (mut unpressed, mut is_owed, mut has_told) = (player, false, false);
     let buffered = (player.character.config().mover.jump_buffer / DT) as u32;
     for frame in 0..AFTERMATH {
@@ -127,7 +131,7 @@ fn press_jump<M: Maneuver>(trial: &mut Trial<M>, mut player: Player<M::State>) -
 
 /// If it `must`, the move takes the same path through the world as it does where that is `still`.
 fn keep_up<'a, M: Maneuver>(
-    trial: &mut Trial<M>,
+    trial: &mut MoveTrial<M>,
     player: &mut Player<'a, M::State>,
     mut still: Player<'a, M::State>,
     must: bool,
@@ -146,7 +150,7 @@ fn keep_up<'a, M: Maneuver>(
 }
 
 /// Turns up, and lets go while the move is still turning to it.
-fn tilt<M: Maneuver>(trial: &mut Trial<M>, mut player: Player<M::State>, up: Vec3) -> Result<(), Flaw> {
+fn tilt<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>, up: Vec3) -> Result<(), Flaw> {
     player.character.set_up(up).map_err(Flaw::Refused)?;
     trial.play(&mut player)?;
     let input = trial.input(&player).with_let_go(true);
@@ -159,7 +163,7 @@ fn tilt<M: Maneuver>(trial: &mut Trial<M>, mut player: Player<M::State>, up: Vec
 }
 
 /// Plays each frame and the next, goes back, and plays both again.
-fn roll_back<M: Maneuver>(trial: &mut Trial<M>, player: &mut Player<M::State>) -> Result<(), Flaw> {
+fn roll_back<M: Maneuver>(trial: &mut MoveTrial<M>, player: &mut Player<M::State>) -> Result<(), Flaw> {
     for _ in 0..AFTERMATH {
         let (mut first, mut second) = (*player, *player);
         trial.play_for(&mut first, 2).and(trial.play_for(&mut second, 2))?;
@@ -169,7 +173,7 @@ fn roll_back<M: Maneuver>(trial: &mut Trial<M>, player: &mut Player<M::State>) -
     Ok(())
 }
 
-fn lie<M: Maneuver>(trial: &mut Trial<M>, mut player: Player<M::State>) -> Result<(), Flaw> {
+fn lie<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>) -> Result<(), Flaw> {
     let (mut fooled, input) = (player, trial.input(&player));
     fooled.stage.lie = Some(Lie::NotANumber);
     if trial.update(&mut fooled, &input, DT).is_err() {
@@ -186,7 +190,7 @@ fn lie<M: Maneuver>(trial: &mut Trial<M>, mut player: Player<M::State>) -> Resul
 }
 
 /// A move that ends for want of stamina must not start again with none.
-fn exhaust<M: Maneuver>(trial: &mut Trial<M>, player: &mut Player<M::State>) -> Result<(), Flaw> {
+fn exhaust<M: Maneuver>(trial: &mut MoveTrial<M>, player: &mut Player<M::State>) -> Result<(), Flaw> {
     let mut is_spent = false;
     for _ in 0..AFTERMATH {
         trial.play(player)?;

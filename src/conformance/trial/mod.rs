@@ -2,15 +2,15 @@
 
 mod checks;
 mod player;
-mod stage;
 mod verdict;
+mod world;
 
 pub use verdict::{Disturbance, Flaw, Verdict};
 
 use crate::moves::{CustomMove, Maneuver, Plan, Situation, SweptBody, Timed};
 use crate::{Character, CharacterInput, CharacterOutput, Move, Refusal, SpatialQuery};
-use player::{Player, Trial};
-use stage::Stage;
+use player::{MoveTrial, Player};
+use world::TrialWorld;
 
 /// The frames that a script has to start the move in, and that the move is then followed for: 20 and 4 seconds.
 const MAX_LEAD_IN: u32 = 1200;
@@ -47,8 +47,9 @@ fn run<M: Maneuver>(
     script: &dyn Fn(u32) -> CharacterInput,
     is_running: &dyn Fn(&CharacterOutput) -> bool,
 ) -> Verdict {
-    let (mut trial, mut verdict) = (Trial { custom: CustomMove::new(maneuver), script, is_running }, Verdict::CLEAN);
-    match find_moments(&mut trial, Player::new(*character, Stage::new(world))) {
+    let (mut trial, mut verdict) =
+        (MoveTrial { custom: CustomMove::new(maneuver), script, is_running }, Verdict::CLEAN);
+    match find_moments(&mut trial, Player::new(*character, TrialWorld::new(world))) {
         Err(flaw) => verdict.add(Disturbance::Nothing, 0, flaw),
         Ok(moments) => {
             for (disturbance, player) in Disturbance::ALL.iter().flat_map(|&it| moments.map(|player| (it, player))) {
@@ -63,7 +64,7 @@ fn run<M: Maneuver>(
 
 /// The character as the move starts, half way through it, and three frames before its end.
 fn find_moments<'a, M: Maneuver>(
-    trial: &mut Trial<M>,
+    trial: &mut MoveTrial<M>,
     mut player: Player<'a, M::State>,
 ) -> Result<[Player<'a, M::State>; 3], Flaw> {
     while !trial.is_running(&player) {

@@ -1,7 +1,7 @@
 //! Plays frames of a trial, and checks what must hold on every one.
 
-use super::stage::Stage;
 use super::verdict::Flaw;
+use super::world::TrialWorld;
 use crate::math::angle_between;
 use crate::moves::{CustomMove, Maneuver};
 use crate::{BehaviorTable, CapsuleSweep, Character, CharacterInput, CharacterOutput, Error, Event, Mode};
@@ -16,14 +16,14 @@ const TILT_MARGIN: f32 = 2.0;
 pub(super) struct Player<'a, State> {
     pub character: Character,
     pub state: Option<State>,
-    pub stage: Stage<'a>,
+    pub stage: TrialWorld<'a>,
     pub output: CharacterOutput,
     /// The number of frames played.
     pub frame: u32,
 }
 
 impl<'a, State> Player<'a, State> {
-    pub fn new(character: Character, stage: Stage<'a>) -> Self {
+    pub fn new(character: Character, stage: TrialWorld<'a>) -> Self {
         Self { character, state: None, stage, output: character.output(), frame: 0 }
     }
 
@@ -75,13 +75,13 @@ impl<'a, State> Player<'a, State> {
     }
 }
 
-pub(super) struct Trial<'a, M: Maneuver> {
+pub(super) struct MoveTrial<'a, M: Maneuver> {
     pub custom: CustomMove<M>,
     pub script: &'a dyn Fn(u32) -> CharacterInput,
     pub is_running: &'a dyn Fn(&CharacterOutput) -> bool,
 }
 
-impl<M: Maneuver> Trial<'_, M> {
+impl<M: Maneuver> MoveTrial<'_, M> {
     pub fn is_running(&self, player: &Player<M::State>) -> bool {
         (self.is_running)(&player.output)
     }

@@ -16,7 +16,7 @@ use crate::smoothing::Spring;
 use core::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 use key_pose::KeyPose;
-use walk::Stride;
+use walk::GaitShape;
 
 /// The half-life of a change of pose, in seconds: most of it is over in the fifth of a second that a limb needs.
 const BLEND_HALF_LIFE: f32 = 0.06;
@@ -98,8 +98,8 @@ impl Formula {
         self.phase = (self.phase + rate * dt) % 1.0;
     }
 
-    fn stride(&self) -> Stride {
-        Stride::new(self.velocity.value, 1.0 - CROUCHED_STRIDE * self.crouch())
+    fn stride(&self) -> GaitShape {
+        GaitShape::new(self.velocity.value, 1.0 - CROUCHED_STRIDE * self.crouch())
     }
 
     /// From 0 to 1: how much of the pose is the gait's.

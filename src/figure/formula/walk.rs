@@ -53,7 +53,7 @@ const FOOT_FLAT: [f32; 2] = [0.2, 0.5];
 
 /// A gait at one speed.
 #[derive(Clone, Copy)]
-pub(super) struct Stride {
+pub(super) struct GaitShape {
     direction: Vec3,
     /// From a foot's print to its next.
     length: f32,
@@ -65,7 +65,7 @@ pub(super) struct Stride {
     pub cadence: f32,
 }
 
-impl Stride {
+impl GaitShape {
     /// `scale` shortens the stride, for stairs or a crouch, and the cadence makes up the speed.
     pub fn new(velocity: Vec3, scale: f32) -> Self {
         let (direction, speed) = velocity.with_y(0.0).normalize_and_length();

@@ -48,7 +48,7 @@ pub(super) struct Site<'a, 'scene> {
 }
 
 /// Three swept legs for the upright body: down or aside, out from the wall, and along it.
-pub(super) struct Way {
+pub(super) struct ReachPath {
     pub points: [Vec3; 3],
     pub out: f32,
     pub travel: Vec2,
@@ -63,7 +63,7 @@ pub(super) enum Perch {
 }
 
 /// Where a hold leaves the body.
-struct Hold {
+struct HoldPose {
     center: Vec3,
     rotation: Quat,
     surface: SurfaceId,
@@ -120,7 +120,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
             let range = [senses.tuning.limbs.arm_reach; 2];
             self.now.may_hang().then(|| hold_lip(senses, self.body, at, inward, depth, range))??
         };
-        self.plan(&Way { points: [at.center; 3], out: 0.0, travel: Vec2::ZERO, is_first: true }, &hold)
+        self.plan(&ReachPath { points: [at.center; 3], out: 0.0, travel: Vec2::ZERO, is_first: true }, &hold)
     }
 
     /// A point in the plane of the wall.
@@ -129,7 +129,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
     }
 
     /// A hold on the wall, or else a hang, at the end of `way`.
-    pub fn hold(&self, way: &Way) -> Option<Perch> {
+    pub fn hold(&self, way: &ReachPath) -> Option<Perch> {
         let (senses, reach, at) = (&self.now.senses, self.now.senses.tuning.reach, self.start.at(way.points[2]));
         let is_hanging = matches!(self.origin, Some(Origin::Hang(_)));
         let is_join = self.is_join();
@@ -157,7 +157,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
             _ if way.is_first && way.out > 0.0 => [FIRST_LIP_RANGE * self.step(), 0.5 * self.step()],
             _ => [0.5 * self.step(); 2],
         };
-        let is_new = |hold: &Hold| hold.center.distance(self.start.center) > self.step() - senses.body.skin;
+        let is_new = |hold: &HoldPose| hold.center.distance(self.start.center) > self.step() - senses.body.skin;
         let hang =
             may_hang.then(|| hold_lip(senses, self.body, at, self.inward, depth, range)).flatten().filter(is_new);
         let is_good = is_join && hang.is_some();
@@ -167,7 +167,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
 
     /// Goes `steps` in over the top at the end of `way`, to stand there or to hold its far side. Also gives whether
     /// another step is worth trying.
-    pub fn cross(&self, way: &Way, steps: u8) -> (Option<Plan>, bool) {
+    pub fn cross(&self, way: &ReachPath, steps: u8) -> (Option<Plan>, bool) {
         let (senses, config) = (&self.now.senses, self.now.senses.tuning.ledge);
         let (mut over, step) = (self.start.at(way.points[2]), INWARD_STEP * self.step());
         let (first, to_wall) = (senses.wall_distance() + config.landing_inset, way.out + self.depth);
@@ -195,7 +195,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
     }
 
     /// Lowers `over`, which has `gone` across a top, and takes hold of that from behind.
-    fn far_side(&self, mut over: Shell, gone: f32) -> Option<Hold> {
+    fn far_side(&self, mut over: Shell, gone: f32) -> Option<HoldPose> {
         let (senses, from, outward) = (&self.now.senses, over, -self.inward);
         senses.advance(Probe::Route, &mut over, -senses.up, senses.tuning.ledge.hang_height + 0.5 * self.step());
         let on_wall = || hold_wall(senses, self.body, over, outward, gone, Vec2::NEG_Y).filter(|hold| hold.1);
@@ -207,11 +207,11 @@ impl<'a, 'scene> Site<'a, 'scene> {
         is_direct.then_some(hold)
     }
 
-    fn plan(&self, way: &Way, hold: &Hold) -> Option<Plan> {
+    fn plan(&self, way: &ReachPath, hold: &HoldPose) -> Option<Plan> {
         self.plan_by(way, None, hold)
     }
 
-    fn plan_by(&self, way: &Way, over: Option<Vec3>, hold: &Hold) -> Option<Plan> {
+    fn plan_by(&self, way: &ReachPath, over: Option<Vec3>, hold: &HoldPose) -> Option<Plan> {
         let (senses, [low, clear, level]) = (&self.now.senses, way.points);
         let is_clear = |from: Vec3, to: Vec3| senses.can_reach(Probe::Route, &self.start.at(from), to);
         let is_upright = self.body.would_be_upright(hold.rotation);
@@ -240,7 +240,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
     }
 
     /// The top of whatever stands out furthest on the way, for the hands.
-    fn edge_passed(&self, way: &Way, over: Option<Vec3>) -> Option<Lip> {
+    fn edge_passed(&self, way: &ReachPath, over: Option<Vec3>) -> Option<Lip> {
         let (senses, [_, clear, level]) = (&self.now.senses, way.points);
         let (length, origin) = (self.start.radius + (OUT_REACH * self.step()), level + self.start.half);
         let length = if over.is_some() && way.out == 0.0 { length.max(self.depth + senses.fist()) } else { length };
@@ -268,14 +268,20 @@ fn hold_wall(
     inward: Vec3,
     depth: f32,
     direction: Vec2,
-) -> Option<(Hold, bool)> {
+) -> Option<(HoldPose, bool)> {
     let (bump, distance) = (senses.tuning.wall.bump_height + senses.body.skin, senses.wall_distance());
     let mut touching = at;
     let met = senses.advance(Probe::Route, &mut touching, inward, depth - at.radius).hit()?;
     let hold = |shell: &Shell, rotation: Quat, travel: Vec2| {
         let grip = feel_wall(senses, shell, rotation, travel).ok()?;
         senses.check_angle(grip.normal, senses.tuning.wall.enter_angle).ok()?;
-        Some(Hold { center: shell.center, rotation, surface: grip.surface, then: Then::Wall(grip.normal), lip: None })
+        Some(HoldPose {
+            center: shell.center,
+            rotation,
+            surface: grip.surface,
+            then: Then::Wall(grip.normal),
+            lip: None,
+        })
     };
     let lying_on = |face: Hit| {
         let along = heading(senses.up, face.normal)?;
@@ -310,10 +316,17 @@ fn hold_wall(
 }
 
 /// A hang from a lip within `depth` of `at`, and within `range` under and over its hands.
-fn hold_lip(senses: &Senses, body: &SweptBody, at: Shell, inward: Vec3, depth: f32, range: [f32; 2]) -> Option<Hold> {
+fn hold_lip(
+    senses: &Senses,
+    body: &SweptBody,
+    at: Shell,
+    inward: Vec3,
+    depth: f32,
+    range: [f32; 2],
+) -> Option<HoldPose> {
     let (lip, surface) = lip_near(senses, at.center, inward, depth, range)?;
     let center = slide_into_hang(senses, at, &lip).ok()?;
-    Some(Hold { center, rotation: body.facing(inward), surface, then: Then::Hang, lip: Some(lip) })
+    Some(HoldPose { center, rotation: body.facing(inward), surface, then: Then::Hang, lip: Some(lip) })
 }
 
 /// The highest lip within `range` under and over the hands of a body at `center`.
@@ -338,7 +351,7 @@ pub(super) fn lip_near(
 }
 
 /// Standing on a top under `over` that is deep enough to be one, and where the soles then are.
-fn stand(senses: &Senses, body: &SweptBody, mut over: Shell, inward: Vec3) -> Option<(Hold, Vec3)> {
+fn stand(senses: &Senses, body: &SweptBody, mut over: Shell, inward: Vec3) -> Option<(HoldPose, Vec3)> {
     let (config, soles) = (senses.tuning.ledge, senses.soles(&over));
     let ground = find_ground(senses, &mut over, config.vault_drop, soles, Vec3::ZERO).filter(|on| !on.is_perched())?;
     let is_floor_at = |side: f32| {
@@ -347,6 +360,7 @@ fn stand(senses: &Senses, body: &SweptBody, mut over: Shell, inward: Vec3) -> Op
         below.is_some_and(|below| senses.is_floor(&below) && below.allows.contains(Allows::MANTLE))
     };
     let then = Then::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
-    let hold = Hold { center: over.center, rotation: body.facing(inward), surface: ground.surface, then, lip: None };
+    let hold =
+        HoldPose { center: over.center, rotation: body.facing(inward), surface: ground.surface, then, lip: None };
     (is_floor_at(-1.0) && is_floor_at(1.0)).then_some((hold, senses.soles(&over)))
 }

@@ -7,7 +7,7 @@
 use super::impasse::may_have_changed;
 use super::leap::first_break;
 use super::opening::plan_opening;
-use super::perch::{Perch, Site, Way};
+use super::perch::{Perch, ReachPath, Site};
 use crate::math::{cos, heading, sin};
 use crate::modes::{Move, Refusal};
 use crate::motion::SweptBody;
@@ -240,7 +240,7 @@ impl Limits {
 }
 
 /// The swept way out from the wall and along it to a candidate, if that is clear.
-fn way_to(site: &Site, limits: &Limits, at: Candidate) -> Option<Way> {
+fn way_to(site: &Site, limits: &Limits, at: Candidate) -> Option<ReachPath> {
     let (senses, radius, start) = (&site.now.senses, site.now.senses.capsule.radius, site.start);
     let is_clear = |from: Vec3, to: Vec3| from == to || senses.can_reach(Probe::Route, &start.at(from), to);
     let out = (f32::from(at.out) * OUT_STEP * radius).min(limits.jut + senses.body.skin);
@@ -258,7 +258,7 @@ fn way_to(site: &Site, limits: &Limits, at: Candidate) -> Option<Way> {
     let travel = site.direction * (f32::from(at.along) * site.step());
     let level = beside - site.inward * out + site.right * travel.x + senses.up * travel.y;
     // A sweep may be blind to the backs of faces, but the test for room is not.
-    (is_clear(clear, level) && senses.overlap(&start.at(level)).is_none()).then_some(Way {
+    (is_clear(clear, level) && senses.overlap(&start.at(level)).is_none()).then_some(ReachPath {
         points: [low, clear, level],
         out,
         travel,
@@ -267,7 +267,7 @@ fn way_to(site: &Site, limits: &Limits, at: Candidate) -> Option<Way> {
 }
 
 /// Whether the hands would pass over something that the level forbids. Only a leap does that.
-fn is_fenced(site: &Site, way: &Way) -> bool {
+fn is_fenced(site: &Site, way: &ReachPath) -> bool {
     let senses = &site.now.senses;
     let leading = if site.goes_up() { site.start.half } else { Vec3::ZERO };
     let behind = (site.right * site.direction.x + senses.up * site.direction.y) * (0.5 * site.step());

@@ -12,4 +12,4 @@ pub(super) use posture::Trunk;
 pub use steps::LimbTarget;
 pub(crate) use steps::Limbs;
 #[cfg(feature = "serde")]
-pub(crate) use steps::{Action, Limb};
+pub(crate) use steps::{Action, LimbState};

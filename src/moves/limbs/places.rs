@@ -72,7 +72,7 @@ pub(super) enum Hold {
 
 /// One limb's place on the body, this frame.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct LimbPlace {
     pub hold: Option<Hold>,
     pub joint: Vec3,
     pub reach: f32,
@@ -87,7 +87,7 @@ pub(super) struct Place {
     axis: Vec3,
 }
 
-impl Place {
+impl LimbPlace {
     /// The nearest place to `point` that the limb can be at.
     pub fn confine(&self, point: Vec3) -> Vec3 {
         let too_high =
@@ -107,7 +107,7 @@ pub(super) fn side_of(limb: usize) -> f32 {
     if limb.is_multiple_of(2) { -1.0 } else { 1.0 }
 }
 
-pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
+pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
     let (config, axes, is_hand) = (poser.senses.tuning.limbs, &poser.senses.body.axes, limb < 2);
     let (spine, width, reach) = match is_hand {
         true => (trunk.shoulders, config.shoulder_width, config.arm_reach),
@@ -122,7 +122,7 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
     let ahead = spine + forward * (depth - (spine - root.position).dot(forward));
 
     let inside = ahead + forward * (FALLBACK_DEPTH * poser.senses.wall_distance());
-    let wall = Place {
+    let wall = LimbPlace {
         hold: Some(Hold::Wall),
         joint: spine + trunk.posture.rotation * right * (side_of(limb) * 0.5 * width),
         reach,
@@ -136,16 +136,16 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
     let on_lip = |lip: Lip| {
         let on_top = lip.point + lip.inward * if is_hand { poser.senses.fist() } else { HIGH_STEP[1] * reach };
         let aim = on_top + axes.right_of(lip.inward, poser.senses.up) * across;
-        Place { hold: Some(Hold::Lip(lip)), aim, fallbacks: [aim.midpoint(on_top), on_top], ..wall }
+        LimbPlace { hold: Some(Hold::Lip(lip)), aim, fallbacks: [aim.midpoint(on_top), on_top], ..wall }
     };
-    let loose = Place { hold: None, ..wall };
+    let loose = LimbPlace { hold: None, ..wall };
     let free =
-        |aim: Vec3, normal: Vec3| Place { hold: config.pose_free_limbs.then_some(Hold::Air(normal)), aim, ..wall };
-    let in_flight = |place: Place, normal: Vec3| free(place.aim + normal * config.lift, normal);
+        |aim: Vec3, normal: Vec3| LimbPlace { hold: config.pose_free_limbs.then_some(Hold::Air(normal)), aim, ..wall };
+    let in_flight = |place: LimbPlace, normal: Vec3| free(place.aim + normal * config.lift, normal);
 
     match poser.holds {
         Holds::None => loose,
-        Holds::At { hands, feet } => [hands, feet][limb / 2][limb % 2].map_or(loose, |at| Place {
+        Holds::At { hands, feet } => [hands, feet][limb / 2][limb % 2].map_or(loose, |at| LimbPlace {
             hold: Some(Hold::At(at)),
             aim: at.point,
             ..wall
@@ -172,18 +172,22 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> Place {
                 // The hands stay on the top, one each side of the body's middle, as it turns over them.
                 let under = |point: Vec3| lip.point + flatten(flatten(point - lip.point, lip.inward), poser.senses.up);
                 let aim = under(wall.joint) + lip.inward * poser.senses.fist();
-                return Place { aim, fallbacks: [aim, under(spine)], ..on_lip(lip) };
+                return LimbPlace { aim, fallbacks: [aim, under(spine)], ..on_lip(lip) };
             }
             if is_hand && is_facing && kind != Move::Catch && kind != Move::ClimbDown {
                 // The hands walk in over the top, to stay under the shoulders, or go to a wall that rises from it.
                 let to_wall = poser.room - (spine - root.position).dot(forward);
                 if to_wall < COMFORTABLE * reach && poser.senses.rise(lip.point, spine) > reach {
                     let inside = forward * (poser.room - depth);
-                    return Place { aim: wall.aim + inside, fallbacks: wall.fallbacks.map(|aim| aim + inside), ..wall };
+                    return LimbPlace {
+                        aim: wall.aim + inside,
+                        fallbacks: wall.fallbacks.map(|aim| aim + inside),
+                        ..wall
+                    };
                 }
                 let (place, past) = (on_lip(lip), (spine - lip.point).dot(lip.inward) - HAND_BEHIND * reach);
                 if past > 0.0 {
-                    return Place {
+                    return LimbPlace {
                         aim: place.aim + lip.inward * past,
                         fallbacks: [place.aim, place.fallbacks[1]],
                         ..place
@@ -230,7 +234,7 @@ fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
 }
 
 /// A hand's last resort, under an overhang or on a rounded top: whatever is nearest to a place in front of its shoulder.
-fn nearest_surface(poser: &Poser, place: &Place) -> Option<Hit> {
+fn nearest_surface(poser: &Poser, place: &LimbPlace) -> Option<Hit> {
     let (senses, reach) = (poser.senses, COMFORTABLE * place.reach);
     let center = place.joint + place.forward * (IN_FRONT * reach);
     let ball = Shell::sphere(center, reach);
@@ -242,7 +246,7 @@ fn nearest_surface(poser: &Poser, place: &Place) -> Option<Hit> {
     (hit.allows.contains(Allows::CLIMB) && (hit.point - place.axis).dot(place.forward) > 0.0).then_some(hit)
 }
 
-fn feel_for_rung(poser: &Poser, place: &Place, probe: Probe) -> Option<Hit> {
+fn feel_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit> {
     let (offset, head_up) = (place.aim - place.axis, place.up);
     let (height, depth) = (offset.dot(head_up), offset.dot(place.forward));
     let start = place.axis + head_up * height + (offset - head_up * height - place.forward * depth) * RUNG_SPREAD;
@@ -253,7 +257,7 @@ fn feel_for_rung(poser: &Poser, place: &Place, probe: Probe) -> Option<Hit> {
 
 /// A point and its normal. It tries the natural hold, then ones nearer the body's centre line, as on a pillar or
 /// at an edge.
-pub(super) fn find_hold(poser: &Poser, place: &Place) -> Option<(Vec3, Vec3)> {
+pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)> {
     let (senses, up) = (poser.senses, poser.senses.up);
     let probe = if place.is_hand { Probe::Hand } else { Probe::Foot };
     let reach = COMFORTABLE * place.reach;

@@ -1,6 +1,6 @@
 //! Where hands and feet go. Diagonal pairs move in turn, leading the body, and stay put while they grip.
 
-use super::places::{Hold, Place, find_hold, place, side_of};
+use super::places::{Hold, LimbPlace, find_hold, place, side_of};
 use super::poser::Poser;
 use super::posture::{Carriage, Trunk};
 use crate::math::{heading, sin};
@@ -54,13 +54,13 @@ pub struct LimbTarget {
 /// Left hand, right hand, left foot, right foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Limbs {
-    pub limbs: [Limb; 4],
+    pub limbs: [LimbState; 4],
     /// Which diagonal pair moved last.
     pub last_pair: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Limb {
+pub(crate) struct LimbState {
     pub position: Vec3,
     pub normal: Vec3,
     /// Where it last looked for a hold. It moves again once its natural place is far from there.
@@ -93,7 +93,7 @@ impl Limbs {
             return;
         }
         let trunk = Trunk::new(&poser.body.place, carriage, poser.senses.body, poser.senses.tuning.limbs);
-        let places: [Place; 4] = core::array::from_fn(|index| place(poser, &trunk, index));
+        let places: [LimbPlace; 4] = core::array::from_fn(|index| place(poser, &trunk, index));
 
         // A limb that had to move out of turn holds nobody up, or the feet would starve the hands of their turns.
         let is_taking_turn =
@@ -123,7 +123,7 @@ impl Limbs {
     pub fn targets(&self, trunk: &Trunk) -> [LimbTarget; 4] {
         let Trunk { up, forward, right, .. } = *trunk;
         core::array::from_fn(|index| {
-            let Limb { position, normal, weight, action, .. } = self.limbs[index];
+            let LimbState { position, normal, weight, action, .. } = self.limbs[index];
             let (outward, on_top) = (right * side_of(index), normal.dot(up).max(0.0));
             // Elbows drop under a hand that pulls, and go back behind one that pushes. Knees splay to clear a wall.
             let (bend, pointing) = if index < 2 {
@@ -156,7 +156,7 @@ fn pair_of(index: usize) -> bool {
     index == 0 || index == 3
 }
 
-fn move_limb(poser: &Poser, limb: &mut Limb, place: &Place, has_its_turn: bool, dt: f32) {
+fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_turn: bool, dt: f32) {
     if limb.weight == 0.0 {
         let normal = match place.hold {
             Some(Hold::Lip(lip)) => lip.normal,
@@ -213,7 +213,7 @@ fn move_limb(poser: &Poser, limb: &mut Limb, place: &Place, has_its_turn: bool, 
 }
 
 /// The place may move with the body, so only the limb's motion beyond the body's own is limited.
-fn keep_to(poser: &Poser, limb: &mut Limb, place: &Place, at: Contact, dt: f32) {
+fn keep_to(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, at: Contact, dt: f32) {
     let max_step = (poser.body.velocity().length() + poser.senses.tuning.max_speed) * dt;
     let step = at.point - limb.position;
     limb.position += step.clamp_length_max(max_step);
@@ -225,7 +225,7 @@ fn keep_to(poser: &Poser, limb: &mut Limb, place: &Place, at: Contact, dt: f32) 
 }
 
 /// A limb that holds nothing is not left behind, and settles into its place if it has one.
-fn go_with_body(poser: &Poser, limb: &mut Limb, place: &Place, awaited: Option<Vec3>, dt: f32) {
+fn go_with_body(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, awaited: Option<Vec3>, dt: f32) {
     let unanchored = if poser.body.held().is_none() { poser.body.carried_velocity() } else { Vec3::ZERO };
     let mut step = poser.body.velocity() * dt;
     if let Some(normal) = awaited {
@@ -237,7 +237,14 @@ fn go_with_body(poser: &Poser, limb: &mut Limb, place: &Place, awaited: Option<V
 }
 
 /// Closes on a hold that is probed afresh each frame, so as to arrive on time wherever it ends up.
-fn reach_for(poser: &Poser, limb: &mut Limb, place: &Place, (point, normal): (Vec3, Vec3), before: f32, dt: f32) {
+fn reach_for(
+    poser: &Poser,
+    limb: &mut LimbState,
+    place: &LimbPlace,
+    (point, normal): (Vec3, Vec3),
+    before: f32,
+    dt: f32,
+) {
     let config = poser.senses.tuning.limbs;
     let rate = (poser.body.velocity().length() / (MOVE_LENGTH * config.stride)).max(1.0 / config.move_time);
     let after = (before + rate * dt).min(1.0);

@@ -27,7 +27,7 @@ wire_structs! {
     Lip = sense::Lip { point: Vec3, inward: Vec3, normal: Vec3 }
     Carriage { bend: Spring<Vec3>, weight: f32 }
     Limbs = inner::Limbs { limbs: [Limb; 4], last_pair: bool }
-    Limb = inner::Limb { position: Vec3, normal: Vec3, aimed_at: Vec3, weight: f32, action: Action }
+    Limb = inner::LimbState { position: Vec3, normal: Vec3, aimed_at: Vec3, weight: f32, action: Action }
 }
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]

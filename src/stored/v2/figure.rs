@@ -1,7 +1,7 @@
 //! The foot solver's and the figure's states in `v2`, and the foot solver's from `v1`.
 
 use crate::figure::{self, formula, holds, trunk};
-use crate::foot_ik::{foot, foothold, pace, pelvis, placement, route, stage, stance, stride, swing};
+use crate::foot_ik::{foot, foothold, frame, pace, pelvis, placement, stance, stride, swing, swing_path};
 use crate::smoothing::Spring;
 use crate::stored::v1::{self, Anchor};
 use crate::stored::wire::{Exactly, Wire, wire_enums, wire_structs};
@@ -44,15 +44,15 @@ wire_structs! {
         leading: f32,
     }
     Sway = trunk::Sway { weight: Spring<Vec3>, look: Spring<Vec3>, straightened: f32 }
-    Grip = holds::Grip { hinge: Option<Vec3>, push: Vec3, is_late: bool }
+    Grip = holds::LimbMemory { hinge: Option<Vec3>, push: Vec3, is_late: bool }
     Foot = foot::Foot {
         placement: Placement, planted: bool, lock: Lock, swing: Option<Swing>, stride: Stride, spare: f32, aloft: f32, tiptoe: f32,
         grade: Option<Vec3>, lead: Option<Vec3>, folds_back: bool, anchor: Option<Anchor>, last: Option<LastFrame>,
     }
-    Placement = placement::Placement {
+    Placement = placement::FootPlacement {
         shift: Spring<Vec3>, lift: Vec3, twist: Spring<f32>, tilt: Vec3, flatness: [f32; 2],
     }
-    LastFrame = stage::LastFrame { root: Pose, natural: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, print: Vec3 }
+    LastFrame = frame::LastFrame { root: Pose, natural: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, print: Vec3 }
     Stride = stride::Stride {
         swing_time: Option<f32>, since_lift: Option<f32>, is_guessed: bool, second_half: Option<f32>,
         since_middle: Option<f32>, past_middle: f32, regularity: f32, ends: [Option<Vec3>; 2], length: Option<f32>,
@@ -63,9 +63,9 @@ wire_structs! {
         foothold: Option<Foothold>, route: Option<Route>,
     }
     Foothold = foothold::Foothold { heel: Vec3, tilt: Vec3, is_fixed: bool, aside: Vec3, overhangs: [bool; 2] }
-    Route = route::Route { from: Vec3, corners: [Option<Vec3>; 4] }
+    Route = swing_path::SwingPath { from: Vec3, corners: [Option<Vec3>; 4] }
     Pelvis = pelvis::Pelvis { height: Spring<f32>, slide: Spring<Vec3>, tilt: Spring<Vec3>, grade: Vec3, flex: f32, was_fresh: bool }
-    Way = pace::Way { velocity: Vec3, shortening: Spring<f32>, step: Option<f32>, tread: Option<f32>, looks_in: f32 }
+    Way = pace::GroundAhead { velocity: Vec3, shortening: Spring<f32>, step: Option<f32>, tread: Option<f32>, looks_in: f32 }
 }
 
 wire_enums! {
@@ -122,7 +122,7 @@ impl<const LEGS: usize> From<v1::Feet<LEGS>> for Feet<LEGS> {
                 flex: 0.0,
                 was_fresh,
             },
-            way: Way { velocity, ..Wire::of(pace::Way::default()) },
+            way: Way { velocity, ..Wire::of(pace::GroundAhead::default()) },
             grounded: true,
             detail: old.detail,
             blend: old.blend,

@@ -1,4 +1,4 @@
-//! Format `v2`, which is not released yet. It borrows the parts of `v1` that have not changed.
+//! Format `v2`, of release 0.2. It borrows the parts of `v1` that have not changed.
 
 mod figure;
 mod migrate;

@@ -15,7 +15,7 @@ wire_structs! {
 }
 
 wire_enums! {
-    Stage = pilot::Stage {
+    Stage = pilot::PilotStage {
         Starting, Approaching(walk: Walk), Resting(recovery: Progress), Crossing(crossing: Crossing),
         Leaving(walk: Walk), Arrived, PushedOff(descent: Progress), Blocked(descent: Progress),
     }

@@ -45,7 +45,7 @@ impl Maneuver for Grapple {
     }
 
     fn holds(&self, rope: &Rope, _: &SweptBody) -> Holds {
-        Holds::hands([Contact { point: rope.hook, normal: Vec3::Y }; 2])
+        Holds::hands([Contact::new(rope.hook, Vec3::Y); 2])
     }
 
     fn rules(&self, _: &Rope, _: &SweptBody, _: &Situation) -> clamber::moves::Rules {

@@ -49,7 +49,6 @@ pub fn bends_in_a_wall_are_climbed_up_and_down(setup: Setup) {
     }
 }
 
-/// C13
 pub fn a_pillar_is_lapped_climbing_and_hanging(setup: Setup) {
     let square = |height: f32| Piece::block([-1.0, 0.0, -3.0], [1.0, height, -1.0]);
     for (piece, lap) in [
@@ -73,7 +72,6 @@ pub fn a_pillar_is_lapped_climbing_and_hanging(setup: Setup) {
     assert_near!(range(&frames, |frame| (frame.feet.y - 0.15).abs()).1, 0.0, 0.01);
 }
 
-/// C13
 pub fn a_shimmy_goes_round_corners_of_any_angle(setup: Setup) {
     for (degrees, bottom) in
         [60.0f32, 90.0, 135.0, 225.0, 300.0].into_iter().flat_map(|degrees| [(degrees, 0.0), (degrees, 2.05)])

@@ -13,7 +13,6 @@ fn hanging(setup: Setup, pieces: impl IntoIterator<Item = Piece>) -> Rig {
     rig
 }
 
-/// C10
 pub fn only_a_tall_edge_is_climbed_down(setup: Setup) {
     let on_top = |piece: Piece, height: f32| setup.spawn(Level::on_floor([piece]), [0.0, height, -2.5]);
     let mut rig = on_top(Piece::wall(0.7, 2.0), 0.7);
@@ -34,7 +33,6 @@ pub fn only_a_tall_edge_is_climbed_down(setup: Setup) {
     assert_eq!(modes(&rig.play("1.5:c 4:s")), [Mode::Climb, Mode::Ground], "a leaning wall, behind the body");
 }
 
-/// C14
 pub fn a_slot_is_shimmied_to_its_end_and_not_pulled_up_into(setup: Setup) {
     let wall = [
         Piece::wall(6.0, 1.0),
@@ -48,7 +46,6 @@ pub fn a_slot_is_shimmied_to_its_end_and_not_pulled_up_into(setup: Setup) {
     assert!(always(&rig.play("1:w 1:wj"), Mode::Hang) && rig.now.output.climb.braced);
 }
 
-/// C15
 pub fn a_floating_slab_gives_a_free_hang(setup: Setup) {
     let mut rig = setup.spawn(Level::on_floor([Piece::block([-4.0, 2.4, -3.0], [4.0, 2.6, -1.0])]), [0.0, 0.0, -0.5]);
     rig.play("1.5:gj");
@@ -59,7 +56,6 @@ pub fn a_floating_slab_gives_a_free_hang(setup: Setup) {
     assert_near!(rig.now.feet.y, 2.6, 2e-3);
 }
 
-/// C16
 pub fn a_fast_fall_is_caught_at_any_rate(setup: Setup) {
     let ledges = [Piece::wall(6.0, 2.0), Piece::block([-4.0, 5.9, -3.0], [4.0, 6.0, -1.0])];
     for (hz, ledge) in
@@ -76,7 +72,6 @@ pub fn a_fast_fall_is_caught_at_any_rate(setup: Setup) {
     }
 }
 
-/// C19
 pub fn a_jump_away_grabs_nothing_during_the_delay(setup: Setup) {
     let setup = setup.with(|config| (config.climb.wall.jump_away_speed, config.climb.wall.jump_away_lift) = (0.3, 2.0));
     let mut rig = hanging(setup, [Piece::wall(6.0, 2.0)]);

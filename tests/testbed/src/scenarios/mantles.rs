@@ -6,7 +6,6 @@ use crate::rig::modes;
 use crate::{Level, Piece, Setup, assert_near};
 use clamber::{Entry, Mode, Move, Refusal, ReleaseReason, Vec3};
 
-/// C1
 pub fn a_mantle_needs_a_slot_that_the_body_fits_through(setup: Setup) {
     for (slot, fits) in [(0.4, false), (0.9, true)] {
         let slab = Piece::block([-4.0, 1.9, -1.0 + slot], [4.0, 2.0, 3.0]);
@@ -16,7 +15,6 @@ pub fn a_mantle_needs_a_slot_that_the_body_fits_through(setup: Setup) {
     }
 }
 
-/// C3
 pub fn a_tilted_top_is_stood_on_only_if_it_is_walkable(setup: Setup) {
     let tops = |degrees: f32| {
         let rise = degrees.to_radians().tan();
@@ -51,7 +49,6 @@ pub fn a_tilted_top_is_stood_on_only_if_it_is_walkable(setup: Setup) {
     }
 }
 
-/// C4
 pub fn a_corner_on_mantle_ends_supported(setup: Setup) {
     for offset in (-6..=6).map(|twentieths| 0.05 * twentieths as f32) {
         let diamond = Piece::block([0.0, 0.0, -3.0], [2.0, 1.5, -1.0]).turned([0.0, 0.0, -1.0], Vec3::Y, 45.0);
@@ -62,7 +59,6 @@ pub fn a_corner_on_mantle_ends_supported(setup: Setup) {
     }
 }
 
-/// C5
 pub fn a_low_box_met_in_the_air_puts_no_target_under_the_floor(setup: Setup) {
     let mut rig = setup.spawn(Level::on_floor([Piece::wall(0.6, 4.0)]), [0.0, 0.7, -0.6]);
     rig.until("1:-", |frame| frame.feet.y < 0.1);
@@ -77,7 +73,6 @@ pub fn a_low_box_met_in_the_air_puts_no_target_under_the_floor(setup: Setup) {
     assert_near!(rig.now.feet.y, 0.6, 2e-3);
 }
 
-/// C6
 pub fn with_mantling_off_no_route_leads_to_one(setup: Setup) {
     let setup = setup.with(|config| config.climb.entry.mantle = Entry::Off);
     for script in ["5:w", "1:wg 1:g 3:w 1:wj"] {
@@ -91,7 +86,6 @@ pub fn with_mantling_off_no_route_leads_to_one(setup: Setup) {
     }
 }
 
-/// C12
 pub fn fences_are_vaulted_in_stride_with_hands_on_top(setup: Setup) {
     for (height, keys, speed) in
         [0.5, 0.8, 1.0, 1.3].into_iter().flat_map(|height| [(height, "3:w", 4.0), (height, "3:wr", 6.5)])
@@ -129,7 +123,6 @@ pub fn a_parapet_over_a_cliff_is_not_vaulted(setup: Setup) {
     assert_near!(rig.now.feet.distance(Vec3::new(0.0, 1.0, -1.2)), 0.0, 0.01);
 }
 
-/// C18
 pub fn a_thin_top_is_stood_on_crossed_or_held(setup: Setup) {
     let setup = setup.with(|config| config.climb.reach.crosses_thin_tops = false);
     let at_wall = |height: f32, depth: f32| setup.spawn(Level::on_floor([Piece::wall(height, depth)]), Vec3::ZERO);

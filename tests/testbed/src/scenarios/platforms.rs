@@ -6,7 +6,6 @@ use crate::{Level, Piece, Setup, assert_near};
 use clamber::{Event, Mode, Move, Quat, Refusal, ReleaseReason, Vec3};
 use std::f32::consts::TAU;
 
-/// W4
 pub fn an_advancing_wall_pushes_and_then_crushes(setup: Setup) {
     let back_wall = Piece::block([-4.0, 0.0, 3.0], [4.0, 4.0, 3.1]);
     let mut rig = setup.spawn(Level::on_floor([Piece::wall(4.0, 3.0).moving([0.0, 0.0, 2.0]), back_wall]), Vec3::ZERO);
@@ -17,7 +16,6 @@ pub fn an_advancing_wall_pushes_and_then_crushes(setup: Setup) {
     assert!(rig.play("0.3:-").iter().all(|frame| frame.center().z < 3.0), "it must not be pushed through");
 }
 
-/// W5
 pub fn a_lift_keeps_a_constant_gap(setup: Setup) {
     for hz in [30.0, 144.0] {
         let lift = Piece::floor(2.0).moving([0.0, 2.0, 0.0]).back_and_forth(3.0);
@@ -28,7 +26,6 @@ pub fn a_lift_keeps_a_constant_gap(setup: Setup) {
     }
 }
 
-/// W6
 pub fn a_jump_leaves_a_descending_lift(setup: Setup) {
     let setup = setup.with(|config| config.mover.jump_height = 3.0 * 3.0 / (2.0 * 20.0));
     let frames = setup.spawn(Level::new([Piece::floor(2.0).moving([0.0, -3.0, 0.0])]), Vec3::ZERO).play("0.5:- 0.6:j");
@@ -36,7 +33,6 @@ pub fn a_jump_leaves_a_descending_lift(setup: Setup) {
     assert_eq!(crate::rig::modes(&frames), [Mode::Ground, Mode::Air, Mode::Ground]);
 }
 
-/// W7
 pub fn a_disc_carries_the_body_round_its_circle(setup: Setup) {
     let disc = pillar(10.0, 1.0, 32).shifted([0.0, -1.0, 0.0]).spinning(TAU);
     for frame in setup.spawn(Level::new([disc]), [9.0, 0.0, 0.0]).play("5:-") {
@@ -58,7 +54,6 @@ pub fn a_jump_inside_a_train_lands_where_it_began(setup: Setup) {
     assert_eq!(rig.now.mode, Mode::Ground);
 }
 
-/// C2
 pub fn a_box_removed_in_mid_mantle_drops_the_body_where_it_is(setup: Setup) {
     let level = Level::new([Piece::wall(2.0, 3.0), Piece::floor(9.0)].map(|piece| piece.shifted([100.0, 0.0, 0.0])));
     let mut rig = setup.spawn(level, [100.0, 0.0, 0.0]);
@@ -70,7 +65,6 @@ pub fn a_box_removed_in_mid_mantle_drops_the_body_where_it_is(setup: Setup) {
     assert_near!(rig.now.feet.distance(before.feet.with_y(0.0)), 0.0, 0.01);
 }
 
-/// C7
 pub fn a_moving_box_is_mantled_at_the_same_point_unless_it_is_too_fast(setup: Setup) {
     let long_box =
         |speed: f32| Level::on_floor([Piece::block([-50.0, 0.0, -4.0], [9.0, 1.5, -1.0]).moving([speed, 0.0, 0.0])]);

@@ -20,7 +20,6 @@ fn plain(setup: Setup) -> Setup {
     setup.walking_only().with(|config| config.travel = Travel::AlongInput)
 }
 
-/// W1
 pub fn speed_along_a_wall_holds_and_the_fall_is_free(setup: Setup) {
     let level = Level::on_floor([Piece::block([-50.0, 0.0, -2.0], [50.0, 60.0, -1.0])]);
     for degrees in [10.0f32, 30.0, 45.0, 60.0, 80.0] {
@@ -39,7 +38,6 @@ pub fn speed_along_a_wall_holds_and_the_fall_is_free(setup: Setup) {
     }
 }
 
-/// W2
 pub fn seams_in_a_flat_floor_are_not_felt(setup: Setup) {
     let tile = |index: i32| {
         Piece::block([-1.0, -1.0, -1.0], [0.0, 0.0, 0.0]).shifted([(index % 14) as f32, 0.0, 1.0 - (index / 14) as f32])
@@ -61,7 +59,6 @@ pub fn seams_in_a_flat_floor_are_not_felt(setup: Setup) {
     }
 }
 
-/// W3
 pub fn one_long_move_never_passes_through_a_box(setup: Setup) {
     let setup = plain(setup).with(|config| (config.body.gravity, config.mover.max_fall_speed) = (0.0, 1e3));
     for solid in [Piece::block([-1.0; 3], [1.0; 3]), Piece::mesh(Mesh::cuboid(Vec3::ONE))] {
@@ -83,7 +80,6 @@ pub fn one_long_move_never_passes_through_a_box(setup: Setup) {
     }
 }
 
-/// W8
 pub fn standing_on_a_slope_does_not_drift(setup: Setup) {
     for degrees in [5.0f32, 15.0, 30.0, 45.0] {
         let feet = [0.0, 2.0 * degrees.to_radians().tan() + 0.2, -2.0];
@@ -92,7 +88,6 @@ pub fn standing_on_a_slope_does_not_drift(setup: Setup) {
     }
 }
 
-/// W9
 pub fn steep_slopes_give_no_height(setup: Setup) {
     for (degrees, keys) in
         [55.0, 60.0, 70.0, 80.0, 89.0].into_iter().flat_map(|degrees| [(degrees, "2:w"), (degrees, "1.5:wdr")])
@@ -106,7 +101,6 @@ pub fn steep_slopes_give_no_height(setup: Setup) {
     }
 }
 
-/// W10
 pub fn stairs_are_walked_at_any_speed_and_rate(setup: Setup) {
     let side_wall = Piece::block([0.32, 0.0, -9.0], [1.0, 6.0, 1.0]);
     let level = Level::on_floor(stairs(10, 0.3, 0.3, 3.0).into_iter().chain([side_wall]));
@@ -195,7 +189,6 @@ pub fn a_bevel_that_the_body_is_not_over_yet_is_no_foothold_for_a_second_step(se
     }
 }
 
-/// W11
 pub fn running_down_a_slope_stays_grounded(setup: Setup) {
     for hz in [30.0, 60.0, 240.0] {
         let setup = setup.at(hz).with(|config| config.mover.run_speed = 10.0);
@@ -206,7 +199,6 @@ pub fn running_down_a_slope_stays_grounded(setup: Setup) {
     }
 }
 
-/// W12
 pub fn low_walls_never_speed_the_body_up(setup: Setup) {
     for (height, degrees) in
         [0.4, 0.42, 0.5, 0.6, 0.7].into_iter().flat_map(|height| [20.0, 50.0, 80.0].map(|degrees| (height, degrees)))
@@ -221,7 +213,6 @@ pub fn low_walls_never_speed_the_body_up(setup: Setup) {
     }
 }
 
-/// W13
 pub fn corners_and_gaps_hold_the_body_still_and_let_it_jump(setup: Setup) {
     let wedge = |degrees: f32| {
         let bisector = Quat::from_rotation_y(0.5 * degrees.to_radians()) * Vec3::NEG_X;
@@ -250,7 +241,6 @@ pub fn corners_and_gaps_hold_the_body_still_and_let_it_jump(setup: Setup) {
     }
 }
 
-/// W14
 pub fn a_buried_body_gets_out_and_walks_away(setup: Setup) {
     let slab = |turn: f32| Piece::slope([0.0, 0.0, -0.45], 75.0, 4.0).turned(Vec3::ZERO, Vec3::Y, turn);
     let level = Level::on_floor([Piece::block([-0.6, 0.0, -0.5], [0.6, 1.5, 0.5]), slab(0.0), slab(180.0)]);
@@ -260,7 +250,6 @@ pub fn a_buried_body_gets_out_and_walks_away(setup: Setup) {
     assert!(rig.now.feet.x > 9.0 && rig.now.mode == Mode::Ground, "{rig:?}");
 }
 
-/// W15
 pub fn a_finely_cut_half_pipe_is_walked_end_to_end(setup: Setup) {
     let pipe = Mesh::grid(768, 1, |segment, end| {
         let angle = PI * segment as f32 / 768.0;
@@ -271,7 +260,6 @@ pub fn a_finely_cut_half_pipe_is_walked_end_to_end(setup: Setup) {
     assert!(always(&rig.play("2.9:s"), Mode::Ground) && rig.now.feet.z > 5.0, "{rig:?}");
 }
 
-/// W16
 pub fn a_ceiling_stops_the_rise_but_not_the_run(setup: Setup) {
     let mut rig = setup.spawn(Level::on_floor([Piece::block([-9.0, 2.0, -20.0], [9.0, 3.0, 9.0])]), Vec3::ZERO);
     let start = rig.play("0.5:w")[0].time;

@@ -72,7 +72,6 @@ pub fn steady_climbing_takes_at_most_eight_queries(setup: Setup) {
     );
 }
 
-/// C8
 pub fn a_wall_that_ends_in_mid_air_holds_the_body(setup: Setup) {
     let mut rig = setup.spawn(Level::on_floor([Piece::block([-4.0, 3.0, -3.0], [4.0, 9.0, -1.0])]), [0.0, 5.0, -0.6]);
     rig.until("1:w", began(Move::Climb));
@@ -83,7 +82,6 @@ pub fn a_wall_that_ends_in_mid_air_holds_the_body(setup: Setup) {
     assert_near!(rig.now.feet.y, 9.0, 2e-3);
 }
 
-/// C9
 pub fn a_slight_lean_above_a_seam_is_passed_at_speed(setup: Setup) {
     let mut rig = on_wall(setup, [profile(&[[-1.0, 0.0], [-1.0, 3.0], [-1.0 + 7.0 * 3f32.to_radians().tan(), 10.0]])]);
     rig.play("0.2:w");
@@ -95,7 +93,6 @@ pub fn a_slight_lean_above_a_seam_is_passed_at_speed(setup: Setup) {
     );
 }
 
-/// C10
 pub fn climbing_down_ends_in_one_clean_exit(setup: Setup) {
     for degrees in [55.0, 70.0, 90.0, 120.0] {
         let mut rig =
@@ -107,7 +104,6 @@ pub fn climbing_down_ends_in_one_clean_exit(setup: Setup) {
     }
 }
 
-/// C11
 pub fn identical_walls_give_identical_climbs(setup: Setup) {
     let second = Piece::wall(4.0, 9.0).shifted([0.0, 4.0, -3.0]);
     let mut rig = setup.spawn(Level::on_floor([Piece::wall(4.0, 12.0), second]), [0.0, 0.0, 1.5]);
@@ -122,7 +118,6 @@ pub fn identical_walls_give_identical_climbs(setup: Setup) {
     }
 }
 
-/// C20
 pub fn unclimbable_panes_and_bands_stop_the_climb(setup: Setup) {
     let pane = Piece::block([-4.0, 0.0, -0.98], [4.0, 6.0, -0.95]).allowing(Allows::STAND);
     let mut rig = setup.spawn(Level::on_floor([Piece::wall(6.0, 1.0), pane]), Vec3::ZERO);
@@ -138,7 +133,6 @@ pub fn unclimbable_panes_and_bands_stop_the_climb(setup: Setup) {
     assert!(rig.now.feet.x > 0.7, "it slides along the band: {rig:?}");
 }
 
-/// C17
 pub fn a_leap_covers_the_same_distance_at_any_rate(setup: Setup) {
     for (hz, keys, direction) in [30.0, 60.0, 120.0]
         .into_iter()

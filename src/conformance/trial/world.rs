@@ -24,7 +24,7 @@ pub(super) struct Press {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stage<'a> {
+pub(super) struct TrialWorld<'a> {
     world: &'a dyn SpatialQuery,
     /// Where the whole world is.
     pub pose: Pose,
@@ -37,7 +37,7 @@ pub(super) struct Stage<'a> {
     pub lie: Option<Lie>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> TrialWorld<'a> {
     pub fn new(world: &'a dyn SpatialQuery) -> Self {
         let (pose, zero) = (Pose::IDENTITY, Vec3::ZERO);
         Self { world, pose, velocity: zero, spin: zero, pivot: zero, is_gone: false, press: None, lie: None }
@@ -99,7 +99,7 @@ impl Press {
     }
 }
 
-impl SpatialQuery for Stage<'_> {
+impl SpatialQuery for TrialWorld<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let (origin, direction) = (self.pose.inverse_transform_point(cast.origin), self.local_vector(cast.direction));
         let hit = || self.world.cast_ray(&RayCast { origin, direction, ..*cast });

@@ -10,7 +10,7 @@ use crate::space::Capsule;
 use crate::time::{Frame, count_down};
 use glam::Vec3;
 
-pub(super) struct Stride<'a> {
+pub(super) struct MoverFrame<'a> {
     pub scene: &'a Scene<'a>,
     pub config: &'a MoverConfig,
     pub state: &'a mut MoverState,
@@ -35,7 +35,7 @@ pub(super) struct Orders {
     pub dt: f32,
 }
 
-impl Stride<'_> {
+impl MoverFrame<'_> {
     pub fn frame(&mut self, input: &MoverInput, frame: Frame) {
         let up = self.state.up;
         match self.state.footing {

@@ -14,7 +14,7 @@ pub(super) const TOP_SPEED: f32 = 30.0;
 pub(super) const HARDEST: f32 = 55.0;
 
 /// What all the feet share this frame.
-pub(super) struct Stage<'a> {
+pub(super) struct FootFrame<'a> {
     pub scout: Scout<'a>,
     pub config: &'a FootIkConfig,
     pub root: Pose,
@@ -30,7 +30,7 @@ pub(super) struct Stage<'a> {
     pub dt: f32,
 }
 
-impl Stage<'_> {
+impl FootFrame<'_> {
     /// Above the root.
     pub fn height(&self, point: Vec3) -> f32 {
         (point - self.root.position).dot(self.up)
@@ -61,7 +61,7 @@ impl Stage<'_> {
 
 /// How the body moves this frame, as one leg sees it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Travel {
+pub(super) struct LegTravel {
     /// Level, over the foot's surface, and smoothed over the surge that root motion has within each step.
     pub velocity: Vec3,
     /// What the clip's stride is scaled by.
@@ -77,7 +77,7 @@ pub(super) struct Travel {
 pub(super) struct Leg<'a> {
     pub rig: &'a LegRig,
     pub input: &'a LegInput,
-    pub travel: Travel,
+    pub travel: LegTravel,
     /// From the ankle to heel and toe.
     pub sole: [Vec3; 2],
     /// Their heights above the clip's floor.
@@ -91,7 +91,7 @@ pub(super) struct Leg<'a> {
 }
 
 impl<'a> Leg<'a> {
-    pub fn new(stage: &Stage, rig: &'a LegRig, input: &'a LegInput, travel: Travel) -> Self {
+    pub fn new(stage: &FootFrame, rig: &'a LegRig, input: &'a LegInput, travel: LegTravel) -> Self {
         let sole = rig.sole.map(|point| input.pose.foot_rotation * point);
         let forward = heading((input.pose.foot_rotation * rig.across).cross(stage.up), stage.up);
         let forward = forward.unwrap_or_else(|| stage.up.any_orthonormal_vector());
@@ -103,7 +103,7 @@ impl<'a> Leg<'a> {
     }
 
     /// Stride warping: an ankle's distance along the travel from under its hip is scaled with the stride.
-    pub fn home_of(&self, stage: &Stage, ankle: Vec3) -> Vec3 {
+    pub fn home_of(&self, stage: &FootFrame, ankle: Vec3) -> Vec3 {
         let direction = self.travel.velocity.normalize_or(stage.forward);
         self.travel.lean + direction * ((self.travel.stride - 1.0) * (ankle - self.input.pose.hip).dot(direction))
     }
@@ -120,7 +120,7 @@ impl<'a> Leg<'a> {
     }
 
     /// The velocity of something that `moved` this far. A frame that is all but empty must not make it huge.
-    pub fn velocity(&self, stage: &Stage, moved: Vec3) -> Vec3 {
+    pub fn velocity(&self, stage: &FootFrame, moved: Vec3) -> Vec3 {
         (moved / stage.dt).clamp_length_max(TOP_SPEED * self.rig.length)
     }
 
@@ -140,7 +140,7 @@ impl<'a> Leg<'a> {
     }
 
     /// From heel to toe, for a sole that lies along ground of this grade.
-    pub fn along(&self, stage: &Stage, grade: Vec3) -> Vec3 {
+    pub fn along(&self, stage: &FootFrame, grade: Vec3) -> Vec3 {
         (self.forward + stage.up * grade.dot(self.forward)) * self.rig.foot_length()
     }
 }
@@ -158,7 +158,7 @@ pub(crate) struct LastFrame {
 
 impl LastFrame {
     /// How far the animation has moved the print over the ground since.
-    pub(super) fn moved(&self, stage: &Stage, leg: &Leg) -> Vec3 {
+    pub(super) fn moved(&self, stage: &FootFrame, leg: &Leg) -> Vec3 {
         stage.level(leg.print - self.print)
     }
 

@@ -5,7 +5,7 @@ use super::rig::FigureRig;
 use crate::foot_ik::Detail;
 use crate::query::Scout;
 
-pub(super) struct Stage<'a> {
+pub(super) struct FigureFrame<'a> {
     pub rig: &'a FigureRig,
     pub input: &'a FigureInput,
     pub scout: &'a Scout<'a>,
@@ -13,7 +13,7 @@ pub(super) struct Stage<'a> {
     pub dt: f32,
 }
 
-impl Stage<'_> {
+impl FigureFrame<'_> {
     /// Whether to spend casts on keeping bones out of the level.
     pub fn may_ask(&self) -> bool {
         self.input.detail == Detail::Full && self.dt > 0.0

@@ -1,6 +1,6 @@
-//! Route: the upper hull of the ground between a swinging foot and its foothold, like a string stretched over it.
+//! SwingPath: the upper hull of the ground between a swinging foot and its foothold, like a string stretched over it.
 
-use super::stage::{Leg, Stage};
+use super::frame::{FootFrame, Leg};
 use super::treads::EVEN;
 use crate::query::{Motion, Probe, Sweep};
 use glam::Vec3;
@@ -10,16 +10,16 @@ const CORNERS: usize = 4;
 
 /// Its points are places for the heel of a flat foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Route {
+pub(crate) struct SwingPath {
     /// The last corner that was passed.
     pub from: Vec3,
     /// Those still ahead, nearest first.
     pub corners: [Option<Vec3>; CORNERS],
 }
 
-impl Route {
+impl SwingPath {
     /// Over all that heel or toe would meet, with a sole of this `grade`. `None` if the way is straight.
-    pub(super) fn over(stage: &Stage, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Option<Self> {
+    pub(super) fn over(stage: &FootFrame, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Option<Self> {
         let (margin, up, toe) = (EVEN * leg.rig.length, stage.up, leg.along(stage, grade));
         let (along, distance) = stage.level(to - from).normalize_and_length();
         let [trailing, leading] = if toe.dot(along) < 0.0 { [toe, Vec3::ZERO] } else { [Vec3::ZERO, toe] };
@@ -58,7 +58,7 @@ impl Route {
     }
 
     /// Forgets the corners that a foot has gone round. `whole` is from where it is `at` to the end.
-    pub(super) fn pass(&mut self, stage: &Stage, leg: &Leg, at: Vec3, whole: Vec3) {
+    pub(super) fn pass(&mut self, stage: &FootFrame, leg: &Leg, at: Vec3, whole: Vec3) {
         while let Some(corner) = self.corners[0] {
             let next = self.corners[1].unwrap_or(at + whole);
             let bisector = (corner - self.from).normalize_or_zero() + (next - corner).normalize_or_zero();
@@ -88,7 +88,7 @@ impl Route {
 }
 
 /// Lowers a plank onto the ground between two points. Gives where it comes to rest, if that is above them.
-fn crest(stage: &Stage, leg: &Leg, from: Vec3, to: Vec3) -> Option<Vec3> {
+fn crest(stage: &FootFrame, leg: &Leg, from: Vec3, to: Vec3) -> Option<Vec3> {
     let (margin, fall) = (EVEN * leg.rig.length, stage.config.max_riser * leg.rig.length);
     let center = from.midpoint(to) + stage.up * (1.5 * margin + fall);
     match stage.scout.sweep(Probe::Foot, center, (to - from) * 0.5, 0.5 * margin, -stage.up, fall) {
