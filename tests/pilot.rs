@@ -1,7 +1,7 @@
 //! The link finder and the pilot, with no navmesh. `hosts/planner` tests them over whole levels.
 
 use clamber::pilot::{
-    Link, LinkConfig, LinkFinder, LinkSearch, Pilot, PilotConfig, PilotOutput, PilotState, PilotStatus, Rehearsal,
+    FinderStatus, Link, LinkConfig, LinkFinder, Pilot, PilotConfig, PilotOutput, PilotState, PilotStatus, Rehearsal,
     Technique, Waypoint,
 };
 use clamber::{
@@ -16,8 +16,8 @@ const SPOT: Vec3 = Vec3::new(0.0, 0.0, -0.4);
 fn search(world: &dyn SpatialQuery, mut finder: LinkFinder, frames: u32, mut found: impl FnMut(Link)) {
     loop {
         match finder.advance(world, |_| true, frames).unwrap() {
-            LinkSearch::Link(link) => found(link),
-            LinkSearch::Searching => {}
+            FinderStatus::Link(link) => found(link),
+            FinderStatus::Searching => {}
             _ => return,
         }
     }
@@ -135,8 +135,8 @@ fn slices_are_bounded_and_find_the_same_and_nothing_allocates() {
     let allocations = allocation_counter::measure(|| {
         loop {
             match finder.advance(&counted, |_| true, 1).unwrap() {
-                LinkSearch::Link(link) => sliced = Some(link),
-                LinkSearch::Done => break,
+                FinderStatus::Link(link) => sliced = Some(link),
+                FinderStatus::Done => break,
                 _ => assert!(casts.take() <= 2 * MAX_QUERIES_PER_STEP),
             }
         }

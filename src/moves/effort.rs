@@ -38,6 +38,11 @@ pub struct Leap {
 pub(super) const LEAP_LANDS: f32 = 0.6;
 
 impl Effort {
+    /// Moving at `velocity`, with no leap.
+    pub fn new(velocity: Vec2) -> Self {
+        Self { velocity, leap: None }
+    }
+
     /// Whether it is in the part of a leap where no limb holds on.
     pub fn is_in_the_air(&self) -> bool {
         self.leap.is_some_and(|leap| leap.progress < LEAP_LANDS)

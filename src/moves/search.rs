@@ -62,7 +62,28 @@ pub struct Candidate {
     pub inward: u8,
 }
 
+impl Impasse {
+    /// One that has just been found.
+    pub fn new(refusal: Refusal) -> Self {
+        Self { refusal, ago: 0.0 }
+    }
+}
+
+impl Candidate {
+    /// A candidate from its steps.
+    pub fn new(side: u8, out: u8, along: u8, inward: u8) -> Self {
+        Self { side, out, along, inward }
+    }
+}
+
 impl Search {
+    /// A fresh search along `direction`, beginning `along` steps from the body.
+    #[must_use]
+    pub fn restarted(self, direction: Vec2, is_leap: bool, along: u8) -> Self {
+        let next = Candidate { along, ..Candidate::default() };
+        Self { stage: SearchStage::Running, direction, is_leap, next, ..self.forgotten() }
+    }
+
     /// Drops it, as the body has got somewhere or something else has changed.
     #[must_use]
     pub fn forgotten(self) -> Self {

@@ -62,7 +62,7 @@ impl LinkConfig {
 /// What a slice of a search came to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum LinkSearch {
+pub enum FinderStatus {
     /// The frames ran out. Call again.
     Searching,
     /// A link. Call again, as there may be more.
@@ -154,26 +154,26 @@ impl LinkFinder {
         world: &W,
         is_ground: impl Fn(Vec3) -> bool,
         frames: u32,
-    ) -> Result<LinkSearch, Error> {
-        let (mut next, mut finding) = (*self, LinkSearch::Searching);
+    ) -> Result<FinderStatus, Error> {
+        let (mut next, mut status) = (*self, FinderStatus::Searching);
         for _ in 0..frames {
-            finding = next.play_frame(&Still(&world), &is_ground)?;
-            if finding != LinkSearch::Searching {
+            status = next.play_frame(&Still(&world), &is_ground)?;
+            if status != FinderStatus::Searching {
                 break;
             }
         }
         *self = next;
-        Ok(finding)
+        Ok(status)
     }
 
-    fn play_frame(&mut self, world: &Still, is_ground: &dyn Fn(Vec3) -> bool) -> Result<LinkSearch, Error> {
+    fn play_frame(&mut self, world: &Still, is_ground: &dyn Fn(Vec3) -> bool) -> Result<FinderStatus, Error> {
         let Self { config, character, agenda, playing } = self;
         let Some(trial) = playing else {
-            let Some(orders) = agenda.next() else { return Ok(LinkSearch::Done) };
+            let Some(orders) = agenda.next() else { return Ok(FinderStatus::Done) };
             *character = stand_in(world, character, orders.start, orders.direction)?;
             let start = character.output().root.position;
             *playing = Some(LinkTrial::new(Link { start, ..orders }));
-            return Ok(LinkSearch::Searching);
+            return Ok(FinderStatus::Searching);
         };
         let steered = View::with(world, character, &Pose::IDENTITY, |view| {
             let steered = trial.steer(view, is_ground, config.max_drop, config.max_seconds);
@@ -183,10 +183,10 @@ impl LinkFinder {
             Ok(steered)
         })?;
         match steered {
-            Ok(input) => character.update(world, &input, TRIAL_STEP).map(|_| LinkSearch::Searching),
+            Ok(input) => character.update(world, &input, TRIAL_STEP).map(|_| FinderStatus::Searching),
             Err(outcome) => {
                 let link = playing.take().filter(|_| outcome == Outcome::Arrived);
-                Ok(link.map_or(LinkSearch::Searching, |trial| LinkSearch::Link(trial.link)))
+                Ok(link.map_or(FinderStatus::Searching, |trial| FinderStatus::Link(trial.link)))
             }
         }
     }

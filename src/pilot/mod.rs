@@ -18,7 +18,7 @@ mod trial;
 mod view;
 pub(crate) mod walking;
 
-pub use finder::{LinkConfig, LinkFinder, LinkSearch};
+pub use finder::{FinderStatus, LinkConfig, LinkFinder};
 pub use link::{Link, MoveSet, Technique, Waypoint};
 pub use path_following::{Pilot, PilotConfig, PilotOutput, PilotState, PilotStatus};
 pub use rehearsal::Rehearsal;

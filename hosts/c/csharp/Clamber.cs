@@ -467,7 +467,7 @@ namespace Clamber
         }
 
         /// <summary>Plays up to <c>frames</c> more. A link ends wherever the body stands.</summary>
-        public ClamberLinkSearch Advance(World world, int frames, out ClamberLink link)
+        public ClamberFinderStatus Advance(World world, int frames, out ClamberLink link)
         {
             var found = new ClamberLink { size = (uint)sizeof(ClamberLink) };
             uint finding;
@@ -475,7 +475,7 @@ namespace Clamber
             fixed (byte* self = Bytes)
                 World.Return(lent, Native.clamber_link_finder_advance((ClamberLinkFinder*)self, &lent, null, null, (uint)frames, &found, &finding));
             link = found;
-            return (ClamberLinkSearch)finding;
+            return (ClamberFinderStatus)finding;
         }
 
         /// <summary>Whether a copy of the character gets over the link from a little off its start.</summary>

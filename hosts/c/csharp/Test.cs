@@ -165,7 +165,7 @@ static class Test
         var guard = new Character(new Config(), new Vector3(2, 0, -2).Native());
         var finder = new LinkFinder(guard, new ClamberLinkSearch { spot = new Vector3(0, 0, 0.4f).Native(), direction = Vector3.UnitZ.Native() });
         ClamberLink link;
-        while (finder.Advance(yard, 50, out link) == ClamberLinkSearch.Searching) { }
+        while (finder.Advance(yard, 50, out link) == ClamberFinderStatus.Searching) { }
         ExpectNear("the link ends on the roof", link.end.y, 3, 0.005);
         ExpectNear("it tops out", link.moves >> (int)ClamberMove.TopOut & 1, 1, 0);
         ExpectNear("it holds up", LinkFinder.Rehearse(yard, guard, link, new Vector3(0.2f, 0, 0).Native(), 1f / 30) ? 1 : 0, 1, 0);

@@ -566,10 +566,10 @@ enum ClamberLinkSearch
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   // Call again.
-  CLAMBER_FINDING_SEARCHING = 0,
+  CLAMBER_FINDER_STATUS_SEARCHING = 0,
   // The link was filled in. Call again, as there may be more.
-  CLAMBER_FINDING_LINK = 1,
-  CLAMBER_FINDING_DONE = 2,
+  CLAMBER_FINDER_STATUS_LINK = 1,
+  CLAMBER_FINDER_STATUS_DONE = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -72,7 +72,7 @@ pub enum ClamberTechnique {
 /// What a slice of a search came to.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
-pub enum ClamberLinkSearch {
+pub enum ClamberFinderStatus {
     /// Call again.
     Searching = 0,
     /// The link was filled in. Call again, as there may be more.

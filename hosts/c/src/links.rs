@@ -2,12 +2,12 @@
 
 use crate::character::ClamberCharacter;
 use crate::climber::{forbid_bits, permissions_from};
-use crate::codes::ClamberLinkSearch;
+use crate::codes::ClamberFinderStatus;
 use crate::memory::{Growable, Object, Slot, change, create, load, not_null, read, size_for, write};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
 use crate::values::ClamberVec3;
 use crate::world::{Callbacks, ClamberWorld};
-use clamber::pilot::{Link, LinkConfig, LinkFinder, LinkSearch, MoveSet, Rehearsal, Technique, Waypoint};
+use clamber::pilot::{FinderStatus, Link, LinkConfig, LinkFinder, MoveSet, Rehearsal, Technique, Waypoint};
 use clamber::{Character, Vec3};
 use std::ffi::c_void;
 
@@ -159,7 +159,7 @@ pub unsafe extern "C" fn clamber_link_finder_init(
     })
 }
 
-/// Plays up to `frames` more, and sets `finding` to a `ClamberLinkSearch`. A link ends only where `is_ground` says, or with
+/// Plays up to `frames` more, and sets `finding` to a `ClamberFinderStatus`. A link ends only where `is_ground` says, or with
 /// null anywhere that the body stands.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_link_finder_advance(
@@ -179,12 +179,12 @@ pub unsafe extern "C" fn clamber_link_finder_advance(
             Callbacks::lend(world, |world| finder.advance(world, is_ground, frames))
         })?;
         let code = match found {
-            LinkSearch::Searching => ClamberLinkSearch::Searching,
-            LinkSearch::Link(link) => {
+            FinderStatus::Searching => ClamberFinderStatus::Searching,
+            FinderStatus::Link(link) => {
                 slot.fill(ClamberLink::new(&link));
-                ClamberLinkSearch::Link
+                ClamberFinderStatus::Link
             }
-            _ => ClamberLinkSearch::Done,
+            _ => ClamberFinderStatus::Done,
         };
         write("finding", finding, code as u32)
     })

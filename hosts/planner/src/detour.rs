@@ -3,7 +3,7 @@
 use crate::Planner;
 use crate::grid::RADIUS;
 use crate::path::Path;
-use clamber::pilot::{Link, LinkFinder, LinkSearch, Waypoint};
+use clamber::pilot::{FinderStatus, Link, LinkFinder, Waypoint};
 use clamber::{CapsuleSweep, Character, Error, Quat, SpatialQuery, Sweep, Vec3};
 use std::f32::consts::TAU;
 
@@ -74,8 +74,8 @@ impl Detour {
         let is_end =
             |feet: Vec3| if self.ends_at_goal { feet.distance(self.goal) < near } else { planner.is_ground(feet) };
         match finder.advance(world, is_end, SLICE)? {
-            LinkSearch::Searching => {}
-            LinkSearch::Link(link) => {
+            FinderStatus::Searching => {}
+            FinderStatus::Link(link) => {
                 let paths = self.through(link, world, planner, allows).into_iter().chain(self.best.take());
                 self.best = paths.min_by(|one, other| self.rank(one).total_cmp(&self.rank(other)));
             }

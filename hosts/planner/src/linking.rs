@@ -8,7 +8,7 @@ use crate::search::Search;
 use crate::spots::{self, Spot};
 use crate::voxels::MARGIN;
 use crate::{PlannerConfig, PlannerError};
-use clamber::pilot::{Link, LinkFinder, LinkSearch, Rehearsal};
+use clamber::pilot::{FinderStatus, Link, LinkFinder, Rehearsal};
 use clamber::{Character, Observation, Observed, RayCast, SpatialQuery, Vec3};
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -91,8 +91,8 @@ impl Linker<'_> {
         let mut finder = LinkFinder::new(self.config.links, &self.character, feet, direction.normalize())?;
         loop {
             match finder.advance(self.world, |feet| self.ground.under_feet(feet).is_some(), u32::MAX)? {
-                LinkSearch::Link(link) => found.push(link),
-                LinkSearch::Searching => {}
+                FinderStatus::Link(link) => found.push(link),
+                FinderStatus::Searching => {}
                 _ => return Ok(()),
             }
         }

@@ -48,7 +48,7 @@ pub(crate) struct Wall {
 
 impl Wall {
     pub fn new(normal: Vec3, velocity: Vec2) -> Self {
-        let effort = Effort { velocity, leap: None };
+        let effort = Effort::new(velocity);
         Self { normal, level: None, cornering_for: 0.0, headway: Headway::default(), effort }
     }
 }

@@ -47,7 +47,7 @@ fn find_edge(senses: &Senses, start: &Shell, outward: Vec3) -> Result<(Lip, Hit)
             .hit()
             .ok_or(Refusal::Blocked)?;
     let point = face.point + up * senses.rise(face.point, edge_of_top(senses, &top, face.point)).max(0.0);
-    Ok((Lip { point, inward, normal: top.normal }, top))
+    Ok((Lip::new(point, inward, top.normal), top))
 }
 
 fn plan(body: &SweptBody, now: &Situation, start: &Shell, outward: Vec3) -> Result<Plan, Refusal> {

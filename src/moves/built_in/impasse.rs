@@ -2,18 +2,20 @@
 
 use crate::modes::Refusal;
 use crate::motion::SweptBody;
-use crate::moves::{Impasse, Search, Situation};
+use crate::moves::{Impasse, Situation};
 
 /// How long a refusal stands, in seconds. The host does not say when a fixed piece is removed or marked anew.
 const STANDS_FOR: f32 = 0.25;
 
 /// The refusal that still stands, if the body `is_stopped` and nothing nearby is moving.
 pub(super) fn recall(body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Refusal> {
-    let search = now.search.get();
-    let impasse = search.impasse.map(|impasse| Impasse { ago: impasse.ago + now.dt, ..impasse });
-    let impasse = impasse.filter(|impasse| is_stopped && impasse.ago < STANDS_FOR && !may_have_changed(body, now));
-    now.search.set(Search { impasse, ..search });
-    impasse.map(|impasse| impasse.refusal)
+    let mut search = now.search.get();
+    if let Some(impasse) = &mut search.impasse {
+        impasse.ago += now.dt;
+    }
+    search.impasse.take_if(|impasse| !is_stopped || impasse.ago >= STANDS_FOR || may_have_changed(body, now));
+    now.search.set(search);
+    search.impasse.map(|impasse| impasse.refusal)
 }
 
 /// Whether anything is moving past the body, within the reach of a search.
@@ -26,5 +28,7 @@ pub(super) fn may_have_changed(body: &SweptBody, now: &Situation) -> bool {
 pub(super) fn keep<T>(now: &Situation, result: &Result<T, Refusal>) {
     let refusal = result.as_ref().err().copied().filter(|_| !now.senses.is_spent());
     let lasting = refusal.filter(|why| !matches!(why, Refusal::NotPermitted | Refusal::Exhausted | Refusal::TooFast));
-    now.search.set(Search { impasse: lasting.map(|refusal| Impasse { refusal, ago: 0.0 }), ..now.search.get() });
+    let mut search = now.search.get();
+    search.impasse = lasting.map(Impasse::new);
+    now.search.set(search);
 }

@@ -181,7 +181,8 @@ fn try_deck(body: &SweptBody, now: &mut Situation, rungs: &Rungs) -> Option<Plan
         // No search starts until the stick is let go, so this is as far as the body gets.
         (search.stage, search.direction) = (SearchStage::Failed(0.0), Vec2::Y);
     }
-    now.search.set(Search { obstacle: search.obstacle.or(plan.as_ref().err().copied()), ..search });
+    search.obstacle = search.obstacle.or(plan.as_ref().err().copied());
+    now.search.set(search);
     now.note(plan)
 }
 

@@ -47,7 +47,7 @@ pub(super) fn top_out(
     let column = if (head - start.center).dot(inward) < 0.0 { head } else { start.upper() };
     let reach = config.mantle_height.max(config.hang_height + 2.0 * senses.fist());
     let get_onto = |face: Vec3, reach: f32| {
-        let (lip, top) = find_lip(senses, &LipSearch { column, face, inward }, senses.soles(&start), reach)?;
+        let (lip, top) = find_lip(senses, &LipSearch::new(column, face, inward), senses.soles(&start), reach)?;
         let found = (lip, top.with_allows(top.allows | granted));
         let plan = plan_mantle(senses, body, &measure_ledge(senses, found, start, start.center), Move::TopOut)?;
         Refusal::TooThin.unless(plan.action != Move::Vault || !now.search.get().has_crossed).map(|()| plan)

@@ -36,7 +36,7 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
             continue;
         }
         let lowest = (rise - height).max(-senses.body.skin);
-        let found = find_lip(senses, &LipSearch { column, face, inward }, soles + up * lowest, rise - lowest);
+        let found = find_lip(senses, &LipSearch::new(column, face, inward), soles + up * lowest, rise - lowest);
         let Ok((lip, top)) = found else { continue };
         // A floor that runs on in has no edge of its own.
         let is_floor = senses.rise(soles, lip.point) < senses.fist();
@@ -48,7 +48,7 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
         if senses.rise(soles, point) > reach || !top.allows.contains(Allows::MANTLE) || !has_lintel() {
             continue;
         }
-        let lip = centered(senses, Lip { point, ..lip }, column)?;
+        let lip = centered(senses, Lip::new(point, lip.inward, lip.normal), column)?;
 
         // It tucks about its centre, unless that would lift the soles over the sill.
         let mut start = senses.upright_shell(body.center());
@@ -86,5 +86,6 @@ fn centered(senses: &Senses, lip: Lip, column: Vec3) -> Result<Lip, Refusal> {
         .map(|side| senses.sweep(Probe::Obstacle, &feeler, side, 2.0 * needed).free_distance(2.0 * needed));
     Refusal::Blocked.unless(left_gap + right_gap >= 2.0 * (needed - senses.body.skin))?;
     let spare = 0.5 * (left_gap + right_gap).min(2.0 * needed);
-    Ok(Lip { point: point + right * ((spare - left_gap).max(0.0) - (spare - right_gap).max(0.0)), ..lip })
+    let shift = (spare - left_gap).max(0.0) - (spare - right_gap).max(0.0);
+    Ok(Lip::new(point + right * shift, lip.inward, lip.normal))
 }

@@ -252,11 +252,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
             length,
         );
         let point = top.point + side.map_or(Vec3::ZERO, |side| flatten(side.point - top.point, senses.up));
-        Some(Lip {
-            point,
-            inward: self.inward,
-            normal: if senses.is_level(top.normal) { top.normal } else { senses.up },
-        })
+        Some(Lip::new(point, self.inward, if senses.is_level(top.normal) { top.normal } else { senses.up }))
     }
 }
 

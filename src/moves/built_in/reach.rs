@@ -61,8 +61,7 @@ pub(super) fn aim_leap(body: &SweptBody, now: &mut Situation, origin: Origin, st
         && let Some(along) = first_break(&now.senses, body, origin, direction)
     {
         now.take_jump();
-        let next = Candidate { along, ..Candidate::default() };
-        now.search.set(Search { stage: SearchStage::Running, direction, is_leap: true, next, ..search.forgotten() });
+        now.search.set(search.restarted(direction, true, along));
     }
 }
 
@@ -80,7 +79,7 @@ pub(super) fn note_stall(body: &SweptBody, now: &Situation, direction: Vec2) -> 
         }
     }
     if search.stage != SearchStage::Running && !(search.has_crossed && direction.y > 0.0) {
-        now.search.set(Search { stage: SearchStage::Running, direction, ..search.forgotten() });
+        now.search.set(search.restarted(direction, false, 0));
     }
     Ok(())
 }
@@ -89,7 +88,7 @@ pub(super) fn note_stall(body: &SweptBody, now: &Situation, direction: Vec2) -> 
 pub(super) fn go_on_from_ground(body: &SweptBody, now: &Situation, inward: Vec3, has_got_away: bool) -> Found {
     let mut search = now.search.get();
     if now.input.jump && now.senses.tuning.reach.aims_leaps && search.obstacle == Some(Refusal::Overhang) {
-        search = Search { stage: SearchStage::Running, direction: Vec2::Y, is_leap: true, ..Search::default() };
+        search = Search::default().restarted(Vec2::Y, true, 0);
     } else if has_got_away && !(search.is_leap && search.stage == SearchStage::Running) {
         search = Search::default();
     }
@@ -129,8 +128,9 @@ pub(super) fn go_on(body: &SweptBody, now: &mut Situation, origin: Origin) -> Fo
     }
 }
 
-fn fail(now: &Situation, search: Search) -> Found {
-    now.search.set(Search { stage: SearchStage::Failed(0.0), ..search });
+fn fail(now: &Situation, mut search: Search) -> Found {
+    search.stage = SearchStage::Failed(0.0);
+    now.search.set(search);
     Found::Nothing
 }
 
@@ -163,7 +163,7 @@ fn try_next<'a, 'scene: 'a>(site_of: impl Fn(u8) -> Site<'a, 'scene>, search: &m
         let way = way_to(site, &limits, search.fallback?)?;
         return site.hold(&way).map(|(Perch::Good(plan) | Perch::Poor(plan))| plan);
     }
-    let next_side = Candidate { side: at.side + 1, out: 0, along: 1, inward: 0 };
+    let next_side = Candidate::new(at.side + 1, 0, 1, 0);
     if at.along == 0 {
         search.next.along = 1;
         if site.is_join() {
@@ -183,10 +183,11 @@ fn try_next<'a, 'scene: 'a>(site_of: impl Fn(u8) -> Site<'a, 'scene>, search: &m
         (search.next.out, search.next.inward) = (at.out.saturating_add(1), 0);
         return None;
     };
-    let next_along = Candidate { along: at.along + 1, inward: 0, ..at };
+    let next_along = Candidate::new(at.side, at.out, at.along + 1, 0);
+    let further_in = Candidate::new(at.side, at.out, at.along, at.inward.saturating_add(1));
     if at.inward > 0 {
         let (plan, may_go_further) = site.cross(&way, at.inward - 1);
-        search.next = if may_go_further { Candidate { inward: at.inward.saturating_add(1), ..at } } else { next_along };
+        search.next = if may_go_further { further_in } else { next_along };
         return plan;
     }
     if is_fenced(site, &way) {
@@ -195,7 +196,7 @@ fn try_next<'a, 'scene: 'a>(site_of: impl Fn(u8) -> Site<'a, 'scene>, search: &m
     }
     // A plain leap that comes to the top of its wall tops out as it always does.
     let may_cross = site.goes_up() && (!site.is_leap || at.out > 0);
-    search.next = if may_cross { Candidate { inward: 1, ..at } } else { next_along };
+    search.next = if may_cross { further_in } else { next_along };
     match site.hold(&way)? {
         Perch::Good(plan) => Some(plan),
         Perch::Poor(plan) if plan.action == Move::AimedLeap && plan.lip.is_some() => Some(plan),

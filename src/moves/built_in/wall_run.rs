@@ -152,7 +152,7 @@ impl Maneuver for WallRun<'_> {
         let (capsule, normal) = (body.capsule(), runner.normal);
         let hands = [-body.right(), body.right()].map(|side| {
             let offset = body.head_up() * (HAND_HEIGHT * capsule.height) + (side + body.forward()) * capsule.radius;
-            (side.dot(normal) < PUSH).then_some(Contact { point: runner.point + flatten(offset, normal), normal })
+            (side.dot(normal) < PUSH).then_some(Contact::new(runner.point + flatten(offset, normal), normal))
         });
         Holds::At { hands, feet: [None; 2] }
     }

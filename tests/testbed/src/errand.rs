@@ -1,7 +1,7 @@
 //! Hands the body to the pilot for one link.
 
 use crate::rig::Rig;
-use clamber::pilot::{Link, LinkConfig, LinkFinder, LinkSearch, Pilot, PilotStatus, Waypoint};
+use clamber::pilot::{FinderStatus, Link, LinkConfig, LinkFinder, Pilot, PilotStatus, Waypoint};
 use clamber::{CharacterInput, Vec3};
 
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ impl Errand {
             let config = LinkConfig::for_character(&character.config());
             let finder = LinkFinder::new(config, character, space.point(spot), space.direction(direction));
             match finder.ok()?.advance(world, |_| true, u32::MAX).expect("a sound world") {
-                LinkSearch::Link(link) => Some(Self { link, pilot: Pilot::default() }),
+                FinderStatus::Link(link) => Some(Self { link, pilot: Pilot::default() }),
                 _ => None,
             }
         })
