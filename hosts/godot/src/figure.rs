@@ -141,7 +141,7 @@ impl ClamberFigure {
 
         let (mask, ignored) = character.bind().filter();
         let world = self.searcher.world(character.get_world_3d(), mask, ignored)?;
-        let output = bound.figure.update(&if is_drawn { world.as_drawn() } else { world }, &input, delta)?;
+        let output = bound.figure.update(&if is_drawn { world.interpolated() } else { world }, &input, delta)?;
         bound.apply(&mut skeleton, origin, &output);
         Ok(Some(output))
     }

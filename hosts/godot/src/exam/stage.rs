@@ -13,9 +13,11 @@ use std::cell::RefCell;
 use testbed::level::Shape;
 use testbed::{Host, Level, Piece};
 
+type RootAndEngine = (Gd<Node>, *const Yielder<(), ()>);
+
 thread_local! {
     /// A `Setup` builds its host through a plain function, so this is how a stage reaches the tree and the engine.
-    static ENGINE: RefCell<Option<(Gd<Node>, *const Yielder<(), ()>)>> = const { RefCell::new(None) };
+    static ENGINE: RefCell<Option<RootAndEngine>> = const { RefCell::new(None) };
 }
 
 pub fn lend<T>(root: Gd<Node>, engine: &Yielder<(), ()>, work: impl FnOnce() -> T) -> T {

@@ -96,7 +96,7 @@ struct Piece {
 
 impl GodotWorld<'_> {
     /// With moving bodies where physics interpolation draws them.
-    pub fn as_drawn(self) -> Self {
+    pub fn interpolated(self) -> Self {
         Self { is_drawn: true, ..self }
     }
 
@@ -275,7 +275,11 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.visit_near(center, radius, |collider| collider.can_move().then(|| visit(collider.id)).unwrap_or(()));
+        self.visit_near(center, radius, |collider| {
+            if collider.can_move() {
+                visit(collider.id);
+            }
+        });
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
