@@ -37,7 +37,7 @@ settings! {
 }
 
 impl BodyConfig {
-    /// The share of the standing height that `capsule` has given up.
+    /// The crouch of `capsule`: 1 - its height / the standing height.
     pub(crate) fn crouch_of(&self, capsule: Capsule) -> f32 {
         (1.0 - capsule.height / self.capsule.height).clamp(0.0, 1.0)
     }

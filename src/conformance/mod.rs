@@ -47,8 +47,10 @@ pub use scene::{ExtraOrder, Order, Piece, Role, Shape};
 pub use trial::{Disturbance, Flaw, Verdict, disturb_built_in, disturb_custom};
 
 use crate::{Error, SpatialQuery};
+use casts::check_casts;
 use examiner::Examiner;
 use scene::KitStage;
+use surfaces::check_surfaces;
 
 /// One run of the tests.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,9 +92,9 @@ impl Kit {
         let Some(stage) = self.stage else { return };
         let mut examiner = Examiner { world: &world, config: self.config, report: &mut self.report };
         if stage == KitStage::Built {
-            examiner.check_casts();
+            check_casts(&mut examiner);
         }
-        examiner.check_surfaces(stage, &mut self.memory);
+        check_surfaces(&mut examiner, stage, &mut self.memory);
         self.stage = stage.next(&self.config);
         self.report.is_whole = self.is_done();
     }

@@ -1,4 +1,4 @@
-//! Keeping bones out of the level: the least change that leaves a limb or the trunk clear.
+//! Collision avoidance for bones: the least change that keeps a limb or the trunk out of the level.
 
 use super::joints::{Joint, Joints};
 use super::rig::{FigureRig, LimbRig};
@@ -22,18 +22,17 @@ const TOP_SPEED: f32 = 10.0;
 /// Halvings of the last step, so that a limb slides along an obstacle and does not hop.
 const REFINEMENTS: usize = 3;
 
-/// A change to a limb.
+/// A change to a limb that avoids an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Dodge {
     /// About its own axis, in radians.
     pub swivel: f32,
-    /// Of its end.
+    /// The offset of its hand or foot.
     pub push: Vec3,
 }
 
 impl Dodge {
-    /// As far toward `other` as a limb of this length can go in `dt`. A bone that cuts for a frame shows less than one
-    /// that jumps.
+    /// Moves toward `other`, within [`TOP_SPEED`]. One frame of penetration shows less than a pop.
     pub fn toward(&self, other: &Self, length: f32, dt: f32) -> Self {
         let distance = (other.swivel - self.swivel).abs() / SWIVEL_PER_LENGTH + self.push.distance(other.push) / length;
         if distance <= TOP_SPEED * dt { *other } else { self.lerp(other, TOP_SPEED * dt / distance) }
@@ -71,7 +70,7 @@ pub(super) fn is_trunk_clear(scout: &Scout, joints: &Joints) -> bool {
     ends.into_iter().all(|end| ray_between(scout, Probe::Hand, hips, hips.lerp(end, 1.0 + TRUNK_MARGIN)).is_none())
 }
 
-/// The least share from `wanted` up to 1 that `is_clear`. With none it is `wanted`.
+/// The least value from `wanted` up to 1 that `is_clear`, by stepping and then bisection. With none it is `wanted`.
 pub(super) fn least_share(is_clear: impl Fn(f32) -> bool, wanted: f32) -> f32 {
     if is_clear(wanted) {
         return wanted;

@@ -1,4 +1,4 @@
-//! Hands and feet, onto the holds that a move gives them, and out of whatever is in the way.
+//! Limb IK: hands and feet go to a move's targets, and avoid the level on the way.
 
 use super::clearance::{self, Dodge};
 use super::frame::FigureFrame;
@@ -13,7 +13,7 @@ use crate::smoothing::decay;
 use crate::space::Pose;
 use glam::Vec3;
 
-/// The half-life of a knee's or an elbow's swivel, and of a dodge once its obstacle has gone, in seconds.
+/// The half-life of a knee's or an elbow's swivel, and of an avoidance offset's decay, in seconds.
 const HALF_LIFE: f32 = 0.05;
 /// How far a toe on a wall is kept off it, in leg lengths: the thickness of a shoe's toe.
 const TOE_GAP: f32 = 0.025;
@@ -29,31 +29,31 @@ pub(crate) struct LimbMemory {
     pub hinge: Option<Vec3>,
     /// How far its end was pushed out of the way, in limb lengths.
     pub push: Vec3,
-    /// Whether it was too slow to get clear.
+    /// Whether the speed limit left it penetrating on the last frame.
     pub is_late: bool,
 }
 
-/// `grips` are the hands' and then the feet's. `stood` is each foot before the trunk was carried: one that holds
-/// nothing stays there for as long as it can.
-pub(super) fn take(stage: &FigureFrame, joints: &mut Joints, grips: &mut [LimbMemory; 4], stood: [Pose; 2]) {
-    let (input, up) = (stage.input, stage.input.root.rotation * stage.rig.axes.up());
+/// `grips` are the hands' and then the feet's. `stood` is each foot before the posture moved the trunk: a foot with no
+/// target stays there while it can.
+pub(super) fn take(frame: &FigureFrame, joints: &mut Joints, grips: &mut [LimbMemory; 4], stood: [Pose; 2]) {
+    let (input, up) = (frame.input, frame.input.root.rotation * frame.rig.axes.up());
     let weighted = |target: LimbTarget| LimbTarget { weight: target.weight * input.weights.holds, ..target };
     for side in [0, 1] {
-        let (arm, hand) = (&stage.rig.arms[side], weighted(input.hands[side]));
-        put(stage, joints, arm, &mut grips[side], &hand, joints[arm.joints[2]], Probe::Hand);
+        let (arm, hand) = (&frame.rig.arms[side], weighted(input.hands[side]));
+        put(frame, joints, arm, &mut grips[side], &hand, joints[arm.joints[2]], Probe::Hand);
 
-        let (leg, foot) = (&stage.rig.legs[side], weighted(input.feet[side]));
+        let (leg, foot) = (&frame.rig.legs[side], weighted(input.feet[side]));
         let on_top = foot.normal.dot(up).clamp(0.0, 1.0);
         let position = foot.position + foot.normal * (TOE_GAP * leg.length() * (1.0 - on_top * on_top));
         let foot = LimbTarget { position, normal: up.lerp(foot.normal, on_top * on_top), ..foot };
-        put(stage, joints, leg, &mut grips[2 + side], &foot, stood[side], Probe::Foot);
+        put(frame, joints, leg, &mut grips[2 + side], &foot, stood[side], Probe::Foot);
     }
 }
 
 /// Takes a limb's end from `free` to its target, by the target's weight. The back of the hand or the top of the foot
 /// faces along the target's normal.
 fn put(
-    stage: &FigureFrame,
+    frame: &FigureFrame,
     joints: &mut Joints,
     limb: &LimbRig,
     grip: &mut LimbMemory,
@@ -61,19 +61,19 @@ fn put(
     free: Pose,
     probe: Probe,
 ) {
-    let (axes, root, length) = (&stage.rig.axes, stage.input.root, limb.length());
+    let (axes, root, length) = (&frame.rig.axes, frame.input.root, limb.length());
     let is_posed = target.weight > 0.0 || *grip != LimbMemory::default() || free != joints[limb.joints[2]];
-    // A game's clips are its own business.
-    let is_in_a_move = !matches!(stage.input.mode, Mode::Ground | Mode::Air | Mode::Host);
-    if !(is_posed || stage.input.is_by_formula() || (is_in_a_move && stage.input.weights.moves > 0.0)) {
+    // A game's own clips are left as they are, outside moves.
+    let is_in_a_move = !matches!(frame.input.mode, Mode::Ground | Mode::Air | Mode::Host);
+    if !(is_posed || frame.input.is_by_formula() || (is_in_a_move && frame.input.weights.moves > 0.0)) {
         return;
     }
     // Most of the time a limb is free and in the clear, and needs no solving.
-    stage.scout.begin_step();
+    frame.scout.begin_step();
     let is_open = joints[limb.joints[0]].position.distance(free.position) > WELL_OPEN * length;
     if !is_posed
         && is_open
-        && (!stage.may_ask() || clearance::blocker(stage.scout, stage.rig, limb, joints, probe).is_none())
+        && (!frame.may_ask() || clearance::blocker(frame.scout, frame.rig, limb, joints, probe).is_none())
     {
         return;
     }
@@ -82,11 +82,11 @@ fn put(
     let rotation = free.rotation.slerp(held, target.weight).normalize();
     let end = free.transform_point(limb.contact).lerp(target.position, target.weight) - rotation * limb.contact;
 
-    let (share, animated_hinge) = (decay(HALF_LIFE, stage.dt), hinge_of(joints, limb));
+    let (share, animated_hinge) = (decay(HALF_LIFE, frame.dt), hinge_of(joints, limb));
     let push = root.rotation * grip.push * length;
     let axis = (end + push - joints[limb.joints[0]].position).normalize_or_zero();
     let before_hinge = flatten(grip.hinge.map_or(animated_hinge, |hinge| root.rotation * hinge), axis);
-    // A wish that lies along the limb says little about where its middle joint goes.
+    // A pole vector that is nearly along the limb is unreliable, so the swivel is weighted by its length across it.
     let wanted = flatten(animated_hinge, axis).lerp(target.bend.cross(axis), target.weight);
     let turn = signed_angle(before_hinge, wanted, axis) * share * wanted.length().min(1.0);
 
@@ -98,20 +98,21 @@ fn put(
         posed.orient(limb.joints[2], rotation);
         posed
     };
-    // A blocked limb backs off toward the body, so that it comes round the obstacle and is not stuck behind it.
-    let inward = toward_the_body(stage, joints, end + push);
+    // The offset relaxes toward the body's axis, so that the limb comes round the obstacle and is not stuck behind it.
+    let inward = toward_the_body(frame, joints, end + push);
     let relaxed = Dodge { swivel: turn, push: push.lerp(inward * flatten(push, inward).length(), share) };
-    let (dodge, is_late) = match stage.may_ask() {
+    let (dodge, is_late) = match frame.may_ask() {
         true => {
-            let blocker = |dodge: &Dodge| clearance::blocker(stage.scout, stage.rig, limb, &pose(dodge), probe);
+            let blocker = |dodge: &Dodge| clearance::blocker(frame.scout, frame.rig, limb, &pose(dodge), probe);
             let before = Dodge { swivel: 0.0, push };
             let at_ease = Dodge {
                 swivel: signed_angle(before_hinge, flatten(animated_hinge, axis), axis),
                 push: free.position - end,
             };
             let clear = clearance::least_dodge(blocker, [relaxed, before, at_ease], inward, length);
-            // One frame in the level hardly shows, and a second does.
-            let dodge = if clear == relaxed || grip.is_late { clear } else { before.toward(&clear, length, stage.dt) };
+            // One frame of penetration hardly shows, so the speed limit applies once. On the next frame the limb snaps
+            // clear.
+            let dodge = if clear == relaxed || grip.is_late { clear } else { before.toward(&clear, length, frame.dt) };
             (dodge, dodge != clear)
         }
         false => (relaxed, false),
@@ -129,8 +130,8 @@ fn put(
 }
 
 /// The direction from `point` to the body's axis, which the capsule keeps clear.
-fn toward_the_body(stage: &FigureFrame, joints: &Joints, point: Vec3) -> Vec3 {
-    let (root, up) = (stage.input.root.position, stage.input.root.rotation * stage.rig.axes.up());
-    let [lowest, highest] = [0.25 * stage.rig.leg_length(), (joints.shoulders() - root).dot(up)];
+fn toward_the_body(frame: &FigureFrame, joints: &Joints, point: Vec3) -> Vec3 {
+    let (root, up) = (frame.input.root.position, frame.input.root.rotation * frame.rig.axes.up());
+    let [lowest, highest] = [0.25 * frame.rig.leg_length(), (joints.shoulders() - root).dot(up)];
     (root + up * (point - root).dot(up).min(highest).max(lowest) - point).normalize_or(up)
 }

@@ -152,7 +152,7 @@ impl FigureInput {
         }
     }
 
-    /// Whether the formula has the walk all to itself.
+    /// Whether the walk is wholly procedural, with no clip under it.
     pub(super) fn is_by_formula(&self) -> bool {
         self.animated.is_none() || self.weights.walk == 1.0
     }

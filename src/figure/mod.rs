@@ -97,7 +97,7 @@ impl Figure {
         let (input, rig) = (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig);
         let (scout, mut animation, mut solver) = (Scout::new(&world), self.animation.unwrap_or_default(), self.feet);
         let blend_dt = if self.animation.is_some() { frame.dt } else { SETTLED };
-        let scale = animation.formula.stride_scale(solver.state().way.stride());
+        let scale = animation.formula.stride_scale(solver.state().ground_ahead.stride());
         if !frame.is_paused() {
             animation.formula.advance(rig, input, &scout, scale, [frame.dt, blend_dt]);
             animation.sway.advance(rig, input, blend_dt);
@@ -133,7 +133,7 @@ impl Figure {
         let Some(mut joints) = input.animated else { return formula.joints(&self.rig, input) };
         let (weights, in_move) = (input.weights, formula.in_move());
         let share = weights.walk * (1.0 - in_move) + weights.moves * in_move;
-        // A posture is for a trunk that stands straight, so that comes out of the clips for as long as one lasts.
+        // A posture assumes an upright trunk, so the clip's trunk is blended out for as long as one lasts.
         let trunk_share = share.max(input.posture.weight * weights.holds);
         if trunk_share < 1e-4 {
             return joints;
@@ -141,7 +141,7 @@ impl Figure {
         let (clips, goal) = (joints, formula.joints(&self.rig, input));
         for joint in Joint::ALL.into_iter().filter(|&joint| self.rig.has(joint)) {
             let share = if matches!(joint, Joint::Pelvis | Joint::Chest) { trunk_share } else { share };
-            // An arm with a hold goes straight there from the clip, and not by way of the formula.
+            // An arm with an IK target blends to it from the clip, not from the procedural pose.
             let has_hold = |side: usize| input.hands[side].weight * weights.holds > 0.0 && !input.is_by_formula();
             let held = (0..2).find(|&side| has_hold(side) && Joint::ARMS[side].contains(&joint));
             let share = share * held.map_or(1.0, |side| 1.0 - input.hands[side].weight * weights.holds);

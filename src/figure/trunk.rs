@@ -30,7 +30,7 @@ pub(crate) struct Sway {
     pub weight: Spring<Vec3>,
     /// The head's pitch (x) and yaw (y) from the root's forward, and how far it is held to that pitch (z).
     pub look: Spring<Vec3>,
-    /// The share of its posture that the trunk has given up, to stay out of the level.
+    /// The share of the move's posture that is removed, to keep the trunk out of the level.
     pub straightened: f32,
 }
 
@@ -65,7 +65,7 @@ impl Sway {
         self.look.step(look, HALF_LIFE, dt);
     }
 
-    /// Leans the trunk into a turn, and carries it as a move's holds need, as far as there is room.
+    /// Leans the trunk into a turn, and applies a move's posture as far as there is room.
     pub(super) fn carry(&mut self, joints: &mut Joints, frame: &FigureFrame) {
         let &FigureFrame { rig, input, scout, dt } = frame;
         let carried = |straightened: f32| {
@@ -92,7 +92,7 @@ impl Sway {
         if !rig.has(Joint::Chest) {
             return;
         }
-        // The hips swing under shoulders that stay where the holds were chosen for.
+        // Swing the hips and keep the shoulders still, as the hand targets were chosen from them.
         let (kept, shift) = (joints.shoulders(), shift * rig.leg_length());
         let upright = joints[Joint::Chest].rotation;
         joints.turn(Joint::Pelvis, basis.roll(pelvis_roll - asin((shift / shoulders.length()).clamp(-0.5, 0.5))));

@@ -1,31 +1,32 @@
-//! Knowing when a foot is planted: low, and slow over the ground.
+//! Contact detection: a foot is planted when it is low, and slow over the ground.
 
 use super::frame::{FootFrame, LastFrame, Leg};
 
 /// The share of the body's speed that a planted foot may move at. A swinging one goes at least as fast as the body.
 const SKATE: f32 = 0.5;
-/// The same for a foot behind its hip, which is being dragged into its swing at any more.
+/// The same for a foot behind its hip. Any faster, and it has started its swing.
 const DRAG: f32 = 0.33;
 /// How much higher a foot that is already planted may be, so that the answer does not flicker.
 const HYSTERESIS: f32 = 1.3;
 
-/// Both are read from the animation in world space, so in-place and root-motion clips look alike.
-pub(super) fn is_planted(stage: &FootFrame, leg: &Leg, last: Option<&LastFrame>, was_planted: bool) -> bool {
+/// Height and speed are read from the animation in world space, so in-place and root-motion clips give the same answer.
+pub(super) fn is_planted(frame: &FootFrame, leg: &Leg, last: Option<&LastFrame>, was_planted: bool) -> bool {
     if let Some(contact) = leg.input.contact {
         return contact >= 0.5;
     }
     let slack = if was_planted { HYSTERESIS } else { 1.0 };
-    let is_low = |end: usize| leg.clearance[end] <= slack * stage.config.contact_height * leg.rig.length;
+    let is_low = |end: usize| leg.clearance[end] <= slack * frame.config.contact_height * leg.rig.length;
     let is_slow = |end: usize| {
         let Some(last) = last else { return true };
-        let (now, body_moved) = (leg.natural()[end], stage.level(stage.root.position - last.root.position));
-        // A body that turns on the spot sweeps its feet round with it, which is no step of the clip's.
-        let turned = stage.root.transform_point(last.root.inverse_transform_point(last.natural[end])) - body_moved;
+        let (now, body_moved) = (leg.natural()[end], frame.level(frame.root.position - last.root.position));
+        // Turning in place moves the feet with the root. That is not a step, so the root's turn is also tried taken
+        // out.
+        let turned = frame.root.transform_point(last.root.inverse_transform_point(last.natural[end])) - body_moved;
         // Many clips drag a toe before they lift it, and a lock on that would hold the pelvis down.
         let is_trailing = (leg.input.pose.ankle - leg.input.pose.hip).dot(body_moved) < 0.0;
-        let (creep, travel) = (stage.config.contact_speed * leg.rig.length * stage.dt, body_moved.length());
+        let (creep, travel) = (frame.config.contact_speed * leg.rig.length * frame.dt, body_moved.length());
         let allowed = if is_trailing && travel > creep { DRAG * (travel + creep) } else { SKATE * travel + creep };
-        [last.natural[end], turned].into_iter().map(|before| stage.level(now - before)).any(|moved| {
+        [last.natural[end], turned].into_iter().map(|before| frame.level(now - before)).any(|moved| {
             // A foot that goes backward is the clip skating, and never a step.
             moved.length() <= allowed || ((was_planted || is_trailing) && moved.dot(body_moved) < 0.0)
         })

@@ -1,4 +1,4 @@
-//! What a foot's frame is worked out from.
+//! The inputs to one frame of the foot solver.
 
 use super::config::FootIkConfig;
 use super::io::{Detail, LegInput};
@@ -45,7 +45,7 @@ impl FootFrame<'_> {
         flatten(vector, self.up)
     }
 
-    /// The grade of a sole with this tilt: a level vector that points uphill, and is as long as the rise over the run.
+    /// The slope gradient of a sole with this tilt: a horizontal vector that points uphill, with length = rise / run.
     pub fn grade(&self, tilt: Vec3) -> Vec3 {
         -self.level(tilt) / (1.0 + tilt.dot(self.up)).max(self.tilt_cos.max(self.floor_cos))
     }
@@ -62,13 +62,14 @@ impl FootFrame<'_> {
 /// How the body moves this frame, as one leg sees it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LegTravel {
-    /// Level, over the foot's surface, and smoothed over the surge that root motion has within each step.
+    /// Horizontal, relative to the foot's surface, and low-pass filtered, as root motion speeds up and slows within a
+    /// step.
     pub velocity: Vec3,
     /// What the clip's stride is scaled by.
     pub stride: f32,
-    /// How far the body's tilt moves the hip, level. The foot belongs that far from the animation's.
+    /// The hip's horizontal offset from the body's tilt. The foot's target moves with it.
     pub lean: Vec3,
-    /// How far the pelvis is expected to move the hip in all.
+    /// The hip's predicted total offset: the tilt's, plus the pelvis's.
     pub carried: Vec3,
 }
 
@@ -84,31 +85,31 @@ pub(super) struct Leg<'a> {
     pub clearance: [f32; 2],
     /// Level, along the foot.
     pub forward: Vec3,
-    /// From the animated foot to where it belongs on flat ground, with the stride warped and the body tilted.
-    pub home: Vec3,
-    /// Where the heel would then be, if the foot rolled flat about its lower end.
-    pub print: Vec3,
+    /// Stride warping plus `lean`: the offset from the animated foot to its target on flat ground.
+    pub warp: Vec3,
+    /// The footprint: where the heel of that warped foot would be if it rolled flat about its lower end.
+    pub footprint: Vec3,
 }
 
 impl<'a> Leg<'a> {
-    pub fn new(stage: &FootFrame, rig: &'a LegRig, input: &'a LegInput, travel: LegTravel) -> Self {
+    pub fn new(frame: &FootFrame, rig: &'a LegRig, input: &'a LegInput, travel: LegTravel) -> Self {
         let sole = rig.sole.map(|point| input.pose.foot_rotation * point);
-        let forward = heading((input.pose.foot_rotation * rig.across).cross(stage.up), stage.up);
-        let forward = forward.unwrap_or_else(|| stage.up.any_orthonormal_vector());
-        let clearance = sole.map(|point| stage.height(input.pose.ankle) + point.dot(stage.up));
-        let leg = Self { rig, input, travel, sole, clearance, forward, home: Vec3::ZERO, print: Vec3::ZERO };
-        let print = leg.print_of(sole.map(|point| input.pose.ankle + point));
-        let home = leg.home_of(stage, print + leg.heel_to_ankle());
-        Self { home, print: print + home, ..leg }
+        let forward = heading((input.pose.foot_rotation * rig.across).cross(frame.up), frame.up);
+        let forward = forward.unwrap_or_else(|| frame.up.any_orthonormal_vector());
+        let clearance = sole.map(|point| frame.height(input.pose.ankle) + point.dot(frame.up));
+        let leg = Self { rig, input, travel, sole, clearance, forward, warp: Vec3::ZERO, footprint: Vec3::ZERO };
+        let footprint = leg.footprint_of(sole.map(|point| input.pose.ankle + point));
+        let warp = leg.warp_of(frame, footprint + leg.heel_to_ankle());
+        Self { warp, footprint: footprint + warp, ..leg }
     }
 
-    /// Stride warping: an ankle's distance along the travel from under its hip is scaled with the stride.
-    pub fn home_of(&self, stage: &FootFrame, ankle: Vec3) -> Vec3 {
-        let direction = self.travel.velocity.normalize_or(stage.forward);
+    /// Stride warping: offset = (stride scale - 1) × (ankle - hip) along the travel, plus `lean`.
+    pub fn warp_of(&self, frame: &FootFrame, ankle: Vec3) -> Vec3 {
+        let direction = self.travel.velocity.normalize_or(frame.forward);
         self.travel.lean + direction * ((self.travel.stride - 1.0) * (ankle - self.input.pose.hip).dot(direction))
     }
 
-    /// Level, for a flat foot.
+    /// The horizontal offset from heel to ankle, for a flat foot.
     pub fn heel_to_ankle(&self) -> Vec3 {
         let [heel, toe] = self.rig.sole;
         self.forward * -heel.dot((toe - heel).normalize_or_zero())
@@ -116,12 +117,12 @@ impl<'a> Leg<'a> {
 
     /// Heel and toe with only the stride warped.
     pub fn natural(&self) -> [Vec3; 2] {
-        self.sole.map(|point| self.input.pose.ankle + self.home - self.travel.lean + point)
+        self.sole.map(|point| self.input.pose.ankle + self.warp - self.travel.lean + point)
     }
 
-    /// The velocity of something that `moved` this far. A frame that is all but empty must not make it huge.
-    pub fn velocity(&self, stage: &FootFrame, moved: Vec3) -> Vec3 {
-        (moved / stage.dt).clamp_length_max(TOP_SPEED * self.rig.length)
+    /// `moved / dt`, clamped so that a tiny `dt` can't make it huge.
+    pub fn velocity(&self, frame: &FootFrame, moved: Vec3) -> Vec3 {
+        (moved / frame.dt).clamp_length_max(TOP_SPEED * self.rig.length)
     }
 
     /// 0 if the clip has the heel lower, 1 if the toe.
@@ -134,14 +135,14 @@ impl<'a> Leg<'a> {
         self.clearance[self.pivot()]
     }
 
-    /// The print of a foot with its heel and toe at `points`.
-    pub fn print_of(&self, points: [Vec3; 2]) -> Vec3 {
+    /// The footprint of a foot with its heel and toe at `points`.
+    pub fn footprint_of(&self, points: [Vec3; 2]) -> Vec3 {
         points[self.pivot()] - self.forward * (self.pivot() as f32 * self.rig.foot_length())
     }
 
     /// From heel to toe, for a sole that lies along ground of this grade.
-    pub fn along(&self, stage: &FootFrame, grade: Vec3) -> Vec3 {
-        (self.forward + stage.up * grade.dot(self.forward)) * self.rig.foot_length()
+    pub fn along(&self, frame: &FootFrame, grade: Vec3) -> Vec3 {
+        (self.forward + frame.up * grade.dot(self.forward)) * self.rig.foot_length()
     }
 }
 
@@ -149,22 +150,22 @@ impl<'a> Leg<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LastFrame {
     pub root: Pose,
-    /// Heel and toe where they [belonged](Leg::natural), and as solved.
+    /// Heel and toe [after stride warping](Leg::natural), and as solved.
     pub natural: [Vec3; 2],
     pub solved: [Vec3; 2],
     pub forward: Vec3,
-    pub print: Vec3,
+    pub footprint: Vec3,
 }
 
 impl LastFrame {
-    /// How far the animation has moved the print over the ground since.
-    pub(super) fn moved(&self, stage: &FootFrame, leg: &Leg) -> Vec3 {
-        stage.level(leg.print - self.print)
+    /// How far the animation has moved the footprint horizontally since.
+    pub(super) fn moved(&self, frame: &FootFrame, leg: &Leg) -> Vec3 {
+        frame.level(leg.footprint - self.footprint)
     }
 
     pub(super) fn carry(&mut self, motion: &crate::query::Motion) {
         for point in
-            [&mut self.root.position, &mut self.print].into_iter().chain(&mut self.natural).chain(&mut self.solved)
+            [&mut self.root.position, &mut self.footprint].into_iter().chain(&mut self.natural).chain(&mut self.solved)
         {
             *point = motion.point(*point);
         }

@@ -1,4 +1,4 @@
-//! Leg: bending it to its foot, and what gives when it can't.
+//! Leg: two-bone IK to the placed foot, and moving the foot when it is out of reach.
 
 use super::foot::Foot;
 use super::reach::Reach;
@@ -8,16 +8,15 @@ use crate::math::{flatten, lerp, share_between, signed_angle, sqrt};
 use crate::two_bone::{Goal, Limb, Solution, solve_unchecked};
 use glam::{Quat, Vec3};
 
-/// The cosines of the swings over which a leg comes to turn about its hinge first.
+/// Between these cosines of the angle from the animated ankle to its target, the pre-rotation in [`solve`] blends in.
 const FAR_SWING: [f32; 2] = [0.8, 0.4];
-/// How far before a limit a foot starts to give way, in leg lengths, so that the knee eases into it.
+/// The width of the soft limit on reach, in leg lengths, so that the knee does not pop as it straightens.
 const EASING: f32 = 0.03;
 
-/// What is added to a foot that its leg can't serve: to the ankle, and to its rotation. `change` is what has been added
-/// to the span from ankle to hip, and `sole` runs from the ankle to heel and toe.
+/// The ankle offset and foot rotation that bring an unreachable target within reach. `change` is what IK has added to
+/// the ankle-to-hip vector, and `sole` runs from the ankle to heel and toe.
 ///
-/// A foot that is on its toe raises its heel. Any other gives way straight up or down, so that it neither slides nor
-/// cuts a riser.
+/// A foot on its toe raises its heel. Any other moves straight up or down, so that it neither slides nor cuts a riser.
 pub(super) fn give(reach: &Reach, rig: &LegRig, foot: &Foot, up: Vec3, change: Vec3, sole: [Vec3; 2]) -> (Vec3, Quat) {
     // With nothing changed there is nothing to ease into.
     let easing = (EASING * rig.length).min(0.5 * change.length());
@@ -38,7 +37,8 @@ pub(super) fn give(reach: &Reach, rig: &LegRig, foot: &Foot, up: Vec3, change: V
     (heel_rise + up * lift, pitch)
 }
 
-/// A leg that must swing far does so about its hinge, as the shortest way round would twist the knee out of its plane.
+/// For a far target the leg is first rotated about the knee's hinge axis: the shortest arc would twist the knee out of
+/// its plane.
 pub(super) fn solve(limb: &Limb, goal: &Goal) -> Solution {
     let (from, to) = (limb.end - limb.root, goal.target - limb.root);
     let share = share_between(FAR_SWING[0], FAR_SWING[1], from.normalize_or_zero().dot(to.normalize_or_zero()));

@@ -35,11 +35,11 @@ use crate::settings::{Finite, Rule};
 use crate::space::{Axes, Pose};
 use crate::time::Frame;
 use crate::two_bone::{Goal, Limb};
-use foot::{Company, Trodden};
+use foot::{FootResult, OtherFeet};
 use frame::{FootFrame, LegTravel, TOP_SPEED};
 use glam::{Quat, Vec3};
 use pace::Clip;
-use pelvis::{Ride, mean};
+use pelvis::{RootTravel, mean};
 use reach::Reach;
 use support::Support;
 
@@ -86,20 +86,20 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         input: &FootIkInput<LEGS>,
         dt: f32,
     ) -> Result<FootIkOutput<LEGS>, Error> {
-        let frame = Frame::new(dt)?;
+        let time = Frame::new(dt)?;
         input.check()?;
         let root = Pose { rotation: input.root.rotation.normalize(), ..input.root };
         let up = root.rotation * self.axes.up();
         let pivot = input.legs.iter().map(|leg| leg.pose.hip).sum::<Vec3>() / LEGS as f32;
-        let (mut state, mut trodden) = (self.state, [Trodden::default(); LEGS]);
+        let (mut state, mut results) = (self.state, [FootResult::default(); LEGS]);
 
-        if !frame.is_paused() {
+        if !time.is_paused() {
             let detail = if input.grounded { input.detail } else { Detail::Off };
             // A landing is an impact, and needs no blend.
             let is_landing = !core::mem::replace(&mut state.grounded, input.grounded) && input.grounded;
             let has_changed = state.detail.replace(input.detail).is_some_and(|before| before != input.detail);
-            state.blend = (if has_changed { 0.0 } else { state.blend } + frame.dt / self.config.blend_time).min(1.0);
-            let stage = FootFrame {
+            state.blend = (if has_changed { 0.0 } else { state.blend } + time.dt / self.config.blend_time).min(1.0);
+            let frame = FootFrame {
                 scout: Scout::new(&world),
                 config: &self.config,
                 root,
@@ -110,72 +110,77 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 detail,
                 firmness: state.blend * state.blend,
                 is_landing,
-                dt: frame.dt,
+                dt: time.dt,
             };
-            trodden = self.tread(&stage, &mut state, input, pivot);
-            // With nothing to blend from, the feet are placed again under the body as the first try tilted it.
-            if trodden.iter().all(|trodden| trodden.is_fresh) && state.pelvis.is_tilted() {
-                (state.feet, state.way) = (self.state.feet, self.state.way);
-                trodden = self.tread(&stage, &mut state, input, pivot);
+            results = self.place_feet(&frame, &mut state, input, pivot);
+            // On the first frame, place the feet again now that the body's tilt is known.
+            if results.iter().all(|foot| foot.is_fresh) && state.pelvis.is_tilted() {
+                (state.feet, state.ground_ahead) = (self.state.feet, self.state.ground_ahead);
+                results = self.place_feet(&frame, &mut state, input, pivot);
             }
-            stage.scout.finish()?;
+            frame.scout.finish()?;
         }
 
-        let output = self.solve(&state, input, up, pivot, &trodden);
+        let output = self.solve(&state, input, up, pivot, &results);
         output.feet.iter().try_for_each(|foot| Finite.check("ankle", &(foot.ankle.abs() + foot.offset.abs())))?;
         self.state = state;
-        Ok(FootIkOutput { dt_capped: frame.capped, ..output })
+        Ok(FootIkOutput { dt_capped: time.capped, ..output })
     }
 
     /// Places each foot, and then the pelvis over them.
-    fn tread(
+    fn place_feet(
         &self,
-        stage: &FootFrame,
+        frame: &FootFrame,
         state: &mut FootIkState<LEGS>,
         input: &FootIkInput<LEGS>,
         pivot: Vec3,
-    ) -> [Trodden; LEGS] {
+    ) -> [FootResult; LEGS] {
         let (rigs, legs) = (&self.rigs, &input.legs);
         let rides: [Option<Vec3>; LEGS] =
-            core::array::from_fn(|leg| state.feet[leg].ride(stage, &rigs[leg], &legs[leg]));
+            core::array::from_fn(|leg| state.feet[leg].ride(frame, &rigs[leg], &legs[leg]));
         let (moved, is_first) = (mean(rides.into_iter().flatten()), rides == [None; LEGS]);
-        let velocity = stage.level(if is_first { input.velocity } else { moved / stage.dt });
-        state.way.note_velocity(stage, velocity.clamp_length_max(TOP_SPEED * rigs[0].length), is_first);
-        let stride = self.set_pace(stage, state, input, is_first);
-        if is_first && stage.looks_ahead() {
-            let grade = pace::grade_along(stage, &rigs[0], state.way.velocity);
+        let velocity = frame.level(if is_first { input.velocity } else { moved / frame.dt });
+        state.ground_ahead.note_velocity(frame, velocity.clamp_length_max(TOP_SPEED * rigs[0].length), is_first);
+        let stride = self.set_pace(frame, state, input, is_first);
+        if is_first && frame.looks_ahead() {
+            let grade = pace::grade_along(frame, &rigs[0], state.ground_ahead.velocity);
             state.feet.iter_mut().for_each(|foot| foot.grade = grade);
         }
 
-        let trodden: [Trodden; LEGS] = core::array::from_fn(|index| {
-            let turned = state.pelvis.turned(stage, legs[index].pose.hip - pivot);
-            let carried = turned + state.pelvis.next_offset(stage, moved);
+        let results: [FootResult; LEGS] = core::array::from_fn(|index| {
+            let turned = state.pelvis.turned(frame, legs[index].pose.hip - pivot);
+            let carried = turned + state.pelvis.next_offset(frame, moved);
             let others =
                 || state.feet.iter().enumerate().filter(move |(other, _)| *other != index).map(|(_, foot)| foot);
             let keeps_rhythm = LEGS == 2 && input.striding == Striding::AsAdvised;
-            let rhythm = others().next().filter(|_| keeps_rhythm).and_then(|other| state.way.next_tread(other.heel()?));
-            let company = Company {
-                travel: LegTravel { velocity: state.way.velocity, stride, lean: stage.level(turned), carried },
+            let rhythm =
+                others().next().filter(|_| keeps_rhythm).and_then(|other| state.ground_ahead.next_tread(other.heel()?));
+            let other_feet = OtherFeet {
+                travel: LegTravel { velocity: state.ground_ahead.velocity, stride, lean: frame.level(turned), carried },
                 may_step: others().all(|foot| foot.lock.is_held()),
                 rhythm,
             };
-            stage.scout.begin_step();
-            state.feet[index].tread(stage, &rigs[index], &legs[index], &company)
+            frame.scout.begin_step();
+            state.feet[index].update(frame, &rigs[index], &legs[index], &other_feet)
         });
         let supports: [Support; LEGS] = core::array::from_fn(|index| Support {
             rig: &self.rigs[index],
             input: &input.legs[index],
             foot: &state.feet[index],
-            trodden: trodden[index],
+            result: results[index],
         });
-        state.pelvis.follow(stage, &supports, &Ride { moved, velocity: state.way.velocity, stride, pivot });
-        trodden
+        state.pelvis.follow(
+            frame,
+            &supports,
+            &RootTravel { moved, velocity: state.ground_ahead.velocity, stride, pivot },
+        );
+        results
     }
 
     /// Looks at the ground ahead, and gives what the clip's stride is scaled by in this frame.
     fn set_pace(
         &self,
-        stage: &FootFrame,
+        frame: &FootFrame,
         state: &mut FootIkState<LEGS>,
         input: &FootIkInput<LEGS>,
         is_first: bool,
@@ -185,17 +190,17 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             Striding::AsAdvised => way.stride(),
             Striding::Scaled(scale) => scale,
         };
-        let (feet, before) = (&state.feet, scale(&state.way));
+        let (feet, before) = (&state.feet, scale(&state.ground_ahead));
         let lengths = (0..LEGS)
             .filter_map(|leg| input.legs[leg].forecast.and_then(|next| next.stride_length).or(feet[leg].stride.length));
         let length = Some(mean(lengths)).filter(|length| *length > 0.0);
-        let direction = state.way.velocity.normalize_or_zero();
+        let direction = state.ground_ahead.velocity.normalize_or_zero();
         let lead = mean(feet.iter().filter_map(|foot| foot.lead).map(|lead| lead.dot(direction)));
-        state.way.advance(stage, &self.rigs[0], &Clip { scale: before, length, lead }, is_first);
+        state.ground_ahead.advance(frame, &self.rigs[0], &Clip { scale: before, length, lead }, is_first);
         // With no frame before it, the host has had no advice, and is taken to be moving at its clip's own speed.
-        if is_first && !stage.is_landing && input.striding == Striding::AsAdvised {
-            state.way.velocity *= state.way.advice().speed;
-            return scale(&state.way);
+        if is_first && !frame.is_landing && input.striding == Striding::AsAdvised {
+            state.ground_ahead.velocity *= state.ground_ahead.advice().speed;
+            return scale(&state.ground_ahead);
         }
         before
     }
@@ -206,7 +211,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         input: &FootIkInput<LEGS>,
         up: Vec3,
         pivot: Vec3,
-        trodden: &[Trodden; LEGS],
+        results: &[FootResult; LEGS],
     ) -> FootIkOutput<LEGS> {
         let pelvis_weight = input.legs.iter().map(|leg| leg.weight).sum::<f32>() / LEGS as f32;
         let pelvis_offset = state.pelvis.offset(up) * pelvis_weight;
@@ -243,7 +248,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 reached: solved.reached,
                 planted: foot.planted,
                 locked: foot.lock.is_held(),
-                footstep: trodden[index].footstep,
+                footstep: results[index].footstep,
             }
         });
         FootIkOutput {
@@ -252,7 +257,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             pelvis_rotation,
             pelvis_pivot: pivot,
             pelvis_weight,
-            pace: state.way.advice(),
+            pace: state.ground_ahead.advice(),
             dt_capped: false,
         }
     }

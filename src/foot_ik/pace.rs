@@ -4,6 +4,7 @@
 //! stride. On a slope it is as long as gains the height of such a step.
 
 use super::frame::FootFrame;
+use super::ground::{ground_under, is_walkable, is_within_a_walk};
 use super::io::Pace;
 use super::rig::LegRig;
 use super::treads::{self, EVEN};
@@ -20,13 +21,13 @@ const RUNS_FROM: f32 = 0.5;
 const EASY_RISE: [f32; 2] = [0.2, 0.4];
 /// The shortest that a clip's stride is made, and the slowest that its speed is. Less than that looks like mincing.
 const SHORTEST: f32 = 0.4;
-/// The share of a stride's shortening by which the cadence drops too, as each step has more work to do.
+/// Cadence drops with stride, as each step does more work: clip rate = lerp(1, stride scale, this).
 const SLOWING: f32 = 0.35;
 /// The longest that it is stretched to meet the next tread.
 const LONGEST: f32 = 1.1;
 /// The half-life of a change of stride, in seconds: it is all but made within one step.
 const HALF_LIFE: f32 = 0.08;
-/// The half-life of the body's velocity, in seconds, which takes out the surge that root motion has within a step.
+/// The half-life of the filter on the body's velocity, in seconds. Root motion speeds up and slows within each step.
 const VELOCITY_HALF_LIFE: f32 = 0.04;
 
 /// Alexander's law, which holds from a stroll to a sprint: stride = 2.4 Froude^0.3, in leg lengths and seconds.
@@ -39,7 +40,7 @@ pub(super) fn is_a_run(speed: f32) -> bool {
     speed * speed / PENDULUM > RUNS_FROM
 }
 
-/// What the solver remembers of the body's way.
+/// The look-ahead: the body's filtered velocity, and the step length that the ground in front calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GroundAhead {
     /// Level, and over the ground.
@@ -49,7 +50,7 @@ pub(crate) struct GroundAhead {
     /// The step that the ground ahead asks for, and its tread if it is a flight of stairs.
     pub step: Option<f32>,
     pub tread: Option<f32>,
-    /// How much further the body goes before it looks again.
+    /// The distance left until the next look-ahead rays.
     pub looks_in: f32,
 }
 
@@ -79,39 +80,40 @@ impl GroundAhead {
         Some((heel + self.velocity.normalize_or_zero() * self.step?, self.tread?))
     }
 
-    pub(super) fn note_velocity(&mut self, stage: &FootFrame, velocity: Vec3, is_first: bool) {
+    pub(super) fn note_velocity(&mut self, frame: &FootFrame, velocity: Vec3, is_first: bool) {
         self.velocity = self.velocity.lerp(
             velocity,
-            if is_first || self.velocity == Vec3::ZERO { 1.0 } else { decay(VELOCITY_HALF_LIFE, stage.dt) },
+            if is_first || self.velocity == Vec3::ZERO { 1.0 } else { decay(VELOCITY_HALF_LIFE, frame.dt) },
         );
     }
 
-    pub(super) fn advance(&mut self, stage: &FootFrame, rig: &LegRig, clip: &Clip, is_first: bool) {
+    pub(super) fn advance(&mut self, frame: &FootFrame, rig: &LegRig, clip: &Clip, is_first: bool) {
         let (direction, speed) = self.velocity.normalize_and_length();
         let clip_speed = speed / (clip.scale * rig.length);
         let clip_step = 0.5 * clip.length.unwrap_or_else(|| natural_stride(clip_speed) * rig.length);
-        self.looks_in -= speed * stage.dt;
-        if !stage.looks_ahead() || speed == 0.0 {
+        self.looks_in -= speed * frame.dt;
+        if !frame.looks_ahead() || speed == 0.0 {
             (self.step, self.tread, self.looks_in) = (None, None, 0.0);
         } else if self.looks_in <= 0.0 {
-            self.look(stage, rig, direction, clip_step, is_a_run(clip_speed));
+            self.look(frame, rig, direction, clip_step, is_a_run(clip_speed));
         }
-        // Feet that are put ahead of the clip's, step after step, need a longer stride. Half of that is made up in each.
+        // Feedback: if footholds keep falling ahead of the clip's landings, the stride is too short. Add half of the
+        // error.
         let lead = self.tread.map_or(0.0, |tread| 0.5 * clip.lead.clamp(-0.5 * tread, 0.5 * tread));
         let stride = self.step.map_or(1.0, |step| ((step + lead) / clip_step.max(EVEN * rig.length)).min(LONGEST));
-        self.shortening.step(1.0 - stride, if is_first { 0.0 } else { HALF_LIFE }, stage.dt);
+        self.shortening.step(1.0 - stride, if is_first { 0.0 } else { HALF_LIFE }, frame.dt);
     }
 
-    /// Surveys the ground from under the body to where a foot could land next.
-    fn look(&mut self, stage: &FootFrame, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
-        let (root, span) = (stage.root.position, (2.0 * clip_step).clamp(rig.length, 2.0 * rig.length));
-        let ends = [0.0, span].map(|ahead| stage.ground_under(root + direction * ahead, rig));
+    /// Casts look-ahead rays from under the body to two steps ahead, and sets the step length.
+    fn look(&mut self, frame: &FootFrame, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
+        let (root, span) = (frame.root.position, (2.0 * clip_step).clamp(rig.length, 2.0 * rig.length));
+        let ends = [0.0, span].map(|ahead| ground_under(frame, root + direction * ahead, rig));
         (self.step, self.tread, self.looks_in) = (None, None, 0.25 * rig.length);
         let [Some(near), Some(far)] = ends else { return };
         if treads::rise(ends).abs() >= EVEN * rig.length {
-            let edges = treads::survey(stage, rig, root, direction, span);
+            let edges = treads::survey(frame, rig, root, direction, span);
             let is_riser =
-                |rise: f32| (0.25 * EASY_RISE[0]..stage.config.max_riser).contains(&(rise.abs() / rig.length));
+                |rise: f32| (0.25 * EASY_RISE[0]..frame.config.max_riser).contains(&(rise.abs() / rig.length));
             let risers = || edges.into_iter().flatten().filter(|edge| is_riser(edge.rise));
             let is_one_way = risers().all(|edge| edge.rise > 0.0) || risers().all(|edge| edge.rise < 0.0);
             let flight = risers().next().zip(risers().next_back()).filter(|_| is_one_way);
@@ -126,22 +128,23 @@ impl GroundAhead {
                 return;
             }
         }
-        let along = |hit: Hit| hit.normal.dot(direction).abs() / hit.normal.dot(stage.up).max(stage.floor_cos);
-        let slope = [near, far].into_iter().filter(|hit| stage.is_walkable(hit)).map(along).fold(0.0, f32::max);
-        let overall = (far.point - near.point).dot(stage.up).abs() / span;
-        // A slope counts in full once it has begun to show in the height, and the side of a stone does not.
+        let along = |hit: Hit| hit.normal.dot(direction).abs() / hit.normal.dot(frame.up).max(frame.floor_cos);
+        let slope = [near, far].into_iter().filter(|hit| is_walkable(frame, hit)).map(along).fold(0.0, f32::max);
+        let overall = (far.point - near.point).dot(frame.up).abs() / span;
+        // Use the normal's slope, capped at 3 × the mean slope, so that a ramp counts early and the side of a stone
+        // does not.
         let grade = overall.max(slope.min(3.0 * overall));
         let step = EASY_RISE[usize::from(is_running)] * rig.length / grade.max(f32::EPSILON);
         let is_walked =
-            stage.is_walkable(&far) && grade * stage.floor_cos <= sqrt(1.0 - stage.floor_cos * stage.floor_cos);
+            is_walkable(frame, &far) && grade * frame.floor_cos <= sqrt(1.0 - frame.floor_cos * frame.floor_cos);
         self.step = (step < clip_step && is_walked).then_some(step.max(SHORTEST * clip_step));
     }
 }
 
 /// The ground's [grade](FootFrame::grade) along the travel, over a leg's length about the root.
-pub(super) fn grade_along(stage: &FootFrame, rig: &LegRig, velocity: Vec3) -> Option<Vec3> {
+pub(super) fn grade_along(frame: &FootFrame, rig: &LegRig, velocity: Vec3) -> Option<Vec3> {
     let half = velocity.try_normalize()? * (0.5 * rig.length);
     let ground =
-        |way: Vec3| stage.ground_under(stage.root.position + way, rig).filter(|hit| stage.is_within_a_walk(hit, rig));
-    Some(half * (2.0 * (ground(half)?.point - ground(-half)?.point).dot(stage.up) / (rig.length * rig.length)))
+        |way: Vec3| ground_under(frame, frame.root.position + way, rig).filter(|hit| is_within_a_walk(frame, hit, rig));
+    Some(half * (2.0 * (ground(half)?.point - ground(-half)?.point).dot(frame.up) / (rig.length * rig.length)))
 }

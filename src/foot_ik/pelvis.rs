@@ -1,23 +1,24 @@
-//! Pelvis: as high as the clip has it over the ground, and low enough for every foot, now and at its next step.
+//! Pelvis adjustment: a spring toward the clip's height over the ground, limited so that every foot stays in reach, now
+//! and at its next landing or push-off.
 
 use super::frame::{FootFrame, HARDEST};
 use super::io::Detail;
-use super::support::{Deadline, Leeway, NOTICE, Support};
+use super::support::{Deadline, HeightLimits, NOTICE, Support};
 use crate::math::{lerp, tip};
 use crate::smoothing::{Spring, approach, decay};
 use glam::{Quat, Vec3};
 
-/// The half-life of its slide, of the ground's grade and of the body's tilt, in seconds: a quarter of a step.
+/// The half-life of the horizontal offset, the slope estimate and the body's tilt, in seconds: a quarter of a step.
 const HALF_LIFE: f32 = 0.1;
-/// The most of a stance that counts toward its slide, in leg lengths: a brisk walk's.
+/// The longest stance that the downhill offset is scaled by, in leg lengths: a brisk walk's.
 const LONGEST_STANCE: f32 = 0.8;
-/// The furthest that its slide leaves a foot from under its hip, in leg lengths: a leg at 45 degrees.
+/// The horizontal offset never leaves a foot further than this from under its hip, in leg lengths: a leg at 45 degrees.
 const FURTHEST: f32 = 0.7;
 /// The rate of climb or descent at which the knees are kept fully flexed, in leg lengths a second.
 const FLEXED: f32 = 0.15;
-/// The furthest that it rests from the ramp through its footholds, in leg lengths: half of a riser.
+/// The most that the rest height differs from the line through the footholds, in leg lengths: half of a riser.
 const OFF_RAMP: f32 = 0.1;
-/// How fast its acceleration may build up toward a deadline, in leg lengths a second cubed: 1 g in a third of a step.
+/// The jerk assumed when planning for a landing or push-off, in leg lengths a second cubed: 1 g in a third of a step.
 const JERK: f32 = 70.0;
 /// A foot may land this many seconds sooner than expected, so the pelvis comes in to each landing on a shallow slope.
 const FLARE: f32 = 0.07;
@@ -30,7 +31,7 @@ const MAX_DROP: f32 = 0.9;
 pub(crate) struct Pelvis {
     /// Along the up axis. Its velocity is in the world, so a step of the capsule does not change it.
     pub height: Spring<f32>,
-    /// Across it.
+    /// The horizontal offset.
     pub slide: Spring<Vec3>,
     /// How far the body's up is from the world's.
     pub tilt: Spring<Vec3>,
@@ -38,13 +39,13 @@ pub(crate) struct Pelvis {
     pub grade: Vec3,
     /// From 0 to 1: how far the knees are kept bent, as they are on the move over anything but the flat.
     pub flex: f32,
-    /// Whether it was put in place on the last frame, with no velocity to go by.
+    /// Whether it was snapped into place on the last frame, and so has no velocity yet.
     pub was_fresh: bool,
 }
 
 /// How the root moves this frame, over the ground.
 #[derive(Clone, Copy)]
-pub(super) struct Ride {
+pub(super) struct RootTravel {
     pub moved: Vec3,
     pub velocity: Vec3,
     /// What the clip's stride is scaled by.
@@ -59,9 +60,9 @@ impl Pelvis {
     }
 
     /// Its offset once the root has `moved`, if it goes on as it is.
-    pub(super) fn next_offset(&self, stage: &FootFrame, moved: Vec3) -> Vec3 {
-        let velocity = stage.up * self.height.velocity + self.slide.velocity;
-        self.offset(stage.up) + velocity * stage.dt - stage.up * moved.dot(stage.up)
+    pub(super) fn next_offset(&self, frame: &FootFrame, moved: Vec3) -> Vec3 {
+        let velocity = frame.up * self.height.velocity + self.slide.velocity;
+        self.offset(frame.up) + velocity * frame.dt - frame.up * moved.dot(frame.up)
     }
 
     pub fn rotation(&self, up: Vec3, weight: f32) -> Quat {
@@ -73,152 +74,154 @@ impl Pelvis {
     }
 
     /// How far its tilt moves a hip that is `arm` from its pivot.
-    pub(super) fn turned(&self, stage: &FootFrame, arm: Vec3) -> Vec3 {
-        if self.is_tilted() { self.rotation(stage.up, 1.0) * arm - arm } else { Vec3::ZERO }
+    pub(super) fn turned(&self, frame: &FootFrame, arm: Vec3) -> Vec3 {
+        if self.is_tilted() { self.rotation(frame.up, 1.0) * arm - arm } else { Vec3::ZERO }
     }
 
-    pub(super) fn follow<const LEGS: usize>(&mut self, stage: &FootFrame, legs: &[Support; LEGS], ride: &Ride) {
-        // Feet that land are put straight on the ground, but the pelvis has been seen, and goes on from where it was.
-        let is_fresh = !stage.is_landing && legs.iter().all(|leg| leg.trodden.is_fresh);
+    pub(super) fn follow<const LEGS: usize>(&mut self, frame: &FootFrame, legs: &[Support; LEGS], ride: &RootTravel) {
+        // After a fall the feet snap to the ground, but the pelvis must stay continuous.
+        let is_fresh = !frame.is_landing && legs.iter().all(|leg| leg.result.is_fresh);
         if is_fresh || legs.iter().all(|leg| leg.input.weight == 0.0) {
             *self = Self::default();
         }
         let half_life = if is_fresh { 0.0 } else { HALF_LIFE };
-        self.lean_with_ground(stage, legs, ride.pivot, 1.5 * half_life);
-        if !stage.config.pelvis_spring || stage.detail == Detail::Off {
-            return self.ease_after_lowest_foot(stage, legs);
+        self.lean_with_ground(frame, legs, ride.pivot, 1.5 * half_life);
+        if !frame.config.pelvis_spring || frame.detail == Detail::Off {
+            return self.ease_after_lowest_foot(frame, legs);
         }
         let length = legs.iter().map(|leg| leg.rig.length).fold(0.0, f32::max);
-        if stage.looks_ahead() {
+        if frame.looks_ahead() {
             let grades =
                 legs.iter().filter(|leg| !(self.was_fresh && leg.foot.planted)).filter_map(|leg| leg.foot.grade);
-            self.grade = self.grade.lerp(mean(grades), if self.was_fresh { 1.0 } else { decay(half_life, stage.dt) });
+            self.grade = self.grade.lerp(mean(grades), if self.was_fresh { 1.0 } else { decay(half_life, frame.dt) });
         } else {
             // With no footholds to go by, the grade is that of the root's path over the last leg's length.
-            let (direction, run) = stage.level(ride.moved).normalize_and_length();
-            self.grade += (direction * ride.moved.dot(stage.up) - self.grade * run) / (run + length);
+            let (direction, run) = frame.level(ride.moved).normalize_and_length();
+            self.grade += (direction * ride.moved.dot(frame.up) - self.grade * run) / (run + length);
         }
         let climb = self.grade.length() * ride.velocity.length() / length;
-        self.flex = lerp(self.flex, (climb / FLEXED).min(1.0), decay(half_life, stage.dt));
-        self.slide.step(self.slide_goal(stage, legs, ride, length), half_life, stage.dt);
+        self.flex = lerp(self.flex, (climb / FLEXED).min(1.0), decay(half_life, frame.dt));
+        self.slide.step(self.slide_goal(frame, legs, ride, length), half_life, frame.dt);
         for leg in legs {
-            let carried = self.turned(stage, leg.input.pose.hip - ride.pivot) + self.offset(stage.up);
-            self.slide.value -= leg.overreach(stage, carried).clamp_length_max(MAX_FORCED * length * stage.dt);
+            let carried = self.turned(frame, leg.input.pose.hip - ride.pivot) + self.offset(frame.up);
+            self.slide.value -= leg.overreach(frame, carried).clamp_length_max(MAX_FORCED * length * frame.dt);
         }
 
-        let leeways = legs.each_ref().map(|leg| {
-            let carried = self.turned(stage, leg.input.pose.hip - ride.pivot) + self.slide.value;
-            leg.leeway(stage, carried, self.flex)
+        let limits = legs.each_ref().map(|leg| {
+            let carried = self.turned(frame, leg.input.pose.hip - ride.pivot) + self.slide.value;
+            leg.height_limits(frame, carried, self.flex)
         });
-        self.ride(stage, legs, &leeways, ride, length, is_fresh);
+        self.ride(frame, legs, &limits, ride, length, is_fresh);
         self.was_fresh = is_fresh && ride.velocity == Vec3::ZERO;
     }
 
-    /// It goes along with feet that are moved to their footholds, and downhill of them by `grade × half of a stance`.
-    /// That turns the stride toward the slope, so one leg is less stretched and the other less folded.
-    fn slide_goal(&self, stage: &FootFrame, legs: &[Support], ride: &Ride, length: f32) -> Vec3 {
-        let stance = mean(legs.iter().map(|leg| (leg.trodden.ends[0] - leg.trodden.ends[1]).max(0.0)));
-        let upright = 1.0 - 0.5 * stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
+    /// The horizontal offset: mean foothold offset - slope gradient × half a stance.
+    ///
+    /// Moving the hips downhill of the feet leaves the lower leg less stretched and the upper one less folded.
+    fn slide_goal(&self, frame: &FootFrame, legs: &[Support], ride: &RootTravel, length: f32) -> Vec3 {
+        let stance = mean(legs.iter().map(|leg| (leg.result.ends[0] - leg.result.ends[1]).max(0.0)));
+        let upright = 1.0 - 0.5 * frame.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
         let downhill = 0.5 * stance.min(LONGEST_STANCE * length) * ride.stride * upright;
         let lead = mean(legs.iter().filter_map(|leg| leg.foot.lead)) * self.flex;
         let (goal, direction) = (lead - self.grade.clamp_length_max(1.0) * downhill, ride.velocity.normalize_or_zero());
-        // How far it may go from each foothold, toward the landing's end of the stride (1) or the push-off's (-1).
+        // The limit that each foot sets on that offset: at its landing (sign 1) or its push-off (sign -1).
         let room = |leg: &Support, end: usize, sign: f32| {
-            let spare = (FURTHEST * length - sign * leg.trodden.ends[end] * ride.stride).max(0.0);
+            let spare = (FURTHEST * length - sign * leg.result.ends[end] * ride.stride).max(0.0);
             leg.foot.lead.unwrap_or_default().dot(direction) - sign * spare
         };
         let least = legs.iter().map(|leg| room(leg, 0, 1.0)).fold(f32::MIN, f32::max);
         let pushing_next = legs.iter().filter(|leg| leg.foot.swing.is_none_or(|swing| swing.progress > 0.5));
         let most = pushing_next.map(|leg| room(leg, 1, -1.0)).fold(f32::MAX, f32::min);
-        // A standing foot holds it back, and one in the air does not pull it on.
+        // The push-off limit may pull the pelvis back. The landing limit never pushes it forward.
         let ahead = goal.dot(direction);
         goal + direction * (ahead.max(least.min(0.0)).min(most) - ahead)
     }
 
-    fn ease_after_lowest_foot(&mut self, stage: &FootFrame, legs: &[Support]) {
-        let targets = legs.iter().map(|leg| leg.trodden.target);
-        let goal = targets.min_by(|one, other| one.dot(stage.up).total_cmp(&other.dot(stage.up))).unwrap_or_default();
+    fn ease_after_lowest_foot(&mut self, frame: &FootFrame, legs: &[Support]) {
+        let targets = legs.iter().map(|leg| leg.result.target);
+        let goal = targets.min_by(|one, other| one.dot(frame.up).total_cmp(&other.dot(frame.up))).unwrap_or_default();
         let (height, slide) = (self.height.value, self.slide.value);
-        let share = decay(half_life(stage, height, goal.dot(stage.up)), stage.dt);
-        self.height = Spring { value: height + (goal.dot(stage.up) - height) * share, velocity: 0.0 };
-        self.slide = Spring { value: slide + (stage.level(goal) - slide) * share, velocity: Vec3::ZERO };
+        let share = decay(half_life(frame, height, goal.dot(frame.up)), frame.dt);
+        self.height = Spring { value: height + (goal.dot(frame.up) - height) * share, velocity: 0.0 };
+        self.slide = Spring { value: slide + (frame.level(goal) - slide) * share, velocity: Vec3::ZERO };
         (self.grade, self.flex, self.was_fresh) = (Vec3::ZERO, 0.0, false);
     }
 
-    /// The spring lives in the world, so a step of the capsule does not move it. It goes along with the grade, so that it
-    /// does not lag on a slope.
+    /// Steps the height spring. It is in world space, so a step up of the capsule does not jolt it, and it has the
+    /// slope's climb rate as feed-forward, so it does not lag on a ramp.
     fn ride(
         &mut self,
-        stage: &FootFrame,
+        frame: &FootFrame,
         legs: &[Support],
-        leeways: &[Option<Leeway>],
-        ride: &Ride,
+        limits: &[Option<HeightLimits>],
+        ride: &RootTravel,
         length: f32,
         is_fresh: bool,
     ) {
-        let (climb, dt, leeways) = (self.grade.dot(ride.velocity), stage.dt, leeways.iter().flatten());
-        // Each foot's floor, carried along the grade to under the hips.
+        let (climb, dt, limits) = (self.grade.dot(ride.velocity), frame.dt, limits.iter().flatten());
+        // The mean of the feet's floor heights, each extrapolated along the slope to under the hips.
         let ground = mean(legs.iter().filter(|leg| leg.input.weight > 0.0).map(|leg| {
-            stage.height(leg.trodden.floor) + self.grade.dot(ride.pivot + self.slide.value - leg.trodden.floor)
+            frame.height(leg.result.floor) + self.grade.dot(ride.pivot + self.slide.value - leg.result.floor)
         }));
         // It never sinks far below the root's level, where an upper leg would be reaching up for its foot.
         let has_upper_leg =
-            legs.len() > 2 || legs.iter().any(|leg| leg.foot.planted && stage.height(leg.trodden.floor) > 0.0);
-        let level = if has_upper_leg { -stage.height(ride.pivot).max(0.0) - 0.5 * OFF_RAMP * length } else { f32::MIN };
+            legs.len() > 2 || legs.iter().any(|leg| leg.foot.planted && frame.height(leg.result.floor) > 0.0);
+        let level = if has_upper_leg { -frame.height(ride.pivot).max(0.0) - 0.5 * OFF_RAMP * length } else { f32::MIN };
         let deepest = (ground - MAX_DROP * length).max(level);
 
-        // The feet on the ground come first, then the steps ahead, then the swinging knees.
-        let planted = leeways.clone().filter(|leg| leg.is_planted || is_fresh);
+        // Limits in order of priority: planted feet, then coming landings, then the bend of swinging knees.
+        let planted = limits.clone().filter(|leg| leg.is_planted || is_fresh);
         let highest = planted.map(|leg| leg.highest).fold(f32::MAX, f32::min).max(deepest);
-        let lowest = leeways.clone().map(|leg| leg.lowest).fold(deepest, f32::max);
-        // With its stride set by the ground it goes along the ramp through the footholds.
+        let lowest = limits.clone().map(|leg| leg.lowest).fold(deepest, f32::max);
+        // With stride warping on, the rest height stays near the line through the footholds.
         let off_ramp = if ride.stride == 1.0 { 0.0 } else { OFF_RAMP * length };
-        let rest = approach(ground, self.at_ease(stage, leeways.clone(), ground, climb), off_ramp);
-        let bearing = leeways.clone().filter(|leg| leg.is_bearing);
+        let rest = approach(ground, self.at_ease(frame, limits.clone(), ground, climb), off_ramp);
+        let bearing = limits.clone().filter(|leg| leg.is_bearing);
         let goal = bearing.map(|leg| leg.comfortable).fold(rest, f32::min).max(lowest.min(highest));
 
         let has_no_past = is_fresh || self.was_fresh;
         let velocity = if has_no_past { climb } else { self.height.velocity };
-        let before = Spring { value: self.height.value - ride.moved.dot(stage.up), velocity };
+        let before = Spring { value: self.height.value - ride.moved.dot(frame.up), velocity };
         let mut eased = Spring { value: before.value + climb * dt, velocity: before.velocity - climb };
-        eased.step(goal, if is_fresh { 0.0 } else { half_life(stage, eased.value, goal) }, dt);
+        eased.step(goal, if is_fresh { 0.0 } else { half_life(frame, eased.value, goal) }, dt);
         self.height = Spring { value: eased.value, velocity: eased.velocity + climb };
 
         let (wanted, hardest) = ((self.height.velocity - before.velocity) / dt, HARDEST * length);
         let above = |floor: f32| acceleration_to(before, floor, NOTICE.max(2.0 * dt)).clamp(-hardest, hardest);
-        let folded = leeways
+        let folded = limits
             .clone()
             .filter(|leg| leg.is_planted)
             .map(|leg| leg.lowest.min(highest))
             .fold(deepest - length, f32::max);
-        let in_time =
-            |leg: &Leeway| Some(most_acceleration(stage, before, &leg.next?, leg.is_planted, [climb, deepest], length));
-        // It never catches up so fast that it could not stop.
+        let in_time = |leg: &HeightLimits| {
+            Some(most_acceleration(frame, before, &leg.next?, leg.is_planted, [climb, deepest], length))
+        };
+        // Cap the upward speed, so that it can stop without overshooting.
         let catching_up = (climb.max(0.0) + MAX_FORCED * length - before.velocity) / dt;
         let allowed =
-            leeways.filter_map(in_time).fold(wanted.max(above(lowest)).min(catching_up), f32::min).max(above(folded));
+            limits.filter_map(in_time).fold(wanted.max(above(lowest)).min(catching_up), f32::min).max(above(folded));
         if allowed != wanted && !is_fresh {
             let velocity = before.velocity + allowed * dt;
             self.height = Spring { value: before.value + 0.5 * (before.velocity + velocity) * dt, velocity };
         }
-        // A leg at the end of its travel moves the pelvis, whatever the spring says.
+        // A fully stretched leg is a hard constraint, which overrides the spring.
         let most = if has_no_past { f32::MAX } else { MAX_FORCED * length * dt };
-        let forced = (self.height.value - highest).max(0.0).min(most) * stage.firmness;
+        let forced = (self.height.value - highest).max(0.0).min(most) * frame.firmness;
         self.height.value -= forced;
-        self.height.velocity -= if has_no_past { 0.0 } else { forced / stage.config.pelvis_lower_half_life.max(dt) };
+        self.height.velocity -= if has_no_past { 0.0 } else { forced / frame.config.pelvis_lower_half_life.max(dt) };
     }
 
     /// The height that leaves the standing knees as the clip has them.
     fn at_ease<'a>(
         &self,
-        stage: &FootFrame,
-        legs: impl Iterator<Item = &'a Leeway> + Clone,
+        frame: &FootFrame,
+        legs: impl Iterator<Item = &'a HeightLimits> + Clone,
         ground: f32,
         climb: f32,
     ) -> f32 {
         let bearing = legs.clone().filter(|leg| leg.is_bearing);
         if bearing.clone().next().is_some() {
-            return if stage.probes_soles() && !self.is_tilted() {
+            return if frame.probes_soles() && !self.is_tilted() {
                 mean(bearing.map(|leg| leg.at_ease))
             } else {
                 ground
@@ -231,8 +234,8 @@ impl Pelvis {
     }
 
     /// Fits a plane to the feet, by least squares.
-    fn lean_with_ground(&mut self, stage: &FootFrame, legs: &[Support], pivot: Vec3, half_life: f32) {
-        let share = stage.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
+    fn lean_with_ground(&mut self, frame: &FootFrame, legs: &[Support], pivot: Vec3, half_life: f32) {
+        let share = frame.config.body_tilt.unwrap_or(f32::from(legs.len() > 2));
         if share == 0.0 && self.tilt == Spring::default() {
             return;
         }
@@ -242,15 +245,15 @@ impl Pelvis {
             let (mut rise, mut spread) = (0.0, 0.0);
             for leg in legs {
                 let (arm, foot) = ((place(leg) - middle).dot(axis), leg.rig.foot_length());
-                rise += arm * leg.foot.placement.lift.dot(stage.up);
+                rise += arm * leg.foot.placement.lift.dot(frame.up);
                 // Feet that are close together must not make a steep slope of a small bump.
                 spread += arm * arm + foot * foot;
             }
             axis * (rise / spread).clamp(-1.0, 1.0)
         };
-        let gradient = slope_along(stage.forward) + slope_along(stage.up.cross(stage.forward));
-        let goal = (stage.up - gradient * share).normalize_or(stage.up) - stage.up;
-        self.tilt.step(goal, half_life, stage.dt);
+        let gradient = slope_along(frame.forward) + slope_along(frame.up.cross(frame.forward));
+        let goal = (frame.up - gradient * share).normalize_or(frame.up) - frame.up;
+        self.tilt.step(goal, half_life, frame.dt);
     }
 }
 
@@ -262,17 +265,17 @@ fn acceleration_to(from: Spring<f32>, goal: f32, time: f32) -> f32 {
 /// The most that the pelvis may accelerate upward now, and still be under the ceiling of a step that is `t` away:
 /// 2 (ceiling - h - v t) / t² + [`JERK`] × (t - [`NOTICE`]).
 fn most_acceleration(
-    stage: &FootFrame,
+    frame: &FootFrame,
     from: Spring<f32>,
     next: &Deadline,
     is_planted: bool,
     [climb, deepest]: [f32; 2],
     length: f32,
 ) -> f32 {
-    let notice = NOTICE.max(2.0 * stage.dt);
+    let notice = NOTICE.max(2.0 * frame.dt);
     let under = |ceiling: f32, time: f32| {
         let time = time.max(notice);
-        acceleration_to(from, ceiling - from.velocity * stage.dt, time) + JERK * length * (time - notice)
+        acceleration_to(from, ceiling - from.velocity * frame.dt, time) + JERK * length * (time - notice)
     };
     let ceiling = next.ceiling.max(deepest - (climb.abs() + MAX_FORCED * length) * next.time_left);
     if is_planted || next.time_left <= FLARE {
@@ -282,8 +285,8 @@ fn most_acceleration(
     under(ceiling, next.time_left).min(under(ceiling + slope * FLARE, next.time_left - FLARE))
 }
 
-fn half_life(stage: &FootFrame, from: f32, to: f32) -> f32 {
-    if to < from { stage.config.pelvis_lower_half_life } else { stage.config.pelvis_raise_half_life }
+fn half_life(frame: &FootFrame, from: f32, to: f32) -> f32 {
+    if to < from { frame.config.pelvis_lower_half_life } else { frame.config.pelvis_raise_half_life }
 }
 
 /// Zero if there are none.

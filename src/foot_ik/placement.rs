@@ -8,11 +8,11 @@ use glam::{Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FootPlacement {
-    /// To the ankle, level: stride warping, the way to a foothold, and a lock's hold against the clip.
+    /// The ankle's horizontal offset: stride warping, the shift to a foothold, and foot locking.
     pub shift: Spring<Vec3>,
-    /// To the ankle, for the ground's height.
+    /// The ankle's offset for the ground's height.
     pub lift: Vec3,
-    /// About the up axis, for a lock.
+    /// The yaw that keeps a locked foot from turning.
     pub twist: Spring<f32>,
     /// How far the sole's normal is from up.
     pub tilt: Vec3,
@@ -33,22 +33,23 @@ impl FootPlacement {
         let along = (sole[1] - sole[0]).normalize_or_zero();
         let flatness = self.flatness[usize::from(along.dot(up) < 0.0)];
         let Some(axis) = along.cross(up).try_normalize().filter(|_| flatness > 0.0) else { return rotation };
-        // A runner's foot points straight down as it trails, and is then as near to flat one way as the other.
+        // A runner's trailing foot points straight down, where the direction to flat flips. Fade the correction out
+        // there.
         let pitch = asin(along.dot(up).clamp(-1.0, 1.0));
         let most = PI - 2.0 * pitch.abs();
         rotation * Quat::from_axis_angle(axis, -flatness * pitch.min(most).max(-most))
     }
 
     /// Heel and toe with everything but the lift applied.
-    pub(super) fn points(&self, stage: &FootFrame, leg: &Leg) -> [Vec3; 2] {
-        let rotation = self.rotation(stage.up, leg.sole);
+    pub(super) fn points(&self, frame: &FootFrame, leg: &Leg) -> [Vec3; 2] {
+        let rotation = self.rotation(frame.up, leg.sole);
         leg.sole.map(|point| leg.input.pose.ankle + self.shift.value + rotation * point)
     }
 
-    /// Lets go of the twist, at the speed that it had.
-    pub(super) fn untwist(&mut self, stage: &FootFrame) {
-        let config = stage.config;
-        self.twist.step(0.0, config.release_half_life, stage.dt);
+    /// Springs the yaw back to zero, keeping its velocity.
+    pub(super) fn untwist(&mut self, frame: &FootFrame) {
+        let config = frame.config;
+        self.twist.step(0.0, config.release_half_life, frame.dt);
         let twist = self.twist.value.clamp(-config.lock_twist, config.lock_twist);
         self.twist.value = if twist.abs() < f32::EPSILON { 0.0 } else { twist };
     }

@@ -1,4 +1,4 @@
-//! How far a hip can be from its ankle.
+//! Reach limits: how far the hip may be from the ankle.
 
 use super::config::FootIkConfig;
 use super::rig::{LegPose, LegRig};
@@ -8,12 +8,12 @@ use glam::Vec3;
 /// The span of a leg whose knee is bent by 100 degrees, in its lengths: cos(100° / 2).
 const SWINGING_SPAN: f32 = 0.643;
 
-/// The lowest that a foot which is far out pulls its hip, in leg lengths over the ankle.
+/// A far foot never pulls its hip lower than this over the ankle, in leg lengths.
 const LUNGE: f32 = 0.3;
 /// The longest that a leg is with its foot over its hip, in its lengths.
 const REACHES_UP: f32 = 0.85;
 
-/// The limits of a leg. Spans run from the ankle to the hip. On the flat the animation's own is never too long or short.
+/// The limits of a leg. A span is the vector from ankle to hip. The animated span is always within the limits.
 #[derive(Clone, Copy)]
 pub(super) struct Reach {
     animated: Vec3,
@@ -56,17 +56,17 @@ impl Reach {
         level - level.clamp_length_max(sqrt(self.longest() * self.longest() - height * height))
     }
 
-    /// The same, to leave the knee as the animation has it.
+    /// How far the hip could rise before the knee is straighter than the animation has it.
     pub fn slack(&self, change: Vec3) -> f32 {
         if change == Vec3::ZERO { 0.0 } else { self.room_to(change, self.animated.length()) }
     }
 
-    /// The same, to the longest that is comfortable.
+    /// How far the hip could rise before the soft limit.
     pub fn room_up(&self, change: Vec3) -> f32 {
         self.room_to(change, lerp(self.longest(), self.bones * (1.0 - 1.5 * self.softness), self.flex))
     }
 
-    /// The same, to the longest that there is, short of snapping the knee straight.
+    /// How far the hip could rise before the hard limit, just short of a straight knee.
     pub fn room_when_taut(&self, change: Vec3) -> f32 {
         self.room_to(change, self.animated.length().max(self.bones * (1.0 - 0.5 * self.softness)))
     }
@@ -77,7 +77,7 @@ impl Reach {
         shortest - span.length()
     }
 
-    /// How far it could sink before the leg is so folded that the knee whips round.
+    /// How far the hip could sink before the leg is so folded that the knee flips.
     pub fn room_down(&self, change: Vec3) -> f32 {
         let span = self.animated + change;
         let across = (flatten(span, self.up).length() - 0.08 * self.bones).max(0.0);

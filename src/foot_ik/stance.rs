@@ -1,4 +1,4 @@
-//! Stance: locking a planted foot to its surface, and stepping when the lock can't hold.
+//! Foot locking: pinning a planted foot to its surface, and a corrective step when it is pulled too far.
 
 use super::frame::{FootFrame, LastFrame, Leg};
 use super::placement::FootPlacement;
@@ -8,7 +8,7 @@ use glam::Vec3;
 
 /// How long a step back to the animation lasts, in the config's release half-lives: nine tenths of the way is gone.
 const STEP_TIME: f32 = 2.5;
-/// The share of a lock's limits at which a foot of a standing body steps, so that the other still has some to give.
+/// A standing body steps at this share of the lock's limits, so that the other foot can stay locked meanwhile.
 const UNEASY: f32 = 0.35;
 /// Slower than this many leg lengths a second, a body is standing.
 const STANDING: f32 = 0.15;
@@ -17,9 +17,9 @@ const STANDING: f32 = 0.15;
 pub(crate) enum Lock {
     #[default]
     Free,
-    /// With the shift from its natural place that it was set down with.
+    /// Locked, with the offset from the warped clip that it landed with.
     Held(Vec3),
-    /// Pulled too far while still planted, and this far through its step back.
+    /// In a corrective step back to the animation, with its progress from 0 to 1.
     Stepping(f32),
 }
 
@@ -28,27 +28,27 @@ impl Lock {
         matches!(self, Self::Held(_))
     }
 
-    /// Holds a planted foot where it was. `may_step` is whether every other foot is held. Gives how high a step has it.
+    /// Pins a planted foot. `may_step` is whether every other foot is locked. Returns the lift of a corrective step.
     pub(super) fn hold(
         &mut self,
-        stage: &FootFrame,
+        frame: &FootFrame,
         leg: &Leg,
         placement: &mut FootPlacement,
         last: &LastFrame,
         may_step: bool,
     ) -> f32 {
-        let (config, length, before) = (stage.config, leg.rig.length, *placement);
+        let (config, length, before) = (frame.config, leg.rig.length, *placement);
         let is_standing = leg.travel.velocity.length() < STANDING * length;
         if !matches!(*self, Self::Stepping(progress) if progress < 1.0) {
             // The foot rolls about whichever end the clip has lower, so that end is the one to pin.
-            placement.twist.value -= signed_angle(last.forward, leg.forward, stage.up);
-            placement.shift.value += stage.level(last.solved[leg.pivot()] - placement.points(stage, leg)[leg.pivot()]);
-            placement.shift.velocity = leg.velocity(stage, placement.shift.value - before.shift.value);
-            placement.twist.velocity = (placement.twist.value - before.twist.value) / stage.dt;
-            let set_down = if let Self::Held(shift) = *self { shift } else { before.shift.value - leg.home };
+            placement.twist.value -= signed_angle(last.forward, leg.forward, frame.up);
+            placement.shift.value += frame.level(last.solved[leg.pivot()] - placement.points(frame, leg)[leg.pivot()]);
+            placement.shift.velocity = leg.velocity(frame, placement.shift.value - before.shift.value);
+            placement.twist.velocity = (placement.twist.value - before.twist.value) / frame.dt;
+            let set_down = if let Self::Held(shift) = *self { shift } else { before.shift.value - leg.warp };
             *self = Self::Held(set_down);
 
-            let (pulled, twisted) = (placement.shift.value - leg.home - set_down, placement.twist.value.abs());
+            let (pulled, twisted) = (placement.shift.value - leg.warp - set_down, placement.twist.value.abs());
             let is_within = |share: f32| {
                 pulled.length() <= share * config.lock_distance * length && twisted <= share * config.lock_twist
             };
@@ -58,14 +58,14 @@ impl Lock {
             (*self, *placement) = (Self::Stepping(0.0), before);
         }
         let Self::Stepping(progress) = self else { return 0.0 };
-        *progress = (*progress + stage.dt / (STEP_TIME * config.release_half_life).max(stage.dt)).min(1.0);
-        release(stage, leg.home, placement);
+        *progress = (*progress + frame.dt / (STEP_TIME * config.release_half_life).max(frame.dt)).min(1.0);
+        release(frame, leg.warp, placement);
         config.contact_height * length * power(sin(PI * *progress), 2)
     }
 }
 
-/// Eases a foot back to `home`, from the speed that it had.
-pub(super) fn release(stage: &FootFrame, home: Vec3, placement: &mut FootPlacement) {
-    placement.shift.step(home, stage.config.release_half_life, stage.dt);
-    placement.untwist(stage);
+/// Springs a foot's offset back to `warp`, keeping its velocity.
+pub(super) fn release(frame: &FootFrame, warp: Vec3, placement: &mut FootPlacement) {
+    placement.shift.step(warp, frame.config.release_half_life, frame.dt);
+    placement.untwist(frame);
 }

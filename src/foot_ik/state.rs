@@ -10,7 +10,7 @@ use super::pelvis::Pelvis;
 pub struct FootIkState<const LEGS: usize = 2> {
     pub(crate) feet: [Foot; LEGS],
     pub(crate) pelvis: Pelvis,
-    pub(crate) way: GroundAhead,
+    pub(crate) ground_ahead: GroundAhead,
     /// Whether the body was on the ground.
     pub(crate) grounded: bool,
     /// The detail in use, if there has been a frame, and how far it has blended in.
@@ -23,7 +23,7 @@ impl<const LEGS: usize> FootIkState<LEGS> {
         Self {
             feet: [Foot::default(); LEGS],
             pelvis: Pelvis::default(),
-            way: GroundAhead::default(),
+            ground_ahead: GroundAhead::default(),
             grounded: true,
             detail: None,
             blend: 1.0,

@@ -1,7 +1,7 @@
-//! Stride: when and where the animation will next put a foot down, or pick it up.
+//! Step prediction: when and where the animation will next land a foot, or lift it.
 //!
-//! A host that knows its clip says so. Otherwise each step is expected to be like the last, scaled to the body's speed,
-//! and the first to be like anyone's.
+//! A host that knows its clip passes a forecast. Otherwise each step is predicted from the last one, scaled to the
+//! body's speed, and the first from average human gait.
 
 use super::frame::{FootFrame, HARDEST, Leg};
 use super::pace::is_a_run;
@@ -27,9 +27,9 @@ pub(crate) struct Stride {
     /// How long its last swing took, and how long this one has, in seconds.
     pub swing_time: Option<f32>,
     pub since_lift: Option<f32>,
-    /// Whether that is a guess.
+    /// Whether the lift was not seen, so that `since_lift` is an estimate.
     pub is_guessed: bool,
-    /// The same two, from the middle of the stride. A foot passes that at speed, so it is timed better than a lift is.
+    /// The same two times, from mid-swing. The foot passes that point fast, so it is timed more exactly than toe-off.
     pub second_half: Option<f32>,
     pub since_middle: Option<f32>,
     /// How far its ankle is ahead of that middle.
@@ -38,7 +38,7 @@ pub(crate) struct Stride {
     pub regularity: f32,
     /// Its ankle as it last landed and lifted: ahead of the hip (x) and under it (y), at the body's speed (z).
     pub ends: [Option<Vec3>; 2],
-    /// From its last landing but one to its last, and how far the body has gone since.
+    /// The last stride's length, and the distance covered since the last landing.
     pub length: Option<f32>,
     pub since_landing: Option<f32>,
 }
@@ -58,19 +58,19 @@ impl Stride {
     }
 
     /// `has_changed` is whether the foot has just landed or lifted.
-    pub(super) fn watch(&mut self, stage: &FootFrame, leg: &Leg, planted: bool, has_changed: bool) {
+    pub(super) fn watch(&mut self, frame: &FootFrame, leg: &Leg, planted: bool, has_changed: bool) {
         let (direction, speed) = leg.travel.velocity.normalize_and_length();
         let clip_speed = speed / leg.travel.stride;
-        self.since_lift = self.since_lift.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
-        self.since_landing = self.since_landing.map(|way| way + clip_speed * stage.dt);
+        self.since_lift = self.since_lift.map(|time| (time + frame.dt).min(USUAL_SWING / ODD_SWING));
+        self.since_landing = self.since_landing.map(|way| way + clip_speed * frame.dt);
         self.since_landing = self.since_landing.filter(|way| *way < super::frame::TOP_SPEED * leg.rig.length);
-        self.since_middle = self.since_middle.map(|time| (time + stage.dt).min(USUAL_SWING / ODD_SWING));
+        self.since_middle = self.since_middle.map(|time| (time + frame.dt).min(USUAL_SWING / ODD_SWING));
         let (ankle, middle) = (leg.input.pose.ankle, self.end(leg, 0).midpoint(self.end(leg, 1)));
         let to_ankle = ankle - leg.input.pose.hip;
-        let end = Vec3::new(to_ankle.dot(direction), -to_ankle.dot(stage.up), clip_speed);
+        let end = Vec3::new(to_ankle.dot(direction), -to_ankle.dot(frame.up), clip_speed);
         let past = end.x - middle;
         if self.past_middle < 0.0 && past >= 0.0 && !planted {
-            self.since_middle = Some(stage.dt * past / (past - self.past_middle));
+            self.since_middle = Some(frame.dt * past / (past - self.past_middle));
         }
         self.past_middle = past;
         let second_half = if planted { self.since_middle.take() } else { None };
@@ -94,7 +94,8 @@ impl Stride {
             let change = second_half.zip(self.second_half).map(|(now, before)| (now - before).abs());
             self.regularity = change.map_or(0.0, |change| share_between(USUAL_SWING / 8.0, 0.0, change));
             self.second_half = second_half.or(self.second_half);
-            // To be early shows less than to be late, so a longer swing is only half believed.
+            // Predicting a landing early shows less than predicting it late, so a longer swing is averaged with the one
+            // before.
             let expected = swing_time.map(|time| time.min(time.midpoint(self.swing_time.unwrap_or(time))));
             (self.ends[0], self.swing_time) = (Some(end), expected.or(self.swing_time));
             self.length = self.since_landing.replace(0.0).or(self.length);
@@ -112,7 +113,7 @@ impl Stride {
     }
 
     /// `pace` is the foot's velocity over the ground.
-    pub(super) fn ending(&mut self, stage: &FootFrame, leg: &Leg, planted: bool, pace: Vec3) -> StrideEnd {
+    pub(super) fn ending(&mut self, frame: &FootFrame, leg: &Leg, planted: bool, pace: Vec3) -> StrideEnd {
         let (pose, (direction, speed)) = (&leg.input.pose, leg.travel.velocity.normalize_and_length());
         let (ahead, end) = ((pose.ankle - pose.hip).dot(direction), self.end(leg, usize::from(planted)));
         let time_left = match leg.input.forecast {
@@ -120,27 +121,28 @@ impl Stride {
             None if planted => (ahead - end) * leg.travel.stride / speed.max(f32::MIN_POSITIVE),
             None => {
                 if self.since_lift.is_none() && speed > 0.0 {
-                    // A swing that was not seen to begin is timed by how far it has got. A foot lingers at either end.
+                    // The lift was not seen, so estimate the phase from the foot's position. A foot is slow at either
+                    // end.
                     let share = lerp(0.15, 0.75, share_between(self.end(leg, 1), end, ahead));
                     (self.since_lift, self.is_guessed) = (Some(share * self.swing_time.unwrap_or(USUAL_SWING)), true);
                 }
-                self.time_to_land(stage, leg, pace)
+                self.time_to_land(frame, leg, pace)
             }
         };
         let clip_speed = speed / (leg.travel.stride * leg.rig.length);
         let is_pushing_off = planted && is_a_run(clip_speed);
-        let bounce = stage.up * (f32::from(is_pushing_off) * RUNNERS_BOUNCE * leg.rig.length);
-        let level = stage.level(pose.ankle - stage.root.position) + direction * (end - ahead);
+        let bounce = frame.up * (f32::from(is_pushing_off) * RUNNERS_BOUNCE * leg.rig.length);
+        let level = frame.level(pose.ankle - frame.root.position) + direction * (end - ahead);
         let ankle = match (leg.input.forecast.and_then(|forecast| forecast.ankle), self.ends[usize::from(planted)]) {
-            (Some(ankle), _) => stage.root.rotation * ankle - bounce,
-            (None, Some(seen)) => level + stage.up * (stage.height(pose.hip) - seen.y),
-            (None, None) => level + stage.up * leg.rig.ankle_height - bounce,
+            (Some(ankle), _) => frame.root.rotation * ankle - bounce,
+            (None, Some(seen)) => level + frame.up * (frame.height(pose.hip) - seen.y),
+            (None, None) => level + frame.up * leg.rig.ankle_height - bounce,
         };
         StrideEnd { time_left: time_left.clamp(0.0, USUAL_SWING / ODD_SWING), ankle }
     }
 
-    fn time_to_land(&self, stage: &FootFrame, leg: &Leg, pace: Vec3) -> f32 {
-        let (length, speed, config) = (leg.rig.length, leg.travel.velocity.length(), stage.config);
+    fn time_to_land(&self, frame: &FootFrame, leg: &Leg, pace: Vec3) -> f32 {
+        let (length, speed, config) = (leg.rig.length, leg.travel.velocity.length(), frame.config);
         let swing_time = self.swing_time.unwrap_or(USUAL_SWING);
         let half = self.second_half.unwrap_or(0.5 * swing_time);
         let by_lift = swing_time - self.since_lift.unwrap_or(0.0);
@@ -150,7 +152,7 @@ impl Stride {
             None => by_lift,
         };
         // Unless the stride is regular and on time, a foot that is high or fast has to come down and stop first.
-        let doubt = if self.since_middle.is_some() && left > -stage.dt { 1.0 - self.regularity } else { 1.0 };
+        let doubt = if self.since_middle.is_some() && left > -frame.dt { 1.0 - self.regularity } else { 1.0 };
         let to_stop = ((pace.length() - 0.5 * speed) / length - config.contact_speed) / HARDEST;
         let to_fall = crate::math::sqrt(2.0 * (leg.lowest() / length - config.contact_height) / HARDEST);
         left.max(doubt * to_stop.max(to_fall))
@@ -158,24 +160,24 @@ impl Stride {
 }
 
 impl StrideEnd {
-    /// Where the ankle then belongs on flat ground, if the root stayed where it is.
-    pub fn natural_ankle(&self, stage: &FootFrame, leg: &Leg) -> Vec3 {
-        let ankle = stage.root.position + self.ankle;
-        ankle + leg.home_of(stage, ankle)
+    /// The ankle's position at that time after stride warping, relative to where the root is now.
+    pub fn natural_ankle(&self, frame: &FootFrame, leg: &Leg) -> Vec3 {
+        let ankle = frame.root.position + self.ankle;
+        ankle + leg.warp_of(frame, ankle)
     }
 
-    /// From a swinging foot's print to where it will land. `pace` is its velocity over the ground.
+    /// From a swinging foot's footprint to its predicted landing. `pace` is its velocity over the ground.
     ///
-    /// The forecast is trusted at first, and the foot itself at the last: one that slows evenly to a stop has
-    /// `pace × time / 2` to go. One that is overdue and still moving has not landed yet.
-    pub fn way_to_landing(&self, stage: &FootFrame, leg: &Leg, pace: Vec3) -> Vec3 {
-        let landing = self.natural_ankle(stage, leg) - leg.heel_to_ankle() + leg.travel.velocity * self.time_left;
+    /// Early in the swing this is the forecast. Near the end it blends to the foot's own stopping distance, about `pace
+    /// × time left / 2`, which stays above zero while an overdue foot still moves.
+    pub fn way_to_landing(&self, frame: &FootFrame, leg: &Leg, pace: Vec3) -> Vec3 {
+        let landing = self.natural_ankle(frame, leg) - leg.heel_to_ankle() + leg.travel.velocity * self.time_left;
         let last_part = ODD_SWING * USUAL_SWING;
         let trusted = if leg.input.forecast.is_some() { 0.5 * last_part } else { last_part };
         let overdue = f32::from(leg.input.forecast.is_none()) * 0.25 * last_part;
         let by_pace = pace * lerp(0.5 * self.time_left, self.time_left, 0.25).max(overdue);
-        stage
-            .level(landing - leg.print)
+        frame
+            .level(landing - leg.footprint)
             .lerp(by_pace, ease(share_between(1.5 * trusted, 0.5 * trusted, self.time_left)))
     }
 }

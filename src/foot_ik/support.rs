@@ -1,6 +1,6 @@
 //! Support: the heights that one leg allows the pelvis, now and at its next landing or push-off.
 
-use super::foot::{Foot, Trodden};
+use super::foot::{Foot, FootResult};
 use super::frame::FootFrame;
 use super::io::LegInput;
 use super::reach::Reach;
@@ -8,7 +8,7 @@ use super::rig::LegRig;
 use crate::math::share_between;
 use glam::Vec3;
 
-/// The shortest time over which the pelvis plans, in seconds. A nearer deadline would ask for any acceleration at all.
+/// The shortest planning horizon for the pelvis, in seconds. Acceleration goes as 1 / t², so a shorter one blows up.
 pub(super) const NOTICE: f32 = 0.05;
 /// A margin for landings that IK has shifted: ceiling = reach limit - this × the shift's level length.
 const CAUTION: f32 = 0.15;
@@ -18,16 +18,16 @@ pub(super) struct Support<'a> {
     pub rig: &'a LegRig,
     pub input: &'a LegInput,
     pub foot: &'a Foot,
-    pub trodden: Trodden,
+    pub result: FootResult,
 }
 
-/// Heights for the pelvis's offset.
+/// The range of pelvis heights that one leg allows, as offsets from the animation.
 #[derive(Clone, Copy)]
-pub(super) struct Leeway {
-    /// It leaves the knee as the clip has it.
+pub(super) struct HeightLimits {
+    /// The height that keeps the clip's knee angle.
     pub at_ease: f32,
     pub comfortable: f32,
-    /// With the leg folded as far as it goes, and taut on tiptoe.
+    /// The hard limits: the leg fully folded, and straight on tiptoe.
     pub lowest: f32,
     pub highest: f32,
     pub is_planted: bool,
@@ -46,27 +46,27 @@ pub(super) struct Deadline {
 
 impl Support<'_> {
     /// How far, on the level, the hip is beyond the reach of a planted foot, even with the pelvis lowered into a lunge.
-    pub fn overreach(&self, stage: &FootFrame, carried: Vec3) -> Vec3 {
+    pub fn overreach(&self, frame: &FootFrame, carried: Vec3) -> Vec3 {
         let Self { rig, input, foot, .. } = self;
         if !foot.planted {
             return Vec3::ZERO;
         }
-        Reach::of(rig, &input.pose, stage.up, stage.config, 0.0).beyond(carried - foot.placement.offset())
+        Reach::of(rig, &input.pose, frame.up, frame.config, 0.0).beyond(carried - foot.placement.offset())
             * input.weight
     }
 
     /// `carried` is how far the pelvis's slide and tilt move the hip. `None` if the leg is not being solved.
-    pub fn leeway(&self, stage: &FootFrame, carried: Vec3, flex: f32) -> Option<Leeway> {
-        let Self { rig, input, foot, trodden } = self;
-        let reach = Reach::of(rig, &input.pose, stage.up, stage.config, flex);
-        let next = trodden.ending.map(|(ending, offset)| {
-            let expected = input.pose.hip - stage.root.position - ending.ankle;
+    pub fn height_limits(&self, frame: &FootFrame, carried: Vec3, flex: f32) -> Option<HeightLimits> {
+        let Self { rig, input, foot, result } = self;
+        let reach = Reach::of(rig, &input.pose, frame.up, frame.config, flex);
+        let next = result.ending.map(|(ending, offset)| {
+            let expected = input.pose.hip - frame.root.position - ending.ankle;
             // With no forecast, blend from the predicted push-off pose to the current one as it nears.
             let is_guess = foot.planted && input.forecast.is_none();
             let trust = if is_guess { share_between(NOTICE, 4.0 * NOTICE, ending.time_left) } else { 1.0 };
             let reach = reach.posed((input.pose.hip - input.pose.ankle).lerp(expected, trust));
             let change = carried - offset * input.weight;
-            let caution = if foot.planted { 0.0 } else { CAUTION * stage.level(change).length() };
+            let caution = if foot.planted { 0.0 } else { CAUTION * frame.level(change).length() };
             Deadline {
                 time_left: ending.time_left,
                 at_ease: reach.slack(change),
@@ -74,13 +74,13 @@ impl Support<'_> {
             }
         });
         let change = carried - foot.placement.offset() * input.weight;
-        (input.weight > 0.0).then(|| Leeway {
+        (input.weight > 0.0).then(|| HeightLimits {
             at_ease: reach.slack(change),
             comfortable: reach.room_up(change),
             lowest: -reach.room_down(change) - foot.spare,
             highest: reach.room_when_taut(change) + foot.tiptoe * (1.0 - foot.aloft),
             is_planted: foot.planted,
-            is_bearing: foot.planted || trodden.ending.is_none() || trodden.may_skid,
+            is_bearing: foot.planted || result.ending.is_none() || result.may_skid,
             next,
         })
     }

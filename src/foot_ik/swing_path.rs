@@ -1,4 +1,4 @@
-//! SwingPath: the upper hull of the ground between a swinging foot and its foothold, like a string stretched over it.
+//! A swinging foot's path: the upper convex hull of the ground between it and its foothold.
 
 use super::frame::{FootFrame, Leg};
 use super::treads::EVEN;
@@ -18,22 +18,25 @@ pub(crate) struct SwingPath {
 }
 
 impl SwingPath {
-    /// Over all that heel or toe would meet, with a sole of this `grade`. `None` if the way is straight.
-    pub(super) fn over(stage: &FootFrame, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Option<Self> {
-        let (margin, up, toe) = (EVEN * leg.rig.length, stage.up, leg.along(stage, grade));
-        let (along, distance) = stage.level(to - from).normalize_and_length();
+    /// The hull over every edge that heel or toe would hit, for a sole of this `grade`. `None` if the straight line is
+    /// clear.
+    pub(super) fn over(frame: &FootFrame, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Option<Self> {
+        let (margin, up, toe) = (EVEN * leg.rig.length, frame.up, leg.along(frame, grade));
+        let (along, distance) = frame.level(to - from).normalize_and_length();
         let [trailing, leading] = if toe.dot(along) < 0.0 { [toe, Vec3::ZERO] } else { [Vec3::ZERO, toe] };
-        let crest = |from: Vec3, to: Vec3| crest(stage, leg, from, to);
+        let highest_edge = |from: Vec3, to: Vec3| highest_edge(frame, leg, from, to);
         if distance < margin {
             return None;
         }
-        crest(from + trailing, to + leading)?;
+        highest_edge(from + trailing, to + leading)?;
 
         // Edges, as a distance along the way and a height. The leading end rises before one, and the other drops after it.
         let edges = [(leading, -margin), (trailing, margin)].map(|(end, aside)| {
-            // On stairs the first plank finds any one edge, and those either side of it the first and the last.
-            let middle = crest(from + end, to + end);
-            let sides = middle.map_or([None; 2], |middle| [crest(from + end, middle), crest(middle, to + end)]);
+            // The first sweep finds the highest edge over the line. One on each side of that finds a flight's first and
+            // last.
+            let middle = highest_edge(from + end, to + end);
+            let sides =
+                middle.map_or([None; 2], |middle| [highest_edge(from + end, middle), highest_edge(middle, to + end)]);
             let place = |edge: Vec3| ((edge.dot(along) + aside).clamp(0.0, distance), edge.dot(up) + 0.5 * margin);
             [sides[0], middle, sides[1]].map(|edge| edge.map(|edge| place(edge - end - from)))
         });
@@ -57,12 +60,12 @@ impl SwingPath {
         self.corners = self.corners.map(|corner| corner.map(|point| motion.point(point)));
     }
 
-    /// Forgets the corners that a foot has gone round. `whole` is from where it is `at` to the end.
-    pub(super) fn pass(&mut self, stage: &FootFrame, leg: &Leg, at: Vec3, whole: Vec3) {
+    /// Drops the corners that the foot has passed. `whole` is from `at` to the foothold.
+    pub(super) fn pass(&mut self, frame: &FootFrame, leg: &Leg, at: Vec3, whole: Vec3) {
         while let Some(corner) = self.corners[0] {
             let next = self.corners[1].unwrap_or(at + whole);
             let bisector = (corner - self.from).normalize_or_zero() + (next - corner).normalize_or_zero();
-            let beyond = (at - corner).dot(stage.level(whole).normalize_or_zero());
+            let beyond = (at - corner).dot(frame.level(whole).normalize_or_zero());
             if (corner - at).dot(bisector) > 0.0 && beyond < 0.5 * leg.rig.foot_length() {
                 break;
             }
@@ -87,11 +90,12 @@ impl SwingPath {
     }
 }
 
-/// Lowers a plank onto the ground between two points. Gives where it comes to rest, if that is above them.
-fn crest(stage: &FootFrame, leg: &Leg, from: Vec3, to: Vec3) -> Option<Vec3> {
-    let (margin, fall) = (EVEN * leg.rig.length, stage.config.max_riser * leg.rig.length);
-    let center = from.midpoint(to) + stage.up * (1.5 * margin + fall);
-    match stage.scout.sweep(Probe::Foot, center, (to - from) * 0.5, 0.5 * margin, -stage.up, fall) {
+/// Sweeps a thin capsule, parallel to the line between two points, down onto the ground. Returns the contact if it is
+/// above that line.
+fn highest_edge(frame: &FootFrame, leg: &Leg, from: Vec3, to: Vec3) -> Option<Vec3> {
+    let (margin, fall) = (EVEN * leg.rig.length, frame.config.max_riser * leg.rig.length);
+    let center = from.midpoint(to) + frame.up * (1.5 * margin + fall);
+    match frame.scout.sweep(Probe::Foot, center, (to - from) * 0.5, 0.5 * margin, -frame.up, fall) {
         Sweep::Overlap(_) => None,
         answer => answer.hit().map(|hit| hit.point),
     }

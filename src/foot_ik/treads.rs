@@ -1,6 +1,7 @@
 //! Finding the edges in the ground along a line: risers, kerbs and the sides of stones.
 
 use super::frame::FootFrame;
+use super::ground::ground_under;
 use super::rig::LegRig;
 use crate::query::Hit;
 use glam::Vec3;
@@ -22,13 +23,13 @@ pub(super) struct Edge {
 
 /// The edges from `start` to `length` along `direction`, in order.
 pub(super) fn survey(
-    stage: &FootFrame,
+    frame: &FootFrame,
     rig: &LegRig,
     start: Vec3,
     direction: Vec3,
     length: f32,
 ) -> [Option<Edge>; RAYS - 1] {
-    let (spacing, ground) = (length / (RAYS - 1) as f32, |at: f32| stage.ground_under(start + direction * at, rig));
+    let (spacing, ground) = (length / (RAYS - 1) as f32, |at: f32| ground_under(frame, start + direction * at, rig));
     let samples: [Option<Hit>; RAYS] = core::array::from_fn(|index| ground(index as f32 * spacing));
     core::array::from_fn(|index| {
         let (mut ends, mut near) = ([samples[index], samples[index + 1]], index as f32 * spacing);

@@ -89,7 +89,8 @@ pub(super) fn collide_and_slide(
         let mut plane = plane_of(&hit);
         at += direction * scene.clear_distance(&hit, direction).min(length);
         shell.center = origin + at;
-        // Worn slop is won back gently: all at once, it would shake a body that leans on a wall at a fine angle.
+        // Restore the contact gap gradually: all at once, it would shake a body that slides along a wall at a fine
+        // angle.
         plane.offset = plane.offset.min(plane.normal.dot(at) + 0.02 * (length + scene.slop));
 
         match guide {
@@ -135,7 +136,7 @@ fn is_over_step_height(scene: &Scene, shell: &Shell, hit: &Hit, floor: Vec3) -> 
             .is_none_or(|ahead| !scene.is_level(ahead.normal))
 }
 
-/// The best place to head for, given the surfaces met so far.
+/// The position nearest to the goal that satisfies every contact plane met so far.
 #[inline(always)]
 fn best_goal(
     scene: &Scene,

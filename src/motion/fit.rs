@@ -10,7 +10,7 @@ use glam::Vec3;
 const MAX_PUSHES: usize = Planes::CAPACITY;
 /// The most that a body is pushed in one go, as a multiple of how deep it is.
 const MAX_LEVERAGE: f32 = 4.0;
-/// How many overlaps are looked behind: the crusher, the carrier, and a part of each.
+/// The most overlaps that are stepped out of to find the next: the crusher, the carrier, and a part of each.
 pub(super) const MAX_HIDDEN: usize = 4;
 
 /// The nearest place within `max_push` where the whole shell fits.
@@ -25,7 +25,7 @@ pub fn fit(scene: &Scene, shell: Shell, max_push: f32) -> Option<Shell> {
 pub(super) fn depenetrate(scene: &Scene, shell: &mut Shell, overlap: Overlap) -> Result<(), Stuck> {
     let (height, pin) = (2.0 * (shell.half.length() + shell.radius), scene.pinned.get());
     let closing = scene.closing(overlap.surface, shell.center);
-    // Only what was put there, by the game or a spawn, has no side to keep to.
+    // Only a body that was teleported or spawned has no known side to stay on.
     let is_buried = overlap.depth >= shell.radius && pin.is_none() && closing.dot(overlap.normal) < 0.5 * shell.radius;
     let stuck = |shell: &Shell| {
         if is_buried { Stuck::Inside } else { squeeze(scene, shell, overlap.surface, overlap.normal) }
@@ -41,8 +41,8 @@ pub(super) fn depenetrate(scene: &Scene, shell: &mut Shell, overlap: Overlap) ->
         .or_else(|| if is_buried { escape(scene, *shell, overlap, height) } else { None })
         .ok_or_else(|| stuck(shell))?;
 
-    // A closing wedge would shoot the body out like a pip, so it crushes it. Once all is still the body works its
-    // way out, a little in each step.
+    // Depenetration from a closing wedge would eject the body at speed, so that counts as a crush. Once nothing moves,
+    // the body is pushed out a little in each step.
     let new_depth = if pin.is_some() { overlap.depth.min(closing.length()) } else { overlap.depth };
     let (push, max_push) = (freed.center - shell.center, MAX_LEVERAGE * new_depth + scene.body.skin);
     if push.length() > max_push && !is_buried {
@@ -56,7 +56,7 @@ pub(super) fn depenetrate(scene: &Scene, shell: &mut Shell, overlap: Overlap) ->
     Ok(())
 }
 
-/// With `pin`, the push has no part against that.
+/// With `pin`, the push's component against that normal is removed.
 fn push_out(scene: &Scene, shell: Shell, first: Overlap, max_push: f32, pin: Option<Vec3>) -> Option<Shell> {
     let (mut planes, mut push, mut overlap) = (Planes::default(), Vec3::ZERO, first);
     pin.into_iter().for_each(|pin| planes.push(Plane::through(pin * -scene.body.skin, pin)));
@@ -71,7 +71,7 @@ fn push_out(scene: &Scene, shell: Shell, first: Overlap, max_push: f32, pin: Opt
     None
 }
 
-/// A host's depths may be rough, so a long push is taken back as far as it safely can be.
+/// A host's depths may be rough, so after a long push, sweep back toward the start as far as is clear.
 fn draw_back(scene: &Scene, shell: Shell, push: Vec3) -> Shell {
     let (pushed, (direction, length)) = (shell.at(shell.center + push), push.normalize_and_length());
     let mut drawn = pushed;

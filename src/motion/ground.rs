@@ -194,7 +194,8 @@ fn lower_onto(scene: &Scene, shell: &mut Shell, reach: f32, base: Vec3, delta: V
     Ok(Below::Ground(ground))
 }
 
-/// Slips off something steep, to ground at its foot or another steep face to wedge against. Gives that thing too.
+/// Slides down a steep contact, to ground at its foot or a second steep face to wedge against. Also returns that
+/// contact.
 fn settle_off(scene: &Scene, shell: &mut Shell, reach: f32) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
     let mut settled = *shell;
     let slid = try_slide(scene, &mut settled, -scene.up * (reach + 2.0 * scene.slop), Guide::Fall)?;
@@ -245,8 +246,8 @@ fn perch(scene: &Scene, shell: &Shell, edge: &Hit, base: Vec3, delta: Vec3) -> O
     (is_ahead || has_ground_below()).then(|| Ground { base: foothold, perched: true, ..Ground::new(edge, scene.up) })
 }
 
-/// Drops a toe-sized ball on an edge, from `height`. It lands square on a level one, however thin, and on one that
-/// rises its normal leans by as much.
+/// A small sphere cast down onto an edge, from `height`. Its normal is up on a level edge, however thin, and leans with
+/// one that rises.
 fn has_level_top(scene: &Scene, edge: &Hit, height: f32) -> bool {
     let toe = Shell::sphere(edge.point + scene.up * height, 0.25 * height);
     scene.sweep(Probe::Ground, &toe, -scene.up, height).hit().is_some_and(|top| scene.is_floor(&top))

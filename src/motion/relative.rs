@@ -176,7 +176,7 @@ fn has_crossed(scene: &Scene, shell: &Shell, surface: SurfaceId, direction: Vec3
         Sweep::Hit(hit) if hit.surface == surface => true,
         // If it was at the body's axis all along, it has not moved as its velocity says.
         Sweep::Overlap(overlap) if overlap.surface == surface => overlap.depth < shell.radius,
-        // Something else hides it from the front.
+        // Another surface is in front of it, so the cast proves nothing.
         _ => {
             let is_it = |met: SurfaceId| met == surface;
             let by_ray = |from: Vec3, direction: Vec3| ray_to(scene, is_it, from, direction, length).is_some();

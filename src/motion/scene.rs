@@ -123,7 +123,7 @@ impl<'a> Scene<'a> {
     pub fn overlap(&self, shell: &Shell) -> Option<Overlap> {
         match self.sweep(Probe::Fit, shell, self.up, 0.0) {
             Sweep::Overlap(overlap) => Some(overlap),
-            // Only the scout's refusal to ask stops a sweep of no length for certain.
+            // A zero-length sweep reports a hit only when the query budget is spent.
             _ => self.scout.is_spent().then(|| Overlap::new(self.up, 0.0, Default::default())),
         }
     }
@@ -168,7 +168,7 @@ impl<'a> Scene<'a> {
     }
 
     /// How far `surface` moved at `point` in the world's step: `v dt + (rotate(arm, w dt) - arm)`, where the arm is
-    /// from its origin before the step. A belt's skin is no part of that.
+    /// from its origin before the step. A conveyor's surface velocity is not included.
     pub(crate) fn displacement_of(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
         let dt = self.world_step.get().dt;
         let Some(surface) = (dt > 0.0).then(|| self.scout.surface(surface)).flatten() else { return Vec3::ZERO };

@@ -1,13 +1,12 @@
-//! One frame of the mover: ride, resize, jump, then walk or fall.
+//! The mover's working state for one frame, and the changes that walking and falling share.
 
-use super::config::{MoverConfig, MoverInput};
+use super::config::MoverConfig;
 use super::state::{Footing, MoverState};
 use crate::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
 use crate::motion::{Ground, Scene, Shell, Stuck, WorldStep, come_to_rest, fit, follow, meet_world, recover, ride};
 use crate::query::{Anchor, Probe, Surface, SurfaceId};
 use crate::space::Capsule;
-use crate::time::{Frame, count_down};
 use glam::Vec3;
 
 pub(super) struct MoverFrame<'a> {
@@ -36,55 +35,6 @@ pub(super) struct Orders {
 }
 
 impl MoverFrame<'_> {
-    pub fn frame(&mut self, input: &MoverInput, frame: Frame) {
-        let up = self.state.up;
-        match self.state.footing {
-            Footing::Unknown => self.settle(),
-            Footing::Ground(..) => self.ride(frame.dt),
-            Footing::Air { .. } => self.drift(frame.dt),
-        }
-        self.resize(input.crouch);
-        if let Some(facing) = heading(input.facing, up) {
-            self.face(facing, if input.steer { self.friction.min(1.0) } else { 0.0 });
-        }
-        self.state.added_velocity = input.added_velocity;
-        self.state.velocity += input.impulse;
-        self.state.knock_back += flatten(input.impulse, up);
-        let gravity = self.scene.body.gravity - input.force.dot(up);
-        let is_thrown_up = input.impulse.dot(up) > 1e-3 * input.impulse.length();
-        self.state.is_jumping &= !is_thrown_up;
-        if self.state.ground().is_some() && (is_thrown_up || gravity < 0.0) {
-            self.leave_ground(0.0);
-        }
-        if input.jump {
-            self.state.jump_wanted_for = self.config.jump_buffer.max(f32::MIN_POSITIVE);
-        }
-
-        let crouched = self.state.capsule.height < self.scene.body.capsule.height;
-        let wanted = flatten(input.movement, up).clamp_length_max(1.0) * self.config.top_speed(input.sprint, crouched);
-        let intent = if input.steer { heading(input.intent, up) } else { None };
-        for dt in frame.steps() {
-            self.scene.scout.begin_step();
-            self.try_jump();
-            self.cut_jump(input.jump_held);
-            count_down(&mut self.state.jump_wanted_for, dt);
-            let extra = input.displacement * (dt / frame.dt)
-                + input.added_velocity * dt
-                + self.yield_to(flatten(input.force, up), dt);
-            let orders = Orders { wanted, intent, extra, gravity, dt };
-            let moved = match self.state.ground() {
-                Some(ground) => self.walk(&ground, &orders),
-                None => self.fall(&orders),
-            };
-            self.note(moved);
-            // The body has now met all that the world's own step did to it.
-            self.scene.world_step.take();
-        }
-        if let Some(ground) = self.state.ground().filter(|ground| Some(ground.surface) != self.ground_at_rest) {
-            self.state.carried_velocity = self.scene.inherited_from(ground.surface, self.state.center);
-        }
-    }
-
     /// Gets a body that has just been put somewhere clear of the world, and onto its ground.
     pub fn settle(&mut self) {
         let (scene, mut shell) = (self.scene, self.shell());
@@ -129,7 +79,7 @@ impl MoverFrame<'_> {
         self.scene.shell(center, self.state.up, capsule)
     }
 
-    fn note(&mut self, moved: Result<(), Stuck>) {
+    pub fn note(&mut self, moved: Result<(), Stuck>) {
         let Err(stuck) = moved else { return };
         [self.state.velocity, self.state.knock_back, self.state.forced_velocity, self.state.added_velocity] =
             [Vec3::ZERO; 4];
@@ -151,7 +101,7 @@ impl MoverFrame<'_> {
         self.events.push(Event::LeftGround);
     }
 
-    fn ride(&mut self, dt: f32) {
+    pub fn ride(&mut self, dt: f32) {
         let (scene, mut shell) = (self.scene, self.shell());
         let Footing::Ground(ground, anchor) = &mut self.state.footing else { return };
         let Some(motion) = follow(scene, anchor, &shell, -self.state.up, scene.body.skin, dt) else {
@@ -174,7 +124,7 @@ impl MoverFrame<'_> {
     }
 
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
-    fn drift(&mut self, dt: f32) {
+    pub fn drift(&mut self, dt: f32) {
         let (scene, mut shell, carried) = (self.scene, self.shell(), self.state.carried_velocity * dt);
         let mut met = meet_world(scene, &mut shell, WorldStep { dt, carried, carrier: None });
         let mut contact = met.unwrap_or(None);
@@ -199,7 +149,7 @@ impl MoverFrame<'_> {
     }
 
     /// On the ground, `grip` of the body's own run turns with it, from 0 to 1.
-    fn face(&mut self, facing: Vec3, grip: f32) {
+    pub fn face(&mut self, facing: Vec3, grip: f32) {
         let MoverState { facing: before, up, velocity, knock_back, .. } = *self.state;
         if grip > 0.0 && facing != before && self.state.ground().is_some() {
             let run = velocity - knock_back;
@@ -210,7 +160,7 @@ impl MoverFrame<'_> {
     }
 
     /// Changes the capsule about its soles, if the new one fits.
-    fn resize(&mut self, crouch: bool) {
+    pub fn resize(&mut self, crouch: bool) {
         let (wanted, now) =
             (if crouch { self.crouched_capsule() } else { self.scene.body.capsule }, self.state.capsule);
         if wanted == now {
@@ -224,7 +174,7 @@ impl MoverFrame<'_> {
         }
     }
 
-    fn try_jump(&mut self) {
+    pub fn try_jump(&mut self) {
         let has_footing = !matches!(self.state.footing, Footing::Air { coyote_left } if coyote_left <= 0.0);
         if self.state.jump_wanted_for > 0.0 && has_footing && self.config.jump_height > 0.0 {
             let speed = sqrt(2.0 * self.scene.body.gravity * self.config.jump_height);
@@ -252,7 +202,7 @@ impl MoverFrame<'_> {
         below.map_or(0.0, |below| climb_rate - (below.distance - over_ground).max(0.0) / to_apex)
     }
 
-    fn cut_jump(&mut self, is_held: bool) {
+    pub fn cut_jump(&mut self, is_held: bool) {
         let rising = self.state.velocity.dot(self.state.up);
         if self.state.is_jumping && !is_held && rising > 0.0 {
             self.state.velocity -= self.state.up * (rising * self.config.jump_cut);

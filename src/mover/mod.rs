@@ -4,6 +4,7 @@ mod config;
 mod fall;
 mod force;
 mod frame;
+mod play;
 mod state;
 mod steep;
 mod walk;
@@ -112,7 +113,7 @@ impl Mover {
         input: &MoverInput,
         frame: Frame,
     ) -> Result<Events, Error> {
-        self.run(world, |playing| playing.frame(input, frame))
+        self.run(world, |playing| play::play(playing, input, frame))
     }
 
     /// Fails unless the host's answers and the result are sound.

@@ -50,8 +50,8 @@ pub trait Maneuver {
         matches!(mode, Mode::Ground | Mode::Air)
     }
 
-    /// False for a move that befalls the body, as swimming does. That is asked even just after letting go, and while the
-    /// game permits nothing.
+    /// False for an involuntary move, such as swimming. That is asked even just after letting go, and while the game
+    /// permits nothing.
     fn is_voluntary(&self) -> bool {
         true
     }

@@ -108,7 +108,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         Ok(self.now.events)
     }
 
-    /// Lends the move that is running. There is none for a game's move that was left out of this update.
+    /// Calls back with the move that is running. There is none for a game's move that was left out of this update.
     fn lend<T>(&mut self, work: impl FnOnce(&mut dyn Running, &mut SweptBody, &mut Situation) -> T) -> Option<T> {
         let (body, now) = (&mut self.body, &mut self.now);
         match &mut self.state.mode {
@@ -158,7 +158,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             self.now.rest();
             self.now.departure = None;
         }
-        self.feel_water();
+        self.probe_water();
         if may_start {
             self.invite(Invitation { as_from_air: false, includes_voluntary: regrab_in == 0.0 });
         }
@@ -188,7 +188,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
         self.ride(frame.dt);
         self.straighten_collider(frame.dt);
-        self.feel_water();
+        self.probe_water();
         if self.is_in_a_move() {
             self.invite_interruptions();
         }
@@ -202,7 +202,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
     }
 
-    fn feel_water(&mut self) {
+    fn probe_water(&mut self) {
         let senses = &self.now.senses;
         self.now.water = find_water(senses, &senses.upright_shell(self.body.center()));
         self.state.water_depth = self.now.water.map_or(0.0, |water| water.depth);
@@ -412,7 +412,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
     }
 
-    /// Measures the same velocity against what the body now holds.
+    /// Converts the velocity to be relative to the surface that the body now holds.
     fn rebase(&mut self) {
         let body = &mut self.body;
         let carried = body.held().map_or(Vec3::ZERO, |surface| body.scene.inherited_from(surface, body.center()));

@@ -112,7 +112,7 @@ impl Playback<'_> {
         if is_whole { Ok(()) } else { Err(ReplayError::Diverged) }
     }
 
-    /// An earlier release may have asked about a surface more often, or felt for other holds, which changes nothing.
+    /// An earlier release may have asked about a surface more often, or probed for other holds, which changes nothing.
     fn may_skip(&self, answer: &TapedAnswer) -> bool {
         matches!(answer, TapedAnswer::Surface(..)) || (self.has_limbs.get() && matches!(answer, TapedAnswer::Ray(..)))
     }

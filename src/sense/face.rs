@@ -10,7 +10,7 @@ use glam::Vec3;
 
 /// The cosine of the most glancing approach that lengths are stretched for: 73 degrees.
 const MIN_SQUARENESS: f32 = 0.3;
-/// How many toes make the body's radius. Probes go one past a face, and a shallower tread is a bump on a wall.
+/// The body's radius over a toe's length. Probes go a toe past a face, and a shallower tread is a bump on a wall.
 const TOES_IN_RADIUS: f32 = 3.0;
 /// How far in front of a face its foot is looked for, in radii: clear of a plinth, and within one tread.
 const FOOT_OUTSET: f32 = 0.5;
@@ -71,7 +71,8 @@ pub fn is_squarely_ahead(senses: &Senses, face: &Face) -> bool {
     let reach = (face.hit.point - origin).dot(face.inward) / face.direction.dot(face.inward).max(MIN_SQUARENESS)
         + face.start.radius / TOES_IN_RADIUS;
     let is_met = |origin: Vec3| {
-        senses.sweep(Probe::Obstacle, &Shell::sphere(origin, senses.fist()), face.direction, reach) != Sweep::Clear
+        senses.sweep(Probe::Obstacle, &Shell::sphere(origin, senses.probe_radius()), face.direction, reach)
+            != Sweep::Clear
     };
     // A pole is no door frame: it has open air on its other side too.
     let (side, offset) = flatten(face.hit.point - origin, face.direction).normalize_and_length();

@@ -1,6 +1,6 @@
 //! Where a body hangs from a lip.
 
-use super::lip::{Lip, lower_forearm};
+use super::lip::{Lip, probe_down};
 use super::senses::{Senses, allowed};
 use crate::math::flatten;
 use crate::modes::Refusal;
@@ -43,14 +43,14 @@ pub fn find_finger_hold(
     inward: Vec3,
     depth: f32,
 ) -> Result<(Lip, SurfaceId), Refusal> {
-    let length = (face - origin).dot(inward) + 2.0 * senses.fist();
-    let top = lower_forearm(senses, origin, inward, length, depth).hit().ok_or(Refusal::NothingToHold)?;
+    let length = (face - origin).dot(inward) + 2.0 * senses.probe_radius();
+    let top = probe_down(senses, origin, inward, length, depth).hit().ok_or(Refusal::NothingToHold)?;
     Refusal::NothingToHold.unless(senses.is_level(top.normal))?;
     allowed(&top, Allows::HANG)?;
     Ok((Lip { point: edge_of_top(senses, &top, face), inward, normal: top.normal }, top.surface))
 }
 
-/// The point of `top` that is over or under `face`. A forearm meets a top that slopes where that is highest, so its
+/// The point of `top` that is over or under `face`. A downward sweep meets a sloping top at its highest point, so its
 /// plane is followed down from there.
 pub fn edge_of_top(senses: &Senses, top: &Hit, face: Vec3) -> Vec3 {
     let (across, level) = (flatten(face - top.point, senses.up), top.normal.dot(senses.up));

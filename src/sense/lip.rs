@@ -1,4 +1,4 @@
-//! Finding the top of something: up, across and down.
+//! Ledge detection: sweep up, forward and down.
 
 use super::senses::Senses;
 use crate::math::{flatten, sqrt};
@@ -7,15 +7,15 @@ use crate::motion::{Carried, Motion, Shell};
 use crate::query::{Hit, Probe, Sweep};
 use glam::Vec3;
 
-/// The room that a raised fist leaves over the highest top that is sought, in slops, so that one at the limit counts.
-const FIST_CLEARANCE: f32 = 3.0;
-/// How far past a face its top is felt for, in radii: about a hand's length.
+/// The clearance of the raised probe over the highest top that is sought, in slops, so that one at the limit counts.
+const PROBE_CLEARANCE: f32 = 3.0;
+/// How far past a face its top is probed, in radii: about a hand's length.
 const TOP_INSET: f32 = 0.5;
-/// How often the arm reaches further in over a face that leans back: enough for a bevel and then a slope.
+/// How often the forward sweep is lengthened over a face that leans back: enough for a bevel and then a slope.
 const MAX_REACHES: usize = 3;
 /// The least sine or cosine that is divided by: 6 degrees from the limit.
 const MIN_DIVISOR: f32 = 0.1;
-/// How far under a top its face is looked for: first in fists, to find a thin slab's, and then in radii.
+/// How far under a top its face is looked for: first in probe radii, to find a thin slab's, and then in body radii.
 const UNDER_TOP: [f32; 2] = [0.25, 0.7];
 /// The most rays that look for the far side of a top.
 const MAX_SAMPLES: u32 = 8;
@@ -93,25 +93,25 @@ pub struct Ledge {
     pub at_face: Vec3,
 }
 
-/// The highest point that a fist can be raised to from `column`, for a top at most `height` above it.
-pub fn raise_fist(senses: &Senses, column: Vec3, height: f32) -> Vec3 {
-    let mut fist = Shell::sphere(column, senses.fist());
+/// Sweeps a small sphere up from `column`, to just above a top `height` over it. Returns where it stops.
+pub fn probe_up(senses: &Senses, column: Vec3, height: f32) -> Vec3 {
+    let mut ball = Shell::sphere(column, senses.probe_radius());
     senses.advance(
         Probe::Ledge,
-        &mut fist,
+        &mut ball,
         senses.up,
-        (height + senses.fist() + FIST_CLEARANCE * senses.slop).max(0.0),
+        (height + senses.probe_radius() + PROBE_CLEARANCE * senses.slop).max(0.0),
     );
-    fist.center
+    ball.center
 }
 
-/// Lays a forearm from `origin` to `length` along `inward`, and lowers it by up to `depth`. It finds the highest
-/// point under it, however thin, and overlaps if the wall goes on above.
-pub fn lower_forearm(senses: &Senses, origin: Vec3, inward: Vec3, length: f32, depth: f32) -> Sweep {
+/// Sweeps a thin horizontal capsule down by up to `depth`. It runs from `origin` to `length` along `inward`, so it
+/// finds the highest point under that line, however thin. It overlaps if the wall goes on above.
+pub fn probe_down(senses: &Senses, origin: Vec3, inward: Vec3, length: f32, depth: f32) -> Sweep {
     let half = inward * (0.5 * length.max(0.0));
     senses.sweep(
         Probe::Ledge,
-        &Shell { center: origin + half, half, radius: senses.fist() },
+        &Shell { center: origin + half, half, radius: senses.probe_radius() },
         -senses.up,
         depth.max(0.0),
     )
@@ -121,26 +121,25 @@ pub fn lower_forearm(senses: &Senses, origin: Vec3, inward: Vec3, length: f32, d
 pub fn find_lip(senses: &Senses, search: &LipSearch, floor: Vec3, height: f32) -> Result<(Lip, Hit), Refusal> {
     let LipSearch { column, face, inward } = *search;
     let inset = TOP_INSET * senses.capsule.radius;
-    let origin = raise_fist(senses, column, height - senses.rise(floor, column));
+    let origin = probe_up(senses, column, height - senses.rise(floor, column));
     let mut length = (face - column).dot(inward) + inset;
     let mut reached = length - inset;
 
     for attempt in 0..MAX_REACHES {
-        let mut fist = Shell::sphere(origin, senses.fist());
-        senses.advance(Probe::Ledge, &mut fist, inward, length);
-        let clear = (fist.center - origin).dot(inward);
-        if clear < reached + senses.fist() {
+        let mut ball = Shell::sphere(origin, senses.probe_radius());
+        senses.advance(Probe::Ledge, &mut ball, inward, length);
+        let clear = (ball.center - origin).dot(inward);
+        if clear < reached + senses.probe_radius() {
             return Err(Refusal::TooHigh);
         }
-        let top =
-            lower_forearm(senses, origin, inward, clear, senses.rise(floor, origin)).hit().ok_or(Refusal::TooLow)?;
+        let top = probe_down(senses, origin, inward, clear, senses.rise(floor, origin)).hit().ok_or(Refusal::TooLow)?;
         if senses.is_level(top.normal) {
             return Ok((edge_of(senses, &top, search), top));
         }
         if clear < length - senses.body.skin {
             return Err(Refusal::TooHigh);
         }
-        // A leaning face: reach in to where it would be at this height.
+        // A leaning face: extend the sweep by its run at this height, rise × tan(lean).
         let lean = top.normal.dot(senses.up).max(0.0);
         let run = senses.rise(top.point, origin) * lean / sqrt(1.0 - lean * lean).max(MIN_DIVISOR);
         (reached, length) = (clear, clear + inset + if attempt == 0 { run.min(2.0 * inset) } else { run });
@@ -154,9 +153,12 @@ fn edge_of(senses: &Senses, top: &Hit, &LipSearch { column, face, inward }: &Lip
     let level_with_top = column + up * senses.rise(column, top.point);
     let length = (top.point - column).dot(inward).max((face - column).dot(inward)) + senses.capsule.radius;
     // On a top that slopes up, the first ray lands on the top itself.
-    let side = [UNDER_TOP[0] * senses.fist(), UNDER_TOP[1] * senses.capsule.radius].into_iter().find_map(|below| {
-        senses.ray(Probe::Ledge, level_with_top - up * below, inward, length).filter(|hit| !senses.is_level(hit.normal))
-    });
+    let side =
+        [UNDER_TOP[0] * senses.probe_radius(), UNDER_TOP[1] * senses.capsule.radius].into_iter().find_map(|below| {
+            senses
+                .ray(Probe::Ledge, level_with_top - up * below, inward, length)
+                .filter(|hit| !senses.is_level(hit.normal))
+        });
     let across = flatten(side.map_or(top.point, |side| side.point) - top.point, up);
     let sink = (across.dot(top.normal) / top.normal.dot(up).max(MIN_DIVISOR)).max(0.0);
     Lip { point: top.point + across - up * sink, inward, normal: top.normal }
@@ -180,14 +182,14 @@ fn find_far_edge(senses: &Senses, lip: &Lip, max_distance: f32) -> Option<FarEdg
             last = top.point;
             continue;
         }
-        // A fist just under the top finds the far side of a thin rail as well as a wall's. Where the sample is only just
-        // past that side, the fist starts inside it, and so starts again from further off.
+        // A sphere cast back, just under the top, finds the far side of a thin rail as well as a wall's. If it starts
+        // inside that side, it is cast again from further off.
         let back_from = |extra: f32| {
-            let fist = Shell::sphere(ahead + direction * extra - up * senses.fist(), senses.fist());
-            senses.sweep(Probe::Ledge, &fist, -direction, spacing + extra + senses.slop)
+            let ball = Shell::sphere(ahead + direction * extra - up * senses.probe_radius(), senses.probe_radius());
+            senses.sweep(Probe::Ledge, &ball, -direction, spacing + extra + senses.slop)
         };
         let far_face = match back_from(0.0) {
-            Sweep::Overlap(_) => back_from(senses.fist() + senses.slop).hit(),
+            Sweep::Overlap(_) => back_from(senses.probe_radius() + senses.slop).hit(),
             met => met.hit(),
         };
         let edge = far_face.map_or(last, |face| face.point);

@@ -11,7 +11,7 @@ pub use face::{Face, Survey, find_face, foot_of, is_squarely_ahead, is_step, sur
 pub use hanging::{
     edge_of_top, feet_on_wall, find_finger_hold, hands_above_center, hang_center, hangs_from, has_room_to_hang,
 };
-pub use lip::{FarEdge, Ledge, Lip, LipSearch, find_lip, lower_forearm, measure_ledge, raise_fist};
+pub use lip::{FarEdge, Ledge, Lip, LipSearch, find_lip, measure_ledge, probe_down, probe_up};
 pub use senses::{Senses, allowed};
-pub use wall::{Grip, feel_reach, feel_wall};
+pub use wall::{Grip, probe_wall, wall_probe_range};
 pub use water::find_water;

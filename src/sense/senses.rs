@@ -8,8 +8,8 @@ use crate::space::Capsule;
 use crate::tuning::Tuning;
 use glam::Vec3;
 
-/// How many fists make the body's radius: one is about 4 cm.
-const FISTS_IN_RADIUS: f32 = 8.0;
+/// The body's radius over a ledge probe's, which is then about 4 cm.
+const PROBES_IN_RADIUS: f32 = 8.0;
 /// As a cosine. A wall built at exactly a limit must not flicker on rounding.
 const ANGLE_ROUNDING: f32 = 1e-4;
 
@@ -37,9 +37,9 @@ impl Senses<'_> {
         self.shell(center, self.up, self.capsule)
     }
 
-    /// The radius of the probes that feel for a top: about a fist.
-    pub fn fist(&self) -> f32 {
-        self.capsule.radius / FISTS_IN_RADIUS
+    /// The radius of the small sphere and capsule casts that find ledges: about a fist's.
+    pub fn probe_radius(&self) -> f32 {
+        self.capsule.radius / PROBES_IN_RADIUS
     }
 
     /// From the body's axis to a wall that it holds.

@@ -1,6 +1,6 @@
-//! Feeling the wall: which way it faces, and whether it goes on.
+//! Wall probes: which way the wall faces, and whether it goes on.
 //!
-//! The probes are three balls of the body's own width, at its head, middle and feet. A ball bridges cracks, and its
+//! They are three sphere casts of the body's own radius, at its head, middle and feet. A sphere bridges cracks, and its
 //! contact normal turns smoothly round any outer corner, so no shape needs a case of its own.
 
 use super::senses::{Senses, allowed};
@@ -14,8 +14,8 @@ use glam::{Quat, Vec2, Vec3};
 const SAME_WALL: f32 = 0.94;
 /// The cosine of the sharpest bend from wall to ground that is not a lip.
 const GENTLE_BEND: f32 = 0.7;
-/// How far past the standoff a wall is felt, in radii: about a bent arm.
-const FEEL: f32 = 1.4;
+/// How far past the standoff the wall probes go, in radii: about a bent arm.
+const PROBE_RANGE: f32 = 1.4;
 /// The cosine of the most that the body is pitched in one go to lie on the wall: 60 degrees.
 const MAX_PITCH: f32 = 0.5;
 /// The cosine within which a face beyond an edge points the way that the body does, and so is the back of a ridge.
@@ -33,15 +33,15 @@ pub struct Grip {
     pub surface: SurfaceId,
 }
 
-/// How far beyond `shell` a wall with `normal` is felt. An upright collider leaves one end further from a leaning wall.
-pub fn feel_reach(senses: &Senses, shell: &Shell, normal: Vec3) -> f32 {
-    senses.wall_gap() + FEEL * shell.radius + 2.0 * shell.half.dot(normal).abs()
+/// The range of the wall probes beyond `shell`. An upright collider has one end further from a leaning wall.
+pub fn wall_probe_range(senses: &Senses, shell: &Shell, normal: Vec3) -> f32 {
+    senses.wall_gap() + PROBE_RANGE * shell.radius + 2.0 * shell.half.dot(normal).abs()
 }
 
 /// The climbable wall in front of a body at `shell`, which has come there by `travel`: x is right and y is up.
-pub fn feel_wall(senses: &Senses, shell: &Shell, rotation: Quat, travel: Vec2) -> Result<Grip, Refusal> {
+pub fn probe_wall(senses: &Senses, shell: &Shell, rotation: Quat, travel: Vec2) -> Result<Grip, Refusal> {
     let (inward, along) = (rotation * senses.body.axes.forward(), rotation * senses.body.axes.up());
-    let reach = feel_reach(senses, shell, inward);
+    let reach = wall_probe_range(senses, shell, inward);
     let ball = |center: Vec3| senses.sweep(Probe::Wall, &Shell::sphere(center, shell.radius), inward, reach).hit();
     let [head, middle, feet] = [shell.upper(), shell.center, shell.lower()].map(ball);
     let feet_on_wall = feet.filter(|feet| !senses.is_level(feet.normal));
@@ -73,8 +73,8 @@ pub fn feel_wall(senses: &Senses, shell: &Shell, rotation: Quat, travel: Vec2) -
     Ok(Grip { normal, point: held.point, surface: held.surface })
 }
 
-/// Pitches `normal` as a stiff body would lie: on its middle over a bulge, as far as its ends have room, and from
-/// end to end across a hollow.
+/// Pitches `normal` as a rigid plank would lie on the three hits: across a hollow from end to end, and on a bulge at
+/// its middle, tilted only enough to keep both ends clear.
 fn lay_body(
     senses: &Senses,
     shell: &Shell,
@@ -117,7 +117,7 @@ fn check_wall_goes_up(
             return Ok(());
         }
     }
-    let reach = shell.radius + feel_reach(senses, shell, inward);
+    let reach = shell.radius + wall_probe_range(senses, shell, inward);
     match senses.ray(Probe::Wall, shell.upper(), inward, reach) {
         // A gentle bend into ground is followed, until the body is level enough to stand up.
         Some(face) if senses.is_floor(&face) && -face.normal.dot(inward) > GENTLE_BEND => allowed(&face, Allows::CLIMB),
@@ -126,7 +126,7 @@ fn check_wall_goes_up(
     }
 }
 
-/// The second link of a probe chain: a ray from `origin` has gone `depth` and missed, so turn back along the wall.
+/// A ray from `origin` went `depth` and missed, so cast back along the wall for the face beyond the edge.
 fn look_round_edge(
     senses: &Senses,
     origin: Vec3,

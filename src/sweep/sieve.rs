@@ -1,4 +1,4 @@
-//! Sifts triangles four at a time in `f32`, so that the exact routines see only those that may be hit first.
+//! Culls triangles four at a time in `f32`, so that the exact routines see only those that may be hit first.
 //!
 //! Every test errs toward keeping a triangle, so the answers are the exact routines' own.
 

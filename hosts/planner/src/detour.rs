@@ -7,6 +7,8 @@ use clamber::pilot::{FinderStatus, Link, LinkFinder, Waypoint};
 use clamber::{CapsuleSweep, Character, Error, Quat, SpatialQuery, Sweep, Vec3};
 use std::f32::consts::TAU;
 
+/// The cost of each unit by which a path stops short of the goal: so much that getting nearer always wins.
+const SHORTFALL_COST: f32 = 1e3;
 /// The frames of the character that are played in one update: about a millisecond.
 const SLICE: u32 = 150;
 /// How far from a perch to set off for it, in radii: from the foot of its wall, and from a stride along its ledge.
@@ -84,9 +86,8 @@ impl Detour {
         Ok(false)
     }
 
-    /// A path that stops short of the goal pays heavily for what is left.
     fn rank(&self, path: &Path) -> f32 {
-        path.cost + 1e3 * path.waypoints.last().map_or(0.0, |last| last.end().distance(self.goal))
+        path.cost + SHORTFALL_COST * path.waypoints.last().map_or(0.0, |last| last.end().distance(self.goal))
     }
 
     fn through(

@@ -5,9 +5,9 @@ use crate::ground::Ground;
 use crate::mesh::Border;
 use clamber::{Allows, CapsuleSweep, SpatialQuery, Sweep, Vec3};
 
-/// The ball that the wall is felt with: it passes where a body does, and does not slip between rungs.
+/// The ball that probes the wall: it passes where a body does, and does not slip between rungs.
 const BALL: f32 = 0.8 * RADIUS;
-/// How far past a border the wall is felt for: through a wall as thick as the body.
+/// How far past a border the wall is probed: through a wall as thick as the body.
 const REACH: f32 = 3.0 * RADIUS;
 /// The rise between rows, which puts one through any opening that a body can tuck into.
 const ROW: f32 = 1.5 * RADIUS;
@@ -15,7 +15,7 @@ const ROW: f32 = 1.5 * RADIUS;
 const ROWS: u8 = 36;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Feel {
+enum Beyond {
     Open,
     Ladder,
     Holds,
@@ -27,13 +27,13 @@ enum Feel {
 pub(crate) fn narrow_ways(world: &dyn SpatialQuery, ground: &Ground, border: &Border, widest: f32) -> Vec<f32> {
     let (grid, [from, to]) = (ground.grid, border.ends);
     let (length, outward) = ((to - from).with_y(0.0).length(), grid.to_world(border.outward()).normalize());
-    let feel = |point: Vec3| {
+    let beyond = |point: Vec3| {
         let center = grid.to_world(point - border.outward());
         match world.sweep_capsule(&CapsuleSweep::new(center, center, BALL * grid.cell, outward, REACH * grid.cell)) {
-            Sweep::Clear => Feel::Open,
-            Sweep::Hit(hit) if world.ladder(hit.surface).is_some() => Feel::Ladder,
-            Sweep::Hit(hit) if hit.allows.contains(Allows::CLIMB) || hit.allows.contains(Allows::HANG) => Feel::Holds,
-            _ => Feel::Blank,
+            Sweep::Clear => Beyond::Open,
+            Sweep::Hit(hit) if world.ladder(hit.surface).is_some() => Beyond::Ladder,
+            Sweep::Hit(hit) if hit.allows.contains(Allows::CLIMB) || hit.allows.contains(Allows::HANG) => Beyond::Holds,
+            _ => Beyond::Blank,
         }
     };
     // Past both ends too, as a tile's side may cut a window in two.
@@ -41,18 +41,18 @@ pub(crate) fn narrow_ways(world: &dyn SpatialQuery, ground: &Ground, border: &Bo
     let mut middles = Vec::new();
     for row in 0..ROWS {
         let lift = Vec3::Y * (ground.step + BALL + f32::from(row) * ROW);
-        let felt: Vec<_> = shares.iter().map(|&share| (share, feel(from.lerp(to, share) + lift))).collect();
-        if felt.iter().all(|(_, feel)| *feel == Feel::Open) {
+        let probed: Vec<_> = shares.iter().map(|&share| (share, beyond(from.lerp(to, share) + lift))).collect();
+        if probed.iter().all(|(_, beyond)| *beyond == Beyond::Open) {
             break;
         }
-        let runs: Vec<_> = felt.chunk_by(|one, other| one.1 == other.1).collect();
+        let runs: Vec<_> = probed.chunk_by(|one, other| one.1 == other.1).collect();
         for around in runs.windows(3) {
             let (run, beside) = (around[1], [around[0][0].1, around[2][0].1]);
             // Holds between two openings are only a pier.
             let is_a_way = match run[0].1 {
-                Feel::Open | Feel::Ladder => true,
-                Feel::Holds => beside == [Feel::Blank; 2],
-                Feel::Blank => false,
+                Beyond::Open | Beyond::Ladder => true,
+                Beyond::Holds => beside == [Beyond::Blank; 2],
+                Beyond::Blank => false,
             };
             let middle = run[0].0.midpoint(run[run.len() - 1].0);
             middles.extend((is_a_way && run.len() as f32 <= widest && (0.0..=1.0).contains(&middle)).then_some(middle));

@@ -70,7 +70,7 @@ pub struct Navigator {
     failed_links: Vec<Link>,
     failures: u8,
     /// Where a walk that was blocked led.
-    blocked_from: Option<Vec3>,
+    blocked_toward: Option<Vec3>,
 }
 
 impl Navigator {
@@ -178,7 +178,7 @@ impl Navigator {
                     Some(Waypoint::Link(link)) if was_on(link) && (is_blocked || self.failures > 1) => {
                         self.failed_links.push(*link);
                     }
-                    waypoint => self.blocked_from = waypoint.filter(|_| is_blocked).map(Waypoint::start),
+                    waypoint => self.blocked_toward = waypoint.filter(|_| is_blocked).map(Waypoint::start),
                 }
             }
             _ => {}
@@ -190,7 +190,7 @@ impl Navigator {
             self.failed_links.clear();
         }
         (self.planned_for, self.since_plan) = (self.goal, 0.0);
-        let (now, blocked_from) = (character.output(), self.blocked_from.take());
+        let (now, blocked_toward) = (character.output(), self.blocked_toward.take());
         let Some(goal) = goal else { return self.stand_by(Navigation::Idle) };
         if self.failures > MAX_FAILURES {
             return self.stand_by(Navigation::NoRoute(NoRoute::Blocked));
@@ -206,7 +206,7 @@ impl Navigator {
         };
         let toward = |point| heading(point - feet, planner.ground.grid.up()).unwrap_or(now.turn.forward);
         let away = |point| Detour::away(planner, feet, toward(point), goal.point);
-        let detour = match (path, blocked_from) {
+        let detour = match (path, blocked_toward) {
             (Err(NoRoute::GoalOffGround), _) if !goal.can_stand => {
                 return self.stand_by(Navigation::NoRoute(NoRoute::GoalOffGround));
             }

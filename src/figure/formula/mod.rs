@@ -1,4 +1,4 @@
-//! Animation by formula, for a game with no clips, and for the moves that it has none of.
+//! Procedural animation, for a game with no clips, and for the moves that it has none of.
 
 mod key_pose;
 mod poses;
@@ -40,7 +40,7 @@ const SWIM_PITCH: f32 = degrees(72.0);
 const SWIM_DRAFT: f32 = 0.25;
 /// How far a swimmer's hands and feet are from its hips, in leg lengths.
 const SWIM_REACH: f32 = 1.35;
-/// A crouch shortens the stride by this many times the share of the height that it gives up.
+/// Stride scale in a crouch = 1 - this × (1 - crouched height / standing height).
 const CROUCHED_STRIDE: f32 = 0.7;
 /// A wall runner's hips are this many leg lengths from the wall, with its feet on it.
 const WALL_RUN_GAP: f32 = 0.3;
@@ -52,10 +52,9 @@ pub(crate) struct Formula {
     pub phase: f32,
     /// In leg lengths a second, in the root's own directions.
     pub velocity: Spring<Vec3>,
-    /// How far it is into the poses for the air (x), a move (y) and water (z).
+    /// The blend weights of the poses for the air (x), a move (y) and water (z).
     pub off_ground: Spring<Vec3>,
-    /// The share of its height that it has given up (x), the side of a wall that it runs on (y), and how far it is
-    /// into that run (z).
+    /// The crouch, as 1 - height / standing height (x), the side of a wall run (y), and that run's blend weight (z).
     pub carriage: Spring<Vec3>,
     /// A swimmer's pitch.
     pub pitch: Spring<f32>,
@@ -107,7 +106,7 @@ impl Formula {
         (1.0 - self.off_ground.value.element_sum()).clamp(0.0, 1.0)
     }
 
-    /// The share of its height that the body has given up.
+    /// The crouch: 1 - height / standing height.
     pub fn crouch(&self) -> f32 {
         self.carriage.value.x.clamp(0.0, 1.0)
     }

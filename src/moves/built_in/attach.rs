@@ -5,7 +5,7 @@ use crate::modes::{Move, Refusal};
 use crate::motion::{Guide, Route, Shell, SweptBody, fit, slide};
 use crate::moves::{Plan, Situation, Then};
 use crate::query::{Allows, Probe, Sweep};
-use crate::sense::{Face, Senses, allowed, feel_reach, feel_wall};
+use crate::sense::{Face, Senses, allowed, probe_wall, wall_probe_range};
 use glam::{Vec2, Vec3};
 
 /// How far the place on the wall may be pushed clear of the floor or a corner, in radii.
@@ -37,9 +37,9 @@ fn attach_facing(senses: &Senses, body: &SweptBody, face: &Face, normal: Vec3) -
     let slid = slide(senses, &mut trial, shell.center - face.start.center, Guide::Free);
     Refusal::Blocked.unless(slid.is_some() && trial.center.distance(shell.center) < senses.body.skin)?;
     let hands = Shell::sphere(shell.upper() + along * (HAND_HEIGHT * shell.radius), HAND_PROBE * shell.radius);
-    let reach = HAND_HEIGHT * shell.radius + feel_reach(senses, &shell, normal);
+    let reach = HAND_HEIGHT * shell.radius + wall_probe_range(senses, &shell, normal);
     Refusal::TooLow.unless(!body.is_grounded() || senses.sweep(Probe::Wall, &hands, -normal, reach) != Sweep::Clear)?;
-    let grip = feel_wall(senses, &shell, rotation, Vec2::Y).map_err(|refusal| match refusal {
+    let grip = probe_wall(senses, &shell, rotation, Vec2::Y).map_err(|refusal| match refusal {
         Refusal::NothingToHold | Refusal::TooShallow => Refusal::TooLow,
         other => other,
     })?;

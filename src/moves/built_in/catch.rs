@@ -5,7 +5,7 @@ use crate::modes::{Move, Refusal};
 use crate::motion::{Guide, Route, Shell, SweptBody, fit, slide};
 use crate::moves::{Plan, Situation, Then};
 use crate::query::Probe;
-use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, hang_center, hangs_from, raise_fist};
+use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, hang_center, hangs_from, probe_up};
 use crate::tuning::Entry;
 use glam::Vec3;
 
@@ -13,11 +13,11 @@ use glam::Vec3;
 const CHEST: f32 = 0.1;
 /// The cosine of the most that a lip may be turned from the reach and still set the way to face: 73 degrees.
 const MIN_SQUARENESS: f32 = 0.3;
-/// The spacing of the heights that are felt at, in fists: fine enough to find a slot for the fingers.
-const FEEL_SPACING: f32 = 3.0;
-/// The most heights that are felt at, to keep within the query budget.
-const MAX_FEELS: u32 = 25;
-/// How far a walked body is pushed to win the skin, in radii.
+/// The spacing of the ledge probes' heights, in probe radii: fine enough to find a slot for the fingers.
+const PROBE_SPACING: f32 = 3.0;
+/// The most heights that are probed, to keep within the query budget.
+const MAX_PROBES: u32 = 25;
+/// The most depenetration, in radii, that restores our skin width round a body that the host walked.
 const SKIN_PUSH: f32 = 0.5;
 
 /// The body upright, and clear of the world by our skin, which a host's own walking need not keep.
@@ -58,12 +58,12 @@ pub fn plan_catch(
 ) -> Result<Plan, Refusal> {
     let (tuning, up) = (senses.tuning, senses.up);
     let chest = start.center + up * (CHEST * senses.capsule.height);
-    let highest = raise_fist(senses, start.center, hands_above_center(senses) + tuning.ledge.catch_height + fallen);
-    let arms = Shell { center: chest.midpoint(highest), half: (highest - chest) * 0.5, radius: senses.fist() };
+    let highest = probe_up(senses, start.center, hands_above_center(senses) + tuning.ledge.catch_height + fallen);
+    let arms = Shell { center: chest.midpoint(highest), half: (highest - chest) * 0.5, radius: senses.probe_radius() };
     let face = senses.sweep(Probe::Ledge, &arms, direction, start.radius + tuning.entry.max_reach).hit();
     let face = face.ok_or(Refusal::NothingToHold)?;
     let inward = heading(-face.normal, up).filter(|inward| inward.dot(direction) > MIN_SQUARENESS).unwrap_or(direction);
-    let column = highest + direction * face.distance - inward * senses.fist();
+    let column = highest + direction * face.distance - inward * senses.probe_radius();
 
     let arm = tuning.entry.max_reach + senses.wall_gap();
     let is_in_reach = |lip: &Lip| {
@@ -72,7 +72,7 @@ pub fn plan_catch(
     };
     // From the top down.
     let span = senses.rise(chest, highest);
-    let tries = ((span / (FEEL_SPACING * senses.fist())) as u32).min(MAX_FEELS - 1) + 1;
+    let tries = ((span / (PROBE_SPACING * senses.probe_radius())) as u32).min(MAX_PROBES - 1) + 1;
     for lowered in (0..tries).map(|index| span * index as f32 / tries as f32) {
         let (lip, surface) = match find_finger_hold(senses, column - up * lowered, face.point, inward, span - lowered) {
             Ok(hold) if is_in_reach(&hold.0) => hold,

@@ -11,7 +11,7 @@ use crate::modes::{Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Motion, Route, SweptBody, find_ground};
 use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, SearchStage, Situation, Start, Status, Then};
 use crate::query::Probe;
-use crate::sense::{Senses, feel_wall};
+use crate::sense::{Senses, probe_wall};
 use crate::smoothing::{decay, turn_toward};
 use crate::tuning::WallConfig;
 use core::f32::consts::PI;
@@ -21,11 +21,11 @@ use glam::{Vec2, Vec3};
 const ANGLE_GRACE: f32 = degrees(3.0);
 /// A step that gains less than this share of the height that it tried for has stalled.
 const STALLED: f32 = 0.2;
-/// The share of its travel that a step must make once the body has given up.
+/// Once the body is stuck, a step counts only if it makes this share of its travel.
 const GETS_ON: f32 = 0.3;
 /// The share of a leap's travel that is tried where the whole outruns the turn round a corner.
 const SLOWED_LEAP: f32 = 0.3;
-/// The share of the turn into an inner corner that is made before the wall is felt afresh: well past halfway.
+/// The share of the turn into an inner corner that is made before the wall probes steer again: well past halfway.
 const CORNER_SHARE: f32 = 0.7;
 /// The half-life of the normal that is turned toward, as a share of the body's own.
 const GOAL_HALF_LIFE: f32 = 0.6;
@@ -40,7 +40,7 @@ pub(crate) struct Wall {
     pub normal: Vec3,
     /// A point at the height that sideways climbing keeps.
     pub level: Option<Vec3>,
-    /// How much longer it turns into an inner corner before it feels the wall afresh.
+    /// The time left in a turn into an inner corner, during which the wall probes do not steer.
     pub cornering_for: f32,
     pub headway: Headway,
     pub effort: Effort,
@@ -67,7 +67,7 @@ impl Maneuver for Climb<'_> {
     fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Wall>, Refusal> {
         Refusal::NotWanted.unless(now.input.wall_movement != Vec2::ZERO && now.may_climb())?;
         now.check_stamina()?;
-        let grip = feel_wall(&now.senses, &body.shell(), body.rotation(), Vec2::ZERO)?;
+        let grip = probe_wall(&now.senses, &body.shell(), body.rotation(), Vec2::ZERO)?;
         Ok(Start::new(Wall::new(grip.normal, Vec2::ZERO)).holding(grip.surface))
     }
 
@@ -95,9 +95,9 @@ impl Maneuver for Climb<'_> {
             return Next::Continue;
         }
         wall.level = (travel.y == 0.0).then(|| wall.level.unwrap_or(body.center()));
-        let has_given_up = wall.headway.has_given_up(body.center(), travel, radius);
-        let Some((step, went)) = best_step(wall, before, now, travel, has_given_up) else {
-            // With no casts left the wall can't be felt, which is not to say that it has gone.
+        let is_stuck = wall.headway.is_stuck(body.center(), travel, radius);
+        let Some((step, went)) = best_step(wall, before, now, travel, is_stuck) else {
+            // With the query budget spent the wall can't be probed, which does not mean that it has gone.
             return if now.senses.is_spent() { Next::Continue } else { Next::fall(ReleaseReason::NothingToHold) };
         };
 
@@ -107,13 +107,13 @@ impl Maneuver for Climb<'_> {
         wall.headway.note_steps([moved, (body.forward() + normal) * radius], radius);
         // At rest the goal is left alone, so that the body settles and can't hunt between two facets.
         wall.cornering_for = (wall.cornering_for - now.dt).max(0.0);
-        if has_given_up {
+        if is_stuck {
             wall.normal = -body.forward();
         } else if went && wall.cornering_for == 0.0 {
             self.steer(wall, &step, now);
         }
         let made = Vec2::new(moved.dot(before.right()), moved.dot(before.head_up()));
-        let is_still = moved.length() < STALLED * now.senses.slop && has_given_up;
+        let is_still = moved.length() < STALLED * now.senses.slop && is_stuck;
         let known = impasse::recall(body, now, is_still);
         let next = way_off(&step, now, travel, made.y < STALLED * travel.y, known);
         // A body that is turning onto another face has not been stopped.
@@ -122,9 +122,9 @@ impl Maneuver for Climb<'_> {
         // The first steps from rest are too short to measure.
         let is_under_way = travel.length() > now.senses.slop;
         let way = if travel.y.abs() > STALLED * travel.x.abs() { travel * Vec2::Y } else { travel * Vec2::X };
-        if made.dot(way) >= STALLED * way.length_squared() && !has_given_up && wall.headway.is_fresh(travel) {
+        if made.dot(way) >= STALLED * way.length_squared() && !is_stuck && wall.headway.is_fresh(travel) {
             note_progress(now);
-        } else if (has_given_up || (made.dot(way) < STALLED * way.length_squared() && is_under_way && !is_turning))
+        } else if (is_stuck || (made.dot(way) < STALLED * way.length_squared() && is_under_way && !is_turning))
             && wall.effort.leap.is_none()
         {
             now.note(note_stall(body, now, way.normalize_or_zero()));
@@ -166,7 +166,7 @@ fn best_step<'a>(
     body: SweptBody<'a>,
     now: &mut Situation,
     travel: Vec2,
-    has_given_up: bool,
+    is_stuck: bool,
 ) -> Option<(WallStep<'a>, bool)> {
     let (senses, start, along) = (now.senses, body.center(), body.head_up());
     let steepness = along.dot(senses.up);
@@ -176,7 +176,7 @@ fn best_step<'a>(
     let is_diagonal = travel.x != 0.0 && travel.y != 0.0;
     // A try with no turn is only worth making if it differs from the one before.
     let turn = turn_for(&senses, &body, wall.normal, now.dt);
-    let is_plain_new = has_given_up || turn.is_some() || correction != 0.0;
+    let is_plain_new = is_stuck || turn.is_some() || correction != 0.0;
     let tries = [
         (travel != Vec2::ZERO).then_some((travel, correction, true)),
         wall.effort.leap.is_some().then_some((travel * SLOWED_LEAP, correction * SLOWED_LEAP, true)),
@@ -186,21 +186,21 @@ fn best_step<'a>(
         Some((Vec2::ZERO, 0.0, true)),
         turn.map(|_| (Vec2::ZERO, 0.0, false)),
     ];
-    // Having given up, it takes only a plain step that gets somewhere, as when a blocker has moved off.
+    // When stuck, accept only a step with no turn that makes real progress, as when a blocker has moved off.
     let heading = body.right() * travel.x + along * travel.y;
     let gets_on = |step: &WallStep| (step.body.center() - start).dot(heading) > GETS_ON * travel.length_squared();
-    let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !has_given_up || (travel != Vec2::ZERO && !turns);
+    let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !is_stuck || (travel != Vec2::ZERO && !turns);
     for (travel, correction, turns) in tries.into_iter().flatten().filter(is_tried) {
         let step = try_step(&senses, body, turn.filter(|_| turns), travel, correction, now.dt);
         let hindrance = step.as_ref().ok().filter(|step| !step.met_floor).and_then(|step| step.blocker?.err());
         now.note(hindrance.map_or(Ok(()), Err));
         let why = hindrance.unwrap_or(Refusal::Blocked);
-        if let Some(step) = now.note(step.and_then(|step| why.unless(!has_given_up || gets_on(&step)).map(|()| step))) {
+        if let Some(step) = now.note(step.and_then(|step| why.unless(!is_stuck || gets_on(&step)).map(|()| step))) {
             return Some((step, travel != Vec2::ZERO));
         }
     }
     // Even settling would lose the wall, so stay exactly put if it is still there.
-    let grip = feel_wall(&senses, &body.shell(), body.rotation(), Vec2::ZERO).ok()?;
+    let grip = probe_wall(&senses, &body.shell(), body.rotation(), Vec2::ZERO).ok()?;
     Some((WallStep { body, grip, blocker: None, met_floor: false }, false))
 }
 

@@ -6,7 +6,7 @@ use crate::modes::{Move, Refusal};
 use crate::motion::{Guide, Route, Shell, SweptBody, slide};
 use crate::moves::{Plan, Situation, Then};
 use crate::query::{Allows, Hit, Probe};
-use crate::sense::{Lip, Senses, edge_of_top, feel_reach, feel_wall, hang_center, hangs_from, lower_forearm};
+use crate::sense::{Lip, Senses, edge_of_top, hang_center, hangs_from, probe_down, probe_wall, wall_probe_range};
 use glam::{Vec2, Vec3};
 
 /// The cosine within which a wall is the one under the edge: 60 degrees.
@@ -26,26 +26,26 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     plan(body, now, &start, direction).or_else(|refusal| plan(body, now, &start, -direction).map_err(|_| refusal))
 }
 
-/// The probe chain goes out along `outward`, down, and back to the wall.
+/// Three casts find the edge: out along `outward`, down, and back to the wall.
 fn find_edge(senses: &Senses, start: &Shell, outward: Vec3) -> Result<(Lip, Hit), Refusal> {
     let (up, reach) = (senses.up, 2.0 * start.radius + senses.tuning.entry.max_reach);
     let below = start.radius + 0.5 * senses.tuning.wall.bump_height;
     Refusal::Blocked.unless(senses.ray(Probe::Ledge, start.lower(), outward, reach).is_none())?;
     let out = start.lower() + outward * reach;
     Refusal::NothingToHold.unless(senses.ray(Probe::Ledge, out, -up, below + start.radius).is_none())?;
-    let face = [start.radius + 0.5 * senses.fist(), below, below + start.radius, below + DOWN_A_ROOF * start.radius]
-        .into_iter()
-        .find_map(|below| {
-            let hit = senses.ray(Probe::Ledge, out - up * below, -outward, reach + start.radius);
-            hit.filter(|hit| !senses.is_level(hit.normal))
-        });
+    let face =
+        [start.radius + 0.5 * senses.probe_radius(), below, below + start.radius, below + DOWN_A_ROOF * start.radius]
+            .into_iter()
+            .find_map(|below| {
+                let hit = senses.ray(Probe::Ledge, out - up * below, -outward, reach + start.radius);
+                hit.filter(|hit| !senses.is_level(hit.normal))
+            });
     let face = face.ok_or(Refusal::NothingToHold)?;
     let inward = heading(-face.normal, up).ok_or(Refusal::NothingToHold)?;
-    let origin = face.point + up * senses.rise(face.point, start.lower()) - inward * senses.fist();
-    let top =
-        lower_forearm(senses, origin, inward, start.radius, senses.rise(face.point, origin).max(2.0 * start.radius))
-            .hit()
-            .ok_or(Refusal::Blocked)?;
+    let origin = face.point + up * senses.rise(face.point, start.lower()) - inward * senses.probe_radius();
+    let top = probe_down(senses, origin, inward, start.radius, senses.rise(face.point, origin).max(2.0 * start.radius))
+        .hit()
+        .ok_or(Refusal::Blocked)?;
     let point = face.point + up * senses.rise(face.point, edge_of_top(senses, &top, face.point)).max(0.0);
     Ok((Lip::new(point, inward, top.normal), top))
 }
@@ -78,7 +78,7 @@ fn lower_over(
     }
     Refusal::Blocked.unless(senses.can_reach(Probe::Route, start, shell.center))?;
     // Off a rounded rock, that may be out of reach of anything.
-    let arms = Shell { radius: shell.radius + feel_reach(senses, &shell, lip.inward), ..shell };
+    let arms = Shell { radius: shell.radius + wall_probe_range(senses, &shell, lip.inward), ..shell };
     Refusal::NothingToHold.unless((step_out == 0.0 && descent <= start.radius) || senses.overlap(&arms).is_some())?;
     let route = Route::starting_at(body.center()).across_to(shell.center)?;
     let drop = place - shell.center;
@@ -88,7 +88,7 @@ fn lower_over(
 
     let rotation = body.facing(lip.inward);
     let grip =
-        feel_wall(senses, &shell, rotation, Vec2::ZERO).ok().filter(|grip| grip.normal.dot(lip.inward) < -SAME_WALL);
+        probe_wall(senses, &shell, rotation, Vec2::ZERO).ok().filter(|grip| grip.normal.dot(lip.inward) < -SAME_WALL);
     let can_hang = now.may_hang()
         && top.allows.contains(Allows::HANG)
         && senses.is_level(top.normal)

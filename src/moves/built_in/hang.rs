@@ -8,7 +8,7 @@ use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, Shell, SweptBody};
 use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Rules, Search, SearchStage, Situation, Start, Status};
 use crate::query::{Hit, Probe, SurfaceId};
-use crate::sense::{Grip, Lip, Senses, feel_wall, feet_on_wall, find_finger_hold, hang_center, hangs_from};
+use crate::sense::{Grip, Lip, Senses, feet_on_wall, find_finger_hold, hang_center, hangs_from, probe_wall};
 use crate::smoothing::decay;
 use crate::tuning::WallConfig;
 use glam::{Vec2, Vec3};
@@ -19,7 +19,7 @@ const STICK_THRESHOLD: f32 = 0.5;
 const SPEED_SHARE: f32 = 0.9;
 const TURN_PUSH_SHARE: f32 = 0.3;
 const SLIDE_SHARE: f32 = 0.7;
-/// The share of its travel that a step must make once the body has given up.
+/// Once the body is stuck, a step counts only if it makes this share of its travel.
 const GETS_ON: f32 = 0.8;
 /// The cosine within which a wall is the one under the lip: 26 degrees.
 const SAME_WALL: f32 = 0.9;
@@ -87,10 +87,10 @@ impl Maneuver for Hanging<'_> {
         // Round an outer corner the body has further to go than the hands.
         let max_shift = (2.0 * travel.abs() + shimmy_speed * dt).min(SLIDE_SHARE * budget);
         let (start, radius) = (body.center(), body.capsule().radius);
-        let has_given_up = hang.headway.has_given_up(start, Vec2::X * travel, radius);
-        // Having given up, it takes only a step that gets somewhere, as when a blocker has moved off.
+        let is_stuck = hang.headway.is_stuck(start, Vec2::X * travel, radius);
+        // When stuck, accept only a step that makes real progress, as when a blocker has moved off.
         let right = senses.body.axes.right_of(inward, senses.up);
-        let gets_on = |center: Vec3| !has_given_up || (center - start).dot(right) * travel > GETS_ON * travel * travel;
+        let gets_on = |center: Vec3| !is_stuck || (center - start).dot(right) * travel > GETS_ON * travel * travel;
         let shimmied = Refusal::NotWanted.unless(travel != 0.0).and_then(|()| {
             let (lip, surface) = next_hold(&senses, &body.shell(), &hang.lip, travel)?;
             let moved = settle_under(&senses, *body, &lip, max_shift).filter(|moved| gets_on(moved.center()));
@@ -165,7 +165,7 @@ fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option
             && grip.normal.dot(hang.lip.inward) < -SAME_WALL
     };
     let may_pass = now.may_climb() && !(goes_up && grab);
-    let grip = may_pass.then(|| feel_wall(&senses, &body.shell(), body.rotation(), way).ok()).flatten();
+    let grip = may_pass.then(|| probe_wall(&senses, &body.shell(), body.rotation(), way).ok()).flatten();
     if let Some(grip) = grip.filter(is_same_wall) {
         body.hold(grip.surface);
         return Some(Next::Climb {
@@ -189,20 +189,21 @@ fn settle_under<'a>(senses: &Senses, mut body: SweptBody<'a>, lip: &Lip, max_shi
 
 /// The hold that is `travel` to the right along the lip.
 fn next_hold(senses: &Senses, shell: &Shell, lip: &Lip, travel: f32) -> Result<(Lip, SurfaceId), Refusal> {
-    let (up, fist, wall_distance) = (senses.up, senses.fist(), senses.wall_distance());
+    let (up, probe_radius, wall_distance) = (senses.up, senses.probe_radius(), senses.wall_distance());
     let sideways = senses.body.axes.right_of(lip.inward, up) * travel.signum();
     // The hands lead from the body, so they can't wander off while it is held back.
-    let hands = shell.center + up * (senses.rise(shell.center, lip.point) - fist);
+    let hands = shell.center + up * (senses.rise(shell.center, lip.point) - probe_radius);
     let hold_toward = |hands: Vec3, direction: Vec3| {
         let ball = Shell::sphere(hands, FACE_PROBE * shell.radius);
         let face = senses.sweep(Probe::Ledge, &ball, direction, wall_distance + FACE_DEPTH * shell.radius).hit();
         let face = face.ok_or(Refusal::NothingToHold)?.point;
         // Toward the contact, which rounds an outer corner at an even pace.
         let inward = heading(face - hands, up).ok_or(Refusal::NothingToHold)?;
-        let allowance = fist + travel.abs().min(fist);
-        // The fingers lie three fists in, where a top that slopes is higher than its edge.
-        let slope = 3.0 * fist * (-lip.normal.dot(lip.inward)).max(0.0) / lip.normal.dot(up).max(f32::EPSILON);
-        let (origin, depth) = (hands + up * (2.0 * fist + allowance + slope), 2.0 * allowance + travel.abs() + slope);
+        let allowance = probe_radius + travel.abs().min(probe_radius);
+        // The downward sweep goes three probe radii in, where a sloping top is higher than its edge.
+        let slope = 3.0 * probe_radius * (-lip.normal.dot(lip.inward)).max(0.0) / lip.normal.dot(up).max(f32::EPSILON);
+        let (origin, depth) =
+            (hands + up * (2.0 * probe_radius + allowance + slope), 2.0 * allowance + travel.abs() + slope);
         find_finger_hold(senses, origin, face, inward, depth)
     };
     let is_corner = |hit: &Hit| {

@@ -1,4 +1,4 @@
-//! Noticing a dead end, so that the body comes to rest there and does not shake.
+//! Stuck detection, so that the body comes to rest in a dead end and does not jitter.
 
 use crate::motion::{Carried, Motion};
 use glam::{Vec2, Vec3};
@@ -7,9 +7,10 @@ use glam::{Vec2, Vec3};
 const SAME_PUSH: f32 = 0.9;
 /// How far the body must get for a push to be working, in radii.
 const PROGRESS: f32 = 0.5;
-/// How far it tries to go before it gives up, in radii. Turning into an inner corner takes about two.
+/// The travel asked for with no such progress, in radii, after which it is stuck. Turning into an inner corner takes
+/// about two.
 const PATIENCE: f32 = 2.2;
-/// What doubling back costs of that, so that the fourth time ends it.
+/// What each reversal of direction adds to that travel, so that the fourth one ends it.
 const REVERSAL_COST: f32 = 0.6;
 /// A step shorter than this, in radii, is rounding and has no direction.
 const MIN_STEP: f32 = 1e-3;
@@ -27,7 +28,7 @@ pub(crate) struct Headway {
 
 impl Headway {
     /// In a dead end, turning from one face to the next would go on for ever.
-    pub fn has_given_up(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
+    pub fn is_stuck(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
         let direction = travel.normalize_or_zero();
         if direction.dot(self.direction) < SAME_PUSH || center.distance(self.from) > PROGRESS * radius {
             *self = Self { from: center, direction, tried: 0.0, ..*self };
@@ -41,7 +42,7 @@ impl Headway {
         self.tried <= travel.length()
     }
 
-    /// Doubling back uses up patience quickly, so that the body stops before it is seen to shake.
+    /// Counts reversals toward being stuck, so that the body stops before it is seen to jitter.
     pub fn note_steps(&mut self, steps: [Vec3; 2], radius: f32) {
         let mut has_reversed = false;
         for (last, step) in self.last_steps.iter_mut().zip(steps).filter(|(_, step)| step.length() > MIN_STEP * radius)

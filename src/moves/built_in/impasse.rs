@@ -4,10 +4,10 @@ use crate::modes::Refusal;
 use crate::motion::SweptBody;
 use crate::moves::{Impasse, Situation};
 
-/// How long a refusal stands, in seconds. The host does not say when a fixed piece is removed or marked anew.
+/// How long a refusal is cached, in seconds. The host does not say when a fixed piece is removed or marked anew.
 const STANDS_FOR: f32 = 0.25;
 
-/// The refusal that still stands, if the body `is_stopped` and nothing nearby is moving.
+/// The cached refusal, if the body `is_stopped` and nothing nearby is moving.
 pub(super) fn recall(body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Refusal> {
     let mut search = now.search.get();
     if let Some(impasse) = &mut search.impasse {

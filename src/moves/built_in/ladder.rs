@@ -8,7 +8,7 @@ use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, SweptBody};
 use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, Search, SearchStage, Situation, Start, Status};
 use crate::query::{Allows, Ladder, Probe};
-use crate::sense::{Senses, feel_wall};
+use crate::sense::{Senses, probe_wall};
 use crate::tuning::WallConfig;
 use glam::{Vec2, Vec3};
 
@@ -171,7 +171,7 @@ fn has_wall_beside(senses: &Senses, rungs: &Rungs, body: &SweptBody, side: f32) 
     let (shell, travel) = (body.shell(), Vec2::new(side.signum(), 0.0));
     let beside =
         shell.at(shell.center + body.right() * (travel.x * (rungs.half_width + shell.radius + senses.body.skin)));
-    feel_wall(senses, &beside, body.rotation(), travel).is_ok_and(|grip| Some(grip.surface) != body.held())
+    probe_wall(senses, &beside, body.rotation(), travel).is_ok_and(|grip| Some(grip.surface) != body.held())
 }
 
 /// The search keeps the reason that there is no deck, so that it is reported between tries.

@@ -4,13 +4,13 @@ use super::perch::lip_near;
 use crate::motion::{Shell, SweptBody};
 use crate::moves::Origin;
 use crate::query::{Allows, Probe, Sweep};
-use crate::sense::{Senses, feel_reach};
+use crate::sense::{Senses, wall_probe_range};
 use glam::Vec2;
 
-/// The most places that are felt at, whatever the settings.
-const MAX_FEELS: f32 = 12.0;
-/// The ball that feels for the wall, in radii: wide enough to bridge a joint, and narrow enough to find a gap.
-const FEELER: f32 = 0.4;
+/// The most places that are probed, whatever the settings.
+const MAX_PROBES: f32 = 12.0;
+/// The sphere cast that looks for the wall, in radii: wide enough to bridge a joint, and narrow enough to find a gap.
+const PROBE_RADIUS: f32 = 0.4;
 
 /// The first step along `direction` at which to look for a hold, if the wall or the ledge breaks off within a leap.
 pub(super) fn first_break(senses: &Senses, body: &SweptBody, origin: Origin, direction: Vec2) -> Option<u8> {
@@ -27,19 +27,21 @@ pub(super) fn first_break(senses: &Senses, body: &SweptBody, origin: Origin, dir
         }
         clear = hit.distance;
     }
-    let (leading, depth) =
-        (if direction.y > 0.0 { shell.upper() } else { shell.center }, feel_reach(senses, &shell, body.forward()));
+    let (leading, depth) = (
+        if direction.y > 0.0 { shell.upper() } else { shell.center },
+        wall_probe_range(senses, &shell, body.forward()),
+    );
     let is_broken = |steps: &u8| {
         let offset = along * (f32::from(*steps) * step);
         if let Origin::Hang(lip) = origin {
             let level = shell.center + body.right() * (direction.x.signum() * f32::from(*steps) * step);
             return lip_near(senses, level, lip.inward, shell.radius + depth, [step; 2]).is_none();
         }
-        let feeler = Shell::sphere(leading + offset - along * (0.5 * step), FEELER * step);
-        match senses.sweep(Probe::Wall, &feeler, body.forward(), shell.radius + depth) {
+        let probe = Shell::sphere(leading + offset - along * (0.5 * step), PROBE_RADIUS * step);
+        match senses.sweep(Probe::Wall, &probe, body.forward(), shell.radius + depth) {
             Sweep::Hit(hit) => !hit.allows.contains(Allows::CLIMB),
             answer => answer == Sweep::Clear,
         }
     };
-    (1..=(clear / step).min(MAX_FEELS) as u8).find(is_broken).map(|steps| steps + 1)
+    (1..=(clear / step).min(MAX_PROBES) as u8).find(is_broken).map(|steps| steps + 1)
 }

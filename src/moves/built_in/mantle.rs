@@ -45,7 +45,7 @@ pub(super) fn top_out(
     // Under an overhang the head is further out than the upright body's axis.
     let head = body.shell().upper();
     let column = if (head - start.center).dot(inward) < 0.0 { head } else { start.upper() };
-    let reach = config.mantle_height.max(config.hang_height + 2.0 * senses.fist());
+    let reach = config.mantle_height.max(config.hang_height + 2.0 * senses.probe_radius());
     let get_onto = |face: Vec3, reach: f32| {
         let (lip, top) = find_lip(senses, &LipSearch::new(column, face, inward), senses.soles(&start), reach)?;
         let found = (lip, top.with_allows(top.allows | granted));

@@ -84,7 +84,7 @@ pub(crate) fn measure(body: &SweptBody, now: &Situation, direction: Vec3, reach:
         })
     };
     let top = survey.ledge.ok().map(|Ledge { lip, far_edge, .. }| {
-        let origin = lip.point + lip.inward * senses.fist() + senses.up * (2.0 * senses.fist());
+        let origin = lip.point + lip.inward * senses.probe_radius() + senses.up * (2.0 * senses.probe_radius());
         let ceiling = senses.ray(Probe::Obstacle, origin, senses.up, senses.capsule.height + senses.body.step_height);
         Top {
             lip: lip.point,

@@ -81,8 +81,9 @@ settings! {
 }
 
 impl ClimbConfig {
-    /// The numbers of the well-known Unreal recipe: walls from 60 degrees, entered at once when running at them, and
-    /// let go of when the top is blocked. There are no vaults, hangs or reaches, and mantles from the ground are on request.
+    /// Plain wall climbing, as Unreal tutorials commonly build it: walls from 60 degrees, entered at once when running
+    /// at them, and let go of when the top is blocked. There are no vaults, hangs or reaches, and mantles from the ground
+    /// are on request.
     pub fn classic() -> Self {
         let entry = EntryConfig {
             dwell: 0.0,
@@ -139,7 +140,7 @@ impl Activity {
         if let Self::Custom { index, .. } = self { Some(usize::from(*index)) } else { None }
     }
 
-    /// Lends the built-in move that is running, if one is.
+    /// Calls back with the built-in move that is running, if one is.
     pub(super) fn lend<T>(&mut self, config: &ClimbConfig, work: impl FnOnce(&mut dyn Running) -> T) -> Option<T> {
         Some(match self {
             Self::Off(_) | Self::Righting { .. } | Self::Custom { .. } => return None,

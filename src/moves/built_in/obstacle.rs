@@ -48,7 +48,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
 
     let look = |start| find_face(senses, start, direction, sight, probe_lift(senses, body));
     let face = look(senses.upright_shell(body.center())).or_else(|_| look(clear_start(senses, body)?));
-    // A move that gives way may keep the body turned aside, so there only the stick counts.
+    // An interruptible move may keep the body turned aside, so there only the stick's direction counts.
     let facing = || if matches!(now.mode, Mode::Ground | Mode::Air) { level_facing(body) } else { direction };
     let face = face.ok().flatten().ok_or(Refusal::NotWanted)?;
     let (is_stopped, cone) = (grounded && body.velocity().length() < STALLED * wanted_speed, cos(entry.cone));
@@ -97,7 +97,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
             plan
         }
     };
-    // Only what keeps its pace takes off from further than the reach.
+    // Only a move that keeps its running speed may start from further off than the reach.
     let is_in_stride = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.ends_on_the_run());
     Refusal::NotWanted.unless(face.hit.distance <= reach || is_in_stride)?;
     // Under a low eave, or on a roof that runs into one, there may be a way on that starts further up.

@@ -11,9 +11,9 @@ use glam::Vec3;
 
 /// How far an opening must go in, in radii. Any less is a blind recess, with no way on and no room to turn.
 const MIN_DEPTH: f32 = 4.0;
-/// The height of the first look, in tucked heights. The rest are one such height apart, so no opening lies between.
+/// The height of the first ray, in tucked heights. The rest are one such height apart, so that none misses an opening.
 const FIRST_LOOK: f32 = 0.55;
-/// The most looks, whatever the settings.
+/// The most rays, whatever the settings.
 const MAX_LOOKS: u8 = 4;
 
 /// Into an opening that is too low to stand in, in the face through the point `face`, at `speed` along the level `inward`.
@@ -39,11 +39,14 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
         let found = find_lip(senses, &LipSearch::new(column, face, inward), soles + up * lowest, rise - lowest);
         let Ok((lip, top)) = found else { continue };
         // A floor that runs on in has no edge of its own.
-        let is_floor = senses.rise(soles, lip.point) < senses.fist();
+        let is_floor = senses.rise(soles, lip.point) < senses.probe_radius();
         let point = if is_floor { lip.point + inward * (face - lip.point).dot(inward) } else { lip.point };
         let half = up * (0.5 * (standing.height - height));
-        let head =
-            Shell { center: column + up * (senses.rise(column, point) + height) + half, half, radius: senses.fist() };
+        let head = Shell {
+            center: column + up * (senses.rise(column, point) + height) + half,
+            half,
+            radius: senses.probe_radius(),
+        };
         let has_lintel = || senses.sweep(Probe::Obstacle, &head, inward, depth) != Sweep::Clear;
         if senses.rise(soles, point) > reach || !top.allows.contains(Allows::MANTLE) || !has_lintel() {
             continue;
@@ -77,13 +80,15 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
 fn centered(senses: &Senses, lip: Lip, column: Vec3) -> Result<Lip, Refusal> {
     let (right, shell) = (senses.body.axes.right_of(lip.inward, senses.up), senses.upright_shell(column));
     let point = lip.point + right * (column - lip.point).dot(right);
-    // It lies along the way in, so that it finds the jambs of a single face, and of a thick wall.
+    // The probe is a capsule along the way in, so that it finds the jambs of a single face and of a thick wall.
     let half = lip.inward * (0.5 * shell.radius);
     let middle = point + senses.up * (0.5 * senses.capsule.height) + half * 0.5;
-    let (feeler, needed) =
-        (Shell { center: middle, half, radius: senses.fist() }, shell.radius + senses.body.skin - senses.fist());
+    let (probe, needed) = (
+        Shell { center: middle, half, radius: senses.probe_radius() },
+        shell.radius + senses.body.skin - senses.probe_radius(),
+    );
     let [left_gap, right_gap] = [-right, right]
-        .map(|side| senses.sweep(Probe::Obstacle, &feeler, side, 2.0 * needed).free_distance(2.0 * needed));
+        .map(|side| senses.sweep(Probe::Obstacle, &probe, side, 2.0 * needed).free_distance(2.0 * needed));
     Refusal::Blocked.unless(left_gap + right_gap >= 2.0 * (needed - senses.body.skin))?;
     let spare = 0.5 * (left_gap + right_gap).min(2.0 * needed);
     let shift = (spare - left_gap).max(0.0) - (spare - right_gap).max(0.0);

@@ -1,4 +1,5 @@
-//! What the body could do at a place that the search has come to: hold the wall, hang, stand, or cross to the far side.
+//! Testing one candidate of the search for a hold: can the body hold the wall there, hang, stand, or cross to the far
+//! side?
 
 use super::catch::slide_into_hang;
 use crate::math::{flatten, heading};
@@ -6,7 +7,7 @@ use crate::modes::{Move, ReleaseReason};
 use crate::motion::{Route, Shell, SweptBody, find_ground, fit};
 use crate::moves::{Origin, Plan, Situation, Then};
 use crate::query::{Allows, Hit, Probe, SurfaceId, Sweep};
-use crate::sense::{Lip, Senses, feel_wall, find_finger_hold, hands_above_center, lower_forearm};
+use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, probe_down, probe_wall};
 use crate::tuning::Entry;
 use glam::{Quat, Vec2, Vec3};
 
@@ -25,10 +26,10 @@ const GAIN: f32 = 0.8;
 const QUICKEST_LEAP: f32 = 0.7;
 /// How many steps under its hands the first candidate looks for a lip: down to an eave that the head has met.
 const FIRST_LIP_RANGE: f32 = 2.5;
-/// The spacing of the heights that a lip is felt for from, in fists, and the most of them after the first.
+/// The spacing of the heights that ledge probes start from, in probe radii, and the most of them after the first.
 const LIP_SPACING: f32 = 5.0;
 const MAX_LIP_TRIES: u8 = 8;
-/// How far past its own side the body feels for the jut that it passes, in radii: a little over one step out.
+/// How far past the body's side the probe for the jut's top goes, in radii: a little over one step out.
 const OUT_REACH: f32 = 0.9;
 
 /// Where a search sets out from, and what it may come to.
@@ -47,7 +48,7 @@ pub(super) struct Site<'a, 'scene> {
     pub may_stand: bool,
 }
 
-/// Three swept legs for the upright body: down or aside, out from the wall, and along it.
+/// A swept path for the upright body, in three segments: down or aside, out from the wall, and along it.
 pub(super) struct ReachPath {
     pub points: [Vec3; 3],
     pub out: f32,
@@ -95,7 +96,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
         }
     }
 
-    /// Between candidates along the stick: about a hand over hand.
+    /// The spacing of candidates along the stick: about one hand-over-hand move.
     pub fn step(&self) -> f32 {
         self.now.senses.capsule.radius
     }
@@ -138,7 +139,8 @@ impl<'a, 'scene> Site<'a, 'scene> {
         }
         let along = self.body.head_up();
         let lean = way.travel.y.max(0.0) * along.dot(self.inward).max(0.0) / along.dot(senses.up).max(UPRIGHT);
-        // Going down, it must find its way back under whatever it can have come past.
+        // Going down, probe as deep as the largest jut that it could have climbed past, so that there is always a way
+        // back.
         let set_back = if self.direction.y < 0.0 { reach.jut.max(reach.leap_jut) } else { reach.jut.max(self.step()) };
         let depth = way.out + self.depth + lean.min(reach.height) + set_back;
 
@@ -202,7 +204,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
         let hold = self.now.may_climb().then(on_wall).flatten().map(|hold| hold.0);
         let hang = || hold_lip(senses, self.body, over, outward, gone, [self.step(); 2]);
         let hold = hold.or_else(|| self.now.may_hang().then(hang).flatten())?;
-        // The route has no point to spare for where it was lowered to.
+        // A route has too few points to include the lowered position, so the straight line to the hold must be clear.
         let is_direct = senses.can_reach(Probe::Route, &Shell::sphere(from.center, from.radius), hold.center);
         is_direct.then_some(hold)
     }
@@ -243,11 +245,12 @@ impl<'a, 'scene> Site<'a, 'scene> {
     fn edge_passed(&self, way: &ReachPath, over: Option<Vec3>) -> Option<Lip> {
         let (senses, [_, clear, level]) = (&self.now.senses, way.points);
         let (length, origin) = (self.start.radius + (OUT_REACH * self.step()), level + self.start.half);
-        let length = if over.is_some() && way.out == 0.0 { length.max(self.depth + senses.fist()) } else { length };
-        let top = lower_forearm(senses, origin, self.inward, length, senses.rise(clear, origin)).hit()?;
+        let length =
+            if over.is_some() && way.out == 0.0 { length.max(self.depth + senses.probe_radius()) } else { length };
+        let top = probe_down(senses, origin, self.inward, length, senses.rise(clear, origin)).hit()?;
         let side = senses.ray(
             Probe::Ledge,
-            origin + senses.up * (senses.rise(origin, top.point) - senses.fist()),
+            origin + senses.up * (senses.rise(origin, top.point) - senses.probe_radius()),
             self.inward,
             length,
         );
@@ -269,7 +272,7 @@ fn hold_wall(
     let mut touching = at;
     let met = senses.advance(Probe::Route, &mut touching, inward, depth - at.radius).hit()?;
     let hold = |shell: &Shell, rotation: Quat, travel: Vec2| {
-        let grip = feel_wall(senses, shell, rotation, travel).ok()?;
+        let grip = probe_wall(senses, shell, rotation, travel).ok()?;
         senses.check_angle(grip.normal, senses.tuning.wall.enter_angle).ok()?;
         Some(HoldPose {
             center: shell.center,
@@ -285,7 +288,7 @@ fn hold_wall(
         let shell = body.shell_at(face.point, rotation);
         let shell =
             fit(senses, shell.at(face.point + face.normal * (distance + shell.half.dot(face.normal).abs())), bump)?;
-        // Lying down on a slope takes the centre in from where the upright body touches it, and nothing else may.
+        // Aligning to a slope moves the centre in from the upright contact. Allow that much, plus a bump, and no more.
         let slack = 2.0 * at.half.dot(face.normal).abs() / flatten(face.normal, senses.up).length().max(UPRIGHT) + bump;
         let is_near = shell.center.distance(touching.center) <= slack
             && senses.can_reach(Probe::Route, &Shell::sphere(touching.center, at.radius), shell.center);
@@ -333,13 +336,13 @@ pub(super) fn lip_near(
     depth: f32,
     [under, over]: [f32; 2],
 ) -> Option<(Lip, SurfaceId)> {
-    let (up, fist, hands) = (senses.up, senses.fist(), center + senses.up * hands_above_center(senses));
-    let [low, high] = [hands - up * (under + fist), hands + up * (over + 2.0 * fist)];
-    let arms = Shell { center: low.midpoint(high), half: (high - low) * 0.5, radius: fist };
+    let (up, probe_radius, hands) = (senses.up, senses.probe_radius(), center + senses.up * hands_above_center(senses));
+    let [low, high] = [hands - up * (under + probe_radius), hands + up * (over + 2.0 * probe_radius)];
+    let arms = Shell { center: low.midpoint(high), half: (high - low) * 0.5, radius: probe_radius };
     let face = senses.sweep(Probe::Ledge, &arms, inward, depth).hit()?;
-    let column = high + inward * (face.distance - fist);
+    let column = high + inward * (face.distance - probe_radius);
     // From the top down, for a lip with something close over it.
-    let tries = ((senses.rise(low, high) / (LIP_SPACING * fist)) as u8).min(MAX_LIP_TRIES) + 1;
+    let tries = ((senses.rise(low, high) / (LIP_SPACING * probe_radius)) as u8).min(MAX_LIP_TRIES) + 1;
     (0..tries).find_map(|index| {
         let lowered = senses.rise(low, high) * f32::from(index) / f32::from(tries);
         find_finger_hold(senses, column - up * lowered, face.point, inward, senses.rise(low, high) - lowered).ok()

@@ -153,7 +153,7 @@ impl Swim<'_> {
 fn is_step(senses: &Senses, body: &SweptBody, met: &Hit, inward: Vec3) -> bool {
     let height = senses.body.step_height + senses.body.skin;
     let room = height - senses.rise(senses.soles(&body.shell()), met.point);
-    let over_tread = met.point + inward * senses.fist() + senses.up * room;
+    let over_tread = met.point + inward * senses.probe_radius() + senses.up * room;
     let is_tread = |tread: Hit| senses.is_floor(&tread) && senses.rise(met.point, tread.point) > -senses.body.skin;
     room > 0.0 && senses.ray(Probe::Step, over_tread, -senses.up, height).is_some_and(is_tread)
 }

@@ -9,7 +9,7 @@ use crate::settings::{ABOVE_ZERO, Any, Between, DURATION, SHARE, ZERO_OR_MORE, s
 use crate::smoothing::approach;
 use glam::Vec3;
 
-/// The least that the stick pushes one way for that to be meant.
+/// The dead zone: the least that the stick must push one way to count.
 const PUSH: f32 = 0.3;
 /// How far the stick points away from the wall to leave it: past 45 degrees.
 const PULL_AWAY: f32 = 0.75;

@@ -4,7 +4,7 @@ use crate::math::{angle_between_rotations, flatten};
 use crate::modes::Refusal;
 use crate::motion::{Guide, SweptBody};
 use crate::query::{Allows, Hit};
-use crate::sense::{Grip, Senses, feel_reach, feel_wall};
+use crate::sense::{Grip, Senses, probe_wall, wall_probe_range};
 use crate::smoothing::{decay, turn_toward};
 use glam::{Quat, Vec2, Vec3};
 
@@ -61,7 +61,7 @@ pub(super) fn try_step<'a>(
     let min_cos = ((radius - tuning.wall.bump_height) / radius - BUMP_MARGIN).max(STEEPEST_BUMP);
     let guide = Guide::Along { axis: normal, floor: normal, min_cos, needs: Allows::NOTHING };
     let slid = body.slide(delta, guide).ok_or(Refusal::Blocked)?;
-    let reach = feel_reach(senses, &body.shell(), normal);
+    let reach = wall_probe_range(senses, &body.shell(), normal);
     body.keep_gap(-normal, senses.wall_gap(), reach, delta.length() + tuning.wall.speed * dt);
     Refusal::Blocked.unless(body.center().distance(start) <= budget)?;
 
@@ -70,7 +70,7 @@ pub(super) fn try_step<'a>(
         slid.wall.is_some_and(|hit| senses.is_floor(&hit)) || slid.floor.is_some_and(|(hit, _)| is_flat_floor(&hit));
     let is_head_on = |hit: &Hit| hit.normal.dot(delta) < -HEAD_ON * delta.length();
     let blocker = slid.wall.filter(is_head_on).map(|hit| senses.check_climbable(&hit).map(|()| hit.normal));
-    let grip = feel_wall(senses, &body.shell(), body.rotation(), travel)?;
+    let grip = probe_wall(senses, &body.shell(), body.rotation(), travel)?;
     Ok(WallStep { body, grip, blocker, met_floor })
 }
 

@@ -1,4 +1,4 @@
-//! What each hand and foot has to hold, and where.
+//! Choosing each hand's and foot's IK target, and the rays that find it.
 
 use super::poser::Poser;
 use super::posture::Trunk;
@@ -11,11 +11,11 @@ use crate::sense::Lip;
 use crate::smoothing::ease;
 use glam::Vec3;
 
-/// How far above its joint a hand and a foot take hold of a wall, in reaches.
+/// How far above its shoulder or hip a hand and a foot hold a wall, in limb lengths.
 const RAISE: [f32; 2] = [0.4, -0.6];
 /// The same for the holds that they fall back on, on the centre line.
 const FALLBACK_RAISE: [[f32; 2]; 2] = [[0.25, -0.3], [-0.6, -0.15]];
-/// How far outside its joint, in reaches.
+/// How far outside its shoulder or hip, in limb lengths.
 const SPREAD: [f32; 2] = [0.14, 0.1];
 /// The hand that a vault plants, and how far behind its shoulder a hand on a top may be, in arm reaches.
 const PLANTED_HAND: usize = 0;
@@ -31,11 +31,11 @@ const VAULT_TAKE_OFF: f32 = 1.3;
 const MAX_FOOT_DEPTH: f32 = 0.6;
 /// How far over its hip a foot can be, in leg reaches.
 const HIGHEST_FOOT: f32 = 0.05;
-/// The ball that feels for a rung, in arm reaches, which is too big to pass between two. It goes this share of the way
-/// out from the centre line, to be inside the rails.
-const RUNG_FEELER: f32 = 0.22;
+/// The radius of the sphere cast that finds a rung, in arm reaches: too big to pass between two. It starts
+/// `RUNG_SPREAD` of the way out from the centre line, to be inside the rails.
+const RUNG_PROBE: f32 = 0.22;
 const RUNG_SPREAD: f32 = 0.35;
-/// How far ahead of its shoulder a hand with no hold feels for anything at all, in reaches.
+/// How far ahead of its shoulder a hand with no hold centres its overlap test, in arm reaches.
 const IN_FRONT: f32 = 0.15;
 /// The foot that goes first over a lip.
 const LEADING_FOOT: usize = 3;
@@ -49,7 +49,7 @@ const FREE_SPREAD: f32 = 0.55;
 /// In radii: how far past a lip a free foot has come down, and the least and the most extra that it is drawn up there.
 const CROSSED: f32 = 1.5;
 const DRAWN_UP: [f32; 2] = [0.2, 0.5];
-/// How far ahead of its natural place a hold is taken at full speed, in strides: half of the time that it grips.
+/// How far a hold leads the body at full speed, in strides: half of the distance covered while it grips.
 const LEAD: f32 = 0.25;
 /// How far into the wall the fallbacks aim, in wall distances, so that they find a pillar's curved face.
 const FALLBACK_DEPTH: f32 = 0.3;
@@ -57,7 +57,7 @@ const FALLBACK_DEPTH: f32 = 0.3;
 const FACES_LIP: f32 = 0.5;
 /// The share of its reach that a limb looks within, so that a new hold is not at once too far.
 const COMFORTABLE: f32 = 0.98;
-/// How far over and under a lip its top is looked for, in fists.
+/// How far over and under a lip its top is looked for, in probe radii.
 const TOP_RANGE: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,7 @@ pub(super) struct LimbPlace {
     pub hold: Option<Hold>,
     pub joint: Vec3,
     pub reach: f32,
-    /// Its natural hold, led by the body's motion.
+    /// Where it looks for a hold first: its rest position, plus a lead along the body's velocity.
     pub aim: Vec3,
     /// The holds to fall back on, in turn. The last is on the body's centre line.
     fallbacks: [Vec3; 2],
@@ -134,7 +134,7 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
         axis: root.position + up * (spine - root.position).dot(up),
     };
     let on_lip = |lip: Lip| {
-        let on_top = lip.point + lip.inward * if is_hand { poser.senses.fist() } else { HIGH_STEP[1] * reach };
+        let on_top = lip.point + lip.inward * if is_hand { poser.senses.probe_radius() } else { HIGH_STEP[1] * reach };
         let aim = on_top + axes.right_of(lip.inward, poser.senses.up) * across;
         LimbPlace { hold: Some(Hold::Lip(lip)), aim, fallbacks: [aim.midpoint(on_top), on_top], ..wall }
     };
@@ -171,7 +171,7 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
             if is_hand && matches!(kind, Move::Cross | Move::ClimbDown) && to_lip.y < config.hip_height {
                 // The hands stay on the top, one each side of the body's middle, as it turns over them.
                 let under = |point: Vec3| lip.point + flatten(flatten(point - lip.point, lip.inward), poser.senses.up);
-                let aim = under(wall.joint) + lip.inward * poser.senses.fist();
+                let aim = under(wall.joint) + lip.inward * poser.senses.probe_radius();
                 return LimbPlace { aim, fallbacks: [aim, under(spine)], ..on_lip(lip) };
             }
             if is_hand && is_facing && kind != Move::Catch && kind != Move::ClimbDown {
@@ -246,13 +246,13 @@ fn nearest_surface(poser: &Poser, place: &LimbPlace) -> Option<Hit> {
     (hit.allows.contains(Allows::CLIMB) && (hit.point - place.axis).dot(place.forward) > 0.0).then_some(hit)
 }
 
-fn feel_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit> {
+fn probe_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit> {
     let (offset, head_up) = (place.aim - place.axis, place.up);
     let (height, depth) = (offset.dot(head_up), offset.dot(place.forward));
     let start = place.axis + head_up * height + (offset - head_up * height - place.forward * depth) * RUNG_SPREAD;
     let ball =
-        Shell::sphere(start, (RUNG_FEELER * poser.senses.tuning.limbs.arm_reach).min(poser.senses.capsule.radius));
-    poser.senses.sweep(probe, &ball, place.forward, (depth + poser.senses.fist()).max(0.0)).hit()
+        Shell::sphere(start, (RUNG_PROBE * poser.senses.tuning.limbs.arm_reach).min(poser.senses.capsule.radius));
+    poser.senses.sweep(probe, &ball, place.forward, (depth + poser.senses.probe_radius()).max(0.0)).hit()
 }
 
 /// A point and its normal. It tries the natural hold, then ones nearer the body's centre line, as on a pillar or
@@ -271,14 +271,14 @@ pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)
             |aim: Vec3| senses.ray(probe, place.joint, (aim - place.joint).try_normalize()?, reach).filter(is_hold);
         let natural = aims.next().and_then(along);
         // A ray that goes on past the wall's plane has gone between rungs, or into a recess.
-        let is_on_plane = natural.is_some_and(|hit| (hit.point - place.aim).dot(place.forward) < senses.fist());
-        let rung = (!is_on_plane).then(|| feel_for_rung(poser, place, probe)).flatten();
+        let is_on_plane = natural.is_some_and(|hit| (hit.point - place.aim).dot(place.forward) < senses.probe_radius());
+        let rung = (!is_on_plane).then(|| probe_for_rung(poser, place, probe)).flatten();
         let rung = rung.filter(|hit| is_hold(hit) && hit.point.distance(place.joint) <= reach);
         let hit = rung.or(natural).or_else(|| aims.find_map(along)).or_else(|| nearest_surface(poser, place));
         return hit.map(|hit| (hit.point, hit.normal));
     };
     let in_reach = |(point, _): &(Vec3, Vec3)| point.distance(place.joint) <= reach;
-    let range = TOP_RANGE * poser.senses.fist() + (place.fallbacks[1] - lip.point).length();
+    let range = TOP_RANGE * poser.senses.probe_radius() + (place.fallbacks[1] - lip.point).length();
     let on_top = aims.find_map(|aim| {
         let hit = senses.ray(probe, aim + up * range, -up, 2.0 * range);
         hit.filter(|hit| poser.senses.is_level(hit.normal)).map(|hit| (hit.point, hit.normal)).filter(in_reach)

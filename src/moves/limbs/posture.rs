@@ -23,10 +23,10 @@ const HANGING_ARM: f32 = 0.92;
 const CROUCH: [f32; 2] = [0.42, 0.2];
 /// The furthest that they sink for that: until the knees are folded, or with the legs out, to the capsule's bottom.
 const MAX_SINK: [f32; 2] = [0.62, 0.92];
-/// How far a vaulter leans to the side, and the way to the lip, in hip heights, over which it sits up from its stoop.
+/// How far a vaulter leans to the side, and the range of distances to the lip, in hip heights, over which it sits up.
 const VAULT_ROLL: f32 = degrees(40.0);
 const SITS_UP: [f32; 2] = [0.1, -0.5];
-/// The way to a lip, in hip heights, over which the figure folds up for it.
+/// The range of distances to a lip, in hip heights, over which the crouch for it blends in.
 const NEARING: [f32; 2] = [1.6, 0.7];
 /// How far the trunk pitches over a lip in a mantle and in a vault.
 const STOOP: [f32; 2] = [degrees(70.0), degrees(50.0)];
@@ -66,8 +66,7 @@ pub struct Posture {
     pub rotation: Quat,
     /// From 0 to 1: how far to blend the trunk out of its walking animation first. The other two need no weighting.
     pub weight: f32,
-    /// The share of its standing height that the body has given up, in a crouch or a tuck. The hips are that much lower
-    /// before `offset` is added.
+    /// The crouch or tuck: 1 - height / standing height. The hips are lower by that share before `offset` is added.
     pub crouch: f32,
 }
 
@@ -166,7 +165,7 @@ fn ducked(poser: &Poser, bend: Vec3) -> Vec3 {
     Vec3::new(bend.x, bend.y.min(headroom), pitch)
 }
 
-/// The springs lag, so they are given the way to the lip from where the body will be by then.
+/// Lag compensation: the offset to the lip from where the body will be once the springs have caught up.
 fn coming_to(poser: &Poser, lip: Lip) -> Vec2 {
     let lag = SPRING_LAG * HALF_LIFE * poser.senses.tuning.limbs.fade_time;
     poser.to_lip(&Lip { point: lip.point - poser.body.velocity() * lag, ..lip })
@@ -203,13 +202,13 @@ fn against_wall(poser: &Poser, distance: f32, chest_gap: f32, head_share: f32, i
 fn under_lip(poser: &Poser, to_lip: Vec2, is_braced: bool) -> Vec3 {
     let [hip_height, shoulder_height] =
         joint_heights(poser.senses.capsule, poser.senses.body, poser.senses.tuning.limbs);
-    // What of the head is over the lip needs no room.
+    // The part of the head that is above the lip needs no clearance.
     let head_under_lip = share_between(shoulder_height, poser.senses.capsule.height, to_lip.y);
     let bend = against_wall(poser, to_lip.x, CHEST_GAP[1], head_under_lip, is_braced);
     let shoulders =
         Vec2::new(bend.x, hip_height) + Vec2::new(sin(bend.z), cos(bend.z)) * (shoulder_height - hip_height);
     let (arm, to_hold) =
-        (HANGING_ARM * poser.senses.tuning.limbs.arm_reach, to_lip + Vec2::X * poser.senses.fist() - shoulders);
+        (HANGING_ARM * poser.senses.tuning.limbs.arm_reach, to_lip + Vec2::X * poser.senses.probe_radius() - shoulders);
     let rise = to_hold.y - sqrt(arm * arm - to_hold.x * to_hold.x).max(MIN_ARM_RISE * arm);
     // Under a lip that is overhead there is no room to rise.
     let is_beside = share_between(0.5, 1.0, to_lip.x / poser.senses.capsule.radius);

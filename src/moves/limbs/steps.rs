@@ -18,8 +18,8 @@ const MAX_PUSH: f32 = 0.3;
 const KNEE: [f32; 3] = [0.5, 0.4, 0.6];
 /// How far the toes turn out for each unit ahead: on a top, and more on a wall.
 const TOE_OUT: [f32; 2] = [0.1, 0.3];
-/// How far a limb's natural place goes before it moves again, and the body while it does, in strides. Two pairs take
-/// turns, so each move must fit in half a stride.
+/// In strides: how far a limb's aim drifts before it steps again, and how far the body goes during the step. The two
+/// diagonal pairs alternate, so a step must fit in half a stride.
 const DUE_AFTER: f32 = 0.3;
 const MOVE_LENGTH: f32 = 0.45;
 /// The half-life of a free limb's settling, as a share of the fade time.
@@ -95,7 +95,8 @@ impl Limbs {
         let trunk = Trunk::new(&poser.body.place, carriage, poser.senses.body, poser.senses.tuning.limbs);
         let places: [LimbPlace; 4] = core::array::from_fn(|index| place(poser, &trunk, index));
 
-        // A limb that had to move out of turn holds nobody up, or the feet would starve the hands of their turns.
+        // Only the pair whose turn it is blocks the next step. Otherwise feet that step out of turn would starve the
+        // hands.
         let is_taking_turn =
             |index: usize| pair_of(index) == self.last_pair && matches!(self.limbs[index].action, Action::Moving(_));
         let is_due = |index: usize| {
@@ -182,7 +183,7 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
                 (Some(found), Action::Moving(progress)) => reach_for(poser, limb, place, found, progress, dt),
                 // A hold that has not moved needs no step.
                 (Some((point, _)), Action::Gripping)
-                    if point.distance(limb.position) < poser.senses.fist() && !is_overstretched => {}
+                    if point.distance(limb.position) < poser.senses.probe_radius() && !is_overstretched => {}
                 // A hand that is already out has no step to take.
                 (Some(found), Action::Loose) if limb.weight > 0.0 => {
                     reach_for(poser, limb, place, found, ALREADY_OUT, dt)
@@ -236,7 +237,8 @@ fn go_with_body(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, awaited:
     limb.position += step.clamp_length_max(poser.senses.tuning.max_speed * dt) + unanchored * dt;
 }
 
-/// Closes on a hold that is probed afresh each frame, so as to arrive on time wherever it ends up.
+/// Moves toward a hold that is probed again each frame. It covers (ease(after) - ease(before)) / (1 - ease(before)) of
+/// the remaining distance, and so arrives on time even if the hold moves.
 fn reach_for(
     poser: &Poser,
     limb: &mut LimbState,

@@ -13,7 +13,7 @@ use glam::Vec3;
 pub(in crate::stored) struct Feet<const LEGS: usize> {
     feet: Exactly<Foot, LEGS>,
     pelvis: Pelvis,
-    way: Way,
+    ground_ahead: GroundAhead,
     grounded: bool,
     detail: Option<Detail>,
     blend: f32,
@@ -22,19 +22,33 @@ pub(in crate::stored) struct Feet<const LEGS: usize> {
 impl<const LEGS: usize> Wire for Feet<LEGS> {
     type Live = FootIkState<LEGS>;
 
-    fn of(FootIkState { feet, pelvis, way, grounded, detail, blend }: Self::Live) -> Self {
-        Self { feet: Exactly(Wire::of(feet)), pelvis: Wire::of(pelvis), way: Wire::of(way), grounded, detail, blend }
+    fn of(FootIkState { feet, pelvis, ground_ahead, grounded, detail, blend }: Self::Live) -> Self {
+        Self {
+            feet: Exactly(Wire::of(feet)),
+            pelvis: Wire::of(pelvis),
+            ground_ahead: Wire::of(ground_ahead),
+            grounded,
+            detail,
+            blend,
+        }
     }
 
     fn live(self) -> Self::Live {
-        let Self { feet, pelvis, way, grounded, detail, blend } = self;
-        FootIkState { feet: feet.0.live(), pelvis: pelvis.live(), way: way.live(), grounded, detail, blend }
+        let Self { feet, pelvis, ground_ahead, grounded, detail, blend } = self;
+        FootIkState {
+            feet: feet.0.live(),
+            pelvis: pelvis.live(),
+            ground_ahead: ground_ahead.live(),
+            grounded,
+            detail,
+            blend,
+        }
     }
 }
 
 type TwoFeet = Feet<2>;
 
-crate::stored::packed::packed_struct!(TwoFeet { feet pelvis way grounded detail blend });
+crate::stored::packed::packed_struct!(TwoFeet { feet pelvis ground_ahead grounded detail blend });
 
 wire_structs! {
     Figure = crate::FigureState { feet: TwoFeet, animation: Option<Animation> }
@@ -52,7 +66,7 @@ wire_structs! {
     Placement = placement::FootPlacement {
         shift: Spring<Vec3>, lift: Vec3, twist: Spring<f32>, tilt: Vec3, flatness: [f32; 2],
     }
-    LastFrame = frame::LastFrame { root: Pose, natural: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, print: Vec3 }
+    LastFrame = frame::LastFrame { root: Pose, natural: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, footprint: Vec3 }
     Stride = stride::Stride {
         swing_time: Option<f32>, since_lift: Option<f32>, is_guessed: bool, second_half: Option<f32>,
         since_middle: Option<f32>, past_middle: f32, regularity: f32, ends: [Option<Vec3>; 2], length: Option<f32>,
@@ -60,19 +74,19 @@ wire_structs! {
     }
     Swing = swing::Swing {
         start: Vec3, progress: f32, offset: Vec3, velocity: Vec3, pace: Vec3, tuck: f32, pressed: f32, planned_for: Option<Vec3>,
-        foothold: Option<Foothold>, route: Option<Route>,
+        foothold: Option<Foothold>, path: Option<SwingPath>,
     }
     Foothold = foothold::Foothold { heel: Vec3, tilt: Vec3, is_fixed: bool, aside: Vec3, overhangs: [bool; 2] }
-    Route = swing_path::SwingPath { from: Vec3, corners: [Option<Vec3>; 4] }
+    SwingPath = swing_path::SwingPath { from: Vec3, corners: [Option<Vec3>; 4] }
     Pelvis = pelvis::Pelvis { height: Spring<f32>, slide: Spring<Vec3>, tilt: Spring<Vec3>, grade: Vec3, flex: f32, was_fresh: bool }
-    Way = pace::GroundAhead { velocity: Vec3, shortening: Spring<f32>, step: Option<f32>, tread: Option<f32>, looks_in: f32 }
+    GroundAhead = pace::GroundAhead { velocity: Vec3, shortening: Spring<f32>, step: Option<f32>, tread: Option<f32>, looks_in: f32 }
 }
 
 wire_enums! {
     Lock = stance::Lock { Free, Held(shift: Vec3), Stepping(progress: f32) }
 }
 
-/// The pose, the locks and the timing of the stride carry over. A swing's route is planned again from where the foot is.
+/// The pose, the locks and the timing of the stride carry over. A swing's path is planned again from where the foot is.
 impl<const LEGS: usize> From<v1::Feet<LEGS>> for Feet<LEGS> {
     fn from(old: v1::Feet<LEGS>) -> Self {
         let feet = old.feet.0.map(|old| Foot {
@@ -107,7 +121,7 @@ impl<const LEGS: usize> From<v1::Feet<LEGS>> for Feet<LEGS> {
                 natural: last.animated,
                 solved: last.solved,
                 forward: last.forward,
-                print: last.print,
+                footprint: last.print,
             }),
         });
         let (first, v1::Pelvis { height, slide, tilt, was_fresh }) = (old.feet.0.first(), old.pelvis);
@@ -122,7 +136,7 @@ impl<const LEGS: usize> From<v1::Feet<LEGS>> for Feet<LEGS> {
                 flex: 0.0,
                 was_fresh,
             },
-            way: Way { velocity, ..Wire::of(pace::GroundAhead::default()) },
+            ground_ahead: GroundAhead { velocity, ..Wire::of(pace::GroundAhead::default()) },
             grounded: true,
             detail: old.detail,
             blend: old.blend,
