@@ -1,12 +1,13 @@
-//! What the first release stored. `write_samples` made the files on that commit, and they must load for ever.
+//! What each release stored. `write_samples` made the files on its commit, and they must load for ever.
 
+use clamber::packet::{Pack, quantize};
 use clamber::replay::{Recording, ReplayError, Tape};
 use clamber::smoothing::Spring;
 use clamber::*;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use testbed::assert_near;
-use testbed::samples::{SavedGames, level_of, play_on};
+use testbed::samples::{MarkedGames, SavedGame, SavedGames, level_of, marked, play_on};
+use testbed::{Level, assert_near};
 
 const MODES: &str = include_str!("stored/v1/modes.json");
 
@@ -43,7 +44,7 @@ fn assert_feet_kept(old: &Value, new: &Value) {
 fn assert_kept(old: &Value, new: &Value, path: &str) {
     let [old, new] = [old, new].map(|value| ["v1", "v2"].into_iter().find_map(|tag| value.get(tag)).unwrap_or(value));
     match (old, new) {
-        _ if old.get("feet").is_some() && old.get("pelvis").is_some() => assert_feet_kept(old, new),
+        _ if old.pointer("/feet/0/contact").is_some() && old.get("pelvis").is_some() => assert_feet_kept(old, new),
         (Value::Object(fields), _) => {
             fields.iter().for_each(|(key, field)| assert_kept(field, &new[key], &format!("{path}.{key}")))
         }
@@ -62,18 +63,43 @@ fn a_game_saved_in_any_mode_and_phase_opens_whole_and_plays_on_as_it_did() {
 
     let (config, boxes, games) = saved;
     assert_eq!(games.len(), 45);
+    assert_play_on(config, &level_of(&boxes), games);
+}
+
+fn assert_play_on(config: CharacterConfig, level: &Level, games: Vec<SavedGame>) {
     for (name, time, state, _, input, later) in games {
         let mut character = Character::new(config, Vec3::ZERO).unwrap();
         character.set_state(state);
         let output = character.output();
         assert!(name.starts_with(&format!("{:?} {:?}", output.mode, output.climb.action)), "{name}");
-        assert_near!(
-            play_on(character, &level_of(&boxes), time, &input).distance(later),
-            0.0,
-            1e-3,
-            "{name} at {time} s"
-        );
+        assert_near!(play_on(character, level, time, &input).distance(later), 0.0, 1e-3, "{name} at {time} s");
     }
+}
+
+const MODES_V2: &str = include_str!("stored/v2/modes.json");
+
+#[test]
+fn a_v2_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
+    let saved: MarkedGames = serde_json::from_str(MODES_V2).unwrap();
+    assert_eq!(postcard::from_bytes(include_bytes!("stored/v2/modes.postcard")).as_ref(), Ok(&saved));
+    assert_kept(&serde_json::from_str(MODES_V2).unwrap(), &as_json(&saved), "");
+
+    let ((config, boxes, games), marks, _) = saved;
+    let in_v2 = &Move::ALL[..=Move::Ladder as usize];
+    let is_sampled = |action: &&Move| games.iter().any(|(name, ..)| name.contains(&format!("Some({action:?})")));
+    assert_eq!(in_v2.iter().find(|action| !is_sampled(action)), None);
+    assert_play_on(config, &marked(level_of(&boxes), &marks), games);
+}
+
+#[test]
+fn v2_packets_give_the_states_and_inputs_that_were_sent() {
+    let ((_, _, games), ..): MarkedGames = serde_json::from_str(MODES_V2).unwrap();
+    let mut bytes = &include_bytes!("stored/v2/modes.packets")[..];
+    for (name, _, state, _, input, _) in games {
+        assert_eq!(CharacterState::unpack(&mut bytes), Ok(state), "{name}");
+        assert_eq!(CharacterInput::unpack(&mut bytes), Ok(quantize(&input)), "{name}");
+    }
+    assert!(bytes.is_empty());
 }
 
 fn assert_opens<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(name: &str, samples: &mut Value) {
@@ -87,26 +113,58 @@ fn assert_opens<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(n
     assert_kept(&sample["json"], &as_json(&from_text), name);
 }
 
-#[test]
-fn every_public_value_opens_whole_from_text_and_from_binary() {
+macro_rules! check {
+    ($samples:ident; $($name:ident)*; $($other:literal: $type:ty),*) => {
+        $(assert_opens::<$name>(stringify!($name), &mut $samples);)*
+        $(assert_opens::<$type>($other, &mut $samples);)*
+    };
+}
+
+/// Opens, and takes out, the values of every type that `v1` could store.
+fn open_v1_values(mut samples: Value) -> Value {
     use {conformance::KitConfig, two_bone::Goal, two_bone::Limb};
-    let mut samples: Value = serde_json::from_str(include_str!("stored/v1/values.json")).unwrap();
-    macro_rules! check {
-        ($($name:ident)*; $($other:literal: $type:ty),*) => {
-            $(assert_opens::<$name>(stringify!($name), &mut samples);)*
-            $(assert_opens::<$type>($other, &mut samples);)*
-        };
-    }
     check! {
+        samples;
         Axes Behavior BehaviorInput BehaviorMachine Body BodyConfig Capsule CharacterConfig CharacterInput
         CharacterState ClimbConfig ClimbInput ClimbState EntryConfig FootIkConfig Goal Ground Hit KitConfig LedgeConfig
         LegInput LegPose Limb LimbConfig MoverConfig MoverInput MoverState Overlap Permissions Pose StaminaConfig
         Surface SurfaceId Tape TurnConfig TurnInput TurnState WallConfig;
         "Allows": [Allows; 6], "Detail": [Detail; 3], "Drive": [Drive; 3], "Entry": [Entry; 3], "Facing": [Facing; 3],
-        "FootIkState": FootIkState<4>, "Move": [Move; 10], "ReleaseReason": [ReleaseReason; 11],
+        "FootIkState": FootIkState<4>,
         "Spring": Spring<f32>, "Sweep": [Sweep; 3], "Travel": [Travel; 2]
     }
+    samples
+}
+
+#[test]
+fn every_public_value_opens_whole_from_text_and_from_binary() {
+    let mut samples = open_v1_values(serde_json::from_str(include_str!("stored/v1/values.json")).unwrap());
+    check! { samples; ; "Move": [Move; 10], "ReleaseReason": [ReleaseReason; 11] }
     assert_eq!(samples, serde_json::json!({}), "these were not checked");
+}
+
+#[test]
+fn every_public_value_of_v2_does_too() {
+    use pilot::{Link, LinkConfig, MoveSet, PilotConfig, PilotState, Technique, Waypoint};
+    let mut samples = open_v1_values(serde_json::from_str(include_str!("stored/v2/values.json")).unwrap());
+    check! {
+        samples;
+        FigureWeights Forecast Ladder Link LinkConfig MoveSet PilotConfig ReachConfig SwimConfig WallRunConfig WallStick
+        Water;
+        "Move": Vec<Move>, "PilotState": Vec<PilotState>, "ReleaseReason": Vec<ReleaseReason>,
+        "Technique": [Technique; 4], "Waypoint": [Waypoint; 2]
+    }
+    assert_eq!(samples, serde_json::json!({}), "these were not checked");
+}
+
+#[test]
+fn a_v2_recording_gives_its_inputs_and_plays_to_its_end() {
+    let recording = Recording::from_bytes(include_bytes!("stored/v2/run.clamber")).unwrap();
+    assert!(recording.frames().all(|frame| frame.input.movement == Vec3::NEG_Z && frame.dt == 1.0 / 30.0));
+    let heights: Vec<_> = recording.replay().map(|output| output.unwrap().root.position.y).collect();
+    // It mantles onto a block 1 high in its first second.
+    assert_eq!(heights.len(), 60);
+    assert_near!(heights[29], 1.0, 0.03);
 }
 
 #[test]

@@ -293,7 +293,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_link_finder_init(ClamberLinkFinder* finder, uint size, ClamberCharacter* character, ClamberLinkSearch* search);
 
         /// <summary>
-        ///  Plays up to `frames` more, and sets `finding` to a `ClamberLinkSearch`. A link ends only where `is_ground` says, or with
+        ///  Plays up to `frames` more, and sets `finding` to a `ClamberFinderStatus`. A link ends only where `is_ground` says, or with
         ///  null anywhere that the body stands.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_link_finder_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -2008,7 +2008,7 @@ namespace Clamber
     /// <summary>
     ///  What a slice of a search came to.
     /// </summary>
-    public enum ClamberLinkSearch : uint
+    public enum ClamberFinderStatus : uint
     {
         /// <summary>
         ///  Call again.

@@ -560,7 +560,7 @@ typedef uint32_t ClamberStriding;
 #endif // __cplusplus
 
 // What a slice of a search came to.
-enum ClamberLinkSearch
+enum ClamberFinderStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -573,9 +573,9 @@ enum ClamberLinkSearch
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum ClamberLinkSearch ClamberLinkSearch;
+typedef enum ClamberFinderStatus ClamberFinderStatus;
 #else
-typedef uint32_t ClamberLinkSearch;
+typedef uint32_t ClamberFinderStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1649,7 +1649,7 @@ ClamberStatus clamber_link_finder_init(struct ClamberLinkFinder *finder,
                                        const struct ClamberCharacter *character,
                                        const struct ClamberLinkSearch *search);
 
-// Plays up to `frames` more, and sets `finding` to a `ClamberLinkSearch`. A link ends only where `is_ground` says, or with
+// Plays up to `frames` more, and sets `finding` to a `ClamberFinderStatus`. A link ends only where `is_ground` says, or with
 // null anywhere that the body stands.
 ClamberStatus clamber_link_finder_advance(struct ClamberLinkFinder *finder,
                                           const struct ClamberWorld *world,

@@ -54,6 +54,14 @@ fn a_saved_bake_loads_whole_whatever_the_order_of_the_pieces() {
     assert_eq!(loaded.path([5.0, 0.0, 4.0], [0.0, 3.0, 0.0]).unwrap().links().count(), 1);
 }
 
+/// The file is `shed`, as release 0.2 baked it. It must load for ever.
+#[test]
+fn a_bake_of_v2_loads_and_finds_its_way_up() {
+    let loaded =
+        Planner::load(include_bytes!("v2_shed.routes"), PlannerConfig::default(), &geometry_of(&shed())).unwrap();
+    assert_eq!(loaded.path([5.0, 0.0, 4.0], [0.0, 3.0, 0.0]).unwrap().links().count(), 1);
+}
+
 #[test]
 fn a_file_for_another_level_or_character_is_refused_with_the_reason() {
     let (bytes, config) = (bake(&Setup::default(), &shed()).save(), PlannerConfig::default());

@@ -2,7 +2,9 @@
 
 use crate::level::{Movement, Shape};
 use crate::{Host, Level, ParryHost, Piece};
-use clamber::{Character, CharacterConfig, CharacterInput, CharacterState, FootIkState, Pose, Vec3};
+use clamber::{
+    Allows, Character, CharacterConfig, CharacterInput, CharacterState, FigureState, FootIkState, Pose, Vec3,
+};
 
 pub const DT: f32 = 1.0 / 60.0;
 /// Long enough to finish the phase that a save is in.
@@ -13,6 +15,25 @@ pub type SavedBox = (Vec3, Pose, Vec3, Vec3, f32);
 /// What it shows, the level's time, the states, the input held from then on, and where that took the soles.
 pub type SavedGame = (String, f64, CharacterState, FootIkState, CharacterInput, Vec3);
 pub type SavedGames = (CharacterConfig, Vec<SavedBox>, Vec<SavedGame>);
+/// What a box allows, its friction, its current if it is water, and whether it is a ladder.
+pub type SavedMarks = (Allows, f32, Option<Vec3>, bool);
+/// From `v2` on a file also has each box's marks, and the figure of each game.
+pub type MarkedGames = (SavedGames, Vec<SavedMarks>, Vec<FigureState>);
+
+pub fn marks_of(level: &Level) -> Vec<SavedMarks> {
+    level.pieces.iter().map(|piece| (piece.allows, piece.friction, piece.water, piece.is_ladder)).collect()
+}
+
+pub fn marked(level: Level, marks: &[SavedMarks]) -> Level {
+    let marked = level.pieces.into_iter().zip(marks);
+    Level::new(marked.map(|(piece, &(allows, friction, water, is_ladder))| Piece {
+        allows,
+        friction,
+        water,
+        is_ladder,
+        ..piece
+    }))
+}
 
 pub fn boxes_of(level: &Level) -> Vec<SavedBox> {
     let saved = |piece: &Piece| {
