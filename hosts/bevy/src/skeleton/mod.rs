@@ -1,5 +1,7 @@
 //! Foot IK and climbing limbs, on real bones.
 
+#![allow(deprecated, reason = "the deprecated switches still work")]
+
 mod feet;
 mod figure;
 mod names;
@@ -48,8 +50,10 @@ pub struct ClamberSkeleton {
     /// Whether the body is on the ground, when there is no [`Clamber`] to say. Default: true.
     pub grounded: bool,
     /// Whether hands, feet and trunk are posed while climbing. Default: true.
+    #[deprecated(since = "0.2.0", note = "set `weights.holds` and `weights.moves`, which also blend")]
     pub climbing_limbs: bool,
     /// Whether the spine leans into turns. Default: true.
+    #[deprecated(since = "0.2.0", note = "set `weights.lean`, which also blends")]
     pub lean: bool,
     /// How much of each kind of posing a biped gets. A `walk` of 1 animates a model that has no clips. Default: the
     /// core's, except that the head is left alone.
@@ -212,7 +216,10 @@ pub(crate) fn solve(
                 Solver::Feet(feet) => {
                     // A centaur has no figure, and still leans.
                     if let Some((spine, character)) = rig.spine.zip(character).filter(|_| skeleton.lean) {
-                        let lean = Quat::from_axis_angle(pose.root.rotation * Vec3::NEG_Z, character.lean);
+                        let lean = Quat::from_axis_angle(
+                            pose.root.rotation * Vec3::NEG_Z,
+                            character.lean * skeleton.weights.lean,
+                        );
                         pose.set_rotation(spine, lean * pose.world(spine).rotation);
                     }
                     feet.place(&mut pose, &frame, footsteps)
