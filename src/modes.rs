@@ -35,7 +35,7 @@ pub enum Mode {
 names! {
     Mode {
         Ground = "ground", Air = "air", Climb = "climb", Hang = "hang", Mantle = "mantle", Vault = "vault",
-        Host = "host", Swim = "swim", WallRun = "wallrun", Custom = "custom", Reach = "reach", Ladder = "ladder",
+        Host = "host", Swim = "swim", WallRun = "wall_run", Custom = "custom", Reach = "reach", Ladder = "ladder",
     }
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the package's tarball, and the playground into playground/dist. It needs Node 20.19, and a Rust with the
-# wasm32-unknown-unknown target: the one on the path, or the one whose bin folder is WASM_RUST.
+# Builds the package's tarball, and unless given --package-only, the playground into playground/dist. It needs Node 20.19,
+# and a Rust with the wasm32-unknown-unknown target: the one on the path, or the one whose bin folder is WASM_RUST.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 target=${CARGO_TARGET_DIR:-target}
@@ -10,8 +10,6 @@ PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
     cargo build --locked -p clamber-web --profile web --target wasm32-unknown-unknown
 rm -rf hosts/web/{dist,js/wasm}
 cargo run --locked --quiet -p clamber-bindgen -- "$target/web/wasm32-unknown-unknown/web/clamber_web.wasm" hosts/web/js/wasm
-mkdir -p hosts/web/playground/public
-cargo run --locked --quiet --example write_town -- hosts/web/playground/public/town.glb
 
 cd hosts/web
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
@@ -20,4 +18,8 @@ npx tsc
 cp -r js/wasm dist
 cp ../../LICENSE .
 npm pack --silent
+[ "${1:-}" != --package-only ] || exit 0
+
+mkdir -p playground/public
+(cd ../.. && cargo run --locked --quiet --example write_town -- hosts/web/playground/public/town.glb)
 npx vite build playground

@@ -151,7 +151,7 @@ impl Figure {
         joints
     }
 
-    /// Forgets all that it has played. A long teleport is noticed without this.
+    /// Forgets all that it has played. Call it after a teleport or a load, or a knee may keep its old side on a wall.
     pub fn reset(&mut self) {
         self.feet.reset();
         self.animation = None;

@@ -104,7 +104,9 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         (state.anchor, state.stamina) = (anchor.filter(|_| state.has_body()), self.now.stamina);
         (state.capsule, state.search) = (place.capsule, self.now.search.get());
         state.search.has_crossed &= state.has_body() && self.now.input.wall_movement.y > 0.0;
-        (state.refusal, state.departure) = (self.now.refusal, self.now.departure);
+        // A search that is still running may yet find a way past.
+        let refusal = self.now.refusal.filter(|_| state.search.stage != super::search::SearchStage::Running);
+        (state.refusal, state.departure) = (refusal, self.now.departure);
         Ok(self.now.events)
     }
 

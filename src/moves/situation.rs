@@ -151,4 +151,9 @@ impl Situation<'_> {
         }
         result.ok()
     }
+
+    /// Drops the refusal that has been noted in this frame, as it is too early to say that there is no way on.
+    pub fn clear_refusal(&mut self) {
+        self.refusal = None;
+    }
 }

@@ -64,11 +64,10 @@ unsafe fn size_at<T: Growable>(name: &str, pointer: *const T) -> Outcome<usize> 
     if known.contains(&size) {
         return Ok(size);
     }
-    let message = format!(
-        "`{name}.size` is {size}, but must be from {} to {}: set it to the struct's size",
-        known.start(),
-        known.end()
-    );
+    let (least, most) = known.into_inner();
+    let range = if least == most { most.to_string() } else { format!("from {least} to {most}") };
+    let message =
+        format!("`{name}.size` is {size}, but must be {range}: set it to the struct's size, in each item of an array");
     Err(Failure(ClamberStatus::BadSize, message))
 }
 

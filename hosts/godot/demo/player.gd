@@ -26,6 +26,8 @@ func _ready() -> void:
 		InputMap.add_action(action)
 		InputMap.action_add_event(action, key)
 	mode_changed.connect(_on_mode_changed)
+	await get_tree().physics_frame
+	_on_mode_changed(mode, mode)
 
 
 func _physics_process(_delta: float) -> void:

@@ -88,8 +88,9 @@ pub struct ClamberCharacter {
     #[init(val = -1.0)]
     clip_progress: f32,
 
-    /// `ground`, `air`, `climb`, `reach`, `hang`, `mantle`, `vault`, `ladder`, `swim`, `wallrun`, or `host` while suspended.
+    /// `ground`, `air`, `climb`, `reach`, `hang`, `mantle`, `vault`, `ladder`, `swim`, `wall_run`, or `host` while suspended.
     #[var(no_set)]
+    #[init(val = Mode::Ground.name().into())]
     mode: StringName,
     /// The move under way, such as `leap` or `top_out`, or empty.
     #[var(no_set)]
@@ -132,6 +133,7 @@ pub struct ClamberCharacter {
     /// The local transform that the last step left. Any other is the game's doing.
     written: Option<Transform3D>,
     presses: [bool; 3],
+    has_waited: bool,
     wall_stick: WallStick,
     navigator: Navigator,
     /// The figure that the climber's sizes are fitted to.
@@ -321,8 +323,11 @@ impl ICharacterBody3D for ClamberCharacter {
                 self.base_mut().set_physics_process(true)
             }
             Node3DNotification::PHYSICS_PROCESS if !Engine::singleton().is_editor_hint() => {
-                let delta = self.base().get_physics_process_delta_time();
-                self.step(delta as f32);
+                // CSG gets its collision a step late, and a character on it would fall and land.
+                if std::mem::replace(&mut self.has_waited, true) {
+                    let delta = self.base().get_physics_process_delta_time();
+                    self.step(delta as f32);
+                }
             }
             _ => {}
         }

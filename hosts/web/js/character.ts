@@ -1,6 +1,6 @@
 // `src/character.rs` reads the input and writes the output in the same order.
 import { apply, defaults, type Setting, using } from "./config.js";
-import { accepted } from "./error.js";
+import { accepted, ClamberError, requireKnown } from "./error.js";
 import { type Action, ACTIONS, type CharacterConfig, type Facing, FACINGS, type Gait, GAITS } from "./generated.js";
 import { type Mode, MODES, type Refusal, REFUSALS, RELEASE_REASONS, type ReleaseReason } from "./generated.js";
 import { beginAsking, endAsking } from "./questions.js";
@@ -115,24 +115,26 @@ export class Character implements Pose {
   readonly unitsPerMetre: number;
   private readonly event: CharacterEvent = { type: "jumped", amount: 0, action: null, reason: null };
 
-  constructor({ position = ZERO, config, unitsPerMetre = 1 }: CharacterOptions = {}) {
+  constructor(options: CharacterOptions = {}) {
+    requireKnown(options, ["position", "config", "unitsPerMetre"]);
+    const { position = ZERO, config, unitsPerMetre = 1 } = options;
     this.unitsPerMetre = unitsPerMetre;
     this.raw = using(defaults(unitsPerMetre), (raw) => {
       apply(raw, config);
-      tape.rewind().putVector(position);
+      tape.rewind().putVector(checked(position));
       return accepted(RawCharacter.create(raw));
     });
     this.read();
   }
 
   /**
-   * Sets the input's `movement`, `wallMovement` and `look` from one stick: right (x) and away (y), as a camera that
+   * Sets the input's `movement`, `wallMovement` and `look` from one stick, pushed `right` and `away`, as a camera that
    * looks along `cameraForward` sees it. Call it every frame. A push keeps its meaning round corners and under eaves.
    */
-  steer(x: number, y: number, cameraForward: Vector): void {
+  steer(right: number, away: number, cameraForward: Vector): void {
     const { movement, wallMovement, look } = this.input;
-    tape.rewind().numbers[tape.at++] = x;
-    tape.numbers[tape.at++] = y;
+    tape.rewind().numbers[tape.at++] = right;
+    tape.numbers[tape.at++] = away;
     tape.putVector(cameraForward);
     accepted(this.raw.steer());
     tape.rewind().vector(movement);
@@ -173,7 +175,7 @@ export class Character implements Pose {
 
   /** Puts it at rest with its soles at `position`, clear of the world and on any ground that is near. */
   teleport(world: AnyWorld, position: Vector, facing: Vector = ZERO): void {
-    tape.rewind().putVector(position).putVector(facing);
+    tape.rewind().putVector(checked(position)).putVector(facing);
     accepted(world.answering(() => this.raw.teleport(world.raw)));
     this.read();
   }
@@ -202,7 +204,7 @@ export class Character implements Pose {
   }
 
   /** Changes the direction opposite to gravity. */
-  setUp(up: Vector): void {
+  setUpDirection(up: Vector): void {
     tape.rewind().putVector(up);
     accepted(this.raw.set_up());
   }
@@ -216,8 +218,8 @@ export class Character implements Pose {
     return accepted(this.raw.save());
   }
 
-  load(bytes: Uint8Array): void {
-    accepted(this.raw.load(bytes));
+  load(bytes: Uint8Array | ArrayBuffer): void {
+    accepted(this.raw.load(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes)));
     this.read();
   }
 
@@ -258,6 +260,11 @@ export class Character implements Pose {
     event.reason = tape.name(RELEASE_REASONS);
     this.onEvent?.(event);
   }
+}
+
+function checked(position: Vector): Vector {
+  if ([position.x, position.y, position.z].every(Number.isFinite)) return position;
+  throw new ClamberError("`position` must have a finite x, y and z");
 }
 
 /** The game may have put its own vector there, which is not ours to clear. */

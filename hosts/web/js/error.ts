@@ -17,3 +17,9 @@ export function accepted<T>(answer: T | false | undefined): T {
   if (answer === false || answer === undefined) throw new ClamberError(last_refusal());
   return answer;
 }
+
+/** @internal A misspelt option would otherwise do nothing. */
+export function requireKnown(options: object, known: readonly string[]): void {
+  const stray = Object.keys(options).find((key) => !known.includes(key));
+  if (stray !== undefined) throw new ClamberError(`\`${stray}\` must be one of ${known.join(", ")}`);
+}

@@ -133,7 +133,7 @@ export class Figure {
     this.advice.speed = tape.numbers[tape.at++];
   }
 
-  /** Forgets all that it has played, as after a load. A long teleport is noticed without this. */
+  /** Forgets all that it has played. Call it after a teleport or a load. */
   reset(): void {
     this.raw.reset();
   }

@@ -1,4 +1,4 @@
-import { accepted, ClamberError } from "./error.js";
+import { accepted, ClamberError, requireKnown } from "./error.js";
 import { beginAsking, endAsking, Question } from "./questions.js";
 import { tape } from "./tape.js";
 import { type Allows, type Hit, type Rotation, UNTURNED, type Vector, vector, ZERO } from "./types.js";
@@ -20,6 +20,8 @@ export interface Marks {
   /** How fast its skin runs, as on a conveyor belt. */
   conveyor?: Vector;
 }
+
+const MARKS = ["allows", "friction", "tag", "ladder", "water", "current", "conveyor"];
 
 export interface SurfaceOptions extends Marks {
   position?: Vector;
@@ -105,6 +107,7 @@ export class World extends AnyWorld {
 
   /** Changes the marks that are given, and keeps the rest. */
   mark(surface: number, changes: Marks): void {
+    requireKnown(changes, MARKS);
     const before = this.marks.get(surface);
     if (!before) throw new ClamberError("`surface` must be the id of a surface in this world");
     const marks = { ...before, ...changes };
@@ -137,8 +140,11 @@ export class World extends AnyWorld {
     return this.raw.cast_ray() ? tape.rewind().hit(this.hit) : null;
   }
 
-  private marked(added: number | undefined, marks: Marks): number {
+  private marked(added: number | undefined, options: SurfaceOptions): number {
     const surface = accepted(added);
+    const marks = Object.fromEntries(
+      Object.entries(options).filter(([key]) => key !== "position" && key !== "rotation"),
+    );
     this.marks.set(surface, {});
     try {
       this.mark(surface, marks);

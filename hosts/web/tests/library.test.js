@@ -129,7 +129,7 @@ test("bad input throws our message, and changes nothing", () => {
     [() => hero.update(world, NaN), /`dt`/],
     [() => hero.update(world), /`dt`/],
     [() => hero.steer(NaN, 0, AHEAD), /`stick`/],
-    [() => hero.teleport(world, [0, 0, 0]), /`feet` is NaN/],
+    [() => hero.teleport(world, [0, 0, 0]), /`position` must have a finite/],
     [() => hero.load(hero.save().slice(0, 30)), /`bytes` must be a character's save/],
     [() => world.addMesh([0, 0, 0, 1]), /`vertices` has a length of 4/],
     [() => world.addMesh([0, 0, 0, 1, 0, 0, 0, 0, 1], [0, 1, 3]), /`triangles`/],
@@ -178,4 +178,16 @@ test("the figure's hands hold the wall, and probes are told of", () => {
   assert.equal(hero.mode, "climb");
   for (const { palm } of [figure.left, figure.right]) near(palm.z, -2, 0.03);
   assert.ok(steps > 6 && wallHits > 0, `${steps} steps and ${wallHits} hits`);
+});
+
+test("a misspelt option or an array for a position is named, and a save loads from an ArrayBuffer", () => {
+  const [world, hero] = [house(), new Character()];
+  assert.throws(() => new Character({ mover: { run_speed: 9 } }), { field: "mover" });
+  assert.throws(() => new Character({ position: [0, 1, 0] }), { field: "position" });
+  assert.throws(() => world.mark(2, { unclimbable: true }), { field: "unclimbable" });
+  assert.throws(() => world.addBox(at(1, 1, 1), { postion: at(0, 0, 0) }), { field: "postion" });
+  play(hero, world, 1.5);
+  const loaded = new Character();
+  loaded.load(hero.save().buffer);
+  assert.deepEqual([loaded.mode, loaded.position], ["climb", hero.position]);
 });

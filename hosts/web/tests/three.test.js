@@ -18,7 +18,10 @@ test("meshes are added where they are drawn: nested, scaled, mirrored or instanc
   [1, 2, 0].forEach((size, at) =>
     row.setMatrixAt(at, new Matrix4().makeScale(size, size, size).setPosition(0, 0, 5 * at)),
   );
-  assert.equal(addObject(world, scene.add(box, row, new Mesh())).length, 3);
+  const added = addObject(world, scene.add(box, row, new Mesh()));
+  assert.ok(
+    added.length === 3 && added.every(({ mesh, surface }, at) => mesh === [box, row, row][at] && surface === at + 1),
+  );
   near(heightAt(world, -6.9, 0), 6, 1e-4);
   near(heightAt(world, 0, 0), 2, 1e-4);
   near(heightAt(world, 0, 10), 4, 1e-4);

@@ -24,15 +24,21 @@ const MARKS: Record<string, (value: unknown) => Marks> = {
   },
 };
 
+/** A surface's id, and the mesh that it was made from. An instanced mesh has one for each instance that shows. */
+export interface AddedMesh {
+  surface: number;
+  mesh: Mesh;
+}
+
 /**
- * Adds every mesh in `object` to `world` where it stands now, and answers with their ids. Skinned meshes are left out.
+ * Adds every mesh in `object` to `world` where it stands now. Skinned meshes are left out.
  *
  * A mesh has the marks in its own and its ancestors' `userData`, which is where glTF's extras go: `clamber_unclimbable`,
  * `clamber_holds`, `clamber_ladder`, `clamber_water`, `clamber_allows`, `clamber_friction`, `clamber_tag` and
  * `clamber_current`. A name that ends in `-blank`, `-holds`, `-ladder` or `-water` is a mark too.
  */
-export function addObject(world: World, object: Object3D, marks: Marks = {}): number[] {
-  const surfaces: number[] = [];
+export function addObject(world: World, object: Object3D, marks: Marks = {}): AddedMesh[] {
+  const added: AddedMesh[] = [];
   object.updateWorldMatrix(true, true);
   try {
     object.traverse((part) => {
@@ -40,14 +46,14 @@ export function addObject(world: World, object: Object3D, marks: Marks = {}): nu
       if (!mesh.isMesh || "isSkinnedMesh" in part) return;
       const own = { ...marksOf(part), ...marks };
       if ((mesh.geometry.index ?? mesh.geometry.getAttribute("position"))?.count >= 3) {
-        for (const matrix of placesOf(mesh)) surfaces.push(addMesh(world, mesh, matrix, own));
+        for (const matrix of placesOf(mesh)) added.push({ surface: addMesh(world, mesh, matrix, own), mesh });
       }
     });
   } catch (error) {
-    for (const surface of surfaces) world.remove(surface);
+    for (const { surface } of added) world.remove(surface);
     throw error;
   }
-  return surfaces;
+  return added;
 }
 
 function marksOf(object: Object3D): Marks {
@@ -77,7 +83,7 @@ function placesOf(mesh: Mesh): Matrix4[] {
   return places.filter((matrix) => matrix.getMaxScaleOnAxis() !== 0);
 }
 
-/** The surface gets the mesh's position and rotation, so that `moveTo` takes those. The rest goes into the vertices. */
+/** The surface gets the mesh's world position and rotation, so that `moveTo` takes those. The rest goes into the vertices. */
 function addMesh(world: World, { geometry }: Mesh, matrix: Matrix4, marks: Marks): number {
   const [position, rotation, point] = [new Vector3(), new Quaternion(), new Vector3()];
   matrix.decompose(position, rotation, point);

@@ -1,5 +1,6 @@
 import { Group, Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Character } from "../character.js";
+import { ClamberError } from "../error.js";
 import { Figure, type FigureOptions, type RestBone } from "../figure.js";
 import { JOINTS } from "../generated.js";
 import type { Pose } from "../types.js";
@@ -66,7 +67,7 @@ export class Puppet extends Group {
       const [position, rotation] = [bone.getWorldPosition(new Vector3()), bone.getWorldQuaternion(new Quaternion())];
       return { name, parent: places.get(bone.parent!) ?? -1, position, rotation: rotation.normalize() };
     });
-    const figure = (this.figure = new Figure(character, { ...options, bones: rest }));
+    const figure = (this.figure = figureOf(character, { ...options, bones: rest }));
     const found = figure.found!;
     holder.rotation.y = found.faceBackward ? Math.PI : 0;
     this.add(holder);
@@ -103,6 +104,17 @@ export class Puppet extends Group {
   private placePelvis(): void {
     const { bone, posed } = this.joints[0];
     bone.position.copy(posed.position).applyMatrix4(inverse.copy(bone.parent!.matrixWorld).invert());
+  }
+}
+
+function figureOf(character: Character, options: FigureOptions): Figure {
+  try {
+    return new Figure(character, options);
+  } catch (error) {
+    if (error instanceof ClamberError && error.message.includes("the name of a bone")) {
+      error.message += `. For other names, give the option names, such as { leftUpperLeg: "your thigh" }`;
+    }
+    throw error;
   }
 }
 

@@ -106,7 +106,7 @@ pub fn write_header(out: &mut impl Write, legs_only: bool) -> std::io::Result<()
 }
 
 pub fn write_row(out: &mut impl Write, posed: &Posed, is_respawn: bool, legs_only: bool) -> std::io::Result<()> {
-    write!(out, "{:.6},{}", posed.time, if is_respawn { "respawn" } else { posed.mode.name() })?;
+    write!(out, "{:.6},{}", posed.time, crate::trace::mode_column(posed.mode, is_respawn))?;
     let sided = [0, 1]
         .into_iter()
         .flat_map(|side| posed.legs[side].into_iter().chain(posed.arms[side].into_iter().filter(|_| !legs_only)));

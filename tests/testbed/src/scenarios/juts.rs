@@ -42,6 +42,7 @@ pub fn holding_up_passes_any_jut_up_to_the_limit(setup: Setup) {
         let frames = rig.until("12:w", |frame| frame.mode == Ground && frame.feet.y > 7.0);
         assert!(!ever(&frames, Air) && frames.iter().all(|frame| frame.feet.x.abs() < 0.05), "{name}");
         assert_near!(rig.now.feet.y, 8.0, 0.005, "{name}");
+        assert_eq!(frames.iter().find_map(|frame| frame.output.climb.refusal), None, "{name}");
     }
 }
 
