@@ -30,7 +30,7 @@ record! {
 }
 
 /// One frame for a [`Figure`](super::Figure). [`CharacterOutput::figure_input`](crate::CharacterOutput::figure_input)
-/// makes one, and so does `From<&ClimbOutput>`, for a game that has its own walking.
+/// makes one, and so does [`ClimbOutput::figure_input`], for a game that has its own walking.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FigureInput {
@@ -185,8 +185,15 @@ impl FigureInput {
     }
 }
 
+impl ClimbOutput {
+    /// The input for a [`Figure`](super::Figure). While your own code walks the body, set its `root`, `mode` and
+    /// `velocity` from that.
+    pub fn figure_input(&self) -> FigureInput {
+        self.into()
+    }
+}
+
 impl From<&ClimbOutput> for FigureInput {
-    /// While the host walks the body, also set `root`, `mode` and `velocity` from that.
     fn from(climb: &ClimbOutput) -> Self {
         let &ClimbOutput { root, mode, action, water_depth, hands, feet, posture, body, .. } = climb;
         Self { mode, action, velocity: body.own_velocity(), water_depth, hands, feet, posture, ..Self::new(root) }

@@ -25,7 +25,7 @@ pub enum Technique {
 }
 
 /// A set of [`Move`]s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct MoveSet(u32);
 
@@ -57,6 +57,12 @@ impl MoveSet {
     /// Whether it has no move.
     pub const fn is_empty(self) -> bool {
         self.0 == 0
+    }
+}
+
+impl core::fmt::Debug for MoveSet {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter) -> core::fmt::Result {
+        formatter.debug_set().entries(Move::ALL.iter().filter(|&&action| self.contains(action))).finish()
     }
 }
 
