@@ -8,6 +8,7 @@ use clamber::{CapsuleSweep, Hit, Ladder, ParryWorld, RayCast, SpatialQuery, Surf
 use clamber_planner::{Geometry, Planner, PlannerConfig, PlannerError};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -92,7 +93,7 @@ impl ClamberRoutes {
     fn poll(&mut self) -> Result<(), Box<dyn Error>> {
         if let Some(thread) = self.baking.as_mut().and_then(|bake| bake.thread.take_if(|thread| thread.is_finished())) {
             self.baking = None;
-            self.planner = Some(thread.join().map_err(|_| "the bake failed")??.into());
+            self.planner = Some(thread.join().map_err(|_| "the bake failed")???.into());
             self.signals().baked().emit();
         }
         match self.frames_to_bake.take() {
@@ -124,19 +125,32 @@ impl ClamberRoutes {
         let is_cancelled = Arc::new(AtomicBool::new(false));
         let world = Cancellable { world, empty: ParryWorld::new(), is_cancelled: is_cancelled.clone() };
         let last = self.planner.clone().filter(|last| last.config() == config);
-        let thread = std::thread::Builder::new().spawn(move || match last {
-            Some(last) => last.rebake(&world, &geometry, |_| {}),
-            None => Planner::bake(config, &world, &geometry, |_| {}),
+        let thread = std::thread::Builder::new().spawn(move || {
+            on_own_threads(|| match last {
+                Some(last) => last.rebake(&world, &geometry, |_| {}),
+                None => Planner::bake(config, &world, &geometry, |_| {}),
+            })
         })?;
         self.baking = Some(Bake { thread: Some(thread), is_cancelled });
         Ok(())
     }
 }
 
+/// rayon's global pool is never joined, and a worker that is still spinning when Godot unloads the extension crashes it.
+fn on_own_threads<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, ThreadPoolBuildError> {
+    let mut threads = Vec::new();
+    let pool = ThreadPoolBuilder::new()
+        .spawn_handler(|worker| std::thread::Builder::new().spawn(|| worker.run()).map(|thread| threads.push(thread)))
+        .build();
+    let result = pool.map(|pool| pool.install(work));
+    threads.into_iter().for_each(|thread| _ = thread.join());
+    result
+}
+
 /// A bake under way. Its thread must not outlive the extension.
 #[derive(Debug)]
 struct Bake {
-    thread: Option<JoinHandle<Result<Planner, PlannerError>>>,
+    thread: Option<JoinHandle<Result<Result<Planner, PlannerError>, ThreadPoolBuildError>>>,
     is_cancelled: Arc<AtomicBool>,
 }
 

@@ -10,7 +10,7 @@ const SMALLEST_LEVEL = 25;
 /** A start is looked for on a grid of this many places a side. */
 const GRID = 9;
 /** At the end of the street, looking down it. */
-const [TOWN_START, TOWN_YAW] = [new Vector3(8, 0, 0), Math.PI / 2];
+const [TOWN_START, TOWN_YAW] = [new Vector3(10, 0, 0), Math.PI / 2];
 const DOWN = new Vector3(0, -1, 0);
 
 export class Level extends Group {
