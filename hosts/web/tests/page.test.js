@@ -8,6 +8,8 @@ import { parse } from "smol-toml";
 import { preview } from "vite";
 
 const { CHROMIUM, CLAMBER_DATA, SCREENSHOTS } = process.env;
+// With no GPU, pixels are most of the time. Set SCALE=1 for sharp screenshots.
+const deviceScaleFactor = Number(process.env.SCALE ?? 0.5);
 const server = await preview({ root: "playground", base: "/any/folder/", preview: { port: 0, host: "127.0.0.1" } });
 const browser = await chromium.launch({
   executablePath: CHROMIUM ?? execSync("command -v chromium").toString().trim(),
@@ -20,7 +22,7 @@ f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\nf 5 6 7 8\n`;
 
 function visit(name, options, play) {
   test(name, { skip: options.needsData && !CLAMBER_DATA && "it needs the files in CLAMBER_DATA" }, async () => {
-    const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
+    const page = await browser.newPage({ viewport: { width: 640, height: 400 }, deviceScaleFactor, ...options });
     const [errors, [address]] = [[], server.resolvedUrls.local];
     page.setDefaultTimeout(120_000);
     page.on("pageerror", (error) => errors.push(error.message));

@@ -67,8 +67,9 @@ async function readGltf(main: File, files: File[]): Promise<{ scene: Object3D; a
   const urls = new Map(files.map((file) => [file.name, URL.createObjectURL(file)]));
   const manager = new LoadingManager().setURLModifier((url) => {
     if (/^(data|blob):/.test(url)) return url;
-    const name = url.split(/[/\\]/).pop()!;
-    const dropped = urls.get(name) ?? urls.get(decodeURIComponent(name));
+    const written = url.split(/[/\\]/).pop()!;
+    const name = urls.has(written) ? written : decodeURIComponent(written);
+    const dropped = urls.get(name);
     if (dropped || /\.(png|jpe?g|webp|avif)$/i.test(name)) return dropped ?? WHITE_PIXEL;
     throw new Error(`it needs ${name}: drop them together`);
   });
