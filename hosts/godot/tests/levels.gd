@@ -46,6 +46,20 @@ func test_a_height_map_is_cut_as_the_engine_cuts_it():
 		near(hero.position.y, hit.position.y + 0.32 * (1 / hit.normal.y - 1), 0.01)
 
 
+func test_a_character_that_starts_on_csg_neither_falls_nor_lands():
+	var slab = CSGBox3D.new()
+	slab.use_collision = true
+	slab.size = Vector3(10, 1, 10)
+	slab.position.y = -0.5
+	add_child(slab)
+	var hero = spawn()
+	var modes = []
+	hero.mode_changed.connect(func(mode, _before): modes.append(mode))
+	await wait(0.5)
+	check(modes.is_empty(), "no change of mode, not %s" % [modes])
+	stands_at(hero, 0.0)
+
+
 func test_csg_and_grid_maps_are_climbed_and_their_changes_are_seen():
 	var library = MeshLibrary.new()
 	library.create_item(0)
