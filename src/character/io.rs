@@ -156,7 +156,7 @@ impl CharacterOutput {
     pub fn figure_input(&self) -> FigureInput {
         let (&Self { root, mode, turn, .. }, velocity) = (self, self.body.own_velocity());
         let (lean, remaining_angle) = (turn.lean, turn.remaining_angle);
-        FigureInput { root, mode, velocity, lean, remaining_angle, ..FigureInput::from(&self.climb) }
+        FigureInput { root, mode, velocity, lean, remaining_angle, ..self.climb.figure_input() }
     }
 
     /// The input for a [`FootIkSolver`](crate::FootIkSolver), once the legs have been animated at [`root`](Self::root).

@@ -189,14 +189,9 @@ impl ClimbOutput {
     /// The input for a [`Figure`](super::Figure). While your own code walks the body, set its `root`, `mode` and
     /// `velocity` from that.
     pub fn figure_input(&self) -> FigureInput {
-        self.into()
-    }
-}
-
-impl From<&ClimbOutput> for FigureInput {
-    fn from(climb: &ClimbOutput) -> Self {
-        let &ClimbOutput { root, mode, action, water_depth, hands, feet, posture, body, .. } = climb;
-        Self { mode, action, velocity: body.own_velocity(), water_depth, hands, feet, posture, ..Self::new(root) }
+        let &Self { root, mode, action, water_depth, hands, feet, posture, body, .. } = self;
+        let velocity = body.own_velocity();
+        FigureInput { mode, action, velocity, water_depth, hands, feet, posture, ..FigureInput::new(root) }
     }
 }
 

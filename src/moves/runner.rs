@@ -8,6 +8,7 @@ use super::limbs::Poser;
 use super::maneuver::{Next, Rules, Start};
 use super::righting::{fall_upright, is_lodged};
 use super::running::{Invitation, Running};
+use super::search::SearchStage;
 use super::situation::{Departure, Situation, Watch};
 use super::state::{ClimbState, wall_velocity};
 use super::status::Status;
@@ -105,7 +106,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         (state.capsule, state.search) = (place.capsule, self.now.search.get());
         state.search.has_crossed &= state.has_body() && self.now.input.wall_movement.y > 0.0;
         // A search that is still running may yet find a way past.
-        let refusal = self.now.refusal.filter(|_| state.search.stage != super::search::SearchStage::Running);
+        let refusal = self.now.refusal.filter(|_| state.search.stage != SearchStage::Running);
         (state.refusal, state.departure) = (refusal, self.now.departure);
         Ok(self.now.events)
     }

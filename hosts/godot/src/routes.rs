@@ -8,11 +8,13 @@ use clamber::{CapsuleSweep, Hit, Ladder, ParryWorld, RayCast, SpatialQuery, Surf
 use clamber_planner::{Geometry, Planner, PlannerConfig, PlannerError};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
+
+type Baked = Result<Planner, Box<dyn Error + Send + Sync>>;
 
 /// CSG nodes build their collision after their first frame.
 const FRAMES_TO_SETTLE: u8 = 2;
@@ -93,7 +95,8 @@ impl ClamberRoutes {
     fn poll(&mut self) -> Result<(), Box<dyn Error>> {
         if let Some(thread) = self.baking.as_mut().and_then(|bake| bake.thread.take_if(|thread| thread.is_finished())) {
             self.baking = None;
-            self.planner = Some(thread.join().map_err(|_| "the bake failed")???.into());
+            let baked = thread.join().map_err(|_| "the bake failed")?;
+            self.planner = Some(baked.map_err(|error| error as Box<dyn Error>)?.into());
             self.signals().baked().emit();
         }
         match self.frames_to_bake.take() {
@@ -137,20 +140,21 @@ impl ClamberRoutes {
 }
 
 /// rayon's global pool is never joined, and a worker that is still spinning when Godot unloads the extension crashes it.
-fn on_own_threads<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, ThreadPoolBuildError> {
+/// `build_scoped` is not enough: it can return while its threads still run their thread-local destructors.
+fn on_own_threads(bake: impl FnOnce() -> Result<Planner, PlannerError> + Send) -> Baked {
     let mut threads = Vec::new();
     let pool = ThreadPoolBuilder::new()
         .spawn_handler(|worker| std::thread::Builder::new().spawn(|| worker.run()).map(|thread| threads.push(thread)))
         .build();
-    let result = pool.map(|pool| pool.install(work));
+    let result = pool.map(|pool| pool.install(bake));
     threads.into_iter().for_each(|thread| _ = thread.join());
-    result
+    Ok(result??)
 }
 
 /// A bake under way. Its thread must not outlive the extension.
 #[derive(Debug)]
 struct Bake {
-    thread: Option<JoinHandle<Result<Result<Planner, PlannerError>, ThreadPoolBuildError>>>,
+    thread: Option<JoinHandle<Baked>>,
     is_cancelled: Arc<AtomicBool>,
 }
 

@@ -129,7 +129,7 @@ impl Maneuver for Climb<'_> {
         {
             now.note(note_stall(body, now, way.normalize_or_zero()));
         }
-        // The head meets a jut a step before the body stalls and searches.
+        // The head touches an overhang one step before the search for a way past it starts, so don't refuse yet.
         let search = now.search.get();
         if way.y > 0.0 && now.senses.tuning.reach.jut > 0.0 && search.stage == SearchStage::Idle && !search.has_crossed
         {
