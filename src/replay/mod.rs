@@ -129,11 +129,6 @@ impl Recording {
         })
     }
 
-    /// Each frame's `dt`, in seconds.
-    pub fn frame_times(&self) -> impl Iterator<Item = f32> {
-        self.frames.iter().map(|frame| frame.dt)
-    }
-
     /// The recording as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = postcard::to_extend(&self.frames, V2_HEADING.to_vec()).unwrap_or_else(|_| V2_HEADING.to_vec());

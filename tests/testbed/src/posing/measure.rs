@@ -3,7 +3,6 @@
 use super::Posed;
 use crate::oracle::Oracle;
 use clamber::Vec3;
-use clamber::math::angle_between;
 
 /// How near the level a sole is on it, and a palm holds it, in metres.
 const TOUCH: f32 = 0.015;
@@ -32,30 +31,27 @@ pub struct Measured {
     pub skate: f32,
 }
 
-impl Posed {
-    pub fn knee_bends(&self) -> [f32; 2] {
-        self.legs.map(|[hip, knee, ankle, ..]| angle_between(knee - hip, ankle - knee).to_degrees())
-    }
+fn knee_bends(posed: &Posed) -> [f32; 2] {
+    posed
+        .legs
+        .map(|[hip, knee, ankle, ..]| [knee - hip, ankle - knee])
+        .map(|[thigh, shin]| thigh.cross(shin).length().atan2(thigh.dot(shin)).to_degrees())
+}
 
-    pub fn hips(&self) -> Vec3 {
-        self.legs[0][0].midpoint(self.legs[1][0])
+/// Each bone that passes through the level.
+fn cut_bones(posed: &Posed, oracle: &mut Oracle) -> Vec<&'static str> {
+    let mut bones = vec![("belly", posed.trunk[0], posed.trunk[1]), ("chest", posed.trunk[1], posed.trunk[2])];
+    for ([hip, knee, ankle, heel, toe], [shoulder, elbow, wrist, _]) in posed.legs.into_iter().zip(posed.arms) {
+        let lift = (ankle - heel).reject_from(toe - heel).normalize() * SOLE_LIFT;
+        bones.extend([("thigh", hip, knee), ("shin", knee, ankle), ("sole", heel + lift, toe + lift)]);
+        bones.extend([("upper arm", shoulder, elbow), ("forearm", elbow, wrist)]);
     }
+    bones.retain(|&(_, from, to)| oracle.first_crossing(from, to, |_| true).is_some());
+    bones.into_iter().map(|(name, ..)| name).collect()
+}
 
-    /// Each bone that passes through the level.
-    pub fn cut_bones(&self, oracle: &mut Oracle) -> Vec<&'static str> {
-        let mut bones = vec![("belly", self.trunk[0], self.trunk[1]), ("chest", self.trunk[1], self.trunk[2])];
-        for ([hip, knee, ankle, heel, toe], [shoulder, elbow, wrist, _]) in self.legs.into_iter().zip(self.arms) {
-            let lift = (ankle - heel).reject_from(toe - heel).normalize() * SOLE_LIFT;
-            bones.extend([("thigh", hip, knee), ("shin", knee, ankle), ("sole", heel + lift, toe + lift)]);
-            bones.extend([("upper arm", shoulder, elbow), ("forearm", elbow, wrist)]);
-        }
-        bones.retain(|&(_, from, to)| oracle.first_crossing(from, to, |_| true).is_some());
-        bones.into_iter().map(|(name, ..)| name).collect()
-    }
-
-    fn sole_points(&self) -> impl Iterator<Item = Vec3> {
-        self.legs.into_iter().flat_map(|[.., heel, toe]| [heel, toe, heel.midpoint(toe)])
-    }
+fn sole_points(posed: &Posed) -> impl Iterator<Item = Vec3> {
+    posed.legs.into_iter().flat_map(|[.., heel, toe]| [heel, toe, heel.midpoint(toe)])
 }
 
 /// Measures the frames that `counts`, on a level that stands still.
@@ -63,16 +59,16 @@ pub fn measure(frames: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) ->
     let mut found = Measured::default();
     let (mut squats, mut slid, mut travelled) = (Vec::new(), 0.0, 0.0);
     for posed in frames.iter().filter(|posed| counts(posed)) {
-        let [left, right] = posed.knee_bends();
+        let [left, right] = knee_bends(posed);
         found.knee_bend = found.knee_bend.max(left).max(right);
         squats.push(left.min(right));
-        found.cutting += f32::from(!posed.cut_bones(oracle).is_empty());
+        found.cutting += f32::from(!cut_bones(posed, oracle).is_empty());
         found.handed += f32::from(posed.arms.iter().any(|&[.., palm]| oracle.distance(palm, palm, 2.0 * HOLD) < HOLD));
     }
     for run in frames.chunk_by(|_, next| !next.is_first) {
         for pair in run.windows(2).filter(|pair| pair.iter().all(&counts)) {
             let mut touches = |point: Vec3| oracle.distance(point, point, HOLD) < TOUCH;
-            let points = pair[0].sole_points().zip(pair[1].sole_points());
+            let points = sole_points(&pair[0]).zip(sole_points(&pair[1]));
             let slides = points.filter(|&(from, to)| touches(from) && touches(to)).map(|(from, to)| from.distance(to));
             slid += slides.reduce(f32::min).unwrap_or(0.0);
             travelled += pair[0].hips().distance(pair[1].hips());
@@ -88,7 +84,7 @@ pub fn measure(frames: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) ->
             for (side, joint) in [(0, 1), (0, 2), (1, 1), (1, 2)] {
                 let [leg, arm] = [jolt(&|posed| posed.legs[side][joint]), jolt(&|posed| posed.arms[side][joint])];
                 found.limb_jolt = found.limb_jolt.max(leg).max(arm);
-                let bent = (after.knee_bends()[side] - now.knee_bends()[side]).abs();
+                let bent = (knee_bends(after)[side] - knee_bends(now)[side]).abs();
                 found.knee_speed = found.knee_speed.max(bent / time as f32);
             }
         }

@@ -24,8 +24,8 @@ pub enum ObjError {
     Empty,
     #[error("line {line} is not valid OBJ ({cause}): {text}")]
     Broken { line: usize, text: String, cause: String },
-    #[error("a vertex is not a finite number within 1e9")]
-    BadVertex,
+    #[error("the vertex {0} is out of range: each coordinate must be from -1e9 to 1e9")]
+    BadVertex(Vec3),
     #[error("the file has no faces; is it a Wavefront OBJ?")]
     NoFaces,
 }
@@ -93,8 +93,8 @@ fn parse_objects(bytes: &[u8]) -> Result<Vec<(&'static str, Mesh)>, ObjError> {
     for tobj::Model { mesh: part, name } in models {
         let mut mesh = Mesh::default();
         mesh.vertices.extend(part.positions.chunks_exact(3).map(Vec3::from_slice));
-        if !mesh.vertices.iter().all(|vertex| vertex.abs().cmple(Vec3::splat(1e9)).all()) {
-            return Err(ObjError::BadVertex);
+        if let Some(&vertex) = mesh.vertices.iter().find(|vertex| !vertex.abs().cmple(Vec3::splat(1e9)).all()) {
+            return Err(ObjError::BadVertex(vertex));
         }
         // tobj lists no sizes when every face is a triangle.
         let (mut sizes, mut rest) = (part.face_arities.iter(), &part.indices[..]);

@@ -1,20 +1,22 @@
-//! The timeline, the summary and the trace.
+//! The timeline, the summary, and the files that a run writes.
 
+use super::options::Options;
 use crate::Failure;
-use crate::options::Options;
+use crate::files::create;
+use crate::picture::{self, Shot, Shots, View};
 use clamber::{Event, Mode, Refusal};
+use clamber_sandbox::posing::{self, Posed, Puppet};
+use clamber_sandbox::{Rig, trace};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
-use testbed::posing::{self, Posed, Puppet};
-use testbed::{Rig, trace};
 
-pub struct Report {
+pub struct Report<'a> {
+    options: &'a Options,
+    shots: Option<Shots>,
     trace: Option<BufWriter<File>>,
     shows_timeline: bool,
     pose: Option<BufWriter<File>>,
-    legs_only: bool,
     puppet: Puppet,
     last: Option<(Mode, Option<Refusal>)>,
     frames: BTreeMap<&'static str, u64>,
@@ -24,19 +26,19 @@ pub struct Report {
     largest_foot_offset: f32,
 }
 
-impl Report {
-    pub fn new(options: &Options, rig: &Rig, shows_timeline: bool) -> Result<Self, Failure> {
-        let create = |path: &Path| File::create(path).map_err(|error| format!("{}: {error}", path.display()));
-        let mut trace = options.trace.as_deref().map(create).transpose()?.map(BufWriter::new);
+impl<'a> Report<'a> {
+    pub fn new(options: &'a Options, rig: &Rig, shows_timeline: bool) -> Result<Self, Failure> {
+        let mut trace = options.trace.as_deref().map(create).transpose()?;
         trace.iter_mut().try_for_each(|file| writeln!(file, "{}", trace::HEADER))?;
-        let mut pose = options.pose.as_deref().map(create).transpose()?.map(BufWriter::new);
+        let mut pose = options.pose.as_deref().map(create).transpose()?;
         pose.iter_mut().try_for_each(|file| posing::write_header(file, options.clip.is_some()))?;
         let (frames, moves) = (BTreeMap::new(), BTreeMap::new());
         Ok(Self {
+            options,
+            shots: options.picture.as_ref().map(|_| Shots::new(options.picture_times, options.picture_frames)),
             trace,
             shows_timeline,
             pose,
-            legs_only: options.clip.is_some(),
             puppet: Puppet::new(rig)?,
             last: None,
             frames,
@@ -65,7 +67,11 @@ impl Report {
         *self.frames.entry(now.mode.name()).or_default() += 1;
         self.queries += u64::from(now.queries);
 
-        self.pose.iter_mut().try_for_each(|file| posing::write_row(file, posed, is_respawn, self.legs_only))?;
+        let legs_only = self.options.clip.is_some();
+        self.pose.iter_mut().try_for_each(|file| posing::write_row(file, posed, is_respawn, legs_only))?;
+        if let Some(shots) = &mut self.shots {
+            shots.offer(Shot { posed: *posed, facing: now.facing });
+        }
         for foot in posed.feet.feet {
             self.footsteps += u64::from(foot.footstep.is_some_and(|step| step.planted));
             self.largest_foot_offset = self.largest_foot_offset.max(foot.offset.y.abs());
@@ -109,7 +115,27 @@ impl Report {
         ))?;
         self.say(format_args!("queries:  {:.1} a frame, the figure aside", self.queries as f64 / total))?;
         self.say(format_args!("faults:   {}", faults.len()))?;
-        faults.iter().take(10).try_for_each(|fault| self.say(format_args!("  {fault}")))
+        faults.iter().take(10).try_for_each(|fault| self.say(format_args!("  {fault}")))?;
+        self.save_picture(rig)
+    }
+
+    fn save_picture(&mut self, rig: &Rig) -> Result<(), Failure> {
+        let Some((path, shots)) = self.options.picture.as_ref().zip(self.shots.take()) else { return Ok(()) };
+        // Holds are rounded to whole frames, so a run can end a little before their sum.
+        let end = rig.now.time + (1 + self.options.hold.len()) as f64 / f64::from(rig.setup.hz);
+        if let Some([_, to]) = self.options.picture_times.filter(|&[_, to]| to > end) {
+            return Err(format!("--picture-times: {to} is out of range: the run ends at {:.2} s", rig.now.time).into());
+        }
+        let shots = shots.chosen();
+        let [Some(first), Some(last)] = [shots.first(), shots.last()].map(|shot| Some(shot?.posed.time)) else {
+            return Err("--picture: the run has no frames".into());
+        };
+        let mut views: Vec<View> = Vec::new();
+        for view in &self.options.picture_views {
+            views.extend((!views.contains(view)).then_some(view));
+        }
+        picture::save(path, &rig.level, &shots, &views, rig.setup.config.body.capsule.height)?;
+        self.say(format_args!("picture:  {}, from {first:.2} to {last:.2} s", path.display()))
     }
 }
 

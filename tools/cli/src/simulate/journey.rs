@@ -1,10 +1,11 @@
 //! `--goto`: bakes routes round the start and the goal, and follows one.
 
+use super::report::Report;
 use crate::Failure;
-use crate::report::Report;
+use crate::progress::Progress;
 use clamber::{Mode, ParryWorld, Vec3};
 use clamber_planner::{Geometry, Navigation, Navigator, Planner, PlannerConfig};
-use testbed::{ParryHost, Rig};
+use clamber_sandbox::{ParryHost, Rig};
 
 /// The ground round the start and the goal that is baked first, and then if that has no route, in metres.
 const MARGINS: [f32; 3] = [12.0, 60.0, 300.0];
@@ -18,6 +19,7 @@ pub fn go(rig: &mut Rig, goal: Vec3, report: &mut Report) -> Result<(), Failure>
     report.say(format_args!("baked {} links", planner.links().len()))?;
     let (mut navigator, dt, mut aloft) = (Navigator::default(), 1.0 / rig.setup.hz, 0.0);
     navigator.set_goal(Some(goal))?;
+    let _progress = Progress::start("following the route");
     loop {
         let output = rig.with_world(|world, character| navigator.update(world, &planner, character, dt))?;
         aloft = if rig.step(&output.input).mode == Mode::Air { aloft + dt } else { 0.0 };
@@ -43,7 +45,8 @@ fn bake(world: &ParryWorld, rig: &Rig, goal: Vec3) -> Result<Planner, Failure> {
     let within = |margin: f32| {
         let config =
             PlannerConfig::new(rig.setup.config).with_bounds(start.min(goal) - margin, start.max(goal) + margin);
-        Planner::bake(config, world, &geometry, |_| {})
+        let progress = Progress::start(format!("baking routes within {margin} m"));
+        Planner::bake(config, world, &geometry, |done| progress.set(f64::from(done)))
     };
     let mut planner = within(MARGINS[0])?;
     for pair in MARGINS.windows(2) {

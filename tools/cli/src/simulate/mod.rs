@@ -1,69 +1,57 @@
-//! Drives a character over the built-in course or an OBJ level, with a figure on it.
+//! `clamber simulate`: drives a character over the built-in course or an OBJ level, with a figure on it.
 
 mod journey;
 mod options;
 mod replay;
 mod report;
 
+pub use options::Options;
+
+use crate::Failure;
+use crate::files::{self, about};
+use crate::progress::Progress;
 use clamber::{Axes, CharacterConfig, Vec3};
-use options::Options;
+use clamber_sandbox::bot::{Bot, Turn};
+use clamber_sandbox::keys::Hold;
+use clamber_sandbox::posing::{Capture, Player};
+use clamber_sandbox::{Rig, Setup, course, obj, text};
 use report::Report;
 use std::path::Path;
-use std::process::ExitCode;
-use testbed::bot::{Bot, Turn};
-use testbed::keys::Hold;
-use testbed::posing::{Capture, Player};
-use testbed::{Rig, Setup, course, obj};
-
-type Failure = Box<dyn std::error::Error>;
 
 /// How long a level given with no holds is roamed, in seconds.
 const DEFAULT_ROAM: f64 = 60.0;
 
-fn main() -> ExitCode {
-    match Options::from_arguments().and_then(|options| run(&options)) {
-        Ok(()) => ExitCode::SUCCESS,
-        // A reader such as `head` has seen enough.
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        }
-    }
-}
-
-fn run(options: &Options) -> Result<(), Failure> {
+pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(path) = &options.replay {
         return replay::play(path);
     }
+    files::check_outputs(&options.inputs(), &options.outputs())?;
+    let loading = Progress::start("loading");
     let usual = if options.level.is_none() { course::config() } else { CharacterConfig::default() };
     let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or(usual);
     let level = match &options.level {
-        Some(path) => obj::load_level(path).map_err(|error| format!("{}: {error}", path.display()))?,
+        Some(path) => obj::load_level(path).map_err(about(path))?,
         None => course::level(),
     };
     let mut bot = Bot::new(&level, options.roam.unwrap_or(0));
     let mut rig = Setup { config, hz: options.hz, ..Setup::default() }.load(level);
     rig.faults = Some(Vec::new());
-
-    let load_clip = |path: &Path| Capture::load(path).map_err(|error| format!("{}: {error}", path.display()));
+    let load_clip = |path: &Path| Capture::load(path).map_err(about(path));
     let clip = options.clip.as_deref().map(load_clip).transpose()?;
+    drop(loading);
+
     let is_scripted = !options.hold.is_empty() || clip.is_some() || options.goto.is_some();
     let is_tour = options.level.is_none() && options.start.is_none() && options.roam.is_none() && !is_scripted;
     let mut report = Report::new(options, &rig, is_scripted || is_tour)?;
     if is_tour {
         tour(&mut rig, &mut report)?;
     } else if let Some(clip) = clip {
+        let (progress, seconds) = (Progress::start("playing the clip"), f64::from(clip.duration()));
         let (mut player, first) = Player::start(clip, &mut rig, options.start.unwrap_or_default(), options.heading())?;
         report.posed_frame(&rig, &first)?;
         while let Some(posed) = player.step(&mut rig) {
             report.posed_frame(&rig, &posed?)?;
+            progress.set((rig.now.time / seconds).min(1.0));
         }
     } else if is_scripted {
         rig.teleport(options.start.unwrap_or_default(), options.heading());
@@ -85,9 +73,7 @@ fn run(options: &Options) -> Result<(), Failure> {
 }
 
 fn load_config(path: &Path) -> Result<CharacterConfig, Failure> {
-    let text = std::fs::read(path)
-        .map(|bytes| testbed::text::decode(&bytes))
-        .map_err(|error| format!("{}: {error}", path.display()))?;
+    let text = text::decode(&std::fs::read(path).map_err(about(path))?);
     let config: CharacterConfig = toml::from_str(&text).map_err(|error| {
         let line = error
             .span()
@@ -112,22 +98,20 @@ fn tour(rig: &mut Rig, report: &mut Report) -> Result<(), Failure> {
 }
 
 fn play(rig: &mut Rig, holds: &[Hold], report: &mut Report) -> Result<(), Failure> {
-    let hz = rig.setup.hz;
+    let (hz, progress, start) = (rig.setup.hz, Progress::start("playing"), rig.now.time);
+    let seconds: f64 = holds.iter().map(|hold| f64::from(hold.seconds)).sum();
     holds.iter().flat_map(|hold| hold.inputs(hz)).try_for_each(|input| {
-        rig.step(&input);
+        progress.set((rig.step(&input).time - start) / seconds);
         report.frame(rig, false)
     })
 }
 
 fn roam(rig: &mut Rig, bot: &mut Bot, seconds: f64, report: &mut Report) -> Result<(), Failure> {
-    let (dt, mut tenths_done) = (1.0 / rig.setup.hz, 0.0);
+    let (dt, progress) = (1.0 / rig.setup.hz, Progress::start("roaming"));
     while rig.now.time < seconds - 0.5 * f64::from(dt) {
         let turn = bot.play(rig, dt)?;
         report.frame(rig, matches!(turn, Turn::Respawned))?;
-        if (10.0 * rig.now.time / seconds).floor() > tenths_done {
-            tenths_done += 1.0;
-            report.say(format_args!("roamed {:.0} of {seconds} s", rig.now.time))?;
-        }
+        progress.set(rig.now.time / seconds);
     }
     Ok(())
 }

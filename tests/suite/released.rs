@@ -9,7 +9,7 @@ use serde_json::Value;
 use testbed::samples::{MarkedGames, SavedGame, SavedGames, level_of, marked, play_on};
 use testbed::{Level, assert_near};
 
-const MODES: &str = include_str!("stored/v1/modes.json");
+const MODES: &str = include_str!("../stored/v1/modes.json");
 
 /// A value as a file holds it, so that its floats are the shortest that give the same `f32`.
 fn as_json(value: &impl Serialize) -> Value {
@@ -58,7 +58,7 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
 #[test]
 fn a_game_saved_in_any_mode_and_phase_opens_whole_and_plays_on_as_it_did() {
     let saved: SavedGames = serde_json::from_str(MODES).unwrap();
-    assert_eq!(postcard::from_bytes(include_bytes!("stored/v1/modes.postcard")).as_ref(), Ok(&saved));
+    assert_eq!(postcard::from_bytes(include_bytes!("../stored/v1/modes.postcard")).as_ref(), Ok(&saved));
     assert_kept(&serde_json::from_str(MODES).unwrap(), &as_json(&saved), "");
 
     let (config, boxes, games) = saved;
@@ -76,12 +76,12 @@ fn assert_play_on(config: CharacterConfig, level: &Level, games: Vec<SavedGame>)
     }
 }
 
-const MODES_V2: &str = include_str!("stored/v2/modes.json");
+const MODES_V2: &str = include_str!("../stored/v2/modes.json");
 
 #[test]
 fn a_v2_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
     let saved: MarkedGames = serde_json::from_str(MODES_V2).unwrap();
-    assert_eq!(postcard::from_bytes(include_bytes!("stored/v2/modes.postcard")).as_ref(), Ok(&saved));
+    assert_eq!(postcard::from_bytes(include_bytes!("../stored/v2/modes.postcard")).as_ref(), Ok(&saved));
     assert_kept(&serde_json::from_str(MODES_V2).unwrap(), &as_json(&saved), "");
 
     let ((config, boxes, games), marks, _) = saved;
@@ -94,7 +94,7 @@ fn a_v2_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
 #[test]
 fn v2_packets_give_the_states_and_inputs_that_were_sent() {
     let ((_, _, games), ..): MarkedGames = serde_json::from_str(MODES_V2).unwrap();
-    let mut bytes = &include_bytes!("stored/v2/modes.packets")[..];
+    let mut bytes = &include_bytes!("../stored/v2/modes.packets")[..];
     for (name, _, state, _, input, _) in games {
         assert_eq!(CharacterState::unpack(&mut bytes), Ok(state), "{name}");
         assert_eq!(CharacterInput::unpack(&mut bytes), Ok(quantize(&input)), "{name}");
@@ -138,7 +138,7 @@ fn open_v1_values(mut samples: Value) -> Value {
 
 #[test]
 fn every_public_value_opens_whole_from_text_and_from_binary() {
-    let mut samples = open_v1_values(serde_json::from_str(include_str!("stored/v1/values.json")).unwrap());
+    let mut samples = open_v1_values(serde_json::from_str(include_str!("../stored/v1/values.json")).unwrap());
     check! { samples; ; "Move": [Move; 10], "ReleaseReason": [ReleaseReason; 11] }
     assert_eq!(samples, serde_json::json!({}), "these were not checked");
 }
@@ -146,7 +146,7 @@ fn every_public_value_opens_whole_from_text_and_from_binary() {
 #[test]
 fn every_public_value_of_v2_does_too() {
     use pilot::{Link, LinkConfig, MoveSet, PilotConfig, PilotState, Technique, Waypoint};
-    let mut samples = open_v1_values(serde_json::from_str(include_str!("stored/v2/values.json")).unwrap());
+    let mut samples = open_v1_values(serde_json::from_str(include_str!("../stored/v2/values.json")).unwrap());
     check! {
         samples;
         FigureWeights Forecast Ladder Link LinkConfig MoveSet PilotConfig ReachConfig SwimConfig WallRunConfig WallStick
@@ -159,7 +159,7 @@ fn every_public_value_of_v2_does_too() {
 
 #[test]
 fn a_v2_recording_gives_its_inputs_and_plays_to_its_end() {
-    let recording = Recording::from_bytes(include_bytes!("stored/v2/run.clamber")).unwrap();
+    let recording = Recording::from_bytes(include_bytes!("../stored/v2/run.clamber")).unwrap();
     assert!(recording.frames().all(|frame| frame.input.movement == Vec3::NEG_Z && frame.dt == 1.0 / 30.0));
     let heights: Vec<_> = recording.replay().map(|output| output.unwrap().root.position.y).collect();
     // It mantles onto a block 1 high in its first second.
@@ -169,7 +169,7 @@ fn a_v2_recording_gives_its_inputs_and_plays_to_its_end() {
 
 #[test]
 fn an_old_recording_gives_its_inputs_and_plays_as_far_as_it_agrees() {
-    let recording = Recording::from_bytes(include_bytes!("stored/v1/run.clamber")).unwrap();
+    let recording = Recording::from_bytes(include_bytes!("../stored/v1/run.clamber")).unwrap();
     let frames: Vec<_> = recording.frames().collect();
     assert!(
         frames.len() == 60 && frames.iter().all(|frame| frame.input.movement == Vec3::NEG_Z && frame.dt == 1.0 / 30.0)

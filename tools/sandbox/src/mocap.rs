@@ -1,12 +1,16 @@
 //! Motion capture files: CSV, with a time and the positions of the pelvis and the leg joints in each row.
 
+use crate::text;
 use clamber::{Axes, LegPose, Pose, Vec3};
 use std::path::Path;
 
 type Failure = Box<dyn std::error::Error>;
 
 const JOINTS: [&str; 4] = ["hip", "knee", "ankle", "ball"];
+/// In metres or seconds. An `f32` past this no longer resolves a footstep.
+const MAX_CELL: f32 = 1e6;
 
+#[derive(Debug)]
 pub struct Row {
     pub time: f32,
     pub pelvis: Vec3,
@@ -15,7 +19,7 @@ pub struct Row {
 }
 
 pub fn read_rows(path: &Path) -> Result<Vec<Row>, Failure> {
-    parse(&crate::text::decode(&std::fs::read(path)?))
+    parse(&text::decode(&std::fs::read(path)?))
 }
 
 fn parse(text: &str) -> Result<Vec<Row>, Failure> {
@@ -32,9 +36,8 @@ fn parse(text: &str) -> Result<Vec<Row>, Failure> {
             let column = header.iter().position(|title| title.eq_ignore_ascii_case(name));
             let column =
                 column.ok_or(format!("the first line must name a column `{name}`, with commas between columns"))?;
-            let cell = record.get(column).unwrap_or_default();
-            let number = cell.parse().ok().filter(|number: &f32| number.abs() <= 1e6);
-            Ok(number.ok_or(format!("line {line}: `{name}` must be a number, not '{cell}'"))?)
+            let number = text::number(record.get(column).unwrap_or_default(), -MAX_CELL..=MAX_CELL);
+            Ok(number.map_err(|error| format!("line {line}: `{name}`: {error}"))?)
         };
         let point = |joint: &str| -> Result<Vec3, Failure> {
             Ok(Vec3::new(
@@ -107,7 +110,8 @@ mod tests {
         let cases = [
             (sample().replace(',', ";"), "commas"),
             (sample().replace("\n1,1,", "\n1,1,5,"), "line 3 has 29 cells"),
-            (sample().replace("\n1,1,", "\n1,n/a,"), "line 3: `pelvis_x`"),
+            (sample().replace("\n1,1,", "\n1,n/a,"), "line 3: `pelvis_x`: 'n/a' is not a number"),
+            (sample().replace("\n1,1,", "\n1,1e7,"), "line 3: `pelvis_x`: 1e7 is out of range"),
         ];
         for (text, cause) in cases {
             let message = parse(&text).err().unwrap().to_string();

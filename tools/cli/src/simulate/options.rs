@@ -1,14 +1,16 @@
 //! The command line.
 
-use crate::Failure;
+use crate::files::Named;
+use crate::picture::View;
 use clamber::{Quat, Vec3};
-use clap::Parser;
+use clamber_sandbox::keys::Hold;
+use clamber_sandbox::text::number;
 use std::path::PathBuf;
-use testbed::keys::Hold;
 
-/// Drives a character. With no arguments it tours the built-in course.
-#[derive(Debug, Parser)]
-#[command(name = "simulate")]
+/// The longest run: about four months.
+const MAX_SECONDS: f64 = 1e7;
+
+#[derive(Debug, clap::Args)]
 pub struct Options {
     /// A Wavefront OBJ level, in metres with +Y up. With no --hold, it is roamed.
     #[arg(value_name = "LEVEL.obj")]
@@ -34,6 +36,18 @@ pub struct Options {
     /// Write the posed figure's joints, in a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub pose: Option<PathBuf>,
+    /// Draw a strip of the posed figure against the level. It shows the highest climb, unless --picture-times is given.
+    #[arg(long, value_name = "FILE.png")]
+    pub picture: Option<PathBuf>,
+    /// The seconds of the run that the picture spans, or one moment.
+    #[arg(long, value_name = "FROM:TO", requires = "picture", allow_hyphen_values = true, value_parser = span)]
+    pub picture_times: Option<[f64; 2]>,
+    /// How many moments the picture shows.
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "picture", allow_negative_numbers = true, value_parser = frames)]
+    pub picture_frames: usize,
+    /// Where the picture is seen from: a row for each, with commas between.
+    #[arg(long, value_name = "VIEWS", default_value = "side", requires = "picture", value_delimiter = ',')]
+    pub picture_views: Vec<View>,
     /// Play a motion capture by root motion, from --start, until it ends.
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["hold", "roam"])]
     pub clip: Option<PathBuf>,
@@ -45,7 +59,7 @@ pub struct Options {
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point, conflicts_with_all = ["hold", "roam", "clip"])]
     pub goto: Option<Vec3>,
     /// Let a bot play, from this seed.
-    #[arg(long, value_name = "SEED", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SEED", allow_negative_numbers = true, value_parser = seed)]
     pub roam: Option<u64>,
     /// How long the bot plays [default: 60].
     #[arg(long, value_name = "N", requires = "roam", conflicts_with = "hold", allow_negative_numbers = true, value_parser = duration)]
@@ -57,40 +71,49 @@ impl Options {
         Quat::from_rotation_y(self.yaw.to_radians()) * Vec3::NEG_Z
     }
 
-    /// A bad flag is one line, without clap's usage text.
-    pub fn from_arguments() -> Result<Self, Failure> {
-        Self::try_parse().map_err(|error| {
-            if !error.use_stderr() {
-                error.exit();
-            }
-            let text = error.to_string();
-            let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-            first_paragraph.join(" ").trim_start_matches("error: ").into()
-        })
+    pub fn inputs(&self) -> Vec<Named<'_>> {
+        given([("the level", &self.level), ("the --config file", &self.config), ("the --clip file", &self.clip)])
+    }
+
+    pub fn outputs(&self) -> Vec<Named<'_>> {
+        given([("--trace", &self.trace), ("--pose", &self.pose), ("--picture", &self.picture)])
     }
 }
 
-fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or(format!("expected a number from {least} to {most}"))
+fn given<'a>(files: [(&'static str, &'a Option<PathBuf>); 3]) -> Vec<Named<'a>> {
+    files.into_iter().filter_map(|(name, path)| Some((name, path.as_deref()?))).collect()
 }
 
 /// Below 4 Hz a frame is longer than the library simulates.
 fn rate(text: &str) -> Result<f32, String> {
-    number(text, 4.0, 10_000.0).map(|hz| hz as f32)
+    number(text, 4.0..=10_000.0)
 }
 
 fn angle(text: &str) -> Result<f32, String> {
-    number(text, -3600.0, 3600.0).map(|degrees| degrees as f32)
+    number(text, -3600.0..=3600.0)
 }
 
 fn duration(text: &str) -> Result<f64, String> {
-    number(text, 0.01, 1e7)
+    number(text, 0.01..=MAX_SECONDS)
+}
+
+fn seed(text: &str) -> Result<u64, String> {
+    number(text, 0..=u64::MAX)
+}
+
+fn frames(text: &str) -> Result<usize, String> {
+    number(text, 1..=64)
+}
+
+fn span(text: &str) -> Result<[f64; 2], String> {
+    let (from, to) = text.split_once(':').unwrap_or((text, text));
+    let from = number(from, 0.0..=MAX_SECONDS)?;
+    Ok([from, number(to, from..=MAX_SECONDS)?])
 }
 
 fn point(text: &str) -> Result<Vec3, String> {
-    match text.split(',').map(|part| number(part, -1e6, 1e6)).collect::<Result<Vec<f64>, String>>()?[..] {
-        [x, y, z] => Ok(Vec3::new(x as f32, y as f32, z as f32)),
+    match text.split(',').map(|part| number(part, -1e6..=1e6)).collect::<Result<Vec<f32>, String>>()?[..] {
+        [x, y, z] => Ok(Vec3::new(x, y, z)),
         _ => Err("expected three numbers, such as 1,0,-2.5".into()),
     }
 }

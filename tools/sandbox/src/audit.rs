@@ -14,7 +14,7 @@ const MAX_GROUND_GAP: f32 = 0.1;
 const MAX_WALL_GAP: f32 = 0.6;
 const MAX_WALL_SPEED: f32 = 10.0;
 const MAX_GROUND_SPEED: f32 = 12.0;
-/// The most that the testbed's grappling hook and gravity together accelerate the body, in m/s².
+/// The most that the sandbox's grappling hook and gravity together accelerate the body, in m/s².
 const MAX_PULL: f32 = 105.0;
 const MAX_STEP: f32 = 0.5;
 const MAX_TURN_DEGREES: f32 = 1100.0;

@@ -89,7 +89,6 @@ impl FromStr for Hold {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (seconds, keys) = text.split_once(':').ok_or("expected SECONDS:KEYS, such as 1.5:wr")?;
-        let seconds = seconds.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
-        Ok(Self { seconds: seconds.ok_or("the seconds must be a number from 0 to 1000000")?, keys: keys.parse()? })
+        Ok(Self { seconds: crate::text::number(seconds, 0.0..=1e6)?, keys: keys.parse()? })
     }
 }

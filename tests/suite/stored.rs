@@ -20,7 +20,7 @@ fn a_file_gives_only_what_it_changes() {
     (expected.climb.wall.speed, expected.climb.entry.vault, expected.body.capsule.radius) =
         (2.0, Entry::OnRequest, 0.4);
     expected.climb.ledge.vault_time = Some(0.5);
-    assert_eq!(toml::from_str(include_str!("stored/v1/partial.toml")), Ok(expected));
+    assert_eq!(toml::from_str(include_str!("../stored/v1/partial.toml")), Ok(expected));
     assert_eq!(toml::from_str(""), Ok(CharacterConfig::default()));
 }
 
@@ -183,8 +183,8 @@ const SAMPLED_MODES: [Mode; 5] = [Mode::Air, Mode::Climb, Mode::Hang, Mode::Mant
 #[test]
 fn version_1_files_load_and_play_on() {
     type Sample = (CharacterConfig, FootIkConfig, Vec<(CharacterState, FootIkState)>);
-    let from_text: Sample = serde_json::from_str(include_str!("stored/v1/game.json")).unwrap();
-    assert_eq!(postcard::from_bytes(include_bytes!("stored/v1/game.postcard")).as_ref(), Ok(&from_text));
+    let from_text: Sample = serde_json::from_str(include_str!("../stored/v1/game.json")).unwrap();
+    assert_eq!(postcard::from_bytes(include_bytes!("../stored/v1/game.postcard")).as_ref(), Ok(&from_text));
     let ((config, foot_ik, states), world) =
         (from_text, ParryHost::new(&Level::on_floor([Piece::wall(4.0, 30.0)])).world);
     assert_eq!((config.mover.run_speed, config.climb.wall.speed, foot_ik.probe_above), (4.0, 1.2, Some(0.5)));

@@ -1,0 +1,31 @@
+//! The tests of the public interface. They share one binary, so that the library's generic code is built once.
+
+mod allocation;
+mod bad_input;
+mod behaviors;
+mod bones;
+mod conformance;
+mod custom_moves;
+mod disturbances;
+mod figure;
+mod foot_ik;
+mod foot_strides;
+mod footing;
+mod imperfect_hosts;
+mod imports;
+mod manual;
+mod meshes;
+mod obj;
+mod packets;
+mod pilot;
+mod queries;
+mod released;
+mod roam;
+mod scenarios;
+mod state;
+mod stored;
+mod tunable;
+mod turning;
+mod two_bone;
+mod wall_stick;
+mod world;

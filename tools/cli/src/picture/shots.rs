@@ -1,0 +1,94 @@
+//! Picks the frames that a picture shows, in bounded memory however long the run.
+
+use clamber::{Mode, Vec3};
+use clamber_sandbox::posing::Posed;
+use std::collections::VecDeque;
+
+/// Seconds of run-up and run-out that are shown with a move.
+const MARGIN: f64 = 0.3;
+/// The most seconds of one move that are kept.
+const LONGEST: f64 = 12.0;
+/// The seconds that are shown of a run with no move in it.
+const OPENING: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    pub posed: Posed,
+    pub facing: Vec3,
+}
+
+impl Shot {
+    fn is_in_a_move(&self) -> bool {
+        !matches!(self.posed.mode, Mode::Ground | Mode::Air)
+    }
+}
+
+#[derive(Debug)]
+pub enum Shots {
+    /// The frame nearest to each of these times.
+    At(Vec<(f64, Option<Shot>)>),
+    /// Evenly through the stretch of moves that gains the most height.
+    Highlight { count: usize, opening: Vec<Shot>, current: VecDeque<Shot>, best: (f32, Vec<Shot>) },
+}
+
+impl Shots {
+    pub fn new(span: Option<[f64; 2]>, count: usize) -> Self {
+        match span {
+            Some([from, to]) => {
+                let count = if from == to { 1 } else { count };
+                Self::At(fractions(count).map(|fraction| (from + (to - from) * fraction, None)).collect())
+            }
+            None => Self::Highlight { count, opening: Vec::new(), current: VecDeque::new(), best: (-1.0, Vec::new()) },
+        }
+    }
+
+    pub fn offer(&mut self, shot: Shot) {
+        let now = shot.posed.time;
+        match self {
+            Self::At(wanted) => {
+                for (time, nearest) in wanted {
+                    if nearest.as_ref().is_none_or(|other| (now - *time).abs() < (other.posed.time - *time).abs()) {
+                        *nearest = Some(shot);
+                    }
+                }
+            }
+            Self::Highlight { opening, current, best, .. } => {
+                opening.extend((now <= OPENING).then_some(shot));
+                let last_move = current.iter().rev().find(|shot| shot.is_in_a_move()).map(|shot| shot.posed.time);
+                let is_too_long = current.front().is_some_and(|first| now - first.posed.time > LONGEST);
+                if shot.posed.is_first || is_too_long || last_move.is_some_and(|time| now - time > MARGIN) {
+                    keep_if_higher(std::mem::take(current), best);
+                }
+                while last_move.is_none() && current.front().is_some_and(|first| now - first.posed.time > MARGIN) {
+                    current.pop_front();
+                }
+                current.push_back(shot);
+            }
+        }
+    }
+
+    pub fn chosen(self) -> Vec<Shot> {
+        match self {
+            Self::At(wanted) => wanted.into_iter().filter_map(|(_, nearest)| nearest).collect(),
+            Self::Highlight { count, opening, current, mut best } => {
+                keep_if_higher(current, &mut best);
+                let frames = if best.1.is_empty() { opening } else { best.1 };
+                let last = frames.len().saturating_sub(1) as f64;
+                fractions(count.min(frames.len())).map(|fraction| frames[(fraction * last).round() as usize]).collect()
+            }
+        }
+    }
+}
+
+/// Evenly from 0 to 1, or the middle alone.
+fn fractions(count: usize) -> impl Iterator<Item = f64> {
+    (0..count).map(move |index| if count == 1 { 0.5 } else { index as f64 / (count - 1) as f64 })
+}
+
+fn keep_if_higher(stretch: VecDeque<Shot>, best: &mut (f32, Vec<Shot>)) {
+    let mut heights = stretch.iter().filter(|shot| shot.is_in_a_move()).map(|shot| shot.posed.trunk[0].y);
+    let gain = heights.next().map(|first| heights.fold(first, f32::max) - first);
+    if let Some(gain) = gain.filter(|&gain| gain > best.0) {
+        *best = (gain, stretch.into());
+    }
+}
