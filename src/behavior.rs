@@ -220,6 +220,7 @@ pub struct BehaviorOutput {
 /// # Ok::<(), clamber::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct BehaviorMachine {
     pub(crate) current: Option<u8>,
     pub(crate) elapsed: f32,

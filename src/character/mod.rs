@@ -20,6 +20,7 @@ use glam::Vec3;
 
 /// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct CharacterState {
     pub(crate) mover: MoverState,
     pub(crate) turn: TurnState,

@@ -24,6 +24,7 @@ const UNSEEN: f32 = 2e-3;
 
 /// What is remembered of a limb that is not as its animation has it, in the root's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct LimbMemory {
     /// The axis that it folded about. Following this, and not a pole, is what keeps a knee from flipping.
     pub hinge: Option<Vec3>,

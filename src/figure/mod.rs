@@ -64,6 +64,7 @@ pub struct Figure {
 
 /// Everything about a [`Figure`] that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct FigureState {
     pub(crate) feet: FootIkState,
     pub(crate) animation: Option<Animation>,
@@ -71,6 +72,7 @@ pub struct FigureState {
 
 /// What is remembered from the first frame on, beside the feet. It is all relative to the root.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Animation {
     pub formula: Formula,
     pub sway: Sway,

@@ -25,6 +25,7 @@ const LOOKING_SPEED: f32 = 1.0;
 
 /// What the trunk and head remember.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Sway {
     /// The hips' shift to the right in leg lengths (x), and the roll to the right of the pelvis (y) and the chest (z).
     pub weight: Spring<Vec3>,

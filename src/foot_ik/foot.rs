@@ -24,6 +24,7 @@ const LEAVING: f32 = 0.1;
 
 /// What the solver remembers of a foot. Points are in world space, carried by the anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Foot {
     pub placement: FootPlacement,
     pub planted: bool,

@@ -22,6 +22,7 @@ const PAST_THE_MIDDLE: f32 = 1.25;
 const TRY_CASTS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Foothold {
     /// The heel of a foot that lies flat on it.
     pub heel: Vec3,

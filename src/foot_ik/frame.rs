@@ -148,6 +148,7 @@ impl<'a> Leg<'a> {
 
 /// Where a foot was a frame ago.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct LastFrame {
     pub root: Pose,
     /// Heel and toe [after stride warping](Leg::natural), and as solved.

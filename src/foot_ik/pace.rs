@@ -42,6 +42,7 @@ pub(super) fn is_a_run(speed: f32) -> bool {
 
 /// The look-ahead: the body's filtered velocity, and the step length that the ground in front calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct GroundAhead {
     /// Level, and over the ground.
     pub velocity: Vec3,

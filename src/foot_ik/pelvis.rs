@@ -28,6 +28,7 @@ const MAX_FORCED: f32 = 2.5;
 const MAX_DROP: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Pelvis {
     /// Along the up axis. Its velocity is in the world, so a step of the capsule does not change it.
     pub height: Spring<f32>,

@@ -7,6 +7,7 @@ use core::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct FootPlacement {
     /// The ankle's horizontal offset: stride warping, the shift to a foothold, and foot locking.
     pub shift: Spring<Vec3>,

@@ -14,6 +14,7 @@ const UNEASY: f32 = 0.35;
 const STANDING: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Lock {
     #[default]
     Free,

@@ -7,6 +7,7 @@ use super::pelvis::Pelvis;
 
 /// Everything about a [`FootIkSolver`](super::FootIkSolver) that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct FootIkState<const LEGS: usize = 2> {
     pub(crate) feet: [Foot; LEGS],
     pub(crate) pelvis: Pelvis,

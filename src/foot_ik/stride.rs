@@ -23,6 +23,7 @@ const BRISK: f32 = 1.5;
 
 /// What has been learnt of a foot's stride. It is the clip's own, before stride warping.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Stride {
     /// How long its last swing took, and how long this one has, in seconds.
     pub swing_time: Option<f32>,

@@ -36,6 +36,7 @@ const HALF_TUCKED: f32 = 0.08;
 const CREEP: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Swing {
     /// Where its heel lifted from, had the foot been flat.
     pub start: Vec3,

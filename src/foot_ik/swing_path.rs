@@ -10,6 +10,7 @@ const CORNERS: usize = 4;
 
 /// Its points are places for the heel of a flat foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct SwingPath {
     /// The last corner that was passed.
     pub from: Vec3,

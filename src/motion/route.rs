@@ -7,6 +7,7 @@ use glam::Vec3;
 
 /// A path for the body's centre: up to five straight legs, with the corners rounded.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct Route {
     pub(crate) points: [Vec3; 6],
     pub(crate) len: u8,

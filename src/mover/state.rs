@@ -12,6 +12,7 @@ use glam::Vec3;
 
 /// Everything about a [`Mover`](super::Mover) that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct MoverState {
     pub(crate) center: Vec3,
     pub(crate) facing: Vec3,
@@ -37,6 +38,7 @@ pub struct MoverState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Footing {
     Ground(Ground, Anchor),
     Air {

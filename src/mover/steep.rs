@@ -14,6 +14,7 @@ const SKIP_TIME: f32 = 0.06;
 
 /// A slope that the body is sliding down.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Slide {
     /// The slope's normal.
@@ -26,6 +27,7 @@ pub struct Slide {
 
 /// The steep slope that a falling body last touched.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct SteepContact {
     pub slide: Slide,
     /// In seconds, since the first touch and since the last.

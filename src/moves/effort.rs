@@ -16,6 +16,7 @@ const TRAVEL_SHARE: f32 = 0.7;
 
 /// How the body is trying to move on a wall or ledge: x is right and y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Effort {
     /// What the stick has built up.
@@ -26,6 +27,7 @@ pub struct Effort {
 
 /// A leap over a wall or along a ledge.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Leap {
     /// A unit vector.

@@ -34,6 +34,7 @@ pub struct Plan {
 
 /// A hold that a [`Plan`] sets out from.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub enum Origin {
     /// The wall that the body faces.
@@ -69,6 +70,7 @@ impl Plan {
 
 /// What follows a [`Plan`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub enum Then {
     /// Climbing the wall with this normal.

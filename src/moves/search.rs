@@ -5,6 +5,7 @@ use glam::Vec2;
 
 /// A search that is spread over frames. The runner keeps it, and starts it afresh with each move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Search {
     /// How far it has got.
@@ -27,6 +28,7 @@ pub struct Search {
 
 /// A refusal that stands for a while, so that a stopped body does not measure its obstacle on every frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Impasse {
     /// What was in the way.
@@ -37,6 +39,7 @@ pub struct Impasse {
 
 /// How far a [`Search`] has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub enum SearchStage {
     /// Nothing has asked for one.
@@ -50,6 +53,7 @@ pub enum SearchStage {
 
 /// A place that a [`Search`] tries, as whole steps from the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Candidate {
     /// Straight on, or shifted to one side.

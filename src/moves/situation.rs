@@ -47,6 +47,7 @@ pub struct Situation<'a> {
 
 /// How a move ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Departure {
     /// What it was doing.
@@ -59,6 +60,7 @@ pub struct Departure {
 
 /// Timers, in seconds, while the host has the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Watch {
     /// How long the body has been heading for an obstacle.
     pub dwell: f32,

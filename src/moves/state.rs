@@ -15,6 +15,7 @@ use glam::{Quat, Vec2, Vec3};
 
 /// Everything about a [`ClimbController`](crate::ClimbController) that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct ClimbState {
     pub(crate) mode: Activity,
     pub(crate) center: Vec3,

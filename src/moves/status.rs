@@ -7,6 +7,7 @@ use glam::Vec3;
 
 /// How a move shows in the outputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Status {
     /// What it is doing. A game's move may borrow a built-in one's name, to have the same clips played.
@@ -63,6 +64,7 @@ impl Carried for Status {
 
 /// The progress of a move that takes a set time. It becomes the outputs' [`Traversal`](crate::Traversal).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Timing {
     /// Its stage.

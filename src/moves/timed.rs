@@ -55,6 +55,7 @@ pub struct Timed<Planner>(pub Planner);
 
 /// A [`Plan`] under way.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct Transit {
     pub(crate) kind: Move,
     pub(crate) route: Route,

@@ -21,6 +21,7 @@ pub(super) enum Setback {
 
 /// Which way the stick points on a wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Course {
     #[default]
     Up,
@@ -33,6 +34,7 @@ pub(crate) enum Course {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Crossing {
     pub elapsed: f32,
     pub has_left_ground: bool,

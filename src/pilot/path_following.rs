@@ -71,6 +71,7 @@ pub struct PilotOutput {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum PilotStage {
     #[default]
     Starting,
@@ -89,6 +90,7 @@ pub(crate) enum PilotStage {
 
 /// Everything that a [`Pilot`] remembers. With the same path, it is all that rollback needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct PilotState {
     pub(crate) waypoint: u32,
     pub(crate) stage: PilotStage,

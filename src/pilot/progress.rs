@@ -6,6 +6,7 @@ pub(super) const STALL_TIME: f32 = 0.6;
 
 /// The best value of something so far, and how long ago that last improved.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Progress {
     pub best: Option<f32>,
     pub stalled_for: f32,

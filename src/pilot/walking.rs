@@ -29,6 +29,7 @@ pub(super) enum WalkOutcome {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Walk {
     pub from: Vec3,
     /// Where the body last stood or swam.

@@ -29,6 +29,7 @@ impl core::fmt::Debug for Loaded {
 /// A surface and where it was last seen. Whatever is fixed to it is stored in world space, and carried by its
 /// [`Motion`] once a frame; on still ground that costs nothing and rounds nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Anchor {
     pub surface: SurfaceId,
     pub pose: Pose,

@@ -23,9 +23,11 @@ use crate::{Behavior, BehaviorTable, Character, CharacterConfig, CharacterInput,
 use crate::{Error, SpatialQuery, Vec3};
 use std::vec::Vec;
 
-/// A file is one of these lines, and then its frames in postcard. From `v2` on, a CRC-32 of the frames ends it.
+/// A file is one of these lines, and then its frames in postcard. A CRC-32 ends it: in `v3` of all that, and in `v2` of
+/// the frames alone.
 const V1_HEADING: &[u8] = b"clamber recording 1\n";
 const V2_HEADING: &[u8] = b"clamber recording 2\n";
+const V3_HEADING: &[u8] = b"clamber recording 3\n";
 
 /// A [`Character`]'s frames: its inputs, and everything that the host told it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -131,16 +133,18 @@ impl Recording {
 
     /// The recording as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(&self.frames, V2_HEADING.to_vec()).unwrap_or_else(|_| V2_HEADING.to_vec());
-        bytes.extend(crc32fast::hash(&bytes[V2_HEADING.len()..]).to_le_bytes());
+        let mut bytes = postcard::to_extend(&self.frames, V3_HEADING.to_vec()).unwrap_or_else(|_| V3_HEADING.to_vec());
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
     /// Reads a file from this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
         let checked = || {
-            let (frames, checksum) = bytes.strip_prefix(V2_HEADING)?.split_last_chunk()?;
-            (crc32fast::hash(frames) == u32::from_le_bytes(*checksum)).then_some(frames)
+            let (file, checksum) = bytes.split_last_chunk()?;
+            let v2 = file.strip_prefix(V2_HEADING);
+            let frames = v2.or(file.strip_prefix(V3_HEADING))?;
+            (crc32fast::hash(v2.unwrap_or(file)) == u32::from_le_bytes(*checksum)).then_some(frames)
         };
         match bytes.strip_prefix(V1_HEADING).or_else(checked).map(postcard::take_from_bytes) {
             Some(Ok((frames, []))) if bytes.starts_with(V1_HEADING) => Ok(Self { frames, last: None }.with_v1_limits()),

@@ -24,6 +24,7 @@ const MAX_GRADE: f32 = 1.3;
 
 /// A point on the edge of a walkable top.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Lip {
     /// On the edge.

@@ -1,4 +1,4 @@
-//! The bit stream that packets are written in. docs/networking.md has the format.
+//! The bit stream that packets and exact parts are written in. docs/networking.md has the format.
 
 use crate::error::{Error, require};
 
@@ -11,7 +11,8 @@ const NEAR: u32 = 1 << 9;
 const SIGN: u32 = 1 << 31;
 
 pub(super) const CUT_SHORT: Error = Error::Invalid { field: "bytes", expected: "a whole packet" };
-pub(super) const UNKNOWN: Error = Error::Invalid { field: "bytes", expected: "a packet with no unknown code in it" };
+pub(super) const DAMAGED: Error = Error::Invalid { field: "bytes", expected: "undamaged, but their checksum is wrong" };
+pub(crate) const UNKNOWN: Error = Error::Invalid { field: "bytes", expected: "a packet with no unknown code in it" };
 
 /// What both ends know of the packet so far. A state repeats itself a lot: its parts each hold the same up and centre.
 struct Seen {
@@ -52,7 +53,7 @@ impl Seen {
 }
 
 /// It goes on counting past the end of its buffer, so that only [`finish`](Self::finish) can fail.
-pub(super) struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     buffer: &'a mut [u8],
     at: usize,
     seen: Seen,
@@ -137,7 +138,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-pub(super) struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
     at: usize,
     seen: Seen,

@@ -7,8 +7,12 @@ use crate::query::Anchor;
 use crate::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
 use crate::{BehaviorMachine, CharacterState, ClimbState, FootIkState, MoverState, TurnState};
 
-pub(super) trait Checked {
+pub(super) trait Checked: Sized {
     fn check_loaded(&self) -> Result<(), Error>;
+
+    fn checked(self) -> Result<Self, Error> {
+        self.check_loaded().map(|()| self)
+    }
 }
 
 impl Checked for CharacterState {

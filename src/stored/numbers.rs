@@ -1,51 +1,68 @@
-//! Checks every number in a loaded state, by walking it as a serialiser would.
+//! Walks every number in a state as a serialiser would, to check its range or to sum it.
 
 use crate::error::{Error, in_range};
 use crate::settings::HUGE;
+use crc32fast::Hasher;
 use serde::ser::{self, Serialize};
 
 pub(crate) fn check_numbers(value: &impl Serialize) -> Result<(), Error> {
-    value.serialize(NumberCheck("state")).map_err(|Refused(error)| error)
+    Walk::over(value, Hasher::new()).checked
 }
 
-/// With the name of the field that it is in.
-#[derive(Clone, Copy)]
-struct NumberCheck(&'static str);
+/// Goes on with a CRC-32 over the values themselves, so that it is the same however a format spells them.
+pub(super) fn checksum(so_far: Hasher, value: &impl Serialize) -> [u8; 4] {
+    Walk::over(value, so_far).sum.finalize().to_le_bytes()
+}
 
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-struct Refused(Error);
+struct Walk {
+    /// The field that it is in.
+    field: &'static str,
+    checked: Result<(), Error>,
+    sum: Hasher,
+}
 
-impl ser::Error for Refused {
-    fn custom<T>(_: T) -> Self {
-        Self(Error::Invalid { field: "state", expected: "plain data" })
+impl Walk {
+    fn over(value: &impl Serialize, sum: Hasher) -> Self {
+        let mut walk = Self { field: "state", checked: Ok(()), sum };
+        let walked = value.serialize(&mut walk).map_err(|_| Error::Invalid { field: "state", expected: "plain data" });
+        Self { checked: walk.checked.and(walked), ..walk }
+    }
+
+    fn add(&mut self, number: u64) {
+        self.sum.update(&number.to_le_bytes());
     }
 }
 
-type Checked = Result<(), Refused>;
+type Walked = Result<(), core::fmt::Error>;
 
-macro_rules! pass {
-    ($($method:ident($($argument:ty),*) $(-> $inner:ident)?;)*) => {$(pass!(@ $method($($argument),*) $($inner)?);)*};
-    (@ $method:ident($($argument:ty),*)) => {
-        fn $method(self, $(_: $argument),*) -> Checked {
+/// Each method as `name(arguments) [what it adds to the sum] -> what it goes on to`.
+macro_rules! steps {
+    ($($method:ident($($name:tt: $type:ty),*) $([$number:expr])? $(-> $inner:ident)?;)*) => {$(
+        steps!(@ $method($($name: $type),*) [$($number)?] $($inner)?);
+    )*};
+    (@ $method:ident($($name:tt: $type:ty),*) [$($number:expr)?]) => {
+        fn $method(self, $($name: $type),*) -> Walked {
+            $(self.add($number as u64);)?
             Ok(())
         }
     };
-    (@ $method:ident($($argument:ty),*) Parts) => {
-        fn $method(self, $(_: $argument),*) -> Result<Self, Refused> {
+    (@ $method:ident($($name:tt: $type:ty),*) [$($number:expr)?] Parts) => {
+        fn $method(self, $($name: $type),*) -> Result<Self, core::fmt::Error> {
+            $(self.add($number as u64);)?
             Ok(self)
         }
     };
-    (@ $method:ident($($argument:ty),*) Value) => {
-        fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* value: &T) -> Checked {
+    (@ $method:ident($($name:tt: $type:ty),*) [$($number:expr)?] Value) => {
+        fn $method<T: Serialize + ?Sized>(self, $($name: $type,)* value: &T) -> Walked {
+            $(self.add($number as u64);)?
             value.serialize(self)
         }
     };
 }
 
-impl ser::Serializer for NumberCheck {
+impl ser::Serializer for &mut Walk {
     type Ok = ();
-    type Error = Refused;
+    type Error = core::fmt::Error;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
@@ -54,45 +71,49 @@ impl ser::Serializer for NumberCheck {
     type SerializeStruct = Self;
     type SerializeStructVariant = Self;
 
-    fn serialize_f32(self, number: f32) -> Checked {
-        in_range(self.0, number, -HUGE, HUGE).map_err(Refused)
-    }
-
-    fn collect_str<T: ?Sized>(self, _: &T) -> Checked {
+    fn serialize_f32(self, number: f32) -> Walked {
+        self.checked = self.checked.and(in_range(self.field, number, -HUGE, HUGE));
+        // JavaScript's JSON, for one, drops the sign of zero.
+        self.add(if number == 0.0 { 0 } else { number.to_bits().into() });
         Ok(())
     }
 
-    pass! {
-        serialize_bool(bool); serialize_char(char); serialize_str(&str); serialize_bytes(&[u8]); serialize_f64(f64);
-        serialize_i8(i8); serialize_i16(i16); serialize_i32(i32); serialize_i64(i64);
-        serialize_u8(u8); serialize_u16(u16); serialize_u32(u32); serialize_u64(u64);
-        serialize_none(); serialize_unit(); serialize_unit_struct(&'static str);
-        serialize_unit_variant(&'static str, u32, &'static str);
-        serialize_some() -> Value;
-        serialize_newtype_struct(&'static str) -> Value;
-        serialize_newtype_variant(&'static str, u32, &'static str) -> Value;
-        serialize_seq(Option<usize>) -> Parts;
-        serialize_map(Option<usize>) -> Parts;
-        serialize_tuple(usize) -> Parts;
-        serialize_struct(&'static str, usize) -> Parts;
-        serialize_tuple_struct(&'static str, usize) -> Parts;
-        serialize_tuple_variant(&'static str, u32, &'static str, usize) -> Parts;
-        serialize_struct_variant(&'static str, u32, &'static str, usize) -> Parts;
+    fn collect_str<T: ?Sized>(self, _: &T) -> Walked {
+        Ok(())
+    }
+
+    steps! {
+        serialize_bool(it: bool) [it]; serialize_char(it: char) [it]; serialize_f64(it: f64) [it.to_bits()];
+        serialize_i8(it: i8) [it]; serialize_i16(it: i16) [it]; serialize_i32(it: i32) [it]; serialize_i64(it: i64) [it];
+        serialize_u8(it: u8) [it]; serialize_u16(it: u16) [it]; serialize_u32(it: u32) [it]; serialize_u64(it: u64) [it];
+        serialize_str(_: &str); serialize_bytes(_: &[u8]); serialize_unit(); serialize_unit_struct(_: &'static str);
+        serialize_none() [0];
+        serialize_some() [1] -> Value;
+        serialize_unit_variant(_: &'static str, variant: u32, _: &'static str) [variant];
+        serialize_newtype_struct(_: &'static str) -> Value;
+        serialize_newtype_variant(_: &'static str, variant: u32, _: &'static str) [variant] -> Value;
+        serialize_seq(_: Option<usize>) -> Parts;
+        serialize_map(_: Option<usize>) -> Parts;
+        serialize_tuple(_: usize) -> Parts;
+        serialize_struct(_: &'static str, _: usize) -> Parts;
+        serialize_tuple_struct(_: &'static str, _: usize) -> Parts;
+        serialize_tuple_variant(_: &'static str, variant: u32, _: &'static str, _: usize) [variant] -> Parts;
+        serialize_struct_variant(_: &'static str, variant: u32, _: &'static str, _: usize) [variant] -> Parts;
     }
 }
 
 macro_rules! walk_parts {
     ($($kind:ident { $($method:ident($($key:ident)?))* })*) => {$(
-        impl ser::$kind for NumberCheck {
+        impl ser::$kind for &mut Walk {
             type Ok = ();
-            type Error = Refused;
+            type Error = core::fmt::Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Checked {
-                $(self.0 = $key;)?
-                value.serialize(*self)
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Walked {
+                $(self.field = $key;)?
+                value.serialize(&mut **self)
             })*
 
-            fn end(self) -> Checked {
+            fn end(self) -> Walked {
                 Ok(())
             }
         }

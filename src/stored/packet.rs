@@ -12,24 +12,30 @@
 //! # Ok::<(), clamber::Error>(())
 //! ```
 
-use super::bits::{Reader, Writer};
+use super::bits::{CUT_SHORT, DAMAGED, Reader, Writer};
 use super::checks::Checked;
+use super::durable::Durable;
+use super::exact::{self, Exact};
 use super::numbers::check_numbers;
 use super::packed::{Packed, packed_enums};
-use super::v2;
-use super::wire::Wire;
+use super::states::migrate;
+use super::{v1, v2, v3};
 use crate::error::{Error, require};
 use crate::{CharacterInput, CharacterState, ClimbState, Drive, Facing, MoverState, Permissions, TurnState};
 use glam::Vec3;
 
 /// The low half of a packet's first byte. The high half says what it holds.
-const VERSION: u64 = 2;
+const VERSION: u8 = 3;
+/// The first version that had packets.
+const OLDEST: u8 = 2;
+/// A state's heading is that byte, 2 for the length of what follows, and a CRC-32 of the rest of the packet.
+const STATE_HEADING: usize = 7;
 /// The bits in each component of `movement`, `wall_movement` and `look`: steps of 0.11, 0.45 and 0.03 degrees.
 const MOVEMENT_BITS: u32 = 10;
 const WALL_BITS: u32 = 8;
 const LOOK_BITS: u32 = 12;
 
-/// What can be sent. A state comes back to the bit, and an input as [`quantize`] gives it.
+/// What can be sent. On one release a state comes back to the bit, and an input as [`quantize`] gives it.
 pub trait Pack: Sized + sealed::Sealed {
     /// A buffer this long holds any.
     const MAX_PACKED: usize;
@@ -45,51 +51,85 @@ mod sealed {
     pub trait Sealed {}
 }
 
-fn begin(buffer: &mut [u8], kind: u64) -> Writer<'_> {
-    let mut writer = Writer::new(buffer);
-    writer.bits(VERSION | kind << 4, 8);
-    writer
+/// The version of the packet at the start of `bytes`, and what follows its first byte.
+fn open(bytes: &[u8], kind: u8) -> Result<(u8, &[u8]), Error> {
+    let (first, rest) = bytes.split_first().ok_or(CUT_SHORT)?;
+    require((OLDEST..=VERSION).contains(&(first & 15)), "bytes", "a packet of version 2 or 3")?;
+    require(first >> 4 == kind, "bytes", "a packet of the type that is asked for")?;
+    Ok((first & 15, rest))
 }
 
-fn read<T>(bytes: &mut &[u8], kind: u64, take: impl FnOnce(&mut Reader) -> Result<T, Error>) -> Result<T, Error> {
-    let mut reader = Reader::new(bytes);
-    require(reader.bits(4)? == VERSION, "bytes", "a packet of version 2")?;
-    require(reader.bits(4)? == kind, "bytes", "a packet of the type that is asked for")?;
-    let value = take(&mut reader)?;
-    *bytes = reader.finish()?;
-    Ok(value)
+fn checksum(kind: u8, length: [u8; 2], parts: &[u8]) -> [u8; 4] {
+    let mut sum = crc32fast::Hasher::new();
+    [&[VERSION | kind << 4][..], &length, parts].into_iter().for_each(|bytes| sum.update(bytes));
+    sum.finalize().to_le_bytes()
+}
+
+fn pack_state<Fields: Durable<Live: Exact> + Packed>(
+    state: Fields::Live,
+    kind: u8,
+    buffer: &mut [u8],
+) -> Result<&[u8], Error> {
+    let (durable, mut writer) = (Fields::of(state), Writer::new(buffer));
+    writer.bits((VERSION | kind << 4).into(), 8 * STATE_HEADING as u32);
+    durable.put(&mut writer);
+    exact::write(&state, &durable.rebuild(), &mut writer);
+    let end = writer.finish()?.len();
+    let (heading, parts) = buffer[..end].split_at_mut(STATE_HEADING);
+    let length = (parts.len() as u16).to_le_bytes();
+    heading[1..3].copy_from_slice(&length);
+    heading[3..].copy_from_slice(&checksum(kind, length, parts));
+    Ok(&buffer[..end])
+}
+
+/// Gives the state, and the bytes after it.
+fn unpack_state<Old, Fields>(bytes: &[u8], kind: u8) -> Result<(Fields::Live, &[u8]), Error>
+where
+    Old: Packed + serde::Serialize,
+    Fields: Packed + serde::Serialize + From<Old> + Durable<Live: Exact>,
+{
+    let (version, bytes) = open(bytes, kind)?;
+    if version == OLDEST {
+        let mut reader = Reader::new(bytes);
+        return Ok((migrate::<Old, Fields>(Old::take(&mut reader)?)?, reader.finish()?));
+    }
+    let (&length, bytes) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
+    let (&sum, bytes) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
+    let (parts, rest) = bytes.split_at_checked(u16::from_le_bytes(length).into()).ok_or(CUT_SHORT)?;
+    if sum != checksum(kind, length, parts) {
+        return Err(DAMAGED);
+    }
+    let mut reader = Reader::new(parts);
+    let durable = Fields::take(&mut reader)?;
+    check_numbers(&durable)?;
+    Ok((exact::read(durable.rebuild(), reader)?, rest))
 }
 
 macro_rules! packed_states {
-    ($($state:ty: $wire:ty, $kind:literal, $most:literal;)*) => {$(
+    ($($state:ty: $old:ty, $durable:ty, $kind:literal, $most:literal;)*) => {$(
         impl sealed::Sealed for $state {}
 
         impl Pack for $state {
             const MAX_PACKED: usize = $most;
 
             fn pack<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
-                let mut writer = begin(buffer, $kind);
-                <$wire>::of(*self).put(&mut writer);
-                writer.finish()
+                pack_state::<$durable>(*self, $kind, buffer)
             }
 
             fn unpack(bytes: &mut &[u8]) -> Result<Self, Error> {
-                read(bytes, $kind, |reader| {
-                    let stored = <$wire>::take(reader)?;
-                    let state = stored.live();
-                    check_numbers(&stored).and_then(|()| state.check_loaded()).map(|()| state)
-                })
+                let (state, rest) = unpack_state::<$old, $durable>(bytes, $kind)?;
+                state.checked().inspect(|_| *bytes = rest)
             }
         }
     )*};
 }
 
-// A float takes at most 35 bits, and a whole state has under 250 of them.
+// A float takes at most 36 bits, in one part or the other, and a whole state has under 250 of them.
 packed_states! {
-    CharacterState: v2::Character, 1, 1200;
-    MoverState: v2::Mover, 2, 320;
-    ClimbState: v2::Climb, 3, 800;
-    TurnState: super::v1::Turn, 4, 128;
+    CharacterState: v2::Character, v3::Character, 1, 1200;
+    MoverState: v2::Mover, v2::Mover, 2, 320;
+    ClimbState: v2::Climb, v3::Climb, 3, 800;
+    TurnState: v1::Turn, v1::Turn, 4, 128;
 }
 
 /// Rounds the sticks and the look as a packet does. Play this on the client, so that both ends agree.
@@ -140,7 +180,8 @@ impl Pack for CharacterInput {
 
     fn pack<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
         self.check_fields()?;
-        let mut writer = begin(buffer, 0);
+        let mut writer = Writer::new(buffer);
+        writer.bits(VERSION.into(), 8);
         for ((steps, width), parts) in to_steps(self).into_iter().zip([3, 2, 3]) {
             if writer.flag(steps != [0; 3]) {
                 steps.into_iter().take(parts).for_each(|part| writer.bits(part as u64, width));
@@ -155,21 +196,22 @@ impl Pack for CharacterInput {
     }
 
     fn unpack(bytes: &mut &[u8]) -> Result<Self, Error> {
-        read(bytes, 0, |reader| {
-            let mut vector = |parts: usize, width: u32| {
-                let (mut steps, unused) = ([0; 3], 32 - width);
-                for part in steps.iter_mut().take(if reader.flag()? { parts } else { 0 }) {
-                    *part = (reader.bits(width)? as i32) << unused >> unused;
-                }
-                Ok::<_, Error>(from_steps(steps, width))
-            };
-            let (movement, wall, look) = (vector(3, MOVEMENT_BITS)?, vector(2, WALL_BITS)?, vector(3, LOOK_BITS)?);
-            let mut input = Self { movement, wall_movement: wall.truncate(), look, ..Self::DEFAULT };
-            buttons(&mut input).into_iter().try_for_each(|button| reader.flag().map(|flag| *button = flag))?;
-            (input.facing, input.triggers) = (Facing::take(reader)?, reader.large()?);
-            ([input.impulse, input.force, input.displacement], input.drive) =
-                <Option<_> as Packed>::take(reader)?.unwrap_or_default();
-            input.check_fields().map(|()| quantize(&input))
-        })
+        let mut reader = Reader::new(open(bytes, 0)?.1);
+        let mut vector = |parts: usize, width: u32| {
+            let (mut steps, unused) = ([0; 3], 32 - width);
+            for part in steps.iter_mut().take(if reader.flag()? { parts } else { 0 }) {
+                *part = (reader.bits(width)? as i32) << unused >> unused;
+            }
+            Ok::<_, Error>(from_steps(steps, width))
+        };
+        let (movement, wall, look) = (vector(3, MOVEMENT_BITS)?, vector(2, WALL_BITS)?, vector(3, LOOK_BITS)?);
+        let mut input = Self { movement, wall_movement: wall.truncate(), look, ..Self::DEFAULT };
+        buttons(&mut input).into_iter().try_for_each(|button| reader.flag().map(|flag| *button = flag))?;
+        (input.facing, input.triggers) = (Facing::take(&mut reader)?, reader.large()?);
+        ([input.impulse, input.force, input.displacement], input.drive) =
+            <Option<_> as Packed>::take(&mut reader)?.unwrap_or_default();
+        input.check_fields()?;
+        *bytes = reader.finish()?;
+        Ok(quantize(&input))
     }
 }

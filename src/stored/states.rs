@@ -1,84 +1,75 @@
-//! Which version each state is saved as, and which it loads from.
+//! Which versions each state loads from. All are saved as `v3`.
 
 use super::checks::Checked;
+use super::durable::Durable;
+use super::exact::Exact;
 use super::numbers::check_numbers;
-use super::v1::{self, Tagged};
-use super::wire::Wire;
-use super::{Blame, Fault, Load, Readable, v2};
-use crate::{BehaviorMachine, CharacterState, ClimbState, FigureState, FootIkState, MoverState, TurnState};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use super::seal::Sealed;
+use super::{Blame, Fault, Load, Readable, v1, v2, v3};
+use crate::pilot::PilotState;
+use crate::{BehaviorMachine, CharacterState, ClimbState, Error, FigureState, FootIkState, MoverState, TurnState};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-/// The tags of a state that changed in `v2`. One that did not is still saved as `v1`.
+/// A state under its version's tag. Binary formats hold the variant's number.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Versioned<Old, New> {
-    V1(Old),
-    V2(New),
+enum Versioned<First, Second, Third, const BLOCKS: usize = 1> {
+    V1(First),
+    V2(Second),
+    V3(Sealed<Third, BLOCKS>),
 }
 
-impl<Old, New: Wire + From<Old>> Wire for Versioned<Old, New> {
-    type Live = New::Live;
+/// The same, for a state that was new in `v2`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SinceV2<Second, Third, const BLOCKS: usize = 1> {
+    V2(Second),
+    V3(Sealed<Third, BLOCKS>),
+}
 
-    fn of(live: New::Live) -> Self {
-        Self::V2(New::of(live))
-    }
+/// The state that an older version's fields rebuild.
+pub(super) fn migrate<Old: Serialize, New: From<Old> + Durable>(old: Old) -> Result<New::Live, Error> {
+    check_numbers(&old).map(|()| New::from(old).rebuild())
+}
 
-    fn live(self) -> New::Live {
+impl<First, Second, Third, const BLOCKS: usize> Versioned<First, Second, Third, BLOCKS>
+where
+    First: Serialize,
+    Second: Serialize + From<First>,
+    Third: Serialize + From<Second> + Durable<Live: Exact>,
+{
+    fn open(self) -> Result<Third::Live, Error> {
         match self {
-            Self::V1(old) => New::from(old).live(),
-            Self::V2(new) => new.live(),
+            Self::V1(old) => check_numbers(&old).and_then(|()| migrate::<Second, Third>(old.into())),
+            Self::V2(old) => migrate::<Second, Third>(old),
+            Self::V3(sealed) => sealed.open(),
         }
     }
 }
 
-/// The tag of a state that is new in `v2`.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum SinceV2<Fields> {
-    V2(Fields),
-}
-
-impl<Fields: Wire> Wire for SinceV2<Fields> {
-    type Live = Fields::Live;
-
-    fn of(live: Fields::Live) -> Self {
-        Self::V2(Fields::of(live))
-    }
-
-    fn live(self) -> Fields::Live {
-        let Self::V2(fields) = self;
-        fields.live()
-    }
-}
-
-impl<Fields: Wire> Wire for Tagged<Fields> {
-    type Live = Fields::Live;
-
-    fn of(live: Fields::Live) -> Self {
-        Self::V1(Fields::of(live))
-    }
-
-    fn live(self) -> Fields::Live {
-        let Self::V1(fields) = self;
-        fields.live()
+impl<Second: Serialize, Third: Serialize + From<Second> + Durable<Live: Exact>, const BLOCKS: usize>
+    SinceV2<Second, Third, BLOCKS>
+{
+    fn open(self) -> Result<Third::Live, Error> {
+        match self {
+            Self::V2(old) => migrate::<Second, Third>(old),
+            Self::V3(sealed) => sealed.open(),
+        }
     }
 }
 
 macro_rules! stored_as {
-    ($([$($generics:tt)*] $state:ty: $wire:ty;)*) => {$(
+    ($([$($generics:tt)*] $state:ty: $stored:ty;)*) => {$(
         impl<$($generics)*> Serialize for $state {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                <$wire>::of(*self).serialize(serializer)
+                <$stored>::V3(Sealed::new(*self).map_err(ser::Error::custom)?).serialize(serializer)
             }
         }
 
         impl<$($generics)*> Readable for $state {
             fn read<'de, D: Deserializer<'de>>(deserializer: D, blame: &Blame) -> Result<Self, D::Error> {
-                let stored = <$wire>::deserialize(deserializer)?;
-                let numbers = check_numbers(&stored);
-                let state = stored.live();
-                let checked = numbers.and_then(|()| state.check_loaded());
-                checked.map(|()| state).map_err(|error| blame.raise(Fault::Refused(error), error))
+                let opened = <$stored>::deserialize(deserializer)?.open();
+                opened.and_then(Self::checked).map_err(|error| blame.raise(Fault::Refused(error), error))
             }
         }
 
@@ -93,12 +84,12 @@ macro_rules! stored_as {
 }
 
 stored_as! {
-    [] CharacterState: Versioned<v1::Character, v2::Character>;
-    [] MoverState: Versioned<v1::Mover, v2::Mover>;
-    [] ClimbState: Versioned<v1::Climb, v2::Climb>;
-    [] TurnState: Tagged<v1::Turn>;
-    [] BehaviorMachine: Tagged<v1::Behavior>;
-    [const LEGS: usize] FootIkState<LEGS>: Versioned<v1::Feet<LEGS>, v2::Feet<LEGS>>;
-    [] FigureState: SinceV2<v2::Figure>;
-    [] crate::pilot::PilotState: SinceV2<v2::Pilot>;
+    [] CharacterState: Versioned<v1::Character, v2::Character, v3::Character, 2>;
+    [] MoverState: Versioned<v1::Mover, v2::Mover, v2::Mover>;
+    [] ClimbState: Versioned<v1::Climb, v2::Climb, v3::Climb>;
+    [] TurnState: Versioned<v1::Turn, v1::Turn, v1::Turn>;
+    [] BehaviorMachine: Versioned<v1::Behavior, v1::Behavior, v1::Behavior>;
+    [const LEGS: usize] FootIkState<LEGS>: Versioned<v1::Feet<LEGS>, v2::Feet<LEGS>, v3::Feet<LEGS>, LEGS>;
+    [] FigureState: SinceV2<v2::Figure, v3::Figure, 2>;
+    [] PilotState: SinceV2<v2::Pilot, v3::Pilot>;
 }

@@ -9,6 +9,7 @@ use glam::Vec3;
 
 /// Everything about a [`TurnSmoother`](crate::TurnSmoother) that changes as it plays. Angles are about `up`, by the right-hand rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct TurnState {
     pub(crate) forward: Vec3,
     pub(crate) up: Vec3,
@@ -24,6 +25,7 @@ pub struct TurnState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Idle {
     /// The camera has been turned away for this long.
     Waiting(f32),

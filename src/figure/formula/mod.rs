@@ -47,6 +47,7 @@ const WALL_RUN_GAP: f32 = 0.3;
 
 /// What the formula remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Formula {
     /// From 0 to 1, through a stride or a stroke.
     pub phase: f32,

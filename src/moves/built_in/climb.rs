@@ -35,6 +35,7 @@ const HAND_HEIGHT: f32 = 0.9;
 pub(super) struct Climb<'a>(pub &'a WallConfig);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Wall {
     /// The normal that the body is turning to face.
     pub normal: Vec3,

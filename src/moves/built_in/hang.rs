@@ -33,6 +33,7 @@ const MIN_CORNER_SQUARENESS: f32 = 0.5;
 pub(super) struct Hanging<'a>(pub &'a WallConfig);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Hang {
     pub lip: Lip,
     pub braced: bool,
@@ -45,7 +46,12 @@ pub(crate) struct Hang {
 impl Hang {
     pub fn new(senses: &Senses, body: &SweptBody, lip: Lip) -> Self {
         let braced = feet_on_wall(senses, &body.shell(), &lip).contains(&true);
-        Self { lip, braced, up_was_released: false, headway: Headway::default(), effort: Effort::default() }
+        Self { braced, ..Self::from_lip(lip) }
+    }
+
+    /// At rest, with the feet free.
+    pub fn from_lip(lip: Lip) -> Self {
+        Self { lip, braced: false, up_was_released: false, headway: Headway::default(), effort: Effort::default() }
     }
 }
 

@@ -17,6 +17,7 @@ const MIN_STEP: f32 = 1e-3;
 
 /// Whether pushing one way is getting the body anywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Headway {
     pub from: Vec3,
     pub direction: Vec2,

@@ -24,6 +24,7 @@ const DECK_REACH: f32 = 2.5;
 pub(super) struct LadderClimb<'a>(pub &'a WallConfig);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Rungs {
     /// The middle of the lowest edge of the face that is climbed.
     pub foot: Vec3,

@@ -34,8 +34,6 @@ pub use vault::plan_vault;
 pub use swim::SwimConfig;
 pub use wall_run::WallRunConfig;
 
-#[cfg(feature = "serde")]
-pub(crate) use headway::Headway;
 pub(crate) use {climb::Wall, hang::Hang, ladder::Rungs, swim::Swimmer, wall_run::WallRunner};
 
 use super::maneuver::{Maneuver, Start};
@@ -113,6 +111,7 @@ impl ClimbConfig {
 
 /// What the runner is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Activity {
     /// The host has the body.
     Off(Watch),

@@ -58,6 +58,7 @@ impl SwimConfig {
 pub(super) struct Swim<'a>(pub &'a SwimConfig);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Swimmer {
     pub is_at_surface: bool,
 }

@@ -64,6 +64,7 @@ impl WallRunConfig {
 pub(super) struct WallRun<'a>(pub &'a WallRunConfig);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct WallRunner {
     /// The wall, beside the body's centre.
     pub point: Vec3,

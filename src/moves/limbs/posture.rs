@@ -72,6 +72,7 @@ pub struct Posture {
 
 /// The posture in the root's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Carriage {
     /// The hips' shift forward (x) and up (y), and the trunk's forward pitch (z).
     pub bend: Spring<Vec3>,

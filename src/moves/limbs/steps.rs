@@ -53,6 +53,7 @@ pub struct LimbTarget {
 
 /// Left hand, right hand, left foot, right foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Limbs {
     pub limbs: [LimbState; 4],
     /// Which diagonal pair moved last.
@@ -60,6 +61,7 @@ pub(crate) struct Limbs {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct LimbState {
     pub position: Vec3,
     pub normal: Vec3,
@@ -70,6 +72,7 @@ pub(crate) struct LimbState {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Action {
     #[default]
     Loose,

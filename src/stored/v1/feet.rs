@@ -3,19 +3,12 @@
 use super::Anchor;
 use crate::Detail;
 use crate::smoothing::Spring;
-use crate::stored::wire::{Exactly, wire_structs};
+use crate::stored::wire::{Exactly, wire_enums, wire_structs};
 use glam::Vec3;
 
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields, rename = "Fields")]
-pub(in crate::stored) struct Feet<const LEGS: usize> {
-    pub feet: Exactly<Foot, LEGS>,
-    pub pelvis: Pelvis,
-    pub detail: Option<Detail>,
-    pub blend: f32,
-}
-
 wire_structs! {
+    #[serde(rename = "Fields")]
+    Feet<const LEGS> { feet: Exactly<Foot, LEGS>, pelvis: Pelvis, detail: Option<Detail>, blend: f32 }
     Foot {
         lift: Vec3, tilt: Vec3, tilt_goal: Vec3, spare: f32, folds_back: bool, contact: Contact, lock: Lock,
         gait: Gait, swing: Option<Swing>, grade: Option<Vec3>, anchor: Option<Anchor>, last: Option<LastFrame>,
@@ -40,10 +33,6 @@ wire_structs! {
     Pelvis { height: Spring<f32>, slide: Spring<Vec3>, tilt: Spring<Vec3>, was_fresh: bool }
 }
 
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "snake_case")]
-pub(in crate::stored) enum LockPhase {
-    Free,
-    Held(Vec3),
-    Broken,
+wire_enums! {
+    LockPhase { Free, Held(shift: Vec3), Broken }
 }

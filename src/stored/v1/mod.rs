@@ -1,15 +1,14 @@
-//! Format `v1`. It is released, so no name, type or order here may change. Only the conversions may.
+//! Format `v1`. It is released, so no name, type or order here may change.
 
 mod climb;
 mod feet;
 
-pub(super) use climb::{Climb, Effort, Hang, Limbs, Lip, Mode, Route, Then, Transit, Wall, Watch};
+pub(super) use climb::{Action, Climb, Effort, Hang, Leap, Limb, Limbs, Lip, Mode, Route, Then, Transit, Wall, Watch};
 pub(super) use feet::{Feet, LockPhase, Pelvis};
 
-use super::wire::{Wire, wire_enums, wire_structs};
-use crate::query::Loaded;
+use super::wire::{packed_wire_enums, packed_wire_structs, wire_structs};
 use crate::smoothing::Spring;
-use crate::{Capsule, Pose, SurfaceId, mover, query, turn};
+use crate::{Capsule, Pose, SurfaceId};
 use glam::Vec3;
 
 /// A state under its version's tag.
@@ -29,32 +28,21 @@ wire_structs! {
         center: Vec3, facing: Vec3, up: Vec3, capsule: Capsule, velocity: Vec3, carried_velocity: Vec3,
         footing: Footing, jump_wanted_for: f32,
     }
+}
+
+packed_wire_structs! {
     #[serde(rename = "Fields")]
-    Turn = crate::TurnState {
+    Turn {
         forward: Vec3, up: Vec3, remaining: f32, chase_left: f32, yaw_rate: f32, lean: Spring<f32>, idle: Idle,
         pivoting: bool, anchor: Option<Anchor>,
     }
     #[serde(rename = "Fields")]
-    Behavior = crate::BehaviorMachine { current: Option<u8>, elapsed: f32, has_flown: bool }
-    Ground = crate::Ground { point: Vec3, normal: Vec3, surface: SurfaceId, tag: u32, base: Vec3, perched: bool }
+    Behavior { current: Option<u8>, elapsed: f32, has_flown: bool }
+    Ground { point: Vec3, normal: Vec3, surface: SurfaceId, tag: u32, base: Vec3, perched: bool }
     Anchor { surface: SurfaceId, pose: Pose, poseless: bool }
 }
 
-wire_enums! {
-    Footing = mover::Footing { Ground(ground: Ground, anchor: Anchor), Air { coyote_left: f32 }, Unknown }
-    Idle = turn::Idle { Waiting(seconds: f32), TurningInPlace }
-}
-
-super::packed::packed_struct!(Anchor { surface pose poseless });
-
-impl Wire for Anchor {
-    type Live = query::Anchor;
-
-    fn of(query::Anchor { surface, pose, poseless, loaded: _ }: query::Anchor) -> Self {
-        Self { surface, pose, poseless }
-    }
-
-    fn live(self) -> query::Anchor {
-        query::Anchor { surface: self.surface, pose: self.pose, poseless: self.poseless, loaded: Loaded(true) }
-    }
+packed_wire_enums! {
+    Footing { Ground(ground: Ground, anchor: Anchor), Air { coyote_left: f32 }, Unknown }
+    Idle { Waiting(seconds: f32), TurningInPlace }
 }

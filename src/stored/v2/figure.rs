@@ -1,89 +1,51 @@
 //! The foot solver's and the figure's states in `v2`, and the foot solver's from `v1`.
 
-use crate::figure::{self, formula, holds, trunk};
-use crate::foot_ik::{foot, foothold, frame, pace, pelvis, placement, stance, stride, swing, swing_path};
 use crate::smoothing::Spring;
 use crate::stored::v1::{self, Anchor};
-use crate::stored::wire::{Exactly, Wire, wire_enums, wire_structs};
-use crate::{Detail, FootIkState, Pose};
+use crate::stored::wire::{Exactly, wire_enums, wire_structs};
+use crate::{Detail, Pose};
 use glam::Vec3;
 
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(in crate::stored) struct Feet<const LEGS: usize> {
-    feet: Exactly<Foot, LEGS>,
-    pelvis: Pelvis,
-    ground_ahead: GroundAhead,
-    grounded: bool,
-    detail: Option<Detail>,
-    blend: f32,
-}
-
-impl<const LEGS: usize> Wire for Feet<LEGS> {
-    type Live = FootIkState<LEGS>;
-
-    fn of(FootIkState { feet, pelvis, ground_ahead, grounded, detail, blend }: Self::Live) -> Self {
-        Self {
-            feet: Exactly(Wire::of(feet)),
-            pelvis: Wire::of(pelvis),
-            ground_ahead: Wire::of(ground_ahead),
-            grounded,
-            detail,
-            blend,
-        }
-    }
-
-    fn live(self) -> Self::Live {
-        let Self { feet, pelvis, ground_ahead, grounded, detail, blend } = self;
-        FootIkState {
-            feet: feet.0.live(),
-            pelvis: pelvis.live(),
-            ground_ahead: ground_ahead.live(),
-            grounded,
-            detail,
-            blend,
-        }
-    }
-}
-
-type TwoFeet = Feet<2>;
-
-crate::stored::packed::packed_struct!(TwoFeet { feet pelvis ground_ahead grounded detail blend });
-
 wire_structs! {
-    Figure = crate::FigureState { feet: TwoFeet, animation: Option<Animation> }
-    Animation = figure::Animation { formula: Formula, sway: Sway, grips: [Grip; 4] }
-    Formula = formula::Formula {
+    Feet<const LEGS> {
+        feet: Exactly<Foot, LEGS>, pelvis: Pelvis, ground_ahead: GroundAhead, grounded: bool, detail: Option<Detail>,
+        blend: f32,
+    }
+    Figure { feet: Feet<2>, animation: Option<Animation> }
+    Animation { formula: Formula, sway: Sway, grips: [Grip; 4] }
+    Formula {
         phase: f32, velocity: Spring<Vec3>, off_ground: Spring<Vec3>, carriage: Spring<Vec3>, pitch: Spring<f32>,
         leading: f32,
     }
-    Sway = trunk::Sway { weight: Spring<Vec3>, look: Spring<Vec3>, straightened: f32 }
-    Grip = holds::LimbMemory { hinge: Option<Vec3>, push: Vec3, is_late: bool }
-    Foot = foot::Foot {
+    Sway { weight: Spring<Vec3>, look: Spring<Vec3>, straightened: f32 }
+    Grip { hinge: Option<Vec3>, push: Vec3, is_late: bool }
+    Foot {
         placement: Placement, planted: bool, lock: Lock, swing: Option<Swing>, stride: Stride, spare: f32, aloft: f32, tiptoe: f32,
         grade: Option<Vec3>, lead: Option<Vec3>, folds_back: bool, anchor: Option<Anchor>, last: Option<LastFrame>,
     }
-    Placement = placement::FootPlacement {
+    Placement {
         shift: Spring<Vec3>, lift: Vec3, twist: Spring<f32>, tilt: Vec3, flatness: [f32; 2],
     }
-    LastFrame = frame::LastFrame { root: Pose, natural: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, footprint: Vec3 }
-    Stride = stride::Stride {
+    LastFrame { root: Pose, natural: [Vec3; 2], solved: [Vec3; 2], forward: Vec3, footprint: Vec3 }
+    #[derive(Default)]
+    Stride {
         swing_time: Option<f32>, since_lift: Option<f32>, is_guessed: bool, second_half: Option<f32>,
         since_middle: Option<f32>, past_middle: f32, regularity: f32, ends: [Option<Vec3>; 2], length: Option<f32>,
         since_landing: Option<f32>,
     }
-    Swing = swing::Swing {
+    Swing {
         start: Vec3, progress: f32, offset: Vec3, velocity: Vec3, pace: Vec3, tuck: f32, pressed: f32, planned_for: Option<Vec3>,
         foothold: Option<Foothold>, path: Option<SwingPath>,
     }
-    Foothold = foothold::Foothold { heel: Vec3, tilt: Vec3, is_fixed: bool, aside: Vec3, overhangs: [bool; 2] }
-    SwingPath = swing_path::SwingPath { from: Vec3, corners: [Option<Vec3>; 4] }
-    Pelvis = pelvis::Pelvis { height: Spring<f32>, slide: Spring<Vec3>, tilt: Spring<Vec3>, grade: Vec3, flex: f32, was_fresh: bool }
-    GroundAhead = pace::GroundAhead { velocity: Vec3, shortening: Spring<f32>, step: Option<f32>, tread: Option<f32>, looks_in: f32 }
+    Foothold { heel: Vec3, tilt: Vec3, is_fixed: bool, aside: Vec3, overhangs: [bool; 2] }
+    SwingPath { from: Vec3, corners: [Option<Vec3>; 4] }
+    Pelvis { height: Spring<f32>, slide: Spring<Vec3>, tilt: Spring<Vec3>, grade: Vec3, flex: f32, was_fresh: bool }
+    #[derive(Default)]
+    GroundAhead { velocity: Vec3, shortening: Spring<f32>, step: Option<f32>, tread: Option<f32>, looks_in: f32 }
 }
 
 wire_enums! {
-    Lock = stance::Lock { Free, Held(shift: Vec3), Stepping(progress: f32) }
+    Lock { Free, Held(shift: Vec3), Stepping(progress: f32) }
 }
 
 /// The pose, the locks and the timing of the stride carry over. A swing's path is planned again from where the foot is.
@@ -107,7 +69,7 @@ impl<const LEGS: usize> From<v1::Feet<LEGS>> for Feet<LEGS> {
             stride: Stride {
                 swing_time: old.gait.last.swing.map(|swing| swing.duration),
                 since_lift: old.gait.since_lift,
-                ..Wire::of(stride::Stride::default())
+                ..Stride::default()
             },
             spare: old.spare,
             aloft: f32::from(!old.contact.planted),
@@ -136,7 +98,7 @@ impl<const LEGS: usize> From<v1::Feet<LEGS>> for Feet<LEGS> {
                 flex: 0.0,
                 was_fresh,
             },
-            ground_ahead: GroundAhead { velocity, ..Wire::of(pace::GroundAhead::default()) },
+            ground_ahead: GroundAhead { velocity, ..GroundAhead::default() },
             grounded: true,
             detail: old.detail,
             blend: old.blend,

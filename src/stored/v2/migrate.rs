@@ -1,9 +1,8 @@
 //! From `v1`. Each new field starts as it does in a new controller.
 
-use super::{Activity, Carriage, Character, Climb, Gait, Mover, Search, Transit};
+use super::{Activity, Candidate, Carriage, Character, Climb, Gait, Mover, Search, SearchStage, Transit};
 use crate::stored::v1::{self, Tagged::V1};
-use crate::stored::wire::Wire;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 impl From<v1::Character> for Character {
     fn from(old: v1::Character) -> Self {
@@ -64,7 +63,16 @@ impl From<v1::Climb> for Climb {
             knock_back: Vec3::ZERO,
             departure: None,
             water_depth: 0.0,
-            search: Search::of(Default::default()),
+            search: Search {
+                stage: SearchStage::Idle,
+                direction: Vec2::ZERO,
+                is_leap: false,
+                next: Candidate { side: 0, out: 0, along: 0, inward: 0 },
+                fallback: None,
+                obstacle: None,
+                impasse: None,
+                has_crossed: false,
+            },
         }
     }
 }

@@ -20,7 +20,15 @@ fn unpacked<T: Pack + PartialEq + std::fmt::Debug>(bytes: &mut &[u8]) -> Option<
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut rest = bytes;
+    // A checksum would stop every change at the door, so it is put right.
+    let mut bytes = bytes.to_vec();
+    if let [first @ 0x13, low, high, rest @ ..] = &mut bytes[..]
+        && let Some((checksum, rest)) = rest.split_first_chunk_mut()
+        && let Some(parts) = rest.get(..u16::from_le_bytes([*low, *high]).into())
+    {
+        *checksum = crc32fast::hash(&[&[*first, *low, *high], parts].concat()).to_le_bytes();
+    }
+    let mut rest = &bytes[..];
     let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
     unpacked::<CharacterState>(&mut rest).into_iter().for_each(|state| character.set_state(state));
     for input in std::iter::from_fn(|| unpacked::<CharacterInput>(&mut rest)).take(8) {

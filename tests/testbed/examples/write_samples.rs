@@ -90,7 +90,7 @@ impl Collector {
         note_paths(&serde_json::to_value(states)?, "", &mut self.seen);
         if self.seen.len() > known {
             let held = input.with_jump(false).with_jump_away(false).with_let_go(false).with_triggers(0);
-            let later = play_on(rig.character, &rig.level, rig.now.time, &held);
+            let later = play_on(rig.character, &rig.level, rig.now.time, held).next().ok_or("it plays for ever")?;
             self.games.push((name, rig.now.time, states.0, states.1, held, later));
             self.figures.push(states.2);
         }
@@ -102,7 +102,8 @@ fn note_paths(value: &Value, path: &str, seen: &mut BTreeSet<String>) {
     match value {
         Value::Array(items) => items.iter().for_each(|item| note_paths(item, path, seen)),
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, field)| note_paths(field, &format!("{path}.{key}"), seen))
+            let durable = fields.iter().filter(|(key, _)| *key != "exact");
+            durable.for_each(|(key, field)| note_paths(field, &format!("{path}.{key}"), seen))
         }
         Value::Number(_) => _ = seen.insert(path.to_owned()),
         other => _ = seen.insert(format!("{path}={other}")),

@@ -8,7 +8,7 @@ use clamber::{
 
 pub const DT: f32 = 1.0 / 60.0;
 /// Long enough to finish the phase that a save is in.
-const FRAMES_PLAYED_ON: u32 = 30;
+const FRAMES_PLAYED_ON: usize = 30;
 
 /// A box's half extents, pose, velocity, spin and period. A file holds its level, so that no change to ours affects it.
 pub type SavedBox = (Vec3, Pose, Vec3, Vec3, f32);
@@ -52,16 +52,22 @@ pub fn level_of(boxes: &[SavedBox]) -> Level {
     }))
 }
 
-/// Where the soles are half a second after `time`.
-pub fn play_on(mut character: Character, level: &Level, time: f64, input: &CharacterInput) -> Vec3 {
+/// Where the soles are half a second after `time`, and on each frame from then on.
+pub fn play_on(
+    mut character: Character,
+    level: &Level,
+    time: f64,
+    input: CharacterInput,
+) -> impl Iterator<Item = Vec3> {
     let mut host = ParryHost::new(level);
-    for frame in 0..=FRAMES_PLAYED_ON {
+    let soles_after = move |frame: u32| {
         let time = time + f64::from(frame) * f64::from(DT);
         let moving = level.pieces.iter().enumerate().filter(|(_, piece)| piece.moves());
         host.step(&moving.map(|(index, piece)| (index, piece.pose_at(time))).collect::<Vec<_>>(), DT);
         if frame > 0 {
-            character.update(&host.world, input, DT).expect("a valid update");
+            character.update(&host.world, &input, DT).expect("a valid update");
         }
-    }
-    character.output().root.position
+        character.output().root.position
+    };
+    (0..).map(soles_after).skip(FRAMES_PLAYED_ON)
 }

@@ -24,7 +24,7 @@ pub enum ObjError {
     Empty,
     #[error("line {line} is not valid OBJ ({cause}): {text}")]
     Broken { line: usize, text: String, cause: String },
-    #[error("the vertex {0} is out of range: each coordinate must be from -1e9 to 1e9")]
+    #[error("the vertex {0} is out of range: each coordinate must be a finite number from -1e9 to 1e9")]
     BadVertex(Vec3),
     #[error("the file has no faces; is it a Wavefront OBJ?")]
     NoFaces,

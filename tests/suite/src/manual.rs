@@ -3,5 +3,5 @@
 #[test]
 fn the_readme_shows_the_quickstart_example() {
     let text = |file: &str| file.replace('\r', "");
-    assert!(text(include_str!("../../README.md")).contains(&text(include_str!("../../examples/quickstart.rs"))));
+    assert!(text(include_str!("../../../README.md")).contains(&text(include_str!("../../../examples/quickstart.rs"))));
 }

@@ -1,5 +1,7 @@
 //! The tests of the public interface. They share one binary, so that the library's generic code is built once.
 
+#![cfg(test)]
+
 mod allocation;
 mod bad_input;
 mod behaviors;
@@ -7,6 +9,7 @@ mod bones;
 mod conformance;
 mod custom_moves;
 mod disturbances;
+mod durable;
 mod figure;
 mod foot_ik;
 mod foot_strides;

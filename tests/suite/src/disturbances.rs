@@ -1,7 +1,7 @@
 //! Every move against every disturbance, and careless moves that the trial must catch.
 
 #[allow(dead_code, reason = "its `main` is run as an example")]
-#[path = "../../examples/zip_line.rs"]
+#[path = "../../../examples/zip_line.rs"]
 mod zip_line;
 
 use clamber::conformance::{Disturbance, Flaw, Verdict, disturb_built_in, disturb_custom};

@@ -20,7 +20,7 @@ fn a_file_gives_only_what_it_changes() {
     (expected.climb.wall.speed, expected.climb.entry.vault, expected.body.capsule.radius) =
         (2.0, Entry::OnRequest, 0.4);
     expected.climb.ledge.vault_time = Some(0.5);
-    assert_eq!(toml::from_str(include_str!("../stored/v1/partial.toml")), Ok(expected));
+    assert_eq!(toml::from_str(include_str!("../../stored/v1/partial.toml")), Ok(expected));
     assert_eq!(toml::from_str(""), Ok(CharacterConfig::default()));
 }
 
@@ -144,6 +144,8 @@ fn a_tampered_state_is_refused_or_plays_safely() {
     let mut frames = [0; 2];
     for state in states(150.0) {
         let (mut stored, mut found) = (serde_json::to_value(state).unwrap(), Vec::new());
+        // With no exact part there is no checksum.
+        (0..2).for_each(|part| _ = stored[part]["v3"].as_object_mut().unwrap().remove("exact"));
         numbers(&mut stored, &mut found);
         let pick = rng.usize(..found.len());
         *found[pick] = rng
@@ -183,8 +185,8 @@ const SAMPLED_MODES: [Mode; 5] = [Mode::Air, Mode::Climb, Mode::Hang, Mode::Mant
 #[test]
 fn version_1_files_load_and_play_on() {
     type Sample = (CharacterConfig, FootIkConfig, Vec<(CharacterState, FootIkState)>);
-    let from_text: Sample = serde_json::from_str(include_str!("../stored/v1/game.json")).unwrap();
-    assert_eq!(postcard::from_bytes(include_bytes!("../stored/v1/game.postcard")).as_ref(), Ok(&from_text));
+    let from_text: Sample = serde_json::from_str(include_str!("../../stored/v1/game.json")).unwrap();
+    assert_eq!(postcard::from_bytes(include_bytes!("../../stored/v1/game.postcard")).as_ref(), Ok(&from_text));
     let ((config, foot_ik, states), world) =
         (from_text, ParryHost::new(&Level::on_floor([Piece::wall(4.0, 30.0)])).world);
     assert_eq!((config.mover.run_speed, config.climb.wall.speed, foot_ik.probe_above), (4.0, 1.2, Some(0.5)));
@@ -244,8 +246,8 @@ fn a_recording_with_any_byte_changed_is_refused() {
     let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
     (0..3).for_each(|_| _ = recording.update(&mut character, &world, &Keys::default().with('w').input(false), DT));
     let file = recording.to_bytes();
-    // The second turns the version's 2 into a 1.
-    for (index, flip) in (0..file.len()).flat_map(|index| [(index, 0x10), (index, 0x03)]) {
+    // The last two turn the version's 3 into a 2 and a 1.
+    for (index, flip) in (0..file.len()).flat_map(|index| [(index, 0x10), (index, 0x01), (index, 0x02)]) {
         let mut damaged = file.clone();
         damaged[index] ^= flip;
         assert_eq!(Recording::from_bytes(&damaged), Err(ReplayError::Unreadable), "byte {index}");

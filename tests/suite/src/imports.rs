@@ -145,7 +145,7 @@ fn circles(read: &dyn Fn(&str) -> String) -> Vec<String> {
 
 #[test]
 fn imports_form_no_circle() {
-    let read = |name: &str| std::fs::read_to_string(format!("{}/src/{name}.rs", env!("CARGO_MANIFEST_DIR")));
+    let read = |name: &str| std::fs::read_to_string(format!("{}/../../src/{name}.rs", env!("CARGO_MANIFEST_DIR")));
     let found = circles(&|name| read(name).or_else(|_| read(&format!("{name}/mod"))).expect(name));
     assert!(found.is_empty(), "imports form circles:\n{}", found.join("\n"));
 }

@@ -9,14 +9,14 @@ use serde_json::Value;
 use testbed::samples::{MarkedGames, SavedGame, SavedGames, level_of, marked, play_on};
 use testbed::{Level, assert_near};
 
-const MODES: &str = include_str!("../stored/v1/modes.json");
+const MODES: &str = include_str!("../../stored/v1/modes.json");
 
 /// A value as a file holds it, so that its floats are the shortest that give the same `f32`.
 fn as_json(value: &impl Serialize) -> Value {
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
-/// The foot solver's state has another shape in `v2`. A foot's pose, lock and surface, and the pelvis, are all still there.
+/// The foot solver's state had another shape in `v1`. A foot's pose, lock and surface, and the pelvis, are all still there.
 fn assert_feet_kept(old: &Value, new: &Value) {
     let feet = old["feet"].as_array().unwrap();
     assert_eq!(feet.len(), new["feet"].as_array().unwrap().len());
@@ -28,10 +28,8 @@ fn assert_feet_kept(old: &Value, new: &Value) {
             ("/lock/twist", "/placement/twist"),
             ("/lock/phase/held", "/lock/held"),
             ("/contact/planted", "/planted"),
-            ("/gait/since_lift", "/stride/since_lift"),
             ("/last/solved", "/last/solved"),
             ("/anchor", "/anchor"),
-            ("/folds_back", "/folds_back"),
         ];
         moved.into_iter().for_each(|(from, to)| assert_eq!(old.pointer(from), new.pointer(to), "{from}"));
     }
@@ -39,14 +37,30 @@ fn assert_feet_kept(old: &Value, new: &Value) {
     assert_eq!((&old["detail"], &old["blend"]), (&new["detail"], &new["blend"]));
 }
 
-/// Everything in `old` is in the same place in `new`, but for version tags.
+/// What `v1` and `v2` held of the solvers' internals, which no game can observe: stall detectors, a search's cursor, a
+/// limb's last probe, a swing's plan, what was learnt of a stride or of the ground ahead, and the side that a joint
+/// folded to.
+const INTERNALS: &str = "headway search aimed_at last_pair swing stride spare aloft tiptoe grade lead folds_back was_fresh \
+    step tread looks_in grips straightened";
+
+/// Everything else in `old` is in the same place in the durable part of `new`.
 #[track_caller]
 fn assert_kept(old: &Value, new: &Value, path: &str) {
-    let [old, new] = [old, new].map(|value| ["v1", "v2"].into_iter().find_map(|tag| value.get(tag)).unwrap_or(value));
+    let old = ["v1", "v2"].into_iter().find_map(|tag| old.get(tag)).unwrap_or(old);
+    let new = new.pointer("/v3/durable").unwrap_or(new);
+    if let Some(has_crossed) = old.pointer("/search/has_crossed") {
+        assert_eq!(has_crossed, &new["has_crossed"], "at {path}");
+    }
     match (old, new) {
         _ if old.pointer("/feet/0/contact").is_some() && old.get("pelvis").is_some() => assert_feet_kept(old, new),
+        (_, Value::Array(_)) if old.get("last_pair").is_some() => assert_kept(&old["limbs"], new, path),
+        // A pilot's stage that held only a stall detector.
+        (Value::Object(stage), Value::String(name)) => assert!(stage[name].get("stalled_for").is_some(), "at {path}"),
         (Value::Object(fields), _) => {
-            fields.iter().for_each(|(key, field)| assert_kept(field, &new[key], &format!("{path}.{key}")))
+            let is_dropped = |key: &str| new.get(key).is_none() && INTERNALS.split(' ').any(|name| name == key);
+            for (key, field) in fields.iter().filter(|(key, _)| !is_dropped(key)) {
+                assert_kept(field, &new[key], &format!("{path}.{key}"));
+            }
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
             old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, path));
@@ -58,46 +72,68 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
 #[test]
 fn a_game_saved_in_any_mode_and_phase_opens_whole_and_plays_on_as_it_did() {
     let saved: SavedGames = serde_json::from_str(MODES).unwrap();
-    assert_eq!(postcard::from_bytes(include_bytes!("../stored/v1/modes.postcard")).as_ref(), Ok(&saved));
+    assert_eq!(postcard::from_bytes(include_bytes!("../../stored/v1/modes.postcard")).as_ref(), Ok(&saved));
     assert_kept(&serde_json::from_str(MODES).unwrap(), &as_json(&saved), "");
 
     let (config, boxes, games) = saved;
     assert_eq!(games.len(), 45);
-    assert_play_on(config, &level_of(&boxes), games);
+    assert_play_on(config, &level_of(&boxes), games, |_| false);
 }
 
-fn assert_play_on(config: CharacterConfig, level: &Level, games: Vec<SavedGame>) {
-    for (name, time, state, _, input, later) in games {
+/// A search for the next hold starts over in a rebuilt state, so the same path is taken up to this many frames later.
+const MAX_SEARCH_DELAY: usize = 3;
+
+fn assert_play_on(
+    config: CharacterConfig,
+    level: &Level,
+    games: Vec<SavedGame>,
+    was_searching: impl Fn(usize) -> bool,
+) {
+    for (index, (name, time, state, _, input, later)) in games.into_iter().enumerate() {
         let mut character = Character::new(config, Vec3::ZERO).unwrap();
         character.set_state(state);
         let output = character.output();
         assert!(name.starts_with(&format!("{:?} {:?}", output.mode, output.climb.action)), "{name}");
-        assert_near!(play_on(character, level, time, &input).distance(later), 0.0, 1e-3, "{name} at {time} s");
+        let frames = 1 + if was_searching(index) { MAX_SEARCH_DELAY } else { 0 };
+        let off_by = play_on(character, level, time, input).take(frames).map(|soles| soles.distance(later));
+        assert_near!(off_by.fold(f32::MAX, f32::min), 0.0, 1e-3, "{name} at {time} s");
     }
 }
 
-const MODES_V2: &str = include_str!("../stored/v2/modes.json");
+const MODES_V2: &str = include_str!("../../stored/v2/modes.json");
 
 #[test]
 fn a_v2_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
     let saved: MarkedGames = serde_json::from_str(MODES_V2).unwrap();
-    assert_eq!(postcard::from_bytes(include_bytes!("../stored/v2/modes.postcard")).as_ref(), Ok(&saved));
-    assert_kept(&serde_json::from_str(MODES_V2).unwrap(), &as_json(&saved), "");
+    assert_eq!(postcard::from_bytes(include_bytes!("../../stored/v2/modes.postcard")).as_ref(), Ok(&saved));
+    let file: Value = serde_json::from_str(MODES_V2).unwrap();
+    assert_kept(&file, &as_json(&saved), "");
 
-    let ((config, boxes, games), marks, _) = saved;
-    let in_v2 = &Move::ALL[..=Move::Ladder as usize];
-    let is_sampled = |action: &&Move| games.iter().any(|(name, ..)| name.contains(&format!("Some({action:?})")));
-    assert_eq!(in_v2.iter().find(|action| !is_sampled(action)), None);
-    assert_play_on(config, &marked(level_of(&boxes), &marks), games);
+    assert_packets_hold(include_bytes!("../../stored/v2/modes.packets"), &saved);
+    assert_every_move_plays_on(saved, |game| file[0][2][game][2]["v2"]["climb"]["search"]["stage"] == "running");
 }
 
+/// These were saved by a build in which a wall climb had one more private field.
 #[test]
-fn v2_packets_give_the_states_and_inputs_that_were_sent() {
-    let ((_, _, games), ..): MarkedGames = serde_json::from_str(MODES_V2).unwrap();
-    let mut bytes = &include_bytes!("../stored/v2/modes.packets")[..];
+fn a_v3_game_saved_with_another_layout_plays_on_as_it_did() {
+    let bytes = include_bytes!("../../stored/v3/modes.postcard");
+    let saved: MarkedGames = postcard::from_bytes(bytes).unwrap();
+    assert_ne!(postcard::to_allocvec(&saved).unwrap(), bytes, "they should not be of this layout");
+    assert_packets_hold(include_bytes!("../../stored/v3/modes.packets"), &saved);
+    assert_every_move_plays_on(saved, |_| false);
+}
+
+fn assert_every_move_plays_on(((config, boxes, games), marks, _): MarkedGames, was_searching: impl Fn(usize) -> bool) {
+    let since_v2 = &Move::ALL[..=Move::Ladder as usize];
+    let is_sampled = |action: &&Move| games.iter().any(|(name, ..)| name.contains(&format!("Some({action:?})")));
+    assert_eq!(since_v2.iter().find(|action| !is_sampled(action)), None);
+    assert_play_on(config, &marked(level_of(&boxes), &marks), games, was_searching);
+}
+
+fn assert_packets_hold(mut bytes: &[u8], ((_, _, games), ..): &MarkedGames) {
     for (name, _, state, _, input, _) in games {
-        assert_eq!(CharacterState::unpack(&mut bytes), Ok(state), "{name}");
-        assert_eq!(CharacterInput::unpack(&mut bytes), Ok(quantize(&input)), "{name}");
+        assert_eq!(CharacterState::unpack(&mut bytes), Ok(*state), "{name}");
+        assert_eq!(CharacterInput::unpack(&mut bytes), Ok(quantize(input)), "{name}");
     }
     assert!(bytes.is_empty());
 }
@@ -138,7 +174,7 @@ fn open_v1_values(mut samples: Value) -> Value {
 
 #[test]
 fn every_public_value_opens_whole_from_text_and_from_binary() {
-    let mut samples = open_v1_values(serde_json::from_str(include_str!("../stored/v1/values.json")).unwrap());
+    let mut samples = open_v1_values(serde_json::from_str(include_str!("../../stored/v1/values.json")).unwrap());
     check! { samples; ; "Move": [Move; 10], "ReleaseReason": [ReleaseReason; 11] }
     assert_eq!(samples, serde_json::json!({}), "these were not checked");
 }
@@ -146,7 +182,7 @@ fn every_public_value_opens_whole_from_text_and_from_binary() {
 #[test]
 fn every_public_value_of_v2_does_too() {
     use pilot::{Link, LinkConfig, MoveSet, PilotConfig, PilotState, Technique, Waypoint};
-    let mut samples = open_v1_values(serde_json::from_str(include_str!("../stored/v2/values.json")).unwrap());
+    let mut samples = open_v1_values(serde_json::from_str(include_str!("../../stored/v2/values.json")).unwrap());
     check! {
         samples;
         FigureWeights Forecast Ladder Link LinkConfig MoveSet PilotConfig ReachConfig SwimConfig WallRunConfig WallStick
@@ -159,7 +195,7 @@ fn every_public_value_of_v2_does_too() {
 
 #[test]
 fn a_v2_recording_gives_its_inputs_and_plays_to_its_end() {
-    let recording = Recording::from_bytes(include_bytes!("../stored/v2/run.clamber")).unwrap();
+    let recording = Recording::from_bytes(include_bytes!("../../stored/v2/run.clamber")).unwrap();
     assert!(recording.frames().all(|frame| frame.input.movement == Vec3::NEG_Z && frame.dt == 1.0 / 30.0));
     let heights: Vec<_> = recording.replay().map(|output| output.unwrap().root.position.y).collect();
     // It mantles onto a block 1 high in its first second.
@@ -169,7 +205,7 @@ fn a_v2_recording_gives_its_inputs_and_plays_to_its_end() {
 
 #[test]
 fn an_old_recording_gives_its_inputs_and_plays_as_far_as_it_agrees() {
-    let recording = Recording::from_bytes(include_bytes!("../stored/v1/run.clamber")).unwrap();
+    let recording = Recording::from_bytes(include_bytes!("../../stored/v1/run.clamber")).unwrap();
     let frames: Vec<_> = recording.frames().collect();
     assert!(
         frames.len() == 60 && frames.iter().all(|frame| frame.input.movement == Vec3::NEG_Z && frame.dt == 1.0 / 30.0)

@@ -10,7 +10,7 @@ testbed::scenario_tests!(setup);
 
 #[test]
 fn every_scenario_is_listed() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/testbed/src/scenarios");
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../testbed/src/scenarios");
     let list = std::fs::read_to_string(folder.join("list.rs")).unwrap();
     for file in std::fs::read_dir(folder).unwrap() {
         for line in std::fs::read_to_string(file.unwrap().path()).unwrap().lines() {

@@ -6,7 +6,13 @@ use fastrand::Rng;
 use testbed::bot::Bot;
 use testbed::{Level, Random, Setup, generated, harbour, town};
 
-fn packed<T: Pack>(value: &T) -> Vec<u8> {
+/// Puts a state's checksum right.
+fn reseal(packet: &mut [u8]) {
+    let checksum = crc32fast::hash(&[&packet[..3], &packet[7..]].concat());
+    packet[3..7].copy_from_slice(&checksum.to_le_bytes());
+}
+
+pub fn packed<T: Pack>(value: &T) -> Vec<u8> {
     value.pack(&mut vec![0xFF; T::MAX_PACKED]).unwrap().to_vec()
 }
 
@@ -63,8 +69,11 @@ fn a_games_own_pushes_are_exact_and_a_long_stick_keeps_its_direction() {
     assert_eq!(input.with_look(Vec3::NAN).pack(&mut [0; 80]).unwrap_err().field(), "input.look");
 }
 
+/// A length, a checksum, a layout tag, and the flags that lead to what the exact part holds.
+const FRAMING: usize = 2 + 4 + 4 + 2;
+
 #[test]
-fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes() {
+fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes_and_its_framing() {
     let levels = [generated::boulder_field(1), town::street(1), harbour::level(1), town::moving_street(1)];
     let (mut buffer, mut walking, mut stood_on) = ([0; CharacterState::MAX_PACKED], 0, None);
     for (number, level) in levels.into_iter().enumerate() {
@@ -75,14 +84,15 @@ fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes() {
                 (length, back) = (bytes.len(), CharacterState::unpack(&mut bytes).ok());
             });
             assert_eq!(allocations.count_total, 0);
-            assert_eq!(postcard::to_allocvec(&back.unwrap()), postcard::to_allocvec(&state));
+            // As text, since `==` takes zero for its negative.
+            assert_eq!(format!("{:?}", back.unwrap()), format!("{state:?}"));
             // The hands and the trunk take a moment to leave a climb.
             let is_walking = output.mode == Mode::Ground && output.climb.hands == [LimbTarget::default(); 2];
             let surface = output.ground.map(|ground| ground.surface);
             // In the frame of a step onto another piece, the state holds the poses of both: up to 7 floats and an id more.
             let second_pose = if std::mem::replace(&mut stood_on, surface) == surface { 0 } else { 32 };
             if is_walking {
-                assert!(length <= 160 + second_pose, "{length} bytes on level {number}: {state:?}");
+                assert!(length <= 160 + FRAMING + second_pose, "{length} bytes on level {number}: {state:?}");
                 walking += 1;
             }
         }
@@ -102,8 +112,8 @@ fn packets_lie_end_to_end_and_say_what_they_are() {
     assert_eq!((CharacterInput::unpack(&mut rest), CharacterState::unpack(&mut rest)), (Ok(input), Ok(state)));
     assert!(rest.is_empty());
     assert_eq!(
-        CharacterInput::unpack(&mut &[3, 0, 0, 0][..]).unwrap_err().to_string(),
-        "`bytes` must be a packet of version 2"
+        CharacterInput::unpack(&mut &[4, 0, 0, 0][..]).unwrap_err().to_string(),
+        "`bytes` must be a packet of version 2 or 3"
     );
     assert_eq!(state.pack(&mut [0; 20]).unwrap_err().field(), "buffer");
 }
@@ -121,7 +131,7 @@ fn each_controller_alone_can_be_sent() {
 }
 
 #[test]
-fn damaged_bytes_are_refused_or_play_on() {
+fn damaged_bytes_are_refused_and_forged_ones_never_give_nan() {
     let (level, mut rng, mut refused) = (town::street(2), Rng::with_seed(1), 0);
     let world = testbed::ParryHost::new(&level).world;
     let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
@@ -130,6 +140,8 @@ fn damaged_bytes_are_refused_or_play_on() {
         assert_eq!(CharacterState::unpack(&mut &bytes[..rng.usize(..bytes.len())]).unwrap_err().field(), "bytes");
         let at = rng.usize(..bytes.len());
         bytes[at] ^= 1 << rng.u8(..8);
+        assert_eq!(CharacterState::unpack(&mut &bytes[..]).unwrap_err().field(), "bytes");
+        reseal(&mut bytes);
         let Ok(state) = CharacterState::unpack(&mut &bytes[..]).inspect_err(|_| refused += 1) else { continue };
         character.set_state(state);
         let played = character.update(&world, &players_input(&mut rng), 1.0 / 60.0);

@@ -1,0 +1,40 @@
+//! The feet and the figure. A rebuilt foot plans its swing again from where it is, and learns its stride again.
+
+use super::convert::{Durable, durable_enums, durable_structs};
+use crate::FootIkState;
+use crate::figure::{self, formula, trunk};
+use crate::foot_ik::{foot, frame, pace, pelvis, placement, stance};
+use crate::stored::wire::Exactly;
+use crate::stored::{v2, v3};
+
+impl<const LEGS: usize> Durable for v3::Feet<LEGS> {
+    type Live = FootIkState<LEGS>;
+
+    fn of(FootIkState { feet, pelvis, ground_ahead, grounded, detail, blend }: Self::Live) -> Self {
+        let (pelvis, ground_ahead) = (Durable::of(pelvis), Durable::of(ground_ahead));
+        Self { feet: Exactly(Durable::of(feet)), pelvis, ground_ahead, grounded, detail, blend }
+    }
+
+    fn rebuild(self) -> Self::Live {
+        let Self { feet: Exactly(feet), pelvis, ground_ahead, grounded, detail, blend } = self;
+        let (feet, pelvis, ground_ahead) = (feet.rebuild(), pelvis.rebuild(), ground_ahead.rebuild());
+        FootIkState { feet, pelvis, ground_ahead, grounded, detail, blend }
+    }
+}
+
+durable_structs! {
+    v3::Foot = foot::Foot { placement planted lock anchor last } ..Default::default();
+    v2::Placement = placement::FootPlacement { shift lift twist tilt flatness }
+    v2::LastFrame = frame::LastFrame { root natural solved forward footprint }
+    v3::Pelvis = pelvis::Pelvis { height slide tilt flex } ..Default::default();
+    v3::GroundAhead = pace::GroundAhead { velocity shortening } ..Default::default();
+
+    v3::Figure = crate::FigureState { feet animation }
+    v3::Animation = figure::Animation { formula sway } ..Default::default();
+    v2::Formula = formula::Formula { phase velocity off_ground carriage pitch leading }
+    v3::Sway = trunk::Sway { weight look } ..Default::default();
+}
+
+durable_enums! {
+    v2::Lock = stance::Lock { Free, Held(shift), Stepping(progress) }
+}
