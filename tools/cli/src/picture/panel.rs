@@ -115,8 +115,11 @@ fn draw_level(canvas: &mut Canvas, projection: &Projection, level: &Level, time:
             outline.extend(cuts.next().zip(cuts.next()));
         }
     }
+    // Wherever the body is counts as open air, even inside a closed mesh.
+    let centre = canvas.size[1] / 2 * canvas.size[0] + canvas.size[0] / 2;
+    let open_air = exits[centre][0].max(0);
     for (pixel, [rock, water]) in canvas.pixels.iter_mut().zip(exits) {
-        *pixel = if rock > 0 {
+        *pixel = if rock > open_air {
             SECTION
         } else if water > 0 {
             *pixel * WATER
