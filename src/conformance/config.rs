@@ -15,12 +15,12 @@ record! {
         /// Whether the adapter can mark a surface unclimbable.
         unclimbable_surfaces: bool = true, with_unclimbable_surfaces(bool), Any;
         /// Whether the adapter implements [`friction`](crate::SpatialQuery::friction). It gives an
-        /// [`ExtraOrder`](super::ExtraOrder).
+        /// [`Order::SetFriction`](super::Order::SetFriction).
         friction: bool = false, with_friction(bool), Any;
         /// Whether the adapter implements [`moving_surfaces`](crate::SpatialQuery::moving_surfaces).
         lists_moving: bool = false, with_lists_moving(bool), Any;
         /// Whether the adapter implements [`water`](crate::SpatialQuery::water). It gives an
-        /// [`ExtraOrder`](super::ExtraOrder).
+        /// [`Order::SetWater`](super::Order::SetWater).
         water: bool = false, with_water(bool), Any;
     }
 }

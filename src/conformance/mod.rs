@@ -8,13 +8,14 @@
 //! use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 //! use clamber::{Allows, ParryWorld, SurfaceId};
 //!
-//! let (mut kit, mut world) = (Kit::new(KitConfig::default())?, ParryWorld::new());
+//! let config = KitConfig::default().with_friction(true).with_water(true);
+//! let (mut kit, mut world) = (Kit::new(config)?, ParryWorld::new());
 //! let mut ids = std::collections::HashMap::<u32, SurfaceId>::new();
 //! while !kit.is_done() {
 //!     for order in kit.orders() {
 //!         match order {
-//!             // This world holds only what blocks. An engine adds these too, for its adapter to skip.
-//!             Order::Add(piece) if matches!(piece.role, Role::Sensor | Role::OwnCollider) => {}
+//!             // An engine adds this too, for its adapter to skip. The only sensor here becomes water.
+//!             Order::Add(piece) if piece.role == Role::OwnCollider => {}
 //!             Order::Add(piece) => {
 //!                 let id = match piece.shape {
 //!                     Shape::Box(half_extents) => world.add_box(half_extents, piece.pose)?,
@@ -25,6 +26,8 @@
 //!             }
 //!             Order::Move { number, to, dt } => world.move_to(ids[&number], to.pose, dt)?,
 //!             Order::Remove { number } => world.remove(ids[&number])?,
+//!             Order::SetFriction { number, friction } => world.set_friction(ids[&number], friction)?,
+//!             Order::SetWater { number, current } => world.set_water(ids[&number], Some(current))?,
 //!         }
 //!     }
 //!     kit.check(&world);
@@ -43,7 +46,7 @@ mod trial;
 
 pub use config::KitConfig;
 pub use report::{Cause, Finding, Report};
-pub use scene::{ExtraOrder, Order, Piece, Role, Shape};
+pub use scene::{Order, Piece, Role, Shape};
 pub use trial::{Disturbance, Flaw, Verdict, disturb_built_in, disturb_custom};
 
 use crate::{Error, SpatialQuery};
@@ -77,14 +80,6 @@ impl Kit {
     pub fn orders(&self) -> impl Iterator<Item = Order> + use<> {
         let config = self.config;
         self.stage.into_iter().flat_map(move |stage| scene::orders(stage, config))
-    }
-
-    /// What to do after those, for the checks that the config turned on. By default there is nothing.
-    pub fn extra_orders(&self) -> impl Iterator<Item = ExtraOrder> + use<> {
-        let (config, is_due) = (self.config, self.stage == Some(KitStage::Built));
-        let friction = ExtraOrder::SetFriction { number: scene::RAMP, friction: scene::RAMP_FRICTION };
-        let water = ExtraOrder::SetWater { number: scene::SENSOR, current: config.point(scene::CURRENT) };
-        [(config.friction, friction), (config.water, water)].into_iter().filter(move |it| is_due && it.0).map(|it| it.1)
     }
 
     /// Questions the adapter, as the character that owns the [`Role::OwnCollider`], and goes on to the next stage.

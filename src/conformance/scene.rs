@@ -3,8 +3,7 @@
 use super::KitConfig;
 use crate::{Pose, Quat, Surface, Vec3};
 
-/// Something to do in the engine. There will never be another kind of order, shape or role, so that a test written
-/// today keeps running. New checks use [`ExtraOrder`].
+/// Something to do in the engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     /// Add a collider.
@@ -23,23 +22,14 @@ pub enum Order {
         /// Which piece.
         number: u32,
     },
-}
-
-/// Something to do for a check that is off by default. Later releases add kinds, but give each only to a test that
-/// turns on its check in the [`KitConfig`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ExtraOrder {
-    /// Mark a piece in whatever way the adapter reads as this friction.
-    #[non_exhaustive]
+    /// Mark a piece in whatever way the adapter reads as this friction. Only with [`KitConfig::friction`].
     SetFriction {
         /// Which piece.
         number: u32,
         /// 1 is plain ground.
         friction: f32,
     },
-    /// Mark a sensor in whatever way the adapter reads as water.
-    #[non_exhaustive]
+    /// Mark a sensor in whatever way the adapter reads as water. Only with [`KitConfig::water`].
     SetWater {
         /// Which piece.
         number: u32,
@@ -161,7 +151,10 @@ pub(super) fn orders(stage: KitStage, config: KitConfig) -> impl Iterator<Item =
         KitStage::Moved => (config.moving_surfaces.then_some(Order::Move { number: PLATFORM, to, dt: STEP }), 0..0),
         KitStage::Replaced => (Some(Order::Remove { number: PLATFORM }), REPLACEMENT..REPLACEMENT + 1),
     };
-    first.into_iter().chain(added.map(move |number| Order::Add(config.piece(number))))
+    let friction = config.friction.then_some(Order::SetFriction { number: RAMP, friction: RAMP_FRICTION });
+    let water = config.water.then_some(Order::SetWater { number: SENSOR, current: config.point(CURRENT) });
+    let marks = friction.into_iter().chain(water).filter(move |_| stage == KitStage::Built);
+    first.into_iter().chain(added.map(move |number| Order::Add(config.piece(number)))).chain(marks)
 }
 
 impl KitConfig {

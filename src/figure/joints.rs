@@ -6,8 +6,7 @@ use glam::{Quat, Vec3};
 
 /// A bone that a [`Figure`](super::Figure) poses, by the joint that it starts at. Parents come before their children.
 ///
-/// A skeleton may have any other bones between these. They keep their animation. There will never be more joints: a later
-/// release would give others in an output of their own.
+/// A skeleton may have any other bones between these. They keep their animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Joint {
     /// A bone that the legs and the spine hang from.

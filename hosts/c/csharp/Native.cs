@@ -619,25 +619,14 @@ namespace Clamber
         public ClamberVec3 ground_normal;
         public uint ground_tag;
         public ulong ground_surface;
-        public ClamberClimbing climb;
         /// <summary>
         ///  Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
         /// </summary>
         public uint sliding;
         public ClamberVec3 slide_normal;
+        public uint slide_tag;
         public ulong slide_surface;
-        /// <summary>
-        ///  The index of the game's own move, in mode CUSTOM, or -1.
-        /// </summary>
-        public int custom;
-        /// <summary>
-        ///  How far the soles are under water, or zero.
-        /// </summary>
-        public float water_depth;
-        /// <summary>
-        ///  The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
-        /// </summary>
-        public float posture_crouch;
+        public ClamberClimbing climb;
     }
 
     /// <summary>
@@ -649,7 +638,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  The orders about climbing that a character and a climber share. It never grows.
+    ///  The orders about climbing that a character and a climber share.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberClimbOrders
@@ -763,7 +752,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What to animate a climb from. It never grows.
+    ///  What to animate a climb from.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberClimbing
@@ -776,6 +765,10 @@ namespace Clamber
         ///  A `ClamberMove`.
         /// </summary>
         public uint action;
+        /// <summary>
+        ///  The index of the game's own move that is running, or -1.
+        /// </summary>
+        public int custom;
         /// <summary>
         ///  A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
         /// </summary>
@@ -795,12 +788,17 @@ namespace Clamber
         public ClamberVec3 lip;
         public ClamberPose landing;
         /// <summary>
+        ///  The way that the root faces.
+        /// </summary>
+        public ClamberVec3 facing;
+        /// <summary>
         ///  On the wall: x is right and y is up.
         /// </summary>
         public ClamberVec2 wall_velocity;
         /// <summary>
-        ///  Its direction for a blend space, from -180 to 180. It holds at rest.
+        ///  Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
         /// </summary>
+        public float speed;
         public float direction_degrees;
         public ClamberLimbTarget left_hand;
         public ClamberLimbTarget right_hand;
@@ -813,9 +811,17 @@ namespace Clamber
         public ClamberQuat posture_rotation;
         public ClamberVec3 posture_offset;
         /// <summary>
+        ///  The share of its standing height that the body has given up, in a crouch or a tuck.
+        /// </summary>
+        public float posture_crouch;
+        /// <summary>
         ///  From 1, rested, to 0.
         /// </summary>
         public float stamina;
+        /// <summary>
+        ///  How far the soles are under water, or zero.
+        /// </summary>
+        public float water_depth;
         /// <summary>
         ///  A `ClamberRefusal`.
         /// </summary>
@@ -830,6 +836,10 @@ namespace Clamber
         ///  A `ClamberControl`.
         /// </summary>
         public uint control;
+        /// <summary>
+        ///  A `ClamberMode`.
+        /// </summary>
+        public uint mode;
         public ClamberBody body;
         /// <summary>
         ///  Where to draw the character: at the soles.
@@ -840,27 +850,11 @@ namespace Clamber
         ///  Whether `dt` was longer than the quarter of a second that is simulated.
         /// </summary>
         public uint dt_capped;
-        public ClamberClimbing climb;
-        /// <summary>
-        ///  The index of the game's own move that is running, or -1.
-        /// </summary>
-        public int custom;
-        /// <summary>
-        ///  How far the soles are under water, or zero.
-        /// </summary>
-        public float water_depth;
         /// <summary>
         ///  With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
         /// </summary>
         public float jump_wanted_for;
-        /// <summary>
-        ///  A `ClamberMode`.
-        /// </summary>
-        public uint mode;
-        /// <summary>
-        ///  The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
-        /// </summary>
-        public float posture_crouch;
+        public ClamberClimbing climb;
     }
 
     /// <summary>
@@ -1113,7 +1107,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What the game's clips say of one foot on the ground. It never grows.
+    ///  What the game's clips say of one foot on the ground.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberFootCurves
@@ -1154,8 +1148,6 @@ namespace Clamber
         /// </summary>
         public float lean;
         public float remaining_angle;
-        public float water_depth;
-        public float posture_crouch;
         public ClamberClimbing climb;
         /// <summary>
         ///  `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
@@ -1190,10 +1182,6 @@ namespace Clamber
         ///  A `ClamberDetail`.
         /// </summary>
         public uint detail;
-        /// <summary>
-        ///  Keeps the size a multiple of 8. Leave it zero.
-        /// </summary>
-        public uint reserved;
     }
 
     /// <summary>
@@ -1298,10 +1286,6 @@ namespace Clamber
         ///  The body's velocity over the ground. Only a first frame needs it, to start in its stride.
         /// </summary>
         public ClamberVec3 velocity;
-        /// <summary>
-        ///  Keeps the size a multiple of 8. Leave it zero.
-        /// </summary>
-        public uint reserved;
     }
 
     /// <summary>
@@ -1560,7 +1544,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What to animate a turn from. Angles are in radians, positive to the right. It never grows.
+    ///  What to animate a turn from. Angles are in radians, positive to the right.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberTurning
@@ -2102,7 +2086,7 @@ namespace Clamber
         RightElbow = 13,
         RightWrist = 14,
         /// <summary>
-        ///  How many there are. It never changes.
+        ///  How many there are.
         /// </summary>
         Count = 15,
     }

@@ -224,7 +224,7 @@ static class Test
 
         CustomMove[] moves = { new Lift() };
         float start = character.Update(world, new ClamberCharacterInput { triggers = 1 }, Dt, moves).root.position.y;
-        do output = character.Update(world, new ClamberCharacterInput(), Dt, moves); while (output.custom == 0);
+        do output = character.Update(world, new ClamberCharacterInput(), Dt, moves); while (output.climb.custom == 0);
         ExpectNear("a game's own move lifts it", output.root.position.y - start, 1, 0.001);
         world.WaterLevel = 8;
         Play("floating", 0, 0, frame => frame >= 400);

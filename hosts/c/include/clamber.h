@@ -259,7 +259,7 @@ enum ClamberJoint
   CLAMBER_JOINT_RIGHT_SHOULDER = 12,
   CLAMBER_JOINT_RIGHT_ELBOW = 13,
   CLAMBER_JOINT_RIGHT_WRIST = 14,
-  // How many there are. It never changes.
+  // How many there are.
   CLAMBER_JOINT_COUNT = 15,
 };
 #ifndef __cplusplus
@@ -771,7 +771,7 @@ typedef struct ClamberVec2 {
   float y;
 } ClamberVec2;
 
-// The orders about climbing that a character and a climber share. It never grows.
+// The orders about climbing that a character and a climber share.
 typedef struct ClamberClimbOrders {
   // The stick on a wall: x is right and y is up. Length 1 is full speed.
   struct ClamberVec2 wall_movement;
@@ -953,7 +953,7 @@ typedef struct ClamberCharacterInput {
   uint32_t move_count;
 } ClamberCharacterInput;
 
-// What to animate a turn from. Angles are in radians, positive to the right. It never grows.
+// What to animate a turn from. Angles are in radians, positive to the right.
 typedef struct ClamberTurning {
   struct ClamberVec3 forward;
   float yaw_rate;
@@ -992,12 +992,14 @@ typedef struct ClamberLimbTarget {
   uint32_t gripping;
 } ClamberLimbTarget;
 
-// What to animate a climb from. It never grows.
+// What to animate a climb from.
 typedef struct ClamberClimbing {
   // The surface being held, if `action` is not NONE.
   uint64_t surface;
   // A `ClamberMove`.
   uint32_t action;
+  // The index of the game's own move that is running, or -1.
+  int32_t custom;
   // A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
   uint32_t phase;
   float progress;
@@ -1010,9 +1012,12 @@ typedef struct ClamberClimbing {
   uint8_t braced;
   struct ClamberVec3 lip;
   struct ClamberPose landing;
+  // The way that the root faces.
+  struct ClamberVec3 facing;
   // On the wall: x is right and y is up.
   struct ClamberVec2 wall_velocity;
-  // Its direction for a blend space, from -180 to 180. It holds at rest.
+  // Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
+  float speed;
   float direction_degrees;
   struct ClamberLimbTarget left_hand;
   struct ClamberLimbTarget right_hand;
@@ -1022,8 +1027,12 @@ typedef struct ClamberClimbing {
   float posture_weight;
   struct ClamberQuat posture_rotation;
   struct ClamberVec3 posture_offset;
+  // The share of its standing height that the body has given up, in a crouch or a tuck.
+  float posture_crouch;
   // From 1, rested, to 0.
   float stamina;
+  // How far the soles are under water, or zero.
+  float water_depth;
   // A `ClamberRefusal`.
   uint32_t refusal;
 } ClamberClimbing;
@@ -1052,17 +1061,12 @@ typedef struct ClamberCharacterOutput {
   struct ClamberVec3 ground_normal;
   uint32_t ground_tag;
   uint64_t ground_surface;
-  struct ClamberClimbing climb;
   // Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
   uint32_t sliding;
   struct ClamberVec3 slide_normal;
+  uint32_t slide_tag;
   uint64_t slide_surface;
-  // The index of the game's own move, in mode CUSTOM, or -1.
-  int32_t custom;
-  // How far the soles are under water, or zero.
-  float water_depth;
-  // The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
-  float posture_crouch;
+  struct ClamberClimbing climb;
 } ClamberCharacterOutput;
 
 typedef struct ClamberClimberInput {
@@ -1100,23 +1104,17 @@ typedef struct ClamberClimberOutput {
   uint32_t size;
   // A `ClamberControl`.
   uint32_t control;
+  // A `ClamberMode`.
+  uint32_t mode;
   struct ClamberBody body;
   // Where to draw the character: at the soles.
   struct ClamberPose root;
   struct ClamberEvents events;
   // Whether `dt` was longer than the quarter of a second that is simulated.
   uint32_t dt_capped;
-  struct ClamberClimbing climb;
-  // The index of the game's own move that is running, or -1.
-  int32_t custom;
-  // How far the soles are under water, or zero.
-  float water_depth;
   // With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
   float jump_wanted_for;
-  // A `ClamberMode`.
-  uint32_t mode;
-  // The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
-  float posture_crouch;
+  struct ClamberClimbing climb;
 } ClamberClimberOutput;
 
 typedef struct ClamberKitConfig {
@@ -1170,7 +1168,7 @@ typedef struct ClamberForecast {
   float stride_length;
 } ClamberForecast;
 
-// What the game's clips say of one foot on the ground. It never grows.
+// What the game's clips say of one foot on the ground.
 typedef struct ClamberFootCurves {
   // How much of this foot's IK to take away, from 0 to 1.
   float fade_out;
@@ -1192,8 +1190,6 @@ typedef struct ClamberFigureInput {
   // How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
   float lean;
   float remaining_angle;
-  float water_depth;
-  float posture_crouch;
   struct ClamberClimbing climb;
   // `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
   // figure moves by formula alone.
@@ -1216,8 +1212,6 @@ typedef struct ClamberFigureInput {
   float stride_scale;
   // A `ClamberDetail`.
   uint32_t detail;
-  // Keeps the size a multiple of 8. Leave it zero.
-  uint32_t reserved;
 } ClamberFigureInput;
 
 // How to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
@@ -1305,8 +1299,6 @@ typedef struct ClamberFootIkInput {
   float stride_scale;
   // The body's velocity over the ground. Only a first frame needs it, to start in its stride.
   struct ClamberVec3 velocity;
-  // Keeps the size a multiple of 8. Leave it zero.
-  uint32_t reserved;
 } ClamberFootIkInput;
 
 typedef struct ClamberFootIkOutput {

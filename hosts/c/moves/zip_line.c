@@ -106,7 +106,7 @@ int main(void) {
     memcpy(saved, character, size);
     ClamberCharacterOutput late = play(character, &input, 60);
     ClamberVec3 hand = late.climb.left_hand.position;
-    expect_near("it is on the line", (float)late.custom, 0, 0);
+    expect_near("it is on the line", (float)late.climb.custom, 0, 0);
     expect_near("it gains g sin(slope)", dot(add(late.body.velocity, early.body.velocity, -1), line.along), 5.6f, 0.01f);
     expect_near("a hand is on the cable", hand.y, 8 + hand.z * 0.28f / 0.96f, 0.01f);
     expect_near("it stops at the wall", play(character, &input, 120).root.position.z, WALL_Z + 0.32f, 0.005f);
@@ -124,7 +124,7 @@ int main(void) {
     input.climb.let_go = 0;
     late = play(character, &input, 600);
     expect_near("it swims", (float)late.mode, CLAMBER_MODE_SWIM, 0);
-    expect_near("it floats", late.water_depth, 0.78f * 1.8f, 0.005f);
+    expect_near("it floats", late.climb.water_depth, 0.78f * 1.8f, 0.005f);
 
     free(config), free(character), free(saved);
     puts("C: the zip line and the lake are right.");

@@ -5,7 +5,7 @@ use crate::codes::{facing_code, facing_from, gait_code, mode_code};
 use crate::config::{ClamberConfig, Config};
 use crate::custom::GameMoves;
 use crate::custom_io::ClamberCustomMove;
-use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, item, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, item, read, size_for};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurning;
 use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberVec3};
@@ -110,29 +110,18 @@ pub struct ClamberCharacterOutput {
     pub ground_normal: ClamberVec3,
     pub ground_tag: u32,
     pub ground_surface: u64,
-    pub climb: ClamberClimbing,
     /// Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
     pub sliding: u32,
     pub slide_normal: ClamberVec3,
+    pub slide_tag: u32,
     pub slide_surface: u64,
-    /// The index of the game's own move, in mode CUSTOM, or -1.
-    pub custom: i32,
-    /// How far the soles are under water, or zero.
-    pub water_depth: f32,
-    /// The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
-    pub posture_crouch: f32,
+    pub climb: ClamberClimbing,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberBehavior {
-    const FIRST_SIZE: usize = 48;
-}
-unsafe impl Growable for ClamberCharacterInput {
-    const FIRST_SIZE: usize = by_pointer_width(120, 116);
-}
-unsafe impl Growable for ClamberCharacterOutput {
-    const FIRST_SIZE: usize = 584;
-}
+unsafe impl SizedStruct for ClamberBehavior {}
+unsafe impl SizedStruct for ClamberCharacterInput {}
+unsafe impl SizedStruct for ClamberCharacterOutput {}
 
 impl From<ClamberBehavior> for Behavior {
     fn from(given: ClamberBehavior) -> Self {
@@ -218,10 +207,8 @@ impl ClamberCharacterOutput {
             climb: ClamberClimbing::new(&output.climb),
             sliding: output.slide.is_some().into(),
             slide_normal: output.slide.map(|slide| slide.normal.into()).unwrap_or_default(),
+            slide_tag: output.slide.map_or(0, |slide| slide.tag),
             slide_surface: output.slide.map_or(0, |slide| slide.surface.0),
-            custom: output.climb.custom.map_or(-1, |index| index as i32),
-            water_depth: output.climb.water_depth,
-            posture_crouch: output.climb.posture.crouch,
         }
     }
 }

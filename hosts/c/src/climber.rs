@@ -4,7 +4,7 @@ use crate::codes::{ClamberControl, ClamberForbid, mode_code, move_code, phase_co
 use crate::config::{ClamberConfig, Config};
 use crate::custom::GameMoves;
 use crate::custom_io::ClamberCustomMove;
-use crate::memory::{Growable, Object, Slot, change, create, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, read, size_for};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
 use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberQuat, ClamberVec2, ClamberVec3};
 use crate::world::ClamberWorld;
@@ -18,7 +18,7 @@ impl Object for ClimbController {
     const TAG: [u8; 8] = *b"clmbCLMB";
 }
 
-/// The orders about climbing that a character and a climber share. It never grows.
+/// The orders about climbing that a character and a climber share.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberClimbOrders {
@@ -88,7 +88,7 @@ pub struct ClamberLimbTarget {
     pub gripping: u32,
 }
 
-/// What to animate a climb from. It never grows.
+/// What to animate a climb from.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberClimbing {
@@ -96,6 +96,8 @@ pub struct ClamberClimbing {
     pub surface: u64,
     /// A `ClamberMove`.
     pub action: u32,
+    /// The index of the game's own move that is running, or -1.
+    pub custom: i32,
     /// A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
     pub phase: u32,
     pub progress: f32,
@@ -108,9 +110,12 @@ pub struct ClamberClimbing {
     pub braced: u8,
     pub lip: ClamberVec3,
     pub landing: ClamberPose,
+    /// The way that the root faces.
+    pub facing: ClamberVec3,
     /// On the wall: x is right and y is up.
     pub wall_velocity: ClamberVec2,
-    /// Its direction for a blend space, from -180 to 180. It holds at rest.
+    /// Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
+    pub speed: f32,
     pub direction_degrees: f32,
     pub left_hand: ClamberLimbTarget,
     pub right_hand: ClamberLimbTarget,
@@ -120,8 +125,12 @@ pub struct ClamberClimbing {
     pub posture_weight: f32,
     pub posture_rotation: ClamberQuat,
     pub posture_offset: ClamberVec3,
+    /// The share of its standing height that the body has given up, in a crouch or a tuck.
+    pub posture_crouch: f32,
     /// From 1, rested, to 0.
     pub stamina: f32,
+    /// How far the soles are under water, or zero.
+    pub water_depth: f32,
     /// A `ClamberRefusal`.
     pub refusal: u32,
 }
@@ -132,32 +141,22 @@ pub struct ClamberClimberOutput {
     pub size: u32,
     /// A `ClamberControl`.
     pub control: u32,
+    /// A `ClamberMode`.
+    pub mode: u32,
     pub body: ClamberBody,
     /// Where to draw the character: at the soles.
     pub root: ClamberPose,
     pub events: ClamberEvents,
     /// Whether `dt` was longer than the quarter of a second that is simulated.
     pub dt_capped: u32,
-    pub climb: ClamberClimbing,
-    /// The index of the game's own move that is running, or -1.
-    pub custom: i32,
-    /// How far the soles are under water, or zero.
-    pub water_depth: f32,
     /// With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
     pub jump_wanted_for: f32,
-    /// A `ClamberMode`.
-    pub mode: u32,
-    /// The share of its standing height that the body has given up, in a crouch or a tuck. It goes with the posture.
-    pub posture_crouch: f32,
+    pub climb: ClamberClimbing,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberClimberInput {
-    const FIRST_SIZE: usize = 132;
-}
-unsafe impl Growable for ClamberClimberOutput {
-    const FIRST_SIZE: usize = 488;
-}
+unsafe impl SizedStruct for ClamberClimberInput {}
+unsafe impl SizedStruct for ClamberClimberOutput {}
 
 // SAFETY: only the unsafe functions follow its pointer, and their caller answers for that.
 unsafe impl Send for ClamberClimberInput {}
@@ -222,6 +221,7 @@ impl ClamberClimbing {
         Self {
             surface: output.surface.unwrap_or_default().0,
             action: move_code(output.action),
+            custom: output.custom.map_or(-1, |index| index as i32),
             phase: phase_code(timed.map(|timed| timed.phase)),
             progress: timed.map_or(0.0, |timed| timed.progress),
             duration: timed.map_or(0.0, |timed| timed.duration),
@@ -231,7 +231,9 @@ impl ClamberClimbing {
             braced: output.braced.into(),
             lip: lip.unwrap_or_default().into(),
             landing: landing.unwrap_or_default().into(),
+            facing: output.facing.into(),
             wall_velocity: ClamberVec2 { x: output.wall_velocity.x, y: output.wall_velocity.y },
+            speed: output.speed,
             direction_degrees: output.direction_degrees,
             left_hand,
             right_hand,
@@ -240,7 +242,9 @@ impl ClamberClimbing {
             posture_weight: output.posture.weight,
             posture_rotation: output.posture.rotation.into(),
             posture_offset: output.posture.offset.into(),
+            posture_crouch: output.posture.crouch,
             stamina: output.stamina,
+            water_depth: output.water_depth,
             refusal: refusal_code(output.refusal),
         }
     }
@@ -320,9 +324,6 @@ pub unsafe extern "C" fn clamber_climber_update(
             events: ClamberEvents::new(&output.events),
             dt_capped: output.dt_capped.into(),
             climb: ClamberClimbing::new(&output),
-            custom: output.custom.map_or(-1, |index| index as i32),
-            water_depth: output.water_depth,
-            posture_crouch: output.posture.crouch,
             jump_wanted_for: output.jump_wanted_for,
             mode: mode_code(output.mode),
         });

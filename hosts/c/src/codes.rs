@@ -1,4 +1,4 @@
-//! Enums. Structs hold them as `u32`, so that a bad value from the host is an error. Their numbers never change.
+//! Enums. Structs hold them as `u32`, so that a bad value from the host is an error.
 
 use crate::status::{Outcome, choose};
 use clamber::{Axes, Facing, Gait, Mode, Move, Phase, Refusal, ReleaseReason};
@@ -143,7 +143,7 @@ pub enum ClamberJoint {
     RightShoulder = 12,
     RightElbow = 13,
     RightWrist = 14,
-    /// How many there are. It never changes.
+    /// How many there are.
     Count = 15,
 }
 

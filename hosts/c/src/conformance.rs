@@ -1,11 +1,11 @@
 //! The conformance kit. Until it is done: carry out its orders, bring the engine's queries up to date, and check.
 
 use crate::codes::{ClamberOrderKind, ClamberRole, axes_from};
-use crate::memory::{Growable, Object, Slot, change, create, load, not_null, size_for, write};
+use crate::memory::{Object, SizedStruct, Slot, change, create, load, not_null, size_for, write};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberPose, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
-use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
+use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use std::ffi::c_char;
 
 /// One run of the kit, in `clamber_kit_size()` bytes of the host's memory.
@@ -59,12 +59,8 @@ pub struct ClamberOrder {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberKitConfig {
-    const FIRST_SIZE: usize = 16;
-}
-unsafe impl Growable for ClamberOrder {
-    const FIRST_SIZE: usize = 156;
-}
+unsafe impl SizedStruct for ClamberKitConfig {}
+unsafe impl SizedStruct for ClamberOrder {}
 
 impl From<Order> for ClamberOrder {
     fn from(order: Order) -> Self {
@@ -72,6 +68,12 @@ impl From<Order> for ClamberOrder {
         let piece = match order {
             Order::Add(piece) => piece,
             Order::Remove { number } => return of(ClamberOrderKind::Remove, number),
+            Order::SetFriction { number, friction } => {
+                return Self { friction, ..of(ClamberOrderKind::SetFriction, number) };
+            }
+            Order::SetWater { number, current } => {
+                return Self { linear_velocity: current.into(), ..of(ClamberOrderKind::SetWater, number) };
+            }
             Order::Move { number, to, dt } => {
                 let (linear_velocity, angular_velocity) = (to.linear_velocity.into(), to.angular_velocity.into());
                 return Self {
@@ -100,19 +102,6 @@ impl From<Order> for ClamberOrder {
                 ..add(ClamberOrderKind::AddMesh)
             },
         }
-    }
-}
-
-fn extra_order(order: ExtraOrder) -> Option<ClamberOrder> {
-    let of = |kind: ClamberOrderKind, number: u32| ClamberOrder { kind: kind as u32, number, ..ClamberOrder::zeroed() };
-    match order {
-        ExtraOrder::SetFriction { number, friction, .. } => {
-            Some(ClamberOrder { friction, ..of(ClamberOrderKind::SetFriction, number) })
-        }
-        ExtraOrder::SetWater { number, current, .. } => {
-            Some(ClamberOrder { linear_velocity: current.into(), ..of(ClamberOrderKind::SetWater, number) })
-        }
-        _ => None,
     }
 }
 
@@ -151,8 +140,7 @@ pub unsafe extern "C" fn clamber_kit_order(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let kit: Kit = load("kit", kit)?;
-        let next =
-            kit.orders().map(ClamberOrder::from).chain(kit.extra_orders().filter_map(extra_order)).nth(index as usize);
+        let next = kit.orders().map(ClamberOrder::from).nth(index as usize);
         Slot::new("order", order).map(|slot| slot.fill(next.unwrap_or(ClamberOrder::zeroed())))
     })
 }

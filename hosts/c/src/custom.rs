@@ -4,7 +4,7 @@ use crate::codes::{ClamberNext, ClamberRule, mode_code, refusal_from, release_fr
 use crate::custom_io::{
     CLAMBER_MAX_MOVE_STATE, ClamberContact, ClamberCustomMove, ClamberHolds, ClamberMoveAnswer, ClamberSituation,
 };
-use crate::memory::{Growable, item, not_null, read};
+use crate::memory::{SizedStruct, item, not_null, read};
 use crate::status::{ClamberStatus, Failure, Outcome, bad_value};
 use crate::values::ClamberBody;
 use crate::world::{Callbacks, ClamberWorld};

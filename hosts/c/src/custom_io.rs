@@ -1,6 +1,6 @@
 //! A game's own move, and what its callbacks are told and answer.
 
-use crate::memory::{Growable, by_pointer_width};
+use crate::memory::SizedStruct;
 use crate::values::{ClamberBody, ClamberVec2, ClamberVec3};
 use std::ffi::c_void;
 
@@ -128,12 +128,6 @@ pub struct ClamberHolds {
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberCustomMove {
-    const FIRST_SIZE: usize = by_pointer_width(72, 52);
-}
-unsafe impl Growable for ClamberMoveAnswer {
-    const FIRST_SIZE: usize = 64;
-}
-unsafe impl Growable for ClamberHolds {
-    const FIRST_SIZE: usize = 100;
-}
+unsafe impl SizedStruct for ClamberCustomMove {}
+unsafe impl SizedStruct for ClamberMoveAnswer {}
+unsafe impl SizedStruct for ClamberHolds {}

@@ -3,14 +3,14 @@
 use crate::character::ClamberCharacterOutput;
 use crate::climber::{ClamberClimberOutput, ClamberClimbing, ClamberLimbTarget};
 use crate::codes::{mode_from, move_from};
-use crate::memory::{Growable, Slot, by_pointer_width, not_null, read};
+use crate::memory::{SizedStruct, Slot, not_null, read};
 use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
 use clamber::figure::{Joint, Joints};
 use clamber::{Body, FigureInput, FigureWeights, LimbTarget};
 
-/// What the game's clips say of one foot on the ground. It never grows.
+/// What the game's clips say of one foot on the ground.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberFootCurves {
@@ -36,8 +36,6 @@ pub struct ClamberFigureInput {
     /// How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
     pub lean: f32,
     pub remaining_angle: f32,
-    pub water_depth: f32,
-    pub posture_crouch: f32,
     pub climb: ClamberClimbing,
     /// `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
     /// figure moves by formula alone.
@@ -60,8 +58,6 @@ pub struct ClamberFigureInput {
     pub stride_scale: f32,
     /// A `ClamberDetail`.
     pub detail: u32,
-    /// Keeps the size a multiple of 8. Leave it zero.
-    pub reserved: u32,
 }
 
 /// One bone's result, in world space.
@@ -92,15 +88,9 @@ pub struct ClamberFigureOutput {
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberFigureInput {
-    const FIRST_SIZE: usize = by_pointer_width(544, 536);
-}
-unsafe impl Growable for ClamberBone {
-    const FIRST_SIZE: usize = 48;
-}
-unsafe impl Growable for ClamberFigureOutput {
-    const FIRST_SIZE: usize = 64;
-}
+unsafe impl SizedStruct for ClamberFigureInput {}
+unsafe impl SizedStruct for ClamberBone {}
+unsafe impl SizedStruct for ClamberFigureOutput {}
 
 pub(crate) unsafe fn read_joints(name: &str, poses: *const ClamberPose) -> Outcome<Joints> {
     not_null(name, poses)?;
@@ -138,11 +128,11 @@ impl ClamberFigureInput {
         let (mut input, climb) = (FigureInput::new(self.root.into()).with_velocity(self.velocity), &self.climb);
         let no_mode = || bad_value(format_args!("`input.mode` is {}, but must be a `ClamberMode`", self.mode));
         (input.mode, input.action) = (mode_from(self.mode).ok_or_else(no_mode)?, move_from(climb.action));
-        (input.lean, input.remaining_angle, input.water_depth) = (self.lean, self.remaining_angle, self.water_depth);
+        (input.lean, input.remaining_angle, input.water_depth) = (self.lean, self.remaining_angle, climb.water_depth);
         input.hands = [climb.left_hand, climb.right_hand].map(Into::into);
         input.feet = [climb.left_foot, climb.right_foot].map(Into::into);
         (input.posture.offset, input.posture.rotation) = (climb.posture_offset.into(), climb.posture_rotation.into());
-        (input.posture.weight, input.posture.crouch) = (climb.posture_weight, self.posture_crouch);
+        (input.posture.weight, input.posture.crouch) = (climb.posture_weight, climb.posture_crouch);
 
         let feet = [self.left_foot, self.right_foot];
         input.foot_weights = feet.map(|foot| 1.0 - foot.fade_out);
@@ -168,21 +158,10 @@ pub unsafe extern "C" fn clamber_figure_follow_character(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (given, slot) = (read("input", input)?, Slot::new("input", input)?);
-        let ClamberCharacterOutput { root, mode, body, turn, climb, water_depth, posture_crouch, .. } =
-            read("output", output)?;
+        let ClamberCharacterOutput { root, mode, body, turn, climb, .. } = read("output", output)?;
         let (velocity, lean, remaining_angle) =
             (Body::from(body).own_velocity().into(), turn.lean, turn.remaining_angle);
-        slot.fill(ClamberFigureInput {
-            root,
-            mode,
-            velocity,
-            lean,
-            remaining_angle,
-            water_depth,
-            posture_crouch,
-            climb,
-            ..given
-        });
+        slot.fill(ClamberFigureInput { root, mode, velocity, lean, remaining_angle, climb, ..given });
         Ok(())
     })
 }
@@ -195,9 +174,9 @@ pub unsafe extern "C" fn clamber_figure_follow_climber(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (given, slot) = (read("input", input)?, Slot::new("input", input)?);
-        let ClamberClimberOutput { root, mode, body, climb, water_depth, posture_crouch, .. } = read("output", output)?;
+        let ClamberClimberOutput { root, mode, body, climb, .. } = read("output", output)?;
         let velocity = Body::from(body).own_velocity().into();
-        slot.fill(ClamberFigureInput { root, mode, velocity, water_depth, posture_crouch, climb, ..given });
+        slot.fill(ClamberFigureInput { root, mode, velocity, climb, ..given });
         Ok(())
     })
 }

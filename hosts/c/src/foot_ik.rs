@@ -1,7 +1,7 @@
 //! The foot solver alone.
 
 use crate::config::{ClamberConfig, Config};
-use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, each, holds, item, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, each, holds, item, read, size_for};
 use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, bad_value, guarded};
@@ -75,8 +75,6 @@ pub struct ClamberFootIkInput {
     pub stride_scale: f32,
     /// The body's velocity over the ground. Only a first frame needs it, to start in its stride.
     pub velocity: ClamberVec3,
-    /// Keeps the size a multiple of 8. Leave it zero.
-    pub reserved: u32,
 }
 
 /// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
@@ -116,18 +114,10 @@ pub struct ClamberFootIkOutput {
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberLeg {
-    const FIRST_SIZE: usize = 96;
-}
-unsafe impl Growable for ClamberFootIkInput {
-    const FIRST_SIZE: usize = by_pointer_width(48, 44);
-}
-unsafe impl Growable for ClamberFoot {
-    const FIRST_SIZE: usize = 128;
-}
-unsafe impl Growable for ClamberFootIkOutput {
-    const FIRST_SIZE: usize = 48;
-}
+unsafe impl SizedStruct for ClamberLeg {}
+unsafe impl SizedStruct for ClamberFootIkInput {}
+unsafe impl SizedStruct for ClamberFoot {}
+unsafe impl SizedStruct for ClamberFootIkOutput {}
 
 impl ClamberLeg {
     fn pose(&self) -> LegPose {

@@ -3,7 +3,7 @@
 use crate::character::ClamberCharacter;
 use crate::climber::{forbid_bits, permissions_from};
 use crate::codes::ClamberFinderStatus;
-use crate::memory::{Growable, Object, Slot, change, create, load, not_null, read, size_for, write};
+use crate::memory::{Object, SizedStruct, Slot, change, create, load, not_null, read, size_for, write};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
 use crate::values::ClamberVec3;
 use crate::world::{Callbacks, ClamberWorld};
@@ -71,12 +71,8 @@ pub struct ClamberLinkSearch {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberLink {
-    const FIRST_SIZE: usize = 116;
-}
-unsafe impl Growable for ClamberLinkSearch {
-    const FIRST_SIZE: usize = 44;
-}
+unsafe impl SizedStruct for ClamberLink {}
+unsafe impl SizedStruct for ClamberLinkSearch {}
 
 /// Whether a point is on the game's navmesh.
 pub type ClamberIsGround = Option<unsafe extern "C" fn(user: *mut c_void, point: *const ClamberVec3) -> u32>;

@@ -6,15 +6,10 @@ use std::ffi::{CStr, c_char};
 
 /// A struct of plain numbers and pointers that starts with its size, as a `u32`.
 ///
-/// Fields are only ever added at the end, where zero is their default.
-///
 /// # Safety
 ///
-/// Any bytes must be a valid value, and `FIRST_SIZE` must be no more than the type's size.
-pub(crate) unsafe trait Growable: Copy {
-    /// Its size when it was first released, which is the least that a caller may give. It never changes.
-    const FIRST_SIZE: usize;
-
+/// Any bytes must be a valid value.
+pub(crate) unsafe trait SizedStruct: Copy {
     fn zeroed() -> Self {
         // SAFETY: any bytes are valid, and it starts with a `u32`.
         unsafe {
@@ -23,11 +18,6 @@ pub(crate) unsafe trait Growable: Copy {
             value
         }
     }
-}
-
-/// The first size of a struct that holds pointers, where they have 64 bits and where they have 32.
-pub(crate) const fn by_pointer_width(wide: usize, narrow: usize) -> usize {
-    if cfg!(target_pointer_width = "64") { wide } else { narrow }
 }
 
 /// Differs between builds that may lay an object out differently.
@@ -55,56 +45,49 @@ pub(crate) fn not_null<T>(name: &str, pointer: *const T) -> Outcome {
     if pointer.is_null() { Err(Failure(ClamberStatus::NullPointer, format!("`{name}` is null"))) } else { Ok(()) }
 }
 
-/// The size that the host's struct says it has.
-unsafe fn size_at<T: Growable>(name: &str, pointer: *const T) -> Outcome<usize> {
+/// Refuses a struct that was not set up, or was laid out by another release's header.
+unsafe fn check_size<T: SizedStruct>(name: &str, pointer: *const T) -> Outcome {
     not_null(name, pointer)?;
-    const { assert!(T::FIRST_SIZE <= size_of::<T>()) };
-    // SAFETY: the caller's pointer is valid for at least its `size`.
-    let (size, known) = (unsafe { pointer.cast::<u32>().read_unaligned() } as usize, T::FIRST_SIZE..=size_of::<T>());
-    if known.contains(&size) {
-        return Ok(size);
+    // SAFETY: the caller's struct starts with its size.
+    let (size, expected) = (unsafe { pointer.cast::<u32>().read_unaligned() } as usize, size_of::<T>());
+    if size == expected {
+        return Ok(());
     }
-    let (least, most) = known.into_inner();
-    let range = if least == most { most.to_string() } else { format!("from {least} to {most}") };
-    let message =
-        format!("`{name}.size` is {size}, but must be {range}: set it to the struct's size, in each item of an array");
+    let message = format!(
+        "`{name}.size` is {size}, but must be {expected}: set it to the struct's size, in each item of an array too, \
+         and build with the header of clamber {}",
+        env!("CARGO_PKG_VERSION")
+    );
     Err(Failure(ClamberStatus::BadSize, message))
 }
 
-pub(crate) unsafe fn read<T: Growable>(name: &str, pointer: *const T) -> Outcome<T> {
-    let mut value = T::zeroed();
-    // SAFETY: both are valid for that size, and any bytes are a valid value.
-    unsafe { (&raw mut value).cast::<u8>().copy_from_nonoverlapping(pointer.cast(), size_at(name, pointer)?) };
-    Ok(value)
+pub(crate) unsafe fn read<T: SizedStruct>(name: &str, pointer: *const T) -> Outcome<T> {
+    // SAFETY: it is valid for the size that it gives, and any bytes are a valid value.
+    unsafe { check_size(name, pointer).map(|()| pointer.read_unaligned()) }
 }
 
-/// The address of an item in an array of the host's, whose items may be of an older size.
-pub(crate) unsafe fn item<T: Growable>(name: &str, first: *const T, index: usize) -> Outcome<*mut T> {
+/// The address of an item in an array of the host's. The first item's size vouches for the stride.
+pub(crate) unsafe fn item<T: SizedStruct>(name: &str, first: *const T, index: usize) -> Outcome<*mut T> {
     // SAFETY: the caller's array has that many items.
-    Ok(unsafe { first.byte_add(index * size_at(name, first)?) }.cast_mut())
+    unsafe { check_size(name, first).map(|()| first.add(index).cast_mut()) }
 }
 
 /// A struct of the host's that has been checked, and can be filled in.
-pub(crate) struct Slot<T> {
-    pointer: *mut T,
-    size: usize,
-}
+pub(crate) struct Slot<T>(*mut T);
 
-impl<T: Growable> Slot<T> {
+impl<T: SizedStruct> Slot<T> {
     pub unsafe fn new(name: &str, pointer: *mut T) -> Outcome<Self> {
         // SAFETY: the caller's promise.
-        Ok(Self { pointer, size: unsafe { size_at(name, pointer)? } })
+        unsafe { check_size(name, pointer).map(|()| Self(pointer)) }
     }
 
-    /// Writes all that the host has room for, but its `size`.
+    /// Writes all but its `size`.
     pub fn fill(&self, value: T) {
-        // SAFETY: `new` found both valid for `size` bytes, which is more than 4.
+        // SAFETY: `new` found room for a whole `T`, which starts with a `u32`.
         unsafe {
-            self.pointer
-                .cast::<u8>()
-                .add(4)
-                .copy_from_nonoverlapping((&raw const value).cast::<u8>().add(4), self.size - 4)
-        };
+            self.0.write_unaligned(value);
+            self.0.cast::<u32>().write_unaligned(size_of::<T>() as u32);
+        }
     }
 }
 

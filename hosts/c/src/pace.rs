@@ -1,4 +1,4 @@
-//! What a host tells the feet of its clip, and the advice that it gets back. These never grow.
+//! What a host tells the feet of its clip, and the advice that it gets back.
 
 use crate::status::{Outcome, choose};
 use crate::values::ClamberVec3;

@@ -3,7 +3,7 @@
 use crate::character::{ClamberCharacter, ClamberCharacterInput};
 use crate::codes::ClamberPilotStatus;
 use crate::links::ClamberLink;
-use crate::memory::{Growable, Object, Slot, by_pointer_width, change, create, item, load, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, item, load, read, size_for};
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, Failure, guarded};
 use crate::values::ClamberPose;
@@ -47,12 +47,8 @@ pub struct ClamberPilotOutput {
 }
 
 // SAFETY: plain numbers and a pointer, after a size.
-unsafe impl Growable for ClamberPilotInput {
-    const FIRST_SIZE: usize = by_pointer_width(64, 56);
-}
-unsafe impl Growable for ClamberPilotOutput {
-    const FIRST_SIZE: usize = 12;
-}
+unsafe impl SizedStruct for ClamberPilotInput {}
+unsafe impl SizedStruct for ClamberPilotOutput {}
 
 #[unsafe(no_mangle)]
 pub extern "C" fn clamber_pilot_size() -> u32 {

@@ -2,7 +2,7 @@
 
 use crate::codes::facing_from;
 use crate::config::{ClamberConfig, Config};
-use crate::memory::{Growable, Object, Slot, change, create, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, read, size_for};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberEvents, ClamberQuat, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
@@ -37,7 +37,7 @@ pub struct ClamberTurnInput {
     pub frozen: u16,
 }
 
-/// What to animate a turn from. Angles are in radians, positive to the right. It never grows.
+/// What to animate a turn from. Angles are in radians, positive to the right.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberTurning {
@@ -59,12 +59,8 @@ pub struct ClamberTurnOutput {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberTurnInput {
-    const FIRST_SIZE: usize = 64;
-}
-unsafe impl Growable for ClamberTurnOutput {
-    const FIRST_SIZE: usize = 80;
-}
+unsafe impl SizedStruct for ClamberTurnInput {}
+unsafe impl SizedStruct for ClamberTurnOutput {}
 
 impl ClamberTurning {
     pub(crate) fn new(

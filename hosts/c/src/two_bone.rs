@@ -1,6 +1,6 @@
 //! The analytic solve for a leg or an arm.
 
-use crate::memory::{Growable, Slot, each, item, read};
+use crate::memory::{SizedStruct, Slot, each, item, read};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberQuat, ClamberVec3};
 use clamber::two_bone::{Goal, Limb, Solution, solve, solve_together};
@@ -39,12 +39,8 @@ pub struct ClamberTwoBoneOutput {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberTwoBoneInput {
-    const FIRST_SIZE: usize = 88;
-}
-unsafe impl Growable for ClamberTwoBoneOutput {
-    const FIRST_SIZE: usize = 64;
-}
+unsafe impl SizedStruct for ClamberTwoBoneInput {}
+unsafe impl SizedStruct for ClamberTwoBoneOutput {}
 
 impl ClamberTwoBoneInput {
     fn limb(self) -> Limb {

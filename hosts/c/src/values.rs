@@ -1,4 +1,4 @@
-//! Small values that other structs hold. These never grow.
+//! Small values that other structs hold.
 
 use crate::codes::{ClamberEvent, move_code, release_code};
 use clamber::{Body, Capsule, Event, Pose, Quat, Vec3};

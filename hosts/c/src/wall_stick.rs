@@ -2,7 +2,7 @@
 
 use crate::character::ClamberCharacter;
 use crate::climber::ClamberClimber;
-use crate::memory::{Growable, Slot, holds, load, read};
+use crate::memory::{SizedStruct, Slot, holds, load, read};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberVec2, ClamberVec3};
 use clamber::{Character, ClimbController, Vec2, WallStick};
@@ -24,9 +24,7 @@ pub struct ClamberWallStick {
 }
 
 // SAFETY: plain numbers, after a size.
-unsafe impl Growable for ClamberWallStick {
-    const FIRST_SIZE: usize = 48;
-}
+unsafe impl SizedStruct for ClamberWallStick {}
 
 /// Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is, and
 /// keeps its meaning round corners and under eaves until it is let go.

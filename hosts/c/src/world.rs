@@ -1,7 +1,7 @@
 //! The host's callbacks, as the core's `SpatialQuery`.
 
 use crate::codes::{ClamberAnswer, ClamberForbid, ClamberPurpose};
-use crate::memory::{Growable, by_pointer_width, read};
+use crate::memory::{SizedStruct, read};
 use crate::status::{ClamberStatus, Failure, Outcome};
 use crate::values::{ClamberPose, ClamberVec3};
 use clamber::{
@@ -130,21 +130,11 @@ pub struct ClamberWorld {
 }
 
 // SAFETY: plain numbers and pointers, after a size.
-unsafe impl Growable for ClamberHit {
-    const FIRST_SIZE: usize = 48;
-}
-unsafe impl Growable for ClamberSurface {
-    const FIRST_SIZE: usize = 68;
-}
-unsafe impl Growable for ClamberWater {
-    const FIRST_SIZE: usize = 28;
-}
-unsafe impl Growable for ClamberLadder {
-    const FIRST_SIZE: usize = 44;
-}
-unsafe impl Growable for ClamberWorld {
-    const FIRST_SIZE: usize = by_pointer_width(40, 20);
-}
+unsafe impl SizedStruct for ClamberHit {}
+unsafe impl SizedStruct for ClamberSurface {}
+unsafe impl SizedStruct for ClamberWater {}
+unsafe impl SizedStruct for ClamberLadder {}
+unsafe impl SizedStruct for ClamberWorld {}
 
 pub(crate) struct Callbacks {
     world: ClamberWorld,

@@ -2,7 +2,7 @@
 //!
 //! In the walking groups an iteration is one step of one of 200 capsules, which are taken in turn.
 
-#[path = "../tests/common/mod.rs"]
+#[path = "../tests/rapier/common.rs"]
 mod common;
 
 use clamber::{

@@ -22,7 +22,8 @@ impl RawKit {
     pub fn order(&self, index: usize) -> bool {
         let tape = &mut Tape::default();
         match self.0.orders().nth(index) {
-            None => return false,
+            // `create` turns on neither of their checks.
+            None | Some(Order::SetFriction { .. } | Order::SetWater { .. }) => return false,
             Some(Order::Remove { number }) => tape.put(0).put(number),
             Some(Order::Move { number, to, dt }) => tape.put(1).put(number).put_pose(to.pose).put(dt),
             Some(Order::Add(piece)) => {

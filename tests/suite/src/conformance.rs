@@ -1,6 +1,6 @@
 //! The conformance kit passes a sound adapter, and names what is wrong with broken ones.
 
-use clamber::conformance::{Cause, ExtraOrder, Kit, KitConfig, Order, Report, Role, Shape};
+use clamber::conformance::{Cause, Kit, KitConfig, Order, Report, Role, Shape};
 use clamber::*;
 use std::cell::Cell;
 
@@ -135,15 +135,9 @@ fn run(config: KitConfig, bug: Bug) -> Report {
                 Order::Move { .. } if bug == Bug::Is(Cause::StaleWorld) => {}
                 Order::Move { number, to, dt } => world.move_to(ids[number as usize], to.pose, dt).unwrap(),
                 Order::Remove { number } => world.remove(ids[number as usize]).unwrap(),
+                Order::SetFriction { number, friction } => world.set_friction(ids[number as usize], friction).unwrap(),
+                Order::SetWater { number, current } => world.set_water(ids[number as usize], Some(current)).unwrap(),
             }
-        }
-        for order in kit.extra_orders() {
-            match order {
-                ExtraOrder::SetFriction { number, friction, .. } => world.set_friction(ids[number as usize], friction),
-                ExtraOrder::SetWater { number, current, .. } => world.set_water(ids[number as usize], Some(current)),
-                _ => panic!("{order:?} was not asked for"),
-            }
-            .unwrap();
         }
         assert!(!kit.report().passed(), "an unfinished run has not passed");
         kit.check(&Adapter { world: &world, bug, calls: Cell::new(0) });
@@ -202,8 +196,9 @@ fn each_kind_of_broken_adapter_is_named_first() {
 }
 
 #[test]
-fn newer_checks_are_made_only_when_they_are_asked_for() {
-    assert_eq!(Kit::new(KitConfig::default()).unwrap().extra_orders().count(), 0);
+fn optional_checks_are_made_only_when_they_are_asked_for() {
+    let marks = |config| Kit::new(config).unwrap().orders().filter(|order| !matches!(order, Order::Add(_))).count();
+    assert_eq!([KitConfig::default(), with_extras()].map(marks), [0, 2]);
     for cause in [Cause::WrongFriction, Cause::MovingNotListed, Cause::WrongWater] {
         assert!(run(KitConfig::default(), Bug::Is(cause)).passed());
         assert_eq!(run(with_extras(), Bug::Is(cause)).findings().next().map(|finding| finding.cause()), Some(cause));

@@ -53,9 +53,7 @@ impl Biped {
         input.mode = if character.is_some() || frame.grounded { input.mode } else { Mode::Air };
         input.animated = Some(Joints::from_fn(|joint| pose.world(bones[joint]).core()));
         input.weights = skeleton.weights;
-        input.weights.holds *= f32::from(skeleton.climbing_limbs);
-        input.weights.moves *= f32::from(skeleton.climbing_limbs && frame.poses_free_limbs);
-        input.weights.lean *= f32::from(skeleton.lean);
+        input.weights.moves *= f32::from(frame.poses_free_limbs);
         input.foot_weights = [0, 1].map(|leg| skeleton.foot_weights[leg]);
         input.foot_contacts = [0, 1].map(|leg| skeleton.foot_contacts[leg]);
         input.foot_forecasts = [0, 1].map(|leg| skeleton.foot_forecasts[leg]);

@@ -1,7 +1,5 @@
 //! Foot IK and climbing limbs, on real bones.
 
-#![allow(deprecated, reason = "the deprecated switches still work")]
-
 mod feet;
 mod figure;
 mod names;
@@ -49,12 +47,6 @@ pub struct ClamberSkeleton {
     pub striding: Striding,
     /// Whether the body is on the ground, when there is no [`Clamber`] to say. Default: true.
     pub grounded: bool,
-    /// Whether hands, feet and trunk are posed while climbing. Default: true.
-    #[deprecated(since = "0.2.0", note = "set `weights.holds` and `weights.moves`, which also blend")]
-    pub climbing_limbs: bool,
-    /// Whether the spine leans into turns. Default: true.
-    #[deprecated(since = "0.2.0", note = "set `weights.lean`, which also blends")]
-    pub lean: bool,
     /// How much of each kind of posing a biped gets. A `walk` of 1 animates a model that has no clips. Default: the
     /// core's, except that the head is left alone.
     pub weights: FigureWeights,
@@ -73,8 +65,6 @@ impl Default for ClamberSkeleton {
             foot_forecasts: [None; 4],
             striding: Striding::AsAnimated,
             grounded: true,
-            climbing_limbs: true,
-            lean: true,
             weights: FigureWeights::DEFAULT.with_look(0.0),
             fit_config: true,
         }
@@ -215,7 +205,7 @@ pub(crate) fn solve(
                 Solver::Biped(biped) => biped.pose(&mut pose, &frame, character, footsteps),
                 Solver::Feet(feet) => {
                     // A centaur has no figure, and still leans.
-                    if let Some((spine, character)) = rig.spine.zip(character).filter(|_| skeleton.lean) {
+                    if let Some((spine, character)) = rig.spine.zip(character) {
                         let lean = Quat::from_axis_angle(
                             pose.root.rotation * Vec3::NEG_Z,
                             character.lean * skeleton.weights.lean,

@@ -2,7 +2,7 @@
 
 use super::stage::Stage;
 use crate::convert::ToEngine;
-use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
+use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use clamber::{Allows, Vec3};
 use godot::prelude::*;
 use testbed::level::Mesh;
@@ -35,17 +35,13 @@ pub fn run() {
                 }
                 Order::Move { number, to, dt } => stage.step(&[(number as usize, to.pose)], dt),
                 Order::Remove { number } => stage.remove(number as usize),
-            }
-        }
-        for order in kit.extra_orders() {
-            let (number, mark, value) = match order {
-                ExtraOrder::SetFriction { number, friction, .. } => (number, "clamber_friction", friction.to_variant()),
-                ExtraOrder::SetWater { number, current, .. } => {
-                    (number, "clamber_current", current.engine().to_variant())
+                Order::SetFriction { number, friction } => {
+                    stage.nodes[number as usize].set_meta("clamber_friction", &friction.to_variant())
                 }
-                _ => panic!("{order:?} is not known"),
-            };
-            stage.nodes[number as usize].set_meta(mark, &value);
+                Order::SetWater { number, current } => {
+                    stage.nodes[number as usize].set_meta("clamber_current", &current.engine().to_variant())
+                }
+            }
         }
         stage.query(&mut |world| kit.check(world));
     }

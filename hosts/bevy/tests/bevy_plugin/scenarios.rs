@@ -1,6 +1,7 @@
 //! The testbed's scenarios, on Avian. Moving pieces are kinematic bodies that Avian itself integrates.
 
 use avian3d::prelude::*;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
@@ -27,6 +28,10 @@ impl AvianHost {
             .insert_resource(SubstepCount(1))
             .insert_resource(PhysicsLengthUnit(units_per_metre));
         app.finish();
+        // Tests already fill every core, and handing tiny systems between threads costs more than running them.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         let pieces = level.pieces.iter().map(|piece| {
             let collider = match &piece.shape {
                 Shape::Box(half) => Collider::cuboid(2.0 * half.x, 2.0 * half.y, 2.0 * half.z),

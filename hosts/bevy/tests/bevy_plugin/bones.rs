@@ -1,12 +1,10 @@
 //! Where bones end up, read from their global transforms.
 
-mod common;
-
+use crate::common::{Scene, app};
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 use bevy_clamber::{LimbNames, Problem};
-use common::{Scene, app};
 use testbed::assert_near;
 
 const ANKLE_HEIGHT: f32 = 0.1;

@@ -1,11 +1,9 @@
 //! Baking, pruning, saving, and baking again.
 
-mod common;
-
+use crate::common::{bake, world_of};
 use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::{Allows, Axes, CharacterConfig, ParryWorld, Pose, Vec3};
 use clamber_planner::{Geometry, LoadError, NoRoute, Planner, PlannerConfig, PlannerError};
-use common::{bake, world_of};
 use std::sync::Mutex;
 use testbed::{Level, Piece, Random, Setup, generated};
 
@@ -58,7 +56,7 @@ fn a_saved_bake_loads_whole_whatever_the_order_of_the_pieces() {
 #[test]
 fn a_bake_of_v2_loads_and_finds_its_way_up() {
     let loaded =
-        Planner::load(include_bytes!("v2_shed.routes"), PlannerConfig::default(), &geometry_of(&shed())).unwrap();
+        Planner::load(include_bytes!("../v2_shed.routes"), PlannerConfig::default(), &geometry_of(&shed())).unwrap();
     assert_eq!(loaded.path([5.0, 0.0, 4.0], [0.0, 3.0, 0.0]).unwrap().links().count(), 1);
 }
 

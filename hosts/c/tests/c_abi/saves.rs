@@ -1,10 +1,8 @@
-//! Saving and loading a game, and callers from an older release.
+//! Saving and loading a game.
 
-mod common;
-
+use crate::common::*;
 use clamber_c::ClamberStatus::{BadSize, BadValue, NotInitialized, Ok};
 use clamber_c::*;
-use common::*;
 use std::ptr::null_mut;
 
 fn fall(character: &mut Memory, input: ClamberCharacterInput) -> ClamberCharacterOutput {
@@ -102,15 +100,4 @@ fn an_objects_bytes_from_another_build_are_refused() {
     // The build's id follows the tag.
     character.0[1 + 8] ^= 1;
     assert_fails(unsafe { clamber_character_suspend(character.at()) }, NotInitialized, "another build");
-}
-
-#[test]
-fn a_caller_with_the_first_releases_structs_has_only_those_read_and_written() {
-    let windy = ClamberCharacterInput { force: ClamberVec3 { x: 9.0, y: 0.0, z: 0.0 }, ..sized() };
-    assert!(fall(&mut character(), windy).body.velocity.x > 0.8);
-
-    let input = ClamberCharacterInput { size: std::mem::offset_of!(ClamberCharacterInput, jump_held) as u32, ..windy };
-    let mut output = ClamberCharacterOutput { size: 584, sliding: 77, ..sized() };
-    assert_eq!(unsafe { clamber_character_update(character().at(), &world(0), &input, 0.1, &mut output) }, Ok);
-    assert_eq!((output.body.velocity.x, output.sliding), (0.0, 77));
 }

@@ -1,12 +1,9 @@
 //! Wrong calls get a status and a message, and change nothing.
 
-mod common;
-
+use crate::common::*;
 use clamber_c::ClamberStatus::{BadAnswer, BadSize, BadValue, NotInitialized, NullPointer, Ok};
 use clamber_c::*;
-use common::*;
 use std::ffi::CStr;
-use std::mem::offset_of;
 use std::ptr::{null, null_mut};
 
 #[test]
@@ -129,7 +126,7 @@ fn every_function_refuses_null() {
         ]
     };
     assert_eq!(statuses, [NullPointer; 65]);
-    assert_eq!(statuses.len(), include_str!("../include/clamber.h").matches("ClamberStatus clamber_").count());
+    assert_eq!(statuses.len(), include_str!("../../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 
 #[test]
@@ -178,30 +175,30 @@ fn a_behaviour_dashes_and_a_copy_of_the_bytes_rolls_it_back() {
     }
 }
 
-/// A released struct may only grow at its end, past any padding. For one that has, this is where its new fields start.
 #[test]
-#[cfg(target_pointer_width = "64")]
-fn released_structs_keep_their_sizes() {
-    let sizes = [
-        size_of::<ClamberCast>(),
-        size_of::<ClamberHit>(),
-        size_of::<ClamberSurface>(),
-        offset_of!(ClamberWorld, friction),
-        size_of::<ClamberBehavior>(),
-        offset_of!(ClamberCharacterInput, jump_held),
-        offset_of!(ClamberCharacterOutput, sliding),
-        offset_of!(ClamberClimberInput, sprint),
-        offset_of!(ClamberClimberOutput, custom),
-        size_of::<ClamberTurnInput>(),
-        size_of::<ClamberTurnOutput>(),
-        offset_of!(ClamberLeg, forecast),
-        offset_of!(ClamberFootIkInput, striding),
-        size_of::<ClamberFoot>(),
-        offset_of!(ClamberFootIkOutput, pace),
-        size_of::<ClamberTwoBoneInput>(),
-        size_of::<ClamberTwoBoneOutput>(),
-        offset_of!(ClamberKitConfig, checks_friction),
-        offset_of!(ClamberOrder, friction),
-    ];
-    assert_eq!(sizes, [52, 48, 68, 40, 48, 120, 584, 132, 488, 64, 80, 96, 48, 128, 48, 88, 64, 16, 156]);
+fn each_behaviour_of_an_array_has_its_own_trigger() {
+    let behaviors = [0, 1].map(|trigger| ClamberBehavior { trigger, duration: 1.0, ..sized() });
+    let input = ClamberCharacterInput { behaviors: behaviors.as_ptr(), behavior_count: 2, triggers: 1 << 1, ..sized() };
+    let mut output = sized::<ClamberCharacterOutput>();
+    assert_eq!(unsafe { clamber_character_update(character().at(), &world(0), &input, 0.1, &mut output) }, Ok);
+    assert_eq!(output.behavior, 1);
+}
+
+#[test]
+fn a_struct_from_another_header_is_refused_and_nothing_is_written() {
+    let windy = ClamberCharacterInput { force: ClamberVec3 { x: 9.0, y: 0.0, z: 0.0 }, ..sized() };
+    let update = |input: ClamberCharacterInput, output: &mut ClamberCharacterOutput| unsafe {
+        clamber_character_update(character().at(), &world(0), &input, 0.1, output)
+    };
+    let mut output = sized::<ClamberCharacterOutput>();
+    for change in [-8, 8] {
+        let input = ClamberCharacterInput { size: windy.size.strict_add_signed(change), ..windy };
+        let words = format!("`input.size` is {}, but must be {}", input.size, windy.size);
+        assert_fails(update(input, &mut output), BadSize, &words);
+        let mut other = ClamberCharacterOutput { size: output.size.strict_add_signed(change), mode: 77, ..output };
+        assert_fails(update(windy, &mut other), BadSize, "build with the header of clamber");
+        assert_eq!(other.mode, 77);
+    }
+    assert_eq!(update(windy, &mut output), Ok);
+    assert!(output.body.velocity.x > 0.8 && output.size as usize == size_of_val(&output));
 }

@@ -1,13 +1,11 @@
 //! The conformance kit, on Avian.
 
-mod common;
-
+use crate::common::{Scene, app};
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy_clamber::{AvianWorld, SurfaceFriction, Unclimbable, WaterVolume};
-use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
-use common::{Scene, app};
+use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 
 /// The derive makes this depend on the fields, and a game's system may rely on it.
 const _: fn() = || {
@@ -52,13 +50,12 @@ fn the_conformance_kit_passes() {
                     steps = (dt * 60.0).round() as usize;
                 }
                 Order::Remove { number } => _ = app.world_mut().despawn(pieces[number as usize]),
-            }
-        }
-        for order in kit.extra_orders() {
-            if let ExtraOrder::SetFriction { number, friction, .. } = order {
-                app.world_mut().entity_mut(pieces[number as usize]).insert(SurfaceFriction(friction));
-            } else if let ExtraOrder::SetWater { number, current, .. } = order {
-                app.world_mut().entity_mut(pieces[number as usize]).insert(WaterVolume::flowing(vector(current)));
+                Order::SetFriction { number, friction } => {
+                    app.world_mut().entity_mut(pieces[number as usize]).insert(SurfaceFriction(friction));
+                }
+                Order::SetWater { number, current } => {
+                    app.world_mut().entity_mut(pieces[number as usize]).insert(WaterVolume::flowing(vector(current)));
+                }
             }
         }
         app.frames(steps);

@@ -2,12 +2,10 @@
 //!
 //! `--nocapture` prints the figures, and each miss.
 
-mod common;
-
+use crate::common::{bake, go, put};
 use clamber::pilot::{Pilot, PilotStatus};
 use clamber::{Mode, Vec3};
 use clamber_planner::{Navigation, Planner};
-use common::{bake, go, put};
 use fastrand::Rng;
 use testbed::bot::{Bot, Turn};
 use testbed::errand::Errand;

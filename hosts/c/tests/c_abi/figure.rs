@@ -1,10 +1,8 @@
 //! The figure through the C ABI.
 
-mod common;
-
+use crate::common::*;
 use clamber_c::ClamberStatus::{BadValue, NullPointer, Ok};
 use clamber_c::*;
-use common::*;
 use std::ptr::{null, null_mut};
 
 const JOINTS: usize = ClamberJoint::Count as usize;

@@ -1,8 +1,5 @@
 //! Bakes testbed levels, and plays journeys over them under the testbed's audit.
 
-// Each test program uses a part of this.
-#![allow(dead_code)]
-
 use clamber::{CharacterInput, ParryWorld, Vec3};
 use clamber_planner::{Geometry, Navigation, Navigator, Planner, PlannerConfig};
 use testbed::{Level, ParryHost, Rig, Sample, Setup};

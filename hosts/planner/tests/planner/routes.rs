@@ -1,11 +1,9 @@
 //! Journeys over small scenes, each of which has one way through.
 
-mod common;
-
+use crate::common::{bake, bake_with, config_of, finish, go, navigator_to, step_toward};
 use clamber::pilot::{LinkConfig, Technique};
 use clamber::{Allows, CharacterInput, Mode, Move, Permissions, Vec3};
 use clamber_planner::{Navigation, NoRoute, Path};
-use common::{bake, bake_with, config_of, finish, go, navigator_to, step_toward};
 use testbed::{Level, Piece, Setup, town};
 
 fn blank(min: [f32; 3], max: [f32; 3]) -> Piece {

@@ -1,13 +1,11 @@
 //! Characters with a goal.
 
-mod common;
-
+use crate::common::{Scene, app};
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_clamber::planner::{Navigation, NoRoute, PlannerConfig};
 use bevy_clamber::prelude::*;
 use bevy_clamber::{Ladder, WaterVolume};
-use common::{Scene, app};
 
 fn yard() -> (App, Entity) {
     let mut app = app(60.0);

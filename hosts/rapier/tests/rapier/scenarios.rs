@@ -1,13 +1,11 @@
 //! The testbed's scenarios and its roaming bot, on rapier.
 
-mod common;
-
 use std::io::Write;
 use testbed::bot::{Bot, Turn};
 use testbed::{Level, Piece, Setup, obj, trace};
 
 fn setup() -> Setup {
-    Setup { host: common::RapierHost::boxed, ..Setup::default() }
+    Setup { host: crate::common::RapierHost::boxed, ..Setup::default() }
 }
 
 testbed::scenario_tests!(setup);

@@ -1,5 +1,4 @@
 //! Headless apps.
-#![allow(dead_code, reason = "each test file uses a part")]
 
 use avian3d::prelude::*;
 use bevy::ecs::message::Messages;

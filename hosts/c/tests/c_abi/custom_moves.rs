@@ -1,10 +1,8 @@
 //! A game's own move that is set up badly, or answers badly. `moves/zip_line.c` is a sound one.
 
-mod common;
-
+use crate::common::*;
 use clamber_c::ClamberStatus::{BadAnswer, BadValue, NullPointer, Ok};
 use clamber_c::*;
-use common::*;
 use std::ffi::c_void;
 
 /// What `propose` and `step` return, and the speed that they ask for.
@@ -75,6 +73,6 @@ fn a_climber_alone_runs_a_move_too() {
             assert_eq!(clamber_climber_update(climber.at(), &world(0), &input, 0.01, &mut output), Ok);
         }
     }
-    assert_eq!((steps, output.custom, output.mode), (10, 0, ClamberMode::Custom as u32));
+    assert_eq!((steps, output.climb.custom, output.mode), (10, 0, ClamberMode::Custom as u32));
     assert!((output.body.pose.position.x - 0.2).abs() < 1e-5);
 }

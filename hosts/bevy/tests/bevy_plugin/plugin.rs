@@ -1,13 +1,11 @@
 //! The plugin as a game uses it. A default capsule rests with its axis 0.32 from a wall.
 
-mod common;
-
+use crate::common::{Scene, app};
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 use bevy_clamber::{Behavior, ClamberBehaviors, Conveyor, Move, Problem};
 use clamber::Event;
-use common::{Scene, app};
 use testbed::assert_near;
 
 fn walker(app: &mut App, extras: impl Bundle) -> Entity {

@@ -1,15 +1,14 @@
 //! A game's own move, and water, in the plugin.
 
-mod common;
 #[allow(dead_code, reason = "its `main` is run as an example")]
-#[path = "../../../examples/zip_line.rs"]
+#[path = "../../../../examples/zip_line.rs"]
 mod zip_line;
 
+use crate::common::{Scene, app};
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 use bevy_clamber::{ClamberMoves, WaterVolume};
-use common::{Scene, app};
 use testbed::assert_near;
 use zip_line::ZipLine;
 

@@ -1,6 +1,6 @@
 //! The conformance kit, filters, and dynamic bodies.
 
-use clamber::conformance::{ExtraOrder, Kit, KitConfig, Order, Role, Shape};
+use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use clamber::{Allows, Character, CharacterConfig, CharacterInput, CharacterOutput, RayCast, SpatialQuery, Vec3};
 use clamber_rapier::{RapierQuery, collider_handle};
 use rapier3d::prelude::*;
@@ -43,13 +43,11 @@ fn the_conformance_kit_passes() {
                         .set_next_kinematic_position(Pose::from_parts(to.pose.position, to.pose.rotation));
                 }
                 Order::Remove { number } => _ = physics.remove_body(bodies[number as usize]),
-            }
-        }
-        for order in kit.extra_orders() {
-            if let ExtraOrder::SetFriction { number, friction, .. } = order {
-                physics.colliders[physics.bodies[bodies[number as usize]].colliders()[0]].set_friction(0.5 * friction);
-            } else if let ExtraOrder::SetWater { current, .. } = order {
-                flow = Some(current);
+                Order::SetFriction { number, friction } => {
+                    let collider = physics.bodies[bodies[number as usize]].colliders()[0];
+                    physics.colliders[collider].set_friction(0.5 * friction);
+                }
+                Order::SetWater { current, .. } => flow = Some(current),
             }
         }
         physics.step();

@@ -1,0 +1,8 @@
+//! The C ABI's tests, in one binary.
+
+mod bindings;
+mod common;
+mod custom_moves;
+mod figure;
+mod misuse;
+mod saves;

@@ -1,0 +1,6 @@
+//! The planner's tests, in one binary.
+
+mod bakes;
+mod common;
+mod levels;
+mod routes;

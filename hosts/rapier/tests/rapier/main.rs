@@ -1,0 +1,5 @@
+//! The rapier adapter's tests, in one binary.
+
+mod adapter;
+mod common;
+mod scenarios;
