@@ -1,6 +1,8 @@
 //! What happened during a frame.
 
 use crate::modes::{Move, ReleaseReason};
+use crate::names::names;
+use crate::reflect::{Field, Placeholder, Reflect, Value, reflect_enum};
 use core::fmt;
 
 /// Something that happened during one update. Each controller gives its own, and `Character` gives them all.
@@ -45,22 +47,61 @@ pub enum Event {
     Exhausted,
 }
 
+/// Gives each variant of [`Event`] its name.
+macro_rules! event_types {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, PartialEq)]
+        enum EventType {
+            $($variant,)*
+        }
+
+        names! { EventType { $($variant = $name,)* } }
+
+        impl Event {
+            const fn event_type(self) -> EventType {
+                match self {
+                    $(Self::$variant { .. } => EventType::$variant,)*
+                }
+            }
+        }
+    };
+}
+
+event_types! {
+    Jumped = "jumped", LeftGround = "left_ground", Landed = "landed", Crushed = "crushed", Pivoted = "pivoted",
+    TurnedInPlace = "turned_in_place", BehaviorEntered = "behavior_entered", BehaviorExited = "behavior_exited",
+    Began = "began", Released = "released", Exhausted = "exhausted",
+}
+
 impl Event {
     /// Its kind in lower case, for a log or a script.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Jumped => "jumped",
-            Self::LeftGround => "left_ground",
-            Self::Landed { .. } => "landed",
-            Self::Crushed => "crushed",
-            Self::Pivoted { .. } => "pivoted",
-            Self::TurnedInPlace { .. } => "turned_in_place",
-            Self::BehaviorEntered(_) => "behavior_entered",
-            Self::BehaviorExited(_) => "behavior_exited",
-            Self::Began(_) => "began",
-            Self::Released(_) => "released",
-            Self::Exhausted => "exhausted",
+        self.event_type().name()
+    }
+}
+
+/// One flat struct for every variant, which is what a script can switch on. Writes to it are dropped.
+impl Reflect for Event {
+    fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>)) {
+        let (mut event_type, mut amount, mut action, mut reason, mut clip) = (self.event_type(), 0.0, None, None, None);
+        match *self {
+            Self::Jumped | Self::LeftGround | Self::Crushed | Self::Exhausted => {}
+            Self::Landed { speed: number } | Self::Pivoted { angle: number } => amount = number,
+            Self::TurnedInPlace { angle, clip: nearer } => (amount, clip) = (angle, Some(nearer)),
+            Self::BehaviorEntered(index) | Self::BehaviorExited(index) => amount = index.into(),
+            Self::Began(began) => action = Some(began),
+            Self::Released(why) => reason = Some(why),
         }
+        let doc =
+            "For `landed`, the fall speed. For `pivoted` and `turned_in_place`, the angle, positive to the right.";
+        let fields = &mut [
+            Field { name: "type", doc: "What happened.", value: &mut event_type },
+            Field { name: "amount", doc, value: &mut amount },
+            Field { name: "action", doc: "For `began`.", value: &mut action },
+            Field { name: "reason", doc: "For `released`.", value: &mut reason },
+            Field { name: "clip", doc: "For `turned_in_place`.", value: &mut clip },
+        ];
+        visit(Value::Struct { name: "Event", fields });
     }
 }
 
@@ -73,6 +114,9 @@ pub enum TurnClip {
     /// About 180 degrees.
     Half,
 }
+
+names! { TurnClip { Quarter = "quarter", Half = "half", } }
+reflect_enum!(EventType, TurnClip);
 
 /// One frame's events, in order. Read it as a slice.
 #[derive(Clone, Copy)]
@@ -102,6 +146,18 @@ impl Events {
 impl Default for Events {
     fn default() -> Self {
         Self { list: [Event::Jumped; Self::CAPACITY], len: 0 }
+    }
+}
+
+impl Reflect for Events {
+    fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>)) {
+        visit(Value::List(&mut self.list.each_mut().map(|event| event as &mut dyn Reflect)[..usize::from(self.len)]));
+    }
+}
+
+impl Placeholder for Events {
+    fn placeholder() -> Self {
+        Self::default()
     }
 }
 

@@ -57,6 +57,7 @@ mod names;
 mod parry;
 pub mod pilot;
 mod query;
+pub mod reflect;
 #[cfg(feature = "replay")]
 pub mod replay;
 pub mod sense;

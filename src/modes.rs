@@ -1,6 +1,7 @@
 //! The names of what a character does, and of why it starts and stops.
 
 use crate::names::names;
+use crate::reflect::reflect_enum;
 
 /// What the character is doing, broadly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -210,3 +211,7 @@ pub enum Phase {
     /// Coming down.
     Land,
 }
+
+names! { Phase { Approach = "approach", Cross = "cross", Land = "land", } }
+
+reflect_enum!(Mode, Move, ReleaseReason, Refusal, Phase);

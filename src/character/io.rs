@@ -11,7 +11,8 @@ use crate::motion::Ground;
 use crate::mover::{MoverConfig, Slide};
 use crate::moves::inner::{ClimbConfig, ClimbOutput, Drive, Permissions};
 use crate::names::names;
-use crate::settings::{Any, Finite, Nested, record, settings};
+use crate::reflect::{reflect_enum, reflect_fields, reflected, reflected_record};
+use crate::settings::{Any, Finite, Nested, settings};
 use crate::space::Pose;
 use crate::tunable::choice;
 use crate::turn::{Facing, TurnConfig, TurnOutput};
@@ -56,7 +57,7 @@ impl CharacterConfig {
     }
 }
 
-record! {
+reflected_record! {
     /// One frame's orders for a [`Character`](super::Character).
     pub struct CharacterInput in "input" {
         /// Where to go off the wall, in world space. Length 1 is full speed. Only a swimmer follows its upward part.
@@ -115,40 +116,56 @@ pub enum Gait {
 }
 
 names! { Gait { Idle = "idle", Walk = "walk", Run = "run", Sprint = "sprint", } }
+reflect_enum!(Gait);
 
-/// One frame's result from a [`Character`](super::Character).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CharacterOutput {
-    /// The collider and its velocity.
-    pub body: Body,
-    /// Where to draw the character: at the soles.
-    pub root: Pose,
-    /// What it is doing.
-    pub mode: Mode,
-    /// Which clip fits on the ground.
-    pub gait: Gait,
-    /// The speed over the ground or through the air, across the up axis, relative to what carries it.
-    pub speed: f32,
-    /// That velocity for a blend space: to the body's own right (x), up (y) and forward (z).
-    pub local_velocity: Vec3,
-    /// Whether it is shorter than standing.
-    pub crouched: bool,
-    /// What it stands on.
-    pub ground: Option<Ground>,
-    /// What it is sliding down, for being too steep to stand on. The mode is then [`Mode::Air`].
-    pub slide: Option<Slide>,
-    /// Yaw rate, lean and the rest of turning.
-    pub turn: TurnOutput,
-    /// Limb targets, clip timing, stamina and the rest of climbing.
-    pub climb: ClimbOutput,
-    /// The game's own behaviour.
-    pub behavior: BehaviorOutput,
-    /// Everything that happened, in all of those.
-    pub events: Events,
-    /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
-    pub dt_capped: bool,
+reflected! {
+    /// One frame's result from a [`Character`](super::Character).
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct CharacterOutput {
+        /// The collider and its velocity.
+        pub body: Body,
+        /// Where to draw the character: at the soles.
+        pub root: Pose,
+        /// What it is doing.
+        pub mode: Mode,
+        /// Which clip fits on the ground.
+        pub gait: Gait,
+        /// The speed over the ground or through the air, across the up axis, relative to what carries it.
+        pub speed: f32,
+        /// That velocity for a blend space: to the body's own right (x), up (y) and forward (z).
+        pub local_velocity: Vec3,
+        /// Whether it is shorter than standing.
+        pub crouched: bool,
+        /// What it stands on.
+        pub ground: Option<Ground>,
+        /// What it is sliding down, for being too steep to stand on. The mode is then [`Mode::Air`].
+        pub slide: Option<Slide>,
+        /// Yaw rate, lean and the rest of turning.
+        pub turn: TurnOutput,
+        /// Limb targets, clip timing, stamina and the rest of climbing.
+        pub climb: ClimbOutput,
+        /// The game's own behaviour.
+        pub behavior: BehaviorOutput,
+        /// Everything that happened, in all of those.
+        pub events: Events,
+        /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
+        pub dt_capped: bool,
+    }
 }
+
+reflect_fields!(Ground { point, normal, surface, tag; base, perched });
+reflect_fields!(BehaviorOutput {
+    current,
+    elapsed,
+    allows_moving,
+    allows_turning,
+    allows_climbing,
+    displacement,
+    launch_speed,
+    events,
+    dt_capped
+});
 
 impl CharacterOutput {
     /// The input for a [`Figure`](crate::Figure). Add the game's animation with

@@ -1,19 +1,20 @@
 //! The figure's input and output.
 
-use super::joints::Joints;
+use super::joints::{Joint, Joints};
 use crate::error::Error;
 use crate::foot_ik::{Detail, FootIkOutput, Forecast, Striding};
 use crate::math::lerp;
 use crate::modes::{Mode, Move};
 use crate::moves::inner::{ClimbOutput, LimbTarget, Posture};
-use crate::settings::{Between, Finite, HUGE, Nested, Rule, SHARE, Unit, record};
+use crate::reflect::{Field, Placeholder, Reflect, Value, reflected, reflected_record};
+use crate::settings::{Between, Finite, HUGE, Nested, Rule, SHARE, Unit};
 use crate::space::Pose;
 use core::f32::consts::TAU;
 use glam::{Quat, Vec3};
 
 const SIGNED_ANGLE: Between = Between(-TAU, TAU);
 
-record! {
+reflected_record! {
     /// How much of each kind of posing a figure adds to its animation, from 0 to 1. Turn down what the game's clips do.
     pub struct FigureWeights in "weights" {
         /// The formula for standing, walking, running, crouching and jumping. With no animation it is always whole.
@@ -29,46 +30,48 @@ record! {
     }
 }
 
-/// One frame for a [`Figure`](super::Figure). [`CharacterOutput::figure_input`](crate::CharacterOutput::figure_input)
-/// makes one, and so does [`ClimbOutput::figure_input`], for a game that has its own walking.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct FigureInput {
-    /// The visual root as it is drawn: at the soles.
-    pub root: Pose,
-    /// The joints as the game's clips have them, in world space, with no IK applied. With `None` the figure moves by
-    /// formula alone.
-    pub animated: Option<Joints>,
-    /// What the body is doing. In [`Mode::Host`] the animation is left as it is.
-    pub mode: Mode,
-    /// Which move, if any.
-    pub action: Option<Move>,
-    /// The body's velocity, relative to what carries it.
-    pub velocity: Vec3,
-    /// How far to lean into a turn, in radians: positive to the right.
-    pub lean: f32,
-    /// How far the body still has to turn, likewise. The head goes ahead.
-    pub remaining_angle: f32,
-    /// How far the soles are under water, or zero.
-    pub water_depth: f32,
-    /// Where the left and right hands go.
-    pub hands: [LimbTarget; 2],
-    /// Where the left and right feet go, off the ground.
-    pub feet: [LimbTarget; 2],
-    /// How the hips and trunk are carried.
-    pub posture: Posture,
-    /// How much to add to the animation.
-    pub weights: FigureWeights,
-    /// Each foot's [IK weight](crate::LegInput::weight) on the ground.
-    pub foot_weights: [f32; 2],
-    /// Each foot's [contact curve](crate::LegInput::contact).
-    pub foot_contacts: [Option<f32>; 2],
-    /// Each foot's [next step](crate::LegInput::forecast).
-    pub foot_forecasts: [Option<Forecast>; 2],
-    /// How long the clip's steps are made. The formula sees to its own.
-    pub striding: Striding,
-    /// How much work to spend on asking the world.
-    pub detail: Detail,
+reflected! {
+    /// One frame for a [`Figure`](super::Figure). [`CharacterOutput::figure_input`](crate::CharacterOutput::figure_input)
+    /// makes one, and so does [`ClimbOutput::figure_input`], for a game that has its own walking.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct FigureInput {
+        /// The visual root as it is drawn: at the soles.
+        pub root: Pose,
+        /// The joints as the game's clips have them, in world space, with no IK applied. With `None` the figure moves by
+        /// formula alone.
+        pub animated: Option<Joints>,
+        /// What the body is doing. In [`Mode::Host`] the animation is left as it is.
+        pub mode: Mode,
+        /// Which move, if any.
+        pub action: Option<Move>,
+        /// The body's velocity, relative to what carries it.
+        pub velocity: Vec3,
+        /// How far to lean into a turn, in radians: positive to the right.
+        pub lean: f32,
+        /// How far the body still has to turn, likewise. The head goes ahead.
+        pub remaining_angle: f32,
+        /// How far the soles are under water, or zero.
+        pub water_depth: f32,
+        /// Where the left and right hands go.
+        pub hands: [LimbTarget; 2],
+        /// Where the left and right feet go, off the ground.
+        pub feet: [LimbTarget; 2],
+        /// How the hips and trunk are carried.
+        pub posture: Posture,
+        /// How much to add to the animation.
+        pub weights: FigureWeights,
+        /// Each foot's [IK weight](crate::LegInput::weight) on the ground.
+        pub foot_weights: [f32; 2],
+        /// Each foot's [contact curve](crate::LegInput::contact).
+        pub foot_contacts: [Option<f32>; 2],
+        /// Each foot's [next step](crate::LegInput::forecast).
+        pub foot_forecasts: [Option<Forecast>; 2],
+        /// How long the clip's steps are made. The formula sees to its own.
+        pub striding: Striding,
+        /// How much work to spend on asking the world.
+        pub detail: Detail,
+    }
 }
 
 impl FigureInput {
@@ -195,21 +198,56 @@ impl ClimbOutput {
     }
 }
 
-/// One frame's result from a [`Figure`](super::Figure), in world space.
-///
-/// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in `joints`. That is
-/// its correction times its animated rotation, or with no animation, times its rest rotation at the root.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct FigureOutput {
-    /// What to add to the pelvis bone's position.
-    pub pelvis_offset: Vec3,
-    /// What to multiply each bone's rotation by, on the left.
-    pub corrections: Joints<Quat>,
-    /// Where the joints then are.
-    pub joints: Joints,
-    /// How far to open the fingers of each hand, from 0 to 1, as it lies on a hold.
-    pub open_hands: [f32; 2],
-    /// What the foot solver did: footsteps, contacts and its advice on pace. Its corrections are already in those above.
-    pub feet: FootIkOutput,
+reflected! {
+    /// One frame's result from a [`Figure`](super::Figure), in world space.
+    ///
+    /// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in `joints`. That is
+    /// its correction times its animated rotation, or with no animation, times its rest rotation at the root.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct FigureOutput {
+        /// What to add to the pelvis bone's position.
+        pub pelvis_offset: Vec3,
+        /// What to multiply each bone's rotation by, on the left.
+        pub corrections: Joints<Quat>,
+        /// Where the joints then are.
+        pub joints: Joints,
+        /// How far to open the fingers of each hand, from 0 to 1, as it lies on a hold.
+        pub open_hands: [f32; 2],
+        /// What the foot solver did: footsteps, contacts and its advice on pace. Its corrections are already in those above.
+        pub feet: FootIkOutput,
+    }
+}
+
+/// In the order of [`Joint::ALL`].
+const JOINT_NAMES: [&str; Joint::COUNT] = [
+    "pelvis",
+    "left_hip",
+    "left_knee",
+    "left_ankle",
+    "right_hip",
+    "right_knee",
+    "right_ankle",
+    "chest",
+    "head",
+    "left_shoulder",
+    "left_elbow",
+    "left_wrist",
+    "right_shoulder",
+    "right_elbow",
+    "right_wrist",
+];
+
+impl<T: Reflect> Reflect for Joints<T> {
+    fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>)) {
+        let mut names = JOINT_NAMES.into_iter();
+        let mut fields = self.0.each_mut().map(|value| Field { name: names.next().unwrap_or(""), doc: "", value });
+        visit(Value::Struct { name: "Joints", fields: &mut fields });
+    }
+}
+
+impl<T: Placeholder> Placeholder for Joints<T> {
+    fn placeholder() -> Self {
+        Self(Placeholder::placeholder())
+    }
 }

@@ -2,7 +2,9 @@
 
 use super::rig::LegPose;
 use crate::error::Error;
+use crate::names::names;
 use crate::query::SurfaceId;
+use crate::reflect::{reflect_enum, reflected, reflected_record};
 use crate::settings::{Between, Finite, Nested, Rule, SECONDS, SHARE, ZERO_OR_MORE, record};
 use crate::space::Pose;
 use glam::{Quat, Vec3};
@@ -21,7 +23,7 @@ record! {
     }
 }
 
-record! {
+reflected_record! {
     /// What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a
     /// [`contact`](LegInput::contact) curve.
     pub struct Forecast in "leg.forecast" {
@@ -51,16 +53,18 @@ impl LegInput {
     }
 }
 
-/// Advice on how to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pace {
-    /// The length of a step.
-    pub stride: f32,
-    /// The clip's rate.
-    pub rate: f32,
-    /// The body's speed: `stride × rate`.
-    pub speed: f32,
+reflected! {
+    /// Advice on how to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Pace {
+        /// The length of a step.
+        pub stride: f32,
+        /// The clip's rate.
+        pub rate: f32,
+        /// The body's speed: `stride × rate`.
+        pub speed: f32,
+    }
 }
 
 impl Default for Pace {
@@ -83,6 +87,8 @@ pub enum Striding {
     /// This many times the clip's, from 0.1 to 2, for a host that follows only some of the advice.
     Scaled(f32),
 }
+
+reflect_enum!(opaque Striding);
 
 impl Striding {
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -110,6 +116,9 @@ pub enum Detail {
     /// No queries: the offsets fade out.
     Off,
 }
+
+names! { Detail { Full = "full", OneRay = "one_ray", Off = "off", } }
+reflect_enum!(Detail);
 
 /// One frame's pose for the [`FootIkSolver`](super::FootIkSolver).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -174,69 +183,75 @@ impl<const LEGS: usize> FootIkInput<LEGS> {
     }
 }
 
-/// A foot coming down or going up, for sounds and decals.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Footstep {
-    /// True as it is planted, false as it lifts.
-    pub planted: bool,
-    /// Where, on the ground.
-    pub point: Vec3,
-    /// The ground's normal there.
-    pub normal: Vec3,
-    /// Which surface.
-    pub surface: SurfaceId,
-    /// The host's tag.
-    pub tag: u32,
+reflected! {
+    /// A foot coming down or going up, for sounds and decals.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Footstep {
+        /// True as it is planted, false as it lifts.
+        pub planted: bool,
+        /// Where, on the ground.
+        pub point: Vec3,
+        /// The ground's normal there.
+        pub normal: Vec3,
+        /// Which surface.
+        pub surface: SurfaceId,
+        /// The host's tag.
+        pub tag: u32,
+    }
 }
 
-/// One foot's result, in world space.
-///
-/// A host with its own IK node gives it the animated ankle plus `offset`. One without multiplies each bone's animated
-/// world rotation by `thigh`, `shin` and `foot`, on the left. The weight is already applied to all of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct FootOutput {
-    /// From the animated ankle to its target.
-    pub offset: Vec3,
-    /// The foot bone's correction.
-    pub foot: Quat,
-    /// The weight that was applied.
-    pub weight: f32,
-    /// The thigh bone's correction, the body's tilt included.
-    pub thigh: Quat,
-    /// The shin bone's correction, likewise.
-    pub shin: Quat,
-    /// Where the knee ends up.
-    pub knee: Vec3,
-    /// Where the ankle ends up.
-    pub ankle: Vec3,
-    /// Whether that is its target.
-    pub reached: bool,
-    /// Whether the foot is on the ground.
-    pub planted: bool,
-    /// Whether it is being held still.
-    pub locked: bool,
-    /// Set on the frame that `planted` changes.
-    pub footstep: Option<Footstep>,
+reflected! {
+    /// One foot's result, in world space.
+    ///
+    /// A host with its own IK node gives it the animated ankle plus `offset`. One without multiplies each bone's animated
+    /// world rotation by `thigh`, `shin` and `foot`, on the left. The weight is already applied to all of them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    #[non_exhaustive]
+    pub struct FootOutput {
+        /// From the animated ankle to its target.
+        pub offset: Vec3,
+        /// The foot bone's correction.
+        pub foot: Quat,
+        /// The weight that was applied.
+        pub weight: f32,
+        /// The thigh bone's correction, the body's tilt included.
+        pub thigh: Quat,
+        /// The shin bone's correction, likewise.
+        pub shin: Quat,
+        /// Where the knee ends up.
+        pub knee: Vec3,
+        /// Where the ankle ends up.
+        pub ankle: Vec3,
+        /// Whether that is its target.
+        pub reached: bool,
+        /// Whether the foot is on the ground.
+        pub planted: bool,
+        /// Whether it is being held still.
+        pub locked: bool,
+        /// Set on the frame that `planted` changes.
+        pub footstep: Option<Footstep>,
+    }
 }
 
-/// One frame's result from the [`FootIkSolver`](super::FootIkSolver), in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct FootIkOutput<const LEGS: usize = 2> {
-    /// The feet, in the order of their rigs.
-    pub feet: [FootOutput; LEGS],
-    /// Add this to the pelvis, before the legs are corrected.
-    pub pelvis_offset: Vec3,
-    /// Turn the body by this about `pelvis_pivot`, before that. It is the identity for a biped.
-    pub pelvis_rotation: Quat,
-    /// The mean of the animated hips.
-    pub pelvis_pivot: Vec3,
-    /// The mean of the feet's weights, already applied.
-    pub pelvis_weight: f32,
-    /// How to play the next frames.
-    pub pace: Pace,
-    /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
-    pub dt_capped: bool,
+reflected! {
+    /// One frame's result from the [`FootIkSolver`](super::FootIkSolver), in world space.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct FootIkOutput<const LEGS: usize = 2> {
+        /// The feet, in the order of their rigs.
+        pub feet: [FootOutput; LEGS],
+        /// Add this to the pelvis, before the legs are corrected.
+        pub pelvis_offset: Vec3,
+        /// Turn the body by this about `pelvis_pivot`, before that. It is the identity for a biped.
+        pub pelvis_rotation: Quat,
+        /// The mean of the animated hips.
+        pub pelvis_pivot: Vec3,
+        /// The mean of the feet's weights, already applied.
+        pub pelvis_weight: f32,
+        /// How to play the next frames.
+        pub pace: Pace,
+        /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
+        pub dt_capped: bool,
+    }
 }

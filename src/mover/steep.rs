@@ -2,6 +2,7 @@
 
 use crate::math::{flatten, heading};
 use crate::query::{Hit, SurfaceId};
+use crate::reflect::reflected;
 use crate::smoothing::accelerate;
 use glam::Vec3;
 
@@ -12,17 +13,19 @@ const SETTLING_TIME: f32 = 0.15;
 /// How long the body may be off the slope and still be sliding, in seconds: a skip over a bump.
 const SKIP_TIME: f32 = 0.06;
 
-/// A slope that the body is sliding down.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub struct Slide {
-    /// The slope's normal.
-    pub normal: Vec3,
-    /// Which surface.
-    pub surface: SurfaceId,
-    /// The host's tag.
-    pub tag: u32,
+reflected! {
+    /// A slope that the body is sliding down.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+    #[non_exhaustive]
+    pub struct Slide {
+        /// The slope's normal.
+        pub normal: Vec3,
+        /// Which surface.
+        pub surface: SurfaceId,
+        /// The host's tag.
+        pub tag: u32,
+    }
 }
 
 /// The steep slope that a falling body last touched.

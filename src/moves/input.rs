@@ -2,10 +2,11 @@
 
 use crate::body::Body;
 use crate::error::Error;
+use crate::reflect::{reflect_enum, reflected_record};
 use crate::settings::{ABOVE_ZERO, Any, Finite, Nested, Rule, SECONDS, SHARE, Unit, record};
 use glam::{Vec2, Vec3};
 
-record! {
+reflected_record! {
     /// What the game allows this frame. Taking away `climb` or `hang` also ends one that is under way.
     pub struct Permissions in "permissions" {
         /// Being on a wall, or running along one.
@@ -44,6 +45,8 @@ pub enum Drive {
     /// A clip's root motion for this frame. The body goes that far along the route.
     Displacement(Vec3),
 }
+
+reflect_enum!(opaque Drive);
 
 impl Rule<Drive> for Nested {
     fn check(&self, field: &'static str, drive: &Drive) -> Result<(), Error> {

@@ -5,6 +5,7 @@ use crate::event::Events;
 use crate::math::degrees;
 use crate::names::names;
 use crate::query::SurfaceId;
+use crate::reflect::{reflect_enum, reflected};
 use crate::settings::{ABOVE_ZERO, ANGLE, Any, Between, Finite, HUGE, Rule, SECONDS, TURN_RATE, Unit, ZERO_OR_MORE};
 use crate::settings::{record, settings};
 use glam::{Quat, Vec3};
@@ -72,6 +73,7 @@ pub enum Facing {
 }
 
 names! { Facing { Movement = "movement", Camera = "camera", Aim = "aim", } }
+reflect_enum!(Facing);
 
 record! {
     /// One frame's orders for the [`TurnSmoother`](super::TurnSmoother).
@@ -95,24 +97,26 @@ record! {
     }
 }
 
-/// One frame's result from the [`TurnSmoother`](super::TurnSmoother). Angles are in radians, positive to the right.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct TurnOutput {
-    /// The body's rotation.
-    pub rotation: Quat,
-    /// Its forward axis.
-    pub forward: Vec3,
-    /// How fast it turned, per second, relative to its support.
-    pub yaw_rate: f32,
-    /// How far it still has to turn.
-    pub remaining_angle: f32,
-    /// How far to lean into the turn.
-    pub lean: f32,
-    /// Whether a turn in place is under way.
-    pub turning_in_place: bool,
-    /// What happened.
-    pub events: Events,
-    /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
-    pub dt_capped: bool,
+reflected! {
+    /// One frame's result from the [`TurnSmoother`](super::TurnSmoother). Angles are in radians, positive to the right.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct TurnOutput {
+        /// The body's rotation.
+        pub rotation: Quat,
+        /// Its forward axis.
+        pub forward: Vec3,
+        /// How fast it turned, per second, relative to its support.
+        pub yaw_rate: f32,
+        /// How far it still has to turn.
+        pub remaining_angle: f32,
+        /// How far to lean into the turn.
+        pub lean: f32,
+        /// Whether a turn in place is under way.
+        pub turning_in_place: bool,
+        /// What happened.
+        pub events: Events,
+        /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
+        pub dt_capped: bool,
+    }
 }

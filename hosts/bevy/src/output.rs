@@ -39,12 +39,18 @@ pub struct ClamberOutput {
     pub action: Option<Move>,
     /// The index of the running move in [`ClamberMoves`](crate::ClamberMoves).
     pub custom: Option<usize>,
+    /// Whether the body is on a wall or a ladder: getting on, climbing, reaching or leaping.
+    pub is_climbing: bool,
     /// The timing of the action, if it has any.
     pub traversal: Option<Traversal>,
     /// The collider being held.
     pub held: Option<Entity>,
     /// The velocity on the wall: x is right and y is up.
     pub wall_velocity: Vec2,
+    /// The length of `wall_velocity`, for a blend space.
+    pub wall_speed: f32,
+    /// Its direction for a blend space, from -180 to 180 **degrees**: 0 is up and 90 is right. It holds at rest.
+    pub direction_degrees: f32,
     /// Whether a hanging body has its feet on the wall.
     pub braced: bool,
     /// Where the left and right hands go.
@@ -186,9 +192,12 @@ impl ClamberOutput {
             turning_in_place: turn.turning_in_place,
             action: climb.action,
             custom: climb.custom,
+            is_climbing: climb.is_climbing,
             traversal: climb.traversal.map(traversal),
             held: climb.surface.map(ToBevy::bevy),
             wall_velocity: climb.wall_velocity.bevy(),
+            wall_speed: climb.speed,
+            direction_degrees: climb.direction_degrees,
             braced: climb.braced,
             hands: climb.hands.map(limb),
             feet: climb.feet.map(limb),

@@ -3,6 +3,7 @@
 use crate::character::ClamberCharacter;
 use crate::complaint::Complaint;
 use crate::convert::{ToCore, ToEngine};
+use crate::reflect::dictionary_of;
 use crate::world::{Searcher, node_of};
 use clamber::figure::bones::BoneMap;
 use clamber::figure::{Joint, Joints};
@@ -59,6 +60,7 @@ pub struct ClamberFigure {
     #[var(no_set)]
     #[init(val = 1.0)]
     advised_speed: f32,
+    output: Option<FigureOutput>,
     bound: Option<Bound>,
     searcher: Searcher,
     complaints: [Complaint; 2],
@@ -78,6 +80,13 @@ impl ClamberFigure {
     /// A foot was planted: 0 is the left. `tag` is the ground's `clamber_tag`.
     #[signal]
     fn footstep(foot: i64, point: Vector3, normal: Vector3, ground: Option<Gd<Node3D>>, tag: u32);
+
+    /// Every output of the last pose, in world space, such as `get_output().joints.head` or
+    /// `get_output().feet.feet[0].planted`. Each call builds the dictionary. It is empty until the first pose.
+    #[func]
+    fn get_output(&self) -> VarDictionary {
+        self.output.map(dictionary_of).unwrap_or_default()
+    }
 }
 
 #[godot_api]
@@ -85,6 +94,7 @@ impl ISkeletonModifier3D for ClamberFigure {
     fn process_modification_with_delta(&mut self, delta: f64) {
         let (node, result) = (self.base().instance_id(), self.pose(delta as f32));
         let Some(output) = self.complaints[0].note(node, result).flatten() else { return };
+        self.output = Some(output);
         (self.advised_rate, self.advised_speed) = (output.feet.pace.rate, output.feet.pace.speed);
         for (foot, output) in (0..).zip(&output.feet.feet) {
             if let Some(step) = output.footstep.filter(|step| step.planted) {

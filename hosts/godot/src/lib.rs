@@ -9,6 +9,7 @@ mod exam;
 mod figure;
 #[cfg(feature = "docs")]
 mod help;
+mod reflect;
 mod routes;
 mod settings;
 mod world;

@@ -3,7 +3,7 @@ extends SceneTree
 ## test does not take from the log fails it.
 
 const Fixture = preload("fixture.gd")
-const SCRIPTS = ["character", "levels", "settings", "figure", "routes"]
+const SCRIPTS = ["character", "outputs", "levels", "settings", "figure", "routes"]
 
 
 func _initialize():

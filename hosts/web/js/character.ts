@@ -1,69 +1,29 @@
-// `src/character.rs` reads the input and writes the output in the same order.
+// `src/character.rs` is the other end.
 import { apply, defaults, type Setting, using } from "./config.js";
 import { accepted, ClamberError, requireKnown } from "./error.js";
-import { type Action, ACTIONS, type CharacterConfig, type Facing, FACINGS, type Gait, GAITS } from "./generated.js";
-import { type Mode, MODES, type Refusal, REFUSALS, RELEASE_REASONS, type ReleaseReason } from "./generated.js";
+import type { Action, CharacterConfig, Gait, Mode, Refusal } from "./generated.js";
+import { CharacterEvent, CharacterInput, CharacterOutput } from "./messages.js";
+import { ResumeCall, SteerCall, SteerResult, TeleportCall, UpdateCall } from "./messages.js";
 import { beginAsking, endAsking } from "./questions.js";
 import { tape } from "./tape.js";
-import { Pair, type Pose, pose, type Rotation, type Vector, vector, ZERO } from "./types.js";
+import { type Pose, type Rotation, type Vector, vector, ZERO } from "./types.js";
 import { RawCharacter } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
 /** A character's orders. Change them in place: they hold until they are changed. */
-export class Input {
-  /** Where to go off the wall, in world space. Length 1 is full speed. */
-  movement: Vector = vector();
-  /** Where to go on a wall: x is right and y is up. */
-  wallMovement = new Pair();
-  /** Where the camera looks. Only strafing and aiming need it. */
-  look: Vector = vector();
-  facing: Facing = "movement";
-  sprint = false;
-  /** In water it dives. */
-  crouch = false;
-  /** Held to catch a ledge and hang from it. */
-  grab = false;
-  /** Held to start a climb, mantle or vault at once. */
-  request = false;
+export class Input extends CharacterInput {
   /** Jumps, or on a wall leaps, each time it turns true. */
-  jump = false;
+  declare jump: boolean;
   /** Jumps off the wall, each time it turns true. */
-  jumpAway = false;
+  declare jumpAway: boolean;
   /** Lets go, or on the ground climbs down a nearby edge, each time it turns true. */
-  letGo = false;
+  declare letGo: boolean;
   /** A change of velocity, such as a knock-back. The next update uses it up. */
-  impulse: Vector = vector();
+  declare impulse: Vector;
   /** Extra motion off the wall, such as root motion. The next update uses it up. */
-  displacement: Vector = vector();
-  /** A sustained push off the wall, such as wind. */
-  force: Vector = vector();
-  /** What climbing the game allows. */
-  permissions = { climb: true, hang: true, mantle: true, vault: true };
+  declare displacement: Vector;
   /** A clip's progress from 0 to 1, to pace a mantle or a vault by. With null, the config times them. */
   clipProgress: number | null = null;
-}
-
-const EVENTS = [
-  "jumped",
-  "left_ground",
-  "landed",
-  "crushed",
-  "pivoted",
-  "turned_in_place",
-  "began",
-  "released",
-  "exhausted",
-] as const;
-
-/** Something that happened in an update. The object is reused. */
-export interface CharacterEvent {
-  type: (typeof EVENTS)[number];
-  /** For `landed`, the speed of the fall. For `pivoted` and `turned_in_place`, the angle, positive to the right. */
-  amount: number;
-  /** For `began`. */
-  action: Action | null;
-  /** For `released`. */
-  reason: ReleaseReason | null;
 }
 
 export interface CharacterOptions {
@@ -77,19 +37,22 @@ export interface CharacterOptions {
 /** A character that walks, climbs and swims. Each output is updated in place, and is for reading. */
 export class Character implements Pose {
   readonly input = new Input();
+  /** Told of each event of an update. The object is reused. */
   onEvent: ((event: CharacterEvent) => void) | null = null;
+  /** Every output. The members below are shortcuts to the most used. */
+  readonly output = new CharacterOutput();
 
   /** Where to draw it: at the soles. */
-  readonly position: Vector = vector();
+  readonly position: Vector = this.output.root.position;
   /** Unrotated, it faces -Z. */
-  readonly rotation: Rotation = pose().rotation;
-  readonly velocity: Vector = vector();
+  readonly rotation: Rotation = this.output.root.rotation;
+  readonly velocity: Vector = this.output.body.velocity;
   /** For a blend space: to its own right (x), up (y) and forward (z), relative to what carries it. */
-  readonly localVelocity: Vector = vector();
+  readonly localVelocity: Vector = this.output.localVelocity;
   /** On a wall: x is right and y is up. */
-  readonly wallVelocity = new Pair();
+  readonly wallVelocity = this.output.climb.wallVelocity;
   /** The collider, about its centre. */
-  readonly capsule = { ...pose(), radius: 0, height: 0 };
+  readonly capsule = { ...this.output.body.pose, radius: 0, height: 0 };
   /** The level speed, relative to what carries it. */
   speed = 0;
   crouched = false;
@@ -113,7 +76,9 @@ export class Character implements Pose {
   readonly raw: RawCharacter;
   /** @internal */
   readonly unitsPerMetre: number;
-  private readonly event: CharacterEvent = { type: "jumped", amount: 0, action: null, reason: null };
+  private readonly event = new CharacterEvent();
+  private readonly steerCall = new SteerCall();
+  private readonly updateCall = new UpdateCall();
 
   constructor(options: CharacterOptions = {}) {
     requireKnown(options, ["position", "config", "unitsPerMetre"]);
@@ -132,31 +97,26 @@ export class Character implements Pose {
    * looks along `cameraForward` sees it. Call it every frame. A push keeps its meaning round corners and under eaves.
    */
   steer(right: number, away: number, cameraForward: Vector): void {
-    const { movement, wallMovement, look } = this.input;
-    tape.rewind().numbers[tape.at++] = right;
-    tape.numbers[tape.at++] = away;
-    tape.putVector(cameraForward);
+    const call = this.steerCall;
+    call.stick.x = right;
+    call.stick.y = away;
+    call.cameraForward = cameraForward;
+    tape.rewind();
+    SteerCall.write(call);
     accepted(this.raw.steer());
-    tape.rewind().vector(movement);
-    wallMovement.x = tape.numbers[tape.at++];
-    wallMovement.y = tape.numbers[tape.at++];
-    tape.rewind().putVector(cameraForward).rewind().vector(look);
+    tape.rewind();
+    SteerResult.read(this.input);
   }
 
   /** Advances by `dt` seconds, which may differ from frame to frame. */
   update(world: AnyWorld, dt: number): void {
-    const { input } = this;
-    const { climb, hang, mantle, vault } = input.permissions;
-    tape.rewind().numbers[tape.at++] = dt;
-    tape.putFlag(input.jump).putFlag(input.jumpAway).putFlag(input.letGo);
-    tape.put(FACINGS.indexOf(input.facing)).putVector(input.movement);
-    tape.numbers[tape.at++] = input.wallMovement.x;
-    tape.numbers[tape.at++] = input.wallMovement.y;
-    tape.putVector(input.look);
-    tape.putFlag(input.sprint).putFlag(input.crouch).putFlag(input.grab).putFlag(input.request);
-    tape.putVector(input.impulse).putVector(input.displacement).putVector(input.force);
-    tape.putFlag(climb).putFlag(hang).putFlag(mantle).putFlag(vault);
-    tape.putFlag(input.clipProgress !== null).numbers[tape.at++] = input.clipProgress ?? 0;
+    const { input, updateCall: call } = this;
+    call.dt = dt;
+    call.input = input;
+    call.hasClipProgress = input.clipProgress !== null;
+    call.clipProgress = input.clipProgress ?? 0;
+    tape.rewind();
+    UpdateCall.write(call);
     let isAccepted: boolean;
     beginAsking(world);
     try {
@@ -165,17 +125,22 @@ export class Character implements Pose {
       endAsking();
     }
     accepted(isAccepted);
-    const events = this.read();
+    this.read();
     if (dt > 0) {
       input.impulse = usedUp(input.impulse);
       input.displacement = usedUp(input.displacement);
     }
-    for (let index = 0; index < events && this.onEvent; index++) this.announce(index);
+    for (let index = 0; this.onEvent && this.raw.event(index); index++) {
+      tape.rewind();
+      CharacterEvent.read(this.event);
+      this.onEvent(this.event);
+    }
   }
 
   /** Puts it at rest with its soles at `position`, clear of the world and on any ground that is near. */
   teleport(world: AnyWorld, position: Vector, facing: Vector = ZERO): void {
-    tape.rewind().putVector(checked(position)).putVector(facing);
+    tape.rewind();
+    TeleportCall.write({ feet: checked(position), facing });
     accepted(world.answering(() => this.raw.teleport(world.raw)));
     this.read();
   }
@@ -187,8 +152,9 @@ export class Character implements Pose {
   }
 
   /** Carries on from where the game has left the body. */
-  resume(world: AnyWorld, { position, rotation }: Pose, velocity: Vector = ZERO): void {
-    tape.rewind().putPose(position, rotation).putVector(velocity);
+  resume(world: AnyWorld, root: Pose, velocity: Vector = ZERO): void {
+    tape.rewind();
+    ResumeCall.write({ root, velocity });
     accepted(world.answering(() => this.raw.resume(world.raw)));
     this.read();
   }
@@ -228,37 +194,23 @@ export class Character implements Pose {
     this.raw.free();
   }
 
-  /** Answers with how many events there are. */
-  private read(): number {
-    tape.rewind().pose(this);
-    tape.vector(this.velocity);
-    tape.vector(this.localVelocity);
-    this.speed = tape.numbers[tape.at++];
-    tape.pose(this.capsule);
-    this.capsule.radius = tape.numbers[tape.at++];
-    this.capsule.height = tape.numbers[tape.at++];
-    this.crouched = tape.flag();
-    this.mode = tape.name(MODES)!;
-    this.action = tape.name(ACTIONS);
-    this.gait = tape.name(GAITS)!;
-    this.refusal = tape.name(REFUSALS);
-    this.progress = tape.numbers[tape.at++];
-    this.wallVelocity.x = tape.numbers[tape.at++];
-    this.wallVelocity.y = tape.numbers[tape.at++];
-    this.stamina = tape.numbers[tape.at++];
-    this.waterDepth = tape.numbers[tape.at++];
-    this.surface = tape.numbers[tape.at++];
-    return tape.numbers[tape.at++] | 0;
-  }
-
-  private announce(index: number): void {
-    if (!this.raw.event(index)) return;
-    const { event } = this;
-    event.type = tape.rewind().name(EVENTS)!;
-    event.amount = tape.numbers[tape.at++];
-    event.action = tape.name(ACTIONS);
-    event.reason = tape.name(RELEASE_REASONS);
-    this.onEvent?.(event);
+  private read(): void {
+    const { output } = this;
+    tape.rewind();
+    CharacterOutput.read(output);
+    const { body, climb, ground } = output;
+    this.capsule.radius = body.capsule.radius;
+    this.capsule.height = body.capsule.height;
+    this.speed = output.speed;
+    this.crouched = output.crouched;
+    this.mode = output.mode;
+    this.gait = output.gait;
+    this.action = climb.action;
+    this.refusal = climb.refusal;
+    this.progress = climb.traversal ? climb.traversal.progress : 0;
+    this.stamina = climb.stamina;
+    this.waterDepth = climb.waterDepth;
+    this.surface = ground && Number.isNaN(climb.surface) ? ground.surface : climb.surface;
   }
 }
 

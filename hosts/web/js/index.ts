@@ -9,6 +9,7 @@ export * from "./conformance.js";
 export { ClamberError } from "./error.js";
 export * from "./figure.js";
 export * from "./generated.js";
+export type * from "./messages.js";
 export { type Allows, AXES, type Axes, type Hit, type Pose, type Rotation, UNCLIMBABLE, type Vector } from "./types.js";
 export * from "./world.js";
 

@@ -84,13 +84,16 @@ class Tape {
 
   pose(into: Pose): Pose {
     this.vector(into.position);
-    const { numbers } = this;
-    const { rotation } = into;
-    rotation.x = numbers[this.at++];
-    rotation.y = numbers[this.at++];
-    rotation.z = numbers[this.at++];
-    rotation.w = numbers[this.at++];
+    this.rotation(into.rotation);
     return into;
+  }
+
+  rotation(into: Rotation): void {
+    const numbers = this.numbers;
+    into.x = numbers[this.at++];
+    into.y = numbers[this.at++];
+    into.z = numbers[this.at++];
+    into.w = numbers[this.at++];
   }
 
   hit(into: Hit): Hit {

@@ -1,6 +1,7 @@
-// Packs the WebAssembly into a module, and writes the types of the settings and the enums from what it says of itself.
+// Packs the WebAssembly into a module, and writes the types of the settings, enums and messages from what it says of itself.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { enumsOf, listOf, messagesOf, unlinked } from "./messages.js";
 
 const module = readFileSync("js/wasm/raw_bg.wasm");
 // Inside the JavaScript, it needs nothing of a bundler or a server. Base64 gives back its third when it is gzipped.
@@ -28,18 +29,23 @@ function typeOf(settings, depth) {
     const { path, doc, value, optional, choices } = inner[0];
     if (path.split(".").length > depth + 1) return `${name}?: ${typeOf(inner, depth + 1)};`;
     const type = optional ? "number | null" : choices.map((choice) => `"${choice}"`).join(" | ") || typeof value;
-    return `/** ${doc.replace(/\[(`[^\]]*`)\](\([^)]*\))?/g, "$1")} Default: ${String(value)}. */\n${name}?: ${type};`;
+    return `/** ${unlinked(doc)} Default: ${String(value)}. */\n${name}?: ${type};`;
   });
   const axes = depth === 1 && settings[0].path.startsWith("body.") ? ["axes?: Axes;"] : [];
   return `{\n${[...axes, ...fields].join("\n")}\n}`;
 }
 
 const config = new raw.RawConfig(1);
-/** @type {Record<string, string[]>} */
-const enums = JSON.parse(raw.enum_names());
-enums.Joint = enums.Joint.map((name) => name[0].toLowerCase() + name.slice(1));
-const lists = Object.entries(enums).map(([name, names]) => {
-  const list = `${name.replace(/\B[A-Z]/g, "_$&").toUpperCase()}S`;
+/** @type {import("./messages.js").Schema[]} */
+const schemas = [raw.character_schema(), raw.figure_schema()].map((json) => {
+  if (!json) throw new Error(raw.last_refusal());
+  return JSON.parse(json);
+});
+const schema = { inputs: schemas.flatMap((it) => it.inputs), outputs: schemas.flatMap((it) => it.outputs) };
+writeFileSync("js/messages.ts", messagesOf(schema, raw.tape_span()[1]));
+
+const lists = Object.entries(enumsOf(schema)).map(([name, names]) => {
+  const list = listOf(name);
   return `export const ${list} = ${JSON.stringify(names)} as const;\nexport type ${name} = (typeof ${list})[number];`;
 });
 const source = [

@@ -1,13 +1,65 @@
-//! The character. `js/character.ts` writes its input and reads its output in the same order.
+//! The character. `js/character.ts` is the other end.
 
 use crate::config::RawConfig;
+use crate::message::{messages, receive, schema, send};
 use crate::refusal::{Outcome, attempt, succeeds};
 use crate::tape::Tape;
 use crate::world::RawWorld;
 use clamber::stored::Load;
-use clamber::{Character, CharacterInput, CharacterOutput, CharacterState, Drive, Event, Facing, Gait, Mode, Move};
-use clamber::{Permissions, Pose, Refusal, ReleaseReason, SpatialQuery, Vec2, Vec3, WallStick};
+use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event};
+use clamber::{Pose, SpatialQuery, Vec2, Vec3, WallStick};
 use wasm_bindgen::prelude::*;
+
+messages! {
+    #[derive(Default)]
+    struct UpdateCall {
+        dt: f32,
+        // Its presses are whether each button is down.
+        input: CharacterInput,
+        has_clip_progress: bool,
+        clip_progress: f32,
+    }
+
+    #[derive(Default)]
+    struct SteerCall {
+        stick: Vec2,
+        camera_forward: Vec3,
+    }
+
+    #[derive(Default)]
+    struct SteerResult {
+        movement: Vec3,
+        wall_movement: Vec2,
+        look: Vec3,
+    }
+
+    #[derive(Default)]
+    struct TeleportCall {
+        feet: Vec3,
+        // Zero keeps the present heading.
+        facing: Vec3,
+    }
+
+    #[derive(Default)]
+    struct ResumeCall {
+        root: Pose,
+        velocity: Vec3,
+    }
+}
+
+#[wasm_bindgen]
+pub fn character_schema() -> Option<String> {
+    let mut output = attempt(|| Ok(Character::new(CharacterConfig::DEFAULT, Vec3::ZERO)?.output()))?;
+    Some(schema(
+        &mut [
+            &mut UpdateCall::default(),
+            &mut SteerCall::default(),
+            &mut TeleportCall::default(),
+            &mut ResumeCall::default(),
+        ],
+        &mut [&mut output, &mut SteerResult::default(), &mut Event::Jumped],
+    ))
+}
 
 #[wasm_bindgen]
 #[derive(Debug)]
@@ -37,22 +89,22 @@ impl RawCharacter {
         succeeds(|| Ok(self.core.set_config(config.character)?))
     }
 
-    /// The tape has a stick and a camera's forward, and then the movement and the wall movement that they mean.
     pub fn steer(&mut self) -> bool {
-        let tape = &mut Tape::default();
         succeeds(|| {
-            let input = self.wall_stick.steer([tape.number(), tape.number()], tape.vector(), &self.core)?;
-            Tape::default().put_vector(input.movement).put(input.wall_movement.x).put(input.wall_movement.y);
+            let SteerCall { stick, camera_forward } = receive()?;
+            let input = self.wall_stick.steer(stick, camera_forward, &self.core)?;
+            send(SteerResult { movement: input.movement, wall_movement: input.wall_movement, look: camera_forward });
             Ok(())
         })
     }
 
-    /// The tape has `dt` and the input, and then the output.
     pub fn update(&mut self, world: &RawWorld, is_watched: bool) -> bool {
-        let tape = &mut Tape::default();
         succeeds(|| {
-            let (dt, held) = (tape.number(), [tape.flag(), tape.flag(), tape.flag()]);
-            let input = read_input(tape, held, self.held)?;
+            let UpdateCall { dt, mut input, has_clip_progress, clip_progress } = receive()?;
+            let held = [input.jump, input.jump_away, input.let_go];
+            [input.jump, input.jump_away, input.let_go] = [0, 1, 2].map(|button| held[button] && !self.held[button]);
+            input.jump_held = held[0];
+            input.drive = if has_clip_progress { Drive::Progress(clip_progress) } else { Drive::Time };
             let output = world.step(is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
             // A press waits out a pause.
             self.held = if dt > 0.0 { held } else { self.held };
@@ -61,12 +113,12 @@ impl RawCharacter {
         })
     }
 
-    /// The tape has where the soles go, and which way to face, or zero for the same way.
     pub fn teleport(&mut self, world: &RawWorld) -> bool {
-        let tape = &mut Tape::default();
-        let (feet, facing) = (tape.vector(), tape.vector());
-        let facing = if facing == Vec3::ZERO { self.last.turn.forward } else { facing };
-        self.put(world, |core, world| Ok(core.teleport(world, feet, facing)?))
+        let heading = self.last.turn.forward;
+        self.put(world, |core, world| {
+            let TeleportCall { feet, facing } = receive()?;
+            Ok(core.teleport(world, feet, if facing == Vec3::ZERO { heading } else { facing })?)
+        })
     }
 
     pub fn suspend(&mut self) {
@@ -74,11 +126,11 @@ impl RawCharacter {
         self.show(self.core.output());
     }
 
-    /// The tape has the root's pose and its velocity.
     pub fn resume(&mut self, world: &RawWorld) -> bool {
-        let tape = &mut Tape::default();
-        let (root, velocity): (Pose, _) = (tape.pose(), tape.vector());
-        self.put(world, |core, world| Ok(core.resume(world, root, velocity)?))
+        self.put(world, |core, world| {
+            let ResumeCall { root, velocity } = receive()?;
+            Ok(core.resume(world, root, velocity)?)
+        })
     }
 
     /// The tape has the direction opposite to gravity.
@@ -105,22 +157,9 @@ impl RawCharacter {
         })
     }
 
-    /// Writes one of the last update's events on the tape: its kind, its number, its move and its reason.
+    /// Sends one of the last update's events, if there are that many.
     pub fn event(&self, index: usize) -> bool {
-        let (kind, number, action, reason) = match self.last.events.get(index) {
-            Some(Event::Jumped) => (0, 0.0, None, None),
-            Some(Event::LeftGround) => (1, 0.0, None, None),
-            Some(&Event::Landed { speed, .. }) => (2, speed, None, None),
-            Some(Event::Crushed) => (3, 0.0, None, None),
-            Some(&Event::Pivoted { angle, .. }) => (4, angle, None, None),
-            Some(&Event::TurnedInPlace { angle, .. }) => (5, angle, None, None),
-            Some(&Event::Began(action)) => (6, 0.0, Some(action), None),
-            Some(&Event::Released(reason)) => (7, 0.0, None, Some(reason)),
-            Some(Event::Exhausted) => (8, 0.0, None, None),
-            _ => return false,
-        };
-        Tape::default().put(kind).put(number).put_index(Move::ALL, action).put_index(ReleaseReason::ALL, reason);
-        true
+        self.last.events.get(index).copied().map(send).is_some()
     }
 }
 
@@ -135,38 +174,10 @@ impl RawCharacter {
 
     fn show(&mut self, output: CharacterOutput) {
         self.last = output;
-        let (tape, CharacterOutput { body, climb, .. }) = (&mut Tape::default(), &output);
-        tape.put_pose(output.root).put_vector(body.velocity).put_vector(output.local_velocity).put(output.speed);
-        tape.put_pose(body.pose).put(body.capsule.radius).put(body.capsule.height).put(output.crouched);
-        tape.put_index(Mode::ALL, output.mode).put_index(Move::ALL, climb.action).put_index(Gait::ALL, output.gait);
-        tape.put_index(Refusal::ALL, climb.refusal).put(climb.traversal.map_or(0.0, |traversal| traversal.progress));
-        tape.put(climb.wall_velocity.x).put(climb.wall_velocity.y).put(climb.stamina).put(climb.water_depth);
-        tape.put_id(climb.surface.or(output.ground.map(|ground| ground.surface)));
-        tape.put(output.events.len() as u32);
+        send(output);
     }
 }
 
 fn text_of(error: impl std::fmt::Display) -> String {
     format!("`bytes` must be a character's save: {error}")
-}
-
-fn read_input(tape: &mut Tape, held: [bool; 3], before: [bool; 3]) -> Outcome<CharacterInput> {
-    let [jump, jump_away, let_go] = [0, 1, 2].map(|button| held[button] && !before[button]);
-    let presses =
-        CharacterInput::DEFAULT.with_jump(jump).with_jump_held(held[0]).with_jump_away(jump_away).with_let_go(let_go);
-    let facing = usize::try_from(tape.double() as i32).ok().and_then(|index| Facing::ALL.get(index));
-    let facing = *facing.ok_or_else(|| format!("`input.facing` must be one of {:?}", Facing::NAMES))?;
-    let input = (presses.with_facing(facing).with_movement(tape.vector()))
-        .with_wall_movement(Vec2::new(tape.number(), tape.number()))
-        .with_look(tape.vector())
-        .with_sprint(tape.flag())
-        .with_crouch(tape.flag())
-        .with_grab(tape.flag())
-        .with_request(tape.flag())
-        .with_impulse(tape.vector())
-        .with_displacement(tape.vector())
-        .with_force(tape.vector());
-    let climbing = Permissions::DEFAULT.with_climb(tape.flag()).with_hang(tape.flag());
-    let input = input.with_permissions(climbing.with_mantle(tape.flag()).with_vault(tape.flag()));
-    Ok(input.with_drive(if tape.flag() { Drive::Progress(tape.number()) } else { Drive::Time }))
 }

@@ -1,9 +1,8 @@
-//! Settings by name, and the names that `scripts/generate.js` makes types from.
+//! Settings by name. `scripts/generate.js` makes types from them.
 
 use crate::refusal::succeeds;
 use crate::tape::Tape;
-use clamber::figure::Joint;
-use clamber::{Axes, CharacterConfig, Facing, FootIkConfig, Gait, Mode, Move, Refusal, ReleaseReason};
+use clamber::{Axes, CharacterConfig, FootIkConfig};
 use clamber::{Setting, SettingValue, Tunable};
 use wasm_bindgen::prelude::*;
 
@@ -74,16 +73,5 @@ fn json_of(setting: &Setting) -> String {
     let slider = setting.slider_range();
     format!(
         r#"{{"path":{path:?},"doc":{doc:?},"value":{value},"range":{range:?},"slider":{slider:?},"optional":{is_optional},"choices":{choices:?}}}"#
-    )
-}
-
-/// Each enum's names, as JSON. The tape carries their places in these lists.
-#[wasm_bindgen]
-pub fn enum_names() -> String {
-    let joints = Joint::ALL.map(|joint| format!("{joint:?}"));
-    let lists = [Mode::NAMES, Move::NAMES, Gait::NAMES, Refusal::NAMES, ReleaseReason::NAMES, Facing::NAMES];
-    let [mode, action, gait, refusal, release, facing] = lists;
-    format!(
-        r#"{{"Mode":{mode:?},"Action":{action:?},"Gait":{gait:?},"Refusal":{refusal:?},"ReleaseReason":{release:?},"Facing":{facing:?},"Joint":{joints:?}}}"#
     )
 }

@@ -2,13 +2,64 @@
 
 use crate::character::RawCharacter;
 use crate::config::RawConfig;
+use crate::message::{messages, receive, schema, send};
 use crate::refusal::{attempt, succeeds};
-use crate::tape::Tape;
 use crate::world::RawWorld;
 use clamber::figure::Joints;
 use clamber::figure::bones::BoneMap;
-use clamber::{Figure, FigureRig, FigureWeights, Pose, Striding};
+use clamber::{Figure, FigureInput, FigureOutput, FigureRig, FigureWeights, ParryWorld, Pose, Striding, Vec3};
 use wasm_bindgen::prelude::*;
+
+messages! {
+    #[derive(Default)]
+    struct PoseCall {
+        dt: f32,
+        weights: FigureWeights,
+        foot_weight: f32,
+        follows_advice: bool,
+        animated: Option<Joints>,
+    }
+
+    struct PoseResult {
+        output: FigureOutput,
+        left: Side,
+        right: Side,
+    }
+
+    struct Side {
+        /// The point that touches a hold.
+        palm: Vec3,
+        /// The back end of the sole's underside.
+        heel: Vec3,
+        /// Its front end.
+        toe: Vec3,
+        /// How far to open the fingers, from 0 to 1, as the hand lies on a hold.
+        open_hand: f32,
+        /// Whether the foot was planted in the last update.
+        stepped: bool,
+        /// The tag of the ground that it was planted on.
+        step_tag: u32,
+    }
+}
+
+impl PoseResult {
+    fn new(rig: &FigureRig, output: FigureOutput) -> Self {
+        let (palms, soles) = (rig.palms(&output.joints), rig.soles(&output.joints));
+        let [left, right] = [0, 1].map(|side| {
+            let ([heel, toe], step) = (soles[side], output.feet.feet[side].footstep.filter(|step| step.planted));
+            let (stepped, step_tag) = (step.is_some(), step.map_or(0, |step| step.tag));
+            Side { palm: palms[side], heel, toe, open_hand: output.open_hands[side], stepped, step_tag }
+        });
+        Self { output, left, right }
+    }
+}
+
+#[wasm_bindgen]
+pub fn figure_schema() -> Option<String> {
+    let mut figure = RawFigure::human(&RawConfig::default())?.core;
+    let output = attempt(|| Ok(figure.update(&ParryWorld::new(), &FigureInput::new(Pose::IDENTITY), 0.0)?))?;
+    Some(schema(&mut [&mut PoseCall::default()], &mut [&mut PoseResult::new(figure.rig(), output)]))
+}
 
 #[wasm_bindgen]
 #[derive(Debug)]
@@ -59,31 +110,15 @@ impl RawFigure {
         self.core.reset();
     }
 
-    /// The tape has `dt`, the weights and any animated joints, and then the output.
     pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_watched: bool) -> bool {
-        let (tape, mut input) = (&mut Tape::default(), character.last.figure_input());
-        let dt = tape.number();
-        let weights =
-            FigureWeights::DEFAULT.with_walk(tape.number()).with_moves(tape.number()).with_holds(tape.number());
-        input.weights = weights.with_lean(tape.number()).with_look(tape.number());
-        input.foot_weights = [tape.number(); 2];
-        input.striding = if tape.flag() { Striding::AsAdvised } else { Striding::AsAnimated };
-        input.animated = tape.flag().then(|| Joints::from_fn(|_| tape.pose()));
         succeeds(|| {
+            let PoseCall { dt, weights, foot_weight, follows_advice, animated } = receive()?;
+            let mut input = character.last.figure_input().with_weights(weights).with_animated(animated);
+            input.foot_weights = [foot_weight; 2];
+            input.striding = if follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
             let output =
                 world.step(is_watched, &mut self.core, |figure, world| Ok(figure.update(world, &input, dt)?))?;
-            let (tape, rig) = (&mut Tape::default(), self.core.rig());
-            output.joints.0.iter().for_each(|&joint| _ = tape.put_pose(joint));
-            let (palms, soles) = (rig.palms(&output.joints), rig.soles(&output.joints));
-            for (side, foot) in output.feet.feet.iter().enumerate() {
-                tape.put_vector(palms[side])
-                    .put_vector(soles[side][0])
-                    .put_vector(soles[side][1])
-                    .put(output.open_hands[side]);
-                let step = foot.footstep.filter(|step| step.planted);
-                tape.put(step.is_some()).put(step.map_or(0, |step| step.tag));
-            }
-            tape.put(output.feet.pace.rate).put(output.feet.pace.speed);
+            send(PoseResult::new(self.core.rig(), output));
             Ok(())
         })
     }

@@ -9,6 +9,7 @@ mod character;
 mod config;
 mod figure;
 mod kit;
+mod message;
 mod refusal;
 mod scripted;
 mod tape;

@@ -4,8 +4,8 @@ use clamber::{Pose, Quat, SurfaceId, Vec3};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
-/// The longest message is a figure's output, of about 160.
-const LENGTH: usize = 256;
+/// `scripts/messages.js` checks that every message fits.
+const LENGTH: usize = 512;
 
 thread_local! {
     static TAPE: [Cell<f64>; LENGTH] = const { [const { Cell::new(0.0) }; LENGTH] };

@@ -19,19 +19,29 @@ test("a frame makes no garbage, also after the memory has grown", () => {
   // A game's own vectors may be of any class, and hold anything.
   const forward = new Vector3(0, 0, -1);
   at("x", null, undefined);
+  // Another mantles a block and runs off it again, so that its traversal and its ground come and go.
+  const mantler = new Character({ position: at(25, 0, 0), config: { travel: "along_input" } });
+  world.addBox(at(3, 1, 5), { position: at(25, 1, -7) });
+  let [push, timedFrames] = [1, 0];
   const run = (frames) => {
     for (let frame = 0; frame < frames; frame++) {
       hero.steer(0, frame % 200 < 130 ? 1 : -1, forward);
       hero.input.jump = frame % 90 === 0;
       hero.update(world, 1 / 60);
       figure.update(world, 1 / 60);
+      if (mantler.mode === "ground") push = mantler.position.y > 1 ? -1 : 1;
+      mantler.steer(0, push, forward);
+      mantler.update(world, 1 / 60);
+      if (mantler.output.climb.traversal) timedFrames++;
     }
   };
   // Until the compiler has seen a function, it boxes every fraction.
   for (let round = 0; round < 30; round++) run(1000);
   collect();
   const before = process.memoryUsage().heapUsed;
+  timedFrames = 0;
   run(5000);
   const grown = process.memoryUsage().heapUsed - before;
   assert.ok(Math.abs(grown) < 5000 * 8, `${grown / 5000} bytes a frame, where the least object is 12`);
+  assert.ok(timedFrames > 500 && timedFrames < 4500, `${timedFrames} frames had a traversal`);
 });
