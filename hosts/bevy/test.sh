@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Tests the plugin, then plays the playground with real key presses under Xvfb, and takes a screenshot.
-# It needs xvfb, xauth, xdotool, a Vulkan driver and winit's X11 libraries.
+# It needs xvfb, xauth, xdotool, a Vulkan driver and winit's X11 libraries. Pass --skip-cargo-test after a `cargo test` that
+# took in the plugin.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=${CARGO_TARGET_DIR:-target}/ci
@@ -32,8 +33,10 @@ if [ "${1:-}" = --keys ]; then
     press_keys
     exit
 fi
-cargo test -p bevy_clamber
-cargo build -p bevy_clamber --example playground
+read -ra packages <<<"${CLAMBER_PACKAGES:--p bevy_clamber}"
+[ "${1:-}" = --skip-cargo-test ] || cargo test "${packages[@]}"
+cargo build "${packages[@]}" --example playground
+tests/last_release/run.sh bevy
 xvfb-run --auto-servernum hosts/bevy/test.sh --keys
 "$playground" --station between --hold 1.5:w --size 640x360 --screenshot "$work/playground.png"
 # A picture of nothing but sky packs into a few kilobytes.

@@ -1,16 +1,19 @@
 #!/usr/bin/env bash
 # Builds the extension for this machine, and puts it in a project as `addons/clamber`.
 set -euo pipefail
-usage="usage: package.sh [--editor-only] PROJECT_FOLDER | --demo
+usage="usage: package.sh [--editor-only] [--no-build] PROJECT_FOLDER | --demo
   --editor-only  leaves out the library for exported release builds, which takes most of the time
+  --no-build     installs the libraries that are already built
   --demo         sets up hosts/godot/demo, with its town"
 
 is_whole=true
 is_demo=false
+is_built=false
 project=
 for argument in "$@"; do
     case $argument in
     --editor-only) is_whole=false ;;
+    --no-build) is_built=true ;;
     --demo) is_demo=true is_whole=false project=$(dirname "$0")/demo ;;
     -*) echo "$usage" >&2 && exit 2 ;;
     *) project=$argument ;;
@@ -30,10 +33,10 @@ install() {
     done
 }
 
-cargo build --locked -p clamber-godot --features "${CLAMBER_FEATURES:-}"
+$is_built || cargo build --locked -p clamber-godot
 install debug
 if $is_whole; then
-    cargo build --locked -p clamber-godot --release --no-default-features
+    $is_built || cargo build --locked -p clamber-godot --release --no-default-features
     install release
 fi
 cp hosts/godot/clamber.gdextension LICENSE "$addon"

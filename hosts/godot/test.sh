@@ -65,8 +65,10 @@ tools=$work/gdtoolkit
 "$tools/bin/gdformat" --check hosts/godot/{demo,tests}/*.gd
 
 rm -rf "$project" && mkdir "$project" && cp hosts/godot/demo/{*.gd,*.tscn,project.godot} "$project"
-CLAMBER_FEATURES=exam hosts/godot/package.sh --editor-only "$project"
-cargo run --quiet --example write_town -- "$project/town.glb"
+read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-godot -p testbed --features clamber-godot/exam}"
+cargo build --locked "${packages[@]}" --lib --example write_town
+hosts/godot/package.sh --editor-only --no-build "$project"
+"${CARGO_TARGET_DIR:-target}/debug/examples/write_town" "$project/town.glb"
 cleanly --headless --import
 # The project makes an untyped declaration an error.
 for script in "$project"/*.gd; do cleanly --headless --check-only --script "$script"; done
@@ -74,6 +76,7 @@ for script in "$project"/*.gd; do cleanly --headless --check-only --script "$scr
 examine "Jolt Physics" &
 examine GodotPhysics3D
 wait $!
+tests/last_release/run.sh godot "$project-JoltPhysics"
 
 cp hosts/godot/tests/bad_settings.tscn "$project"
 timeout 300 "$GODOT" --path "$project" --headless --editor --quit-after 200 res://bad_settings.tscn >"$log" 2>&1 ||

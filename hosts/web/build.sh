@@ -9,7 +9,14 @@ target=${CARGO_TARGET_DIR:-target}
 PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
     cargo build --locked -p clamber-web --profile web --target wasm32-unknown-unknown
 rm -rf hosts/web/{dist,js/wasm}
-cargo run --locked --quiet -p clamber-bindgen -- "$target/web/wasm32-unknown-unknown/web/clamber_web.wasm" hosts/web/js/wasm
+# One build for both tools, so that they share their dependencies.
+if [ "${1:-}" = --package-only ]; then
+    cargo build --locked -p clamber-bindgen
+else
+    read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-bindgen -p testbed}"
+    cargo build --locked "${packages[@]}" --bin clamber-bindgen --example write_town
+fi
+"$target/debug/clamber-bindgen" "$target/web/wasm32-unknown-unknown/web/clamber_web.wasm" hosts/web/js/wasm
 
 cd hosts/web
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
@@ -21,5 +28,5 @@ npm pack --silent
 [ "${1:-}" != --package-only ] || exit 0
 
 mkdir -p playground/public
-(cd ../.. && cargo run --locked --quiet --example write_town -- hosts/web/playground/public/town.glb)
+(cd ../.. && "$target/debug/examples/write_town" hosts/web/playground/public/town.glb)
 npx vite build playground

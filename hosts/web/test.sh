@@ -28,6 +28,7 @@ installed=$PWD/node_modules
     ln -s "$installed"/{three,@dimforge} node_modules
     node --test --test-reporter spec tests/*.test.js
 )
+../../tests/last_release/run.sh web "$project"
 
 SCREENSHOTS=$(realpath -m "${CARGO_TARGET_DIR:-../../target}/ci/web")
 export SCREENSHOTS

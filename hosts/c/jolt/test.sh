@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../../.."
 . hosts/c/jolt/build.sh
 
-cargo build -p clamber-c
+read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-c}"
+cargo build "${packages[@]}" --lib --bench jolt
 build_with_jolt conformance peer
 "$jolt_build/conformance"
-CLAMBER_JOLT_PEER=$jolt_build/libpeer.so cargo test --profile dev --bench jolt
+CLAMBER_JOLT_PEER=$jolt_build/libpeer.so cargo test "${packages[@]}" --profile dev --bench jolt
