@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 const DT: f32 = 1.0 / 60.0;
 const TICKS: u32 = 900;
 /// The tick on which the server knocks the body back.
-const BLOW: u32 = 700;
+const IMPULSE: u32 = 700;
 
 /// A raft with a tower on it, which drifts and turns. It is a function of the tick, so either end can go back in time.
 struct Level {
@@ -105,8 +105,8 @@ fn main() -> Result<(), Error> {
             let (mut tick, mut rest) = (first, &bytes[..]);
             while !rest.is_empty() {
                 // Pushes are the server's to give, whatever a client sends.
-                let blow = if tick == BLOW { Vec3::new(3.0, 2.0, 0.0) } else { Vec3::ZERO };
-                let input = CharacterInput::unpack(&mut rest)?.with_impulse(blow);
+                let impulse = if tick == IMPULSE { Vec3::new(3.0, 2.0, 0.0) } else { Vec3::ZERO };
+                let input = CharacterInput::unpack(&mut rest)?.with_impulse(impulse);
                 if tick == server.tick {
                     server.play(
                         &input.with_force(Vec3::ZERO).with_displacement(Vec3::ZERO).with_drive(Default::default()),
@@ -132,6 +132,6 @@ fn main() -> Result<(), Error> {
     modes.dedup();
     println!("{modes:?}, in {} bytes a state. Corrected at ticks {corrections:?}.", state_bytes / TICKS as usize);
     assert!(modes.contains(&Mode::Climb) && modes.contains(&Mode::Mantle), "the tower is climbed");
-    assert!(matches!(corrections[..], [tick] if tick > BLOW), "only the blow needs a correction");
+    assert!(matches!(corrections[..], [tick] if tick > IMPULSE), "only the impulse needs a correction");
     Ok(())
 }

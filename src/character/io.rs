@@ -1,20 +1,20 @@
 //! The character's settings, input and output.
 
-use crate::behavior::BehaviorOutput;
+use super::behavior::BehaviorOutput;
+use crate::body::space::Pose;
 use crate::body::{Body, BodyConfig};
+use crate::config::names::names;
+use crate::config::settings::{Any, Finite, Nested, settings};
+use crate::config::tunable::choice;
 use crate::error::Error;
-use crate::event::Events;
 use crate::figure::FigureInput;
 use crate::foot_ik::{FootIkInput, LegInput};
-use crate::modes::Mode;
+use crate::frame::event::Events;
+use crate::frame::modes::Mode;
 use crate::motion::Ground;
 use crate::mover::{MoverConfig, Slide};
 use crate::moves::inner::{ClimbConfig, ClimbOutput, Drive, Permissions};
-use crate::names::names;
 use crate::reflect::{reflect_enum, reflect_fields, reflected, reflected_record};
-use crate::settings::{Any, Finite, Nested, settings};
-use crate::space::Pose;
-use crate::tunable::choice;
 use crate::turn::{Facing, TurnConfig, TurnOutput};
 use glam::{Vec2, Vec3};
 

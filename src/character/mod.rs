@@ -1,21 +1,25 @@
 //! Walking, turning, climbing and behaviours, wired together.
 
+#[cfg(feature = "approx")]
+mod approximately;
+pub(crate) mod behavior;
 mod io;
+pub(crate) mod wall_stick;
 
 pub use io::{CharacterConfig, CharacterInput, CharacterOutput, Gait, Travel};
 
-use crate::behavior::{BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
+use crate::config::settings::{Finite, Nested, Rule};
+use crate::frame::time::Frame;
 use crate::math::flatten;
+use crate::math::smoothing::approach;
 use crate::mover::{Handover, Stance};
 use crate::moves::AnyMove;
 use crate::moves::inner::{Played, checkpoint, roll_back};
-use crate::settings::{Finite, Nested, Rule};
-use crate::smoothing::approach;
-use crate::time::Frame;
 use crate::{Body, ClimbController, ClimbInput, ClimbOutput, ClimbState, Error, Event, Events, Facing, Mode, Mover};
 use crate::{
     MoverInput, MoverOutput, MoverState, Permissions, SpatialQuery, TurnInput, TurnOutput, TurnSmoother, TurnState,
 };
+use behavior::{BehaviorInput, BehaviorMachine, BehaviorOutput, BehaviorTable};
 use glam::Vec3;
 
 /// Everything about a [`Character`] that changes as it plays. Rollback is a copy.

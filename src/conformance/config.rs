@@ -1,7 +1,7 @@
 //! What the kit needs to know of an engine.
 
 use crate::Axes;
-use crate::settings::{Any, Between, record};
+use crate::config::settings::{Any, Between, record};
 
 record! {
     /// The engine that the kit is run in.

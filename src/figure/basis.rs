@@ -1,6 +1,6 @@
 //! A body's own directions, so that poses are written once for any axes and either handedness.
 
-use crate::space::Axes;
+use crate::body::space::Axes;
 use glam::{Quat, Vec3};
 
 #[derive(Clone, Copy)]

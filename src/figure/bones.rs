@@ -2,8 +2,8 @@
 
 use super::joints::{Joint, Joints};
 use super::rig::FigureRig;
+use crate::body::space::{Axes, Pose};
 use crate::error::Error;
-use crate::space::{Axes, Pose};
 use core::cmp::Reverse;
 use core::iter::successors;
 

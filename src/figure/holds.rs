@@ -5,12 +5,12 @@ use super::frame::FigureFrame;
 use super::joints::Joints;
 use super::limb::{axis_of, hinge_of, reach, swivel, swivel_to};
 use super::rig::LimbRig;
+use crate::body::space::Pose;
+use crate::frame::modes::Mode;
+use crate::math::smoothing::decay;
 use crate::math::{flatten, signed_angle};
-use crate::modes::Mode;
 use crate::moves::inner::LimbTarget;
 use crate::query::Probe;
-use crate::smoothing::decay;
-use crate::space::Pose;
 use glam::Vec3;
 
 /// The half-life of a knee's or an elbow's swivel, and of an avoidance offset's decay, in seconds.

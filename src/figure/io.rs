@@ -1,14 +1,14 @@
 //! The figure's input and output.
 
 use super::joints::{Joint, Joints};
+use crate::body::space::Pose;
+use crate::config::settings::{Between, Finite, HUGE, Nested, Rule, SHARE, Unit};
 use crate::error::Error;
 use crate::foot_ik::{Detail, FootIkOutput, Forecast, Striding};
+use crate::frame::modes::{Mode, Move};
 use crate::math::lerp;
-use crate::modes::{Mode, Move};
 use crate::moves::inner::{ClimbOutput, LimbTarget, Posture};
 use crate::reflect::{Field, Placeholder, Reflect, Value, reflected, reflected_record};
-use crate::settings::{Between, Finite, HUGE, Nested, Rule, SHARE, Unit};
-use crate::space::Pose;
 use core::f32::consts::TAU;
 use glam::{Quat, Vec3};
 

@@ -1,6 +1,6 @@
 //! The fifteen joints that a figure poses, and forward kinematics over them.
 
-use crate::space::Pose;
+use crate::body::space::Pose;
 use core::ops::{Index, IndexMut, Range};
 use glam::{Quat, Vec3};
 

@@ -16,13 +16,13 @@ pub use io::{FigureInput, FigureOutput, FigureWeights};
 pub use joints::{Joint, Joints};
 pub use rig::FigureRig;
 
+use crate::body::space::Pose;
+use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
 use crate::foot_ik::{FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, LegInput, Striding};
-use crate::modes::Mode;
+use crate::frame::modes::Mode;
+use crate::frame::time::{Frame, MAX_DT};
 use crate::query::{Scout, SpatialQuery};
-use crate::settings::{Finite, Rule};
-use crate::space::Pose;
-use crate::time::{Frame, MAX_DT};
 use formula::Formula;
 use frame::FigureFrame;
 use glam::Vec3;

@@ -1,12 +1,12 @@
 //! A figure's shape, learnt from its rest pose.
 
 use super::joints::{Joint, Joints};
+use crate::body::space::{Axes, Pose};
+use crate::config::settings::{ABOVE_ZERO, Nested, Rule};
 use crate::error::{Error, require};
 use crate::foot_ik::{LegPose, LegRig};
 use crate::math::{flatten, heading};
 use crate::moves::inner::ClimbConfig;
-use crate::settings::{ABOVE_ZERO, Nested, Rule};
-use crate::space::{Axes, Pose};
 use glam::Vec3;
 
 /// From the wrist to the middle of the palm, along the hand and through it, in forearm lengths.

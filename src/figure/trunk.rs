@@ -6,10 +6,10 @@ use super::frame::FigureFrame;
 use super::io::FigureInput;
 use super::joints::{Joint, Joints};
 use super::rig::FigureRig;
+use crate::frame::modes::Mode;
+use crate::math::smoothing::{Spring, decay};
 use crate::math::{asin, atan2, degrees};
-use crate::modes::Mode;
 use crate::moves::inner::LimbTarget;
-use crate::smoothing::{Spring, decay};
 use glam::{Quat, Vec3};
 
 /// The half-life of the trunk's and the head's turning, in seconds. The trunk is heavier, and so slower than a limb.

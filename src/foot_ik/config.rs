@@ -1,8 +1,8 @@
 //! The foot solver's settings.
 
+use crate::config::settings::{ABOVE_ZERO, ANGLE, Any, Between, DURATION, SECONDS, SHARE, ZERO_OR_MORE, settings};
 use crate::error::Error;
 use crate::math::degrees;
-use crate::settings::{ABOVE_ZERO, ANGLE, Any, Between, DURATION, SECONDS, SHARE, ZERO_OR_MORE, settings};
 
 const LEG_LENGTHS: Between = Between(0.0, 10.0);
 

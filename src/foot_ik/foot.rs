@@ -12,9 +12,9 @@ use super::stride::{Stride, StrideEnd};
 use super::swing::{Swing, SwingInput, floor_under};
 use super::tiptoe::tiptoe_room;
 use super::treads::EVEN;
-use crate::math::share_between;
+use crate::math::inverse_lerp_clamped;
+use crate::math::smoothing::decay;
 use crate::query::{Anchor, Hit, Motion};
-use crate::smoothing::decay;
 use glam::Vec3;
 
 /// The least |thigh × shin|, in leg lengths squared, at which the direction of the knee's bend can be trusted.
@@ -193,7 +193,7 @@ impl Foot {
             self.rest(frame, leg, other_feet, ending, lift, result)
         };
         self.tiptoe = sole.filter(|_| self.planted).map_or(1.0, |sole| sole.toe_support(frame, leg, lift));
-        self.tiptoe *= share_between(0.0, EVEN * leg.rig.length, leg.clearance[0] - leg.clearance[1]);
+        self.tiptoe *= inverse_lerp_clamped(0.0, EVEN * leg.rig.length, leg.clearance[0] - leg.clearance[1]);
         let leftover = frame.level(self.placement.lift) * (1.0 - decay(frame.config.air_half_life, frame.dt));
         self.placement.lift = leftover + up * lift;
         result.target = self.placement.lift;

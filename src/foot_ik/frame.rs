@@ -3,9 +3,9 @@
 use super::config::FootIkConfig;
 use super::io::{Detail, LegInput};
 use super::rig::LegRig;
+use crate::body::space::Pose;
 use crate::math::{flatten, heading};
 use crate::query::Scout;
-use crate::space::Pose;
 use glam::Vec3;
 
 /// Nothing on legs moves faster than this many leg lengths a second.

@@ -2,9 +2,9 @@
 
 use super::frame::FootFrame;
 use super::rig::LegRig;
-use crate::math::{flatten, heading, lerp, share_between, sqrt};
+use crate::math::smoothing::turn_toward;
+use crate::math::{flatten, heading, inverse_lerp_clamped, lerp, sqrt};
 use crate::query::{Hit, Probe};
-use crate::smoothing::turn_toward;
 use glam::Vec3;
 
 /// How far above and below the root ground is looked for, in leg lengths, on top of what a slope adds.
@@ -110,7 +110,7 @@ pub(super) fn sole_tilt(frame: &FootFrame, ground: [Option<Hit>; 2], forward: Ve
     let along = (toe.point - heel.point).normalize_or(forward);
     let [one, other] = [heel, toe].map(|hit| -hit.normal.dot(forward));
     let (measured, of_faces) = (along.dot(frame.up), along.dot(frame.up).clamp(one.min(other), one.max(other)));
-    let pitch = lerp(measured, of_faces, share_between(0.3, 0.55, (measured - of_faces).abs()));
+    let pitch = lerp(measured, of_faces, inverse_lerp_clamped(0.3, 0.55, (measured - of_faces).abs()));
     let along = heading(along, frame.up).unwrap_or(forward) * sqrt(1.0 - pitch * pitch) + frame.up * pitch;
     limited_tilt(frame, flatten(normal, along).normalize_or(normal))
 }

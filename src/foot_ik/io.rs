@@ -1,12 +1,12 @@
 //! The foot solver's input and output.
 
 use super::rig::LegPose;
+use crate::body::space::Pose;
+use crate::config::names::names;
+use crate::config::settings::{Between, Finite, Nested, Rule, SECONDS, SHARE, ZERO_OR_MORE, record};
 use crate::error::Error;
-use crate::names::names;
 use crate::query::SurfaceId;
 use crate::reflect::{reflect_enum, reflected, reflected_record};
-use crate::settings::{Between, Finite, Nested, Rule, SECONDS, SHARE, ZERO_OR_MORE, record};
-use crate::space::Pose;
 use glam::{Quat, Vec3};
 
 record! {

@@ -4,7 +4,7 @@ use super::foot::Foot;
 use super::reach::Reach;
 use super::rig::LegRig;
 use super::tiptoe::raise_heel;
-use crate::math::{flatten, lerp, share_between, signed_angle, sqrt};
+use crate::math::{flatten, inverse_lerp_clamped, lerp, signed_angle, sqrt};
 use crate::two_bone::{Goal, Limb, Solution, solve_unchecked};
 use glam::{Quat, Vec3};
 
@@ -41,7 +41,7 @@ pub(super) fn give(reach: &Reach, rig: &LegRig, foot: &Foot, up: Vec3, change: V
 /// its plane.
 pub(super) fn solve(limb: &Limb, goal: &Goal) -> Solution {
     let (from, to) = (limb.end - limb.root, goal.target - limb.root);
-    let share = share_between(FAR_SWING[0], FAR_SWING[1], from.normalize_or_zero().dot(to.normalize_or_zero()));
+    let share = inverse_lerp_clamped(FAR_SWING[0], FAR_SWING[1], from.normalize_or_zero().dot(to.normalize_or_zero()));
     let Some(hinge) = (share > 0.0).then(|| limb.hinge.try_normalize()).flatten() else {
         return solve_unchecked(limb, goal);
     };

@@ -28,12 +28,12 @@ pub use io::{Detail, FootIkInput, FootIkOutput, FootOutput, Footstep, Forecast, 
 pub use rig::{LegPose, LegRig};
 pub use state::FootIkState;
 
+use crate::body::space::{Axes, Pose};
+use crate::config::settings::{Finite, Rule};
 use crate::error::{Error, require};
+use crate::frame::time::Frame;
 use crate::math::cos;
 use crate::query::{Motion, Scout, SpatialQuery};
-use crate::settings::{Finite, Rule};
-use crate::space::{Axes, Pose};
-use crate::time::Frame;
 use crate::two_bone::{Goal, Limb};
 use foot::{FootResult, OtherFeet};
 use frame::{FootFrame, LegTravel, TOP_SPEED};

@@ -8,9 +8,9 @@ use super::ground::{ground_under, is_walkable, is_within_a_walk};
 use super::io::Pace;
 use super::rig::LegRig;
 use super::treads::{self, EVEN};
+use crate::math::smoothing::{Spring, decay};
 use crate::math::{lerp, sqrt};
 use crate::query::Hit;
-use crate::smoothing::{Spring, decay};
 use glam::Vec3;
 
 /// Gravity over a person's leg length, per second squared. The Froude number is (leg lengths a second)² over this.

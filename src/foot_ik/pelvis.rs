@@ -4,8 +4,8 @@
 use super::frame::{FootFrame, HARDEST};
 use super::io::Detail;
 use super::support::{Deadline, HeightLimits, NOTICE, Support};
+use crate::math::smoothing::{Spring, approach, decay};
 use crate::math::{lerp, tip};
-use crate::smoothing::{Spring, approach, decay};
 use glam::{Quat, Vec3};
 
 /// The half-life of the horizontal offset, the slope estimate and the body's tilt, in seconds: a quarter of a step.

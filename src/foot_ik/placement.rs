@@ -1,8 +1,8 @@
 //! What is added to an animated foot.
 
 use super::frame::{FootFrame, Leg};
+use crate::math::smoothing::Spring;
 use crate::math::{asin, tip};
-use crate::smoothing::Spring;
 use core::f32::consts::PI;
 use glam::{Quat, Vec3};
 

@@ -1,9 +1,9 @@
 //! A leg's shape, learnt from its rest pose.
 
+use crate::body::space::{Axes, Pose};
+use crate::config::settings::{Finite, Nested, Rule, Unit, record};
 use crate::error::{Error, require};
 use crate::math::{flatten, heading};
-use crate::settings::{Finite, Nested, Rule, Unit, record};
-use crate::space::{Axes, Pose};
 use glam::{Quat, Vec3};
 
 record! {

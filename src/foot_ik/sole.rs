@@ -7,9 +7,9 @@ use super::ground::{
 };
 use super::placement::FootPlacement;
 use super::treads::EVEN;
-use crate::math::{lerp, share_between};
+use crate::math::smoothing::{approach, decay};
+use crate::math::{inverse_lerp_clamped, lerp};
 use crate::query::Hit;
-use crate::smoothing::{approach, decay};
 use glam::Vec3;
 
 /// How fast a foot is raised or lowered, in leg lengths a second, on top of its horizontal speed. That is faster than
@@ -68,7 +68,7 @@ impl Sole {
     /// From 0 to 1: how surely the foot is standing on its toe, and not on its heel with the toe in the air.
     pub fn toe_support(&self, frame: &FootFrame, leg: &Leg, lift: f32) -> f32 {
         let gap = self.ground[1].map_or(f32::MAX, |hit| lift - rise_to(frame, &hit, self.points[1]));
-        share_between(EVEN * leg.rig.length, 0.0, gap - self.gap(frame, lift))
+        inverse_lerp_clamped(EVEN * leg.rig.length, 0.0, gap - self.gap(frame, lift))
     }
 
     /// The ground under the end that the clip stands on, unless that hangs over an edge.
@@ -93,8 +93,11 @@ impl Sole {
     /// Eases the lift from `before` toward the ground's height: quickly near the floor, and slowly high in a swing.
     pub fn follow(&self, frame: &FootFrame, leg: &Leg, before: f32, last: Option<&LastFrame>) -> f32 {
         let (config, resting, max_step) = (frame.config, self.resting_lift(frame, leg), max_step(frame, leg, last));
-        let grounded =
-            share_between(2.0, 1.0, leg.lowest() / (config.contact_height * leg.rig.length).max(f32::MIN_POSITIVE));
+        let grounded = inverse_lerp_clamped(
+            2.0,
+            1.0,
+            leg.lowest() / (config.contact_height * leg.rig.length).max(f32::MIN_POSITIVE),
+        );
         let half_life = lerp(config.raise_half_life, config.lower_half_life, grounded * frame.firmness);
         let eased = (resting - before).abs() * decay(half_life, frame.dt);
         approach(before, resting, (eased * frame.firmness).max(max_step * grounded * frame.firmness))

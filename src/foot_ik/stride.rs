@@ -5,8 +5,8 @@
 
 use super::frame::{FootFrame, HARDEST, Leg};
 use super::pace::is_a_run;
-use crate::math::{lerp, share_between};
-use crate::smoothing::ease;
+use crate::math::smoothing::ease;
+use crate::math::{inverse_lerp_clamped, lerp};
 use glam::Vec3;
 
 /// How long a swing lasts, in seconds. It is much the same from a stroll to a sprint.
@@ -93,7 +93,7 @@ impl Stride {
         let has_swung = clip_speed < 0.5 * BRISK * leg.rig.length || past > 0.0;
         if has_swung && swing_time.is_none_or(|time| time > ODD_SWING * USUAL_SWING && time < USUAL_SWING / ODD_SWING) {
             let change = second_half.zip(self.second_half).map(|(now, before)| (now - before).abs());
-            self.regularity = change.map_or(0.0, |change| share_between(USUAL_SWING / 8.0, 0.0, change));
+            self.regularity = change.map_or(0.0, |change| inverse_lerp_clamped(USUAL_SWING / 8.0, 0.0, change));
             self.second_half = second_half.or(self.second_half);
             // Predicting a landing early shows less than predicting it late, so a longer swing is averaged with the one
             // before.
@@ -124,7 +124,7 @@ impl Stride {
                 if self.since_lift.is_none() && speed > 0.0 {
                     // The lift was not seen, so estimate the phase from the foot's position. A foot is slow at either
                     // end.
-                    let share = lerp(0.15, 0.75, share_between(self.end(leg, 1), end, ahead));
+                    let share = lerp(0.15, 0.75, inverse_lerp_clamped(self.end(leg, 1), end, ahead));
                     (self.since_lift, self.is_guessed) = (Some(share * self.swing_time.unwrap_or(USUAL_SWING)), true);
                 }
                 self.time_to_land(frame, leg, pace)
@@ -179,6 +179,6 @@ impl StrideEnd {
         let by_pace = pace * lerp(0.5 * self.time_left, self.time_left, 0.25).max(overdue);
         frame
             .level(landing - leg.footprint)
-            .lerp(by_pace, ease(share_between(1.5 * trusted, 0.5 * trusted, self.time_left)))
+            .lerp(by_pace, ease(inverse_lerp_clamped(1.5 * trusted, 0.5 * trusted, self.time_left)))
     }
 }

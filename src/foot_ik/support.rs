@@ -5,7 +5,7 @@ use super::frame::FootFrame;
 use super::io::LegInput;
 use super::reach::Reach;
 use super::rig::LegRig;
-use crate::math::share_between;
+use crate::math::inverse_lerp_clamped;
 use glam::Vec3;
 
 /// The shortest planning horizon for the pelvis, in seconds. Acceleration goes as 1 / t², so a shorter one blows up.
@@ -63,7 +63,7 @@ impl Support<'_> {
             let expected = input.pose.hip - frame.root.position - ending.ankle;
             // With no forecast, blend from the predicted push-off pose to the current one as it nears.
             let is_guess = foot.planted && input.forecast.is_none();
-            let trust = if is_guess { share_between(NOTICE, 4.0 * NOTICE, ending.time_left) } else { 1.0 };
+            let trust = if is_guess { inverse_lerp_clamped(NOTICE, 4.0 * NOTICE, ending.time_left) } else { 1.0 };
             let reach = reach.posed((input.pose.hip - input.pose.ankle).lerp(expected, trust));
             let change = carried - offset * input.weight;
             let caution = if foot.planted { 0.0 } else { CAUTION * frame.level(change).length() };

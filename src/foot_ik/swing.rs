@@ -10,9 +10,9 @@ use super::reach::Reach;
 use super::stride::StrideEnd;
 use super::swing_path::SwingPath;
 use super::treads::EVEN;
-use crate::math::{lerp, share_between};
+use crate::math::smoothing::decay;
+use crate::math::{inverse_lerp_clamped, lerp};
 use crate::query::Motion;
-use crate::smoothing::decay;
 use glam::Vec3;
 
 /// How far the expected landing may drift before its foothold is looked for again, in leg lengths: a quarter of a foot.
@@ -207,7 +207,7 @@ impl Swing {
         // Hold back a toe that the clip still drags on the floor: it may be a skid, not the start of a step over an
         // edge.
         let may_drag = leg.input.contact.is_none() && self.path.is_some() && self.progress < 0.5;
-        let is_off = if may_drag { share_between(-0.25 * EVEN, 0.5 * EVEN, leg.lowest() / length) } else { 1.0 };
+        let is_off = if may_drag { inverse_lerp_clamped(-0.25 * EVEN, 0.5 * EVEN, leg.lowest() / length) } else { 1.0 };
         is_off * step / (step + way)
     }
 
@@ -249,7 +249,7 @@ impl Swing {
         let mut clearance = leg.lowest() - self.pressed * (1.0 - self.progress);
         if self.pressed != 0.0 {
             // Locking closed the clip's gap, so add a quick lift to clear the floor.
-            let still_down = share_between(1.5 * STEERING, 0.0, since_lift);
+            let still_down = inverse_lerp_clamped(1.5 * STEERING, 0.0, since_lift);
             let picked_up = scuff * (1.0 - still_down * still_down) * (1.0 - self.progress);
             clearance += (picked_up - clearance.max(0.0)).max(0.0);
         }

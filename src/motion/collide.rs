@@ -1,8 +1,8 @@
 //! Collide and slide.
 
 use super::planes::{Plane, Planes};
+use super::query_capsule::QueryCapsule;
 use super::scene::{Scene, Stuck};
-use super::shell::Shell;
 use crate::math::{flatten, sqrt};
 use crate::query::{Allows, Hit, Overlap, Probe, Sweep};
 use glam::Vec3;
@@ -43,7 +43,7 @@ pub enum Guide {
 /// What a slide met.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct Slid {
+pub struct SlideResult {
     /// What limits the velocity afterwards.
     pub(crate) limits: Planes,
     /// The wall met most squarely.
@@ -52,17 +52,17 @@ pub struct Slid {
     pub floor: Option<(Hit, Vec3)>,
 }
 
-/// Moves `shell` by as much of `delta` as the world allows. `get_clear` deals with an overlap at the start.
+/// Moves `shape` by as much of `delta` as the world allows. `get_clear` deals with an overlap at the start.
 pub(super) fn collide_and_slide(
     scene: &Scene,
-    shell: &mut Shell,
+    shape: &mut QueryCapsule,
     delta: Vec3,
     guide: Guide,
-    get_clear: impl Fn(&Scene, &mut Shell, Overlap) -> Result<(), Stuck>,
-) -> Result<Slid, Stuck> {
+    get_clear: impl Fn(&Scene, &mut QueryCapsule, Overlap) -> Result<(), Stuck>,
+) -> Result<SlideResult, Stuck> {
     // Relative to the start, to keep precision far from the origin.
-    let (mut origin, mut at) = (shell.center, Vec3::ZERO);
-    let (mut walls, mut slid) = (Planes::default(), Slid::default());
+    let (mut origin, mut at) = (shape.center, Vec3::ZERO);
+    let (mut walls, mut slid) = (Planes::default(), SlideResult::default());
     let mut floor =
         Plane { normal: if let Guide::Along { floor, .. } = guide { floor } else { scene.up }, offset: 0.0 };
     let mut goal = best_goal(scene, delta, at, guide, &walls, floor, &mut slid.limits);
@@ -72,23 +72,23 @@ pub(super) fn collide_and_slide(
         if length <= 1e-3 * scene.slop {
             break;
         }
-        // Looking a skin ahead finds a wall that the shell rests on, however short the move.
-        let hit = match scene.sweep(Probe::Motion, shell, direction, length + scene.body.skin) {
+        // Looking a skin ahead finds a wall that the shape rests on, however short the move.
+        let hit = match scene.sweep(Probe::Motion, shape, direction, length + scene.body.skin) {
             Sweep::Overlap(overlap) => {
-                get_clear(scene, shell, overlap)?;
-                origin = shell.center - at;
+                get_clear(scene, shape, overlap)?;
+                origin = shape.center - at;
                 continue;
             }
             answer => answer.hit(),
         };
         let plane_of = |hit: &Hit| Plane::through(at + direction * hit.distance + hit.normal * scene.slop, hit.normal);
         let Some(hit) = hit.filter(|hit| hit.distance < length || plane_of(hit).gap(goal) < -0.05 * scene.slop) else {
-            shell.center = origin + goal;
+            shape.center = origin + goal;
             break;
         };
         let mut plane = plane_of(&hit);
         at += direction * scene.clear_distance(&hit, direction).min(length);
-        shell.center = origin + at;
+        shape.center = origin + at;
         // Restore the contact gap gradually: all at once, it would shake a body that slides along a wall at a fine
         // angle.
         plane.offset = plane.offset.min(plane.normal.dot(at) + 0.02 * (length + scene.slop));
@@ -97,7 +97,7 @@ pub(super) fn collide_and_slide(
             Guide::Along { axis, min_cos, needs, .. }
                 if hit.normal.dot(axis) >= min_cos
                     && hit.allows.contains(needs)
-                    && !(needs == Allows::STAND && is_over_step_height(scene, shell, &hit, floor.normal)) =>
+                    && !(needs == Allows::STAND && is_over_step_height(scene, shape, &hit, floor.normal)) =>
             {
                 (floor, slid.floor) = (plane, Some((hit, hit.normal)));
             }
@@ -116,7 +116,7 @@ pub(super) fn collide_and_slide(
             && let Some(normal) = crease_underfoot(scene, &walls)
         {
             // The contacts may be high on the body, and are no place to measure a step from.
-            slid.floor = Some((Hit { point: shell.lower() - normal * (shell.radius + scene.slop), ..hit }, normal));
+            slid.floor = Some((Hit { point: shape.lower() - normal * (shape.radius + scene.slop), ..hit }, normal));
             break;
         }
     }
@@ -125,8 +125,8 @@ pub(super) fn collide_and_slide(
 
 /// The capsule's round end meets a low kerb at an angle that it could walk up. A ray along the floor, at the
 /// height of a step, tells that from a slope: it meets a slope's walkable face, but a kerb's riser.
-fn is_over_step_height(scene: &Scene, shell: &Shell, hit: &Hit, floor: Vec3) -> bool {
-    let foot = shell.lower() - floor * (shell.radius + scene.slop);
+fn is_over_step_height(scene: &Scene, shape: &QueryCapsule, hit: &Hit, floor: Vec3) -> bool {
+    let foot = shape.lower() - floor * (shape.radius + scene.slop);
     let (to_hit, limit) = (hit.point - foot, scene.body.step_height + 0.5 * scene.body.skin);
     let height = to_hit.dot(floor) / floor.dot(scene.up);
     let (along, distance) = (to_hit - scene.up * height).normalize_and_length();
@@ -149,7 +149,7 @@ fn best_goal(
 ) -> Vec3 {
     let solve = |limits: &Planes, target: Vec3, at: Vec3| {
         let tolerance = 0.01 * scene.slop + 1e-6 * target.abs().max_element();
-        // A gap too narrow for the slop on both sides still lets the shell along it, and a narrow wedge must not
+        // A gap too narrow for the slop on both sides still lets the shape along it, and a narrow wedge must not
         // spit it out.
         let reach = (target - at).length() + 4.0 * scene.slop;
         let yielding =

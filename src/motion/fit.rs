@@ -1,8 +1,8 @@
 //! Depenetration: getting out of things.
 
 use super::planes::{Plane, Planes};
+use super::query_capsule::QueryCapsule;
 use super::scene::{Scene, Stuck};
-use super::shell::Shell;
 use crate::query::{Overlap, Probe, SurfaceId};
 use glam::Vec3;
 
@@ -13,67 +13,73 @@ const MAX_LEVERAGE: f32 = 4.0;
 /// The most overlaps that are stepped out of to find the next: the crusher, the carrier, and a part of each.
 pub(super) const MAX_HIDDEN: usize = 4;
 
-/// The nearest place within `max_push` where the whole shell fits.
-pub fn fit(scene: &Scene, shell: Shell, max_push: f32) -> Option<Shell> {
-    match scene.overlap(&shell) {
-        Some(overlap) => push_out(scene, shell, overlap, max_push, None),
-        None => Some(shell),
+/// The nearest place within `max_push` where the whole shape fits.
+pub(crate) fn fit(scene: &Scene, shape: QueryCapsule, max_push: f32) -> Option<QueryCapsule> {
+    match scene.overlap(&shape) {
+        Some(overlap) => push_out(scene, shape, overlap, max_push, None),
+        None => Some(shape),
     }
 }
 
-/// Gets a shell that has `overlap` clear: by a push, by giving up its skin, or by a search.
-pub(super) fn depenetrate(scene: &Scene, shell: &mut Shell, overlap: Overlap) -> Result<(), Stuck> {
-    let (height, pin) = (2.0 * (shell.half.length() + shell.radius), scene.pinned.get());
-    let closing = scene.closing(overlap.surface, shell.center);
+/// Gets a shape that has `overlap` clear: by a push, by giving up its skin, or by a search.
+pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Overlap) -> Result<(), Stuck> {
+    let (height, pin) = (2.0 * (shape.half.length() + shape.radius), scene.pinned.get());
+    let closing = scene.closing(overlap.surface, shape.center);
     // Only a body that was teleported or spawned has no known side to stay on.
-    let is_buried = overlap.depth >= shell.radius && pin.is_none() && closing.dot(overlap.normal) < 0.5 * shell.radius;
-    let stuck = |shell: &Shell| {
-        if is_buried { Stuck::Inside } else { squeeze(scene, shell, overlap.surface, overlap.normal) }
+    let is_buried = overlap.depth >= shape.radius && pin.is_none() && closing.dot(overlap.normal) < 0.5 * shape.radius;
+    let stuck = |shape: &QueryCapsule| {
+        if is_buried { Stuck::Inside } else { squeeze(scene, shape, overlap.surface, overlap.normal) }
     };
     // Rays are blind from inside a crusher, but a push of less than the body's width can't take it through a wall.
     let max_push =
-        if pin.is_some() && overlap.depth >= shell.radius { 2.0 * shell.radius } else { height + overlap.depth };
-    let bare = Shell { radius: shell.radius.min(scene.body.capsule.radius) - 0.5 * scene.slop, ..*shell };
+        if pin.is_some() && overlap.depth >= shape.radius { 2.0 * shape.radius } else { height + overlap.depth };
+    let bare = QueryCapsule { radius: shape.radius.min(scene.body.capsule.radius) - 0.5 * scene.slop, ..*shape };
     let without_skin =
-        || scene.overlap(&bare).map_or(Some(bare), |overlap| push_out(scene, bare, overlap, shell.radius, pin));
-    let freed = (push_out(scene, *shell, overlap, max_push, pin))
+        || scene.overlap(&bare).map_or(Some(bare), |overlap| push_out(scene, bare, overlap, shape.radius, pin));
+    let freed = (push_out(scene, *shape, overlap, max_push, pin))
         .or_else(without_skin)
-        .or_else(|| if is_buried { escape(scene, *shell, overlap, height) } else { None })
-        .ok_or_else(|| stuck(shell))?;
+        .or_else(|| if is_buried { escape(scene, *shape, overlap, height) } else { None })
+        .ok_or_else(|| stuck(shape))?;
 
     // Depenetration from a closing wedge would eject the body at speed, so that counts as a crush. Once nothing moves,
     // the body is pushed out a little in each step.
     let new_depth = if pin.is_some() { overlap.depth.min(closing.length()) } else { overlap.depth };
-    let (push, max_push) = (freed.center - shell.center, MAX_LEVERAGE * new_depth + scene.body.skin);
+    let (push, max_push) = (freed.center - shape.center, MAX_LEVERAGE * new_depth + scene.body.skin);
     if push.length() > max_push && !is_buried {
-        let stuck = stuck(shell);
+        let stuck = stuck(shape);
         if scene.world_step.get().dt > 0.0 && closing == Vec3::ZERO && matches!(stuck, Stuck::Pressed(_)) {
-            shell.center += push.clamp_length_max(max_push);
+            shape.center += push.clamp_length_max(max_push);
         }
         return Err(stuck);
     }
-    *shell = freed;
+    *shape = freed;
     Ok(())
 }
 
 /// With `pin`, the push's component against that normal is removed.
-fn push_out(scene: &Scene, shell: Shell, first: Overlap, max_push: f32, pin: Option<Vec3>) -> Option<Shell> {
+fn push_out(
+    scene: &Scene,
+    shape: QueryCapsule,
+    first: Overlap,
+    max_push: f32,
+    pin: Option<Vec3>,
+) -> Option<QueryCapsule> {
     let (mut planes, mut push, mut overlap) = (Planes::default(), Vec3::ZERO, first);
     pin.into_iter().for_each(|pin| planes.push(Plane::through(pin * -scene.body.skin, pin)));
     for _ in 0..MAX_PUSHES {
         planes.push(Plane::through(push + overlap.normal * (overlap.depth + scene.slop), overlap.normal));
         push = planes.nearest(Vec3::ZERO, 0.05 * scene.slop).filter(|push| push.length() <= max_push)?;
-        match scene.overlap(&shell.at(shell.center + push)) {
+        match scene.overlap(&shape.at(shape.center + push)) {
             Some(next) => overlap = next,
-            None => return stays_on_its_side(scene, &shell, push, first).then(|| draw_back(scene, shell, push)),
+            None => return stays_on_its_side(scene, &shape, push, first).then(|| draw_back(scene, shape, push)),
         }
     }
     None
 }
 
 /// A host's depths may be rough, so after a long push, sweep back toward the start as far as is clear.
-fn draw_back(scene: &Scene, shell: Shell, push: Vec3) -> Shell {
-    let (pushed, (direction, length)) = (shell.at(shell.center + push), push.normalize_and_length());
+fn draw_back(scene: &Scene, shape: QueryCapsule, push: Vec3) -> QueryCapsule {
+    let (pushed, (direction, length)) = (shape.at(shape.center + push), push.normalize_and_length());
     let mut drawn = pushed;
     let was_too_far = length > 0.5 * scene.body.skin
         && scene
@@ -85,32 +91,32 @@ fn draw_back(scene: &Scene, shell: Shell, push: Vec3) -> Shell {
 }
 
 /// For a body deep inside something, where the shortest way out is walled off.
-fn escape(scene: &Scene, shell: Shell, inside: Overlap, height: f32) -> Option<Shell> {
+fn escape(scene: &Scene, shape: QueryCapsule, inside: Overlap, height: f32) -> Option<QueryCapsule> {
     let (across, along) = scene.up.any_orthonormal_pair();
     let pushes = [0.5, 1.0, 2.0]
         .into_iter()
         .flat_map(|heights| [scene.up, across, -across, along, -along].map(|direction| direction * (heights * height)));
-    let mut clear = pushes.filter(|&push| scene.overlap(&shell.at(shell.center + push)).is_none());
-    clear.find(|&push| stays_on_its_side(scene, &shell, push, inside)).map(|push| shell.at(shell.center + push))
+    let mut clear = pushes.filter(|&push| scene.overlap(&shape.at(shape.center + push)).is_none());
+    clear.find(|&push| stays_on_its_side(scene, &shape, push, inside)).map(|push| shape.at(shape.center + push))
 }
 
 /// A push out of one thing must not be a push through another.
-fn stays_on_its_side(scene: &Scene, shell: &Shell, push: Vec3, from: Overlap) -> bool {
+fn stays_on_its_side(scene: &Scene, shape: &QueryCapsule, push: Vec3, from: Overlap) -> bool {
     let (direction, length) = push.normalize_and_length();
     // From both ends, as a ray may be blind from inside a solid or behind a face.
     let is_open = |origin: Vec3, direction: Vec3| {
         (scene.scout.ray(Probe::Fit, origin, direction, length))
-            .is_none_or(|hit| from.depth >= shell.radius && hit.surface == from.surface)
+            .is_none_or(|hit| from.depth >= shape.radius && hit.surface == from.surface)
     };
-    length < shell.radius || (is_open(shell.center, direction) && is_open(shell.center + push, -direction))
+    length < shape.radius || (is_open(shape.center, direction) && is_open(shape.center + push, -direction))
 }
 
-/// Which is the crusher, when `surface` presses `shell` along `normal`: that surface, or what carries the body.
-pub(super) fn squeeze(scene: &Scene, shell: &Shell, surface: SurfaceId, normal: Vec3) -> Stuck {
+/// Which is the crusher, when `surface` presses `shape` along `normal`: that surface, or what carries the body.
+pub(super) fn squeeze(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId, normal: Vec3) -> Stuck {
     let carried = scene.world_step.get().carried;
     // On a ship the crusher goes along with the deck, and so must the body.
-    let goes_along = || scene.displacement_of(surface, shell.center).dot(carried) > 0.5 * carried.length_squared();
-    if carried != Vec3::ZERO && (!goes_along() || is_against_fixed(scene, shell)) {
+    let goes_along = || scene.displacement_of(surface, shape.center).dot(carried) > 0.5 * carried.length_squared();
+    if carried != Vec3::ZERO && (!goes_along() || is_against_fixed(scene, shape)) {
         Stuck::CarriedInto(if carried.dot(normal) < 0.0 { -normal } else { normal })
     } else {
         Stuck::Pressed(normal)
@@ -118,11 +124,11 @@ pub(super) fn squeeze(scene: &Scene, shell: &Shell, surface: SurfaceId, normal: 
 }
 
 /// A host reports only the deepest overlap, so this steps out of each to see what it hides.
-fn is_against_fixed(scene: &Scene, shell: &Shell) -> bool {
+fn is_against_fixed(scene: &Scene, shape: &QueryCapsule) -> bool {
     let (mut planes, mut push) = (Planes::default(), Vec3::ZERO);
     for _ in 0..MAX_HIDDEN {
-        let Some(overlap) = scene.overlap(&shell.at(shell.center + push)) else { break };
-        if scene.displacement_of(overlap.surface, shell.center) == Vec3::ZERO {
+        let Some(overlap) = scene.overlap(&shape.at(shape.center + push)) else { break };
+        if scene.displacement_of(overlap.surface, shape.center) == Vec3::ZERO {
             return true;
         }
         let out = push + overlap.normal * (overlap.depth + scene.slop);

@@ -2,8 +2,8 @@
 
 use super::collide::{Guide, share_on_slope};
 use super::planes::{Plane, Planes};
+use super::query_capsule::QueryCapsule;
 use super::scene::{Scene, Stuck};
-use super::shell::Shell;
 use super::slide::{recover, try_slide};
 use crate::math::{flatten, heading};
 use crate::query::{Allows, Hit, Motion, Probe, SurfaceId, Sweep};
@@ -61,33 +61,33 @@ impl Ground {
     }
 }
 
-/// What a shell meets when it is lowered.
+/// What a shape meets when it is lowered.
 enum Below {
     Ground(Ground),
     Steep,
     Nothing,
 }
 
-/// Walks `shell` by `delta` across the up axis. Gives the new ground, and the walls that limit the velocity.
+/// Walks `shape` by `delta` across the up axis. Gives the new ground, and the walls that limit the velocity.
 pub(crate) fn walk(
     scene: &Scene,
-    shell: &mut Shell,
+    shape: &mut QueryCapsule,
     from: &Ground,
     delta: Vec3,
 ) -> Result<(Option<Ground>, Planes), Stuck> {
-    let start = *shell;
-    let mut slid = try_slide(scene, shell, delta, along(scene, from.normal))?;
-    if slid.wall.is_some_and(|wall| may_be_step(scene, shell, from, &wall, &slid.limits))
+    let start = *shape;
+    let mut slid = try_slide(scene, shape, delta, along(scene, from.normal))?;
+    if slid.wall.is_some_and(|wall| may_be_step(scene, shape, from, &wall, &slid.limits))
         && let Some((stepped, ground, limits)) =
             step_up(scene, start, from, delta).or_else(|| step_up_along_a_side(scene, start, from, delta, &slid.limits))
-        && (stepped.center - shell.center).dot(delta) > 0.0
+        && (stepped.center - shape.center).dot(delta) > 0.0
     {
-        *shell = stepped;
+        *shape = stepped;
         return Ok((Some(ground), limits));
     }
     // Over a crest the slide overshoots along the old slope, which must not count against the snap.
-    let reach = scene.body.snap_distance + scene.rise(start.center, shell.center).max(0.0);
-    let ground = come_to_rest(scene, shell, reach, from.base, delta)?.map(|(ground, face)| {
+    let reach = scene.body.snap_distance + scene.rise(start.center, shape.center).max(0.0);
+    let ground = come_to_rest(scene, shape, reach, from.base, delta)?.map(|(ground, face)| {
         // A face that rises only a little more steeply than the floor is met from above, not from the side.
         let floor = Plane::through(Vec3::ZERO, ground.normal);
         if let Some(line) = face.and_then(|face| Plane::through(Vec3::ZERO, face.normal).meeting(floor, scene.up)) {
@@ -103,12 +103,12 @@ fn along(scene: &Scene, floor: Vec3) -> Guide {
 }
 
 /// One ray over the step height spares three sweeps at every real wall. In a corner, either side may be the step.
-fn may_be_step(scene: &Scene, shell: &Shell, from: &Ground, wall: &Hit, limits: &Planes) -> bool {
+fn may_be_step(scene: &Scene, shape: &QueryCapsule, from: &Ground, wall: &Hit, limits: &Planes) -> bool {
     let over = scene.body.step_height + 2.0 * scene.slop;
     let Some(inward) = heading(-wall.normal, scene.up) else { return false };
-    let origin = shell.center + scene.up * (over - scene.rise(from.base, shell.center));
+    let origin = shape.center + scene.up * (over - scene.rise(from.base, shape.center));
     let is_open = |inward: Vec3| {
-        (scene.scout.ray(Probe::Step, origin, inward, shell.radius + scene.body.skin))
+        (scene.scout.ray(Probe::Step, origin, inward, shape.radius + scene.body.skin))
             .is_none_or(|hit| scene.is_level(hit.normal))
     };
     let sides = limits.as_slice().iter().filter_map(|side| heading(-side.normal, scene.up));
@@ -116,13 +116,18 @@ fn may_be_step(scene: &Scene, shell: &Shell, from: &Ground, wall: &Hit, limits: 
         || sides.filter(|side| side.dot(inward) < SAME_WALL).any(is_open)
 }
 
-fn step_up(scene: &Scene, mut shell: Shell, from: &Ground, delta: Vec3) -> Option<(Shell, Ground, Planes)> {
-    let (start, soles, max_rise) = (shell.center, scene.soles(&shell), scene.body.step_height + scene.slop);
+fn step_up(
+    scene: &Scene,
+    mut shape: QueryCapsule,
+    from: &Ground,
+    delta: Vec3,
+) -> Option<(QueryCapsule, Ground, Planes)> {
+    let (start, soles, max_rise) = (shape.center, scene.soles(&shape), scene.body.step_height + scene.slop);
     let lift = max_rise + scene.rise(soles, from.base).max(0.0);
-    scene.advance(Probe::Step, &mut shell, scene.up, lift);
-    let slid = try_slide(scene, &mut shell, delta, along(scene, scene.up)).ok()?;
-    let reach = scene.rise(start, shell.center) + scene.body.snap_distance;
-    let Ok(Below::Ground(ground)) = lower_onto(scene, &mut shell, reach, from.base, delta) else { return None };
+    scene.advance(Probe::Step, &mut shape, scene.up, lift);
+    let slid = try_slide(scene, &mut shape, delta, along(scene, scene.up)).ok()?;
+    let reach = scene.rise(start, shape.center) + scene.body.snap_distance;
+    let Ok(Below::Ground(ground)) = lower_onto(scene, &mut shape, reach, from.base, delta) else { return None };
     let rise = scene.rise(from.base, ground.point);
     let [last, next] = [from.base, ground.point].map(|foothold| flatten(foothold - start, scene.up));
     // Two edges that meet in a corner are far apart, but the body has to go no further for the second than for the first.
@@ -131,92 +136,98 @@ fn step_up(scene: &Scene, mut shell: Shell, from: &Ground, delta: Vec3) -> Optio
     // A ramp that ends in a riser also puts one foothold close under the next, but has ground under the body. So do two
     // edges that are both within a step of the floor.
     let is_on_an_edge = || {
-        let depth = (shell.radius + scene.body.skin) / from.normal.dot(scene.up).max(0.1) + scene.body.skin;
-        let to_a_step_below = scene.rise(ground.point, start - shell.half) + max_rise;
-        scene.scout.ray(Probe::Step, start - shell.half, -scene.up, depth.max(to_a_step_below)).is_none()
+        let depth = (shape.radius + scene.body.skin) / from.normal.dot(scene.up).max(0.1) + scene.body.skin;
+        let to_a_step_below = scene.rise(ground.point, start - shape.half) + max_rise;
+        scene.scout.ray(Probe::Step, start - shape.half, -scene.up, depth.max(to_a_step_below)).is_none()
     };
     let is_ladder = || rise > MAX_STAIR_GRADE * across + scene.slop && is_on_an_edge();
-    (rise <= max_rise && !is_ladder()).then_some((shell, ground, slid.limits))
+    (rise <= max_rise && !is_ladder()).then_some((shape, ground, slid.limits))
 }
 
 /// In a corner the lifted body can come down on the side that is too high. Sliding along that side finds the other.
 fn step_up_along_a_side(
     scene: &Scene,
-    shell: Shell,
+    shape: QueryCapsule,
     from: &Ground,
     delta: Vec3,
     corner: &Planes,
-) -> Option<(Shell, Ground, Planes)> {
+) -> Option<(QueryCapsule, Ground, Planes)> {
     let [first, .., last] = corner.as_slice() else { return None };
     [first, last].into_iter().filter(|_| first.normal.dot(last.normal) < SAME_WALL).find_map(|side| {
-        let (stepped, ground, mut limits) = step_up(scene, shell, from, flatten(delta, side.normal))?;
+        let (stepped, ground, mut limits) = step_up(scene, shape, from, flatten(delta, side.normal))?;
         limits.push(*side);
-        (scene.rise(shell.center, stepped.center) > 0.0).then_some((stepped, ground, limits))
+        (scene.rise(shape.center, stepped.center) > 0.0).then_some((stepped, ground, limits))
     })
 }
 
-/// Rests `shell` on ground within `reach` below, if there is any. It has come from the foothold `base`, moving by
+/// Rests `shape` on ground within `reach` below, if there is any. It has come from the foothold `base`, moving by
 /// `delta`, which says whether the edge of a step is one to stand on.
-pub fn find_ground(scene: &Scene, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Option<Ground> {
-    come_to_rest(scene, shell, reach, base, delta).ok()?.map(|(ground, _)| ground)
+pub(crate) fn find_ground(
+    scene: &Scene,
+    shape: &mut QueryCapsule,
+    reach: f32,
+    base: Vec3,
+    delta: Vec3,
+) -> Option<Ground> {
+    come_to_rest(scene, shape, reach, base, delta).ok()?.map(|(ground, _)| ground)
 }
 
 /// The same, with the steep thing that it slipped off on the way, if any.
 pub(crate) fn come_to_rest(
     scene: &Scene,
-    shell: &mut Shell,
+    shape: &mut QueryCapsule,
     reach: f32,
     base: Vec3,
     delta: Vec3,
 ) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
-    match lower_onto(scene, shell, reach, base, delta)? {
+    match lower_onto(scene, shape, reach, base, delta)? {
         Below::Ground(ground) => Ok(Some((ground, None))),
         Below::Nothing => Ok(None),
-        Below::Steep => settle_off(scene, shell, reach),
+        Below::Steep => settle_off(scene, shape, reach),
     }
 }
 
-fn lower_onto(scene: &Scene, shell: &mut Shell, reach: f32, base: Vec3, delta: Vec3) -> Result<Below, Stuck> {
+fn lower_onto(scene: &Scene, shape: &mut QueryCapsule, reach: f32, base: Vec3, delta: Vec3) -> Result<Below, Stuck> {
     let length = reach + 2.0 * scene.slop;
-    let mut answer = scene.sweep(Probe::Ground, shell, -scene.up, length);
+    let mut answer = scene.sweep(Probe::Ground, shape, -scene.up, length);
     if let Sweep::Overlap(overlap) = answer {
-        recover(scene, shell, overlap)?;
-        answer = scene.sweep(Probe::Ground, shell, -scene.up, length);
+        recover(scene, shape, overlap)?;
+        answer = scene.sweep(Probe::Ground, shape, -scene.up, length);
     }
     let Some(hit) = answer.hit() else { return Ok(Below::Nothing) };
-    let resting = shell.at(shell.center - scene.up * (hit.distance - scene.slop / hit.normal.dot(scene.up).max(0.25)));
+    let resting = shape.at(shape.center - scene.up * (hit.distance - scene.slop / hit.normal.dot(scene.up).max(0.25)));
     let ground = if scene.is_floor(&hit) {
         Some(Ground::new(&hit, hit.normal))
     } else {
         perch(scene, &resting, &hit, base, delta)
     };
     let Some(ground) = ground else { return Ok(Below::Steep) };
-    *shell = resting;
+    *shape = resting;
     Ok(Below::Ground(ground))
 }
 
 /// Slides down a steep contact, to ground at its foot or a second steep face to wedge against. Also returns that
 /// contact.
-fn settle_off(scene: &Scene, shell: &mut Shell, reach: f32) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
-    let mut settled = *shell;
+fn settle_off(scene: &Scene, shape: &mut QueryCapsule, reach: f32) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
+    let mut settled = *shape;
     let slid = try_slide(scene, &mut settled, -scene.up * (reach + 2.0 * scene.slop), Guide::Fall)?;
-    let is_near = flatten(settled.center - shell.center, scene.up).length() <= 0.5 * shell.radius;
+    let is_near = flatten(settled.center - shape.center, scene.up).length() <= 0.5 * shape.radius;
     let Some((hit, normal)) = slid.floor.filter(|_| is_near) else { return Ok(None) };
-    *shell = settled;
+    *shape = settled;
     Ok(Some((Ground::new(&hit, normal), slid.wall)))
 }
 
 /// A steep contact is a foothold if it is the edge of a step: low, with a tread beyond it, and either ahead of the
 /// body or with ground below. The edge of a cliff behind the body is none.
-fn perch(scene: &Scene, shell: &Shell, edge: &Hit, base: Vec3, delta: Vec3) -> Option<Ground> {
+fn perch(scene: &Scene, shape: &QueryCapsule, edge: &Hit, base: Vec3, delta: Vec3) -> Option<Ground> {
     let inward = heading(-edge.normal, scene.up)?;
     let (rise, step) = (scene.rise(base, edge.point), scene.body.step_height + scene.slop);
     if !edge.allows.contains(Allows::STAND) || rise > step || edge.normal.dot(scene.up) <= 0.0 {
         return None;
     }
-    let tread = MIN_TREAD * shell.radius;
-    let over_axis = |height: f32| shell.center + scene.up * (height - scene.rise(edge.point, shell.center));
-    let eye = over_axis(shell.radius);
+    let tread = MIN_TREAD * shape.radius;
+    let over_axis = |height: f32| shape.center + scene.up * (height - scene.rise(edge.point, shape.center));
+    let eye = over_axis(shape.radius);
     let (sight, distance) = (edge.point + inward * tread - eye).normalize_and_length();
     let beyond = scene.scout.ray(Probe::Ground, eye, sight, distance + tread);
 
@@ -224,7 +235,7 @@ fn perch(scene: &Scene, shell: &Shell, edge: &Hit, base: Vec3, delta: Vec3) -> O
     if let Some(face) = beyond.filter(|face| !scene.is_level(face.normal) && face.normal.dot(inward) < 0.0) {
         // Still on a steep face: a chamfer, if it ends within a step of the last foothold.
         let run = (step - rise) * face.normal.dot(scene.up).max(0.0) / -face.normal.dot(inward).min(-0.1);
-        let length = (edge.point - shell.center).dot(inward) + run + tread;
+        let length = (edge.point - shape.center).dot(inward) + run + tread;
         let origin = over_axis(step + scene.slop - rise);
         if rise < -step || scene.scout.ray(Probe::Ground, origin, inward, length).is_some() {
             return None;
@@ -240,7 +251,7 @@ fn perch(scene: &Scene, shell: &Shell, edge: &Hit, base: Vec3, delta: Vec3) -> O
         foothold = base;
     }
     let has_ground_below = || {
-        let below = scene.scout.ray(Probe::Ground, shell.lower(), -scene.up, shell.radius + scene.body.snap_distance);
+        let below = scene.scout.ray(Probe::Ground, shape.lower(), -scene.up, shape.radius + scene.body.snap_distance);
         below.is_some_and(|below| scene.is_floor(&below))
     };
     let is_ahead = delta.dot(inward) > 0.1 * delta.length();
@@ -250,6 +261,6 @@ fn perch(scene: &Scene, shell: &Shell, edge: &Hit, base: Vec3, delta: Vec3) -> O
 /// A small sphere cast down onto an edge, from `height`. Its normal is up on a level edge, however thin, and leans with
 /// one that rises.
 fn has_level_top(scene: &Scene, edge: &Hit, height: f32) -> bool {
-    let toe = Shell::sphere(edge.point + scene.up * height, 0.25 * height);
+    let toe = QueryCapsule::sphere(edge.point + scene.up * height, 0.25 * height);
     scene.sweep(Probe::Ground, &toe, -scene.up, height).hit().is_some_and(|top| scene.is_floor(&top))
 }

@@ -1,4 +1,4 @@
-//! A body that can only move by sweeping, and the same sweeps for a [`Shell`], to try a way out first.
+//! A body that can only move by sweeping, and the same sweeps for a [`QueryCapsule`], to try a way out first.
 
 mod carried;
 mod collide;
@@ -6,27 +6,26 @@ mod fit;
 mod ground;
 mod placement;
 mod planes;
+mod query_capsule;
 mod relative;
 mod route;
 mod scene;
-mod shell;
 mod slide;
 mod swept_body;
 
 pub use crate::query::Motion;
 pub use carried::Carried;
-pub use collide::{Guide, Slid};
-pub use fit::fit;
-pub use ground::{Ground, find_ground};
+pub use collide::{Guide, SlideResult};
+pub use ground::Ground;
+pub use query_capsule::QueryCapsule;
 pub use route::Route;
 pub use scene::Scene;
-pub use shell::Shell;
-pub use slide::slide;
 pub use swept_body::SweptBody;
 
-pub(crate) use ground::{come_to_rest, walk};
+pub(crate) use fit::fit;
+pub(crate) use ground::{come_to_rest, find_ground, walk};
 pub(crate) use placement::Placement;
 pub(crate) use planes::Planes;
 pub(crate) use relative::{follow, meet_world, ride};
 pub(crate) use scene::{Stuck, WorldStep};
-pub(crate) use slide::{recover, try_slide};
+pub(crate) use slide::{recover, slide, try_slide};

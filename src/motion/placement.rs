@@ -1,8 +1,8 @@
 //! Where the figure and its collider are.
 
 use crate::body::BodyConfig;
+use crate::body::space::{Axes, Capsule, Pose};
 use crate::math::arc;
-use crate::space::{Axes, Capsule, Pose};
 use glam::{Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,8 +7,8 @@
 use super::collide::{Guide, collide_and_slide};
 use super::fit::{MAX_HIDDEN, depenetrate, fit, squeeze};
 use super::planes::{Plane, Planes};
+use super::query_capsule::QueryCapsule;
 use super::scene::{Scene, Stuck, WorldStep};
-use super::shell::Shell;
 use crate::query::{Anchor, Hit, Motion, Overlap, Probe, SurfaceId, Sweep};
 use glam::Vec3;
 
@@ -17,24 +17,24 @@ const MAX_PASSING: usize = 8;
 /// How many faces a ray looks past: in and out of two parts.
 const MAX_FACES: usize = 4;
 
-/// Follows the surface that `shell` holds, which lies within `gap` along `toward`. If that seems to have jumped,
+/// Follows the surface that `shape` holds, which lies within `gap` along `toward`. If that seems to have jumped,
 /// while another stands just where it stood, the level was built again with other ids, and the other is the one.
 #[inline(always)]
 pub(crate) fn follow(
     scene: &Scene,
     anchor: &mut Anchor,
-    shell: &Shell,
+    shape: &QueryCapsule,
     toward: Vec3,
     gap: f32,
     dt: f32,
 ) -> Option<Motion> {
     let before = *anchor;
-    let motion = anchor.follow(&scene.scout, dt, shell.radius);
+    let motion = anchor.follow(&scene.scout, dt, shape.radius);
     if motion.map_or(before.loaded.0, |motion| motion.is_jump)
-        && let Some(hit) = scene.sweep(Probe::Fit, shell, toward, gap).hit()
+        && let Some(hit) = scene.sweep(Probe::Fit, shape, toward, gap).hit()
     {
         let mut renamed = Anchor { surface: hit.surface, ..before };
-        if let Some(motion) = renamed.follow(&scene.scout, dt, shell.radius).filter(|motion| !motion.is_jump) {
+        if let Some(motion) = renamed.follow(&scene.scout, dt, shape.radius).filter(|motion| !motion.is_jump) {
             *anchor = renamed;
             return Some(motion);
         }
@@ -42,10 +42,10 @@ pub(crate) fn follow(
     motion
 }
 
-/// Moves `shell` with its carrier's `motion` at `point`, and on with anything else that has run into it.
+/// Moves `shape` with its carrier's `motion` at `point`, and on with anything else that has run into it.
 pub(crate) fn ride(
     scene: &Scene,
-    shell: &mut Shell,
+    shape: &mut QueryCapsule,
     carrier: SurfaceId,
     motion: &Motion,
     point: Vec3,
@@ -54,53 +54,53 @@ pub(crate) fn ride(
     let mut carried = motion.point(point) - point;
     if motion.is_jump && carried.length() > scene.body.max_inherited_speed * dt {
         // A teleport passes through whatever lies between.
-        shell.center += core::mem::take(&mut carried);
+        shape.center += core::mem::take(&mut carried);
     }
-    meet_world(scene, shell, WorldStep { dt, carried, carrier: Some(carrier) }).map(drop)
+    meet_world(scene, shape, WorldStep { dt, carried, carrier: Some(carrier) }).map(drop)
 }
 
-/// Carries `shell`, and gets it back to its own side of whatever crossed it meanwhile. Gives the last such thing.
+/// Carries `shape`, and gets it back to its own side of whatever crossed it meanwhile. Gives the last such thing.
 /// Anything slower leaves an overlap, which the next sweep finds and `recover` undoes.
 #[inline]
-pub(crate) fn meet_world(scene: &Scene, shell: &mut Shell, step: WorldStep) -> Result<Option<Overlap>, Stuck> {
+pub(crate) fn meet_world(scene: &Scene, shape: &mut QueryCapsule, step: WorldStep) -> Result<Option<Overlap>, Stuck> {
     scene.world_step.set(step);
-    shell.center += step.carried;
+    shape.center += step.carried;
     let mut pushed = None;
-    if let Some(obstacle) = obstacle_to_carry(scene, shell, step.carried) {
-        pushed = keep_ahead_of(scene, shell, obstacle)?;
+    if let Some(obstacle) = obstacle_to_carry(scene, shape, step.carried) {
+        pushed = keep_ahead_of(scene, shape, obstacle)?;
     }
-    for surface in passing_surfaces(scene, shell, step.dt).into_iter().flatten() {
-        pushed = keep_ahead_of(scene, shell, surface)?.or(pushed);
+    for surface in passing_surfaces(scene, shape, step.dt).into_iter().flatten() {
+        pushed = keep_ahead_of(scene, shape, surface)?.or(pushed);
     }
     Ok(pushed)
 }
 
-/// What `shell` met while it was carried by `carried`.
-fn obstacle_to_carry(scene: &Scene, shell: &Shell, carried: Vec3) -> Option<SurfaceId> {
-    if carried.length_squared() <= 0.25 * shell.radius * shell.radius {
+/// What `shape` met while it was carried by `carried`.
+fn obstacle_to_carry(scene: &Scene, shape: &QueryCapsule, carried: Vec3) -> Option<SurfaceId> {
+    if carried.length_squared() <= 0.25 * shape.radius * shape.radius {
         return None;
     }
     let (direction, length) = carried.normalize_and_length();
-    let comes_at_it = |surface: SurfaceId| scene.closing(surface, shell.center).dot(direction) < -0.5 * length;
-    let inner = without_skin(scene, shell);
+    let comes_at_it = |surface: SurfaceId| scene.closing(surface, shape.center).dot(direction) < -0.5 * length;
+    let inner = without_skin(scene, shape);
     let first = surface_of(sweep_from(scene, &inner, -carried, comes_at_it))?;
     // The carrier has moved into the way that the body came, and may hide the obstacle from that end.
     if comes_at_it(first) { Some(first) } else { surface_of(scene.sweep(Probe::Motion, &inner, -direction, length)) }
 }
 
-/// Sweeps `shell` to where it is, from `offset` away. The start is first moved out of what is not `sought`.
-fn sweep_from(scene: &Scene, shell: &Shell, mut offset: Vec3, sought: impl Fn(SurfaceId) -> bool) -> Sweep {
+/// Sweeps `shape` to where it is, from `offset` away. The start is first moved out of what is not `sought`.
+fn sweep_from(scene: &Scene, shape: &QueryCapsule, mut offset: Vec3, sought: impl Fn(SurfaceId) -> bool) -> Sweep {
     let mut answer = Sweep::Clear;
     for _ in 0..MAX_HIDDEN {
         let (direction, length) = (-offset.normalize_or(scene.up), offset.length());
-        match scene.sweep(Probe::Motion, &shell.at(shell.center + offset), direction, length) {
+        match scene.sweep(Probe::Motion, &shape.at(shape.center + offset), direction, length) {
             Sweep::Overlap(other) if !sought(other.surface) => {
                 offset += other.normal * (other.depth + scene.body.skin);
                 answer = Sweep::Overlap(other);
             }
             // A start that was moved may have gone into what is sought, or past it, and then proves nothing.
             Sweep::Clear => break,
-            Sweep::Overlap(met) if met.depth >= shell.radius && answer != Sweep::Clear => break,
+            Sweep::Overlap(met) if met.depth >= shape.radius && answer != Sweep::Clear => break,
             met => return met,
         }
     }
@@ -108,13 +108,13 @@ fn sweep_from(scene: &Scene, shell: &Shell, mut offset: Vec3, sought: impl Fn(Su
 }
 
 /// The surfaces that may have crossed the whole body. They are sorted by id, so the host's order has no effect.
-fn passing_surfaces(scene: &Scene, shell: &Shell, dt: f32) -> [Option<SurfaceId>; MAX_PASSING] {
+fn passing_surfaces(scene: &Scene, shape: &QueryCapsule, dt: f32) -> [Option<SurfaceId>; MAX_PASSING] {
     let (mut found, reach) = ([None; MAX_PASSING], scene.body.max_inherited_speed * dt);
-    if reach <= 2.0 * shell.radius || scene.pinned.get().is_some() {
+    if reach <= 2.0 * shape.radius || scene.pinned.get().is_some() {
         return found;
     }
-    scene.scout.moving_surfaces(shell.center, reach + shell.half.length(), &mut |surface| {
-        let is_fast = (shell.radius..=reach).contains(&scene.closing(surface, shell.center).length());
+    scene.scout.moving_surfaces(shape.center, reach + shape.half.length(), &mut |surface| {
+        let is_fast = (shape.radius..=reach).contains(&scene.closing(surface, shape.center).length());
         if is_fast && !found.contains(&Some(surface)) {
             let mut next = Some(surface);
             for slot in &mut found {
@@ -127,20 +127,24 @@ fn passing_surfaces(scene: &Scene, shell: &Shell, dt: f32) -> [Option<SurfaceId>
     found
 }
 
-/// If `surface` has cut far into `shell`, or through it, puts the shell back in front of it, and gives the way it went.
-pub(super) fn keep_ahead_of(scene: &Scene, shell: &mut Shell, surface: SurfaceId) -> Result<Option<Overlap>, Stuck> {
-    let closing = scene.closing(surface, shell.center);
+/// If `surface` has cut far into `shape`, or through it, puts the shape back in front of it, and gives the way it went.
+pub(super) fn keep_ahead_of(
+    scene: &Scene,
+    shape: &mut QueryCapsule,
+    surface: SurfaceId,
+) -> Result<Option<Overlap>, Stuck> {
+    let closing = scene.closing(surface, shape.center);
     let (direction, length) = closing.normalize_and_length();
     if scene.pinned.get().is_some()
-        || length <= 0.5 * shell.radius
-        || !has_crossed(scene, &without_skin(scene, shell), surface, direction, length)
+        || length <= 0.5 * shape.radius
+        || !has_crossed(scene, &without_skin(scene, shape), surface, direction, length)
     {
         return Ok(None);
     }
     let start =
-        limit_by_others(scene, shell, surface, closing).and_then(|start| fit(scene, shell.at(start), shell.radius));
+        limit_by_others(scene, shape, surface, closing).and_then(|start| fit(scene, shape.at(start), shape.radius));
     let rested = start.and_then(|mut ahead| {
-        let back = shell.center - ahead.center;
+        let back = shape.center - ahead.center;
         // This slide is in the surface's own frame, where nothing moves.
         let step = scene.world_step.take();
         let slid = collide_and_slide(scene, &mut ahead, back, Guide::Free, depenetrate);
@@ -152,51 +156,51 @@ pub(super) fn keep_ahead_of(scene: &Scene, shell: &mut Shell, surface: SurfaceId
         Some((ahead, Overlap::new(touched.normal, 0.0, surface)))
     });
     if let Some((ahead, contact)) = rested {
-        *shell = ahead;
+        *shape = ahead;
         return Ok(Some(contact));
     }
     // There is no room ahead of it. Short of the body's axis, its overlap still points the right way out.
-    let axis = Shell { radius: scene.body.skin, ..*shell };
+    let axis = QueryCapsule { radius: scene.body.skin, ..*shape };
     if has_crossed(scene, &axis, surface, direction, length) {
-        Err(squeeze(scene, shell, surface, direction))
+        Err(squeeze(scene, shape, surface, direction))
     } else {
         Ok(None)
     }
 }
 
 /// The collider without its skin, which passes the floor and all that the body leans on.
-fn without_skin(scene: &Scene, shell: &Shell) -> Shell {
-    Shell { radius: shell.radius - scene.body.skin, ..*shell }
+fn without_skin(scene: &Scene, shape: &QueryCapsule) -> QueryCapsule {
+    QueryCapsule { radius: shape.radius - scene.body.skin, ..*shape }
 }
 
-/// Whether `surface` met `shell` on its way along `direction`.
-fn has_crossed(scene: &Scene, shell: &Shell, surface: SurfaceId, direction: Vec3, length: f32) -> bool {
-    match sweep_from(scene, shell, direction * length, |met| met == surface) {
+/// Whether `surface` met `shape` on its way along `direction`.
+fn has_crossed(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId, direction: Vec3, length: f32) -> bool {
+    match sweep_from(scene, shape, direction * length, |met| met == surface) {
         Sweep::Clear => false,
         Sweep::Hit(hit) if hit.surface == surface => true,
         // If it was at the body's axis all along, it has not moved as its velocity says.
-        Sweep::Overlap(overlap) if overlap.surface == surface => overlap.depth < shell.radius,
+        Sweep::Overlap(overlap) if overlap.surface == surface => overlap.depth < shape.radius,
         // Another surface is in front of it, so the cast proves nothing.
         _ => {
             let is_it = |met: SurfaceId| met == surface;
             let by_ray = |from: Vec3, direction: Vec3| ray_to(scene, is_it, from, direction, length).is_some();
-            surface_of(scene.sweep(Probe::Motion, shell, direction, length)) == Some(surface)
-                || by_ray(shell.center, direction)
-                || by_ray(shell.center + direction * length, -direction)
+            surface_of(scene.sweep(Probe::Motion, shape, direction, length)) == Some(surface)
+                || by_ray(shape.center, direction)
+                || by_ray(shape.center + direction * length, -direction)
         }
     }
 }
 
 /// The nearest place to `center + offset` that is in front of whatever else rays find on the way there.
-fn limit_by_others(scene: &Scene, shell: &Shell, surface: SurfaceId, offset: Vec3) -> Option<Vec3> {
+fn limit_by_others(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId, offset: Vec3) -> Option<Vec3> {
     let ((direction, length), mut planes) = (offset.normalize_and_length(), Planes::default());
-    for origin in [shell.lower(), shell.center, shell.upper()] {
-        if let Some(hit) = ray_to(scene, |met| met != surface, origin, direction, length + shell.radius) {
-            let clearance = shell.radius + shell.half.dot(hit.normal).abs() + scene.slop;
-            planes.push(Plane::through(hit.point - shell.center + hit.normal * clearance, hit.normal));
+    for origin in [shape.lower(), shape.center, shape.upper()] {
+        if let Some(hit) = ray_to(scene, |met| met != surface, origin, direction, length + shape.radius) {
+            let clearance = shape.radius + shape.half.dot(hit.normal).abs() + scene.slop;
+            planes.push(Plane::through(hit.point - shape.center + hit.normal * clearance, hit.normal));
         }
     }
-    planes.nearest(offset, scene.slop).map(|offset| shell.center + offset)
+    planes.nearest(offset, scene.slop).map(|offset| shape.center + offset)
 }
 
 /// The first hit on a surface that is `sought`.

@@ -1,7 +1,7 @@
 //! A path that is known in advance.
 
 use super::carried::Carried;
-use crate::modes::{Phase, Refusal};
+use crate::frame::modes::{Phase, Refusal};
 use crate::query::Motion;
 use glam::Vec3;
 

@@ -1,10 +1,10 @@
 //! The world as a moving capsule meets it.
 
-use super::shell::Shell;
+use super::query_capsule::QueryCapsule;
 use crate::body::BodyConfig;
+use crate::body::space::Capsule;
 use crate::math::cos;
 use crate::query::{Allows, Hit, Ladder, Overlap, Probe, Scout, SpatialQuery, Surface, SurfaceId, Sweep};
-use crate::space::Capsule;
 use core::cell::Cell;
 use glam::{Quat, Vec3};
 
@@ -16,7 +16,7 @@ pub(crate) struct WorldStep {
     pub carrier: Option<SurfaceId>,
 }
 
-/// The shell overlaps the world, and there is no way out.
+/// The shape overlaps the world, and there is no way out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stuck {
     /// Nothing says which side it belongs on.
@@ -35,7 +35,7 @@ pub struct Scene<'a> {
     pub body: &'a BodyConfig,
     /// The direction opposite to gravity.
     pub up: Vec3,
-    /// The gap that is kept between a [`Shell`] and the world: a tenth of the skin.
+    /// The gap that is kept between a [`QueryCapsule`] and the world: a tenth of the skin.
     pub slop: f32,
     /// The least `normal · up` of walkable ground.
     pub(crate) floor_cos: f32,
@@ -60,28 +60,32 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The shell of `capsule`, lying along the unit vector `axis`.
-    pub fn shell(&self, center: Vec3, axis: Vec3, capsule: Capsule) -> Shell {
-        Shell { center, half: axis * capsule.half_segment(), radius: capsule.radius + self.body.skin - self.slop }
+    /// The shape of `capsule`, lying along the unit vector `axis`.
+    pub fn query_capsule(&self, center: Vec3, axis: Vec3, capsule: Capsule) -> QueryCapsule {
+        QueryCapsule {
+            center,
+            half: axis * capsule.half_segment(),
+            radius: capsule.radius + self.body.skin - self.slop,
+        }
     }
 
-    /// The point under an upright shell that would rest on level ground.
-    pub fn soles(&self, shell: &Shell) -> Vec3 {
-        shell.lower() - self.up * (shell.radius + self.slop)
+    /// The point under an upright shape that would rest on level ground.
+    pub(crate) fn soles(&self, shape: &QueryCapsule) -> Vec3 {
+        shape.lower() - self.up * (shape.radius + self.slop)
     }
 
     /// How far `point` is above `base`.
-    pub fn rise(&self, base: Vec3, point: Vec3) -> f32 {
+    pub(crate) fn rise(&self, base: Vec3, point: Vec3) -> f32 {
         (point - base).dot(self.up)
     }
 
     /// Whether a surface with this normal is gentle enough to stand on.
-    pub fn is_level(&self, normal: Vec3) -> bool {
+    pub(crate) fn is_level(&self, normal: Vec3) -> bool {
         normal.dot(self.up) >= self.floor_cos
     }
 
     /// Whether it is that, and allows standing.
-    pub fn is_floor(&self, hit: &Hit) -> bool {
+    pub(crate) fn is_floor(&self, hit: &Hit) -> bool {
         self.is_level(hit.normal) && hit.allows.contains(Allows::STAND)
     }
 
@@ -91,20 +95,20 @@ impl<'a> Scene<'a> {
         self.scout.ray(probe, origin, direction, length)
     }
 
-    /// The first surface that `shell` would touch along the unit vector `direction`.
-    pub fn sweep(&self, probe: Probe, shell: &Shell, direction: Vec3, length: f32) -> Sweep {
-        self.scout.sweep(probe, shell.center, shell.half, shell.radius, direction, length)
+    /// The first surface that `shape` would touch along the unit vector `direction`.
+    pub fn sweep(&self, probe: Probe, shape: &QueryCapsule, direction: Vec3, length: f32) -> Sweep {
+        self.scout.sweep(probe, shape.center, shape.half, shape.radius, direction, length)
     }
 
-    /// How far a shell may go along `direction` before it comes within the slop of `hit`.
-    pub fn clear_distance(&self, hit: &Hit, direction: Vec3) -> f32 {
+    /// How far a shape may go along `direction` before it comes within the slop of `hit`.
+    pub(crate) fn clear_distance(&self, hit: &Hit, direction: Vec3) -> f32 {
         (hit.distance - self.slop / (-direction.dot(hit.normal)).max(1e-3)).max(0.0)
     }
 
-    /// Moves `shell` along `direction` as far as it can, up to `length`, and gives what stopped it.
-    pub fn advance(&self, probe: Probe, shell: &mut Shell, direction: Vec3, length: f32) -> Sweep {
-        let answer = self.sweep(probe, shell, direction, length + self.slop);
-        shell.center += direction
+    /// Moves `shape` along `direction` as far as it can, up to `length`, and gives what stopped it.
+    pub(crate) fn advance(&self, probe: Probe, shape: &mut QueryCapsule, direction: Vec3, length: f32) -> Sweep {
+        let answer = self.sweep(probe, shape, direction, length + self.slop);
+        shape.center += direction
             * match &answer {
                 Sweep::Clear => length,
                 Sweep::Hit(hit) => self.clear_distance(hit, direction).min(length),
@@ -113,15 +117,15 @@ impl<'a> Scene<'a> {
         answer
     }
 
-    /// Whether `shell` can go straight to `goal`.
-    pub fn can_reach(&self, probe: Probe, shell: &Shell, goal: Vec3) -> bool {
-        let (direction, length) = (goal - shell.center).normalize_and_length();
-        self.sweep(probe, shell, if length > 0.0 { direction } else { self.up }, length) == Sweep::Clear
+    /// Whether `shape` can go straight to `goal`.
+    pub(crate) fn can_reach(&self, probe: Probe, shape: &QueryCapsule, goal: Vec3) -> bool {
+        let (direction, length) = (goal - shape.center).normalize_and_length();
+        self.sweep(probe, shape, if length > 0.0 { direction } else { self.up }, length) == Sweep::Clear
     }
 
-    /// The deepest overlap of `shell`, if it does not fit.
-    pub fn overlap(&self, shell: &Shell) -> Option<Overlap> {
-        match self.sweep(Probe::Fit, shell, self.up, 0.0) {
+    /// The deepest overlap of `shape`, if it does not fit.
+    pub fn overlap(&self, shape: &QueryCapsule) -> Option<Overlap> {
+        match self.sweep(Probe::Fit, shape, self.up, 0.0) {
             Sweep::Overlap(overlap) => Some(overlap),
             // A zero-length sweep reports a hit only when the query budget is spent.
             _ => self.scout.is_spent().then(|| Overlap::new(self.up, 0.0, Default::default())),
@@ -129,12 +133,12 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether the casts have run out, so that what was last found solid may not be.
-    pub fn is_spent(&self) -> bool {
+    pub(crate) fn is_spent(&self) -> bool {
         self.scout.is_spent()
     }
 
     /// How many casts are left in this step.
-    pub fn casts_left(&self) -> u32 {
+    pub(crate) fn casts_left(&self) -> u32 {
         self.scout.casts_left()
     }
 
@@ -144,7 +148,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether the host lists anything but `held` within `radius` of `center` that moves past a body at `velocity`.
-    pub fn has_motion_near(&self, center: Vec3, radius: f32, velocity: Vec3, held: Option<SurfaceId>) -> bool {
+    pub(crate) fn has_motion_near(&self, center: Vec3, radius: f32, velocity: Vec3, held: Option<SurfaceId>) -> bool {
         let mut has_motion = false;
         self.scout.moving_surfaces(center, radius, &mut |id| {
             has_motion |= Some(id) != held && self.inherited_from(id, center).distance(velocity) > self.body.skin;
@@ -163,7 +167,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The velocity that the body would take from `surface` at `point`.
-    pub fn inherited_from(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
+    pub(crate) fn inherited_from(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
         self.inherited(self.scout.velocity_at(surface, point))
     }
 

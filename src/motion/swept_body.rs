@@ -1,15 +1,15 @@
 //! The body that a move is given.
 
-use super::collide::{Guide, Slid};
+use super::collide::{Guide, SlideResult};
 use super::fit::fit;
 use super::ground::{Ground, find_ground};
 use super::placement::Placement;
+use super::query_capsule::QueryCapsule;
 use super::scene::Scene;
-use super::shell::Shell;
 use super::slide::slide;
+use crate::body::space::{Capsule, Pose};
 use crate::math::{angle_between_rotations, arc};
 use crate::query::{Anchor, Hit, Probe, SurfaceId};
-use crate::space::{Capsule, Pose};
 use glam::{Quat, Vec3};
 
 /// The squared distance between two unit vectors that count as the same: a milliradian apart.
@@ -102,7 +102,7 @@ impl SweptBody<'_> {
     }
 
     /// Whether it would have none with `rotation`.
-    pub fn would_be_upright(&self, rotation: Quat) -> bool {
+    pub(crate) fn would_be_upright(&self, rotation: Quat) -> bool {
         (rotation * self.scene.body.axes.up()).distance_squared(self.place.up) < SAME_DIRECTION
     }
 
@@ -117,41 +117,41 @@ impl SweptBody<'_> {
     }
 
     /// Its shape, to ask questions with.
-    pub fn shell(&self) -> Shell {
-        self.shell_at(self.place.center, self.place.rotation)
+    pub fn query_capsule(&self) -> QueryCapsule {
+        self.query_capsule_at(self.place.center, self.place.rotation)
     }
 
     /// Its shape in another pose.
-    pub fn shell_at(&self, center: Vec3, rotation: Quat) -> Shell {
+    pub fn query_capsule_at(&self, center: Vec3, rotation: Quat) -> QueryCapsule {
         let axis = Placement { rotation, ..self.place }.collider_axis(&self.scene.body.axes);
-        self.scene.shell(center, axis, self.place.capsule)
+        self.scene.query_capsule(center, axis, self.place.capsule)
     }
 
     /// The nearest place where it would fit upright.
-    pub fn stood_up(&self) -> Option<Shell> {
-        let shell = self.scene.shell(self.place.center, self.place.up, self.place.capsule);
-        fit(self.scene, shell, shell.half.length() + shell.radius)
+    pub(crate) fn stood_up(&self) -> Option<QueryCapsule> {
+        let shape = self.scene.query_capsule(self.place.center, self.place.up, self.place.capsule);
+        fit(self.scene, shape, shape.half.length() + shape.radius)
     }
 
     /// Moves by as much of `delta` as the world allows, sliding along what it meets. With `None` it overlaps something,
     /// has found no way out, and stays where it is.
-    pub fn slide(&mut self, delta: Vec3, guide: Guide) -> Option<Slid> {
-        let mut shell = self.shell();
-        let slid = slide(self.scene, &mut shell, delta, guide)?;
-        self.go_to(shell.center);
+    pub fn slide(&mut self, delta: Vec3, guide: Guide) -> Option<SlideResult> {
+        let mut shape = self.query_capsule();
+        let slid = slide(self.scene, &mut shape, delta, guide)?;
+        self.go_to(shape.center);
         Some(slid)
     }
 
     /// Moves by `delta` in a straight line, and stops at the first thing that it meets. Gives that.
     pub fn advance(&mut self, delta: Vec3) -> Option<Hit> {
-        let (mut shell, (direction, length)) = (self.shell(), delta.normalize_and_length());
-        let met = (length > 0.0).then(|| self.scene.advance(Probe::Motion, &mut shell, direction, length));
-        self.go_to(shell.center);
+        let (mut shape, (direction, length)) = (self.query_capsule(), delta.normalize_and_length());
+        let met = (length > 0.0).then(|| self.scene.advance(Probe::Motion, &mut shape, direction, length));
+        self.go_to(shape.center);
         met?.hit()
     }
 
     /// Slides at `velocity` for `dt` seconds, and keeps what is left of that velocity afterwards.
-    pub fn fly(&mut self, velocity: Vec3, dt: f32) -> Option<Slid> {
+    pub fn fly(&mut self, velocity: Vec3, dt: f32) -> Option<SlideResult> {
         let slid = self.slide(velocity * dt, Guide::Free);
         self.set_velocity(slid.map_or(Vec3::ZERO, |slid| slid.limits.clip(velocity)));
         slid
@@ -166,14 +166,14 @@ impl SweptBody<'_> {
     /// Turns toward `to` by at most `max_angle`, pushed clear by at most `max_push`. With no room it turns less, or not
     /// at all.
     pub fn turn(&mut self, to: Quat, max_angle: f32, max_push: f32) {
-        let (shell, from) = (self.shell(), self.place.rotation);
+        let (shape, from) = (self.query_capsule(), self.place.rotation);
         let to = if to.is_normalized() { to } else { to.normalize() };
         let angle = angle_between_rotations(from, to);
         let attempt = |effort: f32| {
             let share = effort * if angle > max_angle { max_angle / angle } else { 1.0 };
             let rotation = if share == 1.0 { to } else { from.slerp(to, share).normalize() };
-            let turned = self.shell_at(shell.center, rotation);
-            let barely_moves = turned.half.distance(shell.half) < NEGLIGIBLE_SHIFT * self.scene.slop;
+            let turned = self.query_capsule_at(shape.center, rotation);
+            let barely_moves = turned.half.distance(shape.half) < NEGLIGIBLE_SHIFT * self.scene.slop;
             if barely_moves { Some(turned) } else { fit(self.scene, turned, max_push) }.map(|turned| (turned, rotation))
         };
         if let Some((turned, rotation)) = attempt(1.0).or_else(|| attempt(PART_TURN)) {
@@ -185,8 +185,8 @@ impl SweptBody<'_> {
     /// Moves along the unit vector `toward`, by at most `max_shift`, to be `gap` from a surface that is within `reach`.
     /// Gives that surface.
     pub fn keep_gap(&mut self, toward: Vec3, gap: f32, reach: f32, max_shift: f32) -> Option<Hit> {
-        let (scene, mut shell) = (self.scene, self.shell());
-        let hit = scene.sweep(Probe::Wall, &shell, toward, reach).hit()?;
+        let (scene, mut shape) = (self.scene, self.query_capsule());
+        let hit = scene.sweep(Probe::Wall, &shape, toward, reach).hit()?;
         let (squareness, clear) = (-hit.normal.dot(toward), scene.clear_distance(&hit, toward));
         // Only what the body faces is kept at the gap; a floor or a side wall just stops it.
         let excess = if squareness > FACING {
@@ -195,21 +195,21 @@ impl SweptBody<'_> {
             (hit.distance - gap / FACING).min(clear).max(0.0)
         };
         if excess > GAP_TOLERANCE[0] * scene.slop {
-            shell.center += toward * excess.min(max_shift.max(0.0));
+            shape.center += toward * excess.min(max_shift.max(0.0));
         } else if excess < -GAP_TOLERANCE[1] * scene.slop {
-            scene.advance(Probe::Wall, &mut shell, -toward, (-excess).min(BACKING_OFF * max_shift.max(0.0)));
+            scene.advance(Probe::Wall, &mut shape, -toward, (-excess).min(BACKING_OFF * max_shift.max(0.0)));
         }
-        self.go_to(shell.center);
+        self.go_to(shape.center);
         Some(hit)
     }
 
     /// Sets an upright body down on ground that is within `reach` below it, and holds that. `heading` is the way that
     /// it is going, which says whether the edge of a step is one to stand on.
     pub fn land(&mut self, reach: f32, heading: Vec3) -> Option<Ground> {
-        let mut shell = Some(self.shell()).filter(|_| self.is_upright())?;
-        let soles = self.scene.soles(&shell);
-        let ground = find_ground(self.scene, &mut shell, reach, soles, heading)?;
-        (self.place.center, self.grounded) = (shell.center, true);
+        let mut shape = Some(self.query_capsule()).filter(|_| self.is_upright())?;
+        let soles = self.scene.soles(&shape);
+        let ground = find_ground(self.scene, &mut shape, reach, soles, heading)?;
+        (self.place.center, self.grounded) = (shape.center, true);
         self.hold(ground.surface);
         Some(ground)
     }

@@ -2,11 +2,11 @@
 
 use super::steep::Slide;
 use crate::body::Body;
+use crate::body::space::Pose;
+use crate::config::settings::{ABOVE_ZERO, Any, DURATION, Finite, SECONDS, SHARE, ZERO_OR_MORE, record, settings};
 use crate::error::Error;
-use crate::event::Events;
+use crate::frame::event::Events;
 use crate::motion::Ground;
-use crate::settings::{ABOVE_ZERO, Any, DURATION, Finite, SECONDS, SHARE, ZERO_OR_MORE, record, settings};
-use crate::space::Pose;
 use glam::Vec3;
 
 settings! {

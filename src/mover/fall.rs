@@ -5,11 +5,11 @@ use super::frame::{MoverFrame, Orders};
 use super::state::{Footing, MoverState};
 use super::steep::{Descent, SteepContact};
 use super::walk::cross_ground;
-use crate::event::Event;
+use crate::frame::event::Event;
+use crate::frame::time::count_down;
 use crate::math::flatten;
+use crate::math::smoothing::accelerate;
 use crate::motion::{Ground, Guide, Stuck, try_slide};
-use crate::smoothing::accelerate;
-use crate::time::count_down;
 use glam::Vec3;
 
 pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck> {
@@ -18,10 +18,10 @@ pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck>
         count_down(coyote_left, orders.dt);
     }
     let (level, upward, travel) = descend_slope(mover, orders).unwrap_or_else(|| fly(mover, orders));
-    let (mut shell, delta) = (mover.shell(), travel + orders.extra);
+    let (mut shape, delta) = (mover.query_capsule(), travel + orders.extra);
 
-    let slid = try_slide(mover.scene, &mut shell, delta, Guide::Fall);
-    mover.state.center = shell.center;
+    let slid = try_slide(mover.scene, &mut shape, delta, Guide::Fall);
+    mover.state.center = shape.center;
     let slid = slid?;
     stop_forces_at(mover, &slid.limits, level + upward);
     let Some((hit, normal)) = slid.floor else {
@@ -31,11 +31,11 @@ pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck>
         return Ok(());
     };
     mover.state.velocity = slid.limits.clip_part(level, outside_velocity(mover)) + upward;
-    mover.rebase(mover.scene.inherited_from(hit.surface, shell.center));
+    mover.rebase(mover.scene.inherited_from(hit.surface, shape.center));
     mover.events.push(Event::Landed { speed: (-mover.state.velocity.dot(up)).max(0.0) });
     let ground = Ground::new(&hit, normal);
     mover.stand_on(ground);
-    cross_ground(mover, &ground, flatten(delta - (shell.center - start), up))
+    cross_ground(mover, &ground, flatten(delta - (shape.center - start), up))
 }
 
 /// The level and the upward velocity after a step of free flight, and the travel.
@@ -52,7 +52,7 @@ fn fly(mover: &mut MoverFrame, &Orders { wanted, gravity, dt, .. }: &Orders) -> 
 fn descend_slope(mover: &MoverFrame, &Orders { wanted, gravity, dt, .. }: &Orders) -> Option<(Vec3, Vec3, Vec3)> {
     let (MoverState { up, velocity, .. }, speed) = (*mover.state, mover.config.slide_speed?);
     let slide = mover.state.steep_contact.filter(|contact| contact.apart_for == 0.0)?.slide;
-    // It leaves the slope if gravity can't hold it there for this step, as after a blow.
+    // It leaves the slope if gravity can't hold it there for this step, as after an impulse.
     if velocity.dot(slide.normal) > gravity * slide.normal.dot(up) * dt {
         return None;
     }

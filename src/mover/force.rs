@@ -1,10 +1,10 @@
-//! The velocity that comes from outside: blows, and sustained forces.
+//! The velocity that comes from outside: impulses, and sustained forces.
 
 use super::frame::MoverFrame;
 use super::state::MoverState;
+use crate::math::smoothing::accelerate;
 use crate::math::{exp2, flatten};
 use crate::motion::Planes;
-use crate::smoothing::accelerate;
 use core::f32::consts::LN_2;
 use glam::Vec3;
 

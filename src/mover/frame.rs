@@ -2,11 +2,13 @@
 
 use super::config::MoverConfig;
 use super::state::{Footing, MoverState};
-use crate::event::{Event, Events};
+use crate::body::space::Capsule;
+use crate::frame::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
-use crate::motion::{Ground, Scene, Shell, Stuck, WorldStep, come_to_rest, fit, follow, meet_world, recover, ride};
+use crate::motion::{
+    Ground, QueryCapsule, Scene, Stuck, WorldStep, come_to_rest, fit, follow, meet_world, recover, ride,
+};
 use crate::query::{Anchor, Probe, Surface, SurfaceId};
-use crate::space::Capsule;
 use glam::Vec3;
 
 pub(super) struct MoverFrame<'a> {
@@ -37,34 +39,34 @@ pub(super) struct Orders {
 impl MoverFrame<'_> {
     /// Gets a body that has just been put somewhere clear of the world, and onto its ground.
     pub fn settle(&mut self) {
-        let (scene, mut shell) = (self.scene, self.shell());
+        let (scene, mut shape) = (self.scene, self.query_capsule());
         let wants_ground = self.state.footing == Footing::Unknown;
         self.state.footing = Footing::Air { coyote_left: 0.0 };
-        let mut overlap = scene.overlap(&shell);
+        let mut overlap = scene.overlap(&shape);
         if overlap.is_some_and(|overlap| overlap.depth > scene.body.skin)
             && let Some(crouched) = self.crouched_under_a_ceiling()
         {
-            (shell, overlap, self.state.capsule) = (crouched, None, self.crouched_capsule());
+            (shape, overlap, self.state.capsule) = (crouched, None, self.crouched_capsule());
         }
-        let found = overlap.map_or(Ok(()), |overlap| recover(scene, &mut shell, overlap)).and_then(|()| {
-            let soles = scene.soles(&shell);
+        let found = overlap.map_or(Ok(()), |overlap| recover(scene, &mut shape, overlap)).and_then(|()| {
+            let soles = scene.soles(&shape);
             if wants_ground {
-                come_to_rest(scene, &mut shell, scene.body.snap_distance, soles, Vec3::ZERO)
+                come_to_rest(scene, &mut shape, scene.body.snap_distance, soles, Vec3::ZERO)
             } else {
                 Ok(None)
             }
         });
-        self.state.center = shell.center;
+        self.state.center = shape.center;
         if let Ok(Some((ground, _))) = found {
             self.stand_on(ground);
-            self.state.carried_velocity = scene.inherited_from(ground.surface, shell.center);
+            self.state.carried_velocity = scene.inherited_from(ground.surface, shape.center);
         }
         self.note(found.map(drop));
     }
 
     /// Where there is room only to crouch, depenetration would push a standing body through the floor or the ceiling.
-    fn crouched_under_a_ceiling(&self) -> Option<Shell> {
-        let (standing, crouched) = (self.shell(), self.shell_with(self.crouched_capsule()));
+    fn crouched_under_a_ceiling(&self) -> Option<QueryCapsule> {
+        let (standing, crouched) = (self.query_capsule(), self.shell_with(self.crouched_capsule()));
         fit(self.scene, crouched, standing.radius).filter(|_| fit(self.scene, standing, standing.radius).is_none())
     }
 
@@ -73,10 +75,10 @@ impl MoverFrame<'_> {
         Capsule::new(standing.radius, self.config.crouch_height.min(standing.height).max(2.0 * standing.radius))
     }
 
-    /// The shell of another capsule on the same soles.
-    fn shell_with(&self, capsule: Capsule) -> Shell {
+    /// The shape of another capsule on the same soles.
+    fn shell_with(&self, capsule: Capsule) -> QueryCapsule {
         let center = self.state.center + self.state.up * (0.5 * (capsule.height - self.state.capsule.height));
-        self.scene.shell(center, self.state.up, capsule)
+        self.scene.query_capsule(center, self.state.up, capsule)
     }
 
     pub fn note(&mut self, moved: Result<(), Stuck>) {
@@ -92,8 +94,8 @@ impl MoverFrame<'_> {
         }
     }
 
-    pub fn shell(&self) -> Shell {
-        self.scene.shell(self.state.center, self.state.up, self.state.capsule)
+    pub fn query_capsule(&self) -> QueryCapsule {
+        self.scene.query_capsule(self.state.center, self.state.up, self.state.capsule)
     }
 
     pub fn leave_ground(&mut self, coyote_left: f32) {
@@ -102,19 +104,19 @@ impl MoverFrame<'_> {
     }
 
     pub fn ride(&mut self, dt: f32) {
-        let (scene, mut shell) = (self.scene, self.shell());
+        let (scene, mut shape) = (self.scene, self.query_capsule());
         let Footing::Ground(ground, anchor) = &mut self.state.footing else { return };
-        let Some(motion) = follow(scene, anchor, &shell, -self.state.up, scene.body.skin, dt) else {
+        let Some(motion) = follow(scene, anchor, &shape, -self.state.up, scene.body.skin, dt) else {
             return self.leave_ground(self.config.coyote_time);
         };
         ground.carry(&motion);
         ground.surface = anchor.surface;
         self.friction = scene.scout.friction(ground.surface, ground.tag);
-        let lower = shell.lower();
-        let met = ride(scene, &mut shell, anchor.surface, &motion, lower, dt);
-        self.state.center = shell.center;
+        let lower = shape.lower();
+        let met = ride(scene, &mut shape, anchor.surface, &motion, lower, dt);
+        self.state.center = shape.center;
         // A jump in this frame takes the velocity that the surface has now.
-        self.state.carried_velocity = scene.inherited(scene.scout.velocity_of(&motion.surface, shell.center));
+        self.state.carried_velocity = scene.inherited(scene.scout.velocity_of(&motion.surface, shape.center));
         let is_at_rest = motion.surface == Surface::new(motion.surface.pose);
         self.ground_at_rest = Some(anchor.surface).filter(|_| is_at_rest);
         if !motion.is_still {
@@ -125,18 +127,18 @@ impl MoverFrame<'_> {
 
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
     pub fn drift(&mut self, dt: f32) {
-        let (scene, mut shell, carried) = (self.scene, self.shell(), self.state.carried_velocity * dt);
-        let mut met = meet_world(scene, &mut shell, WorldStep { dt, carried, carrier: None });
+        let (scene, mut shape, carried) = (self.scene, self.query_capsule(), self.state.carried_velocity * dt);
+        let mut met = meet_world(scene, &mut shape, WorldStep { dt, carried, carrier: None });
         let mut contact = met.unwrap_or(None);
         if carried != Vec3::ZERO
             && matches!(met, Ok(None))
-            && let Some(overlap) = scene.overlap(&shell)
+            && let Some(overlap) = scene.overlap(&shape)
         {
-            (met, contact) = (recover(scene, &mut shell, overlap).map(|()| None), Some(overlap));
+            (met, contact) = (recover(scene, &mut shape, overlap).map(|()| None), Some(overlap));
         }
-        self.state.center = shell.center;
+        self.state.center = shape.center;
         if let Some(contact) = contact.filter(|_| carried != Vec3::ZERO) {
-            self.rebase(scene.inherited_from(contact.surface, shell.center));
+            self.rebase(scene.inherited_from(contact.surface, shape.center));
             self.state.velocity -= contact.normal * self.state.velocity.dot(contact.normal).min(0.0);
         }
         self.note(met.map(drop));
@@ -166,11 +168,11 @@ impl MoverFrame<'_> {
         if wanted == now {
             return;
         }
-        let shell = self.shell_with(wanted);
+        let shape = self.shell_with(wanted);
         let shrinks = wanted.height <= now.height && wanted.radius == now.radius;
         let max_push = (wanted.radius - now.radius).abs() * 2.0 + self.scene.body.skin;
-        if let Some(shell) = if shrinks { Some(shell) } else { fit(self.scene, shell, max_push) } {
-            (self.state.center, self.state.capsule) = (shell.center, wanted);
+        if let Some(shape) = if shrinks { Some(shape) } else { fit(self.scene, shape, max_push) } {
+            (self.state.center, self.state.capsule) = (shape.center, wanted);
         }
     }
 
@@ -189,15 +191,15 @@ impl MoverFrame<'_> {
     /// A jump keeps the upward speed of a run up a slope, so it clears the slope as it does level ground. A kerb's edge
     /// is no launch ramp: only as much is kept as the ground has risen by the jump's apex.
     fn uphill_speed(&self, ground: &Ground, jump_speed: f32) -> f32 {
-        let (scene, up, shell) = (self.scene, self.state.up, self.shell());
+        let (scene, up, shape) = (self.scene, self.state.up, self.query_capsule());
         let velocity = flatten(self.state.velocity + self.state.forced_velocity, up);
         let to_apex = if jump_speed > 0.0 { jump_speed / scene.body.gravity } else { 0.0 };
         let climb_rate = ground.follow(velocity, up).dot(up);
         if climb_rate * to_apex <= scene.slop {
             return 0.0;
         }
-        let (rise, over_ground) = (climb_rate * to_apex, (shell.radius + scene.slop) / ground.normal.dot(up));
-        let origin = shell.lower() + velocity * to_apex + up * rise;
+        let (rise, over_ground) = (climb_rate * to_apex, (shape.radius + scene.slop) / ground.normal.dot(up));
+        let origin = shape.lower() + velocity * to_apex + up * rise;
         let below = scene.scout.ray(Probe::Ground, origin, -up, over_ground + rise).filter(|hit| scene.is_floor(hit));
         below.map_or(0.0, |below| climb_rate - (below.distance - over_ground).max(0.0) / to_apex)
     }

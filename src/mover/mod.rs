@@ -16,15 +16,15 @@ pub use steep::Slide;
 #[cfg(feature = "serde")]
 pub(crate) use steep::SteepContact;
 
+use crate::body::space::Pose;
 use crate::body::{Body, BodyConfig};
+use crate::config::settings::{Finite, Rule, Unit};
 use crate::error::Error;
-use crate::event::{Event, Events};
+use crate::frame::event::{Event, Events};
+use crate::frame::time::Frame;
 use crate::math::{arc, flatten, heading};
 use crate::motion::Scene;
 use crate::query::{Motion, SpatialQuery};
-use crate::settings::{Finite, Rule, Unit};
-use crate::space::Pose;
-use crate::time::Frame;
 use frame::MoverFrame;
 use glam::Vec3;
 
@@ -92,7 +92,7 @@ impl Mover {
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
         let state = MoverState::of(&self.body_config, &body);
-        // Of a blow, only what a wall has not stopped is left.
+        // Of an impulse, only what a wall has not stopped is left.
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
         let events = self.all_or_nothing(|mover| {
             mover.state = MoverState { pinned, jump_wanted_for, knock_back, ..state };

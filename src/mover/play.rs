@@ -6,8 +6,8 @@ use super::force::yield_to;
 use super::frame::{MoverFrame, Orders};
 use super::state::Footing;
 use super::walk::walk;
+use crate::frame::time::{Frame, count_down};
 use crate::math::{flatten, heading};
-use crate::time::{Frame, count_down};
 
 pub(super) fn play(mover: &mut MoverFrame, input: &MoverInput, frame: Frame) {
     let up = mover.state.up;

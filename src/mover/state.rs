@@ -1,13 +1,13 @@
 //! What the mover remembers between frames.
 
 use super::steep::SteepContact;
+use crate::body::space::Capsule;
 use crate::body::{Body, BodyConfig};
+use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
 use crate::math::heading;
 use crate::motion::Ground;
 use crate::query::Anchor;
-use crate::settings::{Finite, Rule};
-use crate::space::Capsule;
 use glam::Vec3;
 
 /// Everything about a [`Mover`](super::Mover) that changes as it plays.
@@ -24,7 +24,7 @@ pub struct MoverState {
     pub(crate) footing: Footing,
     /// How long the last press of jump still counts.
     pub(crate) jump_wanted_for: f32,
-    /// The part of `velocity` that is left from blows, which steering does not turn.
+    /// The part of `velocity` that is left from impulses, which steering does not turn.
     pub(crate) knock_back: Vec3,
     /// What sustained forces have built up across the up axis. It is on top of `velocity`.
     pub(crate) forced_velocity: Vec3,

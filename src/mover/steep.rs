@@ -1,9 +1,9 @@
 //! Sliding down what is too steep to stand on.
 
+use crate::math::smoothing::accelerate;
 use crate::math::{flatten, heading};
 use crate::query::{Hit, SurfaceId};
 use crate::reflect::reflected;
-use crate::smoothing::accelerate;
 use glam::Vec3;
 
 /// The least `normal · up` of a slope: 5 degrees off upright. Anything steeper is a wall that the body falls past.

@@ -3,7 +3,7 @@
 use super::force::{outside_velocity, pursue, stop_forces_at};
 use super::frame::{MoverFrame, Orders};
 use crate::math::flatten;
-use crate::motion::{self, Ground, Planes, Shell, Stuck};
+use crate::motion::{self, Ground, Planes, QueryCapsule, Stuck};
 use crate::query::Probe;
 use glam::Vec3;
 
@@ -12,7 +12,7 @@ const MAX_OVERHANG: f32 = 0.25;
 
 /// Where a walk ended.
 struct Walked {
-    shell: Shell,
+    shape: QueryCapsule,
     ground: Option<Ground>,
     limits: Planes,
 }
@@ -54,15 +54,15 @@ pub(super) fn cross_ground(mover: &mut MoverFrame, from: &Ground, delta: Vec3) -
 /// A body that is stuck stays wherever it was squeezed to.
 #[inline(always)]
 fn try_walk(mover: &mut MoverFrame, from: &Ground, delta: Vec3) -> Result<Walked, Stuck> {
-    let mut shell = mover.shell();
+    let mut shape = mover.query_capsule();
     let (ground, limits) =
-        motion::walk(mover.scene, &mut shell, from, delta).inspect_err(|_| mover.state.center = shell.center)?;
-    Ok(Walked { shell, ground, limits })
+        motion::walk(mover.scene, &mut shape, from, delta).inspect_err(|_| mover.state.center = shape.center)?;
+    Ok(Walked { shape, ground, limits })
 }
 
 #[inline(always)]
-fn end_walk(mover: &mut MoverFrame, Walked { shell, ground, limits }: Walked) {
-    mover.state.center = shell.center;
+fn end_walk(mover: &mut MoverFrame, Walked { shape, ground, limits }: Walked) {
+    mover.state.center = shape.center;
     if !limits.as_slice().is_empty() {
         mover.state.velocity = limits.clip_part(mover.state.velocity, outside_velocity(mover));
         stop_forces_at(mover, &limits, mover.state.velocity);
@@ -75,15 +75,15 @@ fn end_walk(mover: &mut MoverFrame, Walked { shell, ground, limits }: Walked) {
 
 /// Whether a walk lost the ground, or took the body's axis further out over a drop along `swing`.
 fn swings_off_edge(mover: &MoverFrame, from: &Ground, walked: &Walked, swing: Vec3) -> bool {
-    let (scene, shell, (outward, length)) = (mover.scene, walked.shell, swing.normalize_and_length());
+    let (scene, shape, (outward, length)) = (mover.scene, walked.shape, swing.normalize_and_length());
     // On an even slope the overhang is the same all the way, but for rounding.
     let rounding = 0.01 * scene.slop;
-    let overhang = |shell: &Shell, ground: &Ground| (shell.center - ground.point).dot(outward);
+    let overhang = |shape: &QueryCapsule, ground: &Ground| (shape.center - ground.point).dot(outward);
     let is_further_out = |ground: &Ground| {
-        overhang(&shell, ground) > (MAX_OVERHANG * shell.radius).max(overhang(&mover.shell(), from) + rounding)
+        overhang(&shape, ground) > (MAX_OVERHANG * shape.radius).max(overhang(&mover.query_capsule(), from) + rounding)
     };
     let has_ground_below = || {
-        let below = scene.scout.ray(Probe::Ground, shell.lower(), -scene.up, shell.radius + scene.body.snap_distance);
+        let below = scene.scout.ray(Probe::Ground, shape.lower(), -scene.up, shape.radius + scene.body.snap_distance);
         below.is_some_and(|below| scene.is_floor(&below))
     };
     length > rounding && walked.ground.is_none_or(|ground| is_further_out(&ground) && !has_ground_below())

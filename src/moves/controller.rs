@@ -1,20 +1,21 @@
 //! The runner and the built-in moves, as one controller.
 
-use super::built_in::{ClimbConfig, Obstacle, measure};
+use super::built_in::ClimbConfig;
+use super::built_in::measure::{Obstacle, measure};
 use super::custom::{AnyMove, checkpoint, roll_back};
 use super::input::ClimbInput;
 use super::output::{ClimbOutput, Played};
 use super::runner::Runner;
 use super::state::ClimbState;
 use crate::body::{Body, BodyConfig};
+use crate::config::settings::{Finite, Rule, SHARE, ZERO_OR_MORE};
 use crate::error::Error;
+use crate::frame::time::Frame;
+use crate::math::smoothing::turn_toward;
 use crate::math::{angle_between, heading};
 use crate::motion::Scene;
 use crate::mover::Handover;
 use crate::query::SpatialQuery;
-use crate::settings::{Finite, Rule, SHARE, ZERO_OR_MORE};
-use crate::smoothing::turn_toward;
-use crate::time::Frame;
 use glam::Vec3;
 
 /// Climbs, hangs, mantles, vaults, swims and runs the game's own moves, beside any walking controller.

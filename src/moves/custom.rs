@@ -2,15 +2,15 @@
 
 use super::holds::{Contact, Holds};
 use super::maneuver::{Maneuver, Next, Rules, Start};
-use super::plan::{Origin, Plan, Then};
+use super::plan::{ExitState, Origin, Plan};
 use super::running::{Invitation, Running};
 use super::situation::Situation;
 use super::status::Status;
+use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, SECONDS, SHARE, Unit};
 use crate::error::{Error, in_range};
-use crate::modes::{Move, ReleaseReason};
+use crate::frame::modes::{Move, ReleaseReason};
 use crate::motion::{Carried, Motion, SweptBody};
 use crate::sense::Lip;
-use crate::settings::{ABOVE_ZERO, Finite, Nested, Rule, SECONDS, SHARE, Unit};
 
 /// The most moves of a game's own that a character can have.
 pub const MAX_CUSTOM_MOVES: usize = 64;
@@ -162,10 +162,10 @@ impl Answered for Plan {
         if let Some(Origin::Hang(lip)) = self.origin {
             lip.check()?;
         }
-        match self.then {
-            Then::Wall(normal) => Unit.check("plan.then", &normal),
-            Then::Stand { velocity, .. } => Finite.check("plan.then", &velocity),
-            Then::Hang => Ok(()),
+        match self.exit {
+            ExitState::Wall(normal) => Unit.check("plan.exit", &normal),
+            ExitState::Stand { velocity, .. } => Finite.check("plan.exit", &velocity),
+            ExitState::Hang => Ok(()),
         }
     }
 }

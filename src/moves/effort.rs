@@ -2,10 +2,10 @@
 
 use super::situation::Situation;
 use super::status::Timing;
+use crate::config::climbing::WallConfig;
+use crate::frame::modes::Move;
+use crate::math::smoothing::{accelerate, pace};
 use crate::math::{angle_between, lerp};
-use crate::modes::Move;
-use crate::smoothing::{accelerate, pace};
-use crate::tuning::WallConfig;
 use core::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec3};
 
@@ -17,8 +17,7 @@ const TRAVEL_SHARE: f32 = 0.7;
 /// How the body is trying to move on a wall or ledge: x is right and y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub struct Effort {
+pub(crate) struct Effort {
     /// What the stick has built up.
     pub velocity: Vec2,
     /// The leap under way.
@@ -28,8 +27,7 @@ pub struct Effort {
 /// A leap over a wall or along a ledge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub struct Leap {
+pub(crate) struct Leap {
     /// A unit vector.
     pub direction: Vec2,
     /// From 0 to 1.

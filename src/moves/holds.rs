@@ -1,6 +1,6 @@
 //! What a move tells the figure.
 
-use crate::modes::Move;
+use crate::frame::modes::Move;
 use crate::sense::Lip;
 use glam::Vec3;
 

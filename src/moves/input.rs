@@ -1,9 +1,9 @@
 //! The climber's input.
 
 use crate::body::Body;
+use crate::config::settings::{ABOVE_ZERO, Any, Finite, Nested, Rule, SECONDS, SHARE, Unit, record};
 use crate::error::Error;
 use crate::reflect::{reflect_enum, reflected_record};
-use crate::settings::{ABOVE_ZERO, Any, Finite, Nested, Rule, SECONDS, SHARE, Unit, record};
 use glam::{Vec2, Vec3};
 
 reflected_record! {
@@ -94,7 +94,7 @@ record! {
         jump_held: bool = false, with_jump_held(bool), Any;
         /// How long a press of jump waits for a move, or the host, that can use it, in seconds.
         jump_buffer: f32 = 0.12, with_jump_buffer(f32), SECONDS;
-        /// A blow, while the climber has the body. A firm hold withstands it; with `let_go` it ends any move.
+        /// An impulse, while the climber has the body. A firm hold withstands it; with `let_go` it ends any move.
         impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
         /// A sustained push for each unit of mass, in m/s², while the climber has the body. A firm hold withstands it.
         force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;

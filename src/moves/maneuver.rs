@@ -4,7 +4,7 @@ use super::holds::Holds;
 use super::plan::Plan;
 use super::situation::Situation;
 use super::status::Status;
-use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, SweptBody};
 use crate::query::SurfaceId;
 use crate::sense::Lip;
@@ -127,7 +127,7 @@ impl Next {
     }
 }
 
-/// What the runner does for a move. Whatever these say, a blow with `let_go` ends it.
+/// What the runner does for a move. Whatever these say, an impulse with `let_go` ends it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rules {
@@ -135,7 +135,7 @@ pub struct Rules {
     pub permitted: bool,
     /// Whether `let_go`, `jump_away` and [`Permissions::NONE`](crate::Permissions::NONE) end it.
     pub can_let_go: bool,
-    /// Whether blows and forces are added to the body's velocity, and that is kept on letting go. Gravity is no force.
+    /// Whether impulses and forces are added to the body's velocity, and that is kept on letting go. Gravity is no force.
     pub has_momentum: bool,
     /// Whether it ends when stamina runs out.
     pub tiring: bool,
@@ -160,7 +160,7 @@ macro_rules! setters {
 impl Rules {
     /// As on a zip line: the player can let go, and keeps the momentum.
     pub const LOOSE: Self = Self { can_let_go: true, has_momentum: true, ..Self::COMMITTED };
-    /// As on a wall: it withstands blows and tires the body, and the player can let go, from rest.
+    /// As on a wall: it withstands impulses and tires the body, and the player can let go, from rest.
     pub const FIRM: Self = Self { can_let_go: true, tiring: true, ..Self::COMMITTED };
     /// As in a mantle: it runs to its end.
     pub const COMMITTED: Self = Self {

@@ -23,21 +23,26 @@ mod status;
 mod timed;
 
 pub use custom::{AnyMove, CustomMove, MAX_CUSTOM_MOVES};
-pub use effort::{Effort, Leap};
 pub use holds::{Contact, Holds};
 pub use maneuver::{Maneuver, Next, Rules, Start};
-pub use plan::{Origin, Plan, Then};
-pub use search::{Candidate, Impasse, Search, SearchStage};
-pub use situation::{Departure, Situation};
+pub use plan::{ExitState, Plan};
+pub use situation::Situation;
 pub use status::{Status, Timing};
-pub use timed::{Timed, Transit};
+pub use timed::{Timed, TimedState};
 
-pub use crate::motion::{Carried, Guide, Motion, SweptBody};
-pub use crate::tuning::Tuning;
+pub use crate::config::climbing::Tuning;
+pub use crate::motion::{Carried, Guide, Motion, QueryCapsule, Route, Scene, SlideResult, SweptBody};
+
+pub(crate) use effort::Effort;
+pub(crate) use plan::Origin;
+pub(crate) use search::{Candidate, Impasse, Search, SearchStage};
+#[cfg(feature = "serde")]
+pub(crate) use {effort::Leap, situation::Departure};
 
 /// What the crate's root exports, and the private state for its stored forms.
 pub(crate) mod inner {
-    pub use super::built_in::{Answer, ClimbConfig, Obstacle, SwimConfig, Top, WallRunConfig};
+    pub use super::built_in::measure::{Answer, Obstacle, ObstacleTop};
+    pub use super::built_in::{ClimbConfig, swim::SwimConfig, wall_run::WallRunConfig};
     pub use super::controller::ClimbController;
     pub(crate) use super::custom::{checkpoint, roll_back};
     pub use super::input::{ClimbInput, Drive, Permissions};

@@ -2,12 +2,12 @@
 
 use super::limbs::{LimbTarget, Posture};
 use crate::body::Body;
-use crate::event::Events;
-use crate::modes::{Mode, Move, Phase, Refusal};
-use crate::names::names;
+use crate::body::space::Pose;
+use crate::config::names::names;
+use crate::frame::event::Events;
+use crate::frame::modes::{Mode, Move, Phase, Refusal};
 use crate::query::SurfaceId;
 use crate::reflect::{reflect_enum, reflect_fields, reflected};
-use crate::space::Pose;
 use glam::{Vec2, Vec3};
 
 /// Who moves the body.

@@ -1,6 +1,6 @@
 //! A move whose whole path is known before it starts.
 
-use crate::modes::{Move, ReleaseReason};
+use crate::frame::modes::{Move, ReleaseReason};
 use crate::motion::Route;
 use crate::query::SurfaceId;
 use crate::sense::Lip;
@@ -25,18 +25,17 @@ pub struct Plan {
     /// What it rides meanwhile.
     pub surface: SurfaceId,
     /// What follows.
-    pub then: Then,
+    pub exit: ExitState,
     /// The height that the body tucks to as it sets off. The route is then for that shorter capsule.
     pub tuck: Option<f32>,
     /// The hold that it leaves, if the player may go back to that by pulling the stick down.
-    pub origin: Option<Origin>,
+    pub(crate) origin: Option<Origin>,
 }
 
 /// A hold that a [`Plan`] sets out from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub enum Origin {
+pub(crate) enum Origin {
     /// The wall that the body faces.
     Wall,
     /// A hang from this lip.
@@ -46,13 +45,13 @@ pub enum Origin {
 impl Plan {
     /// One that passes no lip, and ends at rest on the ground.
     pub fn new(action: Move, route: Route, rotation: Quat, duration: f32, surface: SurfaceId) -> Self {
-        let then = Then::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
-        Self { action, route, rotation, duration, lip: None, surface, then, tuck: None, origin: None }
+        let exit = ExitState::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
+        Self { action, route, rotation, duration, lip: None, surface, exit, tuck: None, origin: None }
     }
 
     /// Whether it hands the body back moving.
-    pub fn ends_on_the_run(&self) -> bool {
-        matches!(self.then, Then::Stand { velocity, .. } if velocity != Vec3::ZERO)
+    pub fn exits_running(&self) -> bool {
+        matches!(self.exit, ExitState::Stand { velocity, .. } if velocity != Vec3::ZERO)
     }
 
     /// Sets [`lip`](Self::lip).
@@ -61,10 +60,10 @@ impl Plan {
         Self { lip: Some(lip), ..self }
     }
 
-    /// Sets [`then`](Self::then).
+    /// Sets [`exit`](Self::exit).
     #[must_use]
-    pub fn with_then(self, then: Then) -> Self {
-        Self { then, ..self }
+    pub fn with_exit(self, exit: ExitState) -> Self {
+        Self { exit, ..self }
     }
 }
 
@@ -72,7 +71,7 @@ impl Plan {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
-pub enum Then {
+pub enum ExitState {
     /// Climbing the wall with this normal.
     Wall(Vec3),
     /// Hanging from the plan's lip.

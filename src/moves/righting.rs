@@ -2,8 +2,8 @@
 
 use super::situation::Situation;
 use crate::math::flatten;
+use crate::math::smoothing::{accelerate, ease};
 use crate::motion::{Guide, Stuck, SweptBody, try_slide};
-use crate::smoothing::{accelerate, ease};
 use glam::{Quat, Vec3};
 
 /// Whether there has been no room to stand for so long that the player must be able to crawl, rest or climb out.
@@ -16,7 +16,7 @@ pub(super) fn fall_upright(body: &mut SweptBody, now: &Situation, from: Quat, el
     let (senses, dt) = (&now.senses, now.dt);
     let (tuning, up, gravity) = (senses.tuning, senses.up, senses.body.gravity);
     let wanted = from.slerp(body.upright(from), ease(elapsed / tuning.wall.upright_time)).normalize();
-    body.turn(wanted, tuning.max_turn_rate * dt, body.shell().radius);
+    body.turn(wanted, tuning.max_turn_rate * dt, body.query_capsule().radius);
 
     let is_lodged = is_lodged(now, elapsed);
     if is_lodged {
@@ -24,9 +24,9 @@ pub(super) fn fall_upright(body: &mut SweptBody, now: &Situation, from: Quat, el
         body.velocity = crawl + up * body.velocity.dot(up);
     }
     let (velocity, fall) = accelerate(body.velocity, body.velocity - up * (gravity * dt), gravity, dt);
-    let (mut shell, delta) = (body.shell(), fall + body.carried_velocity * dt);
-    let slid = try_slide(senses, &mut shell, delta, if is_lodged { Guide::Free } else { Guide::Fall });
-    body.place.center = shell.center;
+    let (mut shape, delta) = (body.query_capsule(), fall + body.carried_velocity * dt);
+    let slid = try_slide(senses, &mut shape, delta, if is_lodged { Guide::Free } else { Guide::Fall });
+    body.place.center = shape.center;
     let slid = slid?;
     body.velocity =
         if slid.floor.is_some() { flatten(velocity, up) } else { slid.limits.clip_fall(velocity, Vec3::ZERO, up) };

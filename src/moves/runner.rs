@@ -12,18 +12,18 @@ use super::search::SearchStage;
 use super::situation::{Departure, Situation, Watch};
 use super::state::{ClimbState, wall_velocity};
 use super::status::Status;
-use super::timed::Transit;
+use super::timed::TimedState;
+use crate::config::settings::{Finite, Rule, Unit};
 use crate::error::Error;
-use crate::event::{Event, Events};
+use crate::frame::event::{Event, Events};
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::frame::time::{Frame, count_down};
 use crate::math::atan2;
-use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::math::smoothing::approach;
 use crate::motion::{
     Carried, Motion, Placement, Scene, Stuck, SweptBody, WorldStep, fit, follow, meet_world, recover, ride,
 };
 use crate::sense::{Senses, find_water};
-use crate::settings::{Finite, Rule, Unit};
-use crate::smoothing::approach;
-use crate::time::{Frame, count_down};
 use core::cell::Cell;
 use core::f32::consts::PI;
 use glam::{Quat, Vec3};
@@ -38,7 +38,7 @@ pub(super) struct Runner<'a, 'slice, 'moves> {
     customs: &'slice mut [&'moves mut dyn AnyMove],
     state: &'slice mut ClimbState,
     /// What is left of the frame's impulse to give the body.
-    blow: Vec3,
+    impulse: Vec3,
     /// The first bad answer from a game's move.
     fault: Result<(), Error>,
 }
@@ -73,7 +73,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             events: Events::default(),
             refusal: None,
         };
-        Self { body, now, config, customs, state, blow: Vec3::ZERO, fault: Ok(()) }
+        Self { body, now, config, customs, state, impulse: Vec3::ZERO, fault: Ok(()) }
     }
 
     /// Plays a frame, and writes the state. No move starts unless it `may_start`.
@@ -182,7 +182,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         if input.jump {
             self.state.jump_wanted_for = input.jump_buffer.max(f32::MIN_POSITIVE);
         }
-        (self.now.input.jump, self.blow) = (self.state.jump_wanted_for > 0.0, input.impulse);
+        (self.now.input.jump, self.impulse) = (self.state.jump_wanted_for > 0.0, input.impulse);
         if let Activity::Custom { shift, .. } = &mut self.state.mode
             && *shift != Vec3::ZERO
         {
@@ -201,24 +201,24 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         self.state.pinned = self.body.scene.pinned.get().filter(|_| is_crushed);
         self.state.jump_wanted_for *= f32::from(self.now.input.jump);
         if !self.is_in_a_move() {
-            self.take_blow();
+            self.take_impulse();
         }
     }
 
     fn probe_water(&mut self) {
         let senses = &self.now.senses;
-        self.now.water = find_water(senses, &senses.upright_shell(self.body.center()));
+        self.now.water = find_water(senses, &senses.upright_capsule(self.body.center()));
         self.state.water_depth = self.now.water.map_or(0.0, |water| water.depth);
     }
 
     /// Goes with the surface held, and gets clear of anything else that has moved into the body.
     fn ride(&mut self, dt: f32) {
-        let (scene, mut shell) = (self.body.scene, self.body.shell());
+        let (scene, mut shape) = (self.body.scene, self.body.query_capsule());
         let (toward, gap) = (self.body.forward(), self.now.senses.wall_gap() + scene.body.skin);
         scene.pinned.set(self.state.pinned);
         let mut met = match &mut self.body.anchor {
             Some(anchor) => {
-                let Some(motion) = follow(scene, anchor, &shell, toward, gap, dt) else {
+                let Some(motion) = follow(scene, anchor, &shape, toward, gap, dt) else {
                     self.body.anchor = None;
                     return self.lose_hold(ReleaseReason::SurfaceGone);
                 };
@@ -228,21 +228,21 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
                     self.body.velocity = motion.vector(self.body.velocity);
                     self.state.limbs.carry(&motion);
                     self.lend(|running, _, _| running.carry(&motion));
-                    shell = self.body.shell();
+                    shape = self.body.query_capsule();
                 }
-                ride(scene, &mut shell, carrier, &motion, self.body.center(), dt)
+                ride(scene, &mut shape, carrier, &motion, self.body.center(), dt)
             }
-            None => meet_world(scene, &mut shell, WorldStep { dt, ..WorldStep::default() }).map(drop),
+            None => meet_world(scene, &mut shape, WorldStep { dt, ..WorldStep::default() }).map(drop),
         };
         // A falling body finds its overlaps as it slides, but a move may hold still.
         if self.is_in_a_move() {
             met =
-                met.and_then(|()| scene.overlap(&shell).map_or(Ok(()), |overlap| recover(scene, &mut shell, overlap)));
+                met.and_then(|()| scene.overlap(&shape).map_or(Ok(()), |overlap| recover(scene, &mut shape, overlap)));
             if met.is_ok() {
                 scene.world_step.take();
             }
         }
-        self.body.place.center = shell.center;
+        self.body.place.center = shape.center;
         if let Err(stuck) = met {
             let is_left_behind = self.crush(stuck);
             if self.is_in_a_move() {
@@ -268,9 +268,9 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
         let rate = (1.0 / self.config.wall.upright_time).min(self.config.max_turn_rate / PI);
         self.body.place.uprightness = approach(before.place.uprightness, goal, rate * dt);
-        let shell = self.body.shell();
+        let shape = self.body.query_capsule();
         self.body.place =
-            match fit(before.scene, shell, shell.half.distance(before.shell().half) + before.scene.body.skin) {
+            match fit(before.scene, shape, shape.half.distance(before.query_capsule().half) + before.scene.body.skin) {
                 Some(fitted) => Placement { center: fitted.center, ..self.body.place },
                 None => before.place,
             };
@@ -308,7 +308,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             return false;
         }
         if rules.has_momentum {
-            self.body.velocity += core::mem::take(&mut self.blow) + self.now.input.force * self.now.dt;
+            self.body.velocity += core::mem::take(&mut self.impulse) + self.now.input.force * self.now.dt;
         }
         let next = self.ask(|running, body, now| running.step(body, now));
         self.now.senses.capsule = self.body.capsule();
@@ -345,7 +345,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
                 self.release(ReleaseReason::Finished, velocity);
             }
             Next::Follow(plan) => {
-                self.begin(Transit::start(&plan, &self.body, &senses).map(Activity::Transit));
+                self.begin(TimedState::start(&plan, &self.body, &senses).map(Activity::Transit));
             }
             Next::Hang(lip) => self.enter(Activity::Hang(Hang::new(&senses, &self.body, lip))),
             Next::Climb { normal, velocity, spare_time } => {
@@ -407,9 +407,9 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     fn enter(&mut self, activity: Activity) {
         (self.state.mode, self.state.knock_back, self.body.grounded) = (activity, Vec3::ZERO, false);
         let mut search = self.now.search.get().forgotten();
-        search.has_crossed |= matches!(activity, Activity::Transit(Transit { kind: Move::Cross, .. }));
+        search.has_crossed |= matches!(activity, Activity::Transit(TimedState { kind: Move::Cross, .. }));
         self.now.search.set(search);
-        let is_standing_up = matches!(activity, Activity::Transit(Transit { kind: Move::Climb, .. }));
+        let is_standing_up = matches!(activity, Activity::Transit(TimedState { kind: Move::Climb, .. }));
         if let Some(status) = self.status().filter(|_| !is_standing_up) {
             self.now.announce(status.action);
         }
@@ -441,14 +441,14 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         self.body.grounded &= self.try_hand_back(delay);
     }
 
-    fn take_blow(&mut self) {
-        let blow = core::mem::take(&mut self.blow);
-        (self.body.velocity, self.state.knock_back) = (self.body.velocity + blow, self.state.knock_back + blow);
-        self.body.grounded &= blow.dot(self.now.senses.up) <= 0.0;
+    fn take_impulse(&mut self) {
+        let impulse = core::mem::take(&mut self.impulse);
+        (self.body.velocity, self.state.knock_back) = (self.body.velocity + impulse, self.state.knock_back + impulse);
+        self.body.grounded &= impulse.dot(self.now.senses.up) <= 0.0;
     }
 
     fn right(&mut self, from: Quat, elapsed: f32) {
-        self.take_blow();
+        self.take_impulse();
         self.body.velocity += self.now.input.force * self.now.dt;
         if let Err(stuck) = fall_upright(&mut self.body, &self.now, from, elapsed) {
             self.body.velocity = Vec3::ZERO;

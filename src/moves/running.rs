@@ -4,7 +4,7 @@ use super::holds::Holds;
 use super::maneuver::{Maneuver, Next, Rules, Start};
 use super::situation::Situation;
 use super::status::Status;
-use crate::modes::Mode;
+use crate::frame::modes::Mode;
 use crate::motion::{Carried, Motion, SweptBody};
 
 /// It is public only in name: nothing outside the crate can reach it.

@@ -1,13 +1,12 @@
 //! What a search for the next hold remembers between frames.
 
-use crate::modes::Refusal;
+use crate::frame::modes::Refusal;
 use glam::Vec2;
 
 /// A search that is spread over frames. The runner keeps it, and starts it afresh with each move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub struct Search {
+pub(crate) struct Search {
     /// How far it has got.
     pub stage: SearchStage,
     /// The way that it looks, as a unit vector: x is right and y is up.
@@ -29,8 +28,7 @@ pub struct Search {
 /// A refusal that stands for a while, so that a stopped body does not measure its obstacle on every frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub struct Impasse {
+pub(crate) struct Impasse {
     /// What was in the way.
     pub refusal: Refusal,
     /// How many seconds ago that was found.
@@ -40,8 +38,7 @@ pub struct Impasse {
 /// How far a [`Search`] has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub enum SearchStage {
+pub(crate) enum SearchStage {
     /// Nothing has asked for one.
     #[default]
     Idle,
@@ -54,8 +51,7 @@ pub enum SearchStage {
 /// A place that a [`Search`] tries, as whole steps from the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub struct Candidate {
+pub(crate) struct Candidate {
     /// Straight on, or shifted to one side.
     pub side: u8,
     /// Out from the wall.

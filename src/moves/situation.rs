@@ -3,12 +3,12 @@
 use super::holds::Holds;
 use super::input::ClimbInput;
 use super::search::Search;
-use crate::event::{Event, Events};
-use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::config::climbing::Entry;
+use crate::frame::event::{Event, Events};
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::SweptBody;
 use crate::query::{SurfaceId, Water};
 use crate::sense::Senses;
-use crate::tuning::Entry;
 use core::cell::Cell;
 use glam::Vec3;
 
@@ -29,15 +29,15 @@ pub struct Situation<'a> {
     /// For a proposal: the move that is running.
     pub action: Option<Move>,
     /// For a proposal: the surface that an earlier one has found the body ready to climb.
-    pub obstacle: Cell<Option<SurfaceId>>,
+    pub(crate) obstacle: Cell<Option<SurfaceId>>,
     /// The search for the next hold.
-    pub search: Cell<Search>,
+    pub(crate) search: Cell<Search>,
     /// For a proposal: what the move that is running holds.
     pub holds: Holds,
     /// For a proposal: the water that the body is in, with the depth of its soles.
     pub water: Option<Water>,
     /// How the last move ended, until the body next stands.
-    pub departure: Option<Departure>,
+    pub(crate) departure: Option<Departure>,
     pub(super) stamina: f32,
     /// How long the body has been heading for an obstacle, and whether a proposal has found that it still is.
     pub(super) dwell: (f32, Cell<bool>),
@@ -48,8 +48,7 @@ pub struct Situation<'a> {
 /// How a move ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-#[non_exhaustive]
-pub struct Departure {
+pub(crate) struct Departure {
     /// What it was doing.
     pub action: Move,
     /// Why it ended.
@@ -110,33 +109,33 @@ impl Situation<'_> {
     }
 
     /// Whether `surface` passes `body` slowly enough at `point` to be taken hold of.
-    pub fn check_surface_speed(&self, body: &SweptBody, surface: SurfaceId, point: Vec3) -> Result<(), Refusal> {
+    pub(crate) fn check_surface_speed(&self, body: &SweptBody, surface: SurfaceId, point: Vec3) -> Result<(), Refusal> {
         let passing = self.senses.inherited_from(surface, point) - body.carried_velocity();
         Refusal::TooFast.unless(passing.length() <= self.senses.tuning.entry.max_surface_speed)
     }
 
     /// Whether `body` is falling slowly enough to take hold of a wall.
-    pub fn check_fall_speed(&self, body: &SweptBody) -> Result<(), Refusal> {
+    pub(crate) fn check_fall_speed(&self, body: &SweptBody) -> Result<(), Refusal> {
         Refusal::TooFast.unless(-body.velocity().dot(self.senses.up) <= self.senses.tuning.entry.max_fall_speed)
     }
 
     /// Whether the body keeps its hold at any angle.
-    pub fn clings(&self) -> bool {
+    pub(crate) fn clings(&self) -> bool {
         self.senses.tuning.wall.cling && self.input.grab
     }
 
     /// Whether the config and the game allow being on a wall.
-    pub fn may_climb(&self) -> bool {
+    pub(crate) fn may_climb(&self) -> bool {
         self.senses.tuning.entry.climb != Entry::Off && self.input.permissions.climb
     }
 
     /// Whether they allow hanging.
-    pub fn may_hang(&self) -> bool {
+    pub(crate) fn may_hang(&self) -> bool {
         self.senses.tuning.entry.hang != Entry::Off && self.input.permissions.hang
     }
 
     /// Says that the body is heading for an obstacle in this frame. Gives how long it has been on the ground, in seconds.
-    pub fn dwell(&self) -> f32 {
+    pub(crate) fn dwell(&self) -> f32 {
         self.dwell.1.set(true);
         self.dwell.0
     }
@@ -155,7 +154,7 @@ impl Situation<'_> {
     }
 
     /// Drops the refusal that has been noted in this frame, as it is too early to say that there is no way on.
-    pub fn clear_refusal(&mut self) {
+    pub(crate) fn clear_refusal(&mut self) {
         self.refusal = None;
     }
 }

@@ -6,11 +6,11 @@ use super::output::{ClimbOutput, Control, Played, Traversal};
 use super::search::Search;
 use super::situation::{Departure, Watch};
 use super::status::Status;
+use crate::body::space::{Axes, Capsule};
 use crate::body::{Body, BodyConfig};
-use crate::modes::{Mode, Refusal};
+use crate::frame::modes::{Mode, Refusal};
 use crate::motion::{Carried, Motion, Placement};
 use crate::query::Anchor;
-use crate::space::{Axes, Capsule};
 use glam::{Quat, Vec2, Vec3};
 
 /// Everything about a [`ClimbController`](crate::ClimbController) that changes as it plays.
@@ -40,7 +40,7 @@ pub struct ClimbState {
     pub(crate) uprightness: Option<f32>,
     /// How long the last press of jump still counts.
     pub(crate) jump_wanted_for: f32,
-    /// The part of `velocity` that is left from blows since the last move.
+    /// The part of `velocity` that is left from impulses since the last move.
     pub(crate) knock_back: Vec3,
     pub(crate) departure: Option<Departure>,
     pub(crate) water_depth: f32,

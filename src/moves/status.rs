@@ -1,8 +1,8 @@
 //! What a move tells the game.
 
-use crate::modes::{Mode, Move, Phase};
+use crate::body::space::Pose;
+use crate::frame::modes::{Mode, Move, Phase};
 use crate::motion::{Carried, Motion};
-use crate::space::Pose;
 use glam::Vec3;
 
 /// How a move shows in the outputs.

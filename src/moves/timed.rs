@@ -4,15 +4,15 @@ use super::effort::LEAP_LANDS;
 use super::holds::Holds;
 use super::input::Drive;
 use super::maneuver::{Maneuver, Next, Rules, Start};
-use super::plan::{Origin, Plan, Then};
+use super::plan::{ExitState, Origin, Plan};
 use super::situation::Situation;
 use super::status::{Status, Timing};
-use crate::math::{angle_between_rotations, share_between};
-use crate::modes::{Mode, Move, Phase, Refusal, ReleaseReason};
+use crate::body::space::Pose;
+use crate::frame::modes::{Mode, Move, Phase, Refusal, ReleaseReason};
+use crate::math::smoothing::{ease, pace};
+use crate::math::{angle_between_rotations, inverse_lerp_clamped};
 use crate::motion::{Carried, Guide, Motion, Route, SweptBody};
 use crate::sense::{Lip, Senses};
-use crate::smoothing::{ease, pace};
-use crate::space::Pose;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 /// The fastest that [`pace`] goes, as a multiple of its mean: when it eases, and when it is steady, with some margin.
@@ -56,7 +56,7 @@ pub struct Timed<Planner>(pub Planner);
 /// A [`Plan`] under way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub struct Transit {
+pub struct TimedState {
     pub(crate) kind: Move,
     pub(crate) route: Route,
     pub(crate) turn: [Quat; 2],
@@ -65,46 +65,46 @@ pub struct Transit {
     /// The speed at each end, as a multiple of the mean.
     pub(crate) end_paces: [f32; 2],
     pub(crate) lip: Option<Lip>,
-    pub(crate) then: Then,
+    pub(crate) exit: ExitState,
     pub(crate) tuck: Option<f32>,
     pub(crate) origin: Option<Origin>,
 }
 
 impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for Timed<Planner> {
-    type State = Transit;
+    type State = TimedState;
 
-    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Transit>, Refusal> {
-        self.0(body, now).map(|plan| Transit::start(&plan, body, &now.senses))
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<TimedState>, Refusal> {
+        self.0(body, now).map(|plan| TimedState::start(&plan, body, &now.senses))
     }
 
-    fn step(&self, transit: &mut Transit, body: &mut SweptBody, now: &mut Situation) -> Next {
+    fn step(&self, transit: &mut TimedState, body: &mut SweptBody, now: &mut Situation) -> Next {
         transit.follow(body, now)
     }
 
-    fn holds(&self, transit: &Transit, body: &SweptBody) -> Holds {
+    fn holds(&self, transit: &TimedState, body: &SweptBody) -> Holds {
         if transit.kind.mode() == Mode::Reach {
             return transit.reaching_holds(body);
         }
-        match (transit.lip, transit.then) {
+        match (transit.lip, transit.exit) {
             (Some(lip), _) => Holds::Crossing { lip, action: transit.kind },
-            (None, Then::Wall(_)) => Holds::Wall { leaping: false },
+            (None, ExitState::Wall(_)) => Holds::Wall { leaping: false },
             (None, _) => Holds::None,
         }
     }
 
-    fn rules(&self, transit: &Transit, body: &SweptBody, now: &Situation) -> Rules {
-        let permitted = match transit.then {
-            Then::Wall(_) => now.may_climb(),
-            Then::Hang => now.may_hang(),
-            Then::Stand { .. } if transit.kind.mode() == Mode::Reach => true,
-            Then::Stand { .. } => return Rules::COMMITTED,
+    fn rules(&self, transit: &TimedState, body: &SweptBody, now: &Situation) -> Rules {
+        let permitted = match transit.exit {
+            ExitState::Wall(_) => now.may_climb(),
+            ExitState::Hang => now.may_hang(),
+            ExitState::Stand { .. } if transit.kind.mode() == Mode::Reach => true,
+            ExitState::Stand { .. } => return Rules::COMMITTED,
         };
         // The press that starts a climb down is the one that lets go.
         let rules = if transit.kind == Move::ClimbDown { Rules::COMMITTED } else { Rules::FIRM };
         rules.with_permitted(permitted).with_push_off(-body.forward())
     }
 
-    fn status(&self, transit: &Transit) -> Status {
+    fn status(&self, transit: &TimedState) -> Status {
         let mut timing = Timing::new(transit.progress, transit.duration);
         timing.phase = transit.route.phase(transit.share());
         timing.lip = transit.lip.map(|lip| lip.point);
@@ -113,7 +113,7 @@ impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for 
     }
 }
 
-impl Carried for Transit {
+impl Carried for TimedState {
     fn carry(&mut self, motion: &Motion) {
         self.route.carry(motion);
         self.turn = self.turn.map(|rotation| motion.rotation(rotation));
@@ -121,7 +121,7 @@ impl Carried for Transit {
         if let Some(Origin::Hang(lip)) = &mut self.origin {
             lip.carry(motion);
         }
-        if let Then::Stand { velocity: vector, .. } | Then::Wall(vector) = &mut self.then {
+        if let ExitState::Stand { velocity: vector, .. } | ExitState::Wall(vector) = &mut self.exit {
             *vector = motion.vector(*vector);
         }
     }
@@ -136,11 +136,11 @@ fn turning_share(kind: Move) -> f32 {
     }
 }
 
-impl Transit {
+impl TimedState {
     /// `plan`, at its beginning.
-    pub fn start(plan: &Plan, body: &SweptBody, senses: &Senses) -> Start<Self> {
-        let Plan { action: kind, route, rotation, lip, then, tuck, origin, .. } = *plan;
-        let (length, is_steady) = (route.length(), kind == Move::Vault || plan.ends_on_the_run());
+    pub(crate) fn start(plan: &Plan, body: &SweptBody, senses: &Senses) -> Start<Self> {
+        let Plan { action: kind, route, rotation, lip, exit, tuck, origin, .. } = *plan;
+        let (length, is_steady) = (route.length(), kind == Move::Vault || plan.exits_running());
         let turn = angle_between_rotations(body.rotation(), rotation) / turning_share(kind);
         let duration = (plan.duration.max(MIN_DURATION))
             .max(length * if is_steady { PEAK_STEADY_PACE } else { PEAK_PACE } / senses.tuning.max_speed)
@@ -152,7 +152,7 @@ impl Transit {
         let end_paces = if is_steady { [1.0; 2] } else { [start_pace, 0.0] };
         let is_far_way_round = kind.mode() == Mode::Reach && body.rotation().dot(rotation) < 0.0;
         let turn = [body.rotation(), if is_far_way_round { -rotation } else { rotation }];
-        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, then, tuck, origin })
+        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, exit, tuck, origin })
             .holding(plan.surface)
     }
 
@@ -173,16 +173,18 @@ impl Transit {
         let is_in_the_air = self.kind == Move::AimedLeap && self.progress < LEAP_LANDS;
         let Some(lip) = self.lip else { return Holds::Wall { leaping: is_in_the_air } };
         let lip = if self.kind == Move::Cross { self.nearer_edge(lip, body) } else { lip };
-        let (to_lip, phase) = (lip.point - body.shell().upper(), self.route.phase(self.share()));
+        let (to_lip, phase) = (lip.point - body.query_capsule().upper(), self.route.phase(self.share()));
         let is_behind = to_lip.dot(body.forward()) < 0.5 * body.capsule().radius;
         let is_under_lip = to_lip.dot(body.up()) > 0.0;
         let hanging = Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind };
-        match self.then {
-            Then::Wall(_) if self.kind == Move::Cross && phase == Phase::Land && is_under_lip => {
+        match self.exit {
+            ExitState::Wall(_) if self.kind == Move::Cross && phase == Phase::Land && is_under_lip => {
                 Holds::Wall { leaping: false }
             }
-            Then::Wall(_) if self.kind != Move::Cross && phase != Phase::Approach => Holds::Wall { leaping: false },
-            Then::Hang if self.kind != Move::Cross => hanging,
+            ExitState::Wall(_) if self.kind != Move::Cross && phase != Phase::Approach => {
+                Holds::Wall { leaping: false }
+            }
+            ExitState::Hang if self.kind != Move::Cross => hanging,
             _ if is_under_lip => hanging,
             _ => Holds::Crossing { lip, action: self.kind },
         }
@@ -206,7 +208,7 @@ impl Transit {
         // Not a slerp, which takes the shorter way, and in a half turn would choose that afresh by rounding.
         let toward = |from: Quat, to: Quat, [start, end]: [f32; 2]| {
             let to = if to.dot(self.turn[1]) < 0.0 { -to } else { to };
-            let share = ease(share_between(start, end, self.progress));
+            let share = ease(inverse_lerp_clamped(start, end, self.progress));
             Quat::from_vec4(Vec4::from(from).lerp(to.into(), share).normalize_or(to.into()))
         };
         let mut upright = from.slerp(body.upright(from), ease(self.progress / UPRIGHT_BETWEEN[0]));
@@ -219,7 +221,7 @@ impl Transit {
     /// The hold to go back to, while the stick is pulled against the way that the move set off.
     fn retreat(&self, now: &Situation) -> Option<Origin> {
         let way = self.route.end() - self.route.points[0];
-        let sinks = self.kind != Move::Cross && matches!(self.then, Then::Wall(_)) && way.dot(now.senses.up) < 0.0;
+        let sinks = self.kind != Move::Cross && matches!(self.exit, ExitState::Wall(_)) && way.dot(now.senses.up) < 0.0;
         let is_pulled_back = now.input.wall_movement.y * if sinks { 1.0 } else { -1.0 } > PULL_BACK;
         let has_come_over = self.kind == Move::Cross && self.route.phase(self.share()) == Phase::Land;
         self.origin.filter(|_| is_pulled_back && !has_come_over && now.input.drive == Drive::Time)
@@ -233,7 +235,7 @@ impl Transit {
         if self.kind.mode() == Mode::Reach {
             now.tire(now.senses.tuning.stamina.moving_drain * now.dt);
         }
-        let (tuning, start, retreat) = (now.senses.tuning, body.shell(), self.retreat(now));
+        let (tuning, start, retreat) = (now.senses.tuning, body.query_capsule(), self.retreat(now));
         let (budget, mut spare_time) = (tuning.max_speed * now.dt, 0.0);
         match retreat {
             Some(_) => self.progress = (self.progress - now.dt / self.duration).max(0.0),
@@ -241,7 +243,7 @@ impl Transit {
         }
 
         // The surface may have tilted, or the up axis turned, since this was planned.
-        if !matches!(self.then, Then::Wall(_)) && !body.would_be_upright(self.turn[1]) {
+        if !matches!(self.exit, ExitState::Wall(_)) && !body.would_be_upright(self.turn[1]) {
             self.turn[1] = body.upright(self.turn[1]);
         }
         let mut moved = *body;
@@ -251,7 +253,7 @@ impl Transit {
         // A reach rounds the very edge of what may be a single face, whose back a host's sweep need not see.
         let is_clear = moved.slide(delta, Guide::Free).is_some()
             && (self.kind.mode() == Mode::Reach)
-                .then(|| now.senses.overlap(&moved.shell()))
+                .then(|| now.senses.overlap(&moved.query_capsule()))
                 .flatten()
                 .is_none_or(|overlap| moved.slide(overlap.normal * now.senses.slop, Guide::Free).is_some());
         if is_clear && moved.center().distance(start.center) <= MAX_OVERSPEED * budget {
@@ -287,14 +289,14 @@ impl Transit {
     }
 
     fn arrive(&self, body: &mut SweptBody, now: &Situation, spare_time: f32, spare_distance: f32) -> Next {
-        match self.then {
-            Then::Hang => self.lip.map_or(Next::fall(ReleaseReason::NothingToHold), Next::Hang),
-            Then::Wall(normal) => {
+        match self.exit {
+            ExitState::Hang => self.lip.map_or(Next::fall(ReleaseReason::NothingToHold), Next::Hang),
+            ExitState::Wall(normal) => {
                 let has_room = spare_distance > now.senses.tuning.wall.speed * spare_time * CLIMB_HEADROOM;
                 let spare_time = (spare_time > 0.0 && has_room).then_some(spare_time);
                 Next::Climb { normal, velocity: Vec2::ZERO, spare_time }
             }
-            Then::Stand { velocity, reason } => {
+            ExitState::Stand { velocity, reason } => {
                 // It lands a little further on, so that a run loses no part of a frame.
                 let overshoot = (velocity * spare_time).clamp_length_max(OVERSHOOT_SHARE * spare_distance.max(0.0));
                 let mut further = *body;

@@ -1,4 +1,4 @@
-//! A ready collision world, on parry's shapes and bounding-volume trees.
+//! A ready collision world on parry's shapes and trees, and exact casts on those shapes for an adapter to use.
 
 mod broad;
 mod piece;

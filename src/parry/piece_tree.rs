@@ -4,7 +4,7 @@
 //! again by the surface area heuristic: not from all that is under it, but from a treelet of its largest parts.
 
 use super::wide::{Bounds, Node, visit};
-use crate::lanes::lanes_of;
+use crate::math::lanes::lanes_of;
 use crate::sweep::Beam;
 use glam::Vec3A;
 use std::vec::Vec;

@@ -2,8 +2,8 @@
 
 use super::sweeps;
 use super::wide_mesh::WideMesh;
+use crate::config::settings::{Finite, Rule};
 use crate::error::{Error, require};
-use crate::settings::{Finite, Rule};
 use glam::Vec3;
 use parry3d::shape::SharedShape;
 use std::collections::BTreeMap;

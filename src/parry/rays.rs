@@ -2,8 +2,8 @@
 
 use super::broad::{visit_field, visit_tree};
 use super::sweeps::part_pose;
+use crate::body::space::Pose;
 use crate::query::{Hit, RayCast, SurfaceId};
-use crate::space::Pose;
 use crate::sweep::RayCaster;
 use parry3d::query::Ray;
 use parry3d::shape::{Shape, SupportMap, TypedShape};

@@ -1,8 +1,8 @@
 //! Capsule sweeps against parry's shapes, through the exact routines.
 
 use super::broad::{visit_field, visit_tree};
+use crate::body::space::Pose;
 use crate::query::{CapsuleSweep, SurfaceId, Sweep};
-use crate::space::Pose;
 use crate::sweep::{Beam, Sweeper, sweep_gathered};
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;

@@ -1,7 +1,7 @@
 //! Shapes as volumes of water.
 
-use crate::settings::HUGE;
-use crate::space::Pose;
+use crate::body::space::Pose;
+use crate::config::settings::HUGE;
 use glam::Vec3;
 use parry3d::query::Ray;
 use parry3d::shape::Shape;

@@ -1,6 +1,6 @@
 //! A bounding-volume tree with four children to a node, which are tested at once in SIMD lanes.
 
-use crate::lanes::{Lanes, lanes_of};
+use crate::math::lanes::{Lanes, lanes_of};
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
 

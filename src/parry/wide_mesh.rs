@@ -1,9 +1,9 @@
 //! A mesh's tree, laid out again with four children to a node and four triangles to a leaf, for SIMD.
 
 use super::wide::{Node, visit};
-use crate::lanes::{Lanes, lanes_of};
+use crate::body::space::Pose;
+use crate::math::lanes::{Lanes, lanes_of};
 use crate::query::{CapsuleSweep, Hit, RayCast, SurfaceId, Sweep};
-use crate::space::Pose;
 use crate::sweep::{Quad, RayCaster, RaySieve, SweepSieve, Sweeper};
 use glam::{Vec3, Vec4};
 use parry3d::partitioning::{Bvh, BvhNode, BvhNodeIndex, TraversalAction};

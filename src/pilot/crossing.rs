@@ -4,8 +4,8 @@ use super::link::{Link, Technique};
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use crate::character::CharacterInput;
+use crate::frame::modes::{Mode, Move, ReleaseReason};
 use crate::math::flatten;
-use crate::modes::{Mode, Move, ReleaseReason};
 use glam::{Vec2, Vec3};
 
 /// The most that the heading is bent to get back to the link's line, as a tangent: 20 degrees, which leaves a wall

@@ -6,14 +6,14 @@ use super::still::{Still, stand_in};
 use super::survey::{self, Patch};
 use super::trial::{LinkTrial, Outcome, TRIAL_STEP};
 use super::view::View;
+use crate::body::space::Pose;
 use crate::character::{Character, CharacterConfig};
+use crate::config::settings::{Any, DURATION, Finite, Nested, Rule, ZERO_OR_MORE, settings};
+use crate::config::tunable::{Editable, Setting};
 use crate::error::{Error, require};
 use crate::math::{flatten, heading, sqrt};
 use crate::moves::inner::Permissions;
 use crate::query::SpatialQuery;
-use crate::settings::{Any, DURATION, Finite, Nested, Rule, ZERO_OR_MORE, settings};
-use crate::space::Pose;
-use crate::tunable::{Editable, Setting};
 use glam::Vec3;
 
 /// The most trials from one spot, which bounds the work.

@@ -1,10 +1,10 @@
 //! Links and waypoints: plain data.
 
+use crate::body::space::Pose;
+use crate::config::settings::{Any, Between, Finite, HUGE, Nested, Rule, SECONDS, SHARE, Unit, record};
 use crate::error::Error;
-use crate::modes::Move;
+use crate::frame::modes::Move;
 use crate::moves::inner::Permissions;
-use crate::settings::{Any, Between, Finite, HUGE, Nested, Rule, SECONDS, SHARE, Unit, record};
-use crate::space::Pose;
 use glam::Vec3;
 
 /// How a link begins.

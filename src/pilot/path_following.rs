@@ -5,14 +5,14 @@ use super::link::{Link, Waypoint};
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use super::walking::{Arrival, Walk, WalkOutcome};
+use crate::body::space::Pose;
 use crate::character::{Character, CharacterInput};
+use crate::config::settings::{Any, Between, DURATION, Finite, Rule, Unit, record};
 use crate::error::Error;
+use crate::frame::modes::Mode;
+use crate::frame::time::Frame;
 use crate::math::flatten;
-use crate::modes::Mode;
 use crate::query::SpatialQuery;
-use crate::settings::{Any, Between, DURATION, Finite, Rule, Unit, record};
-use crate::space::Pose;
-use crate::time::Frame;
 use glam::{Vec2, Vec3};
 
 /// How many times as long as it was found to take a link may take.

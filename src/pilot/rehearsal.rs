@@ -4,10 +4,10 @@ use super::link::{Link, Waypoint};
 use super::path_following::{Pilot, PilotStatus};
 use super::still::{Still, stand_in};
 use crate::character::Character;
+use crate::config::settings::{Finite, Rule};
 use crate::error::{Error, in_range};
+use crate::frame::time::MAX_DT;
 use crate::query::SpatialQuery;
-use crate::settings::{Finite, Rule};
-use crate::time::MAX_DT;
 use glam::Vec3;
 
 /// A copy of a character being piloted over one link.

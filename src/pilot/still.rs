@@ -2,11 +2,11 @@
 
 use super::view::View;
 use crate::body::Body;
+use crate::body::space::{Capsule, Pose};
 use crate::character::Character;
 use crate::error::Error;
+use crate::frame::time::MAX_STEP;
 use crate::query::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
-use crate::space::{Capsule, Pose};
-use crate::time::MAX_STEP;
 use glam::Vec3;
 
 /// A copy of a character is played through seconds in which the world does not step, so a platform must not carry it.

@@ -4,8 +4,8 @@ use super::crossing::{Crossing, Setback};
 use super::link::{Link, Technique};
 use super::view::View;
 use crate::character::CharacterInput;
+use crate::frame::modes::{Mode, Move};
 use crate::math::flatten;
-use crate::modes::{Mode, Move};
 use crate::moves::inner::Permissions;
 use glam::Vec3;
 

@@ -1,13 +1,13 @@
 //! A character and its surroundings, seen in the frame that a path is given in.
 
+use crate::body::space::Pose;
 use crate::character::{Character, CharacterConfig, CharacterInput};
 use crate::error::Error;
+use crate::frame::modes::{Mode, Move, ReleaseReason};
 use crate::math::{flatten, sqrt};
-use crate::modes::{Mode, Move, ReleaseReason};
-use crate::motion::{Scene, Shell};
+use crate::motion::{QueryCapsule, Scene};
 use crate::moves::inner::Permissions;
 use crate::query::{Hit, Probe, SpatialQuery, Sweep};
-use crate::space::Pose;
 use crate::turn::Facing;
 use glam::Vec3;
 
@@ -154,7 +154,7 @@ impl<'a> View<'a> {
     /// How far a ball a little slimmer than the body can go, or `None` if it goes all of `length`.
     pub fn ball(&self, center: Vec3, direction: Vec3, length: f32) -> Option<f32> {
         // Slim enough not to touch a wall that the body is brushing.
-        let ball = Shell::sphere(self.frame.transform_point(center), 0.9 * self.radius);
+        let ball = QueryCapsule::sphere(self.frame.transform_point(center), 0.9 * self.radius);
         match self.scene.sweep(Probe::Route, &ball, self.frame.rotation * direction, length) {
             Sweep::Clear => None,
             Sweep::Hit(hit) => Some(hit.distance),

@@ -3,8 +3,8 @@
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use crate::character::CharacterInput;
+use crate::frame::modes::Mode;
 use crate::math::{flatten, sqrt};
-use crate::modes::Mode;
 use glam::Vec3;
 
 /// The share of the body's traction that a stop is planned with. The rest corrects for the frame's delay.

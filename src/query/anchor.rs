@@ -1,8 +1,8 @@
 //! Keeps things fixed to a surface that moves.
 
 use super::{Scout, Surface, SurfaceId};
+use crate::body::space::Pose;
 use crate::math::{angle_between_rotations, degrees};
-use crate::space::Pose;
 use glam::{DQuat, DVec3, Quat, Vec3};
 
 /// The most that a surface turns in a frame with no angular velocity to show for it, as one that a game moves by its

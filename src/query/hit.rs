@@ -1,6 +1,6 @@
 //! The host's answers.
 
-use crate::space::Pose;
+use crate::body::space::Pose;
 use glam::Vec3;
 
 /// The host's name for one rigid piece of the world.

@@ -1,6 +1,6 @@
 //! The host's answer about ladders.
 
-use crate::space::Pose;
+use crate::body::space::Pose;
 use glam::Vec3;
 
 /// The box that a ladder fills. It is climbed along whichever of the box's axes is most nearly up, on the wider pair of

@@ -3,8 +3,8 @@
 use super::{
     Allows, CapsuleSweep, Hit, Ladder, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
 };
+use crate::config::settings::{HUGE, is_tame};
 use crate::error::Error;
-use crate::settings::{HUGE, is_tame};
 use core::cell::Cell;
 use glam::Vec3;
 

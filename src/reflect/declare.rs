@@ -19,12 +19,12 @@ macro_rules! reflected {
     };
 }
 
-/// A [`record!`](crate::settings::record) whose fields every host mirrors.
+/// A [`record!`](crate::config::settings::record) whose fields every host mirrors.
 macro_rules! reflected_record {
     ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal {
         $($(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr, $setter:ident($argument:ty), $rule:expr;)*
     }) => {
-        $crate::settings::record! {
+        $crate::config::settings::record! {
             $(#[$meta])* pub struct $name in $prefix {
                 $($(#[doc = $doc])* $field: $type = $default, $setter($argument), $rule;)*
             }
@@ -57,7 +57,7 @@ macro_rules! reflect_fields {
     };
 }
 
-/// Reflects enums that have [`names!`](crate::names::names), or with `opaque`, one that carries data.
+/// Reflects enums that have [`names!`](crate::config::names::names), or with `opaque`, one that carries data.
 macro_rules! reflect_enum {
     (opaque $name:ident) => {
         impl $crate::reflect::Reflect for $name {

@@ -21,8 +21,8 @@ mod declare;
 
 pub(crate) use declare::{Placeholder, reflect_enum, reflect_fields, reflected, reflected_record};
 
+use crate::body::space::{Capsule, Pose};
 use crate::query::SurfaceId;
-use crate::space::{Capsule, Pose};
 use core::fmt;
 use glam::{Quat, Vec2, Vec3};
 

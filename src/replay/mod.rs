@@ -17,7 +17,7 @@ mod error;
 mod tape;
 
 pub use error::ReplayError;
-pub use tape::{Playback, Recorder, Tape};
+pub use tape::{Playback, Tape};
 
 use crate::{Behavior, BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState};
 use crate::{Error, SpatialQuery, Vec3};
@@ -157,7 +157,7 @@ impl Recording {
     fn with_v1_limits(mut self) -> Self {
         for (CharacterConfig { climb, .. }, _) in self.frames.iter_mut().filter_map(|frame| frame.restart.as_mut()) {
             (climb.reach, climb.ledge.keeps_pace) = (crate::ReachConfig::OFF, false);
-            climb.entry.max_fall_speed = crate::settings::MAX_LENGTH;
+            climb.entry.max_fall_speed = crate::config::settings::MAX_LENGTH;
         }
         self
     }

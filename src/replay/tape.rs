@@ -24,7 +24,7 @@ enum TapedAnswer {
 
 /// A world that adds its answers to a [`Tape`].
 #[derive(Debug)]
-pub struct Recorder<'a, W: ?Sized> {
+struct Recorder<'a, W: ?Sized> {
     answers: RefCell<&'a mut Vec<TapedAnswer>>,
     world: &'a W,
 }
@@ -45,7 +45,7 @@ impl Tape {
     }
 
     /// Pass this to a controller in place of `world`.
-    pub fn record<'a, W: SpatialQuery + ?Sized>(&'a mut self, world: &'a W) -> Recorder<'a, W> {
+    pub fn record<'a, W: SpatialQuery + ?Sized>(&'a mut self, world: &'a W) -> impl SpatialQuery {
         Recorder { answers: RefCell::new(&mut self.0), world }
     }
 

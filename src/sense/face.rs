@@ -2,9 +2,9 @@
 
 use super::lip::{Ledge, LipSearch, find_lip, measure_ledge};
 use super::senses::Senses;
+use crate::frame::modes::Refusal;
 use crate::math::{flatten, heading};
-use crate::modes::Refusal;
-use crate::motion::{Shell, fit};
+use crate::motion::{QueryCapsule, fit};
 use crate::query::{Hit, Probe, Sweep};
 use glam::Vec3;
 
@@ -28,15 +28,14 @@ pub struct Face {
     /// Level, and square to the face.
     pub inward: Vec3,
     /// The body before it sets off.
-    pub start: Shell,
+    pub start: QueryCapsule,
     /// The body's centre on meeting it.
     pub met_at: Vec3,
 }
 
 /// A face, measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Survey {
+pub(crate) struct Survey {
     /// The face.
     pub face: Face,
     /// A point at the height that it is measured from.
@@ -49,13 +48,14 @@ pub struct Survey {
 /// lower than `lift`. It is [`Refusal::Blocked`] if `start` overlaps something.
 pub fn find_face(
     senses: &Senses,
-    start: Shell,
+    start: QueryCapsule,
     direction: Vec3,
     reach: f32,
     lift: f32,
 ) -> Result<Option<Face>, Refusal> {
     let (up, lift) = (senses.up, lift.min(2.0 * start.half.length()));
-    let probe = Shell { center: start.center + up * (0.5 * lift), half: start.half - up * (0.5 * lift), ..start };
+    let probe =
+        QueryCapsule { center: start.center + up * (0.5 * lift), half: start.half - up * (0.5 * lift), ..start };
     let hit = match senses.sweep(Probe::Obstacle, &probe, direction, reach) {
         Sweep::Overlap(_) => return Err(Refusal::Blocked),
         Sweep::Hit(hit) if !senses.is_level(hit.normal) => hit,
@@ -66,12 +66,12 @@ pub fn find_face(
 }
 
 /// Whether the middle of the body would meet the face. If only a shoulder would, it slides past, as through a door.
-pub fn is_squarely_ahead(senses: &Senses, face: &Face) -> bool {
+pub(crate) fn is_squarely_ahead(senses: &Senses, face: &Face) -> bool {
     let origin = face.met_at + senses.up * senses.rise(face.met_at, face.hit.point);
     let reach = (face.hit.point - origin).dot(face.inward) / face.direction.dot(face.inward).max(MIN_SQUARENESS)
         + face.start.radius / TOES_IN_RADIUS;
     let is_met = |origin: Vec3| {
-        senses.sweep(Probe::Obstacle, &Shell::sphere(origin, senses.probe_radius()), face.direction, reach)
+        senses.sweep(Probe::Obstacle, &QueryCapsule::sphere(origin, senses.probe_radius()), face.direction, reach)
             != Sweep::Clear
     };
     // A pole is no door frame: it has open air on its other side too.
@@ -81,7 +81,7 @@ pub fn is_squarely_ahead(senses: &Senses, face: &Face) -> bool {
 }
 
 /// The ground at the foot of a face. Obstacles are measured from it, so a flight of stairs is a step at a time.
-pub fn foot_of(senses: &Senses, face: &Face) -> Option<Vec3> {
+pub(crate) fn foot_of(senses: &Senses, face: &Face) -> Option<Vec3> {
     let (body, soles) = (senses.body, senses.soles(&face.start));
     let origin = face.hit.point - face.inward * (FOOT_OUTSET * face.start.radius) + senses.up * body.skin;
     let depth = senses.rise(soles, origin).max(body.step_height + 2.0 * body.skin);
@@ -96,7 +96,7 @@ fn base_of(senses: &Senses, face: &Face, foot: Option<Vec3>) -> Vec3 {
 }
 
 /// Whether walking gets up it. For a body in the air, only a riser with ground at its `foot` is a step.
-pub fn is_step(senses: &Senses, face: &Face, foot: Option<Vec3>, is_grounded: bool) -> bool {
+pub(crate) fn is_step(senses: &Senses, face: &Face, foot: Option<Vec3>, is_grounded: bool) -> bool {
     let Some(base) = (if is_grounded { Some(base_of(senses, face, foot)) } else { foot }) else { return false };
     let step = senses.body.step_height + senses.slop;
     let origin = face.met_at + senses.up * (step + senses.slop - senses.rise(base, face.met_at));
@@ -106,7 +106,7 @@ pub fn is_step(senses: &Senses, face: &Face, foot: Option<Vec3>, is_grounded: bo
 }
 
 /// Looks for the top of a face whose foot is at `foot`.
-pub fn survey(senses: &Senses, face: Face, foot: Option<Vec3>) -> Survey {
+pub(crate) fn survey(senses: &Senses, face: Face, foot: Option<Vec3>) -> Survey {
     let base = base_of(senses, &face, foot);
     let search = LipSearch { column: face.start.at(face.met_at).upper(), face: face.hit.point, inward: face.inward };
     let found = find_lip(senses, &search, base, senses.tuning.ledge.mantle_height);

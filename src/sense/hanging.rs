@@ -2,9 +2,9 @@
 
 use super::lip::{Lip, probe_down};
 use super::senses::{Senses, allowed};
+use crate::frame::modes::Refusal;
 use crate::math::flatten;
-use crate::modes::Refusal;
-use crate::motion::{Shell, fit};
+use crate::motion::{QueryCapsule, fit};
 use crate::query::{Allows, Hit, Probe, SurfaceId};
 use glam::Vec3;
 
@@ -14,29 +14,29 @@ const SLACK: [f32; 2] = [0.7, 0.3];
 const BRACE: [f32; 2] = [0.4, 0.8];
 
 /// From a hanging body's centre up to its hands.
-pub fn hands_above_center(senses: &Senses) -> f32 {
+pub(crate) fn hands_above_center(senses: &Senses) -> f32 {
     senses.tuning.ledge.hang_height - senses.body.skin - senses.body.capsule.height + 0.5 * senses.capsule.height
 }
 
 /// The centre of a body that hangs from `lip`.
-pub fn hang_center(senses: &Senses, lip: &Lip) -> Vec3 {
+pub(crate) fn hang_center(senses: &Senses, lip: &Lip) -> Vec3 {
     lip.point - lip.inward * senses.wall_distance() - senses.up * hands_above_center(senses)
 }
 
 /// Whether a body at `center` can hold `lip`. A wall that bulges may hold it out a little, but nothing may hold it up.
-pub fn hangs_from(senses: &Senses, lip: &Lip, center: Vec3) -> bool {
+pub(crate) fn hangs_from(senses: &Senses, lip: &Lip, center: Vec3) -> bool {
     let (off, radius) = (center - hang_center(senses, lip), senses.capsule.radius);
     flatten(off, senses.up).length() <= SLACK[0] * radius && off.dot(senses.up).abs() <= SLACK[1] * radius
 }
 
 /// Whether the body would fit under `lip`.
-pub fn has_room_to_hang(senses: &Senses, lip: &Lip) -> bool {
-    let shell = senses.upright_shell(hang_center(senses, lip));
-    fit(senses, shell, shell.radius).is_some_and(|shell| hangs_from(senses, lip, shell.center))
+pub(crate) fn has_room_to_hang(senses: &Senses, lip: &Lip) -> bool {
+    let shape = senses.upright_capsule(hang_center(senses, lip));
+    fit(senses, shape, shape.radius).is_some_and(|shape| hangs_from(senses, lip, shape.center))
 }
 
 /// A lip for the fingers at the edge above or below the point `face`, from `origin` down by `depth`.
-pub fn find_finger_hold(
+pub(crate) fn find_finger_hold(
     senses: &Senses,
     origin: Vec3,
     face: Vec3,
@@ -52,17 +52,17 @@ pub fn find_finger_hold(
 
 /// The point of `top` that is over or under `face`. A downward sweep meets a sloping top at its highest point, so its
 /// plane is followed down from there.
-pub fn edge_of_top(senses: &Senses, top: &Hit, face: Vec3) -> Vec3 {
+pub(crate) fn edge_of_top(senses: &Senses, top: &Hit, face: Vec3) -> Vec3 {
     let (across, level) = (flatten(face - top.point, senses.up), top.normal.dot(senses.up));
     let sink = if senses.is_level(top.normal) && level > 0.0 { (across.dot(top.normal) / level).max(0.0) } else { 0.0 };
     face + senses.up * (senses.rise(face, top.point) - sink)
 }
 
-/// Whether there is wall for the left and the right foot of `shell`, as it hangs from `lip`.
-pub fn feet_on_wall(senses: &Senses, shell: &Shell, lip: &Lip) -> [bool; 2] {
-    let (right, reach) = (senses.body.axes.right_of(lip.inward, senses.up), senses.wall_distance() + shell.radius);
+/// Whether there is wall for the left and the right foot of `shape`, as it hangs from `lip`.
+pub(crate) fn feet_on_wall(senses: &Senses, shape: &QueryCapsule, lip: &Lip) -> [bool; 2] {
+    let (right, reach) = (senses.body.axes.right_of(lip.inward, senses.up), senses.wall_distance() + shape.radius);
     [-BRACE[0], BRACE[0]].map(|side| {
-        let origin = shell.center - shell.half * BRACE[1] + right * (side * shell.radius);
+        let origin = shape.center - shape.half * BRACE[1] + right * (side * shape.radius);
         senses.ray(Probe::Foot, origin, lip.inward, reach).is_some()
     })
 }

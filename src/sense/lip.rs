@@ -1,9 +1,9 @@
 //! Ledge detection: sweep up, forward and down.
 
 use super::senses::Senses;
+use crate::frame::modes::Refusal;
 use crate::math::{flatten, sqrt};
-use crate::modes::Refusal;
-use crate::motion::{Carried, Motion, Shell};
+use crate::motion::{Carried, Motion, QueryCapsule};
 use crate::query::{Hit, Probe, Sweep};
 use glam::Vec3;
 
@@ -70,8 +70,7 @@ impl LipSearch {
 
 /// The far side of a top.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct FarEdge {
+pub(crate) struct FarEdge {
     /// From the lip.
     pub distance: f32,
     /// From the lip down to the ground beyond, if there is any within a vault's drop.
@@ -87,16 +86,16 @@ pub struct Ledge {
     /// A hit on its top.
     pub top: Hit,
     /// Its far edge, unless that is further than a vault or a landing needs.
-    pub far_edge: Option<FarEdge>,
+    pub(crate) far_edge: Option<FarEdge>,
     /// The body, upright where it is.
-    pub start: Shell,
+    pub start: QueryCapsule,
     /// Its centre once it has come up to the face.
     pub at_face: Vec3,
 }
 
 /// Sweeps a small sphere up from `column`, to just above a top `height` over it. Returns where it stops.
-pub fn probe_up(senses: &Senses, column: Vec3, height: f32) -> Vec3 {
-    let mut ball = Shell::sphere(column, senses.probe_radius());
+pub(crate) fn probe_up(senses: &Senses, column: Vec3, height: f32) -> Vec3 {
+    let mut ball = QueryCapsule::sphere(column, senses.probe_radius());
     senses.advance(
         Probe::Ledge,
         &mut ball,
@@ -108,11 +107,11 @@ pub fn probe_up(senses: &Senses, column: Vec3, height: f32) -> Vec3 {
 
 /// Sweeps a thin horizontal capsule down by up to `depth`. It runs from `origin` to `length` along `inward`, so it
 /// finds the highest point under that line, however thin. It overlaps if the wall goes on above.
-pub fn probe_down(senses: &Senses, origin: Vec3, inward: Vec3, length: f32, depth: f32) -> Sweep {
+pub(crate) fn probe_down(senses: &Senses, origin: Vec3, inward: Vec3, length: f32, depth: f32) -> Sweep {
     let half = inward * (0.5 * length.max(0.0));
     senses.sweep(
         Probe::Ledge,
-        &Shell { center: origin + half, half, radius: senses.probe_radius() },
+        &QueryCapsule { center: origin + half, half, radius: senses.probe_radius() },
         -senses.up,
         depth.max(0.0),
     )
@@ -127,7 +126,7 @@ pub fn find_lip(senses: &Senses, search: &LipSearch, floor: Vec3, height: f32) -
     let mut reached = length - inset;
 
     for attempt in 0..MAX_REACHES {
-        let mut ball = Shell::sphere(origin, senses.probe_radius());
+        let mut ball = QueryCapsule::sphere(origin, senses.probe_radius());
         senses.advance(Probe::Ledge, &mut ball, inward, length);
         let clear = (ball.center - origin).dot(inward);
         if clear < reached + senses.probe_radius() {
@@ -166,7 +165,7 @@ fn edge_of(senses: &Senses, top: &Hit, &LipSearch { column, face, inward }: &Lip
 }
 
 /// Adds its far side to what [`find_lip`] found, for a body at `start` that can come up to `at_face`.
-pub fn measure_ledge(senses: &Senses, (lip, top): (Lip, Hit), start: Shell, at_face: Vec3) -> Ledge {
+pub fn measure_ledge(senses: &Senses, (lip, top): (Lip, Hit), start: QueryCapsule, at_face: Vec3) -> Ledge {
     let config = senses.tuning.ledge;
     let far_edge = find_far_edge(senses, &lip, config.vault_depth.max(2.0 * config.landing_inset));
     Ledge { lip, top, far_edge, start, at_face }
@@ -186,7 +185,8 @@ fn find_far_edge(senses: &Senses, lip: &Lip, max_distance: f32) -> Option<FarEdg
         // A sphere cast back, just under the top, finds the far side of a thin rail as well as a wall's. If it starts
         // inside that side, it is cast again from further off.
         let back_from = |extra: f32| {
-            let ball = Shell::sphere(ahead + direction * extra - up * senses.probe_radius(), senses.probe_radius());
+            let ball =
+                QueryCapsule::sphere(ahead + direction * extra - up * senses.probe_radius(), senses.probe_radius());
             senses.sweep(Probe::Ledge, &ball, -direction, spacing + extra + senses.slop)
         };
         let far_face = match back_from(0.0) {

@@ -7,11 +7,16 @@ mod senses;
 mod wall;
 mod water;
 
-pub use face::{Face, Survey, find_face, foot_of, is_squarely_ahead, is_step, survey};
-pub use hanging::{
+pub use face::{Face, find_face};
+pub use lip::{Ledge, Lip, LipSearch, find_lip, measure_ledge};
+pub use senses::Senses;
+pub use wall::{WallContact, probe_wall};
+pub use water::find_water;
+
+pub(crate) use face::{Survey, foot_of, is_squarely_ahead, is_step, survey};
+pub(crate) use hanging::{
     edge_of_top, feet_on_wall, find_finger_hold, hands_above_center, hang_center, hangs_from, has_room_to_hang,
 };
-pub use lip::{FarEdge, Ledge, Lip, LipSearch, find_lip, measure_ledge, probe_down, probe_up};
-pub use senses::{Senses, allowed};
-pub use wall::{Grip, probe_wall, wall_probe_range};
-pub use water::find_water;
+pub(crate) use lip::{probe_down, probe_up};
+pub(crate) use senses::allowed;
+pub(crate) use wall::wall_probe_range;

@@ -1,11 +1,11 @@
 //! The world, and the size and limits of the body that asks about it.
 
+use crate::body::space::Capsule;
+use crate::config::climbing::Tuning;
+use crate::frame::modes::Refusal;
 use crate::math::cos;
-use crate::modes::Refusal;
-use crate::motion::{Scene, Shell};
+use crate::motion::{QueryCapsule, Scene};
 use crate::query::{Allows, Hit};
-use crate::space::Capsule;
-use crate::tuning::Tuning;
 use glam::Vec3;
 
 /// The body's radius over a ledge probe's, which is then about 4 cm.
@@ -33,27 +33,27 @@ impl<'a> core::ops::Deref for Senses<'a> {
 
 impl Senses<'_> {
     /// The body's shape, upright at `center`.
-    pub fn upright_shell(&self, center: Vec3) -> Shell {
-        self.shell(center, self.up, self.capsule)
+    pub fn upright_capsule(&self, center: Vec3) -> QueryCapsule {
+        self.query_capsule(center, self.up, self.capsule)
     }
 
     /// The radius of the small sphere and capsule casts that find ledges: about a fist's.
-    pub fn probe_radius(&self) -> f32 {
+    pub(crate) fn probe_radius(&self) -> f32 {
         self.capsule.radius / PROBES_IN_RADIUS
     }
 
     /// From the body's axis to a wall that it holds.
-    pub fn wall_distance(&self) -> f32 {
+    pub(crate) fn wall_distance(&self) -> f32 {
         self.capsule.radius + self.tuning.wall.standoff.max(self.body.skin)
     }
 
-    /// The gap that the shell keeps from that wall.
-    pub fn wall_gap(&self) -> f32 {
-        self.wall_distance() - self.upright_shell(Vec3::ZERO).radius
+    /// The gap that the shape keeps from that wall.
+    pub(crate) fn wall_gap(&self) -> f32 {
+        self.wall_distance() - self.upright_capsule(Vec3::ZERO).radius
     }
 
     /// Whether a wall with this normal is between the angle `least` and the steepest overhang.
-    pub fn check_angle(&self, normal: Vec3, least: f32) -> Result<(), Refusal> {
+    pub(crate) fn check_angle(&self, normal: Vec3, least: f32) -> Result<(), Refusal> {
         match normal.dot(self.up) {
             lean if lean > cos(least) + ANGLE_ROUNDING => Err(Refusal::TooShallow),
             lean if lean < cos(self.tuning.wall.max_angle) - ANGLE_ROUNDING => Err(Refusal::TooSteep),
@@ -62,13 +62,13 @@ impl Senses<'_> {
     }
 
     /// Whether a body that is climbing may go onto what was hit.
-    pub fn check_climbable(&self, hit: &Hit) -> Result<(), Refusal> {
+    pub(crate) fn check_climbable(&self, hit: &Hit) -> Result<(), Refusal> {
         allowed(hit, Allows::CLIMB)?;
         self.check_angle(hit.normal, self.tuning.wall.leave_angle)
     }
 }
 
 /// [`Refusal::Unclimbable`], unless what was hit allows `needs`.
-pub fn allowed(hit: &Hit, needs: Allows) -> Result<(), Refusal> {
+pub(crate) fn allowed(hit: &Hit, needs: Allows) -> Result<(), Refusal> {
     Refusal::Unclimbable.unless(hit.allows.contains(needs))
 }

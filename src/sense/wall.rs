@@ -4,9 +4,9 @@
 //! contact normal turns smoothly round any outer corner, so no shape needs a case of its own.
 
 use super::senses::{Senses, allowed};
+use crate::frame::modes::Refusal;
 use crate::math::heading;
-use crate::modes::Refusal;
-use crate::motion::Shell;
+use crate::motion::QueryCapsule;
 use crate::query::{Allows, Hit, Probe, SurfaceId};
 use glam::{Quat, Vec2, Vec3};
 
@@ -24,7 +24,7 @@ const FAR_SIDE: f32 = 0.5;
 /// The wall in front of a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Grip {
+pub struct WallContact {
     /// The normal to face, with trim and cracks left out.
     pub normal: Vec3,
     /// A point on it.
@@ -33,51 +33,52 @@ pub struct Grip {
     pub surface: SurfaceId,
 }
 
-/// The range of the wall probes beyond `shell`. An upright collider has one end further from a leaning wall.
-pub fn wall_probe_range(senses: &Senses, shell: &Shell, normal: Vec3) -> f32 {
-    senses.wall_gap() + PROBE_RANGE * shell.radius + 2.0 * shell.half.dot(normal).abs()
+/// The range of the wall probes beyond `shape`. An upright collider has one end further from a leaning wall.
+pub(crate) fn wall_probe_range(senses: &Senses, shape: &QueryCapsule, normal: Vec3) -> f32 {
+    senses.wall_gap() + PROBE_RANGE * shape.radius + 2.0 * shape.half.dot(normal).abs()
 }
 
-/// The climbable wall in front of a body at `shell`, which has come there by `travel`: x is right and y is up.
-pub fn probe_wall(senses: &Senses, shell: &Shell, rotation: Quat, travel: Vec2) -> Result<Grip, Refusal> {
+/// The climbable wall in front of a body at `shape`, which has come there by `travel`: x is right and y is up.
+pub fn probe_wall(senses: &Senses, shape: &QueryCapsule, rotation: Quat, travel: Vec2) -> Result<WallContact, Refusal> {
     let (inward, along) = (rotation * senses.body.axes.forward(), rotation * senses.body.axes.up());
-    let reach = wall_probe_range(senses, shell, inward);
-    let ball = |center: Vec3| senses.sweep(Probe::Wall, &Shell::sphere(center, shell.radius), inward, reach).hit();
-    let [head, middle, feet] = [shell.upper(), shell.center, shell.lower()].map(ball);
+    let reach = wall_probe_range(senses, shape, inward);
+    let ball =
+        |center: Vec3| senses.sweep(Probe::Wall, &QueryCapsule::sphere(center, shape.radius), inward, reach).hit();
+    let [head, middle, feet] = [shape.upper(), shape.center, shape.lower()].map(ball);
     let feet_on_wall = feet.filter(|feet| !senses.is_level(feet.normal));
 
     let held = middle.or(head.filter(|_| feet_on_wall.is_some())).ok_or(Refusal::NothingToHold)?;
     allowed(&held, Allows::CLIMB)?;
     let bump = senses.tuning.wall.bump_height + senses.body.skin;
     let face =
-        middle.and_then(|middle| senses.ray(Probe::Wall, shell.center, inward, shell.radius + middle.distance + bump));
+        middle.and_then(|middle| senses.ray(Probe::Wall, shape.center, inward, shape.radius + middle.distance + bump));
 
     // Of the contact's normal and the face's, take the one that turns the body less: trim is passed, not rounded.
     let mut normal = held.normal;
     if let Some(face) = face.filter(|face| -face.normal.dot(inward) > SAME_WALL.max(-normal.dot(inward))) {
         normal = face.normal;
     }
-    let normal = lay_body(senses, shell, inward, along, normal, [head, middle, feet_on_wall]);
+    let normal = lay_body(senses, shape, inward, along, normal, [head, middle, feet_on_wall]);
     Refusal::TooSteep.unless(senses.check_angle(normal, 0.0).is_ok())?;
 
-    let depth = shell.radius + held.distance;
+    let depth = shape.radius + held.distance;
     if travel.y < 0.0 {
         // Going down, the feet may dangle, but the middle stays on the wall unless it goes on round the edge.
         feet_on_wall.map_or(Ok(()), |feet| allowed(&feet, Allows::CLIMB))?;
         if feet.is_none() && face.is_none_or(|face| senses.check_climbable(&face).is_err()) {
-            look_round_edge(senses, shell.center, inward, depth + 2.0 * senses.body.skin, along, shell.radius)?;
+            look_round_edge(senses, shape.center, inward, depth + 2.0 * senses.body.skin, along, shape.radius)?;
         }
     } else if travel != Vec2::ZERO {
-        check_wall_goes_up(senses, shell, head, inward, along, depth + bump)?;
+        check_wall_goes_up(senses, shape, head, inward, along, depth + bump)?;
     }
-    Ok(Grip { normal, point: held.point, surface: held.surface })
+    Ok(WallContact { normal, point: held.point, surface: held.surface })
 }
 
 /// Pitches `normal` as a rigid plank would lie on the three hits: across a hollow from end to end, and on a bulge at
 /// its middle, tilted only enough to keep both ends clear.
 fn lay_body(
     senses: &Senses,
-    shell: &Shell,
+    shape: &QueryCapsule,
     inward: Vec3,
     along: Vec3,
     normal: Vec3,
@@ -93,10 +94,10 @@ fn lay_body(
         && middle.is_none_or(|middle| middle.distance > 0.5 * (head.distance + feet.distance) + senses.slop)
     {
         let facing = if middle.is_some() { normal } else { (head.normal + feet.normal).normalize_or(normal) };
-        return square_to(facing, shell.half * 2.0 + inward * (head.distance - feet.distance));
+        return square_to(facing, shape.half * 2.0 + inward * (head.distance - feet.distance));
     }
     let Some(middle) = middle else { return normal };
-    let to_ends = [(head, shell.half), (feet, -shell.half)]
+    let to_ends = [(head, shape.half), (feet, -shape.half)]
         .map(|(end, arm)| Some(arm + inward * (end?.distance - middle.distance)));
     let keep_clear =
         |normal: Vec3, to_end: Vec3| if normal.dot(to_end) > senses.slop { square_to(normal, to_end) } else { normal };
@@ -105,7 +106,7 @@ fn lay_body(
 
 fn check_wall_goes_up(
     senses: &Senses,
-    shell: &Shell,
+    shape: &QueryCapsule,
     head: Option<Hit>,
     inward: Vec3,
     along: Vec3,
@@ -117,12 +118,12 @@ fn check_wall_goes_up(
             return Ok(());
         }
     }
-    let reach = shell.radius + wall_probe_range(senses, shell, inward);
-    match senses.ray(Probe::Wall, shell.upper(), inward, reach) {
+    let reach = shape.radius + wall_probe_range(senses, shape, inward);
+    match senses.ray(Probe::Wall, shape.upper(), inward, reach) {
         // A gentle bend into ground is followed, until the body is level enough to stand up.
         Some(face) if senses.is_floor(&face) && -face.normal.dot(inward) > GENTLE_BEND => allowed(&face, Allows::CLIMB),
         Some(face) => senses.check_climbable(&face),
-        None => look_round_edge(senses, shell.upper(), inward, depth.min(reach), -along, 2.0 * shell.half.length()),
+        None => look_round_edge(senses, shape.upper(), inward, depth.min(reach), -along, 2.0 * shape.half.length()),
     }
 }
 

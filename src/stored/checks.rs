@@ -1,11 +1,12 @@
 //! What a loaded state must satisfy, beyond having tame numbers, for the controllers to trust it.
 
+use crate::behavior::BehaviorMachine;
+use crate::config::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
 use crate::error::{Error, in_range};
 use crate::moves::built_in::Activity;
 use crate::moves::inner::Answered;
 use crate::query::Anchor;
-use crate::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
-use crate::{BehaviorMachine, CharacterState, ClimbState, FootIkState, MoverState, TurnState};
+use crate::{CharacterState, ClimbState, FootIkState, MoverState, TurnState};
 
 pub(super) trait Checked: Sized {
     fn check_loaded(&self) -> Result<(), Error>;

@@ -1,7 +1,7 @@
 //! Walks every number in a state as a serialiser would, to check its range or to sum it.
 
+use crate::config::settings::HUGE;
 use crate::error::{Error, in_range};
-use crate::settings::HUGE;
 use crc32fast::Hasher;
 use serde::ser::{self, Serialize};
 

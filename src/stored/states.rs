@@ -6,8 +6,9 @@ use super::exact::Exact;
 use super::numbers::check_numbers;
 use super::seal::Sealed;
 use super::{Blame, Fault, Load, Readable, v1, v2, v3};
+use crate::behavior::BehaviorMachine;
 use crate::pilot::PilotState;
-use crate::{BehaviorMachine, CharacterState, ClimbState, Error, FigureState, FootIkState, MoverState, TurnState};
+use crate::{CharacterState, ClimbState, Error, FigureState, FootIkState, MoverState, TurnState};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 /// A state under its version's tag. Binary formats hold the variant's number.

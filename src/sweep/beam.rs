@@ -99,7 +99,7 @@ impl Beam {
 #[cfg(feature = "parry")]
 mod wide {
     use super::{Beam, Vec3};
-    use crate::lanes::Lanes;
+    use crate::math::lanes::Lanes;
     use glam::Vec4;
 
     /// A beam, to test against four boxes at once.

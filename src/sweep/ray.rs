@@ -4,8 +4,8 @@ use super::beam::{Beam, ROUNDING};
 use super::convex;
 use super::separation::MAX_NEWTON_STEPS;
 use super::triangle::area_normal;
+use crate::body::space::Pose;
 use crate::query::{Hit, RayCast, SurfaceId};
-use crate::space::Pose;
 use glam::{DVec3, Quat, Vec3};
 
 /// One ray, tried against any number of shapes that share a pose. It keeps the first hit. A ray that starts inside a

@@ -4,7 +4,7 @@
 
 use super::beam::{Beam, ROUNDING};
 use super::{RayCaster, Sweeper};
-use crate::lanes::{Lanes, lanes_of};
+use crate::math::lanes::{Lanes, lanes_of};
 use glam::{Vec3, Vec4};
 
 /// The corners of up to four triangles.

@@ -3,9 +3,9 @@
 use super::beam::Beam;
 use super::separation::{MAX_NEWTON_STEPS, Separation};
 use super::{convex, cuboid, segment, triangle};
+use crate::body::space::Pose;
 use crate::math::sqrt64;
 use crate::query::{CapsuleSweep, Hit, Overlap, SurfaceId, Sweep};
-use crate::space::Pose;
 use glam::{DQuat, DVec3, Quat, Vec3};
 
 /// One capsule sweep, tried against any number of shapes that share a pose. It keeps the first contact.

@@ -1,13 +1,15 @@
 //! The turn smoother's settings, input and output.
 
+use crate::config::names::names;
+use crate::config::settings::{
+    ABOVE_ZERO, ANGLE, Any, Between, Finite, HUGE, Rule, SECONDS, TURN_RATE, Unit, ZERO_OR_MORE,
+};
+use crate::config::settings::{record, settings};
 use crate::error::Error;
-use crate::event::Events;
+use crate::frame::event::Events;
 use crate::math::degrees;
-use crate::names::names;
 use crate::query::SurfaceId;
 use crate::reflect::{reflect_enum, reflected};
-use crate::settings::{ABOVE_ZERO, ANGLE, Any, Between, Finite, HUGE, Rule, SECONDS, TURN_RATE, Unit, ZERO_OR_MORE};
-use crate::settings::{record, settings};
 use glam::{Quat, Vec3};
 
 settings! {

@@ -8,12 +8,12 @@ pub use config::{Facing, TurnConfig, TurnInput, TurnOutput};
 pub(crate) use state::Idle;
 pub use state::TurnState;
 
+use crate::body::space::Axes;
+use crate::config::settings::Rule;
 use crate::error::Error;
-use crate::event::Events;
+use crate::frame::event::Events;
+use crate::frame::time::Frame;
 use crate::query::{Scout, SpatialQuery};
-use crate::settings::Rule;
-use crate::space::Axes;
-use crate::time::Frame;
 use glam::Vec3;
 use steering::Steering;
 
@@ -88,7 +88,7 @@ impl TurnSmoother {
     /// Faces `forward` at once, about the unit vector `up`, and forgets any turn under way.
     pub fn face(&mut self, forward: impl Into<Vec3>, up: impl Into<Vec3>) -> Result<(), Error> {
         let up = up.into();
-        crate::settings::Unit.check("up", &up)?;
+        crate::config::settings::Unit.check("up", &up)?;
         self.state = TurnState::facing(forward.into(), up.normalize())?;
         Ok(())
     }

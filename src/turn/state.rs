@@ -1,10 +1,10 @@
 //! What a smoother remembers between frames.
 
+use crate::config::settings::{Finite, Rule};
 use crate::error::{Error, require};
 use crate::math::heading;
+use crate::math::smoothing::Spring;
 use crate::query::Anchor;
-use crate::settings::{Finite, Rule};
-use crate::smoothing::Spring;
 use glam::Vec3;
 
 /// Everything about a [`TurnSmoother`](crate::TurnSmoother) that changes as it plays. Angles are about `up`, by the right-hand rule.

@@ -1,11 +1,11 @@
 //! One frame of turning: ride the support, choose a goal, close on it.
 
 use super::{Facing, Idle, TurnConfig, TurnInput, TurnState};
-use crate::event::{Event, Events, TurnClip};
-use crate::math::{arc, cos, degrees, heading, lerp, share_between, signed_angle, sin};
+use crate::frame::event::{Event, Events, TurnClip};
+use crate::frame::time::count_down;
+use crate::math::smoothing::decay;
+use crate::math::{arc, cos, degrees, heading, inverse_lerp_clamped, lerp, signed_angle, sin};
 use crate::query::{Anchor, Scout, SurfaceId};
-use crate::smoothing::decay;
-use crate::time::count_down;
 use core::f32::consts::{FRAC_PI_2, LN_2, PI, TAU};
 use glam::Vec3;
 
@@ -65,7 +65,11 @@ impl Steering<'_> {
         let rate = match (self.state.idle, input.grounded) {
             (_, false) => config.air_rate,
             (Idle::TurningInPlace, _) => config.in_place_rate,
-            _ => lerp(config.rate, config.fast_rate, share_between(config.slow_speed, config.fast_speed, input.speed)),
+            _ => lerp(
+                config.rate,
+                config.fast_rate,
+                inverse_lerp_clamped(config.slow_speed, config.fast_speed, input.speed),
+            ),
         };
         let wanted = self.state.remaining;
         let left = if config.snap {

@@ -1,8 +1,8 @@
 //! One limb at a time.
 
+use crate::config::settings::{Finite, SHARE, record};
 use crate::error::Error;
-use crate::math::{arc, flatten, heading, share_between, signed_angle, sqrt};
-use crate::settings::{Finite, SHARE, record};
+use crate::math::{arc, flatten, heading, inverse_lerp_clamped, signed_angle, sqrt};
 use core::f32::consts::{FRAC_PI_2, PI};
 use glam::{Quat, Vec2, Vec3};
 
@@ -167,6 +167,6 @@ fn aim(hinge: Vec3, [from, rest, to]: [Vec3; 3], pole: Vec3, weight: f32) -> Qua
     let swung = arc(rest, to) * Quat::from_axis_angle(rest, twist_needed(at_rest, rest) * weight) * at_rest;
     let angle = twist_needed(swung, to);
     let trusted = if angle.abs() <= FRAC_PI_2 { angle } else { PI.copysign(angle) - angle };
-    let off_line = share_between(0.0, 0.3, flatten(pole.normalize_or_zero(), to).length());
+    let off_line = inverse_lerp_clamped(0.0, 0.3, flatten(pole.normalize_or_zero(), to).length());
     (Quat::from_axis_angle(to, trusted * off_line * weight) * swung).normalize()
 }

@@ -1,9 +1,9 @@
 //! Four limbs at a time, in SIMD lanes. It is the same method as for one, without its special cases.
 
 use super::limb::{Goal, Limb, Solution, solve};
+use crate::config::settings::HUGE;
 use crate::error::Error;
-use crate::lanes::{Lanes, sqrt_each};
-use crate::settings::HUGE;
+use crate::math::lanes::{Lanes, sqrt_each};
 use glam::{Quat, Vec3, Vec4};
 
 /// Solves four limbs, as [`solve`] would each but for rounding, in about a quarter of the time. That needs them to have a

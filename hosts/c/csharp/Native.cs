@@ -711,7 +711,7 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 look;
         /// <summary>
-        ///  A blow, and a sustained push as an acceleration, while the climber has the body.
+        ///  An impulse, and a sustained push as an acceleration, while the climber has the body.
         /// </summary>
         public ClamberVec3 impulse;
         public ClamberVec3 force;
@@ -2252,11 +2252,11 @@ namespace Clamber
         /// </summary>
         Forbidden = 1,
         /// <summary>
-        ///  Only a blow with `let_go` ends it.
+        ///  Only an impulse with `let_go` ends it.
         /// </summary>
         Committed = 2,
         /// <summary>
-        ///  It withstands blows and forces, and is let go of from rest.
+        ///  It withstands impulses and forces, and is let go of from rest.
         /// </summary>
         Firm = 4,
         /// <summary>

@@ -521,9 +521,9 @@ enum ClamberRule
  {
   // It does not start, and ends if it is running.
   CLAMBER_RULE_FORBIDDEN = 1,
-  // Only a blow with `let_go` ends it.
+  // Only an impulse with `let_go` ends it.
   CLAMBER_RULE_COMMITTED = 2,
-  // It withstands blows and forces, and is let go of from rest.
+  // It withstands impulses and forces, and is let go of from rest.
   CLAMBER_RULE_FIRM = 4,
   // It needs stamina to start, and ends when that runs out.
   CLAMBER_RULE_TIRING = 8,
@@ -1088,7 +1088,7 @@ typedef struct ClamberClimberInput {
   struct ClamberVec3 movement;
   // The way that a swimmer faces. Zero faces the stick.
   struct ClamberVec3 look;
-  // A blow, and a sustained push as an acceleration, while the climber has the body.
+  // An impulse, and a sustained push as an acceleration, while the climber has the body.
   struct ClamberVec3 impulse;
   struct ClamberVec3 force;
   // The game's own buttons and moves, as for a character.

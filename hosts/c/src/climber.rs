@@ -61,7 +61,7 @@ pub struct ClamberClimberInput {
     pub movement: ClamberVec3,
     /// The way that a swimmer faces. Zero faces the stick.
     pub look: ClamberVec3,
-    /// A blow, and a sustained push as an acceleration, while the climber has the body.
+    /// An impulse, and a sustained push as an acceleration, while the climber has the body.
     pub impulse: ClamberVec3,
     pub force: ClamberVec3,
     /// The game's own buttons and moves, as for a character.

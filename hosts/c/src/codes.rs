@@ -282,9 +282,9 @@ pub enum ClamberNext {
 pub enum ClamberRule {
     /// It does not start, and ends if it is running.
     Forbidden = 1,
-    /// Only a blow with `let_go` ends it.
+    /// Only an impulse with `let_go` ends it.
     Committed = 2,
-    /// It withstands blows and forces, and is let go of from rest.
+    /// It withstands impulses and forces, and is let go of from rest.
     Firm = 4,
     /// It needs stamina to start, and ends when that runs out.
     Tiring = 8,

@@ -1,7 +1,7 @@
 //! Tooltips and help for the settings, whose properties are not declared one by one.
 
 use crate::settings::{DEFAULTS, property_of, variant_of};
-use clamber::SettingValue;
+use clamber::config::SettingValue;
 use godot::prelude::*;
 
 /// Loads the page of `ClamberSettings` again, with the core's doc of each setting.

@@ -1,7 +1,8 @@
 //! The core's settings as a resource.
 
 use crate::convert::number;
-use clamber::{Axes, CharacterConfig, Error, FootIkConfig, Setting, SettingValue, Tunable};
+use clamber::config::{Setting, SettingValue, Tunable};
+use clamber::{Axes, CharacterConfig, Error, FootIkConfig};
 use godot::classes::{Engine, IResource, Resource};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};

@@ -3,8 +3,9 @@
 use crate::grid::{EXTENT, Grid, TILE, TileKey, TileRange};
 use crate::voxels::MARGIN;
 use crate::{PlannerConfig, PlannerError, shapes};
+use clamber::parry::ParryView;
 use clamber::reexports::parry3d::shape::Shape;
-use clamber::{Allows, ParryView, ParryWorld, Pose, Vec3};
+use clamber::{Allows, ParryWorld, Pose, Vec3};
 use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

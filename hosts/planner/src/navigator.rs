@@ -2,7 +2,6 @@
 
 use crate::detour::Detour;
 use crate::{NoRoute, Path, Planner, PlannerError};
-use clamber::math::heading;
 use clamber::pilot::{Link, Pilot, PilotConfig, PilotOutput, PilotStatus, Waypoint};
 use clamber::{Character, CharacterInput, Error, Mode, SpatialQuery, Vec3};
 
@@ -204,7 +203,9 @@ impl Navigator {
         } else {
             planner.path_with(feet, goal.point, |link| is_untried(&self.failed_links, link, radius))
         };
-        let toward = |point| heading(point - feet, planner.ground.grid.up()).unwrap_or(now.turn.forward);
+        let toward = |point: Vec3| {
+            (point - feet).reject_from_normalized(planner.ground.grid.up()).normalize_or(now.turn.forward)
+        };
         let away = |point| Detour::away(planner, feet, toward(point), goal.point);
         let detour = match (path, blocked_toward) {
             (Err(NoRoute::GoalOffGround), _) if !goal.can_stand => {

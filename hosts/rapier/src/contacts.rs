@@ -36,7 +36,7 @@ impl Contacts {
         self.0.iter().flatten()
     }
 
-    /// Shoves each dynamic body as a soft blow from `mass` at `velocity` would. Give the velocity that the player is
+    /// Shoves each dynamic body as a soft impact from `mass` at `velocity` would. Give the velocity that the player is
     /// asking for, since the character's own has already been stopped. Values that are not finite push nothing.
     pub fn push_bodies(&self, bodies: &mut RigidBodySet, velocity: Vec3, mass: f32) {
         for &Contact { body, point, normal, .. } in self.iter() {

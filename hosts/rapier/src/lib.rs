@@ -39,9 +39,10 @@ mod contacts;
 pub use contacts::{Contact, Contacts};
 pub use {clamber, rapier3d};
 
+use clamber::Water;
+use clamber::parry::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use clamber::sweep::Beam;
 use clamber::{Allows, CapsuleSweep, Hit, Ladder, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
-use clamber::{Water, cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
 use std::cell::RefCell;
 

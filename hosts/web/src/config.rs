@@ -2,8 +2,8 @@
 
 use crate::refusal::succeeds;
 use crate::tape::Tape;
+use clamber::config::{Setting, SettingValue, Tunable};
 use clamber::{Axes, CharacterConfig, FootIkConfig};
-use clamber::{Setting, SettingValue, Tunable};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

@@ -10,9 +10,9 @@ use crate::{Capsule, Event, MAX_DT, Mode, Quat, Sweep, Vec3};
 /// The frames that are played after a disturbance: enough to come upright, and to take hold again.
 const AFTERMATH: u32 = 60;
 /// About 8 m/s.
-const BLOW: f32 = 4.5;
-/// The share of a blow that must be left after a frame of gravity and drag.
-const BLOW_KEPT: f32 = 0.8;
+const IMPULSE: f32 = 4.5;
+/// The share of an impulse that must be left after a frame of gravity and drag.
+const IMPULSE_KEPT: f32 = 0.8;
 /// The speed of the world, and of a wall that closes in: about 2 m/s.
 const SPEED: f32 = 1.1;
 /// The world's spin, in radians a second.
@@ -38,7 +38,7 @@ pub(super) fn disturb<M: Maneuver>(
     let is_held = player.output.climb.surface.is_some();
     match disturbance {
         Disturbance::Nothing => {}
-        Disturbance::Blow => knock_off(trial, &mut player, [-forward, right, -right, forward, up])?,
+        Disturbance::Impulse => knock_off(trial, &mut player, [-forward, right, -right, forward, up])?,
         Disturbance::BufferedPress => return press_jump(trial, player),
         Disturbance::SurfaceMoves => {
             player.stage.velocity = (right + 0.3 * (up - forward)) * (SPEED * height);
@@ -94,25 +94,25 @@ pub(super) fn disturb<M: Maneuver>(
     trial.play_for(&mut player, AFTERMATH)
 }
 
-/// A blow that is withstood, and then one with `let_go`, along the first of `ways` that has room for it.
+/// An impulse that is withstood, and then one with `let_go`, along the first of `ways` that has room for it.
 fn knock_off<M: Maneuver>(
     trial: &mut MoveTrial<M>,
     player: &mut Player<M::State>,
     ways: [Vec3; 5],
 ) -> Result<(), Flaw> {
     let (body, input) = (player.output.body, trial.input(player));
-    let (speed, has_room) = (BLOW * body.capsule.height, |way: &Vec3| {
-        player.sweep(0.0, *way, body.capsule.radius + BLOW * body.capsule.height * DT) == Sweep::Clear
+    let (speed, has_room) = (IMPULSE * body.capsule.height, |way: &Vec3| {
+        player.sweep(0.0, *way, body.capsule.radius + IMPULSE * body.capsule.height * DT) == Sweep::Clear
     });
     let way = ways.into_iter().find(has_room);
-    let (mut shaken, blow) = (*player, way.unwrap_or(body.up) * speed);
-    trial.step(&mut shaken, &input.with_impulse(blow), DT)?;
+    let (mut shaken, impulse) = (*player, way.unwrap_or(body.up) * speed);
+    trial.step(&mut shaken, &input.with_impulse(impulse), DT)?;
     trial.play_for(&mut shaken, AFTERMATH)?;
 
-    trial.step(player, &input.with_impulse(blow).with_let_go(true), DT)?;
+    trial.step(player, &input.with_impulse(impulse).with_let_go(true), DT)?;
     let has_left =
-        |way: Vec3| player.output.body.velocity.dot(way) >= BLOW_KEPT * speed + body.velocity.dot(way).min(0.0);
-    Flaw::BlowLost.unless(player.is_released() && way.is_none_or(has_left))
+        |way: Vec3| player.output.body.velocity.dot(way) >= IMPULSE_KEPT * speed + body.velocity.dot(way).min(0.0);
+    Flaw::ImpulseLost.unless(player.is_released() && way.is_none_or(has_left))
 }
 
 /// A press that the move has no use for must give a jump, if the move ends on the ground while the buffer lasts.

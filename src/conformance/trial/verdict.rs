@@ -23,7 +23,7 @@ disturbances! {
     /// The script alone.
     Nothing,
     /// An impulse, alone and with `let_go`.
-    Blow,
+    Impulse,
     /// A press of jump.
     BufferedPress,
     /// The world sets off sideways and up.
@@ -67,8 +67,8 @@ pub enum Flaw {
     Popped,
     #[error("the body tilted in one frame. Limit `turn` to a rate times `dt`")]
     Snapped,
-    #[error("the body did not leave with a blow that came with `let_go`")]
-    BlowLost,
+    #[error("the body did not leave with an impulse that came with `let_go`")]
+    ImpulseLost,
     #[error("a press of jump did nothing. Call `take_jump` only for a press that is used")]
     PressLost,
     #[error("the move did not go along with the world. Keep points and directions in the state, and `carry` each")]

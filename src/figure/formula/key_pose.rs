@@ -1,11 +1,11 @@
 //! A pose as a few numbers that fit any rig and blend linearly, and the joints that it makes.
 
+use crate::body::space::Pose;
 use crate::figure::basis::Basis;
 use crate::figure::joints::{Joint, Joints};
 use crate::figure::limb::{axis_of, reach, swivel, swivel_to};
 use crate::figure::rig::{FigureRig, LimbRig, sign_of};
 use crate::math::lerp;
-use crate::space::Pose;
 use glam::Vec3;
 
 /// The way that an elbow points, as outward, up and forward, and how much a knee splays for each unit forward.

@@ -9,10 +9,10 @@ use super::io::FigureInput;
 use super::joints::Joints;
 use super::rig::{FigureRig, sign_of};
 use crate::foot_ik::LegInput;
-use crate::math::{asin, atan2, degrees, lerp, share_between, sqrt};
-use crate::modes::{Mode, Move};
+use crate::frame::modes::{Mode, Move};
+use crate::math::smoothing::Spring;
+use crate::math::{asin, atan2, degrees, inverse_lerp_clamped, lerp, sqrt};
 use crate::query::{Probe, Scout};
-use crate::smoothing::Spring;
 use core::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 use key_pose::KeyPose;
@@ -131,7 +131,7 @@ impl Formula {
     }
 
     pub fn joints(&self, rig: &FigureRig, input: &FigureInput) -> Joints {
-        let rising = share_between(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
+        let rising = inverse_lerp_clamped(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
         let mut pose = self.on_wall(rig, self.stride().pose(rig, self.phase));
         // A running mean of the poses, by their weights.
         let mut total = self.footed();
@@ -145,7 +145,7 @@ impl Formula {
     }
 
     fn swimming(&self, rig: &FigureRig, input: &FigureInput) -> KeyPose {
-        let flat = share_between(0.0, SWIM_PITCH, self.pitch.value);
+        let flat = inverse_lerp_clamped(0.0, SWIM_PITCH, self.pitch.value);
         let under_surface = (input.water_depth - rig.rest.hips().dot(rig.axes.up())) / rig.leg_length();
         let rise = (under_surface - SWIM_DRAFT).clamp(0.0, 2.0 * SWIM_DRAFT) * flat * flat;
         let pose = poses::treading(self.phase).blend(&poses::stroke(self.phase), flat);
@@ -190,11 +190,11 @@ fn swimming_pitch(rig: &FigureRig, input: &FigureInput, scout: &Scout, velocity:
     let room =
         |direction: Vec3| scout.ray(Probe::Hand, hips, direction, 2.0 * reach).map_or(2.0 * reach, |hit| hit.distance);
     // It comes upright over the last of the way to a wall, well before its hands would touch.
-    let room = share_between(0.5 * reach, 1.5 * reach, room(basis.forward)).min(share_between(
+    let room = inverse_lerp_clamped(0.5 * reach, 1.5 * reach, room(basis.forward)).min(inverse_lerp_clamped(
         0.25 * reach,
         reach,
         room(-basis.forward),
     ));
     let dive = asin((-velocity.y / SWIM_SPEED).clamp(-1.0, 1.0));
-    ((SWIM_PITCH + 0.5 * dive) * share_between(0.0, SWIM_SPEED, velocity.z)).min(asin(room) * 4.0 / 3.0)
+    ((SWIM_PITCH + 0.5 * dive) * inverse_lerp_clamped(0.0, SWIM_SPEED, velocity.z)).min(asin(room) * 4.0 / 3.0)
 }

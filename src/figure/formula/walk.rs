@@ -5,8 +5,8 @@ use crate::figure::basis::Basis;
 use crate::figure::rig::{FigureRig, sign_of};
 use crate::foot_ik::pace::{PENDULUM, natural_stride};
 use crate::foot_ik::{Forecast, LegInput};
-use crate::math::{cos, degrees, flatten, lerp, power, share_between, sin, sqrt};
-use crate::smoothing::ease;
+use crate::math::smoothing::ease;
+use crate::math::{cos, degrees, flatten, inverse_lerp_clamped, lerp, power, sin, sqrt};
 use core::f32::consts::{PI, TAU};
 use glam::{Quat, Vec3};
 
@@ -72,7 +72,7 @@ impl GaitShape {
         let froude = speed * speed / PENDULUM;
         let natural = natural_stride(speed);
         let length = natural * scale * lerp(1.0, SIDESTEP, direction.x * direction.x);
-        let running = ease(share_between(BREAKS_INTO_RUN[0], BREAKS_INTO_RUN[1], froude));
+        let running = ease(inverse_lerp_clamped(BREAKS_INTO_RUN[0], BREAKS_INTO_RUN[1], froude));
         let duty = WALK_DUTY.min(MAX_CONTACT / natural.max(MAX_CONTACT));
         Self { direction, length, duty, running, cadence: if length > 0.0 { speed / length } else { 0.0 } }
     }
@@ -125,8 +125,8 @@ impl GaitShape {
     fn foot(&self, rig: &FigureRig, side: usize, phase: f32) -> (Vec3, f32) {
         let roll = self.vigour() * self.direction.z.max(0.0);
         let [heel_strike, toe_off] = [-self.of(HEEL_STRIKE), self.of(TOE_OFF)].map(|angle| angle * roll);
-        let (stance, swing) = (phase / self.duty, share_between(self.duty, 1.0, phase));
-        let heel_rise = share_between(FOOT_FLAT[1], 1.0, stance);
+        let (stance, swing) = (phase / self.duty, inverse_lerp_clamped(self.duty, 1.0, phase));
+        let heel_rise = inverse_lerp_clamped(FOOT_FLAT[1], 1.0, stance);
         // The heel is still rising as the toe leaves, so the pitch overshoots.
         let follow_through =
             2.0 * (1.0 - self.duty) / (self.duty * (1.0 - FOOT_FLAT[1])) * swing * power(1.0 - swing, 4);

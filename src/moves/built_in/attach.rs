@@ -1,9 +1,9 @@
 //! Getting onto a wall.
 
+use crate::frame::modes::{Move, Refusal};
 use crate::math::heading;
-use crate::modes::{Move, Refusal};
-use crate::motion::{Guide, Route, Shell, SweptBody, fit, slide};
-use crate::moves::{Plan, Situation, Then};
+use crate::motion::{Guide, QueryCapsule, Route, SweptBody, fit, slide};
+use crate::moves::{ExitState, Plan, Situation};
 use crate::query::{Allows, Probe, Sweep};
 use crate::sense::{Face, Senses, allowed, probe_wall, wall_probe_range};
 use glam::{Vec2, Vec3};
@@ -28,22 +28,22 @@ fn attach_facing(senses: &Senses, body: &SweptBody, face: &Face, normal: Vec3) -
     let along = heading(senses.up, normal).unwrap_or(face.direction);
     let rotation = senses.body.axes.orient(-normal, along);
     let near = face.met_at + along * if body.is_grounded() { wall.attach_hop } else { 0.0 };
-    let mut shell = body.shell_at(near, rotation);
-    let wanted = senses.wall_distance() + shell.half.dot(normal).abs();
-    shell.center -= normal * ((near - face.hit.point).dot(normal) - wanted);
-    let shell = fit(senses, shell, MAX_PUSH * shell.radius).ok_or(Refusal::Blocked)?;
+    let mut shape = body.query_capsule_at(near, rotation);
+    let wanted = senses.wall_distance() + shape.half.dot(normal).abs();
+    shape.center -= normal * ((near - face.hit.point).dot(normal) - wanted);
+    let shape = fit(senses, shape, MAX_PUSH * shape.radius).ok_or(Refusal::Blocked)?;
 
-    let mut trial = Shell::sphere(face.start.center, shell.radius);
-    let slid = slide(senses, &mut trial, shell.center - face.start.center, Guide::Free);
-    Refusal::Blocked.unless(slid.is_some() && trial.center.distance(shell.center) < senses.body.skin)?;
-    let hands = Shell::sphere(shell.upper() + along * (HAND_HEIGHT * shell.radius), HAND_PROBE * shell.radius);
-    let reach = HAND_HEIGHT * shell.radius + wall_probe_range(senses, &shell, normal);
+    let mut trial = QueryCapsule::sphere(face.start.center, shape.radius);
+    let slid = slide(senses, &mut trial, shape.center - face.start.center, Guide::Free);
+    Refusal::Blocked.unless(slid.is_some() && trial.center.distance(shape.center) < senses.body.skin)?;
+    let hands = QueryCapsule::sphere(shape.upper() + along * (HAND_HEIGHT * shape.radius), HAND_PROBE * shape.radius);
+    let reach = HAND_HEIGHT * shape.radius + wall_probe_range(senses, &shape, normal);
     Refusal::TooLow.unless(!body.is_grounded() || senses.sweep(Probe::Wall, &hands, -normal, reach) != Sweep::Clear)?;
-    let grip = probe_wall(senses, &shell, rotation, Vec2::Y).map_err(|refusal| match refusal {
+    let grip = probe_wall(senses, &shape, rotation, Vec2::Y).map_err(|refusal| match refusal {
         Refusal::NothingToHold | Refusal::TooShallow => Refusal::TooLow,
         other => other,
     })?;
     senses.check_angle(grip.normal, wall.enter_angle)?;
-    let route = Route::starting_at(body.center()).to(shell.center)?;
-    Ok(Plan::new(Move::Attach, route, rotation, wall.attach_time, grip.surface).with_then(Then::Wall(grip.normal)))
+    let route = Route::starting_at(body.center()).to(shape.center)?;
+    Ok(Plan::new(Move::Attach, route, rotation, wall.attach_time, grip.surface).with_exit(ExitState::Wall(grip.normal)))
 }

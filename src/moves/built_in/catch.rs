@@ -1,12 +1,12 @@
 //! Reaching for a lip to hang from.
 
+use crate::config::climbing::Entry;
+use crate::frame::modes::{Move, Refusal};
 use crate::math::heading;
-use crate::modes::{Move, Refusal};
-use crate::motion::{Guide, Route, Shell, SweptBody, fit, slide};
-use crate::moves::{Plan, Situation, Then};
+use crate::motion::{Guide, QueryCapsule, Route, SweptBody, fit, slide};
+use crate::moves::{ExitState, Plan, Situation};
 use crate::query::Probe;
 use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, hang_center, hangs_from, probe_up};
-use crate::tuning::Entry;
 use glam::Vec3;
 
 /// How far over the centre the chest is, in heights. Nothing lower is caught.
@@ -21,9 +21,9 @@ const MAX_PROBES: u32 = 25;
 const SKIN_PUSH: f32 = 0.5;
 
 /// The body upright, and clear of the world by our skin, which a host's own walking need not keep.
-pub(super) fn clear_start(senses: &Senses, body: &SweptBody) -> Result<Shell, Refusal> {
-    let shell = senses.upright_shell(body.center());
-    fit(senses, shell, SKIN_PUSH * shell.radius).ok_or(Refusal::NotWanted)
+pub(super) fn clear_start(senses: &Senses, body: &SweptBody) -> Result<QueryCapsule, Refusal> {
+    let shape = senses.upright_capsule(body.center());
+    fit(senses, shape, SKIN_PUSH * shape.radius).ok_or(Refusal::NotWanted)
 }
 
 /// The level way that the body faces.
@@ -52,14 +52,15 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
 pub fn plan_catch(
     senses: &Senses,
     body: &SweptBody,
-    start: &Shell,
+    start: &QueryCapsule,
     direction: Vec3,
     fallen: f32,
 ) -> Result<Plan, Refusal> {
     let (tuning, up) = (senses.tuning, senses.up);
     let chest = start.center + up * (CHEST * senses.capsule.height);
     let highest = probe_up(senses, start.center, hands_above_center(senses) + tuning.ledge.catch_height + fallen);
-    let arms = Shell { center: chest.midpoint(highest), half: (highest - chest) * 0.5, radius: senses.probe_radius() };
+    let arms =
+        QueryCapsule { center: chest.midpoint(highest), half: (highest - chest) * 0.5, radius: senses.probe_radius() };
     let face = senses.sweep(Probe::Ledge, &arms, direction, start.radius + tuning.entry.max_reach).hit();
     let face = face.ok_or(Refusal::NothingToHold)?;
     let inward = heading(-face.normal, up).filter(|inward| inward.dot(direction) > MIN_SQUARENESS).unwrap_or(direction);
@@ -81,15 +82,15 @@ pub fn plan_catch(
         };
         let route = Route::starting_at(body.center()).to(start.center)?.to(slide_into_hang(senses, *start, &lip)?)?;
         let plan = Plan::new(Move::Catch, route, body.facing(inward), tuning.ledge.catch_time, surface);
-        return Ok(plan.with_lip(lip).with_then(Then::Hang));
+        return Ok(plan.with_lip(lip).with_exit(ExitState::Hang));
     }
     Err(Refusal::NothingToHold)
 }
 
-/// Where `shell` comes to when it slides into a hang from `lip`.
-pub(super) fn slide_into_hang(senses: &Senses, mut shell: Shell, lip: &Lip) -> Result<Vec3, Refusal> {
-    let delta = hang_center(senses, lip) - shell.center;
-    let slid = slide(senses, &mut shell, delta, Guide::Free).ok_or(Refusal::Blocked)?;
+/// Where `shape` comes to when it slides into a hang from `lip`.
+pub(super) fn slide_into_hang(senses: &Senses, mut shape: QueryCapsule, lip: &Lip) -> Result<Vec3, Refusal> {
+    let delta = hang_center(senses, lip) - shape.center;
+    let slid = slide(senses, &mut shape, delta, Guide::Free).ok_or(Refusal::Blocked)?;
     let why = if slid.wall.is_some_and(|hit| senses.is_level(hit.normal)) { Refusal::TooLow } else { Refusal::Blocked };
-    why.unless(hangs_from(senses, lip, shell.center)).map(|()| shell.center)
+    why.unless(hangs_from(senses, lip, shape.center)).map(|()| shape.center)
 }

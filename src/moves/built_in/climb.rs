@@ -6,14 +6,16 @@ use super::impasse;
 use super::mantle::plan_top_out;
 use super::reach::{Found, aim_leap, go_on, note_progress, note_stall};
 use super::wall_step::{HAS_AN_UP, WallStep, try_step, turn_for};
+use crate::config::climbing::WallConfig;
+use crate::frame::modes::{Move, Refusal, ReleaseReason};
+use crate::math::smoothing::{decay, turn_toward};
 use crate::math::{angle_between, degrees, heading};
-use crate::modes::{Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Motion, Route, SweptBody, find_ground};
-use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, SearchStage, Situation, Start, Status, Then};
+use crate::moves::{
+    Effort, ExitState, Holds, Maneuver, Next, Origin, Plan, Rules, SearchStage, Situation, Start, Status,
+};
 use crate::query::Probe;
 use crate::sense::{Senses, probe_wall};
-use crate::smoothing::{decay, turn_toward};
-use crate::tuning::WallConfig;
 use core::f32::consts::PI;
 use glam::{Vec2, Vec3};
 
@@ -68,7 +70,7 @@ impl Maneuver for Climb<'_> {
     fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Wall>, Refusal> {
         Refusal::NotWanted.unless(now.input.wall_movement != Vec2::ZERO && now.may_climb())?;
         now.check_stamina()?;
-        let grip = probe_wall(&now.senses, &body.shell(), body.rotation(), Vec2::ZERO)?;
+        let grip = probe_wall(&now.senses, &body.query_capsule(), body.rotation(), Vec2::ZERO)?;
         Ok(Start::new(Wall::new(grip.normal, Vec2::ZERO)).holding(grip.surface))
     }
 
@@ -207,7 +209,7 @@ fn best_step<'a>(
         }
     }
     // Even settling would lose the wall, so stay exactly put if it is still there.
-    let grip = probe_wall(&senses, &body.shell(), body.rotation(), Vec2::ZERO).ok()?;
+    let grip = probe_wall(&senses, &body.query_capsule(), body.rotation(), Vec2::ZERO).ok()?;
     Some((WallStep { body, grip, blocker: None, met_floor: false }, false))
 }
 
@@ -221,9 +223,9 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
         let underfoot = || {
             senses.ray(
                 Probe::Ground,
-                body.shell().lower(),
+                body.query_capsule().lower(),
                 -senses.up,
-                2.0 * body.shell().radius + senses.body.step_height,
+                2.0 * body.query_capsule().radius + senses.body.step_height,
             )
         };
         if senses.tuning.reach.jut > 0.0 && !has_failed && underfoot().is_none() {
@@ -240,7 +242,7 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
     if now.input.grab
         && travel.y >= 0.0
         && now.may_hang()
-        && let Some(Ok(plan)) = body.stood_up().map(|shell| plan_catch(&senses, body, &shell, inward, 0.0))
+        && let Some(Ok(plan)) = body.stood_up().map(|shape| plan_catch(&senses, body, &shape, inward, 0.0))
     {
         return Next::Follow(plan);
     }
@@ -263,19 +265,19 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
 }
 
 fn hands_are_over_the_top(senses: &Senses, body: &SweptBody) -> bool {
-    let (shell, inward) = (body.shell(), body.forward());
-    let hands = shell.upper() + body.head_up() * (HAND_HEIGHT * shell.radius);
+    let (shape, inward) = (body.query_capsule(), body.forward());
+    let hands = shape.upper() + body.head_up() * (HAND_HEIGHT * shape.radius);
     let reach =
-        senses.wall_distance() + senses.tuning.wall.bump_height + senses.body.skin + 2.0 * shell.half.dot(inward).abs();
+        senses.wall_distance() + senses.tuning.wall.bump_height + senses.body.skin + 2.0 * shape.half.dot(inward).abs();
     senses.ray(Probe::Ledge, hands, inward, reach).is_none_or(|hit| senses.is_level(hit.normal))
 }
 
 pub(super) fn plan_standing_up(senses: &Senses, body: &SweptBody, reason: ReleaseReason) -> Option<Plan> {
-    let mut shell = body.stood_up()?;
-    let (soles, reach) = (senses.soles(&shell), shell.half.length() + shell.radius);
-    let ground = find_ground(senses, &mut shell, reach, soles, Vec3::ZERO)?;
-    let route = Route::starting_at(body.center()).to(shell.center).ok()?;
+    let mut shape = body.stood_up()?;
+    let (soles, reach) = (senses.soles(&shape), shape.half.length() + shape.radius);
+    let ground = find_ground(senses, &mut shape, reach, soles, Vec3::ZERO)?;
+    let route = Route::starting_at(body.center()).to(shape.center).ok()?;
     let duration = if body.is_upright() { 0.0 } else { senses.tuning.wall.upright_time };
     let plan = Plan::new(Move::Climb, route, body.upright(body.rotation()), duration, ground.surface);
-    Some(plan.with_then(Then::Stand { velocity: Vec3::ZERO, reason }))
+    Some(plan.with_exit(ExitState::Stand { velocity: Vec3::ZERO, reason }))
 }

@@ -1,10 +1,10 @@
 //! Lowering the body over a top edge.
 
 use super::catch::{clear_start, wanted_heading};
+use crate::frame::modes::{Move, Refusal};
 use crate::math::heading;
-use crate::modes::{Move, Refusal};
-use crate::motion::{Guide, Route, Shell, SweptBody, slide};
-use crate::moves::{Plan, Situation, Then};
+use crate::motion::{Guide, QueryCapsule, Route, SweptBody, slide};
+use crate::moves::{ExitState, Plan, Situation};
 use crate::query::{Allows, Hit, Probe};
 use crate::sense::{Lip, Senses, edge_of_top, hang_center, hangs_from, probe_down, probe_wall, wall_probe_range};
 use glam::{Vec2, Vec3};
@@ -27,7 +27,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
 }
 
 /// Three casts find the edge: out along `outward`, down, and back to the wall.
-fn find_edge(senses: &Senses, start: &Shell, outward: Vec3) -> Result<(Lip, Hit), Refusal> {
+fn find_edge(senses: &Senses, start: &QueryCapsule, outward: Vec3) -> Result<(Lip, Hit), Refusal> {
     let (up, reach) = (senses.up, 2.0 * start.radius + senses.tuning.entry.max_reach);
     let below = start.radius + 0.5 * senses.tuning.wall.bump_height;
     Refusal::Blocked.unless(senses.ray(Probe::Ledge, start.lower(), outward, reach).is_none())?;
@@ -50,7 +50,7 @@ fn find_edge(senses: &Senses, start: &Shell, outward: Vec3) -> Result<(Lip, Hit)
     Ok((Lip::new(point, inward, top.normal), top))
 }
 
-fn plan(body: &SweptBody, now: &Situation, start: &Shell, outward: Vec3) -> Result<Plan, Refusal> {
+fn plan(body: &SweptBody, now: &Situation, start: &QueryCapsule, outward: Vec3) -> Result<Plan, Refusal> {
     let edge = find_edge(&now.senses, start, outward)?;
     let lower = |step_out: f32| lower_over(body, now, start, edge, step_out * start.radius);
     lower(0.0).or_else(|refusal| {
@@ -62,44 +62,44 @@ fn plan(body: &SweptBody, now: &Situation, start: &Shell, outward: Vec3) -> Resu
 fn lower_over(
     body: &SweptBody,
     now: &Situation,
-    start: &Shell,
+    start: &QueryCapsule,
     (lip, top): (Lip, Hit),
     step_out: f32,
 ) -> Result<Plan, Refusal> {
     let (senses, up) = (&now.senses, now.senses.up);
     let place = hang_center(senses, &lip) - lip.inward * step_out;
-    let mut shell = start.at(place);
-    shell.center +=
-        up * (senses.rise(shell.center, start.center) + senses.rise(senses.soles(start), lip.point).max(0.0));
+    let mut shape = start.at(place);
+    shape.center +=
+        up * (senses.rise(shape.center, start.center) + senses.rise(senses.soles(start), lip.point).max(0.0));
     // Down a roof it follows the slope, and does not step out into the air over the edge.
     let descent = senses.rise(lip.point, senses.soles(start));
     if descent > start.radius && (step_out > 0.0 || descent > STEEP_DESCENT * start.radius) {
-        shell.center -= up * descent;
+        shape.center -= up * descent;
     }
-    Refusal::Blocked.unless(senses.can_reach(Probe::Route, start, shell.center))?;
+    Refusal::Blocked.unless(senses.can_reach(Probe::Route, start, shape.center))?;
     // Off a rounded rock, that may be out of reach of anything.
-    let arms = Shell { radius: shell.radius + wall_probe_range(senses, &shell, lip.inward), ..shell };
+    let arms = QueryCapsule { radius: shape.radius + wall_probe_range(senses, &shape, lip.inward), ..shape };
     Refusal::NothingToHold.unless((step_out == 0.0 && descent <= start.radius) || senses.overlap(&arms).is_some())?;
-    let route = Route::starting_at(body.center()).across_to(shell.center)?;
-    let drop = place - shell.center;
-    let slid = slide(senses, &mut shell, drop, Guide::Fall).ok_or(Refusal::Blocked)?;
-    let underfoot = || senses.sweep(Probe::Route, &shell, -up, senses.body.skin).hit();
+    let route = Route::starting_at(body.center()).across_to(shape.center)?;
+    let drop = place - shape.center;
+    let slid = slide(senses, &mut shape, drop, Guide::Fall).ok_or(Refusal::Blocked)?;
+    let underfoot = || senses.sweep(Probe::Route, &shape, -up, senses.body.skin).hit();
     Refusal::TooLow.unless(slid.floor.is_none() && underfoot().is_none_or(|hit| !senses.is_floor(&hit)))?;
 
     let rotation = body.facing(lip.inward);
     let grip =
-        probe_wall(senses, &shell, rotation, Vec2::ZERO).ok().filter(|grip| grip.normal.dot(lip.inward) < -SAME_WALL);
+        probe_wall(senses, &shape, rotation, Vec2::ZERO).ok().filter(|grip| grip.normal.dot(lip.inward) < -SAME_WALL);
     let can_hang = now.may_hang()
         && top.allows.contains(Allows::HANG)
         && senses.is_level(top.normal)
-        && hangs_from(senses, &lip, shell.center);
-    let (then, surface) = match grip.filter(|_| now.may_climb() && !(now.input.grab && can_hang)) {
-        Some(grip) => (Then::Wall(grip.normal), grip.surface),
-        None if can_hang => (Then::Hang, top.surface),
+        && hangs_from(senses, &lip, shape.center);
+    let (exit, surface) = match grip.filter(|_| now.may_climb() && !(now.input.grab && can_hang)) {
+        Some(grip) => (ExitState::Wall(grip.normal), grip.surface),
+        None if can_hang => (ExitState::Hang, top.surface),
         None if now.may_climb() || now.may_hang() => return Err(Refusal::Unclimbable),
         None => return Err(Refusal::NotPermitted),
     };
     let plan =
-        Plan::new(Move::ClimbDown, route.to(shell.center)?, rotation, senses.tuning.ledge.climb_down_time, surface);
-    Ok(plan.with_lip(lip).with_then(then))
+        Plan::new(Move::ClimbDown, route.to(shape.center)?, rotation, senses.tuning.ledge.climb_down_time, surface);
+    Ok(plan.with_lip(lip).with_exit(exit))
 }

@@ -3,14 +3,14 @@
 use super::headway::Headway;
 use super::mantle::plan_top_out;
 use super::reach::{Found, aim_leap, go_on, note_progress, note_stall};
+use crate::config::climbing::WallConfig;
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::heading;
-use crate::modes::{Mode, Move, Refusal, ReleaseReason};
-use crate::motion::{Carried, Guide, Motion, Shell, SweptBody};
+use crate::math::smoothing::decay;
+use crate::motion::{Carried, Guide, Motion, QueryCapsule, SweptBody};
 use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Rules, Search, SearchStage, Situation, Start, Status};
 use crate::query::{Hit, Probe, SurfaceId};
-use crate::sense::{Grip, Lip, Senses, feet_on_wall, find_finger_hold, hang_center, hangs_from, probe_wall};
-use crate::smoothing::decay;
-use crate::tuning::WallConfig;
+use crate::sense::{Lip, Senses, WallContact, feet_on_wall, find_finger_hold, hang_center, hangs_from, probe_wall};
 use glam::{Vec2, Vec3};
 
 /// How far the stick must be up or down to leave a hang.
@@ -45,7 +45,7 @@ pub(crate) struct Hang {
 
 impl Hang {
     pub fn new(senses: &Senses, body: &SweptBody, lip: Lip) -> Self {
-        let braced = feet_on_wall(senses, &body.shell(), &lip).contains(&true);
+        let braced = feet_on_wall(senses, &body.query_capsule(), &lip).contains(&true);
         Self { braced, ..Self::from_lip(lip) }
     }
 
@@ -98,7 +98,7 @@ impl Maneuver for Hanging<'_> {
         let right = senses.body.axes.right_of(inward, senses.up);
         let gets_on = |center: Vec3| !is_stuck || (center - start).dot(right) * travel > GETS_ON * travel * travel;
         let shimmied = Refusal::NotWanted.unless(travel != 0.0).and_then(|()| {
-            let (lip, surface) = next_hold(&senses, &body.shell(), &hang.lip, travel)?;
+            let (lip, surface) = next_hold(&senses, &body.query_capsule(), &hang.lip, travel)?;
             let moved = settle_under(&senses, *body, &lip, max_shift).filter(|moved| gets_on(moved.center()));
             Ok((lip, surface, moved.ok_or(Refusal::Blocked)?))
         });
@@ -115,7 +115,7 @@ impl Maneuver for Hanging<'_> {
             return Next::fall(ReleaseReason::Blocked);
         }
         hang.headway.note_steps([body.center() - start, Vec3::ZERO], radius);
-        let [left, right] = feet_on_wall(&senses, &body.shell(), &hang.lip);
+        let [left, right] = feet_on_wall(&senses, &body.query_capsule(), &hang.lip);
         hang.braced = if left == right { left } else { hang.braced };
         Next::Continue
     }
@@ -166,12 +166,12 @@ fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option
         return Some(Next::Follow(plan));
     }
     let way = if goes_up { Vec2::Y } else { Vec2::NEG_Y };
-    let is_same_wall = |grip: &Grip| {
+    let is_same_wall = |grip: &WallContact| {
         senses.check_angle(grip.normal, senses.tuning.wall.leave_angle).is_ok()
             && grip.normal.dot(hang.lip.inward) < -SAME_WALL
     };
     let may_pass = now.may_climb() && !(goes_up && grab);
-    let grip = may_pass.then(|| probe_wall(&senses, &body.shell(), body.rotation(), way).ok()).flatten();
+    let grip = may_pass.then(|| probe_wall(&senses, &body.query_capsule(), body.rotation(), way).ok()).flatten();
     if let Some(grip) = grip.filter(is_same_wall) {
         body.hold(grip.surface);
         return Some(Next::Climb {
@@ -194,14 +194,14 @@ fn settle_under<'a>(senses: &Senses, mut body: SweptBody<'a>, lip: &Lip, max_shi
 }
 
 /// The hold that is `travel` to the right along the lip.
-fn next_hold(senses: &Senses, shell: &Shell, lip: &Lip, travel: f32) -> Result<(Lip, SurfaceId), Refusal> {
+fn next_hold(senses: &Senses, shape: &QueryCapsule, lip: &Lip, travel: f32) -> Result<(Lip, SurfaceId), Refusal> {
     let (up, probe_radius, wall_distance) = (senses.up, senses.probe_radius(), senses.wall_distance());
     let sideways = senses.body.axes.right_of(lip.inward, up) * travel.signum();
     // The hands lead from the body, so they can't wander off while it is held back.
-    let hands = shell.center + up * (senses.rise(shell.center, lip.point) - probe_radius);
+    let hands = shape.center + up * (senses.rise(shape.center, lip.point) - probe_radius);
     let hold_toward = |hands: Vec3, direction: Vec3| {
-        let ball = Shell::sphere(hands, FACE_PROBE * shell.radius);
-        let face = senses.sweep(Probe::Ledge, &ball, direction, wall_distance + FACE_DEPTH * shell.radius).hit();
+        let ball = QueryCapsule::sphere(hands, FACE_PROBE * shape.radius);
+        let face = senses.sweep(Probe::Ledge, &ball, direction, wall_distance + FACE_DEPTH * shape.radius).hit();
         let face = face.ok_or(Refusal::NothingToHold)?.point;
         // Toward the contact, which rounds an outer corner at an even pace.
         let inward = heading(face - hands, up).ok_or(Refusal::NothingToHold)?;

@@ -1,6 +1,6 @@
 //! Remembering why a stopped body can't get over what is ahead, so that it is not measured again on every frame.
 
-use crate::modes::Refusal;
+use crate::frame::modes::Refusal;
 use crate::motion::SweptBody;
 use crate::moves::{Impasse, Situation};
 

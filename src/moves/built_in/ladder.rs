@@ -3,13 +3,13 @@
 use super::climb::plan_standing_up;
 use super::mantle::top_out;
 use super::reach::{Found, go_on, note_progress, note_stall};
+use crate::config::climbing::WallConfig;
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::{flatten, heading};
-use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, SweptBody};
 use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, Search, SearchStage, Situation, Start, Status};
 use crate::query::{Allows, Ladder, Probe};
 use crate::sense::{Senses, probe_wall};
-use crate::tuning::WallConfig;
 use glam::{Vec2, Vec3};
 
 /// How fast the body is drawn onto the ladder's line, as a share of the top speed.
@@ -65,7 +65,7 @@ impl Rungs {
 
     /// How far up the ladder `center` is, and the offset from that to the line that the body keeps to.
     fn locate(&self, senses: &Senses, body: &SweptBody) -> (f32, Vec3) {
-        let distance = senses.wall_distance() + body.shell().half.dot(self.normal).abs();
+        let distance = senses.wall_distance() + body.query_capsule().half.dot(self.normal).abs();
         let offset = self.foot + self.normal * distance - body.center();
         (-offset.dot(self.along), flatten(offset, self.along))
     }
@@ -169,9 +169,9 @@ impl Maneuver for LadderClimb<'_> {
 }
 
 fn has_wall_beside(senses: &Senses, rungs: &Rungs, body: &SweptBody, side: f32) -> bool {
-    let (shell, travel) = (body.shell(), Vec2::new(side.signum(), 0.0));
+    let (shape, travel) = (body.query_capsule(), Vec2::new(side.signum(), 0.0));
     let beside =
-        shell.at(shell.center + body.right() * (travel.x * (rungs.half_width + shell.radius + senses.body.skin)));
+        shape.at(shape.center + body.right() * (travel.x * (rungs.half_width + shape.radius + senses.body.skin)));
     probe_wall(senses, &beside, body.rotation(), travel).is_ok_and(|grip| Some(grip.surface) != body.held())
 }
 
@@ -189,13 +189,13 @@ fn try_deck(body: &SweptBody, now: &mut Situation, rungs: &Rungs) -> Option<Plan
 
 /// Onto a deck ahead, or else to either side or behind, as through a hatch.
 fn onto_deck(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result<Plan, Refusal> {
-    let (senses, shell) = (&now.senses, body.shell());
+    let (senses, shape) = (&now.senses, body.query_capsule());
     let ahead = heading(-rungs.normal, senses.up).ok_or(Refusal::TooShallow)?;
     let right = senses.body.axes.right_of(ahead, senses.up);
     // The hands are on the ladder, so the deck need only be fit to stand on.
     top_out(body, now, [rungs.foot + rungs.along * rungs.length, ahead], true, Allows::MANTLE).or_else(|refusal| {
         let onto = |way: Vec3| {
-            let edge = senses.sweep(Probe::Ledge, &shell, way, DECK_REACH * shell.radius).hit()?;
+            let edge = senses.sweep(Probe::Ledge, &shape, way, DECK_REACH * shape.radius).hit()?;
             top_out(body, now, [edge.point, way], false, Allows::MANTLE).ok()
         };
         [ahead, right, -right, -ahead].into_iter().find_map(onto).ok_or(refusal)

@@ -1,7 +1,7 @@
 //! Whether a leap needs aiming.
 
 use super::perch::lip_near;
-use crate::motion::{Shell, SweptBody};
+use crate::motion::{QueryCapsule, SweptBody};
 use crate::moves::Origin;
 use crate::query::{Allows, Probe, Sweep};
 use crate::sense::{Senses, wall_probe_range};
@@ -14,13 +14,13 @@ const PROBE_RADIUS: f32 = 0.4;
 
 /// The first step along `direction` at which to look for a hold, if the wall or the ledge breaks off within a leap.
 pub(super) fn first_break(senses: &Senses, body: &SweptBody, origin: Origin, direction: Vec2) -> Option<u8> {
-    let (shell, step, distance) = (body.shell(), senses.capsule.radius, senses.tuning.wall.leap_distance);
+    let (shape, step, distance) = (body.query_capsule(), senses.capsule.radius, senses.tuning.wall.leap_distance);
     let along = body.right() * direction.x + body.head_up() * direction.y;
     if matches!(origin, Origin::Hang(_)) && direction.y.abs() >= direction.x.abs() {
         return Some(1);
     }
     let mut clear = distance;
-    if let Some(hit) = senses.sweep(Probe::Wall, &shell, along, distance).hit() {
+    if let Some(hit) = senses.sweep(Probe::Wall, &shape, along, distance).hit() {
         // A leap rides over bumps and turns onto other walls, but not round a jut.
         if senses.check_climbable(&hit).is_err() && (direction.y > 0.0 || !senses.is_level(hit.normal)) {
             return Some(1);
@@ -28,17 +28,17 @@ pub(super) fn first_break(senses: &Senses, body: &SweptBody, origin: Origin, dir
         clear = hit.distance;
     }
     let (leading, depth) = (
-        if direction.y > 0.0 { shell.upper() } else { shell.center },
-        wall_probe_range(senses, &shell, body.forward()),
+        if direction.y > 0.0 { shape.upper() } else { shape.center },
+        wall_probe_range(senses, &shape, body.forward()),
     );
     let is_broken = |steps: &u8| {
         let offset = along * (f32::from(*steps) * step);
         if let Origin::Hang(lip) = origin {
-            let level = shell.center + body.right() * (direction.x.signum() * f32::from(*steps) * step);
-            return lip_near(senses, level, lip.inward, shell.radius + depth, [step; 2]).is_none();
+            let level = shape.center + body.right() * (direction.x.signum() * f32::from(*steps) * step);
+            return lip_near(senses, level, lip.inward, shape.radius + depth, [step; 2]).is_none();
         }
-        let probe = Shell::sphere(leading + offset - along * (0.5 * step), PROBE_RADIUS * step);
-        match senses.sweep(Probe::Wall, &probe, body.forward(), shell.radius + depth) {
+        let probe = QueryCapsule::sphere(leading + offset - along * (0.5 * step), PROBE_RADIUS * step);
+        match senses.sweep(Probe::Wall, &probe, body.forward(), shape.radius + depth) {
             Sweep::Hit(hit) => !hit.allows.contains(Allows::CLIMB),
             answer => answer == Sweep::Clear,
         }

@@ -2,12 +2,12 @@
 
 use super::rise::rise_to;
 use super::vault::plan_vault;
-use crate::modes::{Move, Refusal};
+use crate::config::climbing::Entry;
+use crate::frame::modes::{Move, Refusal};
 use crate::motion::{SweptBody, find_ground};
 use crate::moves::{Plan, Situation};
 use crate::query::{Allows, Probe};
 use crate::sense::{Ledge, LipSearch, Senses, allowed, find_lip, measure_ledge};
-use crate::tuning::Entry;
 use glam::Vec3;
 
 /// The height of the chest, in heights. With a lip there, a railing of a vault's height on it can be reached.
@@ -43,7 +43,7 @@ pub(super) fn top_out(
     Refusal::NotPermitted.unless(senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle)?;
     let start = body.stood_up().ok_or(Refusal::Blocked)?;
     // Under an overhang the head is further out than the upright body's axis.
-    let head = body.shell().upper();
+    let head = body.query_capsule().upper();
     let column = if (head - start.center).dot(inward) < 0.0 { head } else { start.upper() };
     let reach = config.mantle_height.max(config.hang_height + 2.0 * senses.probe_radius());
     let get_onto = |face: Vec3, reach: f32| {
@@ -72,17 +72,17 @@ pub fn plan_mantle(senses: &Senses, body: &SweptBody, ledge: &Ledge, action: Mov
     let inset = config.landing_inset.min(0.5 * depth);
 
     let over = |clearance: f32, is_last_try: bool| {
-        let (route, mut shell) = rise_to(senses, body, ledge, clearance)?;
-        let length = (lip.point - shell.center).dot(lip.inward) + inset;
-        let obstacle = senses.advance(Probe::Route, &mut shell, lip.inward, length.max(0.0));
-        let is_over_the_top = (shell.center - lip.point).dot(lip.inward) >= -skin;
+        let (route, mut shape) = rise_to(senses, body, ledge, clearance)?;
+        let length = (lip.point - shape.center).dot(lip.inward) + inset;
+        let obstacle = senses.advance(Probe::Route, &mut shape, lip.inward, length.max(0.0));
+        let is_over_the_top = (shape.center - lip.point).dot(lip.inward) >= -skin;
         let top_rises = obstacle.hit().is_some_and(|hit| hit.normal.dot(senses.up) > RISING_TOP);
         Refusal::NoHeadroom.unless(is_over_the_top && (is_last_try || !top_rises))?;
 
-        let route = route.across_to(shell.center)?;
-        let ground = find_ground(senses, &mut shell, clearance + inset + skin, lip.point, lip.inward);
+        let route = route.across_to(shape.center)?;
+        let ground = find_ground(senses, &mut shape, clearance + inset + skin, lip.point, lip.inward);
         let ground = ground.filter(|ground| !ground.is_perched()).ok_or(Refusal::TooSteep)?;
-        Ok((route.to(shell.center)?, ground.surface))
+        Ok((route.to(shape.center)?, ground.surface))
     };
     let high = senses.body.step_height.max(ledge.start.radius);
     let (route, surface) = over(skin, false).or_else(|_| over(high, true)).or_else(|_: Refusal| over(skin, true))?;

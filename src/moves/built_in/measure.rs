@@ -1,8 +1,8 @@
 //! Measuring what is ahead, for prompts and for planning.
 
 use super::obstacle::{choose, probe_lift};
+use crate::frame::modes::{Move, Refusal};
 use crate::math::angle_between;
-use crate::modes::{Move, Refusal};
 use crate::motion::SweptBody;
 use crate::moves::Situation;
 use crate::query::{Hit, Probe, SurfaceId};
@@ -40,7 +40,7 @@ pub struct Obstacle {
     /// What it is.
     pub surface: SurfaceId,
     /// Its top, if that is walkable and within a mantle's reach.
-    pub top: Option<Top>,
+    pub top: Option<ObstacleTop>,
     /// What the body would do if asked, or why it would do nothing.
     pub answer: Result<Answer, Refusal>,
 }
@@ -48,7 +48,7 @@ pub struct Obstacle {
 /// The top of an [`Obstacle`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Top {
+pub struct ObstacleTop {
     /// The point on its near edge.
     pub lip: Vec3,
     /// How high that is, above the ground at its foot or the soles, whichever is higher.
@@ -86,7 +86,7 @@ pub(crate) fn measure(body: &SweptBody, now: &Situation, direction: Vec3, reach:
     let top = survey.ledge.ok().map(|Ledge { lip, far_edge, .. }| {
         let origin = lip.point + lip.inward * senses.probe_radius() + senses.up * (2.0 * senses.probe_radius());
         let ceiling = senses.ray(Probe::Obstacle, origin, senses.up, senses.capsule.height + senses.body.step_height);
-        Top {
+        ObstacleTop {
             lip: lip.point,
             height: senses.rise(survey.base, lip.point),
             slope: angle_between(lip.normal, senses.up),

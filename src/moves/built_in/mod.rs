@@ -1,7 +1,6 @@
 //! The built-in moves: their settings, and planners that a game's own move can lead into.
 
-// This file lists them, with their state and the order that they are asked in. The files beside it use only the public
-// API, and `tests/public_moves.rs` builds them outside the crate to keep that so.
+// This file lists them, with their state and the order that they are asked in.
 
 mod attach;
 mod catch;
@@ -13,26 +12,24 @@ mod impasse;
 mod ladder;
 mod leap;
 mod mantle;
-mod measure;
+pub(super) mod measure;
 mod obstacle;
 mod opening;
 mod perch;
 mod reach;
 mod rise;
-mod swim;
+pub(super) mod swim;
 mod vault;
-mod wall_run;
+pub(super) mod wall_run;
 mod wall_step;
 
 pub use catch::plan_catch;
 pub use mantle::{plan_mantle, plan_top_out};
-pub(super) use measure::measure;
-pub use measure::{Answer, Obstacle, Top};
 pub use opening::plan_opening;
 pub use vault::plan_vault;
 
-pub use swim::SwimConfig;
-pub use wall_run::WallRunConfig;
+use swim::SwimConfig;
+use wall_run::WallRunConfig;
 
 pub(crate) use {climb::Wall, hang::Hang, ladder::Rungs, swim::Swimmer, wall_run::WallRunner};
 
@@ -40,12 +37,14 @@ use super::maneuver::{Maneuver, Start};
 use super::running::{Invitation, Running};
 use super::situation::{Situation, Watch};
 use super::status::Status;
-use super::timed::{Timed, Transit};
+use super::timed::{Timed, TimedState};
+use crate::config::climbing::{
+    Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, Tuning, WallConfig,
+};
+use crate::config::settings::{ABOVE_ZERO, Any, Between, Nested, Rule, settings};
 use crate::error::Error;
 use crate::math::degrees;
 use crate::motion::SweptBody;
-use crate::settings::{ABOVE_ZERO, Any, Between, Nested, Rule, settings};
-use crate::tuning::{Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, Tuning, WallConfig};
 use glam::{Quat, Vec3};
 use {climb::Climb, hang::Hanging, ladder::LadderClimb, swim::Swim, wall_run::WallRun};
 
@@ -126,7 +125,7 @@ pub(crate) enum Activity {
         status: Status,
         shift: Vec3,
     },
-    Transit(Transit),
+    Transit(TimedState),
     Wall(Wall),
     Hang(Hang),
     Swim(Swimmer),

@@ -7,15 +7,15 @@ use super::mantle::plan_mantle;
 use super::opening::plan_opening;
 use super::reach::{Found, go_on_from_ground, note_stall};
 use super::vault::plan_vault;
-use crate::math::{cos, flatten, lerp, share_between};
-use crate::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::config::climbing::Entry;
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::math::{cos, flatten, inverse_lerp_clamped, lerp};
 use crate::motion::SweptBody;
-use crate::moves::{Plan, Situation, Then};
+use crate::moves::{ExitState, Plan, Situation};
 use crate::query::{Allows, Ladder};
 use crate::sense::{
     Face, Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey,
 };
-use crate::tuning::Entry;
 use glam::Vec2;
 
 /// How far up the probe's round end a step's edge comes, in radii: high enough to be met as a wall, not as a slope.
@@ -41,13 +41,14 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
 
     let direction = wanted_heading(body, now);
     let speed = body.velocity().dot(direction).max(0.0);
-    let urgency = if input.request { 1.0 } else { share_between(entry.min_speed, entry.full_speed, wanted_speed) };
+    let urgency =
+        if input.request { 1.0 } else { inverse_lerp_clamped(entry.min_speed, entry.full_speed, wanted_speed) };
     let reach = lerp(entry.min_reach, entry.max_reach, urgency);
     let vault_reach = if grounded { reach.max(speed * senses.tuning.ledge.vault_lead) } else { reach };
     let sight = vault_reach + if grounded { speed * (entry.dwell + now.dt) } else { 0.0 };
 
     let look = |start| find_face(senses, start, direction, sight, probe_lift(senses, body));
-    let face = look(senses.upright_shell(body.center())).or_else(|_| look(clear_start(senses, body)?));
+    let face = look(senses.upright_capsule(body.center())).or_else(|_| look(clear_start(senses, body)?));
     // An interruptible move may keep the body turned aside, so there only the stick's direction counts.
     let facing = || if matches!(now.mode, Mode::Ground | Mode::Air) { level_facing(body) } else { direction };
     let face = face.ok().flatten().ok_or(Refusal::NotWanted)?;
@@ -98,7 +99,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
         }
     };
     // Only a move that keeps its running speed may start from further off than the reach.
-    let is_in_stride = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.ends_on_the_run());
+    let is_in_stride = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.exits_running());
     Refusal::NotWanted.unless(face.hit.distance <= reach || is_in_stride)?;
     // Under a low eave, or on a roof that runs into one, there may be a way on that starts further up.
     let is_hemmed_in = matches!(
@@ -134,7 +135,7 @@ fn in_stride(body: &SweptBody, now: &Situation, mut plan: Plan, speed: f32) -> P
         plan.duration = plan.route.length() / speed;
         plan.duration = plan.duration.min(run.length() / (PACE_KEPT * speed));
         let velocity = wanted_heading(body, now) * speed;
-        plan.then = Then::Stand { velocity, reason: ReleaseReason::Finished };
+        plan.exit = ExitState::Stand { velocity, reason: ReleaseReason::Finished };
     }
     plan
 }

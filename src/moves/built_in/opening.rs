@@ -2,8 +2,8 @@
 
 use super::mantle::plan_mantle;
 use super::vault::plan_vault;
-use crate::modes::{Move, Refusal};
-use crate::motion::{Shell, SweptBody};
+use crate::frame::modes::{Move, Refusal};
+use crate::motion::{QueryCapsule, SweptBody};
 use crate::moves::{Plan, Situation};
 use crate::query::{Allows, Probe, Sweep};
 use crate::sense::{Lip, LipSearch, Senses, find_lip, measure_ledge};
@@ -23,7 +23,7 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
     tucked.capsule.height = height.max(2.0 * standing.radius);
     Refusal::NotWanted.unless(tucked.capsule.height < standing.height)?;
     let (senses, up, height) = (&tucked, tucked.up, tucked.capsule.height);
-    let upright = now.senses.upright_shell(body.center());
+    let upright = now.senses.upright_capsule(body.center());
     let (soles, reach) = (senses.soles(&upright), senses.tuning.ledge.mantle_height);
 
     let looks =
@@ -42,7 +42,7 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
         let is_floor = senses.rise(soles, lip.point) < senses.probe_radius();
         let point = if is_floor { lip.point + inward * (face - lip.point).dot(inward) } else { lip.point };
         let half = up * (0.5 * (standing.height - height));
-        let head = Shell {
+        let head = QueryCapsule {
             center: column + up * (senses.rise(column, point) + height) + half,
             half,
             radius: senses.probe_radius(),
@@ -54,7 +54,7 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
         let lip = centered(senses, Lip::new(point, lip.inward, lip.normal), column)?;
 
         // It tucks about its centre, unless that would lift the soles over the sill.
-        let mut start = senses.upright_shell(body.center());
+        let mut start = senses.upright_capsule(body.center());
         start.center += up * senses.rise(senses.soles(&start), lip.point).min(0.0);
         let before_lip = lip.point - inward * senses.wall_distance();
         let at_face = before_lip + up * senses.rise(before_lip, start.center);
@@ -78,14 +78,14 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
 
 /// `lip`, straight ahead of `column`, and then moved along itself until the body would clear both jambs.
 fn centered(senses: &Senses, lip: Lip, column: Vec3) -> Result<Lip, Refusal> {
-    let (right, shell) = (senses.body.axes.right_of(lip.inward, senses.up), senses.upright_shell(column));
+    let (right, shape) = (senses.body.axes.right_of(lip.inward, senses.up), senses.upright_capsule(column));
     let point = lip.point + right * (column - lip.point).dot(right);
     // The probe is a capsule along the way in, so that it finds the jambs of a single face and of a thick wall.
-    let half = lip.inward * (0.5 * shell.radius);
+    let half = lip.inward * (0.5 * shape.radius);
     let middle = point + senses.up * (0.5 * senses.capsule.height) + half * 0.5;
     let (probe, needed) = (
-        Shell { center: middle, half, radius: senses.probe_radius() },
-        shell.radius + senses.body.skin - senses.probe_radius(),
+        QueryCapsule { center: middle, half, radius: senses.probe_radius() },
+        shape.radius + senses.body.skin - senses.probe_radius(),
     );
     let [left_gap, right_gap] = [-right, right]
         .map(|side| senses.sweep(Probe::Obstacle, &probe, side, 2.0 * needed).free_distance(2.0 * needed));

@@ -2,13 +2,13 @@
 //! side?
 
 use super::catch::slide_into_hang;
+use crate::config::climbing::Entry;
+use crate::frame::modes::{Move, ReleaseReason};
 use crate::math::{flatten, heading};
-use crate::modes::{Move, ReleaseReason};
-use crate::motion::{Route, Shell, SweptBody, find_ground, fit};
-use crate::moves::{Origin, Plan, Situation, Then};
+use crate::motion::{QueryCapsule, Route, SweptBody, find_ground, fit};
+use crate::moves::{ExitState, Origin, Plan, Situation};
 use crate::query::{Allows, Hit, Probe, SurfaceId, Sweep};
 use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, probe_down, probe_wall};
-use crate::tuning::Entry;
 use glam::{Quat, Vec2, Vec3};
 
 /// The least upward part of a direction that goes up: 45 degrees.
@@ -38,7 +38,7 @@ pub(super) struct Site<'a, 'scene> {
     pub now: &'a Situation<'a>,
     pub origin: Option<Origin>,
     /// The body, stood up.
-    pub start: Shell,
+    pub start: QueryCapsule,
     pub inward: Vec3,
     pub right: Vec3,
     /// From `start` to the plane of the wall that the body holds.
@@ -68,7 +68,7 @@ struct HoldPose {
     center: Vec3,
     rotation: Quat,
     surface: SurfaceId,
-    then: Then,
+    exit: ExitState,
     lip: Option<Lip>,
 }
 
@@ -77,11 +77,11 @@ impl<'a, 'scene> Site<'a, 'scene> {
         body: &'a SweptBody<'scene>,
         now: &'a Situation<'a>,
         origin: Option<Origin>,
-        start: Shell,
+        start: QueryCapsule,
         inward: Vec3,
     ) -> Self {
-        let (senses, shell, search) = (&now.senses, body.shell(), now.search.get());
-        let deepest = [shell.lower(), shell.upper()].map(|end| (end - start.center).dot(inward));
+        let (senses, shape, search) = (&now.senses, body.query_capsule(), now.search.get());
+        let deepest = [shape.lower(), shape.upper()].map(|end| (end - start.center).dot(inward));
         Self {
             body,
             now,
@@ -197,7 +197,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
     }
 
     /// Lowers `over`, which has `gone` across a top, and takes hold of that from behind.
-    fn far_side(&self, mut over: Shell, gone: f32) -> Option<HoldPose> {
+    fn far_side(&self, mut over: QueryCapsule, gone: f32) -> Option<HoldPose> {
         let (senses, from, outward) = (&self.now.senses, over, -self.inward);
         senses.advance(Probe::Route, &mut over, -senses.up, senses.tuning.ledge.hang_height + 0.5 * self.step());
         let on_wall = || hold_wall(senses, self.body, over, outward, gone, Vec2::NEG_Y).filter(|hold| hold.1);
@@ -205,7 +205,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
         let hang = || hold_lip(senses, self.body, over, outward, gone, [self.step(); 2]);
         let hold = hold.or_else(|| self.now.may_hang().then(hang).flatten())?;
         // A route has too few points to include the lowered position, so the straight line to the hold must be clear.
-        let is_direct = senses.can_reach(Probe::Route, &Shell::sphere(from.center, from.radius), hold.center);
+        let is_direct = senses.can_reach(Probe::Route, &QueryCapsule::sphere(from.center, from.radius), hold.center);
         is_direct.then_some(hold)
     }
 
@@ -234,7 +234,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
             _ if self.is_leap => (Move::AimedLeap, leap_share * tuning.wall.leap_time),
             _ => (Move::Reach, (route.length() / tuning.reach.speed).max(tuning.wall.attach_time)),
         };
-        let mut plan = Plan::new(action, route, hold.rotation, duration, hold.surface).with_then(hold.then);
+        let mut plan = Plan::new(action, route, hold.rotation, duration, hold.surface).with_exit(hold.exit);
         plan.lip =
             hold.lip.or_else(|| (way.out > 0.0 || over.is_some()).then(|| self.edge_passed(way, over)).flatten());
         plan.origin = self.origin.filter(|_| !self.is_leap);
@@ -263,7 +263,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
 fn hold_wall(
     senses: &Senses,
     body: &SweptBody,
-    at: Shell,
+    at: QueryCapsule,
     inward: Vec3,
     depth: f32,
     direction: Vec2,
@@ -271,35 +271,35 @@ fn hold_wall(
     let (bump, distance) = (senses.tuning.wall.bump_height + senses.body.skin, senses.wall_distance());
     let mut touching = at;
     let met = senses.advance(Probe::Route, &mut touching, inward, depth - at.radius).hit()?;
-    let hold = |shell: &Shell, rotation: Quat, travel: Vec2| {
-        let grip = probe_wall(senses, shell, rotation, travel).ok()?;
+    let hold = |shape: &QueryCapsule, rotation: Quat, travel: Vec2| {
+        let grip = probe_wall(senses, shape, rotation, travel).ok()?;
         senses.check_angle(grip.normal, senses.tuning.wall.enter_angle).ok()?;
         Some(HoldPose {
-            center: shell.center,
+            center: shape.center,
             rotation,
             surface: grip.surface,
-            then: Then::Wall(grip.normal),
+            exit: ExitState::Wall(grip.normal),
             lip: None,
         })
     };
     let lying_on = |face: Hit| {
         let along = heading(senses.up, face.normal)?;
         let rotation = senses.body.axes.orient(-face.normal, along);
-        let shell = body.shell_at(face.point, rotation);
-        let shell =
-            fit(senses, shell.at(face.point + face.normal * (distance + shell.half.dot(face.normal).abs())), bump)?;
+        let shape = body.query_capsule_at(face.point, rotation);
+        let shape =
+            fit(senses, shape.at(face.point + face.normal * (distance + shape.half.dot(face.normal).abs())), bump)?;
         // Aligning to a slope moves the centre in from the upright contact. Allow that much, plus a bump, and no more.
         let slack = 2.0 * at.half.dot(face.normal).abs() / flatten(face.normal, senses.up).length().max(UPRIGHT) + bump;
-        let is_near = shell.center.distance(touching.center) <= slack
-            && senses.can_reach(Probe::Route, &Shell::sphere(touching.center, at.radius), shell.center);
+        let is_near = shape.center.distance(touching.center) <= slack
+            && senses.can_reach(Probe::Route, &QueryCapsule::sphere(touching.center, at.radius), shape.center);
         let onward = senses.body.axes.right_of(-face.normal, along) * direction.x + along * direction.y;
         let goes_on = || {
             senses
-                .ray(Probe::Wall, shell.center + along * at.half.length(), -face.normal, distance + 2.0 * bump)
+                .ray(Probe::Wall, shape.center + along * at.half.length(), -face.normal, distance + 2.0 * bump)
                 .is_some()
-                && (direction.y < 0.0 || senses.can_reach(Probe::Route, &shell, shell.center + onward * at.radius))
+                && (direction.y < 0.0 || senses.can_reach(Probe::Route, &shape, shape.center + onward * at.radius))
         };
-        (is_near && goes_on()).then(|| hold(&shell, rotation, direction)).flatten()
+        (is_near && goes_on()).then(|| hold(&shape, rotation, direction)).flatten()
     };
     let face = senses.ray(Probe::Wall, at.center, inward, depth).filter(|face| {
         senses.check_climbable(face).is_ok()
@@ -318,14 +318,14 @@ fn hold_wall(
 fn hold_lip(
     senses: &Senses,
     body: &SweptBody,
-    at: Shell,
+    at: QueryCapsule,
     inward: Vec3,
     depth: f32,
     range: [f32; 2],
 ) -> Option<HoldPose> {
     let (lip, surface) = lip_near(senses, at.center, inward, depth, range)?;
     let center = slide_into_hang(senses, at, &lip).ok()?;
-    Some(HoldPose { center, rotation: body.facing(inward), surface, then: Then::Hang, lip: Some(lip) })
+    Some(HoldPose { center, rotation: body.facing(inward), surface, exit: ExitState::Hang, lip: Some(lip) })
 }
 
 /// The highest lip within `range` under and over the hands of a body at `center`.
@@ -338,7 +338,7 @@ pub(super) fn lip_near(
 ) -> Option<(Lip, SurfaceId)> {
     let (up, probe_radius, hands) = (senses.up, senses.probe_radius(), center + senses.up * hands_above_center(senses));
     let [low, high] = [hands - up * (under + probe_radius), hands + up * (over + 2.0 * probe_radius)];
-    let arms = Shell { center: low.midpoint(high), half: (high - low) * 0.5, radius: probe_radius };
+    let arms = QueryCapsule { center: low.midpoint(high), half: (high - low) * 0.5, radius: probe_radius };
     let face = senses.sweep(Probe::Ledge, &arms, inward, depth).hit()?;
     let column = high + inward * (face.distance - probe_radius);
     // From the top down, for a lip with something close over it.
@@ -350,7 +350,7 @@ pub(super) fn lip_near(
 }
 
 /// Standing on a top under `over` that is deep enough to be one, and where the soles then are.
-fn stand(senses: &Senses, body: &SweptBody, mut over: Shell, inward: Vec3) -> Option<(HoldPose, Vec3)> {
+fn stand(senses: &Senses, body: &SweptBody, mut over: QueryCapsule, inward: Vec3) -> Option<(HoldPose, Vec3)> {
     let (config, soles) = (senses.tuning.ledge, senses.soles(&over));
     let ground = find_ground(senses, &mut over, config.vault_drop, soles, Vec3::ZERO).filter(|on| !on.is_perched())?;
     let is_floor_at = |side: f32| {
@@ -358,8 +358,8 @@ fn stand(senses: &Senses, body: &SweptBody, mut over: Shell, inward: Vec3) -> Op
         let below = senses.ray(Probe::Ground, origin, -senses.up, 2.0 * over.radius + config.min_top_depth);
         below.is_some_and(|below| senses.is_floor(&below) && below.allows.contains(Allows::MANTLE))
     };
-    let then = Then::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
+    let exit = ExitState::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
     let hold =
-        HoldPose { center: over.center, rotation: body.facing(inward), surface: ground.surface, then, lip: None };
+        HoldPose { center: over.center, rotation: body.facing(inward), surface: ground.surface, exit, lip: None };
     (is_floor_at(-1.0) && is_floor_at(1.0)).then_some((hold, senses.soles(&over)))
 }

@@ -1,7 +1,7 @@
 //! The first part of a mantle or a vault: up to the lip.
 
-use crate::modes::Refusal;
-use crate::motion::{Route, Shell, SweptBody};
+use crate::frame::modes::Refusal;
+use crate::motion::{QueryCapsule, Route, SweptBody};
 use crate::query::Probe;
 use crate::sense::{Ledge, Senses};
 
@@ -15,7 +15,7 @@ pub(super) fn rise_to(
     body: &SweptBody,
     ledge: &Ledge,
     clearance: f32,
-) -> Result<(Route, Shell), Refusal> {
+) -> Result<(Route, QueryCapsule), Refusal> {
     let (up, Ledge { lip, start, at_face, .. }) = (senses.up, *ledge);
     let rise = (senses.rise(senses.soles(&start.at(at_face)), lip.point) + clearance).max(0.0);
     let to_lip = (lip.point - at_face).dot(lip.inward) - start.radius - 2.0 * senses.slop;

@@ -3,14 +3,14 @@
 //! Drag pulls the velocity toward a target: `dv/dt = λ (target - v)`. Buoyancy's part of the target is `λ / 4` times
 //! how far the body is under its floating depth, which makes a critically damped spring: it never bobs.
 
+use crate::config::settings::{Any, Between, DURATION, SHARE, TURN_RATE, ZERO_OR_MORE, settings};
+use crate::frame::modes::{Mode, Move, Refusal};
+use crate::math::smoothing::decay;
 use crate::math::{degrees, flatten, heading, lerp};
-use crate::modes::{Mode, Move, Refusal};
 use crate::motion::{Carried, Motion, SweptBody};
 use crate::moves::{Holds, Maneuver, Next, Rules, Situation, Start, Status};
 use crate::query::{Hit, Probe};
 use crate::sense::{Senses, find_water};
-use crate::settings::{Any, Between, DURATION, SHARE, TURN_RATE, ZERO_OR_MORE, settings};
-use crate::smoothing::decay;
 use core::f32::consts::LN_2;
 use glam::Vec3;
 
@@ -80,7 +80,7 @@ impl Maneuver for Swim<'_> {
 
     fn step(&self, swimmer: &mut Swimmer, body: &mut SweptBody, now: &mut Situation) -> Next {
         let (senses, height, before) = (now.senses, body.capsule().height, body.velocity());
-        let Some(water) = find_water(&senses, &senses.upright_shell(body.center())) else {
+        let Some(water) = find_water(&senses, &senses.upright_capsule(body.center())) else {
             return Next::Finish { velocity: before };
         };
         let sunk = water.depth - self.0.float_share * height;
@@ -136,7 +136,7 @@ impl Swim<'_> {
         let Some(slid) = body.fly(mean, dt) else { return };
         let Some(bank) = slid.wall else { return body.set_velocity(after) };
         let is_steep =
-            !senses.is_level(bank.normal) && senses.rise(body.shell().upper(), bank.point) < senses.body.skin;
+            !senses.is_level(bank.normal) && senses.rise(body.query_capsule().upper(), bank.point) < senses.body.skin;
         let outward = heading(bank.normal, up).filter(|_| is_steep);
         let Some(outward) = outward.filter(|outward| mean.dot(*outward) < 0.0) else { return };
         if is_step(senses, body, &bank, -outward) {
@@ -153,7 +153,7 @@ impl Swim<'_> {
 /// Whether what was met is low, with a tread beyond it to kick up onto, as on the stairs of a pool.
 fn is_step(senses: &Senses, body: &SweptBody, met: &Hit, inward: Vec3) -> bool {
     let height = senses.body.step_height + senses.body.skin;
-    let room = height - senses.rise(senses.soles(&body.shell()), met.point);
+    let room = height - senses.rise(senses.soles(&body.query_capsule()), met.point);
     let over_tread = met.point + inward * senses.probe_radius() + senses.up * room;
     let is_tread = |tread: Hit| senses.is_floor(&tread) && senses.rise(met.point, tread.point) > -senses.body.skin;
     room > 0.0 && senses.ray(Probe::Step, over_tread, -senses.up, height).is_some_and(is_tread)

@@ -1,10 +1,10 @@
 //! Getting over something, to land on its far side.
 
 use super::rise::rise_to;
+use crate::frame::modes::{Move, Refusal, ReleaseReason};
 use crate::math::flatten;
-use crate::modes::{Move, Refusal, ReleaseReason};
 use crate::motion::{SweptBody, find_ground};
-use crate::moves::{Plan, Then};
+use crate::moves::{ExitState, Plan};
 use crate::query::{Allows, Probe, Sweep};
 use crate::sense::{Ledge, Senses, allowed};
 use glam::Vec3;
@@ -28,26 +28,26 @@ pub fn plan_vault(
     allowed(&ledge.top, Allows::MANTLE)?;
     let far_edge =
         ledge.far_edge.filter(|edge| edge.distance <= config.vault_depth + senses.slop).ok_or(Refusal::Blocked)?;
-    let (route, mut shell) = rise_to(senses, body, ledge, 2.0 * skin)?;
-    let across = (lip.point - shell.center).dot(lip.inward) + far_edge.distance + shell.radius + skin;
-    let over = shell.center + direction * (across / direction.dot(lip.inward).max(MIN_SQUARENESS));
-    Refusal::NoHeadroom.unless(senses.can_reach(Probe::Route, &shell, over))?;
-    shell.center = over;
+    let (route, mut shape) = rise_to(senses, body, ledge, 2.0 * skin)?;
+    let across = (lip.point - shape.center).dot(lip.inward) + far_edge.distance + shape.radius + skin;
+    let over = shape.center + direction * (across / direction.dot(lip.inward).max(MIN_SQUARENESS));
+    Refusal::NoHeadroom.unless(senses.can_reach(Probe::Route, &shape, over))?;
+    shape.center = over;
 
     let land = |run_out: f32| {
-        let mut landed = shell;
+        let mut landed = shape;
         let is_clear = senses.advance(Probe::Route, &mut landed, direction, run_out) == Sweep::Clear;
         let ground = find_ground(senses, &mut landed, config.vault_drop, lip.point, direction)?;
         let is_beyond =
             !ground.is_perched() && senses.rise(ground.point, lip.point) > MIN_DROP * senses.body.step_height;
-        (is_clear && is_beyond && senses.can_reach(Probe::Route, &shell, landed.center)).then_some(landed.center)
+        (is_clear && is_beyond && senses.can_reach(Probe::Route, &shape, landed.center)).then_some(landed.center)
     };
-    let run_outs = RUN_OUTS.map(|radii| radii * shell.radius);
+    let run_outs = RUN_OUTS.map(|radii| radii * shape.radius);
     let landing =
         land(speed * config.vault_lead).or_else(|| run_outs.into_iter().find_map(land)).ok_or(Refusal::Blocked)?;
     let run = flatten(landing - body.center(), senses.up).length();
     let duration = config.vault_time.unwrap_or(run / speed.max(config.vault_min_speed));
     let route = route.across_to(over)?.to(landing)?;
     let plan = Plan::new(Move::Vault, route, body.facing(direction), duration, ledge.top.surface);
-    Ok(plan.with_lip(lip).with_then(Then::Stand { velocity: direction * speed, reason: ReleaseReason::Finished }))
+    Ok(plan.with_lip(lip).with_exit(ExitState::Stand { velocity: direction * speed, reason: ReleaseReason::Finished }))
 }

@@ -1,12 +1,12 @@
 //! Running along a wall, and sliding down one.
 
+use crate::config::settings::{ABOVE_ZERO, Any, Between, DURATION, SHARE, ZERO_OR_MORE, settings};
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::math::smoothing::approach;
 use crate::math::{cos, degrees, flatten, heading, sin};
-use crate::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Carried, Motion, SweptBody};
 use crate::moves::{Contact, Holds, Maneuver, Next, Rules, Situation, Start, Status};
 use crate::query::{Allows, Hit, Probe};
-use crate::settings::{ABOVE_ZERO, Any, Between, DURATION, SHARE, ZERO_OR_MORE, settings};
-use crate::smoothing::approach;
 use glam::Vec3;
 
 /// The dead zone: the least that the stick must push one way to count.
@@ -15,7 +15,7 @@ const PUSH: f32 = 0.3;
 const PULL_AWAY: f32 = 0.75;
 /// The share of the least starting speed under which a run has been stopped.
 const STOPPED: f32 = 0.5;
-/// The share of a jump's speed off the wall that a blow needs to knock the body off it.
+/// The share of a jump's speed off the wall that an impulse needs to knock the body off it.
 const KNOCK_OFF: f32 = 0.5;
 /// The sine of the least angle at which a jump heads into a wall, for that to be another than the one that it left.
 const ANOTHER_WALL: f32 = 0.1;
@@ -89,7 +89,7 @@ impl Maneuver for WallRun<'_> {
         let way = heading(now.stick(), up).ok_or(Refusal::NotWanted)?;
         let right = senses.body.axes.right_of(way, up);
         let start = [way, right, -right].into_iter().find_map(|toward| {
-            let touched = senses.sweep(Probe::Wall, &body.shell(), toward, self.0.reach).hit()?;
+            let touched = senses.sweep(Probe::Wall, &body.query_capsule(), toward, self.0.reach).hit()?;
             let wall = self.find_wall(body, now, touched.normal).ok()?;
             let time_left = if self.may_run(body, now, &wall) { self.0.duration } else { 0.0 };
             let may_slide = self.0.slide && body.velocity().dot(up) < 0.0 && now.stick().dot(wall.normal) < -PUSH;
@@ -98,7 +98,7 @@ impl Maneuver for WallRun<'_> {
         });
         let (runner, surface) = start.ok_or(Refusal::NotWanted)?;
         // So near the ground it would be over in a frame or two.
-        let ground = senses.sweep(Probe::Ground, &body.shell(), -up, senses.body.step_height).hit();
+        let ground = senses.sweep(Probe::Ground, &body.query_capsule(), -up, senses.body.step_height).hit();
         Refusal::NotWanted.unless(ground.is_none_or(|ground| !senses.is_level(ground.normal)))?;
         now.check_surface_speed(body, surface, runner.point).and(now.check_stamina())?;
         let rising = (body.velocity() + body.carried_velocity() - senses.inherited_from(surface, runner.point)).dot(up);
@@ -172,13 +172,13 @@ impl Maneuver for WallRun<'_> {
 impl WallRun<'_> {
     /// The face beside the body's centre, where one with about this normal is expected.
     fn find_wall(&self, body: &SweptBody, now: &Situation, normal: Vec3) -> Result<Hit, ReleaseReason> {
-        let (senses, shell) = (&now.senses, body.shell());
-        let reach = senses.wall_distance() + self.0.reach + shell.half.dot(normal).abs();
+        let (senses, shape) = (&now.senses, body.query_capsule());
+        let reach = senses.wall_distance() + self.0.reach + shape.half.dot(normal).abs();
         let is_fit = |wall: &Hit| {
             wall.normal.dot(normal) >= cos(self.0.max_bend)
                 && (wall.allows.contains(Allows::CLIMB) || wall.allows.contains(Allows::HANG))
         };
-        let wall = senses.ray(Probe::Wall, shell.center, -normal, reach).filter(is_fit);
+        let wall = senses.ray(Probe::Wall, shape.center, -normal, reach).filter(is_fit);
         match wall.map(|wall| (wall, wall.normal.dot(senses.up))) {
             None => Err(ReleaseReason::NothingToHold),
             Some((_, lean)) if lean > sin(self.0.max_lean) => Err(ReleaseReason::TooShallow),

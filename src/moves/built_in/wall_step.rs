@@ -1,11 +1,11 @@
 //! One step on a wall: turn, slide, hold the standoff, and keep the step only if the wall is still there.
 
+use crate::frame::modes::Refusal;
+use crate::math::smoothing::{decay, turn_toward};
 use crate::math::{angle_between_rotations, flatten};
-use crate::modes::Refusal;
 use crate::motion::{Guide, SweptBody};
 use crate::query::{Allows, Hit};
-use crate::sense::{Grip, Senses, probe_wall, wall_probe_range};
-use crate::smoothing::{decay, turn_toward};
+use crate::sense::{Senses, WallContact, probe_wall, wall_probe_range};
 use glam::{Quat, Vec2, Vec3};
 
 /// The sine of the least angle at which the world's up says which way is up the wall.
@@ -27,7 +27,7 @@ const HEAD_ON: f32 = 0.5;
 /// A step that keeps hold of the wall.
 pub(super) struct WallStep<'a> {
     pub body: SweptBody<'a>,
-    pub grip: Grip,
+    pub grip: WallContact,
     /// What stood in the way: a wall to turn onto, or why it is none.
     pub blocker: Option<Result<Vec3, Refusal>>,
     pub met_floor: bool,
@@ -53,7 +53,8 @@ pub(super) fn try_step<'a>(
     if let Some(wanted) = wanted {
         body.turn(wanted, tuning.max_turn_rate * dt, TURN_PUSH_SHARE * budget);
     }
-    let (normal, along, radius) = (body.rotation() * -senses.body.axes.forward(), body.head_up(), body.shell().radius);
+    let (normal, along, radius) =
+        (body.rotation() * -senses.body.axes.forward(), body.head_up(), body.query_capsule().radius);
     Refusal::TooSteep.unless(along.dot(senses.up) > -MAX_HEAD_DOWN || travel.y <= 0.0)?;
 
     // Walking, with the wall for a floor: bumps are ridden over, and anything steeper blocks.
@@ -61,7 +62,7 @@ pub(super) fn try_step<'a>(
     let min_cos = ((radius - tuning.wall.bump_height) / radius - BUMP_MARGIN).max(STEEPEST_BUMP);
     let guide = Guide::Along { axis: normal, floor: normal, min_cos, needs: Allows::NOTHING };
     let slid = body.slide(delta, guide).ok_or(Refusal::Blocked)?;
-    let reach = wall_probe_range(senses, &body.shell(), normal);
+    let reach = wall_probe_range(senses, &body.query_capsule(), normal);
     body.keep_gap(-normal, senses.wall_gap(), reach, delta.length() + tuning.wall.speed * dt);
     Refusal::Blocked.unless(body.center().distance(start) <= budget)?;
 
@@ -70,7 +71,7 @@ pub(super) fn try_step<'a>(
         slid.wall.is_some_and(|hit| senses.is_floor(&hit)) || slid.floor.is_some_and(|(hit, _)| is_flat_floor(&hit));
     let is_head_on = |hit: &Hit| hit.normal.dot(delta) < -HEAD_ON * delta.length();
     let blocker = slid.wall.filter(is_head_on).map(|hit| senses.check_climbable(&hit).map(|()| hit.normal));
-    let grip = probe_wall(senses, &body.shell(), body.rotation(), travel)?;
+    let grip = probe_wall(senses, &body.query_capsule(), body.rotation(), travel)?;
     Ok(WallStep { body, grip, blocker, met_floor })
 }
 

@@ -2,13 +2,13 @@
 
 use super::poser::Poser;
 use super::posture::Trunk;
-use crate::math::{flatten, share_between};
-use crate::modes::Move;
-use crate::motion::Shell;
+use crate::frame::modes::Move;
+use crate::math::smoothing::ease;
+use crate::math::{flatten, inverse_lerp_clamped};
+use crate::motion::QueryCapsule;
 use crate::moves::{Contact, Holds};
 use crate::query::{Allows, Hit, Probe, Sweep};
 use crate::sense::Lip;
-use crate::smoothing::ease;
 use glam::Vec3;
 
 /// How far above its shoulder or hip a hand and a foot hold a wall, in limb lengths.
@@ -211,8 +211,8 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
 fn vaulting_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
     let (reach, to_lip) = (poser.senses.tuning.limbs.leg_reach, poser.to_lip(lip));
     let [aside, ahead, over] = VAULTING_FEET[limb % 2].map(|part| part * reach);
-    let out = ease(share_between(VAULT_TAKE_OFF * reach, VAULT_LANDING * reach, to_lip.x));
-    let through = share_between(VAULT_LANDING * reach, -VAULT_LANDING * reach, to_lip.x);
+    let out = ease(inverse_lerp_clamped(VAULT_TAKE_OFF * reach, VAULT_LANDING * reach, to_lip.x));
+    let through = inverse_lerp_clamped(VAULT_LANDING * reach, -VAULT_LANDING * reach, to_lip.x);
     let swing = trunk.right
         * (aside * out + side_of(limb) * FREE_SPREAD * poser.senses.tuning.limbs.hip_width * (1.0 - out))
         + trunk.forward * (ahead + VAULT_SWING * reach * (through - 0.5) * out);
@@ -223,9 +223,9 @@ fn vaulting_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
 /// passes the edge, where the capsule's rounded end goes lower than a toe can.
 fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
     let (config, radius, to_lip) = (poser.senses.tuning.limbs, poser.senses.capsule.radius, poser.to_lip(lip));
-    let still_to_cross = share_between(-CROSSED * radius, 0.0, to_lip.x);
-    let at_edge = share_between(2.0 * radius, radius, to_lip.y);
-    let raise = if limb == LEADING_FOOT { HIGH_STEP[0] * share_between(0.0, radius, to_lip.y) } else { 0.0 };
+    let still_to_cross = inverse_lerp_clamped(-CROSSED * radius, 0.0, to_lip.x);
+    let at_edge = inverse_lerp_clamped(2.0 * radius, radius, to_lip.y);
+    let raise = if limb == LEADING_FOOT { HIGH_STEP[0] * inverse_lerp_clamped(0.0, radius, to_lip.y) } else { 0.0 };
     let raise =
         (raise * config.leg_reach).max(at_edge * (DRAWN_UP[0] * radius + to_lip.y.clamp(0.0, DRAWN_UP[1] * radius)));
     let toe = (FREE_TOE * config.leg_reach).min(MAX_FREE_TOE * radius);
@@ -237,7 +237,7 @@ fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
 fn nearest_surface(poser: &Poser, place: &LimbPlace) -> Option<Hit> {
     let (senses, reach) = (poser.senses, COMFORTABLE * place.reach);
     let center = place.joint + place.forward * (IN_FRONT * reach);
-    let ball = Shell::sphere(center, reach);
+    let ball = QueryCapsule::sphere(center, reach);
     let Sweep::Overlap(met) = place.is_hand.then(|| senses.sweep(Probe::Hand, &ball, place.forward, 0.0))? else {
         return None;
     };
@@ -250,8 +250,10 @@ fn probe_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit>
     let (offset, head_up) = (place.aim - place.axis, place.up);
     let (height, depth) = (offset.dot(head_up), offset.dot(place.forward));
     let start = place.axis + head_up * height + (offset - head_up * height - place.forward * depth) * RUNG_SPREAD;
-    let ball =
-        Shell::sphere(start, (RUNG_PROBE * poser.senses.tuning.limbs.arm_reach).min(poser.senses.capsule.radius));
+    let ball = QueryCapsule::sphere(
+        start,
+        (RUNG_PROBE * poser.senses.tuning.limbs.arm_reach).min(poser.senses.capsule.radius),
+    );
     poser.senses.sweep(probe, &ball, place.forward, (depth + poser.senses.probe_radius()).max(0.0)).hit()
 }
 

@@ -1,6 +1,6 @@
 //! What the figure is posed from.
 
-use crate::modes::Mode;
+use crate::frame::modes::Mode;
 use crate::motion::SweptBody;
 use crate::moves::Holds;
 use crate::query::Probe;
@@ -23,16 +23,16 @@ pub(crate) struct Poser<'a> {
 impl<'a> Poser<'a> {
     /// A climber is at its wall. Only one that is passing a lip or a jut has to look for what is ahead.
     pub fn new(senses: &'a Senses<'a>, body: &'a SweptBody<'a>, holds: Holds, on_wall: Vec2, mode: Mode) -> Self {
-        let (shell, range) = (body.shell(), senses.capsule.height);
+        let (shape, range) = (body.query_capsule(), senses.capsule.height);
         let room_from =
             |origin: Vec3| senses.ray(Probe::Hand, origin, body.forward(), range).map_or(range, |hit| hit.distance);
         let room = match holds {
             Holds::Crossing { lip, .. } => {
-                let stooped_head = senses.rise(shell.center, lip.point) + STOOPED_HEAD * senses.tuning.limbs.hip_height;
-                room_from(shell.center + senses.up * stooped_head.min(shell.half.length()).max(0.0))
+                let stooped_head = senses.rise(shape.center, lip.point) + STOOPED_HEAD * senses.tuning.limbs.hip_height;
+                room_from(shape.center + senses.up * stooped_head.min(shape.half.length()).max(0.0))
             }
             Holds::Wall { .. } if mode == Mode::Reach => {
-                room_from(shell.upper()).min(senses.wall_distance() + senses.tuning.limbs.arm_reach)
+                room_from(shape.upper()).min(senses.wall_distance() + senses.tuning.limbs.arm_reach)
             }
             _ => senses.wall_distance(),
         };

@@ -2,14 +2,14 @@
 
 use super::poser::Poser;
 use crate::body::BodyConfig;
-use crate::math::{arc, asin, cos, degrees, lerp, power, share_between, sin, sqrt};
-use crate::modes::Move;
+use crate::body::space::{Capsule, Pose};
+use crate::config::climbing::LimbConfig;
+use crate::frame::modes::Move;
+use crate::math::smoothing::{Spring, approach, ease};
+use crate::math::{arc, asin, cos, degrees, inverse_lerp_clamped, lerp, power, sin, sqrt};
 use crate::motion::Placement;
 use crate::moves::Holds;
 use crate::sense::Lip;
-use crate::smoothing::{Spring, approach, ease};
-use crate::space::{Capsule, Pose};
-use crate::tuning::LimbConfig;
 use core::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec2, Vec3};
 
@@ -143,7 +143,7 @@ fn goal(poser: &Poser) -> Option<Vec3> {
     match poser.holds {
         Holds::Ledge { lip, braced, .. } => Some(under_lip(poser, poser.to_lip(&lip), braced)),
         Holds::Crossing { lip, action } => {
-            let facing = share_between(FACING_LIP[0], FACING_LIP[1], poser.body.forward().dot(lip.inward));
+            let facing = inverse_lerp_clamped(FACING_LIP[0], FACING_LIP[1], poser.body.forward().dot(lip.inward));
             // A body that goes down the far side turns round on the top, and stays down while it does.
             let facing = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { facing };
             Some(over_lip(poser, coming_to(poser, lip), action) * ease(facing))
@@ -175,7 +175,7 @@ fn coming_to(poser: &Poser, lip: Lip) -> Vec2 {
 /// From 0 to 1, as a body comes to a lip and goes from it. `leaves` is how far past it that ends, in hip heights.
 fn nearness(poser: &Poser, to_lip: Vec2, leaves: f32) -> f32 {
     let ahead = to_lip.x / poser.senses.tuning.limbs.hip_height;
-    ease(share_between(NEARING[0], NEARING[1], ahead)) * ease(share_between(-leaves, 0.0, ahead))
+    ease(inverse_lerp_clamped(NEARING[0], NEARING[1], ahead)) * ease(inverse_lerp_clamped(-leaves, 0.0, ahead))
 }
 
 /// A vaulter leans over its left hand.
@@ -204,7 +204,7 @@ fn under_lip(poser: &Poser, to_lip: Vec2, is_braced: bool) -> Vec3 {
     let [hip_height, shoulder_height] =
         joint_heights(poser.senses.capsule, poser.senses.body, poser.senses.tuning.limbs);
     // The part of the head that is above the lip needs no clearance.
-    let head_under_lip = share_between(shoulder_height, poser.senses.capsule.height, to_lip.y);
+    let head_under_lip = inverse_lerp_clamped(shoulder_height, poser.senses.capsule.height, to_lip.y);
     let bend = against_wall(poser, to_lip.x, CHEST_GAP[1], head_under_lip, is_braced);
     let shoulders =
         Vec2::new(bend.x, hip_height) + Vec2::new(sin(bend.z), cos(bend.z)) * (shoulder_height - hip_height);
@@ -212,7 +212,7 @@ fn under_lip(poser: &Poser, to_lip: Vec2, is_braced: bool) -> Vec3 {
         (HANGING_ARM * poser.senses.tuning.limbs.arm_reach, to_lip + Vec2::X * poser.senses.probe_radius() - shoulders);
     let rise = to_hold.y - sqrt(arm * arm - to_hold.x * to_hold.x).max(MIN_ARM_RISE * arm);
     // Under a lip that is overhead there is no room to rise.
-    let is_beside = share_between(0.5, 1.0, to_lip.x / poser.senses.capsule.radius);
+    let is_beside = inverse_lerp_clamped(0.5, 1.0, to_lip.x / poser.senses.capsule.radius);
     bend.with_y(rise.clamp(0.0, MAX_RAISE * poser.senses.capsule.height) * is_beside)
 }
 
@@ -225,13 +225,13 @@ fn over_lip(poser: &Poser, to_lip: Vec2, action: Move) -> Vec3 {
     let limbs = poser.senses.tuning.limbs;
     let trunk_and_head = poser.senses.body.capsule.height - limbs.hip_height;
     let room = poser.room + HIPS_BACK * hip_height - 0.5 * CHEST_GAP[1] * limbs.arm_reach;
-    let stoop = STOOP[kind] * power(share_between(0.0, ROOMY * trunk_and_head, room), 2);
+    let stoop = STOOP[kind] * power(inverse_lerp_clamped(0.0, ROOMY * trunk_and_head, room), 2);
     let sink = (CROUCH[kind] - hips_over_lip).clamp(-MAX_SINK[kind], 0.0) * hip_height * sqrt(stoop / STOOP[kind]);
-    let sat_up = if is_vault { share_between(SITS_UP[0], SITS_UP[1], to_lip.x / hip_height) } else { 0.0 };
+    let sat_up = if is_vault { inverse_lerp_clamped(SITS_UP[0], SITS_UP[1], to_lip.x / hip_height) } else { 0.0 };
     let folded = Vec3::new(-HIPS_BACK * hip_height * (1.0 - sat_up), sink, stoop * (1.0 - sat_up));
     let below = if is_vault { Vec3::ZERO } else { under_lip(poser, to_lip, true) };
     let near =
         if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(poser, to_lip, STOOP_LENGTH[kind]) };
-    let pitch = ease(share_between(PITCH_FROM, CROUCH[kind], hips_over_lip));
+    let pitch = ease(inverse_lerp_clamped(PITCH_FROM, CROUCH[kind], hips_over_lip));
     Vec3::new(lerp(below.x, folded.x, pitch), below.y + folded.y, lerp(below.z, folded.z, pitch)) * near
 }

@@ -3,10 +3,10 @@
 use super::places::{Hold, LimbPlace, find_hold, place, side_of};
 use super::poser::Poser;
 use super::posture::{Carriage, Trunk};
+use crate::math::smoothing::{approach, decay, ease};
 use crate::math::{heading, sin};
 use crate::motion::{Carried, Motion};
 use crate::moves::{Contact, Holds};
-use crate::smoothing::{approach, decay, ease};
 use core::f32::consts::PI;
 use glam::Vec3;
 

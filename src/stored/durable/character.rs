@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 
 durable_structs! {
     v3::Character = crate::CharacterState { mover turn climb behavior is_suspended gait }
-    v1::Behavior = crate::BehaviorMachine { current elapsed has_flown }
+    v1::Behavior = crate::behavior::BehaviorMachine { current elapsed has_flown }
     v1::Turn = crate::TurnState { forward up remaining chase_left yaw_rate lean idle pivoting anchor }
     v1::Anchor = query::Anchor { surface pose poseless; |_|; |_| loaded: query::Loaded(true) }
 
@@ -32,7 +32,10 @@ durable_structs! {
     v2::Departure = moves::Departure { action reason velocity }
     v1::Watch = inner::Watch { dwell regrab_in climb_down_for }
 
-    v2::Transit = moves::Transit { kind route turn duration progress end_paces lip then tuck origin }
+    v2::Transit = moves::TimedState {
+        kind route turn duration progress end_paces lip tuck origin;
+        |live| then: Durable::of(live.exit); |stored| exit: stored.then.rebuild()
+    }
     v3::Wall = built_in::Wall { normal level cornering_for effort } ..built_in::Wall::new(Vec3::ZERO, Vec2::ZERO);
     v3::Hang = built_in::Hang { braced up_was_released effort; |live| lip: Durable::of(live.lip); |stored| }
         ..built_in::Hang::from_lip(stored.lip.rebuild());
@@ -54,7 +57,7 @@ durable_enums! {
         Off(watch), Transit(transit), Wall(wall), Hang(hang), Righting { from, elapsed }, Custom { index, status, shift },
         Swim(swimmer), WallRun(runner), Ladder(rungs),
     }
-    v1::Then = moves::Then { Wall(normal), Hang, Stand { velocity, reason } }
+    v1::Then = moves::ExitState { Wall(normal), Hang, Stand { velocity, reason } }
     v2::Origin = moves::Origin { Wall, Hang(lip) }
     v1::Action = inner::Action { Loose, Moving(progress), Gripping }
     v2::Mode = crate::Mode { Ground, Air, Climb, Hang, Mantle, Vault, Host, Swim, WallRun, Custom, Reach, Ladder }

@@ -79,8 +79,8 @@ fn rest(x: f32) -> LegPose {
 /// Planted for the first 0.3 of its cycle, and swinging for the rest.
 fn leg(x: f32, phase: f32) -> Result<LegPose, Error> {
     let (rest, swing) = (rest(x), ((phase - 0.3) / 0.7).max(0.0));
-    let ankle =
-        rest.ankle + Vec3::new(0.0, 0.8 * swing * (1.0 - swing), 2.0 * (phase - clamber::smoothing::ease(swing)) - 0.3);
+    let ankle = rest.ankle
+        + Vec3::new(0.0, 0.8 * swing * (1.0 - swing), 2.0 * (phase - swing * swing * (3.0 - 2.0 * swing)) - 0.3);
     let bent = solve(&Limb::new(rest.hip, rest.knee, rest.ankle), &Goal::new(ankle))?;
     Ok(LegPose::new(Pose::new(rest.hip, bent.upper), bent.mid, Pose::at(bent.end)))
 }

@@ -1,6 +1,7 @@
 //! The two parts of a saved state: the durable one is all that can be observed, and both are proof against damage.
 
 use crate::packets::packed;
+use clamber::behavior::BehaviorMachine;
 use clamber::packet::Pack;
 use clamber::pilot::Pilot;
 use clamber::*;

@@ -1,8 +1,9 @@
 //! Meshes are sifted in `f32` before the exact routines see them. That must never change an answer.
 
+use clamber::parry::sweep_capsule_on_shape;
 use clamber::reexports::parry3d::shape::TriMesh;
 use clamber::sweep::{RayCaster, Sweeper};
-use clamber::{CapsuleSweep, ParryWorld, Pose, RayCast, SpatialQuery, Sweep, Vec3, sweep_capsule_on_shape};
+use clamber::{CapsuleSweep, ParryWorld, Pose, RayCast, SpatialQuery, Sweep, Vec3};
 use fastrand::Rng;
 use testbed::Random;
 

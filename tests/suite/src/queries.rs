@@ -421,7 +421,7 @@ fn a_world_that_keeps_changing_answers_as_a_fresh_one_does() {
         }
         let cast = RayCast::new(rng.direction() * 20.0, rng.direction(), 40.0);
         let each = live.iter().filter_map(|&id| {
-            clamber::cast_ray_on_shape(&cast, &*SharedShape::cuboid(1.0, 1.0, 1.0), &world.surface(id)?.pose, id)
+            clamber::parry::cast_ray_on_shape(&cast, &*SharedShape::cuboid(1.0, 1.0, 1.0), &world.surface(id)?.pose, id)
         });
         assert_eq!(
             world.cast_ray(&cast).map(|hit| hit.surface),

@@ -1,5 +1,6 @@
 //! What each release stored. `write_samples` made the files on its commit, and they must load for ever.
 
+use clamber::behavior::{BehaviorInput, BehaviorMachine};
 use clamber::packet::{Pack, quantize};
 use clamber::replay::{Recording, ReplayError, Tape};
 use clamber::smoothing::Spring;

@@ -1,5 +1,6 @@
 //! Saving, loading and replaying. The files in `stored/` are from released formats, and must load for ever.
 
+use clamber::behavior::BehaviorMachine;
 use clamber::replay::{Recording, ReplayError, Tape};
 use clamber::stored::{Load, LoadError};
 use clamber::*;

@@ -1,6 +1,7 @@
 //! Settings by name.
 
-use clamber::{CharacterConfig, Entry, FootIkConfig, Setting, SettingValue, Tunable};
+use clamber::config::{Setting, SettingValue, Tunable};
+use clamber::{CharacterConfig, Entry, FootIkConfig};
 use serde_json::{Value, json};
 
 fn all(config: &impl Tunable) -> Vec<Setting> {

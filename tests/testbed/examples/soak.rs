@@ -36,7 +36,7 @@ struct Options {
     /// Keep every frame the same length. Otherwise they vary by 30%, with a hitch now and then.
     #[arg(long)]
     even: bool,
-    /// Keep the default config and still air. Otherwise every even seed has a random config, gusts, blows and a
+    /// Keep the default config and still air. Otherwise every even seed has a random config, gusts, impulses and a
     /// grappling hook.
     #[arg(long)]
     plain: bool,

@@ -2,6 +2,7 @@
 //! recording.
 //! Run it once, on the commit that releases the format.
 
+use clamber::behavior::{BehaviorInput, BehaviorMachine};
 use clamber::packet::Pack;
 use clamber::pilot::*;
 use clamber::replay::{Recording, Tape};

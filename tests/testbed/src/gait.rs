@@ -1,6 +1,5 @@
 //! A pair of legs animated by formula, for running foot IK with no asset files. It works in metres with +Y up.
 
-use clamber::smoothing::{approach, ease};
 use clamber::two_bone::{Goal, Limb, solve};
 use clamber::{Axes, FootIkConfig, FootIkSolver, LegPose, LegRig, Pose, Quat, Vec3};
 use std::f32::consts::PI;
@@ -37,7 +36,7 @@ pub struct Gait {
 impl Gait {
     /// The legs, in the root's space.
     pub fn step(&mut self, speed: f32, dt: f32) -> [LegPose; 2] {
-        self.speed = approach(self.speed, speed, 20.0 * dt);
+        self.speed = speed.clamp(self.speed - 20.0 * dt, self.speed + 20.0 * dt);
         let cadence = 0.85 + 0.2 * self.speed;
         self.phase = (self.phase + cadence * dt).fract();
         let stance = (0.62 - 0.085 * self.speed).max(0.2);
@@ -50,7 +49,7 @@ impl Gait {
             let phase = (self.phase + 0.5 * index as f32).fract();
             let swing = ((phase - stance) / (1.0 - stance)).max(0.0);
             // Over the ground the foot rests, then eases to its next print; the root's own travel is taken off.
-            let ahead = stride / stance * (ease(swing) - phase) + 0.45 * stride;
+            let ahead = stride / stance * (swing * swing * (3.0 - 2.0 * swing) - phase) + 0.45 * stride;
             let ankle = Vec3::new(leg.ankle.x, ANKLE_HEIGHT + lift * (PI * swing).sin().powi(2), -ahead);
             let drop = Vec3::Y * crouch;
             let limb = Limb::new(leg.hip - drop, leg.knee - drop, leg.ankle - drop);

@@ -39,7 +39,7 @@ pub struct Bot {
     lowest: f32,
     is_still: bool,
     pub keys: Keys,
-    /// With this, gusts, blows, extra jumps and a grappling hook come now and then.
+    /// With this, gusts, impulses, extra jumps and a grappling hook come now and then.
     pub weather: Option<Rng>,
     wind: Vec3,
     /// With this, the pilot now and then takes the body over a link that lies ahead.

@@ -8,7 +8,6 @@ use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
 use bevy_clamber::AvianWorld;
 use bevy_clamber::prelude::*;
-use clamber::smoothing::decay;
 use clamber::{CapsuleSweep, SpatialQuery, Sweep};
 
 /// The ball kept clear round the lens, in metres. It is thinner than the character, so it can always leave the body.
@@ -122,4 +121,9 @@ fn place(
     *placed = transform;
     // A camera that is pressed into the body sees through it.
     player.set_if_neq(if orbit.distance < 0.7 { Visibility::Hidden } else { Visibility::Inherited });
+}
+
+/// The fraction of a gap that closes in `dt`.
+pub fn decay(half_life: f32, dt: f32) -> f32 {
+    1.0 - (-dt / half_life).exp2()
 }

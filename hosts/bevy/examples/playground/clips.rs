@@ -1,12 +1,12 @@
 //! Picks a model's idle, walk, run and jump clips, and blends them by the character's output.
 
+use crate::camera::decay;
 use bevy::animation::{AnimationTargetId, animated_field};
 use bevy::ecs::system::SystemParam;
 use bevy::gltf::Gltf;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 use bevy_clamber::{ClamberPace, Striding};
-use clamber::smoothing::{approach, decay};
 
 /// For each clip, what its name may have in it, best first.
 const WORDS: [(&str, &[&str]); 4] = [
@@ -113,7 +113,8 @@ pub fn blend(
 ) {
     let (output, pace) = *character;
     let ((mut state, mut player), dt) = (animated.into_inner(), time.delta_secs());
-    state.speed = approach(state.speed, if output.mode == Mode::Ground { output.speed } else { 0.0 }, 25.0 * dt);
+    let speed = if output.mode == Mode::Ground { output.speed } else { 0.0 };
+    state.speed = speed.clamp(state.speed - 25.0 * dt, state.speed + 25.0 * dt);
     state.airborne = state.airborne.lerp(f32::from(matches!(output.mode, Mode::Air | Mode::Hang)), decay(0.05, dt));
     let [idle, walk, run, jump] = state.clips;
     let speed = state.speed / pace.speed / models.get(state.model).map_or(1.0, |model| model.scale.y);

@@ -12,9 +12,10 @@ pub use collider::node_of;
 pub use shapes::{drop_unused_shapes, forget_shapes};
 
 use crate::convert::ToEngine;
+use clamber::Error;
+use clamber::parry::{cast_ray_on_shape, sweep_capsule_on_shape, water_depth_in_shape};
 use clamber::sweep::Beam;
 use clamber::{CapsuleSweep, Hit, Ladder, ParryWorld, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
-use clamber::{Error, cast_ray_on_shape, sweep_capsule_on_shape, water_depth_in_shape};
 use collider::{Collider, NAMELESS};
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsPointQueryParameters3D, PhysicsShapeQueryParameters3D};
 use godot::classes::{SphereShape3D, World3D};

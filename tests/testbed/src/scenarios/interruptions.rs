@@ -14,7 +14,7 @@ fn on_leaning_wall(setup: Setup, degrees: f32, more: impl IntoIterator<Item = Pi
     rig
 }
 
-pub fn a_blow_with_letting_go_knocks_the_body_out_of_any_move(setup: Setup) {
+pub fn an_impulse_with_letting_go_knocks_the_body_out_of_any_move(setup: Setup) {
     let mut mantling = setup.spawn(Level::on_floor([Piece::wall(1.9, 4.0)]), Vec3::ZERO);
     mantling.until_mode("2:w", Mode::Mantle);
     mantling.play("0.3:w");

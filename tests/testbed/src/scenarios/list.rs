@@ -138,7 +138,7 @@ macro_rules! scenario_tests {
                 an_early_press_or_an_overhang_still_climbs_down
             }
             interruptions {
-                a_blow_with_letting_go_knocks_the_body_out_of_any_move
+                an_impulse_with_letting_go_knocks_the_body_out_of_any_move
                 a_jump_pressed_just_before_a_move_ends_still_counts
                 a_change_of_up_on_a_wall_is_smooth_and_clear
                 up_may_change_on_every_frame_of_a_climb

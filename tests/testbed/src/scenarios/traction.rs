@@ -1,4 +1,4 @@
-//! Ice and mud, wind and blows, and sliding down what is too steep.
+//! Ice and mud, wind and impulses, and sliding down what is too steep.
 
 use super::{always, count, range};
 use crate::{Level, Piece, Setup, assert_near};
@@ -81,13 +81,13 @@ pub fn an_updraught_lifts_only_what_it_outweighs(setup: Setup) {
 
 pub fn steering_does_not_turn_a_knock_back(setup: Setup) {
     let stick = CharacterInput::default().with_movement(Vec3::X);
-    for (hz, blow) in [(30.0, Vec3::Z), (60.0, Vec3::Z), (144.0, Vec3::NEG_Z)] {
+    for (hz, impulse) in [(30.0, Vec3::Z), (60.0, Vec3::Z), (144.0, Vec3::NEG_Z)] {
         let mut rig = setup.at(hz).spawn(Level::on_floor([]), Vec3::ZERO);
-        rig.step(&stick.with_impulse(blow * 10.0));
+        rig.step(&stick.with_impulse(impulse * 10.0));
         let frames = rig.run(0.6, stick);
         assert!(range(&frames, |frame| frame.feet.x).0 >= -1e-3 && rig.now.feet.x > 1.2, "{rig:?}");
         // Braking alone takes 10² / (2 × 30) = 1.67, and the start of the run is toward -Z.
-        assert!((1.4..2.1).contains(&rig.now.feet.dot(blow)), "{rig:?}");
+        assert!((1.4..2.1).contains(&rig.now.feet.dot(impulse)), "{rig:?}");
     }
 }
 
@@ -102,7 +102,7 @@ pub fn a_released_jump_is_cut_short_only_if_the_config_says_so(setup: Setup) {
     }
     let mut rig = setup.with(|config| config.mover.jump_cut = 0.5).spawn(Level::on_floor([]), Vec3::ZERO);
     rig.step(&CharacterInput::default().with_impulse(Vec3::Y * 10.0));
-    assert_near!(range(&rig.play("1:-"), |frame| frame.feet.y).1, 2.5, 0.01, "a blow is no jump");
+    assert_near!(range(&rig.play("1:-"), |frame| frame.feet.y).1, 2.5, 0.01, "an impulse is no jump");
 }
 
 pub fn a_steep_slope_is_slid_down_and_steered_across(setup: Setup) {

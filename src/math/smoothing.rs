@@ -6,30 +6,30 @@ use core::ops::{Add, Mul, Sub};
 use glam::{Quat, Vec3};
 
 /// The share of a gap that closes in `dt`, when half of it closes every `half_life`. Zero closes it at once.
-pub fn decay(half_life: f32, dt: f32) -> f32 {
+pub(crate) fn decay(half_life: f32, dt: f32) -> f32 {
     if half_life > 0.0 { 1.0 - exp2(-dt.max(0.0) / half_life) } else { 1.0 }
 }
 
 /// Slow at both ends, from 0 to 1.
-pub fn ease(share: f32) -> f32 {
+pub(crate) fn ease(share: f32) -> f32 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
 /// The share of the way covered at `progress`, for the speeds at the two ends as multiples of the mean: a cubic Hermite
 /// curve.
-pub fn pace(progress: f32, [start, end]: [f32; 2]) -> f32 {
+pub(crate) fn pace(progress: f32, [start, end]: [f32; 2]) -> f32 {
     let left = 1.0 - progress;
     ease(progress) + progress * left * (start * left - end * progress)
 }
 
 /// Moves `value` toward `goal` by at most `step`.
-pub fn approach(value: f32, goal: f32, step: f32) -> f32 {
+pub(crate) fn approach(value: f32, goal: f32, step: f32) -> f32 {
     if (goal - value).abs() <= step { goal } else { value + step.copysign(goal - value) }
 }
 
 /// Moves `velocity` toward `wanted` at a constant rate. Gives the new velocity, and exactly how far it went.
-pub fn accelerate(velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
+pub(crate) fn accelerate(velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
     let gap = velocity.distance(wanted);
     if gap > rate * dt {
         let reached = velocity + (wanted - velocity) * (rate * dt / gap);
@@ -41,7 +41,7 @@ pub fn accelerate(velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Ve
 
 /// The rotation that turns the unit vector `from` toward `to` by `share` of the angle, and at most by `max_angle`.
 /// Opposite vectors turn about `fallback_axis`.
-pub fn turn_toward(from: Vec3, to: Vec3, share: f32, max_angle: f32, fallback_axis: Vec3) -> Quat {
+pub(crate) fn turn_toward(from: Vec3, to: Vec3, share: f32, max_angle: f32, fallback_axis: Vec3) -> Quat {
     let across = from.cross(to);
     let opposite = across.length_squared() < 1e-6 && from.dot(to) < 0.0;
     match if opposite { fallback_axis } else { across }.try_normalize() {

@@ -144,7 +144,7 @@ pub(crate) fn is_tame(vector: Vec3) -> bool {
 /// Each row is `field: Type = default, setter(Argument), rule;`.
 macro_rules! record {
     ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal { $($rows:tt)* }) => {
-        $crate::settings::record! { $(#[$meta])* pub struct $name in $prefix checked by check_fields { $($rows)* } }
+        $crate::config::settings::record! { $(#[$meta])* pub struct $name in $prefix checked by check_fields { $($rows)* } }
     };
     ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal checked by $check:ident {
         $($(#[$doc:meta])* $field:ident: $type:ty = $default:expr, $setter:ident($argument:ty), $rule:expr;)*
@@ -182,7 +182,7 @@ macro_rules! record {
 
             #[inline]
             pub(crate) fn check_fields(&self) -> Result<(), $crate::Error> {
-                $($crate::settings::Rule::check(&$rule, concat!($prefix, ".", stringify!($field)), &self.$field)?;)*
+                $($crate::config::settings::Rule::check(&$rule, concat!($prefix, ".", stringify!($field)), &self.$field)?;)*
                 Ok(())
             }
         }
@@ -196,20 +196,20 @@ macro_rules! settings {
     ($(#[$meta:meta])* pub struct $name:ident in $prefix:tt {
         $($(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr, $setter:ident($argument:ty), $rule:expr;)*
     }) => {
-        $crate::settings::record! {
+        $crate::config::settings::record! {
             $(#[$meta])* pub struct $name in $prefix checked by validate {
                 $($(#[doc = $doc])* $field: $type = $default, $setter($argument), $rule;)*
             }
         }
 
-        impl $crate::tunable::Tunable for $name {}
+        impl $crate::config::tunable::Tunable for $name {}
 
-        impl $crate::tunable::Editable for $name {
-            fn edit(&mut self, _: $crate::tunable::Setting, visit: &mut dyn FnMut(&mut $crate::tunable::Setting)) {
+        impl $crate::config::tunable::Editable for $name {
+            fn edit(&mut self, _: $crate::config::tunable::Setting, visit: &mut dyn FnMut(&mut $crate::config::tunable::Setting)) {
                 $(
-                    let path = $crate::settings::settings!(@path $prefix, $field);
-                    let range = $crate::settings::Rule::<$type>::range(&$rule);
-                    self.$field.edit($crate::tunable::Setting::new(path, concat!($($doc),*), range), visit);
+                    let path = $crate::config::settings::settings!(@path $prefix, $field);
+                    let range = $crate::config::settings::Rule::<$type>::range(&$rule);
+                    self.$field.edit($crate::config::tunable::Setting::new(path, concat!($($doc),*), range), visit);
                 )*
             }
         }
@@ -218,12 +218,12 @@ macro_rules! settings {
             /// Multiplies every length, speed and acceleration by `factor`: 100 turns metres into centimetres.
             #[must_use]
             pub fn scaled(mut self, factor: f32) -> Self {
-                $($crate::settings::Rule::scale(&$rule, &mut self.$field, factor);)*
+                $($crate::config::settings::Rule::scale(&$rule, &mut self.$field, factor);)*
                 self
             }
         }
 
-        impl $crate::settings::Rule<$name> for $crate::settings::Nested {
+        impl $crate::config::settings::Rule<$name> for $crate::config::settings::Nested {
             fn check(&self, _: &'static str, value: &$name) -> Result<(), $crate::Error> {
                 value.validate()
             }

@@ -1,8 +1,8 @@
 //! Axes, poses and the capsule.
 
+use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, Unit};
 use crate::error::{Error, require};
 use crate::math::heading;
-use crate::settings::{ABOVE_ZERO, Finite, Nested, Rule, Unit};
 use glam::{Mat3, Quat, Vec3};
 
 /// Which way is up, forward and right for an unrotated character. The three also fix the handedness.
@@ -186,7 +186,7 @@ crate::stored::by_name::by_name! {
 impl Rule<Capsule> for Nested {
     fn check(&self, _: &'static str, capsule: &Capsule) -> Result<(), Error> {
         ABOVE_ZERO.check("capsule.radius", &capsule.radius)?;
-        crate::settings::Length(2.0 * capsule.radius).check("capsule.height", &capsule.height)
+        crate::config::settings::Length(2.0 * capsule.radius).check("capsule.height", &capsule.height)
     }
 
     fn scale(&self, capsule: &mut Capsule, factor: f32) {

@@ -1,9 +1,9 @@
 //! A small rule table for a game's own behaviours: what starts each, what it may follow, and what it allows.
 
+use crate::config::settings::{Any, Finite, HUGE, Rule, SECONDS, record};
 use crate::error::{Error, in_range, require};
-use crate::event::{Event, Events};
-use crate::settings::{Any, Finite, HUGE, Rule, SECONDS, record};
-use crate::time::Frame;
+use crate::frame::event::{Event, Events};
+use crate::frame::time::Frame;
 use glam::Vec3;
 
 /// One move of the game's own, such as a dash or a double jump. Others refer to it by its index in the table.
@@ -207,7 +207,8 @@ pub struct BehaviorOutput {
 /// Runs a [`BehaviorTable`]. It is all state, so rollback is a copy.
 ///
 /// ```
-/// use clamber::{Behavior, BehaviorInput, BehaviorMachine, BehaviorTable};
+/// use clamber::behavior::{BehaviorInput, BehaviorMachine};
+/// use clamber::{Behavior, BehaviorTable};
 ///
 /// const MOVES: [Behavior; 2] = [
 ///     Behavior::new(0).with_exit_time(1.0).with_duration(1.5), // An ultimate.

@@ -1,11 +1,13 @@
 //! The settings that the climbing moves share.
 
+use crate::config::names::names;
+use crate::config::settings::settings;
+use crate::config::settings::{
+    ABOVE_ZERO, ANGLE, Any, Between, DURATION, Rule, SECONDS, SHARE, TURN_RATE, ZERO_OR_MORE,
+};
+use crate::config::tunable::choice;
 use crate::error::Error;
 use crate::math::degrees;
-use crate::names::names;
-use crate::settings::settings;
-use crate::settings::{ABOVE_ZERO, ANGLE, Any, Between, DURATION, Rule, SECONDS, SHARE, TURN_RATE, ZERO_OR_MORE};
-use crate::tunable::choice;
 
 /// When a move may start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! The names of what a character does, and of why it starts and stops.
 
-use crate::names::names;
+use crate::config::names::names;
 use crate::reflect::reflect_enum;
 
 /// What the character is doing, broadly.

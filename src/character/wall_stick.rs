@@ -1,12 +1,12 @@
 //! From a camera-relative stick to movement on a wall.
 
-use crate::character::{Character, CharacterInput};
+use super::{Character, CharacterInput};
+use crate::body::space::Axes;
+use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
+use crate::frame::modes::Mode;
 use crate::math::heading;
-use crate::modes::Mode;
 use crate::moves::inner::ClimbOutput;
-use crate::settings::{Finite, Rule};
-use crate::space::Axes;
 use glam::{Vec2, Vec3};
 
 /// A stick that is pushed less than this has been let go.

@@ -1,4 +1,4 @@
-//! Settings by name, with their docs and ranges, for an inspector or a scripting language.
+//! Lists a config's settings, and changes one by its path.
 
 use crate::error::{Error, in_range};
 
@@ -68,7 +68,8 @@ impl Setting {
 /// A config whose settings can be listed, and changed by name. The axes are left out: they are the engine's.
 ///
 /// ```
-/// use clamber::{CharacterConfig, SettingValue, Tunable};
+/// use clamber::config::{SettingValue, Tunable};
+/// use clamber::CharacterConfig;
 ///
 /// let mut config = CharacterConfig::default();
 /// config.for_each_setting(|setting| println!("{}: {}", setting.path, setting.doc));
@@ -138,12 +139,16 @@ impl Editable for bool {
     }
 }
 
-/// Makes an enum that has [`names!`](crate::names::names) a choice.
+/// Makes an enum that has [`names!`](crate::config::names::names) a choice.
 macro_rules! choice {
     ($type:ident) => {
-        impl $crate::tunable::Editable for $type {
-            fn edit(&mut self, field: $crate::tunable::Setting, visit: &mut dyn FnMut(&mut $crate::tunable::Setting)) {
-                use $crate::tunable::{Setting, SettingValue::Choice, edited};
+        impl $crate::config::tunable::Editable for $type {
+            fn edit(
+                &mut self,
+                field: $crate::config::tunable::Setting,
+                visit: &mut dyn FnMut(&mut $crate::config::tunable::Setting),
+            ) {
+                use $crate::config::tunable::{Setting, SettingValue::Choice, edited};
                 let chosen = edited(Setting { value: Choice(self.name()), choices: Self::NAMES, ..field }, visit);
                 *self = *Self::ALL.iter().find(|choice| Choice(choice.name()) == chosen).unwrap_or(self);
             }

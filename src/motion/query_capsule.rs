@@ -7,7 +7,7 @@ use glam::Vec3;
 ///
 /// It is only a shape to ask questions with: moving one moves no body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shell {
+pub struct QueryCapsule {
     /// Its middle.
     pub center: Vec3,
     /// From the centre to the upper sphere's.
@@ -16,7 +16,7 @@ pub struct Shell {
     pub radius: f32,
 }
 
-impl Shell {
+impl QueryCapsule {
     /// A ball.
     pub fn sphere(center: Vec3, radius: f32) -> Self {
         Self { center, half: Vec3::ZERO, radius }

@@ -1,7 +1,7 @@
 //! What happened during a frame.
 
-use crate::modes::{Move, ReleaseReason};
-use crate::names::names;
+use crate::config::names::names;
+use crate::frame::modes::{Move, ReleaseReason};
 use crate::reflect::{Field, Placeholder, Reflect, Value, reflect_enum};
 use core::fmt;
 

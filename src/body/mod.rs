@@ -1,11 +1,13 @@
 //! The body that the controllers move, and pass between them.
 
+pub(crate) mod space;
+
+use crate::config::settings::{ABOVE_ZERO, Any, Between, Finite, Nested, Rule, Unit, ZERO_OR_MORE, record, settings};
+use crate::config::tunable::{Editable, Setting};
 use crate::error::Error;
 use crate::math::degrees;
-use crate::settings::{ABOVE_ZERO, Any, Between, Finite, Nested, Rule, Unit, ZERO_OR_MORE, record, settings};
-use crate::space::{Axes, Capsule, Pose};
-use crate::tunable::{Editable, Setting};
 use glam::Vec3;
+use space::{Axes, Capsule, Pose};
 
 settings! {
     /// What walking and climbing must agree on: the axes, the capsule, and what counts as ground.

@@ -1,17 +1,20 @@
-//! Small vector helpers for writing moves, and float functions that give the same bits on every platform.
+//! Vector helpers, and float functions that give the same bits on every platform.
+
+pub(crate) mod lanes;
+pub(crate) mod smoothing;
 
 use glam::{Quat, Vec3};
 pub(crate) use libm::{asinf as asin, atan2f as atan2, exp2f as exp2};
 
 /// The sine of an angle in radians.
 #[inline]
-pub fn sin(angle: f32) -> f32 {
+pub(crate) fn sin(angle: f32) -> f32 {
     libm::sinf(angle)
 }
 
 /// The cosine of an angle in radians.
 #[inline]
-pub fn cos(angle: f32) -> f32 {
+pub(crate) fn cos(angle: f32) -> f32 {
     libm::cosf(angle)
 }
 
@@ -37,37 +40,37 @@ pub(crate) fn power(base: f32, exponent: u32) -> f32 {
 }
 
 /// Degrees as radians.
-pub const fn degrees(angle: f32) -> f32 {
+pub(crate) const fn degrees(angle: f32) -> f32 {
     angle.to_radians()
 }
 
 /// The number `share` of the way from `from` to `to`.
 #[inline]
-pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
+pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
 /// Where `value` lies between `from` and `to`, from 0 to 1. Equal ends make a step.
 #[inline]
-pub fn share_between(from: f32, to: f32, value: f32) -> f32 {
+pub(crate) fn inverse_lerp_clamped(from: f32, to: f32, value: f32) -> f32 {
     if from == to { f32::from(value >= to) } else { ((value - from) / (to - from)).clamp(0.0, 1.0) }
 }
 
 /// `vector` without its part along the unit vector `axis`.
 #[inline]
-pub fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
+pub(crate) fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * vector.dot(axis)
 }
 
 /// The direction of `vector` across `axis`, unless too little of it is left to trust.
 #[inline]
-pub fn heading(vector: Vec3, axis: Vec3) -> Option<Vec3> {
+pub(crate) fn heading(vector: Vec3, axis: Vec3) -> Option<Vec3> {
     let flat = flatten(vector, axis);
     if flat.length_squared() > 1e-6 * vector.length_squared() { flat.try_normalize() } else { None }
 }
 
 /// The angle between two vectors. It is accurate for tiny ones too, where `acos` is not.
-pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
+pub(crate) fn angle_between(a: Vec3, b: Vec3) -> f32 {
     atan2(a.cross(b).length(), a.dot(b))
 }
 
@@ -96,7 +99,7 @@ pub(crate) fn tip(up: Vec3, tilt: Vec3) -> Quat {
 }
 
 /// The angle of the shortest turn from one rotation to another.
-pub fn angle_between_rotations(a: Quat, b: Quat) -> f32 {
+pub(crate) fn angle_between_rotations(a: Quat, b: Quat) -> f32 {
     let delta = b * a.conjugate();
     2.0 * atan2(delta.xyz().length(), delta.w.abs())
 }
