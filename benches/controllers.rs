@@ -1,6 +1,6 @@
 //! One frame of each controller, at 60 Hz.
 
-use clamber::two_bone::{Goal, Limb, solve};
+use clamber::two_bone::{Goal, Limb, solve, solve_together};
 use clamber::*;
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
@@ -70,6 +70,9 @@ fn controllers(criterion: &mut Criterion) {
     let (leg, goal) =
         (Limb::new([0.0, 1.0, 0.0], [0.0, 0.5, -0.1], Vec3::ZERO).with_hinge(Vec3::NEG_X), Goal::new([0.1, 0.3, -0.2]));
     criterion.bench_function("two_bone", |bencher| bencher.iter(|| solve(black_box(&leg), black_box(&goal))));
+    let (legs, goals) = ([leg; 4], [goal; 4]);
+    let four = || solve_together(black_box(&legs), black_box(&goals));
+    criterion.bench_function("two_bone_four_together", |bencher| bencher.iter(four));
 }
 
 criterion_group!(benches, controllers);

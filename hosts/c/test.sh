@@ -7,8 +7,8 @@ built=$(realpath -m "${CARGO_TARGET_DIR:-target}/debug")
 work=$built/c-hosts
 mkdir -p "$work"
 
-read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-c -p clamber}"
-cargo build "${packages[@]}" --lib --example simulate
+read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-c -p clamber-cli}"
+cargo build "${packages[@]}" --lib --bin clamber
 gcc -std=c99 -Wall -Wextra -Werror -pedantic -Ihosts/c/include hosts/c/moves/zip_line.c "$built/libclamber_c.a" \
     -lm -lpthread -ldl -o "$work/zip_line"
 "$work/zip_line"
@@ -19,7 +19,7 @@ g++ -std=c++17 -O1 -Wall -Wextra -Werror -Ihosts/c/include "${bullet_flags[@]}" 
     "$built/libclamber_c.a" "${bullet_libraries[@]}" -lpthread -ldl -o "$work/bullet"
 "$work/bullet" "$work/bullet.clamber"
 # What Bullet answered plays back with no Bullet.
-"$built/examples/simulate" --replay "$work/bullet.clamber" | grep 'Began(TopOut)'
+"$built/clamber" simulate --replay "$work/bullet.clamber" | grep 'Began(TopOut)'
 
 mcs -unsafe -warnaserror -r:System.Numerics hosts/c/csharp/*.cs -out:"$work/test.exe"
 LD_LIBRARY_PATH=$built mono "$work/test.exe"

@@ -141,12 +141,12 @@ impl Situation<'_> {
     }
 
     /// Gives the event that a part of the move has begun, as a leap is a part of a climb.
-    pub fn announce(&mut self, action: Move) {
+    pub(crate) fn announce(&mut self, action: Move) {
         self.events.push(Event::Began(action));
     }
 
     /// Keeps a refusal for the output, as the reason that the body is not doing what the player asks.
-    pub fn note<T>(&mut self, result: Result<T, Refusal>) -> Option<T> {
+    pub(crate) fn note<T>(&mut self, result: Result<T, Refusal>) -> Option<T> {
         if let Some(refusal) = result.as_ref().err().filter(|&&refusal| refusal != Refusal::NotWanted) {
             self.refusal = Some(*refusal);
         }

@@ -1,4 +1,4 @@
-//! Configs that a game might really use, drawn at random. `tests/bad_input.rs` has those at the ends of their ranges.
+//! Configs that a game might really use, drawn at random. `tests/suite/src/bad_input.rs` has those at the ends of their ranges.
 
 use crate::Random;
 use clamber::{Capsule, CharacterConfig, Entry, Travel};

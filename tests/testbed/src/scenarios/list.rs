@@ -1,4 +1,4 @@
-//! The list of scenarios. `tests/scenarios.rs` checks that it is complete.
+//! The list of scenarios. `tests/suite/src/scenarios.rs` checks that it is complete.
 
 /// Makes a test of every scenario, run from the [`Setup`](crate::Setup) that the function `$setup` gives.
 #[macro_export]
