@@ -21,8 +21,10 @@ fi
 cd hosts/web
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 node scripts/generate.js
-npx tsc
-cp -r js/wasm dist
+# Editors read the docs from the declarations, so the code is packed without them.
+npx tsc --emitDeclarationOnly
+npx tsc --removeComments --declaration false --noCheck
+mkdir dist/wasm && cp js/wasm/*.js dist/wasm
 cp ../../LICENSE .
 npm pack --silent
 [ "${1:-}" != --package-only ] || exit 0

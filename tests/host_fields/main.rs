@@ -125,7 +125,10 @@ fn c_has_every_output() {
         ("climb.feet", At("climb.left_foot")),
     ];
     assert_outputs("C", paths_of(character_output()), source.paths_of("ClamberCharacterOutput"), &mirrors);
+}
 
+#[test]
+fn c_has_every_output_of_the_figure() {
     let source = Source::read("hosts/c/src", &["figure_io.rs", "foot_ik.rs", "pace.rs"]);
     let in_bones = Absent("it is already in the bones");
     let mirrors = [
@@ -215,8 +218,11 @@ fn bevy_has_every_output() {
         ("dt_capped", capped),
     ];
     assert_outputs("Bevy", paths_of(character_output()), source.paths_of("ClamberOutput"), &mirrors);
+}
 
-    // It puts the figure's output on the bones, so it must read each field.
+/// It puts them on the bones, so it must read each.
+#[test]
+fn bevy_uses_every_output_of_the_figure() {
     let source = Source::read("hosts/bevy/src", &["skeleton/figure.rs"]);
     let outputs = paths_of(figure_output());
     // `joints` has the corrections in it.

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_clamber::{AvianWorld, SurfaceAllows, SurfaceFriction, WaterVolume};
 use clamber::{Pose, SurfaceId};
+use std::cell::RefCell;
 use std::time::Duration;
 use testbed::level::Shape;
 use testbed::{Host, Level, Setup};
@@ -21,17 +22,36 @@ fn parts(pose: Pose) -> (Vec3, Quat) {
     (pose.position.to_array().into(), Quat::from_array(pose.rotation.to_array()))
 }
 
+thread_local! {
+    /// A scenario loads dozens of levels, and building an app's schedules takes longer than playing most of them.
+    static IDLE_APPS: RefCell<Vec<App>> = const { RefCell::new(Vec::new()) };
+}
+
+fn new_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::new(PostUpdate)))
+        .insert_resource(SubstepCount(1));
+    app.finish();
+    // Tests already fill every core, and handing tiny systems between threads costs more than running them.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    app
+}
+
+impl Drop for AvianHost {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.pieces.iter().for_each(|&piece| _ = self.app.world_mut().try_despawn(piece));
+            IDLE_APPS.with_borrow_mut(|idle| idle.push(std::mem::replace(&mut self.app, App::empty())));
+        }
+    }
+}
+
 impl AvianHost {
     fn boxed(level: &Level, units_per_metre: f32) -> Box<dyn Host> {
-        let mut app = App::new();
-        app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::new(PostUpdate)))
-            .insert_resource(SubstepCount(1))
-            .insert_resource(PhysicsLengthUnit(units_per_metre));
-        app.finish();
-        // Tests already fill every core, and handing tiny systems between threads costs more than running them.
-        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
+        let mut app = IDLE_APPS.with_borrow_mut(Vec::pop).unwrap_or_else(new_app);
+        app.insert_resource(PhysicsLengthUnit(units_per_metre));
         let pieces = level.pieces.iter().map(|piece| {
             let collider = match &piece.shape {
                 Shape::Box(half) => Collider::cuboid(2.0 * half.x, 2.0 * half.y, 2.0 * half.z),
