@@ -14,6 +14,7 @@ mod figure;
 mod foot_ik;
 mod foot_strides;
 mod footing;
+mod host_fields;
 mod imperfect_hosts;
 mod imports;
 mod manual;

@@ -19,7 +19,7 @@ impl Source {
     pub fn read(folder: &str, files: &[&str]) -> Self {
         let mut source = Self::default();
         for file in files {
-            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(file);
+            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder).join(file);
             let text = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path:?}: {error}"));
             let parsed = syn::parse_file(&text).unwrap();
             source.visit_file(&parsed);
