@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setFlagsFromString } from "node:v8";
+import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Character, Figure, init, UNCLIMBABLE } from "clamber";
 import { Vector3 } from "three";
 import { at, house } from "./scenes.js";
 
 await init();
+
+/** New objects go here. The whole heap's size also jumps, by up to a page, as the old space is swept. */
+const youngBytes = () => getHeapSpaceStatistics().find((space) => space.space_name === "new_space").space_used_size;
 
 test("a frame makes no garbage, also after the memory has grown", () => {
   setFlagsFromString("--expose-gc");
@@ -38,10 +41,10 @@ test("a frame makes no garbage, also after the memory has grown", () => {
   // Until the compiler has seen a function, it boxes every fraction.
   for (let round = 0; round < 30; round++) run(1000);
   collect();
-  const before = process.memoryUsage().heapUsed;
+  const before = youngBytes();
   timedFrames = 0;
   run(5000);
-  const grown = process.memoryUsage().heapUsed - before;
+  const grown = youngBytes() - before;
   assert.ok(Math.abs(grown) < 5000 * 8, `${grown / 5000} bytes a frame, where the least object is 12`);
   assert.ok(timedFrames > 500 && timedFrames < 4500, `${timedFrames} frames had a traversal`);
 });

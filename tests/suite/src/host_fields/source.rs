@@ -64,12 +64,11 @@ impl Source {
         match place {
             Expr::Tuple(tuple) => tuple.elems.iter().for_each(|place| self.note_set(place)),
             Expr::Array(array) => array.elems.iter().for_each(|place| self.note_set(place)),
-            Expr::Field(ExprField { base, member: Member::Named(name), .. }) => {
-                // `self.field` is the host's own.
-                if !matches!(&**base, Expr::Path(variable) if variable.path.is_ident("self")) {
-                    self.set.insert(name.to_string());
-                    self.note_set(base);
-                }
+            // `self.field` is the host's own.
+            Expr::Field(ExprField { base, member: Member::Named(name), .. }) if !matches!(&**base, Expr::Path(variable) if variable.path.is_ident("self")) =>
+            {
+                self.set.insert(name.to_string());
+                self.note_set(base);
             }
             _ => {}
         }
