@@ -8,7 +8,7 @@ work=$built/c-hosts
 mkdir -p "$work"
 
 read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-c -p clamber-cli}"
-cargo build "${packages[@]}" --lib --bin clamber
+cargo build "${packages[@]}" --lib --bin clamber --test c_abi
 gcc -std=c99 -Wall -Wextra -Werror -pedantic -Ihosts/c/include hosts/c/moves/zip_line.c "$built/libclamber_c.a" \
     -lm -lpthread -ldl -o "$work/zip_line"
 "$work/zip_line"

@@ -19,6 +19,7 @@ mod tape;
 pub use error::ReplayError;
 pub use tape::{Playback, Tape};
 
+use crate::stored::numbers::CRC;
 use crate::{Behavior, BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState};
 use crate::{Error, SpatialQuery, Vec3};
 use std::vec::Vec;
@@ -134,7 +135,7 @@ impl Recording {
     /// The recording as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = postcard::to_extend(&self.frames, V3_HEADING.to_vec()).unwrap_or_else(|_| V3_HEADING.to_vec());
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(CRC.checksum(&bytes).to_le_bytes());
         bytes
     }
 
@@ -144,7 +145,7 @@ impl Recording {
             let (file, checksum) = bytes.split_last_chunk()?;
             let v2 = file.strip_prefix(V2_HEADING);
             let frames = v2.or(file.strip_prefix(V3_HEADING))?;
-            (crc32fast::hash(v2.unwrap_or(file)) == u32::from_le_bytes(*checksum)).then_some(frames)
+            (CRC.checksum(v2.unwrap_or(file)) == u32::from_le_bytes(*checksum)).then_some(frames)
         };
         match bytes.strip_prefix(V1_HEADING).or_else(checked).map(postcard::take_from_bytes) {
             Some(Ok((frames, []))) if bytes.starts_with(V1_HEADING) => Ok(Self { frames, last: None }.with_v1_limits()),

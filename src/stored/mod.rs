@@ -13,7 +13,7 @@ mod checks;
 mod durable;
 pub(crate) mod exact;
 mod load;
-mod numbers;
+pub(crate) mod numbers;
 mod packed;
 pub mod packet;
 mod seal;

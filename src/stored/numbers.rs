@@ -2,15 +2,19 @@
 
 use crate::config::settings::HUGE;
 use crate::error::{Error, in_range};
-use crc32fast::Hasher;
+use crc::Crc;
 use serde::ser::{self, Serialize};
 
+/// The CRC-32 of zip and PNG. Its table is 1 kB, which a web page can afford.
+pub(crate) static CRC: Crc<u32> = Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+pub(super) type Digest = crc::Digest<'static, u32>;
+
 pub(crate) fn check_numbers(value: &impl Serialize) -> Result<(), Error> {
-    Walk::over(value, Hasher::new()).checked
+    Walk::over(value, CRC.digest()).checked
 }
 
 /// Goes on with a CRC-32 over the values themselves, so that it is the same however a format spells them.
-pub(super) fn checksum(so_far: Hasher, value: &impl Serialize) -> [u8; 4] {
+pub(super) fn checksum(so_far: Digest, value: &impl Serialize) -> [u8; 4] {
     Walk::over(value, so_far).sum.finalize().to_le_bytes()
 }
 
@@ -18,11 +22,11 @@ struct Walk {
     /// The field that it is in.
     field: &'static str,
     checked: Result<(), Error>,
-    sum: Hasher,
+    sum: Digest,
 }
 
 impl Walk {
-    fn over(value: &impl Serialize, sum: Hasher) -> Self {
+    fn over(value: &impl Serialize, sum: Digest) -> Self {
         let mut walk = Self { field: "state", checked: Ok(()), sum };
         let walked = value.serialize(&mut walk).map_err(|_| Error::Invalid { field: "state", expected: "plain data" });
         Self { checked: walk.checked.and(walked), ..walk }

@@ -16,7 +16,7 @@ use super::bits::{CUT_SHORT, DAMAGED, Reader, Writer};
 use super::checks::Checked;
 use super::durable::Durable;
 use super::exact::{self, Exact};
-use super::numbers::check_numbers;
+use super::numbers::{CRC, check_numbers};
 use super::packed::{Packed, packed_enums};
 use super::states::migrate;
 use super::{v1, v2, v3};
@@ -60,7 +60,7 @@ fn open(bytes: &[u8], kind: u8) -> Result<(u8, &[u8]), Error> {
 }
 
 fn checksum(kind: u8, length: [u8; 2], parts: &[u8]) -> [u8; 4] {
-    let mut sum = crc32fast::Hasher::new();
+    let mut sum = CRC.digest();
     [&[VERSION | kind << 4][..], &length, parts].into_iter().for_each(|bytes| sum.update(bytes));
     sum.finalize().to_le_bytes()
 }

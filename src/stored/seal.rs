@@ -3,10 +3,9 @@
 use super::bits::{DAMAGED, Reader, Writer};
 use super::durable::Durable;
 use super::exact::{self, Exact};
-use super::numbers::{check_numbers, checksum};
+use super::numbers::{CRC, Digest, check_numbers, checksum};
 use crate::error::Error;
 use core::fmt;
-use crc32fast::Hasher;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -59,12 +58,12 @@ struct Bytes<const BLOCKS: usize> {
     blocks: [[u8; BLOCK]; BLOCKS],
     /// `None` if the file left them out.
     length: Option<usize>,
-    delta_sum: Hasher,
+    delta_sum: Digest,
 }
 
 impl<const BLOCKS: usize> Default for Bytes<BLOCKS> {
     fn default() -> Self {
-        Self { blocks: [[0; BLOCK]; BLOCKS], length: None, delta_sum: Hasher::new() }
+        Self { blocks: [[0; BLOCK]; BLOCKS], length: None, delta_sum: CRC.digest() }
     }
 }
 
