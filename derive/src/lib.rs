@@ -20,50 +20,70 @@ pub fn derive_exact(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
         Data::Union(_) => return quote!(compile_error!("a union has no exact form");).into(),
     };
     let is_enum = matches!(data, Data::Enum(_));
-    let read_number = if is_enum { quote!(reader.small()?) } else { quote!(0) };
 
     let (mut names, mut types) = (name.to_string(), Vec::new());
-    let (mut comparing, mut putting, mut taking) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, (path, fields)) in (0_u32..).zip(variants) {
+    let (mut blanks, mut patterns, mut comparing, mut putting, mut taking) = (vec![], vec![], vec![], vec![], vec![]);
+    for (path, fields) in variants {
         let members: Vec<Member> = fields.members().collect();
         let bindings =
             |prefix: &str| (0..members.len()).map(|at| format_ident!("{prefix}{at}")).collect::<Vec<Ident>>();
         let (ours, theirs) = (bindings("our"), bindings("their"));
-        let base_of =
-            |member: &Member| quote!(if let Some(#path { #member: it, .. }) = base { Some(it) } else { None });
-        let bases: Vec<TokenStream> = members.iter().map(base_of).collect();
-        let write_number = is_enum.then(|| quote!(writer.small(#number);));
+        let (our, their) = (quote!(#path { #(#members: #ours),* }), quote!(#path { #(#members: #theirs),* }));
 
-        names += &quote!(#path #(#members)*).to_string().split_whitespace().collect::<String>();
+        names += &quote!(#path #(.#members)*).to_string().split_whitespace().collect::<String>();
         types.extend(fields.iter().map(|field| &field.ty));
-        comparing.push(quote! {
-            (#path { #(#members: #ours),* }, #path { #(#members: #theirs),* }) => true #(&& #ours.is_same(#theirs))*
-        });
-        putting.push(quote!(#path { #(#members: #ours),* } => { #write_number #(#ours.put_change(#bases, writer);)* }));
-        taking.push(quote!(#number => Ok(#path { #(#members: Exact::take_change(#bases, reader)?),* })));
+        blanks.push(quote!(#path { #(#members: Exact::BLANK),* }));
+        patterns.push(quote!(#path { .. }));
+        comparing.push(quote!((#our, #their) => true #(&& #ours.is_same(#theirs))*));
+        putting.push(quote!((#our, #their) => { #(#ours.put_change(#theirs, writer);)* }));
+        taking.push(quote!(#our => { #(#ours.take_change(reader)?;)* }));
     }
+
+    // Another variant than the base's is a delta against a blank one.
+    let (blank, numbers) = (&blanks[0], (0..blanks.len() as u32).collect::<Vec<u32>>());
+    let put_variant = is_enum.then(|| {
+        quote! {
+            let (number, blank) = match self { #(#patterns => (#numbers, #blanks)),* };
+            writer.small(number);
+            let base = if discriminant(self) == discriminant(base) { base } else { &blank };
+        }
+    });
+    let take_variant = is_enum.then(|| {
+        quote! {
+            let blank = match reader.small().ok()? { #(#numbers => #blanks,)* _ => return None };
+            if discriminant(self) != discriminant(&blank) {
+                *self = blank;
+            }
+        }
+    });
 
     let (parameters, arguments, bounds) = generics.split_for_impl();
     quote! {
-        #[allow(unreachable_patterns, unused_variables)]
+        #[allow(unreachable_patterns, unused_imports)]
         const _: () = {
-            use crate::stored::bits::{Reader, UNKNOWN, Writer};
+            use crate::stored::bits::{Reader, Writer};
             use crate::stored::exact::{Exact, layout};
+            use core::mem::discriminant;
 
             #[automatically_derived]
             impl #parameters Exact for #name #arguments #bounds {
                 const LAYOUT: u32 = layout(#names, &[#(<#types as Exact>::LAYOUT),*]);
+                const BLANK: Self = #blank;
 
+                #[inline(never)]
                 fn is_same(&self, other: &Self) -> bool {
                     match (self, other) { #(#comparing,)* _ => false }
                 }
 
-                fn put_parts(&self, base: Option<&Self>, writer: &mut Writer) {
-                    match self { #(#putting)* }
+                fn put_parts(&self, base: &Self, writer: &mut Writer) {
+                    #put_variant
+                    match (self, base) { #(#putting)* _ => {} }
                 }
 
-                fn take_parts(base: Option<&Self>, reader: &mut Reader) -> Result<Self, crate::Error> {
-                    match #read_number { #(#taking,)* _ => Err(UNKNOWN) }
+                fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+                    #take_variant
+                    match self { #(#taking)* }
+                    Some(())
                 }
             }
         };

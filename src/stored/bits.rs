@@ -12,7 +12,7 @@ const SIGN: u32 = 1 << 31;
 
 pub(super) const CUT_SHORT: Error = Error::Invalid { field: "bytes", expected: "a whole packet" };
 pub(super) const DAMAGED: Error = Error::Invalid { field: "bytes", expected: "undamaged, but their checksum is wrong" };
-pub(crate) const UNKNOWN: Error = Error::Invalid { field: "bytes", expected: "a packet with no unknown code in it" };
+pub(super) const UNKNOWN: Error = Error::Invalid { field: "bytes", expected: "a packet with no unknown code in it" };
 
 /// What both ends know of the packet so far. A state repeats itself a lot: its parts each hold the same up and centre.
 struct Seen {

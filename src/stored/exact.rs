@@ -8,34 +8,36 @@ use super::durable::Durable;
 use super::packed::Packed;
 use super::v2;
 use crate::config::settings::HUGE;
-use crate::error::{Error, in_range};
+use crate::error::{Error, require};
 use crate::query::Loaded;
 use crate::smoothing::Spring;
 use crate::{Capsule, Detail, Gait, Mode, Move, Phase, Pose, Refusal, ReleaseReason, SurfaceId};
 use glam::{Quat, Vec2, Vec3};
 
-/// `base` is the same place in the rebuilt state, if that has one.
+/// `base` is the same place in the rebuilt state. Little here is inlined, as a web page downloads the code.
 pub(crate) trait Exact: Copy {
     /// A hash of the names and types of all that it holds.
     const LAYOUT: u32;
+    /// The base of what the rebuilt state has no place for. It need not be valid.
+    const BLANK: Self;
 
     /// To the bit, so zero is not its negative.
     fn is_same(&self, other: &Self) -> bool;
-    fn put_parts(&self, base: Option<&Self>, writer: &mut Writer);
-    fn take_parts(base: Option<&Self>, reader: &mut Reader) -> Result<Self, Error>;
+    fn put_parts(&self, base: &Self, writer: &mut Writer);
+    /// Changes the base in place. It fails on an unknown code or an out-of-range number.
+    fn take_parts(&mut self, reader: &mut Reader) -> Option<()>;
 
     /// One bit, if it is as its base is.
-    fn put_change(&self, base: Option<&Self>, writer: &mut Writer) {
-        if base.is_none_or(|base| writer.flag(!self.is_same(base))) {
+    #[inline(never)]
+    fn put_change(&self, base: &Self, writer: &mut Writer) {
+        if writer.flag(!self.is_same(base)) {
             self.put_parts(base, writer);
         }
     }
 
-    fn take_change(base: Option<&Self>, reader: &mut Reader) -> Result<Self, Error> {
-        match base {
-            Some(base) if !reader.flag()? => Ok(*base),
-            _ => Self::take_parts(base, reader),
-        }
+    #[inline(never)]
+    fn take_change(&mut self, reader: &mut Reader) -> Option<()> {
+        if reader.flag().ok()? { self.take_parts(reader) } else { Some(()) }
     }
 }
 
@@ -59,92 +61,83 @@ const fn tag<State: Exact>() -> u64 {
 pub(super) fn write<State: Exact>(state: &State, rebuilt: &State, writer: &mut Writer) {
     if writer.flag(!state.is_same(rebuilt)) {
         writer.bits(const { tag::<State>() }, u32::BITS);
-        state.put_parts(Some(rebuilt), writer);
+        state.put_parts(rebuilt, writer);
     }
 }
 
-pub(super) fn read<State: Exact>(rebuilt: State, mut reader: Reader) -> Result<State, Error> {
+pub(super) fn read<State: Exact>(mut state: State, mut reader: Reader) -> Result<State, Error> {
     let has_changes = reader.flag()?;
     if has_changes && reader.bits(u32::BITS)? != const { tag::<State>() } {
-        return Ok(rebuilt);
+        return Ok(state);
     }
-    let state = if has_changes { State::take_parts(Some(&rebuilt), &mut reader)? } else { rebuilt };
-    crate::error::require(reader.finish()?.is_empty(), "exact", "no longer than its state")?;
-    Ok(state)
+    let is_valid = (!has_changes || state.take_parts(&mut reader).is_some()) && reader.finish()?.is_empty();
+    require(is_valid, "exact", "made of known codes and of numbers within 1e9").map(|()| state)
 }
 
-/// Values that are written whole, each as `Type = |it| its floats`.
-macro_rules! exact_floats {
-    ($($type:ty = $floats:expr;)*) => {$(
+/// Values that are written whole, each as `Type: its durable form = a blank, |it| its floats`.
+macro_rules! exact_values {
+    ($($type:ty: $durable:ty = $blank:expr, $floats:expr;)*) => {$(
         impl Exact for $type {
             const LAYOUT: u32 = layout(stringify!($type), &[]);
+            const BLANK: Self = $blank;
 
+            #[inline(never)]
             fn is_same(&self, other: &Self) -> bool {
-                let floats: fn(Self) -> _ = $floats;
-                floats(*self).map(f32::to_bits) == floats(*other).map(f32::to_bits)
+                let floats: fn(Self) -> [f32; _] = $floats;
+                self == other && floats(*self).map(f32::to_bits) == floats(*other).map(f32::to_bits)
             }
 
-            fn put_parts(&self, _: Option<&Self>, writer: &mut Writer) {
-                self.put(writer);
-            }
-
-            fn take_parts(_: Option<&Self>, reader: &mut Reader) -> Result<Self, Error> {
-                let (value, floats): (Self, fn(Self) -> _) = (Self::take(reader)?, $floats);
-                floats(value).into_iter().try_for_each(|float| in_range("exact", float, -HUGE, HUGE)).map(|()| value)
-            }
-        }
-    )*};
-}
-
-exact_floats! {
-    f32 = |it| [it];
-    Vec2 = |it| it.to_array();
-    Vec3 = |it| it.to_array();
-    Quat = |it| it.to_array();
-    Capsule = |it| [it.radius, it.height];
-    Pose = |Pose { position: at, rotation: turn }| [at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w];
-}
-
-/// Values with no floats, each as `Type: its durable form`.
-macro_rules! exact_codes {
-    ($($type:ty: $durable:ty),*) => {$(
-        impl Exact for $type {
-            const LAYOUT: u32 = layout(stringify!($type), &[]);
-
-            fn is_same(&self, other: &Self) -> bool {
-                self == other
-            }
-
-            fn put_parts(&self, _: Option<&Self>, writer: &mut Writer) {
+            fn put_parts(&self, _: &Self, writer: &mut Writer) {
                 <$durable>::of(*self).put(writer);
             }
 
-            fn take_parts(_: Option<&Self>, reader: &mut Reader) -> Result<Self, Error> {
-                <$durable>::take(reader).map(Durable::rebuild)
+            fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+                let floats: fn(Self) -> [f32; _] = $floats;
+                *self = <$durable>::take(reader).ok()?.rebuild();
+                floats(*self).iter().all(|float| float.abs() <= HUGE).then_some(())
             }
         }
     )*};
 }
 
-exact_codes!(bool: bool, u8: u8, u32: u32, SurfaceId: SurfaceId, Detail: Detail, Move: Move, ReleaseReason: ReleaseReason);
-exact_codes!(Gait: v2::Gait, Mode: v2::Mode, Phase: v2::Phase, Refusal: v2::Refusal);
+exact_values! {
+    f32: f32 = 0.0, |it| [it];
+    Vec2: Vec2 = Vec2::ZERO, |it| it.to_array();
+    Vec3: Vec3 = Vec3::ZERO, |it| it.to_array();
+    Quat: Quat = Quat::IDENTITY, |it| it.to_array();
+    Capsule: Capsule = Capsule::new(0.0, 0.0), |it| [it.radius, it.height];
+    Pose: Pose = Pose::IDENTITY, |Pose { position: at, rotation: turn }| [at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w];
+    bool: bool = false, |_| [];
+    u8: u8 = 0, |_| [];
+    u32: u32 = 0, |_| [];
+    SurfaceId: SurfaceId = SurfaceId(0), |_| [];
+    Detail: Detail = Detail::Full, |_| [];
+    Move: Move = Move::Climb, |_| [];
+    ReleaseReason: ReleaseReason = ReleaseReason::Finished, |_| [];
+    Gait: v2::Gait = Gait::Idle, |_| [];
+    Mode: v2::Mode = Mode::Ground, |_| [];
+    Phase: v2::Phase = Phase::Approach, |_| [];
+    Refusal: v2::Refusal = Refusal::Blocked, |_| [];
+}
 
 impl Exact for Loaded {
     const LAYOUT: u32 = 0;
+    const BLANK: Self = Self(true);
 
     fn is_same(&self, _: &Self) -> bool {
         true
     }
 
-    fn put_parts(&self, _: Option<&Self>, _: &mut Writer) {}
+    fn put_parts(&self, _: &Self, _: &mut Writer) {}
 
-    fn take_parts(_: Option<&Self>, _: &mut Reader) -> Result<Self, Error> {
-        Ok(Self(true))
+    fn take_parts(&mut self, _: &mut Reader) -> Option<()> {
+        None
     }
 }
 
 impl<T: Exact> Exact for Option<T> {
     const LAYOUT: u32 = layout("Option", &[T::LAYOUT]);
+    const BLANK: Self = None;
 
     fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
@@ -153,49 +146,49 @@ impl<T: Exact> Exact for Option<T> {
         }
     }
 
-    fn put_parts(&self, base: Option<&Self>, writer: &mut Writer) {
+    fn put_parts(&self, base: &Self, writer: &mut Writer) {
         writer.flag(self.is_some());
-        self.iter().for_each(|value| value.put_parts(base.and_then(Option::as_ref), writer));
+        self.iter().for_each(|value| value.put_change(&base.unwrap_or(T::BLANK), writer));
     }
 
-    fn take_parts(base: Option<&Self>, reader: &mut Reader) -> Result<Self, Error> {
-        reader.flag()?.then(|| T::take_parts(base.and_then(Option::as_ref), reader)).transpose()
+    fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+        *self = reader.flag().ok()?.then(|| self.unwrap_or(T::BLANK));
+        self.iter_mut().try_for_each(|value| value.take_change(reader))
     }
 }
 
 impl<T: Exact, const N: usize> Exact for [T; N] {
     const LAYOUT: u32 = layout("array", &[T::LAYOUT, N as u32]);
+    const BLANK: Self = [T::BLANK; N];
 
     fn is_same(&self, other: &Self) -> bool {
         self.iter().zip(other).all(|(ours, theirs)| ours.is_same(theirs))
     }
 
-    fn put_parts(&self, base: Option<&Self>, writer: &mut Writer) {
-        (0..N).for_each(|at| self[at].put_change(base.map(|base| &base[at]), writer));
+    fn put_parts(&self, base: &Self, writer: &mut Writer) {
+        self.iter().zip(base).for_each(|(item, base)| item.put_change(base, writer));
     }
 
-    fn take_parts(base: Option<&Self>, reader: &mut Reader) -> Result<Self, Error> {
-        let mut take = |at: usize| T::take_change(base.map(|base| &base[at]), reader);
-        let mut items = [take(0)?; N];
-        (1..N).try_for_each(|at| take(at).map(|item| items[at] = item))?;
-        Ok(items)
+    fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+        self.iter_mut().try_for_each(|item| item.take_change(reader))
     }
 }
 
 impl<T: Exact> Exact for Spring<T> {
     const LAYOUT: u32 = layout("Spring", &[T::LAYOUT]);
+    const BLANK: Self = Self { value: T::BLANK, velocity: T::BLANK };
 
     fn is_same(&self, other: &Self) -> bool {
         self.value.is_same(&other.value) && self.velocity.is_same(&other.velocity)
     }
 
-    fn put_parts(&self, base: Option<&Self>, writer: &mut Writer) {
-        [self.value, self.velocity].put_parts(base.map(|base| [base.value, base.velocity]).as_ref(), writer);
+    fn put_parts(&self, base: &Self, writer: &mut Writer) {
+        self.value.put_change(&base.value, writer);
+        self.velocity.put_change(&base.velocity, writer);
     }
 
-    fn take_parts(base: Option<&Self>, reader: &mut Reader) -> Result<Self, Error> {
-        let [value, velocity] = Exact::take_parts(base.map(|base| [base.value, base.velocity]).as_ref(), reader)?;
-        Ok(Self { value, velocity })
+    fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+        self.value.take_change(reader).and_then(|()| self.velocity.take_change(reader))
     }
 }
 

@@ -1,13 +1,13 @@
 // Packs the WebAssembly into a module, and writes the types of the settings, enums and messages from what it says of itself.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { enumsOf, listOf, messagesOf, unlinked } from "./messages.js";
 
 const module = readFileSync("js/wasm/raw_bg.wasm");
 // Inside the JavaScript, it needs nothing of a bundler or a server. Base64 gives back its third when it is gzipped.
-writeFileSync("js/wasm/packed.js", `export default "${gzipSync(module, { level: 9 }).toString("base64")}";\n`);
+writeFileSync("js/wasm/packed.js", `export default "${readFileSync("js/wasm/raw_bg.wasm.gz", "base64")}";\n`);
 writeFileSync("js/wasm/packed.d.ts", "declare const packed: string;\nexport default packed;\n");
 rmSync("js/wasm/raw_bg.wasm");
+rmSync("js/wasm/raw_bg.wasm.gz");
 rmSync("js/wasm/raw_bg.wasm.d.ts");
 
 // The glue imports this module, which is not compiled yet.
