@@ -136,6 +136,18 @@ fn an_out_of_range_number_is_called_that() {
 }
 
 #[test]
+fn leaving_the_librarys_range_is_reported() {
+    let folder = folder("range");
+    std::fs::write(folder.join("vast.obj"), "o a-ladder\nv 0 0 0\nv 1e9 0 0\nv -1e9 1e9 1e9\nf 1 2 3\n").unwrap();
+    assert!(simulate(&folder, "vast.obj").unwrap_err().contains("is out of range"));
+
+    // At 1e7 m/s the body is 1e9 down in 100 s.
+    std::fs::write(folder.join("fast.toml"), "body.gravity = 1e7\nmover.max_fall_speed = 1e7").unwrap();
+    let out = simulate(&folder, "level.obj --config fast.toml --start 50,0,0 --hz 4 --hold 120:-").unwrap();
+    assert!(out.contains("refused: `position`"), "{out}");
+}
+
+#[test]
 fn long_work_shows_progress() {
     use std::io::BufRead;
     let mut child = command(&folder("progress"), "level.obj --roam 1 --seconds 1e7")

@@ -9,6 +9,9 @@ use std::path::Path;
 /// six decimals, and an `f32` keeps seven digits.
 const ROUNDING: f32 = 2e-6;
 
+/// The library takes up to 1e9, and a ladder's vertices must stay within that as they are moved into its own axes.
+const MAX_COORDINATE: f32 = 1e8;
+
 /// What the end of an object's name makes of its faces.
 const MARKINGS: [(&str, Allows); 3] =
     [("", Allows::EVERYTHING), ("-holds", Allows::EVERYTHING.without(Allows::CLIMB)), ("-blank", Allows::STAND)];
@@ -24,7 +27,9 @@ pub enum ObjError {
     Empty,
     #[error("line {line} is not valid OBJ ({cause}): {text}")]
     Broken { line: usize, text: String, cause: String },
-    #[error("the vertex {0} is out of range: each coordinate must be a finite number from -1e9 to 1e9")]
+    #[error(
+        "the vertex {0} is out of range: each coordinate must be a finite number from -{MAX_COORDINATE:e} to {MAX_COORDINATE:e}"
+    )]
     BadVertex(Vec3),
     #[error("the file has no faces; is it a Wavefront OBJ?")]
     NoFaces,
@@ -93,7 +98,9 @@ fn parse_objects(bytes: &[u8]) -> Result<Vec<(&'static str, Mesh)>, ObjError> {
     for tobj::Model { mesh: part, name } in models {
         let mut mesh = Mesh::default();
         mesh.vertices.extend(part.positions.chunks_exact(3).map(Vec3::from_slice));
-        if let Some(&vertex) = mesh.vertices.iter().find(|vertex| !vertex.abs().cmple(Vec3::splat(1e9)).all()) {
+        if let Some(&vertex) =
+            mesh.vertices.iter().find(|vertex| !vertex.abs().cmple(Vec3::splat(MAX_COORDINATE)).all())
+        {
             return Err(ObjError::BadVertex(vertex));
         }
         // tobj lists no sizes when every face is a triangle.
