@@ -16,8 +16,8 @@ mod plan;
 mod righting;
 mod runner;
 mod running;
-mod search;
 mod situation;
+mod stall;
 mod state;
 mod status;
 mod timed;
@@ -35,7 +35,8 @@ pub use crate::motion::{Carried, Guide, Motion, QueryCapsule, Route, Scene, Slid
 
 pub(crate) use effort::Effort;
 pub(crate) use plan::Origin;
-pub(crate) use search::{Candidate, Impasse, Search, SearchStage};
+pub(crate) use situation::Approach;
+pub(crate) use stall::{Candidate, Impasse, Scan, Search, Stall};
 #[cfg(feature = "serde")]
 pub(crate) use {effort::Leap, situation::Departure};
 

@@ -8,8 +8,8 @@ use super::limbs::Poser;
 use super::maneuver::{Next, Rules, Start};
 use super::righting::{fall_upright, is_lodged};
 use super::running::{Invitation, Running};
-use super::search::SearchStage;
-use super::situation::{Departure, Situation, Watch};
+use super::situation::{Approach, Departure, Situation, Watch};
+use super::stall::Stall;
 use super::state::{ClimbState, wall_velocity};
 use super::status::Status;
 use super::timed::TimedState;
@@ -24,7 +24,6 @@ use crate::motion::{
     Carried, Motion, Placement, Scene, Stuck, SweptBody, WorldStep, fit, follow, meet_world, recover, ride,
 };
 use crate::sense::{Senses, find_water};
-use core::cell::Cell;
 use core::f32::consts::PI;
 use glam::{Quat, Vec3};
 
@@ -63,13 +62,14 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             frame_dt: dt,
             mode: if grounded { Mode::Ground } else { Mode::Air },
             action: None,
-            obstacle: Cell::new(None),
-            search: Cell::new(state.search),
+            approach: Approach::default(),
+            stall: state.stall,
+            has_crossed: state.has_crossed,
             holds: Holds::None,
             water: None,
             departure,
             stamina,
-            dwell: (0.0, Cell::new(false)),
+            dwell: 0.0,
             events: Events::default(),
             refusal: None,
         };
@@ -103,10 +103,10 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         (state.center, state.rotation, state.uprightness) = (place.center, place.rotation, Some(place.uprightness));
         (state.velocity, state.carried_velocity, state.grounded) = (velocity, carried_velocity, grounded);
         (state.anchor, state.stamina) = (anchor.filter(|_| state.has_body()), self.now.stamina);
-        (state.capsule, state.search) = (place.capsule, self.now.search.get());
-        state.search.has_crossed &= state.has_body() && self.now.input.wall_movement.y > 0.0;
+        (state.capsule, state.stall) = (place.capsule, self.now.stall);
+        state.has_crossed = self.now.has_crossed && state.has_body() && self.now.input.wall_movement.y > 0.0;
         // A search that is still running may yet find a way past.
-        let refusal = self.now.refusal.filter(|_| state.search.stage != SearchStage::Running);
+        let refusal = self.now.refusal.filter(|_| !state.stall.search.is_running());
         (state.refusal, state.departure) = (refusal, self.now.departure);
         Ok(self.now.events)
     }
@@ -156,7 +156,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         let (dt, grounded) = (self.now.dt, self.body.grounded);
         let climb_down_for =
             if self.now.input.let_go { self.config.entry.climb_down_buffer + dt } else { climb_down_for };
-        (self.now.input.let_go, self.now.dwell.0) = (climb_down_for > 0.0, dwell + dt);
+        (self.now.input.let_go, self.now.dwell) = (climb_down_for > 0.0, dwell + dt);
         if grounded {
             self.now.rest();
             self.now.departure = None;
@@ -166,10 +166,10 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             self.invite(Invitation { as_from_air: false, includes_voluntary: regrab_in == 0.0 });
         }
         if let Activity::Off(watch) = &mut self.state.mode {
-            if !self.now.dwell.1.get() {
-                self.now.search.take();
+            if !self.now.approach.is_heading_in {
+                self.now.stall = Stall::default();
             }
-            let dwell = if grounded && self.now.dwell.1.get() { dwell + dt } else { 0.0 };
+            let dwell = if grounded && self.now.approach.is_heading_in { dwell + dt } else { 0.0 };
             *watch =
                 Watch { dwell, regrab_in: (regrab_in - dt).max(0.0), climb_down_for: (climb_down_for - dt).max(0.0) };
         }
@@ -406,9 +406,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
 
     fn enter(&mut self, activity: Activity) {
         (self.state.mode, self.state.knock_back, self.body.grounded) = (activity, Vec3::ZERO, false);
-        let mut search = self.now.search.get().forgotten();
-        search.has_crossed |= matches!(activity, Activity::Transit(TimedState { kind: Move::Cross, .. }));
-        self.now.search.set(search);
+        self.now.stall = Stall::default();
+        self.now.has_crossed |= matches!(activity, Activity::Transit(TimedState { kind: Move::Cross, .. }));
         let is_standing_up = matches!(activity, Activity::Transit(TimedState { kind: Move::Climb, .. }));
         if let Some(status) = self.status().filter(|_| !is_standing_up) {
             self.now.announce(status.action);

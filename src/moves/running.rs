@@ -47,11 +47,15 @@ pub struct Invitation {
 }
 
 impl Invitation {
+    #[inline]
+    pub fn includes(self, maneuver: &impl Maneuver, mode: Mode) -> bool {
+        (self.includes_voluntary || !maneuver.is_voluntary())
+            && (maneuver.starts_from(mode) || (self.as_from_air && maneuver.starts_from(Mode::Air)))
+    }
+
     /// Asks `maneuver`, if it is one of them, and keeps its refusal for the output.
     #[inline]
     pub fn ask<M: Maneuver>(self, maneuver: &M, body: &SweptBody, now: &mut Situation) -> Option<Start<M::State>> {
-        let is_invited = (self.includes_voluntary || !maneuver.is_voluntary())
-            && (maneuver.starts_from(now.mode) || (self.as_from_air && maneuver.starts_from(Mode::Air)));
-        if is_invited { now.note(maneuver.propose(body, now)) } else { None }
+        if self.includes(maneuver, now.mode) { now.note(maneuver.propose(body, now)) } else { None }
     }
 }

@@ -2,14 +2,13 @@
 
 use super::holds::Holds;
 use super::input::ClimbInput;
-use super::search::Search;
+use super::stall::Stall;
 use crate::config::climbing::Entry;
 use crate::frame::event::{Event, Events};
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::SweptBody;
 use crate::query::{SurfaceId, Water};
 use crate::sense::Senses;
-use core::cell::Cell;
 use glam::Vec3;
 
 /// The input, the senses and what the runner knows, for one proposal or step.
@@ -28,10 +27,11 @@ pub struct Situation<'a> {
     pub mode: Mode,
     /// For a proposal: the move that is running.
     pub action: Option<Move>,
-    /// For a proposal: the surface that an earlier one has found the body ready to climb.
-    pub(crate) obstacle: Cell<Option<SurfaceId>>,
-    /// The search for the next hold.
-    pub(crate) search: Cell<Search>,
+    /// For a proposal: what an earlier one found ahead.
+    pub(crate) approach: Approach,
+    pub(crate) stall: Stall,
+    /// Whether the stick has stayed up since it took the body over a thin top.
+    pub(crate) has_crossed: bool,
     /// For a proposal: what the move that is running holds.
     pub holds: Holds,
     /// For a proposal: the water that the body is in, with the depth of its soles.
@@ -39,10 +39,19 @@ pub struct Situation<'a> {
     /// How the last move ended, until the body next stands.
     pub(crate) departure: Option<Departure>,
     pub(super) stamina: f32,
-    /// How long the body has been heading for an obstacle, and whether a proposal has found that it still is.
-    pub(super) dwell: (f32, Cell<bool>),
+    /// How long the body has been heading for an obstacle on the ground, in seconds, if it still is.
+    pub(super) dwell: f32,
     pub(super) events: Events,
     pub(super) refusal: Option<Refusal>,
+}
+
+/// What is ahead of the body in this frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Approach {
+    /// Whether it is heading for an obstacle.
+    pub is_heading_in: bool,
+    /// A ladder that it is ready to climb.
+    pub ladder: Option<SurfaceId>,
 }
 
 /// How a move ended.
@@ -132,12 +141,6 @@ impl Situation<'_> {
     /// Whether they allow hanging.
     pub(crate) fn may_hang(&self) -> bool {
         self.senses.tuning.entry.hang != Entry::Off && self.input.permissions.hang
-    }
-
-    /// Says that the body is heading for an obstacle in this frame. Gives how long it has been on the ground, in seconds.
-    pub(crate) fn dwell(&self) -> f32 {
-        self.dwell.1.set(true);
-        self.dwell.0
     }
 
     /// Gives the event that a part of the move has begun, as a leap is a part of a climb.

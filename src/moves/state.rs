@@ -3,8 +3,8 @@
 use super::built_in::{Activity, ClimbConfig};
 use super::limbs::{Carriage, Limbs, Posture, Trunk};
 use super::output::{ClimbOutput, Control, Played, Traversal};
-use super::search::Search;
 use super::situation::{Departure, Watch};
+use super::stall::Stall;
 use super::status::Status;
 use crate::body::space::{Axes, Capsule};
 use crate::body::{Body, BodyConfig};
@@ -44,7 +44,9 @@ pub struct ClimbState {
     pub(crate) knock_back: Vec3,
     pub(crate) departure: Option<Departure>,
     pub(crate) water_depth: f32,
-    pub(crate) search: Search,
+    pub(crate) stall: Stall,
+    /// An input latch, so that holding up crosses a thin top once and does not come straight back.
+    pub(crate) has_crossed: bool,
 }
 
 impl ClimbState {
@@ -70,7 +72,8 @@ impl ClimbState {
             knock_back: Vec3::ZERO,
             departure: None,
             water_depth: 0.0,
-            search: Search::default(),
+            stall: Stall::default(),
+            has_crossed: false,
         }
     }
 

@@ -4,16 +4,14 @@ use super::catch::plan_catch;
 use super::headway::Headway;
 use super::impasse;
 use super::mantle::plan_top_out;
-use super::reach::{Found, aim_leap, go_on, note_progress, note_stall};
+use super::search::{Found, aim_leap, go_on, note_progress, note_stall};
 use super::wall_step::{HAS_AN_UP, WallStep, try_step, turn_for};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Move, Refusal, ReleaseReason};
 use crate::math::smoothing::{decay, turn_toward};
 use crate::math::{angle_between, degrees, heading};
 use crate::motion::{Carried, Motion, Route, SweptBody, find_ground};
-use crate::moves::{
-    Effort, ExitState, Holds, Maneuver, Next, Origin, Plan, Rules, SearchStage, Situation, Start, Status,
-};
+use crate::moves::{Effort, ExitState, Holds, Maneuver, Next, Origin, Plan, Rules, Search, Situation, Start, Status};
 use crate::query::Probe;
 use crate::sense::{Senses, probe_wall};
 use core::f32::consts::PI;
@@ -117,7 +115,8 @@ impl Maneuver for Climb<'_> {
         }
         let made = Vec2::new(moved.dot(before.right()), moved.dot(before.head_up()));
         let is_still = moved.length() < STALLED * now.senses.slop && is_stuck;
-        let known = impasse::recall(body, now, is_still);
+        now.stall.impasse = impasse::recall(now.stall.impasse, body, now, is_still);
+        let known = now.stall.impasse.map(|impasse| impasse.refusal);
         let next = way_off(&step, now, travel, made.y < STALLED * travel.y, known);
         // A body that is turning onto another face has not been stopped.
         let is_turning =
@@ -130,12 +129,10 @@ impl Maneuver for Climb<'_> {
         } else if (is_stuck || (made.dot(way) < STALLED * way.length_squared() && is_under_way && !is_turning))
             && wall.effort.leap.is_none()
         {
-            now.note(note_stall(body, now, way.normalize_or_zero()));
+            note_stall(body, now, way.normalize_or_zero());
         }
         // The head touches an overhang one step before the search for a way past it starts, so don't refuse yet.
-        let search = now.search.get();
-        if way.y > 0.0 && now.senses.tuning.reach.jut > 0.0 && search.stage == SearchStage::Idle && !search.has_crossed
-        {
+        if way.y > 0.0 && now.senses.tuning.reach.jut > 0.0 && now.stall.search == Search::Idle && !now.has_crossed {
             now.clear_refusal();
         }
         next
@@ -219,7 +216,6 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
     let follow = |plan: Option<Plan>| plan.map_or(Next::Continue, Next::Follow);
     if step.met_floor && travel.y < 0.0 {
         // Trim too narrow to be under the body is climbed down past, if there is a way.
-        let has_failed = matches!(now.search.get().stage, SearchStage::Failed(_));
         let underfoot = || {
             senses.ray(
                 Probe::Ground,
@@ -228,7 +224,7 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
                 2.0 * body.query_capsule().radius + senses.body.step_height,
             )
         };
-        if senses.tuning.reach.jut > 0.0 && !has_failed && underfoot().is_none() {
+        if senses.tuning.reach.jut > 0.0 && !now.stall.search.has_failed() && underfoot().is_none() {
             return Next::Continue;
         }
         return follow(plan_standing_up(&senses, body, ReleaseReason::ReachedFloor));
@@ -252,7 +248,7 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
     }
     let plan = known.map_or_else(|| plan_top_out(body, now, step.grip.point, inward, is_stalled), Err);
     if is_stalled && known.is_none() {
-        impasse::keep(now, &plan);
+        now.stall.impasse = impasse::lasting(now, &plan);
     }
     // A wall that merely goes on has its own reason for stopping the body, if it did.
     if is_stalled && plan != Err(Refusal::TooHigh) {

@@ -2,13 +2,13 @@
 
 use super::headway::Headway;
 use super::mantle::plan_top_out;
-use super::reach::{Found, aim_leap, go_on, note_progress, note_stall};
+use super::search::{Found, aim_leap, go_on, note_progress, note_stall};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::heading;
 use crate::math::smoothing::decay;
 use crate::motion::{Carried, Guide, Motion, QueryCapsule, SweptBody};
-use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Rules, Search, SearchStage, Situation, Start, Status};
+use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Rules, Situation, Start, Status};
 use crate::query::{Hit, Probe, SurfaceId};
 use crate::sense::{Lip, Senses, WallContact, feet_on_wall, find_finger_hold, hang_center, hangs_from, probe_wall};
 use glam::{Vec2, Vec3};
@@ -108,7 +108,7 @@ impl Maneuver for Hanging<'_> {
             note_progress(now);
         } else if let Some(settled) = settle_under(&senses, *body, &hang.lip, max_shift) {
             if travel * stick.x > 0.0 && stick.x.abs() > now.input.wall_movement.y.abs() && hang.effort.leap.is_none() {
-                now.note(note_stall(body, now, Vec2::new(travel.signum(), 0.0)));
+                note_stall(body, now, Vec2::new(travel.signum(), 0.0));
             }
             *body = settled;
         } else if !senses.is_spent() {
@@ -140,8 +140,7 @@ fn search(hang: &Hang, body: &SweptBody, now: &mut Situation) -> Option<Next> {
     if hang.effort.leap.is_none() && stick.x.abs() > stick.y.abs() {
         aim_leap(body, now, Origin::Hang(hang.lip), stick);
     }
-    let Search { is_leap, direction, stage, .. } = now.search.get();
-    let is_leap_up_or_down = is_leap && stage == SearchStage::Running && direction.x.abs() <= direction.y.abs();
+    let is_leap_up_or_down = now.stall.search.leap().is_some_and(|way| way.x.abs() <= way.y.abs());
     match go_on(body, now, Origin::Hang(hang.lip)) {
         Found::Plan(plan) => Some(Next::Follow(plan)),
         Found::NotYet => Some(Next::Continue),
@@ -183,7 +182,7 @@ fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option
     if leaps {
         aim_leap(body, now, Origin::Hang(hang.lip), if stick.length() > STICK_THRESHOLD { stick } else { way });
     } else if !grab || goes_down {
-        now.note(note_stall(body, now, way));
+        note_stall(body, now, way);
     }
     None
 }

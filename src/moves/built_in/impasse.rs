@@ -7,15 +7,10 @@ use crate::moves::{Impasse, Situation};
 /// How long a refusal is cached, in seconds. The host does not say when a fixed piece is removed or marked anew.
 const STANDS_FOR: f32 = 0.25;
 
-/// The cached refusal, if the body `is_stopped` and nothing nearby is moving.
-pub(super) fn recall(body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Refusal> {
-    let mut search = now.search.get();
-    if let Some(impasse) = &mut search.impasse {
-        impasse.ago += now.dt;
-    }
-    search.impasse.take_if(|impasse| !is_stopped || impasse.ago >= STANDS_FOR || may_have_changed(body, now));
-    now.search.set(search);
-    search.impasse.map(|impasse| impasse.refusal)
+/// The cached refusal a step later, if the body `is_stopped` and nothing nearby is moving.
+pub(super) fn recall(cached: Option<Impasse>, body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Impasse> {
+    let aged = cached.map(|impasse| Impasse { ago: impasse.ago + now.dt, ..impasse });
+    aged.filter(|impasse| is_stopped && impasse.ago < STANDS_FOR && !may_have_changed(body, now))
 }
 
 /// Whether anything is moving past the body, within the reach of a search.
@@ -24,11 +19,9 @@ pub(super) fn may_have_changed(body: &SweptBody, now: &Situation) -> bool {
     now.senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())
 }
 
-/// Keeps a refusal that came from the world's shape. Any other may change with the next frame's input.
-pub(super) fn keep<T>(now: &Situation, result: &Result<T, Refusal>) {
-    let refusal = result.as_ref().err().copied().filter(|_| !now.senses.is_spent());
-    let lasting = refusal.filter(|why| !matches!(why, Refusal::NotPermitted | Refusal::Exhausted | Refusal::TooFast));
-    let mut search = now.search.get();
-    search.impasse = lasting.map(Impasse::new);
-    now.search.set(search);
+/// The refusal to cache, if it came from the world's shape. Any other may change with the next frame's input.
+pub(super) fn lasting<T>(now: &Situation, result: &Result<T, Refusal>) -> Option<Impasse> {
+    let refusal = result.as_ref().err().copied().filter(|_| !now.senses.is_spent())?;
+    let is_passing = matches!(refusal, Refusal::NotPermitted | Refusal::Exhausted | Refusal::TooFast);
+    (!is_passing).then_some(Impasse { refusal, ago: 0.0 })
 }

@@ -2,12 +2,12 @@
 
 use super::climb::plan_standing_up;
 use super::mantle::top_out;
-use super::reach::{Found, go_on, note_progress, note_stall};
+use super::search::{Found, go_on, note_progress, note_stall};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::{flatten, heading};
 use crate::motion::{Carried, Guide, Motion, SweptBody};
-use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, Search, SearchStage, Situation, Start, Status};
+use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Plan, Rules, Search, Situation, Start, Status};
 use crate::query::{Allows, Ladder, Probe};
 use crate::sense::{Senses, probe_wall};
 use glam::{Vec2, Vec3};
@@ -78,7 +78,7 @@ impl Maneuver for LadderClimb<'_> {
     fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Rungs>, Refusal> {
         let (senses, stick) = (&now.senses, now.input.wall_movement);
         let is_on_wall = now.mode == Mode::Climb && now.action == Some(Move::Climb);
-        let surface = if is_on_wall { body.held() } else { now.obstacle.get() }.ok_or(Refusal::NotWanted)?;
+        let surface = if is_on_wall { body.held() } else { now.approach.ladder }.ok_or(Refusal::NotWanted)?;
         let rungs = Rungs::of(senses, &senses.ladder(surface).ok_or(Refusal::NotWanted)?, body.center());
         let (height, offset) = rungs.locate(senses, body);
         // A stick that leads away would take the body straight off again.
@@ -135,17 +135,17 @@ impl Maneuver for LadderClimb<'_> {
             return Next::Continue;
         }
         let is_on_floor = slid.wall.or(slid.floor.map(|floor| floor.0)).is_some_and(|hit| senses.is_floor(&hit));
-        let plan = match now.search.get() {
+        let plan = match now.stall.search {
             _ if travel < 0.0 => plan_standing_up(&senses, body, ReleaseReason::ReachedFloor).filter(|_| is_on_floor),
             // At a dead end the body holds still, and looks for a deck only when the search is due again.
-            Search { stage: SearchStage::Failed(ago), direction, .. } if direction.y > 0.0 => {
+            Search::Failed { direction, ago, .. } if direction.y > 0.0 => {
                 *body = before;
                 (ago == 0.0).then(|| try_deck(body, now, rungs)).flatten()
             }
             _ => try_deck(body, now, rungs),
         };
         if plan.is_none() {
-            now.note(note_stall(body, now, Vec2::new(0.0, travel.signum())));
+            note_stall(body, now, Vec2::new(0.0, travel.signum()));
         }
         plan.map_or(Next::Continue, Next::Follow)
     }
@@ -177,13 +177,14 @@ fn has_wall_beside(senses: &Senses, rungs: &Rungs, body: &SweptBody, side: f32) 
 
 /// The search keeps the reason that there is no deck, so that it is reported between tries.
 fn try_deck(body: &SweptBody, now: &mut Situation, rungs: &Rungs) -> Option<Plan> {
-    let (plan, mut search) = (onto_deck(body, now, rungs), now.search.get());
-    if search.has_crossed {
+    let plan = onto_deck(body, now, rungs);
+    let reason = now.stall.search.obstacle().or(plan.err());
+    match &mut now.stall.search {
         // No search starts until the stick is let go, so this is as far as the body gets.
-        (search.stage, search.direction) = (SearchStage::Failed(0.0), Vec2::Y);
+        search if now.has_crossed => *search = Search::Failed { direction: Vec2::Y, obstacle: reason, ago: 0.0 },
+        Search::Failed { obstacle, .. } => *obstacle = reason,
+        _ => {}
     }
-    search.obstacle = search.obstacle.or(plan.as_ref().err().copied());
-    now.search.set(search);
     now.note(plan)
 }
 

@@ -50,7 +50,7 @@ pub(super) fn top_out(
         let (lip, top) = find_lip(senses, &LipSearch::new(column, face, inward), senses.soles(&start), reach)?;
         let found = (lip, top.with_allows(top.allows | granted));
         let plan = plan_mantle(senses, body, &measure_ledge(senses, found, start, start.center), Move::TopOut)?;
-        Refusal::TooThin.unless(plan.action != Move::Vault || !now.search.get().has_crossed).map(|()| plan)
+        Refusal::TooThin.unless(plan.action != Move::Vault || !now.has_crossed).map(|()| plan)
     };
     get_onto(face, reach).or_else(|refusal| {
         refusal.unless(is_as_high_as_it_goes)?;

@@ -10,14 +10,12 @@ mod hang;
 mod headway;
 mod impasse;
 mod ladder;
-mod leap;
 mod mantle;
 pub(super) mod measure;
 mod obstacle;
 mod opening;
-mod perch;
-mod reach;
 mod rise;
+mod search;
 pub(super) mod swim;
 mod vault;
 pub(super) mod wall_run;
@@ -143,7 +141,7 @@ impl Activity {
         Some(match self {
             Self::Off(_) | Self::Righting { .. } | Self::Custom { .. } => return None,
             // Every plan is followed alike, whichever planner made it.
-            Self::Transit(state) => work(&mut (&Timed(obstacle::propose), state)),
+            Self::Transit(state) => work(&mut (&Timed(catch::propose), state)),
             Self::Wall(state) => work(&mut (&Climb(&config.wall), state)),
             Self::Hang(state) => work(&mut (&Hanging(&config.wall), state)),
             Self::Swim(state) => work(&mut (&Swim(&config.swim), state)),
@@ -164,9 +162,18 @@ pub(super) fn first_to_start(
     (invited.ask(&Swim(&config.swim), body, now).map(|start| start.map(Activity::Swim)))
         .or_else(|| invited.ask(&Timed(climb_down::propose), body, now).map(|start| start.map(Activity::Transit)))
         .or_else(|| invited.ask(&Timed(catch::propose), body, now).map(|start| start.map(Activity::Transit)))
-        .or_else(|| invited.ask(&Timed(obstacle::propose), body, now).map(|start| start.map(Activity::Transit)))
+        .or_else(|| meet_obstacle(invited, body, now).map(|start| start.map(Activity::Transit)))
         .or_else(|| invited.ask(&LadderClimb(&config.wall), body, now).map(|start| start.map(Activity::Ladder)))
         .or_else(|| invited.ask(&WallRun(&config.wall_run), body, now).map(|start| start.map(Activity::WallRun)))
+}
+
+/// A vault, a mantle or an attach. It is invited whenever any other timed move is.
+fn meet_obstacle(invited: Invitation, body: &SweptBody, now: &mut Situation) -> Option<Start<TimedState>> {
+    let plan;
+    (plan, now.approach, now.stall) =
+        invited.includes(&Timed(catch::propose), now.mode).then(|| obstacle::propose(body, now))?;
+    now.has_crossed &= plan.is_err();
+    now.note(plan.map(|plan| TimedState::start(&plan, body, &now.senses)))
 }
 
 /// The move that gets a body out of a place where it has no room to stand.

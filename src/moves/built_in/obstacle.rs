@@ -5,13 +5,13 @@ use super::catch::{clear_start, level_facing, wanted_heading};
 use super::impasse;
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
-use super::reach::{Found, go_on_from_ground, note_stall};
+use super::search::{Found, go_on_from_ground, start_if_due};
 use super::vault::plan_vault;
 use crate::config::climbing::Entry;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::{cos, flatten, inverse_lerp_clamped, lerp};
 use crate::motion::SweptBody;
-use crate::moves::{ExitState, Plan, Situation};
+use crate::moves::{Approach, ExitState, Plan, Situation, Stall};
 use crate::query::{Allows, Ladder};
 use crate::sense::{
     Face, Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey,
@@ -32,7 +32,13 @@ pub(super) fn probe_lift(senses: &Senses, body: &SweptBody) -> f32 {
     if body.is_grounded() { (senses.body.step_height - STEEP_CONTACT * senses.capsule.radius).max(0.0) } else { 0.0 }
 }
 
-pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
+/// A proposal writes nothing, so this also gives what it learnt, for the runner to keep.
+pub(super) fn propose(body: &SweptBody, now: &Situation) -> (Result<Plan, Refusal>, Approach, Stall) {
+    let (mut approach, mut stall) = (Approach::default(), now.stall);
+    (meet(body, now, &mut approach, &mut stall), approach, stall)
+}
+
+fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut Stall) -> Result<Plan, Refusal> {
     let (senses, input, grounded) = (&now.senses, &now.input, body.is_grounded());
     let (entry, wanted_speed) = (senses.tuning.entry, flatten(input.wanted_velocity, senses.up).length());
     let entries = [entry.climb, entry.mantle, entry.vault];
@@ -56,12 +62,13 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     let is_square = direction.dot(face.inward).min(facing().dot(face.inward)) >= cone;
     // Wedged between two faces, the body is square to neither.
     Refusal::NotWanted.unless(is_square || (is_stopped && facing().dot(direction) >= cone))?;
-    let has_dwelt = now.dwell() >= entry.dwell;
+    approach.is_heading_in = true;
+    let has_dwelt = now.dwell >= entry.dwell;
     let may_climb = may(entry.climb, input.permissions.climb, input.request).is_ok();
     // A ladder has a move of its own, which is asked next.
     if may_climb && senses.ladder(face.hit.surface).is_some_and(|ladder| is_tall(senses, body, &ladder)) {
         let is_there = face.hit.distance <= reach && (!grounded || input.request || has_dwelt);
-        now.obstacle.set(is_there.then_some(face.hit.surface));
+        approach.ladder = is_there.then_some(face.hit.surface);
         return Err(Refusal::NotWanted);
     }
     Refusal::NotWanted.unless(face.hit.distance <= vault_reach && (!grounded || input.request || has_dwelt))?;
@@ -69,7 +76,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     // Whatever has stopped the walker, be it a step or a narrow gap, is there to be got over.
     let is_stalled = is_stopped && has_dwelt;
     let has_got_away = speed > UNDER_WAY * wanted_speed || !grounded;
-    match go_on_from_ground(body, now, if is_square { face.inward } else { direction }, has_got_away) {
+    match go_on_from_ground(stall, body, now, if is_square { face.inward } else { direction }, has_got_away) {
         Found::Plan(plan) => return Ok(plan),
         Found::NotYet => return Err(Refusal::NotWanted),
         Found::Nothing => {}
@@ -77,7 +84,8 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     // A stick held down would take the body straight off a wall again, onto the floor or into the water.
     let is_supported = grounded || now.water.is_some();
     let wants_wall = face.hit.distance <= reach && (!is_supported || input.wall_movement.y >= 0.0);
-    let known = impasse::recall(body, now, is_stalled && !input.request);
+    stall.impasse = impasse::recall(stall.impasse, body, now, is_stalled && !input.request);
+    let known = stall.impasse.map(|impasse| impasse.refusal);
     let plan = match known.filter(|&refusal| (refusal != Refusal::NotWanted) == wants_wall) {
         Some(refusal) => Err(refusal),
         None => {
@@ -93,7 +101,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
                 over => over,
             };
             if is_stalled {
-                impasse::keep(now, &plan);
+                stall.impasse = impasse::lasting(now, &plan);
             }
             plan
         }
@@ -112,7 +120,7 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
             | Refusal::TooShallow)
     );
     if is_stalled && is_hemmed_in && may_climb && now.check_stamina().is_ok() {
-        note_stall(body, now, Vec2::Y)?;
+        start_if_due(stall, body, now, Vec2::Y)?;
     }
     plan
 }

@@ -22,10 +22,10 @@ durable_structs! {
 
     v3::Climb = crate::ClimbState {
         mode center rotation up capsule velocity carried_velocity grounded anchor direction stamina carriage refusal
-        pinned uprightness jump_wanted_for knock_back departure water_depth;
-        |live| limbs: Durable::of(live.limbs.limbs), has_crossed: live.search.has_crossed;
+        pinned uprightness jump_wanted_for knock_back departure water_depth has_crossed;
+        |live| limbs: Durable::of(live.limbs.limbs);
         |stored| limbs: inner::Limbs { limbs: stored.limbs.rebuild(), ..Default::default() },
-            search: moves::Search { has_crossed: stored.has_crossed, ..Default::default() }
+            stall: Default::default()
     }
     v3::Limb = inner::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position }
     v2::Carriage = inner::Carriage { bend roll weight }

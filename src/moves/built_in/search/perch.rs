@@ -1,12 +1,12 @@
 //! Testing one candidate of the search for a hold: can the body hold the wall there, hang, stand, or cross to the far
 //! side?
 
-use super::catch::slide_into_hang;
 use crate::config::climbing::Entry;
 use crate::frame::modes::{Move, ReleaseReason};
 use crate::math::{flatten, heading};
 use crate::motion::{QueryCapsule, Route, SweptBody, find_ground, fit};
-use crate::moves::{ExitState, Origin, Plan, Situation};
+use crate::moves::built_in::catch::slide_into_hang;
+use crate::moves::{ExitState, Origin, Plan, Scan, Situation};
 use crate::query::{Allows, Hit, Probe, SurfaceId, Sweep};
 use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, probe_down, probe_wall};
 use glam::{Quat, Vec2, Vec3};
@@ -76,11 +76,12 @@ impl<'a, 'scene> Site<'a, 'scene> {
     pub fn new(
         body: &'a SweptBody<'scene>,
         now: &'a Situation<'a>,
+        scan: &Scan,
         origin: Option<Origin>,
         start: QueryCapsule,
         inward: Vec3,
     ) -> Self {
-        let (senses, shape, search) = (&now.senses, body.query_capsule(), now.search.get());
+        let (senses, shape) = (&now.senses, body.query_capsule());
         let deepest = [shape.lower(), shape.upper()].map(|end| (end - start.center).dot(inward));
         Self {
             body,
@@ -90,8 +91,8 @@ impl<'a, 'scene> Site<'a, 'scene> {
             inward,
             right: senses.body.axes.right_of(inward, senses.up),
             depth: deepest[0].max(deepest[1]).max(0.0) + senses.wall_distance(),
-            direction: search.direction,
-            is_leap: search.is_leap,
+            direction: scan.direction,
+            is_leap: scan.is_leap,
             may_stand: senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle,
         }
     }

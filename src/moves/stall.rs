@@ -1,0 +1,106 @@
+//! What a body that has been stopped remembers between frames.
+
+use crate::frame::modes::Refusal;
+use glam::Vec2;
+
+/// The runner drops it when a move begins, and the moves do when the body gets somewhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Stall {
+    pub search: Search,
+    pub impasse: Option<Impasse>,
+}
+
+/// The search for the next hold, which is time-sliced over frames. A direction's x is right and its y is up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) enum Search {
+    #[default]
+    Idle,
+    Running(Scan),
+    /// It found nothing `ago` seconds back, and `obstacle` was in its way.
+    Failed {
+        direction: Vec2,
+        obstacle: Option<Refusal>,
+        ago: f32,
+    },
+}
+
+/// A search's cursor, and its best result so far.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Scan {
+    /// A unit vector.
+    pub direction: Vec2,
+    /// Whether a press of jump asked for it.
+    pub is_leap: bool,
+    pub next: Candidate,
+    /// A poor hold, to take if there is no good one.
+    pub fallback: Option<Candidate>,
+    pub obstacle: Option<Refusal>,
+}
+
+/// A place that a search tries, as whole steps from the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Candidate {
+    /// Straight on, or shifted or turned to one side.
+    pub side: u8,
+    /// Out from the wall.
+    pub out: u8,
+    /// Along the search's direction.
+    pub along: u8,
+    /// Back in toward the wall, and over its top.
+    pub inward: u8,
+}
+
+/// A cached refusal, so that a stopped body does not measure its obstacle on every frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Impasse {
+    pub refusal: Refusal,
+    /// In seconds.
+    pub ago: f32,
+}
+
+impl Stall {
+    /// With a fresh search along `direction`, which begins `along` steps from the body.
+    pub fn searching(direction: Vec2, is_leap: bool, along: u8) -> Self {
+        let next = Candidate { along, ..Candidate::default() };
+        Self {
+            search: Search::Running(Scan { direction, is_leap, next, fallback: None, obstacle: None }),
+            impasse: None,
+        }
+    }
+}
+
+impl Search {
+    pub fn is_running(&self) -> bool {
+        matches!(self, Self::Running(_))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self, Self::Failed { .. })
+    }
+
+    /// The direction of the leap that it is aiming.
+    pub fn leap(&self) -> Option<Vec2> {
+        match self {
+            Self::Running(scan) if scan.is_leap => Some(scan.direction),
+            _ => None,
+        }
+    }
+
+    pub fn obstacle(&self) -> Option<Refusal> {
+        match *self {
+            Self::Idle => None,
+            Self::Running(Scan { obstacle, .. }) | Self::Failed { obstacle, .. } => obstacle,
+        }
+    }
+}
+
+impl Scan {
+    pub fn failed(self) -> Search {
+        Search::Failed { direction: self.direction, obstacle: self.obstacle, ago: 0.0 }
+    }
+}
