@@ -154,7 +154,8 @@ fn to_steps(input: &CharacterInput) -> [([i32; 3], u32); 3] {
         let scaled = vector / vector.abs().max_element().max(least_size) * most_steps(width);
         (scaled.to_array().map(|part| libm::roundf(part) as i32), width)
     };
-    let (wall, any_size) = (input.wall_movement.extend(0.0), f32::MIN_POSITIVE);
+    // The least subnormal, so that even the shortest look is scaled up to full size at once.
+    let (wall, any_size) = (input.wall_movement.extend(0.0), f32::from_bits(1));
     [steps(input.movement, 1.0, MOVEMENT_BITS), steps(wall, 1.0, WALL_BITS), steps(input.look, any_size, LOOK_BITS)]
 }
 

@@ -58,6 +58,15 @@ fn a_players_input_takes_sixteen_bytes_and_is_off_by_half_a_step() {
 }
 
 #[test]
+fn both_ends_play_the_same_look_however_short_it_is() {
+    for length in [1e-37, 1e-38, 1e-40, 1e-42] {
+        let input = CharacterInput::default().with_look(Vec3::new(0.6, 0.0, -0.8) * length);
+        assert_eq!(CharacterInput::unpack(&mut &packed(&input)[..]), Ok(quantize(&input)), "{length}");
+        assert!(quantize(&input).look.abs_diff_eq(Vec3::new(0.75, 0.0, -1.0), 2e-3), "{length}");
+    }
+}
+
+#[test]
 fn a_games_own_pushes_are_exact_and_a_long_stick_keeps_its_direction() {
     let tiny = |at: f32| Vec3::new(at, at + 1.0, at + 2.0) * 1e-20;
     let input =
