@@ -49,10 +49,10 @@ check_exceptions() {
     done <"$exceptions"
 }
 
-# Takes a Cargo example, whose dev-dependencies bring the features that the tests were built with, and the crates to link.
+# Takes a flag for Cargo's targets, which makes it reuse the build that the tests had, and the crates to link.
 doctest() {
-    local built crate example library externs=() page=$target/tmp/last_release_$1.md
-    built=$(cargo build "${packages[@]}" --lib --example "$1" --message-format json-render-diagnostics)
+    local built crate example library externs=() page=$target/tmp/last_release_$2.md
+    built=$(cargo build "${packages[@]}" --lib "$1" --message-format json-render-diagnostics)
     for crate in "${@:2}"; do
         library=$(grep -oE -m 1 "[^\"]*/lib$crate(-[0-9a-f]+)?\.rlib" <<<"$built") || fail "$crate was not built."
         externs+=(--extern "$crate=$library")
@@ -69,12 +69,12 @@ read -ra packages <<<"${CLAMBER_PACKAGES:-}"
 case ${1:-}${project:+ PROJECT} in
 rust)
     select_examples rust -v ^docs/bevy.md
-    doctest quickstart clamber clamber_planner
+    doctest --tests clamber clamber_planner
     ;;
 bevy)
     select_examples rust ^docs/bevy.md
     [ ${#packages[@]} -gt 0 ] || packages=(-p bevy_clamber)
-    doctest playground bevy_clamber bevy avian3d
+    doctest --example=playground bevy_clamber bevy avian3d
     ;;
 "web PROJECT")
     select_examples js .
