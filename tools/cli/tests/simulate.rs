@@ -143,8 +143,8 @@ fn leaving_the_librarys_range_is_reported() {
 
     // At 1e7 m/s the body is 1e9 down in 100 s.
     std::fs::write(folder.join("fast.toml"), "body.gravity = 1e7\nmover.max_fall_speed = 1e7").unwrap();
-    let out = simulate(&folder, "level.obj --config fast.toml --start 50,0,0 --hz 4 --hold 120:-").unwrap();
-    assert!(out.contains("refused: `position`"), "{out}");
+    let refusal = simulate(&folder, "level.obj --config fast.toml --start 50,0,0 --hz 4 --hold 120:-").unwrap_err();
+    assert!(refusal.contains("must be from -1000000000 to 1000000000"), "{refusal}");
 }
 
 #[test]

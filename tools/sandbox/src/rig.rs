@@ -208,11 +208,7 @@ impl Rig {
             character.update_with_moves(&counted, &behaviors, &mut [&mut grapple], &in_host, dt)
         });
         self.grapple = grapple;
-        self.now = output.map_or(Sample { time, ..before }, |output| Sample::new(&output, &space, time, queries.get()));
-        if let Err(error) = output {
-            self.report(Err(Fault::new(&self.now, "refused", error)));
-            return self.now;
-        }
+        self.now = Sample::new(&output.expect("a valid update"), &space, time, queries.get());
 
         let speeding = (before.output.speed / space.scale - 7.0).max(0.0);
         let pushed = shoved + input.displacement.length() + (input.impulse.length() + speeding * 1.5) * dt;
