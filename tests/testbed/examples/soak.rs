@@ -1,7 +1,6 @@
 //! Roams many levels and seeds against the oracle, and lists every fault.
 
-use clamber::moves::CustomMove;
-use clamber::{BehaviorTable, Character, CharacterInput, Figure, FootIkConfig, FootIkSolver};
+use clamber::{BehaviorTable, CharacterInput, Figure, FootIkConfig, FootIkSolver};
 use clap::Parser;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -10,15 +9,20 @@ use std::process::ExitCode;
 use testbed::audit::Fault;
 use testbed::bot::{Bot, Turn};
 use testbed::gait::{self, Gait};
-use testbed::grapple::Grapple;
 use testbed::imperfect::{Imperfect, flaw};
 use testbed::posing::Puppet;
-use testbed::{Random, Rig, Setup, configs, generated, hazards, obj, trace};
+use testbed::throng::Throng;
+use testbed::{Level, Random, Rig, Setup, configs, generated, hazards, obj, trace, yard};
+
+const MAX_CROWD: u64 = 24;
+/// The shortest run of a crowd, in seconds: two lives.
+const MIN_SECONDS: f64 = 60.0;
 
 /// Roams levels with the bot, and exits with 1 if the oracle finds any fault.
 #[derive(Parser)]
 struct Options {
-    /// OBJ files, or the generated levels `boulders`, `moving`, `fast`, `thin`, `harbour`, `street`, `barge` and `course`.
+    /// OBJ files, or the generated levels `boulders`, `moving`, `fast`, `thin`, `harbour`, `street`, `barge`, `course`,
+    /// `yard` and `crowd`. In the last, from 2 to 24 solid characters share the run's time.
     #[arg(required = true)]
     levels: Vec<String>,
     /// How many seeds to run on each.
@@ -37,7 +41,7 @@ struct Options {
     #[arg(long)]
     even: bool,
     /// Keep the default config and still air. Otherwise every even seed has a random config, gusts, impulses and a
-    /// grappling hook.
+    /// grappling hook, and every third has changes of gravity and long falls.
     #[arg(long)]
     plain: bool,
     /// Use a host with early hits, rough depths and solid insides.
@@ -86,6 +90,8 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         "harbour" => testbed::harbour::level(seed),
         "street" => testbed::town::street(seed),
         "barge" => testbed::town::moving_street(seed),
+        "yard" => yard::level(seed),
+        "crowd" => yard::still_level(seed),
         "course" => testbed::course::level(),
         path => obj::load_level(path.as_ref()).map_err(|error| format!("{path}: {error}"))?,
     };
@@ -100,47 +106,62 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
             trace::HEADER
         )?;
     }
-    let (mut bot, mut rng, mut setup) =
-        (Bot::new(&level, seed), fastrand::Rng::with_seed(seed), Setup::default().at(hz));
-    if !options.plain && seed.is_multiple_of(2) {
-        let draw = seed << 32 | u64::from(hz.to_bits());
-        (setup.config, bot.weather) = (configs::random(draw), Some(fastrand::Rng::with_seed(!draw)));
+    let count = if name == "crowd" { MAX_CROWD - seed * 7 % (MAX_CROWD - 1) } else { 1 };
+    let (setups, mut bots): (Vec<_>, Vec<_>) = (0..count).map(|index| cast(options, &level, seed, index, hz)).unzip();
+    let mut throng = if count > 1 { Throng::new(setups, &level) } else { Throng::alone(setups[0], &level) };
+    let mut figures = Vec::new();
+    for rig in &mut throng.rigs {
+        figures.push((Gait::default(), gait::solver(FootIkConfig::default()), Puppet::new(rig)?.figure));
+        rig.faults = Some(Vec::new());
     }
-    bot.errands = Some(fastrand::Rng::with_seed(seed));
-    if options.imperfect {
-        setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
-    }
-    let mut rig = setup.load(level);
-    let mut legs = (Gait::default(), gait::solver(FootIkConfig::default()), Puppet::new(&rig)?.figure);
-    rig.faults = Some(Vec::new());
-    while rig.now.time < options.seconds {
+    let (mut rng, seconds) = (fastrand::Rng::with_seed(seed), (options.seconds / count as f64).max(MIN_SECONDS.min(options.seconds)));
+    while throng.rigs[0].now.time < seconds {
         let dt = match options.even {
             true => 1.0 / hz,
             false if rng.u32(..500) == 0 => rng.between(0.1, 0.4),
             false => rng.between(0.7, 1.3) / hz,
         };
-        let before = (rig.character, rig.grapple);
-        let turn = bot.play(&mut rig, dt)?;
-        if let Turn::Played(input) = turn {
-            let checked = play_again(&mut rig, before, &input, dt, &mut legs);
-            rig.report(checked);
+        for (index, (bot, legs)) in bots.iter_mut().zip(&mut figures).enumerate() {
+            let rig = throng.turn_of(index);
+            let turn = bot.play(rig, dt)?;
+            if let Turn::Played(input) = turn {
+                let checked = play_again(rig, &input, dt, legs);
+                rig.report(checked);
+            }
+            counts.entry(rig.now.mode.name()).or_default().push(rig.now.queries);
+            let has_respawned = matches!(turn, Turn::Respawned);
+            csv.iter_mut().filter(|_| index == 0).try_for_each(|csv| trace::write_row(csv, &rig.now, has_respawned))?;
+            throng.show(index, if has_respawned { 0.0 } else { dt.min(clamber::MAX_DT) });
         }
-        counts.entry(rig.now.mode.name()).or_default().push(rig.now.queries);
-        csv.iter_mut().try_for_each(|csv| trace::write_row(csv, &rig.now, matches!(turn, Turn::Respawned)))?;
     }
-    Ok(rig.faults.into_iter().flatten().chain(bot.tremors).collect())
+    let faults = throng.rigs.into_iter().flat_map(|rig| rig.faults).flatten();
+    Ok(faults.chain(bots.into_iter().flat_map(|bot| bot.tremors)).collect())
+}
+
+/// The character at `index` in a run, and its player.
+fn cast(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Setup, Bot) {
+    let (own, rng) = (seed + (index << 20), fastrand::Rng::with_seed);
+    let (mut bot, mut setup, draw) = (Bot::new(level, own), Setup::default().at(hz), own << 32 | u64::from(hz.to_bits()));
+    if !options.plain && seed.is_multiple_of(2) {
+        (setup.config, bot.weather) = (configs::random(draw), Some(rng(!draw)));
+    }
+    bot.upheaval = (!options.plain && seed.is_multiple_of(3)).then(|| rng(draw ^ 1));
+    bot.errands = Some(rng(own));
+    if options.imperfect {
+        setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
+    }
+    (setup, bot)
 }
 
 /// Rolls a frame back and plays it again, with foot IK and a figure, away from the bot and the audit, which do allocate.
 fn play_again(
     rig: &mut Rig,
-    (mut copy, mut grapple): (Character, CustomMove<Grapple>),
     input: &CharacterInput,
     dt: f32,
     (gait, feet, figure): &mut (Gait, FootIkSolver, Figure),
 ) -> Result<(), Fault> {
     let (now, mut is_same, mut are_sound, mut is_posed) = (rig.now, false, false, false);
-    let hooked = rig.grapple;
+    let ((mut copy, mut grapple), hooked) = (rig.before, rig.grapple);
     let legs = gait.step(now.output.speed.min(9.0), dt).map(|leg| leg.transformed(&now.output.root));
     let allocations = rig.with_world(|world, original| {
         allocation_counter::measure(|| {

@@ -10,6 +10,8 @@ pub mod imperfect;
 pub mod posing;
 pub mod samples;
 pub mod scenarios;
+pub mod throng;
+pub mod yard;
 
 pub use clamber_sandbox::*;
 

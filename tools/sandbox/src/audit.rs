@@ -3,7 +3,7 @@
 use crate::level::Level;
 use crate::oracle::Oracle;
 use crate::rig::Sample;
-use clamber::{BodyConfig, CharacterConfig, Event, Mode, Pose, Vec3};
+use clamber::{BodyConfig, CharacterConfig, Event, Mode, Move, Pose, Vec3};
 use std::fmt;
 
 /// The kind of finding that [`check_jitter`] makes.
@@ -40,21 +40,36 @@ impl fmt::Display for Fault {
     }
 }
 
+/// What a body says that it stands on or holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Support {
+    Nothing,
+    Piece(usize),
+    Character,
+}
+
 /// A frame on its own: finite, clear of the world, and near whatever holds it. Only something that moves may cut into
 /// a body, and only while it says that it is crushed.
-pub fn check_pose(oracle: &mut Oracle, level: &Level, config: &CharacterConfig, now: &Sample) -> Result<(), Fault> {
+pub fn check_pose(
+    oracle: &mut Oracle,
+    level: &Level,
+    config: &CharacterConfig,
+    now: &Sample,
+    support: Support,
+) -> Result<(), Fault> {
     if ![now.lower, now.upper, now.facing, now.velocity, now.feet].iter().all(|vector| vector.is_finite()) {
         return Err(Fault::new(now, "invalid", "not finite"));
     }
     // A config may ask to take hold from further off than the default does.
     let reach = |config: &CharacterConfig| config.climb.entry.max_reach + config.climb.wall.standoff;
     let max_wall_gap = MAX_WALL_GAP + (reach(config) - reach(&CharacterConfig::DEFAULT)).max(0.0);
-    let gap = oracle.distance(now.lower, now.upper, now.radius + 2.0 * max_wall_gap) - now.radius;
     let max_gap = match now.mode {
-        Mode::Ground => MAX_GROUND_GAP,
+        Mode::Ground if support != Support::Character => MAX_GROUND_GAP,
         Mode::Climb | Mode::Hang | Mode::WallRun | Mode::Ladder => max_wall_gap,
         _ => f32::MAX,
     };
+    let sight = now.radius + if max_gap == f32::MAX { 0.0 } else { 1.1 * max_gap };
+    let gap = oracle.distance(now.lower, now.upper, sight) - now.radius;
     let mut depth = -gap;
     if now.has(Event::Crushed) {
         let fixed = (0..level.pieces.len()).filter(|&piece| !level.pieces[piece].moves());
@@ -64,10 +79,21 @@ pub fn check_pose(oracle: &mut Oracle, level: &Level, config: &CharacterConfig, 
     if depth > MAX_OVERLAP {
         return Err(Fault::new(now, "inside", format_args!("{:.0} mm deep", depth * 1e3)));
     }
-    if gap > max_gap {
-        return Err(Fault::new(now, "floating", format_args!("{gap:.2} m from anything")));
+    if support == Support::Character && now.output.climb.action.is_some_and(|action| action != Move::Swim && action != Move::Custom) {
+        return Err(Fault::new(now, "piggyback", "another character is its hold"));
     }
-    Ok(())
+    if gap > max_gap {
+        return Err(Fault::new(now, "floating", format_args!("over {max_gap:.2} m from anything")));
+    }
+    // A timed move names what it will come to.
+    let is_holding = max_gap == max_wall_gap && now.output.climb.traversal.is_none();
+    match support {
+        Support::Piece(held) if is_holding && oracle.distance_to(held, now.lower, now.upper, sight) > now.radius + max_gap => {
+            Err(Fault::new(now, "unheld", "out of reach of what it holds"))
+        }
+        Support::Nothing if is_holding => Err(Fault::new(now, "unheld", "it names no surface")),
+        _ => Ok(()),
+    }
 }
 
 /// A frame against the one before, which `carry` moves along with its support. `pushed` is how far the input and
@@ -78,14 +104,20 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
         .transform_point(before.lower)
         .distance(now.lower)
         .min(carry.transform_point(before.center()).distance(now.center()));
-    let moved =
-        if before.mode == Mode::Ground { moved } else { carry.transform_point(before.center()).distance(now.center()) };
+    // A walker crouches about its soles.
+    let is_walker = matches!(before.mode, Mode::Ground | Mode::Air) || matches!(now.mode, Mode::Ground | Mode::Air);
+    let moved = if is_walker { moved } else { carry.transform_point(before.center()).distance(now.center()) };
     let speed =
         [before, now].map(|it| it.output.body.own_velocity().length() * it.radius / it.output.body.capsule.radius);
     let speed = speed[0].max(speed[1]);
     let allowed = match (before.mode, now.mode) {
         (Mode::Ground, _) => MAX_GROUND_SPEED * dt + MAX_STEP * (dt / clamber::MAX_STEP).ceil(),
-        (Mode::Air, _) | (_, Mode::Air) => f32::MAX,
+        // It keeps what its last support gave it, and a landing may step up.
+        (Mode::Air, _) | (_, Mode::Air) => {
+            let carried = [before, now].map(|it| it.output.body.carried_velocity.length() * it.radius / it.output.body.capsule.radius);
+            let landed = if now.has_landed() { MAX_STEP * (dt / clamber::MAX_STEP).ceil() } else { 0.0 };
+            (MAX_WALL_SPEED.max(speed) + carried[0].max(carried[1]) + MAX_PULL * dt) * dt + landed + 0.002
+        }
         // These keep the speed that they come with, and the hook adds to it.
         (Mode::Swim | Mode::Custom, _) | (_, Mode::Custom) => {
             (MAX_WALL_SPEED + speed) * dt + if now.mode == Mode::Custom { MAX_PULL * dt * dt } else { 0.0 }
@@ -111,6 +143,16 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
     Ok(())
 }
 
+/// A body that gravity could not have stopped in a frame is still rising, and no still floor may end that.
+pub fn check_landing(before: &Sample, now: &Sample, deceleration: f32) -> Result<(), Fault> {
+    let rising = before.velocity.dot(now.up) - deceleration * (now.time - before.time) as f32;
+    let is_still = [before, now].iter().all(|frame| frame.output.body.carried_velocity == Vec3::ZERO);
+    match before.mode == Mode::Air && now.has_landed() && is_still && rising > 0.0 {
+        true => Err(Fault::new(now, "snagged", format_args!("landed while rising at {rising:.1} m/s"))),
+        false => Ok(()),
+    }
+}
+
 /// Adds to `excess` what a walking frame rose by beyond the steepest grade. More than a step of that is a fault.
 pub fn check_rise(
     excess: &mut f32,
@@ -120,7 +162,8 @@ pub fn check_rise(
     walkable_angle: f32,
 ) -> Result<(), Fault> {
     let step = now.lower - carry.transform_point(before.lower);
-    let gained = step.y - MAX_GRADE.max(walkable_angle.tan()) * step.with_y(0.0).length() - pushed;
+    let (rise, across) = (step.dot(now.up), step.reject_from_normalized(now.up).length());
+    let gained = rise - MAX_GRADE.max(walkable_angle.tan()) * across - pushed;
     *excess = if [before.mode, now.mode] == [Mode::Ground; 2] { (*excess + gained).max(0.0) } else { 0.0 };
     if *excess > MAX_STEP {
         *excess = 0.0;
@@ -136,7 +179,7 @@ pub fn check_flicker(frames: &[Sample], body: &BodyConfig) -> Result<(), Fault> 
     let runs: Vec<&[Sample]> = frames.chunk_by(|one, other| one.mode == other.mode).collect();
     let is_blip = |runs: &&[&[Sample]]| runs[0][0].mode == runs[2][0].mode && runs[2][0].time - runs[1][0].time < BLIP;
     let is_bound =
-        |runs: &[&[Sample]]| runs[0][0].mode == Mode::Air && runs[0][0].feet.y - runs[1][0].feet.y > body.snap_distance;
+        |runs: &[&[Sample]]| runs[0][0].mode == Mode::Air && (runs[0][0].feet - runs[1][0].feet).dot(runs[1][0].up) > body.snap_distance;
     let blips: Vec<&Sample> =
         runs.windows(3).filter(is_blip).filter(|runs| !is_bound(runs)).map(|runs| &runs[1][0]).collect();
     match blips.windows(3).find(|three| three[2].time - three[0].time < 0.5) {
@@ -197,7 +240,7 @@ mod tests {
     fn a_crush_excuses_only_being_cut_by_what_moves() {
         let (mut rig, now) = crushed();
         let mut kind = |offset| {
-            check_pose(&mut rig.oracle, &rig.level, &rig.setup.config, &later(now, offset))
+            check_pose(&mut rig.oracle, &rig.level, &rig.setup.config, &later(now, offset), Support::Nothing)
                 .err()
                 .map(|fault| fault.kind)
         };

@@ -6,7 +6,7 @@ use crate::keys::{Hold, Keys};
 use crate::rig::{Rig, Sample};
 use crate::{Level, Random};
 use clamber::reexports::glam::IVec3;
-use clamber::{CharacterInput, Event, Mode, Vec3};
+use clamber::{CharacterInput, Event, Mode, Vec2, Vec3};
 use fastrand::Rng;
 use std::collections::HashSet;
 use std::f32::consts::FRAC_PI_4;
@@ -15,6 +15,12 @@ const LIFETIME: f64 = 30.0;
 /// How long the body may stay in one place before the bot checks that it could leave.
 const PATIENCE: f64 = 2.5;
 const FREE_DISTANCE: f32 = 0.8;
+/// How far off it notices a ladder or another character.
+const NOTICE: f32 = 7.0;
+/// How far from its birthplace a body that gravity has carried off is given up.
+const LOST: f32 = 150.0;
+/// Every key that is not the stick, each with the chance that it is held in any mode.
+const ANY_KEY: &str = "r.05 g.03 j.03 x.01 c.02 k.06";
 
 /// What the bot did on one frame.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +44,8 @@ pub struct Bot {
     floors: Vec<Floor>,
     lowest: f32,
     is_still: bool,
+    /// Whether another character has come near since the keys last changed.
+    has_company: bool,
     pub keys: Keys,
     /// With this, gusts, impulses, extra jumps and a grappling hook come now and then.
     pub weather: Option<Rng>,
@@ -45,6 +53,10 @@ pub struct Bot {
     /// With this, the pilot now and then takes the body over a link that lies ahead.
     pub errands: Option<Rng>,
     errand: Option<Errand>,
+    /// With this, gravity turns now and then, and some lives begin with a long fall.
+    pub upheaval: Option<Rng>,
+    /// Where it steers for in place of its keys, and how it holds the stick for walls meanwhile.
+    aim: Option<(Vec3, Vec2)>,
     /// Half-seconds in which the body went back and forth under steady keys.
     pub tremors: Vec<Fault>,
     hold_until: f64,
@@ -76,11 +88,14 @@ impl Bot {
             floors,
             lowest,
             is_still: !level.pieces.iter().any(|piece| piece.moves()),
+            has_company: false,
             keys: Keys::default(),
             weather: None,
             wind: Vec3::ZERO,
             errands: None,
             errand: None,
+            upheaval: None,
+            aim: None,
             tremors: Vec::new(),
             hold_until: 0.0,
             born: None,
@@ -99,10 +114,17 @@ impl Bot {
     /// Plays one frame, or respawns. It fails only if the level has nowhere to stand.
     pub fn play(&mut self, rig: &mut Rig, dt: f32) -> Result<Turn, &'static str> {
         let now = rig.now;
-        if self.born.is_none_or(|born| now.time - born >= LIFETIME || now.feet.y < self.lowest - 5.0) {
+        let is_lost = now.feet.y < self.lowest - 5.0 || (now.up.y < 0.99 && now.feet.distance(self.birthplace) > LOST);
+        if self.born.is_none_or(|born| now.time - born >= LIFETIME || is_lost) {
             self.end_stretch(rig);
-            let feet =
+            let mut feet =
                 self.find_spot_near_a_wall(rig).ok_or("the level has no walkable spot with room for the body")?;
+            if let Some(rng) = &mut self.upheaval {
+                rig.set_up(Vec3::Y);
+                let sky = feet + Vec3::Y * rng.between(5.0, 70.0);
+                let is_open = rig.oracle.first_crossing(feet, sky, |_| true).is_none();
+                feet = if rng.u8(..4) == 0 && is_open && has_room(rig, sky) { sky } else { feet };
+            }
             rig.now.time += if self.born.is_some() { f64::from(dt) } else { 0.0 };
             rig.teleport(feet, Vec3::NEG_Z);
             self.start_here(rig);
@@ -121,8 +143,13 @@ impl Bot {
             self.end_stretch(rig);
             let hold = self.choose(rig);
             (self.keys, self.hold_until) = (hold.keys, now.time + f64::from(hold.seconds));
+            self.aim = self.choose_aim(rig);
+            self.turn_gravity(rig);
         }
         let mut input = self.keys.input(is_new);
+        if let Some((movement, wall_movement)) = self.aim {
+            (input.movement, input.wall_movement) = (movement, wall_movement);
+        }
         if let Some(rng) = self.weather.as_mut().filter(|_| is_new) {
             self.wind = if rng.u8(..5) == 0 { rng.direction() * rng.between(0.0, 15.0) } else { Vec3::ZERO };
             input.impulse = if rng.u8(..15) == 0 { rng.direction() * rng.between(0.0, 10.0) } else { Vec3::ZERO };
@@ -132,13 +159,15 @@ impl Bot {
         }
         input.force = self.wind;
         self.stretch.push(rig.step_by(&input, dt));
+        // Another character is a thing that moves.
+        self.has_company |= rig.company().next().is_some();
         self.check_freedom(rig);
         Ok(Turn::Played(input))
     }
 
     fn run_errand(&mut self, rig: &mut Rig, dt: f32) -> Option<CharacterInput> {
         let (now, rng) = (rig.now, self.errands.as_mut()?);
-        if self.errand.is_none() && now.mode == Mode::Ground && now.time >= self.hold_until && rng.u8(..4) == 0 {
+        if self.errand.is_none() && now.mode == Mode::Ground && now.up.y > 0.99 && now.time >= self.hold_until && rng.u8(..4) == 0 {
             self.end_stretch(rig);
             self.errand = Errand::find(rig, now.feet, now.facing);
         }
@@ -151,11 +180,32 @@ impl Bot {
     }
 
     fn end_stretch(&mut self, rig: &mut Rig) {
-        if self.is_still {
+        if self.is_still && !self.has_company {
             rig.report(audit::check_flicker(&self.stretch, &rig.setup.config.body));
             self.tremors.extend(audit::check_jitter(&self.stretch).err());
         }
         self.stretch.clear();
+        self.has_company = false;
+    }
+
+    /// Eight keys would seldom hit anything as narrow as a ladder or a person.
+    fn choose_aim(&mut self, rig: &Rig) -> Option<(Vec3, Vec2)> {
+        let ladders = (0..rig.level.pieces.len()).filter(|&piece| rig.level.pieces[piece].is_ladder);
+        let places = ladders.filter_map(|piece| Some(rig.oracle.pose(piece)?.position));
+        let ways = places.chain(rig.neighbors.iter().map(|other| other.center)).map(|at| (at - rig.now.feet).with_y(0.0));
+        let way = ways.min_by(|one, other| one.length().total_cmp(&other.length())).filter(|way| way.length() < NOTICE)?;
+        let is_free = matches!(rig.now.mode, Mode::Ground | Mode::Air | Mode::Swim);
+        let stick = [Vec2::Y, Vec2::Y, Vec2::Y, Vec2::Y, Vec2::NEG_Y, Vec2::ZERO, Vec2::X][self.rng.usize(..7)];
+        (is_free && self.rng.u8(..10) < 4).then_some((way.try_normalize()?, stick))
+    }
+
+    /// It mostly comes back within a hold or two.
+    fn turn_gravity(&mut self, rig: &mut Rig) {
+        let Some(rng) = &mut self.upheaval else { return };
+        let is_turned = rig.now.up.y < 0.99;
+        if rng.u8(..if is_turned { 2 } else { 20 }) == 0 {
+            rig.set_up([Vec3::Y, Vec3::NEG_Y, rng.direction()][if is_turned { 0 } else { rng.usize(1..3) }]);
+        }
     }
 
     /// Most lives start within sight of a wall, so that open country does not take all the time.
@@ -170,7 +220,7 @@ impl Bot {
     }
 
     fn find_spot(&mut self, rig: &mut Rig) -> Option<Vec3> {
-        let (total, capsule) = (self.floors.last()?.total, rig.setup.config.body.capsule);
+        let total = self.floors.last()?.total;
         (0..2000).find_map(|_| {
             let pick = self.rng.between(0.0, total);
             let floor = self.floors[self.floors.partition_point(|floor| floor.total < pick).min(self.floors.len() - 1)];
@@ -178,10 +228,8 @@ impl Bot {
             let [a, b, c] = floor.corners.map(|corner| pose.transform_point(corner));
             let (u, v) = (self.rng.f32(), self.rng.f32());
             let feet = a + (b - a) * u.min(v) + (c - a) * (1.0 - u.max(v));
-            let (lower, upper) =
-                (feet + Vec3::Y * (capsule.radius + 0.25), feet + Vec3::Y * (capsule.height + 0.25 - capsule.radius));
-            let has_room = rig.oracle.distance(lower, upper, 1.0) > capsule.radius + 0.05;
-            (has_room && rig.oracle.height_over_ground(feet, 0.1).is_some()).then_some(feet + Vec3::Y * 0.25)
+            let is_fit = has_room(rig, feet + Vec3::Y * 0.25) && rig.oracle.height_over_ground(feet, 0.1).is_some();
+            is_fit.then_some(feet + Vec3::Y * 0.25)
         })
     }
 
@@ -201,7 +249,7 @@ impl Bot {
                 None => (pick(&mut self.rng, "w w w a a d d s s wa wa wd wd sa sd -"), "r.4 g.15 j.25 x.02 c.25", 1.2),
             },
         };
-        for extra in extras.split(' ') {
+        for extra in extras.split(' ').chain(ANY_KEY.split(' ')) {
             let (key, chance) = extra.split_at(1);
             if self.rng.f32() < chance.parse().unwrap_or(0.0) {
                 keys = key.chars().fold(keys, Keys::with);
@@ -227,11 +275,20 @@ impl Bot {
         let has_moved = now.center().distance(self.progress.0) > FREE_DISTANCE;
         if has_moved || now.time - self.progress.1 > PATIENCE {
             self.progress = (now.center(), now.time);
-            if !has_moved && self.is_still && !can_get_away(rig) && !is_walled_in(rig, self.birthplace) {
+            // The keys that it tries are for a level that is the right way up.
+            let is_fair = self.is_still && now.up.y > 0.99 && rig.company().next().is_none();
+            if !has_moved && is_fair && !can_get_away(rig) && !is_walled_in(rig, self.birthplace) {
                 rig.report(Err(Fault::new(&now, "trapped", "no input frees it")));
             }
         }
     }
+}
+
+fn has_room(rig: &mut Rig, feet: Vec3) -> bool {
+    let capsule = rig.setup.config.body.capsule;
+    let (lower, upper) = (feet + Vec3::Y * capsule.radius, feet + Vec3::Y * (capsule.height - capsule.radius));
+    rig.oracle.distance(lower, upper, 1.0) > capsule.radius + 0.05
+        && rig.neighbors.iter().all(|other| other.center.distance(lower.midpoint(upper)) > capsule.height)
 }
 
 /// The directions of the keys in which there is something too steep to walk up, and how far off it is.

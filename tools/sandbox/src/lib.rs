@@ -19,6 +19,7 @@ pub mod posing;
 mod random;
 pub mod rig;
 pub mod space;
+mod symptoms;
 pub mod text;
 pub mod town;
 pub mod trace;

@@ -58,6 +58,10 @@ const NEIGHBOURHOOD: f64 = 6.0;
 struct Solid {
     triangles: Vec<Triangle>,
     box_half: Option<DVec3>,
+    /// The half extents of a box of water.
+    water_half: Option<Vec3>,
+    /// From its origin to its furthest corner.
+    extent: f32,
     pose: Option<Pose>,
     /// The triangles within [`NEIGHBOURHOOD`] of a point, with their bounds.
     near: (DVec3, Vec<(Triangle, DVec3, DVec3)>),
@@ -66,7 +70,9 @@ struct Solid {
 impl Solid {
     /// The segment in this solid's space, and the triangles that may be within `reach` of it.
     fn around(&mut self, a: Vec3, b: Vec3, reach: f64) -> Option<(DVec3, DVec3, impl Iterator<Item = Triangle> + '_)> {
-        let pose = self.pose?;
+        // Most pieces are far away.
+        let limit = self.extent + 0.5 * a.distance(b) + reach as f32 + 0.01;
+        let pose = self.pose.filter(|pose| pose.position.distance_squared(a.midpoint(b)) <= limit * limit)?;
         let local = |point: Vec3| {
             pose.rotation.as_dquat().normalize().conjugate() * (point.as_dvec3() - pose.position.as_dvec3())
         };
@@ -104,6 +110,8 @@ impl Oracle {
             } else {
                 None
             },
+            water_half: if let (Shape::Box(half), Some(_)) = (&piece.shape, piece.water) { Some(*half) } else { None },
+            extent: piece.to_mesh().vertices.iter().map(|vertex| vertex.length()).fold(0.0, f32::max),
             pose: Some(piece.pose),
             near: (DVec3::INFINITY, Vec::new()),
         });
@@ -144,6 +152,20 @@ impl Oracle {
     pub fn crossing_of(&mut self, piece: usize, a: Vec3, b: Vec3) -> Option<f32> {
         let (a, b, triangles) = self.solids[piece].around(a, b, 1e-6)?;
         triangles.filter_map(|triangle| crossing(a, b, triangle)).reduce(f64::min).map(|share| share as f32)
+    }
+
+    /// How far the water goes on from `point` along `up`, through every box on the way, if the point is in any.
+    pub fn water_over(&self, point: Vec3, up: Vec3) -> Option<f32> {
+        const SEAM: f32 = 1e-3;
+        let rest_from = |point: Vec3| {
+            let boxes = self.solids.iter().filter_map(|solid| solid.water_half.zip(solid.pose));
+            let depths = boxes.filter_map(|(half, pose)| {
+                let (at, way) = (pose.inverse_transform_point(point), pose.rotation.conjugate() * up);
+                at.abs().cmple(half + SEAM / 2.0).all().then(|| ((half + SEAM / 2.0 - at * way.signum()) / way.abs()).min_element())
+            });
+            depths.reduce(f32::max)
+        };
+        std::iter::successors(rest_from(point), |depth| Some(depth + SEAM + rest_from(point + up * (depth + SEAM))?)).last()
     }
 
     /// How far `point` is above the highest ground within `range` of it.

@@ -1,16 +1,17 @@
 //! A character in a level, audited on every frame.
 
-use crate::audit::{self, Fault};
+use crate::audit::{self, Fault, Support};
 use crate::grapple::Grapple;
 use crate::host::{Host, ParryHost};
 use crate::keys::Hold;
 use crate::level::Level;
 use crate::oracle::Oracle;
 use crate::space::Space;
+use crate::symptoms::Symptoms;
 use clamber::moves::CustomMove;
 use clamber::{
     BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Observed, Obstacle, Pose,
-    SpatialQuery, Vec3,
+    SpatialQuery, SurfaceId, Vec3,
 };
 use std::cell::Cell;
 
@@ -73,13 +74,17 @@ impl Setup {
             host: (self.host)(&Level::new(level.pieces.iter().map(|piece| self.space.piece(piece))), self.space.scale),
             oracle: Oracle::new(&level),
             now: Sample::new(&character.output(), &self.space, 0.0, 0),
+            before: (character, CustomMove::new(Grapple)),
             setup: *self,
             level,
             character,
             behaviors: BehaviorTable::EMPTY,
             grapple: CustomMove::new(Grapple),
             faults: None,
+            neighbors: Vec::new(),
             excess_rise: 0.0,
+            symptoms: Symptoms::default(),
+            has_turned_over: false,
         }
     }
 }
@@ -96,6 +101,7 @@ pub struct Sample {
     pub radius: f32,
     pub facing: Vec3,
     pub velocity: Vec3,
+    pub up: Vec3,
     pub queries: u32,
     /// In the host's space.
     pub output: CharacterOutput,
@@ -113,6 +119,7 @@ impl Sample {
             radius: output.body.capsule.radius / space.scale,
             facing: space.scene_direction(output.root.rotation * space.axes.forward()),
             velocity: space.scene_vector(output.body.velocity),
+            up: space.scene_direction(output.body.up),
             queries,
             output: *output,
         }
@@ -125,12 +132,28 @@ impl Sample {
     pub fn has(&self, event: Event) -> bool {
         self.output.events.contains(&event)
     }
+
+    pub fn has_landed(&self) -> bool {
+        self.output.events.iter().any(|event| matches!(event, Event::Landed { .. }))
+    }
 }
 
 /// The modes that a run passed through, in order.
 pub fn modes(frames: &[Sample]) -> Vec<Mode> {
     frames.chunk_by(|one, other| one.mode == other.mode).map(|run| run[0].mode).collect()
 }
+
+/// Another character's capsule, which is in the host's world but not in the level.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbor {
+    pub surface: SurfaceId,
+    pub center: Vec3,
+    /// How far it went in its last frame.
+    pub shift: f32,
+}
+
+/// How near the centres of two characters must be for one to get in the other's way.
+const NEIGHBORLY: f32 = 2.5;
 
 pub struct Rig {
     pub setup: Setup,
@@ -141,9 +164,15 @@ pub struct Rig {
     pub behaviors: BehaviorTable<'static>,
     pub grapple: CustomMove<Grapple>,
     pub now: Sample,
+    /// The character and its move as the last frame found them.
+    pub before: (Character, CustomMove<Grapple>),
     /// With `None` a fault panics; otherwise it is kept here.
     pub faults: Option<Vec<Fault>>,
+    pub neighbors: Vec<Neighbor>,
     excess_rise: f32,
+    symptoms: Symptoms,
+    /// Whether the up axis has changed since the last frame.
+    has_turned_over: bool,
 }
 
 impl std::fmt::Debug for Rig {
@@ -169,10 +198,38 @@ impl Rig {
         let output =
             self.with_world(|world, character| character.teleport(world, space.point(feet), space.direction(facing)));
         self.now = Sample::new(&output.expect("a valid teleport"), &space, self.now.time, 0);
-        self.excess_rise = 0.0;
-        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.setup.config, &self.now);
+        (self.excess_rise, self.symptoms) = (0.0, Symptoms::default());
+        let checked = self.check_pose();
         self.report(checked);
         self.now
+    }
+
+    /// Changes the direction opposite to gravity.
+    pub fn set_up(&mut self, up: Vec3) {
+        self.character.set_up(self.setup.space.direction(up)).expect("a unit vector");
+        self.now = Sample::new(&self.character.output(), &self.setup.space, self.now.time, 0);
+        self.has_turned_over = true;
+    }
+
+    fn support(&self) -> Support {
+        let output = &self.now.output;
+        let Some(surface) = output.climb.surface.or(output.ground.map(|ground| ground.surface)) else {
+            return Support::Nothing;
+        };
+        if self.neighbors.iter().any(|other| other.surface == surface) {
+            return Support::Character;
+        }
+        (0..self.level.pieces.len()).find(|&piece| self.host.surface_of(piece) == surface).map_or(Support::Nothing, Support::Piece)
+    }
+
+    fn check_pose(&mut self) -> Result<(), Fault> {
+        let support = self.support();
+        audit::check_pose(&mut self.oracle, &self.level, &self.setup.config, &self.now, support)
+    }
+
+    /// The characters that are near enough to touch the body.
+    pub fn company(&self) -> impl Iterator<Item = &Neighbor> {
+        self.neighbors.iter().filter(|other| other.center.distance(self.now.center()) < NEIGHBORLY + other.shift)
     }
 
     pub fn remove(&mut self, piece: usize) {
@@ -198,10 +255,15 @@ impl Rig {
         let time = before.time + f64::from(dt.min(clamber::MAX_DT));
         let poses: Vec<_> = (0..self.level.pieces.len()).map(|piece| self.oracle.pose(piece)).collect();
         let (carry, shoved) = self.move_pieces(time, dt.min(clamber::MAX_DT));
+        // A capsule that has turned about its centre may be half of its height into a wall.
+        let turned = f32::from(std::mem::take(&mut self.has_turned_over)) * 0.5 * self.setup.config.body.capsule.height;
+        let shoved = shoved + turned + self.company().map(|other| 4.0 * other.shift + 0.02).sum::<f32>();
+        let is_alone = self.company().next().is_none();
         let in_host = (input.with_movement(space.direction(input.movement)).with_look(space.direction(input.look)))
             .with_force(space.direction(input.force) * space.scale)
             .with_impulse(space.direction(input.impulse) * space.scale)
             .with_displacement(space.direction(input.displacement) * space.scale);
+        self.before = (self.character, self.grapple);
         let (queries, behaviors, mut grapple) = (Cell::new(0), self.behaviors, self.grapple);
         let output = self.with_world(|world, character| {
             let counted = Observed::new(world, |_| queries.set(queries.get() + 1));
@@ -213,7 +275,13 @@ impl Rig {
         let speeding = (before.output.speed / space.scale - 7.0).max(0.0);
         let pushed = shoved + input.displacement.length() + (input.impulse.length() + speeding * 1.5) * dt;
         let walkable_angle = self.setup.config.body.walkable_angle;
-        let checked = audit::check_pose(&mut self.oracle, &self.level, &self.setup.config, &self.now)
+        let (config, frames) = (self.setup.config, [&before, &{ self.now }]);
+        // A ceiling, the end of a jump or the game may stop a rise.
+        let is_rise_cut = input.impulse != Vec3::ZERO || config.mover.jump_cut > 0.0 || dt > clamber::MAX_STEP;
+        let deceleration = if is_rise_cut || shoved > 0.0 { f32::MAX } else { config.body.gravity + input.force.length() };
+        let checked = (self.check_pose())
+            .and(self.symptoms.check(&mut self.oracle, &config, input, frames, is_alone))
+            .and(audit::check_landing(&before, &self.now, deceleration))
             .and(audit::check_motion(&before, &self.now, carry, pushed))
             .and(audit::check_rise(&mut self.excess_rise, [&before, &self.now], carry, shoved, walkable_angle));
         // Over a hitch the body may have gone round a corner, so the straight line proves nothing.
@@ -238,7 +306,7 @@ impl Rig {
 
     /// Gives the motion of the body's support, and how far other pieces that are next to it may have shoved it.
     fn move_pieces(&mut self, time: f64, dt: f32) -> (Pose, f32) {
-        let support = self.now.output.climb.surface.or(self.now.output.ground.map(|ground| ground.surface));
+        let support = self.support();
         let (mut moves, mut carry, mut shoved) = (Vec::new(), Pose::IDENTITY, 0.0f32);
         let Sample { lower, upper, radius, .. } = self.now;
         let shift_by = |motion: Pose| motion.transform_point(lower.midpoint(upper)).distance(lower.midpoint(upper));
@@ -247,7 +315,7 @@ impl Rig {
             let Some(from) = self.oracle.pose(index) else { continue };
             let to = piece.moves().then(|| piece.pose_at(time));
             let motion = to.map_or(Pose::IDENTITY, |to| to * from.inverse());
-            if Some(self.host.surface_of(index)) == support {
+            if support == Support::Piece(index) {
                 carry = motion;
             } else {
                 others.push((index, shift_by(motion)));

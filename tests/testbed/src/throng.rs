@@ -1,0 +1,84 @@
+//! Characters that are solid to each other, by the manual's recipe, each in an audited rig of its own.
+
+use crate::rig::Neighbor;
+use crate::{Host, Level, ParryHost, Rig, Setup};
+use clamber::reexports::parry3d::shape::SharedShape;
+use clamber::{Capsule, Pose, SpatialQuery, SurfaceId};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// One character's view of the world that all share. The level is still.
+struct Seat {
+    shared: Rc<RefCell<ParryHost>>,
+    own: SurfaceId,
+}
+
+impl Host for Seat {
+    fn step(&mut self, _: &[(usize, Pose)], _: f32) {}
+
+    fn remove(&mut self, piece: usize) {
+        self.shared.borrow_mut().remove(piece);
+    }
+
+    fn surface_of(&self, piece: usize) -> SurfaceId {
+        self.shared.borrow().surface_of(piece)
+    }
+
+    fn query(&mut self, ask: &mut dyn FnMut(&dyn SpatialQuery)) {
+        ask(&self.shared.borrow().world.view().ignoring(self.own));
+    }
+}
+
+/// Rigs in the scene's own space.
+#[derive(Debug)]
+pub struct Throng {
+    pub rigs: Vec<Rig>,
+    pub shared: Rc<RefCell<ParryHost>>,
+    /// Each one's capsule, as the others last saw it.
+    pub bodies: Vec<(Neighbor, Capsule)>,
+}
+
+fn shape_of(capsule: Capsule) -> SharedShape {
+    SharedShape::capsule_y(capsule.half_segment(), capsule.radius)
+}
+
+impl Throng {
+    /// Each body is out of the way until it is first [shown](Self::show).
+    pub fn new(setups: impl IntoIterator<Item = Setup>, level: &Level) -> Self {
+        let (shared, mut bodies) = (Rc::new(RefCell::new(ParryHost::new(level))), Vec::new());
+        let seat = |setup: Setup| {
+            let (capsule, pose) = (setup.config.body.capsule, Pose::at([0.0, -1e3, 0.0]));
+            let own = shared.borrow_mut().world.add(shape_of(capsule), pose).expect("a valid capsule");
+            bodies.push((Neighbor { surface: own, center: pose.position, shift: 0.0 }, capsule));
+            let mut rig = setup.load(level.clone());
+            rig.host = Box::new(Seat { shared: shared.clone(), own });
+            rig
+        };
+        let rigs = setups.into_iter().map(seat).collect();
+        Self { rigs, shared, bodies }
+    }
+
+    /// One character, on whatever host its setup names.
+    pub fn alone(setup: Setup, level: &Level) -> Self {
+        let shared = Rc::new(RefCell::new(ParryHost::new(&Level::default())));
+        Self { rigs: vec![setup.load(level.clone())], shared, bodies: Vec::new() }
+    }
+
+    /// One rig, which knows where the others are.
+    pub fn turn_of(&mut self, index: usize) -> &mut Rig {
+        let others = self.bodies.iter().enumerate().filter(|(other, _)| *other != index);
+        self.rigs[index].neighbors = others.map(|(_, body)| body.0).collect();
+        &mut self.rigs[index]
+    }
+
+    /// Moves a rig's capsule to where its body is after `dt`, which is zero for a teleport.
+    pub fn show(&mut self, index: usize, dt: f32) {
+        let Some((seen, capsule)) = self.bodies.get_mut(index) else { return };
+        let (body, world) = (self.rigs[index].now.output.body, &mut self.shared.borrow_mut().world);
+        if std::mem::replace(capsule, body.capsule) != body.capsule {
+            world.set_shape(seen.surface, shape_of(body.capsule)).expect("a valid capsule");
+        }
+        world.move_to(seen.surface, body.pose, dt).expect("a valid pose");
+        (seen.shift, seen.center) = (seen.center.distance(body.pose.position), body.pose.position);
+    }
+}
