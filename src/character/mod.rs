@@ -167,7 +167,8 @@ impl Character {
             self.turn.output()
         } else {
             let turn = self.turn.update(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), dt)?;
-            let walked = self.mover.advance(world, &self.mover_input(input, &stance, &turn, &behavior, dt), frame)?;
+            let orders = self.mover_input(input, &stance, &turn, &behavior, dt);
+            let walked = self.mover.advance(world, &orders, frame, self.climber.draught())?;
             events.extend(turn.events.iter().chain(&walked));
             is_crushed = walked.contains(&Event::Crushed);
             turn
@@ -351,7 +352,7 @@ impl Character {
     /// Drops any climb, and carries on from `body`. This is how the game gives the body back after
     /// [`suspend`](Self::suspend), and how it changes the up axis.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<CharacterOutput, Error> {
-        let events = self.all_or_nothing(|character| character.take_over(&world, body, Handover::default()))?.events;
+        let events = self.all_or_nothing(|character| character.take_over(&world, body, Handover::SPAWN))?.events;
         self.climber.reset();
         (self.is_suspended, self.gait) = (false, Gait::Idle);
         Ok(CharacterOutput { events, ..self.output() })

@@ -25,8 +25,8 @@ pub(crate) fn fit(scene: &Scene, shape: QueryCapsule, max_push: f32) -> Option<Q
 pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Overlap) -> Result<(), Stuck> {
     let (height, pin) = (2.0 * (shape.half.length() + shape.radius), scene.pinned.get());
     let closing = scene.closing(overlap.surface, shape.center);
-    // Only a body that was teleported or spawned has no known side to stay on.
-    let is_buried = overlap.depth >= shape.radius && pin.is_none() && closing.dot(overlap.normal) < 0.5 * shape.radius;
+    let is_buried =
+        pin.is_none() && closing.dot(overlap.normal) < 0.5 * shape.radius && has_no_side(scene, shape, overlap);
     let stuck = |shape: &QueryCapsule| {
         if is_buried { Stuck::Inside } else { squeeze(scene, shape, overlap.surface, overlap.normal) }
     };
@@ -100,13 +100,21 @@ fn escape(scene: &Scene, shape: QueryCapsule, inside: Overlap, height: f32) -> O
     clear.find(|&push| stays_on_its_side(scene, &shape, push, inside)).map(|push| shape.at(shape.center + push))
 }
 
-/// A push out of one thing must not be a push through another.
+/// Whether `shape` is deep in something that it did not come to from either side: it was spawned there, or a solid has
+/// appeared round its centre.
+fn has_no_side(scene: &Scene, shape: &QueryCapsule, overlap: Overlap) -> bool {
+    let is_engulfed = || scene.overlap(&QueryCapsule::sphere(shape.center, scene.slop)).is_some();
+    overlap.depth >= shape.radius && (scene.is_spawn || is_engulfed())
+}
+
+/// A push must not take the centre through anything but the skin of what it is buried in, or of a crusher.
 fn stays_on_its_side(scene: &Scene, shape: &QueryCapsule, push: Vec3, from: Overlap) -> bool {
     let (direction, length) = push.normalize_and_length();
+    let is_in_crusher = scene.pinned.get().is_some() && from.depth >= shape.radius;
     // From both ends, as a ray may be blind from inside a solid or behind a face.
     let is_open = |origin: Vec3, direction: Vec3| {
         (scene.scout.ray(Probe::Fit, origin, direction, length))
-            .is_none_or(|hit| from.depth >= shape.radius && hit.surface == from.surface)
+            .is_none_or(|hit| hit.surface == from.surface && (is_in_crusher || has_no_side(scene, shape, from)))
     };
     length < shape.radius || (is_open(shape.center, direction) && is_open(shape.center + push, -direction))
 }

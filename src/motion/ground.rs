@@ -98,7 +98,8 @@ pub(crate) fn walk(
     Ok((ground, slid.limits))
 }
 
-fn along(scene: &Scene, floor: Vec3) -> Guide {
+/// Following the ground that has the normal `floor`.
+pub(crate) fn along(scene: &Scene, floor: Vec3) -> Guide {
     Guide::Along { axis: scene.up, floor, min_cos: scene.floor_cos, needs: Allows::STAND }
 }
 

@@ -23,7 +23,7 @@ pub use scene::Scene;
 pub use swept_body::SweptBody;
 
 pub(crate) use fit::fit;
-pub(crate) use ground::{come_to_rest, find_ground, walk};
+pub(crate) use ground::{along, come_to_rest, find_ground, walk};
 pub(crate) use placement::Placement;
 pub(crate) use planes::Planes;
 pub(crate) use relative::{follow, meet_world, ride};

@@ -43,6 +43,8 @@ pub struct Scene<'a> {
     pub(crate) world_step: Cell<WorldStep>,
     /// The way that something is pressing a body which it has crushed. The body may not get out against that.
     pub(crate) pinned: Cell<Option<Vec3>>,
+    /// Whether the body has just been put here, and so has no side of anything to stay on.
+    pub(crate) is_spawn: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -57,6 +59,7 @@ impl<'a> Scene<'a> {
             floor_cos,
             world_step: Cell::default(),
             pinned: Cell::new(None),
+            is_spawn: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::force::{outside_velocity, pursue, stop_forces_at};
 use super::frame::{MoverFrame, Orders};
+use super::splash::{is_afloat, share_until_afloat};
 use super::state::{Footing, MoverState};
 use super::steep::{Descent, SteepContact};
 use super::walk::cross_ground;
@@ -9,7 +10,7 @@ use crate::frame::event::Event;
 use crate::frame::time::count_down;
 use crate::math::flatten;
 use crate::math::smoothing::accelerate;
-use crate::motion::{Ground, Guide, Stuck, try_slide};
+use crate::motion::{Ground, Guide, Stuck, along, try_slide};
 use glam::Vec3;
 
 pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck> {
@@ -19,23 +20,40 @@ pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck>
     }
     let (level, upward, travel) = descend_slope(mover, orders).unwrap_or_else(|| fly(mover, orders));
     let (mut shape, delta) = (mover.query_capsule(), travel + orders.extra);
+    let until_afloat = share_until_afloat(mover, delta);
+    let delta = delta * until_afloat.unwrap_or(1.0);
 
     let slid = try_slide(mover.scene, &mut shape, delta, Guide::Fall);
     mover.state.center = shape.center;
     let slid = slid?;
     stop_forces_at(mover, &slid.limits, level + upward);
-    let Some((hit, normal)) = slid.floor else {
+    mover.is_afloat = (until_afloat.is_some() || slid.floor.is_some()) && is_afloat(mover, Vec3::ZERO);
+    let Some((hit, normal)) = slid.floor.filter(|_| !mover.is_afloat) else {
         mover.state.velocity = slid.limits.clip_fall(level + upward, outside_velocity(mover), up);
         let slope = slid.wall.filter(|_| mover.state.velocity.dot(up) < 0.0);
         mover.state.steep_contact = SteepContact::after(mover.state.steep_contact, slope, up, orders.dt);
         return Ok(());
     };
     mover.state.velocity = slid.limits.clip_part(level, outside_velocity(mover)) + upward;
-    mover.rebase(mover.scene.inherited_from(hit.surface, shape.center));
+    let (floor_velocity, rest) =
+        (mover.scene.inherited_from(hit.surface, shape.center), flatten(delta - (shape.center - start), up));
+    if (upward + mover.state.carried_velocity - floor_velocity).dot(up) > 0.0 {
+        return skim(mover, normal, rest);
+    }
+    mover.rebase(floor_velocity);
     mover.events.push(Event::Landed { speed: (-mover.state.velocity.dot(up)).max(0.0) });
     let ground = Ground::new(&hit, normal);
     mover.stand_on(ground);
-    cross_ground(mover, &ground, flatten(delta - (shape.center - start), up))
+    cross_ground(mover, &ground, rest)
+}
+
+/// A floor can't end a rise. The body goes the `rest` of its level way over the one with this normal, still in the air.
+fn skim(mover: &mut MoverFrame, normal: Vec3, rest: Vec3) -> Result<(), Stuck> {
+    let mut shape = mover.query_capsule();
+    let slid = try_slide(mover.scene, &mut shape, rest, along(mover.scene, normal));
+    (mover.state.center, mover.state.steep_contact) = (shape.center, None);
+    mover.state.velocity = slid?.limits.clip_fall(mover.state.velocity, outside_velocity(mover), mover.state.up);
+    Ok(())
 }
 
 /// The level and the upward velocity after a step of free flight, and the travel.
@@ -44,8 +62,8 @@ fn fly(mover: &mut MoverFrame, &Orders { wanted, gravity, dt, .. }: &Orders) -> 
     let control = if wanted == Vec3::ZERO { 0.0 } else { mover.config.air_acceleration };
     let (level, across) = pursue(mover, flatten(velocity, up), wanted, control, dt);
     let terminal = up * -mover.config.max_fall_speed.copysign(gravity);
-    let (upward, along) = accelerate(up * velocity.dot(up), terminal, gravity.abs(), dt);
-    (level, upward, across + along)
+    let (upward, rise) = accelerate(up * velocity.dot(up), terminal, gravity.abs(), dt);
+    (level, upward, across + rise)
 }
 
 /// The same for a controlled slide, if the config has one and the body lies on a steep slope.

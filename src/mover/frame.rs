@@ -1,7 +1,7 @@
 //! The mover's working state for one frame, and the changes that walking and falling share.
 
 use super::config::MoverConfig;
-use super::state::{Footing, MoverState};
+use super::state::{Footing, MoverState, Upset};
 use crate::body::space::Capsule;
 use crate::frame::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
@@ -19,6 +19,9 @@ pub(super) struct MoverFrame<'a> {
     pub friction: f32,
     /// The ground that the frame began on, if that has no velocity anywhere.
     pub ground_at_rest: Option<SurfaceId>,
+    /// The depth of water at which a fall ends, for a swim to take over, and whether it has.
+    pub draught: Option<f32>,
+    pub is_afloat: bool,
     pub events: Events,
 }
 
@@ -37,6 +40,43 @@ pub(super) struct Orders {
 }
 
 impl MoverFrame<'_> {
+    /// Goes with what the world has done in the last `dt` seconds.
+    pub fn keep_up(&mut self, dt: f32) {
+        // The sphere at the centre is all that a turn is sure to have left clear.
+        let (whole, has_turned) = (self.state.capsule, self.state.upset == Some(Upset::Turned));
+        let is_cramped = has_turned && self.scene.overlap(&self.query_capsule()).is_some();
+        if is_cramped {
+            self.state.capsule.height = 2.0 * whole.radius;
+        }
+        match self.state.footing {
+            Footing::Unknown => {
+                self.drift(dt);
+                self.settle();
+            }
+            Footing::Ground(..) => self.ride(dt),
+            Footing::Air { .. } => self.drift(dt),
+        }
+        if is_cramped {
+            self.regrow(whole);
+        }
+    }
+
+    /// From a sphere, to `whole` or else to a crouch, wherever that sphere can slide to make room.
+    fn regrow(&mut self, whole: Capsule) {
+        let (scene, ball) = (self.scene, self.query_capsule());
+        let core = QueryCapsule::sphere(ball.center, ball.radius - scene.body.skin);
+        let grown = [whole.height, self.crouched_capsule().height.min(whole.height)].into_iter().find_map(|height| {
+            let capsule = Capsule::new(whole.radius, height);
+            let shape = fit(
+                scene,
+                scene.query_capsule(ball.center, self.state.up, capsule),
+                capsule.half_segment() + scene.body.skin,
+            )?;
+            scene.can_reach(Probe::Fit, &core, shape.center).then_some((shape.center, capsule))
+        });
+        (self.state.center, self.state.capsule) = grown.unwrap_or((ball.center, self.state.capsule));
+    }
+
     /// Gets a body that has just been put somewhere clear of the world, and onto its ground.
     pub fn settle(&mut self) {
         let (scene, mut shape) = (self.scene, self.query_capsule());
@@ -103,7 +143,7 @@ impl MoverFrame<'_> {
         self.events.push(Event::LeftGround);
     }
 
-    pub fn ride(&mut self, dt: f32) {
+    fn ride(&mut self, dt: f32) {
         let (scene, mut shape) = (self.scene, self.query_capsule());
         let Footing::Ground(ground, anchor) = &mut self.state.footing else { return };
         let Some(motion) = follow(scene, anchor, &shape, -self.state.up, scene.body.skin, dt) else {
@@ -126,7 +166,7 @@ impl MoverFrame<'_> {
     }
 
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
-    pub fn drift(&mut self, dt: f32) {
+    fn drift(&mut self, dt: f32) {
         let (scene, mut shape, carried) = (self.scene, self.query_capsule(), self.state.carried_velocity * dt);
         let mut met = meet_world(scene, &mut shape, WorldStep { dt, carried, carrier: None });
         let mut contact = met.unwrap_or(None);
@@ -161,19 +201,24 @@ impl MoverFrame<'_> {
         self.state.facing = facing;
     }
 
-    /// Changes the capsule about its soles, if the new one fits.
+    /// Changes the capsule about its soles, if the new one fits. One that is lower than a crouch grows to that first.
     pub fn resize(&mut self, crouch: bool) {
-        let (wanted, now) =
-            (if crouch { self.crouched_capsule() } else { self.scene.body.capsule }, self.state.capsule);
+        let (standing, crouched) = (self.scene.body.capsule, self.crouched_capsule());
+        if crouch || (!self.try_size(standing) && self.state.capsule.height < crouched.height) {
+            self.try_size(crouched);
+        }
+    }
+
+    fn try_size(&mut self, wanted: Capsule) -> bool {
+        let now = self.state.capsule;
         if wanted == now {
-            return;
+            return true;
         }
         let shape = self.shell_with(wanted);
         let shrinks = wanted.height <= now.height && wanted.radius == now.radius;
         let max_push = (wanted.radius - now.radius).abs() * 2.0 + self.scene.body.skin;
-        if let Some(shape) = if shrinks { Some(shape) } else { fit(self.scene, shape, max_push) } {
-            (self.state.center, self.state.capsule) = (shape.center, wanted);
-        }
+        let fitted = if shrinks { Some(shape) } else { fit(self.scene, shape, max_push) };
+        fitted.inspect(|shape| (self.state.center, self.state.capsule) = (shape.center, wanted)).is_some()
     }
 
     pub fn try_jump(&mut self) {

@@ -5,6 +5,7 @@ mod fall;
 mod force;
 mod frame;
 mod play;
+mod splash;
 mod state;
 mod steep;
 mod walk;
@@ -27,6 +28,7 @@ use crate::motion::Scene;
 use crate::query::{Motion, SpatialQuery};
 use frame::MoverFrame;
 use glam::Vec3;
+use state::Upset;
 
 /// About a third of a degree, as a cosine.
 const SLOPE_HYSTERESIS: f32 = 0.005;
@@ -74,29 +76,30 @@ impl Mover {
         if frame.is_paused() {
             return Ok(self.output());
         }
-        let events = self.all_or_nothing(|mover| mover.advance(&world, input, frame))?;
+        let events = self.all_or_nothing(|mover| mover.advance(&world, input, frame, None))?;
         Ok(MoverOutput { events, dt_capped: frame.capped, ..self.output() })
     }
 
     /// Takes over `body` at once: a teleport, or a hand-back from the climber. It is pushed out of anything it
     /// overlaps, and if it is grounded, set down on the ground.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<MoverOutput, Error> {
-        self.take_over(&world, body, Handover::default())
+        self.take_over(&world, body, Handover::SPAWN)
     }
 
     pub(crate) fn take_over(
         &mut self,
         world: &dyn SpatialQuery,
         body: Body,
-        Handover { pinned, jump_wanted_for, knock_back }: Handover,
+        Handover { pinned, jump_wanted_for, knock_back, is_spawn }: Handover,
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
         let state = MoverState::of(&self.body_config, &body);
         // Of an impulse, only what a wall has not stopped is left.
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
         let events = self.all_or_nothing(|mover| {
-            mover.state = MoverState { pinned, jump_wanted_for, knock_back, ..state };
-            mover.run(world, |playing| playing.settle())
+            mover.state =
+                MoverState { pinned, jump_wanted_for, knock_back, upset: state.upset.filter(|_| is_spawn), ..state };
+            mover.run(world, None, |playing| playing.settle())
         })?;
         Ok(MoverOutput { events, ..self.output() })
     }
@@ -106,18 +109,25 @@ impl Mover {
         work(self).inspect_err(|_| self.state = before)
     }
 
-    /// Plays a frame of checked input. The caller puts the state back after an error.
+    /// Plays a frame of checked input, as far as any water that is deeper than `draught`. The caller puts the state back
+    /// after an error.
     pub(crate) fn advance(
         &mut self,
         world: &dyn SpatialQuery,
         input: &MoverInput,
         frame: Frame,
+        draught: Option<f32>,
     ) -> Result<Events, Error> {
-        self.run(world, |playing| play::play(playing, input, frame))
+        self.run(world, draught, |playing| play::play(playing, input, frame))
     }
 
     /// Fails unless the host's answers and the result are sound.
-    fn run(&mut self, world: &dyn SpatialQuery, work: impl FnOnce(&mut MoverFrame)) -> Result<Events, Error> {
+    fn run(
+        &mut self,
+        world: &dyn SpatialQuery,
+        draught: Option<f32>,
+        work: impl FnOnce(&mut MoverFrame),
+    ) -> Result<Events, Error> {
         let state = &mut self.state;
         let mut scene = Scene::new(world, &self.body_config, state.up);
         // On ground at the very limit, facets that round either side of it must not stop and start the body.
@@ -125,15 +135,19 @@ impl Mover {
             scene.floor_cos -= SLOPE_HYSTERESIS;
         }
         scene.pinned.set(state.pinned);
+        scene.is_spawn = state.upset == Some(Upset::Spawned);
         let mut playing = MoverFrame {
             scene: &scene,
             config: &self.config,
             state,
             friction: 1.0,
             ground_at_rest: None,
+            draught,
+            is_afloat: false,
             events: Events::default(),
         };
         work(&mut playing);
+        playing.state.upset = None;
         playing.state.pinned = scene.pinned.get().filter(|_| playing.events.contains(&Event::Crushed));
         scene.scout.finish()?;
         playing.state.check()?;
@@ -176,12 +190,14 @@ impl Mover {
         self.state.velocity.dot(self.state.up)
     }
 
-    /// Changes the direction opposite to gravity. The body turns about its centre.
+    /// Changes the direction opposite to gravity. The body turns about its centre, and crouches where it then has no room.
     pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
         let up = up.into();
         Unit.check("up", &up)?;
         let (state, up) = (&mut self.state, up.normalize());
         let turn = arc(state.up, up);
+        let swing = state.up.distance(up) * state.capsule.half_segment();
+        state.upset = state.upset.or((swing > self.body_config.skin).then_some(Upset::Turned));
         (state.up, state.facing) = (up, heading(turn * state.facing, up).unwrap_or(up.any_orthonormal_vector()));
         [state.knock_back, state.forced_velocity] =
             [state.knock_back, state.forced_velocity].map(|level| flatten(turn * level, up));

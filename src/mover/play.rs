@@ -4,18 +4,13 @@ use super::config::MoverInput;
 use super::fall::fall;
 use super::force::yield_to;
 use super::frame::{MoverFrame, Orders};
-use super::state::Footing;
 use super::walk::walk;
 use crate::frame::time::{Frame, count_down};
 use crate::math::{flatten, heading};
 
 pub(super) fn play(mover: &mut MoverFrame, input: &MoverInput, frame: Frame) {
     let up = mover.state.up;
-    match mover.state.footing {
-        Footing::Unknown => mover.settle(),
-        Footing::Ground(..) => mover.ride(frame.dt),
-        Footing::Air { .. } => mover.drift(frame.dt),
-    }
+    mover.keep_up(frame.dt);
     mover.resize(input.crouch);
     if let Some(facing) = heading(input.facing, up) {
         mover.face(facing, if input.steer { mover.friction.min(1.0) } else { 0.0 });
@@ -52,6 +47,9 @@ pub(super) fn play(mover: &mut MoverFrame, input: &MoverInput, frame: Frame) {
         mover.note(moved);
         // The body has now met all that the world's own step did to it.
         mover.scene.world_step.take();
+        if mover.is_afloat {
+            break;
+        }
     }
     if let Some(ground) = mover.state.ground().filter(|ground| Some(ground.surface) != mover.ground_at_rest) {
         mover.state.carried_velocity = mover.scene.inherited_from(ground.surface, mover.state.center);

@@ -35,6 +35,16 @@ pub struct MoverState {
     pub(crate) steep_contact: Option<SteepContact>,
     /// The way that it is being pressed, while it is crushed.
     pub(crate) pinned: Option<Vec3>,
+    pub(crate) upset: Option<Upset>,
+}
+
+/// What has been done to the body between updates, with no look at the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) enum Upset {
+    Spawned,
+    /// The up axis has swung the capsule's ends further than a slide gets them clear of.
+    Turned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,11 +59,17 @@ pub(crate) enum Footing {
 }
 
 /// What a body brings with it from a move, beside its pose and velocity.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Handover {
     pub pinned: Option<Vec3>,
     pub jump_wanted_for: f32,
     pub knock_back: Vec3,
+    /// False for a body that came here by sweeping.
+    pub is_spawn: bool,
+}
+
+impl Handover {
+    pub const SPAWN: Self = Self { pinned: None, jump_wanted_for: 0.0, knock_back: Vec3::ZERO, is_spawn: true };
 }
 
 /// What the next frame's orders depend on. It costs far less than an output.
@@ -86,6 +102,7 @@ impl MoverState {
             is_jumping: false,
             steep_contact: None,
             pinned: None,
+            upset: Some(Upset::Spawned),
         }
     }
 

@@ -128,7 +128,10 @@ impl ClimbController {
         if up == wanted || angle_between(up, wanted) <= max_angle {
             return wanted;
         }
-        (turn_toward(up, wanted, 1.0, max_angle, up.any_orthonormal_vector()) * up).normalize()
+        // Right over, it turns in the plane of the wall, which then never becomes a floor.
+        let forward = self.state.rotation * self.body_config.axes.forward();
+        let axis = heading(forward, up).unwrap_or_else(|| up.any_orthonormal_vector());
+        (turn_toward(up, wanted, 1.0, max_angle, axis) * up).normalize()
     }
 
     /// Measures what `body` would meet within `reach` along `direction`, and says what it would do about it.
@@ -209,12 +212,17 @@ impl ClimbController {
 
     pub(crate) fn handover(&self) -> Handover {
         let ClimbState { pinned, jump_wanted_for, knock_back, .. } = self.state;
-        Handover { pinned, jump_wanted_for, knock_back }
+        Handover { pinned, jump_wanted_for, knock_back, is_spawn: false }
     }
 
     /// The share of its walking speed that water leaves the body.
     pub(crate) fn wading_pace(&self) -> f32 {
-        self.config.swim.wading_pace(self.state.water_depth, self.state.capsule.height)
+        self.config.swim.wading_pace(self.state.water_depth, self.body_config.capsule.height)
+    }
+
+    /// The depth of water past which the body swims.
+    pub(crate) fn draught(&self) -> Option<f32> {
+        self.config.swim.draught(self.body_config.capsule.height)
     }
 
     /// A copy of the state, for rollback.

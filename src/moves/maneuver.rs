@@ -88,6 +88,7 @@ impl<State> Start<State> {
 /// What follows a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "the core never allocates")]
 pub enum Next {
     /// Another step.
     Continue,

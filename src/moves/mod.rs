@@ -6,6 +6,7 @@
 pub mod built_in;
 mod controller;
 mod custom;
+mod debounce;
 mod effort;
 mod holds;
 mod input;
@@ -13,6 +14,7 @@ mod limbs;
 mod maneuver;
 mod output;
 mod plan;
+mod profile;
 mod righting;
 mod runner;
 mod running;
@@ -35,6 +37,7 @@ pub use crate::motion::{Carried, Guide, Motion, QueryCapsule, Route, Scene, Slid
 
 pub(crate) use effort::Effort;
 pub(crate) use plan::Origin;
+pub(crate) use profile::Profile;
 pub(crate) use situation::Approach;
 pub(crate) use stall::{Candidate, Impasse, Scan, Search, Stall};
 #[cfg(feature = "serde")]

@@ -1,5 +1,6 @@
 //! A move whose whole path is known before it starts.
 
+use super::profile::Profile;
 use crate::frame::modes::{Move, ReleaseReason};
 use crate::motion::Route;
 use crate::query::SurfaceId;
@@ -10,9 +11,7 @@ use glam::{Quat, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
-    /// Its name. A vault, and whatever ends on the run, keeps a steady pace; the rest ease to a stop.
-    /// [`Move::Climb`] is standing up from a wall,
-    /// which gives no event and follows no clip.
+    /// Its name, for events and clips.
     pub action: Move,
     /// For the body's centre, from where it is.
     pub route: Route,
@@ -30,6 +29,7 @@ pub struct Plan {
     pub tuck: Option<f32>,
     /// The hold that it leaves, if the player may go back to that by pulling the stick down.
     pub(crate) origin: Option<Origin>,
+    pub(crate) profile: Profile,
 }
 
 /// A hold that a [`Plan`] sets out from.
@@ -43,10 +43,23 @@ pub(crate) enum Origin {
 }
 
 impl Plan {
-    /// One that passes no lip, and ends at rest on the ground.
+    /// One that passes no lip, and ends at rest on the ground. It eases, turns and places the hands as the built-in
+    /// `action` does: a vault, and whatever ends on the run, keeps a steady pace, and the rest ease to a stop.
+    /// [`Move::Climb`] is standing up from a wall, which gives no event and follows no clip.
     pub fn new(action: Move, route: Route, rotation: Quat, duration: f32, surface: SurfaceId) -> Self {
         let exit = ExitState::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
-        Self { action, route, rotation, duration, lip: None, surface, exit, tuck: None, origin: None }
+        Self {
+            action,
+            route,
+            rotation,
+            duration,
+            lip: None,
+            surface,
+            exit,
+            tuck: None,
+            origin: None,
+            profile: Profile::of(action),
+        }
     }
 
     /// Whether it hands the body back moving.

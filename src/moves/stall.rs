@@ -18,11 +18,13 @@ pub(crate) enum Search {
     #[default]
     Idle,
     Running(Scan),
-    /// It found nothing `ago` seconds back, and `obstacle` was in its way.
+    /// It found nothing `ago` seconds back, and `obstacle` was in its way. The host does not say when a still piece
+    /// changes, so a `retry` goes on in the background.
     Failed {
         direction: Vec2,
         obstacle: Option<Refusal>,
         ago: f32,
+        retry: Option<Scan>,
     },
 }
 
@@ -66,11 +68,7 @@ pub(crate) struct Impasse {
 impl Stall {
     /// With a fresh search along `direction`, which begins `along` steps from the body.
     pub fn searching(direction: Vec2, is_leap: bool, along: u8) -> Self {
-        let next = Candidate { along, ..Candidate::default() };
-        Self {
-            search: Search::Running(Scan { direction, is_leap, next, fallback: None, obstacle: None }),
-            impasse: None,
-        }
+        Self { search: Search::Running(Scan::new(direction, is_leap, along)), impasse: None }
     }
 }
 
@@ -100,7 +98,11 @@ impl Search {
 }
 
 impl Scan {
+    pub fn new(direction: Vec2, is_leap: bool, along: u8) -> Self {
+        Self { direction, is_leap, next: Candidate { along, ..Candidate::default() }, fallback: None, obstacle: None }
+    }
+
     pub fn failed(self) -> Search {
-        Search::Failed { direction: self.direction, obstacle: self.obstacle, ago: 0.0 }
+        Search::Failed { direction: self.direction, obstacle: self.obstacle, ago: 0.0, retry: None }
     }
 }

@@ -1,6 +1,7 @@
 //! What the climber remembers between frames, and how the host sees it.
 
 use super::built_in::{Activity, ClimbConfig};
+use super::debounce::Debounce;
 use super::limbs::{Carriage, Limbs, Posture, Trunk};
 use super::output::{ClimbOutput, Control, Played, Traversal};
 use super::situation::{Departure, Watch};
@@ -45,6 +46,7 @@ pub struct ClimbState {
     pub(crate) departure: Option<Departure>,
     pub(crate) water_depth: f32,
     pub(crate) stall: Stall,
+    pub(crate) debounce: Option<Debounce>,
     /// An input latch, so that holding up crosses a thin top once and does not come straight back.
     pub(crate) has_crossed: bool,
 }
@@ -73,6 +75,7 @@ impl ClimbState {
             departure: None,
             water_depth: 0.0,
             stall: Stall::default(),
+            debounce: None,
             has_crossed: false,
         }
     }
@@ -113,6 +116,7 @@ impl ClimbState {
         let motion = Motion::translation(offset);
         self.center += offset;
         self.limbs.carry(&motion);
+        self.debounce.iter_mut().for_each(|debounce| debounce.place += offset);
         self.mode.lend(config, |running| running.carry(&motion));
         if let Activity::Custom { status, shift, .. } = &mut self.mode {
             status.carry(&motion);

@@ -1,14 +1,14 @@
 //! Following a plan: attaching, catching, mantling, vaulting, reaching, climbing down and standing up.
 
-use super::effort::LEAP_LANDS;
 use super::holds::Holds;
 use super::input::Drive;
 use super::maneuver::{Maneuver, Next, Rules, Start};
 use super::plan::{ExitState, Origin, Plan};
+use super::profile::{Commitment, Contacts, Easing, Profile};
 use super::situation::Situation;
 use super::status::{Status, Timing};
 use crate::body::space::Pose;
-use crate::frame::modes::{Mode, Move, Phase, Refusal, ReleaseReason};
+use crate::frame::modes::{Move, Phase, Refusal, ReleaseReason};
 use crate::math::smoothing::{ease, pace};
 use crate::math::{angle_between_rotations, inverse_lerp_clamped};
 use crate::motion::{Carried, Guide, Motion, Route, SweptBody};
@@ -24,8 +24,6 @@ const MAX_START_PACE: f32 = 1.5;
 const MIN_DURATION: f32 = 1e-3;
 /// The share of the route that gives its first direction, past any short first leg.
 const FIRST_STRETCH: f32 = 0.1;
-/// The share of a move over a lip by which the body has turned: it must be upright before it crosses.
-const TURNED_BY: f32 = 0.5;
 /// Shares of a step's top speed: for being pushed clear by a turn, and for following a clip.
 const TURN_PUSH_SHARE: f32 = 0.7;
 const CLIP_SHARE: f32 = 0.9;
@@ -40,10 +38,6 @@ const OVERSHOOT_SHARE: f32 = 0.5;
 /// How many times its own speed a climb may need in a step, with turning and the standoff.
 const CLIMB_HEADROOM: f32 = 4.0;
 
-/// A reach passes its jut upright. These are the progress by which it is, and from which it turns to its next hold.
-const UPRIGHT_BETWEEN: [f32; 2] = [0.3, 0.55];
-/// The progress between which a body that crosses a thin top turns round: while it is over it, and has its hands on it.
-const TURNS_ON_TOP: [f32; 2] = [0.3, 0.62];
 /// How long a tuck takes, in seconds: less than the run-up to a vault.
 const TUCK_TIME: f32 = 0.12;
 /// How far the stick is pulled down to go back.
@@ -68,7 +62,13 @@ pub struct TimedState {
     pub(crate) exit: ExitState,
     pub(crate) tuck: Option<f32>,
     pub(crate) origin: Option<Origin>,
+    pub(crate) profile: Profile,
 }
+
+type Planner = fn(&SweptBody, &Situation) -> Result<Plan, Refusal>;
+
+/// Follows any plan, whichever planner made it, and starts none.
+pub(super) const FOLLOWER: Timed<Planner> = Timed(|_, _| Err(Refusal::NotWanted));
 
 impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for Timed<Planner> {
     type State = TimedState;
@@ -82,7 +82,7 @@ impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for 
     }
 
     fn holds(&self, transit: &TimedState, body: &SweptBody) -> Holds {
-        if transit.kind.mode() == Mode::Reach {
+        if transit.profile.contacts != Contacts::Lip {
             return transit.reaching_holds(body);
         }
         match (transit.lip, transit.exit) {
@@ -93,14 +93,14 @@ impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for 
     }
 
     fn rules(&self, transit: &TimedState, body: &SweptBody, now: &Situation) -> Rules {
+        let commitment = transit.profile.commitment;
         let permitted = match transit.exit {
             ExitState::Wall(_) => now.may_climb(),
             ExitState::Hang => now.may_hang(),
-            ExitState::Stand { .. } if transit.kind.mode() == Mode::Reach => true,
+            ExitState::Stand { .. } if commitment == Commitment::None => true,
             ExitState::Stand { .. } => return Rules::COMMITTED,
         };
-        // The press that starts a climb down is the one that lets go.
-        let rules = if transit.kind == Move::ClimbDown { Rules::COMMITTED } else { Rules::FIRM };
+        let rules = if commitment == Commitment::Full { Rules::COMMITTED } else { Rules::FIRM };
         rules.with_permitted(permitted).with_push_off(-body.forward())
     }
 
@@ -127,32 +127,23 @@ impl Carried for TimedState {
     }
 }
 
-fn turning_share(kind: Move) -> f32 {
-    match kind {
-        Move::Attach | Move::Catch | Move::Climb => 1.0,
-        Move::Cross => TURNS_ON_TOP[1] - TURNS_ON_TOP[0],
-        _ if kind.mode() == Mode::Reach => 1.0 - UPRIGHT_BETWEEN[1],
-        _ => TURNED_BY,
-    }
-}
-
 impl TimedState {
     /// `plan`, at its beginning.
     pub(crate) fn start(plan: &Plan, body: &SweptBody, senses: &Senses) -> Start<Self> {
-        let Plan { action: kind, route, rotation, lip, exit, tuck, origin, .. } = *plan;
-        let (length, is_steady) = (route.length(), kind == Move::Vault || plan.exits_running());
-        let turn = angle_between_rotations(body.rotation(), rotation) / turning_share(kind);
+        let Plan { action: kind, route, rotation, lip, exit, tuck, origin, profile, .. } = *plan;
+        let (length, is_steady) = (route.length(), profile.easing == Easing::Linear || plan.exits_running());
+        let turn = angle_between_rotations(body.rotation(), rotation) / profile.turn.share();
         let duration = (plan.duration.max(MIN_DURATION))
             .max(length * if is_steady { PEAK_STEADY_PACE } else { PEAK_PACE } / senses.tuning.max_speed)
             .max(turn * PEAK_PACE / senses.tuning.max_turn_rate);
         // Set off at the speed that the body already has along the route.
         let heading = (route.point(FIRST_STRETCH, 0.0) - body.center()).normalize_or_zero();
         let start_pace = (body.velocity().dot(heading) * duration / length.max(senses.slop)).clamp(0.0, MAX_START_PACE);
-        let start_pace = if kind == Move::AimedLeap { MAX_START_PACE } else { start_pace };
+        let start_pace = if profile.easing == Easing::Launched { MAX_START_PACE } else { start_pace };
         let end_paces = if is_steady { [1.0; 2] } else { [start_pace, 0.0] };
-        let is_far_way_round = kind.mode() == Mode::Reach && body.rotation().dot(rotation) < 0.0;
+        let is_far_way_round = profile.turn.upright_by.is_some() && body.rotation().dot(rotation) < 0.0;
         let turn = [body.rotation(), if is_far_way_round { -rotation } else { rotation }];
-        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, exit, tuck, origin })
+        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, exit, tuck, origin, profile })
             .holding(plan.surface)
     }
 
@@ -170,21 +161,19 @@ impl TimedState {
 
     /// The hands go to the edge first and press on it, and go on to the wall above as the body comes in.
     fn reaching_holds(&self, body: &SweptBody) -> Holds {
-        let is_in_the_air = self.kind == Move::AimedLeap && self.progress < LEAP_LANDS;
+        let is_in_the_air =
+            matches!(self.profile.contacts, Contacts::HoldToHold { airborne_until } if self.progress < airborne_until);
+        let crosses = self.profile.crosses();
         let Some(lip) = self.lip else { return Holds::Wall { leaping: is_in_the_air } };
-        let lip = if self.kind == Move::Cross { self.nearer_edge(lip, body) } else { lip };
+        let lip = if crosses { self.nearer_edge(lip, body) } else { lip };
         let (to_lip, phase) = (lip.point - body.query_capsule().upper(), self.route.phase(self.share()));
         let is_behind = to_lip.dot(body.forward()) < 0.5 * body.capsule().radius;
         let is_under_lip = to_lip.dot(body.up()) > 0.0;
         let hanging = Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind };
         match self.exit {
-            ExitState::Wall(_) if self.kind == Move::Cross && phase == Phase::Land && is_under_lip => {
-                Holds::Wall { leaping: false }
-            }
-            ExitState::Wall(_) if self.kind != Move::Cross && phase != Phase::Approach => {
-                Holds::Wall { leaping: false }
-            }
-            ExitState::Hang if self.kind != Move::Cross => hanging,
+            ExitState::Wall(_) if crosses && phase == Phase::Land && is_under_lip => Holds::Wall { leaping: false },
+            ExitState::Wall(_) if !crosses && phase != Phase::Approach => Holds::Wall { leaping: false },
+            ExitState::Hang if !crosses => hanging,
             _ if is_under_lip => hanging,
             _ => Holds::Crossing { lip, action: self.kind },
         }
@@ -201,29 +190,28 @@ impl TimedState {
     }
 
     fn rotation(&self, body: &SweptBody) -> Quat {
-        let [from, to] = self.turn;
-        if self.kind.mode() != Mode::Reach {
-            return from.slerp(to, ease(self.progress / turning_share(self.kind))).normalize();
-        }
+        let ([from, to], turn) = (self.turn, self.profile.turn);
+        let Some(upright_by) = turn.upright_by else {
+            let [start, end] = turn.window;
+            return from.slerp(to, ease(inverse_lerp_clamped(start, end, self.progress))).normalize();
+        };
         // Not a slerp, which takes the shorter way, and in a half turn would choose that afresh by rounding.
         let toward = |from: Quat, to: Quat, [start, end]: [f32; 2]| {
             let to = if to.dot(self.turn[1]) < 0.0 { -to } else { to };
             let share = ease(inverse_lerp_clamped(start, end, self.progress));
             Quat::from_vec4(Vec4::from(from).lerp(to.into(), share).normalize_or(to.into()))
         };
-        let mut upright = from.slerp(body.upright(from), ease(self.progress / UPRIGHT_BETWEEN[0]));
-        if self.kind == Move::Cross {
-            upright = toward(upright, body.upright(to), TURNS_ON_TOP);
-        }
-        toward(upright, to, [UPRIGHT_BETWEEN[1], 1.0])
+        let upright = from.slerp(body.upright(from), ease(self.progress / upright_by));
+        let upright = turn.about_face.map_or(upright, |window| toward(upright, body.upright(to), window));
+        toward(upright, to, turn.window)
     }
 
     /// The hold to go back to, while the stick is pulled against the way that the move set off.
     fn retreat(&self, now: &Situation) -> Option<Origin> {
         let way = self.route.end() - self.route.points[0];
-        let sinks = self.kind != Move::Cross && matches!(self.exit, ExitState::Wall(_)) && way.dot(now.senses.up) < 0.0;
+        let sinks = !self.profile.crosses() && matches!(self.exit, ExitState::Wall(_)) && way.dot(now.senses.up) < 0.0;
         let is_pulled_back = now.input.wall_movement.y * if sinks { 1.0 } else { -1.0 } > PULL_BACK;
-        let has_come_over = self.kind == Move::Cross && self.route.phase(self.share()) == Phase::Land;
+        let has_come_over = self.profile.crosses() && self.route.phase(self.share()) == Phase::Land;
         self.origin.filter(|_| is_pulled_back && !has_come_over && now.input.drive == Drive::Time)
     }
 
@@ -232,7 +220,7 @@ impl TimedState {
             let rate = (now.senses.body.capsule.height - height).abs() / TUCK_TIME;
             body.tuck((body.capsule().height - rate * now.dt).max(height));
         }
-        if self.kind.mode() == Mode::Reach {
+        if self.profile.commitment == Commitment::None {
             now.tire(now.senses.tuning.stamina.moving_drain * now.dt);
         }
         let (tuning, start, retreat) = (now.senses.tuning, body.query_capsule(), self.retreat(now));
@@ -252,7 +240,7 @@ impl TimedState {
         let delta = start.center + (goal - start.center).clamp_length_max(budget) - moved.center();
         // A reach rounds the very edge of what may be a single face, whose back a host's sweep need not see.
         let is_clear = moved.slide(delta, Guide::Free).is_some()
-            && (self.kind.mode() == Mode::Reach)
+            && (self.profile.contacts != Contacts::Lip)
                 .then(|| now.senses.overlap(&moved.query_capsule()))
                 .flatten()
                 .is_none_or(|overlap| moved.slide(overlap.normal * now.senses.slop, Guide::Free).is_some());
@@ -278,7 +266,7 @@ impl TimedState {
     fn make_progress(&mut self, now: &Situation, budget: f32) -> f32 {
         let (length, most) = (self.route.length().max(now.senses.slop), CLIP_SHARE * budget);
         let further_by = |distance: f32| self.progress_at(self.share() + distance / length);
-        let reached = match if self.kind == Move::Climb { Drive::Time } else { now.input.drive } {
+        let reached = match if self.profile.has_clip { now.input.drive } else { Drive::Time } {
             Drive::Time => self.progress + now.dt / self.duration,
             Drive::Progress(progress) => progress.max(self.progress).min(further_by(most)),
             Drive::Displacement(motion) if motion == Vec3::ZERO => self.progress,

@@ -5,6 +5,7 @@ mod piece;
 mod piece_tree;
 mod prepared;
 mod rays;
+mod riders;
 mod sweeps;
 mod water;
 mod wide;

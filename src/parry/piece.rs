@@ -1,6 +1,7 @@
 //! One rigid piece of a [`ParryWorld`](super::ParryWorld).
 
 use super::prepared::PreparedShape;
+use super::riders::Role;
 use super::water::water_depth_in_shape;
 use super::wide::Bounds;
 use super::{cast_ray_on_shape, sweep_capsule_on_shape};
@@ -12,7 +13,7 @@ pub(super) struct WorldPiece {
     pub id: SurfaceId,
     pub geometry: PreparedShape,
     pub surface: Surface,
-    pub allows: Allows,
+    pub role: Role,
     pub tag: u32,
     pub friction: f32,
     pub layers: u32,
@@ -43,8 +44,8 @@ pub struct PieceInfo<'a> {
 
 impl WorldPiece {
     pub fn info(&self) -> PieceInfo<'_> {
-        let &Self { id, surface, allows, friction, water, is_ladder, .. } = self;
-        PieceInfo { id, shape: &self.geometry.shape, surface, allows, friction, water, is_ladder }
+        let &Self { id, surface, friction, water, is_ladder, .. } = self;
+        PieceInfo { id, shape: &self.geometry.shape, surface, allows: self.role.allows(), friction, water, is_ladder }
     }
 
     #[inline]
@@ -53,7 +54,7 @@ impl WorldPiece {
             Some(mesh) => mesh.cast_ray(cast, &self.surface.pose, self.id),
             None => cast_ray_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
         };
-        hit.map(|hit| hit.with_allows(self.allows).with_tag(self.tag))
+        hit.map(|hit| hit.with_allows(self.role.allows()).with_tag(self.tag))
     }
 
     #[inline]
@@ -62,7 +63,7 @@ impl WorldPiece {
             Some(mesh) => mesh.sweep_capsule(cast, &self.surface.pose, self.id),
             None => sweep_capsule_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
         };
-        answer.with_allows(self.allows).with_tag(self.tag)
+        answer.with_allows(self.role.allows()).with_tag(self.tag)
     }
 
     pub fn water_at(&self, point: Vec3, up: Vec3) -> Option<Water> {
@@ -74,6 +75,14 @@ impl WorldPiece {
     pub fn ladder(&self) -> Option<Ladder> {
         let bounds = self.is_ladder.then(|| self.geometry.shape.compute_local_aabb())?;
         Some(Ladder::from_bounds(self.surface.pose, bounds.mins, bounds.maxs))
+    }
+
+    /// Whether it may carry `rider`, or be held by it. Between two characters that takes a mark, and if both have one, the
+    /// larger bears the smaller. The order is strict, so no ring of riders can lift itself.
+    pub fn bears(&self, rider: &Self) -> bool {
+        let rank = |piece: &Self| (piece.geometry.shape.compute_local_aabb().volume(), piece.id);
+        !(self.role.is_character() && rider.role.is_character())
+            || (self.role.marked.is_some() && (rider.role.marked.is_none() || rank(self) > rank(rider)))
     }
 
     pub fn is_moving(&self) -> bool {

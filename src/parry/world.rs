@@ -3,13 +3,16 @@
 use super::piece::{PieceInfo, WorldPiece};
 use super::piece_tree::PieceTree;
 use super::prepared::{Instances, PreparedShape};
+use super::riders::Role;
 use super::{sweeps, water};
 use crate::body::space::Pose;
 use crate::config::settings::{Finite, Nested, Rule, is_tame};
 use crate::error::{Error, in_range, require};
 use crate::frame::time::Frame;
 use crate::math::lerp;
-use crate::query::{Allows, CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use crate::query::{
+    Allows, CapsuleSweep, Hit, Ladder, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+};
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
 use parry3d::shape::SharedShape;
@@ -94,7 +97,7 @@ impl ParryWorld {
             id,
             geometry: shape.clone(),
             surface,
-            allows: Allows::EVERYTHING,
+            role: Role::default(),
             tag: 0,
             friction: 1.0,
             layers: 1,
@@ -177,6 +180,7 @@ impl ParryWorld {
         let (index, piece) = (self.index_of(id)?, self.piece_mut(id)?);
         let was_moving = piece.is_moving();
         piece.surface = surface;
+        piece.role.note_moved();
         let is_moving = piece.is_moving();
         self.moving_count = self.moving_count + usize::from(is_moving) - usize::from(was_moving);
         self.refresh(index);
@@ -185,7 +189,7 @@ impl ParryWorld {
 
     /// Sets what a surface allows. [`Allows::STAND`] alone makes it unclimbable.
     pub fn set_allows(&mut self, id: SurfaceId, allows: Allows) -> Result<(), Error> {
-        self.piece_mut(id).map(|piece| piece.allows = allows)
+        self.piece_mut(id).map(|piece| piece.role.marked = Some(allows))
     }
 
     /// Sets the tag that hits on a surface carry.
@@ -309,16 +313,16 @@ impl core::fmt::Debug for ParryWorld {
 
 /// A [`ParryWorld`] with some of its pieces left out. It is cheap, so make one for each update.
 ///
-/// Characters are solid to each other when each has a capsule in the world, and ignores its own:
+/// Characters are solid to each other when each has a capsule in the world, and ignores its own. A piece that is used so is
+/// no handhold and carries no other character, unless it is [marked](ParryWorld::set_allows), as a giant might be.
 ///
 /// ```
 /// use clamber::reexports::parry3d::shape::SharedShape;
-/// use clamber::{Allows, Character, CharacterConfig, CharacterInput, ParryWorld};
+/// use clamber::{Character, CharacterConfig, CharacterInput, ParryWorld};
 ///
 /// let (mut world, dt) = (ParryWorld::new(), 1.0 / 60.0);
 /// let mut character = Character::new(CharacterConfig::default(), [0.0, 0.0, 0.0])?;
 /// let own = world.add(SharedShape::capsule_y(0.6, 0.3), character.output().body.pose)?;
-/// world.set_allows(own, Allows::NOTHING)?;
 ///
 /// let output = character.update(&world.view().ignoring(own), &CharacterInput::default(), dt)?;
 /// world.move_to(own, output.body.pose, dt)?;
@@ -364,6 +368,31 @@ impl<'a> ParryView<'a> {
         self.world.slots.get(index as usize)?.piece.as_ref().filter(|piece| self.shows(piece) && piece.water.is_none())
     }
 
+    /// Whether the piece `id` may bear the character whose view this is.
+    #[inline]
+    fn bears(&self, id: SurfaceId) -> bool {
+        let own = self.ignored.and_then(|own| self.world.piece(own));
+        own.is_none_or(|own| self.world.piece(id).is_none_or(|piece| piece.bears(own)))
+    }
+
+    #[inline]
+    fn as_met(&self, hit: Hit) -> Hit {
+        let at_most = if hit.allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
+        if self.bears(hit.surface) { hit } else { hit.with_allows(at_most) }
+    }
+
+    /// Learns that the ignored piece is a character's own, if this sweep is of a body that is where that piece is.
+    #[inline]
+    fn note_wearer(&self, cast: &CapsuleSweep) {
+        let own = self.ignored.and_then(|own| self.world.piece(own)).filter(|own| !own.role.is_character());
+        let is_worn = |own: &&WorldPiece| {
+            let [mins, maxs] = own.bounds().map(Vec3::from);
+            cast.purpose == Purpose::Body
+                && mins.midpoint(maxs).distance(cast.center()) < cast.radius + cast.a.distance(cast.b) / 2.0
+        };
+        own.filter(is_worn).into_iter().for_each(|own| own.role.note_worn());
+    }
+
     /// A level that is all one mesh needs no tree above the mesh's own.
     #[inline]
     fn only_piece(&self) -> Option<&WorldPiece> {
@@ -384,7 +413,7 @@ impl SpatialQuery for ParryView<'_> {
             }
             cast.max_distance
         });
-        best
+        best.map(|hit| self.as_met(hit))
     }
 
     #[inline]
@@ -392,16 +421,19 @@ impl SpatialQuery for ParryView<'_> {
         if let Some(piece) = self.only_piece() {
             return piece.sweep_capsule(cast);
         }
+        self.note_wearer(cast);
         let (mut cast, mut best) = (*cast, Sweep::Clear);
         self.world.tree.visit(Beam::of_sweep(&cast), |index| {
             let answer = self.leaf(index).map_or(Sweep::Clear, |piece| piece.sweep_capsule(&cast));
             sweeps::keep_nearer(answer, &mut best, &mut cast)
         });
-        best
+        best.hit().map_or(best, |hit| Sweep::Hit(self.as_met(hit)))
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        self.world.piece(id).filter(|piece| self.shows(piece)).map(|piece| piece.surface)
+        let surface = self.world.piece(id).filter(|piece| self.shows(piece))?.surface;
+        // With no pose it carries nothing, but its velocity still pushes.
+        Some(if self.bears(id) { surface } else { Surface::FIXED.with_linear_velocity(surface.linear_velocity) })
     }
 
     fn friction(&self, id: SurfaceId, _: u32) -> f32 {

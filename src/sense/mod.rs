@@ -20,3 +20,4 @@ pub(crate) use hanging::{
 pub(crate) use lip::{probe_down, probe_up};
 pub(crate) use senses::allowed;
 pub(crate) use wall::wall_probe_range;
+pub(crate) use water::water_column;

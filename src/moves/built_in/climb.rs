@@ -129,7 +129,7 @@ impl Maneuver for Climb<'_> {
         } else if (is_stuck || (made.dot(way) < STALLED * way.length_squared() && is_under_way && !is_turning))
             && wall.effort.leap.is_none()
         {
-            note_stall(body, now, way.normalize_or_zero());
+            note_stall(now, way.normalize_or_zero());
         }
         // The head touches an overhang one step before the search for a way past it starts, so don't refuse yet.
         if way.y > 0.0 && now.senses.tuning.reach.jut > 0.0 && now.stall.search == Search::Idle && !now.has_crossed {

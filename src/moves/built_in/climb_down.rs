@@ -1,8 +1,9 @@
 //! Lowering the body over a top edge.
 
 use super::catch::{clear_start, wanted_heading};
+use super::ladder::plan_from_deck;
 use crate::frame::modes::{Move, Refusal};
-use crate::math::heading;
+use crate::math::{flatten, heading};
 use crate::motion::{Guide, QueryCapsule, Route, SweptBody, slide};
 use crate::moves::{ExitState, Plan, Situation};
 use crate::query::{Allows, Hit, Probe};
@@ -18,28 +19,60 @@ const STEEP_DESCENT: f32 = 1.4;
 /// How much further out the body is lowered, in radii, to get past a ladder or trim under the edge.
 const STEPS_OUT: [f32; 2] = [0.6, 1.2];
 
-/// Over an edge ahead, or else one behind.
+/// How far a ladder may be from where the body would take the wall, and still be preferred, in radii: across a shaft.
+const LADDER_DETOUR: f32 = 3.5;
+
+/// Onto a ladder, or else over an edge ahead or behind.
 pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
     Refusal::NotWanted.unless(now.input.let_go && body.is_grounded())?;
     let (start, direction) = (clear_start(&now.senses, body)?, wanted_heading(body, now));
     now.check_stamina()?;
-    plan(body, now, &start, direction).or_else(|refusal| plan(body, now, &start, -direction).map_err(|_| refusal))
+    let over_edge =
+        plan(body, now, &start, direction).or_else(|refusal| plan(body, now, &start, -direction).map_err(|_| refusal));
+    if over_edge.is_ok_and(|plan| now.senses.ladder(plan.surface).is_some()) {
+        return over_edge;
+    }
+    let is_handy = |ladder: &Plan| {
+        let detour = |other: Plan| flatten(other.route.end() - ladder.route.end(), now.senses.up).length();
+        over_edge.ok().is_none_or(|other| detour(other) <= LADDER_DETOUR * start.radius)
+    };
+    plan_from_deck(body, now, &start, direction).filter(is_handy).map_or(over_edge, Ok)
 }
 
-/// Three casts find the edge: out along `outward`, down, and back to the wall.
-fn find_edge(senses: &Senses, start: &QueryCapsule, outward: Vec3) -> Result<(Lip, Hit), Refusal> {
-    let (up, reach) = (senses.up, 2.0 * start.radius + senses.tuning.entry.max_reach);
-    let below = start.radius + 0.5 * senses.tuning.wall.bump_height;
+/// A point past the edge along `outward`, level with the lower sphere's centre, and how far off that is.
+fn look_over(senses: &Senses, start: &QueryCapsule, outward: Vec3) -> Result<(Vec3, f32), Refusal> {
+    let reach = 2.0 * start.radius + senses.tuning.entry.max_reach;
     Refusal::Blocked.unless(senses.ray(Probe::Ledge, start.lower(), outward, reach).is_none())?;
-    let out = start.lower() + outward * reach;
-    Refusal::NothingToHold.unless(senses.ray(Probe::Ledge, out, -up, below + start.radius).is_none())?;
-    let face =
-        [start.radius + 0.5 * senses.probe_radius(), below, below + start.radius, below + DOWN_A_ROOF * start.radius]
-            .into_iter()
-            .find_map(|below| {
-                let hit = senses.ray(Probe::Ledge, out - up * below, -outward, reach + start.radius);
-                hit.filter(|hit| !senses.is_level(hit.normal))
-            });
+    let (out, depth) = (start.lower() + outward * reach, under_trim(senses, start) + start.radius);
+    Refusal::NothingToHold.unless(senses.ray(Probe::Ledge, out, -senses.up, depth).is_none()).map(|()| (out, reach))
+}
+
+/// From the lower sphere's centre down to the wall, past any trim at its top.
+fn under_trim(senses: &Senses, start: &QueryCapsule) -> f32 {
+    start.radius + 0.5 * senses.tuning.wall.bump_height
+}
+
+/// The wall under the edge, by rays back from `out`.
+fn find_wall(senses: &Senses, start: &QueryCapsule, (out, reach): (Vec3, f32), outward: Vec3) -> Option<Hit> {
+    let below = under_trim(senses, start);
+    let depths =
+        [start.radius + 0.5 * senses.probe_radius(), below, below + start.radius, below + DOWN_A_ROOF * start.radius];
+    depths.into_iter().find_map(|below| {
+        let hit = senses.ray(Probe::Ledge, out - senses.up * below, -outward, reach + start.radius);
+        hit.filter(|hit| !senses.is_level(hit.normal))
+    })
+}
+
+/// What stands out furthest over those depths. An eave may be too thin for any ray.
+fn find_eave(senses: &Senses, start: &QueryCapsule, (out, reach): (Vec3, f32), outward: Vec3) -> Option<Hit> {
+    let half = senses.up * (0.5 * (under_trim(senses, start) + DOWN_A_ROOF * start.radius));
+    let plumb = QueryCapsule { center: out - half, half, radius: senses.probe_radius() };
+    senses.sweep(Probe::Ledge, &plumb, -outward, reach + start.radius).hit().filter(|hit| !senses.is_level(hit.normal))
+}
+
+/// The lip over `face`, and its top.
+fn find_edge(senses: &Senses, start: &QueryCapsule, face: Option<Hit>) -> Result<(Lip, Hit), Refusal> {
+    let up = senses.up;
     let face = face.ok_or(Refusal::NothingToHold)?;
     let inward = heading(-face.normal, up).ok_or(Refusal::NothingToHold)?;
     let origin = face.point + up * senses.rise(face.point, start.lower()) - inward * senses.probe_radius();
@@ -51,11 +84,19 @@ fn find_edge(senses: &Senses, start: &QueryCapsule, outward: Vec3) -> Result<(Li
 }
 
 fn plan(body: &SweptBody, now: &Situation, start: &QueryCapsule, outward: Vec3) -> Result<Plan, Refusal> {
-    let edge = find_edge(&now.senses, start, outward)?;
-    let lower = |step_out: f32| lower_over(body, now, start, edge, step_out * start.radius);
-    lower(0.0).or_else(|refusal| {
-        let mut further_out = STEPS_OUT.into_iter().filter(|_| now.senses.tuning.reach.jut > 0.0);
-        further_out.find_map(|step_out| lower(step_out).ok()).ok_or(refusal)
+    let (senses, out) = (&now.senses, look_over(&now.senses, start, outward)?);
+    let over = |face: Option<Hit>| {
+        let edge = find_edge(senses, start, face)?;
+        let lower = |step_out: f32| lower_over(body, now, start, edge, step_out * start.radius);
+        lower(0.0).or_else(|refusal| {
+            let mut further_out = STEPS_OUT.into_iter().filter(|_| senses.tuning.reach.jut > 0.0);
+            further_out.find_map(|step_out| lower(step_out).ok()).ok_or(refusal)
+        })
+    };
+    let wall = find_wall(senses, start, out, outward);
+    over(wall).or_else(|refusal| {
+        let stands_out = |eave: &Hit| wall.is_none_or(|wall| (eave.point - wall.point).dot(outward) > senses.body.skin);
+        over(find_eave(senses, start, out, outward).filter(stands_out)).map_err(|_| refusal)
     })
 }
 

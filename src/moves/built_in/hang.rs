@@ -108,7 +108,7 @@ impl Maneuver for Hanging<'_> {
             note_progress(now);
         } else if let Some(settled) = settle_under(&senses, *body, &hang.lip, max_shift) {
             if travel * stick.x > 0.0 && stick.x.abs() > now.input.wall_movement.y.abs() && hang.effort.leap.is_none() {
-                note_stall(body, now, Vec2::new(travel.signum(), 0.0));
+                note_stall(now, Vec2::new(travel.signum(), 0.0));
             }
             *body = settled;
         } else if !senses.is_spent() {
@@ -182,7 +182,7 @@ fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option
     if leaps {
         aim_leap(body, now, Origin::Hang(hang.lip), if stick.length() > STICK_THRESHOLD { stick } else { way });
     } else if !grab || goes_down {
-        note_stall(body, now, way);
+        note_stall(now, way);
     }
     None
 }

@@ -14,7 +14,7 @@ pub(super) fn recall(cached: Option<Impasse>, body: &SweptBody, now: &Situation,
 }
 
 /// Whether anything is moving past the body, within the reach of a search.
-pub(super) fn may_have_changed(body: &SweptBody, now: &Situation) -> bool {
+fn may_have_changed(body: &SweptBody, now: &Situation) -> bool {
     let range = now.senses.tuning.reach.height + now.senses.capsule.height;
     now.senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())
 }

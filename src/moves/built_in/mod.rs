@@ -31,19 +31,21 @@ use wall_run::WallRunConfig;
 
 pub(crate) use {climb::Wall, hang::Hang, ladder::Rungs, swim::Swimmer, wall_run::WallRunner};
 
+use super::debounce::MoveKey;
 use super::maneuver::{Maneuver, Start};
 use super::running::{Invitation, Running};
 use super::situation::{Situation, Watch};
 use super::status::Status;
-use super::timed::{Timed, TimedState};
+use super::timed::{FOLLOWER, Timed, TimedState};
 use crate::config::climbing::{
     Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, Tuning, WallConfig,
 };
 use crate::config::settings::{ABOVE_ZERO, Any, Between, Nested, Rule, settings};
 use crate::error::Error;
+use crate::frame::modes::Move;
 use crate::math::degrees;
 use crate::motion::SweptBody;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use {climb::Climb, hang::Hanging, ladder::LadderClimb, swim::Swim, wall_run::WallRun};
 
 settings! {
@@ -136,12 +138,28 @@ impl Activity {
         if let Self::Custom { index, .. } = self { Some(usize::from(*index)) } else { None }
     }
 
+    /// What the rule against flicker knows it by, if it is a move that the player asks for.
+    pub(super) fn key(&self) -> Option<MoveKey> {
+        match *self {
+            Self::Custom { index, .. } => Some(MoveKey::Custom(index)),
+            Self::Transit(transit) => Some(MoveKey::BuiltIn(transit.kind)),
+            Self::WallRun(_) => Some(MoveKey::BuiltIn(Move::WallRun)),
+            Self::Ladder(_) => Some(MoveKey::BuiltIn(Move::Ladder)),
+            _ => None,
+        }
+    }
+
+    /// Whether it suits a capsule of any height. A plan was swept with the one that it began with, and a game's move may
+    /// have tucked on purpose.
+    pub(super) fn is_open_ended(&self) -> bool {
+        matches!(self, Self::Wall(_) | Self::Hang(_) | Self::Swim(_) | Self::WallRun(_) | Self::Ladder(_))
+    }
+
     /// Calls back with the built-in move that is running, if one is.
     pub(super) fn lend<T>(&mut self, config: &ClimbConfig, work: impl FnOnce(&mut dyn Running) -> T) -> Option<T> {
         Some(match self {
             Self::Off(_) | Self::Righting { .. } | Self::Custom { .. } => return None,
-            // Every plan is followed alike, whichever planner made it.
-            Self::Transit(state) => work(&mut (&Timed(catch::propose), state)),
+            Self::Transit(state) => work(&mut (&FOLLOWER, state)),
             Self::Wall(state) => work(&mut (&Climb(&config.wall), state)),
             Self::Hang(state) => work(&mut (&Hanging(&config.wall), state)),
             Self::Swim(state) => work(&mut (&Swim(&config.swim), state)),
@@ -151,27 +169,39 @@ impl Activity {
     }
 }
 
-/// The first built-in move that starts. They are asked after the game's own.
+/// The first built-in move that starts, and that `admit` lets through. They are asked after the game's own.
 #[inline]
 pub(super) fn first_to_start(
     config: &ClimbConfig,
     invited: Invitation,
     body: &SweptBody,
     now: &mut Situation,
+    admit: impl Fn(Start<Activity>) -> Option<Start<Activity>>,
 ) -> Option<Start<Activity>> {
+    let timed = |start: Option<Start<TimedState>>| admit(start?.map(Activity::Transit));
     (invited.ask(&Swim(&config.swim), body, now).map(|start| start.map(Activity::Swim)))
-        .or_else(|| invited.ask(&Timed(climb_down::propose), body, now).map(|start| start.map(Activity::Transit)))
-        .or_else(|| invited.ask(&Timed(catch::propose), body, now).map(|start| start.map(Activity::Transit)))
-        .or_else(|| meet_obstacle(invited, body, now).map(|start| start.map(Activity::Transit)))
-        .or_else(|| invited.ask(&LadderClimb(&config.wall), body, now).map(|start| start.map(Activity::Ladder)))
-        .or_else(|| invited.ask(&WallRun(&config.wall_run), body, now).map(|start| start.map(Activity::WallRun)))
+        .or_else(|| timed(invited.ask(&Timed(climb_down::propose), body, now)))
+        .or_else(|| timed(invited.ask(&Timed(catch::propose), body, now)))
+        .or_else(|| timed(meet_obstacle(invited, body, now)))
+        .or_else(|| admit(invited.ask(&LadderClimb(&config.wall), body, now)?.map(Activity::Ladder)))
+        .or_else(|| admit(invited.ask(&WallRun(&config.wall_run), body, now)?.map(Activity::WallRun)))
+}
+
+/// The move for a body that has come to the wall with this normal: a ladder's, if it holds one.
+pub(super) fn on_wall(body: &mut SweptBody, now: &Situation, normal: Vec3, velocity: Vec2) -> Activity {
+    match body.held().and_then(|held| ladder::take(body, now, held).ok()) {
+        Some(Start { state, surface }) => {
+            surface.into_iter().for_each(|surface| body.hold(surface));
+            Activity::Ladder(state)
+        }
+        None => Activity::Wall(Wall::new(normal, velocity)),
+    }
 }
 
 /// A vault, a mantle or an attach. It is invited whenever any other timed move is.
 fn meet_obstacle(invited: Invitation, body: &SweptBody, now: &mut Situation) -> Option<Start<TimedState>> {
     let plan;
-    (plan, now.approach, now.stall) =
-        invited.includes(&Timed(catch::propose), now.mode).then(|| obstacle::propose(body, now))?;
+    (plan, now.approach, now.stall) = invited.includes(&FOLLOWER, now.mode).then(|| obstacle::propose(body, now))?;
     now.has_crossed &= plan.is_err();
     now.note(plan.map(|plan| TimedState::start(&plan, body, &now.senses)))
 }

@@ -3,6 +3,7 @@
 use super::attach::plan_attach;
 use super::catch::{clear_start, level_facing, wanted_heading};
 use super::impasse;
+use super::ladder::is_tall;
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
 use super::search::{Found, go_on_from_ground, start_if_due};
@@ -12,7 +13,7 @@ use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::{cos, flatten, inverse_lerp_clamped, lerp};
 use crate::motion::SweptBody;
 use crate::moves::{Approach, ExitState, Plan, Situation, Stall};
-use crate::query::{Allows, Ladder};
+use crate::query::Allows;
 use crate::sense::{
     Face, Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey,
 };
@@ -120,7 +121,7 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
             | Refusal::TooShallow)
     );
     if is_stalled && is_hemmed_in && may_climb && now.check_stamina().is_ok() {
-        start_if_due(stall, body, now, Vec2::Y)?;
+        start_if_due(stall, now, Vec2::Y)?;
     }
     plan
 }
@@ -128,12 +129,6 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
 fn may(entry: Entry, permitted: bool, is_requested: bool) -> Result<(), Refusal> {
     Refusal::NotPermitted
         .unless(permitted && (entry == Entry::Automatic || (entry == Entry::OnRequest && is_requested)))
-}
-
-/// Whether a ladder goes on over the body's head. The stub of one that stands over a deck is got over as a rail is.
-fn is_tall(senses: &Senses, body: &SweptBody, ladder: &Ladder) -> bool {
-    let half_height = (ladder.pose.rotation.conjugate() * senses.up).abs().dot(ladder.half_extents);
-    senses.rise(body.center(), ladder.pose.position) + half_height > 0.0
 }
 
 /// A low mantle from a run goes at that run's pace, and ends with it.

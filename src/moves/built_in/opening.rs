@@ -4,7 +4,7 @@ use super::mantle::plan_mantle;
 use super::vault::plan_vault;
 use crate::frame::modes::{Move, Refusal};
 use crate::motion::{QueryCapsule, SweptBody};
-use crate::moves::{Plan, Situation};
+use crate::moves::{Plan, Profile, Situation};
 use crate::query::{Allows, Probe, Sweep};
 use crate::sense::{Lip, LipSearch, Senses, find_lip, measure_ledge};
 use glam::Vec3;
@@ -18,6 +18,17 @@ const MAX_LOOKS: u8 = 4;
 
 /// Into an opening that is too low to stand in, in the face through the point `face`, at `speed` along the level `inward`.
 pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3, speed: f32) -> Result<Plan, Refusal> {
+    enter_opening(body, now, [face, inward], speed, Allows::NOTHING)
+}
+
+/// The same, as if its sill also allowed what is `granted`.
+pub(super) fn enter_opening(
+    body: &SweptBody,
+    now: &Situation,
+    [face, inward]: [Vec3; 2],
+    speed: f32,
+    granted: Allows,
+) -> Result<Plan, Refusal> {
     let height = now.input.tuck_height.filter(|_| now.senses.tuning.reach.enters_openings).ok_or(Refusal::NotWanted)?;
     let (mut tucked, standing) = (now.senses, now.senses.capsule);
     tucked.capsule.height = height.max(2.0 * standing.radius);
@@ -38,6 +49,7 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
         let lowest = (rise - height).max(-senses.body.skin);
         let found = find_lip(senses, &LipSearch::new(column, face, inward), soles + up * lowest, rise - lowest);
         let Ok((lip, top)) = found else { continue };
+        let top = top.with_allows(top.allows | granted);
         // A floor that runs on in has no edge of its own.
         let is_floor = senses.rise(soles, lip.point) < senses.probe_radius();
         let point = if is_floor { lip.point + inward * (face - lip.point).dot(inward) } else { lip.point };
@@ -66,9 +78,8 @@ pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3,
             .and_then(|()| plan_vault(senses, body, &ledge, inward, speed));
         let action = if is_low { Move::LowMantle } else { Move::TopOut };
         match vault.or_else(|_| plan_mantle(senses, body, &ledge, action)) {
-            Ok(mut plan) => {
-                (plan.action, plan.tuck) = (Move::Tuck, Some(height));
-                return Ok(plan);
+            Ok(plan) => {
+                return Ok(Plan { action: Move::Tuck, profile: Profile::of(Move::Tuck), tuck: Some(height), ..plan });
             }
             Err(why) => refusal = why,
         }

@@ -6,10 +6,10 @@
 use crate::config::settings::{Any, Between, DURATION, SHARE, TURN_RATE, ZERO_OR_MORE, settings};
 use crate::frame::modes::{Mode, Move, Refusal};
 use crate::math::smoothing::decay;
-use crate::math::{degrees, flatten, heading, lerp};
+use crate::math::{degrees, flatten, heading, inverse_lerp_clamped, lerp};
 use crate::motion::{Carried, Motion, SweptBody};
 use crate::moves::{Holds, Maneuver, Next, Rules, Situation, Start, Status};
-use crate::query::{Hit, Probe};
+use crate::query::{Hit, Probe, Water};
 use crate::sense::{Senses, find_water};
 use core::f32::consts::LN_2;
 use glam::Vec3;
@@ -18,6 +18,8 @@ use glam::Vec3;
 const STANDING_MARGIN: f32 = 0.05;
 /// How far from that depth it is still at the surface, in heights. Higher is out of the water, and lower is a dive.
 const SURFACE_BAND: f32 = 0.25;
+/// The half-life of the measured swell, in seconds. It bridges sub-steps, and a host that moves its waves at a lower rate.
+const SWELL_HALF_LIFE: f32 = 0.03;
 
 settings! {
     /// Swimming, in what [`SpatialQuery::water`](crate::SpatialQuery::water) says is water.
@@ -49,6 +51,11 @@ impl SwimConfig {
         self.check_fields()
     }
 
+    /// The depth past which a body that stands `height` tall swims, whether or not it is crouched.
+    pub(crate) fn draught(&self, height: f32) -> Option<f32> {
+        self.enabled.then_some(self.float_share * height)
+    }
+
     /// The share of its walking speed that a body `height` tall has with its soles `depth` under water.
     pub fn wading_pace(&self, depth: f32, height: f32) -> f32 {
         if self.enabled { lerp(1.0, self.wade_share, (depth / (self.float_share * height)).min(1.0)) } else { 1.0 }
@@ -57,30 +64,55 @@ impl SwimConfig {
 
 pub(super) struct Swim<'a>(pub &'a SwimConfig);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Swimmer {
     pub is_at_surface: bool,
+    /// The point of the surface that was over the body in the last step.
+    pub level: Option<Vec3>,
+    /// How fast the surface takes the body up, beyond the motion of the volume that it rides. It is a part of the velocity.
+    pub swell: f32,
 }
 
 impl Carried for Swimmer {
-    fn carry(&mut self, _: &Motion) {}
+    fn carry(&mut self, motion: &Motion) {
+        self.level = self.level.map(|point| motion.point(point));
+    }
+}
+
+impl Swimmer {
+    /// Measures how the surface has moved. Its pull fades from the surface band to a body's height down.
+    fn feel_swell(&mut self, now: &Situation, level: Vec3, sunk_share: f32) {
+        let risen = self.level.replace(level).map_or(0.0, |before| now.senses.rise(before, level));
+        // A sheer step between two volumes is no wave, and nor is rounding.
+        let is_wave = (0.1 * now.senses.slop..=now.senses.tuning.max_speed * now.frame_dt).contains(&risen.abs());
+        let pull = 1.0 - inverse_lerp_clamped(SURFACE_BAND, 1.0, sunk_share);
+        self.swell =
+            lerp(self.swell, if is_wave { pull * risen / now.dt } else { 0.0 }, decay(SWELL_HALF_LIFE, now.dt));
+    }
+}
+
+/// A crouch does not change how the body floats. A new size from the config waits for the swim's end.
+fn standing_height(senses: &Senses) -> f32 {
+    senses.capsule.height.max(senses.body.capsule.height)
 }
 
 impl Maneuver for Swim<'_> {
     type State = Swimmer;
 
-    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Swimmer>, Refusal> {
-        let water = now.water.filter(|water| water.depth > self.0.float_share * body.capsule().height);
-        let water = water.filter(|_| self.0.enabled && now.mode != Mode::Swim).ok_or(Refusal::NotWanted)?;
+    fn propose(&self, _: &SweptBody, now: &Situation) -> Result<Start<Swimmer>, Refusal> {
+        let is_deep =
+            |water: &Water| self.0.draught(standing_height(&now.senses)).is_some_and(|least| water.depth > least);
+        let water = now.water.filter(|water| is_deep(water) && now.mode != Mode::Swim).ok_or(Refusal::NotWanted)?;
         let climbs_down = matches!(now.holds, Holds::Wall { .. }) && now.input.wall_movement.y < 0.0;
         Refusal::NotWanted.unless(!matches!(now.mode, Mode::Climb | Mode::Ladder) || climbs_down)?;
-        Ok(Start::new(Swimmer { is_at_surface: false }).holding(water.surface))
+        Ok(Start::new(Swimmer::default()).holding(water.surface))
     }
 
     fn step(&self, swimmer: &mut Swimmer, body: &mut SweptBody, now: &mut Situation) -> Next {
-        let (senses, height, before) = (now.senses, body.capsule().height, body.velocity());
-        let Some(water) = find_water(&senses, &senses.upright_capsule(body.center())) else {
+        let (senses, height, before) = (now.senses, standing_height(&now.senses), body.velocity());
+        let shape = senses.upright_capsule(body.center());
+        let Some(water) = find_water(&senses, &shape) else {
             return Next::Finish { velocity: before };
         };
         let sunk = water.depth - self.0.float_share * height;
@@ -97,8 +129,10 @@ impl Maneuver for Swim<'_> {
         let turn_rate = self.0.turn_rate.min(senses.tuning.max_turn_rate);
         body.turn(facing, turn_rate * now.dt, senses.tuning.max_speed * now.dt);
 
-        let after = before.lerp(self.stroke(now, sunk) + water.current, decay(self.0.drag_half_life, now.dt));
-        self.glide(&senses, body, [before, after], now.dt);
+        let own = before - senses.up * swimmer.swell;
+        swimmer.feel_swell(now, senses.soles(&shape) + senses.up * water.depth, sunk / height);
+        let after = own.lerp(self.stroke(now, sunk) + water.current, decay(self.0.drag_half_life, now.dt));
+        self.glide(&senses, body, [own, after].map(|own| own + senses.up * swimmer.swell), now.dt);
         Next::Continue
     }
 

@@ -1,10 +1,11 @@
 //! Running along a wall, and sliding down one.
 
+use super::wall_step::over_bumps;
 use crate::config::settings::{ABOVE_ZERO, Any, Between, DURATION, SHARE, ZERO_OR_MORE, settings};
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::smoothing::approach;
 use crate::math::{cos, degrees, flatten, heading, sin};
-use crate::motion::{Carried, Motion, SweptBody};
+use crate::motion::{Carried, Motion, QueryCapsule, SweptBody};
 use crate::moves::{Contact, Holds, Maneuver, Next, Rules, Situation, Start, Status};
 use crate::query::{Allows, Hit, Probe};
 use glam::Vec3;
@@ -23,6 +24,10 @@ const ANOTHER_WALL: f32 = 0.1;
 const CLOSING_SHARE: f32 = 0.4;
 /// How far over the centre a hand touches the wall, in heights: at the shoulder.
 const HAND_HEIGHT: f32 = 0.25;
+/// The sphere that feels for the wall, in radii. It bridges a gap as wide as itself.
+const FEELER: f32 = 0.5;
+/// The distance within which two unit normals are the same, but for rounding.
+const SAME_NORMAL: f32 = 1e-3;
 
 settings! {
     /// Running along a wall and sliding down one. Both need a surface that allows climbing or hanging. Jumping off uses
@@ -140,7 +145,16 @@ impl Maneuver for WallRun<'_> {
 
         let facing = body.facing(if is_running { along } else { -wall.normal });
         body.turn(facing, senses.tuning.wall.turn_rate.min(senses.tuning.max_turn_rate) * dt, senses.body.skin);
-        body.fly(along * speed + uphill * rising, dt);
+        let velocity = along * speed + uphill * rising;
+        let mut ridden = *body;
+        // Trim is ridden over, and costs no speed. Anything more deflects the run.
+        match ridden.slide(velocity * dt, over_bumps(&senses, wall.normal)) {
+            Some(slid) if slid.wall.is_none() => {
+                *body = ridden;
+                body.set_velocity(velocity);
+            }
+            _ => _ = body.fly(velocity, dt),
+        }
         let gap = senses.wall_gap();
         body.keep_gap(-wall.normal, gap, gap + self.0.reach, CLOSING_SHARE * speed.max(self.0.min_speed) * dt);
         match rising < 0.0 && body.land(senses.slop, along).is_some() {
@@ -170,20 +184,34 @@ impl Maneuver for WallRun<'_> {
 }
 
 impl WallRun<'_> {
-    /// The face beside the body's centre, where one with about this normal is expected.
+    /// The wall beside the body's centre, where one with about this normal is expected.
+    ///
+    /// A sphere says whether it is there, and bridges gaps. Two rays say which way it faces, and turn the run only if they
+    /// agree, so that a bevel or a joint does not.
     fn find_wall(&self, body: &SweptBody, now: &Situation, normal: Vec3) -> Result<Hit, ReleaseReason> {
         let (senses, shape) = (&now.senses, body.query_capsule());
         let reach = senses.wall_distance() + self.0.reach + shape.half.dot(normal).abs();
-        let is_fit = |wall: &Hit| {
-            wall.normal.dot(normal) >= cos(self.0.max_bend)
-                && (wall.allows.contains(Allows::CLIMB) || wall.allows.contains(Allows::HANG))
+        let radius = FEELER * shape.radius;
+        let ahead = flatten(flatten(body.velocity(), senses.up), normal).normalize_or_zero() * radius;
+        let has_holds = |wall: &Hit| wall.allows.contains(Allows::CLIMB) || wall.allows.contains(Allows::HANG);
+        let felt =
+            senses.sweep(Probe::Wall, &QueryCapsule::sphere(shape.center + ahead, radius), -normal, reach - radius);
+        let felt = felt.hit().filter(has_holds).ok_or(ReleaseReason::NothingToHold)?;
+
+        let face_at = |offset: Vec3| senses.ray(Probe::Wall, shape.center + offset, -normal, reach);
+        let is_borne_out = |face: &Hit| {
+            let turn = face.normal.distance(normal);
+            turn < SAME_NORMAL
+                || face_at(2.0 * ahead)
+                    .is_some_and(|next| next.normal.distance(face.normal) < next.normal.distance(normal))
         };
-        let wall = senses.ray(Probe::Wall, shape.center, -normal, reach).filter(is_fit);
-        match wall.map(|wall| (wall, wall.normal.dot(senses.up))) {
-            None => Err(ReleaseReason::NothingToHold),
-            Some((_, lean)) if lean > sin(self.0.max_lean) => Err(ReleaseReason::TooShallow),
-            Some((_, lean)) if lean < -sin(self.0.max_lean) => Err(ReleaseReason::TooSteep),
-            Some((wall, _)) => Ok(wall),
+        let bridged = Hit { point: shape.center - normal * (shape.center - felt.point).dot(normal), normal, ..felt };
+        let wall = face_at(Vec3::ZERO).filter(|face| has_holds(face) && is_borne_out(face)).unwrap_or(bridged);
+        match wall.normal.dot(senses.up) {
+            _ if wall.normal.dot(normal) < cos(self.0.max_bend) => Err(ReleaseReason::NothingToHold),
+            lean if lean > sin(self.0.max_lean) => Err(ReleaseReason::TooShallow),
+            lean if lean < -sin(self.0.max_lean) => Err(ReleaseReason::TooSteep),
+            _ => Ok(wall),
         }
     }
 

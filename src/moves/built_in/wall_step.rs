@@ -39,6 +39,13 @@ pub(super) fn turn_for(senses: &Senses, body: &SweptBody, goal: Vec3, dt: f32) -
         .filter(|&wanted| angle_between_rotations(body.rotation(), wanted) > MIN_TURN)
 }
 
+/// Walking, with the wall that has this normal for a floor: bumps are ridden over, and anything steeper blocks.
+pub(super) fn over_bumps(senses: &Senses, normal: Vec3) -> Guide {
+    let radius = senses.upright_capsule(Vec3::ZERO).radius;
+    let min_cos = ((radius - senses.tuning.wall.bump_height) / radius - BUMP_MARGIN).max(STEEPEST_BUMP);
+    Guide::Along { axis: normal, floor: normal, min_cos, needs: Allows::NOTHING }
+}
+
 /// Turns toward `wanted`, and goes by `travel`, and by `correction` more up the wall.
 pub(super) fn try_step<'a>(
     senses: &Senses,
@@ -53,15 +60,11 @@ pub(super) fn try_step<'a>(
     if let Some(wanted) = wanted {
         body.turn(wanted, tuning.max_turn_rate * dt, TURN_PUSH_SHARE * budget);
     }
-    let (normal, along, radius) =
-        (body.rotation() * -senses.body.axes.forward(), body.head_up(), body.query_capsule().radius);
+    let (normal, along) = (body.rotation() * -senses.body.axes.forward(), body.head_up());
     Refusal::TooSteep.unless(along.dot(senses.up) > -MAX_HEAD_DOWN || travel.y <= 0.0)?;
 
-    // Walking, with the wall for a floor: bumps are ridden over, and anything steeper blocks.
     let delta = body.right() * travel.x + along * (travel.y + correction);
-    let min_cos = ((radius - tuning.wall.bump_height) / radius - BUMP_MARGIN).max(STEEPEST_BUMP);
-    let guide = Guide::Along { axis: normal, floor: normal, min_cos, needs: Allows::NOTHING };
-    let slid = body.slide(delta, guide).ok_or(Refusal::Blocked)?;
+    let slid = body.slide(delta, over_bumps(senses, normal)).ok_or(Refusal::Blocked)?;
     let reach = wall_probe_range(senses, &body.query_capsule(), normal);
     body.keep_gap(-normal, senses.wall_gap(), reach, delta.length() + tuning.wall.speed * dt);
     Refusal::Blocked.unless(body.center().distance(start) <= budget)?;

@@ -14,7 +14,8 @@ durable_structs! {
 
     v2::Mover = crate::MoverState {
         center facing up capsule velocity carried_velocity footing jump_wanted_for knock_back forced_velocity
-        added_velocity is_jumping steep_contact pinned
+        added_velocity is_jumping steep_contact pinned;
+        |_|; |_| upset: None
     }
     v1::Ground = crate::Ground { point normal surface tag base perched }
     v2::SteepContact = mover::SteepContact { slide lasted apart_for }
@@ -25,7 +26,7 @@ durable_structs! {
         pinned uprightness jump_wanted_for knock_back departure water_depth has_crossed;
         |live| limbs: Durable::of(live.limbs.limbs);
         |stored| limbs: inner::Limbs { limbs: stored.limbs.rebuild(), ..Default::default() },
-            stall: Default::default()
+            stall: Default::default(), debounce: None
     }
     v3::Limb = inner::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position }
     v2::Carriage = inner::Carriage { bend roll weight }
@@ -34,13 +35,13 @@ durable_structs! {
 
     v2::Transit = moves::TimedState {
         kind route turn duration progress end_paces lip tuck origin;
-        |live| then: Durable::of(live.exit); |stored| exit: stored.then.rebuild()
+        |live| then: Durable::of(live.exit); |stored| exit: stored.then.rebuild(), profile: moves::Profile::of(stored.kind)
     }
     v3::Wall = built_in::Wall { normal level cornering_for effort } ..built_in::Wall::new(Vec3::ZERO, Vec2::ZERO);
     v3::Hang = built_in::Hang { braced up_was_released effort; |live| lip: Durable::of(live.lip); |stored| }
         ..built_in::Hang::from_lip(stored.lip.rebuild());
     v2::Rungs = built_in::Rungs { foot along normal length half_width may_step_off effort }
-    v2::Swimmer = built_in::Swimmer { is_at_surface }
+    v2::Swimmer = built_in::Swimmer { is_at_surface } ..Default::default();
     v2::WallRunner = built_in::WallRunner { point normal time_left }
     v2::Status = moves::Status { action mode timing moves_over_wall braced }
     v2::Timing = moves::Timing { phase progress duration lip end }

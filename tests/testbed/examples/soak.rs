@@ -44,6 +44,9 @@ struct Options {
     /// grappling hook, and every third has changes of gravity and long falls.
     #[arg(long)]
     plain: bool,
+    /// Audit the body alone, with no second play, foot IK or figure. It finds the same faults in that, and is quicker.
+    #[arg(long)]
+    body_only: bool,
     /// Use a host with early hits, rough depths and solid insides.
     #[arg(long)]
     imperfect: bool,
@@ -114,7 +117,8 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         figures.push((Gait::default(), gait::solver(FootIkConfig::default()), Puppet::new(rig)?.figure));
         rig.faults = Some(Vec::new());
     }
-    let (mut rng, seconds) = (fastrand::Rng::with_seed(seed), (options.seconds / count as f64).max(MIN_SECONDS.min(options.seconds)));
+    let (mut rng, seconds) =
+        (fastrand::Rng::with_seed(seed), (options.seconds / count as f64).max(MIN_SECONDS.min(options.seconds)));
     while throng.rigs[0].now.time < seconds {
         let dt = match options.even {
             true => 1.0 / hz,
@@ -124,7 +128,7 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         for (index, (bot, legs)) in bots.iter_mut().zip(&mut figures).enumerate() {
             let rig = throng.turn_of(index);
             let turn = bot.play(rig, dt)?;
-            if let Turn::Played(input) = turn {
+            if let (Turn::Played(input), false) = (turn, options.body_only) {
                 let checked = play_again(rig, &input, dt, legs);
                 rig.report(checked);
             }
@@ -141,7 +145,8 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
 /// The character at `index` in a run, and its player.
 fn cast(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Setup, Bot) {
     let (own, rng) = (seed + (index << 20), fastrand::Rng::with_seed);
-    let (mut bot, mut setup, draw) = (Bot::new(level, own), Setup::default().at(hz), own << 32 | u64::from(hz.to_bits()));
+    let (mut bot, mut setup, draw) =
+        (Bot::new(level, own), Setup::default().at(hz), own << 32 | u64::from(hz.to_bits()));
     if !options.plain && seed.is_multiple_of(2) {
         (setup.config, bot.weather) = (configs::random(draw), Some(rng(!draw)));
     }

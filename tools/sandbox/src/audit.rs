@@ -79,7 +79,10 @@ pub fn check_pose(
     if depth > MAX_OVERLAP {
         return Err(Fault::new(now, "inside", format_args!("{:.0} mm deep", depth * 1e3)));
     }
-    if support == Support::Character && now.output.climb.action.is_some_and(|action| action != Move::Swim && action != Move::Custom) {
+    // From a wall or a ladder it may step onto a head, which then bears no more than a floor does.
+    let is_stepping_off =
+        now.output.climb.traversal.is_some_and(|it| matches!(it.action, Move::Climb | Move::Reach | Move::TopOut));
+    if support == Support::Character && !is_stepping_off && !matches!(now.mode, Mode::Ground | Mode::Custom) {
         return Err(Fault::new(now, "piggyback", "another character is its hold"));
     }
     if gap > max_gap {
@@ -88,7 +91,9 @@ pub fn check_pose(
     // A timed move names what it will come to.
     let is_holding = max_gap == max_wall_gap && now.output.climb.traversal.is_none();
     match support {
-        Support::Piece(held) if is_holding && oracle.distance_to(held, now.lower, now.upper, sight) > now.radius + max_gap => {
+        Support::Piece(held)
+            if is_holding && oracle.distance_to(held, now.lower, now.upper, sight) > now.radius + max_gap =>
+        {
             Err(Fault::new(now, "unheld", "out of reach of what it holds"))
         }
         Support::Nothing if is_holding => Err(Fault::new(now, "unheld", "it names no surface")),
@@ -114,7 +119,8 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
         (Mode::Ground, _) => MAX_GROUND_SPEED * dt + MAX_STEP * (dt / clamber::MAX_STEP).ceil(),
         // It keeps what its last support gave it, and a landing may step up.
         (Mode::Air, _) | (_, Mode::Air) => {
-            let carried = [before, now].map(|it| it.output.body.carried_velocity.length() * it.radius / it.output.body.capsule.radius);
+            let carried = [before, now]
+                .map(|it| it.output.body.carried_velocity.length() * it.radius / it.output.body.capsule.radius);
             let landed = if now.has_landed() { MAX_STEP * (dt / clamber::MAX_STEP).ceil() } else { 0.0 };
             (MAX_WALL_SPEED.max(speed) + carried[0].max(carried[1]) + MAX_PULL * dt) * dt + landed + 0.002
         }
@@ -126,7 +132,8 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
         (Mode::WallRun, _) => MAX_WALL_SPEED.max(1.1 * speed) * dt + 0.002,
         _ => MAX_WALL_SPEED * dt + 0.002,
     };
-    if moved > allowed + pushed {
+    // A capsule that the config has widened is pushed clear.
+    if moved > allowed + pushed + 2.0 * (now.radius - before.radius).abs() {
         return Err(Fault::new(now, "popped", format_args!("{moved:.3} m in one frame after {:?}", before.mode)));
     }
     let turn = |before: Vec3, now: Vec3| {
@@ -178,8 +185,9 @@ pub fn check_flicker(frames: &[Sample], body: &BodyConfig) -> Result<(), Fault> 
     const BLIP: f64 = 0.07;
     let runs: Vec<&[Sample]> = frames.chunk_by(|one, other| one.mode == other.mode).collect();
     let is_blip = |runs: &&[&[Sample]]| runs[0][0].mode == runs[2][0].mode && runs[2][0].time - runs[1][0].time < BLIP;
-    let is_bound =
-        |runs: &[&[Sample]]| runs[0][0].mode == Mode::Air && (runs[0][0].feet - runs[1][0].feet).dot(runs[1][0].up) > body.snap_distance;
+    let is_bound = |runs: &[&[Sample]]| {
+        runs[0][0].mode == Mode::Air && (runs[0][0].feet - runs[1][0].feet).dot(runs[1][0].up) > body.snap_distance
+    };
     let blips: Vec<&Sample> =
         runs.windows(3).filter(is_blip).filter(|runs| !is_bound(runs)).map(|runs| &runs[1][0]).collect();
     match blips.windows(3).find(|three| three[2].time - three[0].time < 0.5) {

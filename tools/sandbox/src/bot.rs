@@ -167,7 +167,12 @@ impl Bot {
 
     fn run_errand(&mut self, rig: &mut Rig, dt: f32) -> Option<CharacterInput> {
         let (now, rng) = (rig.now, self.errands.as_mut()?);
-        if self.errand.is_none() && now.mode == Mode::Ground && now.up.y > 0.99 && now.time >= self.hold_until && rng.u8(..4) == 0 {
+        if self.errand.is_none()
+            && now.mode == Mode::Ground
+            && now.up.y > 0.99
+            && now.time >= self.hold_until
+            && rng.u8(..4) == 0
+        {
             self.end_stretch(rig);
             self.errand = Errand::find(rig, now.feet, now.facing);
         }
@@ -192,8 +197,10 @@ impl Bot {
     fn choose_aim(&mut self, rig: &Rig) -> Option<(Vec3, Vec2)> {
         let ladders = (0..rig.level.pieces.len()).filter(|&piece| rig.level.pieces[piece].is_ladder);
         let places = ladders.filter_map(|piece| Some(rig.oracle.pose(piece)?.position));
-        let ways = places.chain(rig.neighbors.iter().map(|other| other.center)).map(|at| (at - rig.now.feet).with_y(0.0));
-        let way = ways.min_by(|one, other| one.length().total_cmp(&other.length())).filter(|way| way.length() < NOTICE)?;
+        let ways =
+            places.chain(rig.neighbors.iter().map(|other| other.center)).map(|at| (at - rig.now.feet).with_y(0.0));
+        let way =
+            ways.min_by(|one, other| one.length().total_cmp(&other.length())).filter(|way| way.length() < NOTICE)?;
         let is_free = matches!(rig.now.mode, Mode::Ground | Mode::Air | Mode::Swim);
         let stick = [Vec2::Y, Vec2::Y, Vec2::Y, Vec2::Y, Vec2::NEG_Y, Vec2::ZERO, Vec2::X][self.rng.usize(..7)];
         (is_free && self.rng.u8(..10) < 4).then_some((way.try_normalize()?, stick))

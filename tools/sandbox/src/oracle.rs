@@ -161,11 +161,15 @@ impl Oracle {
             let boxes = self.solids.iter().filter_map(|solid| solid.water_half.zip(solid.pose));
             let depths = boxes.filter_map(|(half, pose)| {
                 let (at, way) = (pose.inverse_transform_point(point), pose.rotation.conjugate() * up);
-                at.abs().cmple(half + SEAM / 2.0).all().then(|| ((half + SEAM / 2.0 - at * way.signum()) / way.abs()).min_element())
+                at.abs()
+                    .cmple(half + SEAM / 2.0)
+                    .all()
+                    .then(|| ((half + SEAM / 2.0 - at * way.signum()) / way.abs()).min_element())
             });
             depths.reduce(f32::max)
         };
-        std::iter::successors(rest_from(point), |depth| Some(depth + SEAM + rest_from(point + up * (depth + SEAM))?)).last()
+        std::iter::successors(rest_from(point), |depth| Some(depth + SEAM + rest_from(point + up * (depth + SEAM))?))
+            .last()
     }
 
     /// How far `point` is above the highest ground within `range` of it.

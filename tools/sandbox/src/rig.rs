@@ -204,6 +204,13 @@ impl Rig {
         self.now
     }
 
+    /// Makes a new character with its soles at `feet`, which has not yet looked at the world.
+    pub fn begin_at(&mut self, feet: Vec3) {
+        let space = self.setup.space;
+        self.character = Character::new(self.character.config(), space.point(feet)).expect("a valid config");
+        self.now = Sample::new(&self.character.output(), &space, self.now.time, 0);
+    }
+
     /// Changes the direction opposite to gravity.
     pub fn set_up(&mut self, up: Vec3) {
         self.character.set_up(self.setup.space.direction(up)).expect("a unit vector");
@@ -219,7 +226,9 @@ impl Rig {
         if self.neighbors.iter().any(|other| other.surface == surface) {
             return Support::Character;
         }
-        (0..self.level.pieces.len()).find(|&piece| self.host.surface_of(piece) == surface).map_or(Support::Nothing, Support::Piece)
+        (0..self.level.pieces.len())
+            .find(|&piece| self.host.surface_of(piece) == surface)
+            .map_or(Support::Nothing, Support::Piece)
     }
 
     fn check_pose(&mut self) -> Result<(), Fault> {
@@ -278,7 +287,8 @@ impl Rig {
         let (config, frames) = (self.setup.config, [&before, &{ self.now }]);
         // A ceiling, the end of a jump or the game may stop a rise.
         let is_rise_cut = input.impulse != Vec3::ZERO || config.mover.jump_cut > 0.0 || dt > clamber::MAX_STEP;
-        let deceleration = if is_rise_cut || shoved > 0.0 { f32::MAX } else { config.body.gravity + input.force.length() };
+        let deceleration =
+            if is_rise_cut || shoved > 0.0 { f32::MAX } else { config.body.gravity + input.force.length() };
         let checked = (self.check_pose())
             .and(self.symptoms.check(&mut self.oracle, &config, input, frames, is_alone))
             .and(audit::check_landing(&before, &self.now, deceleration))

@@ -82,6 +82,7 @@ impl Symptoms {
 /// Whether the bed slopes, so that a body may have landed in the shallows and run deeper within the frame.
 fn is_shelving(now: &Sample, config: &CharacterConfig, oracle: &mut Oracle) -> bool {
     let gap = oracle.distance(now.lower, now.lower, 1.0) - now.radius;
-    let below = oracle.first_crossing(now.lower, now.lower - now.up * (now.radius + config.body.skin + 0.002), |_| true);
+    let below =
+        oracle.first_crossing(now.lower, now.lower - now.up * (now.radius + config.body.skin + 0.002), |_| true);
     gap > MARGIN || below.is_none()
 }

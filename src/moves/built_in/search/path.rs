@@ -2,6 +2,7 @@
 
 use super::candidates::{Grid, Side};
 use super::perch::{ReachPath, Site};
+use crate::math::heading;
 use crate::moves::{Candidate, Origin};
 use crate::query::{Allows, Probe, Sweep};
 use glam::Vec3;
@@ -9,6 +10,9 @@ use glam::Vec3;
 /// How the body first drops, as far as it has room, to get out under a fascia or an awning's edge: down and out, in
 /// radii. The slanting one slips off a plinth or a sill under its feet.
 const DIPS: [[f32; 2]; 4] = [[0.0, 0.0], [1.5, 0.0], [1.5, 1.5], [3.0, 0.0]];
+
+/// The cosine past which a search has turned: half of its least turn.
+const TURNED: f32 = 0.92;
 
 /// The swept way out from the wall and along it to a candidate, if that is clear.
 pub(super) fn way_to(site: &Site, grid: &Grid, at: Candidate) -> Option<ReachPath> {
@@ -47,5 +51,9 @@ pub(super) fn is_fenced(site: &Site, way: &ReachPath) -> bool {
     let has_holds = way.out > 0.0 || matches!(site.origin, Some(Origin::Hang(_))) || site.direction.y == 0.0;
     let forbids = |allows: Allows| !(allows.contains(Allows::CLIMB) || (has_holds && allows.contains(Allows::HANG)));
     let origin = way.points[2] + leading - behind;
-    !site.is_leap && senses.ray(Probe::Wall, origin, site.inward, reach).is_some_and(|hit| forbids(hit.allows))
+    // A search that has turned still passes the wall that the body faces, unless it has turned to another.
+    let facing = heading(site.body.forward(), senses.up).filter(|facing| facing.dot(site.inward) < TURNED);
+    let mut passed =
+        [Some(site.inward), facing].into_iter().flatten().filter_map(|way| senses.ray(Probe::Wall, origin, way, reach));
+    !site.is_leap && passed.next().is_some_and(|hit| forbids(hit.allows))
 }

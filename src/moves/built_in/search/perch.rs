@@ -106,6 +106,11 @@ impl<'a, 'scene> Site<'a, 'scene> {
         self.direction.y > UPWARD
     }
 
+    /// Whether the player is asking for the next lip, from a wall.
+    pub fn wants_to_hang(&self) -> bool {
+        self.now.input.grab && self.origin == Some(Origin::Wall)
+    }
+
     /// Sideways with no jump, it only passes between a ledge and a wall.
     pub fn is_join(&self) -> bool {
         self.direction.y == 0.0 && !self.is_leap
@@ -152,6 +157,9 @@ impl<'a, 'scene> Site<'a, 'scene> {
         if let Some((hold, true)) = &on_wall {
             return self.plan(way, hold).map(Perch::Good);
         }
+        // A ladder is climbed as far as it can be held.
+        let on_wall =
+            on_wall.filter(|(hold, _)| senses.ladder(hold.surface).is_none() || Some(hold.surface) != self.body.held());
         let is_within_arms = way.out > 0.0 || way.travel.length() <= senses.tuning.limbs.arm_reach;
         let may_hang = self.now.may_hang()
             && (self.is_leap || if is_join { !is_hanging } else { self.goes_up() && is_within_arms });

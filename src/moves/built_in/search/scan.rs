@@ -7,11 +7,13 @@ use crate::frame::modes::{Move, Refusal};
 use crate::math::{cos, sin};
 use crate::motion::SweptBody;
 use crate::moves::built_in::opening::plan_opening;
-use crate::moves::{Candidate, Origin, Plan, Scan, Search, Situation, Stall};
+use crate::moves::{Candidate, ExitState, Origin, Plan, Scan, Search, Situation, Stall};
 use glam::Vec3;
 
 /// The most casts that one candidate takes. With fewer left, the search goes on in the next step.
 const CANDIDATE_CASTS: u32 = 48;
+/// The casts after which a retry stops for the step. It then costs about as much as climbing does.
+const RETRY_CASTS: u32 = 8;
 
 /// What a slice came to.
 #[expect(clippy::large_enum_variant, reason = "the core never allocates")]
@@ -29,7 +31,13 @@ pub(super) fn slice(
     origin: Option<Origin>,
     inward: Vec3,
 ) -> Found {
-    let Search::Running(mut scan) = stall.search else { return Found::Nothing };
+    let (mut scan, reserve) = match stall.search {
+        Search::Running(scan) => (scan, CANDIDATE_CASTS),
+        Search::Failed { retry: Some(scan), .. } => {
+            (scan, now.senses.casts_left().saturating_sub(RETRY_CASTS).max(CANDIDATE_CASTS))
+        }
+        _ => return Found::Nothing,
+    };
     let Some(start) = body.stood_up() else {
         stall.search = scan.failed();
         return Found::Nothing;
@@ -40,7 +48,7 @@ pub(super) fn slice(
     };
     let is_sound =
         |plan: &Plan| !now.senses.is_spent() && now.check_surface_speed(body, plan.surface, body.center()).is_ok();
-    while now.senses.casts_left() >= CANDIDATE_CASTS {
+    while now.senses.casts_left() >= reserve {
         let site = site_of(scan.next);
         let grid = Grid::of(&site);
         let is_exhausted = scan.next.side >= grid.sides;
@@ -58,6 +66,11 @@ pub(super) fn slice(
             return Found::Nothing;
         }
     }
+    // The move carries on meanwhile, as it did before the retry.
+    if let Search::Failed { retry, .. } = &mut stall.search {
+        *retry = Some(scan);
+        return Found::Nothing;
+    }
     stall.search = Search::Running(scan);
     Found::NotYet
 }
@@ -68,6 +81,7 @@ fn try_next(scan: &mut Scan, site: &Site, grid: &Grid) -> Option<Plan> {
     let (perch, axis) = classify(site, grid, at, &mut scan.obstacle);
     scan.next = axis.after(at);
     match perch? {
+        Perch::Poor(plan) if site.wants_to_hang() && plan.exit == ExitState::Hang => Some(plan),
         Perch::Good(plan) => Some(plan),
         Perch::Poor(plan) if plan.action == Move::AimedLeap && plan.lip.is_some() => Some(plan),
         Perch::Poor(_) => {

@@ -77,10 +77,10 @@ pub fn a_deep_jut_takes_a_jump_and_a_deeper_one_holds_the_body_still(setup: Setu
     rig.play("5:w 1.5:wj");
     let frames = rig.play("2:w");
     assert!(always(&frames, Climb) && wander(&frames) < 1e-3);
-    // It looks for a top now and then, but a slice of a search takes 80 casts.
+    // It goes on looking for a way, in the background: a slice of a first search takes 80 casts.
     let (least, most) = range(&frames, |frame| frame.queries as f32);
-    let costly = frames.iter().filter(|frame| frame.queries as f32 > least + 2.0).count();
-    assert!(most <= 20.0 && costly <= 9, "it searches again: {least} to {most} casts, on {costly} frames");
+    let mean = frames.iter().map(|frame| frame.queries as f32).sum::<f32>() / frames.len() as f32;
+    assert!(most <= 40.0 && mean <= 1.5 * least, "{least} to {most} casts, and {mean} on average");
     rig.until_mode("3:s", Ground);
 }
 

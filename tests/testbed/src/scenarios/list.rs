@@ -156,6 +156,11 @@ macro_rules! scenario_tests {
                 a_climb_goes_down_into_water
                 a_bank_that_gives_no_hold_keeps_the_swimmer_still
                 drained_water_drops_the_swimmer_and_with_swimming_off_the_bed_is_walked
+                a_crouch_changes_nothing_about_where_the_body_swims
+                a_swimmer_with_the_stick_down_keeps_off_a_ladder
+                stacked_volumes_are_one_column_of_water
+                a_swimmer_rides_a_swell
+                a_long_fall_meets_the_water_before_the_bed
             }
             wall_runs {
                 a_wall_is_not_run_or_slid_unless_the_config_asks
@@ -165,6 +170,7 @@ macro_rules! scenario_tests {
                 a_run_leads_into_a_mantle_or_a_climb
                 a_run_goes_with_a_moving_wall_and_ends_with_it
                 a_fall_against_a_wall_slides_at_a_steady_speed
+                a_run_goes_on_over_gaps_joints_and_panels
             }
             juts {
                 holding_up_passes_any_jut_up_to_the_limit
@@ -201,6 +207,23 @@ macro_rules! scenario_tests {
                 a_marked_ladder_may_lean_move_or_end_beside_its_deck
                 a_ladder_that_leads_nowhere_holds_the_body_still_at_little_cost
                 bare_rails_and_rungs_or_a_drainpipe_are_climbed_straight_up
+                pieces_that_meet_are_one_ladder
+                a_ladder_that_rolls_out_of_reach_or_loses_a_piece_is_not_held
+                a_raised_ladder_lets_the_body_down_onto_a_floor_or_into_water
+                a_ladder_that_stands_above_its_deck_is_climbed_down
+                a_ladder_leads_into_an_opening_in_a_blank_wall
+                a_ladder_that_passes_a_deck_is_left_and_taken_sideways
+                a_ladder_down_a_shaft_is_taken_from_every_rim
+                a_body_on_a_ladder_turns_over_with_gravity
+            }
+            upsets {
+                a_turn_of_gravity_leaves_the_body_inside_a_corridor
+                a_fast_gate_pushes_a_body_in_its_very_first_frame
+                a_floor_does_not_end_a_rise
+                a_failed_search_goes_on_once_its_obstacle_is_gone
+                the_edge_of_a_pitched_roof_is_climbed_down
+                a_grab_on_the_way_up_hangs_from_the_eave_of_a_pitched_roof
+                a_body_that_climbs_out_of_a_crouch_stands_tall
             }
             links {
                 a_link_up_a_wall_over_a_fence_or_across_a_gap_is_found_and_taken

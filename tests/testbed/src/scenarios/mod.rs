@@ -20,6 +20,7 @@ pub mod openings;
 pub mod platforms;
 pub mod swimming;
 pub mod traction;
+pub mod upsets;
 pub mod walking;
 pub mod wall_runs;
 pub mod walls;

@@ -3,9 +3,11 @@
 use super::{always, count, range};
 use crate::level::stairs;
 use crate::rig::modes;
+use crate::yard::plank;
 use crate::{Level, Piece, Setup, assert_near};
-use clamber::Mode::{Air, Climb, Ground, Mantle, Swim};
-use clamber::{Allows, Event, Move, Vec3};
+use clamber::Mode::{Air, Climb, Ground, Ladder, Mantle, Swim};
+use clamber::{Allows, CharacterInput, Event, Move, Vec3};
+use std::f32::consts::TAU;
 
 const DRAUGHT: f32 = 1.404;
 
@@ -118,4 +120,57 @@ pub fn drained_water_drops_the_swimmer_and_with_swimming_off_the_bed_is_walked(s
     let mut rig = setup.with(|config| config.climb.swim.enabled = false).spawn(flooded(4.0, []), Vec3::ZERO);
     assert!(always(&rig.play("1:w"), Ground));
     assert_near!(rig.now.velocity.z, -4.0, 0.01);
+}
+
+pub fn a_crouch_changes_nothing_about_where_the_body_swims(setup: Setup) {
+    for depth in [0.9, 1.35] {
+        let mut rig = setup.spawn(flooded(depth, []), Vec3::ZERO);
+        assert!(always(&rig.play("0.2:- 0.3:k 0.1:-"), Ground) && !rig.now.output.crouched, "{depth}");
+    }
+    let mut rig = setup.spawn(flooded(4.0, [Piece::wall(4.2, 6.0)]), [0.0, 4.2, -1.5]);
+    rig.until_mode("3:sk", Swim);
+    assert!(always(&rig.play("6:-"), Swim) && !rig.now.output.crouched);
+    assert_near!(rig.now.feet.y, 4.0 - DRAUGHT, 0.01);
+}
+
+pub fn a_swimmer_with_the_stick_down_keeps_off_a_ladder(setup: Setup) {
+    let mut rig = setup.spawn(flooded(4.0, [Piece::wall(6.0, 6.0), plank(0.0, 6.0)]), [0.0, 3.5, -0.5]);
+    rig.until_mode("0.3:w", Ladder);
+    let toward_it = CharacterInput::default().with_movement(Vec3::NEG_Z).with_wall_movement([0.0, -1.0]);
+    assert_eq!(modes(&rig.run(6.0, toward_it)), [Ladder, Swim]);
+}
+
+pub fn stacked_volumes_are_one_column_of_water(setup: Setup) {
+    for count in [16, 100] {
+        let height = |layer: u8| 4.0 * f32::from(layer) / f32::from(count);
+        let layers = (0..count).map(|layer| Piece::water([-9.0, height(layer), -9.0], [9.0, height(layer + 1), 9.0]));
+        let mut rig = setup.spawn(Level::on_floor(layers), Vec3::ZERO);
+        assert_near!(rig.play("0.01:-")[0].output.climb.water_depth / setup.space.scale, 4.0, 0.025);
+        assert!(always(&rig.play("6:-"), Swim));
+        assert_near!(rig.now.feet.y, 4.0 - DRAUGHT, 0.025);
+    }
+}
+
+pub fn a_swimmer_rides_a_swell(setup: Setup) {
+    for (hz, period) in [(20.0, 3.0), (60.0, 3.0), (144.0, 1.5)] {
+        // Only the top 0.6 to 1.6 of the water moves.
+        let crest = Piece::water([-9.0, 2.9, -9.0], [9.0, 4.0, 9.0]);
+        let crest = crest.moving([0.0, 0.5 * TAU / period, 0.0]).back_and_forth(period);
+        let mut rig = setup.at(hz).spawn(flooded(3.45, [crest]), [0.0, 2.5, 0.0]);
+        rig.play("3:-");
+        let frames = rig.play("6:-");
+        let (least, most) = range(&frames, |frame| 4.0 + 0.5 * (TAU * frame.time as f32 / period).sin() - frame.feet.y);
+        assert!(always(&frames, Swim) && least > DRAUGHT - 0.15 && most < DRAUGHT + 0.15, "{least} to {most}");
+    }
+}
+
+pub fn a_long_fall_meets_the_water_before_the_bed(setup: Setup) {
+    for (index, hz) in [20.0, 30.0, 30.0, 60.0, 60.0, 144.0].into_iter().enumerate() {
+        for depth in [1.5, 2.0] {
+            let mut rig = setup.at(hz).spawn(flooded(depth, []), [0.0, 70.0 + 0.37 * index as f32, 0.0]);
+            let frames = rig.until_mode("4:-", Swim);
+            assert!(rig.now.feet.y > depth - DRAUGHT - 0.35);
+            assert!(![frames, rig.play("1:-")].concat().iter().any(|frame| frame.has_landed()), "{hz} Hz");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::{always, began, count, ever, range};
 use crate::generated::pillar;
+use crate::level::Mesh;
 use crate::rig::modes;
 use crate::{Level, Piece, Rig, Setup, assert_near};
 use clamber::Mode::{Air, Climb, Ground, Mantle, WallRun};
@@ -97,4 +98,25 @@ pub fn a_fall_against_a_wall_slides_at_a_steady_speed(setup: Setup) {
     assert_eq!((modes(&frames), count(&frames, Event::Began(Move::WallSlide))), (vec![WallRun, Ground], 0));
 
     assert!(!ever(&setup.spawn(wall(Allows::STAND), [0.0, 8.0, -0.6]).play("2:w"), WallRun));
+}
+
+pub fn a_run_goes_on_over_gaps_joints_and_panels(setup: Setup) {
+    let panel = |x: f32, [far, near]: [f32; 2]| Piece::block([x, 0.0, far], [2.0, 8.0, near]);
+    let bevelled = |[far, near]: [f32; 2]| {
+        let outline = [[0.45, near - 0.05], [0.5, near], [2.0, near], [2.0, far], [0.5, far], [0.45, far + 0.05]];
+        Piece::mesh(Mesh::prism(&outline.map(|[x, z]| Vec3::new(x, 0.0, z)), Vec3::Y * 8.0))
+    };
+    let spans =
+        |gap: f32| (0..12).map(move |index| [3.0 - index as f32 * 0.97 - 0.97 + gap, 3.0 - index as f32 * 0.97]);
+    let walls: [Vec<_>; 4] = [
+        spans(0.02).map(|span| panel(0.45, span)).collect(),
+        spans(0.2).map(|span| panel(0.45, span)).collect(),
+        spans(0.0).map(bevelled).collect(),
+        vec![side_wall(), panel(0.35, [-3.0, -2.0]), panel(0.35, [-5.0, -4.5])],
+    ];
+    for (pieces, hz) in walls.iter().flat_map(|pieces| [30.0, 144.0].map(|hz| (pieces, hz))) {
+        let frames = runner(setup.at(hz), pieces.clone()).play("1.4:w");
+        assert!(always(&frames, WallRun), "{hz} Hz: {:?}", modes(&frames));
+        assert_near!(range(&frames, |frame| frame.velocity.z).1, -4.0, 0.05);
+    }
 }

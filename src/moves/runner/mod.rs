@@ -1,30 +1,28 @@
 //! One frame of whichever move has the body. Every rule that moves share is here, once.
 
-use super::built_in::{Activity, ClimbConfig, Hang, Wall, first_to_start, way_out};
+mod collider;
+mod transitions;
+
+use super::built_in::{Activity, ClimbConfig, way_out};
 use super::custom::{Answered, AnyMove};
 use super::holds::Holds;
 use super::input::{ClimbInput, Permissions};
 use super::limbs::Poser;
-use super::maneuver::{Next, Rules, Start};
+use super::maneuver::{Next, Rules};
 use super::righting::{fall_upright, is_lodged};
 use super::running::{Invitation, Running};
-use super::situation::{Approach, Departure, Situation, Watch};
+use super::situation::{Approach, Situation, Watch};
 use super::stall::Stall;
 use super::state::{ClimbState, wall_velocity};
 use super::status::Status;
-use super::timed::TimedState;
 use crate::config::settings::{Finite, Rule, Unit};
 use crate::error::Error;
 use crate::frame::event::{Event, Events};
-use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::frame::modes::{Mode, ReleaseReason};
 use crate::frame::time::{Frame, count_down};
 use crate::math::atan2;
-use crate::math::smoothing::approach;
-use crate::motion::{
-    Carried, Motion, Placement, Scene, Stuck, SweptBody, WorldStep, fit, follow, meet_world, recover, ride,
-};
+use crate::motion::{Motion, Scene, SweptBody};
 use crate::sense::{Senses, find_water};
-use core::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 /// Under this share of the climbing speed the body is at rest, and its direction for a blend space is held.
@@ -78,6 +76,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
 
     /// Plays a frame, and writes the state. No move starts unless it `may_start`.
     pub fn frame(&mut self, frame: Frame, may_start: bool) -> Result<Events, Error> {
+        self.state.debounce = self.state.debounce.and_then(|debounce| debounce.carried_on(&self.body, &self.now));
         match self.state.mode {
             Activity::Off(watch) => self.watch(watch, may_start),
             _ => self.drive(frame),
@@ -191,11 +190,15 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
         self.ride(frame.dt);
         self.straighten_collider(frame.dt);
+        self.stand_tall(frame.dt);
         self.probe_water();
         if self.is_in_a_move() {
             self.invite_interruptions();
         }
         frame.steps().for_each(|dt| self.step(dt));
+        if self.has_lost_its_hold() {
+            self.lose_hold(ReleaseReason::NothingToHold);
+        }
 
         let is_crushed = self.now.events.contains(&Event::Crushed);
         self.state.pinned = self.body.scene.pinned.get().filter(|_| is_crushed);
@@ -209,71 +212,6 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         let senses = &self.now.senses;
         self.now.water = find_water(senses, &senses.upright_capsule(self.body.center()));
         self.state.water_depth = self.now.water.map_or(0.0, |water| water.depth);
-    }
-
-    /// Goes with the surface held, and gets clear of anything else that has moved into the body.
-    fn ride(&mut self, dt: f32) {
-        let (scene, mut shape) = (self.body.scene, self.body.query_capsule());
-        let (toward, gap) = (self.body.forward(), self.now.senses.wall_gap() + scene.body.skin);
-        scene.pinned.set(self.state.pinned);
-        let mut met = match &mut self.body.anchor {
-            Some(anchor) => {
-                let Some(motion) = follow(scene, anchor, &shape, toward, gap, dt) else {
-                    self.body.anchor = None;
-                    return self.lose_hold(ReleaseReason::SurfaceGone);
-                };
-                let carrier = anchor.surface;
-                if !motion.is_still {
-                    self.body.place.rotation = motion.rotation(self.body.place.rotation);
-                    self.body.velocity = motion.vector(self.body.velocity);
-                    self.state.limbs.carry(&motion);
-                    self.lend(|running, _, _| running.carry(&motion));
-                    shape = self.body.query_capsule();
-                }
-                ride(scene, &mut shape, carrier, &motion, self.body.center(), dt)
-            }
-            None => meet_world(scene, &mut shape, WorldStep { dt, ..WorldStep::default() }).map(drop),
-        };
-        // A falling body finds its overlaps as it slides, but a move may hold still.
-        if self.is_in_a_move() {
-            met =
-                met.and_then(|()| scene.overlap(&shape).map_or(Ok(()), |overlap| recover(scene, &mut shape, overlap)));
-            if met.is_ok() {
-                scene.world_step.take();
-            }
-        }
-        self.body.place.center = shape.center;
-        if let Err(stuck) = met {
-            let is_left_behind = self.crush(stuck);
-            if self.is_in_a_move() {
-                self.release(ReleaseReason::Blocked, Vec3::ZERO);
-            }
-            if is_left_behind {
-                self.body.carried_velocity = Vec3::ZERO;
-            }
-        }
-    }
-
-    /// Gives whether what carries the body has gone on without it.
-    fn crush(&mut self, stuck: Stuck) -> bool {
-        self.now.events.push_once(Event::Crushed);
-        self.body.scene.pin(&mut self.body.place.center, stuck)
-    }
-
-    /// Eases the collider to or from upright after that setting has changed, as far as there is room.
-    fn straighten_collider(&mut self, dt: f32) {
-        let (before, goal) = (self.body, f32::from(self.config.upright_collider));
-        if before.place.uprightness == goal {
-            return;
-        }
-        let rate = (1.0 / self.config.wall.upright_time).min(self.config.max_turn_rate / PI);
-        self.body.place.uprightness = approach(before.place.uprightness, goal, rate * dt);
-        let shape = self.body.query_capsule();
-        self.body.place =
-            match fit(before.scene, shape, shape.half.distance(before.query_capsule().half) + before.scene.body.skin) {
-                Some(fitted) => Placement { center: fitted.center, ..self.body.place },
-                None => before.place,
-            };
     }
 
     fn step(&mut self, dt: f32) {
@@ -333,113 +271,6 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
     }
 
-    fn obey(&mut self, next: Next) {
-        let senses = self.now.senses;
-        match next {
-            Next::Continue => {}
-            Next::Release { reason, velocity } => self.release(reason, velocity),
-            Next::Finish { velocity } => {
-                if !self.body.grounded && velocity.dot(senses.up) <= senses.slop {
-                    self.body.land(senses.body.skin, velocity);
-                }
-                self.release(ReleaseReason::Finished, velocity);
-            }
-            Next::Follow(plan) => {
-                self.begin(TimedState::start(&plan, &self.body, &senses).map(Activity::Transit));
-            }
-            Next::Hang(lip) => self.enter(Activity::Hang(Hang::new(&senses, &self.body, lip))),
-            Next::Climb { normal, velocity, spare_time } => {
-                self.enter(Activity::Wall(Wall::new(normal, velocity)));
-                if let Some(spare_time) = spare_time {
-                    self.now.dt = spare_time.min(self.now.dt);
-                    self.step_move();
-                }
-            }
-        }
-    }
-
-    /// Asks the game's moves and then the built-in ones, and begins the first that starts.
-    fn invite(&mut self, mut invited: Invitation) -> bool {
-        invited.includes_voluntary &= self.now.input.permissions != Permissions::NONE;
-        let running = self.state.mode.custom();
-        let (body, now) = (&self.body, &mut self.now);
-        let mut others = (0..).zip(self.customs.iter_mut()).filter(|&(index, _)| running != Some(usize::from(index)));
-        let custom = others.find_map(|(index, custom)| {
-            let status = Status::of(Move::Custom);
-            Some(custom.try_start(invited, body, now)?.map(|()| Activity::Custom { index, status, shift: Vec3::ZERO }))
-        });
-        let start = custom.or_else(|| first_to_start(self.config, invited, body, now));
-        let has_begun = start.is_some_and(|start| self.begin(start));
-        if has_begun {
-            self.now.refusal = None;
-            if self.rules().has_momentum {
-                self.rebase();
-            }
-        }
-        has_begun
-    }
-
-    /// They come before the running move's step, so that one which starts on a press gets that first.
-    fn invite_interruptions(&mut self) {
-        let status = self.status();
-        (self.now.mode, self.now.action) = (status.map_or(Mode::Air, |it| it.mode), status.map(|it| it.action));
-        self.now.holds = self.ask(|running, body, _| running.holds(body)).unwrap_or_default();
-        let as_from_air = self.rules().gives_way;
-        if self.invite(Invitation { as_from_air, includes_voluntary: true }) {
-            self.now.take_jump();
-        }
-    }
-
-    /// Starts a move, unless the casts ran out while it was planned: a part of it was then never looked at.
-    fn begin(&mut self, Start { state, surface }: Start<Activity>) -> bool {
-        if self.now.senses.is_spent() {
-            self.now.refusal = Some(Refusal::Blocked);
-            return false;
-        }
-        match surface {
-            Some(surface) => self.body.hold(surface),
-            None => self.body.anchor = None,
-        }
-        self.enter(state);
-        true
-    }
-
-    fn enter(&mut self, activity: Activity) {
-        (self.state.mode, self.state.knock_back, self.body.grounded) = (activity, Vec3::ZERO, false);
-        self.now.stall = Stall::default();
-        self.now.has_crossed |= matches!(activity, Activity::Transit(TimedState { kind: Move::Cross, .. }));
-        let is_standing_up = matches!(activity, Activity::Transit(TimedState { kind: Move::Climb, .. }));
-        if let Some(status) = self.status().filter(|_| !is_standing_up) {
-            self.now.announce(status.action);
-        }
-    }
-
-    /// Converts the velocity to be relative to the surface that the body now holds.
-    fn rebase(&mut self) {
-        let body = &mut self.body;
-        let carried = body.held().map_or(Vec3::ZERO, |surface| body.scene.inherited_from(surface, body.center()));
-        (body.velocity, body.carried_velocity) = (body.velocity + body.carried_velocity - carried, carried);
-    }
-
-    fn lose_hold(&mut self, reason: ReleaseReason) {
-        let has_momentum = self.rules().has_momentum;
-        self.release(reason, if has_momentum { self.body.velocity } else { Vec3::ZERO });
-    }
-
-    /// Lets go, with `velocity` relative to the surface.
-    fn release(&mut self, reason: ReleaseReason, velocity: Vec3) {
-        self.now.departure = self.status().map(|status| Departure { action: status.action, reason, velocity });
-        let (body, scene) = (&mut self.body, self.now.senses.scene);
-        if let Some(surface) = body.anchor.take().and_then(|anchor| scene.surface(anchor.surface)) {
-            body.carried_velocity = scene.inherited(surface.velocity_at(body.center()));
-        }
-        body.velocity = velocity;
-        self.now.events.push(Event::Released(reason));
-        self.state.mode = Activity::Righting { from: body.rotation(), elapsed: 0.0 };
-        let delay = if reason == ReleaseReason::Finished { 0.0 } else { self.config.entry.regrab_delay };
-        self.body.grounded &= self.try_hand_back(delay);
-    }
-
     fn take_impulse(&mut self) {
         let impulse = core::mem::take(&mut self.impulse);
         (self.body.velocity, self.state.knock_back) = (self.body.velocity + impulse, self.state.knock_back + impulse);
@@ -460,17 +291,6 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
                 self.begin(start);
             }
         }
-    }
-
-    /// The host gets the body back only upright, about the up axis that it asks for.
-    fn try_hand_back(&mut self, regrab_in: f32) -> bool {
-        let is_ready =
-            self.body.is_upright() && self.now.input.up.is_none_or(|up| up.normalize() == self.now.senses.up);
-        if is_ready {
-            self.body.place.rotation = self.body.upright(self.body.rotation());
-            self.state.mode = Activity::Off(Watch { regrab_in, ..Watch::default() });
-        }
-        is_ready
     }
 
     fn pose_figure(&mut self, dt: f32) {

@@ -1,0 +1,105 @@
+//! What a ladder offers at the body's height: a floor, water, a deck or an opening.
+
+use super::line::Rungs;
+use crate::config::climbing::Entry;
+use crate::frame::modes::{Move, Refusal, ReleaseReason};
+use crate::math::heading;
+use crate::motion::{QueryCapsule, Route, SweptBody, find_ground};
+use crate::moves::built_in::climb::plan_standing_up;
+use crate::moves::built_in::mantle::top_out;
+use crate::moves::built_in::opening::enter_opening;
+use crate::moves::{Next, Plan, Situation};
+use crate::query::{Allows, Probe};
+use crate::sense::find_water;
+use glam::Vec3;
+
+/// How far from the body's side the edge of a deck is got onto, in radii.
+const DECK_REACH: f32 = 2.5;
+/// How far the body steps to stand on one, in radii: past a near edge, and past one at that reach.
+const STRIDES: [f32; 2] = [2.5, 4.5];
+/// The hands are on the ladder, so what it leads to need only be fit to stand on.
+const GRANTED: Allows = Allows::MANTLE;
+
+/// Level directions for a body on the ladder: ahead, and to its right.
+fn bearings(now: &Situation, rungs: &Rungs) -> Result<[Vec3; 2], Refusal> {
+    let ahead = heading(-rungs.normal, now.senses.up).ok_or(Refusal::TooShallow)?;
+    Ok([ahead, now.senses.body.axes.right_of(ahead, now.senses.up)])
+}
+
+/// Where it can go no lower: onto a floor, or into water, that is within half of the body's height.
+pub(super) fn downward(body: &SweptBody, now: &Situation) -> Option<Next> {
+    let senses = &now.senses;
+    let Some(mut plan) = plan_standing_up(senses, body, ReleaseReason::ReachedFloor) else {
+        let mut lowered = body.stood_up()?;
+        senses.advance(Probe::Route, &mut lowered, -senses.up, 0.5 * senses.capsule.height);
+        return find_water(senses, &lowered).map(|_| Next::fall(ReleaseReason::ReachedFloor));
+    };
+    plan.duration = plan.duration.max((plan.route.length() - senses.body.skin) / senses.tuning.reach.speed);
+    Some(Next::Follow(plan))
+}
+
+/// Where it can go no higher: onto a deck ahead, to either side or behind, as through a hatch, or else into an opening.
+pub(super) fn upward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result<Plan, Refusal> {
+    let [ahead, right] = bearings(now, rungs)?;
+    top_out(body, now, [rungs.top(), ahead], true, GRANTED).or_else(|refusal| {
+        let edges = [ahead, right, -right, -ahead].map(|way| edge_along(body, now, way));
+        let edges = || edges.into_iter().flatten();
+        let deck = edges().find_map(|edge| top_out(body, now, edge, false, GRANTED).ok());
+        deck.or_else(|| edges().find_map(|edge| tuck_into(body, now, edge))).ok_or(refusal)
+    })
+}
+
+/// Onto a deck on the right or the left, by the sign of `side`: beside the body, round the ladder's rail, or up a mantle.
+/// With none, into an opening on that side.
+pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &Rungs, side: f32) -> Result<Plan, Refusal> {
+    let ([ahead, right], radius) = (bearings(now, rungs)?, body.capsule().radius);
+    let (way, start) = (right * side.signum(), body.stood_up().ok_or(Refusal::Blocked)?);
+    let past_rail = way * (rungs.half_width + radius + 2.0 * now.senses.body.skin);
+    let beside = STRIDES.map(|stride| [Vec3::ZERO, way * (stride * radius)]);
+    let round = STRIDES.map(|stride| [past_rail, past_rail + ahead * (stride * radius)]);
+    let stepped = beside.into_iter().chain(round).find_map(|legs| step_onto(body, now, start, legs));
+    stepped.map_or_else(
+        || {
+            let edge = edge_along(body, now, way).ok_or(Refusal::NothingToHold)?;
+            top_out(body, now, edge, false, GRANTED).or_else(|_| tuck_into(body, now, edge).ok_or(Refusal::Blocked))
+        },
+        Ok,
+    )
+}
+
+/// The point that the body would meet along the level `way`, and that way.
+fn edge_along(body: &SweptBody, now: &Situation, way: Vec3) -> Option<[Vec3; 2]> {
+    let shape = body.query_capsule();
+    now.senses.sweep(Probe::Ledge, &shape, way, DECK_REACH * shape.radius).hit().map(|edge| [edge.point, way])
+}
+
+fn tuck_into(body: &SweptBody, now: &Situation, edge: [Vec3; 2]) -> Option<Plan> {
+    let may_stand = now.senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle;
+    may_stand.then(|| enter_opening(body, now, edge, 0.0, GRANTED).ok()).flatten()
+}
+
+/// By way of the level offset `corner`, to stand at `offset` on a deck that is from a step higher to a low mantle lower.
+fn step_onto(body: &SweptBody, now: &Situation, start: QueryCapsule, [corner, offset]: [Vec3; 2]) -> Option<Plan> {
+    let (senses, up) = (&now.senses, now.senses.up);
+    let (soles, step, skin) = (senses.soles(&start), senses.body.step_height, senses.body.skin);
+    let depth = step + senses.tuning.ledge.low_mantle_height;
+    let deck = senses
+        .ray(Probe::Ground, soles + offset + up * (step + skin), -up, depth)
+        .filter(|hit| senses.is_floor(hit))?;
+    // The floor that the ladder stands on is no deck.
+    let rise = senses.rise(soles, deck.point);
+    senses.ray(Probe::Ground, start.lower(), -up, start.radius + step - rise).is_none().then_some(())?;
+
+    // A sloping deck meets the capsule's round end before it meets its soles.
+    let lift = up * (rise + skin + start.radius * (1.0 / deck.normal.dot(up) - 1.0)).max(0.0);
+    let (mut route, mut shape) = (Route::starting_at(body.center()), start);
+    for point in [lift, lift + corner, lift + offset].map(|offset| start.center + offset) {
+        senses.can_reach(Probe::Route, &shape, point).then_some(())?;
+        route = if point.distance(route.end()) > skin { route.to(point).ok()? } else { route };
+        shape.center = point;
+    }
+    let ground =
+        find_ground(senses, &mut shape, depth, deck.point, Vec3::ZERO).filter(|ground| !ground.is_perched())?;
+    let (route, facing) = (route.to(shape.center).ok()?, body.facing((offset - corner).normalize()));
+    Some(Plan::new(Move::Reach, route, facing, route.length() / senses.tuning.reach.speed, ground.surface))
+}

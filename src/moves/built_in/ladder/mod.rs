@@ -1,0 +1,191 @@
+//! Climbing a ladder that the level has marked: a line with exits.
+
+mod entries;
+mod exits;
+mod line;
+
+pub(super) use entries::plan_from_deck;
+pub(crate) use line::Rungs;
+
+use super::catch::level_facing;
+use super::impasse;
+use super::search::{Found, go_on, note_progress, note_stall};
+use crate::config::climbing::WallConfig;
+use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
+use crate::motion::{Guide, SweptBody};
+use crate::moves::{Holds, Impasse, Maneuver, Next, Origin, Plan, Rules, Situation, Start, Status};
+use crate::query::{Ladder, SurfaceId};
+use crate::sense::{Senses, probe_wall};
+use glam::Vec2;
+
+/// How fast the body is drawn onto the ladder's line, as a share of the top speed.
+const PULL_IN: f32 = 0.25;
+/// The share of that by which a turn may push the body clear.
+const TURN_PUSH_SHARE: f32 = 0.2;
+/// A step that makes less than this share of its travel has come to the end.
+const STALLED: f32 = 0.2;
+/// How far the stick must be to the side to step off there.
+const STICK_THRESHOLD: f32 = 0.7;
+
+pub(super) struct LadderClimb<'a>(pub &'a WallConfig);
+
+/// Whether a ladder goes on over the body's centre. The stub of one that stands over a deck is got over as a rail is.
+pub(super) fn is_tall(senses: &Senses, body: &SweptBody, ladder: &Ladder) -> bool {
+    let piece = Rungs::of_piece(ladder, senses.up, body.center() - ladder.pose.position);
+    let rises_over = |rungs: Rungs| senses.rise(body.center(), rungs.top()) > 0.0;
+    rises_over(piece) || rises_over(Rungs::facing(senses, ladder, body.center()).joined(senses, body.center()).0)
+}
+
+/// The ladder that `surface` is a piece of, if the body can hold that from where it is.
+pub(super) fn take(body: &SweptBody, now: &Situation, surface: SurfaceId) -> Result<Start<Rungs>, Refusal> {
+    let senses = &now.senses;
+    let piece = Rungs::facing(senses, &senses.ladder(surface).ok_or(Refusal::NotWanted)?, body.center());
+    let (rungs, level) = piece.joined(senses, body.center());
+    let hips = rungs.height_of(body.center()) - 0.5 * body.capsule().radius;
+    Refusal::NotWanted.unless(hips <= rungs.length && rungs.is_in_reach(senses, body))?;
+    Refusal::NotPermitted.unless(now.may_climb())?;
+    senses.check_angle(rungs.normal, senses.tuning.wall.leave_angle)?;
+    Ok(Start::new(rungs).holding(level.unwrap_or(surface)))
+}
+
+impl Maneuver for LadderClimb<'_> {
+    type State = Rungs;
+
+    #[inline]
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Rungs>, Refusal> {
+        let (senses, stick) = (&now.senses, now.input.wall_movement);
+        let is_on_wall = now.mode == Mode::Climb && now.action == Some(Move::Climb);
+        let grabbed = || {
+            let start = (now.input.grab && now.mode == Mode::Air).then(|| senses.upright_capsule(body.center()))?;
+            let (surface, ladder) = entries::within_reach(senses, &start, level_facing(body))?;
+            is_tall(senses, body, &ladder).then_some(surface)
+        };
+        let surface = if is_on_wall { body.held() } else { now.approach.ladder.or_else(grabbed) };
+        let surface = surface.ok_or(Refusal::NotWanted)?;
+        // A stick that leads away would take the body straight off again.
+        Refusal::NotWanted.unless(is_on_wall || stick.y >= 0.0 || !(body.is_grounded() || now.water.is_some()))?;
+        let start = take(body, now, surface)?;
+        if is_on_wall {
+            let toward_line = start.state.offset_of(senses, &body.query_capsule()).dot(body.right()) * stick.x;
+            Refusal::NotWanted.unless(stick.x.abs() <= stick.y.abs() || toward_line > 0.0)?;
+        } else {
+            now.check_stamina().and(now.check_fall_speed(body))?;
+            now.check_surface_speed(body, surface, body.center())?;
+        }
+        Refusal::NotWanted.unless(stick.y >= 0.0 || start.state.height_of(body.center()) > body.capsule().radius)?;
+        Ok(start)
+    }
+
+    fn step(&self, rungs: &mut Rungs, body: &mut SweptBody, now: &mut Situation) -> Next {
+        let stick = now.input.wall_movement;
+        if let Err(reason) = keep_hold(rungs, body, now) {
+            return Next::fall(reason);
+        }
+        match go_on(body, now, Origin::Wall) {
+            Found::Plan(plan) => return Next::Follow(plan),
+            Found::NotYet => return Next::Continue,
+            Found::Nothing => {}
+        }
+        rungs.may_step_off |= stick.x.abs() < STICK_THRESHOLD;
+        let leans_aside = rungs.may_step_off && stick.x.abs() > STICK_THRESHOLD.max(stick.y.abs());
+        if leans_aside && let Some(next) = step_off(rungs, body, now) {
+            return next;
+        }
+        let (before, known) = (*body, now.stall.impasse);
+        let Some(travel) = self.slide_along(rungs, body, now) else { return Next::Continue };
+        if (body.center() - before.center()).dot(rungs.along) * travel >= STALLED * travel * travel {
+            now.stall.impasse = known.filter(|_| leans_aside && travel == 0.0);
+            if travel != 0.0 {
+                note_progress(now);
+            }
+            return Next::Continue;
+        }
+        let next = if travel < 0.0 {
+            exits::downward(body, now)
+        } else {
+            // At a dead end the body holds still.
+            *body = if known.is_some() { before } else { *body };
+            try_exit(body, now, |now| exits::upward(body, now, rungs))
+        };
+        if next.is_none() {
+            now.note(Refusal::NothingToHold.unless(travel > 0.0));
+            note_stall(now, Vec2::new(0.0, travel.signum()));
+        }
+        next.unwrap_or(Next::Continue)
+    }
+
+    fn holds(&self, rungs: &Rungs, _: &SweptBody) -> Holds {
+        Holds::Wall { leaping: rungs.effort.is_in_the_air() }
+    }
+
+    fn rules(&self, rungs: &Rungs, _: &SweptBody, now: &Situation) -> Rules {
+        Rules::FIRM.with_permitted(now.may_climb()).with_push_off(rungs.normal)
+    }
+
+    fn status(&self, rungs: &Rungs) -> Status {
+        let status = Status::of(if rungs.effort.leap.is_some() { Move::Leap } else { Move::Ladder });
+        status.with_mode(Mode::Ladder).with_timing(rungs.effort.timing(self.0)).with_moves_over_wall(true)
+    }
+
+    fn starts_from(&self, mode: Mode) -> bool {
+        matches!(mode, Mode::Ground | Mode::Air | Mode::Climb)
+    }
+}
+
+impl LadderClimb<'_> {
+    /// Turns to the ladder, closes on its line and goes along it. Gives how far up it tried to go, unless it is stuck.
+    fn slide_along(&self, rungs: &mut Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<f32> {
+        let (senses, dt, stick) = (now.senses, now.dt, Vec2::Y * now.input.wall_movement.y);
+        let travel = rungs.effort.exert(now, stick, self.0.ladder_speed, rungs.normal, true).y;
+        let (budget, turn_rate) =
+            (PULL_IN * senses.tuning.max_speed * dt, self.0.turn_rate.min(senses.tuning.max_turn_rate));
+        body.turn(senses.body.axes.orient(-rungs.normal, rungs.along), turn_rate * dt, TURN_PUSH_SHARE * budget);
+
+        // The hands stay on it at the top, and the hips at the bottom.
+        let (height, offset) = (rungs.height_of(body.center()), rungs.offset_of(&senses, &body.query_capsule()));
+        let made = travel.max((-height).min(0.0)).min((rungs.highest(&senses) - height).max(0.0));
+        body.slide(rungs.along * made + offset.clamp_length_max(budget), Guide::Free).map(|_| travel)
+    }
+}
+
+/// Finds the ladder afresh, and holds the piece of it that is level with the body.
+fn keep_hold(rungs: &mut Rungs, body: &mut SweptBody, now: &Situation) -> Result<(), ReleaseReason> {
+    let senses = &now.senses;
+    let piece = body.held().and_then(|held| rungs.refreshed(senses, held)).ok_or(ReleaseReason::NothingToHold)?;
+    let level;
+    (*rungs, level) = piece.joined(senses, body.center());
+    level.into_iter().for_each(|surface| body.hold(surface));
+    match senses.check_angle(rungs.normal, senses.tuning.wall.leave_angle) {
+        _ if !rungs.is_in_reach(senses, body) => Err(ReleaseReason::NothingToHold),
+        Err(Refusal::TooSteep) if !now.clings() => Err(ReleaseReason::TooSteep),
+        Err(_) if !now.clings() => Err(ReleaseReason::TooShallow),
+        _ => Ok(()),
+    }
+}
+
+/// Along the stick, onto a deck or else onto the wall beside the ladder.
+fn step_off(rungs: &Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
+    let (senses, shape, side) = (now.senses, body.query_capsule(), now.input.wall_movement.x.signum());
+    if let Some(next) = try_exit(body, now, |now| exits::sideways(body, now, rungs, side)) {
+        return Some(next);
+    }
+    let beside = shape.at(shape.center + body.right() * (side * (rungs.half_width + shape.radius + senses.body.skin)));
+    let wall = probe_wall(&senses, &beside, body.rotation(), Vec2::X * side).ok()?;
+    (Some(wall.surface) != body.held()).then(|| {
+        now.clear_refusal();
+        body.hold(wall.surface);
+        Next::Climb { normal: rungs.normal, velocity: Vec2::ZERO, spare_time: Some(now.dt) }
+    })
+}
+
+/// Plans an exit, unless it was refused a moment ago.
+fn try_exit(
+    body: &SweptBody,
+    now: &mut Situation,
+    plan: impl FnOnce(&Situation) -> Result<Plan, Refusal>,
+) -> Option<Next> {
+    let known = impasse::recall(now.stall.impasse, body, now, true);
+    let plan = known.map_or_else(|| plan(now), |Impasse { refusal, .. }| Err(refusal));
+    now.stall.impasse = known.or_else(|| impasse::lasting(now, &plan));
+    now.note(plan).map(Next::Follow)
+}

@@ -1,0 +1,105 @@
+//! The rule against flicker: a move that got nowhere does not start again until the input or the place has changed.
+
+use super::situation::Situation;
+use crate::frame::modes::ReleaseReason;
+use crate::motion::SweptBody;
+use glam::{Vec2, Vec3};
+
+/// How far a stick may drift and still be steady, where full tilt is 1.
+const STICK_DRIFT: f32 = 0.3;
+/// A move that lasts this long was no false start, in seconds, wherever it ends. An attach takes about half of it.
+const SETTLED: f32 = 0.6;
+/// The same for one that says it has finished. A punch may be thrown again and again on the spot.
+const BLIP: f32 = 0.1;
+
+/// Which move: a built-in one's name, or the index of a game's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) enum MoveKey {
+    BuiltIn(crate::frame::modes::Move),
+    Custom(u8),
+}
+
+/// It exists from the start of a move until the input changes, the body has moved by its radius, or the move has settled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Debounce {
+    stick: Vec3,
+    wall_stick: Vec2,
+    buttons: [u32; 3],
+    pub place: Vec3,
+    /// The move that is running, and the seconds since the last one began.
+    attempt: Option<MoveKey>,
+    age: f32,
+    /// The latest first. Three break any cycle that the built-in moves can form.
+    barred: [Option<MoveKey>; 3],
+}
+
+/// A bit for each thing that is held down or permitted.
+fn buttons(now: &Situation) -> [u32; 3] {
+    let (input, may) = (&now.input, now.input.permissions);
+    let flags = [
+        input.request,
+        input.grab,
+        input.sprint,
+        input.crouch,
+        input.jump_held,
+        may.climb,
+        may.hang,
+        may.mantle,
+        may.vault,
+    ];
+    let own = flags.into_iter().fold(0, |bits, flag| bits << 1 | u32::from(flag));
+    [own, input.triggers as u32, (input.triggers >> u32::BITS) as u32]
+}
+
+impl Debounce {
+    /// At the start of the next frame, if it still applies.
+    pub fn carried_on(self, body: &SweptBody, now: &Situation) -> Option<Self> {
+        let (input, place) = (&now.input, self.place + body.carried_velocity() * now.frame_dt);
+        let is_steady = !(input.jump || input.jump_away || input.let_go || input.impulse != Vec3::ZERO)
+            && buttons(now) == self.buttons
+            && now.stick().distance(self.stick) < STICK_DRIFT
+            && input.wall_movement.clamp_length_max(1.0).distance(self.wall_stick) < STICK_DRIFT;
+        let (age, radius) = (self.age + now.frame_dt, body.capsule().radius);
+        let attempt = self.attempt.filter(|_| age < SETTLED);
+        // Whatever spoilt it may have moved off.
+        let is_stale = || {
+            let range = now.senses.capsule.height;
+            age > SETTLED && now.senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())
+        };
+        let applies = attempt.is_some() || (self.barred[0].is_some() && !is_stale());
+        (is_steady && applies && body.center().distance(place) < radius).then_some(Self { place, attempt, age, ..self })
+    }
+
+    /// As a move that the player asked for begins.
+    pub fn begin(before: Option<Self>, key: MoveKey, body: &SweptBody, now: &Situation) -> Self {
+        let fresh = Self {
+            stick: now.stick(),
+            wall_stick: now.input.wall_movement.clamp_length_max(1.0),
+            buttons: buttons(now),
+            place: body.center(),
+            attempt: None,
+            age: 0.0,
+            barred: [None; 3],
+        };
+        Self { attempt: Some(key), age: 0.0, ..before.unwrap_or(fresh) }
+    }
+
+    /// As the running move ends, for a `reason` or else because another has interrupted it.
+    pub fn end(&mut self, reason: Option<ReleaseReason>) {
+        let is_false_start = match reason {
+            Some(ReleaseReason::Finished) => self.age < BLIP,
+            // These pass by themselves.
+            Some(ReleaseReason::Exhausted | ReleaseReason::NotPermitted | ReleaseReason::SurfaceGone) => false,
+            _ => true,
+        };
+        if let Some(key) = self.attempt.take().filter(|_| is_false_start) {
+            self.barred = [Some(key), self.barred[0], self.barred[1]];
+        }
+    }
+
+    pub fn bars(&self, key: MoveKey) -> bool {
+        self.barred.contains(&Some(key))
+    }
+}
