@@ -5,13 +5,16 @@ use super::frame::{MoverFrame, Orders};
 use super::splash::{is_afloat, share_until_afloat};
 use super::state::{Footing, MoverState};
 use super::steep::{Descent, SteepContact};
-use super::walk::cross_ground;
+use super::walk::{cross_ground, would_slip_off};
 use crate::frame::event::Event;
 use crate::frame::time::count_down;
 use crate::math::flatten;
 use crate::math::smoothing::accelerate;
 use crate::motion::{Ground, Guide, Stuck, along, try_slide};
 use glam::Vec3;
+
+/// Ground within this of the least `normal · up`, about 10 degrees, may be a sliver of a slope that is too steep.
+const MARGINAL: f32 = 0.12;
 
 pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck> {
     let MoverState { up, center: start, .. } = *mover.state;
@@ -37,21 +40,28 @@ pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck>
     mover.state.velocity = slid.limits.clip_part(level, outside_velocity(mover)) + upward;
     let (floor_velocity, rest) =
         (mover.scene.inherited_from(hit.surface, shape.center), flatten(delta - (shape.center - start), up));
+    // A floor can't end a rise.
     if (upward + mover.state.carried_velocity - floor_velocity).dot(up) > 0.0 {
         return skim(mover, normal, rest);
     }
     mover.rebase(floor_velocity);
-    mover.events.push(Event::Landed { speed: (-mover.state.velocity.dot(up)).max(0.0) });
     let ground = Ground::new(&hit, normal);
+    if normal.dot(up) < mover.scene.floor_cos + MARGINAL && would_slip_off(mover, &ground, orders.wanted) {
+        // It slides on, but could jump from here.
+        mover.state.velocity -= normal * mover.state.velocity.dot(normal).min(0.0);
+        mover.state.footing = Footing::Air { coyote_left: mover.config.coyote_time };
+        return skim(mover, normal, rest);
+    }
+    mover.events.push(Event::Landed { speed: (-mover.state.velocity.dot(up)).max(0.0) });
     mover.stand_on(ground);
     cross_ground(mover, &ground, rest)
 }
 
-/// A floor can't end a rise. The body goes the `rest` of its level way over the one with this normal, still in the air.
+/// Goes the `rest` of the level way over the floor with this normal, still in the air.
 fn skim(mover: &mut MoverFrame, normal: Vec3, rest: Vec3) -> Result<(), Stuck> {
     let mut shape = mover.query_capsule();
     let slid = try_slide(mover.scene, &mut shape, rest, along(mover.scene, normal));
-    (mover.state.center, mover.state.steep_contact) = (shape.center, None);
+    mover.state.center = shape.center;
     mover.state.velocity = slid?.limits.clip_fall(mover.state.velocity, outside_velocity(mover), mover.state.up);
     Ok(())
 }

@@ -57,3 +57,11 @@ pub(super) fn stop_forces_at(mover: &mut MoverFrame, limits: &Planes, own: Vec3)
         mover.state.knock_back = flatten(limits.clip(knock_back), up);
     }
 }
+
+/// Stops a walker. As much of a force as it was leaning against stays, so that it does not then blow back.
+pub(super) fn stand_still(mover: &mut MoverFrame) {
+    let (way, strength) = mover.state.forced_velocity.normalize_and_length();
+    let resisted = way * (-mover.state.velocity.dot(way)).clamp(0.0, strength);
+    (mover.state.velocity, mover.state.forced_velocity) = (-resisted, resisted);
+    (mover.state.added_velocity, mover.state.knock_back) = (Vec3::ZERO, Vec3::ZERO);
+}

@@ -1,14 +1,26 @@
 //! One sub-step on the ground.
 
-use super::force::{outside_velocity, pursue, stop_forces_at};
+use super::force::{outside_velocity, pursue, stand_still, stop_forces_at};
 use super::frame::{MoverFrame, Orders};
+use crate::frame::time::MAX_STEP;
 use crate::math::flatten;
+use crate::math::smoothing::accelerate;
 use crate::motion::{self, Ground, Planes, QueryCapsule, Stuck};
 use crate::query::Probe;
 use glam::Vec3;
 
 /// How far the body's axis may swing out past an edge, as a share of its radius. The capsule sags by 3% of it there.
 const MAX_OVERHANG: f32 = 0.25;
+
+/// A move of less than this share of the slop is rounding, or the contact gap being restored.
+const ROUNDING: f32 = 0.05;
+/// The least that a creep between two walls gains along the push, as a cosine. Less is rounding too.
+const CORNER_GAIN: f32 = 0.2;
+/// How many steps ahead a landing is tried, which is a fifth of a second, and the casts that this leaves for the real one.
+const FORESIGHT_STEPS: usize = 6;
+const FORESIGHT_RESERVE: u32 = 64;
+/// The cosine within which a steep face is the same slope as the walkable one beside it, and not its edge: 26 degrees.
+const SAME_SLOPE: f32 = 0.9;
 
 /// Where a walk ended.
 struct Walked {
@@ -43,8 +55,54 @@ pub(super) fn walk(
             mover.state.velocity -= swing_of(velocity - mover.state.knock_back);
         }
     }
-    end_walk(mover, walked);
+    if is_setback(mover, &walked, delta, wanted + outside_velocity(mover), dt) {
+        stand_still(mover);
+    } else {
+        end_walk(mover, walked);
+    }
     Ok(())
+}
+
+/// Whether a slow step `delta` along `push` was deflected so far that it lost ground. Such a step is not taken: as each one
+/// that is gains along the push, the body can't go back and forth between the facets of a crease.
+fn is_setback(mover: &MoverFrame, walked: &Walked, delta: Vec3, push: Vec3, dt: f32) -> bool {
+    let (scene, start) = (mover.scene, mover.query_capsule());
+    let (way, length) = (walked.shape.center - start.center).normalize_and_length();
+    let is_slow = (ROUNDING * scene.slop..mover.config.acceleration * MAX_STEP * dt).contains(&length);
+    let least_gain = if walked.limits.as_slice().len() > 1 && length < scene.slop { CORNER_GAIN } else { 0.0 };
+    let is_futile = is_slow && delta.dot(push) > 0.0 && flatten(way, scene.up).dot(push) <= least_gain * push.length();
+    // A body that something has moved into must get clear, whichever way that is.
+    is_futile && walked.ground.is_some() && scene.overlap(&start).is_none() && is_still_grounded(mover)
+}
+
+fn is_still_grounded(mover: &MoverFrame) -> bool {
+    mover.scene.sweep(Probe::Ground, &mover.query_capsule(), -mover.state.up, mover.scene.body.skin).hit().is_some()
+}
+
+/// Whether a body that landed on `ground` now would slip off it again, onto a slope too steep to stand on, before a player
+/// could see that it had landed.
+pub(super) fn would_slip_off(mover: &MoverFrame, ground: &Ground, wanted: Vec3) -> bool {
+    let (scene, config) = (mover.scene, mover.config);
+    let (mut shape, mut ground, mut velocity) =
+        (mover.query_capsule(), *ground, flatten(mover.state.velocity, scene.up));
+    let rate = if wanted == Vec3::ZERO { config.braking } else { config.acceleration };
+    for _ in 0..FORESIGHT_STEPS {
+        let travel;
+        (velocity, travel) = accelerate(velocity, wanted, rate, MAX_STEP);
+        match motion::walk(scene, &mut shape, &ground, travel + mover.state.forced_velocity * MAX_STEP) {
+            Ok((Some(next), limits)) if scene.casts_left() > FORESIGHT_RESERVE => {
+                (ground, velocity) = (next, limits.clip(velocity))
+            }
+            Ok((None, _)) => {
+                let below = scene.sweep(Probe::Ground, &shape, -scene.up, scene.body.snap_distance).hit();
+                return below.is_some_and(|below| {
+                    !scene.is_level(below.normal) && below.normal.dot(ground.normal) > SAME_SLOPE
+                });
+            }
+            _ => break,
+        }
+    }
+    false
 }
 
 pub(super) fn cross_ground(mover: &mut MoverFrame, from: &Ground, delta: Vec3) -> Result<(), Stuck> {

@@ -13,10 +13,13 @@ use crate::error::Error;
 use crate::frame::time::Frame;
 use crate::math::smoothing::turn_toward;
 use crate::math::{angle_between, heading};
-use crate::motion::Scene;
+use crate::motion::{Placement, Scene, fit};
 use crate::mover::Handover;
 use crate::query::SpatialQuery;
 use glam::Vec3;
+
+/// The share of the top speed at which a turn of the up axis may push an upright collider clear.
+const TURN_PUSH_SHARE: f32 = 0.5;
 
 /// Climbs, hangs, mantles, vaults, swims and runs the game's own moves, beside any walking controller.
 ///
@@ -105,7 +108,7 @@ impl ClimbController {
     ) -> Result<Played, Error> {
         let had_body = self.has_body();
         match (had_body, &input.body) {
-            (true, _) => self.state.up = input.up.map_or(self.state.up, |up| self.turned_up(up.normalize(), frame.dt)),
+            (true, _) => input.up.into_iter().for_each(|up| self.turn_up(world, up.normalize(), frame.dt)),
             (false, Some(body)) => self.state.adopt(body),
             (false, None) => {
                 return Err(Error::Invalid { field: "input.body", expected: "given, while the host has the body" });
@@ -120,6 +123,21 @@ impl ClimbController {
     #[inline(always)]
     pub(crate) fn output_after(&self, played: &Played) -> ClimbOutput {
         self.state.report(&self.body_config, &self.config, played)
+    }
+
+    /// A collider that is kept upright turns with the up axis, so that turns only as far as there is room.
+    fn turn_up(&mut self, world: &dyn SpatialQuery, wanted: Vec3, dt: f32) {
+        let before = self.state.placement(&self.config);
+        let place = Placement { up: self.turned_up(wanted, dt), ..before };
+        if place.up == before.up || place.uprightness == 0.0 {
+            self.state.up = place.up;
+            return;
+        }
+        let scene = Scene::new(world, &self.body_config, place.up);
+        let shape = scene.query_capsule(place.center, place.collider_axis(&self.body_config.axes), place.capsule);
+        if let Some(fitted) = fit(&scene, shape, TURN_PUSH_SHARE * self.config.max_speed * dt) {
+            (self.state.up, self.state.center) = (place.up, fitted.center);
+        }
     }
 
     /// The up axis turns no faster than the body can follow.

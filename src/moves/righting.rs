@@ -3,8 +3,11 @@
 use super::situation::Situation;
 use crate::math::flatten;
 use crate::math::smoothing::{accelerate, ease};
-use crate::motion::{Guide, Stuck, SweptBody, try_slide};
+use crate::motion::{Guide, Stuck, SweptBody, along, try_slide};
 use glam::{Quat, Vec3};
+
+/// The shares of a step's turn that are tried. In a wedge, even a little of one levers the body out at its top speed.
+const TURN_SHARES: [f32; 2] = [1.0, 0.1];
 
 /// Whether there has been no room to stand for so long that the player must be able to crawl, rest or climb out.
 pub(super) fn is_lodged(now: &Situation, elapsed: f32) -> bool {
@@ -16,19 +19,33 @@ pub(super) fn fall_upright(body: &mut SweptBody, now: &Situation, from: Quat, el
     let (senses, dt) = (&now.senses, now.dt);
     let (tuning, up, gravity) = (senses.tuning, senses.up, senses.body.gravity);
     let wanted = from.slerp(body.upright(from), ease(elapsed / tuning.wall.upright_time)).normalize();
-    body.turn(wanted, tuning.max_turn_rate * dt, body.query_capsule().radius);
+    let before = body.rotation();
+    for share in TURN_SHARES {
+        body.turn(wanted, share * tuning.max_turn_rate * dt, tuning.max_speed * dt);
+        if body.rotation() != before {
+            break;
+        }
+    }
 
     let is_lodged = is_lodged(now, elapsed);
     if is_lodged {
+        // With no room to stand there may be room to crouch.
+        let duck = |least: f32| body.tuck((body.capsule().height - tuning.wall.speed * dt).max(least));
+        now.input.tuck_height.into_iter().for_each(duck);
         let crawl = flatten(now.input.wanted_velocity, up).clamp_length_max(tuning.wall.speed);
         body.velocity = crawl + up * body.velocity.dot(up);
     }
     let (velocity, fall) = accelerate(body.velocity, body.velocity - up * (gravity * dt), gravity, dt);
     let (mut shape, delta) = (body.query_capsule(), fall + body.carried_velocity * dt);
     let slid = try_slide(senses, &mut shape, delta, if is_lodged { Guide::Free } else { Guide::Fall });
+    let rest = flatten(body.center() + delta - shape.center, up);
     body.place.center = shape.center;
     let slid = slid?;
-    body.velocity =
-        if slid.floor.is_some() { flatten(velocity, up) } else { slid.limits.clip_fall(velocity, Vec3::ZERO, up) };
+    body.velocity = slid.limits.clip_fall(velocity, Vec3::ZERO, up);
+    if let Some((_, normal)) = slid.floor {
+        let skidded = try_slide(senses, &mut shape, rest, along(senses, normal));
+        body.place.center = shape.center;
+        body.velocity = skidded?.limits.clip(flatten(velocity, up));
+    }
     Ok(())
 }

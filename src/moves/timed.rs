@@ -38,6 +38,8 @@ const OVERSHOOT_SHARE: f32 = 0.5;
 /// How many times its own speed a climb may need in a step, with turning and the standoff.
 const CLIMB_HEADROOM: f32 = 4.0;
 
+/// The `normal · up` of a top that is past holding, whatever the config calls walkable: 80 degrees.
+const OVERTURNED: f32 = 0.17;
 /// How long a tuck takes, in seconds: less than the run-up to a vault.
 const TUCK_TIME: f32 = 0.12;
 /// How far the stick is pulled down to go back.
@@ -230,6 +232,13 @@ impl TimedState {
             None => spare_time = self.make_progress(now, budget),
         }
 
+        // A lip that has turned too far to be hung from is not worth reaching.
+        if self.exit == ExitState::Hang
+            && !now.clings()
+            && self.lip.is_some_and(|lip| lip.normal.dot(now.senses.up) < OVERTURNED)
+        {
+            return Next::fall(ReleaseReason::TooSteep);
+        }
         // The surface may have tilted, or the up axis turned, since this was planned.
         if !matches!(self.exit, ExitState::Wall(_)) && !body.would_be_upright(self.turn[1]) {
             self.turn[1] = body.upright(self.turn[1]);

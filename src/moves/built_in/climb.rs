@@ -23,8 +23,8 @@ const ANGLE_GRACE: f32 = degrees(3.0);
 const STALLED: f32 = 0.2;
 /// Once the body is stuck, a step counts only if it makes this share of its travel.
 const GETS_ON: f32 = 0.3;
-/// The share of a leap's travel that is tried where the whole outruns the turn round a corner.
-const SLOWED_LEAP: f32 = 0.3;
+/// The share of a step's travel that is tried where the whole outruns the turn round a corner.
+const SLOWED: f32 = 0.3;
 /// The share of the turn into an inner corner that is made before the wall probes steer again: well past halfway.
 const CORNER_SHARE: f32 = 0.7;
 /// The half-life of the normal that is turned toward, as a share of the body's own.
@@ -105,7 +105,8 @@ impl Maneuver for Climb<'_> {
         *body = step.body;
         body.hold(step.grip.surface);
         let moved = body.center() - before.center();
-        wall.headway.note_steps([moved, (body.forward() + normal) * radius], radius);
+        let is_waiting = !went && wall.headway.reverses_in > 0.0;
+        wall.headway.note_step(&before, body, now.dt);
         // At rest the goal is left alone, so that the body settles and can't hunt between two facets.
         wall.cornering_for = (wall.cornering_for - now.dt).max(0.0);
         if is_stuck {
@@ -119,8 +120,9 @@ impl Maneuver for Climb<'_> {
         let known = now.stall.impasse.map(|impasse| impasse.refusal);
         let next = way_off(&step, now, travel, made.y < STALLED * travel.y, known);
         // A body that is turning onto another face has not been stopped.
-        let is_turning =
-            wall.cornering_for > 0.0 || angle_between(-body.forward(), normal) > STALLED * self.0.turn_rate * now.dt;
+        let is_turning = is_waiting
+            || wall.cornering_for > 0.0
+            || angle_between(-body.forward(), normal) > STALLED * self.0.turn_rate * now.dt;
         // The first steps from rest are too short to measure.
         let is_under_way = travel.length() > now.senses.slop;
         let way = if travel.y.abs() > STALLED * travel.x.abs() { travel * Vec2::Y } else { travel * Vec2::X };
@@ -183,12 +185,14 @@ fn best_step<'a>(
     // A try with no turn is only worth making if it differs from the one before.
     let turn = turn_for(&senses, &body, wall.normal, now.dt);
     let is_plain_new = is_stuck || turn.is_some() || correction != 0.0;
+    let slowed = (travel * SLOWED, correction * SLOWED, true);
     let tries = [
         (travel != Vec2::ZERO).then_some((travel, correction, true)),
-        wall.effort.leap.is_some().then_some((travel * SLOWED_LEAP, correction * SLOWED_LEAP, true)),
+        wall.effort.leap.is_some().then_some(slowed),
         (travel != Vec2::ZERO && is_plain_new).then_some((travel, 0.0, false)),
         is_diagonal.then_some((travel * Vec2::Y, 0.0, true)),
         is_diagonal.then_some((travel * Vec2::X, 0.0, true)),
+        (turn.is_some() && travel != Vec2::ZERO && wall.effort.leap.is_none()).then_some(slowed),
         Some((Vec2::ZERO, 0.0, true)),
         turn.map(|_| (Vec2::ZERO, 0.0, false)),
     ];
@@ -198,6 +202,9 @@ fn best_step<'a>(
     let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !is_stuck || (travel != Vec2::ZERO && !turns);
     for (travel, correction, turns) in tries.into_iter().flatten().filter(is_tried) {
         let step = try_step(&senses, body, turn.filter(|_| turns), travel, correction, now.dt);
+        if step.as_ref().is_ok_and(|step| wall.headway.would_shake(&body, &step.body)) {
+            continue;
+        }
         let hindrance = step.as_ref().ok().filter(|step| !step.met_floor).and_then(|step| step.blocker?.err());
         now.note(hindrance.map_or(Ok(()), Err));
         let why = hindrance.unwrap_or(Refusal::Blocked);

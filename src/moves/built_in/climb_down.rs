@@ -19,6 +19,8 @@ const STEEP_DESCENT: f32 = 1.4;
 /// How much further out the body is lowered, in radii, to get past a ladder or trim under the edge.
 const STEPS_OUT: [f32; 2] = [0.6, 1.2];
 
+/// The most `normal · up` of a contact with an eave. More is the lower end of the probe, on a slope that goes on down.
+const EAVE_LEAN: f32 = 0.1;
 /// How far a ladder may be from where the body would take the wall, and still be preferred, in radii: across a shaft.
 const LADDER_DETOUR: f32 = 3.5;
 
@@ -67,7 +69,10 @@ fn find_wall(senses: &Senses, start: &QueryCapsule, (out, reach): (Vec3, f32), o
 fn find_eave(senses: &Senses, start: &QueryCapsule, (out, reach): (Vec3, f32), outward: Vec3) -> Option<Hit> {
     let half = senses.up * (0.5 * (under_trim(senses, start) + DOWN_A_ROOF * start.radius));
     let plumb = QueryCapsule { center: out - half, half, radius: senses.probe_radius() };
-    senses.sweep(Probe::Ledge, &plumb, -outward, reach + start.radius).hit().filter(|hit| !senses.is_level(hit.normal))
+    senses
+        .sweep(Probe::Ledge, &plumb, -outward, reach + start.radius)
+        .hit()
+        .filter(|hit| hit.normal.dot(senses.up) < EAVE_LEAN)
 }
 
 /// The lip over `face`, and its top.
@@ -119,11 +124,16 @@ fn lower_over(
     }
     Refusal::Blocked.unless(senses.can_reach(Probe::Route, start, shape.center))?;
     // Off a rounded rock, that may be out of reach of anything.
-    let arms = QueryCapsule { radius: shape.radius + wall_probe_range(senses, &shape, lip.inward), ..shape };
-    Refusal::NothingToHold.unless((step_out == 0.0 && descent <= start.radius) || senses.overlap(&arms).is_some())?;
+    let is_in_reach = |shape: QueryCapsule| {
+        senses
+            .overlap(&QueryCapsule { radius: shape.radius + wall_probe_range(senses, &shape, lip.inward), ..shape })
+            .is_some()
+    };
+    Refusal::NothingToHold.unless(is_in_reach(shape) && is_in_reach(shape.at(shape.center.midpoint(start.center))))?;
     let route = Route::starting_at(body.center()).across_to(shape.center)?;
     let drop = place - shape.center;
     let slid = slide(senses, &mut shape, drop, Guide::Fall).ok_or(Refusal::Blocked)?;
+    Refusal::NothingToHold.unless(is_in_reach(shape) && is_in_reach(shape.at(shape.center.midpoint(route.end()))))?;
     let underfoot = || senses.sweep(Probe::Route, &shape, -up, senses.body.skin).hit();
     Refusal::TooLow.unless(slid.floor.is_none() && underfoot().is_none_or(|hit| !senses.is_floor(&hit)))?;
 

@@ -86,6 +86,7 @@ impl Maneuver for Hanging<'_> {
         let stick = Vec2::new(now.input.wall_movement.x, 0.0);
         let travel = hang.effort.exert(now, stick, shimmy_speed, -inward, stick.x != 0.0).x;
 
+        let (before, held) = (*body, hang.lip);
         let budget = SPEED_SHARE * senses.tuning.max_speed * dt;
         let wanted = body.rotation().slerp(body.facing(inward), decay(self.0.turn_half_life, dt)).normalize();
         body.turn(wanted, self.0.turn_rate * dt, TURN_PUSH_SHARE * budget);
@@ -114,7 +115,10 @@ impl Maneuver for Hanging<'_> {
         } else if !senses.is_spent() {
             return Next::fall(ReleaseReason::Blocked);
         }
-        hang.headway.note_steps([body.center() - start, Vec3::ZERO], radius);
+        if hang.headway.would_shake(&before, body) {
+            (*body, hang.lip) = (before, held);
+        }
+        hang.headway.note_step(&before, body, dt);
         let [left, right] = feet_on_wall(&senses, &body.query_capsule(), &hang.lip);
         hang.braced = if left == right { left } else { hang.braced };
         Next::Continue

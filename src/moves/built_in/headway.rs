@@ -1,6 +1,6 @@
-//! Stuck detection, so that the body comes to rest in a dead end and does not jitter.
+//! Stuck detection and hysteresis, so that the body comes to rest in a dead end and does not jitter.
 
-use crate::motion::{Carried, Motion};
+use crate::motion::{Carried, Motion, SweptBody};
 use glam::{Vec2, Vec3};
 
 /// The cosine within which the stick is still pushing the same way: 26 degrees.
@@ -13,7 +13,11 @@ const PATIENCE: f32 = 2.2;
 /// What each reversal of direction adds to that travel, so that the fourth one ends it.
 const REVERSAL_COST: f32 = 0.6;
 /// A step shorter than this, in radii, is rounding and has no direction.
-const MIN_STEP: f32 = 1e-3;
+const MIN_STEP: f32 = 5e-4;
+/// The least time between two reversals, in seconds. Any quicker reads as a shake, and not as a change of hold.
+const REVERSAL_INTERVAL: f32 = 0.17;
+/// How far ahead of the centre the hands are taken to be, in radii.
+const HANDS_AHEAD: f32 = 1.67;
 
 /// Whether pushing one way is getting the body anywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,14 +27,29 @@ pub(crate) struct Headway {
     pub direction: Vec2,
     /// How far the body has tried to go since it was at `from`.
     pub tried: f32,
-    /// The last motion of the centre, and of the facing.
-    pub last_steps: [Vec3; 2],
+    /// The last motion of the feet, the head and the hands.
+    pub last_steps: [Vec3; 3],
+    /// How long until one of those may reverse again, in seconds.
+    pub reverses_in: f32,
+}
+
+/// How the feet, the head and the hands move from one pose to another, where that is more than rounding.
+fn steps_between(before: &SweptBody, after: &SweptBody) -> [Option<Vec3>; 3] {
+    let (radius, moved) = (after.capsule().radius, after.center() - before.center());
+    let swung = after.query_capsule().half - before.query_capsule().half;
+    let turned = (after.forward() - before.forward()) * (HANDS_AHEAD * radius);
+    [moved - swung, moved + swung, moved + turned]
+        .map(|step| Some(step).filter(|step| step.length() > MIN_STEP * radius))
 }
 
 impl Headway {
     /// In a dead end, turning from one face to the next would go on for ever.
     pub fn is_stuck(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
         let direction = travel.normalize_or_zero();
+        // The player may reverse as often as they like.
+        if direction != self.direction && direction.dot(self.direction) < SAME_PUSH {
+            self.reverses_in = 0.0;
+        }
         if direction.dot(self.direction) < SAME_PUSH || center.distance(self.from) > PROGRESS * radius {
             *self = Self { from: center, direction, tried: 0.0, ..*self };
         }
@@ -43,14 +62,23 @@ impl Headway {
         self.tried <= travel.length()
     }
 
-    /// Counts reversals toward being stuck, so that the body stops before it is seen to jitter.
-    pub fn note_steps(&mut self, steps: [Vec3; 2], radius: f32) {
-        let mut has_reversed = false;
-        for (last, step) in self.last_steps.iter_mut().zip(steps).filter(|(_, step)| step.length() > MIN_STEP * radius)
-        {
-            has_reversed |= core::mem::replace(last, step).dot(step) < 0.0;
+    fn reverses(&self, steps: [Option<Vec3>; 3]) -> bool {
+        self.last_steps.iter().zip(steps).any(|(last, step)| step.is_some_and(|step| step.dot(*last) < 0.0))
+    }
+
+    /// Whether a step would double back too soon after the last one that did.
+    pub fn would_shake(&self, before: &SweptBody, after: &SweptBody) -> bool {
+        self.reverses_in > 0.0 && self.reverses(steps_between(before, after))
+    }
+
+    /// Reversals also count toward being stuck.
+    pub fn note_step(&mut self, before: &SweptBody, after: &SweptBody, dt: f32) {
+        let steps = steps_between(before, after);
+        self.reverses_in = (self.reverses_in - dt).max(0.0);
+        if self.reverses(steps) {
+            (self.tried, self.reverses_in) = (self.tried + REVERSAL_COST * after.capsule().radius, REVERSAL_INTERVAL);
         }
-        self.tried += f32::from(has_reversed) * REVERSAL_COST * radius;
+        self.last_steps = core::array::from_fn(|part| steps[part].unwrap_or(self.last_steps[part]));
     }
 }
 

@@ -13,7 +13,7 @@ use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::{cos, flatten, inverse_lerp_clamped, lerp};
 use crate::motion::SweptBody;
 use crate::moves::{Approach, ExitState, Plan, Situation, Stall};
-use crate::query::Allows;
+use crate::query::{Allows, Probe};
 use crate::sense::{
     Face, Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey,
 };
@@ -82,9 +82,7 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
         Found::NotYet => return Err(Refusal::NotWanted),
         Found::Nothing => {}
     }
-    // A stick held down would take the body straight off a wall again, onto the floor or into the water.
-    let is_supported = grounded || now.water.is_some();
-    let wants_wall = face.hit.distance <= reach && (!is_supported || input.wall_movement.y >= 0.0);
+    let wants_wall = face.hit.distance <= reach && !would_step_off(body, now);
     stall.impasse = impasse::recall(stall.impasse, body, now, is_stalled && !input.request);
     let known = stall.impasse.map(|impasse| impasse.refusal);
     let plan = match known.filter(|&refusal| (refusal != Refusal::NotWanted) == wants_wall) {
@@ -124,6 +122,16 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
         start_if_due(stall, now, Vec2::Y)?;
     }
     plan
+}
+
+/// Whether a stick that is held down would take the body straight off a wall again, onto the floor or into the water.
+pub(super) fn would_step_off(body: &SweptBody, now: &Situation) -> bool {
+    let senses = &now.senses;
+    let is_near_floor = || {
+        let below = senses.sweep(Probe::Ground, &body.query_capsule(), -senses.up, senses.body.step_height);
+        below.hit().is_some_and(|hit| senses.is_floor(&hit))
+    };
+    now.input.wall_movement.y < 0.0 && (body.is_grounded() || now.water.is_some() || is_near_floor())
 }
 
 fn may(entry: Entry, permitted: bool, is_requested: bool) -> Result<(), Refusal> {

@@ -95,6 +95,10 @@ impl Runner<'_, '_, '_> {
         let axis = place.collider_axis(&scene.body.axes);
         // The hands keep their place on a lip. Anywhere else a floor may push the body up.
         let may_rise = !matches!(self.state.mode, Activity::Hang(_));
+        // A climber grows the way that it is going, so that neither end doubles back.
+        let is_rising =
+            matches!(self.state.mode, Activity::Wall(_) | Activity::Ladder(_)) && input.wall_movement.y > 0.0;
+        let axis = if is_rising { -axis } else { axis };
         let grown = |height: f32| {
             let (gain, capsule) = (height - now.height, Capsule::new(now.radius, height));
             let shape = scene.query_capsule(place.center - axis * (0.5 * gain), axis, capsule);

@@ -3,7 +3,7 @@
 use crate::level::Level;
 use crate::oracle::Oracle;
 use crate::rig::Sample;
-use clamber::{BodyConfig, CharacterConfig, Event, Mode, Move, Pose, Vec3};
+use clamber::{BodyConfig, CharacterConfig, Control, Event, Mode, Move, Pose, Vec3};
 use std::fmt;
 
 /// The kind of finding that [`check_jitter`] makes.
@@ -16,6 +16,8 @@ const MAX_WALL_SPEED: f32 = 10.0;
 const MAX_GROUND_SPEED: f32 = 12.0;
 /// The most that the sandbox's grappling hook and gravity together accelerate the body, in m/s².
 const MAX_PULL: f32 = 105.0;
+/// How far a falling body may be pushed in a frame to get its skin back.
+const MAX_NUDGE: f32 = 0.05;
 const MAX_STEP: f32 = 0.5;
 const MAX_TURN_DEGREES: f32 = 1100.0;
 /// The rise for each metre across that walking may keep up beyond one step, unless the config walks up more.
@@ -79,10 +81,16 @@ pub fn check_pose(
     if depth > MAX_OVERLAP {
         return Err(Fault::new(now, "inside", format_args!("{:.0} mm deep", depth * 1e3)));
     }
-    // From a wall or a ladder it may step onto a head, which then bears no more than a floor does.
-    let is_stepping_off =
-        now.output.climb.traversal.is_some_and(|it| matches!(it.action, Move::Climb | Move::Reach | Move::TopOut));
-    if support == Support::Character && !is_stepping_off && !matches!(now.mode, Mode::Ground | Mode::Custom) {
+    // A move may end on a head as on any floor, but its hands must be on the level.
+    let is_borne = match now.output.climb.traversal {
+        Some(timed) if matches!(timed.action, Move::LowMantle | Move::HighMantle | Move::Vault) => {
+            // Characters meet only in the scene's own space.
+            support == Support::Character && timed.lip.is_some_and(|lip| oracle.distance(lip, lip, 1.0) > now.radius)
+        }
+        Some(timed) if !matches!(timed.action, Move::Attach | Move::Catch) => false,
+        _ => !matches!(now.mode, Mode::Ground | Mode::Custom),
+    };
+    if support == Support::Character && is_borne {
         return Err(Fault::new(now, "piggyback", "another character is its hold"));
     }
     if gap > max_gap {
@@ -90,10 +98,10 @@ pub fn check_pose(
     }
     // A timed move names what it will come to.
     let is_holding = max_gap == max_wall_gap && now.output.climb.traversal.is_none();
+    // What it holds may be a hand's length past the nearest thing, and an upright collider stands off a leaning wall.
+    let arm = max_wall_gap + 2.0 * now.radius + (now.upper - now.lower).dot(now.facing).abs();
     match support {
-        Support::Piece(held)
-            if is_holding && oracle.distance_to(held, now.lower, now.upper, sight) > now.radius + max_gap =>
-        {
+        Support::Piece(held) if is_holding && oracle.distance_to(held, now.lower, now.upper, 2.0 * arm) > arm => {
             Err(Fault::new(now, "unheld", "out of reach of what it holds"))
         }
         Support::Nothing if is_holding => Err(Fault::new(now, "unheld", "it names no surface")),
@@ -121,8 +129,11 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
         (Mode::Air, _) | (_, Mode::Air) => {
             let carried = [before, now]
                 .map(|it| it.output.body.carried_velocity.length() * it.radius / it.output.body.capsule.radius);
+            // One that is still coming upright is levered clear as it falls.
+            let is_righting = [before, now].iter().any(|it| it.output.climb.control != Control::Host);
+            let own = if is_righting { MAX_WALL_SPEED + speed } else { speed };
             let landed = if now.has_landed() { MAX_STEP * (dt / clamber::MAX_STEP).ceil() } else { 0.0 };
-            (MAX_WALL_SPEED.max(speed) + carried[0].max(carried[1]) + MAX_PULL * dt) * dt + landed + 0.002
+            (own + carried[0].max(carried[1]) + MAX_PULL * dt) * dt + landed + MAX_NUDGE
         }
         // These keep the speed that they come with, and the hook adds to it.
         (Mode::Swim | Mode::Custom, _) | (_, Mode::Custom) => {

@@ -9,6 +9,7 @@ pub(crate) use line::Rungs;
 
 use super::catch::level_facing;
 use super::impasse;
+use super::obstacle::would_step_off;
 use super::search::{Found, go_on, note_progress, note_stall};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
@@ -63,7 +64,7 @@ impl Maneuver for LadderClimb<'_> {
         let surface = if is_on_wall { body.held() } else { now.approach.ladder.or_else(grabbed) };
         let surface = surface.ok_or(Refusal::NotWanted)?;
         // A stick that leads away would take the body straight off again.
-        Refusal::NotWanted.unless(is_on_wall || stick.y >= 0.0 || !(body.is_grounded() || now.water.is_some()))?;
+        Refusal::NotWanted.unless(is_on_wall || !would_step_off(body, now))?;
         let start = take(body, now, surface)?;
         if is_on_wall {
             let toward_line = start.state.offset_of(senses, &body.query_capsule()).dot(body.right()) * stick.x;

@@ -224,6 +224,8 @@ macro_rules! scenario_tests {
                 the_edge_of_a_pitched_roof_is_climbed_down
                 a_grab_on_the_way_up_hangs_from_the_eave_of_a_pitched_roof
                 a_body_that_climbs_out_of_a_crouch_stands_tall
+                a_slope_of_slivers_either_side_of_the_walkable_angle_does_not_flicker
+                a_body_that_is_pushed_into_a_crease_of_rough_rock_keeps_still
             }
             links {
                 a_link_up_a_wall_over_a_fence_or_across_a_gap_is_found_and_taken

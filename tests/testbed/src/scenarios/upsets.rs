@@ -1,6 +1,8 @@
 //! Changes of gravity and of the level, roofs, and other places that must be no dead end.
 
 use super::{always, began, count, ever};
+use crate::audit::{check_flicker, check_jitter};
+use crate::generated::{boulder, profile};
 use crate::rig::modes;
 use crate::town::extruded;
 use crate::yard::corridor;
@@ -97,4 +99,35 @@ pub fn a_body_that_climbs_out_of_a_crouch_stands_tall(setup: Setup) {
     let mut rig = setup.spawn(Level::on_floor([Piece::wall(9.0, 2.0)]), Vec3::ZERO);
     rig.until("3:wk", |frame| frame.feet.y > 1.0);
     assert!(rig.now.output.crouched && always(&rig.play("0.4:w"), Climb) && !rig.now.output.crouched);
+}
+
+pub fn a_slope_of_slivers_either_side_of_the_walkable_angle_does_not_flicker(setup: Setup) {
+    for (hz, [gentle, steep], hold) in
+        [(60.0, [0.15, 0.4], "3:s"), (30.0, [0.3, 0.3], "3:s"), (144.0, [0.2, 0.25], "3:sr"), (60.0, [0.1, 0.5], "3:-")]
+    {
+        let mut corner = [0.0, 0.0];
+        let strips = (0..80).map(|index| {
+            let (run, degrees): (f32, f32) = if index % 2 == 0 { (gentle, 28.0) } else { (steep, 37.0) };
+            corner = [corner[0] - run, corner[1] + run * degrees.to_radians().tan()];
+            corner
+        });
+        let outline: Vec<_> = strips.collect();
+        let setup = setup.at(hz).walking_only().with(|config| config.body.walkable_angle = f32::to_radians(32.0));
+        let [z, y] = outline[70];
+        let mut rig = setup.spawn(Level::on_floor([profile(&outline)]), [0.0, y + 0.2, z]);
+        let frames = rig.play(hold);
+        rig.report(check_flicker(&frames, &setup.config.body));
+    }
+}
+
+pub fn a_body_that_is_pushed_into_a_crease_of_rough_rock_keeps_still(setup: Setup) {
+    let cave =
+        Piece::mesh(boulder(&mut fastrand::Rng::with_seed(3), Vec3::new(2.5, 1.5, 2.5), 0.2)).allowing(Allows::STAND);
+    for hz in [20.0, 144.0] {
+        let mut rig = setup.at(hz).spawn(Level::new([cave.clone()]), [0.0, -0.9, 0.0]);
+        for way in ["w", "wd", "d", "sd", "s", "sa", "a", "wa"] {
+            let frames = rig.play(&format!("2:{way}"));
+            rig.report(check_jitter(&frames));
+        }
+    }
 }
