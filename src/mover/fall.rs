@@ -40,8 +40,10 @@ pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck>
     mover.state.velocity = slid.limits.clip_part(level, outside_velocity(mover)) + upward;
     let (floor_velocity, rest) =
         (mover.scene.inherited_from(hit.surface, shape.center), flatten(delta - (shape.center - start), up));
-    // A floor can't end a rise.
-    if (upward + mover.state.carried_velocity - floor_velocity).dot(up) > 0.0 {
+    // A floor can't end a rise, or hold a body that a force is lifting.
+    let rising = (upward + mover.state.carried_velocity - floor_velocity).dot(up);
+    if rising > 0.0 || orders.gravity < 0.0 {
+        mover.state.velocity -= up * rising.min(0.0);
         return skim(mover, normal, rest);
     }
     mover.rebase(floor_velocity);

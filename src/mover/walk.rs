@@ -16,6 +16,8 @@ const MAX_OVERHANG: f32 = 0.25;
 const ROUNDING: f32 = 0.05;
 /// The least that a creep between two walls gains along the push, as a cosine. Less is rounding too.
 const CORNER_GAIN: f32 = 0.2;
+/// The distance within which two unit normals are of one facet.
+const SAME_FACET: f32 = 1e-3;
 /// How many steps ahead a landing is tried, which is a fifth of a second, and the casts that this leaves for the real one.
 const FORESIGHT_STEPS: usize = 6;
 const FORESIGHT_RESERVE: u32 = 64;
@@ -71,8 +73,15 @@ fn is_setback(mover: &MoverFrame, walked: &Walked, delta: Vec3, push: Vec3, dt: 
     let is_slow = (ROUNDING * scene.slop..mover.config.acceleration * MAX_STEP * dt).contains(&length);
     let least_gain = if walked.limits.as_slice().len() > 1 && length < scene.slop { CORNER_GAIN } else { 0.0 };
     let is_futile = is_slow && delta.dot(push) > 0.0 && flatten(way, scene.up).dot(push) <= least_gain * push.length();
+    // One wall on one slope is solved exactly, and the body may coast along it.
+    let is_in_crease = |(before, after): (Ground, Ground)| {
+        walked.limits.as_slice().len() != 1 || before.normal.distance(after.normal) > SAME_FACET
+    };
     // A body that something has moved into must get clear, whichever way that is.
-    is_futile && walked.ground.is_some() && scene.overlap(&start).is_none() && is_still_grounded(mover)
+    is_futile
+        && mover.state.ground().zip(walked.ground).is_some_and(is_in_crease)
+        && scene.overlap(&start).is_none()
+        && is_still_grounded(mover)
 }
 
 fn is_still_grounded(mover: &MoverFrame) -> bool {

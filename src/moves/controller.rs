@@ -108,7 +108,7 @@ impl ClimbController {
     ) -> Result<Played, Error> {
         let had_body = self.has_body();
         match (had_body, &input.body) {
-            (true, _) => input.up.into_iter().for_each(|up| self.turn_up(world, up.normalize(), frame.dt)),
+            (true, _) => input.up.into_iter().try_for_each(|up| self.turn_up(world, up.normalize(), frame.dt))?,
             (false, Some(body)) => self.state.adopt(body),
             (false, None) => {
                 return Err(Error::Invalid { field: "input.body", expected: "given, while the host has the body" });
@@ -126,18 +126,19 @@ impl ClimbController {
     }
 
     /// A collider that is kept upright turns with the up axis, so that turns only as far as there is room.
-    fn turn_up(&mut self, world: &dyn SpatialQuery, wanted: Vec3, dt: f32) {
+    fn turn_up(&mut self, world: &dyn SpatialQuery, wanted: Vec3, dt: f32) -> Result<(), Error> {
         let before = self.state.placement(&self.config);
         let place = Placement { up: self.turned_up(wanted, dt), ..before };
         if place.up == before.up || place.uprightness == 0.0 {
             self.state.up = place.up;
-            return;
+            return Ok(());
         }
         let scene = Scene::new(world, &self.body_config, place.up);
         let shape = scene.query_capsule(place.center, place.collider_axis(&self.body_config.axes), place.capsule);
         if let Some(fitted) = fit(&scene, shape, TURN_PUSH_SHARE * self.config.max_speed * dt) {
             (self.state.up, self.state.center) = (place.up, fitted.center);
         }
+        scene.scout.finish()
     }
 
     /// The up axis turns no faster than the body can follow.

@@ -9,8 +9,10 @@ use glam::{Vec2, Vec3};
 const STICK_DRIFT: f32 = 0.3;
 /// A move that lasts this long was no false start, in seconds, wherever it ends. An attach takes about half of it.
 const SETTLED: f32 = 0.6;
-/// The same for one that says it has finished. A punch may be thrown again and again on the spot.
-const BLIP: f32 = 0.1;
+/// How long a false start is barred for wherever the body goes, in seconds.
+const COOLDOWN: f32 = 0.25;
+/// [`SETTLED`] for one that says it has finished. A punch may be thrown again and again on the spot.
+pub(super) const BLIP: f32 = 0.1;
 
 /// Which move: a built-in one's name, or the index of a game's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +22,8 @@ pub(crate) enum MoveKey {
     Custom(u8),
 }
 
-/// It exists from the start of a move until the input changes, the body has moved by its radius, or the move has settled.
+/// It exists from the start of a move until the input changes, the move has settled, or the body has gone
+/// a radius from where it began.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Debounce {
@@ -61,15 +64,15 @@ impl Debounce {
             && buttons(now) == self.buttons
             && now.stick().distance(self.stick) < STICK_DRIFT
             && input.wall_movement.clamp_length_max(1.0).distance(self.wall_stick) < STICK_DRIFT;
-        let (age, radius) = (self.age + now.frame_dt, body.capsule().radius);
-        let attempt = self.attempt.filter(|_| age < SETTLED);
+        let (age, is_near) = (self.age + now.frame_dt, body.center().distance(place) < body.capsule().radius);
+        let attempt = self.attempt.filter(|_| is_near && age < SETTLED);
         // Whatever spoilt it may have moved off.
         let is_stale = || {
             let range = now.senses.capsule.height;
             age > SETTLED && now.senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())
         };
-        let applies = attempt.is_some() || (self.barred[0].is_some() && !is_stale());
-        (is_steady && applies && body.center().distance(place) < radius).then_some(Self { place, attempt, age, ..self })
+        let is_barring = self.barred[0].is_some() && (age < COOLDOWN || (is_near && !is_stale()));
+        (is_steady && (attempt.is_some() || is_barring)).then_some(Self { place, attempt, age, ..self })
     }
 
     /// As a move that the player asked for begins.
@@ -83,7 +86,7 @@ impl Debounce {
             age: 0.0,
             barred: [None; 3],
         };
-        Self { attempt: Some(key), age: 0.0, ..before.unwrap_or(fresh) }
+        Self { attempt: Some(key), age: 0.0, place: fresh.place, ..before.unwrap_or(fresh) }
     }
 
     /// As the running move ends, for a `reason` or else because another has interrupted it.

@@ -11,8 +11,8 @@ use crate::body::space::Pose;
 use crate::frame::modes::{Move, Phase, Refusal, ReleaseReason};
 use crate::math::smoothing::{ease, pace};
 use crate::math::{angle_between_rotations, inverse_lerp_clamped};
-use crate::motion::{Carried, Guide, Motion, Route, SweptBody};
-use crate::sense::{Lip, Senses};
+use crate::motion::{Carried, Guide, Motion, QueryCapsule, Route, SweptBody};
+use crate::sense::{Lip, Senses, hang_center, probe_wall};
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 /// The fastest that [`pace`] goes, as a multiple of its mean: when it eases, and when it is steady, with some margin.
@@ -38,8 +38,8 @@ const OVERSHOOT_SHARE: f32 = 0.5;
 /// How many times its own speed a climb may need in a step, with turning and the standoff.
 const CLIMB_HEADROOM: f32 = 4.0;
 
-/// The `normal · up` of a top that is past holding, whatever the config calls walkable: 80 degrees.
-const OVERTURNED: f32 = 0.17;
+/// How far from its place under the lip a hang may end, in radii, before it is given up: twice what the arms make up for.
+const LOST_HANG: f32 = 1.4;
 /// How long a tuck takes, in seconds: less than the run-up to a vault.
 const TUCK_TIME: f32 = 0.12;
 /// How far the stick is pulled down to go back.
@@ -127,6 +127,27 @@ impl Carried for TimedState {
             *vector = motion.vector(*vector);
         }
     }
+}
+
+/// Takes hold again of what a plan set out from. It has been riding what it was going to.
+fn return_to(origin: Origin, body: &mut SweptBody, senses: &Senses) -> Next {
+    let (surface, next) = match origin {
+        Origin::Wall => {
+            let grip = probe_wall(senses, &body.query_capsule(), body.rotation(), Vec2::ZERO).ok();
+            (
+                grip.map(|grip| grip.surface),
+                Next::Climb { normal: -body.forward(), velocity: Vec2::ZERO, spare_time: None },
+            )
+        }
+        Origin::Hang(lip) => {
+            let fingers = QueryCapsule::sphere(lip.point, senses.capsule.radius);
+            (senses.overlap(&fingers).map(|touched| touched.surface), Next::Hang(lip))
+        }
+    };
+    surface.map_or(Next::fall(ReleaseReason::NothingToHold), |surface| {
+        body.hold(surface);
+        next
+    })
 }
 
 impl TimedState {
@@ -232,11 +253,9 @@ impl TimedState {
             None => spare_time = self.make_progress(now, budget),
         }
 
-        // A lip that has turned too far to be hung from is not worth reaching.
-        if self.exit == ExitState::Hang
-            && !now.clings()
-            && self.lip.is_some_and(|lip| lip.normal.dot(now.senses.up) < OVERTURNED)
-        {
+        // Gravity, or the lip, may have turned so far that the route no longer ends under it.
+        let is_astray = |lip: Lip| hang_center(&now.senses, &lip).distance(self.route.end()) > LOST_HANG * start.radius;
+        if self.exit == ExitState::Hang && !now.clings() && self.lip.is_some_and(is_astray) {
             return Next::fall(ReleaseReason::TooSteep);
         }
         // The surface may have tilted, or the up axis turned, since this was planned.
@@ -260,10 +279,7 @@ impl TimedState {
         if body.center().distance(goal) > 2.0 * start.radius {
             Next::fall(ReleaseReason::Blocked)
         } else if let Some(origin) = retreat.filter(|_| self.progress == 0.0) {
-            match origin {
-                Origin::Wall => Next::Climb { normal: -body.forward(), velocity: Vec2::ZERO, spare_time: None },
-                Origin::Hang(lip) => Next::Hang(lip),
-            }
+            return_to(origin, body, &now.senses)
         } else if self.progress >= 1.0 {
             self.arrive(body, now, spare_time, budget - body.center().distance(start.center))
         } else {

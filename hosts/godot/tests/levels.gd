@@ -168,6 +168,17 @@ func test_a_constant_velocity_is_a_conveyor():
 		hero.free()
 
 
+func test_water_that_has_no_inside_is_named():
+	ground()
+	var pond = MeshInstance3D.new()
+	pond.name = "Pond"
+	pond.mesh = PlaneMesh.new()
+	pond.add_to_group(&"clamber_water")
+	add_child(pond)
+	await drop_at(Vector3.ZERO)
+	logged("Pond: it is marked as water")
+
+
 func test_a_marked_area_is_water_and_another_is_not():
 	ground()
 	var pool = box(Vector3(9, 4, 9), Vector3(0, 2, 0), Area3D.new())

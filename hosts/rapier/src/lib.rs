@@ -65,7 +65,8 @@ pub struct RapierQuery<'a> {
 }
 
 impl<'a> RapierQuery<'a> {
-    /// A world in which every surface allows everything.
+    /// A world in which every surface allows everything, but for a kinematic capsule. That is taken for another character,
+    /// and can only be stood on.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
         Self { pipeline, allows: None, friction: None, water: None, ladders: None, contacts: RefCell::default() }
     }
@@ -135,8 +136,16 @@ impl<'a> RapierQuery<'a> {
 
     fn label(&self, hit: Hit) -> Hit {
         let handle = collider_handle(hit.surface);
-        let allows = self.allows.and_then(|allows| Some(allows(handle, self.pipeline.colliders.get(handle)?)));
-        hit.with_allows(allows.unwrap_or_default())
+        let allows = |collider| self.allows.map_or_else(|| self.unmarked(collider), |allows| allows(handle, collider));
+        hit.with_allows(self.pipeline.colliders.get(handle).map(allows).unwrap_or_default())
+    }
+
+    /// A kinematic capsule is taken for another character, which is no handhold.
+    fn unmarked(&self, collider: &Collider) -> Allows {
+        let is_kinematic = || {
+            collider.parent().and_then(|body| self.pipeline.bodies.get(body)).is_some_and(|body| body.is_kinematic())
+        };
+        if collider.shape().as_capsule().is_some() && is_kinematic() { Allows::STAND } else { Allows::EVERYTHING }
     }
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Character, Figure, init, World } from "clamber";
 import { addObject, Mannequin, Puppet } from "clamber/three";
-import { Bone, BoxGeometry, Group, InstancedMesh, Matrix4, Mesh, Vector3 } from "three";
+import { Bone, BoxGeometry, Group, InstancedMesh, Matrix4, Mesh, PlaneGeometry, Vector3 } from "three";
 import { at, house, near, play } from "./scenes.js";
 
 await init();
@@ -25,6 +25,26 @@ test("meshes are added where they are drawn: nested, scaled, mirrored or instanc
   near(heightAt(world, -6.9, 0), 6, 1e-4);
   near(heightAt(world, 0, 0), 2, 1e-4);
   near(heightAt(world, 0, 10), 4, 1e-4);
+});
+
+test("a plane of water goes down to its bed and no further", () => {
+  const plane = (name, y) => {
+    const mesh = new Mesh(new PlaneGeometry(20, 20));
+    [mesh.name, mesh.position.y, mesh.rotation.x] = [name, y, -Math.PI / 2];
+    return mesh;
+  };
+  const world = new World();
+  addObject(world, new Group().add(plane("pond-water", 7), plane("bed", 3), plane("cellar", 0)));
+  for (const [y, mode, restsAt] of [
+    [3, "swim", 7 - 0.78 * 1.8],
+    [0, "ground", 0],
+  ]) {
+    const hero = new Character();
+    hero.teleport(world, at(0, y, 0), at(0, 0, -1));
+    play(hero, world, 7, 0);
+    assert.equal(hero.mode, mode);
+    near(hero.position.y, restsAt, 0.01);
+  }
 });
 
 test("userData and names are marks, and a bad one adds nothing", () => {

@@ -1,9 +1,10 @@
 //! Reaching for a lip to hang from.
 
+use super::intent::{clear_start, wanted_heading};
 use crate::config::climbing::Entry;
 use crate::frame::modes::{Move, Refusal};
 use crate::math::heading;
-use crate::motion::{Guide, QueryCapsule, Route, SweptBody, fit, slide};
+use crate::motion::{Guide, QueryCapsule, Route, SweptBody, slide};
 use crate::moves::{ExitState, Plan, Situation};
 use crate::query::Probe;
 use crate::sense::{Lip, Senses, find_finger_hold, hands_above_center, hang_center, hangs_from, probe_up};
@@ -17,24 +18,6 @@ const MIN_SQUARENESS: f32 = 0.3;
 const PROBE_SPACING: f32 = 3.0;
 /// The most heights that are probed, to keep within the query budget.
 const MAX_PROBES: u32 = 25;
-/// The most depenetration, in radii, that restores our skin width round a body that the host walked.
-const SKIN_PUSH: f32 = 0.5;
-
-/// The body upright, and clear of the world by our skin, which a host's own walking need not keep.
-pub(super) fn clear_start(senses: &Senses, body: &SweptBody) -> Result<QueryCapsule, Refusal> {
-    let shape = senses.upright_capsule(body.center());
-    fit(senses, shape, SKIN_PUSH * shape.radius).ok_or(Refusal::NotWanted)
-}
-
-/// The level way that the body faces.
-pub(super) fn level_facing(body: &SweptBody) -> Vec3 {
-    heading(body.forward(), body.up()).unwrap_or_else(|| body.up().any_orthonormal_vector())
-}
-
-/// The level way that the player is heading, or else that.
-pub(super) fn wanted_heading(body: &SweptBody, now: &Situation) -> Vec3 {
-    heading(now.input.wanted_velocity, body.up()).unwrap_or_else(|| level_facing(body))
-}
 
 pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal> {
     let senses = &now.senses;

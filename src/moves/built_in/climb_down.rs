@@ -1,6 +1,6 @@
 //! Lowering the body over a top edge.
 
-use super::catch::{clear_start, wanted_heading};
+use super::intent::{clear_start, wanted_heading};
 use super::ladder::plan_from_deck;
 use crate::frame::modes::{Move, Refusal};
 use crate::math::{flatten, heading};

@@ -9,6 +9,7 @@ mod climb_down;
 mod hang;
 mod headway;
 mod impasse;
+mod intent;
 mod ladder;
 mod mantle;
 pub(super) mod measure;

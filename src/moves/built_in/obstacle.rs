@@ -1,8 +1,8 @@
 //! Meeting an obstacle, and choosing the answer to it: a vault, a mantle or a climb.
 
 use super::attach::plan_attach;
-use super::catch::{clear_start, level_facing, wanted_heading};
 use super::impasse;
+use super::intent::{clear_start, level_facing, wanted_heading, would_step_off};
 use super::ladder::is_tall;
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
@@ -13,7 +13,7 @@ use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::{cos, flatten, inverse_lerp_clamped, lerp};
 use crate::motion::SweptBody;
 use crate::moves::{Approach, ExitState, Plan, Situation, Stall};
-use crate::query::{Allows, Probe};
+use crate::query::Allows;
 use crate::sense::{
     Face, Senses, Survey, allowed, find_face, foot_of, has_room_to_hang, is_squarely_ahead, is_step, survey,
 };
@@ -122,16 +122,6 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
         start_if_due(stall, now, Vec2::Y)?;
     }
     plan
-}
-
-/// Whether a stick that is held down would take the body straight off a wall again, onto the floor or into the water.
-pub(super) fn would_step_off(body: &SweptBody, now: &Situation) -> bool {
-    let senses = &now.senses;
-    let is_near_floor = || {
-        let below = senses.sweep(Probe::Ground, &body.query_capsule(), -senses.up, senses.body.step_height);
-        below.hit().is_some_and(|hit| senses.is_floor(&hit))
-    };
-    now.input.wall_movement.y < 0.0 && (body.is_grounded() || now.water.is_some() || is_near_floor())
 }
 
 fn may(entry: Entry, permitted: bool, is_requested: bool) -> Result<(), Refusal> {

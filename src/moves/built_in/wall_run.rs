@@ -192,18 +192,20 @@ impl WallRun<'_> {
         let (senses, shape) = (&now.senses, body.query_capsule());
         let reach = senses.wall_distance() + self.0.reach + shape.half.dot(normal).abs();
         let radius = FEELER * shape.radius;
-        let ahead = flatten(flatten(body.velocity(), senses.up), normal).normalize_or_zero() * radius;
+        let (way, speed) = flatten(flatten(body.velocity(), senses.up), normal).normalize_and_length();
+        let ahead = if speed > senses.body.skin { way * radius } else { Vec3::ZERO };
         let has_holds = |wall: &Hit| wall.allows.contains(Allows::CLIMB) || wall.allows.contains(Allows::HANG);
         let felt =
             senses.sweep(Probe::Wall, &QueryCapsule::sphere(shape.center + ahead, radius), -normal, reach - radius);
         let felt = felt.hit().filter(has_holds).ok_or(ReleaseReason::NothingToHold)?;
 
         let face_at = |offset: Vec3| senses.ray(Probe::Wall, shape.center + offset, -normal, reach);
-        let is_borne_out = |face: &Hit| {
-            let turn = face.normal.distance(normal);
-            turn < SAME_NORMAL
-                || face_at(2.0 * ahead)
-                    .is_some_and(|next| next.normal.distance(face.normal) < next.normal.distance(normal))
+        let is_borne_out = |face: &Hit| match face.normal.distance(normal) {
+            turn if turn < SAME_NORMAL => true,
+            // A slide straight down follows the wall's lean, and does not hunt between the sides of a corner.
+            _ if ahead == Vec3::ZERO => (face.normal - normal).dot(senses.up).abs() > SAME_NORMAL,
+            _ => face_at(2.0 * ahead)
+                .is_some_and(|next| next.normal.distance(face.normal) < next.normal.distance(normal)),
         };
         let bridged = Hit { point: shape.center - normal * (shape.center - felt.point).dot(normal), normal, ..felt };
         let wall = face_at(Vec3::ZERO).filter(|face| has_holds(face) && is_borne_out(face)).unwrap_or(bridged);

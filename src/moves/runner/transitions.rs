@@ -4,7 +4,7 @@ use super::Runner;
 use crate::frame::event::Event;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::moves::built_in::{Activity, Hang, first_to_start, on_wall};
-use crate::moves::debounce::Debounce;
+use crate::moves::debounce::{BLIP, Debounce};
 use crate::moves::input::Permissions;
 use crate::moves::running::Invitation;
 use crate::moves::situation::{Departure, Watch};
@@ -135,7 +135,9 @@ impl Runner<'_, '_, '_> {
             self.body.is_upright() && self.now.input.up.is_none_or(|up| up.normalize() == self.now.senses.up);
         if is_ready {
             self.body.place.rotation = self.body.upright(self.body.rotation());
-            self.state.mode = Activity::Off(Watch { regrab_in, ..Watch::default() });
+            // However short the dwell, the walk between two mantles is no blip.
+            let dwell = (self.config.entry.dwell - BLIP).min(0.0);
+            self.state.mode = Activity::Off(Watch { dwell, regrab_in, ..Watch::default() });
         }
         is_ready
     }

@@ -29,13 +29,13 @@ fn try_in(
     rig.with_world(|world, character| trial(world, character, &script))
 }
 
-fn setups() -> impl Iterator<Item = Setup> {
+pub fn setups() -> impl Iterator<Item = Setup> {
     let setup = Setup::default().with(|config| (config.climb.wall_run.run, config.climb.wall_run.slide) = (true, true));
     setup.in_every_space().take(3)
 }
 
-#[test]
-fn every_built_in_move_withstands_every_disturbance() {
+/// Each built-in move, with the pieces, the start and the holds that lead to it.
+pub fn scenes() -> Vec<(Move, Vec<Piece>, [f32; 3], &'static str)> {
     let wall = |height: f32| vec![Piece::wall(height, 6.0)];
     let leaning = |degrees: f32| vec![Piece::wall(12.0, 6.0).turned([0.0, 0.0, -1.0], Vec3::X, degrees)];
     let slab = || vec![Piece::block([-4.0, 2.6, -4.0], [4.0, 2.8, -1.0])];
@@ -48,7 +48,7 @@ fn every_built_in_move_withstands_every_disturbance() {
         pierced([[-4.0, 0.0, -1.0 - depth], [4.0, 8.0, -1.0]], [[-0.5, sill], [0.5, sill + 1.3]])
     };
     let (start, high) = ([0.0, 0.0, 1.0], [0.0, 4.0, -1.5]);
-    let table = [
+    vec![
         (Move::Attach, wall(9.0), start, "1:w"),
         (Move::Climb, wall(9.0), start, "1:w"),
         (Move::Climb, leaning(-25.0), start, "1.5:w 1:wd"),
@@ -76,10 +76,14 @@ fn every_built_in_move_withstands_every_disturbance() {
             start,
             "1:w",
         ),
-    ];
+    ]
+}
+
+#[test]
+fn every_built_in_move_withstands_every_disturbance() {
     let mut failures = String::new();
     for setup in setups() {
-        for (action, pieces, feet, holds) in table.clone() {
+        for (action, pieces, feet, holds) in scenes() {
             let mut rig = setup.spawn(Level::on_floor(pieces), feet);
             let verdict =
                 try_in(&mut rig, holds, |world, character, script| disturb_built_in(world, character, action, script));

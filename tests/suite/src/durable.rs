@@ -12,7 +12,7 @@ use std::fmt::Debug;
 use testbed::bot::{Bot, Turn};
 use testbed::errand::Errand;
 use testbed::posing::Puppet;
-use testbed::{Level, Piece, Rig, Setup, course, harbour, town};
+use testbed::{Level, Piece, Rig, Setup, course, harbour, town, yard};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -26,7 +26,7 @@ fn rebuilt<T: Serialize + DeserializeOwned>(state: &T) -> T {
 #[test]
 fn the_durable_part_alone_gives_the_same_output_and_plays_on_in_the_same_move() {
     let (mut modes, mut inexact) = (HashSet::new(), 0);
-    for level in [course::outdoors(), town::street(1), harbour::level(1), town::moving_street(1)] {
+    for level in [course::outdoors(), town::street(1), harbour::level(1), town::moving_street(1), yard::level(1)] {
         let mut bot = Bot::new(&level, 1);
         let mut rig = Setup { config: course::config(), ..Setup::default() }.load(level);
         while rig.now.time < 90.0 {

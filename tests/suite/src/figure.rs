@@ -35,7 +35,7 @@ fn floor() -> ParryWorld {
 #[test]
 fn over_a_roam_bones_keep_out_of_the_level_and_hands_keep_to_it() {
     for level in [generated::boulder_field(2), town::street(2)] {
-        let (frames, mut rig) = roam(Setup::default(), level, 2, 90.0);
+        let (frames, mut rig) = roam(Setup::default(), level, 2, 180.0);
         let all = measure(&frames, &mut rig.oracle, |_| true);
         assert!(all.cutting <= 0.01 && all.knee_bend <= 150.0, "{all:?}");
         let holding = measure(&frames, &mut rig.oracle, |posed| matches!(posed.mode, Mode::Climb | Mode::Hang));

@@ -139,3 +139,16 @@ fn a_ladders_own_axes_are_found_from_its_baked_vertices() {
     assert_near!(Vec3::from(sizes).distance(Vec3::new(0.025, 0.225, 2.0)), 0.0, 2e-3);
     assert_near!(ladder.pose.position.distance(baked.pose.transform_point(Vec3::Y * 2.0)), 0.0, 1e-3);
 }
+
+#[test]
+fn a_flat_quad_of_water_goes_down_to_its_bed_and_no_further() {
+    let quad =
+        |name: &str, y: f32| format!("o {name}\nv -9 {y} -9\nv -9 {y} 9\nv 9 {y} 9\nv 9 {y} -9\nf -4 -3 -2 -1\n");
+    let text = [quad("pond-water", 7.0), quad("bed", 3.0), quad("cellar", 0.0)].concat();
+    let level = testbed::obj::parse_level(text.as_bytes()).unwrap();
+    for (feet, mode, rests_at) in [(3.0, clamber::Mode::Swim, 7.0 - 0.78 * 1.8), (0.0, clamber::Mode::Ground, 0.0)] {
+        let end = *testbed::Setup::default().spawn(level.clone(), [0.0, feet, 0.0]).play("7:-").last().unwrap();
+        assert_eq!(end.mode, mode);
+        assert_near!(end.feet.y, rests_at, 0.01);
+    }
+}

@@ -93,7 +93,10 @@ pub fn check_pose(
     if support == Support::Character && is_borne {
         return Err(Fault::new(now, "piggyback", "another character is its hold"));
     }
-    if gap > max_gap {
+    // A collider that is kept upright may lie across the figure, which is what holds on.
+    let (down, length) = (now.feet - now.center()).normalize_and_length();
+    let [feet, head] = [1.0, -1.0].map(|end| now.center() + down * (end * (length - now.radius)));
+    if gap > max_gap && (!config.climb.upright_collider || oracle.distance(feet, head, sight) - now.radius > max_gap) {
         return Err(Fault::new(now, "floating", format_args!("over {max_gap:.2} m from anything")));
     }
     // A timed move names what it will come to.
@@ -154,7 +157,10 @@ pub fn check_motion(before: &Sample, now: &Sample, carry: Pose, pushed: f32) -> 
             .into_iter()
             .fold(f32::MAX, f32::min)
     };
-    let turned = turn(before.facing, now.facing).max(turn(before.upper - before.lower, now.upper - now.lower));
+    let turned = turn(before.facing, now.facing);
+    // A sphere has no axis.
+    let axes = (before.upper - before.lower).try_normalize().zip((now.upper - now.lower).try_normalize());
+    let turned = axes.map_or(turned, |(before, now)| turned.max(turn(before, now)));
     if turned > MAX_TURN_DEGREES * dt {
         return Err(Fault::new(now, "snapped", format_args!("{turned:.0} degrees in one frame")));
     }

@@ -203,7 +203,7 @@ impl Bot {
             ways.min_by(|one, other| one.length().total_cmp(&other.length())).filter(|way| way.length() < NOTICE)?;
         let is_free = matches!(rig.now.mode, Mode::Ground | Mode::Air | Mode::Swim);
         let stick = [Vec2::Y, Vec2::Y, Vec2::Y, Vec2::Y, Vec2::NEG_Y, Vec2::ZERO, Vec2::X][self.rng.usize(..7)];
-        (is_free && self.rng.u8(..10) < 4).then_some((way.try_normalize()?, stick))
+        (is_free && self.rng.u8(..4) == 0).then_some((way.try_normalize()?, stick))
     }
 
     /// It mostly comes back within a hold or two.

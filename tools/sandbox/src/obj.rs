@@ -1,7 +1,9 @@
 //! Levels as Wavefront OBJ files.
 
 use crate::level::{Level, Mesh, Piece};
+use crate::oracle::Oracle;
 use clamber::{Allows, Pose, Vec3};
+use std::cell::LazyCell;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -17,6 +19,11 @@ const MARKINGS: [(&str, Allows); 3] =
     [("", Allows::EVERYTHING), ("-holds", Allows::EVERYTHING.without(Allows::CLIMB)), ("-blank", Allows::STAND)];
 /// The end of the name of an object whose bounding box is water.
 const WATER: &str = "-water";
+/// The thickness of a quad that has two sides, as a share of its width.
+const SHEET: f32 = 1e-4;
+/// How many times the bed under a sheet of water is sounded along each axis, and how deep, in metres.
+const SOUNDINGS: u8 = 16;
+const MAX_DEPTH: f32 = 1000.0;
 const LADDER: &str = "-ladder";
 
 #[derive(Debug, thiserror::Error)]
@@ -54,12 +61,29 @@ pub fn parse_level(bytes: &[u8]) -> Result<Level, ObjError> {
     let marked = |marking: &'static str| objects.iter().filter(move |object| object.0 == marking);
     let solids = MARKINGS.map(|(marking, allows)| (merge(marked(marking)), allows));
     let solids = solids.into_iter().filter(|(mesh, _)| !mesh.triangles.is_empty());
-    let waters = marked(WATER).filter_map(|(_, mesh)| {
-        let corners = || mesh.vertices.iter().copied();
-        Some(Piece::water(corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?))
-    });
+    let beds = || Oracle::new(&Level::new(solids.clone().map(|(mesh, _)| Piece::mesh(mesh))));
+    let (mut beds, waters) = (LazyCell::new(beds), marked(WATER));
+    let waters: Vec<_> = waters.filter_map(|(_, mesh)| water(mesh, &mut beds)).collect();
     let ladders = marked(LADDER).filter(|(_, mesh)| !mesh.triangles.is_empty()).map(|(_, mesh)| ladder(mesh));
     Ok(Level::new(solids.map(|(mesh, allows)| Piece::mesh(mesh).allowing(allows)).chain(waters).chain(ladders)))
+}
+
+/// The bounding box. A sheet has no underside, so it goes down to the deepest of the `beds`, or with none by its width.
+fn water(mesh: &Mesh, beds: &mut LazyCell<Oracle, impl FnOnce() -> Oracle>) -> Option<Piece> {
+    let corners = || mesh.vertices.iter().copied();
+    let (min, max) = (corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?);
+    // Seen from above, a closed surface has as much that faces down as up.
+    let areas = || mesh.corners().map(|[a, b, c]| (b - a).cross(c - a).y);
+    let size = max - min;
+    if areas().sum::<f32>().abs() <= 0.5 * areas().map(f32::abs).sum::<f32>() && size.y > SHEET * size.max_element() {
+        return Some(Piece::water(min, max));
+    }
+    let shares = || (0..SOUNDINGS).map(|index| (f32::from(index) + 0.5) / f32::from(SOUNDINGS));
+    let tops = shares().flat_map(|x| shares().map(move |z| min + size * Vec3::new(x, 1.0, z)));
+    let depths =
+        tops.filter_map(|top| Some(beds.first_crossing(top, top - Vec3::Y * MAX_DEPTH, |_| true)? * MAX_DEPTH));
+    let depth = depths.reduce(f32::max).unwrap_or(size.max_element());
+    Some(Piece::water(min.with_y(min.y.min(max.y - depth)), max))
 }
 
 /// An exporter bakes a ladder's rotation into its vertices, so its own axes are found again from those.

@@ -336,7 +336,7 @@ impl ICharacterBody3D for ClamberCharacter {
             Node3DNotification::PHYSICS_PROCESS if !Engine::singleton().is_editor_hint() => {
                 // CSG gets its collision a step late, and a character on it would fall and land.
                 if !std::mem::replace(&mut self.has_waited, true) {
-                    return;
+                    return crate::world::report_dry_water(self.base().clone().upcast());
                 }
                 let delta = self.base().get_physics_process_delta_time();
                 self.step(delta as f32);

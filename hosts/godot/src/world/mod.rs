@@ -5,10 +5,12 @@
 
 mod collider;
 mod drift;
+mod dry_water;
 mod marks;
 mod shapes;
 
 pub use collider::node_of;
+pub use dry_water::report_dry_water;
 pub use shapes::{drop_unused_shapes, forget_shapes};
 
 use crate::convert::ToEngine;

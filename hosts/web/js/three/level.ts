@@ -5,6 +5,12 @@ import type { Marks, World } from "../world.js";
 
 const PERMISSIONS = ["climb", "hang", "mantle", "stand"];
 const ONE = new Vector3(1, 1, 1);
+const DOWN = new Vector3(0, -1, 0);
+/** The thickness of a plane that has two sides, as a share of its width. */
+const SHEET = 1e-4;
+/** How many times the bed under a sheet of water is sounded along each axis, and how deep. */
+const SOUNDINGS = 16;
+const MAX_DEPTH = 1e6;
 
 /** What each mark means, given its value. */
 const MARKS: Record<string, (value: unknown) => Marks> = {
@@ -36,21 +42,30 @@ export interface AddedMesh {
  * A mesh has the marks in its own and its ancestors' `userData`, which is where glTF's extras go: `clamber_unclimbable`,
  * `clamber_holds`, `clamber_ladder`, `clamber_water`, `clamber_allows`, `clamber_friction`, `clamber_tag` and
  * `clamber_current`. A name that ends in `-blank`, `-holds`, `-ladder` or `-water` is a mark too.
+ *
+ * Water fills its mesh's bounding box. A plane of it goes down to the deepest bed that the world then has under it.
  */
 export function addObject(world: World, object: Object3D, marks: Marks = {}): AddedMesh[] {
+  const found: [Mesh, Matrix4, Marks][] = [];
   const added: AddedMesh[] = [];
   object.updateWorldMatrix(true, true);
+  object.traverse((part) => {
+    const mesh = part as Mesh;
+    if (!mesh.isMesh || "isSkinnedMesh" in part) return;
+    const own = { ...marksOf(part), ...marks };
+    if ((mesh.geometry.index ?? mesh.geometry.getAttribute("position"))?.count >= 3) {
+      for (const matrix of placesOf(mesh)) found.push([mesh, matrix, own]);
+    }
+  });
   try {
-    object.traverse((part) => {
-      const mesh = part as Mesh;
-      if (!mesh.isMesh || "isSkinnedMesh" in part) return;
-      const own = { ...marksOf(part), ...marks };
-      if ((mesh.geometry.index ?? mesh.geometry.getAttribute("position"))?.count >= 3) {
-        for (const matrix of placesOf(mesh)) added.push({ surface: addMesh(world, mesh, matrix, own), mesh });
-      }
-    });
+    // Water comes last, to find its bed.
+    for (const isWater of [false, true]) {
+      found.forEach(([mesh, matrix, own], at) => {
+        if (!!own.water === isWater) added[at] = { surface: addMesh(world, mesh, matrix, own), mesh };
+      });
+    }
   } catch (error) {
-    for (const { surface } of added) world.remove(surface);
+    added.forEach(({ surface }) => world.remove(surface));
     throw error;
   }
   return added;
@@ -100,6 +115,34 @@ function addMesh(world: World, { geometry }: Mesh, matrix: Matrix4, marks: Marks
   }
   if (!marks.water) return world.addMesh(vertices, geometry.index?.array, { ...marks, position, rotation });
   const box = new Box3().setFromArray(vertices);
+  const down = DOWN.clone().applyQuaternion(rotation.clone().invert());
+  if (isSheet(vertices, geometry.index?.array, box, down)) {
+    const bounds = box.clone().applyMatrix4(new Matrix4().compose(position, rotation, ONE));
+    box.union(box.clone().translate(down.multiplyScalar(depthUnder(world, bounds))));
+  }
   position.add(box.getCenter(point).applyQuaternion(rotation));
   return world.addBox(box.getSize(point).divideScalar(2), { ...marks, position, rotation });
+}
+
+/** Whether a mesh has no underside. Seen from above, a closed one has as much that faces down as up. */
+function isSheet(vertices: Float32Array, indices: ArrayLike<number> | undefined, box: Box3, down: Vector3): boolean {
+  const corner = (at: number) => new Vector3().fromArray(vertices, 3 * (indices?.[at] ?? at));
+  let [net, whole] = [0, 0];
+  for (let at = 0; at + 2 < (indices?.length ?? vertices.length / 3); at += 3) {
+    const [a, b, c] = [at, at + 1, at + 2].map(corner);
+    const area = b.sub(a).cross(c.sub(a)).dot(down);
+    [net, whole] = [net + area, whole + Math.abs(area)];
+  }
+  const size = box.getSize(new Vector3());
+  return Math.abs(net) > 0.5 * whole || Math.min(...size) <= SHEET * Math.max(...size);
+}
+
+/** How far the deepest bed is under `bounds`, or with none their width. */
+function depthUnder(world: World, bounds: Box3): number {
+  const size = bounds.getSize(new Vector3());
+  const depths = Array.from({ length: SOUNDINGS * SOUNDINGS }, (_, at) => {
+    const [x, z] = [at % SOUNDINGS, Math.floor(at / SOUNDINGS)].map((index) => (index + 0.5) / SOUNDINGS);
+    return world.castRay(new Vector3(x, 1, z).multiply(size).add(bounds.min), DOWN, MAX_DEPTH)?.distance ?? [];
+  }).flat();
+  return depths.length > 0 ? Math.max(0, Math.max(...depths) - size.y) : Math.max(...size);
 }

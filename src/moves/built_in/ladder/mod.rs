@@ -7,9 +7,8 @@ mod line;
 pub(super) use entries::plan_from_deck;
 pub(crate) use line::Rungs;
 
-use super::catch::level_facing;
 use super::impasse;
-use super::obstacle::would_step_off;
+use super::intent::{level_facing, would_step_off};
 use super::search::{Found, go_on, note_progress, note_stall};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};

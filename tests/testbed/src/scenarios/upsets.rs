@@ -121,8 +121,9 @@ pub fn a_slope_of_slivers_either_side_of_the_walkable_angle_does_not_flicker(set
 }
 
 pub fn a_body_that_is_pushed_into_a_crease_of_rough_rock_keeps_still(setup: Setup) {
-    let cave =
-        Piece::mesh(boulder(&mut fastrand::Rng::with_seed(3), Vec3::new(2.5, 1.5, 2.5), 0.2)).allowing(Allows::STAND);
+    let mut shell = boulder(&mut fastrand::Rng::with_seed(3), Vec3::new(2.5, 1.5, 2.5), 0.2);
+    shell.triangles.iter_mut().for_each(|corners| corners.reverse());
+    let cave = Piece::mesh(shell).allowing(Allows::STAND);
     for hz in [20.0, 144.0] {
         let mut rig = setup.at(hz).spawn(Level::new([cave.clone()]), [0.0, -0.9, 0.0]);
         for way in ["w", "wd", "d", "sd", "s", "sa", "a", "wa"] {

@@ -1,0 +1,46 @@
+//! Naming what is marked as water but can hold none. No query would ever find it, so the scene is searched.
+
+use super::collider::Collider;
+use super::marks::Marks;
+use crate::complaint::complain;
+use clamber::SurfaceId;
+use godot::classes::Area3D;
+use godot::prelude::*;
+use std::cell::Cell;
+use std::iter::successors;
+
+thread_local! {
+    static LAST_SEARCHED: Cell<Option<InstanceId>> = const { Cell::new(None) };
+}
+
+/// Searches the scene that `member` is in, unless another of its characters has.
+pub fn report_dry_water(member: Gd<Node>) {
+    let below_root = successors(Some(member), |node| node.get_parent()).filter(|node| node.get_parent().is_some());
+    let Some(scene) =
+        below_root.last().filter(|scene| LAST_SEARCHED.replace(Some(scene.instance_id())) != Some(scene.instance_id()))
+    else {
+        return;
+    };
+    for node in family(scene).filter(is_marked).filter(|node| !family(node.clone()).any(holds_water)) {
+        let advice = "it is marked as water, but has no `Area3D` with a convex shape, such as a box down to the bed";
+        complain(node.instance_id(), advice);
+    }
+}
+
+/// A node and its descendants.
+fn family(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    let mut open = vec![node];
+    std::iter::from_fn(move || open.pop().inspect(|node| open.extend(node.get_children().iter_shared())))
+}
+
+fn is_marked(node: &Gd<Node>) -> bool {
+    let may_be = node.is_in_group("clamber_water") || node.has_meta("clamber_water") || node.has_meta("extras");
+    may_be && Marks::of(Some(node.clone())).is_water && !Marks::of(node.get_parent()).is_water
+}
+
+fn holds_water(node: Gd<Node>) -> bool {
+    node.try_cast::<Area3D>().is_ok_and(|area| {
+        let collider = Collider::new(None, SurfaceId(area.instance_id().to_i64() as u64), false);
+        (0..collider.shape_count()).filter_map(|index| collider.shape(index)).any(|placed| placed.shape.is_convex())
+    })
+}
