@@ -214,7 +214,7 @@ impl SweptBody<'_> {
         Some(ground)
     }
 
-    /// Shortens the collider to `height`, about its centre. It never grows: walking stands it up again where there is room.
+    /// Shortens the collider to `height`, about its centre. It grows again after the move, where there is room.
     pub fn tuck(&mut self, height: f32) {
         let capsule = &mut self.place.capsule;
         capsule.height = height.max(2.0 * capsule.radius).min(capsule.height);

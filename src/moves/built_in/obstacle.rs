@@ -3,7 +3,7 @@
 use super::attach::plan_attach;
 use super::impasse;
 use super::intent::{clear_start, level_facing, wanted_heading, would_step_off};
-use super::ladder::is_tall;
+use super::ladder::{is_tall, overhead};
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
 use super::search::{Found, go_on_from_ground, start_if_due};
@@ -108,6 +108,9 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
     // Only a move that keeps its running speed may start from further off than the reach.
     let is_in_stride = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.exits_running());
     Refusal::NotWanted.unless(face.hit.distance <= reach || is_in_stride)?;
+    if may_climb && plan.is_err() && known.is_none() && input.wall_movement.y > 0.0 {
+        approach.ladder = overhead(senses, &face.start, face.inward);
+    }
     // Under a low eave, or on a roof that runs into one, there may be a way on that starts further up.
     let is_hemmed_in = matches!(
         plan,

@@ -13,6 +13,8 @@ use glam::Vec3;
 const MIN_DEPTH: f32 = 4.0;
 /// The height of the first ray, in tucked heights. The rest are one such height apart, so that none misses an opening.
 const FIRST_LOOK: f32 = 0.55;
+/// What a standing body needs over its height to mantle in, in skins: one at each end, and one to clear the sill.
+const HEADROOM: f32 = 3.0;
 /// The most rays, whatever the settings.
 const MAX_LOOKS: u8 = 4;
 
@@ -53,7 +55,7 @@ pub(super) fn enter_opening(
         // A floor that runs on in has no edge of its own.
         let is_floor = senses.rise(soles, lip.point) < senses.probe_radius();
         let point = if is_floor { lip.point + inward * (face - lip.point).dot(inward) } else { lip.point };
-        let half = up * (0.5 * (standing.height - height));
+        let half = up * (0.5 * (standing.height + HEADROOM * senses.body.skin - height));
         let head = QueryCapsule {
             center: column + up * (senses.rise(column, point) + height) + half,
             half,

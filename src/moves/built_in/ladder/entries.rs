@@ -16,9 +16,16 @@ const HOLE_DISTANCES: [f32; 2] = [2.3, 3.5];
 const HOLE_DEPTH: f32 = 2.5;
 /// How far a hole is searched each way, in radii: across a shaft that is nearly as wide as the body is tall.
 const HOLE_SPAN: f32 = 5.0;
+/// How far over the upper sphere's centre the hands reach, in radii.
+const OVERHEAD: f32 = 2.0;
 /// The most holes that are searched, and the casts that one search and the routes after it may take.
 const MAX_HOLES: usize = 3;
 const HOLE_CASTS: u32 = 48;
+
+/// The shares of the way at which something must be in reach, so that the body does not walk on air, and how much further
+/// than it takes hold that is, in radii.
+const CHECKPOINTS: [f32; 5] = [0.2, 0.35, 0.5, 0.65, 0.8];
+const STRETCH: f32 = 0.15;
 
 type Marked = (SurfaceId, Ladder);
 
@@ -41,6 +48,12 @@ fn compass(senses: &Senses, ahead: Vec3) -> impl Iterator<Item = Vec3> + Clone +
 pub(super) fn within_reach(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> Option<Marked> {
     let reach = senses.tuning.entry.max_reach;
     compass(senses, ahead).take(4).find_map(|way| marked(senses, senses.sweep(Probe::Wall, start, way, reach)))
+}
+
+/// One whose foot is over the head of the upright `start`, but within reach of its hands along `ahead`.
+pub fn overhead(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> Option<SurfaceId> {
+    let hands = QueryCapsule::sphere(start.upper() + senses.up * (OVERHEAD * start.radius), 0.5 * start.radius);
+    marked(senses, senses.sweep(Probe::Wall, &hands, ahead, senses.wall_distance())).map(|(surface, _)| surface)
 }
 
 /// From a deck, onto a ladder that goes down from it: beside it, over its edge, or on any wall of a shaft in it.
@@ -124,6 +137,11 @@ fn lower_onto(
             longer.ok().filter(|_| senses.can_reach(Probe::Route, &start.at(from), point))
         })
     })?;
+    let grasp = senses.capsule.radius * (1.0 + STRETCH) + senses.tuning.entry.max_reach + senses.tuning.wall.standoff;
+    let is_in_reach = |share: f32| {
+        senses.overlap(&QueryCapsule { radius: grasp, ..start.at(route.point(share, start.radius)) }).is_some()
+    };
+    CHECKPOINTS.into_iter().all(is_in_reach).then_some(())?;
     let has_lip = stub <= senses.tuning.ledge.vault_height;
     let least = if has_lip { senses.tuning.ledge.climb_down_time } else { senses.tuning.wall.attach_time };
     let duration = least.max(route.length() / senses.tuning.reach.speed);

@@ -9,8 +9,8 @@ use crate::moves::built_in::climb::plan_standing_up;
 use crate::moves::built_in::mantle::top_out;
 use crate::moves::built_in::opening::enter_opening;
 use crate::moves::{Next, Plan, Situation};
-use crate::query::{Allows, Probe};
-use crate::sense::find_water;
+use crate::query::{Allows, Probe, Water};
+use crate::sense::{Lip, find_water};
 use glam::Vec3;
 
 /// How far from the body's side the edge of a deck is got onto, in radii.
@@ -29,11 +29,17 @@ fn bearings(now: &Situation, rungs: &Rungs) -> Result<[Vec3; 2], Refusal> {
 /// Where it can go no lower: onto a floor, or into water, that is within half of the body's height.
 pub(super) fn downward(body: &SweptBody, now: &Situation) -> Option<Next> {
     let senses = &now.senses;
-    let Some(mut plan) = plan_standing_up(senses, body, ReleaseReason::ReachedFloor) else {
-        let mut lowered = body.stood_up()?;
-        senses.advance(Probe::Route, &mut lowered, -senses.up, 0.5 * senses.capsule.height);
-        return find_water(senses, &lowered).map(|_| Next::fall(ReleaseReason::ReachedFloor));
-    };
+    let mut lowered = body.stood_up()?;
+    let drop = senses
+        .advance(Probe::Route, &mut lowered, -senses.up, 0.5 * senses.capsule.height)
+        .hit()
+        .map(|floor| floor.distance);
+    let is_plunge =
+        |water: Water| drop.is_none_or(|drop| drop > senses.body.skin && water.depth > 0.5 * senses.capsule.height);
+    if find_water(senses, &lowered).is_some_and(is_plunge) {
+        return Some(Next::fall(ReleaseReason::ReachedFloor));
+    }
+    let mut plan = plan_standing_up(senses, body, ReleaseReason::ReachedFloor)?;
     plan.duration = plan.duration.max((plan.route.length() - senses.body.skin) / senses.tuning.reach.speed);
     Some(Next::Follow(plan))
 }
@@ -45,8 +51,24 @@ pub(super) fn upward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result
         let edges = [ahead, right, -right, -ahead].map(|way| edge_along(body, now, way));
         let edges = || edges.into_iter().flatten();
         let deck = edges().find_map(|edge| top_out(body, now, edge, false, GRANTED).ok());
-        deck.or_else(|| edges().find_map(|edge| tuck_into(body, now, edge))).ok_or(refusal)
+        let opening = || edges().find_map(|edge| tuck_into(body, now, edge));
+        deck.or_else(opening).or_else(|| over_the_top(body, now, rungs, ahead)).ok_or(refusal)
     })
+}
+
+/// Over a stub of open rungs, which has no top to mantle on, and down onto the deck behind it.
+fn over_the_top(body: &SweptBody, now: &Situation, rungs: &Rungs, ahead: Vec3) -> Option<Plan> {
+    let (senses, start) = (&now.senses, body.stood_up().filter(|_| may_stand(now))?);
+    let lift = senses.up * (senses.rise(senses.soles(&start), rungs.top()) + senses.body.skin).max(0.0);
+    (lift.length() <= senses.tuning.ledge.mantle_height).then_some(())?;
+    let legs = [Vec3::ZERO, ahead * (senses.wall_distance() + DECK_REACH * start.radius)];
+    let Plan { route, rotation, surface, .. } = step_onto(body, now, start, lift, legs)?;
+    let plan = Plan::new(Move::TopOut, route, rotation, senses.tuning.ledge.top_out_time, surface);
+    Some(plan.with_lip(Lip::new(rungs.top(), ahead, senses.up)))
+}
+
+fn may_stand(now: &Situation) -> bool {
+    now.senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle
 }
 
 /// Onto a deck on the right or the left, by the sign of `side`: beside the body, round the ladder's rail, or up a mantle.
@@ -57,7 +79,7 @@ pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &Rungs, side: f
     let past_rail = way * (rungs.half_width + radius + 2.0 * now.senses.body.skin);
     let beside = STRIDES.map(|stride| [Vec3::ZERO, way * (stride * radius)]);
     let round = STRIDES.map(|stride| [past_rail, past_rail + ahead * (stride * radius)]);
-    let stepped = beside.into_iter().chain(round).find_map(|legs| step_onto(body, now, start, legs));
+    let stepped = beside.into_iter().chain(round).find_map(|legs| step_onto(body, now, start, Vec3::ZERO, legs));
     stepped.map_or_else(
         || {
             let edge = edge_along(body, now, way).ok_or(Refusal::NothingToHold)?;
@@ -74,32 +96,42 @@ fn edge_along(body: &SweptBody, now: &Situation, way: Vec3) -> Option<[Vec3; 2]>
 }
 
 fn tuck_into(body: &SweptBody, now: &Situation, edge: [Vec3; 2]) -> Option<Plan> {
-    let may_stand = now.senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle;
-    may_stand.then(|| enter_opening(body, now, edge, 0.0, GRANTED).ok()).flatten()
+    may_stand(now).then(|| enter_opening(body, now, edge, 0.0, GRANTED).ok()).flatten()
 }
 
-/// By way of the level offset `corner`, to stand at `offset` on a deck that is from a step higher to a low mantle lower.
-fn step_onto(body: &SweptBody, now: &Situation, start: QueryCapsule, [corner, offset]: [Vec3; 2]) -> Option<Plan> {
+/// Up by `lift` and by way of the level offset `corner`, to stand at `offset` on a deck that is from a step higher than that
+/// to a vault lower.
+fn step_onto(
+    body: &SweptBody,
+    now: &Situation,
+    start: QueryCapsule,
+    lift: Vec3,
+    [corner, offset]: [Vec3; 2],
+) -> Option<Plan> {
     let (senses, up) = (&now.senses, now.senses.up);
     let (soles, step, skin) = (senses.soles(&start), senses.body.step_height, senses.body.skin);
-    let depth = step + senses.tuning.ledge.low_mantle_height;
+    let depth = step + 2.0 * skin + senses.tuning.ledge.vault_height;
     let deck = senses
-        .ray(Probe::Ground, soles + offset + up * (step + skin), -up, depth)
+        .ray(Probe::Ground, soles + lift + offset + up * (step + skin), -up, depth)
         .filter(|hit| senses.is_floor(hit))?;
     // The floor that the ladder stands on is no deck.
     let rise = senses.rise(soles, deck.point);
     senses.ray(Probe::Ground, start.lower(), -up, start.radius + step - rise).is_none().then_some(())?;
 
     // A sloping deck meets the capsule's round end before it meets its soles.
-    let lift = up * (rise + skin + start.radius * (1.0 / deck.normal.dot(up) - 1.0)).max(0.0);
+    let lift = up * (rise + skin + start.radius * (1.0 / deck.normal.dot(up) - 1.0)).max(lift.dot(up));
     let (mut route, mut shape) = (Route::starting_at(body.center()), start);
-    for point in [lift, lift + corner, lift + offset].map(|offset| start.center + offset) {
+    for point in [lift, lift + corner].map(|offset| start.center + offset) {
         senses.can_reach(Probe::Route, &shape, point).then_some(())?;
         route = if point.distance(route.end()) > skin { route.to(point).ok()? } else { route };
         shape.center = point;
     }
+    let over = start.center + lift + offset;
+    senses.can_reach(Probe::Route, &shape, over).then_some(())?;
+    shape.center = over;
     let ground =
         find_ground(senses, &mut shape, depth, deck.point, Vec3::ZERO).filter(|ground| !ground.is_perched())?;
-    let (route, facing) = (route.to(shape.center).ok()?, body.facing((offset - corner).normalize()));
+    let (route, facing) =
+        (route.across_to(over).ok()?.to(shape.center).ok()?, body.facing((offset - corner).normalize()));
     Some(Plan::new(Move::Reach, route, facing, route.length() / senses.tuning.reach.speed, ground.surface))
 }

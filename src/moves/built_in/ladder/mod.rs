@@ -4,7 +4,7 @@ mod entries;
 mod exits;
 mod line;
 
-pub(super) use entries::plan_from_deck;
+pub(super) use entries::{overhead, plan_from_deck};
 pub(crate) use line::Rungs;
 
 use super::impasse;

@@ -215,6 +215,7 @@ macro_rules! scenario_tests {
                 a_ladder_that_passes_a_deck_is_left_and_taken_sideways
                 a_ladder_down_a_shaft_is_taken_from_every_rim
                 a_body_on_a_ladder_turns_over_with_gravity
+                a_ladder_is_reached_for_overhead_and_left_over_its_open_rungs
             }
             upsets {
                 a_turn_of_gravity_leaves_the_body_inside_a_corridor
