@@ -62,12 +62,23 @@ impl Crossing {
         // At another frame rate, a run off an edge lands up to a few radii from where it was found to.
         let near = view.radius * if self.has_left_ground { 5.0 } else { 1.5 };
         let (distance, rise) = (view.across_to(link.end).length(), view.rise_to(link.end));
-        if view.mode != Mode::Ground || distance > near || rise.abs() > view.relief(distance).min(0.5 * view.height()) {
+        let is_level = match view.mode {
+            Mode::Ground => rise.abs() <= view.relief(distance).min(0.5 * view.height()),
+            // A ledge under water that is higher than a step has yet to be climbed.
+            Mode::Swim => link.moves.contains(Move::Swim) && rise.abs() <= view.relief(0.0).max(view.radius),
+            _ => false,
+        };
+        if !is_level || distance > near || link.ends_on_ladder() {
             return false;
         }
         let (way, knees) = (link.end - view.feet, view.feet + view.up * (view.config.body.step_height + view.radius));
         let is_nearer_the_end = way.length() < view.feet.distance(link.start);
         is_nearer_the_end && way.try_normalize().is_none_or(|along| view.ray(knees, along, way.length()).is_none())
+    }
+
+    /// Whether the link ends on a ladder, and the body is there.
+    pub(super) fn has_stopped_on_ladder(&self, view: &View, link: &Link) -> bool {
+        view.mode == Mode::Ladder && link.ends_on_ladder() && self.next_traverse(link).is_none()
     }
 
     pub(super) fn steer(&mut self, view: &View, link: &Link, dt: f32) -> Result<CharacterInput, Setback> {
@@ -84,7 +95,7 @@ impl Crossing {
             return Err(Setback::LostHold);
         }
 
-        self.choose_course(view, link);
+        self.choose_course(view, link, dt);
         let mut input = self.orders(view, link, dt);
         if self.stalled_for(view, link, dt) > STALL_TIME {
             self.break_stall(view, link, &mut input)?;
@@ -97,23 +108,41 @@ impl Crossing {
         link.traverses.get(usize::from(self.traversed)).copied().flatten()
     }
 
-    fn choose_course(&mut self, view: &View, link: &Link) {
+    fn choose_course(&mut self, view: &View, link: &Link, dt: f32) {
         let traverse = self.next_traverse(link);
         let is_level_with = |place| view.rise_to(place) < 0.25 * view.radius;
         let is_beside = |place| view.across_to(place).dot(view.right()).abs() < 0.25 * view.radius;
+        if let Some(place) = traverse.filter(|_| view.mode == Mode::Ladder && self.course != Course::Aside) {
+            return self.along_a_ladder(view, link, place, dt);
+        }
         self.course = match self.course {
             _ if link.technique == Technique::ClimbDown && !self.has_left_ground => Course::Down,
             _ if matches!(view.mode, Mode::Ground | Mode::Swim) => Course::Up,
             _ if view.action == Some(Move::Cross) => Course::Over,
             Course::Over => Course::Down,
             Course::Up if view.is_holding() && traverse.is_some_and(is_level_with) => Course::Aside,
-            Course::Aside if traverse.is_none_or(is_beside) => {
-                self.traversed = self.traversed.saturating_add(1);
-                self.headway = Default::default();
-                if link.descends && self.next_traverse(link).is_none() { Course::Down } else { Course::Up }
-            }
+            Course::Aside if traverse.is_none_or(is_beside) => self.pass_traverse(link),
             course => course,
         };
+    }
+
+    /// Up or down to the height of `place`, and then toward it if it is to one side.
+    fn along_a_ladder(&mut self, view: &View, link: &Link, place: Vec3, dt: f32) {
+        let (rise, stride) = (view.rise_to(place), view.velocity.dot(view.up).abs() * dt);
+        self.course = if rise.abs() > stride.max(0.25 * view.radius) {
+            if rise > 0.0 { Course::Up } else { Course::Down }
+        } else if view.across_to(place).dot(view.right()).abs() > view.radius {
+            Course::Aside
+        } else {
+            self.pass_traverse(link)
+        };
+    }
+
+    /// Gives the course after it.
+    fn pass_traverse(&mut self, link: &Link) -> Course {
+        self.traversed = self.traversed.saturating_add(1);
+        self.headway = Default::default();
+        if link.descends && self.next_traverse(link).is_none() { Course::Down } else { Course::Up }
     }
 
     fn orders(&mut self, view: &View, link: &Link, dt: f32) -> CharacterInput {
@@ -121,6 +150,7 @@ impl Crossing {
         let mut input = view.input(velocity, link.direction);
         input.permissions = link.permissions;
         input.wall_movement = match (self.course, self.next_traverse(link)) {
+            _ if self.has_stopped_on_ladder(view, link) => Vec2::ZERO,
             (Course::Aside, Some(place)) => Vec2::X * view.across_to(place).dot(view.right()).signum(),
             (Course::Up | Course::Aside, _) => Vec2::Y,
             (Course::Down, _) => Vec2::NEG_Y,
@@ -150,7 +180,8 @@ impl Crossing {
         let waits_for_stick = matches!(view.action, None | Some(Move::Climb | Move::Hang | Move::Ladder | Move::Swim));
         let dt = if waits_for_stick { dt } else { 0.0 };
         let offset = view.feet - link.start;
-        let to_traverse = self.next_traverse(link).map_or(0.0, |place| view.across_to(place).length());
+        let way_to = |place: Vec3| if view.mode == Mode::Ladder { place - view.feet } else { view.across_to(place) };
+        let to_traverse = self.next_traverse(link).map_or(0.0, |place| way_to(place).length());
         let values = [offset.dot(link.direction), offset.dot(view.up), -offset.dot(view.up), -to_traverse];
         let mut has_improved = false;
         for (progress, value) in self.headway.iter_mut().zip(values) {

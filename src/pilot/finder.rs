@@ -81,6 +81,7 @@ pub struct LinkFinder {
     character: Character,
     agenda: Agenda,
     playing: Option<LinkTrial>,
+    ends_afloat: bool,
 }
 
 /// The orders of each trial, in the order they came up.
@@ -130,7 +131,14 @@ impl LinkFinder {
             ..Link::DEFAULT
         };
         let agenda = Agenda { orders: [push; MAX_TRIALS], added: 1, begun: 0 };
-        Ok(Self { config, character: *character, agenda, playing: None })
+        Ok(Self { config, character: *character, agenda, playing: None, ends_afloat: false })
+    }
+
+    /// Lets a link end in water, for a navmesh that has polygons where a floating body's soles are. Without this, a link
+    /// that enters water swims on to the far bank.
+    #[must_use]
+    pub fn ending_afloat(self) -> Self {
+        Self { ends_afloat: true, ..self }
     }
 
     /// Also tries a drop and a jump to `target`, which may be a perch too small for the scan of floors to find.
@@ -167,12 +175,12 @@ impl LinkFinder {
     }
 
     fn play_frame(&mut self, world: &Still, is_ground: &dyn Fn(Vec3) -> bool) -> Result<FinderStatus, Error> {
-        let Self { config, character, agenda, playing } = self;
+        let Self { config, character, agenda, playing, ends_afloat } = self;
         let Some(trial) = playing else {
             let Some(orders) = agenda.next() else { return Ok(FinderStatus::Done) };
             *character = stand_in(world, character, orders.start, orders.direction)?;
             let start = character.output().root.position;
-            *playing = Some(LinkTrial::new(Link { start, ..orders }));
+            *playing = Some(LinkTrial::new(Link { start, ..orders }, *ends_afloat));
             return Ok(FinderStatus::Searching);
         };
         let steered = View::with(world, character, &Pose::IDENTITY, |view| {

@@ -101,7 +101,8 @@ record! {
         permissions: Permissions = Permissions::DEFAULT, with_permissions(Permissions), Nested;
         /// Whether to leap where a climb stalls.
         leaps: bool = false, with_leaps(bool), Any;
-        /// Places on a wall, in order. The body climbs to the height of each, and then goes sideways to it.
+        /// Places on a wall, in order. The body climbs to the height of each, and then goes sideways to it. On a
+        /// ladder it climbs down to one that is lower, and stays there if that is the `end`.
         traverses: [Option<Vec3>; 3] = [None; 3], with_traverses([Option<Vec3>; 3]), Finite;
         /// Whether to climb down after the last of those, rather than up.
         descends: bool = false, with_descends(bool), Any;
@@ -112,6 +113,10 @@ impl Link {
     /// Checks every field against its range.
     pub fn validate(&self) -> Result<(), Error> {
         self.check_fields()
+    }
+
+    pub(super) fn ends_on_ladder(&self) -> bool {
+        self.moves.contains(Move::Ladder) && self.traverses.contains(&Some(self.end))
     }
 
     /// The same link on geometry that has been moved by `pose`, such as an instance of a prefab.
@@ -139,7 +144,7 @@ impl Rule<[Option<Vec3>; 3]> for Finite {
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Waypoint {
-    /// Walk straight to this point on the ground.
+    /// Walk straight to this point on the ground, or swim to it.
     Walk(Vec3),
     /// Walk straight to this link's start, and take it.
     Link(Link),

@@ -9,7 +9,7 @@ use crate::body::space::Pose;
 use crate::character::{Character, CharacterInput};
 use crate::config::settings::{Any, Between, DURATION, Finite, Rule, Unit, record};
 use crate::error::Error;
-use crate::frame::modes::Mode;
+use crate::frame::modes::{Mode, Move};
 use crate::frame::time::Frame;
 use crate::math::flatten;
 use crate::query::SpatialQuery;
@@ -176,8 +176,11 @@ impl Pilot {
 
         let step = match (&mut self.state.stage, current) {
             (PilotStage::PushedOff(descent) | PilotStage::Blocked(descent), _) => Step::Go(retreat(view, descent, dt)),
-            (PilotStage::Arrived, _) => Step::Go(View::idle()),
+            (PilotStage::Arrived, _) => Step::Go(view.stay()),
             (_, None) => Step::To(PilotStage::Arrived),
+            (PilotStage::Starting, Some(Waypoint::Link(link))) if is_on_its_ladder(view, link) => {
+                Step::To(PilotStage::Crossing(Crossing::default()))
+            }
             (PilotStage::Starting, _) => Step::To(PilotStage::Approaching(Walk::from(view.feet))),
             (PilotStage::Approaching(walk), Some(Waypoint::Link(link))) => {
                 let ending = Arrival::LineUp(flatten(link.direction, view.up).normalize_or_zero());
@@ -257,8 +260,7 @@ const BLOCKED: Step = Step::To(PilotStage::Blocked(NO_PROGRESS));
 impl PilotConfig {
     /// `None` once it is there.
     fn walk(&self, view: &View, walk: &mut Walk, to: Vec3, ending: Arrival, dt: f32) -> Option<Step> {
-        let top_speed = self.pace * view.config.mover.top_speed(self.sprint, false);
-        match walk.steer(view, to, ending, top_speed, dt) {
+        match walk.steer(view, to, ending, self, dt) {
             WalkOutcome::Reached => None,
             WalkOutcome::Strayed => Some(PUSHED_OFF),
             WalkOutcome::Going(_) if walk.headway.stalled_for > self.patience => Some(BLOCKED),
@@ -272,16 +274,19 @@ impl PilotConfig {
         recovery.improves(view.stamina, 0.0, dt);
         if view.across_to(link.start).length() > 2.0 * view.radius {
             Step::To(PilotStage::Approaching(Walk::from(view.feet)))
-        } else if recovery.stalled_for > self.patience || !view.has_footing(link.end, view.relief(0.0)) {
+        } else if recovery.stalled_for > self.patience || !has_an_end(view, link) {
             BLOCKED
         } else if view.stamina >= needed {
             Step::To(PilotStage::Crossing(Crossing::default()))
         } else {
-            Step::Go(View::idle())
+            Step::Go(view.stay())
         }
     }
 
     fn cross(&self, view: &View, crossing: &mut Crossing, link: &Link, dt: f32) -> Step {
+        if crossing.has_stopped_on_ladder(view, link) {
+            return Step::Past(link.end);
+        }
         if crossing.has_arrived(view, link) {
             return Step::To(PilotStage::Leaving(Walk::from(view.feet)));
         }
@@ -300,6 +305,17 @@ impl PilotConfig {
             Err(Setback::LostHold) => PUSHED_OFF,
         }
     }
+}
+
+fn is_on_its_ladder(view: &View, link: &Link) -> bool {
+    view.mode == Mode::Ladder && link.moves.contains(Move::Ladder) && view.across_to(link.start).length() < view.radius
+}
+
+/// Whether there is still something to stand on, float in or hold at the link's end.
+fn has_an_end(view: &View, link: &Link) -> bool {
+    link.ends_on_ladder()
+        || view.has_footing(link.end, view.relief(0.0))
+        || link.moves.contains(Move::Swim) && view.water_at(link.end).is_some()
 }
 
 /// Climbs down as far as the holds go, and then lets go.

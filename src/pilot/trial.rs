@@ -41,11 +41,20 @@ pub(super) struct LinkTrial {
     pub landing: Option<Vec3>,
     pub first_hold: Option<WallSpot>,
     pub last_hold: Option<WallSpot>,
+    ends_afloat: bool,
 }
 
 impl LinkTrial {
-    pub fn new(link: Link) -> Self {
-        Self { link, crossing: Crossing::default(), edge: None, landing: None, first_hold: None, last_hold: None }
+    pub fn new(link: Link, ends_afloat: bool) -> Self {
+        Self {
+            link,
+            ends_afloat,
+            crossing: Crossing::default(),
+            edge: None,
+            landing: None,
+            first_hold: None,
+            last_hold: None,
+        }
     }
 
     /// The next frame's input, or how it ended.
@@ -64,7 +73,8 @@ impl LinkTrial {
             return Err(Outcome::TookTooLong);
         }
         if self.has_got_somewhere(view) && is_ground(view.feet) {
-            if !view.is_at_rest() {
+            // In a current a swimmer never comes to rest.
+            if view.mode == Mode::Ground && !view.is_at_rest() {
                 return Ok(View::idle());
             }
             // A run off an edge can't be steered, and lands a little further at some frame rates.
@@ -108,7 +118,8 @@ impl LinkTrial {
         // Nearer than this, it is still on the ground that it set off from.
         let is_away = view.across_to(link.start).length() > 3.0 * view.radius + link.take_off
             || self.crossing.has_left_ground && view.rise_to(link.start).abs() > view.config.body.step_height;
-        view.mode == Mode::Ground && is_away && (self.crossing.has_left_ground || link.technique == Technique::Push)
+        let can_stop = view.mode == Mode::Ground || view.mode == Mode::Swim && self.ends_afloat;
+        can_stop && is_away && (self.crossing.has_left_ground || link.technique == Technique::Push)
     }
 
     fn close(&mut self, view: &View) {

@@ -7,7 +7,7 @@ use crate::frame::modes::{Mode, Move, ReleaseReason};
 use crate::math::{flatten, sqrt};
 use crate::motion::{QueryCapsule, Scene};
 use crate::moves::inner::Permissions;
-use crate::query::{Hit, Probe, SpatialQuery, Sweep};
+use crate::query::{Hit, Probe, SpatialQuery, Sweep, Water};
 use crate::turn::Facing;
 use glam::Vec3;
 
@@ -127,6 +127,35 @@ impl<'a> View<'a> {
             facing: Facing::Aim,
             sprint,
             ..Self::idle()
+        }
+    }
+
+    /// The input that swims at `velocity` over the ground, as far as the current allows, while it faces `look`.
+    pub fn stroke(&self, velocity: Vec3, look: Vec3, sprint: bool) -> CharacterInput {
+        let swim = &self.config.climb.swim;
+        let current =
+            self.water_at(self.feet).map_or(Vec3::ZERO, |water| self.frame.rotation.inverse() * water.current);
+        let (current, top_speed) = (flatten(current, self.up), if sprint { swim.sprint_speed } else { swim.speed });
+        // Holding its line comes first, and what is left of the stroke goes along it.
+        let along = velocity.normalize_or_zero();
+        let across = -flatten(current, along);
+        let spare = sqrt((top_speed * top_speed - across.length_squared()).max(0.0));
+        let stroke = across + along * (velocity.length() - current.dot(along)).clamp(-spare, spare);
+        let movement = self.frame.rotation * (stroke / top_speed.max(stroke.length()).max(f32::MIN_POSITIVE));
+        CharacterInput { movement, sprint, ..self.input(Vec3::ZERO, look) }
+    }
+
+    /// The water that the knees of a body with its soles at `feet` are in.
+    pub fn water_at(&self, feet: Vec3) -> Option<Water> {
+        self.scene.scout.water(self.frame.transform_point(feet + self.up * self.radius), self.frame.rotation * self.up)
+    }
+
+    /// The input that keeps the body where it is. Taking away the permission to climb would drop it off a ladder.
+    pub fn stay(&self) -> CharacterInput {
+        match self.mode {
+            Mode::Ladder => CharacterInput::DEFAULT,
+            Mode::Swim => self.stroke(Vec3::ZERO, flatten(self.forward, self.up), false),
+            _ => Self::idle(),
         }
     }
 

@@ -1,10 +1,12 @@
 //! Steers a body along one straight leg of a path.
 
+use super::path_following::PilotConfig;
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use crate::character::CharacterInput;
 use crate::frame::modes::Mode;
 use crate::math::{flatten, sqrt};
+use core::f32::consts::LN_2;
 use glam::Vec3;
 
 /// The share of the body's traction that a stop is planned with. The rest corrects for the frame's delay.
@@ -42,7 +44,14 @@ impl Walk {
         Self { from, stood_at: from, headway: Progress::default() }
     }
 
-    pub(super) fn steer(&mut self, view: &View, to: Vec3, ending: Arrival, top_speed: f32, dt: f32) -> WalkOutcome {
+    pub(super) fn steer(
+        &mut self,
+        view: &View,
+        to: Vec3,
+        ending: Arrival,
+        config: &PilotConfig,
+        dt: f32,
+    ) -> WalkOutcome {
         let (radius, way, line) = (view.radius, view.across_to(to), flatten(to - self.from, view.up));
         let (distance, along) = (way.length(), line.normalize_or_zero());
         let left_on_line = way.dot(along).clamp(0.0, line.length());
@@ -57,9 +66,12 @@ impl Walk {
             return WalkOutcome::Strayed;
         }
 
-        self.headway.improves(-distance, 0.25 * radius, dt);
+        // A swimmer passes a corner at any depth, but dives or comes up to where it is to stop.
+        let rise = if view.mode == Mode::Swim { view.rise_to(to) } else { 0.0 };
+        let depth_to_go = if let Arrival::Corner(_) = ending { 0.0 } else { (rise.abs() - 0.5 * radius).max(0.0) };
+        self.headway.improves(-distance - depth_to_go, 0.25 * radius, dt);
         let is_kept_short = distance < 1.5 * radius && self.headway.stalled_for > STALL_TIME;
-        let is_there = distance < 0.25 * radius || is_kept_short;
+        let is_there = distance < 0.25 * radius && depth_to_go == 0.0 || is_kept_short;
         let has_stopped = view.mode != Mode::Air && (view.is_at_rest() || is_kept_short);
         let is_over = match ending {
             Arrival::Corner(_) => is_there || distance < 1.5 * radius && left_on_line <= 0.5 * view.speed() * dt,
@@ -75,6 +87,18 @@ impl Walk {
         // Pure pursuit: head for the point of the line that is a look-ahead further on.
         let look_ahead = 2.0 * radius + view.speed() * dt;
         let heading = (way - along * (left_on_line - look_ahead).max(0.0)).normalize_or_zero();
+        let look = match ending {
+            Arrival::LineUp(direction) if distance < 3.0 * radius => direction,
+            _ if distance < radius => flatten(view.forward, view.up),
+            _ => heading,
+        };
+        if view.mode == Mode::Swim {
+            let input =
+                view.stroke(swimming_velocity(view, heading, distance, ending, config, dt), look, config.sprint);
+            let dives = rise < 0.0 && depth_to_go > 0.0 && distance < 1.5 * radius;
+            return WalkOutcome::Going(CharacterInput { crouch: dives, jump_held: rise > radius, ..input });
+        }
+        let top_speed = config.pace * view.config.mover.top_speed(config.sprint, false);
         let exit_speed = match ending {
             Arrival::Corner(next) => corner_speed(view, along, flatten(next - to, view.up)),
             Arrival::Stop | Arrival::LineUp(_) => 0.0,
@@ -84,13 +108,28 @@ impl Walk {
         if view.mode == Mode::Ground && !has_floor_ahead(view, heading, distance.min(stopping_distance + radius)) {
             speed = 0.0;
         }
-        let look = match ending {
-            Arrival::LineUp(direction) if distance < 3.0 * radius => direction,
-            _ if distance < radius => flatten(view.forward, view.up),
-            _ => heading,
-        };
         let crouch = view.mode == Mode::Ground && must_duck(view, heading, distance.min(stopping_distance + radius));
         WalkOutcome::Going(CharacterInput { crouch, ..view.input(heading * speed, look) })
+    }
+}
+
+/// A swimmer can't brake: drag brings it to the velocity of its stroke with a time constant `τ`. Asking for
+/// `d / τ - v` makes a critically damped spring to where it is to stop.
+fn swimming_velocity(
+    view: &View,
+    heading: Vec3,
+    distance: f32,
+    ending: Arrival,
+    config: &PilotConfig,
+    dt: f32,
+) -> Vec3 {
+    let swim = &view.config.climb.swim;
+    let top_speed = config.pace * if config.sprint { swim.sprint_speed } else { swim.speed };
+    // The spring must take several frames, or it rings.
+    let lag = (swim.drag_half_life / LN_2).max(4.0 * dt);
+    match ending {
+        Arrival::Corner(_) => heading * top_speed.min(distance.max(view.radius) / lag),
+        _ => (heading * distance / lag - flatten(view.velocity, view.up)).clamp_length_max(top_speed),
     }
 }
 

@@ -1,124 +1,144 @@
 //! Finds a link while the game runs, where the bake has none: off a perch, onto one, or over something new.
 
-use crate::Planner;
-use crate::grid::RADIUS;
-use crate::path::Path;
-use clamber::pilot::{FinderStatus, Link, LinkFinder, Waypoint};
-use clamber::{CapsuleSweep, Character, Error, Quat, SpatialQuery, Sweep, Vec3};
+use crate::graph::Site;
+use crate::grid::{EXTENT, RADIUS};
+use crate::path::PathQuery;
+use crate::plan::Situation;
+use crate::work::{FRAME, LOCATE};
+use clamber::pilot::{FinderStatus, Link, LinkFinder};
+use clamber::{CapsuleSweep, Error, Quat, Sweep, Vec3};
 use std::f32::consts::TAU;
+use std::task::Poll;
 
-/// The cost of each unit by which a path stops short of the goal: so much that getting nearer always wins.
-const SHORTFALL_COST: f32 = 1e3;
-/// The frames of the character that are played in one update: about a millisecond.
-const SLICE: u32 = 150;
 /// How far from a perch to set off for it, in radii: from the foot of its wall, and from a stride along its ledge.
 const STAND_OFFS: [f32; 2] = [2.0, 4.0];
+/// The eighths of a turn to try, with the least turned last.
+const TURNS: [f32; 8] = [4.0, -3.0, 3.0, -2.0, 2.0, -1.0, 1.0, 0.0];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Purpose {
+    /// From off the navmesh, to ground that leads to this site if any does.
+    Off(Option<Site>),
+    /// Over what blocks the way to this site.
+    Over(Site),
+    /// To this goal, from ground that this site leads to.
+    Onto(Vec3, Site),
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Detour {
-    from: Vec3,
-    goal: Vec3,
-    /// Whether the new link is the path's last step, rather than its first.
-    ends_at_goal: bool,
-    /// The spots and directions that are left to try.
+    pub purpose: Purpose,
+    /// The offsets from the goal that are yet to be scanned for spots.
+    offsets: Vec<Vec3>,
+    /// The spots and directions that are left to try, with the likeliest last.
     attempts: Vec<(Vec3, Vec3)>,
     finder: Option<Box<LinkFinder>>,
-    best: Option<Path>,
+    /// A link that was found, and the search for the way on from it.
+    onward: Option<(Link, PathQuery)>,
+    /// With no way on, this at least gets the body onto the navmesh.
+    fallback: Option<Link>,
 }
 
 fn all_round(up: Vec3, first: Vec3) -> impl Iterator<Item = Vec3> {
-    (0..8u8).map(move |eighths| Quat::from_axis_angle(up, f32::from(eighths) * TAU / 8.0) * first)
+    TURNS.into_iter().map(move |eighths| Quat::from_axis_angle(up, eighths * TAU / 8.0) * first)
 }
 
 /// Whether the first strides of a walk are free of what the bake does not know about.
-fn is_clear(world: &dyn SpatialQuery, planner: &Planner, from: Vec3, to: Vec3) -> bool {
-    let body = planner.config().character.body;
+fn is_clear(now: &Situation, from: Vec3, to: Vec3) -> bool {
+    let body = &now.planner.config.character.body;
     let waist = from + body.axes.up() * (body.step_height + body.capsule.radius);
     (to - from).try_normalize().is_none_or(|direction| {
         let length = from.distance(to).min(2.0 * body.capsule.height);
-        world.sweep_capsule(&CapsuleSweep::new(waist, waist, 0.5 * body.capsule.radius, direction, length))
+        now.world.sweep_capsule(&CapsuleSweep::new(waist, waist, 0.5 * body.capsule.radius, direction, length))
             == Sweep::Clear
     })
 }
 
 impl Detour {
-    /// A search for a link from where the body is, toward `wanted` and all round.
-    pub fn away(planner: &Planner, from: Vec3, wanted: Vec3, goal: Vec3) -> Self {
-        let attempts = all_round(planner.ground.grid.up(), wanted).map(|direction| (from, direction)).collect();
-        Self { from, goal, ends_at_goal: false, attempts, finder: None, best: None }
+    fn new(purpose: Purpose, offsets: Vec<Vec3>, attempts: Vec<(Vec3, Vec3)>) -> Self {
+        Self { purpose, offsets, attempts, finder: None, onward: None, fallback: None }
     }
 
-    /// A search for a link to `goal`, from the ground round it at any height.
-    pub fn onto(planner: &Planner, from: Vec3, goal: Vec3, fallback: Option<Path>) -> Self {
-        let (ground, grid) = (&planner.ground, planner.ground.grid);
+    /// A search for a link from where the body is, toward `wanted` and then all round.
+    pub fn away(now: &Situation, wanted: Vec3, purpose: Purpose) -> Self {
+        let grid = now.planner.ground.grid;
+        let first = grid.heading(wanted - now.feet).or(grid.heading(now.forward)).unwrap_or(grid.east());
+        Self::new(purpose, Vec::new(), all_round(grid.up(), first).map(|direction| (now.feet, direction)).collect())
+    }
+
+    /// A search for a link to `goal`, from the ground round it.
+    pub fn onto(goal: Vec3, from: Site) -> Self {
         let around = all_round(Vec3::Y, Vec3::X).flat_map(|way| STAND_OFFS.map(|radii| way * radii * RADIUS));
-        let spots = around.flat_map(|offset| ground.floors_at(grid.of_world(goal) + offset));
-        let attempts = spots.map(|spot| (grid.to_world(spot), goal - grid.to_world(spot))).collect();
-        Self { from, goal, ends_at_goal: true, attempts, finder: None, best: fallback }
+        Self::new(Purpose::Onto(goal, from), around.collect(), Vec::new())
     }
 
-    /// Does a slice of the search, and says whether it is over.
-    pub fn advance(
-        &mut self,
-        world: &dyn SpatialQuery,
-        planner: &Planner,
-        character: &Character,
-        allows: &dyn Fn(&Link) -> bool,
-    ) -> Result<bool, Error> {
-        let Some(finder) = &mut self.finder else {
-            let Some(&(spot, direction)) = self.attempts.last() else { return Ok(true) };
-            let finder = LinkFinder::new(planner.config().links, character, spot, direction)?;
-            self.finder = Some(Box::new(if self.ends_at_goal { finder.aiming_at(self.goal)? } else { finder }));
-            self.attempts.pop();
-            return Ok(false);
-        };
-        let near = 1.5 * character.output().body.capsule.radius;
-        let is_end =
-            |feet: Vec3| if self.ends_at_goal { feet.distance(self.goal) < near } else { planner.is_ground(feet) };
-        match finder.advance(world, is_end, SLICE)? {
-            FinderStatus::Searching => {}
-            FinderStatus::Link(link) => {
-                let paths = self.through(link, world, planner, allows).into_iter().chain(self.best.take());
-                self.best = paths.min_by(|one, other| self.rank(one).total_cmp(&self.rank(other)));
+    /// One step. When it is over, it gives the first link that served.
+    pub fn step(&mut self, now: &Situation, spent: &mut u32) -> Result<Poll<Option<Link>>, Error> {
+        if let Some((link, query)) = &mut self.onward {
+            let Poll::Ready(path) = query.step(now.planner, &|link| now.allows(link), spent) else {
+                return Ok(Poll::Pending);
+            };
+            if path.and_then(|path| path.first().copied()).is_some_and(|first| is_clear(now, link.end, first.start())) {
+                return Ok(Poll::Ready(Some(*link)));
             }
-            _ => self.finder = None,
-        }
-        Ok(false)
-    }
-
-    fn rank(&self, path: &Path) -> f32 {
-        path.cost + SHORTFALL_COST * path.waypoints.last().map_or(0.0, |last| last.end().distance(self.goal))
-    }
-
-    fn through(
-        &self,
-        link: Link,
-        world: &dyn SpatialQuery,
-        planner: &Planner,
-        allows: &dyn Fn(&Link) -> bool,
-    ) -> Option<Path> {
-        let over = allows(&link).then(|| vec![Waypoint::Link(link)])?;
-        let waypoints = if self.ends_at_goal {
-            let mut before = planner.path_with(self.from, link.start, allows).ok()?.waypoints;
-            before.pop();
-            [before, over, vec![Waypoint::Walk(self.goal)]].concat()
-        } else {
-            match planner.path_with(link.end, self.goal, allows) {
-                Ok(onward) if is_clear(world, planner, link.end, onward.waypoints.first()?.start()) => {
-                    [over, onward.waypoints].concat()
+            self.onward = None;
+        } else if let Some(finder) = &mut self.finder {
+            *spent += FRAME;
+            let is_end = |feet: Vec3| match self.purpose {
+                Purpose::Onto(goal, _) => feet.distance(goal) < 1.5 * now.radius,
+                Purpose::Off(_) | Purpose::Over(_) => now.planner.is_ground(feet),
+            };
+            match finder.advance(now.world, is_end, 1)? {
+                FinderStatus::Link(link) if now.allows(&link) && self.serves(link, now, spent) => {
+                    return Ok(Poll::Ready(Some(link)));
                 }
-                // With no way on from there, this at least gets the body onto the navmesh.
-                _ => (!planner.is_ground(self.from)).then_some(over)?,
+                FinderStatus::Searching | FinderStatus::Link(_) => {}
+                _ => self.finder = None,
             }
-        };
-        Some(Path::new(self.from, waypoints))
+        } else if let (Some(offset), Purpose::Onto(goal, from)) = (self.offsets.pop(), self.purpose) {
+            *spent += 2 * LOCATE;
+            self.add_spots(now, goal, offset, from);
+        } else {
+            let Some(&(spot, direction)) = self.attempts.last() else { return Ok(Poll::Ready(self.fallback)) };
+            *spent += FRAME;
+            let finder = LinkFinder::new(now.planner.config.links, now.character, spot, direction)?.ending_afloat();
+            let finder = if let Purpose::Onto(goal, _) = self.purpose { finder.aiming_at(goal)? } else { finder };
+            self.finder = Some(Box::new(finder));
+            self.attempts.pop();
+        }
+        Ok(Poll::Pending)
     }
 
-    pub fn ends_at_goal(&self) -> bool {
-        self.ends_at_goal
+    /// Adds the nearest floor below the goal and the nearest above, at `offset` from it, that the body can get to.
+    fn add_spots(&mut self, now: &Situation, goal: Vec3, offset: Vec3, from: Site) {
+        let (planner, grid) = (now.planner, now.planner.ground.grid);
+        let point = grid.of_world(goal) + offset;
+        for heights in [[-2.0 * EXTENT, 0.0], [0.0, planner.config.links.max_drop / grid.cell]] {
+            let sites = planner.ground.places_over(point, heights).filter_map(|place| planner.graph.site(place));
+            let spots = sites.filter(|site| !planner.reach.is_cut_off(from.cell, site.cell)).map(|site| site.point);
+            let nearest = spots.min_by(|one, other| one.distance(point).total_cmp(&other.distance(point)));
+            self.attempts.extend(nearest.map(|spot| grid.to_world(spot)).zip(grid.heading(grid.to_world(-offset))));
+        }
+        self.attempts.sort_by(|one, other| other.0.distance(goal).total_cmp(&one.0.distance(goal)));
     }
 
-    pub fn into_path(self) -> Option<Path> {
-        self.best
+    /// Whether `link` is known to be what is wanted. If that takes a search, one is begun.
+    fn serves(&mut self, link: Link, now: &Situation, spent: &mut u32) -> bool {
+        *spent += LOCATE;
+        let planner = now.planner;
+        let site_at = |feet| planner.graph.under_feet(&planner.ground, feet);
+        let leads = |from: Site, to: Site| !planner.reach.is_cut_off(from.cell, to.cell);
+        match self.purpose {
+            Purpose::Onto(_, from) => site_at(link.start).is_some_and(|start| leads(from, start)),
+            Purpose::Off(to) => {
+                self.fallback.get_or_insert(link);
+                site_at(link.end).is_some_and(|end| to.is_none_or(|to| leads(end, to)))
+            }
+            Purpose::Over(to) => {
+                let end = site_at(link.end).filter(|&end| leads(end, to));
+                self.onward = end.map(|end| (link, PathQuery::new(planner, end, to, spent)));
+                false
+            }
+        }
     }
 }

@@ -25,7 +25,7 @@ pub enum PlannerError {
         /// The limit.
         most: u64,
     },
-    /// The navmesh could not be built.
+    /// A place has no navmesh. It fails no bake: [`Planner::skipped`](crate::Planner::skipped) lists them.
     #[error("no navmesh could be built near {near}: {reason}")]
     Navmesh {
         /// Where.
@@ -73,10 +73,10 @@ pub enum LoadError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NoRoute {
-    /// The start is not on walkable ground.
+    /// The start is not on walkable ground, in water or on a ladder.
     #[error("no route: the start is not on walkable ground")]
     StartOffGround,
-    /// The goal is not on walkable ground.
+    /// The goal is not on walkable ground, in water or on a ladder.
     #[error("no route: the goal is not on walkable ground")]
     GoalOffGround,
     /// No walk or link leads from the one to the other.

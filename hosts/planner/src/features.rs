@@ -2,11 +2,12 @@
 
 use crate::grid::RADIUS;
 use crate::ground::Ground;
+use crate::ladders;
 use crate::mesh::Border;
-use clamber::{Allows, CapsuleSweep, SpatialQuery, Sweep, Vec3};
+use clamber::{Allows, CapsuleSweep, SpatialQuery, SurfaceId, Sweep, Vec3};
 
-/// The ball that probes the wall: it passes where a body does, and does not slip between rungs.
-const BALL: f32 = 0.8 * RADIUS;
+/// The ball that probes the wall.
+const BALL: f32 = ladders::BALL * RADIUS;
 /// How far past a border the wall is probed: through a wall as thick as the body.
 const REACH: f32 = 3.0 * RADIUS;
 /// The rise between rows, which puts one through any opening that a body can tuck into.
@@ -17,21 +18,27 @@ const ROWS: u8 = 36;
 #[derive(Clone, Copy, PartialEq)]
 enum Beyond {
     Open,
-    Ladder,
+    Ladder(SurfaceId),
     Holds,
     Blank,
 }
 
 /// The middle of each stretch of wall over `border` that is a way in or up, and is no wider than `widest`. Each is a
-/// share of the way along the border.
-pub(crate) fn narrow_ways(world: &dyn SpatialQuery, ground: &Ground, border: &Border, widest: f32) -> Vec<f32> {
+/// share of the way along the border. The ladders that it meets are added to `ladders`.
+pub(crate) fn narrow_ways(
+    world: &dyn SpatialQuery,
+    ground: &Ground,
+    border: &Border,
+    widest: f32,
+    ladders: &mut Vec<SurfaceId>,
+) -> Vec<f32> {
     let (grid, [from, to]) = (ground.grid, border.ends);
     let (length, outward) = ((to - from).with_y(0.0).length(), grid.to_world(border.outward()).normalize());
     let beyond = |point: Vec3| {
         let center = grid.to_world(point - border.outward());
         match world.sweep_capsule(&CapsuleSweep::new(center, center, BALL * grid.cell, outward, REACH * grid.cell)) {
             Sweep::Clear => Beyond::Open,
-            Sweep::Hit(hit) if world.ladder(hit.surface).is_some() => Beyond::Ladder,
+            Sweep::Hit(hit) if world.ladder(hit.surface).is_some() => Beyond::Ladder(hit.surface),
             Sweep::Hit(hit) if hit.allows.contains(Allows::CLIMB) || hit.allows.contains(Allows::HANG) => Beyond::Holds,
             _ => Beyond::Blank,
         }
@@ -46,11 +53,18 @@ pub(crate) fn narrow_ways(world: &dyn SpatialQuery, ground: &Ground, border: &Bo
             break;
         }
         let runs: Vec<_> = probed.chunk_by(|one, other| one.1 == other.1).collect();
+        for run in &runs {
+            if let Beyond::Ladder(ladder) = run[0].1
+                && !ladders.contains(&ladder)
+            {
+                ladders.push(ladder);
+            }
+        }
         for around in runs.windows(3) {
             let (run, beside) = (around[1], [around[0][0].1, around[2][0].1]);
             // Holds between two openings are only a pier.
             let is_a_way = match run[0].1 {
-                Beyond::Open | Beyond::Ladder => true,
+                Beyond::Open | Beyond::Ladder(_) => true,
                 Beyond::Holds => beside == [Beyond::Blank; 2],
                 Beyond::Blank => false,
             };

@@ -3,6 +3,7 @@
 use crate::grid::{TILE, TileKey};
 use crate::ground::Polygon;
 use crate::linking::TileLinks;
+use crate::skipped::Skipped;
 use crate::{LoadError, PlannerConfig};
 use clamber::reexports::glam::{DVec2, Vec3Swizzles};
 use serde_json::Value;
@@ -10,7 +11,9 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8] = b"clamber routes";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
+/// The same, but that it ends before the places that were skipped, and has no water.
+const V2: u8 = 2;
 
 #[derive(serde::Deserialize)]
 pub(crate) struct Saved {
@@ -19,6 +22,7 @@ pub(crate) struct Saved {
     pub fingerprints: BTreeMap<TileKey, u64>,
     pub polygons: BTreeMap<TileKey, Vec<Polygon>>,
     pub links: BTreeMap<TileKey, TileLinks>,
+    pub skipped: BTreeMap<TileKey, Vec<Skipped>>,
 }
 
 pub(crate) fn write(
@@ -26,21 +30,24 @@ pub(crate) fn write(
     fingerprints: &BTreeMap<TileKey, u64>,
     polygons: &BTreeMap<TileKey, Vec<Polygon>>,
     links: &BTreeMap<TileKey, TileLinks>,
+    skipped: &BTreeMap<TileKey, Vec<Skipped>>,
 ) -> Vec<u8> {
     // Neither can fail on plain data that is written to memory.
     let config = serde_json::to_string(config).unwrap_or_default();
-    let body = postcard::to_stdvec(&(config, fingerprints, polygons, links)).unwrap_or_default();
+    let body = postcard::to_stdvec(&(config, fingerprints, polygons, links, skipped)).unwrap_or_default();
     [MAGIC, &[VERSION], &xxh3_64(&body).to_le_bytes(), &body].concat()
 }
 
 pub(crate) fn read(bytes: &[u8], config: &PlannerConfig) -> Result<Saved, LoadError> {
     let (&version, rest) =
         bytes.strip_prefix(MAGIC).ok_or(LoadError::NotABake)?.split_first().ok_or(LoadError::Damaged)?;
-    if version != VERSION {
+    if ![V2, VERSION].contains(&version) {
         return Err(LoadError::UnknownVersion(version));
     }
     let intact = rest.split_first_chunk().filter(|(sum, body)| u64::from_le_bytes(**sum) == xxh3_64(body));
-    let saved = intact.and_then(|(_, body)| postcard::from_bytes::<Saved>(body).ok()).filter(Saved::is_sound);
+    // An empty map is its length.
+    let migrated = intact.map(|(_, body)| [body, if version == V2 { &[0] } else { &[] }].concat());
+    let saved = migrated.and_then(|body| postcard::from_bytes::<Saved>(&body).ok()).filter(Saved::is_sound);
     let saved = saved.ok_or(LoadError::Damaged)?;
     let baked: PlannerConfig = serde_json::from_str(&saved.config).map_err(|_| LoadError::Damaged)?;
     let as_json = |config| serde_json::to_string(config).and_then(|text| text.parse::<Value>()).unwrap_or_default();

@@ -11,6 +11,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The most tiles in a bake: 4 km square for a person.
 const MAX_TILES: u64 = 1 << 18;
+/// The most triangles in a bake, each counted once for every tile that it is in. So many take 4 GB.
+const MAX_FACES: u64 = 1 << 26;
 
 /// The triangles of a level, which its navmesh is built from. What is then done on them is asked of the world itself.
 #[derive(Clone, Debug, Default)]
@@ -106,6 +108,12 @@ impl Geometry {
         if range.count() > MAX_TILES {
             return Err(PlannerError::TooLarge { tiles: range.count(), most: MAX_TILES });
         }
+        let tiles_of = |face: &Face| TileRange::around(face.corners, MARGIN).intersection(range);
+        let in_planes = 2 * self.planes.len() as u64 * range.count();
+        if self.faces.iter().map(|face| tiles_of(&in_grid(face)).count()).sum::<u64>() + in_planes > MAX_FACES {
+            let expected = "at most 67,108,864 triangles, counting each once for every tile that it is in";
+            return Err(PlannerError::Invalid { field: "geometry", expected });
+        }
         let mut bins = BTreeMap::<TileKey, Bin>::new();
         let mut add = |key, face: Face| {
             let bin = bins.entry(key).or_default();
@@ -115,7 +123,7 @@ impl Geometry {
             bin.faces.push(face);
         };
         for face in self.faces.iter().map(in_grid) {
-            TileRange::around(face.corners, MARGIN).intersection(range).keys().for_each(|key| add(key, face));
+            tiles_of(&face).keys().for_each(|key| add(key, face));
         }
         for &(point, normal, markings) in &self.planes {
             let (point, normal) = (grid.of_world(point), grid.of_world(normal).normalize_or_zero());

@@ -9,6 +9,8 @@ pub(crate) const RADIUS: f32 = 3.0;
 pub(crate) const LAYER: f32 = 0.5;
 /// The voxels along a tile's side: 8 m for a person, which is more than a jump over level ground.
 pub(crate) const TILE: i32 = 80;
+/// The side of the smallest square that a tile is halved down to. No stair turns right round in half a metre.
+pub(crate) const SMALLEST_PATCH: i32 = TILE / 16;
 /// How far from the origin whole numbers of voxels are still exact in an `f32`, with bits to spare for fractions.
 pub(crate) const EXTENT: f32 = (1 << 20) as f32;
 
@@ -31,6 +33,18 @@ impl Grid {
 
     pub fn up(&self) -> Vec3 {
         self.basis.y_axis
+    }
+
+    /// Some direction across the up axis.
+    pub fn east(&self) -> Vec3 {
+        self.basis.x_axis
+    }
+
+    /// Which way `vector` points across the up axis. What is left of one that is within a milliradian of that axis is
+    /// rounding, and could point anywhere, so it has no heading.
+    pub fn heading(&self, vector: Vec3) -> Option<Vec3> {
+        let across = (self.basis.transpose() * vector).with_y(0.0);
+        across.try_normalize().filter(|_| across.length() > 1e-3 * vector.length()).map(|across| self.basis * across)
     }
 
     pub fn of_world(&self, point: Vec3) -> Vec3 {

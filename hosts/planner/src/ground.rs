@@ -6,7 +6,17 @@ use clamber::{BodyConfig, Vec3};
 use std::collections::BTreeMap;
 
 /// A point on an outline is on the polygon, whatever the rounding.
-const ON_THE_EDGE: f32 = 0.05;
+pub(crate) const ON_THE_EDGE: f32 = 0.05;
+
+/// How a polygon is crossed. A file of v2 has a `bool` for whether it is low, which is the same byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Area {
+    Open,
+    /// Crouching.
+    Low,
+    /// Swimming. It lies where a floating body's soles are, and only links join it to other ground.
+    Water,
+}
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Polygon {
@@ -14,8 +24,7 @@ pub(crate) struct Polygon {
     pub corners: Vec<IVec3>,
     /// Triangles that follow the ground's height inside it.
     pub surface: Vec<[Vec3; 3]>,
-    /// Whether the body must crouch.
-    pub is_low: bool,
+    pub area: Area,
 }
 
 pub(crate) fn corner_point(corner: IVec3) -> Vec3 {
@@ -23,7 +32,7 @@ pub(crate) fn corner_point(corner: IVec3) -> Vec3 {
 }
 
 /// The point of `triangles` that is nearest to `at`, seen from above.
-pub(crate) fn nearest_on(triangles: impl IntoIterator<Item = [Vec3; 3]>, at: Vec2) -> Option<Vec3> {
+fn nearest_on(triangles: impl IntoIterator<Item = [Vec3; 3]>, at: Vec2) -> Option<Vec3> {
     let mut nearest = None::<Vec3>;
     for [a, b, c] in triangles {
         let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| (from.xz() - at).perp_dot(to.xz() - at));
@@ -44,12 +53,6 @@ pub(crate) fn nearest_on_edge(from: Vec3, to: Vec3, at: Vec2) -> Vec3 {
 }
 
 impl Polygon {
-    fn is_within(&self, at: Vec2, distance: f32) -> bool {
-        let corners = self.corners.iter().map(|corner| corner.xz().as_vec2());
-        let (min, max) = corners.fold((Vec2::MAX, Vec2::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
-        at.cmpge(min - distance).all() && at.cmple(max + distance).all()
-    }
-
     pub fn nearest(&self, at: Vec2) -> Option<Vec3> {
         nearest_on(self.surface.iter().copied(), at)
     }
@@ -65,6 +68,31 @@ pub(crate) struct Place {
     pub polygon: PolygonKey,
 }
 
+/// The boxes round one tile's polygons, from the lowest up, so that a query passes over other storeys.
+#[derive(Clone, Debug)]
+struct Boxes {
+    boxes: Vec<([Vec3; 2], usize)>,
+    tallest: f32,
+}
+
+impl Boxes {
+    fn new(polygons: &[Polygon]) -> Self {
+        let around = |polygon: &Polygon| {
+            let points = polygon.surface.as_flattened().iter();
+            points.fold([Vec3::MAX, Vec3::MIN], |[min, max], &point| [min.min(point), max.max(point)])
+        };
+        let mut boxes: Vec<_> = polygons.iter().map(around).zip(0..).collect();
+        boxes.sort_by(|one, other| one.0[0].y.total_cmp(&other.0[0].y));
+        Self { tallest: boxes.iter().map(|([min, max], _)| max.y - min.y).fold(0.0, f32::max), boxes }
+    }
+
+    fn touching(&self, [low, high]: [Vec3; 2]) -> impl Iterator<Item = usize> + '_ {
+        let first = self.boxes.partition_point(|([min, _], _)| min.y < low.y - self.tallest);
+        let level = self.boxes[first..].iter().take_while(move |([min, _], _)| min.y <= high.y);
+        level.filter(move |([min, max], _)| min.cmple(high).all() && max.cmpge(low).all()).map(|(_, index)| *index)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Ground {
     pub grid: Grid,
@@ -72,6 +100,7 @@ pub(crate) struct Ground {
     pub step: f32,
     pub height: f32,
     pub tiles: BTreeMap<TileKey, Vec<Polygon>>,
+    boxes: BTreeMap<TileKey, Boxes>,
 }
 
 impl Ground {
@@ -79,7 +108,8 @@ impl Ground {
         let grid = Grid::new(body);
         // However low the step, the surface is only known to a few layers.
         let step = (body.step_height / grid.cell).max(RADIUS);
-        Self { grid, step, height: body.capsule.height / grid.cell, tiles }
+        let boxes = tiles.iter().map(|(&key, polygons)| (key, Boxes::new(polygons))).collect();
+        Self { grid, step, height: body.capsule.height / grid.cell, tiles, boxes }
     }
 
     pub fn polygons(&self, tile: TileKey) -> &[Polygon] {
@@ -90,46 +120,37 @@ impl Ground {
         &self.polygons(tile)[index]
     }
 
-    /// The nearest place within `across` of `point`, and from a step above it to `depth` below it.
-    pub fn locate(&self, point: Vec3, across: f32, depth: f32) -> Option<Place> {
-        let near = TileRange::around([point], across).keys().flat_map(|tile| {
-            let polygons = self.polygons(tile).iter().enumerate();
-            polygons.filter(|(_, polygon)| polygon.is_within(point.xz(), across)).filter_map(move |(index, polygon)| {
-                Some(Place { point: polygon.nearest(point.xz())?, polygon: (tile, index) })
-            })
-        });
-        let is_in_range = |place: &Place| {
-            place.point.xz().distance(point.xz()) <= across && (-depth..=self.step).contains(&(place.point.y - point.y))
-        };
+    /// The nearest place on each polygon that is within `across` of `point`, and between two heights relative to it.
+    pub fn places_near(&self, point: Vec3, across: f32, [low, high]: [f32; 2]) -> impl Iterator<Item = Place> + '_ {
+        let bounds = [point + Vec3::new(-across, low, -across), point + Vec3::new(across, high, across)];
+        let tiles = TileRange::around([point], across).keys().filter_map(|tile| Some((tile, self.boxes.get(&tile)?)));
+        let near = tiles.flat_map(move |(tile, boxes)| boxes.touching(bounds).map(move |index| (tile, index)));
+        near.filter_map(move |polygon| {
+            let nearest = self.polygon(polygon).nearest(point.xz())?;
+            (nearest.xz().distance(point.xz()) <= across && (low..=high).contains(&(nearest.y - point.y)))
+                .then_some(Place { point: nearest, polygon })
+        })
+    }
+
+    /// Those that are right above or below it.
+    pub fn places_over(&self, point: Vec3, heights: [f32; 2]) -> impl Iterator<Item = Place> + '_ {
+        self.places_near(point, ON_THE_EDGE, heights)
+    }
+
+    /// The nearest place within `across` of `point`, and within a step of its height.
+    fn locate(&self, point: Vec3, across: f32) -> Option<Place> {
         let distance = |place: &Place| place.point.distance_squared(point);
-        near.filter(is_in_range).min_by(|one, other| distance(one).total_cmp(&distance(other)))
+        let places = self.places_near(point, across, [-self.step, self.step]);
+        places.min_by(|one, other| distance(one).total_cmp(&distance(other)))
     }
 
     /// The place under a body whose soles are at `feet`, in the world. It may be perched a radius past the outline.
     pub fn under_feet(&self, feet: Vec3) -> Option<Place> {
-        self.locate(self.grid.of_world(feet), RADIUS, self.step)
+        self.locate(self.grid.of_world(feet), RADIUS)
     }
 
     /// The place that is right above or below `point`, within a step.
     pub fn at(&self, point: Vec3) -> Option<Place> {
-        self.locate(point, ON_THE_EDGE, self.step)
-    }
-
-    /// The ground right above and below `point`, on every storey.
-    pub fn floors_at(&self, point: Vec3) -> impl Iterator<Item = Vec3> + '_ {
-        let polygons = TileRange::around([point], 0.0).keys().flat_map(|tile| self.polygons(tile));
-        let nearest = polygons.filter_map(move |polygon| polygon.nearest(point.xz()));
-        nearest.filter(move |floor| floor.xz() == point.xz())
-    }
-
-    /// Whether there is unbroken ground, with room to stand, on the straight line between two points.
-    pub fn is_straight(&self, from: Vec3, to: Vec3) -> bool {
-        // Two surfaces that don't join are at least a voxel apart.
-        let samples = (from.xz().distance(to.xz()) / 0.7).ceil().max(1.0);
-        let height = (1..=samples as u32).try_fold(from.y, |height, sample| {
-            let place = self.at(from.lerp(to, sample as f32 / samples).with_y(height))?;
-            (!self.polygon(place.polygon).is_low).then_some(place.point.y)
-        });
-        height.is_some_and(|height| (height - to.y).abs() <= self.step)
+        self.locate(point, ON_THE_EDGE)
     }
 }

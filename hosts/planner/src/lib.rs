@@ -1,7 +1,7 @@
 //! Routes for characters that climb, for games with no navmesh of their own.
 //!
 //! [`Planner::bake`] builds a navmesh with rerecast, and finds the links from its edges by playing the character with
-//! [`clamber::pilot`]. [`Planner::path`] searches it with landmass. A [`Navigator`] takes a goal, gives each frame's
+//! [`clamber::pilot`]. [`Planner::path`] searches it. A [`Navigator`] takes a goal, gives each frame's
 //! input, and plans again when the way changes.
 
 #![forbid(unsafe_code)]
@@ -16,18 +16,29 @@ mod detour;
 mod error;
 mod features;
 mod file;
+mod funnel;
 mod geometry;
+mod graph;
 mod grid;
 mod ground;
+mod ladders;
+mod landmarks;
 mod linking;
 mod mesh;
 mod navigator;
+mod patch;
 mod path;
+mod plan;
 mod planner;
+mod polygons;
+mod reach;
 mod search;
 mod shapes;
+mod skipped;
 mod spots;
 mod voxels;
+mod water;
+mod work;
 
 pub use config::PlannerConfig;
 pub use error::{LoadError, NoRoute, PlannerError};

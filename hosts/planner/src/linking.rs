@@ -1,8 +1,12 @@
 //! One tile's links: found from its borders, pruned, and rehearsed.
 
+use crate::funnel::{Funnel, Step};
 use crate::geometry::corners_of;
-use crate::grid::{TileKey, TileRange};
+use crate::graph::{Graph, Site};
+use crate::grid::{TILE, TileKey, TileRange};
 use crate::ground::{Ground, Place};
+use crate::ladders::{self, Landing, Rail};
+use crate::landmarks::Landmarks;
 use crate::mesh::Mesh;
 use crate::search::Search;
 use crate::spots::{self, Spot};
@@ -12,10 +16,13 @@ use clamber::pilot::{FinderStatus, Link, LinkFinder, Rehearsal};
 use clamber::{Character, Observation, Observed, RayCast, SpatialQuery, Vec3};
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::task::Poll;
 
 /// Each rehearsal: frames a second, and the start's offset along and across the link in radii. They span the usual
 /// frame rates, and each comes up to the start from another side.
 const REHEARSALS: [(f32, f32, f32); 3] = [(30.0, -0.4, 0.5), (60.0, 0.5, 0.3), (144.0, -0.2, -0.6)];
+/// How many storeys along a ladder a link is tried to, when none to those before holds up.
+const STOREYS_TRIED: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct TileLinks {
@@ -62,33 +69,45 @@ impl Linker<'_> {
         let (ground, neighbours) = (self.ground, TileRange::neighbours(self.tile));
         let mesh = Mesh::stitch(ground, neighbours.keys());
         let mut found = Vec::new();
-        for spot in spots::along_borders(self.world, ground, &mesh, self.tile) {
+        let (spots, ladders) = spots::along_borders(self.world, ground, &mesh, self.tile);
+        for spot in spots {
             self.find(spot, &mut found)?;
         }
-        let gaps = spots::toward_islands(ground, &mesh, self.tile, |rise| self.jump_range(rise));
+        let character = &self.config.character;
+        let (drop, jump) =
+            (self.config.links.max_drop / ground.grid.cell, character.mover.jump_height / ground.grid.cell);
+        // A border's ends are higher and lower than its middle.
+        let rises = [-drop - ground.height, jump + 2.0 * ground.height];
+        let gaps = spots::toward_islands(ground, &mesh, self.tile, rises, |rise| self.jump_range(rise));
+        let rails = ladders.into_iter().filter_map(|ladder| Rail::faces(self.world, self.config, ladder)).flatten();
+        let rails: Vec<_> = rails.map(|rail| (rail, self.landings(&rail))).collect();
 
-        let ends = found.iter().filter_map(|link| ground.under_feet(link.end)).map(|end| end.polygon.0);
+        let landings = rails.iter().flat_map(|(_, landings)| landings).map(|landing| landing.place);
+        let ends = found.iter().filter_map(|link| ground.under_feet(link.end)).chain(landings).map(|end| end.polygon.0);
         let far_tiles = ends.filter(|&end| !neighbours.contains(end)).flat_map(|end| TileRange::neighbours(end).keys());
         let tiles: BTreeSet<TileKey> = neighbours.keys().chain(far_tiles).collect();
         let mesh = if tiles.len() as u64 > neighbours.count() { Mesh::stitch(ground, tiles) } else { mesh };
-        let mut search = Search::new(ground, &self.config.character.mover, mesh)
-            .map_err(|reason| PlannerError::Navmesh { near: ground.grid.middle_of(self.tile), reason })?;
-        self.keep_useful(found, &mut search)?;
+        let mut graph = Graph::new(ground, character, mesh);
+        self.keep_useful(found, &mut graph)?;
+        for (rail, landings) in &rails {
+            self.link_landings(rail, landings, &mut graph)?;
+        }
 
         for (spot, target) in gaps {
             let straight = spot.place.point.distance(target.point) * ground.grid.cell;
-            if self.is_in_sight(&spot.place, &target) && !self.has_way(&search, &spot.place, &target, 2.0 * straight) {
+            if self.is_in_sight(&spot.place, &target) && !self.has_way(&graph, [spot.place, target], 2.0 * straight) {
                 let mut found = Vec::new();
                 self.find(spot, &mut found)?;
-                self.keep_useful(found, &mut search)?;
+                self.keep_useful(found, &mut graph)?;
             }
         }
-        Ok(search.links)
+        Ok(graph.links)
     }
 
     fn find(&self, spot: Spot, found: &mut Vec<Link>) -> Result<(), PlannerError> {
         let [feet, direction] = [spot.place.point, spot.direction].map(|vector| self.ground.grid.to_world(vector));
-        let mut finder = LinkFinder::new(self.config.links, &self.character, feet, direction.normalize())?;
+        let mut finder =
+            LinkFinder::new(self.config.links, &self.character, feet, direction.normalize())?.ending_afloat();
         loop {
             match finder.advance(self.world, |feet| self.ground.under_feet(feet).is_some(), u32::MAX)? {
                 FinderStatus::Link(link) => found.push(link),
@@ -121,23 +140,86 @@ impl Linker<'_> {
     }
 
     /// Whether the ground and the links so far join two places for no more than `cost` and a detour.
-    fn has_way(&self, search: &Search, from: &Place, to: &Place, cost: f32) -> bool {
-        let limit = cost + self.config.detour * self.config.character.mover.run_speed;
-        search.route(from, to, None).is_some_and(|route| search.cost(self.ground, from, &route) <= limit)
+    fn has_way(&self, graph: &Graph, ends: [Place; 2], cost: f32) -> bool {
+        let [Some(from), Some(to)] = ends.map(|end| graph.site(end)) else { return false };
+        let limit = (cost + self.config.detour * self.config.character.mover.run_speed) / self.ground.grid.cell;
+        cost_between(graph, [from, to], self.ground.grid.cell, limit).is_some_and(|cost| cost <= limit)
+    }
+
+    fn is_needed(&self, link: &Link, graph: &Graph) -> bool {
+        let [start, end] = [link.start, link.end].map(|feet| self.ground.under_feet(feet));
+        start.zip(end).is_some_and(|(start, end)| !self.has_way(graph, [start, end], link.cost))
     }
 
     /// A greedy spanner: the cheapest link first, and each only if what is kept so far is not nearly as good.
-    fn keep_useful(&self, mut found: Vec<Link>, search: &mut Search) -> Result<(), PlannerError> {
+    fn keep_useful(&self, mut found: Vec<Link>, graph: &mut Graph) -> Result<(), PlannerError> {
         found.sort_by(|one, other| one.cost.total_cmp(&other.cost));
         for link in found {
-            let [Some(start), Some(end)] = [link.start, link.end].map(|feet| self.ground.under_feet(feet)) else {
-                continue;
-            };
-            if !self.has_way(search, &start, &end, link.cost) && self.holds_up(&link)? {
-                search.add_links(self.ground, [link]);
+            if self.is_needed(&link, graph) && self.holds_up(&link)? {
+                graph.add_link(self.ground, link);
             }
         }
         Ok(())
+    }
+
+    /// From the lowest up.
+    fn landings(&self, rail: &Rail) -> Vec<Landing> {
+        let scan = |scan| rail.scan(self.world, self.config, self.ground, scan);
+        let mut landings: Vec<_> = (0..rail.scans(self.config)).flat_map(scan).collect();
+        landings.sort_by(|one, other| one.place.point.y.total_cmp(&other.place.point.y));
+        landings
+    }
+
+    /// Links each landing to those of the next storey up and down. A trial from a border only finds a ladder's ends.
+    fn link_landings(&self, rail: &Rail, landings: &[Landing], graph: &mut Graph) -> Result<(), PlannerError> {
+        let is_level = |lower: &Landing, upper: &Landing| upper.place.point.y - lower.place.point.y <= self.ground.step;
+        let mut storeys: Vec<&[Landing]> = landings.chunk_by(is_level).collect();
+        for _up_then_down in 0..2 {
+            for (index, from) in storeys.iter().enumerate().flat_map(|(at, on)| on.iter().map(move |from| (at, from))) {
+                for storey in storeys.iter().skip(index + 1).take(STOREYS_TRIED) {
+                    let mut is_joined = false;
+                    for to in *storey {
+                        is_joined |= self.join(rail, [from, to], graph)?;
+                    }
+                    if is_joined {
+                        break;
+                    }
+                }
+            }
+            storeys.reverse();
+        }
+        Ok(())
+    }
+
+    /// Whether there is a good way from one landing to another, once a link has been tried.
+    fn join(&self, rail: &Rail, [from, to]: [&Landing; 2], graph: &mut Graph) -> Result<bool, PlannerError> {
+        for &technique in rail.mounts(self.config, from) {
+            let link = rail.leaving(self.config, rail.mounting(self.config, from, technique), to);
+            if !self.is_needed(&link, graph) {
+                return Ok(true);
+            }
+            if let Some(link) = self.measured(link)?
+                && self.holds_up(&link)?
+            {
+                graph.add_link(self.ground, link);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// `link` with the time and the stamina that it takes when it is played, if it arrives.
+    fn measured(&self, link: Link) -> Result<Option<Link>, PlannerError> {
+        let (dt, mut stamina) = (1.0 / REHEARSALS[0].0, 0.0f32);
+        let mut rehearsal = Rehearsal::new(self.world, &self.character, &link, Vec3::ZERO, dt)?;
+        for frame in 1..=(self.config.links.max_seconds / dt) as u32 {
+            if let Some(has_arrived) = rehearsal.advance(self.world, 1)? {
+                let link = ladders::timed(self.config, link, frame as f32 * dt).with_stamina(stamina);
+                return Ok(has_arrived.then_some(link));
+            }
+            stamina = stamina.max(1.0 - rehearsal.character().output().climb.stamina);
+        }
+        Ok(None)
     }
 
     fn holds_up(&self, link: &Link) -> Result<bool, PlannerError> {
@@ -150,5 +232,31 @@ impl Linker<'_> {
             }
         }
         Ok(true)
+    }
+}
+
+/// What the best route costs once it is pulled tight, unless that is far over `limit`.
+fn cost_between(graph: &Graph, [from, to]: [Site; 2], cell: f32, limit: f32) -> Option<f32> {
+    // A search goes by the middles of edges, which may be half a tile out of the way at each end, and zigzag between.
+    let (landmarks, slack) = (Landmarks::default(), 2.0 * limit + TILE as f32);
+    let mut search = Search::new(graph, &landmarks, from, to, slack);
+    let mut funnel = loop {
+        if let Poll::Ready(route) = search.step(graph, &landmarks, &|_| true) {
+            break Funnel::new(from, route?, to);
+        }
+    };
+    let (mut at, mut cost) = (from, 0.0);
+    loop {
+        let Poll::Ready(step) = funnel.step(graph) else { continue };
+        let (Step::Corner(next) | Step::Link(_, [next, _]) | Step::Goal(next)) = step;
+        cost += at.point.distance(next.point) * if graph.is_water(at) { graph.cells[at.cell].pace } else { 1.0 };
+        at = match step {
+            Step::Corner(corner) => corner,
+            Step::Link(link, [_, end]) => {
+                cost += graph.links[link].cost / cell;
+                end
+            }
+            Step::Goal(_) => return Some(cost),
+        };
     }
 }

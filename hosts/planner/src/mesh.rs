@@ -1,10 +1,10 @@
 //! Tiles stitched into one mesh, in which neighbouring polygons share whole edges.
 
-use crate::grid::{LAYER, TILE, TileKey};
-use crate::ground::{Ground, Polygon, PolygonKey, corner_point};
+use crate::grid::{LAYER, SMALLEST_PATCH, TileKey};
+use crate::ground::{Area, Ground, Polygon, PolygonKey, corner_point};
 use clamber::Vec3;
 use clamber::reexports::glam::{IVec3, Vec3Swizzles};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 #[derive(Debug, Default)]
 pub(crate) struct Mesh {
@@ -14,7 +14,8 @@ pub(crate) struct Mesh {
     pub outline_of: HashMap<PolygonKey, usize>,
     /// The outline that each directed edge belongs to.
     edges: HashMap<(usize, usize), usize>,
-    columns: HashMap<(i32, i32), Vec<usize>>,
+    /// The vertices at each (x, z). Water has its own, so that it shares no edge with a beach.
+    columns: HashMap<(bool, i32, i32), Vec<usize>>,
 }
 
 /// An edge with ground on its left and none on its right.
@@ -31,10 +32,10 @@ impl Border {
     }
 }
 
-/// The vertices on the lines between tiles, by (axis, place of the line, place along it).
-type Seams = BTreeMap<(usize, i32, i32), Vec<usize>>;
+/// The vertices on the lines where patches may meet, by (is water, axis, place of the line, place along it).
+type Seams<'a> = BTreeMap<(bool, usize, i32, i32), &'a [usize]>;
 
-fn edges_of<T: Copy>(outline: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
+pub(crate) fn edges_of<T: Copy>(outline: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
     outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
 }
 
@@ -43,27 +44,33 @@ impl Mesh {
         let (mut mesh, mut welded) = (Self::default(), Vec::new());
         for tile in tiles {
             for (index, polygon) in ground.polygons(tile).iter().enumerate() {
+                let weld = |&at: &IVec3| mesh.weld(at, polygon.area == Area::Water, ground.step);
                 // Recast winds its polygons the other way.
-                let outline: Vec<usize> = polygon.corners.iter().rev().map(|&at| mesh.weld(at, ground.step)).collect();
-                welded.push(((tile, index), outline));
+                welded.push(((tile, index), polygon.corners.iter().rev().map(weld).collect::<Vec<_>>()));
             }
         }
-        let mut seams = Seams::new();
-        for (index, vertex) in mesh.vertices.iter().enumerate() {
-            for axis in [0, 2].into_iter().filter(|&axis| vertex[axis] % TILE == 0) {
-                seams.entry((axis, vertex[axis], vertex[2 - axis])).or_default().push(index);
+        let (columns, mut seams) = (std::mem::take(&mut mesh.columns), Seams::new());
+        for (&(is_water, x, z), column) in &columns {
+            for (axis, line, along) in [(0, x, z), (2, z, x)] {
+                seams.extend((line % SMALLEST_PATCH == 0).then_some(((is_water, axis, line, along), &column[..])));
             }
         }
+        let whole: HashSet<_> = welded.iter().flat_map(|(_, outline)| edges_of(outline)).collect();
         for (key, outline) in welded {
-            let with_junctions = |edge| [vec![edge], mesh.junctions(&seams, edge, ground.polygon(key), ground.step)];
-            let outline = edges_of(&outline).flat_map(with_junctions).flatten().map(|(from, _)| from).collect();
-            mesh.add(key, outline);
+            let mut split = Vec::new();
+            for (from, to) in edges_of(&outline) {
+                split.push(from);
+                if !whole.contains(&(to, from)) {
+                    split.extend(mesh.junctions(&seams, (from, to), ground.polygon(key), ground.step));
+                }
+            }
+            mesh.add(key, split);
         }
         mesh
     }
 
-    fn weld(&mut self, at: IVec3, tolerance: f32) -> usize {
-        let column = self.columns.entry((at.x, at.z)).or_default();
+    fn weld(&mut self, at: IVec3, is_water: bool, tolerance: f32) -> usize {
+        let column = self.columns.entry((is_water, at.x, at.z)).or_default();
         let is_level = |index: &&usize| (self.vertices[**index].y - at.y).abs() as f32 * LAYER <= tolerance;
         column.iter().find(is_level).copied().unwrap_or_else(|| {
             column.push(self.vertices.len());
@@ -72,34 +79,25 @@ impl Mesh {
         })
     }
 
-    /// The T-junctions on an edge along a tile's side, in order, each as the start of an edge.
-    fn junctions(
-        &self,
-        seams: &Seams,
-        (from, to): (usize, usize),
-        polygon: &Polygon,
-        step: f32,
-    ) -> Vec<(usize, usize)> {
+    /// The T-junctions on an edge along a patch's side, in order.
+    fn junctions(&self, seams: &Seams, (from, to): (usize, usize), polygon: &Polygon, step: f32) -> Vec<usize> {
         let (a, b) = (self.vertices[from], self.vertices[to]);
-        let Some(axis) = [0, 2].into_iter().find(|&axis| a[axis] == b[axis] && a[axis] % TILE == 0) else {
-            return Vec::new();
-        };
+        let Some(axis) = [0, 2].into_iter().find(|&axis| a[axis] == b[axis]) else { return Vec::new() };
         let (start, end) = (a[2 - axis], b[2 - axis]);
-        let is_on_it = |&&index: &&usize| {
-            let point = corner_point(self.vertices[index]);
-            polygon.nearest(point.xz()).is_some_and(|surface| (surface.y - point.y).abs() <= step)
+        let on_it = |column: &[usize]| {
+            let surface = polygon.nearest(self.point(*column.first()?).xz())?;
+            column.iter().copied().find(|&index| (surface.y - self.point(index).y).abs() <= step)
         };
-        let between = seams.range((axis, a[axis], start.min(end))..(axis, a[axis], start.max(end)));
-        let mut junctions: Vec<_> = (between.filter(|(key, _)| key.2 != start.min(end)))
-            .filter_map(|(_, column)| Some((*column.iter().find(is_on_it)?, to)))
-            .collect();
+        let key = |along| (polygon.area == Area::Water, axis, a[axis], along);
+        let between = seams.range(key(start.min(end))..key(start.max(end))).filter(|(key, _)| key.3 != start.min(end));
+        let mut junctions: Vec<_> = between.filter_map(|(_, column)| on_it(column)).collect();
         if start > end {
             junctions.reverse();
         }
         junctions
     }
 
-    /// Leaves out a sliver that Recast folded over or doubled, which landmass would refuse the whole mesh for.
+    /// Leaves out a sliver that Recast folded over or doubled: a line across a cell must stay inside it.
     fn add(&mut self, key: PolygonKey, outline: Vec<usize>) {
         let sides: Vec<_> = edges_of(&outline).map(|(a, b)| (self.vertices[b] - self.vertices[a]).xz()).collect();
         let is_convex = edges_of(&sides).all(|(side, next)| (side.perp_dot(next), side.dot(next)) > (0, 0));
@@ -115,9 +113,14 @@ impl Mesh {
         corner_point(self.vertices[vertex])
     }
 
+    /// The outline on the other side of an edge.
+    pub fn beyond(&self, (from, to): (usize, usize)) -> Option<usize> {
+        self.edges.get(&(to, from)).copied()
+    }
+
     pub fn borders(&self) -> impl Iterator<Item = Border> + '_ {
         self.outlines.iter().flat_map(move |(polygon, outline)| {
-            let open = edges_of(outline).filter(|&(from, to)| !self.edges.contains_key(&(to, from)));
+            let open = edges_of(outline).filter(|&edge| self.beyond(edge).is_none());
             open.map(move |(from, to)| Border { ends: [self.point(from), self.point(to)], polygon: *polygon })
         })
     }
@@ -130,7 +133,7 @@ impl Mesh {
             while let Some(index) = open.pop() {
                 if islands[index] == usize::MAX {
                     islands[index] = first;
-                    open.extend(edges_of(&self.outlines[index].1).filter_map(|(a, b)| self.edges.get(&(b, a))));
+                    open.extend(edges_of(&self.outlines[index].1).filter_map(|edge| self.beyond(edge)));
                 }
             }
         }

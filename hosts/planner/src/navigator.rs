@@ -1,8 +1,11 @@
 //! Takes a character to a goal: plans, pilots, and plans again.
 
-use crate::detour::Detour;
+use crate::detour::Purpose;
+use crate::plan::{Outcome, Plan, Situation};
+use crate::work::{self, Budget};
 use crate::{NoRoute, Path, Planner, PlannerError};
 use clamber::pilot::{Link, Pilot, PilotConfig, PilotOutput, PilotStatus, Waypoint};
+use clamber::reexports::glam::Vec3Swizzles;
 use clamber::{Character, CharacterInput, Error, Mode, SpatialQuery, Vec3};
 
 /// The least time between plans for a goal that moves, which bounds the cost of a chase.
@@ -11,6 +14,8 @@ const REPLAN_TIME: f32 = 0.5;
 const RETRY_TIME: f32 = 5.0;
 /// How many paths to one goal may fail.
 const MAX_FAILURES: u8 = 8;
+/// How many corners of a new path a chaser may have passed while it was planned.
+const MAX_PASSED: usize = 2;
 
 /// How a journey is going.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,9 +26,9 @@ pub enum Navigation {
     Idle,
     /// It is waiting to stand somewhere that it can plan from, or looking for a link that the bake does not have.
     Planning,
-    /// It is on the way.
+    /// It is on the way, or the last frames of a search are about to give it one.
     Going,
-    /// It stands at the goal.
+    /// It stands, floats or holds a ladder at the goal.
     Arrived,
     /// It stays where it is, and tries again every few seconds and when the goal moves.
     NoRoute(NoRoute),
@@ -64,8 +69,9 @@ pub struct Navigator {
     /// Whether the path only gets the body onto the navmesh, to plan again from there.
     is_partial: bool,
     status: Navigation,
-    /// A search that is under way, and what to say if it finds nothing.
-    detour: Option<(Detour, NoRoute)>,
+    /// The plan that is being made. Meanwhile the body keeps to the path that it has.
+    plan: Option<Plan>,
+    budget: Budget,
     failed_links: Vec<Link>,
     failures: u8,
     /// Where a walk that was blocked led.
@@ -81,6 +87,14 @@ impl Navigator {
     /// Changes how it walks.
     pub fn set_config(&mut self, config: PilotConfig) -> Result<(), Error> {
         self.pilot.set_config(config)
+    }
+
+    /// Sets the planning that one update may do, in steps of a search. Too few, and the body is seen to wait before it
+    /// sets off. Too many, and a crowd that plans at once stalls a frame.
+    ///
+    /// Default: `96`, which is for hundreds of navigators. Give a few some thousands each.
+    pub fn set_budget(&mut self, steps: u32) -> Result<(), PlannerError> {
+        self.budget.set(steps)
     }
 
     /// Where to go, or `None` to stop. A chaser may set it every frame. A link that is under way is finished first.
@@ -115,44 +129,66 @@ impl Navigator {
         character: &Character,
         dt: f32,
     ) -> Result<NavigatorOutput, Error> {
-        let (mut pilot, now) = (self.pilot, character.output());
-        let radius = now.body.capsule.radius;
+        let (mut pilot, output) = (self.pilot, character.output());
+        let (feet, radius) = (output.root.position, output.body.capsule.radius);
         let piloted = pilot.update(world, character, &self.path.waypoints, dt)?;
         let has_goal_moved = match (self.goal, self.planned_for) {
             (Some(goal), Some(old)) => !goal.abs_diff_eq(old, 0.25 * radius),
             (goal, old) => goal.is_some() != old.is_some(),
         };
-        let can_plan = matches!(now.mode, Mode::Ground | Mode::Swim) && piloted.status != PilotStatus::OnLink;
+        let is_on_link = piloted.status == PilotStatus::OnLink;
+        let can_plan = matches!(output.mode, Mode::Ground | Mode::Swim | Mode::Ladder) && !is_on_link;
+        let is_afresh = can_plan && self.wants_a_plan(planner, has_goal_moved, feet, radius);
+        let is_retry = matches!(self.status, Navigation::NoRoute(_));
+        let failures = if is_afresh && (has_goal_moved || is_retry) { 0 } else { self.failures };
 
-        if can_plan && self.wants_a_plan(has_goal_moved, now.root.position, radius) {
-            let goal = self.goal.map(|goal| Goal::new(&world, character, goal)).transpose()?;
-            if has_goal_moved || matches!(self.status, Navigation::NoRoute(_)) {
-                self.failures = 0;
-            }
-            self.plan(planner, character, goal);
-        } else if let Some((detour, _)) = &mut self.detour {
-            if detour.advance(&world, planner, character, &|link| is_untried(&self.failed_links, link, radius))? {
-                self.end_detour();
-            }
+        // Whatever can fail comes first.
+        let blocked_toward = self.plan.as_ref().map_or(self.blocked_toward, |plan| plan.blocked_toward);
+        let wanted = self.goal.filter(|_| is_afresh && failures <= MAX_FAILURES);
+        let mut fresh = wanted.map(|goal| Plan::new(planner, goal, blocked_toward));
+        let failed_links = if is_afresh && is_retry { &[] } else { &self.failed_links[..] };
+        let (forward, mode) = (output.turn.forward, output.mode);
+        let now = Situation { world: &world, planner, character, feet, forward, radius, mode, failed_links };
+        let outcome = match if is_afresh { &mut fresh } else { &mut self.plan } {
+            Some(plan) if can_plan => advance(plan, &now, &mut self.budget)?,
+            _ => None,
+        };
+
+        if is_afresh {
+            self.failures = failures;
+            self.begin(fresh, has_goal_moved, is_retry);
         } else {
-            if self.status == Navigation::Going {
-                self.note(&piloted, now.root.position, radius);
+            if self.status == Navigation::Going && outcome.is_none() {
+                self.note(&piloted, feet, radius);
             }
             self.pilot = pilot;
+            if is_on_link && self.plan.take().is_some() {
+                // That plan was from this side of the link.
+                self.planned_for = None;
+            }
+        }
+        match (outcome, &self.plan) {
+            (Some(outcome), _) => self.end(outcome, feet),
+            (None, Some(plan)) if plan.detour().is_some() && self.status == Navigation::Going => {
+                self.stand_by(Navigation::Planning);
+            }
+            (None, Some(plan)) if plan.is_promising() && self.failures == 0 => self.status = Navigation::Going,
+            _ => {}
         }
         self.since_plan += dt;
         Ok(NavigatorOutput { input: piloted.input, status: self.status })
     }
 
-    fn wants_a_plan(&self, has_goal_moved: bool, feet: Vec3, radius: f32) -> bool {
+    fn wants_a_plan(&self, planner: &Planner, has_goal_moved: bool, feet: Vec3, radius: f32) -> bool {
         let is_due = self.since_plan >= REPLAN_TIME;
         let is_knocked_away = |last: &Waypoint| last.end().distance(feet) > 3.0 * radius;
         match self.status {
-            _ if self.goal.is_none() => has_goal_moved,
-            Navigation::Idle => true,
-            Navigation::Planning => {
-                self.detour.as_ref().is_none_or(|(detour, _)| detour.ends_at_goal() && has_goal_moved && is_due)
-            }
+            _ if self.goal.is_none() => self.status != Navigation::Idle,
+            // A search is let finish, or one for a goal that keeps moving never would.
+            _ if self.plan.is_some() => self.plan.as_ref().is_some_and(|plan| {
+                plan.bake != planner.id || matches!(plan.detour(), Some(Purpose::Onto(..))) && has_goal_moved && is_due
+            }),
+            Navigation::Idle | Navigation::Planning => true,
             Navigation::Going => has_goal_moved && is_due,
             Navigation::Arrived => has_goal_moved || is_due && self.path.waypoints.last().is_some_and(is_knocked_away),
             Navigation::NoRoute(_) => has_goal_moved && is_due || self.since_plan >= RETRY_TIME,
@@ -162,6 +198,8 @@ impl Navigator {
     /// Takes in how the path is going, before the pilot moves on.
     fn note(&mut self, piloted: &PilotOutput, feet: Vec3, radius: f32) {
         match piloted.status {
+            // The path is to where the goal was.
+            PilotStatus::Arrived if self.plan.is_some() => {}
             PilotStatus::Arrived if self.is_partial => self.status = Navigation::Planning,
             PilotStatus::Arrived => {
                 (self.status, self.failures) = (Navigation::Arrived, 0);
@@ -169,6 +207,7 @@ impl Navigator {
             }
             PilotStatus::PushedOff | PilotStatus::Blocked => {
                 (self.status, self.failures) = (Navigation::Planning, self.failures.saturating_add(1));
+                self.plan = None;
                 let is_blocked = piloted.status == PilotStatus::Blocked;
                 let was_on =
                     |link: &Link| self.pilot.status() == PilotStatus::OnLink || link.start.distance(feet) < radius;
@@ -184,90 +223,79 @@ impl Navigator {
         }
     }
 
-    fn plan(&mut self, planner: &Planner, character: &Character, goal: Option<Goal>) {
-        if matches!(self.status, Navigation::NoRoute(_)) {
+    fn begin(&mut self, plan: Option<Plan>, has_goal_moved: bool, is_retry: bool) {
+        if is_retry {
             self.failed_links.clear();
         }
-        (self.planned_for, self.since_plan) = (self.goal, 0.0);
-        let (now, blocked_toward) = (character.output(), self.blocked_toward.take());
-        let Some(goal) = goal else { return self.stand_by(Navigation::Idle) };
-        if self.failures > MAX_FAILURES {
-            return self.stand_by(Navigation::NoRoute(NoRoute::Blocked));
+        (self.planned_for, self.since_plan, self.blocked_toward) = (self.goal, 0.0, None);
+        match self.status {
+            _ if self.goal.is_none() => self.stand_by(Navigation::Idle),
+            _ if plan.is_none() => self.stand_by(Navigation::NoRoute(NoRoute::Blocked)),
+            Navigation::Going => {}
+            Navigation::NoRoute(_) if !has_goal_moved => {}
+            _ => self.stand_by(Navigation::Planning),
         }
-        let (feet, radius) = (now.root.position, now.body.capsule.radius);
-        if goal.can_stand && feet.distance(goal.point) < radius {
-            return self.follow(Path::new(feet, vec![Waypoint::Walk(goal.point)]));
-        }
-        let path = if self.failed_links.is_empty() {
-            planner.path(feet, goal.point)
-        } else {
-            planner.path_with(feet, goal.point, |link| is_untried(&self.failed_links, link, radius))
-        };
-        let toward = |point: Vec3| {
-            (point - feet).reject_from_normalized(planner.ground.grid.up()).normalize_or(now.turn.forward)
-        };
-        let away = |point| Detour::away(planner, feet, toward(point), goal.point);
-        let detour = match (path, blocked_toward) {
-            (Err(NoRoute::GoalOffGround), _) if !goal.can_stand => {
-                return self.stand_by(Navigation::NoRoute(NoRoute::GoalOffGround));
-            }
-            (Err(_), _) if !planner.is_ground(feet) => (away(goal.point), NoRoute::StartOffGround),
-            (Err(_), _) => (Detour::onto(planner, feet, goal.point, None), NoRoute::Unreachable),
-            (Ok(_), Some(point)) => (away(point), NoRoute::Blocked),
-            (Ok(path), None) if !goal.can_stand => return self.follow(path),
-            (Ok(path), None) if planner.is_ground(goal.point) => return self.follow(path.ending_at(feet, goal.point)),
-            // The goal is a perch, and the path leads to the ground beside or under it.
-            (Ok(path), None) => {
-                let is_close = path.waypoints.last().is_some_and(|last| last.end().distance(goal.point) < 1.5 * radius);
-                (Detour::onto(planner, feet, goal.point, is_close.then_some(path)), NoRoute::Unreachable)
-            }
-        };
-        self.stand_by(Navigation::Planning);
-        self.detour = Some(detour);
+        self.plan = plan;
     }
 
-    fn end_detour(&mut self) {
-        let Some((detour, reason)) = self.detour.take() else { return };
-        let is_partial = !detour.ends_at_goal();
-        match detour.into_path() {
-            Some(mut path) => {
-                // Once over the new link, it plans the rest afresh.
-                path.waypoints.truncate(if is_partial { 1 } else { usize::MAX });
-                self.follow(path);
-                self.is_partial = is_partial;
-            }
-            None => self.stand_by(Navigation::NoRoute(reason)),
-        }
-    }
-
-    fn follow(&mut self, path: Path) {
+    fn end(&mut self, outcome: Outcome, feet: Vec3) {
+        self.plan = None;
         self.stand_by(Navigation::Going);
-        self.path = path;
+        match outcome {
+            Outcome::Whole(waypoints) => self.path = Path::new(feet, waypoints),
+            Outcome::Partial(link) => {
+                (self.path, self.is_partial) = (Path::new(feet, vec![Waypoint::Link(link)]), true)
+            }
+            Outcome::NoRoute(reason) => self.status = Navigation::NoRoute(reason),
+        }
     }
 
     fn stand_by(&mut self, status: Navigation) {
-        (self.status, self.path, self.is_partial, self.detour) = (status, Path::default(), false, None);
+        (self.status, self.path, self.is_partial) = (status, Path::default(), false);
         self.pilot.restart();
     }
 }
 
-#[derive(Clone, Copy)]
-struct Goal {
-    point: Vec3,
-    /// Whether the body can stand right there, which it may where the navmesh has no room for a polygon.
-    can_stand: bool,
+/// Takes steps until there is an outcome, or this update's budget is spent.
+fn advance(plan: &mut Plan, now: &Situation, budget: &mut Budget) -> Result<Option<Outcome>, Error> {
+    let (mut left, mut outcome) = (budget.topped_up(), None);
+    work::counting(now.world, |world, casts| {
+        let now = Situation { world, ..*now };
+        while outcome.is_none() && left.has_any() {
+            let (mut spent, had_detour) = (0, plan.detour().is_some());
+            outcome = plan.step(&now, &mut spent)?;
+            if let Some(Outcome::Whole(waypoints)) = &mut outcome {
+                catch_up(plan, &now, waypoints, &mut spent);
+            }
+            left.spend(spent + casts.take());
+            if !had_detour && plan.detour().is_some() {
+                left.stagger(now.feet);
+            }
+        }
+        Ok::<_, Error>(())
+    })?;
+    *budget = left;
+    Ok(outcome)
 }
 
-impl Goal {
-    fn new(world: &dyn SpatialQuery, character: &Character, point: Vec3) -> Result<Self, Error> {
-        let placed = { *character }.teleport(world, point, character.output().turn.forward)?;
-        let can_stand =
-            placed.ground.is_some() && placed.root.position.distance(point) < 0.5 * placed.body.capsule.radius;
-        Ok(Self { point, can_stand })
+/// Joins a path from where the body was when the plan began to where it has walked since.
+fn catch_up(plan: &Plan, now: &Situation, waypoints: &mut Vec<Waypoint>, spent: &mut u32) {
+    let (ground, graph) = (&now.planner.ground, &now.planner.graph);
+    let Some(start) = plan.from.map(|from| ground.grid.to_world(from.point)) else { return };
+    if (start - now.feet).reject_from_normalized(ground.grid.up()).length() <= now.radius {
+        return;
     }
-}
-
-/// A link that is found afresh never has quite the numbers of one that failed.
-fn is_untried(failed: &[Link], link: &Link, radius: f32) -> bool {
-    !failed.iter().any(|failed| failed.start.distance(link.start) < radius && failed.end.distance(link.end) < radius)
+    let (here, mut crossed) = (now.site(), 0);
+    let mut is_straight = |waypoint: &Waypoint| {
+        let to = ground.grid.of_world(waypoint.start());
+        let end = here.and_then(|here| graph.follow(ground, here, to.xz(), &mut crossed));
+        end.is_some_and(|end| (end.point.y - to.y).abs() <= ground.step)
+    };
+    let corners =
+        waypoints.iter().take(MAX_PASSED).take_while(|waypoint| matches!(waypoint, Waypoint::Walk(_))).count();
+    match waypoints.iter().take(corners + 1).rposition(&mut is_straight) {
+        Some(passed) => _ = waypoints.drain(..passed),
+        None => waypoints.insert(0, Waypoint::Walk(start)),
+    }
+    *spent += work::LOCATE + crossed * work::CELL;
 }

@@ -1,14 +1,15 @@
-//! A route from the search, made into waypoints that are good to walk.
+//! A path, and the sliced work of making one: search, pull tight, and smooth into waypoints that are good to walk.
 
-use crate::NoRoute;
+use crate::Planner;
+use crate::funnel::{Funnel, Step};
+use crate::graph::Site;
 use crate::grid::RADIUS;
-use crate::ground::Ground;
-use crate::search::{Search, Step};
+use crate::search::Search;
+use crate::work::CELL;
 use clamber::Vec3;
 use clamber::pilot::{Link, Waypoint};
-
-/// How far off the navmesh a goal may be: a body that is sent to the foot of a wall stops this short of it.
-const GOAL_REACH: f32 = 1.5 * RADIUS;
+use clamber::reexports::glam::Vec3Swizzles;
+use std::task::{Poll, ready};
 
 /// A way from one place to another.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,38 +22,6 @@ pub struct Path {
 }
 
 impl Path {
-    pub(crate) fn find(
-        ground: &Ground,
-        search: &Search,
-        from: Vec3,
-        to: Vec3,
-        filter: Option<&dyn Fn(&Link) -> bool>,
-    ) -> Result<Self, NoRoute> {
-        let grid = ground.grid;
-        let goal = ground.under_feet(to).or_else(|| ground.locate(grid.of_world(to), GOAL_REACH, ground.height));
-        let goal = goal.ok_or(NoRoute::GoalOffGround)?;
-        let start = ground.under_feet(from).ok_or(NoRoute::StartOffGround)?;
-        let route = search.route(&start, &goal, filter).ok_or(NoRoute::Unreachable)?;
-
-        let (mut waypoints, mut walk) = (Vec::new(), vec![start.point]);
-        let on_ground = |feet| ground.under_feet(feet).map_or(grid.of_world(feet), |place| place.point);
-        let corners = |walk: Vec<Vec3>| smooth(ground, walk).map(|corner| Waypoint::Walk(grid.to_world(corner)));
-        for step in &route {
-            match *step {
-                Step::Corner(corner) => walk.push(corner),
-                Step::Link(index) => {
-                    let link = search.links[index];
-                    walk.push(on_ground(link.start));
-                    waypoints.extend(corners(std::mem::replace(&mut walk, vec![on_ground(link.end)])));
-                    waypoints.push(Waypoint::Link(link));
-                }
-            }
-        }
-        waypoints.extend(corners(walk));
-        waypoints.push(Waypoint::Walk(grid.to_world(goal.point)));
-        Ok(Self::new(from, waypoints))
-    }
-
     pub(crate) fn new(from: Vec3, waypoints: Vec<Waypoint>) -> Self {
         let (_, cost) = waypoints.iter().fold((from, 0.0), |(at, cost), waypoint| {
             let link_cost = if let Waypoint::Link(link) = waypoint { link.cost } else { 0.0 };
@@ -61,40 +30,112 @@ impl Path {
         Self { waypoints, cost }
     }
 
-    /// The same, up to a goal that is just off the navmesh.
-    pub(crate) fn ending_at(mut self, from: Vec3, goal: Vec3) -> Self {
-        self.waypoints.push(Waypoint::Walk(goal));
-        Self::new(from, self.waypoints)
-    }
-
     /// The links on the way, in order.
     pub fn links(&self) -> impl Iterator<Item = &Link> {
         self.waypoints.iter().filter_map(|waypoint| if let Waypoint::Link(link) = waypoint { Some(link) } else { None })
     }
 }
 
-/// The corners between a walk's two ends, without the kinks that A* leaves at the corners of tiles, and each moved off
-/// the wall or the drop that it turns round.
-fn smooth(ground: &Ground, walk: Vec<Vec3>) -> impl Iterator<Item = Vec3> + use<> {
-    let mut kept = Vec::<Vec3>::new();
-    for point in walk {
-        while kept.len() >= 2 && ground.is_straight(kept[kept.len() - 2], point) {
-            kept.pop();
+#[derive(Clone, Debug)]
+enum Stage {
+    Searching(Search),
+    Pulling(Funnel),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PathQuery {
+    from: Site,
+    goal: Site,
+    stage: Stage,
+    /// The walk since the last link, from its start.
+    walk: Vec<Site>,
+    /// The step that is being added to it.
+    pending: Option<Step>,
+    /// How many of a finished walk's corners have become waypoints.
+    widened: Option<usize>,
+    waypoints: Vec<Waypoint>,
+}
+
+impl PathQuery {
+    pub fn new(planner: &Planner, from: Site, goal: Site, spent: &mut u32) -> Self {
+        let cell = &planner.graph.cells[goal.cell];
+        *spent += (cell.exits.len() + cell.entries.len()) as u32;
+        let stage = Stage::Searching(Search::new(&planner.graph, &planner.landmarks, from, goal, f32::MAX));
+        Self { from, goal, stage, walk: vec![from], pending: None, widened: None, waypoints: Vec::new() }
+    }
+
+    /// One step, which is added to `spent`. When it is over, it gives the waypoints if there is a way.
+    pub fn step(
+        &mut self,
+        planner: &Planner,
+        allows: &dyn Fn(&Link) -> bool,
+        spent: &mut u32,
+    ) -> Poll<Option<Vec<Waypoint>>> {
+        *spent += 1;
+        match (&mut self.stage, self.pending) {
+            (Stage::Searching(search), _) => {
+                let Some(route) = ready!(search.step(&planner.graph, &planner.landmarks, allows)) else {
+                    return Poll::Ready(None);
+                };
+                self.stage = Stage::Pulling(Funnel::new(self.from, route, self.goal));
+            }
+            (Stage::Pulling(funnel), None) => self.pending = Some(ready!(funnel.step(&planner.graph))),
+            (Stage::Pulling(_), Some(step)) => {
+                let mut crossed = 0;
+                let is_done = self.add(step, planner, &mut crossed);
+                *spent += crossed * CELL;
+                if is_done {
+                    return Poll::Ready(Some(std::mem::take(&mut self.waypoints)));
+                }
+            }
         }
-        kept.push(point);
+        Poll::Pending
     }
-    for index in 1..kept.len().saturating_sub(1) {
-        let [before, corner, after] = [kept[index - 1], kept[index], kept[index + 1]];
-        let away = |from: Vec3| (corner - from).with_y(0.0).normalize_or_zero();
-        let outward = (away(before) + away(after)).normalize_or_zero();
-        let wider = [RADIUS, 0.5 * RADIUS].into_iter().find_map(|room| {
-            // No further than half way across a narrow passage.
-            ground.at(corner + outward * 2.0 * room)?;
-            let moved = ground.at(corner + outward * room)?.point;
-            (ground.is_straight(before, moved) && ground.is_straight(moved, after)).then_some(moved)
-        });
-        kept[index] = wider.unwrap_or(corner);
+
+    /// Works on `step`, and says whether the path is whole.
+    fn add(&mut self, step: Step, planner: &Planner, crossed: &mut u32) -> bool {
+        let (ground, graph) = (&planner.ground, &planner.graph);
+        let (Step::Corner(site) | Step::Link(_, [site, _]) | Step::Goal(site)) = step;
+        let walk_to = |site: Site| Waypoint::Walk(ground.grid.to_world(site.point));
+        match (self.widened, step) {
+            (None, _) => match self.walk[..] {
+                // A* leaves kinks at the corners of tiles.
+                [.., before, _] if graph.is_straight(ground, before, site, crossed) => _ = self.walk.pop(),
+                _ => {
+                    self.walk.push(site);
+                    if let Step::Corner(_) = step { self.pending = None } else { self.widened = Some(0) }
+                }
+            },
+            (Some(done), _) if done + 2 < self.walk.len() => {
+                let around = [0, 1, 2].map(|index| self.walk[done + index]);
+                self.walk[done + 1] = widen(planner, around, crossed);
+                self.waypoints.push(walk_to(self.walk[done + 1]));
+                self.widened = Some(done + 1);
+            }
+            (Some(_), Step::Link(link, [_, landing])) => {
+                self.waypoints.push(Waypoint::Link(graph.links[link]));
+                (self.walk, self.pending, self.widened) = (vec![landing], None, None);
+            }
+            (Some(_), _) => {
+                self.waypoints.push(walk_to(site));
+                return true;
+            }
+        }
+        false
     }
-    kept.pop();
-    kept.into_iter().skip(1)
+}
+
+/// Moves a corner off the wall or the drop that it turns round.
+fn widen(planner: &Planner, [before, corner, after]: [Site; 3], crossed: &mut u32) -> Site {
+    let (ground, graph) = (&planner.ground, &planner.graph);
+    let away = |from: Site| (corner.point - from.point).xz().normalize_or_zero();
+    let outward = (away(before) + away(after)).normalize_or_zero();
+    let wider = [RADIUS, 0.5 * RADIUS].into_iter().find_map(|room| {
+        // No further than half way across a narrow passage.
+        graph.follow(ground, corner, corner.point.xz() + outward * 2.0 * room, crossed)?;
+        let moved = graph.follow(ground, corner, corner.point.xz() + outward * room, crossed)?;
+        (graph.is_straight(ground, before, moved, crossed) && graph.is_straight(ground, moved, after, crossed))
+            .then_some(moved)
+    });
+    wider.unwrap_or(corner)
 }

@@ -1,29 +1,43 @@
 //! Baking a level, whole or in part.
 
 use crate::geometry::{Bin, Geometry};
-use crate::grid::{Grid, TileKey};
+use crate::graph::{Graph, Site};
+use crate::grid::{Grid, RADIUS, TileKey};
 use crate::ground::{Ground, Polygon, corner_point};
+use crate::landmarks::Landmarks;
 use crate::linking::{TileLinks, link_tile};
 use crate::mesh::Mesh;
-use crate::path::Path;
-use crate::search::Search;
-use crate::{LoadError, NoRoute, PlannerConfig, PlannerError, file, voxels};
+use crate::patch::Patch;
+use crate::path::{Path, PathQuery};
+use crate::reach::Reach;
+use crate::skipped::Skipped;
+use crate::voxels::{Gauge, Voxeliser};
+use crate::{LoadError, NoRoute, PlannerConfig, PlannerError, file};
 use clamber::pilot::Link;
 use clamber::{SpatialQuery, Vec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::task::Poll;
 
 /// About the share of a bake's time that goes on the navmesh, for reporting progress. The rest is links.
 const NAVMESH_SHARE: f32 = 0.15;
+/// How far off the navmesh a goal may be: a body that is sent to the foot of a wall stops this short of it.
+const GOAL_REACH: f32 = 1.5 * RADIUS;
 
 /// A level's navmesh and links, for one kind of character.
 pub struct Planner {
-    config: PlannerConfig,
+    /// Tells it from any other, as a search that is under way holds indices into its graph.
+    pub(crate) id: u64,
+    pub(crate) config: PlannerConfig,
     pub(crate) ground: Ground,
     fingerprints: BTreeMap<TileKey, u64>,
     links: BTreeMap<TileKey, TileLinks>,
-    search: Search,
+    skipped: BTreeMap<TileKey, Vec<Skipped>>,
+    pub(crate) graph: Graph,
+    pub(crate) reach: Reach,
+    pub(crate) landmarks: Landmarks,
 }
 
 /// Counts finished tiles from any thread, and reports them in order.
@@ -57,7 +71,7 @@ impl Planner {
     /// Bakes a level on all cores. `progress` is told the share that is done, which rises to 1.
     ///
     /// `geometry` is the triangles of `world`: `&Geometry::from(&world)` for a [`ParryWorld`](clamber::ParryWorld).
-    /// Leave out of both whatever moves.
+    /// Leave out of both whatever moves. A place where no navmesh can be built is [`skipped`](Self::skipped).
     pub fn bake<W: SpatialQuery + Sync + ?Sized>(
         config: PlannerConfig,
         world: &W,
@@ -65,7 +79,9 @@ impl Planner {
         progress: impl Fn(f32) + Sync,
     ) -> Result<Self, PlannerError> {
         config.validate()?;
-        Self::assemble(config, BTreeMap::new(), BTreeMap::new(), BTreeMap::new())?.rebake(world, geometry, progress)
+        let nothing = Ground::new(&config.character.body, BTreeMap::new());
+        Self::assemble(config, BTreeMap::new(), nothing, BTreeMap::new(), BTreeMap::new())
+            .rebake(world, geometry, progress)
     }
 
     /// A planner for the level as it is now. Only the tiles where `geometry` has changed are built again, and only the
@@ -81,20 +97,23 @@ impl Planner {
         let (fingerprints, tally) = (fingerprints_of(&bins), Tally { share: Mutex::new(0.0), report: &progress });
         let changed = differences(&self.fingerprints, &fingerprints);
 
-        let mut ground = self.ground.clone();
-        ground.tiles.retain(|key, _| bins.contains_key(key));
+        let (mut polygons, mut skipped) = (self.ground.tiles.clone(), self.skipped.clone());
+        polygons.retain(|key, _| !changed.contains(key));
+        skipped.retain(|key, _| !changed.contains(key));
         let rebuilt = changed.iter().copied().filter(|key| bins.contains_key(key)).collect();
-        ground.tiles.extend(tally.each(rebuilt, NAVMESH_SHARE, |key| {
-            voxels::build_tile(&world, &config.character, &grid, key, &bins[&key].faces)
-                .map_err(|error| PlannerError::Navmesh { near: grid.middle_of(key), reason: error.to_string() })
-        })?);
+        let build = |key| Ok(build_tile(&world, &config, key, &bins[&key]));
+        for (key, (built, left_out)) in tally.each(rebuilt, NAVMESH_SHARE, build)? {
+            polygons.insert(key, built);
+            skipped.extend((!left_out.is_empty()).then_some((key, left_out)));
+        }
+        let ground = Ground::new(&config.character.body, polygons);
 
         let mut links = self.links.clone();
         links.retain(|_, links| !changed.iter().any(|&key| links.seen.contains(key)));
         let stale: Vec<TileKey> = bins.keys().copied().filter(|key| !links.contains_key(key)).collect();
         links.extend(tally.each(stale, 1.0 - NAVMESH_SHARE, |key| link_tile(&world, &config, &ground, key))?);
 
-        let planner = Self::assemble(config, fingerprints, ground.tiles, links)?;
+        let planner = Self::assemble(config, fingerprints, ground, links, skipped);
         progress(1.0);
         Ok(planner)
     }
@@ -102,21 +121,29 @@ impl Planner {
     fn assemble(
         config: PlannerConfig,
         fingerprints: BTreeMap<TileKey, u64>,
-        polygons: BTreeMap<TileKey, Vec<Polygon>>,
+        ground: Ground,
         links: BTreeMap<TileKey, TileLinks>,
-    ) -> Result<Self, PlannerError> {
-        let ground = Ground::new(&config.character.body, polygons);
-        let mesh = Mesh::stitch(&ground, ground.tiles.keys().copied());
-        let mut search = Search::new(&ground, &config.character.mover, mesh)
-            .map_err(|reason| PlannerError::Navmesh { near: Vec3::ZERO, reason })?;
-        search.add_links(&ground, links.values().flat_map(|tile| tile.links.iter().copied()));
-        Ok(Self { config, ground, fingerprints, links, search })
+        skipped: BTreeMap<TileKey, Vec<Skipped>>,
+    ) -> Self {
+        static ASSEMBLED: AtomicU64 = AtomicU64::new(0);
+        let mut graph = Graph::new(&ground, &config.character, Mesh::stitch(&ground, ground.tiles.keys().copied()));
+        links.values().flat_map(|tile| &tile.links).for_each(|link| graph.add_link(&ground, *link));
+        let reach = Reach::new(&graph);
+        let (id, landmarks) = (ASSEMBLED.fetch_add(1, Ordering::Relaxed), Landmarks::new(&graph, reach.heart));
+        Self { id, config, ground, fingerprints, links, skipped, graph, reach, landmarks }
     }
 
-    /// The quickest path between two points where a character's soles could be. A goal in the air is brought down to
-    /// ground that is within a body's height.
+    /// The site that is nearest to a goal which is not on the navmesh.
+    pub(crate) fn site_near(&self, goal: Vec3) -> Option<Site> {
+        self.graph.locate(&self.ground, goal, GOAL_REACH, self.ground.height)
+    }
+
+    /// A quick path between two points where a character's soles could be, as it stands or floats. A goal in the air is
+    /// brought down to ground that is within a body's height.
+    ///
+    /// It does the whole search at once. A [`Navigator`](crate::Navigator) spreads one over frames.
     pub fn path(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Path, NoRoute> {
-        Path::find(&self.ground, &self.search, from.into(), to.into(), None)
+        self.path_with(from, to, |_| true)
     }
 
     /// The same, with only the links that `allows`: none that swims, say, or that needs more stamina than is left.
@@ -126,17 +153,33 @@ impl Planner {
         to: impl Into<Vec3>,
         allows: impl Fn(&Link) -> bool,
     ) -> Result<Path, NoRoute> {
-        Path::find(&self.ground, &self.search, from.into(), to.into(), Some(&allows))
+        let (from, to, site_at) = (from.into(), to.into(), |feet| self.graph.under_feet(&self.ground, feet));
+        let goal = site_at(to).or_else(|| self.site_near(to)).ok_or(NoRoute::GoalOffGround)?;
+        let start = site_at(from).ok_or(NoRoute::StartOffGround)?;
+        if self.reach.is_cut_off(start.cell, goal.cell) {
+            return Err(NoRoute::Unreachable);
+        }
+        let mut query = PathQuery::new(self, start, goal, &mut 0);
+        loop {
+            if let Poll::Ready(waypoints) = query.step(self, &allows, &mut 0) {
+                return waypoints.map(|waypoints| Path::new(from, waypoints)).ok_or(NoRoute::Unreachable);
+            }
+        }
     }
 
-    /// Whether soles at `feet` are on the navmesh.
+    /// Whether soles at `feet` are on the navmesh, which covers water too.
     pub fn is_ground(&self, feet: impl Into<Vec3>) -> bool {
         self.ground.under_feet(feet.into()).is_some()
     }
 
     /// Every link.
     pub fn links(&self) -> &[Link] {
-        &self.search.links
+        &self.graph.links
+    }
+
+    /// Each place where no navmesh could be built, as a [`PlannerError::Navmesh`]. The rest of the bake is whole.
+    pub fn skipped(&self) -> impl Iterator<Item = PlannerError> + '_ {
+        self.skipped.values().flatten().map(Skipped::to_error)
     }
 
     /// The outline of every polygon of the navmesh, for drawing.
@@ -152,7 +195,7 @@ impl Planner {
 
     /// The bake, as the bytes of a file.
     pub fn save(&self) -> Vec<u8> {
-        file::write(&self.config, &self.fingerprints, &self.ground.tiles, &self.links)
+        file::write(&self.config, &self.fingerprints, &self.ground.tiles, &self.links, &self.skipped)
     }
 
     /// Reads what [`save`](Self::save) wrote, if it was baked with this config and geometry.
@@ -162,9 +205,25 @@ impl Planner {
         let now = fingerprints_of(&geometry.bins(&config, &grid)?);
         match differences(&saved.fingerprints, &now).first() {
             Some(&key) => Err(LoadError::OtherLevel { near: grid.middle_of(key) }),
-            None => Ok(Self::assemble(config, now, saved.polygons, saved.links)?),
+            None => {
+                let ground = Ground::new(&config.character.body, saved.polygons);
+                Ok(Self::assemble(config, now, ground, saved.links, saved.skipped))
+            }
         }
     }
+}
+
+fn build_tile(
+    world: &dyn SpatialQuery,
+    config: &PlannerConfig,
+    tile: TileKey,
+    bin: &Bin,
+) -> (Vec<Polygon>, Vec<Skipped>) {
+    let (character, grid) = (&config.character, Grid::new(&config.character.body));
+    let (gauge, mut polygons, mut skipped) = (Gauge::new(character, &grid), Vec::new(), Vec::new());
+    let floors = Voxeliser { world, character, grid, gauge, tile }.floors(&bin.faces, &mut skipped);
+    Patch::of_tile(tile, gauge, floors).build(&grid, &mut polygons, &mut skipped);
+    (polygons, skipped)
 }
 
 fn fingerprints_of(bins: &BTreeMap<TileKey, Bin>) -> BTreeMap<TileKey, u64> {
@@ -177,7 +236,7 @@ fn differences(old: &BTreeMap<TileKey, u64>, new: &BTreeMap<TileKey, u64>) -> BT
 
 impl std::fmt::Debug for Planner {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (polygons, links) = (self.search.mesh.outlines.len(), self.search.links.len());
+        let (polygons, links) = (self.graph.cells.len(), self.graph.links.len());
         formatter.debug_struct("Planner").field("polygons", &polygons).field("links", &links).finish_non_exhaustive()
     }
 }

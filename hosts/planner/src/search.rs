@@ -1,126 +1,129 @@
-//! A* over a mesh and its links, by landmass. It works in the grid's frame, with y and z swapped.
+//! A* over the gates of a graph, one edge at a time, so that it can be left off at any point.
 
-use crate::ground::{Ground, Place, nearest_on};
-use crate::mesh::Mesh;
+use crate::graph::{GateKind, Graph, Site};
+use crate::landmarks::{Landmarks, Potentials};
+use clamber::Vec3;
 use clamber::pilot::Link;
-use clamber::reexports::glam::Vec3Swizzles;
-use clamber::{MoverConfig, Vec3};
-use landmass::{
-    AnimationLink, AnimationLinkId, Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, PathStep,
-    PermittedAnimationLinks, PointSampleDistance3d, Transform, XYZ,
-};
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::task::Poll;
 
-/// How far inside its polygon a point is put, so that landmass finds the same polygon.
-const INSET: f32 = 0.25;
-const SAMPLING: PointSampleDistance3d = PointSampleDistance3d {
-    horizontal_distance: INSET,
-    distance_above: 2.0,
-    distance_below: 2.0,
-    vertical_preference_ratio: 1.0,
-    animation_link_max_vertical_distance: 2.0,
-};
-/// landmass's type for ground that is crossed crouching.
-const LOW: usize = 1;
+/// Stand in for a gate.
+const START: u32 = u32::MAX;
+const GOAL: u32 = u32::MAX - 1;
+/// The weight on the estimate. Streets in a grid have many routes of nearly one cost, and proving which is the best
+/// takes most of a search. The route that is found costs at most this many times the best.
+const GREED: f32 = 1.1;
 
-/// A step of a route.
+/// A gate of a route, and the cell that it is entered from.
+pub(crate) type Passage = (u32, usize);
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Step {
-    Corner(Vec3),
-    /// An index into the search's links.
-    Link(usize),
+struct Visit {
+    cost: f32,
+    parent: u32,
+    through: u32,
+    is_closed: bool,
 }
 
+/// The exits of a cell are being tried, from a gate into it.
+#[derive(Clone, Copy, Debug)]
+struct Expansion {
+    gate: u32,
+    from: Site,
+    cost: f32,
+    tried: usize,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Search {
-    pub mesh: Mesh,
-    pub links: Vec<Link>,
-    archipelago: Archipelago<XYZ>,
-    index_of: HashMap<AnimationLinkId, usize>,
-}
-
-fn to_landmass(point: Vec3) -> landmass::Vec3 {
-    point.xzy().to_array().into()
+    goal: Site,
+    potentials: Potentials,
+    /// No route that costs more is looked for.
+    limit: f32,
+    /// A tree, as a hash table would stall a frame each time that it grew.
+    visits: BTreeMap<u32, Visit>,
+    /// The bits of each estimate, which sort as it does.
+    open: BinaryHeap<Reverse<(u32, u32)>>,
+    expansion: Option<Expansion>,
+    /// Once the goal is reached: the next gate back from it, and the route from there on, last first.
+    unwinding: Option<(u32, Vec<Passage>)>,
 }
 
 impl Search {
-    pub fn new(ground: &Ground, mover: &MoverConfig, mesh: Mesh) -> Result<Self, String> {
-        let options = ArchipelagoOptions { point_sample_distance: SAMPLING, ..FromAgentRadius::from_agent_radius(1.0) };
-        let mut archipelago = Archipelago::new(options);
-        let crouching = (mover.run_speed / mover.crouch_speed).clamp(1.0, 1e3);
-        archipelago.set_type_index_cost(LOW, crouching).map_err(|error| error.to_string())?;
-        let polygons = NavigationMesh {
-            vertices: (0..mesh.vertices.len()).map(|vertex| to_landmass(mesh.point(vertex))).collect(),
-            polygons: mesh.outlines.iter().map(|(_, outline)| outline.clone()).collect(),
-            polygon_type_indices: (mesh.outlines.iter())
-                .map(|(key, _)| if ground.polygon(*key).is_low { LOW } else { 0 })
-                .collect(),
-            height_mesh: None,
-        };
-        let polygons = polygons.validate().map_err(|error| error.to_string())?;
-        archipelago.add_island(Island::new(Transform::default(), Arc::new(polygons)));
-        archipelago.update(0.0);
-        Ok(Self { mesh, links: Vec::new(), archipelago, index_of: HashMap::new() })
-    }
-
-    /// Where a place is on its polygon's flat outline, which is all that landmass knows.
-    fn on_outline(&self, place: &Place) -> Option<landmass::Vec3> {
-        let corners: Vec<Vec3> = self.mesh.outlines[*self.mesh.outline_of.get(&place.polygon)?]
-            .1
-            .iter()
-            .map(|&at| self.mesh.point(at))
-            .collect();
-        let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
-        let fan = corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]]);
-        nearest_on(fan, place.point.xz().move_towards(middle.xz(), INSET)).map(to_landmass)
-    }
-
-    /// Adds those of `links` that begin and end on this mesh.
-    pub fn add_links(&mut self, ground: &Ground, links: impl IntoIterator<Item = Link>) {
-        for link in links {
-            // landmass links edges, so each end is a short one.
-            let edge = |feet| {
-                let (point, half) = (self.on_outline(&ground.under_feet(feet)?)?, landmass::Vec3::X * 0.5 * INSET);
-                Some((point - half, point + half))
-            };
-            let (Some(start_edge), Some(end_edge)) = (edge(link.start), edge(link.end)) else { continue };
-            let (kind, cost) = (self.links.len(), link.cost / ground.grid.cell);
-            let added = AnimationLink { start_edge, end_edge, kind, cost, bidirectional: false };
-            self.index_of.insert(self.archipelago.add_animation_link(added), kind);
-            self.links.push(link);
+    pub fn new(graph: &Graph, landmarks: &Landmarks, from: Site, goal: Site, limit: f32) -> Self {
+        Self {
+            goal,
+            potentials: landmarks.at(graph, goal),
+            limit,
+            visits: BTreeMap::new(),
+            open: BinaryHeap::new(),
+            expansion: Some(Expansion { gate: START, from, cost: 0.0, tried: 0 }),
+            unwinding: None,
         }
-        self.archipelago.update(0.0);
     }
 
-    /// The cheapest route, from the step after `from` up to `to`, with only the links that pass `filter`.
-    pub fn route(&self, from: &Place, to: &Place, filter: Option<&dyn Fn(&Link) -> bool>) -> Option<Vec<Step>> {
-        let sample = |place| self.archipelago.sample_point(self.on_outline(place)?, &SAMPLING).ok();
-        let permitted = filter.map_or(PermittedAnimationLinks::All, |allows| {
-            let kinds = (0..self.links.len()).filter(|&index| allows(&self.links[index]));
-            PermittedAnimationLinks::Kinds(Arc::new(kinds.collect()))
-        });
-        let steps = self.archipelago.find_path(&sample(from)?, &sample(to)?, &HashMap::new(), permitted).ok()?;
-        let between = steps.get(1..steps.len().saturating_sub(1)).unwrap_or_default();
-        let mut route: Vec<Step> = (between.iter())
-            .map(|step| match step {
-                PathStep::Waypoint(corner) => Some(Step::Corner(Vec3::from(corner.to_array()).xzy())),
-                PathStep::AnimationLink { link_id, .. } => self.index_of.get(link_id).copied().map(Step::Link),
-            })
-            .collect::<Option<_>>()?;
-        route.push(Step::Corner(to.point));
-        Some(route)
+    /// One step. When it is over, it gives the route if there is one, with the last gate first.
+    pub fn step(
+        &mut self,
+        graph: &Graph,
+        landmarks: &Landmarks,
+        allows: &dyn Fn(&Link) -> bool,
+    ) -> Poll<Option<Vec<Passage>>> {
+        if let Some((gate, route)) = &mut self.unwinding {
+            let Some(visit) = self.visits.get(gate) else { return Poll::Ready(Some(std::mem::take(route))) };
+            route.push((*gate, visit.through as usize));
+            *gate = visit.parent;
+        } else if let Some(expansion) = self.expansion.take() {
+            self.try_exit(expansion, graph, landmarks, allows);
+        } else {
+            let Some(Reverse((_, gate))) = self.open.pop() else { return Poll::Ready(None) };
+            self.close(gate, graph);
+        }
+        Poll::Pending
     }
 
-    /// What `route` costs from `from`, in the world's unit.
-    pub fn cost(&self, ground: &Ground, from: &Place, route: &[Step]) -> f32 {
-        let start = (ground.grid.to_world(from.point), 0.0);
-        let walk = |(at, cost): (Vec3, f32), step: &Step| match *step {
-            Step::Corner(corner) => (ground.grid.to_world(corner), cost + at.distance(ground.grid.to_world(corner))),
-            Step::Link(index) => {
-                let link = &self.links[index];
-                (link.end, cost + at.distance(link.start) + link.cost)
-            }
-        };
-        route.iter().fold(start, walk).1
+    fn close(&mut self, index: u32, graph: &Graph) {
+        let Some(visit) = self.visits.get_mut(&index).filter(|visit| !visit.is_closed) else { return };
+        visit.is_closed = true;
+        if index == GOAL {
+            self.unwinding = Some((visit.parent, Vec::new()));
+        } else {
+            let gate = &graph.gates[index as usize];
+            let from = Site { point: gate.ends[1], cell: gate.beyond(visit.through as usize) };
+            self.expansion = Some(Expansion { gate: index, from, cost: visit.cost, tried: 0 });
+        }
+    }
+
+    fn try_exit(&mut self, at: Expansion, graph: &Graph, landmarks: &Landmarks, allows: &dyn Fn(&Link) -> bool) {
+        let cell = &graph.cells[at.from.cell];
+        let cost_to = |point: Vec3| at.cost + at.from.point.distance(point) * cell.pace;
+        if at.tried == 0 && at.from.cell == self.goal.cell {
+            self.offer(GOAL, &at, cost_to(self.goal.point), 0.0);
+        }
+        let Some(&index) = cell.exits.get(at.tried) else { return };
+        self.expansion = (at.tried + 1 < cell.exits.len()).then_some(Expansion { tried: at.tried + 1, ..at });
+        let gate = &graph.gates[index as usize];
+        let is_barred = matches!(gate.kind, GateKind::Link(link) if !allows(&graph.links[link as usize]));
+        if let Some(bound) = landmarks.bound(index, &self.potentials).filter(|_| index != at.gate && !is_barred) {
+            self.offer(
+                index,
+                &at,
+                cost_to(gate.ends[0]) + gate.cost,
+                bound.max(gate.ends[1].distance(self.goal.point)),
+            );
+        }
+    }
+
+    fn offer(&mut self, gate: u32, from: &Expansion, cost: f32, to_go: f32) {
+        if cost + to_go > self.limit {
+            return;
+        }
+        let offered = Visit { cost, parent: from.gate, through: from.from.cell as u32, is_closed: false };
+        let visit = self.visits.entry(gate).or_insert(Visit { cost: f32::INFINITY, ..offered });
+        if !visit.is_closed && cost < visit.cost {
+            *visit = offered;
+            self.open.push(Reverse(((cost + GREED * to_go).to_bits(), gate)));
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::grid::{RADIUS, TileKey, TileRange};
 use crate::ground::{Ground, Place, nearest_on_edge};
 use crate::mesh::{Border, Mesh};
 use clamber::reexports::glam::Vec3Swizzles;
-use clamber::{SpatialQuery, Vec3};
+use clamber::{SpatialQuery, SurfaceId, Vec3};
 use std::collections::BTreeMap;
 
 /// The most between spots along a border: a little more than a body's width.
@@ -29,8 +29,13 @@ fn back_from(ground: &Ground, border: &Border, edge: Vec3, direction: Vec3) -> O
     Some(Spot { place, direction })
 }
 
-/// Spots that face straight out from each border of `tile`.
-pub(crate) fn along_borders(world: &dyn SpatialQuery, ground: &Ground, mesh: &Mesh, tile: TileKey) -> Vec<Spot> {
+/// Spots that face straight out from each border of `tile`, and the ladders there.
+pub(crate) fn along_borders(
+    world: &dyn SpatialQuery,
+    ground: &Ground,
+    mesh: &Mesh,
+    tile: TileKey,
+) -> (Vec<Spot>, Vec<SurfaceId>) {
     let is_baked_beyond = |border: &Border| {
         let beyond = border.ends[0].midpoint(border.ends[1]) + border.outward();
         TileRange::around([beyond], 0.0).keys().all(|key| ground.tiles.contains_key(&key))
@@ -40,17 +45,21 @@ pub(crate) fn along_borders(world: &dyn SpatialQuery, ground: &Ground, mesh: &Me
     // A long border has the truest direction, so it goes first.
     let length = |border: &Border| border.ends[0].xz().distance(border.ends[1].xz());
     borders.sort_by(|one, other| length(other).total_cmp(&length(one)));
-    let mut spots = Vec::<Spot>::new();
+    let (mut spots, mut ladders, mut storeys) = (Vec::new(), Vec::new(), BTreeMap::<i32, Vec<Spot>>::new());
     let mut add = |border: &Border, share: f32, apart: f32| {
-        let is_new = |spot: &Spot| {
-            let is_near = |other: &Spot| other.place.point.distance(spot.place.point) < apart;
-            !spots.iter().any(|other| is_near(other) && other.direction.dot(spot.direction) > SAME_WAY)
-        };
         let spot = back_from(ground, border, border.ends[0].lerp(border.ends[1], share), border.outward());
-        spots.extend(spot.filter(is_new));
+        let Some(spot) = spot else { return };
+        let is_same = |other: &Spot| {
+            other.place.point.distance(spot.place.point) < apart && other.direction.dot(spot.direction) > SAME_WAY
+        };
+        let storey = (spot.place.point.y / SPACING).floor() as i32;
+        if !storeys.range(storey - 1..=storey + 1).flat_map(|(_, spots)| spots).any(is_same) {
+            storeys.entry(storey).or_default().push(spot);
+            spots.push(spot);
+        }
     };
     for border in &borders {
-        narrow_ways(world, ground, border, 1.5 * SPACING)
+        narrow_ways(world, ground, border, 1.5 * SPACING, &mut ladders)
             .into_iter()
             .for_each(|share| add(border, share, 0.5 * RADIUS));
     }
@@ -58,28 +67,33 @@ pub(crate) fn along_borders(world: &dyn SpatialQuery, ground: &Ground, mesh: &Me
         let count = (length(border) / SPACING).ceil();
         (0..count as u32).for_each(|index| add(border, (index as f32 + 0.5) / count, 0.5 * SPACING));
     }
-    spots
+    (spots, ladders)
 }
 
-/// For each island of `tile` and each other within `reach`, the spot from which the jump between them is shortest,
+/// For each island of `tile` and each other within `reach` and between two `rises`, the spot from which the jump between them is shortest,
 /// and the place that it faces. These find the jumps that are not square to any border.
 pub(crate) fn toward_islands(
     ground: &Ground,
     mesh: &Mesh,
     tile: TileKey,
+    rises: [f32; 2],
     reach: impl Fn(f32) -> f32,
 ) -> Vec<(Spot, Place)> {
-    let (islands, borders) = (mesh.islands(), mesh.borders().collect::<Vec<_>>());
-    let island = |border: &Border| islands[mesh.outline_of[&border.polygon]];
+    let islands = mesh.islands();
+    let mut borders: Vec<_> =
+        mesh.borders().map(|border| (border, islands[mesh.outline_of[&border.polygon]])).collect();
+    let height = |border: &Border| border.ends[0].y.midpoint(border.ends[1].y);
+    borders.sort_by(|one, other| height(&one.0).total_cmp(&height(&other.0)));
     let mut nearest = BTreeMap::<(usize, usize), (f32, [(&Border, Vec3); 2])>::new();
-    for near in borders.iter().filter(|border| border.polygon.0 == tile) {
-        for far in borders.iter().filter(|far| island(far) != island(near)) {
+    for (near, island) in borders.iter().filter(|(border, _)| border.polygon.0 == tile) {
+        let [first, last] = rises.map(|rise| borders.partition_point(|(far, _)| height(far) < height(near) + rise));
+        for (far, other) in borders[first..last].iter().filter(|(_, other)| other != island) {
             let [from, to] = nearest_pair(near, far);
             let (gap, direction) = (from.xz().distance(to.xz()), (to - from).with_y(0.0).normalize_or_zero());
             let do_face = direction.dot(near.outward()) > OFF_THE_EDGE && direction.dot(far.outward()) < -OFF_THE_EDGE;
-            let best = nearest.get(&(island(near), island(far))).map_or(f32::MAX, |(gap, _)| *gap);
+            let best = nearest.get(&(*island, *other)).map_or(f32::MAX, |(gap, _)| *gap);
             if do_face && gap < best.min(reach(to.y - from.y)) {
-                nearest.insert((island(near), island(far)), (gap, [(near, from), (far, to)]));
+                nearest.insert((*island, *other), (gap, [(near, from), (far, to)]));
             }
         }
     }

@@ -1,0 +1,136 @@
+//! One patch's polygons, from rerecast. A patch that is past any of its limits is refused before it gets there.
+
+use crate::grid::LAYER;
+use crate::ground::{Area, Polygon, corner_point};
+use crate::patch::Patch;
+use clamber::Vec3;
+use clamber::reexports::glam::{IVec2, IVec3};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, CompactCell, CompactHeightfield, CompactSpan, Contour, DetailNavmesh,
+    PolygonNavmesh, RegionVertexId,
+};
+use std::error::Error;
+
+/// A region's id has 15 bits, and at worst each floor is a region. The border takes four more, and zero is none.
+pub(crate) const MAX_FLOORS: usize = (1 << 15) - 6;
+/// A neighbour's place in its column has 6 bits, and the last two values are not used.
+const MAX_LAYERS: usize = 62;
+/// Heights have 16 bits, and a byte of clearance is added to them.
+const MAX_HEIGHT: i32 = u16::MAX as i32 - 256;
+/// An edge's index has 16 bits, and there are up to three for each vertex. Past that, a list of them runs in a circle.
+const MAX_VERTICES: usize = u16::MAX as usize / 3;
+
+/// An island of fewer voxels is too small to stop on.
+const MIN_REGION: u16 = 4;
+/// Recast's usual values: the area below which a region joins a neighbour, and the corners of a polygon.
+const MERGE_REGION: u16 = 400;
+const MAX_CORNERS: u16 = 6;
+/// How far an outline may stray from the voxels, and the detail from their heights. More than one voxel would cross
+/// the strip that is kept clear along a ledge.
+const MAX_ERROR: f32 = 1.0;
+/// The spacing of height samples, which is Recast's usual.
+const DETAIL_SPACING: f32 = 6.0;
+
+fn require(holds: bool, otherwise: &str) -> Result<(), Box<dyn Error>> {
+    if holds { Ok(()) } else { Err(otherwise.into()) }
+}
+
+fn area_type(area: Area) -> AreaType {
+    AreaType(area as u8 + 1)
+}
+
+pub(crate) fn of(patch: &Patch) -> Result<Vec<Polygon>, Box<dyn Error>> {
+    require(patch.floors.len() <= MAX_FLOORS, "there is too much floor")?;
+    require(patch.columns().all(|column| column.len() <= MAX_LAYERS), "there are too many storeys")?;
+    let heights = || patch.floors.iter().map(|floor| floor.at.y);
+    let (lowest, highest) = (heights().min().unwrap_or(0), heights().max().unwrap_or(0));
+    require(highest - lowest <= MAX_HEIGHT, "the floors are too far apart in height")?;
+
+    let origin = IVec3::new(patch.corner.x, lowest, patch.corner.y);
+    let mut field = compact(patch, lowest);
+    field.build_distance_field();
+    field.build_regions(patch.border as u16, MIN_REGION, MERGE_REGION)?;
+    require(!has_overlap(&field), "a region lies over itself")?;
+    // Simplifying can make a narrow region's outline cross itself, and it is then simplified less.
+    let outlines = |share: f32| outlines(&field, share * MAX_ERROR);
+    let mesh = outlines(1.0).or_else(|_| outlines(0.7)).or_else(|_| outlines(0.4))?;
+    let detail = DetailNavmesh::new(&mesh, &field, DETAIL_SPACING, MAX_ERROR)?;
+    Ok(read(&mesh, &detail, origin))
+}
+
+fn compact(patch: &Patch, lowest: i32) -> CompactHeightfield {
+    let cells = patch.columns().map(|column| {
+        let mut cell = CompactCell::default();
+        cell.set_index(column.start as u32);
+        cell.set_count(column.len() as u8);
+        cell
+    });
+    let spans = patch.floors.iter().map(|floor| {
+        let mut span = CompactSpan { y: (floor.at.y - lowest) as u16, ..CompactSpan::default() };
+        span.set_height(floor.clearance);
+        for (side, neighbour) in (0..).zip(patch.neighbours(floor)) {
+            span.set_con(side, neighbour.map(|(_, layer)| layer as u8));
+        }
+        span
+    });
+    let (near, far) = (-patch.border as f32, (patch.side + patch.border) as f32);
+    CompactHeightfield {
+        width: patch.width() as u16,
+        height: patch.width() as u16,
+        walkable_height: patch.gauge.headroom,
+        walkable_climb: patch.gauge.climb,
+        aabb: Aabb3d { min: [near, 0.0, near].into(), max: [far, f32::from(u16::MAX) * LAYER, far].into() },
+        cell_size: 1.0,
+        cell_height: LAYER,
+        cells: cells.collect(),
+        spans: spans.collect(),
+        areas: patch.floors.iter().map(|floor| area_type(floor.area)).collect(),
+        ..CompactHeightfield::default()
+    }
+}
+
+/// The watershed can follow a narrow spiral right round, and no flat outline bounds that.
+fn has_overlap(field: &CompactHeightfield) -> bool {
+    field.cells.iter().any(|cell| {
+        let regions = || field.spans[cell.index_range()].iter().map(|span| span.region);
+        let mut inner = regions().filter(|region| (1..=field.max_region.bits()).contains(&region.bits()));
+        inner.any(|region| regions().filter(|other| *other == region).count() > 1)
+    })
+}
+
+/// Whether it is wound the other way. rerecast does not cut holes, and would cover what is in one.
+fn is_hole(contour: &Contour) -> bool {
+    let points = || contour.raw_vertices.iter().map(|(at, _)| IVec2::new(at.x.into(), at.z.into()));
+    points().zip(points().cycle().skip(1)).map(|(from, to)| from.perp_dot(to)).sum::<i32>() > 0
+}
+
+fn outlines(field: &CompactHeightfield, max_error: f32) -> Result<PolygonNavmesh, Box<dyn Error>> {
+    let mut set = field.build_contours(max_error, 0, BuildContoursFlags::empty());
+    require(!set.contours.iter().any(is_hole), "a region has a hole")?;
+    let vertices = set.contours.iter().map(|contour| contour.vertices.len()).sum::<usize>();
+    require(vertices <= MAX_VERTICES, "there are too many corners")?;
+    // Removing a vertex from a tile's side makes polygons of two regions, whose detail rerecast panics on.
+    for (_, flags) in set.contours.iter_mut().flat_map(|contour| &mut contour.vertices) {
+        *flags &= !RegionVertexId::BORDER_VERTEX.bits();
+    }
+    Ok(set.into_polygon_mesh(MAX_CORNERS)?)
+}
+
+fn read(mesh: &PolygonNavmesh, detail: &DetailNavmesh, origin: IVec3) -> Vec<Polygon> {
+    let outlines = mesh.polygons.chunks(usize::from(mesh.max_vertices_per_polygon));
+    (outlines.zip(&mesh.areas).zip(&detail.meshes))
+        .map(|((outline, kind), part)| {
+            let indices = outline.iter().take_while(|&&index| index != PolygonNavmesh::NO_INDEX);
+            let corner = |&index: &u16| origin + IVec3::from(mesh.vertices[index as usize].to_array().map(i32::from));
+            let vertex = |index: u8| detail.vertices[part.base_vertex_index as usize + usize::from(index)].to_array();
+            let triangles = detail.triangles.iter().skip(part.base_triangle_index as usize);
+            // Recast lifts the detail by a layer.
+            let place = |index| corner_point(origin) + Vec3::from(vertex(index)) - Vec3::Y * LAYER;
+            Polygon {
+                corners: indices.map(corner).collect(),
+                surface: triangles.take(part.triangle_count as usize).map(|triangle| triangle.map(place)).collect(),
+                area: [Area::Low, Area::Water].into_iter().find(|&area| area_type(area) == *kind).unwrap_or(Area::Open),
+            }
+        })
+        .collect()
+}

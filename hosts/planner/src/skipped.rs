@@ -1,0 +1,29 @@
+//! The places that a bake leaves out, so that no one of them fails the rest.
+
+use crate::PlannerError;
+use clamber::Vec3;
+use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Skipped {
+    near: Vec3,
+    reason: String,
+}
+
+impl Skipped {
+    pub fn new(near: Vec3, reason: String) -> Self {
+        Self { near, reason }
+    }
+
+    pub fn to_error(&self) -> PlannerError {
+        PlannerError::Navmesh { near: self.near, reason: self.reason.clone() }
+    }
+}
+
+/// Runs a stage of rerecast. Its known limits are checked beforehand, but its clipping and its triangulation index and
+/// unwrap where rounding could go against them.
+pub(crate) fn guarded<T>(stage: impl FnOnce() -> Result<T, Box<dyn Error>>) -> Result<T, String> {
+    let result = catch_unwind(AssertUnwindSafe(stage)).map_err(|_| "rerecast panicked")?;
+    result.map_err(|error| error.to_string())
+}
