@@ -162,7 +162,14 @@ impl Crossing {
         }
         match link.technique {
             Technique::Push => {}
-            Technique::ClimbDown => input.let_go = !self.has_left_ground,
+            Technique::ClimbDown => {
+                input.let_go = !self.has_left_ground;
+                // Where it can't be lowered over the edge, it must not walk off.
+                let next_step = view.feet + link.direction * (view.radius + view.speed() * dt);
+                if input.let_go && !view.has_footing(next_step, view.relief(view.radius)) {
+                    input.movement = Vec3::ZERO;
+                }
+            }
             Technique::Jump | Technique::Grab => {
                 let next_frame = (view.feet + view.velocity * dt - link.start).dot(link.direction);
                 let is_due = link.take_off == 0.0 || next_frame >= link.take_off || view.mode == Mode::Air;

@@ -22,6 +22,7 @@ mod graph;
 mod grid;
 mod ground;
 mod ladders;
+mod landings;
 mod landmarks;
 mod linking;
 mod mesh;

@@ -5,7 +5,8 @@ use crate::geometry::corners_of;
 use crate::graph::{Graph, Site};
 use crate::grid::{TILE, TileKey, TileRange};
 use crate::ground::{Ground, Place};
-use crate::ladders::{self, Landing, Rail};
+use crate::ladders::Rail;
+use crate::landings::{self, Landing};
 use crate::landmarks::Landmarks;
 use crate::mesh::Mesh;
 use crate::search::Search;
@@ -79,8 +80,13 @@ impl Linker<'_> {
         // A border's ends are higher and lower than its middle.
         let rises = [-drop - ground.height, jump + 2.0 * ground.height];
         let gaps = spots::toward_islands(ground, &mesh, self.tile, rises, |rise| self.jump_range(rise));
-        let rails = ladders.into_iter().filter_map(|ladder| Rail::faces(self.world, self.config, ladder)).flatten();
-        let rails: Vec<_> = rails.map(|rail| (rail, self.landings(&rail))).collect();
+        let mut rails = Vec::<(Rail, Vec<Landing>)>::new();
+        for face in ladders.into_iter().filter_map(|ladder| Rail::faces(self.world, self.config, ladder)).flatten() {
+            if !rails.iter().any(|(rail, _)| rail.is_same(&face, character.body.capsule.radius)) {
+                let rail = face.joined(self.world, self.config);
+                rails.push((rail, self.landings(&rail)));
+            }
+        }
 
         let landings = rails.iter().flat_map(|(_, landings)| landings).map(|landing| landing.place);
         let ends = found.iter().filter_map(|link| ground.under_feet(link.end)).chain(landings).map(|end| end.polygon.0);
@@ -194,7 +200,7 @@ impl Linker<'_> {
     /// Whether there is a good way from one landing to another, once a link has been tried.
     fn join(&self, rail: &Rail, [from, to]: [&Landing; 2], graph: &mut Graph) -> Result<bool, PlannerError> {
         for &technique in rail.mounts(self.config, from) {
-            let link = rail.leaving(self.config, rail.mounting(self.config, from, technique), to);
+            let Some(link) = rail.leaving(self.config, rail.mounting(self.config, from, technique), to) else { break };
             if !self.is_needed(&link, graph) {
                 return Ok(true);
             }
@@ -214,7 +220,7 @@ impl Linker<'_> {
         let mut rehearsal = Rehearsal::new(self.world, &self.character, &link, Vec3::ZERO, dt)?;
         for frame in 1..=(self.config.links.max_seconds / dt) as u32 {
             if let Some(has_arrived) = rehearsal.advance(self.world, 1)? {
-                let link = ladders::timed(self.config, link, frame as f32 * dt).with_stamina(stamina);
+                let link = landings::timed(self.config, link, frame as f32 * dt).with_stamina(stamina);
                 return Ok(has_arrived.then_some(link));
             }
             stamina = stamina.max(1.0 - rehearsal.character().output().climb.stamina);

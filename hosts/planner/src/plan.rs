@@ -2,12 +2,13 @@
 
 use crate::detour::{Detour, Purpose};
 use crate::graph::Site;
-use crate::ladders::{Landing, Rail};
+use crate::ladders::Rail;
+use crate::landings::Landing;
 use crate::path::PathQuery;
 use crate::work::{FRAME, LOCATE};
 use crate::{NoRoute, Planner, water};
 use clamber::pilot::{Link, Waypoint};
-use clamber::{Character, Error, Mode, Quat, SpatialQuery, Vec3};
+use clamber::{Character, Error, Mode, Quat, RayCast, SpatialQuery, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use std::task::Poll;
 
@@ -173,6 +174,12 @@ impl Plan {
         Ok(placed.ground.is_some() && placed.root.position.distance(self.goal) < 0.5 * now.radius)
     }
 
+    /// Whether the goal is past an edge, where a capsule that is put there rests but one that walks there rolls off.
+    fn is_on_a_brink(&self, now: &Situation) -> bool {
+        let up = now.planner.ground.grid.up();
+        now.world.cast_ray(&RayCast::new(self.goal + up * now.radius, -up, 2.0 * now.radius)).is_none()
+    }
+
     /// Settles what to search for, now that both ends are known.
     fn choose(&mut self, now: &Situation, spent: &mut u32) -> Option<Outcome> {
         *spent += LOCATE;
@@ -188,18 +195,21 @@ impl Plan {
             let Some(held) = Rail::felt(now.world, config, now.feet, now.forward) else {
                 return Some(Outcome::NoRoute(NoRoute::StartOffGround));
             };
-            if self.rail.is_some_and(|rail| rail.is_same(&held)) {
+            if self.rail.is_some_and(|rail| rail.is_same(&held, now.radius)) {
                 let link = held.stopping(config, held.holding(config, now.feet), held.nearest(config, self.goal));
                 return Some(Outcome::Whole(vec![Waypoint::Link(link)]));
             }
             self.stage = Stage::Scanning(held, 0, None);
             return None;
         }
+        let is_beside = |to: &Site| grid.to_world(to.point).distance(self.goal) < 1.5 * now.radius;
+        if self.is_exact && self.to.is_some_and(|to| is_beside(&to) && !planner.graph.is_water(to)) {
+            self.is_exact = !self.is_on_a_brink(now);
+        }
         if self.is_exact && now.feet.distance(self.goal) < now.radius {
             return Some(Outcome::Whole(vec![Waypoint::Walk(self.goal)]));
         }
         let detour = |detour| Stage::Detouring(Box::new(detour));
-        let is_beside = |to: &Site| grid.to_world(to.point).distance(self.goal) < 1.5 * now.radius;
         let to = self.to.filter(|to| !self.is_cut_off(planner) && (!is_perch || is_beside(to)));
         self.stage = match (self.from, to, self.rail, self.blocked_toward) {
             (None, ..) => detour(Detour::away(now, self.goal, Purpose::Off(self.to))),
@@ -251,7 +261,7 @@ impl Plan {
             }
             None => (
                 self.to.map_or(Some(landing.feet.distance(self.goal)), |to| between(site, to))?,
-                rail.leaving(config, rail.holding(config, now.feet), landing),
+                rail.leaving(config, rail.holding(config, now.feet), landing)?,
             ),
         };
         now.allows(&link).then_some((rest + link.cost, link))

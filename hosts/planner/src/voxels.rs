@@ -150,7 +150,9 @@ impl Voxeliser<'_> {
         for face in faces.iter().filter(|face| face.markings.is_solid || is_water_level(face)) {
             let field = if face.markings.is_solid { &mut solids } else { &mut waters };
             let area = if self.is_floor(face) { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-            field.rasterize_triangle(face.corners.map(|corner| (corner - origin).to_array().into()), area, 1)?;
+            // A riser on the line between two voxels may fall in one that its tread just misses. It is still a step.
+            let merge = if face.markings.can_stand { climb } else { 1 };
+            field.rasterize_triangle(face.corners.map(|corner| (corner - origin).to_array().into()), area, merge)?;
         }
         solids.filter_low_hanging_walkable_obstacles(climb);
         solids.filter_ledge_spans(headroom, climb);

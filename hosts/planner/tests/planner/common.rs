@@ -1,11 +1,24 @@
 //! Bakes testbed levels, and plays journeys over them under the testbed's audit.
 
-use clamber::{CharacterInput, ParryWorld, Vec3};
+use clamber::{Allows, CharacterInput, ParryWorld, Vec3};
 use clamber_planner::{Geometry, Navigation, Navigator, Planner, PlannerConfig};
-use testbed::{Level, ParryHost, Rig, Sample, Setup};
+use testbed::{Level, ParryHost, Piece, Rig, Sample, Setup};
 
 /// Longer than any journey in these levels.
 const MAX_SECONDS: f32 = 600.0;
+
+pub fn blank(min: [f32; 3], max: [f32; 3]) -> Piece {
+    Piece::block(min, max).allowing(Allows::STAND)
+}
+
+pub fn yard(pieces: impl IntoIterator<Item = Piece>) -> Level {
+    Level::new(pieces.into_iter().chain([Piece::floor(8.0).allowing(Allows::STAND)]))
+}
+
+/// Each at another frame rate.
+pub fn in_three_spaces() -> impl Iterator<Item = Setup> {
+    Setup::default().in_every_space().zip([60.0, 30.0, 144.0]).map(|(setup, hz)| setup.at(hz))
+}
 
 pub fn world_of(setup: &Setup, level: &Level) -> ParryWorld {
     ParryHost::new(&Level::new(level.pieces.iter().map(|piece| setup.space.piece(piece)))).world

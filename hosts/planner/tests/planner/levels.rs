@@ -111,7 +111,10 @@ fn load(folder: &str, name: &str) -> (String, Level) {
 }
 
 fn building(name: &str) -> (String, Level) {
-    let (name, mut level) = load("buildings", name);
+    on_a_floor(load("buildings", name))
+}
+
+fn on_a_floor((name, mut level): (String, Level)) -> (String, Level) {
     let reach =
         level.triangles().as_flattened().iter().map(|corner| corner.x.abs().max(corner.z.abs())).fold(0.0, f32::max);
     level.pieces.push(Piece::floor(reach + 3.0));
@@ -143,9 +146,22 @@ fn real_buildings() {
     check(["church", "city_a", "city_d", "city_g", "home_a", "home_b", "tavern", "tower"].map(building), 200);
 }
 
-/// Nothing was changed for what these showed.
+/// Only the stairs, which once failed, have had anything changed for what they showed.
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "needs the levels in CLAMBER_DATA"]
 fn levels_that_were_held_out() {
-    check([("another town".into(), town::town(7, 42.0)), ("boulders".into(), generated::boulder_field(3))], 200);
+    let stairs = load("levels", "stairs");
+    check(
+        [stairs, ("another town".into(), town::town(7, 42.0)), ("boulders".into(), generated::boulder_field(3))],
+        200,
+    );
+}
+
+/// In a sum, so small a level could fail unseen. It is played as it was made, and scaled to a person on a floor.
+#[test]
+#[ignore = "needs the levels in CLAMBER_DATA"]
+fn stairs_alone() {
+    check([load("levels", "stairs")], 200);
+    let mesh = obj::load(&testbed::data_path("levels/stairs.obj").expect("CLAMBER_DATA is set")).unwrap();
+    check([on_a_floor(("small stairs".into(), Level::new([Piece::mesh(mesh.scaled(0.35))])))], 200);
 }

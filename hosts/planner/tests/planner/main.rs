@@ -1,6 +1,10 @@
 //! The planner's tests, in one binary.
 
 mod bakes;
+mod budget;
 mod common;
+mod ladders;
 mod levels;
 mod routes;
+mod storeys;
+mod water;

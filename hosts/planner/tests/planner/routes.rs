@@ -1,29 +1,20 @@
 //! Journeys over small scenes, each of which has one way through.
 
-use crate::common::{bake, bake_with, config_of, finish, go, navigator_to, step_toward};
+use crate::common::{bake, bake_with, blank, config_of, finish, go, in_three_spaces, navigator_to, step_toward, yard};
 use clamber::pilot::{LinkConfig, Technique};
-use clamber::{Allows, CharacterInput, Mode, Move, Permissions, Vec3};
+use clamber::{CharacterInput, Mode, Move, Permissions, Vec3};
 use clamber_planner::{Navigation, NoRoute, Path};
 use testbed::{Level, Piece, Setup, town};
 
-fn blank(min: [f32; 3], max: [f32; 3]) -> Piece {
-    Piece::block(min, max).allowing(Allows::STAND)
-}
-
-fn yard(pieces: impl IntoIterator<Item = Piece>) -> Level {
-    Level::new(pieces.into_iter().chain([Piece::floor(8.0).allowing(Allows::STAND)]))
-}
-
 /// Goes there in every space and at three frame rates, and gives each planned path.
 fn travel(level: &Level, from: [f32; 3], to: [f32; 3]) -> Vec<Path> {
-    let setups = Setup::default().in_every_space().take(3).zip([60.0, 30.0, 144.0]);
-    let one = |(setup, hz): (Setup, f32)| {
-        let (planner, mut rig) = (bake(&setup, level), setup.at(hz).spawn(level.clone(), from));
+    let one = |setup: Setup| {
+        let (planner, mut rig) = (bake(&setup, level), setup.spawn(level.clone(), from));
         assert_eq!(go(&mut rig, &planner, to).0, Navigation::Arrived, "at {} in {:?}", rig.now.feet, setup.space);
         assert!(rig.now.mode == Mode::Ground && rig.now.feet.distance(to.into()) < 0.15, "at {}", rig.now.feet);
         planner.path(setup.space.point(from.into()), setup.space.point(to.into())).unwrap()
     };
-    setups.map(one).collect()
+    in_three_spaces().map(one).collect()
 }
 
 fn all_use(paths: &[Path], action: Move) -> bool {
@@ -195,6 +186,17 @@ fn a_perch_with_no_polygon_is_reached_and_left() {
     let mut rig = setup.spawn(level, Vec3::Z * 5.0);
     assert_eq!(go(&mut rig, &planner, ledge).0, Navigation::Arrived);
     assert!(rig.now.feet.distance(ledge) < 0.15, "at {}", rig.now.feet);
+}
+
+#[test]
+fn a_goal_on_the_brink_of_a_drop_is_stopped_short_of() {
+    // A capsule still rests on an edge that is 0.24 behind its middle, 0.12 lower: 0.24² + 0.18² = 0.3².
+    let (level, brink) = (Level::new([Piece::floor(4.0)]), Vec3::new(3.0, -0.12, 4.24));
+    for setup in in_three_spaces() {
+        let (planner, mut rig) = (bake(&setup, &level), setup.spawn(level.clone(), [-3.0, 0.0, 3.0]));
+        assert_eq!(go(&mut rig, &planner, brink).0, Navigation::Arrived);
+        assert!(rig.now.feet.z < 4.1 && rig.now.feet.distance(brink) < 0.5, "at {}", rig.now.feet);
+    }
 }
 
 #[test]

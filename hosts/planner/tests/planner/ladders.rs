@@ -1,0 +1,99 @@
+//! A ladder as a place, and as a way to each floor that it passes.
+
+use crate::common::{bake_with, blank, config_of, finish, go, in_three_spaces, navigator_to, step_toward};
+use clamber::{Mode, Vec3};
+use clamber_planner::{Navigation, Planner};
+use testbed::{Level, Piece, Rig, Setup, town};
+
+const GROUND: Vec3 = Vec3::new(-2.0, 0.0, 2.0);
+const ROOF: Vec3 = Vec3::new(1.0, 8.0, -1.5);
+
+/// A blank tower 8 high, with a ladder up the middle of its face at z = 0.
+fn tower(more: impl IntoIterator<Item = Piece>) -> Level {
+    let ladder = town::ladder(8.0).shifted([0.0, 0.0, 0.05]).marked_ladder();
+    let pieces = [blank([-3.5, -1.0, -3.0], [3.5, 0.0, 3.0]), blank([-3.0, 0.0, -3.0], [3.0, 8.0, 0.0]), ladder];
+    Level::new(pieces.into_iter().chain(more))
+}
+
+fn careful(setup: &Setup, level: &Level) -> Planner {
+    let config = config_of(setup);
+    // The default is 100, in the scene's units.
+    bake_with(config.with_links(config.links.with_max_drop(0.02 * config.links.max_drop)), setup, level)
+}
+
+/// Where a climber's soles are: a radius from the rungs.
+fn rung(height: f32) -> Vec3 {
+    Vec3::new(0.0, height, 0.4)
+}
+
+fn arrives(rig: &mut Rig, planner: &Planner, goal: Vec3, mode: Mode) {
+    let (from, (status, frames)) = (rig.now.feet, go(rig, planner, goal));
+    assert_eq!((status, rig.now.mode), (Navigation::Arrived, mode), "from {from} to {goal}, at {}", rig.now.feet);
+    assert!(rig.now.feet.distance(goal) < 0.2, "from {from} to {goal}, at {}", rig.now.feet);
+    // A fall of 2 reaches sqrt(2 g h).
+    let fall = frames.iter().find(|frame| -frame.velocity.y > (2.0 * rig.setup.config.body.gravity * 2.0).sqrt());
+    assert_eq!(fall.map(|frame| frame.feet), None, "from {from} to {goal}");
+}
+
+#[test]
+fn a_goal_on_a_ladder_is_climbed_to_from_either_end_and_set_off_from() {
+    for setup in in_three_spaces() {
+        let (planner, mut rig) = (careful(&setup, &tower([])), setup.spawn(tower([]), GROUND));
+        for goal in [rung(3.0), rung(5.5), rung(2.0), ROOF, rung(5.0), GROUND] {
+            arrives(&mut rig, &planner, goal, if goal.z == rung(0.0).z { Mode::Ladder } else { Mode::Ground });
+        }
+    }
+}
+
+#[test]
+fn a_climber_that_has_arrived_keeps_its_hold() {
+    let setup = Setup::default();
+    let (planner, mut rig) = (careful(&setup, &tower([])), setup.spawn(tower([]), GROUND));
+    let mut navigator = navigator_to(&rig, rung(4.0));
+    finish(&mut rig, &planner, &mut navigator);
+    assert!((0..180).all(|_| step_toward(&mut rig, &planner, &mut navigator) == Navigation::Arrived));
+    assert!(rig.now.mode == Mode::Ladder && rig.now.feet.distance(rung(4.0)) < 0.2, "at {}", rig.now.feet);
+}
+
+#[test]
+fn a_ladder_in_pieces_is_one_ladder() {
+    let setup = Setup::default();
+    let piece = |index: u8| town::ladder(2.0).shifted([0.0, 2.0 * f32::from(index), 0.05]).marked_ladder();
+    let mut level = tower((0..4).map(piece));
+    level.pieces.remove(2);
+    let (planner, mut rig) = (careful(&setup, &level), setup.spawn(level, GROUND));
+    for (goal, mode) in [(rung(4.0), Mode::Ladder), (ROOF, Mode::Ground), (rung(2.5), Mode::Ladder)] {
+        arrives(&mut rig, &planner, goal, mode);
+    }
+}
+
+/// From and to each of three floors.
+fn tour(setup: &Setup, level: Level, middle: Vec3) {
+    let (planner, mut rig) = (careful(setup, &level), setup.spawn(level, GROUND));
+    for goal in [middle, ROOF, middle, GROUND, ROOF, GROUND] {
+        arrives(&mut rig, &planner, goal, Mode::Ground);
+    }
+}
+
+#[test]
+fn a_deck_beside_a_ladder_is_reached_from_each_floor_and_left_for_each() {
+    for (setup, edge) in in_three_spaces().zip([0.45f32, -0.55, 0.6]) {
+        let far = 3.0 * edge.signum();
+        let deck = blank([edge.min(far), 3.8, 0.0], [edge.max(far), 4.0, 1.5]);
+        tour(&setup, tower([deck]), Vec3::new(0.7 * far, 4.0, 0.8));
+    }
+}
+
+#[test]
+fn a_floor_that_a_ladder_goes_through_is_reached_from_each_floor_and_left_for_each() {
+    let round_a_hatch = [([-3.0, 0.0], [-0.5, 2.5]), ([0.5, 0.0], [3.0, 2.5]), ([-0.5, 1.0], [0.5, 2.5])];
+    let deck = round_a_hatch.map(|([left, near], [right, far])| blank([left, 3.8, near], [right, 4.0, far]));
+    tour(&Setup::default(), tower(deck), Vec3::new(0.0, 4.0, 2.0));
+}
+
+#[test]
+fn a_floor_whose_edge_a_ladder_passes_is_reached_from_each_floor_and_left_for_each() {
+    let mut level = tower([blank([-3.0, 7.8, -3.0], [3.0, 8.0, 0.0])]);
+    level.pieces[1] = blank([-3.0, 0.0, -3.0], [3.0, 4.0, 0.0]);
+    tour(&Setup::default(), level, Vec3::new(0.0, 4.0, -2.0));
+}
