@@ -34,6 +34,14 @@ pub(crate) struct Cell {
     pub entries: Vec<u32>,
 }
 
+impl Cell {
+    /// Its area, seen from above.
+    pub fn size(&self) -> f32 {
+        let first = self.sides[0].0;
+        edges_of(&self.sides).map(|((a, _), (b, _))| 0.5 * (a - first).perp_dot(b - first)).sum()
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gate {
     /// Where it is entered and left, and the cells there. An edge is crossed either way.

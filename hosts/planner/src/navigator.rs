@@ -92,7 +92,7 @@ impl Navigator {
     /// Sets the planning that one update may do, in steps of a search. Too few, and the body is seen to wait before it
     /// sets off. Too many, and a crowd that plans at once stalls a frame.
     ///
-    /// Default: `96`, which is for hundreds of navigators. Give a few some thousands each.
+    /// Default: `64`, which is for hundreds of navigators. Give a few some thousands each.
     pub fn set_budget(&mut self, steps: u32) -> Result<(), PlannerError> {
         self.budget.set(steps)
     }

@@ -118,6 +118,9 @@ impl Plan {
             Stage::Locating => {
                 *spent += 2 * LOCATE;
                 (self.from, self.to) = (now.site(), now.site_over(self.goal));
+                if self.is_cut_off(planner) && self.to.is_some_and(|to| planner.reach.is_perch(to.cell)) {
+                    self.to = None;
+                }
                 if self.is_cut_off(planner) && now.feet.distance(self.goal) >= now.radius {
                     return Ok(Some(Outcome::NoRoute(NoRoute::Unreachable)));
                 }

@@ -28,6 +28,9 @@ const MAX_CORNERS: u16 = 6;
 /// How far an outline may stray from the voxels, and the detail from their heights. More than one voxel would cross
 /// the strip that is kept clear along a ledge.
 const MAX_ERROR: f32 = 1.0;
+/// How far from a point of an outline its height is looked for: as far as the outline strays, and the voxel that it is
+/// rounded into. rerecast allows only for the first, and gives the greatest height where it finds none.
+const HEIGHT_SEARCH: f32 = MAX_ERROR + 1.0;
 /// The spacing of height samples, which is Recast's usual.
 const DETAIL_SPACING: f32 = 6.0;
 
@@ -53,8 +56,11 @@ pub(crate) fn of(patch: &Patch) -> Result<Vec<Polygon>, Box<dyn Error>> {
     require(!has_overlap(&field), "a region lies over itself")?;
     // Simplifying can make a narrow region's outline cross itself, and it is then simplified less.
     let outlines = |share: f32| outlines(&field, share * MAX_ERROR);
-    let mesh = outlines(1.0).or_else(|_| outlines(0.7)).or_else(|_| outlines(0.4))?;
+    let mut mesh = outlines(1.0).or_else(|_| outlines(0.7)).or_else(|_| outlines(0.4))?;
+    mesh.max_edge_error = HEIGHT_SEARCH;
     let detail = DetailNavmesh::new(&mesh, &field, DETAIL_SPACING, MAX_ERROR)?;
+    let is_measured = |height: f32| height < f32::from(u16::MAX) * LAYER;
+    require(detail.vertices.iter().all(|vertex| is_measured(vertex.y)), "a polygon has no floor under it")?;
     Ok(read(&mesh, &detail, origin))
 }
 

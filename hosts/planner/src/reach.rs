@@ -3,7 +3,11 @@
 //! Links are one-way, so the cells fall into strongly connected components. Each is labelled with the large ones that
 //! it leads to and that lead to it. The answer is exact if either end is in a large one.
 
-use crate::graph::Graph;
+use crate::graph::{GateKind, Graph};
+use crate::grid::RADIUS;
+
+/// The area of a perch at most, in voxels: what the body itself covers.
+const PERCH: f32 = 4.0 * RADIUS * RADIUS;
 
 #[derive(Debug)]
 pub(crate) struct Reach {
@@ -12,6 +16,8 @@ pub(crate) struct Reach {
     /// For each component, a bit for each of the 64 largest.
     leads_to: Vec<u64>,
     led_to_by: Vec<u64>,
+    /// For each cell.
+    is_perch: Vec<bool>,
     /// A cell of the largest.
     pub heart: Option<usize>,
 }
@@ -35,7 +41,18 @@ impl Reach {
         joins.sort_unstable();
         joins.iter().for_each(|&[from, to]| led_to_by[to] |= led_to_by[from]);
         joins.iter().rev().for_each(|&[from, to]| leads_to[from] |= leads_to[to]);
-        Self { component_of, leads_to, led_to_by, heart: by_size.first().map(|&largest| members[largest][0]) }
+        Self {
+            component_of,
+            leads_to,
+            led_to_by,
+            is_perch: perches(graph),
+            heart: by_size.first().map(|&largest| members[largest][0]),
+        }
+    }
+
+    /// Whether `cell` is part of something as small as a sill, which a bake's evenly spaced trials may all have passed.
+    pub fn is_perch(&self, cell: usize) -> bool {
+        self.is_perch[cell]
     }
 
     /// Whether it is certain that nothing leads from one cell to another.
@@ -43,6 +60,23 @@ impl Reach {
         let [from, to] = [from, to].map(|cell| self.component_of[cell] as usize);
         from > to || self.leads_to[to] & !self.leads_to[from] != 0 || self.led_to_by[from] & !self.led_to_by[to] != 0
     }
+}
+
+fn perches(graph: &Graph) -> Vec<bool> {
+    let (mut is_perch, mut is_seen) = (vec![false; graph.cells.len()], vec![false; graph.cells.len()]);
+    for first in 0..graph.cells.len() {
+        let (mut island, mut open) = (Vec::new(), vec![first]);
+        while let Some(cell) = open.pop() {
+            if !std::mem::replace(&mut is_seen[cell], true) {
+                island.push(cell);
+                let gates = graph.cells[cell].exits.iter().map(|&gate| &graph.gates[gate as usize]);
+                open.extend(gates.filter(|gate| matches!(gate.kind, GateKind::Edge(_))).map(|gate| gate.beyond(cell)));
+            }
+        }
+        let is_small = island.iter().map(|&cell| graph.cells[cell].size()).sum::<f32>() < PERCH;
+        island.into_iter().for_each(|cell| is_perch[cell] = is_small);
+    }
+    is_perch
 }
 
 /// Kosaraju's algorithm, which gives the components in topological order.

@@ -9,17 +9,17 @@ use xxhash_rust::xxh3::xxh3_64;
 /// Following a line across one polygon.
 pub(crate) const CELL: u32 = 2;
 /// Finding the polygon at a point.
-pub(crate) const LOCATE: u32 = 16;
+pub(crate) const LOCATE: u32 = 12;
 /// One ray or sweep.
-pub(crate) const CAST: u32 = 16;
+pub(crate) const CAST: u32 = 6;
 /// Copying a character and playing a frame of it, but for the casts.
-pub(crate) const FRAME: u32 = 32;
+pub(crate) const FRAME: u32 = 12;
 
 /// An update's steps: about half of the 10 µs that each of 200 navigators has in 2 ms. The pilot needs the rest.
-const DEFAULT_STEPS: u32 = 96;
+const DEFAULT_STEPS: u32 = 64;
 const MAX_STEPS: u32 = 1_000_000;
 /// The most steps that a search for a link is put off by: more than its dearest frame costs.
-const STAGGER: u64 = 2048;
+const STAGGER: u64 = 1024;
 
 /// The work that a navigator may do. A step can't be cut short, so what it overruns by is owed by later updates.
 #[derive(Clone, Copy, Debug)]

@@ -76,9 +76,9 @@ fn the_search_for_a_link_to_a_perch_keeps_to_the_budget() {
     while !matches!(navigator.status(), Navigation::NoRoute(_)) {
         casts.push(update(&mut rig, &planner, &mut navigator));
     }
-    // A cast is 16 of an update's 96 steps.
+    // A cast is 6 of an update's 64 steps.
     let total = casts.iter().sum::<u32>() as usize;
-    assert!(total > 1000 && total <= 6 * casts.len(), "{total} in {}", casts.len());
+    assert!(total > 1000 && 6 * total <= 64 * casts.len(), "{total} in {}", casts.len());
 }
 
 #[test]

@@ -189,6 +189,17 @@ fn a_perch_with_no_polygon_is_reached_and_left() {
 }
 
 #[test]
+fn a_floor_is_ground_right_up_to_a_wall_that_is_not_flat() {
+    // A plinth that stands out by a voxel, which the outline is simplified across.
+    let level = yard([blank([-6.0, 0.0, 2.0], [6.0, 3.0, 3.0]), blank([2.5, 0.0, 1.9], [4.5, 3.0, 2.0])]);
+    let planner = bake(&Setup::default(), &level);
+    for x in (5..55).map(|tenths| 0.1 * tenths as f32) {
+        let path = planner.path(Vec3::ZERO, [x, 0.0, 1.7]).unwrap();
+        assert!(path.waypoints.last().unwrap().end().distance(Vec3::new(x, 0.0, 1.7)) < 0.25, "{path:?}");
+    }
+}
+
+#[test]
 fn a_goal_on_the_brink_of_a_drop_is_stopped_short_of() {
     // A capsule still rests on an edge that is 0.24 behind its middle, 0.12 lower: 0.24² + 0.18² = 0.3².
     let (level, brink) = (Level::new([Piece::floor(4.0)]), Vec3::new(3.0, -0.12, 4.24));
