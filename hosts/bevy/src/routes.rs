@@ -109,7 +109,12 @@ pub(crate) fn bake(
         routes.is_stale |= scenery.has_changed(layers) || removed.iter().any(|gone| routes.baked.contains(gone));
         // A bake that panicked has said so itself.
         match routes.job.take_if(|job| job.is_finished()).and_then(|job| job.join().ok()) {
-            Some(Ok(planner)) => routes.planner = Some(Arc::new(planner)),
+            Some(Ok(planner)) => {
+                for error in planner.skipped() {
+                    errors.write(ClamberError { entity, problem: Problem::Planner(error) });
+                }
+                routes.planner = Some(Arc::new(planner));
+            }
             Some(Err(error)) => _ = errors.write(ClamberError { entity, problem: Problem::Planner(error) }),
             None => {}
         }

@@ -96,7 +96,11 @@ impl ClamberRoutes {
         if let Some(thread) = self.baking.as_mut().and_then(|bake| bake.thread.take_if(|thread| thread.is_finished())) {
             self.baking = None;
             let baked = thread.join().map_err(|_| "the bake failed")?;
-            self.planner = Some(baked.map_err(|error| error as Box<dyn Error>)?.into());
+            let planner = baked.map_err(|error| error as Box<dyn Error>)?;
+            for error in planner.skipped() {
+                complain(self.base().instance_id(), format_args!("{error}"));
+            }
+            self.planner = Some(planner.into());
             self.signals().baked().emit();
         }
         match self.frames_to_bake.take() {

@@ -1,6 +1,5 @@
 //! Takes a character to a goal: plans, pilots, and plans again.
 
-use crate::detour::Purpose;
 use crate::plan::{Outcome, Plan, Situation};
 use crate::work::{self, Budget};
 use crate::{NoRoute, Path, Planner, PlannerError};
@@ -184,10 +183,11 @@ impl Navigator {
         let is_knocked_away = |last: &Waypoint| last.end().distance(feet) > 3.0 * radius;
         match self.status {
             _ if self.goal.is_none() => self.status != Navigation::Idle,
-            // A search is let finish, or one for a goal that keeps moving never would.
-            _ if self.plan.is_some() => self.plan.as_ref().is_some_and(|plan| {
-                plan.bake != planner.id || matches!(plan.detour(), Some(Purpose::Onto(..))) && has_goal_moved && is_due
-            }),
+            _ if self.plan.is_some() => {
+                self.plan.as_ref().zip(self.goal).is_some_and(|(plan, goal)| {
+                    plan.bake != planner.id || is_due && plan.is_outdated(goal, feet, radius)
+                })
+            }
             Navigation::Idle | Navigation::Planning => true,
             Navigation::Going => has_goal_moved && is_due,
             Navigation::Arrived => has_goal_moved || is_due && self.path.waypoints.last().is_some_and(is_knocked_away),

@@ -111,6 +111,16 @@ impl Plan {
         if let Stage::Detouring(detour) = &self.stage { Some(detour.purpose) } else { None }
     }
 
+    /// Whether the goal has gone so far that finishing is of no use. A plan for one that only shifts is let finish, or
+    /// none ever would.
+    pub fn is_outdated(&self, goal: Vec3, feet: Vec3, radius: f32) -> bool {
+        match self.detour() {
+            Some(Purpose::Off(_) | Purpose::Over(_)) => false,
+            Some(Purpose::Onto(..)) => goal.distance(self.goal) > 2.0 * radius,
+            None => goal.distance(self.goal) > 0.5 * feet.distance(self.goal).max(radius),
+        }
+    }
+
     /// One step, which is added to `spent` but for its casts. It gives the outcome once there is one.
     pub fn step(&mut self, now: &Situation, spent: &mut u32) -> Result<Option<Outcome>, Error> {
         let planner = now.planner;

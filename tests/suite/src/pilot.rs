@@ -115,6 +115,33 @@ fn a_gap_is_a_link_only_if_a_sprinting_jump_carries_over_it() {
 }
 
 #[test]
+fn a_link_into_water_swims_on_to_the_far_bank_unless_it_may_end_afloat() {
+    let bank = |near: f32, far: f32| Piece::block([-4.0, -4.0, far], [4.0, 0.0, near]);
+    let level = Level::new([bank(3.0, -0.7), bank(-8.0, -11.0), Piece::water([-4.0, -4.0, -8.0], [4.0, -0.4, -0.7])]);
+    let mut rig = Setup::default().spawn(level, SPOT);
+    assert!(links_from(&mut rig, SPOT)[0].end.z < -8.0);
+    let mut links = Vec::new();
+    rig.with_world(|world, character| {
+        let finder = LinkFinder::new(LinkConfig::default(), character, SPOT, Vec3::NEG_Z).unwrap();
+        search(world, finder.ending_afloat(), 100, |link| links.push(link));
+    });
+    assert_eq!(finish(&mut rig, &[Waypoint::Link(links[0])]), PilotStatus::Arrived);
+    assert!(rig.now.mode == Mode::Swim && (-7.0..-1.0).contains(&rig.now.feet.z), "at {}", rig.now.feet);
+}
+
+#[test]
+fn a_climb_down_that_has_no_holds_stops_at_the_edge() {
+    let link = Link::default().with_start(SPOT).with_end([0.0, -9.0, -1.0]).with_technique(Technique::ClimbDown);
+    let level = Level::new([
+        Piece::block([-4.0, -9.0, -0.7], [4.0, 0.0, 3.0]).allowing(Allows::STAND),
+        Piece::floor(5.0).shifted([0.0, -9.0, 0.0]),
+    ]);
+    let mut rig = Setup::default().spawn(level, SPOT);
+    assert_eq!(finish(&mut rig, &[Waypoint::Link(link.with_speed(1.2).with_seconds(9.0))]), PilotStatus::Blocked);
+    assert!(rig.now.mode == Mode::Ground && rig.now.feet.y > -0.05, "at {}", rig.now.feet);
+}
+
+#[test]
 fn a_link_is_taken_at_any_frame_rate_and_in_any_space() {
     for (setup, hz) in Setup::default().in_every_space().zip([60.0, 20.0, 30.0, 144.0, 240.0, 47.0]) {
         for level in [wall(), gap(3.0), Level::on_floor([Piece::wall(1.0, 0.3)])] {

@@ -97,3 +97,24 @@ fn a_floor_whose_edge_a_ladder_passes_is_reached_from_each_floor_and_left_for_ea
     level.pieces[1] = blank([-3.0, 0.0, -3.0], [3.0, 4.0, 0.0]);
     tour(&Setup::default(), level, Vec3::new(0.0, 4.0, -2.0));
 }
+
+#[test]
+fn a_ladder_that_leans_and_one_that_rises_out_of_water_are_places_too() {
+    let (setup, lean) = (Setup::default(), 15f32.to_radians());
+    let mut level = tower([]);
+    level.pieces[2] = town::ladder(8.0 / lean.cos()).turned(Vec3::ZERO, Vec3::X, -15.0).marked_ladder();
+    level.pieces[2] = level.pieces[2].clone().shifted([0.0, 0.0, 8.0 * lean.tan() + 0.05]);
+    let (planner, mut rig) = (careful(&setup, &level), setup.spawn(level, GROUND));
+    let halfway = rung(4.0) + Vec3::Z * 4.0 * lean.tan();
+    for (goal, mode) in [(halfway, Mode::Ladder), (ROOF, Mode::Ground), (halfway, Mode::Ladder), (GROUND, Mode::Ground)]
+    {
+        arrives(&mut rig, &planner, goal, mode);
+    }
+
+    let level = tower([Piece::water([-3.5, 0.0, 0.0], [3.5, 3.0, 3.0])]);
+    let afloat = GROUND.with_y(3.0 - setup.config.climb.swim.float_share * setup.config.body.capsule.height);
+    let (planner, mut rig) = (careful(&setup, &level), setup.spawn(level, afloat));
+    for (goal, mode) in [(rung(5.0), Mode::Ladder), (afloat, Mode::Swim), (ROOF, Mode::Ground), (afloat, Mode::Swim)] {
+        arrives(&mut rig, &planner, goal, mode);
+    }
+}
