@@ -2,7 +2,7 @@
 
 use crate::PlannerConfig;
 use crate::grid::RADIUS;
-use crate::ground::{Ground, Place};
+use crate::ground::{Area, Ground, Place};
 use crate::ladders::Rail;
 use clamber::pilot::{Link, MoveSet, Technique};
 use clamber::reexports::glam::Vec3Swizzles;
@@ -45,6 +45,14 @@ pub(crate) struct Landing {
     /// In the world.
     pub feet: Vec3,
     pub way: Way,
+    pub is_afloat: bool,
+}
+
+impl Landing {
+    /// `link`, with what it takes to be here among its moves.
+    fn touched_by(&self, link: Link) -> Link {
+        if self.is_afloat { link.with_moves(link.moves.with(Move::Swim)) } else { link }
+    }
 }
 
 impl Rail {
@@ -88,8 +96,17 @@ impl Rail {
         places.sort_by(|one, other| other.point.y.total_cmp(&one.point.y));
         let storeys = places.chunk_by(|upper, lower| upper.point.y - lower.point.y <= ground.step);
         let nearest = storeys.filter_map(|storey| storey.iter().min_by(|one, other| off(one).total_cmp(&off(other))));
-        let mut landings: Vec<_> =
-            nearest.map(|&place| Landing { place, feet: grid.to_world(place.point), way }).collect();
+        let landing = |&place: &Place| {
+            let is_afloat = ground.polygon(place.polygon).area == Area::Water;
+            // Water is climbed down into, not stepped on to.
+            (way == Way::Under || !is_afloat).then(|| Landing {
+                place,
+                feet: grid.to_world(place.point),
+                way,
+                is_afloat,
+            })
+        };
+        let mut landings: Vec<_> = nearest.filter_map(landing).collect();
         // Whatever is lower than the first floor under the foot is behind that floor.
         let first_under = landings.iter().position(|landing| self.rise_of(landing.feet) <= 0.0);
         landings.truncate(first_under.map_or(usize::MAX, |index| index + 1));
@@ -140,7 +157,7 @@ impl Rail {
         let toward = (self.beside(landing.feet) - landing.feet).normalize_or(self.ahead);
         let direction = if landing.way == Way::Under { self.ahead } else { toward };
         let link = self.holding(config, landing.feet).with_direction(direction).with_technique(technique);
-        link.with_speed(link.speed * if technique == Technique::ClimbDown { CAREFUL } else { 1.0 })
+        landing.touched_by(link).with_speed(link.speed * if technique == Technique::ClimbDown { CAREFUL } else { 1.0 })
     }
 
     /// The start of a link for a body that is on the ladder, with its soles at `feet`.
@@ -170,7 +187,7 @@ impl Rail {
         };
         let drop = if landing.way == Way::Under { (-rise - 0.5 * capsule.height).max(0.0) } else { 0.0 };
         let descends = !matches!(landing.way, Way::Ahead | Way::Behind);
-        Some(self.through(config, link, turn, landing.feet).with_descends(descends).with_drop(drop))
+        Some(self.through(config, landing.touched_by(link), turn, landing.feet).with_descends(descends).with_drop(drop))
     }
 
     fn through(&self, config: &PlannerConfig, link: Link, turn: Vec3, end: Vec3) -> Link {
