@@ -1,8 +1,8 @@
 //! Meeting an obstacle, and choosing the answer to it: a vault, a mantle or a climb.
 
 use super::attach::plan_attach;
-use super::catch::{clear_start, level_facing, wanted_heading};
 use super::impasse;
+use super::intent::{clear_start, level_facing, wanted_heading, would_step_off};
 use super::ladder::is_tall;
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
@@ -82,9 +82,7 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
         Found::NotYet => return Err(Refusal::NotWanted),
         Found::Nothing => {}
     }
-    // A stick held down would take the body straight off a wall again, onto the floor or into the water.
-    let is_supported = grounded || now.water.is_some();
-    let wants_wall = face.hit.distance <= reach && (!is_supported || input.wall_movement.y >= 0.0);
+    let wants_wall = face.hit.distance <= reach && !would_step_off(body, now);
     stall.impasse = impasse::recall(stall.impasse, body, now, is_stalled && !input.request);
     let known = stall.impasse.map(|impasse| impasse.refusal);
     let plan = match known.filter(|&refusal| (refusal != Refusal::NotWanted) == wants_wall) {
