@@ -48,9 +48,6 @@ impl ClamberGoal {
     }
 }
 
-/// The steps of planning that all goals share in a tick, which take about a millisecond.
-const PLANNING_STEPS: usize = 12_800;
-
 type Navigated =
     (Entity, &'static mut ClamberGoal, &'static Clamber, &'static mut Presses, Option<&'static CollisionLayers>);
 
@@ -62,8 +59,6 @@ pub(crate) fn navigate(
     mut errors: MessageWriter<ClamberError>,
 ) {
     let dt = crate::character::step_length(&time);
-    let seekers = characters.iter().filter(|(_, goal, ..)| goal.place.is_some()).count();
-    let steps = PLANNING_STEPS.div_ceil(seekers.max(1)) as u32;
     characters.par_iter_mut().for_each(|(entity, mut goal, clamber, mut presses, layers)| {
         let routes = goal.routes.map_or(all_routes.iter().next(), |routes| all_routes.get(routes).ok());
         let (Some(planner), Some(character)) = (routes.and_then(ClamberRoutes::planner), clamber.character()) else {
@@ -73,7 +68,6 @@ pub(crate) fn navigate(
         let query = world.as_stepped(Some(entity), layers.copied().unwrap_or_default());
         let output = navigator.set_goal(place.map(ToCore::core)).and_then(|()| {
             navigator.set_config(*pilot)?;
-            navigator.set_budget(steps)?;
             Ok(navigator.update(&query, planner, character, dt)?)
         });
         *is_news = output.is_err() && refusal.is_none();

@@ -175,18 +175,21 @@ impl Rail {
     /// Ends `link` by getting off at `landing`, if that can be done.
     pub fn leaving(&self, config: &PlannerConfig, link: Link, landing: &Landing) -> Option<Link> {
         let (capsule, rise) = (config.character.body.capsule, self.rise_of(landing.feet));
-        let turn = match landing.way {
+        // Part way up, the sideways stick also finds a deck behind.
+        let way =
+            if landing.way == Way::Behind && !self.is_at_top(config, landing) { Way::Beside(1.0) } else { landing.way };
+        let turn = match way {
             Way::Under => self.at(rise.max(-0.5 * capsule.height) + capsule.radius),
             // A little over the deck, as its height is only known to a layer.
             Way::Beside(side) | Way::Round(side) => {
                 self.at(rise + 0.5 * capsule.radius) + self.ahead.cross(self.up) * side * DECK[0] * capsule.radius
             }
-            Way::Ahead | Way::Behind if !self.is_at_top(config, landing) => return None,
+            Way::Ahead if !self.is_at_top(config, landing) => return None,
             // Any height on the way will do, as it climbs on from there.
             Way::Ahead | Way::Behind => self.nearest(config, link.start),
         };
         let drop = if landing.way == Way::Under { (-rise - 0.5 * capsule.height).max(0.0) } else { 0.0 };
-        let descends = !matches!(landing.way, Way::Ahead | Way::Behind);
+        let descends = !matches!(way, Way::Ahead | Way::Behind);
         Some(self.through(config, landing.touched_by(link), turn, landing.feet).with_descends(descends).with_drop(drop))
     }
 

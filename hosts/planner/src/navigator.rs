@@ -1,7 +1,7 @@
 //! Takes a character to a goal: plans, pilots, and plans again.
 
 use crate::plan::{Outcome, Plan, Situation};
-use crate::work::{self, Budget};
+use crate::work::{self, Budget, Share};
 use crate::{NoRoute, Path, Planner, PlannerError};
 use clamber::pilot::{Link, Pilot, PilotConfig, PilotOutput, PilotStatus, Waypoint};
 use clamber::reexports::glam::Vec3Swizzles;
@@ -70,6 +70,7 @@ pub struct Navigator {
     status: Navigation,
     /// The plan that is being made. Meanwhile the body keeps to the path that it has.
     plan: Option<Plan>,
+    share: Share,
     budget: Budget,
     failed_links: Vec<Link>,
     failures: u8,
@@ -91,9 +92,10 @@ impl Navigator {
     /// Sets the planning that one update may do, in steps of a search. Too few, and the body is seen to wait before it
     /// sets off. Too many, and a crowd that plans at once stalls a frame.
     ///
-    /// Default: `64`, which is for hundreds of navigators. Give a few some thousands each.
+    /// By default a planner's navigators share 10,000, so when a path is ready depends on how many there are. Peers that
+    /// play in lockstep should fix it: 50 suits 200 navigators.
     pub fn set_budget(&mut self, steps: u32) -> Result<(), PlannerError> {
-        self.budget.set(steps)
+        Share::fixed(steps).map(|share| self.share = share)
     }
 
     /// Where to go, or `None` to stop. A chaser may set it every frame. A link that is under way is finished first.
@@ -149,10 +151,11 @@ impl Navigator {
         let (forward, mode) = (output.turn.forward, output.mode);
         let now = Situation { world: &world, planner, character, feet, forward, radius, mode, failed_links };
         let outcome = match if is_afresh { &mut fresh } else { &mut self.plan } {
-            Some(plan) if can_plan => advance(plan, &now, &mut self.budget)?,
+            Some(plan) if can_plan => advance(plan, &now, &mut self.budget, self.share.steps(&planner.crowd))?,
             _ => None,
         };
 
+        self.share.join(&planner.crowd);
         if is_afresh {
             self.failures = failures;
             self.begin(fresh, has_goal_moved, is_retry);
@@ -257,8 +260,8 @@ impl Navigator {
 }
 
 /// Takes steps until there is an outcome, or this update's budget is spent.
-fn advance(plan: &mut Plan, now: &Situation, budget: &mut Budget) -> Result<Option<Outcome>, Error> {
-    let (mut left, mut outcome) = (budget.topped_up(), None);
+fn advance(plan: &mut Plan, now: &Situation, budget: &mut Budget, steps: u32) -> Result<Option<Outcome>, Error> {
+    let (mut left, mut outcome) = (budget.topped_up(steps), None);
     work::counting(now.world, |world, casts| {
         let now = Situation { world, ..*now };
         while outcome.is_none() && left.has_any() {

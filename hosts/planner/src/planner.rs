@@ -12,6 +12,7 @@ use crate::path::{Path, PathQuery};
 use crate::reach::Reach;
 use crate::skipped::Skipped;
 use crate::voxels::{Gauge, Voxeliser};
+use crate::work::Crowd;
 use crate::{LoadError, NoRoute, PlannerConfig, PlannerError, file};
 use clamber::pilot::Link;
 use clamber::{SpatialQuery, Vec3};
@@ -38,6 +39,7 @@ pub struct Planner {
     pub(crate) graph: Graph,
     pub(crate) reach: Reach,
     pub(crate) landmarks: Landmarks,
+    pub(crate) crowd: Crowd,
 }
 
 /// Counts finished tiles from any thread, and reports them in order.
@@ -130,7 +132,7 @@ impl Planner {
         links.values().flat_map(|tile| &tile.links).for_each(|link| graph.add_link(&ground, *link));
         let reach = Reach::new(&graph);
         let (id, landmarks) = (ASSEMBLED.fetch_add(1, Ordering::Relaxed), Landmarks::new(&graph, reach.heart));
-        Self { id, config, ground, fingerprints, links, skipped, graph, reach, landmarks }
+        Self { id, config, ground, fingerprints, links, skipped, graph, reach, landmarks, crowd: Crowd::default() }
     }
 
     /// The site that is nearest to a goal which is not on the navmesh.

@@ -4,6 +4,7 @@
 use crate::PlannerError;
 use clamber::{Observation, Observed, SpatialQuery, Vec3};
 use std::cell::Cell;
+use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Following a line across one polygon.
@@ -15,37 +16,68 @@ pub(crate) const CAST: u32 = 6;
 /// Copying a character and playing a frame of it, but for the casts.
 pub(crate) const FRAME: u32 = 12;
 
-/// An update's steps: about half of the 10 µs that each of 200 navigators has in 2 ms. The pilot needs the rest.
-const DEFAULT_STEPS: u32 = 64;
+/// The steps that a planner's navigators share in a frame, which take under a millisecond, and the least and the most that
+/// one of them gets.
+const SHARED_STEPS: usize = 10_000;
+const SHARE: [usize; 2] = [16, 4096];
 const MAX_STEPS: u32 = 1_000_000;
 /// The most steps that a search for a link is put off by: more than its dearest frame costs.
 const STAGGER: u64 = 1024;
 
-/// The work that a navigator may do. A step can't be cut short, so what it overruns by is owed by later updates.
-#[derive(Clone, Copy, Debug)]
+/// Counts the navigators that use a planner.
+#[derive(Debug, Default)]
+pub(crate) struct Crowd(Arc<()>);
+
+/// A navigator's part of the work.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Share {
+    /// It has yet to meet a planner.
+    #[default]
+    Unseated,
+    /// Its clones, which are kept for rollback, count as one with it.
+    Seat(Arc<Crowd>),
+    Fixed(u32),
+}
+
+impl Share {
+    pub fn fixed(steps: u32) -> Result<Self, PlannerError> {
+        let expected = "from 1 to 1,000,000";
+        (1..=MAX_STEPS)
+            .contains(&steps)
+            .then_some(Self::Fixed(steps))
+            .ok_or(PlannerError::Invalid { field: "steps", expected })
+    }
+
+    /// The steps for an update. A newcomer gets the least, as it can't know how many more come in the same frame.
+    pub fn steps(&self, crowd: &Crowd) -> u32 {
+        match self {
+            Self::Fixed(steps) => *steps,
+            _ if !self.is_in(crowd) => SHARE[0] as u32,
+            _ => (SHARED_STEPS / (Arc::strong_count(&crowd.0) - 1)).clamp(SHARE[0], SHARE[1]) as u32,
+        }
+    }
+
+    pub fn join(&mut self, crowd: &Crowd) {
+        if !matches!(self, Self::Fixed(_)) && !self.is_in(crowd) {
+            *self = Self::Seat(Arc::new(Crowd(crowd.0.clone())));
+        }
+    }
+
+    fn is_in(&self, crowd: &Crowd) -> bool {
+        matches!(self, Self::Seat(seat) if Arc::ptr_eq(&seat.0, &crowd.0))
+    }
+}
+
+/// The work that a navigator may still do. A step can't be cut short, so what it overruns by is owed by later updates.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Budget {
-    steps: u32,
     left: i64,
 }
 
-impl Default for Budget {
-    fn default() -> Self {
-        Self { steps: DEFAULT_STEPS, left: 0 }
-    }
-}
-
 impl Budget {
-    pub fn set(&mut self, steps: u32) -> Result<(), PlannerError> {
-        if !(1..=MAX_STEPS).contains(&steps) {
-            return Err(PlannerError::Invalid { field: "steps", expected: "from 1 to 1,000,000" });
-        }
-        self.steps = steps;
-        Ok(())
-    }
-
     /// The budget for another update. Nothing is saved up.
-    pub fn topped_up(self) -> Self {
-        Self { left: self.left.min(0) + i64::from(self.steps), ..self }
+    pub fn topped_up(self, steps: u32) -> Self {
+        Self { left: self.left.min(0) + i64::from(steps) }
     }
 
     pub fn has_any(&self) -> bool {

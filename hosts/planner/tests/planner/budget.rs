@@ -55,6 +55,25 @@ fn a_search_takes_updates_in_inverse_proportion_to_the_budget_and_finds_the_same
 }
 
 #[test]
+fn navigators_share_the_work_and_a_clone_takes_none() {
+    let (planner, mut rig) = (navmesh_of(&slalom()), Setup::default().spawn(slalom(), START));
+    let mut updates_beside = |others: usize, clones: usize| {
+        let mut idle = vec![Navigator::default(); others + 1];
+        idle.iter_mut().for_each(|other| _ = update(&mut rig, &planner, other));
+        let mut navigator = idle.pop().unwrap();
+        idle.extend(vec![navigator.clone(); clones]);
+        navigator.set_goal(Some(END)).unwrap();
+        let has_path = |_: &u32| {
+            update(&mut rig, &planner, &mut navigator);
+            !navigator.path().waypoints.is_empty()
+        };
+        (1..10_000).find(has_path).unwrap()
+    };
+    assert!(updates_beside(499, 0) > 5);
+    assert_eq!([updates_beside(0, 0), updates_beside(0, 499)], [1, 1]);
+}
+
+#[test]
 fn a_goal_that_nothing_leads_to_is_refused_in_the_first_update_with_no_cast() {
     let level = yard([blank([-1.0, 0.0, -1.0], [1.0, 6.0, 1.0])]);
     let (planner, mut rig) = (bake(&Setup::default(), &level), Setup::default().spawn(level, START));

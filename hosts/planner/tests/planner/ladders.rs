@@ -118,3 +118,8 @@ fn a_ladder_that_leans_and_one_that_rises_out_of_water_are_places_too() {
         arrives(&mut rig, &planner, goal, mode);
     }
 }
+
+#[test]
+fn a_middle_floor_that_lies_only_behind_the_climber_is_got_to() {
+    tour(&Setup::default(), tower([blank([-3.0, 3.8, 0.9], [3.0, 4.0, 2.8])]), Vec3::new(1.0, 4.0, 2.0));
+}

@@ -52,7 +52,8 @@ pub(super) fn within_reach(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -
 
 /// One whose foot is over the head of the upright `start`, but within reach of its hands along `ahead`.
 pub fn overhead(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> Option<SurfaceId> {
-    let hands = QueryCapsule::sphere(start.upper() + senses.up * (OVERHEAD * start.radius), 0.5 * start.radius);
+    let (center, radius) = (start.upper() + senses.up * (OVERHEAD * start.radius), 0.5 * start.radius);
+    let hands = QueryCapsule { center, half: senses.up.cross(ahead) * radius, radius };
     marked(senses, senses.sweep(Probe::Wall, &hands, ahead, senses.wall_distance())).map(|(surface, _)| surface)
 }
 

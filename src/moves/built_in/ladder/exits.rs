@@ -89,6 +89,13 @@ pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &Rungs, side: f
     )
 }
 
+/// Onto a deck behind the body.
+pub(super) fn backward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Option<Plan> {
+    let ([ahead, _], start) = (bearings(now, rungs).ok()?, body.stood_up()?);
+    let legs = STRIDES.map(|stride| [Vec3::ZERO, ahead * -(stride * start.radius)]);
+    legs.into_iter().find_map(|legs| step_onto(body, now, start, Vec3::ZERO, legs))
+}
+
 /// The point that the body would meet along the level `way`, and that way.
 fn edge_along(body: &SweptBody, now: &Situation, way: Vec3) -> Option<[Vec3; 2]> {
     let shape = body.query_capsule();

@@ -163,18 +163,21 @@ fn keep_hold(rungs: &mut Rungs, body: &mut SweptBody, now: &Situation) -> Result
     }
 }
 
-/// Along the stick, onto a deck or else onto the wall beside the ladder.
+/// Along the stick, onto a deck or else onto the wall beside the ladder. With neither, onto a deck behind.
 fn step_off(rungs: &Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
     let (senses, shape, side) = (now.senses, body.query_capsule(), now.input.wall_movement.x.signum());
-    if let Some(next) = try_exit(body, now, |now| exits::sideways(body, now, rungs, side)) {
-        return Some(next);
-    }
     let beside = shape.at(shape.center + body.right() * (side * (rungs.half_width + shape.radius + senses.body.skin)));
-    let wall = probe_wall(&senses, &beside, body.rotation(), Vec2::X * side).ok()?;
-    (Some(wall.surface) != body.held()).then(|| {
+    let wall = probe_wall(&senses, &beside, body.rotation(), Vec2::X * side)
+        .ok()
+        .filter(|wall| Some(wall.surface) != body.held());
+    let onto_deck = |now: &Situation| {
+        let behind = |refusal| wall.is_none().then(|| exits::backward(body, now, rungs)).flatten().ok_or(refusal);
+        exits::sideways(body, now, rungs, side).or_else(behind)
+    };
+    try_exit(body, now, onto_deck).or_else(|| {
+        body.hold(wall?.surface);
         now.clear_refusal();
-        body.hold(wall.surface);
-        Next::Climb { normal: rungs.normal, velocity: Vec2::ZERO, spare_time: Some(now.dt) }
+        Some(Next::Climb { normal: rungs.normal, velocity: Vec2::ZERO, spare_time: Some(now.dt) })
     })
 }
 

@@ -191,7 +191,10 @@ pub fn a_ladder_leads_into_an_opening_in_a_blank_wall(setup: Setup) {
 pub fn a_ladder_that_passes_a_deck_is_left_and_taken_sideways(setup: Setup) {
     let beside = Piece::block([0.45, 2.8, -1.0], [4.0, 3.0, 2.0]);
     let behind_the_rungs = Piece::block([-4.0, 0.0, -4.0], [4.0, 3.0, -1.0]);
-    for (deck, soles) in [(&beside, 1.8), (&beside, 2.9), (&beside, 3.7), (&behind_the_rungs, 3.0)] {
+    let behind_the_body = Piece::block([-4.0, 2.8, -0.1], [4.0, 3.0, 3.0]);
+    for (deck, soles) in
+        [(&behind_the_body, 3.1), (&beside, 1.8), (&beside, 2.9), (&beside, 3.7), (&behind_the_rungs, 3.0)]
+    {
         let mut rig = setup.spawn(Level::on_floor(blank([deck.clone(), plank(0.0, 9.0)])), Vec3::ZERO);
         rig.until("4:w", |frame| frame.feet.y > soles);
         assert!(!ever(&rig.until_mode("2:d", Ground), Air));

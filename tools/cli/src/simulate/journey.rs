@@ -13,8 +13,6 @@ const MARGINS: [f32; 3] = [12.0, 60.0, 300.0];
 const NEAR: f32 = 0.5;
 /// How long a body may take to come to stand, in seconds. Any longer, and it started over nothing.
 const MAX_FALL: f32 = 10.0;
-/// The planning in a frame. There is one navigator, so it has what a crowd of 200 would share.
-const PLANNING_STEPS: u32 = 12_800;
 
 pub fn go(rig: &mut Rig, goal: Vec3, report: &mut Report) -> Result<(), Failure> {
     let planner = bake(&ParryHost::new(&rig.level).world, rig, goal)?;
@@ -23,7 +21,6 @@ pub fn go(rig: &mut Rig, goal: Vec3, report: &mut Report) -> Result<(), Failure>
         report.say(format_args!("{error}"))?;
     }
     let (mut navigator, dt, mut aloft) = (Navigator::default(), 1.0 / rig.setup.hz, 0.0);
-    navigator.set_budget(PLANNING_STEPS)?;
     navigator.set_goal(Some(goal))?;
     let _progress = Progress::start("following the route");
     loop {
