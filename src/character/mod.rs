@@ -352,7 +352,8 @@ impl Character {
     /// Drops any climb, and carries on from `body`. This is how the game gives the body back after
     /// [`suspend`](Self::suspend), and how it changes the up axis.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<CharacterOutput, Error> {
-        let events = self.all_or_nothing(|character| character.take_over(&world, body, Handover::SPAWN))?.events;
+        let handover = Handover::placing(&self.output().body, &body);
+        let events = self.all_or_nothing(|character| character.take_over(&world, body, handover))?.events;
         self.climber.reset();
         (self.is_suspended, self.gait) = (false, Gait::Idle);
         Ok(CharacterOutput { events, ..self.output() })

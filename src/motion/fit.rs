@@ -10,6 +10,8 @@ use glam::Vec3;
 const MAX_PUSHES: usize = Planes::CAPACITY;
 /// The most that a body is pushed in one go, as a multiple of how deep it is.
 const MAX_LEVERAGE: f32 = 4.0;
+/// The clearance that a snug fit leaves, as a share of the push that it is allowed, and the least, as a share of the slop.
+const SNUG: [f32; 2] = [0.01, 0.1];
 /// The most overlaps that are stepped out of to find the next: the crusher, the carrier, and a part of each.
 pub(super) const MAX_HIDDEN: usize = 4;
 
@@ -19,6 +21,15 @@ pub(crate) fn fit(scene: &Scene, shape: QueryCapsule, max_push: f32) -> Option<Q
         Some(overlap) => push_out(scene, shape, overlap, max_push, None),
         None => Some(shape),
     }
+}
+
+/// The same, for a shape that is pressed in a little further on every step. If each push gave all of the slop back, it would
+/// come only every few short steps, as a sawtooth. So the clearance shrinks with `max_push`, which shrinks with the step.
+pub(super) fn fit_snugly(scene: &Scene, shape: QueryCapsule, max_push: f32) -> Option<QueryCapsule> {
+    let fitted = fit(scene, shape, max_push)?;
+    let spare = scene.slop - (SNUG[0] * max_push).clamp(SNUG[1] * scene.slop, scene.slop);
+    let snug = fitted.at(fitted.center - (fitted.center - shape.center).clamp_length_max(spare));
+    Some(if snug != fitted && scene.overlap(&snug).is_none() { snug } else { fitted })
 }
 
 /// Gets a shape that has `overlap` clear: by a push, by giving up its skin, or by a search.

@@ -154,7 +154,8 @@ impl<'a> Scene<'a> {
     pub(crate) fn has_motion_near(&self, center: Vec3, radius: f32, velocity: Vec3, held: Option<SurfaceId>) -> bool {
         let mut has_motion = false;
         self.scout.moving_surfaces(center, radius, &mut |id| {
-            has_motion |= Some(id) != held && self.inherited_from(id, center).distance(velocity) > self.body.skin;
+            has_motion |= Some(id) != held
+                && self.inherited(self.scout.velocity_at(id, center)).distance(velocity) > self.body.skin;
         });
         has_motion
     }
@@ -171,7 +172,8 @@ impl<'a> Scene<'a> {
 
     /// The velocity that the body would take from `surface` at `point`.
     pub(crate) fn inherited_from(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
-        self.inherited(self.scout.velocity_at(surface, point))
+        let velocity = self.scout.velocity_at(surface, point);
+        if velocity == Vec3::ZERO || self.scout.carries(surface) { self.inherited(velocity) } else { Vec3::ZERO }
     }
 
     /// How far `surface` moved at `point` in the world's step: `v dt + (rotate(arm, w dt) - arm)`, where the arm is

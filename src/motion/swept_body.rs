@@ -1,7 +1,7 @@
 //! The body that a move is given.
 
 use super::collide::{Guide, SlideResult};
-use super::fit::fit;
+use super::fit::{fit, fit_snugly};
 use super::ground::{Ground, find_ground};
 use super::placement::Placement;
 use super::query_capsule::QueryCapsule;
@@ -174,7 +174,8 @@ impl SweptBody<'_> {
             let rotation = if share == 1.0 { to } else { from.slerp(to, share).normalize() };
             let turned = self.query_capsule_at(shape.center, rotation);
             let barely_moves = turned.half.distance(shape.half) < NEGLIGIBLE_SHIFT * self.scene.slop;
-            if barely_moves { Some(turned) } else { fit(self.scene, turned, max_push) }.map(|turned| (turned, rotation))
+            if barely_moves { Some(turned) } else { fit_snugly(self.scene, turned, max_push) }
+                .map(|turned| (turned, rotation))
         };
         if let Some((turned, rotation)) = attempt(1.0).or_else(|| attempt(PART_TURN)) {
             self.go_to(turned.center);

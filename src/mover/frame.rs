@@ -42,20 +42,25 @@ pub(super) struct Orders {
 impl MoverFrame<'_> {
     /// Goes with what the world has done in the last `dt` seconds.
     pub fn keep_up(&mut self, dt: f32) {
-        // The sphere at the centre is all that a turn is sure to have left clear.
+        self.after_any_turn(|mover| match mover.state.footing {
+            Footing::Unknown => {
+                mover.drift(dt);
+                mover.settle();
+            }
+            Footing::Ground(..) => mover.ride(dt),
+            Footing::Air { .. } => mover.drift(dt),
+        });
+    }
+
+    /// A body that a change of up has turned into something does `work` as the sphere at its centre, which is all that is
+    /// sure to be clear.
+    pub fn after_any_turn(&mut self, work: impl FnOnce(&mut Self)) {
         let (whole, has_turned) = (self.state.capsule, self.state.upset == Some(Upset::Turned));
         let is_cramped = has_turned && self.scene.overlap(&self.query_capsule()).is_some();
         if is_cramped {
             self.state.capsule.height = 2.0 * whole.radius;
         }
-        match self.state.footing {
-            Footing::Unknown => {
-                self.drift(dt);
-                self.settle();
-            }
-            Footing::Ground(..) => self.ride(dt),
-            Footing::Air { .. } => self.drift(dt),
-        }
+        work(self);
         if is_cramped {
             self.regrow(whole);
         }

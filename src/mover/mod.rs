@@ -83,23 +83,22 @@ impl Mover {
     /// Takes over `body` at once: a teleport, or a hand-back from the climber. It is pushed out of anything it
     /// overlaps, and if it is grounded, set down on the ground.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<MoverOutput, Error> {
-        self.take_over(&world, body, Handover::SPAWN)
+        self.take_over(&world, body, Handover::placing(&self.output().body, &body))
     }
 
     pub(crate) fn take_over(
         &mut self,
         world: &dyn SpatialQuery,
         body: Body,
-        Handover { pinned, jump_wanted_for, knock_back, is_spawn }: Handover,
+        Handover { pinned, jump_wanted_for, knock_back, upset }: Handover,
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
         let state = MoverState::of(&self.body_config, &body);
         // Of an impulse, only what a wall has not stopped is left.
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
         let events = self.all_or_nothing(|mover| {
-            mover.state =
-                MoverState { pinned, jump_wanted_for, knock_back, upset: state.upset.filter(|_| is_spawn), ..state };
-            mover.run(world, None, |playing| playing.settle())
+            mover.state = MoverState { pinned, jump_wanted_for, knock_back, upset, ..state };
+            mover.run(world, None, |playing| playing.after_any_turn(MoverFrame::settle))
         })?;
         Ok(MoverOutput { events, ..self.output() })
     }

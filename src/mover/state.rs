@@ -10,6 +10,9 @@ use crate::motion::Ground;
 use crate::query::Anchor;
 use glam::Vec3;
 
+/// The cosine within which two up axes are the same, but for rounding: 2.5 degrees.
+const SAME_UP: f32 = 0.999;
+
 /// Everything about a [`Mover`](super::Mover) that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -64,12 +67,18 @@ pub(crate) struct Handover {
     pub pinned: Option<Vec3>,
     pub jump_wanted_for: f32,
     pub knock_back: Vec3,
-    /// False for a body that came here by sweeping.
-    pub is_spawn: bool,
+    /// `None` for a body that came here by sweeping.
+    pub upset: Option<Upset>,
 }
 
 impl Handover {
-    pub const SPAWN: Self = Self { pinned: None, jump_wanted_for: 0.0, knock_back: Vec3::ZERO, is_spawn: true };
+    /// For a game that puts `body` in the place of `before`. To turn it about its centre is no spawn.
+    pub fn placing(before: &Body, body: &Body) -> Self {
+        let is_turn = before.up.dot(body.up) < SAME_UP
+            && before.pose.position.distance(body.pose.position) < before.capsule.radius;
+        let upset = Some(if is_turn { Upset::Turned } else { Upset::Spawned });
+        Self { pinned: None, jump_wanted_for: 0.0, knock_back: Vec3::ZERO, upset }
+    }
 }
 
 /// What the next frame's orders depend on. It costs far less than an output.

@@ -18,6 +18,8 @@ const ROUNDING: f32 = 0.05;
 const CORNER_GAIN: f32 = 0.2;
 /// The distance within which two unit normals are of one facet.
 const SAME_FACET: f32 = 1e-3;
+/// The cosine within which a step has kept its direction: 8 degrees.
+const UNDEFLECTED: f32 = 0.99;
 /// How many steps ahead a landing is tried, which is a fifth of a second, and the casts that this leaves for the real one.
 const FORESIGHT_STEPS: usize = 6;
 const FORESIGHT_RESERVE: u32 = 64;
@@ -41,6 +43,7 @@ pub(super) fn walk(
     // Gravity's level part down a slope is g sin cos. Plain ground holds against it; slippery ground may not.
     let pull = flatten(ground.normal, up) * (ground.normal.dot(up) * gravity * (1.0 - friction).max(0.0));
     let velocity = flatten(mover.state.velocity, up) + if pull.length() > rate { pull * dt } else { Vec3::ZERO };
+    let coasting = velocity + outside_velocity(mover);
     let (velocity, travel) = pursue(mover, velocity, wanted / friction.max(1.0), rate, dt);
     mover.state.velocity = velocity;
 
@@ -57,7 +60,7 @@ pub(super) fn walk(
             mover.state.velocity -= swing_of(velocity - mover.state.knock_back);
         }
     }
-    if is_setback(mover, &walked, delta, wanted + outside_velocity(mover), dt) {
+    if is_setback(mover, &walked, [delta, coasting], wanted + outside_velocity(mover), dt) {
         stand_still(mover);
     } else {
         end_walk(mover, walked);
@@ -65,23 +68,26 @@ pub(super) fn walk(
     Ok(())
 }
 
-/// Whether a slow step `delta` along `push` was deflected so far that it lost ground. Such a step is not taken: as each one
-/// that is gains along the push, the body can't go back and forth between the facets of a crease.
-fn is_setback(mover: &MoverFrame, walked: &Walked, delta: Vec3, push: Vec3, dt: f32) -> bool {
+/// Whether a slow step was deflected from the `ways` that it was sent and was going, so far that it lost ground along `push`.
+/// Such a step is not taken, so the body can't go back and forth between the facets of a crease.
+fn is_setback(mover: &MoverFrame, walked: &Walked, ways: [Vec3; 2], push: Vec3, dt: f32) -> bool {
     let (scene, start) = (mover.scene, mover.query_capsule());
-    let (way, length) = (walked.shape.center - start.center).normalize_and_length();
-    let is_slow = (ROUNDING * scene.slop..mover.config.acceleration * MAX_STEP * dt).contains(&length);
-    let least_gain = if walked.limits.as_slice().len() > 1 && length < scene.slop { CORNER_GAIN } else { 0.0 };
-    let is_futile = is_slow && delta.dot(push) > 0.0 && flatten(way, scene.up).dot(push) <= least_gain * push.length();
-    // One wall on one slope is solved exactly, and the body may coast along it.
-    let is_in_crease = |(before, after): (Ground, Ground)| {
-        walked.limits.as_slice().len() != 1 || before.normal.distance(after.normal) > SAME_FACET
-    };
+    let moved = walked.shape.center - start.center;
+    if !(ROUNDING * scene.slop..mover.config.acceleration * MAX_STEP * dt).contains(&moved.length())
+        || push == Vec3::ZERO
+    {
+        return false;
+    }
+    let way = flatten(moved, scene.up).normalize_or_zero();
+    let is_deflected = ways.into_iter().all(|other| way.dot(other) <= UNDEFLECTED * other.length());
+    let least_gain = if walked.limits.as_slice().len() > 1 && moved.length() < scene.slop { CORNER_GAIN } else { 0.0 };
+    // One wall on level ground is no crease, and the body may coast along it.
+    let is_in_crease =
+        |ground: Ground| walked.limits.as_slice().len() != 1 || ground.normal.distance(scene.up) > SAME_FACET;
+    let is_futile =
+        is_deflected && way.dot(push) <= least_gain * push.length() && walked.ground.is_some_and(is_in_crease);
     // A body that something has moved into must get clear, whichever way that is.
-    is_futile
-        && mover.state.ground().zip(walked.ground).is_some_and(is_in_crease)
-        && scene.overlap(&start).is_none()
-        && is_still_grounded(mover)
+    is_futile && scene.overlap(&start).is_none() && is_still_grounded(mover)
 }
 
 fn is_still_grounded(mover: &MoverFrame) -> bool {

@@ -231,7 +231,7 @@ impl ClimbController {
 
     pub(crate) fn handover(&self) -> Handover {
         let ClimbState { pinned, jump_wanted_for, knock_back, .. } = self.state;
-        Handover { pinned, jump_wanted_for, knock_back, is_spawn: false }
+        Handover { pinned, jump_wanted_for, knock_back, upset: None }
     }
 
     /// The share of its walking speed that water leaves the body.

@@ -70,6 +70,7 @@ impl<M: Maneuver> AnyMove for CustomMove<M> {}
 /// It is public only in name: nothing outside the crate can reach it.
 pub trait Slot: Running {
     fn try_start(&mut self, invited: Invitation, body: &SweptBody, now: &mut Situation) -> Option<Start<()>>;
+    fn is_voluntary(&self) -> bool;
     fn stop(&mut self);
     fn save(&mut self);
     fn restore(&mut self);
@@ -78,6 +79,10 @@ pub trait Slot: Running {
 impl<M: Maneuver> Slot for CustomMove<M> {
     fn try_start(&mut self, invited: Invitation, body: &SweptBody, now: &mut Situation) -> Option<Start<()>> {
         invited.ask(&self.maneuver, body, now).map(|start| start.map(|state| self.state = Some(state)))
+    }
+
+    fn is_voluntary(&self) -> bool {
+        self.maneuver.is_voluntary()
     }
 
     fn stop(&mut self) {

@@ -103,6 +103,7 @@ impl Debounce {
     }
 
     pub fn bars(&self, key: MoveKey) -> bool {
-        self.barred.contains(&Some(key))
+        // A game's move may answer to more than the input, so nothing says when it is worth another try.
+        self.barred.contains(&Some(key)) && (matches!(key, MoveKey::BuiltIn(_)) || self.age < SETTLED)
     }
 }

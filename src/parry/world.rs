@@ -368,17 +368,10 @@ impl<'a> ParryView<'a> {
         self.world.slots.get(index as usize)?.piece.as_ref().filter(|piece| self.shows(piece) && piece.water.is_none())
     }
 
-    /// Whether the piece `id` may bear the character whose view this is.
-    #[inline]
-    fn bears(&self, id: SurfaceId) -> bool {
-        let own = self.ignored.and_then(|own| self.world.piece(own));
-        own.is_none_or(|own| self.world.piece(id).is_none_or(|piece| piece.bears(own)))
-    }
-
     #[inline]
     fn as_met(&self, hit: Hit) -> Hit {
         let at_most = if hit.allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
-        if self.bears(hit.surface) { hit } else { hit.with_allows(at_most) }
+        if self.carries(hit.surface) { hit } else { hit.with_allows(at_most) }
     }
 
     /// Learns that the ignored piece is a character's own, if this sweep is of a body that is where that piece is.
@@ -431,9 +424,7 @@ impl SpatialQuery for ParryView<'_> {
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        let surface = self.world.piece(id).filter(|piece| self.shows(piece))?.surface;
-        // With no pose it carries nothing, but its velocity still pushes.
-        Some(if self.bears(id) { surface } else { Surface::FIXED.with_linear_velocity(surface.linear_velocity) })
+        self.world.piece(id).filter(|piece| self.shows(piece)).map(|piece| piece.surface)
     }
 
     fn friction(&self, id: SurfaceId, _: u32) -> f32 {
@@ -467,5 +458,10 @@ impl SpatialQuery for ParryView<'_> {
 
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         self.world.piece(id)?.ladder()
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        let own = self.ignored.and_then(|own| self.world.piece(own));
+        own.is_none_or(|own| self.world.piece(id).is_none_or(|piece| piece.bears(own)))
     }
 }

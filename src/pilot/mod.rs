@@ -6,6 +6,7 @@
 //! rate. A [`Pilot`] turns a path of [`Waypoint`]s into [`CharacterInput`](crate::CharacterInput). The navmesh and the
 //! search are the game's own, or those of the `clamber-planner` crate.
 
+mod config;
 pub(crate) mod crossing;
 mod finder;
 mod link;
@@ -18,9 +19,10 @@ mod trial;
 mod view;
 pub(crate) mod walking;
 
+pub use config::PilotConfig;
 pub use finder::{FinderStatus, LinkConfig, LinkFinder};
 pub use link::{Link, MoveSet, Technique, Waypoint};
-pub use path_following::{Pilot, PilotConfig, PilotOutput, PilotState, PilotStatus};
+pub use path_following::{Pilot, PilotOutput, PilotState, PilotStatus};
 pub use rehearsal::Rehearsal;
 
 #[cfg(feature = "serde")]

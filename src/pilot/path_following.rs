@@ -1,5 +1,6 @@
 //! The pilot: which part of a path the body is on, and what to do when that goes wrong.
 
+use super::config::PilotConfig;
 use super::crossing::{Crossing, Setback};
 use super::link::{Link, Waypoint};
 use super::progress::{Progress, STALL_TIME};
@@ -7,7 +8,7 @@ use super::view::View;
 use super::walking::{Arrival, Walk, WalkOutcome};
 use crate::body::space::Pose;
 use crate::character::{Character, CharacterInput};
-use crate::config::settings::{Any, Between, DURATION, Finite, Rule, Unit, record};
+use crate::config::settings::{Finite, Rule, Unit};
 use crate::error::Error;
 use crate::frame::modes::{Mode, Move};
 use crate::frame::time::Frame;
@@ -21,26 +22,6 @@ const OVERRUN: f32 = 1.5;
 const SPARE_STAMINA: f32 = 0.05;
 /// The most waypoints that are passed in one frame, which bounds its work.
 const MAX_PASSED: usize = 8;
-
-record! {
-    /// How a [`Pilot`] walks. A link is always taken at its own speed.
-    pub struct PilotConfig in "pilot" checked by validate {
-        /// The share of full speed to walk at.
-        pace: f32 = 1.0, with_pace(f32), Between(0.05, 1.0);
-        /// Whether full speed is the sprint, rather than the run.
-        sprint: bool = false, with_sprint(bool), Any;
-        /// The seconds with no headway after which the way is [`Blocked`](PilotStatus::Blocked). Too few, and it gives
-        /// up while a door opens. Too many, and it is seen to push at a wall.
-        patience: f32 = 1.0, with_patience(f32), DURATION;
-    }
-}
-
-impl PilotConfig {
-    /// Checks every field against its range.
-    pub fn validate(&self) -> Result<(), Error> {
-        self.check_fields()
-    }
-}
 
 /// How a path is going. The last three stay until [`Pilot::restart`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

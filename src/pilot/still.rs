@@ -38,6 +38,10 @@ impl SpatialQuery for Still<'_> {
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         self.0.ladder(id)
     }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        self.0.carries(id)
+    }
 }
 
 /// A rested copy of `character` with its soles at `feet`, which spends no casts on its limbs. It is put there crouching,

@@ -1,6 +1,6 @@
 //! Steers a body along one straight leg of a path.
 
-use super::path_following::PilotConfig;
+use super::config::PilotConfig;
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
 use crate::character::CharacterInput;

@@ -61,6 +61,10 @@ impl Anchor {
         let surface = scout.surface(self.surface)?;
         let (before, now) = (*self, Self::at(self.surface, surface.pose));
         *self = now;
+        let is_at_rest = before.pose == now.pose && surface == Surface::new(surface.pose);
+        if !is_at_rest && !scout.carries(self.surface) {
+            return Some(Motion { surface: Surface::new(surface.pose), ..Motion::STILL });
+        }
         let belt = (surface.conveyor_velocity * dt).as_dvec3();
         if before.pose == now.pose || (before.poseless && now.poseless) {
             return Some(Motion { to: belt, is_still: belt == DVec3::ZERO, surface, ..Motion::STILL });

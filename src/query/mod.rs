@@ -76,6 +76,13 @@ pub trait SpatialQuery {
         let _ = id;
         None
     }
+
+    /// Whether a surface takes along a body that stands on it or holds it. One that does not still pushes. Answer false for
+    /// another character, or two that ride each other will fly off. By default all do.
+    fn carries(&self, id: SurfaceId) -> bool {
+        let _ = id;
+        true
+    }
 }
 
 impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
@@ -105,5 +112,9 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
 
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         (**self).ladder(id)
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        (**self).carries(id)
     }
 }

@@ -71,4 +71,8 @@ impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         self.world.ladder(id)
     }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        self.world.carries(id)
+    }
 }

@@ -158,6 +158,10 @@ impl<'a> Scout<'a> {
         good.then_some(Ladder { pose, half_extents: half_extents.abs() })
     }
 
+    pub fn carries(&self, id: SurfaceId) -> bool {
+        self.world.carries(id)
+    }
+
     pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.world.moving_surfaces(center, radius, visit);
     }

@@ -20,6 +20,7 @@ enum TapedAnswer {
     Moving(SurfaceId),
     Water(Vec3, Water),
     Ladder(SurfaceId, Ladder),
+    CarriesNothing(SurfaceId),
 }
 
 /// A world that adds its answers to a [`Tape`].
@@ -102,6 +103,12 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
 
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         self.world.ladder(id).inspect(|&ladder| self.answers.borrow_mut().push(TapedAnswer::Ladder(id, ladder)))
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        let answer = self.world.carries(id);
+        self.answers.borrow_mut().extend((!answer).then_some(TapedAnswer::CarriesNothing(id)));
+        answer
     }
 }
 
@@ -191,5 +198,9 @@ impl SpatialQuery for Playback<'_> {
             TapedAnswer::Ladder(recorded, ladder) if recorded == id => Some(ladder),
             _ => None,
         })
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        self.next_if(|answer| (answer == TapedAnswer::CarriesNothing(id)).then_some(())).is_none()
     }
 }

@@ -51,6 +51,9 @@ namespace Clamber
         /// <summary>Fills in the box that a surface fills, or is false if it is not marked as a ladder.</summary>
         public virtual bool Ladder(ulong id, ref ClamberLadder ladder) { return false; }
 
+        /// <summary>False for a surface that does not take along a body that stands on it, such as another character.</summary>
+        public virtual bool Carries(ulong id) { return true; }
+
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint CastCallback(IntPtr user, ClamberCast* cast, ClamberHit* hit);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -63,6 +66,8 @@ namespace Clamber
         delegate uint WaterCallback(IntPtr user, ClamberVec3* point, ClamberVec3* up, ClamberWater* water);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint LadderCallback(IntPtr user, ulong id, ClamberLadder* ladder);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint CarriesCallback(IntPtr user, ulong id);
 
         // Static, so that they are never collected.
         static readonly CastCallback ray = OnRay, sweep = OnSweep;
@@ -71,6 +76,7 @@ namespace Clamber
         static readonly MovingCallback moving = OnMoving;
         static readonly WaterCallback waterAt = OnWater;
         static readonly LadderCallback ladderOf = OnLadder;
+        static readonly CarriesCallback carriesOf = OnCarries;
         // No callback may return this, so the library refuses the frame and changes nothing.
         const uint Threw = uint.MaxValue;
         [ThreadStatic] static Exception thrown;
@@ -125,6 +131,12 @@ namespace Clamber
             try { return Of(user).Ladder(id, ref *ladder) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
         }
 
+        [AOT.MonoPInvokeCallback(typeof(CarriesCallback))]
+        static uint OnCarries(IntPtr user, ulong id)
+        {
+            try { return Of(user).Carries(id) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
+        }
+
         /// <summary>The callbacks for one call into <see cref="Native"/>. Pass its status to <see cref="Return"/>.</summary>
         public ClamberWorld Lend()
         {
@@ -139,6 +151,7 @@ namespace Clamber
                 moving_surfaces = (void*)Marshal.GetFunctionPointerForDelegate(moving),
                 water = (void*)Marshal.GetFunctionPointerForDelegate(waterAt),
                 ladder = (void*)Marshal.GetFunctionPointerForDelegate(ladderOf),
+                carries = (void*)Marshal.GetFunctionPointerForDelegate(carriesOf),
             };
         }
 

@@ -1894,6 +1894,11 @@ namespace Clamber
         ///  Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
         /// </summary>
         public void* ladder;
+        /// <summary>
+        ///  Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
+        ///  With null all do.
+        /// </summary>
+        public void* carries;
     }
 
 

@@ -764,6 +764,9 @@ typedef struct ClamberWorld {
                     struct ClamberWater *water);
   // Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
   uint32_t (*ladder)(void *user, uint64_t id, struct ClamberLadder *ladder);
+  // Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
+  // With null all do.
+  uint32_t (*carries)(void *user, uint64_t id);
 } ClamberWorld;
 
 typedef struct ClamberVec2 {

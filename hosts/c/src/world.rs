@@ -127,6 +127,9 @@ pub struct ClamberWorld {
     >,
     /// Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
     pub ladder: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, ladder: *mut ClamberLadder) -> u32>,
+    /// Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
+    /// With null all do.
+    pub carries: Option<unsafe extern "C" fn(user: *mut c_void, id: u64) -> u32>,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -276,5 +279,14 @@ impl SpatialQuery for Callbacks {
         }
         let half = Vec3::from(found.half_extents);
         (is_ladder == 1).then(|| Ladder::from_bounds(found.pose.into(), -half, half))
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        // SAFETY: the host's callback takes these.
+        let carries = self.world.carries.map_or(1, |callback| unsafe { callback(self.world.user, id.0) });
+        if carries > 1 {
+            self.refuse("world.carries", carries);
+        }
+        carries != 0
     }
 }

@@ -66,7 +66,7 @@ pub struct RapierQuery<'a> {
 
 impl<'a> RapierQuery<'a> {
     /// A world in which every surface allows everything, but for a kinematic capsule. That is taken for another character,
-    /// and can only be stood on.
+    /// which can be stood on but carries nobody.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
         Self { pipeline, allows: None, friction: None, water: None, ladders: None, contacts: RefCell::default() }
     }
@@ -246,6 +246,12 @@ impl SpatialQuery for RapierQuery<'_> {
         let collider = self.pipeline.colliders.get(handle).filter(|collider| is_ladder(handle, collider))?;
         let bounds = collider.shape().compute_local_aabb();
         Some(Ladder::from_bounds(pose_of(collider), bounds.mins, bounds.maxs))
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        let handle = collider_handle(id);
+        self.allows.is_some()
+            || self.pipeline.colliders.get(handle).is_none_or(|collider| self.unmarked(collider) != Allows::STAND)
     }
 }
 

@@ -68,6 +68,8 @@ export interface Callbacks {
   water?(point: Vector, up: Vector): Water | null;
   /** The box that a surface fills, if it is a ladder. */
   ladder?(surface: number): Ladder | null;
+  /** False for a surface that does not take along a body that stands on it, such as another character. */
+  carries?(surface: number): boolean;
 }
 
 const FIXED: SurfaceMotion = { position: ZERO, rotation: UNTURNED };
@@ -135,6 +137,8 @@ export class CallbackWorld extends AnyWorld {
         if (ladder) tape.rewind().putPose(ladder.position, ladder.rotation).putVector(ladder.halfExtents);
         return ladder ? 1 : 0;
       }
+      case Question.CarriesNothing:
+        return callbacks.carries?.(tape.number()) === false ? 1 : 0;
       default:
         return super.answer(question);
     }

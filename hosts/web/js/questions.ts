@@ -14,6 +14,7 @@ export const enum Question {
   NextMoving,
   Water,
   Ladder,
+  CarriesNothing,
   Probe,
   HasThrown,
 }

@@ -21,6 +21,7 @@ enum Question {
     NextMoving,
     Water,
     Ladder,
+    CarriesNothing,
     Probe,
     HasThrown,
 }
@@ -120,5 +121,10 @@ impl SpatialQuery for Scripted {
         let (_, mut tape) = answer(Question::Ladder)?;
         let (pose, half) = (tape.pose(), tape.vector());
         Some(Ladder::from_bounds(pose, -half, half))
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        Tape::default().put_id(id);
+        answer(Question::CarriesNothing).is_none()
     }
 }

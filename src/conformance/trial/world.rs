@@ -146,4 +146,8 @@ impl SpatialQuery for TrialWorld<'_> {
         let ladder = (id != PRESS).then(|| self.world.ladder(id))??;
         Some(Ladder { pose: self.pose * ladder.pose, ..ladder })
     }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        id == PRESS || self.world.carries(id)
+    }
 }

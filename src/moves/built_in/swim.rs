@@ -121,6 +121,7 @@ impl Maneuver for Swim<'_> {
             return Next::Finish { velocity: before };
         }
         swimmer.is_at_surface = sunk < SURFACE_BAND * height;
+        let rode = body.held();
         body.hold(water.surface);
         now.rest();
 
@@ -133,6 +134,11 @@ impl Maneuver for Swim<'_> {
         swimmer.feel_swell(now, senses.soles(&shape) + senses.up * water.depth, sunk / height);
         let after = own.lerp(self.stroke(now, sunk) + water.current, decay(self.0.drag_half_life, now.dt));
         self.glide(&senses, body, [own, after].map(|own| own + senses.up * swimmer.swell), now.dt);
+        // The runner is about to measure the velocity against the new volume, and the swell is a part of that.
+        if rode != Some(water.surface) {
+            swimmer.swell -=
+                (senses.inherited_from(water.surface, body.center()) - body.carried_velocity()).dot(senses.up);
+        }
         Next::Continue
     }
 

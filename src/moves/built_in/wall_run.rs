@@ -157,7 +157,7 @@ impl Maneuver for WallRun<'_> {
         }
         let gap = senses.wall_gap();
         body.keep_gap(-wall.normal, gap, gap + self.0.reach, CLOSING_SHARE * speed.max(self.0.min_speed) * dt);
-        match rising < 0.0 && body.land(senses.slop, along).is_some() {
+        match rising < 0.0 && body.land(senses.slop, Vec3::ZERO).is_some() {
             true => Next::Finish { velocity: flatten(body.velocity(), senses.up) },
             false => Next::Continue,
         }

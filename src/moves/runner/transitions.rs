@@ -57,7 +57,9 @@ impl Runner<'_, '_, '_> {
         if has_begun {
             self.now.refusal = None;
             self.state.debounce.iter_mut().for_each(|debounce| debounce.end(None));
-            if let Some(key) = self.state.mode.key() {
+            let is_voluntary =
+                self.state.mode.custom().and_then(|index| self.customs.get(index)).is_none_or(|it| it.is_voluntary());
+            if let Some(key) = self.state.mode.key().filter(|_| is_voluntary) {
                 self.state.debounce = Some(Debounce::begin(self.state.debounce, key, &self.body, &self.now));
             }
             if self.rules().has_momentum {
@@ -119,8 +121,11 @@ impl Runner<'_, '_, '_> {
         self.now.departure = self.status().map(|status| Departure { action: status.action, reason, velocity });
         self.state.debounce.iter_mut().for_each(|debounce| debounce.end(Some(reason)));
         let (body, scene) = (&mut self.body, self.now.senses.scene);
-        if let Some(surface) = body.anchor.take().and_then(|anchor| scene.surface(anchor.surface)) {
-            body.carried_velocity = scene.inherited(surface.velocity_at(body.center()));
+        if let Some((id, surface)) =
+            body.anchor.take().and_then(|anchor| Some(anchor.surface).zip(scene.surface(anchor.surface)))
+        {
+            let velocity = if scene.scout.carries(id) { surface.velocity_at(body.center()) } else { Vec3::ZERO };
+            body.carried_velocity = scene.inherited(velocity);
         }
         body.velocity = velocity;
         self.now.events.push(Event::Released(reason));

@@ -34,16 +34,24 @@ fn floor() -> ParryWorld {
 
 #[test]
 fn over_a_roam_bones_keep_out_of_the_level_and_hands_keep_to_it() {
-    for level in [generated::boulder_field(2), town::street(2)] {
-        let (frames, mut rig) = roam(Setup::default(), level, 2, 180.0);
-        let all = measure(&frames, &mut rig.oracle, |_| true);
-        assert!(all.cutting <= 0.01 && all.knee_bend <= 150.0, "{all:?}");
-        let holding = measure(&frames, &mut rig.oracle, |posed| matches!(posed.mode, Mode::Climb | Mode::Hang));
-        assert!(holding.frames > 200 && holding.handed >= 0.85, "{holding:?}");
-        for posed in &frames {
-            assert_near!(posed.legs[0][0].distance(posed.legs[0][1]), 0.415f32.hypot(0.04), 1e-3);
-            assert_near!(posed.arms[1][1].distance(posed.arms[1][2]), 0.27, 1e-3);
+    const ROAMS: u64 = 4;
+    for level in [generated::boulder_field, town::street] {
+        // One roam takes only a dozen walls, so its shares swing widely from seed to seed.
+        let (mut holding, mut handed, mut cutting) = (0.0, 0.0, 0.0);
+        for seed in 1..=ROAMS {
+            let (frames, mut rig) = roam(Setup::default(), level(seed), seed, 90.0);
+            let all = measure(&frames, &mut rig.oracle, |_| true);
+            assert!(all.knee_bend <= 150.0, "{all:?}");
+            cutting += all.cutting / ROAMS as f32;
+            let held = measure(&frames, &mut rig.oracle, |posed| matches!(posed.mode, Mode::Climb | Mode::Hang));
+            (holding, handed) = (holding + held.frames as f32, handed + held.handed * held.frames as f32);
+            for posed in &frames {
+                assert_near!(posed.legs[0][0].distance(posed.legs[0][1]), 0.415f32.hypot(0.04), 1e-3);
+                assert_near!(posed.arms[1][1].distance(posed.arms[1][2]), 0.27, 1e-3);
+            }
         }
+        assert!(cutting <= 0.01, "{cutting}");
+        assert!(holding > 800.0 && handed >= 0.85 * holding, "{handed} of {holding}");
     }
 }
 

@@ -78,3 +78,28 @@ fn a_piece_that_is_only_ignored_is_still_a_handhold() {
     world.move_to(load, Pose::at([0.0, 1.0, -3.1]), 0.1).unwrap();
     assert_eq!(world.cast_ray(&RayCast::new(Vec3::Y, Vec3::NEG_Z, 5.0)).unwrap().allows, Allows::EVERYTHING);
 }
+
+#[test]
+fn a_body_on_a_head_is_carried_from_the_moment_that_the_head_is_marked() {
+    let (mut world, at, dt) = (ParryWorld::new(), Vec3::X * 100.0, 1.0 / 60.0);
+    world.add_box([9.0, 0.5, 9.0], Pose::at(at - Vec3::Y * 0.5)).unwrap();
+    let mut pair = [0.0, 1.82].map(|height| {
+        let character = Character::new(CharacterConfig::default(), at + Vec3::Y * height).unwrap();
+        (character, world.add(capsule(1.0), character.output().body.pose).unwrap())
+    });
+    // The lower one creeps along at 0.2 m/s.
+    for (frames, carried) in [(30, 0.0), (60, 0.2)] {
+        let start = pair[1].0.output().root.position;
+        for _ in 0..frames {
+            for ((character, own), stick) in pair.iter_mut().zip([0.05, 0.0]) {
+                let input = CharacterInput::default().with_movement(Vec3::NEG_Z * stick);
+                let output = character.update(&world.view().ignoring(*own), &input, dt).unwrap();
+                world.move_to(*own, output.body.pose, dt).unwrap();
+            }
+        }
+        let end = pair[1].0.output();
+        testbed::assert_near!(start.z - end.root.position.z, carried, 0.01);
+        testbed::assert_near!(end.body.carried_velocity.length(), carried, 0.01);
+        world.set_allows(pair[0].1, Allows::STAND).unwrap();
+    }
+}

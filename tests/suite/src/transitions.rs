@@ -77,10 +77,11 @@ fn snatches(rig: &mut Rig, input: &CharacterInput) -> Vec<u32> {
 }
 
 #[test]
-fn moves_that_snatch_the_body_from_each_other_do_so_once_in_a_place() {
+fn moves_that_snatch_the_body_from_each_other_do_not_flicker() {
     let mut rig = setup().spawn(Level::on_floor([]), Vec3::ZERO);
-    assert_eq!(snatches(&mut rig, &CharacterInput::default()).len(), 2);
-    assert_eq!(snatches(&mut rig, &CharacterInput::default().with_grab(true)).len(), 2);
+    // Each starts once, and then neither for 0.6 s.
+    let starts = snatches(&mut rig, &CharacterInput::default());
+    assert!(starts.len() > 2 && starts.windows(3).all(|three| three[2] - three[0] >= 36), "{starts:?}");
     // A body that is on its way somewhere comes to new places, but they are a quarter of a second apart.
     for (action, mut rig, input) in in_every_move(setup()) {
         let starts = snatches(&mut rig, &input);

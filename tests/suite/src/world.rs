@@ -223,3 +223,45 @@ fn instances_of_a_mesh_share_its_memory_and_outlive_each_other() {
     let hit = world.cast_ray(&RayCast::new([0.1, 5.0, 0.2], Vec3::NEG_Y, 9.0)).unwrap();
     assert_eq!((hit.distance, hit.surface), (4.0, ids[1]));
 }
+
+/// An endless sea over the world, whose level is the same everywhere and is no surface's pose.
+struct Sea<'a>(&'a ParryWorld, f32);
+
+impl SpatialQuery for Sea<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        self.0.cast_ray(cast)
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        self.0.sweep_capsule(cast)
+    }
+
+    fn water(&self, point: Vec3, _: Vec3) -> Option<Water> {
+        (point.y < self.1).then(|| Water::new(self.1 - point.y, SurfaceId(99)))
+    }
+}
+
+#[test]
+fn a_swimmer_rides_a_level_that_only_the_depths_tell_of() {
+    for (hz, amplitude, period) in [(60.0, 0.5, 3.0), (20.0, 0.5, 3.0), (240.0, 1.5, 5.0)] {
+        let (bed, mut character) = (with_floor(), spawn([0.0, 6.6, 0.0]));
+        for time in (0..(9.0 * hz) as u32).map(|frame| frame as f32 / hz) {
+            let level = 8.0 + amplitude * (std::f32::consts::TAU * time / period).sin();
+            let output = character.update(&Sea(&bed, level), &idle(), 1.0 / hz).unwrap();
+            if time > 2.0 {
+                assert_eq!(output.mode, Mode::Swim);
+                assert_near!(level - output.root.position.y, 0.78 * 1.8, 0.15, "at {time} s and {hz} Hz");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_body_that_is_placed_with_another_up_stays_in_its_corridor() {
+    let world = testbed::ParryHost::new(&testbed::Level::new([testbed::yard::corridor(1.2, 2.2, 9.0)])).world;
+    let mut character = spawn([0.0; 3]);
+    let body = play(&mut character, &world, idle(), 2).body;
+    character.place(&world, body.with_up(Quat::from_rotation_z(1.05) * Vec3::Y)).unwrap();
+    let center = play(&mut character, &world, idle(), 60).body.pose.position;
+    assert!(center.x.abs() < 0.6 && (0.0..2.2).contains(&center.y), "{center}");
+}

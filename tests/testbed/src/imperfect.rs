@@ -138,6 +138,10 @@ impl<const FLAWS: u8> SpatialQuery for Imperfect<FLAWS> {
     fn ladder(&self, id: SurfaceId) -> Option<clamber::Ladder> {
         self.exact.world.ladder(id)
     }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        self.exact.world.carries(id)
+    }
 }
 
 impl<const FLAWS: u8> Host for Imperfect<FLAWS> {

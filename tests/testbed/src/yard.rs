@@ -103,9 +103,9 @@ fn fixture(kind: i32, may_move: bool, rng: &mut Rng) -> Vec<Piece> {
         9 => {
             // The top of the water slides over the rest.
             let (depth, period) = (rng.between(2.5, 3.5), rng.between(3.0, 6.0));
-            let swell = Piece::water([-3.0, depth - 1.05, -3.0], [3.0, depth, 3.0]);
+            let swell = Piece::water([-3.0, depth - 1.0, -3.0], [3.0, depth, 3.0]);
             let heaving = swell.clone().moving([0.0, 0.5 * std::f32::consts::TAU / period, 0.0]).back_and_forth(period);
-            let water = [layers(depth - 0.55, 1), vec![if may_move { heaving } else { swell }]].concat();
+            let water = [layers(depth - 0.5, 1), vec![if may_move { heaving } else { swell }]].concat();
             [tank(depth + 0.6), water, tank_ladders(depth + 0.6)].concat()
         }
         10 => [tank(2.2), layers(rng.between(1.5, 2.1), 1)].concat(),

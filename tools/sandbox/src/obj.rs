@@ -21,9 +21,11 @@ const MARKINGS: [(&str, Allows); 3] =
 const WATER: &str = "-water";
 /// The thickness of a quad that has two sides, as a share of its width.
 const SHEET: f32 = 1e-4;
-/// How many times the bed under a sheet of water is sounded along each axis, and how deep, in metres.
-const SOUNDINGS: u8 = 16;
+/// How many times the bed under a sheet of water is sounded, and how deep, in metres.
+const SOUNDINGS: usize = 256;
 const MAX_DEPTH: f32 = 1000.0;
+/// The steps of the R2 sequence, which spreads any number of points evenly.
+const SPREAD: [f32; 2] = [0.754_877_7, 0.569_840_3];
 const LADDER: &str = "-ladder";
 
 #[derive(Debug, thiserror::Error)]
@@ -78,8 +80,12 @@ fn water(mesh: &Mesh, beds: &mut LazyCell<Oracle, impl FnOnce() -> Oracle>) -> O
     if areas().sum::<f32>().abs() <= 0.5 * areas().map(f32::abs).sum::<f32>() && size.y > SHEET * size.max_element() {
         return Some(Piece::water(min, max));
     }
-    let shares = || (0..SOUNDINGS).map(|index| (f32::from(index) + 0.5) / f32::from(SOUNDINGS));
-    let tops = shares().flat_map(|x| shares().map(move |z| min + size * Vec3::new(x, 1.0, z)));
+    let triangles: Vec<_> = mesh.corners().collect();
+    let tops = (0..SOUNDINGS).filter_map(|index| {
+        let [a, b, c] = *triangles.get(index * triangles.len() / SOUNDINGS)?;
+        let [u, v] = SPREAD.map(|step| (0.5 + step * index as f32).fract());
+        Some(a.lerp(b.lerp(c, v), u.sqrt()).with_y(max.y))
+    });
     let depths =
         tops.filter_map(|top| Some(beds.first_crossing(top, top - Vec3::Y * MAX_DEPTH, |_| true)? * MAX_DEPTH));
     let depth = depths.reduce(f32::max).unwrap_or(size.max_element());

@@ -91,6 +91,7 @@ fn the_search_for_a_link_to_a_perch_keeps_to_the_budget() {
     let (planner, mut rig) = (bake(&Setup::default(), &level), Setup::default().spawn(level, START));
     assert!(!planner.is_ground(Vec3::Y * 6.0));
     let mut navigator = navigator_to(&rig, Vec3::Y * 6.0);
+    navigator.set_budget(64).unwrap();
     let mut casts = Vec::new();
     while !matches!(navigator.status(), Navigation::NoRoute(_)) {
         casts.push(update(&mut rig, &planner, &mut navigator));

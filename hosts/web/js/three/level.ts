@@ -8,9 +8,11 @@ const ONE = new Vector3(1, 1, 1);
 const DOWN = new Vector3(0, -1, 0);
 /** The thickness of a plane that has two sides, as a share of its width. */
 const SHEET = 1e-4;
-/** How many times the bed under a sheet of water is sounded along each axis, and how deep. */
-const SOUNDINGS = 16;
+/** How many times the bed under a sheet of water is sounded, and how deep. */
+const SOUNDINGS = 256;
 const MAX_DEPTH = 1e6;
+/** The steps of the R2 sequence, which spreads any number of points evenly. */
+const SPREAD = [0.7548777, 0.5698403];
 
 /** What each mark means, given its value. */
 const MARKS: Record<string, (value: unknown) => Marks> = {
@@ -116,33 +118,42 @@ function addMesh(world: World, { geometry }: Mesh, matrix: Matrix4, marks: Marks
   if (!marks.water) return world.addMesh(vertices, geometry.index?.array, { ...marks, position, rotation });
   const box = new Box3().setFromArray(vertices);
   const down = DOWN.clone().applyQuaternion(rotation.clone().invert());
-  if (isSheet(vertices, geometry.index?.array, box, down)) {
-    const bounds = box.clone().applyMatrix4(new Matrix4().compose(position, rotation, ONE));
-    box.union(box.clone().translate(down.multiplyScalar(depthUnder(world, bounds))));
+  const triangles = trianglesOf(vertices, geometry.index?.array);
+  if (isSheet(triangles, box, down)) {
+    const pose = new Matrix4().compose(position, rotation, ONE);
+    const placed = triangles.map((corners) => corners.map((corner) => corner.applyMatrix4(pose)));
+    box.union(box.clone().translate(down.multiplyScalar(depthUnder(world, placed))));
   }
   position.add(box.getCenter(point).applyQuaternion(rotation));
   return world.addBox(box.getSize(point).divideScalar(2), { ...marks, position, rotation });
 }
 
-/** Whether a mesh has no underside. Seen from above, a closed one has as much that faces down as up. */
-function isSheet(vertices: Float32Array, indices: ArrayLike<number> | undefined, box: Box3, down: Vector3): boolean {
+function trianglesOf(vertices: Float32Array, indices: ArrayLike<number> | undefined): Vector3[][] {
   const corner = (at: number) => new Vector3().fromArray(vertices, 3 * (indices?.[at] ?? at));
+  const length = Math.floor((indices?.length ?? vertices.length / 3) / 3);
+  return Array.from({ length }, (_, at) => [3 * at, 3 * at + 1, 3 * at + 2].map(corner));
+}
+
+/** Whether a mesh has no underside. Seen from above, a closed one has as much that faces down as up. */
+function isSheet(triangles: Vector3[][], box: Box3, down: Vector3): boolean {
   let [net, whole] = [0, 0];
-  for (let at = 0; at + 2 < (indices?.length ?? vertices.length / 3); at += 3) {
-    const [a, b, c] = [at, at + 1, at + 2].map(corner);
-    const area = b.sub(a).cross(c.sub(a)).dot(down);
+  for (const [a, b, c] of triangles) {
+    const area = b.clone().sub(a).cross(c.clone().sub(a)).dot(down);
     [net, whole] = [net + area, whole + Math.abs(area)];
   }
   const size = box.getSize(new Vector3());
   return Math.abs(net) > 0.5 * whole || Math.min(...size) <= SHEET * Math.max(...size);
 }
 
-/** How far the deepest bed is under `bounds`, or with none their width. */
-function depthUnder(world: World, bounds: Box3): number {
+/** How far the deepest bed is under the lowest point of a sheet, or with none its width. */
+function depthUnder(world: World, triangles: Vector3[][]): number {
+  const bounds = new Box3().setFromPoints(triangles.flat());
   const size = bounds.getSize(new Vector3());
-  const depths = Array.from({ length: SOUNDINGS * SOUNDINGS }, (_, at) => {
-    const [x, z] = [at % SOUNDINGS, Math.floor(at / SOUNDINGS)].map((index) => (index + 0.5) / SOUNDINGS);
-    return world.castRay(new Vector3(x, 1, z).multiply(size).add(bounds.min), DOWN, MAX_DEPTH)?.distance ?? [];
+  const depths = Array.from({ length: SOUNDINGS }, (_, at) => {
+    const [a, b, c] = triangles[Math.floor((at * triangles.length) / SOUNDINGS)];
+    const [u, v] = SPREAD.map((step) => (0.5 + step * at) % 1);
+    const top = a.clone().lerp(b.clone().lerp(c, v), Math.sqrt(u)).setY(bounds.max.y);
+    return world.castRay(top, DOWN, MAX_DEPTH)?.distance ?? [];
   }).flat();
   return depths.length > 0 ? Math.max(0, Math.max(...depths) - size.y) : Math.max(...size);
 }

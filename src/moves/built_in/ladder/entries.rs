@@ -18,9 +18,10 @@ const HOLE_DEPTH: f32 = 2.5;
 const HOLE_SPAN: f32 = 5.0;
 /// How far over the upper sphere's centre the hands reach, in radii.
 const OVERHEAD: f32 = 2.0;
-/// The most holes that are searched, and the casts that one search and the routes after it may take.
+/// The most holes that are searched, and the casts that a search with its routes may take, and the routes alone.
 const MAX_HOLES: usize = 3;
 const HOLE_CASTS: u32 = 48;
+const ROUTE_CASTS: u32 = 32;
 
 /// The shares of the way at which something must be in reach, so that the body does not walk on air, and how much further
 /// than it takes hold that is, in radii.
@@ -44,10 +45,10 @@ fn compass(senses: &Senses, ahead: Vec3) -> impl Iterator<Item = Vec3> + Clone +
     [ahead, side, (ahead + side).normalize(), (ahead - side).normalize()].into_iter().flat_map(|way| [way, -way])
 }
 
-/// One that the upright `start` could touch on any side.
-pub(super) fn within_reach(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> Option<Marked> {
+/// Those that the upright `start` could touch on any side.
+pub(super) fn within_reach(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> impl Iterator<Item = Marked> {
     let reach = senses.tuning.entry.max_reach;
-    compass(senses, ahead).take(4).find_map(|way| marked(senses, senses.sweep(Probe::Wall, start, way, reach)))
+    compass(senses, ahead).take(4).filter_map(move |way| marked(senses, senses.sweep(Probe::Wall, start, way, reach)))
 }
 
 /// One whose foot is over the head of the upright `start`, but within reach of its hands along `ahead`.
@@ -73,9 +74,15 @@ pub fn plan_from_deck(body: &SweptBody, now: &Situation, start: &QueryCapsule, a
         is_open.then_some((over - senses.up * depth, way))
     });
     let in_holes = holes.take(MAX_HOLES).filter_map(|(point, way)| in_hole(senses, point, way));
-    let (surface, ladder) = within_reach(senses, start, ahead).into_iter().chain(in_holes).next()?;
-    let near = Rungs::of_piece(&ladder, senses.up, start.center - ladder.pose.position);
-    [near, Rungs::of_piece(&ladder, senses.up, -near.normal)].into_iter().find_map(|face| {
+    let mut last = None;
+    let found = within_reach(senses, start, ahead)
+        .chain(in_holes)
+        .filter(|&(surface, _)| last.replace(surface) != Some(surface));
+    let faces = found.flat_map(|(surface, ladder)| {
+        let near = Rungs::of_piece(&ladder, senses.up, start.center - ladder.pose.position);
+        [near, Rungs::of_piece(&ladder, senses.up, -near.normal)].map(|face| (surface, face))
+    });
+    faces.take_while(|_| senses.casts_left() >= ROUTE_CASTS).find_map(|(surface, face)| {
         let (rungs, level) = face.joined(senses, senses.soles(start) - senses.up * start.radius);
         lower_onto(body, now, start, rungs.joined(senses, start.center).0, level.unwrap_or(surface))
     })

@@ -36,6 +36,8 @@ pub(super) fn downward(body: &SweptBody, now: &Situation) -> Option<Next> {
         .map(|floor| floor.distance);
     let is_plunge =
         |water: Water| drop.is_none_or(|drop| drop > senses.body.skin && water.depth > 0.5 * senses.capsule.height);
+    // Water is found by the lower sphere's centre, which with no floor in the way goes on down to where the soles were.
+    let lowered = lowered.at(lowered.center - senses.up * drop.map_or(lowered.radius, |_| 0.0));
     if find_water(senses, &lowered).is_some_and(is_plunge) {
         return Some(Next::fall(ReleaseReason::ReachedFloor));
     }

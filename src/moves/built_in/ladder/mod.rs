@@ -57,8 +57,8 @@ impl Maneuver for LadderClimb<'_> {
         let is_on_wall = now.mode == Mode::Climb && now.action == Some(Move::Climb);
         let grabbed = || {
             let start = (now.input.grab && now.mode == Mode::Air).then(|| senses.upright_capsule(body.center()))?;
-            let (surface, ladder) = entries::within_reach(senses, &start, level_facing(body))?;
-            is_tall(senses, body, &ladder).then_some(surface)
+            let mut ladders = entries::within_reach(senses, &start, level_facing(body));
+            ladders.find(|(_, ladder)| is_tall(senses, body, ladder)).map(|(surface, _)| surface)
         };
         let surface = if is_on_wall { body.held() } else { now.approach.ladder.or_else(grabbed) };
         let surface = surface.ok_or(Refusal::NotWanted)?;
@@ -172,7 +172,11 @@ fn step_off(rungs: &Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<
         .filter(|wall| Some(wall.surface) != body.held());
     let onto_deck = |now: &Situation| {
         let behind = |refusal| wall.is_none().then(|| exits::backward(body, now, rungs)).flatten().ok_or(refusal);
-        exits::sideways(body, now, rungs, side).or_else(behind)
+        // The refusal that is cached stands for every exit that the stick asks for.
+        let is_at_top = now.input.wall_movement.y > 0.0
+            && rungs.height_of(body.center()) > rungs.highest(&senses) - senses.body.skin;
+        let above = |refusal| if is_at_top { exits::upward(body, now, rungs) } else { Err(refusal) };
+        exits::sideways(body, now, rungs, side).or_else(above).or_else(behind)
     };
     try_exit(body, now, onto_deck).or_else(|| {
         body.hold(wall?.surface);
@@ -189,6 +193,7 @@ fn try_exit(
 ) -> Option<Next> {
     let known = impasse::recall(now.stall.impasse, body, now, true);
     let plan = known.map_or_else(|| plan(now), |Impasse { refusal, .. }| Err(refusal));
+    let plan = plan.and_then(|plan| now.check_surface_speed(body, plan.surface, plan.route.end()).map(|()| plan));
     now.stall.impasse = known.or_else(|| impasse::lasting(now, &plan));
     now.note(plan).map(Next::Follow)
 }

@@ -7,7 +7,7 @@ use crate::town::{ladder, pierced};
 use crate::yard::{plank, planks, shaft};
 use crate::{Level, Piece, Rig, Setup, assert_near};
 use clamber::Mode::{Air, Climb, Ground, Ladder, Mantle, Reach, Swim};
-use clamber::{Allows, Move, Refusal, ReleaseReason, Vec3};
+use clamber::{Allows, CharacterInput, Move, Refusal, ReleaseReason, Vec3};
 
 /// A block 5 high that can be got onto but not climbed, and `piece` in front of it.
 fn at_bare_wall(setup: Setup, piece: Piece, feet: [f32; 3]) -> Rig {
@@ -237,4 +237,19 @@ pub fn a_ladder_is_reached_for_overhead_and_left_over_its_open_rungs(setup: Setu
         rig.play("2:-");
         assert!(!ever(&rig.until("8:w", is_on_top), Air), "{foot}");
     }
+}
+
+pub fn a_landing_between_two_ladders_offers_both(setup: Setup) {
+    let upward = plank(4.0, 8.0).turned([0.0, 0.0, -1.0], Vec3::Y, -90.0).shifted([1.5, 0.0, 0.5]);
+    let mut rig =
+        setup.spawn(Level::on_floor(blank(shaft(1.0, 4.0)).chain([plank(0.0, 4.0), upward])), [0.9, 4.0, -0.5]);
+    rig.until_mode("2:c", Ladder);
+    assert_near!(rig.now.feet.x, 0.0, 0.01);
+    // A stick that is more to the side than up still tops out.
+    let mut rig = setup.spawn(on_blank_wall([plank(0.0, 4.0)], 4.0), Vec3::ZERO);
+    rig.until("2:w", |frame| frame.feet.y > 1.0);
+    assert!(
+        rig.run(4.0, CharacterInput::default().with_wall_movement([0.8, 0.6])).iter().any(|frame| frame.mode == Ground)
+    );
+    assert_near!(rig.now.feet.y, 4.0, 0.005);
 }

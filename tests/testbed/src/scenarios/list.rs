@@ -216,6 +216,7 @@ macro_rules! scenario_tests {
                 a_ladder_down_a_shaft_is_taken_from_every_rim
                 a_body_on_a_ladder_turns_over_with_gravity
                 a_ladder_is_reached_for_overhead_and_left_over_its_open_rungs
+                a_landing_between_two_ladders_offers_both
             }
             upsets {
                 a_turn_of_gravity_leaves_the_body_inside_a_corridor

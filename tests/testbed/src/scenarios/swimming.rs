@@ -153,10 +153,10 @@ pub fn stacked_volumes_are_one_column_of_water(setup: Setup) {
 
 pub fn a_swimmer_rides_a_swell(setup: Setup) {
     for (hz, period) in [(20.0, 3.0), (60.0, 3.0), (144.0, 1.5)] {
-        // Only the top 0.6 to 1.6 of the water moves.
-        let crest = Piece::water([-9.0, 2.9, -9.0], [9.0, 4.0, 9.0]);
+        // Only the top metre of the water moves, and the volume that the body rides is under that.
+        let crest = Piece::water([-9.0, 3.0, -9.0], [9.0, 4.0, 9.0]);
         let crest = crest.moving([0.0, 0.5 * TAU / period, 0.0]).back_and_forth(period);
-        let mut rig = setup.at(hz).spawn(flooded(3.45, [crest]), [0.0, 2.5, 0.0]);
+        let mut rig = setup.at(hz).spawn(flooded(3.5, [crest]), [0.0, 2.5, 0.0]);
         rig.play("3:-");
         let frames = rig.play("6:-");
         let (least, most) = range(&frames, |frame| 4.0 + 0.5 * (TAU * frame.time as f32 / period).sin() - frame.feet.y);

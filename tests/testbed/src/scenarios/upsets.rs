@@ -98,7 +98,8 @@ pub fn a_grab_on_the_way_up_hangs_from_the_eave_of_a_pitched_roof(setup: Setup) 
 pub fn a_body_that_climbs_out_of_a_crouch_stands_tall(setup: Setup) {
     let mut rig = setup.spawn(Level::on_floor([Piece::wall(9.0, 2.0)]), Vec3::ZERO);
     rig.until("3:wk", |frame| frame.feet.y > 1.0);
-    assert!(rig.now.output.crouched && always(&rig.play("0.4:w"), Climb) && !rig.now.output.crouched);
+    assert!(rig.now.output.crouched);
+    assert!(always(&rig.play("0.4:w"), Climb) && !rig.now.output.crouched);
 }
 
 pub fn a_slope_of_slivers_either_side_of_the_walkable_angle_does_not_flicker(setup: Setup) {
@@ -121,11 +122,11 @@ pub fn a_slope_of_slivers_either_side_of_the_walkable_angle_does_not_flicker(set
 }
 
 pub fn a_body_that_is_pushed_into_a_crease_of_rough_rock_keeps_still(setup: Setup) {
-    let mut shell = boulder(&mut fastrand::Rng::with_seed(3), Vec3::new(2.5, 1.5, 2.5), 0.2);
-    shell.triangles.iter_mut().for_each(|corners| corners.reverse());
-    let cave = Piece::mesh(shell).allowing(Allows::STAND);
-    for hz in [20.0, 144.0] {
-        let mut rig = setup.at(hz).spawn(Level::new([cave.clone()]), [0.0, -0.9, 0.0]);
+    for (seed, hz, degrees) in [(0, 20.0, 50.0), (17, 60.0, 50.0), (34, 60.0, 65.0)] {
+        let mut shell = boulder(&mut fastrand::Rng::with_seed(seed), Vec3::new(2.5, 1.5, 2.5), 0.2);
+        shell.triangles.iter_mut().for_each(|corners| corners.reverse());
+        let setup = setup.at(hz).with(|config| config.body.walkable_angle = f32::to_radians(degrees));
+        let mut rig = setup.spawn(Level::new([Piece::mesh(shell).allowing(Allows::STAND)]), [0.0, -0.9, 0.0]);
         for way in ["w", "wd", "d", "sd", "s", "sa", "a", "wa"] {
             let frames = rig.play(&format!("2:{way}"));
             rig.report(check_jitter(&frames));
