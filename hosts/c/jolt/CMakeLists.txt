@@ -14,5 +14,12 @@ target_link_libraries(adapter PUBLIC Jolt::Jolt)
 add_library(peer SHARED peer.cpp)
 target_link_libraries(peer PRIVATE adapter)
 
-add_executable(conformance conformance.cpp)
-target_link_libraries(conformance PRIVATE adapter ${CLAMBER_LIBRARY} ${CMAKE_DL_LIBS})
+foreach(program conformance habits)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE adapter ${CLAMBER_LIBRARY} ${CMAKE_DL_LIBS})
+endforeach()
+
+# It is compiled and not linked, as the packaged Jolt has single precision.
+add_library(double_precision OBJECT jolt_adapter.cpp)
+target_compile_definitions(double_precision PRIVATE JPH_DOUBLE_PRECISION)
+target_link_libraries(double_precision PRIVATE adapter)

@@ -14,46 +14,61 @@ namespace {
 // Jolt's capsule needs a length, so a sphere is given this many radii of one.
 constexpr float SHORTEST_CAPSULE = 1e-5f;
 
-struct NoSensors : BodyFilter {
-    bool ShouldCollideLocked(const Body &body) const override { return !body.IsSensor(); }
+struct Blocking : BodyFilter {
+    BodyID own_body;
+
+    explicit Blocking(BodyID own) : own_body(own) {}
+    bool ShouldCollideLocked(const Body &body) const override {
+        return body.IsRigidBody() && !body.IsSensor() && body.GetID() != own_body;
+    }
 };
+
+const Body &body_met(const PhysicsSystem &system, BodyID id) {
+    return *system.GetBodyLockInterfaceNoLock().TryGetBody(id);
+}
 
 } // namespace
 
-const Body *JoltAdapter::body(uint64_t id) const {
+// Null once it blocks no more, so that a character lets go of it.
+const Body *JoltAdapter::solid_body(uint64_t id) const {
     if (id >= BodyID::cInvalidBodyID || (id & BodyID::cBroadPhaseBit)) return nullptr;
-    return system.GetBodyLockInterfaceNoLock().TryGetBody(BodyID(uint32_t(id)));
+    const Body *body = system.GetBodyLockInterfaceNoLock().TryGetBody(BodyID(uint32_t(id)));
+    if (!body || !body->IsInBroadPhase() || !layers.ShouldCollide(body->GetObjectLayer())) return nullptr;
+    return Blocking(own_body).ShouldCollideLocked(*body) ? body : nullptr;
 }
 
-void JoltAdapter::describe(BodyID id, Vec3Arg point, Vec3Arg normal, ClamberHit &hit) const {
-    hit.point = vector(point);
-    hit.normal = vector(normal);
-    hit.surface = id.GetIndexAndSequenceNumber();
-    hit.forbids = uint32_t(body(hit.surface)->GetUserData());
+void JoltAdapter::describe(const Body &body, RVec3Arg point, Vec3Arg normal, ClamberHit &hit) const {
+    const JoltMarks marked = marks_of(body);
+    hit.point = to_clamber(Vec3(point - origin));
+    hit.normal = to_clamber(normal);
+    hit.surface = body.GetID().GetIndexAndSequenceNumber();
+    hit.forbids = marked.forbids;
+    hit.tag = marked.tag;
 }
 
 uint32_t JoltAdapter::cast_ray(const ClamberCast &cast, ClamberHit &hit) const {
-    const Vec3 direction = vector(cast.direction);
-    const RRayCast ray(vector(cast.a), direction * cast.max_distance);
+    const Vec3 direction = to_jolt(cast.direction);
+    const RRayCast ray(origin + to_jolt(cast.a), direction * cast.max_distance);
     RayCastSettings settings;
     settings.mBackFaceModeTriangles = EBackFaceMode::CollideWithBackFaces;
     settings.mTreatConvexAsSolid = false;
     ClosestHitCollisionCollector<CastRayCollector> nearest;
-    system.GetNarrowPhaseQueryNoLock().CastRay(ray, settings, nearest, {}, layers, NoSensors());
+    system.GetNarrowPhaseQueryNoLock().CastRay(ray, settings, nearest, {}, layers, Blocking(own_body));
     if (!nearest.HadHit()) return CLAMBER_ANSWER_CLEAR;
 
     const RayCastResult &found = nearest.mHit;
-    const Vec3 point = ray.GetPointOnRay(found.mFraction);
-    const Body &met = *body(found.mBodyID.GetIndexAndSequenceNumber());
+    const RVec3 point = ray.GetPointOnRay(found.mFraction);
+    const Body &met = body_met(system, found.mBodyID);
     const Vec3 front = met.GetWorldSpaceSurfaceNormal(found.mSubShapeID2, point);
-    describe(found.mBodyID, point, front.Dot(direction) > 0 ? -front : front, hit);
+    describe(met, point, front.Dot(direction) > 0 ? -front : front, hit);
     hit.distance = found.mFraction * cast.max_distance;
     return CLAMBER_ANSWER_HIT;
 }
 
 uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) const {
-    const Vec3 axis = vector(cast.b) - vector(cast.a), center = vector(cast.a) + 0.5f * axis;
-    const Vec3 direction = vector(cast.direction);
+    const Vec3 axis = to_jolt(cast.b) - to_jolt(cast.a);
+    const RVec3 center = origin + (to_jolt(cast.a) + 0.5f * axis);
+    const Vec3 direction = to_jolt(cast.direction);
     const float shortest = SHORTEST_CAPSULE * cast.radius, half_length = 0.5f * axis.Length();
     CapsuleShape capsule(max(half_length, shortest), cast.radius);
     capsule.SetEmbedded();
@@ -63,7 +78,8 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
 
     // Points come back relative to `center`, and the penetration axis points into the surface.
     const auto answer = [&](const CollideShapeResult &found, float distance, uint32_t kind) {
-        describe(found.mBodyID2, center + found.mContactPointOn2, -found.mPenetrationAxis.NormalizedOr(direction), hit);
+        const Vec3 normal = -found.mPenetrationAxis.NormalizedOr(direction);
+        describe(body_met(system, found.mBodyID2), center + found.mContactPointOn2, normal, hit);
         hit.distance = distance;
         return kind;
     };
@@ -72,7 +88,7 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
         settings.mBackFaceMode = EBackFaceMode::CollideWithBackFaces;
         settings.mActiveEdgeMode = EActiveEdgeMode::CollideWithAll;
         ClosestHitCollisionCollector<CollideShapeCollector> deepest;
-        query.CollideShape(&capsule, Vec3::sOne(), start, settings, center, deepest, {}, layers, NoSensors());
+        query.CollideShape(&capsule, Vec3::sOne(), start, settings, center, deepest, {}, layers, Blocking(own_body));
         if (!deepest.HadHit() || deepest.mHit.mPenetrationDepth <= 0) return CLAMBER_ANSWER_CLEAR;
         return answer(deepest.mHit, deepest.mHit.mPenetrationDepth, CLAMBER_ANSWER_OVERLAP);
     }
@@ -84,7 +100,7 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
     settings.mUseShrunkenShapeAndConvexRadius = settings.mReturnDeepestPoint = true;
     const RShapeCast sweep(&capsule, Vec3::sOne(), start, direction * cast.max_distance);
     ClosestHitCollisionCollector<CastShapeCollector> nearest;
-    query.CastShape(sweep, settings, center, nearest, {}, layers, NoSensors());
+    query.CastShape(sweep, settings, center, nearest, {}, layers, Blocking(own_body));
     if (!nearest.HadHit()) return CLAMBER_ANSWER_CLEAR;
     const ShapeCastResult &found = nearest.mHit;
     if (found.mFraction == 0 && found.mPenetrationDepth > 0) {
@@ -94,33 +110,41 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
 }
 
 uint32_t JoltAdapter::surface(uint64_t id, ClamberSurface &surface) const {
-    const Body *found = body(id);
-    if (!found || !found->IsInBroadPhase()) return 0;
+    const Body *found = solid_body(id);
+    if (!found) return 0;
     const Quat turn = found->GetRotation();
-    surface.pose = {vector(found->GetPosition()), {turn.GetX(), turn.GetY(), turn.GetZ(), turn.GetW()}};
+    surface.pose = {to_clamber(Vec3(found->GetPosition() - origin)), {turn.GetX(), turn.GetY(), turn.GetZ(), turn.GetW()}};
     // Jolt's own linear velocity is that of the centre of mass.
-    surface.linear_velocity = vector(found->GetPointVelocity(found->GetPosition()));
-    surface.angular_velocity = vector(found->GetAngularVelocity());
+    surface.linear_velocity = to_clamber(found->GetPointVelocity(found->GetPosition()));
+    surface.angular_velocity = to_clamber(found->GetAngularVelocity());
     return 1;
 }
 
-uint32_t JoltAdapter::moving_surfaces(Vec3Arg center, float radius, uint64_t *ids, uint32_t capacity) const {
+float JoltAdapter::friction(uint64_t id) const {
+    const Body *found = solid_body(id);
+    return found ? marks_of(*found).friction.value_or(Clamp(found->GetFriction() / PLAIN_FRICTION, 0.0f, 1.0f)) : 1.0f;
+}
+
+uint32_t JoltAdapter::moving_surfaces(RVec3Arg center, float radius, uint64_t *ids, uint32_t capacity) const {
     struct Lister : CollideShapeBodyCollector {
         const JoltAdapter *adapter = nullptr;
         uint64_t *ids = nullptr;
         uint32_t capacity = 0, count = 0;
 
         void AddHit(const BodyID &id) override {
-            const Body &found = *adapter->body(id.GetIndexAndSequenceNumber());
-            const bool moves = found.GetLinearVelocity() != Vec3::sZero() || found.GetAngularVelocity() != Vec3::sZero();
-            if (moves && !found.IsSensor() && count < capacity) ids[count++] = id.GetIndexAndSequenceNumber();
+            const Body *found = adapter->solid_body(id.GetIndexAndSequenceNumber());
+            if (!found || count == capacity) return;
+            if (found->GetLinearVelocity() != Vec3::sZero() || found->GetAngularVelocity() != Vec3::sZero()) {
+                ids[count++] = id.GetIndexAndSequenceNumber();
+            }
         }
     } lister;
     if (system.GetNumActiveBodies(EBodyType::RigidBody) == 0) return 0;
     lister.adapter = this;
     lister.ids = ids;
     lister.capacity = capacity;
-    system.GetBroadPhaseQuery().CollideSphere(center, radius, lister, {}, layers);
+    // The broad phase has single precision in every build.
+    system.GetBroadPhaseQuery().CollideSphere(Vec3(center), radius, lister, {}, layers);
     return lister.count;
 }
 
@@ -137,12 +161,15 @@ ClamberWorld JoltAdapter::callbacks() {
     callbacks.surface = [](void *user, uint64_t id, ClamberSurface *surface) {
         return static_cast<JoltAdapter *>(user)->surface(id, *surface);
     };
-    callbacks.friction = [](void *user, uint64_t id, uint32_t) {
-        const Body *found = static_cast<JoltAdapter *>(user)->body(id);
-        return found ? found->GetFriction() / USUAL_FRICTION : 1.0f;
-    };
+    callbacks.friction = [](void *user, uint64_t id, uint32_t) { return static_cast<JoltAdapter *>(user)->friction(id); };
     callbacks.moving_surfaces = [](void *user, const ClamberVec3 *center, float radius, uint64_t *ids, uint32_t room) {
-        return static_cast<JoltAdapter *>(user)->moving_surfaces(vector(*center), radius, ids, room);
+        const auto *adapter = static_cast<JoltAdapter *>(user);
+        return adapter->moving_surfaces(adapter->origin + to_jolt(*center), radius, ids, room);
+    };
+    callbacks.carries = [](void *user, uint64_t id) -> uint32_t {
+        const auto *adapter = static_cast<JoltAdapter *>(user);
+        const Body *found = adapter->solid_body(id);
+        return !found || adapter->marks_of(*found).carries;
     };
     return callbacks;
 }

@@ -5,32 +5,58 @@
 
 #include <Jolt/Physics/PhysicsSystem.h>
 
+#include <functional>
+#include <optional>
+
 #include "clamber.h"
 
-inline JPH::Vec3 vector(ClamberVec3 v) { return {v.x, v.y, v.z}; }
-inline ClamberVec3 vector(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
-inline JPH::Quat rotation(ClamberQuat q) { return JPH::Quat(q.x, q.y, q.z, q.w).Normalized(); }
+inline JPH::Vec3 to_jolt(ClamberVec3 v) { return {v.x, v.y, v.z}; }
+inline JPH::Quat to_jolt(ClamberQuat q) { return JPH::Quat(q.x, q.y, q.z, q.w).Normalized(); }
+inline ClamberVec3 to_clamber(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
 
-// A surface's id is its BodyID, and the low half of a body's user data is its CLAMBER_FORBID bits. It takes no locks, so
-// call it between physics steps. The system and the filter must outlive it.
+// What a body is to a character, beside its shape.
+struct JoltMarks {
+    // CLAMBER_FORBID bits.
+    uint32_t forbids = 0;
+    // Comes back with footsteps.
+    uint32_t tag = 0;
+    // False for a body that does not take along what stands on it, such as another character's.
+    bool carries = true;
+    // In clamber's terms, in place of the body's own: 1 is plain ground, and 2 is mud.
+    std::optional<float> friction;
+};
+
+// A surface's id is its BodyID. It takes no locks, so call it between physics steps. The system and the filter must
+// outlive it. It is small, so each character may have its own.
 class JoltAdapter {
   public:
-    // Jolt's default friction, which clamber calls 1.
-    static constexpr float USUAL_FRICTION = 0.2f;
+    // Jolt's default friction. From here up is plain ground, and less is slippery in proportion.
+    static constexpr float PLAIN_FRICTION = 0.2f;
 
-    // `solid` passes the layers that block a character. Sensors never do.
+    // `solid` passes the layers that block a character. Sensors and soft bodies never do.
     JoltAdapter(const JPH::PhysicsSystem &physics, const JPH::ObjectLayerFilter &solid)
         : system(physics), layers(solid) {}
 
+    // They point to this adapter, which must stay where it is.
     ClamberWorld callbacks();
+
+    // Gives a body's marks, from wherever the game keeps them. It must not throw. Without it, no body has any.
+    std::function<JoltMarks(const JPH::Body &)> marks;
+    // The character's own body, if it is in a solid layer.
+    JPH::BodyID own_body;
+    // Where clamber's origin is in Jolt's world. clamber has single precision, so in a large world keep this near the
+    // character, and give the opposite of each change to clamber_character_shift_origin.
+    JPH::RVec3 origin = JPH::RVec3::sZero();
 
   private:
     uint32_t cast_ray(const ClamberCast &cast, ClamberHit &hit) const;
     uint32_t sweep_capsule(const ClamberCast &cast, ClamberHit &hit) const;
     uint32_t surface(uint64_t id, ClamberSurface &surface) const;
-    uint32_t moving_surfaces(JPH::Vec3Arg center, float radius, uint64_t *ids, uint32_t capacity) const;
-    const JPH::Body *body(uint64_t id) const;
-    void describe(JPH::BodyID id, JPH::Vec3Arg point, JPH::Vec3Arg normal, ClamberHit &hit) const;
+    float friction(uint64_t id) const;
+    uint32_t moving_surfaces(JPH::RVec3Arg center, float radius, uint64_t *ids, uint32_t capacity) const;
+    const JPH::Body *solid_body(uint64_t id) const;
+    JoltMarks marks_of(const JPH::Body &body) const { return marks ? marks(body) : JoltMarks{}; }
+    void describe(const JPH::Body &body, JPH::RVec3Arg point, JPH::Vec3Arg normal, ClamberHit &hit) const;
 
     const JPH::PhysicsSystem &system;
     const JPH::ObjectLayerFilter &layers;

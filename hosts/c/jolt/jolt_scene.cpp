@@ -13,7 +13,7 @@ namespace {
 constexpr uint32_t MAX_BODIES = 4096;
 
 BodyCreationSettings fixed(const Shape *shape, ClamberPose pose) {
-    return {shape, vector(pose.position), rotation(pose.rotation), EMotionType::Static, JoltScene::Solid};
+    return {shape, to_jolt(pose.position), to_jolt(pose.rotation), EMotionType::Static, JoltScene::Solid};
 }
 
 } // namespace
@@ -29,7 +29,7 @@ JoltScene::JoltScene() { system.Init(MAX_BODIES, 0, MAX_BODIES, MAX_BODIES, broa
 
 // With no convex radius its edges are as sharp as they are drawn.
 BodyCreationSettings JoltScene::box(ClamberVec3 half_extents, ClamberPose pose) {
-    return fixed(new BoxShape(vector(half_extents), 0), pose);
+    return fixed(new BoxShape(to_jolt(half_extents), 0), pose);
 }
 
 BodyCreationSettings JoltScene::mesh(const float *vertices, const uint32_t *triangles, uint32_t count, ClamberPose pose) {

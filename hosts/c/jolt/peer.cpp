@@ -57,8 +57,8 @@ EXPORT void peer_place(Peer *peer, const ClamberVec3 *starts, uint32_t count) {
     settings.mCharacterPadding = walking.skin;
     peer->crowd.clear();
     for (size_t index = 0; index < count; index++) {
-        auto *walker = new CharacterVirtual(&settings, vector(starts[2 * index]), Quat::sIdentity(), &peer->scene.system);
-        peer->crowd.emplace_back(walker, vector(starts[2 * index + 1]));
+        auto *walker = new CharacterVirtual(&settings, to_jolt(starts[2 * index]), Quat::sIdentity(), &peer->scene.system);
+        peer->crowd.emplace_back(walker, to_jolt(starts[2 * index + 1]));
     }
 }
 
@@ -72,6 +72,6 @@ EXPORT void peer_step(Peer *peer, float dt, ClamberVec3 *soles) {
         const bool stands = walker->GetGroundState() == CharacterVirtual::EGroundState::OnGround;
         walker->SetLinearVelocity(velocity + Vec3(0, stands ? 0 : walker->GetLinearVelocity().GetY(), 0) + gravity * dt);
         walker->ExtendedUpdate(dt, gravity, settings, {}, peer->scene.solid, {}, {}, peer->allocator);
-        *soles++ = vector(walker->GetPosition());
+        *soles++ = to_clamber(walker->GetPosition());
     }
 }

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Runs the conformance kit on the Jolt adapter, and one round of the benchmark for its checks.
+# Runs the conformance kit and a game's habits on the Jolt adapter, compiles it in double precision, and runs one round
+# of the benchmark for its checks.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 . hosts/c/jolt/build.sh
 
 read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-c}"
 cargo build "${packages[@]}" --lib --bench jolt
-build_with_jolt conformance peer
+build_with_jolt conformance habits double_precision peer
 "$jolt_build/conformance"
+"$jolt_build/habits"
 CLAMBER_JOLT_PEER=$jolt_build/libpeer.so cargo test "${packages[@]}" --profile dev --bench jolt

@@ -1,0 +1,155 @@
+// A character among bodies that are set up as Jolt games set them up.
+#include <cmath>
+#include <vector>
+
+#include "checks.h"
+#include "jolt_scene.h"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <Jolt/Physics/SoftBody/SoftBodySharedSettings.h>
+
+namespace {
+
+constexpr float DT = 1.0f / 60, RUN_SPEED = 4, BRAKING = 20;
+constexpr uint32_t UNCLIMBABLE = CLAMBER_FORBID_CLIMB | CLAMBER_FORBID_HANG | CLAMBER_FORBID_MANTLE;
+constexpr ClamberQuat UNTURNED{0, 0, 0, 1};
+
+// A character at the origin, on a floor.
+struct Game : JoltScene {
+    JPH::BodyInterface &bodies = system.GetBodyInterface();
+    JPH::BodyID floor;
+    std::vector<char> memory = std::vector<char>(clamber_character_size());
+    ClamberCharacter *character = reinterpret_cast<ClamberCharacter *>(memory.data());
+    ClamberCharacterOutput output = sized<ClamberCharacterOutput>();
+    const ClamberVec3 &soles = output.root.position;
+
+    Game() {
+        auto slab = box({90, 0.5f, 90}, {{0, -0.5f, 0}, UNTURNED});
+        slab.mMotionType = JPH::EMotionType::Kinematic;
+        floor = add(slab);
+        std::vector<char> settings(clamber_config_size());
+        auto *config = reinterpret_cast<ClamberConfig *>(settings.data());
+        ok(clamber_config_init(config, uint32_t(settings.size()), CLAMBER_AXES_Y_UP, 1));
+        ok(clamber_config_set(config, "mover.run_speed", RUN_SPEED));
+        ok(clamber_config_set(config, "mover.braking", BRAKING));
+        ok(clamber_character_init(character, uint32_t(memory.size()), config, {0, 0, 0}));
+    }
+
+    // It is 4 high, with its near face at z = -2.
+    JPH::BodyID add_wall() { return add(box({3, 2, 8}, {{0, 2, -10}, UNTURNED})); }
+
+    // Pushes the stick toward -Z, and gives how far it went that way.
+    float play(int frames, float push) {
+        const ClamberWorld world = adapter.callbacks();
+        const float start = soles.z;
+        auto input = sized<ClamberCharacterInput>();
+        input.movement = {0, 0, -push};
+        input.climb.wall_movement = {0, push};
+        for (int frame = 0; frame < frames; frame++) ok(clamber_character_update(character, &world, &input, DT, &output));
+        return start - soles.z;
+    }
+};
+
+bool near(float value, float expected, float tolerance) { return std::abs(value - expected) <= tolerance; }
+
+void a_wall_is_climbed_whatever_its_user_data() {
+    Game game;
+    game.bodies.SetUserData(game.add_wall(), ~uint64_t(0));
+    game.play(240, 1);
+    expect(game.output.mode == CLAMBER_MODE_GROUND && near(game.soles.y, 4, 0.01f), __func__);
+}
+
+void the_hook_forbids_a_climb() {
+    Game game;
+    const JPH::BodyID wall = game.add_wall();
+    game.adapter.marks = [=](const JPH::Body &body) {
+        JoltMarks marks;
+        marks.forbids = body.GetID() == wall ? UNCLIMBABLE : 0;
+        return marks;
+    };
+    game.play(240, 1);
+    expect(near(game.soles.y, 0, 0.01f) && game.soles.z > -2, __func__);
+}
+
+void usual_friction_is_plain_ground_and_less_slides_further() {
+    for (auto [friction, grip] : {std::pair{0.05f, 0.25f}, {0.1f, 0.5f}, {0.2f, 1}, {0.5f, 1}, {1, 1}, {5, 1}}) {
+        Game game;
+        game.bodies.SetFriction(game.floor, friction);
+        game.play(180, 1);
+        expect(near(game.play(60, 1), RUN_SPEED, 0.01f), "the top speed");
+        expect(near(game.play(180, 0), RUN_SPEED * RUN_SPEED / (2 * BRAKING * grip), 0.01f), "the braking distance");
+    }
+}
+
+void nothing_brakes_on_no_friction() {
+    for (float friction : {0.0f, -1.0f}) {
+        Game game;
+        game.play(60, 1);
+        game.bodies.SetFriction(game.floor, friction);
+        expect(near(game.play(60, 0), RUN_SPEED, 0.01f), __func__);
+    }
+}
+
+void the_hook_makes_mud() {
+    Game game;
+    game.adapter.marks = [](const JPH::Body &) {
+        JoltMarks marks;
+        marks.friction = 2;
+        return marks;
+    };
+    game.play(60, 1);
+    expect(near(game.play(60, 1), RUN_SPEED / 2, 0.01f), __func__);
+}
+
+void a_body_carries_unless_the_hook_says_not() {
+    for (bool carries : {true, false}) {
+        Game game;
+        game.adapter.marks = [=](const JPH::Body &) {
+            JoltMarks marks;
+            marks.carries = carries;
+            return marks;
+        };
+        game.play(1, 0);
+        for (int frame = 1; frame <= 60; frame++) {
+            game.bodies.SetPositionRotationAndVelocity(game.floor, {frame * DT, -0.5f, 0}, JPH::Quat::sIdentity(),
+                                                       {1, 0, 0}, JPH::Vec3::sZero());
+            game.play(1, 0);
+        }
+        expect(near(game.soles.x, carries ? 1 : 0, 0.01f), __func__);
+    }
+}
+
+void its_own_body_and_a_soft_one_do_not_block() {
+    Game game;
+    game.adapter.own_body = game.add(JoltScene::box({0.3f, 0.9f, 0.3f}, {{0, 0.9f, -2}, UNTURNED}));
+    const JPH::SoftBodyCreationSettings jelly(JPH::SoftBodySharedSettings::sCreateCube(5, 0.5f), {0, 1, -5},
+                                              JPH::Quat::sIdentity(), JoltScene::Solid);
+    game.bodies.CreateAndAddSoftBody(jelly, JPH::EActivation::DontActivate);
+    game.play(15, 1);
+    expect(near(game.play(120, 1), 2 * RUN_SPEED, 0.01f), __func__);
+}
+
+void a_body_that_leaves_the_solid_layers_is_gone() {
+    Game game;
+    const ClamberWorld world = game.adapter.callbacks();
+    auto surface = sized<ClamberSurface>();
+    const auto exists = [&] { return world.surface(world.user, game.floor.GetIndexAndSequenceNumber(), &surface); };
+    expect(exists(), "a solid body is a surface");
+    game.bodies.SetObjectLayer(game.floor, JoltScene::Characters);
+    expect(!exists(), __func__);
+}
+
+} // namespace
+
+int main() {
+    a_wall_is_climbed_whatever_its_user_data();
+    the_hook_forbids_a_climb();
+    usual_friction_is_plain_ground_and_less_slides_further();
+    nothing_brakes_on_no_friction();
+    the_hook_makes_mud();
+    a_body_carries_unless_the_hook_says_not();
+    its_own_body_and_a_soft_one_do_not_block();
+    a_body_that_leaves_the_solid_layers_is_gone();
+    std::puts("Jolt: a game keeps its habits.");
+}
