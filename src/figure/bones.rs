@@ -5,7 +5,7 @@ use super::rig::FigureRig;
 use crate::body::space::{Axes, Pose};
 use crate::error::Error;
 use core::cmp::Reverse;
-use core::iter::successors;
+use core::iter::{once, successors};
 
 /// From the ankle to a toe joint that has no bone, in leg lengths.
 const GUESSED_TOE: f32 = 0.17;
@@ -81,6 +81,13 @@ fn nearest<'a>(names: impl Iterator<Item = &'a str>, wanted: &str) -> Option<(us
     names.enumerate().filter_map(|(index, name)| Some((numbers_on(name)?, index))).min()
 }
 
+/// Each prefix of `name` that is followed by a known name for the left thigh.
+fn namespaces(name: &str) -> impl Iterator<Item = &str> {
+    let is_thigh = |rest| Naming::KNOWN.iter().any(|naming| nearest(once(rest), naming.legs[0][0]).is_some());
+    let splits = name.char_indices().skip(1).filter_map(|(at, _)| name.split_at_checked(at));
+    splits.filter(move |&(_, rest)| is_thigh(rest)).map(|(prefix, _)| prefix)
+}
+
 /// A name without what exporters change.
 fn plain(name: &str) -> impl DoubleEndedIterator<Item = char> {
     const MIXAMO: &str = "mixamorig";
@@ -104,9 +111,17 @@ pub struct BoneMap {
 
 impl BoneMap {
     /// Finds the limbs by a [known naming](Naming::KNOWN). The pelvis is the lowest bone that they all hang from, and
-    /// the chest is the next toward the arms that the legs do not. `parents` has an entry for each name.
+    /// the chest is the next toward the arms that the legs do not. `parents` has an entry for each name. The names may
+    /// share a namespace, even one whose separator an importer has changed or dropped, as in `Character1LeftUpLeg`.
     pub fn find(names: &[impl AsRef<str>], parents: &[Option<usize>]) -> Result<Self, Error> {
-        let all = names.iter().map(AsRef::as_ref);
+        let names = names.iter().map(AsRef::as_ref);
+        let within = |namespace: &str| {
+            Self::find_among(names.clone().map(|name| name.strip_prefix(namespace).unwrap_or(name)), parents)
+        };
+        within("").or_else(|error| names.clone().flat_map(namespaces).find_map(|one| within(one).ok()).ok_or(error))
+    }
+
+    fn find_among<'a>(all: impl Iterator<Item = &'a str> + Clone, parents: &[Option<usize>]) -> Result<Self, Error> {
         let naming = Naming::nearest_to(all.clone());
         let line = |bone: usize| ancestors(parents, bone);
         let mut joints = Joints([0; Joint::COUNT]);

@@ -31,12 +31,14 @@ fn skeleton(naming: &Naming, export: fn(&str, usize) -> String) -> (Vec<String>,
 
 #[test]
 fn every_naming_is_found_however_it_was_exported() {
-    let exports: [fn(&str, usize) -> String; 5] = [
+    let exports: [fn(&str, usize) -> String; 7] = [
         |name, _| name.into(),
         |name, _| format!("mixamorig:{name}"),
         |name, _| format!("mixamorig1_{}", name.replace('.', "")),
         |name, index| format!("{name}_{index:03}"),
         |name, _| format!("Armature|{}", name.to_uppercase()),
+        |name, _| format!("Character1_{name}"),
+        |name, _| format!("Character1{}", name.replace('.', "")),
     ];
     for (naming, export) in Naming::KNOWN.iter().flat_map(|naming| exports.map(|export| (naming, export))) {
         let (names, parents) = skeleton(naming, export);
