@@ -152,3 +152,18 @@ fn a_flat_quad_of_water_goes_down_to_its_bed_and_no_further() {
         assert_near!(end.feet.y, rests_at, 0.01);
     }
 }
+
+#[test]
+fn a_prop_that_is_named_after_water_is_solid_but_tiles_of_a_pool_are_not() {
+    let cube = |name: &str, x: f32| {
+        let piece = Piece::block([x - 0.5, 0.0, -0.5], [x + 0.5, 1.0, 0.5]);
+        format!("o {name}\n{}", testbed::obj::write(&Level::new([piece])))
+    };
+    let puddle = "o rain-water\nv 20 0 0\nv 20 0 1\nv 21 0 1\nf -3 -2 -1\n".to_string();
+    let text = [cube("bucket-water", 0.0), cube("a-water", 5.0), cube("b-water", 6.0), puddle].concat();
+    let level = testbed::obj::parse_level(text.as_bytes()).unwrap();
+    let waters = level.pieces.iter().filter(|piece| piece.water.is_some());
+    assert_eq!(waters.map(|piece| piece.pose.position.x).collect::<Vec<_>>(), [5.0, 6.0, 20.5]);
+    let mut rig = testbed::Setup::default().spawn(level, [0.0, 1.5, 0.0]);
+    assert_near!(rig.play("1:-").last().unwrap().feet.y, 1.0, 0.01);
+}

@@ -26,6 +26,12 @@ const SOUNDINGS: usize = 256;
 const MAX_DEPTH: f32 = 1000.0;
 /// The steps of the R2 sequence, which spreads any number of points evenly.
 const SPREAD: [f32; 2] = [0.754_877_7, 0.569_840_3];
+/// A body's length, in metres. Water that is smaller every way has no room for one, and is a prop's: `bucket-water`.
+const BODY_LENGTH: f32 = 1.8;
+/// The depth up to which it is a puddle all the same, as a share of its width.
+const PUDDLE: f32 = 0.1;
+/// The gap within which tiles of water are one pool, in metres.
+const SEAM: f32 = 0.01;
 const LADDER: &str = "-ladder";
 
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +65,10 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
 
 /// A mesh for each marking that the objects' names have, a box for each body of water, and a mesh for each ladder.
 pub fn parse_level(bytes: &[u8]) -> Result<Level, ObjError> {
-    let objects = parse_objects(bytes)?;
+    let mut objects = parse_objects(bytes)?;
+    for prop in props_named_water(&objects) {
+        objects[prop].0 = "";
+    }
     let marked = |marking: &'static str| objects.iter().filter(move |object| object.0 == marking);
     let solids = MARKINGS.map(|(marking, allows)| (merge(marked(marking)), allows));
     let solids = solids.into_iter().filter(|(mesh, _)| !mesh.triangles.is_empty());
@@ -70,10 +79,33 @@ pub fn parse_level(bytes: &[u8]) -> Result<Level, ObjError> {
     Ok(Level::new(solids.map(|(mesh, allows)| Piece::mesh(mesh).allowing(allows)).chain(waters).chain(ladders)))
 }
 
+/// The objects that are marked as water, but with all the tiles that they touch are too small to be that.
+fn props_named_water(objects: &[(&'static str, Mesh)]) -> Vec<usize> {
+    let waters = objects.iter().enumerate().filter(|(_, (marking, _))| *marking == WATER);
+    let mut left: Vec<_> = waters.filter_map(|(index, (_, mesh))| Some((index, bounds(mesh)?))).collect();
+    let mut props = Vec::new();
+    while let Some(first @ (_, [mut min, mut max])) = left.pop() {
+        let (mut pool, mut next) = (vec![first], 0);
+        while let Some(&(_, [low, high])) = pool.get(next) {
+            pool.extend(left.extract_if(.., |(_, [from, to])| (*from - high).max(low - *to).max_element() <= SEAM));
+            (min, max, next) = (min.min(low), max.max(high), next + 1);
+        }
+        let size = max - min;
+        if size.max_element() < BODY_LENGTH && size.y > PUDDLE * size.max_element() {
+            props.extend(pool.iter().map(|&(index, _)| index));
+        }
+    }
+    props
+}
+
+fn bounds(mesh: &Mesh) -> Option<[Vec3; 2]> {
+    let corners = || mesh.vertices.iter().copied();
+    Some([corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?])
+}
+
 /// The bounding box. A sheet has no underside, so it goes down to the deepest of the `beds`, or with none by its width.
 fn water(mesh: &Mesh, beds: &mut LazyCell<Oracle, impl FnOnce() -> Oracle>) -> Option<Piece> {
-    let corners = || mesh.vertices.iter().copied();
-    let (min, max) = (corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?);
+    let [min, max] = bounds(mesh)?;
     // Seen from above, a closed surface has as much that faces down as up.
     let areas = || mesh.corners().map(|[a, b, c]| (b - a).cross(c - a).y);
     let size = max - min;
