@@ -5,19 +5,37 @@ import { CallbackWorld, UNCLIMBABLE } from "clamber";
 /** @typedef {import("clamber").Vector} Vector */
 
 const STILL = { x: 0, y: 0, z: 0 };
+const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
+/** The least friction that is plain ground. rapier's default is 0.5, and none is mud to it. */
+const PLAIN_FRICTION = 0.2;
 
 /**
  * @param {RAPIER.World} physics
  * @param {object} [options]
  * @param {(collider: RAPIER.Collider) => boolean} [options.blocks] False for the character's own collider.
  * @param {(collider: RAPIER.Collider) => boolean} [options.isUnclimbable]
+ * @param {(collider: RAPIER.Collider) => boolean} [options.isCharacter] Another character is no handhold, and no platform.
  * @returns {CallbackWorld}
  */
-export function rapierWorld(physics, { blocks = () => true, isUnclimbable = () => false } = {}) {
+export function rapierWorld(
+  physics,
+  { blocks = () => true, isUnclimbable = () => false, isCharacter = () => false } = {},
+) {
   /** @type {[RAPIER.QueryFilterFlags, undefined, undefined, undefined, typeof blocks]} */
   const filter = [RAPIER.QueryFilterFlags.EXCLUDE_SENSORS, undefined, undefined, undefined, blocks];
   /** @param {RAPIER.Collider} collider */
-  const marks = (collider) => ({ surface: collider.handle, allows: isUnclimbable(collider) ? UNCLIMBABLE : undefined });
+  const marks = (collider) => ({
+    surface: collider.handle,
+    allows: isUnclimbable(collider) || isCharacter(collider) ? UNCLIMBABLE : undefined,
+  });
+  /** @param {number} handle */
+  const solid = (handle) => {
+    const collider = physics.getCollider(handle);
+    // rapier.js finds a collider by its slot alone, and a newer one may have that slot.
+    if (collider?.handle !== handle) return null;
+    const isEnabled = collider.isEnabled() && (collider.parent()?.isEnabled() ?? true);
+    return isEnabled && !collider.isSensor() && blocks(collider) ? collider : null;
+  };
 
   return new CallbackWorld({
     castRay({ origin, direction, maxDistance }) {
@@ -53,12 +71,30 @@ export function rapierWorld(physics, { blocks = () => true, isUnclimbable = () =
     },
 
     surface(handle) {
-      const collider = physics.getCollider(handle);
-      // rapier.js finds a collider by its slot alone, and a newer one may have that slot.
-      if (collider?.handle !== handle) return null;
+      const collider = solid(handle);
+      if (!collider) return null;
       const [position, body] = [collider.translation(), collider.parent()];
       const [linearVelocity, angularVelocity] = [body?.velocityAtPoint(position) ?? STILL, body?.angvel() ?? STILL];
       return { position, rotation: collider.rotation(), linearVelocity, angularVelocity };
+    },
+
+    friction: (handle) => Math.min(Math.max((solid(handle)?.friction() ?? 1) / PLAIN_FRICTION, 0), 1),
+
+    carries(handle) {
+      const collider = solid(handle);
+      return !collider || !isCharacter(collider);
+    },
+
+    movingSurfaces(center, radius) {
+      /** @type {number[]} */
+      const handles = [];
+      /** @param {RAPIER.Collider} collider */
+      const list = (collider) => {
+        if (collider.parent()?.isMoving()) handles.push(collider.handle);
+        return true;
+      };
+      physics.intersectionsWithShape(center, UNTURNED, new RAPIER.Ball(radius), list, ...filter);
+      return handles;
     },
   });
 }

@@ -84,6 +84,7 @@ export class CallbackWorld extends AnyWorld {
   constructor(readonly callbacks: Callbacks) {
     super(true);
     if (typeof callbacks?.castRay !== "function" || typeof callbacks.sweepCapsule !== "function") {
+      this.free();
       throw new ClamberError("`callbacks` must have the functions castRay and sweepCapsule");
     }
   }

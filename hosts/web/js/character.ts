@@ -2,12 +2,12 @@
 import { apply, defaults, type Setting, using } from "./config.js";
 import { accepted, ClamberError, requireKnown } from "./error.js";
 import type { Action, CharacterConfig, Gait, Mode, Refusal } from "./generated.js";
+import { Handle } from "./handle.js";
 import { CharacterEvent, CharacterInput, CharacterOutput } from "./messages.js";
 import { ResumeCall, SteerCall, SteerResult, TeleportCall, UpdateCall } from "./messages.js";
-import { beginAsking, endAsking } from "./questions.js";
 import { tape } from "./tape.js";
 import { type Pose, type Rotation, type Vector, vector, ZERO } from "./types.js";
-import { RawCharacter } from "./wasm/raw.js";
+import { RawCharacter, type RawWorld } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
 /** A character's orders. Change them in place: they hold until they are changed. */
@@ -73,7 +73,11 @@ export class Character implements Pose {
   surface = NaN;
 
   /** @internal */
-  readonly raw: RawCharacter;
+  readonly handle: Handle<RawCharacter>;
+  /** @internal How often it has been teleported. Its figures watch this. */
+  teleports = 0;
+  /** @internal How often it has been loaded or resumed, which may or may not have moved it. */
+  restores = 0;
   /** @internal */
   readonly unitsPerMetre: number;
   private readonly event = new CharacterEvent();
@@ -84,11 +88,12 @@ export class Character implements Pose {
     requireKnown(options, ["position", "config", "unitsPerMetre"]);
     const { position = ZERO, config, unitsPerMetre = 1 } = options;
     this.unitsPerMetre = unitsPerMetre;
-    this.raw = using(defaults(unitsPerMetre), (raw) => {
+    const created = using(defaults(unitsPerMetre), (raw) => {
       apply(raw, config);
       tape.rewind().putVector(checked(position));
       return accepted(RawCharacter.create(raw));
     });
+    this.handle = new Handle("character", created);
     this.read();
   }
 
@@ -103,14 +108,14 @@ export class Character implements Pose {
     call.cameraForward = cameraForward;
     tape.rewind();
     SteerCall.write(call);
-    accepted(this.raw.steer());
+    accepted(this.handle.exclusive.steer());
     tape.rewind();
     SteerResult.read(this.input);
   }
 
   /** Advances by `dt` seconds, which may differ from frame to frame. */
   update(world: AnyWorld, dt: number): void {
-    const { input, updateCall: call } = this;
+    const { handle, input, updateCall: call } = this;
     call.dt = dt;
     call.input = input;
     call.hasClipProgress = input.clipProgress !== null;
@@ -118,11 +123,14 @@ export class Character implements Pose {
     tape.rewind();
     UpdateCall.write(call);
     let isAccepted: boolean;
-    beginAsking(world);
+    const raw = handle.exclusive;
+    const rawWorld = world.beginAnswering();
+    handle.borrow(true);
     try {
-      isAccepted = this.raw.update(world.raw, world.onProbe !== null);
+      isAccepted = raw.update(rawWorld, world.onProbe !== null);
     } finally {
-      endAsking();
+      handle.release();
+      world.endAnswering();
     }
     accepted(isAccepted);
     this.read();
@@ -130,7 +138,7 @@ export class Character implements Pose {
       input.impulse = usedUp(input.impulse);
       input.displacement = usedUp(input.displacement);
     }
-    for (let index = 0; this.onEvent && this.raw.event(index); index++) {
+    for (let index = 0; this.onEvent && !handle.isFreed && handle.shared.event(index); index++) {
       tape.rewind();
       CharacterEvent.read(this.event);
       this.onEvent(this.event);
@@ -141,13 +149,23 @@ export class Character implements Pose {
   teleport(world: AnyWorld, position: Vector, facing: Vector = ZERO): void {
     tape.rewind();
     TeleportCall.write({ feet: checked(position), facing });
-    accepted(world.answering(() => this.raw.teleport(world.raw)));
+    this.place(world, (raw, rawWorld) => raw.teleport(rawWorld));
+    this.teleports++;
+  }
+
+  /**
+   * Turns it to face `forward` at once, and changes nothing else. It keeps this heading through the next update, so one
+   * that is set every frame strafes. A move that holds something keeps its own facing.
+   */
+  setHeading(forward: Vector): void {
+    tape.rewind().putVector(forward);
+    accepted(this.handle.exclusive.set_heading());
     this.read();
   }
 
   /** Gives the body to the game, for a cut-scene, a ragdoll or a move of its own. Updates then do nothing. */
   suspend(): void {
-    this.raw.suspend();
+    this.handle.exclusive.suspend();
     this.read();
   }
 
@@ -155,43 +173,56 @@ export class Character implements Pose {
   resume(world: AnyWorld, root: Pose, velocity: Vector = ZERO): void {
     tape.rewind();
     ResumeCall.write({ root, velocity });
-    accepted(world.answering(() => this.raw.resume(world.raw)));
-    this.read();
+    this.place(world, (raw, rawWorld) => raw.resume(rawWorld));
+    this.restores++;
   }
 
   /** Changes the settings that are given, and keeps the rest. */
   configure(changes: CharacterConfig): void {
-    using(this.raw.config(), (config) => accepted(this.raw.set_config(apply(config, changes))));
+    const raw = this.handle.exclusive;
+    using(raw.config(), (config) => accepted(raw.set_config(apply(config, changes))));
   }
 
   /** Every setting, with its present value, its range and its doc. */
   settings(): Setting[] {
-    return using(this.raw.config(), (config) => JSON.parse(config.describe(false)) as Setting[]);
+    return using(this.handle.shared.config(), (config) => JSON.parse(config.describe(false)) as Setting[]);
   }
 
   /** Changes the direction opposite to gravity. */
   setUpDirection(up: Vector): void {
     tape.rewind().putVector(up);
-    accepted(this.raw.set_up());
+    accepted(this.handle.exclusive.set_up());
   }
 
   setStamina(stamina: number): void {
-    accepted(this.raw.set_stamina(stamina));
+    accepted(this.handle.exclusive.set_stamina(stamina));
   }
 
   /** Its state, for a saved game or a rollback. The config and the input are not in it. */
   save(): Uint8Array {
-    return accepted(this.raw.save());
+    return accepted(this.handle.shared.save());
   }
 
   load(bytes: Uint8Array | ArrayBuffer): void {
-    accepted(this.raw.load(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes)));
+    accepted(this.handle.exclusive.load(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes)));
+    this.restores++;
     this.read();
   }
 
   /** Gives its memory back now, and not when it is collected. */
   free(): void {
-    this.raw.free();
+    this.handle.free();
+  }
+
+  private place(world: AnyWorld, call: (raw: RawCharacter, world: RawWorld) => boolean): void {
+    const raw = this.handle.exclusive;
+    this.handle.borrow(true);
+    try {
+      accepted(world.answering((rawWorld) => call(raw, rawWorld)));
+    } finally {
+      this.handle.release();
+    }
+    this.read();
   }
 
   private read(): void {

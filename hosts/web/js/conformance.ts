@@ -39,12 +39,16 @@ export function examine(stage: Stage): { passed: boolean; report: string } {
   const kit = using(defaults(), (config) =>
     accepted(RawKit.create(apply(config, { body: { axes } }), unitsPerMetre, !!world.callbacks.surface)),
   );
-  while (!kit.is_done()) {
-    for (let index = 0; kit.order(index); index++) carryOut(stage);
-    stage.refresh?.();
-    accepted(world.answering(() => kit.check(world.raw)));
+  try {
+    while (!kit.is_done()) {
+      for (let index = 0; kit.order(index); index++) carryOut(stage);
+      stage.refresh?.();
+      accepted(world.answering((raw) => kit.check(raw)));
+    }
+    return { passed: kit.passed(), report: kit.report() };
+  } finally {
+    kit.free();
   }
-  return { passed: kit.passed(), report: kit.report() };
 }
 
 function carryOut(stage: Stage): void {

@@ -1,13 +1,13 @@
 // `src/figure.rs` is the other end.
 import type { Character } from "./character.js";
 import { apply, using } from "./config.js";
-import { accepted } from "./error.js";
+import { accepted, requireKnown } from "./error.js";
 import { type FootConfig, type Joint, JOINTS } from "./generated.js";
+import { Handle } from "./handle.js";
 import { FigureWeights, JointPoses, PoseCall, PoseResult } from "./messages.js";
 import type { FigureOutput, Pace, Side } from "./messages.js";
-import { beginAsking, endAsking } from "./questions.js";
 import { tape } from "./tape.js";
-import type { Pose } from "./types.js";
+import { type Pose, vector } from "./types.js";
 import { type RawConfig, RawFigure } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
@@ -68,26 +68,34 @@ export class Figure {
   readonly advice: Pace = this.output.feet.pace;
   readonly found: FoundBones | null;
 
-  private readonly raw: RawFigure;
+  private readonly handle: Handle<RawFigure>;
+  /** The character's counts and position, as of the last update. */
+  private teleports = 0;
+  private restores = 0;
+  private readonly lastPosition = vector();
 
   constructor(
     readonly character: Character,
-    { bones, config: changes, fitCharacter = !!bones }: FigureOptions = {},
+    options: FigureOptions = {},
   ) {
-    this.raw = using(character.raw.config(), (config) => {
+    requireKnown(options, ["bones", "config", "fitCharacter"]);
+    const { bones, config: changes, fitCharacter = !!bones } = options;
+    const rawCharacter = character.handle.exclusive;
+    const created = using(rawCharacter.config(), (config) => {
       config.scale_feet(character.unitsPerMetre);
       apply(config, changes, "foot_ik.");
       const raw = accepted(bones ? ofBones(config, bones) : RawFigure.human(config));
       raw.fit(config);
-      if (fitCharacter) accepted(character.raw.set_config(config));
+      if (fitCharacter) accepted(rawCharacter.set_config(config));
       return raw;
     });
-    this.found = bones ? readFound(this.raw.found()) : null;
+    this.handle = new Handle("figure", created);
+    this.found = bones ? readFound(created.found()) : null;
   }
 
   /** Advances by `dt` seconds and poses the joints. Call it after the character's update. */
   update(world: AnyWorld, dt: number): void {
-    const { call } = this;
+    const { call, character, handle } = this;
     call.dt = dt;
     call.weights = this.weights;
     call.footWeight = this.weights.feet;
@@ -96,25 +104,51 @@ export class Figure {
     tape.rewind();
     PoseCall.write(call);
     let isAccepted: boolean;
-    beginAsking(world);
+    const raw = handle.exclusive;
+    const rawCharacter = character.handle.shared;
+    const rawWorld = world.beginAnswering();
+    handle.borrow(true);
+    character.handle.borrow(false);
     try {
-      isAccepted = this.raw.update(world.raw, this.character.raw, world.onProbe !== null);
+      isAccepted = raw.update(rawWorld, rawCharacter, world.onProbe !== null, this.wasDisplaced());
     } finally {
-      endAsking();
+      character.handle.release();
+      handle.release();
+      world.endAnswering();
     }
     accepted(isAccepted);
     tape.rewind();
     PoseResult.read(this.result);
+    this.noteCharacter();
   }
 
-  /** Forgets all that it has played. Call it after a teleport or a load. */
+  /** Forgets all that it has played. A teleport does this, and so does a load that moves the character. */
   reset(): void {
-    this.raw.reset();
+    this.handle.exclusive.reset();
   }
 
   /** Gives its memory back now, and not when it is collected. */
   free(): void {
-    this.raw.free();
+    this.handle.free();
+  }
+
+  /** Rollback loads a state every frame and plays back to about the same place, so that alone must not restart a stride. */
+  private wasDisplaced(): boolean {
+    const { character, lastPosition: last } = this;
+    if (character.teleports !== this.teleports) return true;
+    if (character.restores === this.restores) return false;
+    const { position, velocity, capsule } = character;
+    const step = Math.hypot(velocity.x, velocity.y, velocity.z) * this.call.dt;
+    return Math.hypot(position.x - last.x, position.y - last.y, position.z - last.z) > capsule.radius + step;
+  }
+
+  private noteCharacter(): void {
+    const { character, lastPosition: last } = this;
+    this.teleports = character.teleports;
+    this.restores = character.restores;
+    last.x = character.position.x;
+    last.y = character.position.y;
+    last.z = character.position.z;
   }
 }
 

@@ -11,7 +11,7 @@ export * from "./figure.js";
 export * from "./generated.js";
 export type * from "./messages.js";
 export { type Allows, AXES, type Axes, type Hit, type Pose, type Rotation, UNCLIMBABLE, type Vector } from "./types.js";
-export * from "./world.js";
+export { AnyWorld, type BoxOptions, type Marks, type Probe, type SurfaceOptions, World } from "./world.js";
 
 let loading: Promise<void> | undefined;
 

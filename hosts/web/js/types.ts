@@ -42,6 +42,9 @@ export interface Allows {
   stand?: boolean;
 }
 
+/** @internal */
+export const PERMISSIONS = ["climb", "hang", "mantle", "stand"];
+
 /** A surface that can only be stood on. */
 export const UNCLIMBABLE: Allows = Object.freeze({ climb: false, hang: false, mantle: false });
 

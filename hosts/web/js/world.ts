@@ -1,7 +1,8 @@
 import { accepted, ClamberError, requireKnown } from "./error.js";
+import { Handle } from "./handle.js";
 import { beginAsking, endAsking, Question } from "./questions.js";
 import { tape } from "./tape.js";
-import { type Allows, type Hit, type Rotation, UNTURNED, type Vector, vector, ZERO } from "./types.js";
+import { type Allows, type Hit, PERMISSIONS, type Rotation, UNTURNED, type Vector, vector, ZERO } from "./types.js";
 import { RawWorld } from "./wasm/raw.js";
 
 /** What a surface is, beside its shape. */
@@ -15,17 +16,23 @@ export interface Marks {
   ladder?: boolean;
   /** Whether it is water, which blocks nothing. It must be a box or a hull. */
   water?: boolean;
-  /** How its water flows, in its own axes. */
+  /** How its water flows, in world axes. */
   current?: Vector;
   /** How fast its skin runs, as on a conveyor belt. */
   conveyor?: Vector;
 }
 
-const MARKS = ["allows", "friction", "tag", "ladder", "water", "current", "conveyor"];
+/** @internal */
+export const MARK_NAMES = ["allows", "friction", "tag", "ladder", "water", "current", "conveyor"];
 
 export interface SurfaceOptions extends Marks {
   position?: Vector;
   rotation?: Rotation;
+}
+
+export interface BoxOptions extends SurfaceOptions {
+  /** The box's middle in the surface's own space, for one that turns about a hinge. */
+  center?: Vector;
 }
 
 /** A cast that a character or a figure made, from its start to where it stopped. The object is reused. */
@@ -42,13 +49,13 @@ export abstract class AnyWorld {
   /** Set it to be told of every cast, for debug drawing. */
   onProbe: ((probe: Probe) => void) | null = null;
   /** @internal */
-  readonly raw: RawWorld;
+  readonly handle: Handle<RawWorld>;
   private readonly probe: Probe = { from: vector(), to: vector(), radius: 0, hit: false };
 
   /** @internal */
   constructor(isScripted: boolean) {
     tape.rewind();
-    this.raw = new RawWorld(isScripted);
+    this.handle = new Handle("world", new RawWorld(isScripted));
   }
 
   /** @internal */
@@ -63,19 +70,33 @@ export abstract class AnyWorld {
     return 0;
   }
 
-  /** @internal Runs `work`, and answers what the WebAssembly asks meanwhile. A frame does the same with no closure. */
-  answering<T>(work: () => T): T {
+  /** @internal Answers what the WebAssembly asks, until `endAnswering`. */
+  beginAnswering(): RawWorld {
+    const raw = this.handle.shared;
+    this.handle.borrow(false);
     beginAsking(this);
+    return raw;
+  }
+
+  /** @internal Throws what a callback threw. */
+  endAnswering(): void {
+    this.handle.release();
+    endAsking();
+  }
+
+  /** @internal Runs `work` between those two. A frame does the same with no closure. */
+  answering<T>(work: (raw: RawWorld) => T): T {
+    const raw = this.beginAnswering();
     try {
-      return work();
+      return work(raw);
     } finally {
-      endAsking();
+      this.endAnswering();
     }
   }
 
   /** Gives its memory back now, and not when it is collected. */
   free(): void {
-    this.raw.free();
+    this.handle.free();
   }
 }
 
@@ -88,29 +109,36 @@ export class World extends AnyWorld {
     super(false);
   }
 
-  addBox(halfExtents: Vector, options: SurfaceOptions = {}): number {
-    placed(options).putVector(halfExtents);
-    return this.marked(this.raw.add_box(), options);
+  addBox(halfExtents: Vector, { center = ZERO, ...options }: BoxOptions = {}): number {
+    placed(options).putVector(halfExtents).putVector(center);
+    return this.marked(this.handle.exclusive.add_box(), options);
   }
 
   /** Triangles, solid from both sides. With no `indices`, each three vertices are one. */
   addMesh(vertices: ArrayLike<number>, indices?: ArrayLike<number> | null, options: SurfaceOptions = {}): number {
     placed(options);
-    return this.marked(this.raw.add_mesh(Float32Array.from(vertices), indices && Uint32Array.from(indices)), options);
+    return this.marked(
+      this.handle.exclusive.add_mesh(Float32Array.from(vertices), indices && Uint32Array.from(indices)),
+      options,
+    );
   }
 
   /** The convex solid round these points. */
   addHull(points: ArrayLike<number>, options: SurfaceOptions = {}): number {
     placed(options);
-    return this.marked(this.raw.add_hull(Float32Array.from(points)), options);
+    return this.marked(this.handle.exclusive.add_hull(Float32Array.from(points)), options);
   }
 
   /** Changes the marks that are given, and keeps the rest. */
   mark(surface: number, changes: Marks): void {
-    requireKnown(changes, MARKS);
+    requireKnown(changes, MARK_NAMES);
+    requireKnown(changes.allows ?? {}, PERMISSIONS);
     const before = this.marks.get(surface);
     if (!before) throw new ClamberError("`surface` must be the id of a surface in this world");
     const marks = { ...before, ...changes };
+    // The game may reuse its objects, and these are sent again with each later change.
+    marks.allows &&= { ...marks.allows };
+    for (const name of ["current", "conveyor"] as const) marks[name] &&= copyOf(marks[name]);
     try {
       accepted(this.send(surface, marks));
       this.marks.set(surface, marks);
@@ -126,18 +154,18 @@ export class World extends AnyWorld {
    */
   moveTo(surface: number, position: Vector, rotation: Rotation, dt: number): void {
     tape.rewind().put(surface).putPose(position, rotation).numbers[tape.at] = dt;
-    accepted(this.raw.move_to());
+    accepted(this.handle.exclusive.move_to());
   }
 
   remove(surface: number): void {
-    accepted(this.raw.remove(surface));
+    accepted(this.handle.exclusive.remove(surface));
     this.marks.delete(surface);
   }
 
   /** The first surface along a ray, as for a camera. The answer's object is reused. */
   castRay(origin: Vector, direction: Vector, maxDistance: number): Hit | null {
     tape.rewind().putVector(origin).putVector(direction).put(maxDistance);
-    return this.raw.cast_ray() ? tape.rewind().hit(this.hit) : null;
+    return this.handle.shared.cast_ray() ? tape.rewind().hit(this.hit) : null;
   }
 
   private marked(added: number | undefined, options: SurfaceOptions): number {
@@ -158,8 +186,12 @@ export class World extends AnyWorld {
   private send(surface: number, { allows, friction = 1, tag = 0, ladder, water, current, conveyor }: Marks): boolean {
     tape.rewind().putAllows(allows).put(friction).put(tag).putFlag(ladder).putFlag(water);
     tape.putVector(current ?? ZERO).putVector(conveyor ?? ZERO);
-    return this.raw.mark(surface);
+    return this.handle.exclusive.mark(surface);
   }
+}
+
+function copyOf({ x, y, z }: Vector): Vector {
+  return { x, y, z };
 }
 
 function placed({ position = ZERO, rotation = UNTURNED }: SurfaceOptions): typeof tape {

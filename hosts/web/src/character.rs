@@ -6,7 +6,7 @@ use crate::refusal::{Outcome, attempt, succeeds};
 use crate::tape::Tape;
 use crate::world::RawWorld;
 use clamber::stored::Load;
-use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event};
+use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event, Events};
 use clamber::{Pose, SpatialQuery, Vec2, Vec3, WallStick};
 use wasm_bindgen::prelude::*;
 
@@ -66,6 +66,8 @@ pub fn character_schema() -> Option<String> {
 pub struct RawCharacter {
     core: Character,
     pub(crate) last: CharacterOutput,
+    /// The last update's. They outlast `last`, as a handler of one may turn or place the character.
+    events: Events,
     wall_stick: WallStick,
     /// Whether jump, jump away and let go were down in the last update.
     held: [bool; 3],
@@ -76,8 +78,9 @@ impl RawCharacter {
     /// The tape has where its soles are.
     pub fn create(config: &RawConfig) -> Option<Self> {
         let core = attempt(|| Ok(Character::new(config.character, Tape::default().vector())?))?;
-        let mut new = Self { core, last: core.output(), wall_stick: WallStick::default(), held: [false; 3] };
-        new.show(core.output());
+        let last = core.output();
+        let mut new = Self { core, last, events: last.events, wall_stick: WallStick::default(), held: [false; 3] };
+        new.show(last);
         Some(new)
     }
 
@@ -108,6 +111,7 @@ impl RawCharacter {
             let output = world.step(is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
             // A press waits out a pause.
             self.held = if dt > 0.0 { held } else { self.held };
+            self.events = output.events;
             self.show(output);
             Ok(())
         })
@@ -130,6 +134,15 @@ impl RawCharacter {
         self.put(world, |core, world| {
             let ResumeCall { root, velocity } = receive()?;
             Ok(core.resume(world, root, velocity)?)
+        })
+    }
+
+    /// The tape has the direction to face.
+    pub fn set_heading(&mut self) -> bool {
+        succeeds(|| {
+            self.core.set_heading(Tape::default().vector())?;
+            self.show(self.core.output());
+            Ok(())
         })
     }
 
@@ -159,7 +172,7 @@ impl RawCharacter {
 
     /// Sends one of the last update's events, if there are that many.
     pub fn event(&self, index: usize) -> bool {
-        self.last.events.get(index).copied().map(send).is_some()
+        self.events.get(index).copied().map(send).is_some()
     }
 }
 
@@ -169,7 +182,13 @@ impl RawCharacter {
         world: &RawWorld,
         work: impl FnOnce(&mut Character, &dyn SpatialQuery) -> Outcome<CharacterOutput>,
     ) -> bool {
-        succeeds(|| world.step(false, &mut self.core, work).map(|output| self.show(output)))
+        succeeds(|| {
+            let output = world.step(false, &mut self.core, work)?;
+            // A held push would keep the meaning that it had on the wall that was left.
+            self.wall_stick = WallStick::default();
+            self.show(output);
+            Ok(())
+        })
     }
 
     fn show(&mut self, output: CharacterOutput) {

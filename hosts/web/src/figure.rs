@@ -4,6 +4,7 @@ use crate::character::RawCharacter;
 use crate::config::RawConfig;
 use crate::message::{messages, receive, schema, send};
 use crate::refusal::{attempt, succeeds};
+use crate::skeleton;
 use crate::world::RawWorld;
 use clamber::figure::Joints;
 use clamber::figure::bones::BoneMap;
@@ -89,7 +90,9 @@ impl RawFigure {
             let is_backward = bones.faces_backward(&axes, given);
             let turn =
                 Pose::new([0.0; 3], axes.orient(axes.forward() * if is_backward { -1.0 } else { 1.0 }, axes.up()));
-            let core = Figure::new(bones.rig(&axes, |bone| turn * given(bone))?, config.feet)?;
+            let rig = bones.rig(&axes, |bone| turn * given(bone))?;
+            skeleton::check(rig.rest(), &config.character.body)?;
+            let core = Figure::new(rig, config.feet)?;
             let fingers =
                 (0..2).flat_map(|side| bones.fingers(side, &names, &parents).flat_map(move |bone| [side, bone]));
             Ok(Self { core, found: bones.joints.0.into_iter().chain([is_backward.into()]).chain(fingers).collect() })
@@ -110,14 +113,18 @@ impl RawFigure {
         self.core.reset();
     }
 
-    pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_watched: bool) -> bool {
+    pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_watched: bool, restarts: bool) -> bool {
         succeeds(|| {
             let PoseCall { dt, weights, foot_weight, follows_advice, animated } = receive()?;
             let mut input = character.last.figure_input().with_weights(weights).with_animated(animated);
             input.foot_weights = [foot_weight; 2];
             input.striding = if follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
-            let output =
-                world.step(is_watched, &mut self.core, |figure, world| Ok(figure.update(world, &input, dt)?))?;
+            let output = world.step(is_watched, &mut self.core, |figure, world| {
+                if restarts {
+                    figure.reset();
+                }
+                Ok(figure.update(world, &input, dt)?)
+            })?;
             send(PoseResult::new(self.core.rig(), output));
             Ok(())
         })

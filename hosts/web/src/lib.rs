@@ -8,9 +8,11 @@
 mod character;
 mod config;
 mod figure;
+mod hull;
 mod kit;
 mod message;
 mod refusal;
 mod scripted;
+mod skeleton;
 mod tape;
 mod world;

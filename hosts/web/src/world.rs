@@ -1,10 +1,11 @@
 //! The ready world, or a stand-in for JavaScript's.
 
+use crate::hull::hull_of;
 use crate::refusal::{Outcome, succeeds};
 use crate::scripted::{Scripted, has_thrown, read_allows, report, write_hit};
 use crate::tape::{Tape, id_of};
-use clamber::reexports::parry3d::shape::SharedShape;
-use clamber::{Observed, ParryWorld, RayCast, SpatialQuery, SurfaceId, Vec3};
+use clamber::reexports::parry3d::{math, shape::SharedShape};
+use clamber::{Observed, ParryWorld, Pose, RayCast, SpatialQuery, SurfaceId, Vec3};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -22,16 +23,26 @@ impl RawWorld {
         Self { own: (!is_scripted).then(ParryWorld::new), last_id: 0.0 }
     }
 
-    /// The tape has a pose and half extents.
+    /// The tape has a pose, half extents, and the box's centre in that pose's space.
     pub fn add_box(&mut self) -> Option<f64> {
         let tape = &mut Tape::default();
-        let (pose, half) = (tape.pose(), tape.vector());
-        self.add(|world| Ok(world.add_box(half, pose)?))
+        let (pose, half, center) = (read_pose(tape), tape.vector(), tape.vector());
+        self.add(|world| {
+            if !is_tame(center) {
+                return Err("`center` must be finite".into());
+            }
+            let id = world.add_box(half, pose)?;
+            if center != Vec3::ZERO {
+                let part = (math::Pose::from_translation(center), SharedShape::cuboid(half.x, half.y, half.z));
+                world.set_shape(id, SharedShape::compound(vec![part]))?;
+            }
+            Ok(id)
+        })
     }
 
     /// The tape has a pose. With no `indices`, each three vertices are a triangle.
     pub fn add_mesh(&mut self, vertices: &[f32], indices: Option<Vec<u32>>) -> Option<f64> {
-        let pose = Tape::default().pose();
+        let pose = read_pose(&mut Tape::default());
         self.add(|world| {
             let vertices: Vec<Vec3> = threes("vertices", vertices)?.iter().copied().map(Vec3::from).collect();
             let indices = indices.unwrap_or_else(|| (0..vertices.len() as u32).collect());
@@ -41,11 +52,11 @@ impl RawWorld {
 
     /// The tape has a pose.
     pub fn add_hull(&mut self, points: &[f32]) -> Option<f64> {
-        let pose = Tape::default().pose();
+        let pose = read_pose(&mut Tape::default());
         self.add(|world| {
             let points: Vec<Vec3> = threes("points", points)?.iter().copied().map(Vec3::from).collect();
-            let is_tame = points.len() > 3 && points.iter().all(|point| point.abs().cmplt(Vec3::splat(1e9)).all());
-            let hull = is_tame.then(|| SharedShape::convex_hull(&points)).flatten();
+            let is_usable = points.len() > 3 && points.iter().copied().all(is_tame);
+            let hull = is_usable.then(|| hull_of(&points)).flatten();
             Ok(world.add(hull.ok_or("`points` must be finite, and enclose a volume")?, pose)?)
         })
     }
@@ -69,7 +80,7 @@ impl RawWorld {
     /// The tape has an id, a pose and the length of the step.
     pub fn move_to(&mut self) -> bool {
         let tape = &mut Tape::default();
-        self.change(|world| Ok(world.move_to(tape.id(), tape.pose(), tape.number())?))
+        self.change(|world| Ok(world.move_to(tape.id(), read_pose(tape), tape.number())?))
     }
 
     pub fn remove(&mut self, id: f64) -> bool {
@@ -114,6 +125,16 @@ impl RawWorld {
     fn change(&mut self, work: impl FnOnce(&mut ParryWorld) -> Outcome) -> bool {
         succeeds(|| work(self.own.as_mut().ok_or("`world` must be a World")?))
     }
+}
+
+/// three.js's world quaternion is not of unit length under a parent that is scaled unevenly.
+fn read_pose(tape: &mut Tape) -> Pose {
+    let Pose { position, rotation } = tape.pose();
+    Pose { position, rotation: rotation * rotation.length_recip() }
+}
+
+fn is_tame(point: Vec3) -> bool {
+    point.abs().cmplt(Vec3::splat(1e9)).all()
 }
 
 fn threes<'a, T>(name: &str, all: &'a [T]) -> Outcome<&'a [[T; 3]]> {

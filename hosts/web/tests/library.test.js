@@ -191,3 +191,91 @@ test("a misspelt option or an array for a position is named, and a save loads fr
   loaded.load(hero.save().buffer);
   assert.deepEqual([loaded.mode, loaded.position], ["climb", hero.position]);
 });
+
+test("a heading that is set every frame strafes, and a turn in mid-air keeps the jump", () => {
+  const [world, hero] = [house(), new Character({ config: { mover: { run_speed: 4, jump_height: 2 } } })];
+  const faceEast = () => hero.setHeading(at(1, 0, 0));
+  faceEast();
+  // A quarter turn to the right, about +Y.
+  near(hero.rotation.y * hero.rotation.w, -0.5, 1e-6);
+  play(hero, world, 1, -1, faceEast);
+  near(hero.velocity.z, 4, 1e-3);
+  near(hero.localVelocity.x, 4, 1e-3);
+  let peak = 0;
+  hero.input.jump = true;
+  play(hero, world, 1, 0, () => {
+    hero.setHeading(at(Math.cos(peak), 0, Math.sin(peak)));
+    peak = Math.max(peak, hero.position.y);
+  });
+  near(peak, 2, 0.01);
+  assert.throws(() => hero.setHeading(at(NaN, 0, 0)), ClamberError);
+});
+
+test("a handler that turns the character still hears every event, and one may free it", () => {
+  const [plain, turned] = [false, true].map((turns) => {
+    const [world, hero, story] = [house(), new Character(), []];
+    let [frame, busiest, told] = [0, 0, 0];
+    hero.onEvent = (event) => story.push(event.type) && turns && hero.setHeading(AHEAD);
+    play(hero, world, 3, 1, () => {
+      hero.input.jump = ++frame % 4 < 2;
+      [busiest, told] = [Math.max(busiest, story.length - told), story.length];
+    });
+    assert.ok(busiest > 1, "one update has several events");
+    return story;
+  });
+  assert.deepEqual(turned, plain);
+  const doomed = new Character();
+  doomed.onEvent = () => doomed.free();
+  assert.throws(() => play(doomed, house(), 2), { field: "character", stack: /Character\.steer/ });
+});
+
+test("what has been freed is refused by name, and the rest plays on", () => {
+  const [world, hero, gone, ghost] = [house(), new Character(), house(), new Character()];
+  const [figure, orphan, dropped] = [hero, ghost, hero].map((character) => new Figure(character));
+  for (const one of [gone, ghost, dropped, gone, ghost, dropped]) one.free();
+  const refusals = {
+    world: [
+      () => hero.update(gone, 0.1),
+      () => hero.teleport(gone, AHEAD),
+      () => figure.update(gone, 0.1),
+      () => gone.remove(1),
+    ],
+    character: [
+      () => ghost.update(world, 0.1),
+      () => ghost.save(),
+      () => orphan.update(world, 0.1),
+      () => new Figure(ghost),
+    ],
+    figure: [() => dropped.update(world, 0.1), () => dropped.reset()],
+  };
+  for (const [field, attempts] of Object.entries(refusals)) attempts.forEach((one) => assert.throws(one, { field }));
+  world.mark(1, { tag: 1 });
+  play(hero, world, 5, 1, () => figure.update(world, 1 / 60));
+  near(hero.position.y, 4, 0.01);
+});
+
+test("a callback may cast, but not change what is being updated", () => {
+  const [world, hero] = [house(), new Character()];
+  const meddlers = [
+    [() => world.remove(2), "world"],
+    [() => world.free(), "world"],
+    [() => hero.free(), "character"],
+  ];
+  for (const [meddle, field] of meddlers) {
+    world.onProbe = meddle;
+    assert.throws(() => hero.update(world, 0.1), { field });
+  }
+  world.onProbe = () => world.castRay(at(0, 1, 0), AHEAD, 9);
+  play(hero, world, 5);
+  near(hero.position.y, 4, 0.01);
+});
+
+test("marks are copied, and a misspelt permission is named", () => {
+  const [world, hero, belt] = [house(), new Character(), at(0, 0, 2)];
+  world.mark(1, { conveyor: belt });
+  belt.z = 9;
+  world.mark(1, { tag: 3 });
+  play(hero, world, 1, 0);
+  near(hero.velocity.z, 2, 0.01);
+  assert.throws(() => world.mark(2, { allows: { climbing: false } }), { field: "climbing" });
+});

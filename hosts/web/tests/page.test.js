@@ -122,6 +122,24 @@ visit("a gamepad climbs a dropped level, and a refusal is explained", {}, async 
   await reaches(page, "ground", 3);
 });
 
+visit("a doorway that is cut from one face of an OBJ is open", {}, async (page) => {
+  // The gateway stands in front of the tower, and can't be climbed. A fan from its first corner would shut it.
+  const outline = [
+    [-3, 0],
+    [-0.6, 0],
+    [-0.6, 2.2],
+    [0.6, 2.2],
+    [0.6, 0],
+    [3, 0],
+    [3, 3],
+    [-3, 3],
+  ];
+  const corners = outline.map(([x, y]) => `v ${x} ${y} 6\n`).join("");
+  await drop(page, { "gate.obj": `${TOWER}o gate-blank\n${corners}f -8 -7 -6 -5 -4 -3 -2 -1\n` });
+  await page.keyboard.down("w");
+  await reaches(page, "ground", 3);
+});
+
 visit("a file as users save it loads the same, and a bad one gets a message", {}, async (page) => {
   const town = readFileSync("playground/public/town.glb");
   const same = [

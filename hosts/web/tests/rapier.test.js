@@ -60,3 +60,57 @@ test("a character climbs a house that is in rapier.js", () => {
   near(hero.position.y, 4, 0.01);
   assert.equal(hero.surface, house.handle);
 });
+
+/** A character on a kinematic floor. */
+function onDeck(options, config) {
+  const physics = new RAPIER.World(at(0, 0, 0));
+  const body = physics.createRigidBody(RAPIER.RigidBodyDesc.kinematicVelocityBased().setTranslation(0, -0.5, 0));
+  const deck = physics.createCollider(RAPIER.ColliderDesc.cuboid(40, 0.5, 40), body);
+  physics.step();
+  return { physics, body, deck, world: rapierWorld(physics, options), hero: new Character({ config }) };
+}
+
+test("a moving body carries its rider, unless the callbacks say that it does not", () => {
+  for (const [isCharacter, carriedBy] of [
+    [false, 2],
+    [true, 0],
+  ]) {
+    const { physics, body, deck, world, hero } = onDeck({ isCharacter: () => isCharacter });
+    play(hero, world, 0.1, 0);
+    body.setLinvel(at(2, 0, 0), true);
+    for (let frame = 0; frame < 60; frame++) {
+      physics.step();
+      hero.update(world, 1 / 60);
+    }
+    near(hero.position.x, carriedBy, 0.01);
+    assert.deepEqual(world.callbacks.movingSurfaces(hero.position, 1), [deck.handle]);
+  }
+});
+
+test("rapier's usual friction is plain ground, and less slides further", () => {
+  for (const [friction, grip] of [
+    [0.05, 0.25],
+    [0.5, 1],
+    [2, 1],
+  ]) {
+    const { deck, world, hero } = onDeck({}, { mover: { run_speed: 4, braking: 20 } });
+    deck.setFriction(friction);
+    play(hero, world, 3);
+    const start = hero.position.z;
+    play(hero, world, 2, 0);
+    near(start - hero.position.z, 4 ** 2 / (2 * 20 * grip), 0.01);
+  }
+});
+
+test("a collider that is disabled or made a sensor is gone", () => {
+  for (const change of [
+    ({ deck }) => deck.setEnabled(false),
+    ({ deck }) => deck.setSensor(true),
+    ({ body }) => body.setEnabled(false),
+  ]) {
+    const game = onDeck();
+    assert.ok(game.world.callbacks.surface(game.deck.handle));
+    change(game);
+    assert.equal(game.world.callbacks.surface(game.deck.handle), null);
+  }
+});

@@ -1,3 +1,3 @@
-export { type AddedMesh, addObject } from "./level.js";
+export { type AddedMesh, addObject, type ObjectOptions } from "./level.js";
 export { Mannequin } from "./mannequin.js";
-export { Puppet } from "./puppet.js";
+export { Puppet, type PuppetOptions } from "./puppet.js";

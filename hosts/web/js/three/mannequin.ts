@@ -1,14 +1,16 @@
-import { CapsuleGeometry, Group, type Material, Mesh, MeshStandardMaterial, Vector3 } from "three";
+import { CapsuleGeometry, Group, type Material, Matrix4, Mesh, MeshStandardMaterial, Vector3 } from "three";
 import type { Character } from "../character.js";
 import { Figure } from "../figure.js";
 import type { Vector } from "../types.js";
 import type { AnyWorld } from "../world.js";
+import { placeInWorld } from "./placing.js";
 
+const ORIGIN = new Matrix4();
 const UP = new Vector3(0, 1, 0);
 /** The height that the sizes here are for. */
 const PERSON = 1.8;
 
-/** A body of capsules, for a game that has no model yet. Add it to the scene itself, as it is posed in world space. */
+/** A body of capsules, for a game that has no model yet. */
 export class Mannequin extends Group {
   readonly figure: Figure;
   private readonly limbs: { mesh: Mesh; from: Vector; to: Vector }[];
@@ -50,6 +52,8 @@ export class Mannequin extends Group {
   /** Call it after the character's update. */
   update(world: AnyWorld, dt: number): void {
     this.figure.update(world, dt);
+    // Its limbs are posed in world space.
+    placeInWorld(this, ORIGIN, this.scale);
     const { head } = this.figure.joints;
     this.neck.copy(head.position);
     this.crown

@@ -2,6 +2,7 @@ import { type AnimationClip, type InstancedMesh, LoadingManager, type Mesh, type
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
+import { triangulated } from "./obj.js";
 import { messageOf } from "./page.js";
 
 const MAX_MEGABYTES = 50;
@@ -55,7 +56,7 @@ function readObj(text: string): { scene: Object3D; animations: AnimationClip[] }
     .replace(/^[ \t]*[lp][ \t].*|[ \t]#.*/gm, "");
   const bad = BAD_VERTEX.exec(faces);
   if (bad) throw new Error(`a vertex must be three numbers with decimal points, not "${bad[0]}"`);
-  const scene = new OBJLoader().parse(faces);
+  const scene = new OBJLoader().parse(triangulated(faces));
   for (const { geometry } of scene.children as Mesh[]) {
     if (geometry.getAttribute("position").array.some(Number.isNaN)) throw new Error("a face names a missing vertex");
   }

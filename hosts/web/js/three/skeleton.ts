@@ -1,0 +1,86 @@
+// Forward kinematics over a model's nodes.
+import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
+import type { Joint } from "../generated.js";
+import type { JointPoses } from "../messages.js";
+import type { Pose } from "../types.js";
+
+const [position, scale, rotation, local] = [new Vector3(), new Vector3(), new Quaternion(), new Matrix4()];
+
+/** A node on the way to a joint. It keeps its scale at rest, so a game may shrink a head or squash the model. */
+class Link {
+  readonly world = new Matrix4();
+  private readonly scale: Vector3;
+
+  constructor(
+    readonly node: Object3D,
+    readonly parentWorld: Matrix4,
+    readonly joints: Joint[],
+  ) {
+    this.scale = node.scale.clone();
+  }
+
+  update(): void {
+    const { node } = this;
+    const own = node.matrixAutoUpdate ? local.compose(node.position, node.quaternion, this.scale) : node.matrix;
+    this.world.multiplyMatrices(this.parentWorld, own);
+  }
+}
+
+/** @internal A model's joints in world space, as if it stood at `root`, wherever it is in the scene graph. */
+export class Skeleton {
+  readonly root = new Matrix4();
+  /** Parents come first. */
+  private readonly links: Link[] = [];
+
+  constructor(top: Object3D, joints: [Joint, Object3D][]) {
+    const needed = new Set<Object3D>();
+    for (const [, bone] of joints) {
+      needed.add(bone);
+      bone.traverseAncestors((ancestor) => needed.add(ancestor));
+    }
+    const link = (node: Object3D, parentWorld: Matrix4): void => {
+      if (!needed.has(node)) return;
+      const own = joints.filter(([, bone]) => bone === node).map(([joint]) => joint);
+      const added = new Link(node, parentWorld, own);
+      this.links.push(added);
+      node.children.forEach((child) => link(child, added.world));
+    };
+    link(top, this.root);
+  }
+
+  read(into: JointPoses): void {
+    for (let at = 0; at < this.links.length; at++) {
+      const link = this.links[at];
+      link.update();
+      for (let joint = 0; joint < link.joints.length; joint++) decompose(link.world, into[link.joints[joint]]);
+    }
+  }
+
+  /** Turns each joint's bone as `posed` says, and moves the pelvis. */
+  write(posed: JointPoses): void {
+    for (let at = 0; at < this.links.length; at++) {
+      const link = this.links[at];
+      const { node, parentWorld, joints } = link;
+      if (joints[0] === "pelvis")
+        node.position.copy(posed.pelvis.position).applyMatrix4(local.copy(parentWorld).invert());
+      if (joints.length > 0) {
+        parentWorld.decompose(position, node.quaternion, scale);
+        const wanted = rotation.copy(posed[joints[joints.length - 1]].rotation);
+        node.quaternion.invert().multiply(wanted).normalize();
+      }
+      link.update();
+    }
+  }
+}
+
+function decompose(matrix: Matrix4, into: Pose): void {
+  matrix.decompose(position, rotation, scale);
+  rotation.normalize();
+  into.position.x = position.x;
+  into.position.y = position.y;
+  into.position.z = position.z;
+  into.rotation.x = rotation.x;
+  into.rotation.y = rotation.y;
+  into.rotation.z = rotation.z;
+  into.rotation.w = rotation.w;
+}
