@@ -32,6 +32,8 @@ pub struct CharacterState {
     pub(crate) behavior: BehaviorMachine,
     pub(crate) is_suspended: bool,
     pub(crate) gait: Gait,
+    /// Whether the game has set the heading since the last update.
+    pub(crate) holds_heading: bool,
 }
 
 /// A whole character. Each frame: move the world, call [`update`](Self::update), animate at the output's root, and then
@@ -57,6 +59,7 @@ pub struct Character {
     travel: Travel,
     is_suspended: bool,
     gait: Gait,
+    holds_heading: bool,
 }
 
 /// What each controller said of a frame.
@@ -82,6 +85,7 @@ impl Character {
             travel,
             is_suspended: false,
             gait: Gait::Idle,
+            holds_heading: false,
         })
     }
 
@@ -190,6 +194,7 @@ impl Character {
             _ if input.sprint => Gait::Sprint,
             _ => Gait::Run,
         };
+        self.holds_heading = false;
         Ok(Parts { walk, turn, climb, behavior, events })
     }
 
@@ -208,7 +213,7 @@ impl Character {
             .with_movement(input.movement)
             .with_look(input.look)
             .with_facing(input.facing)
-            .with_may_turn(behavior.allows_turning)
+            .with_may_turn(behavior.allows_turning && !self.holds_heading)
             .with_speed(speed)
             .with_grounded(stance.grounded)
             .with_support(stance.support)
@@ -224,7 +229,8 @@ impl Character {
         dt: f32,
     ) -> MoverInput {
         let (axes, up) = (self.mover.body_config().axes, stance.up);
-        let steer = self.travel == Travel::AlongFacing && input.facing == Facing::Movement && stance.grounded;
+        let faces_stick = input.facing == Facing::Movement && !self.holds_heading;
+        let steer = self.travel == Travel::AlongFacing && faces_stick && stance.grounded;
         let stick = flatten(input.movement, up) * f32::from(behavior.allows_moving);
         let (added, pace) = (behavior.displacement / dt, self.climber.wading_pace());
         let added = turn.rotation * (axes.right() * added.x + axes.up() * added.y + axes.forward() * added.z);
@@ -266,7 +272,7 @@ impl Character {
             permissions: if behavior.allows_climbing { input.permissions } else { Permissions::NONE },
             drive: input.drive,
             movement: input.movement * f32::from(may_move),
-            look: if behavior.allows_turning { look } else { self.climber.output().facing },
+            look: if behavior.allows_turning && !self.holds_heading { look } else { self.climber.output().facing },
             sprint: input.sprint,
             crouch: input.crouch,
             jump_held: input.jump_held && may_move,
@@ -384,6 +390,18 @@ impl Character {
         self.is_suspended = true;
     }
 
+    /// Turns it to face `forward` at once, for a game that turns it by script. Nothing else changes: its velocity, a jump
+    /// and the start of a climb all go on. It keeps this heading through the next update, so one that is set every frame
+    /// strafes. A move that holds something keeps its own facing.
+    pub fn set_heading(&mut self, forward: impl Into<Vec3>) -> Result<(), Error> {
+        self.turn.set_heading(forward.into(), self.mover.stance().up)?;
+        let forward = self.turn.output().forward;
+        self.mover.set_heading(forward);
+        self.climber.set_heading(forward);
+        self.holds_heading = true;
+        Ok(())
+    }
+
     /// Changes the direction opposite to gravity. A move under way turns to it at the wall's `turn_rate`.
     pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
         self.mover.set_up(up)
@@ -427,7 +445,8 @@ impl Character {
     #[inline(always)]
     pub fn state(&self) -> CharacterState {
         let (mover, turn, climb) = (self.mover.state(), self.turn.state(), self.climber.state());
-        CharacterState { mover, turn, climb, behavior: self.behavior, is_suspended: self.is_suspended, gait: self.gait }
+        let Self { behavior, is_suspended, gait, holds_heading, .. } = *self;
+        CharacterState { mover, turn, climb, behavior, is_suspended, gait, holds_heading }
     }
 
     /// Goes back to a copied state.
@@ -436,5 +455,6 @@ impl Character {
         self.turn.set_state(state.turn);
         self.climber.set_state(state.climb);
         (self.behavior, self.is_suspended, self.gait) = (state.behavior, state.is_suspended, state.gait);
+        self.holds_heading = state.holds_heading;
     }
 }

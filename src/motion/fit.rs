@@ -10,8 +10,8 @@ use glam::Vec3;
 const MAX_PUSHES: usize = Planes::CAPACITY;
 /// The most that a body is pushed in one go, as a multiple of how deep it is.
 const MAX_LEVERAGE: f32 = 4.0;
-/// The clearance that a snug fit leaves, as a share of the push that it is allowed, and the least, as a share of the slop.
-const SNUG: [f32; 2] = [0.01, 0.1];
+/// In slops: the clearance that a snug fit leaves, and the allowed push under which a step is short, as it is over 80 Hz.
+const SNUG: [f32; 2] = [0.1, 40.0];
 /// The most overlaps that are stepped out of to find the next: the crusher, the carrier, and a part of each.
 pub(super) const MAX_HIDDEN: usize = 4;
 
@@ -24,10 +24,10 @@ pub(crate) fn fit(scene: &Scene, shape: QueryCapsule, max_push: f32) -> Option<Q
 }
 
 /// The same, for a shape that is pressed in a little further on every step. If each push gave all of the slop back, it would
-/// come only every few short steps, as a sawtooth. So the clearance shrinks with `max_push`, which shrinks with the step.
+/// come only every few short steps, as a sawtooth. A small `max_push` is the sign of a short step.
 pub(super) fn fit_snugly(scene: &Scene, shape: QueryCapsule, max_push: f32) -> Option<QueryCapsule> {
     let fitted = fit(scene, shape, max_push)?;
-    let spare = scene.slop - (SNUG[0] * max_push).clamp(SNUG[1] * scene.slop, scene.slop);
+    let spare = if max_push < SNUG[1] * scene.slop { (1.0 - SNUG[0]) * scene.slop } else { 0.0 };
     let snug = fitted.at(fitted.center - (fitted.center - shape.center).clamp_length_max(spare));
     Some(if snug != fitted && scene.overlap(&snug).is_none() { snug } else { fitted })
 }
@@ -47,7 +47,11 @@ pub(super) fn depenetrate(scene: &Scene, shape: &mut QueryCapsule, overlap: Over
     let bare = QueryCapsule { radius: shape.radius.min(scene.body.capsule.radius) - 0.5 * scene.slop, ..*shape };
     let without_skin =
         || scene.overlap(&bare).map_or(Some(bare), |overlap| push_out(scene, bare, overlap, shape.radius, pin));
-    let freed = (push_out(scene, *shape, overlap, max_push, pin))
+    // A wedge that takes only the skin is no reason to be levered out of it.
+    let is_worth_it = |out: &QueryCapsule| {
+        out.center.distance(shape.center) <= overlap.depth + scene.body.skin || scene.overlap(&bare).is_some()
+    };
+    let freed = (push_out(scene, *shape, overlap, max_push, pin).filter(is_worth_it))
         .or_else(without_skin)
         .or_else(|| if is_buried { escape(scene, *shape, overlap, height) } else { None })
         .ok_or_else(|| stuck(shape))?;

@@ -189,6 +189,11 @@ impl Mover {
         self.state.velocity.dot(self.state.up)
     }
 
+    /// `forward` is a unit vector across the up axis.
+    pub(crate) fn set_heading(&mut self, forward: Vec3) {
+        self.state.facing = forward;
+    }
+
     /// Changes the direction opposite to gravity. The body turns about its centre, and crouches where it then has no room.
     pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
         let up = up.into();

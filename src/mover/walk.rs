@@ -82,8 +82,8 @@ fn is_setback(mover: &MoverFrame, walked: &Walked, ways: [Vec3; 2], push: Vec3, 
     let is_deflected = ways.into_iter().all(|other| way.dot(other) <= UNDEFLECTED * other.length());
     let least_gain = if walked.limits.as_slice().len() > 1 && moved.length() < scene.slop { CORNER_GAIN } else { 0.0 };
     // One wall on level ground is no crease, and the body may coast along it.
-    let is_in_crease =
-        |ground: Ground| walked.limits.as_slice().len() != 1 || ground.normal.distance(scene.up) > SAME_FACET;
+    let is_coasting = walked.limits.as_slice().len() == 1 && way.dot(ways[1]) > 0.0;
+    let is_in_crease = |ground: Ground| !is_coasting || ground.normal.distance(scene.up) > SAME_FACET;
     let is_futile =
         is_deflected && way.dot(push) <= least_gain * push.length() && walked.ground.is_some_and(is_in_crease);
     // A body that something has moved into must get clear, whichever way that is.

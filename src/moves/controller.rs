@@ -1,7 +1,7 @@
 //! The runner and the built-in moves, as one controller.
 
-use super::built_in::ClimbConfig;
 use super::built_in::measure::{Obstacle, measure};
+use super::built_in::{Activity, ClimbConfig};
 use super::custom::{AnyMove, checkpoint, roll_back};
 use super::input::ClimbInput;
 use super::output::{ClimbOutput, Played};
@@ -196,6 +196,14 @@ impl ClimbController {
     /// Drops whatever it was doing, at once and with no hand-back, as for a teleport. Stamina is kept.
     pub fn reset(&mut self) {
         self.state = ClimbState { stamina: self.state.stamina, ..ClimbState::new(self.state.up, self.state.capsule) };
+    }
+
+    /// Turns a swimmer about its own axis, which needs no room. Every other move decides its own facing.
+    pub(crate) fn set_heading(&mut self, forward: Vec3) {
+        if matches!(self.state.mode, Activity::Swim(_)) {
+            let axes = self.body_config.axes;
+            self.state.rotation = axes.orient(forward, self.state.rotation * axes.up());
+        }
     }
 
     /// Sets stamina, from 0 to 1.

@@ -93,6 +93,13 @@ impl TurnSmoother {
         Ok(())
     }
 
+    /// [`face`](Self::face), but the lean and the ride on a turning surface go on.
+    pub(crate) fn set_heading(&mut self, forward: Vec3, up: Vec3) -> Result<(), Error> {
+        let TurnState { lean, anchor, .. } = self.state;
+        self.state = TurnState { lean, anchor, ..TurnState::facing(forward, up)? };
+        Ok(())
+    }
+
     /// The settings.
     pub fn config(&self) -> &TurnConfig {
         &self.config

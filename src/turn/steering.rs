@@ -48,6 +48,7 @@ impl Steering<'_> {
             _ => {
                 // The surface has already turned this frame, from a pose that was never seen.
                 let spin = support.and_then(|id| scout.surface(id)).map_or(0.0, |on| on.angular_velocity.dot(state.up));
+                let spin = if spin != 0.0 && support.is_some_and(|id| scout.carries(id)) { spin } else { 0.0 };
                 state.anchor = support.map(|surface| Anchor::new(scout, surface));
                 self.rotate(spin * dt);
             }

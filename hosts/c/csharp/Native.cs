@@ -66,6 +66,12 @@ namespace Clamber
         public static extern ClamberStatus clamber_character_set_config(ClamberCharacter* character, ClamberConfig* config);
 
         /// <summary>
+        ///  Turns it to face `forward` at once, and changes nothing else. It keeps this heading through the next update.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_set_heading", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_set_heading(ClamberCharacter* character, ClamberVec3 forward);
+
+        /// <summary>
         ///  Changes the direction opposite to gravity.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_set_up", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -1490,6 +1490,9 @@ ClamberStatus clamber_character_suspend(struct ClamberCharacter *character);
 // Swaps the settings while playing.
 ClamberStatus clamber_character_set_config(struct ClamberCharacter *character, const struct ClamberConfig *config);
 
+// Turns it to face `forward` at once, and changes nothing else. It keeps this heading through the next update.
+ClamberStatus clamber_character_set_heading(struct ClamberCharacter *character, struct ClamberVec3 forward);
+
 // Changes the direction opposite to gravity.
 ClamberStatus clamber_character_set_up(struct ClamberCharacter *character, struct ClamberVec3 up);
 

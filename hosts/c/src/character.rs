@@ -345,6 +345,15 @@ pub unsafe extern "C" fn clamber_character_set_config(
     })
 }
 
+/// Turns it to face `forward` at once, and changes nothing else. It keeps this heading through the next update.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_set_heading(
+    character: *mut ClamberCharacter,
+    forward: ClamberVec3,
+) -> ClamberStatus {
+    guarded(|| unsafe { edit(character, |character| character.set_heading(forward)) })
+}
+
 /// Changes the direction opposite to gravity.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_set_up(character: *mut ClamberCharacter, up: ClamberVec3) -> ClamberStatus {

@@ -82,6 +82,16 @@ impl Runner<'_, '_, '_> {
             };
     }
 
+    /// Draws up the legs of a blocked climber that holds crouch. It may have stood up in a pocket that it came into tucked.
+    pub(super) fn duck(&mut self, dt: f32) {
+        let (now, standing) = (self.body.capsule().height, self.body.scene.body.capsule.height);
+        let has_cause =
+            matches!(self.state.mode, Activity::Wall(_)) && (self.state.refusal.is_some() || now < standing);
+        if let Some(least) = self.now.input.tuck_height.filter(|_| has_cause && self.now.input.crouch) {
+            self.body.tuck((now - GROWTH * standing * dt).max(least));
+        }
+    }
+
     /// Lets a short body's legs down once it has room, as walking would. A host that gives no `tuck_height` keeps its own
     /// capsule.
     pub(super) fn stand_tall(&mut self, dt: f32) {

@@ -190,6 +190,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
         self.ride(frame.dt);
         self.straighten_collider(frame.dt);
+        self.duck(frame.dt);
         self.stand_tall(frame.dt);
         self.probe_water();
         if self.is_in_a_move() {

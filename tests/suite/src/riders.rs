@@ -103,3 +103,23 @@ fn a_body_on_a_head_is_carried_from_the_moment_that_the_head_is_marked() {
         world.set_allows(pair[0].1, Allows::STAND).unwrap();
     }
 }
+
+#[test]
+fn a_body_that_lands_on_a_spinning_head_keeps_its_heading() {
+    let (mut world, dt) = (ParryWorld::new(), 1.0 / 20.0);
+    world.add_box([9.0, 0.5, 9.0], Pose::at(Vec3::NEG_Y * 0.5)).unwrap();
+    let mut pair = [0.0, 2.5].map(|height| {
+        let character = Character::new(CharacterConfig::default(), Vec3::Y * height).unwrap();
+        (character, world.add(capsule(1.0), character.output().body.pose).unwrap())
+    });
+    for frame in 0..20 {
+        pair[0].0.set_heading(Quat::from_rotation_y(0.5 * frame as f32) * Vec3::NEG_Z).unwrap();
+        for (character, own) in &mut pair {
+            let output = character.update(&world.view().ignoring(*own), &CharacterInput::default(), dt).unwrap();
+            world.move_to(*own, output.body.pose, dt).unwrap();
+        }
+    }
+    let rider = pair[1].0.output();
+    assert!(rider.ground.is_some_and(|ground| ground.surface == pair[0].1));
+    assert_eq!(rider.turn.forward, Vec3::NEG_Z);
+}

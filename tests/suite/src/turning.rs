@@ -1,10 +1,10 @@
 //! `TurnSmoother` on its own, and inside a character.
 
 use clamber::{
-    Axes, CharacterInput, Event, Facing, ParryWorld, Pose, Quat, TurnClip, TurnConfig, TurnInput, TurnOutput,
-    TurnSmoother, Vec3,
+    Axes, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Facing, Mode, ParryWorld, Pose, Quat,
+    TurnClip, TurnConfig, TurnInput, TurnOutput, TurnSmoother, Vec3,
 };
-use testbed::{Level, Setup, assert_near};
+use testbed::{Level, ParryHost, Piece, Setup, assert_near};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -173,4 +173,50 @@ fn it_turns_about_any_axis_and_rides_a_platform() {
         assert_near!(degrees_of(output.forward), frame as f32, 0.01);
         assert_eq!(output.yaw_rate, 0.0);
     }
+}
+
+/// Holds the stick forward and up, and before each frame sets the heading to what `heading` gives for that frame.
+fn turned_by_script(level: Level, frames: u32, heading: impl Fn(u32) -> Vec3) -> Vec<CharacterOutput> {
+    let world = ParryHost::new(&level).world;
+    let mut character = Character::new(CharacterConfig::DEFAULT, Vec3::ZERO).unwrap();
+    let input = CharacterInput::DEFAULT.with_movement(Vec3::NEG_Z).with_wall_movement([0.0, 1.0]);
+    let play = |frame| {
+        character.set_heading(heading(frame)).unwrap();
+        character.update(&world, &input, DT).unwrap()
+    };
+    (0..frames).map(play).collect()
+}
+
+#[test]
+fn a_heading_that_a_script_sets_every_frame_is_kept_and_the_body_strafes() {
+    let last = *turned_by_script(Level::on_floor([]), 120, |frame| bearing(frame as f32)).last().unwrap();
+    assert_near!(degrees_of(last.root.rotation * Vec3::NEG_Z), 119.0, 0.01);
+    assert_near!(last.body.velocity.distance(Vec3::NEG_Z * CharacterConfig::DEFAULT.mover.run_speed), 0.0, 1e-3);
+}
+
+#[test]
+fn a_body_that_a_script_keeps_turning_still_climbs_and_faces_its_wall() {
+    let wall = Piece::block([-3.0, 0.0, -40.0], [3.0, 4.0, -2.0]);
+    let frames = turned_by_script(Level::on_floor([wall]), 360, |frame| bearing(0.1 * frame as f32));
+    let climbing = frames.iter().rfind(|output| output.mode == Mode::Climb).unwrap();
+    assert_near!(degrees_of(climbing.turn.forward), 0.0, 0.1);
+    assert_near!(frames[359].root.position.y, 4.0, 0.01);
+}
+
+#[test]
+fn a_script_turns_a_swimmer() {
+    let pool = Piece::water([-30.0, 0.0, -30.0], [30.0, 3.0, 30.0]);
+    let last = *turned_by_script(Level::on_floor([pool]), 120, |_| bearing(90.0)).last().unwrap();
+    assert!(last.mode == Mode::Swim && last.body.velocity.z < -1.0, "{last:?}");
+    assert_near!(degrees_of(last.turn.forward), 90.0, 0.01);
+}
+
+#[test]
+fn a_heading_with_no_level_part_is_refused() {
+    let mut character = Character::new(CharacterConfig::DEFAULT, Vec3::ZERO).unwrap();
+    let before = character;
+    for forward in [Vec3::Y, Vec3::ZERO, Vec3::NAN] {
+        assert!(character.set_heading(forward).unwrap_err().to_string().contains("forward"));
+    }
+    assert_eq!(character, before);
 }

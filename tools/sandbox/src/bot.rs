@@ -336,7 +336,7 @@ fn can_get_away(rig: &mut Rig) -> bool {
     let ways = ["w", "s", "a", "d", "wa", "wd", "sa", "sd"];
     // A player with no stamina rests first.
     let rests = ["", "4:-"].into_iter().take(1 + usize::from(rig.setup.config.climb.stamina.enabled));
-    let presses = rests.flat_map(|rest| ["", "j", "c", "x"].map(|press| (rest, press)));
+    let presses = rests.flat_map(|rest| ["", "j", "c", "x", "k"].map(|press| (rest, press)));
     let mut tries = presses.flat_map(|(rest, press)| ways.map(|way| format!("{rest} 2:{way}{press}")));
     tries.any(|hold| {
         rig.with_world(|world, character| {

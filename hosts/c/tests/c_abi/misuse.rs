@@ -69,6 +69,7 @@ fn every_function_refuses_null() {
             clamber_character_place(null_mut(), null(), ClamberBody::default(), null_mut()),
             clamber_character_suspend(null_mut()),
             clamber_character_set_config(null_mut(), null()),
+            clamber_character_set_heading(null_mut(), zero),
             clamber_character_set_up(null_mut(), zero),
             clamber_character_set_stamina(null_mut(), 1.0),
             clamber_character_shift_origin(null_mut(), zero),
@@ -125,7 +126,7 @@ fn every_function_refuses_null() {
             clamber_pilot_load(null_mut(), null(), 0),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 65]);
+    assert_eq!(statuses, [NullPointer; 66]);
     assert_eq!(statuses.len(), include_str!("../../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 

@@ -228,6 +228,7 @@ macro_rules! scenario_tests {
                 a_body_that_climbs_out_of_a_crouch_stands_tall
                 a_slope_of_slivers_either_side_of_the_walkable_angle_does_not_flicker
                 a_body_that_is_pushed_into_a_crease_of_rough_rock_keeps_still
+                a_climber_that_is_blocked_tucks_while_crouch_is_held
             }
             links {
                 a_link_up_a_wall_over_a_fence_or_across_a_gap_is_found_and_taken

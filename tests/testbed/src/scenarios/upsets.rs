@@ -8,7 +8,7 @@ use crate::town::extruded;
 use crate::yard::corridor;
 use crate::{Level, Piece, Setup, assert_near};
 use clamber::Mode::{Air, Climb, Ground, Hang};
-use clamber::{Allows, Event, Move, Quat, Vec3};
+use clamber::{Allows, CharacterConfig, Event, Move, Quat, Vec3};
 
 pub fn a_turn_of_gravity_leaves_the_body_inside_a_corridor(setup: Setup) {
     for (width, degrees) in [(1.2, 60.0), (1.2, 90.0), (0.8, 75.0), (0.7, -120.0), (1.2, 180.0)] {
@@ -100,6 +100,17 @@ pub fn a_body_that_climbs_out_of_a_crouch_stands_tall(setup: Setup) {
     rig.until("3:wk", |frame| frame.feet.y > 1.0);
     assert!(rig.now.output.crouched);
     assert!(always(&rig.play("0.4:w"), Climb) && !rig.now.output.crouched);
+}
+
+pub fn a_climber_that_is_blocked_tucks_while_crouch_is_held(setup: Setup) {
+    let roof = Piece::block([-9.0, 5.0, -9.0], [9.0, 6.0, 9.0]).allowing(Allows::STAND);
+    let mut rig = setup.spawn(Level::on_floor([Piece::wall(9.0, 2.0), roof]), Vec3::ZERO);
+    rig.play("5:w");
+    assert!(rig.now.mode == Climb && !rig.now.output.crouched);
+    assert!(always(&rig.play("2:wk"), Climb));
+    let CharacterConfig { body, mover, .. } = setup.config;
+    assert_near!(rig.now.center().y, 5.0 - body.skin - 0.5 * mover.crouch_height, 0.05);
+    assert!(always(&rig.play("1:s"), Climb) && !rig.now.output.crouched);
 }
 
 pub fn a_slope_of_slivers_either_side_of_the_walkable_angle_does_not_flicker(setup: Setup) {
