@@ -17,7 +17,7 @@ pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
 pub use ladder::Ladder;
 pub use observe::{Observation, Observed};
 pub use scout::MAX_QUERIES_PER_STEP;
-pub(crate) use scout::Scout;
+pub(crate) use scout::{MAX_DEPTH, Scout};
 pub use water::Water;
 
 use glam::Vec3;

@@ -13,7 +13,7 @@ use glam::Vec3;
 pub const MAX_QUERIES_PER_STEP: u32 = 128;
 
 /// Deeper water is no different to a swimmer, and this leaves room to add to it.
-const MAX_DEPTH: f32 = 0.5 * HUGE;
+pub(crate) const MAX_DEPTH: f32 = 0.5 * HUGE;
 
 /// After a bad answer it stops asking and reports everything as blocked, so that callers need no error paths:
 /// they work on a copy of their state, and drop it if [`finish`](Self::finish) fails.

@@ -2,7 +2,7 @@
 
 use super::senses::Senses;
 use crate::motion::{QueryCapsule, Scene};
-use crate::query::Water;
+use crate::query::{MAX_DEPTH, Water};
 
 /// The most strides up through a stack. Each passes at least two volumes, or else a radius of thin ones.
 const MAX_STRIDES: usize = 64;
@@ -29,5 +29,6 @@ pub(crate) fn water_column(scene: &Scene, shape: &QueryCapsule) -> Option<Water>
         let further = top_from(top + stride);
         (water.depth, stride) = (further.unwrap_or(top), if further.is_some() { stride } else { 0.5 * stride });
     }
-    Some(water)
+    // Water with no top, such as a half-space on its side, adds its whole depth at each stride.
+    Some(Water { depth: water.depth.min(MAX_DEPTH), ..water })
 }
