@@ -1,13 +1,14 @@
 //! Characters that go to a goal by themselves.
 
+use crate::clock::StepLength;
 use crate::convert::{ToBevy, ToCore};
 use crate::input::Presses;
 use crate::world::AvianWorld;
 use crate::{Clamber, ClamberError, ClamberRoutes, Problem};
-use avian3d::prelude::{CollisionLayers, Physics};
+use avian3d::prelude::CollisionLayers;
 use bevy::prelude::*;
 use clamber::pilot::PilotConfig;
-use clamber_planner::{Navigation, Navigator, PlannerError};
+use clamber_planner::{Navigation, Navigator, NoRoute, PlannerError};
 
 /// Takes a [`Clamber`] to a place, over [`ClamberRoutes`]. While it has one, the sticks and buttons of the character's
 /// [`ClamberInput`](crate::ClamberInput) are ignored; pushes and triggers still count.
@@ -21,6 +22,8 @@ pub struct ClamberGoal {
     /// How fast to walk.
     pub pilot: PilotConfig,
     navigator: Navigator,
+    /// Whether there are no routes, and none on the way.
+    lacks_routes: bool,
     /// What was last refused, and whether the game is still to be told.
     refusal: Option<PlannerError>,
     is_news: bool,
@@ -36,6 +39,7 @@ impl ClamberGoal {
     pub fn status(&self) -> Navigation {
         let is_heard = self.navigator.goal() == self.place.map(ToCore::core);
         match self.navigator.status() {
+            _ if self.lacks_routes && self.place.is_some() => Navigation::NoRoute(NoRoute::NotBaked),
             Navigation::Going => Navigation::Going,
             _ if !is_heard && self.place.is_some() => Navigation::Planning,
             status => status,
@@ -55,17 +59,26 @@ pub(crate) fn navigate(
     mut characters: Query<Navigated>,
     all_routes: Query<&ClamberRoutes>,
     world: AvianWorld,
-    time: Res<Time<Physics>>,
+    length: Res<StepLength>,
     mut errors: MessageWriter<ClamberError>,
 ) {
-    let dt = crate::character::step_length(&time);
+    let dt = length.0;
     characters.par_iter_mut().for_each(|(entity, mut goal, clamber, mut presses, layers)| {
         let routes = goal.routes.map_or(all_routes.iter().next(), |routes| all_routes.get(routes).ok());
+        goal.lacks_routes = routes.is_none_or(|routes| routes.planner().is_none() && !routes.is_baking());
         let (Some(planner), Some(character)) = (routes.and_then(ClamberRoutes::planner), clamber.character()) else {
+            // The path that it had was on routes that are gone.
+            (goal.navigator, goal.is_news, presses.piloted) = (Navigator::default(), false, None);
             return;
         };
         let ClamberGoal { place, pilot, navigator, refusal, is_news, .. } = &mut *goal;
         let query = world.as_stepped(Some(entity), layers.copied().unwrap_or_default());
+        // A navigator keeps its verdict for a while as a quarry moves. A goal that jumps is a new one, and has none yet.
+        let width = 2.0 * character.climber().body_config().capsule.radius;
+        let has_jumped = navigator.goal().zip(*place).is_some_and(|(old, new)| old.distance(new.core()) > width);
+        if has_jumped && matches!(navigator.status(), Navigation::NoRoute(_)) {
+            *navigator = Navigator::default();
+        }
         let output = navigator.set_goal(place.map(ToCore::core)).and_then(|()| {
             navigator.set_config(*pilot)?;
             Ok(navigator.update(&query, planner, character, dt)?)

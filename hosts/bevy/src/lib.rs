@@ -11,6 +11,7 @@
 struct CodeInTheManual;
 
 mod character;
+mod clock;
 pub mod config;
 mod convert;
 mod easing;
@@ -18,6 +19,7 @@ mod easing;
 mod gizmos;
 #[cfg(feature = "planner")]
 mod goal;
+mod hierarchy;
 mod input;
 mod messages;
 mod moves;
@@ -27,6 +29,7 @@ mod probes;
 mod routes;
 mod skeleton;
 mod world;
+mod writes;
 
 pub use character::{Clamber, ClamberBehaviors};
 pub use clamber::{
@@ -58,7 +61,7 @@ pub mod prelude {
     pub use crate::{ClamberGoal, ClamberRoutes};
 }
 
-use avian3d::prelude::PhysicsSystems;
+use avian3d::prelude::{PhysicsSystems, RigidBody};
 use bevy::app::AnimationSystems;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
@@ -104,6 +107,8 @@ impl Plugin for ClamberPlugin {
         let fixed = [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()];
         easing::add_systems(app);
         app.insert_resource(StepsAreFixed(fixed.contains(&self.schedule)))
+            .init_resource::<clock::StepLength>()
+            .init_resource::<world::AnimatedColliders>()
             .register_type::<ClamberConfig>()
             .register_type::<FootIkConfig>()
             .register_type::<Unclimbable>()
@@ -127,16 +132,36 @@ impl Plugin for ClamberPlugin {
             )
             .add_systems(
                 self.schedule,
-                (input::catch_presses, character::step, character::publish).chain().in_set(ClamberSystems::Step),
+                (writes::follow_reparenting, writes::copy_body_writes, writes::catch::<()>)
+                    .chain()
+                    .after(PhysicsSystems::First)
+                    .before(PhysicsSystems::Prepare),
             )
-            .add_systems(Last, (input::catch_presses, messages::log_errors))
+            .add_systems(
+                self.schedule,
+                (
+                    (clock::measure, world::sample_step).chain(),
+                    input::catch_presses,
+                    // For a system that is ordered only before this set.
+                    writes::catch::<Without<RigidBody>>,
+                    character::step,
+                    (character::publish, writes::note_body_poses, easing::forget_writes),
+                )
+                    .chain()
+                    .in_set(ClamberSystems::Step),
+            )
+            .add_systems(Last, (input::catch_presses, messages::log_errors, world::sample_frame))
             .add_systems(First, skeleton::restore.in_set(ClamberSystems::RestoreBones))
             .add_systems(PostUpdate, skeleton::bind.before(AnimationSystems).before(ClamberSystems::PoseBones))
             .add_systems(PostUpdate, (skeleton::solve, skeleton::write).chain().in_set(ClamberSystems::PoseBones));
         #[cfg(feature = "planner")]
-        app.add_systems(
+        app.add_systems(Last, routes::watch_level.after(world::sample_frame)).add_systems(
             self.schedule,
-            (routes::bake, goal::navigate).chain().before(character::step).in_set(ClamberSystems::Step),
+            (routes::watch_level, routes::fit_to_figures, routes::bake, goal::navigate)
+                .chain()
+                .after(world::sample_step)
+                .before(character::step)
+                .in_set(ClamberSystems::Step),
         );
     }
 }

@@ -1,11 +1,14 @@
 //! Bakes the level's routes in the background, and keeps them up with it.
 
 use crate::convert::{ToBevy, ToCore};
-use crate::world::Scenery;
-use crate::{ClamberConfig, ClamberError, Problem};
+use crate::skeleton::Binding;
+use crate::world::{Edits, Scenery, SceneryPiece};
+use crate::{ClamberConfig, ClamberError, ClamberGoal, Problem};
 use avian3d::prelude::CollisionLayers;
-use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
+use clamber::{ClimbConfig, FigureRig};
 use clamber_planner::{Geometry, Planner, PlannerConfig, PlannerError};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -13,18 +16,24 @@ use std::thread::JoinHandle;
 
 /// A navmesh and its links, for one kind of character. Spawn one, and each [`ClamberGoal`](crate::ClamberGoal) uses it.
 ///
-/// It is baked from the static colliders, on other threads. When one of those is added, moved or removed, that part is
-/// baked again, and the old routes serve meanwhile. Its `CollisionLayers` choose the colliders, as a character's do.
+/// It is baked from the static colliders, on other threads. When one of those is added, changed or removed, that part
+/// is baked again, and the old routes serve meanwhile. Its `CollisionLayers` choose the colliders, as a character's do.
 #[derive(Component, Debug)]
 pub struct ClamberRoutes {
     config: PlannerConfig,
+    /// The character whose figure the config is fitted to, and its rig.
+    figure: Option<(Entity, FigureRig)>,
     planner: Option<Arc<Planner>>,
-    saved: Option<Vec<u8>>,
+    /// It is kept until a figure is fitted, as it may have been baked for that.
+    saved: Option<Arc<[u8]>>,
     job: Option<JoinHandle<Result<Planner, PlannerError>>>,
     /// The bits of the share of the job that is done.
     progress: Arc<AtomicU32>,
     /// The colliders in the latest bake.
-    baked: EntityHashSet,
+    baked: EntityHashMap<SceneryPiece>,
+    layers: CollisionLayers,
+    /// Whether `saved` is still to be tried with this config.
+    tries_saved: bool,
     is_stale: bool,
 }
 
@@ -36,7 +45,8 @@ impl Default for ClamberRoutes {
 
 impl From<PlannerConfig> for ClamberRoutes {
     fn from(config: PlannerConfig) -> Self {
-        Self { config, planner: None, saved: None, job: None, progress: default(), baked: default(), is_stale: true }
+        let (figure, planner, saved, job, progress, baked, layers) = default();
+        Self { config, figure, planner, saved, job, progress, baked, layers, tries_saved: true, is_stale: true }
     }
 }
 
@@ -56,7 +66,7 @@ impl ClamberRoutes {
     /// the config, the reason is logged, and it bakes.
     #[must_use]
     pub fn with_saved(self, bytes: Vec<u8>) -> Self {
-        Self { saved: Some(bytes), ..self }
+        Self { saved: Some(bytes.into()), ..self }
     }
 
     /// The latest bake, once there is one.
@@ -69,7 +79,7 @@ impl ClamberRoutes {
         self.job.as_ref().map(|_| f32::from_bits(self.progress.load(Ordering::Relaxed)))
     }
 
-    /// Looks for changes in the level. This is needed only after changing a collider's markings.
+    /// Looks for changes in the level. This is needed only after one that bypasses change detection.
     pub fn refresh(&mut self) {
         self.is_stale = true;
     }
@@ -79,16 +89,32 @@ impl ClamberRoutes {
         self.planner().into_iter().flat_map(Planner::links).map(|link| [link.start.bevy(), link.end.bevy()])
     }
 
+    /// Whether a bake is under way, or about to be.
+    pub(crate) fn is_baking(&self) -> bool {
+        self.is_stale || self.job.is_some()
+    }
+
+    /// The config to bake with.
+    fn fitted_config(&self) -> PlannerConfig {
+        let (mut fitted, character) = (self.config, self.config.character);
+        let fit =
+            |(_, rig): &(Entity, FigureRig)| -> ClimbConfig { rig.fit(character.climb, character.body.capsule.height) };
+        fitted.character.climb = self.figure.as_ref().map_or(character.climb, fit);
+        if fitted.validate().is_ok() { fitted } else { self.config }
+    }
+
     fn start_baking(&mut self, world: clamber::ParryWorld) {
-        let (config, last, saved, progress) =
-            (self.config, self.planner.clone(), self.saved.take(), self.progress.clone());
+        let (config, progress) = (self.fitted_config(), self.progress.clone());
+        let last = self.planner.clone().filter(|last| last.config() == config);
+        let saved = if self.figure.is_some() { self.saved.take() } else { self.saved.clone() };
+        let saved = saved.filter(|_| std::mem::take(&mut self.tries_saved));
         progress.store(0, Ordering::Relaxed);
         // Not a task: the planner has a pool of its own, and would hold one of Bevy's threads while it waited.
         self.job = Some(std::thread::spawn(move || {
             let (geometry, report) =
                 (Geometry::from(&world), |share: f32| progress.store(share.to_bits(), Ordering::Relaxed));
             let load =
-                |bytes: Vec<u8>| Planner::load(&bytes, config, &geometry).inspect_err(|error| warn!("{error}")).ok();
+                |bytes: Arc<[u8]>| Planner::load(&bytes, config, &geometry).inspect_err(|error| warn!("{error}")).ok();
             match (saved.and_then(load), last) {
                 (Some(loaded), _) => Ok(loaded),
                 (None, Some(last)) => last.rebake(&world, &geometry, report),
@@ -98,15 +124,54 @@ impl ClamberRoutes {
     }
 }
 
+/// It runs in each step, and in each frame so as to miss no removal.
+pub(crate) fn watch_level(
+    mut all_routes: Query<(&mut ClamberRoutes, Option<&CollisionLayers>), Allow<Disabled>>,
+    scenery: Scenery,
+    mut edits: Edits,
+) {
+    if all_routes.is_empty() {
+        return;
+    }
+    let edited = edits.take(&scenery);
+    for (mut routes, layers) in &mut all_routes {
+        let layers = layers.copied().unwrap_or_default();
+        let differs = |entity: &Entity| scenery.piece(*entity, layers).as_ref() != routes.baked.get(entity);
+        if !routes.is_stale && (layers != routes.layers || edited.iter().any(differs)) {
+            routes.is_stale = true;
+        }
+        routes.layers = layers;
+    }
+}
+
+/// A figure changes what its character can reach, so routes follow the first one that uses them, for as long as it does.
+pub(crate) fn fit_to_figures(
+    mut all_routes: Query<(Entity, &mut ClamberRoutes)>,
+    figures: Query<(Entity, &ClamberGoal, &Binding)>,
+) {
+    for (index, (entity, mut routes)) in all_routes.iter_mut().enumerate() {
+        let fit_of = |(character, goal, binding): (Entity, &ClamberGoal, &Binding)| {
+            let is_user = goal.routes.map_or(index == 0, |used| used == entity);
+            Some((character, *binding.fitted_rig().filter(|_| is_user)?))
+        };
+        let same = routes.figure.and_then(|(character, _)| fit_of(figures.get(character).ok()?));
+        let figure = same.or_else(|| figures.iter().find_map(fit_of));
+        if figure.is_some() && figure != routes.figure {
+            let before = routes.fitted_config();
+            routes.figure = figure;
+            if routes.fitted_config() != before {
+                (routes.is_stale, routes.tries_saved) = (true, true);
+            }
+        }
+    }
+}
+
 pub(crate) fn bake(
-    mut all_routes: Query<(Entity, &mut ClamberRoutes, Option<&CollisionLayers>)>,
-    mut scenery: Scenery,
+    mut all_routes: Query<(Entity, &mut ClamberRoutes)>,
+    scenery: Scenery,
     mut errors: MessageWriter<ClamberError>,
 ) {
-    let removed = scenery.removed();
-    for (entity, mut routes, layers) in &mut all_routes {
-        let layers = layers.copied().unwrap_or_default();
-        routes.is_stale |= scenery.has_changed(layers) || removed.iter().any(|gone| routes.baked.contains(gone));
+    for (entity, mut routes) in &mut all_routes {
         // A bake that panicked has said so itself.
         match routes.job.take_if(|job| job.is_finished()).and_then(|job| job.join().ok()) {
             Some(Ok(planner)) => {
@@ -120,7 +185,7 @@ pub(crate) fn bake(
         }
         if routes.is_stale && routes.job.is_none() {
             let world;
-            ((world, routes.baked), routes.is_stale) = (scenery.snapshot(layers), false);
+            ((world, routes.baked), routes.is_stale) = (scenery.snapshot(routes.layers), false);
             routes.start_baking(world);
         }
     }

@@ -85,4 +85,7 @@ pub enum NoRoute {
     /// Each way that was planned turned out to be blocked.
     #[error("no route: every way that was tried is blocked")]
     Blocked,
+    /// There are no routes to plan on, and no bake is under way: it failed, or was never asked for. A host reports this.
+    #[error("no route: the level has no baked routes")]
+    NotBaked,
 }

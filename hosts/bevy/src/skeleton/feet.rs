@@ -40,6 +40,13 @@ impl Feet {
         }
     }
 
+    pub fn reset(&mut self) {
+        match self {
+            Self::Two(solver) => solver.reset(),
+            Self::Four(solver) => solver.reset(),
+        }
+    }
+
     pub fn place(&mut self, pose: &mut Pose, frame: &Frame, footsteps: &mut Vec<Footstep>) -> Result<Pace, Error> {
         match self {
             Self::Two(solver) => place(solver, pose, frame, footsteps),

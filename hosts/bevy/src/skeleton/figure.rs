@@ -4,7 +4,7 @@ use super::feet::{Frame, footsteps_of};
 use super::pose::Pose;
 use super::rig::Rig;
 use crate::convert::{ToBevy, ToCore};
-use crate::{ClamberConfig, Footstep, Mode};
+use crate::{Footstep, Mode};
 use bevy::prelude::*;
 use clamber::figure::{Joint, Joints};
 use clamber::{Axes, Error, Figure, FigureInput, FigureRig, Pace};
@@ -32,11 +32,6 @@ impl Biped {
         let rest = Joints::from_fn(|joint| rest.world(bones[joint]).core());
         let rig = FigureRig::from_rest(&Axes::Y_UP, &rest, [left_leg.toe.core(), right_leg.toe.core()]);
         Some(rig.and_then(|rig| Figure::new(rig, default())).map(|figure| Self { figure, bones }))
-    }
-
-    /// Tells the climber this figure's sizes.
-    pub fn fit(&self, config: &mut ClamberConfig) {
-        config.climb = self.figure.rig().fit(config.climb.into(), config.body.capsule.height).into();
     }
 
     /// `character` is what a [`Clamber`](crate::Clamber) has to say, if there is one.

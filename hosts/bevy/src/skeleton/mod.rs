@@ -2,28 +2,35 @@
 
 mod feet;
 mod figure;
+mod fit;
 mod names;
 mod pose;
 mod rig;
 
 pub use names::{BoneNames, LimbNames};
 
+use crate::clock::frame_length;
+use crate::hierarchy::TransformsMut;
 use crate::messages::Complaint;
 use crate::probes::recording;
 use crate::world::AvianWorld;
 use crate::{Clamber, ClamberConfig, ClamberDebug, ClamberError, ClamberOutput, FootIkConfig, Footstep, Problem};
 use crate::{Detail, Mode, StepsAreFixed};
-use avian3d::prelude::{CollisionLayers, Physics, PhysicsTime, TransformInterpolation};
+use avian3d::prelude::{CollisionLayers, Physics, TransformInterpolation};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use clamber::{Error, FigureWeights, Forecast, Pace, Striding};
 use feet::Feet;
 use figure::Biped;
+use fit::Fit;
 use pose::Pose;
-use rig::{Family, Rig};
+use rig::{Family, RestPoses, Rig, size_of};
 
 /// How long, in seconds, a model may take to load before its absence is an error. It is still waited for.
 const PATIENCE: f32 = 10.0;
+/// The share by which a model's size may change before it is measured again. It moves a hand by about a centimetre.
+const RESIZE: f32 = 0.005;
 
 /// Puts foot IK and climbing limbs on the bones under this entity, after they have been animated.
 ///
@@ -79,13 +86,29 @@ pub struct ClamberPace(Pace);
 #[derive(Component, Default)]
 pub(crate) struct Binding {
     bound: Option<Bound>,
+    /// What outlives a binding, for the next one.
+    rest_poses: RestPoses,
+    fit: Option<Fit>,
     waited: f32,
     reported: Option<Problem>,
+}
+
+impl Binding {
+    /// The rig that the character's config is fitted to.
+    #[cfg(feature = "planner")]
+    pub fn fitted_rig(&self) -> Option<&clamber::FigureRig> {
+        self.fit.as_ref().map(|fit| &fit.rig)
+    }
 }
 
 struct Bound {
     rig: Rig,
     solver: Solver,
+    /// What it was bound with.
+    size: f32,
+    names: Option<BoneNames>,
+    /// The character's count of teleports, as last seen.
+    teleports: u32,
     /// The config that `solver` was last offered. Change ticks would miss one set while there were no bones to solve.
     offered: Option<FootIkConfig>,
     /// Each joint's transform before and after IK, while IK is on it.
@@ -101,11 +124,21 @@ enum Solver {
 }
 
 impl Solver {
-    fn new(rig: &Rig, scale: Vec3) -> Result<Self, Error> {
+    fn new(rig: &Rig, size: f32) -> Result<Self, Error> {
         let mut locals: Vec<Transform> = rig.joints.iter().map(|joint| joint.rest).collect();
-        match Biped::new(rig, &Pose { joints: &rig.joints, locals: &mut locals, root: Transform::from_scale(scale) }) {
+        match Biped::new(
+            rig,
+            &Pose { joints: &rig.joints, locals: &mut locals, root: Transform::from_scale(Vec3::splat(size)) },
+        ) {
             Some(biped) => Ok(Self::Biped(biped?.into())),
             None => Feet::new(rig).map(Self::Feet),
+        }
+    }
+
+    fn reset(&mut self) {
+        match self {
+            Self::Biped(biped) => biped.figure.reset(),
+            Self::Feet(feet) => feet.reset(),
         }
     }
 }
@@ -114,7 +147,7 @@ type Unbound = (
     Entity,
     &'static ClamberSkeleton,
     &'static mut Binding,
-    Option<Ref<'static, BoneNames>>,
+    Option<&'static BoneNames>,
     Option<&'static mut ClamberConfig>,
 );
 
@@ -125,22 +158,29 @@ pub(crate) fn bind(
     mut errors: MessageWriter<ClamberError>,
 ) {
     for (entity, skeleton, mut binding, names, config) in &mut skeletons {
-        let is_current = |bound: &Bound| bound.rig.joints.iter().all(|joint| family.has(joint.entity));
-        if binding.bound.as_ref().is_some_and(is_current) && !names.as_ref().is_some_and(Ref::is_changed) {
+        let is_current = |bound: &Bound| {
+            bound.rig.is_intact(entity, &family)
+                && bound.names.as_ref() == names
+                && (bound.rig.size(entity, &family) / bound.size - 1.0).abs() <= RESIZE
+        };
+        if binding.bound.as_ref().is_some_and(is_current) {
             continue;
         }
         binding.waited += time.delta_secs();
-        let scale = family.transform(entity).scale;
-        let found =
-            Rig::find(entity, names.as_deref(), &mut family).and_then(|rig| Ok((Solver::new(&rig, scale)?, rig)));
+        let found = Rig::find(entity, names, &binding.rest_poses, &mut family)
+            .and_then(|rig| rig.map(|rig| Ok((Solver::new(&rig, family.size(entity))?, rig))).transpose());
         match found {
-            Ok((solver, rig)) => {
+            Ok(None) => binding.bound = None,
+            Ok(Some((solver, rig))) => {
+                let mut fit = None;
                 if let (Solver::Biped(biped), Some(mut config)) = (&solver, config.filter(|_| skeleton.fit_config)) {
-                    biped.fit(&mut config);
+                    fit = Some(Fit::apply(*biped.figure.rig(), binding.fit.as_ref(), &mut config));
                 }
-                let (animated, posed, footsteps) = default();
-                let bound = Bound { rig, solver, offered: None, animated, posed, footsteps, complaints: default() };
-                *binding = Binding { bound: Some(bound), ..default() };
+                let (rest_poses, size, names) = (rig.rest_poses(entity), rig.size(entity, &family), names.cloned());
+                let (teleports, offered, animated, posed, footsteps, complaints) = default();
+                let bound =
+                    Bound { rig, solver, size, names, teleports, offered, animated, posed, footsteps, complaints };
+                *binding = Binding { bound: Some(bound), rest_poses, fit, ..default() };
             }
             Err(problem) => {
                 // A scene's bones all arrive at once, so a few names are not yet a model.
@@ -175,14 +215,24 @@ pub(crate) fn solve(
     (time, fixed, physics): (Res<Time>, Res<Time<Fixed>>, Res<Time<Physics>>),
     steps_are_fixed: Res<StepsAreFixed>,
 ) {
-    let dt = if physics.is_paused() { 0.0 } else { time.delta_secs() * physics.relative_speed() };
+    let dt = frame_length(&time, &physics);
     skeletons.par_iter_mut().for_each(|mut it| {
-        let (Some(bound), Some((_, root))) = (&mut it.binding.bound, world.transforms_of(it.entity)) else { return };
-        let Bound { rig, solver, offered, animated, posed, footsteps, complaints } = bound;
+        let (Some(bound), Some(root)) = (&mut it.binding.bound, world.global(it.entity)) else { return };
+        let Bound { rig, solver, teleports, offered, animated, posed, footsteps, complaints, .. } = bound;
         animated.clear();
         animated.extend(rig.joints.iter().map(|joint| world.local(joint.entity).unwrap_or(joint.rest)));
         posed.clone_from(animated);
+        // Squash and stretch go on top of the pose.
+        let root = root.with_scale(Vec3::splat(size_of(root.scale)));
         let mut pose = Pose { joints: &rig.joints, locals: posed, root };
+        let latest = it.character.map_or(*teleports, |(clamber, ..)| clamber.teleports);
+        let is_collapsed = pose.is_collapsed(rig.limbs());
+        if std::mem::replace(teleports, latest) != latest || is_collapsed {
+            solver.reset();
+        }
+        if is_collapsed {
+            return;
+        }
 
         let share = if steps_are_fixed.0 && it.is_interpolated { fixed.overstep_fraction() } else { 1.0 };
         let character = it.character.map(|(clamber, output, _)| {
@@ -226,7 +276,7 @@ pub(crate) fn solve(
 /// Apart from [`solve`], which reads the transforms of everything.
 pub(crate) fn write(
     mut skeletons: Query<(Entity, &mut Binding), With<ClamberSkeleton>>,
-    mut transforms: Query<&mut Transform>,
+    mut transforms: TransformsMut,
     mut footsteps: MessageWriter<Footstep>,
     mut errors: MessageWriter<ClamberError>,
 ) {
@@ -243,7 +293,7 @@ pub(crate) fn write(
 }
 
 /// A bone that no clip drives would otherwise gather IK on IK.
-pub(crate) fn restore(mut skeletons: Query<&mut Binding>, mut transforms: Query<&mut Transform>) {
+pub(crate) fn restore(mut skeletons: Query<&mut Binding, Allow<Disabled>>, mut transforms: TransformsMut) {
     for bound in skeletons.iter_mut().filter_map(|binding| binding.into_inner().bound.as_mut()) {
         for ((joint, animated), posed) in bound.rig.joints.iter().zip(&bound.animated).zip(bound.posed.drain(..)) {
             if let Some(mut bone) = transforms.get_mut(joint.entity).ok().filter(|bone| **bone == posed) {

@@ -2,6 +2,9 @@
 
 use bevy::prelude::*;
 
+/// A bone's scale that is a tenth of that of a model in millimetres.
+const COLLAPSED_SCALE: f32 = 1e-4;
+
 /// An entity on the way from the character to the end of a limb. Parents come before their children.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Joint {
@@ -24,6 +27,11 @@ impl Pose<'_> {
 
     fn above(&self, joint: usize) -> Transform {
         self.joints[joint].parent.map_or(self.root, |parent| self.world(parent))
+    }
+
+    /// Whether a limb is scaled to nothing, as games do to hide it or the whole model. IK has no answer for that.
+    pub fn is_collapsed(&self, mut limbs: impl Iterator<Item = [usize; 3]>) -> bool {
+        limbs.any(|[_, middle, _]| self.world(middle).scale.abs().min_element() < COLLAPSED_SCALE)
     }
 
     pub fn set_rotation(&mut self, joint: usize, rotation: Quat) {

@@ -3,6 +3,9 @@
 use super::names::{BoneNames, LimbNames};
 use super::pose::{Joint, Pose};
 use crate::Problem;
+use crate::hierarchy::{Parents, TransformsMut};
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use clamber::figure::bones::{find_bone, is_finger, is_head};
@@ -11,17 +14,31 @@ use std::f32::consts::PI;
 /// From the ankle to a toe joint that has no bone, in leg lengths.
 const GUESSED_TOE: f32 = 0.17;
 
+/// The uniform scale that has the same volume.
+pub(super) fn size_of(scale: Vec3) -> f32 {
+    scale.element_product().abs().cbrt()
+}
+
+/// A bone's parent and its rest pose under that. A clip or IK has moved the bone by the time that it is bound again.
+pub(super) type RestPoses = EntityHashMap<(Entity, Transform)>;
+
 #[derive(SystemParam)]
 pub(crate) struct Family<'w, 's> {
-    children: Query<'w, 's, &'static Children>,
-    parents: Query<'w, 's, &'static ChildOf>,
-    names: Query<'w, 's, &'static Name>,
-    transforms: Query<'w, 's, &'static mut Transform>,
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
+    parents: Parents<'w, 's>,
+    names: Query<'w, 's, &'static Name, Allow<Disabled>>,
+    transforms: TransformsMut<'w, 's>,
 }
 
 impl Family<'_, '_> {
-    pub fn has(&self, entity: Entity) -> bool {
-        self.transforms.contains(entity)
+    fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.parents.get(entity).ok().map(ChildOf::parent)
+    }
+
+    /// The uniform scale that `entity` is drawn at. Squash and stretch keep their volume, and so leave it alone.
+    pub fn size(&self, entity: Entity) -> f32 {
+        let line = std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
+        size_of(line.map(|entity| self.transform(entity).scale).product())
     }
 
     fn is_finger(&self, entity: Entity) -> bool {
@@ -70,7 +87,37 @@ impl Leg {
 }
 
 impl Rig {
-    pub fn find(character: Entity, names: Option<&BoneNames>, family: &mut Family) -> Result<Self, Problem> {
+    pub fn limbs(&self) -> impl Iterator<Item = [usize; 3]> {
+        self.legs.iter().map(|leg| leg.joints).chain(self.arms.iter().copied())
+    }
+
+    fn parent_of(&self, joint: &Joint, character: Entity) -> Entity {
+        joint.parent.map_or(character, |parent| self.joints[parent].entity)
+    }
+
+    /// Whether every joint is still there, under the same parent.
+    pub fn is_intact(&self, character: Entity, family: &Family) -> bool {
+        self.joints.iter().all(|joint| family.parent(joint.entity) == Some(self.parent_of(joint, character)))
+    }
+
+    /// The scale that the skeleton is drawn at, whether it is the character's, an ancestor's or the model's.
+    pub fn size(&self, character: Entity, family: &Family) -> f32 {
+        family.size(self.parent_of(&self.joints[self.pelvis], character))
+    }
+
+    /// Those of the pelvis and the bones under it. What is above it places the model, and is the game's to change.
+    pub fn rest_poses(&self, character: Entity) -> RestPoses {
+        let bones = self.joints[self.pelvis..].iter();
+        bones.map(|joint| (joint.entity, (self.parent_of(joint, character), joint.rest))).collect()
+    }
+
+    /// With `None`, the bones are there but are scaled to nothing, so they cannot be measured yet.
+    pub fn find(
+        character: Entity,
+        names: Option<&BoneNames>,
+        known: &RestPoses,
+        family: &mut Family,
+    ) -> Result<Option<Self>, Problem> {
         let (limbs, leg_count) = find_bones(character, names, family)?;
         let mut joints = Vec::new();
         let limbs: Vec<Vec<usize>> = limbs
@@ -101,9 +148,16 @@ impl Rig {
         });
         let head = head.map(|bone| enrol(bone, character, family, &mut joints));
 
+        for joint in &mut joints {
+            let rest = known.get(&joint.entity).filter(|&&(parent, _)| family.parent(joint.entity) == Some(parent));
+            joint.rest = rest.map_or(joint.rest, |&(_, rest)| rest);
+        }
         let mut locals: Vec<Transform> = joints.iter().map(|joint| joint.rest).collect();
-        let root = Transform::from_scale(family.transform(character).scale);
+        let root = Transform::from_scale(Vec3::splat(family.size(character)));
         let pose = Pose { joints: &joints, locals: &mut locals, root };
+        if pose.is_collapsed(limbs.iter().map(|limb| [limb[0], limb[1], limb[2]])) {
+            return Ok(None);
+        }
         if pose.world(legs[0][0]).translation.x > pose.world(legs[1][0]).translation.x {
             joints[0].rest.rotate_around(Vec3::ZERO, Quat::from_rotation_y(PI));
             locals[0] = joints[0].rest;
@@ -113,7 +167,7 @@ impl Rig {
         let three = |limb: &[usize]| [limb[0], limb[1], limb[2]];
         let legs = legs.iter().map(|leg| Leg::measure(&pose, three(leg), leg.get(3).copied())).collect();
         let arms = arms.iter().map(|arm| three(arm)).collect();
-        Ok(Self { joints, pelvis, spine, head, legs, arms, fingers })
+        Ok(Some(Self { joints, pelvis, spine, head, legs, arms, fingers }))
     }
 }
 
@@ -145,7 +199,7 @@ fn find_bones(
 /// The index of `bone`, after adding it and its ancestors under the character to `joints`.
 fn enrol(bone: Entity, character: Entity, family: &Family, joints: &mut Vec<Joint>) -> usize {
     joints.iter().position(|joint| joint.entity == bone).unwrap_or_else(|| {
-        let parent = family.parents.get(bone).ok().map(ChildOf::parent).filter(|&parent| parent != character);
+        let parent = family.parent(bone).filter(|&parent| parent != character);
         let parent = parent.map(|parent| enrol(parent, character, family, joints));
         joints.push(Joint { entity: bone, parent, rest: family.transform(bone) });
         joints.len() - 1

@@ -1,18 +1,25 @@
 //! Avian's colliders, as the core's [`SpatialQuery`].
 
+mod animated;
+mod marks;
 #[cfg(feature = "planner")]
 mod scenery;
 mod shapes;
 
+pub(crate) use animated::{AnimatedColliders, sample_frame, sample_step};
+pub use marks::{Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 #[cfg(feature = "planner")]
-pub(crate) use scenery::Scenery;
+pub(crate) use scenery::{Edits, Scenery, SceneryPiece};
 
+use crate::Clamber;
 use crate::convert::{ToBevy, ToCore};
+use crate::hierarchy::{ParentSpace, Parents, Transforms};
 use avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
 use avian3d::prelude::{
     AngularVelocity, Collider, ColliderAabb, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
-    ComputedCenterOfMass, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation, Sensor, Sleeping,
+    ComputedCenterOfMass, LayerMask, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation, Sleeping,
 };
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use clamber::sweep::Beam;
@@ -20,69 +27,34 @@ use clamber::{Allows, CapsuleSweep, Hit, Pose, RayCast, SpatialQuery, Surface, S
 
 /// The furthest, in metres, that a moving collider is drawn from where the last step left it.
 const DRAWN_LAG: f32 = 0.5;
-
-/// On a collider or an ancestor of it: it blocks and can be stood on, but not climbed, hung from, mantled or vaulted.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[reflect(Component, Default)]
-pub struct Unclimbable;
-
-/// On a collider or an ancestor of it: just what it allows. The nearest of these or [`Unclimbable`] counts.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct SurfaceAllows(pub Allows);
-
-/// On a collider or an ancestor of it: how it grips underfoot. 1 is plain ground, 0.1 ice, and 2 mud, which halves the
-/// top speed. Avian's own `Friction` is on another scale, and is not used.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component)]
-pub struct SurfaceFriction(pub f32);
-
-/// On a collider: how fast its skin runs while it stays put, in its own space.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
-#[reflect(Component, Default)]
-pub struct Conveyor(pub Vec3);
-
-/// On a collider: it is a ladder, which fills the collider's bounding box in its own space.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[reflect(Component, Default)]
-pub struct Ladder;
-
-/// On a convex or compound collider: it is water, and a sensor. Its layers must meet the character's.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
-#[reflect(Component, Default)]
-#[require(Sensor)]
-#[non_exhaustive]
-pub struct WaterVolume {
-    /// How fast it flows, in its own space.
-    pub current: Vec3,
-}
-
-impl WaterVolume {
-    /// Water with a current.
-    pub fn flowing(current: Vec3) -> Self {
-        Self { current }
-    }
-}
+/// The cosine of the most that an actor's capsule leans, 45 degrees. One that lies flatter is a log.
+const UPRIGHT: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
 type Shape = (&'static Collider, Option<(&'static ColliderOf, &'static ColliderTransform)>, Option<&'static Conveyor>);
 type Motion = (&'static RigidBody, &'static LinearVelocity, &'static AngularVelocity, &'static ComputedCenterOfMass);
-type Halted = Or<(With<RigidBodyDisabled>, With<Sleeping>)>;
+type Halted = Or<(With<RigidBodyDisabled>, With<Sleeping>, With<Disabled>)>;
+type Rule = (Option<&'static SurfaceAllows>, Has<Unclimbable>, Has<Clamber>);
 
 /// Lends Avian's world to the core's controllers. The plugin does this for you; it is public for a game that drives a
 /// [`ClimbController`](clamber::ClimbController) itself. It uses Avian's broad phase, and the core's exact casts.
 #[derive(SystemParam)]
 pub struct AvianWorld<'w, 's> {
     trees: Res<'w, ColliderTrees>,
+    /// There is none without the plugin.
+    animated: Option<Res<'w, AnimatedColliders>>,
     shapes: Query<'w, 's, Shape, Without<ColliderDisabled>>,
-    poses: Query<'w, 's, (&'static Position, &'static Rotation)>,
-    motions: Query<'w, 's, Motion>,
+    /// The colliders under a `Disabled` body still block.
+    poses: Query<'w, 's, (&'static Position, &'static Rotation), Allow<Disabled>>,
+    motions: Query<'w, 's, Motion, Allow<Disabled>>,
     /// Bodies that keep their velocity components, but that Avian does not move by them.
-    halted: Query<'w, 's, (), Halted>,
-    rules: Query<'w, 's, (Option<&'static SurfaceAllows>, Has<Unclimbable>)>,
-    frictions: Query<'w, 's, &'static SurfaceFriction>,
+    halted: Query<'w, 's, (), (Halted, Allow<Disabled>)>,
+    rules: Query<'w, 's, Rule, Allow<Disabled>>,
+    frictions: Query<'w, 's, &'static SurfaceFriction, Allow<Disabled>>,
     ladders: Query<'w, 's, (), With<Ladder>>,
     waters: Query<'w, 's, &'static WaterVolume>,
-    transforms: Query<'w, 's, &'static Transform>,
-    parents: Query<'w, 's, &'static ChildOf>,
+    transforms: Transforms<'w, 's>,
+    parents: Parents<'w, 's>,
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
 }
 
 /// Avian's world as one character meets it. A surface's id is the bits of its collider's entity.
@@ -109,27 +81,58 @@ impl AvianWorld<'_, '_> {
         self.transforms.get(entity).ok().copied()
     }
 
-    /// The local transform, and the global one that it would have if transforms were propagated now.
-    pub(crate) fn transforms_of(&self, entity: Entity) -> Option<(Transform, Transform)> {
-        let local = self.local(entity)?;
-        let ancestors = self.parents.iter_ancestors(entity).map_while(|ancestor| self.local(ancestor));
-        Some((local, ancestors.fold(local, |inner, outer| outer * inner)))
+    pub(crate) fn parent_space(&self, entity: Entity) -> ParentSpace {
+        ParentSpace::of(entity, &self.parents, &self.transforms)
+    }
+
+    /// The global transform that it would have if transforms were propagated now.
+    pub(crate) fn global(&self, entity: Entity) -> Option<Transform> {
+        self.and_ancestors(entity).map_while(|entity| self.local(entity)).reduce(|inner, outer| outer * inner)
     }
 
     fn and_ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         std::iter::once(entity).chain(self.parents.iter_ancestors(entity))
     }
 
-    fn label(&self, hit: Hit) -> Hit {
-        hit.with_allows(self.allows(hit.surface.bevy()))
+    fn allows(&self, collider: Entity) -> Allows {
+        let marked = self.and_ancestors(collider).find_map(|entity| match self.rules.get(entity).ok()? {
+            (Some(allows), ..) => Some(allows.0),
+            (None, is_unclimbable, _) => is_unclimbable.then_some(Allows::STAND),
+        });
+        marked.unwrap_or_else(|| if self.is_actor(collider) { Allows::STAND } else { Allows::EVERYTHING })
     }
 
-    fn allows(&self, collider: Entity) -> Allows {
-        let allows = self.and_ancestors(collider).find_map(|entity| match self.rules.get(entity).ok()? {
-            (Some(allows), _) => Some(allows.0),
-            (None, is_unclimbable) => is_unclimbable.then_some(Allows::STAND),
-        });
-        allows.unwrap_or_default()
+    /// An upright capsule on a body that moves is taken for an enemy, or for another controller's character.
+    fn is_actor(&self, entity: Entity) -> bool {
+        let Ok((collider, Some((of, _)), _)) = self.shapes.get(entity) else { return false };
+        let (Some(capsule), Ok((_, rotation))) = (collider.shape().as_capsule(), self.poses.get(entity)) else {
+            return false;
+        };
+        let axis = (rotation.0 * capsule.segment.scaled_direction()).normalize_or(Vec3::Y);
+        axis.y.abs() > UPRIGHT
+            && !self.ladders.contains(entity)
+            && self.motions.get(of.body).is_ok_and(|(body, ..)| !body.is_static())
+    }
+
+    /// A half-space fills no box, so it is no ladder.
+    fn is_ladder(&self, entity: Entity) -> bool {
+        let is_bounded = |(collider, ..): (&Collider, _, _)| collider.shape().as_halfspace().is_none();
+        self.ladders.contains(entity) && self.shapes.get(entity).is_ok_and(is_bounded)
+    }
+
+    /// The character that `entity` is part of, and whether it is marked with [`SurfaceAllows`].
+    fn character_of(&self, entity: Entity) -> Option<(Entity, bool)> {
+        let mut is_marked = false;
+        self.and_ancestors(entity).find_map(|entity| {
+            let (allows, _, is_character) = self.rules.get(entity).ok()?;
+            is_marked |= allows.is_some();
+            is_character.then_some((entity, is_marked))
+        })
+    }
+
+    /// The linear and angular velocity of a collider that the game moves by its `Transform`.
+    fn animated_velocity(&self, collider: Entity) -> Option<[Vec3; 2]> {
+        self.animated.as_ref()?.velocity(collider)
     }
 }
 
@@ -137,25 +140,42 @@ impl AvianQuery<'_> {
     fn pose_of(&self, entity: Entity) -> Option<Pose> {
         let may_move = || self.world.motions.get(entity).is_ok_and(|(body, ..)| !body.is_static());
         if self.is_drawn && may_move() {
-            return self.world.transforms_of(entity).map(|(_, global)| global.core());
+            return self.world.global(entity).map(ToCore::core);
         }
-        self.world.poses.get(entity).ok().map(|(position, rotation)| Pose::new(position.core(), rotation.0.core()))
+        self.world.poses.get(entity).ok().map(|(position, rotation)| pose_at(position.0, rotation))
     }
 
     fn placed(&self, entity: Entity) -> Option<(&Collider, Pose)> {
-        let pose = match self.world.shapes.get(entity).ok()? {
+        let (collider, pose) = match self.world.shapes.get(entity).ok()? {
             // A child collider's own position is a step behind its body's.
             (collider, Some((of, offset)), _) if of.body != entity => {
-                (collider, self.pose_of(of.body)? * Pose::new(offset.translation.core(), offset.rotation.0.core()))
+                (collider, self.pose_of(of.body)? * pose_at(offset.translation, &offset.rotation))
             }
             (collider, ..) => (collider, self.pose_of(entity)?),
         };
-        Some(pose)
+        // With two axes scaled to zero nothing is drawn. Avian finds no rotation in such a transform, and may keep a NaN.
+        let is_drawn = collider.scale().cmpeq(Vec3::ZERO).bitmask().count_ones() < 2;
+        (is_drawn && pose.position.is_finite() && pose.rotation.is_finite()).then_some((collider, pose))
+    }
+
+    /// What does not carry a character is no handhold for it either.
+    fn label(&self, hit: Hit) -> Hit {
+        let allows = self.world.allows(hit.surface.bevy());
+        let footing = if allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
+        hit.with_allows(if allows == footing || self.carries(hit.surface) { allows } else { footing })
     }
 
     fn blocks(&self, proxy: &ColliderTreeProxy) -> bool {
         let is_own = |character: Entity| self.world.and_ancestors(proxy.collider).any(|entity| entity == character);
         !proxy.is_sensor() && self.layers.interacts_with(proxy.layers) && !self.character.is_some_and(is_own)
+    }
+
+    /// The velocity of a collider at `pose` whose body Avian moves.
+    fn body_velocity(&self, body: Entity, pose: &Pose) -> Option<[Vec3; 2]> {
+        let (kind, linear, angular, center) = self.world.motions.get(body).ok()?;
+        let arm = pose.position - self.pose_of(body)?.transform_point(center.0.core());
+        let velocity = [linear.0 + angular.0.cross(arm.bevy()), angular.0];
+        (!kind.is_static() && !self.world.halted.contains(body) && velocity[0].is_finite()).then_some(velocity)
     }
 
     fn for_each_near(&self, beam: Beam, mut visit: impl FnMut(&Collider, &Pose, SurfaceId)) {
@@ -174,13 +194,23 @@ impl AvianQuery<'_> {
     }
 }
 
+/// Avian's rotation under a sheared transform is not of unit length.
+fn pose_at(position: Vec3, rotation: &Rotation) -> Pose {
+    Pose::new(position.core(), rotation.0.normalize().core())
+}
+
+/// Water that meets no layer has only been kept out of Avian's contacts, so it is everyone's.
+fn is_wet_for(water: CollisionLayers, character: CollisionLayers) -> bool {
+    water.interacts_with(character) || [water.memberships, water.filters].contains(&LayerMask::NONE)
+}
+
 impl SpatialQuery for AvianQuery<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let mut search = shapes::RaySearch::new(cast);
         self.for_each_near(Beam::of_ray(cast), |collider, pose, id| {
             search.try_shape(&**collider.shape_scaled(), pose, id)
         });
-        search.best.map(|hit| self.world.label(hit))
+        search.best.map(|hit| self.label(hit))
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
@@ -188,23 +218,31 @@ impl SpatialQuery for AvianQuery<'_> {
         self.for_each_near(Beam::of_sweep(cast), |collider, pose, id| {
             search.try_shape(&**collider.shape_scaled(), pose, id)
         });
-        search.best.hit().map_or(search.best, |hit| Sweep::Hit(self.world.label(hit)))
+        search.best.hit().map_or(search.best, |hit| Sweep::Hit(self.label(hit)))
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         let ((_, pose), (_, body, conveyor)) = (self.placed(id.bevy())?, self.world.shapes.get(id.bevy()).ok()?);
         let belt = conveyor.map_or(clamber::Vec3::ZERO, |conveyor| pose.rotation * conveyor.0.core());
-        let surface = Surface::new(pose).with_conveyor_velocity(belt);
-        let body = body.filter(|(of, _)| !self.world.halted.contains(of.body));
-        let body = body.and_then(|(of, _)| Some((self.pose_of(of.body)?, self.world.motions.get(of.body).ok()?)));
-        Some(body.filter(|(_, (kind, ..))| !kind.is_static()).map_or(
-            surface,
-            |(body, (_, linear, angular, center))| {
-                let arm = pose.position - body.transform_point(center.0.core());
-                let (linear, angular) = (linear.0.core(), angular.0.core());
-                surface.with_linear_velocity(linear + angular.cross(arm)).with_angular_velocity(angular)
-            },
-        ))
+        let velocity = self.world.animated_velocity(id.bevy()).or_else(|| self.body_velocity(body?.0.body, &pose));
+        let [linear, angular] = velocity.unwrap_or_default().map(ToCore::core);
+        Some(
+            Surface::new(pose).with_conveyor_velocity(belt).with_linear_velocity(linear).with_angular_velocity(angular),
+        )
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        let Some((carrier, is_marked)) = self.world.character_of(id.bevy()) else { return true };
+        let rider = self.character.and_then(|rider| self.world.character_of(rider));
+        let Some((rider, true)) = rider else { return is_marked };
+        // Two that carry each other would fly off, so of two marked characters only the larger does.
+        let volume =
+            |entity| self.placed(entity).map_or(0.0, |(it, _)| it.shape_scaled().compute_local_aabb().volume());
+        let largest = |character: Entity| {
+            let parts = std::iter::once(character).chain(self.world.children.iter_descendants(character));
+            (parts.map(volume).fold(0.0, f32::max), character)
+        };
+        is_marked && largest(carrier) > largest(rider)
     }
 
     fn friction(&self, id: SurfaceId, _: u32) -> f32 {
@@ -214,12 +252,21 @@ impl SpatialQuery for AvianQuery<'_> {
 
     fn moving_surfaces(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         let bounds = ColliderAabb::from_min_max(center.bevy() - radius, center.bevy() + radius);
-        for tree in [&self.world.trees.kinematic_tree, &self.world.trees.dynamic_tree] {
+        let (trees, animated) = (&self.world.trees, self.world.animated.as_deref());
+        let has_animated = animated.is_some_and(|animated| animated.moving().next().is_some());
+        let trees_and_whether_all_move = [
+            (&trees.kinematic_tree, true),
+            (&trees.dynamic_tree, true),
+            (&trees.static_tree, false),
+            (&trees.standalone_tree, false),
+        ];
+        for (tree, all_move) in trees_and_whether_all_move.into_iter().filter(|&(_, all_move)| all_move || has_animated)
+        {
+            let moves = |proxy: &ColliderTreeProxy| all_move || self.world.animated_velocity(proxy.collider).is_some();
             tree.aabb_traverse(bounds.into(), |id| {
-                tree.get_proxy(id)
-                    .into_iter()
-                    .filter(|proxy| self.blocks(proxy))
-                    .for_each(|proxy| visit(proxy.collider.core()));
+                if let Some(proxy) = tree.get_proxy(id).filter(|proxy| moves(proxy) && self.blocks(proxy)) {
+                    visit(proxy.collider.core());
+                }
                 true
             });
         }
@@ -228,7 +275,7 @@ impl SpatialQuery for AvianQuery<'_> {
     fn water(&self, point: clamber::Vec3, up: clamber::Vec3) -> Option<Water> {
         let water_in = |proxy: &ColliderTreeProxy| {
             let volume = self.world.waters.get(proxy.collider).ok()?;
-            let (collider, pose) = self.placed(proxy.collider).filter(|_| self.layers.interacts_with(proxy.layers))?;
+            let (collider, pose) = self.placed(proxy.collider).filter(|_| is_wet_for(proxy.layers, self.layers))?;
             let depth = shapes::depth_in(&**collider.shape_scaled(), &pose, point, up)?;
             Some(Water::new(depth, proxy.collider.core()).with_current(pose.rotation * volume.current.core()))
         };
@@ -243,7 +290,7 @@ impl SpatialQuery for AvianQuery<'_> {
     }
 
     fn ladder(&self, id: SurfaceId) -> Option<clamber::Ladder> {
-        let (collider, pose) = self.world.ladders.contains(id.bevy()).then(|| self.placed(id.bevy()))??;
+        let (collider, pose) = self.world.is_ladder(id.bevy()).then(|| self.placed(id.bevy()))??;
         let bounds = collider.shape_scaled().compute_local_aabb();
         Some(clamber::Ladder::from_bounds(pose, bounds.mins.core(), bounds.maxs.core()))
     }

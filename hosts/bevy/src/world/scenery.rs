@@ -1,64 +1,142 @@
 //! A copy of the static colliders that another thread can bake routes from.
 
-use super::AvianWorld;
-use crate::Clamber;
+use super::{AvianWorld, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume, is_wet_for};
 use crate::convert::{ToBevy, ToCore};
 use avian3d::parry::shape::{Shape, TypedShape};
 use avian3d::prelude::*;
-use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use clamber::reexports::parry3d::shape::SharedShape;
-use clamber::{Error, ParryWorld, Pose, SpatialQuery};
+use clamber::{Allows, Error, ParryWorld, Pose, SpatialQuery};
+use std::sync::Arc;
 
 type Solid = (Entity, Option<&'static ColliderOf>, Option<&'static CollisionLayers>, Has<Sensor>);
-type Moved = Or<(Changed<Collider>, Changed<Position>, Changed<Rotation>, Changed<ColliderOf>)>;
 
 #[derive(SystemParam)]
 pub(crate) struct Scenery<'w, 's> {
     world: AvianWorld<'w, 's>,
     colliders: Query<'w, 's, Solid, With<Collider>>,
-    moved: Query<'w, 's, Entity, (With<Collider>, Moved)>,
-    characters: Query<'w, 's, (), With<Clamber>>,
-    removed: RemovedComponents<'w, 's, Collider>,
+}
+
+/// All that a bake knows of one collider.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SceneryPiece {
+    shape: SameShape,
+    pose: Pose,
+    allows: Allows,
+    friction: f32,
+    is_ladder: bool,
+    current: Option<Vec3>,
+}
+
+/// Compared by address: Avian makes a new shape for each change.
+#[derive(Clone, Debug)]
+struct SameShape(avian3d::parry::shape::SharedShape);
+
+impl PartialEq for SameShape {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0.0, &other.0.0)
+    }
 }
 
 impl Scenery<'_, '_> {
-    fn includes(&self, entity: Entity, layers: CollisionLayers) -> bool {
-        self.colliders.get(entity).is_ok_and(|(_, of, own_layers, is_sensor)| {
-            let body = of.and_then(|of| self.world.motions.get(of.body).ok());
-            body.is_none_or(|(body, ..)| body.is_static())
-                && layers.interacts_with(own_layers.copied().unwrap_or_default())
-                && (!is_sensor || self.world.waters.contains(entity))
-                && !self.world.and_ancestors(entity).any(|entity| self.characters.contains(entity))
+    /// `entity`, if it is a collider that stands still and that characters on `layers` meet.
+    pub fn piece(&self, entity: Entity, layers: CollisionLayers) -> Option<SceneryPiece> {
+        let (world, (_, of, own_layers, is_sensor)) = (&self.world, self.colliders.get(entity).ok()?);
+        let (own_layers, water) = (own_layers.copied().unwrap_or_default(), world.waters.get(entity).ok());
+        let is_met = match water {
+            Some(_) => is_wet_for(own_layers, layers),
+            None => !is_sensor && own_layers.interacts_with(layers),
+        };
+        let is_still = of.and_then(|of| world.motions.get(of.body).ok()).is_none_or(|(body, ..)| body.is_static())
+            && world.animated_velocity(entity).is_none();
+        if !is_met || !is_still || world.character_of(entity).is_some() {
+            return None;
+        }
+        let query = world.as_stepped(None, layers);
+        query.placed(entity).map(|(collider, pose)| SceneryPiece {
+            shape: SameShape(collider.shape_scaled().clone()),
+            pose,
+            allows: world.allows(entity),
+            friction: query.friction(entity.core(), 0),
+            is_ladder: world.is_ladder(entity),
+            current: water.map(|water| water.current),
         })
     }
 
-    pub fn has_changed(&self, layers: CollisionLayers) -> bool {
-        self.moved.iter().any(|entity| self.includes(entity, layers))
-    }
-
-    pub fn removed(&mut self) -> Vec<Entity> {
-        self.removed.read().collect()
-    }
-
-    pub fn snapshot(&self, layers: CollisionLayers) -> (ParryWorld, EntityHashSet) {
-        let (mut copy, query) = (ParryWorld::new(), self.world.as_stepped(None, layers));
-        let entities: EntityHashSet =
-            self.colliders.iter().map(|(entity, ..)| entity).filter(|&entity| self.includes(entity, layers)).collect();
-        for (entity, (collider, pose)) in entities.iter().filter_map(|&entity| Some((entity, query.placed(entity)?))) {
-            for_each_part(&**collider.shape_scaled(), pose, &mut |shape, pose| {
+    pub fn snapshot(&self, layers: CollisionLayers) -> (ParryWorld, EntityHashMap<SceneryPiece>) {
+        let pieces = self.colliders.iter().filter_map(|(entity, ..)| Some((entity, self.piece(entity, layers)?)));
+        let (mut copy, pieces) = (ParryWorld::new(), pieces.collect::<EntityHashMap<_>>());
+        for (entity, piece) in &pieces {
+            for_each_part(&*piece.shape.0, piece.pose, &mut |shape, pose| {
+                // A mesh has no inside for water to fill, and must not be baked as a solid.
+                if piece.current.is_some() && shape.as_trimesh().is_some() {
+                    return;
+                }
                 let added = (|| -> Result<(), Error> {
                     let id = copy.add(shape, pose)?;
-                    copy.set_allows(id, self.world.allows(entity))?;
-                    copy.set_friction(id, query.friction(entity.core(), 0))?;
-                    copy.set_ladder(id, self.world.ladders.contains(entity))?;
-                    copy.set_water(id, self.world.waters.get(entity).ok().map(|water| water.current.core()))
+                    copy.set_allows(id, piece.allows)?;
+                    copy.set_friction(id, piece.friction)?;
+                    copy.set_ladder(id, piece.is_ladder)?;
+                    copy.set_water(id, piece.current.map(ToCore::core))
                 })();
                 added.unwrap_or_else(|error| warn!("{entity} is left out of the routes: {error}"));
             });
         }
-        (copy, entities)
+        (copy, pieces)
+    }
+}
+
+/// Changes that concern one collider, and those that its descendants inherit.
+type Own = Or<(Changed<Collider>, Changed<Position>, Changed<Rotation>, Changed<ColliderOf>, OwnMarks)>;
+type OwnMarks =
+    Or<(Changed<CollisionLayers>, Added<Sensor>, Added<ColliderDisabled>, Added<Ladder>, Changed<WaterVolume>)>;
+type Inherited = Or<(Changed<RigidBody>, Changed<ChildOf>, Added<Disabled>, InheritedMarks)>;
+type InheritedMarks = Or<(Added<Unclimbable>, Changed<SurfaceAllows>, Changed<SurfaceFriction>)>;
+
+/// What may have changed in the scenery since a system last ran. Bevy keeps a removal for only two frames.
+#[derive(SystemParam)]
+pub(crate) struct Edits<'w, 's> {
+    own: Query<'w, 's, Entity, (With<Collider>, Own)>,
+    inherited: Query<'w, 's, Entity, (Inherited, Allow<Disabled>)>,
+    removed: Removals<'w, 's>,
+    /// The colliders that were being animated, whose stopping changes no component.
+    moving: Local<'s, Vec<Entity>>,
+}
+
+macro_rules! removals {
+    ($($field:ident: $component:ty,)*) => {
+        #[derive(SystemParam)]
+        struct Removals<'w, 's> {
+            $($field: RemovedComponents<'w, 's, $component>,)*
+        }
+
+        impl Removals<'_, '_> {
+            fn read(&mut self) -> impl Iterator<Item = Entity> {
+                std::iter::empty()$(.chain(self.$field.read()))*
+            }
+        }
+    };
+}
+
+removals! {
+    collider: Collider, body: RigidBody, parent: ChildOf, disabled: Disabled, collider_disabled: ColliderDisabled,
+    sensor: Sensor, layers: CollisionLayers, unclimbable: Unclimbable, allows: SurfaceAllows, friction: SurfaceFriction,
+    ladder: Ladder, water: WaterVolume,
+}
+
+impl Edits<'_, '_> {
+    /// The entities whose [`Scenery::piece`] may be other than it was.
+    pub fn take(&mut self, Scenery { world, .. }: &Scenery) -> Vec<Entity> {
+        let mut edited = std::mem::take(&mut *self.moving);
+        self.moving.extend(world.animated.iter().flat_map(|animated| animated.moving()));
+        edited.extend(self.own.iter().chain(self.moving.iter().copied()));
+        for root in self.inherited.iter().chain(self.removed.read()) {
+            edited.extend(std::iter::once(root).chain(world.children.iter_descendants(root)));
+        }
+        edited
     }
 }
 

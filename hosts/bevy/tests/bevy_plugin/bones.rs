@@ -1,47 +1,13 @@
 //! Where bones end up, read from their global transforms.
 
-use crate::common::{Scene, app};
+use crate::common::{Scene, app, errors};
+use crate::model::{ANKLE_HEIGHT, MIXAMO, bone, figure, mixamo, named};
 use avian3d::prelude::*;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 use bevy_clamber::{LimbNames, Problem};
 use testbed::assert_near;
-
-const ANKLE_HEIGHT: f32 = 0.1;
-const MIXAMO: [&str; 7] = ["*UpLeg", "*Leg", "*Foot", "*ToeBase", "*Arm", "*ForeArm", "*Hand"];
-
-/// A figure in a T-pose, as an exporter leaves it: facing +Z, in centimetres under a scaled node, with each bone's axes
-/// turned its own way. Nothing animates it.
-fn figure(app: &mut App, at: Vec3, bones: [&str; 7], sides: [&str; 2]) -> Entity {
-    let world = app.world_mut();
-    let character = world.spawn((Clamber::default(), ClamberSkeleton::default(), Transform::from_translation(at))).id();
-    let mut count = 0.0;
-    let mut bone = |(parent, above): (Entity, GlobalTransform), name: &str, at: [f32; 3]| {
-        count += 1.0;
-        let rotation = Quat::from_euler(EulerRot::XYZ, count, 2.0 * count, 3.0 * count);
-        let global = GlobalTransform::from(Transform { translation: at.into(), rotation, scale: Vec3::splat(0.01) });
-        (world.spawn((Name::new(name.to_owned()), global.reparented_to(&above), ChildOf(parent))).id(), global)
-    };
-    let armature = bone((character, GlobalTransform::IDENTITY), "Armature", [0.0; 3]);
-    let hips = bone(armature, "Hips", [0.0, 1.0, 0.0]);
-    let chest = bone(hips, "Chest", [0.0, 1.2, 0.0]);
-    for (side, x) in sides.into_iter().zip([1.0, -1.0]) {
-        let leg = [[0.1 * x, 0.93, 0.0], [0.1 * x, 0.51, 0.05], [0.1 * x, ANKLE_HEIGHT, 0.0], [0.1 * x, 0.02, 0.14]];
-        let arm = [0.19, 0.48, 0.74].map(|out| [out * x, 1.45, 0.0]);
-        bones[..4].iter().zip(leg).fold(hips, |parent, (name, at)| bone(parent, &name.replace('*', side), at));
-        bones[4..].iter().zip(arm).fold(chest, |parent, (name, at)| bone(parent, &name.replace('*', side), at));
-    }
-    character
-}
-
-fn mixamo(app: &mut App, at: Vec3) -> Entity {
-    figure(app, at, MIXAMO, ["mixamorig:Left", "mixamorig:Right"])
-}
-
-fn bone(app: &mut App, name: &str) -> Vec3 {
-    let mut bones = app.world_mut().query::<(&Name, &GlobalTransform)>();
-    bones.iter(app.world()).find(|(found, _)| found.ends_with(name)).unwrap().1.translation()
-}
 
 #[test]
 fn on_stairs_each_ankle_is_over_its_own_step_and_knees_bend_forward() {
@@ -237,4 +203,109 @@ fn the_foot_config_is_taken_on_each_binding_and_on_a_change() {
     // New names make a new solver, which must be given the config although that has not changed.
     app.world_mut().entity_mut(character).insert(BoneNames::nearest_to(["LeftUpLeg"]));
     assert!(matches!(refused(&mut app)[..], [field] if field.ends_with("blend_time")));
+}
+
+/// A kerb 0.17 high, whose edge runs between the feet of a character at the origin.
+fn on_a_kerb(app: &mut App) -> Entity {
+    app.floor();
+    app.block([0.0, 0.0, -2.0], [3.0, 0.17, 2.0]);
+    mixamo(app, Vec3::Y * 0.2)
+}
+
+#[test]
+fn a_teleport_leaves_no_foot_behind_and_no_hips_lowered() {
+    let mut app = app(60.0);
+    let character = on_a_kerb(&mut app);
+    app.frames(90);
+    // Too short a way for the feet to tell it from a step.
+    app.world_mut().get_mut::<Transform>(character).unwrap().translation = Vec3::new(0.25, 0.17, 0.0);
+    app.frames(1);
+    for (name, at) in [("LeftFoot", [0.15, 0.17 + ANKLE_HEIGHT, 0.0]), ("Hips", [0.25, 1.17, 0.0])] {
+        assert_near!(bone(&mut app, name).distance(at.into()), 0.0, 2e-3, "{name}");
+    }
+}
+
+#[test]
+fn a_figure_swims_in_water_that_has_no_top() {
+    let mut app = app(60.0);
+    let sea = (Collider::half_space(Vec3::X), bevy_clamber::WaterVolume::default(), Transform::from_xyz(5.0, 0.0, 0.0));
+    app.world_mut().spawn(sea);
+    let character = mixamo(&mut app, Vec3::ZERO);
+    assert_eq!(errors(&mut app, 10), []);
+    assert_eq!(app.output(character).mode, Mode::Swim);
+}
+
+#[test]
+fn a_model_that_faces_z_is_turned_with_all_that_it_holds() {
+    let mut app = app(60.0);
+    app.floor();
+    mixamo(&mut app, Vec3::ZERO);
+    let model = named(&mut app, "Armature");
+    let ahead = GlobalTransform::from_xyz(0.3, 1.4, 0.5);
+    let local = ahead.reparented_to(&(*app.world().get::<Transform>(model).unwrap()).into());
+    app.world_mut().spawn((Name::new("Muzzle"), local, ChildOf(model)));
+    app.frames(5);
+    assert_near!(bone(&mut app, "Muzzle").distance(Vec3::new(-0.3, 1.4, -0.5)), 0.0, 1e-4);
+}
+
+#[test]
+fn a_model_that_is_taken_off_its_character_is_posed_no_more() {
+    let mut app = app(60.0);
+    on_a_kerb(&mut app);
+    app.frames(90);
+    let model = named(&mut app, "Armature");
+    app.world_mut().entity_mut(model).remove::<ChildOf>();
+    app.frames(5);
+    assert_near!(bone(&mut app, "LeftFoot").y, ANKLE_HEIGHT, 1e-4);
+    assert_near!(bone(&mut app, "RightFoot").y, ANKLE_HEIGHT, 1e-4);
+}
+
+#[test]
+fn a_bone_that_is_despawned_in_mid_clip_leaves_the_rest_pose_as_it_was() {
+    let mut app = app(60.0);
+    app.floor();
+    let character = mixamo(&mut app, Vec3::ZERO);
+    let (hand, hips) = (named(&mut app, "LeftHand"), named(&mut app, "Hips"));
+    let finger = app.world_mut().spawn((Name::new("LeftHandIndex1"), Transform::default(), ChildOf(hand))).id();
+    app.frames(5);
+    // A clip moves the hips, by 0.3.
+    app.world_mut().get_mut::<Transform>(hips).unwrap().translation *= 0.7;
+    app.world_mut().despawn(finger);
+    app.frames(5);
+    assert_near!(app.world().get::<ClamberConfig>(character).unwrap().climb.limbs.hip_height, 0.93, 1e-4);
+}
+
+#[test]
+fn a_character_that_grows_from_nothing_ends_fitted_to_its_full_size() {
+    let mut app = app(60.0);
+    let character = on_a_kerb(&mut app);
+    for step in 0..=30 {
+        app.world_mut().get_mut::<Transform>(character).unwrap().scale = Vec3::splat(step as f32 / 30.0);
+        assert_eq!(errors(&mut app, 1), []);
+    }
+    assert_eq!(errors(&mut app, 90), []);
+    let (climb, unfitted) =
+        (app.world().get::<ClamberConfig>(character).unwrap().climb, ClamberConfig::default().climb);
+    assert_near!(climb.limbs.shoulder_height, 1.45, 1e-3);
+    assert!(climb.ledge.hang_height > 1.45 && climb.ledge.hang_height <= unfitted.ledge.hang_height, "{climb:?}");
+    assert_near!(bone(&mut app, "LeftFoot").y, ANKLE_HEIGHT, 2e-3);
+    assert_near!(bone(&mut app, "RightFoot").y, 0.17 + ANKLE_HEIGHT, 2e-3);
+}
+
+#[test]
+fn a_model_that_is_disabled_or_shrunk_to_nothing_is_no_error_and_is_posed_when_it_is_back() {
+    let mut app = app(60.0);
+    on_a_kerb(&mut app);
+    app.frames(5);
+    let (model, shin) = (named(&mut app, "Armature"), named(&mut app, "LeftLeg"));
+    app.world_mut().entity_mut(model).insert_recursive::<Children>(Disabled);
+    assert_eq!(errors(&mut app, 700), []);
+    app.world_mut().entity_mut(model).remove_recursive::<Children, Disabled>();
+    for hidden in [model, shin] {
+        let scale = std::mem::take(&mut app.world_mut().get_mut::<Transform>(hidden).unwrap().scale);
+        assert_eq!(errors(&mut app, 5), []);
+        app.world_mut().get_mut::<Transform>(hidden).unwrap().scale = scale;
+        assert_eq!(errors(&mut app, 90), []);
+        assert_near!(bone(&mut app, "LeftFoot").y, ANKLE_HEIGHT, 2e-3);
+    }
 }

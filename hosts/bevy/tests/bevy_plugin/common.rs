@@ -5,6 +5,7 @@ use bevy::ecs::message::Messages;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_clamber::prelude::*;
+use clamber::Event;
 use std::time::Duration;
 
 /// Steps at 60 Hz, and draws at `hz`.
@@ -55,4 +56,43 @@ impl Scene for App {
     fn messages<M: Message>(&mut self) -> Vec<M> {
         self.world_mut().resource_mut::<Messages<M>>().drain().collect()
     }
+}
+
+pub fn walker(app: &mut App, extras: impl Bundle) -> Entity {
+    let character = app.world_mut().spawn((Clamber::default(), extras)).id();
+    app.input(character).steer(Vec2::Y, Vec3::NEG_Z);
+    character
+}
+
+pub fn feet(app: &App, character: Entity) -> Vec3 {
+    app.output(character).root.translation
+}
+
+pub fn events(app: &mut App, frames: usize) -> Vec<Event> {
+    (0..frames)
+        .flat_map(|_| {
+            app.update();
+            app.messages::<ClamberEvent>()
+        })
+        .map(|message| message.event)
+        .collect()
+}
+
+/// Draws at `hz`, with `write` done to the character's `Transform` in `Update` on every frame.
+pub fn app_that_writes(hz: f64, write: fn(&mut Transform, f32)) -> App {
+    let mut app = app(hz);
+    app.add_systems(Update, move |mut transform: Single<&mut Transform, With<Clamber>>, time: Res<Time>| {
+        write(&mut transform, time.elapsed_secs());
+    });
+    app.floor();
+    app
+}
+
+pub fn errors(app: &mut App, frames: usize) -> Vec<ClamberError> {
+    (0..frames)
+        .flat_map(|_| {
+            app.update();
+            app.messages()
+        })
+        .collect()
 }

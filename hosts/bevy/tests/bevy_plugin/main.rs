@@ -1,9 +1,15 @@
 //! The plugin's tests, in one binary, so that Bevy is linked once.
 
+mod actors;
 mod bones;
 mod common;
 mod conformance;
+mod level_edits;
+mod model;
+mod monkey;
 mod moves;
+mod pauses;
 mod plugin;
 mod routes;
 mod scenarios;
+mod transform_writes;

@@ -1,32 +1,12 @@
 //! The plugin as a game uses it. A default capsule rests with its axis 0.32 from a wall.
 
-use crate::common::{Scene, app};
+use crate::common::{Scene, app, app_that_writes, events, feet, walker};
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_clamber::prelude::*;
 use bevy_clamber::{Behavior, ClamberBehaviors, Conveyor, Move, Problem};
 use clamber::Event;
 use testbed::assert_near;
-
-fn walker(app: &mut App, extras: impl Bundle) -> Entity {
-    let character = app.world_mut().spawn((Clamber::default(), extras)).id();
-    app.input(character).steer(Vec2::Y, Vec3::NEG_Z);
-    character
-}
-
-fn feet(app: &App, character: Entity) -> Vec3 {
-    app.output(character).root.translation
-}
-
-fn events(app: &mut App, frames: usize) -> Vec<Event> {
-    (0..frames)
-        .flat_map(|_| {
-            app.update();
-            app.messages::<ClamberEvent>()
-        })
-        .map(|message| message.event)
-        .collect()
-}
 
 #[test]
 fn a_character_with_its_own_collider_climbs_a_wall_and_tops_out() {
@@ -245,16 +225,6 @@ fn the_reflected_configs_leave_nothing_out() {
         format!("{:?}", clamber::CharacterConfig::default()).replace(&format!("axes: {:?}, ", clamber::Axes::Y_UP), "");
     assert_eq!(format!("{:?}", ClamberConfig::default()), character.replace("CharacterConfig", "ClamberConfig"));
     assert_eq!(format!("{:?}", FootIkConfig::als()), format!("{:?}", clamber::FootIkConfig::als()));
-}
-
-/// Draws at `hz`, with `write` done to the character's `Transform` in `Update` on every frame.
-fn app_that_writes(hz: f64, write: fn(&mut Transform, f32)) -> App {
-    let mut app = app(hz);
-    app.add_systems(Update, move |mut transform: Single<&mut Transform, With<Clamber>>, time: Res<Time>| {
-        write(&mut transform, time.elapsed_secs());
-    });
-    app.floor();
-    app
 }
 
 #[test]

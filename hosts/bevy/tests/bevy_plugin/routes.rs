@@ -1,7 +1,9 @@
 //! Characters with a goal.
 
 use crate::common::{Scene, app};
+use crate::model::mixamo;
 use avian3d::prelude::*;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_clamber::planner::{Navigation, NoRoute, PlannerConfig};
 use bevy_clamber::prelude::*;
@@ -102,4 +104,121 @@ fn a_bad_config_or_goal_is_reported() {
         app.update();
     }
     assert!(matches!(&app.messages::<ClamberError>()[..], [error] if error.to_string().contains("`detour`")));
+}
+
+fn is_ground(app: &App, routes: Entity, place: [f32; 3]) -> bool {
+    app.world().get::<ClamberRoutes>(routes).unwrap().planner().unwrap().is_ground(place)
+}
+
+#[test]
+fn a_goal_with_no_routes_or_a_failed_bake_says_so_and_goes_once_there_are_some() {
+    let (mut app, routes) = yard();
+    let character = walker(&mut app);
+    wait_for_the_bake(&mut app, routes);
+    app.world_mut().get_mut::<ClamberGoal>(character).unwrap().place = Some(Vec3::ZERO);
+    app.frames(20);
+    app.world_mut().despawn(routes);
+    assert_eq!(go(&mut app, character, Vec3::ZERO), Navigation::NoRoute(NoRoute::NotBaked));
+
+    let outlier = app.block([90e3, 0.0, 90e3], [91e3, 1.0, 91e3]).id();
+    let routes = app.world_mut().spawn(ClamberRoutes::default()).id();
+    wait_for_the_bake(&mut app, routes);
+    assert!(matches!(&app.messages::<ClamberError>()[..], [error] if error.to_string().contains("`bounds`")));
+    assert_eq!(go(&mut app, character, Vec3::ZERO), Navigation::NoRoute(NoRoute::NotBaked));
+
+    app.world_mut().despawn(outlier);
+    wait_for_the_bake(&mut app, routes);
+    assert_eq!(go(&mut app, character, Vec3::ZERO), Navigation::Arrived);
+}
+
+#[test]
+fn routes_leave_out_a_block_for_as_long_as_it_does_not_block() {
+    type Edit = fn(&mut EntityWorldMut);
+    let edits: [(&str, Edit, Edit); 6] = [
+        ("Disabled", |it| _ = it.insert(Disabled), |it| _ = it.remove::<Disabled>()),
+        ("ColliderDisabled", |it| _ = it.insert(ColliderDisabled), |it| _ = it.remove::<ColliderDisabled>()),
+        ("Sensor", |it| _ = it.insert(Sensor), |it| _ = it.remove::<Sensor>()),
+        ("layers", |it| _ = it.insert(CollisionLayers::NONE), |it| _ = it.insert(CollisionLayers::DEFAULT)),
+        ("body", |it| _ = it.insert(RigidBody::Kinematic), |it| _ = it.insert(RigidBody::Static)),
+        ("Collider", |it| _ = it.remove::<Collider>(), |it| _ = it.insert(Collider::cuboid(2.0, 2.0, 2.0))),
+    ];
+    // Several frames pass between steps, and a removal is heard of for only two.
+    let mut app = app(400.0);
+    app.block([-3.0, -1.0, -3.0], [3.0, 0.0, 3.0]);
+    let block = app.block([-1.0, 0.0, -1.0], [1.0, 2.0, 1.0]).id();
+    let routes = app.world_mut().spawn(ClamberRoutes::default()).id();
+    for (name, take_away, put_back) in edits {
+        for (edit, is_there) in [(take_away, false), (put_back, true)] {
+            edit(&mut app.world_mut().entity_mut(block));
+            app.frames(15);
+            wait_for_the_bake(&mut app, routes);
+            assert_eq!(is_ground(&app, routes, [0.0, 2.0, 0.0]), is_there, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_static_body_that_keeps_moving_is_not_baked_until_it_stops() {
+    let (mut app, routes) = yard();
+    let block = app.block([-1.0, 0.0, -1.0], [1.0, 2.0, 1.0]).id();
+    let mut count = 0.0;
+    let mut sway = |app: &mut App| {
+        count += 0.1;
+        app.world_mut().get_mut::<Transform>(block).unwrap().translation.x = 0.3 * f32::sin(count);
+        app.update();
+        app.world().get::<ClamberRoutes>(routes).unwrap().progress().is_some()
+    };
+    (0..5).for_each(|_| _ = sway(&mut app));
+    let start = std::time::Instant::now();
+    while sway(&mut app) {
+        assert!(start.elapsed().as_secs() < 60, "it bakes without end");
+    }
+    assert!((0..30).all(|_| !sway(&mut app)));
+    assert!(is_ground(&app, routes, [0.0, 0.0, 0.0]));
+    wait_for_the_bake(&mut app, routes);
+    assert!(is_ground(&app, routes, [0.0, 2.0, 0.0]));
+}
+
+#[test]
+fn a_sheared_collider_is_baked_and_a_mesh_of_water_is_not() {
+    let (mut app, routes) = yard();
+    let stretched = app.world_mut().spawn(Transform::from_scale(Vec3::new(2.0, 1.0, 1.0))).id();
+    let turned = Transform::from_xyz(2.0, 1.0, 0.0).with_rotation(Quat::from_rotation_y(0.7));
+    app.world_mut().spawn((Collider::cuboid(2.0, 2.0, 2.0), turned, ChildOf(stretched)));
+    let corners = [[-7.0, 1.0, -3.0], [-7.0, 1.0, 3.0], [-1.0, 1.0, 0.0]].map(Vec3::from);
+    app.world_mut().spawn((Collider::trimesh(corners.into(), vec![[0, 1, 2]]), WaterVolume::default()));
+    wait_for_the_bake(&mut app, routes);
+    assert!(is_ground(&app, routes, [4.0, 2.0, 0.0]));
+    assert!(is_ground(&app, routes, [-5.0, 0.0, 0.0]) && !is_ground(&app, routes, [-5.0, 1.0, 0.0]));
+}
+
+#[test]
+fn half_spaces_far_from_the_origin_hold_and_bake_as_a_floor_and_as_a_wall() {
+    let mut app = app(60.0);
+    app.world_mut().spawn((RigidBody::Static, Collider::half_space(Vec3::Y)));
+    let wall = Transform::from_xyz(1003.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+    app.world_mut().spawn((RigidBody::Static, Collider::half_space(Vec3::Y), wall, Unclimbable));
+    let routes = ClamberRoutes::default().within(Vec3::new(995.0, 0.0, -4.0), Vec3::new(1006.0, 0.0, 4.0));
+    let routes = app.world_mut().spawn(routes).id();
+    let start = Transform::from_xyz(1001.0, 0.0, 0.0).looking_to(Vec3::X, Vec3::Y);
+    let character = app.world_mut().spawn((ClamberGoal::default(), start)).id();
+    app.input(character).movement = Vec3::X;
+    app.frames(90);
+    let stopped = app.output(character).root.translation;
+    assert!(stopped.abs_diff_eq(Vec3::X * (1003.0 - 0.32), 1e-3), "{stopped}");
+    wait_for_the_bake(&mut app, routes);
+    assert_eq!(go(&mut app, character, Vec3::new(997.0, 0.0, 2.0)), Navigation::Arrived);
+    assert!(!is_ground(&app, routes, [1005.0, 0.0, 0.0]), "behind the wall");
+}
+
+#[test]
+fn routes_are_baked_for_the_limbs_of_the_figure_that_uses_them() {
+    let (mut app, routes) = yard();
+    let character = mixamo(&mut app, Vec3::ZERO);
+    app.world_mut().entity_mut(character).insert((ClamberGoal::default(), Transform::from_scale(Vec3::splat(0.8))));
+    wait_for_the_bake(&mut app, routes);
+    let planner = app.world().get::<ClamberRoutes>(routes).unwrap().planner().unwrap();
+    let baked = planner.config().character.climb;
+    testbed::assert_near!(baked.limbs.shoulder_height, 0.8 * 1.45, 1e-4);
+    assert_eq!(baked, app.world().get::<ClamberConfig>(character).unwrap().climb.into());
 }

@@ -1,0 +1,26 @@
+//! Fits a character's config to its figure.
+
+use crate::ClamberConfig;
+use crate::config::ClimbConfig;
+use clamber::FigureRig;
+
+/// A fit that has been made. The next one undoes it first, as fitting only ever lowers a hang.
+#[derive(Clone, Copy)]
+pub(super) struct Fit {
+    #[cfg_attr(not(feature = "planner"), expect(dead_code, reason = "only routes read it"))]
+    pub rig: FigureRig,
+    before: ClimbConfig,
+    after: ClimbConfig,
+}
+
+impl Fit {
+    pub fn apply(rig: FigureRig, last: Option<&Self>, config: &mut ClamberConfig) -> Self {
+        let heights = |climb: &ClimbConfig| (climb.ledge.hang_height, climb.ledge.catch_height);
+        let mut before = config.climb;
+        if let Some(last) = last.filter(|last| heights(&last.after) == heights(&before)) {
+            (before.ledge.hang_height, before.ledge.catch_height) = heights(&last.before);
+        }
+        config.climb = rig.fit(before.into(), config.body.capsule.height).into();
+        Self { rig, before, after: config.climb }
+    }
+}
