@@ -11,7 +11,7 @@ use crate::moves::built_in::Activity;
 use crate::query::{Probe, Sweep};
 use crate::sense::wall_probe_range;
 use core::f32::consts::PI;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// How fast a short capsule grows, in standing heights a second: out of a crouch in a quarter of a second.
 const GROWTH: f32 = 1.6;
@@ -87,7 +87,11 @@ impl Runner<'_, '_, '_> {
         let (now, standing) = (self.body.capsule().height, self.body.scene.body.capsule.height);
         let has_cause =
             matches!(self.state.mode, Activity::Wall(_)) && (self.state.refusal.is_some() || now < standing);
-        if let Some(least) = self.now.input.tuck_height.filter(|_| has_cause && self.now.input.crouch) {
+        if let Some(least) =
+            self.now.input.tuck_height.filter(|&least| has_cause && self.now.input.crouch && now > least)
+        {
+            // To press on into each step's new room would shake it.
+            self.now.input.wall_movement = Vec2::ZERO;
             self.body.tuck((now - GROWTH * standing * dt).max(least));
         }
     }
