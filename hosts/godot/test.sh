@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints the GDScript, runs the kit, the scenarios and the nodes' tests on both physics engines, opens the editor on bad
+# Lints the GDScript, runs the kit, the scenarios, the nodes' tests and the monkey on both physics engines, opens the editor on bad
 # settings, and plays the demo with real keys. It needs python3's venv, xvfb, xauth and xdotool.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -46,8 +46,10 @@ press_keys() {
 examine() {
     local copy=$project-${1// /} log=$log-${1// /}
     rm -rf "$copy" && cp -r "$project" "$copy" && cp -r hosts/godot/tests "$copy"
+    # shellcheck disable=SC2016 # The backticks are Markdown's.
+    sed -n '/^# predicted_player.gd/,/^```$/{/^```/!p}' docs/godot.md >"$copy/tests/predicted_player.gd"
     sed -i "s/physics_engine=.*/physics_engine=\"$1\"/; /untyped_declaration/d" "$copy/project.godot"
-    for script in exam suite; do
+    for script in exam suite monkey; do
         timeout 1200 "$GODOT" --path "$copy" --headless --fixed-fps 60 --script "tests/$script.gd" >"$log" 2>&1 ||
             fail "tests/$script.gd failed on $1."
         grep -E '^[0-9]+ of [0-9]+' "$log" | sed "s/^/$1: /"

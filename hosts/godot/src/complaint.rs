@@ -1,5 +1,6 @@
-//! Errors in Godot's log.
+//! Errors and warnings in Godot's log.
 
+use godot::classes::Engine;
 use godot::prelude::*;
 use std::fmt::Display;
 
@@ -19,7 +20,25 @@ impl Complaint {
 }
 
 pub fn complain(node: InstanceId, message: impl Display) {
+    godot_error!("{}: {message}", name_of(node));
+}
+
+pub fn warn(node: InstanceId, message: impl Display) {
+    godot_warn!("{}: {message}", name_of(node));
+}
+
+fn name_of(node: InstanceId) -> String {
     let name =
         |node: Gd<Node>| if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
-    godot_error!("{}: {message}", Gd::try_from_instance_id(node).map_or("clamber".into(), name));
+    Gd::try_from_instance_id(node).map_or("clamber".into(), name)
+}
+
+/// Runs a call that the engine may log an error for, where there is no other way to learn that it would.
+pub fn muted<T>(call: impl FnOnce() -> T) -> T {
+    let mut engine = Engine::singleton();
+    let was_printing = engine.is_printing_error_messages();
+    engine.set_print_error_messages(false);
+    let answer = call();
+    engine.set_print_error_messages(was_printing);
+    answer
 }

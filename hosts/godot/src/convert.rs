@@ -1,6 +1,6 @@
 //! Between Godot's vectors and the core's.
 
-use clamber::reexports::glam::Mat3;
+use clamber::reexports::glam::{Mat3, Vec4};
 use clamber::{Pose, Quat, Vec3};
 use godot::prelude::*;
 
@@ -54,7 +54,7 @@ impl ToEngine for Quat {
     type Engine = Quaternion;
 
     fn engine(self) -> Quaternion {
-        let unit = self.normalize();
+        let unit = Vec4::from(self).normalize_or(Vec4::W);
         Quaternion::new(unit.x, unit.y, unit.z, unit.w)
     }
 }
@@ -65,6 +65,27 @@ impl ToEngine for Pose {
     fn engine(self) -> Transform3D {
         Transform3D::new(Basis::from_quaternion(self.rotation.engine()), self.position.engine())
     }
+}
+
+/// `None` for a transform that is flat or not finite.
+pub fn inverse(transform: Transform3D) -> Option<Transform3D> {
+    let basis = Some(transform.basis.core()).filter(|basis| basis.determinant().is_normal())?.inverse();
+    let turned = Basis::from_cols(basis.x_axis.engine(), basis.y_axis.engine(), basis.z_axis.engine());
+    Some(Transform3D::new(turned, -(turned * transform.origin))).filter(Transform3D::is_finite)
+}
+
+/// The scale of a basis that has the same one on every axis, and is not mirrored or flat.
+pub fn even_scale(basis: Basis) -> Option<f32> {
+    const SAME: f32 = 1e-4;
+    let (basis, scale) = (basis.core(), basis.core().determinant().cbrt());
+    let is_even = (basis.transpose() * basis).abs_diff_eq(Mat3::IDENTITY * scale * scale, SAME * scale * scale);
+    (is_even && scale > SAME).then_some(if (scale - 1.0).abs() < SAME { 1.0 } else { scale })
+}
+
+/// Of a transform with no scale.
+pub fn rigid_inverse(transform: Transform3D) -> Transform3D {
+    let turned = transform.basis.transposed();
+    Transform3D::new(turned, -(turned * transform.origin))
 }
 
 /// A float, or a whole number written for one.

@@ -2,23 +2,28 @@
 
 use crate::character::ClamberCharacter;
 use crate::complaint::Complaint;
-use crate::convert::{ToCore, ToEngine};
+use crate::convert::{ToCore, ToEngine, inverse, rigid_inverse};
+use crate::family::{family, lineage};
 use crate::reflect::dictionary_of;
-use crate::world::{Searcher, node_of};
+use crate::world::{Filter, GodotWorld, Searcher, Space, node_of};
 use clamber::figure::bones::BoneMap;
 use clamber::figure::{Joint, Joints};
-use clamber::{Axes, Figure, FigureOutput, FigureWeights, FootIkConfig, Mode, Striding};
-use godot::classes::{Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use clamber::{Axes, BodyConfig, ClimbConfig, Figure, FigureOutput, FigureWeights, FootIkConfig, Mode, Striding, Vec3};
+use godot::classes::{Camera3D, Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use std::error::Error;
 
 /// How far the fingers of a hand that holds on are opened toward their rest pose.
 const OPEN_HAND: f32 = 0.85;
+/// A character that is teleported or loaded further than this from its figure starts that afresh, in metres. A rollback is nearer.
+const MAX_CORRECTION: f32 = 0.5;
+/// The shares by which a skeleton's size may change in a frame and be steady, and in all and be the one that was measured.
+const SAME_SIZE: [f32; 2] = [1e-4, 0.05];
 
 /// Poses a skeleton after its animation: feet on the ground, hands on holds, and a walk for a model with no clips.
 ///
 /// Make it a child of a [Skeleton3D] that is under a [ClamberCharacter]. The bones are found by the names of Godot's humanoid
-/// profile, or by Mixamo's, Unreal's, Rigify's, KayKit's or VRoid's. A skeleton that faces +Z is turned round.
+/// profile, or by Mixamo's, Unreal's, Rigify's, KayKit's or VRoid's. A model that faces +Z is turned round.
 #[derive(GodotClass)]
 #[class(init, base = SkeletonModifier3D)]
 pub struct ClamberFigure {
@@ -62,7 +67,10 @@ pub struct ClamberFigure {
     advised_speed: f32,
     output: Option<FigureOutput>,
     bound: Option<Bound>,
-    searcher: Searcher,
+    /// The skeleton's scale in the last frame.
+    size: f32,
+    /// It is made on the main thread, which a scene may not be.
+    searcher: Option<Searcher>,
     complaints: [Complaint; 2],
     base: Base<SkeletonModifier3D>,
 }
@@ -73,6 +81,9 @@ struct Bound {
     fingers: [Vec<usize>; 2],
     /// The skeleton that it was made for, and that one's version.
     skeleton: (InstanceId, u64),
+    size: f32,
+    /// The character's count of placements in the last frame, and where it would be now.
+    last: Option<(u32, Vec3)>,
 }
 
 #[godot_api]
@@ -117,14 +128,14 @@ impl ClamberFigure {
         if skeleton.get_bone_count() == 0 {
             return Ok(None);
         }
-        let mut above = std::iter::successors(skeleton.get_parent(), |node| node.get_parent());
-        let character = above.find_map(|node| node.try_cast::<ClamberCharacter>().ok());
+        let space = Space::of(&skeleton)?;
+        let character = lineage(skeleton.clone().upcast()).find_map(|node| node.try_cast::<ClamberCharacter>().ok());
         let mut character = character.ok_or("its skeleton must be under a ClamberCharacter")?;
-        if self.bound.as_ref().is_none_or(|bound| bound.skeleton != version_of(&skeleton)) {
-            self.bound = None;
-            let bound = self.bound.insert(self.bind(&mut skeleton, &character)?);
-            character.bind_mut().rig = self.fits_character.then_some(*bound.figure.rig());
+        if !self.measure(&mut skeleton, &character)? {
+            return Ok(None);
         }
+        let rig = self.bound.as_ref().filter(|_| self.fits_character).map(|bound| *bound.figure.rig());
+        character.bind_mut().fit(rig);
 
         let engine = Engine::singleton();
         let is_drawn = !engine.is_in_physics_frame() && character.is_physics_interpolated_and_enabled();
@@ -140,20 +151,53 @@ impl ClamberFigure {
         if *bound.figure.config() != feet {
             self.complaints[1].note(node, bound.figure.set_config(feet));
         }
+        let placements = character.bind().placements;
+        let last = bound.last.replace((placements, input.root.position));
+        let is_far = |place: Vec3| (place + input.velocity * delta).distance(input.root.position) > MAX_CORRECTION;
+        if last.is_some_and(|(count, place)| count != placements && is_far(place)) {
+            bound.figure.reset();
+        }
         // The skeleton is wherever the character is drawn.
-        let origin =
-            input.root.engine() * character.get_global_transform().affine_inverse() * skeleton.get_global_transform();
+        let origin = input.root.engine() * in_root(&skeleton, &character);
         let bones = bound.bones.joints;
         input.animated =
             Some(Joints::from_fn(|joint| (origin * skeleton.get_bone_global_pose(bones[joint] as i32)).core()));
         input.weights = weights;
         input.striding = if self.follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
 
-        let (mask, ignored) = character.bind().filter();
-        let world = self.searcher.world(character.get_world_3d(), mask, ignored)?;
-        let output = bound.figure.update(&if is_drawn { world.interpolated() } else { world }, &input, delta)?;
+        let world =
+            GodotWorld::new(self.searcher.get_or_insert_default(), space, Filter::of(character.upcast()), is_drawn);
+        let output = bound.figure.update(&world, &input, delta).map_err(|error| match error {
+            clamber::Error::Invalid { field, .. } if field.starts_with("leg.") => misplaced(error),
+            _ => error.to_string(),
+        })?;
         bound.apply(&mut skeleton, origin, &output);
         Ok(Some(output))
+    }
+
+    /// Measures a skeleton that is new, or has settled at a new size. The answer is whether it can be posed: a game hides one, or
+    /// grows it as it spawns, by a scale of zero.
+    fn measure(
+        &mut self,
+        skeleton: &mut Gd<Skeleton3D>,
+        character: &Gd<ClamberCharacter>,
+    ) -> Result<bool, Box<dyn Error>> {
+        let size = skeleton.get_global_basis().core().determinant().abs().cbrt();
+        let is_near = |other: f32, share: f32| (other - size).abs() <= share * size;
+        let is_steady = is_near(std::mem::replace(&mut self.size, size), SAME_SIZE[0]);
+        if !size.is_normal() {
+            return Ok(false);
+        }
+        let is_current =
+            |bound: &Bound| bound.skeleton == version_of(skeleton) && (!is_steady || is_near(bound.size, SAME_SIZE[1]));
+        if !self.bound.as_ref().is_some_and(is_current) {
+            self.bound = None;
+            self.bound = self
+                .bind(skeleton, character)
+                .map(Some)
+                .or_else(|error| if is_steady { Err(error) } else { Ok(None) })?;
+        }
+        Ok(self.bound.is_some())
     }
 
     fn weights(&self) -> FigureWeights {
@@ -176,17 +220,37 @@ impl ClamberFigure {
             format!("its limbs were not found ({error}). Give it a `bone_map`: the bones are {}", names.join(", "))
         })?;
 
-        let (root, resting) = (character.get_global_transform(), skeleton.clone());
-        let in_root = || root.affine_inverse() * resting.get_global_transform();
-        let rest = |bone: usize| (in_root() * resting.get_bone_global_rest(bone as i32)).core();
+        let resting = skeleton.clone();
+        let rest = |bone: usize| (in_root(&resting, character) * resting.get_bone_global_rest(bone as i32)).core();
         if bones.faces_backward(&Axes::Y_UP, rest) {
-            skeleton.set_global_transform(root * in_root().rotated(Vector3::UP, std::f32::consts::PI));
-            skeleton.reset_physics_interpolation();
+            let (mut model, root) = (model_of(skeleton, character), character.get_global_transform().core().engine());
+            let turned = root * in_root(&model, character).rotated(Vector3::UP, std::f32::consts::PI);
+            model.set_global_transform(turned);
+            model.reset_physics_interpolation();
         }
-        let figure = Figure::new(bones.rig(&Axes::Y_UP, rest)?, FootIkConfig::DEFAULT)?;
+        let rig = bones.rig(&Axes::Y_UP, rest).map_err(misplaced)?;
+        rig.fit(ClimbConfig::DEFAULT, BodyConfig::DEFAULT.capsule.height).validate().map_err(misplaced)?;
+        let figure = Figure::new(rig, FootIkConfig::DEFAULT).map_err(misplaced)?;
         let fingers = [0, 1].map(|side| bones.fingers(side, &names, &parents).collect());
-        Ok(Bound { figure, bones, fingers, skeleton: version_of(skeleton) })
+        Ok(Bound { figure, bones, fingers, skeleton: version_of(skeleton), size: self.size, last: None })
     }
+}
+
+fn misplaced(error: clamber::Error) -> String {
+    format!("its model must stand upright, with its soles at the character's origin: {error}")
+}
+
+/// With any scale of the character's.
+fn in_root(node: &Node3D, character: &Node3D) -> Transform3D {
+    rigid_inverse(character.get_global_transform().core().engine()) * node.get_global_transform()
+}
+
+/// The skeleton's highest ancestor under the character that is not a camera's pivot, or else the root of its imported scene.
+fn model_of(skeleton: &Gd<Skeleton3D>, character: &Gd<ClamberCharacter>) -> Gd<Node3D> {
+    let has_camera = |node: &Gd<Node>| family(node.clone()).any(|node| node.try_cast::<Camera3D>().is_ok());
+    let under = lineage(skeleton.clone().upcast()).take_while(|node| character.is_ancestor_of(node));
+    let parts = under.filter(|node| skeleton.get_owner().as_ref() == Some(node) || !has_camera(node));
+    parts.filter_map(|node| node.try_cast().ok()).last().unwrap_or_else(|| skeleton.clone().upcast())
 }
 
 fn version_of(skeleton: &Gd<Skeleton3D>) -> (InstanceId, u64) {
@@ -199,8 +263,8 @@ impl Bound {
             let (bone, posed) = (self.bones.joints[joint] as i32, output.joints[joint]);
             let parent = skeleton.get_bone_parent(bone);
             let above = if parent < 0 { origin } else { origin * skeleton.get_bone_global_pose(parent) };
-            if joint == Joint::Pelvis {
-                skeleton.set_bone_pose_position(bone, above.affine_inverse() * posed.position.engine());
+            if let Some(into_parent) = inverse(above).filter(|_| joint == Joint::Pelvis) {
+                skeleton.set_bone_pose_position(bone, into_parent * posed.position.engine());
             }
             skeleton.set_bone_pose_rotation(bone, (above.core().rotation.conjugate() * posed.rotation).engine());
         }

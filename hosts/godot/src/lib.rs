@@ -1,24 +1,29 @@
 //! clamber as a Godot extension. `docs/godot.md` is its manual. The doc comments of its classes are the editor's help.
 
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable, clippy::disallowed_methods)]
+
 mod capsule;
 mod character;
 mod complaint;
 mod convert;
 #[cfg(feature = "exam")]
+#[allow(clippy::expect_used, reason = "it is a test, and fails by panicking")]
 mod exam;
+mod family;
 mod figure;
 #[cfg(feature = "docs")]
 mod help;
 mod reflect;
 mod routes;
 mod settings;
+mod weak;
 mod world;
 
 use godot::prelude::*;
 
 struct Extension;
 
-// SAFETY: the engine is called from its main thread alone.
+// SAFETY: the physics space and the caches are used on the main thread alone, which `Space` checks.
 #[gdextension(entry_symbol = clamber_init)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
@@ -35,6 +40,6 @@ unsafe impl ExtensionLibrary for Extension {
     }
 
     fn on_main_loop_frame() {
-        world::drop_unused_shapes();
+        world::tidy_up();
     }
 }

@@ -3,9 +3,13 @@
 use crate::complaint::complain;
 use crate::convert::{ToCore, ToEngine};
 use crate::settings::ClamberSettings;
-use crate::world::Searcher;
-use clamber::{CapsuleSweep, Hit, Ladder, ParryWorld, RayCast, SpatialQuery, SurfaceId, Sweep, Vec3, Water};
+use crate::world::{Space, scenery};
+use clamber::{
+    CapsuleSweep, CharacterConfig, FigureRig, Hit, Ladder, ParryWorld, RayCast, SpatialQuery, SurfaceId, Sweep, Vec3,
+    Water,
+};
 use clamber_planner::{Geometry, Planner, PlannerConfig, PlannerError};
+use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use rayon::ThreadPoolBuilder;
@@ -16,7 +20,7 @@ use std::thread::JoinHandle;
 
 type Baked = Result<Planner, Box<dyn Error + Send + Sync>>;
 
-/// CSG nodes build their collision after their first frame.
+/// CSG nodes build their collision after their first frame, and figures are measured in theirs.
 const FRAMES_TO_SETTLE: u8 = 2;
 
 /// A navmesh with links that climb, for [method ClamberCharacter.go_to].
@@ -42,7 +46,11 @@ pub struct ClamberRoutes {
     pub planner: Option<Arc<Planner>>,
     #[init(val = Some(FRAMES_TO_SETTLE))]
     frames_to_bake: Option<u8>,
+    /// The drawn frame in which that was last counted down. Several physics frames may come before the first.
+    counted_in: Option<u64>,
     baking: Option<Bake>,
+    /// Of the characters that use it, the one that has the shortest reach.
+    shortest: Option<FigureRig>,
     base: Base<Node3D>,
 }
 
@@ -51,6 +59,9 @@ impl ClamberRoutes {
     /// A bake is done, and characters use it from now on.
     #[signal]
     fn baked();
+    /// A bake has failed, and the log says so too. With no earlier bake, a journey is `no_route`.
+    #[signal]
+    fn bake_failed(reason: GString);
 
     /// Bakes again after a change in the level. Only the tiles that changed are built, and the last bake serves meanwhile.
     #[func]
@@ -84,7 +95,10 @@ impl INode3D for ClamberRoutes {
         match what {
             Node3DNotification::READY => self.base_mut().set_physics_process_internal(true),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
-                self.poll().unwrap_or_else(|error| complain(self.base().instance_id(), error));
+                if let Err(error) = self.poll() {
+                    complain(self.base().instance_id(), format_args!("the bake failed: {error}"));
+                    self.signals().bake_failed().emit(&error.to_string());
+                }
             }
             _ => {}
         }
@@ -95,7 +109,7 @@ impl ClamberRoutes {
     fn poll(&mut self) -> Result<(), Box<dyn Error>> {
         if let Some(thread) = self.baking.as_mut().and_then(|bake| bake.thread.take_if(|thread| thread.is_finished())) {
             self.baking = None;
-            let baked = thread.join().map_err(|_| "the bake failed")?;
+            let baked = thread.join().map_err(|_| "its thread panicked")?;
             let planner = baked.map_err(|error| error as Box<dyn Error>)?;
             for error in planner.skipped() {
                 complain(self.base().instance_id(), format_args!("{error}"));
@@ -103,25 +117,49 @@ impl ClamberRoutes {
             self.planner = Some(planner.into());
             self.signals().baked().emit();
         }
+        let frame = Some(Engine::singleton().get_process_frames());
+        let is_new_frame = std::mem::replace(&mut self.counted_in, frame) != frame;
         match self.frames_to_bake.take() {
             Some(0) if self.baking.is_none() => return self.start(),
-            frames => self.frames_to_bake = frames.map(|frames| frames.saturating_sub(1)),
+            frames => self.frames_to_bake = frames.map(|frames| frames.saturating_sub(is_new_frame.into())),
         }
         Ok(())
     }
 
+    /// Whether a bake is under way, or about to be.
+    pub fn is_baking(&self) -> bool {
+        self.base().is_inside_tree() && (self.baking.is_some() || self.frames_to_bake.is_some())
+    }
+
+    /// Bakes again if a character with this figure could not take the links of the last bake.
+    pub fn serve(&mut self, rig: FigureRig) {
+        let hang_height = |rig| self.character(rig).climb.ledge.hang_height;
+        if hang_height(Some(rig)) < hang_height(self.shortest) {
+            self.shortest = Some(rig);
+            self.frames_to_bake.get_or_insert(FRAMES_TO_SETTLE);
+        }
+    }
+
+    /// Of all that a figure's fit changes, only its hold on a ledge moves the body.
+    fn character(&self, rig: Option<FigureRig>) -> CharacterConfig {
+        let mut config = self.settings.as_ref().map(|settings| settings.bind().character).unwrap_or_default();
+        config.climb.ledge = rig.map_or(config.climb, |rig| rig.fit(config.climb, config.body.capsule.height)).ledge;
+        config
+    }
+
     fn start(&mut self) -> Result<(), Box<dyn Error>> {
+        let space = Space::of(&self.base())?;
         let (center, half) = (self.base().get_global_position().core(), 0.5 * self.size.core().abs());
-        let character = self.settings.as_ref().map(|settings| settings.bind().character).unwrap_or_default();
-        let config = PlannerConfig::new(character).with_bounds(center - half, center + half);
+        let [config, unfitted] = [self.shortest, None]
+            .map(|rig| PlannerConfig::new(self.character(rig)).with_bounds(center - half, center + half));
         config.validate()?;
-        let searcher = Searcher::default();
-        let world = searcher.world(self.base().get_world_3d(), self.collision_mask, Array::new())?;
-        let world = world.fixed_part(center, half.length())?;
+        let world = scenery(&space, self.collision_mask, center, half)?;
         let geometry = Geometry::from(&world);
         if self.planner.is_none() && !self.saved.is_empty() {
-            match Planner::load(self.saved.as_slice(), config, &geometry) {
+            let load = |config| Planner::load(self.saved.as_slice(), config, &geometry);
+            match load(config).or_else(|_| load(unfitted)) {
                 Ok(planner) => {
+                    self.frames_to_bake = (planner.config() != config).then_some(0);
                     self.planner = Some(planner.into());
                     self.signals().baked().emit();
                     return Ok(());

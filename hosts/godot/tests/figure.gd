@@ -121,3 +121,41 @@ func test_real_rigs_climb_over_their_own_clips():
 		var hands = rigs[file].slice(0, 2)
 		await climbs_by_hand(hero, hands, hands.map(func(hand): return rigs[file][2] + hand[-1]))
 		hero.free()
+
+
+func test_the_whole_of_a_model_that_faces_back_is_turned_but_not_a_camera():
+	ground()
+	var hero = spawn()
+	var pivot = Node3D.new()
+	var model = Node3D.new()
+	var skeleton = Mannequin.new()
+	var muzzle = Marker3D.new()
+	var camera = Camera3D.new()
+	skeleton.rotation.y = PI
+	muzzle.position = Vector3(0, 1, 0.5)
+	for pair in [[pivot, model], [pivot, camera], [model, skeleton], [model, muzzle]]:
+		pair[0].add_child(pair[1])
+	dress(hero, pivot, skeleton)
+	await wait(0.2)
+	near(muzzle.global_position, Vector3(0, 1, -0.5), 0.001)
+	near(camera.global_basis.z, Vector3.BACK, 0.001)
+
+
+func test_a_teleport_from_a_wall_shows_a_standing_figure_at_once():
+	var hero = spawn()
+	mannequin(hero)
+	await climbs_by_hand(hero, ["LeftHand", "RightHand"], ["LeftUpperLeg", "RightUpperLeg"])
+	hero.position = Vector3(9, 0, 9)
+	await wait(2.0 / 60)
+	var at_once = drawn.duplicate()
+	await wait(2)
+	for bone in drawn:
+		near(at_once[bone], drawn[bone], 0.05)
+
+
+func test_a_model_that_grows_from_nothing_is_measured_at_its_full_size():
+	var hero = spawn()
+	var skeleton = mannequin(hero).get_parent()
+	skeleton.scale = Vector3.ONE * 1e-4
+	create_tween().tween_property(skeleton, ^"scale", Vector3.ONE, 0.3)
+	await climbs_by_hand(hero, ["LeftHand", "RightHand"], ["LeftUpperLeg", "RightUpperLeg"])

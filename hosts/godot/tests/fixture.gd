@@ -70,3 +70,9 @@ func spawn(place = Vector3.ZERO):
 func stands_at(character, height):
 	check(character.mode == &"ground", "to stand, not %s" % character.mode)
 	near(character.position.y, height, 0.01)
+
+
+func drop_at(place):
+	var hero = spawn(place)
+	await wait(1.5)
+	return hero

@@ -1,12 +1,6 @@
 extends "fixture.gd"
 
 
-func drop_at(place):
-	var hero = spawn(place)
-	await wait(1.5)
-	return hero
-
-
 func test_every_kind_of_shape_is_stood_on_at_its_true_height():
 	var heights = HeightMapShape3D.new()
 	heights.map_width = 3
@@ -156,18 +150,6 @@ func test_a_bad_mark_is_logged_once():
 	logged("`clamber_friction` must be a number from 0 to 100")
 
 
-func test_a_constant_velocity_is_a_conveyor():
-	for body in [StaticBody3D.new(), AnimatableBody3D.new()]:
-		box(Vector3(60, 1, 60), Vector3(0, -0.5, 0), body).constant_linear_velocity = Vector3.RIGHT
-		var hero = await drop_at(Vector3.ZERO)
-		var start = hero.position
-		await wait(1)
-		near(hero.position - start, Vector3.RIGHT, 0.01)
-		near(hero.velocity, Vector3.RIGHT, 0.01)
-		body.free()
-		hero.free()
-
-
 func test_water_that_has_no_inside_is_named():
 	ground()
 	var pond = MeshInstance3D.new()
@@ -188,3 +170,37 @@ func test_a_marked_area_is_water_and_another_is_not():
 	await wait(1)
 	check(hero.mode == &"swim", "to swim")
 	near(hero.water_depth, 4 - hero.position.y, 0.05)
+
+
+func test_water_may_be_on_no_layer_and_flow_by_a_list_from_blender():
+	ground()
+	var pool = box(Vector3(60, 4, 60), Vector3(0, 2, 0), Area3D.new())
+	pool.collision_layer = 0
+	pool.set_meta(&"extras", {"clamber_water": 1, "clamber_current": [2.0, 0, 0]})
+	var hero = await drop_at(Vector3.ZERO)
+	await wait(2)
+	check(hero.mode == &"swim", "to swim")
+	near(hero.velocity.x, 2.0, 0.05)
+
+
+func test_a_world_boundary_has_no_end():
+	solid(WorldBoundaryShape3D.new())
+	for x in [1001, -5000]:
+		stands_at(await drop_at(Vector3(x, 3, 0)), 0.0)
+
+
+func test_a_one_sided_face_blocks_only_from_its_front_though_its_mesh_is_found():
+	var shape = ConcavePolygonShape3D.new()
+	var faces = PlaneMesh.new().get_faces()
+	var upright = Transform3D(Basis(Vector3.RIGHT, PI / 2).scaled(Vector3.ONE * 9), Vector3.ZERO)
+	shape.set_faces(Transform3D().scaled(Vector3.ONE * 30) * faces + upright * faces)
+	solid(shape)
+	var hero = spawn(Vector3(0, 0, -2))
+	hero.permissions = 0
+	for way in [Vector3.BACK, Vector3.FORWARD]:
+		hero.movement = way
+		await wait(2)
+		stands_at(hero, 0.0)
+		check(hero.position.z > 0.3, "to be in front")
+	await wait(1)
+	near(hero.position.z, 0.32, 0.01)

@@ -3,7 +3,18 @@ extends SceneTree
 ## test does not take from the log fails it.
 
 const Fixture = preload("fixture.gd")
-const SCRIPTS = ["character", "outputs", "levels", "settings", "figure", "routes"]
+const SCRIPTS = [
+	"character",
+	"habits",
+	"lifetimes",
+	"outputs",
+	"levels",
+	"platforms",
+	"settings",
+	"figure",
+	"routes",
+	"network"
+]
 
 
 func _initialize():

@@ -1,7 +1,13 @@
 //! The character node.
 
+mod body;
+mod follow;
+mod habits;
+mod network;
 mod show;
 mod step;
+mod timeline;
+mod written;
 
 use crate::capsule::CapsuleNode;
 use crate::complaint::{Complaint, complain};
@@ -9,9 +15,9 @@ use crate::convert::ToCore;
 use crate::reflect::dictionary_of;
 use crate::routes::ClamberRoutes;
 use crate::settings::ClamberSettings;
+use crate::weak::Weak;
 use crate::world::{Searcher, node_of};
-use clamber::stored::Load;
-use clamber::{Character, CharacterConfig, CharacterOutput, CharacterState, FigureRig, Mode, Vec3, WallStick};
+use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, FigureRig, Mode, SurfaceId, Vec3, WallStick};
 use clamber_planner::Navigator;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{CharacterBody3D, Engine, ICharacterBody3D};
@@ -24,7 +30,7 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 /// A character that walks, climbs and swims. Its origin is at its soles, and it faces -Z.
 ///
 /// Set its input from `_physics_process`, and it steps straight afterward. It brings its own capsule and moves itself, so
-/// do not call `move_and_slide`, and read [member mode] in place of `is_on_floor`. Set its position to teleport it.
+/// it needs no `move_and_slide`. Set its position to teleport it, its rotation to turn it, and its `velocity` to launch it.
 #[derive(GodotClass)]
 #[class(tool, init, base = CharacterBody3D)]
 pub struct ClamberCharacter {
@@ -34,10 +40,12 @@ pub struct ClamberCharacter {
     settings: Option<Gd<ClamberSettings>>,
     /// What [member stick] is seen from. With none, it is the current camera.
     #[export]
-    camera: Option<Gd<Node3D>>,
+    #[var(get, set)]
+    camera: PhantomVar<Option<Gd<Node3D>>>,
     /// The routes that [method go_to] uses.
     #[export]
-    routes: Option<Gd<ClamberRoutes>>,
+    #[var(get, set)]
+    routes: PhantomVar<Option<Gd<ClamberRoutes>>>,
     /// What it faces: where it goes, where the camera looks while it moves, or there always.
     #[export(enum = (Movement, Camera, Aim))]
     facing: i32,
@@ -129,20 +137,47 @@ pub struct ClamberCharacter {
     #[var(no_set)]
     water_depth: f32,
 
+    /// Its state, in about 120 to 360 bytes. Give it to a [MultiplayerSynchronizer] in place of the transform: a character that has it
+    /// set becomes a puppet.
+    #[var(get, set)]
+    packet: PhantomVar<PackedByteArray>,
+    /// Whether it only shows each [member packet] that it is given, and moves smoothly between them.
+    #[var]
+    is_puppet: bool,
+
     core: Option<Character>,
+    output: Option<CharacterOutput>,
     /// The last two steps, to draw between.
-    steps: Option<[CharacterOutput; 2]>,
-    /// The local transform that the last step left. Any other is the game's doing.
-    written: Option<Transform3D>,
+    steps: Option<[FigureInput; 2]>,
+    /// How many times it has been teleported or loaded.
+    pub placements: u32,
+    /// What the last step left on the node. Anything else is the game's doing.
+    written: Option<written::Written>,
+    written_velocity: Vector3,
+    #[init(val = Vector3::UP)]
+    written_up: Vector3,
+    /// What a script has set, until a step takes it up.
+    wanted_velocity: Option<Vector3>,
+    is_turned_by_script: bool,
+    /// The floor's normal when the base class last looked.
+    base_floor: Option<Vec3>,
     presses: [bool; 3],
     has_waited: bool,
     wall_stick: WallStick,
     navigator: Navigator,
+    timeline: timeline::Timeline,
+    glide: Option<network::Glide>,
+    announced: show::Announced,
+    habits: habits::Habits,
+    camera_node: Weak<Node3D>,
+    routes_node: Weak<ClamberRoutes>,
     /// The figure that the climber's sizes are fitted to.
-    pub rig: Option<FigureRig>,
-    capsule: Option<CapsuleNode>,
-    searcher: Rc<Searcher>,
-    complaints: [Complaint; 2],
+    rig: Option<FigureRig>,
+    capsule: CapsuleNode,
+    /// It is made on the main thread, which a scene may not be.
+    searcher: Option<Rc<Searcher>>,
+    /// Of the settings, of a step, and of an input's packet.
+    complaints: [Complaint; 3],
     base: Base<CharacterBody3D>,
 }
 
@@ -199,6 +234,40 @@ impl ClamberCharacter {
     }
 
     #[func]
+    fn get_camera(&self) -> Option<Gd<Node3D>> {
+        self.camera_node.get()
+    }
+
+    #[func]
+    fn set_camera(&mut self, camera: Option<Gd<Node3D>>) {
+        self.camera_node = Weak::to(camera.as_ref());
+    }
+
+    #[func]
+    fn get_routes(&self) -> Option<Gd<ClamberRoutes>> {
+        self.routes_node.get()
+    }
+
+    #[func]
+    fn set_routes(&mut self, routes: Option<Gd<ClamberRoutes>>) {
+        self.routes_node = Weak::to(routes.as_ref());
+        self.fit(self.rig);
+    }
+
+    #[func]
+    fn get_packet(&self) -> PackedByteArray {
+        self.core.and_then(|core| network::pack(self.timeline.tick, &core.state()).ok()).unwrap_or_default()
+    }
+
+    #[func]
+    fn set_packet(&mut self, packet: PackedByteArray) {
+        // The sender has not stepped yet.
+        let result = if packet.is_empty() { Ok(()) } else { self.follow_packet(&packet) };
+        self.report(result);
+        self.is_puppet = true;
+    }
+
+    #[func]
     fn _refresh_in_editor(&mut self) {
         let warning = self.config().validate().inspect_err(|error| complain(self.base().instance_id(), error));
         if warning.is_ok() {
@@ -231,20 +300,19 @@ impl ClamberCharacter {
     #[func]
     fn get_output(&self) -> VarDictionary {
         let unplayed = || Character::new(CharacterConfig::DEFAULT, Vec3::ZERO).ok().map(|core| core.output());
-        self.steps.map(|[_, now]| now).or_else(unplayed).map(dictionary_of).unwrap_or_default()
+        self.output.or_else(unplayed).map(dictionary_of).unwrap_or_default()
     }
 
     /// The node that it stands on or holds, or null.
     #[func]
     fn get_surface(&self) -> Option<Gd<Node3D>> {
-        let [_, now] = self.steps.as_ref()?;
-        node_of(now.climb.surface.or(now.ground.map(|ground| ground.surface))?)
+        node_of(self.surface_id()?)
     }
 
     /// Goes there over [member routes], in place of the stick and the buttons. A chaser may call it every frame.
     #[func]
     fn go_to(&mut self, place: Vector3) {
-        let result = match self.routes {
+        let result = match self.routes_node.get() {
             Some(_) => self.navigator.set_goal(Some(place.core())).map_err(Into::into),
             None => Err("`routes` must be set before `go_to`".into()),
         };
@@ -261,7 +329,13 @@ impl ClamberCharacter {
     /// Gives the body to the game, for a cut-scene, a ragdoll or a move of its own. Set its transform until [method resume].
     #[func]
     fn suspend(&mut self) {
-        let result = self.with_world(|this, world| this.follow_node(world).map(Character::suspend));
+        let result = self.with_world(|this, world| {
+            let core = this.follow_node(world)?;
+            core.suspend();
+            let output = core.output();
+            this.show(output);
+            Ok(())
+        });
         self.report(result);
     }
 
@@ -271,6 +345,7 @@ impl ClamberCharacter {
         let result = self.with_world(|this, world| {
             let (root, velocity) = (this.base().get_global_transform().core(), this.base().get_velocity().core());
             let output = this.follow_node(world)?.resume(world, root, velocity)?;
+            this.wanted_velocity = None;
             this.show(output);
             Ok(())
         });
@@ -284,39 +359,23 @@ impl ClamberCharacter {
         self.report(result);
     }
 
-    /// Its state, to roll back to. It names bodies by their instance ids, so it holds for this run of the game alone.
-    #[func]
-    fn save_state(&self) -> PackedByteArray {
-        let saved = self.core.and_then(|core| postcard::to_allocvec(&(core.state(), self.wall_stick)).ok());
-        saved.unwrap_or_default().into()
-    }
-
-    /// Goes back to what [method save_state] gave. If that is refused, the log says why, and the answer is false.
-    #[func]
-    fn load_state(&mut self, state: PackedByteArray) -> bool {
-        let result = self.with_world(|this, world| {
-            let mut bytes = postcard::Deserializer::from_bytes(state.as_slice());
-            let state = CharacterState::load(&mut bytes).map_err(|error| format!("`state` is refused: {error}"))?;
-            this.wall_stick = postcard::from_bytes(bytes.finalize()?)?;
-            let core = this.follow_node(world)?;
-            core.set_state(state);
-            let output = core.output();
-            this.steps = None;
-            this.show(output);
-            Ok(())
-        });
-        self.report(result)
-    }
-
     /// Steps by `delta` seconds. It does this itself each physics frame: call it to play frames again after a rollback.
     #[func]
     fn step(&mut self, delta: f32) {
-        let (before, node) = (self.names(), self.base().instance_id());
-        let result = self.with_world(|this, world| this.advance(world, delta));
-        if let Some(output) = self.complaints[1].note(node, result) {
-            self.show(output);
-            self.announce(&output, before);
+        self.play(None, delta);
+    }
+
+    #[func]
+    fn _step_by_itself(&mut self) {
+        if self.base().is_inside_tree() {
+            self.step_by_itself();
         }
+    }
+}
+
+impl ClamberCharacter {
+    fn surface_id(&self) -> Option<SurfaceId> {
+        self.output.and_then(|now| now.climb.surface.or(now.ground.map(|ground| ground.surface)))
     }
 }
 
@@ -324,23 +383,15 @@ impl ClamberCharacter {
 impl ICharacterBody3D for ClamberCharacter {
     /// A script's `_physics_process` would replace this class's, and it runs before this notification.
     fn on_notification(&mut self, what: Node3DNotification) {
+        let is_game = || !Engine::singleton().is_editor_hint();
         match what {
-            Node3DNotification::ENTER_TREE if self.capsule.is_none() => {
-                let capsule = CapsuleNode::under(&mut self.base_mut());
-                self.capsule = Some(capsule);
-                self.show_standing_capsule();
+            Node3DNotification::ENTER_TREE => self.enter_tree(),
+            Node3DNotification::EXIT_TREE => self.exit_tree(),
+            // Just before `_ready`, which may turn it off.
+            Node3DNotification::POST_ENTER_TREE if is_game() && !self.base().is_node_ready() => {
+                self.base_mut().set_physics_process(true);
             }
-            Node3DNotification::READY if !Engine::singleton().is_editor_hint() => {
-                self.base_mut().set_physics_process(true)
-            }
-            Node3DNotification::PHYSICS_PROCESS if !Engine::singleton().is_editor_hint() => {
-                // CSG gets its collision a step late, and a character on it would fall and land.
-                if !std::mem::replace(&mut self.has_waited, true) {
-                    return crate::world::report_dry_water(self.base().clone().upcast());
-                }
-                let delta = self.base().get_physics_process_delta_time();
-                self.step(delta as f32);
-            }
+            Node3DNotification::PHYSICS_PROCESS if is_game() => self._step_by_itself(),
             _ => {}
         }
     }

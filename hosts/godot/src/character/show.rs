@@ -1,19 +1,52 @@
 //! Puts the core's output on the node, as properties and signals.
 
 use super::ClamberCharacter;
-use crate::convert::ToEngine;
-use clamber::{Character, CharacterConfig, CharacterOutput, Event, Mode, Vec3};
+use super::written::{WATERMARK, Written};
+use crate::convert::{ToEngine, inverse};
+use clamber::{Character, CharacterConfig, CharacterOutput, Event, FigureInput, FootIkConfig, Mode, Quat, Vec3};
+use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
+use std::mem::{replace, take};
+
+/// The names that the signals last gave.
+#[derive(Debug)]
+pub struct Announced {
+    mode: StringName,
+    action: StringName,
+    refusal: StringName,
+    navigation: StringName,
+}
+
+impl Default for Announced {
+    fn default() -> Self {
+        let (action, refusal) = Default::default();
+        Self { mode: Mode::Ground.name().into(), action, refusal, navigation: "idle".into() }
+    }
+}
 
 impl ClamberCharacter {
-    pub(super) fn names(&self) -> [StringName; 3] {
-        [self.mode.clone(), self.refusal.clone(), self.navigation.clone()]
+    /// The figure's input as it is drawn, `share` of the way through a step, and the settings of its feet.
+    pub fn figure_input(&self, share: f32) -> Option<(FigureInput, FootIkConfig)> {
+        let [before, now] = self.steps.as_ref()?;
+        let feet = self.settings.as_ref().map(|settings| settings.bind().feet).unwrap_or_default();
+        Some((now.interpolated(before, share), feet))
     }
 
-    /// Puts an output on the node.
+    /// After a teleport or a load, when there is nothing to draw between.
+    pub(super) fn show_afresh(&mut self, output: CharacterOutput) {
+        (self.steps, self.placements) = (None, self.placements.wrapping_add(1));
+        self.show(output);
+    }
+
     pub(super) fn show(&mut self, output: CharacterOutput) {
+        self.show_as(output, output.figure_input());
+    }
+
+    /// Puts an output on the node, which goes where `figure` is.
+    pub(super) fn show_as(&mut self, output: CharacterOutput, figure: FigureInput) {
         let climb = &output.climb;
-        self.steps = Some([self.steps.map_or(output, |[_, last]| last), output]);
+        self.steps = Some([self.steps.map_or(figure, |[_, last]| last), figure]);
+        self.output = Some(output);
         (self.mode, self.gait) = (output.mode.name().into(), output.gait.name().into());
         self.action = climb.action.map_or("", |action| action.name()).into();
         self.refusal = climb.refusal.map_or("", |refusal| refusal.name()).into();
@@ -22,11 +55,35 @@ impl ClamberCharacter {
             (output.speed, output.local_velocity.engine(), output.crouched);
         self.wall_velocity = Vector2::new(climb.wall_velocity.x, climb.wall_velocity.y);
         (self.stamina, self.water_depth) = (climb.stamina, climb.water_depth);
-        if output.mode != Mode::Host {
-            self.base_mut().set_global_transform(output.root.engine());
-            self.base_mut().set_velocity(output.body.velocity.engine());
-            self.written = Some(self.base().get_transform());
-            self.show_capsule(&output);
+        if output.mode == Mode::Host || !self.base().is_inside_tree() {
+            return;
+        }
+        let mut root = figure.root;
+        if take(&mut self.is_turned_by_script) {
+            // To alternate sides, so that a script's small turns add up to no more.
+            root.rotation *=
+                Quat::from_rotation_y(if self.timeline.tick.is_multiple_of(2) { WATERMARK } else { -WATERMARK });
+        }
+        self.put_at(root.engine());
+        self.show_capsule(&output);
+        if self.show_floor_to_base(&output) {
+            self.put_at(root.engine());
+        }
+        let velocity = self.wanted_velocity.unwrap_or(output.body.velocity.engine());
+        self.base_mut().set_velocity(velocity);
+        (self.written, self.written_velocity) = (Some(Written::of(&self.base())), velocity);
+    }
+
+    /// Keeps the node's scale.
+    fn put_at(&mut self, root: Transform3D) {
+        let mut node = self.base_mut();
+        if node.get_parent_node_3d().is_some_and(|parent| inverse(parent.get_global_transform()).is_none()) {
+            return;
+        }
+        let scale = node.get_scale();
+        node.set_global_transform(root);
+        if scale.is_finite() && !scale.approx_eq(&node.get_scale()) {
+            node.set_scale(scale);
         }
     }
 
@@ -37,14 +94,20 @@ impl ClamberCharacter {
     }
 
     fn show_capsule(&mut self, output: &CharacterOutput) {
-        let Some(mut capsule) = self.capsule.clone() else { return };
-        // The shape tells its body of each change.
-        let _reentrant = self.base_mut();
-        capsule.follow(output);
+        let mut capsule = take(&mut self.capsule);
+        capsule.follow(&mut self.base_mut(), output);
+        self.capsule = capsule;
     }
 
-    pub(super) fn announce(&mut self, output: &CharacterOutput, [mode, refusal, navigation]: [StringName; 3]) {
-        let now = self.names();
+    pub(super) fn announce(&mut self, output: &CharacterOutput) {
+        let (mode, action, refusal) = (self.mode.clone(), self.action.clone(), self.refusal.clone());
+        let now = Announced {
+            mode: mode.clone(),
+            action: action.clone(),
+            refusal: refusal.clone(),
+            navigation: self.navigation.clone(),
+        };
+        let (navigation, before) = (now.navigation.clone(), replace(&mut self.announced, now));
         for event in &output.events {
             let argument = match *event {
                 Event::Landed { speed: number, .. }
@@ -56,14 +119,18 @@ impl ClamberCharacter {
             };
             self.base_mut().emit_signal(event.name(), argument.as_slice());
         }
-        if now[0] != mode {
-            self.signals().mode_changed().emit(&now[0], &mode);
+        // A state holds no events.
+        if self.is_puppet && action != before.action && !action.is_empty() {
+            self.signals().began().emit(&action);
         }
-        if now[1] != refusal && !now[1].is_empty() {
-            self.signals().refused().emit(&now[1]);
+        if mode != before.mode {
+            self.signals().mode_changed().emit(&mode, &before.mode);
         }
-        if now[2] != navigation {
-            self.signals().navigation_changed().emit(&now[2]);
+        if refusal != before.refusal && !refusal.is_empty() {
+            self.signals().refused().emit(&refusal);
+        }
+        if navigation != before.navigation {
+            self.signals().navigation_changed().emit(&navigation);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A testbed level as Godot nodes, marked as a user would mark them.
 
 use crate::convert::ToEngine;
-use crate::world::Searcher;
+use crate::world::{Filter, GodotWorld, Searcher, Space};
 use clamber::{Allows, Pose, SpatialQuery, SurfaceId, Vec3};
 use corosensei::Yielder;
 use godot::classes::{
@@ -146,10 +146,8 @@ impl Host for Stage {
     }
 
     fn query(&mut self, ask: &mut dyn FnMut(&dyn SpatialQuery)) {
-        ask(&self
-            .searcher
-            .world(self.viewport.find_world_3d(), 1, self.ignored.clone())
-            .expect("the space can be read"));
+        let space = Space::in_world(self.viewport.find_world_3d()).expect("the space can be read");
+        ask(&GodotWorld::new(&self.searcher, space, Filter::new(1, self.ignored.clone()), false));
     }
 }
 

@@ -2,17 +2,35 @@
 
 use super::drift;
 use super::marks::Marks;
-use super::shapes::{Placed, group_of, place};
-use crate::convert::{ToCore, ToEngine};
+use super::placed::Placed;
+use super::shapes::place;
+use crate::complaint::muted;
+use crate::convert::{ToCore, ToEngine, rigid_inverse};
 use clamber::{Ladder, Surface, SurfaceId, Vec3};
-use godot::classes::physics_server_3d::{BodyMode, BodyState};
-use godot::classes::{Area3D, CollisionObject3D, PhysicsServer3D, StaticBody3D};
+use godot::classes::physics_server_3d::{BodyMode, BodyState, ShapeType};
+use godot::classes::{AnimatableBody3D, Area3D, CollisionObject3D, PhysicsServer3D, Shape3D, StaticBody3D};
 use godot::prelude::*;
 use std::cell::OnceCell;
-use std::rc::Rc;
 
-/// The surface of every body that was made through the server with no object attached. It counts as fixed.
+/// The surface of every body that was made through the server with no node attached. It counts as fixed.
 pub const NAMELESS: SurfaceId = SurfaceId(0);
+/// No surface really moves or turns faster, in metres or radians a second.
+const MAX_SPEED: f32 = 1e5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Body,
+    Area,
+}
+
+/// One result of a query.
+#[derive(Clone, Copy, Debug)]
+pub struct Found {
+    pub rid: Rid,
+    /// The instance id of whatever is attached to it.
+    pub object: SurfaceId,
+    pub shape: i32,
+}
 
 #[derive(Debug)]
 pub struct Collider {
@@ -20,79 +38,179 @@ pub struct Collider {
     pub rid: Option<Rid>,
     /// Its node's instance id, which is never reused.
     pub id: SurfaceId,
-    node: Option<Gd<Node3D>>,
-    owner: Option<Gd<CollisionObject3D>>,
-    is_area: bool,
+    pub node: Option<Gd<Node3D>>,
+    /// The node, if this is its own body.
+    pub owner: Option<Gd<CollisionObject3D>>,
+    pub kind: Kind,
+    is_drawn: bool,
     transform: Transform3D,
     marks: OnceCell<Marks>,
+    /// How many of its shapes the owner knows of. Any more were added through the server.
+    owned_shapes: OnceCell<i32>,
 }
 
 impl Collider {
-    /// With `is_drawn` it is where physics interpolation shows it.
-    pub fn new(rid: Option<Rid>, id: SurfaceId, is_drawn: bool) -> Self {
-        let node = node_of(id);
+    /// With `is_drawn` it is where physics interpolation shows it. A soft body has no rigid shapes, and gives `None`.
+    pub fn found(Found { rid, object, .. }: Found, kind: Kind, is_drawn: bool) -> Option<Self> {
+        let node = node_of(object);
         let owner = node.clone().and_then(|node| node.try_cast::<CollisionObject3D>().ok());
-        let is_area = owner.clone().is_some_and(|owner| owner.try_cast::<Area3D>().is_ok());
-        let rid = rid.or_else(|| Some(owner.as_ref()?.get_rid()));
-        let transform = match (rid, node.clone()) {
-            (_, Some(mut node)) if is_drawn && owner.is_some() => node.get_global_transform_interpolated(),
-            (Some(rid), _) if !is_area => PhysicsServer3D::singleton().body_get_state(rid, BodyState::TRANSFORM).to(),
-            (_, node) => node.map_or(Transform3D::IDENTITY, |node| node.get_global_transform()),
+        let owner = owner.filter(|owner| owner.get_rid() == rid);
+        let server = PhysicsServer3D::singleton();
+        let of_body = || server.body_get_state(rid, BodyState::TRANSFORM).try_to().ok();
+        let transform = match (node.clone(), &owner) {
+            (Some(node), _) if node.is_class("SoftBody3D") => return None,
+            (Some(node), Some(owner)) if is_drawn || is_placed_by_node(owner) => transform_of(node, is_drawn),
+            (Some(node), None) if node.is_class("CSGShape3D") || node.is_class("GridMap") => {
+                transform_of(node, is_drawn)
+            }
+            _ if kind == Kind::Area => server.area_get_transform(rid),
+            (_, Some(_)) => of_body()?,
+            // It may be a soft body that was made through the server.
+            (_, None) => muted(of_body)?,
         };
-        Self { rid, id, node, owner, is_area, transform, marks: OnceCell::new() }
+        let id = if node.is_some() { object } else { NAMELESS };
+        let (marks, owned_shapes) = Default::default();
+        Some(Self { rid: Some(rid), id, node, owner, kind, is_drawn, transform, marks, owned_shapes })
+    }
+
+    pub fn of_node(node: Gd<Node3D>, is_drawn: bool) -> Option<Self> {
+        let id = SurfaceId(node.instance_id().to_i64() as u64);
+        if let Ok(owner) = node.clone().try_cast::<CollisionObject3D>() {
+            let kind = if owner.clone().try_cast::<Area3D>().is_ok() { Kind::Area } else { Kind::Body };
+            return Self::found(Found { rid: owner.get_rid(), object: id, shape: 0 }, kind, is_drawn);
+        }
+        let (transform, (marks, owned_shapes)) = (transform_of(node.clone(), is_drawn), Default::default());
+        Some(Self {
+            rid: None,
+            id,
+            node: Some(node),
+            owner: None,
+            kind: Kind::Body,
+            is_drawn,
+            transform,
+            marks,
+            owned_shapes,
+        })
     }
 
     pub fn marks(&self) -> &Marks {
         self.marks.get_or_init(|| Marks::of(self.node.clone().map(Gd::upcast)))
     }
 
-    pub fn shape_count(&self) -> i32 {
-        let server = PhysicsServer3D::singleton();
-        self.rid.map_or(0, |rid| {
-            if self.is_area { server.area_get_shape_count(rid) } else { server.body_get_shape_count(rid) }
-        })
+    fn ask<T: Default>(&self, of_body: fn(&PhysicsServer3D, Rid) -> T, of_area: fn(&PhysicsServer3D, Rid) -> T) -> T {
+        let question = if self.kind == Kind::Area { of_area } else { of_body };
+        self.rid.map(|rid| question(&PhysicsServer3D::singleton(), rid)).unwrap_or_default()
     }
 
-    pub fn shape(&self, index: i32) -> Option<Rc<Placed>> {
+    pub fn layers(&self) -> u32 {
+        self.ask(PhysicsServer3D::body_get_collision_layer, PhysicsServer3D::area_get_collision_layer)
+    }
+
+    pub fn is_in(&self, space: Rid) -> bool {
+        space
+            == self
+                .ask(|server, body| Some(server.body_get_space(body)), |server, area| Some(server.area_get_space(area)))
+                .unwrap_or(Rid::Invalid)
+    }
+
+    pub fn shape_count(&self) -> i32 {
+        self.ask(PhysicsServer3D::body_get_shape_count, PhysicsServer3D::area_get_shape_count)
+    }
+
+    fn shape_rid(&self, index: i32) -> Option<Rid> {
+        let (server, rid) = (PhysicsServer3D::singleton(), self.rid?);
+        let shape =
+            if self.kind == Kind::Area { server.area_get_shape(rid, index) } else { server.body_get_shape(rid, index) };
+        Some(shape).filter(Rid::is_valid)
+    }
+
+    pub fn shape(&self, index: i32) -> Option<Placed> {
         self.shape_under(self.transform, index)
     }
 
-    fn shape_under(&self, transform: Transform3D, index: i32) -> Option<Rc<Placed>> {
-        let (server, rid) = (PhysicsServer3D::singleton(), self.rid?);
-        let (shape, local) = match self.is_area {
-            true => (server.area_get_shape(rid, index), server.area_get_shape_transform(rid, index)),
-            false => (server.body_get_shape(rid, index), server.body_get_shape_transform(rid, index)),
+    fn shape_under(&self, transform: Transform3D, index: i32) -> Option<Placed> {
+        let (server, rid, shape) = (PhysicsServer3D::singleton(), self.rid?, self.shape_rid(index)?);
+        let local = match self.kind {
+            Kind::Area => server.area_get_shape_transform(rid, index),
+            Kind::Body => server.body_get_shape_transform(rid, index),
         };
-        place(shape, transform * local, self.owner.as_ref(), index)
+        place(shape, transform * local, || self.resource(shape, index))
+    }
+
+    fn resource(&self, shape: Rid, index: i32) -> Option<Gd<Shape3D>> {
+        let (owner, group) = self.group_of(index)?;
+        let mut shapes =
+            (0..owner.shape_owner_get_shape_count(group)).filter_map(|at| owner.shape_owner_get_shape(group, at));
+        shapes.find(|resource| resource.get_rid() == shape)
+    }
+
+    /// The shape owner that the node keeps a shape in.
+    fn group_of(&self, index: i32) -> Option<(&Gd<CollisionObject3D>, u32)> {
+        let owner = self.owner.as_ref()?;
+        let count = || {
+            owner
+                .get_shape_owners()
+                .as_slice()
+                .iter()
+                .map(|&group| owner.shape_owner_get_shape_count(group as u32))
+                .sum()
+        };
+        (index < *self.owned_shapes.get_or_init(count)).then(|| (owner, owner.shape_find_owner(index)))
     }
 
     pub fn enabled_shapes(&self) -> impl Iterator<Item = i32> {
-        let is_disabled = |owner: &Gd<CollisionObject3D>, index| {
-            group_of(owner, index).is_some_and(|group| owner.is_shape_owner_disabled(group))
-        };
-        (0..self.shape_count()).filter(move |&index| !self.owner.as_ref().is_some_and(|it| is_disabled(it, index)))
+        (0..self.shape_count())
+            .filter(|&index| self.group_of(index).is_none_or(|(owner, group)| !owner.is_shape_owner_disabled(group)))
     }
 
-    pub fn can_move(&self) -> bool {
-        !self.is_area && self.rid.is_some_and(|rid| PhysicsServer3D::singleton().body_get_mode(rid) != BodyMode::STATIC)
+    /// Those of its shapes that are a `WorldBoundaryShape3D`.
+    pub fn boundaries(&self) -> impl Iterator<Item = i32> {
+        let is_boundary = |shape| PhysicsServer3D::singleton().shape_get_type(shape) == ShapeType::WORLD_BOUNDARY;
+        self.enabled_shapes().filter(move |&index| self.shape_rid(index).is_some_and(is_boundary))
+    }
+
+    /// Whether the engine moves it, and so knows its velocity.
+    pub fn is_simulated(&self) -> bool {
+        self.ask(|server, body| server.body_get_mode(body) != BodyMode::STATIC, |_, _| false)
+    }
+
+    /// Whether its shapes may be on their way somewhere, which a belt's are not.
+    pub fn may_move(&self) -> bool {
+        let is_drifting = |node: &Gd<Node3D>| self.measured(node) != Surface::new(self.transform.core());
+        self.node.as_ref().is_some_and(|node| self.is_simulated() || is_drifting(node))
+    }
+
+    fn measured(&self, node: &Gd<Node3D>) -> Surface {
+        drift::measure(node, self.transform.core(), self.is_drawn)
     }
 
     pub fn surface(&self) -> Surface {
-        let Some(owner) = &self.owner else {
-            return self.node.as_ref().map_or(Surface::FIXED, |node| Surface::new(node.get_global_transform().core()));
+        let Some(node) = &self.node else { return Surface::FIXED };
+        let belt = self.owner.clone().and_then(|owner| owner.try_cast::<StaticBody3D>().ok());
+        let [along, about] = belt.map_or([Vec3::ZERO; 2], |belt| {
+            [belt.get_constant_linear_velocity().core(), belt.get_constant_angular_velocity().core()]
+        });
+        let body = self.owner.as_ref().filter(|_| self.is_simulated()).map(|owner| owner.get_rid());
+        let mut surface = match body.and_then(|body| PhysicsServer3D::singleton().body_get_direct_state(body)) {
+            // The engine's velocity at a point includes the belt's. On Jolt its angular velocity does not.
+            Some(state) => {
+                let at = |arm: Vec3| state.get_velocity_at_local_position(arm.engine()).core();
+                let origin = at(Vec3::ZERO);
+                let curl = || 0.5 * Vec3::AXES.into_iter().map(|axis| axis.cross(at(axis) - origin)).sum::<Vec3>();
+                let spin = if about == Vec3::ZERO { state.get_angular_velocity().core() } else { curl() };
+                Surface::new(self.transform.core()).with_linear_velocity(origin - along).with_angular_velocity(spin)
+            }
+            None => {
+                let measured = self.measured(node);
+                measured.with_angular_velocity(measured.angular_velocity + about)
+            }
         };
-        if self.is_area {
-            return drift::measure(self.id, self.transform.core(), owner.get_physics_process_delta_time() as f32);
-        }
-        let belt = owner.clone().try_cast::<StaticBody3D>();
-        let belt = belt.map_or(Vec3::ZERO, |body| body.get_constant_linear_velocity().core());
-        let surface = Surface::new(self.transform.core()).with_conveyor_velocity(belt);
-        let state = self.can_move().then(|| PhysicsServer3D::singleton().body_get_direct_state(owner.get_rid()));
-        state.flatten().map_or(surface, |state| {
-            // The engine's velocity includes the belt's.
-            let origin = state.get_velocity_at_local_position(Vector3::ZERO).core() - belt;
-            surface.with_linear_velocity(origin).with_angular_velocity(state.get_angular_velocity().core())
-        })
+        surface.pose.rotation = drift::turntable(node, about, self.is_drawn) * surface.pose.rotation;
+        // The engine divides by a step of no time, and a teleport has any speed.
+        let tamed = |velocity: Vec3| if velocity.length() < MAX_SPEED { velocity } else { Vec3::ZERO };
+        (surface.with_linear_velocity(tamed(surface.linear_velocity)))
+            .with_angular_velocity(tamed(surface.angular_velocity))
+            .with_conveyor_velocity(tamed(along))
     }
 
     /// The box round all its shapes, in its own axes.
@@ -101,12 +219,22 @@ impl Collider {
             return None;
         }
         let pose = self.transform.core();
-        let unturned = pose.engine().affine_inverse() * self.transform;
-        let bounds = self.enabled_shapes().filter_map(|index| self.shape_under(unturned, index));
-        let [min, max] = (bounds.map(|placed| [placed.bounds.mins, placed.bounds.maxs]))
+        let unturned = rigid_inverse(pose.engine()) * self.transform;
+        let shapes = self.enabled_shapes().filter_map(|index| self.shape_under(unturned, index));
+        let [min, max] = (shapes.filter_map(|placed| placed.bounds))
             .reduce(|one, other| [one[0].min(other[0]), one[1].max(other[1])])?;
         Some(Ladder::from_bounds(pose, min, max))
     }
+}
+
+/// The server hears of such a node's moves only at the end of the frame, which would leave a rider a step behind.
+fn is_placed_by_node(owner: &Gd<CollisionObject3D>) -> bool {
+    owner.clone().try_cast::<Area3D>().is_ok()
+        || owner.clone().try_cast::<StaticBody3D>().is_ok_and(|body| body.try_cast::<AnimatableBody3D>().is_err())
+}
+
+fn transform_of(mut node: Gd<Node3D>, is_drawn: bool) -> Transform3D {
+    if is_drawn { node.get_global_transform_interpolated() } else { node.get_global_transform() }
 }
 
 /// The node of a surface, while it is in the tree.

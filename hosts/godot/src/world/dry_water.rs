@@ -3,11 +3,10 @@
 use super::collider::Collider;
 use super::marks::Marks;
 use crate::complaint::complain;
-use clamber::SurfaceId;
+use crate::family::{family, lineage};
 use godot::classes::Area3D;
 use godot::prelude::*;
 use std::cell::Cell;
-use std::iter::successors;
 
 thread_local! {
     static LAST_SEARCHED: Cell<Option<InstanceId>> = const { Cell::new(None) };
@@ -15,7 +14,7 @@ thread_local! {
 
 /// Searches the scene that `member` is in, unless another of its characters has.
 pub fn report_dry_water(member: Gd<Node>) {
-    let below_root = successors(Some(member), |node| node.get_parent()).filter(|node| node.get_parent().is_some());
+    let below_root = lineage(member).filter(|node| node.get_parent().is_some());
     let Some(scene) =
         below_root.last().filter(|scene| LAST_SEARCHED.replace(Some(scene.instance_id())) != Some(scene.instance_id()))
     else {
@@ -27,20 +26,14 @@ pub fn report_dry_water(member: Gd<Node>) {
     }
 }
 
-/// A node and its descendants.
-fn family(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
-    let mut open = vec![node];
-    std::iter::from_fn(move || open.pop().inspect(|node| open.extend(node.get_children().iter_shared())))
-}
-
 fn is_marked(node: &Gd<Node>) -> bool {
     let may_be = node.is_in_group("clamber_water") || node.has_meta("clamber_water") || node.has_meta("extras");
     may_be && Marks::of(Some(node.clone())).is_water && !Marks::of(node.get_parent()).is_water
 }
 
 fn holds_water(node: Gd<Node>) -> bool {
-    node.try_cast::<Area3D>().is_ok_and(|area| {
-        let collider = Collider::new(None, SurfaceId(area.instance_id().to_i64() as u64), false);
-        (0..collider.shape_count()).filter_map(|index| collider.shape(index)).any(|placed| placed.shape.is_convex())
+    let area = node.try_cast::<Area3D>().ok().and_then(|area| Collider::of_node(area.upcast(), false));
+    area.is_some_and(|area| {
+        (0..area.shape_count()).filter_map(|index| area.shape(index)).any(|it| it.shape.is_convex())
     })
 }

@@ -3,6 +3,8 @@
 use crate::complaint::complain;
 use crate::convert::{ToCore, number};
 use clamber::{Allows, Vec3};
+use godot::builtin::{AnyArray, AnyDictionary};
+use godot::classes::{CharacterBody3D, PhysicalBone3D};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -21,6 +23,9 @@ pub struct Marks {
     pub is_water: bool,
     /// In the area's own axes.
     pub current: Vec3,
+    /// Whether it is a part of something that walks about.
+    pub is_actor: bool,
+    pub carries: bool,
 }
 
 thread_local! {
@@ -28,19 +33,36 @@ thread_local! {
 }
 
 impl Marks {
+    const NONE: Self = Self {
+        allows: Allows::EVERYTHING,
+        friction: 1.0,
+        tag: 0,
+        is_ladder: false,
+        is_water: false,
+        current: Vec3::ZERO,
+        is_actor: false,
+        carries: true,
+    };
+
     /// A node has its ancestors' marks, and the nearest wins.
     pub fn of(node: Option<Gd<Node>>) -> Self {
-        let (allows, current) = (Allows::EVERYTHING, Vec3::ZERO);
-        let Some(node) = node else {
-            return Self { allows, friction: 1.0, tag: 0, is_ladder: false, is_water: false, current };
-        };
+        let Some(node) = node else { return Self::NONE };
         let mut marks = Self::of(node.get_parent());
+        // An actor is no handhold, and no part of what it stands under. Two of ours that carried each other would fly off.
+        if node.clone().try_cast::<CharacterBody3D>().is_ok() || node.clone().try_cast::<PhysicalBone3D>().is_ok() {
+            let carries = !node.is_class("ClamberCharacter");
+            marks = if marks.is_actor {
+                marks
+            } else {
+                Self { allows: Allows::STAND, is_actor: true, carries, ..Self::NONE }
+            };
+        }
         let groups = node.get_groups();
         let groups = groups.iter_shared().map(|group| (group.to_string(), true.to_variant()));
         let metadata = node.get_meta_list();
         for (name, value) in groups.chain(metadata.iter_shared().map(|name| (name.to_string(), node.get_meta(&name)))) {
             // Blender's custom properties come through glTF as one dictionary.
-            match value.try_to::<VarDictionary>() {
+            match value.try_to::<AnyDictionary>() {
                 Ok(extras) if name == "extras" => {
                     extras.iter_shared().for_each(|(name, value)| marks.take(&node, name.to_string(), &value));
                 }
@@ -59,9 +81,13 @@ impl Marks {
 
     fn set(&mut self, mark: &str, value: &Variant) -> Result<(), &'static str> {
         let only_if = |allows: Allows| if value.booleanize() { allows } else { Allows::EVERYTHING };
+        self.carries |= matches!(mark, "holds" | "allows" | "ladder");
         match mark {
             "unclimbable" => self.allows = only_if(Allows::STAND),
             "holds" => self.allows = only_if(Allows::EVERYTHING.without(Allows::CLIMB)),
+            "ladder" if self.is_actor && value.booleanize() => {
+                (self.is_ladder, self.allows) = (true, Allows::EVERYTHING)
+            }
             "ladder" => self.is_ladder = value.booleanize(),
             "water" => self.is_water = value.booleanize(),
             "allows" => self.allows = allows(value).ok_or("a text of any of: climb hang mantle stand")?,
@@ -70,10 +96,7 @@ impl Marks {
                 self.friction = friction.ok_or("a number from 0 to 100")?;
             }
             "tag" => self.tag = value.try_to_relaxed().map_err(|_| "a whole number from 0 to 4294967295")?,
-            "current" => {
-                let current = value.try_to::<Vector3>().ok().filter(|current| current.is_finite());
-                self.current = current.ok_or("a finite Vector3")?.core();
-            }
+            "current" => self.current = vector(value).ok_or("a Vector3, or a list of three numbers, that is finite")?,
             _ => {
                 return Err(
                     "one of clamber_unclimbable, _holds, _ladder, _water, _allows, _friction, _tag and _current",
@@ -89,4 +112,18 @@ fn allows(value: &Variant) -> Option<Allows> {
     text.split([' ', ',']).filter(|word| !word.is_empty()).try_fold(Allows::NOTHING, |allows, word| {
         PERMISSIONS.iter().find(|(name, _)| *name == word).map(|&(_, more)| allows | more)
     })
+}
+
+/// Blender exports a vector as a list.
+fn vector(value: &Variant) -> Option<Vec3> {
+    let listed = || {
+        let items = value.try_to_relaxed::<AnyArray>().ok()?;
+        let numbers: Vec<f32> = items.iter_shared().map(|item| number(&item)).collect::<Option<_>>()?;
+        <[f32; 3]>::try_from(numbers).ok().map(Vec3::from)
+    };
+    value.try_to_relaxed::<Vector3>().ok().map(ToCore::core).or_else(listed).filter(|vector| vector.is_finite())
+}
+
+pub fn forget_freed() {
+    REPORTED.with_borrow_mut(|reported| reported.retain(|(node, _)| node.lookup_validity()));
 }

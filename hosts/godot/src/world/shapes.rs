@@ -1,37 +1,27 @@
 //! Godot's collision shapes as parry's, for the core's exact casts.
 
+use super::placed::Placed;
 use crate::convert::{ToCore, number};
 use clamber::reexports::glam::Mat3;
-use clamber::reexports::parry3d::bounding_volume::Aabb;
 use clamber::reexports::parry3d::shape::SharedShape;
-use clamber::{Pose, Quat, Vec3};
+use clamber::{Pose, Vec3};
 use godot::classes::physics_server_3d::ShapeType;
-use godot::classes::{CollisionObject3D, ConcavePolygonShape3D, Engine, PhysicsServer3D};
+use godot::classes::{ConcavePolygonShape3D, Engine, PhysicsServer3D, Shape3D};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
 
-/// How many physics frames a shape is kept after its last use. A character that comes back later builds it again.
-const KEPT_FRAMES: u64 = 3600;
 /// Two stretches this near are the same but for rounding, as a share of their size.
 const SAME_STRETCH: f32 = 4e-6;
 /// How many stretches of one shape are kept. A body whose scale is animated has a new one each frame.
 const KEPT_STRETCHES: usize = 256;
-/// A `WorldBoundaryShape3D` becomes a slab of this half width. It is the size that Jolt gives one.
-const BOUNDARY: f32 = 1000.0;
-
-/// One shape of a body or an area, where it is.
-#[derive(Clone, Debug)]
-pub struct Placed {
-    pub shape: SharedShape,
-    pub pose: Pose,
-    pub bounds: Aabb,
-}
+/// The core takes no greater length, in metres.
+pub const MAX_EXTENT: f32 = 1e9;
 
 /// What was built from one of Godot's shapes, for each stretch (scale, shear and mirroring) that it was met with.
 struct Built {
     data: Variant,
+    is_one_sided: bool,
     checked: u64,
     stretched: Vec<(Mat3, Option<(SharedShape, Pose)>)>,
 }
@@ -40,47 +30,43 @@ thread_local! {
     static BUILT: RefCell<HashMap<Rid, Built>> = RefCell::default();
 }
 
-/// The engine's shape at `transform`. `owner` and `index` lead to its resource, if it has one.
-pub fn place(
-    shape: Rid,
-    transform: Transform3D,
-    owner: Option<&Gd<CollisionObject3D>>,
-    index: i32,
-) -> Option<Rc<Placed>> {
+/// The engine's shape at `transform`, unless that is flat or not finite.
+pub fn place(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<Placed> {
+    if !transform.is_finite() || !transform.basis.core().determinant().is_normal() {
+        return None;
+    }
     let (pose, frame) = (transform.core(), Engine::singleton().get_physics_frames());
     let stretch = Mat3::from_quat(pose.rotation.conjugate()) * transform.basis.core();
     let is_near = |other: Mat3| other.abs_diff_eq(stretch, SAME_STRETCH * stretch.y_axis.length());
     let stretch = if is_near(Mat3::IDENTITY) { Mat3::IDENTITY } else { stretch };
-    let (shape, local) = BUILT.with_borrow_mut(|all| {
-        let built =
-            all.entry(shape).or_insert(Built { data: Variant::nil(), checked: u64::MAX, stretched: Vec::new() });
+    BUILT.with_borrow_mut(|all| {
+        let unbuilt = || Built { data: Variant::nil(), is_one_sided: false, checked: u64::MAX, stretched: Vec::new() };
+        let built = all.entry(shape).or_insert_with(unbuilt);
         // Nothing tells of a change in a shape, so it is looked at once a frame.
         if std::mem::replace(&mut built.checked, frame) != frame {
-            let data = data_of(shape, owner, index);
+            let (data, is_one_sided) = data_of(shape, resource).unwrap_or_default();
             if !is_same(&data, &built.data) || built.stretched.len() > KEPT_STRETCHES {
                 built.stretched.clear();
             }
-            built.data = data;
+            (built.data, built.is_one_sided) = (data, is_one_sided);
         }
-        if let Some((_, known)) = built.stretched.iter().find(|(other, _)| is_near(*other)) {
-            return known.clone();
-        }
-        let new = build(PhysicsServer3D::singleton().shape_get_type(shape), &built.data, stretch);
-        built.stretched.push((stretch, new.clone()));
-        new
-    })?;
-    let pose = pose * local;
-    let bounds = shape.compute_aabb(&clamber::reexports::parry3d::math::Pose::from_parts(pose.position, pose.rotation));
-    Some(Rc::new(Placed { shape, pose, bounds }))
+        let known = built.stretched.iter().find(|(other, _)| is_near(*other)).map(|(_, known)| known.clone());
+        let (shape, local) = known.unwrap_or_else(|| {
+            let new = build(PhysicsServer3D::singleton().shape_get_type(shape), &built.data, stretch).filter(is_sound);
+            built.stretched.push((stretch, new.clone()));
+            new
+        })?;
+        Some(Placed::new(shape, pose * local, built.is_one_sided))
+    })
 }
 
-pub fn drop_unused_shapes() {
-    thread_local!(static SWEPT: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
-    let frame = Engine::singleton().get_physics_frames();
-    if frame >= SWEPT.get() + KEPT_FRAMES {
-        BUILT.with_borrow_mut(|all| all.retain(|_, built| built.checked >= SWEPT.get()));
-        SWEPT.set(frame);
-    }
+fn is_sound((shape, pose): &(SharedShape, Pose)) -> bool {
+    let is_sized = |extents: Vec3| extents.cmpge(Vec3::ZERO).all() && extents.cmplt(Vec3::splat(MAX_EXTENT)).all();
+    pose.position.is_finite() && (shape.as_halfspace().is_some() || is_sized(shape.compute_local_aabb().extents()))
+}
+
+pub fn forget_unused_since(frame: u64) {
+    BUILT.with_borrow_mut(|all| all.retain(|_, built| built.checked >= frame));
 }
 
 /// They hold Godot's arrays, which must go before Godot does.
@@ -88,25 +74,17 @@ pub fn forget_shapes() {
     BUILT.take();
 }
 
-/// A mesh gives its faces alone. Godot Physics copies them to answer, where the resource shares its own.
-fn data_of(shape: Rid, owner: Option<&Gd<CollisionObject3D>>, index: i32) -> Variant {
+/// A mesh gives its faces, and whether they are one-sided. Godot Physics copies them to answer, where the resource shares its own.
+fn data_of(shape: Rid, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<(Variant, bool)> {
     let server = PhysicsServer3D::singleton();
     if server.shape_get_type(shape) != ShapeType::CONCAVE_POLYGON {
-        return server.shape_get_data(shape);
+        return Some((server.shape_get_data(shape), false));
     }
-    let resource = owner.and_then(|owner| {
-        let group = group_of(owner, index)?;
-        let mut shapes =
-            (0..owner.shape_owner_get_shape_count(group)).filter_map(|at| owner.shape_owner_get_shape(group, at));
-        shapes.find(|resource| resource.get_rid() == shape)?.try_cast::<ConcavePolygonShape3D>().ok()
-    });
-    let from_server = || server.shape_get_data(shape).try_to::<VarDictionary>().ok()?.get("faces");
-    resource.map(|mesh| mesh.get_faces().to_variant()).or_else(from_server).unwrap_or_default()
-}
-
-/// The shape owner that a node keeps a shape in. One that was added through the server has none.
-pub fn group_of(owner: &Gd<CollisionObject3D>, index: i32) -> Option<u32> {
-    (!owner.get_shape_owners().is_empty()).then(|| owner.shape_find_owner(index))
+    if let Some(mesh) = resource().and_then(|resource| resource.try_cast::<ConcavePolygonShape3D>().ok()) {
+        return Some((mesh.get_faces().to_variant(), !mesh.is_backface_collision_enabled()));
+    }
+    let data = server.shape_get_data(shape).try_to::<VarDictionary>().ok()?;
+    Some((data.get("faces")?, !data.get_or_nil("backface_collision").booleanize()))
 }
 
 /// Packed arrays are copied on write, so one that still shares its memory is unchanged, however long it is.
@@ -122,7 +100,7 @@ fn is_same(one: &Variant, other: &Variant) -> bool {
         (VariantType::PACKED_VECTOR3_ARRAY, _) => is_shared::<Vector3>(one, other) || one == other,
         (VariantType::PACKED_FLOAT32_ARRAY, _) => is_shared::<f32>(one, other) || one == other,
         (VariantType::DICTIONARY, VariantType::DICTIONARY) => {
-            let [one, other] = [one, other].map(Variant::to::<VarDictionary>);
+            let [one, other] = [one, other].map(|data| data.try_to::<VarDictionary>().unwrap_or_default());
             one.iter_shared().all(|(key, value)| is_same(&value, &other.get_or_nil(&key)))
         }
         _ => one == other,
@@ -150,8 +128,9 @@ fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(SharedShape,
         ShapeType::CONVEX_POLYGON => hull(points()?)?,
         ShapeType::CONCAVE_POLYGON => {
             let corners = points()?;
-            let triangles =
-                (0..corners.len() as u32 / 3).map(|face| [0, 1, 2].map(|corner| 3 * face + corner)).collect();
+            // A mirror would turn the faces inside out.
+            let order = if stretch.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+            let triangles = (0..corners.len() as u32 / 3).map(|face| order.map(|corner| 3 * face + corner)).collect();
             mesh(corners, triangles)?
         }
         ShapeType::HEIGHTMAP => {
@@ -160,9 +139,12 @@ fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(SharedShape,
         }
         ShapeType::WORLD_BOUNDARY => {
             let plane = data.try_to::<Plane>().ok()?;
-            let normal = plane.normal.core().try_normalize()?;
-            let pose = Pose::new(normal * (plane.d - 1.0), Quat::from_rotation_arc(Vec3::Y, normal));
-            return Some((SharedShape::cuboid(BOUNDARY, 1.0, BOUNDARY), pose));
+            let (normal, length) = plane.normal.core().normalize_and_length();
+            let point = stretch * normal * (plane.d / length);
+            return Some((
+                SharedShape::halfspace((stretch.inverse().transpose() * normal).try_normalize()?),
+                Pose::at(point),
+            ));
         }
         _ => return None,
     };
@@ -170,7 +152,8 @@ fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(SharedShape,
 }
 
 fn hull(points: Vec<Vec3>) -> Option<SharedShape> {
-    SharedShape::convex_hull(&points).filter(|_| points.iter().all(|point| point.is_finite()))
+    let is_tame = points.len() > 2 && points.iter().all(|point| point.abs().cmplt(Vec3::splat(MAX_EXTENT)).all());
+    is_tame.then(|| SharedShape::convex_hull(&points))?
 }
 
 /// A face with a corner that is not finite is a hole.

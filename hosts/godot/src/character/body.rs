@@ -1,0 +1,194 @@
+//! What `CharacterBody3D` promises. Its own methods read what `move_and_slide` left, so these take their places.
+
+use super::{ClamberCharacter, Outcome};
+use crate::convert::{ToCore, ToEngine, even_scale};
+use clamber::{CapsuleSweep, CharacterOutput, Mode, SpatialQuery, Sweep, Vec3};
+use godot::classes::PhysicsServer3D;
+use godot::prelude::*;
+
+/// How near a wall or a ceiling must be to be touched, in skins. The body stops one skin short.
+const TOUCH: f32 = 2.0;
+/// The cosine within which the base class's floor normal is left as it is: 5 degrees. To refresh it costs a step.
+const SAME_FLOOR: f32 = 0.996;
+/// How many steps go by before the base class tries again, where it disagreed: on an edge, or just after a jump.
+const RETRY_STEPS: u32 = 4;
+
+#[godot_api(secondary)]
+impl ClamberCharacter {
+    /// Whether [member mode] is `ground`.
+    #[func]
+    fn is_on_floor(&self) -> bool {
+        self.output.is_some_and(|output| output.mode == Mode::Ground)
+    }
+
+    /// Whether it stands, and touches no wall or ceiling.
+    #[func]
+    fn is_on_floor_only(&mut self) -> bool {
+        self.is_on_floor() && !self.is_on_wall() && !self.is_on_ceiling()
+    }
+
+    /// Whether it holds a wall, or touches one.
+    #[func]
+    fn is_on_wall(&mut self) -> bool {
+        self.get_wall_normal() != Vector3::ZERO
+    }
+
+    /// Whether it is on a wall, and on no floor or ceiling.
+    #[func]
+    fn is_on_wall_only(&mut self) -> bool {
+        !self.is_on_floor() && self.is_on_wall() && !self.is_on_ceiling()
+    }
+
+    /// Whether its head touches something.
+    #[func]
+    fn is_on_ceiling(&mut self) -> bool {
+        self.touching(|upright, up, reach, _| CapsuleSweep::new(upright.a, upright.b, upright.radius, up, reach))
+            .is_some_and(|normal| normal.dot(self.base().get_up_direction().core()) < -self.floor_cosine())
+    }
+
+    /// Whether it is on a ceiling, and on no floor or wall.
+    #[func]
+    fn is_on_ceiling_only(&mut self) -> bool {
+        !self.is_on_floor() && self.is_on_ceiling() && !self.is_on_wall()
+    }
+
+    /// Of the ground that it stands on, or zero.
+    #[func]
+    fn get_floor_normal(&self) -> Vector3 {
+        self.output.and_then(|output| output.ground).map_or(Vector3::ZERO, |ground| ground.normal.engine())
+    }
+
+    /// Of the ground that it stands on, in radians from `up_direction`.
+    #[func]
+    fn get_floor_angle(&self, #[opt(default = Vector3::UP)] up_direction: Vector3) -> f32 {
+        self.get_floor_normal().dot(up_direction).clamp(-1.0, 1.0).acos()
+    }
+
+    /// Of the wall that it holds or touches, or zero.
+    #[func]
+    fn get_wall_normal(&mut self) -> Vector3 {
+        if let Some(output) =
+            self.output.filter(|output| matches!(output.mode, Mode::Climb | Mode::Hang | Mode::Ladder))
+        {
+            return (output.root.rotation * Vec3::Z).engine();
+        }
+        // Wider than the body, and drawn in at the ends, clear of its floor, steps and ceiling.
+        let around = |upright: CapsuleSweep, up: Vec3, reach: f32, step: f32| {
+            let top = upright.b - up * step.min(0.5 * upright.a.distance(upright.b));
+            CapsuleSweep::new(upright.a + upright.b - top, top, upright.radius + reach, up, 0.0)
+        };
+        let (normal, up) = (self.touching(around), self.base().get_up_direction().core());
+        normal.filter(|normal| normal.dot(up).abs() < self.floor_cosine()).unwrap_or_default().engine()
+    }
+
+    /// Its velocity in the last step, with that of whatever carries it.
+    #[func]
+    fn get_real_velocity(&self) -> Vector3 {
+        self.output.map_or(Vector3::ZERO, |output| output.body.velocity.engine())
+    }
+
+    /// How far it went in the last step.
+    #[func]
+    fn get_position_delta(&self) -> Vector3 {
+        self.steps.map_or(Vector3::ZERO, |[before, now]| (now.root.position - before.root.position).engine())
+    }
+
+    /// The same as [method get_position_delta].
+    #[func]
+    fn get_last_motion(&self) -> Vector3 {
+        self.get_position_delta()
+    }
+
+    /// The velocity of whatever carries it.
+    #[func]
+    fn get_platform_velocity(&self) -> Vector3 {
+        self.output.map_or(Vector3::ZERO, |output| output.body.carried_velocity.engine())
+    }
+
+    /// The angular velocity of what it stands on or holds.
+    #[func]
+    fn get_platform_angular_velocity(&mut self) -> Vector3 {
+        let Some(id) = self.surface_id() else { return Vector3::ZERO };
+        let surface = self.with_world(|_, world| Ok(world.surface(id))).ok().flatten();
+        surface.map_or(Vector3::ZERO, |surface| surface.angular_velocity.engine())
+    }
+
+    /// Does nothing, as the character moves itself straight after `_physics_process`, with any `velocity` that was set.
+    #[func]
+    fn move_and_slide(&mut self) -> bool {
+        self.warn_of("`move_and_slide()` does nothing, as it moves itself. Steer it by `stick` or `movement`");
+        false
+    }
+
+    /// Does nothing, as it keeps to the ground by itself.
+    #[func]
+    fn apply_floor_snap(&mut self) {
+        self.warn_of("`apply_floor_snap()` does nothing. It keeps to ground within `settings.body_snap_distance`");
+    }
+
+    /// Always 0. See [method get_surface] and [method get_wall_normal].
+    #[func]
+    fn get_slide_collision_count(&mut self) -> i32 {
+        self.warn_of("it has no slide collisions. Use `get_surface()`, `get_wall_normal()` or an `Area3D`");
+        0
+    }
+
+    /// Always null. See [method get_surface] and [method get_wall_normal].
+    #[func]
+    fn get_last_slide_collision(&mut self) -> Option<Gd<godot::classes::KinematicCollision3D>> {
+        self.get_slide_collision_count();
+        None
+    }
+}
+
+impl ClamberCharacter {
+    fn floor_cosine(&self) -> f32 {
+        self.config().body.walkable_angle.cos()
+    }
+
+    /// The normal of what a cast meets. `cast` makes that from the body's capsule, its up axis, the reach of a touch and its step height.
+    fn touching(&mut self, cast: impl FnOnce(CapsuleSweep, Vec3, f32, f32) -> CapsuleSweep) -> Option<Vec3> {
+        let (body, config) = (self.output?.body, self.config().body);
+        let half = body.up * (0.5 * body.capsule.height - body.capsule.radius);
+        let upright =
+            CapsuleSweep::new(body.pose.position - half, body.pose.position + half, body.capsule.radius, body.up, 0.0);
+        let cast = cast(upright, body.up, TOUCH * config.skin, config.step_height);
+        let answer: Outcome<Sweep> = self.with_world(|_, world| Ok(world.sweep_capsule(&cast)));
+        match answer.ok()? {
+            Sweep::Hit(hit) => Some(hit.normal),
+            Sweep::Overlap(overlap) => Some(overlap.normal),
+            Sweep::Clear => None,
+        }
+    }
+
+    /// A variable typed as `CharacterBody3D`, and C#, reach the base class's `is_on_floor`, which only its own moves can set. So it makes
+    /// one of no length whenever the floor changes. The answer is whether it did, as that may nudge the node.
+    pub(super) fn show_floor_to_base(&mut self, output: &CharacterOutput) -> bool {
+        let floor = output.ground.map(|ground| ground.normal);
+        let is_same =
+            floor.zip(self.base_floor).map_or(floor == self.base_floor, |(now, shown)| now.dot(shown) > SAME_FLOOR);
+        let is_missed = floor.is_some() != self.base().is_on_floor() && self.timeline.tick.is_multiple_of(RETRY_STEPS);
+        if is_same && !is_missed {
+            return false;
+        }
+        let mut base = self.base_mut();
+        let is_solid = even_scale(base.get_global_basis()).is_some();
+        if !is_solid || !PhysicsServer3D::singleton().body_get_space(base.get_rid()).is_valid() {
+            return false;
+        }
+        // A body that rises is not snapped back to its floor.
+        base.set_velocity((output.body.up * if floor.is_some() { 0.0 } else { f32::EPSILON }).engine());
+        base.move_and_slide();
+        if floor.is_some() {
+            base.apply_floor_snap();
+        }
+        drop(base);
+        self.base_floor = floor;
+        true
+    }
+
+    pub(super) fn show_up(&mut self, up: Vec3) {
+        self.base_mut().set_up_direction(up.engine());
+        self.written_up = self.base().get_up_direction();
+    }
+}

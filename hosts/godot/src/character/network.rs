@@ -1,0 +1,157 @@
+//! Saves, packets and remote puppets.
+
+use super::{ClamberCharacter, Outcome};
+use clamber::packet::Pack;
+use clamber::stored::Load;
+use clamber::{CharacterInput, CharacterState, FigureInput};
+use godot::prelude::*;
+
+/// The furthest that a puppet is behind its last packet, in seconds.
+const MAX_DELAY: f32 = 0.25;
+/// The share of an unfinished glide's time that the next one keeps. Some evens out jitter, and all would let the delay grow.
+const KEPT_DELAY: f32 = 0.5;
+/// A puppet that is this much further from its packet than twice its speed explains has been teleported, in metres.
+const TELEPORT: f32 = 2.0;
+
+/// A puppet's way from where it was drawn to its last packet.
+#[derive(Clone, Copy, Debug)]
+pub struct Glide {
+    from: FigureInput,
+    duration: f32,
+    left: f32,
+}
+
+#[godot_api(secondary)]
+impl ClamberCharacter {
+    /// Its state, for a saved game or a rollback. It opens in a later run, on the same level.
+    #[func]
+    fn save_state(&mut self) -> PackedByteArray {
+        if self.base().is_inside_tree() && !self.is_puppet {
+            let result = self.with_world(|this, world| this.follow_node(world).map(drop));
+            self.report(result);
+        }
+        let saved = self.core.map(|core| (core.state(), self.wall_stick, self.timeline.tick));
+        saved.and_then(|saved| postcard::to_allocvec(&saved).ok()).unwrap_or_default().into()
+    }
+
+    /// Goes back to what [method save_state] gave. If that is refused, the log says why, and the answer is false. Steps that are then
+    /// played again in the same frame emit no signals.
+    #[func]
+    fn load_state(&mut self, state: PackedByteArray) -> bool {
+        let read = || -> Outcome<_> {
+            let mut bytes = postcard::Deserializer::from_bytes(state.as_slice());
+            let state = CharacterState::load(&mut bytes)?;
+            let (wall_stick, rest) = postcard::take_from_bytes(bytes.finalize()?)?;
+            // A save of 0.2 ends here.
+            Ok((state, wall_stick, if rest.is_empty() { self.timeline.tick } else { postcard::from_bytes(rest)? }))
+        };
+        let result = read()
+            .map_err(|error| format!("`state` is refused: {error}").into())
+            .and_then(|(state, wall_stick, tick)| self.go_back_to(state, tick).map(|()| self.wall_stick = wall_stick));
+        self.report(result)
+    }
+
+    /// Goes back to a server's [member packet], for a client that then plays its later inputs again. If it is refused, the log says
+    /// why, and the answer is false.
+    #[func]
+    fn load_packet(&mut self, packet: PackedByteArray) -> bool {
+        let result = unpack("packet", &packet).and_then(|(tick, state)| self.go_back_to(state, tick));
+        self.report(result)
+    }
+
+    /// The stick and the buttons for the next step, as a packet for [method play_input]. It uses up the presses.
+    #[func]
+    fn take_input(&mut self) -> PackedByteArray {
+        let result = self.with_world(|this, world| {
+            let core = *this.follow_node(world)?;
+            pack(this.timeline.tick.saturating_add(1), &this.own_input(&core)?)
+        });
+        let node = self.base().instance_id();
+        self.complaints[2].note(node, result).unwrap_or_default()
+    }
+
+    /// Steps by `delta` seconds with a packet from [method take_input], unless its state has that input already. Pushes and
+    /// [member permissions] are this node's own, so a client can't send them. The answer is whether it stepped.
+    #[func]
+    fn play_input(&mut self, input: PackedByteArray, delta: f32) -> bool {
+        let (node, read) = (self.base().instance_id(), unpack::<CharacterInput>("input", &input));
+        let Some((tick, input)) = self.complaints[2].note(node, read).filter(|(tick, _)| *tick > self.timeline.tick)
+        else {
+            return false;
+        };
+        let before = std::mem::replace(&mut self.timeline.tick, tick - 1);
+        let has_stepped = self.play(Some(input), delta) && delta > 0.0;
+        if !has_stepped {
+            self.timeline.tick = before;
+        }
+        has_stepped
+    }
+}
+
+impl ClamberCharacter {
+    fn go_back_to(&mut self, state: CharacterState, tick: u32) -> Outcome {
+        if !self.base().is_inside_tree() {
+            return Err("it must be in the tree to load a state".into());
+        }
+        let mut core = self.configured()?;
+        core.set_state(state);
+        self.timeline.rewind(tick);
+        (self.core, self.wanted_velocity, self.glide) = (Some(core), None, None);
+        self.show_up(core.output().body.up);
+        self.show_afresh(core.output());
+        Ok(())
+    }
+
+    pub(super) fn follow_packet(&mut self, packet: &PackedByteArray) -> Outcome {
+        let (tick, state) = unpack("packet", packet)?;
+        let mut core = self.configured()?;
+        if self.core.is_some() && self.is_puppet && core.state() == state && tick == self.timeline.tick {
+            return Ok(());
+        }
+        core.set_state(state);
+        let gap = tick.saturating_sub(self.timeline.tick) as f32 * self.base().get_physics_process_delta_time() as f32;
+        let duration = (gap + self.glide.map_or(0.0, |glide| KEPT_DELAY * glide.left)).min(MAX_DELAY);
+        let to = core.output().figure_input();
+        let is_near = |from: &FigureInput| {
+            from.root.position.distance(to.root.position)
+                < TELEPORT + 2.0 * duration * from.velocity.length().max(to.velocity.length())
+        };
+        self.glide =
+            self.steps.map(|[_, now]| now).filter(is_near).map(|from| Glide { from, duration, left: duration });
+        (self.core, self.timeline.tick, self.wanted_velocity) = (Some(core), tick, None);
+        self.show_up(core.output().body.up);
+        if self.glide.is_none() {
+            self.show_afresh(core.output());
+            self.base_mut().reset_physics_interpolation();
+        }
+        Ok(())
+    }
+
+    pub(super) fn glide(&mut self, delta: f32) {
+        let Some(output) = self.core.map(|core| core.output()) else { return };
+        let mut figure = output.figure_input();
+        if let Some(glide) = &mut self.glide {
+            glide.left = (glide.left - delta.max(0.0)).max(0.0);
+            if glide.left > 0.0 {
+                figure = figure.interpolated(&glide.from, 1.0 - glide.left / glide.duration);
+            }
+        }
+        self.show_as(output, figure);
+        self.announce(&output);
+    }
+}
+
+/// A tick, and then one of the core's packets.
+pub(super) fn pack<T: Pack>(tick: u32, value: &T) -> Outcome<PackedByteArray> {
+    let mut bytes = postcard::to_allocvec(&tick)?;
+    bytes.extend(value.pack(&mut vec![0; T::MAX_PACKED])?);
+    Ok(bytes.into())
+}
+
+fn unpack<T: Pack>(name: &str, bytes: &PackedByteArray) -> Outcome<(u32, T)> {
+    let read = || -> Outcome<_> {
+        let (tick, mut rest) = postcard::take_from_bytes(bytes.as_slice())?;
+        Ok((tick, T::unpack(&mut rest)?))
+    };
+    read().map_err(|error| format!("`{name}` is refused: {error}").into())
+}

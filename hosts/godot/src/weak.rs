@@ -1,0 +1,24 @@
+//! A reference to an object that the game may free at any time.
+
+use godot::prelude::*;
+use std::marker::PhantomData;
+
+/// A `Gd` of a freed object panics when it is so much as cloned, so nodes are kept by their ids.
+#[derive(Debug)]
+pub struct Weak<T>(Option<InstanceId>, PhantomData<T>);
+
+impl<T: GodotClass> Weak<T> {
+    pub fn to(object: Option<&Gd<T>>) -> Self {
+        Self(object.map(Gd::instance_id_unchecked), PhantomData)
+    }
+
+    pub fn get(&self) -> Option<Gd<T>> {
+        Gd::try_from_instance_id(self.0?).ok()
+    }
+}
+
+impl<T> Default for Weak<T> {
+    fn default() -> Self {
+        Self(None, PhantomData)
+    }
+}

@@ -1,0 +1,113 @@
+//! Which bodies block a character: its mask, its own descendants, and collision exceptions on either side.
+
+use super::collider::Collider;
+use crate::complaint::muted;
+use crate::convert::{ToCore, ToEngine};
+use clamber::Vec3;
+use godot::classes::{PhysicsBody3D, PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D};
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+/// The most contacts that the engine reports of one test.
+const MAX_CONTACTS: i32 = 32;
+/// How many times a test is repeated without the other bodies that it met.
+const MAX_TESTS: usize = 8;
+/// How far the middle of the body is put to either side of a surface to touch it, in metres.
+const TEST_OFFSET: f32 = 0.05;
+
+type Exceptions = Vec<(InstanceId, Rid)>;
+
+thread_local! {
+    /// Each body's exceptions when they were last read, if it had any. With `None` they can no longer be read.
+    static LISTS: RefCell<HashMap<InstanceId, Option<Exceptions>>> = RefCell::default();
+}
+
+#[derive(Debug)]
+pub struct Filter {
+    pub mask: u32,
+    /// Bodies that need not be looked at.
+    pub ignored: Array<Rid>,
+    body: Option<Gd<PhysicsBody3D>>,
+    /// Whether `ignored` has all of the body's own exceptions.
+    is_whole: bool,
+}
+
+impl Filter {
+    #[cfg(feature = "exam")]
+    pub fn new(mask: u32, ignored: Array<Rid>) -> Self {
+        Self { mask, ignored, body: None, is_whole: true }
+    }
+
+    pub fn of(body: Gd<PhysicsBody3D>) -> Self {
+        let exceptions = exceptions_of(&body);
+        let ignored = exceptions.iter().flatten().map(|&(_, rid)| rid).chain([body.get_rid()]).collect();
+        Self { mask: body.get_collision_mask(), ignored, is_whole: exceptions.is_some(), body: Some(body) }
+    }
+
+    /// Whether a collider blocks, one of whose shapes was found from `seen_from`.
+    pub fn blocks(&self, collider: &Collider, shape: i32, seen_from: Vec3) -> bool {
+        let Some(body) = &self.body else { return true };
+        if collider.node.as_ref().is_some_and(|node| body.is_ancestor_of(node)) {
+            return false;
+        }
+        let other = collider.owner.clone().and_then(|owner| owner.try_cast::<PhysicsBody3D>().ok());
+        match other.map_or(Some(Vec::new()), |other| exceptions_of(&other)) {
+            Some(theirs) if theirs.iter().any(|&(id, _)| id == body.instance_id()) => false,
+            Some(_) if self.is_whole => true,
+            _ => is_met_by_engine(body, collider, shape, seen_from).unwrap_or(true),
+        }
+    }
+}
+
+/// The engine keeps a freed body in the list, and logs an error whenever that is read. So one that was seen there is taken out.
+/// One that never was can't be named, and the list is then `None` for good.
+fn exceptions_of(body: &Gd<PhysicsBody3D>) -> Option<Exceptions> {
+    let before = LISTS.with_borrow(|lists| lists.get(&body.instance_id()).cloned());
+    for &(_, freed) in before.clone().unwrap_or(Some(Vec::new()))?.iter().filter(|(id, _)| !id.lookup_validity()) {
+        PhysicsServer3D::singleton().body_remove_collision_exception(body.get_rid(), freed);
+    }
+    let listed = muted(|| body.get_collision_exceptions()).upcast_any_array();
+    let others = listed.iter_shared().map(|other| other.try_to::<Gd<PhysicsBody3D>>().ok());
+    let now: Option<Exceptions> =
+        others.map(|other| other.map(|other| (other.instance_id(), other.get_rid()))).collect();
+    if before.is_some() || !listed.is_empty() {
+        LISTS.with_borrow_mut(|lists| lists.insert(body.instance_id(), now.clone()));
+    }
+    now
+}
+
+/// Asks the engine's own filter, by a test of the body's motion that starts in the collider.
+fn is_met_by_engine(body: &Gd<PhysicsBody3D>, other: &Collider, shape: i32, seen_from: Vec3) -> Option<bool> {
+    let own = Collider::of_node(body.clone().upcast(), false)?;
+    let middle = own.enabled_shapes().find_map(|index| own.shape(index))?.pose.position;
+    let (point, rid) = (other.shape(shape)?.nearest_to(seen_from), other.rid?);
+    let is_in_space = PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid();
+    let side = (seen_from - point).try_normalize().filter(|_| is_in_space && point.is_finite())? * TEST_OFFSET;
+    let touches =
+        |at: Vec3| touches(body.get_rid(), body.get_global_transform().translated((at - middle).engine()), rid);
+    Some(touches(point + side) || touches(point - side))
+}
+
+fn touches(body: Rid, from: Transform3D, other: Rid) -> bool {
+    let (mut test, result) = (PhysicsTestMotionParameters3D::new_gd(), PhysicsTestMotionResult3D::new_gd());
+    test.set_from(from);
+    test.set_max_collisions(MAX_CONTACTS);
+    test.set_recovery_as_collision_enabled(true);
+    let mut excluded = Array::new();
+    for _ in 0..MAX_TESTS {
+        test.set_exclude_bodies(&excluded);
+        PhysicsServer3D::singleton().body_test_motion_ex(body, &test).result(&result).done();
+        let met = (0..result.get_collision_count()).map(|at| result.get_collider_rid_ex().collision_index(at).done());
+        let met: Vec<Rid> = met.collect();
+        if met.is_empty() || met.contains(&other) {
+            return !met.is_empty() || result.get_travel().core() != Vec3::ZERO;
+        }
+        excluded.extend(met);
+    }
+    true
+}
+
+pub fn forget_freed() {
+    LISTS.with_borrow_mut(|lists| lists.retain(|body, _| body.lookup_validity()));
+}

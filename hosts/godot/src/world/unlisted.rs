@@ -1,0 +1,95 @@
+//! Colliders that the engine's queries miss: water on no layer, and a world boundary, which on Jolt ends after a kilometre.
+
+use super::collider::{Collider, Kind};
+use crate::family::family;
+use godot::classes::{Area3D, Engine, SceneTree, StaticBody3D};
+use godot::prelude::*;
+use std::cell::RefCell;
+use std::collections::{HashSet, VecDeque};
+
+/// How many known nodes are looked at again in a physics frame. Nothing tells of a change in a node's layers, marks or shapes.
+const CHECKS_A_FRAME: usize = 4;
+
+/// The tree's areas and static bodies.
+#[derive(Default)]
+struct Census {
+    is_listening: bool,
+    frame: u64,
+    known: HashSet<InstanceId>,
+    /// Those that have just entered the tree. Their shapes enter after them.
+    fresh: Vec<InstanceId>,
+    to_check: VecDeque<InstanceId>,
+    missed: Vec<InstanceId>,
+}
+
+thread_local! {
+    static CENSUS: RefCell<Census> = RefCell::default();
+}
+
+/// Those in `space`.
+pub fn unlisted(space: Rid, is_drawn: bool) -> Vec<Collider> {
+    if !CENSUS.with_borrow_mut(|census| std::mem::replace(&mut census.is_listening, true)) {
+        listen();
+    }
+    CENSUS.with_borrow_mut(|census| {
+        census.catch_up();
+        census.missed.iter().filter_map(|&id| collider_of(id, is_drawn)).filter(|it| it.is_in(space)).collect()
+    })
+}
+
+fn listen() -> Option<()> {
+    let mut tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
+    let on_added = |arguments: &[&Variant]| arguments.iter().filter_map(|node| node.try_to().ok()).for_each(enrol);
+    tree.connect("node_added", &Callable::from_fn("clamber_census", on_added));
+    family(tree.get_root()?.upcast()).for_each(enrol);
+    Some(())
+}
+
+fn enrol(node: Gd<Node>) {
+    let id = node.instance_id();
+    if node.try_cast::<Area3D>().map(drop).or_else(|node| node.try_cast::<StaticBody3D>().map(drop)).is_ok() {
+        CENSUS.with_borrow_mut(|census| census.fresh.push(id));
+    }
+}
+
+fn collider_of(id: InstanceId, is_drawn: bool) -> Option<Collider> {
+    Collider::of_node(Gd::<Node3D>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree())?, is_drawn)
+}
+
+impl Census {
+    fn catch_up(&mut self) {
+        for id in std::mem::take(&mut self.fresh) {
+            if self.check(id) && self.known.insert(id) {
+                self.to_check.push_back(id);
+            }
+        }
+        let frame = Engine::singleton().get_physics_frames();
+        if std::mem::replace(&mut self.frame, frame) != frame {
+            for _ in 0..CHECKS_A_FRAME.min(self.to_check.len()) {
+                let Some(id) = self.to_check.pop_front() else { break };
+                if self.check(id) { self.to_check.push_back(id) } else { _ = self.known.remove(&id) }
+            }
+        }
+    }
+
+    /// Whether it is still in the tree.
+    fn check(&mut self, id: InstanceId) -> bool {
+        let collider = collider_of(id, false);
+        let is_missed = |it: &Collider| match it.kind {
+            Kind::Body => it.boundaries().next().is_some(),
+            Kind::Area => (it.layers() == 0 || it.boundaries().next().is_some()) && it.marks().is_water,
+        };
+        self.missed.retain(|&other| other != id);
+        self.missed.extend(collider.as_ref().is_some_and(is_missed).then_some(id));
+        collider.is_some()
+    }
+}
+
+pub fn forget_freed() {
+    CENSUS.with_borrow_mut(|census| {
+        census.known.retain(|id| id.lookup_validity());
+        census.to_check.retain(|id| id.lookup_validity());
+        census.fresh.retain(|id| id.lookup_validity());
+        census.missed.retain(|id| id.lookup_validity());
+    });
+}
