@@ -22,7 +22,8 @@ pub(super) struct Pose<'a> {
 
 impl Pose<'_> {
     pub fn world(&self, joint: usize) -> Transform {
-        self.above(joint) * self.locals[joint]
+        let world = self.above(joint) * self.locals[joint];
+        world.with_rotation(world.rotation.normalize())
     }
 
     fn above(&self, joint: usize) -> Transform {

@@ -87,7 +87,10 @@ impl AvianWorld<'_, '_> {
 
     /// The global transform that it would have if transforms were propagated now.
     pub(crate) fn global(&self, entity: Entity) -> Option<Transform> {
-        self.and_ancestors(entity).map_while(|entity| self.local(entity)).reduce(|inner, outer| outer * inner)
+        let global =
+            self.and_ancestors(entity).map_while(|entity| self.local(entity)).reduce(|inner, outer| outer * inner)?;
+        // Reparenting in place under an uneven scale leaves a rotation that is not of unit length.
+        Some(global.with_rotation(global.rotation.normalize()))
     }
 
     fn and_ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {

@@ -226,6 +226,17 @@ fn a_teleport_leaves_no_foot_behind_and_no_hips_lowered() {
 }
 
 #[test]
+fn a_suspended_figure_that_is_seated_in_a_stretched_vehicle_is_no_error() {
+    let mut app = app(60.0);
+    let character = on_a_kerb(&mut app);
+    let stretched = Transform::from_scale(Vec3::new(2.0, 1.0, 1.0)).with_rotation(Quat::from_rotation_y(0.7));
+    let vehicle = app.world_mut().spawn(stretched).id();
+    app.frames(5);
+    app.world_mut().entity_mut(character).set_parent_in_place(vehicle).get_mut::<Clamber>().unwrap().suspend();
+    assert_eq!(errors(&mut app, 5), []);
+}
+
+#[test]
 fn a_figure_swims_in_water_that_has_no_top() {
     let mut app = app(60.0);
     let sea = (Collider::half_space(Vec3::X), bevy_clamber::WaterVolume::default(), Transform::from_xyz(5.0, 0.0, 0.0));

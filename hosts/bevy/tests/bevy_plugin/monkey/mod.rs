@@ -187,7 +187,8 @@ impl Monkey {
         let under = feet(&self.app, hero) - Vec3::Y;
         self.stage().add_floor(under, 1000.0);
         self.app.input(hero).movement = Vec3::X;
-        let is_running = |output: ClamberOutput| output.mode == Mode::Ground && output.velocity.x > 3.999;
+        let is_running =
+            |output: ClamberOutput| output.mode == Mode::Ground && output.velocity.distance(4.0 * Vec3::X) < 1e-3;
         // Ten seconds are enough to come down from any throw.
         let runs = (0..300).any(|_| {
             self.frames(1);
