@@ -30,7 +30,7 @@ const ROAM_FRAMES: u64 = 30;
 const EPISODES_PER_LEAK_CHECK: u64 = 20;
 /// The growth over a replay that is no leak: about 8 bytes a frame. Buffers double now and then, so it has several tries.
 const LEAK_BYTES: isize = 4096;
-const REPLAYS: usize = 5;
+const REPLAYS: usize = 10;
 /// Far longer than a bake of the arena takes on a busy machine.
 const BAKE_TIMEOUT: Duration = Duration::from_secs(120);
 
