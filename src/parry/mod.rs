@@ -1,6 +1,7 @@
 //! A ready collision world on parry's shapes and trees, and exact casts on those shapes for an adapter to use.
 
 mod broad;
+mod hull;
 mod piece;
 mod piece_tree;
 mod prepared;
@@ -13,6 +14,7 @@ mod wide_mesh;
 mod world;
 
 pub use broad::visit_tree;
+pub use hull::convex_hull;
 pub use piece::PieceInfo;
 pub use prepared::PreparedShape;
 pub use rays::cast_ray_on_shape;

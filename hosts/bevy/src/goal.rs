@@ -73,12 +73,6 @@ pub(crate) fn navigate(
         };
         let ClamberGoal { place, pilot, navigator, refusal, is_news, .. } = &mut *goal;
         let query = world.as_stepped(Some(entity), layers.copied().unwrap_or_default());
-        // A navigator keeps its verdict for a while as a quarry moves. A goal that jumps is a new one, and has none yet.
-        let width = 2.0 * character.climber().body_config().capsule.radius;
-        let has_jumped = navigator.goal().zip(*place).is_some_and(|(old, new)| old.distance(new.core()) > width);
-        if has_jumped && matches!(navigator.status(), Navigation::NoRoute(_)) {
-            *navigator = Navigator::default();
-        }
         let output = navigator.set_goal(place.map(ToCore::core)).and_then(|()| {
             navigator.set_config(*pilot)?;
             Ok(navigator.update(&query, planner, character, dt)?)

@@ -76,3 +76,13 @@ func drop_at(place):
 	var hero = spawn(place)
 	await wait(1.5)
 	return hero
+
+
+func run_speed():
+	return ClamberSettings.new().mover_run_speed
+
+
+func each_step(seconds, action):
+	for frame in roundi(seconds * 60):
+		action.call()
+		await wait(1.0 / 60)

@@ -2,6 +2,13 @@ extends "fixture.gd"
 ## What a script may do to any `CharacterBody3D`.
 
 
+class Reader:
+	extends ClamberCharacter
+
+	func _get(property):
+		return {&"is_tired": stamina < 0.2}.get(property)
+
+
 class Manual:
 	extends ClamberCharacter
 
@@ -9,90 +16,11 @@ class Manual:
 		set_physics_process(false)
 
 
-func run_speed():
-	return ClamberSettings.new().mover_run_speed
-
-
-func each_step(seconds, action):
-	for frame in roundi(seconds * 60):
-		action.call()
-		await wait(1.0 / 60)
-
-
-func climber():
-	ground()
-	var block = wall(12.0)
-	var hero = spawn()
-	hero.stick = Vector2.UP
-	await wait(2.5)
-	hero.stick = Vector2.ZERO
-	await wait(0.5)
-	return [hero, block]
-
-
 func test_physics_process_stays_off_when_ready_turns_it_off():
 	var hero = Manual.new()
 	add_child(hero)
 	await wait(0.5)
 	near(hero.position, Vector3.ZERO, 0.0)
-
-
-func test_a_small_turn_on_each_step_adds_up_and_stops_no_climb():
-	ground()
-	wall(4.0)
-	var hero = spawn()
-	await each_step(2, hero.rotate_y.bind(0.001))
-	near(hero.rotation.y, 0.12, 0.0001)
-	hero.stick = Vector2.UP
-	await each_step(6, hero.rotate_y.bind(0.001))
-	stands_at(hero, 4.0)
-
-
-func test_it_strafes_while_a_script_aims_it_under_a_turned_parent():
-	ground()
-	var parent = Node3D.new()
-	parent.position = Vector3(31, 2, -17)
-	parent.rotation.y = 0.7
-	add_child(parent)
-	var hero = spawn()
-	hero.reparent(parent)
-	hero.movement = Vector3.FORWARD
-	var target = Vector3(9, 0, 0)
-	await each_step(2, func(): hero.look_at(target))
-	near(hero.velocity, Vector3.FORWARD * run_speed(), 0.01)
-	near(-hero.global_basis.z, hero.global_position.direction_to(target), 0.01)
-
-
-func test_a_heading_that_is_set_to_the_same_value_on_each_step_holds():
-	ground()
-	var hero = spawn()
-	hero.movement = Vector3.RIGHT
-	await each_step(0.5, func(): hero.rotation.y = 0)
-	var aim = func():
-		near(hero.rotation.y, 0, 0.0001)
-		near(hero.velocity, Vector3.RIGHT * run_speed(), 0.01)
-		hero.rotation.y = 0
-	await each_step(0.5, aim)
-	await wait(1)
-	near(hero.rotation.y, -PI / 2, 0.01)
-
-
-func test_a_climber_keeps_its_hold_under_a_new_parent_that_moves():
-	var hero = (await climber())[0]
-	var held = hero.global_position
-	for place in [Vector3(5, 3, 1), Vector3(-40, 0, 9)]:
-		var parent = Node3D.new()
-		parent.transform = Transform3D(Basis(Vector3.UP, 1.0), place)
-		add_child(parent)
-		hero.get_parent().position.x += 0.1 * int(hero.get_parent() != self)
-		hero.reparent(parent)
-		await each_step(0.5, func(): parent.position.y += 0.05)
-		check(hero.mode == &"climb", "to hold on, not %s" % hero.mode)
-		near(hero.global_position, held, 0.001)
-	hero.reparent(self, false)
-	var put = hero.global_position
-	await wait(1.0 / 60)
-	near(hero.global_position, put, 0.1)
 
 
 func test_an_exception_of_the_other_body_counts():
@@ -123,18 +51,6 @@ func test_an_impulse_a_velocity_and_a_press_wait_out_a_pause():
 		var peak = [0.0]
 		await each_step(1, func(): peak[0] = maxf(peak[0], hero.position.y))
 		near(peak[0], pushes[push] ** 2 / (2 * 20), 0.02)
-
-
-func test_a_velocity_that_is_set_with_a_position_launches_it_from_there():
-	ground()
-	var hero = spawn()
-	hero.movement = Vector3.FORWARD
-	await wait(1)
-	hero.movement = Vector3.ZERO
-	hero.position = Vector3(9, 20, 0)
-	hero.velocity = Vector3(0, 10, 0)
-	await wait(0.5)
-	near(hero.position, Vector3(9, 20 + 10 * 0.5 - 20 * 0.5 * 0.5 / 2, 0), 0.02)
 
 
 func test_an_actor_is_a_handhold_only_when_it_is_marked():
@@ -214,3 +130,50 @@ func test_each_habit_that_does_nothing_warns_once_and_names_its_twin():
 	for habit in habits:
 		await each_step(2.5, habit)
 		logged(habits[habit])
+
+
+func test_while_it_is_suspended_it_moves_as_any_character_body():
+	ground()
+	var hero = spawn(Vector3(0, 3, 0))
+	hero.suspend()
+	hero.velocity = Vector3(0, -2, 0)
+	await each_step(1, hero.move_and_slide)
+	near(hero.position.y, 1.0, 0.01)
+	check(not hero.is_on_floor(), "to fly")
+	await each_step(1, hero.move_and_slide)
+	check(hero.is_on_floor(), "to land")
+
+
+func test_a_script_may_read_it_in_get():
+	ground()
+	var hero = Reader.new()
+	add_child(hero)
+	await wait(0.2)
+	check(hero.get(&"is_tired") == false, "an answer")
+
+
+func test_a_press_is_forgotten_while_it_is_not_stepped():
+	ground()
+	var hero = spawn()
+	hero.set_physics_process(false)
+	hero.jump = true
+	await wait(1)
+	hero.set_physics_process(true)
+	await wait(0.2)
+	stands_at(hero, 0.0)
+
+
+func test_a_first_person_camera_steers_it_at_any_pitch():
+	ground()
+	var hero = spawn()
+	var eye = Camera3D.new()
+	hero.add_child(eye)
+	await each_step(0.1, hero.rotate_y.bind(0.01))
+	logged("set `facing` to Aim")
+	hero.facing = 2
+	hero.stick = Vector2.UP
+	var ahead = -hero.basis.z
+	for pitch in [PI / 2, -PI / 2]:
+		eye.rotation.x = pitch
+		await wait(1)
+		near(hero.velocity, ahead * run_speed(), 0.01)

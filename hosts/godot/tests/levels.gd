@@ -161,6 +161,12 @@ func test_water_that_has_no_inside_is_named():
 	logged("Pond: it is marked as water")
 
 
+func test_a_mark_on_one_shape_of_a_body_is_named():
+	ground().get_child(0).add_to_group(&"clamber_ladder")
+	await drop_at(Vector3.ZERO)
+	logged("a mark on one part of a body is not read")
+
+
 func test_a_marked_area_is_water_and_another_is_not():
 	ground()
 	var pool = box(Vector3(9, 4, 9), Vector3(0, 2, 0), Area3D.new())

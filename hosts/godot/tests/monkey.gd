@@ -16,6 +16,7 @@ const ASKED_FOR = [
 	"velocity` is",
 	"its model must stand upright",
 	"is marked as water",
+	"a mark on one part",
 	"is not supported by Jolt Physics for this shape",
 	"Failed to build Jolt Physics",
 	"det == 0",

@@ -63,8 +63,8 @@ func test_a_save_opens_in_a_level_that_is_built_again():
 	await wait(0.5)
 	var later = hero.position
 	first.free()
-	# Without its count of 150 steps, which takes two bytes, it is a save of 0.2.
-	for bytes in [saved, saved.slice(0, -2)]:
+	# Without its last ten bytes, which hold its count of steps and its buttons, it is a save of 0.2.
+	for bytes in [saved, saved.slice(0, -10)]:
 		var loaded = level("Again").spawn()
 		check(loaded.load_state(bytes), "to load")
 		loaded.stick = Vector2.UP
@@ -156,4 +156,61 @@ func test_the_manual_predicts_on_a_client_and_obeys_the_server():
 		near(heroes[at].position, heroes[0].position, 0.001)
 		check(stories[at] == stories[0], "one story, not %s" % [stories])
 	near(heroes[1].position.x, 1, 0.001)
+	leave(levels)
+
+
+func test_a_rollback_keeps_a_press_a_held_button_and_a_velocity():
+	var hero = level("Only").spawn()
+	hero.set_physics_process(false)
+	for before in [func(): hero.jump = true, func(): hero.velocity.y = 12, func(): pass]:
+		for frame in 120:
+			hero.step(STEP)
+		before.call()
+		var saved = hero.save_state()
+		var heights = []
+		for run in 2:
+			hero.load_state(saved)
+			for frame in 10:
+				hero.jump = frame < 5
+				hero.step(STEP)
+			heights.append(hero.position.y)
+		check(heights[0] == heights[1] and heights[0] > 0.5, "one jump, not %s" % [heights])
+
+
+func test_a_suspended_character_is_saved_and_shown_where_the_game_put_it():
+	var hero = level("Near").spawn()
+	var others = [level("Loaded").spawn(), level("Far").spawn()]
+	hero.suspend()
+	hero.position = Vector3(9, 3, 0)
+	others[0].load_state(hero.save_state())
+	others[1].packet = hero.packet
+	await wait(0.5)
+	for other in others:
+		near(other.position, hero.position, 0.001)
+
+
+func test_a_puppet_stays_on_a_lift_between_slow_packets():
+	var scenes = [level("Near"), level("Far")]
+	var lifts = scenes.map(func(scene): return scene.box(Vector3.ONE * 2, Vector3(9, 0, 9)))
+	var heroes = scenes.map(func(scene): return scene.spawn(Vector3(9, 1, 9)))
+	for frame in 180:
+		if frame % 6 == 0:
+			heroes[1].packet = heroes[0].packet
+		for lift in lifts:
+			lift.position.y += 4 * STEP * int(frame > 10)
+		await wait(STEP)
+		if frame > 120:
+			near(heroes[1].position.y, lifts[1].position.y + 1, 4 * STEP + 0.01)
+
+
+func test_a_packet_at_its_spawn_does_not_make_its_owner_a_puppet():
+	var levels = await connected(1)
+	var original = levels[0].spawn()
+	await wait(0.1)
+	for scene in levels:
+		var hero = ClamberCharacter.new()
+		hero.packet = original.packet
+		scene.add_child(hero)
+		await wait(0.1)
+		check(hero.is_puppet != hero.is_multiplayer_authority(), "a puppet on the other peer alone")
 	leave(levels)

@@ -22,11 +22,14 @@ static func size():
 
 static func shape():
 	var mesh = [BoxMesh, SphereMesh, PlaneMesh, PrismMesh].pick_random().new()
+	if mesh is SphereMesh:
+		mesh.radial_segments = 8
+		mesh.rings = 4
 	var kinds = [BoxShape3D, BoxShape3D, BoxShape3D, SphereShape3D, CapsuleShape3D, CylinderShape3D]
 	kinds += [HeightMapShape3D, WorldBoundaryShape3D, SeparationRayShape3D]
 	kinds += [ConvexPolygonShape3D, ConcavePolygonShape3D]
-	var made = [mesh.create_trimesh_shape(), mesh.create_convex_shape(false)]
-	var chosen = made.pick_random() if randf() < 0.2 else kinds.pick_random().new()
+	var makers = [mesh.create_trimesh_shape, mesh.create_convex_shape.bind(false)]
+	var chosen = makers.pick_random().call() if randf() < 0.2 else kinds.pick_random().new()
 	return edited(chosen) if randf() < 0.8 else chosen
 
 

@@ -6,6 +6,7 @@ const Fixture = preload("fixture.gd")
 const SCRIPTS = [
 	"character",
 	"habits",
+	"placing",
 	"lifetimes",
 	"outputs",
 	"levels",

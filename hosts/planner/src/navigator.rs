@@ -11,6 +11,8 @@ use clamber::{Character, CharacterInput, Error, Mode, SpatialQuery, Vec3};
 const REPLAN_TIME: f32 = 0.5;
 /// How long it waits after finding no route, before it looks whether a door has opened or a bake has changed.
 const RETRY_TIME: f32 = 5.0;
+/// How far a goal moves to be another one, in radii. A quarry at a run takes about as long as `REPLAN_TIME` over it.
+const NEW_GOAL: f32 = 6.0;
 /// How many paths to one goal may fail.
 const MAX_FAILURES: u8 = 8;
 /// How many corners of a new path a chaser may have passed while it was planned.
@@ -183,6 +185,9 @@ impl Navigator {
 
     fn wants_a_plan(&self, planner: &Planner, has_goal_moved: bool, feet: Vec3, radius: f32) -> bool {
         let is_due = self.since_plan >= REPLAN_TIME;
+        // A verdict stands for a while as a quarry moves, but says nothing of another place.
+        let is_new_goal =
+            self.goal.zip(self.planned_for).is_some_and(|(goal, old)| goal.distance(old) > NEW_GOAL * radius);
         let is_knocked_away = |last: &Waypoint| last.end().distance(feet) > 3.0 * radius;
         match self.status {
             _ if self.goal.is_none() => self.status != Navigation::Idle,
@@ -194,7 +199,7 @@ impl Navigator {
             Navigation::Idle | Navigation::Planning => true,
             Navigation::Going => has_goal_moved && is_due,
             Navigation::Arrived => has_goal_moved || is_due && self.path.waypoints.last().is_some_and(is_knocked_away),
-            Navigation::NoRoute(_) => has_goal_moved && is_due || self.since_plan >= RETRY_TIME,
+            Navigation::NoRoute(_) => has_goal_moved && is_due || is_new_goal || self.since_plan >= RETRY_TIME,
         }
     }
 

@@ -8,7 +8,6 @@
 mod character;
 mod config;
 mod figure;
-mod hull;
 mod kit;
 mod message;
 mod refusal;

@@ -1,9 +1,9 @@
 //! The ready world, or a stand-in for JavaScript's.
 
-use crate::hull::hull_of;
 use crate::refusal::{Outcome, succeeds};
 use crate::scripted::{Scripted, has_thrown, read_allows, report, write_hit};
 use crate::tape::{Tape, id_of};
+use clamber::parry::convex_hull;
 use clamber::reexports::parry3d::{math, shape::SharedShape};
 use clamber::{Observed, ParryWorld, Pose, RayCast, SpatialQuery, SurfaceId, Vec3};
 use wasm_bindgen::prelude::*;
@@ -55,8 +55,7 @@ impl RawWorld {
         let pose = read_pose(&mut Tape::default());
         self.add(|world| {
             let points: Vec<Vec3> = threes("points", points)?.iter().copied().map(Vec3::from).collect();
-            let is_usable = points.len() > 3 && points.iter().copied().all(is_tame);
-            let hull = is_usable.then(|| hull_of(&points)).flatten();
+            let hull = convex_hull(&points).filter(|_| points.len() > 3);
             Ok(world.add(hull.ok_or("`points` must be finite, and enclose a volume")?, pose)?)
         })
     }

@@ -3,7 +3,7 @@
 use super::Runner;
 use crate::body::space::Capsule;
 use crate::frame::event::Event;
-use crate::frame::modes::ReleaseReason;
+use crate::frame::modes::{Move, ReleaseReason};
 use crate::math::smoothing::approach;
 use crate::motion::{Carried, Placement, QueryCapsule, Stuck, WorldStep, fit, follow, meet_world, recover, ride};
 use crate::moves::Holds;
@@ -85,10 +85,10 @@ impl Runner<'_, '_, '_> {
     /// Draws up the legs of a blocked climber that holds crouch. It may have stood up in a pocket that it came into tucked.
     pub(super) fn duck(&mut self, dt: f32) {
         let (now, standing) = (self.body.capsule().height, self.body.scene.body.capsule.height);
-        let has_cause =
-            matches!(self.state.mode, Activity::Wall(_)) && (self.state.refusal.is_some() || now < standing);
-        if let Some(least) =
-            self.now.input.tuck_height.filter(|&least| has_cause && self.now.input.crouch && now > least)
+        let Some(least) = self.now.input.tuck_height.filter(|&least| self.now.input.crouch && now > least) else {
+            return;
+        };
+        if (self.state.refusal.is_some() || now < standing) && self.status().is_some_and(|it| it.action == Move::Climb)
         {
             // To press on into each step's new room would shake it.
             self.now.input.wall_movement = Vec2::ZERO;

@@ -8,6 +8,7 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use clamber::parry::convex_hull;
 use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::{Allows, Error, ParryWorld, Pose, SpatialQuery};
 use std::sync::Arc;
@@ -160,13 +161,13 @@ fn for_each_part(shape: &dyn Shape, pose: Pose, visit: &mut dyn FnMut(SharedShap
         TypedShape::TriMesh(it) => mesh((it.vertices().to_vec(), it.indices().to_vec())),
         TypedShape::HeightField(it) => mesh(it.to_trimesh()),
         TypedShape::Voxels(it) => mesh(it.to_trimesh()),
-        TypedShape::ConvexPolyhedron(it) => SharedShape::convex_hull(&points(it.points())),
+        TypedShape::ConvexPolyhedron(it) => convex_hull(&points(it.points())),
         // A rounded shape, as the hull of its extremes toward the points of a lattice.
         _ => shape.as_support_map().and_then(|convex| {
             let lattice =
                 (0..125).map(|at| clamber::Vec3::from([at % 5, at / 5 % 5, at / 25].map(|at| at as f32 - 2.0)));
             let extreme = |direction: clamber::Vec3| convex.local_support_point(direction.bevy()).core();
-            SharedShape::convex_hull(&lattice.filter_map(clamber::Vec3::try_normalize).map(extreme).collect::<Vec<_>>())
+            convex_hull(&lattice.filter_map(clamber::Vec3::try_normalize).map(extreme).collect::<Vec<_>>())
         }),
     };
     copy.into_iter().for_each(|copy| visit(copy, pose));

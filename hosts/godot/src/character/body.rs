@@ -13,35 +13,49 @@ const SAME_FLOOR: f32 = 0.996;
 /// How many steps go by before the base class tries again, where it disagreed: on an edge, or just after a jump.
 const RETRY_STEPS: u32 = 4;
 
+/// A game that has taken the body moves it as any other.
+macro_rules! when_suspended {
+    ($this:ident, $answer:expr) => {
+        if $this.is_suspended() {
+            return $answer;
+        }
+    };
+}
+
 #[godot_api(secondary)]
 impl ClamberCharacter {
     /// Whether [member mode] is `ground`.
     #[func]
     fn is_on_floor(&self) -> bool {
+        when_suspended!(self, self.base().is_on_floor());
         self.output.is_some_and(|output| output.mode == Mode::Ground)
     }
 
     /// Whether it stands, and touches no wall or ceiling.
     #[func]
     fn is_on_floor_only(&mut self) -> bool {
+        when_suspended!(self, self.base().is_on_floor_only());
         self.is_on_floor() && !self.is_on_wall() && !self.is_on_ceiling()
     }
 
     /// Whether it holds a wall, or touches one.
     #[func]
     fn is_on_wall(&mut self) -> bool {
+        when_suspended!(self, self.base().is_on_wall());
         self.get_wall_normal() != Vector3::ZERO
     }
 
     /// Whether it is on a wall, and on no floor or ceiling.
     #[func]
     fn is_on_wall_only(&mut self) -> bool {
+        when_suspended!(self, self.base().is_on_wall_only());
         !self.is_on_floor() && self.is_on_wall() && !self.is_on_ceiling()
     }
 
     /// Whether its head touches something.
     #[func]
     fn is_on_ceiling(&mut self) -> bool {
+        when_suspended!(self, self.base().is_on_ceiling());
         self.touching(|upright, up, reach, _| CapsuleSweep::new(upright.a, upright.b, upright.radius, up, reach))
             .is_some_and(|normal| normal.dot(self.base().get_up_direction().core()) < -self.floor_cosine())
     }
@@ -49,24 +63,28 @@ impl ClamberCharacter {
     /// Whether it is on a ceiling, and on no floor or wall.
     #[func]
     fn is_on_ceiling_only(&mut self) -> bool {
+        when_suspended!(self, self.base().is_on_ceiling_only());
         !self.is_on_floor() && self.is_on_ceiling() && !self.is_on_wall()
     }
 
     /// Of the ground that it stands on, or zero.
     #[func]
     fn get_floor_normal(&self) -> Vector3 {
+        when_suspended!(self, self.base().get_floor_normal());
         self.output.and_then(|output| output.ground).map_or(Vector3::ZERO, |ground| ground.normal.engine())
     }
 
     /// Of the ground that it stands on, in radians from `up_direction`.
     #[func]
     fn get_floor_angle(&self, #[opt(default = Vector3::UP)] up_direction: Vector3) -> f32 {
+        when_suspended!(self, self.base().get_floor_angle_ex().up_direction(up_direction).done());
         self.get_floor_normal().dot(up_direction).clamp(-1.0, 1.0).acos()
     }
 
     /// Of the wall that it holds or touches, or zero.
     #[func]
     fn get_wall_normal(&mut self) -> Vector3 {
+        when_suspended!(self, self.base().get_wall_normal());
         if let Some(output) =
             self.output.filter(|output| matches!(output.mode, Mode::Climb | Mode::Hang | Mode::Ladder))
         {
@@ -84,58 +102,67 @@ impl ClamberCharacter {
     /// Its velocity in the last step, with that of whatever carries it.
     #[func]
     fn get_real_velocity(&self) -> Vector3 {
+        when_suspended!(self, self.base().get_real_velocity());
         self.output.map_or(Vector3::ZERO, |output| output.body.velocity.engine())
     }
 
     /// How far it went in the last step.
     #[func]
     fn get_position_delta(&self) -> Vector3 {
+        when_suspended!(self, self.base().get_position_delta());
         self.steps.map_or(Vector3::ZERO, |[before, now]| (now.root.position - before.root.position).engine())
     }
 
     /// The same as [method get_position_delta].
     #[func]
     fn get_last_motion(&self) -> Vector3 {
+        when_suspended!(self, self.base().get_last_motion());
         self.get_position_delta()
     }
 
     /// The velocity of whatever carries it.
     #[func]
     fn get_platform_velocity(&self) -> Vector3 {
+        when_suspended!(self, self.base().get_platform_velocity());
         self.output.map_or(Vector3::ZERO, |output| output.body.carried_velocity.engine())
     }
 
     /// The angular velocity of what it stands on or holds.
     #[func]
     fn get_platform_angular_velocity(&mut self) -> Vector3 {
+        when_suspended!(self, self.base().get_platform_angular_velocity());
         let Some(id) = self.surface_id() else { return Vector3::ZERO };
         let surface = self.with_world(|_, world| Ok(world.surface(id))).ok().flatten();
         surface.map_or(Vector3::ZERO, |surface| surface.angular_velocity.engine())
     }
 
-    /// Does nothing, as the character moves itself straight after `_physics_process`, with any `velocity` that was set.
+    /// Unless it is suspended this does nothing, as the character moves itself straight after `_physics_process`, with any `velocity` that was set.
     #[func]
     fn move_and_slide(&mut self) -> bool {
+        when_suspended!(self, self.base_mut().move_and_slide());
         self.warn_of("`move_and_slide()` does nothing, as it moves itself. Steer it by `stick` or `movement`");
         false
     }
 
-    /// Does nothing, as it keeps to the ground by itself.
+    /// Unless it is suspended this does nothing, as it keeps to the ground by itself.
     #[func]
     fn apply_floor_snap(&mut self) {
+        when_suspended!(self, self.base_mut().apply_floor_snap());
         self.warn_of("`apply_floor_snap()` does nothing. It keeps to ground within `settings.body_snap_distance`");
     }
 
-    /// Always 0. See [method get_surface] and [method get_wall_normal].
+    /// 0 unless it is suspended. See [method get_surface] and [method get_wall_normal].
     #[func]
     fn get_slide_collision_count(&mut self) -> i32 {
+        when_suspended!(self, self.base().get_slide_collision_count());
         self.warn_of("it has no slide collisions. Use `get_surface()`, `get_wall_normal()` or an `Area3D`");
         0
     }
 
-    /// Always null. See [method get_surface] and [method get_wall_normal].
+    /// Null unless it is suspended. See [method get_surface] and [method get_wall_normal].
     #[func]
     fn get_last_slide_collision(&mut self) -> Option<Gd<godot::classes::KinematicCollision3D>> {
+        when_suspended!(self, self.base_mut().get_last_slide_collision());
         self.get_slide_collision_count();
         None
     }

@@ -2,9 +2,10 @@
 
 use super::written::{Edit, Written};
 use super::{ClamberCharacter, Outcome};
+use crate::complaint::muted;
 use crate::convert::ToCore;
-use crate::world::GodotWorld;
-use clamber::{Character, CharacterConfig, FigureRig, Mode, Vec3};
+use crate::world::{GodotWorld, node_of};
+use clamber::{Character, CharacterConfig, CharacterOutput, FigureRig, Mode, Vec3};
 use godot::prelude::*;
 
 impl ClamberCharacter {
@@ -38,27 +39,45 @@ impl ClamberCharacter {
             core.set_up(up.core())?;
             (self.core, self.written_up) = (self.core.and(Some(core)), up);
         }
-        let now = Written::of(&self.base());
-        let edit = self.written.filter(|_| self.core.is_some()).map_or(Edit::Moved, |before| now.edit_since(&before));
         if core.output().mode == Mode::Host {
             return Ok(self.core.insert(core));
         }
+        let node = self.base().clone();
+        let edit = self.written.as_mut().filter(|_| self.core.is_some()).map_or(Edit::Moved, |it| it.edit(&node));
         if velocity != self.written_velocity {
             (self.wanted_velocity, self.written_velocity) = (Some(velocity), velocity);
         }
         match edit {
             Edit::None => {}
             // One that looks straight up has no heading to take.
-            Edit::Turned(forward) => self.is_turned_by_script |= core.set_heading(forward).is_ok(),
+            Edit::Turned(forward) => {
+                self.is_turned_by_script |= core.set_heading(forward).is_ok();
+                self.check_first_person();
+            }
             Edit::Moved => self.teleport(&mut core, world)?,
         }
-        self.written = Some(Written::of(&self.base()));
+        self.note_written();
         Ok(self.core.insert(core))
+    }
+
+    pub(super) fn note_written(&mut self) {
+        let strides = self.written.as_ref().map_or([0.0; 2], |written| written.strides);
+        self.written = Some(Written::of(&self.base(), muted(|| node_of(self.surface_id()?)), strides));
     }
 
     fn teleport(&mut self, core: &mut Character, world: &GodotWorld) -> Outcome {
         let root = self.base().get_global_transform().core();
-        match core.teleport(world, root.position, root.rotation * Vec3::NEG_Z) {
+        let CharacterOutput { body, mode, .. } = core.output();
+        // As any body's does, its velocity goes on, but not that of what carried it.
+        let velocity = if mode == Mode::Air { body.velocity } else { body.velocity - body.carried_velocity };
+        let placed = core.teleport(world, root.position, root.rotation * Vec3::NEG_Z).and_then(|rested| {
+            let (body, rise) = (rested.body, velocity.dot(rested.body.up));
+            let is_grounded = body.grounded && (mode != Mode::Air || rise <= 0.0);
+            let kept = if is_grounded { velocity - body.up * rise } else { velocity };
+            let moving = body.with_velocity(body.velocity + kept).with_grounded(is_grounded);
+            if velocity == Vec3::ZERO { Ok(rested) } else { core.place(world, moving) }
+        });
+        match placed {
             Ok(output) => {
                 self.habits.note_teleport();
                 self.show_afresh(output);
@@ -82,7 +101,7 @@ impl ClamberCharacter {
     }
 
     pub(super) fn exit_tree(&mut self) {
-        let now = Written::of(&self.base());
-        self.written.iter_mut().for_each(|written| written.leave(&now));
+        let node = self.base().clone();
+        self.written.iter_mut().for_each(|written| written.leave(&node));
     }
 }

@@ -54,6 +54,19 @@ impl ClamberCharacter {
         }
     }
 
+    /// A body that faces the stick would chase its own camera round.
+    pub(super) fn check_first_person(&mut self) {
+        let is_aboard = |camera: Gd<Node3D>| {
+            let mut above = std::iter::successors(Some(camera), |node| node.get_parent_node_3d());
+            above.any(|node| node.instance_id() == self.base().instance_id())
+        };
+        if self.facing == 0 && self.view().is_some_and(is_aboard) {
+            self.warn_of(
+                "it turns to face the stick, and its camera with it. For mouse look on the body, set `facing` to Aim",
+            );
+        }
+    }
+
     pub(super) fn check_habits(&mut self) {
         let habits = &mut self.habits;
         habits.teleports_in_a_row =
@@ -62,16 +75,17 @@ impl ClamberCharacter {
         habits.steps = habits.steps.wrapping_add(1);
         if habits.teleports_in_a_row == MAX_TELEPORTS {
             self.warn_of(
-                "each write to its position is a teleport. To move it use `displacement`, and over a network `packet`",
+                "each write to its position is a teleport, which ends a climb. To move it use `displacement`, and over a network `packet`",
             );
         }
         if !is_due {
             return;
         }
+        let classes = ClassDb::singleton();
         for (property, twin) in TWINS {
-            if self.base().get(property)
-                != ClassDb::singleton().class_get_property_default_value("CharacterBody3D", property)
-            {
+            // Not `get`, which would run a script's `_get` while this is borrowed.
+            let value = classes.class_get_property(&*self.base(), property);
+            if value != classes.class_get_property_default_value("CharacterBody3D", property) {
                 self.warn_of(&format!("`{property}` has no effect. Use {twin}"));
             }
         }

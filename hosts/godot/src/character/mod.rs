@@ -1,6 +1,7 @@
 //! The character node.
 
 mod body;
+mod buttons;
 mod follow;
 mod habits;
 mod network;
@@ -161,12 +162,14 @@ pub struct ClamberCharacter {
     is_turned_by_script: bool,
     /// The floor's normal when the base class last looked.
     base_floor: Option<Vec3>,
-    presses: [bool; 3],
+    presses: buttons::Presses,
     has_waited: bool,
     wall_stick: WallStick,
     navigator: Navigator,
     timeline: timeline::Timeline,
     glide: Option<network::Glide>,
+    /// Where a puppet's last packet puts it.
+    target: Option<FigureInput>,
     announced: show::Announced,
     habits: habits::Habits,
     camera_node: Weak<Node3D>,
@@ -256,7 +259,8 @@ impl ClamberCharacter {
 
     #[func]
     fn get_packet(&self) -> PackedByteArray {
-        self.core.and_then(|core| network::pack(self.timeline.tick, &core.state()).ok()).unwrap_or_default()
+        let heading = (self.timeline.tick, self.suspended_at());
+        self.core.and_then(|core| network::pack(&heading, &core.state()).ok()).unwrap_or_default()
     }
 
     #[func]
@@ -264,7 +268,6 @@ impl ClamberCharacter {
         // The sender has not stepped yet.
         let result = if packet.is_empty() { Ok(()) } else { self.follow_packet(&packet) };
         self.report(result);
-        self.is_puppet = true;
     }
 
     #[func]
@@ -278,20 +281,17 @@ impl ClamberCharacter {
 
     #[func]
     fn set_jump(&mut self, is_down: bool) {
-        self.presses[0] |= is_down && !self.jump;
-        self.jump = is_down;
+        self.presses.note(0, &mut self.jump, is_down);
     }
 
     #[func]
     fn set_jump_away(&mut self, is_down: bool) {
-        self.presses[1] |= is_down && !self.jump_away;
-        self.jump_away = is_down;
+        self.presses.note(1, &mut self.jump_away, is_down);
     }
 
     #[func]
     fn set_let_go(&mut self, is_down: bool) {
-        self.presses[2] |= is_down && !self.let_go;
-        self.let_go = is_down;
+        self.presses.note(2, &mut self.let_go, is_down);
     }
 
     /// Every output of the last step, such as `get_output().turn.lean` or `get_output().climb.traversal.lip`. What is
@@ -374,6 +374,10 @@ impl ClamberCharacter {
 }
 
 impl ClamberCharacter {
+    fn is_suspended(&self) -> bool {
+        self.output.is_some_and(|output| output.mode == Mode::Host)
+    }
+
     fn surface_id(&self) -> Option<SurfaceId> {
         self.output.and_then(|now| now.climb.surface.or(now.ground.map(|ground| ground.surface)))
     }

@@ -1,10 +1,14 @@
 //! Saves, packets and remote puppets.
 
+use super::buttons::Presses;
 use super::{ClamberCharacter, Outcome};
+use crate::convert::{ToCore, ToEngine};
 use clamber::packet::Pack;
 use clamber::stored::Load;
-use clamber::{CharacterInput, CharacterState, FigureInput};
+use clamber::{CharacterInput, CharacterState, FigureInput, Pose};
+use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
 
 /// The furthest that a puppet is behind its last packet, in seconds.
 const MAX_DELAY: f32 = 0.25;
@@ -12,6 +16,11 @@ const MAX_DELAY: f32 = 0.25;
 const KEPT_DELAY: f32 = 0.5;
 /// A puppet that is this much further from its packet than twice its speed explains has been teleported, in metres.
 const TELEPORT: f32 = 2.0;
+
+/// What comes before a state in its packet: its tick, and where the game has put it if it is suspended.
+type Heading = (u32, Option<Pose>);
+/// What follows a state and its wall stick in a save: a heading, the buttons' levels and presses, and a script's `velocity`.
+type Extras = (Heading, [[bool; 3]; 2], Option<[f32; 3]>);
 
 /// A puppet's way from where it was drawn to its last packet.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +39,10 @@ impl ClamberCharacter {
             let result = self.with_world(|this, world| this.follow_node(world).map(drop));
             self.report(result);
         }
-        let saved = self.core.map(|core| (core.state(), self.wall_stick, self.timeline.tick));
+        let buttons = [[self.jump, self.jump_away, self.let_go], self.presses.waiting()];
+        let velocity = self.wanted_velocity.map(|velocity| velocity.to_array());
+        let extras: Extras = ((self.timeline.tick, self.suspended_at()), buttons, velocity);
+        let saved = self.core.map(|core| (core.state(), self.wall_stick, extras));
         saved.and_then(|saved| postcard::to_allocvec(&saved).ok()).unwrap_or_default().into()
     }
 
@@ -43,11 +55,16 @@ impl ClamberCharacter {
             let state = CharacterState::load(&mut bytes)?;
             let (wall_stick, rest) = postcard::take_from_bytes(bytes.finalize()?)?;
             // A save of 0.2 ends here.
-            Ok((state, wall_stick, if rest.is_empty() { self.timeline.tick } else { postcard::from_bytes(rest)? }))
+            let unsaved: Extras = ((self.timeline.tick, None), [[false; 3]; 2], None);
+            Ok((state, wall_stick, if rest.is_empty() { unsaved } else { postcard::from_bytes(rest)? }))
         };
-        let result = read()
-            .map_err(|error| format!("`state` is refused: {error}").into())
-            .and_then(|(state, wall_stick, tick)| self.go_back_to(state, tick).map(|()| self.wall_stick = wall_stick));
+        let read = read().map_err(|error| format!("`state` is refused: {error}").into());
+        let result = read.and_then(|(state, wall_stick, (heading, [levels, presses], velocity))| {
+            self.go_back_to(state, heading, velocity.map(Vector3::from_array))?;
+            [self.jump, self.jump_away, self.let_go] = levels;
+            (self.wall_stick, self.presses) = (wall_stick, Presses::of(presses));
+            Ok(())
+        });
         self.report(result)
     }
 
@@ -55,7 +72,7 @@ impl ClamberCharacter {
     /// why, and the answer is false.
     #[func]
     fn load_packet(&mut self, packet: PackedByteArray) -> bool {
-        let result = unpack("packet", &packet).and_then(|(tick, state)| self.go_back_to(state, tick));
+        let result = unpack("packet", &packet).and_then(|(heading, state)| self.go_back_to(state, heading, None));
         self.report(result)
     }
 
@@ -64,7 +81,7 @@ impl ClamberCharacter {
     fn take_input(&mut self) -> PackedByteArray {
         let result = self.with_world(|this, world| {
             let core = *this.follow_node(world)?;
-            pack(this.timeline.tick.saturating_add(1), &this.own_input(&core)?)
+            pack(&this.timeline.tick.saturating_add(1), &this.own_input(&core)?)
         });
         let node = self.base().instance_id();
         self.complaints[2].note(node, result).unwrap_or_default()
@@ -74,7 +91,7 @@ impl ClamberCharacter {
     /// [member permissions] are this node's own, so a client can't send them. The answer is whether it stepped.
     #[func]
     fn play_input(&mut self, input: PackedByteArray, delta: f32) -> bool {
-        let (node, read) = (self.base().instance_id(), unpack::<CharacterInput>("input", &input));
+        let (node, read) = (self.base().instance_id(), unpack::<u32, CharacterInput>("input", &input));
         let Some((tick, input)) = self.complaints[2].note(node, read).filter(|(tick, _)| *tick > self.timeline.tick)
         else {
             return false;
@@ -89,29 +106,51 @@ impl ClamberCharacter {
 }
 
 impl ClamberCharacter {
-    fn go_back_to(&mut self, state: CharacterState, tick: u32) -> Outcome {
+    pub(super) fn suspended_at(&self) -> Option<Pose> {
+        (self.is_suspended() && self.base().is_inside_tree()).then(|| self.base().get_global_transform().core())
+    }
+
+    pub(super) fn is_owned_over_network(&self) -> bool {
+        let peer = self.base().get_multiplayer().and_then(|multiplayer| multiplayer.get_multiplayer_peer());
+        let peer = peer.filter(|peer| !peer.is_class("OfflineMultiplayerPeer"));
+        peer.is_some_and(|peer| peer.get_connection_status() == ConnectionStatus::CONNECTED)
+            && self.base().is_multiplayer_authority()
+    }
+
+    fn go_back_to(
+        &mut self,
+        state: CharacterState,
+        (tick, suspended_at): Heading,
+        velocity: Option<Vector3>,
+    ) -> Outcome {
         if !self.base().is_inside_tree() {
             return Err("it must be in the tree to load a state".into());
         }
         let mut core = self.configured()?;
         core.set_state(state);
         self.timeline.rewind(tick);
-        (self.core, self.wanted_velocity, self.glide) = (Some(core), None, None);
+        (self.core, self.wanted_velocity, self.glide) = (Some(core), velocity, None);
+        self.target = None;
         self.show_up(core.output().body.up);
         self.show_afresh(core.output());
+        suspended_at.into_iter().for_each(|root| self.put_at(root.engine()));
         Ok(())
     }
 
     pub(super) fn follow_packet(&mut self, packet: &PackedByteArray) -> Outcome {
-        let (tick, state) = unpack("packet", packet)?;
+        let ((tick, suspended_at), state): (Heading, _) = unpack("packet", packet)?;
         let mut core = self.configured()?;
-        if self.core.is_some() && self.is_puppet && core.state() == state && tick == self.timeline.tick {
+        if self.is_puppet && suspended_at.is_none() && core.state() == state && tick == self.timeline.tick {
             return Ok(());
         }
         core.set_state(state);
         let gap = tick.saturating_sub(self.timeline.tick) as f32 * self.base().get_physics_process_delta_time() as f32;
         let duration = (gap + self.glide.map_or(0.0, |glide| KEPT_DELAY * glide.left)).min(MAX_DELAY);
-        let to = core.output().figure_input();
+        // It is drawn behind its packets, but what carries it is not.
+        let mut ahead = core;
+        ahead.shift_origin(core.output().body.carried_velocity * duration)?;
+        let mut to = ahead.output().figure_input();
+        to.root = suspended_at.unwrap_or(to.root);
         let is_near = |from: &FigureInput| {
             from.root.position.distance(to.root.position)
                 < TELEPORT + 2.0 * duration * from.velocity.length().max(to.velocity.length())
@@ -119,9 +158,11 @@ impl ClamberCharacter {
         self.glide =
             self.steps.map(|[_, now]| now).filter(is_near).map(|from| Glide { from, duration, left: duration });
         (self.core, self.timeline.tick, self.wanted_velocity) = (Some(core), tick, None);
+        (self.target, self.is_puppet) = (Some(to), true);
         self.show_up(core.output().body.up);
         if self.glide.is_none() {
-            self.show_afresh(core.output());
+            (self.steps, self.placements) = (None, self.placements.wrapping_add(1));
+            self.show_as(core.output(), to);
             self.base_mut().reset_physics_interpolation();
         }
         Ok(())
@@ -129,7 +170,7 @@ impl ClamberCharacter {
 
     pub(super) fn glide(&mut self, delta: f32) {
         let Some(output) = self.core.map(|core| core.output()) else { return };
-        let mut figure = output.figure_input();
+        let mut figure = self.target.unwrap_or_else(|| output.figure_input());
         if let Some(glide) = &mut self.glide {
             glide.left = (glide.left - delta.max(0.0)).max(0.0);
             if glide.left > 0.0 {
@@ -141,17 +182,17 @@ impl ClamberCharacter {
     }
 }
 
-/// A tick, and then one of the core's packets.
-pub(super) fn pack<T: Pack>(tick: u32, value: &T) -> Outcome<PackedByteArray> {
-    let mut bytes = postcard::to_allocvec(&tick)?;
+/// A heading, and then one of the core's packets.
+pub(super) fn pack<T: Pack>(heading: &impl Serialize, value: &T) -> Outcome<PackedByteArray> {
+    let mut bytes = postcard::to_allocvec(heading)?;
     bytes.extend(value.pack(&mut vec![0; T::MAX_PACKED])?);
     Ok(bytes.into())
 }
 
-fn unpack<T: Pack>(name: &str, bytes: &PackedByteArray) -> Outcome<(u32, T)> {
+fn unpack<H: DeserializeOwned, T: Pack>(name: &str, bytes: &PackedByteArray) -> Outcome<(H, T)> {
     let read = || -> Outcome<_> {
-        let (tick, mut rest) = postcard::take_from_bytes(bytes.as_slice())?;
-        Ok((tick, T::unpack(&mut rest)?))
+        let (heading, mut rest) = postcard::take_from_bytes(bytes.as_slice())?;
+        Ok((heading, T::unpack(&mut rest)?))
     };
     read().map_err(|error| format!("`{name}` is refused: {error}").into())
 }

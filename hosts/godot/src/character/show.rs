@@ -1,7 +1,7 @@
 //! Puts the core's output on the node, as properties and signals.
 
 use super::ClamberCharacter;
-use super::written::{WATERMARK, Written};
+use super::written::WATERMARK;
 use crate::convert::{ToEngine, inverse};
 use clamber::{Character, CharacterConfig, CharacterOutput, Event, FigureInput, FootIkConfig, Mode, Quat, Vec3};
 use godot::builtin::math::ApproxEq;
@@ -55,7 +55,7 @@ impl ClamberCharacter {
             (output.speed, output.local_velocity.engine(), output.crouched);
         self.wall_velocity = Vector2::new(climb.wall_velocity.x, climb.wall_velocity.y);
         (self.stamina, self.water_depth) = (climb.stamina, climb.water_depth);
-        if output.mode == Mode::Host || !self.base().is_inside_tree() {
+        if (output.mode == Mode::Host && !self.is_puppet) || !self.base().is_inside_tree() {
             return;
         }
         let mut root = figure.root;
@@ -71,11 +71,12 @@ impl ClamberCharacter {
         }
         let velocity = self.wanted_velocity.unwrap_or(output.body.velocity.engine());
         self.base_mut().set_velocity(velocity);
-        (self.written, self.written_velocity) = (Some(Written::of(&self.base())), velocity);
+        self.written_velocity = velocity;
+        self.note_written();
     }
 
     /// Keeps the node's scale.
-    fn put_at(&mut self, root: Transform3D) {
+    pub(super) fn put_at(&mut self, root: Transform3D) {
         let mut node = self.base_mut();
         if node.get_parent_node_3d().is_some_and(|parent| inverse(parent.get_global_transform()).is_none()) {
             return;

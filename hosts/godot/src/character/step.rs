@@ -1,15 +1,16 @@
 //! Turns the node's properties into an update of the core's character.
 
+use super::buttons::Presses;
 use super::{ClamberCharacter, Outcome};
 use crate::complaint::complain;
 use crate::convert::ToCore;
-use crate::world::{Filter, GodotWorld, Space, report_dry_water};
-use clamber::{Character, CharacterInput, CharacterOutput, Drive, Facing, Permissions, Quat, Vec2, Vec3};
-use clamber_planner::Navigation;
+use crate::world::{Filter, GodotWorld, Space, report_stray_marks};
+use clamber::{Character, CharacterInput, CharacterOutput, Drive, Facing, Mode, Permissions, Quat, Vec2, Vec3};
+use clamber_planner::{Navigation, NoRoute};
 use godot::prelude::*;
 use std::mem::{replace, take};
 
-/// The sine within which a camera looks straight up or down, and so has the top of its picture for ahead.
+/// The sine within which a camera looks straight up or down, and so has the bottom or the top of its picture for ahead.
 const OVERHEAD: f32 = 0.01;
 
 impl ClamberCharacter {
@@ -33,7 +34,9 @@ impl ClamberCharacter {
             self.timeline.end_replay();
             self.play(None, delta);
         } else if self.base().is_inside_tree() {
-            report_dry_water(self.base().clone().upcast());
+            report_stray_marks(self.base().clone().upcast());
+            // A spawner gives the first packet to the owner too.
+            self.is_puppet &= !self.is_owned_over_network();
         }
     }
 
@@ -43,13 +46,16 @@ impl ClamberCharacter {
             self.glide(delta);
             return true;
         }
+        self.target = None;
         let (node, result) =
             (self.base().instance_id(), self.with_world(|this, world| this.advance(world, sent, delta)));
         let Some(output) = self.complaints[1].note(node, result) else { return false };
         let is_replay = delta > 0.0 && self.timeline.advance();
         self.show(output);
         if !is_replay {
-            self.check_habits();
+            if output.mode != Mode::Host {
+                self.check_habits();
+            }
             self.announce(&output);
         }
         true
@@ -59,6 +65,7 @@ impl ClamberCharacter {
         let mut core = *self.follow_node(world)?;
         // Presses and pushes wait out a pause.
         if delta == 0.0 {
+            self.presses = Presses::of(self.presses.waiting());
             return Ok(core.output());
         }
         let own = sent.map_or_else(|| self.own_input(&core), Ok);
@@ -85,14 +92,18 @@ impl ClamberCharacter {
         Permissions::DEFAULT.with_climb(may(1)).with_hang(may(2)).with_mantle(may(4)).with_vault(may(8))
     }
 
+    /// What the stick is seen from.
+    pub(super) fn view(&self) -> Option<Gd<Node3D>> {
+        let camera = self.camera_node.get().filter(|camera| camera.is_inside_tree());
+        camera.or_else(|| Some(self.base().get_viewport()?.get_camera_3d()?.upcast()))
+    }
+
     /// The stick and the buttons. It uses up the presses.
     pub(super) fn own_input(&mut self, core: &Character) -> Outcome<CharacterInput> {
-        let [jump, jump_away, let_go] = take(&mut self.presses);
-        let camera = self.camera_node.get().filter(|camera| camera.is_inside_tree());
-        let camera = camera.or_else(|| Some(self.base().get_viewport()?.get_camera_3d()?.upcast()));
-        let view = camera.map_or(Quat::IDENTITY, |camera| camera.get_global_transform().core().rotation);
-        let is_overhead = (view * Vec3::Z).cross(core.output().body.up).length() < OVERHEAD;
-        let look = view * if is_overhead { Vec3::Y } else { Vec3::NEG_Z };
+        let [jump, jump_away, let_go] = take(&mut self.presses).waiting();
+        let view = self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().core().rotation);
+        let (ahead, up) = (view * Vec3::NEG_Z, core.output().body.up);
+        let look = if ahead.cross(up).length() < OVERHEAD { view * Vec3::Y * -ahead.dot(up) } else { ahead };
         let mut input = self.wall_stick.steer([self.stick.x, -self.stick.y], look, core)?;
         if self.stick == Vector2::ZERO {
             (input.movement, input.wall_movement) =
@@ -121,7 +132,7 @@ impl ClamberCharacter {
             None if routes.is_some_and(|it| it.bind().is_baking()) => {
                 (Navigation::Planning.name(), CharacterInput::DEFAULT)
             }
-            None => ("no_route", CharacterInput::DEFAULT),
+            None => (Navigation::NoRoute(NoRoute::NotBaked).name(), CharacterInput::DEFAULT),
         };
         self.navigation = status.into();
         Ok((status != Navigation::Idle.name()).then_some(input))

@@ -5,7 +5,6 @@
 
 mod collider;
 mod drift;
-mod dry_water;
 mod filter;
 mod known;
 mod marks;
@@ -13,14 +12,15 @@ mod placed;
 mod scenery;
 mod searcher;
 mod shapes;
+mod stray_marks;
 mod unlisted;
 
 pub use collider::node_of;
-pub use dry_water::report_dry_water;
 pub use filter::Filter;
 pub use scenery::scenery;
 pub use searcher::{Searcher, Space};
 pub use shapes::forget_shapes;
+pub use stray_marks::report_stray_marks;
 
 use clamber::parry::water_depth_in_shape;
 use clamber::sweep::Beam;

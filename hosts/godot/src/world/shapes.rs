@@ -2,6 +2,7 @@
 
 use super::placed::Placed;
 use crate::convert::{ToCore, number};
+use clamber::parry::convex_hull;
 use clamber::reexports::glam::Mat3;
 use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::{Pose, Vec3};
@@ -125,7 +126,7 @@ fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(SharedShape,
         ShapeType::SPHERE => SharedShape::ball(number(data)? * scale.element_sum() / 3.0),
         ShapeType::CAPSULE => round().map(|(radius, half)| SharedShape::capsule_y((half - radius).max(0.0), radius))?,
         ShapeType::CYLINDER => round().map(|(radius, half)| SharedShape::cylinder(half, radius))?,
-        ShapeType::CONVEX_POLYGON => hull(points()?)?,
+        ShapeType::CONVEX_POLYGON => convex_hull(&points()?)?,
         ShapeType::CONCAVE_POLYGON => {
             let corners = points()?;
             // A mirror would turn the faces inside out.
@@ -149,11 +150,6 @@ fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(SharedShape,
         _ => return None,
     };
     Some((shape, Pose::IDENTITY))
-}
-
-fn hull(points: Vec<Vec3>) -> Option<SharedShape> {
-    let is_tame = points.len() > 2 && points.iter().all(|point| point.abs().cmplt(Vec3::splat(MAX_EXTENT)).all());
-    is_tame.then(|| SharedShape::convex_hull(&points))?
 }
 
 /// A face with a corner that is not finite is a hole.

@@ -1,4 +1,4 @@
-//! Naming what is marked as water but can hold none. No query would ever find it, so the scene is searched.
+//! Naming marks that can have no effect. No query would ever find them, so the scene is searched.
 
 use super::collider::Collider;
 use super::marks::Marks;
@@ -13,17 +13,28 @@ thread_local! {
 }
 
 /// Searches the scene that `member` is in, unless another of its characters has.
-pub fn report_dry_water(member: Gd<Node>) {
+pub fn report_stray_marks(member: Gd<Node>) {
     let below_root = lineage(member).filter(|node| node.get_parent().is_some());
     let Some(scene) =
         below_root.last().filter(|scene| LAST_SEARCHED.replace(Some(scene.instance_id())) != Some(scene.instance_id()))
     else {
         return;
     };
+    for node in family(scene.clone()).filter(is_marked_part) {
+        complain(node.instance_id(), "a mark on one part of a body is not read. Give that part a body of its own");
+    }
     for node in family(scene).filter(is_marked).filter(|node| !family(node.clone()).any(holds_water)) {
         let advice = "it is marked as water, but has no `Area3D` with a convex shape, such as a box down to the bed";
         complain(node.instance_id(), advice);
     }
+}
+
+fn is_marked_part(node: &Gd<Node>) -> bool {
+    let is_csg = |node: &Gd<Node>| node.is_class("CSGShape3D");
+    let is_part =
+        node.is_class("CollisionShape3D") || (is_csg(node) && node.get_parent().is_some_and(|it| is_csg(&it)));
+    let has_mark = |names: Array<StringName>| names.iter_shared().any(|name| name.begins_with("clamber_"));
+    is_part && (has_mark(node.get_groups()) || has_mark(node.get_meta_list()))
 }
 
 fn is_marked(node: &Gd<Node>) -> bool {

@@ -1,14 +1,20 @@
 //! The convex solid round a cloud of points.
 
-use clamber::Vec3;
-use clamber::reexports::parry3d::shape::{ConvexPolyhedron, SharedShape};
-use clamber::reexports::parry3d::transformation::try_convex_hull;
+use crate::config::settings::HUGE;
+use glam::Vec3;
+use parry3d::shape::{ConvexPolyhedron, SharedShape};
+use parry3d::transformation::try_convex_hull;
+use std::vec::Vec;
 
 /// How far rounding may put a corner outside a face, as a share of its distance from that face's first corner.
 const ROUNDING: f32 = 1e-6;
 
-/// parry's hull of a long or flat cloud can lose corners. Casts go by the corners alone, so those are put back.
-pub fn hull_of(points: &[Vec3]) -> Option<SharedShape> {
+/// The convex solid round `points`, unless they are on a line or not finite. parry's own panics on those, and can lose corners of a
+/// long or flat cloud. Casts go by the corners alone, so here those are put back.
+pub fn convex_hull(points: &[Vec3]) -> Option<SharedShape> {
+    if points.len() < 3 || !points.iter().all(|point| point.abs().cmplt(Vec3::splat(HUGE)).all()) {
+        return None;
+    }
     let (mut corners, triangles) = try_convex_hull(points).ok()?;
     let plane = |triangle: &[u32; 3]| {
         let [a, b, c] = triangle.map(|corner| corners[corner as usize]);
