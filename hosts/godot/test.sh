@@ -61,6 +61,12 @@ if [ "${1:-}" = --keys ]; then
     exit
 fi
 
+# Clippy denies the other calls that panic, but the bindings' own macros make this one.
+if grep -rnE '\.cast(::<|\(\))' hosts/godot/src --exclude help.rs; then
+    echo "Use try_cast." >&2
+    exit 1
+fi
+
 tools=$work/gdtoolkit
 [ -x "$tools/bin/gdlint" ] || { python3 -m venv "$tools" && "$tools/bin/pip" install --quiet 'gdtoolkit==4.*'; }
 "$tools/bin/gdlint" hosts/godot/{demo,tests}/*.gd

@@ -93,6 +93,11 @@ impl Maneuver for LadderClimb<'_> {
         }
         let (before, known) = (*body, now.stall.impasse);
         let Some(travel) = self.slide_along(rungs, body, now) else { return Next::Continue };
+        // Gravity has turned over, and there is no room to.
+        if body.rotation() == before.rotation() && (body.rotation() * now.senses.body.axes.up()).dot(rungs.along) < 0.0
+        {
+            return Next::fall(ReleaseReason::Blocked);
+        }
         if (body.center() - before.center()).dot(rungs.along) * travel >= STALLED * travel * travel {
             now.stall.impasse = known.filter(|_| leans_aside && travel == 0.0);
             if travel != 0.0 {

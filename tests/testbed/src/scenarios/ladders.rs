@@ -229,6 +229,15 @@ pub fn a_body_on_a_ladder_turns_over_with_gravity(setup: Setup) {
     assert_near!(rig.now.velocity.y, -1.6, 0.02);
 }
 
+pub fn a_body_with_no_room_to_turn_over_with_gravity_falls_off_its_ladder(setup: Setup) {
+    let side = |x: f32| Piece::block([x - 0.1, 0.0, -2.0], [x + 0.1, 9.0, 2.0]).allowing(Allows::STAND);
+    let pieces = planks(0.0, 9.0, 3.0).into_iter().chain([side(-0.55), side(0.55)]);
+    let mut rig = setup.spawn(on_blank_wall(pieces, 9.0), Vec3::ZERO);
+    rig.until("4:w", |frame| frame.feet.y > 4.0);
+    rig.set_up(Vec3::NEG_Y);
+    rig.until("1:-", released(ReleaseReason::Blocked));
+}
+
 pub fn a_ladder_is_reached_for_overhead_and_left_over_its_open_rungs(setup: Setup) {
     let pool = Piece::water([-9.0, 0.0, -1.0], [9.0, 2.0, 9.0]);
     for (water, foot, stub) in [(None, 2.1, 0.55), (Some(pool), 2.6, 1.2)] {

@@ -217,6 +217,7 @@ macro_rules! scenario_tests {
                 a_body_on_a_ladder_turns_over_with_gravity
                 a_ladder_is_reached_for_overhead_and_left_over_its_open_rungs
                 a_landing_between_two_ladders_offers_both
+                a_body_with_no_room_to_turn_over_with_gravity_falls_off_its_ladder
             }
             upsets {
                 a_turn_of_gravity_leaves_the_body_inside_a_corridor
