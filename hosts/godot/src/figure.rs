@@ -185,7 +185,7 @@ impl ClamberFigure {
         let size = skeleton.get_global_basis().core().determinant().abs().cbrt();
         let is_near = |other: f32, share: f32| (other - size).abs() <= share * size;
         let is_steady = is_near(std::mem::replace(&mut self.size, size), SAME_SIZE[0]);
-        if !size.is_normal() {
+        if !size.is_normal() || !skeleton.get_global_position().is_finite() {
             return Ok(false);
         }
         let is_current =

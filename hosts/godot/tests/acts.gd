@@ -187,7 +187,7 @@ func act_on_the_character(_node):
 		func(): return [hero.is_on_wall(), hero.is_on_ceiling(), hero.get_output()],
 		func(): hero.play_input(hero.take_input(), 0.01),
 		func(): level.add_child(hero.duplicate(0)),
-		func(): hero.get_child(0, true).free(),
+		func(): return hero.get_children(true).slice(0, 1).map(func(part): part.free()),
 		hero.suspend,
 		hero.resume,
 		hero.resume,

@@ -53,6 +53,17 @@ func test_an_impulse_a_velocity_and_a_press_wait_out_a_pause():
 		near(peak[0], pushes[push] ** 2 / (2 * 20), 0.02)
 
 
+func test_a_velocity_of_zero_stops_it_however_fast_it_goes():
+	ground()
+	var hero = spawn(Vector3(25, 0, 0))
+	hero.movement = Vector3.LEFT
+	hero.velocity = Vector3.LEFT * 100
+	await wait(0.2)
+	hero.velocity = Vector3.ZERO
+	hero.movement = Vector3.FORWARD
+	await each_step(1, func(): check(hero.velocity.length() < run_speed() + 0.01, "only a run"))
+
+
 func test_an_actor_is_a_handhold_only_when_it_is_marked():
 	ground()
 	var enemy = box(Vector3(2, 1.5, 20), Vector3(0, 0.75, -12), CharacterBody3D.new())

@@ -15,6 +15,7 @@ const ASKED_FOR = [
 	"`position` is refused",
 	"velocity` is",
 	"its model must stand upright",
+	"`goal` must be finite",
 	"is marked as water",
 	"a mark on one part",
 	"is not supported by Jolt Physics for this shape",

@@ -12,6 +12,8 @@ use std::mem::{replace, take};
 
 /// The sine within which a camera looks straight up or down, and so has the bottom or the top of its picture for ahead.
 const OVERHEAD: f32 = 0.01;
+/// The share of its level speed that a script's `velocity` must take away to be slowing it.
+const SLOWING: f32 = 0.1;
 
 impl ClamberCharacter {
     pub(super) fn with_world<T>(&mut self, work: impl FnOnce(&mut Self, &GodotWorld) -> Outcome<T>) -> Outcome<T> {
@@ -69,19 +71,21 @@ impl ClamberCharacter {
             return Ok(core.output());
         }
         let own = sent.map_or_else(|| self.own_input(&core), Ok);
-        let written = self.wanted_velocity.take().map(|wanted| wanted.core() - core.output().body.velocity);
         let (impulse, displacement) = (take(&mut self.impulse).core(), take(&mut self.displacement).core());
-        if written.is_some_and(|change| !change.is_finite()) {
-            let velocity = self.written_velocity;
-            self.show(core.output());
-            return Err(format!("`velocity` is {velocity}, but must be finite").into());
-        }
+        let written = match self.wanted_velocity.take() {
+            Some(wanted) if !wanted.is_finite() => {
+                self.show(core.output());
+                return Err(format!("`velocity` is {wanted}, but must be finite").into());
+            }
+            Some(wanted) => impulse_to(wanted.core(), &mut core, world)?,
+            None => Vec3::ZERO,
+        };
         let input = match self.piloted_input(world, &core, delta)? {
             Some(piloted) => piloted,
             None => own?.with_permissions(self.permitted()),
         };
         let drive = if self.clip_progress < 0.0 { Drive::Time } else { Drive::Progress(self.clip_progress) };
-        let input = input.with_impulse(impulse + written.unwrap_or_default()).with_displacement(displacement);
+        let input = input.with_impulse(impulse + written).with_displacement(displacement);
         let output = core.update(world, &input.with_force(self.force.core()).with_drive(drive), delta)?;
         self.core = Some(core);
         Ok(output)
@@ -137,4 +141,17 @@ impl ClamberCharacter {
         self.navigation = status.into();
         Ok((status != Navigation::Idle.name()).then_some(input))
     }
+}
+
+/// The impulse that gives `core` a velocity. Steering goes on turning what an impulse has only cancelled, so a body that is to be
+/// slowed is stopped first.
+fn impulse_to(velocity: Vec3, core: &mut Character, world: &GodotWorld) -> Outcome<Vec3> {
+    let CharacterOutput { body, mode, .. } = core.output();
+    let level = (body.velocity - body.carried_velocity).reject_from_normalized(body.up);
+    if matches!(mode, Mode::Ground | Mode::Air)
+        && (velocity - body.velocity).dot(level) < -SLOWING * level.length_squared()
+    {
+        core.place(world, body.with_velocity(body.velocity - level))?;
+    }
+    Ok(velocity - core.output().body.velocity)
 }
