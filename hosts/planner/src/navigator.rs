@@ -9,7 +9,7 @@ use clamber::{Character, CharacterInput, Error, Mode, SpatialQuery, Vec3};
 
 /// The least time between plans for a goal that moves, which bounds the cost of a chase.
 const REPLAN_TIME: f32 = 0.5;
-/// How long it waits after finding no route, before it looks whether a door has opened or a bake has changed.
+/// How long it waits after finding no route, before it looks whether a door has opened.
 const RETRY_TIME: f32 = 5.0;
 /// How far a goal moves to be another one, in radii. A quarry at a run takes about as long as `REPLAN_TIME` over it.
 const NEW_GOAL: f32 = 6.0;
@@ -65,6 +65,8 @@ pub struct Navigator {
     goal: Option<Vec3>,
     /// The goal that `path` was planned for.
     planned_for: Option<Vec3>,
+    /// The bake that it was planned on.
+    planned_on: u64,
     since_plan: f32,
     path: Path,
     /// Whether the path only gets the body onto the navmesh, to plan again from there.
@@ -160,7 +162,8 @@ impl Navigator {
         self.share.join(&planner.crowd);
         if is_afresh {
             self.failures = failures;
-            self.begin(fresh, has_goal_moved, is_retry);
+            let is_rebaked = std::mem::replace(&mut self.planned_on, planner.id) != planner.id;
+            self.begin(fresh, has_goal_moved || is_rebaked, is_retry);
         } else {
             if self.status == Navigation::Going && outcome.is_none() {
                 self.note(&piloted, feet, radius);
@@ -185,9 +188,9 @@ impl Navigator {
 
     fn wants_a_plan(&self, planner: &Planner, has_goal_moved: bool, feet: Vec3, radius: f32) -> bool {
         let is_due = self.since_plan >= REPLAN_TIME;
-        // A verdict stands for a while as a quarry moves, but says nothing of another place.
-        let is_new_goal =
-            self.goal.zip(self.planned_for).is_some_and(|(goal, old)| goal.distance(old) > NEW_GOAL * radius);
+        // A verdict stands for a while as a quarry moves, but says nothing of another place or another bake.
+        let is_stale = self.planned_on != planner.id
+            || self.goal.zip(self.planned_for).is_some_and(|(goal, old)| goal.distance(old) > NEW_GOAL * radius);
         let is_knocked_away = |last: &Waypoint| last.end().distance(feet) > 3.0 * radius;
         match self.status {
             _ if self.goal.is_none() => self.status != Navigation::Idle,
@@ -199,7 +202,7 @@ impl Navigator {
             Navigation::Idle | Navigation::Planning => true,
             Navigation::Going => has_goal_moved && is_due,
             Navigation::Arrived => has_goal_moved || is_due && self.path.waypoints.last().is_some_and(is_knocked_away),
-            Navigation::NoRoute(_) => has_goal_moved && is_due || is_new_goal || self.since_plan >= RETRY_TIME,
+            Navigation::NoRoute(_) => has_goal_moved && is_due || is_stale || self.since_plan >= RETRY_TIME,
         }
     }
 
@@ -231,7 +234,7 @@ impl Navigator {
         }
     }
 
-    fn begin(&mut self, plan: Option<Plan>, has_goal_moved: bool, is_retry: bool) {
+    fn begin(&mut self, plan: Option<Plan>, is_new_question: bool, is_retry: bool) {
         if is_retry {
             self.failed_links.clear();
         }
@@ -240,7 +243,7 @@ impl Navigator {
             _ if self.goal.is_none() => self.stand_by(Navigation::Idle),
             _ if plan.is_none() => self.stand_by(Navigation::NoRoute(NoRoute::Blocked)),
             Navigation::Going => {}
-            Navigation::NoRoute(_) if !has_goal_moved => {}
+            Navigation::NoRoute(_) if !is_new_question => {}
             _ => self.stand_by(Navigation::Planning),
         }
         self.plan = plan;
