@@ -36,8 +36,11 @@ press_keys() {
     xdotool windowfocus --sync "$(xdotool search --sync --name '^clamber')"
     xdotool keydown w
     wait_for "climb at"
+    # A band of this house allows no hold, and only a leap passes it.
+    wait_for "refused: unclimbable"
+    xdotool keydown space
     wait_for "ground at height [5-9]"
-    xdotool keyup w
+    xdotool keyup w keyup space
     ! grep -q 'ERROR' "$log" || fail "The demo logged an error."
     echo "Real keys climbed a house."
 }

@@ -18,6 +18,8 @@ const LOWEST := -20.0
 
 @export var label: Label
 
+var _last_refusal: StringName
+
 
 func _ready() -> void:
 	for action: StringName in KEYS:
@@ -40,6 +42,9 @@ func _physics_process(_delta: float) -> void:
 	let_go = Input.is_action_pressed(&"let_go")
 	if position.y < LOWEST:
 		position = Vector3.ZERO
+	if refusal != _last_refusal and refusal:
+		print("refused: %s" % refusal)
+	_last_refusal = refusal
 	label.text = "%s\n%s %s %s" % [HELP, mode, action, refusal]
 
 
