@@ -35,6 +35,7 @@ struct CodeInTheManual;
 #[doc = include_str!("../docs/moves.md")]
 struct CodeOnThePageOfMoves;
 
+pub mod animation;
 mod body;
 mod character;
 pub mod config;
@@ -80,6 +81,7 @@ pub mod reexports {
     pub use parry3d;
 }
 
+pub use animation::AnimationSet;
 pub use body::space::{Axes, Capsule, Pose};
 pub use body::{Body, BodyConfig};
 pub use character::behavior::{Behavior, BehaviorTable};

@@ -28,6 +28,19 @@ impl Basis {
         Vec3::new(vector.dot(self.right), vector.dot(self.up), vector.dot(self.forward))
     }
 
+    /// From a rotation of parts. A basis of the other handedness reverses its sense.
+    pub fn rotation(&self, parts: Quat) -> Quat {
+        Quat::from_vec4((self.vector(parts.xyz()) * self.determinant()).extend(parts.w))
+    }
+
+    pub fn rotation_parts(&self, rotation: Quat) -> Quat {
+        Quat::from_vec4((self.parts(rotation.xyz()) * self.determinant()).extend(rotation.w))
+    }
+
+    fn determinant(&self) -> f32 {
+        self.right.dot(self.up.cross(self.forward)).signum()
+    }
+
     /// Tips the head forward.
     pub fn pitch(&self, angle: f32) -> Quat {
         about(self.up.cross(self.forward), angle)

@@ -1,5 +1,6 @@
 //! The fifteen joints that a figure poses, and forward kinematics over them.
 
+use crate::animation::Bone;
 use crate::body::space::Pose;
 use core::ops::{Index, IndexMut, Range};
 use glam::{Quat, Vec3};
@@ -66,6 +67,27 @@ impl Joint {
             Self::LeftHip | Self::RightHip | Self::Chest => Some(Self::Pelvis),
             Self::Head | Self::LeftShoulder | Self::RightShoulder => Some(Self::Chest),
             _ => Some(Self::ALL[self as usize - 1]),
+        }
+    }
+
+    /// The bone of the whole humanoid that starts at it.
+    pub const fn bone(self) -> Bone {
+        match self {
+            Self::Pelvis => Bone::Hips,
+            Self::LeftHip => Bone::LeftUpperLeg,
+            Self::LeftKnee => Bone::LeftLowerLeg,
+            Self::LeftAnkle => Bone::LeftFoot,
+            Self::RightHip => Bone::RightUpperLeg,
+            Self::RightKnee => Bone::RightLowerLeg,
+            Self::RightAnkle => Bone::RightFoot,
+            Self::Chest => Bone::Spine,
+            Self::Head => Bone::Head,
+            Self::LeftShoulder => Bone::LeftUpperArm,
+            Self::LeftElbow => Bone::LeftLowerArm,
+            Self::LeftWrist => Bone::LeftHand,
+            Self::RightShoulder => Bone::RightUpperArm,
+            Self::RightElbow => Bone::RightLowerArm,
+            Self::RightWrist => Bone::RightHand,
         }
     }
 

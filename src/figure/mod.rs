@@ -1,21 +1,27 @@
 //! A whole body, posed on any skeleton: feet on the ground, hands on holds, and a walk for a game that has no clips.
 
+pub(crate) mod animator;
 mod basis;
 pub mod bones;
 mod clearance;
+mod crouch;
+pub(crate) mod drawn_root;
 pub(crate) mod formula;
 mod frame;
 pub(crate) mod holds;
 mod io;
 mod joints;
 mod limb;
+mod retarget;
 mod rig;
+mod skeleton;
 pub(crate) mod trunk;
 
 pub use io::{FigureInput, FigureOutput, FigureWeights};
 pub use joints::{Joint, Joints};
 pub use rig::FigureRig;
 
+use crate::animation::{AnimationSet, Bones};
 use crate::body::space::Pose;
 use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
@@ -23,6 +29,8 @@ use crate::foot_ik::{FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, Foot
 use crate::frame::modes::Mode;
 use crate::frame::time::{Frame, MAX_DT};
 use crate::query::{Scout, SpatialQuery};
+use animator::{Animator, Sources};
+use drawn_root::DrawnRoot;
 use formula::Formula;
 use frame::FigureFrame;
 use glam::Vec3;
@@ -77,6 +85,9 @@ pub(crate) struct Animation {
     pub formula: Formula,
     pub sway: Sway,
     pub grips: [LimbMemory; 4],
+    /// These are `None` under the game's own animation.
+    pub drawn: Option<DrawnRoot>,
+    pub animator: Option<Animator>,
 }
 
 impl Figure {
@@ -92,22 +103,79 @@ impl Figure {
         input: &FigureInput,
         dt: f32,
     ) -> Result<FigureOutput, Error> {
+        self.advance(&world, None, input, dt)
+    }
+
+    /// The same, animated by a set of clips. Pass the same set every frame. An input that is already
+    /// [`animated`](FigureInput::animated) is posed from that instead.
+    ///
+    /// A set also moves the spine, neck, collar bones and toes of a rig that [has them](FigureRig::from_bones), so take that
+    /// rig's pose from [`bones`](Self::bones).
+    pub fn update_with_animations<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        animations: &AnimationSet,
+        input: &FigureInput,
+        dt: f32,
+    ) -> Result<FigureOutput, Error> {
+        self.advance(&world, Some(animations), input, dt)
+    }
+
+    /// The whole humanoid in world space, for the output of the latest update. A bone that the rig lacks is its parent again.
+    pub fn bones(&self, output: &FigureOutput) -> Bones {
+        let animator = self.animation.as_ref().and_then(|animation| animation.animator.as_ref());
+        self.rig.bones(&output.joints, animator.map(|animator| &animator.minor))
+    }
+
+    fn advance(
+        &mut self,
+        world: &dyn SpatialQuery,
+        set: Option<&AnimationSet>,
+        input: &FigureInput,
+        dt: f32,
+    ) -> Result<FigureOutput, Error> {
         let frame = Frame::new(dt)?;
         input.check()?;
         let unit = |pose: Pose| Pose::new(pose.position, pose.rotation.normalize());
         let animated = input.animated.map(|joints| Joints(joints.0.map(unit)));
-        let (input, rig) = (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig);
-        let (scout, mut animation, mut solver) = (Scout::new(&world), self.animation.unwrap_or_default(), self.feet);
-        let blend_dt = if self.animation.is_some() { frame.dt } else { SETTLED };
-        let scale = animation.formula.stride_scale(solver.state().ground_ahead.stride());
+        let (capsule, rig) = (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig);
+        let (scout, mut animation, mut solver) = (Scout::new(world), self.animation.unwrap_or_default(), self.feet);
+        let (is_first, advised) = (self.animation.is_none(), solver.state().ground_ahead.stride());
+        let blend_dt = if is_first { SETTLED } else { frame.dt };
+
+        let (is_own, mut drawn) = (animated.is_none(), animation.drawn.unwrap_or_else(|| DrawnRoot::new(rig, capsule)));
+        let mut animator = is_own.then(|| animation.animator.unwrap_or_default());
+        animator.iter_mut().for_each(|animator| animator.use_set(set));
+        if animation.drawn.is_some() && !frame.is_paused() {
+            drawn.advance(rig, capsule, frame.dt);
+        }
+        let input = &if is_own { drawn.apply(rig, capsule) } else { *capsule };
+        let scale = animator.as_ref().and_then(|animator| animator.stride_scale(set, advised));
+        let (scale, last_formula) =
+            (scale.unwrap_or_else(|| animation.formula.stride_scale(advised)), animation.formula);
         if !frame.is_paused() {
             animation.formula.advance(rig, input, &scout, scale, [frame.dt, blend_dt]);
             animation.sway.advance(rig, input, blend_dt);
         }
 
-        let before = animated.unwrap_or_else(|| rig.rest.transformed(&input.root));
-        let mut joints = self.animate(&animation.formula, input);
-        let feet = solver.update(world, &foot_input(&joints, rig, &animation.formula, input, scale), dt)?;
+        let (formula, before) = (&animation.formula, animated.unwrap_or_else(|| rig.rest.transformed(&capsule.root)));
+        let (mut joints, steps) = match &mut animator {
+            Some(animator) => {
+                let (sources, feet) = (
+                    Sources { rig, set, drawn: &drawn, input, formulas: [formula, &last_formula], scale },
+                    solver.state(),
+                );
+                if !frame.is_paused() {
+                    animator.advance(&sources, capsule, &feet, frame.dt);
+                }
+                animator.pose(&sources, &feet, frame.dt)
+            }
+            None => (self.blend_to_built_in(before, formula, input), given_steps(rig, formula, input, scale)),
+        };
+        // A move's posture folds the trunk itself.
+        crouch::fit(&mut joints, rig, &input.root, formula.crouch() * (1.0 - input.posture.weight));
+        (animation.animator, animation.drawn) = (animator, is_own.then_some(drawn));
+        let feet = solver.update(world, &foot_input(&joints, steps, input, scale), dt)?;
         stand(&mut joints, &feet);
         let stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
         let stage = FigureFrame { rig, input, scout: &scout, dt: blend_dt };
@@ -131,8 +199,7 @@ impl Figure {
     }
 
     /// The game's animation, blended toward the formula's as the weights ask.
-    fn animate(&self, formula: &Formula, input: &FigureInput) -> Joints {
-        let Some(mut joints) = input.animated else { return formula.joints(&self.rig, input) };
+    fn blend_to_built_in(&self, mut joints: Joints, formula: &Formula, input: &FigureInput) -> Joints {
         let (weights, in_move) = (input.weights, formula.in_move());
         let share = weights.walk * (1.0 - in_move) + weights.moves * in_move;
         // A posture assumes an upright trunk, so the clip's trunk is blended out for as long as one lasts.
@@ -140,7 +207,7 @@ impl Figure {
         if trunk_share < 1e-4 {
             return joints;
         }
-        let (clips, goal) = (joints, formula.joints(&self.rig, input));
+        let (clips, goal) = (joints, formula.joints(&self.rig, input).transformed(&input.root));
         for joint in Joint::ALL.into_iter().filter(|&joint| self.rig.has(joint)) {
             let share = if matches!(joint, Joint::Pelvis | Joint::Chest) { trunk_share } else { share };
             // An arm with an IK target blends to it from the clip, not from the procedural pose.
@@ -161,7 +228,12 @@ impl Figure {
 
     /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
     pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
-        self.feet.shift_origin(offset)
+        let offset = offset.into();
+        self.feet.shift_origin(offset)?;
+        if let Some(drawn) = self.animation.as_mut().and_then(|animation| animation.drawn.as_mut()) {
+            drawn.last_root.position += offset;
+        }
+        Ok(())
     }
 
     /// The skeleton.
@@ -191,14 +263,16 @@ impl Figure {
     }
 }
 
-fn foot_input(joints: &Joints, rig: &FigureRig, formula: &Formula, input: &FigureInput, scale: f32) -> FootIkInput {
-    let legs = [0, 1].map(|side| {
-        let leg = LegInput::from(leg_pose(joints, side)).with_weight(input.foot_weights[side]);
-        match input.is_by_formula() {
-            true => formula.with_step(rig, leg, side, scale),
-            false => leg.with_contact(input.foot_contacts[side]).with_forecast(input.foot_forecasts[side]),
-        }
-    });
+/// Each foot's contact and forecast, under the game's own animation.
+fn given_steps(rig: &FigureRig, formula: &Formula, input: &FigureInput, scale: f32) -> [LegInput; 2] {
+    [0, 1].map(|side| match input.is_by_formula() {
+        true => formula.with_step(rig, LegInput::DEFAULT, side, scale),
+        false => LegInput::DEFAULT.with_contact(input.foot_contacts[side]).with_forecast(input.foot_forecasts[side]),
+    })
+}
+
+fn foot_input(joints: &Joints, steps: [LegInput; 2], input: &FigureInput, scale: f32) -> FootIkInput {
+    let legs = [0, 1].map(|side| steps[side].with_pose(leg_pose(joints, side)).with_weight(input.foot_weights[side]));
     let striding = if input.is_by_formula() { Striding::Scaled(scale) } else { input.striding };
     let on_ground = FootIkInput::new(input.root, legs).with_grounded(input.mode == Mode::Ground);
     on_ground.with_detail(input.detail).with_striding(striding).with_velocity(input.velocity)

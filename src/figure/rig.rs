@@ -1,13 +1,15 @@
 //! A figure's shape, learnt from its rest pose.
 
 use super::joints::{Joint, Joints};
+use super::skeleton::Skeleton;
+use crate::animation::{Bone, Bones};
 use crate::body::space::{Axes, Pose};
 use crate::config::settings::{ABOVE_ZERO, Nested, Rule};
 use crate::error::{Error, require};
 use crate::foot_ik::{LegPose, LegRig};
 use crate::math::{flatten, heading};
 use crate::moves::inner::ClimbConfig;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 /// From the wrist to the middle of the palm, along the hand and through it, in forearm lengths.
 const PALM: [f32; 2] = [0.3, 0.09];
@@ -37,6 +39,7 @@ pub struct FigureRig {
     pub(super) soles: [LegRig; 2],
     pub(super) legs: [LimbRig; 2],
     pub(super) arms: [LimbRig; 2],
+    pub(super) skeleton: Skeleton,
 }
 
 /// An arm or a leg.
@@ -106,7 +109,22 @@ impl FigureRig {
         let soles = [sole(0)?, sole(1)?];
         let legs = [0, 1].map(|side| LimbRig::leg(axes, &rest, Joint::LEGS[side], &soles[side], TOE_TIP));
         let arms = [0, 1].map(|side| LimbRig::arm(axes, &rest, Joint::ARMS[side], axes.right() * sign_of(side)));
-        Ok(Self { axes: *axes, rest, soles, legs, arms })
+        let mut bones = Bones::<Pose>::default();
+        for bone in Bone::ALL {
+            let joint = Joint::ALL.into_iter().find(|joint| joint.bone() == bone);
+            bones[bone] = joint.map_or(bones[bone.parent().unwrap_or(bone)], |joint| rest[joint]);
+        }
+        let skeleton = Skeleton::new(&bones, &to_neutral(axes, &rest, &legs, &arms));
+        Ok(Self { axes: *axes, rest, soles, legs, arms, skeleton })
+    }
+
+    /// The same from the whole humanoid, whose spine, neck, collar bones and toes an animation set also moves. For a
+    /// bone that the skeleton lacks, give its parent again.
+    pub fn from_bones(axes: &Axes, rest: &Bones, toes: [impl Into<Vec3>; 2]) -> Result<Self, Error> {
+        rest.0.iter().try_for_each(|bone| Nested.check("rest", bone))?;
+        let rest = Bones(rest.0.map(|bone| Pose::new(bone.position, bone.rotation.normalize())));
+        let rig = Self::from_rest(axes, &Joints::from_fn(|joint| rest[joint.bone()]), toes)?;
+        Ok(Self { skeleton: Skeleton::new(&rest, &to_neutral(axes, &rig.rest, &rig.legs, &rig.arms)), ..rig })
     }
 
     /// A person of this height, for a game with no skeleton. At 1.8 it has the sizes of the default
@@ -185,6 +203,28 @@ impl FigureRig {
     pub(super) fn leg_length(&self) -> f32 {
         self.legs[0].length().min(self.legs[1].length())
     }
+}
+
+/// The turn of each bone from its rest pose to the neutral one: limbs straight down, knees to bend back, elbows to bend
+/// forward, and palms in.
+fn to_neutral(axes: &Axes, rest: &Joints, legs: &[LimbRig; 2], arms: &[LimbRig; 2]) -> Bones<Quat> {
+    let (down, mut turns) = (-axes.up(), Bones::<Quat>::default());
+    let hang = |along: Vec3, across: Vec3, neutral: Vec3| {
+        axes.orient(neutral, down) * axes.orient(across, along.normalize_or(down)).conjugate()
+    };
+    for (limbs, fold) in [(legs, -axes.forward()), (arms, axes.forward())] {
+        for limb in limbs {
+            let hinge = rest[limb.joints[0]].rotation * limb.hinge;
+            for pair in limb.joints.windows(2) {
+                turns[pair[0].bone()] = hang(rest[pair[1]].position - rest[pair[0]].position, hinge, down.cross(fold));
+            }
+        }
+    }
+    for (side, arm) in arms.iter().enumerate() {
+        let [pointing, back] = [arm.pointing, arm.back].map(|axis| rest[arm.joints[2]].rotation * axis);
+        turns[arm.joints[2].bone()] = hang(pointing, back, axes.right() * sign_of(side));
+    }
+    turns
 }
 
 /// -1 for the left side, and 1 for the right.

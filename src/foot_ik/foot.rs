@@ -29,6 +29,8 @@ pub(crate) struct Foot {
     pub placement: FootPlacement,
     pub planted: bool,
     pub lock: Lock,
+    /// How far the lock holds it from its animation, beyond where it landed.
+    pub pulled: Vec3,
     pub swing: Option<Swing>,
     pub stride: Stride,
     /// How far a swinging foot could be lowered, and still clear the ground.
@@ -153,6 +155,7 @@ impl Foot {
             ));
         }
 
+        self.pulled = self.lock.pull(leg, &self.placement);
         let solved = self.placement.points(frame, leg).map(|point| point + self.placement.lift);
         self.tiptoe *=
             tiptoe_room(rig, frame.up, solved.map(|point| point - input.pose.ankle - self.placement.offset()));
@@ -215,7 +218,7 @@ impl Foot {
         let swing = self.swing.get_or_insert_with(|| {
             let start = last.map_or(self.placement.points(frame, leg), |last| last.solved);
             let pace = leg.velocity(frame, moved.unwrap_or_default());
-            Swing::begin(frame, leg, &self.placement, lift, (start, pace), was_locked)
+            Swing::begin(frame, leg, &self.placement, lift, (start, pace), last.filter(|_| was_locked))
         });
         let since_lift = self.stride.since_lift.unwrap_or_default() + frame.dt;
         let input = SwingInput { moved, ending, since_lift, grade: self.grade.unwrap_or_default() };

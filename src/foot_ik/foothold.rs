@@ -16,8 +16,9 @@ const MAX_SHIFT: f32 = 0.3;
 const RISER_GAP: f32 = 0.5;
 const LEAST_GAP: f32 = 0.025;
 /// A foot with no ground under it moves in by this many times its offset from the root's path. More than 1, as that
-/// path may run along the very edge.
-const PAST_THE_MIDDLE: f32 = 1.25;
+/// path may run along the very edge. A capsule on an edge has its centre over the drop, so the second try crosses to the
+/// other foot's side.
+const COME_IN: [f32; 2] = [1.25, 2.5];
 /// The most casts that one try takes.
 const TRY_CASTS: u32 = 64;
 
@@ -43,21 +44,23 @@ impl Foothold {
         let own = Self::at(frame, leg, natural);
         // Beside a ramp, the floor is in range now but will be far below the body by the time the foot lands.
         let is_left_below = |hold: &Self| {
-            let line =
-                ground_under(frame, hold.heel - aside * PAST_THE_MIDDLE, leg.rig).filter(|hit| is_walkable(frame, hit));
             let step_down = 0.5 * frame.config.max_riser * leg.rig.length + frame.grade(hold.tilt).dot(-aside).max(0.0);
-            line.is_some_and(|hit| (hit.point - hold.heel).dot(frame.up) > step_down)
+            let is_over = |hit: Hit| is_walkable(frame, &hit) && (hit.point - hold.heel).dot(frame.up) > step_down;
+            let under = |share: f32| ground_under(frame, hold.heel - hold.aside - aside * share, leg.rig);
+            // The root is higher than a foot that is left below it, unless a slope accounts for that.
+            let tries = if hold.height_at(frame, frame.root.position) < -EVEN * leg.rig.length { 2 } else { 1 };
+            COME_IN.into_iter().take(tries).filter_map(under).any(is_over)
         };
         if own.is_some_and(|hold| hold.is_fixed || !is_left_below(&hold)) {
             return own;
         }
-        // A capsule on an edge has its centre over the drop, so the last try crosses to the other foot's side.
         let come_in = |share: f32| {
             let hold =
                 (frame.scout.casts_left() >= TRY_CASTS).then(|| Self::at(frame, leg, natural - aside * share))??;
             Some(Self { aside: -aside * share, ..hold })
         };
-        come_in(PAST_THE_MIDDLE).or(own).or_else(|| come_in(2.0 * PAST_THE_MIDDLE))
+        let nearer = come_in(COME_IN[0]);
+        nearer.filter(|hold| !is_left_below(hold)).or_else(|| come_in(COME_IN[1])).or(nearer).or(own)
     }
 
     fn at(frame: &FootFrame, leg: &Leg, natural: Vec3) -> Option<Self> {

@@ -113,6 +113,14 @@ impl GroundAhead {
         let [Some(near), Some(far)] = ends else { return };
         if treads::rise(ends).abs() >= EVEN * rig.length {
             let edges = treads::survey(frame, rig, root, direction, span);
+            // A wall or a drop is no way to walk, and whatever gets over it sets its own pace.
+            if edges
+                .iter()
+                .flatten()
+                .any(|edge| edge.rise.is_finite() && edge.rise.abs() > frame.config.max_riser * rig.length)
+            {
+                return;
+            }
             let is_riser =
                 |rise: f32| (0.25 * EASY_RISE[0]..frame.config.max_riser).contains(&(rise.abs() / rig.length));
             let risers = || edges.into_iter().flatten().filter(|edge| is_riser(edge.rise));

@@ -29,6 +29,11 @@ impl Lock {
         matches!(self, Self::Held(_))
     }
 
+    /// How far it holds the foot from its animation, beyond where it landed.
+    pub(super) fn pull(&self, leg: &Leg, placement: &FootPlacement) -> Vec3 {
+        if let Self::Held(set_down) = *self { placement.shift.value - leg.warp - set_down } else { Vec3::ZERO }
+    }
+
     /// Pins a planted foot. `may_step` is whether every other foot is locked. Returns the lift of a corrective step.
     pub(super) fn hold(
         &mut self,
@@ -40,20 +45,26 @@ impl Lock {
     ) -> f32 {
         let (config, length, before) = (frame.config, leg.rig.length, *placement);
         let is_standing = leg.travel.velocity.length() < STANDING * length;
+        // With a contact curve the host says when the foot steps, so the lock holds to its limits.
+        let is_told = leg.input.contact.is_some();
         if !matches!(*self, Self::Stepping(progress) if progress < 1.0) {
             // The foot rolls about whichever end the clip has lower, so that end is the one to pin.
             placement.twist.value -= signed_angle(last.forward, leg.forward, frame.up);
+            if is_told && !is_standing {
+                // A runner who turns spins on the ball of the foot.
+                placement.twist.value = placement.twist.value.clamp(-config.lock_twist, config.lock_twist);
+            }
             placement.shift.value += frame.level(last.solved[leg.pivot()] - placement.points(frame, leg)[leg.pivot()]);
             placement.shift.velocity = leg.velocity(frame, placement.shift.value - before.shift.value);
             placement.twist.velocity = (placement.twist.value - before.twist.value) / frame.dt;
             let set_down = if let Self::Held(shift) = *self { shift } else { before.shift.value - leg.warp };
             *self = Self::Held(set_down);
 
-            let (pulled, twisted) = (placement.shift.value - leg.warp - set_down, placement.twist.value.abs());
+            let (pulled, twisted) = (self.pull(leg, placement), placement.twist.value.abs());
             let is_within = |share: f32| {
                 pulled.length() <= share * config.lock_distance * length && twisted <= share * config.lock_twist
             };
-            if is_within(if is_standing && may_step { UNEASY } else { 1.0 }) {
+            if is_within(if is_standing && may_step && !is_told { UNEASY } else { 1.0 }) {
                 return 0.0;
             }
             (*self, *placement) = (Self::Stepping(0.0), before);

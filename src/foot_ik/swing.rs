@@ -4,7 +4,7 @@
 //! left of its [`SwingPath`], the ground's upper hull. So it lands when the clip does, even if the prediction changes.
 
 use super::foothold::Foothold;
-use super::frame::{FootFrame, Leg};
+use super::frame::{FootFrame, LastFrame, Leg};
 use super::placement::FootPlacement;
 use super::reach::Reach;
 use super::stride::StrideEnd;
@@ -28,6 +28,8 @@ const CATCH_UP: f32 = 2.0;
 const STEERING: f32 = 1.0 / 60.0;
 /// The least that a swinging foot clears the floor by, in leg lengths: about 25 mm, as a person's toe does.
 const SCUFF: f32 = 0.03;
+/// The quick lift of a foot that locking had pressed down, as a multiple of that gap, up to [`SCUFF`].
+const PICK_UP: f32 = 2.0;
 /// The most of the clip's foot lift above [`SCUFF`] that is removed when stepping up, to limit knee bend.
 const TUCK: f32 = 0.85;
 /// The rise toward the hip at which half of that is removed, in leg lengths: half of a riser.
@@ -84,22 +86,23 @@ pub(super) struct SwingOutput {
 }
 
 impl Swing {
-    /// From a foot that is on the ground with this `lift`.
+    /// From a foot that is on the ground with this `lift`. `locked` is its last frame, if it was locked then.
     pub(super) fn begin(
         frame: &FootFrame,
         leg: &Leg,
         placement: &FootPlacement,
         lift: f32,
         (solved, pace): ([Vec3; 2], Vec3),
-        was_locked: bool,
+        locked: Option<&LastFrame>,
     ) -> Self {
-        let pressed = if was_locked && leg.input.contact.is_some() { leg.lowest() } else { 0.0 };
+        let gap = |last: &LastFrame| last.natural.map(|end| (end - last.root.position).dot(frame.up));
+        let pressed = locked.filter(|_| leg.input.contact.is_some()).map(gap).map_or(0.0, |[heel, toe]| heel.min(toe));
         let floor = floor_under(frame, leg, placement) + lift + pressed;
         Self {
             start: frame.at_height(leg.footprint_of(solved), floor),
             progress: 0.0,
             offset: frame.level(placement.shift.value - leg.warp) + frame.up * floor,
-            velocity: if was_locked { -pace } else { Vec3::ZERO },
+            velocity: if locked.is_some() { -pace } else { Vec3::ZERO },
             pace,
             tuck: 0.0,
             pressed,
@@ -250,7 +253,8 @@ impl Swing {
         if self.pressed != 0.0 {
             // Locking closed the clip's gap, so add a quick lift to clear the floor.
             let still_down = inverse_lerp_clamped(1.5 * STEERING, 0.0, since_lift);
-            let picked_up = scuff * (1.0 - still_down * still_down) * (1.0 - self.progress);
+            let picked_up =
+                scuff.min(PICK_UP * self.pressed.abs()) * (1.0 - still_down * still_down) * (1.0 - self.progress);
             clearance += (picked_up - clearance.max(0.0)).max(0.0);
         }
         let raised = (self.offset - leg.travel.carried).dot(frame.up).max(0.0) / (HALF_TUCKED * leg.rig.length);

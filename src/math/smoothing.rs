@@ -50,6 +50,14 @@ pub(crate) fn turn_toward(from: Vec3, to: Vec3, share: f32, max_angle: f32, fall
     }
 }
 
+/// A spring's rate times its half-life: the root of (1 + x) e^-x = 1/2.
+const SPRING_HALF_LIVES: f32 = 1.678_347;
+
+/// How many seconds a [`Spring`] trails a goal that moves steadily.
+pub(crate) fn spring_lag(half_life: f32) -> f32 {
+    2.0 * half_life / SPRING_HALF_LIVES
+}
+
 /// A critically damped spring, integrated exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -68,11 +76,23 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
             *self = Self { value: goal, velocity: T::default() };
             return;
         }
-        // The root of (1 + x) e^-x = 1/2.
-        let rate = 1.678_347 / half_life;
+        let rate = SPRING_HALF_LIVES / half_life;
+        self.step_by(goal, rate, exp2(-rate * dt / LN_2), dt);
+    }
+
+    /// Advances many toward zero, with one exponential.
+    pub(crate) fn settle_all<'a>(springs: impl Iterator<Item = &'a mut Self>, half_life: f32, dt: f32)
+    where
+        T: 'a,
+    {
+        let rate = SPRING_HALF_LIVES / half_life;
+        let left = exp2(-rate * dt / LN_2);
+        springs.for_each(|spring| spring.step_by(T::default(), rate, left, dt));
+    }
+
+    fn step_by(&mut self, goal: T, rate: f32, left: f32, dt: f32) {
         let gap = self.value - goal;
         let drift = self.velocity + gap * rate;
-        let left = exp2(-rate * dt / LN_2);
         self.value = goal + (gap + drift * dt) * left;
         self.velocity = (self.velocity - drift * (rate * dt)) * left;
     }

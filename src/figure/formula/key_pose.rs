@@ -1,12 +1,11 @@
 //! A pose as a few numbers that fit any rig and blend linearly, and the joints that it makes.
 
-use crate::body::space::Pose;
 use crate::figure::basis::Basis;
 use crate::figure::joints::{Joint, Joints};
 use crate::figure::limb::{axis_of, reach, swivel, swivel_to};
 use crate::figure::rig::{FigureRig, LimbRig, sign_of};
 use crate::math::lerp;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 /// The way that an elbow points, as outward, up and forward, and how much a knee splays for each unit forward.
 const ELBOW: Vec3 = Vec3::new(0.3, -0.4, -1.0);
@@ -54,11 +53,11 @@ impl KeyPose {
         }
     }
 
-    pub fn joints(&self, rig: &FigureRig, root: &Pose) -> Joints {
-        let (rest, length) = (rig.rest.transformed(root), rig.leg_length());
+    pub fn joints(&self, rig: &FigureRig) -> Joints {
+        let (rest, length) = (&rig.rest, rig.leg_length());
         let turn_by = |basis: &Basis, angles: Vec3| basis.yaw(angles.y) * basis.roll(angles.z) * basis.pitch(angles.x);
-        let upright = Basis::new(&rig.axes, root.rotation);
-        let mut joints = rest;
+        let upright = Basis::new(&rig.axes, Quat::IDENTITY);
+        let mut joints = *rest;
         joints.shift(upright.vector(self.hips) * length);
 
         let pelvis = turn_by(&upright, self.pelvis);

@@ -16,20 +16,22 @@ use crate::query::{Probe, Scout};
 use core::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 use key_pose::KeyPose;
-use walk::GaitShape;
+use walk::{GaitShape, MID_STANCE, running_at, strafe_angle};
 
 /// The half-life of a change of pose, in seconds: most of it is over in the fifth of a second that a limb needs.
 const BLEND_HALF_LIFE: f32 = 0.06;
 /// The same in water, which slows every change.
 const SWIM_HALF_LIFE: f32 = 0.2;
-/// The same for the speed that a stride is sized to. It only hides the body's stopping dead at a wall.
-const SPEED_HALF_LIFE: f32 = 0.04;
+/// The same for the speed that a stride is sized to. It makes the first steps short, and the last a braking step.
+const SPEED_HALF_LIFE: f32 = 0.08;
+/// The same for the change between a walk and a run, which takes about a step.
+const GAIT_HALF_LIFE: f32 = 0.11;
 /// Nothing on legs goes faster than this many leg lengths a second.
 const TOP_SPEED: f32 = 30.0;
 /// Under this many leg lengths a second both feet are down.
 const STANDING_SPEED: f32 = 0.03;
 /// The most strides a second that a person takes, to shorten them on stairs.
-const TOP_CADENCE: f32 = 2.2;
+pub(super) const TOP_CADENCE: f32 = 2.2;
 /// The upward speed, in leg lengths a second, at which a jump has its full pose. As fast downward, so has a fall.
 const JUMP_SPEED: f32 = 3.0;
 /// The speed in leg lengths a second at which a swimmer lies flat, and the strokes a second that it then takes.
@@ -53,6 +55,10 @@ pub(crate) struct Formula {
     pub phase: f32,
     /// In leg lengths a second, in the root's own directions.
     pub velocity: Spring<Vec3>,
+    /// How far the blend from walk to run lags behind that velocity's.
+    pub gait_lag: Spring<f32>,
+    /// How far the legs are turned to the right, toward a strafe's travel.
+    pub strafe: Spring<f32>,
     /// The blend weights of the poses for the air (x), a move (y) and water (z).
     pub off_ground: Spring<Vec3>,
     /// The crouch, as 1 - height / standing height (x), the side of a wall run (y), and that run's blend weight (z).
@@ -89,21 +95,41 @@ impl Formula {
         let wall_side = (input.hands[1].weight - input.hands[0].weight) * f32::from(is_wall_run);
         let carriage = Vec3::new(input.posture.crouch, wall_side, f32::from(is_wall_run));
         let pitch = if is_swimming { swimming_pitch(rig, input, scout, velocity) } else { 0.0 };
+        let mut running = Spring { value: self.running(), ..self.gait_lag };
         self.velocity.step(velocity, SPEED_HALF_LIFE, blend_dt);
+        running.step(running_at(velocity), GAIT_HALF_LIFE, blend_dt);
+        self.gait_lag = Spring { value: running.value - running_at(self.velocity.value), ..running };
+        self.strafe.step(
+            strafe_angle(velocity, self.strafe.value) * f32::from(input.mode == Mode::Ground),
+            GAIT_HALF_LIFE,
+            blend_dt,
+        );
         self.off_ground.step(off_ground, BLEND_HALF_LIFE, blend_dt);
         self.carriage.step(carriage, BLEND_HALF_LIFE, blend_dt);
         self.pitch.step(pitch, if pitch > self.pitch.value { SWIM_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
 
         let rate = if is_swimming { STROKE_RATE } else { self.stride().cadence / scale * self.footed() };
         self.phase = (self.phase + rate * dt) % 1.0;
+        if self.is_standing() && input.mode == Mode::Ground && self.in_water() < 0.01 {
+            // The first step starts from feet that are side by side.
+            self.phase = MID_STANCE + 0.5 * f32::from((0.5..1.0).contains(&self.phase));
+        }
+    }
+
+    fn is_standing(&self) -> bool {
+        self.velocity.value.with_y(0.0).length() < STANDING_SPEED
     }
 
     fn stride(&self) -> GaitShape {
-        GaitShape::new(self.velocity.value, 1.0 - CROUCHED_STRIDE * self.crouch())
+        GaitShape::new(self.velocity.value, 1.0 - CROUCHED_STRIDE * self.crouch(), self.running(), self.strafe.value)
+    }
+
+    fn running(&self) -> f32 {
+        (running_at(self.velocity.value) + self.gait_lag.value).clamp(0.0, 1.0)
     }
 
     /// From 0 to 1: how much of the pose is the gait's.
-    fn footed(&self) -> f32 {
+    pub fn footed(&self) -> f32 {
         (1.0 - self.off_ground.value.element_sum()).clamp(0.0, 1.0)
     }
 
@@ -117,6 +143,11 @@ impl Formula {
         (self.off_ground.value.y + self.off_ground.value.z + self.carriage.value.z).clamp(0.0, 1.0)
     }
 
+    /// From 0 to 1: how far it is into water.
+    pub fn in_water(&self) -> f32 {
+        self.off_ground.value.z.clamp(0.0, 1.0)
+    }
+
     /// What to scale the stride by, for this advice. The body keeps its speed, so the cadence has to make it up.
     pub fn stride_scale(&self, advised: f32) -> f32 {
         advised.max(self.stride().cadence / TOP_CADENCE).clamp(0.1, advised.max(1.0))
@@ -124,12 +155,13 @@ impl Formula {
 
     /// `leg` with its contact, and a forecast of its next step.
     pub fn with_step(&self, rig: &FigureRig, leg: LegInput, side: usize, scale: f32) -> LegInput {
-        match self.velocity.value.with_y(0.0).length() < STANDING_SPEED {
+        match self.is_standing() {
             true => leg.with_contact(1.0),
             false => self.stride().with_step(rig, leg, side, self.phase, scale),
         }
     }
 
+    /// In the root's space.
     pub fn joints(&self, rig: &FigureRig, input: &FigureInput) -> Joints {
         let rising = inverse_lerp_clamped(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
         let mut pose = self.on_wall(rig, self.stride().pose(rig, self.phase));
@@ -141,7 +173,7 @@ impl Formula {
             total += weight;
             pose = pose.blend(other, weight / total);
         }
-        self.crouched(rig, pose, input).joints(rig, &input.root)
+        self.crouched(rig, pose, input).joints(rig)
     }
 
     fn swimming(&self, rig: &FigureRig, input: &FigureInput) -> KeyPose {

@@ -6,10 +6,15 @@ use crate::figure::rig::{FigureRig, sign_of};
 use crate::foot_ik::pace::{PENDULUM, natural_stride};
 use crate::foot_ik::{Forecast, LegInput};
 use crate::math::smoothing::ease;
-use crate::math::{cos, degrees, flatten, inverse_lerp_clamped, lerp, power, sin, sqrt};
-use core::f32::consts::{PI, TAU};
+use crate::math::{atan2, cos, degrees, flatten, inverse_lerp_clamped, lerp, power, sin, sqrt};
+use core::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec3};
 
+/// Under this speed the stride shrinks in proportion. Alexander's law would end it with a jerk.
+const SHUFFLE: f32 = 0.6;
+/// The share of a strafe's angle that the legs turn by, and how far past sideways they still go forward.
+const STRAFE_TURN: f32 = 0.6;
+const STRAFE_HYSTERESIS: f32 = degrees(15.0);
 /// A sidestep is this much shorter, so that the legs do not cross.
 const SIDESTEP: f32 = 0.55;
 /// The Froude numbers between which a walk becomes a run. People change at about a half.
@@ -17,6 +22,8 @@ const BREAKS_INTO_RUN: [f32; 2] = [0.35, 0.9];
 /// The share of a walk's stride that a foot is down for, and the furthest that the body goes over one foot.
 const WALK_DUTY: f32 = 0.6;
 const MAX_CONTACT: f32 = 1.0;
+/// The phase at which a walker's left foot is under its hip.
+pub(super) const MID_STANCE: f32 = WALK_DUTY * LANDS_AHEAD[0];
 /// The stride at which the limbs swing fully.
 const FULL_STRIDE: f32 = 1.3;
 /// How straight a leg is as it lands: a knee bent by 14 degrees.
@@ -54,6 +61,8 @@ const FOOT_FLAT: [f32; 2] = [0.2, 0.5];
 /// A gait at one speed.
 #[derive(Clone, Copy)]
 pub(super) struct GaitShape {
+    /// The legs' turn to the right, and the travel as they have it.
+    yaw: f32,
     direction: Vec3,
     /// From a foot's print to its next.
     length: f32,
@@ -67,14 +76,12 @@ pub(super) struct GaitShape {
 
 impl GaitShape {
     /// `scale` shortens the stride, for stairs or a crouch, and the cadence makes up the speed.
-    pub fn new(velocity: Vec3, scale: f32) -> Self {
-        let (direction, speed) = velocity.with_y(0.0).normalize_and_length();
-        let froude = speed * speed / PENDULUM;
-        let natural = natural_stride(speed);
+    pub fn new(velocity: Vec3, scale: f32, running: f32, yaw: f32) -> Self {
+        let (direction, speed) = (Quat::from_rotation_y(-yaw) * velocity.with_y(0.0)).normalize_and_length();
+        let natural = natural_stride(speed.max(SHUFFLE)) * (speed / SHUFFLE).min(1.0);
         let length = natural * scale * lerp(1.0, SIDESTEP, direction.x * direction.x);
-        let running = ease(inverse_lerp_clamped(BREAKS_INTO_RUN[0], BREAKS_INTO_RUN[1], froude));
         let duty = WALK_DUTY.min(MAX_CONTACT / natural.max(MAX_CONTACT));
-        Self { direction, length, duty, running, cadence: if length > 0.0 { speed / length } else { 0.0 } }
+        Self { yaw, direction, length, duty, running, cadence: if length > 0.0 { speed / length } else { 0.0 } }
     }
 
     fn of(&self, [walk, run]: [f32; 2]) -> f32 {
@@ -83,7 +90,7 @@ impl GaitShape {
 
     /// From 0, standing, to 1.
     fn vigour(&self) -> f32 {
-        (self.length / FULL_STRIDE).min(1.0).max(self.running)
+        lerp(ease(self.length / FULL_STRIDE), 1.0, self.running)
     }
 
     /// The left foot lands at a `phase` of 0, and the right at a half.
@@ -100,9 +107,9 @@ impl GaitShape {
         let lean = self.direction * (self.of(LEAN) * vigour);
         KeyPose {
             hips: Vec3::new(-SWAY * left_bears * (1.0 - self.running), self.bob(rig, phase), 0.0),
-            body: Vec3::ZERO,
+            body: Vec3::Y * self.yaw,
             pelvis: Vec3::new(0.5 * lean.z, twist, 0.0),
-            chest: Vec3::new(0.5 * lean.z, -2.0 * twist, 0.5 * lean.x),
+            chest: Vec3::new(0.5 * lean.z, -2.0 * twist - self.yaw, 0.5 * lean.x),
             ankles: [left, right],
             toes: [left_toes, right_toes],
             wrists,
@@ -146,11 +153,27 @@ impl GaitShape {
     pub fn with_step(&self, rig: &FigureRig, leg: LegInput, side: usize, phase: f32, scale: f32) -> LegInput {
         let (phase, length) = (phase_of(phase, side), rig.leg_length());
         let (shift, _) = self.foot(rig, side, if phase < self.duty { self.duty } else { 0.0 });
-        let ankle =
-            rig.rest[rig.legs[side].joints[2]].position + Basis::new(&rig.axes, Quat::IDENTITY).vector(shift) * length;
+        let basis = Basis::new(&rig.axes, Quat::IDENTITY);
+        let ankle = basis.yaw(self.yaw) * (rig.rest[rig.legs[side].joints[2]].position + basis.vector(shift) * length);
         let forecast = Forecast::DEFAULT.with_ankle(ankle).with_stride_length(self.length * length);
         leg.with_forecast(forecast).with_phase(phase, self.duty, scale / self.cadence)
     }
+}
+
+/// From 0, a walk, to 1: the gait of a steady velocity.
+pub(super) fn running_at(velocity: Vec3) -> f32 {
+    let froude = velocity.with_y(0.0).length_squared() / PENDULUM;
+    ease(inverse_lerp_clamped(BREAKS_INTO_RUN[0], BREAKS_INTO_RUN[1], froude))
+}
+
+/// How far to turn the legs for a velocity: toward it, or away from it to go backward. Sideways they keep the side they are on.
+pub(super) fn strafe_angle(velocity: Vec3, now: f32) -> f32 {
+    let forward = atan2(velocity.x, velocity.z);
+    let backward = forward - PI.copysign(forward);
+    let is_backward = forward.abs()
+        > FRAC_PI_2 + STRAFE_HYSTERESIS * if now * backward > 0.0 && velocity.z < 0.0 { 0.0 } else { 1.0 };
+    let moving = ease(velocity.with_y(0.0).length() / SHUFFLE);
+    STRAFE_TURN * moving * if is_backward { backward } else { forward }
 }
 
 fn phase_of(phase: f32, side: usize) -> f32 {

@@ -33,7 +33,7 @@ migrations! {
     Pelvis = v2::Pelvis { height slide tilt flex }
     GroundAhead = v2::GroundAhead { velocity shortening }
     Figure = v2::Figure { feet; |old| animation: old.animation.map(Animation::from) }
-    Animation = v2::Animation { formula sway }
+    Animation = v2::Animation { formula sway; |_old| drawn: None }
     Sway = v2::Sway { weight look }
 
     Pilot = v2::Pilot { waypoint stage }

@@ -8,7 +8,7 @@ use super::v2::{Carriage, Course, Departure, Formula, Gait, LastFrame, Lock, Mov
 use super::v2::{Rungs, Status, Swimmer, Transit, WallRunner};
 use super::wire::{Exactly, packed_wire_enums, packed_wire_structs, wire_enums, wire_structs};
 use crate::smoothing::Spring;
-use crate::{Capsule, Detail};
+use crate::{Capsule, Detail, Pose};
 use glam::{Quat, Vec3};
 
 packed_wire_structs! {
@@ -42,7 +42,11 @@ wire_structs! {
     GroundAhead { velocity: Vec3, shortening: Spring<f32> }
 
     Figure { feet: Feet<2>, animation: Option<Animation> }
-    Animation { formula: Formula, sway: Sway }
+    Animation { formula: Formula, sway: Sway, drawn: Option<DrawnRoot> }
+    DrawnRoot {
+        last_root: Pose, last_velocity: Vec3, carrier: Vec3, offset: Vec3, velocity: Vec3, angle: f32, turn_rate: f32,
+        trailing: f32,
+    }
     Sway { weight: Spring<Vec3>, look: Spring<Vec3> }
 
     Pilot { waypoint: u32, stage: Stage }

@@ -3,6 +3,7 @@
 use clamber::figure::{Joint, Joints};
 use clamber::*;
 use testbed::keys::Hold;
+use testbed::posing::maneuvers::{self, LIMITS, MANEUVERS, RATES, SPEEDS};
 use testbed::posing::{Posed, Puppet, measure, roam};
 use testbed::{Level, Piece, Random, Rig, Setup, Space, assert_near, course, generated, town};
 
@@ -253,5 +254,81 @@ fn along_the_open_side_of_a_ramp_both_feet_stay_on_it() {
             let soles = posed.legs.iter().flat_map(|leg| &leg[3..]).map(|&end| over_ramp(end)).fold(0.0, f32::min);
             assert!(soles > lowest, "{x}: {soles} at {}", posed.time);
         }
+    }
+}
+
+#[test]
+fn a_start_from_rest_takes_a_short_first_step_and_a_stop_is_no_jolt() {
+    let puppet = Puppet::of(*person().rig()).unwrap();
+    for (speed, hz) in SPEEDS.into_iter().flat_map(|speed| RATES.map(|hz| (speed, hz))) {
+        let found = maneuvers::figures(Setup::default().at(hz), puppet, MANEUVERS[0], speed);
+        assert!(found.iter().zip(LIMITS).all(|(figure, limit)| *figure <= limit), "{speed} m/s at {hz} Hz: {found:?}");
+    }
+}
+
+#[test]
+fn a_run_goes_on_from_a_mantle_with_no_lunge() {
+    let mut rig = Setup::default().spawn(Level::on_floor([Piece::wall(1.3, 15.0)]), Vec3::Z * 3.0);
+    let frames = play(&mut rig, "3.5:w");
+    let on_top = frames.iter().rposition(|posed| posed.mode == Mode::Mantle).unwrap() + 15;
+    let lowest = frames[on_top..].iter().map(|posed| posed.hips().y - 1.3).fold(f32::MAX, f32::min);
+    assert!(lowest > 0.78 * 0.92, "{lowest}");
+}
+
+#[test]
+fn feet_that_the_game_says_are_down_stay_locked_as_the_root_turns() {
+    let (world, mut figure) = (floor(), person());
+    let rest = *figure.rig().rest();
+    for frame in 0..40u8 {
+        let root =
+            Pose::new(Vec3::ZERO, Quat::from_rotation_y(30f32.to_radians() * (f32::from(frame) * DT / 0.2).min(1.0)));
+        let mut input = FigureInput::new(root).with_animated(rest.transformed(&root));
+        input.foot_contacts = [Some(1.0); 2];
+        let joints = figure.update(&world, &input, DT).unwrap().joints;
+        for [.., ankle] in Joint::LEGS {
+            assert_near!(joints[ankle].position.distance(rest[ankle].position), 0.0, 2e-3);
+            assert_near!(joints[ankle].rotation.xyz().length(), 0.0, 5e-3);
+        }
+    }
+}
+
+#[test]
+fn a_clip_that_stands_tall_is_brought_under_a_crouched_capsule() {
+    let mut rig = Setup::default().spawn(Level::on_floor([]), Vec3::ZERO);
+    let (mut puppet, mut last) = (Puppet::new(&rig).unwrap(), None);
+    for _ in 0..60 {
+        let input = rig.step(&CharacterInput::default().with_crouch(true)).output.figure_input();
+        let input = input.with_animated(puppet.figure.rig().rest().transformed(&input.root));
+        last = puppet.pose_with(&mut rig, &input, false).ok();
+    }
+    let posed = last.unwrap();
+    assert_near!(posed.trunk[2].y, 1.55 * 1.1 / 1.8, 0.01);
+    posed.legs.iter().for_each(|leg| assert_near!(leg[2].y, 0.09, 2e-3));
+}
+
+#[test]
+fn along_the_open_side_of_a_ramp_the_feet_stay_on_the_ramp() {
+    let ramp = Piece::slope(Vec3::ZERO, 30.0, 8.0);
+    let edge =
+        ramp.to_mesh().vertices.iter().map(|&corner| ramp.pose.transform_point(corner).x).fold(f32::MIN, f32::max);
+    let level = Level::new([Piece::floor(edge + 5.0), ramp]);
+    for speed in [1.4, 4.0] {
+        let mut rig = Setup::default()
+            .with(|config| config.mover.run_speed = speed)
+            .spawn(level.clone(), [edge + 0.05, 0.0, 1.0]);
+        let frames = play(&mut rig, &format!("{}:w", 5.0 / speed));
+        assert!(rig.now.feet.y > 1.5, "{rig:?}");
+        let lowest = frames.iter().map(|posed| posed.hips().y - posed.input.root.position.y).fold(f32::MAX, f32::min);
+        assert!(lowest > 0.6, "{lowest} at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_box_ahead_is_no_reason_to_slow_down() {
+    for (height, speed) in [(1.0, 4.0), (1.0, 2.0), (0.6, 4.0)] {
+        let setup = Setup::default().with(|config| config.mover.run_speed = speed);
+        let frames = play(&mut setup.spawn(Level::on_floor([Piece::wall(height, 9.0)]), Vec3::Z * 5.0), "3:w");
+        let slowest = frames.iter().map(|posed| posed.feet.pace.speed).fold(1.0, f32::min);
+        assert!(slowest > 0.95, "{slowest} at a box of {height}, at {speed} m/s");
     }
 }

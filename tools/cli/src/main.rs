@@ -1,5 +1,6 @@
 //! The `clamber` command.
 
+mod animations;
 mod files;
 mod picture;
 mod progress;
@@ -16,11 +17,17 @@ type Failure = Box<dyn std::error::Error>;
 #[command(name = "clamber", version)]
 enum Command {
     /// Drive a character over a level. With no arguments it tours the built-in course.
-    Simulate(simulate::Options),
+    Simulate(Box<simulate::Options>),
+    /// Bake clips to an animation set, and say what each was taken for.
+    Animations(animations::Options),
 }
 
 fn main() -> ExitCode {
-    match parse_arguments().and_then(|Command::Simulate(options)| simulate::run(&options)) {
+    let outcome = parse_arguments().and_then(|command| match command {
+        Command::Simulate(options) => simulate::run(&options),
+        Command::Animations(options) => animations::run(&options),
+    });
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         // A reader such as `head` has seen enough.
         Err(error) if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) => {

@@ -165,3 +165,31 @@ fn a_route_leads_to_the_top_of_the_block() {
     let out = simulate(&folder("route"), "level.obj --start 0,0,3 --goto 0,4,-6").unwrap();
     assert!(out.contains("arrived in"), "{out}");
 }
+
+#[test]
+fn a_rig_and_its_clips_change_the_pose_and_not_the_trace() {
+    let folder = folder("animations");
+    std::fs::create_dir(folder.join("clips")).unwrap();
+    std::fs::write(folder.join("clips/idle.bvh"), include_str!("../../../tests/fixtures/idle.bvh")).unwrap();
+    std::fs::write(folder.join("clips/._idle.bvh"), "not a take").unwrap();
+    let bake = |arguments: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_clamber"));
+        let output =
+            command.current_dir(&folder).arg("animations").args(arguments.split_whitespace()).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert!(bake("clips -o hero.set").starts_with("idle: ground, as its name has \"idle\"; a loop of 0.20 s"));
+    assert!(bake("clips -o clips/idle.bvh").contains("would overwrite"));
+    assert!(bake("clips -o other.set --tag walk=ground").contains("no clip is named `walk`"));
+
+    let run = |flags: &str| {
+        simulate(&folder, &format!("level.obj --hold 0.5:- --hold 1:w --trace t.csv --pose p.csv {flags}"))?;
+        Ok::<_, String>(["t.csv", "p.csv"].map(|file| std::fs::read_to_string(folder.join(file)).unwrap()))
+    };
+    let [plain, rigged, from_folder, baked] =
+        ["", "--rig clips/idle.bvh", "--animations clips", "--animations hero.set"].map(|flags| run(flags).unwrap());
+    assert!(rigged[0] == plain[0] && baked[0] == plain[0] && baked == from_folder);
+    assert!(rigged[1] != plain[1] && baked[1] != plain[1]);
+    assert!(run("--animations level.obj").unwrap_err().contains("not a baked set"));
+    assert!(run("--animations hero.set --animations clips").unwrap_err().contains("bake them all together"));
+}

@@ -1,6 +1,7 @@
 //! Measurements of the sandbox's posed figure.
 
 pub mod gaits;
+pub mod maneuvers;
 mod measure;
 mod roam;
 

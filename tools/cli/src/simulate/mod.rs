@@ -8,12 +8,13 @@ mod report;
 pub use options::Options;
 
 use crate::Failure;
+use crate::animations;
 use crate::files::{self, about};
 use crate::progress::Progress;
-use clamber::{Axes, CharacterConfig, Vec3};
+use clamber::{AnimationSet, Axes, CharacterConfig, Vec3};
 use clamber_sandbox::bot::{Bot, Turn};
 use clamber_sandbox::keys::Hold;
-use clamber_sandbox::posing::{Capture, Player};
+use clamber_sandbox::posing::{Capture, Player, Puppet};
 use clamber_sandbox::{Rig, Setup, course, obj, text};
 use report::Report;
 use std::path::Path;
@@ -25,7 +26,10 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(path) = &options.replay {
         return replay::play(path);
     }
-    files::check_outputs(&options.inputs(), &options.outputs())?;
+    let clips = animations::files_in(&options.animations)?;
+    let inputs = options.inputs().into_iter().chain(clips.iter().map(|file| ("an --animations file", file.as_path())));
+    files::check_outputs(&inputs.collect::<Vec<_>>(), &options.outputs())?;
+    let baked = (!clips.is_empty()).then(|| animations::load_set(&clips)).transpose()?;
     let loading = Progress::start("loading");
     let usual = if options.level.is_none() { course::config() } else { CharacterConfig::default() };
     let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or(usual);
@@ -38,11 +42,16 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     rig.faults = Some(Vec::new());
     let load_clip = |path: &Path| Capture::load(path).map_err(about(path));
     let clip = options.clip.as_deref().map(load_clip).transpose()?;
+    let mut puppet = match &options.rig {
+        Some(path) => Puppet::of(animations::load_rig(path, config.body.capsule.height)?)?,
+        None => Puppet::new(&rig)?,
+    };
+    puppet.animations = baked.as_deref().map(AnimationSet::new).transpose()?;
     drop(loading);
 
     let is_scripted = !options.hold.is_empty() || clip.is_some() || options.goto.is_some();
     let is_tour = options.level.is_none() && options.start.is_none() && options.roam.is_none() && !is_scripted;
-    let mut report = Report::new(options, &rig, is_scripted || is_tour)?;
+    let mut report = Report::new(options, puppet, is_scripted || is_tour)?;
     if is_tour {
         tour(&mut rig, &mut report)?;
     } else if let Some(clip) = clip {

@@ -48,6 +48,12 @@ pub struct Options {
     /// Where the picture is seen from: a row for each, with commas between.
     #[arg(long, value_name = "VIEWS", default_value = "side", requires = "picture", value_delimiter = ',')]
     pub picture_views: Vec<View>,
+    /// Pose this skeleton (glTF, FBX or BVH), scaled to the capsule's height.
+    #[arg(long, value_name = "FILE", conflicts_with = "clip")]
+    pub rig: Option<PathBuf>,
+    /// Animate with these clips: a glTF, FBX or BVH file, a folder of them, or a baked set. It may be repeated.
+    #[arg(long, value_name = "PATH", conflicts_with = "clip")]
+    pub animations: Vec<PathBuf>,
     /// Play a motion capture by root motion, from --start, until it ends.
     #[arg(long, value_name = "FILE.csv", conflicts_with_all = ["hold", "roam"])]
     pub clip: Option<PathBuf>,
@@ -72,7 +78,8 @@ impl Options {
     }
 
     pub fn inputs(&self) -> Vec<Named<'_>> {
-        given([("the level", &self.level), ("the --config file", &self.config), ("the --clip file", &self.clip)])
+        let (config, clip) = (("the --config file", &self.config), ("the --clip file", &self.clip));
+        given([("the level", &self.level), config, clip, ("the --rig file", &self.rig)])
     }
 
     pub fn outputs(&self) -> Vec<Named<'_>> {
@@ -80,7 +87,7 @@ impl Options {
     }
 }
 
-fn given<'a>(files: [(&'static str, &'a Option<PathBuf>); 3]) -> Vec<Named<'a>> {
+fn given<'a, const COUNT: usize>(files: [(&'static str, &'a Option<PathBuf>); COUNT]) -> Vec<Named<'a>> {
     files.into_iter().filter_map(|(name, path)| Some((name, path.as_deref()?))).collect()
 }
 

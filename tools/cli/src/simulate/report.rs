@@ -17,7 +17,7 @@ pub struct Report<'a> {
     trace: Option<BufWriter<File>>,
     shows_timeline: bool,
     pose: Option<BufWriter<File>>,
-    puppet: Puppet,
+    puppet: Puppet<'a>,
     last: Option<(Mode, Option<Refusal>)>,
     frames: BTreeMap<&'static str, u64>,
     moves: BTreeMap<String, u64>,
@@ -27,7 +27,7 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(options: &'a Options, rig: &Rig, shows_timeline: bool) -> Result<Self, Failure> {
+    pub fn new(options: &'a Options, puppet: Puppet<'a>, shows_timeline: bool) -> Result<Self, Failure> {
         let mut trace = options.trace.as_deref().map(create).transpose()?;
         trace.iter_mut().try_for_each(|file| writeln!(file, "{}", trace::HEADER))?;
         let mut pose = options.pose.as_deref().map(create).transpose()?;
@@ -39,7 +39,7 @@ impl<'a> Report<'a> {
             trace,
             shows_timeline,
             pose,
-            puppet: Puppet::new(rig)?,
+            puppet,
             last: None,
             frames,
             moves,

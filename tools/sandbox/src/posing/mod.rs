@@ -8,14 +8,14 @@ pub use player::Player;
 
 use crate::Rig;
 use clamber::figure::{Joint, Joints};
-use clamber::{Error, Figure, FigureInput, FigureRig, FootIkConfig, FootIkOutput, Mode, Vec3};
+use clamber::{AnimationSet, Error, Figure, FigureInput, FigureRig, FootIkConfig, FootIkOutput, Mode, Vec3};
 use std::io::Write;
 
 const TRUNK: [&str; 3] = ["pelvis", "chest", "head"];
 const LEG: [&str; 5] = ["hip", "knee", "ankle", "heel", "toe"];
 const ARM: [&str; 4] = ["shoulder", "elbow", "wrist", "palm"];
 
-/// One frame's joints, in the scene's space. They come from the figure's corrections by forward kinematics.
+/// One frame's joints, in the scene's space. They come from the figure's rotations by forward kinematics.
 #[derive(Clone, Copy, Debug)]
 pub struct Posed {
     pub time: f64,
@@ -39,11 +39,12 @@ impl Posed {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Puppet {
+pub struct Puppet<'a> {
     pub figure: Figure,
+    pub animations: Option<AnimationSet<'a>>,
 }
 
-impl Puppet {
+impl Puppet<'_> {
     /// A person as tall as the character.
     pub fn new(rig: &Rig) -> Result<Self, Error> {
         let body = rig.character.config().body;
@@ -51,10 +52,10 @@ impl Puppet {
     }
 
     pub fn of(skeleton: FigureRig) -> Result<Self, Error> {
-        Figure::new(skeleton, FootIkConfig::default()).map(|figure| Self { figure })
+        Figure::new(skeleton, FootIkConfig::default()).map(|figure| Self { figure, animations: None })
     }
 
-    /// Poses the rig's latest frame, by formula.
+    /// Poses the rig's latest frame.
     pub fn pose(&mut self, rig: &mut Rig, is_first: bool) -> Result<Posed, Error> {
         self.pose_with(rig, &rig.now.output.figure_input(), is_first)
     }
@@ -64,10 +65,15 @@ impl Puppet {
             self.figure.reset();
         }
         let (dt, space) = (1.0 / rig.setup.hz, rig.setup.space);
-        let output = rig.with_world(|world, _| self.figure.update(world, input, dt))?;
-        let skeleton = self.figure.rig();
-        let animated = input.animated.unwrap_or_else(|| skeleton.rest().transformed(&input.root));
-        let joints: Joints = animated.corrected(output.pelvis_offset, &output.corrections);
+        let output = rig.with_world(|world, _| match &self.animations {
+            Some(animations) => self.figure.update_with_animations(world, animations, input, dt),
+            None => self.figure.update(world, input, dt),
+        })?;
+        let (skeleton, bones) = (self.figure.rig(), self.figure.bones(&output));
+        let joints = match input.animated {
+            Some(animated) => animated.corrected(output.pelvis_offset, &output.corrections),
+            None => Joints::from_fn(|joint| bones[joint.bone()]),
+        };
         let (soles, palms) = (skeleton.soles(&joints), skeleton.palms(&joints));
         let places = |three: [Joint; 3]| three.map(|joint| joints[joint].position);
         let leg = |side: usize| {

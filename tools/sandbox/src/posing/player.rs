@@ -13,7 +13,7 @@ const SETTING_OFF: (f32, f32) = (0.8, 0.1);
 #[derive(Debug)]
 pub struct Player {
     capture: Capture,
-    puppet: Puppet,
+    puppet: Puppet<'static>,
     /// From the clip's space to the scene's.
     turn: Quat,
     time: f32,

@@ -1,0 +1,58 @@
+//! A pose that fits any rig.
+
+use super::bone::{Bone, Bones};
+use glam::{Quat, Vec3};
+
+/// Reflects a vector from left to right.
+pub(super) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+/// A pose in body space. With no rotations the body stands straight, with its arms down and its palms in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BodyPose {
+    /// Each bone's rotation, relative to its [base](Self::base_of).
+    pub rotations: Bones<Quat>,
+    /// From where the hips are over straight legs to where they are now.
+    pub hips: Vec3,
+    /// The left and right ankles, from the point under the standing hips at the height of a standing ankle.
+    pub ankles: [Vec3; 2],
+}
+
+impl BodyPose {
+    /// The bone that a rotation is relative to. A foot's is relative to the root, as the pelvis's is, so that it stays
+    /// flat whatever is done to the leg.
+    pub const fn base_of(bone: Bone) -> Option<Bone> {
+        if matches!(bone, Bone::LeftFoot | Bone::RightFoot) { None } else { bone.parent() }
+    }
+
+    /// Each bone's rotation relative to the root.
+    pub fn model_rotations(&self) -> Bones<Quat> {
+        let mut model = self.rotations;
+        for bone in Bone::ALL {
+            if let Some(base) = Self::base_of(bone) {
+                model[bone] = model[base] * self.rotations[bone];
+            }
+        }
+        model
+    }
+
+    /// Moves the whole body.
+    pub fn shift(&mut self, offset: Vec3) {
+        self.hips += offset;
+        self.ankles = self.ankles.map(|ankle| ankle + offset);
+    }
+
+    /// Turns the whole body about the root's up axis, to the right by `angle` radians.
+    pub fn turn(&mut self, angle: f32) {
+        let yaw = Quat::from_rotation_y(angle);
+        (self.hips, self.ankles) = (yaw * self.hips, self.ankles.map(|ankle| yaw * ankle));
+        for bone in [Bone::Hips, Bone::LeftFoot, Bone::RightFoot] {
+            self.rotations[bone] = yaw * self.rotations[bone];
+        }
+    }
+
+    pub(super) fn mirror(&mut self) {
+        self.rotations.swap_sides();
+        self.rotations.0.iter_mut().for_each(|turn| *turn = Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w));
+        (self.hips, self.ankles) = (self.hips * MIRROR, [self.ankles[1] * MIRROR, self.ankles[0] * MIRROR]);
+    }
+}

@@ -1,0 +1,137 @@
+//! A baked set, used in place.
+
+use super::clip::{Clip, Playhead, Role};
+use super::features::{Features, FootState, Trajectory};
+use super::layout::{self, ClipRecord, Coverage, Header, KeyframeRecord};
+use super::pose::BodyPose;
+use super::search::{Index, Match};
+use super::track::Track;
+use crate::error::{Error, require};
+use core::fmt;
+
+/// The frames a second that a clip may have.
+const RATES: core::ops::RangeInclusive<f32> = 1.0..=1000.0;
+const FIELD: &str = "animations";
+const DAMAGED: Error =
+    Error::Invalid { field: FIELD, expected: "whole, but it is damaged or cut short: bake it again" };
+
+/// A game's clips, for [`Figure::update_with_animations`](crate::Figure::update_with_animations). It only borrows the
+/// bytes that `clamber animations` or `clamber-import` baked, so any number of figures on any rigs can share it.
+#[derive(Clone, Copy)]
+pub struct AnimationSet<'a> {
+    id: u32,
+    coverage: [Coverage; 2],
+    clips: &'a [ClipRecord],
+    keyframes: &'a [KeyframeRecord],
+    index: Index<'a>,
+    names: &'a str,
+    /// The first clip of each role.
+    firsts: [Option<u32>; Role::ALL.len()],
+}
+
+impl<'a> AnimationSet<'a> {
+    /// Checks a baked set of up to [`MAX_SIZE`](layout::MAX_SIZE) bytes. It reads them all, so call it once.
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+        require(Self::is_baked(bytes), FIELD, "a set that `clamber animations` or `clamber-import` baked")?;
+        require(bytes.len() <= layout::MAX_SIZE, FIELD, "at most 512 MiB")?;
+        let (content, checksum) = bytes.split_last_chunk().ok_or(DAMAGED)?;
+        let mut rest = content;
+        let (version, header) = Header::read(take(&mut rest, 1).and_then(<[_]>::first).ok_or(DAMAGED)?);
+        require(version == layout::VERSION, FIELD, "of a version that this release knows: a later one baked it")?;
+        let set = Self::split(&header, rest, u64::from_le_bytes(*checksum) as u32);
+        set.filter(|set| layout::checksum(content) == *checksum && set.is_consistent()).ok_or(DAMAGED)
+    }
+
+    /// Whether these bytes start as a set does.
+    pub fn is_baked(bytes: &[u8]) -> bool {
+        bytes.starts_with(&layout::MAGIC)
+    }
+
+    fn split(header: &Header, mut bytes: &'a [u8], id: u32) -> Option<Self> {
+        let (rest, entries) = (&mut bytes, header.entries as usize);
+        let (clips, keyframes) = (take(rest, header.clips as usize)?, take(rest, header.keyframes as usize)?);
+        let index = Index {
+            features: take::<{ Features::COUNT }, 1>(rest, entries)?.as_flattened(),
+            playheads: take(rest, entries)?,
+            boxes: take(rest, layout::node_count(entries))?,
+        };
+        let names = str::from_utf8(bytes).ok().filter(|names| names.len() == header.names as usize)?;
+        let mut set =
+            Self { id, coverage: header.coverage, clips, keyframes, index, names, firsts: Default::default() };
+        set.firsts = core::array::from_fn(|role| {
+            set.clips().position(|clip| clip.role == Role::ALL[role]).map(|clip| clip as u32)
+        });
+        Some(set)
+    }
+
+    fn is_consistent(&self) -> bool {
+        let is_playable = |clip: &Clip| clip.frames > 0 && RATES.contains(&clip.rate);
+        self.clips().filter(is_playable).count() == self.clips.len()
+            && self.index.playheads.iter().all(|record| self.track(&layout::read_playhead(record)).is_some())
+    }
+
+    /// Its clips, in the order that a [`Playhead`] counts them.
+    pub fn clips(&self) -> impl Iterator<Item = Clip<'a>> + use<'a> {
+        let &Self { clips, keyframes, names, .. } = self;
+        clips.iter().filter_map(move |record| Some(layout::read_clip(record, keyframes, names)?.0))
+    }
+
+    /// The pose at a frame, if the set has that frame.
+    pub fn pose(&self, playhead: &Playhead) -> Option<BodyPose> {
+        Some(self.track(playhead)?.pose(0.0))
+    }
+
+    /// What motion matching compares, for a frame.
+    pub fn features(&self, playhead: &Playhead) -> Option<Features> {
+        let track = self.track(playhead)?;
+        Some(Features::new(&FootState::of(&track), &Trajectory::of(&track), playhead.reversed))
+    }
+
+    /// The entry of the index that is nearest to `query`, if any costs less than `below`. Of equals, the first.
+    pub fn search(&self, query: &Features, below: u32) -> Option<Match> {
+        self.index.search(query, below)
+    }
+
+    /// Every entry that [`search`](Self::search) chooses from.
+    pub fn entries(&self) -> impl Iterator<Item = (Features, Playhead)> + use<'a> {
+        let Index { features, playheads, .. } = self.index;
+        features
+            .iter()
+            .zip(playheads)
+            .map(|(&features, playhead)| (Features(features), layout::read_playhead(playhead)))
+    }
+
+    /// A hash, by which a figure notices another set.
+    pub(crate) fn id(&self) -> u32 {
+        self.id
+    }
+
+    pub(crate) fn coverage(&self, crouched: bool) -> Coverage {
+        self.coverage[usize::from(crouched)]
+    }
+
+    pub(crate) fn start_of(&self, role: Role) -> Option<Playhead> {
+        self.firsts[role as usize].map(|clip| Playhead { clip, ..Playhead::default() })
+    }
+
+    pub(crate) fn track(&self, playhead: &Playhead) -> Option<Track<'a>> {
+        let (clip, keyframes) = layout::read_clip(self.clips.get(playhead.clip as usize)?, self.keyframes, self.names)?;
+        (playhead.frame < clip.frames).then(|| Track::new(clip, keyframes, *playhead))
+    }
+}
+
+impl fmt::Debug for AnimationSet<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let (clips, keyframes) = (self.clips.len(), self.keyframes.len());
+        write!(formatter, "AnimationSet {{ {clips} clips, {keyframes} frames }}")
+    }
+}
+
+/// Takes `count` records off the front of `bytes`.
+fn take<'a, const WIDTH: usize, const FIELDS: usize>(
+    bytes: &mut &'a [u8],
+    count: usize,
+) -> Option<&'a [[[u8; WIDTH]; FIELDS]]> {
+    let taken = bytes.split_off(..count.checked_mul(WIDTH * FIELDS)?)?;
+    Some(taken.as_chunks().0.as_chunks().0)
+}

@@ -1,0 +1,185 @@
+//! The figure's own animation, when the game gives it none: source, warp, inertialise and contacts.
+
+mod choice;
+mod footwork;
+mod matching;
+mod player;
+mod sources;
+
+pub(super) use sources::Sources;
+
+use super::io::FigureInput;
+use super::joints::{Joint, Joints};
+use super::retarget::MinorRotations;
+use super::rig::FigureRig;
+use crate::animation::features::FootState;
+use crate::animation::inertializer::Inertializer;
+use crate::animation::{AnimationSet, BodyPose, Role};
+use crate::foot_ik::{FootIkState, Forecast, LegInput};
+use crate::frame::modes::Mode;
+use crate::math::smoothing::ease;
+use crate::math::{inverse_lerp_clamped, lerp};
+use choice::Chooser;
+use footwork::{FootFrame, Footwork};
+use glam::{Quat, Vec3};
+use matching::Goal;
+use player::Player;
+
+/// The shortest time over which a source's velocity is measured, in seconds. Over less it would be rounding.
+const LEAST_INTERVAL: f32 = 1e-3;
+/// How soon a foot that is late for its landing is expected to make it, in seconds.
+const LATE_LANDING: f32 = 0.04;
+/// How far the hips of a body on the move are lowered, in leg lengths. A straight knee pops, and this bends it by 14 degrees.
+const SOFT_KNEES: f32 = 0.008;
+/// How far over the water a swimmer's head joint is kept, in leg lengths.
+const FREEBOARD: f32 = 0.06;
+
+/// What a figure remembers of its own animation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Animator {
+    /// The id of the set that the player's clip is in.
+    set: Option<u32>,
+    chooser: Chooser,
+    /// With `None` the source is the built-in pose.
+    player: Option<Player>,
+    offsets: Inertializer,
+    /// With `None`, it has not played a frame.
+    feet: Option<[Footwork; 2]>,
+    /// The ankles on the last frame, with their offsets, and their velocities.
+    ankles: [Vec3; 2],
+    ankle_velocities: [Vec3; 2],
+    /// Heels and toes, likewise.
+    soles: [[Vec3; 2]; 2],
+    pub minor: MinorRotations,
+}
+
+impl Animator {
+    /// Drops a clip that is not of `set`.
+    pub fn use_set(&mut self, set: Option<&AnimationSet>) {
+        let set = set.map(AnimationSet::id);
+        (self.player, self.set) = (self.player.filter(|_| self.set == set), set);
+    }
+
+    /// What to scale a clip's stride by, for the foot solver's advice. `None` is for the built-in pose.
+    pub fn stride_scale(&self, set: Option<&AnimationSet>, advised: f32) -> Option<f32> {
+        let player = self.player?;
+        Some(player.stride_scale(&set?.track(&player.playhead)?, advised))
+    }
+
+    /// Plays on, and changes the source if another is better. `capsule` is the input before the drawn root.
+    pub(super) fn advance(&mut self, sources: &Sources, capsule: &FigureInput, solver: &FootIkState, dt: f32) {
+        if let Some((mut player, track)) = sources.track(&self.player) {
+            player.advance(&track, sources.velocity().with_y(0.0), sources.scale, dt);
+            self.player = Some(player);
+        }
+        let held = self.offsets.ankles;
+        self.offsets.decay(dt);
+        for (side, foot) in self.feet.into_iter().flatten().enumerate().filter(|(_, foot)| foot.is_held) {
+            let moved = if foot.planted { sources.local(solver.feet[side].pulled) } else { held[side].velocity * dt };
+            let offset = &mut self.offsets.ankles[side];
+            offset.value = (held[side].value + moved).with_y(offset.value.y);
+            offset.velocity = (moved / dt.max(LEAST_INTERVAL)).with_y(offset.velocity.y);
+        }
+
+        let goal = Goal::predict(sources.rig, capsule, sources.drawn);
+        let chosen = self.chooser.choose(sources, &self.player, &self.feet_to_match(sources), &goal, dt);
+        if chosen != self.player && self.feet.is_some() {
+            let ago = dt.max(LEAST_INTERVAL);
+            let [from, to] = [&self.player, &chosen].map(|source| [0.0, ago].map(|ago| sources.pose(source, ago)));
+            self.offsets.transition(from, to, ago);
+        }
+        self.player = chosen;
+    }
+
+    /// The feet as they are drawn, with the warp taken out, as a clip would have them.
+    fn feet_to_match(&self, sources: &Sources) -> [FootState; 2] {
+        let planted = self.feet.map_or([true; 2], |feet| feet.map(|foot| foot.planted));
+        let Some((player, track)) = sources.track(&self.player) else {
+            return [0, 1].map(|side| FootState {
+                position: self.ankles[side],
+                velocity: self.ankle_velocities[side],
+                planted: planted[side],
+            });
+        };
+        let (clip, unturn) = (FootState::of(&track), Quat::from_rotation_y(-player.warp.angle()));
+        [0, 1].map(|side| FootState {
+            position: clip[side].position + unturn * self.offsets.ankles[side].value,
+            velocity: clip[side].velocity + unturn * self.offsets.ankles[side].velocity,
+            planted: planted[side],
+        })
+    }
+
+    /// The joints in world space, and each foot's contact and forecast. With a `dt` of zero nothing advances.
+    pub(super) fn pose(&mut self, sources: &Sources, solver: &FootIkState, dt: f32) -> (Joints, [LegInput; 2]) {
+        let (&Sources { rig, input, .. }, source) = (sources, sources.pose(&self.player, 0.0));
+        let (mut pose, steps) =
+            (self.offsets.apply(source, 0.0), [0, 1].map(|side| sources.step(&self.player, &source, side)));
+        pose.hips.y -= SOFT_KNEES * ease(sources.velocity().length()) * sources.formulas[0].footed();
+        let contacts = steps.map(|step| input.mode == Mode::Ground && step.contact == Some(1.0));
+        let (is_first, mut feet) = (self.feet.is_none(), self.feet.unwrap_or(contacts.map(Footwork::settled)));
+        for side in [0, 1] {
+            let (ankle, sole) = (pose.ankles[side], rig.sole_of(&pose, side));
+            let lower = usize::from(sole[1].y < sole[0].y);
+            let clearance = sole[lower].y;
+            if dt > 0.0 {
+                let velocity = |now: Vec3, last: Vec3| {
+                    if is_first { -sources.velocity() } else { (now - last) / dt.max(LEAST_INTERVAL) }
+                };
+                self.ankle_velocities[side] = velocity(ankle, core::mem::replace(&mut self.ankles[side], ankle));
+                let under_body = velocity(sole[lower], core::mem::replace(&mut self.soles[side], sole)[lower]);
+                let swept = Vec3::Y.cross(sole[lower]) * sources.drawn.turn_rate;
+                let foot = FootFrame {
+                    contact: contacts[side],
+                    time_left: steps[side]
+                        .forecast
+                        .filter(|_| input.mode == Mode::Ground)
+                        .map_or(f32::MAX, |next| next.time_left),
+                    leg: rig.leg_of(&pose, side, source.ankles[side].with_y(ankle.y)),
+                    clearance,
+                    velocity: (under_body * sources.scale + sources.velocity() + swept).with_y(0.0),
+                    twist: solver.feet[side].placement.twist.value,
+                    body_speed: sources.velocity().length(),
+                    is_on_ground: input.mode == Mode::Ground,
+                    is_other_planted: feet[1 - side].planted,
+                };
+                feet[side].advance(&foot, &mut self.offsets.ankles[side], dt);
+            }
+            // Off the ground a foot may hang below the root.
+            let footed = sources.formulas[0].footed();
+            pose.ankles[side].y += (feet[side].height(clearance) - clearance) * footed;
+            pose.ankles[side] += feet[side].shortening(rig.leg_of(&pose, side, pose.ankles[side]));
+        }
+        self.feet = Some(feet);
+
+        let (mut joints, minor) = rig.retarget(&pose);
+        if sources.set.is_some_and(|set| set.start_of(Role::Swim).or(set.start_of(Role::Tread)).is_some()) {
+            float(&mut joints, rig, input.water_depth, sources.formulas[0].in_water());
+        }
+        self.minor = minor;
+        (joints.transformed(&input.root), [0, 1].map(|side| own_step(rig, &source, side, steps[side], &feet[side])))
+    }
+}
+
+/// The source's `step`, unless the foot does otherwise.
+fn own_step(rig: &FigureRig, source: &BodyPose, side: usize, step: LegInput, foot: &Footwork) -> LegInput {
+    if foot.planted == (step.contact == Some(1.0)) {
+        return step;
+    }
+    if foot.planted {
+        return step.with_contact(1.0).with_forecast(None);
+    }
+    let landing = step.forecast.unwrap_or(Forecast::DEFAULT).with_time_left(foot.stepping.max(LATE_LANDING));
+    step.with_contact(0.0).with_forecast(landing.with_ankle(rig.ankle_of(source, side, source.ankles[side])))
+}
+
+/// Swimming clips put the water at any height, so the body is moved to have its head just over the real surface.
+fn float(joints: &mut Joints, rig: &FigureRig, water_depth: f32, weight: f32) {
+    let (up, length) = (rig.axes.up(), rig.leg_length());
+    let (standing, surface) = (rig.rest[Joint::Head].position.dot(up), water_depth + FREEBOARD * length);
+    // Well under water it is the hips that stay in the capsule.
+    let dived = inverse_lerp_clamped(standing + 0.5 * length, standing + length, surface);
+    let to_surface = surface - joints[Joint::Head].position.dot(up);
+    let to_middle = (rig.rest.hips() - joints.hips()).dot(up);
+    joints.shift(up * (lerp(to_surface, to_middle, dived) * weight));
+}

@@ -1,0 +1,92 @@
+//! From a take to the keyframes of a role: its floor, loop, root motion and contacts, and the parts that can be used.
+
+mod contacts;
+mod looping;
+mod root;
+mod signal;
+mod usable;
+
+use crate::take::Take;
+use clamber::Vec3;
+use clamber::animation::Role;
+use clamber::animation::layout::Keyframe;
+use root::Root;
+use signal::{quantile, smoothed};
+
+/// The share of a clip's frames whose lowest sole may be under its floor. Clips dip a toe, and captures are noisy.
+const UNDER_FLOOR: f32 = 0.15;
+/// A clip that is never within this many leg lengths of its rest pose's floor has another.
+const OTHER_FLOOR: f32 = 0.6;
+/// Shoulders under this share of their standing height are crouched. A sprinter's are at about 0.9.
+const CROUCHED: f32 = 0.8;
+/// The time that stature is smoothed over, in seconds, so that the dip of a pivot is no crouch.
+const STATURE_TIME: f32 = 0.3;
+
+/// A clip as it will be stored. A take gives one for each part that can be used.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub loops: bool,
+    pub rate: f32,
+    pub keyframes: Vec<Keyframe>,
+}
+
+impl Piece {
+    pub fn duration(&self) -> f32 {
+        (self.keyframes.len() - usize::from(!self.loops)) as f32 / self.rate
+    }
+
+    pub fn mean_velocity(&self) -> Vec3 {
+        self.keyframes.iter().map(|keyframe| keyframe.velocity).sum::<Vec3>() / self.keyframes.len() as f32
+    }
+}
+
+pub(crate) fn is_on_foot(role: Role) -> bool {
+    matches!(role, Role::Ground | Role::Crouch)
+}
+
+pub(crate) fn analyse(take: &Take, role: Role) -> Vec<Piece> {
+    let mut take = take.part(0..take.samples.len());
+    let floor = quantile(take.samples.iter().map(|sample| sample.clearance()), UNDER_FLOOR);
+    if is_on_foot(role) || role == Role::Land || floor.abs() > OTHER_FLOOR {
+        take.raise(-floor);
+    }
+    let loops = !matches!(role, Role::Jump | Role::Land) && looping::close(&mut take);
+    match role {
+        _ if is_on_foot(role) && !loops => {
+            let parts = usable::between_glitches(&take).into_iter().map(|frames| take.part(frames));
+            parts.flat_map(|part| usable::on_foot(&part, &piece(&part, role, false))).collect()
+        }
+        Role::Jump => vec![usable::flight(piece(&take, role, loops))],
+        Role::Land => vec![usable::from_impact(piece(&take, role, loops))],
+        _ => vec![piece(&take, role, loops)],
+    }
+}
+
+/// A loop's last sample is its first again.
+fn piece(take: &Take, role: Role, loops: bool) -> Piece {
+    let root = Root::find(take, loops, is_on_foot(role));
+    let contacts = contacts::detect(take, &root, loops);
+    let strides = contacts::strides(&contacts, &root, take.rate, loops);
+    let statures =
+        smoothed(&take.samples.iter().map(|sample| sample.stature).collect::<Vec<_>>(), STATURE_TIME * take.rate);
+    let keyframe = |frame: usize| {
+        let mut pose = take.samples[frame].pose;
+        pose.shift(-root.positions[frame]);
+        pose.turn(-root.headings[frame]);
+        if matches!(role, Role::Jump | Role::Fall) {
+            // The capsule does the rising.
+            pose.shift(Vec3::NEG_Y * pose.hips.y.max(0.0));
+        }
+        Keyframe {
+            pose,
+            velocity: root.local_velocity(frame),
+            turn_rate: root.turn_rates[frame],
+            contacts: [contacts[0][frame], contacts[1][frame]],
+            stride: strides[frame],
+            // An authored loop is what its name says, however low it runs or high it creeps.
+            crouched: if root.is_steady { role == Role::Crouch } else { statures[frame] < CROUCHED },
+        }
+    };
+    let frames = (take.samples.len() - usize::from(loops)).max(1);
+    Piece { loops, rate: take.rate, keyframes: (0..frames).map(keyframe).collect() }
+}

@@ -1,0 +1,225 @@
+//! Gathers clips from any number of assets, gives each a role, and writes the set.
+
+use crate::analysis::{Piece, analyse, is_on_foot};
+use crate::asset::Asset;
+use crate::error::{ImportError, at_most, malformed};
+use crate::humanoid::Humanoid;
+use crate::index::{self, Entry};
+use crate::naming::{self, Reading};
+use crate::take::Take;
+use clamber::AnimationSet;
+use clamber::animation::layout::{self, Header};
+use clamber::animation::{Clip, Features, Role};
+use std::collections::HashMap;
+use std::f32::consts::FRAC_PI_4;
+use std::fmt;
+
+/// A clip whose name says nothing is matched if it is on its feet for this share of its time, and goes this many leg lengths.
+const MOSTLY: f32 = 0.3;
+const LEAST_TRAVEL: f32 = 1.5;
+/// Slower than this many leg lengths a second, a loop stands.
+const STANDING: f32 = 0.2;
+
+/// What was made of a clip.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClipReport {
+    /// Its name.
+    pub name: String,
+    /// What it was taken for.
+    pub role: Role,
+    /// Why.
+    pub reason: String,
+    /// Whether it loops.
+    pub loops: bool,
+    /// How long it was, in seconds.
+    pub duration: f32,
+    /// How much of that is kept.
+    pub kept: f32,
+    /// Its root's mean speed, in leg lengths a second.
+    pub speed: f32,
+}
+
+impl fmt::Display for ClipReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { name, role, reason, loops, duration, kept, speed } = self;
+        write!(formatter, "{}: {}, as {reason}; ", name.escape_debug(), role.name())?;
+        match loops {
+            true => write!(formatter, "a loop of {kept:.2} s"),
+            false if format!("{kept:.1}") == format!("{duration:.1}") => write!(formatter, "{kept:.1} s"),
+            false => write!(formatter, "{kept:.1} s of {duration:.1}"),
+        }?;
+        if *speed > STANDING { write!(formatter, " at {speed:.1} leg lengths a second") } else { Ok(()) }
+    }
+}
+
+/// A finished set.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Baked {
+    /// To store, and to give to [`AnimationSet::new`].
+    pub bytes: Vec<u8>,
+    /// One for each clip, in the order that they were added.
+    pub reports: Vec<ClipReport>,
+}
+
+#[derive(Clone, Debug)]
+struct Analysed {
+    report: ClipReport,
+    reading: Reading,
+    is_tagged: bool,
+    pieces: Vec<Piece>,
+}
+
+/// Builds an animation set. Its assets may have different skeletons.
+#[derive(Clone, Debug, Default)]
+pub struct Baker {
+    tags: Vec<(String, Role)>,
+    clips: Vec<Analysed>,
+}
+
+impl Baker {
+    /// Gives a role to the clips of this name that are added from now on, whatever they would be taken for.
+    pub fn tag(&mut self, name: impl Into<String>, role: Role) {
+        self.tags.insert(0, (name.into(), role));
+    }
+
+    /// Adds all of an asset's clips.
+    pub fn add(&mut self, asset: &Asset) -> Result<(), ImportError> {
+        let humanoid = Humanoid::find(asset)?;
+        let rig = humanoid.rig(1.0).map_err(malformed)?;
+        let analysed = |clip| Ok(self.analyse(clip, &Take::new(asset, &humanoid, &rig, clip)?));
+        let clips = asset.clips.iter().map(analysed).collect::<Result<Vec<_>, ImportError>>()?;
+        self.clips.extend(clips);
+        Ok(())
+    }
+
+    fn analyse(&self, clip: &crate::SampledClip, take: &Take) -> Analysed {
+        let (reading, tag) = (naming::read(&clip.name), self.tags.iter().find(|(name, _)| *name == clip.name));
+        let (mut role, mut reason) = match (tag, &reading.role) {
+            (Some((_, role)), _) => (*role, "it is tagged so".into()),
+            (None, Some((role, word))) => (*role, format!("its name has \"{word}\"")),
+            (None, None) => (Role::Ground, "it travels on foot".into()),
+        };
+        let mut pieces = analyse(take, role);
+        let is_unnamed = tag.is_none() && reading.role.is_none();
+        if pieces.is_empty() || (is_unnamed && (kept(&pieces) < MOSTLY * take.duration() || !travels(&pieces))) {
+            let cause = if is_unnamed {
+                "its name says nothing, and it does not travel on foot"
+            } else {
+                "it is too short, or never on its feet"
+            };
+            (role, reason, pieces) = (Role::Other, cause.into(), analyse(take, Role::Other));
+        }
+        let (loops, kept) = (pieces.iter().any(|piece| piece.loops), kept(&pieces));
+        let speed = if kept > 0.0 { travel(&pieces) / kept } else { 0.0 };
+        let report = ClipReport { name: clip.name.clone(), role, reason, loops, duration: clip.duration, kept, speed };
+        Analysed { report, reading, is_tagged: tag.is_some(), pieces }
+    }
+
+    /// Chooses between clips of one kind, builds the search index, and writes the set.
+    pub fn bake(&self) -> Result<Baked, ImportError> {
+        if let Some((name, _)) =
+            self.tags.iter().find(|(name, _)| self.clips.iter().all(|clip| clip.report.name != *name))
+        {
+            return Err(ImportError::UnknownClip(name.clone()));
+        }
+        if self.clips.is_empty() {
+            return Err(ImportError::NoClips);
+        }
+        let reports = self.choose();
+        let pieces: Vec<(&ClipReport, &Piece)> = reports
+            .iter()
+            .zip(&self.clips)
+            .flat_map(|(report, clip)| clip.pieces.iter().map(move |piece| (report, piece)))
+            .collect();
+        // Features are read from the stored keyframes, as a query's are.
+        let unindexed = write(&pieces, &mut []);
+        at_most("the set's size in bytes", unindexed.len(), layout::MAX_SIZE)?;
+        let set = AnimationSet::new(&unindexed).map_err(malformed)?;
+        let matched = pieces.iter().zip(0..).filter(|((report, _), _)| is_on_foot(report.role));
+        let playheads = matched.flat_map(|((report, piece), clip)| index::playheads(clip, piece, report.role));
+        let mut entries: Vec<Entry> =
+            playheads.filter_map(|playhead| Some((set.features(&playhead)?, playhead))).collect();
+        let bytes = write(&pieces, &mut entries);
+        at_most("the set's size in bytes", bytes.len(), layout::MAX_SIZE)?;
+        Ok(Baked { bytes, reports })
+    }
+
+    /// Of the clips of one kind, only the plainest are used: `Idle`, and not `Idle_Torch`.
+    fn choose(&self) -> Vec<ClipReport> {
+        let rank = |clip: &Analysed| (!clip.is_tagged, clip.reading.qualifiers);
+        let mut best: HashMap<_, &Analysed> = HashMap::new();
+        for clip in &self.clips {
+            if let Some(kind) = kind_of(clip) {
+                best.entry(kind)
+                    .and_modify(|best| *best = if rank(clip) < rank(best) { clip } else { best })
+                    .or_insert(clip);
+            }
+        }
+        let report = |clip: &Analysed| {
+            let is_matched = is_on_foot(clip.report.role);
+            let better = kind_of(clip).map(|kind| best[&kind]);
+            match better.filter(|&best| !std::ptr::eq(best, clip) && !(is_matched && best.is_tagged && clip.is_tagged))
+            {
+                Some(best) => {
+                    let reason = format!("`{}` is used for that", best.report.name.escape_debug());
+                    ClipReport { role: Role::Other, reason, ..clip.report.clone() }
+                }
+                None => clip.report.clone(),
+            }
+        };
+        self.clips.iter().map(report).collect()
+    }
+}
+
+/// Clips of one kind are alternatives: one role, and for a loop on foot, one gait in one direction. Takes have none.
+fn kind_of(Analysed { report, reading, pieces, .. }: &Analysed) -> Option<(Role, Option<(Option<usize>, i32)>)> {
+    if !is_on_foot(report.role) {
+        return (report.role != Role::Other).then_some((report.role, None));
+    }
+    let travel = pieces.iter().find(|piece| piece.loops)?.mean_velocity();
+    let octant = ((travel.x.atan2(travel.z) / FRAC_PI_4).round() as i32).rem_euclid(8);
+    // With no word for its gait, its speed in whole leg lengths a second stands for one.
+    let gait = reading.gait.or(Some(usize::MAX - travel.length() as usize));
+    Some((report.role, Some((gait, octant)).filter(|_| travel.length() > STANDING)))
+}
+
+fn kept(pieces: &[Piece]) -> f32 {
+    pieces.iter().map(Piece::duration).sum()
+}
+
+/// Whether they go anywhere. A loop goes on for ever.
+fn travels(pieces: &[Piece]) -> bool {
+    travel(pieces) > LEAST_TRAVEL
+        || pieces.iter().any(|piece| piece.loops && piece.mean_velocity().length() > 2.0 * STANDING)
+}
+
+/// The length of the root's path.
+fn travel(pieces: &[Piece]) -> f32 {
+    pieces.iter().flat_map(|piece| piece.keyframes.iter().map(|keyframe| keyframe.velocity.length() / piece.rate)).sum()
+}
+
+fn write(pieces: &[(&ClipReport, &Piece)], entries: &mut [Entry]) -> Vec<u8> {
+    let (mut header, mut clips, mut names) =
+        (Header { entries: entries.len() as u32, ..Header::default() }, Vec::new(), String::new());
+    for &(ClipReport { name, role, .. }, piece) in pieces {
+        let clip =
+            Clip { name, role: *role, loops: piece.loops, rate: piece.rate, frames: piece.keyframes.len() as u32 };
+        clips.extend(layout::clip_record(&clip, header.keyframes, header.names));
+        names.push_str(name);
+        (header.clips, header.keyframes, header.names) =
+            (header.clips + 1, header.keyframes + clip.frames, names.len() as u32);
+        if is_on_foot(*role) {
+            index::cover(&mut header.coverage, piece, *role);
+        }
+    }
+    let boxes = index::build_tree(entries);
+    let mut bytes: Vec<u8> = header.record().chain(clips).collect();
+    pieces.iter().flat_map(|(_, piece)| &piece.keyframes).for_each(|keyframe| bytes.extend(keyframe.record()));
+    bytes.extend(entries.iter().flat_map(|(features, _)| features.0));
+    bytes.extend(entries.iter().flat_map(|(_, playhead)| layout::playhead_record(playhead)));
+    bytes.extend(boxes.as_flattened().iter().flat_map(|&Features(corner)| corner).chain(names.bytes()));
+    bytes.extend(layout::checksum(&bytes));
+    bytes
+}

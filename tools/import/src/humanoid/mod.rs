@@ -1,0 +1,219 @@
+//! Finds the humanoid in a skeleton, and stands it on the floor.
+
+mod shape;
+mod tree;
+
+use crate::asset::{Asset, Transform, world_matrices};
+use crate::error::ImportError;
+use clamber::animation::{Bone, Bones};
+use clamber::figure::Joint;
+use clamber::figure::bones::{BoneMap, is_head};
+use clamber::reexports::glam::Affine3A;
+use clamber::{Axes, FigureRig, Pose, Quat, Vec3};
+use tree::Tree;
+
+/// The cosine within which a body's direction is taken to be one of the file's axes: 30 degrees.
+const ON_AXIS: f32 = 0.866;
+/// The least and the greatest height of an ankle over the origin, in leg lengths, for the origin to be on the floor.
+const ANKLE_HEIGHTS: [f32; 2] = [0.02, 0.5];
+/// Otherwise the ankle is this high, or the toe joint this high if there is one.
+const USUAL_ANKLE: f32 = 0.1;
+const USUAL_TOE_HEIGHT: f32 = 0.025;
+/// From the ankle to a toe joint that has no bone.
+const USUAL_TOE: f32 = 0.17;
+/// A leg that is splayed by more than this at rest, in radians, was swung out whole, foot and all.
+const SPLAYED: f32 = 0.25;
+/// The heights of a person's head joint and shoulders, as shares of the whole.
+const HEAD_HEIGHT: f32 = 0.86;
+const SHOULDER_HEIGHT: f32 = 0.8;
+/// No head is so large that the skin is more than this many times as tall as the bones suggest.
+const LARGEST_SKIN: f32 = 2.5;
+
+/// The limbs' nodes, on the left and then on the right.
+#[derive(Clone, Copy)]
+struct Limbs {
+    /// Thigh, shin and foot, and any toes.
+    legs: [([usize; 3], Option<usize>); 2],
+    /// Upper arm and forearm, and any hand.
+    arms: [([usize; 2], Option<usize>); 2],
+}
+
+/// Which of an asset's nodes are a humanoid's bones.
+#[derive(Clone, Debug)]
+pub struct Humanoid {
+    nodes: Bones<Option<usize>>,
+    /// Those nodes and all above them, parents first.
+    order: Vec<usize>,
+    /// From the asset's space to the root's, in which +Y is up and -Z is forward.
+    to_root: Pose,
+    rest: Bones,
+    height: f32,
+}
+
+impl Humanoid {
+    /// Finds it by the bones' names where they are known, and otherwise by the skeleton's shape. If the rest pose does not
+    /// stand, the first frame of a clip serves.
+    pub fn find(asset: &Asset) -> Result<Self, ImportError> {
+        let order = asset.checked_order()?;
+        let in_pose = |local: &dyn Fn(usize) -> Transform| Self::in_pose(asset, &order, local);
+        in_pose(&|node| asset.nodes[node].rest).or_else(|error| {
+            asset.clips.first().and_then(|clip| in_pose(&|node| clip.frames[0][node]).ok()).ok_or(error)
+        })
+    }
+
+    fn in_pose(asset: &Asset, order: &[usize], local: &dyn Fn(usize) -> Transform) -> Result<Self, ImportError> {
+        let world = world_matrices(&asset.nodes, order, local);
+        let tree = Tree::new(&asset.nodes, order, world.iter().map(|matrix| matrix.translation.into()).collect());
+        let limbs = by_names(asset).filter(|limbs| shape::stands(&tree, limbs)).or_else(|| shape::find(&tree));
+        let refuse = |cause: &str| ImportError::NoHumanoid(cause.into());
+        let limbs = limbs
+            .ok_or_else(|| refuse("it needs two legs of three bones under a trunk, and two arms of two or more"))?;
+        let nodes = assign(&tree, &limbs);
+        let is_needed = |node: &usize| nodes.0.iter().flatten().any(|&bone| tree.holds(*node, bone));
+        let order = order.iter().copied().filter(is_needed).collect();
+        let mut humanoid = Self { nodes, order, to_root: Pose::IDENTITY, rest: Bones::default(), height: 0.0 };
+        humanoid.rest = humanoid.bones(&world);
+        humanoid.stand(&asset.skin_bounds);
+        humanoid.rig(1.0).map_err(|error| refuse(&error.to_string()))?;
+        Ok(humanoid)
+    }
+
+    /// The index of a bone's node, if the skeleton has that bone.
+    pub fn node(&self, bone: Bone) -> Option<usize> {
+        self.nodes[bone]
+    }
+
+    /// How tall it is, in the asset's unit: by its skin if it has one, and otherwise as a person with its bones would be.
+    pub fn height(&self) -> f32 {
+        self.height
+    }
+
+    /// Its rig at this height, for [`Axes::Y_UP`].
+    pub fn rig(&self, height: f32) -> Result<FigureRig, clamber::Error> {
+        let rest = Bones(self.rest.0.map(|bone| Pose::new(bone.position * (height / self.height), bone.rotation)));
+        let guessed = Vec3::NEG_Z * (USUAL_TOE * self.leg_length() * height / self.height);
+        let toes = Bone::LEGS.map(|[.., toes]| rest[toes].position + guessed * f32::from(self.nodes[toes].is_none()));
+        FigureRig::from_bones(&Axes::Y_UP, &rest, toes)
+    }
+
+    /// A frame's bones in the root's space, on a rig of height 1.
+    pub(crate) fn pose(&self, asset: &Asset, frame: &[Transform]) -> Bones {
+        let bones = self.bones(&world_matrices(&asset.nodes, &self.order, |node| frame[node]));
+        Bones(bones.0.map(|bone| Pose::new(bone.position / self.height, bone.rotation)))
+    }
+
+    fn bones(&self, world: &[Affine3A]) -> Bones {
+        let mut bones = Bones::<Pose>::default();
+        for bone in Bone::ALL {
+            bones[bone] = self.nodes[bone].map_or(bones[bone.parent().unwrap_or(bone)], |node| {
+                let (_, rotation, position) = world[node].to_scale_rotation_translation();
+                self.to_root * Pose::new(position, rotation.normalize())
+            });
+        }
+        // A missing hand is as far along the forearm's own axis as the elbow is along the upper arm's.
+        for [_, upper, lower, hand] in Bone::ARMS.into_iter().filter(|[.., hand]| self.nodes[*hand].is_none()) {
+            bones[hand] = bones[lower] * Pose::at(bones[upper].inverse_transform_point(bones[lower].position));
+        }
+        bones
+    }
+
+    fn leg_length(&self) -> f32 {
+        let [hip, knee, ankle, _] = Bone::LEGS[0].map(|bone| self.rest[bone].position);
+        hip.distance(knee) + knee.distance(ankle)
+    }
+
+    /// Between a pair of bones.
+    fn middle(&self, pair: [[Bone; 4]; 2], index: usize) -> Vec3 {
+        self.rest[pair[0][index]].position.midpoint(self.rest[pair[1][index]].position)
+    }
+
+    fn transform(&mut self, by: Pose) {
+        (self.to_root, self.rest) = (by * self.to_root, Bones(self.rest.0.map(|bone| by * bone)));
+    }
+
+    /// Turns it upright and forward, and puts it over the origin with its soles at a height of zero.
+    fn stand(&mut self, skin: &[Vec3]) {
+        let up = snapped(self.middle(Bone::ARMS, 1) - self.middle(Bone::LEGS, 2));
+        let right = self.rest[Bone::RightUpperLeg].position - self.rest[Bone::LeftUpperLeg].position;
+        self.transform(Pose::new(Vec3::ZERO, Axes::Y_UP.orient(snapped(up.cross(right)), up).conjugate()));
+
+        let (length, stood_at) = (self.leg_length(), self.middle(Bone::LEGS, 2).y);
+        for [thigh, shin, foot, toes] in Bone::LEGS {
+            let (hip, leg) = (self.rest[thigh].position, self.rest[foot].position - self.rest[thigh].position);
+            let splay = leg.x.atan2(-leg.y);
+            if splay.abs() > SPLAYED {
+                let swing = Pose::new(hip, Quat::from_rotation_z(-splay)) * Pose::at(-hip);
+                [thigh, shin, foot, toes].into_iter().for_each(|bone| self.rest[bone] = swing * self.rest[bone]);
+            }
+        }
+        let [hips, ankles, toes] = [0, 2, 3].map(|index| self.middle(Bone::LEGS, index));
+        let ankle_height = match (ANKLE_HEIGHTS[0]..ANKLE_HEIGHTS[1]).contains(&(stood_at / length)) {
+            true => stood_at,
+            false if self.nodes[Bone::LeftToes].is_some() => (ankles.y - toes.y).max(0.0) + USUAL_TOE_HEIGHT * length,
+            false => USUAL_ANKLE * length,
+        };
+        self.transform(Pose::at(-hips.with_y(ankles.y - ankle_height)));
+
+        let by_bones =
+            (self.rest[Bone::Head].position.y / HEAD_HEIGHT).max(self.middle(Bone::ARMS, 1).y / SHOULDER_HEIGHT);
+        let by_skin = skin.iter().map(|&point| self.to_root.transform_point(point).y).fold(0.0, f32::max);
+        self.height =
+            if (HEAD_HEIGHT * by_bones..LARGEST_SKIN * by_bones).contains(&by_skin) { by_skin } else { by_bones };
+    }
+}
+
+/// The direction of `vector`, or an axis that it is near.
+fn snapped(vector: Vec3) -> Vec3 {
+    let direction = vector.normalize_or(Vec3::Y);
+    let axis = Vec3::AXES.into_iter().find(|axis| axis.dot(direction).abs() > ON_AXIS);
+    axis.map_or(direction, |axis| axis * axis.dot(direction).signum())
+}
+
+fn by_names(asset: &Asset) -> Option<Limbs> {
+    let (names, parents): (Vec<&str>, Vec<_>) =
+        asset.nodes.iter().map(|node| (node.name.as_str(), node.parent)).unzip();
+    let map = BoneMap::find(&names, &parents).ok()?;
+    Some(Limbs {
+        legs: [0, 1].map(|side| (Joint::LEGS[side].map(|joint| map.joints[joint]), map.toes[side])),
+        arms: Joint::ARMS
+            .map(|[shoulder, elbow, wrist]| ([map.joints[shoulder], map.joints[elbow]], Some(map.joints[wrist]))),
+    })
+}
+
+/// The trunk's bones follow from where the limbs hang.
+fn assign(tree: &Tree, limbs: &Limbs) -> Bones<Option<usize>> {
+    let mut nodes = Bones::default();
+    let ([left_leg, right_leg], [left_arm, right_arm]) =
+        (limbs.legs.map(|leg| leg.0[0]), limbs.arms.map(|arm| arm.0[0]));
+    let fork = tree.fork(left_arm, right_arm).unwrap_or(left_arm);
+    nodes[Bone::Hips] = tree.fork(left_leg, right_leg);
+    for side in [0, 1] {
+        let (([thigh, shin, foot], toes), ([upper, lower], hand)) = (limbs.legs[side], limbs.arms[side]);
+        let collar = tree.line(upper).skip(1).take_while(|&node| node != fork).last();
+        let found = [Some(thigh), Some(shin), Some(foot), toes, collar, Some(upper), Some(lower), hand];
+        Bone::LEGS[side].into_iter().chain(Bone::ARMS[side]).zip(found).for_each(|(bone, node)| nodes[bone] = node);
+    }
+    // From the top down.
+    let spine: Vec<usize> = tree.line(fork).take_while(|&node| !tree.holds(node, left_leg)).collect();
+    nodes[Bone::Spine] = spine.last().copied();
+    nodes[Bone::UpperChest] = (spine.len() > 1).then_some(fork);
+    nodes[Bone::Chest] = (spine.len() > 2).then(|| spine[(spine.len() - 1) / 2]);
+
+    let is_free =
+        |node: &usize| [left_leg, right_leg, left_arm, right_arm].iter().all(|&limb| !tree.holds(*node, limb));
+    let up =
+        tree.positions[left_arm] + tree.positions[right_arm] - tree.positions[left_leg] - tree.positions[right_leg];
+    let reach = |node: &usize| tree.chain(*node).map(|it| tree.positions[it].dot(up)).fold(f32::MIN, f32::max);
+    let branches = || tree.children[fork].iter().copied().filter(is_free);
+    let named = (0..tree.positions.len())
+        .filter(|&node| is_head(tree.name(node)) && branches().any(|top| tree.holds(top, node)));
+    let head = named.min_by_key(|&node| tree.line(node).count()).or_else(|| {
+        let highest = branches().filter(|top| reach(top) > tree.positions[fork].dot(up));
+        let top = highest.max_by(|one, other| reach(one).total_cmp(&reach(other)))?;
+        // With a bone above it, that one is a neck.
+        tree.chain(top).nth(1).filter(|&next| (tree.positions[next] - tree.positions[top]).dot(up) > 0.0).or(Some(top))
+    });
+    nodes[Bone::Head] = head;
+    nodes[Bone::Neck] = head.and_then(|head| tree.line(head).skip(1).take_while(|&node| node != fork).last());
+    nodes
+}

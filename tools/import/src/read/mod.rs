@@ -1,0 +1,60 @@
+//! Reads an asset from a file.
+
+mod bvh;
+mod fbx;
+mod gltf;
+
+use crate::asset::{Asset, SampledClip, Transform, check_size};
+use crate::error::{ImportError, at_most, malformed};
+use std::path::Path;
+
+/// The formats that can be read, as their files' extensions.
+pub const EXTENSIONS: [&str; 5] = ["gltf", "glb", "vrm", "fbx", "bvh"];
+/// The largest file, in bytes.
+pub const MAX_FILE_SIZE: usize = 512 << 20;
+/// The frames a second at which curves are sampled.
+const SAMPLE_RATE: f32 = 60.0;
+
+impl Asset {
+    /// Reads a glTF, FBX or BVH file, by its extension. A file's only clip takes the file's name, unless its own says more.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
+        let path = path.as_ref();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let mut asset = match extension.as_str() {
+            "gltf" | "glb" | "vrm" => gltf::parse(&read_file(path)?, path.parent().unwrap_or(path)),
+            "fbx" => fbx::parse(&read_file(path)?),
+            "bvh" => bvh::parse(&read_file(path)?),
+            _ => Err(malformed(format_args!("its extension must be one of {}", EXTENSIONS.join(", ")))),
+        }?;
+        let (stem, is_alone) = (path.file_stem().unwrap_or_default().to_string_lossy(), asset.clips.len() == 1);
+        for (index, clip) in asset.clips.iter_mut().enumerate() {
+            if crate::naming::is_generic(&clip.name) {
+                clip.name = if is_alone { stem.to_string() } else { format!("{stem} {}", index + 1) };
+            }
+        }
+        Ok(asset)
+    }
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>, ImportError> {
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(malformed("it is not a file"));
+    }
+    at_most("the file's size in bytes", usize::try_from(metadata.len()).unwrap_or(usize::MAX), MAX_FILE_SIZE)?;
+    Ok(std::fs::read(path)?)
+}
+
+/// Samples curves. `frame` gives each of the `nodes`' transforms at a time. `samples` is the asset's count so far.
+fn sample(
+    name: &str,
+    duration: f32,
+    nodes: usize,
+    samples: &mut usize,
+    frame: impl Fn(f32) -> Vec<Transform>,
+) -> Result<SampledClip, ImportError> {
+    let steps = (duration * SAMPLE_RATE).round() as usize;
+    check_size(name, duration, steps.saturating_add(1), nodes, samples)?;
+    let frames = (0..=steps).map(|step| frame(duration * step as f32 / steps.max(1) as f32)).collect();
+    Ok(SampledClip { name: name.into(), duration, frames })
+}

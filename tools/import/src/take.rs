@@ -1,0 +1,104 @@
+//! A clip in body space, before its root is found.
+
+use crate::asset::{Asset, SampledClip};
+use crate::error::ImportError;
+use crate::humanoid::Humanoid;
+use clamber::animation::{BodyPose, Bone, Bones};
+use clamber::figure::{Joint, Joints};
+use clamber::{FigureRig, Pose, Vec3};
+
+/// The frames a second of a baked clip. A spline through them keeps all that a body does, and little of a capture's noise.
+const RATE: f32 = 30.0;
+
+/// Positions are in the clip's own space, in leg lengths.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub pose: BodyPose,
+    /// Heel and toe, on the left and on the right, over the floor.
+    pub soles: [[Vec3; 2]; 2],
+    /// From the hips to the shoulders.
+    pub trunk: Vec3,
+    /// The shoulders' height, as a share of standing.
+    pub stature: f32,
+    /// From left to right, across the hips and the shoulders.
+    pub across: Vec3,
+}
+
+impl Sample {
+    fn of(rig: &FigureRig, bones: &Bones) -> Self {
+        let joints = Joints::from_fn(|joint| bones[joint.bone()]);
+        let parts = |vector: Vec3| vector.with_z(-vector.z) / rig.legs()[0].length();
+        let span =
+            |[left, right]: [[Joint; 3]; 2]| (joints[right[0]].position - joints[left[0]].position).normalize_or_zero();
+        Self {
+            pose: rig.capture(bones),
+            soles: rig.soles(&joints).map(|sole| sole.map(parts)),
+            trunk: parts(joints.shoulders() - joints.hips()),
+            stature: joints.shoulders().y / rig.rest().shoulders().y,
+            across: parts(span(Joint::LEGS) + span(Joint::ARMS)),
+        }
+    }
+
+    /// The height of the lowest point of a sole.
+    pub fn clearance(&self) -> f32 {
+        self.soles.as_flattened().iter().map(|point| point.y).fold(f32::MAX, f32::min)
+    }
+}
+
+pub(crate) struct Take {
+    pub rate: f32,
+    pub samples: Vec<Sample>,
+    /// The height of the standing shoulders.
+    standing: f32,
+}
+
+impl Take {
+    pub fn new(asset: &Asset, humanoid: &Humanoid, rig: &FigureRig, clip: &SampledClip) -> Result<Self, ImportError> {
+        let steps = (clip.duration * RATE).round() as usize;
+        let sample = |step: usize| {
+            let at = (clip.frames.len() - 1) as f64 * step as f64 / steps.max(1) as f64;
+            let [from, to] = [at.floor(), at.ceil()].map(|frame| humanoid.pose(asset, &clip.frames[frame as usize]));
+            let bones = Bones::from_fn(|bone| {
+                let (from, to, share) = (from[bone], to[bone], at.fract() as f32);
+                Pose::new(from.position.lerp(to.position, share), from.rotation.lerp(to.rotation, share))
+            });
+            // A bone that is scaled to nothing, or without bound, has no pose.
+            match Bone::ALL
+                .into_iter()
+                .find(|&bone| !(bones[bone].position.length() + bones[bone].rotation.w).is_finite())
+            {
+                Some(bone) => Err(ImportError::NotFinite {
+                    place: format!("frame {} of `{}`", at as usize, clip.name),
+                    bone: humanoid.node(bone).map_or(format!("{bone:?}"), |node| asset.nodes[node].name.clone()),
+                }),
+                None => Ok(Sample::of(rig, &bones)),
+            }
+        };
+        Ok(Self {
+            rate: if steps > 0 { steps as f32 / clip.duration } else { RATE },
+            samples: (0..=steps).map(sample).collect::<Result<_, _>>()?,
+            standing: rig.rest().shoulders().y / rig.legs()[0].length(),
+        })
+    }
+
+    /// How many frames last this long.
+    pub fn frames(&self, seconds: f32) -> usize {
+        (seconds * self.rate).round() as usize
+    }
+
+    pub fn duration(&self) -> f32 {
+        (self.samples.len() - 1) as f32 / self.rate
+    }
+
+    pub fn part(&self, frames: std::ops::Range<usize>) -> Self {
+        Self { samples: self.samples[frames].to_vec(), ..*self }
+    }
+
+    pub fn raise(&mut self, height: f32) {
+        for sample in &mut self.samples {
+            sample.pose.shift(Vec3::Y * height);
+            sample.soles.as_flattened_mut().iter_mut().for_each(|point| point.y += height);
+            sample.stature += height / self.standing;
+        }
+    }
+}

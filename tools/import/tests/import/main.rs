@@ -1,0 +1,9 @@
+//! Import, and the figure with what it bakes.
+
+mod baking;
+mod files;
+mod playing;
+mod real_data;
+mod sets;
+mod skeletons;
+mod walker;
