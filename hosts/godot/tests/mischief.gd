@@ -46,6 +46,10 @@ func play():
 	if not is_instance_valid(hero) or not hero.is_inside_tree():
 		replace_hero()
 	modes[hero.mode] = true
+	# Degenerate shapes can send a rigid body to NaN, and Godot Physics' own solver crashes on that.
+	for body in level.find_children("", "RigidBody3D", true, false):
+		if not body.transform.is_finite():
+			body.queue_free()
 	if randf() < 0.05:
 		hero.stick = Vector2.from_angle(randf() * TAU) * int(randf() < 0.9)
 		for key in [&"jump", &"sprint", &"crouch", &"grab", &"let_go", &"jump_away"]:

@@ -5,7 +5,7 @@
 
 use crate::grid::{Grid, SMALLEST_PATCH, TILE, TileKey};
 use crate::ground::{Area, Polygon, corner_point};
-use crate::polygons;
+use crate::polygons::{self, Partition};
 use crate::skipped::{Skipped, guarded};
 use crate::voxels::{BORDER, Floor, Gauge};
 use clamber::reexports::glam::{IVec2, Vec3Swizzles};
@@ -79,7 +79,7 @@ impl Patch {
             offset.min_element() >= 0 && offset.max_element() < self.side
         };
         let Some(first) = self.floors.iter().find(is_inside) else { return };
-        let reason = match guarded(|| polygons::of(&self)) {
+        let reason = match guarded(|| polygons::of(&self, Partition::Watershed)) {
             Ok(polygons) => return built.extend(polygons),
             Err(reason) => reason,
         };
@@ -93,7 +93,10 @@ impl Patch {
                 part(self.corner + quarter * half, half, self.floors.clone()).build(grid, built, skipped);
             }
         } else {
-            skipped.push(Skipped::new(grid.to_world(corner_point(first.at)), reason));
+            match guarded(|| polygons::of(&self, Partition::Rows)) {
+                Ok(polygons) => built.extend(polygons),
+                Err(_) => skipped.push(Skipped::new(grid.to_world(corner_point(first.at)), reason)),
+            }
         }
     }
 

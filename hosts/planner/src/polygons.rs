@@ -7,7 +7,7 @@ use clamber::Vec3;
 use clamber::reexports::glam::{IVec2, IVec3};
 use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, CompactCell, CompactHeightfield, CompactSpan, Contour, DetailNavmesh,
-    PolygonNavmesh, RegionVertexId,
+    PolygonNavmesh, RegionId, RegionVertexId,
 };
 use std::error::Error;
 
@@ -42,7 +42,16 @@ fn area_type(area: Area) -> AreaType {
     AreaType(area as u8 + 1)
 }
 
-pub(crate) fn of(patch: &Patch) -> Result<Vec<Polygon>, Box<dyn Error>> {
+/// How a patch's floor is divided into regions, each of which gets one outline.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Partition {
+    /// Few and round, but one can close round a pillar or lie over itself.
+    Watershed,
+    /// A region for each row of voxels, which can do neither. It is for a patch that is too small to split.
+    Rows,
+}
+
+pub(crate) fn of(patch: &Patch, partition: Partition) -> Result<Vec<Polygon>, Box<dyn Error>> {
     require(patch.floors.len() <= MAX_FLOORS, "there is too much floor")?;
     require(patch.columns().all(|column| column.len() <= MAX_LAYERS), "there are too many storeys")?;
     let heights = || patch.floors.iter().map(|floor| floor.at.y);
@@ -53,9 +62,12 @@ pub(crate) fn of(patch: &Patch) -> Result<Vec<Polygon>, Box<dyn Error>> {
     let mut field = compact(patch, lowest);
     field.build_distance_field();
     field.build_regions(patch.border as u16, MIN_REGION, MERGE_REGION)?;
+    if partition == Partition::Rows {
+        cut_into_rows(&mut field, patch);
+    }
     require(!has_overlap(&field), "a region lies over itself")?;
     // Simplifying can make a narrow region's outline cross itself, and it is then simplified less.
-    let outlines = |share: f32| outlines(&field, share * MAX_ERROR);
+    let outlines = |share: f32| outlines(&field, if partition == Partition::Rows { 0.0 } else { share * MAX_ERROR });
     let mut mesh = outlines(1.0).or_else(|_| outlines(0.7)).or_else(|_| outlines(0.4))?;
     mesh.max_edge_error = HEIGHT_SEARCH;
     let detail = DetailNavmesh::new(&mesh, &field, DETAIL_SPACING, MAX_ERROR)?;
@@ -93,6 +105,18 @@ fn compact(patch: &Patch, lowest: i32) -> CompactHeightfield {
         areas: patch.floors.iter().map(|floor| area_type(floor.area)).collect(),
         ..CompactHeightfield::default()
     }
+}
+
+fn cut_into_rows(field: &mut CompactHeightfield, patch: &Patch) {
+    let (before, mut count): (Vec<RegionId>, _) = (field.spans.iter().map(|span| span.region).collect(), 0);
+    let is_inner = |index: &usize| (1..RegionId::BORDER_REGION.bits()).contains(&before[*index].bits());
+    for index in (0..before.len()).filter(is_inner) {
+        let [left, ..] = patch.neighbours(&patch.floors[index]);
+        let joined = left.map(|(column, layer)| column + layer).filter(|&left| before[left] == before[index]);
+        count += u16::from(joined.is_none());
+        field.spans[index].region = joined.map_or(count.into(), |left| field.spans[left].region);
+    }
+    field.max_region = count.into();
 }
 
 /// The watershed can follow a narrow spiral right round, and no flat outline bounds that.
@@ -139,4 +163,24 @@ fn read(mesh: &PolygonNavmesh, detail: &DetailNavmesh, origin: IVec3) -> Vec<Pol
             }
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::voxels::{Floor, Gauge};
+
+    #[test]
+    fn rows_cover_a_ring_of_floor_and_not_its_hole() {
+        let places = (0..7).flat_map(|z| (0..7).map(move |x| IVec2::new(x, z)));
+        let ring = places.filter(|place| (place - 3).abs().max_element() > 1);
+        let floors =
+            ring.map(|place| Floor { at: IVec3::new(place.x + 8, 0, place.y + 8), clearance: 99, area: Area::Open });
+        let patch = Patch::of_tile([0, 0].into(), Gauge { headroom: 9, climb: 2 }, floors.collect());
+        let twice_area = |polygon: &Polygon| {
+            let corners = || polygon.corners.iter().map(|corner| IVec2::new(corner.x, corner.z));
+            corners().zip(corners().cycle().skip(1)).map(|(from, to)| from.perp_dot(to)).sum::<i32>().abs()
+        };
+        assert_eq!(of(&patch, Partition::Rows).unwrap().iter().map(twice_area).sum::<i32>(), 2 * (7 * 7 - 3 * 3));
+    }
 }

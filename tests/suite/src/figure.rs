@@ -249,10 +249,11 @@ fn along_the_open_side_of_a_ramp_both_feet_stay_on_it() {
         for posed in frames.iter().filter(|posed| posed.time > 0.5) {
             let over_ramp = |point: Vec3| point.y + grade * point.z.min(0.0);
             // A foot may take the first of it as a kerb.
-            let lowest = if posed.input.root.position.y < 0.7 { -0.3 } else { -0.03 };
-            assert!(over_ramp(posed.hips()) > 0.7 + lowest, "{x}: {} at {}", over_ramp(posed.hips()), posed.time);
-            let soles = posed.legs.iter().flat_map(|leg| &leg[3..]).map(|&end| over_ramp(end)).fold(0.0, f32::min);
-            assert!(soles > lowest, "{x}: {soles} at {}", posed.time);
+            // While the ramp is no higher than a step, a foot may still be on the floor beside it.
+        for posed in frames.iter().filter(|posed| posed.input.root.position.y > 1.0) {
+            let feet = posed.legs.iter().zip(posed.feet.feet).filter(|(_, foot)| foot.planted);
+            feet.for_each(|(leg, _)| assert!(leg[2].x <= edge, "{speed} m/s: {posed:?}"));
+            assert!(posed.hips().y - posed.input.root.position.y > 0.6, "{speed} m/s: {posed:?}");
         }
     }
 }
