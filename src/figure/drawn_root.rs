@@ -38,6 +38,8 @@ pub(crate) struct DrawnRoot {
     /// From the capsule's heading, to the right, and its own rate of turn.
     pub angle: f32,
     pub turn_rate: f32,
+    /// The ground's gradient, which keeps a root that trails up a slope on that slope.
+    pub grade: Vec3,
     /// How fast the capsule's speed grew over the last frame.
     pub speed_gain: f32,
     /// 1 on the ground and in the air, and 0 in a move, whose holds are placed for the capsule.
@@ -50,7 +52,7 @@ impl DrawnRoot {
         Self { last_root: input.root, last_velocity: velocity, velocity, ..Self::default() }
     }
 
-    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, dt: f32) {
+    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, grade: Vec3, dt: f32) {
         let (basis, length) = (Basis::new(&rig.axes, input.root.rotation), rig.leg_length());
         let velocity = flatten(input.velocity, basis.up);
         let moved = flatten(input.root.position - self.last_root.position, basis.up);
@@ -60,6 +62,7 @@ impl DrawnRoot {
             return;
         }
         self.carrier += unexplained * (decay(CARRIER_HALF_LIFE, dt) / dt);
+        self.grade = self.grade.lerp(grade, decay(HALF_LIFE, dt));
         self.trailing =
             approach(self.trailing, f32::from(matches!(input.mode, Mode::Ground | Mode::Air)), dt / CATCH_UP);
 
@@ -91,7 +94,10 @@ impl DrawnRoot {
     pub fn apply(&self, rig: &FigureRig, input: &FigureInput) -> FigureInput {
         let (root, basis) = (input.root, Basis::new(&rig.axes, input.root.rotation));
         FigureInput {
-            root: Pose::new(root.position + self.offset, (basis.yaw(self.angle) * root.rotation).normalize()),
+            root: Pose::new(
+                root.position + self.offset + basis.up * self.grade.dot(self.offset),
+                (basis.yaw(self.angle) * root.rotation).normalize(),
+            ),
             velocity: self.velocity + basis.up * input.velocity.dot(basis.up),
             remaining_angle: input.remaining_angle - self.angle,
             ..*input

@@ -66,7 +66,7 @@ fn put(
     let is_posed = target.weight > 0.0 || *grip != LimbMemory::default() || free != joints[limb.joints[2]];
     // A game's own clips are left as they are, outside moves.
     let is_in_a_move = !matches!(frame.input.mode, Mode::Ground | Mode::Air | Mode::Host);
-    if !(is_posed || frame.input.is_by_formula() || (is_in_a_move && frame.input.weights.moves > 0.0)) {
+    if !(is_posed || frame.input.walks_itself() || (is_in_a_move && frame.input.weights.moves > 0.0)) {
         return;
     }
     // Most of the time a limb is free and in the clear, and needs no solving.

@@ -155,8 +155,8 @@ impl FigureInput {
         }
     }
 
-    /// Whether the walk is wholly procedural, with no clip under it.
-    pub(super) fn is_by_formula(&self) -> bool {
+    /// Whether the walk is wholly the figure's own, with none of the game's player in it.
+    pub(super) fn walks_itself(&self) -> bool {
         self.animated.is_none() || self.weights.walk == 1.0
     }
 

@@ -1,4 +1,4 @@
-//! A whole body, posed on any skeleton: feet on the ground, hands on holds, and a walk for a game that has no clips.
+//! A whole body, posed on any skeleton: feet on the ground, hands on holds, and a walk from a set of clips or from none.
 
 pub(crate) mod animator;
 mod basis;
@@ -15,6 +15,7 @@ mod limb;
 mod retarget;
 mod rig;
 mod skeleton;
+pub(crate) mod source;
 pub(crate) mod trunk;
 
 pub use io::{FigureInput, FigureOutput, FigureWeights};
@@ -25,18 +26,12 @@ use crate::animation::{AnimationSet, Bones};
 use crate::body::space::Pose;
 use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
-use crate::foot_ik::{FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, LegInput, Striding};
-use crate::frame::modes::Mode;
+use crate::foot_ik::{FootIkConfig, FootIkOutput, FootIkSolver, FootIkState};
 use crate::frame::time::{Frame, MAX_DT};
 use crate::query::{Scout, SpatialQuery};
-use animator::{Animator, Sources};
-use drawn_root::DrawnRoot;
-use formula::Formula;
 use frame::FigureFrame;
 use glam::Vec3;
-use holds::LimbMemory;
-use rig::leg_pose;
-use trunk::Sway;
+use source::{Animation, SourceFrame};
 
 /// Long enough for every spring to settle, in seconds. A figure's first frame has nothing to blend from.
 const SETTLED: f32 = 100.0 * MAX_DT;
@@ -78,18 +73,6 @@ pub struct FigureState {
     pub(crate) animation: Option<Animation>,
 }
 
-/// What is remembered from the first frame on, beside the feet. It is all relative to the root.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Animation {
-    pub formula: Formula,
-    pub sway: Sway,
-    pub grips: [LimbMemory; 4],
-    /// These are `None` under the game's own animation.
-    pub drawn: Option<DrawnRoot>,
-    pub animator: Option<Animator>,
-}
-
 impl Figure {
     /// A figure for this rig. `feet` is how its feet meet the ground.
     pub fn new(rig: FigureRig, feet: FootIkConfig) -> Result<Self, Error> {
@@ -106,8 +89,8 @@ impl Figure {
         self.advance(&world, None, input, dt)
     }
 
-    /// The same, animated by a set of clips. Pass the same set every frame. An input that is already
-    /// [`animated`](FigureInput::animated) is posed from that instead.
+    /// The same, animated by a set of clips. Pass the same set every frame. It takes the place of the built-in walk, so
+    /// an input that is already [`animated`](FigureInput::animated) uses it only at a [`walk`](FigureWeights::walk) weight of 1.
     ///
     /// A set also moves the spine, neck, collar bones and toes of a rig that [has them](FigureRig::from_bones), so take that
     /// rig's pose from [`bones`](Self::bones).
@@ -138,44 +121,19 @@ impl Figure {
         input.check()?;
         let unit = |pose: Pose| Pose::new(pose.position, pose.rotation.normalize());
         let animated = input.animated.map(|joints| Joints(joints.0.map(unit)));
-        let (capsule, rig) = (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig);
+        let (capsule, rig, last_feet) =
+            (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig, self.feet.state());
         let (scout, mut animation, mut solver) = (Scout::new(world), self.animation.unwrap_or_default(), self.feet);
-        let (is_first, advised) = (self.animation.is_none(), solver.state().ground_ahead.stride());
-        let blend_dt = if is_first { SETTLED } else { frame.dt };
+        let (step, blend_dt) =
+            (if frame.is_paused() { 0.0 } else { frame.dt }, if self.animation.is_some() { frame.dt } else { SETTLED });
 
-        let (is_own, mut drawn) = (animated.is_none(), animation.drawn.unwrap_or_else(|| DrawnRoot::new(rig, capsule)));
-        let mut animator = is_own.then(|| animation.animator.unwrap_or_default());
-        animator.iter_mut().for_each(|animator| animator.use_set(set));
-        if animation.drawn.is_some() && !frame.is_paused() {
-            drawn.advance(rig, capsule, frame.dt);
-        }
-        let input = &if is_own { drawn.apply(rig, capsule) } else { *capsule };
-        let scale = animator.as_ref().and_then(|animator| animator.stride_scale(set, advised));
-        let (scale, last_formula) =
-            (scale.unwrap_or_else(|| animation.formula.stride_scale(advised)), animation.formula);
+        let stage = SourceFrame { rig, set, input: capsule, scout: &scout, feet: &last_feet, dt: step, blend_dt };
+        let input = &source::draw(&mut animation, &stage);
+        let (mut joints, legs) = source::animate(&mut animation, &stage, input);
         if !frame.is_paused() {
-            animation.formula.advance(rig, input, &scout, scale, [frame.dt, blend_dt]);
             animation.sway.advance(rig, input, blend_dt);
         }
-
-        let (formula, before) = (&animation.formula, animated.unwrap_or_else(|| rig.rest.transformed(&capsule.root)));
-        let (mut joints, steps) = match &mut animator {
-            Some(animator) => {
-                let (sources, feet) = (
-                    Sources { rig, set, drawn: &drawn, input, formulas: [formula, &last_formula], scale },
-                    solver.state(),
-                );
-                if !frame.is_paused() {
-                    animator.advance(&sources, capsule, &feet, frame.dt);
-                }
-                animator.pose(&sources, &feet, frame.dt)
-            }
-            None => (self.blend_to_built_in(before, formula, input), given_steps(rig, formula, input, scale)),
-        };
-        // A move's posture folds the trunk itself.
-        crouch::fit(&mut joints, rig, &input.root, formula.crouch() * (1.0 - input.posture.weight));
-        (animation.animator, animation.drawn) = (animator, is_own.then_some(drawn));
-        let feet = solver.update(world, &foot_input(&joints, steps, input, scale), dt)?;
+        let feet = solver.update(world, &legs, dt)?;
         stand(&mut joints, &feet);
         let stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
         let stage = FigureFrame { rig, input, scout: &scout, dt: blend_dt };
@@ -187,6 +145,7 @@ impl Figure {
         let extent = |joint: &Pose| joint.position.abs() + joint.rotation.xyz().abs();
         joints.0.iter().try_for_each(|joint| Finite.check("joints", &extent(joint)))?;
         (self.feet, self.animation) = (solver, if frame.is_paused() { self.animation } else { Some(animation) });
+        let before = animated.unwrap_or_else(|| rig.rest.transformed(&capsule.root));
         Ok(FigureOutput {
             pelvis_offset: joints[Joint::Pelvis].position - before[Joint::Pelvis].position,
             corrections: Joints::from_fn(|joint| {
@@ -196,28 +155,6 @@ impl Figure {
             open_hands: input.hands.map(|hand| hand.weight * input.weights.holds),
             feet,
         })
-    }
-
-    /// The game's animation, blended toward the formula's as the weights ask.
-    fn blend_to_built_in(&self, mut joints: Joints, formula: &Formula, input: &FigureInput) -> Joints {
-        let (weights, in_move) = (input.weights, formula.in_move());
-        let share = weights.walk * (1.0 - in_move) + weights.moves * in_move;
-        // A posture assumes an upright trunk, so the clip's trunk is blended out for as long as one lasts.
-        let trunk_share = share.max(input.posture.weight * weights.holds);
-        if trunk_share < 1e-4 {
-            return joints;
-        }
-        let (clips, goal) = (joints, formula.joints(&self.rig, input).transformed(&input.root));
-        for joint in Joint::ALL.into_iter().filter(|&joint| self.rig.has(joint)) {
-            let share = if matches!(joint, Joint::Pelvis | Joint::Chest) { trunk_share } else { share };
-            // An arm with an IK target blends to it from the clip, not from the procedural pose.
-            let has_hold = |side: usize| input.hands[side].weight * weights.holds > 0.0 && !input.is_by_formula();
-            let held = (0..2).find(|&side| has_hold(side) && Joint::ARMS[side].contains(&joint));
-            let share = share * held.map_or(1.0, |side| 1.0 - input.hands[side].weight * weights.holds);
-            joints.orient(joint, clips[joint].rotation.slerp(goal[joint].rotation, share));
-        }
-        joints.shift((goal.hips() - joints.hips()) * trunk_share);
-        joints
     }
 
     /// Forgets all that it has played. Call it after a teleport or a load, or a knee may keep its old side on a wall.
@@ -261,21 +198,6 @@ impl Figure {
         self.feet.set_state(state.feet);
         self.animation = state.animation;
     }
-}
-
-/// Each foot's contact and forecast, under the game's own animation.
-fn given_steps(rig: &FigureRig, formula: &Formula, input: &FigureInput, scale: f32) -> [LegInput; 2] {
-    [0, 1].map(|side| match input.is_by_formula() {
-        true => formula.with_step(rig, LegInput::DEFAULT, side, scale),
-        false => LegInput::DEFAULT.with_contact(input.foot_contacts[side]).with_forecast(input.foot_forecasts[side]),
-    })
-}
-
-fn foot_input(joints: &Joints, steps: [LegInput; 2], input: &FigureInput, scale: f32) -> FootIkInput {
-    let legs = [0, 1].map(|side| steps[side].with_pose(leg_pose(joints, side)).with_weight(input.foot_weights[side]));
-    let striding = if input.is_by_formula() { Striding::Scaled(scale) } else { input.striding };
-    let on_ground = FootIkInput::new(input.root, legs).with_grounded(input.mode == Mode::Ground);
-    on_ground.with_detail(input.detail).with_striding(striding).with_velocity(input.velocity)
 }
 
 /// Applies the foot solver's corrections.

@@ -58,7 +58,7 @@ impl Sway {
                 Vec3::new(-going.y * NECK[1], going.x * NECK[0], 1.0)
             }
             Mode::Ground | Mode::Air => {
-                Vec3::new(0.0, input.remaining_angle.clamp(-NECK[0], NECK[0]), f32::from(input.is_by_formula()))
+                Vec3::new(0.0, input.remaining_angle.clamp(-NECK[0], NECK[0]), f32::from(input.walks_itself()))
             }
             Mode::Host => Vec3::ZERO,
             _ => Vec3::Z,

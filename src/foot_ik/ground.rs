@@ -15,6 +15,8 @@ const WALL_GRADE: f32 = 3.0;
 /// root. Both are in leg lengths.
 const STONE_DEPTH: f32 = 0.15;
 const STONE_HEIGHT: f32 = 0.35;
+/// How far to the side of its root a capsule may be carried, in leg lengths.
+const OVERHANG: f32 = 0.25;
 const MAX_HALVINGS: usize = 8;
 
 pub(super) fn is_walkable(frame: &FootFrame, hit: &Hit) -> bool {
@@ -53,9 +55,14 @@ pub(super) fn is_within_a_walk(frame: &FootFrame, hit: &Hit, rig: &LegRig) -> bo
     if frame.height(hit.point).abs() <= riser || is_on_the_roots_slope {
         return true;
     }
-    // A capsule on an edge is above the ground that is under its middle.
-    let under_root = frame.scout.ray(Probe::Foot, frame.root.position + frame.up * riser, -frame.up, 3.0 * riser);
-    let (mut near, mut far) = (under_root.map_or(frame.root.position, |hit| hit.point), hit.point);
+    // A capsule on an edge is above the ground that is under its middle. What carries it may be to the hit's side.
+    let under = |point: Vec3| {
+        frame.scout.ray(Probe::Foot, point + frame.up * riser, -frame.up, 3.0 * riser).map(|hit| hit.point)
+    };
+    let (root, aside) = (frame.root.position, flatten(frame.level(hit.point - frame.root.position), frame.forward));
+    let starts = [root, root + aside.clamp_length_max(OVERHANG * rig.length)].into_iter().filter_map(under);
+    let start = starts.min_by(|one, other| frame.height(*one).abs().total_cmp(&frame.height(*other).abs()));
+    let (mut near, mut far) = (start.unwrap_or(root), hit.point);
     // Bisection: a wall, if there is one, is in the half with the larger change of height.
     for _ in 0..MAX_HALVINGS {
         let rise = (far - near).dot(frame.up).abs();

@@ -3,7 +3,7 @@
 
 use super::convert::{Durable, durable_enums, durable_structs};
 use crate::FootIkState;
-use crate::figure::{self, drawn_root, formula, trunk};
+use crate::figure::{drawn_root, formula, source, trunk};
 use crate::foot_ik::{foot, frame, pace, pelvis, placement, stance};
 use crate::stored::wire::Exactly;
 use crate::stored::{v2, v3};
@@ -31,7 +31,7 @@ durable_structs! {
     v3::GroundAhead = pace::GroundAhead { velocity shortening } ..Default::default();
 
     v3::Figure = crate::FigureState { feet animation }
-    v3::Animation = figure::Animation { formula sway drawn } ..Default::default();
+    v3::Animation = source::Animation { formula sway drawn } ..Default::default();
     v3::DrawnRoot = drawn_root::DrawnRoot { last_root last_velocity carrier offset velocity angle turn_rate trailing } ..Default::default();
     v2::Formula = formula::Formula { phase velocity off_ground carriage pitch leading } ..Default::default();
     v3::Sway = trunk::Sway { weight look } ..Default::default();

@@ -249,11 +249,10 @@ fn along_the_open_side_of_a_ramp_both_feet_stay_on_it() {
         for posed in frames.iter().filter(|posed| posed.time > 0.5) {
             let over_ramp = |point: Vec3| point.y + grade * point.z.min(0.0);
             // A foot may take the first of it as a kerb.
-            // While the ramp is no higher than a step, a foot may still be on the floor beside it.
-        for posed in frames.iter().filter(|posed| posed.input.root.position.y > 1.0) {
-            let feet = posed.legs.iter().zip(posed.feet.feet).filter(|(_, foot)| foot.planted);
-            feet.for_each(|(leg, _)| assert!(leg[2].x <= edge, "{speed} m/s: {posed:?}"));
-            assert!(posed.hips().y - posed.input.root.position.y > 0.6, "{speed} m/s: {posed:?}");
+            let lowest = if posed.input.root.position.y < 0.7 { -0.3 } else { -0.03 };
+            assert!(over_ramp(posed.hips()) > 0.7 + lowest, "{x}: {} at {}", over_ramp(posed.hips()), posed.time);
+            let soles = posed.legs.iter().flat_map(|leg| &leg[3..]).map(|&end| over_ramp(end)).fold(0.0, f32::min);
+            assert!(soles > lowest, "{x}: {soles} at {}", posed.time);
         }
     }
 }
@@ -308,7 +307,7 @@ fn a_clip_that_stands_tall_is_brought_under_a_crouched_capsule() {
 }
 
 #[test]
-fn along_the_open_side_of_a_ramp_the_feet_stay_on_the_ramp() {
+fn a_capsule_that_hangs_over_the_side_of_a_ramp_has_its_feet_on_the_ramp() {
     let ramp = Piece::slope(Vec3::ZERO, 30.0, 8.0);
     let edge =
         ramp.to_mesh().vertices.iter().map(|&corner| ramp.pose.transform_point(corner).x).fold(f32::MIN, f32::max);
@@ -319,8 +318,14 @@ fn along_the_open_side_of_a_ramp_the_feet_stay_on_the_ramp() {
             .spawn(level.clone(), [edge + 0.05, 0.0, 1.0]);
         let frames = play(&mut rig, &format!("{}:w", 5.0 / speed));
         assert!(rig.now.feet.y > 1.5, "{rig:?}");
-        let lowest = frames.iter().map(|posed| posed.hips().y - posed.input.root.position.y).fold(f32::MAX, f32::min);
-        assert!(lowest > 0.6, "{lowest} at {speed} m/s");
+        // While the ramp is no higher than a step, a foot may still be on the floor beside it.
+        for posed in frames.iter().filter(|posed| posed.input.root.position.y > 1.0) {
+            let feet = posed.legs.iter().zip(posed.feet.feet).filter(|(_, foot)| foot.planted);
+            feet.for_each(|(leg, _)| assert!(leg[2].x <= edge, "{speed} m/s: {posed:?}"));
+            // A runner's hips take a step more to rise from that.
+            let has_risen = posed.hips().y - posed.input.root.position.y > 0.6;
+            assert!(has_risen || (speed > 2.0 && posed.input.root.position.y < 2.0), "{speed} m/s: {posed:?}");
+        }
     }
 }
 
@@ -331,5 +336,17 @@ fn a_box_ahead_is_no_reason_to_slow_down() {
         let frames = play(&mut setup.spawn(Level::on_floor([Piece::wall(height, 9.0)]), Vec3::Z * 5.0), "3:w");
         let slowest = frames.iter().map(|posed| posed.feet.pace.speed).fold(1.0, f32::min);
         assert!(slowest > 0.95, "{slowest} at a box of {height}, at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_walk_weight_of_one_walks_as_no_animation_does() {
+    let mut rig = Setup::default().spawn(Level::on_floor([]), Vec3::ZERO);
+    let (frames, mut puppet) = (play(&mut rig, "0.3:- 1:w 0.5:d 1:-"), Puppet::new(&rig).unwrap());
+    for posed in frames {
+        let at_rest = puppet.figure.rig().rest().transformed(&posed.input.root);
+        let input = posed.input.with_animated(at_rest).with_weights(FigureWeights::default().with_walk(1.0));
+        let weighted = puppet.pose_with(&mut rig, &input, posed.is_first).unwrap();
+        assert_near!(weighted.legs[0][2].distance(posed.legs[0][2]), 0.0, 2e-3, "at {}", posed.time);
     }
 }

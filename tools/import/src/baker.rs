@@ -158,10 +158,9 @@ impl Baker {
             }
         }
         let report = |clip: &Analysed| {
-            let is_matched = is_on_foot(clip.report.role);
-            let better = kind_of(clip).map(|kind| best[&kind]);
-            match better.filter(|&best| !std::ptr::eq(best, clip) && !(is_matched && best.is_tagged && clip.is_tagged))
-            {
+            // A game may tag any number of clips for matching.
+            let is_wanted = clip.is_tagged && is_on_foot(clip.report.role);
+            match kind_of(clip).map(|kind| best[&kind]).filter(|&best| !(is_wanted || std::ptr::eq(best, clip))) {
                 Some(best) => {
                     let reason = format!("`{}` is used for that", best.report.name.escape_debug());
                     ClipReport { role: Role::Other, reason, ..clip.report.clone() }
@@ -173,16 +172,24 @@ impl Baker {
     }
 }
 
-/// Clips of one kind are alternatives: one role, and for a loop on foot, one gait in one direction. Takes have none.
-fn kind_of(Analysed { report, reading, pieces, .. }: &Analysed) -> Option<(Role, Option<(Option<usize>, i32)>)> {
+/// Clips of one kind are alternatives.
+#[derive(PartialEq, Eq, Hash)]
+enum Kind {
+    /// All of a role that is not matched, or its loops that stand.
+    Still(Role),
+    /// A loop's gait and its direction, in eighths of a turn. With no word for its gait, its speed stands for one.
+    Moving { role: Role, gait: Result<usize, u32>, octant: i32 },
+}
+
+/// A take is of no kind, and is always used.
+fn kind_of(Analysed { report, reading, pieces, .. }: &Analysed) -> Option<Kind> {
     if !is_on_foot(report.role) {
-        return (report.role != Role::Other).then_some((report.role, None));
+        return (report.role != Role::Other).then_some(Kind::Still(report.role));
     }
     let travel = pieces.iter().find(|piece| piece.loops)?.mean_velocity();
     let octant = ((travel.x.atan2(travel.z) / FRAC_PI_4).round() as i32).rem_euclid(8);
-    // With no word for its gait, its speed in whole leg lengths a second stands for one.
-    let gait = reading.gait.or(Some(usize::MAX - travel.length() as usize));
-    Some((report.role, Some((gait, octant)).filter(|_| travel.length() > STANDING)))
+    let (role, gait) = (report.role, reading.gait.ok_or(travel.length() as u32));
+    Some(if travel.length() > STANDING { Kind::Moving { role, gait, octant } } else { Kind::Still(role) })
 }
 
 fn kept(pieces: &[Piece]) -> f32 {

@@ -4,8 +4,10 @@ use super::{Measured, Posed, Puppet, measure};
 use crate::{Level, Piece, Setup};
 use clamber::{CharacterInput, Facing, Quat, Vec3};
 
-/// Each is a list of seconds and the stick's direction, in degrees to the right of forward.
-pub const MANEUVERS: [(&str, &[(f32, Option<f32>)]); 7] = [
+/// A name, and a list of seconds with the stick's direction, in degrees to the right of forward.
+pub type Maneuver = (&'static str, &'static [(f32, Option<f32>)]);
+
+pub const MANEUVERS: [Maneuver; 7] = [
     ("start and stop", &[(0.5, None), (2.0, Some(0.0)), (1.5, None)]),
     ("start to the side", &[(0.7, None), (1.7, Some(90.0)), (1.0, None)]),
     ("start to the rear", &[(0.9, None), (1.85, Some(180.0)), (1.0, None)]),
@@ -21,12 +23,7 @@ pub const FIGURES: [&str; 5] = ["knee_speed_deg_s", "hip_jolt_m_s", "limb_jolt_m
 pub const LIMITS: [f32; 5] = [1100.0, 1.4, 5.5, 25.0, 22.0];
 
 /// Plays a maneuver. In "strafes" the body keeps facing forward.
-pub fn play(
-    setup: Setup,
-    mut puppet: Puppet,
-    (name, holds): (&str, &[(f32, Option<f32>)]),
-    speed: f32,
-) -> (Vec<Posed>, Measured) {
+pub fn play(setup: Setup, mut puppet: Puppet, (name, holds): Maneuver, speed: f32) -> (Vec<Posed>, Measured) {
     let mut rig =
         setup.with(|config| config.mover.run_speed = speed).spawn(Level::new([Piece::floor(50.0)]), Vec3::ZERO);
     let facing = if name == "strafes" { Facing::Aim } else { Facing::Movement };
@@ -43,7 +40,7 @@ pub fn play(
 }
 
 /// The [`FIGURES`] of a maneuver, for a puppet in the scene's own space.
-pub fn figures(setup: Setup, puppet: Puppet, maneuver: (&str, &[(f32, Option<f32>)]), speed: f32) -> [f32; 5] {
+pub fn figures(setup: Setup, puppet: Puppet, maneuver: Maneuver, speed: f32) -> [f32; 5] {
     let (frames, found) = play(setup, puppet, maneuver, speed);
     let lowest =
         frames.iter().map(|posed| posed.hips().y).fold(f32::MAX, f32::min) / puppet.figure.rig().rest().hips().y;

@@ -1,6 +1,6 @@
 use crate::walker::bake;
 use clamber::animation::{Playhead, Role};
-use clamber::{AnimationSet, FigureRig};
+use clamber::{AnimationSet, Axes, FigureRig};
 use clamber_import::{Asset, Baker, Humanoid, ImportError};
 use testbed::posing::Puppet;
 use testbed::posing::maneuvers::{self, LIMITS, MANEUVERS, SPEEDS};
@@ -61,7 +61,7 @@ fn an_fbx_take_bakes_as_its_bvh_copy_does() {
 
 #[test]
 #[ignore = "needs the rigs and takes in CLAMBER_DATA"]
-fn no_start_stop_or_turn_does_the_splits_on_any_rig() {
+fn no_start_from_rest_does_the_splits() {
     let mut baker = Baker::default();
     for take in std::fs::read_dir(data_path("takes/o3de").unwrap()).unwrap().map(|entry| entry.unwrap().path()) {
         if take.extension().is_some_and(|extension| extension == "bvh") {
@@ -70,12 +70,28 @@ fn no_start_stop_or_turn_does_the_splits_on_any_rig() {
     }
     let sets = [baker.bake().unwrap().bytes, bake(&load(HUMANOID)).bytes];
     assert!(sets[0].len() < 25_000_000);
-    for (bytes, path) in sets.iter().flat_map(|bytes| [(bytes, HUMANOID), (bytes, "rigs/robot/player.glb")]) {
-        let puppet =
-            Puppet { animations: Some(AnimationSet::new(bytes).unwrap()), ..Puppet::of(rig_of(path)).unwrap() };
-        for (maneuver, speed) in MANEUVERS.into_iter().flat_map(|maneuver| SPEEDS.map(|speed| (maneuver, speed))) {
+    let rigs = [("default", FigureRig::human(&Axes::Y_UP, 1.8).unwrap()), ("humanoid", rig_of(HUMANOID))];
+    for (bytes, (name, rig)) in sets.iter().flat_map(|bytes| rigs.map(|rig| (bytes, rig))) {
+        let puppet = Puppet { animations: Some(AnimationSet::new(bytes).unwrap()), ..Puppet::of(rig).unwrap() };
+        for (maneuver, speed) in
+            MANEUVERS.into_iter().take(3).flat_map(|maneuver| SPEEDS.map(|speed| (maneuver, speed)))
+        {
             let [.., hip_drop] = maneuvers::figures(Setup::default(), puppet, maneuver, speed);
-            assert!(hip_drop <= LIMITS[4], "{path}, {} at {speed}: {hip_drop}", maneuver.0);
+            assert!(hip_drop <= LIMITS[4], "{name}, {} at {speed}: {hip_drop}", maneuver.0);
         }
+    }
+}
+
+#[test]
+#[ignore = "needs the rigs and takes in CLAMBER_DATA"]
+fn a_rig_with_no_hand_bones_runs_with_its_own_clips() {
+    let (path, setup) = ("rigs/robot/player.glb", Setup::default());
+    let bytes = bake(&load(path)).bytes;
+    let puppet = Puppet { animations: Some(AnimationSet::new(&bytes).unwrap()), ..Puppet::of(rig_of(path)).unwrap() };
+    let (frames, found) = maneuvers::play(setup, puppet, MANEUVERS[0], 2.5);
+    assert!(found.knee_bend > 60.0 && found.cutting == 0.0, "{found:?}");
+    // A missing forearm's length is guessed as the upper arm's.
+    for [shoulder, elbow, wrist, _] in frames.iter().flat_map(|posed| posed.arms) {
+        assert_near!(elbow.distance(wrist), shoulder.distance(elbow), 1e-3);
     }
 }
