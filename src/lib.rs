@@ -3,8 +3,8 @@
 //!
 //! Implement [`SpatialQuery`] over your physics engine, or use `ParryWorld`. Then call `update` once a frame and apply
 //! what comes back. [`Character`] is the whole thing; [`Mover`], [`TurnSmoother`], [`ClimbController`] and
-//! [`FootIkSolver`] each work alone. A [`Figure`] poses a whole skeleton. [`moves`] is for a game's own moves, with
-//! [`sense`] to look at the world. [`pilot`] is for characters that find their own way.
+//! [`FootIkSolver`] each work alone. A [`Figure`] poses a whole skeleton, and plays an [`AnimationSet`]. [`moves`] is for
+//! a game's own moves, with [`sense`] to look at the world. [`pilot`] is for characters that find their own way.
 //!
 //! Units are metres, seconds and radians, with +Y up and -Z forward, unless a config's [`Axes`] and `scaled` say
 //! otherwise. Nothing here allocates, panics or returns NaN: bad input is an [`Error`] that leaves the state as it was.
@@ -22,6 +22,7 @@ extern crate std;
 #[doc = concat!(
     include_str!("../README.md"),
     include_str!("../docs/animation.md"),
+    include_str!("../docs/animation-sets.md"),
     include_str!("../docs/climbing.md"),
     include_str!("../docs/figure.md"),
     include_str!("../docs/foot-ik.md"),

@@ -31,6 +31,9 @@ const REVERSED: f32 = 20.0;
 /// The speeds, in leg lengths a second, over which a stand becomes a walk, and a walk a run (at a Froude number of a half).
 const STARTS_WALKING: [f32; 2] = [0.1, 0.5];
 const STARTS_RUNNING: [f32; 2] = [2.0, 2.7];
+/// The mean count of feet on the ground in a brisk walk and in a slow jog, and the frames of a step to take it over.
+const FEET_DOWN: [f32; 2] = [1.15, 1.0];
+const STEP_FRAMES: u8 = 18;
 /// Velocities are compared by about their square roots, as warping scales them. Under this speed that turns linear.
 const LINEAR_BELOW: f32 = 0.5;
 
@@ -58,7 +61,12 @@ impl Features {
             .chain(level(compressed(trajectory.velocity), PRESENT_VELOCITY))
             .chain(trajectory.velocities.into_iter().flat_map(|later| level(compressed(later), FUTURE_VELOCITY)))
             .chain(trajectory.facings.map(|facing| facing * FACING))
-            .chain([gait[0] * GAIT, gait[1] * GAIT, crouch, f32::from(reversed) * REVERSED]);
+            .chain([
+                gait[0] * GAIT,
+                gait[1].max(gait[0] * trajectory.bounce) * GAIT,
+                crouch,
+                f32::from(reversed) * REVERSED,
+            ]);
         let mut features = [0; Self::COUNT];
         features.iter_mut().zip(values).for_each(|(feature, value)| *feature = (value + 128.5) as u8);
         Self(features)
@@ -99,6 +107,8 @@ pub(crate) struct Trajectory {
     /// How far it has turned to the right by then.
     pub facings: [f32; 3],
     pub crouched: bool,
+    /// From 0, a gait with both feet down between steps, to 1, one with neither. A jog can be as slow as a walk.
+    pub bounce: f32,
 }
 
 impl Trajectory {
@@ -112,7 +122,11 @@ impl Trajectory {
             facing
         });
         let velocities = HORIZONS.map(|horizon| track.velocity(horizon * rate));
-        Self { velocity: track.velocity(0.0), velocities, facings, crouched: track.is_crouched() }
+        let feet_down = |frame: u8| (0..2).filter(|&side| track.contact(side, frame.into()) > 0.0).count() as f32;
+        let mean_down = (0..STEP_FRAMES).map(feet_down).sum::<f32>() / f32::from(STEP_FRAMES);
+        // An authored walk often has only a moment with both feet down, and is at a walk's speed anyway.
+        let bounce = if track.clip.loops { 0.0 } else { inverse_lerp_clamped(FEET_DOWN[0], FEET_DOWN[1], mean_down) };
+        Self { velocity: track.velocity(0.0), velocities, facings, crouched: track.is_crouched(), bounce }
     }
 
     /// The same facings, with the travel turned to the right by `angle`.

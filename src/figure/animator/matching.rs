@@ -83,6 +83,7 @@ impl Goal {
             velocities: HORIZONS.map(|time| velocity.lerp(self.velocity, decay(SETTLING, time))),
             facings: HORIZONS.map(|time| (self.facing * decay(SETTLING, time)).clamp(-rate * time, rate * time)),
             crouched: self.crouched,
+            bounce: 0.0,
         }
     }
 }

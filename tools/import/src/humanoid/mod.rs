@@ -90,6 +90,8 @@ impl Humanoid {
 
     /// Its rig at this height, for [`Axes::Y_UP`].
     pub fn rig(&self, height: f32) -> Result<FigureRig, clamber::Error> {
+        // This refuses a bad height by name.
+        FigureRig::human(&Axes::Y_UP, height)?;
         let rest = Bones(self.rest.0.map(|bone| Pose::new(bone.position * (height / self.height), bone.rotation)));
         let guessed = Vec3::NEG_Z * (USUAL_TOE * self.leg_length() * height / self.height);
         let toes = Bone::LEGS.map(|[.., toes]| rest[toes].position + guessed * f32::from(self.nodes[toes].is_none()));

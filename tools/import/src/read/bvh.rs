@@ -39,14 +39,17 @@ fn unexpected(line: usize, word: &str, expected: &str) -> ImportError {
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Asset, ImportError> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    let words = text.lines().zip(1..).flat_map(|(text, line)| {
-        text.split(|letter: char| letter.is_whitespace()).filter(|word| !word.is_empty()).map(move |word| (line, word))
-    });
+    let words = text.lines().zip(1..).flat_map(|(text, line)| text.split_whitespace().map(move |word| (line, word)));
     let words = &mut Words(Box::new(words));
     let (nodes, channels) = hierarchy(words)?;
-    words.keyword("Frames:")?;
+    // Only a joint's name has a colon that means anything, and writers space the others as they like.
+    let rest = std::mem::replace(&mut words.0, Box::new(std::iter::empty()));
+    words.0 = Box::new(
+        rest.flat_map(|(line, word)| word.split(':').filter(|part| !part.is_empty()).map(move |part| (line, part))),
+    );
+    words.keyword("Frames")?;
     let count: usize = words.number("the count of frames")?;
-    words.keyword("Frame").and_then(|()| words.keyword("Time:"))?;
+    words.keyword("Frame").and_then(|()| words.keyword("Time"))?;
     let step: f32 = words.parse("a frame time above zero", |word| word.parse().ok().filter(|step| *step > 0.0))?;
     let duration = step * count.saturating_sub(1) as f32;
     check_size("the take", duration, count, nodes.len().max(1), &mut 0)?;

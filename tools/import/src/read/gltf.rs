@@ -1,8 +1,8 @@
 //! glTF and GLB, through the `gltf` crate.
 
-use super::{read_file, sample};
-use crate::asset::{Asset, Node, SampledClip, Transform, parents_first, world_matrices};
-use crate::error::{ImportError, malformed};
+use super::{MAX_FILE_SIZE, read_file, sample};
+use crate::asset::{Asset, MAX_SAMPLES, Node, SampledClip, Transform, parents_first, world_matrices};
+use crate::error::{ImportError, at_most, malformed};
 use base64::Engine;
 use clamber::reexports::glam::{BVec3, Mat4, Quat, Vec3, Vec4};
 use gltf::accessor::{Accessor, DataType, Dimensions};
@@ -11,6 +11,9 @@ use gltf::animation::{Animation, Channel, Interpolation, Property};
 use gltf::json::{Root, mesh::Semantic, validation::Checked};
 use gltf::{Document, Glb};
 use std::path::Path;
+
+/// Translation, rotation and scale.
+const PROPERTIES: usize = 3;
 
 /// One property of one node over time. Vectors have a `w` of zero.
 struct Curve {
@@ -33,8 +36,16 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Asset, ImportError> {
         animation.channels.retain(|channel| is_known(channel) && channel.target.node.value() < root.nodes.len());
     }
     let document = Document::from_json(root).map_err(|error| malformed(format_args!("{:.200}", error.to_string())))?;
-    let buffers = document.buffers().map(|buffer| load_buffer(&buffer, blob.as_deref(), folder));
-    let buffers = buffers.collect::<Result<Vec<_>, _>>()?;
+    let (mut buffers, mut size) = (Vec::new(), 0);
+    for buffer in document.buffers() {
+        buffers.push(load_buffer(&buffer, blob.as_deref(), folder)?);
+        size += buffers[buffer.index()].len();
+        at_most("the size of its buffers in bytes", size, MAX_FILE_SIZE)?;
+    }
+    // Channels may share their keys, so a small file can ask for any amount of work.
+    let channels = || document.animations().flat_map(|animation| animation.channels());
+    let keys = channels().fold(0, |keys: usize, channel| keys.saturating_add(channel.sampler().input().count()));
+    at_most("the count of its keys", keys, PROPERTIES * MAX_SAMPLES)?;
 
     let mut nodes: Vec<Node> = document.nodes().map(|node| unparented(&node)).collect();
     for parent in document.nodes() {
@@ -123,7 +134,7 @@ fn clip(
     let curves = curves.collect::<Result<Vec<_>, _>>()?;
     let times = || curves.iter().flat_map(|curve| curve.times.iter().copied());
     let start = times().reduce(f32::min).unwrap_or(0.0);
-    sample(name, times().fold(start, f32::max) - start, nodes.len(), samples, |time| {
+    sample(name, times().fold(start, f32::max) - start, nodes.len().max(curves.len() / PROPERTIES), samples, |time| {
         let mut frame: Vec<Transform> = nodes.iter().map(|node| node.rest).collect();
         for curve in &curves {
             let (transform, value) = (&mut frame[curve.node], curve.at(start + time));

@@ -54,7 +54,12 @@ fn a_bvh_file_reads_as_any_editor_saves_it() {
     let text = bvh(&walker());
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), windows.as_bytes(), &wide, text.replace(' ', "\t").replace('\n', "\r").as_bytes()] {
+    for bytes in [
+        text.as_bytes(),
+        windows.as_bytes(),
+        &wide,
+        text.replace(": ", ":").replace(' ', "\t").replace('\n', "\r").as_bytes(),
+    ] {
         assert_is_the_walk(&load("Walk.BVH", bytes).unwrap());
     }
 }
