@@ -154,7 +154,8 @@ fn is_out_of_reach(foot: &FootFrame, offset: &Spring<Vec3>, margin: f32) -> bool
         (foot.leg + (offset.value + offset.velocity * NOTICE).with_y(0.0), foot.leg.with_y(0.0).length());
     // The source's own pose is in reach, unless warping has stretched it.
     let limit = |usual: f32, source: f32| (usual + margin).max(source + LANDED_HEIGHT);
-    leg.length() > limit(REACH, foot.leg.length().min(REACH)) || leg.with_y(0.0).length() > limit(LEVEL_REACH, level)
+    let span = if foot.body_speed < STANDING { foot.leg.length() } else { foot.leg.length().min(REACH) };
+    leg.length() > limit(REACH, span) || leg.with_y(0.0).length() > limit(LEVEL_REACH, level)
 }
 
 fn must_step(foot: &FootFrame, offset: &Spring<Vec3>) -> bool {
