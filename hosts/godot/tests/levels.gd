@@ -195,6 +195,12 @@ func test_a_world_boundary_has_no_end():
 		stands_at(await drop_at(Vector3(x, 3, 0)), 0.0)
 
 
+func test_a_world_boundary_that_is_flung_out_of_range_is_left_out():
+	ground()
+	solid(WorldBoundaryShape3D.new()).position.y = 3e9
+	stands_at(await drop_at(Vector3(0, 3, 0)), 0.0)
+
+
 func test_a_one_sided_face_blocks_only_from_its_front_though_its_mesh_is_found():
 	var shape = ConcavePolygonShape3D.new()
 	var faces = PlaneMesh.new().get_faces()

@@ -31,7 +31,7 @@ thread_local! {
     static BUILT: RefCell<HashMap<Rid, Built>> = RefCell::default();
 }
 
-/// The engine's shape at `transform`, unless that is flat or not finite.
+/// The engine's shape at `transform`, unless that is flat, not finite, or flung out of range, as a solver that blows up does.
 pub fn place(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<Placed> {
     if !transform.is_finite() || !transform.basis.core().determinant().is_normal() {
         return None;
@@ -57,7 +57,8 @@ pub fn place(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Opti
             built.stretched.push((stretch, new.clone()));
             new
         })?;
-        Some(Placed::new(shape, pose * local, built.is_one_sided))
+        let pose = pose * local;
+        (pose.position.length() < 0.5 * MAX_EXTENT).then(|| Placed::new(shape, pose, built.is_one_sided))
     })
 }
 
