@@ -23,6 +23,8 @@ const USUAL_TOE_HEIGHT: f32 = 0.025;
 const USUAL_TOE: f32 = 0.17;
 /// A leg that is splayed by more than this at rest, in radians, was swung out whole, foot and all.
 const SPLAYED: f32 = 0.25;
+/// A clip hides a bone by scaling it to nothing. Under this share of its size at rest, its matrix has no usable rotation.
+const HIDDEN: f32 = 0.01;
 /// The heights of a person's head joint and shoulders, as shares of the whole.
 const HEAD_HEIGHT: f32 = 0.86;
 const SHOULDER_HEIGHT: f32 = 0.8;
@@ -100,7 +102,12 @@ impl Humanoid {
 
     /// A frame's bones in the root's space, on a rig of height 1.
     pub(crate) fn pose(&self, asset: &Asset, frame: &[Transform]) -> Bones {
-        let bones = self.bones(&world_matrices(&asset.nodes, &self.order, |node| frame[node]));
+        let local = |node: usize| {
+            let (posed, rest) = (frame[node], asset.nodes[node].rest.scale);
+            let is_hidden = posed.scale.abs().cmplt(HIDDEN * rest.abs()).any();
+            Transform { scale: if is_hidden { rest } else { posed.scale }, ..posed }
+        };
+        let bones = self.bones(&world_matrices(&asset.nodes, &self.order, local));
         Bones(bones.0.map(|bone| Pose::new(bone.position / self.height, bone.rotation)))
     }
 

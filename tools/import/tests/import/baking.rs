@@ -93,6 +93,15 @@ fn a_glitch_and_a_leap_are_cut_out_of_a_take() {
 }
 
 #[test]
+fn a_bone_that_a_clip_hides_by_a_scale_of_zero_keeps_its_pose() {
+    let shown = PLAIN.asset(PLAIN.loops());
+    let mut hidden = shown.clone();
+    hidden.clips[1].frames[0][1].scale = Vec3::ZERO;
+    hidden.clips[1].frames[5][6].scale.y = 0.0;
+    assert_eq!(bake(&hidden).bytes, bake(&shown).bytes);
+}
+
+#[test]
 fn bad_clips_are_refused_by_name_and_leave_the_baker_as_it_was() {
     let (mut baker, good) = (Baker::default(), PLAIN.asset(PLAIN.loops()));
     assert!(matches!(baker.bake(), Err(ImportError::NoClips)));
