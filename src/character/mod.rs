@@ -407,6 +407,11 @@ impl Character {
         self.mover.set_up(up)
     }
 
+    /// The direction opposite to gravity, as last set. The output's may still be turning to it.
+    pub fn up(&self) -> Vec3 {
+        self.mover.up()
+    }
+
     /// Sets stamina, from 0 to 1.
     pub fn set_stamina(&mut self, stamina: f32) -> Result<(), Error> {
         self.climber.set_stamina(stamina)

@@ -194,6 +194,10 @@ impl Mover {
         self.state.facing = forward;
     }
 
+    pub(crate) fn up(&self) -> Vec3 {
+        self.state.up
+    }
+
     /// Changes the direction opposite to gravity. The body turns about its centre, and crouches where it then has no room.
     pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
         let up = up.into();

@@ -54,6 +54,19 @@ func story_of(hero):
 	return story
 
 
+func test_a_save_keeps_an_up_direction_that_the_body_has_yet_to_turn_to():
+	ground()
+	var hero = spawn()
+	await wait(0.1)
+	hero.suspend()
+	hero.up_direction = Vector3.RIGHT
+	await wait(0.1)
+	var saved = hero.save_state()
+	hero.up_direction = Vector3.UP
+	check(hero.load_state(saved), "to load")
+	check(hero.up_direction == Vector3.RIGHT, "the saved up, not %s" % hero.up_direction)
+
+
 func test_a_save_opens_in_a_level_that_is_built_again():
 	var first = level("First")
 	var hero = first.spawn()

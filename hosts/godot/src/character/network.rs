@@ -131,7 +131,7 @@ impl ClamberCharacter {
         self.timeline.rewind(tick);
         (self.core, self.wanted_velocity, self.glide) = (Some(core), velocity, None);
         self.target = None;
-        self.show_up(core.output().body.up);
+        self.show_up(core.up());
         self.show_afresh(core.output());
         suspended_at.into_iter().for_each(|root| self.put_at(root.engine()));
         Ok(())
@@ -159,7 +159,7 @@ impl ClamberCharacter {
             self.steps.map(|[_, now]| now).filter(is_near).map(|from| Glide { from, duration, left: duration });
         (self.core, self.timeline.tick, self.wanted_velocity) = (Some(core), tick, None);
         (self.target, self.is_puppet) = (Some(to), true);
-        self.show_up(core.output().body.up);
+        self.show_up(core.up());
         if self.glide.is_none() {
             (self.steps, self.placements) = (None, self.placements.wrapping_add(1));
             self.show_as(core.output(), to);
