@@ -133,7 +133,7 @@ impl Figure {
         if !frame.is_paused() {
             animation.sway.advance(rig, input, blend_dt);
         }
-        let feet = solver.update(world, &legs, dt)?;
+        let feet = solver.update_from(world, &legs, animation.animator.is_some(), dt)?;
         stand(&mut joints, &feet);
         let stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
         let stage = FigureFrame { rig, input, scout: &scout, dt: blend_dt };

@@ -27,6 +27,8 @@ pub(super) struct FootFrame<'a> {
     pub firmness: f32,
     /// Whether the body has just come down from the air.
     pub is_landing: bool,
+    /// Whether the animation lifts each foot clear by itself. A host's capture may skim the floor as its contact ends.
+    pub has_toe_off: bool,
     pub dt: f32,
 }
 

@@ -86,6 +86,17 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         input: &FootIkInput<LEGS>,
         dt: f32,
     ) -> Result<FootIkOutput<LEGS>, Error> {
+        self.update_from(world, input, false, dt)
+    }
+
+    /// `has_toe_off` is whether the animation lifts each foot clear by itself, as the figure's animator does.
+    pub(crate) fn update_from<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &FootIkInput<LEGS>,
+        has_toe_off: bool,
+        dt: f32,
+    ) -> Result<FootIkOutput<LEGS>, Error> {
         let time = Frame::new(dt)?;
         input.check()?;
         let root = Pose { rotation: input.root.rotation.normalize(), ..input.root };
@@ -110,6 +121,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 detail,
                 firmness: state.blend * state.blend,
                 is_landing,
+                has_toe_off,
                 dt: time.dt,
             };
             results = self.place_feet(&frame, &mut state, input, pivot);

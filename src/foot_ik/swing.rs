@@ -95,8 +95,11 @@ impl Swing {
         (solved, pace): ([Vec3; 2], Vec3),
         locked: Option<&LastFrame>,
     ) -> Self {
-        let gap = |last: &LastFrame| last.natural.map(|end| (end - last.root.position).dot(frame.up));
-        let pressed = locked.filter(|_| leg.input.contact.is_some()).map(gap).map_or(0.0, |[heel, toe]| heel.min(toe));
+        let gap = |last: &LastFrame| {
+            let [heel, toe] = last.natural.map(|end| (end - last.root.position).dot(frame.up));
+            if frame.has_toe_off { heel.min(toe) } else { leg.lowest() }
+        };
+        let pressed = locked.filter(|_| leg.input.contact.is_some()).map_or(0.0, gap);
         let floor = floor_under(frame, leg, placement) + lift + pressed;
         Self {
             start: frame.at_height(leg.footprint_of(solved), floor),
@@ -253,8 +256,8 @@ impl Swing {
         if self.pressed != 0.0 {
             // Locking closed the clip's gap, so add a quick lift to clear the floor.
             let still_down = inverse_lerp_clamped(1.5 * STEERING, 0.0, since_lift);
-            let picked_up =
-                scuff.min(PICK_UP * self.pressed.abs()) * (1.0 - still_down * still_down) * (1.0 - self.progress);
+            let lift = if frame.has_toe_off { scuff.min(PICK_UP * self.pressed.abs()) } else { scuff };
+            let picked_up = lift * (1.0 - still_down * still_down) * (1.0 - self.progress);
             clearance += (picked_up - clearance.max(0.0)).max(0.0);
         }
         let raised = (self.offset - leg.travel.carried).dot(frame.up).max(0.0) / (HALF_TUCKED * leg.rig.length);
