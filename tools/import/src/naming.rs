@@ -4,6 +4,8 @@ use clamber::animation::Role;
 
 /// Words for a gait, from the slowest. The figure uses the plainest clip of each.
 const GAITS: [&[&str]; 5] = [&["idle", "stand"], &["walk", "sneak"], &["jog"], &["run"], &["sprint", "dash"]];
+/// Gaits that are a special way to go at that pace, and so yield to a plain one.
+const MANNERS: [&str; 2] = ["sneak", "dash"];
 /// Other words that say that a clip is on foot.
 const LOCOMOTION: [&str; 7] = ["locomotion", "strafe", "turn", "pivot", "start", "stop", "move"];
 /// Words that make it something else, whatever else is in its name.
@@ -77,7 +79,8 @@ pub(crate) fn read(name: &str) -> Reading {
         .or_else(|| by(Role::Crouch, &["crouch"]))
         .or_else(|| by(Role::Ground, &GAITS.concat()))
         .or_else(|| by(Role::Ground, &LOCOMOTION));
-    let known = [&GAITS.concat()[..], &LOCOMOTION, &OFF_FOOT, &PLAIN, &GENERIC].concat();
+    let mut known = [&GAITS.concat()[..], &LOCOMOTION, &OFF_FOOT, &PLAIN, &GENERIC].concat();
+    known.retain(|stem| !MANNERS.contains(stem));
     let is_qualifier = |word: &&String| word.len() > 1 && !known.iter().any(|stem| is_form_of(word, stem));
     Reading {
         role,

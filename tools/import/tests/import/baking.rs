@@ -93,6 +93,17 @@ fn a_glitch_and_a_leap_are_cut_out_of_a_take() {
 }
 
 #[test]
+fn a_sneak_is_used_only_where_there_is_no_walk() {
+    let mut asset = PLAIN.asset(PLAIN.loops());
+    let walk = asset.clips[1].clone();
+    asset.clips[1].name = "Sneaking".into();
+    assert_eq!(bake(&asset).reports[1].role, Role::Ground);
+    asset.clips.push(walk);
+    let reports = bake(&asset).reports;
+    assert_eq!([reports[1].role, reports[reports.len() - 1].role], [Role::Other, Role::Ground]);
+}
+
+#[test]
 fn a_bone_that_a_clip_hides_by_a_scale_of_zero_keeps_its_pose() {
     let shown = PLAIN.asset(PLAIN.loops());
     let mut hidden = shown.clone();
