@@ -322,9 +322,9 @@ fn a_capsule_that_hangs_over_the_side_of_a_ramp_has_its_feet_on_the_ramp() {
         for posed in frames.iter().filter(|posed| posed.input.root.position.y > 1.0) {
             let feet = posed.legs.iter().zip(posed.feet.feet).filter(|(_, foot)| foot.planted);
             feet.for_each(|(leg, _)| assert!(leg[2].x <= edge, "{speed} m/s: {posed:?}"));
-            // A runner's hips take a step more to rise from that.
-            let has_risen = posed.hips().y - posed.input.root.position.y > 0.6;
-            assert!(has_risen || (speed > 2.0 && posed.input.root.position.y < 2.0), "{speed} m/s: {posed:?}");
+            // A runner's hips take a step more to rise from that. They trail the capsule, so over a lower part of the ramp.
+            let has_risen = posed.hips().y + posed.hips().z * 30f32.to_radians().tan() > 0.6;
+            assert!(has_risen || (speed > 2.0 && posed.input.root.position.y < 1.6), "{speed} m/s: {posed:?}");
         }
     }
 }
