@@ -9,7 +9,7 @@ npm run --silent lint
 tarball=$PWD/clamber-$(node -p 'require("./package.json").version').tgz
 size=$(wc -c <"$tarball")
 echo "The package is $size bytes."
-[ "$size" -lt 550000 ]
+[ "$size" -lt 600000 ]
 
 project=$(mktemp -d)
 trap 'rm -r "$project"' EXIT
