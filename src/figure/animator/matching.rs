@@ -99,19 +99,19 @@ pub(super) fn search(
     let (trajectory, travel) = (goal.trajectory(velocity), goal.velocity);
     let off_forward = if travel.length() > STANDING { atan2(travel.x, travel.z) } else { 0.0 };
     // A strafe can also be a clip that goes forward or backward, with its direction warped.
-    let warps = [off_forward, off_forward - PI.copysign(off_forward)];
-    let queries = [Some(0.0), Some(warps[0]), Some(warps[1])].map(|warp| {
-        let angle = warp.filter(|angle| *angle == 0.0 || (LEAST_WARP..MAX_ANGLE).contains(&angle.abs()))?;
-        Some((Features::new(feet, &trajectory.with_travel_turned(-angle), false), (WARP_COST * angle.abs()) as u32))
-    });
-    let queries = || queries.iter().flatten().enumerate().filter(|(index, query)| *index == 0 || query.1 > 0);
-    let staying =
-        present.and_then(|present| queries().map(|(_, (query, extra))| query.distance(&present) + extra).min());
+    let [forward, backward] = [off_forward, off_forward - PI.copysign(off_forward)]
+        .map(|angle| (LEAST_WARP..MAX_ANGLE).contains(&angle.abs()).then_some(angle));
+    let query = |angle: f32| {
+        (Features::new(feet, &trajectory.with_travel_turned(-angle), false), (WARP_COST * angle.abs()) as u32)
+    };
+    let queries = [Some(0.0), forward, backward].map(|angle| angle.map(query));
+    let staying = present
+        .and_then(|present| queries.iter().flatten().map(|(query, extra)| query.distance(&present) + extra).min());
     let mut best = (
         staying.map_or(u32::MAX, |cost| ((cost as f32 * (1.0 - SWITCH_SHARE)) as u32).saturating_sub(SWITCH_COST)),
         None,
     );
-    for (_, (query, extra)) in queries() {
+    for (query, extra) in queries.iter().flatten() {
         if let Some(found) = set.search(query, best.0.saturating_sub(*extra)) {
             best = (found.cost + extra, Some(found.playhead));
         }
