@@ -90,7 +90,7 @@ fn main() -> Result<(), Error> {
 
     let run = CharacterInput::default().with_movement(Vec3::NEG_Z).with_grab(true);
     let riding = play(&mut character, &mut line, run.with_jump(true), 60)?;
-    println!("{:?} at {:.1} m/s, with a hand at {:.2}", riding.mode, riding.speed, riding.climb.hands[0].position);
+    println!("{:?} at {:.1} m/s, with its soles at {:.2}", riding.mode, riding.speed, riding.root.position);
 
     // Rollback is a copy of both states.
     let saved = (character.state(), line.state());

@@ -90,7 +90,9 @@ pub use character::wall_stick::WallStick;
 pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Travel};
 pub use config::climbing::{Entry, EntryConfig, LedgeConfig, LimbConfig, ReachConfig, StaminaConfig, WallConfig};
 pub use error::Error;
-pub use figure::{Figure, FigureInput, FigureOutput, FigureRig, FigureState, FigureWeights};
+pub use figure::{
+    Figure, FigureInput, FigureOutput, FigureRig, FigureState, FigureWeights, LimbTarget, OneShot, Posture,
+};
 pub use foot_ik::{
     Detail, FootIkConfig, FootIkInput, FootIkOutput, FootIkSolver, FootIkState, FootOutput, Footstep, Forecast,
     LegInput, LegPose, LegRig, Pace, Striding,
@@ -102,8 +104,8 @@ pub use glam::{Quat, Vec2, Vec3};
 pub use motion::Ground;
 pub use mover::{Mover, MoverConfig, MoverInput, MoverOutput, MoverState, Slide};
 pub use moves::inner::{
-    Answer, ClimbConfig, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Drive, LimbTarget, Obstacle,
-    ObstacleTop, Permissions, Posture, SwimConfig, Traversal, WallRunConfig,
+    Answer, ClimbConfig, ClimbController, ClimbInput, ClimbOutput, ClimbState, Control, Drive, Obstacle, ObstacleTop,
+    Permissions, SwimConfig, Traversal, WallRunConfig,
 };
 #[cfg(feature = "parry")]
 pub use parry::{ParryWorld, PreparedShape};

@@ -35,6 +35,7 @@ if [ "${1:-}" = --keys ]; then
 fi
 read -ra packages <<<"${CLAMBER_PACKAGES:--p bevy_clamber}"
 [ "${1:-}" = --skip-cargo-test ] || cargo test "${packages[@]}"
+[ ! -d "${CLAMBER_DATA:-}" ] || cargo test "${packages[@]}" --test bevy_plugin -- --ignored animations::
 cargo build "${packages[@]}" --example playground
 tests/last_release/run.sh bevy
 xvfb-run --auto-servernum hosts/bevy/test.sh --keys

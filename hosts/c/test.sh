@@ -22,4 +22,5 @@ g++ -std=c++17 -O1 -Wall -Wextra -Werror -Ihosts/c/include "${bullet_flags[@]}" 
 "$built/clamber" simulate --replay "$work/bullet.clamber" | grep 'Began(TopOut)'
 
 mcs -unsafe -warnaserror -r:System.Numerics hosts/c/csharp/*.cs -out:"$work/test.exe"
-LD_LIBRARY_PATH=$built mono "$work/test.exe"
+"$built/clamber" animations tests/fixtures/idle.bvh --output "$work/idle.set"
+LD_LIBRARY_PATH=$built mono "$work/test.exe" "$work/idle.set"

@@ -20,7 +20,7 @@ pub enum Role {
     Swim,
     /// Treading water.
     Tread,
-    /// None of those. The figure does not choose it.
+    /// None of those. It plays only as a [`OneShot`](crate::OneShot).
     Other,
 }
 

@@ -22,11 +22,13 @@ pub(crate) struct Inertializer {
     rotations: [Spring<Vec3>; Bone::COUNT],
     hips: Spring<Vec3>,
     pub ankles: [Spring<Vec3>; 2],
+    curls: [Spring<f32>; 2],
 }
 
 impl Inertializer {
     pub fn decay(&mut self, dt: f32) {
         Spring::settle_all(self.rotations.iter_mut().chain(&mut self.ankles), HALF_LIFE, dt);
+        Spring::settle_all(self.curls.iter_mut(), HALF_LIFE, dt);
         self.hips.step(Vec3::ZERO, HIPS_HALF_LIFE, dt);
     }
 
@@ -38,6 +40,7 @@ impl Inertializer {
         }
         pose.hips += offset(&self.hips);
         pose.ankles = [0, 1].map(|side| pose.ankles[side] + offset(&self.ankles[side]));
+        pose.curls = [0, 1].map(|side| pose.curls[side] + self.curls[side].value);
         pose
     }
 
@@ -53,6 +56,7 @@ impl Inertializer {
         });
         self.hips = spring(&|from, to| from.hips - to.hips, MAX_SPEED);
         self.ankles = [0, 1].map(|side| spring(&|from, to| from.ankles[side] - to.ankles[side], MAX_SPEED));
+        self.curls = [0, 1].map(|side| Spring { value: from[0].curls[side] - to[0].curls[side], velocity: 0.0 });
     }
 }
 

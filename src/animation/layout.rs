@@ -26,7 +26,8 @@ pub(super) const VELOCITY: usize = HIPS + 9;
 pub(super) const TURN_RATE: usize = VELOCITY + 3;
 pub(super) const CONTACTS: [usize; 2] = [TURN_RATE + 1, TURN_RATE + 2];
 pub(super) const STRIDE: usize = TURN_RATE + 3;
-pub(super) const CROUCHED: usize = STRIDE + 1;
+pub(super) const CURLS: usize = STRIDE + 1;
+pub(super) const CROUCHED: usize = CURLS + 2;
 /// What 1 is stored as: in a quaternion, in a position (to 8 leg lengths), and in the rest (to 32).
 const QUATERNION_UNIT: f32 = 32767.0;
 pub(super) const POSITION_UNIT: f32 = 4096.0;
@@ -104,11 +105,12 @@ pub struct Keyframe {
 impl Keyframe {
     /// The bytes to store. A number that is out of range saturates.
     pub fn record(&self) -> impl Iterator<Item = u8> {
-        let BodyPose { rotations, hips, ankles } = self.pose;
+        let BodyPose { rotations, hips, ankles, curls } = self.pose;
         let rotations = rotations.0.into_iter().flat_map(|rotation| (rotation * QUATERNION_UNIT).to_array());
         let positions = [hips, ankles[0], ankles[1]].into_iter().flat_map(|point| (point * POSITION_UNIT).to_array());
-        let scalars = [self.turn_rate, self.contacts[0], self.contacts[1], self.stride, f32::from(self.crouched)];
-        let motion = self.velocity.to_array().into_iter().chain(scalars).map(|number| number * MOTION_UNIT);
+        let scalars = [self.turn_rate, self.contacts[0], self.contacts[1], self.stride, curls[0], curls[1]];
+        let motion = self.velocity.to_array().into_iter().chain(scalars).chain([f32::from(self.crouched)]);
+        let motion = motion.map(|number| number * MOTION_UNIT);
         rotations.chain(positions).chain(motion).flat_map(|number| (libm::roundf(number) as i16).to_le_bytes())
     }
 }

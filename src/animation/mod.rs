@@ -19,4 +19,4 @@ pub use clip::{Clip, Playhead, Role};
 pub use features::Features;
 pub use pose::BodyPose;
 pub use search::Match;
-pub use set::AnimationSet;
+pub use set::{AnimationSet, OwnedAnimationSet};

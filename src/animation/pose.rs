@@ -15,9 +15,14 @@ pub struct BodyPose {
     pub hips: Vec3,
     /// The left and right ankles, from the point under the standing hips at the height of a standing ankle.
     pub ankles: [Vec3; 2],
+    /// The left and right fingers, from 0, as at rest, to 1, a fist.
+    pub curls: [f32; 2],
 }
 
 impl BodyPose {
+    /// The curl of a hand that does nothing.
+    pub const RELAXED: f32 = 0.3;
+
     /// The bone that a rotation is relative to. A foot's is relative to the root, as the pelvis's is, so that it stays
     /// flat whatever is done to the leg.
     pub const fn base_of(bone: Bone) -> Option<Bone> {
@@ -52,6 +57,7 @@ impl BodyPose {
 
     pub(super) fn mirror(&mut self) {
         self.rotations.swap_sides();
+        self.curls.reverse();
         self.rotations.0.iter_mut().for_each(|turn| *turn = Quat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w));
         (self.hips, self.ankles) = (self.hips * MIRROR, [self.ankles[1] * MIRROR, self.ankles[0] * MIRROR]);
     }

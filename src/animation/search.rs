@@ -18,7 +18,7 @@ pub struct Match {
 }
 
 /// The [tree](super::layout) and its entries.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Index<'a> {
     pub features: &'a [Row],
     pub playheads: &'a [PlayheadRecord],

@@ -2,7 +2,7 @@
 
 use super::clip::{Clip, Playhead, Role};
 use super::features::{Features, FootState, Trajectory};
-use super::layout::{self, ClipRecord, Coverage, Header, KeyframeRecord};
+use super::layout::{self, ClipRecord, Coverage, Header, HeaderRecord, KeyframeRecord};
 use super::pose::BodyPose;
 use super::search::{Index, Match};
 use super::track::Track;
@@ -17,10 +17,11 @@ const DAMAGED: Error =
 
 /// A game's clips, for [`Figure::update_with_animations`](crate::Figure::update_with_animations). It only borrows the
 /// bytes that `clamber animations` or `clamber-import` baked, so any number of figures on any rigs can share it.
-#[derive(Clone, Copy)]
+/// The default has no clips.
+#[derive(Clone, Copy, Default)]
 pub struct AnimationSet<'a> {
     id: u32,
-    coverage: [Coverage; 2],
+    header: Header,
     clips: &'a [ClipRecord],
     keyframes: &'a [KeyframeRecord],
     index: Index<'a>,
@@ -38,8 +39,10 @@ impl<'a> AnimationSet<'a> {
         let mut rest = content;
         let (version, header) = Header::read(take(&mut rest, 1).and_then(<[_]>::first).ok_or(DAMAGED)?);
         require(version == layout::VERSION, FIELD, "of a version that this release knows: a later one baked it")?;
-        let set = Self::split(&header, rest, u64::from_le_bytes(*checksum) as u32);
-        set.filter(|set| layout::checksum(content) == *checksum && set.is_consistent()).ok_or(DAMAGED)
+        let set = Self::split(header, rest, u64::from_le_bytes(*checksum) as u32);
+        let set = set.filter(|set| layout::checksum(content) == *checksum && set.is_consistent()).ok_or(DAMAGED)?;
+        let first_of = |role: usize| set.clips().position(|clip| clip.role == Role::ALL[role]).map(|clip| clip as u32);
+        Ok(Self { firsts: core::array::from_fn(first_of), ..set })
     }
 
     /// Whether these bytes start as a set does.
@@ -47,7 +50,7 @@ impl<'a> AnimationSet<'a> {
         bytes.starts_with(&layout::MAGIC)
     }
 
-    fn split(header: &Header, mut bytes: &'a [u8], id: u32) -> Option<Self> {
+    fn split(header: Header, mut bytes: &'a [u8], id: u32) -> Option<Self> {
         let (rest, entries) = (&mut bytes, header.entries as usize);
         let (clips, keyframes) = (take(rest, header.clips as usize)?, take(rest, header.keyframes as usize)?);
         let index = Index {
@@ -56,12 +59,7 @@ impl<'a> AnimationSet<'a> {
             boxes: take(rest, layout::node_count(entries))?,
         };
         let names = str::from_utf8(bytes).ok().filter(|names| names.len() == header.names as usize)?;
-        let mut set =
-            Self { id, coverage: header.coverage, clips, keyframes, index, names, firsts: Default::default() };
-        set.firsts = core::array::from_fn(|role| {
-            set.clips().position(|clip| clip.role == Role::ALL[role]).map(|clip| clip as u32)
-        });
-        Some(set)
+        Some(Self { id, header, clips, keyframes, index, names, firsts: Default::default() })
     }
 
     fn is_consistent(&self) -> bool {
@@ -107,7 +105,7 @@ impl<'a> AnimationSet<'a> {
     }
 
     pub(crate) fn coverage(&self, crouched: bool) -> Coverage {
-        self.coverage[usize::from(crouched)]
+        self.header.coverage[usize::from(crouched)]
     }
 
     pub(crate) fn start_of(&self, role: Role) -> Option<Playhead> {
@@ -117,6 +115,42 @@ impl<'a> AnimationSet<'a> {
     pub(crate) fn track(&self, playhead: &Playhead) -> Option<Track<'a>> {
         let (clip, keyframes) = layout::read_clip(self.clips.get(playhead.clip as usize)?, self.keyframes, self.names)?;
         (playhead.frame < clip.frames).then(|| Track::new(clip, keyframes, *playhead))
+    }
+}
+
+/// A set that owns its bytes, such as a `Vec<u8>` or an `Arc<[u8]>`, for keeping in a struct.
+#[derive(Clone)]
+pub struct OwnedAnimationSet<Bytes> {
+    bytes: Bytes,
+    header: Header,
+    id: u32,
+    firsts: [Option<u32>; Role::ALL.len()],
+}
+
+impl<Bytes: AsRef<[u8]>> OwnedAnimationSet<Bytes> {
+    /// Checks them, as [`AnimationSet::new`] does.
+    pub fn new(bytes: Bytes) -> Result<Self, Error> {
+        let AnimationSet { header, id, firsts, .. } = AnimationSet::new(bytes.as_ref())?;
+        Ok(Self { bytes, header, id, firsts })
+    }
+
+    /// The set, at next to no cost.
+    pub fn get(&self) -> AnimationSet<'_> {
+        let content = self.bytes().get(size_of::<HeaderRecord>()..).and_then(|rest| rest.split_last_chunk::<8>());
+        let set = content.and_then(|(content, _)| AnimationSet::split(self.header, content, self.id));
+        // Only a type that answers with other bytes each time can fail here.
+        set.map_or_else(AnimationSet::default, |set| AnimationSet { firsts: self.firsts, ..set })
+    }
+
+    /// To store.
+    pub fn bytes(&self) -> &[u8] {
+        self.bytes.as_ref()
+    }
+}
+
+impl<Bytes: AsRef<[u8]>> fmt::Debug for OwnedAnimationSet<Bytes> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.get().fmt(formatter)
     }
 }
 

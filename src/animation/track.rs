@@ -66,7 +66,8 @@ impl<'a> Track<'a> {
                 |key: usize| keys[key] * if keys[key].dot(keys[1]) < 0.0 { -weights[key] } else { weights[key] };
             Quat::from_vec4((aligned(0) + keys[1] * weights[1] + aligned(2) + aligned(3)).normalize_or(Vec4::W))
         }));
-        let mut pose = BodyPose { rotations, hips: position(layout::HIPS), ankles: layout::ANKLES.map(position) };
+        let (hips, ankles) = (position(layout::HIPS), layout::ANKLES.map(position));
+        let mut pose = BodyPose { rotations, hips, ankles, curls: self.linear(layout::CURLS, MOTION_UNIT, ahead) };
         if self.playhead.mirrored {
             pose.mirror();
         }

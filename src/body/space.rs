@@ -138,6 +138,13 @@ impl Pose {
     pub fn inverse_transform_point(&self, point: Vec3) -> Vec3 {
         self.rotation.conjugate() * (point - self.position)
     }
+
+    pub(crate) fn lerp(&self, other: &Self, share: f32) -> Self {
+        if self == other {
+            return *self;
+        }
+        Self::new(self.position.lerp(other.position, share), self.rotation.lerp(other.rotation, share))
+    }
 }
 
 impl core::ops::Mul for Pose {

@@ -43,7 +43,7 @@ compare!(MoverOutput: near body, root; equal crouched.);
 compare!(TurnOutput: near forward, yaw_rate, remaining_angle, lean; equal turning_in_place.);
 compare!(LimbTarget: near position, normal, pointing, bend, weight; equal gripping.);
 compare!(Posture: near offset, rotation, weight, crouch.);
-compare!(ClimbOutput: near body, root, posture, wall_velocity, stamina; each hands, feet; equal control, action, braced.);
+compare!(ClimbOutput: near body, root, crouch, wall_velocity, stamina; equal control, action, braced.);
 compare!(CharacterOutput: near body, root, turn, climb; equal mode, gait, crouched.);
 compare!(FootOutput: near offset, foot, weight, thigh, shin, knee, ankle; equal planted, locked.);
 compare!(FootIkOutput<LEGS> [const LEGS: usize]: near pelvis_offset, pelvis_rotation; each feet.);

@@ -7,7 +7,7 @@ use crate::config::names::names;
 use crate::config::settings::{Any, Finite, Nested, settings};
 use crate::config::tunable::choice;
 use crate::error::Error;
-use crate::figure::FigureInput;
+use crate::figure::{FigureInput, OneShotOutput};
 use crate::foot_ik::{FootIkInput, LegInput};
 use crate::frame::event::Events;
 use crate::frame::modes::Mode;
@@ -101,6 +101,18 @@ reflected_record! {
     }
 }
 
+impl CharacterInput {
+    /// Adds a one-shot's root motion. While that has the whole body, the stick and the jump do nothing, and no move starts.
+    #[must_use]
+    pub fn with_one_shot(self, played: OneShotOutput) -> Self {
+        let moved = self.with_displacement(self.displacement + played.displacement);
+        match played.has_body {
+            true => moved.with_movement(Vec3::ZERO).with_jump(false).with_permissions(Permissions::NONE),
+            false => moved,
+        }
+    }
+}
+
 /// Which clip fits on the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -143,7 +155,7 @@ reflected! {
         pub slide: Option<Slide>,
         /// Yaw rate, lean and the rest of turning.
         pub turn: TurnOutput,
-        /// Limb targets, clip timing, stamina and the rest of climbing.
+        /// Holds, clip timing, stamina and the rest of climbing.
         pub climb: ClimbOutput,
         /// The game's own behaviour.
         pub behavior: BehaviorOutput,

@@ -167,7 +167,8 @@ impl Character {
             stick * self.mover.config().top_speed(input.sprint, stance.crouched) * f32::from(behavior.allows_moving);
 
         let (mut events, mut is_crushed) = (behavior.events, false);
-        let mut turn = if self.climber.has_body() {
+        let had_body = self.climber.has_body();
+        let mut turn = if had_body {
             self.turn.output()
         } else {
             let turn = self.turn.update(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), dt)?;
@@ -185,6 +186,10 @@ impl Character {
         if climb.is_handed_back {
             events.extend(&self.take_over(world, self.climber.output().body, self.climber.handover())?.events);
             (walk, turn) = (self.mover.output(), self.turn.output());
+        } else if !had_body && self.climber.has_body() {
+            // A hand-back sets both afresh.
+            self.mover.park();
+            self.turn.face(stance.up.any_orthonormal_vector(), stance.up)?;
         }
         let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
         let is_walking = walk.body.grounded && !self.climber.has_body();
@@ -317,7 +322,7 @@ impl Character {
             (output.body, output.root, output.mode, output.slide) = (body, root, mode, None);
             output.crouched = body.capsule.height < self.mover.body_config().capsule.height;
         }
-        output.climb.posture.crouch = self.mover.body_config().crouch_of(output.body.capsule);
+        output.climb.crouch = self.mover.body_config().crouch_of(output.body.capsule);
         if self.is_suspended {
             (output.mode, output.slide) = (Mode::Host, None);
         }

@@ -225,7 +225,9 @@ impl LedgeConfig {
 }
 
 settings! {
-    /// The figure whose hands and feet are placed. Heights are above the soles.
+    /// How a [`Figure`](crate::Figure) places its hands and feet, and the body that those lengths are for: a figure of another
+    /// size scales them. Heights are above the soles.
+    #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
     pub struct LimbConfig in "climb.limbs" {
         /// False skips every limb probe, for distant characters. The weights fade out.
         enabled: bool = true, with_enabled(bool), Any;

@@ -1,13 +1,16 @@
 //! The figure's input and output.
 
 use super::joints::{Joint, Joints};
+use super::one_shot::OneShot;
+use super::targets::LimbTargets;
 use crate::body::space::Pose;
-use crate::config::settings::{Between, Finite, HUGE, Nested, Rule, SHARE, Unit};
+use crate::config::settings::{Between, Finite, HUGE, Nested, Rule, SHARE};
 use crate::error::Error;
 use crate::foot_ik::{Detail, FootIkOutput, Forecast, Striding};
 use crate::frame::modes::{Mode, Move};
 use crate::math::lerp;
-use crate::moves::inner::{ClimbOutput, LimbTarget, Posture};
+use crate::moves::Holding;
+use crate::moves::inner::ClimbOutput;
 use crate::reflect::{Field, Placeholder, Reflect, Value, reflected, reflected_record};
 use core::f32::consts::TAU;
 use glam::{Quat, Vec3};
@@ -27,6 +30,19 @@ reflected_record! {
         lean: f32 = 1.0, with_lean(f32), SHARE;
         /// The head's look to where the body is going.
         look: f32 = 1.0, with_look(f32), SHARE;
+        /// All that it does to the left arm. At 0 the game keeps that arm, as for a torch: it takes no hold, and is as a
+        /// [one-shot](FigureInput::one_shot) or else the game's own animation has it. A change blends in.
+        left_arm: f32 = 1.0, with_left_arm(f32), SHARE;
+        /// The same for the right arm.
+        right_arm: f32 = 1.0, with_right_arm(f32), SHARE;
+        /// For the left leg.
+        left_leg: f32 = 1.0, with_left_leg(f32), SHARE;
+        /// For the right leg.
+        right_leg: f32 = 1.0, with_right_leg(f32), SHARE;
+        /// For the spine.
+        spine: f32 = 1.0, with_spine(f32), SHARE;
+        /// For the neck and the head.
+        head: f32 = 1.0, with_head(f32), SHARE;
     }
 }
 
@@ -53,12 +69,18 @@ reflected! {
         pub remaining_angle: f32,
         /// How far the soles are under water, or zero.
         pub water_depth: f32,
-        /// Where the left and right hands go.
-        pub hands: [LimbTarget; 2],
-        /// Where the left and right feet go, off the ground.
-        pub feet: [LimbTarget; 2],
-        /// How the hips and trunk are carried.
-        pub posture: Posture,
+        /// The crouch or tuck: 1 - height / standing height.
+        pub crouch: f32,
+        /// What a move holds.
+        pub holding: Option<Holding>,
+        /// A clip of the set to play over the figure's own walk.
+        pub one_shot: OneShot,
+        /// A point for the head to turn to, as far as the neck allows.
+        pub look_at: Option<Vec3>,
+        /// A point to aim at. The spine turns what would point straight ahead toward it, but not in a move.
+        pub aim_at: Option<Vec3>,
+        /// Points for the left and right hands to close on, such as a rope. They win over a move's holds.
+        pub hand_targets: [Option<Vec3>; 2],
         /// How much to add to the animation.
         pub weights: FigureWeights,
         /// Each foot's [IK weight](crate::LegInput::weight) on the ground.
@@ -86,9 +108,12 @@ impl FigureInput {
             lean: 0.0,
             remaining_angle: 0.0,
             water_depth: 0.0,
-            hands: Default::default(),
-            feet: Default::default(),
-            posture: Posture::default(),
+            crouch: 0.0,
+            holding: None,
+            one_shot: OneShot::default(),
+            look_at: None,
+            aim_at: None,
+            hand_targets: [None; 2],
             weights: FigureWeights::DEFAULT,
             foot_weights: [1.0; 2],
             foot_contacts: [None; 2],
@@ -116,41 +141,23 @@ impl FigureInput {
         Self { weights, ..self }
     }
 
+    /// Sets [`one_shot`](Self::one_shot).
+    #[must_use]
+    pub fn with_one_shot(self, one_shot: OneShot) -> Self {
+        Self { one_shot, ..self }
+    }
+
     /// For drawing between fixed steps: this input, `share` of the way here from the step `before`. Set the animation
     /// afterward.
     #[must_use]
     pub fn interpolated(&self, before: &Self, share: f32) -> Self {
-        let limb = |before: LimbTarget, now: LimbTarget| {
-            // A limb with no weight has no place.
-            let (from, to) =
-                (if before.weight > 0.0 { before } else { now }, if now.weight > 0.0 { now } else { before });
-            let direction = |from: Vec3, to: Vec3| from.lerp(to, share).normalize_or(to);
-            LimbTarget {
-                position: from.position.lerp(to.position, share),
-                normal: direction(from.normal, to.normal),
-                pointing: direction(from.pointing, to.pointing),
-                bend: direction(from.bend, to.bend),
-                weight: lerp(before.weight, now.weight, share).clamp(0.0, 1.0),
-                gripping: now.gripping,
-            }
-        };
-        let (from, to) = (before.posture, self.posture);
         Self {
-            root: Pose::new(
-                before.root.position.lerp(self.root.position, share),
-                before.root.rotation.lerp(self.root.rotation, share),
-            ),
+            root: before.root.lerp(&self.root, share),
             velocity: before.velocity.lerp(self.velocity, share),
             lean: lerp(before.lean, self.lean, share),
             water_depth: lerp(before.water_depth, self.water_depth, share),
-            hands: [0, 1].map(|side| limb(before.hands[side], self.hands[side])),
-            feet: [0, 1].map(|side| limb(before.feet[side], self.feet[side])),
-            posture: Posture {
-                offset: from.offset.lerp(to.offset, share),
-                rotation: from.rotation.lerp(to.rotation, share),
-                weight: lerp(from.weight, to.weight, share).clamp(0.0, 1.0),
-                crouch: to.crouch,
-            },
+            holding: self.holding.map(|now| before.holding.map_or(now, |before| now.interpolated(&before, share))),
+            one_shot: self.one_shot.interpolated(&before.one_shot, share),
             ..*self
         }
     }
@@ -170,16 +177,12 @@ impl FigureInput {
         SIGNED_ANGLE.check("input.lean", &self.lean)?;
         SIGNED_ANGLE.check("input.remaining_angle", &self.remaining_angle)?;
         Between(0.0, HUGE).check("input.water_depth", &self.water_depth)?;
-        for (field, targets) in [("input.hands", &self.hands), ("input.feet", &self.feet)] {
-            for &LimbTarget { position, normal, pointing, bend, weight, .. } in targets {
-                SHARE.check(field, &weight)?;
-                [position, normal, pointing, bend].iter().try_for_each(|vector| Finite.check(field, vector))?;
-            }
-        }
-        Finite.check("input.posture.offset", &self.posture.offset)?;
-        Unit.check("input.posture.rotation", &self.posture.rotation)?;
-        SHARE.check("input.posture.weight", &self.posture.weight)?;
-        SHARE.check("input.posture.crouch", &self.posture.crouch)?;
+        SHARE.check("input.crouch", &self.crouch)?;
+        self.holding.iter().try_for_each(Holding::check)?;
+        self.one_shot.check_fields()?;
+        Finite.check("input.look_at", &self.look_at)?;
+        Finite.check("input.aim_at", &self.aim_at)?;
+        self.hand_targets.iter().try_for_each(|target| Finite.check("input.hand_targets", target))?;
         self.foot_weights.iter().try_for_each(|weight| SHARE.check("input.foot_weights", weight))?;
         self.foot_contacts.iter().try_for_each(|contact| SHARE.check("input.foot_contacts", contact))?;
         self.foot_forecasts.iter().try_for_each(|forecast| Nested.check("input.foot_forecasts", forecast))?;
@@ -192,9 +195,9 @@ impl ClimbOutput {
     /// The input for a [`Figure`](super::Figure). While your own code walks the body, set its `root`, `mode` and
     /// `velocity` from that.
     pub fn figure_input(&self) -> FigureInput {
-        let &Self { root, mode, action, water_depth, hands, feet, posture, body, .. } = self;
+        let &Self { root, mode, action, water_depth, crouch, holding, body, .. } = self;
         let velocity = body.own_velocity();
-        FigureInput { mode, action, velocity, water_depth, hands, feet, posture, ..FigureInput::new(root) }
+        FigureInput { mode, action, velocity, water_depth, crouch, holding, ..FigureInput::new(root) }
     }
 }
 
@@ -212,10 +215,32 @@ reflected! {
         pub corrections: Joints<Quat>,
         /// Where the joints then are.
         pub joints: Joints,
-        /// How far to open the fingers of each hand, from 0 to 1, as it lies on a hold.
-        pub open_hands: [f32; 2],
+        /// The left and right hands' fingers.
+        pub fingers: [Fingers; 2],
+        /// A move's targets for the limbs, for a game with its own IK.
+        pub limbs: LimbTargets,
         /// What the foot solver did: footsteps, contacts and its advice on pace. Its corrections are already in those above.
         pub feet: FootIkOutput,
+    }
+}
+
+reflected! {
+    /// How to pose one hand's fingers. [`Finger::rotation`](super::bones::Finger::rotation) applies it to a bone.
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    #[non_exhaustive]
+    pub struct Fingers {
+        /// From 0, as at rest, to 1, a fist.
+        pub curl: f32,
+        /// How far to blend to that from the game's own animation, from 0 to 1.
+        pub weight: f32,
+    }
+}
+
+impl Fingers {
+    /// These, with another pose blended over them.
+    pub(super) fn under(self, curl: f32, weight: f32) -> Self {
+        let total = lerp(self.weight, 1.0, weight);
+        if weight > 0.0 { Self { curl: lerp(self.curl, curl, weight / total), weight: total } } else { self }
     }
 }
 

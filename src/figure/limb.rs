@@ -2,11 +2,12 @@
 
 use super::joints::Joints;
 use super::rig::LimbRig;
-use crate::math::{flatten, signed_angle, sqrt};
+use crate::math::{degrees, flatten, signed_angle, sqrt};
 use crate::two_bone::{Goal, Limb, solve_unchecked};
 use glam::{Quat, Vec3};
 
-/// The cosine of the most that a knee or an elbow bends: 145 degrees, where calf meets thigh.
+/// The most that a knee or an elbow bends, where calf meets thigh, and its cosine.
+pub(super) const MAX_BEND: f32 = degrees(145.0);
 const MAX_FOLD_COS: f32 = -0.819;
 /// The last share of a limb's length over which it eases toward straight, so that its middle joint does not snap.
 const SOFTNESS: f32 = 0.02;

@@ -8,30 +8,41 @@ mod crouch;
 pub(crate) mod drawn_root;
 pub(crate) mod formula;
 mod frame;
-pub(crate) mod holds;
+mod gaze;
+mod holds;
 mod io;
 mod joints;
+mod kept;
 mod limb;
+pub(crate) mod limbs;
+mod one_shot;
 mod retarget;
 mod rig;
 mod skeleton;
 pub(crate) mod source;
+mod targets;
+mod tracker;
 pub(crate) mod trunk;
 
-pub use io::{FigureInput, FigureOutput, FigureWeights};
+pub use io::{FigureInput, FigureOutput, FigureWeights, Fingers};
 pub use joints::{Joint, Joints};
+pub use one_shot::{OneShot, OneShotOutput};
 pub use rig::FigureRig;
+pub use targets::{LimbTarget, LimbTargets, Posture};
 
 use crate::animation::{AnimationSet, Bones};
 use crate::body::space::Pose;
 use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
+use crate::foot_ik::pace::is_a_run;
 use crate::foot_ik::{FootIkConfig, FootIkOutput, FootIkSolver, FootIkState};
+use crate::frame::modes::Mode;
 use crate::frame::time::{Frame, MAX_DT};
 use crate::query::{Scout, SpatialQuery};
-use frame::FigureFrame;
+use frame::{DrawnInput, FigureFrame};
 use glam::Vec3;
 use source::{Animation, SourceFrame};
+use tracker::{Duty, Effort};
 
 /// Long enough for every spring to settle, in seconds. A figure's first frame has nothing to blend from.
 const SETTLED: f32 = 100.0 * MAX_DT;
@@ -104,10 +115,19 @@ impl Figure {
         self.advance(&world, Some(animations), input, dt)
     }
 
-    /// The whole humanoid in world space, for the output of the latest update. A bone that the rig lacks is its parent again.
-    pub fn bones(&self, output: &FigureOutput) -> Bones {
+    /// The whole humanoid in world space, for the `joints` of the latest update. A bone that the rig lacks is its parent again.
+    pub fn bones(&self, joints: &Joints) -> Bones {
         let animator = self.animation.as_ref().and_then(|animation| animation.animator.as_ref());
-        self.rig.bones(&output.joints, animator.map(|animator| &animator.minor))
+        self.rig.bones(joints, animator.map(|animator| &animator.minor))
+    }
+
+    /// How far to turn each of those bones from the game's own animation, from 0 to 1. It is 1 for every [`Joint`]. The others
+    /// are the figure's only while it walks by itself, and the game does not keep their part.
+    pub fn bone_weights(&self) -> Bones<f32> {
+        let kept = self.animation.as_ref().filter(|animation| animation.animator.is_some()).map(|it| &it.kept);
+        let mut weights = Bones::from_fn(|bone| kept.map_or(0.0, |kept| kept.own_share(bone)));
+        Joint::ALL.into_iter().for_each(|joint| weights[joint.bone()] = 1.0);
+        weights
     }
 
     fn advance(
@@ -128,18 +148,19 @@ impl Figure {
             (if frame.is_paused() { 0.0 } else { frame.dt }, if self.animation.is_some() { frame.dt } else { SETTLED });
 
         let stage = SourceFrame { rig, set, input: capsule, scout: &scout, feet: &last_feet, dt: step, blend_dt };
-        let input = &source::draw(&mut animation, &stage);
-        let (mut joints, legs) = source::animate(&mut animation, &stage, input);
+        let limbs = animation.placer.update(rig, capsule, &scout, blend_dt);
+        let drawn = DrawnInput { input: source::draw(&mut animation, &stage), limbs };
+        animation.kept.advance(rig, capsule, blend_dt);
+        let (mut joints, legs) = source::animate(&mut animation, &stage, &drawn);
         if !frame.is_paused() {
-            animation.sway.advance(rig, input, blend_dt);
+            animation.sway.advance(rig, &drawn, blend_dt);
         }
         let feet = solver.update_from(world, &legs, animation.animator.is_some(), dt)?;
         stand(&mut joints, &feet);
-        let stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
-        let stage = FigureFrame { rig, input, scout: &scout, dt: blend_dt };
-        animation.sway.carry(&mut joints, &stage);
-        holds::take(&stage, &mut joints, &mut animation.grips, stood);
-        animation.sway.look(&mut joints, rig, input);
+        let stage = FigureFrame { rig, input: &drawn, scout: &scout, dt: blend_dt };
+        place(&mut animation, &mut joints, &stage, (capsule, &feet, solver.state().pelvis.is_on_a_grade()), step);
+        let curls = animation.animator.as_ref().map(|animator| animator.curls);
+        let fingers = [0, 1].map(|side| animation.kept.fingers(&drawn, side, curls.map(|curls| curls[side])));
 
         scout.finish()?;
         let extent = |joint: &Pose| joint.position.abs() + joint.rotation.xyz().abs();
@@ -152,7 +173,8 @@ impl Figure {
                 (joints[joint].rotation * before[joint].rotation.conjugate()).normalize()
             }),
             joints,
-            open_hands: input.hands.map(|hand| hand.weight * input.weights.holds),
+            fingers,
+            limbs: drawn.limbs,
             feet,
         })
     }
@@ -167,8 +189,10 @@ impl Figure {
     pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
         let offset = offset.into();
         self.feet.shift_origin(offset)?;
-        if let Some(drawn) = self.animation.as_mut().and_then(|animation| animation.drawn.as_mut()) {
-            drawn.last_root.position += offset;
+        if let Some(animation) = &mut self.animation {
+            animation.drawn.iter_mut().for_each(|drawn| drawn.last_root.position += offset);
+            animation.trunk.hips.last_goal.iter_mut().for_each(|goal| *goal += offset);
+            animation.placer.shift_origin(offset);
         }
         Ok(())
     }
@@ -198,6 +222,60 @@ impl Figure {
         self.feet.set_state(state.feet);
         self.animation = state.animation;
     }
+}
+
+/// The stages after the feet: the trunk, then the limbs, and then the head. `step` is zero in a pause.
+fn place(
+    animation: &mut Animation,
+    joints: &mut Joints,
+    frame: &FigureFrame,
+    (capsule, feet, is_on_a_grade): (&FigureInput, &FootIkOutput, bool),
+    step: f32,
+) {
+    let (&FigureFrame { rig, input, dt, .. }, Animation { sway, kept, gaze, trunk, trackers, animator, formula, .. }) =
+        (frame, animation);
+    let mut stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
+    sway.carry(joints, frame);
+    kept.give_back(joints, rig, input, kept::SPINE);
+    gaze.aim(joints, animator.as_mut().map(|animator| &mut animator.minor), rig, input, dt);
+    let effort = |is_lower_body: bool| {
+        let has_part = one_shot::is_free(input.mode) && !(is_lower_body && input.one_shot.upper_body);
+        if input.one_shot.is_playing() && has_part { Effort::ONE_SHOT } else { Effort::USUAL }
+    };
+    // A game's clip is left as it is on the flat. On a grade IK has changed its legs.
+    let is_running = is_a_run(frame.level_speed() / (feet.pace.stride * rig.leg_length()));
+    let stepping = is_on_a_grade.then(|| Effort::on_a_grade(is_running, dt));
+    trunk.apply(
+        joints,
+        frame,
+        (input.walks_itself() && kept.share(kept::SPINE) > 0.0).then_some([true, false].map(effort)),
+        step,
+    );
+    if input.mode != Mode::Ground {
+        stood.iter_mut().for_each(|foot| foot.position += trunk.hips.offset * (1.0 - formula.footed()));
+    }
+
+    let targets = kept.targets(rig, input, capsule);
+    holds::take(frame, joints, &targets, stood);
+    for (index, limb) in rig.arms.iter().chain(&rig.legs).enumerate() {
+        kept.give_back(joints, rig, input, index);
+        let is_in_a_move = !one_shot::is_free(input.mode) && input.weights.moves > 0.0;
+        let is_own = (is_in_a_move || input.walks_itself()) && kept.share(index) > 0.0;
+        let is_posed = is_own || targets[index].weight > 0.0 || kept.moves(index);
+        let is_planted = limb.is_leg() && feet.feet[index - 2].planted;
+        let duty = Duty {
+            effort: is_posed
+                .then_some(effort(limb.is_leg()))
+                .or(stepping.filter(|_| limb.is_leg() && kept.share(index) > 0.0)),
+            hip_jolt: trunk.hips.jolt,
+            is_bracing: input.mode != Mode::Ground || trunk.hips.is_absorbing(frame.scale()),
+            grip: targets[index].weight.max(f32::from(is_planted)),
+        };
+        trackers[index].apply(joints, frame, limb, duty, step);
+    }
+    sway.look(joints, rig, input);
+    kept.give_back(joints, rig, input, kept::HEAD);
+    gaze.look(joints, rig, input, dt);
 }
 
 /// Applies the foot solver's corrections.

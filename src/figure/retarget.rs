@@ -40,6 +40,7 @@ impl FigureRig {
             rotations: Bones::from_fn(|bone| local(bone).normalize()),
             hips: place(hips) - Vec3::Y,
             ankles: [0, 1].map(|side| place(bones[Bone::FEET[side]].position) - self.widening(model[Bone::Hips], side)),
+            curls: [BodyPose::RELAXED; 2],
         }
     }
 
@@ -55,7 +56,7 @@ impl FigureRig {
         }
         let bones = skeleton.posed(Vec3::ZERO, |bone| basis.rotation(model[bone]) * skeleton.neutral[bone]);
         let mut joints = Joints::from_fn(|joint| bones[joint.bone()]);
-        let minor = MINOR_BONES.map(|(bone, joint)| joints[joint].rotation.conjugate() * bones[bone].rotation);
+        let minor = minor_of(&bones);
         joints.shift(self.point(pose.hips + Vec3::Y) - joints.hips());
 
         for (side, leg) in self.legs.iter().enumerate() {
@@ -97,6 +98,22 @@ impl FigureRig {
         self.skeleton.posed(joints[Joint::Pelvis].position, |bone| rotations[bone])
     }
 
+    /// Turns all that is above the hips, by an equal share at each bone of the spine.
+    pub(super) fn turn_spine(&self, joints: &mut Joints, minor: &mut MinorRotations, turn: Quat) {
+        let (before, spine) =
+            (self.bones(joints, Some(minor)), Bone::SPINE.into_iter().filter(|&bone| self.skeleton.has(bone)));
+        let share = |bone: Bone| match bone {
+            _ if bone == Bone::Hips || Bone::LEGS.as_flattened().contains(&bone) => 0.0,
+            _ => {
+                spine.clone().filter(|&below| below as usize <= bone as usize).count() as f32
+                    / spine.clone().count() as f32
+            }
+        };
+        let turned = |bone: Bone| Quat::IDENTITY.slerp(turn, share(bone)) * before[bone].rotation;
+        let bones = self.skeleton.posed(before[Bone::Hips].position, turned);
+        (*joints, *minor) = (Joints::from_fn(|joint| bones[joint.bone()]), minor_of(&bones));
+    }
+
     /// The pose of joints in the root's space.
     pub(super) fn capture_joints(&self, joints: &Joints) -> BodyPose {
         self.capture(&self.bones(joints, None))
@@ -121,4 +138,8 @@ impl FigureRig {
     fn half_hip_width(&self) -> f32 {
         0.5 * self.rest[Joint::LeftHip].position.distance(self.rest[Joint::RightHip].position) / self.leg_length()
     }
+}
+
+fn minor_of(bones: &Bones) -> MinorRotations {
+    MINOR_BONES.map(|(bone, joint)| bones[joint.bone()].rotation.conjugate() * bones[bone].rotation)
 }

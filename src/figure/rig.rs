@@ -4,6 +4,7 @@ use super::joints::{Joint, Joints};
 use super::skeleton::Skeleton;
 use crate::animation::{Bone, Bones};
 use crate::body::space::{Axes, Pose};
+use crate::config::climbing::LimbConfig;
 use crate::config::settings::{ABOVE_ZERO, Nested, Rule};
 use crate::error::{Error, require};
 use crate::foot_ik::{LegPose, LegRig};
@@ -22,6 +23,9 @@ const END_REACH: [f32; 2] = [0.8, 0.3];
 /// How far a hanging hand can be over a standing shoulder: a share of the arm, and of the body's height that the
 /// posture raises it by.
 const HIGHEST_HANG: [f32; 2] = [0.7, 0.15];
+
+/// The least that a person's leg is, in foot lengths and in trunk lengths.
+const LEGS_PER: [f32; 2] = [3.0, 1.4];
 
 /// A person 1.8 tall, as right, up and forward: the pelvis, chest and head, and then the right leg and arm.
 const HUMAN_HEIGHT: f32 = 1.8;
@@ -86,6 +90,10 @@ impl LimbRig {
         self.lengths[0] + self.lengths[1]
     }
 
+    pub fn is_leg(&self) -> bool {
+        Joint::LEGS.contains(&self.joints)
+    }
+
     /// Where the palm or the tip of the toe is.
     pub fn contact_in(&self, joints: &Joints) -> Vec3 {
         joints[self.joints[2]].transform_point(self.contact)
@@ -128,18 +136,35 @@ impl FigureRig {
     }
 
     /// A person of this height, for a game with no skeleton. At 1.8 it has the sizes of the default
-    /// [`LimbConfig`](crate::LimbConfig). Its bones have no rotation at rest, and its arms hang down.
+    /// [`LimbConfig`]. Its bones have no rotation at rest, and its arms hang down.
     pub fn human(axes: &Axes, height: f32) -> Result<Self, Error> {
         ABOVE_ZERO.check("height", &height)?;
+        Self::person(axes, [HUMAN_TRUNK, HUMAN_LEG, HUMAN_ARM], height / HUMAN_HEIGHT)
+    }
+
+    /// A person with these sizes, for a game that only wants [limb targets](super::FigureOutput::limbs) for its own IK.
+    pub fn from_sizes(axes: &Axes, sizes: &LimbConfig) -> Result<Self, Error> {
+        sizes.validate()?;
+        require(sizes.shoulder_height > sizes.hip_height, "climb.limbs.shoulder_height", "over `hip_height`")?;
+        let (usual, scale) = (LimbConfig::DEFAULT, sizes.hip_height / LimbConfig::DEFAULT.hip_height);
+        let shoulder = sizes.shoulder_height / scale;
+        let stretch = (shoulder - usual.hip_height) / (usual.shoulder_height - usual.hip_height);
+        let trunk = HUMAN_TRUNK.map(|[x, y, z]| [x, usual.hip_height + (y - usual.hip_height) * stretch, z]);
+        let leg = HUMAN_LEG.map(|[_, y, z]| [0.5 * sizes.hip_width / scale, y, z]);
+        let under_shoulder = |y: f32| (usual.shoulder_height - y) * sizes.arm_reach / (usual.arm_reach * scale);
+        let arm = HUMAN_ARM.map(|[_, y, z]| [0.5 * sizes.shoulder_width / scale, shoulder - under_shoulder(y), z]);
+        Self::person(axes, [trunk, leg, arm], scale)
+    }
+
+    fn person(axes: &Axes, [spine, leg, arm]: [[[f32; 3]; 3]; 3], scale: f32) -> Result<Self, Error> {
         let place = |[right, up, forward]: [f32; 3], side: usize| {
-            (axes.right() * (right * sign_of(side)) + axes.up() * up + axes.forward() * forward)
-                * (height / HUMAN_HEIGHT)
+            (axes.right() * (right * sign_of(side)) + axes.up() * up + axes.forward() * forward) * scale
         };
         let (mut rest, trunk) = (Joints::<Pose>::default(), [Joint::Pelvis, Joint::Chest, Joint::Head]);
         for (side, bone) in [0, 1].into_iter().flat_map(|side| (0..3).map(move |bone| (side, bone))) {
-            rest[trunk[bone]] = Pose::at(place(HUMAN_TRUNK[bone], side));
-            rest[Joint::LEGS[side][bone]] = Pose::at(place(HUMAN_LEG[bone], side));
-            rest[Joint::ARMS[side][bone]] = Pose::at(place(HUMAN_ARM[bone], side));
+            rest[trunk[bone]] = Pose::at(place(spine[bone], side));
+            rest[Joint::LEGS[side][bone]] = Pose::at(place(leg[bone], side));
+            rest[Joint::ARMS[side][bone]] = Pose::at(place(arm[bone], side));
         }
         let [heel, toe] = HUMAN_SOLE.map(|ahead| place([0.0, -HUMAN_LEG[2][1], ahead], 0));
         let rig = Self::from_rest(axes, &rest, Joint::LEGS.map(|[.., ankle]| rest[ankle].position + toe))?;
@@ -177,27 +202,38 @@ impl FigureRig {
     /// and the highest ledge that can be caught stays the same, so a level is as playable with any model.
     #[must_use]
     pub fn fit(&self, mut climb: ClimbConfig, body_height: f32) -> ClimbConfig {
-        let (limbs, up) = (&mut climb.limbs, self.axes.up());
-        let reach = |limb: &LimbRig, share: f32| limb.length() + share * limb.contact.length();
-        let width =
-            |[[left, ..], [right, ..]]: [[Joint; 3]; 2]| self.rest[left].position.distance(self.rest[right].position);
-        let (arm_reach, leg_reach) = (reach(&self.arms[0], END_REACH[0]), reach(&self.legs[0], END_REACH[1]));
-        let size = (arm_reach / limbs.arm_reach).min(leg_reach / limbs.leg_reach);
-        (limbs.stride, limbs.lift) = (limbs.stride * size, limbs.lift * size);
-        (limbs.shoulder_height, limbs.shoulder_width) = (self.rest.shoulders().dot(up), width(Joint::ARMS));
-        (limbs.hip_height, limbs.hip_width) = (self.rest.hips().dot(up), width(Joint::LEGS));
-        (limbs.arm_reach, limbs.leg_reach) = (arm_reach, leg_reach);
-
-        let highest = limbs.shoulder_height + HIGHEST_HANG[0] * arm_reach + HIGHEST_HANG[1] * body_height;
+        climb.limbs = self.sizes(climb.limbs);
+        let highest =
+            climb.limbs.shoulder_height + HIGHEST_HANG[0] * climb.limbs.arm_reach + HIGHEST_HANG[1] * body_height;
         let lost = (climb.ledge.hang_height - highest).max(0.0);
         climb.ledge.hang_height -= lost;
         climb.ledge.catch_height += lost;
         climb
     }
 
+    /// `limbs`, scaled to this figure.
+    pub(super) fn sizes(&self, mut limbs: LimbConfig) -> LimbConfig {
+        let reach = |limb: &LimbRig, share: f32| limb.length() + share * limb.contact.length();
+        let width =
+            |[[left, ..], [right, ..]]: [[Joint; 3]; 2]| self.rest[left].position.distance(self.rest[right].position);
+        let (arm_reach, leg_reach) = (reach(&self.arms[0], END_REACH[0]), reach(&self.legs[0], END_REACH[1]));
+        let (size, up) = ((arm_reach / limbs.arm_reach).min(leg_reach / limbs.leg_reach), self.axes.up());
+        (limbs.stride, limbs.lift) = (limbs.stride * size, limbs.lift * size);
+        (limbs.shoulder_height, limbs.shoulder_width) = (self.rest.shoulders().dot(up), width(Joint::ARMS));
+        (limbs.hip_height, limbs.hip_width) = (self.rest.hips().dot(up), width(Joint::LEGS));
+        (limbs.arm_reach, limbs.leg_reach) = (arm_reach, leg_reach);
+        limbs
+    }
+
     /// Whether the skeleton has a bone of its own for `joint`, and does not just give its parent again.
     pub(super) fn has(&self, joint: Joint) -> bool {
         joint.parent().is_none_or(|parent| self.rest[parent] != self.rest[joint])
+    }
+
+    /// The leg length of a person of its size. A cartoon's legs are short for its feet and its trunk.
+    pub(super) fn build(&self) -> f32 {
+        let trunk = self.rest.shoulders().distance(self.rest.hips());
+        self.leg_length().max(LEGS_PER[0] * self.soles[0].foot_length()).max(LEGS_PER[1] * trunk)
     }
 
     pub(super) fn leg_length(&self) -> f32 {

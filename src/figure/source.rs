@@ -4,10 +4,14 @@ use super::animator::{Animator, Sources};
 use super::crouch;
 use super::drawn_root::DrawnRoot;
 use super::formula::Formula;
-use super::holds::LimbMemory;
+use super::frame::DrawnInput;
+use super::gaze::Gaze;
 use super::io::FigureInput;
 use super::joints::{Joint, Joints};
+use super::kept::Kept;
+use super::limbs::LimbPlacer;
 use super::rig::{FigureRig, leg_pose};
+use super::tracker::{LimbTracker, TrunkTracker};
 use super::trunk::Sway;
 use crate::animation::AnimationSet;
 use crate::foot_ik::{FootIkInput, FootIkState, LegInput, Striding};
@@ -20,7 +24,12 @@ use crate::query::Scout;
 pub(crate) struct Animation {
     pub formula: Formula,
     pub sway: Sway,
-    pub grips: [LimbMemory; 4],
+    pub placer: LimbPlacer,
+    pub kept: Kept,
+    pub gaze: Gaze,
+    pub trunk: TrunkTracker,
+    /// The arms, and then the legs.
+    pub trackers: [LimbTracker; 4],
     /// These are `None` while the game's own clips do the walking.
     pub drawn: Option<DrawnRoot>,
     pub animator: Option<Animator>,
@@ -57,7 +66,7 @@ pub(super) fn draw(animation: &mut Animation, frame: &SourceFrame) -> FigureInpu
 }
 
 /// The joints in world space, and the foot solver's input for them. `input` is as it is drawn.
-pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &FigureInput) -> (Joints, FootIkInput) {
+pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &DrawnInput) -> (Joints, FootIkInput) {
     let (&SourceFrame { rig, set, feet, dt, .. }, last_formula) = (frame, animation.formula);
     let (formula, advised) = (&mut animation.formula, feet.ground_ahead.stride());
     let scale = animation.animator.as_ref().and_then(|animator| animator.stride_scale(set, advised));
@@ -76,13 +85,13 @@ pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &Fi
     let mut joints =
         input.animated.map_or_else(built_in, |clips| blend(clips, built_in, rig, input, formula.in_move()));
     // A move's posture folds the trunk itself.
-    crouch::fit(&mut joints, rig, &input.root, formula.crouch() * (1.0 - input.posture.weight));
+    crouch::fit(&mut joints, rig, &input.root, formula.crouch() * (1.0 - input.limbs.posture.weight));
 
     let legs = [0, 1].map(|side| {
         let given = LegInput::DEFAULT.with_contact(input.foot_contacts[side]).with_forecast(input.foot_forecasts[side]);
         own.map_or(given, |(_, steps)| steps[side])
             .with_pose(leg_pose(&joints, side))
-            .with_weight(input.foot_weights[side])
+            .with_weight(input.foot_weights[side] * animation.kept.share(2 + side))
     });
     let striding = if own.is_some() { Striding::Scaled(scale) } else { input.striding };
     let on_ground = FootIkInput::new(input.root, legs).with_grounded(input.mode == Mode::Ground);
@@ -90,11 +99,11 @@ pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &Fi
 }
 
 /// The game's `clips`, blended toward the figure's own pose as the weights ask.
-fn blend(clips: Joints, own: impl Fn() -> Joints, rig: &FigureRig, input: &FigureInput, in_move: f32) -> Joints {
+fn blend(clips: Joints, own: impl Fn() -> Joints, rig: &FigureRig, input: &DrawnInput, in_move: f32) -> Joints {
     let weights = input.weights;
     let share = weights.walk * (1.0 - in_move) + weights.moves * in_move;
     // A posture assumes an upright trunk, so the clip's trunk is blended out for as long as one lasts.
-    let trunk_share = share.max(input.posture.weight * weights.holds);
+    let trunk_share = share.max(input.limbs.posture.weight * weights.holds);
     if trunk_share < 1e-4 {
         return clips;
     }
@@ -102,9 +111,9 @@ fn blend(clips: Joints, own: impl Fn() -> Joints, rig: &FigureRig, input: &Figur
     for joint in Joint::ALL.into_iter().filter(|&joint| rig.has(joint)) {
         let share = if matches!(joint, Joint::Pelvis | Joint::Chest) { trunk_share } else { share };
         // An arm with an IK target blends to it from the clip, not from the procedural pose.
-        let has_hold = |side: usize| input.hands[side].weight * weights.holds > 0.0 && !input.walks_itself();
+        let has_hold = |side: usize| input.limbs.hands[side].weight * weights.holds > 0.0 && !input.walks_itself();
         let held = (0..2).find(|&side| has_hold(side) && Joint::ARMS[side].contains(&joint));
-        let share = share * held.map_or(1.0, |side| 1.0 - input.hands[side].weight * weights.holds);
+        let share = share * held.map_or(1.0, |side| 1.0 - input.limbs.hands[side].weight * weights.holds);
         joints.orient(joint, clips[joint].rotation.slerp(goal[joint].rotation, share));
     }
     joints.shift((goal.hips() - joints.hips()) * trunk_share);

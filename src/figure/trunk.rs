@@ -2,14 +2,13 @@
 
 use super::basis::Basis;
 use super::clearance::{is_trunk_clear, least_share};
-use super::frame::FigureFrame;
-use super::io::FigureInput;
+use super::frame::{DrawnInput, FigureFrame};
 use super::joints::{Joint, Joints};
 use super::rig::FigureRig;
+use super::targets::LimbTarget;
 use crate::frame::modes::Mode;
 use crate::math::smoothing::{Spring, decay};
 use crate::math::{asin, atan2, degrees};
-use crate::moves::inner::LimbTarget;
 use glam::{Quat, Vec3};
 
 /// The half-life of the trunk's and the head's turning, in seconds. The trunk is heavier, and so slower than a limb.
@@ -36,21 +35,22 @@ pub(crate) struct Sway {
 }
 
 impl Sway {
-    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, dt: f32) {
+    pub fn advance(&mut self, rig: &FigureRig, input: &DrawnInput, dt: f32) {
         let (basis, length) = (Basis::new(&rig.axes, input.root.rotation), rig.leg_length());
-        let hips = input.root.transform_point(rig.rest.hips()) + input.posture.offset;
+        let hips = input.root.transform_point(rig.rest.hips()) + input.limbs.posture.offset;
         let place = |target: &LimbTarget| basis.parts(target.position - hips) / length;
         let roll_of = |[left, right]: &[LimbTarget; 2]| {
             let across = place(right) - place(left);
             FOLLOWS_LIMBS * left.weight * right.weight * atan2(-across.y, across.x.abs() + 0.5)
         };
         let grips = input
+            .limbs
             .hands
             .iter()
             .filter(|hand| hand.gripping && matches!(input.mode, Mode::Climb | Mode::Hang | Mode::Ladder));
         let (sum, count) = grips.fold((0.0, 0.0), |(sum, count), hand| (sum + place(hand).x, count + 1.0f32));
         let shift = (WEIGHT_SHIFT[0] * sum / count.max(1.0)).clamp(-WEIGHT_SHIFT[1], WEIGHT_SHIFT[1]);
-        self.weight.step(Vec3::new(shift, roll_of(&input.feet), roll_of(&input.hands)), HALF_LIFE, dt);
+        self.weight.step(Vec3::new(shift, roll_of(&input.limbs.feet), roll_of(&input.limbs.hands)), HALF_LIFE, dt);
 
         let going = (basis.parts(input.velocity) / (LOOKING_SPEED * length)).clamp_length_max(1.0);
         let look = match input.mode {
@@ -58,7 +58,8 @@ impl Sway {
                 Vec3::new(-going.y * NECK[1], going.x * NECK[0], 1.0)
             }
             Mode::Ground | Mode::Air => {
-                Vec3::new(0.0, input.remaining_angle.clamp(-NECK[0], NECK[0]), f32::from(input.walks_itself()))
+                let is_held_level = input.walks_itself() && !input.one_shot.is_playing();
+                Vec3::new(0.0, input.remaining_angle.clamp(-NECK[0], NECK[0]), f32::from(is_held_level))
             }
             Mode::Host => Vec3::ZERO,
             _ => Vec3::Z,
@@ -75,17 +76,17 @@ impl Sway {
             carried
         };
         let mut straightened = self.straightened * (1.0 - decay(HALF_LIFE, dt));
-        if input.posture.weight > 0.0 && frame.may_ask() {
+        if input.limbs.posture.weight > 0.0 && frame.may_ask() {
             straightened = least_share(|share| is_trunk_clear(scout, &carried(share)), straightened);
         }
         *joints = carried(straightened);
         self.straightened = straightened;
     }
 
-    fn carry_by(&self, joints: &mut Joints, rig: &FigureRig, input: &FigureInput, bent: f32) {
+    fn carry_by(&self, joints: &mut Joints, rig: &FigureRig, input: &DrawnInput, bent: f32) {
         let (basis, weight) = (Basis::new(&rig.axes, input.root.rotation), input.weights.holds);
         let [shift, pelvis_roll, chest_roll] = (self.weight.value * (weight * bent)).to_array();
-        let (posture, shoulders) = (input.posture, joints.shoulders() - joints.hips());
+        let (posture, shoulders) = (input.limbs.posture, joints.shoulders() - joints.hips());
         if posture.weight > 0.0 {
             joints.turn(Joint::Pelvis, Quat::IDENTITY.lerp(posture.rotation.normalize(), weight * bent));
             joints.shift(posture.offset * weight);
@@ -103,7 +104,7 @@ impl Sway {
     }
 
     /// Turns the head to where the body is going, as far as the neck allows.
-    pub fn look(&self, joints: &mut Joints, rig: &FigureRig, input: &FigureInput) {
+    pub fn look(&self, joints: &mut Joints, rig: &FigureRig, input: &DrawnInput) {
         let [pitch, yaw, held] = self.look.value.to_array();
         if !rig.has(Joint::Head) {
             return;

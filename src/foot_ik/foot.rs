@@ -1,5 +1,6 @@
 //! One foot's update: follow its moving surface, then swing or stand.
 
+use super::als;
 use super::contact::is_planted;
 use super::foothold::Foothold;
 use super::frame::{FootFrame, LastFrame, Leg, LegTravel, TOP_SPEED};
@@ -142,7 +143,7 @@ impl Foot {
         let ground = if !frame.probes_soles() {
             self.tiptoe = 1.0;
             self.stand(frame, leg, other_feet);
-            let (target, ground) = sole::rest_ankle(frame, leg, &mut self.placement);
+            let (target, ground) = als::rest_ankle(frame, leg, &mut self.placement);
             (result.target, result.floor) = (target, frame.at_height(leg.footprint, self.placement.lift.dot(frame.up)));
             ground
         } else {
@@ -157,8 +158,8 @@ impl Foot {
 
         self.pulled = self.lock.pull(leg, &self.placement);
         let solved = self.placement.points(frame, leg).map(|point| point + self.placement.lift);
-        self.tiptoe *=
-            tiptoe_room(rig, frame.up, solved.map(|point| point - input.pose.ankle - self.placement.offset()));
+        let sole = solved.map(|point| point - input.pose.ankle - self.placement.offset());
+        self.tiptoe *= tiptoe_room(rig, frame.up, sole, frame.grade(self.placement.tilt));
         // A foot that is first seen on the ground has taken no step.
         let has_stepped =
             self.planted != was_planted && (self.last.is_some() || frame.is_landing || frame.firmness < 1.0);
@@ -259,7 +260,10 @@ impl Foot {
         let mut sole = Sole::probe(frame, leg, &self.placement, last);
         sole.flatten(frame, leg, &mut self.placement);
         let pressed = last.filter(|_| self.lock.is_held()).and_then(|last| sole.press(frame, leg, last));
-        let lift = pressed.unwrap_or_else(|| sole.follow(frame, leg, lift - raised, last) + raised);
+        let mut lift = pressed.unwrap_or_else(|| sole.follow(frame, leg, lift - raised, last) + raised);
+        if result.is_fresh && self.planted && frame.is_footworked {
+            lift -= leg.lowest().max(0.0);
+        }
         let pushed = sole.keep_out(frame, leg, lift, last);
         let lift = lift + pushed.dot(frame.up);
         self.placement.shift.value += if was_locked { Vec3::ZERO } else { frame.level(pushed) };

@@ -28,7 +28,7 @@ pub(super) struct FootFrame<'a> {
     /// Whether the body has just come down from the air.
     pub is_landing: bool,
     /// Whether the animation lifts each foot clear by itself. A host's capture may skim the floor as its contact ends.
-    pub has_toe_off: bool,
+    pub is_footworked: bool,
     pub dt: f32,
 }
 
@@ -54,6 +54,10 @@ impl FootFrame<'_> {
 
     pub fn looks_ahead(&self) -> bool {
         self.config.look_ahead && self.probes_soles()
+    }
+
+    pub fn pelvis_half_life(&self, from: f32, to: f32) -> f32 {
+        if to < from { self.config.pelvis_lower_half_life } else { self.config.pelvis_raise_half_life }
     }
 
     pub fn probes_soles(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Feet on uneven ground, in stages: pace, stride, footholds, swing or stance, pelvis, leg. docs/foot-ik.md has the model.
 
+mod als;
 mod config;
 mod contact;
 pub(crate) mod foot;
@@ -89,12 +90,12 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         self.update_from(world, input, false, dt)
     }
 
-    /// `has_toe_off` is whether the animation lifts each foot clear by itself, as the figure's animator does.
+    /// `is_footworked` is whether the animation lifts each foot clear and sets it down by itself, as the figure's animator does.
     pub(crate) fn update_from<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
         input: &FootIkInput<LEGS>,
-        has_toe_off: bool,
+        is_footworked: bool,
         dt: f32,
     ) -> Result<FootIkOutput<LEGS>, Error> {
         let time = Frame::new(dt)?;
@@ -121,7 +122,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 detail,
                 firmness: state.blend * state.blend,
                 is_landing,
-                has_toe_off,
+                is_footworked,
                 dt: time.dt,
             };
             results = self.place_feet(&frame, &mut state, input, pivot);

@@ -36,7 +36,7 @@ pub(crate) fn natural_stride(speed: f32) -> f32 {
 }
 
 /// By the Froude number of `speed`, which is in leg lengths a second.
-pub(super) fn is_a_run(speed: f32) -> bool {
+pub(crate) fn is_a_run(speed: f32) -> bool {
     speed * speed / PENDULUM > RUNS_FROM
 }
 

@@ -1,8 +1,10 @@
 //! Pelvis adjustment: a spring toward the clip's height over the ground, limited so that every foot stays in reach, now
 //! and at its next landing or push-off.
 
+use super::als;
 use super::frame::{FootFrame, HARDEST};
 use super::io::Detail;
+use super::pace::is_a_run;
 use super::support::{Deadline, HeightLimits, NOTICE, Support};
 use crate::math::smoothing::{Spring, approach, decay};
 use crate::math::{lerp, tip};
@@ -16,8 +18,13 @@ const LONGEST_STANCE: f32 = 0.8;
 const FURTHEST: f32 = 0.7;
 /// The rate of climb or descent at which the knees are kept fully flexed, in leg lengths a second.
 const FLEXED: f32 = 0.15;
+/// Less of that than this is the flat.
+const LEAST_FLEX: f32 = 0.02;
 /// The most that the rest height differs from the line through the footholds, in leg lengths: half of a riser.
 const OFF_RAMP: f32 = 0.1;
+/// The statures under which a runner sits low, and under which a clip is a crouch, which is not raised.
+const SITS_LOW: f32 = 0.93;
+const CROUCHED: f32 = 0.76;
 /// The jerk assumed when planning for a landing or push-off, in leg lengths a second cubed: 1 g in a third of a step.
 const JERK: f32 = 70.0;
 /// A foot may land this many seconds sooner than expected, so the pelvis comes in to each landing on a shallow slope.
@@ -70,6 +77,10 @@ impl Pelvis {
         tip(up, self.tilt.value * weight)
     }
 
+    pub fn is_on_a_grade(&self) -> bool {
+        self.flex > LEAST_FLEX
+    }
+
     pub fn is_tilted(&self) -> bool {
         self.tilt.value != Vec3::ZERO
     }
@@ -88,7 +99,11 @@ impl Pelvis {
         let half_life = if is_fresh { 0.0 } else { HALF_LIFE };
         self.lean_with_ground(frame, legs, ride.pivot, 1.5 * half_life);
         if !frame.config.pelvis_spring || frame.detail == Detail::Off {
-            return self.ease_after_lowest_foot(frame, legs);
+            let targets = legs.iter().map(|leg| leg.result.target);
+            let (height, slide) = als::follow_lowest_foot(frame, (self.height.value, self.slide.value), targets);
+            *self = Self { tilt: self.tilt, ..Self::default() };
+            (self.height.value, self.slide.value) = (height, slide);
+            return;
         }
         let length = legs.iter().map(|leg| leg.rig.length).fold(0.0, f32::max);
         if frame.looks_ahead() {
@@ -108,9 +123,14 @@ impl Pelvis {
             self.slide.value -= leg.overreach(frame, carried).clamp_length_max(MAX_FORCED * length * frame.dt);
         }
 
+        let is_running = LEGS == 2 && is_a_run(ride.velocity.length() / (ride.stride * length));
+        // A runner who sits low would land uphill in a squat, if the pelvis waited for the foot that pushes off.
+        let is_low = stature(frame, legs, ride.pivot) < SITS_LOW;
+        let is_bounding = is_running && is_low && self.grade.dot(ride.velocity) > FLEXED * length;
         let limits = legs.each_ref().map(|leg| {
             let carried = self.turned(frame, leg.input.pose.hip - ride.pivot) + self.slide.value;
-            leg.height_limits(frame, carried, self.flex)
+            let limits = leg.height_limits(frame, carried, self.flex)?;
+            Some(if is_bounding && leg.is_pushing_off() { limits.let_go() } else { limits })
         });
         self.ride(frame, legs, &limits, ride, length, is_fresh);
         self.was_fresh = is_fresh && ride.velocity == Vec3::ZERO;
@@ -136,16 +156,6 @@ impl Pelvis {
         // The push-off limit may pull the pelvis back. The landing limit never pushes it forward.
         let ahead = goal.dot(direction);
         goal + direction * (ahead.max(least.min(0.0)).min(most) - ahead)
-    }
-
-    fn ease_after_lowest_foot(&mut self, frame: &FootFrame, legs: &[Support]) {
-        let targets = legs.iter().map(|leg| leg.result.target);
-        let goal = targets.min_by(|one, other| one.dot(frame.up).total_cmp(&other.dot(frame.up))).unwrap_or_default();
-        let (height, slide) = (self.height.value, self.slide.value);
-        let share = decay(half_life(frame, height, goal.dot(frame.up)), frame.dt);
-        self.height = Spring { value: height + (goal.dot(frame.up) - height) * share, velocity: 0.0 };
-        self.slide = Spring { value: slide + (frame.level(goal) - slide) * share, velocity: Vec3::ZERO };
-        (self.grade, self.flex, self.was_fresh) = (Vec3::ZERO, 0.0, false);
     }
 
     /// Steps the height spring. It is in world space, so a step up of the capsule does not jolt it, and it has the
@@ -178,13 +188,20 @@ impl Pelvis {
         let off_ramp = if ride.stride == 1.0 { 0.0 } else { OFF_RAMP * length };
         let rest = approach(ground, self.at_ease(frame, limits.clone(), ground, climb), off_ramp);
         let bearing = limits.clone().filter(|leg| leg.is_bearing);
-        let goal = bearing.map(|leg| leg.comfortable).fold(rest, f32::min).max(lowest.min(highest));
+        // Under this both knees are deeply bent, which is a squat.
+        let upright = limits.clone().map(|leg| leg.upright).fold(f32::MAX, f32::min);
+        let upright = match self.is_on_a_grade() && legs.len() == 2 && stature(frame, legs, ride.pivot) > CROUCHED {
+            // The spring lags on the way down.
+            true => upright - (1.0 - self.flex) * OFF_RAMP * length + (-climb * NOTICE).clamp(0.0, OFF_RAMP * length),
+            false => deepest,
+        };
+        let goal = bearing.map(|leg| leg.comfortable).fold(rest, f32::min).max(lowest.max(upright).min(highest));
 
         let has_no_past = is_fresh || self.was_fresh;
         let velocity = if has_no_past { climb } else { self.height.velocity };
         let before = Spring { value: self.height.value - ride.moved.dot(frame.up), velocity };
         let mut eased = Spring { value: before.value + climb * dt, velocity: before.velocity - climb };
-        eased.step(goal, if is_fresh { 0.0 } else { half_life(frame, eased.value, goal) }, dt);
+        eased.step(goal, if is_fresh { 0.0 } else { frame.pelvis_half_life(eased.value, goal) }, dt);
         self.height = Spring { value: eased.value, velocity: eased.velocity + climb };
 
         let (wanted, hardest) = ((self.height.velocity - before.velocity) / dt, HARDEST * length);
@@ -258,6 +275,11 @@ impl Pelvis {
     }
 }
 
+/// The animated hips' height, as a share of what it is on straight legs.
+fn stature(frame: &FootFrame, legs: &[Support], hips: Vec3) -> f32 {
+    frame.height(hips) / (legs[0].rig.length + legs[0].rig.ankle_height)
+}
+
 /// The constant acceleration that takes a body to `goal` in `time`: 2 (goal - x - v t) / t².
 fn acceleration_to(from: Spring<f32>, goal: f32, time: f32) -> f32 {
     2.0 * (goal - from.value - from.velocity * time) / (time * time)
@@ -284,10 +306,6 @@ fn most_acceleration(
     }
     let slope = 0.5 * (MAX_FORCED * length + (-climb).max(0.0));
     under(ceiling, next.time_left).min(under(ceiling + slope * FLARE, next.time_left - FLARE))
-}
-
-fn half_life(frame: &FootFrame, from: f32, to: f32) -> f32 {
-    if to < from { frame.config.pelvis_lower_half_life } else { frame.config.pelvis_raise_half_life }
 }
 
 /// Zero if there are none.

@@ -8,6 +8,10 @@ use glam::Vec3;
 /// The span of a leg whose knee is bent by 100 degrees, in its lengths: cos(100° / 2).
 const SWINGING_SPAN: f32 = 0.643;
 
+/// The same for 40 degrees, and the most that a leg is stretched past its animation toward that.
+const UPRIGHT_SPAN: f32 = 0.94;
+const EASED: f32 = 0.2;
+
 /// A far foot never pulls its hip lower than this over the ankle, in leg lengths.
 const LUNGE: f32 = 0.3;
 /// The longest that a leg is with its foot over its hip, in its lengths.
@@ -59,6 +63,11 @@ impl Reach {
     /// How far the hip could rise before the knee is straighter than the animation has it.
     pub fn slack(&self, change: Vec3) -> f32 {
         if change == Vec3::ZERO { 0.0 } else { self.room_to(change, self.animated.length()) }
+    }
+
+    /// How far the hip should rise for the knee to be out of a squat. A clip that squats is only eased toward that.
+    pub fn room_to_stand(&self, change: Vec3) -> f32 {
+        self.room_to(change, (UPRIGHT_SPAN * self.bones).min(self.animated.length() + EASED * self.bones))
     }
 
     /// How far the hip could rise before the soft limit.

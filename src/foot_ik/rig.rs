@@ -125,7 +125,7 @@ impl LegRig {
         self.hinge
     }
 
-    pub(super) fn foot_length(&self) -> f32 {
+    pub(crate) fn foot_length(&self) -> f32 {
         self.sole[0].distance(self.sole[1]).max(0.01 * self.length)
     }
 }

@@ -2,8 +2,7 @@
 
 use super::frame::{FootFrame, LastFrame, Leg};
 use super::ground::{
-    ground_under, ground_under_sole, is_a_face, is_walkable, is_within_a_walk, limited_tilt, overhangs, rise_onto,
-    rise_to, sole_tilt,
+    ground_under, ground_under_sole, is_a_face, is_within_a_walk, overhangs, rise_onto, rise_to, sole_tilt,
 };
 use super::placement::FootPlacement;
 use super::treads::EVEN;
@@ -115,7 +114,10 @@ impl Sole {
         let is_leading = (leg.input.pose.ankle - leg.input.pose.hip).dot(leg.travel.velocity) > 0.0;
         let late = (gap - leg.lowest().max(0.0)).min(if is_leading { 2.0 * max_step } else { max_step });
         let (goal, least_step) = match leg.input.contact {
-            Some(_) => ((leg.lowest() + 0.5 * EVEN * leg.rig.length).min(0.0), 0.0),
+            // Easing onto the floor would be seen as a slide.
+            Some(_) => {
+                ((leg.lowest() + 0.5 * EVEN * leg.rig.length).min(0.0), max_step * f32::from(frame.is_footworked))
+            }
             None => (leg.lowest(), leg.travel.velocity.length() / leg.travel.stride * frame.dt),
         };
         Some(touching + approach(gap, goal, eased.max(late).max(least_step) * frame.firmness))
@@ -154,24 +156,4 @@ pub(super) fn lay(frame: &FootFrame, leg: &Leg, placement: &mut FootPlacement, s
     let overhangs = overhangs(frame, [heel, heel + leg.along(frame, frame.grade(tilt))], ground, leg.rig);
     placement.tilt = placement.tilt.lerp(tilt, share);
     placement.flatness = [0, 1].map(|end| lerp(placement.flatness[end], f32::from(overhangs[end]), share));
-}
-
-/// One ray under the ankle, and an offset that eases after it. Gives the offset before easing, and the ground.
-pub(super) fn rest_ankle(frame: &FootFrame, leg: &Leg, placement: &mut FootPlacement) -> (Vec3, Option<Hit>) {
-    let (config, up) = (frame.config, frame.up);
-    let ankle = leg.input.pose.ankle + placement.shift.value;
-    let ground = ground_under(frame, ankle, leg.rig).filter(|hit| is_walkable(frame, hit));
-    let foot_height = config.foot_height.unwrap_or(leg.rig.ankle_height);
-    let target = ground.map_or(Vec3::ZERO, |hit| {
-        let raised = if config.lift_along_normal { hit.normal } else { up / hit.normal.dot(up) };
-        up * frame.height(hit.point) + (raised - up) * foot_height
-    });
-    let (tilt, share) =
-        (ground.map_or(Vec3::ZERO, |hit| limited_tilt(frame, hit.normal)), decay(config.tilt_half_life, frame.dt));
-    (placement.tilt, placement.flatness) =
-        (placement.tilt.lerp(tilt, share), placement.flatness.map(|flat| flat * (1.0 - share)));
-    let half_life =
-        if placement.lift.dot(up) > target.dot(up) { config.lower_half_life } else { config.raise_half_life };
-    placement.lift += (target - placement.lift) * decay(half_life, frame.dt);
-    (target, ground)
 }

@@ -10,6 +10,8 @@ use glam::Vec3;
 
 /// The shortest planning horizon for the pelvis, in seconds. Acceleration goes as 1 / t², so a shorter one blows up.
 pub(super) const NOTICE: f32 = 0.05;
+/// How long before its clip lifts it a foot may leave the ground, in seconds, as a runner bounds uphill.
+const PUSH_OFF: f32 = 0.11;
 /// A margin for landings that IK has shifted: ceiling = reach limit - this × the shift's level length.
 const CAUTION: f32 = 0.15;
 
@@ -27,6 +29,8 @@ pub(super) struct HeightLimits {
     /// The height that keeps the clip's knee angle.
     pub at_ease: f32,
     pub comfortable: f32,
+    /// The least at which its knee is not that of a squat.
+    pub upright: f32,
     /// The hard limits: the leg fully folded, and straight on tiptoe.
     pub lowest: f32,
     pub highest: f32,
@@ -44,7 +48,19 @@ pub(super) struct Deadline {
     pub ceiling: f32,
 }
 
+impl HeightLimits {
+    /// Without the limits that keep its foot down.
+    pub fn let_go(self) -> Self {
+        Self { comfortable: f32::MAX, highest: f32::MAX, next: None, is_bearing: false, ..self }
+    }
+}
+
 impl Support<'_> {
+    /// Whether it is planted, and its clip says that it is about to lift.
+    pub fn is_pushing_off(&self) -> bool {
+        self.foot.planted && self.input.forecast.is_some_and(|next| next.time_left < PUSH_OFF)
+    }
+
     /// How far, on the level, the hip is beyond the reach of a planted foot, even with the pelvis lowered into a lunge.
     pub fn overreach(&self, frame: &FootFrame, carried: Vec3) -> Vec3 {
         let Self { rig, input, foot, .. } = self;
@@ -76,6 +92,7 @@ impl Support<'_> {
         let change = carried - foot.placement.offset() * input.weight;
         (input.weight > 0.0).then(|| HeightLimits {
             at_ease: reach.slack(change),
+            upright: reach.room_to_stand(change),
             comfortable: reach.room_up(change),
             lowest: -reach.room_down(change) - foot.spare,
             highest: reach.room_when_taut(change) + foot.tiptoe * (1.0 - foot.aloft),

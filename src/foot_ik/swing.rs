@@ -5,6 +5,7 @@
 
 use super::foothold::Foothold;
 use super::frame::{FootFrame, LastFrame, Leg};
+use super::pace::is_a_run;
 use super::placement::FootPlacement;
 use super::reach::Reach;
 use super::stride::StrideEnd;
@@ -97,7 +98,7 @@ impl Swing {
     ) -> Self {
         let gap = |last: &LastFrame| {
             let [heel, toe] = last.natural.map(|end| (end - last.root.position).dot(frame.up));
-            if frame.has_toe_off { heel.min(toe) } else { leg.lowest() }
+            if frame.is_footworked { heel.min(toe) } else { leg.lowest() }
         };
         let pressed = locked.filter(|_| leg.input.contact.is_some()).map_or(0.0, gap);
         let floor = floor_under(frame, leg, placement) + lift + pressed;
@@ -256,13 +257,17 @@ impl Swing {
         if self.pressed != 0.0 {
             // Locking closed the clip's gap, so add a quick lift to clear the floor.
             let still_down = inverse_lerp_clamped(1.5 * STEERING, 0.0, since_lift);
-            let lift = if frame.has_toe_off { scuff.min(PICK_UP * self.pressed.abs()) } else { scuff };
+            let lift = if frame.is_footworked { scuff.min(PICK_UP * self.pressed.abs()) } else { scuff };
             let picked_up = lift * (1.0 - still_down * still_down) * (1.0 - self.progress);
             clearance += (picked_up - clearance.max(0.0)).max(0.0);
         }
         let raised = (self.offset - leg.travel.carried).dot(frame.up).max(0.0) / (HALF_TUCKED * leg.rig.length);
         self.tuck = lerp(self.tuck, TUCK * raised * raised / (1.0 + raised * raised), decay(2.0 * STEERING, frame.dt));
-        clearance - self.tuck * (clearance - scuff).max(0.0)
+        // A run may skim the floor where its contact curve says that the foot is on its way, with no other foot down.
+        let is_running = is_a_run(leg.travel.velocity.length() / (leg.travel.stride * leg.rig.length));
+        let skims = leg.input.contact.is_some() && frame.config.locking && !frame.is_footworked && is_running;
+        let least = if skims { scuff * (since_lift / STEERING).min(1.0) } else { f32::MIN };
+        (clearance - self.tuck * (clearance - scuff).max(0.0)).max(least)
     }
 
     /// Clamps a foot that is `over` its path to the leg's reach, so that the next frame starts from where it is drawn.

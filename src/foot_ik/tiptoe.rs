@@ -8,9 +8,9 @@ use glam::{Quat, Vec3};
 /// The sine of the steepest that the line from toe to ankle gets: 80 degrees.
 const STEEPEST: f32 = 0.985;
 
-/// How far the ankle could still rise. A foot that is not already on its toe stays as it is.
-pub(super) fn tiptoe_room(rig: &LegRig, up: Vec3, sole: [Vec3; 2]) -> f32 {
-    let on_toe = inverse_lerp_clamped(0.0, 2.0 * EVEN * rig.length, (sole[0] - sole[1]).dot(up));
+/// How far the ankle could still rise. A foot that is not already on its toe, over ground of this `grade`, stays as it is.
+pub(super) fn tiptoe_room(rig: &LegRig, up: Vec3, sole: [Vec3; 2], grade: Vec3) -> f32 {
+    let on_toe = inverse_lerp_clamped(0.0, 2.0 * EVEN * rig.length, (sole[0] - sole[1]).dot(up - grade));
     (STEEPEST * sole[1].length() + sole[1].dot(up)).max(0.0) * on_toe
 }
 

@@ -215,6 +215,12 @@ impl Mover {
         Ok(())
     }
 
+    /// Forgets all but its up axis and its capsule, while another controller has the body. That keeps a packet short.
+    pub(crate) fn park(&mut self) {
+        let body = Body::DEFAULT.with_capsule(self.state.capsule).with_up(self.state.up);
+        self.state = MoverState::of(&self.body_config, &body);
+    }
+
     /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
     pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
         let offset = offset.into();

@@ -178,7 +178,7 @@ impl ClimbController {
         scene.scout.finish().map(|()| obstacle)
     }
 
-    /// The present pose and targets, with no events.
+    /// The present pose, with no events.
     pub fn output(&self) -> ClimbOutput {
         self.output_after(&Played::default())
     }

@@ -1,11 +1,13 @@
 //! What a move tells the figure.
 
 use crate::frame::modes::Move;
+use crate::motion::{Carried, Motion};
 use crate::sense::Lip;
 use glam::Vec3;
 
-/// Where hands and feet belong. The runner moves the limbs there, and fades them in and out.
+/// Where hands and feet belong. A [`Figure`](crate::Figure) moves the limbs there, and fades them in and out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub enum Holds {
     /// Nowhere: the game's animation has them.
@@ -48,8 +50,23 @@ impl Holds {
     }
 }
 
+impl Carried for Holds {
+    fn carry(&mut self, motion: &Motion) {
+        match self {
+            Self::None | Self::Wall { .. } => {}
+            Self::Ledge { lip, .. } | Self::Crossing { lip, .. } => lip.carry(motion),
+            Self::At { hands, feet } => {
+                for contact in hands.iter_mut().chain(feet).flatten() {
+                    *contact = Contact::new(motion.point(contact.point), motion.vector(contact.normal));
+                }
+            }
+        }
+    }
+}
+
 /// A place for a hand or a foot.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub struct Contact {
     /// In world space.

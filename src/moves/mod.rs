@@ -8,9 +8,9 @@ mod controller;
 mod custom;
 mod debounce;
 mod effort;
+mod holding;
 mod holds;
 mod input;
-mod limbs;
 mod maneuver;
 mod output;
 mod plan;
@@ -25,6 +25,7 @@ mod status;
 mod timed;
 
 pub use custom::{AnyMove, CustomMove, MAX_CUSTOM_MOVES};
+pub use holding::Holding;
 pub use holds::{Contact, Holds};
 pub use maneuver::{Maneuver, Next, Rules, Start};
 pub use plan::{ExitState, Plan};
@@ -50,12 +51,9 @@ pub(crate) mod inner {
     pub use super::controller::ClimbController;
     pub(crate) use super::custom::{checkpoint, roll_back};
     pub use super::input::{ClimbInput, Drive, Permissions};
-    pub use super::limbs::{LimbTarget, Posture};
     pub(crate) use super::output::Played;
     pub use super::output::{ClimbOutput, Control, Traversal};
     pub use super::state::ClimbState;
     #[cfg(feature = "serde")]
-    pub(crate) use super::{
-        custom::Answered, limbs::Action, limbs::Carriage, limbs::LimbState, limbs::Limbs, situation::Watch,
-    };
+    pub(crate) use super::{custom::Answered, situation::Watch};
 }

@@ -1,6 +1,6 @@
 //! The climber's output.
 
-use super::limbs::{LimbTarget, Posture};
+use super::holding::Holding;
 use crate::body::Body;
 use crate::body::space::Pose;
 use crate::config::names::names;
@@ -77,12 +77,10 @@ reflected! {
         pub direction_degrees: f32,
         /// Whether a hanging body has its feet on the wall.
         pub braced: bool,
-        /// Where the left and right hands go.
-        pub hands: [LimbTarget; 2],
-        /// Where the left and right feet go.
-        pub feet: [LimbTarget; 2],
-        /// How the hips and trunk are carried.
-        pub posture: Posture,
+        /// What the move holds, for a [`Figure`](crate::Figure).
+        pub holding: Option<Holding>,
+        /// The crouch or tuck: 1 - height / standing height.
+        pub crouch: f32,
         /// From 1, rested, to 0.
         pub stamina: f32,
         /// How far the soles are under water, or zero.
@@ -99,8 +97,6 @@ reflected! {
 }
 
 reflect_fields!(Body { pose, capsule, up, velocity, carried_velocity, grounded });
-reflect_fields!(LimbTarget { position, normal, pointing, bend, weight, gripping });
-reflect_fields!(Posture { offset, rotation, weight, crouch });
 
 /// What an output says of its frame, beside the state.
 #[derive(Clone, Copy, Debug, Default)]

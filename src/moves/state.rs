@@ -2,7 +2,8 @@
 
 use super::built_in::{Activity, ClimbConfig};
 use super::debounce::Debounce;
-use super::limbs::{Carriage, Limbs, Posture, Trunk};
+use super::holding::Holding;
+use super::holds::Holds;
 use super::output::{ClimbOutput, Control, Played, Traversal};
 use super::situation::{Departure, Watch};
 use super::stall::Stall;
@@ -10,8 +11,9 @@ use super::status::Status;
 use crate::body::space::{Axes, Capsule};
 use crate::body::{Body, BodyConfig};
 use crate::frame::modes::{Mode, Refusal};
-use crate::motion::{Carried, Motion, Placement};
-use crate::query::Anchor;
+use crate::motion::{Carried, Motion, Placement, Scene, SweptBody};
+use crate::query::{Anchor, CapsuleSweep, Hit, RayCast, SpatialQuery, Sweep};
+use crate::sense::Senses;
 use glam::{Quat, Vec2, Vec3};
 
 /// Everything about a [`ClimbController`](crate::ClimbController) that changes as it plays.
@@ -31,8 +33,8 @@ pub struct ClimbState {
     pub(crate) anchor: Option<Anchor>,
     pub(crate) direction: f32,
     pub(crate) stamina: f32,
-    pub(crate) limbs: Limbs,
-    pub(crate) carriage: Carriage,
+    /// What the game's own move holds. A built-in move's holds follow from its state.
+    pub(crate) custom_holds: Holds,
     /// The last frame's, for a frame that takes no time.
     pub(crate) refusal: Option<Refusal>,
     /// The way that the body is being pressed, while it is crushed.
@@ -65,8 +67,7 @@ impl ClimbState {
             anchor: None,
             direction: 0.0,
             stamina: 1.0,
-            limbs: Limbs::default(),
-            carriage: Carriage::default(),
+            custom_holds: Holds::None,
             refusal: None,
             pinned: None,
             uprightness: None,
@@ -115,7 +116,7 @@ impl ClimbState {
     pub(super) fn shift_origin(&mut self, offset: Vec3, config: &ClimbConfig) {
         let motion = Motion::translation(offset);
         self.center += offset;
-        self.limbs.carry(&motion);
+        self.custom_holds.carry(&motion);
         self.debounce.iter_mut().for_each(|debounce| debounce.place += offset);
         self.mode.lend(config, |running| running.carry(&motion));
         if let Activity::Custom { status, shift, .. } = &mut self.mode {
@@ -125,15 +126,32 @@ impl ClimbState {
         self.anchor.iter_mut().for_each(|anchor| anchor.shift(offset));
     }
 
+    #[inline(never)]
+    fn holding(&self, body: &BodyConfig, config: &ClimbConfig, wall_velocity: Vec2) -> Holding {
+        let Self { velocity, carried_velocity, grounded, anchor, up, capsule, center, mut mode, .. } = *self;
+        let (scene, place) = (&Scene::new(&EmptyWorld, body, up), self.placement(config));
+        let swept = SweptBody { scene, place, velocity, carried_velocity, grounded, anchor, has_set_velocity: false };
+        let holds = mode.lend(config, |running| running.holds(&swept)).unwrap_or(self.custom_holds);
+        Holding {
+            holds: if config.limbs.enabled { holds } else { Holds::None },
+            anchor,
+            up,
+            floor_cos: scene.floor_cos,
+            capsule,
+            center: place.root(body).inverse_transform_point(center),
+            standing_height: body.capsule.height,
+            wall_distance: Senses { scene, tuning: config.tuning(), capsule }.wall_distance(),
+            on_wall: wall_velocity / wall_velocity.length().max(config.wall.speed).max(f32::EPSILON),
+            max_speed: config.max_speed,
+            limbs: config.limbs,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn report(&self, body: &BodyConfig, config: &ClimbConfig, played: &Played) -> ClimbOutput {
         let Self { rotation, capsule, up, carried_velocity, grounded, .. } = *self;
         let (place, status) = (self.placement(config), self.status(config));
         let wall_velocity = wall_velocity(status, self.velocity, rotation, &body.axes);
-        let is_posed = !self.carriage.is_neutral() || !self.limbs.are_loose();
-        let trunk = is_posed.then(|| Trunk::new(&place, &self.carriage, body, &config.limbs));
-        let [left_hand, right_hand, left_foot, right_foot] =
-            trunk.map(|trunk| self.limbs.targets(&trunk)).unwrap_or_default();
         let traversal = status.and_then(|Status { action, timing, .. }| {
             timing.map(|timing| Traversal {
                 action,
@@ -167,12 +185,8 @@ impl ClimbState {
             speed: wall_velocity.length(),
             direction_degrees: self.direction.to_degrees(),
             braced: status.is_some_and(|status| status.braced),
-            hands: [left_hand, right_hand],
-            feet: [left_foot, right_foot],
-            posture: Posture {
-                crouch: body.crouch_of(capsule),
-                ..trunk.map(|trunk| trunk.posture).unwrap_or_default()
-            },
+            holding: status.map(|_| self.holding(body, config, wall_velocity)),
+            crouch: body.crouch_of(capsule),
             stamina: self.stamina,
             water_depth: self.water_depth,
             jump_wanted_for: if played.is_handed_back { self.jump_wanted_for } else { 0.0 },
@@ -180,6 +194,19 @@ impl ClimbState {
             events: played.events,
             dt_capped: played.dt_capped,
         }
+    }
+}
+
+/// For questions to a move that need no world.
+struct EmptyWorld;
+
+impl SpatialQuery for EmptyWorld {
+    fn cast_ray(&self, _: &RayCast) -> Option<Hit> {
+        None
+    }
+
+    fn sweep_capsule(&self, _: &CapsuleSweep) -> Sweep {
+        Sweep::Clear
     }
 }
 

@@ -276,7 +276,12 @@ impl PilotConfig {
         let width = link.traverses.into_iter().flatten().map(aside).fold(aside(link.end), f32::max);
         let is_astray = aside(view.feet) > width + 2.0 * view.height();
         let is_past_the_end = view.across_to(link.end).dot(link.direction) < -2.0 * view.height();
-        if is_astray || is_past_the_end || crossing.fallen(view, link) > link.drop + 0.5 * view.height() {
+        let is_before_the_start = view.across_to(link.start).dot(link.direction) > 2.0 * view.height();
+        if is_astray
+            || is_past_the_end
+            || is_before_the_start
+            || crossing.fallen(view, link) > link.drop + 0.5 * view.height()
+        {
             return PUSHED_OFF;
         }
         match crossing.steer(view, link, dt) {

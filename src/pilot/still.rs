@@ -44,11 +44,10 @@ impl SpatialQuery for Still<'_> {
     }
 }
 
-/// A rested copy of `character` with its soles at `feet`, which spends no casts on its limbs. It is put there crouching,
+/// A rested copy of `character` with its soles at `feet`. It is put there crouching,
 /// and stands up if there is room.
 pub(super) fn stand_in(world: &Still, character: &Character, feet: Vec3, facing: Vec3) -> Result<Character, Error> {
-    let (mut config, up) = (character.config(), character.output().body.up);
-    config.climb.limbs.enabled = false;
+    let (config, up) = (character.config(), character.output().body.up);
     let Capsule { radius, height, .. } = config.body.capsule;
     let capsule = Capsule::new(radius, config.mover.crouch_height.max(2.0 * radius).min(height));
     let pose = Pose::new(feet + up * config.body.center_height(capsule), config.body.axes.orient(facing, up));

@@ -65,21 +65,32 @@ impl Anchor {
         if !is_at_rest && !scout.carries(self.surface) {
             return Some(Motion { surface: Surface::new(surface.pose), ..Motion::STILL });
         }
-        let belt = (surface.conveyor_velocity * dt).as_dvec3();
-        if before.pose == now.pose || (before.poseless && now.poseless) {
-            return Some(Motion { to: belt, is_still: belt == DVec3::ZERO, surface, ..Motion::STILL });
+        let mut motion = before.motion_to(&now, surface, dt);
+        if before.has_pose_of(&now) {
+            return Some(motion);
         }
         // Twice the velocity, which may have fallen during the frame.
         let [travel, spin] = [surface.linear_velocity, surface.angular_velocity].map(|rate| 2.0 * rate.length() * dt);
-        let is_jump = before.pose.position.distance(now.pose.position) > travel + slack
+        motion.is_jump = before.pose.position.distance(now.pose.position) > travel + slack
             || angle_between_rotations(before.pose.rotation, now.pose.rotation) > spin + MAX_UNREPORTED_TURN;
-        if is_jump && before.loaded.0 {
-            return None;
+        (!(motion.is_jump && before.loaded.0)).then_some(motion)
+    }
+
+    fn has_pose_of(&self, other: &Self) -> bool {
+        self.pose == other.pose || (self.poseless && other.poseless)
+    }
+
+    /// How `surface` has moved from this anchor to a later one, in `dt`.
+    #[inline]
+    pub fn motion_to(&self, now: &Self, surface: Surface, dt: f32) -> Motion {
+        let belt = (surface.conveyor_velocity * dt).as_dvec3();
+        if self.has_pose_of(now) {
+            return Motion { to: belt, is_still: belt == DVec3::ZERO, surface, ..Motion::STILL };
         }
         // In f64, so that a rider far from the axis does not spiral.
-        let turn = (now.pose.rotation.as_dquat() * before.pose.rotation.as_dquat().conjugate()).normalize();
-        let (from, to) = (before.pose.position.as_dvec3(), now.pose.position.as_dvec3() + belt);
-        Some(Motion { from, to, turn, is_still: false, is_jump, surface })
+        let turn = (now.pose.rotation.as_dquat() * self.pose.rotation.as_dquat().conjugate()).normalize();
+        let (from, to) = (self.pose.position.as_dvec3(), now.pose.position.as_dvec3() + belt);
+        Motion { from, to, turn, is_still: false, is_jump: false, surface }
     }
 
     pub fn shift(&mut self, offset: Vec3) {

@@ -110,10 +110,10 @@ impl Recording {
                 playing = Ok(character);
             }
             let character = playing.as_mut().map_err(|error| *error)?;
-            let host = frame.tape.play_sparing_limbs(character.output().climb.action.is_some());
+            let host = frame.tape.play();
             let result =
                 character.update_with_behaviors(&host, &BehaviorTable::new(&frame.behaviors)?, &frame.input, frame.dt);
-            host.finish().inspect_err(|&error| playing = Err(error))?;
+            host.finish_frame(character.climber().has_body()).inspect_err(|&error| playing = Err(error))?;
             Ok(result?)
         })
     }

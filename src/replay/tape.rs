@@ -1,7 +1,7 @@
 //! A host's answers, in order.
 
 use super::ReplayError;
-use crate::{CapsuleSweep, Hit, Ladder, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use crate::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
 use core::cell::{Cell, RefCell};
 use std::vec::Vec;
 
@@ -23,6 +23,13 @@ enum TapedAnswer {
     CarriesNothing(SurfaceId),
 }
 
+impl TapedAnswer {
+    /// An earlier release may have asked about a surface more often, which changes nothing.
+    fn may_be_skipped(&self) -> bool {
+        matches!(self, Self::Surface(..))
+    }
+}
+
 /// A world that adds its answers to a [`Tape`].
 #[derive(Debug)]
 struct Recorder<'a, W: ?Sized> {
@@ -34,9 +41,6 @@ struct Recorder<'a, W: ?Sized> {
 #[derive(Debug)]
 pub struct Playback<'a> {
     left: Cell<Option<&'a [TapedAnswer]>>,
-    /// Whether casts for hands and feet may differ from the recorded ones, and whether there may be any on the tape.
-    spares_limbs: bool,
-    has_limbs: Cell<bool>,
 }
 
 impl Tape {
@@ -52,12 +56,7 @@ impl Tape {
 
     /// Pass this to a controller that is in the state it was in, with the inputs it had.
     pub fn play(&self) -> Playback<'_> {
-        Playback { left: Cell::new(Some(&self.0)), spares_limbs: false, has_limbs: Cell::new(false) }
-    }
-
-    /// For a character. Where its hands and feet look for holds never moves the body, and differs between releases.
-    pub(super) fn play_sparing_limbs(&self, has_limbs: bool) -> Playback<'_> {
-        Playback { spares_limbs: true, has_limbs: Cell::new(has_limbs), ..self.play() }
+        Playback { left: Cell::new(Some(&self.0)) }
     }
 }
 
@@ -115,21 +114,16 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
 impl Playback<'_> {
     /// Checks that the questions were the recorded ones, and all of them.
     pub fn finish(self) -> Result<(), ReplayError> {
-        let is_whole = self.left.get().is_some_and(|left| left.iter().all(|answer| self.may_skip(answer)));
+        self.finish_frame(false)
+    }
+
+    /// Up to 0.2 a frame in a move ended with casts for the hands and feet, which never moved the body.
+    pub(super) fn finish_frame(self, is_in_a_move: bool) -> Result<(), ReplayError> {
+        let is_for_a_limb =
+            |answer: &TapedAnswer| is_in_a_move && matches!(answer, TapedAnswer::Ray(..) | TapedAnswer::Sweep(..));
+        let is_whole =
+            self.left.get().is_some_and(|left| left.iter().all(|it| it.may_be_skipped() || is_for_a_limb(it)));
         if is_whole { Ok(()) } else { Err(ReplayError::Diverged) }
-    }
-
-    /// An earlier release may have asked about a surface more often, or probed for other holds, which changes nothing.
-    fn may_skip(&self, answer: &TapedAnswer) -> bool {
-        matches!(answer, TapedAnswer::Surface(..)) || (self.has_limbs.get() && matches!(answer, TapedAnswer::Ray(..)))
-    }
-
-    fn next_cast<T>(&self, purpose: Purpose, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
-        if !self.spares_limbs || purpose == Purpose::Body {
-            return self.next(fits);
-        }
-        self.has_limbs.set(true);
-        self.next_if(fits)
     }
 
     fn next<T>(&self, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
@@ -139,7 +133,8 @@ impl Playback<'_> {
     /// The same for an answer that may have been left off.
     fn next_if<T>(&self, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
         let left = self.left.get()?;
-        let mut next = left.iter().enumerate().take(left.iter().take_while(|answer| self.may_skip(answer)).count() + 1);
+        let mut next =
+            left.iter().enumerate().take(left.iter().take_while(|answer| answer.may_be_skipped()).count() + 1);
         next.find_map(|(index, answer)| fits(*answer).inspect(|_| self.left.set(Some(&left[index + 1..]))))
     }
 }
@@ -151,14 +146,14 @@ fn is_same_place(recorded: Vec3, asked: Vec3) -> bool {
 
 impl SpatialQuery for Playback<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
-        self.next_cast(cast.purpose, |answer| match answer {
+        self.next(|answer| match answer {
             TapedAnswer::Ray(end, hit) if is_same_place(end, cast.point_at(cast.max_distance)) => Some(hit),
             _ => None,
         })?
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
-        let answer = self.next_cast(cast.purpose, |answer| match answer {
+        let answer = self.next(|answer| match answer {
             TapedAnswer::Sweep(end, sweep) if is_same_place(end, end_of(cast)) => Some(sweep),
             _ => None,
         });

@@ -125,7 +125,7 @@ macro_rules! plain_values {
     )*};
 }
 
-plain_values!(bool, u8, u64, f32, Vec2, Vec3, Quat, Pose, SurfaceId, Drive, Entry, Facing, Travel);
+plain_values!(bool, u8, u32, u64, f32, Vec2, Vec3, Quat, Pose, SurfaceId, Drive, Entry, Facing, Travel);
 plain_values!(MoveSet, Technique, [Option<Vec3>; 3]);
 
 impl<T: Readable> Readable for Option<T> {

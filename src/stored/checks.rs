@@ -62,6 +62,7 @@ impl Checked for ClimbState {
         SHARE.check("stamina", &self.stamina)?;
         SHARE.check("uprightness", &self.uprightness)?;
         self.anchor.check_loaded()?;
+        self.custom_holds.check()?;
         match self.mode {
             Activity::Transit(transit) => {
                 transit.turn.iter().try_for_each(|turn| Unit.check("turn", turn))?;
@@ -97,6 +98,7 @@ impl Checked for crate::FigureState {
     fn check_loaded(&self) -> Result<(), Error> {
         self.feet.check_loaded()?;
         let Some(animation) = self.animation else { return Ok(()) };
+        animation.placer.holding.iter().try_for_each(crate::moves::Holding::check)?;
         SHARE.check("phase", &animation.formula.phase)?;
         SHARE.check("leading", &animation.formula.leading)?;
         SHARE.check("straightened", &animation.sway.straightened)

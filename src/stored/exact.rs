@@ -9,10 +9,11 @@ use super::packed::Packed;
 use super::v2;
 use crate::config::settings::HUGE;
 use crate::error::{Error, require};
+use crate::moves::Holding;
 use crate::query::Loaded;
 use crate::smoothing::Spring;
 use crate::{Capsule, Detail, Gait, Mode, Move, Phase, Pose, Refusal, ReleaseReason, SurfaceId};
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 /// `base` is the same place in the rebuilt state. Little here is inlined, as a web page downloads the code.
 pub(crate) trait Exact: Copy {
@@ -74,6 +75,24 @@ pub(super) fn read<State: Exact>(mut state: State, mut reader: Reader) -> Result
     require(is_valid, "exact", "made of known codes and of numbers within 1e9").map(|()| state)
 }
 
+impl Holding {
+    /// The longest that [`to_bytes`](Self::to_bytes) gives.
+    pub const MAX_BYTES: usize = 384;
+
+    /// For a binding that passes it through plain memory. Only this build reads the bytes, so do not store them.
+    pub fn to_bytes<'a>(&self, buffer: &'a mut [u8; Self::MAX_BYTES]) -> Result<&'a [u8], Error> {
+        let mut writer = Writer::new(buffer);
+        write(self, &Self::BLANK, &mut writer);
+        writer.finish()
+    }
+
+    /// From what [`to_bytes`](Self::to_bytes) gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let refusal = Error::Invalid { field: "holding", expected: "as an output of this build gave it" };
+        read(Self::BLANK, Reader::new(bytes)).ok().filter(|holding| holding.check().is_ok()).ok_or(refusal)
+    }
+}
+
 /// Values that are written whole, each as `Type: its durable form = a blank, |it| its floats`.
 macro_rules! exact_values {
     ($($type:ty: $durable:ty = $blank:expr, $floats:expr;)*) => {$(
@@ -104,6 +123,7 @@ exact_values! {
     f32: f32 = 0.0, |it| [it];
     Vec2: Vec2 = Vec2::ZERO, |it| it.to_array();
     Vec3: Vec3 = Vec3::ZERO, |it| it.to_array();
+    Vec4: Vec4 = Vec4::ZERO, |it| it.to_array();
     Quat: Quat = Quat::IDENTITY, |it| it.to_array();
     Capsule: Capsule = Capsule::new(0.0, 0.0), |it| [it.radius, it.height];
     Pose: Pose = Pose::IDENTITY, |Pose { position: at, rotation: turn }| [at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w];

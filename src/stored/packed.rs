@@ -4,7 +4,7 @@ use super::bits::{Reader, UNKNOWN, Writer};
 use crate::error::Error;
 use crate::smoothing::Spring;
 use crate::{Capsule, Detail, Move, Pose, ReleaseReason, SurfaceId};
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 pub(super) trait Packed: Sized {
     fn put(self, writer: &mut Writer);
@@ -28,6 +28,7 @@ macro_rules! packed_as {
 }
 
 packed_as! {
+    Vec4: [f32; 4] = Vec4::into => Vec4::from;
     Vec2: [f32; 2] = Vec2::into => Vec2::from;
     Vec3: Components<3> = |it| Components(it.into()) => |it| Vec3::from(it.0);
     Quat: Components<4> = |it| Components(it.into()) => |it| Quat::from_array(it.0);

@@ -10,7 +10,8 @@ use crate::probes::recording;
 use crate::world::AvianWorld;
 use crate::writes::{BodyPose, Writes};
 use crate::{
-    ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberMoves, ClamberOutput, Unclimbable,
+    ClamberAnimations, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberMoves,
+    ClamberOutput, Unclimbable,
 };
 use avian3d::prelude::{CollisionLayers, TransformInterpolation};
 use bevy::ecs::query::QueryData;
@@ -91,6 +92,7 @@ pub(crate) struct Stepped {
     output: &'static mut ClamberOutput,
     behaviors: Option<&'static ClamberBehaviors>,
     moves: Option<&'static mut ClamberMoves>,
+    animations: Option<&'static mut ClamberAnimations>,
     layers: Option<&'static CollisionLayers>,
     debug: Option<&'static mut ClamberDebug>,
 }
@@ -125,6 +127,7 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, length: Re
         let query = world.as_stepped(Some(it.entity), it.layers.copied().unwrap_or_default());
         let stepped = recording(&query, log, |world| {
             order.apply(character, world)?;
+            let input = it.animations.as_mut().map_or(input, |animations| animations.drive(input, character, dt));
             character.update_with_moves(world, &BehaviorTable::new(behaviors)?, &mut moves, &input, dt)
         });
 

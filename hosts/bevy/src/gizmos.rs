@@ -1,7 +1,7 @@
 //! Draws probes, targets and refusals.
 
 use crate::convert::ToBevy;
-use crate::{Clamber, ClamberDebug, ClamberOutput};
+use crate::{Clamber, ClamberDebug, ClamberLimbs, ClamberOutput};
 use bevy::color::palettes::css;
 use bevy::prelude::*;
 use clamber::{Axes, Hit, Observation, Probe, Sweep};
@@ -24,8 +24,10 @@ impl Plugin for ClamberDebugPlugin {
     }
 }
 
-fn draw(characters: Query<(&ClamberDebug, Option<(&Clamber, &ClamberOutput)>)>, mut gizmos: Gizmos<ClamberGizmos>) {
-    for (debug, character) in &characters {
+type Drawn<'a> = (&'a ClamberDebug, Option<(&'a Clamber, &'a ClamberOutput)>, Option<&'a ClamberLimbs>);
+
+fn draw(characters: Query<Drawn>, mut gizmos: Gizmos<ClamberGizmos>) {
+    for (debug, character, limbs) in &characters {
         debug.of_step.iter().chain(&debug.of_feet).for_each(|seen| draw_cast(&mut gizmos, seen));
         let Some((Some(character), output)) = character.map(|(clamber, output)| (clamber.character(), output)) else {
             continue;
@@ -37,7 +39,7 @@ fn draw(characters: Query<(&ClamberDebug, Option<(&Clamber, &ClamberOutput)>)>, 
             let above = Isometry3d::new(upper + output.root.up() * 1.6 * radius, output.root.rotation);
             gizmos.cross(above * Isometry3d::from_rotation(Quat::from_rotation_z(0.8)), 0.5 * radius, css::RED);
         }
-        for limb in output.hands.iter().chain(&output.feet).filter(|limb| limb.weight > 0.0) {
+        for limb in limbs.iter().flat_map(|it| it.hands.iter().chain(&it.feet)).filter(|limb| limb.weight > 0.0) {
             let color = if limb.gripping { css::AQUA } else { css::MAGENTA };
             gizmos.sphere(limb.position, 0.15 * radius * limb.weight, color);
             gizmos.ray(limb.position, limb.normal * 0.5 * radius, color);

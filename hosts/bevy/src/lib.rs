@@ -10,6 +10,7 @@
 #[doc = include_str!("../../../docs/bevy.md")]
 struct CodeInTheManual;
 
+mod animations;
 mod character;
 mod clock;
 pub mod config;
@@ -31,20 +32,21 @@ mod skeleton;
 mod world;
 mod writes;
 
+pub use animations::ClamberAnimations;
 pub use character::{Clamber, ClamberBehaviors};
 pub use clamber::{
-    self, Allows, Behavior, Detail, Facing, FigureWeights, Forecast, Gait, Mode, Move, Permissions, Phase, Refusal,
-    Striding,
+    self, Allows, Behavior, Detail, Facing, FigureWeights, Forecast, Gait, Mode, Move, OneShot, Permissions, Phase,
+    Refusal, Striding,
 };
 pub use config::{ClamberConfig, FootIkConfig};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};
 pub use input::ClamberInput;
-pub use messages::{ClamberError, ClamberEvent, Footstep, Problem};
+pub use messages::{ClamberError, ClamberEvent, ClipFinished, Footstep, Problem};
 pub use moves::ClamberMoves;
-pub use output::{ClamberOutput, Ground, LimbTarget, Posture, Slide, Traversal};
+pub use output::{ClamberOutput, Ground, Slide, Traversal};
 pub use probes::ClamberDebug;
-pub use skeleton::{BoneNames, ClamberPace, ClamberSkeleton, LimbNames};
+pub use skeleton::{BoneNames, ClamberLimbs, ClamberPace, ClamberSkeleton, LimbNames, LimbTarget, Posture};
 pub use world::{AvianQuery, AvianWorld, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 #[cfg(feature = "planner")]
 pub use {clamber_planner as planner, goal::ClamberGoal, routes::ClamberRoutes};
@@ -54,8 +56,9 @@ pub mod prelude {
     #[cfg(feature = "gizmos")]
     pub use crate::ClamberDebugPlugin;
     pub use crate::{
-        BoneNames, Clamber, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberOutput,
-        ClamberPlugin, ClamberSkeleton, ClamberSystems, FootIkConfig, Footstep, Mode, Unclimbable,
+        BoneNames, Clamber, ClamberAnimations, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput,
+        ClamberOutput, ClamberPlugin, ClamberSkeleton, ClamberSystems, ClipFinished, FootIkConfig, Footstep, Mode,
+        OneShot, Unclimbable,
     };
     #[cfg(feature = "planner")]
     pub use crate::{ClamberGoal, ClamberRoutes};
@@ -119,6 +122,7 @@ impl Plugin for ClamberPlugin {
             .add_message::<ClamberEvent>()
             .add_message::<ClamberError>()
             .add_message::<Footstep>()
+            .add_message::<ClipFinished>()
             .configure_sets(
                 self.schedule,
                 ClamberSystems::Step.after(PhysicsSystems::Writeback).before(PhysicsSystems::Last),
@@ -145,7 +149,7 @@ impl Plugin for ClamberPlugin {
                     // For a system that is ordered only before this set.
                     writes::catch::<Without<RigidBody>>,
                     character::step,
-                    (character::publish, writes::note_body_poses, easing::forget_writes),
+                    (character::publish, animations::publish, writes::note_body_poses, easing::forget_writes),
                 )
                     .chain()
                     .in_set(ClamberSystems::Step),
@@ -154,6 +158,8 @@ impl Plugin for ClamberPlugin {
             .add_systems(First, skeleton::restore.in_set(ClamberSystems::RestoreBones))
             .add_systems(PostUpdate, skeleton::bind.before(AnimationSystems).before(ClamberSystems::PoseBones))
             .add_systems(PostUpdate, (skeleton::solve, skeleton::write).chain().in_set(ClamberSystems::PoseBones));
+        #[cfg(feature = "gltf")]
+        app.add_systems(PostUpdate, animations::gltf::bake.before(ClamberSystems::PoseBones));
         #[cfg(feature = "planner")]
         app.add_systems(Last, routes::watch_level.after(world::sample_frame)).add_systems(
             self.schedule,

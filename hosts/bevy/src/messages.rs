@@ -30,6 +30,16 @@ pub struct Footstep {
     pub surface: Entity,
 }
 
+/// A clip that [`ClamberAnimations::play`](crate::ClamberAnimations::play) started has ended, by itself or as a move took the body.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClipFinished {
+    /// The character.
+    pub entity: Entity,
+    /// The clip's.
+    pub name: String,
+}
+
 /// Something is wrong with a character. It is sent, and logged, when the problem first appears.
 #[derive(Message, Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{entity}: {problem}")]
@@ -60,6 +70,9 @@ pub enum Problem {
     /// The bones were found, but are not joined as limbs on one body.
     #[error("the skeleton does not fit: {0}")]
     BadSkeleton(String),
+    /// Its clips could not be baked, or one could not be played.
+    #[error("its clips are refused: {0}")]
+    BadClips(String),
     /// Routes could not be baked, or a goal was refused.
     #[cfg(feature = "planner")]
     #[error(transparent)]

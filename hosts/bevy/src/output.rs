@@ -2,6 +2,7 @@
 
 use crate::convert::{ToBevy, ToCore};
 use bevy::prelude::*;
+use clamber::moves::Holding;
 use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, Gait, Mode, Move, Phase, Refusal};
 
 /// What a [`Clamber`](crate::Clamber) did in its last step, in world space. Angles are in radians, positive to the
@@ -53,12 +54,9 @@ pub struct ClamberOutput {
     pub direction_degrees: f32,
     /// Whether a hanging body has its feet on the wall.
     pub braced: bool,
-    /// Where the left and right hands go.
-    pub hands: [LimbTarget; 2],
-    /// Where the left and right feet go while climbing.
-    pub feet: [LimbTarget; 2],
-    /// How the hips and trunk are carried while climbing.
-    pub posture: Posture,
+    /// The crouch or tuck: 1 - height / standing height.
+    pub crouch: f32,
+    holding: Option<Holding>,
     /// From 1, rested, to 0.
     pub stamina: f32,
     /// How far the soles are under water, or zero.
@@ -111,38 +109,6 @@ pub struct Traversal {
     pub landing: Option<Transform>,
 }
 
-/// Where one hand or foot goes while climbing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct LimbTarget {
-    /// The place for the palm or the tip of the toe.
-    pub position: Vec3,
-    /// The surface's normal there.
-    pub normal: Vec3,
-    /// The way that the fingers or toes point.
-    pub pointing: Vec3,
-    /// The way that the elbow or knee points.
-    pub bend: Vec3,
-    /// How much IK should apply, from 0 to 1.
-    pub weight: f32,
-    /// Whether it is holding still on the surface.
-    pub gripping: bool,
-}
-
-/// See [`clamber::Posture`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Posture {
-    /// What is added to the pelvis.
-    pub offset: Vec3,
-    /// How the pelvis is turned, about the middle of the hips.
-    pub rotation: Quat,
-    /// How far the trunk is first blended out of its animation.
-    pub weight: f32,
-    /// The share of its standing height that the body has given up.
-    pub crouch: f32,
-}
-
 impl Default for ClamberOutput {
     /// Standing at the origin.
     fn default() -> Self {
@@ -154,14 +120,6 @@ impl Default for ClamberOutput {
 impl ClamberOutput {
     pub(crate) fn new(output: &CharacterOutput) -> Self {
         let CharacterOutput { turn, climb, .. } = output;
-        let limb = |target: clamber::LimbTarget| LimbTarget {
-            position: target.position.bevy(),
-            normal: target.normal.bevy(),
-            pointing: target.pointing.bevy(),
-            bend: target.bend.bevy(),
-            weight: target.weight,
-            gripping: target.gripping,
-        };
         let traversal = |clamber::Traversal { action, phase, progress, duration, lip, landing, .. }| Traversal {
             action,
             phase,
@@ -175,7 +133,6 @@ impl ClamberOutput {
             point: on.point.bevy(),
             normal: on.normal.bevy(),
         };
-        let clamber::Posture { offset, rotation, weight, crouch, .. } = climb.posture;
         Self {
             mode: output.mode,
             gait: output.gait,
@@ -199,9 +156,8 @@ impl ClamberOutput {
             wall_speed: climb.speed,
             direction_degrees: climb.direction_degrees,
             braced: climb.braced,
-            hands: climb.hands.map(limb),
-            feet: climb.feet.map(limb),
-            posture: Posture { offset: offset.bevy(), rotation: rotation.bevy(), weight, crouch },
+            crouch: climb.crouch,
+            holding: climb.holding,
             stamina: climb.stamina,
             water_depth: climb.water_depth,
             refusal: climb.refusal,
@@ -210,8 +166,8 @@ impl ClamberOutput {
         }
     }
 
-    /// What it says to a figure.
-    pub(crate) fn figure_input(&self) -> FigureInput {
+    /// What it says to a [`clamber::Figure`], for a game that runs one itself.
+    pub fn figure_input(&self) -> FigureInput {
         let mut input = FigureInput::new(self.root.core());
         (input.mode, input.action, input.water_depth) = (self.mode, self.action, self.water_depth);
         input.velocity = (self.root.rotation * self.local_velocity.with_z(-self.local_velocity.z)).core();
@@ -219,13 +175,7 @@ impl ClamberOutput {
             return input;
         }
         (input.lean, input.remaining_angle) = (self.lean, self.remaining_angle);
-        for (core, limb) in input.hands.iter_mut().chain(&mut input.feet).zip(self.hands.iter().chain(&self.feet)) {
-            [core.position, core.normal, core.pointing, core.bend] =
-                [limb.position, limb.normal, limb.pointing, limb.bend].map(ToCore::core);
-            (core.weight, core.gripping) = (limb.weight, limb.gripping);
-        }
-        let (core, Posture { offset, rotation, weight, crouch }) = (&mut input.posture, self.posture);
-        (core.offset, core.rotation, core.weight, core.crouch) = (offset.core(), rotation.core(), weight, crouch);
+        (input.crouch, input.holding) = (self.crouch, self.holding);
         input
     }
 }

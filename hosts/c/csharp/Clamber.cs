@@ -354,15 +354,40 @@ namespace Clamber
         }
     }
 
+    /// <summary>A set that `clamber animations` baked. Any number of figures may share it.</summary>
+    public sealed unsafe class Animations
+    {
+        internal readonly byte[] Bytes = new byte[Native.clamber_animations_size()];
+        // The set is used in place, so it is kept where the collector does not move it.
+        readonly IntPtr baked;
+
+        public Animations(byte[] set)
+        {
+            baked = Marshal.AllocHGlobal(Math.Max(set.Length, 1));
+            Marshal.Copy(set, 0, baked, set.Length);
+            fixed (byte* self = Bytes)
+                ClamberException.Check(Native.clamber_animations_init((ClamberAnimations*)self, (uint)Bytes.Length, (byte*)baked, (uint)set.Length));
+        }
+
+        ~Animations() { Marshal.FreeHGlobal(baked); }
+    }
+
     /// <summary>A whole posed body. Each update fills in <see cref="Bones"/> and <see cref="Feet"/>.</summary>
     public sealed unsafe class Figure
     {
         public readonly byte[] Bytes = new byte[Native.clamber_figure_size()];
         /// <summary>By <see cref="ClamberJoint"/>. Give each of your bones its world rotation, in this order.</summary>
         public readonly ClamberBone[] Bones = new ClamberBone[(int)ClamberJoint.Count];
+        /// <summary>The same by <see cref="ClamberHumanoid"/>, with how far to turn each from the game's own animation.</summary>
+        public readonly ClamberPose[] Humanoid = new ClamberPose[(int)ClamberHumanoid.Count];
+        public readonly float[] HumanoidWeights = new float[(int)ClamberHumanoid.Count];
         public readonly ClamberFoot[] Feet = new ClamberFoot[2];
         /// <summary>Set its weights and curves. <see cref="Follow(ClamberCharacterOutput)"/> sets what the body does.</summary>
         public ClamberFigureInput Input = new ClamberFigureInput { size = (uint)sizeof(ClamberFigureInput) };
+        /// <summary>Clips that take the place of the formula's walk.</summary>
+        public Animations Animations;
+        /// <summary>The clip that <see cref="Play"/> started. Roll it back with the character.</summary>
+        public ClamberOneShot OneShot;
         ClamberFigureInput before;
 
         /// <summary>A person as tall as the config's capsule, for a game with no skeleton.</summary>
@@ -372,12 +397,46 @@ namespace Clamber
                 ClamberException.Check(Native.clamber_figure_init_human((ClamberFigure*)self, (uint)Bytes.Length, (ClamberConfig*)settings));
         }
 
-        /// <summary>From each joint's rest pose and the toe joints, in the root's space.</summary>
+        /// <summary>From the rest pose of each ClamberJoint, or of each ClamberHumanoid, and the toe joints, in the root's space.</summary>
         public Figure(Config config, ClamberPose[] rest, ClamberVec3 leftToe, ClamberVec3 rightToe)
         {
+            bool isHumanoid = rest?.Length == Humanoid.Length;
             fixed (byte* self = Bytes, settings = config.Bytes)
-            fixed (ClamberPose* joints = OneEach(rest))
-                ClamberException.Check(Native.clamber_figure_init((ClamberFigure*)self, (uint)Bytes.Length, (ClamberConfig*)settings, joints, leftToe, rightToe));
+            fixed (ClamberPose* joints = isHumanoid ? rest : OneEach(rest))
+                ClamberException.Check(isHumanoid
+                    ? Native.clamber_figure_init_humanoid((ClamberFigure*)self, (uint)Bytes.Length, (ClamberConfig*)settings, joints, leftToe, rightToe)
+                    : Native.clamber_figure_init((ClamberFigure*)self, (uint)Bytes.Length, (ClamberConfig*)settings, joints, leftToe, rightToe));
+        }
+
+        /// <summary>Starts a clip of <see cref="Animations"/>.</summary>
+        public void Play(string name, bool upperBody = false, bool looping = false, float speed = 1)
+        {
+            var started = new ClamberOneShot();
+            fixed (byte* set = Animations?.Bytes, text = Encoding.UTF8.GetBytes(name + "\0"))
+                ClamberException.Check(Native.clamber_one_shot_start(&started, (ClamberAnimations*)set, text));
+            GC.KeepAlive(Animations);
+            started.upper_body = (byte)(upperBody ? 1 : 0);
+            started.looping = (byte)(looping ? 1 : 0);
+            started.speed = speed;
+            OneShot = started;
+        }
+
+        /// <summary>Call this before each of the character's steps. It adds the clip's root motion to that step's input, and
+        /// gives whether the clip has just ended.</summary>
+        public bool Drive(ref ClamberCharacterInput input, float dt)
+        {
+            if (OneShot.is_playing == 0) return false;
+            var played = new ClamberOneShotOutput { size = (uint)sizeof(ClamberOneShotOutput) };
+            input.size = (uint)sizeof(ClamberCharacterInput);
+            fixed (byte* self = Bytes, set = Animations?.Bytes)
+            fixed (ClamberOneShot* playing = &OneShot)
+            fixed (ClamberCharacterInput* orders = &input)
+            {
+                ClamberException.Check(Native.clamber_one_shot_update(playing, (ClamberAnimations*)set, (ClamberFigure*)self, Input.root, Input.mode, dt, &played));
+                ClamberException.Check(Native.clamber_one_shot_apply(&played, orders));
+            }
+            GC.KeepAlive(Animations);
+            return played.finished >= 0;
         }
 
         /// <summary>Writes its sizes into a config, so that a character made from that puts its holds within reach.</summary>
@@ -393,6 +452,7 @@ namespace Clamber
             ClamberFigureInput last = Input;
             fixed (ClamberFigureInput* input = &Input)
                 ClamberException.Check(Native.clamber_figure_follow_character(input, &output));
+            Input.one_shot = OneShot;
             before = before.size == 0 ? Input : last;
         }
 
@@ -404,17 +464,21 @@ namespace Clamber
             for (int index = 0; index < Bones.Length; index++) Bones[index].size = (uint)sizeof(ClamberBone);
             for (int index = 0; index < Feet.Length; index++) Feet[index].size = (uint)sizeof(ClamberFoot);
             ClamberFigureInput input = Input, earlier = before;
-            fixed (byte* self = Bytes)
-            fixed (ClamberPose* joints = OneEach(animated))
+            fixed (byte* self = Bytes, set = Animations?.Bytes)
+            fixed (ClamberPose* joints = OneEach(animated), humanoid = Humanoid)
+            fixed (float* weights = HumanoidWeights)
             fixed (ClamberBone* bones = Bones)
             fixed (ClamberFoot* feet = Feet)
             {
                 input.animated = joints;
+                input.animations = (ClamberAnimations*)set;
                 input.before = earlier.size == 0 ? null : &earlier;
                 input.share = share;
                 ClamberWorld lent = world.Lend();
                 World.Return(lent, Native.clamber_figure_update((ClamberFigure*)self, &lent, &input, dt, &output, bones, feet));
+                ClamberException.Check(Native.clamber_figure_get_humanoid((ClamberFigure*)self, bones, humanoid, weights));
             }
+            GC.KeepAlive(Animations);
             return output;
         }
 

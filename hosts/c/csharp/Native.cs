@@ -26,6 +26,34 @@ namespace Clamber
 
 
 
+        [DllImport(__DllName, EntryPoint = "clamber_animations_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint clamber_animations_size();
+
+        /// <summary>
+        ///  Checks a set that `clamber animations` baked. Its `bytes` are used in place, so they must stay there, unchanged, while it is used.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_animations_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_animations_init(ClamberAnimations* animations, uint size, byte* bytes, uint length);
+
+        /// <summary>
+        ///  Starts the clip of this name, on the whole body, once, at its own speed. Change those afterward.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_one_shot_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_one_shot_start(ClamberOneShot* one_shot, ClamberAnimations* animations, byte* name);
+
+        /// <summary>
+        ///  Advances it by `dt` seconds. Call it before the character's update, with that one's last `root` and `ClamberMode`. The figure
+        ///  gives only its size.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_one_shot_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_one_shot_update(ClamberOneShot* one_shot, ClamberAnimations* animations, ClamberFigure* figure, ClamberPose root, uint mode, float dt, ClamberOneShotOutput* output);
+
+        /// <summary>
+        ///  Adds the root motion to one frame's `input`. While a clip has the whole body, it takes away the stick, the jump and every move.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_one_shot_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_one_shot_apply(ClamberOneShotOutput* output, ClamberCharacterInput* input);
+
         [DllImport(__DllName, EntryPoint = "clamber_character_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint clamber_character_size();
 
@@ -191,6 +219,20 @@ namespace Clamber
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_init(ClamberFigure* figure, uint size, ClamberConfig* config, ClamberPose* rest, ClamberVec3 left_toe, ClamberVec3 right_toe);
+
+        /// <summary>
+        ///  The same from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck, collar bones and toes. For a
+        ///  bone that the skeleton lacks, give its parent again. Take the pose from `clamber_figure_get_humanoid`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_init_humanoid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_init_humanoid(ClamberFigure* figure, uint size, ClamberConfig* config, ClamberPose* rest, ClamberVec3 left_toe, ClamberVec3 right_toe);
+
+        /// <summary>
+        ///  From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or gets how far
+        ///  to turn each from the game's own animation.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_get_humanoid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_get_humanoid(ClamberFigure* figure, ClamberBone* bones, ClamberPose* poses, float* weights);
 
         /// <summary>
         ///  Sets up a person as tall as the config's capsule, for a game with no skeleton.
@@ -477,6 +519,52 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may share it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberAnimations
+    {
+    }
+
+    /// <summary>
+    ///  One clip as it plays, such as a roll. All zeros is none. It is state, so roll it back with the character.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberOneShot
+    {
+        public byte is_playing;
+        /// <summary>
+        ///  Whether it has only the spine, the head and the arms, and whether it repeats.
+        /// </summary>
+        public byte upper_body;
+        public byte looping;
+        /// <summary>
+        ///  The clip's index in its set, the seconds into it, and what its rate is multiplied by.
+        /// </summary>
+        public uint clip;
+        public float time;
+        public float speed;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberOneShotOutput
+    {
+        public uint size;
+        /// <summary>
+        ///  The clip's root motion, in world space.
+        /// </summary>
+        public ClamberVec3 displacement;
+        /// <summary>
+        ///  Whether a clip has the whole body, so that the stick should not move it.
+        /// </summary>
+        public uint has_body;
+        /// <summary>
+        ///  The index of a clip that has just ended, or -1.
+        /// </summary>
+        public int finished;
+    }
+
+    /// <summary>
     ///  A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -735,26 +823,16 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  Where one hand or foot goes.
+    ///  What a move holds, for a figure. It is opaque, and not for storing.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct ClamberLimbTarget
+    public unsafe partial struct ClamberHolding
     {
         /// <summary>
-        ///  The place for the palm or the tip of the toe, and the surface's normal there.
+        ///  Zero, outside a move.
         /// </summary>
-        public ClamberVec3 position;
-        public ClamberVec3 normal;
-        /// <summary>
-        ///  The ways that the fingers or toes, and the elbow or knee, point.
-        /// </summary>
-        public ClamberVec3 pointing;
-        public ClamberVec3 bend;
-        /// <summary>
-        ///  How much IK should apply, from 0 to 1.
-        /// </summary>
-        public float weight;
-        public uint gripping;
+        public uint length;
+        public fixed byte bytes[384];
     }
 
     /// <summary>
@@ -806,20 +884,10 @@ namespace Clamber
         /// </summary>
         public float speed;
         public float direction_degrees;
-        public ClamberLimbTarget left_hand;
-        public ClamberLimbTarget right_hand;
-        public ClamberLimbTarget left_foot;
-        public ClamberLimbTarget right_foot;
-        /// <summary>
-        ///  Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
-        /// </summary>
-        public float posture_weight;
-        public ClamberQuat posture_rotation;
-        public ClamberVec3 posture_offset;
         /// <summary>
         ///  The share of its standing height that the body has given up, in a crouch or a tuck.
         /// </summary>
-        public float posture_crouch;
+        public float crouch;
         /// <summary>
         ///  From 1, rested, to 0.
         /// </summary>
@@ -832,6 +900,7 @@ namespace Clamber
         ///  A `ClamberRefusal`.
         /// </summary>
         public uint refusal;
+        public ClamberHolding holding;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1131,6 +1200,16 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  A point in world space, if `is_set`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberTarget
+    {
+        public ClamberVec3 position;
+        public uint is_set;
+    }
+
+    /// <summary>
     ///  One frame for a figure. `clamber_figure_follow_character` fills in the fields from `root` to `climb`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1177,6 +1256,27 @@ namespace Clamber
         public float fade_holds;
         public float fade_lean;
         public float fade_look;
+        /// <summary>
+        ///  How far the game keeps each part for itself, from 0 to 1. It takes no hold, and is as the one-shot or `animated` has it.
+        /// </summary>
+        public float keep_left_arm;
+        public float keep_right_arm;
+        public float keep_left_leg;
+        public float keep_right_leg;
+        public float keep_spine;
+        public float keep_head;
+        /// <summary>
+        ///  A set of clips that takes the place of the formula's walk, or null.
+        /// </summary>
+        public ClamberAnimations* animations;
+        public ClamberOneShot one_shot;
+        /// <summary>
+        ///  For the head to turn to, for the spine to aim at, and for each hand to close on.
+        /// </summary>
+        public ClamberTarget look_at;
+        public ClamberTarget aim_at;
+        public ClamberTarget left_hand_target;
+        public ClamberTarget right_hand_target;
         public ClamberFootCurves left_foot;
         public ClamberFootCurves right_foot;
         /// <summary>
@@ -1208,6 +1308,64 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  Where one hand or foot goes.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberLimbTarget
+    {
+        /// <summary>
+        ///  The place for the palm or the tip of the toe, and the surface's normal there.
+        /// </summary>
+        public ClamberVec3 position;
+        public ClamberVec3 normal;
+        /// <summary>
+        ///  The ways that the fingers or toes, and the elbow or knee, point.
+        /// </summary>
+        public ClamberVec3 pointing;
+        public ClamberVec3 bend;
+        /// <summary>
+        ///  How much IK should apply, from 0 to 1.
+        /// </summary>
+        public float weight;
+        public uint gripping;
+    }
+
+    /// <summary>
+    ///  How to pose one hand's fingers.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberFingers
+    {
+        /// <summary>
+        ///  From 0, as at rest, to 1, a fist, and how far to blend to that from the game's own animation.
+        /// </summary>
+        public float curl;
+        public float weight;
+    }
+
+    /// <summary>
+    ///  Where a move puts the limbs and the trunk, for a game with its own IK. The bones already have it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberLimbTargets
+    {
+        public ClamberLimbTarget left_hand;
+        public ClamberLimbTarget right_hand;
+        public ClamberLimbTarget left_foot;
+        public ClamberLimbTarget right_foot;
+        /// <summary>
+        ///  Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+        /// </summary>
+        public float posture_weight;
+        public ClamberQuat posture_rotation;
+        public ClamberVec3 posture_offset;
+        /// <summary>
+        ///  The share of its height that the hips are lowered by first.
+        /// </summary>
+        public float posture_crouch;
+    }
+
+    /// <summary>
     ///  Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1220,11 +1378,9 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 left_palm;
         public ClamberVec3 right_palm;
-        /// <summary>
-        ///  How far to open the fingers, from 0 to 1, as the hand lies on a hold.
-        /// </summary>
-        public float left_hand_open;
-        public float right_hand_open;
+        public ClamberFingers left_fingers;
+        public ClamberFingers right_fingers;
+        public ClamberLimbTargets limbs;
         public ClamberPace pace;
         public uint dt_capped;
     }
@@ -2100,6 +2256,36 @@ namespace Clamber
         ///  How many there are.
         /// </summary>
         Count = 15,
+    }
+
+    /// <summary>
+    ///  The bones of the whole humanoid, as in VRM. Parents come first.
+    /// </summary>
+    public enum ClamberHumanoid : uint
+    {
+        Hips = 0,
+        Spine = 1,
+        Chest = 2,
+        UpperChest = 3,
+        Neck = 4,
+        Head = 5,
+        LeftCollar = 6,
+        LeftUpperArm = 7,
+        LeftLowerArm = 8,
+        LeftHand = 9,
+        RightCollar = 10,
+        RightUpperArm = 11,
+        RightLowerArm = 12,
+        RightHand = 13,
+        LeftUpperLeg = 14,
+        LeftLowerLeg = 15,
+        LeftFoot = 16,
+        LeftToes = 17,
+        RightUpperLeg = 18,
+        RightLowerLeg = 19,
+        RightFoot = 20,
+        RightToes = 21,
+        Count = 22,
     }
 
     /// <summary>

@@ -115,6 +115,7 @@ static class Test
     static ClamberFigureOutput posed;
     static ClamberCharacterOutput output;
     static uint began;
+    static bool hasFinished;
 
     static void ExpectNear(string what, double value, double expected, double tolerance)
     {
@@ -142,6 +143,7 @@ static class Test
             if (frame > 900) throw new Exception($"it never finished {goal}: {(ClamberMode)output.mode} at {output.root.position.Managed()}");
             var input = new ClamberCharacterInput { movement = new Vector3(right, 0, up).Native() };
             input.climb.wall_movement = new ClamberVec2 { x = right, y = up };
+            hasFinished |= figure.Drive(ref input, Dt);
             output = character.Update(world, input, Dt);
             began |= output.events.began;
             var pose = new ClamberFootIkInput { root = output.root, in_air = output.mode == (uint)ClamberMode.Ground ? 0u : 1u };
@@ -176,7 +178,7 @@ static class Test
         ExpectThrow<ClamberException>("`link.technique` is 9", () => new Pilot(new ClamberLink { technique = 9 }).Update(yard, guard, Dt));
     }
 
-    static void Main()
+    static void Main(string[] arguments)
     {
         FindAndTakeALink();
         world.Add(new Vector3(-50, -1, -50), new Vector3(50, 0, 50));
@@ -191,6 +193,12 @@ static class Test
         character = new Character(config, new ClamberVec3());
         footIk = new FootIk(config, Legs(new ClamberPose { rotation = new ClamberQuat { w = 1 } }));
 
+        figure.Animations = new Animations(System.IO.File.ReadAllBytes(arguments[0]));
+        ExpectThrow<ClamberException>("name", () => figure.Play("Rol"));
+        figure.Play("idle");
+        Play("a clip", 0, 1, _ => hasFinished);
+        ExpectNear("a clip that has the body ignores the stick", output.root.position.z, 0, 0.02);
+        ExpectNear("the humanoid has the joints", figure.Humanoid[(int)ClamberHumanoid.Head].position.y, figure.Bones[(int)ClamberJoint.Head].pose.position.y, 1e-4);
         Play("going up the stairs", 0, 1, _ => output.root.position.z > 1.8f);
         GC.Collect();
         Play("standing", 0, 0, frame => frame > 60);

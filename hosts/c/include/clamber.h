@@ -623,6 +623,47 @@ typedef uint32_t ClamberTechnique;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The bones of the whole humanoid, as in VRM. Parents come first.
+enum ClamberHumanoid
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_HUMANOID_HIPS = 0,
+  CLAMBER_HUMANOID_SPINE = 1,
+  CLAMBER_HUMANOID_CHEST = 2,
+  CLAMBER_HUMANOID_UPPER_CHEST = 3,
+  CLAMBER_HUMANOID_NECK = 4,
+  CLAMBER_HUMANOID_HEAD = 5,
+  CLAMBER_HUMANOID_LEFT_COLLAR = 6,
+  CLAMBER_HUMANOID_LEFT_UPPER_ARM = 7,
+  CLAMBER_HUMANOID_LEFT_LOWER_ARM = 8,
+  CLAMBER_HUMANOID_LEFT_HAND = 9,
+  CLAMBER_HUMANOID_RIGHT_COLLAR = 10,
+  CLAMBER_HUMANOID_RIGHT_UPPER_ARM = 11,
+  CLAMBER_HUMANOID_RIGHT_LOWER_ARM = 12,
+  CLAMBER_HUMANOID_RIGHT_HAND = 13,
+  CLAMBER_HUMANOID_LEFT_UPPER_LEG = 14,
+  CLAMBER_HUMANOID_LEFT_LOWER_LEG = 15,
+  CLAMBER_HUMANOID_LEFT_FOOT = 16,
+  CLAMBER_HUMANOID_LEFT_TOES = 17,
+  CLAMBER_HUMANOID_RIGHT_UPPER_LEG = 18,
+  CLAMBER_HUMANOID_RIGHT_LOWER_LEG = 19,
+  CLAMBER_HUMANOID_RIGHT_FOOT = 20,
+  CLAMBER_HUMANOID_RIGHT_TOES = 21,
+  CLAMBER_HUMANOID_COUNT = 22,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberHumanoid ClamberHumanoid;
+#else
+typedef uint32_t ClamberHumanoid;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may share it.
+typedef struct ClamberAnimations ClamberAnimations;
+
 // A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
 typedef struct ClamberCharacter ClamberCharacter;
 
@@ -653,45 +694,23 @@ typedef struct ClamberRecording ClamberRecording;
 // A turn smoother, in `clamber_turn_size()` bytes of the host's memory.
 typedef struct ClamberTurn ClamberTurn;
 
+// One clip as it plays, such as a roll. All zeros is none. It is state, so roll it back with the character.
+typedef struct ClamberOneShot {
+  uint8_t is_playing;
+  // Whether it has only the spine, the head and the arms, and whether it repeats.
+  uint8_t upper_body;
+  uint8_t looping;
+  // The clip's index in its set, the seconds into it, and what its rate is multiplied by.
+  uint32_t clip;
+  float time;
+  float speed;
+} ClamberOneShot;
+
 typedef struct ClamberVec3 {
   float x;
   float y;
   float z;
 } ClamberVec3;
-
-// A ray or a moving capsule, in world space.
-typedef struct ClamberCast {
-  uint32_t size;
-  // A `ClamberPurpose`.
-  uint32_t purpose;
-  // The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's
-  // origin.
-  struct ClamberVec3 a;
-  struct ClamberVec3 b;
-  // Zero for a ray.
-  float radius;
-  // A unit vector.
-  struct ClamberVec3 direction;
-  // For a sweep, zero asks whether the capsule fits.
-  float max_distance;
-} ClamberCast;
-
-// What a cast met. The library zeroes it, and the callback fills it in.
-typedef struct ClamberHit {
-  uint32_t size;
-  // For a hit, how far the cast went: a length, not a fraction. For an overlap, its depth.
-  float distance;
-  // On the surface. An overlap needs none.
-  struct ClamberVec3 point;
-  // A unit vector that points back at the caster.
-  struct ClamberVec3 normal;
-  // Names one rigid piece. It is stable, and never reused.
-  uint64_t surface;
-  // `ClamberForbid` bits.
-  uint32_t forbids;
-  // Anything the game likes. It comes back in outputs.
-  uint32_t tag;
-} ClamberHit;
 
 // A unit quaternion. As an input, all zeros is no rotation.
 typedef struct ClamberQuat {
@@ -706,68 +725,15 @@ typedef struct ClamberPose {
   struct ClamberQuat rotation;
 } ClamberPose;
 
-// Where a surface is at the end of this step, and how it moves.
-typedef struct ClamberSurface {
+typedef struct ClamberOneShotOutput {
   uint32_t size;
-  struct ClamberPose pose;
-  // Of the pose's origin.
-  struct ClamberVec3 linear_velocity;
-  // In radians a second, such that a point's velocity is `linear + cross(angular, point - origin)`.
-  struct ClamberVec3 angular_velocity;
-  // How fast its skin runs while its pose stays put.
-  struct ClamberVec3 conveyor_velocity;
-} ClamberSurface;
-
-// The water at a point. The library zeroes it, and the callback fills it in.
-typedef struct ClamberWater {
-  uint32_t size;
-  // From the point up to the top of the volume that it is in.
-  float depth;
-  // The volume. A swimmer rides it, so the `surface` callback must know it.
-  uint64_t surface;
-  // How fast the water flows through that volume.
-  struct ClamberVec3 current;
-} ClamberWater;
-
-// The box that a ladder fills. The library zeroes it, and the callback fills it in.
-typedef struct ClamberLadder {
-  uint32_t size;
-  // The box's middle and rotation.
-  struct ClamberPose pose;
-  struct ClamberVec3 half_extents;
-} ClamberLadder;
-
-// The host's collision world. The callbacks are called only during a call that was given it, on that thread.
-typedef struct ClamberWorld {
-  uint32_t size;
-  // Passed to each callback.
-  void *user;
-  // Returns a `ClamberAnswer`: CLEAR or HIT.
-  uint32_t (*cast_ray)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
-  // Returns a `ClamberAnswer`.
-  uint32_t (*sweep_capsule)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
-  // Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
-  uint32_t (*surface)(void *user, uint64_t id, struct ClamberSurface *surface);
-  // Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
-  float (*friction)(void *user, uint64_t id, uint32_t tag);
-  // Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
-  // that moves more than the body's width in a frame may pass through it.
-  uint32_t (*moving_surfaces)(void *user,
-                              const struct ClamberVec3 *center,
-                              float radius,
-                              uint64_t *ids,
-                              uint32_t capacity);
-  // Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
-  uint32_t (*water)(void *user,
-                    const struct ClamberVec3 *point,
-                    const struct ClamberVec3 *up,
-                    struct ClamberWater *water);
-  // Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
-  uint32_t (*ladder)(void *user, uint64_t id, struct ClamberLadder *ladder);
-  // Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
-  // With null all do.
-  uint32_t (*carries)(void *user, uint64_t id);
-} ClamberWorld;
+  // The clip's root motion, in world space.
+  struct ClamberVec3 displacement;
+  // Whether a clip has the whole body, so that the stick should not move it.
+  uint32_t has_body;
+  // The index of a clip that has just ended, or -1.
+  int32_t finished;
+} ClamberOneShotOutput;
 
 typedef struct ClamberVec2 {
   float x;
@@ -956,6 +922,103 @@ typedef struct ClamberCharacterInput {
   uint32_t move_count;
 } ClamberCharacterInput;
 
+// A ray or a moving capsule, in world space.
+typedef struct ClamberCast {
+  uint32_t size;
+  // A `ClamberPurpose`.
+  uint32_t purpose;
+  // The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's
+  // origin.
+  struct ClamberVec3 a;
+  struct ClamberVec3 b;
+  // Zero for a ray.
+  float radius;
+  // A unit vector.
+  struct ClamberVec3 direction;
+  // For a sweep, zero asks whether the capsule fits.
+  float max_distance;
+} ClamberCast;
+
+// What a cast met. The library zeroes it, and the callback fills it in.
+typedef struct ClamberHit {
+  uint32_t size;
+  // For a hit, how far the cast went: a length, not a fraction. For an overlap, its depth.
+  float distance;
+  // On the surface. An overlap needs none.
+  struct ClamberVec3 point;
+  // A unit vector that points back at the caster.
+  struct ClamberVec3 normal;
+  // Names one rigid piece. It is stable, and never reused.
+  uint64_t surface;
+  // `ClamberForbid` bits.
+  uint32_t forbids;
+  // Anything the game likes. It comes back in outputs.
+  uint32_t tag;
+} ClamberHit;
+
+// Where a surface is at the end of this step, and how it moves.
+typedef struct ClamberSurface {
+  uint32_t size;
+  struct ClamberPose pose;
+  // Of the pose's origin.
+  struct ClamberVec3 linear_velocity;
+  // In radians a second, such that a point's velocity is `linear + cross(angular, point - origin)`.
+  struct ClamberVec3 angular_velocity;
+  // How fast its skin runs while its pose stays put.
+  struct ClamberVec3 conveyor_velocity;
+} ClamberSurface;
+
+// The water at a point. The library zeroes it, and the callback fills it in.
+typedef struct ClamberWater {
+  uint32_t size;
+  // From the point up to the top of the volume that it is in.
+  float depth;
+  // The volume. A swimmer rides it, so the `surface` callback must know it.
+  uint64_t surface;
+  // How fast the water flows through that volume.
+  struct ClamberVec3 current;
+} ClamberWater;
+
+// The box that a ladder fills. The library zeroes it, and the callback fills it in.
+typedef struct ClamberLadder {
+  uint32_t size;
+  // The box's middle and rotation.
+  struct ClamberPose pose;
+  struct ClamberVec3 half_extents;
+} ClamberLadder;
+
+// The host's collision world. The callbacks are called only during a call that was given it, on that thread.
+typedef struct ClamberWorld {
+  uint32_t size;
+  // Passed to each callback.
+  void *user;
+  // Returns a `ClamberAnswer`: CLEAR or HIT.
+  uint32_t (*cast_ray)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
+  // Returns a `ClamberAnswer`.
+  uint32_t (*sweep_capsule)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
+  // Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
+  uint32_t (*surface)(void *user, uint64_t id, struct ClamberSurface *surface);
+  // Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
+  float (*friction)(void *user, uint64_t id, uint32_t tag);
+  // Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
+  // that moves more than the body's width in a frame may pass through it.
+  uint32_t (*moving_surfaces)(void *user,
+                              const struct ClamberVec3 *center,
+                              float radius,
+                              uint64_t *ids,
+                              uint32_t capacity);
+  // Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
+  uint32_t (*water)(void *user,
+                    const struct ClamberVec3 *point,
+                    const struct ClamberVec3 *up,
+                    struct ClamberWater *water);
+  // Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
+  uint32_t (*ladder)(void *user, uint64_t id, struct ClamberLadder *ladder);
+  // Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
+  // With null all do.
+  uint32_t (*carries)(void *user, uint64_t id);
+} ClamberWorld;
+
 // What to animate a turn from. Angles are in radians, positive to the right.
 typedef struct ClamberTurning {
   struct ClamberVec3 forward;
@@ -982,18 +1045,12 @@ typedef struct ClamberEvents {
   uint32_t exited;
 } ClamberEvents;
 
-// Where one hand or foot goes.
-typedef struct ClamberLimbTarget {
-  // The place for the palm or the tip of the toe, and the surface's normal there.
-  struct ClamberVec3 position;
-  struct ClamberVec3 normal;
-  // The ways that the fingers or toes, and the elbow or knee, point.
-  struct ClamberVec3 pointing;
-  struct ClamberVec3 bend;
-  // How much IK should apply, from 0 to 1.
-  float weight;
-  uint32_t gripping;
-} ClamberLimbTarget;
+// What a move holds, for a figure. It is opaque, and not for storing.
+typedef struct ClamberHolding {
+  // Zero, outside a move.
+  uint32_t length;
+  uint8_t bytes[384];
+} ClamberHolding;
 
 // What to animate a climb from.
 typedef struct ClamberClimbing {
@@ -1022,22 +1079,15 @@ typedef struct ClamberClimbing {
   // Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
   float speed;
   float direction_degrees;
-  struct ClamberLimbTarget left_hand;
-  struct ClamberLimbTarget right_hand;
-  struct ClamberLimbTarget left_foot;
-  struct ClamberLimbTarget right_foot;
-  // Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
-  float posture_weight;
-  struct ClamberQuat posture_rotation;
-  struct ClamberVec3 posture_offset;
   // The share of its standing height that the body has given up, in a crouch or a tuck.
-  float posture_crouch;
+  float crouch;
   // From 1, rested, to 0.
   float stamina;
   // How far the soles are under water, or zero.
   float water_depth;
   // A `ClamberRefusal`.
   uint32_t refusal;
+  struct ClamberHolding holding;
 } ClamberClimbing;
 
 typedef struct ClamberCharacterOutput {
@@ -1158,6 +1208,21 @@ typedef struct ClamberOrder {
   float friction;
 } ClamberOrder;
 
+// One bone's result, in world space.
+typedef struct ClamberBone {
+  uint32_t size;
+  // Where its joint ends up, and its rotation.
+  struct ClamberPose pose;
+  // That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
+  struct ClamberQuat correction;
+} ClamberBone;
+
+// A point in world space, if `is_set`.
+typedef struct ClamberTarget {
+  struct ClamberVec3 position;
+  uint32_t is_set;
+} ClamberTarget;
+
 // What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
 typedef struct ClamberForecast {
   // Without this, each step is expected to be like the last.
@@ -1208,6 +1273,21 @@ typedef struct ClamberFigureInput {
   float fade_holds;
   float fade_lean;
   float fade_look;
+  // How far the game keeps each part for itself, from 0 to 1. It takes no hold, and is as the one-shot or `animated` has it.
+  float keep_left_arm;
+  float keep_right_arm;
+  float keep_left_leg;
+  float keep_right_leg;
+  float keep_spine;
+  float keep_head;
+  // A set of clips that takes the place of the formula's walk, or null.
+  const struct ClamberAnimations *animations;
+  struct ClamberOneShot one_shot;
+  // For the head to turn to, for the spine to aim at, and for each hand to close on.
+  struct ClamberTarget look_at;
+  struct ClamberTarget aim_at;
+  struct ClamberTarget left_hand_target;
+  struct ClamberTarget right_hand_target;
   struct ClamberFootCurves left_foot;
   struct ClamberFootCurves right_foot;
   // A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
@@ -1216,6 +1296,40 @@ typedef struct ClamberFigureInput {
   // A `ClamberDetail`.
   uint32_t detail;
 } ClamberFigureInput;
+
+// How to pose one hand's fingers.
+typedef struct ClamberFingers {
+  // From 0, as at rest, to 1, a fist, and how far to blend to that from the game's own animation.
+  float curl;
+  float weight;
+} ClamberFingers;
+
+// Where one hand or foot goes.
+typedef struct ClamberLimbTarget {
+  // The place for the palm or the tip of the toe, and the surface's normal there.
+  struct ClamberVec3 position;
+  struct ClamberVec3 normal;
+  // The ways that the fingers or toes, and the elbow or knee, point.
+  struct ClamberVec3 pointing;
+  struct ClamberVec3 bend;
+  // How much IK should apply, from 0 to 1.
+  float weight;
+  uint32_t gripping;
+} ClamberLimbTarget;
+
+// Where a move puts the limbs and the trunk, for a game with its own IK. The bones already have it.
+typedef struct ClamberLimbTargets {
+  struct ClamberLimbTarget left_hand;
+  struct ClamberLimbTarget right_hand;
+  struct ClamberLimbTarget left_foot;
+  struct ClamberLimbTarget right_foot;
+  // Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+  float posture_weight;
+  struct ClamberQuat posture_rotation;
+  struct ClamberVec3 posture_offset;
+  // The share of its height that the hips are lowered by first.
+  float posture_crouch;
+} ClamberLimbTargets;
 
 // How to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
 typedef struct ClamberPace {
@@ -1233,21 +1347,12 @@ typedef struct ClamberFigureOutput {
   // The points that touch a hold.
   struct ClamberVec3 left_palm;
   struct ClamberVec3 right_palm;
-  // How far to open the fingers, from 0 to 1, as the hand lies on a hold.
-  float left_hand_open;
-  float right_hand_open;
+  struct ClamberFingers left_fingers;
+  struct ClamberFingers right_fingers;
+  struct ClamberLimbTargets limbs;
   struct ClamberPace pace;
   uint32_t dt_capped;
 } ClamberFigureOutput;
-
-// One bone's result, in world space.
-typedef struct ClamberBone {
-  uint32_t size;
-  // Where its joint ends up, and its rotation.
-  struct ClamberPose pose;
-  // That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
-  struct ClamberQuat correction;
-} ClamberBone;
 
 // One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
 // world rotations by `thigh`, `shin` and `foot`, on the left.
@@ -1456,6 +1561,33 @@ typedef struct ClamberWallStick {
 extern "C" {
 #endif // __cplusplus
 
+uint32_t clamber_animations_size(void);
+
+// Checks a set that `clamber animations` baked. Its `bytes` are used in place, so they must stay there, unchanged, while it is used.
+ClamberStatus clamber_animations_init(struct ClamberAnimations *animations,
+                                      uint32_t size,
+                                      const uint8_t *bytes,
+                                      uint32_t length);
+
+// Starts the clip of this name, on the whole body, once, at its own speed. Change those afterward.
+ClamberStatus clamber_one_shot_start(struct ClamberOneShot *one_shot,
+                                     const struct ClamberAnimations *animations,
+                                     const char *name);
+
+// Advances it by `dt` seconds. Call it before the character's update, with that one's last `root` and `ClamberMode`. The figure
+// gives only its size.
+ClamberStatus clamber_one_shot_update(struct ClamberOneShot *one_shot,
+                                      const struct ClamberAnimations *animations,
+                                      const struct ClamberFigure *figure,
+                                      struct ClamberPose root,
+                                      uint32_t mode,
+                                      float dt,
+                                      struct ClamberOneShotOutput *output);
+
+// Adds the root motion to one frame's `input`. While a clip has the whole body, it takes away the stick, the jump and every move.
+ClamberStatus clamber_one_shot_apply(const struct ClamberOneShotOutput *output,
+                                     struct ClamberCharacterInput *input);
+
 uint32_t clamber_character_size(void);
 
 // Sets up a character with its soles at `feet`, facing forward. The config is copied.
@@ -1564,6 +1696,22 @@ ClamberStatus clamber_figure_init(struct ClamberFigure *figure,
                                   const struct ClamberPose *rest,
                                   struct ClamberVec3 left_toe,
                                   struct ClamberVec3 right_toe);
+
+// The same from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck, collar bones and toes. For a
+// bone that the skeleton lacks, give its parent again. Take the pose from `clamber_figure_get_humanoid`.
+ClamberStatus clamber_figure_init_humanoid(struct ClamberFigure *figure,
+                                           uint32_t size,
+                                           const struct ClamberConfig *config,
+                                           const struct ClamberPose *rest,
+                                           struct ClamberVec3 left_toe,
+                                           struct ClamberVec3 right_toe);
+
+// From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or gets how far
+// to turn each from the game's own animation.
+ClamberStatus clamber_figure_get_humanoid(const struct ClamberFigure *figure,
+                                          const struct ClamberBone *bones,
+                                          struct ClamberPose *poses,
+                                          float *weights);
 
 // Sets up a person as tall as the config's capsule, for a game with no skeleton.
 ClamberStatus clamber_figure_init_human(struct ClamberFigure *figure,

@@ -83,11 +83,26 @@ static void expect_near(const char *what, float value, float expected, float tol
     exit(1);
 }
 
+static const ClamberWorld world = {.size = sizeof world, .cast_ray = cast, .sweep_capsule = cast, .water = water};
+
 static ClamberCharacterOutput play(ClamberCharacter *character, const ClamberCharacterInput *input, int frames) {
-    ClamberWorld world = {.size = sizeof world, .cast_ray = cast, .sweep_capsule = cast, .water = water};
     ClamberCharacterOutput output = {.size = sizeof output};
     while (frames--) check(clamber_character_update(character, &world, input, DT, &output));
     return output;
+}
+
+// Where a figure puts it.
+static ClamberVec3 left_hand(const ClamberConfig *config, ClamberCharacterOutput output) {
+    ClamberFigure *figure = malloc(clamber_figure_size());
+    ClamberFigureInput input = {.size = sizeof input};
+    ClamberFigureOutput posed = {.size = sizeof posed};
+    ClamberBone bones[CLAMBER_JOINT_COUNT];
+    for (int joint = 0; joint < CLAMBER_JOINT_COUNT; joint++) bones[joint].size = sizeof *bones;
+    check(clamber_figure_init_human(figure, clamber_figure_size(), config));
+    check(clamber_figure_follow_character(&input, &output));
+    check(clamber_figure_update(figure, &world, &input, DT, &posed, bones, NULL));
+    free(figure);
+    return posed.limbs.left_hand.position;
 }
 
 int main(void) {
@@ -105,7 +120,7 @@ int main(void) {
     Cable saved_state = state;
     memcpy(saved, character, size);
     ClamberCharacterOutput late = play(character, &input, 60);
-    ClamberVec3 hand = late.climb.left_hand.position;
+    ClamberVec3 hand = left_hand(config, late);
     expect_near("it is on the line", (float)late.climb.custom, 0, 0);
     expect_near("it gains g sin(slope)", dot(add(late.body.velocity, early.body.velocity, -1), line.along), 5.6f, 0.01f);
     expect_near("a hand is on the cable", hand.y, 8 + hand.z * 0.28f / 0.96f, 0.01f);
@@ -117,7 +132,7 @@ int main(void) {
     expect_near("its state rolls back", (float)state.steps, 89, 0);
 
     check(clamber_character_shift_origin(character, (ClamberVec3){5, 0, 0}));
-    expect_near("it follows the origin", play(character, &input, 5).climb.left_hand.position.x, 5, 1e-4f);
+    expect_near("it follows the origin", left_hand(config, play(character, &input, 5)).x, 5, 1e-4f);
     input.climb.grab = 0;
     input.climb.let_go = 1;
     expect_near("it lets go with its speed", play(character, &input, 1).speed, late.speed + 0.96f * 5.6f * 5 * DT, 0.01f);

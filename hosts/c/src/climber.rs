@@ -6,9 +6,10 @@ use crate::custom::GameMoves;
 use crate::custom_io::ClamberCustomMove;
 use crate::memory::{Object, SizedStruct, Slot, change, create, read, size_for};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
-use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberQuat, ClamberVec2, ClamberVec3};
+use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberVec2, ClamberVec3};
 use crate::world::ClamberWorld;
-use clamber::{Body, ClimbController, ClimbInput, ClimbOutput, Control, Drive, Error, LimbTarget, Permissions};
+use clamber::moves::Holding;
+use clamber::{Body, ClimbController, ClimbInput, ClimbOutput, Control, Drive, Error, Permissions};
 
 /// A climber, in `clamber_climber_size()` bytes of the host's memory.
 #[derive(Debug)]
@@ -73,19 +74,34 @@ pub struct ClamberClimberInput {
     pub tuck_height: f32,
 }
 
-/// Where one hand or foot goes.
+/// What a move holds, for a figure. It is opaque, and not for storing.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ClamberLimbTarget {
-    /// The place for the palm or the tip of the toe, and the surface's normal there.
-    pub position: ClamberVec3,
-    pub normal: ClamberVec3,
-    /// The ways that the fingers or toes, and the elbow or knee, point.
-    pub pointing: ClamberVec3,
-    pub bend: ClamberVec3,
-    /// How much IK should apply, from 0 to 1.
-    pub weight: f32,
-    pub gripping: u32,
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberHolding {
+    /// Zero, outside a move.
+    pub length: u32,
+    pub bytes: [u8; 384],
+}
+
+impl Default for ClamberHolding {
+    fn default() -> Self {
+        Self { length: 0, bytes: [0; Holding::MAX_BYTES] }
+    }
+}
+
+impl ClamberHolding {
+    fn new(holding: Option<&Holding>) -> Self {
+        let mut packed = Self::default();
+        packed.length =
+            holding.and_then(|it| it.to_bytes(&mut packed.bytes).ok()).map_or(0, |bytes| bytes.len() as u32);
+        packed
+    }
+
+    pub(crate) fn converted(&self) -> Result<Option<Holding>, Error> {
+        (self.length > 0)
+            .then(|| Holding::from_bytes(self.bytes.get(..self.length as usize).unwrap_or_default()))
+            .transpose()
+    }
 }
 
 /// What to animate a climb from.
@@ -117,22 +133,15 @@ pub struct ClamberClimbing {
     /// Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
     pub speed: f32,
     pub direction_degrees: f32,
-    pub left_hand: ClamberLimbTarget,
-    pub right_hand: ClamberLimbTarget,
-    pub left_foot: ClamberLimbTarget,
-    pub right_foot: ClamberLimbTarget,
-    /// Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
-    pub posture_weight: f32,
-    pub posture_rotation: ClamberQuat,
-    pub posture_offset: ClamberVec3,
     /// The share of its standing height that the body has given up, in a crouch or a tuck.
-    pub posture_crouch: f32,
+    pub crouch: f32,
     /// From 1, rested, to 0.
     pub stamina: f32,
     /// How far the soles are under water, or zero.
     pub water_depth: f32,
     /// A `ClamberRefusal`.
     pub refusal: u32,
+    pub holding: ClamberHolding,
 }
 
 #[repr(C)]
@@ -207,15 +216,6 @@ impl ClamberClimbOrders {
 
 impl ClamberClimbing {
     pub(crate) fn new(output: &ClimbOutput) -> Self {
-        let limb = |limb: LimbTarget| ClamberLimbTarget {
-            position: limb.position.into(),
-            normal: limb.normal.into(),
-            pointing: limb.pointing.into(),
-            bend: limb.bend.into(),
-            weight: limb.weight,
-            gripping: limb.gripping.into(),
-        };
-        let ([left_hand, right_hand], [left_foot, right_foot]) = (output.hands.map(limb), output.feet.map(limb));
         let timed = output.traversal;
         let (lip, landing) = (timed.and_then(|timed| timed.lip), timed.and_then(|timed| timed.landing));
         Self {
@@ -235,14 +235,8 @@ impl ClamberClimbing {
             wall_velocity: ClamberVec2 { x: output.wall_velocity.x, y: output.wall_velocity.y },
             speed: output.speed,
             direction_degrees: output.direction_degrees,
-            left_hand,
-            right_hand,
-            left_foot,
-            right_foot,
-            posture_weight: output.posture.weight,
-            posture_rotation: output.posture.rotation.into(),
-            posture_offset: output.posture.offset.into(),
-            posture_crouch: output.posture.crouch,
+            crouch: output.crouch,
+            holding: ClamberHolding::new(output.holding.as_ref()),
             stamina: output.stamina,
             water_depth: output.water_depth,
             refusal: refusal_code(output.refusal),

@@ -147,6 +147,35 @@ pub enum ClamberJoint {
     Count = 15,
 }
 
+/// The bones of the whole humanoid, as in VRM. Parents come first.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug)]
+pub enum ClamberHumanoid {
+    Hips = 0,
+    Spine = 1,
+    Chest = 2,
+    UpperChest = 3,
+    Neck = 4,
+    Head = 5,
+    LeftCollar = 6,
+    LeftUpperArm = 7,
+    LeftLowerArm = 8,
+    LeftHand = 9,
+    RightCollar = 10,
+    RightUpperArm = 11,
+    RightLowerArm = 12,
+    RightHand = 13,
+    LeftUpperLeg = 14,
+    LeftLowerLeg = 15,
+    LeftFoot = 16,
+    LeftToes = 17,
+    RightUpperLeg = 18,
+    RightLowerLeg = 19,
+    RightFoot = 20,
+    RightToes = 21,
+    Count = 22,
+}
+
 /// Who moves the body.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]

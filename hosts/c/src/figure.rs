@@ -1,14 +1,16 @@
 //! The whole figure.
 
+use crate::animations::set_at;
 use crate::config::{ClamberConfig, Config};
-use crate::figure_io::{ClamberBone, ClamberFigureInput, ClamberFigureOutput, read_joints};
+use crate::figure_io::{ClamberBone, ClamberFigureInput, ClamberFigureOutput, ClamberFingers, read_joints};
 use crate::foot_ik::ClamberFoot;
-use crate::memory::{Object, Slot, change, create, each, item, load, read, size_for};
+use crate::memory::{Object, Slot, change, create, each, item, load, not_null, read, size_for, write};
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, Outcome, guarded};
 use crate::values::{ClamberPose, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
-use clamber::figure::Joint;
+use clamber::animation::{Bone, Bones};
+use clamber::figure::{Joint, Joints};
 use clamber::{Figure, FigureRig};
 
 /// A figure, in `clamber_figure_size()` bytes of the host's memory.
@@ -39,6 +41,43 @@ pub unsafe extern "C" fn clamber_figure_init(
         let Config { character, foot_ik, .. } = Config::at(config)?;
         let rig = FigureRig::from_rest(&character.body.axes, &read_joints("rest", rest)?, [left_toe, right_toe])?;
         create("figure", figure, size, Figure::new(rig, foot_ik)?)
+    })
+}
+
+/// The same from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck, collar bones and toes. For a
+/// bone that the skeleton lacks, give its parent again. Take the pose from `clamber_figure_get_humanoid`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_figure_init_humanoid(
+    figure: *mut ClamberFigure,
+    size: u32,
+    config: *const ClamberConfig,
+    rest: *const ClamberPose,
+    left_toe: ClamberVec3,
+    right_toe: ClamberVec3,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let Config { character, foot_ik, .. } = Config::at(config)?;
+        not_null("rest", rest)?;
+        let rest = Bones(rest.cast::<[ClamberPose; Bone::COUNT]>().read_unaligned().map(Into::into));
+        let rig = FigureRig::from_bones(&character.body.axes, &rest, [left_toe, right_toe])?;
+        create("figure", figure, size, Figure::new(rig, foot_ik)?)
+    })
+}
+
+/// From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or gets how far
+/// to turn each from the game's own animation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_figure_get_humanoid(
+    figure: *const ClamberFigure,
+    bones: *const ClamberBone,
+    poses: *mut ClamberPose,
+    weights: *mut f32,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let figure: Figure = load("figure", figure)?;
+        let joints = Joints(each(|index| Ok(read("bones", item("bones", bones, index)?)?.pose.into()))?);
+        write("poses", poses.cast::<[ClamberPose; Bone::COUNT]>(), figure.bones(&joints).0.map(Into::into))?;
+        if weights.is_null() { Ok(()) } else { write("weights", weights.cast(), figure.bone_weights().0) }
     })
 }
 
@@ -81,12 +120,17 @@ pub unsafe extern "C" fn clamber_figure_update(
     feet: *mut ClamberFoot,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        let (input, slot) = (read("input", input)?.converted()?, Slot::new("output", output)?);
+        let (given, slot) = (read("input", input)?, Slot::new("output", output)?);
+        let (input, set) =
+            (given.converted()?, (!given.animations.is_null()).then(|| set_at(given.animations)).transpose()?);
         let bones: [Slot<ClamberBone>; Joint::COUNT] = each(|index| Slot::new("bones", item("bones", bones, index)?))?;
         let foot_slots = || each::<_, 2>(|index| Slot::new("feet", item("feet", feet, index)?));
         let feet = (!feet.is_null()).then(foot_slots).transpose()?;
         let (posed, [left_palm, right_palm]) = change("figure", figure, |figure: &mut Figure| -> Outcome<_> {
-            let posed = Callbacks::lend(world, |world| figure.update(world, &input, dt))?;
+            let posed = Callbacks::lend(world, |world| match &set {
+                Some(set) => figure.update_with_animations(world, set, &input, dt),
+                None => figure.update(world, &input, dt),
+            })?;
             Ok((posed, figure.rig().palms(&posed.joints).map(Into::into)))
         })?;
 
@@ -95,13 +139,15 @@ pub unsafe extern "C" fn clamber_figure_update(
             slot.fill(ClamberBone { size: 0, pose, correction });
         }
         feet.iter().flatten().zip(posed.feet.feet).for_each(|(slot, foot)| slot.fill(foot.into()));
+        let [left_fingers, right_fingers] = posed.fingers.map(|it| ClamberFingers { curl: it.curl, weight: it.weight });
         slot.fill(ClamberFigureOutput {
             size: 0,
             pelvis_offset: posed.pelvis_offset.into(),
             left_palm,
             right_palm,
-            left_hand_open: posed.open_hands[0],
-            right_hand_open: posed.open_hands[1],
+            left_fingers,
+            right_fingers,
+            limbs: posed.limbs.into(),
             pace: posed.feet.pace.into(),
             dt_capped: posed.feet.dt_capped.into(),
         });

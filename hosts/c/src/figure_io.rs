@@ -1,13 +1,14 @@
 //! The figure's input and output.
 
+use crate::animations::{ClamberAnimations, ClamberOneShot};
 use crate::character::ClamberCharacterOutput;
-use crate::climber::{ClamberClimberOutput, ClamberClimbing, ClamberLimbTarget};
+use crate::climber::{ClamberClimberOutput, ClamberClimbing};
 use crate::codes::{mode_from, move_from};
 use crate::memory::{SizedStruct, Slot, not_null, read};
 use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
-use clamber::figure::{Joint, Joints};
+use clamber::figure::{Joint, Joints, LimbTargets};
 use clamber::{Body, FigureInput, FigureWeights, LimbTarget};
 
 /// What the game's clips say of one foot on the ground.
@@ -20,6 +21,14 @@ pub struct ClamberFootCurves {
     pub contact: f32,
     pub has_contact: u32,
     pub forecast: ClamberForecast,
+}
+
+/// A point in world space, if `is_set`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberTarget {
+    pub position: ClamberVec3,
+    pub is_set: u32,
 }
 
 /// One frame for a figure. `clamber_figure_follow_character` fills in the fields from `root` to `climb`.
@@ -51,6 +60,21 @@ pub struct ClamberFigureInput {
     pub fade_holds: f32,
     pub fade_lean: f32,
     pub fade_look: f32,
+    /// How far the game keeps each part for itself, from 0 to 1. It takes no hold, and is as the one-shot or `animated` has it.
+    pub keep_left_arm: f32,
+    pub keep_right_arm: f32,
+    pub keep_left_leg: f32,
+    pub keep_right_leg: f32,
+    pub keep_spine: f32,
+    pub keep_head: f32,
+    /// A set of clips that takes the place of the formula's walk, or null.
+    pub animations: *const ClamberAnimations,
+    pub one_shot: ClamberOneShot,
+    /// For the head to turn to, for the spine to aim at, and for each hand to close on.
+    pub look_at: ClamberTarget,
+    pub aim_at: ClamberTarget,
+    pub left_hand_target: ClamberTarget,
+    pub right_hand_target: ClamberTarget,
     pub left_foot: ClamberFootCurves,
     pub right_foot: ClamberFootCurves,
     /// A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
@@ -71,6 +95,46 @@ pub struct ClamberBone {
     pub correction: ClamberQuat,
 }
 
+/// Where one hand or foot goes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberLimbTarget {
+    /// The place for the palm or the tip of the toe, and the surface's normal there.
+    pub position: ClamberVec3,
+    pub normal: ClamberVec3,
+    /// The ways that the fingers or toes, and the elbow or knee, point.
+    pub pointing: ClamberVec3,
+    pub bend: ClamberVec3,
+    /// How much IK should apply, from 0 to 1.
+    pub weight: f32,
+    pub gripping: u32,
+}
+
+/// How to pose one hand's fingers.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberFingers {
+    /// From 0, as at rest, to 1, a fist, and how far to blend to that from the game's own animation.
+    pub curl: f32,
+    pub weight: f32,
+}
+
+/// Where a move puts the limbs and the trunk, for a game with its own IK. The bones already have it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberLimbTargets {
+    pub left_hand: ClamberLimbTarget,
+    pub right_hand: ClamberLimbTarget,
+    pub left_foot: ClamberLimbTarget,
+    pub right_foot: ClamberLimbTarget,
+    /// Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+    pub posture_weight: f32,
+    pub posture_rotation: ClamberQuat,
+    pub posture_offset: ClamberVec3,
+    /// The share of its height that the hips are lowered by first.
+    pub posture_crouch: f32,
+}
+
 /// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -80,9 +144,9 @@ pub struct ClamberFigureOutput {
     /// The points that touch a hold.
     pub left_palm: ClamberVec3,
     pub right_palm: ClamberVec3,
-    /// How far to open the fingers, from 0 to 1, as the hand lies on a hold.
-    pub left_hand_open: f32,
-    pub right_hand_open: f32,
+    pub left_fingers: ClamberFingers,
+    pub right_fingers: ClamberFingers,
+    pub limbs: ClamberLimbTargets,
     pub pace: ClamberPace,
     pub dt_capped: u32,
 }
@@ -98,13 +162,26 @@ pub(crate) unsafe fn read_joints(name: &str, poses: *const ClamberPose) -> Outco
     Ok(Joints(unsafe { poses.cast::<[ClamberPose; Joint::COUNT]>().read_unaligned() }.map(Into::into)))
 }
 
-impl From<ClamberLimbTarget> for LimbTarget {
-    fn from(given: ClamberLimbTarget) -> Self {
-        let mut limb = Self::default();
-        [limb.position, limb.normal, limb.pointing, limb.bend] =
-            [given.position, given.normal, given.pointing, given.bend].map(Into::into);
-        (limb.weight, limb.gripping) = (given.weight, given.gripping != 0);
-        limb
+impl From<LimbTargets> for ClamberLimbTargets {
+    fn from(LimbTargets { hands, feet, posture, .. }: LimbTargets) -> Self {
+        let limb = |limb: LimbTarget| ClamberLimbTarget {
+            position: limb.position.into(),
+            normal: limb.normal.into(),
+            pointing: limb.pointing.into(),
+            bend: limb.bend.into(),
+            weight: limb.weight,
+            gripping: limb.gripping.into(),
+        };
+        Self {
+            left_hand: limb(hands[0]),
+            right_hand: limb(hands[1]),
+            left_foot: limb(feet[0]),
+            right_foot: limb(feet[1]),
+            posture_weight: posture.weight,
+            posture_rotation: posture.rotation.into(),
+            posture_offset: posture.offset.into(),
+            posture_crouch: posture.crouch,
+        }
     }
 }
 
@@ -129,10 +206,11 @@ impl ClamberFigureInput {
         let no_mode = || bad_value(format_args!("`input.mode` is {}, but must be a `ClamberMode`", self.mode));
         (input.mode, input.action) = (mode_from(self.mode).ok_or_else(no_mode)?, move_from(climb.action));
         (input.lean, input.remaining_angle, input.water_depth) = (self.lean, self.remaining_angle, climb.water_depth);
-        input.hands = [climb.left_hand, climb.right_hand].map(Into::into);
-        input.feet = [climb.left_foot, climb.right_foot].map(Into::into);
-        (input.posture.offset, input.posture.rotation) = (climb.posture_offset.into(), climb.posture_rotation.into());
-        (input.posture.weight, input.posture.crouch) = (climb.posture_weight, climb.posture_crouch);
+        (input.crouch, input.holding, input.one_shot) =
+            (climb.crouch, climb.holding.converted()?, self.one_shot.into());
+        let point = |target: ClamberTarget| (target.is_set != 0).then(|| target.position.into());
+        (input.look_at, input.aim_at) = (point(self.look_at), point(self.aim_at));
+        input.hand_targets = [self.left_hand_target, self.right_hand_target].map(point);
 
         let feet = [self.left_foot, self.right_foot];
         input.foot_weights = feet.map(|foot| 1.0 - foot.fade_out);
@@ -145,7 +223,13 @@ impl ClamberFigureInput {
                 .with_moves(1.0 - self.fade_moves)
                 .with_holds(1.0 - self.fade_holds)
                 .with_lean(1.0 - self.fade_lean)
-                .with_look(1.0 - self.fade_look),
+                .with_look(1.0 - self.fade_look)
+                .with_left_arm(1.0 - self.keep_left_arm)
+                .with_right_arm(1.0 - self.keep_right_arm)
+                .with_left_leg(1.0 - self.keep_left_leg)
+                .with_right_leg(1.0 - self.keep_right_leg)
+                .with_spine(1.0 - self.keep_spine)
+                .with_head(1.0 - self.keep_head),
         ))
     }
 }

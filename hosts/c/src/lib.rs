@@ -9,6 +9,7 @@
 #![deny(unsafe_op_in_unsafe_fn)]
 #![allow(clippy::missing_safety_doc, reason = "the rules are the same for all, and stand above")]
 
+mod animations;
 mod character;
 mod climber;
 mod codes;
@@ -34,7 +35,7 @@ mod wall_stick;
 mod world;
 
 pub use {
-    character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*, figure_io::*, foot_ik::*,
-    links::*, pace::*, packet::*, pilot::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*,
-    wall_stick::*, world::*,
+    animations::*, character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*,
+    figure_io::*, foot_ik::*, links::*, pace::*, packet::*, pilot::*, recording::*, saves::*, status::*, turn::*,
+    two_bone::*, values::*, wall_stick::*, world::*,
 };

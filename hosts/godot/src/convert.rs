@@ -22,6 +22,14 @@ impl ToCore for Vector3 {
     }
 }
 
+impl ToCore for Quaternion {
+    type Core = Quat;
+
+    fn core(self) -> Quat {
+        Quat::from_xyzw(self.x, self.y, self.z, self.w)
+    }
+}
+
 impl ToCore for Basis {
     type Core = Mat3;
 

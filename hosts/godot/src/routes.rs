@@ -15,7 +15,7 @@ use godot::prelude::*;
 use rayon::ThreadPoolBuilder;
 use std::error::Error;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread::JoinHandle;
 
 type Baked = Result<Planner, Box<dyn Error + Send + Sync>>;
@@ -107,7 +107,7 @@ impl INode3D for ClamberRoutes {
 
 impl ClamberRoutes {
     fn poll(&mut self) -> Result<(), Box<dyn Error>> {
-        if let Some(thread) = self.baking.as_mut().and_then(|bake| bake.thread.take_if(|thread| thread.is_finished())) {
+        if let Some(thread) = self.baking.as_mut().and_then(Bake::take_if_due) {
             self.baking = None;
             let baked = thread.join().map_err(|_| "its thread panicked")?;
             let planner = baked.map_err(|error| error as Box<dyn Error>)?;
@@ -176,7 +176,7 @@ impl ClamberRoutes {
                 None => Planner::bake(config, &world, &geometry, |_| {}),
             })
         })?;
-        self.baking = Some(Bake { thread: Some(thread), is_cancelled });
+        self.baking = Some(Bake { thread: Some(thread), is_cancelled, polls: 0 });
         Ok(())
     }
 }
@@ -198,6 +198,18 @@ fn on_own_threads(bake: impl FnOnce() -> Result<Planner, PlannerError> + Send) -
 struct Bake {
     thread: Option<JoinHandle<Baked>>,
     is_cancelled: Arc<AtomicBool>,
+    polls: u32,
+}
+
+/// Unless it is zero, every bake is waited for after this many steps, so that a seeded test plays the same each time.
+pub static STEPS_OF_A_BAKE: AtomicU32 = AtomicU32::new(0);
+
+impl Bake {
+    fn take_if_due(&mut self) -> Option<JoinHandle<Baked>> {
+        self.polls = self.polls.saturating_add(1);
+        let steps = STEPS_OF_A_BAKE.load(Ordering::Relaxed);
+        self.thread.take_if(|thread| if steps == 0 { thread.is_finished() } else { self.polls >= steps })
+    }
 }
 
 impl Drop for Bake {

@@ -32,6 +32,8 @@ func climbs_by_hand(hero, hands, hips):
 	await wait(1)
 	for hand in hands:
 		near(drawn[hand].z, -2.0, 0.12)
+	var figure = hero.find_children("", "ClamberFigure", true, false)[0]
+	near(figure.get_output().limbs.hands[0].position.z, -2.0, 0.01)
 	check(drawn[hands[0]].x < drawn[hands[1]].x, "the left hand on the left")
 	check(drawn[hips[0]].x < drawn[hips[1]].x, "to face the wall")
 
@@ -79,22 +81,121 @@ func test_between_steps_a_rider_is_drawn_with_its_feet_still_on_the_platform():
 	near(feet[0].y, 0.5 + 0.09, 0.01)
 
 
-func test_unknown_bones_are_logged_and_a_bone_map_mends_that():
+func test_bones_of_any_names_are_found_by_their_shape_or_by_a_bone_map():
+	for is_mapped in [false, true]:
+		var hero = spawn()
+		var figure = mannequin(hero)
+		var skeleton = figure.get_parent()
+		var map = BoneMap.new()
+		map.profile = SkeletonProfileHumanoid.new()
+		for bone in skeleton.get_bone_count():
+			map.set_skeleton_bone_name(skeleton.get_bone_name(bone), "os_%d" % bone)
+			skeleton.set_bone_name(bone, "os_%d" % bone)
+		figure.bone_map = map if is_mapped else null
+		var names = [&"LeftHand", &"RightHand", &"LeftUpperLeg", &"RightUpperLeg"]
+		names = names.map(func(bone): return String(map.get_skeleton_bone_name(bone)))
+		await climbs_by_hand(hero, names.slice(0, 2), names.slice(2))
+		hero.free()
+
+
+func test_a_skeleton_that_is_no_humanoid_is_logged():
+	var skeleton = Skeleton3D.new()
+	skeleton.add_bone("tail")
+	ground()
+	dress(spawn(), skeleton, skeleton)
+	await wait(0.2)
+	logged("Give it a `bone_map`: the bones are tail")
+
+
+## An idle with the right arm level, and a slide of 2 m in a second.
+func library():
+	var clips = AnimationLibrary.new()
+	for clip_name in [&"Idle", &"Slide"]:
+		var clip = Animation.new()
+		clip.add_track(Animation.TYPE_ROTATION_3D)
+		clip.track_set_path(0, ^".:RightUpperArm")
+		clip.rotation_track_insert_key(0, 0, Quaternion(Vector3.RIGHT, PI / 2))
+		clip.add_track(Animation.TYPE_POSITION_3D)
+		clip.track_set_path(1, ^".:Hips")
+		for time in 2:
+			var ahead = 2.0 * time * int(clip_name == &"Slide")
+			clip.position_track_insert_key(1, time, Vector3(0, 0.92, -ahead))
+		clips.add_animation(clip_name, clip)
+	return clips
+
+
+func test_a_library_plays_and_a_one_shot_moves_the_body_and_is_saved_with_it():
+	ground()
 	var hero = spawn()
 	var figure = mannequin(hero)
-	var skeleton = figure.get_parent()
-	var map = BoneMap.new()
-	map.profile = SkeletonProfileHumanoid.new()
-	for bone in skeleton.get_bone_count():
-		map.set_skeleton_bone_name(skeleton.get_bone_name(bone), "os_%d" % bone)
-		skeleton.set_bone_name(bone, "os_%d" % bone)
+	var ends = []
+	figure.animations = library()
+	figure.finished.connect(func(clip): ends.append(clip))
+	check(not figure.play("Rol"), "an unknown clip to be refused")
+	logged("`Rol` is not played")
+	await wait(1)
+	near(drawn["RightHand"] - drawn["RightUpperArm"], Vector3(0, 0, -0.56), 0.02)
+	hero.movement = Vector3.RIGHT
+	check(figure.play("Slide") and figure.get_playing() == &"Slide", "it to play")
+	await wait(0.5)
+	var saved = hero.save_state()
+	hero.movement = Vector3.ZERO
+	for attempt in 2:
+		await wait(1)
+		near(hero.position, Vector3(0, 0, -2), 0.03)
+		hero.load_state(saved)
+	check(ends == [&"Slide", &"Slide"], "%s" % [ends])
+
+
+func test_a_game_keeps_an_arm_out_of_a_climb_and_puts_a_hand_on_a_node():
 	ground()
-	await wait(0.2)
-	logged("Give it a `bone_map`: the bones are os_0, os_1")
-	figure.bone_map = map
-	var names = [&"LeftHand", &"RightHand", &"LeftUpperLeg", &"RightUpperLeg"]
-	names = names.map(func(bone): return String(map.get_skeleton_bone_name(bone)))
-	await climbs_by_hand(hero, names.slice(0, 2), names.slice(2))
+	wall(9.0)
+	var hero = spawn()
+	var figure = mannequin(hero)
+	var rope = Marker3D.new()
+	add_child(rope)
+	rope.position = Vector3(0.3, 1.6, -0.4)
+	figure.right_hand_target = rope.get_path()
+	figure.left_arm_weight = 0
+	await wait(1)
+	near(drawn["RightHand"].distance_to(rope.position), 0.085, 0.01)
+	rope.free()
+	hero.stick = Vector2.UP
+	await wait(2.5)
+	hero.stick = Vector2.ZERO
+	await wait(1)
+	near(drawn["RightHand"].z, -2.0, 0.12)
+	check(drawn["LeftHand"].y < drawn["LeftUpperArm"].y - 0.3, "the left arm to hang")
+
+
+func test_real_rigs_run_with_their_own_libraries():
+	var ankles = {
+		"humanoid/AnimationLibrary_Godot_Standard.gltf": "DEF-foot.L",
+		"knight/Knight.glb": "foot.l",
+		"robot/player.glb": "l-foot",
+	}
+	ground()
+	for file in ankles if OS.has_environment("CLAMBER_DATA") else {}:
+		var model = load_rig(file)
+		var hero = spawn()
+		var figure = dress(hero, model, model.find_children("", "Skeleton3D", true, false)[0])
+		var player = model.find_children("", "AnimationPlayer", true, false)[0]
+		figure.animations = player.get_animation_library(&"")
+		hero.stick = Vector2.UP
+		var leads = []
+		for frame in 90:
+			await wait(1.0 / 60)
+			leads.append(drawn.get(ankles[file], Vector3.ZERO).z - hero.position.z)
+			check(frame < 5 or not figure.get_output().is_empty(), "%s to be posed" % file)
+		check(leads.slice(40).max() - leads.slice(40).min() > 0.3, "%s to stride" % file)
+		hero.free()
+
+
+func load_rig(file):
+	var document = GLTFDocument.new()
+	var state = GLTFState.new()
+	document.append_from_file(OS.get_environment("CLAMBER_DATA") + "/rigs/" + file, state)
+	return document.generate_scene(state)
 
 
 func test_real_rigs_climb_over_their_own_clips():
@@ -106,10 +207,7 @@ func test_real_rigs_climb_over_their_own_clips():
 		print("Skipped, as it needs the rigs in CLAMBER_DATA.")
 		return
 	for file in rigs:
-		var document = GLTFDocument.new()
-		var state = GLTFState.new()
-		document.append_from_file(OS.get_environment("CLAMBER_DATA") + "/rigs/" + file, state)
-		var model = document.generate_scene(state)
+		var model = load_rig(file)
 		var hero = spawn()
 		dress(hero, model, model.find_children("", "Skeleton3D", true, false)[0]).walk_weight = 0
 		var player = model.find_children("", "AnimationPlayer", true, false)[0]

@@ -48,6 +48,7 @@ func _initialize():
 	var watch = Watch.new()
 	OS.add_logger(watch)
 	seed(arguments[0] if arguments.size() > 0 else 1)
+	ClamberExam.set_steps_of_a_bake(randi_range(5, 40))
 	var mischief = Mischief.new()
 	mischief.watch = watch
 	root.add_child(mischief)

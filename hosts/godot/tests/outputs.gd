@@ -51,7 +51,6 @@ func test_a_climb_gives_its_blend_space_and_what_it_holds():
 	near(climb.speed, (hero.position.x - before) / 0.5, 0.01)
 	near(climb.wall_velocity.x, ClamberSettings.new().climb_wall_speed, 0.01)
 	near(climb.direction_degrees, 90, 0.5)
-	near(climb.hands.filter(func(limb): return limb.gripping)[0].position.z, -2.0, 0.01)
 
 
 func test_a_hang_against_a_wall_is_braced():

@@ -143,7 +143,9 @@ impl Navigator {
         };
         let is_on_link = piloted.status == PilotStatus::OnLink;
         let can_plan = matches!(output.mode, Mode::Ground | Mode::Swim | Mode::Ladder) && !is_on_link;
-        let is_afresh = can_plan && self.wants_a_plan(planner, has_goal_moved, feet, radius);
+        // To stop needs no footing.
+        let is_afresh = (can_plan || (self.goal.is_none() && !is_on_link))
+            && self.wants_a_plan(planner, has_goal_moved, feet, radius);
         let is_retry = matches!(self.status, Navigation::NoRoute(_));
         let failures = if is_afresh && (has_goal_moved || is_retry) { 0 } else { self.failures };
 

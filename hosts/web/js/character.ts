@@ -39,6 +39,8 @@ export class Character implements Pose {
   readonly input = new Input();
   /** Told of each event of an update. The object is reused. */
   onEvent: ((event: CharacterEvent) => void) | null = null;
+  /** Told when a clip that its figure plays has ended, by itself or as a move took the body. */
+  onFinished: ((clip: string) => void) | null = null;
   /** Every output. The members below are shortcuts to the most used. */
   readonly output = new CharacterOutput();
 
@@ -78,6 +80,8 @@ export class Character implements Pose {
   teleports = 0;
   /** @internal How often it has been loaded or resumed, which may or may not have moved it. */
   restores = 0;
+  /** @internal The names of its figure's clips. */
+  clipNames: string[] = [];
   /** @internal */
   readonly unitsPerMetre: number;
   private readonly event = new CharacterEvent();
@@ -138,11 +142,13 @@ export class Character implements Pose {
       input.impulse = usedUp(input.impulse);
       input.displacement = usedUp(input.displacement);
     }
+    const finished = this.onFinished ? raw.finished() : -1;
     for (let index = 0; this.onEvent && !handle.isFreed && handle.shared.event(index); index++) {
       tape.rewind();
       CharacterEvent.read(this.event);
       this.onEvent(this.event);
     }
+    if (finished >= 0) this.onFinished?.(this.clipNames[finished]);
   }
 
   /** Puts it at rest with its soles at `position`, clear of the world and on any ground that is near. */

@@ -1,13 +1,14 @@
 // `src/figure.rs` is the other end.
+import { Animations } from "./animations.js";
 import type { Character } from "./character.js";
 import { apply, using } from "./config.js";
-import { accepted, requireKnown } from "./error.js";
+import { accepted, ClamberError, requireKnown } from "./error.js";
 import { type FootConfig, type Joint, JOINTS } from "./generated.js";
 import { Handle } from "./handle.js";
 import { FigureWeights, JointPoses, PoseCall, PoseResult } from "./messages.js";
-import type { FigureOutput, Pace, Side } from "./messages.js";
+import type { FigureOutput, Footstep, Pace, PosedBone, Side } from "./messages.js";
 import { tape } from "./tape.js";
-import { type Pose, vector } from "./types.js";
+import { type Pose, type Vector, vector } from "./types.js";
 import { type RawConfig, RawFigure } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
@@ -19,20 +20,37 @@ export interface RestBone extends Pose {
 }
 
 export interface FigureOptions {
-  /** A skeleton with Mixamo's, Unreal's, Rigify's, KayKit's, VRM's or VRoid's names. Without one, it is a plain person. */
+  /** A humanoid skeleton, which is found by its names or its shape. Without one, it is a plain person. */
   bones?: RestBone[];
+  /** Clips that take the place of the built-in walk. */
+  animations?: Animations;
   config?: FootConfig;
   /** Whether the character's reach is set to the skeleton's arms and legs. Default: true, if there are bones. */
   fitCharacter?: boolean;
 }
 
+export interface PlayOptions {
+  /** Whether the clip has only the spine, the head and the arms, while the legs walk on. */
+  upperBody?: boolean;
+  /** Whether it repeats until `stop`. */
+  looping?: boolean;
+  speed?: number;
+}
+
 /** Which of the given bones the figure poses, by their places in the list. */
 export interface FoundBones {
   joints: Record<Joint, number>;
-  /** The left hand's, and the right's. */
-  fingers: [number[], number[]];
+  /** The bone of each of the figure's `humanoid`, or -1. */
+  humanoid: number[];
+  /** The left hand's, and the right's. `bend` is a bone's turn from rest in a fist, as its own axis times an angle. */
+  fingers: [Finger[], Finger[]];
   /** Whether they face backward, as a glTF model's do. The figure expects the model to be turned round. */
   faceBackward: boolean;
+}
+
+export interface Finger {
+  bone: number;
+  bend: Vector;
 }
 
 function eachJoint<T>(value: (index: number) => T): Record<Joint, T> {
@@ -54,6 +72,13 @@ export class Figure {
   readonly animated = new JointPoses();
   /** Whether the game follows `advice`. Strides then fit the stairs. */
   followsAdvice = false;
+  /** Points for the head to turn to, and for the spine to aim at. */
+  lookAt: Vector | null = null;
+  aimAt: Vector | null = null;
+  /** Points for the left and right hands to close on, such as a rope. */
+  readonly handTargets: [Vector | null, Vector | null] = [null, null];
+  /** Told as a foot is planted: 0 is the left. The object is reused. */
+  onFootstep: ((foot: number, step: Footstep) => void) | null = null;
 
   private readonly call = new PoseCall();
   private readonly result = new PoseResult();
@@ -62,6 +87,8 @@ export class Figure {
   readonly output: FigureOutput = this.result.output;
   /** The posed joints, in world space. */
   readonly joints: JointPoses = this.output.joints;
+  /** The 22 bones of VRM's humanoid, parents first: hips, three of spine, neck, head, four of each arm, and four of each leg. */
+  readonly humanoid: PosedBone[] = this.result.humanoid;
   readonly left: Side = this.result.left;
   readonly right: Side = this.result.right;
   /** What to multiply the walk clip's rate and the character's speed by, for the ground ahead. */
@@ -78,9 +105,10 @@ export class Figure {
     readonly character: Character,
     options: FigureOptions = {},
   ) {
-    requireKnown(options, ["bones", "config", "fitCharacter"]);
-    const { bones, config: changes, fitCharacter = !!bones } = options;
+    requireKnown(options, ["bones", "animations", "config", "fitCharacter"]);
+    const { bones, animations, config: changes, fitCharacter = !!bones } = options;
     const rawCharacter = character.handle.exclusive;
+    const rawAnimations = animations && checked(animations).handle.shared;
     const created = using(rawCharacter.config(), (config) => {
       config.scale_feet(character.unitsPerMetre);
       apply(config, changes, "foot_ik.");
@@ -90,7 +118,35 @@ export class Figure {
       return raw;
     });
     this.handle = new Handle("figure", created);
-    this.found = bones ? readFound(created.found()) : null;
+    this.found = bones ? readFound(created.found(), created.fingers()) : null;
+    if (rawAnimations) this.setAnimations(animations);
+  }
+
+  /** Changes the clips that it walks with. */
+  setAnimations(animations: Animations): void {
+    this.handle.exclusive.set_animations(checked(animations).handle.shared, this.character.handle.exclusive);
+    this.character.clipNames = animations.names;
+    this.stop();
+  }
+
+  /**
+   * Plays a clip over its own walk. On the whole body, the clip's root motion moves the character, and the stick does not.
+   * The character's `onFinished` says when it ends.
+   */
+  play(name: string, options: PlayOptions = {}): void {
+    requireKnown(options, ["upperBody", "looping", "speed"]);
+    const { upperBody = false, looping = false, speed = 1 } = options;
+    accepted(this.character.handle.exclusive.play(String(name), upperBody, looping, speed));
+  }
+
+  /** Ends that clip. */
+  stop(): void {
+    this.character.handle.exclusive.stop_playing();
+  }
+
+  /** The name of that clip. */
+  get playing(): string | null {
+    return this.character.clipNames[this.character.handle.shared.playing()] ?? null;
   }
 
   /** Advances by `dt` seconds and poses the joints. Call it after the character's update. */
@@ -100,6 +156,10 @@ export class Figure {
     call.weights = this.weights;
     call.footWeight = this.weights.feet;
     call.followsAdvice = this.followsAdvice;
+    call.lookAt = this.lookAt ?? null;
+    call.aimAt = this.aimAt ?? null;
+    call.handTargets[0] = this.handTargets[0] ?? null;
+    call.handTargets[1] = this.handTargets[1] ?? null;
     call.animated = this.isAnimated ? this.animated : null;
     tape.rewind();
     PoseCall.write(call);
@@ -120,6 +180,10 @@ export class Figure {
     tape.rewind();
     PoseResult.read(this.result);
     this.noteCharacter();
+    for (let foot = 0; this.onFootstep && foot < 2; foot++) {
+      const step = this.output.feet.feet[foot].footstep;
+      if (step?.planted) this.onFootstep(foot, step);
+    }
   }
 
   /** Forgets all that it has played. A teleport does this, and so does a load that moves the character. */
@@ -158,8 +222,17 @@ function ofBones(config: RawConfig, bones: RestBone[]): RawFigure | undefined {
   return RawFigure.of_bones(config, names, parents, Float32Array.from(rest));
 }
 
-function readFound(found: Uint32Array): FoundBones {
+function checked(animations: Animations): Animations {
+  if (animations instanceof Animations) return animations;
+  throw new ClamberError("`animations` must be what bakeAnimations or Animations.load gave");
+}
+
+function readFound(found: Int32Array, bends: Float32Array): FoundBones {
   const fingers: FoundBones["fingers"] = [[], []];
-  for (let at = JOINTS.length + 1; at < found.length; at += 2) fingers[found[at]].push(found[at + 1]);
-  return { joints: eachJoint((index) => found[index]), fingers, faceBackward: found[JOINTS.length] === 1 };
+  for (let at = 0; at < bends.length; at += 5) {
+    const [side, bone, x, y, z] = bends.subarray(at);
+    fingers[side].push({ bone, bend: { x, y, z } });
+  }
+  const [joints, humanoid] = [eachJoint((index) => found[1 + index]), [...found.subarray(1 + JOINTS.length)]];
+  return { joints, humanoid, fingers, faceBackward: found[0] === 1 };
 }

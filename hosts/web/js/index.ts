@@ -2,6 +2,7 @@ import { tape } from "./tape.js";
 import packed from "./wasm/packed.js";
 import instantiate, { tape_span } from "./wasm/raw.js";
 
+export * from "./animations.js";
 export * from "./callbacks.js";
 export * from "./character.js";
 export type { Setting } from "./config.js";

@@ -23,6 +23,7 @@ const HIDDEN = {
   "CharacterInput.triggers": "the web has no behaviours",
   "CharacterInput.stop_behavior": "the web has no behaviours",
   "CharacterOutput.behavior": "the web has no behaviours",
+  "ClimbOutput.holding": "a figure takes it inside the module",
   "ClimbOutput.custom": "the web has no custom moves",
   "CharacterOutput.events": "`onEvent` gives them",
   "ClimbOutput.events": "`onEvent` gives them",
@@ -191,6 +192,10 @@ function classOf(struct, { isWritten, isRead, isInternal }) {
   const { members, reads, writes } = { members: [], reads: [], writes: [] };
   for (const { name: rustName, doc, shape } of struct.fields) {
     const [path, name] = [`${struct.name}.${rustName}`, camelCase(rustName)];
+    if (path in HIDDEN && shape.kind === "option" && shape.value.kind === "opaque") {
+      reads.push("tape.flag();");
+      continue;
+    }
     if (shape.kind === "list" || shape.kind === "opaque") {
       if (path in HIDDEN) continue;
       throw new Error(`the web cannot carry \`${path}\`: convert it by hand, and list it in HIDDEN`);

@@ -1,5 +1,6 @@
 //! The character. `js/character.ts` is the other end.
 
+use crate::animations::SharedSet;
 use crate::config::RawConfig;
 use crate::message::{messages, receive, schema, send};
 use crate::refusal::{Outcome, attempt, succeeds};
@@ -7,7 +8,7 @@ use crate::tape::Tape;
 use crate::world::RawWorld;
 use clamber::stored::Load;
 use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event, Events};
-use clamber::{Pose, SpatialQuery, Vec2, Vec3, WallStick};
+use clamber::{FigureRig, OneShot, Pose, SpatialQuery, Vec2, Vec3, WallStick};
 use wasm_bindgen::prelude::*;
 
 messages! {
@@ -71,6 +72,11 @@ pub struct RawCharacter {
     wall_stick: WallStick,
     /// Whether jump, jump away and let go were down in the last update.
     held: [bool; 3],
+    /// The clip that a figure plays, which moves the body and is saved with it; that figure's set and rig; and a clip that ended
+    /// in the last update.
+    pub(crate) one_shot: OneShot,
+    pub(crate) repertoire: Option<(SharedSet, FigureRig)>,
+    finished: Option<u32>,
 }
 
 #[wasm_bindgen]
@@ -79,7 +85,8 @@ impl RawCharacter {
     pub fn create(config: &RawConfig) -> Option<Self> {
         let core = attempt(|| Ok(Character::new(config.character, Tape::default().vector())?))?;
         let last = core.output();
-        let mut new = Self { core, last, events: last.events, wall_stick: WallStick::default(), held: [false; 3] };
+        let (wall_stick, held, one_shot, repertoire, finished) = Default::default();
+        let mut new = Self { core, last, events: last.events, wall_stick, held, one_shot, repertoire, finished };
         new.show(last);
         Some(new)
     }
@@ -108,7 +115,13 @@ impl RawCharacter {
             [input.jump, input.jump_away, input.let_go] = [0, 1, 2].map(|button| held[button] && !self.held[button]);
             input.jump_held = held[0];
             input.drive = if has_clip_progress { Drive::Progress(clip_progress) } else { Drive::Time };
+            let (mut one_shot, last) = (self.one_shot, &self.last);
+            let played =
+                self.repertoire.as_ref().map(|(set, rig)| one_shot.update(&set.get(), rig, &last.root, last.mode, dt));
+            let played = played.transpose()?.unwrap_or_default();
+            let input = input.with_one_shot(played);
             let output = world.step(is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
+            (self.one_shot, self.finished) = (one_shot, played.finished);
             // A press waits out a pause.
             self.held = if dt > 0.0 { held } else { self.held };
             self.events = output.events;
@@ -156,18 +169,47 @@ impl RawCharacter {
     }
 
     pub fn save(&self) -> Option<Vec<u8>> {
-        attempt(|| Ok(postcard::to_allocvec(&(self.core.state(), self.wall_stick, self.held)).map_err(text_of)?))
+        let saved = (self.core.state(), self.wall_stick, self.held, self.one_shot.clip.map(|_| self.one_shot));
+        attempt(|| Ok(postcard::to_allocvec(&saved).map_err(text_of)?))
     }
 
     pub fn load(&mut self, bytes: &[u8]) -> bool {
         succeeds(|| {
             let mut bytes = postcard::Deserializer::from_bytes(bytes);
             let state = CharacterState::load(&mut bytes).map_err(text_of)?;
-            (self.wall_stick, self.held) = bytes.finalize().and_then(postcard::from_bytes).map_err(text_of)?;
+            let (buttons, rest) = bytes.finalize().and_then(postcard::take_from_bytes).map_err(text_of)?;
+            // A save of 0.2 ends here.
+            let one_shot: Option<OneShot> =
+                if rest.is_empty() { None } else { postcard::from_bytes(rest).map_err(text_of)? };
+            ((self.wall_stick, self.held), self.one_shot) = (buttons, one_shot.unwrap_or_default());
             self.core.set_state(state);
             self.show(self.core.output());
             Ok(())
         })
+    }
+
+    /// The index of the clip that is playing, or -1.
+    pub fn playing(&self) -> i32 {
+        self.one_shot.clip.map_or(-1, |clip| clip as i32)
+    }
+
+    /// The same for one that ended in the last update.
+    pub fn finished(&self) -> i32 {
+        self.finished.map_or(-1, |clip| clip as i32)
+    }
+
+    pub fn play(&mut self, name: &str, upper_body: bool, looping: bool, speed: f32) -> bool {
+        succeeds(|| {
+            let (set, _) =
+                self.repertoire.as_ref().ok_or("`animations` must be given to a figure before it plays a clip")?;
+            let started =
+                OneShot::new(&set.get(), name)?.with_upper_body(upper_body).with_looping(looping).with_speed(speed);
+            Ok(started.validate().map(|()| self.one_shot = started)?)
+        })
+    }
+
+    pub fn stop_playing(&mut self) {
+        self.one_shot = OneShot::DEFAULT;
     }
 
     /// Sends one of the last update's events, if there are that many.

@@ -1,14 +1,16 @@
 //! The figure. `js/figure.ts` is the other end.
 
+use crate::animations::{RawAnimations, SharedSet};
 use crate::character::RawCharacter;
 use crate::config::RawConfig;
 use crate::message::{messages, receive, schema, send};
 use crate::refusal::{attempt, succeeds};
 use crate::skeleton;
 use crate::world::RawWorld;
-use clamber::figure::Joints;
-use clamber::figure::bones::BoneMap;
-use clamber::{Figure, FigureInput, FigureOutput, FigureRig, FigureWeights, ParryWorld, Pose, Striding, Vec3};
+use clamber::animation::Bone;
+use clamber::figure::bones::{BoneMap, Finger};
+use clamber::figure::{Joint, Joints};
+use clamber::{Figure, FigureInput, FigureOutput, FigureRig, FigureWeights, ParryWorld, Pose, Quat, Striding, Vec3};
 use wasm_bindgen::prelude::*;
 
 messages! {
@@ -18,6 +20,9 @@ messages! {
         weights: FigureWeights,
         foot_weight: f32,
         follows_advice: bool,
+        look_at: Option<Vec3>,
+        aim_at: Option<Vec3>,
+        hand_targets: [Option<Vec3>; 2],
         animated: Option<Joints>,
     }
 
@@ -25,6 +30,14 @@ messages! {
         output: FigureOutput,
         left: Side,
         right: Side,
+        humanoid: [PosedBone; Bone::COUNT],
+    }
+
+    struct PosedBone {
+        /// In world space.
+        rotation: Quat,
+        /// How far to turn the bone to that from the game's own animation, from 0 to 1.
+        weight: f32,
     }
 
     struct Side {
@@ -34,8 +47,6 @@ messages! {
         heel: Vec3,
         /// Its front end.
         toe: Vec3,
-        /// How far to open the fingers, from 0 to 1, as the hand lies on a hold.
-        open_hand: f32,
         /// Whether the foot was planted in the last update.
         stepped: bool,
         /// The tag of the ground that it was planted on.
@@ -44,14 +55,16 @@ messages! {
 }
 
 impl PoseResult {
-    fn new(rig: &FigureRig, output: FigureOutput) -> Self {
+    fn new(figure: &Figure, output: FigureOutput) -> Self {
+        let (rig, bones, weights) = (figure.rig(), figure.bones(&output.joints), figure.bone_weights());
         let (palms, soles) = (rig.palms(&output.joints), rig.soles(&output.joints));
         let [left, right] = [0, 1].map(|side| {
             let ([heel, toe], step) = (soles[side], output.feet.feet[side].footstep.filter(|step| step.planted));
             let (stepped, step_tag) = (step.is_some(), step.map_or(0, |step| step.tag));
-            Side { palm: palms[side], heel, toe, open_hand: output.open_hands[side], stepped, step_tag }
+            Side { palm: palms[side], heel, toe, stepped, step_tag }
         });
-        Self { output, left, right }
+        let humanoid = Bone::ALL.map(|bone| PosedBone { rotation: bones[bone].rotation, weight: weights[bone] });
+        Self { output, left, right, humanoid }
     }
 }
 
@@ -59,22 +72,24 @@ impl PoseResult {
 pub fn figure_schema() -> Option<String> {
     let mut figure = RawFigure::human(&RawConfig::default())?.core;
     let output = attempt(|| Ok(figure.update(&ParryWorld::new(), &FigureInput::new(Pose::IDENTITY), 0.0)?))?;
-    Some(schema(&mut [&mut PoseCall::default()], &mut [&mut PoseResult::new(figure.rig(), output)]))
+    Some(schema(&mut [&mut PoseCall::default()], &mut [&mut PoseResult::new(&figure, output)]))
 }
 
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct RawFigure {
     core: Figure,
-    /// The bone of each joint, 1 if the skeleton faces backward, and then each finger's side and bone.
-    found: Vec<usize>,
+    /// For a skeleton: its bones, and whether it faces backward.
+    found: Option<(BoneMap, bool)>,
+    fingers: Vec<Finger>,
+    set: Option<SharedSet>,
 }
 
 #[wasm_bindgen]
 impl RawFigure {
     pub fn human(config: &RawConfig) -> Option<Self> {
         let rig = FigureRig::human(&config.character.body.axes, config.character.body.capsule.height);
-        attempt(|| Ok(Self { core: Figure::new(rig?, config.feet)?, found: Vec::new() }))
+        attempt(|| Ok(Self { core: Figure::new(rig?, config.feet)?, found: None, fingers: Vec::new(), set: None }))
     }
 
     /// `rest` has seven numbers for each bone: its pose in the root's space. A parent of -1 is none.
@@ -85,22 +100,35 @@ impl RawFigure {
             rest.get(bone).map_or(Pose::IDENTITY, |&[x, y, z, rotation @ ..]| Pose::from_arrays([x, y, z], rotation))
         };
         attempt(|| {
-            let bones =
-                BoneMap::find(&names, &parents).map_err(|error| format!("the limbs were not found: {error}"))?;
+            let bones = clamber_import::find_bones(&names, &parents, given)
+                .map_err(|error| format!("the limbs were not found: {error}"))?;
             let is_backward = bones.faces_backward(&axes, given);
             let turn =
                 Pose::new([0.0; 3], axes.orient(axes.forward() * if is_backward { -1.0 } else { 1.0 }, axes.up()));
             let rig = bones.rig(&axes, |bone| turn * given(bone))?;
             skeleton::check(rig.rest(), &config.character.body)?;
             let core = Figure::new(rig, config.feet)?;
-            let fingers =
-                (0..2).flat_map(|side| bones.fingers(side, &names, &parents).flat_map(move |bone| [side, bone]));
-            Ok(Self { core, found: bones.joints.0.into_iter().chain([is_backward.into()]).chain(fingers).collect() })
+            let fingers = bones.fingers(&rig, &names, &parents, |bone| turn * given(bone)).collect();
+            Ok(Self { core, found: Some((bones, is_backward)), fingers, set: None })
         })
     }
 
-    pub fn found(&self) -> Vec<usize> {
-        self.found.clone()
+    /// 1 if the skeleton faces backward, the bone of each joint, and that of each of the humanoid's, or -1.
+    pub fn found(&self) -> Vec<i32> {
+        let Some((map, is_backward)) = self.found else { return Vec::new() };
+        let bones =
+            map.joints.0.map(Some).into_iter().chain(map.bones.0).map(|bone| bone.map_or(-1, |bone| bone as i32));
+        [is_backward.into()].into_iter().chain(bones).collect()
+    }
+
+    /// Each finger's side, bone and bend.
+    pub fn fingers(&self) -> Vec<f32> {
+        self.fingers.iter().flat_map(|it| [it.side as f32, it.bone as f32, it.bend.x, it.bend.y, it.bend.z]).collect()
+    }
+
+    pub fn set_animations(&mut self, animations: &RawAnimations, character: &mut RawCharacter) {
+        self.set = Some(animations.set.clone());
+        character.repertoire = Some((animations.set.clone(), *self.core.rig()));
     }
 
     /// Sets the climber's sizes to this figure's.
@@ -115,18 +143,38 @@ impl RawFigure {
 
     pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_watched: bool, restarts: bool) -> bool {
         succeeds(|| {
-            let PoseCall { dt, weights, foot_weight, follows_advice, animated } = receive()?;
+            let PoseCall { dt, weights, foot_weight, follows_advice, look_at, aim_at, hand_targets, animated } =
+                receive()?;
+            let animated = animated.map(|joints| self.with_missing_hands(joints));
             let mut input = character.last.figure_input().with_weights(weights).with_animated(animated);
+            (input.one_shot, input.look_at, input.aim_at, input.hand_targets) =
+                (character.one_shot, look_at, aim_at, hand_targets);
             input.foot_weights = [foot_weight; 2];
             input.striding = if follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
             let output = world.step(is_watched, &mut self.core, |figure, world| {
                 if restarts {
                     figure.reset();
                 }
-                Ok(figure.update(world, &input, dt)?)
+                Ok(match &self.set {
+                    Some(set) => figure.update_with_animations(world, &set.get(), &input, dt),
+                    None => figure.update(world, &input, dt),
+                }?)
             })?;
-            send(PoseResult::new(self.core.rig(), output));
+            send(PoseResult::new(&self.core, output));
             Ok(())
         })
+    }
+}
+
+impl RawFigure {
+    /// A wrist with no bone of its own goes with its forearm.
+    fn with_missing_hands(&self, mut joints: Joints) -> Joints {
+        let (rest, lacks) = (self.core.rig().rest(), |wrist: Joint| {
+            self.found.is_some_and(|(map, _)| map.bones[wrist.bone()].is_none())
+        });
+        for [_, elbow, wrist] in Joint::ARMS.into_iter().filter(|arm| lacks(arm[2])) {
+            joints[wrist] = joints[elbow] * rest[elbow].inverse() * rest[wrist];
+        }
+        joints
     }
 }

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod animations;
 mod character;
 mod config;
 mod figure;

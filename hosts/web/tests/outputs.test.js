@@ -54,7 +54,9 @@ test("a climb gives its blend space and what it holds", () => {
   near(climb.speed, (root.position.x - outputs[29].root.position.x) / 0.5, 0.01);
   near(climb.wallVelocity.x, 0.8, 0.01);
   near(climb.directionDegrees, 90, 0.5);
-  near(climb.hands.find((hand) => hand.gripping).position.z, -2, 0.01);
+  const figure = new Figure(hero);
+  figure.update(world, 1 / 60);
+  near(figure.output.limbs.hands.find((hand) => hand.gripping).position.z, -2, 0.01);
   assert.equal(hero.output.ground, null);
 });
 

@@ -199,7 +199,7 @@ visit("real characters climb a real building", { needsData: true }, async (page)
     Object.fromEntries(names.map((name) => [name, readFileSync(`${CLAMBER_DATA}/${folder}/${name}`)]));
   assert.match(await drop(page, read("levels", "dungeon.obj")), /is your level/);
   await reaches(page, "ground", 5);
-  assert.match(await drop(page, read("rigs/fox", "Fox.glb")), /^Fox\.glb: the limbs were not found/);
+  assert.match(await drop(page, read("rigs/fox", "Fox.glb")), /^Fox\.glb: .*two legs/);
   const library = ["gltf", "bin"].map((ending) => `AnimationLibrary_Godot_Standard.${ending}`);
   for (const files of [read("rigs/humanoid", ...library), read("rigs/knight", "Knight.glb")]) {
     assert.match(await drop(page, files), /is your character/);

@@ -29,9 +29,14 @@ test("a puppet's bones go where its figure says, frame after frame", () => {
   near(placeOf("LeftHand").distanceTo(at(-0.75, 1.45, 5)), 0, 0.01);
 });
 
-test("bones of an unknown naming are refused, or given by name", () => {
+test("bones of an unknown naming are found by shape, or given by name", () => {
   const rename = (name) => `os${[...name].reverse().join("")}`;
-  assert.throws(() => new Puppet(new Character(), rig(rename)[0]), /limbs were not found/);
+  const named = new Puppet(new Character(), rig()[0]).figure.found;
+  assert.deepEqual(
+    new Puppet(new Character(), rig(rename)[0]).figure.found.humanoid.slice(-8),
+    named.humanoid.slice(-8),
+  );
+  assert.throws(() => new Puppet(new Character(), new Group()), { name: "ClamberError" });
   const limbs = {
     UpperLeg: "UpLeg",
     LowerLeg: "Leg",

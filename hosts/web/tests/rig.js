@@ -1,7 +1,7 @@
 import { Bone, Group, Vector3 } from "three";
 
 /** A Mixamo-like rig in centimetres under a scale of 0.01, facing +Z, with every bone turned at random. */
-export function rig(rename = (name) => `mixamorig${name}`) {
+export function rig(rename = (name) => `mixamorig${name}`, { hasHands = true } = {}) {
   const [model, bones] = [new Group(), {}];
   model.scale.setScalar(0.01);
   const add = (name, parent, x, y, z) => {
@@ -21,7 +21,7 @@ export function rig(rename = (name) => `mixamorig${name}`) {
     add(`${side}Foot`, `${side}Leg`, 0.1 * x, 0.09, 0);
     add(`${side}Arm`, "Spine", 0.19 * x, 1.45, 0);
     add(`${side}ForeArm`, `${side}Arm`, 0.48 * x, 1.45, 0);
-    add(`${side}Hand`, `${side}ForeArm`, 0.75 * x, 1.45, 0);
+    if (hasHands) add(`${side}Hand`, `${side}ForeArm`, 0.75 * x, 1.45, 0);
   }
   return [model, (name) => bones[name].getWorldPosition(new Vector3())];
 }

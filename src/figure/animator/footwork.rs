@@ -26,6 +26,8 @@ const RUNNING: f32 = 2.3;
 /// The furthest that an ankle is from its hip: in all, and on the level, past which the legs do the splits.
 const REACH: f32 = 1.0;
 const LEVEL_REACH: f32 = 0.55;
+/// The furthest on the level that the pelvis is lowered for, ahead of a landing or a push-off: a leg at 30 degrees.
+const WIDEST_STANCE: f32 = 0.5;
 /// How much further a walker's only foot on the ground may be. The heel rises and the pelvis sinks for it.
 const LUNGE: f32 = 0.05;
 /// How much nearer a foot must be to land.
@@ -44,7 +46,7 @@ const STEP_HEIGHT: f32 = 0.06;
 const SKIM: f32 = 0.035;
 const SKIM_SPEED: f32 = 1.0;
 /// How fast a sole meets the floor and leaves it, standing and running.
-const IMPACT_SPEEDS: [f32; 2] = [0.5, 2.0];
+const IMPACT_SPEEDS: [f32; 2] = [0.8, 2.6];
 /// The half-life of those lifts, standing and running.
 const LIFT_HALF_LIVES: [f32; 2] = [0.03, 0.015];
 
@@ -61,7 +63,10 @@ pub(super) struct FootFrame {
     /// What the solver's lock twisted it by.
     pub twist: f32,
     pub body_speed: f32,
-    pub is_on_ground: bool,
+    /// What its lifts are multiplied by: short legs lift their feet as high as others of their build.
+    pub lift_scale: f32,
+    /// Whether it walks, and is not in the air or rolling.
+    pub needs_a_foot_down: bool,
     pub is_other_planted: bool,
 }
 
@@ -87,6 +92,11 @@ impl Footwork {
         Self { planted: contact, is_held: contact, grounded: f32::from(contact), ..Self::default() }
     }
 
+    /// Whether it is planted, and all the way down.
+    pub fn bears_weight(&self) -> bool {
+        self.planted && self.lift.value == 0.0 && self.grounded == 1.0
+    }
+
     /// `offset` is the ankle's, from its source.
     pub fn advance(&mut self, foot: &FootFrame, offset: &mut Spring<Vec3>, dt: f32) {
         let was_planted = self.planted;
@@ -97,10 +107,11 @@ impl Footwork {
         }
         // A walker always has a foot down.
         let is_needed =
-            self.planted && !foot.is_other_planted && foot.body_speed < RUNNING && foot.is_on_ground && !must_step;
+            self.planted && !foot.is_other_planted && foot.body_speed < RUNNING && foot.needs_a_foot_down && !must_step;
         let (is_due, is_in_reach) =
             ((foot.contact || is_needed) && self.stepping == 0.0, !is_out_of_reach(foot, offset, -LANDING_MARGIN));
-        let has_landed = foot.clearance - self.gap < LANDED_HEIGHT && speed < LANDED_SPEED && is_in_reach;
+        let has_landed =
+            foot.clearance - self.gap < LANDED_HEIGHT * foot.lift_scale && speed < LANDED_SPEED && is_in_reach;
         self.planted = is_due && (self.planted || has_landed);
         self.is_held = self.planted || (is_due && is_in_reach);
         if self.is_held && !self.planted {
@@ -118,7 +129,7 @@ impl Footwork {
     /// A foot comes down on the floor and pushes off from it at speed. Easing either would be seen as a slide.
     fn follow_lift(&mut self, foot: &FootFrame, was_planted: bool, dt: f32) {
         let haste = inverse_lerp_clamped(0.0, RUNNING, foot.body_speed);
-        let impact = lerp(IMPACT_SPEEDS[0], IMPACT_SPEEDS[1], haste);
+        let impact = lerp(IMPACT_SPEEDS[0], IMPACT_SPEEDS[1], haste) * foot.lift_scale;
         if self.planted {
             self.lift = Spring { value: approach(self.lift.value, 0.0, impact * dt), velocity: 0.0 };
             return;
@@ -128,7 +139,7 @@ impl Footwork {
         }
         let stepped = STEP_HEIGHT * inverse_lerp_clamped(0.2 * STEP_TIME, 0.5 * STEP_TIME, self.stepping);
         let skimmed = SKIM * inverse_lerp_clamped(0.0, SKIM_SPEED, foot.velocity.length().max(foot.body_speed));
-        self.lift.step(stepped.max(skimmed), lerp(LIFT_HALF_LIVES[0], LIFT_HALF_LIVES[1], haste), dt);
+        self.lift.step(stepped.max(skimmed) * foot.lift_scale, lerp(LIFT_HALF_LIVES[0], LIFT_HALF_LIVES[1], haste), dt);
     }
 
     /// What to add to an ankle that is `leg` from its hip, so that the knee does not snap straight at either end of a stride. A
@@ -147,6 +158,11 @@ impl Footwork {
         // A smooth maximum.
         sqrt(own * own + least * least)
     }
+}
+
+/// What to add to an ankle that is `leg` from its hip, so that a warped stride does not do the splits.
+pub(super) fn gathering(leg: Vec3) -> Vec3 {
+    leg.with_y(0.0).clamp_length_max(WIDEST_STANCE) - leg.with_y(0.0)
 }
 
 fn is_out_of_reach(foot: &FootFrame, offset: &Spring<Vec3>, margin: f32) -> bool {

@@ -59,7 +59,7 @@ impl Goal {
         Self {
             velocity: turn * direction * (speed / rig.leg_length()),
             facing: input.remaining_angle - drawn.angle,
-            crouched: input.posture.crouch > 0.0,
+            crouched: input.crouch > 0.0,
         }
     }
 

@@ -2,14 +2,17 @@
 
 mod choice;
 mod footwork;
+mod layer;
 mod matching;
 mod player;
 mod sources;
 
 pub(super) use sources::Sources;
 
+use super::basis::Basis;
 use super::io::FigureInput;
 use super::joints::{Joint, Joints};
+use super::one_shot::is_free;
 use super::retarget::MinorRotations;
 use super::rig::FigureRig;
 use crate::animation::features::FootState;
@@ -22,6 +25,7 @@ use crate::math::{inverse_lerp_clamped, lerp};
 use choice::Chooser;
 use footwork::{FootFrame, Footwork};
 use glam::{Quat, Vec3};
+use layer::Layer;
 use matching::Goal;
 use player::Player;
 
@@ -43,6 +47,7 @@ pub(crate) struct Animator {
     chooser: Chooser,
     /// With `None` the source is the built-in pose.
     player: Option<Player>,
+    layer: Option<Layer>,
     offsets: Inertializer,
     /// With `None`, it has not played a frame.
     feet: Option<[Footwork; 2]>,
@@ -52,13 +57,16 @@ pub(crate) struct Animator {
     /// Heels and toes, likewise.
     soles: [[Vec3; 2]; 2],
     pub minor: MinorRotations,
+    pub curls: [f32; 2],
 }
 
 impl Animator {
     /// Drops a clip that is not of `set`.
     pub fn use_set(&mut self, set: Option<&AnimationSet>) {
         let set = set.map(AnimationSet::id);
-        (self.player, self.set) = (self.player.filter(|_| self.set == set), set);
+        if core::mem::replace(&mut self.set, set) != set {
+            (self.player, self.layer) = (None, None);
+        }
     }
 
     /// What to scale a clip's stride by, for the foot solver's advice. `None` is for the built-in pose.
@@ -69,9 +77,10 @@ impl Animator {
 
     /// Plays on, and changes the source if another is better. `capsule` is the input before the drawn root.
     pub(super) fn advance(&mut self, sources: &Sources, capsule: &FigureInput, solver: &FootIkState, dt: f32) {
-        if let Some((mut player, track)) = sources.track(&self.player) {
-            player.advance(&track, sources.velocity().with_y(0.0), sources.scale, dt);
-            self.player = Some(player);
+        for player in self.player.iter_mut().chain(self.layer.as_mut().map(|layer| &mut layer.player)) {
+            if let Some((_, track)) = sources.track(&Some(*player)) {
+                player.advance(&track, sources.velocity().with_y(0.0), sources.scale, dt);
+            }
         }
         let held = self.offsets.ankles;
         self.offsets.decay(dt);
@@ -82,14 +91,30 @@ impl Animator {
             offset.velocity = (moved / dt.max(LEAST_INTERVAL)).with_y(offset.velocity.y);
         }
 
-        let goal = Goal::predict(sources.rig, capsule, sources.drawn);
-        let chosen = self.chooser.choose(sources, &self.player, &self.feet_to_match(sources), &goal, dt);
-        if chosen != self.player && self.feet.is_some() {
+        let (chosen, layer) = (self.choose(sources, capsule, dt), Layer::of(sources.set, capsule));
+        let goes_on = (chosen == self.player
+            || self.player.zip(chosen).is_some_and(|(last, next)| last.leads_to(&next)))
+            && self.layer.zip(layer).map_or(self.layer == layer, |(last, next)| last.leads_to(&next));
+        if !goes_on && self.feet.is_some() {
             let ago = dt.max(LEAST_INTERVAL);
-            let [from, to] = [&self.player, &chosen].map(|source| [0.0, ago].map(|ago| sources.pose(source, ago)));
+            let [from, to] = [(&self.player, &self.layer), (&chosen, &layer)]
+                .map(|(source, layer)| [0.0, ago].map(|ago| sources.layered_pose(source, layer, ago)));
             self.offsets.transition(from, to, ago);
         }
-        self.player = chosen;
+        (self.player, self.layer) = (chosen, layer);
+    }
+
+    fn choose(&mut self, sources: &Sources, capsule: &FigureInput, dt: f32) -> Option<Player> {
+        let (set, one_shot) = (sources.set?, &capsule.one_shot);
+        if let Some(player) =
+            Player::of_one_shot(set, one_shot).filter(|_| !one_shot.upper_body && is_free(capsule.mode))
+        {
+            self.chooser = Chooser::default();
+            return Some(player);
+        }
+        let (goal, own) =
+            (Goal::predict(sources.rig, capsule, sources.drawn), self.player.filter(|it| it.speed.is_none()));
+        self.chooser.choose(sources, &own, &self.feet_to_match(sources), &goal, dt)
     }
 
     /// The feet as they are drawn, with the warp taken out, as a clip would have them.
@@ -112,7 +137,8 @@ impl Animator {
 
     /// The joints in world space, and each foot's contact and forecast. With a `dt` of zero nothing advances.
     pub(super) fn pose(&mut self, sources: &Sources, solver: &FootIkState, dt: f32) -> (Joints, [LegInput; 2]) {
-        let (&Sources { rig, input, .. }, source) = (sources, sources.pose(&self.player, 0.0));
+        let (&Sources { rig, input, .. }, source) = (sources, sources.layered_pose(&self.player, &self.layer, 0.0));
+        let (travel, is_one_shot) = (sources.travel(&self.player), self.player.is_some_and(|it| it.speed.is_some()));
         let (mut pose, steps) =
             (self.offsets.apply(source, 0.0), [0, 1].map(|side| sources.step(&self.player, &source, side)));
         pose.hips.y -= SOFT_KNEES * ease(sources.velocity().length()) * sources.formulas[0].footed();
@@ -124,7 +150,7 @@ impl Animator {
             let clearance = sole[lower].y;
             if dt > 0.0 {
                 let velocity = |now: Vec3, last: Vec3| {
-                    if is_first { -sources.velocity() } else { (now - last) / dt.max(LEAST_INTERVAL) }
+                    if is_first { -travel } else { (now - last) / dt.max(LEAST_INTERVAL) }
                 };
                 self.ankle_velocities[side] = velocity(ankle, core::mem::replace(&mut self.ankles[side], ankle));
                 let under_body = velocity(sole[lower], core::mem::replace(&mut self.soles[side], sole)[lower]);
@@ -137,11 +163,12 @@ impl Animator {
                         .map_or(f32::MAX, |next| next.time_left),
                     leg: rig.leg_of(&pose, side, source.ankles[side].with_y(ankle.y)),
                     clearance,
-                    velocity: (under_body * sources.scale + sources.velocity() + swept).with_y(0.0),
+                    velocity: (under_body * sources.scale + travel + swept).with_y(0.0),
                     twist: solver.feet[side].placement.twist.value,
-                    body_speed: sources.velocity().length(),
-                    is_on_ground: input.mode == Mode::Ground,
-                    is_other_planted: feet[1 - side].planted,
+                    body_speed: travel.length(),
+                    lift_scale: rig.build() / rig.leg_length(),
+                    needs_a_foot_down: input.mode == Mode::Ground && !is_one_shot,
+                    is_other_planted: feet[1 - side].bears_weight(),
                 };
                 feet[side].advance(&foot, &mut self.offsets.ankles[side], dt);
             }
@@ -156,8 +183,9 @@ impl Animator {
         if sources.set.is_some_and(|set| set.start_of(Role::Swim).or(set.start_of(Role::Tread)).is_some()) {
             float(&mut joints, rig, input.water_depth, sources.formulas[0].in_water());
         }
-        self.minor = minor;
-        (joints.transformed(&input.root), [0, 1].map(|side| own_step(rig, &source, side, steps[side], &feet[side])))
+        (self.minor, self.curls) = (minor, pose.curls);
+        let steps = [0, 1].map(|side| own_step(rig, &source, side, steps[side], &feet[side]));
+        (joints.transformed(&input.root), [0, 1].map(|side| within_stance(rig, &joints, side, steps[side])))
     }
 }
 
@@ -171,6 +199,16 @@ fn own_step(rig: &FigureRig, source: &BodyPose, side: usize, step: LegInput, foo
     }
     let landing = step.forecast.unwrap_or(Forecast::DEFAULT).with_time_left(foot.stepping.max(LATE_LANDING));
     step.with_contact(0.0).with_forecast(landing.with_ankle(rig.ankle_of(source, side, source.ankles[side])))
+}
+
+/// A foot that its source would land or lift further out than a stance goes, does so sooner. `joints` are in the root's space.
+fn within_stance(rig: &FigureRig, joints: &Joints, side: usize, step: LegInput) -> LegInput {
+    let (basis, length) = (Basis::new(&rig.axes, Quat::IDENTITY), rig.leg_length());
+    let gathered = |ankle: Vec3| {
+        let leg = basis.parts(ankle - joints[Joint::LEGS[side][0]].position) / length;
+        ankle + basis.vector(footwork::gathering(leg)) * length
+    };
+    step.with_forecast(step.forecast.map(|next| Forecast { ankle: next.ankle.map(gathered), ..next }))
 }
 
 /// Swimming clips put the water at any height, so the body is moved to have its head just over the real surface.

@@ -4,7 +4,11 @@ use crate::animation::track::Track;
 use crate::animation::warp::Warp;
 use crate::animation::{AnimationSet, BodyPose, Playhead, Role};
 use crate::figure::formula::TOP_CADENCE;
+use crate::figure::one_shot::OneShot;
 use glam::Vec3;
+
+/// Within this many frames, a one-shot is where it was expected, and has not been started again or rolled back.
+const SAME_MOMENT: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -13,6 +17,8 @@ pub(crate) struct Player {
     /// The part of a frame past the playhead.
     pub part: f32,
     pub warp: Warp,
+    /// For a one-shot, which is not warped: what its rate is multiplied by.
+    pub speed: Option<f32>,
 }
 
 impl Player {
@@ -20,23 +26,44 @@ impl Player {
     pub fn start(set: &AnimationSet, playhead: Playhead, velocity: Vec3) -> Option<Self> {
         let track = set.track(&playhead)?;
         let warp = if is_matched(&track) { Warp::between(track.velocity(0.0), velocity) } else { Warp::default() };
-        Some(Self { playhead, part: 0.0, warp })
+        Some(Self { playhead, part: 0.0, warp, speed: None })
+    }
+
+    pub fn of_one_shot(set: &AnimationSet, one_shot: &OneShot) -> Option<Self> {
+        let track = one_shot.track(set)?;
+        let (playhead, part) = track.advanced(one_shot.time * track.clip.rate);
+        Some(Self { playhead, part, warp: Warp::default(), speed: Some(one_shot.speed) })
+    }
+
+    /// Whether this is a one-shot that has gone on to about where `other` is, with no jump.
+    pub fn leads_to(&self, other: &Self) -> bool {
+        let [here, there] = [self, other].map(|player| player.playhead.frame as f32 + player.part);
+        self.playhead.clip == other.playhead.clip
+            && self.speed.and(other.speed).is_some()
+            && (here - there).abs() < SAME_MOMENT
+    }
+
+    pub fn is_warped(&self, track: &Track) -> bool {
+        self.speed.is_none() && is_matched(track)
     }
 
     /// `scale` is what the foot solver scales the stride by, which the rate makes up for.
     pub fn advance(&mut self, track: &Track, velocity: Vec3, scale: f32, dt: f32) {
-        if is_matched(track) {
+        if self.is_warped(track) {
             self.warp.follow(track.velocity(self.part), velocity, dt);
         }
         (self.playhead, self.part) = track.advanced(self.part.clamp(0.0, 1.0) + self.frame_rate(track, scale) * dt);
     }
 
     pub fn frame_rate(&self, track: &Track, scale: f32) -> f32 {
-        track.clip.rate * if is_matched(track) { self.warp.rate() / scale } else { 1.0 }
+        track.clip.rate * if self.is_warped(track) { self.warp.rate() / scale } else { self.speed.unwrap_or(1.0) }
     }
 
     /// What to scale the stride by, for the foot solver's advice.
     pub fn stride_scale(&self, track: &Track, advised: f32) -> f32 {
+        if self.speed.is_some() {
+            return 1.0;
+        }
         let speed = track.velocity(self.part).length() * self.warp.rate();
         let cadence = if track.stride() > 0.0 { speed / track.stride() } else { 0.0 };
         advised.max((cadence / TOP_CADENCE).min(1.0)).clamp(0.1, advised.max(1.0))
@@ -46,7 +73,7 @@ impl Player {
     pub fn pose(&self, track: &Track, scale: f32, ago: f32) -> BodyPose {
         let ahead = self.part - self.frame_rate(track, scale) * ago;
         let pose = track.pose(ahead);
-        if is_matched(track) { self.warp.earlier(ago).apply(pose, track.velocity(ahead)) } else { pose }
+        if self.is_warped(track) { self.warp.earlier(ago).apply(pose, track.velocity(ahead)) } else { pose }
     }
 }
 

@@ -1,12 +1,13 @@
 //! What a figure can play in a frame: a clip of its set, or the built-in pose.
 
+use super::layer::Layer;
 use super::player::Player;
 use crate::animation::track::Track;
 use crate::animation::{AnimationSet, BodyPose};
 use crate::figure::basis::Basis;
 use crate::figure::drawn_root::DrawnRoot;
 use crate::figure::formula::Formula;
-use crate::figure::io::FigureInput;
+use crate::figure::frame::DrawnInput;
 use crate::figure::rig::FigureRig;
 use crate::foot_ik::{Forecast, LegInput};
 use glam::Vec3;
@@ -17,7 +18,7 @@ pub(in crate::figure) struct Sources<'a> {
     pub set: Option<&'a AnimationSet<'a>>,
     pub drawn: &'a DrawnRoot,
     /// As it is drawn.
-    pub input: &'a FigureInput,
+    pub input: &'a DrawnInput,
     /// The built-in pose now, and a frame ago.
     pub formulas: [&'a Formula; 2],
     /// What the foot solver scales the stride by.
@@ -45,6 +46,19 @@ impl Sources<'_> {
             Some((player, track)) => player.pose(&track, self.scale, ago),
             None => self.rig.capture_joints(&self.formulas[usize::from(ago > 0.0)].joints(self.rig, self.input)),
         }
+    }
+
+    /// The same, under a one-shot on the upper body.
+    pub(super) fn layered_pose(&self, source: &Option<Player>, layer: &Option<Layer>, ago: f32) -> BodyPose {
+        let pose = self.pose(source, ago);
+        layer.map_or(pose, |layer| layer.apply(pose, &self.pose(&Some(layer.player), ago)))
+    }
+
+    /// The root's velocity, with a one-shot's root motion.
+    pub(super) fn travel(&self, source: &Option<Player>) -> Vec3 {
+        let root_motion =
+            self.track(source).and_then(|(player, track)| Some(track.velocity(player.part) * player.speed?));
+        self.velocity() + root_motion.unwrap_or_default()
     }
 
     /// A source's contact for a foot, and its forecast of the next step. `pose` is the source's.

@@ -5,7 +5,7 @@ mod poses;
 mod walk;
 
 use super::basis::Basis;
-use super::io::FigureInput;
+use super::frame::DrawnInput;
 use super::joints::Joints;
 use super::rig::{FigureRig, sign_of};
 use crate::foot_ik::LegInput;
@@ -73,7 +73,7 @@ impl Formula {
     pub fn advance(
         &mut self,
         rig: &FigureRig,
-        input: &FigureInput,
+        input: &DrawnInput,
         scout: &Scout,
         scale: f32,
         [dt, blend_dt]: [f32; 2],
@@ -92,8 +92,8 @@ impl Formula {
             // The foot that was about to land goes on forward.
             self.leading = f32::from(self.phase < 0.5);
         }
-        let wall_side = (input.hands[1].weight - input.hands[0].weight) * f32::from(is_wall_run);
-        let carriage = Vec3::new(input.posture.crouch, wall_side, f32::from(is_wall_run));
+        let wall_side = (input.limbs.hands[1].weight - input.limbs.hands[0].weight) * f32::from(is_wall_run);
+        let carriage = Vec3::new(input.crouch, wall_side, f32::from(is_wall_run));
         let pitch = if is_swimming { swimming_pitch(rig, input, scout, velocity) } else { 0.0 };
         let mut running = Spring { value: self.running(), ..self.gait_lag };
         self.velocity.step(velocity, SPEED_HALF_LIFE, blend_dt);
@@ -162,7 +162,7 @@ impl Formula {
     }
 
     /// In the root's space.
-    pub fn joints(&self, rig: &FigureRig, input: &FigureInput) -> Joints {
+    pub fn joints(&self, rig: &FigureRig, input: &DrawnInput) -> Joints {
         let rising = inverse_lerp_clamped(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
         let mut pose = self.on_wall(rig, self.stride().pose(rig, self.phase));
         // A running mean of the poses, by their weights.
@@ -176,7 +176,7 @@ impl Formula {
         self.crouched(rig, pose, input).joints(rig)
     }
 
-    fn swimming(&self, rig: &FigureRig, input: &FigureInput) -> KeyPose {
+    fn swimming(&self, rig: &FigureRig, input: &DrawnInput) -> KeyPose {
         let flat = inverse_lerp_clamped(0.0, SWIM_PITCH, self.pitch.value);
         let under_surface = (input.water_depth - rig.rest.hips().dot(rig.axes.up())) / rig.leg_length();
         let rise = (under_surface - SWIM_DRAFT).clamp(0.0, 2.0 * SWIM_DRAFT) * flat * flat;
@@ -200,11 +200,11 @@ impl Formula {
 
     /// The hips sink in proportion, and the trunk pitches until it is shorter in proportion too. The hips go back by
     /// as much as the head goes forward, to stay over the feet. A move's posture does that part itself.
-    fn crouched(&self, rig: &FigureRig, mut pose: KeyPose, input: &FigureInput) -> KeyPose {
+    fn crouched(&self, rig: &FigureRig, mut pose: KeyPose, input: &DrawnInput) -> KeyPose {
         let (crouch, up, length) = (self.crouch(), rig.axes.up(), rig.leg_length());
         let (hips, trunk) =
             (rig.rest.hips().dot(up) / length, (rig.rest.shoulders() - rig.rest.hips()).length() / length);
-        let (cosine, own) = (1.0 - crouch, 1.0 - input.posture.weight);
+        let (cosine, own) = (1.0 - crouch, 1.0 - input.limbs.posture.weight);
         // The pitch is as good as linear in the crouch, where an arc cosine would start with a jerk.
         let pitch = (crouch * FRAC_PI_2 * sqrt(2.0)).min(atan2(sqrt(1.0 - cosine * cosine), cosine)) * own;
         pose.hips += Vec3::new(0.0, -crouch * hips, -0.5 * trunk * crate::math::sin(pitch));
@@ -216,7 +216,7 @@ impl Formula {
 }
 
 /// A swimmer lies along its way, as far as there is room for that ahead and behind.
-fn swimming_pitch(rig: &FigureRig, input: &FigureInput, scout: &Scout, velocity: Vec3) -> f32 {
+fn swimming_pitch(rig: &FigureRig, input: &DrawnInput, scout: &Scout, velocity: Vec3) -> f32 {
     let (basis, reach) = (Basis::new(&rig.axes, input.root.rotation), SWIM_REACH * rig.leg_length());
     let hips = input.root.transform_point(rig.rest.hips());
     let room =

@@ -5,7 +5,7 @@ use crate::body::space::Capsule;
 use crate::frame::event::Event;
 use crate::frame::modes::{Move, ReleaseReason};
 use crate::math::smoothing::approach;
-use crate::motion::{Carried, Placement, QueryCapsule, Stuck, WorldStep, fit, follow, meet_world, recover, ride};
+use crate::motion::{Placement, QueryCapsule, Stuck, WorldStep, fit, follow, meet_world, recover, ride};
 use crate::moves::Holds;
 use crate::moves::built_in::Activity;
 use crate::query::{Probe, Sweep};
@@ -32,7 +32,6 @@ impl Runner<'_, '_, '_> {
                 if !motion.is_still {
                     self.body.place.rotation = motion.rotation(self.body.place.rotation);
                     self.body.velocity = motion.vector(self.body.velocity);
-                    self.state.limbs.carry(&motion);
                     self.lend(|running, _, _| running.carry(&motion));
                     shape = self.body.query_capsule();
                 }

@@ -7,7 +7,6 @@ use super::built_in::{Activity, ClimbConfig, way_out};
 use super::custom::{Answered, AnyMove};
 use super::holds::Holds;
 use super::input::{ClimbInput, Permissions};
-use super::limbs::Poser;
 use super::maneuver::{Next, Rules};
 use super::righting::{fall_upright, is_lodged};
 use super::running::{Invitation, Running};
@@ -85,7 +84,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         if let Some(surface) = self.body.held() {
             self.body.carried_velocity = scene.inherited_from(surface, self.body.center());
         }
-        self.pose_figure(frame.dt);
+        self.note_for_animation();
         let running = self.state.mode.custom();
         self.customs
             .iter_mut()
@@ -294,20 +293,14 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
     }
 
-    fn pose_figure(&mut self, dt: f32) {
-        if !self.state.has_body() && self.state.carriage.is_neutral() && self.state.limbs.are_loose() {
-            return;
-        }
-        let (status, holds) = (self.status(), self.ask(|running, body, _| running.holds(body)).unwrap_or_default());
-        let (senses, body) = (&self.now.senses, &self.body);
-        let on_wall = wall_velocity(status, body.velocity, body.rotation(), &senses.body.axes);
+    fn note_for_animation(&mut self) {
+        let status = self.state.has_body().then(|| self.status()).flatten();
+        let on_wall = wall_velocity(status, self.body.velocity, self.body.rotation(), &self.now.senses.body.axes);
         if on_wall.length() > AT_REST * self.config.wall.speed {
             self.state.direction = atan2(on_wall.x, on_wall.y);
         }
-        senses.scout.begin_step();
-        let holds = if self.config.limbs.enabled { holds } else { Holds::None };
-        let poser = Poser::new(senses, body, holds, on_wall, status.map_or(Mode::Air, |status| status.mode));
-        self.state.carriage.follow(&poser, dt);
-        self.state.limbs.follow(&poser, &self.state.carriage, dt);
+        let is_custom = self.state.mode.custom().is_some();
+        self.state.custom_holds =
+            is_custom.then(|| self.ask(|running, body, _| running.holds(body))).flatten().unwrap_or_default();
     }
 }

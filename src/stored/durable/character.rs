@@ -22,14 +22,10 @@ durable_structs! {
     v2::Slide = crate::Slide { normal surface tag }
 
     v3::Climb = crate::ClimbState {
-        mode center rotation up capsule velocity carried_velocity grounded anchor direction stamina carriage refusal
-        pinned uprightness jump_wanted_for knock_back departure water_depth has_crossed;
-        |live| limbs: Durable::of(live.limbs.limbs);
-        |stored| limbs: inner::Limbs { limbs: stored.limbs.rebuild(), ..Default::default() },
-            stall: Default::default(), debounce: None
+        mode center rotation up capsule velocity carried_velocity grounded anchor direction stamina refusal pinned
+        uprightness jump_wanted_for knock_back departure water_depth has_crossed;
+        |_|; |_| custom_holds: moves::Holds::None, stall: Default::default(), debounce: None
     }
-    v3::Limb = inner::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position }
-    v2::Carriage = inner::Carriage { bend roll weight }
     v2::Departure = moves::Departure { action reason velocity }
     v1::Watch = inner::Watch { dwell regrab_in climb_down_for }
 
@@ -60,7 +56,6 @@ durable_enums! {
     }
     v1::Then = moves::ExitState { Wall(normal), Hang, Stand { velocity, reason } }
     v2::Origin = moves::Origin { Wall, Hang(lip) }
-    v1::Action = inner::Action { Loose, Moving(progress), Gripping }
     v2::Mode = crate::Mode { Ground, Air, Climb, Hang, Mantle, Vault, Host, Swim, WallRun, Custom, Reach, Ladder }
     v2::Phase = crate::Phase { Approach, Cross, Land }
     v2::Gait = crate::Gait { Idle, Walk, Run, Sprint }

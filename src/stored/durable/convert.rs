@@ -2,7 +2,7 @@
 
 use crate::smoothing::Spring;
 use crate::{Capsule, Detail, Move, Pose, ReleaseReason, SurfaceId};
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 pub(in crate::stored) trait Durable: Copy {
     type Live;
@@ -31,7 +31,7 @@ macro_rules! durable_as_they_are {
 }
 
 // The public ones have stored forms of their own, which `tests/stored/v1/values.json` pins.
-durable_as_they_are!(bool, u8, u32, f32, Vec2, Vec3, Quat, Spring<f32>, Spring<Vec3>);
+durable_as_they_are!(bool, u8, u32, f32, Vec2, Vec3, Vec4, Quat, Spring<f32>, Spring<Vec3>);
 durable_as_they_are!(Capsule, Detail, Move, Pose, ReleaseReason, SurfaceId);
 
 impl<T: Durable> Durable for Option<T> {

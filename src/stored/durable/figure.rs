@@ -3,10 +3,11 @@
 
 use super::convert::{Durable, durable_enums, durable_structs};
 use crate::FootIkState;
+use crate::figure::limbs::{self, posture, steps};
 use crate::figure::{drawn_root, formula, source, trunk};
 use crate::foot_ik::{foot, frame, pace, pelvis, placement, stance};
 use crate::stored::wire::Exactly;
-use crate::stored::{v2, v3};
+use crate::stored::{v1, v2, v3};
 
 impl<const LEGS: usize> Durable for v3::Feet<LEGS> {
     type Live = FootIkState<LEGS>;
@@ -31,12 +32,24 @@ durable_structs! {
     v3::GroundAhead = pace::GroundAhead { velocity shortening } ..Default::default();
 
     v3::Figure = crate::FigureState { feet animation }
-    v3::Animation = source::Animation { formula sway drawn } ..Default::default();
+    v3::Animation = source::Animation {
+        formula sway drawn;
+        |live| placer: live.placer.holding.map(|_| Durable::of(live.placer));
+        |stored| placer: stored.placer.map(Durable::rebuild).unwrap_or_default()
+    } ..Default::default();
+    v3::Placer = limbs::LimbPlacer {
+        carriage;
+        |live| limbs: Durable::of(live.limbs.limbs);
+        |stored| limbs: steps::Limbs { limbs: stored.limbs.rebuild(), ..Default::default() }
+    } ..Default::default();
+    v3::Limb = steps::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position }
+    v2::Carriage = posture::Carriage { bend roll weight }
     v3::DrawnRoot = drawn_root::DrawnRoot { last_root last_velocity carrier offset velocity angle turn_rate trailing } ..Default::default();
     v2::Formula = formula::Formula { phase velocity off_ground carriage pitch leading } ..Default::default();
     v3::Sway = trunk::Sway { weight look } ..Default::default();
 }
 
 durable_enums! {
+    v1::Action = steps::Action { Loose, Moving(progress), Gripping }
     v2::Lock = stance::Lock { Free, Held(shift), Stepping(progress) }
 }

@@ -3,7 +3,7 @@
 mod climb;
 mod feet;
 
-pub(super) use climb::{Action, Climb, Effort, Hang, Leap, Limb, Limbs, Lip, Mode, Route, Then, Transit, Wall, Watch};
+pub(super) use climb::{Action, Climb, Effort, Hang, Leap, Limbs, Lip, Mode, Route, Then, Transit, Wall, Watch};
 pub(super) use feet::{Feet, LockPhase, Pelvis};
 
 use super::wire::{packed_wire_enums, packed_wire_structs, wire_structs};

@@ -1,6 +1,7 @@
-//! From `v2`, which also held the solvers' internals. Those are left behind.
+//! From `v2`, which also held the solvers' internals, and the climber's limb targets. Those are left behind: a figure places
+//! its limbs again.
 
-use super::{Activity, Animation, Character, Climb, Crossing, Feet, Figure, Foot, GroundAhead, Hang, Limb, Pelvis};
+use super::{Activity, Animation, Character, Climb, Crossing, Feet, Figure, Foot, GroundAhead, Hang, Pelvis};
 use super::{Pilot, Stage, Sway, Walk, Wall};
 use crate::stored::wire::Exactly;
 use crate::stored::{v1, v2};
@@ -21,19 +22,18 @@ macro_rules! migrations {
 migrations! {
     Character = v2::Character { mover turn climb behavior is_suspended gait }
     Climb = v2::Climb {
-        mode center rotation up capsule velocity carried_velocity grounded anchor direction stamina carriage refusal
+        mode center rotation up capsule velocity carried_velocity grounded anchor direction stamina refusal
         pinned uprightness jump_wanted_for knock_back departure water_depth;
-        |old| limbs: old.limbs.limbs.map(Limb::from), has_crossed: old.search.has_crossed
+        |old| has_crossed: old.search.has_crossed
     }
     Wall = v1::Wall { normal level cornering_for effort }
     Hang = v1::Hang { lip braced up_was_released effort }
-    Limb = v1::Limb { position normal weight action }
 
     Foot = v2::Foot { placement planted lock anchor last }
     Pelvis = v2::Pelvis { height slide tilt flex }
     GroundAhead = v2::GroundAhead { velocity shortening }
     Figure = v2::Figure { feet; |old| animation: old.animation.map(Animation::from) }
-    Animation = v2::Animation { formula sway; |_old| drawn: None }
+    Animation = v2::Animation { formula sway; |_old| drawn: None, placer: None }
     Sway = v2::Sway { weight look }
 
     Pilot = v2::Pilot { waypoint stage }

@@ -15,13 +15,12 @@ packed_wire_structs! {
     Character { mover: Mover, turn: Turn, climb: Climb, behavior: Behavior, is_suspended: bool, gait: Gait }
     Climb {
         mode: Activity, center: Vec3, rotation: Quat, up: Vec3, capsule: Capsule, velocity: Vec3, carried_velocity: Vec3,
-        grounded: bool, anchor: Option<Anchor>, direction: f32, stamina: f32, limbs: [Limb; 4], carriage: Carriage,
+        grounded: bool, anchor: Option<Anchor>, direction: f32, stamina: f32,
         refusal: Option<Refusal>, pinned: Option<Vec3>, uprightness: Option<f32>, jump_wanted_for: f32,
         knock_back: Vec3, departure: Option<Departure>, water_depth: f32, has_crossed: bool,
     }
     Wall { normal: Vec3, level: Option<Vec3>, cornering_for: f32, effort: Effort }
     Hang { lip: Lip, braced: bool, up_was_released: bool, effort: Effort }
-    Limb { position: Vec3, normal: Vec3, weight: f32, action: Action }
 }
 
 packed_wire_enums! {
@@ -42,7 +41,9 @@ wire_structs! {
     GroundAhead { velocity: Vec3, shortening: Spring<f32> }
 
     Figure { feet: Feet<2>, animation: Option<Animation> }
-    Animation { formula: Formula, sway: Sway, drawn: Option<DrawnRoot> }
+    Animation { formula: Formula, sway: Sway, drawn: Option<DrawnRoot>, placer: Option<Placer> }
+    Placer { limbs: [Limb; 4], carriage: Carriage }
+    Limb { position: Vec3, normal: Vec3, weight: f32, action: Action }
     DrawnRoot {
         last_root: Pose, last_velocity: Vec3, carrier: Vec3, offset: Vec3, velocity: Vec3, angle: f32, turn_rate: f32,
         trailing: f32,

@@ -53,11 +53,14 @@ fn roam() -> Result<Option<u64>, Error> {
         let legs = [leg(-0.1, phase)?, leg(0.1, (phase + 0.5) % 1.0)?].map(|leg| leg.transformed(&output.root));
         let solved = feet.update(world.query(), &output.foot_ik_input(legs), dt)?;
 
-        let points = [output.root.position, output.body.velocity, output.climb.hands[0].position, solved.pelvis_offset];
-        let turns = [output.root.rotation, output.climb.posture.rotation, solved.feet[0].shin, solved.feet[1].foot];
-        let posed = figure.update(world.query(), &output.figure_input(), dt)?.corrections.0;
-        for number in
-            points.iter().flat_map(Vec3::to_array).chain(turns.iter().chain(&posed).flat_map(|turn| turn.to_array()))
+        let clamber::FigureOutput { corrections, limbs, .. } =
+            figure.update(world.query(), &output.figure_input(), dt)?;
+        let points = [output.root.position, output.body.velocity, limbs.hands[0].position, solved.pelvis_offset];
+        let turns = [output.root.rotation, limbs.posture.rotation, solved.feet[0].shin, solved.feet[1].foot];
+        for number in points
+            .iter()
+            .flat_map(Vec3::to_array)
+            .chain(turns.iter().chain(&corrections.0).flat_map(|turn| turn.to_array()))
         {
             hash = (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3);
         }

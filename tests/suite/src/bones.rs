@@ -1,8 +1,9 @@
 //! Finding a figure's joints among a skeleton's bones.
 
+use clamber::animation::Bone;
 use clamber::figure::Joint;
 use clamber::figure::bones::{BoneMap, Naming};
-use clamber::{Axes, FigureRig, Pose, Quat};
+use clamber::{Axes, FigureRig, Pose, Quat, Vec3};
 
 /// A root, hips, two bones of spine and a head; then each limb, with a twist bone in it; then a finger and a socket.
 fn skeleton(naming: &Naming, export: fn(&str, usize) -> String) -> (Vec<String>, Vec<Option<usize>>) {
@@ -44,11 +45,13 @@ fn every_naming_is_found_however_it_was_exported() {
         let (names, parents) = skeleton(naming, export);
         let map = BoneMap::find(&names, &parents).unwrap();
         assert_eq!(map.joints.0, [1, 5, 7, 8, 10, 12, 13, 2, 4, 15, 17, 18, 21, 23, 24], "{names:?}");
-        assert_eq!(map.toes, [Some(9), Some(14)]);
-        assert_eq!(
-            [0, 1, 2].map(|side| map.fingers(side, &names, &parents).collect::<Vec<_>>()),
-            [vec![19], vec![25], vec![]]
-        );
+        let others = [Bone::LeftToes, Bone::RightToes, Bone::UpperChest, Bone::Chest, Bone::LeftCollar];
+        assert_eq!(others.map(|bone| map.bones[bone]), [Some(9), Some(14), Some(3), None, None]);
+        let (human, finger_tip) = (FigureRig::human(&Axes::Y_UP, 1.8).unwrap(), Vec3::NEG_Y);
+        let fingers: Vec<_> = map.fingers(&human, &names, &parents, |_| Pose::IDENTITY).collect();
+        assert_eq!(fingers.iter().map(|it| (it.side, it.bone)).collect::<Vec<_>>(), [(0, 19), (1, 25)]);
+        // A hand that hangs has its palm to the body.
+        assert!(fingers[0].bend.cross(finger_tip).x > 1.0 && fingers[1].bend.cross(finger_tip).x < -1.0);
     }
 }
 
@@ -68,7 +71,8 @@ fn a_rig_is_measured_from_the_bones_with_a_guess_for_missing_toes() {
     let (mut names, parents) = skeleton(&Naming::KNOWN[0], |name, _| name.into());
     [9, 14].into_iter().for_each(|toe| names[toe].clear());
     let (map, human) = (BoneMap::find(&names, &parents).unwrap(), FigureRig::human(&Axes::Y_UP, 1.8).unwrap());
-    let rest = |bone| human.rest()[Joint::ALL.into_iter().find(|&joint| map.joints[joint] == bone).unwrap()];
+    let rest =
+        |bone| human.rest()[Joint::ALL.into_iter().find(|&joint| map.joints[joint] == bone).unwrap_or(Joint::Chest)];
     let turned = |bone| Pose::new([0.0; 3], Quat::from_rotation_y(3.0)) * rest(bone);
     assert_eq!([map.faces_backward(&Axes::Y_UP, rest), map.faces_backward(&Axes::Y_UP, turned)], [false, true]);
     let rig = map.rig(&Axes::Y_UP, rest).unwrap();

@@ -6,7 +6,10 @@ mod zip_line;
 
 use clamber::conformance::{Disturbance, Flaw, Verdict, disturb_built_in, disturb_custom};
 use clamber::moves::{Carried, Guide, Maneuver, Motion, Next, Rules, Situation, Start, SweptBody};
-use clamber::{Allows, Character, CharacterInput, Mode, Move, Refusal, SpatialQuery, SurfaceId, Vec3};
+use clamber::{
+    Allows, Axes, Character, CharacterInput, Figure, FigureRig, FootIkConfig, Mode, Move, ParryWorld, Refusal,
+    SpatialQuery, SurfaceId, Vec3,
+};
 use std::cell::Cell;
 use testbed::grapple::{Grapple, TRIGGER};
 use testbed::keys::Hold;
@@ -145,7 +148,9 @@ fn the_zip_line_gathers_speed_stops_at_an_obstacle_and_lets_go_with_its_momentum
     testbed::assert_near!(late, terminal + (early - terminal) * (-0.2f32).exp(), 0.02);
     assert_eq!((frames[119].mode, frames[119].climb.custom, frames[120].mode), (Mode::Custom, Some(0), Mode::Air));
     testbed::assert_near!(frames[120].body.velocity.z, frames[119].body.velocity.z, 1e-3);
-    for hand in frames[119].climb.hands {
+    let mut figure = Figure::new(FigureRig::human(&Axes::Y_UP, 1.8).unwrap(), FootIkConfig::default()).unwrap();
+    let posed = frames[..120].iter().map(|frame| figure.update(&ParryWorld::new(), &frame.figure_input(), 1.0 / 60.0));
+    for hand in posed.last().unwrap().unwrap().limbs.hands {
         testbed::assert_near!(hand.position.y, 8.8 + 0.24 * hand.position.z, 0.02);
         assert!(hand.weight == 1.0 && hand.position.x.abs() < 0.2);
     }

@@ -78,7 +78,7 @@ fn on_a_ladder_hands_and_feet_grip_the_ladder_and_not_the_wall_behind_it() {
     let (frames, _) = at_station("ladder");
     let climbing = frames.iter().filter(|posed| posed.mode == Mode::Ladder);
     let grips: Vec<Vec3> = climbing
-        .flat_map(|posed| posed.input.hands.into_iter().chain(posed.input.feet))
+        .flat_map(|posed| posed.limbs.hands.into_iter().chain(posed.limbs.feet))
         .filter(|limb| limb.gripping && limb.position.y < 4.7)
         .map(|limb| limb.position)
         .collect();
@@ -175,11 +175,11 @@ fn bad_input_is_an_error_that_changes_nothing() {
     let (world, mut figure, good) = (floor(), person(), FigureInput::new(Pose::IDENTITY));
     figure.update(&world, &good, DT).unwrap();
     let (before, mut limb) = (figure, good);
-    limb.hands[0].position = Vec3::NAN;
+    limb.hand_targets[0] = Some(Vec3::NAN);
     let bad = [
         (good.with_velocity(Vec3::INFINITY), "input.velocity"),
         (good.with_weights(FigureWeights::default().with_walk(2.0)), "weights.walk"),
-        (limb, "input.hands"),
+        (limb, "input.hand_targets"),
     ];
     for (input, field) in bad {
         assert_eq!((figure.update(&world, &input, DT).unwrap_err().field(), figure), (field, before));
@@ -216,7 +216,7 @@ fn a_sole_does_not_sink_on_landing() {
             .legs
             .iter()
             .flat_map(|leg| &leg[3..])
-            .for_each(|end| assert!(end.y + 0.4 * end.z > -0.02, "at {}", posed.time));
+            .for_each(|end| assert!(end.y + 0.4 * end.z > -0.02, "{end} at {}", posed.time));
     }
 }
 
@@ -349,4 +349,75 @@ fn a_walk_weight_of_one_walks_as_no_animation_does() {
         let weighted = puppet.pose_with(&mut rig, &input, posed.is_first).unwrap();
         assert_near!(weighted.legs[0][2].distance(posed.legs[0][2]), 0.0, 2e-3, "at {}", posed.time);
     }
+}
+
+/// The fastest that a knee or an elbow goes round its limb, and that it moves as the hips see it, in a second.
+fn fastest_swivel_and_move(frames: &[Posed]) -> [f32; 2] {
+    let limbs = |posed: &Posed| {
+        [0, 1].map(|side| [&posed.arms[side][..3], &posed.legs[side][..3]].map(|limb| [limb[0], limb[1], limb[2]]))
+    };
+    let mut most = [0.0f32; 2];
+    for pair in frames.windows(2).filter(|pair| !pair[1].is_first) {
+        for (before, now) in limbs(&pair[0]).into_iter().flatten().zip(limbs(&pair[1]).into_iter().flatten()) {
+            let axis = |[root, _, end]: [Vec3; 3]| (end - root).normalize();
+            let bulge = |limb: [Vec3; 3]| (limb[1] - limb[0]).reject_from(axis(limb));
+            // A straight limb has no side.
+            if bulge(before).length().min(bulge(now).length()) > 0.05 {
+                most[0] = most[0]
+                    .max((Quat::from_rotation_arc(axis(before), axis(now)) * bulge(before)).angle_between(bulge(now)));
+            }
+            most[1] = most[1].max((now[1] - pair[1].hips()).distance(before[1] - pair[0].hips()));
+        }
+    }
+    most.map(|step| step / DT)
+}
+
+/// In a frame: 30 degrees, where a flip is 90 or more, and 0.25, where a flip is twice a bent joint's 0.2 from its limb's line.
+const NO_FLIP: [f32; 2] = [30f32.to_radians() / DT, 0.25 / DT];
+
+#[test]
+fn no_knee_or_elbow_flips_at_a_box_in_water_or_over_a_roam() {
+    let pool = || Level::on_floor([Piece::water([-19.0, 0.0, -19.0], [19.0, 3.0, 19.0])]);
+    let boxes = [1.0, 1.5, 2.0, 2.2].map(|height| (Level::on_floor([Piece::wall(height, 5.0)]), "2.5:w"));
+    let scripted = boxes.into_iter().chain([(pool(), "3:j 2:w 2:s 1:w 0.5:s 1:-")]);
+    let scripted = scripted.map(|(level, script)| play(&mut Setup::default().spawn(level, Vec3::Z * 3.0), script));
+    let roams = [generated::boulder_field(1), town::street(1)].map(|level| roam(Setup::default(), level, 1, 60.0).0);
+    for (run, frames) in scripted.chain(roams).enumerate() {
+        let found = fastest_swivel_and_move(&frames);
+        assert!(found[0] <= NO_FLIP[0] && found[1] <= NO_FLIP[1], "run {run}: {found:?}");
+    }
+}
+
+#[test]
+fn hands_ride_a_wall_that_is_drawn_between_its_steps() {
+    let velocity = Vec3::new(3.0, 0.0, 0.0);
+    let level = Level::new([Piece::floor(40.0).moving(velocity), Piece::wall(9.0, 1.0).moving(velocity)]);
+    let mut rig = Setup::default().spawn(level, Vec3::ZERO);
+    rig.play("1.5:w 0.5:-");
+    let (mut figure, mut offsets) = (person(), Vec::new());
+    for _ in 0..40 {
+        let before = rig.now.output.figure_input();
+        let now = rig.step(&CharacterInput::default()).output.figure_input();
+        for share in [0.25, 0.5, 0.75, 1.0] {
+            let input = now.interpolated(&before, share);
+            let hand = rig.with_world(|world, _| figure.update(world, &input, 0.25 * DT)).unwrap().limbs.hands[0];
+            assert!(hand.gripping);
+            offsets.push(hand.position - input.root.position);
+        }
+    }
+    offsets.iter().for_each(|offset| assert_near!(offset.distance(offsets[0]), 0.0, 1e-3));
+}
+
+#[test]
+fn a_character_that_has_only_a_state_is_posed_on_its_holds() {
+    let mut rig = Setup::default().spawn(Level::on_floor([Piece::wall(9.0, 1.0)]), Vec3::ZERO);
+    rig.play("1.5:w");
+    let mut remote = Character::new(rig.character.config(), Vec3::ZERO).unwrap();
+    remote.set_state(rig.character.state());
+    let mut input = remote.output().figure_input();
+    let mut buffer = [0; moves::Holding::MAX_BYTES];
+    input.holding = moves::Holding::from_bytes(input.holding.unwrap().to_bytes(&mut buffer).unwrap()).ok();
+    assert_eq!(input, rig.now.output.figure_input());
+    let hands = rig.with_world(|world, _| person().update(world, &input, DT)).unwrap().limbs.hands;
+    hands.iter().for_each(|hand| assert!(hand.gripping && (hand.position.z + 1.0).abs() < 1e-3, "{hand:?}"));
 }

@@ -85,6 +85,7 @@ const FRAMING: usize = 2 + 4 + 4 + 2;
 fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes_and_its_framing() {
     let levels = [generated::boulder_field(1), town::street(1), harbour::level(1), town::moving_street(1)];
     let (mut buffer, mut walking, mut stood_on) = ([0; CharacterState::MAX_PACKED], 0, None);
+    let mut sizes = std::collections::BTreeMap::<&str, Vec2>::new();
     for (number, level) in levels.into_iter().enumerate() {
         for (state, output) in states(level, 1, 60.0) {
             let (mut length, mut back) = (0, None);
@@ -95,8 +96,7 @@ fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes_and_its_f
             assert_eq!(allocations.count_total, 0);
             // As text, since `==` takes zero for its negative.
             assert_eq!(format!("{:?}", back.unwrap()), format!("{state:?}"));
-            // The hands and the trunk take a moment to leave a climb.
-            let is_walking = output.mode == Mode::Ground && output.climb.hands == [LimbTarget::default(); 2];
+            let is_walking = output.mode == Mode::Ground;
             let surface = output.ground.map(|ground| ground.surface);
             // In the frame of a step onto another piece, the state holds the poses of both: up to 7 floats and an id more.
             let second_pose = if std::mem::replace(&mut stood_on, surface) == surface { 0 } else { 32 };
@@ -104,9 +104,17 @@ fn every_state_comes_back_to_the_bit_and_a_walking_one_takes_160_bytes_and_its_f
                 assert!(length <= 160 + FRAMING + second_pose, "{length} bytes on level {number}: {state:?}");
                 walking += 1;
             }
+            *sizes.entry(output.mode.name()).or_default() += Vec2::new(length as f32, 1.0);
         }
     }
     assert!(walking > 1500, "{walking}");
+    // A climb adds its own body, the wall's normal and a velocity: 16 floats of 4 bytes.
+    let mean = |mode: &str| sizes[mode].x / sizes[mode].y;
+    assert!(
+        mean("climb") <= mean("ground") + 64.0,
+        "{:?}",
+        sizes.keys().map(|mode| (mode, mean(mode))).collect::<Vec<_>>()
+    );
 }
 
 #[test]

@@ -239,6 +239,17 @@ fn it_says_when_it_is_pushed_off_a_wall_or_a_walk() {
 }
 
 #[test]
+fn a_teleport_in_any_direction_ends_a_link() {
+    for away in [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X] {
+        let (mut rig, path) = at_the_wall(Setup::default());
+        let mut pilot = Pilot::default();
+        assert_eq!(follow(&mut rig, &mut pilot, &path, |rig| rig.now.feet.y > 2.0), PilotStatus::OnLink);
+        rig.teleport(away * 15.0, Vec3::NEG_Z);
+        assert_eq!(step(&mut rig, &mut pilot, &path, Pose::IDENTITY).status, PilotStatus::PushedOff, "{away}");
+    }
+}
+
+#[test]
 fn it_says_when_the_way_has_changed_and_stays_safe() {
     let mut rig = Setup::default().spawn(wall(), Vec3::Z);
     assert_eq!(finish(&mut rig, &[Waypoint::Walk(Vec3::Z * -10.0)]), PilotStatus::Blocked);

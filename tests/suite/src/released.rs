@@ -39,9 +39,9 @@ fn assert_feet_kept(old: &Value, new: &Value) {
 }
 
 /// What `v1` and `v2` held of the solvers' internals, which no game can observe: stall detectors, a search's cursor, a
-/// limb's last probe, a swing's plan, what was learnt of a stride or of the ground ahead, and the side that a joint
-/// folded to.
-const INTERNALS: &str = "headway search aimed_at last_pair swing stride spare aloft tiptoe grade lead folds_back was_fresh \
+/// swing's plan, what was learnt of a stride or of the ground ahead, and the side that a joint
+/// folded to. The climber's limb targets are now a figure's, which places them again from the move.
+const INTERNALS: &str = "headway search limbs carriage swing stride spare aloft tiptoe grade lead folds_back was_fresh \
     step tread looks_in grips straightened";
 
 /// Everything else in `old` is in the same place in the durable part of `new`.
@@ -54,7 +54,6 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
     }
     match (old, new) {
         _ if old.pointer("/feet/0/contact").is_some() && old.get("pelvis").is_some() => assert_feet_kept(old, new),
-        (_, Value::Array(_)) if old.get("last_pair").is_some() => assert_kept(&old["limbs"], new, path),
         // A pilot's stage that held only a stall detector.
         (Value::Object(stage), Value::String(name)) => assert!(stage[name].get("stalled_for").is_some(), "at {path}"),
         (Value::Object(fields), _) => {
@@ -114,7 +113,7 @@ fn a_v2_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
     assert_every_move_plays_on(saved, |game| file[0][2][game][2]["v2"]["climb"]["search"]["stage"] == "running");
 }
 
-/// These were saved by a build in which a wall climb had one more private field.
+/// These were saved by a build in which a private field had another name.
 #[test]
 fn a_v3_game_saved_with_another_layout_plays_on_as_it_did() {
     let bytes = include_bytes!("../../stored/v3/modes.postcard");

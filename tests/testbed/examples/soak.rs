@@ -1,6 +1,8 @@
 //! Roams many levels and seeds against the oracle, and lists every fault.
 
-use clamber::{BehaviorTable, CharacterInput, Figure, FootIkConfig, FootIkSolver};
+use clamber::{
+    BehaviorTable, CharacterInput, Figure, FigureInput, FigureRig, FigureWeights, FootIkConfig, FootIkSolver,
+};
 use clap::Parser;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -12,7 +14,7 @@ use testbed::gait::{self, Gait};
 use testbed::imperfect::{Imperfect, flaw};
 use testbed::posing::Puppet;
 use testbed::throng::Throng;
-use testbed::{Level, Random, Rig, Setup, configs, generated, hazards, obj, trace, yard};
+use testbed::{Level, Random, Rig, Setup, configs, generated, hazards, obj, trace, walker, yard};
 
 const MAX_CROWD: u64 = 24;
 /// The shortest run of a crowd, in seconds: two lives.
@@ -41,7 +43,8 @@ struct Options {
     #[arg(long)]
     even: bool,
     /// Keep the default config and still air. Otherwise every even seed has a random config, gusts, impulses and a
-    /// grappling hook, and every third has changes of gravity and long falls.
+    /// grappling hook, and every third has changes of gravity and long falls. Every other pair has an animation set, with
+    /// one-shots, limbs that the game keeps, and points to look at, aim at and hold.
     #[arg(long)]
     plain: bool,
     /// Audit the body alone, with no second play, foot IK or figure. It finds the same faults in that, and is quicker.
@@ -129,7 +132,7 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
             let rig = throng.turn_of(index);
             let turn = bot.play(rig, dt)?;
             if let (Turn::Played(input), false) = (turn, options.body_only) {
-                let checked = play_again(rig, &input, dt, legs);
+                let checked = play_again(rig, bot, &input, dt, legs);
                 rig.report(checked);
             }
             counts.entry(rig.now.mode.name()).or_default().push(rig.now.queries);
@@ -151,6 +154,10 @@ fn cast(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Se
         (setup.config, bot.weather) = (configs::random(draw), Some(rng(!draw)));
     }
     bot.upheaval = (!options.plain && seed.is_multiple_of(3)).then(|| rng(draw ^ 1));
+    if !options.plain && (seed / 2) % 2 == 1 {
+        let person = FigureRig::human(&setup.config.body.axes, setup.config.body.capsule.height);
+        bot.repertoire = person.ok().map(|person| (rng(draw ^ 2), walker::set(), person));
+    }
     bot.errands = Some(rng(own));
     if options.imperfect {
         setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
@@ -161,6 +168,7 @@ fn cast(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Se
 /// Rolls a frame back and plays it again, with foot IK and a figure, away from the bot and the audit, which do allocate.
 fn play_again(
     rig: &mut Rig,
+    bot: &Bot,
     input: &CharacterInput,
     dt: f32,
     (gait, feet, figure): &mut (Gait, FootIkSolver, Figure),
@@ -168,6 +176,10 @@ fn play_again(
     let (now, mut is_same, mut are_sound, mut is_posed) = (rig.now, false, false, false);
     let ((mut copy, mut grapple), hooked) = (rig.before, rig.grapple);
     let legs = gait.step(now.output.speed.min(9.0), dt).map(|leg| leg.transformed(&now.output.root));
+    let set = bot.repertoire.as_ref().map(|(_, set, _)| *set);
+    let drawn = set.map_or(now.output.figure_input(), |_| {
+        directed(now.output.figure_input().with_one_shot(bot.one_shot), now.time)
+    });
     let allocations = rig.with_world(|world, original| {
         allocation_counter::measure(|| {
             is_same = copy.update_with_moves(world, &BehaviorTable::EMPTY, &mut [&mut grapple], input, dt)
@@ -176,10 +188,13 @@ fn play_again(
             let solved = feet.update(world, &now.output.foot_ik_input(legs), dt);
             are_sound = solved
                 .is_ok_and(|solved| solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.foot).is_finite()));
-            let mut copy = *figure;
-            let posed = figure.update(world, &now.output.figure_input(), dt);
+            let pose = |figure: &mut Figure| match &set {
+                Some(set) => figure.update_with_animations(world, set, &drawn, dt),
+                None => figure.update(world, &drawn, dt),
+            };
+            let (again, posed) = (pose(&mut { *figure }), pose(figure));
             // A NaN is equal to nothing.
-            is_posed = posed.is_ok() && posed == copy.update(world, &now.output.figure_input(), dt);
+            is_posed = posed.is_ok() && posed == again;
         })
     });
     let checks = [
@@ -189,4 +204,13 @@ fn play_again(
         (allocations.count_total == 0, "allocated", "memory"),
     ];
     checks.into_iter().find(|check| !check.0).map_or(Ok(()), |(_, kind, detail)| Err(Fault::new(&now, kind, detail)))
+}
+
+/// What a game asks of its hero, afresh each second.
+fn directed(mut input: FigureInput, time: f64) -> FigureInput {
+    let mut rng = fastrand::Rng::with_seed(time as u64);
+    let mut point = || (rng.u8(..3) == 0).then(|| input.root.position + rng.direction() * rng.between(0.0, 3.0));
+    (input.look_at, input.aim_at, input.hand_targets) = (point(), point(), [point(), point()]);
+    let [arm, leg, spine] = [(); 3].map(|()| f32::from(rng.u8(..4) > 0));
+    input.with_weights(FigureWeights::default().with_left_arm(arm).with_right_leg(leg).with_spine(spine))
 }

@@ -11,6 +11,7 @@ pub mod posing;
 pub mod samples;
 pub mod scenarios;
 pub mod throng;
+pub mod walker;
 pub mod yard;
 
 pub use clamber_sandbox::*;

@@ -1,12 +1,12 @@
-//! `clamber animations`: bakes clips to a set. `simulate` loads its rig and its clips here too.
+//! `clamber animations`: bakes clips to a set. `simulate` loads its clips here too.
 
 use crate::Failure;
 use crate::files::{self, Named, about};
 use crate::progress::Progress;
+use clamber::AnimationSet;
 use clamber::animation::Role;
 use clamber::animation::layout::MAX_SIZE;
-use clamber::{AnimationSet, FigureRig};
-use clamber_import::{Asset, Baked, Baker, EXTENSIONS, Humanoid};
+use clamber_import::{Asset, Baked, Baker, EXTENSIONS};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -58,11 +58,6 @@ pub fn load_set(files: &[PathBuf]) -> Result<Vec<u8>, Failure> {
         1 => Ok(bytes),
         _ => Err(about(baked)("a baked set can't be joined to other clips: bake them all together")),
     }
-}
-
-pub fn load_rig(path: &Path, height: f32) -> Result<FigureRig, Failure> {
-    let humanoid = Asset::load(path).and_then(|asset| Humanoid::find(&asset)).map_err(about(path))?;
-    humanoid.rig(height).map_err(about(path))
 }
 
 fn bake(files: &[PathBuf], tags: &[(String, Role)]) -> Result<Baked, Failure> {

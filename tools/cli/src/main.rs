@@ -2,6 +2,7 @@
 
 mod animations;
 mod files;
+mod model;
 mod picture;
 mod progress;
 mod simulate;

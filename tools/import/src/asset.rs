@@ -9,6 +9,8 @@ pub const MAX_NODES: usize = 2048;
 pub const MAX_SECONDS: usize = 3600;
 /// The most transforms in all of an asset's clips: half an hour of 180 bones at 60 Hz.
 pub const MAX_SAMPLES: usize = 20_000_000;
+/// The frames a second of a baked clip. A spline through them keeps all that a body does, and little of a capture's noise.
+pub const RATE: f32 = 30.0;
 
 /// A node's place in its parent's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +33,7 @@ impl Transform {
         self.translation.is_finite() && self.scale.is_finite() && self.rotation.length_squared().is_normal()
     }
 
-    fn matrix(&self) -> Affine3A {
+    pub(crate) fn matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation.normalize(), self.translation)
     }
 }
@@ -70,6 +72,23 @@ pub struct Asset {
 }
 
 impl Asset {
+    /// Samples an engine's clip. `transform` gives a node's, by its index, at a time in seconds.
+    pub fn add_clip(
+        &mut self,
+        name: &str,
+        duration: f32,
+        mut transform: impl FnMut(f32, usize) -> Transform,
+    ) -> Result<(), ImportError> {
+        let (steps, nodes) = ((duration * RATE).round() as usize, self.nodes.len());
+        let mut samples = self.clips.iter().map(|clip| clip.frames.len() * nodes).sum();
+        check_size(name, duration, steps.saturating_add(1), nodes, &mut samples)?;
+        let frame = |step: usize| {
+            (0..nodes).map(|node| transform(duration * step as f32 / steps.max(1) as f32, node)).collect()
+        };
+        self.clips.push(SampledClip { name: name.into(), duration, frames: (0..=steps).map(frame).collect() });
+        Ok(())
+    }
+
     /// The nodes' indices, with parents first. It checks the nodes and the clips.
     pub(crate) fn checked_order(&self) -> Result<Vec<usize>, ImportError> {
         let order = parents_first(&self.nodes)?;

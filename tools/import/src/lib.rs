@@ -17,9 +17,9 @@ mod naming;
 mod read;
 mod take;
 
-pub use asset::{Asset, MAX_NODES, MAX_SAMPLES, MAX_SECONDS, Node, SampledClip, Transform};
+pub use asset::{Asset, MAX_NODES, MAX_SAMPLES, MAX_SECONDS, Node, RATE, SampledClip, Transform};
 pub use baker::{Baked, Baker, ClipReport};
 pub use error::ImportError;
-pub use humanoid::Humanoid;
+pub use humanoid::{Humanoid, find_bones};
 #[cfg(feature = "files")]
-pub use read::{EXTENSIONS, MAX_FILE_SIZE};
+pub use read::{EXTENSIONS, MAX_FILE_SIZE, Skin};

@@ -1,14 +1,14 @@
 //! A clip in body space, before its root is found.
 
-use crate::asset::{Asset, SampledClip};
+use crate::asset::{Asset, RATE, SampledClip};
 use crate::error::ImportError;
 use crate::humanoid::Humanoid;
 use clamber::animation::{BodyPose, Bone, Bones};
 use clamber::figure::{Joint, Joints};
 use clamber::{FigureRig, Pose, Vec3};
 
-/// The frames a second of a baked clip. A spline through them keeps all that a body does, and little of a capture's noise.
-const RATE: f32 = 30.0;
+/// A clip whose fingers never curl by this much has left them at rest, as most captures do.
+const UNPOSED_FINGERS: f32 = 0.02;
 
 /// Positions are in the clip's own space, in leg lengths.
 #[derive(Clone, Copy)]
@@ -25,13 +25,13 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    fn of(rig: &FigureRig, bones: &Bones) -> Self {
+    fn of(rig: &FigureRig, bones: &Bones, curls: [f32; 2]) -> Self {
         let joints = Joints::from_fn(|joint| bones[joint.bone()]);
         let parts = |vector: Vec3| vector.with_z(-vector.z) / rig.legs()[0].length();
         let span =
             |[left, right]: [[Joint; 3]; 2]| (joints[right[0]].position - joints[left[0]].position).normalize_or_zero();
         Self {
-            pose: rig.capture(bones),
+            pose: BodyPose { curls, ..rig.capture(bones) },
             soles: rig.soles(&joints).map(|sole| sole.map(parts)),
             trunk: parts(joints.shoulders() - joints.hips()),
             stature: joints.shoulders().y / rig.rest().shoulders().y,
@@ -71,12 +71,16 @@ impl Take {
                     place: format!("frame {} of `{}`", at as usize, clip.name),
                     bone: humanoid.node(bone).map_or(format!("{bone:?}"), |node| asset.nodes[node].name.clone()),
                 }),
-                None => Ok(Sample::of(rig, &bones)),
+                None => Ok(Sample::of(rig, &bones, humanoid.curls(&clip.frames[at.round() as usize]))),
             }
         };
+        let mut samples: Vec<Sample> = (0..=steps).map(sample).collect::<Result<_, _>>()?;
+        if samples.iter().flat_map(|sample| sample.pose.curls).all(|curl| curl < UNPOSED_FINGERS) {
+            samples.iter_mut().for_each(|sample| sample.pose.curls = [BodyPose::RELAXED; 2]);
+        }
         Ok(Self {
             rate: if steps > 0 { steps as f32 / clip.duration } else { RATE },
-            samples: (0..=steps).map(sample).collect::<Result<_, _>>()?,
+            samples,
             standing: rig.rest().shoulders().y / rig.legs()[0].length(),
         })
     }

@@ -6,7 +6,7 @@ use crate::keys::{Hold, Keys};
 use crate::rig::{Rig, Sample};
 use crate::{Level, Random};
 use clamber::reexports::glam::IVec3;
-use clamber::{CharacterInput, Event, Mode, Vec2, Vec3};
+use clamber::{AnimationSet, CharacterInput, Event, FigureRig, Mode, OneShot, Vec2, Vec3};
 use fastrand::Rng;
 use std::collections::HashSet;
 use std::f32::consts::FRAC_PI_4;
@@ -55,6 +55,9 @@ pub struct Bot {
     errand: Option<Errand>,
     /// With this, gravity turns now and then, and some lives begin with a long fall.
     pub upheaval: Option<Rng>,
+    /// With this, it now and then plays a clip of the set on that rig, with its root motion.
+    pub repertoire: Option<(Rng, AnimationSet<'static>, FigureRig)>,
+    pub one_shot: OneShot,
     /// Where it steers for in place of its keys, and how it holds the stick for walls meanwhile.
     aim: Option<(Vec3, Vec2)>,
     /// Half-seconds in which the body went back and forth under steady keys.
@@ -95,6 +98,8 @@ impl Bot {
             errands: None,
             errand: None,
             upheaval: None,
+            repertoire: None,
+            one_shot: OneShot::default(),
             aim: None,
             tremors: Vec::new(),
             hold_until: 0.0,
@@ -158,11 +163,28 @@ impl Bot {
             input.jump |= rig.now.mode == Mode::Ground && rng.u8(..4) == 0;
         }
         input.force = self.wind;
+        let input = self.perform(rig, input, is_new, dt);
         self.stretch.push(rig.step_by(&input, dt));
         // Another character is a thing that moves.
         self.has_company |= rig.company().next().is_some();
         self.check_freedom(rig);
         Ok(Turn::Played(input))
+    }
+
+    fn perform(&mut self, rig: &mut Rig, input: CharacterInput, is_new: bool, dt: f32) -> CharacterInput {
+        let Some((rng, set, skeleton)) = &mut self.repertoire else { return input };
+        let (clip, count) = (rng.usize(..4 * set.clips().count()), set.clips().count());
+        if is_new && clip < count {
+            self.one_shot =
+                OneShot::DEFAULT.with_clip(clip as u32).with_upper_body(rng.bool()).with_speed(rng.between(0.5, 2.0));
+        }
+        let played =
+            self.one_shot.update(set, skeleton, &rig.now.output.root, rig.now.mode, dt).expect("a valid frame");
+        if played.has_body {
+            // The keys are not what moves it.
+            self.end_stretch(rig);
+        }
+        input.with_one_shot(played)
     }
 
     fn run_errand(&mut self, rig: &mut Rig, dt: f32) -> Option<CharacterInput> {

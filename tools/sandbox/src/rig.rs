@@ -8,10 +8,11 @@ use crate::level::Level;
 use crate::oracle::Oracle;
 use crate::space::Space;
 use crate::symptoms::Symptoms;
+use clamber::figure::LimbTargets;
 use clamber::moves::CustomMove;
 use clamber::{
-    BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Observed, Obstacle, Pose,
-    SpatialQuery, SurfaceId, Vec3,
+    BehaviorTable, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Figure, FigureRig, FootIkConfig,
+    Mode, Observed, Obstacle, Pose, SpatialQuery, SurfaceId, Vec3,
 };
 use std::cell::Cell;
 
@@ -24,11 +25,19 @@ pub struct Setup {
     pub hz: f32,
     /// In the scene's units.
     pub config: CharacterConfig,
+    /// Whether a figure is posed on each frame, for [`Sample::limbs`].
+    pub has_figure: bool,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { host: ParryHost::boxed, space: Space::SAME, hz: 60.0, config: CharacterConfig::default() }
+        Self {
+            host: ParryHost::boxed,
+            space: Space::SAME,
+            hz: 60.0,
+            config: CharacterConfig::default(),
+            has_figure: false,
+        }
     }
 }
 
@@ -52,6 +61,11 @@ impl Setup {
         self
     }
 
+    #[must_use]
+    pub fn with_figure(self) -> Self {
+        Self { has_figure: true, ..self }
+    }
+
     /// No climbs, mantles or vaults.
     #[must_use]
     pub fn walking_only(self) -> Self {
@@ -70,7 +84,10 @@ impl Setup {
 
     pub fn load(&self, level: Level) -> Rig {
         let character = Character::new(self.space.config(self.config), Vec3::ZERO).expect("a valid config");
+        let CharacterConfig { body, climb, .. } = character.config();
+        let figure = || Figure::new(FigureRig::from_sizes(&body.axes, &climb.limbs)?, FootIkConfig::default());
         Rig {
+            figure: self.has_figure.then(figure).transpose().expect("valid sizes"),
             host: (self.host)(&Level::new(level.pieces.iter().map(|piece| self.space.piece(piece))), self.space.scale),
             oracle: Oracle::new(&level),
             now: Sample::new(&character.output(), &self.space, 0.0, 0),
@@ -105,6 +122,7 @@ pub struct Sample {
     pub queries: u32,
     /// In the host's space.
     pub output: CharacterOutput,
+    pub limbs: LimbTargets,
 }
 
 impl Sample {
@@ -122,6 +140,7 @@ impl Sample {
             up: space.scene_direction(output.body.up),
             queries,
             output: *output,
+            limbs: LimbTargets::default(),
         }
     }
 
@@ -161,6 +180,7 @@ pub struct Rig {
     pub host: Box<dyn Host>,
     pub oracle: Oracle,
     pub character: Character,
+    figure: Option<Figure>,
     pub behaviors: BehaviorTable<'static>,
     pub grapple: CustomMove<Grapple>,
     pub now: Sample,
@@ -280,6 +300,11 @@ impl Rig {
         });
         self.grapple = grapple;
         self.now = Sample::new(&output.expect("a valid update"), &space, time, queries.get());
+        if let Some(mut figure) = self.figure {
+            let input = self.now.output.figure_input();
+            self.now.limbs = self.with_world(|world, _| figure.update(world, &input, dt)).expect("a valid frame").limbs;
+            self.figure = Some(figure);
+        }
 
         let speeding = (before.output.speed / space.scale - 7.0).max(0.0);
         let pushed = shoved + input.displacement.length() + (input.impulse.length() + speeding * 1.5) * dt;

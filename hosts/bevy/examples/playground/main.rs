@@ -3,7 +3,6 @@
 mod cable;
 mod camera;
 mod capture;
-mod clips;
 mod controls;
 mod followers;
 mod hud;

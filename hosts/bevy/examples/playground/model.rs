@@ -1,6 +1,5 @@
 //! `--model`: loads a skinned glTF humanoid, and fits it to the capsule.
 
-use crate::clips::{self, Clips};
 use crate::options::Options;
 use crate::scene::SceneFile;
 use crate::{Loading, fail};
@@ -11,10 +10,7 @@ use bevy::world_serialization::WorldInstanceReady;
 use bevy_clamber::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, load).add_systems(Update, clips::blend).add_systems(
-        FixedPostUpdate,
-        clips::follow_advice.before(ClamberSystems::Step).run_if(any_with_component::<Clips>),
-    );
+    app.add_systems(Startup, load);
 }
 
 fn load(
@@ -28,7 +24,7 @@ fn load(
         loading.model = true;
         let model =
             (SceneFile(assets.load(path.clone())), Transform::default(), Visibility::default(), ChildOf(*player));
-        commands.spawn(model).observe(fit).observe(prepare_clips);
+        commands.spawn(model).observe(fit).observe(animate);
     }
 }
 
@@ -54,7 +50,7 @@ fn fit(
     };
     commands.entity(ready.entity).insert(Transform::from_scale(Vec3::splat(config.body.capsule.height / height)));
     let mut skeleton = ClamberSkeleton::default();
-    skeleton.weights.look = 1.0;
+    (skeleton.weights.look, skeleton.weights.walk) = (1.0, 1.0);
     commands.entity(player).insert(skeleton);
     // A climber needs its hands, so it puts down what it holds.
     for slot in parts().filter(|&part| names.get(part).is_ok_and(|name| name.starts_with("handslot"))) {
@@ -62,17 +58,15 @@ fn fit(
     }
 }
 
-fn prepare_clips(
+fn animate(
     ready: On<WorldInstanceReady>,
-    (models, players, children): (Query<&SceneFile>, Query<(), With<AnimationPlayer>>, Query<&Children>),
-    (files, mut graphs, mut loading): (Res<Assets<Gltf>>, ResMut<Assets<AnimationGraph>>, ResMut<Loading>),
-    sampler: clips::Sampler,
+    (models, player): (Query<&SceneFile>, Single<Entity, With<crate::Player>>),
+    (files, mut loading): (Res<Assets<Gltf>>, ResMut<Loading>),
     mut commands: Commands,
 ) {
     loading.model = false;
-    let Some(file) = models.get(ready.entity).ok().and_then(|SceneFile(file)| files.get(file)) else { return };
-    let (clips, graph) = Clips::choose(file, ready.entity, &sampler);
-    if let Some(player) = children.iter_descendants(ready.entity).find(|&part| players.contains(part)) {
-        commands.entity(player).insert((clips, AnimationGraphHandle(graphs.add(graph))));
+    let has_clips = |file: &&SceneFile| files.get(&file.0).is_some_and(|file| !file.animations.is_empty());
+    if let Some(SceneFile(file)) = models.get(ready.entity).ok().filter(has_clips) {
+        commands.entity(*player).insert(ClamberAnimations::from_gltf(file.clone()));
     }
 }

@@ -1,37 +1,41 @@
 //! Runs the core's figure on a pose.
 
 use super::feet::{Frame, footsteps_of};
+use super::limbs::ClamberLimbs;
 use super::pose::Pose;
 use super::rig::Rig;
 use crate::convert::{ToBevy, ToCore};
 use crate::{Footstep, Mode};
 use bevy::prelude::*;
-use clamber::figure::{Joint, Joints};
-use clamber::{Axes, Error, Figure, FigureInput, FigureRig, Pace};
+use clamber::animation::{Bone, Bones};
+use clamber::figure::bones::{BoneMap, Finger};
+use clamber::{AnimationSet, Axes, Error, Figure, FigureInput, FigureOutput, Pace};
 
-/// How far the fingers of a hand that holds on are opened toward their rest pose.
-const OPEN_HAND: f32 = 0.85;
-
-/// A figure for a rig with two legs and two arms, and the bone for each of its joints.
+/// A figure for a rig with two legs and two arms, and the joint for each of its bones.
 pub(super) struct Biped {
     pub figure: Figure,
-    bones: Joints<usize>,
+    map: BoneMap,
+    fingers: Vec<Finger>,
 }
 
 impl Biped {
     /// `rest` is the rig's rest pose, at the origin.
-    pub fn new(rig: &Rig, rest: &Pose) -> Option<Result<Self, Error>> {
-        let ([left_leg, right_leg], [left_arm, right_arm]) = (&rig.legs[..], &rig.arms[..]) else { return None };
-        let chest = rig.spine.unwrap_or(rig.pelvis);
-        let mut bones = Joints([rig.pelvis; Joint::COUNT]);
-        (bones[Joint::Chest], bones[Joint::Head]) = (chest, rig.head.unwrap_or(chest));
-        let limbs = [left_leg.joints, right_leg.joints, *left_arm, *right_arm].into_iter().flatten();
-        for (joint, bone) in Joint::LEGS.into_iter().chain(Joint::ARMS).flatten().zip(limbs) {
-            bones[joint] = bone;
+    pub fn new(rig: &Rig, rest: &Pose) -> Result<Option<Self>, Error> {
+        if (rig.legs.len(), rig.arms.len()) != (2, 2) {
+            return Ok(None);
         }
-        let rest = Joints::from_fn(|joint| rest.world(bones[joint]).core());
-        let rig = FigureRig::from_rest(&Axes::Y_UP, &rest, [left_leg.toe.core(), right_leg.toe.core()]);
-        Some(rig.and_then(|rig| Figure::new(rig, default())).map(|figure| Self { figure, bones }))
+        let mut limbs = Bones::default();
+        for (side, (leg, arm)) in rig.legs.iter().zip(&rig.arms).enumerate() {
+            let joints = leg.joints.map(Some).into_iter().chain([leg.toe_joint]).zip(Bone::LEGS[side]);
+            let arm = arm.iter().copied().map(Some).zip(Bone::ARMS[side].into_iter().skip(1));
+            joints.chain(arm).for_each(|(joint, bone)| limbs[bone] = joint);
+        }
+        let (parents, rest): (Vec<_>, _) =
+            (rig.joints.iter().map(|it| it.parent).collect(), |joint| rest.world(joint).core());
+        let map = BoneMap::from_limbs(&limbs, &rig.names, &parents)?;
+        let figure = Figure::new(map.rig(&Axes::Y_UP, rest)?, default())?;
+        let fingers = map.fingers(figure.rig(), &rig.names, &parents, rest).collect();
+        Ok(Some(Self { figure, map, fingers }))
     }
 
     /// `character` is what a [`Clamber`](crate::Clamber) has to say, if there is one.
@@ -40,27 +44,48 @@ impl Biped {
         pose: &mut Pose,
         frame: &Frame,
         character: Option<FigureInput>,
+        set: Option<AnimationSet>,
         footsteps: &mut Vec<Footstep>,
-    ) -> Result<Pace, Error> {
-        let (skeleton, bones) = (frame.skeleton, self.bones);
+    ) -> Result<(Pace, ClamberLimbs), Error> {
+        let skeleton = frame.skeleton;
         let mut input = character.unwrap_or(FigureInput::new(pose.root.core()));
         input.root = pose.root.core();
         input.mode = if character.is_some() || frame.grounded { input.mode } else { Mode::Air };
-        input.animated = Some(Joints::from_fn(|joint| pose.world(bones[joint]).core()));
+        input.animated = Some(self.map.posed_joints(|joint| pose.world(joint).core()));
         input.weights = skeleton.weights;
         input.weights.moves *= f32::from(frame.poses_free_limbs);
+        // A body that the game has suspended is the game's to pose.
+        input.weights.walk = if set.is_some() && input.mode != Mode::Host { 1.0 } else { input.weights.walk };
         input.foot_weights = [0, 1].map(|leg| skeleton.foot_weights[leg]);
         input.foot_contacts = [0, 1].map(|leg| skeleton.foot_contacts[leg]);
         input.foot_forecasts = [0, 1].map(|leg| skeleton.foot_forecasts[leg]);
         (input.striding, input.detail) = (skeleton.striding, skeleton.detail);
-        let output = self.figure.update(frame.world, &input, frame.dt)?;
-
-        pose.displace(bones[Joint::Pelvis], Vec3::ZERO, Quat::IDENTITY, output.pelvis_offset.bevy());
-        Joint::ALL.into_iter().for_each(|joint| pose.set_rotation(bones[joint], output.joints[joint].rotation.bevy()));
-        for (fingers, open) in frame.rig.fingers.iter().zip(output.open_hands).filter(|(_, open)| *open > 0.0) {
-            fingers.iter().for_each(|&finger| pose.relax(finger, OPEN_HAND * open));
-        }
+        (input.look_at, input.aim_at) = (skeleton.look_at.map(ToCore::core), skeleton.aim_at.map(ToCore::core));
+        input.hand_targets = skeleton.hand_targets.map(|target| target.map(ToCore::core));
+        let output = match set {
+            Some(set) => self.figure.update_with_animations(frame.world, &set, &input, frame.dt),
+            None => self.figure.update(frame.world, &input, frame.dt),
+        }?;
+        self.apply(pose, &output);
         footsteps.extend(footsteps_of(frame.entity, &output.feet));
-        Ok(output.feet.pace)
+        Ok((output.feet.pace, ClamberLimbs::new(&output.limbs)))
+    }
+
+    fn apply(&self, pose: &mut Pose, output: &FigureOutput) {
+        let (posed, weights) = (self.figure.bones(&output.joints), self.figure.bone_weights());
+        for (bone, joint) in Bone::ALL.into_iter().filter_map(|bone| Some((bone, self.map.bones[bone]?))) {
+            if bone == Bone::Hips {
+                pose.displace(joint, Vec3::ZERO, Quat::IDENTITY, output.pelvis_offset.bevy());
+            }
+            if weights[bone] > 0.0 {
+                let animated = pose.locals[joint].rotation;
+                pose.set_rotation(joint, posed[bone].rotation.bevy());
+                pose.locals[joint].rotation = pose.locals[joint].rotation.lerp(animated, 1.0 - weights[bone]);
+            }
+        }
+        for finger in self.fingers.iter().filter(|finger| output.fingers[finger.side].weight > 0.0) {
+            let (rest, now) = (pose.joints[finger.bone].rest.rotation, &mut pose.locals[finger.bone].rotation);
+            *now = finger.rotation(rest.core(), now.core(), &output.fingers).bevy();
+        }
     }
 }

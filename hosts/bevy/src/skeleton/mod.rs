@@ -3,10 +3,12 @@
 mod feet;
 mod figure;
 mod fit;
+mod limbs;
 mod names;
 mod pose;
 mod rig;
 
+pub use limbs::{ClamberLimbs, LimbTarget, Posture};
 pub use names::{BoneNames, LimbNames};
 
 use crate::clock::frame_length;
@@ -15,7 +17,7 @@ use crate::messages::Complaint;
 use crate::probes::recording;
 use crate::world::AvianWorld;
 use crate::{Clamber, ClamberConfig, ClamberDebug, ClamberError, ClamberOutput, FootIkConfig, Footstep, Problem};
-use crate::{Detail, Mode, StepsAreFixed};
+use crate::{ClamberAnimations, Detail, Mode, StepsAreFixed};
 use avian3d::prelude::{CollisionLayers, Physics, TransformInterpolation};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
@@ -35,11 +37,11 @@ const RESIZE: f32 = 0.005;
 /// Puts foot IK and climbing limbs on the bones under this entity, after they have been animated.
 ///
 /// The bones are found by their `Name`s as soon as they exist: Unreal's, Mixamo's, Rigify's, KayKit's, VRM's and
-/// VRoid's are known, and [`BoneNames`] gives others. They must then stand in their rest pose, with their soles at this
+/// VRoid's are known. Any other humanoid is found by its shape, or by [`BoneNames`]. They must then stand in their rest pose, with their soles at this
 /// entity's origin. A model that faces +Z, as glTF's do, is turned round. It works without a [`Clamber`] too, for foot
 /// IK alone.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(FootIkConfig, ClamberPace, Transform, Binding)]
+#[require(FootIkConfig, ClamberLimbs, ClamberPace, Transform, Binding)]
 #[non_exhaustive]
 pub struct ClamberSkeleton {
     /// How much work to spend on the feet. Default: all.
@@ -57,6 +59,12 @@ pub struct ClamberSkeleton {
     /// How much of each kind of posing a biped gets. A `walk` of 1 animates a model that has no clips. Default: the
     /// core's, except that the head is left alone.
     pub weights: FigureWeights,
+    /// A point for the head to turn to. Default: none.
+    pub look_at: Option<Vec3>,
+    /// A point for the spine to aim at. Default: none.
+    pub aim_at: Option<Vec3>,
+    /// Points for the left and right hands to close on, such as a rope. Default: none.
+    pub hand_targets: [Option<Vec3>; 2],
     /// Whether finding the bones sets the config's `climb.limbs` to their sizes, and hangs the body higher under a ledge
     /// if the arms are too short for `climb.ledge.hang_height`. Default: true.
     pub fit_config: bool,
@@ -73,6 +81,9 @@ impl Default for ClamberSkeleton {
             striding: Striding::AsAnimated,
             grounded: true,
             weights: FigureWeights::DEFAULT.with_look(0.0),
+            look_at: None,
+            aim_at: None,
+            hand_targets: [None; 2],
             fit_config: true,
         }
     }
@@ -129,8 +140,8 @@ impl Solver {
         match Biped::new(
             rig,
             &Pose { joints: &rig.joints, locals: &mut locals, root: Transform::from_scale(Vec3::splat(size)) },
-        ) {
-            Some(biped) => Ok(Self::Biped(biped?.into())),
+        )? {
+            Some(biped) => Ok(Self::Biped(biped.into())),
             None => Feet::new(rig).map(Self::Feet),
         }
     }
@@ -203,6 +214,8 @@ pub(crate) struct Solved {
     config: &'static FootIkConfig,
     binding: &'static mut Binding,
     pace: &'static mut ClamberPace,
+    limbs: &'static mut ClamberLimbs,
+    animations: Option<&'static mut ClamberAnimations>,
     character: Option<(&'static Clamber, &'static ClamberOutput, &'static ClamberConfig)>,
     is_interpolated: Has<TransformInterpolation>,
     layers: Option<&'static CollisionLayers>,
@@ -226,7 +239,7 @@ pub(crate) fn solve(
         let root = root.with_scale(Vec3::splat(size_of(root.scale)));
         let mut pose = Pose { joints: &rig.joints, locals: posed, root };
         let latest = it.character.map_or(*teleports, |(clamber, ..)| clamber.teleports);
-        let is_collapsed = pose.is_collapsed(rig.limbs());
+        let is_collapsed = pose.is_collapsed(rig.middles());
         if std::mem::replace(teleports, latest) != latest || is_collapsed {
             solver.reset();
         }
@@ -236,7 +249,9 @@ pub(crate) fn solve(
 
         let share = if steps_are_fixed.0 && it.is_interpolated { fixed.overstep_fraction() } else { 1.0 };
         let character = it.character.map(|(clamber, output, _)| {
-            output.figure_input().interpolated(&clamber.previous.unwrap_or(*output).figure_input(), share)
+            let [before, now] = it.animations.as_ref().map(|animations| animations.steps).unwrap_or_default();
+            let before = clamber.previous.unwrap_or(*output).figure_input().with_one_shot(before);
+            output.figure_input().with_one_shot(now).interpolated(&before, share)
         });
         let grounded = character.map_or(it.skeleton.grounded, |character| character.mode == Mode::Ground);
         let poses_free_limbs = it.character.is_some_and(|(.., config)| config.climb.limbs.pose_free_limbs);
@@ -252,7 +267,13 @@ pub(crate) fn solve(
             let (entity, skeleton) = (it.entity, it.skeleton);
             let frame = feet::Frame { entity, rig, skeleton, world, grounded, poses_free_limbs, dt };
             match solver {
-                Solver::Biped(biped) => biped.pose(&mut pose, &frame, character, footsteps),
+                Solver::Biped(biped) => {
+                    it.animations.iter_mut().for_each(|animations| animations.rig = Some(*biped.figure.rig()));
+                    let set = it.animations.as_ref().and_then(|animations| animations.set());
+                    let (pace, limbs) = biped.pose(&mut pose, &frame, character, set, footsteps)?;
+                    it.limbs.set_if_neq(limbs);
+                    Ok(pace)
+                }
                 Solver::Feet(feet) => {
                     // A centaur has no figure, and still leans.
                     if let Some((spine, character)) = rig.spine.zip(character) {

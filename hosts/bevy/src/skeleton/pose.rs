@@ -31,19 +31,12 @@ impl Pose<'_> {
     }
 
     /// Whether a limb is scaled to nothing, as games do to hide it or the whole model. IK has no answer for that.
-    pub fn is_collapsed(&self, mut limbs: impl Iterator<Item = [usize; 3]>) -> bool {
-        limbs.any(|[_, middle, _]| self.world(middle).scale.abs().min_element() < COLLAPSED_SCALE)
+    pub fn is_collapsed(&self, mut middles: impl Iterator<Item = usize>) -> bool {
+        middles.any(|middle| self.world(middle).scale.abs().min_element() < COLLAPSED_SCALE)
     }
 
     pub fn set_rotation(&mut self, joint: usize, rotation: Quat) {
         self.locals[joint].rotation = (self.above(joint).rotation.inverse() * rotation).normalize();
-    }
-
-    /// Takes a joint `share` of the way to its rest pose.
-    pub fn relax(&mut self, joint: usize, share: f32) {
-        let (now, rest) = (&mut self.locals[joint], self.joints[joint].rest);
-        (now.translation, now.rotation) =
-            (now.translation.lerp(rest.translation, share), now.rotation.slerp(rest.rotation, share));
     }
 
     /// Turns a joint about `pivot`, and then shifts it.

@@ -3,11 +3,13 @@
 use super::names::{BoneNames, LimbNames};
 use super::pose::{Joint, Pose};
 use crate::Problem;
+use crate::convert::ToCore;
 use crate::hierarchy::{Parents, TransformsMut};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use clamber::animation::Bone;
 use clamber::figure::bones::{find_bone, is_finger, is_head};
 use std::f32::consts::PI;
 
@@ -58,14 +60,12 @@ impl Family<'_, '_> {
 pub(super) struct Rig {
     pub joints: Vec<Joint>,
     pub pelvis: usize,
-    /// The lowest bone that the arms hang from and the legs do not, and the head on it.
+    pub names: Vec<String>,
+    /// The lowest bone that the arms hang from and the legs do not.
     pub spine: Option<usize>,
-    pub head: Option<usize>,
     pub legs: Vec<Leg>,
-    /// Upper arm, forearm and hand.
-    pub arms: Vec<[usize; 3]>,
-    /// The joints beyond each wrist.
-    pub fingers: Vec<Vec<usize>>,
+    /// Upper arm and forearm, and any hand.
+    pub arms: Vec<Vec<usize>>,
 }
 
 /// A leg, as it stands at rest in the character's space.
@@ -75,6 +75,7 @@ pub(super) struct Leg {
     pub joints: [usize; 3],
     pub rest: [Transform; 3],
     pub toe: Vec3,
+    pub toe_joint: Option<usize>,
 }
 
 impl Leg {
@@ -82,13 +83,14 @@ impl Leg {
         let rest = joints.map(|joint| pose.world(joint));
         let [hip, knee, ankle] = rest.map(|joint| joint.translation);
         let guessed = ankle - Vec3::Z * GUESSED_TOE * (hip.distance(knee) + knee.distance(ankle));
-        Self { joints, rest, toe: toe.map_or(guessed, |toe| pose.world(toe).translation) }
+        Self { joints, rest, toe: toe.map_or(guessed, |toe| pose.world(toe).translation), toe_joint: toe }
     }
 }
 
 impl Rig {
-    pub fn limbs(&self) -> impl Iterator<Item = [usize; 3]> {
-        self.legs.iter().map(|leg| leg.joints).chain(self.arms.iter().copied())
+    /// Each knee and elbow.
+    pub fn middles(&self) -> impl Iterator<Item = usize> {
+        self.legs.iter().map(|leg| leg.joints[1]).chain(self.arms.iter().map(|arm| arm[1]))
     }
 
     fn parent_of(&self, joint: &Joint, character: Entity) -> Entity {
@@ -118,17 +120,19 @@ impl Rig {
         known: &RestPoses,
         family: &mut Family,
     ) -> Result<Option<Self>, Problem> {
-        let (limbs, leg_count) = find_bones(character, names, family)?;
+        let (limbs, leg_count) = find_bones(character, names, known, family)?;
         let mut joints = Vec::new();
         let limbs: Vec<Vec<usize>> = limbs
             .iter()
             .map(|bones| bones.iter().map(|&bone| enrol(bone, character, family, &mut joints)).collect())
             .collect();
-        let beyond = |arm: &Vec<usize>| {
-            let bones = family.children.iter_descendants(joints[arm[2]].entity).filter(|&bone| family.is_finger(bone));
-            bones.map(|bone| enrol(bone, character, family, &mut joints)).collect()
-        };
-        let fingers = limbs[leg_count..].iter().map(beyond).collect();
+        let hands: Vec<Entity> =
+            limbs[leg_count..].iter().filter_map(|arm| Some(joints[*arm.get(2)?].entity)).collect();
+        for finger in
+            hands.into_iter().flat_map(|hand| family.children.iter_descendants(hand)).filter(|&it| family.is_finger(it))
+        {
+            enrol(finger, character, family, &mut joints);
+        }
         let line = |joint: usize| std::iter::successors(Some(joint), |&joint| joints[joint].parent);
         let is_under = |joint: usize, above: usize| line(joint).skip(1).any(|other| other == above);
         if let Some(pair) = limbs.iter().flat_map(|limb| limb.windows(2)).find(|pair| !is_under(pair[1], pair[0])) {
@@ -146,7 +150,7 @@ impl Rig {
         let head = spine.and_then(|spine| {
             family.children.iter_descendants(joints[spine].entity).find(|&bone| family.is_head(bone))
         });
-        let head = head.map(|bone| enrol(bone, character, family, &mut joints));
+        head.into_iter().for_each(|head| _ = enrol(head, character, family, &mut joints));
 
         for joint in &mut joints {
             let rest = known.get(&joint.entity).filter(|&&(parent, _)| family.parent(joint.entity) == Some(parent));
@@ -155,7 +159,7 @@ impl Rig {
         let mut locals: Vec<Transform> = joints.iter().map(|joint| joint.rest).collect();
         let root = Transform::from_scale(Vec3::splat(family.size(character)));
         let pose = Pose { joints: &joints, locals: &mut locals, root };
-        if pose.is_collapsed(limbs.iter().map(|limb| [limb[0], limb[1], limb[2]])) {
+        if pose.is_collapsed(limbs.iter().map(|limb| limb[1])) {
             return Ok(None);
         }
         if pose.world(legs[0][0]).translation.x > pose.world(legs[1][0]).translation.x {
@@ -164,17 +168,20 @@ impl Rig {
             family.transforms.get_mut(joints[0].entity).into_iter().for_each(|mut model| *model = locals[0]);
         }
         let pose = Pose { joints: &joints, locals: &mut locals, root };
-        let three = |limb: &[usize]| [limb[0], limb[1], limb[2]];
-        let legs = legs.iter().map(|leg| Leg::measure(&pose, three(leg), leg.get(3).copied())).collect();
-        let arms = arms.iter().map(|arm| three(arm)).collect();
-        Ok(Some(Self { joints, pelvis, spine, head, legs, arms, fingers }))
+        let legs = legs.iter().map(|leg| Leg::measure(&pose, [leg[0], leg[1], leg[2]], leg.get(3).copied())).collect();
+        let names = joints
+            .iter()
+            .map(|joint| family.names.get(joint.entity).map(Name::to_string).unwrap_or_default())
+            .collect();
+        Ok(Some(Self { joints, names, pelvis, spine, legs, arms: arms.to_vec() }))
     }
 }
 
 /// Each limb's bones, and how many of the limbs are legs.
 fn find_bones(
     character: Entity,
-    names: Option<&BoneNames>,
+    given: Option<&BoneNames>,
+    known: &RestPoses,
     family: &Family,
 ) -> Result<(Vec<Vec<Entity>>, usize), Problem> {
     let named = family
@@ -182,7 +189,7 @@ fn find_bones(
         .iter_descendants(character)
         .filter_map(|bone| Some((bone, family.names.get(bone).ok()?.as_str())));
     let named: Vec<(Entity, &str)> = named.collect();
-    let names = names.cloned().unwrap_or_else(|| BoneNames::nearest_to(named.iter().map(|&(_, name)| name)));
+    let names = given.cloned().unwrap_or_else(|| BoneNames::nearest_to(named.iter().map(|&(_, name)| name)));
     if ![2, 4].contains(&names.legs.len()) {
         return Err(Problem::BadSkeleton(format!("it must have 2 or 4 legs, not {}", names.legs.len())));
     }
@@ -191,9 +198,30 @@ fn find_bones(
     let missing: Vec<String> =
         names.limbs().flat_map(LimbNames::all).filter(|name| find(name).is_none()).cloned().collect();
     if !missing.is_empty() {
-        return Err(Problem::MissingBones { missing, existing: named.iter().map(|&(_, name)| name.into()).collect() });
+        let by_shape = given.is_none().then(|| find_by_shape(character, &named, known, family)).flatten();
+        let existing = || named.iter().map(|&(_, name)| name.into()).collect();
+        return by_shape.map(|limbs| (limbs, 2)).ok_or_else(|| Problem::MissingBones { missing, existing: existing() });
     }
     Ok((names.limbs().map(|limb| limb.all().filter_map(find).collect()).collect(), names.legs.len()))
+}
+
+/// The legs and the arms of a humanoid among the `named`.
+fn find_by_shape(
+    character: Entity,
+    named: &[(Entity, &str)],
+    known: &RestPoses,
+    family: &Family,
+) -> Option<Vec<Vec<Entity>>> {
+    let above = |bone: Entity| family.parents.iter_ancestors(bone).take_while(move |&above| above != character);
+    let places: EntityHashMap<usize> = named.iter().map(|&(bone, _)| bone).zip(0..).collect();
+    let (names, parents): (Vec<&str>, Vec<_>) =
+        named.iter().map(|&(bone, name)| (name, above(bone).find_map(|above| places.get(&above).copied()))).unzip();
+    let local = |bone: Entity| known.get(&bone).map_or(family.transform(bone), |&(_, rest)| rest);
+    let rest =
+        |bone: usize| above(named[bone].0).fold(local(named[bone].0), |below, above| local(above) * below).core();
+    let map = clamber_import::find_bones(&names, &parents, rest).ok()?;
+    let limbs = Bone::LEGS.iter().map(|leg| &leg[..]).chain(Bone::ARMS.iter().map(|arm| &arm[1..]));
+    Some(limbs.map(|limb| limb.iter().filter_map(|&bone| Some(named[map.bones[bone]?].0)).collect()).collect())
 }
 
 /// The index of `bone`, after adding it and its ancestors under the character to `joints`.

@@ -98,12 +98,13 @@ fn climbing_limbs_hold_the_wall_and_no_joint_goes_into_it_or_pops() {
             *before = at;
         }
         let (output, wrist) = (app.output(character), bone(&mut app, "LeftHand"));
-        let grips_now = output.mode == Mode::Climb && output.hands[0].gripping && output.hands[0].weight == 1.0;
+        let hand = app.world().get::<bevy_clamber::ClamberLimbs>(character).unwrap().hands[0];
+        let grips_now = output.mode == Mode::Climb && hand.gripping && hand.weight == 1.0;
         held_for = if grips_now { held_for + 1 } else { 0 };
-        // Bones are drawn up to a step behind the output, which is three frames.
+        // The output is up to a step ahead of the bones, which is three frames.
         if held_for > 3 {
             grips += 1;
-            assert!(wrist.z < -0.95 && wrist.distance(output.hands[0].position) < 0.11, "the wrist is at {wrist}");
+            assert!(wrist.z < -0.95 && wrist.distance(hand.position) < 0.11, "the wrist is at {wrist}");
             assert!(wrist.y > bone(&mut app, "LeftArm").y - 0.2, "the hand was left behind at {wrist}");
             assert!(bone(&mut app, "LeftForeArm").x < wrist.x + 0.05, "the elbow points inward");
         }

@@ -11,7 +11,12 @@ use std::time::Duration;
 /// Steps at 60 Hz, and draws at `hz`.
 pub fn app(hz: f64) -> App {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::default(), ClamberPlugin::default()))
+    app.add_plugins(MinimalPlugins);
+    with_clamber(app, hz)
+}
+
+pub fn with_clamber(mut app: App, hz: f64) -> App {
+    app.add_plugins((TransformPlugin, PhysicsPlugins::default(), ClamberPlugin::default()))
         .insert_resource(Time::<Fixed>::from_hz(60.0))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / hz)));
     app.finish();

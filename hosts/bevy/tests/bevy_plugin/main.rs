@@ -1,6 +1,7 @@
 //! The plugin's tests, in one binary, so that Bevy is linked once.
 
 mod actors;
+mod animations;
 mod bones;
 mod common;
 mod conformance;

@@ -24,7 +24,11 @@ fn a_move_in_a_component_runs_and_rolls_back() {
     app.frames(60);
     let riding = app.output(character);
     assert_eq!((riding.mode, riding.custom), (Mode::Custom, Some(0)));
-    assert_near!(riding.hands[0].position.y, 9.0 + 0.2 * riding.hands[0].position.z, 0.01);
+    let mut figure =
+        clamber::Figure::new(clamber::FigureRig::human(&clamber::Axes::Y_UP, 1.8).unwrap(), default()).unwrap();
+    let hand =
+        figure.update(&clamber::ParryWorld::new(), &riding.figure_input(), 0.01).unwrap().limbs.hands[0].position;
+    assert_near!(hand.y, 9.0 + 0.2 * hand.z, 0.01);
 
     let saved = app.world().entity(character).components::<(&Clamber, &ClamberMoves, &ClamberOutput)>();
     let saved = (saved.0.clone(), saved.1.clone(), *saved.2, riding.root);

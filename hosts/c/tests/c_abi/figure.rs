@@ -83,3 +83,48 @@ fn bad_input_is_named_and_changes_nothing() {
     assert_fails(init(heap.as_ptr()), BadValue, "distinct joints");
     assert!(figure.0 == before);
 }
+
+#[test]
+fn a_baked_set_poses_the_whole_humanoid_and_its_one_shot_drives_a_character() {
+    const BONES: usize = ClamberHumanoid::Count as usize;
+    let (bytes, size) = (testbed::walker::set_bytes(), clamber_animations_size());
+    let (mut set, mut figure, mut one_shot) = (Memory::new(size), figure(), ClamberOneShot::default());
+    let (mut travel, mut ends, mut input) = (0.0, 0, ClamberFigureInput { animations: set.at(), ..sized() });
+    let (mut bones, mut poses, mut weights) =
+        ([sized::<ClamberBone>(); JOINTS], [ClamberPose::default(); BONES], [0.0; BONES]);
+    unsafe {
+        assert_fails(clamber_animations_init(set.at(), size, bytes.as_ptr(), 99), BadValue, "cut short");
+        assert_eq!(clamber_animations_init(set.at(), size, bytes.as_ptr(), bytes.len() as u32), Ok);
+        assert_fails(clamber_one_shot_start(&mut one_shot, set.at(), c"Rol".as_ptr()), BadValue, "name");
+        assert_eq!(clamber_one_shot_start(&mut one_shot, set.at(), c"Lunge".as_ptr()), Ok);
+        for frame in 0..60 {
+            let (mut played, mut orders) = (sized(), ClamberCharacterInput { jump: 1, ..sized() });
+            assert_eq!(
+                clamber_one_shot_update(&mut one_shot, set.at(), figure.at(), input.root, 0, 0.02, &mut played),
+                Ok
+            );
+            assert_eq!(clamber_one_shot_apply(&played, &mut orders), Ok);
+            assert_eq!(u32::from(orders.jump), 1 - played.has_body);
+            (travel, ends, input.one_shot) =
+                (travel - orders.displacement.z, ends + u8::from(played.finished >= 0), one_shot);
+            let status = clamber_figure_update(
+                figure.at(),
+                &world(0),
+                &input,
+                0.02,
+                &mut sized(),
+                bones.as_mut_ptr(),
+                null_mut(),
+            );
+            assert_eq!(status, Ok);
+            assert_eq!(
+                clamber_figure_get_humanoid(figure.at(), bones.as_ptr(), poses.as_mut_ptr(), weights.as_mut_ptr()),
+                Ok
+            );
+            // The lunge has the left arm back.
+            assert!(frame != 40 || poses[ClamberHumanoid::LeftHand as usize].position.z > 0.3);
+        }
+    }
+    assert!((travel - testbed::walker::LUNGE).abs() < 0.05 && ends == 1 && weights == [1.0; BONES], "{travel}, {ends}");
+    assert_eq!(BONES, clamber::animation::Bone::COUNT);
+}

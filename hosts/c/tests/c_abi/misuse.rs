@@ -104,6 +104,12 @@ fn every_function_refuses_null() {
             clamber_wall_stick_update(null_mut(), null()),
             clamber_figure_init(null_mut(), 99999, null(), null(), zero, zero),
             clamber_figure_init_human(null_mut(), 99999, null()),
+            clamber_figure_init_humanoid(null_mut(), 99999, null(), null(), zero, zero),
+            clamber_figure_get_humanoid(null(), null(), null_mut(), null_mut()),
+            clamber_animations_init(null_mut(), 99999, null(), 0),
+            clamber_one_shot_start(null_mut(), null(), null()),
+            clamber_one_shot_update(null_mut(), null(), null(), ClamberPose::default(), 0, 0.1, null_mut()),
+            clamber_one_shot_apply(null(), null_mut()),
             clamber_figure_fit(null(), null_mut()),
             clamber_figure_update(null_mut(), null(), null(), 0.1, null_mut(), null_mut(), null_mut()),
             clamber_figure_set_config(null_mut(), null()),
@@ -126,7 +132,7 @@ fn every_function_refuses_null() {
             clamber_pilot_load(null_mut(), null(), 0),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 66]);
+    assert_eq!(statuses, [NullPointer; 72]);
     assert_eq!(statuses.len(), include_str!("../../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 

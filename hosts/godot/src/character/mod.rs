@@ -5,10 +5,13 @@ mod buttons;
 mod follow;
 mod habits;
 mod network;
+mod performance;
 mod show;
 mod step;
 mod timeline;
 mod written;
+
+pub use performance::SharedSet;
 
 use crate::capsule::CapsuleNode;
 use crate::complaint::{Complaint, complain};
@@ -138,7 +141,7 @@ pub struct ClamberCharacter {
     #[var(no_set)]
     water_depth: f32,
 
-    /// Its state, in about 120 to 360 bytes. Give it to a [MultiplayerSynchronizer] in place of the transform: a character that has it
+    /// Its state, in about 100 to 250 bytes. Give it to a [MultiplayerSynchronizer] in place of the transform: a character that has it
     /// set becomes a puppet.
     #[var(get, set)]
     packet: PhantomVar<PackedByteArray>,
@@ -162,6 +165,7 @@ pub struct ClamberCharacter {
     is_turned_by_script: bool,
     /// The floor's normal when the base class last looked.
     base_floor: Option<Vec3>,
+    pub performance: performance::Performance,
     presses: buttons::Presses,
     has_waited: bool,
     wall_stick: WallStick,
@@ -259,7 +263,7 @@ impl ClamberCharacter {
 
     #[func]
     fn get_packet(&self) -> PackedByteArray {
-        let heading = (self.timeline.tick, self.suspended_at());
+        let heading = self.heading();
         self.core.and_then(|core| network::pack(&heading, &core.state()).ok()).unwrap_or_default()
     }
 

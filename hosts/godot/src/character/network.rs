@@ -1,7 +1,7 @@
 //! Saves, packets and remote puppets.
 
 use super::buttons::Presses;
-use super::{ClamberCharacter, Outcome};
+use super::{ClamberCharacter, Outcome, performance};
 use crate::convert::{ToCore, ToEngine};
 use clamber::packet::Pack;
 use clamber::stored::Load;
@@ -17,8 +17,8 @@ const KEPT_DELAY: f32 = 0.5;
 /// A puppet that is this much further from its packet than twice its speed explains has been teleported, in metres.
 const TELEPORT: f32 = 2.0;
 
-/// What comes before a state in its packet: its tick, and where the game has put it if it is suspended.
-type Heading = (u32, Option<Pose>);
+/// What comes before a state in its packet: its tick, where the game has put it if it is suspended, and the clip that it plays.
+type Heading = (u32, Option<Pose>, performance::Packed);
 /// What follows a state and its wall stick in a save: a heading, the buttons' levels and presses, and a script's `velocity`.
 type Extras = (Heading, [[bool; 3]; 2], Option<[f32; 3]>);
 
@@ -41,7 +41,7 @@ impl ClamberCharacter {
         }
         let buttons = [[self.jump, self.jump_away, self.let_go], self.presses.waiting()];
         let velocity = self.wanted_velocity.map(|velocity| velocity.to_array());
-        let extras: Extras = ((self.timeline.tick, self.suspended_at()), buttons, velocity);
+        let extras: Extras = (self.heading(), buttons, velocity);
         let saved = self.core.map(|core| (core.state(), self.wall_stick, extras));
         saved.and_then(|saved| postcard::to_allocvec(&saved).ok()).unwrap_or_default().into()
     }
@@ -55,7 +55,7 @@ impl ClamberCharacter {
             let state = CharacterState::load(&mut bytes)?;
             let (wall_stick, rest) = postcard::take_from_bytes(bytes.finalize()?)?;
             // A save of 0.2 ends here.
-            let unsaved: Extras = ((self.timeline.tick, None), [[false; 3]; 2], None);
+            let unsaved: Extras = ((self.timeline.tick, None, None), [[false; 3]; 2], None);
             Ok((state, wall_stick, if rest.is_empty() { unsaved } else { postcard::from_bytes(rest)? }))
         };
         let read = read().map_err(|error| format!("`state` is refused: {error}").into());
@@ -106,8 +106,9 @@ impl ClamberCharacter {
 }
 
 impl ClamberCharacter {
-    pub(super) fn suspended_at(&self) -> Option<Pose> {
-        (self.is_suspended() && self.base().is_inside_tree()).then(|| self.base().get_global_transform().core())
+    pub(super) fn heading(&self) -> Heading {
+        let is_placed = self.is_suspended() && self.base().is_inside_tree();
+        (self.timeline.tick, is_placed.then(|| self.base().get_global_transform().core()), self.performance.packed())
     }
 
     pub(super) fn is_owned_over_network(&self) -> bool {
@@ -120,13 +121,14 @@ impl ClamberCharacter {
     fn go_back_to(
         &mut self,
         state: CharacterState,
-        (tick, suspended_at): Heading,
+        (tick, suspended_at, one_shot): Heading,
         velocity: Option<Vector3>,
     ) -> Outcome {
         if !self.base().is_inside_tree() {
             return Err("it must be in the tree to load a state".into());
         }
         let mut core = self.configured()?;
+        self.performance.unpack(one_shot)?;
         core.set_state(state);
         self.timeline.rewind(tick);
         (self.core, self.wanted_velocity, self.glide) = (Some(core), velocity, None);
@@ -138,18 +140,19 @@ impl ClamberCharacter {
     }
 
     pub(super) fn follow_packet(&mut self, packet: &PackedByteArray) -> Outcome {
-        let ((tick, suspended_at), state): (Heading, _) = unpack("packet", packet)?;
+        let ((tick, suspended_at, one_shot), state): (Heading, _) = unpack("packet", packet)?;
         let mut core = self.configured()?;
         if self.is_puppet && suspended_at.is_none() && core.state() == state && tick == self.timeline.tick {
             return Ok(());
         }
+        self.performance.unpack(one_shot)?;
         core.set_state(state);
         let gap = tick.saturating_sub(self.timeline.tick) as f32 * self.base().get_physics_process_delta_time() as f32;
         let duration = (gap + self.glide.map_or(0.0, |glide| KEPT_DELAY * glide.left)).min(MAX_DELAY);
         // It is drawn behind its packets, but what carries it is not.
         let mut ahead = core;
         ahead.shift_origin(core.output().body.carried_velocity * duration)?;
-        let mut to = ahead.output().figure_input();
+        let mut to = ahead.output().figure_input().with_one_shot(self.performance.one_shot);
         to.root = suspended_at.unwrap_or(to.root);
         let is_near = |from: &FigureInput| {
             from.root.position.distance(to.root.position)
@@ -177,6 +180,7 @@ impl ClamberCharacter {
                 figure = figure.interpolated(&glide.from, 1.0 - glide.left / glide.duration);
             }
         }
+        self.performance.one_shot = figure.one_shot;
         self.show_as(output, figure);
         self.announce(&output);
     }

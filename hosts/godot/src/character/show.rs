@@ -44,7 +44,7 @@ impl ClamberCharacter {
 
     /// Puts an output on the node, which goes where `figure` is.
     pub(super) fn show_as(&mut self, output: CharacterOutput, figure: FigureInput) {
-        let climb = &output.climb;
+        let (climb, figure) = (&output.climb, figure.with_one_shot(self.performance.one_shot));
         self.steps = Some([self.steps.map_or(figure, |[_, last]| last), figure]);
         self.output = Some(output);
         (self.mode, self.gait) = (output.mode.name().into(), output.gait.name().into());

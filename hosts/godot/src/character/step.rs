@@ -49,12 +49,15 @@ impl ClamberCharacter {
             return true;
         }
         self.target = None;
+        let finished = self.performance.finished;
         let (node, result) =
             (self.base().instance_id(), self.with_world(|this, world| this.advance(world, sent, delta)));
         let Some(output) = self.complaints[1].note(node, result) else { return false };
         let is_replay = delta > 0.0 && self.timeline.advance();
         self.show(output);
-        if !is_replay {
+        if is_replay {
+            self.performance.finished = finished;
+        } else {
             if output.mode != Mode::Host {
                 self.check_habits();
             }
@@ -86,6 +89,7 @@ impl ClamberCharacter {
         };
         let drive = if self.clip_progress < 0.0 { Drive::Time } else { Drive::Progress(self.clip_progress) };
         let input = input.with_impulse(impulse + written).with_displacement(displacement);
+        let input = self.performance.drive(input, &core, delta)?;
         let output = core.update(world, &input.with_force(self.force.core()).with_drive(drive), delta)?;
         self.core = Some(core);
         Ok(output)

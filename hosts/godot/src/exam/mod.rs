@@ -30,6 +30,11 @@ struct ClamberExam {
 impl ClamberExam {
     #[signal]
     fn finished(failures: u32);
+
+    #[func]
+    fn set_steps_of_a_bake(steps: u32) {
+        crate::routes::STEPS_OF_A_BAKE.store(steps, std::sync::atomic::Ordering::Relaxed);
+    }
 }
 
 #[godot_api]

@@ -1,15 +1,16 @@
 import { Group, Matrix4, type Object3D, Quaternion, Vector3 } from "three";
+import type { Animations } from "../animations.js";
 import type { Character } from "../character.js";
 import { ClamberError, requireKnown } from "../error.js";
 import { Figure, type FigureOptions, type RestBone } from "../figure.js";
 import { type Joint, JOINTS } from "../generated.js";
+import type { Fingers } from "../messages.js";
+import type { Vector } from "../types.js";
 import type { AnyWorld } from "../world.js";
+import { type AnimatedModel, bakeAnimations, bonesOf, type ClipOptions } from "./clips.js";
 import { standardNames } from "./names.js";
 import { placeInWorld } from "./placing.js";
 import { Skeleton } from "./skeleton.js";
-
-/** How far the fingers of a hand that holds on are opened toward their rest pose. */
-const OPEN_HAND = 0.85;
 
 const [position, rotation, ONE] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1)];
 
@@ -38,7 +39,26 @@ class Track {
   }
 }
 
-export interface PuppetOptions extends Omit<FigureOptions, "bones"> {
+class FingerTrack extends Track {
+  private readonly axis: Vector3;
+  private readonly angle: number;
+
+  constructor(bone: Object3D, bend: Vector) {
+    super(bone);
+    this.angle = Math.hypot(bend.x, bend.y, bend.z);
+    this.axis = new Vector3().copy(bend).normalize();
+  }
+
+  curl({ curl, weight }: Fingers): void {
+    if (weight === 0) return;
+    this.bone.quaternion.slerp(rotation.setFromAxisAngle(this.axis, this.angle * curl).premultiply(this.rest), weight);
+  }
+}
+
+/** Puppets of one glTF's clips share one bake. */
+const bakes = new WeakMap<object, Animations>();
+
+export interface PuppetOptions extends Omit<FigureOptions, "bones">, ClipOptions {
   /** Gives bones of an unknown naming their VRM names, such as `{ leftUpperLeg: "cuisse.G" }`. */
   names?: Record<string, string>;
 }
@@ -46,34 +66,37 @@ export interface PuppetOptions extends Omit<FigureOptions, "bones"> {
 /**
  * A rigged model that follows a character, with the figure on its bones.
  *
- * The model must be in its rest pose, with its soles at its origin. One that faces +Z is turned round. It walks by
- * formula until `figure.weights.walk` is set to 0, for a game that plays its own clips.
+ * The model must be in its rest pose, with its soles at its origin. One that faces +Z is turned round. Given a whole
+ * glTF it walks with that one's clips. For a game that has its own mixer, set `figure.weights.walk` to 0.
  */
 export class Puppet extends Group {
   readonly figure: Figure;
   private readonly skeleton: Skeleton;
-  private readonly fingers: Track[][];
+  private readonly fingers: FingerTrack[][];
   private readonly tracks: Track[];
 
-  constructor(character: Character, model: Object3D, options: PuppetOptions = {}) {
+  constructor(character: Character, source: Object3D | AnimatedModel, options: PuppetOptions = {}) {
     super();
-    requireKnown(options, ["names", "config", "fitCharacter"]);
-    if (!model?.isObject3D) throw new ClamberError("`model` must be an Object3D, such as a glTF's scene");
-    const { names = {}, ...figureOptions } = options;
-    const bones: Object3D[] = [];
-    // Meshes are often named after the limb that they show.
-    model.traverse((part) => "isMesh" in part || bones.push(part));
+    requireKnown(options, ["names", "roles", "animations", "config", "fitCharacter"]);
+    const file = Array.isArray(source?.animations) && "scene" in source ? source : null;
+    const model = file ? file.scene : (source as Object3D);
+    if (!model?.isObject3D) throw new ClamberError("`model` must be a glTF, or an Object3D");
+    const { names = {}, roles, ...figureOptions } = options;
+    const bones = bonesOf(model);
     const rest = restOf(model, bones, standardNames(bones, names));
-    const figure = (this.figure = figureOf(character, { ...figureOptions, bones: rest }));
+    const animations =
+      figureOptions.animations ?? (file?.animations.length ? ownClips(file, { names, roles }) : undefined);
+    const figure = (this.figure = figureOf(character, { ...figureOptions, animations, bones: rest }));
     const holder = new Group().add(model);
     const found = figure.found!;
     holder.rotation.y = found.faceBackward ? Math.PI : 0;
     this.add(holder);
     [figure.isAnimated, figure.weights.walk] = [true, 1];
     const joints = JOINTS.map((joint): [Joint, Object3D] => [joint, bones[found.joints[joint]]]);
-    this.skeleton = new Skeleton(holder, joints);
-    this.fingers = found.fingers.map((side) => side.map((index) => new Track(bones[index])));
-    this.tracks = [...new Set(joints.map(([, bone]) => bone))].map((bone) => new Track(bone));
+    const humanoid = found.humanoid.map((bone): Object3D | undefined => bones[bone]);
+    this.skeleton = new Skeleton(holder, joints, humanoid);
+    this.fingers = found.fingers.map((side) => side.map(({ bone, bend }) => new FingerTrack(bones[bone], bend)));
+    this.tracks = humanoid.filter((bone) => bone !== undefined).map((bone) => new Track(bone));
     this.tracks.push(...this.fingers.flat());
   }
 
@@ -86,10 +109,11 @@ export class Puppet extends Group {
       skeleton.root.compose(position.copy(character.position), rotation.copy(character.rotation), ONE);
       skeleton.read(figure.animated);
       figure.update(world, dt);
-      skeleton.write(figure.joints);
+      skeleton.write(figure.humanoid, figure.joints.pelvis.position);
       placeInWorld(this, skeleton.root);
-      open(this.fingers[0], figure.left.openHand);
-      open(this.fingers[1], figure.right.openHand);
+      for (let side = 0; side < 2; side++) {
+        for (let at = 0; at < this.fingers[side].length; at++) this.fingers[side][at].curl(figure.output.fingers[side]);
+      }
       this.updateMatrixWorld(true);
     }
     for (let at = 0; at < tracks.length; at++) tracks[at].notePosed();
@@ -123,6 +147,9 @@ function figureOf(character: Character, options: FigureOptions): Figure {
   }
 }
 
-function open(fingers: Track[], share: number): void {
-  for (let at = 0; at < fingers.length; at++) fingers[at].bone.quaternion.slerp(fingers[at].rest, OPEN_HAND * share);
+function ownClips(file: AnimatedModel, options: ClipOptions): Animations {
+  if (options.roles) return bakeAnimations([file], options);
+  const baked = bakes.get(file.animations) ?? bakeAnimations([file], options);
+  bakes.set(file.animations, baked);
+  return baked;
 }

@@ -1,10 +1,11 @@
 // Forward kinematics over a model's nodes.
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Joint } from "../generated.js";
-import type { JointPoses } from "../messages.js";
-import type { Pose } from "../types.js";
+import type { JointPoses, PosedBone } from "../messages.js";
+import type { Pose, Vector } from "../types.js";
 
 const [position, scale, rotation, local] = [new Vector3(), new Vector3(), new Quaternion(), new Matrix4()];
+const above = new Quaternion();
 
 /** A node on the way to a joint. It keeps its scale at rest, so a game may shrink a head or squash the model. */
 class Link {
@@ -15,6 +16,8 @@ class Link {
     readonly node: Object3D,
     readonly parentWorld: Matrix4,
     readonly joints: Joint[],
+    /** Its place in the humanoid, or -1. */
+    readonly role: number,
   ) {
     this.scale = node.scale.clone();
   }
@@ -32,16 +35,16 @@ export class Skeleton {
   /** Parents come first. */
   private readonly links: Link[] = [];
 
-  constructor(top: Object3D, joints: [Joint, Object3D][]) {
+  constructor(top: Object3D, joints: [Joint, Object3D][], humanoid: (Object3D | undefined)[]) {
     const needed = new Set<Object3D>();
-    for (const [, bone] of joints) {
+    for (const bone of humanoid.filter((bone) => bone !== undefined)) {
       needed.add(bone);
       bone.traverseAncestors((ancestor) => needed.add(ancestor));
     }
     const link = (node: Object3D, parentWorld: Matrix4): void => {
       if (!needed.has(node)) return;
       const own = joints.filter(([, bone]) => bone === node).map(([joint]) => joint);
-      const added = new Link(node, parentWorld, own);
+      const added = new Link(node, parentWorld, own, humanoid.indexOf(node));
       this.links.push(added);
       node.children.forEach((child) => link(child, added.world));
     };
@@ -56,17 +59,17 @@ export class Skeleton {
     }
   }
 
-  /** Turns each joint's bone as `posed` says, and moves the pelvis. */
-  write(posed: JointPoses): void {
+  /** Turns each of the humanoid's bones, and moves the pelvis. */
+  write(humanoid: PosedBone[], pelvis: Vector): void {
     for (let at = 0; at < this.links.length; at++) {
       const link = this.links[at];
-      const { node, parentWorld, joints } = link;
-      if (joints[0] === "pelvis")
-        node.position.copy(posed.pelvis.position).applyMatrix4(local.copy(parentWorld).invert());
-      if (joints.length > 0) {
-        parentWorld.decompose(position, node.quaternion, scale);
-        const wanted = rotation.copy(posed[joints[joints.length - 1]].rotation);
-        node.quaternion.invert().multiply(wanted).normalize();
+      const { node, parentWorld, role } = link;
+      if (role === 0) node.position.copy(pelvis).applyMatrix4(local.copy(parentWorld).invert());
+      if (role >= 0 && humanoid[role].weight > 0) {
+        parentWorld.decompose(position, above, scale);
+        above.invert().multiply(rotation.copy(humanoid[role].rotation)).normalize();
+        if (humanoid[role].weight === 1) node.quaternion.copy(above);
+        else node.quaternion.slerp(above, humanoid[role].weight);
       }
       link.update();
     }

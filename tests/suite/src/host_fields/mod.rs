@@ -90,7 +90,7 @@ fn c_has_every_input() {
     assert_inputs("C", paths_of(CharacterInput::DEFAULT), &character, &["permissions"], &[]);
     let climber = Source::read("hosts/c/src", &["climber.rs"]);
     assert_inputs("C", paths_of(clamber::Permissions::DEFAULT), &climber, &[], &[]);
-    let figure = Source::read("hosts/c/src", &["figure_io.rs", "pace.rs"]);
+    let figure = Source::read("hosts/c/src", &["figure_io.rs", "pace.rs", "animations.rs"]);
     // `FigureInput::new` takes the root.
     assert_inputs("C", paths_of(FigureInput::new(Pose::IDENTITY)), &figure, &[], &["root"]);
 }
@@ -121,8 +121,7 @@ fn c_has_every_output() {
         ("climb.events", in_output),
         ("climb.dt_capped", in_output),
         ("climb.traversal", At("climb")),
-        ("climb.hands", At("climb.left_hand")),
-        ("climb.feet", At("climb.left_foot")),
+        ("climb.holding", Whole("climb.holding.bytes")),
     ];
     assert_outputs("C", paths_of(character_output()), source.paths_of("ClamberCharacterOutput"), &mirrors);
 }
@@ -134,7 +133,9 @@ fn c_has_every_output_of_the_figure() {
     let mirrors = [
         ("joints", At("pose")),
         ("corrections", At("correction")),
-        ("open_hands", At("left_hand_open")),
+        ("fingers", At("left_fingers")),
+        ("limbs.hands", At("limbs.left_hand")),
+        ("limbs.feet", At("limbs.left_foot")),
         ("feet", At("")),
         ("feet.feet", At("")),
         ("feet.feet.weight", in_bones),
@@ -171,8 +172,14 @@ fn c_has_every_variant() {
 fn bevy_has_every_input() {
     let character = Source::read("hosts/bevy/src", &["input.rs"]);
     assert_inputs("Bevy", paths_of(CharacterInput::DEFAULT), &character, &["permissions"], &[]);
-    let figure = Source::read("hosts/bevy/src", &["output.rs", "skeleton/figure.rs"]);
-    assert_inputs("Bevy", paths_of(FigureInput::new(Pose::IDENTITY)), &figure, &["weights", "foot_forecasts"], &[]);
+    let figure = Source::read("hosts/bevy/src", &["output.rs", "skeleton/figure.rs", "skeleton/mod.rs"]);
+    assert_inputs(
+        "Bevy",
+        paths_of(FigureInput::new(Pose::IDENTITY)),
+        &figure,
+        &["weights", "foot_forecasts", "one_shot"],
+        &[],
+    );
 }
 
 #[test]
@@ -203,6 +210,7 @@ fn bevy_has_every_output() {
         ("climb.body", collider),
         ("climb.facing", At("root")),
         ("climb.surface", At("held")),
+        ("climb.holding", Absent("`figure_input` passes it on")),
         ("climb.speed", At("wall_speed")),
         ("climb.events", message),
         ("climb.dt_capped", capped),
@@ -238,9 +246,9 @@ fn godot_has_every_input() {
     let character = Source::read("hosts/godot/src", &["character/step.rs"]);
     // `WallStick::steer` sets `look`, and a script has no behaviours.
     assert_inputs("Godot", paths_of(CharacterInput::DEFAULT), &character, &[], &["look", "triggers", "stop_behavior"]);
-    let figure = Source::read("hosts/godot/src", &["figure.rs"]);
+    let figure = Source::read("hosts/godot/src", &["figure/mod.rs", "character/show.rs"]);
     let not_exposed = ["foot_weights", "foot_contacts", "foot_forecasts", "detail"];
-    assert_inputs("Godot", figure_inputs_from_the_game(), &figure, &[], &not_exposed);
+    assert_inputs("Godot", figure_inputs_from_the_game(), &figure, &["one_shot"], &not_exposed);
 }
 
 #[test]
@@ -255,5 +263,5 @@ fn godot_has_a_signal_for_every_event() {
 fn the_web_has_every_input_of_the_figure() {
     let figure = Source::read("hosts/web/src", &["figure.rs"]);
     let not_exposed = ["foot_contacts", "foot_forecasts", "detail"];
-    assert_inputs("The web", figure_inputs_from_the_game(), &figure, &["weights"], &not_exposed);
+    assert_inputs("The web", figure_inputs_from_the_game(), &figure, &["weights", "one_shot"], &not_exposed);
 }

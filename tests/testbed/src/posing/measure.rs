@@ -39,7 +39,7 @@ fn knee_bends(posed: &Posed) -> [f32; 2] {
 }
 
 /// Each bone that passes through the level.
-fn cut_bones(posed: &Posed, oracle: &mut Oracle) -> Vec<&'static str> {
+pub fn cut_bones(posed: &Posed, oracle: &mut Oracle) -> Vec<&'static str> {
     let mut bones = vec![("belly", posed.trunk[0], posed.trunk[1]), ("chest", posed.trunk[1], posed.trunk[2])];
     for ([hip, knee, ankle, heel, toe], [shoulder, elbow, wrist, _]) in posed.legs.into_iter().zip(posed.arms) {
         let lift = (ankle - heel).reject_from(toe - heel).normalize() * SOLE_LIFT;

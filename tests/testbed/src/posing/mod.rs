@@ -6,5 +6,5 @@ mod measure;
 mod roam;
 
 pub use clamber_sandbox::posing::*;
-pub use measure::{Measured, measure};
+pub use measure::{Measured, cut_bones, measure};
 pub use roam::roam;

@@ -7,7 +7,7 @@ use crate::{Keys, Level, Piece, Rig, Sample, Setup, assert_near};
 use clamber::{Drive, LimbTarget, Mode, Move, Phase, ReleaseReason, Vec3};
 
 fn limbs(frame: &Sample) -> [LimbTarget; 4] {
-    let ([left_hand, right_hand], [left_foot, right_foot]) = (frame.output.climb.hands, frame.output.climb.feet);
+    let ([left_hand, right_hand], [left_foot, right_foot]) = (frame.limbs.hands, frame.limbs.feet);
     [left_hand, right_hand, left_foot, right_foot]
 }
 
@@ -23,7 +23,7 @@ fn check_limbs(rig: &mut Rig, frames: &[Sample]) {
                 0 | 1 => (config.shoulder_height, config.shoulder_width, config.arm_reach),
                 _ => (config.hip_height, config.hip_width, config.leg_reach),
             };
-            let (root, posture) = (pair[1].output.root, pair[1].output.climb.posture);
+            let (root, posture) = (pair[1].output.root, pair[1].limbs.posture);
             let hips = root.transform_point(space.axes.up() * config.hip_height * space.scale);
             let upright =
                 root.transform_point((space.axes.up() * height + space.axes.right() * side * width) * space.scale);
@@ -57,7 +57,7 @@ pub fn limbs_grip_the_real_surface_and_move_in_turn(setup: Setup) {
         pillar(0.3, 12.0, 16).shifted([0.0, 0.0, -1.3]),
         rock,
     ] {
-        let mut rig = on_wall(setup, [piece]);
+        let mut rig = on_wall(setup.with_figure(), [piece]);
         let frames = rig.play("2:w 3:d 1:wa 1:s 1:-");
         check_limbs(&mut rig, &frames);
         let gripping = |frame: &Sample| limbs(frame).iter().filter(|limb| limb.gripping).count();
@@ -72,12 +72,14 @@ pub fn limbs_grip_the_real_surface_and_move_in_turn(setup: Setup) {
 }
 
 pub fn hands_follow_the_lip_through_a_hang_and_a_top_out(setup: Setup) {
-    let mut rig = setup.spawn(Level::on_floor([Piece::block([-1.0, 0.0, -3.0], [1.0, 2.2, -1.0])]), [0.0, 0.0, -0.5]);
+    let mut rig = setup
+        .with_figure()
+        .spawn(Level::on_floor([Piece::block([-1.0, 0.0, -3.0], [1.0, 2.2, -1.0])]), [0.0, 0.0, -0.5]);
     let frames = rig.play("0.6:g 3:d 0.5:- 1.5:w");
     check_limbs(&mut rig, &frames);
     let hanging: Vec<&Sample> =
         frames[(0.6 * setup.hz) as usize..].iter().filter(|frame| frame.mode == Mode::Hang).collect();
-    for hand in hanging.iter().flat_map(|frame| frame.output.climb.hands) {
+    for hand in hanging.iter().flat_map(|frame| frame.limbs.hands) {
         assert_near!(hand.weight, 1.0, 0.0);
         assert_near!(setup.space.scene_point(hand.position).y, 2.2, if hand.gripping { 2e-3 } else { 0.1 });
     }
@@ -86,17 +88,19 @@ pub fn hands_follow_the_lip_through_a_hang_and_a_top_out(setup: Setup) {
 
 pub fn both_hands_come_up_to_a_lip_reached_from_the_wall(setup: Setup) {
     for height in (0..8).map(|index| 3.5 + 0.09 * index as f32) {
-        let mut rig = on_wall(setup, [Piece::wall(height, 3.0)]);
+        let mut rig = on_wall(setup.with_figure(), [Piece::wall(height, 3.0)]);
         rig.until_mode("4:wg", Mode::Hang);
         rig.play("0.8:-");
-        for hand in rig.now.output.climb.hands {
+        for hand in rig.now.limbs.hands {
             assert_near!(setup.space.scene_point(hand.position).y, height, 2e-3);
         }
     }
 }
 
 pub fn limb_probes_can_be_turned_off(setup: Setup) {
-    let frames = on_wall(setup.with(|config| config.climb.limbs.enabled = false), [Piece::wall(9.0, 1.0)]).play("1:w");
+    let frames =
+        on_wall(setup.with_figure().with(|config| config.climb.limbs.enabled = false), [Piece::wall(9.0, 1.0)])
+            .play("1:w");
     assert!(frames.iter().flat_map(limbs).all(|limb| limb.weight == 0.0));
 }
 

@@ -47,11 +47,13 @@ pub fn a_slot_is_shimmied_to_its_end_and_not_pulled_up_into(setup: Setup) {
 }
 
 pub fn a_floating_slab_gives_a_free_hang(setup: Setup) {
-    let mut rig = setup.spawn(Level::on_floor([Piece::block([-4.0, 2.4, -3.0], [4.0, 2.6, -1.0])]), [0.0, 0.0, -0.5]);
+    let mut rig = setup
+        .with_figure()
+        .spawn(Level::on_floor([Piece::block([-4.0, 2.4, -3.0], [4.0, 2.6, -1.0])]), [0.0, 0.0, -0.5]);
     rig.play("1.5:gj");
-    let climb = rig.now.output.climb;
-    assert!(rig.now.mode == Mode::Hang && !climb.braced);
-    assert_eq!((climb.feet.map(|foot| foot.weight), climb.hands.map(|hand| hand.weight)), ([0.0; 2], [1.0; 2]));
+    let limbs = rig.now.limbs;
+    assert!(rig.now.mode == Mode::Hang && !rig.now.output.climb.braced);
+    assert_eq!((limbs.feet.map(|foot| foot.weight), limbs.hands.map(|hand| hand.weight)), ([0.0; 2], [1.0; 2]));
     rig.until("2:w", released(ReleaseReason::Finished));
     assert_near!(rig.now.feet.y, 2.6, 2e-3);
 }

@@ -60,13 +60,18 @@ pub fn a_corner_on_mantle_ends_supported(setup: Setup) {
 }
 
 pub fn a_low_box_met_in_the_air_puts_no_target_under_the_floor(setup: Setup) {
-    let mut rig = setup.spawn(Level::on_floor([Piece::wall(0.6, 4.0)]), [0.0, 0.7, -0.6]);
+    let mut rig = setup.with_figure().spawn(Level::on_floor([Piece::wall(0.6, 4.0)]), [0.0, 0.7, -0.6]);
     rig.until("1:-", |frame| frame.feet.y < 0.1);
     assert_eq!(rig.now.mode, Mode::Air);
     for frame in rig.until("1:w", released(ReleaseReason::Finished)) {
         let climb = frame.output.climb;
-        let targets =
-            climb.feet.into_iter().chain(climb.hands).filter(|limb| limb.weight > 0.0).map(|limb| limb.position);
+        let targets = frame
+            .limbs
+            .feet
+            .into_iter()
+            .chain(frame.limbs.hands)
+            .filter(|limb| limb.weight > 0.0)
+            .map(|limb| limb.position);
         let landing = climb.traversal.and_then(|mantle| mantle.landing).map(|landing| landing.position);
         assert!(targets.chain(landing).all(|point| setup.space.scene_point(point).y > -1e-3));
     }
@@ -90,7 +95,7 @@ pub fn fences_are_vaulted_in_stride_with_hands_on_top(setup: Setup) {
     for (height, keys, speed) in
         [0.5, 0.8, 1.0, 1.3].into_iter().flat_map(|height| [(height, "3:w", 4.0), (height, "3:wr", 6.5)])
     {
-        let mut rig = setup.spawn(Level::on_floor([Piece::wall(height, 0.2)]), [0.0, 0.0, 3.0]);
+        let mut rig = setup.with_figure().spawn(Level::on_floor([Piece::wall(height, 0.2)]), [0.0, 0.0, 3.0]);
         rig.until(keys, began(Move::Vault));
         assert_near!(rig.now.velocity.z, -speed, 0.01, "it takes off in stride");
         let lip = rig.now.output.climb.traversal.and_then(|vault| vault.lip).expect("a lip");
@@ -100,7 +105,7 @@ pub fn fences_are_vaulted_in_stride_with_hands_on_top(setup: Setup) {
         assert_eq!(modes(&frames), [Mode::Vault, Mode::Ground]);
         assert!(range(&frames, |frame| -frame.velocity.z).0 > 0.5 * speed && rig.now.feet.z < -1.5);
         assert_near!(rig.now.velocity.z, -speed, 0.01, "it keeps its momentum");
-        for hand in frames.iter().flat_map(|frame| frame.output.climb.hands).filter(|hand| hand.gripping) {
+        for hand in frames.iter().flat_map(|frame| frame.limbs.hands).filter(|hand| hand.gripping) {
             let point = setup.space.scene_point(hand.position);
             assert!((point.y - height).abs() < 0.01 && (-1.201..-0.999).contains(&point.z), "a hand at {point}");
         }

@@ -27,14 +27,14 @@ pub fn a_wall_is_not_run_or_slid_unless_the_config_asks(setup: Setup) {
 
 pub fn a_run_keeps_its_speed_for_the_set_time_and_only_once(setup: Setup) {
     for hz in [30.0, 60.0, 240.0] {
-        let mut rig = runner(setup.at(hz), [side_wall()]);
+        let mut rig = runner(setup.with_figure().at(hz), [side_wall()]);
         let start = rig.now;
         let frames = rig.until_mode("2:w", Air);
         assert_near!((rig.now.time - start.time) as f32, 1.5, 1.1 / hz);
         assert_near!(start.feet.z - rig.now.feet.z, 4.0 * 1.5, 4.4 / hz);
         assert_near!(rig.now.feet.x, 0.45 - 0.35, 0.005);
         assert!(range(&frames, |frame| frame.feet.y).0 >= start.feet.y);
-        let hand = frames[frames.len() / 2].output.climb.hands[1];
+        let hand = frames[frames.len() / 2].limbs.hands[1];
         assert_near!(setup.space.scene_point(hand.position).x, 0.45, 0.005);
         assert_eq!(modes(&rig.play("1:w")), [Air, Ground]);
     }

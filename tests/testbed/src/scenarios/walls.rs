@@ -63,7 +63,7 @@ pub fn pushing_at_what_stops_the_body_takes_few_queries(setup: Setup) {
 }
 
 pub fn steady_climbing_takes_at_most_eight_queries(setup: Setup) {
-    let mut rig = on_wall(setup.with(|config| config.climb.limbs.enabled = false), [Piece::wall(12.0, 1.0)]);
+    let mut rig = on_wall(setup, [Piece::wall(12.0, 1.0)]);
     let frames = rig.play("2:w 1:d 1:wa 1:s 1:-");
     assert!(
         range(&frames, |frame| frame.queries as f32).1 <= 8.0,

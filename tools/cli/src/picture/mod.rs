@@ -7,6 +7,7 @@ mod shots;
 pub use panel::View;
 pub use shots::{Shot, Shots};
 
+use crate::model::Model;
 use crate::progress::Progress;
 use crate::{Failure, files};
 use canvas::Canvas;
@@ -18,7 +19,14 @@ use std::path::Path;
 const MAX_COLUMNS: usize = 8;
 
 /// `height` is the character's, which sets the scale.
-pub fn save(path: &Path, level: &Level, shots: &[Shot], views: &[View], height: f32) -> Result<(), Failure> {
+pub fn save(
+    path: &Path,
+    level: &Level,
+    shots: &[Shot],
+    views: &[View],
+    model: Option<&Model>,
+    height: f32,
+) -> Result<(), Failure> {
     // One heading for the whole strip, so that the level holds still and a turn shows as one.
     let heading = shots.iter().map(|shot| shot.facing.with_y(0.0)).sum::<Vec3>().normalize_or(Vec3::NEG_Z);
     let columns = shots.len().div_ceil(shots.len().div_ceil(MAX_COLUMNS));
@@ -28,7 +36,7 @@ pub fn save(path: &Path, level: &Level, shots: &[Shot], views: &[View], height: 
     for (index, shot) in shots.iter().enumerate() {
         for (row, &view) in views.iter().enumerate() {
             let corner = [index % columns * width, (index / columns * views.len() + row) * depth];
-            strip.paste(&panel::draw(level, shot, view, heading, height), corner);
+            strip.paste(&panel::draw(level, shot, view, heading, model, height), corner);
         }
         progress.set((index + 1) as f64 / shots.len() as f64);
     }

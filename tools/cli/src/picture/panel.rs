@@ -3,6 +3,7 @@
 
 use super::Shot;
 use super::canvas::{Canvas, Colour};
+use crate::model::Model;
 use clamber::reexports::glam::Mat3;
 use clamber::{Vec2, Vec3};
 use clamber_sandbox::posing::Posed;
@@ -61,7 +62,7 @@ impl Projection {
     }
 }
 
-pub fn draw(level: &Level, shot: &Shot, view: View, heading: Vec3, height: f32) -> Canvas {
+pub fn draw(level: &Level, shot: &Shot, view: View, heading: Vec3, model: Option<&Model>, height: f32) -> Canvas {
     let (away, down) = match view {
         View::Side => (Vec3::Y.cross(heading), Vec3::NEG_Y),
         View::Back => (heading, Vec3::NEG_Y),
@@ -77,7 +78,10 @@ pub fn draw(level: &Level, shot: &Shot, view: View, heading: Vec3, height: f32) 
         centre: (0.5 * size).extend(0.0),
     };
     draw_level(&mut canvas, &projection, level, shot.posed.time, FOG_DEPTH * height);
-    draw_figure(&mut canvas, &projection, &shot.posed, height);
+    match model.and_then(|model| model.triangles(&shot.posed)) {
+        Some(triangles) => draw_skin(&mut canvas, &projection, &triangles),
+        None => draw_figure(&mut canvas, &projection, &shot.posed, height),
+    }
 
     canvas.line([size.with_y(0.0), size], 4.0, Colour::ONE);
     canvas.line([size.with_x(0.0), size], 4.0, Colour::ONE);
@@ -138,6 +142,21 @@ fn draw_grid(canvas: &mut Canvas, projection: &Projection) {
     for (index, pixel) in canvas.pixels_within(Vec2::ZERO, Vec2::MAX) {
         if (pixel - origin).rem_euclid(Vec2::splat(spacing)).min_element() < SUPERSAMPLING as f32 {
             canvas.pixels[index] *= 0.93;
+        }
+    }
+}
+
+fn draw_skin(canvas: &mut Canvas, projection: &Projection, triangles: &[([Vec3; 3], Option<usize>)]) {
+    let mut depths = vec![f32::MAX; canvas.pixels.len()];
+    for (corners, side) in triangles {
+        let corners @ [a, b, c] = corners.map(|corner| projection.point(corner));
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let colour = lit(side.map_or(TRUNK, |side| SIDES[side]), -normal * normal.z.signum());
+        for (index, weights) in canvas.pixels_in(corners.map(Vec3::truncate)) {
+            let depth = weights.dot(Vec3::new(a.z, b.z, c.z));
+            if depth < depths[index] {
+                (depths[index], canvas.pixels[index]) = (depth, colour);
+            }
         }
     }
 }

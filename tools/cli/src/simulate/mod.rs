@@ -10,6 +10,7 @@ pub use options::Options;
 use crate::Failure;
 use crate::animations;
 use crate::files::{self, about};
+use crate::model::Model;
 use crate::progress::Progress;
 use clamber::{AnimationSet, Axes, CharacterConfig, Vec3};
 use clamber_sandbox::bot::{Bot, Turn};
@@ -42,16 +43,15 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     rig.faults = Some(Vec::new());
     let load_clip = |path: &Path| Capture::load(path).map_err(about(path));
     let clip = options.clip.as_deref().map(load_clip).transpose()?;
-    let mut puppet = match &options.rig {
-        Some(path) => Puppet::of(animations::load_rig(path, config.body.capsule.height)?)?,
-        None => Puppet::new(&rig)?,
-    };
+    let load_model = |path: &Path| Model::load(path, config.body.capsule.height, options.picture.is_some());
+    let model = options.rig.as_deref().map(load_model).transpose()?;
+    let mut puppet = model.as_ref().map_or_else(|| Puppet::new(&rig), |model| Puppet::of(model.rig))?;
     puppet.animations = baked.as_deref().map(AnimationSet::new).transpose()?;
     drop(loading);
 
     let is_scripted = !options.hold.is_empty() || clip.is_some() || options.goto.is_some();
     let is_tour = options.level.is_none() && options.start.is_none() && options.roam.is_none() && !is_scripted;
-    let mut report = Report::new(options, puppet, is_scripted || is_tour)?;
+    let mut report = Report::new(options, puppet, model.as_ref(), is_scripted || is_tour)?;
     if is_tour {
         tour(&mut rig, &mut report)?;
     } else if let Some(clip) = clip {

@@ -3,6 +3,7 @@
 use super::options::Options;
 use crate::Failure;
 use crate::files::create;
+use crate::model::Model;
 use crate::picture::{self, Shot, Shots, View};
 use clamber::{Event, Mode, Refusal};
 use clamber_sandbox::posing::{self, Posed, Puppet};
@@ -18,6 +19,7 @@ pub struct Report<'a> {
     shows_timeline: bool,
     pose: Option<BufWriter<File>>,
     puppet: Puppet<'a>,
+    model: Option<&'a Model>,
     last: Option<(Mode, Option<Refusal>)>,
     frames: BTreeMap<&'static str, u64>,
     moves: BTreeMap<String, u64>,
@@ -27,7 +29,12 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(options: &'a Options, puppet: Puppet<'a>, shows_timeline: bool) -> Result<Self, Failure> {
+    pub fn new(
+        options: &'a Options,
+        puppet: Puppet<'a>,
+        model: Option<&'a Model>,
+        shows_timeline: bool,
+    ) -> Result<Self, Failure> {
         let mut trace = options.trace.as_deref().map(create).transpose()?;
         trace.iter_mut().try_for_each(|file| writeln!(file, "{}", trace::HEADER))?;
         let mut pose = options.pose.as_deref().map(create).transpose()?;
@@ -40,6 +47,7 @@ impl<'a> Report<'a> {
             shows_timeline,
             pose,
             puppet,
+            model,
             last: None,
             frames,
             moves,
@@ -134,7 +142,7 @@ impl<'a> Report<'a> {
         for view in &self.options.picture_views {
             views.extend((!views.contains(view)).then_some(view));
         }
-        picture::save(path, &rig.level, &shots, &views, rig.setup.config.body.capsule.height)?;
+        picture::save(path, &rig.level, &shots, &views, self.model, rig.setup.config.body.capsule.height)?;
         self.say(format_args!("picture:  {}, from {first:.2} to {last:.2} s", path.display()))
     }
 }

@@ -3,11 +3,11 @@
 mod shape;
 mod tree;
 
-use crate::asset::{Asset, Transform, world_matrices};
+use crate::asset::{Asset, Node, Transform, parents_first, world_matrices};
 use crate::error::ImportError;
-use clamber::animation::{Bone, Bones};
-use clamber::figure::Joint;
-use clamber::figure::bones::{BoneMap, is_head};
+use clamber::animation::{BodyPose, Bone, Bones};
+use clamber::figure::bones::{BoneMap, Finger, is_head};
+use clamber::figure::{Fingers, Joint};
 use clamber::reexports::glam::Affine3A;
 use clamber::{Axes, FigureRig, Pose, Quat, Vec3};
 use tree::Tree;
@@ -30,6 +30,8 @@ const HEAD_HEIGHT: f32 = 0.86;
 const SHOULDER_HEIGHT: f32 = 0.8;
 /// No head is so large that the skin is more than this many times as tall as the bones suggest.
 const LARGEST_SKIN: f32 = 2.5;
+/// A hand with fewer is a mitten, or a capture's marker.
+const LEAST_FINGER_BONES: usize = 5;
 
 /// The limbs' nodes, on the left and then on the right.
 #[derive(Clone, Copy)]
@@ -43,13 +45,34 @@ struct Limbs {
 /// Which of an asset's nodes are a humanoid's bones.
 #[derive(Clone, Debug)]
 pub struct Humanoid {
-    nodes: Bones<Option<usize>>,
+    map: BoneMap,
+    /// The bone that the legs hang from, which a clip turns as the pelvis. The map's holds the spine too, and may be a root.
+    hips: Option<usize>,
+    /// Each with its rotation at rest.
+    fingers: Vec<(Finger, Quat)>,
     /// Those nodes and all above them, parents first.
     order: Vec<usize>,
     /// From the asset's space to the root's, in which +Y is up and -Z is forward.
     to_root: Pose,
     rest: Bones,
     height: f32,
+}
+
+/// For an engine: finds a skeleton's bones by their names, or else by its shape. `rest` gives each one's rest pose, in any one
+/// space. The error says what the names lack.
+pub fn find_bones(
+    names: &[impl AsRef<str>],
+    parents: &[Option<usize>],
+    rest: impl Fn(usize) -> Pose,
+) -> Result<BoneMap, clamber::Error> {
+    BoneMap::find(names, parents).or_else(|error| {
+        let node = |(bone, (name, &parent)): (usize, (&str, &Option<usize>))| {
+            let local = parent.filter(|&it| it < names.len()).map_or(rest(bone), |it| rest(it).inverse() * rest(bone));
+            Node { name: name.into(), parent, rest: Transform::new(local.position, local.rotation) }
+        };
+        let nodes = names.iter().map(AsRef::as_ref).zip(parents).enumerate().map(node).collect();
+        Humanoid::find(&Asset { nodes, ..Asset::default() }).map(|humanoid| humanoid.map).or(Err(error))
+    })
 }
 
 impl Humanoid {
@@ -66,23 +89,36 @@ impl Humanoid {
     fn in_pose(asset: &Asset, order: &[usize], local: &dyn Fn(usize) -> Transform) -> Result<Self, ImportError> {
         let world = world_matrices(&asset.nodes, order, local);
         let tree = Tree::new(&asset.nodes, order, world.iter().map(|matrix| matrix.translation.into()).collect());
-        let limbs = by_names(asset).filter(|limbs| shape::stands(&tree, limbs)).or_else(|| shape::find(&tree));
-        let refuse = |cause: &str| ImportError::NoHumanoid(cause.into());
+        let (names, parents): (Vec<&str>, Vec<_>) = asset.nodes.iter().map(|it| (it.name.as_str(), it.parent)).unzip();
+        let named = BoneMap::find(&names, &parents).ok().map(|map| limbs_of(&map));
+        let limbs = named.filter(|limbs| shape::stands(&tree, limbs)).or_else(|| shape::find(&tree));
+        let refuse = |cause: &dyn ToString| ImportError::NoHumanoid(cause.to_string());
         let limbs = limbs
-            .ok_or_else(|| refuse("it needs two legs of three bones under a trunk, and two arms of two or more"))?;
-        let nodes = assign(&tree, &limbs);
-        let is_needed = |node: &usize| nodes.0.iter().flatten().any(|&bone| tree.holds(*node, bone));
+            .ok_or_else(|| refuse(&"it needs two legs of three bones under a trunk, and two arms of two or more"))?;
+        let map = BoneMap::from_limbs(&with_head(&tree, &limbs), &names, &parents).map_err(|error| refuse(&error))?;
+        let is_needed = |node: &usize| map.bones.0.iter().flatten().any(|&bone| tree.holds(*node, bone));
         let order = order.iter().copied().filter(is_needed).collect();
-        let mut humanoid = Self { nodes, order, to_root: Pose::IDENTITY, rest: Bones::default(), height: 0.0 };
+        let (fingers, to_root, rest) = (Vec::new(), Pose::IDENTITY, Bones::default());
+        let mut humanoid = Self {
+            map,
+            fingers,
+            order,
+            to_root,
+            rest,
+            height: 0.0,
+            hips: tree.fork(limbs.legs[0].0[0], limbs.legs[1].0[0]),
+        };
         humanoid.rest = humanoid.bones(&world);
         humanoid.stand(&asset.skin_bounds);
-        humanoid.rig(1.0).map_err(|error| refuse(&error.to_string()))?;
-        Ok(humanoid)
+        let rig = humanoid.rig(humanoid.height).map_err(|error| refuse(&error))?;
+        let fingers = map.fingers(&rig, &names, &parents, |node| humanoid.in_root(&world[node]));
+        let fingers = fingers.map(|finger| (finger, local(finger.bone).rotation.normalize())).collect();
+        Ok(Self { fingers, ..humanoid })
     }
 
     /// The index of a bone's node, if the skeleton has that bone.
     pub fn node(&self, bone: Bone) -> Option<usize> {
-        self.nodes[bone]
+        self.hips.filter(|_| bone == Bone::Hips).or(self.map.bones[bone])
     }
 
     /// How tall it is, in the asset's unit: by its skin if it has one, and otherwise as a person with its bones would be.
@@ -96,8 +132,27 @@ impl Humanoid {
         FigureRig::human(&Axes::Y_UP, height)?;
         let rest = Bones(self.rest.0.map(|bone| Pose::new(bone.position * (height / self.height), bone.rotation)));
         let guessed = Vec3::NEG_Z * (USUAL_TOE * self.leg_length() * height / self.height);
-        let toes = Bone::LEGS.map(|[.., toes]| rest[toes].position + guessed * f32::from(self.nodes[toes].is_none()));
+        let toes = Bone::LEGS.map(|[.., toes]| rest[toes].position + guessed * f32::from(self.node(toes).is_none()));
         FigureRig::from_bones(&Axes::Y_UP, &rest, toes)
+    }
+
+    /// The world transform of each of the asset's nodes, as a figure on its [rig](Self::rig) of this `height` poses them.
+    pub fn pose_nodes(&self, asset: &Asset, height: f32, bones: &Bones, hands: &[Fingers; 2]) -> Vec<Affine3A> {
+        let mut world = vec![Affine3A::from_scale(Vec3::splat(height / self.height)); asset.nodes.len()];
+        for node in parents_first(&asset.nodes).unwrap_or_default() {
+            let (mut local, above) = (asset.nodes[node].rest, world[asset.nodes[node].parent.unwrap_or(node)]);
+            if let Some((finger, rest)) = self.fingers.iter().find(|(finger, _)| finger.bone == node) {
+                local.rotation = finger.rotation(*rest, *rest, hands);
+            }
+            world[node] = above * local.matrix();
+            if let Some(Pose { position, rotation }) =
+                Bone::ALL.iter().find(|&&it| self.node(it) == Some(node)).map(|&it| bones[it])
+            {
+                let (scale, ..) = world[node].to_scale_rotation_translation();
+                world[node] = Affine3A::from_scale_rotation_translation(scale, rotation, position);
+            }
+        }
+        world
     }
 
     /// A frame's bones in the root's space, on a rig of height 1.
@@ -111,19 +166,29 @@ impl Humanoid {
         Bones(bones.0.map(|bone| Pose::new(bone.position / self.height, bone.rotation)))
     }
 
+    /// How far a frame curls each hand: the least-squares fit to its fingers' turns from rest.
+    pub(crate) fn curls(&self, frame: &[Transform]) -> [f32; 2] {
+        [0, 1].map(|side| {
+            let fingers = self.fingers.iter().filter(|(finger, _)| finger.side == side);
+            let turn = |bone: usize, rest: Quat| {
+                let turn = rest.conjugate() * frame[bone].rotation.normalize();
+                (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis()
+            };
+            let along: f32 = fingers.clone().map(|(finger, rest)| turn(finger.bone, *rest).dot(finger.bend)).sum();
+            let whole: f32 = fingers.clone().map(|(finger, _)| finger.bend.length_squared()).sum();
+            if fingers.count() < LEAST_FINGER_BONES { BodyPose::RELAXED } else { (along / whole).clamp(0.0, 1.0) }
+        })
+    }
+
+    fn in_root(&self, world: &Affine3A) -> Pose {
+        let (_, rotation, position) = world.to_scale_rotation_translation();
+        self.to_root * Pose::new(position, rotation.normalize())
+    }
+
     fn bones(&self, world: &[Affine3A]) -> Bones {
-        let mut bones = Bones::<Pose>::default();
-        for bone in Bone::ALL {
-            bones[bone] = self.nodes[bone].map_or(bones[bone.parent().unwrap_or(bone)], |node| {
-                let (_, rotation, position) = world[node].to_scale_rotation_translation();
-                self.to_root * Pose::new(position, rotation.normalize())
-            });
-        }
-        // A missing hand is as far along the forearm's own axis as the elbow is along the upper arm's.
-        for [_, upper, lower, hand] in Bone::ARMS.into_iter().filter(|[.., hand]| self.nodes[*hand].is_none()) {
-            bones[hand] = bones[lower] * Pose::at(bones[upper].inverse_transform_point(bones[lower].position));
-        }
-        bones
+        let mut map = self.map;
+        map.bones[Bone::Hips] = self.node(Bone::Hips);
+        map.posed(|node| self.in_root(&world[node]))
     }
 
     fn leg_length(&self) -> f32 {
@@ -158,7 +223,7 @@ impl Humanoid {
         let [hips, ankles, toes] = [0, 2, 3].map(|index| self.middle(Bone::LEGS, index));
         let ankle_height = match (ANKLE_HEIGHTS[0]..ANKLE_HEIGHTS[1]).contains(&(stood_at / length)) {
             true => stood_at,
-            false if self.nodes[Bone::LeftToes].is_some() => (ankles.y - toes.y).max(0.0) + USUAL_TOE_HEIGHT * length,
+            false if self.node(Bone::LeftToes).is_some() => (ankles.y - toes.y).max(0.0) + USUAL_TOE_HEIGHT * length,
             false => USUAL_ANKLE * length,
         };
         self.transform(Pose::at(-hips.with_y(ankles.y - ankle_height)));
@@ -178,36 +243,25 @@ fn snapped(vector: Vec3) -> Vec3 {
     axis.map_or(direction, |axis| axis * axis.dot(direction).signum())
 }
 
-fn by_names(asset: &Asset) -> Option<Limbs> {
-    let (names, parents): (Vec<&str>, Vec<_>) =
-        asset.nodes.iter().map(|node| (node.name.as_str(), node.parent)).unzip();
-    let map = BoneMap::find(&names, &parents).ok()?;
-    Some(Limbs {
-        legs: [0, 1].map(|side| (Joint::LEGS[side].map(|joint| map.joints[joint]), map.toes[side])),
+fn limbs_of(map: &BoneMap) -> Limbs {
+    Limbs {
+        legs: [0, 1].map(|side| (Joint::LEGS[side].map(|joint| map.joints[joint]), map.bones[Bone::LEGS[side][3]])),
         arms: Joint::ARMS
             .map(|[shoulder, elbow, wrist]| ([map.joints[shoulder], map.joints[elbow]], Some(map.joints[wrist]))),
-    })
+    }
 }
 
-/// The trunk's bones follow from where the limbs hang.
-fn assign(tree: &Tree, limbs: &Limbs) -> Bones<Option<usize>> {
+/// The limbs' bones, and the head: by its name, or else the branch that reaches highest.
+fn with_head(tree: &Tree, limbs: &Limbs) -> Bones<Option<usize>> {
     let mut nodes = Bones::default();
     let ([left_leg, right_leg], [left_arm, right_arm]) =
         (limbs.legs.map(|leg| leg.0[0]), limbs.arms.map(|arm| arm.0[0]));
     let fork = tree.fork(left_arm, right_arm).unwrap_or(left_arm);
-    nodes[Bone::Hips] = tree.fork(left_leg, right_leg);
     for side in [0, 1] {
         let (([thigh, shin, foot], toes), ([upper, lower], hand)) = (limbs.legs[side], limbs.arms[side]);
-        let collar = tree.line(upper).skip(1).take_while(|&node| node != fork).last();
-        let found = [Some(thigh), Some(shin), Some(foot), toes, collar, Some(upper), Some(lower), hand];
+        let found = [Some(thigh), Some(shin), Some(foot), toes, None, Some(upper), Some(lower), hand];
         Bone::LEGS[side].into_iter().chain(Bone::ARMS[side]).zip(found).for_each(|(bone, node)| nodes[bone] = node);
     }
-    // From the top down.
-    let spine: Vec<usize> = tree.line(fork).take_while(|&node| !tree.holds(node, left_leg)).collect();
-    nodes[Bone::Spine] = spine.last().copied();
-    nodes[Bone::UpperChest] = (spine.len() > 1).then_some(fork);
-    nodes[Bone::Chest] = (spine.len() > 2).then(|| spine[(spine.len() - 1) / 2]);
-
     let is_free =
         |node: &usize| [left_leg, right_leg, left_arm, right_arm].iter().all(|&limb| !tree.holds(*node, limb));
     let up =
@@ -223,6 +277,5 @@ fn assign(tree: &Tree, limbs: &Limbs) -> Bones<Option<usize>> {
         tree.chain(top).nth(1).filter(|&next| (tree.positions[next] - tree.positions[top]).dot(up) > 0.0).or(Some(top))
     });
     nodes[Bone::Head] = head;
-    nodes[Bone::Neck] = head.and_then(|head| tree.line(head).skip(1).take_while(|&node| node != fork).last());
     nodes
 }

@@ -14,6 +14,7 @@ use std::path::Path;
 
 /// Translation, rotation and scale.
 const PROPERTIES: usize = 3;
+pub(super) const FLOATS: &[DataType] = &[DataType::F32];
 
 /// One property of one node over time. Vectors have a `w` of zero.
 struct Curve {
@@ -35,13 +36,7 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Asset, ImportError> {
         let is_known = |channel: &gltf::json::animation::Channel| channel.target.path != Checked::Invalid;
         animation.channels.retain(|channel| is_known(channel) && channel.target.node.value() < root.nodes.len());
     }
-    let document = Document::from_json(root).map_err(|error| malformed(format_args!("{:.200}", error.to_string())))?;
-    let (mut buffers, mut size) = (Vec::new(), 0);
-    for buffer in document.buffers() {
-        buffers.push(load_buffer(&buffer, blob.as_deref(), folder)?);
-        size += buffers[buffer.index()].len();
-        at_most("the size of its buffers in bytes", size, MAX_FILE_SIZE)?;
-    }
+    let (document, buffers) = open(root, blob, folder)?;
     // Channels may share their keys, so a small file can ask for any amount of work.
     let channels = || document.animations().flat_map(|animation| animation.channels());
     let keys = channels().fold(0, |keys: usize, channel| keys.saturating_add(channel.sampler().input().count()));
@@ -54,7 +49,7 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Asset, ImportError> {
     let world = world_matrices(&nodes, &parents_first(&nodes)?, |node| nodes[node].rest);
     let at_rest = |(skin, corner): (usize, Vec3)| {
         let skin = document.skins().nth(skin)?;
-        skin.inverse_bind_matrices().filter(|matrices| is_readable(matrices, &buffers, &[Dimensions::Mat4], false))?;
+        skin.inverse_bind_matrices().filter(|matrices| is_readable(matrices, &buffers, Dimensions::Mat4, FLOATS))?;
         let inverse_bind = skin.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
         let inverse_bind = Mat4::from_cols_array_2d(&inverse_bind.read_inverse_bind_matrices()?.next()?);
         Some((world[skin.joints().next()?.index()] * inverse_bind * corner.extend(1.0)).truncate())
@@ -64,7 +59,18 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Asset, ImportError> {
     Ok(Asset { clips: clips.collect::<Result<_, _>>()?, nodes, skin_bounds })
 }
 
-fn split(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), ImportError> {
+pub(super) fn open(root: Root, blob: Option<Vec<u8>>, folder: &Path) -> Result<(Document, Vec<Vec<u8>>), ImportError> {
+    let document = Document::from_json(root).map_err(|error| malformed(format_args!("{:.200}", error.to_string())))?;
+    let (mut buffers, mut size) = (Vec::new(), 0);
+    for buffer in document.buffers() {
+        buffers.push(load_buffer(&buffer, blob.as_deref(), folder)?);
+        size += buffers[buffer.index()].len();
+        at_most("the size of its buffers in bytes", size, MAX_FILE_SIZE)?;
+    }
+    Ok((document, buffers))
+}
+
+pub(super) fn split(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), ImportError> {
     /// A GLB's header: its magic, its version and its whole length.
     const HEADER: usize = 12;
     let (json, blob) = match bytes.strip_prefix(b"glTF") {
@@ -149,7 +155,7 @@ fn clip(
 }
 
 /// The crate's readers assume that an accessor is of the right type, and lies within its buffer.
-fn is_readable(accessor: &Accessor, buffers: &[Vec<u8>], shapes: &[Dimensions], may_be_integers: bool) -> bool {
+pub(super) fn is_readable(accessor: &Accessor, buffers: &[Vec<u8>], shape: Dimensions, types: &[DataType]) -> bool {
     let is_within = |view: gltf::buffer::View| {
         let stride = view.stride().unwrap_or(accessor.size());
         let last = accessor.count().checked_sub(1).and_then(|last| last.checked_mul(stride));
@@ -158,9 +164,8 @@ fn is_readable(accessor: &Accessor, buffers: &[Vec<u8>], shapes: &[Dimensions], 
         let room = buffers[view.buffer().index()].len().saturating_sub(view.offset());
         stride >= accessor.size() && end <= view.length() && view.length() <= room
     };
-    let is_typed = accessor.data_type() == DataType::F32 || (may_be_integers && accessor.data_type() != DataType::U32);
-    is_typed
-        && shapes.contains(&accessor.dimensions())
+    types.contains(&accessor.data_type())
+        && accessor.dimensions() == shape
         && accessor.sparse().is_none()
         && accessor.view().is_some_and(is_within)
 }
@@ -168,9 +173,14 @@ fn is_readable(accessor: &Accessor, buffers: &[Vec<u8>], shapes: &[Dimensions], 
 impl Curve {
     fn read(channel: &Channel, buffers: &[Vec<u8>]) -> Option<Self> {
         let (sampler, property) = (channel.sampler(), channel.target().property());
-        let shape = if property == Property::Rotation { Dimensions::Vec4 } else { Dimensions::Vec3 };
-        let is_whole = is_readable(&sampler.input(), buffers, &[Dimensions::Scalar], false)
-            && is_readable(&sampler.output(), buffers, &[shape], property == Property::Rotation);
+        let rotations = [DataType::F32, DataType::I16, DataType::U16, DataType::I8, DataType::U8];
+        let (shape, types) = if property == Property::Rotation {
+            (Dimensions::Vec4, &rotations[..])
+        } else {
+            (Dimensions::Vec3, FLOATS)
+        };
+        let is_whole = is_readable(&sampler.input(), buffers, Dimensions::Scalar, FLOATS)
+            && is_readable(&sampler.output(), buffers, shape, types);
         let reader = is_whole.then(|| channel.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice)))?;
         let values: Vec<Vec4> = match reader.read_outputs()? {
             ReadOutputs::Translations(all) | ReadOutputs::Scales(all) => {

@@ -3,6 +3,9 @@
 mod bvh;
 mod fbx;
 mod gltf;
+mod skin;
+
+pub use skin::Skin;
 
 use crate::asset::{Asset, SampledClip, Transform, check_size};
 use crate::error::{ImportError, at_most, malformed};

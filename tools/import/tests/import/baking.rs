@@ -1,8 +1,8 @@
-use crate::walker::{LEG, PLAIN, STANDING, Stance, bake, gait, styles};
 use clamber::animation::{Bone, Playhead, Role};
 use clamber::{AnimationSet, Quat, Vec3};
 use clamber_import::{Baker, ImportError, MAX_SECONDS};
 use testbed::assert_near;
+use testbed::walker::{LEG, PLAIN, STANDING, Stance, bake, gait, styles};
 
 fn walk(time: f32) -> Stance {
     gait(1.2, 1.0, 0.6, time)

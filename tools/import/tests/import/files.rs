@@ -1,10 +1,10 @@
-use crate::walker::{LEG, PLAIN, bake};
 use base64::Engine;
 use clamber::reexports::glam::EulerRot;
 use clamber_import::{Asset, ImportError};
 use serde_json::json;
 use std::fmt::Write;
 use testbed::assert_near;
+use testbed::walker::{LEG, PLAIN, bake};
 
 fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<Asset, ImportError> {
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -136,7 +136,7 @@ fn a_gltf_file_with_any_number_wrong_never_panics() {
             _ => {}
         }
     }
-    let (mut root, buffer) = gltf(&PLAIN.asset([PLAIN.clip("", 0.05, |_| crate::walker::STANDING)]));
+    let (mut root, buffer) = gltf(&PLAIN.asset([PLAIN.clip("", 0.05, |_| testbed::walker::STANDING)]));
     root["buffers"][0]["uri"] = format!("data:;base64,{}", base64::prelude::BASE64_STANDARD.encode(buffer)).into();
     let (mut all, mut refused) = (Vec::new(), 0);
     numbers(&mut root, &mut all);

@@ -2,8 +2,8 @@
 
 mod baking;
 mod files;
+mod layers;
 mod playing;
 mod real_data;
 mod sets;
 mod skeletons;
-mod walker;

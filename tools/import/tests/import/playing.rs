@@ -1,4 +1,3 @@
-use crate::walker::{ANKLE, PLAIN, STANDING, Stance, bake};
 use clamber::figure::Joint;
 use clamber::{AnimationSet, CharacterInput, Mode, Vec3};
 use clamber_import::Humanoid;
@@ -6,6 +5,7 @@ use std::sync::LazyLock;
 use testbed::keys::Hold;
 use testbed::posing::maneuvers::{self, MANEUVERS};
 use testbed::posing::{Posed, Puppet, measure};
+use testbed::walker::{ANKLE, PLAIN, STANDING, Stance, bake};
 use testbed::{Level, Piece, Rig, Setup, assert_near};
 
 /// The left arm's angle in each tells which clip is playing.
@@ -70,7 +70,7 @@ fn the_whole_humanoid_is_posed_and_its_bones_keep_their_lengths() {
         let input = rig.step(&input).output.figure_input();
         let output =
             rig.with_world(|world, _| puppet.figure.update_with_animations(world, &set, &input, 1.0 / 60.0)).unwrap();
-        let bones = puppet.figure.bones(&output);
+        let bones = puppet.figure.bones(&output.joints);
         for joint in Joint::ALL {
             assert_near!(bones[joint.bone()].position.distance(output.joints[joint].position), 0.0, 1e-4, "{joint:?}");
         }

@@ -1,9 +1,9 @@
-use crate::walker::bake;
 use clamber::animation::{Playhead, Role};
 use clamber::{AnimationSet, Axes, FigureRig};
 use clamber_import::{Asset, Baker, Humanoid, ImportError};
 use testbed::posing::Puppet;
 use testbed::posing::maneuvers::{self, LIMITS, MANEUVERS, SPEEDS};
+use testbed::walker::bake;
 use testbed::{Setup, assert_near, data_path};
 
 const HUMANOID: &str = "rigs/humanoid/AnimationLibrary_Godot_Standard.gltf";

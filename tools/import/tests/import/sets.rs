@@ -1,6 +1,6 @@
-use crate::walker::{PLAIN, bake, gait};
 use clamber::animation::{Features, layout};
 use clamber::{AnimationSet, Axes, Figure, FigureInput, FigureRig, FootIkConfig, Mode, Pose, Vec3};
+use testbed::walker::{PLAIN, bake, gait};
 use testbed::{Level, ParryHost};
 
 #[test]

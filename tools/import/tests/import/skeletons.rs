@@ -1,9 +1,9 @@
-use crate::walker::{ANKLE, LEG, PLAIN, STANDING, styles};
 use clamber::animation::Bone;
 use clamber::figure::Joint;
 use clamber::{Quat, Vec3};
 use clamber_import::{Humanoid, ImportError, Node, Transform};
 use testbed::assert_near;
+use testbed::walker::{ANKLE, LEG, PLAIN, STANDING, styles};
 
 #[test]
 fn a_humanoid_is_found_by_its_shape_in_any_unit_axes_and_rest_pose() {

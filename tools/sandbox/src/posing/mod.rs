@@ -7,7 +7,8 @@ pub use capture::Capture;
 pub use player::Player;
 
 use crate::Rig;
-use clamber::figure::{Joint, Joints};
+use clamber::animation::Bones;
+use clamber::figure::{Fingers, Joint, Joints, LimbTargets};
 use clamber::{AnimationSet, Error, Figure, FigureInput, FigureRig, FootIkConfig, FootIkOutput, Mode, Vec3};
 use std::io::Write;
 
@@ -29,6 +30,10 @@ pub struct Posed {
     /// Shoulder, elbow, wrist and palm.
     pub arms: [[Vec3; 4]; 2],
     pub feet: FootIkOutput,
+    /// These are in the host's space.
+    pub limbs: LimbTargets,
+    pub bones: Bones,
+    pub fingers: [Fingers; 2],
     pub input: FigureInput,
 }
 
@@ -69,7 +74,7 @@ impl Puppet<'_> {
             Some(animations) => self.figure.update_with_animations(world, animations, input, dt),
             None => self.figure.update(world, input, dt),
         })?;
-        let (skeleton, bones) = (self.figure.rig(), self.figure.bones(&output));
+        let (skeleton, bones) = (self.figure.rig(), self.figure.bones(&output.joints));
         let joints = match input.animated {
             Some(animated) => animated.corrected(output.pelvis_offset, &output.corrections),
             None => Joints::from_fn(|joint| bones[joint.bone()]),
@@ -92,6 +97,9 @@ impl Puppet<'_> {
             legs: [0, 1].map(leg),
             arms: [0, 1].map(arm),
             feet: output.feet,
+            limbs: output.limbs,
+            bones,
+            fingers: output.fingers,
             input: *input,
         })
     }

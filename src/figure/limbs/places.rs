@@ -5,7 +5,6 @@ use super::posture::Trunk;
 use crate::frame::modes::Move;
 use crate::math::smoothing::ease;
 use crate::math::{flatten, inverse_lerp_clamped};
-use crate::motion::QueryCapsule;
 use crate::moves::{Contact, Holds};
 use crate::query::{Allows, Hit, Probe, Sweep};
 use crate::sense::Lip;
@@ -108,20 +107,18 @@ pub(super) fn side_of(limb: usize) -> f32 {
 }
 
 pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
-    let (config, axes, is_hand) = (poser.senses.tuning.limbs, &poser.senses.body.axes, limb < 2);
+    let (config, axes, is_hand) = (poser.sizes, poser.axes, limb < 2);
     let (spine, width, reach) = match is_hand {
         true => (trunk.shoulders, config.shoulder_width, config.arm_reach),
         false => (trunk.hips, config.hip_width, config.leg_reach),
     };
     let Trunk { root, up, forward, right, .. } = *trunk;
-    let on_wall = poser.on_wall;
-    let lead =
-        on_wall / on_wall.length().max(poser.senses.tuning.wall.speed).max(f32::EPSILON) * (LEAD * config.stride);
+    let lead = poser.on_wall * (LEAD * config.stride);
     let across = side_of(limb) * (0.5 * width + SPREAD[limb / 2] * reach) + lead.x;
-    let depth = if matches!(poser.holds, Holds::Wall { .. }) { poser.room } else { poser.senses.wall_distance() };
+    let depth = if matches!(poser.holds, Holds::Wall { .. }) { poser.room } else { poser.wall_distance };
     let ahead = spine + forward * (depth - (spine - root.position).dot(forward));
 
-    let inside = ahead + forward * (FALLBACK_DEPTH * poser.senses.wall_distance());
+    let inside = ahead + forward * (FALLBACK_DEPTH * poser.wall_distance);
     let wall = LimbPlace {
         hold: Some(Hold::Wall),
         joint: spine + trunk.posture.rotation * right * (side_of(limb) * 0.5 * width),
@@ -134,8 +131,8 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
         axis: root.position + up * (spine - root.position).dot(up),
     };
     let on_lip = |lip: Lip| {
-        let on_top = lip.point + lip.inward * if is_hand { poser.senses.probe_radius() } else { HIGH_STEP[1] * reach };
-        let aim = on_top + axes.right_of(lip.inward, poser.senses.up) * across;
+        let on_top = lip.point + lip.inward * if is_hand { poser.fist() } else { HIGH_STEP[1] * reach };
+        let aim = on_top + axes.right_of(lip.inward, poser.up) * across;
         LimbPlace { hold: Some(Hold::Lip(lip)), aim, fallbacks: [aim.midpoint(on_top), on_top], ..wall }
     };
     let loose = LimbPlace { hold: None, ..wall };
@@ -170,14 +167,14 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
             }
             if is_hand && matches!(kind, Move::Cross | Move::ClimbDown) && to_lip.y < config.hip_height {
                 // The hands stay on the top, one each side of the body's middle, as it turns over them.
-                let under = |point: Vec3| lip.point + flatten(flatten(point - lip.point, lip.inward), poser.senses.up);
-                let aim = under(wall.joint) + lip.inward * poser.senses.probe_radius();
+                let under = |point: Vec3| lip.point + flatten(flatten(point - lip.point, lip.inward), poser.up);
+                let aim = under(wall.joint) + lip.inward * poser.fist();
                 return LimbPlace { aim, fallbacks: [aim, under(spine)], ..on_lip(lip) };
             }
             if is_hand && is_facing && kind != Move::Catch && kind != Move::ClimbDown {
                 // The hands walk in over the top, to stay under the shoulders, or go to a wall that rises from it.
                 let to_wall = poser.room - (spine - root.position).dot(forward);
-                if to_wall < COMFORTABLE * reach && poser.senses.rise(lip.point, spine) > reach {
+                if to_wall < COMFORTABLE * reach && (spine - lip.point).dot(poser.up) > reach {
                     let inside = forward * (poser.room - depth);
                     return LimbPlace {
                         aim: wall.aim + inside,
@@ -194,7 +191,7 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
                     };
                 }
             }
-            let is_over_reach = (lip.point - wall.joint).dot(poser.senses.up) > reach && kind != Move::Catch;
+            let is_over_reach = (lip.point - wall.joint).dot(poser.up) > reach && kind != Move::Catch;
             let can_step_up = to_lip.y < HIGH_STEP[0] * reach && to_lip.x > 0.0;
             let steps = limb == LEADING_FOOT && can_step_up && kind != Move::Catch;
             match (is_hand || steps, is_facing) {
@@ -209,12 +206,11 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
 
 /// A vaulter's legs swing through beside the hips, on the side away from its hand, from behind to ahead.
 fn vaulting_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
-    let (reach, to_lip) = (poser.senses.tuning.limbs.leg_reach, poser.to_lip(lip));
+    let (reach, to_lip) = (poser.sizes.leg_reach, poser.to_lip(lip));
     let [aside, ahead, over] = VAULTING_FEET[limb % 2].map(|part| part * reach);
     let out = ease(inverse_lerp_clamped(VAULT_TAKE_OFF * reach, VAULT_LANDING * reach, to_lip.x));
     let through = inverse_lerp_clamped(VAULT_LANDING * reach, -VAULT_LANDING * reach, to_lip.x);
-    let swing = trunk.right
-        * (aside * out + side_of(limb) * FREE_SPREAD * poser.senses.tuning.limbs.hip_width * (1.0 - out))
+    let swing = trunk.right * (aside * out + side_of(limb) * FREE_SPREAD * poser.sizes.hip_width * (1.0 - out))
         + trunk.forward * (ahead + VAULT_SWING * reach * (through - 0.5) * out);
     trunk.root.position + swing + trunk.up * (over * out + to_lip.y.clamp(0.0, over))
 }
@@ -222,7 +218,7 @@ fn vaulting_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
 /// A foot on its way over a lip keeps to the bottom of the capsule, which has been swept. It is drawn up as it
 /// passes the edge, where the capsule's rounded end goes lower than a toe can.
 fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
-    let (config, radius, to_lip) = (poser.senses.tuning.limbs, poser.senses.capsule.radius, poser.to_lip(lip));
+    let (config, radius, to_lip) = (poser.sizes, poser.capsule.radius, poser.to_lip(lip));
     let still_to_cross = inverse_lerp_clamped(-CROSSED * radius, 0.0, to_lip.x);
     let at_edge = inverse_lerp_clamped(2.0 * radius, radius, to_lip.y);
     let raise = if limb == LEADING_FOOT { HIGH_STEP[0] * inverse_lerp_clamped(0.0, radius, to_lip.y) } else { 0.0 };
@@ -235,14 +231,14 @@ fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
 
 /// A hand's last resort, under an overhang or on a rounded top: whatever is nearest to a place in front of its shoulder.
 fn nearest_surface(poser: &Poser, place: &LimbPlace) -> Option<Hit> {
-    let (senses, reach) = (poser.senses, COMFORTABLE * place.reach);
+    let reach = COMFORTABLE * place.reach;
     let center = place.joint + place.forward * (IN_FRONT * reach);
-    let ball = QueryCapsule::sphere(center, reach);
-    let Sweep::Overlap(met) = place.is_hand.then(|| senses.sweep(Probe::Hand, &ball, place.forward, 0.0))? else {
+    let overlap = || poser.scout.sweep(Probe::Hand, center, Vec3::ZERO, reach, place.forward, 0.0);
+    let Sweep::Overlap(met) = place.is_hand.then(overlap)? else {
         return None;
     };
     let touched = center - met.normal * (reach - met.depth);
-    let hit = senses.ray(Probe::Hand, place.joint, (touched - place.joint).try_normalize()?, reach)?;
+    let hit = poser.scout.ray(Probe::Hand, place.joint, (touched - place.joint).try_normalize()?, reach)?;
     (hit.allows.contains(Allows::CLIMB) && (hit.point - place.axis).dot(place.forward) > 0.0).then_some(hit)
 }
 
@@ -250,17 +246,14 @@ fn probe_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit>
     let (offset, head_up) = (place.aim - place.axis, place.up);
     let (height, depth) = (offset.dot(head_up), offset.dot(place.forward));
     let start = place.axis + head_up * height + (offset - head_up * height - place.forward * depth) * RUNG_SPREAD;
-    let ball = QueryCapsule::sphere(
-        start,
-        (RUNG_PROBE * poser.senses.tuning.limbs.arm_reach).min(poser.senses.capsule.radius),
-    );
-    poser.senses.sweep(probe, &ball, place.forward, (depth + poser.senses.probe_radius()).max(0.0)).hit()
+    let radius = (RUNG_PROBE * poser.sizes.arm_reach).min(poser.capsule.radius);
+    poser.scout.sweep(probe, start, Vec3::ZERO, radius, place.forward, (depth + poser.fist()).max(0.0)).hit()
 }
 
 /// A point and its normal. It tries the natural hold, then ones nearer the body's centre line, as on a pillar or
 /// at an edge.
 pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)> {
-    let (senses, up) = (poser.senses, poser.senses.up);
+    let up = poser.up;
     let probe = if place.is_hand { Probe::Hand } else { Probe::Foot };
     let reach = COMFORTABLE * place.reach;
     let mut aims = [place.aim].into_iter().chain(place.fallbacks);
@@ -269,21 +262,22 @@ pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)
             true => hit.allows.contains(Allows::CLIMB),
             false => !place.is_strained(hit.point),
         };
-        let along =
-            |aim: Vec3| senses.ray(probe, place.joint, (aim - place.joint).try_normalize()?, reach).filter(is_hold);
+        let along = |aim: Vec3| {
+            poser.scout.ray(probe, place.joint, (aim - place.joint).try_normalize()?, reach).filter(is_hold)
+        };
         let natural = aims.next().and_then(along);
         // A ray that goes on past the wall's plane has gone between rungs, or into a recess.
-        let is_on_plane = natural.is_some_and(|hit| (hit.point - place.aim).dot(place.forward) < senses.probe_radius());
+        let is_on_plane = natural.is_some_and(|hit| (hit.point - place.aim).dot(place.forward) < poser.fist());
         let rung = (!is_on_plane).then(|| probe_for_rung(poser, place, probe)).flatten();
         let rung = rung.filter(|hit| is_hold(hit) && hit.point.distance(place.joint) <= reach);
         let hit = rung.or(natural).or_else(|| aims.find_map(along)).or_else(|| nearest_surface(poser, place));
         return hit.map(|hit| (hit.point, hit.normal));
     };
     let in_reach = |(point, _): &(Vec3, Vec3)| point.distance(place.joint) <= reach;
-    let range = TOP_RANGE * poser.senses.probe_radius() + (place.fallbacks[1] - lip.point).length();
+    let range = TOP_RANGE * poser.fist() + (place.fallbacks[1] - lip.point).length();
     let on_top = aims.find_map(|aim| {
-        let hit = senses.ray(probe, aim + up * range, -up, 2.0 * range);
-        hit.filter(|hit| poser.senses.is_level(hit.normal)).map(|hit| (hit.point, hit.normal)).filter(in_reach)
+        let hit = poser.scout.ray(probe, aim + up * range, -up, 2.0 * range);
+        hit.filter(|hit| hit.normal.dot(up) >= poser.floor_cos).map(|hit| (hit.point, hit.normal)).filter(in_reach)
     });
     let is_passing =
         matches!(poser.holds, Holds::Crossing { action, .. } if !matches!(action, Move::Catch | Move::Vault));

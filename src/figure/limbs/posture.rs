@@ -1,17 +1,16 @@
 //! How the figure holds itself inside its capsule: close to a wall, stretched under a lip, and crouched over one.
 
 use super::poser::Poser;
-use crate::body::BodyConfig;
-use crate::body::space::{Capsule, Pose};
-use crate::config::climbing::LimbConfig;
+use crate::body::space::Pose;
+use crate::figure::basis::Basis;
+use crate::figure::targets::Posture;
 use crate::frame::modes::Move;
 use crate::math::smoothing::{Spring, approach, ease};
 use crate::math::{arc, asin, cos, degrees, inverse_lerp_clamped, lerp, power, sin, sqrt};
-use crate::motion::Placement;
 use crate::moves::Holds;
 use crate::sense::Lip;
 use core::f32::consts::FRAC_PI_2;
-use glam::{Quat, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 /// From the hips to a wall, in leg reaches: room for a bent knee.
 const HIP_GAP: f32 = 0.36;
@@ -31,7 +30,7 @@ const NEARING: [f32; 2] = [1.6, 0.7];
 /// How far the trunk pitches over a lip in a mantle and in a vault.
 const STOOP: [f32; 2] = [degrees(70.0), degrees(50.0)];
 /// How far past a lip the figure stands up again after a mantle and a vault, in hip heights.
-const STOOP_LENGTH: [f32; 2] = [0.65, 1.0];
+const STOOP_LENGTH: [f32; 2] = [0.65, 2.2];
 /// The room ahead that a whole stoop needs, in lengths of the trunk and head.
 const ROOMY: f32 = 1.15;
 /// How far behind the capsule's axis the hips are as they pass over it, in hip heights, so the hands stay under the chest.
@@ -40,8 +39,8 @@ const HIPS_BACK: f32 = 0.14;
 const HALF_LIFE: f32 = 0.22;
 /// How far a critically damped spring is behind a steady goal, in half-lives.
 const SPRING_LAG: f32 = 1.19;
-/// A shift, in slops, and a pitch, in radians, that are too small to see.
-const UNSEEN: [f32; 2] = [0.1, 1e-3];
+/// A shift, in hip heights, and a pitch, in radians, that are too small to see.
+const UNSEEN: [f32; 2] = [2e-4, 1e-3];
 /// The cosines between which a body that turns to face a lip takes up its posture: from 120 degrees to 26.
 const FACING_LIP: [f32; 2] = [-0.5, 0.9];
 /// The least gap from the hips to a wall, in hip widths: the depth of the pelvis.
@@ -56,20 +55,6 @@ const MAX_RAISE: f32 = 0.25;
 /// How far the hips are under a lip when the trunk starts to pitch over it, in hip heights: with the lip at the chest.
 const PITCH_FROM: f32 = -0.45;
 
-/// How to carry the hips and trunk so that the limbs reach their targets. A game with climbing clips can ignore it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Posture {
-    /// Add this to the pelvis of a figure that stands at the root.
-    pub offset: Vec3,
-    /// Turn the pelvis by this, about the middle of the hips. It multiplies the bone's world rotation on the left.
-    pub rotation: Quat,
-    /// From 0 to 1: how far to blend the trunk out of its walking animation first. The other two need no weighting.
-    pub weight: f32,
-    /// The crouch or tuck: 1 - height / standing height. The hips are lower by that share before `offset` is added.
-    pub crouch: f32,
-}
-
 /// The posture in the root's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -83,7 +68,7 @@ pub(crate) struct Carriage {
 
 /// The posed figure, in world space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Trunk {
+pub(super) struct Trunk {
     pub root: Pose,
     pub up: Vec3,
     pub forward: Vec3,
@@ -98,8 +83,8 @@ impl Carriage {
         self.weight == 0.0
     }
 
-    pub fn follow(&mut self, poser: &Poser, dt: f32) {
-        let (goal, fade_time) = (goal(poser), poser.senses.tuning.limbs.fade_time);
+    pub(super) fn follow(&mut self, poser: &Poser, dt: f32) {
+        let (goal, fade_time) = (goal(poser), poser.sizes.fade_time);
         if goal.is_none() && self.is_neutral() {
             return;
         }
@@ -107,7 +92,7 @@ impl Carriage {
         self.roll.step(vaulting_roll(poser), HALF_LIFE * fade_time, dt);
         // The weight lasts for as long as there is anything to apply.
         let bend = self.bend.value;
-        let is_bent = bend.truncate().length() > UNSEEN[0] * poser.senses.slop
+        let is_bent = bend.truncate().length() > UNSEEN[0] * poser.sizes.hip_height
             || bend.z.abs().max(self.roll.value.abs()) > UNSEEN[1];
         let least = if is_bent { f32::MIN_POSITIVE } else { 0.0 };
         self.weight = approach(self.weight, f32::from(goal.is_some()), dt / fade_time).max(least);
@@ -118,10 +103,9 @@ impl Carriage {
 }
 
 impl Trunk {
-    pub fn new(place: &Placement, carriage: &Carriage, body: &BodyConfig, limbs: &LimbConfig) -> Self {
-        let (root, [hip_height, shoulder_height]) = (place.root(body), joint_heights(place.capsule, body, limbs));
-        let [up, forward, right] =
-            [body.axes.up(), body.axes.forward(), body.axes.right()].map(|axis| root.rotation * axis);
+    pub fn new(poser: &Poser, carriage: &Carriage) -> Self {
+        let (root, Basis { up, forward, right }) = (poser.root, poser.basis);
+        let [hip_height, shoulder_height] = joint_heights(poser);
         let bend = carriage.bend.value;
         let (offset, spine) = (forward * bend.x + up * bend.y, up * cos(bend.z) + forward * sin(bend.z));
         // The hips swing out by as much as the shoulders go the other way.
@@ -129,21 +113,22 @@ impl Trunk {
         let rotation = arc(up, spine) * arc(up, up * cos(roll) + right * sin(roll));
         let (offset, spine) = (offset - right * (0.5 * trunk * sin(roll)), rotation * up);
         let hips = root.position + up * hip_height + offset;
-        let posture = Posture { offset, rotation, weight: ease(carriage.weight), crouch: 0.0 };
+        let posture = Posture { offset, rotation, weight: ease(carriage.weight), crouch: poser.crouch };
         Self { root, up, forward, right, hips, shoulders: hips + spine * trunk, posture }
     }
 }
 
 /// The heights of the hips and shoulders, which a crouch lowers together.
-fn joint_heights(capsule: Capsule, body: &BodyConfig, limbs: &LimbConfig) -> [f32; 2] {
-    [limbs.hip_height, limbs.shoulder_height].map(|height| height - limbs.hip_height * body.crouch_of(capsule))
+fn joint_heights(poser: &Poser) -> [f32; 2] {
+    let sizes = &poser.sizes;
+    [sizes.hip_height, sizes.shoulder_height].map(|height| height - sizes.hip_height * poser.crouch)
 }
 
 fn goal(poser: &Poser) -> Option<Vec3> {
     match poser.holds {
         Holds::Ledge { lip, braced, .. } => Some(under_lip(poser, poser.to_lip(&lip), braced)),
         Holds::Crossing { lip, action } => {
-            let facing = inverse_lerp_clamped(FACING_LIP[0], FACING_LIP[1], poser.body.forward().dot(lip.inward));
+            let facing = inverse_lerp_clamped(FACING_LIP[0], FACING_LIP[1], poser.basis.forward.dot(lip.inward));
             // A body that goes down the far side turns round on the top, and stays down while it does.
             let facing = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { facing };
             Some(over_lip(poser, coming_to(poser, lip), action) * ease(facing))
@@ -155,8 +140,8 @@ fn goal(poser: &Poser) -> Option<Vec3> {
 
 /// A crouched or tucked body keeps its head in its capsule: by stooping where it has room, and else by sinking.
 fn ducked(poser: &Poser, bend: Vec3) -> Vec3 {
-    let (body, limbs, capsule) = (poser.senses.body, poser.senses.tuning.limbs, poser.body.capsule());
-    let (stature, trunk_and_head) = (1.0 - body.crouch_of(capsule), body.capsule.height - limbs.hip_height);
+    let (limbs, capsule) = (poser.sizes, poser.capsule);
+    let (stature, trunk_and_head) = (1.0 - poser.crouch, poser.standing_height - limbs.hip_height);
     if stature == 1.0 {
         return bend;
     }
@@ -168,13 +153,13 @@ fn ducked(poser: &Poser, bend: Vec3) -> Vec3 {
 
 /// Lag compensation: the offset to the lip from where the body will be once the springs have caught up.
 fn coming_to(poser: &Poser, lip: Lip) -> Vec2 {
-    let lag = SPRING_LAG * HALF_LIFE * poser.senses.tuning.limbs.fade_time;
-    poser.to_lip(&Lip { point: lip.point - poser.body.velocity() * lag, ..lip })
+    let lag = SPRING_LAG * HALF_LIFE * poser.sizes.fade_time;
+    poser.to_lip(&Lip { point: lip.point - poser.velocity * lag, ..lip })
 }
 
 /// From 0 to 1, as a body comes to a lip and goes from it. `leaves` is how far past it that ends, in hip heights.
 fn nearness(poser: &Poser, to_lip: Vec2, leaves: f32) -> f32 {
-    let ahead = to_lip.x / poser.senses.tuning.limbs.hip_height;
+    let ahead = to_lip.x / poser.sizes.hip_height;
     ease(inverse_lerp_clamped(NEARING[0], NEARING[1], ahead)) * ease(inverse_lerp_clamped(-leaves, 0.0, ahead))
 }
 
@@ -186,44 +171,41 @@ fn vaulting_roll(poser: &Poser) -> f32 {
 
 /// The chest is brought in as far as the head has room. All that stands above the shoulders counts as head.
 fn against_wall(poser: &Poser, distance: f32, chest_gap: f32, head_share: f32, is_braced: bool) -> Vec3 {
-    let (limbs, radius) = (poser.senses.tuning.limbs, poser.senses.capsule.radius);
-    let [hip_height, shoulder_height] =
-        joint_heights(poser.senses.capsule, poser.senses.body, poser.senses.tuning.limbs);
-    let trunk = (shoulder_height - hip_height).max(poser.senses.slop);
-    let head = 0.5 * head_share * (poser.senses.capsule.height - shoulder_height).max(0.0);
+    let (limbs, radius) = (poser.sizes, poser.capsule.radius);
+    let [hip_height, shoulder_height] = joint_heights(poser);
+    let trunk = (shoulder_height - hip_height).max(UNSEEN[0] * hip_height);
+    let head = 0.5 * head_share * (poser.capsule.height - shoulder_height).max(0.0);
     let chest_gap = chest_gap * limbs.arm_reach;
     let hip_gap = if is_braced { HIP_GAP * limbs.leg_reach } else { chest_gap }.max(PELVIS_DEPTH * limbs.hip_width);
     let shift = (distance - hip_gap).clamp(0.0, MAX_HIP_SHIFT * radius);
-    let hip_gap = (distance - shift).min(poser.senses.wall_distance()).max(radius.min(hip_gap));
+    let hip_gap = (distance - shift).min(poser.wall_distance).max(radius.min(hip_gap));
     let lean = ((hip_gap - chest_gap) / trunk).min((hip_gap - head) / (trunk + head));
     Vec3::new(shift, 0.0, asin(lean.clamp(-MAX_LEAN, MAX_LEAN)))
 }
 
 /// The same, and raised until the hands reach.
 fn under_lip(poser: &Poser, to_lip: Vec2, is_braced: bool) -> Vec3 {
-    let [hip_height, shoulder_height] =
-        joint_heights(poser.senses.capsule, poser.senses.body, poser.senses.tuning.limbs);
+    let [hip_height, shoulder_height] = joint_heights(poser);
     // The part of the head that is above the lip needs no clearance.
-    let head_under_lip = inverse_lerp_clamped(shoulder_height, poser.senses.capsule.height, to_lip.y);
+    let head_under_lip = inverse_lerp_clamped(shoulder_height, poser.capsule.height, to_lip.y);
     let bend = against_wall(poser, to_lip.x, CHEST_GAP[1], head_under_lip, is_braced);
     let shoulders =
         Vec2::new(bend.x, hip_height) + Vec2::new(sin(bend.z), cos(bend.z)) * (shoulder_height - hip_height);
-    let (arm, to_hold) =
-        (HANGING_ARM * poser.senses.tuning.limbs.arm_reach, to_lip + Vec2::X * poser.senses.probe_radius() - shoulders);
+    let (arm, to_hold) = (HANGING_ARM * poser.sizes.arm_reach, to_lip + Vec2::X * poser.fist() - shoulders);
     let rise = to_hold.y - sqrt(arm * arm - to_hold.x * to_hold.x).max(MIN_ARM_RISE * arm);
     // Under a lip that is overhead there is no room to rise.
-    let is_beside = inverse_lerp_clamped(0.5, 1.0, to_lip.x / poser.senses.capsule.radius);
-    bend.with_y(rise.clamp(0.0, MAX_RAISE * poser.senses.capsule.height) * is_beside)
+    let is_beside = inverse_lerp_clamped(0.5, 1.0, to_lip.x / poser.capsule.radius);
+    bend.with_y(rise.clamp(0.0, MAX_RAISE * poser.capsule.height) * is_beside)
 }
 
 /// The capsule passes over a lip at full height, and the trunk folds up in the bottom of it.
 fn over_lip(poser: &Poser, to_lip: Vec2, action: Move) -> Vec3 {
     let is_vault = action == Move::Vault;
-    let [hip_height, _] = joint_heights(poser.senses.capsule, poser.senses.body, poser.senses.tuning.limbs);
+    let [hip_height, _] = joint_heights(poser);
     let (hips_over_lip, kind) = (1.0 - to_lip.y / hip_height, usize::from(is_vault));
     // With a wall ahead there is less room to fold into, and the figure comes up more upright.
-    let limbs = poser.senses.tuning.limbs;
-    let trunk_and_head = poser.senses.body.capsule.height - limbs.hip_height;
+    let limbs = poser.sizes;
+    let trunk_and_head = poser.standing_height - limbs.hip_height;
     let room = poser.room + HIPS_BACK * hip_height - 0.5 * CHEST_GAP[1] * limbs.arm_reach;
     let stoop = STOOP[kind] * power(inverse_lerp_clamped(0.0, ROOMY * trunk_and_head, room), 2);
     let sink = (CROUCH[kind] - hips_over_lip).clamp(-MAX_SINK[kind], 0.0) * hip_height * sqrt(stoop / STOOP[kind]);

@@ -3,10 +3,11 @@
 use super::places::{Hold, LimbPlace, find_hold, place, side_of};
 use super::poser::Poser;
 use super::posture::{Carriage, Trunk};
+use crate::figure::targets::LimbTarget;
 use crate::math::smoothing::{approach, decay, ease};
 use crate::math::{heading, sin};
 use crate::motion::{Carried, Motion};
-use crate::moves::{Contact, Holds};
+use crate::moves::Contact;
 use core::f32::consts::PI;
 use glam::Vec3;
 
@@ -30,26 +31,7 @@ const RISES_FIRST: f32 = 4.0;
 const LATE_PROGRESS: f32 = 0.5;
 
 /// The progress at which a limb that was waiting for its hold joins its move: on the way down.
-const ALREADY_OUT: f32 = 0.7;
-
-/// Where one hand or foot goes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct LimbTarget {
-    /// The place for the palm or the tip of the toe, always within reach of the [`Posture`](crate::Posture). While it
-    /// grips, it is on the surface.
-    pub position: Vec3,
-    /// The surface's normal there.
-    pub normal: Vec3,
-    /// The way that the fingers or toes point: a unit vector.
-    pub pointing: Vec3,
-    /// The way that the elbow or knee points: a unit vector, for an IK pole.
-    pub bend: Vec3,
-    /// How much IK should apply, from 0 to 1.
-    pub weight: f32,
-    /// Whether it is holding still on the surface.
-    pub gripping: bool,
-}
+const ALREADY_OUT: f32 = 0.85;
 
 /// Left hand, right hand, left foot, right foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -91,11 +73,8 @@ impl Carried for Limbs {
 }
 
 impl Limbs {
-    pub fn follow(&mut self, poser: &Poser, carriage: &Carriage, dt: f32) {
-        if poser.holds == Holds::None && carriage.is_neutral() && self.are_loose() {
-            return;
-        }
-        let trunk = Trunk::new(&poser.body.place, carriage, poser.senses.body, poser.senses.tuning.limbs);
+    pub(super) fn follow(&mut self, poser: &Poser, carriage: &Carriage, dt: f32) {
+        let trunk = Trunk::new(poser, carriage);
         let places: [LimbPlace; 4] = core::array::from_fn(|index| place(poser, &trunk, index));
 
         // Only the pair whose turn it is blocks the next step. Otherwise feet that step out of turn would starve the
@@ -104,7 +83,7 @@ impl Limbs {
             |index: usize| pair_of(index) == self.last_pair && matches!(self.limbs[index].action, Action::Moving(_));
         let is_due = |index: usize| {
             matches!(places[index].hold, Some(Hold::Wall | Hold::Lip(_)))
-                && self.limbs[index].aimed_at.distance(places[index].aim) > DUE_AFTER * poser.senses.tuning.limbs.stride
+                && self.limbs[index].aimed_at.distance(places[index].aim) > DUE_AFTER * poser.sizes.stride
         };
         let pair_is_due = |pair: bool| (0..4).any(|index| pair_of(index) == pair && is_due(index));
         let next = [!self.last_pair, self.last_pair].into_iter().find(|&pair| pair_is_due(pair));
@@ -114,17 +93,13 @@ impl Limbs {
         for (index, (limb, place)) in self.limbs.iter_mut().zip(&places).enumerate() {
             move_limb(poser, limb, place, starting == Some(pair_of(index)), dt);
         }
-        // Nothing is left over to take up room in a packet.
-        if poser.holds == Holds::None && self.are_loose() {
-            *self = Self::default();
-        }
     }
 
     pub fn are_loose(&self) -> bool {
         self.limbs.iter().all(|limb| limb.weight == 0.0)
     }
 
-    pub fn targets(&self, trunk: &Trunk) -> [LimbTarget; 4] {
+    pub(super) fn targets(&self, trunk: &Trunk) -> [LimbTarget; 4] {
         let Trunk { up, forward, right, .. } = *trunk;
         core::array::from_fn(|index| {
             let LimbState { position, normal, weight, action, .. } = self.limbs[index];
@@ -166,7 +141,7 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
             Some(Hold::Lip(lip)) => lip.normal,
             Some(Hold::Air(normal)) => normal,
             Some(Hold::At(at)) => at.normal,
-            _ => -poser.body.forward(),
+            _ => -poser.basis.forward,
         };
         (limb.position, limb.normal, limb.action) = (place.aim, normal, Action::Loose);
     }
@@ -186,7 +161,7 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
                 (Some(found), Action::Moving(progress)) => reach_for(poser, limb, place, found, progress, dt),
                 // A hold that has not moved needs no step.
                 (Some((point, _)), Action::Gripping)
-                    if point.distance(limb.position) < poser.senses.probe_radius() && !is_overstretched => {}
+                    if point.distance(limb.position) < poser.fist() && !is_overstretched => {}
                 // A hand that is already out has no step to take.
                 (Some(found), Action::Loose) if limb.weight > 0.0 => {
                     reach_for(poser, limb, place, found, ALREADY_OUT, dt)
@@ -199,10 +174,10 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
     }
     // A hand reaches out for a wall, or for a lip that it is coming to, so that it is there as soon as it can touch.
     let awaited = match place.hold {
-        Some(Hold::Lip(lip)) if place.is_hand && (place.aim - place.joint).dot(poser.body.velocity()) > 0.0 => {
+        Some(Hold::Lip(lip)) if place.is_hand && (place.aim - place.joint).dot(poser.velocity) > 0.0 => {
             Some(lip.normal)
         }
-        Some(Hold::Wall) if place.is_hand => Some(-poser.body.forward()),
+        Some(Hold::Wall) if place.is_hand => Some(-poser.basis.forward),
         Some(Hold::Air(normal)) => Some(normal),
         _ => None,
     };
@@ -213,31 +188,29 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
         limb.position = place.confine(limb.position);
     }
     let is_posed = limb.action != Action::Loose || awaited.is_some();
-    limb.weight = approach(limb.weight, f32::from(is_posed), dt / poser.senses.tuning.limbs.fade_time);
+    limb.weight = approach(limb.weight, f32::from(is_posed), dt / poser.sizes.fade_time);
 }
 
 /// The place may move with the body, so only the limb's motion beyond the body's own is limited.
 fn keep_to(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, at: Contact, dt: f32) {
-    let max_step = (poser.body.velocity().length() + poser.senses.tuning.max_speed) * dt;
+    let max_step = poser.moved.length() + poser.max_speed * dt;
     let step = at.point - limb.position;
     limb.position += step.clamp_length_max(max_step);
     let has_arrived = step.length() <= max_step && at.point.distance(place.joint) <= place.reach;
-    limb.normal =
-        limb.normal.lerp(at.normal, decay(SETTLING * poser.senses.tuning.limbs.fade_time, dt)).normalize_or(at.normal);
+    limb.normal = limb.normal.lerp(at.normal, decay(SETTLING * poser.sizes.fade_time, dt)).normalize_or(at.normal);
     (limb.aimed_at, limb.action) =
         (at.point, if has_arrived { Action::Gripping } else { Action::Moving(LATE_PROGRESS) });
 }
 
 /// A limb that holds nothing is not left behind, and settles into its place if it has one.
 fn go_with_body(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, awaited: Option<Vec3>, dt: f32) {
-    let unanchored = if poser.body.held().is_none() { poser.body.carried_velocity() } else { Vec3::ZERO };
-    let mut step = poser.body.velocity() * dt;
+    let mut settling = Vec3::ZERO;
     if let Some(normal) = awaited {
-        let share = decay(SETTLING * poser.senses.tuning.limbs.fade_time, dt);
-        step += (place.confine(place.aim) - limb.position - step) * share;
+        let share = decay(SETTLING * poser.sizes.fade_time, dt);
+        settling = (place.confine(place.aim) - limb.position - poser.moved) * share;
         limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
     }
-    limb.position += step.clamp_length_max(poser.senses.tuning.max_speed * dt) + unanchored * dt;
+    limb.position += poser.moved + settling.clamp_length_max(poser.max_speed * dt);
 }
 
 /// Moves toward a hold that is probed again each frame. It covers (ease(after) - ease(before)) / (1 - ease(before)) of
@@ -250,8 +223,8 @@ fn reach_for(
     before: f32,
     dt: f32,
 ) {
-    let config = poser.senses.tuning.limbs;
-    let rate = (poser.body.velocity().length() / (MOVE_LENGTH * config.stride)).max(1.0 / config.move_time);
+    let config = poser.sizes;
+    let rate = (poser.velocity.length() / (MOVE_LENGTH * config.stride)).max(1.0 / config.move_time);
     let after = (before + rate * dt).min(1.0);
     let share = 1.0 - (1.0 - ease(after)) / (1.0 - ease(before)).max(f32::EPSILON);
     let lift = |progress: f32| config.lift * sin(PI * progress) * sin(PI * progress);
@@ -263,7 +236,7 @@ fn reach_for(
         let (under, past) = ((point - next).dot(normal), (next - lip.point).dot(lip.inward));
         next -= lip.inward * past.min(RISES_FIRST * under).max(0.0);
     }
-    let (step, max_step) = (next - limb.position, poser.senses.tuning.max_speed * dt);
+    let (step, max_step) = (next - limb.position, poser.max_speed * dt);
     (limb.position, limb.action) = match step.length() > max_step {
         // The hold has changed to one far off, so it arrives late rather than jump.
         true => (limb.position + step.clamp_length_max(max_step), Action::Moving(before.max(after.min(LATE_PROGRESS)))),

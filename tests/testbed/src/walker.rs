@@ -1,9 +1,10 @@
 //! A made-up humanoid whose clips come from geometry, so that their speeds and contacts are known.
 
-use clamber::{Pose, Quat, Vec3};
+use crate::Random;
+use clamber::{AnimationSet, Pose, Quat, Vec3};
 use clamber_import::{Asset, Baked, Baker, Node, SampledClip, Transform};
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
-use testbed::Random;
+use std::sync::LazyLock;
 
 /// In metres. It faces +Z, so its left is +X.
 pub const LEG: f32 = 0.84;
@@ -40,12 +41,15 @@ pub struct Stance {
     pub ankles: [Vec3; 2],
     /// Each arm's swing forward from hanging, or with `None` its rest pose.
     pub arms: Option<[f32; 2]>,
+    /// How far each joint of the fingers is bent, in radians.
+    pub fingers: [f32; 2],
 }
 
 pub const STANDING: Stance = Stance {
     hips: Vec3::new(0.0, ANKLE + 0.98 * LEG, 0.0),
     ankles: [Vec3::new(0.1, ANKLE, 0.0), Vec3::new(-0.1, ANKLE, 0.0)],
     arms: Some([0.0; 2]),
+    fingers: [0.0; 2],
 };
 
 /// A gait in place: a foot is down for `duty` of the `period`, and goes back at `speed` meanwhile.
@@ -58,7 +62,7 @@ pub fn gait(speed: f32, period: f32, duty: f32, time: f32) -> Stance {
         STANDING.ankles[side] + Vec3::new(0.0, 0.16 * (PI * swing).sin(), 0.5 * span + over_ground)
     };
     let swing = 0.4 * (TAU * phase).cos();
-    Stance { hips: Vec3::Y * (ANKLE + 0.86 * LEG), ankles: [foot(0), foot(1)], arms: Some([-swing, swing]) }
+    Stance { hips: Vec3::Y * (ANKLE + 0.86 * LEG), ankles: [foot(0), foot(1)], arms: Some([-swing, swing]), ..STANDING }
 }
 
 impl Stance {
@@ -108,7 +112,13 @@ impl Style {
             let forearm = add(&format!("ulna{side}"), parent, at(ARM[0]));
             if self.has_hands {
                 let hand = add(&format!("carpus{side}"), forearm, at(ARM[0] + ARM[1]));
-                (0..3).for_each(|_| _ = add("digit", hand, at(ARM[0] + ARM[1] + 0.09)));
+                // The palm faces the body when the arm hangs.
+                let bend = Pose::new(Vec3::NEG_Y * 0.03, Quat::from_rotation_z(-sign * stance.fingers[side]));
+                for name in ["index", "middle", "ring"] {
+                    (0..3).fold((hand, at(ARM[0] + ARM[1] + 0.06)), |(parent, pose), _| {
+                        (add(name, parent, pose * bend), pose * bend)
+                    });
+                }
             }
         }
         bones
@@ -155,6 +165,29 @@ impl Style {
             self.clip("Run", 0.6, |time| gait(3.6, 0.6, 0.33, time)),
         ]
     }
+}
+
+/// "Lunge" goes this many metres ahead in a second.
+pub const LUNGE: f32 = 2.0;
+
+/// The loops, and two one-shots: "Lunge", with root motion and the left arm back, and "Point", with that arm level and its fist closed.
+pub fn set() -> AnimationSet<'static> {
+    AnimationSet::new(set_bytes()).expect("a valid set")
+}
+
+pub fn set_bytes() -> &'static [u8] {
+    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let lunge = |time: f32| {
+            Stance { arms: Some([-0.8, 0.0]), ..gait(LUNGE, 0.8, 0.4, time) }.shifted(Vec3::Z * (LUNGE * time))
+        };
+        let point = |_| Stance { arms: Some([FRAC_PI_2, 0.0]), fingers: [1.4, 0.0], ..STANDING };
+        let mut baker = Baker::default();
+        baker.tag("Lunge", clamber::animation::Role::Other);
+        let one_shots = [PLAIN.clip("Lunge", 1.0, lunge), PLAIN.clip("Point", 1.0, point)];
+        baker.add(&PLAIN.asset(PLAIN.loops().into_iter().chain(one_shots))).expect("a humanoid");
+        baker.bake().expect("clips").bytes
+    });
+    &BYTES
 }
 
 pub fn bake(asset: &Asset) -> Baked {

@@ -1,0 +1,118 @@
+//! Bakes the clips of glTF files, once they have loaded.
+
+use super::{ClamberAnimations, SharedSet};
+use crate::Problem;
+use crate::convert::ToCore;
+use bevy::animation::{AnimationTargetId, animated_field};
+use bevy::gltf::{Gltf, GltfNode};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use clamber::animation::{OwnedAnimationSet, Role};
+use clamber_import::{Asset, Baker, Node};
+use std::sync::{Arc, Weak};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Files {
+    /// Those that are still to be baked.
+    handles: Vec<Handle<Gltf>>,
+    roles: Vec<(String, Role)>,
+}
+
+impl ClamberAnimations {
+    /// From the clips of a glTF file. Characters with the same files share one bake.
+    pub fn from_gltf(file: Handle<Gltf>) -> Self {
+        Self::default().with_gltf(file)
+    }
+
+    /// Adds another file's clips, whatever its skeleton.
+    #[must_use]
+    pub fn with_gltf(mut self, file: Handle<Gltf>) -> Self {
+        self.files.handles.push(file);
+        self
+    }
+
+    /// Says what a clip of those files is for, whatever it would be taken for.
+    #[must_use]
+    pub fn with_role(mut self, clip: impl Into<String>, role: Role) -> Self {
+        self.files.roles.push((clip.into(), role));
+        self
+    }
+}
+
+type Bakes = HashMap<(Vec<AssetId<Gltf>>, Vec<(String, Role)>), Weak<OwnedAnimationSet<Vec<u8>>>>;
+
+pub(crate) fn bake(
+    mut characters: Query<&mut ClamberAnimations>,
+    (files, nodes, clips): (If<Res<Assets<Gltf>>>, If<Res<Assets<GltfNode>>>, If<Res<Assets<AnimationClip>>>),
+    mut bakes: Local<Bakes>,
+) {
+    for mut animations in characters.iter_mut().filter(|it| !it.files.handles.is_empty()) {
+        let Some(loaded) = animations.files.handles.iter().map(|file| files.get(file)).collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        let Files { handles, roles } = std::mem::take(&mut animations.files);
+        let key = (handles.iter().map(Handle::id).collect(), roles);
+        let bake = || -> Result<SharedSet, Box<dyn std::error::Error>> {
+            let mut baker = Baker::default();
+            key.1.iter().for_each(|(clip, role)| baker.tag(clip, *role));
+            loaded.iter().try_for_each(|file| baker.add(&asset_of(file, &nodes, &clips)?))?;
+            Ok(OwnedAnimationSet::new(baker.bake()?.bytes)?.into())
+        };
+        match bakes.get(&key).and_then(Weak::upgrade).map_or_else(bake, Ok) {
+            Ok(set) => {
+                bakes.retain(|_, set| set.strong_count() > 0);
+                bakes.insert(key, Arc::downgrade(&set));
+                animations.set = Some(set);
+            }
+            Err(error) => animations.problem = Some(Problem::BadClips(error.to_string())),
+        }
+    }
+}
+
+fn asset_of(
+    file: &Gltf,
+    all: &Assets<GltfNode>,
+    clips: &Assets<AnimationClip>,
+) -> Result<Asset, clamber_import::ImportError> {
+    let found: Vec<(AssetId<GltfNode>, &GltfNode)> =
+        file.nodes.iter().filter_map(|node| Some((node.id(), all.get(node)?))).collect();
+    let children =
+        found.iter().enumerate().flat_map(|(parent, (_, node))| node.children.iter().map(move |it| (it.id(), parent)));
+    let parents: HashMap<AssetId<GltfNode>, usize> = children.collect();
+    let node = |(id, node): &(_, &GltfNode)| Node {
+        name: node.name.clone(),
+        parent: parents.get(id).copied(),
+        rest: core(node.transform),
+    };
+    let nodes: Vec<Node> = found.iter().map(node).collect();
+    // A clip knows a node by the names from its scene's root down to it.
+    let target = |node: usize| {
+        let line: Vec<usize> =
+            std::iter::successors(Some(node), |&node| nodes[node].parent).take(nodes.len()).collect();
+        line.iter().rev().map(|&node| nodes[node].name.as_str()).collect::<AnimationTargetId>()
+    };
+    let targets: Vec<AnimationTargetId> = (0..nodes.len()).map(target).collect();
+
+    let mut asset = Asset { nodes, ..default() };
+    for handle in &file.animations {
+        let name = file.named_animations.iter().find(|(_, named)| *named == handle).map_or("", |(name, _)| name);
+        let Some(clip) = clips.get(handle) else { continue };
+        asset.add_clip(name, clip.duration(), |time, node| {
+            let (id, rest) = (targets[node], found[node].1.transform);
+            core(Transform {
+                translation: clip
+                    .sample_clamped(animated_field!(Transform::translation), id, time)
+                    .unwrap_or(rest.translation),
+                rotation: clip.sample_clamped(animated_field!(Transform::rotation), id, time).unwrap_or(rest.rotation),
+                scale: clip.sample_clamped(animated_field!(Transform::scale), id, time).unwrap_or(rest.scale),
+            })
+        })?;
+    }
+    Ok(asset)
+}
+
+fn core(transform: Transform) -> clamber_import::Transform {
+    let Transform { translation, rotation, scale } = transform;
+    clamber_import::Transform { translation: translation.core(), rotation: rotation.core(), scale: scale.core() }
+}

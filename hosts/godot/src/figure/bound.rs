@@ -1,0 +1,94 @@
+//! A figure that has been measured on one skeleton, and how it is put on the bones.
+
+use crate::convert::{ToCore, ToEngine, inverse, rigid_inverse};
+use crate::family::{family, lineage};
+use clamber::animation::Bone;
+use clamber::figure::bones::{BoneMap, Finger};
+use clamber::{Axes, BodyConfig, ClimbConfig, Figure, FigureOutput, FootIkConfig, Vec3};
+use godot::classes::{Camera3D, Skeleton3D};
+use godot::prelude::*;
+use std::error::Error;
+
+pub struct Bound {
+    pub figure: Figure,
+    pub bones: BoneMap,
+    fingers: Vec<Finger>,
+    /// The skeleton that it was made for, and that one's version.
+    pub skeleton: (InstanceId, u64),
+    pub size: f32,
+    /// The character's count of placements in the last frame, and where it would be now.
+    pub last: Option<(u32, Vec3)>,
+}
+
+impl Bound {
+    /// It turns round a model that faces backward.
+    pub fn new(
+        skeleton: &Gd<Skeleton3D>,
+        names: &[String],
+        character: &Gd<Node3D>,
+        size: f32,
+    ) -> Result<Self, Box<dyn Error>> {
+        let parents: Vec<_> =
+            (0..skeleton.get_bone_count()).map(|bone| skeleton.get_bone_parent(bone).try_into().ok()).collect();
+        let rest = |bone: usize| (in_root(skeleton, character) * skeleton.get_bone_global_rest(bone as i32)).core();
+        let bones = clamber_import::find_bones(names, &parents, rest).map_err(|error| {
+            format!("its limbs were not found ({error}). Give it a `bone_map`: the bones are {}", names.join(", "))
+        })?;
+        if bones.faces_backward(&Axes::Y_UP, rest) {
+            let (mut model, root) = (model_of(skeleton, character), character.get_global_transform().core().engine());
+            let turned = root * in_root(&model, character).rotated(Vector3::UP, std::f32::consts::PI);
+            model.set_global_transform(turned);
+            model.reset_physics_interpolation();
+        }
+        let rig = bones.rig(&Axes::Y_UP, rest).map_err(misplaced)?;
+        rig.fit(ClimbConfig::DEFAULT, BodyConfig::DEFAULT.capsule.height).validate().map_err(misplaced)?;
+        let (figure, fingers) = (
+            Figure::new(rig, FootIkConfig::DEFAULT).map_err(misplaced)?,
+            bones.fingers(&rig, names, &parents, rest).collect(),
+        );
+        Ok(Self { figure, bones, fingers, skeleton: version_of(skeleton), size, last: None })
+    }
+
+    pub fn apply(&self, skeleton: &mut Gd<Skeleton3D>, origin: Transform3D, output: &FigureOutput) {
+        let (posed, weights) = (self.figure.bones(&output.joints), self.figure.bone_weights());
+        let turned = Bone::ALL.into_iter().filter(|&bone| weights[bone] > 0.0);
+        for (bone, index) in turned.filter_map(|bone| Some((bone, self.bones.bones[bone]? as i32))) {
+            let parent = skeleton.get_bone_parent(index);
+            let above = if parent < 0 { origin } else { origin * skeleton.get_bone_global_pose(parent) };
+            if let Some(into_parent) = inverse(above).filter(|_| bone == Bone::Hips) {
+                skeleton.set_bone_pose_position(index, into_parent * posed[bone].position.engine());
+            }
+            let mut rotation = above.core().rotation.conjugate() * posed[bone].rotation;
+            if weights[bone] < 1.0 {
+                rotation = skeleton.get_bone_pose(index).core().rotation.lerp(rotation, weights[bone]);
+            }
+            skeleton.set_bone_pose_rotation(index, rotation.engine());
+        }
+        for finger in self.fingers.iter().filter(|finger| output.fingers[finger.side].weight > 0.0) {
+            let bone = finger.bone as i32;
+            let [rest, now] = [skeleton.get_bone_rest(bone), skeleton.get_bone_pose(bone)].map(|it| it.core().rotation);
+            skeleton.set_bone_pose_rotation(bone, finger.rotation(rest, now, &output.fingers).engine());
+        }
+    }
+}
+
+pub fn misplaced(error: clamber::Error) -> String {
+    format!("its model must stand upright, with its soles at the character's origin: {error}")
+}
+
+/// With any scale of the character's.
+pub fn in_root(node: &Node3D, character: &Node3D) -> Transform3D {
+    rigid_inverse(character.get_global_transform().core().engine()) * node.get_global_transform()
+}
+
+/// The skeleton's highest ancestor under the character that is not a camera's pivot, or else the root of its imported scene.
+fn model_of(skeleton: &Gd<Skeleton3D>, character: &Gd<Node3D>) -> Gd<Node3D> {
+    let has_camera = |node: &Gd<Node>| family(node.clone()).any(|node| node.try_cast::<Camera3D>().is_ok());
+    let under = lineage(skeleton.clone().upcast()).take_while(|node| character.is_ancestor_of(node));
+    let parts = under.filter(|node| skeleton.get_owner().as_ref() == Some(node) || !has_camera(node));
+    parts.filter_map(|node| node.try_cast().ok()).last().unwrap_or_else(|| skeleton.clone().upcast())
+}
+
+pub fn version_of(skeleton: &Gd<Skeleton3D>) -> (InstanceId, u64) {
+    (skeleton.instance_id(), skeleton.get_version())
+}

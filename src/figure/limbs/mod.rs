@@ -1,0 +1,79 @@
+//! Limb placement: from what a move holds to targets for the hands, feet and trunk.
+
+mod places;
+mod poser;
+pub(crate) mod posture;
+pub(crate) mod steps;
+
+use super::io::FigureInput;
+use super::rig::FigureRig;
+use super::targets::{LimbTargets, Posture};
+use crate::motion::{Carried, Motion};
+use crate::moves::{Holding, Holds};
+use crate::query::{Scout, Surface};
+use glam::Vec3;
+use poser::Poser;
+use posture::{Carriage, Trunk};
+use steps::Limbs;
+
+/// What the stage remembers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct LimbPlacer {
+    pub limbs: Limbs,
+    pub carriage: Carriage,
+    /// The latest that a move gave, which lasts until the limbs have faded out, and where the root then was.
+    pub holding: Option<Holding>,
+    pub last_root: Vec3,
+}
+
+impl LimbPlacer {
+    /// Advances by `dt`. `input` is the capsule's.
+    pub(super) fn update(&mut self, rig: &FigureRig, input: &FigureInput, scout: &Scout, dt: f32) -> LimbTargets {
+        let fading = self.holding.map(|last| Holding { holds: Holds::None, anchor: None, ..last });
+        let is_at_rest = |placer: &Self| placer.carriage.is_neutral() && placer.limbs.are_loose();
+        let Some(holding) = input.holding.or(fading).filter(|it| it.holds != Holds::None || !is_at_rest(self)) else {
+            *self = Self::default();
+            return LimbTargets {
+                posture: Posture { crouch: input.crouch, ..Posture::default() },
+                ..Default::default()
+            };
+        };
+        if dt > 0.0 {
+            self.ride(&holding, scout, dt);
+        }
+        let moved = self.holding.map_or(Vec3::ZERO, |_| input.root.position - self.last_root);
+        scout.begin_step();
+        let poser = Poser::new(rig, input, &holding, scout, moved);
+        if dt > 0.0 {
+            self.carriage.follow(&poser, dt);
+            self.limbs.follow(&poser, &self.carriage, dt);
+            (self.holding, self.last_root) = (Some(holding), input.root.position);
+        }
+        let trunk = Trunk::new(&poser, &self.carriage);
+        let [left_hand, right_hand, left_foot, right_foot] = self.limbs.targets(&trunk);
+        LimbTargets { hands: [left_hand, right_hand], feet: [left_foot, right_foot], posture: trunk.posture }
+    }
+
+    /// Goes with the surface that was held. Its pose is taken from the input, which may be drawn between two steps.
+    fn ride(&mut self, holding: &Holding, scout: &Scout, dt: f32) {
+        let Some(mut before) = self.holding.and_then(|last| last.anchor) else { return };
+        let motion = match holding.anchor.filter(|now| now.surface == before.surface) {
+            Some(now) => Some(before.motion_to(&now, scout.surface(now.surface).unwrap_or(Surface::FIXED), dt)),
+            None => before.follow(scout, dt, f32::MAX),
+        };
+        motion.iter().for_each(|motion| self.carry(motion));
+    }
+
+    fn carry(&mut self, motion: &Motion) {
+        self.limbs.carry(motion);
+        self.last_root = motion.point(self.last_root);
+    }
+
+    pub(super) fn shift_origin(&mut self, offset: Vec3) {
+        if let Some(holding) = &mut self.holding {
+            holding.anchor.iter_mut().for_each(|anchor| anchor.shift(offset));
+            self.carry(&Motion::translation(offset));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What the limbs are placed from.
+
+use crate::body::space::{Axes, Pose};
+use crate::config::climbing::LimbConfig;
+use crate::figure::basis::Basis;
+use crate::figure::io::FigureInput;
+use crate::figure::rig::FigureRig;
+use crate::frame::modes::Mode;
+use crate::moves::{Holding, Holds};
+use crate::query::{Probe, Scout};
+use crate::sense::Lip;
+use glam::{Vec2, Vec3};
+
+/// How far over a lip the head of a figure that stoops over it is, in hip heights.
+const STOOPED_HEAD: f32 = 0.65;
+/// The radius of a fist, in the capsule's radii.
+const FIST: f32 = 0.125;
+
+/// It has every field of a [`Holding`].
+pub(super) struct Poser<'a> {
+    holding: &'a Holding,
+    pub scout: &'a Scout<'a>,
+    pub axes: &'a Axes,
+    /// The rig's own sizes.
+    pub sizes: LimbConfig,
+    pub root: Pose,
+    pub basis: Basis,
+    /// The root's velocity, and how far it went in this frame, over what it holds.
+    pub velocity: Vec3,
+    pub moved: Vec3,
+    pub crouch: f32,
+    /// From the body's axis to whatever its head and hands would meet ahead.
+    pub room: f32,
+}
+
+impl core::ops::Deref for Poser<'_> {
+    type Target = Holding;
+
+    fn deref(&self) -> &Holding {
+        self.holding
+    }
+}
+
+impl<'a> Poser<'a> {
+    /// A climber is at its wall. Only one that is passing a lip or a jut has to look for what is ahead.
+    pub fn new(
+        rig: &'a FigureRig,
+        input: &FigureInput,
+        holding: &'a Holding,
+        scout: &'a Scout<'a>,
+        moved: Vec3,
+    ) -> Self {
+        let (&FigureInput { root, velocity, crouch, .. }, sizes) = (input, rig.sizes(holding.limbs));
+        let (basis, center) = (Basis::new(&rig.axes, root.rotation), root.transform_point(holding.center));
+        let (half, range) = (holding.capsule.half_segment(), holding.capsule.height);
+        let room_from =
+            |origin: Vec3| scout.ray(Probe::Hand, origin, basis.forward, range).map_or(range, |hit| hit.distance);
+        let room = match holding.holds {
+            Holds::Crossing { lip, .. } => {
+                let stooped_head = (lip.point - center).dot(holding.up) + STOOPED_HEAD * sizes.hip_height;
+                room_from(center + holding.up * stooped_head.min(half).max(0.0))
+            }
+            Holds::Wall { .. } if input.mode == Mode::Reach => {
+                room_from(center + basis.up * half).min(holding.wall_distance + sizes.arm_reach)
+            }
+            _ => holding.wall_distance,
+        };
+        Self { holding, scout, axes: &rig.axes, sizes, root, basis, velocity, moved, crouch, room }
+    }
+
+    /// From the root to a lip: inward (x) and up (y).
+    pub fn to_lip(&self, lip: &Lip) -> Vec2 {
+        let offset = lip.point - self.root.position;
+        Vec2::new(offset.dot(lip.inward), offset.dot(self.up))
+    }
+
+    pub fn fist(&self) -> f32 {
+        FIST * self.capsule.radius
+    }
+}

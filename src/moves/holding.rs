@@ -1,0 +1,103 @@
+//! All that a figure needs of the simulation to place its limbs.
+
+use super::custom::Answered;
+use super::holds::{Contact, Holds};
+use crate::body::space::{Capsule, Pose};
+use crate::config::climbing::LimbConfig;
+use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, SHARE, Unit, ZERO_OR_MORE};
+use crate::error::Error;
+use crate::query::Anchor;
+use crate::reflect::{Placeholder, Reflect, Value};
+use crate::sense::Lip;
+use glam::{Vec2, Vec3};
+
+/// What a move holds, and the body that holds it. It is opaque: pass it on to a [`Figure`](crate::Figure), which places the limbs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub struct Holding {
+    pub(crate) holds: Holds,
+    /// The surface that the holds go along with.
+    pub(crate) anchor: Option<Anchor>,
+    /// Opposite to gravity, and the least `normal · up` of a top.
+    pub(crate) up: Vec3,
+    pub(crate) floor_cos: f32,
+    /// The collider, with its centre in the root's space, and its height when it stands.
+    pub(crate) capsule: Capsule,
+    pub(crate) center: Vec3,
+    pub(crate) standing_height: f32,
+    /// From the body's axis to a wall that it holds.
+    pub(crate) wall_distance: f32,
+    /// The velocity to the figure's right (x) and up (y), as a share of the climbing speed, if it moves over a wall.
+    pub(crate) on_wall: Vec2,
+    /// The fastest that a move goes.
+    pub(crate) max_speed: f32,
+    pub(crate) limbs: LimbConfig,
+}
+
+impl Holding {
+    /// This, `share` of the way here from `before`.
+    pub(crate) fn interpolated(&self, before: &Self, share: f32) -> Self {
+        // A lip or a contact that is further from the last than this is another one.
+        let toward =
+            |from: Vec3, to: Vec3| if from.distance(to) < self.capsule.radius { from.lerp(to, share) } else { to };
+        let mut between = *self;
+        match (&mut between.holds, before.holds) {
+            (
+                Holds::Ledge { lip, .. } | Holds::Crossing { lip, .. },
+                Holds::Ledge { lip: from, .. } | Holds::Crossing { lip: from, .. },
+            ) => *lip = Lip { point: toward(from.point, lip.point), ..*lip },
+            (Holds::At { hands, feet }, Holds::At { hands: last_hands, feet: last_feet }) => {
+                for pair in hands.iter_mut().chain(feet).zip(last_hands.into_iter().chain(last_feet)) {
+                    if let (Some(Contact { point, .. }), Some(from)) = pair {
+                        *point = toward(from.point, *point);
+                    }
+                }
+            }
+            _ => {}
+        }
+        if let Some((anchor, from)) =
+            between.anchor.as_mut().zip(before.anchor).filter(|(to, from)| to.surface == from.surface)
+        {
+            anchor.pose = from.pose.lerp(&anchor.pose, share);
+        }
+        between
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        const FIELD: &str = "input.holding";
+        self.holds.check()?;
+        self.anchor.iter().try_for_each(|anchor| Rule::<Pose>::check(&Nested, FIELD, &anchor.pose))?;
+        Unit.check(FIELD, &self.up)?;
+        SHARE.check(FIELD, &self.floor_cos)?;
+        Nested.check(FIELD, &self.capsule)?;
+        Finite.check(FIELD, &self.center).and(Finite.check(FIELD, &self.on_wall))?;
+        ZERO_OR_MORE.check(FIELD, &self.wall_distance)?;
+        ABOVE_ZERO.check(FIELD, &self.standing_height).and(ABOVE_ZERO.check(FIELD, &self.max_speed))?;
+        self.limbs.validate()
+    }
+}
+
+impl Reflect for Holding {
+    fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>)) {
+        visit(Value::Opaque);
+    }
+}
+
+impl Placeholder for Holding {
+    fn placeholder() -> Self {
+        let capsule = crate::BodyConfig::DEFAULT.capsule;
+        Self {
+            holds: Holds::None,
+            anchor: None,
+            up: Vec3::Y,
+            floor_cos: 1.0,
+            capsule,
+            center: Vec3::ZERO,
+            standing_height: capsule.height,
+            wall_distance: capsule.radius,
+            on_wall: Vec2::ZERO,
+            max_speed: 1.0,
+            limbs: LimbConfig::DEFAULT,
+        }
+    }
+}
