@@ -16,6 +16,8 @@ pub(super) const RUNNING: f32 = 5.2;
 pub(crate) struct DrawnInput {
     pub input: FigureInput,
     pub limbs: LimbTargets,
+    /// Where a move's key poses put the hips, and how exactly, from 0 to 1.
+    pub keyed_hips: (Vec3, f32),
 }
 
 impl core::ops::Deref for DrawnInput {

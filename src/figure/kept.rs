@@ -7,6 +7,7 @@ use super::joints::{Joint, Joints};
 use super::rig::{FigureRig, sign_of};
 use super::targets::LimbTarget;
 use crate::animation::Bone;
+use crate::frame::modes::Mode;
 use crate::math::smoothing::Spring;
 use crate::math::{heading, lerp};
 use glam::{Quat, Vec3};
@@ -19,8 +20,9 @@ const SETTLED: f32 = 1e-3;
 const AT_REST: f32 = 1e-3;
 /// An elbow's pole for a hand that the game places, as outward, up and forward.
 const ELBOW: Vec3 = Vec3::new(0.4, -1.0, -0.3);
-/// How far a hand on a move's hold opens from the game's animation, and the curl of one that closes on a rope.
+/// How far a hand on a move's hold leaves the game's animation, and its curl on a wall, and round a rung or a rope.
 const OPENS: f32 = 0.85;
+const CRIMP: f32 = 0.12;
 const GRIP: f32 = 0.8;
 
 /// The arms and then the legs, as limbs are numbered, and then these.
@@ -120,7 +122,8 @@ impl Kept {
     pub fn fingers(&self, input: &DrawnInput, side: usize, own: Option<f32>) -> Fingers {
         let animated = own.map(|curl| Fingers { curl: curl.clamp(0.0, 1.0), weight: 1.0 - value(&self.given[side]) });
         let held = input.limbs.hands[side].weight * input.weights.holds * self.share(side);
-        animated.unwrap_or_default().under(0.0, OPENS * held).under(GRIP, value(&self.hand_weights[side]))
+        let holding = if input.mode == Mode::Ladder { GRIP } else { CRIMP };
+        animated.unwrap_or_default().under(holding, OPENS * held).under(GRIP, value(&self.hand_weights[side]))
     }
 }
 

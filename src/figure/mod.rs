@@ -1,5 +1,6 @@
 //! A whole body, posed on any skeleton: feet on the ground, hands on holds, and a walk from a set of clips or from none.
 
+mod afloat;
 pub(crate) mod animator;
 mod basis;
 pub mod bones;
@@ -38,11 +39,13 @@ use crate::foot_ik::pace::is_a_run;
 use crate::foot_ik::{FootIkConfig, FootIkOutput, FootIkSolver, FootIkState};
 use crate::frame::modes::Mode;
 use crate::frame::time::{Frame, MAX_DT};
+use crate::math::smoothing::ease;
 use crate::query::{Scout, SpatialQuery};
 use frame::{DrawnInput, FigureFrame};
 use glam::Vec3;
+use limbs::mark::Stance;
 use source::{Animation, SourceFrame};
-use tracker::{Duty, Effort};
+use tracker::{Duty, Effort, LimbTracker};
 
 /// Long enough for every spring to settle, in seconds. A figure's first frame has nothing to blend from.
 const SETTLED: f32 = 100.0 * MAX_DT;
@@ -148,17 +151,24 @@ impl Figure {
             (if frame.is_paused() { 0.0 } else { frame.dt }, if self.animation.is_some() { frame.dt } else { SETTLED });
 
         let stage = SourceFrame { rig, set, input: capsule, scout: &scout, feet: &last_feet, dt: step, blend_dt };
-        let limbs = animation.placer.update(rig, capsule, &scout, blend_dt);
-        let drawn = DrawnInput { input: source::draw(&mut animation, &stage), limbs };
+        let limbs = animation.placer.update(rig, capsule, animation.stance.as_ref(), &scout, blend_dt);
+        let standing =
+            capsule.root.transform_point(rig.axes.up() * rig.rest.hips().dot(rig.axes.up()) * (1.0 - capsule.crouch));
+        let keyed_hips = (standing + limbs.posture.offset, ease(animation.placer.carriage.exactness));
+        let drawn = DrawnInput { input: source::draw(&mut animation, &stage), limbs, keyed_hips };
         animation.kept.advance(rig, capsule, blend_dt);
         let (mut joints, legs) = source::animate(&mut animation, &stage, &drawn);
         if !frame.is_paused() {
-            animation.sway.advance(rig, &drawn, blend_dt);
+            let leans = input.mode == Mode::Ground && animation.animator.as_ref().is_some_and(|it| it.is_steady(set));
+            animation.sway.advance(rig, &drawn, (input.velocity - drawn.velocity) * f32::from(leans), blend_dt);
         }
         let feet = solver.update_from(world, &legs, animation.animator.is_some(), dt)?;
         stand(&mut joints, &feet);
         let stage = FigureFrame { rig, input: &drawn, scout: &scout, dt: blend_dt };
         place(&mut animation, &mut joints, &stage, (capsule, &feet, solver.state().pelvis.is_on_a_grade()), step);
+        let [hands, toes] = [limbs.hands, limbs.feet].map(|pair| pair.map(|limb| limb.gripping));
+        let held = [hands[0], hands[1], toes[0] || feet.feet[0].locked, toes[1] || feet.feet[1].locked];
+        animation.stance = Some(Stance::of(rig, &joints, capsule.root.position, &drawn, held));
         let curls = animation.animator.as_ref().map(|animator| animator.curls);
         let fingers = [0, 1].map(|side| animation.kept.fingers(&drawn, side, curls.map(|curls| curls[side])));
 
@@ -256,7 +266,7 @@ fn place(
     }
 
     let targets = kept.targets(rig, input, capsule);
-    holds::take(frame, joints, &targets, stood);
+    holds::take(frame, joints, &targets, stood, trackers.each_ref().map(LimbTracker::end));
     for (index, limb) in rig.arms.iter().chain(&rig.legs).enumerate() {
         kept.give_back(joints, rig, input, index);
         let is_in_a_move = !one_shot::is_free(input.mode) && input.weights.moves > 0.0;

@@ -1,5 +1,6 @@
 //! The first stage: the animated pose, from the figure's own animator, from the game's player, or from a blend of the two.
 
+use super::afloat;
 use super::animator::{Animator, Sources};
 use super::crouch;
 use super::drawn_root::DrawnRoot;
@@ -10,6 +11,7 @@ use super::io::FigureInput;
 use super::joints::{Joint, Joints};
 use super::kept::Kept;
 use super::limbs::LimbPlacer;
+use super::limbs::mark::Stance;
 use super::rig::{FigureRig, leg_pose};
 use super::tracker::{LimbTracker, TrunkTracker};
 use super::trunk::Sway;
@@ -25,6 +27,7 @@ pub(crate) struct Animation {
     pub formula: Formula,
     pub sway: Sway,
     pub placer: LimbPlacer,
+    pub stance: Option<Stance>,
     pub kept: Kept,
     pub gaze: Gaze,
     pub trunk: TrunkTracker,
@@ -73,6 +76,12 @@ pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &Dr
     let scale = scale.unwrap_or_else(|| formula.stride_scale(advised));
     if dt > 0.0 {
         formula.advance(rig, input, frame.scout, scale, [dt, frame.blend_dt]);
+        animation
+            .placer
+            .passage
+            .and_then(|passage| passage.exit_phase)
+            .into_iter()
+            .for_each(|it| formula.resume_at(it));
     }
     let own = animation.animator.as_mut().zip(animation.drawn.as_ref()).map(|(animator, drawn)| {
         let sources = Sources { rig, set, drawn, input, formulas: [formula, &last_formula], scale };
@@ -84,6 +93,12 @@ pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &Dr
     let built_in = || own.map_or_else(|| formula.joints(rig, input).transformed(&input.root), |(joints, _)| joints);
     let mut joints =
         input.animated.map_or_else(built_in, |clips| blend(clips, built_in, rig, input, formula.in_move()));
+    afloat::float(
+        &mut joints,
+        rig,
+        input,
+        formula.in_water() * if input.walks_itself() { 1.0 } else { input.weights.moves },
+    );
     // A move's posture folds the trunk itself.
     crouch::fit(&mut joints, rig, &input.root, formula.crouch() * (1.0 - input.limbs.posture.weight));
 

@@ -15,8 +15,14 @@ use glam::{Quat, Vec3};
 const HALF_LIFE: f32 = 0.07;
 /// The share of the slope from one foot to the other that the pelvis rolls by, and of the hands' that the chest does.
 const FOLLOWS_LIMBS: f32 = 0.22;
-/// The share of the way to under the gripping hands that the hips shift, and the furthest, in leg lengths.
-const WEIGHT_SHIFT: [f32; 2] = [0.35, 0.07];
+/// The hips' shift to the side = this gain × the gripping limbs' mean offset, clamped to this many leg lengths.
+const WEIGHT_SHIFT: [f32; 2] = [0.9, 0.08];
+/// The lean for each leg length a second that is still to gain, its most, and its half-life.
+const SURGE: [f32; 2] = [degrees(11.0), degrees(20.0)];
+const SURGE_HALF_LIFE: f32 = 0.05;
+/// The share of a posture's pitch that the pelvis leaves to the spine, and what the chest turns by for each unit of that.
+const ROUND_BACK: f32 = 0.25;
+const CHEST_MAKES_UP: f32 = 1.45;
 /// The furthest that the head turns on the chest, sideways and up or down.
 const NECK: [f32; 2] = [degrees(55.0), degrees(38.0)];
 /// The speed over a wall, in leg lengths a second, at which the head has turned all the way.
@@ -32,25 +38,28 @@ pub(crate) struct Sway {
     pub look: Spring<Vec3>,
     /// The share of the move's posture that is removed, to keep the trunk out of the level.
     pub straightened: f32,
+    /// The pitch into an acceleration.
+    pub surge: Spring<f32>,
 }
 
 impl Sway {
-    pub fn advance(&mut self, rig: &FigureRig, input: &DrawnInput, dt: f32) {
+    /// `gaining` is the velocity that the drawn body has still to gain, if it should lean into that.
+    pub fn advance(&mut self, rig: &FigureRig, input: &DrawnInput, gaining: Vec3, dt: f32) {
         let (basis, length) = (Basis::new(&rig.axes, input.root.rotation), rig.leg_length());
+        let surge = gaining.dot(basis.forward) * SURGE[0] / rig.build();
+        self.surge.step(surge.clamp(-SURGE[1], SURGE[1]), SURGE_HALF_LIFE, dt);
         let hips = input.root.transform_point(rig.rest.hips()) + input.limbs.posture.offset;
         let place = |target: &LimbTarget| basis.parts(target.position - hips) / length;
         let roll_of = |[left, right]: &[LimbTarget; 2]| {
             let across = place(right) - place(left);
             FOLLOWS_LIMBS * left.weight * right.weight * atan2(-across.y, across.x.abs() + 0.5)
         };
-        let grips = input
-            .limbs
-            .hands
-            .iter()
-            .filter(|hand| hand.gripping && matches!(input.mode, Mode::Climb | Mode::Hang | Mode::Ladder));
-        let (sum, count) = grips.fold((0.0, 0.0), |(sum, count), hand| (sum + place(hand).x, count + 1.0f32));
+        let is_climbing = matches!(input.mode, Mode::Climb | Mode::Hang | Mode::Ladder);
+        let grips = input.limbs.hands.iter().chain(&input.limbs.feet).filter(|limb| limb.gripping && is_climbing);
+        let (sum, count) = grips.fold((0.0, 0.0), |(sum, count), limb| (sum + place(limb).x, count + 1.0f32));
         let shift = (WEIGHT_SHIFT[0] * sum / count.max(1.0)).clamp(-WEIGHT_SHIFT[1], WEIGHT_SHIFT[1]);
-        self.weight.step(Vec3::new(shift, roll_of(&input.limbs.feet), roll_of(&input.limbs.hands)), HALF_LIFE, dt);
+        let sway = Vec3::new(shift, roll_of(&input.limbs.feet), roll_of(&input.limbs.hands));
+        self.weight.step(sway * (1.0 - input.keyed_hips.1), HALF_LIFE, dt);
 
         let going = (basis.parts(input.velocity) / (LOOKING_SPEED * length)).clamp_length_max(1.0);
         let look = match input.mode {
@@ -90,17 +99,24 @@ impl Sway {
         if posture.weight > 0.0 {
             joints.turn(Joint::Pelvis, Quat::IDENTITY.lerp(posture.rotation.normalize(), weight * bent));
             joints.shift(posture.offset * weight);
+            joints.shift((input.keyed_hips.0 - joints.hips()) * (input.keyed_hips.1 * weight));
         }
         if !rig.has(Joint::Chest) {
             return;
         }
+        // A back that folds is round. The chest makes up for the pelvis, so the shoulders stay where they were.
+        let folded = basis.parts(posture.rotation.normalize() * basis.up);
+        let curl = ROUND_BACK * atan2(folded.z, folded.y).max(0.0) * weight * bent;
+        joints.turn(Joint::Pelvis, basis.pitch(-curl));
+        joints.turn(Joint::Chest, basis.pitch(curl * CHEST_MAKES_UP));
         // Swing the hips and keep the shoulders still, as the hand targets were chosen from them.
         let (kept, shift) = (joints.shoulders(), shift * rig.leg_length());
         let upright = joints[Joint::Chest].rotation;
         joints.turn(Joint::Pelvis, basis.roll(pelvis_roll - asin((shift / shoulders.length()).clamp(-0.5, 0.5))));
         joints.orient(Joint::Chest, basis.roll(chest_roll) * upright);
         joints.shift(basis.right * basis.parts(kept - joints.shoulders()).x * 0.5 + basis.right * (0.5 * shift));
-        joints.turn(Joint::Chest, basis.roll(input.lean * input.weights.lean));
+        let surge = self.surge.value * input.weights.lean;
+        joints.turn(Joint::Chest, basis.roll(input.lean * input.weights.lean) * basis.pitch(surge));
     }
 
     /// Turns the head to where the body is going, as far as the neck allows.

@@ -6,6 +6,7 @@ use crate::body::space::{Capsule, Pose};
 use crate::config::climbing::LimbConfig;
 use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, SHARE, Unit, ZERO_OR_MORE};
 use crate::error::Error;
+use crate::math::lerp;
 use crate::query::Anchor;
 use crate::reflect::{Placeholder, Reflect, Value};
 use crate::sense::Lip;
@@ -16,6 +17,7 @@ use glam::{Vec2, Vec3};
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct Holding {
     pub(crate) holds: Holds,
+    pub(crate) timeline: Option<Timeline>,
     /// The surface that the holds go along with.
     pub(crate) anchor: Option<Anchor>,
     /// Opposite to gravity, and the least `normal · up` of a top.
@@ -32,6 +34,17 @@ pub struct Holding {
     /// The fastest that a move goes.
     pub(crate) max_speed: f32,
     pub(crate) limbs: LimbConfig,
+}
+
+/// How far a timed move has got, and where its root will end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Timeline {
+    pub progress: f32,
+    pub duration: f32,
+    pub landing: Vec3,
+    /// What it walks on with, if it ends on its feet.
+    pub exit_velocity: Option<Vec3>,
 }
 
 impl Holding {
@@ -55,6 +68,11 @@ impl Holding {
             }
             _ => {}
         }
+        if let Some((now, from)) =
+            between.timeline.as_mut().zip(before.timeline).filter(|(now, from)| now.duration == from.duration)
+        {
+            (now.progress, now.landing) = (lerp(from.progress, now.progress, share), toward(from.landing, now.landing));
+        }
         if let Some((anchor, from)) =
             between.anchor.as_mut().zip(before.anchor).filter(|(to, from)| to.surface == from.surface)
         {
@@ -67,6 +85,10 @@ impl Holding {
         const FIELD: &str = "input.holding";
         self.holds.check()?;
         self.anchor.iter().try_for_each(|anchor| Rule::<Pose>::check(&Nested, FIELD, &anchor.pose))?;
+        if let Some(Timeline { progress, duration, landing, exit_velocity }) = &self.timeline {
+            SHARE.check(FIELD, progress).and(ZERO_OR_MORE.check(FIELD, duration))?;
+            Finite.check(FIELD, landing).and(Finite.check(FIELD, exit_velocity))?;
+        }
         Unit.check(FIELD, &self.up)?;
         SHARE.check(FIELD, &self.floor_cos)?;
         Nested.check(FIELD, &self.capsule)?;
@@ -88,6 +110,7 @@ impl Placeholder for Holding {
         let capsule = crate::BodyConfig::DEFAULT.capsule;
         Self {
             holds: Holds::None,
+            timeline: None,
             anchor: None,
             up: Vec3::Y,
             floor_cos: 1.0,

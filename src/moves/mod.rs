@@ -26,6 +26,7 @@ mod timed;
 
 pub use custom::{AnyMove, CustomMove, MAX_CUSTOM_MOVES};
 pub use holding::Holding;
+pub(crate) use holding::Timeline;
 pub use holds::{Contact, Holds};
 pub use maneuver::{Maneuver, Next, Rules, Start};
 pub use plan::{ExitState, Plan};

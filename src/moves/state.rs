@@ -2,12 +2,14 @@
 
 use super::built_in::{Activity, ClimbConfig};
 use super::debounce::Debounce;
-use super::holding::Holding;
+use super::holding::{Holding, Timeline};
 use super::holds::Holds;
 use super::output::{ClimbOutput, Control, Played, Traversal};
+use super::plan::ExitState;
 use super::situation::{Departure, Watch};
 use super::stall::Stall;
 use super::status::Status;
+use super::timed::TimedState;
 use crate::body::space::{Axes, Capsule};
 use crate::body::{Body, BodyConfig};
 use crate::frame::modes::{Mode, Refusal};
@@ -127,13 +129,26 @@ impl ClimbState {
     }
 
     #[inline(never)]
-    fn holding(&self, body: &BodyConfig, config: &ClimbConfig, wall_velocity: Vec2) -> Holding {
+    fn holding(
+        &self,
+        body: &BodyConfig,
+        config: &ClimbConfig,
+        wall_velocity: Vec2,
+        traversal: Option<Traversal>,
+    ) -> Holding {
         let Self { velocity, carried_velocity, grounded, anchor, up, capsule, center, mut mode, .. } = *self;
         let (scene, place) = (&Scene::new(&EmptyWorld, body, up), self.placement(config));
         let swept = SweptBody { scene, place, velocity, carried_velocity, grounded, anchor, has_set_velocity: false };
         let holds = mode.lend(config, |running| running.holds(&swept)).unwrap_or(self.custom_holds);
+        let exit_velocity = match mode {
+            Activity::Transit(TimedState { exit: ExitState::Stand { velocity, .. }, .. }) => Some(velocity),
+            _ => None,
+        };
         Holding {
             holds: if config.limbs.enabled { holds } else { Holds::None },
+            timeline: traversal.and_then(|Traversal { progress, duration, landing, .. }| {
+                Some(Timeline { progress, duration, landing: landing?.position, exit_velocity })
+            }),
             anchor,
             up,
             floor_cos: scene.floor_cos,
@@ -185,7 +200,7 @@ impl ClimbState {
             speed: wall_velocity.length(),
             direction_degrees: self.direction.to_degrees(),
             braced: status.is_some_and(|status| status.braced),
-            holding: status.map(|_| self.holding(body, config, wall_velocity)),
+            holding: status.map(|_| self.holding(body, config, wall_velocity, traversal)),
             crouch: body.crouch_of(capsule),
             stamina: self.stamina,
             water_depth: self.water_depth,

@@ -76,7 +76,7 @@ func test_a_save_opens_in_a_level_that_is_built_again():
 	await wait(0.5)
 	var later = hero.position
 	first.free()
-	# Without its last eleven bytes, which hold its count of steps, its clip and its buttons, it is a save of 0.2.
+	# Without its last eleven bytes, which hold its steps, clip and buttons, it is a save of 0.2.
 	for bytes in [saved, saved.slice(0, -11)]:
 		var loaded = level("Again").spawn()
 		check(loaded.load_state(bytes), "to load")

@@ -46,7 +46,7 @@ test("a clip that is played once moves the character, says when it ends, and is 
   const finished = [];
   hero.onFinished = (clip) => finished.push(clip);
   run(0.2);
-  assert.throws(() => figure.play("Dance"), /Dance/);
+  assert.throws(() => figure.play("Dance"), { field: "name" });
   figure.play("Lunge");
   run(0.5);
   const halfway = hero.save();

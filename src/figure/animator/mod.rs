@@ -17,11 +17,10 @@ use super::retarget::MinorRotations;
 use super::rig::FigureRig;
 use crate::animation::features::FootState;
 use crate::animation::inertializer::Inertializer;
-use crate::animation::{AnimationSet, BodyPose, Role};
+use crate::animation::{AnimationSet, BodyPose};
 use crate::foot_ik::{FootIkState, Forecast, LegInput};
 use crate::frame::modes::Mode;
 use crate::math::smoothing::ease;
-use crate::math::{inverse_lerp_clamped, lerp};
 use choice::Chooser;
 use footwork::{FootFrame, Footwork};
 use glam::{Quat, Vec3};
@@ -35,8 +34,6 @@ const LEAST_INTERVAL: f32 = 1e-3;
 const LATE_LANDING: f32 = 0.04;
 /// How far the hips of a body on the move are lowered, in leg lengths. A straight knee pops, and this bends it by 14 degrees.
 const SOFT_KNEES: f32 = 0.008;
-/// How far over the water a swimmer's head joint is kept, in leg lengths.
-const FREEBOARD: f32 = 0.06;
 
 /// What a figure remembers of its own animation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,6 +70,12 @@ impl Animator {
     pub fn stride_scale(&self, set: Option<&AnimationSet>, advised: f32) -> Option<f32> {
         let player = self.player?;
         Some(player.stride_scale(&set?.track(&player.playhead)?, advised))
+    }
+
+    /// Whether its source is a steady gait, which has no lean of its own into a start or a stop.
+    pub fn is_steady(&self, set: Option<&AnimationSet>) -> bool {
+        let track = self.player.and_then(|player| set?.track(&player.playhead));
+        self.layer.is_none() && track.is_none_or(|track| track.clip.loops)
     }
 
     /// Plays on, and changes the source if another is better. `capsule` is the input before the drawn root.
@@ -179,10 +182,7 @@ impl Animator {
         }
         self.feet = Some(feet);
 
-        let (mut joints, minor) = rig.retarget(&pose);
-        if sources.set.is_some_and(|set| set.start_of(Role::Swim).or(set.start_of(Role::Tread)).is_some()) {
-            float(&mut joints, rig, input.water_depth, sources.formulas[0].in_water());
-        }
+        let (joints, minor) = rig.retarget(&pose);
         (self.minor, self.curls) = (minor, pose.curls);
         let steps = [0, 1].map(|side| own_step(rig, &source, side, steps[side], &feet[side]));
         (joints.transformed(&input.root), [0, 1].map(|side| within_stance(rig, &joints, side, steps[side])))
@@ -209,15 +209,4 @@ fn within_stance(rig: &FigureRig, joints: &Joints, side: usize, step: LegInput) 
         ankle + basis.vector(footwork::gathering(leg)) * length
     };
     step.with_forecast(step.forecast.map(|next| Forecast { ankle: next.ankle.map(gathered), ..next }))
-}
-
-/// Swimming clips put the water at any height, so the body is moved to have its head just over the real surface.
-fn float(joints: &mut Joints, rig: &FigureRig, water_depth: f32, weight: f32) {
-    let (up, length) = (rig.axes.up(), rig.leg_length());
-    let (standing, surface) = (rig.rest[Joint::Head].position.dot(up), water_depth + FREEBOARD * length);
-    // Well under water it is the hips that stay in the capsule.
-    let dived = inverse_lerp_clamped(standing + 0.5 * length, standing + length, surface);
-    let to_surface = surface - joints[Joint::Head].position.dot(up);
-    let to_middle = (rig.rest.hips() - joints.hips()).dot(up);
-    joints.shift(up * (lerp(to_surface, to_middle, dived) * weight));
 }

@@ -2,6 +2,7 @@
 
 mod key_pose;
 mod poses;
+mod secondary;
 mod walk;
 
 use super::basis::Basis;
@@ -10,12 +11,13 @@ use super::joints::Joints;
 use super::rig::{FigureRig, sign_of};
 use crate::foot_ik::LegInput;
 use crate::frame::modes::{Mode, Move};
-use crate::math::smoothing::Spring;
+use crate::math::smoothing::{Spring, ease};
 use crate::math::{asin, atan2, degrees, inverse_lerp_clamped, lerp, sqrt};
 use crate::query::{Probe, Scout};
 use core::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 use key_pose::KeyPose;
+use secondary::Secondary;
 use walk::{GaitShape, MID_STANCE, running_at, strafe_angle};
 
 /// The half-life of a change of pose, in seconds: most of it is over in the fifth of a second that a limb needs.
@@ -37,9 +39,8 @@ const JUMP_SPEED: f32 = 3.0;
 /// The speed in leg lengths a second at which a swimmer lies flat, and the strokes a second that it then takes.
 const SWIM_SPEED: f32 = 1.6;
 const STROKE_RATE: f32 = 0.8;
-/// How far from upright that is, and how far under the surface its hips then are, in leg lengths.
+/// How far from upright that is.
 const SWIM_PITCH: f32 = degrees(72.0);
-const SWIM_DRAFT: f32 = 0.25;
 /// How far a swimmer's hands and feet are from its hips, in leg lengths.
 const SWIM_REACH: f32 = 1.35;
 /// Stride scale in a crouch = 1 - this × (1 - crouched height / standing height).
@@ -67,6 +68,7 @@ pub(crate) struct Formula {
     pub pitch: Spring<f32>,
     /// Which foot leads a jump: 0 for the left and 1 for the right.
     pub leading: f32,
+    pub secondary: Secondary,
 }
 
 impl Formula {
@@ -108,12 +110,20 @@ impl Formula {
         self.carriage.step(carriage, BLEND_HALF_LIFE, blend_dt);
         self.pitch.step(pitch, if pitch > self.pitch.value { SWIM_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
 
+        let [left, right] = input.limbs.hands.map(|hand| f32::from(hand.gripping));
+        self.secondary.advance(velocity, off_ground == Vec3::Y, right - left, dt);
+
         let rate = if is_swimming { STROKE_RATE } else { self.stride().cadence / scale * self.footed() };
         self.phase = (self.phase + rate * dt) % 1.0;
         if self.is_standing() && input.mode == Mode::Ground && self.in_water() < 0.01 {
             // The first step starts from feet that are side by side.
             self.phase = MID_STANCE + 0.5 * f32::from((0.5..1.0).contains(&self.phase));
         }
+    }
+
+    /// Has the stride go on from this phase, with the foot that is then down leading meanwhile.
+    pub fn resume_at(&mut self, phase: f32) {
+        (self.phase, self.leading) = (phase, f32::from(phase >= 0.5));
     }
 
     fn is_standing(&self) -> bool {
@@ -165,9 +175,14 @@ impl Formula {
     pub fn joints(&self, rig: &FigureRig, input: &DrawnInput) -> Joints {
         let rising = inverse_lerp_clamped(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
         let mut pose = self.on_wall(rig, self.stride().pose(rig, self.phase));
+        pose = self.secondary.idle(pose, 1.0 - ease(self.velocity.value.length()));
         // A running mean of the poses, by their weights.
         let mut total = self.footed();
-        let others = [poses::airborne(rising, self.leading), poses::DANGLING, self.swimming(rig, input)];
+        let others = [
+            self.secondary.airborne(poses::airborne(rising, self.leading), self.velocity.value.y),
+            self.secondary.hanging(poses::DANGLING),
+            self.swimming(),
+        ];
         for (other, weight) in others.iter().zip(self.off_ground.value.to_array()).filter(|(_, weight)| *weight > 1e-4)
         {
             total += weight;
@@ -176,13 +191,12 @@ impl Formula {
         self.crouched(rig, pose, input).joints(rig)
     }
 
-    fn swimming(&self, rig: &FigureRig, input: &DrawnInput) -> KeyPose {
+    fn swimming(&self) -> KeyPose {
         let flat = inverse_lerp_clamped(0.0, SWIM_PITCH, self.pitch.value);
-        let under_surface = (input.water_depth - rig.rest.hips().dot(rig.axes.up())) / rig.leg_length();
-        let rise = (under_surface - SWIM_DRAFT).clamp(0.0, 2.0 * SWIM_DRAFT) * flat * flat;
-        let pose = poses::treading(self.phase).blend(&poses::stroke(self.phase), flat);
-        let ankles = pose.ankles.map(|ankle| ankle + Vec3::Y * rise);
-        KeyPose { hips: Vec3::Y * rise, body: Vec3::X * self.pitch.value, ankles, ..pose }
+        KeyPose {
+            body: Vec3::X * self.pitch.value,
+            ..poses::treading(self.phase).blend(&poses::stroke(self.phase), flat)
+        }
     }
 
     /// The feet come into line, the legs slant to the wall, and the chest stays upright.

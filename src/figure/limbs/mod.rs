@@ -1,5 +1,7 @@
 //! Limb placement: from what a move holds to targets for the hands, feet and trunk.
 
+pub(crate) mod mark;
+mod passage;
 mod places;
 mod poser;
 pub(crate) mod posture;
@@ -12,6 +14,8 @@ use crate::motion::{Carried, Motion};
 use crate::moves::{Holding, Holds};
 use crate::query::{Scout, Surface};
 use glam::Vec3;
+use mark::Stance;
+use passage::Passage;
 use poser::Poser;
 use posture::{Carriage, Trunk};
 use steps::Limbs;
@@ -25,12 +29,20 @@ pub(crate) struct LimbPlacer {
     /// The latest that a move gave, which lasts until the limbs have faded out, and where the root then was.
     pub holding: Option<Holding>,
     pub last_root: Vec3,
+    pub passage: Option<Passage>,
 }
 
 impl LimbPlacer {
-    /// Advances by `dt`. `input` is the capsule's.
-    pub(super) fn update(&mut self, rig: &FigureRig, input: &FigureInput, scout: &Scout, dt: f32) -> LimbTargets {
-        let fading = self.holding.map(|last| Holding { holds: Holds::None, anchor: None, ..last });
+    /// Advances by `dt`. `input` is the capsule's, and `stance` is the last frame's.
+    pub(super) fn update(
+        &mut self,
+        rig: &FigureRig,
+        input: &FigureInput,
+        stance: Option<&Stance>,
+        scout: &Scout,
+        dt: f32,
+    ) -> LimbTargets {
+        let fading = self.holding.map(|last| Holding { holds: Holds::None, timeline: None, anchor: None, ..last });
         let is_at_rest = |placer: &Self| placer.carriage.is_neutral() && placer.limbs.are_loose();
         let Some(holding) = input.holding.or(fading).filter(|it| it.holds != Holds::None || !is_at_rest(self)) else {
             *self = Self::default();
@@ -46,12 +58,21 @@ impl LimbPlacer {
         scout.begin_step();
         let poser = Poser::new(rig, input, &holding, scout, moved);
         if dt > 0.0 {
-            self.carriage.follow(&poser, dt);
-            self.limbs.follow(&poser, &self.carriage, dt);
+            self.passage = Passage::of(&poser, self.passage, stance, self.carriage.angles(), dt);
+            match self.passage.as_mut().and_then(|passage| passage.pose(&poser)) {
+                Some(pose) => {
+                    self.carriage.take(&poser, pose.hips, pose.angles, dt);
+                    self.limbs.take(&poser, &self.carriage, &pose.limbs);
+                }
+                None => {
+                    self.carriage.follow(&poser, dt);
+                    self.limbs.follow(&poser, &self.carriage, dt);
+                }
+            }
             (self.holding, self.last_root) = (Some(holding), input.root.position);
         }
         let trunk = Trunk::new(&poser, &self.carriage);
-        let [left_hand, right_hand, left_foot, right_foot] = self.limbs.targets(&trunk);
+        let [left_hand, right_hand, left_foot, right_foot] = self.limbs.targets();
         LimbTargets { hands: [left_hand, right_hand], feet: [left_foot, right_foot], posture: trunk.posture }
     }
 

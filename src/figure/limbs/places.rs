@@ -3,7 +3,6 @@
 use super::poser::Poser;
 use super::posture::Trunk;
 use crate::frame::modes::Move;
-use crate::math::smoothing::ease;
 use crate::math::{flatten, inverse_lerp_clamped};
 use crate::moves::{Contact, Holds};
 use crate::query::{Allows, Hit, Probe, Sweep};
@@ -11,21 +10,17 @@ use crate::sense::Lip;
 use glam::Vec3;
 
 /// How far above its shoulder or hip a hand and a foot hold a wall, in limb lengths.
-const RAISE: [f32; 2] = [0.4, -0.6];
-/// The same for the holds that they fall back on, on the centre line.
+const RAISE: [f32; 2] = [0.33, -0.58];
+/// How much higher one diagonal pair rests, and the other lower, in limb lengths.
+const STAGGER: f32 = 0.13;
+/// How much lower a foot is on a ladder, where the knee has to pass in front of the body.
+const LADDER_DROP: f32 = 0.12;
+/// Likewise for the holds that they fall back on, on the centre line.
 const FALLBACK_RAISE: [[f32; 2]; 2] = [[0.25, -0.3], [-0.6, -0.15]];
 /// How far outside its shoulder or hip, in limb lengths.
 const SPREAD: [f32; 2] = [0.14, 0.1];
-/// The hand that a vault plants, and how far behind its shoulder a hand on a top may be, in arm reaches.
-const PLANTED_HAND: usize = 0;
+/// How far behind its shoulder a hand on a top may be, in arm reaches.
 const HAND_BEHIND: f32 = 0.15;
-/// Where a vaulter's left and right toes pass the lip: to the right, ahead and over it, in leg reaches.
-const VAULTING_FEET: [[f32; 3]; 2] = [[0.5, 0.3, 0.1], [0.75, 0.1, 0.22]];
-/// How far they swing from behind to ahead, and how far past the lip they go for the ground.
-const VAULT_SWING: f32 = 0.7;
-const VAULT_LANDING: f32 = 0.45;
-/// How far before it they start to swing out.
-const VAULT_TAKE_OFF: f32 = 1.3;
 /// The furthest from the body's axis that a foot holds a wall, in leg reaches. Further out the legs hang.
 const MAX_FOOT_DEPTH: f32 = 0.6;
 /// How far over its hip a foot can be, in leg reaches.
@@ -33,7 +28,11 @@ const HIGHEST_FOOT: f32 = 0.05;
 /// The radius of the sphere cast that finds a rung, in arm reaches: too big to pass between two. It starts
 /// `RUNG_SPREAD` of the way out from the centre line, to be inside the rails.
 const RUNG_PROBE: f32 = 0.22;
-const RUNG_SPREAD: f32 = 0.35;
+const RUNG_SPREAD: f32 = 0.45;
+/// How far over and under its aim a limb looks for a rung, in leg reaches: half of their spacing.
+const RUNG_RANGE: f32 = 0.18;
+/// How far past its rung the tip of a toe is, in leg reaches, so that the ball of the foot is on it.
+const OVER_RUNG: f32 = 0.05;
 /// How far ahead of its shoulder a hand with no hold centres its overlap test, in arm reaches.
 const IN_FRONT: f32 = 0.15;
 /// The foot that goes first over a lip.
@@ -49,7 +48,7 @@ const FREE_SPREAD: f32 = 0.55;
 const CROSSED: f32 = 1.5;
 const DRAWN_UP: [f32; 2] = [0.2, 0.5];
 /// How far a hold leads the body at full speed, in strides: half of the distance covered while it grips.
-const LEAD: f32 = 0.25;
+const LEAD: f32 = 0.35;
 /// How far into the wall the fallbacks aim, in wall distances, so that they find a pillar's curved face.
 const FALLBACK_DEPTH: f32 = 0.3;
 /// The cosine within which the body faces a lip enough to put a hand on it: 60 degrees.
@@ -113,17 +112,19 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
         false => (trunk.hips, config.hip_width, config.leg_reach),
     };
     let Trunk { root, up, forward, right, .. } = *trunk;
-    let lead = poser.on_wall * (LEAD * config.stride);
+    let lead = poser.on_wall * (LEAD * poser.stride());
     let across = side_of(limb) * (0.5 * width + SPREAD[limb / 2] * reach) + lead.x;
     let depth = if matches!(poser.holds, Holds::Wall { .. }) { poser.room } else { poser.wall_distance };
     let ahead = spine + forward * (depth - (spine - root.position).dot(forward));
 
+    let stagger = STAGGER * side_of(limb) * side_of(limb / 2) * (1.0 - poser.on_wall.length());
+    let stagger = stagger - LADDER_DROP * f32::from(poser.is_on_a_ladder && !is_hand);
     let inside = ahead + forward * (FALLBACK_DEPTH * poser.wall_distance);
     let wall = LimbPlace {
         hold: Some(Hold::Wall),
-        joint: spine + trunk.posture.rotation * right * (side_of(limb) * 0.5 * width),
+        joint: trunk.joint(poser, limb).0,
         reach,
-        aim: ahead + right * across + up * (RAISE[limb / 2] * reach + lead.y),
+        aim: ahead + right * across + up * ((RAISE[limb / 2] + stagger) * reach + lead.y),
         fallbacks: FALLBACK_RAISE[limb / 2].map(|raise| inside + up * (raise * reach)),
         is_hand,
         forward,
@@ -152,19 +153,13 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
         Holds::Ledge { lip, braced, leaping } => match (is_hand, leaping) {
             (true, true) => in_flight(on_lip(lip), lip.normal),
             (true, false) => on_lip(lip),
-            (false, true) if braced => in_flight(wall, -forward),
-            (false, false) if braced => wall,
+            // The feet push the body out to a lip that is behind it.
+            (false, true) if braced && poser.to_lip(&lip).x > poser.capsule.radius => in_flight(wall, -forward),
+            (false, _) if braced => wall,
             (false, _) => loose,
         },
         Holds::Crossing { lip, action: kind } => {
             let (to_lip, is_facing) = (poser.to_lip(&lip), forward.dot(lip.inward) > FACES_LIP);
-            if kind == Move::Vault {
-                return match limb {
-                    PLANTED_HAND => on_lip(lip),
-                    _ if is_hand || to_lip.x < -VAULT_LANDING * reach => loose,
-                    _ => free(vaulting_foot(poser, trunk, limb, &lip), up),
-                };
-            }
             if is_hand && matches!(kind, Move::Cross | Move::ClimbDown) && to_lip.y < config.hip_height {
                 // The hands stay on the top, one each side of the body's middle, as it turns over them.
                 let under = |point: Vec3| lip.point + flatten(flatten(point - lip.point, lip.inward), poser.up);
@@ -204,17 +199,6 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
     }
 }
 
-/// A vaulter's legs swing through beside the hips, on the side away from its hand, from behind to ahead.
-fn vaulting_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
-    let (reach, to_lip) = (poser.sizes.leg_reach, poser.to_lip(lip));
-    let [aside, ahead, over] = VAULTING_FEET[limb % 2].map(|part| part * reach);
-    let out = ease(inverse_lerp_clamped(VAULT_TAKE_OFF * reach, VAULT_LANDING * reach, to_lip.x));
-    let through = inverse_lerp_clamped(VAULT_LANDING * reach, -VAULT_LANDING * reach, to_lip.x);
-    let swing = trunk.right * (aside * out + side_of(limb) * FREE_SPREAD * poser.sizes.hip_width * (1.0 - out))
-        + trunk.forward * (ahead + VAULT_SWING * reach * (through - 0.5) * out);
-    trunk.root.position + swing + trunk.up * (over * out + to_lip.y.clamp(0.0, over))
-}
-
 /// A foot on its way over a lip keeps to the bottom of the capsule, which has been swept. It is drawn up as it
 /// passes the edge, where the capsule's rounded end goes lower than a toe can.
 fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
@@ -250,6 +234,26 @@ fn probe_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit>
     poser.scout.sweep(probe, start, Vec3::ZERO, radius, place.forward, (depth + poser.fist()).max(0.0)).hit()
 }
 
+/// Lowers a thin rod, which points through the ladder, onto the rung that is nearest to a limb's aim. A hand goes over it.
+fn top_of_rung(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)> {
+    let (range, fist) = (RUNG_RANGE * poser.sizes.leg_reach, poser.fist());
+    let across = flatten(flatten(place.aim - place.axis, place.up), place.forward);
+    let above = place.aim - across * (1.0 - RUNG_SPREAD) + place.up * range;
+    let lowered = |from: Vec3| {
+        poser.scout.sweep(Probe::Foot, from, place.forward * (1.5 * fist), 0.1 * fist, -place.up, 2.0 * range).hit()
+    };
+    // It may start inside one, or find one that is too high.
+    let is_in_reach = |rung: &Hit| rung.point.distance(place.joint) <= COMFORTABLE * place.reach;
+    let starts = [0.0, 2.0 * fist, -range].map(|rise| above + place.up * rise);
+    let rung = starts.into_iter().find_map(|from| lowered(from).filter(is_in_reach))?;
+    let level = |point: Vec3| point + place.up * (rung.point - point).dot(place.up);
+    let hold = match place.is_hand {
+        true => (rung.point, (place.up - place.forward).normalize()),
+        false => (level(above + place.forward * (OVER_RUNG * place.reach)), place.up),
+    };
+    (rung.normal.dot(place.up) > poser.floor_cos).then_some(hold)
+}
+
 /// A point and its normal. It tries the natural hold, then ones nearer the body's centre line, as on a pillar or
 /// at an edge.
 pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)> {
@@ -266,6 +270,10 @@ pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)
             poser.scout.ray(probe, place.joint, (aim - place.joint).try_normalize()?, reach).filter(is_hold)
         };
         let natural = aims.next().and_then(along);
+        let stood = poser.is_on_a_ladder.then(|| top_of_rung(poser, place)).flatten();
+        if let Some(stood) = stood.filter(|(point, _)| point.distance(place.joint) <= reach) {
+            return Some(stood);
+        }
         // A ray that goes on past the wall's plane has gone between rungs, or into a recess.
         let is_on_plane = natural.is_some_and(|hit| (hit.point - place.aim).dot(place.forward) < poser.fist());
         let rung = (!is_on_plane).then(|| probe_for_rung(poser, place, probe)).flatten();
@@ -279,8 +287,7 @@ pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)
         let hit = poser.scout.ray(probe, aim + up * range, -up, 2.0 * range);
         hit.filter(|hit| hit.normal.dot(up) >= poser.floor_cos).map(|hit| (hit.point, hit.normal)).filter(in_reach)
     });
-    let is_passing =
-        matches!(poser.holds, Holds::Crossing { action, .. } if !matches!(action, Move::Catch | Move::Vault));
+    let is_passing = matches!(poser.holds, Holds::Crossing { action, .. } if action != Move::Catch);
     let other = || is_passing.then(|| nearest_surface(poser, place)).flatten().map(|hit| (hit.point, hit.normal));
     on_top.or(Some((lip.point, lip.normal)).filter(in_reach)).or_else(other)
 }

@@ -6,6 +6,7 @@ use crate::figure::basis::Basis;
 use crate::figure::io::FigureInput;
 use crate::figure::rig::FigureRig;
 use crate::frame::modes::Mode;
+use crate::math::lerp;
 use crate::moves::{Holding, Holds};
 use crate::query::{Probe, Scout};
 use crate::sense::Lip;
@@ -13,6 +14,8 @@ use glam::{Vec2, Vec3};
 
 /// How far over a lip the head of a figure that stoops over it is, in hip heights.
 const STOOPED_HEAD: f32 = 0.65;
+/// What the config's stride is multiplied by, up a wall and across it.
+const STRIDES: [f32; 2] = [1.35, 0.85];
 /// The radius of a fist, in the capsule's radii.
 const FIST: f32 = 0.125;
 
@@ -29,6 +32,7 @@ pub(super) struct Poser<'a> {
     pub velocity: Vec3,
     pub moved: Vec3,
     pub crouch: f32,
+    pub is_on_a_ladder: bool,
     /// From the body's axis to whatever its head and hands would meet ahead.
     pub room: f32,
 }
@@ -65,13 +69,31 @@ impl<'a> Poser<'a> {
             }
             _ => holding.wall_distance,
         };
-        Self { holding, scout, axes: &rig.axes, sizes, root, basis, velocity, moved, crouch, room }
+        Self {
+            holding,
+            scout,
+            axes: &rig.axes,
+            sizes,
+            root,
+            basis,
+            velocity,
+            moved,
+            crouch,
+            is_on_a_ladder: input.mode == Mode::Ladder,
+            room,
+        }
     }
 
     /// From the root to a lip: inward (x) and up (y).
     pub fn to_lip(&self, lip: &Lip) -> Vec2 {
         let offset = lip.point - self.root.position;
         Vec2::new(offset.dot(lip.inward), offset.dot(self.up))
+    }
+
+    /// How far the body goes while every limb moves once. A limb has more range up and down than it has across.
+    pub fn stride(&self) -> f32 {
+        let across = self.on_wall.normalize_or_zero().x;
+        self.sizes.stride * lerp(STRIDES[0], STRIDES[1], across * across)
     }
 
     pub fn fist(&self) -> f32 {

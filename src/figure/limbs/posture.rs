@@ -3,10 +3,11 @@
 use super::poser::Poser;
 use crate::body::space::Pose;
 use crate::figure::basis::Basis;
+use crate::figure::rig::sign_of;
 use crate::figure::targets::Posture;
 use crate::frame::modes::Move;
 use crate::math::smoothing::{Spring, approach, ease};
-use crate::math::{arc, asin, cos, degrees, inverse_lerp_clamped, lerp, power, sin, sqrt};
+use crate::math::{asin, cos, degrees, inverse_lerp_clamped, lerp, power, sin, sqrt};
 use crate::moves::Holds;
 use crate::sense::Lip;
 use core::f32::consts::FRAC_PI_2;
@@ -14,29 +15,28 @@ use glam::{Vec2, Vec3};
 
 /// From the hips to a wall, in leg reaches: room for a bent knee.
 const HIP_GAP: f32 = 0.36;
+/// How much further back they are on a ladder, in leg reaches, as the knees point ahead.
+const SITS_BACK: f32 = 0.05;
 /// From the shoulders to a wall and to the face under a lip, in arm reaches.
 const CHEST_GAP: [f32; 2] = [0.42, 0.3];
-/// How straight a hanging arm is.
-const HANGING_ARM: f32 = 0.92;
-/// How high the hips pass over a lip in a mantle and in a vault, in hip heights.
-const CROUCH: [f32; 2] = [0.42, 0.2];
-/// The furthest that they sink for that: until the knees are folded, or with the legs out, to the capsule's bottom.
-const MAX_SINK: [f32; 2] = [0.62, 0.92];
-/// How far a vaulter leans to the side, and the range of distances to the lip, in hip heights, over which it sits up.
-const VAULT_ROLL: f32 = degrees(40.0);
-const SITS_UP: [f32; 2] = [0.1, -0.5];
+/// How straight a hanging arm is, at rest and going hand over hand, which needs slack.
+const HANGING_ARM: [f32; 2] = [0.92, 0.8];
+/// How high the hips pass over a lip, in hip heights, and the furthest that they sink for that: until the knees are folded.
+const CROUCH: f32 = 0.42;
+const MAX_SINK: f32 = 0.62;
 /// The range of distances to a lip, in hip heights, over which the crouch for it blends in.
 const NEARING: [f32; 2] = [1.6, 0.7];
-/// How far the trunk pitches over a lip in a mantle and in a vault.
-const STOOP: [f32; 2] = [degrees(70.0), degrees(50.0)];
-/// How far past a lip the figure stands up again after a mantle and a vault, in hip heights.
-const STOOP_LENGTH: [f32; 2] = [0.65, 2.2];
+/// How far the trunk pitches over a lip, and how far past it the figure stands up again, in hip heights.
+const STOOP: f32 = degrees(70.0);
+const STOOP_LENGTH: f32 = 0.65;
 /// The room ahead that a whole stoop needs, in lengths of the trunk and head.
 const ROOMY: f32 = 1.15;
 /// How far behind the capsule's axis the hips are as they pass over it, in hip heights, so the hands stay under the chest.
 const HIPS_BACK: f32 = 0.14;
 /// The posture's half-life, as a share of the limbs' fade time.
 const HALF_LIFE: f32 = 0.22;
+/// The same after a move, as the body straightens up in its own time.
+const STRAIGHTENING: f32 = 0.45;
 /// How far a critically damped spring is behind a steady goal, in half-lives.
 const SPRING_LAG: f32 = 1.19;
 /// A shift, in hip heights, and a pitch, in radians, that are too small to see.
@@ -63,7 +63,11 @@ pub(crate) struct Carriage {
     pub bend: Spring<Vec3>,
     /// The trunk's roll to the right.
     pub roll: Spring<f32>,
+    /// The hips' shift to the right (x), and the trunk's yaw to the right (y).
+    pub aside: Spring<Vec3>,
     pub weight: f32,
+    /// From 0 to 1: how far the hips are put just there, whatever the animation and the drawn root do.
+    pub exactness: f32,
 }
 
 /// The posed figure, in world space.
@@ -83,17 +87,39 @@ impl Carriage {
         self.weight == 0.0
     }
 
+    /// Pitch, yaw and roll.
+    pub fn angles(&self) -> Vec3 {
+        Vec3::new(self.bend.value.z, self.aside.value.y, self.roll.value)
+    }
+
+    /// Goes to a key pose's `hips` and `angles`. It keeps their velocities, for when that ends.
+    pub(super) fn take(&mut self, poser: &Poser, hips: Vec3, angles: Vec3, dt: f32) {
+        let shift = poser.basis.parts(hips - poser.root.position) - Vec3::Y * joint_heights(poser)[0];
+        let rate = if self.exactness == 1.0 { 1.0 / dt } else { 0.0 };
+        let moved = |from: Spring<Vec3>, value: Vec3| Spring { value, velocity: (value - from.value) * rate };
+        *self = Self {
+            bend: moved(self.bend, Vec3::new(shift.z, shift.y, angles.x)),
+            aside: moved(self.aside, Vec3::new(shift.x, angles.y, 0.0)),
+            roll: Spring { value: angles.z, velocity: (angles.z - self.roll.value) * rate },
+            weight: approach(self.weight, 1.0, dt / poser.sizes.fade_time).max(f32::MIN_POSITIVE),
+            exactness: 1.0,
+        };
+    }
+
     pub(super) fn follow(&mut self, poser: &Poser, dt: f32) {
         let (goal, fade_time) = (goal(poser), poser.sizes.fade_time);
         if goal.is_none() && self.is_neutral() {
             return;
         }
-        self.bend.step(goal.map(|bend| ducked(poser, bend)).unwrap_or_default(), HALF_LIFE * fade_time, dt);
-        self.roll.step(vaulting_roll(poser), HALF_LIFE * fade_time, dt);
+        let half_life = fade_time * if goal.is_some() { HALF_LIFE } else { STRAIGHTENING };
+        self.bend.step(goal.map(|bend| ducked(poser, bend)).unwrap_or_default(), half_life, dt);
+        self.roll.step(0.0, half_life, dt);
+        self.aside.step(Vec3::ZERO, half_life, dt);
+        self.exactness = approach(self.exactness, 0.0, dt / fade_time);
         // The weight lasts for as long as there is anything to apply.
         let bend = self.bend.value;
-        let is_bent = bend.truncate().length() > UNSEEN[0] * poser.sizes.hip_height
-            || bend.z.abs().max(self.roll.value.abs()) > UNSEEN[1];
+        let is_bent = bend.with_z(self.aside.value.x).length() > UNSEEN[0] * poser.sizes.hip_height
+            || self.angles().length() > UNSEEN[1];
         let least = if is_bent { f32::MIN_POSITIVE } else { 0.0 };
         self.weight = approach(self.weight, f32::from(goal.is_some()), dt / fade_time).max(least);
         if self.is_neutral() {
@@ -103,16 +129,23 @@ impl Carriage {
 }
 
 impl Trunk {
+    /// A limb's shoulder or hip, and its reach. Limbs are numbered left hand, right hand, left foot, right foot.
+    pub fn joint(&self, poser: &Poser, limb: usize) -> (Vec3, f32) {
+        let (spine, width, reach) = match limb < 2 {
+            true => (self.shoulders, poser.sizes.shoulder_width, poser.sizes.arm_reach),
+            false => (self.hips, poser.sizes.hip_width, poser.sizes.leg_reach),
+        };
+        (spine + self.posture.rotation * self.right * (sign_of(limb % 2) * 0.5 * width), reach)
+    }
+
     pub fn new(poser: &Poser, carriage: &Carriage) -> Self {
         let (root, Basis { up, forward, right }) = (poser.root, poser.basis);
         let [hip_height, shoulder_height] = joint_heights(poser);
-        let bend = carriage.bend.value;
-        let (offset, spine) = (forward * bend.x + up * bend.y, up * cos(bend.z) + forward * sin(bend.z));
-        // The hips swing out by as much as the shoulders go the other way.
-        let (roll, trunk) = (carriage.roll.value, shoulder_height - hip_height);
-        let rotation = arc(up, spine) * arc(up, up * cos(roll) + right * sin(roll));
-        let (offset, spine) = (offset - right * (0.5 * trunk * sin(roll)), rotation * up);
-        let hips = root.position + up * hip_height + offset;
+        let (bend, angles, basis) = (carriage.bend.value, carriage.angles(), poser.basis);
+        let offset = forward * bend.x + up * bend.y + right * carriage.aside.value.x;
+        let rotation = basis.pitch(angles.x) * basis.roll(angles.z) * basis.yaw(angles.y);
+        let (hips, spine, trunk) =
+            (root.position + up * hip_height + offset, rotation * up, shoulder_height - hip_height);
         let posture = Posture { offset, rotation, weight: ease(carriage.weight), crouch: poser.crouch };
         Self { root, up, forward, right, hips, shoulders: hips + spine * trunk, posture }
     }
@@ -157,16 +190,10 @@ fn coming_to(poser: &Poser, lip: Lip) -> Vec2 {
     poser.to_lip(&Lip { point: lip.point - poser.velocity * lag, ..lip })
 }
 
-/// From 0 to 1, as a body comes to a lip and goes from it. `leaves` is how far past it that ends, in hip heights.
-fn nearness(poser: &Poser, to_lip: Vec2, leaves: f32) -> f32 {
+/// From 0 to 1, as a body comes to a lip and goes from it.
+fn nearness(poser: &Poser, to_lip: Vec2) -> f32 {
     let ahead = to_lip.x / poser.sizes.hip_height;
-    ease(inverse_lerp_clamped(NEARING[0], NEARING[1], ahead)) * ease(inverse_lerp_clamped(-leaves, 0.0, ahead))
-}
-
-/// A vaulter leans over its left hand.
-fn vaulting_roll(poser: &Poser) -> f32 {
-    let Holds::Crossing { lip, action: Move::Vault } = poser.holds else { return 0.0 };
-    -VAULT_ROLL * nearness(poser, coming_to(poser, lip), STOOP_LENGTH[1])
+    ease(inverse_lerp_clamped(NEARING[0], NEARING[1], ahead)) * ease(inverse_lerp_clamped(-STOOP_LENGTH, 0.0, ahead))
 }
 
 /// The chest is brought in as far as the head has room. All that stands above the shoulders counts as head.
@@ -178,7 +205,8 @@ fn against_wall(poser: &Poser, distance: f32, chest_gap: f32, head_share: f32, i
     let chest_gap = chest_gap * limbs.arm_reach;
     let hip_gap = if is_braced { HIP_GAP * limbs.leg_reach } else { chest_gap }.max(PELVIS_DEPTH * limbs.hip_width);
     let shift = (distance - hip_gap).clamp(0.0, MAX_HIP_SHIFT * radius);
-    let hip_gap = (distance - shift).min(poser.wall_distance).max(radius.min(hip_gap));
+    let back = (SITS_BACK * limbs.leg_reach).min(MAX_HIP_SHIFT * radius) * f32::from(poser.is_on_a_ladder);
+    let (shift, hip_gap) = (shift - back, (distance - shift).min(poser.wall_distance).max(radius.min(hip_gap)) + back);
     let lean = ((hip_gap - chest_gap) / trunk).min((hip_gap - head) / (trunk + head));
     Vec3::new(shift, 0.0, asin(lean.clamp(-MAX_LEAN, MAX_LEAN)))
 }
@@ -191,7 +219,10 @@ fn under_lip(poser: &Poser, to_lip: Vec2, is_braced: bool) -> Vec3 {
     let bend = against_wall(poser, to_lip.x, CHEST_GAP[1], head_under_lip, is_braced);
     let shoulders =
         Vec2::new(bend.x, hip_height) + Vec2::new(sin(bend.z), cos(bend.z)) * (shoulder_height - hip_height);
-    let (arm, to_hold) = (HANGING_ARM * poser.sizes.arm_reach, to_lip + Vec2::X * poser.fist() - shoulders);
+    let (arm, to_hold) = (
+        lerp(HANGING_ARM[0], HANGING_ARM[1], poser.on_wall.x.abs()) * poser.sizes.arm_reach,
+        to_lip + Vec2::X * poser.fist() - shoulders,
+    );
     let rise = to_hold.y - sqrt(arm * arm - to_hold.x * to_hold.x).max(MIN_ARM_RISE * arm);
     // Under a lip that is overhead there is no room to rise.
     let is_beside = inverse_lerp_clamped(0.5, 1.0, to_lip.x / poser.capsule.radius);
@@ -200,20 +231,16 @@ fn under_lip(poser: &Poser, to_lip: Vec2, is_braced: bool) -> Vec3 {
 
 /// The capsule passes over a lip at full height, and the trunk folds up in the bottom of it.
 fn over_lip(poser: &Poser, to_lip: Vec2, action: Move) -> Vec3 {
-    let is_vault = action == Move::Vault;
     let [hip_height, _] = joint_heights(poser);
-    let (hips_over_lip, kind) = (1.0 - to_lip.y / hip_height, usize::from(is_vault));
+    let hips_over_lip = 1.0 - to_lip.y / hip_height;
     // With a wall ahead there is less room to fold into, and the figure comes up more upright.
     let limbs = poser.sizes;
     let trunk_and_head = poser.standing_height - limbs.hip_height;
     let room = poser.room + HIPS_BACK * hip_height - 0.5 * CHEST_GAP[1] * limbs.arm_reach;
-    let stoop = STOOP[kind] * power(inverse_lerp_clamped(0.0, ROOMY * trunk_and_head, room), 2);
-    let sink = (CROUCH[kind] - hips_over_lip).clamp(-MAX_SINK[kind], 0.0) * hip_height * sqrt(stoop / STOOP[kind]);
-    let sat_up = if is_vault { inverse_lerp_clamped(SITS_UP[0], SITS_UP[1], to_lip.x / hip_height) } else { 0.0 };
-    let folded = Vec3::new(-HIPS_BACK * hip_height * (1.0 - sat_up), sink, stoop * (1.0 - sat_up));
-    let below = if is_vault { Vec3::ZERO } else { under_lip(poser, to_lip, true) };
-    let near =
-        if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(poser, to_lip, STOOP_LENGTH[kind]) };
-    let pitch = ease(inverse_lerp_clamped(PITCH_FROM, CROUCH[kind], hips_over_lip));
+    let stoop = STOOP * power(inverse_lerp_clamped(0.0, ROOMY * trunk_and_head, room), 2);
+    let sink = (CROUCH - hips_over_lip).clamp(-MAX_SINK, 0.0) * hip_height * sqrt(stoop / STOOP);
+    let (folded, below) = (Vec3::new(-HIPS_BACK * hip_height, sink, stoop), under_lip(poser, to_lip, true));
+    let near = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(poser, to_lip) };
+    let pitch = ease(inverse_lerp_clamped(PITCH_FROM, CROUCH, hips_over_lip));
     Vec3::new(lerp(below.x, folded.x, pitch), below.y + folded.y, lerp(below.z, folded.z, pitch)) * near
 }

@@ -1,5 +1,6 @@
-//! Where hands and feet go. Diagonal pairs move in turn, leading the body, and stay put while they grip.
+//! Where hands and feet go. They move one after another, leading the body, and stay put while they grip.
 
+use super::mark::Mark;
 use super::places::{Hold, LimbPlace, find_hold, place, side_of};
 use super::poser::Poser;
 use super::posture::{Carriage, Trunk};
@@ -15,14 +16,18 @@ use glam::Vec3;
 const ELBOW: [f32; 4] = [0.7, 0.6, 0.6, 0.5];
 /// The most that a hand counts as pushing, as the sine of its angle under the shoulder.
 const MAX_PUSH: f32 = 0.3;
-/// A knee's pole on a wall, as parts toward it and up. On a top it points less far outward, by the last.
-const KNEE: [f32; 3] = [0.5, 0.4, 0.6];
+/// A knee's pole on a wall, as parts toward it and up. On a top it points less far outward, by the third, and on a ladder
+/// only by the last.
+const KNEE: [f32; 4] = [0.7, 0.4, 0.6, 0.35];
 /// How far the toes turn out for each unit ahead: on a top, and more on a wall.
 const TOE_OUT: [f32; 2] = [0.1, 0.3];
-/// In strides: how far a limb's aim drifts before it steps again, and how far the body goes during the step. The two
-/// diagonal pairs alternate, so a step must fit in half a stride.
+/// In strides: how far a limb's aim drifts before it steps again, and how far the body goes during the step.
 const DUE_AFTER: f32 = 0.3;
-const MOVE_LENGTH: f32 = 0.45;
+const MOVE_LENGTH: f32 = 0.29;
+/// A hand, the opposite foot, the other hand and the other foot. Each sets off when the last is this far through its move, so
+/// that three hold on, and all four fit in a stride.
+const ORDER: [usize; 4] = [0, 3, 1, 2];
+const HANDS_OVER: f32 = 0.85;
 /// The half-life of a free limb's settling, as a share of the fade time.
 const SETTLING: f32 = 0.2;
 /// How far back from a lip a hand is kept, for each unit that it is still under the top.
@@ -38,8 +43,8 @@ const ALREADY_OUT: f32 = 0.85;
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Limbs {
     pub limbs: [LimbState; 4],
-    /// Which diagonal pair moved last.
-    pub last_pair: bool,
+    /// The place in [`ORDER`] of the one that moved last.
+    pub turn: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,6 +52,9 @@ pub(crate) struct Limbs {
 pub(crate) struct LimbState {
     pub position: Vec3,
     pub normal: Vec3,
+    /// The ways that its fingers or toes, and its elbow or knee, point.
+    pub pointing: Vec3,
+    pub bend: Vec3,
     /// Where it last looked for a hold. It moves again once its natural place is far from there.
     pub aimed_at: Vec3,
     pub weight: f32,
@@ -67,7 +75,8 @@ impl Carried for Limbs {
     fn carry(&mut self, motion: &Motion) {
         for limb in &mut self.limbs {
             (limb.position, limb.aimed_at) = (motion.point(limb.position), motion.point(limb.aimed_at));
-            limb.normal = motion.vector(limb.normal);
+            [limb.normal, limb.pointing, limb.bend] =
+                [limb.normal, limb.pointing, limb.bend].map(|way| motion.vector(way));
         }
     }
 }
@@ -77,21 +86,44 @@ impl Limbs {
         let trunk = Trunk::new(poser, carriage);
         let places: [LimbPlace; 4] = core::array::from_fn(|index| place(poser, &trunk, index));
 
-        // Only the pair whose turn it is blocks the next step. Otherwise feet that step out of turn would starve the
-        // hands.
-        let is_taking_turn =
-            |index: usize| pair_of(index) == self.last_pair && matches!(self.limbs[index].action, Action::Moving(_));
+        // Only the limb whose turn it is blocks the next step. Otherwise feet that step out of turn would starve the hands.
+        let in_turn = |ahead: u8| usize::from(self.turn.wrapping_add(ahead) % 4);
+        let is_busy = matches!(self.limbs[ORDER[in_turn(0)]].action, Action::Moving(progress) if progress < HANDS_OVER);
         let is_due = |index: usize| {
             matches!(places[index].hold, Some(Hold::Wall | Hold::Lip(_)))
-                && self.limbs[index].aimed_at.distance(places[index].aim) > DUE_AFTER * poser.sizes.stride
+                && self.limbs[index].aimed_at.distance(places[index].aim) > DUE_AFTER * poser.stride()
         };
-        let pair_is_due = |pair: bool| (0..4).any(|index| pair_of(index) == pair && is_due(index));
-        let next = [!self.last_pair, self.last_pair].into_iter().find(|&pair| pair_is_due(pair));
-        let starting = next.filter(|_| !(0..4).any(is_taking_turn));
-        self.last_pair = starting.unwrap_or(self.last_pair);
+        let starting = (1..=4).map(in_turn).find(|&turn| !is_busy && is_due(ORDER[turn]));
+        self.turn = starting.map_or(self.turn, |turn| turn as u8);
 
         for (index, (limb, place)) in self.limbs.iter_mut().zip(&places).enumerate() {
-            move_limb(poser, limb, place, starting == Some(pair_of(index)), dt);
+            let share = if limb.weight == 0.0 { 1.0 } else { decay(SETTLING * poser.sizes.fade_time, dt) };
+            move_limb(poser, limb, place, starting.is_some_and(|turn| ORDER[turn] == index), dt);
+            let [pointing, bend] = ways_of(poser, &trunk, index, limb);
+            limb.pointing = limb.pointing.lerp(pointing, share).normalize_or(pointing);
+            limb.bend = limb.bend.lerp(bend, share).normalize_or(bend);
+        }
+    }
+
+    /// Goes to a key pose's `marks`, as far as each limb reaches.
+    pub(super) fn take(&mut self, poser: &Poser, carriage: &Carriage, marks: &[Mark; 4]) {
+        let trunk = Trunk::new(poser, carriage);
+        for (index, (limb, &Mark { position, normal, pointing, bend, is_held })) in
+            self.limbs.iter_mut().zip(marks).enumerate()
+        {
+            let (joint, reach) = trunk.joint(poser, index);
+            // A grip stays where it is, or lets go to move.
+            let was_gripping = limb.action == Action::Gripping;
+            let stays = is_held && was_gripping && limb.position.distance(position) < 2.0 * poser.fist();
+            let position = if stays { limb.position } else { position };
+            let within = joint + (position - joint).clamp_length_max(reach);
+            let action = if is_held && stays == was_gripping && within.distance(position) < 1e-3 * reach {
+                Action::Gripping
+            } else {
+                Action::Moving(ALREADY_OUT)
+            };
+            let position = if action == Action::Gripping { position } else { within };
+            *limb = LimbState { position, normal, pointing, bend, aimed_at: position, weight: 1.0, action };
         }
     }
 
@@ -99,40 +131,40 @@ impl Limbs {
         self.limbs.iter().all(|limb| limb.weight == 0.0)
     }
 
-    pub(super) fn targets(&self, trunk: &Trunk) -> [LimbTarget; 4] {
-        let Trunk { up, forward, right, .. } = *trunk;
-        core::array::from_fn(|index| {
-            let LimbState { position, normal, weight, action, .. } = self.limbs[index];
-            let (outward, on_top) = (right * side_of(index), normal.dot(up).max(0.0));
-            // Elbows drop under a hand that pulls, and go back behind one that pushes. Knees splay to clear a wall.
-            let (bend, pointing) = if index < 2 {
-                let pulls = (position - trunk.shoulders).normalize_or_zero().dot(up).max(-MAX_PUSH);
-                (
-                    outward * ELBOW[0] - forward * (ELBOW[1] - ELBOW[3] * pulls) - up * ELBOW[2],
-                    heading(up + forward * on_top, normal),
-                )
-            } else {
-                let toward = heading(forward * on_top - normal * (1.0 - on_top), up).unwrap_or(forward);
-                let splayed = toward + outward * (TOE_OUT[0] + TOE_OUT[1] * (1.0 - on_top));
-                (
-                    toward * (KNEE[0] + on_top) + outward * (1.0 - KNEE[2] * on_top) + up * KNEE[1],
-                    heading(splayed, up.lerp(normal, on_top).normalize_or(up)),
-                )
-            };
-            LimbTarget {
-                position,
-                normal,
-                pointing: pointing.unwrap_or(forward),
-                bend: bend.normalize_or(outward),
-                weight: ease(weight),
-                gripping: action == Action::Gripping,
-            }
+    pub(super) fn targets(&self) -> [LimbTarget; 4] {
+        self.limbs.map(|LimbState { position, normal, pointing, bend, weight, action, .. }| LimbTarget {
+            position,
+            normal,
+            pointing,
+            bend,
+            weight: ease(weight),
+            gripping: action == Action::Gripping,
         })
     }
 }
 
-fn pair_of(index: usize) -> bool {
-    index == 0 || index == 3
+/// The ways that a limb's end and its middle joint should point. Elbows drop under a hand that pulls, and go back behind one
+/// that pushes. Knees splay to clear a wall.
+fn ways_of(poser: &Poser, trunk: &Trunk, index: usize, &LimbState { position, normal, .. }: &LimbState) -> [Vec3; 2] {
+    let Trunk { up, forward, right, .. } = *trunk;
+    let (outward, on_top) = (right * side_of(index), normal.dot(up).max(0.0));
+    let (bend, pointing) = if index < 2 {
+        let pulls = (position - trunk.shoulders).normalize_or_zero().dot(up).max(-MAX_PUSH);
+        (
+            outward * ELBOW[0] - forward * (ELBOW[1] - ELBOW[3] * pulls) - up * ELBOW[2],
+            heading(up + forward * on_top, normal),
+        )
+    } else {
+        let toward = heading(forward * on_top - normal * (1.0 - on_top), up).unwrap_or(forward);
+        let splayed = toward + outward * (TOE_OUT[0] + TOE_OUT[1] * (1.0 - on_top));
+        (
+            toward * (KNEE[0] + on_top)
+                + outward * if poser.is_on_a_ladder { KNEE[3] } else { 1.0 - KNEE[2] * on_top }
+                + up * KNEE[1],
+            heading(splayed, up.lerp(normal, on_top).normalize_or(up)),
+        )
+    };
+    [pointing.unwrap_or(forward), bend.normalize_or(outward)]
 }
 
 fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_turn: bool, dt: f32) {
@@ -172,11 +204,10 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
             }
         }
     }
-    // A hand reaches out for a wall, or for a lip that it is coming to, so that it is there as soon as it can touch.
+    // A hand reaches out for a wall, or for a lip that it is under or coming to, so that it is there as soon as it can touch.
+    let is_ahead = [poser.velocity, poser.up].iter().any(|way| (place.aim - place.joint).dot(*way) > 0.0);
     let awaited = match place.hold {
-        Some(Hold::Lip(lip)) if place.is_hand && (place.aim - place.joint).dot(poser.velocity) > 0.0 => {
-            Some(lip.normal)
-        }
+        Some(Hold::Lip(lip)) if place.is_hand && is_ahead => Some(lip.normal),
         Some(Hold::Wall) if place.is_hand => Some(-poser.basis.forward),
         Some(Hold::Air(normal)) => Some(normal),
         _ => None,
@@ -224,7 +255,7 @@ fn reach_for(
     dt: f32,
 ) {
     let config = poser.sizes;
-    let rate = (poser.velocity.length() / (MOVE_LENGTH * config.stride)).max(1.0 / config.move_time);
+    let rate = (poser.velocity.length() / (MOVE_LENGTH * poser.stride())).max(1.0 / config.move_time);
     let after = (before + rate * dt).min(1.0);
     let share = 1.0 - (1.0 - ease(after)) / (1.0 - ease(before)).max(f32::EPSILON);
     let lift = |progress: f32| config.lift * sin(PI * progress) * sin(PI * progress);

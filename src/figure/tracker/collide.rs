@@ -27,9 +27,9 @@ const DEPENETRATION_SPEED: f32 = 2.6;
 const END_MASS: [f32; 2] = [0.7, 20.0];
 /// The softness of a contact, in those masses and limb lengths.
 const GIVE: f32 = 3e-4;
-/// For a foot that is in the level: the most that the knee bends to lift its heel, that contact's softness, and the most that the
+/// For a foot that is in the level: how fast the knee bends to lift its heel, that contact's softness, and the most that the
 /// ankle turns to lift its toe.
-const MAX_HEEL_BEND: f32 = degrees(4.0);
+const HEEL_BEND_SPEED: f32 = degrees(150.0);
 const HEEL_GIVE: f32 = 0.02;
 const MAX_ANKLE_TURN: f32 = degrees(50.0);
 /// How far along a leg the broad phase goes. The floor is always near a foot.
@@ -108,7 +108,7 @@ pub(super) fn clear_foot(joints: &mut Joints, frame: &FigureFrame, leg: &LimbRig
     if let Some((_, out)) = is_bracing.then(|| way_out(joints, 0)).flatten() {
         let (chain, foot, (normal, depth)) =
             (Chain::of(joints, leg), joints[ankle].rotation, out.normalize_and_length());
-        let mut constraints = Constraints::of_bend([0.0, MAX_HEEL_BEND], leg.length());
+        let mut constraints = Constraints::of_bend([0.0, HEEL_BEND_SPEED * frame.dt.min(1.0 / 60.0)], leg.length());
         constraints.add(&chain, Vec4::ZERO, &Contact { along: 2.0, normal, gap: 0.0 }, depth.min(thin));
         let twist =
             constraints.solve(Vec4::ZERO, || chain.compliance(1.0, INERTIA), HEEL_GIVE * power(leg.length(), 2));

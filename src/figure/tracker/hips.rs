@@ -2,7 +2,7 @@
 
 use super::limits::{UNSEEN, per_frame};
 use crate::math::smoothing::decay;
-use crate::math::sqrt;
+use crate::math::{lerp, sqrt};
 use glam::Vec3;
 
 // Lengths are in leg lengths.
@@ -10,11 +10,12 @@ use glam::Vec3;
 /// Captured people reach 1.1 m/s as they start and stop.
 const JOLT: [f32; 2] = [1.55, 3.2];
 /// The furthest that they are from their place, and the share of that which a blow is planned to use.
-const MAX_LAG: f32 = 0.25;
+const MAX_LAG: f32 = 0.32;
 const PLANNED: f32 = 0.6;
-/// The share of their acceleration that they plan to brake with as they catch up, and the half-life of that, in seconds.
+/// The share of their acceleration that they plan to brake with as they catch up, and the half-life of that in seconds, in a
+/// stride and from their furthest.
 const BRAKING: f32 = 0.3;
-const HALF_LIFE: f32 = 0.04;
+const HALF_LIVES: [f32; 2] = [0.04, 0.2];
 /// Further from their place than this, they are not just in a rough stride.
 const ABSORBING: f32 = 0.07;
 /// A step that is this far from where their velocity leads was a teleport.
@@ -41,8 +42,8 @@ impl HipTracker {
         self.offset.length() > ABSORBING * length
     }
 
-    /// Without `has_mass` they keep to the goal, and only their jolt is noted.
-    pub fn advance(&mut self, goal: Vec3, has_mass: bool, length: f32, dt: f32) {
+    /// Without `has_mass` they keep to the goal, and only their jolt is noted. From a landing they rise slowly.
+    pub fn advance(&mut self, goal: Vec3, [has_mass, is_landing]: [bool; 2], length: f32, dt: f32) {
         let Some(last) = self.last_goal.replace(goal) else { return };
         let moved = (goal - last) / dt;
         let Some(before) = self.velocity else {
@@ -61,7 +62,8 @@ impl HipTracker {
         };
         self.goal_velocity = self.goal_velocity.move_towards(moved, most);
         let (direction, gap) = self.offset.normalize_and_length();
-        let closing = (gap * decay(HALF_LIFE, dt) / dt).min(sqrt(2.0 * BRAKING * usual / dt * gap));
+        let half_life = lerp(HALF_LIVES[0], HALF_LIVES[1], gap / (MAX_LAG * length) * f32::from(is_landing));
+        let closing = (gap * decay(half_life, dt) / dt).min(sqrt(2.0 * BRAKING * usual / dt * gap));
         let velocity = before.move_towards(self.goal_velocity - direction * closing, most);
         let offset = (self.offset + (velocity - moved) * dt).clamp_length_max(MAX_LAG * length);
         let velocity = moved + (offset - self.offset) / dt;

@@ -59,6 +59,11 @@ pub(crate) struct LimbTracker {
 }
 
 impl LimbTracker {
+    /// Where the wrist or ankle last was, from the hips.
+    pub fn end(&self) -> Option<Vec3> {
+        self.last_goal.map(|_| self.points[1].value)
+    }
+
     /// `joints` has the goal, and gets the result. `dt` is zero in a pause.
     pub(super) fn apply(&mut self, joints: &mut Joints, frame: &FigureFrame, limb: &LimbRig, duty: Duty, dt: f32) {
         let (goal, root) = (Chain::of(joints, limb), frame.input.root.rotation);

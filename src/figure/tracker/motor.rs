@@ -12,6 +12,8 @@ const JOLT: [f32; 2] = [5.6, 6.4];
 const SWING_SPEED: f32 = degrees(900.0);
 const TWIST_SPEED: f32 = degrees(800.0);
 const BEND_SPEEDS: [f32; 2] = [degrees(1060.0), degrees(1600.0)];
+/// How many times those first two it may turn at, to spare itself a jolt.
+const TURN_SLACK: f32 = 1.25;
 /// The lever, in limb lengths, at which a turn that moves no joint counts toward those limits.
 const LEVER: f32 = 0.25;
 /// The share of its acceleration that a limb which is late plans to brake with. The rest is for following.
@@ -19,7 +21,7 @@ const BRAKING: f32 = 0.4;
 /// A limb's inertia about any axis, beside a unit mass at its middle joint, in limb lengths.
 pub(super) const INERTIA: f32 = 0.01;
 /// Newton steps that take a jolt's excess off.
-const SOFTENINGS: usize = 4;
+const SOFTENINGS: usize = 6;
 
 pub(super) struct Motor {
     /// The limb as it was on the last frame.
@@ -67,7 +69,7 @@ impl Motor {
     /// `step`, changed until neither joint is jolted by more than a body can be. `coasting` is where the middle joint and the
     /// end would be with no jolt, from the limb's root, in each of two frames of reference.
     pub fn softened(&self, step: Twist, coasting: [[Vec3; 2]; 2]) -> Twist {
-        let (most, mut step) = (self.jolt(1) * self.dt, self.allowed(step));
+        let (most, mut step) = (self.jolt(1) * self.dt, self.within_joint(self.within_speed(step / self.dt) * self.dt));
         for _ in 0..SOFTENINGS {
             let (after, mut pull) = (self.chain.at(self.chain.pose.plus(step)), Vec4::ZERO);
             for (joint, along) in [1.0, 2.0].into_iter().enumerate() {
@@ -80,13 +82,19 @@ impl Motor {
             if pull == Vec4::ZERO {
                 break;
             }
-            step = self.allowed(step + after.compliance(1.0, INERTIA) * pull / power(self.length, 2));
+            step = self.within_joint(step + after.compliance(1.0, INERTIA) * pull / power(self.length, 2));
         }
         step
     }
 
-    fn allowed(&self, step: Twist) -> Twist {
-        let step = self.within_speed(step / self.dt) * self.dt;
-        step.with_w(step.w.max(self.bend_room[0]).min(self.bend_room[1]))
+    /// A jolt matters more than the speed of a turn, so that has some slack.
+    fn within_joint(&self, step: Twist) -> Twist {
+        let turn = self.within_speed(step / (TURN_SLACK * self.dt)) * (TURN_SLACK * self.dt);
+        let step = turn.with_w(self.within_speed(step / self.dt).w * self.dt);
+        // It brakes in time for the joint's limits.
+        let braking = BRAKING * self.jolt(1) * self.dt / self.chain.lower.length();
+        let [least, most] = self.bend_room.map(|room| room.abs().min(sqrt(2.0 * braking * room.abs())));
+        let [least, most] = [(-least).max(self.bend_room[0]), most.min(self.bend_room[1])];
+        step.with_w(step.w.max(least).min(most))
     }
 }

@@ -3,8 +3,14 @@
 use super::hips::HipTracker;
 use super::limits::Effort;
 use super::turn::TurnTracker;
+use crate::figure::basis::Basis;
 use crate::figure::frame::FigureFrame;
 use crate::figure::joints::{Joint, Joints};
+use crate::frame::modes::Mode;
+
+/// How far the hips lag in a stride, in leg lengths, and how far the trunk pitches for each leg length more, in radians.
+const STRIDE_DIP: f32 = 0.03;
+const FOLD_PER_DIP: f32 = 3.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -23,11 +29,17 @@ impl TrunkTracker {
         efforts: Option<[Effort; 2]>,
         dt: f32,
     ) {
-        let (rig, length, goal) = (frame.rig, frame.scale(), *joints);
+        let (rig, length) = (frame.rig, frame.scale());
+        let is_on_ground = frame.input.mode == Mode::Ground;
         if dt > 0.0 {
-            self.hips.advance(goal.hips(), efforts.is_some(), length, dt);
+            let is_landing = is_on_ground && self.hips.offset.dot(frame.up()) < 0.0;
+            self.hips.advance(joints.hips(), [efforts.is_some(), is_landing], length, dt);
         }
         joints.shift(self.hips.offset);
+        // The trunk folds over knees that give.
+        let dip = (-self.hips.offset.dot(frame.up()) / length - STRIDE_DIP).max(0.0) * f32::from(is_on_ground);
+        joints.turn(Joint::Pelvis, Basis::new(&rig.axes, frame.input.root.rotation).pitch(FOLD_PER_DIP * dip));
+        let goal = *joints;
         let Some(efforts) = efforts else {
             self.turns = Default::default();
             return;

@@ -16,6 +16,11 @@ const MIN_DROP: f32 = 0.5;
 /// How far past the far side to land, in radii, if the run's own pace finds nowhere. The later ones are for a slope.
 const RUN_OUTS: [f32; 4] = [0.0, 1.0, 3.0, 5.0];
 
+/// A body that is nearer the face than this many radii has no run-up, and hoists itself. Over a low mantle's height that takes
+/// this many times as long as one.
+const RUN_UP: f32 = 1.5;
+const STANDING_TIME: f32 = 1.5;
+
 /// Over `ledge` along the level `direction`, which need not be square to it, at `speed`.
 pub fn plan_vault(
     senses: &Senses,
@@ -46,7 +51,10 @@ pub fn plan_vault(
     let landing =
         land(speed * config.vault_lead).or_else(|| run_outs.into_iter().find_map(land)).ok_or(Refusal::Blocked)?;
     let run = flatten(landing - body.center(), senses.up).length();
-    let duration = config.vault_time.unwrap_or(run / speed.max(config.vault_min_speed));
+    let height = senses.rise(senses.soles(&ledge.start), lip.point) / config.low_mantle_height.max(senses.slop);
+    let has_run_up = (lip.point - body.center()).dot(lip.inward) > RUN_UP * shape.radius;
+    let hoisting = if has_run_up { 0.0 } else { STANDING_TIME * config.low_mantle_time * height.clamp(0.0, 1.0) };
+    let duration = config.vault_time.unwrap_or((run / speed.max(config.vault_min_speed)).max(hoisting));
     let route = route.across_to(over)?.to(landing)?;
     let plan = Plan::new(Move::Vault, route, body.facing(direction), duration, ledge.top.surface);
     Ok(plan.with_lip(lip).with_exit(ExitState::Stand { velocity: direction * speed, reason: ReleaseReason::Finished }))

@@ -42,8 +42,8 @@ durable_structs! {
         |live| limbs: Durable::of(live.limbs.limbs);
         |stored| limbs: steps::Limbs { limbs: stored.limbs.rebuild(), ..Default::default() }
     } ..Default::default();
-    v3::Limb = steps::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position }
-    v2::Carriage = posture::Carriage { bend roll weight }
+    v3::Limb = steps::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position } ..Default::default();
+    v2::Carriage = posture::Carriage { bend roll weight } ..Default::default();
     v3::DrawnRoot = drawn_root::DrawnRoot { last_root last_velocity carrier offset velocity angle turn_rate trailing } ..Default::default();
     v2::Formula = formula::Formula { phase velocity off_ground carriage pitch leading } ..Default::default();
     v3::Sway = trunk::Sway { weight look } ..Default::default();

@@ -9,7 +9,7 @@ use testbed::{Level, Piece, Random, Rig, Setup, Space, assert_near, course, gene
 
 const DT: f32 = 1.0 / 60.0;
 
-fn play(rig: &mut Rig, script: &str) -> Vec<Posed> {
+pub fn play(rig: &mut Rig, script: &str) -> Vec<Posed> {
     let mut puppet = Puppet::new(rig).unwrap();
     let inputs = Hold::script(script).into_iter().flat_map(|hold| hold.inputs(60.0));
     let frame = |(index, input): (usize, CharacterInput)| {
@@ -19,7 +19,7 @@ fn play(rig: &mut Rig, script: &str) -> Vec<Posed> {
     inputs.enumerate().map(frame).collect()
 }
 
-fn at_station(name: &str) -> (Vec<Posed>, Rig) {
+pub fn at_station(name: &str) -> (Vec<Posed>, Rig) {
     let station = course::stations().into_iter().find(|station| station.name.starts_with(name)).unwrap();
     let mut rig = Setup { config: course::config(), ..Setup::default() }.spawn(course::outdoors(), station.start);
     (play(&mut rig, station.script), rig)
@@ -38,12 +38,12 @@ fn over_a_roam_bones_keep_out_of_the_level_and_hands_keep_to_it() {
     const ROAMS: u64 = 4;
     for level in [generated::boulder_field, town::street] {
         // One roam takes only a dozen walls, so its shares swing widely from seed to seed.
-        let (mut holding, mut handed, mut cutting) = (0.0, 0.0, 0.0);
+        let (mut holding, mut handed, mut cutting, mut snaps) = (0.0, 0.0, 0.0, 0);
         for seed in 1..=ROAMS {
             let (frames, mut rig) = roam(Setup::default(), level(seed), seed, 90.0);
             let all = measure(&frames, &mut rig.oracle, |_| true);
             assert!(all.knee_bend <= 150.0, "{all:?}");
-            cutting += all.cutting / ROAMS as f32;
+            (cutting, snaps) = (cutting + all.cutting / ROAMS as f32, snaps + all.snaps);
             let held = measure(&frames, &mut rig.oracle, |posed| matches!(posed.mode, Mode::Climb | Mode::Hang));
             (holding, handed) = (holding + held.frames as f32, handed + held.handed * held.frames as f32);
             for posed in &frames {
@@ -51,7 +51,7 @@ fn over_a_roam_bones_keep_out_of_the_level_and_hands_keep_to_it() {
                 assert_near!(posed.arms[1][1].distance(posed.arms[1][2]), 0.27, 1e-3);
             }
         }
-        assert!(cutting <= 0.01, "{cutting}");
+        assert!(cutting <= 0.01 && snaps <= 2 * 6, "{cutting}, and {snaps} snaps in six minutes");
         assert!(holding > 800.0 && handed >= 0.85 * holding, "{handed} of {holding}");
     }
 }
@@ -63,7 +63,9 @@ fn a_vault_plants_a_hand_and_swings_the_legs_through_beside_it() {
     assert!(vaulting.handed >= 0.25 && vaulting.cutting == 0.0, "{vaulting:?}");
     // The first fence runs from z = -2 to -2.2.
     let over = frames.iter().find(|posed| posed.hips().z < -2.0).unwrap();
-    assert!(over.legs.iter().all(|leg| leg[2].x > over.hips().x + 0.15) && over.arms[0][3].x < over.hips().x);
+    let aside = |point: Vec3| point.x - over.hips().x;
+    let planted = over.arms.iter().map(|arm| arm[3]).min_by(|one, other| one.y.total_cmp(&other.y)).unwrap();
+    assert!(over.legs.iter().all(|leg| aside(leg[2]) * aside(planted).signum() < -0.15));
 }
 
 #[test]
@@ -82,8 +84,8 @@ fn on_a_ladder_hands_and_feet_grip_the_ladder_and_not_the_wall_behind_it() {
         .filter(|limb| limb.gripping && limb.position.y < 4.7)
         .map(|limb| limb.position)
         .collect();
-    // The ladder is 0.05 deep, about z = -0.85.
-    assert!(grips.len() > 200 && grips.iter().all(|grip| (grip.z + 0.85).abs() < 0.03));
+    // The ladder is 0.05 deep, about z = -0.85. The tip of a toe is up to 0.05 past it.
+    assert!(grips.len() > 200 && grips.iter().all(|grip| (-0.92..-0.82).contains(&grip.z)));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod custom_moves;
 mod disturbances;
 mod durable;
 mod figure;
+mod figure_moves;
 mod foot_ik;
 mod foot_strides;
 mod footing;

@@ -30,9 +30,15 @@ pub fn pierced([min, max]: [[f32; 3]; 2], [low, high]: [[f32; 2]; 2]) -> Vec<Pie
 
 /// Rails and rungs as one mesh, 0.45 wide and 0.05 deep, from the origin up.
 pub fn ladder(height: f32) -> Piece {
-    let rails = [-0.2, 0.2].map(|x| (Vec3::new(x, 0.5 * height, 0.0), Vec3::new(0.025, 0.5 * height, 0.025)));
+    ladder_of_width(height, 0.45)
+}
+
+/// The same, of any width. Each rung's top is 0.005 under a multiple of 0.3.
+pub fn ladder_of_width(height: f32, width: f32) -> Piece {
+    let half = 0.5 * width - 0.025;
+    let rails = [-half, half].map(|x| (Vec3::new(x, 0.5 * height, 0.0), Vec3::new(0.025, 0.5 * height, 0.025)));
     let rungs =
-        (1..=(height / 0.3) as u32).map(|rung| (Vec3::Y * (0.3 * rung as f32 - 0.02), Vec3::new(0.2, 0.015, 0.015)));
+        (1..=(height / 0.3) as u32).map(|rung| (Vec3::Y * (0.3 * rung as f32 - 0.02), Vec3::new(half, 0.015, 0.015)));
     let mut whole = Mesh::default();
     for (center, half) in rails.into_iter().chain(rungs) {
         let (part, first) = (Mesh::cuboid(half), whole.vertices.len() as u32);

@@ -43,7 +43,9 @@ type Bakes = HashMap<(Vec<AssetId<Gltf>>, Vec<(String, Role)>), Weak<OwnedAnimat
 
 pub(crate) fn bake(
     mut characters: Query<&mut ClamberAnimations>,
-    (files, nodes, clips): (If<Res<Assets<Gltf>>>, If<Res<Assets<GltfNode>>>, If<Res<Assets<AnimationClip>>>),
+    files: If<Res<Assets<Gltf>>>,
+    nodes: If<Res<Assets<GltfNode>>>,
+    clips: If<Res<Assets<AnimationClip>>>,
     mut bakes: Local<Bakes>,
 ) {
     for mut animations in characters.iter_mut().filter(|it| !it.files.handles.is_empty()) {

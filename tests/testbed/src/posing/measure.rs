@@ -11,6 +11,12 @@ const HOLD: f32 = 0.05;
 const SOLE_LIFT: f32 = 0.02;
 /// Speeds and jolts are over about this many seconds, at any frame rate.
 const SAMPLE: f64 = 1.0 / 60.0;
+/// A limb's jolt, as the hips see it, that is a snap, and the time within which two count as one.
+const SNAP: f32 = 6.0;
+const ONE_SNAP: f64 = 0.1;
+/// A body that touches nothing for twice this many seconds, and falls more gently than half of gravity, levitates.
+const ALOFT: f64 = 0.05;
+const FALL: f32 = 4.9;
 
 /// In degrees, metres and seconds. Shares are of the frames.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +35,9 @@ pub struct Measured {
     pub handed: f32,
     /// How far the stiller foot slides on it, for each metre that the hips go.
     pub skate: f32,
+    pub snaps: u32,
+    /// The share in which it touches nothing, and does not fall.
+    pub levitating: f32,
 }
 
 fn knee_bends(posed: &Posed) -> [f32; 2] {
@@ -54,6 +63,25 @@ fn sole_points(posed: &Posed) -> impl Iterator<Item = Vec3> {
     posed.legs.into_iter().flat_map(|[.., heel, toe]| [heel, toe, heel.midpoint(toe)])
 }
 
+fn is_borne(posed: &Posed, oracle: &mut Oracle) -> bool {
+    let ends = sole_points(posed).chain(posed.arms.map(|arm| arm[3])).map(|point| (point, HOLD));
+    // A knee's joint is inside the leg.
+    let mut points = ends.chain(posed.legs.map(|leg| (leg[1], 2.0 * HOLD)));
+    points.any(|(point, near)| oracle.distance(point, point, 2.0 * near) < near)
+}
+
+fn levitating_frames(run: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) -> bool) -> usize {
+    let gap = run.get(1).map_or(1, |second| ((ALOFT / (second.time - run[0].time)).round() as usize).max(1));
+    let is_free: Vec<bool> = run.iter().map(|posed| counts(posed) && !is_borne(posed, oracle)).collect();
+    let height = |posed: &Posed| posed.hips().midpoint(posed.arms[0][0].midpoint(posed.arms[1][0])).y;
+    let levitates = |(window, is_free): &(&[Posed], &[bool])| {
+        let ([before, now, after], time) =
+            ([0, gap, 2 * gap].map(|at| height(&window[at])), window[gap].time - window[0].time);
+        !is_free.contains(&false) && (before + after - 2.0 * now) / (time * time) as f32 > -FALL
+    };
+    run.windows(2 * gap + 1).zip(is_free.windows(2 * gap + 1)).filter(levitates).count()
+}
+
 /// Measures the frames that `counts`, on a level that stands still.
 pub fn measure(frames: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) -> bool) -> Measured {
     let mut found = Measured::default();
@@ -74,6 +102,8 @@ pub fn measure(frames: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) ->
             travelled += pair[0].hips().distance(pair[1].hips());
         }
         let gap = run.get(1).map_or(1, |second| ((SAMPLE / (second.time - run[0].time)).round() as usize).max(1));
+        found.levitating += levitating_frames(run, oracle, &counts) as f32;
+        let mut last_snap = f64::MIN;
         for window in run.windows(2 * gap + 1).filter(|window| counts(&window[gap])) {
             let ([before, now, after], time) =
                 ([0, gap, 2 * gap].map(|at| &window[at]), window[gap].time - window[0].time);
@@ -84,6 +114,11 @@ pub fn measure(frames: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) ->
             for (side, joint) in [(0, 1), (0, 2), (1, 1), (1, 2)] {
                 let [leg, arm] = [jolt(&|posed| posed.legs[side][joint]), jolt(&|posed| posed.arms[side][joint])];
                 found.limb_jolt = found.limb_jolt.max(leg).max(arm);
+                let [leg, arm] =
+                    [jolt(&|it| it.legs[side][joint] - it.hips()), jolt(&|it| it.arms[side][joint] - it.hips())];
+                if leg.max(arm) > SNAP {
+                    found.snaps += u32::from(now.time - std::mem::replace(&mut last_snap, now.time) > ONE_SNAP);
+                }
                 let bent = (knee_bends(after)[side] - knee_bends(now)[side]).abs();
                 found.knee_speed = found.knee_speed.max(bent / time as f32);
             }
@@ -91,6 +126,7 @@ pub fn measure(frames: &[Posed], oracle: &mut Oracle, counts: impl Fn(&Posed) ->
     }
     squats.sort_by(f32::total_cmp);
     let (frames, squat) = (squats.len(), squats.get(squats.len() * 95 / 100).copied().unwrap_or(0.0));
-    let [cutting, handed] = [found.cutting, found.handed].map(|count| count / frames.max(1) as f32);
-    Measured { frames, squat, cutting, handed, skate: slid / f32::max(travelled, 1.0), ..found }
+    let [cutting, handed, levitating] =
+        [found.cutting, found.handed, found.levitating].map(|count| count / frames.max(1) as f32);
+    Measured { frames, squat, cutting, handed, levitating, skate: slid / f32::max(travelled, 1.0), ..found }
 }

@@ -3,6 +3,7 @@
 pub mod gaits;
 pub mod maneuvers;
 mod measure;
+pub mod obstacles;
 mod roam;
 
 pub use clamber_sandbox::posing::*;

@@ -1,0 +1,152 @@
+//! The key poses of the moves over a lip. Each pushes off from the left foot, leads with the right, and bears on the left hand.
+
+use super::keys::Body::{Beyond, Flight, Landed, Shoulders, TakeOff};
+use super::keys::Place::{Face, Floor, Landing, Stay, Top};
+use super::keys::{Key, foot, free, hand, hips};
+
+/// The most keys that a move has.
+pub(super) const MOST_KEYS: usize = 9;
+
+// An elbow hangs under a hand that pulls, turns over, and goes back behind one that presses.
+const DOWN: [f32; 3] = [0.7, -0.7, -0.15];
+const OUT: [f32; 3] = [0.9, 0.15, -0.6];
+const BACK: [f32; 3] = [0.35, 0.1, -1.0];
+const SWUNG: [f32; 3] = [0.3, -0.4, -1.0];
+// A knee points ahead, is splayed at a wall, and comes up beside the arm.
+const AHEAD: [f32; 3] = [0.1, 0.1, 1.0];
+const SPLAYED: [f32; 3] = [0.75, 0.3, 0.7];
+const UP: [f32; 3] = [0.45, 0.7, 0.7];
+
+/// A high mantle or a top-out, as far as a foot on the top: a foot on the wall, a catch, a pull, an elbow over, and a press.
+#[rustfmt::skip]
+pub(super) const PULL_UP: [Key; 6] = [
+    Key::new(0.06, TakeOff, [8.0, 0.0, 0.0], [
+        hand(free(0.1, 0.35, 0.55), DOWN), hand(free(0.1, 0.2, 0.55), DOWN),
+        foot(Floor(0.1), AHEAD, 15.0), foot(free(0.03, -0.62, 0.35), AHEAD, 5.0)]),
+    Key::new(0.04, Shoulders(-0.68, -0.45), [8.0, 0.0, 0.0], [
+        hand(Top(0.12, 0.18), DOWN), hand(Top(0.12, 0.18), DOWN),
+        foot(free(0.0, -0.97, 0.05), AHEAD, 45.0), foot(Face(0.1, -0.45), SPLAYED, 0.0)]),
+    Key::new(0.06, Shoulders(-0.05, -0.36), [12.0, 0.0, 3.0], [
+        hand(Stay, DOWN), hand(Stay, DOWN),
+        foot(free(0.05, -0.75, 0.18), SPLAYED, 25.0), foot(Stay, SPLAYED, 20.0)]),
+    Key::new(0.06, Shoulders(0.4, -0.04), [30.0, 0.0, -8.0], [
+        hand(Stay, OUT), hand(Stay, OUT),
+        foot(Face(0.08, -0.58), SPLAYED, 10.0), foot(free(0.1, -0.9, 0.05), SPLAYED, 40.0)]),
+    Key::new(0.05, Shoulders(0.8, 0.33), [50.0, 0.0, -10.0], [
+        hand(Stay, BACK), hand(Stay, BACK),
+        foot(Stay, SPLAYED, 35.0), foot(free(0.42, -0.45, 0.0), SPLAYED, 35.0)]),
+    Key::new(0.09, hips(-0.04, 0.33, -0.2), [70.0, 0.0, -6.0], [
+        hand(Stay, BACK), hand(Stay, BACK),
+        foot(free(0.0, -0.88, -0.12), AHEAD, 50.0), foot(Top(0.2, 0.3), UP, 5.0)]),
+];
+
+/// A low mantle, as far: one hand, and a leading foot.
+#[rustfmt::skip]
+pub(super) const STEP_UP: [Key; 3] = [
+    Key::new(0.14, TakeOff, [30.0, 0.0, 0.0], [
+        hand(Top(0.05, 0.28), DOWN), hand(free(0.15, -0.7, -0.1), SWUNG),
+        foot(Floor(0.1), AHEAD, 10.0), foot(free(0.05, -0.62, 0.15), AHEAD, 25.0)]),
+    Key::new(0.04, Shoulders(0.8, 0.02), [46.0, 8.0, -10.0], [
+        hand(Stay, BACK), hand(free(0.35, -0.6, 0.1), SWUNG),
+        foot(Stay, AHEAD, 50.0), foot(free(0.22, -0.38, 0.22), UP, 25.0)]),
+    Key::new(0.07, hips(-0.03, 0.38, -0.18), [60.0, 10.0, -12.0], [
+        hand(Stay, BACK), hand(free(0.5, -0.5, 0.2), SWUNG),
+        foot(free(0.0, -0.93, -0.12), AHEAD, 50.0), foot(Top(0.12, 0.3), UP, 5.0)]),
+];
+
+/// From either of those: up over the leading foot, as the other comes through.
+#[rustfmt::skip]
+pub(super) const STAND: [Key; 3] = [
+    Key::new(0.1, hips(0.04, 0.46, -0.04), [66.0, 0.0, -4.0], [
+        hand(Stay, BACK), hand(free(0.2, -0.8, 0.0), SWUNG),
+        foot(free(0.0, -0.5, -0.42), AHEAD, 60.0), foot(Stay, UP, 0.0)]),
+    Key::new(0.08, Landed(0.82, -0.18), [30.0, 0.0, 0.0], [
+        hand(free(0.1, -0.9, -0.1), SWUNG), hand(free(0.1, -0.85, 0.2), SWUNG),
+        foot(free(0.0, -0.72, 0.15), AHEAD, 25.0), foot(Stay, AHEAD, 10.0)]),
+    Key::new(0.08, Landed(0.93, 0.0), [12.0, 0.0, 0.0], [
+        hand(free(0.08, -0.95, 0.15), SWUNG), hand(free(0.08, -0.95, 0.1), SWUNG),
+        foot(Landing(0.22), AHEAD, 0.0), foot(Stay, AHEAD, 30.0)]),
+];
+
+/// Or, on a top that is too thin: the other leg comes through under the body, which drops from the hand.
+#[rustfmt::skip]
+pub(super) const DROP_OVER: [Key; 3] = [
+    Key::new(0.09, hips(0.0, 0.42, 0.1), [35.0, 0.0, -22.0], [
+        hand(Stay, BACK), hand(free(0.6, -0.3, 0.2), SWUNG),
+        foot(free(-0.05, -0.32, 0.3), UP, 25.0), foot(Stay, UP, 25.0)]),
+    Key::new(0.06, Beyond(0.25), [5.0, 0.0, -12.0], [
+        hand(Stay, BACK), hand(free(0.6, -0.4, 0.2), SWUNG),
+        foot(free(0.0, -0.85, 0.3), AHEAD, 25.0), foot(free(0.15, -0.5, 0.15), AHEAD, 35.0)]),
+    Key::new(0.0, Landed(0.94, 0.0), [10.0, 0.0, 0.0], [
+        hand(free(0.3, -0.75, 0.1), SWUNG), hand(free(0.3, -0.7, 0.3), SWUNG),
+        foot(Landing(0.25), AHEAD, 0.0), foot(Landing(0.1), AHEAD, 15.0)]),
+];
+
+/// The last step of a run-up.
+#[rustfmt::skip]
+const PLANT: Key = Key::new(0.0, Flight(-0.86, 0.0), [12.0, 0.0, 0.0], [
+    hand(free(0.05, -0.62, 0.3), SWUNG), hand(free(0.12, -0.68, 0.05), SWUNG),
+    foot(Floor(0.24), AHEAD, 5.0), foot(free(0.03, -0.72, -0.2), AHEAD, 45.0)]);
+
+/// A speed vault: the hand is down before the hips pass, the legs go through to the right, and it lands in stride.
+#[rustfmt::skip]
+pub(super) const VAULT: [Key; 7] = [
+    PLANT,
+    Key::new(0.0, Flight(-0.66, 0.0), [18.0, 0.0, 0.0], [
+        hand(free(0.05, -0.5, 0.6), DOWN), hand(free(0.15, -0.65, -0.1), SWUNG),
+        foot(Stay, AHEAD, 45.0), foot(free(0.08, -0.65, 0.15), AHEAD, 25.0)]),
+    Key::new(0.0, Flight(-0.33, 0.06), [36.0, 0.0, -22.0], [
+        hand(Top(0.08, 0.14), BACK), hand(free(0.45, -0.45, 0.2), SWUNG),
+        foot(free(-0.2, -0.72, -0.45), AHEAD, 60.0), foot(free(0.45, -0.42, 0.1), UP, 30.0)]),
+    Key::new(0.0, Flight(0.0, 0.14), [14.0, 0.0, -52.0], [
+        hand(Stay, BACK), hand(free(0.45, 0.25, 0.45), DOWN),
+        foot(free(-0.65, -0.1, 0.05), [-0.2, 0.1, 1.0], 35.0), foot(free(0.78, 0.0, 0.35), UP, 20.0)]),
+    Key::new(0.0, Flight(0.3, 0.11), [-4.0, 0.0, -36.0], [
+        hand(Stay, BACK), hand(free(0.55, 0.0, 0.45), DOWN),
+        foot(free(-0.3, -0.4, 0.6), [-0.1, 0.8, 0.7], 10.0), foot(free(0.55, -0.3, 0.25), UP, 30.0)]),
+    Key::new(0.0, Flight(0.68, 0.04), [4.0, 0.0, -10.0], [
+        hand(free(0.2, -0.7, -0.4), BACK), hand(free(0.3, -0.4, 0.5), SWUNG),
+        foot(free(-0.05, -0.85, 0.45), AHEAD, 10.0), foot(free(0.15, -0.6, -0.2), AHEAD, 50.0)]),
+    Key::new(0.0, Landed(0.95, 0.0), [10.0, 0.0, 0.0], [
+        hand(free(0.05, -0.7, -0.15), SWUNG), hand(free(0.0, -0.45, 0.5), SWUNG),
+        foot(Landing(0.42), AHEAD, 0.0), foot(free(0.0, -0.62, -0.42), AHEAD, 60.0)]),
+];
+
+/// A fence that is too low for a hand is hurdled.
+#[rustfmt::skip]
+pub(super) const HURDLE: [Key; 6] = [
+    PLANT,
+    Key::new(0.0, Flight(-0.66, 0.0), [12.0, 0.0, 0.0], [
+        hand(free(0.0, -0.45, 0.5), SWUNG), hand(free(0.12, -0.65, -0.15), SWUNG),
+        foot(Stay, AHEAD, 45.0), foot(free(0.0, -0.62, 0.25), AHEAD, 25.0)]),
+    Key::new(0.0, Flight(-0.38, 0.0), [20.0, 8.0, 0.0], [
+        hand(free(0.0, -0.25, 0.7), DOWN), hand(free(0.25, -0.6, -0.3), SWUNG),
+        foot(free(0.05, -0.68, -0.55), AHEAD, 70.0), foot(free(0.0, -0.42, 0.68), UP, 0.0)]),
+    Key::new(0.0, Flight(0.02, 0.0), [24.0, 8.0, 0.0], [
+        hand(free(0.1, -0.35, 0.7), DOWN), hand(free(0.3, -0.6, -0.25), SWUNG),
+        foot(free(0.2, -0.36, -0.4), SPLAYED, 65.0), foot(free(0.0, -0.42, 0.85), AHEAD, -15.0)]),
+    Key::new(0.0, Flight(0.55, 0.0), [16.0, 0.0, 0.0], [
+        hand(free(0.25, -0.6, 0.35), SWUNG), hand(free(0.25, -0.7, 0.0), SWUNG),
+        foot(free(0.1, -0.45, -0.22), UP, 55.0), foot(free(0.0, -0.78, 0.6), AHEAD, 5.0)]),
+    Key::new(0.0, Landed(0.95, 0.0), [10.0, 0.0, 0.0], [
+        hand(free(0.0, -0.45, 0.5), SWUNG), hand(free(0.05, -0.7, -0.15), SWUNG),
+        foot(free(0.0, -0.62, -0.38), AHEAD, 60.0), foot(Landing(0.42), AHEAD, 0.0)]),
+];
+
+/// A low mantle on the run: a hand, the leading foot beside it, and away, still low.
+#[rustfmt::skip]
+pub(super) const RUN_UP: [Key; 5] = [
+    PLANT,
+    Key::new(0.0, Flight(-0.66, 0.0), [24.0, 0.0, 0.0], [
+        hand(free(0.05, -0.35, 0.7), DOWN), hand(free(0.15, -0.65, -0.1), SWUNG),
+        foot(Stay, AHEAD, 45.0), foot(free(0.08, -0.62, 0.15), AHEAD, 25.0)]),
+    Key::new(0.0, Flight(-0.38, 0.0), [46.0, 6.0, -10.0], [
+        hand(Top(0.05, 0.22), BACK), hand(free(0.35, -0.55, 0.1), SWUNG),
+        foot(free(0.0, -0.8, -0.4), AHEAD, 60.0), foot(free(0.22, -0.32, 0.2), UP, 25.0)]),
+    Key::new(0.0, Flight(-0.05, 0.04), [50.0, 6.0, -16.0], [
+        hand(Stay, BACK), hand(free(0.45, -0.5, 0.2), SWUNG),
+        foot(free(0.0, -0.5, -0.6), AHEAD, 70.0), foot(Top(0.16, 0.42), UP, 5.0)]),
+    Key::new(0.0, Landed(0.66, 0.0), [34.0, 0.0, 0.0], [
+        hand(free(0.15, -0.8, -0.35), BACK), hand(free(0.15, -0.6, 0.35), SWUNG),
+        foot(free(0.0, -0.48, -0.15), AHEAD, 45.0), foot(Stay, AHEAD, 25.0)]),
+];
