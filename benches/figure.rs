@@ -1,16 +1,17 @@
-//! Captured gaits over stairs, slopes and kerbs, and the figure over roams. docs/figure.md has the method.
+//! Captured gaits over stairs, slopes and kerbs, and the figure over roams and plain obstacles. docs/figure.md has the method.
 //!
 //! Each prints a CSV table. A gait's row has the worst of its passes.
 
+use clamber::{Axes, FigureRig};
 use testbed::footing::Failure;
-use testbed::posing::{Capture, gaits, measure, roam};
+use testbed::posing::{Capture, Puppet, gaits, measure, obstacles, roam};
 use testbed::{Setup, generated, town};
 
 const ROAM_SEEDS: [u64; 3] = [11, 12, 13];
 const ROAM_TIME: f64 = 300.0;
 
 fn main() -> Result<(), Failure> {
-    println!("level,seed,mode,frames,knee_bend_deg,cutting_pct,handed_pct");
+    println!("level,seed,mode,frames,knee_bend_deg,cutting_pct,handed_pct,snaps");
     for (name, level) in [("rock", generated::boulder_field as fn(u64) -> _), ("town", town::street)] {
         for seed in ROAM_SEEDS {
             let (frames, mut rig) = roam(Setup::default(), level(seed), seed, ROAM_TIME);
@@ -18,16 +19,28 @@ fn main() -> Result<(), Failure> {
             for mode in modes {
                 let found = measure(&frames, &mut rig.oracle, |posed| posed.mode.name() == mode);
                 let [cutting, handed] = [found.cutting, found.handed].map(|share| 100.0 * share);
-                println!("{name},{seed},{mode},{},{:.0},{cutting:.2},{handed:.1}", found.frames, found.knee_bend);
+                let (frames, knee_bend, snaps) = (found.frames, found.knee_bend, found.snaps);
+                println!("{name},{seed},{mode},{frames},{knee_bend:.0},{cutting:.2},{handed:.1},{snaps}");
             }
         }
+    }
+    println!("\nheight,depth,slant,run_up,hz,hip_jolt,snaps,cutting_pct,handed_pct");
+    for attempt in obstacles::attempts() {
+        let person = Puppet::of(FigureRig::human(&Axes::Y_UP, 1.8)?)?;
+        let [whole, in_the_move] = obstacles::figures(Setup::default(), person, attempt);
+        let obstacles::Attempt { height, depth, slant, run_up, hz, .. } = attempt;
+        let [cutting, handed] = [in_the_move.cutting, in_the_move.handed].map(|share| 100.0 * share);
+        println!(
+            "{height},{depth},{slant},{run_up},{hz},{:.1},{},{cutting:.1},{handed:.0}",
+            whole.hip_jolt, whole.snaps
+        );
     }
     let Some(data) = testbed::data_path("mocap") else {
         println!("gaits: skipped, as CLAMBER_DATA does not name the folder with the mocap");
         return Ok(());
     };
     println!("\nclip,ground,way,held_out,passes,within_limits,{}", gaits::FIGURES.join(","));
-    for (name, is_run, is_held_out) in gaits::CLIPS {
+    for (name, is_run) in gaits::CLIPS {
         let capture = Capture::load(&data.join(format!("{name}.csv")))?;
         for (course, way) in gaits::courses().iter().flat_map(|course| [(course, "up"), (course, "down")]) {
             let passes = gaits::passes().filter(|pass| pass.is_up == (way == "up"));
@@ -36,7 +49,7 @@ fn main() -> Result<(), Failure> {
                 rows.iter().filter(|row| row.iter().zip(gaits::limits(is_run)).all(|(figure, limit)| *figure <= limit));
             let worst = (0..gaits::FIGURES.len())
                 .map(|figure| format!("{:.1}", rows.iter().map(|row| row[figure]).fold(0.0, f32::max)));
-            let (held_out, worst) = (is_held_out || course.is_held_out, worst.collect::<Vec<_>>().join(","));
+            let (held_out, worst) = (course.is_held_out, worst.collect::<Vec<_>>().join(","));
             println!("{name},{},{way},{held_out},{},{},{worst}", course.name, rows.len(), within.count());
         }
     }

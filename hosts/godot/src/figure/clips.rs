@@ -13,6 +13,7 @@ use std::error::Error;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
+type WeakSet = Weak<OwnedAnimationSet<Vec<u8>>>;
 
 /// What a set is made from. Figures with equal sources share one.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +22,7 @@ pub enum Source {
     Library { library: InstanceId, roles: Vec<(String, String)>, bones: Vec<Node> },
 }
 
-static SETS: Mutex<Vec<(Source, Weak<OwnedAnimationSet<Vec<u8>>>)>> = Mutex::new(Vec::new());
+static SETS: Mutex<Vec<(Source, WeakSet)>> = Mutex::new(Vec::new());
 
 impl Source {
     /// `name_of` gives the name that the humanoid is looked for by.

@@ -6,14 +6,9 @@ use crate::level::stairs;
 use crate::{Level, Piece, Rig, Setup};
 use clamber::{Quat, Vec3};
 
-/// Each clip in `mocap/`, whether it is a run, and whether it was kept out of the solver's development.
-pub const CLIPS: [(&str, bool, bool); 5] = [
-    ("walk", false, false),
-    ("walk_stop", false, false),
-    ("jog", true, false),
-    ("walk_second_person", false, true),
-    ("run", true, true),
-];
+/// Each clip in `mocap/`, and whether it is a run.
+pub const CLIPS: [(&str, bool); 5] =
+    [("walk", false), ("walk_stop", false), ("jog", true), ("walk_second_person", false), ("run", true)];
 
 /// A ground that rises toward -Z from z = -1, and is level beyond `length`.
 #[derive(Clone, Debug)]
