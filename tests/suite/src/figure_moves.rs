@@ -104,6 +104,18 @@ fn a_climber_reaches_with_a_straight_arm_and_keeps_three_holds() {
 }
 
 #[test]
+fn both_hands_press_on_a_gables_sloping_lip() {
+    for degrees in [-38.0, 38.0] {
+        let gable = Piece::block([-9.0, -9.0, -6.0], [9.0, 4.0, -1.0]).turned([0.0, 4.0, 0.0], Vec3::Z, degrees);
+        let frames = play(&mut Setup::default().spawn(Level::on_floor([gable]), Vec3::ZERO), "6:w");
+        let normal = Quat::from_rotation_z(degrees.to_radians()) * Vec3::Y;
+        let is_on_top = |arm: &[Vec3; 4]| (arm[3] - Vec3::Y * 4.0).dot(normal).abs() < 0.05 && arm[3].z < -1.0;
+        let pressing = frames.iter().filter(|it| it.mode == Mode::Mantle && it.trunk[2].y > 4.2);
+        assert!(pressing.filter(|posed| posed.arms.iter().all(is_on_top)).count() > 3, "{degrees}");
+    }
+}
+
+#[test]
 fn on_a_ladder_hands_close_on_their_holds_and_feet_stand_on_rungs() {
     for width in [0.4, 0.48, 0.51, 0.54, 0.7] {
         let ladder = town::ladder_of_width(8.0, width).shifted([0.0, 0.0, -0.85]);

@@ -95,6 +95,7 @@ impl Passage {
         space.basis.right *= if self.is_mirrored { -1.0 } else { 1.0 };
 
         let start = self.moved(&self.start, &square, &space);
+        let climb = |normal: Vec3, axis: Vec3| -space.basis.right.dot(normal) / axis.dot(normal).max(MIN_SQUARENESS);
         let warp = Warp {
             poser,
             space,
@@ -102,7 +103,7 @@ impl Passage {
             start,
             start_velocity: space.basis.parts(square.basis.vector(self.velocity)),
             landing: space.parts(timeline.landing),
-            slant: -space.basis.right.dot(lip.inward) / way.dot(lip.inward),
+            along_lip: Vec3::new(1.0, climb(lip.normal, poser.up), climb(lip.inward, way)),
             takes_off: self.takes_off,
             is_vault,
             exit_velocity: space.basis.parts(timeline.exit_velocity.unwrap_or_default()),

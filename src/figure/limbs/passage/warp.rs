@@ -59,8 +59,8 @@ pub(super) struct Warp<'a> {
     pub start_velocity: Vec3,
     /// The root at the end.
     pub landing: Vec3,
-    /// How far the lip goes forward for each unit to the right, as the way may be slantwise.
-    pub slant: f32,
+    /// Where the lip is, a unit to the right. It may rise, as a gable's does, and the way over it may be slantwise.
+    pub along_lip: Vec3,
     /// Whether it sets out from a floor.
     pub takes_off: bool,
     pub is_vault: bool,
@@ -219,7 +219,7 @@ impl Warp<'_> {
             Place::Stay if last.is_held => (last.position, Some((last.position, last.normal))),
             Place::Stay => (if is_hand { last.position } else { joint + DANGLING * reach }, None),
             Place::Top(x, z) => {
-                let on_top = |x: f32, z: f32| Vec3::new(x, z * reach * self.slope(), z * reach + x * self.slant);
+                let on_top = |x: f32, z: f32| self.along_lip * x + Vec3::new(0.0, self.slope(), 1.0) * (z * reach);
                 let places = [on_top(aside(x), z), on_top(aside(x), ON_THE_EDGE), on_top(0.3 * aside(x), ON_THE_EDGE)];
                 (places[0], places.into_iter().find_map(under))
             }
