@@ -255,6 +255,7 @@ fn place(
     // A game's clip is left as it is on the flat. On a grade IK has changed its legs.
     let is_running = is_a_run(frame.level_speed() / (feet.pace.stride * rig.leg_length()));
     let stepping = is_on_a_grade.then(|| Effort::on_a_grade(is_running, dt));
+    let hip_lag = trunk.hips.offset;
     trunk.apply(
         joints,
         frame,
@@ -278,6 +279,7 @@ fn place(
                 .then_some(effort(limb.is_leg()))
                 .or(stepping.filter(|_| limb.is_leg() && kept.share(index) > 0.0)),
             hip_jolt: trunk.hips.jolt,
+            hip_slip: trunk.hips.offset - hip_lag,
             is_bracing: input.mode != Mode::Ground || trunk.hips.is_absorbing(frame.scale()),
             grip: targets[index].weight.max(f32::from(is_planted)),
         };

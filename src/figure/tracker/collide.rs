@@ -1,5 +1,6 @@
 //! One step of a limb, as the level allows it.
 
+use super::Duty;
 use super::chain::{Chain, Twist};
 use super::contacts::{Constraints, Contact, Placed, THIN};
 use super::motor::{INERTIA, Motor};
@@ -41,13 +42,13 @@ pub(super) fn collide(
     frame: &FigureFrame,
     limb: &LimbRig,
     motor: &Motor,
-    grip: f32,
+    Duty { grip, hip_slip, .. }: Duty,
     step: Twist,
 ) -> Twist {
     let &Motor { chain, length, size, dt, .. } = motor;
     let (root, scout, tip) = (joints[limb.joints[0]].position, frame.scout, tip_of(joints, frame, limb));
     let (margin, way_out) = (MARGIN * length, DEPENETRATION_SPEED * size * dt);
-    let carried = (frame.input.velocity * dt).clamp_length_max(2.0 * margin);
+    let carried = (frame.input.velocity * dt + hip_slip).clamp_length_max(2.0 * margin);
     let probe = if limb.is_leg() { Probe::Foot } else { Probe::Hand };
     let solve = |constraints: &Constraints, chain: &Chain| {
         let compliance = || chain.compliance(lerp(END_MASS[0], END_MASS[1], power(grip, 4)), INERTIA);
@@ -89,6 +90,10 @@ pub(super) fn collide(
         }
         if constraints.count == known {
             break;
+        }
+        // The way out of a wall must not be through the floor.
+        if let Some(floor) = limb.is_leg().then(|| after.under_heel(tip[0], margin)).flatten() {
+            constraints.add(&after.chain, allowed, &floor, (-floor.gap).min(way_out));
         }
         allowed = solve(&constraints, &after.chain);
     }

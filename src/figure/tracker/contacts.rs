@@ -14,8 +14,8 @@ const SIDE_ON: f32 = 0.1;
 /// The most Gauss-Seidel passes, which a knee that is wedged in a corner needs, and a turn in radians that ends them.
 const PASSES: usize = 60;
 const CONVERGED: f32 = 3e-4;
-/// Two for each bone, and one for the tip, in each of three looks, and the joint's limits.
-const MAX_CONTACTS: usize = 17;
+/// Two for each bone, and one for the tip, in each of three looks, the floor in two, and the joint's limits.
+const MAX_CONTACTS: usize = 19;
 
 /// A half-space of twists: `row · twist` must be at least `least`.
 #[derive(Clone, Copy, Default)]
@@ -107,6 +107,14 @@ impl Placed<'_> {
         let sweep = || self.scout.sweep(self.probe, center, half, radius, direction, distance.min(self.length)).hit();
         let hit = (distance > radius).then(sweep)??;
         Some(Contact { along: 2.0, normal: hit.normal, gap: -hit.distance * direction.dot(hit.normal) })
+    }
+
+    /// What is within `margin` of the core of a `heel`.
+    pub fn under_heel(&self, heel: Vec3, margin: f32) -> Option<Contact> {
+        let (ankle, (direction, length)) = (self.at(2.0), heel.normalize_and_length());
+        let hit = self.scout.ray(self.probe, ankle, direction, length + margin)?;
+        let gap = (ankle + heel - hit.point).dot(hit.normal) - 1.5 * THIN * self.length;
+        Some(Contact { along: 2.0, normal: hit.normal, gap })
     }
 
     /// What the sole, or the wrist and the hand, are in.

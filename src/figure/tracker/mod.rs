@@ -39,6 +39,8 @@ pub(super) struct Duty {
     /// From 0 to 1: how much its end is held in place.
     pub grip: f32,
     pub hip_jolt: Vec3,
+    /// How far the hips have just moved from their place, as they do when they are left behind by a jump.
+    pub hip_slip: Vec3,
     /// Whether the body is out of its stride: in the air, in a move, or taking a landing.
     pub is_bracing: bool,
 }
@@ -136,7 +138,7 @@ impl LimbTracker {
         let late = goal.pose.minus(&self.pose) - self.goal_velocity * dt;
         let mut step = motor.toward(velocity, self.goal_velocity + motor.closing(late)) * dt;
         if frame.may_ask() {
-            step = collide::collide(joints, frame, limb, &motor, duty.grip, step);
+            step = collide::collide(joints, frame, limb, &motor, duty, step);
         }
         let root = joints[limb.joints[0]].position - joints.hips();
         let coasting = [Vec3::ZERO, duty.hip_jolt * f32::from(is_absorbed)]
