@@ -66,12 +66,16 @@ pub(super) fn collide(
         let allowed = if contact.gap > 0.0 { decay(APPROACH_HALF_LIFE, dt) } else { 1.0 } * contact.gap;
         constraints.add(&chain, Vec4::ZERO, &contact, -allowed.max(-way_out) - carried.dot(contact.normal));
     };
-    if is_near {
-        before.near_bones(margin, &mut approach);
+    // Bones that are already through a surface would feel it from behind, and be kept there.
+    let is_through = is_near && before.crossing([Vec3::ZERO; 2]).is_some();
+    if !is_through {
+        if is_near {
+            before.near_bones(margin, &mut approach);
+        }
+        // A hand or a foot that is put on a surface must not be braked short of it.
+        let way = (carried + chain.motion(2.0, step)) * ((LOOK_AHEAD / dt).max(1.0) * (1.0 - grip));
+        before.ahead_of_tip(tip, way).into_iter().for_each(approach);
     }
-    // A hand or a foot that is put on a surface must not be braked short of it.
-    let way = (carried + chain.motion(2.0, step)) * ((LOOK_AHEAD / dt).max(1.0) * (1.0 - grip));
-    before.ahead_of_tip(tip, way).into_iter().for_each(approach);
 
     let mut allowed = solve(&constraints, &chain);
     for _ in 0..LOOKS {
