@@ -1,6 +1,5 @@
 //! One step of a limb, as the level allows it.
 
-use super::Duty;
 use super::chain::{Chain, Twist};
 use super::contacts::{Constraints, Contact, Placed, THIN};
 use super::motor::{INERTIA, Motor};
@@ -42,7 +41,8 @@ pub(super) fn collide(
     frame: &FigureFrame,
     limb: &LimbRig,
     motor: &Motor,
-    Duty { grip, hip_slip, .. }: Duty,
+    grip: f32,
+    hip_slip: Vec3,
     step: Twist,
 ) -> Twist {
     let &Motor { chain, length, size, dt, .. } = motor;

@@ -138,7 +138,7 @@ impl LimbTracker {
         let late = goal.pose.minus(&self.pose) - self.goal_velocity * dt;
         let mut step = motor.toward(velocity, self.goal_velocity + motor.closing(late)) * dt;
         if frame.may_ask() {
-            step = collide::collide(joints, frame, limb, &motor, duty, step);
+            step = collide::collide(joints, frame, limb, &motor, duty.grip, duty.hip_slip, step);
         }
         let root = joints[limb.joints[0]].position - joints.hips();
         let coasting = [Vec3::ZERO, duty.hip_jolt * f32::from(is_absorbed)]
