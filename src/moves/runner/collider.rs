@@ -15,6 +15,9 @@ use glam::{Vec2, Vec3};
 
 /// How fast a short capsule grows, in standing heights a second: out of a crouch in a quarter of a second.
 const GROWTH: f32 = 1.6;
+/// How many times as fast as that it may be pushed clear, and the share of it that is tried in a wedge that would push faster.
+const GROWTH_PUSH: f32 = 1.5;
+const SLOWED: f32 = 0.25;
 
 impl Runner<'_, '_, '_> {
     /// Goes with the surface held, and gets clear of anything else that has moved into the body.
@@ -112,17 +115,19 @@ impl Runner<'_, '_, '_> {
         let is_rising =
             matches!(self.state.mode, Activity::Wall(_) | Activity::Ladder(_)) && input.wall_movement.y > 0.0;
         let axis = if is_rising { -axis } else { axis };
-        let grown = |height: f32| {
+        let grown = |height: f32, max_push: f32| {
             let (gain, capsule) = (height - now.height, Capsule::new(now.radius, height));
             let shape = scene.query_capsule(place.center - axis * (0.5 * gain), axis, capsule);
-            fit(scene, shape, scene.body.skin + gain * f32::from(may_rise)).map(|shape| Placement {
+            fit(scene, shape, max_push.min(scene.body.skin + gain * f32::from(may_rise))).map(|shape| Placement {
                 center: shape.center,
                 capsule,
                 ..place
             })
         };
-        let next = approach(now.height, standing.height, GROWTH * standing.height * dt);
-        self.body.place = grown(standing.height).and_then(|_| grown(next)).unwrap_or(place);
+        let growth = GROWTH * standing.height * dt;
+        let step = |share: f32| grown(approach(now.height, standing.height, share * growth), GROWTH_PUSH * growth);
+        let next = || step(1.0).or_else(|| step(SLOWED));
+        self.body.place = grown(standing.height, f32::MAX).and_then(|_| next()).unwrap_or(place);
         self.now.senses.capsule = self.body.capsule();
     }
 
