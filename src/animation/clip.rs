@@ -1,6 +1,7 @@
 //! A clip in a set, and a place in one.
 
 use crate::config::names::names;
+use crate::frame::modes::Move;
 
 /// What a clip is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +23,40 @@ pub enum Role {
     Tread,
     /// None of those. It plays only as a [`OneShot`](crate::OneShot).
     Other,
+    /// Over a fence. This and those that follow replace the built-in poses of the [`Move`] of the same name.
+    Vault,
+    /// Onto a low top.
+    LowMantle,
+    /// Onto a high one. Its later part also serves as a top-out.
+    HighMantle,
+    /// From a wall or a hang onto the top.
+    TopOut,
+    /// From a top, down onto its face.
+    ClimbDown,
+    /// From the air to a hang.
+    Catch,
+    /// From the ground or the air onto a wall.
+    Attach,
+    /// Round a sill or an eave.
+    Reach,
+    /// To a hold that is out of reach.
+    AimedLeap,
+    /// Over a thin wall, to its far face.
+    Cross,
+    /// Through an opening.
+    Tuck,
+    /// A cycle on a wall, in any direction, or an idle there.
+    Climb,
+    /// The same on a ladder.
+    Ladder,
+    /// The same under a ledge: a shimmy, or a hang.
+    Hang,
+    /// A lunge up or along a wall.
+    Leap,
+    /// A run along a wall, on either side.
+    WallRun,
+    /// A slide down one.
+    WallSlide,
 }
 
 names! {
@@ -34,6 +69,39 @@ names! {
         Swim = "swim",
         Tread = "tread",
         Other = "other",
+        Vault = "vault",
+        LowMantle = "low_mantle",
+        HighMantle = "high_mantle",
+        TopOut = "top_out",
+        ClimbDown = "climb_down",
+        Catch = "catch",
+        Attach = "attach",
+        Reach = "reach",
+        AimedLeap = "aimed_leap",
+        Cross = "cross",
+        Tuck = "tuck",
+        Climb = "climb",
+        Ladder = "ladder",
+        Hang = "hang",
+        Leap = "leap",
+        WallRun = "wall_run",
+        WallSlide = "wall_slide",
+    }
+}
+
+impl Role {
+    /// Whether its clips are warped to a move's start, lip and landing.
+    pub fn is_timed(self) -> bool {
+        (Self::Vault as u8..=Self::Tuck as u8).contains(&(self as u8))
+    }
+
+    /// Whether its clips are played on the holds of a wall, a ladder or a ledge.
+    pub fn is_on_holds(self) -> bool {
+        matches!(self, Self::Climb | Self::Ladder | Self::Hang | Self::Leap)
+    }
+
+    pub(crate) fn of(action: Move) -> Option<Self> {
+        Self::ALL.iter().copied().find(|role| role.name() == action.name())
     }
 }
 
@@ -50,6 +118,9 @@ pub struct Clip<'a> {
     pub rate: f32,
     /// How many frames it has.
     pub frames: u32,
+    /// For a [timed](Role::is_timed) move: the first and last frames with a hand on its lip. With none, both are where the hips
+    /// pass it.
+    pub hold: [u32; 2],
 }
 
 impl Clip<'_> {

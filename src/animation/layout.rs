@@ -4,6 +4,8 @@
 //! [`Features`](super::Features), a [playhead record](playhead_record) for each of those, the search tree's boxes, the
 //! clips' names in UTF-8, and the [`checksum`] of all that.
 //!
+//! The clips of a move's role follow each other.
+//!
 //! The tree is implicit. Node 0 holds the whole index, and a node `n` is split at its middle into `2n + 1` and `2n + 2`
 //! while those are under [`node_count`]. A box is the least of each feature in its node, and then the greatest.
 
@@ -16,6 +18,10 @@ pub(super) const MAGIC: [u8; 8] = *b"clamanim";
 pub(super) const VERSION: u32 = 1;
 /// The largest set, in bytes: about twelve hours of clips.
 pub const MAX_SIZE: usize = 512 << 20;
+/// The most clips that a figure chooses between for one move.
+pub const MAX_ALTERNATIVES: usize = 8;
+/// The most frames that one of those may have: 15 s.
+pub const MAX_MOVE_FRAMES: usize = 900;
 /// The most entries in a leaf of the search tree. Fewer spend more time on boxes than they save.
 const LEAF: usize = 24;
 
@@ -28,14 +34,16 @@ pub(super) const CONTACTS: [usize; 2] = [TURN_RATE + 1, TURN_RATE + 2];
 pub(super) const STRIDE: usize = TURN_RATE + 3;
 pub(super) const CURLS: usize = STRIDE + 1;
 pub(super) const CROUCHED: usize = CURLS + 2;
+pub(super) const GRIPS: [usize; 2] = [CROUCHED + 1, CROUCHED + 2];
+pub(super) const FROM_LIP: usize = CROUCHED + 3;
 /// What 1 is stored as: in a quaternion, in a position (to 8 leg lengths), and in the rest (to 32).
 const QUATERNION_UNIT: f32 = 32767.0;
 pub(super) const POSITION_UNIT: f32 = 4096.0;
 pub(super) const MOTION_UNIT: f32 = 1024.0;
 
 pub(super) type HeaderRecord = [[u8; 4]; 13];
-pub(super) type ClipRecord = [[u8; 4]; 7];
-pub(super) type KeyframeRecord = [[u8; 2]; CROUCHED + 1];
+pub(super) type ClipRecord = [[u8; 4]; 9];
+pub(super) type KeyframeRecord = [[u8; 2]; FROM_LIP + 3];
 pub(super) type PlayheadRecord = [[u8; 4]; 2];
 
 /// The speeds over the ground that a set has clips for, in leg lengths a second.
@@ -100,6 +108,10 @@ pub struct Keyframe {
     pub stride: f32,
     /// Whether it is for a crouched body.
     pub crouched: bool,
+    /// In a move: as `contacts`, for the hands.
+    pub grips: [f32; 2],
+    /// In a timed move: the root, from the lip.
+    pub from_lip: Vec3,
 }
 
 impl Keyframe {
@@ -110,8 +122,9 @@ impl Keyframe {
         let positions = [hips, ankles[0], ankles[1]].into_iter().flat_map(|point| (point * POSITION_UNIT).to_array());
         let scalars = [self.turn_rate, self.contacts[0], self.contacts[1], self.stride, curls[0], curls[1]];
         let motion = self.velocity.to_array().into_iter().chain(scalars).chain([f32::from(self.crouched)]);
-        let motion = motion.map(|number| number * MOTION_UNIT);
-        rotations.chain(positions).chain(motion).flat_map(|number| (libm::roundf(number) as i16).to_le_bytes())
+        let motion = motion.chain(self.grips).map(|number| number * MOTION_UNIT);
+        let numbers = rotations.chain(positions).chain(motion).chain((self.from_lip * POSITION_UNIT).to_array());
+        numbers.flat_map(|number| (libm::roundf(number) as i16).to_le_bytes())
     }
 }
 
@@ -119,7 +132,7 @@ impl Keyframe {
 pub fn clip_record(clip: &Clip, first_keyframe: u32, name_at: u32) -> impl Iterator<Item = u8> + use<> {
     let (name, rate) = (clip.name.len() as u32, clip.rate.to_bits());
     let words = [first_keyframe, clip.frames, name_at, name, rate, clip.role as u32, u32::from(clip.loops)];
-    words.into_iter().flat_map(u32::to_le_bytes)
+    words.into_iter().chain(clip.hold).flat_map(u32::to_le_bytes)
 }
 
 pub(super) fn read_clip<'a>(
@@ -127,10 +140,10 @@ pub(super) fn read_clip<'a>(
     keyframes: &'a [KeyframeRecord],
     names: &'a str,
 ) -> Option<(Clip<'a>, &'a [KeyframeRecord])> {
-    let [first, frames, name_at, name, rate, role, loops] = record.map(u32::from_le_bytes);
+    let [first, frames, name_at, name, rate, role, loops, hold @ ..] = record.map(u32::from_le_bytes);
     let name = names.get(name_at as usize..)?.get(..name as usize)?;
-    let clip =
-        Clip { name, role: *Role::ALL.get(role as usize)?, loops: loops != 0, rate: f32::from_bits(rate), frames };
+    let (role, rate) = (*Role::ALL.get(role as usize)?, f32::from_bits(rate));
+    let clip = Clip { name, role, loops: loops != 0, rate, frames, hold };
     Some((clip, keyframes.get(first as usize..)?.get(..frames as usize)?))
 }
 

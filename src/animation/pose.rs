@@ -48,11 +48,35 @@ impl BodyPose {
 
     /// Turns the whole body about the root's up axis, to the right by `angle` radians.
     pub fn turn(&mut self, angle: f32) {
-        let yaw = Quat::from_rotation_y(angle);
-        (self.hips, self.ankles) = (yaw * self.hips, self.ankles.map(|ankle| yaw * ankle));
+        let (yaw, hips) = (Quat::from_rotation_y(angle), self.hips);
+        self.rotate(yaw);
+        self.shift(yaw * hips - hips);
+    }
+
+    /// Rotates the whole body about its hips.
+    pub fn rotate(&mut self, rotation: Quat) {
+        let pivot = self.hips + Vec3::Y;
+        self.ankles = self.ankles.map(|ankle| pivot + rotation * (ankle - pivot));
         for bone in [Bone::Hips, Bone::LeftFoot, Bone::RightFoot] {
-            self.rotations[bone] = yaw * self.rotations[bone];
+            self.rotations[bone] = rotation * self.rotations[bone];
         }
+    }
+
+    /// The mean rotation of the pelvis and the spine.
+    pub(crate) fn trunk_rotation(&self) -> Quat {
+        let pelvis = self.rotations[Bone::Hips];
+        let [_, sum] = Bone::SPINE.into_iter().fold([pelvis; 2], |[below, sum], bone| {
+            let model = below * self.rotations[bone];
+            [model, sum + model * model.dot(pelvis).signum()]
+        });
+        Quat::from_vec4(glam::Vec4::from(sum).normalize_or(glam::Vec4::W))
+    }
+
+    /// With its trunk upright and its hips at rest, for a move's posture to carry.
+    pub(crate) fn uprighted(mut self) -> Self {
+        self.rotate(self.trunk_rotation().conjugate());
+        self.shift(-self.hips);
+        self
     }
 
     pub(super) fn mirror(&mut self) {

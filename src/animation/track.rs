@@ -15,12 +15,16 @@ const CONTACT_HORIZON: u32 = 45;
 pub(crate) struct Track<'a> {
     pub clip: Clip<'a>,
     keyframes: &'a [KeyframeRecord],
-    playhead: Playhead,
+    pub playhead: Playhead,
 }
 
 impl<'a> Track<'a> {
     pub(super) fn new(clip: Clip<'a>, keyframes: &'a [KeyframeRecord], playhead: Playhead) -> Self {
         Self { clip, keyframes, playhead }
+    }
+
+    pub fn played(self, mirrored: bool, reversed: bool) -> Self {
+        Self { playhead: Playhead { mirrored, reversed, ..self.playhead }, ..self }
     }
 
     /// The playhead after `ahead` frames, and the part of a frame that is left. It stops at the end of a clip.
@@ -109,6 +113,27 @@ impl<'a> Track<'a> {
     /// The foot is planted above zero.
     pub fn contact(&self, side: usize, ahead: f32) -> f32 {
         self.scalar(layout::CONTACTS[self.stored_side(side)], ahead)
+    }
+
+    /// Whether a limb holds on in a frame. Limbs are numbered left hand, right hand, left foot, right foot.
+    pub fn holds(&self, limb: usize, frame: i32) -> bool {
+        let at = [layout::GRIPS, layout::CONTACTS][limb / 2][self.stored_side(limb % 2)];
+        numbers::<1>(self.keyframe(i64::from(frame)), at)[0] > 0.0
+    }
+
+    /// The first and last frames about `frame` in which the limb does as it does there. It looks as far as a clip's ends, or
+    /// once round a loop.
+    pub fn contact_run(&self, limb: usize, frame: i32) -> [i32; 2] {
+        let (holds, count) = (self.holds(limb, frame), self.clip.frames as i32);
+        let [first, last] = if self.clip.loops { [frame - count, frame + count] } else { [0, count - 1] };
+        let is_alike = |at: &i32| self.holds(limb, *at) == holds;
+        [(first..frame).rev().take_while(is_alike).last(), (frame + 1..=last).take_while(is_alike).last()]
+            .map(|end| end.unwrap_or(frame))
+    }
+
+    /// A timed move's root, from its lip.
+    pub fn lip_to_root(&self, ahead: f32) -> Vec3 {
+        self.vector(layout::FROM_LIP, POSITION_UNIT, ahead)
     }
 
     /// Where the foot next lands or lifts, from `ahead` on.

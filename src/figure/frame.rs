@@ -18,6 +18,8 @@ pub(crate) struct DrawnInput {
     pub limbs: LimbTargets,
     /// Where a move's key poses put the hips, and how exactly, from 0 to 1.
     pub keyed_hips: (Vec3, f32),
+    /// From 1 to 0, as a game's clip for a move takes over the spine's curve and sway, and the head.
+    pub own_trunk: f32,
 }
 
 impl core::ops::Deref for DrawnInput {

@@ -104,7 +104,7 @@ impl Figure {
     }
 
     /// The same, animated by a set of clips. Pass the same set every frame. It takes the place of the built-in walk, so
-    /// an input that is already [`animated`](FigureInput::animated) uses it only at a [`walk`](FigureWeights::walk) weight of 1.
+    /// an input that is already [`animated`](FigureInput::animated) walks by it only at a [`walk`](FigureWeights::walk) weight of 1.
     ///
     /// A set also moves the spine, neck, collar bones and toes of a rig that [has them](FigureRig::from_bones), so take that
     /// rig's pose from [`bones`](Self::bones).
@@ -144,18 +144,20 @@ impl Figure {
         input.check()?;
         let unit = |pose: Pose| Pose::new(pose.position, pose.rotation.normalize());
         let animated = input.animated.map(|joints| Joints(joints.0.map(unit)));
+        let crouch = if self.animation.as_ref().is_some_and(|it| it.placer.hides_crouch > 0.0) { 0.0 } else { input.crouch };
         let (capsule, rig, last_feet) =
-            (&FigureInput { root: unit(input.root), animated, ..*input }, &self.rig, self.feet.state());
+            (&FigureInput { root: unit(input.root), animated, crouch, ..*input }, &self.rig, self.feet.state());
         let (scout, mut animation, mut solver) = (Scout::new(world), self.animation.unwrap_or_default(), self.feet);
         let (step, blend_dt) =
             (if frame.is_paused() { 0.0 } else { frame.dt }, if self.animation.is_some() { frame.dt } else { SETTLED });
 
         let stage = SourceFrame { rig, set, input: capsule, scout: &scout, feet: &last_feet, dt: step, blend_dt };
-        let limbs = animation.placer.update(rig, capsule, animation.stance.as_ref(), &scout, blend_dt);
+        let limbs = animation.placer.update(rig, set, capsule, animation.stance.as_ref(), &scout, blend_dt);
         let standing =
             capsule.root.transform_point(rig.axes.up() * rig.rest.hips().dot(rig.axes.up()) * (1.0 - capsule.crouch));
         let keyed_hips = (standing + limbs.posture.offset, ease(animation.placer.carriage.exactness));
-        let drawn = DrawnInput { input: source::draw(&mut animation, &stage), limbs, keyed_hips };
+        let own_trunk = 1.0 - ease(animation.placer.carriage.played);
+        let drawn = DrawnInput { input: source::draw(&mut animation, &stage), limbs, keyed_hips, own_trunk };
         animation.kept.advance(rig, capsule, blend_dt);
         let (mut joints, legs) = source::animate(&mut animation, &stage, &drawn);
         if !frame.is_paused() {
@@ -263,7 +265,9 @@ fn place(
         step,
     );
     if input.mode != Mode::Ground {
-        stood.iter_mut().for_each(|foot| foot.position += trunk.hips.offset * (1.0 - formula.footed()));
+        // Legs that hang go up with a body that is raised to its hands.
+        let raised = frame.up() * (input.limbs.posture.offset.dot(frame.up()).max(0.0) * input.weights.holds);
+        stood.iter_mut().for_each(|foot| foot.position += (trunk.hips.offset + raised) * (1.0 - formula.footed()));
     }
 
     let targets = kept.targets(rig, input, capsule);

@@ -83,8 +83,9 @@ pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &Dr
             .into_iter()
             .for_each(|it| formula.resume_at(it));
     }
+    let move_clip = animation.placer.clip();
     let own = animation.animator.as_mut().zip(animation.drawn.as_ref()).map(|(animator, drawn)| {
-        let sources = Sources { rig, set, drawn, input, formulas: [formula, &last_formula], scale };
+        let sources = Sources { rig, set, drawn, input, formulas: [formula, &last_formula], scale, move_clip };
         if dt > 0.0 {
             animator.advance(&sources, frame.input, feet, dt);
         }

@@ -59,7 +59,7 @@ impl Sway {
         let (sum, count) = grips.fold((0.0, 0.0), |(sum, count), limb| (sum + place(limb).x, count + 1.0f32));
         let shift = (WEIGHT_SHIFT[0] * sum / count.max(1.0)).clamp(-WEIGHT_SHIFT[1], WEIGHT_SHIFT[1]);
         let sway = Vec3::new(shift, roll_of(&input.limbs.feet), roll_of(&input.limbs.hands));
-        self.weight.step(sway * (1.0 - input.keyed_hips.1), HALF_LIFE, dt);
+        self.weight.step(sway * (1.0 - input.keyed_hips.1) * input.own_trunk, HALF_LIFE, dt);
 
         let going = (basis.parts(input.velocity) / (LOOKING_SPEED * length)).clamp_length_max(1.0);
         let look = match input.mode {
@@ -73,7 +73,7 @@ impl Sway {
             Mode::Host => Vec3::ZERO,
             _ => Vec3::Z,
         };
-        self.look.step(look, HALF_LIFE, dt);
+        self.look.step(look * input.own_trunk, HALF_LIFE, dt);
     }
 
     /// Leans the trunk into a turn, and applies a move's posture as far as there is room.
@@ -106,7 +106,7 @@ impl Sway {
         }
         // A back that folds is round. The chest makes up for the pelvis, so the shoulders stay where they were.
         let folded = basis.parts(posture.rotation.normalize() * basis.up);
-        let curl = ROUND_BACK * atan2(folded.z, folded.y).max(0.0) * weight * bent;
+        let curl = ROUND_BACK * atan2(folded.z, folded.y).max(0.0) * weight * bent * input.own_trunk;
         joints.turn(Joint::Pelvis, basis.pitch(-curl));
         joints.turn(Joint::Chest, basis.pitch(curl * CHEST_MAKES_UP));
         // Swing the hips and keep the shoulders still, as the hand targets were chosen from them.

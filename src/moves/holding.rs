@@ -6,6 +6,7 @@ use crate::body::space::{Capsule, Pose};
 use crate::config::climbing::LimbConfig;
 use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, SHARE, Unit, ZERO_OR_MORE};
 use crate::error::Error;
+use crate::frame::modes::Move;
 use crate::math::lerp;
 use crate::query::Anchor;
 use crate::reflect::{Placeholder, Reflect, Value};
@@ -43,6 +44,7 @@ pub(crate) struct Timeline {
     pub progress: f32,
     pub duration: f32,
     pub landing: Vec3,
+    pub lip: Option<Lip>,
     /// What it walks on with, if it ends on its feet.
     pub exit_velocity: Option<Vec3>,
 }
@@ -72,6 +74,7 @@ impl Holding {
             between.timeline.as_mut().zip(before.timeline).filter(|(now, from)| now.duration == from.duration)
         {
             (now.progress, now.landing) = (lerp(from.progress, now.progress, share), toward(from.landing, now.landing));
+            now.lip.iter_mut().zip(from.lip).for_each(|(lip, from)| lip.point = toward(from.point, lip.point));
         }
         if let Some((anchor, from)) =
             between.anchor.as_mut().zip(before.anchor).filter(|(to, from)| to.surface == from.surface)
@@ -85,7 +88,8 @@ impl Holding {
         const FIELD: &str = "input.holding";
         self.holds.check()?;
         self.anchor.iter().try_for_each(|anchor| Rule::<Pose>::check(&Nested, FIELD, &anchor.pose))?;
-        if let Some(Timeline { progress, duration, landing, exit_velocity }) = &self.timeline {
+        if let Some(Timeline { progress, duration, landing, lip, exit_velocity }) = &self.timeline {
+            lip.iter().try_for_each(|&lip| Holds::Crossing { lip, action: Move::Vault }.check())?;
             SHARE.check(FIELD, progress).and(ZERO_OR_MORE.check(FIELD, duration))?;
             Finite.check(FIELD, landing).and(Finite.check(FIELD, exit_velocity))?;
         }

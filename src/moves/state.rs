@@ -144,10 +144,11 @@ impl ClimbState {
             Activity::Transit(TimedState { exit: ExitState::Stand { velocity, .. }, .. }) => Some(velocity),
             _ => None,
         };
+        let lip = if let Activity::Transit(timed) = mode { timed.lip } else { None };
         Holding {
             holds: if config.limbs.enabled { holds } else { Holds::None },
             timeline: traversal.and_then(|Traversal { progress, duration, landing, .. }| {
-                Some(Timeline { progress, duration, landing: landing?.position, exit_velocity })
+                Some(Timeline { progress, duration, landing: landing?.position, lip, exit_velocity })
             }),
             anchor,
             up,

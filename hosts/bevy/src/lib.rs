@@ -38,6 +38,7 @@ pub use clamber::{
     self, Allows, Behavior, Detail, Facing, FigureWeights, Forecast, Gait, Mode, Move, OneShot, Permissions, Phase,
     Refusal, Striding,
 };
+pub use clamber_import::Tag;
 pub use config::{ClamberConfig, FootIkConfig};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};

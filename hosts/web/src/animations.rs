@@ -1,9 +1,9 @@
 //! Animation sets. `js/animations.ts` is the other end.
 
 use crate::refusal::{Outcome, attempt, succeeds};
-use clamber::animation::{OwnedAnimationSet, Role};
+use clamber::animation::OwnedAnimationSet;
 use clamber::{Quat, Vec3};
-use clamber_import::{Asset, Baker, Node, SampledClip, Transform};
+use clamber_import::{Asset, Baker, Node, SampledClip, Tag, Transform};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -54,9 +54,7 @@ impl RawBaker {
 
     pub fn tag(&mut self, clip: String, role: &str) -> bool {
         succeeds(|| {
-            let known = Role::ALL.iter().find(|known| known.name() == role);
-            let known = known.ok_or_else(|| format!("`roles` must be among {:?}, but has \"{role}\"", Role::NAMES))?;
-            self.baker.tag(clip, *known);
+            self.baker.tag(clip, role.parse::<Tag>().map_err(|error| format!("`roles`: {error}"))?);
             Ok(())
         })
     }

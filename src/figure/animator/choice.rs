@@ -3,7 +3,7 @@
 use super::Sources;
 use super::matching::{self, Goal, STANDING};
 use super::player::{Player, is_matched};
-use crate::animation::Role;
+use crate::animation::{Playhead, Role};
 use crate::animation::features::FootState;
 use crate::frame::modes::Mode;
 use crate::math::degrees;
@@ -68,6 +68,16 @@ impl Chooser {
                 let is_landing = goes_on(Role::Land) && track.is_some_and(|track| track.time_played() < LANDING_TIME);
                 let landing = (is_still && (has_dropped || is_landing)).then(|| play(Role::Land)).flatten();
                 landing.or_else(|| self.on_ground(sources, player, feet, goal, dt))
+            }
+            Mode::WallRun => {
+                let wanted = Role::of(sources.input.action?)?;
+                let is_wall_right = sources.formulas[0].carriage.value.y > 0.0;
+                let started = start(wanted)?;
+                // A runner's feet are nearer to the wall than its hips.
+                let pose = set.pose(&started.playhead)?;
+                let mirrored = wanted == Role::WallRun && (pose.ankles[0].midpoint(pose.ankles[1]).x > pose.hips.x) != is_wall_right;
+                let playing = player.filter(|it| role == Some(wanted) && it.playhead.mirrored == mirrored);
+                playing.or_else(|| Player::start(set, Playhead { mirrored, ..started.playhead }, velocity))
             }
             _ => None,
         }

@@ -82,7 +82,7 @@ impl Animator {
     pub(super) fn advance(&mut self, sources: &Sources, capsule: &FigureInput, solver: &FootIkState, dt: f32) {
         for player in self.player.iter_mut().chain(self.layer.as_mut().map(|layer| &mut layer.player)) {
             if let Some((_, track)) = sources.track(&Some(*player)) {
-                player.advance(&track, sources.velocity().with_y(0.0), sources.scale, dt);
+                player.advance(&track, sources.velocity(), sources.scale, dt);
             }
         }
         let held = self.offsets.ankles;
@@ -110,7 +110,7 @@ impl Animator {
     fn choose(&mut self, sources: &Sources, capsule: &FigureInput, dt: f32) -> Option<Player> {
         let (set, one_shot) = (sources.set?, &capsule.one_shot);
         if let Some(player) =
-            Player::of_one_shot(set, one_shot).filter(|_| !one_shot.upper_body && is_free(capsule.mode))
+            Player::of_one_shot(set, one_shot).filter(|_| !one_shot.upper_body && is_free(capsule.mode)).or_else(|| Player::of_move(set, sources.move_clip?))
         {
             self.chooser = Chooser::default();
             return Some(player);

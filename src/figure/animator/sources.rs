@@ -8,6 +8,7 @@ use crate::figure::basis::Basis;
 use crate::figure::drawn_root::DrawnRoot;
 use crate::figure::formula::Formula;
 use crate::figure::frame::DrawnInput;
+use crate::figure::limbs::mark::ClipTime;
 use crate::figure::rig::FigureRig;
 use crate::foot_ik::{Forecast, LegInput};
 use glam::Vec3;
@@ -23,6 +24,7 @@ pub(in crate::figure) struct Sources<'a> {
     pub formulas: [&'a Formula; 2],
     /// What the foot solver scales the stride by.
     pub scale: f32,
+    pub move_clip: Option<ClipTime>,
 }
 
 impl Sources<'_> {
@@ -57,7 +59,7 @@ impl Sources<'_> {
     /// The root's velocity, with a one-shot's root motion.
     pub(super) fn travel(&self, source: &Option<Player>) -> Vec3 {
         let root_motion =
-            self.track(source).and_then(|(player, track)| Some(track.velocity(player.part) * player.speed?));
+            self.track(source).and_then(|(player, track)| Some(track.velocity(player.part) * player.speed.filter(|_| !player.is_carried)?));
         self.velocity() + root_motion.unwrap_or_default()
     }
 
@@ -66,7 +68,7 @@ impl Sources<'_> {
         let Some((player, track)) = self.track(source) else {
             return self.formulas[0].with_step(self.rig, LegInput::DEFAULT, side, self.scale);
         };
-        let forecast = track.next_contact_change(side, player.part).map(|at| {
+        let forecast = track.next_contact_change(side, player.part).filter(|_| !player.is_carried).map(|at| {
             let ankle = self.rig.ankle_of(pose, side, player.warp.ankle(track.ankle(side, at), track.velocity(at)));
             let stride = track.stride() * player.warp.stride() * self.rig.leg_length();
             let time_left = ((at - player.part) / player.frame_rate(&track, self.scale)).max(0.0);

@@ -13,6 +13,7 @@ use crate::foot_ik::LegInput;
 use crate::frame::modes::{Mode, Move};
 use crate::math::smoothing::{Spring, ease};
 use crate::math::{asin, atan2, degrees, inverse_lerp_clamped, lerp, sqrt};
+use crate::moves::{Contact, Holds};
 use crate::query::{Probe, Scout};
 use core::f32::consts::FRAC_PI_2;
 use glam::Vec3;
@@ -36,17 +37,21 @@ const STANDING_SPEED: f32 = 0.03;
 pub(super) const TOP_CADENCE: f32 = 2.2;
 /// The upward speed, in leg lengths a second, at which a jump has its full pose. As fast downward, so has a fall.
 const JUMP_SPEED: f32 = 3.0;
-/// The speed in leg lengths a second at which a swimmer lies flat, and the strokes a second that it then takes.
-const SWIM_SPEED: f32 = 1.6;
-const STROKE_RATE: f32 = 0.8;
+/// The speed in leg lengths a second at which a swimmer lies flat, and the strokes a second that it then takes, with their least
+/// and their most.
+pub(super) const SWIM_SPEED: f32 = 1.6;
+const STROKE_RATE: [f32; 3] = [0.6, 0.55, 1.0];
 /// How far from upright that is.
 const SWIM_PITCH: f32 = degrees(72.0);
 /// How far a swimmer's hands and feet are from its hips, in leg lengths.
 const SWIM_REACH: f32 = 1.35;
 /// Stride scale in a crouch = 1 - this × (1 - crouched height / standing height).
 const CROUCHED_STRIDE: f32 = 0.7;
-/// A wall runner's hips are this many leg lengths from the wall, with its feet on it.
-const WALL_RUN_GAP: f32 = 0.3;
+/// How far a wall runner's hips are shifted from the wall, how far from it a sole's middle is, and how much further a foot that swings
+/// is for each unit that it is lifted. Lengths are in leg lengths.
+const WALL_RUN: [f32; 3] = [0.1, 0.06, 0.45];
+/// The sine of the most that its legs slant.
+const MAX_SLANT: f32 = 0.65;
 
 /// What the formula remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,6 +69,8 @@ pub(crate) struct Formula {
     pub off_ground: Spring<Vec3>,
     /// The crouch, as 1 - height / standing height (x), the side of a wall run (y), and that run's blend weight (z).
     pub carriage: Spring<Vec3>,
+    /// From the body's axis to the wall that it last ran on, in leg lengths.
+    pub wall_gap: f32,
     /// A swimmer's pitch.
     pub pitch: Spring<f32>,
     /// Which foot leads a jump: 0 for the left and 1 for the right.
@@ -95,6 +102,10 @@ impl Formula {
             self.leading = f32::from(self.phase < 0.5);
         }
         let wall_side = (input.limbs.hands[1].weight - input.limbs.hands[0].weight) * f32::from(is_wall_run);
+        if let Some(Holds::At { hands, .. }) = input.holding.map(|holding| holding.holds).filter(|_| is_wall_run) {
+            let gap = |at: Contact| (input.root.position - at.point).dot(at.normal) / rig.leg_length();
+            self.wall_gap = hands.into_iter().flatten().next().map_or(self.wall_gap, gap);
+        }
         let carriage = Vec3::new(input.crouch, wall_side, f32::from(is_wall_run));
         let pitch = if is_swimming { swimming_pitch(rig, input, scout, velocity) } else { 0.0 };
         let mut running = Spring { value: self.running(), ..self.gait_lag };
@@ -113,7 +124,8 @@ impl Formula {
         let [left, right] = input.limbs.hands.map(|hand| f32::from(hand.gripping));
         self.secondary.advance(velocity, off_ground == Vec3::Y, right - left, dt);
 
-        let rate = if is_swimming { STROKE_RATE } else { self.stride().cadence / scale * self.footed() };
+        let stroke_rate = (STROKE_RATE[0] * velocity.length() / SWIM_SPEED).clamp(STROKE_RATE[1], STROKE_RATE[2]);
+        let rate = if is_swimming { stroke_rate } else { self.stride().cadence / scale * self.footed() };
         self.phase = (self.phase + rate * dt) % 1.0;
         if self.is_standing() && input.mode == Mode::Ground && self.in_water() < 0.01 {
             // The first step starts from feet that are side by side.
@@ -199,15 +211,16 @@ impl Formula {
         }
     }
 
-    /// The feet come into line, the legs slant to the wall, and the chest stays upright.
+    /// The legs slant until the feet strike the wall, in one line, and the chest stays upright.
     fn on_wall(&self, rig: &FigureRig, mut pose: KeyPose) -> KeyPose {
-        let wall_side = self.carriage.value.y;
-        let hips = rig.rest.hips().dot(rig.axes.up()) / rig.leg_length();
-        let roll = -wall_side * asin((WALL_RUN_GAP / hips).clamp(0.0, 1.0));
-        (pose.body.z, pose.chest.z) = (pose.body.z + roll, pose.chest.z - 1.5 * roll);
+        let (wall_side, [away, sole, swung]) = (self.carriage.value.y, WALL_RUN);
+        let hips = rig.rest.hips().dot(rig.axes.up()) / rig.leg_length() + pose.hips.y;
+        let roll = -wall_side * asin(((self.wall_gap + away - sole) / hips).clamp(0.0, MAX_SLANT));
+        pose.hips.x -= away * wall_side;
+        (pose.body.z, pose.pelvis.z, pose.chest.z) = (pose.body.z + roll, pose.pelvis.z - 0.4 * roll, pose.chest.z - 0.5 * roll);
         for (side, ankle) in pose.ankles.iter_mut().enumerate() {
             let out = rig.rest[rig.legs[side].joints[2]].position.dot(rig.axes.right()).abs() / rig.leg_length();
-            ankle.x -= sign_of(side) * out * wall_side.abs();
+            ankle.x -= sign_of(side) * out * wall_side.abs() + (away + swung * ankle.y.max(0.0) * f32::from(sign_of(side) * wall_side < 0.0)) * wall_side;
         }
         pose
     }

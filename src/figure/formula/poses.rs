@@ -32,13 +32,31 @@ pub(super) const DANGLING: KeyPose = KeyPose {
 
 /// Treading water: how far the ankles pedal, about what place, and how far the hands scull, about what place.
 const PEDAL: [Vec3; 2] = [Vec3::new(0.0, 0.09, 0.1), Vec3::new(0.0, 0.17, -0.06)];
-const SCULL: [Vec3; 2] = [Vec3::new(0.14, 0.0, -0.08), Vec3::new(0.04, -0.55, 0.32)];
-/// Breaststroke arms go round an ellipse: its two axes, and its middle. The legs do a flutter kick of this size.
-const STROKE: [Vec3; 3] = [Vec3::new(-0.08, 0.42, -0.02), Vec3::new(0.34, 0.0, 0.06), Vec3::new(0.14, 0.46, 0.34)];
-const KICK: f32 = 0.16;
-/// A swimmer's toes point, and the back arches to lift the head.
+const SCULL: [Vec3; 2] = [Vec3::new(0.3, 0.03, -0.12), Vec3::new(0.32, -0.48, 0.42)];
+/// A swimmer's toes point.
 const POINTED: f32 = degrees(60.0);
-const ARCH: f32 = degrees(-14.0);
+
+/// A breaststroke, upright: two keys of glide, the outsweep, the insweep with the heels coming up, the arms' recovery, and the kick.
+#[rustfmt::skip]
+const STROKE: [KeyPose; 6] = [
+    swimming(-6.0, [-0.14, 0.95, 0.16], [-0.05, 0.0, -0.02], 70.0),
+    swimming(-6.0, [0.1, 0.94, 0.2], [-0.04, 0.01, -0.06], 70.0),
+    swimming(-14.0, [0.66, 0.5, 0.36], [-0.02, 0.03, -0.16], 65.0),
+    swimming(-22.0, [0.14, -0.12, 0.6], [0.06, 0.3, -0.36], 45.0),
+    swimming(-14.0, [-0.18, 0.36, 0.42], [0.22, 0.52, -0.22], -10.0),
+    swimming(-6.0, [-0.18, 0.9, 0.2], [0.3, 0.12, 0.0], 20.0),
+];
+
+/// The chest's pitch and the toes' are in degrees. Here x is outward for the ankles too.
+const fn swimming(chest: f32, [x, y, z]: [f32; 3], [out, up, ahead]: [f32; 3], toes: f32) -> KeyPose {
+    KeyPose {
+        chest: Vec3::new(degrees(chest), 0.0, 0.0),
+        ankles: [Vec3::new(-out, up, ahead), Vec3::new(out, up, ahead)],
+        toes: [degrees(toes); 2],
+        wrists: [Vec3::new(x, y, z); 2],
+        ..KeyPose::REST
+    }
+}
 
 /// `rising` runs from 0, in a fall, to 1. The foot on the side that `leads` goes first.
 pub(super) fn airborne(rising: f32, leads: f32) -> KeyPose {
@@ -61,15 +79,9 @@ pub(super) fn treading(phase: f32) -> KeyPose {
 
 /// Upright: the caller lays it along the water.
 pub(super) fn stroke(phase: f32) -> KeyPose {
-    let kick = |turn: f32| {
-        let ahead = KICK * sin(2.0 * TAU * turn);
-        Vec3::new(0.0, ahead * ahead + 0.25 * KICK * (1.0 + cos(2.0 * TAU * turn)), ahead)
-    };
-    KeyPose {
-        chest: Vec3::X * ARCH,
-        ankles: [kick(phase), kick(phase + 0.25)],
-        toes: [POINTED; 2],
-        wrists: [STROKE[2] + STROKE[0] * cos(TAU * phase) + STROKE[1] * sin(TAU * phase); 2],
-        ..KeyPose::REST
-    }
+    let (at, count) = (phase * STROKE.len() as f32, STROKE.len());
+    let ([before, from, to, after], share) = ([count - 1, 0, 1, 2].map(|ahead| &STROKE[(at as usize + ahead) % count]), at % 1.0);
+    // A Catmull-Rom spline, by the Barry-Goldman pyramid.
+    let [early, middle, late] = [before.blend(from, share + 1.0), from.blend(to, share), to.blend(after, share - 1.0)];
+    early.blend(&middle, 0.5 * (share + 1.0)).blend(&middle.blend(&late, 0.5 * share), share)
 }

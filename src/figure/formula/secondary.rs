@@ -1,6 +1,7 @@
 //! Secondary motion: what keeps a held pose alive. Lengths are in limb lengths.
 
 use super::key_pose::KeyPose;
+use crate::figure::rig::sign_of;
 use crate::math::smoothing::{Spring, decay};
 use crate::math::{cos, degrees, inverse_lerp_clamped, sin};
 use core::f32::consts::TAU;
@@ -26,6 +27,9 @@ const SWING_GAIN: f32 = 0.7;
 const MAX_SWING: f32 = 0.4;
 /// How hard one hand alone swings them, in leg lengths a second squared.
 const ONE_HANDED: f32 = 22.0;
+/// How far one of them kicks outward, up and forward, and the half-life of that in seconds.
+const KICK: Vec3 = Vec3::new(0.2, 0.24, -0.04);
+const KICK_HALF_LIFE: f32 = 0.06;
 /// How far they sway when nothing stirs them.
 const SWAY: f32 = 0.025;
 
@@ -37,6 +41,8 @@ pub(crate) struct Secondary {
     /// How far hanging ankles have swung, on the level, and the body's velocity on the last frame.
     swing: Spring<Vec3>,
     last_velocity: Vec3,
+    /// The side of a hand that bears the body alone.
+    bearing: Spring<f32>,
 }
 
 impl Secondary {
@@ -52,6 +58,7 @@ impl Secondary {
             value: ((value * cosine + velocity * (sine / PENDULUM_RATE)) * left).clamp_length_max(MAX_SWING),
             velocity: (velocity * cosine - value * (sine * PENDULUM_RATE)) * left,
         };
+        self.bearing.step(bearing, KICK_HALF_LIFE, dt);
         self.clock = (self.clock + dt) % CYCLE;
     }
 
@@ -86,6 +93,9 @@ impl Secondary {
             let late = self.swing.value - self.swing.velocity * (0.1 * side as f32);
             let swing = late + Vec3::Z * (SWAY * self.wave(BREATH, 0.15 * side as f32));
             pose.ankles[side] += swing + Vec3::Y * (0.5 * swing.length_squared());
+            // The leg under a hand that reaches kicks after it.
+            let kick = (-sign_of(side) * self.bearing.value).max(0.0);
+            pose.ankles[side] += KICK * Vec3::new(sign_of(side), 1.0, 1.0) * kick;
         }
         pose
     }

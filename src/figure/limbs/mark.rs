@@ -1,11 +1,15 @@
 //! Where a hand or a foot is and how it is turned, and a whole body's.
 
+use crate::animation::Playhead;
+use crate::animation::track::Track;
+use crate::figure::basis::Basis;
 use crate::figure::io::FigureInput;
 use crate::figure::joints::Joints;
 use crate::figure::limb::{axis_of, hinge_of};
 use crate::figure::rig::FigureRig;
 use crate::frame::modes::Mode;
-use glam::Vec3;
+use crate::math::{asin, atan2};
+use glam::{Quat, Vec3};
 
 /// As a [`LimbTarget`](crate::LimbTarget) has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,6 +23,19 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
+    /// Limbs are numbered left hand, right hand, left foot, right foot.
+    pub fn of(rig: &FigureRig, joints: &Joints, index: usize, is_held: bool) -> Self {
+        let limb = [&rig.arms, &rig.legs][index / 2][index % 2];
+        let rotation = joints[limb.joints[2]].rotation;
+        Self {
+            position: limb.contact_in(joints),
+            normal: rotation * limb.back,
+            pointing: rotation * limb.pointing,
+            bend: axis_of(joints, &limb).cross(hinge_of(joints, &limb)),
+            is_held,
+        }
+    }
+
     /// In another space.
     pub fn mapped(&self, point: impl Fn(Vec3) -> Vec3, vector: impl Fn(Vec3) -> Vec3) -> Self {
         let [normal, pointing, bend] = [self.normal, self.pointing, self.bend].map(vector);
@@ -36,6 +53,56 @@ impl Mark {
     }
 }
 
+/// A whole body's pose at a moment. Vectors are to the right (x), up (y) and forward (z), until they are put in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct Knot {
+    pub time: f32,
+    pub hips: Vec3,
+    /// The trunk's pitch, yaw and roll.
+    pub angles: Vec3,
+    pub limbs: [Mark; 4],
+}
+
+impl Knot {
+    /// A clip's frame on this rig, from the clip's root, or for a timed move from its lip.
+    pub fn sampled(rig: &FigureRig, track: &Track, frame: f32) -> Self {
+        let (pose, basis) = (track.pose(frame), Basis::new(&rig.axes, Quat::IDENTITY));
+        let ((joints, _), root) = (rig.retarget(&pose), track.lip_to_root(frame) * rig.leg_length());
+        let place = |point: Vec3| root + basis.parts(point);
+        let mark = |limb: usize| {
+            Mark::of(rig, &joints, limb, track.holds(limb, libm::roundf(frame) as i32)).mapped(place, |way| basis.parts(way))
+        };
+        Self { time: frame, hips: place(joints.hips()), angles: angles_of(pose.trunk_rotation()), limbs: [0, 1, 2, 3].map(mark) }
+    }
+
+    pub fn shifted(&self, offset: Vec3) -> Self {
+        let limbs = self.limbs.map(|mark| Mark { position: mark.position + offset, ..mark });
+        Self { hips: self.hips + offset, limbs, ..*self }
+    }
+}
+
+/// The pitch, yaw and roll of a rotation in body space.
+pub(super) fn angles_of(rotation: Quat) -> Vec3 {
+    let (up, row) = (rotation * Vec3::Y, rotation.conjugate() * Vec3::X);
+    Vec3::new(atan2(up.z, up.y), atan2(row.z, row.x), asin(up.x.clamp(-1.0, 1.0)))
+}
+
+pub(super) fn rotation_of(angles: Vec3) -> Quat {
+    Quat::from_rotation_x(angles.x) * Quat::from_rotation_z(-angles.z) * Quat::from_rotation_y(angles.y)
+}
+
+/// Where a move is in a clip of the set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
+pub(crate) struct ClipTime {
+    /// The clip's start.
+    pub playhead: Playhead,
+    pub frame: f32,
+    /// In frames a second.
+    pub rate: f32,
+}
+
 /// The body as it was last drawn, which a move sets out from. Positions are from the capsule's root, along the world's axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -48,17 +115,7 @@ pub(crate) struct Stance {
 
 impl Stance {
     pub fn of(rig: &FigureRig, joints: &Joints, root: Vec3, drawn: &FigureInput, held: [bool; 4]) -> Self {
-        let mark = |index: usize| {
-            let limb = [&rig.arms, &rig.legs][index / 2][index % 2];
-            let rotation = joints[limb.joints[2]].rotation;
-            Mark {
-                position: limb.contact_in(joints) - root,
-                normal: rotation * limb.back,
-                pointing: rotation * limb.pointing,
-                bend: axis_of(joints, &limb).cross(hinge_of(joints, &limb)),
-                is_held: held[index],
-            }
-        };
+        let mark = |index: usize| Mark::of(rig, joints, index, held[index]).mapped(|point| point - root, |way| way);
         let (velocity, is_grounded) = (drawn.velocity, drawn.mode == Mode::Ground);
         Self { hips: joints.hips() - root, velocity, limbs: [0, 1, 2, 3].map(mark), is_grounded }
     }

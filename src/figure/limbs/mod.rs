@@ -1,5 +1,6 @@
 //! Limb placement: from what a move holds to targets for the hands, feet and trunk.
 
+mod cycle;
 pub(crate) mod mark;
 mod passage;
 mod places;
@@ -10,15 +11,22 @@ pub(crate) mod steps;
 use super::io::FigureInput;
 use super::rig::FigureRig;
 use super::targets::{LimbTargets, Posture};
+use crate::frame::modes::Move;
 use crate::motion::{Carried, Motion};
 use crate::moves::{Holding, Holds};
 use crate::query::{Scout, Surface};
 use glam::Vec3;
-use mark::Stance;
+use cycle::Cycle;
+use mark::{ClipTime, Stance};
+use crate::animation::AnimationSet;
+use crate::math::smoothing::approach;
 use passage::Passage;
 use poser::Poser;
 use posture::{Carriage, Trunk};
 use steps::Limbs;
+
+/// The time that a capsule takes to stand up after a tuck, in seconds.
+const STANDING_UP: f32 = 0.3;
 
 /// What the stage remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,6 +38,9 @@ pub(crate) struct LimbPlacer {
     pub holding: Option<Holding>,
     pub last_root: Vec3,
     pub passage: Option<Passage>,
+    pub cycle: Option<Cycle>,
+    /// Key poses and clips duck by themselves. For this many seconds more, the capsule's tuck is shown as no crouch.
+    pub hides_crouch: f32,
 }
 
 impl LimbPlacer {
@@ -37,6 +48,7 @@ impl LimbPlacer {
     pub(super) fn update(
         &mut self,
         rig: &FigureRig,
+        set: Option<&AnimationSet>,
         input: &FigureInput,
         stance: Option<&Stance>,
         scout: &Scout,
@@ -56,24 +68,38 @@ impl LimbPlacer {
         }
         let moved = self.holding.map_or(Vec3::ZERO, |_| input.root.position - self.last_root);
         scout.begin_step();
-        let poser = Poser::new(rig, input, &holding, scout, moved);
+        let poser = Poser::new(rig, set, input, &holding, scout, moved);
         if dt > 0.0 {
-            self.passage = Passage::of(&poser, self.passage, stance, self.carriage.angles(), dt);
-            match self.passage.as_mut().and_then(|passage| passage.pose(&poser)) {
-                Some(pose) => {
-                    self.carriage.take(&poser, pose.hips, pose.angles, dt);
-                    self.limbs.take(&poser, &self.carriage, &pose.limbs);
-                }
-                None => {
-                    self.carriage.follow(&poser, dt);
-                    self.limbs.follow(&poser, &self.carriage, dt);
-                }
-            }
+            self.place(&poser, stance, dt);
             (self.holding, self.last_root) = (Some(holding), input.root.position);
         }
         let trunk = Trunk::new(&poser, &self.carriage);
         let [left_hand, right_hand, left_foot, right_foot] = self.limbs.targets();
         LimbTargets { hands: [left_hand, right_hand], feet: [left_foot, right_foot], posture: trunk.posture }
+    }
+
+    fn place(&mut self, poser: &Poser, stance: Option<&Stance>, dt: f32) {
+        self.passage = Passage::of(poser, self.passage, stance, self.carriage.angles(), dt);
+        let (cycle, cues) = Cycle::advance(self.cycle, poser, dt).unzip();
+        self.cycle = cycle;
+        self.hides_crouch = approach(self.hides_crouch, 0.0, dt);
+        if let Some(pose) = self.passage.as_mut().and_then(|passage| passage.pose(poser, dt)) {
+            self.carriage.take(poser, pose.hips, pose.angles, dt);
+            self.limbs.take(poser, &self.carriage, &pose.limbs);
+            self.hides_crouch = STANDING_UP * f32::from(poser.action == Some(Move::Tuck));
+        } else {
+            self.carriage.follow(poser, cues.as_ref(), dt);
+            match &cues {
+                Some(cues) => self.limbs.follow_cues(poser, &self.carriage, &cues.limbs, dt),
+                None => self.limbs.follow(poser, &self.carriage, dt),
+            }
+        }
+        self.carriage.played = approach(self.carriage.played, f32::from(self.clip().is_some()), dt / poser.sizes.fade_time);
+    }
+
+    /// The game's clip that the move is posed by.
+    pub(super) fn clip(&self) -> Option<ClipTime> {
+        self.passage.and_then(|passage| passage.clip).or(self.cycle.map(|cycle| cycle.clip))
     }
 
     /// Goes with the surface that was held. Its pose is taken from the input, which may be drawn between two steps.

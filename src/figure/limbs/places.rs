@@ -14,7 +14,7 @@ const RAISE: [f32; 2] = [0.33, -0.58];
 /// How much higher one diagonal pair rests, and the other lower, in limb lengths.
 const STAGGER: f32 = 0.13;
 /// How much lower a foot is on a ladder, where the knee has to pass in front of the body.
-const LADDER_DROP: f32 = 0.12;
+const LADDER_DROP: f32 = 0.22;
 /// Likewise for the holds that they fall back on, on the centre line.
 const FALLBACK_RAISE: [[f32; 2]; 2] = [[0.25, -0.3], [-0.6, -0.15]];
 /// How far outside its shoulder or hip, in limb lengths.
@@ -29,6 +29,8 @@ const HIGHEST_FOOT: f32 = 0.05;
 /// `RUNG_SPREAD` of the way out from the centre line, to be inside the rails.
 const RUNG_PROBE: f32 = 0.22;
 const RUNG_SPREAD: f32 = 0.45;
+/// The furthest from the centre line that a rung is held, in leg reaches.
+const INSIDE_RAILS: f32 = 0.125;
 /// How far over and under its aim a limb looks for a rung, in leg reaches: half of their spacing.
 const RUNG_RANGE: f32 = 0.18;
 /// How far past its rung the tip of a toe is, in leg reaches, so that the ball of the foot is on it.
@@ -47,6 +49,9 @@ const FREE_SPREAD: f32 = 0.55;
 /// In radii: how far past a lip a free foot has come down, and the least and the most extra that it is drawn up there.
 const CROSSED: f32 = 1.5;
 const DRAWN_UP: [f32; 2] = [0.2, 0.5];
+/// How far from its hip each toe of a leaper is, in leg reaches, and how far the legs trail for each unit that they hang.
+const TRAILING: [f32; 2] = [0.97, 0.74];
+const TRAILS: f32 = 0.6;
 /// How far a hold leads the body at full speed, in strides: half of the distance covered while it grips.
 const LEAD: f32 = 0.35;
 /// How far into the wall the fallbacks aim, in wall distances, so that they find a pillar's curved face.
@@ -66,6 +71,8 @@ pub(super) enum Hold {
     At(Contact),
     /// Nothing, but the limb is still posed, for a surface with this normal.
     Air(Vec3),
+    /// The same, but a foot first pushes from its last hold for as long as it reaches.
+    PushOff(Vec3),
 }
 
 /// One limb's place on the body, this frame.
@@ -91,6 +98,20 @@ impl LimbPlace {
         let too_high =
             if self.is_hand { 0.0 } else { ((point - self.axis).dot(self.up) - HIGHEST_FOOT * self.reach).max(0.0) };
         self.joint + (point - self.up * too_high - self.joint).clamp_length_max(self.reach)
+    }
+
+    pub fn aimed(&self, aim: Vec3, hold: Option<Hold>) -> Self {
+        Self { aim, hold, ..*self }
+    }
+
+    /// Aimed at a clip's point, once the body has gone on by `travel`. On a lip, only its place along that counts.
+    pub fn cued(&self, point: Vec3, travel: Vec3) -> Self {
+        let offset = match self.hold {
+            Some(Hold::Lip(lip)) => flatten(flatten(point - self.aim, lip.inward), self.up),
+            _ => flatten(point - self.aim, self.forward),
+        };
+        let (aim, fallbacks) = (self.aim + offset + travel, [self.aim, self.fallbacks[1]].map(|aim| aim + travel));
+        Self { aim, fallbacks, joint: self.joint + travel, axis: self.axis + travel, ..*self }
     }
 
     /// Whether a foot there would have its leg stuck out in front, or be over its hip.
@@ -140,6 +161,13 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
     let free =
         |aim: Vec3, normal: Vec3| LimbPlace { hold: config.pose_free_limbs.then_some(Hold::Air(normal)), aim, ..wall };
     let in_flight = |place: LimbPlace, normal: Vec3| free(place.aim + normal * config.lift, normal);
+    // A leaper's legs straighten behind it, and one knee is soon up again for the catch.
+    let behind = (up + poser.basis.vector(poser.on_wall.extend(0.0)) * TRAILS).normalize_or(up);
+    let trailing = LimbPlace {
+        hold: Some(Hold::PushOff(-forward)).filter(|_| config.pose_free_limbs),
+        aim: wall.joint + (forward * FREE_TOE - behind * TRAILING[limb % 2]) * reach,
+        ..wall
+    };
 
     match poser.holds {
         Holds::None => loose,
@@ -148,13 +176,14 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
             aim: at.point,
             ..wall
         }),
-        Holds::Wall { leaping: true } => in_flight(wall, -forward),
+        Holds::Wall { leaping: true } if is_hand => in_flight(wall, -forward),
+        Holds::Wall { leaping: true } => trailing,
         Holds::Wall { leaping: false } => wall,
         Holds::Ledge { lip, braced, leaping } => match (is_hand, leaping) {
             (true, true) => in_flight(on_lip(lip), lip.normal),
             (true, false) => on_lip(lip),
             // The feet push the body out to a lip that is behind it.
-            (false, true) if braced && poser.to_lip(&lip).x > poser.capsule.radius => in_flight(wall, -forward),
+            (false, true) if braced && poser.to_lip(&lip).x > poser.capsule.radius => trailing,
             (false, _) if braced => wall,
             (false, _) => loose,
         },
@@ -238,7 +267,7 @@ fn probe_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit>
 fn top_of_rung(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)> {
     let (range, fist) = (RUNG_RANGE * poser.sizes.leg_reach, poser.fist());
     let across = flatten(flatten(place.aim - place.axis, place.up), place.forward);
-    let above = place.aim - across * (1.0 - RUNG_SPREAD) + place.up * range;
+    let above = place.aim - across + across.clamp_length_max(INSIDE_RAILS * poser.sizes.leg_reach) + place.up * range;
     let lowered = |from: Vec3| {
         poser.scout.sweep(Probe::Foot, from, place.forward * (1.5 * fist), 0.1 * fist, -place.up, 2.0 * range).hit()
     };

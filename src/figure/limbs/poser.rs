@@ -1,11 +1,12 @@
 //! What the limbs are placed from.
 
+use crate::animation::AnimationSet;
 use crate::body::space::{Axes, Pose};
 use crate::config::climbing::LimbConfig;
 use crate::figure::basis::Basis;
 use crate::figure::io::FigureInput;
 use crate::figure::rig::FigureRig;
-use crate::frame::modes::Mode;
+use crate::frame::modes::{Mode, Move};
 use crate::math::lerp;
 use crate::moves::{Holding, Holds};
 use crate::query::{Probe, Scout};
@@ -24,6 +25,9 @@ pub(super) struct Poser<'a> {
     holding: &'a Holding,
     pub scout: &'a Scout<'a>,
     pub axes: &'a Axes,
+    pub rig: &'a FigureRig,
+    pub set: Option<&'a AnimationSet<'a>>,
+    pub action: Option<Move>,
     /// The rig's own sizes.
     pub sizes: LimbConfig,
     pub root: Pose,
@@ -49,6 +53,7 @@ impl<'a> Poser<'a> {
     /// A climber is at its wall. Only one that is passing a lip or a jut has to look for what is ahead.
     pub fn new(
         rig: &'a FigureRig,
+        set: Option<&'a AnimationSet<'a>>,
         input: &FigureInput,
         holding: &'a Holding,
         scout: &'a Scout<'a>,
@@ -73,6 +78,9 @@ impl<'a> Poser<'a> {
             holding,
             scout,
             axes: &rig.axes,
+            rig,
+            set,
+            action: input.action,
             sizes,
             root,
             basis,

@@ -1,5 +1,6 @@
 //! How the figure holds itself inside its capsule: close to a wall, stretched under a lip, and crouched over one.
 
+use super::cycle::Cues;
 use super::poser::Poser;
 use crate::body::space::Pose;
 use crate::figure::basis::Basis;
@@ -17,8 +18,8 @@ use glam::{Vec2, Vec3};
 const HIP_GAP: f32 = 0.36;
 /// How much further back they are on a ladder, in leg reaches, as the knees point ahead.
 const SITS_BACK: f32 = 0.05;
-/// From the shoulders to a wall and to the face under a lip, in arm reaches.
-const CHEST_GAP: [f32; 2] = [0.42, 0.3];
+/// From the shoulders to a wall, to the face under a lip and to a ladder, in arm reaches.
+const CHEST_GAP: [f32; 3] = [0.42, 0.3, 0.6];
 /// How straight a hanging arm is, at rest and going hand over hand, which needs slack.
 const HANGING_ARM: [f32; 2] = [0.92, 0.8];
 /// How high the hips pass over a lip, in hip heights, and the furthest that they sink for that: until the knees are folded.
@@ -68,6 +69,8 @@ pub(crate) struct Carriage {
     pub weight: f32,
     /// From 0 to 1: how far the hips are put just there, whatever the animation and the drawn root do.
     pub exactness: f32,
+    /// From 0 to 1: how far the trunk is a game's clip's, which has its own curve and sway.
+    pub played: f32,
 }
 
 /// The posed figure, in world space.
@@ -103,18 +106,23 @@ impl Carriage {
             roll: Spring { value: angles.z, velocity: (angles.z - self.roll.value) * rate },
             weight: approach(self.weight, 1.0, dt / poser.sizes.fade_time).max(f32::MIN_POSITIVE),
             exactness: 1.0,
+            ..*self
         };
     }
 
-    pub(super) fn follow(&mut self, poser: &Poser, dt: f32) {
-        let (goal, fade_time) = (goal(poser), poser.sizes.fade_time);
+    /// Springs to a clip's `cues`, or else to the posture for what is held.
+    pub(super) fn follow(&mut self, poser: &Poser, cues: Option<&Cues>, dt: f32) {
+        let (shift, angles) = cues.map_or((Vec3::ZERO, Vec3::ZERO), |cues| (cues.shift, cues.angles));
+        let furthest = MAX_HIP_SHIFT * poser.capsule.radius;
+        let cued = cues.map(|_| Vec3::new(shift.z.clamp(-furthest, furthest), shift.y, angles.x));
+        let (goal, fade_time) = (cued.or_else(|| goal(poser)), poser.sizes.fade_time);
         if goal.is_none() && self.is_neutral() {
             return;
         }
         let half_life = fade_time * if goal.is_some() { HALF_LIFE } else { STRAIGHTENING };
         self.bend.step(goal.map(|bend| ducked(poser, bend)).unwrap_or_default(), half_life, dt);
-        self.roll.step(0.0, half_life, dt);
-        self.aside.step(Vec3::ZERO, half_life, dt);
+        self.roll.step(angles.z, half_life, dt);
+        self.aside.step(Vec3::new(shift.x, angles.y, 0.0), half_life, dt);
         self.exactness = approach(self.exactness, 0.0, dt / fade_time);
         // The weight lasts for as long as there is anything to apply.
         let bend = self.bend.value;
@@ -166,7 +174,7 @@ fn goal(poser: &Poser) -> Option<Vec3> {
             let facing = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { facing };
             Some(over_lip(poser, coming_to(poser, lip), action) * ease(facing))
         }
-        Holds::Wall { .. } => Some(against_wall(poser, poser.room, CHEST_GAP[0], 1.0, true)),
+        Holds::Wall { .. } => Some(against_wall(poser, poser.room, CHEST_GAP[2 * usize::from(poser.is_on_a_ladder)], 1.0, true)),
         Holds::None | Holds::At { .. } => None,
     }
 }

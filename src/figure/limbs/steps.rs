@@ -1,5 +1,6 @@
 //! Where hands and feet go. They move one after another, leading the body, and stay put while they grip.
 
+use super::cycle::Cue;
 use super::mark::Mark;
 use super::places::{Hold, LimbPlace, find_hold, place, side_of};
 use super::poser::Poser;
@@ -21,6 +22,8 @@ const MAX_PUSH: f32 = 0.3;
 const KNEE: [f32; 4] = [0.7, 0.4, 0.6, 0.35];
 /// How far the toes turn out for each unit ahead: on a top, and more on a wall.
 const TOE_OUT: [f32; 2] = [0.1, 0.3];
+/// How far down the toes of a foot that has left a wall point, for each unit ahead.
+const POINTED: f32 = 0.9;
 /// In strides: how far a limb's aim drifts before it steps again, and how far the body goes during the step.
 const DUE_AFTER: f32 = 0.3;
 const MOVE_LENGTH: f32 = 0.29;
@@ -28,13 +31,16 @@ const MOVE_LENGTH: f32 = 0.29;
 /// that three hold on, and all four fit in a stride.
 const ORDER: [usize; 4] = [0, 3, 1, 2];
 const HANDS_OVER: f32 = 0.85;
+/// How far a limb comes back from a ladder, in lifts.
+const PAST_RUNGS: f32 = 2.0;
 /// The half-life of a free limb's settling, as a share of the fade time.
 const SETTLING: f32 = 0.2;
 /// How far back from a lip a hand is kept, for each unit that it is still under the top.
 const RISES_FIRST: f32 = 4.0;
 /// The most of its move that a limb counts as made, while its hold is too far to get to in time.
 const LATE_PROGRESS: f32 = 0.5;
-
+/// How far a limb at rest may be from where a clip has it, in strides.
+const MISPLACED: f32 = 0.3;
 /// The progress at which a limb that was waiting for its hold joins its move: on the way down.
 const ALREADY_OUT: f32 = 0.85;
 
@@ -57,6 +63,8 @@ pub(crate) struct LimbState {
     pub bend: Vec3,
     /// Where it last looked for a hold. It moves again once its natural place is far from there.
     pub aimed_at: Vec3,
+    /// Its offset from the straight way to that hold.
+    pub arc: Vec3,
     pub weight: f32,
     pub action: Action,
 }
@@ -75,8 +83,8 @@ impl Carried for Limbs {
     fn carry(&mut self, motion: &Motion) {
         for limb in &mut self.limbs {
             (limb.position, limb.aimed_at) = (motion.point(limb.position), motion.point(limb.aimed_at));
-            [limb.normal, limb.pointing, limb.bend] =
-                [limb.normal, limb.pointing, limb.bend].map(|way| motion.vector(way));
+            [limb.normal, limb.pointing, limb.bend, limb.arc] =
+                [limb.normal, limb.pointing, limb.bend, limb.arc].map(|way| motion.vector(way));
         }
     }
 }
@@ -105,6 +113,45 @@ impl Limbs {
         }
     }
 
+    /// Steps when and where a clip does.
+    pub(super) fn follow_cues(&mut self, poser: &Poser, carriage: &Carriage, cues: &[Cue; 4], dt: f32) {
+        let trunk = Trunk::new(poser, carriage);
+        for (index, (limb, cue)) in self.limbs.iter_mut().zip(cues).enumerate() {
+            let (place, share) = (place(poser, &trunk, index), decay(SETTLING * poser.sizes.fade_time, dt));
+            let (Cue::Free(mark) | Cue::Hold(mark) | Cue::Swing { mark, .. }) = *cue;
+            let can_hold = matches!(place.hold, Some(Hold::Wall | Hold::Lip(_)));
+            match *cue {
+                Cue::Hold(_) if can_hold => {
+                    let place = place.cued(mark.position, Vec3::ZERO);
+                    let is_misplaced = limb.aimed_at.distance(place.aim) > MISPLACED * poser.stride();
+                    if let Action::Moving(progress) = &mut limb.action {
+                        *progress = progress.max(ALREADY_OUT * f32::from(!is_misplaced));
+                    }
+                    move_limb(poser, limb, &place, is_misplaced && poser.velocity == Vec3::ZERO, dt);
+                }
+                Cue::Swing { travel, progress, arc, .. } if can_hold && limb.weight > 0.0 => {
+                    let place = place.cued(mark.position, travel);
+                    let before = if let Action::Moving(before) = limb.action { before.min(progress) } else { 0.0 };
+                    let hold = find_hold(poser, &place).unwrap_or((place.aim, limb.normal));
+                    // Whatever the clip does, it clears the wall.
+                    let forward = poser.basis.forward;
+                    let arc = arc + forward * (lifted(poser, limb, progress) - arc).dot(forward).min(0.0);
+                    swing(poser, limb, &place, hold, [before, progress], arc, dt);
+                    limb.aimed_at = place.aim;
+                    limb.weight = approach(limb.weight, 1.0, dt / poser.sizes.fade_time);
+                }
+                _ => {
+                    let free = Some(Hold::Air(mark.normal));
+                    move_limb(poser, limb, &place.aimed(mark.position, free), false, dt);
+                }
+            }
+            let pointing = if limb.action == Action::Loose || index >= 2 { Some(mark.pointing) } else { None };
+            let pointing = pointing.or(heading(mark.pointing, limb.normal)).unwrap_or(mark.pointing);
+            limb.pointing = limb.pointing.lerp(pointing, share).normalize_or(pointing);
+            limb.bend = limb.bend.lerp(mark.bend, share).normalize_or(mark.bend);
+        }
+    }
+
     /// Goes to a key pose's `marks`, as far as each limb reaches.
     pub(super) fn take(&mut self, poser: &Poser, carriage: &Carriage, marks: &[Mark; 4]) {
         let trunk = Trunk::new(poser, carriage);
@@ -123,7 +170,7 @@ impl Limbs {
                 Action::Moving(ALREADY_OUT)
             };
             let position = if action == Action::Gripping { position } else { within };
-            *limb = LimbState { position, normal, pointing, bend, aimed_at: position, weight: 1.0, action };
+            *limb = LimbState { position, normal, pointing, bend, aimed_at: position, arc: Vec3::ZERO, weight: 1.0, action };
         }
     }
 
@@ -145,7 +192,7 @@ impl Limbs {
 
 /// The ways that a limb's end and its middle joint should point. Elbows drop under a hand that pulls, and go back behind one
 /// that pushes. Knees splay to clear a wall.
-fn ways_of(poser: &Poser, trunk: &Trunk, index: usize, &LimbState { position, normal, .. }: &LimbState) -> [Vec3; 2] {
+fn ways_of(poser: &Poser, trunk: &Trunk, index: usize, &LimbState { position, normal, action, .. }: &LimbState) -> [Vec3; 2] {
     let Trunk { up, forward, right, .. } = *trunk;
     let (outward, on_top) = (right * side_of(index), normal.dot(up).max(0.0));
     let (bend, pointing) = if index < 2 {
@@ -156,12 +203,13 @@ fn ways_of(poser: &Poser, trunk: &Trunk, index: usize, &LimbState { position, no
         )
     } else {
         let toward = heading(forward * on_top - normal * (1.0 - on_top), up).unwrap_or(forward);
+        let pointed = POINTED * f32::from(action == Action::Loose) * (1.0 - on_top);
         let splayed = toward + outward * (TOE_OUT[0] + TOE_OUT[1] * (1.0 - on_top));
         (
             toward * (KNEE[0] + on_top)
                 + outward * if poser.is_on_a_ladder { KNEE[3] } else { 1.0 - KNEE[2] * on_top }
                 + up * KNEE[1],
-            heading(splayed, up.lerp(normal, on_top).normalize_or(up)),
+            heading(splayed, up.lerp(normal, on_top).normalize_or(up)).map(|level| (level - up * pointed).normalize()),
         )
     };
     [pointing.unwrap_or(forward), bend.normalize_or(outward)]
@@ -171,7 +219,7 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
     if limb.weight == 0.0 {
         let normal = match place.hold {
             Some(Hold::Lip(lip)) => lip.normal,
-            Some(Hold::Air(normal)) => normal,
+            Some(Hold::Air(normal) | Hold::PushOff(normal)) => normal,
             Some(Hold::At(at)) => at.normal,
             _ => -poser.basis.forward,
         };
@@ -180,7 +228,8 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
     let is_strained = matches!(place.hold, Some(Hold::Wall)) && place.is_strained(limb.position);
     let is_overstretched = limb.position.distance(place.joint) > place.reach || is_strained;
     match place.hold {
-        None | Some(Hold::Air(_)) => limb.action = Action::Loose,
+        Some(Hold::PushOff(_)) if limb.action == Action::Gripping && !is_overstretched => {}
+        None | Some(Hold::Air(_) | Hold::PushOff(_)) => limb.action = Action::Loose,
         Some(Hold::At(at)) => keep_to(poser, limb, place, at, dt),
         Some(_) if limb.action == Action::Gripping && !has_its_turn && !is_overstretched => {}
         Some(_) => {
@@ -209,7 +258,7 @@ fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, has_its_tur
     let awaited = match place.hold {
         Some(Hold::Lip(lip)) if place.is_hand && is_ahead => Some(lip.normal),
         Some(Hold::Wall) if place.is_hand => Some(-poser.basis.forward),
-        Some(Hold::Air(normal)) => Some(normal),
+        Some(Hold::Air(normal) | Hold::PushOff(normal)) => Some(normal),
         _ => None,
     };
     if limb.action == Action::Loose && limb.weight > 0.0 {
@@ -244,24 +293,34 @@ fn go_with_body(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, awaited:
     limb.position += poser.moved + settling.clamp_length_max(poser.max_speed * dt);
 }
 
-/// Moves toward a hold that is probed again each frame. It covers (ease(after) - ease(before)) / (1 - ease(before)) of
-/// the remaining distance, and so arrives on time even if the hold moves.
-fn reach_for(
+/// Moves toward a hold, at the body's pace.
+fn reach_for(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, hold: (Vec3, Vec3), before: f32, dt: f32) {
+    let rate = (poser.velocity.length() / (MOVE_LENGTH * poser.stride())).max(1.0 / poser.sizes.move_time);
+    let after = (before + rate * dt).min(1.0);
+    swing(poser, limb, place, hold, [before, after], lifted(poser, limb, after), dt);
+}
+
+/// On a ladder a limb comes back to pass the rungs between.
+fn lifted(poser: &Poser, limb: &LimbState, progress: f32) -> Vec3 {
+    let height = sin(PI * progress);
+    poser.sizes.lift * if poser.is_on_a_ladder { poser.basis.forward * (-PAST_RUNGS * height) } else { limb.normal * (height * height) }
+}
+
+/// The hold is probed again each frame. The limb covers (ease(after) - ease(before)) / (1 - ease(before)) of the remaining
+/// distance, and so arrives on time even if the hold moves.
+fn swing(
     poser: &Poser,
     limb: &mut LimbState,
     place: &LimbPlace,
     (point, normal): (Vec3, Vec3),
-    before: f32,
+    [before, after]: [f32; 2],
+    arc: Vec3,
     dt: f32,
 ) {
-    let config = poser.sizes;
-    let rate = (poser.velocity.length() / (MOVE_LENGTH * poser.stride())).max(1.0 / config.move_time);
-    let after = (before + rate * dt).min(1.0);
     let share = 1.0 - (1.0 - ease(after)) / (1.0 - ease(before)).max(f32::EPSILON);
-    let lift = |progress: f32| config.lift * sin(PI * progress) * sin(PI * progress);
-    let on_surface = (limb.position - limb.normal * lift(before)).lerp(point, share);
+    let last_arc = core::mem::replace(&mut limb.arc, arc) * f32::from(matches!(limb.action, Action::Moving(_)));
+    let mut next = (limb.position - last_arc).lerp(point, share) + arc;
     limb.normal = limb.normal.lerp(normal, share).normalize_or(normal);
-    let mut next = on_surface + limb.normal * lift(after);
     if let Some(Hold::Lip(lip)) = place.hold {
         // The straight way from the face to the top is through the edge, so it rises first.
         let (under, past) = ((point - next).dot(normal), (next - lip.point).dot(lip.inward));

@@ -6,7 +6,7 @@ use crate::progress::Progress;
 use clamber::AnimationSet;
 use clamber::animation::Role;
 use clamber::animation::layout::MAX_SIZE;
-use clamber_import::{Asset, Baked, Baker, EXTENSIONS};
+use clamber_import::{Asset, Baked, Baker, EXTENSIONS, ImportError, Tag};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -18,9 +18,9 @@ pub struct Options {
     /// The set to write.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Give a clip its role: ground, crouch, jump, fall, land, swim, tread or other. It may be repeated.
+    /// Give a clip its role, such as ground, vault or other, and then any details, as in 'Take=vault span=1:2'. It may be repeated.
     #[arg(long, value_name = "CLIP=ROLE", value_parser = tag)]
-    tag: Vec<(String, Role)>,
+    tag: Vec<(String, Tag)>,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
@@ -60,9 +60,9 @@ pub fn load_set(files: &[PathBuf]) -> Result<Vec<u8>, Failure> {
     }
 }
 
-fn bake(files: &[PathBuf], tags: &[(String, Role)]) -> Result<Baked, Failure> {
+fn bake(files: &[PathBuf], tags: &[(String, Tag)]) -> Result<Baked, Failure> {
     let (mut baker, progress) = (Baker::default(), Progress::start("importing"));
-    tags.iter().for_each(|(name, role)| baker.tag(name, *role));
+    tags.iter().for_each(|(name, tag)| baker.tag(name, tag.clone()));
     for (index, file) in files.iter().enumerate() {
         Asset::load(file).and_then(|asset| baker.add(&asset)).map_err(about(file))?;
         progress.set((index + 1) as f64 / files.len() as f64);
@@ -96,8 +96,11 @@ pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     Ok(files)
 }
 
-fn tag(text: &str) -> Result<(String, Role), String> {
-    let role = |name: &str| Role::ALL.iter().copied().find(|role| role.name().eq_ignore_ascii_case(name.trim()));
-    let tag = text.rsplit_once('=').and_then(|(clip, name)| Some((clip.to_owned(), role(name)?)));
-    tag.ok_or_else(|| format!("expected a clip's name, =, and one of {}", Role::NAMES.join(", ")))
+fn tag(text: &str) -> Result<(String, Tag), String> {
+    // Both a clip's name and a tag's own keys may have an equals sign, so it is the first that a role follows.
+    let is_role = |rest: &str| rest.split_whitespace().next().is_some_and(|role| role.parse::<Tag>().is_ok());
+    let mut signs = text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let split = signs.clone().find(|(_, rest)| is_role(rest)).or_else(|| signs.next());
+    let (clip, tag) = split.ok_or_else(|| format!("expected a clip's name, =, and one of {}", Role::NAMES.join(", ")))?;
+    Ok((clip.to_owned(), tag.parse().map_err(|error: ImportError| error.to_string())?))
 }

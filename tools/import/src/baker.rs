@@ -1,11 +1,12 @@
 //! Gathers clips from any number of assets, gives each a role, and writes the set.
 
-use crate::analysis::{Piece, analyse, is_on_foot};
+use crate::analysis::{Piece, analyse, by_the_floor, is_on_foot};
 use crate::asset::Asset;
 use crate::error::{ImportError, at_most, malformed};
 use crate::humanoid::Humanoid;
 use crate::index::{self, Entry};
 use crate::naming::{self, Reading};
+use crate::tag::Tag;
 use crate::take::Take;
 use clamber::AnimationSet;
 use clamber::animation::layout::{self, Header};
@@ -19,6 +20,8 @@ const MOSTLY: f32 = 0.3;
 const LEAST_TRAVEL: f32 = 1.5;
 /// Slower than this many leg lengths a second, a loop stands.
 const STANDING: f32 = 0.2;
+/// A lip under this many leg lengths is a low mantle's: up to the chest.
+const LOW_LIP: f32 = 1.55;
 
 /// What was made of a clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,17 +41,27 @@ pub struct ClipReport {
     pub kept: f32,
     /// Its root's mean speed, in leg lengths a second.
     pub speed: f32,
+    /// For a move: where in the clip it was found, in seconds.
+    pub start: f32,
+    /// For a timed move: its lip's height over the floor, in the file's unit.
+    pub lip: Option<f32>,
 }
 
 impl fmt::Display for ClipReport {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { name, role, reason, loops, duration, kept, speed } = self;
+        let Self { name, role, reason, loops, duration, kept, speed, start, lip } = self;
         write!(formatter, "{}: {}, as {reason}; ", name.escape_debug(), role.name())?;
         match loops {
             true => write!(formatter, "a loop of {kept:.2} s"),
             false if format!("{kept:.1}") == format!("{duration:.1}") => write!(formatter, "{kept:.1} s"),
             false => write!(formatter, "{kept:.1} s of {duration:.1}"),
         }?;
+        if *start > 0.0 {
+            write!(formatter, " (from {start:.2} s)")?;
+        }
+        if let Some(lip) = lip {
+            return write!(formatter, " with a lip {lip:.2} high");
+        }
         if *speed > STANDING { write!(formatter, " at {speed:.1} leg lengths a second") } else { Ok(()) }
     }
 }
@@ -74,47 +87,49 @@ struct Analysed {
 /// Builds an animation set. Its assets may have different skeletons.
 #[derive(Clone, Debug, Default)]
 pub struct Baker {
-    tags: Vec<(String, Role)>,
+    tags: Vec<(String, Tag)>,
     clips: Vec<Analysed>,
 }
 
 impl Baker {
-    /// Gives a role to the clips of this name that are added from now on, whatever they would be taken for.
-    pub fn tag(&mut self, name: impl Into<String>, role: Role) {
-        self.tags.insert(0, (name.into(), role));
+    /// Gives a [`Role`] or a whole [`Tag`] to the clips of this name that are added from now on, whatever they would be taken for.
+    pub fn tag(&mut self, name: impl Into<String>, tag: impl Into<Tag>) {
+        self.tags.insert(0, (name.into(), tag.into()));
     }
 
     /// Adds all of an asset's clips.
     pub fn add(&mut self, asset: &Asset) -> Result<(), ImportError> {
         let humanoid = Humanoid::find(asset)?;
         let rig = humanoid.rig(1.0).map_err(malformed)?;
-        let analysed = |clip| Ok(self.analyse(clip, &Take::new(asset, &humanoid, &rig, clip)?));
+        let analysed = |clip| self.analyse(clip, &Take::new(asset, &humanoid, &rig, clip)?);
         let clips = asset.clips.iter().map(analysed).collect::<Result<Vec<_>, ImportError>>()?;
         self.clips.extend(clips);
         Ok(())
     }
 
-    fn analyse(&self, clip: &crate::SampledClip, take: &Take) -> Analysed {
-        let (reading, tag) = (naming::read(&clip.name), self.tags.iter().find(|(name, _)| *name == clip.name));
-        let (mut role, mut reason) = match (tag, &reading.role) {
-            (Some((_, role)), _) => (*role, "it is tagged so".into()),
-            (None, Some((role, word))) => (*role, format!("its name has \"{word}\"")),
-            (None, None) => (Role::Ground, "it travels on foot".into()),
+    fn analyse(&self, clip: &crate::SampledClip, take: &Take) -> Result<Analysed, ImportError> {
+        let (reading, given) = (naming::read(&clip.name), self.tags.iter().find(|(name, _)| *name == clip.name));
+        let (tag, reason) = match (given, &reading.role) {
+            (Some((_, tag)), _) => (tag.clone(), "it is tagged so".into()),
+            (None, Some((role, word))) => (by_its_kind(*role, take).into(), format!("its name has \"{word}\"")),
+            (None, None) => (Role::Ground.into(), "it travels on foot".into()),
         };
-        let mut pieces = analyse(take, role);
-        let is_unnamed = tag.is_none() && reading.role.is_none();
-        if pieces.is_empty() || (is_unnamed && (kept(&pieces) < MOSTLY * take.duration() || !travels(&pieces))) {
-            let cause = if is_unnamed {
-                "its name says nothing, and it does not travel on foot"
-            } else {
-                "it is too short, or never on its feet"
-            };
-            (role, reason, pieces) = (Role::Other, cause.into(), analyse(take, Role::Other));
+        tag.check(&clip.name, clip.duration)?;
+        let mut pieces = analyse(take, &tag);
+        if given.is_none() && reading.role.is_none() {
+            let is_a_gait = |pieces: &Vec<Piece>| kept(pieces) >= MOSTLY * take.duration() && travels(pieces);
+            pieces = pieces.ok().filter(is_a_gait).ok_or("its name says nothing, and it does not travel on foot");
         }
+        let (role, reason, pieces) = match pieces {
+            Ok(pieces) => (tag.role, reason, pieces),
+            Err(cause) => (Role::Other, cause.into(), by_the_floor(take.part(0..take.samples.len()), Role::Other)),
+        };
         let (loops, kept) = (pieces.iter().any(|piece| piece.loops), kept(&pieces));
         let speed = if kept > 0.0 { travel(&pieces) / kept } else { 0.0 };
-        let report = ClipReport { name: clip.name.clone(), role, reason, loops, duration: clip.duration, kept, speed };
-        Analysed { report, reading, is_tagged: tag.is_some(), pieces }
+        let (name, duration, start) = (clip.name.clone(), clip.duration, pieces[0].start);
+        let lip = role.is_timed().then(|| -pieces[0].keyframes[0].from_lip.y * take.leg);
+        let report = ClipReport { name, role, reason, loops, duration, kept, speed, start, lip };
+        Ok(Analysed { report, reading, is_tagged: given.is_some(), pieces })
     }
 
     /// Chooses between clips of one kind, builds the search index, and writes the set.
@@ -128,11 +143,12 @@ impl Baker {
             return Err(ImportError::NoClips);
         }
         let reports = self.choose();
-        let pieces: Vec<(&ClipReport, &Piece)> = reports
+        let mut pieces: Vec<(&ClipReport, &Piece)> = reports
             .iter()
             .zip(&self.clips)
             .flat_map(|(report, clip)| clip.pieces.iter().map(move |piece| (report, piece)))
             .collect();
+        pieces.sort_by_key(|(report, _)| is_warped(report.role).then_some(report.role as u32));
         // Features are read from the stored keyframes, as a query's are.
         let unindexed = write(&pieces, &mut []);
         at_most("the set's size in bytes", unindexed.len(), layout::MAX_SIZE)?;
@@ -168,7 +184,13 @@ impl Baker {
                 None => clip.report.clone(),
             }
         };
-        self.clips.iter().map(report).collect()
+        let mut reports: Vec<ClipReport> = self.clips.iter().map(report).collect();
+        for role in Role::ALL.iter().filter(|role| is_warped(**role)) {
+            for extra in reports.iter_mut().filter(|report| report.role == *role).skip(layout::MAX_ALTERNATIVES) {
+                (extra.role, extra.reason) = (Role::Other, format!("{} others are used for that", layout::MAX_ALTERNATIVES));
+            }
+        }
+        reports
     }
 }
 
@@ -181,10 +203,27 @@ enum Kind {
     Moving { role: Role, gait: Result<usize, u32>, octant: i32 },
 }
 
+/// Whether the figure chooses between this role's clips as it plays.
+fn is_warped(role: Role) -> bool {
+    role.is_timed() || role.is_on_holds()
+}
+
+/// A name says "climb" of a cycle and of getting onto a top alike, and "mantle" of any height.
+fn by_its_kind(named: Role, take: &Take) -> Role {
+    let loops = || by_the_floor(take.part(0..take.samples.len()), Role::Other)[0].loops;
+    let is_low = || analyse(take, &Role::LowMantle.into()).is_ok_and(|it| it[0].keyframes[0].from_lip.y > -LOW_LIP);
+    match named {
+        Role::Climb if analyse(take, &Role::Climb.into()).is_ok_and(|it| it[0].duration() > MOSTLY * take.duration()) => named,
+        Role::Climb | Role::HighMantle => if is_low() { Role::LowMantle } else { Role::HighMantle },
+        Role::Hang if !loops() => Role::Other,
+        _ => named,
+    }
+}
+
 /// A take is of no kind, and is always used.
 fn kind_of(Analysed { report, reading, pieces, .. }: &Analysed) -> Option<Kind> {
     if !is_on_foot(report.role) {
-        return (report.role != Role::Other).then_some(Kind::Still(report.role));
+        return (report.role != Role::Other && !is_warped(report.role)).then_some(Kind::Still(report.role));
     }
     let travel = pieces.iter().find(|piece| piece.loops)?.mean_velocity();
     let octant = ((travel.x.atan2(travel.z) / FRAC_PI_4).round() as i32).rem_euclid(8);
@@ -211,8 +250,8 @@ fn write(pieces: &[(&ClipReport, &Piece)], entries: &mut [Entry]) -> Vec<u8> {
     let (mut header, mut clips, mut names) =
         (Header { entries: entries.len() as u32, ..Header::default() }, Vec::new(), String::new());
     for &(ClipReport { name, role, .. }, piece) in pieces {
-        let clip =
-            Clip { name, role: *role, loops: piece.loops, rate: piece.rate, frames: piece.keyframes.len() as u32 };
+        let (&Piece { loops, rate, hold, .. }, frames) = (piece, piece.keyframes.len() as u32);
+        let clip = Clip { name, role: *role, loops, rate, frames, hold };
         clips.extend(layout::clip_record(&clip, header.keyframes, header.names));
         names.push_str(name);
         (header.clips, header.keyframes, header.names) =

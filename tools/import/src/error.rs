@@ -32,6 +32,9 @@ pub enum ImportError {
     /// A tag names no clip.
     #[error("no clip is named `{0}`")]
     UnknownClip(String),
+    /// A tag can't be read, or does not fit its clip.
+    #[error("a tag is wrong: {0}")]
+    BadTag(String),
     /// There is nothing to bake.
     #[error("there are no clips")]
     NoClips,

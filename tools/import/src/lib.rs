@@ -15,6 +15,7 @@ mod index;
 mod naming;
 #[cfg(feature = "files")]
 mod read;
+mod tag;
 mod take;
 
 pub use asset::{Asset, MAX_NODES, MAX_SAMPLES, MAX_SECONDS, Node, RATE, SampledClip, Transform};
@@ -23,3 +24,4 @@ pub use error::ImportError;
 pub use humanoid::{Humanoid, find_bones};
 #[cfg(feature = "files")]
 pub use read::{EXTENSIONS, MAX_FILE_SIZE, Skin};
+pub use tag::Tag;

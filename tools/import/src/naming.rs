@@ -9,11 +9,23 @@ const MANNERS: [&str; 2] = ["sneak", "dash"];
 /// Other words that say that a clip is on foot.
 const LOCOMOTION: [&str; 7] = ["locomotion", "strafe", "turn", "pivot", "start", "stop", "move"];
 /// Words that make it something else, whatever else is in its name.
-const ACTIONS: [&str; 44] = [
-    "aim", "attack", "block", "cast", "cheer", "climb", "crawl", "dance", "dead", "death", "die", "dive", "dodge",
-    "drive", "enter", "exit", "flip", "hang", "hit", "hurt", "interact", "kick", "kneel", "ladder", "lie", "mantle",
-    "pick", "pose", "pull", "punch", "push", "reload", "reset", "roll", "shoot", "sit", "slide", "spell", "talk",
-    "throw", "up", "use", "vault", "wall",
+const ACTIONS: [&str; 34] = [
+    "aim", "attack", "block", "cast", "cheer", "crawl", "dance", "dead", "death", "die", "dive", "dodge", "drive", "enter", "exit",
+    "flip", "hit", "hurt", "interact", "kick", "kneel", "lie", "pick", "pose", "punch", "push", "reload", "reset", "roll", "shoot",
+    "sit", "spell", "talk", "throw",
+];
+/// Those that do so unless it is a move, and those that make a move's clip only a way into it or out of it.
+const UNLESS_A_MOVE: [&str; 5] = ["pull", "slide", "up", "use", "wall"];
+const TRANSITIONS: [&str; 6] = ["start", "stop", "end", "to", "jump", "drop"];
+/// Each move's words, with another that it needs.
+const MOVES: [(Role, &[&str], Option<&str>); 7] = [
+    (Role::Vault, &["vault", "hurdle"], None),
+    (Role::HighMantle, &["mantle"], None),
+    (Role::Ladder, &["ladder"], None),
+    (Role::Hang, &["hang", "shimmy"], None),
+    (Role::Climb, &["climb"], None),
+    (Role::WallRun, &["wall"], Some("run")),
+    (Role::WallSlide, &["wall"], Some("slide")),
 ];
 const OFF_FOOT: [&str; 8] = ["swim", "tread", "water", "jump", "fall", "land", "air", "crouch"];
 /// Words that do not make a clip a special one.
@@ -70,7 +82,13 @@ pub(crate) fn read(name: &str) -> Reading {
     let find = |stems: &[&str]| words.iter().find(|word| stems.iter().any(|stem| is_form_of(word, stem))).cloned();
     let by = |role: Role, stems: &[&str]| find(stems).map(|word| (role, word));
     let is_held = find(&["idle", "loop", "air"]).is_some();
+    let of_move = |(role, stems, also): (Role, &[&str], Option<&str>)| {
+        let is_transition = !role.is_timed() && find(&TRANSITIONS).is_some();
+        by(if is_transition { Role::Other } else { role }, stems).filter(|_| also.is_none_or(|also| find(&[also]).is_some()))
+    };
     let role = by(Role::Other, &ACTIONS)
+        .or_else(|| MOVES.into_iter().find_map(of_move))
+        .or_else(|| by(Role::Other, &UNLESS_A_MOVE))
         .or_else(|| by(Role::Tread, &["tread"]))
         .or_else(|| by(if find(&["idle"]).is_some() { Role::Tread } else { Role::Swim }, &["swim"]))
         .or_else(|| by(Role::Land, &["land"]))

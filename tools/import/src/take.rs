@@ -16,6 +16,9 @@ pub(crate) struct Sample {
     pub pose: BodyPose,
     /// Heel and toe, on the left and on the right, over the floor.
     pub soles: [[Vec3; 2]; 2],
+    pub palms: [Vec3; 2],
+    /// Between the hip joints.
+    pub hips: Vec3,
     /// From the hips to the shoulders.
     pub trunk: Vec3,
     /// The shoulders' height, as a share of standing.
@@ -33,10 +36,28 @@ impl Sample {
         Self {
             pose: BodyPose { curls, ..rig.capture(bones) },
             soles: rig.soles(&joints).map(|sole| sole.map(parts)),
+            palms: rig.palms(&joints).map(parts),
+            hips: parts(joints.hips()),
             trunk: parts(joints.shoulders() - joints.hips()),
             stature: joints.shoulders().y / rig.rest().shoulders().y,
             across: parts(span(Joint::LEGS) + span(Joint::ARMS)),
         }
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        self.pose.shift(offset);
+        self.soles.as_flattened_mut().iter_mut().chain(&mut self.palms).for_each(|point| *point += offset);
+        self.hips += offset;
+    }
+
+    /// A palm or a toe. Limbs are numbered left hand, right hand, left foot, right foot.
+    pub fn tip(&self, limb: usize) -> Vec3 {
+        if limb < 2 { self.palms[limb] } else { self.soles[limb - 2][1] }
+    }
+
+    /// To the right, in radians.
+    pub fn facing(&self) -> f32 {
+        (-self.across.z).atan2(self.across.x)
     }
 
     /// The height of the lowest point of a sole.
@@ -50,9 +71,12 @@ pub(crate) struct Take {
     pub samples: Vec<Sample>,
     /// The height of the standing shoulders.
     standing: f32,
+    /// A leg's length, in the file's unit.
+    pub leg: f32,
 }
 
 impl Take {
+    /// `rig` is a unit tall.
     pub fn new(asset: &Asset, humanoid: &Humanoid, rig: &FigureRig, clip: &SampledClip) -> Result<Self, ImportError> {
         let steps = (clip.duration * RATE).round() as usize;
         let sample = |step: usize| {
@@ -82,6 +106,7 @@ impl Take {
             rate: if steps > 0 { steps as f32 / clip.duration } else { RATE },
             samples,
             standing: rig.rest().shoulders().y / rig.legs()[0].length(),
+            leg: rig.legs()[0].length() * humanoid.height(),
         })
     }
 
@@ -100,8 +125,7 @@ impl Take {
 
     pub fn raise(&mut self, height: f32) {
         for sample in &mut self.samples {
-            sample.pose.shift(Vec3::Y * height);
-            sample.soles.as_flattened_mut().iter_mut().for_each(|point| point.y += height);
+            sample.shift(Vec3::Y * height);
             sample.stature += height / self.standing;
         }
     }

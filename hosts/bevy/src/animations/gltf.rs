@@ -7,15 +7,15 @@ use bevy::animation::{AnimationTargetId, animated_field};
 use bevy::gltf::{Gltf, GltfNode};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use clamber::animation::{OwnedAnimationSet, Role};
-use clamber_import::{Asset, Baker, Node};
+use clamber::animation::OwnedAnimationSet;
+use clamber_import::{Asset, Baker, Node, Tag};
 use std::sync::{Arc, Weak};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Files {
     /// Those that are still to be baked.
     handles: Vec<Handle<Gltf>>,
-    roles: Vec<(String, Role)>,
+    roles: Vec<(String, Tag)>,
 }
 
 impl ClamberAnimations {
@@ -31,15 +31,16 @@ impl ClamberAnimations {
         self
     }
 
-    /// Says what a clip of those files is for, whatever it would be taken for.
+    /// Says what a clip of those files is for, by a `Role` or a whole [`Tag`], whatever it would be taken for.
     #[must_use]
-    pub fn with_role(mut self, clip: impl Into<String>, role: Role) -> Self {
-        self.files.roles.push((clip.into(), role));
+    pub fn with_role(mut self, clip: impl Into<String>, role: impl Into<Tag>) -> Self {
+        self.files.roles.push((clip.into(), role.into()));
         self
     }
 }
 
-type Bakes = HashMap<(Vec<AssetId<Gltf>>, Vec<(String, Role)>), Weak<OwnedAnimationSet<Vec<u8>>>>;
+/// By their files, and their tags as text.
+type Bakes = HashMap<(Vec<AssetId<Gltf>>, String), Weak<OwnedAnimationSet<Vec<u8>>>>;
 
 pub(crate) fn bake(
     mut characters: Query<&mut ClamberAnimations>,
@@ -54,10 +55,10 @@ pub(crate) fn bake(
             continue;
         };
         let Files { handles, roles } = std::mem::take(&mut animations.files);
-        let key = (handles.iter().map(Handle::id).collect(), roles);
+        let key = (handles.iter().map(Handle::id).collect(), format!("{roles:?}"));
         let bake = || -> Result<SharedSet, Box<dyn std::error::Error>> {
             let mut baker = Baker::default();
-            key.1.iter().for_each(|(clip, role)| baker.tag(clip, *role));
+            roles.iter().for_each(|(clip, tag)| baker.tag(clip, tag.clone()));
             loaded.iter().try_for_each(|file| baker.add(&asset_of(file, &nodes, &clips)?))?;
             Ok(OwnedAnimationSet::new(baker.bake()?.bytes)?.into())
         };

@@ -104,8 +104,7 @@ fn bake(
         );
     }
     for (clip, role) in roles {
-        let known = Role::ALL.iter().find(|known| known.name() == role);
-        baker.tag(clip, *known.ok_or_else(|| format!("a role is `{role}`, but must be one of {:?}", Role::NAMES))?);
+        baker.tag(clip, role.parse::<clamber_import::Tag>()?);
     }
     baker.add(&asset)?;
     Ok(baker.bake()?.bytes)

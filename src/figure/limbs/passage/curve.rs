@@ -1,7 +1,7 @@
 //! A move's warped keys, and the curves through them.
 
 use super::moves::MOST_KEYS;
-use crate::figure::limbs::mark::Mark;
+use crate::figure::limbs::mark::{Knot, Mark};
 use crate::math::smoothing::ease;
 use crate::math::{inverse_lerp_clamped, lerp, power, sin};
 use core::f32::consts::PI;
@@ -14,16 +14,6 @@ const RISES_FIRST: f32 = 1.3;
 const COMES_OUT: f32 = 2.5;
 /// The most that the speed at either end is, in means.
 const FASTEST_END: f32 = 2.5;
-
-/// A pose at a moment, in the obstacle's space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Knot {
-    pub time: f32,
-    pub hips: Vec3,
-    pub angles: Vec3,
-    pub limbs: [Mark; 4],
-}
 
 pub(super) struct Curve {
     /// The pose that the move set out from, and then its keys.

@@ -1,20 +1,24 @@
-//! A timed move over a lip, as key poses with contacts. It is planned whole, from the pose that it sets out in.
+//! A timed move, as a game's clip or as key poses with contacts. It is planned whole, from the pose that it sets out in.
 
+mod clip;
 mod curve;
 mod keys;
 mod moves;
 mod obstacle;
 mod warp;
 
-use super::mark::Stance;
+use super::mark::{ClipTime, Knot, Stance, angles_of, rotation_of};
+use crate::animation::Role;
+use crate::animation::track::Track;
 use super::poser::Poser;
 use crate::figure::basis::Basis;
 use crate::frame::modes::Move;
-use crate::math::{degrees, heading};
+use crate::math::{atan2, degrees, heading};
 use crate::moves::{Holds, Timeline};
+use crate::query::Probe;
 use crate::sense::Lip;
-use curve::Knot;
-use glam::Vec3;
+use clip::ClipWarp;
+use glam::{Quat, Vec3};
 use obstacle::{Face, Space};
 use warp::Warp;
 
@@ -43,6 +47,9 @@ pub(crate) struct Passage {
     is_keyed: bool,
     /// Whether it pushes off from the right foot.
     is_mirrored: bool,
+    /// The game's clip, and the frame that it was started from.
+    pub clip: Option<ClipTime>,
+    first_frame: f32,
     /// The phase of the stride that it runs on in.
     pub exit_phase: Option<f32>,
 }
@@ -56,11 +63,18 @@ impl Passage {
         angles: Vec3,
         dt: f32,
     ) -> Option<Self> {
-        let (lip, _, Timeline { progress, .. }) = crossing(poser)?;
-        if let Some(last) = last.filter(|last| progress > last.progress - RESTART) {
-            return Some(Self { progress, ..last });
+        let Timeline { progress, .. } = poser.timeline?;
+        let last = last.filter(|last| progress > last.progress - RESTART);
+        if let Some(last) = last.filter(|last| last.clip.is_none_or(|_| last.clip_warp(poser).is_some())) {
+            return (last.clip.is_some() || crossing(poser).is_some()).then_some(Self { progress, ..last });
         }
-        let (stance, space) = (stance?, space_of(poser, &lip, lip.inward));
+        // After a clip that stops short, the keys take over.
+        let played = last.is_none().then(|| Self::start(poser, &clip_lip(poser)?, stance?, angles, dt).with_clip(poser));
+        played.flatten().or_else(|| Some(Self::start(poser, &crossing(poser)?, stance?, angles, dt)))
+    }
+
+    fn start(poser: &Poser, lip: &Lip, stance: &Stance, angles: Vec3, dt: f32) -> Self {
+        let (space, progress) = (space_of(poser, lip, lip.inward), poser.timeline.map_or(0.0, |it| it.progress));
         // The stance is a frame old, and what was not held has gone on.
         let place = |offset: Vec3, is_held: bool| {
             space.parts(poser.root.position + offset + (stance.velocity * f32::from(!is_held) - poser.velocity) * dt)
@@ -72,31 +86,57 @@ impl Passage {
         let start = Knot { time: progress, hips: place(stance.hips, false), angles, limbs };
         let face = Face::measure(poser.scout, &space, start.hips.z.min(-poser.capsule.radius), poser.sizes.hip_height);
         let is_before = start.hips.z < poser.capsule.radius && start.hips.y < TOO_FAR_ON * poser.sizes.hip_height;
-        Some(Self {
+        Self {
             start,
             takes_off: stance.is_grounded,
             is_keyed: face.lean() < ROUNDED && is_before,
             velocity: space.basis.parts(stance.velocity),
             progress,
             is_mirrored: right < left,
+            clip: None,
+            first_frame: 0.0,
             exit_phase: None,
-        })
+        }
     }
 
-    /// The pose for this frame, in world space.
-    pub(super) fn pose(&mut self, poser: &Poser) -> Option<Knot> {
-        let (lip, is_vault, timeline) = crossing(poser).filter(|_| self.is_keyed)?;
-        let square = space_of(poser, &lip, lip.inward);
+    /// With the clip of the set, and its side and first frame, that are nearest to the pose that it sets out in.
+    fn with_clip(self, poser: &Poser) -> Option<Self> {
+        let (set, role, plain) = (poser.set?, Role::of(poser.action?)?, Self { is_mirrored: false, ..self });
+        let is_onto_a_top = matches!(role, Role::LowMantle | Role::HighMantle | Role::TopOut);
+        let stand_in = [(Role::TopOut, Role::HighMantle), (Role::HighMantle, Role::TopOut)].into_iter().find(|it| it.0 == role);
+        let role = stand_in.filter(|_| set.start_of(role).is_none()).map_or(role, |it| it.1);
+        let warp = (self.is_keyed || !is_onto_a_top).then(|| plain.warp(poser, &clip_lip(poser)?))??;
+        let tracks = set.tracks_of(role).flat_map(|track| [track, track.played(true, false)]);
+        let starts = tracks.map(|track| (clip::best_start(&warp, &track), track.playhead));
+        let ((_, frame), playhead) = starts.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
+        let start = Knot { angles: turned(self.start.angles, heading_in(poser, &warp.space)), ..self.start };
+        Some(Self { clip: Some(ClipTime { playhead, frame, rate: 0.0 }), first_frame: frame, start, ..plain })
+    }
+
+    /// It is `None` once the clip has ended.
+    fn clip_warp<'a>(&self, poser: &'a Poser<'a>) -> Option<(ClipWarp<'a>, Space)> {
+        let (track, timeline): (Track, _) = (poser.set?.track(&self.clip?.playhead)?, poser.timeline?);
+        let warp = self.warp(poser, &clip_lip(poser)?).filter(|_| track.clip.role.is_timed())?;
+        let ends_on_foot = warp.is_vault || timeline.exit_velocity.is_some();
+        let clip = ClipWarp::new(warp, track, self.first_frame.min(track.clip.hold[1] as f32), timeline.lip.is_some(), ends_on_foot);
+        (timeline.progress <= clip.ends_at).then_some((clip, warp.space))
+    }
+
+    fn warp<'a>(&self, poser: &'a Poser<'a>, lip: &Lip) -> Option<Warp<'a>> {
+        let (timeline, is_tuck) = (poser.timeline?, poser.action == Some(Move::Tuck));
+        let drops = (timeline.landing - lip.point).dot(poser.up) < -poser.capsule.radius;
+        let is_vault = poser.action == Some(Move::Vault) || (is_tuck && drops);
+        let square = space_of(poser, lip, lip.inward);
         let way = heading(timeline.landing - square.point(self.start.hips), poser.up);
         let way = way.filter(|way| is_vault && way.dot(lip.inward) > MIN_SQUARENESS).unwrap_or(lip.inward);
         let before_landing = (timeline.landing - lip.point).dot(lip.inward) / way.dot(lip.inward);
         let aside = (timeline.landing - way * before_landing - lip.point).dot(square.basis.right);
-        let mut space = space_of(poser, &Lip { point: lip.point + square.basis.right * aside, ..lip }, way);
+        let mut space = space_of(poser, &Lip { point: lip.point + square.basis.right * aside, ..*lip }, way);
         space.basis.right *= if self.is_mirrored { -1.0 } else { 1.0 };
 
         let start = self.moved(&self.start, &square, &space);
         let climb = |normal: Vec3, axis: Vec3| -space.basis.right.dot(normal) / axis.dot(normal).max(MIN_SQUARENESS);
-        let warp = Warp {
+        Some(Warp {
             poser,
             space,
             face: Face::measure(poser.scout, &space, start.hips.z.min(-poser.capsule.radius), poser.sizes.hip_height),
@@ -106,14 +146,27 @@ impl Passage {
             along_lip: Vec3::new(1.0, climb(lip.normal, poser.up), climb(lip.inward, way)),
             takes_off: self.takes_off,
             is_vault,
+            headroom: is_tuck.then(|| headroom(poser, lip)),
             exit_velocity: space.basis.parts(timeline.exit_velocity.unwrap_or_default()),
             duration: timeline.duration,
-        };
+        })
+    }
+
+    /// The pose for this frame, in world space.
+    pub(super) fn pose(&mut self, poser: &Poser, dt: f32) -> Option<Knot> {
         let world = Space { origin: Vec3::ZERO, basis: Basis { right: Vec3::X, up: Vec3::Y, forward: Vec3::Z } };
-        let (curve, flip) = (warp.curve(), usize::from(self.is_mirrored));
-        let phase = |(side, lands): (usize, bool)| 0.5 * (side ^ flip) as f32 + if lands { 0.0 } else { MID_STANCE };
-        self.exit_phase = curve.last_step().map(phase);
-        Some(self.moved(&curve.at(timeline.progress), &space, &world))
+        let phase = |(side, lands): (usize, bool)| 0.5 * side as f32 + if lands { 0.0 } else { MID_STANCE };
+        if let Some(((clip, space), last)) = self.clip_warp(poser).zip(self.clip) {
+            let frame = clip.frame_at(self.progress);
+            let knot = self.moved(&clip.at(frame), &space, &world);
+            self.clip = Some(ClipTime { frame, rate: (frame - last.frame) / dt, ..last });
+            self.exit_phase = clip.last_step().map(|side| phase((side, true)));
+            return Some(Knot { angles: turned(knot.angles, -heading_in(poser, &space)), ..knot });
+        }
+        let warp = self.warp(poser, &crossing(poser).filter(|_| self.is_keyed)?)?;
+        let curve = warp.curve();
+        self.exit_phase = curve.last_step().map(|(side, lands)| phase((side ^ usize::from(self.is_mirrored), lands)));
+        Some(self.moved(&curve.at(self.progress), &warp.space, &world))
     }
 
     /// Into the space that may be mirrored, or out of it.
@@ -126,16 +179,46 @@ impl Passage {
     }
 }
 
-/// The lip, and whether the move is a vault.
-fn crossing(poser: &Poser) -> Option<(Lip, bool, Timeline)> {
+/// The lip of a move that has key poses.
+fn crossing(poser: &Poser) -> Option<Lip> {
     let Holds::Crossing { lip, action } = poser.holds else { return None };
     let has_keys = match action {
         Move::Vault | Move::LowMantle | Move::HighMantle | Move::TopOut => true,
         // One that goes round an eave ends as a top-out does.
         Move::Reach | Move::AimedLeap => poser.timeline?.exit_velocity.is_some() && poser.crouch == 0.0,
+        Move::Tuck => stands_after(poser, poser.timeline?),
         _ => false,
     };
-    Some((lip, action == Move::Vault, poser.timeline.filter(|_| has_keys && poser.sizes.pose_free_limbs)?))
+    (has_keys && poser.sizes.pose_free_limbs).then_some(lip)
+}
+
+/// Whether a tuck ends on its feet with room to stand.
+fn stands_after(poser: &Poser, timeline: Timeline) -> bool {
+    let knees = timeline.landing + poser.up * poser.capsule.radius;
+    timeline.exit_velocity.is_some()
+        && poser.scout.ray(Probe::Hand, knees, poser.up, poser.standing_height - poser.capsule.radius).is_none()
+}
+
+fn headroom(poser: &Poser, lip: &Lip) -> f32 {
+    let over_sill = lip.point + (lip.inward + poser.up) * poser.fist();
+    poser.scout.ray(Probe::Hand, over_sill, poser.up, poser.standing_height).map_or(poser.capsule.height, |hit| hit.distance)
+}
+
+/// The lip that a clip is warped to. In a move with none, the landing stands for it.
+fn clip_lip(poser: &Poser) -> Option<Lip> {
+    let timeline = poser.timeline.filter(|_| poser.holds != Holds::None)?;
+    let inward = heading(poser.basis.forward, poser.up)?;
+    Some(timeline.lip.unwrap_or(Lip { point: timeline.landing, normal: poser.up, inward }))
+}
+
+/// How far the root is turned to the right in a space. A clip turns the body itself, as it climbs down.
+fn heading_in(poser: &Poser, space: &Space) -> f32 {
+    let forward = space.basis.parts(poser.basis.forward);
+    atan2(forward.x, forward.z)
+}
+
+fn turned(angles: Vec3, yaw: f32) -> Vec3 {
+    angles_of(Quat::from_rotation_y(yaw) * rotation_of(angles))
 }
 
 fn space_of(poser: &Poser, lip: &Lip, way: Vec3) -> Space {

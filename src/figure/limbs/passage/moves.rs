@@ -150,3 +150,24 @@ pub(super) const RUN_UP: [Key; 5] = [
         hand(free(0.15, -0.8, -0.35), BACK), hand(free(0.15, -0.6, 0.35), SWUNG),
         foot(free(0.0, -0.48, -0.15), AHEAD, 45.0), foot(Stay, AHEAD, 25.0)]),
 ];
+
+/// Through a window on the run: both hands on the sill, the head down, the knees through between them, and a landing in stride.
+#[rustfmt::skip]
+pub(super) const DIVE_THROUGH: [Key; 6] = [
+    PLANT,
+    Key::new(0.0, Flight(-0.66, 0.0), [32.0, 0.0, 0.0], [
+        hand(free(0.1, -0.4, 0.7), DOWN), hand(free(0.1, -0.5, 0.6), DOWN),
+        foot(Stay, AHEAD, 45.0), foot(free(0.0, -0.65, 0.1), AHEAD, 25.0)]),
+    Key::new(0.0, Flight(-0.4, 0.0), [62.0, 0.0, 0.0], [
+        hand(Top(0.12, 0.14), BACK), hand(Top(0.12, 0.14), BACK),
+        foot(free(0.0, -0.6, -0.35), AHEAD, 50.0), foot(free(0.0, -0.42, 0.05), AHEAD, 20.0)]),
+    Key::new(0.0, Flight(-0.08, 0.0), [58.0, 0.0, 0.0], [
+        hand(Stay, BACK), hand(Stay, BACK),
+        foot(free(0.0, -0.36, 0.05), UP, 20.0), foot(free(0.0, -0.4, 0.5), UP, 5.0)]),
+    Key::new(0.0, Flight(0.5, 0.0), [26.0, 0.0, 0.0], [
+        hand(free(0.3, -0.7, -0.2), BACK), hand(free(0.3, -0.7, -0.35), BACK),
+        foot(free(0.0, -0.5, 0.1), AHEAD, 35.0), foot(free(0.0, -0.72, 0.5), AHEAD, 10.0)]),
+    Key::new(0.0, Landed(0.92, 0.0), [14.0, 0.0, 0.0], [
+        hand(free(0.0, -0.45, 0.5), SWUNG), hand(free(0.05, -0.7, -0.15), SWUNG),
+        foot(free(0.0, -0.62, -0.38), AHEAD, 60.0), foot(Landing(0.42), AHEAD, 0.0)]),
+];

@@ -32,6 +32,7 @@ impl Space {
 }
 
 /// The face under a lip, which stands out from it on a rock or a slab.
+#[derive(Clone, Copy)]
 pub(super) struct Face {
     size: f32,
     /// Where it is at each of [`DEPTHS`]. An overhang counts as sheer.

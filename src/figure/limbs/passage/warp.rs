@@ -1,14 +1,14 @@
 //! Warps a move's keys to the real lip, face, floors and body.
 
-use super::curve::{Curve, Knot};
+use super::curve::Curve;
 use super::keys::{Body, Cue, Key, Place};
-use super::moves::{DROP_OVER, HURDLE, MOST_KEYS, PULL_UP, RUN_UP, STAND, STEP_UP, VAULT};
+use super::moves::{DIVE_THROUGH, DROP_OVER, HURDLE, MOST_KEYS, PULL_UP, RUN_UP, STAND, STEP_UP, VAULT};
 use super::obstacle::{Face, Space};
-use crate::figure::limbs::mark::Mark;
+use crate::figure::limbs::mark::{Knot, Mark};
 use crate::figure::limbs::poser::Poser;
 use crate::figure::rig::sign_of;
 use crate::foot_ik::pace::PENDULUM;
-use crate::math::{atan2, cos, heading, inverse_lerp_clamped, lerp, sin};
+use crate::math::{asin, atan2, cos, heading, inverse_lerp_clamped, lerp, sin};
 use crate::query::Probe;
 use core::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec2, Vec3};
@@ -24,6 +24,8 @@ const LEAST_RISE: f32 = 0.08;
 const STEPPED: f32 = 0.5;
 /// How high a vaulter's hips pass over the lip, and how far past it that is.
 const APEX: Vec2 = Vec2::new(0.33, 0.12);
+/// The same through an opening, where the feet pass under the hips.
+const TUCKED_APEX: f32 = 0.48;
 /// The share of the way to the lip that is left when the hips start to rise. Until then a foot is pushing.
 const LIFTS_OFF: f32 = 0.88;
 /// The least share of gravity that a flight falls with, and the apex from which a hand no longer reaches the lip.
@@ -32,6 +34,8 @@ const HURDLED: f32 = 0.42;
 /// The run-up that a flight needs, beside half of its rise, and the longest that one lasts, in seconds.
 const LEAST_RUN_UP: f32 = 0.45;
 const LONGEST_FLIGHT: f32 = 1.0;
+/// How far past a sill the hips are when the head may come up again.
+const LINTEL: f32 = 0.35;
 /// The depth of the pelvis, in hip widths, and how far over the lip it is clear of the face.
 const PELVIS: [f32; 2] = [0.85, 0.3];
 /// A head's radius = the first × all that is over the shoulders - the second × the height, for a neck.
@@ -51,6 +55,7 @@ const ON_THE_EDGE: f32 = 0.05;
 const DANGLING: Vec3 = Vec3::new(0.0, -0.85, 0.12);
 
 /// All places are in the obstacle's space.
+#[derive(Clone, Copy)]
 pub(super) struct Warp<'a> {
     pub poser: &'a Poser<'a>,
     pub space: Space,
@@ -63,13 +68,16 @@ pub(super) struct Warp<'a> {
     pub along_lip: Vec3,
     /// Whether it sets out from a floor.
     pub takes_off: bool,
+    /// Whether it comes down beyond the lip.
     pub is_vault: bool,
+    /// The height of an opening that it tucks through.
+    pub headroom: Option<f32>,
     pub exit_velocity: Vec3,
     pub duration: f32,
 }
 
 impl Warp<'_> {
-    fn size(&self) -> f32 {
+    pub fn size(&self) -> f32 {
         self.poser.sizes.hip_height
     }
 
@@ -77,7 +85,7 @@ impl Warp<'_> {
         self.poser.sizes.shoulder_height - self.size()
     }
 
-    fn flies(&self) -> bool {
+    pub fn flies(&self) -> bool {
         let rise = (APEX.x * self.size() - self.start.hips.y).max(0.0);
         let has_run_up = -self.start.hips.z > LEAST_RUN_UP * self.size() + 0.5 * rise;
         (self.is_vault || self.exit_velocity != Vec3::ZERO) && self.duration < LONGEST_FLIGHT && has_run_up
@@ -85,23 +93,21 @@ impl Warp<'_> {
 
     /// The hips' height over the lip, in a flight that a hand bears.
     fn borne_apex(&self) -> f32 {
-        (APEX.x * self.size()).max(self.start.hips.y + LEAST_RISE * self.size() * f32::from(self.is_vault))
+        (if self.headroom.is_some() { TUCKED_APEX } else { APEX.x } * self.size()).max(self.start.hips.y + LEAST_RISE * self.size() * f32::from(self.is_vault))
     }
 
     fn hurdles(&self) -> bool {
-        self.borne_apex() > HURDLED * self.size()
+        self.borne_apex() > HURDLED * self.size() && self.headroom.is_none()
     }
 
-    /// A body that is in the air for this long can't go lower.
     fn apex(&self) -> f32 {
-        let ends = self.start.hips.y.midpoint(self.landing.y + self.size());
-        let arc = GRAVITY * PENDULUM * self.size() * self.duration * self.duration / 8.0;
-        if self.is_vault && self.hurdles() { self.borne_apex().max(ends + arc) } else { self.borne_apex() }
+        if self.is_vault && self.hurdles() { self.borne_apex().max(self.ballistic_apex()) } else { self.borne_apex() }
     }
 
     fn keys(&self) -> impl Iterator<Item = &'static Key> {
         let is_low = -self.start.hips.y < STEPPED * self.size();
         let (first, last): (&[Key], &[Key]) = match (self.flies(), self.is_vault) {
+            (true, true) if self.headroom.is_some() => (&DIVE_THROUGH, &[]),
             (true, true) => (if self.hurdles() { &HURDLE } else { &VAULT }, &[]),
             (true, false) => (&RUN_UP, &[]),
             (false, _) => (if is_low { &STEP_UP } else { &PULL_UP }, if self.is_vault { &DROP_OVER } else { &STAND }),
@@ -116,6 +122,7 @@ impl Warp<'_> {
         for key in self.keys() {
             let (last, angles) = (knots[count - 1], self.angles(key));
             let hips = self.hips(key.body, angles, last.hips);
+            let angles = self.ducked(angles, hips);
             limbs = [0, 1, 2, 3].map(|limb| self.mark(&key.limbs[limb], limb, hips, angles, &limbs[limb]));
             let is_needed = match key.body {
                 Body::TakeOff => limbs[2].is_held,
@@ -135,7 +142,7 @@ impl Warp<'_> {
         Curve { knots, count, start_velocity, end_velocity }
     }
 
-    fn slope(&self) -> f32 {
+    pub fn slope(&self) -> f32 {
         if self.is_vault { 0.0 } else { self.landing.y.max(0.0) / self.landing.z.max(self.poser.capsule.radius) }
     }
 
@@ -149,6 +156,13 @@ impl Warp<'_> {
         // Under the lip it lies along the face.
         let lean = self.face.lean() * f32::from(matches!(key.body, Body::Shoulders(..) | Body::TakeOff));
         key.angles.with_x(lerp(key.angles.x * lessened, FRAC_PI_2, FOLLOWS_SLOPE * lean / FRAC_PI_2) * roominess)
+    }
+
+    /// The trunk pitches until the head passes under a lintel.
+    fn ducked(&self, angles: Vec3, hips: Vec3) -> Vec3 {
+        let trunk_and_head = self.poser.standing_height - self.size();
+        let Some(headroom) = self.headroom.filter(|_| hips.z < LINTEL * self.size()) else { return angles };
+        angles.with_x(angles.x.max(FRAC_PI_2 - asin(((headroom - hips.y) / trunk_and_head).clamp(0.0, 1.0))))
     }
 
     fn hips(&self, body: Body, angles: Vec3, last: Vec3) -> Vec3 {
@@ -182,7 +196,7 @@ impl Warp<'_> {
     }
 
     /// Draws the hips back until they and the head are out of the obstacle, whose face may bulge from under its lip.
-    fn kept_clear(&self, hips: Vec3, angles: Vec3) -> Vec3 {
+    pub fn kept_clear(&self, hips: Vec3, angles: Vec3) -> Vec3 {
         let (sizes, height) = (self.poser.sizes, self.poser.standing_height);
         let head_radius = (HEAD[0] * (height - sizes.shoulder_height) - HEAD[1] * height).max(0.0);
         let head = hips + spine(angles) * (height - self.size() - head_radius);
@@ -197,7 +211,19 @@ impl Warp<'_> {
         hips - Vec3::Z * pelvis.max(knees).max(depth(head, head_radius, head_radius))
     }
 
-    fn ray(&self, probe: Probe, from: Vec3, direction: Vec3, length: f32) -> Option<(Vec3, Vec3)> {
+    /// Where a free hand or foot may be, under the lip.
+    pub fn before_the_face(&self, point: Vec3, hips: Vec3, reach: f32) -> Vec3 {
+        let is_at_the_face = point.y < 0.0 && hips.z < APEX.y * self.size();
+        if is_at_the_face { point.with_z(point.z.min(self.face.at(point.y) - TOE_ROOM * reach)) } else { point }
+    }
+
+    /// The hips' height over the lip in a flight with no hand down. A body that is in the air for this long can't go lower.
+    pub fn ballistic_apex(&self) -> f32 {
+        let ends = self.start.hips.y.midpoint(self.landing.y + self.size());
+        ends + GRAVITY * PENDULUM * self.size() * self.duration * self.duration / 8.0
+    }
+
+    pub fn ray(&self, probe: Probe, from: Vec3, direction: Vec3, length: f32) -> Option<(Vec3, Vec3)> {
         self.space.ray(self.poser.scout, probe, from, direction, length)
     }
 
@@ -245,12 +271,7 @@ impl Warp<'_> {
             is_takeable && first.is_held && first.position.distance(*point) < SAME_HOLD * reach
         };
         let found = found.map(|found| if keeps(&found) { (first.position, found.1) } else { found });
-        let is_at_the_face = !is_hand && wanted.y < 0.0 && hips.z < APEX.y * self.size();
-        let wanted = if is_at_the_face {
-            wanted.with_z(wanted.z.min(self.face.at(wanted.y) - TOE_ROOM * reach))
-        } else {
-            wanted
-        };
+        let wanted = if is_hand { wanted } else { self.before_the_face(wanted, hips, reach) };
         let (position, bend) = (found.map_or(wanted, |(point, _)| point), (cue.pole * outward).normalize());
         let (normal, pointing) = match (is_hand, found) {
             (true, Some((_, normal))) => (normal, heading(Vec3::Z, normal).unwrap_or(Vec3::Y)),

@@ -1,6 +1,7 @@
 //! Whether a clip is a loop.
 
 use crate::take::{Sample, Take};
+use clamber::Vec3;
 use clamber::animation::Bone;
 
 /// The longest loop, in seconds. A longer take that ends as it began has only come back to rest.
@@ -10,26 +11,26 @@ const SAME: f32 = 0.06;
 /// A gap of up to this many times the steps on either side of it is one missing frame.
 const ONE_FRAME: f32 = 1.6;
 
-fn gap(one: &Sample, other: &Sample) -> f32 {
+fn gap(one: &Sample, other: &Sample, may_rise: bool) -> f32 {
+    let rise = if may_rise { 0.0 } else { (one.pose.hips.y - other.pose.hips.y).abs() };
     let turn = |bone: Bone| one.pose.rotations[bone].angle_between(other.pose.rotations[bone]);
-    Bone::ALL.into_iter().map(turn).fold((one.pose.hips.y - other.pose.hips.y).abs(), f32::max)
+    Bone::ALL.into_iter().map(turn).fold(rise, f32::max)
 }
 
 /// Whether the take loops. If so, it is made to end on its first pose, which some tools leave out.
-pub(super) fn close(take: &mut Take) -> bool {
+pub(super) fn close(take: &mut Take, may_rise: bool) -> bool {
     let (count, samples) = (take.samples.len(), &take.samples);
     let (first, last) = (samples[0], samples[count - 1]);
-    let [first_step, seam] = [&samples[1.min(count - 1)], &last].map(|other| gap(&first, other));
-    let last_step = gap(&samples[count.saturating_sub(2)], &last);
+    let [first_step, seam] = [&samples[1.min(count - 1)], &last].map(|other| gap(&first, other, may_rise));
+    let last_step = gap(&samples[count.saturating_sub(2)], &last, may_rise);
     if take.duration() > LONGEST || seam > SAME.max(ONE_FRAME * first_step.min(last_step)) {
         return false;
     }
     if count > 1 && seam > 0.5 * last_step && seam > SAME {
         // Root motion goes on for that frame.
-        let travel = (last.pose.hips - first.pose.hips).with_y(0.0) * (count as f32 / (count - 1) as f32);
+        let travel = (last.pose.hips - first.pose.hips) * Vec3::new(1.0, f32::from(may_rise), 1.0) * (count as f32 / (count - 1) as f32);
         let mut again = first;
-        again.pose.shift(travel);
-        again.soles.as_flattened_mut().iter_mut().for_each(|point| *point += travel);
+        again.shift(travel);
         take.samples.push(again);
     }
     true

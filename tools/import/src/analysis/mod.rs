@@ -1,15 +1,22 @@
 //! From a take to the keyframes of a role: its floor, loop, root motion and contacts, and the parts that can be used.
 
 mod contacts;
+mod cycle;
+mod holds;
 mod looping;
+mod piece;
 mod root;
 mod signal;
+mod timed;
 mod usable;
 
+pub(crate) use piece::Piece;
+
+use crate::tag::Tag;
 use crate::take::Take;
 use clamber::Vec3;
 use clamber::animation::Role;
-use clamber::animation::layout::Keyframe;
+use clamber::animation::layout::{Keyframe, MAX_MOVE_FRAMES};
 use root::Root;
 use signal::{quantile, smoothed};
 
@@ -22,35 +29,29 @@ const CROUCHED: f32 = 0.8;
 /// The time that stature is smoothed over, in seconds, so that the dip of a pivot is no crouch.
 const STATURE_TIME: f32 = 0.3;
 
-/// A clip as it will be stored. A take gives one for each part that can be used.
-#[derive(Clone, Debug)]
-pub(crate) struct Piece {
-    pub loops: bool,
-    pub rate: f32,
-    pub keyframes: Vec<Keyframe>,
-}
-
-impl Piece {
-    pub fn duration(&self) -> f32 {
-        (self.keyframes.len() - usize::from(!self.loops)) as f32 / self.rate
-    }
-
-    pub fn mean_velocity(&self) -> Vec3 {
-        self.keyframes.iter().map(|keyframe| keyframe.velocity).sum::<Vec3>() / self.keyframes.len() as f32
-    }
-}
-
 pub(crate) fn is_on_foot(role: Role) -> bool {
     matches!(role, Role::Ground | Role::Crouch)
 }
 
-pub(crate) fn analyse(take: &Take, role: Role) -> Vec<Piece> {
-    let mut take = take.part(0..take.samples.len());
+/// The error says why the clip can't have that role.
+pub(crate) fn analyse(take: &Take, tag: &Tag) -> Result<Vec<Piece>, &'static str> {
+    let (role, last) = (tag.role, take.samples.len() - 1);
+    let [first, end] = tag.span.map_or([0, last], |span| span.map(|time| take.frames(time).min(last)));
+    let (take, start) = (take.part(first..end + 1), first as f32 / take.rate);
+    let piece = match role {
+        _ if role.is_timed() => timed::piece(take, tag, start)?,
+        _ if role.is_on_holds() => cycle::piece(take, tag, start)?,
+        _ => return Some(by_the_floor(take, role)).filter(|it| !it.is_empty()).ok_or("it is too short, or never on its feet"),
+    };
+    if piece.keyframes.len() > MAX_MOVE_FRAMES { Err("it is longer than 15 s: give its span") } else { Ok(vec![piece]) }
+}
+
+pub(crate) fn by_the_floor(mut take: Take, role: Role) -> Vec<Piece> {
     let floor = quantile(take.samples.iter().map(|sample| sample.clearance()), UNDER_FLOOR);
     if is_on_foot(role) || role == Role::Land || floor.abs() > OTHER_FLOOR {
         take.raise(-floor);
     }
-    let loops = !matches!(role, Role::Jump | Role::Land) && looping::close(&mut take);
+    let loops = !matches!(role, Role::Jump | Role::Land) && looping::close(&mut take, false);
     match role {
         _ if is_on_foot(role) && !loops => {
             let parts = usable::between_glitches(&take).into_iter().map(|frames| take.part(frames));
@@ -64,7 +65,7 @@ pub(crate) fn analyse(take: &Take, role: Role) -> Vec<Piece> {
 
 /// A loop's last sample is its first again.
 fn piece(take: &Take, role: Role, loops: bool) -> Piece {
-    let root = Root::find(take, loops, is_on_foot(role));
+    let root = Root::find(take, loops, is_on_foot(role) || role == Role::WallRun);
     let contacts = contacts::detect(take, &root, loops);
     let strides = contacts::strides(&contacts, &root, take.rate, loops);
     let statures =
@@ -85,8 +86,9 @@ fn piece(take: &Take, role: Role, loops: bool) -> Piece {
             stride: strides[frame],
             // An authored loop is what its name says, however low it runs or high it creeps.
             crouched: if root.is_steady { role == Role::Crouch } else { statures[frame] < CROUCHED },
+            ..Keyframe::default()
         }
     };
     let frames = (take.samples.len() - usize::from(loops)).max(1);
-    Piece { loops, rate: take.rate, keyframes: (0..frames).map(keyframe).collect() }
+    Piece { loops, rate: take.rate, keyframes: (0..frames).map(keyframe).collect(), ..Piece::default() }
 }

@@ -1,7 +1,7 @@
 //! Root motion: from the hips of a clip that travels, and from the standing foot of one that runs in place.
 
 use super::signal::{derivative, quantile, smoothed};
-use crate::take::Take;
+use crate::take::{Sample, Take};
 use clamber::{Quat, Vec3};
 use std::f32::consts::{PI, TAU};
 
@@ -65,7 +65,7 @@ impl Root {
 
 /// The way that the hips and shoulders face, with no jump at half a turn.
 fn facings(take: &Take) -> Vec<f32> {
-    let wrapped = take.samples.iter().map(|sample| (-sample.across.z).atan2(sample.across.x));
+    let wrapped = take.samples.iter().map(Sample::facing);
     let unwrapped = wrapped.scan(0.0, |last: &mut f32, facing| {
         *last = facing + TAU * ((*last - facing) / TAU).round();
         Some(*last)

@@ -1,6 +1,6 @@
 //! Trimming: the parts of a clip that its role can use.
 
-use super::Piece;
+use super::piece::Piece;
 use super::signal::runs;
 use crate::take::Take;
 use clamber::animation::Bone;

@@ -1,0 +1,26 @@
+//! A clip as it will be stored.
+
+use clamber::Vec3;
+use clamber::animation::layout::Keyframe;
+
+/// A take gives one for each part that can be used.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Piece {
+    pub loops: bool,
+    pub rate: f32,
+    pub keyframes: Vec<Keyframe>,
+    /// As a [`Clip`](clamber::animation::Clip) has it.
+    pub hold: [u32; 2],
+    /// For a move: where in its clip it starts, in seconds.
+    pub start: f32,
+}
+
+impl Piece {
+    pub fn duration(&self) -> f32 {
+        (self.keyframes.len() - usize::from(!self.loops)) as f32 / self.rate
+    }
+
+    pub fn mean_velocity(&self) -> Vec3 {
+        self.keyframes.iter().map(|keyframe| keyframe.velocity).sum::<Vec3>() / self.keyframes.len() as f32
+    }
+}
