@@ -2,26 +2,32 @@
 //!
 //! Each prints a CSV table. A gait's row has the worst of its passes.
 
-use clamber::{Axes, FigureRig};
+use clamber::{Axes, FigureRig, Mode};
 use testbed::footing::Failure;
-use testbed::posing::{Capture, Puppet, gaits, measure, obstacles, roam};
-use testbed::{Setup, generated, town};
+use testbed::posing::{Capture, Puppet, gaits, obstacles, roams};
+use testbed::{Setup, generated, obj, town};
 
 const ROAM_SEEDS: [u64; 3] = [11, 12, 13];
 const ROAM_TIME: f64 = 300.0;
 
 fn main() -> Result<(), Failure> {
-    println!("level,seed,mode,frames,knee_bend_deg,cutting_pct,handed_pct,snaps");
-    for (name, level) in [("rock", generated::boulder_field as fn(u64) -> _), ("town", town::street)] {
-        for seed in ROAM_SEEDS {
-            let (frames, mut rig) = roam(Setup::default(), level(seed), seed, ROAM_TIME);
-            let modes: std::collections::BTreeSet<&str> = frames.iter().map(|posed| posed.mode.name()).collect();
-            for mode in modes {
-                let found = measure(&frames, &mut rig.oracle, |posed| posed.mode.name() == mode);
-                let [cutting, handed] = [found.cutting, found.handed].map(|share| 100.0 * share);
-                let (frames, knee_bend, snaps) = (found.frames, found.knee_bend, found.snaps);
-                println!("{name},{seed},{mode},{frames},{knee_bend:.0},{cutting:.2},{handed:.1},{snaps}");
-            }
+    println!("level,mode,frames,knee_bend_deg,cutting_pct,handed_pct,levitating_pct,snaps");
+    let mut levels = vec![("rock", ROAM_SEEDS.map(generated::boulder_field)), ("town", ROAM_SEEDS.map(town::street))];
+    for name in ["gym", "dungeon"] {
+        if let Some(path) = testbed::data_path(&format!("levels/{name}.obj")) {
+            let level = obj::load_level(&path)?;
+            levels.push((name, ROAM_SEEDS.map(|_| level.clone())));
+        }
+    }
+    for (name, levels) in levels {
+        let pooled = roams(levels.into_iter().zip(ROAM_SEEDS), ROAM_TIME, |_| {});
+        for (mode, found) in
+            Mode::ALL.iter().map(|&it| (it.name(), pooled.of(|mode| mode == it))).filter(|it| it.1.frames > 0)
+        {
+            let [cutting, handed, levitating] =
+                [found.cutting, found.handed, found.levitating].map(|share| 100.0 * share);
+            let (frames, knee_bend, snaps) = (found.frames, found.knee_bend, found.snaps);
+            println!("{name},{mode},{frames},{knee_bend:.0},{cutting:.2},{handed:.1},{levitating:.1},{snaps}");
         }
     }
     println!("\nheight,depth,slant,run_up,hz,hip_jolt,snaps,cutting_pct,handed_pct");

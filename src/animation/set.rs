@@ -63,7 +63,8 @@ impl<'a> AnimationSet<'a> {
     }
 
     fn is_consistent(&self) -> bool {
-        let is_playable = |clip: &Clip| RATES.contains(&clip.rate) && clip.hold[0] <= clip.hold[1] && clip.hold[1] < clip.frames;
+        let is_playable =
+            |clip: &Clip| RATES.contains(&clip.rate) && clip.hold[0] <= clip.hold[1] && clip.hold[1] < clip.frames;
         let is_short = |clip: &Clip| {
             clip.frames as usize <= layout::MAX_MOVE_FRAMES || !(clip.role.is_timed() || clip.role.is_on_holds())
         };
@@ -117,8 +118,11 @@ impl<'a> AnimationSet<'a> {
 
     /// The alternatives for a move's role, each from its start.
     pub(crate) fn tracks_of(&self, role: Role) -> impl Iterator<Item = Track<'a>> {
-        let clips = self.firsts[role as usize].into_iter().flat_map(|first| first..first + layout::MAX_ALTERNATIVES as u32);
-        clips.map_while(move |clip| self.track(&Playhead { clip, ..Playhead::default() }).filter(|it| it.clip.role == role))
+        let clips =
+            self.firsts[role as usize].into_iter().flat_map(|first| first..first + layout::MAX_ALTERNATIVES as u32);
+        clips.map_while(move |clip| {
+            self.track(&Playhead { clip, ..Playhead::default() }).filter(|it| it.clip.role == role)
+        })
     }
 
     pub(crate) fn track(&self, playhead: &Playhead) -> Option<Track<'a>> {

@@ -144,7 +144,8 @@ impl Figure {
         input.check()?;
         let unit = |pose: Pose| Pose::new(pose.position, pose.rotation.normalize());
         let animated = input.animated.map(|joints| Joints(joints.0.map(unit)));
-        let crouch = if self.animation.as_ref().is_some_and(|it| it.placer.hides_crouch > 0.0) { 0.0 } else { input.crouch };
+        let crouch =
+            if self.animation.as_ref().is_some_and(|it| it.placer.hides_crouch > 0.0) { 0.0 } else { input.crouch };
         let (capsule, rig, last_feet) =
             (&FigureInput { root: unit(input.root), animated, crouch, ..*input }, &self.rig, self.feet.state());
         let (scout, mut animation, mut solver) = (Scout::new(world), self.animation.unwrap_or_default(), self.feet);

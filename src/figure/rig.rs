@@ -24,6 +24,9 @@ const END_REACH: [f32; 2] = [0.8, 0.3];
 /// posture raises it by.
 const HIGHEST_HANG: [f32; 2] = [0.7, 0.15];
 
+/// A head's radius = the first × all that is over the shoulders - the second × the height, for a neck.
+const HEAD: [f32; 2] = [0.52, 0.045];
+
 /// The least that a person's leg is, in foot lengths and in trunk lengths.
 const LEGS_PER: [f32; 2] = [3.0, 1.4];
 
@@ -234,6 +237,11 @@ impl FigureRig {
     pub(super) fn build(&self) -> f32 {
         let trunk = self.rest.shoulders().distance(self.rest.hips());
         self.leg_length().max(LEGS_PER[0] * self.soles[0].foot_length()).max(LEGS_PER[1] * trunk)
+    }
+
+    /// On a body of this height. All that is over the shoulders is head, but for a neck.
+    pub(super) fn head_radius(&self, height: f32) -> f32 {
+        (HEAD[0] * (height - self.rest.shoulders().dot(self.axes.up())) - HEAD[1] * height).max(0.0)
     }
 
     pub(super) fn leg_length(&self) -> f32 {

@@ -1,7 +1,7 @@
 //! The trunk and the head: lean, a move's posture, the twist toward the limbs, and the look ahead.
 
 use super::basis::Basis;
-use super::clearance::{is_trunk_clear, least_share};
+use super::clearance::{is_trunk_clear, least_share, way_out};
 use super::frame::{DrawnInput, FigureFrame};
 use super::joints::{Joint, Joints};
 use super::rig::FigureRig;
@@ -23,6 +23,8 @@ const SURGE_HALF_LIFE: f32 = 0.05;
 /// The share of a posture's pitch that the pelvis leaves to the spine, and what the chest turns by for each unit of that.
 const ROUND_BACK: f32 = 0.25;
 const CHEST_MAKES_UP: f32 = 1.45;
+/// How fast the trunk is pushed out of the level, in leg lengths a second.
+const PUSH_SPEED: f32 = 1.5;
 /// The furthest that the head turns on the chest, sideways and up or down.
 const NECK: [f32; 2] = [degrees(55.0), degrees(38.0)];
 /// The speed over a wall, in leg lengths a second, at which the head has turned all the way.
@@ -38,6 +40,8 @@ pub(crate) struct Sway {
     pub look: Spring<Vec3>,
     /// The share of the move's posture that is removed, to keep the trunk out of the level.
     pub straightened: f32,
+    /// The shift that keeps its flesh out, in world space.
+    pub pushed: Vec3,
     /// The pitch into an acceleration.
     pub surge: Spring<f32>,
 }
@@ -90,6 +94,12 @@ impl Sway {
         }
         *joints = carried(straightened);
         self.straightened = straightened;
+        // It is pushed out quickly, and comes back slowly, so that it does not bob over each bump.
+        let needed =
+            if input.limbs.posture.weight > 0.0 && frame.may_ask() { way_out(frame, joints) } else { Vec3::ZERO };
+        let (left, (way, length)) = (self.pushed * (1.0 - decay(HALF_LIFE, dt)), needed.normalize_and_length());
+        self.pushed = left + way * (length - left.dot(way)).clamp(0.0, PUSH_SPEED * rig.build() * dt);
+        joints.shift(self.pushed * input.weights.holds);
     }
 
     fn carry_by(&self, joints: &mut Joints, rig: &FigureRig, input: &DrawnInput, bent: f32) {

@@ -3,8 +3,8 @@
 use super::Sources;
 use super::matching::{self, Goal, STANDING};
 use super::player::{Player, is_matched};
-use crate::animation::{Playhead, Role};
 use crate::animation::features::FootState;
+use crate::animation::{Playhead, Role};
 use crate::frame::modes::Mode;
 use crate::math::degrees;
 
@@ -75,7 +75,8 @@ impl Chooser {
                 let started = start(wanted)?;
                 // A runner's feet are nearer to the wall than its hips.
                 let pose = set.pose(&started.playhead)?;
-                let mirrored = wanted == Role::WallRun && (pose.ankles[0].midpoint(pose.ankles[1]).x > pose.hips.x) != is_wall_right;
+                let mirrored = wanted == Role::WallRun
+                    && (pose.ankles[0].midpoint(pose.ankles[1]).x > pose.hips.x) != is_wall_right;
                 let playing = player.filter(|it| role == Some(wanted) && it.playhead.mirrored == mirrored);
                 playing.or_else(|| Player::start(set, Playhead { mirrored, ..started.playhead }, velocity))
             }

@@ -109,8 +109,9 @@ impl Animator {
 
     fn choose(&mut self, sources: &Sources, capsule: &FigureInput, dt: f32) -> Option<Player> {
         let (set, one_shot) = (sources.set?, &capsule.one_shot);
-        if let Some(player) =
-            Player::of_one_shot(set, one_shot).filter(|_| !one_shot.upper_body && is_free(capsule.mode)).or_else(|| Player::of_move(set, sources.move_clip?))
+        if let Some(player) = Player::of_one_shot(set, one_shot)
+            .filter(|_| !one_shot.upper_body && is_free(capsule.mode))
+            .or_else(|| Player::of_move(set, sources.move_clip?))
         {
             self.chooser = Chooser::default();
             return Some(player);

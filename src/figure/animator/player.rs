@@ -75,7 +75,8 @@ impl Player {
     }
 
     pub fn frame_rate(&self, track: &Track, scale: f32) -> f32 {
-        track.clip.rate * if self.is_warped(track) { self.warp.rate() / scale } else { self.speed.unwrap_or(1.0 + self.haste) }
+        track.clip.rate
+            * if self.is_warped(track) { self.warp.rate() / scale } else { self.speed.unwrap_or(1.0 + self.haste) }
     }
 
     /// What to scale the stride by, for the foot solver's advice.

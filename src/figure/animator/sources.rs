@@ -58,8 +58,9 @@ impl Sources<'_> {
 
     /// The root's velocity, with a one-shot's root motion.
     pub(super) fn travel(&self, source: &Option<Player>) -> Vec3 {
-        let root_motion =
-            self.track(source).and_then(|(player, track)| Some(track.velocity(player.part) * player.speed.filter(|_| !player.is_carried)?));
+        let root_motion = self.track(source).and_then(|(player, track)| {
+            Some(track.velocity(player.part) * player.speed.filter(|_| !player.is_carried)?)
+        });
         self.velocity() + root_motion.unwrap_or_default()
     }
 

@@ -217,10 +217,12 @@ impl Formula {
         let hips = rig.rest.hips().dot(rig.axes.up()) / rig.leg_length() + pose.hips.y;
         let roll = -wall_side * asin(((self.wall_gap + away - sole) / hips).clamp(0.0, MAX_SLANT));
         pose.hips.x -= away * wall_side;
-        (pose.body.z, pose.pelvis.z, pose.chest.z) = (pose.body.z + roll, pose.pelvis.z - 0.4 * roll, pose.chest.z - 0.5 * roll);
+        (pose.body.z, pose.pelvis.z, pose.chest.z) =
+            (pose.body.z + roll, pose.pelvis.z - 0.4 * roll, pose.chest.z - 0.5 * roll);
         for (side, ankle) in pose.ankles.iter_mut().enumerate() {
             let out = rig.rest[rig.legs[side].joints[2]].position.dot(rig.axes.right()).abs() / rig.leg_length();
-            ankle.x -= sign_of(side) * out * wall_side.abs() + (away + swung * ankle.y.max(0.0) * f32::from(sign_of(side) * wall_side < 0.0)) * wall_side;
+            ankle.x -= sign_of(side) * out * wall_side.abs()
+                + (away + swung * ankle.y.max(0.0) * f32::from(sign_of(side) * wall_side < 0.0)) * wall_side;
         }
         pose
     }

@@ -80,7 +80,8 @@ pub(super) fn treading(phase: f32) -> KeyPose {
 /// Upright: the caller lays it along the water.
 pub(super) fn stroke(phase: f32) -> KeyPose {
     let (at, count) = (phase * STROKE.len() as f32, STROKE.len());
-    let ([before, from, to, after], share) = ([count - 1, 0, 1, 2].map(|ahead| &STROKE[(at as usize + ahead) % count]), at % 1.0);
+    let ([before, from, to, after], share) =
+        ([count - 1, 0, 1, 2].map(|ahead| &STROKE[(at as usize + ahead) % count]), at % 1.0);
     // A Catmull-Rom spline, by the Barry-Goldman pyramid.
     let [early, middle, late] = [before.blend(from, share + 1.0), from.blend(to, share), to.blend(after, share - 1.0)];
     early.blend(&middle, 0.5 * (share + 1.0)).blend(&middle.blend(&late, 0.5 * share), share)

@@ -44,7 +44,12 @@ pub(super) enum Cue {
     Free(Mark),
     Hold(Mark),
     /// On its way to `mark`, which it gets to when the body has gone on by `travel`. `arc` is its offset from the straight way.
-    Swing { mark: Mark, travel: Vec3, progress: f32, arc: Vec3 },
+    Swing {
+        mark: Mark,
+        travel: Vec3,
+        progress: f32,
+        arc: Vec3,
+    },
 }
 
 /// The trunk's and the limbs' goals.
@@ -88,20 +93,24 @@ impl<'a> Blend<'a> {
         let way = if poser.on_wall.length() > AT_REST { poser.on_wall.normalize().extend(0.0) } else { Vec3::ZERO };
         let fit = |track: &Track| if way == Vec3::ZERO { 1.0 - way_of(track).length() } else { way.dot(way_of(track)) };
         let score = |track: &Track| {
-            fit(track) - REVERSED * f32::from(track.playhead.reversed) - MIRRORED * f32::from(track.playhead.mirrored)
+            fit(track)
+                - REVERSED * f32::from(track.playhead.reversed)
+                - MIRRORED * f32::from(track.playhead.mirrored)
                 - OTHER_FEET * f32::from(ever_holds(track, 2) != has_feet)
                 + PLAYING * f32::from(last.is_some_and(|last| last.clip.playhead == track.playhead))
         };
         let best = |is_allowed: &dyn Fn(&Track) -> bool| {
             let ways = [(false, false), (true, false), (false, true), (true, true)];
-            let tracks = set.tracks_of(role).flat_map(|track| ways.map(|(mirrored, reversed)| track.played(mirrored, reversed)));
+            let tracks =
+                set.tracks_of(role).flat_map(|track| ways.map(|(mirrored, reversed)| track.played(mirrored, reversed)));
             let tracks = tracks.filter(|track| (track.clip.loops || !track.playhead.reversed) && is_allowed(track));
             tracks.map(|track| (score(&track), track)).max_by(|one, other| one.0.total_cmp(&other.0)).map(|it| it.1)
         };
         let main = best(&|track| fit(track) > SERVES)?;
         // The neighbour is on the other side of the body's way.
         let side = |track: &Track| way.cross(way_of(track)).z;
-        let other = best(&|it| fit(it) > 0.0 && side(it) * side(&main) < 0.0 && way_of(it).dot(way_of(&main)) < SAME_WAY);
+        let other =
+            best(&|it| fit(it) > 0.0 && side(it) * side(&main) < 0.0 && way_of(it).dot(way_of(&main)) < SAME_WAY);
         Some(Self { main, other: other.map(|other| (other, side(&main) / (side(&main) - side(&other)))) })
     }
 
@@ -143,7 +152,9 @@ impl Cycle {
             false => (Vec3::ZERO, dt / duration),
         };
         let is_leap = poser.action == Some(Move::Leap);
-        let phase = last.filter(|last| poser.set.and_then(|set| set.track(&last.clip.playhead)).is_some_and(|it| it.clip.role == track.clip.role));
+        let phase = last.filter(|last| {
+            poser.set.and_then(|set| set.track(&last.clip.playhead)).is_some_and(|it| it.clip.role == track.clip.role)
+        });
         let phase = phase.map_or(0.0, |last| last.phase) + step;
         let phase = if track.clip.loops { phase % 1.0 } else { phase.min(1.0) };
         let (frame, knot) = (frame_of(track, phase), blend.sample(poser, phase, 0.0));
@@ -163,7 +174,8 @@ impl Cycle {
             let swing = track.contact_run(limb, frame as i32);
             let [lifts, lands] = [swing[0], swing[1] + 1].map(|at| at as f32 - frame);
             let [from, to] = [lifts, lands].map(|ahead| blend.sample(poser, phase, ahead).limbs[limb].position);
-            let (progress, [first, last]) = (inverse_lerp_clamped(lifts, lands, 0.0), track.contact_run(limb, swing[1] + 1));
+            let (progress, [first, last]) =
+                (inverse_lerp_clamped(lifts, lands, 0.0), track.contact_run(limb, swing[1] + 1));
             // Stride and direction warping: it lands half of the coming stance's extra travel further on.
             let lead = (stride - own) * (0.5 * (last + 1 - first) as f32 / frames);
             let straight = (from + own * (lifts / frames)).lerp(to + own * (lands / frames), ease(progress));

@@ -8,8 +8,11 @@ use crate::figure::joints::Joints;
 use crate::figure::limb::{axis_of, hinge_of};
 use crate::figure::rig::FigureRig;
 use crate::frame::modes::Mode;
-use crate::math::{asin, atan2};
+use crate::math::{asin, atan2, flatten, heading};
 use glam::{Quat, Vec3};
+
+/// What a clip's way for the fingers counts for, beside the natural one.
+const CLIPS_FINGERS: f32 = 0.8;
 
 /// As a [`LimbTarget`](crate::LimbTarget) has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +45,12 @@ impl Mark {
         Self { position: point(self.position), normal, pointing, bend, ..*self }
     }
 
+    /// The way that a clip's fingers lie on a real surface. On a top they point over it, and on a wall they never point down.
+    pub fn pointing_on(&self, normal: Vec3, up: Vec3, forward: Vec3) -> Vec3 {
+        let natural = up + forward * normal.dot(up).max(0.0);
+        heading(self.pointing * CLIPS_FINGERS + flatten(natural, normal), normal).unwrap_or(self.pointing)
+    }
+
     pub fn turned_toward(&self, other: &Self, share: f32) -> Self {
         let toward = |from: Vec3, to: Vec3| from.lerp(to, share).normalize_or(to);
         Self {
@@ -71,9 +80,15 @@ impl Knot {
         let ((joints, _), root) = (rig.retarget(&pose), track.lip_to_root(frame) * rig.leg_length());
         let place = |point: Vec3| root + basis.parts(point);
         let mark = |limb: usize| {
-            Mark::of(rig, &joints, limb, track.holds(limb, libm::roundf(frame) as i32)).mapped(place, |way| basis.parts(way))
+            Mark::of(rig, &joints, limb, track.holds(limb, libm::roundf(frame) as i32))
+                .mapped(place, |way| basis.parts(way))
         };
-        Self { time: frame, hips: place(joints.hips()), angles: angles_of(pose.trunk_rotation()), limbs: [0, 1, 2, 3].map(mark) }
+        Self {
+            time: frame,
+            hips: place(joints.hips()),
+            angles: angles_of(pose.trunk_rotation()),
+            limbs: [0, 1, 2, 3].map(mark),
+        }
     }
 
     pub fn shifted(&self, offset: Vec3) -> Self {

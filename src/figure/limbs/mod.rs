@@ -11,15 +11,15 @@ pub(crate) mod steps;
 use super::io::FigureInput;
 use super::rig::FigureRig;
 use super::targets::{LimbTargets, Posture};
+use crate::animation::AnimationSet;
 use crate::frame::modes::Move;
+use crate::math::smoothing::approach;
 use crate::motion::{Carried, Motion};
 use crate::moves::{Holding, Holds};
 use crate::query::{Scout, Surface};
-use glam::Vec3;
 use cycle::Cycle;
+use glam::Vec3;
 use mark::{ClipTime, Stance};
-use crate::animation::AnimationSet;
-use crate::math::smoothing::approach;
 use passage::Passage;
 use poser::Poser;
 use posture::{Carriage, Trunk};
@@ -94,7 +94,8 @@ impl LimbPlacer {
                 None => self.limbs.follow(poser, &self.carriage, dt),
             }
         }
-        self.carriage.played = approach(self.carriage.played, f32::from(self.clip().is_some()), dt / poser.sizes.fade_time);
+        self.carriage.played =
+            approach(self.carriage.played, f32::from(self.clip().is_some()), dt / poser.sizes.fade_time);
     }
 
     /// The game's clip that the move is posed by.

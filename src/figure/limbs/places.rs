@@ -14,7 +14,7 @@ const RAISE: [f32; 2] = [0.33, -0.58];
 /// How much higher one diagonal pair rests, and the other lower, in limb lengths.
 const STAGGER: f32 = 0.13;
 /// How much lower a foot is on a ladder, where the knee has to pass in front of the body.
-const LADDER_DROP: f32 = 0.22;
+const LADDER_DROP: f32 = 0.12;
 /// Likewise for the holds that they fall back on, on the centre line.
 const FALLBACK_RAISE: [[f32; 2]; 2] = [[0.25, -0.3], [-0.6, -0.15]];
 /// How far outside its shoulder or hip, in limb lengths.

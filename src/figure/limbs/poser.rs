@@ -15,8 +15,8 @@ use glam::{Vec2, Vec3};
 
 /// How far over a lip the head of a figure that stoops over it is, in hip heights.
 const STOOPED_HEAD: f32 = 0.65;
-/// What the config's stride is multiplied by, up a wall and across it.
-const STRIDES: [f32; 2] = [1.35, 0.85];
+/// What the config's stride is multiplied by, up a wall, across it, and on a ladder, where it is two rungs.
+const STRIDES: [f32; 3] = [1.35, 0.85, 0.93];
 /// The radius of a fist, in the capsule's radii.
 const FIST: f32 = 0.125;
 
@@ -101,7 +101,7 @@ impl<'a> Poser<'a> {
     /// How far the body goes while every limb moves once. A limb has more range up and down than it has across.
     pub fn stride(&self) -> f32 {
         let across = self.on_wall.normalize_or_zero().x;
-        self.sizes.stride * lerp(STRIDES[0], STRIDES[1], across * across)
+        self.sizes.stride * if self.is_on_a_ladder { STRIDES[2] } else { lerp(STRIDES[0], STRIDES[1], across * across) }
     }
 
     pub fn fist(&self) -> f32 {

@@ -19,7 +19,7 @@ const HIP_GAP: f32 = 0.36;
 /// How much further back they are on a ladder, in leg reaches, as the knees point ahead.
 const SITS_BACK: f32 = 0.05;
 /// From the shoulders to a wall, to the face under a lip and to a ladder, in arm reaches.
-const CHEST_GAP: [f32; 3] = [0.42, 0.3, 0.6];
+const CHEST_GAP: [f32; 3] = [0.42, 0.3, 0.5];
 /// How straight a hanging arm is, at rest and going hand over hand, which needs slack.
 const HANGING_ARM: [f32; 2] = [0.92, 0.8];
 /// How high the hips pass over a lip, in hip heights, and the furthest that they sink for that: until the knees are folded.
@@ -174,7 +174,9 @@ fn goal(poser: &Poser) -> Option<Vec3> {
             let facing = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { facing };
             Some(over_lip(poser, coming_to(poser, lip), action) * ease(facing))
         }
-        Holds::Wall { .. } => Some(against_wall(poser, poser.room, CHEST_GAP[2 * usize::from(poser.is_on_a_ladder)], 1.0, true)),
+        Holds::Wall { .. } => {
+            Some(against_wall(poser, poser.room, CHEST_GAP[2 * usize::from(poser.is_on_a_ladder)], 1.0, true))
+        }
         Holds::None | Holds::At { .. } => None,
     }
 }

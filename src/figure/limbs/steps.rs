@@ -31,7 +31,7 @@ const MOVE_LENGTH: f32 = 0.29;
 /// that three hold on, and all four fit in a stride.
 const ORDER: [usize; 4] = [0, 3, 1, 2];
 const HANDS_OVER: f32 = 0.85;
-/// How far a limb comes back from a ladder, in lifts.
+/// How far a foot comes back from a ladder, in lifts.
 const PAST_RUNGS: f32 = 2.0;
 /// The half-life of a free limb's settling, as a share of the fade time.
 const SETTLING: f32 = 0.2;
@@ -135,7 +135,8 @@ impl Limbs {
                     let hold = find_hold(poser, &place).unwrap_or((place.aim, limb.normal));
                     // Whatever the clip does, it clears the wall.
                     let forward = poser.basis.forward;
-                    let arc = arc + forward * (lifted(poser, limb, progress) - arc).dot(forward).min(0.0);
+                    let arc =
+                        arc + forward * (lifted(poser, limb, place.is_hand, progress) - arc).dot(forward).min(0.0);
                     swing(poser, limb, &place, hold, [before, progress], arc, dt);
                     limb.aimed_at = place.aim;
                     limb.weight = approach(limb.weight, 1.0, dt / poser.sizes.fade_time);
@@ -145,8 +146,8 @@ impl Limbs {
                     move_limb(poser, limb, &place.aimed(mark.position, free), false, dt);
                 }
             }
-            let pointing = if limb.action == Action::Loose || index >= 2 { Some(mark.pointing) } else { None };
-            let pointing = pointing.or(heading(mark.pointing, limb.normal)).unwrap_or(mark.pointing);
+            let is_laid = index < 2 && limb.action != Action::Loose;
+            let pointing = if is_laid { mark.pointing_on(limb.normal, trunk.up, trunk.forward) } else { mark.pointing };
             limb.pointing = limb.pointing.lerp(pointing, share).normalize_or(pointing);
             limb.bend = limb.bend.lerp(mark.bend, share).normalize_or(mark.bend);
         }
@@ -170,7 +171,16 @@ impl Limbs {
                 Action::Moving(ALREADY_OUT)
             };
             let position = if action == Action::Gripping { position } else { within };
-            *limb = LimbState { position, normal, pointing, bend, aimed_at: position, arc: Vec3::ZERO, weight: 1.0, action };
+            *limb = LimbState {
+                position,
+                normal,
+                pointing,
+                bend,
+                aimed_at: position,
+                arc: Vec3::ZERO,
+                weight: 1.0,
+                action,
+            };
         }
     }
 
@@ -192,7 +202,12 @@ impl Limbs {
 
 /// The ways that a limb's end and its middle joint should point. Elbows drop under a hand that pulls, and go back behind one
 /// that pushes. Knees splay to clear a wall.
-fn ways_of(poser: &Poser, trunk: &Trunk, index: usize, &LimbState { position, normal, action, .. }: &LimbState) -> [Vec3; 2] {
+fn ways_of(
+    poser: &Poser,
+    trunk: &Trunk,
+    index: usize,
+    &LimbState { position, normal, action, .. }: &LimbState,
+) -> [Vec3; 2] {
     let Trunk { up, forward, right, .. } = *trunk;
     let (outward, on_top) = (right * side_of(index), normal.dot(up).max(0.0));
     let (bend, pointing) = if index < 2 {
@@ -297,13 +312,18 @@ fn go_with_body(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, awaited:
 fn reach_for(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, hold: (Vec3, Vec3), before: f32, dt: f32) {
     let rate = (poser.velocity.length() / (MOVE_LENGTH * poser.stride())).max(1.0 / poser.sizes.move_time);
     let after = (before + rate * dt).min(1.0);
-    swing(poser, limb, place, hold, [before, after], lifted(poser, limb, after), dt);
+    swing(poser, limb, place, hold, [before, after], lifted(poser, limb, place.is_hand, after), dt);
 }
 
 /// On a ladder a limb comes back to pass the rungs between.
-fn lifted(poser: &Poser, limb: &LimbState, progress: f32) -> Vec3 {
+fn lifted(poser: &Poser, limb: &LimbState, is_hand: bool, progress: f32) -> Vec3 {
     let height = sin(PI * progress);
-    poser.sizes.lift * if poser.is_on_a_ladder { poser.basis.forward * (-PAST_RUNGS * height) } else { limb.normal * (height * height) }
+    poser.sizes.lift
+        * if poser.is_on_a_ladder {
+            poser.basis.forward * -if is_hand { height * height } else { PAST_RUNGS * height }
+        } else {
+            limb.normal * (height * height)
+        }
 }
 
 /// The hold is probed again each frame. The limb covers (ease(after) - ease(before)) / (1 - ease(before)) of the remaining

@@ -2,6 +2,7 @@
 
 use super::chain::{Chain, Twist};
 use super::contacts::{Constraints, Contact, Placed, THIN};
+use super::limits::UNSEEN;
 use super::motor::{INERTIA, Motor};
 use crate::figure::frame::FigureFrame;
 use crate::figure::joints::Joints;
@@ -32,6 +33,10 @@ const GIVE: f32 = 3e-4;
 const HEEL_BEND_SPEED: f32 = degrees(150.0);
 const HEEL_GIVE: f32 = 0.02;
 const MAX_ANKLE_TURN: f32 = degrees(50.0);
+/// The pitches that are tried in a frame for a sole on an edge, to each side, and the half-life of the one found, in seconds.
+const SOLE_STEP: f32 = degrees(10.0);
+const SOLE_STEPS: u8 = 4;
+const SOLE_HALF_LIFE: f32 = 0.03;
 /// How far along a leg the broad phase goes. The floor is always near a foot.
 const MID_SHIN: f32 = 1.4;
 
@@ -128,6 +133,27 @@ pub(super) fn clear_foot(joints: &mut Joints, frame: &FigureFrame, leg: &LimbRig
         let (axis, lever) = to_toe.cross(out.normalize_or_zero()).normalize_and_length();
         joints.turn(ankle, Quat::from_scaled_axis(axis * (out.length() / lever).min(MAX_ANKLE_TURN)));
     }
+}
+
+/// An edge can come up between the heel and the toe, where neither feels it. The foot then pitches by the least that clears it.
+/// `last` is that pitch on the last frame, which wears off.
+pub(super) fn clear_sole(joints: &mut Joints, frame: &FigureFrame, leg: &LimbRig, last: f32) -> f32 {
+    let (ankle, tip) = (joints[leg.joints[2]], tip_of(joints, frame, leg));
+    let axis = (ankle.rotation * leg.back.cross(leg.pointing)).normalize_or_zero();
+    let is_clear = |pitch: f32| {
+        let [heel, toe] = tip.map(|end| ankle.position + Quat::from_scaled_axis(axis * pitch) * end);
+        let is_blocked = |from: Vec3, to: Vec3| {
+            let (direction, length) = (to - from).normalize_and_length();
+            frame.scout.ray(Probe::Foot, from, direction, length).is_some()
+        };
+        !is_blocked(heel, toe) && !is_blocked(ankle.position, heel)
+    };
+    let left = last * (1.0 - decay(SOLE_HALF_LIFE, frame.dt));
+    let steps = (1..=SOLE_STEPS).flat_map(|step| [1.0, -1.0].map(|way| left + way * f32::from(step) * SOLE_STEP));
+    let mut pitches = [left].into_iter().chain(steps).filter(|pitch| pitch.abs() <= MAX_ANKLE_TURN);
+    let pitch = pitches.find(|pitch| is_clear(*pitch)).unwrap_or(left);
+    joints.turn(leg.joints[2], Quat::from_scaled_axis(axis * pitch));
+    if pitch.abs() > UNSEEN { pitch } else { 0.0 }
 }
 
 /// The core of the hand or the sole, from the wrist or ankle. It is just clear of a surface that the palm or the sole is on.

@@ -16,6 +16,7 @@ pub(crate) use trunk::TrunkTracker;
 use super::frame::{FigureFrame, RUNNING};
 use super::joints::Joints;
 use super::rig::LimbRig;
+use crate::frame::modes::Mode;
 use crate::math::smoothing::Spring;
 use chain::{Chain, JointPose};
 use glam::{Quat, Vec3, Vec4};
@@ -58,6 +59,8 @@ pub(crate) struct LimbTracker {
     goal_velocity: Vec4,
     /// The middle joint and the end, from the hips, and their velocities.
     points: [Spring<Vec3>; 2],
+    /// What keeps a sole off an edge.
+    foot_pitch: f32,
 }
 
 impl LimbTracker {
@@ -89,6 +92,10 @@ impl LimbTracker {
                 collide::clear_foot(joints, frame, limb, duty.is_bracing);
             }
         }
+        let is_climbing = !matches!(frame.input.mode, Mode::Ground | Mode::Air | Mode::Swim);
+        if limb.is_leg() && duty.effort.is_some() && frame.may_ask() && (is_climbing || self.foot_pitch != 0.0) {
+            self.foot_pitch = collide::clear_sole(joints, frame, limb, self.foot_pitch);
+        }
         if dt > 0.0 {
             for (point, joint) in self.points.iter_mut().zip(&limb.joints[1..]) {
                 let (value, is_smooth) = (joints[*joint].position - joints.hips(), self.velocity.is_some());
@@ -115,6 +122,7 @@ impl LimbTracker {
         let (size, moved) = (frame.scale(), goal.pose.minus(&last) / dt);
         let speed = frame.level_speed() / frame.rig.leg_length();
         let (effort, haste) = (duty.effort.unwrap_or(Effort::USUAL), HASTE.map(|usual| (speed / usual).max(1.0)));
+        let is_striding = limb.is_leg() && frame.input.mode == Mode::Ground;
         let is_absorbed = duty.hip_jolt.length() < per_frame(ABSORBED * size, dt);
         let motor = Motor {
             is_bracing: duty.is_bracing,
@@ -122,7 +130,11 @@ impl LimbTracker {
             bend_room: [goal.pose.bend.min(0.0), effort.fold].map(|bend| bend - self.pose.bend),
             length: limb.length(),
             size,
-            effort: Effort { speed: effort.speed * haste[0], jolt: effort.jolt * haste[1], ..effort },
+            effort: Effort {
+                speed: effort.speed * haste[0],
+                jolt: effort.jolt * if is_striding { haste[1] } else { 1.0 },
+                ..effort
+            },
             dt,
         };
         let Some(velocity) = self.velocity.filter(|_| duty.effort.is_some()) else {

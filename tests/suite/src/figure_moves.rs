@@ -23,13 +23,15 @@ fn span(values: impl Iterator<Item = f32> + Clone) -> f32 {
 
 #[test]
 fn no_move_over_a_plain_obstacle_jolts_the_hips_and_few_frames_cut_it() {
-    let mut cutting = Vec::new();
+    let (mut cutting, mut snapped) = (Vec::new(), 0);
     for attempt in obstacles::attempts() {
         let [whole, in_the_move] = obstacles::figures(Setup::default(), person(), attempt);
         assert!(in_the_move.frames > 0 && whole.hip_jolt <= HIP_JOLT, "{attempt:?}: {whole:?}");
         assert!(in_the_move.knee_bend <= 150.0, "{attempt:?}: {in_the_move:?}");
         cutting.push(in_the_move.cutting);
+        snapped += u32::from(whole.snaps > 0);
     }
+    assert!(snapped <= 3, "{snapped} of {} have a snap", cutting.len());
     assert_near!(cutting.iter().sum::<f32>() / cutting.len() as f32, 0.0, 0.01);
 }
 
@@ -129,6 +131,8 @@ fn on_a_ladder_hands_close_on_their_holds_and_feet_stand_on_rungs() {
             palms.extend(hand.gripping.then(|| posed.arms[side][3].distance(hand.position)));
             soles.extend(foot.gripping.then(|| ((foot.position.y + 0.155) % 0.3 - 0.15).abs()));
         }
+        let is_hopping = |posed: &&Posed| (posed.legs[0][4].y - posed.legs[1][4].y).abs() < 0.05;
+        assert!(frames.iter().filter(is_hopping).count() < frames.len() / 4, "the feet take turns: {width}");
         let share_under =
             |most: f32, all: &[f32]| all.iter().filter(|it| **it < most).count() as f32 / all.len() as f32;
         let found = [share_under(0.05, &palms), share_under(0.005, &soles)];
@@ -197,4 +201,49 @@ fn hands_come_round_an_eave_and_press_on_it() {
     let (frames, mut rig) = at_station("cornice");
     let reaching = measure(&frames, &mut rig.oracle, |posed| posed.mode == Mode::Reach);
     assert!(reaching.handed >= 0.65 && reaching.cutting <= 0.01 && reaching.snaps == 0, "{reaching:?}");
+}
+
+#[test]
+fn a_wall_runners_feet_strike_the_wall() {
+    let (frames, _) = at_station("wall run");
+    let running: Vec<&Posed> =
+        frames.iter().filter(|posed| posed.input.action == Some(Move::WallRun)).skip(15).collect();
+    for side in [0, 1] {
+        let gaps = running.iter().map(|posed| posed.limbs.hands[1].position.x - posed.legs[side][4].x);
+        assert!((0.0..0.1).contains(&gaps.clone().fold(f32::MAX, f32::min)) && span(gaps) > 0.08, "{side}");
+    }
+}
+
+#[test]
+fn a_leapers_legs_straighten_behind_it() {
+    let mut rig = Setup::default().spawn(Level::on_floor([Piece::wall(12.0, 3.0)]), Vec3::ZERO);
+    let frames = play(&mut rig, "2:w 0.7:wj");
+    let flying = frames.iter().filter(|it| it.input.action == Some(Move::Leap) && !it.limbs.feet[0].gripping);
+    assert!(flying.map(|posed| posed.legs[0][0].y - posed.legs[0][4].y).fold(0.0, f32::max) > 0.8);
+}
+
+#[test]
+fn a_runner_dives_through_a_window_and_lands_upright() {
+    let (frames, mut rig) = at_station("window");
+    let tuck = measure(&frames, &mut rig.oracle, |posed| posed.input.action == Some(Move::Tuck));
+    assert!(tuck.frames > 20 && tuck.cutting == 0.0 && tuck.hip_jolt <= HIP_JOLT, "{tuck:?}");
+    let landed = frames.iter().rposition(|posed| posed.mode == Mode::Mantle).unwrap();
+    assert!(frames[landed..].iter().all(|posed| posed.trunk[2].y > 1.3));
+}
+
+#[test]
+fn a_big_head_stays_out_of_the_wall() {
+    // Shoulders at 0.95 of 1.8 leave a head of 0.36 in radius, which is wider than the capsule.
+    let (rest, radius) = (*person().figure.rig().rest(), 0.52 * 0.85 - 0.045 * 1.8);
+    let rest = Joints::from_fn(|joint| Pose::at(rest[joint].position * Vec3::new(1.0, 0.95 / 1.45, 1.0)));
+    let toes = Joint::LEGS.map(|[.., ankle]| rest[ankle].position.with_y(0.01) + Vec3::NEG_Z * 0.12);
+    let puppet = Puppet::of(FigureRig::from_rest(&Axes::Y_UP, &rest, toes).unwrap()).unwrap();
+    let (frames, _) =
+        obstacles::play(Setup::default(), puppet, Attempt { height: 9.0, depth: 9.0, run_up: 1.0, ..FENCE });
+    let climbing: Vec<&Posed> =
+        frames.iter().filter(|posed| posed.input.action == Some(Move::Climb)).skip(20).collect();
+    let crown = Vec3::Y * (1.8 - radius - rest[Joint::Head].position.y);
+    let nearest =
+        climbing.iter().map(|it| it.bones[animation::Bone::Head].transform_point(crown).z).fold(f32::MAX, f32::min);
+    assert!(climbing.len() > 60 && nearest > radius - 0.03, "{nearest}");
 }

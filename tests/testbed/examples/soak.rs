@@ -14,7 +14,7 @@ use testbed::gait::{self, Gait};
 use testbed::imperfect::{Imperfect, flaw};
 use testbed::posing::Puppet;
 use testbed::throng::Throng;
-use testbed::{Level, Random, Rig, Setup, configs, generated, hazards, obj, trace, walker, yard};
+use testbed::{Level, Random, Rig, Setup, acrobat, configs, generated, hazards, obj, trace, yard};
 
 const MAX_CROWD: u64 = 24;
 /// The shortest run of a crowd, in seconds: two lives.
@@ -156,7 +156,7 @@ fn cast(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Se
     bot.upheaval = (!options.plain && seed.is_multiple_of(3)).then(|| rng(draw ^ 1));
     if !options.plain && (seed / 2) % 2 == 1 {
         let person = FigureRig::human(&setup.config.body.axes, setup.config.body.capsule.height);
-        bot.repertoire = person.ok().map(|person| (rng(draw ^ 2), walker::set(), person));
+        bot.repertoire = person.ok().map(|person| (rng(draw ^ 2), acrobat::set(), person));
     }
     bot.errands = Some(rng(own));
     if options.imperfect {

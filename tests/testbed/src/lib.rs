@@ -1,5 +1,6 @@
 //! Scenarios and measurements that clamber's tests and benchmarks share, on top of the sandbox's levels and bot.
 
+pub mod acrobat;
 pub mod configs;
 pub mod crowd;
 pub mod footing;

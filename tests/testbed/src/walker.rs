@@ -41,6 +41,8 @@ pub struct Stance {
     pub ankles: [Vec3; 2],
     /// Each arm's swing forward from hanging, or with `None` its rest pose.
     pub arms: Option<[f32; 2]>,
+    /// Places for the wrists, which win over that.
+    pub wrists: [Option<Vec3>; 2],
     /// How far each joint of the fingers is bent, in radians.
     pub fingers: [f32; 2],
 }
@@ -49,6 +51,7 @@ pub const STANDING: Stance = Stance {
     hips: Vec3::new(0.0, ANKLE + 0.98 * LEG, 0.0),
     ankles: [Vec3::new(0.1, ANKLE, 0.0), Vec3::new(-0.1, ANKLE, 0.0)],
     arms: Some([0.0; 2]),
+    wrists: [None; 2],
     fingers: [0.0; 2],
 };
 
@@ -67,8 +70,23 @@ pub fn gait(speed: f32, period: f32, duty: f32, time: f32) -> Stance {
 
 impl Stance {
     pub fn shifted(self, by: Vec3) -> Self {
-        Self { hips: self.hips + by, ankles: self.ankles.map(|ankle| ankle + by), ..self }
+        Self {
+            hips: self.hips + by,
+            ankles: self.ankles.map(|ankle| ankle + by),
+            wrists: self.wrists.map(|it| Some(it? + by)),
+            ..self
+        }
     }
+}
+
+/// The turns of an upper arm and a forearm that reach to a wrist, with the elbow back or down.
+fn arm_to(wrist: Vec3) -> [Quat; 2] {
+    let span = wrist.length().min(0.999 * (ARM[0] + ARM[1]));
+    let angle =
+        |near: f32, far: f32| ((near * near + span * span - far * far) / (2.0 * near * span)).clamp(-1.0, 1.0).acos();
+    let aim =
+        Quat::from_rotation_x(-wrist.z.atan2(-wrist.y)) * Quat::from_rotation_z((wrist.x / wrist.length()).asin());
+    [angle(ARM[0], ARM[1]), -angle(ARM[1], ARM[0])].map(|bend| aim * Quat::from_rotation_x(bend))
 }
 
 impl Style {
@@ -102,8 +120,13 @@ impl Style {
             let turn = stance.arms.map_or(Quat::from_rotation_z(sign * (FRAC_PI_2 - self.droop)), |arms| {
                 Quat::from_rotation_x(-arms[side])
             });
-            let at = |down: f32| {
-                Pose::new(stance.hips + Vec3::new(0.19 * sign, 0.48, 0.0) + turn * Vec3::NEG_Y * down, turn)
+            let shoulder = stance.hips + Vec3::new(0.19 * sign, 0.48, 0.0);
+            let [upper, lower] = stance.wrists[side].map_or([turn; 2], |wrist| arm_to(wrist - shoulder));
+            let at = |down: f32| match down < ARM[0] {
+                true => Pose::new(shoulder + upper * Vec3::NEG_Y * down, upper),
+                false => {
+                    Pose::new(shoulder + (upper * Vec3::Y * ARM[0] + lower * Vec3::Y * (down - ARM[0])) * -1.0, lower)
+                }
             };
             let mut parent = add(&format!("humerus{side}"), collar, at(0.0));
             if self.has_twist_bones {
@@ -176,18 +199,20 @@ pub fn set() -> AnimationSet<'static> {
 }
 
 pub fn set_bytes() -> &'static [u8] {
-    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let lunge = |time: f32| {
-            Stance { arms: Some([-0.8, 0.0]), ..gait(LUNGE, 0.8, 0.4, time) }.shifted(Vec3::Z * (LUNGE * time))
-        };
-        let point = |_| Stance { arms: Some([FRAC_PI_2, 0.0]), fingers: [1.4, 0.0], ..STANDING };
-        let mut baker = Baker::default();
-        baker.tag("Lunge", clamber::animation::Role::Other);
-        let one_shots = [PLAIN.clip("Lunge", 1.0, lunge), PLAIN.clip("Point", 1.0, point)];
-        baker.add(&PLAIN.asset(PLAIN.loops().into_iter().chain(one_shots))).expect("a humanoid");
-        baker.bake().expect("clips").bytes
-    });
+    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| baker().bake().expect("clips").bytes);
     &BYTES
+}
+
+/// With the clips of [`set`].
+pub fn baker() -> Baker {
+    let lunge =
+        |time: f32| Stance { arms: Some([-0.8, 0.0]), ..gait(LUNGE, 0.8, 0.4, time) }.shifted(Vec3::Z * (LUNGE * time));
+    let point = |_| Stance { arms: Some([FRAC_PI_2, 0.0]), fingers: [1.4, 0.0], ..STANDING };
+    let mut baker = Baker::default();
+    baker.tag("Lunge", clamber::animation::Role::Other);
+    let one_shots = [PLAIN.clip("Lunge", 1.0, lunge), PLAIN.clip("Point", 1.0, point)];
+    baker.add(&PLAIN.asset(PLAIN.loops().into_iter().chain(one_shots))).expect("a humanoid");
+    baker
 }
 
 pub fn bake(asset: &Asset) -> Baked {

@@ -101,6 +101,7 @@ fn tag(text: &str) -> Result<(String, Tag), String> {
     let is_role = |rest: &str| rest.split_whitespace().next().is_some_and(|role| role.parse::<Tag>().is_ok());
     let mut signs = text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
     let split = signs.clone().find(|(_, rest)| is_role(rest)).or_else(|| signs.next());
-    let (clip, tag) = split.ok_or_else(|| format!("expected a clip's name, =, and one of {}", Role::NAMES.join(", ")))?;
+    let (clip, tag) =
+        split.ok_or_else(|| format!("expected a clip's name, =, and one of {}", Role::NAMES.join(", ")))?;
     Ok((clip.to_owned(), tag.parse().map_err(|error: ImportError| error.to_string())?))
 }

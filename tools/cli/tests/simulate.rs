@@ -66,6 +66,15 @@ fn the_tour_has_no_fault_and_its_picture_is_of_a_climb() {
 }
 
 #[test]
+fn a_gif_plays_its_span_in_real_time() {
+    let folder = folder("film");
+    simulate(&folder, "level.obj --start 0,0,0 --hold 1:w --picture film.GIF --picture-times 0.2:0.4").unwrap();
+    let mut film = gif::Decoder::new(std::fs::File::open(folder.join("film.GIF")).unwrap()).unwrap();
+    let delays: Vec<u16> = std::iter::from_fn(|| Some(film.read_next_frame().unwrap()?.delay)).collect();
+    assert_eq!(delays, [4; 6]);
+}
+
+#[test]
 fn a_picture_shows_the_wall_ahead_of_the_figure_and_a_row_for_each_view() {
     let folder = folder("picture");
     let flags = "--picture strip.png --picture-times 1.2:1.5 --picture-frames 3 --picture-views side,back";

@@ -187,7 +187,8 @@ impl Baker {
         let mut reports: Vec<ClipReport> = self.clips.iter().map(report).collect();
         for role in Role::ALL.iter().filter(|role| is_warped(**role)) {
             for extra in reports.iter_mut().filter(|report| report.role == *role).skip(layout::MAX_ALTERNATIVES) {
-                (extra.role, extra.reason) = (Role::Other, format!("{} others are used for that", layout::MAX_ALTERNATIVES));
+                (extra.role, extra.reason) =
+                    (Role::Other, format!("{} others are used for that", layout::MAX_ALTERNATIVES));
             }
         }
         reports
@@ -213,8 +214,18 @@ fn by_its_kind(named: Role, take: &Take) -> Role {
     let loops = || by_the_floor(take.part(0..take.samples.len()), Role::Other)[0].loops;
     let is_low = || analyse(take, &Role::LowMantle.into()).is_ok_and(|it| it[0].keyframes[0].from_lip.y > -LOW_LIP);
     match named {
-        Role::Climb if analyse(take, &Role::Climb.into()).is_ok_and(|it| it[0].duration() > MOSTLY * take.duration()) => named,
-        Role::Climb | Role::HighMantle => if is_low() { Role::LowMantle } else { Role::HighMantle },
+        Role::Climb
+            if analyse(take, &Role::Climb.into()).is_ok_and(|it| it[0].duration() > MOSTLY * take.duration()) =>
+        {
+            named
+        }
+        Role::Climb | Role::HighMantle => {
+            if is_low() {
+                Role::LowMantle
+            } else {
+                Role::HighMantle
+            }
+        }
         Role::Hang if !loops() => Role::Other,
         _ => named,
     }

@@ -10,9 +10,9 @@ const MANNERS: [&str; 2] = ["sneak", "dash"];
 const LOCOMOTION: [&str; 7] = ["locomotion", "strafe", "turn", "pivot", "start", "stop", "move"];
 /// Words that make it something else, whatever else is in its name.
 const ACTIONS: [&str; 34] = [
-    "aim", "attack", "block", "cast", "cheer", "crawl", "dance", "dead", "death", "die", "dive", "dodge", "drive", "enter", "exit",
-    "flip", "hit", "hurt", "interact", "kick", "kneel", "lie", "pick", "pose", "punch", "push", "reload", "reset", "roll", "shoot",
-    "sit", "spell", "talk", "throw",
+    "aim", "attack", "block", "cast", "cheer", "crawl", "dance", "dead", "death", "die", "dive", "dodge", "drive",
+    "enter", "exit", "flip", "hit", "hurt", "interact", "kick", "kneel", "lie", "pick", "pose", "punch", "push",
+    "reload", "reset", "roll", "shoot", "sit", "spell", "talk", "throw",
 ];
 /// Those that do so unless it is a move, and those that make a move's clip only a way into it or out of it.
 const UNLESS_A_MOVE: [&str; 5] = ["pull", "slide", "up", "use", "wall"];
@@ -84,7 +84,8 @@ pub(crate) fn read(name: &str) -> Reading {
     let is_held = find(&["idle", "loop", "air"]).is_some();
     let of_move = |(role, stems, also): (Role, &[&str], Option<&str>)| {
         let is_transition = !role.is_timed() && find(&TRANSITIONS).is_some();
-        by(if is_transition { Role::Other } else { role }, stems).filter(|_| also.is_none_or(|also| find(&[also]).is_some()))
+        by(if is_transition { Role::Other } else { role }, stems)
+            .filter(|_| also.is_none_or(|also| find(&[also]).is_some()))
     };
     let role = by(Role::Other, &ACTIONS)
         .or_else(|| MOVES.into_iter().find_map(of_move))

@@ -58,7 +58,9 @@ impl Tag {
         for (key, [from, to]) in self.span.map(|times| (Some("span"), times)).into_iter().chain(contacts) {
             let Some(key) = key else { return refuse("a limb must be from 0 to 3".into()) };
             if !(0.0 <= from && from < to && from < duration) {
-                return refuse(format!("`{key}` is {from}:{to}, but must start within its {duration:.2} s, and end later"));
+                return refuse(format!(
+                    "`{key}` is {from}:{to}, but must start within its {duration:.2} s, and end later"
+                ));
             }
         }
         match self.lip {
@@ -75,11 +77,16 @@ impl FromStr for Tag {
         let mut words = text.split_whitespace();
         let name = words.next().unwrap_or_default();
         let role = Role::ALL.iter().find(|role| role.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            ImportError::BadTag(format!("the role is `{}`, but must be one of {}", name.escape_debug(), Role::NAMES.join(", ")))
+            ImportError::BadTag(format!(
+                "the role is `{}`, but must be one of {}",
+                name.escape_debug(),
+                Role::NAMES.join(", ")
+            ))
         })?;
         words.try_fold(Self::from(*role), |tag, word| {
             let parts = || {
-                let (key, (one, other)) = word.split_once('=').and_then(|(key, pair)| Some((key, pair.split_once(':')?)))?;
+                let (key, (one, other)) =
+                    word.split_once('=').and_then(|(key, pair)| Some((key, pair.split_once(':')?)))?;
                 let (one, other) = (one.parse().ok()?, other.parse().ok()?);
                 Some(match key {
                     "span" => tag.with_span(one, other),
@@ -89,7 +96,9 @@ impl FromStr for Tag {
             };
             parts().ok_or_else(|| {
                 let (word, limbs) = (word.escape_debug(), LIMBS.join(", "));
-                ImportError::BadTag(format!("`{word}` must be one of span, lip, {limbs}, with two numbers, as in span=0.5:2"))
+                ImportError::BadTag(format!(
+                    "`{word}` must be one of span, lip, {limbs}, with two numbers, as in span=0.5:2"
+                ))
             })
         })
     }

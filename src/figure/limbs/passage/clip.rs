@@ -6,18 +6,27 @@ use crate::figure::limbs::mark::{Knot, Mark};
 use crate::math::smoothing::ease;
 use crate::math::{asin, inverse_lerp_clamped, lerp, sin};
 use crate::query::Probe;
-use glam::{Quat, Vec3};
+use glam::{Vec3, Vec4};
 
 /// How many moments of a clip are tried as its start, and what that costs: for each unit that a limb is from the body's own, beside
-/// the hips, and for skipping the whole clip or mirroring it, in hip heights.
+/// the hips, and in hip heights for skipping the whole clip, for mirroring it, and for playing it twice as fast.
 const STARTS: u8 = 10;
 const LIMB_COST: f32 = 0.12;
 const SKIP_COST: f32 = 0.3;
 const MIRROR_COST: f32 = 0.08;
+const HASTE_COST: f32 = 0.6;
 /// The share of a move over which a limb or the trunk goes from one correction to the next.
 const BLEND: f32 = 0.3;
+/// The moments about a frame, as shares of that, over which the hips' clearance is averaged.
+const FILTER: [f32; 5] = [-0.5, -0.3, -0.1, 0.1, 0.3];
+/// How much further from the face hips that are well under the lip are kept, in hip heights, for the arms and knees to pass.
+const ELBOW_ROOM: f32 = 0.14;
+/// A vault that has no run-up is left to the key poses if its clip starts this many hip heights further back.
+const NO_RUN_UP: f32 = 0.3;
 /// The time that a limb is given to get to a contact which the clip starts on, in seconds.
 const LEAD: f32 = 0.14;
+/// A clip is not started from a frame that hangs on a hand, if the body's own is further from that hold than this many arm reaches.
+const FAR_HAND: f32 = 1.2;
 /// In a limb's reach: how near the lip's height a contact is on the top, how far past the lip it is then put, and how far about its
 /// place a surface is looked for.
 const ON_TOP: f32 = 0.3;
@@ -44,19 +53,31 @@ pub(super) struct ClipWarp<'a> {
 }
 
 /// How badly a clip fits the pose that a move sets out in, and its best frame to start from.
-pub(super) fn best_start(warp: &Warp, track: &Track) -> (f32, f32) {
+pub(super) fn best_start(warp: &Warp, track: &Track) -> Option<(f32, f32)> {
     let (start, [from, to]) = (&warp.start, track.clip.hold.map(|frame| frame as f32));
-    let latest = if warp.flies() { 0.5 * from } else { from.midpoint(to) };
-    let cost = |frame: f32| {
-        let knot = Knot::sampled(warp.poser.rig, track, frame);
+    let latest = if warp.flies() || warp.is_vault { 0.5 * from } else { from.midpoint(to) };
+    let is_in_reach = |knot: &Knot| {
+        let is_near = |hand: usize| {
+            knot.limbs[hand].position.distance(start.limbs[hand].position) < FAR_HAND * warp.poser.sizes.arm_reach
+        };
+        warp.poser.timeline.is_some_and(|it| it.lip.is_none())
+            || (0..2).all(|hand| !knot.limbs[hand].is_held || is_near(hand))
+    };
+    let cost = |knot @ Knot { time: frame, .. }: Knot| {
         let apart = |(own, clips): (&Mark, Mark)| (own.position - start.hips).distance(clips.position - knot.hips);
+        let haste = ((track.clip.duration() - frame / track.clip.rate) / warp.duration.max(LEAD) - 1.0).max(0.0);
         let choice = SKIP_COST * frame / track.clip.frames as f32 + MIRROR_COST * f32::from(track.playhead.mirrored);
         (knot.hips - start.hips).with_x(0.0).length()
             + LIMB_COST * start.limbs.iter().zip(knot.limbs).map(apart).sum::<f32>()
-            + choice * warp.size()
+            + (choice + HASTE_COST * haste) * warp.size()
     };
     let frames = (0..STARTS).map(|step| libm::floorf(latest * f32::from(step) / f32::from(STARTS)));
-    frames.map(|frame| (cost(frame), frame)).fold((f32::MAX, 0.0), |best, next| if next.0 < best.0 { next } else { best })
+    let has_run_up = |frame: &f32| {
+        start.hips.z - track.lip_to_root(*frame).z * warp.poser.rig.leg_length() < NO_RUN_UP * warp.size()
+    };
+    let frames = frames.filter(|frame| !warp.is_vault || warp.flies() || has_run_up(frame));
+    let knots = frames.map(|frame| Knot::sampled(warp.poser.rig, track, frame)).filter(is_in_reach);
+    knots.map(|knot| (cost(knot), knot.time)).min_by(|one, other| one.0.total_cmp(&other.0))
 }
 
 impl<'a> ClipWarp<'a> {
@@ -127,7 +148,7 @@ impl<'a> ClipWarp<'a> {
         let mut offset =
             start.lerp(at_lip, eased(self.first.time, self.hold[0])).lerp(end, eased(self.hold[1], self.last.time));
         let Some((passes, _)) = self.passing() else {
-            return self.kept_clear(knot.shifted(offset));
+            return knot.shifted(offset);
         };
         let (side, side_offset) = if frame < passes { (&self.first, start) } else { (&self.last, end) };
         let ground = side.hips + side_offset;
@@ -140,23 +161,35 @@ impl<'a> ClipWarp<'a> {
         knot.shifted(offset)
     }
 
-    /// Hips that the clip swings under the lip stay out of the face. The shoulders keep their place, so the hands still reach.
-    fn kept_clear(&self, knot: Knot) -> Knot {
-        let (sizes, clear) = (self.warp.poser.sizes, self.warp.kept_clear(knot.hips, knot.angles));
-        let lean = (knot.hips.z - clear.z) / (sizes.shoulder_height - sizes.hip_height);
-        let upright = knot.angles.x.max(0.0);
-        let angles = knot.angles.with_x(asin((sin(knot.angles.x) + lean).min(1.0)).min(upright).max(knot.angles.x));
-        let hips = self.warp.kept_clear(knot.hips, angles);
-        let mut knot = Knot { angles, ..knot };
-        knot.limbs[2..].iter_mut().for_each(|foot| foot.position += hips - knot.hips);
-        Knot { hips, ..knot }
+    /// What keeps hips that the clip swings under the lip out of the face: their shift, and a pitch that leaves the shoulders where they
+    /// were, so that the hands still reach.
+    fn clearance(&self, frame: f32) -> (Vec3, f32) {
+        let (warp, Knot { hips, angles, .. }) =
+            (&self.warp, self.placed(frame.min(self.last.time).max(self.first.time)));
+        let clear = |angles: Vec3| {
+            let room = Vec3::Z * (ELBOW_ROOM * warp.size() * inverse_lerp_clamped(0.0, -warp.size(), hips.y));
+            warp.kept_clear(hips + room, angles) - room
+        };
+        let lean = (hips - clear(angles)).z / (warp.poser.sizes.shoulder_height - warp.size());
+        let pitch = asin((sin(angles.x) + lean).min(1.0)).min(0.0).max(angles.x);
+        (clear(angles.with_x(pitch)) - hips, pitch - angles.x)
     }
 
     pub fn at(&self, frame: f32) -> Knot {
-        let (knot, span) = (self.placed(frame), BLEND * (self.last.time - self.first.time));
+        let (mut knot, span) = (self.placed(frame), BLEND * (self.last.time - self.first.time));
         let settled = ease(inverse_lerp_clamped(self.first.time, self.first.time + span, frame));
-        let angles = knot.angles + (self.warp.start.angles - self.first.angles) * (1.0 - settled);
-        Knot { angles, limbs: [0, 1, 2, 3].map(|limb| self.limb(limb, &knot, span, settled)), ..knot }
+        knot.angles += (self.warp.start.angles - self.first.angles) * (1.0 - settled);
+        if self.has_lip && self.passing().is_none() {
+            // Filtered over time, as it ends abruptly at the lip.
+            let filtered = |frame: f32| {
+                let all = FILTER.map(|offset| self.clearance(frame + offset * span));
+                all.into_iter().map(|(shift, pitch)| shift.extend(pitch)).sum::<Vec4>() / FILTER.len() as f32
+            };
+            let clearance =
+                filtered(frame) - if settled < 1.0 { filtered(self.first.time) * (1.0 - settled) } else { Vec4::ZERO };
+            (knot.hips, knot.angles.x) = (knot.hips + clearance.truncate(), knot.angles.x + clearance.w);
+        }
+        Knot { limbs: [0, 1, 2, 3].map(|limb| self.limb(limb, &knot, span, settled)), ..knot }
     }
 
     fn reach(&self, limb: usize) -> f32 {
@@ -176,9 +209,10 @@ impl<'a> ClipWarp<'a> {
         let contacts = runs.map(|run| self.contact(limb, run?));
         let own = start.turned_toward(&knot.limbs[limb], settled);
         let on = |(point, normal): (Vec3, Vec3), weight: f32| {
-            let flat = Quat::IDENTITY.lerp(Quat::from_rotation_arc(own.normal, normal), weight * f32::from(limb < 2));
-            let normal = own.normal.lerp(normal, weight).normalize_or(normal);
-            Mark { position: point, normal, pointing: flat * own.pointing, bend: own.bend, is_held: weight == 1.0 }
+            let laid = own.pointing.lerp(own.pointing_on(normal, Vec3::Y, Vec3::Z), weight * f32::from(limb < 2));
+            let (normal, pointing) =
+                (own.normal.lerp(normal, weight).normalize_or(normal), laid.normalize_or(own.pointing));
+            Mark { position: point, normal, pointing, bend: own.bend, is_held: weight == 1.0 }
         };
         let mut found = contacts.into_iter().flatten();
         if let Some((_, surface)) = found.clone().find(|([from, to], _)| (*from..=*to).contains(&frame)) {
@@ -189,11 +223,20 @@ impl<'a> ClipWarp<'a> {
         let next = found.find(|([from, _], _)| *from > frame).map(|([from, _], surface)| (from, surface));
         let span = next.map_or(span, |(from, _)| span.min(from - left.0));
         let weight = |at: f32| 1.0 - ease(inverse_lerp_clamped(0.0, span, (frame - at).abs()));
-        let correction = |(at, (point, _)): (f32, (Vec3, Vec3))| (point - self.placed(at).limbs[limb].position) * weight(at);
+        let correction =
+            |(at, (point, _)): (f32, (Vec3, Vec3))| (point - self.placed(at).limbs[limb].position) * weight(at);
         let position = knot.limbs[limb].position + correction(left) + next.map_or(Vec3::ZERO, correction);
-        let (at, (_, normal)) = next.filter(|next| weight(next.0) > weight(left.0)).unwrap_or(left);
-        let clear = if self.has_lip { self.warp.before_the_face(position, knot.hips, self.reach(limb)) } else { position };
-        Mark { is_held: false, ..on((clear.lerp(position, weight(at)), normal), weight(at)) }
+        let (at, (surface, normal)) = next.filter(|next| weight(next.0) > weight(left.0)).unwrap_or(left);
+        let clear =
+            if self.has_lip { self.warp.before_the_face(position, knot.hips, self.reach(limb)) } else { position };
+        // On its way to the top or from it, it is in front of the face until it is level with the lip.
+        let is_on_the_face = surface.y < -ON_TOP * self.reach(limb);
+        let freed = if is_on_the_face {
+            weight(at)
+        } else {
+            inverse_lerp_clamped(-PAST_LIP * self.reach(limb), 0.0, position.y)
+        };
+        Mark { is_held: false, ..on((clear.lerp(position, freed), normal), weight(at)) }
     }
 
     /// The frames of a contact of the clip, and the point and normal that it has on the real obstacle, if that offers one.
@@ -203,7 +246,9 @@ impl<'a> ClipWarp<'a> {
         let (knot, start) = ((to > self.first.time).then(|| self.placed(middle))?, warp.start.limbs[limb]);
         let (point, range) = (knot.limbs[limb].position, SEARCH * reach);
         let lead = LEAD * (self.last.time - self.first.time) / (warp.duration * self.ends_at).max(LEAD);
-        if from <= self.first.time + lead && start.is_held && start.position.distance(point) < range {
+        let is_on_top = self.has_lip && point.y.abs() < ON_TOP * reach && point.z > -ON_TOP * reach;
+        let is_alike = limb >= 2 || is_on_top == (start.normal.y > 0.5);
+        if from <= self.first.time + lead && start.is_held && is_alike && start.position.distance(point) < range {
             return Some(([self.first.time, to], (start.position, start.normal)));
         }
         let probe = if limb < 2 { Probe::Hand } else { Probe::Foot };
@@ -211,12 +256,14 @@ impl<'a> ClipWarp<'a> {
             warp.ray(probe, point + Vec3::Y * range, Vec3::NEG_Y, 2.0 * range).filter(|(_, normal)| normal.y > 0.5)
         };
         let on_top = |z: f32| under(warp.along_lip * point.x + Vec3::new(0.0, warp.slope(), 1.0) * z);
-        let is_on_top = self.has_lip && point.y.abs() < ON_TOP * reach && point.z > -ON_TOP * reach;
-        let ahead = || warp.ray(probe, point.with_z(knot.hips.z), Vec3::Z, (point.z - knot.hips.z).max(0.0) + range);
+        let column = if self.has_lip { warp.kept_clear(knot.hips, knot.angles) } else { knot.hips }.z;
+        let ahead = || warp.ray(probe, point.with_z(column), Vec3::Z, (point.z - column).max(0.0) + range);
         let surface = match is_on_top {
             true => [point.z.max(PAST_LIP * reach), 0.5 * PAST_LIP * reach].into_iter().find_map(on_top),
             false if limb < 2 => ahead(),
-            false => under(if self.has_lip { warp.before_the_face(point, knot.hips, reach) } else { point }).or_else(ahead),
+            false => {
+                under(if self.has_lip { warp.before_the_face(point, knot.hips, reach) } else { point }).or_else(ahead)
+            }
         };
         let from = from.max(self.first.time + lead);
         Some(([from, to], surface.filter(|_| from <= to)?))

@@ -8,12 +8,13 @@ mod obstacle;
 mod warp;
 
 use super::mark::{ClipTime, Knot, Stance, angles_of, rotation_of};
+use super::poser::Poser;
 use crate::animation::Role;
 use crate::animation::track::Track;
-use super::poser::Poser;
 use crate::figure::basis::Basis;
 use crate::frame::modes::Move;
-use crate::math::{atan2, degrees, heading};
+use crate::math::smoothing::ease;
+use crate::math::{atan2, degrees, heading, inverse_lerp_clamped};
 use crate::moves::{Holds, Timeline};
 use crate::query::Probe;
 use crate::sense::Lip;
@@ -28,6 +29,8 @@ const TOO_FAR_ON: f32 = 0.9;
 const RESTART: f32 = 0.5;
 /// The cosine of the most glancing way over a lip that is followed.
 const MIN_SQUARENESS: f32 = 0.3;
+/// The progress from which the trunk comes round to the way that it walks on.
+const SQUARE_UNTIL: f32 = 0.75;
 /// The phase of a run's stride at which the left foot is under the body.
 const MID_STANCE: f32 = 0.15;
 /// How far from sheer the face under a rounded top is.
@@ -69,7 +72,8 @@ impl Passage {
             return (last.clip.is_some() || crossing(poser).is_some()).then_some(Self { progress, ..last });
         }
         // After a clip that stops short, the keys take over.
-        let played = last.is_none().then(|| Self::start(poser, &clip_lip(poser)?, stance?, angles, dt).with_clip(poser));
+        let played =
+            last.is_none().then(|| Self::start(poser, &clip_lip(poser)?, stance?, angles, dt).with_clip(poser));
         played.flatten().or_else(|| Some(Self::start(poser, &crossing(poser)?, stance?, angles, dt)))
     }
 
@@ -83,6 +87,7 @@ impl Passage {
             .limbs
             .map(|mark| mark.mapped(|offset| place(offset, mark.is_held), |vector| space.basis.parts(vector)));
         let [left, right] = [2, 3].map(|foot| HEIGHT_COST * limbs[foot].position.y - limbs[foot].position.z);
+        let angles = turned(angles, yaw_from(poser, space.basis.forward, poser.basis.forward));
         let start = Knot { time: progress, hips: place(stance.hips, false), angles, limbs };
         let face = Face::measure(poser.scout, &space, start.hips.z.min(-poser.capsule.radius), poser.sizes.hip_height);
         let is_before = start.hips.z < poser.capsule.radius && start.hips.y < TOO_FAR_ON * poser.sizes.hip_height;
@@ -103,14 +108,14 @@ impl Passage {
     fn with_clip(self, poser: &Poser) -> Option<Self> {
         let (set, role, plain) = (poser.set?, Role::of(poser.action?)?, Self { is_mirrored: false, ..self });
         let is_onto_a_top = matches!(role, Role::LowMantle | Role::HighMantle | Role::TopOut);
-        let stand_in = [(Role::TopOut, Role::HighMantle), (Role::HighMantle, Role::TopOut)].into_iter().find(|it| it.0 == role);
+        let stand_in =
+            [(Role::TopOut, Role::HighMantle), (Role::HighMantle, Role::TopOut)].into_iter().find(|it| it.0 == role);
         let role = stand_in.filter(|_| set.start_of(role).is_none()).map_or(role, |it| it.1);
         let warp = (self.is_keyed || !is_onto_a_top).then(|| plain.warp(poser, &clip_lip(poser)?))??;
         let tracks = set.tracks_of(role).flat_map(|track| [track, track.played(true, false)]);
-        let starts = tracks.map(|track| (clip::best_start(&warp, &track), track.playhead));
+        let starts = tracks.filter_map(|track| Some((clip::best_start(&warp, &track)?, track.playhead)));
         let ((_, frame), playhead) = starts.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
-        let start = Knot { angles: turned(self.start.angles, heading_in(poser, &warp.space)), ..self.start };
-        Some(Self { clip: Some(ClipTime { playhead, frame, rate: 0.0 }), first_frame: frame, start, ..plain })
+        Some(Self { clip: Some(ClipTime { playhead, frame, rate: 0.0 }), first_frame: frame, ..plain })
     }
 
     /// It is `None` once the clip has ended.
@@ -118,7 +123,13 @@ impl Passage {
         let (track, timeline): (Track, _) = (poser.set?.track(&self.clip?.playhead)?, poser.timeline?);
         let warp = self.warp(poser, &clip_lip(poser)?).filter(|_| track.clip.role.is_timed())?;
         let ends_on_foot = warp.is_vault || timeline.exit_velocity.is_some();
-        let clip = ClipWarp::new(warp, track, self.first_frame.min(track.clip.hold[1] as f32), timeline.lip.is_some(), ends_on_foot);
+        let clip = ClipWarp::new(
+            warp,
+            track,
+            self.first_frame.min(track.clip.hold[1] as f32),
+            timeline.lip.is_some(),
+            ends_on_foot,
+        );
         (timeline.progress <= clip.ends_at).then_some((clip, warp.space))
     }
 
@@ -134,7 +145,8 @@ impl Passage {
         let mut space = space_of(poser, &Lip { point: lip.point + square.basis.right * aside, ..*lip }, way);
         space.basis.right *= if self.is_mirrored { -1.0 } else { 1.0 };
 
-        let start = self.moved(&self.start, &square, &space);
+        let angles = turned(self.start.angles, yaw_from(poser, way, square.basis.forward));
+        let start = self.moved(&Knot { angles, ..self.start }, &square, &space);
         let climb = |normal: Vec3, axis: Vec3| -space.basis.right.dot(normal) / axis.dot(normal).max(MIN_SQUARENESS);
         Some(Warp {
             poser,
@@ -161,12 +173,21 @@ impl Passage {
             let knot = self.moved(&clip.at(frame), &space, &world);
             self.clip = Some(ClipTime { frame, rate: (frame - last.frame) / dt, ..last });
             self.exit_phase = clip.last_step().map(|side| phase((side, true)));
-            return Some(Knot { angles: turned(knot.angles, -heading_in(poser, &space)), ..knot });
+            return Some(Knot {
+                angles: turned(knot.angles, yaw_from(poser, poser.basis.forward, space.basis.forward)),
+                ..knot
+            });
         }
         let warp = self.warp(poser, &crossing(poser).filter(|_| self.is_keyed)?)?;
         let curve = warp.curve();
         self.exit_phase = curve.last_step().map(|(side, lands)| phase((side ^ usize::from(self.is_mirrored), lands)));
-        Some(self.moved(&curve.at(self.progress), &warp.space, &world))
+        let knot = self.moved(&curve.at(self.progress), &warp.space, &world);
+        // The trunk is square to the lip until it is over, whichever way the root faces.
+        let squared = 1.0 - ease(inverse_lerp_clamped(SQUARE_UNTIL, 1.0, self.progress));
+        Some(Knot {
+            angles: turned(knot.angles, squared * yaw_from(poser, poser.basis.forward, warp.space.basis.forward)),
+            ..knot
+        })
     }
 
     /// Into the space that may be mirrored, or out of it.
@@ -201,7 +222,10 @@ fn stands_after(poser: &Poser, timeline: Timeline) -> bool {
 
 fn headroom(poser: &Poser, lip: &Lip) -> f32 {
     let over_sill = lip.point + (lip.inward + poser.up) * poser.fist();
-    poser.scout.ray(Probe::Hand, over_sill, poser.up, poser.standing_height).map_or(poser.capsule.height, |hit| hit.distance)
+    poser
+        .scout
+        .ray(Probe::Hand, over_sill, poser.up, poser.standing_height)
+        .map_or(poser.capsule.height, |hit| hit.distance)
 }
 
 /// The lip that a clip is warped to. In a move with none, the landing stands for it.
@@ -211,10 +235,10 @@ fn clip_lip(poser: &Poser) -> Option<Lip> {
     Some(timeline.lip.unwrap_or(Lip { point: timeline.landing, normal: poser.up, inward }))
 }
 
-/// How far the root is turned to the right in a space. A clip turns the body itself, as it climbs down.
-fn heading_in(poser: &Poser, space: &Space) -> f32 {
-    let forward = space.basis.parts(poser.basis.forward);
-    atan2(forward.x, forward.z)
+/// The turn to the right from one way to another.
+fn yaw_from(poser: &Poser, from: Vec3, to: Vec3) -> f32 {
+    let from = heading(from, poser.up).unwrap_or(to);
+    atan2(to.dot(poser.axes.right_of(from, poser.up)), to.dot(from))
 }
 
 fn turned(angles: Vec3, yaw: f32) -> Vec3 {

@@ -46,7 +46,7 @@ pub(super) const STEP_UP: [Key; 3] = [
     Key::new(0.14, TakeOff, [30.0, 0.0, 0.0], [
         hand(Top(0.05, 0.28), DOWN), hand(free(0.15, -0.7, -0.1), SWUNG),
         foot(Floor(0.1), AHEAD, 10.0), foot(free(0.05, -0.62, 0.15), AHEAD, 25.0)]),
-    Key::new(0.04, Shoulders(0.8, 0.02), [46.0, 8.0, -10.0], [
+    Key::new(0.08, Shoulders(0.8, 0.02), [46.0, 8.0, -10.0], [
         hand(Stay, BACK), hand(free(0.35, -0.6, 0.1), SWUNG),
         foot(Stay, AHEAD, 50.0), foot(free(0.22, -0.38, 0.22), UP, 25.0)]),
     Key::new(0.07, hips(-0.03, 0.38, -0.18), [60.0, 10.0, -12.0], [
@@ -80,6 +80,29 @@ pub(super) const DROP_OVER: [Key; 3] = [
     Key::new(0.0, Landed(0.94, 0.0), [10.0, 0.0, 0.0], [
         hand(free(0.3, -0.75, 0.1), SWUNG), hand(free(0.3, -0.7, 0.3), SWUNG),
         foot(Landing(0.25), AHEAD, 0.0), foot(Landing(0.1), AHEAD, 15.0)]),
+];
+
+/// From a stand, at a lip that is too low for a hand: a dip, and the leading foot on the top.
+#[rustfmt::skip]
+pub(super) const HOP_UP: [Key; 2] = [
+    Key::new(0.12, TakeOff, [12.0, 0.0, 0.0], [
+        hand(free(0.1, -0.75, 0.3), SWUNG), hand(free(0.15, -0.8, -0.1), SWUNG),
+        foot(Floor(0.1), AHEAD, 10.0), foot(free(0.05, -0.5, 0.15), UP, 20.0)]),
+    Key::new(0.1, hips(0.0, 0.58, -0.16), [24.0, 6.0, 0.0], [
+        hand(free(0.1, -0.5, 0.5), SWUNG), hand(free(0.25, -0.7, -0.25), SWUNG),
+        foot(free(0.0, -0.9, -0.2), AHEAD, 55.0), foot(Top(0.03, 0.26), UP, 5.0)]),
+];
+
+/// And on, over a fence: the other leg swings through, and lands first.
+#[rustfmt::skip]
+pub(super) const HOP_OVER: [Key; 3] = [
+    Key::new(0.09, hips(0.0, 0.72, 0.14), [18.0, 0.0, 0.0], [
+        hand(free(0.3, -0.7, 0.1), SWUNG), hand(free(0.3, -0.7, 0.1), SWUNG),
+        foot(free(0.05, -0.5, 0.05), AHEAD, 20.0), foot(Stay, AHEAD, 25.0)]),
+    Key::new(0.06, Beyond(0.62), [10.0, 0.0, 0.0], [
+        hand(free(0.3, -0.7, -0.1), SWUNG), hand(free(0.25, -0.6, 0.35), SWUNG),
+        foot(free(0.0, -0.85, 0.3), AHEAD, 15.0), foot(free(0.05, -0.5, -0.15), AHEAD, 40.0)]),
+    DROP_OVER[2],
 ];
 
 /// The last step of a run-up.

@@ -2,7 +2,9 @@
 
 use super::curve::Curve;
 use super::keys::{Body, Cue, Key, Place};
-use super::moves::{DIVE_THROUGH, DROP_OVER, HURDLE, MOST_KEYS, PULL_UP, RUN_UP, STAND, STEP_UP, VAULT};
+use super::moves::{
+    DIVE_THROUGH, DROP_OVER, HOP_OVER, HOP_UP, HURDLE, MOST_KEYS, PULL_UP, RUN_UP, STAND, STEP_UP, VAULT,
+};
 use super::obstacle::{Face, Space};
 use crate::figure::limbs::mark::{Knot, Mark};
 use crate::figure::limbs::poser::Poser;
@@ -16,12 +18,14 @@ use glam::{Quat, Vec2, Vec3};
 // Lengths are in hip heights, unless they are a limb's.
 /// The share of a move that its hips take to go one hip height, beside each key's beat, and the least that a limb does.
 const PER_DISTANCE: [f32; 2] = [0.16, 0.22];
-/// How far from the face a take-off is, and how far the hips dip for it.
+/// How far from the face a take-off is, and how far the hips dip for it in a move of a second or more.
 const TAKE_OFF: [f32; 2] = [0.62, 0.11];
 /// The least that a key raises the hips, or it is left out.
 const LEAST_RISE: f32 = 0.08;
 /// A lip that is less than this over the hips is stepped onto, and a higher one is pulled up to.
 const STEPPED: f32 = 0.5;
+/// A lip that is more than this under the hips needs no hand.
+const HOPPED: f32 = 0.28;
 /// How high a vaulter's hips pass over the lip, and how far past it that is.
 const APEX: Vec2 = Vec2::new(0.33, 0.12);
 /// The same through an opening, where the feet pass under the hips.
@@ -38,8 +42,6 @@ const LONGEST_FLIGHT: f32 = 1.0;
 const LINTEL: f32 = 0.35;
 /// The depth of the pelvis, in hip widths, and how far over the lip it is clear of the face.
 const PELVIS: [f32; 2] = [0.85, 0.3];
-/// A head's radius = the first × all that is over the shoulders - the second × the height, for a neck.
-const HEAD: [f32; 2] = [0.6, 0.045];
 /// How far under the hips the knees are, and how far from the face a free toe is kept, in its reach.
 const KNEES: f32 = 0.4;
 const TOE_ROOM: f32 = 0.1;
@@ -93,7 +95,8 @@ impl Warp<'_> {
 
     /// The hips' height over the lip, in a flight that a hand bears.
     fn borne_apex(&self) -> f32 {
-        (if self.headroom.is_some() { TUCKED_APEX } else { APEX.x } * self.size()).max(self.start.hips.y + LEAST_RISE * self.size() * f32::from(self.is_vault))
+        (if self.headroom.is_some() { TUCKED_APEX } else { APEX.x } * self.size())
+            .max(self.start.hips.y + LEAST_RISE * self.size() * f32::from(self.is_vault))
     }
 
     fn hurdles(&self) -> bool {
@@ -106,10 +109,12 @@ impl Warp<'_> {
 
     fn keys(&self) -> impl Iterator<Item = &'static Key> {
         let is_low = -self.start.hips.y < STEPPED * self.size();
+        let is_knee_high = self.takes_off && self.start.hips.y > HOPPED * self.size() && self.headroom.is_none();
         let (first, last): (&[Key], &[Key]) = match (self.flies(), self.is_vault) {
             (true, true) if self.headroom.is_some() => (&DIVE_THROUGH, &[]),
             (true, true) => (if self.hurdles() { &HURDLE } else { &VAULT }, &[]),
             (true, false) => (&RUN_UP, &[]),
+            (false, _) if is_knee_high => (&HOP_UP, if self.is_vault { &HOP_OVER } else { &STAND[1..] }),
             (false, _) => (if is_low { &STEP_UP } else { &PULL_UP }, if self.is_vault { &DROP_OVER } else { &STAND }),
         };
         first.iter().chain(last)
@@ -170,7 +175,7 @@ impl Warp<'_> {
         let hips = match body {
             Body::TakeOff => Vec3::new(
                 0.5 * start.x,
-                start.y - TAKE_OFF[1] * size,
+                start.y - TAKE_OFF[1] * size * self.duration.min(1.0),
                 start.z.max(self.face.at(start.y - size) - TAKE_OFF[0] * size),
             ),
             Body::Shoulders(y, z) => {
@@ -198,7 +203,7 @@ impl Warp<'_> {
     /// Draws the hips back until they and the head are out of the obstacle, whose face may bulge from under its lip.
     pub fn kept_clear(&self, hips: Vec3, angles: Vec3) -> Vec3 {
         let (sizes, height) = (self.poser.sizes, self.poser.standing_height);
-        let head_radius = (HEAD[0] * (height - sizes.shoulder_height) - HEAD[1] * height).max(0.0);
+        let head_radius = self.poser.rig.head_radius(height) + 0.5 * self.poser.fist();
         let head = hips + spine(angles) * (height - self.size() - head_radius);
         let depth = |point: Vec3, radius: f32, clear_from: f32| {
             (point.z + radius - self.face.at(point.y)).max(0.0) * inverse_lerp_clamped(clear_from, 0.0, point.y)
@@ -251,7 +256,9 @@ impl Warp<'_> {
             }
             Place::Face(x, y) => {
                 let from = Vec3::new(aside(x), hips.y + y * reach, hips.z);
-                (joint + DANGLING * reach, self.ray(probe, from, Vec3::Z, SEARCH[1] * reach))
+                // Under an eave the knee would come up through it.
+                let is_open = |(point, _): &(Vec3, Vec3)| point.z < TOE_ROOM * reach || hips.y < -STEPPED * self.size();
+                (joint + DANGLING * reach, self.ray(probe, from, Vec3::Z, SEARCH[1] * reach).filter(is_open))
             }
             Place::Floor(z) => {
                 let floor = Vec3::new(hips.x + aside(0.0), self.start.hips.y - self.size(), hips.z + z * reach);

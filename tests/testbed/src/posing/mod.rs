@@ -8,4 +8,4 @@ mod roam;
 
 pub use clamber_sandbox::posing::*;
 pub use measure::{Measured, cut_bones, measure};
-pub use roam::roam;
+pub use roam::{Pooled, roam, roams};

@@ -83,12 +83,15 @@ impl Canvas {
         }
     }
 
+    pub fn bytes(&self) -> impl Iterator<Item = [u8; 3]> {
+        self.pixels.iter().map(|pixel| pixel.to_array().map(|channel| (255.0 * channel).round() as u8))
+    }
+
     pub fn write_png(&self, out: impl Write) -> Result<(), png::EncodingError> {
         let mut encoder = png::Encoder::new(out, self.size[0] as u32, self.size[1] as u32);
         encoder.set_color(png::ColorType::Rgb);
-        let channels = self.pixels.iter().flat_map(Colour::to_array);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&channels.map(|channel| (255.0 * channel).round() as u8).collect::<Vec<u8>>())?;
+        writer.write_image_data(&self.bytes().flatten().collect::<Vec<u8>>())?;
         writer.finish()
     }
 }

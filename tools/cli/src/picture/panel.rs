@@ -9,8 +9,6 @@ use clamber::{Vec2, Vec3};
 use clamber_sandbox::posing::Posed;
 use clamber_sandbox::{Level, Piece};
 
-/// In pixels of the picture.
-pub const SIZE: [usize; 2] = [240, 340];
 const SUPERSAMPLING: usize = 2;
 /// A panel's height in the character's: room for raised arms, and for the ground under a hang.
 const FRAMING: f32 = 1.8;
@@ -62,14 +60,22 @@ impl Projection {
     }
 }
 
-pub fn draw(level: &Level, shot: &Shot, view: View, heading: Vec3, model: Option<&Model>, height: f32) -> Canvas {
+pub fn draw(
+    level: &Level,
+    shot: &Shot,
+    view: View,
+    heading: Vec3,
+    model: Option<&Model>,
+    height: f32,
+    size: [usize; 2],
+) -> Canvas {
     let (away, down) = match view {
         View::Side => (Vec3::Y.cross(heading), Vec3::NEG_Y),
         View::Back => (heading, Vec3::NEG_Y),
         View::Front => (-heading, Vec3::NEG_Y),
         View::Top => (Vec3::NEG_Y, -heading),
     };
-    let mut canvas = Canvas::new(SIZE[0] * SUPERSAMPLING, SIZE[1] * SUPERSAMPLING);
+    let mut canvas = Canvas::new(size[0] * SUPERSAMPLING, size[1] * SUPERSAMPLING);
     let size = Vec2::from(canvas.size.map(|side| side as f32));
     let projection = Projection {
         axes: Mat3::from_cols(down.cross(away), down, away),

@@ -1,5 +1,6 @@
 //! Picks the frames that a picture shows, in bounded memory however long the run.
 
+use super::film::RATE;
 use clamber::{Mode, Vec3};
 use clamber_sandbox::posing::Posed;
 use std::collections::VecDeque;
@@ -10,6 +11,8 @@ const MARGIN: f64 = 0.3;
 const LONGEST: f64 = 12.0;
 /// The seconds that are shown of a run with no move in it.
 const OPENING: f64 = 3.0;
+/// The most seconds in a film.
+const LONGEST_FILM: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {
@@ -40,6 +43,12 @@ impl Shots {
             }
             None => Self::Highlight { count, opening: Vec::new(), current: VecDeque::new(), best: (-1.0, Vec::new()) },
         }
+    }
+
+    /// Every frame of a film: of `span`, or else of the highlight.
+    pub fn film(span: Option<[f64; 2]>) -> Self {
+        let span = span.map(|[from, to]| [from, to.min(from + LONGEST_FILM)]);
+        Self::new(span, span.map_or(usize::MAX, |[from, to]| ((to - from) * RATE).round() as usize + 1))
     }
 
     pub fn offer(&mut self, shot: Shot) {
@@ -74,6 +83,9 @@ impl Shots {
                 keep_if_higher(current, &mut best);
                 let frames = if best.1.is_empty() { opening } else { best.1 };
                 let last = frames.len().saturating_sub(1) as f64;
+                let seconds =
+                    frames.first().zip(frames.last()).map_or(0.0, |(first, last)| last.posed.time - first.posed.time);
+                let count = if count == usize::MAX { (seconds * RATE).round() as usize + 1 } else { count };
                 fractions(count.min(frames.len())).map(|fraction| frames[(fraction * last).round() as usize]).collect()
             }
         }

@@ -36,7 +36,7 @@ pub struct Options {
     /// Write the posed figure's joints, in a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub pose: Option<PathBuf>,
-    /// Draw a strip of the posed figure against the level. It shows the highest climb, unless --picture-times is given.
+    /// Draw a strip of the posed figure against the level. A name that ends in .gif gets an animation. It shows the highest climb, unless --picture-times is given.
     #[arg(long, value_name = "FILE.png")]
     pub picture: Option<PathBuf>,
     /// The seconds of the run that the picture spans, or one moment.

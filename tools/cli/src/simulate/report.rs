@@ -42,7 +42,10 @@ impl<'a> Report<'a> {
         let (frames, moves) = (BTreeMap::new(), BTreeMap::new());
         Ok(Self {
             options,
-            shots: options.picture.as_ref().map(|_| Shots::new(options.picture_times, options.picture_frames)),
+            shots: options.picture.as_ref().map(|path| match picture::is_film(path) {
+                true => Shots::film(options.picture_times),
+                false => Shots::new(options.picture_times, options.picture_frames),
+            }),
             trace,
             shows_timeline,
             pose,

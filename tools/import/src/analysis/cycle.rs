@@ -41,7 +41,11 @@ pub(super) fn piece(mut take: Take, tag: &Tag, start: f32) -> Result<Piece, &'st
     let unturn = Quat::from_rotation_y(-Sample { across, ..samples[0] }.facing());
     let drift = samples[last - first].hips - samples[0].hips;
     let travel = unturn * (drift * (take.rate / steps as f32) + treadmill);
-    let lean = if travel.y.abs() > travel.x.abs().max(IDLE) { (travel.z / travel.y).atan().clamp(-MAX_LEAN, MAX_LEAN) } else { 0.0 };
+    let lean = if travel.y.abs() > travel.x.abs().max(IDLE) {
+        (travel.z / travel.y).atan().clamp(-MAX_LEAN, MAX_LEAN)
+    } else {
+        0.0
+    };
     let upright = Quat::from_rotation_x(-lean);
 
     let on_the_spot = |frame: usize| samples[frame].pose.hips - drift * (frame as f32 / steps as f32);
@@ -72,7 +76,8 @@ pub(super) fn piece(mut take: Take, tag: &Tag, start: f32) -> Result<Piece, &'st
 
 /// The opposite of the median velocity of the hands, which hold on for most of a cycle.
 fn treadmill(take: &Take) -> Vec3 {
-    let steps = || take.samples.windows(2).flat_map(|pair| [0, 1].map(|hand| pair[0].palms[hand] - pair[1].palms[hand]));
+    let steps =
+        || take.samples.windows(2).flat_map(|pair| [0, 1].map(|hand| pair[0].palms[hand] - pair[1].palms[hand]));
     Vec3::from([0, 1, 2].map(|axis| quantile(steps().map(|step| step[axis]), 0.5))) * take.rate
 }
 
@@ -92,6 +97,12 @@ fn best_cycle(take: &Take, holds: &Holds) -> Option<[usize; 2]> {
         is_cycle.then(|| (apart.sum::<f32>() + DOWNWARD * f32::from(way.y < -LEAST_STRIDE), ends))
     };
     let starts = (0..samples.len()).step_by(2).filter(|&frame| holds.has(0, frame) || holds.has(1, frame));
-    let pairs = starts.flat_map(|first| (first + shortest..samples.len().min(first + longest)).step_by(2).map(move |last| [first, last]));
-    pairs.filter_map(seam).filter(|(seam, _)| *seam < MAX_SEAM).min_by(|one, other| one.0.total_cmp(&other.0)).map(|it| it.1)
+    let pairs = starts.flat_map(|first| {
+        (first + shortest..samples.len().min(first + longest)).step_by(2).map(move |last| [first, last])
+    });
+    pairs
+        .filter_map(seam)
+        .filter(|(seam, _)| *seam < MAX_SEAM)
+        .min_by(|one, other| one.0.total_cmp(&other.0))
+        .map(|it| it.1)
 }

@@ -44,13 +44,16 @@ impl Holds {
             let mut joined: Vec<Range<usize>> = Vec::new();
             for run in still {
                 let place = |frame: usize| samples[frame].tip(limb) + treadmill * (frame as f32 / take.rate);
-                let is_a_slip = |from: usize| (from..run.start).all(|frame| place(frame).distance(place(run.start)) < LEAST_STEP);
+                let is_a_slip =
+                    |from: usize| (from..run.start).all(|frame| place(frame).distance(place(run.start)) < LEAST_STEP);
                 match joined.last_mut() {
                     Some(last) if is_a_slip(last.end - 1) => last.end = run.end,
                     _ => joined.push(run),
                 }
             }
-            joined.retain(|run| run.len() >= take.frames(LEAST_HOLD[limb / 2]).min(count) && bears(&samples[run.clone()], limb, tag));
+            joined.retain(|run| {
+                run.len() >= take.frames(LEAST_HOLD[limb / 2]).min(count) && bears(&samples[run.clone()], limb, tag)
+            });
             joined
         }))
     }

@@ -28,7 +28,9 @@ pub(super) fn close(take: &mut Take, may_rise: bool) -> bool {
     }
     if count > 1 && seam > 0.5 * last_step && seam > SAME {
         // Root motion goes on for that frame.
-        let travel = (last.pose.hips - first.pose.hips) * Vec3::new(1.0, f32::from(may_rise), 1.0) * (count as f32 / (count - 1) as f32);
+        let travel = (last.pose.hips - first.pose.hips)
+            * Vec3::new(1.0, f32::from(may_rise), 1.0)
+            * (count as f32 / (count - 1) as f32);
         let mut again = first;
         again.shift(travel);
         take.samples.push(again);

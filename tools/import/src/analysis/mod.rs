@@ -41,7 +41,11 @@ pub(crate) fn analyse(take: &Take, tag: &Tag) -> Result<Vec<Piece>, &'static str
     let piece = match role {
         _ if role.is_timed() => timed::piece(take, tag, start)?,
         _ if role.is_on_holds() => cycle::piece(take, tag, start)?,
-        _ => return Some(by_the_floor(take, role)).filter(|it| !it.is_empty()).ok_or("it is too short, or never on its feet"),
+        _ => {
+            return Some(by_the_floor(take, role))
+                .filter(|it| !it.is_empty())
+                .ok_or("it is too short, or never on its feet");
+        }
     };
     if piece.keyframes.len() > MAX_MOVE_FRAMES { Err("it is longer than 15 s: give its span") } else { Ok(vec![piece]) }
 }

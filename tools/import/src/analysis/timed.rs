@@ -49,11 +49,13 @@ pub(super) fn piece(mut take: Take, tag: &Tag, start: f32) -> Result<Piece, &'st
         Role::LowMantle | Role::HighMantle | Role::TopOut | Role::Tuck => rise(&take, &holds),
         _ => None,
     };
-    let is_required = matches!(tag.role, Role::Vault | Role::LowMantle | Role::HighMantle | Role::TopOut) && tag.lip.is_none();
+    let is_required =
+        matches!(tag.role, Role::Vault | Role::LowMantle | Role::HighMantle | Role::TopOut) && tag.lip.is_none();
     let whole = || (!is_required).then(|| whole(&take, &holds, tag.role));
     let Found { lip, heading, frames } = found.or_else(whole).ok_or("it never gets over a lip: give its lip")?;
     let (frames, unturn) = (if tag.span.is_some() { 0..count } else { frames }, Quat::from_rotation_y(-heading));
-    let given = tag.lip.map(|[height, ahead]| origin.with_y(0.0) + unturn.inverse() * Vec3::new(0.0, height, ahead) / take.leg);
+    let given =
+        tag.lip.map(|[height, ahead]| origin.with_y(0.0) + unturn.inverse() * Vec3::new(0.0, height, ahead) / take.leg);
     let from_lip = |point: Vec3| unturn * (point - given.unwrap_or(lip));
 
     let samples = &take.samples[frames.clone()];
@@ -71,7 +73,8 @@ pub(super) fn piece(mut take: Take, tag: &Tag, start: f32) -> Result<Piece, &'st
         pose.turn(-heading);
         Keyframe { pose, velocity, contacts, grips, from_lip, ..Keyframe::default() }
     };
-    let keyframes = samples.iter().zip(frames.clone()).zip(roots.iter().zip(derivative(&roots, take.rate))).map(keyframe);
+    let keyframes =
+        samples.iter().zip(frames.clone()).zip(roots.iter().zip(derivative(&roots, take.rate))).map(keyframe);
     let (hold, start) = (hold.map(|frame| frame as u32), start + frames.start as f32 / take.rate);
     Ok(Piece { loops: false, rate: take.rate, keyframes: keyframes.collect(), hold, start })
 }
@@ -88,7 +91,9 @@ fn behind(point: Vec3, heading: f32, distance: f32) -> Vec3 {
 fn flight(take: &Take, holds: &Holds) -> Option<Found> {
     let (samples, count) = (&take.samples, take.samples.len());
     let apex = best_of(0..count, |frame| samples[frame].clearance()).filter(|&it| samples[it].clearance() > LEVEL)?;
-    let steps = || holds.0[2..].iter().flatten().filter(|step| samples[step.start].clearance() < samples[apex].clearance() - LEVEL);
+    let steps = || {
+        holds.0[2..].iter().flatten().filter(|step| samples[step.start].clearance() < samples[apex].clearance() - LEVEL)
+    };
     let first = steps().filter(|step| step.end <= apex).max_by_key(|step| step.end);
     let first = first.map_or(0, |step| step.start.max(step.end.saturating_sub(take.frames(0.3 * APPROACH))));
     let lands = steps().filter(|step| step.start > apex).map(|step| step.start).min();
@@ -96,7 +101,11 @@ fn flight(take: &Take, holds: &Holds) -> Option<Found> {
     let way = samples[last].hips - samples[first].hips;
     let heading = way.x.atan2(way.z);
     let hand = (0..2).flat_map(|hand| holds.0[hand].iter().map(move |run| (hand, run)));
-    let hand = hand.filter(|(_, run)| run.start < last && run.end > first).max_by_key(|(_, run)| run.len());
+    // A hand that is still, but higher than the feet ever get, is on a post or on nothing.
+    let bears = |hand: usize, sample: &Sample| sample.palms[hand].y < samples[apex].clearance() + 2.0 * LEVEL;
+    let hand = hand
+        .filter(|(hand, run)| run.start < last && run.end > first && bears(*hand, &samples[run.end - 1]))
+        .max_by_key(|(_, run)| run.len());
     let lip = match hand {
         Some((hand, run)) => behind(samples[run.start.midpoint(run.end)].palms[hand], heading, PAST_LIP[0]),
         None => samples[apex].hips.with_y(samples[apex].clearance() - CLEARANCE),
@@ -119,7 +128,8 @@ fn rise(take: &Take, holds: &Holds) -> Option<Found> {
     };
     let score = |(limb, run): &(usize, &Range<usize>)| {
         let [low, high] = gain(run);
-        let is_paired = holds.has(limb ^ 1, high) && (samples[high].tip(limb ^ 1).y - place(*limb, run).y).abs() < LEVEL;
+        let is_paired =
+            holds.has(limb ^ 1, high) && (samples[high].tip(limb ^ 1).y - place(*limb, run).y).abs() < LEVEL;
         (height(high) - height(low)) * if is_paired && holds.has(limb ^ 1, low.midpoint(high)) { 2.0 } else { 1.0 }
     };
     let best = |limbs: Range<usize>| {
@@ -134,9 +144,12 @@ fn rise(take: &Take, holds: &Holds) -> Option<Found> {
 
     // It goes on for as long as it gets up on that top.
     let after = high..(run.end + take.frames(RECOVERY)).min(count);
-    let stands = |frame: &usize| (2..4).any(|foot| holds.has(foot, *frame) && (samples[*frame].tip(foot).y - lip.y).abs() < LEVEL);
+    let stands = |frame: &usize| {
+        (2..4).any(|foot| holds.has(foot, *frame) && (samples[*frame].tip(foot).y - lip.y).abs() < LEVEL)
+    };
     let top = after.clone().filter(stands).filter(|&frame| height(frame) > lip.y).map(height).reduce(f32::max);
-    let last = top.and_then(|top| after.clone().filter(stands).find(|&frame| height(frame) > top - SETTLED)).unwrap_or(high);
+    let last =
+        top.and_then(|top| after.clone().filter(stands).find(|&frame| height(frame) > top - SETTLED)).unwrap_or(high);
     let is_waiting = low > run.start + take.frames(APPROACH);
     let first = match is_waiting {
         true => (low..high).rfind(|&frame| height(frame) < height(low) + SETTLED).unwrap_or(low),
@@ -149,8 +162,16 @@ fn rise(take: &Take, holds: &Holds) -> Option<Found> {
 fn whole(take: &Take, holds: &Holds, role: Role) -> Found {
     let (samples, last) = (&take.samples, take.samples.len() - 1);
     let hands = (0..2).flat_map(|hand| holds.0[hand].iter().map(move |run| (hand, run)));
-    let (hand, frame) = hands.max_by_key(|(_, run)| run.len()).map_or((0, last), |(hand, run)| (hand, run.start.midpoint(run.end)));
+    let (hand, frame) =
+        hands.max_by_key(|(_, run)| run.len()).map_or((0, last), |(hand, run)| (hand, run.start.midpoint(run.end)));
     // A body that climbs down faces the top at its end, and one that crosses a wall at its start.
-    let heading = samples[if role == Role::ClimbDown { last } else if role == Role::Cross { 0 } else { frame }].facing();
+    let heading = samples[if role == Role::ClimbDown {
+        last
+    } else if role == Role::Cross {
+        0
+    } else {
+        frame
+    }]
+    .facing();
     Found { lip: behind(samples[frame].palms[hand], heading, PAST_LIP[0]), heading, frames: 0..last + 1 }
 }

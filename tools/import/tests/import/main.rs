@@ -3,6 +3,7 @@
 mod baking;
 mod files;
 mod layers;
+mod moves;
 mod playing;
 mod real_data;
 mod sets;

@@ -1,10 +1,12 @@
 use clamber::animation::{Playhead, Role};
-use clamber::{AnimationSet, Axes, FigureRig};
-use clamber_import::{Asset, Baker, Humanoid, ImportError};
-use testbed::posing::Puppet;
+use clamber::{AnimationSet, Axes, CharacterInput, FigureRig, Mode, Vec3};
+use clamber_import::{Asset, Baker, ClipReport, Humanoid, ImportError, Tag};
+use testbed::keys::Hold;
 use testbed::posing::maneuvers::{self, LIMITS, MANEUVERS, SPEEDS};
+use testbed::posing::obstacles::{self, HIP_JOLT};
+use testbed::posing::{Posed, Puppet, measure};
 use testbed::walker::bake;
-use testbed::{Setup, assert_near, data_path};
+use testbed::{Level, Piece, Rig, Setup, assert_near, data_path, town};
 
 const HUMANOID: &str = "rigs/humanoid/AnimationLibrary_Godot_Standard.gltf";
 
@@ -94,4 +96,94 @@ fn a_rig_with_no_hand_bones_runs_with_its_own_clips() {
     for [shoulder, elbow, wrist, _] in frames.iter().flat_map(|posed| posed.arms) {
         assert_near!(elbow.distance(wrist), shoulder.distance(elbow), 1e-3);
     }
+}
+
+/// A take with a tag, and what was made of it.
+fn tagged_take(folder: &str, name: &str, tag: &str) -> (Vec<u8>, ClipReport) {
+    let mut baker = Baker::default();
+    baker.tag(name, tag.parse::<Tag>().unwrap());
+    baker.add(&load(&format!("takes/{folder}/{name}.bvh"))).unwrap();
+    let mut baked = baker.bake().unwrap();
+    (baked.bytes, baked.reports.remove(0))
+}
+
+fn humanoid_with(bytes: &[u8]) -> Puppet<'_> {
+    Puppet { animations: Some(AnimationSet::new(bytes).unwrap()), ..Puppet::of(rig_of(HUMANOID)).unwrap() }
+}
+
+#[test]
+#[ignore = "needs the rigs and takes in CLAMBER_DATA"]
+fn captured_hurdles_clear_fences_of_any_height() {
+    for name in ["127_25", "127_26", "127_27", "127_28"] {
+        let (bytes, report) = tagged_take("cmu_fast", name, "vault");
+        assert!(report.role == Role::Vault && (25.0..80.0).contains(&report.lip.unwrap()), "{report}");
+        let puppet = humanoid_with(&bytes);
+        for attempt in obstacles::attempts().filter(|attempt| attempt.depth < 1.0 && attempt.run_up > 1.0) {
+            let [whole, vault] = obstacles::figures(Setup::default(), puppet, attempt);
+            assert!(vault.hip_jolt <= HIP_JOLT && vault.cutting <= 0.1, "{name}, {attempt:?}: {whole:?}, {vault:?}");
+            assert_eq!(vault.handed, 0.0, "a hurdler puts no hand down: {name}, {attempt:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the rigs and takes in CLAMBER_DATA"]
+fn a_captured_pull_up_starts_a_top_out_that_the_key_poses_finish() {
+    let (bytes, report) = tagged_take("cmu_climbing", "01_12", "top_out");
+    assert!(report.role == Role::TopOut && (160.0..190.0).contains(&report.lip.unwrap()), "{report}");
+    for hz in [30.0, 120.0] {
+        let [played, keyed] = [humanoid_with(&bytes), Puppet::of(rig_of(HUMANOID)).unwrap()].map(|mut puppet| {
+            let ledge = Level::on_floor([Piece::block([-9.0, 2.6, -9.0], [9.0, 2.8, -1.0])]);
+            let (mut rig, mut frames) = (Setup::default().at(hz).spawn(ledge, Vec3::Z), Vec::new());
+            for input in Hold::script("0.4:w 0.8:wgj 2:- 1.4:w").iter().flat_map(|hold| hold.inputs(hz)) {
+                rig.step(&input);
+                frames.push(puppet.pose(&mut rig, frames.is_empty()).unwrap());
+            }
+            let found = measure(&frames, &mut rig.oracle, |posed| posed.mode == Mode::Mantle);
+            assert!(found.hip_jolt <= HIP_JOLT && found.handed >= 0.5 && found.snaps == 0, "{hz}: {found:?}");
+            assert_near!(frames[frames.len() - 1].hips().y, 2.8 + 0.85, 0.15);
+            // In the capture the knees swing up, and the ankles come to within 0.4 m of the hips' height.
+            let pulling = frames.iter().filter(|posed| posed.mode == Mode::Mantle && posed.trunk[2].y < 2.95);
+            pulling.map(|posed| posed.hips().y - posed.legs[0][2].y.min(posed.legs[1][2].y)).fold(f32::MAX, f32::min)
+        });
+        assert!(played < 0.45 && keyed > 0.45, "{hz}: {played}, {keyed}");
+    }
+}
+
+#[test]
+#[ignore = "needs the rigs and takes in CLAMBER_DATA"]
+fn a_captured_stepladder_climbs_an_upright_ladder() {
+    let (bytes, report) = tagged_take("cmu_climbing", "14_33", "ladder");
+    assert!(report.role == Role::Ladder && report.loops, "{report}");
+    let ladder = town::ladder(8.0).shifted([0.0, 0.0, -0.85]).marked_ladder();
+    let mut rig = Setup::default().spawn(Level::on_floor([Piece::wall(9.0, 3.0), ladder]), Vec3::ZERO);
+    let frames = hold(&mut rig, humanoid_with(&bytes), 1.0, 200);
+    let found = measure(&frames[70..], &mut rig.oracle, |posed| posed.mode == Mode::Ladder);
+    assert!(found.frames == 130 && found.handed >= 0.9 && found.snaps == 0, "{found:?}");
+}
+
+#[test]
+#[ignore = "needs the rigs and takes in CLAMBER_DATA"]
+fn the_humanoids_stroke_advances_by_distance_with_its_head_out() {
+    let bytes = bake(&load(HUMANOID)).bytes;
+    let [half, whole] = [0.6, 1.0].map(|stick| {
+        let pool = Level::on_floor([Piece::water([-19.0, 0.0, -19.0], [19.0, 3.0, 19.0])]);
+        let frames =
+            hold(&mut Setup::default().spawn(pool, Vec3::new(0.0, 2.0, 17.0)), humanoid_with(&bytes), stick, 720);
+        assert!(frames[180..].iter().all(|posed| (3.0..3.2).contains(&posed.trunk[2].y)));
+        let reach = |posed: &Posed| posed.arms[0][2] - posed.hips();
+        let stroked: f32 = frames[180..].windows(2).map(|pair| reach(&pair[0]).distance(reach(&pair[1]))).sum();
+        stroked / (frames[180].hips().z - frames[719].hips().z)
+    });
+    assert_near!(half / whole, 1.0, 0.15);
+}
+
+/// Holds the stick forward.
+fn hold(rig: &mut Rig, mut puppet: Puppet, stick: f32, frames: usize) -> Vec<Posed> {
+    let forward = CharacterInput::default().with_movement(Vec3::NEG_Z * stick).with_wall_movement([0.0, stick]);
+    let pose = |frame: usize| {
+        rig.step(&forward);
+        puppet.pose(rig, frame == 0).unwrap()
+    };
+    (0..frames).map(pose).collect()
 }

@@ -1,7 +1,9 @@
 use clamber::animation::{Features, layout};
 use clamber::{AnimationSet, Axes, Figure, FigureInput, FigureRig, FootIkConfig, Mode, Pose, Vec3};
+use testbed::posing::Puppet;
+use testbed::posing::obstacles::{self, Attempt};
 use testbed::walker::{PLAIN, bake, gait};
-use testbed::{Level, ParryHost};
+use testbed::{Level, ParryHost, Setup, acrobat};
 
 #[test]
 fn the_search_finds_what_brute_force_does() {
@@ -38,7 +40,7 @@ fn whatever_passes_the_checksum_plays_with_no_panic_and_no_nan() {
     let clips = ["Jump", "Fall", "Land", "Swim"].map(|name| PLAIN.clip(name, 0.2, |time| gait(1.0, 0.2, 0.5, time)));
     let bytes = bake(&PLAIN.asset(PLAIN.loops().into_iter().chain(clips))).bytes;
     let (world, mut rng, mut opened) = (ParryHost::new(&Level::on_floor([])).world, fastrand::Rng::with_seed(2), 0);
-    for _ in 0..300 {
+    for _ in 0..400 {
         let mut forged = bytes[..bytes.len() - 8].to_vec();
         // The header and the clips' records come first.
         let (end, count) = if rng.bool() { (250, 1) } else { (forged.len(), 60) };
@@ -55,4 +57,25 @@ fn whatever_passes_the_checksum_plays_with_no_panic_and_no_nan() {
         }
     }
     assert!(opened > 50, "{opened}");
+}
+
+#[test]
+fn so_do_forged_clips_of_moves() {
+    let (bytes, mut rng) = (bake(&PLAIN.asset(acrobat::clips(&PLAIN))).bytes, fastrand::Rng::with_seed(3));
+    let mut opened = 0;
+    for attempt in obstacles::attempts().filter(|attempt| attempt.hz == 30.0) {
+        let mut forged = bytes[..bytes.len() - 8].to_vec();
+        let (start, end, count) = if rng.bool() { (52, 52 + 6 * 36, 2) } else { (300, forged.len() - 200, 600) };
+        (0..count).for_each(|_| forged[rng.usize(start..end)] = rng.u8(..));
+        forged.extend(layout::checksum(&forged));
+        let Ok(set) = AnimationSet::new(&forged) else { continue };
+        opened += 1;
+        let puppet =
+            Puppet { animations: Some(set), ..Puppet::of(FigureRig::human(&Axes::Y_UP, 1.8).unwrap()).unwrap() };
+        // The higher blocks are then climbed.
+        let (frames, _) =
+            obstacles::play(Setup::default(), puppet, Attempt { height: 1.5 * attempt.height, ..attempt });
+        assert!(frames.iter().all(|posed| posed.bones.0.iter().all(|bone| bone.position.is_finite())));
+    }
+    assert!(opened > 15, "{opened}");
 }
