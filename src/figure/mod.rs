@@ -271,7 +271,10 @@ fn place(
         stood.iter_mut().for_each(|foot| foot.position += (trunk.hips.offset + raised) * (1.0 - formula.footed()));
     }
 
-    let targets = kept.targets(rig, input, capsule);
+    let mut targets = kept.targets(rig, input, capsule);
+    for (side, hand) in targets[..2].iter_mut().enumerate().filter(|(side, _)| capsule.hand_targets[*side].is_none()) {
+        hand.weight *= formula.hand_on_wall(side);
+    }
     holds::take(frame, joints, &targets, stood, trackers.each_ref().map(LimbTracker::end));
     for (index, limb) in rig.arms.iter().chain(&rig.legs).enumerate() {
         kept.give_back(joints, rig, input, index);

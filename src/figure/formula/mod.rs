@@ -12,10 +12,10 @@ use super::rig::{FigureRig, sign_of};
 use crate::foot_ik::LegInput;
 use crate::frame::modes::{Mode, Move};
 use crate::math::smoothing::{Spring, ease};
-use crate::math::{asin, atan2, degrees, inverse_lerp_clamped, lerp, sqrt};
+use crate::math::{asin, atan2, cos, degrees, inverse_lerp_clamped, lerp, sqrt};
 use crate::moves::{Contact, Holds};
 use crate::query::{Probe, Scout};
-use core::f32::consts::FRAC_PI_2;
+use core::f32::consts::{FRAC_PI_2, TAU};
 use glam::Vec3;
 use key_pose::KeyPose;
 use secondary::Secondary;
@@ -50,6 +50,9 @@ const CROUCHED_STRIDE: f32 = 0.7;
 /// How far a wall runner's hips are shifted from the wall, how far from it a sole's middle is, and how much further a foot that swings
 /// is for each unit that it is lifted. Lengths are in leg lengths.
 const WALL_RUN: [f32; 3] = [0.1, 0.06, 0.45];
+/// How far back its arm has swung as the hand leaves the wall, and how far that then goes to its free pose.
+const PATS_FROM: f32 = 0.25;
+const SWINGS_FREE: f32 = 0.8;
 /// The sine of the most that its legs slant.
 const MAX_SLANT: f32 = 0.65;
 
@@ -153,6 +156,12 @@ impl Formula {
     /// From 0 to 1: how much of the pose is the gait's.
     pub fn footed(&self) -> f32 {
         (1.0 - self.off_ground.value.element_sum()).clamp(0.0, 1.0)
+    }
+
+    /// From 0 to 1: a wall runner's hand pats the wall once in a stride, as its arm swings forward.
+    pub fn hand_on_wall(&self, side: usize) -> f32 {
+        let swung = 0.5 - 0.5 * sign_of(side) * cos(TAU * self.phase);
+        1.0 - self.carriage.value.y.abs().min(1.0) * ease(inverse_lerp_clamped(PATS_FROM, 1.0, swung)) * SWINGS_FREE
     }
 
     /// The crouch: 1 - height / standing height.

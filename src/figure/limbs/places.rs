@@ -3,14 +3,16 @@
 use super::poser::Poser;
 use super::posture::Trunk;
 use crate::frame::modes::Move;
-use crate::math::{flatten, inverse_lerp_clamped};
+use crate::math::{flatten, inverse_lerp_clamped, power, sqrt};
 use crate::moves::{Contact, Holds};
 use crate::query::{Allows, Hit, Probe, Sweep};
 use crate::sense::Lip;
 use glam::Vec3;
 
 /// How far above its shoulder or hip a hand and a foot hold a wall, in limb lengths.
-const RAISE: [f32; 2] = [0.33, -0.58];
+const RAISE: [f32; 2] = [0.58, -0.58];
+/// How straight an arm is at the top of its reach.
+const STRAIGHT: f32 = 0.95;
 /// How much higher one diagonal pair rests, and the other lower, in limb lengths.
 const STAGGER: f32 = 0.13;
 /// How much lower a foot is on a ladder, where the knee has to pass in front of the body.
@@ -39,6 +41,8 @@ const OVER_RUNG: f32 = 0.05;
 const IN_FRONT: f32 = 0.15;
 /// The foot that goes first over a lip.
 const LEADING_FOOT: usize = 3;
+/// The progress onto a wall until which the other is left on the floor.
+const PUSHES_UNTIL: f32 = 0.85;
 /// How high it can step, and how far in from the lip its toe lands, in leg reaches.
 const HIGH_STEP: [f32; 2] = [0.45, 0.26];
 /// How far ahead of the hips the toe of a foot that holds nothing is, in leg reaches.
@@ -71,7 +75,7 @@ pub(super) enum Hold {
     At(Contact),
     /// Nothing, but the limb is still posed, for a surface with this normal.
     Air(Vec3),
-    /// The same, but a foot first pushes from its last hold for as long as it reaches.
+    /// The same, but it first keeps its last hold for as long as it reaches.
     PushOff(Vec3),
 }
 
@@ -141,11 +145,14 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
     let stagger = STAGGER * side_of(limb) * side_of(limb / 2) * (1.0 - poser.on_wall.length());
     let stagger = stagger - LADDER_DROP * f32::from(poser.is_on_a_ladder && !is_hand);
     let inside = ahead + forward * (FALLBACK_DEPTH * poser.wall_distance);
+    let gap = (ahead - spine).length_squared() + power(across - side_of(limb) * 0.5 * width, 2);
+    let highest = sqrt(power(STRAIGHT * reach, 2) - gap).max(0.5 * RAISE[0] * reach);
+    let rise = ((RAISE[limb / 2] + stagger) * reach + lead.y).min(highest);
     let wall = LimbPlace {
         hold: Some(Hold::Wall),
         joint: trunk.joint(poser, limb).0,
         reach,
-        aim: ahead + right * across + up * ((RAISE[limb / 2] + stagger) * reach + lead.y),
+        aim: ahead + right * across + up * rise,
         fallbacks: FALLBACK_RAISE[limb / 2].map(|raise| inside + up * (raise * reach)),
         is_hand,
         forward,
@@ -169,6 +176,8 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
         ..wall
     };
 
+    let is_pushing_off =
+        poser.action == Some(Move::Attach) && poser.timeline.is_some_and(|it| it.progress < PUSHES_UNTIL);
     match poser.holds {
         Holds::None => loose,
         Holds::At { hands, feet } => [hands, feet][limb / 2][limb % 2].map_or(loose, |at| LimbPlace {
@@ -178,8 +187,15 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
         }),
         Holds::Wall { leaping: true } if is_hand => in_flight(wall, -forward),
         Holds::Wall { leaping: true } => trailing,
+        // One foot pushes off the floor, while the other takes the wall.
+        Holds::Wall { leaping: false } if limb != LEADING_FOOT && !is_hand && is_pushing_off => loose,
         Holds::Wall { leaping: false } => wall,
         Holds::Ledge { lip, braced, leaping } => match (is_hand, leaping) {
+            // Round an eave, one hand keeps its hold for as long as it can, while the other goes for the lip.
+            (true, true) if poser.action == Some(Move::Reach) && limb == 0 => {
+                LimbPlace { hold: Some(Hold::PushOff(lip.normal)), ..in_flight(on_lip(lip), lip.normal) }
+            }
+            (true, true) if poser.action == Some(Move::Reach) => on_lip(lip),
             (true, true) => in_flight(on_lip(lip), lip.normal),
             (true, false) => on_lip(lip),
             // The feet push the body out to a lip that is behind it.

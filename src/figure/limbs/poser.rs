@@ -16,7 +16,7 @@ use glam::{Vec2, Vec3};
 /// How far over a lip the head of a figure that stoops over it is, in hip heights.
 const STOOPED_HEAD: f32 = 0.65;
 /// What the config's stride is multiplied by, up a wall, across it, and on a ladder, where it is two rungs.
-const STRIDES: [f32; 3] = [1.35, 0.85, 0.93];
+const STRIDES: [f32; 3] = [1.25, 0.85, 0.93];
 /// The radius of a fist, in the capsule's radii.
 const FIST: f32 = 0.125;
 

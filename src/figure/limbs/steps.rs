@@ -31,6 +31,8 @@ const MOVE_LENGTH: f32 = 0.29;
 /// that three hold on, and all four fit in a stride.
 const ORDER: [usize; 4] = [0, 3, 1, 2];
 const HANDS_OVER: f32 = 0.85;
+/// How far over its shoulder a hand is as it begins to pull, in arm reaches.
+const PULLS_FROM: f32 = 0.55;
 /// How far a foot comes back from a ladder, in lifts.
 const PAST_RUNGS: f32 = 2.0;
 /// The half-life of a free limb's settling, as a share of the fade time.
@@ -98,10 +100,24 @@ impl Limbs {
         let in_turn = |ahead: u8| usize::from(self.turn.wrapping_add(ahead) % 4);
         let is_busy = matches!(self.limbs[ORDER[in_turn(0)]].action, Action::Moving(progress) if progress < HANDS_OVER);
         let is_due = |index: usize| {
-            matches!(places[index].hold, Some(Hold::Wall | Hold::Lip(_)))
+            let is_gripping = |limb: usize| self.limbs[limb].action == Action::Gripping;
+            let is_last_hand =
+                index < 2 && is_gripping(index) && matches!(self.limbs[index ^ 1].action, Action::Moving(_));
+            !is_last_hand
+                && matches!(places[index].hold, Some(Hold::Wall | Hold::Lip(_)))
                 && self.limbs[index].aimed_at.distance(places[index].aim) > DUE_AFTER * poser.stride()
         };
-        let starting = (1..=4).map(in_turn).find(|&turn| !is_busy && is_due(ORDER[turn]));
+        // On the way up, a hand sets off as the higher one begins its pull. So they keep apart, and neither sinks to the chest.
+        let has_pulled = |hand: usize| {
+            let height =
+                |hand: usize| (self.limbs[hand].position - places[hand].joint).dot(trunk.up) / places[hand].reach;
+            let both_grip = self.limbs[..2].iter().all(|limb| limb.action == Action::Gripping);
+            both_grip
+                && poser.on_wall.y > poser.on_wall.x.abs()
+                && (height(hand)..PULLS_FROM).contains(&height(hand ^ 1))
+        };
+        let early = (0..4).find(|&turn| ORDER[turn] < 2 && has_pulled(ORDER[turn]) && is_due(ORDER[turn]));
+        let starting = early.or_else(|| (1..=4).map(in_turn).find(|&turn| !is_busy && is_due(ORDER[turn])));
         self.turn = starting.map_or(self.turn, |turn| turn as u8);
 
         for (index, (limb, place)) in self.limbs.iter_mut().zip(&places).enumerate() {

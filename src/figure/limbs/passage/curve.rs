@@ -12,6 +12,8 @@ const STEP_HEIGHT: f32 = 0.12;
 /// How many times as fast it rises on its way onto a top, and comes out from under a jut.
 const RISES_FIRST: f32 = 1.3;
 const COMES_OUT: f32 = 2.5;
+/// How far the fingers then turn up, for each unit of their own way.
+const FINGERS_UP: f32 = 2.5;
 /// The most that the speed at either end is, in means.
 const FASTEST_END: f32 = 2.5;
 
@@ -49,7 +51,18 @@ impl Curve {
             let way = from.position.distance(to.position) * f32::from(to.is_held);
             let lift = to.normal * (STEP_HEIGHT * way * power(sin(PI * share * share.midpoint(1.0)), 2));
             let is_held = to.is_held && (share == 1.0 || way == 0.0);
-            Mark { position: position + lift, is_held, ..from.turned_toward(&to, ease(share)) }
+            let turned = from.turned_toward(&to, ease(share));
+            // Fingers point up the face until they are over the lip.
+            let is_rising = is_getting_on && limb < 2;
+            let raised = Vec3::Y * (FINGERS_UP * sin(PI * share) * f32::from(is_rising));
+            let (pointing, normal) = (turned.pointing + raised, turned.normal - Vec3::Z * raised.y);
+            Mark {
+                position: position + lift,
+                is_held,
+                pointing: pointing.normalize_or(to.pointing),
+                normal: normal.normalize_or(to.normal),
+                ..turned
+            }
         };
         Knot {
             time,
@@ -100,7 +113,7 @@ fn round_the_edge(along: impl Fn(f32) -> Vec3, share: f32) -> Vec3 {
     let (from, to) = (along(0.0), along(1.0));
     let height = along((RISES_FIRST * share).min(1.0)).y;
     let position = along(share * share.midpoint(1.0)).with_y(height);
-    let out = lerp(from.z, from.z.min(-0.5 * to.z), ease(COMES_OUT * share));
+    let out = lerp(from.z, from.z.min(-to.z), ease(COMES_OUT * share));
     let is_under = inverse_lerp_clamped(0.0, to.z, to.y - height);
     position.with_z(lerp(position.z, position.z.min(out), is_under))
 }

@@ -77,7 +77,7 @@ pub(super) const DROP_OVER: [Key; 3] = [
     Key::new(0.06, Beyond(0.25), [5.0, 0.0, -12.0], [
         hand(Stay, BACK), hand(free(0.6, -0.4, 0.2), SWUNG),
         foot(free(0.0, -0.85, 0.3), AHEAD, 25.0), foot(free(0.15, -0.5, 0.15), AHEAD, 35.0)]),
-    Key::new(0.0, Landed(0.94, 0.0), [10.0, 0.0, 0.0], [
+    Key::new(0.0, Landed(0.88, 0.0), [16.0, 0.0, 0.0], [
         hand(free(0.3, -0.75, 0.1), SWUNG), hand(free(0.3, -0.7, 0.3), SWUNG),
         foot(Landing(0.25), AHEAD, 0.0), foot(Landing(0.1), AHEAD, 15.0)]),
 ];
@@ -85,7 +85,7 @@ pub(super) const DROP_OVER: [Key; 3] = [
 /// From a stand, at a lip that is too low for a hand: a dip, and the leading foot on the top.
 #[rustfmt::skip]
 pub(super) const HOP_UP: [Key; 2] = [
-    Key::new(0.12, TakeOff, [12.0, 0.0, 0.0], [
+    Key::new(0.2, TakeOff, [18.0, 0.0, 0.0], [
         hand(free(0.1, -0.75, 0.3), SWUNG), hand(free(0.15, -0.8, -0.1), SWUNG),
         foot(Floor(0.1), AHEAD, 10.0), foot(free(0.05, -0.5, 0.15), UP, 20.0)]),
     Key::new(0.1, hips(0.0, 0.58, -0.16), [24.0, 6.0, 0.0], [
@@ -127,10 +127,10 @@ pub(super) const VAULT: [Key; 7] = [
     Key::new(0.0, Flight(0.3, 0.11), [-4.0, 0.0, -36.0], [
         hand(Stay, BACK), hand(free(0.55, 0.0, 0.45), DOWN),
         foot(free(-0.3, -0.4, 0.6), [-0.1, 0.8, 0.7], 10.0), foot(free(0.55, -0.3, 0.25), UP, 30.0)]),
-    Key::new(0.0, Flight(0.68, 0.04), [4.0, 0.0, -10.0], [
+    Key::new(0.0, Flight(0.68, 0.05), [4.0, 0.0, -16.0], [
         hand(free(0.2, -0.7, -0.4), BACK), hand(free(0.3, -0.4, 0.5), SWUNG),
         foot(free(-0.05, -0.85, 0.45), AHEAD, 10.0), foot(free(0.15, -0.6, -0.2), AHEAD, 50.0)]),
-    Key::new(0.0, Landed(0.95, 0.0), [10.0, 0.0, 0.0], [
+    Key::new(0.0, Landed(0.88, 0.0), [16.0, 0.0, 0.0], [
         hand(free(0.05, -0.7, -0.15), SWUNG), hand(free(0.0, -0.45, 0.5), SWUNG),
         foot(Landing(0.42), AHEAD, 0.0), foot(free(0.0, -0.62, -0.42), AHEAD, 60.0)]),
 ];
@@ -151,7 +151,7 @@ pub(super) const HURDLE: [Key; 6] = [
     Key::new(0.0, Flight(0.55, 0.0), [16.0, 0.0, 0.0], [
         hand(free(0.25, -0.6, 0.35), SWUNG), hand(free(0.25, -0.7, 0.0), SWUNG),
         foot(free(0.1, -0.45, -0.22), UP, 55.0), foot(free(0.0, -0.78, 0.6), AHEAD, 5.0)]),
-    Key::new(0.0, Landed(0.95, 0.0), [10.0, 0.0, 0.0], [
+    Key::new(0.0, Landed(0.88, 0.0), [16.0, 0.0, 0.0], [
         hand(free(0.0, -0.45, 0.5), SWUNG), hand(free(0.05, -0.7, -0.15), SWUNG),
         foot(free(0.0, -0.62, -0.38), AHEAD, 60.0), foot(Landing(0.42), AHEAD, 0.0)]),
 ];
@@ -178,19 +178,19 @@ pub(super) const RUN_UP: [Key; 5] = [
 #[rustfmt::skip]
 pub(super) const DIVE_THROUGH: [Key; 6] = [
     PLANT,
-    Key::new(0.0, Flight(-0.66, 0.0), [32.0, 0.0, 0.0], [
+    Key::new(0.0, Flight(-0.7, 0.0), [36.0, 0.0, 0.0], [
         hand(free(0.1, -0.4, 0.7), DOWN), hand(free(0.1, -0.5, 0.6), DOWN),
         foot(Stay, AHEAD, 45.0), foot(free(0.0, -0.65, 0.1), AHEAD, 25.0)]),
-    Key::new(0.0, Flight(-0.4, 0.0), [62.0, 0.0, 0.0], [
+    Key::new(0.0, Flight(-0.48, 0.0), [72.0, 0.0, 0.0], [
         hand(Top(0.12, 0.14), BACK), hand(Top(0.12, 0.14), BACK),
         foot(free(0.0, -0.6, -0.35), AHEAD, 50.0), foot(free(0.0, -0.42, 0.05), AHEAD, 20.0)]),
-    Key::new(0.0, Flight(-0.08, 0.0), [58.0, 0.0, 0.0], [
+    Key::new(0.0, Flight(-0.2, 0.0), [74.0, 0.0, 0.0], [
         hand(Stay, BACK), hand(Stay, BACK),
         foot(free(0.0, -0.36, 0.05), UP, 20.0), foot(free(0.0, -0.4, 0.5), UP, 5.0)]),
     Key::new(0.0, Flight(0.5, 0.0), [26.0, 0.0, 0.0], [
         hand(free(0.3, -0.7, -0.2), BACK), hand(free(0.3, -0.7, -0.35), BACK),
         foot(free(0.0, -0.5, 0.1), AHEAD, 35.0), foot(free(0.0, -0.72, 0.5), AHEAD, 10.0)]),
-    Key::new(0.0, Landed(0.92, 0.0), [14.0, 0.0, 0.0], [
+    Key::new(0.0, Landed(0.88, 0.0), [18.0, 0.0, 0.0], [
         hand(free(0.0, -0.45, 0.5), SWUNG), hand(free(0.05, -0.7, -0.15), SWUNG),
         foot(free(0.0, -0.62, -0.38), AHEAD, 60.0), foot(Landing(0.42), AHEAD, 0.0)]),
 ];

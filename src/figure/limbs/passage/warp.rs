@@ -18,7 +18,7 @@ use glam::{Quat, Vec2, Vec3};
 // Lengths are in hip heights, unless they are a limb's.
 /// The share of a move that its hips take to go one hip height, beside each key's beat, and the least that a limb does.
 const PER_DISTANCE: [f32; 2] = [0.16, 0.22];
-/// How far from the face a take-off is, and how far the hips dip for it in a move of a second or more.
+/// How far from the face a take-off is, and how far the hips dip for it. A long way up in under a second leaves less time for that.
 const TAKE_OFF: [f32; 2] = [0.62, 0.11];
 /// The least that a key raises the hips, or it is left out.
 const LEAST_RISE: f32 = 0.08;
@@ -45,6 +45,8 @@ const PELVIS: [f32; 2] = [0.85, 0.3];
 /// How far under the hips the knees are, and how far from the face a free toe is kept, in its reach.
 const KNEES: f32 = 0.4;
 const TOE_ROOM: f32 = 0.1;
+/// From a palm to the tips of its fingers, in arm reaches.
+const FINGERS: f32 = 0.15;
 /// How much of a rising top's slope the trunk pitches less by.
 const FOLLOWS_SLOPE: f32 = 0.7;
 /// A hand or a foot that holds within this many of its reaches of a contact keeps its hold.
@@ -175,7 +177,7 @@ impl Warp<'_> {
         let hips = match body {
             Body::TakeOff => Vec3::new(
                 0.5 * start.x,
-                start.y - TAKE_OFF[1] * size * self.duration.min(1.0),
+                start.y - TAKE_OFF[1] * size * if start.y > 0.0 { 1.0 } else { self.duration.min(1.0) },
                 start.z.max(self.face.at(start.y - size) - TAKE_OFF[0] * size),
             ),
             Body::Shoulders(y, z) => {
@@ -278,7 +280,9 @@ impl Warp<'_> {
             is_takeable && first.is_held && first.position.distance(*point) < SAME_HOLD * reach
         };
         let found = found.map(|found| if keeps(&found) { (first.position, found.1) } else { found });
-        let wanted = if is_hand { wanted } else { self.before_the_face(wanted, hips, reach) };
+        // A hand is kept off by its fingers' length too.
+        let fingers = Vec3::Z * (FINGERS * reach * f32::from(is_hand));
+        let wanted = self.before_the_face(wanted + fingers, hips, reach) - fingers;
         let (position, bend) = (found.map_or(wanted, |(point, _)| point), (cue.pole * outward).normalize());
         let (normal, pointing) = match (is_hand, found) {
             (true, Some((_, normal))) => (normal, heading(Vec3::Z, normal).unwrap_or(Vec3::Y)),

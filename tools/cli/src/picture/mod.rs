@@ -21,7 +21,7 @@ use std::path::Path;
 const MAX_COLUMNS: usize = 8;
 /// In pixels.
 const PANEL_SIZE: [usize; 2] = [240, 340];
-const FILM_SIZE: [usize; 2] = [640, 300];
+const FILM_SIZE: [usize; 2] = [480, 270];
 
 pub fn is_film(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif"))
