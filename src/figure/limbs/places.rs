@@ -10,7 +10,7 @@ use crate::sense::Lip;
 use glam::Vec3;
 
 /// How far above its shoulder or hip a hand and a foot hold a wall, in limb lengths.
-const RAISE: [f32; 2] = [0.58, -0.58];
+const RAISE: [f32; 2] = [0.52, -0.58];
 /// How straight an arm is at the top of its reach.
 const STRAIGHT: f32 = 0.95;
 /// How much higher one diagonal pair rests, and the other lower, in limb lengths.
@@ -324,7 +324,10 @@ pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)
         let rung = (!is_on_plane).then(|| probe_for_rung(poser, place, probe)).flatten();
         let rung = rung.filter(|hit| is_hold(hit) && hit.point.distance(place.joint) <= reach);
         let hit = rung.or(natural).or_else(|| aims.find_map(along)).or_else(|| nearest_surface(poser, place));
-        return hit.map(|hit| (hit.point, hit.normal));
+        // Between a ladder's rungs is the wall behind it, which is no hold.
+        let is_behind =
+            |hit: &Hit| poser.is_on_a_ladder && (hit.point - place.aim).dot(place.forward) > 2.0 * poser.fist();
+        return hit.filter(|hit| !is_behind(hit)).map(|hit| (hit.point, hit.normal));
     };
     let in_reach = |(point, _): &(Vec3, Vec3)| point.distance(place.joint) <= reach;
     let range = TOP_RANGE * poser.fist() + (place.fallbacks[1] - lip.point).length();

@@ -3,7 +3,7 @@
 
 use super::convert::{Durable, durable_enums, durable_structs};
 use crate::FootIkState;
-use crate::figure::limbs::{self, posture, steps};
+use crate::figure::limbs::{self, posture, steps, swing};
 use crate::figure::{drawn_root, formula, source, trunk};
 use crate::foot_ik::{foot, frame, pace, pelvis, placement, stance};
 use crate::stored::wire::Exactly;
@@ -42,7 +42,7 @@ durable_structs! {
         |live| limbs: Durable::of(live.limbs.limbs);
         |stored| limbs: steps::Limbs { limbs: stored.limbs.rebuild(), ..Default::default() }
     } ..Default::default();
-    v3::Limb = steps::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position } ..Default::default();
+    v3::Limb = swing::LimbState { position normal weight action; |_|; |stored| aimed_at: stored.position } ..Default::default();
     v2::Carriage = posture::Carriage { bend roll weight } ..Default::default();
     v3::DrawnRoot = drawn_root::DrawnRoot { last_root last_velocity carrier offset velocity angle turn_rate trailing } ..Default::default();
     v2::Formula = formula::Formula { phase velocity off_ground carriage pitch leading } ..Default::default();
@@ -50,6 +50,6 @@ durable_structs! {
 }
 
 durable_enums! {
-    v1::Action = steps::Action { Loose, Moving(progress), Gripping }
+    v1::Action = swing::Action { Loose, Moving(progress), Gripping }
     v2::Lock = stance::Lock { Free, Held(shift), Stepping(progress) }
 }

@@ -131,8 +131,8 @@ fn on_a_ladder_hands_close_on_their_holds_and_feet_stand_on_rungs() {
             palms.extend(hand.gripping.then(|| posed.arms[side][3].distance(hand.position)));
             soles.extend(foot.gripping.then(|| ((foot.position.y + 0.155) % 0.3 - 0.15).abs()));
         }
-        let is_hopping = |posed: &&Posed| (posed.legs[0][4].y - posed.legs[1][4].y).abs() < 0.05;
-        assert!(frames.iter().filter(is_hopping).count() < frames.len() / 4, "the feet take turns: {width}");
+        let is_hopping = |posed: &&Posed| posed.limbs.feet.iter().all(|foot| !foot.gripping);
+        assert!(frames.iter().filter(is_hopping).count() < frames.len() / 10, "the feet take turns: {width}");
         let share_under =
             |most: f32, all: &[f32]| all.iter().filter(|it| **it < most).count() as f32 / all.len() as f32;
         let found = [share_under(0.05, &palms), share_under(0.005, &soles)];

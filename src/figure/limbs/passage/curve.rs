@@ -12,6 +12,8 @@ const STEP_HEIGHT: f32 = 0.12;
 /// How many times as fast it rises on its way onto a top, and comes out from under a jut.
 const RISES_FIRST: f32 = 1.3;
 const COMES_OUT: f32 = 2.5;
+/// How far out a hand and a foot come, for each unit that their hold is past the lip.
+const OUT_BY: [f32; 2] = [1.0, 0.5];
 /// How far the fingers then turn up, for each unit of their own way.
 const FINGERS_UP: f32 = 2.5;
 /// The most that the speed at either end is, in means.
@@ -46,8 +48,11 @@ impl Curve {
             let along = |share: f32| self.hermite(index, share, ends, |knot| knot.limbs[limb].position, is_still);
             let is_getting_on =
                 from.position.y < 0.0 && to.is_held && to.position.z > 0.0 && to.position.y > from.position.y;
-            let position =
-                if is_getting_on && !self.is_over(index) { round_the_edge(along, share) } else { along(share) };
+            let position = if is_getting_on && !self.is_over(index) {
+                round_the_edge(along, share, OUT_BY[limb / 2])
+            } else {
+                along(share)
+            };
             let way = from.position.distance(to.position) * f32::from(to.is_held);
             let lift = to.normal * (STEP_HEIGHT * way * power(sin(PI * share * share.midpoint(1.0)), 2));
             let is_held = to.is_held && (share == 1.0 || way == 0.0);
@@ -109,11 +114,11 @@ impl Curve {
 }
 
 /// The straight way from the face to the top is through the edge. So a limb comes out from under any jut, and rises first.
-fn round_the_edge(along: impl Fn(f32) -> Vec3, share: f32) -> Vec3 {
+fn round_the_edge(along: impl Fn(f32) -> Vec3, share: f32, out_by: f32) -> Vec3 {
     let (from, to) = (along(0.0), along(1.0));
     let height = along((RISES_FIRST * share).min(1.0)).y;
     let position = along(share * share.midpoint(1.0)).with_y(height);
-    let out = lerp(from.z, from.z.min(-to.z), ease(COMES_OUT * share));
+    let out = lerp(from.z, from.z.min(-out_by * to.z), ease(COMES_OUT * share));
     let is_under = inverse_lerp_clamped(0.0, to.z, to.y - height);
     position.with_z(lerp(position.z, position.z.min(out), is_under))
 }

@@ -29,6 +29,8 @@ const TOO_FAR_ON: f32 = 0.9;
 const RESTART: f32 = 0.5;
 /// The cosine of the most glancing way over a lip that is followed.
 const MIN_SQUARENESS: f32 = 0.3;
+/// The tangent of the most that a dive through a window is off square.
+const SQUARE_ON: f32 = 0.25;
 /// The progress from which the trunk comes round to the way that it walks on.
 const SQUARE_UNTIL: f32 = 0.75;
 /// The phase of a run's stride at which the left foot is under the body.
@@ -179,7 +181,9 @@ impl Passage {
             });
         }
         let warp = self.warp(poser, &crossing(poser).filter(|_| self.is_keyed)?)?;
-        let curve = warp.curve();
+        // Keys fit a run straight at a window. Any other way in would catch on a jamb, so that body is drawn into its capsule.
+        let is_square = warp.along_lip.z.abs() < SQUARE_ON && warp.start.hips.x.abs() < SQUARE_ON * warp.size();
+        let curve = (warp.headroom.is_none() || (warp.is_vault && warp.flies() && is_square)).then(|| warp.curve())?;
         self.exit_phase = curve.last_step().map(|(side, lands)| phase((side ^ usize::from(self.is_mirrored), lands)));
         let knot = self.moved(&curve.at(self.progress), &warp.space, &world);
         // The trunk is square to the lip until it is over, whichever way the root faces.

@@ -17,7 +17,7 @@ use glam::{Quat, Vec2, Vec3};
 
 // Lengths are in hip heights, unless they are a limb's.
 /// The share of a move that its hips take to go one hip height, beside each key's beat, and the least that a limb does.
-const PER_DISTANCE: [f32; 2] = [0.16, 0.22];
+const PER_DISTANCE: [f32; 2] = [0.16, 0.26];
 /// How far from the face a take-off is, and how far the hips dip for it. A long way up in under a second leaves less time for that.
 const TAKE_OFF: [f32; 2] = [0.62, 0.11];
 /// The least that a key raises the hips, or it is left out.
@@ -111,7 +111,7 @@ impl Warp<'_> {
 
     fn keys(&self) -> impl Iterator<Item = &'static Key> {
         let is_low = -self.start.hips.y < STEPPED * self.size();
-        let is_knee_high = self.takes_off && self.start.hips.y > HOPPED * self.size() && self.headroom.is_none();
+        let is_knee_high = self.takes_off && self.start.hips.y > HOPPED * self.size();
         let (first, last): (&[Key], &[Key]) = match (self.flies(), self.is_vault) {
             (true, true) if self.headroom.is_some() => (&DIVE_THROUGH, &[]),
             (true, true) => (if self.hurdles() { &HURDLE } else { &VAULT }, &[]),
