@@ -102,7 +102,14 @@ impl<'a> ClipWarp<'a> {
             Some(floor) if ends_on_foot => (warp.landing - last.hips.with_y(floor), 1.0),
             _ if ends_on_foot && holds_on => {
                 let [played, left] = [warp.start.hips, stands].map(|end| end.distance(last.hips + at_lip));
-                (at_lip, lerp(warp.start.time, 1.0, (played / (played + left)).max(PARTIAL[0]).min(PARTIAL[1])))
+                (
+                    at_lip,
+                    lerp(
+                        warp.start.time,
+                        1.0,
+                        (played / (played + left).max(f32::EPSILON)).clamp(PARTIAL[0], PARTIAL[1]),
+                    ),
+                )
             }
             _ => (if holds_on { at_lip } else { stands - last.hips }, 1.0),
         };
