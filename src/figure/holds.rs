@@ -75,7 +75,9 @@ fn detour(frame: &FigureFrame, joints: &Joints, limb: &LimbRig, from: Vec3, to: 
         let (direction, distance) = (to - from).normalize_and_length();
         frame.scout.ray(if limb.is_leg() { Probe::Foot } else { Probe::Hand }, from, direction, distance).is_some()
     };
-    if from.distance(to) < LATE * limb.length() || !is_blocked(to) {
+    // From just over its target it comes down along whatever is between.
+    let has_risen = (0.0..3.0 * LATE * limb.length()).contains(&(from - to).dot(frame.up()));
+    if from.distance(to) < LATE * limb.length() || has_risen || !is_blocked(to) {
         return None;
     }
     let (up, root) = (frame.up(), frame.input.root.position);

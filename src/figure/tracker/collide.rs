@@ -6,6 +6,7 @@ use super::limits::UNSEEN;
 use super::motor::{INERTIA, Motor};
 use crate::figure::frame::FigureFrame;
 use crate::figure::joints::Joints;
+use crate::figure::limb::MAX_BEND;
 use crate::figure::rig::LimbRig;
 use crate::math::smoothing::decay;
 use crate::math::{degrees, lerp, power};
@@ -33,6 +34,8 @@ const GIVE: f32 = 3e-4;
 const HEEL_BEND_SPEED: f32 = degrees(150.0);
 const HEEL_GIVE: f32 = 0.02;
 const MAX_ANKLE_TURN: f32 = degrees(50.0);
+/// The deepest that a wrist is lifted out from, in its radii.
+const WRIST_DIP: f32 = 1.5;
 /// The pitches that are tried in a frame for a sole on an edge, to each side, and the half-life of the one found, in seconds.
 const SOLE_STEP: f32 = degrees(10.0);
 const SOLE_STEPS: u8 = 4;
@@ -133,6 +136,22 @@ pub(super) fn clear_foot(joints: &mut Joints, frame: &FigureFrame, leg: &LimbRig
         let (axis, lever) = to_toe.cross(out.normalize_or_zero()).normalize_and_length();
         joints.turn(ankle, Quat::from_scaled_axis(axis * (out.length() / lever).min(MAX_ANKLE_TURN)));
     }
+}
+
+/// Nor can an arm, and a wrist is only a palm's thickness from what it holds. One that has just dipped in is lifted out.
+pub(super) fn clear_wrist(joints: &mut Joints, frame: &FigureFrame, arm: &LimbRig) {
+    let (chain, hand, thin) = (Chain::of(joints, arm), joints[arm.joints[2]], THIN * arm.length());
+    let (direction, length) = chain.lower.normalize_and_length();
+    let Some(hit) = frame.scout.ray(Probe::Hand, joints[arm.joints[1]].position, direction, length) else { return };
+    let depth = (hit.point - hand.position).dot(hit.normal) + 0.1 * thin;
+    // From deeper in, that would be a jolt of its own.
+    let lift = depth.min(2.0 * WRIST_DIP * thin - depth).max(0.0);
+    let mut constraints =
+        Constraints::of_bend([-chain.pose.bend.max(0.0), (MAX_BEND - chain.pose.bend).max(0.0)], arm.length());
+    constraints.add(&chain, Vec4::ZERO, &Contact { along: 2.0, normal: hit.normal, gap: 0.0 }, lift);
+    let twist = constraints.solve(Vec4::ZERO, || chain.compliance(1.0, INERTIA), GIVE * power(arm.length(), 2));
+    chain.write(joints, arm, &chain.pose.plus(twist));
+    joints.orient(arm.joints[2], hand.rotation);
 }
 
 /// An edge can come up between the heel and the toe, where neither feels it. The foot then pitches by the least that clears it.

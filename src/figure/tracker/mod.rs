@@ -17,6 +17,7 @@ use super::frame::{FigureFrame, RUNNING};
 use super::joints::Joints;
 use super::rig::LimbRig;
 use crate::frame::modes::Mode;
+use crate::math::inverse_lerp_clamped;
 use crate::math::smoothing::Spring;
 use chain::{Chain, JointPose};
 use glam::{Quat, Vec3, Vec4};
@@ -27,6 +28,8 @@ use motor::Motor;
 const HASTE: [f32; 2] = [RUNNING, 7.5];
 /// The most of the hips' jolt that a limb makes up for, in leg lengths a second. In a harder one it goes along.
 const ABSORBED: f32 = 1.7;
+/// How far from its goal an end begins to be late, and is wholly so, in its limb's lengths.
+const LATE: [f32; 2] = [0.05, 0.2];
 /// The half-life of what is left when the figure lets a limb go, in seconds.
 const RELEASE_HALF_LIFE: f32 = 0.04;
 /// A root that turns by more than this in a frame was set, and takes its limbs along: the cosine of half of 45 degrees.
@@ -88,8 +91,10 @@ impl LimbTracker {
             goal.write(joints, limb, &pose);
             let level = if limb.is_leg() { 1.0 } else { duty.grip };
             joints.orient(limb.joints[2], joints[limb.joints[2]].rotation.slerp(end, level));
-            if limb.is_leg() && duty.effort.is_some() && frame.may_ask() {
-                collide::clear_foot(joints, frame, limb, duty.is_bracing);
+            match duty.effort.is_some() && frame.may_ask() {
+                true if limb.is_leg() => collide::clear_foot(joints, frame, limb, duty.is_bracing),
+                true if duty.grip > 0.0 => collide::clear_wrist(joints, frame, limb),
+                _ => {}
             }
         }
         let is_climbing = !matches!(frame.input.mode, Mode::Ground | Mode::Air | Mode::Swim);
@@ -150,7 +155,10 @@ impl LimbTracker {
         let late = goal.pose.minus(&self.pose) - self.goal_velocity * dt;
         let mut step = motor.toward(velocity, self.goal_velocity + motor.closing(late)) * dt;
         if frame.may_ask() {
-            step = collide::collide(joints, frame, limb, &motor, duty.grip, duty.hip_slip, step);
+            // An end that is late for its hold has no grip yet, and must brake for the surface as a free one does.
+            let lag = motor.chain.at(self.pose.plus(step)).point(2.0).distance(goal.point(2.0)) / limb.length();
+            let grip = duty.grip * inverse_lerp_clamped(LATE[1], LATE[0], lag);
+            step = collide::collide(joints, frame, limb, &motor, grip, duty.hip_slip, step);
         }
         let root = joints[limb.joints[0]].position - joints.hips();
         let coasting = [Vec3::ZERO, duty.hip_jolt * f32::from(is_absorbed)]
