@@ -49,6 +49,8 @@ use tracker::{Duty, Effort, LimbTracker};
 
 /// Long enough for every spring to settle, in seconds. A figure's first frame has nothing to blend from.
 const SETTLED: f32 = 100.0 * MAX_DT;
+/// A palm that is further from its hold than this many arm lengths is still on its way there.
+const ON_ITS_HOLD: f32 = 0.15;
 
 /// Poses a skeleton with two legs and two arms. Call it after animation, with the pose as it will be drawn. It never
 /// moves the body, so it may run at render time.
@@ -169,7 +171,10 @@ impl Figure {
         stand(&mut joints, &feet);
         let stage = FigureFrame { rig, input: &drawn, scout: &scout, dt: blend_dt };
         place(&mut animation, &mut joints, &stage, (capsule, &feet, solver.state().pelvis.is_on_a_grade()), step);
-        let [hands, toes] = [limbs.hands, limbs.feet].map(|pair| pair.map(|limb| limb.gripping));
+        let (palms, toes) = (rig.palms(&joints), limbs.feet.map(|foot| foot.gripping));
+        let is_there =
+            |side: usize| palms[side].distance(limbs.hands[side].position) < ON_ITS_HOLD * rig.arms[side].length();
+        let hands = [0, 1].map(|side| limbs.hands[side].gripping && is_there(side));
         let held = [hands[0], hands[1], toes[0] || feet.feet[0].locked, toes[1] || feet.feet[1].locked];
         animation.stance = Some(Stance::of(rig, &joints, capsule.root.position, &drawn, held));
         let curls = animation.animator.as_ref().map(|animator| animator.curls);

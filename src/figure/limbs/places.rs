@@ -195,7 +195,6 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
             (true, true) if poser.action == Some(Move::Reach) && limb == 0 => {
                 LimbPlace { hold: Some(Hold::PushOff(lip.normal)), ..in_flight(on_lip(lip), lip.normal) }
             }
-            (true, true) if poser.action == Some(Move::Reach) => on_lip(lip),
             (true, true) => in_flight(on_lip(lip), lip.normal),
             (true, false) => on_lip(lip),
             // The feet push the body out to a lip that is behind it.

@@ -248,7 +248,9 @@ fn over_lip(poser: &Poser, to_lip: Vec2, action: Move) -> Vec3 {
     let trunk_and_head = poser.standing_height - limbs.hip_height;
     let room = poser.room + HIPS_BACK * hip_height - 0.5 * CHEST_GAP[1] * limbs.arm_reach;
     let stoop = STOOP * power(inverse_lerp_clamped(0.0, ROOMY * trunk_and_head, room), 2);
-    let sink = (CROUCH - hips_over_lip).clamp(-MAX_SINK, 0.0) * hip_height * sqrt(stoop / STOOP);
+    // The capsule arcs well over a thin top, and the body must stay down for its hands to reach that.
+    let arc = (hips_over_lip - 1.0).max(0.0) * f32::from(action == Move::Cross);
+    let sink = (CROUCH - hips_over_lip).clamp(-MAX_SINK - arc, 0.0) * hip_height * sqrt(stoop / STOOP);
     let (folded, below) = (Vec3::new(-HIPS_BACK * hip_height, sink, stoop), under_lip(poser, to_lip, true));
     let near = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(poser, to_lip) };
     let pitch = ease(inverse_lerp_clamped(PITCH_FROM, CROUCH, hips_over_lip));

@@ -247,3 +247,23 @@ fn a_big_head_stays_out_of_the_wall() {
         climbing.iter().map(|it| it.bones[animation::Bone::Head].transform_point(crown).z).fold(f32::MAX, f32::min);
     assert!(climbing.len() > 60 && nearest > radius - 0.03, "{nearest}");
 }
+
+#[test]
+fn a_body_that_lets_itself_down_has_both_hands_on_the_top_and_a_foot_on_the_wall() {
+    for (station, action) in [("climbing down", Move::ClimbDown), ("thin wall", Move::Cross)] {
+        // Each wall is 4 high.
+        let (frames, mut rig) = at_station(station);
+        let is_sinking = |pair: &&[Posed]| pair[1].input.action == Some(action) && pair[1].hips().y < pair[0].hips().y;
+        let sinking =
+            frames.windows(2).filter(is_sinking).map(|pair| pair[1]).filter(|it| (3.3..3.7).contains(&it.hips().y));
+        let sinking: Vec<Posed> = sinking.collect();
+        assert!(
+            sinking.len() > 3 && sinking.iter().flat_map(|it| it.arms).all(|arm| (arm[3].y - 4.0).abs() < 0.06),
+            "{station}"
+        );
+        assert!(
+            sinking.iter().flat_map(|it| it.legs).any(|leg| rig.oracle.distance(leg[4], leg[4], 0.1) < 0.05),
+            "{station}"
+        );
+    }
+}

@@ -27,7 +27,7 @@ impl Key {
 pub(super) enum Body {
     /// A stride from the face, at the height that it set out at. It is left out with no floor there.
     TakeOff,
-    /// The shoulders are this far over the lip and past it, in arm reaches. It is left out if the body is already higher.
+    /// The shoulders are this far over the lip and past it, in arm reaches. It is left out if the body is already past that height.
     Shoulders(f32, f32),
     /// The hips are this far from the lip, in hip heights.
     Hips(Vec3),

@@ -5,6 +5,7 @@ mod curve;
 mod keys;
 mod moves;
 mod obstacle;
+mod stage;
 mod warp;
 
 use super::mark::{ClipTime, Knot, Stance, angles_of, rotation_of};
@@ -15,12 +16,12 @@ use crate::figure::basis::Basis;
 use crate::frame::modes::Move;
 use crate::math::smoothing::ease;
 use crate::math::{atan2, degrees, heading, inverse_lerp_clamped};
-use crate::moves::{Holds, Timeline};
-use crate::query::Probe;
+use crate::moves::Timeline;
 use crate::sense::Lip;
 use clip::ClipWarp;
 use glam::{Quat, Vec3};
 use obstacle::{Face, Space};
+use stage::{Stage, clip_lip, headroom};
 use warp::Warp;
 
 /// A body that is first seen with its hips well past the lip, or this many hip heights over it, is too far on for the keys.
@@ -48,6 +49,9 @@ pub(crate) struct Passage {
     velocity: Vec3,
     progress: f32,
     takes_off: bool,
+    stage: Stage,
+    /// How far under the lip the root set out.
+    first_depth: f32,
     /// A rounded top has no lip to pull on. It is scrambled over, by the holds that each limb finds.
     is_keyed: bool,
     /// Whether it pushes off from the right foot.
@@ -71,15 +75,19 @@ impl Passage {
         let Timeline { progress, .. } = poser.timeline?;
         let last = last.filter(|last| progress > last.progress - RESTART);
         if let Some(last) = last.filter(|last| last.clip.is_none_or(|_| last.clip_warp(poser).is_some())) {
-            return (last.clip.is_some() || crossing(poser).is_some()).then_some(Self { progress, ..last });
+            return (last.clip.is_some() || Stage::of(poser).is_some_and(|it| it.0 == last.stage))
+                .then_some(Self { progress, ..last });
         }
+        let start = |stage: Stage, lip: Lip| Some(Self::start(poser, stage, &lip, stance?, angles, dt));
+        let role = role_to_play(poser).filter(|_| last.is_none());
         // After a clip that stops short, the keys take over.
-        let played =
-            last.is_none().then(|| Self::start(poser, &clip_lip(poser)?, stance?, angles, dt).with_clip(poser));
-        played.flatten().or_else(|| Some(Self::start(poser, &crossing(poser)?, stance?, angles, dt)))
+        role.and_then(|role| start(Stage::Whole, clip_lip(poser)?)?.with_clip(poser, role)).or_else(|| {
+            let (stage, lip) = Stage::of(poser).filter(|(stage, lip)| stage.is_worth_starting(poser, lip))?;
+            start(stage, lip)
+        })
     }
 
-    fn start(poser: &Poser, lip: &Lip, stance: &Stance, angles: Vec3, dt: f32) -> Self {
+    fn start(poser: &Poser, stage: Stage, lip: &Lip, stance: &Stance, angles: Vec3, dt: f32) -> Self {
         let (space, progress) = (space_of(poser, lip, lip.inward), poser.timeline.map_or(0.0, |it| it.progress));
         // The stance is a frame old, and what was not held has gone on.
         let place = |offset: Vec3, is_held: bool| {
@@ -90,12 +98,19 @@ impl Passage {
             .map(|mark| mark.mapped(|offset| place(offset, mark.is_held), |vector| space.basis.parts(vector)));
         let [left, right] = [2, 3].map(|foot| HEIGHT_COST * limbs[foot].position.y - limbs[foot].position.z);
         let angles = turned(angles, yaw_from(poser, space.basis.forward, poser.basis.forward));
-        let start = Knot { time: progress, hips: place(stance.hips, false), angles, limbs };
+        let start = Knot {
+            time: if stage == Stage::Whole { progress } else { 0.0 },
+            hips: place(stance.hips, false),
+            angles,
+            limbs,
+        };
         let face = Face::measure(poser.scout, &space, start.hips.z.min(-poser.capsule.radius), poser.sizes.hip_height);
         let is_before = start.hips.z < poser.capsule.radius && start.hips.y < TOO_FAR_ON * poser.sizes.hip_height;
         Self {
             start,
             takes_off: stance.is_grounded,
+            stage,
+            first_depth: poser.to_lip(lip).y,
             is_keyed: face.lean() < ROUNDED && is_before,
             velocity: space.basis.parts(stance.velocity),
             progress,
@@ -107,12 +122,9 @@ impl Passage {
     }
 
     /// With the clip of the set, and its side and first frame, that are nearest to the pose that it sets out in.
-    fn with_clip(self, poser: &Poser) -> Option<Self> {
-        let (set, role, plain) = (poser.set?, Role::of(poser.action?)?, Self { is_mirrored: false, ..self });
+    fn with_clip(self, poser: &Poser, role: Role) -> Option<Self> {
+        let (set, plain) = (poser.set?, Self { is_mirrored: false, ..self });
         let is_onto_a_top = matches!(role, Role::LowMantle | Role::HighMantle | Role::TopOut);
-        let stand_in =
-            [(Role::TopOut, Role::HighMantle), (Role::HighMantle, Role::TopOut)].into_iter().find(|it| it.0 == role);
-        let role = stand_in.filter(|_| set.start_of(role).is_none()).map_or(role, |it| it.1);
         let warp = (self.is_keyed || !is_onto_a_top).then(|| plain.warp(poser, &clip_lip(poser)?))??;
         let tracks = set.tracks_of(role).flat_map(|track| [track, track.played(true, false)]);
         let starts = tracks.filter_map(|track| Some((clip::best_start(&warp, &track)?, track.playhead)));
@@ -156,7 +168,8 @@ impl Passage {
             face: Face::measure(poser.scout, &space, start.hips.z.min(-poser.capsule.radius), poser.sizes.hip_height),
             start,
             start_velocity: space.basis.parts(square.basis.vector(self.velocity)),
-            landing: space.parts(timeline.landing),
+            stage: self.stage,
+            landing: if self.stage == Stage::Up { Vec3::ZERO } else { space.parts(timeline.landing) },
             along_lip: Vec3::new(1.0, climb(lip.normal, poser.up), climb(lip.inward, way)),
             takes_off: self.takes_off,
             is_vault,
@@ -180,14 +193,18 @@ impl Passage {
                 ..knot
             });
         }
-        let warp = self.warp(poser, &crossing(poser).filter(|_| self.is_keyed)?)?;
+        let (_, lip) = Stage::of(poser).filter(|_| self.is_keyed)?;
+        let (warp, share) = (self.warp(poser, &lip)?, self.stage.share(poser, &lip, self.first_depth));
         // Keys fit a run straight at a window. Any other way in would catch on a jamb, so that body is drawn into its capsule.
         let is_square = warp.along_lip.z.abs() < SQUARE_ON && warp.start.hips.x.abs() < SQUARE_ON * warp.size();
         let curve = (warp.headroom.is_none() || (warp.is_vault && warp.flies() && is_square)).then(|| warp.curve())?;
-        self.exit_phase = curve.last_step().map(|(side, lands)| phase((side ^ usize::from(self.is_mirrored), lands)));
-        let knot = self.moved(&curve.at(self.progress), &warp.space, &world);
+        self.exit_phase = curve
+            .last_step()
+            .filter(|_| share.is_none())
+            .map(|(side, lands)| phase((side ^ usize::from(self.is_mirrored), lands)));
+        let knot = self.moved(&curve.at(share.unwrap_or(self.progress)), &warp.space, &world);
         // The trunk is square to the lip until it is over, whichever way the root faces.
-        let squared = 1.0 - ease(inverse_lerp_clamped(SQUARE_UNTIL, 1.0, self.progress));
+        let squared = 1.0 - ease(inverse_lerp_clamped(SQUARE_UNTIL, 1.0, share.unwrap_or(self.progress)));
         Some(Knot {
             angles: turned(knot.angles, squared * yaw_from(poser, poser.basis.forward, warp.space.basis.forward)),
             ..knot
@@ -204,39 +221,15 @@ impl Passage {
     }
 }
 
-/// The lip of a move that has key poses.
-fn crossing(poser: &Poser) -> Option<Lip> {
-    let Holds::Crossing { lip, action } = poser.holds else { return None };
-    let has_keys = match action {
-        Move::Vault | Move::LowMantle | Move::HighMantle | Move::TopOut => true,
-        // One that goes round an eave ends as a top-out does.
-        Move::Reach | Move::AimedLeap => poser.timeline?.exit_velocity.is_some() && poser.crouch == 0.0,
-        Move::Tuck => stands_after(poser, poser.timeline?),
-        _ => false,
+/// The move's role, or one that stands in for it, if the set has a clip of that.
+fn role_to_play(poser: &Poser) -> Option<Role> {
+    let (set, role) = (poser.set?, Role::of(poser.action?).filter(|role| role.is_timed())?);
+    let stand_in = match role {
+        Role::TopOut => Role::HighMantle,
+        Role::HighMantle => Role::TopOut,
+        _ => role,
     };
-    (has_keys && poser.sizes.pose_free_limbs).then_some(lip)
-}
-
-/// Whether a tuck ends on its feet with room to stand.
-fn stands_after(poser: &Poser, timeline: Timeline) -> bool {
-    let knees = timeline.landing + poser.up * poser.capsule.radius;
-    timeline.exit_velocity.is_some()
-        && poser.scout.ray(Probe::Hand, knees, poser.up, poser.standing_height - poser.capsule.radius).is_none()
-}
-
-fn headroom(poser: &Poser, lip: &Lip) -> f32 {
-    let over_sill = lip.point + (lip.inward + poser.up) * poser.fist();
-    poser
-        .scout
-        .ray(Probe::Hand, over_sill, poser.up, poser.standing_height)
-        .map_or(poser.capsule.height, |hit| hit.distance)
-}
-
-/// The lip that a clip is warped to. In a move with none, the landing stands for it.
-fn clip_lip(poser: &Poser) -> Option<Lip> {
-    let timeline = poser.timeline.filter(|_| poser.holds != Holds::None)?;
-    let inward = heading(poser.basis.forward, poser.up)?;
-    Some(timeline.lip.unwrap_or(Lip { point: timeline.landing, normal: poser.up, inward }))
+    [role, stand_in].into_iter().find(|role| set.start_of(*role).is_some())
 }
 
 /// The turn to the right from one way to another.

@@ -40,6 +40,23 @@ pub(super) const PULL_UP: [Key; 6] = [
         foot(free(0.0, -0.88, -0.12), AHEAD, 50.0), foot(Top(0.2, 0.3), UP, 5.0)]),
 ];
 
+/// Down from a top that it faces: a foot feels for the wall under straight arms, the elbows give, and the other foot goes on down.
+#[rustfmt::skip]
+pub(super) const LET_DOWN: [Key; 4] = [
+    Key::new(0.04, Shoulders(0.72, 0.12), [42.0, 0.0, -5.0], [
+        hand(Top(0.1, 0.14), BACK), hand(Top(0.1, 0.14), BACK),
+        foot(Face(0.08, -0.7), SPLAYED, 10.0), foot(free(0.15, -0.6, 0.1), SPLAYED, 35.0)]),
+    Key::new(0.02, Shoulders(0.3, -0.2), [22.0, 0.0, -3.0], [
+        hand(Stay, OUT), hand(Stay, OUT),
+        foot(Stay, SPLAYED, 0.0), foot(free(0.08, -0.9, 0.15), SPLAYED, 35.0)]),
+    Key::new(0.02, Shoulders(-0.15, -0.4), [10.0, 0.0, 3.0], [
+        hand(Stay, DOWN), hand(Stay, DOWN),
+        foot(free(0.1, -0.55, 0.2), SPLAYED, 10.0), foot(Face(0.1, -0.8), SPLAYED, 0.0)]),
+    Key::new(0.02, Landed(1.0, 0.0), [6.0, 0.0, 0.0], [
+        hand(Stay, DOWN), hand(Stay, DOWN),
+        foot(Face(0.1, -0.72), SPLAYED, 0.0), foot(Stay, SPLAYED, 0.0)]),
+];
+
 /// A low mantle, as far: one hand, and a leading foot.
 #[rustfmt::skip]
 pub(super) const STEP_UP: [Key; 3] = [

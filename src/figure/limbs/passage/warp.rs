@@ -3,9 +3,10 @@
 use super::curve::Curve;
 use super::keys::{Body, Cue, Key, Place};
 use super::moves::{
-    DIVE_THROUGH, DROP_OVER, HOP_OVER, HOP_UP, HURDLE, MOST_KEYS, PULL_UP, RUN_UP, STAND, STEP_UP, VAULT,
+    DIVE_THROUGH, DROP_OVER, HOP_OVER, HOP_UP, HURDLE, LET_DOWN, MOST_KEYS, PULL_UP, RUN_UP, STAND, STEP_UP, VAULT,
 };
 use super::obstacle::{Face, Space};
+use super::stage::Stage;
 use crate::figure::limbs::mark::{Knot, Mark};
 use crate::figure::limbs::poser::Poser;
 use crate::figure::rig::sign_of;
@@ -66,6 +67,7 @@ pub(super) struct Warp<'a> {
     pub face: Face,
     pub start: Knot,
     pub start_velocity: Vec3,
+    pub stage: Stage,
     /// The root at the end.
     pub landing: Vec3,
     /// Where the lip is, a unit to the right. It may rise, as a gable's does, and the way over it may be slantwise.
@@ -113,6 +115,8 @@ impl Warp<'_> {
         let is_low = -self.start.hips.y < STEPPED * self.size();
         let is_knee_high = self.takes_off && self.start.hips.y > HOPPED * self.size();
         let (first, last): (&[Key], &[Key]) = match (self.flies(), self.is_vault) {
+            _ if self.stage == Stage::Up => (&PULL_UP, &[]),
+            _ if self.stage == Stage::Down => (&LET_DOWN, &[]),
             (true, true) if self.headroom.is_some() => (&DIVE_THROUGH, &[]),
             (true, true) => (if self.hurdles() { &HURDLE } else { &VAULT }, &[]),
             (true, false) => (&RUN_UP, &[]),
@@ -133,6 +137,10 @@ impl Warp<'_> {
             limbs = [0, 1, 2, 3].map(|limb| self.mark(&key.limbs[limb], limb, hips, angles, &limbs[limb]));
             let is_needed = match key.body {
                 Body::TakeOff => limbs[2].is_held,
+                Body::Shoulders(..) if self.stage == Stage::Down => {
+                    let margin = LEAST_RISE * self.size();
+                    (self.landing.y + self.size() + margin..last.hips.y - margin).contains(&hips.y)
+                }
                 Body::Shoulders(..) => hips.y > last.hips.y + LEAST_RISE * self.size(),
                 _ => true,
             };
@@ -145,7 +153,8 @@ impl Warp<'_> {
             }
         }
         knots.iter_mut().for_each(|knot| knot.time = lerp(self.start.time, 1.0, knot.time / time.max(f32::EPSILON)));
-        let [start_velocity, end_velocity] = [self.start_velocity, self.exit_velocity].map(|it| it * self.duration);
+        let duration = self.duration * f32::from(self.stage == Stage::Whole);
+        let [start_velocity, end_velocity] = [self.start_velocity, self.exit_velocity].map(|it| it * duration);
         Curve { knots, count, start_velocity, end_velocity }
     }
 
