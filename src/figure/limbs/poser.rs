@@ -1,6 +1,7 @@
 //! What the limbs are placed from.
 
 use crate::animation::AnimationSet;
+use crate::animation::layout::MOVE_CLIPS;
 use crate::body::space::{Axes, Pose};
 use crate::config::climbing::LimbConfig;
 use crate::figure::basis::Basis;
@@ -26,7 +27,7 @@ pub(super) struct Poser<'a> {
     pub scout: &'a Scout<'a>,
     pub axes: &'a Axes,
     pub rig: &'a FigureRig,
-    pub set: Option<&'a AnimationSet<'a>>,
+    set: Option<&'a AnimationSet<'a>>,
     pub action: Option<Move>,
     /// The rig's own sizes.
     pub sizes: LimbConfig,
@@ -90,6 +91,12 @@ impl<'a> Poser<'a> {
             is_on_a_ladder: input.mode == Mode::Ladder,
             room,
         }
+    }
+
+    /// The game's clips, in a build that plays them in moves.
+    #[inline(always)]
+    pub fn set(&self) -> Option<&'a AnimationSet<'a>> {
+        self.set.filter(|_| MOVE_CLIPS)
     }
 
     /// From the root to a lip: inward (x) and up (y).

@@ -148,7 +148,9 @@ impl Baker {
             .zip(&self.clips)
             .flat_map(|(report, clip)| clip.pieces.iter().map(move |piece| (report, piece)))
             .collect();
-        pieces.sort_by_key(|(report, _)| is_warped(report.role).then_some(report.role as u32));
+        if layout::MOVE_CLIPS {
+            pieces.sort_by_key(|(report, _)| is_warped(report.role).then_some(report.role as u32));
+        }
         // Features are read from the stored keyframes, as a query's are.
         let unindexed = write(&pieces, &mut []);
         at_most("the set's size in bytes", unindexed.len(), layout::MAX_SIZE)?;
