@@ -17,15 +17,17 @@ else
     read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-bindgen -p testbed}"
     cargo build --locked "${packages[@]}" --bin clamber-bindgen --example write_town
 fi
-"$target/debug/clamber-bindgen" "$target/web/wasm32-unknown-unknown/web/clamber_web.wasm" hosts/web/js/wasm
+(cd hosts/web && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund; })
+"$target/debug/clamber-bindgen" "$target/web/wasm32-unknown-unknown/web/clamber_web.wasm" hosts/web/js/wasm \
+    hosts/web/node_modules/.bin/wasm-opt
 
 cd hosts/web
-[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 node scripts/generate.js
 # Editors read the docs from the declarations, so the code is packed without them.
 npx tsc --emitDeclarationOnly
 npx tsc --removeComments --declaration false --noCheck
-mkdir dist/wasm && cp js/wasm/*.js dist/wasm
+mkdir dist/wasm && cp js/wasm/packed.js dist/wasm
+sed '/^ *\/\*\*$/,/\*\/$/d' js/wasm/raw.js >dist/wasm/raw.js
 cp ../../LICENSE .
 npm pack --silent
 [ "${1:-}" != --package-only ] || exit 0
