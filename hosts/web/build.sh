@@ -6,8 +6,7 @@ cd "$(dirname "$0")/../.."
 target=${CARGO_TARGET_DIR:-target}
 
 # A folder of its own, so that another compiler does not make the rest build again.
-# Clips for moves would take the package past its size.
-CLAMBER_NO_MOVE_CLIPS=1 PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
+PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
     cargo build --locked -p clamber-web --profile web --target wasm32-unknown-unknown
 rm -rf hosts/web/{dist,js/wasm}
 # One build for both tools, so that they share their dependencies.

@@ -18,9 +18,6 @@ pub(super) const MAGIC: [u8; 8] = *b"clamanim";
 pub(super) const VERSION: u32 = 1;
 /// The largest set, in bytes: about twelve hours of clips.
 pub const MAX_SIZE: usize = 512 << 20;
-/// Whether clips are warped to timed moves and played on holds. Building with `CLAMBER_NO_MOVE_CLIPS` set leaves that code out, for a
-/// smaller download.
-pub const MOVE_CLIPS: bool = option_env!("CLAMBER_NO_MOVE_CLIPS").is_none();
 /// The most clips that a figure chooses between for one move.
 pub const MAX_ALTERNATIVES: usize = 8;
 /// The most frames that one of those may have: 15 s.

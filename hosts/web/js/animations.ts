@@ -5,7 +5,9 @@ import { RawAnimations, RawBaker } from "./wasm/raw.js";
 
 /** What a clip is used for. */
 export type Role =
-  "ground" | "crouch" | "jump" | "fall" | "land" | "swim" | "tread" | "wall_run" | "wall_slide" | "other";
+  | ("ground" | "crouch" | "jump" | "fall" | "land" | "swim" | "tread" | "other")
+  | ("vault" | "low_mantle" | "high_mantle" | "top_out" | "climb_down" | "catch" | "attach" | "reach" | "aimed_leap")
+  | ("cross" | "tuck" | "climb" | "ladder" | "hang" | "leap" | "wall_run" | "wall_slide");
 
 /** A skeleton and its clips. A transform is ten numbers in its parent's space: a position, a rotation and a scale. */
 export interface SampledSkeleton {
@@ -19,8 +21,8 @@ export interface SampledSkeleton {
 }
 
 export interface BakeOptions {
-  /** From a clip's name to what it is for, whatever it would be taken for. */
-  roles?: Record<string, Role>;
+  /** From a clip's name to what it is for, whatever it would be taken for. Details may follow: `"vault span=1:2"`. */
+  roles?: Record<string, Role | `${Role} ${string}`>;
 }
 
 /** Clips that a figure walks, runs, jumps and swims with. They may be of any humanoid, and any number of figures may share them. */

@@ -89,7 +89,7 @@ fn frame_of(track: &Track, phase: f32) -> f32 {
 impl<'a> Blend<'a> {
     fn choose(poser: &Poser<'a>, last: Option<Cycle>) -> Option<Self> {
         let role = poser.action.and_then(Role::of).filter(|role| role.is_on_holds())?;
-        let (set, has_feet) = (poser.set()?, !matches!(poser.holds, Holds::Ledge { braced: false, .. }));
+        let (set, has_feet) = (poser.set?, !matches!(poser.holds, Holds::Ledge { braced: false, .. }));
         let way = if poser.on_wall.length() > AT_REST { poser.on_wall.normalize().extend(0.0) } else { Vec3::ZERO };
         let fit = |track: &Track| if way == Vec3::ZERO { 1.0 - way_of(track).length() } else { way.dot(way_of(track)) };
         let score = |track: &Track| {
@@ -153,7 +153,7 @@ impl Cycle {
         };
         let is_leap = poser.action == Some(Move::Leap);
         let phase = last.filter(|last| {
-            poser.set().and_then(|set| set.track(&last.clip.playhead)).is_some_and(|it| it.clip.role == track.clip.role)
+            poser.set.and_then(|set| set.track(&last.clip.playhead)).is_some_and(|it| it.clip.role == track.clip.role)
         });
         let phase = phase.map_or(0.0, |last| last.phase) + step;
         let phase = if track.clip.loops { phase % 1.0 } else { phase.min(1.0) };

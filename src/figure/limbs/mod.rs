@@ -81,7 +81,7 @@ impl LimbPlacer {
 
     fn place(&mut self, poser: &Poser, stance: Option<&Stance>, dt: f32) {
         self.passage = Passage::of(poser, self.passage, stance, self.carriage.angles(), dt);
-        let (cycle, cues) = poser.set().and_then(|_| Cycle::advance(self.cycle, poser, dt)).unzip();
+        let (cycle, cues) = Cycle::advance(self.cycle, poser, dt).unzip();
         self.cycle = cycle;
         self.hides_crouch = approach(self.hides_crouch, 0.0, dt);
         if let Some(pose) = self.passage.as_mut().and_then(|passage| passage.pose(poser, dt)) {

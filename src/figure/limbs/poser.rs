@@ -1,7 +1,6 @@
 //! What the limbs are placed from.
 
 use crate::animation::AnimationSet;
-use crate::animation::layout::MOVE_CLIPS;
 use crate::body::space::{Axes, Pose};
 use crate::config::climbing::LimbConfig;
 use crate::figure::basis::Basis;
@@ -27,7 +26,7 @@ pub(super) struct Poser<'a> {
     pub scout: &'a Scout<'a>,
     pub axes: &'a Axes,
     pub rig: &'a FigureRig,
-    set: Option<&'a AnimationSet<'a>>,
+    pub set: Option<&'a AnimationSet<'a>>,
     pub action: Option<Move>,
     /// The rig's own sizes.
     pub sizes: LimbConfig,
@@ -91,12 +90,6 @@ impl<'a> Poser<'a> {
             is_on_a_ladder: input.mode == Mode::Ladder,
             room,
         }
-    }
-
-    /// The game's clips, in a build that plays them in moves.
-    #[inline(always)]
-    pub fn set(&self) -> Option<&'a AnimationSet<'a>> {
-        self.set.filter(|_| MOVE_CLIPS)
     }
 
     /// From the root to a lip: inward (x) and up (y).

@@ -148,9 +148,7 @@ impl Baker {
             .zip(&self.clips)
             .flat_map(|(report, clip)| clip.pieces.iter().map(move |piece| (report, piece)))
             .collect();
-        if layout::MOVE_CLIPS {
-            pieces.sort_by_key(|(report, _)| is_warped(report.role).then_some(report.role as u32));
-        }
+        pieces.sort_by_key(|(report, _)| is_warped(report.role).then_some(report.role as u32));
         // Features are read from the stored keyframes, as a query's are.
         let unindexed = write(&pieces, &mut []);
         at_most("the set's size in bytes", unindexed.len(), layout::MAX_SIZE)?;

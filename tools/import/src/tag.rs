@@ -2,7 +2,6 @@
 
 use crate::error::ImportError;
 use clamber::animation::Role;
-use clamber::animation::layout::MOVE_CLIPS;
 use std::str::FromStr;
 
 const LIMBS: [&str; 4] = ["left_hand", "right_hand", "left_foot", "right_foot"];
@@ -84,10 +83,6 @@ impl FromStr for Tag {
                 Role::NAMES.join(", ")
             ))
         })?;
-        if !MOVE_CLIPS {
-            let refusal = || ImportError::BadTag("this build takes a role alone".into());
-            return words.next().is_none().then(|| Self::from(*role)).ok_or_else(refusal);
-        }
         words.try_fold(Self::from(*role), |tag, word| {
             let parts = || {
                 let (key, (one, other)) =

@@ -123,7 +123,7 @@ impl Passage {
 
     /// With the clip of the set, and its side and first frame, that are nearest to the pose that it sets out in.
     fn with_clip(self, poser: &Poser, role: Role) -> Option<Self> {
-        let (set, plain) = (poser.set()?, Self { is_mirrored: false, ..self });
+        let (set, plain) = (poser.set?, Self { is_mirrored: false, ..self });
         let is_onto_a_top = matches!(role, Role::LowMantle | Role::HighMantle | Role::TopOut);
         let warp = (self.is_keyed || !is_onto_a_top).then(|| plain.warp(poser, &clip_lip(poser)?))??;
         let tracks = set.tracks_of(role).flat_map(|track| [track, track.played(true, false)]);
@@ -134,7 +134,7 @@ impl Passage {
 
     /// It is `None` once the clip has ended.
     fn clip_warp<'a>(&self, poser: &'a Poser<'a>) -> Option<(ClipWarp<'a>, Space)> {
-        let (track, timeline): (Track, _) = (poser.set()?.track(&self.clip?.playhead)?, poser.timeline?);
+        let (track, timeline): (Track, _) = (poser.set?.track(&self.clip?.playhead)?, poser.timeline?);
         let warp = self.warp(poser, &clip_lip(poser)?).filter(|_| track.clip.role.is_timed())?;
         let ends_on_foot = warp.is_vault || timeline.exit_velocity.is_some();
         let clip = ClipWarp::new(
@@ -223,7 +223,7 @@ impl Passage {
 
 /// The move's role, or one that stands in for it, if the set has a clip of that.
 fn role_to_play(poser: &Poser) -> Option<Role> {
-    let (set, role) = (poser.set()?, Role::of(poser.action?).filter(|role| role.is_timed())?);
+    let (set, role) = (poser.set?, Role::of(poser.action?).filter(|role| role.is_timed())?);
     let stand_in = match role {
         Role::TopOut => Role::HighMantle,
         Role::HighMantle => Role::TopOut,

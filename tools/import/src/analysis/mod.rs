@@ -16,7 +16,7 @@ use crate::tag::Tag;
 use crate::take::Take;
 use clamber::Vec3;
 use clamber::animation::Role;
-use clamber::animation::layout::{Keyframe, MAX_MOVE_FRAMES, MOVE_CLIPS};
+use clamber::animation::layout::{Keyframe, MAX_MOVE_FRAMES};
 use root::Root;
 use signal::{quantile, smoothed};
 
@@ -39,11 +39,8 @@ pub(crate) fn analyse(take: &Take, tag: &Tag) -> Result<Vec<Piece>, &'static str
     let [first, end] = tag.span.map_or([0, last], |span| span.map(|time| take.frames(time).min(last)));
     let (take, start) = (take.part(first..end + 1), first as f32 / take.rate);
     let piece = match role {
-        _ if !MOVE_CLIPS && (role.is_timed() || role.is_on_holds()) => {
-            return Err("this build plays no clips in moves");
-        }
-        _ if MOVE_CLIPS && role.is_timed() => timed::piece(take, tag, start)?,
-        _ if MOVE_CLIPS && role.is_on_holds() => cycle::piece(take, tag, start)?,
+        _ if role.is_timed() => timed::piece(take, tag, start)?,
+        _ if role.is_on_holds() => cycle::piece(take, tag, start)?,
         _ => {
             return Some(by_the_floor(take, role))
                 .filter(|it| !it.is_empty())
