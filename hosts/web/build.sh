@@ -6,7 +6,8 @@ cd "$(dirname "$0")/../.."
 target=${CARGO_TARGET_DIR:-target}
 
 # A folder of its own, so that another compiler does not make the rest build again.
-PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
+# SIMD makes it smaller too, and every browser that can unpack it has that.
+CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128 PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
     cargo build --locked -p clamber-web --profile web --target wasm32-unknown-unknown
 rm -rf hosts/web/{dist,js/wasm}
 # One build for both tools, so that they share their dependencies.

@@ -7,8 +7,9 @@ cd "$(dirname "$0")"
 npm run --silent lint
 
 tarball=$PWD/clamber-$(node -p 'require("./package.json").version').tgz
-size=$(wc -c <"$tarball")
-echo "The package is $size bytes."
+# What a page downloads. The tarball also has type declarations, and the other entry points.
+size=$(cat dist/*.js dist/wasm/*.js | gzip -9 | wc -c)
+echo "The main entry is $size bytes, gzipped."
 [ "$size" -lt 600000 ]
 
 project=$(mktemp -d)

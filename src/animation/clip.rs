@@ -100,6 +100,11 @@ impl Role {
         matches!(self, Self::Climb | Self::Ladder | Self::Hang | Self::Leap)
     }
 
+    /// Either of those: a figure chooses between its clips by itself, and not by motion matching.
+    pub fn is_for_a_move(self) -> bool {
+        self.is_timed() || self.is_on_holds()
+    }
+
     pub(crate) fn of(action: Move) -> Option<Self> {
         Self::ALL.iter().copied().find(|role| role.name() == action.name())
     }

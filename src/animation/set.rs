@@ -65,9 +65,7 @@ impl<'a> AnimationSet<'a> {
     fn is_consistent(&self) -> bool {
         let is_playable =
             |clip: &Clip| RATES.contains(&clip.rate) && clip.hold[0] <= clip.hold[1] && clip.hold[1] < clip.frames;
-        let is_short = |clip: &Clip| {
-            clip.frames as usize <= layout::MAX_MOVE_FRAMES || !(clip.role.is_timed() || clip.role.is_on_holds())
-        };
+        let is_short = |clip: &Clip| clip.frames as usize <= layout::MAX_MOVE_FRAMES || !clip.role.is_for_a_move();
         self.clips().filter(is_playable).filter(is_short).count() == self.clips.len()
             && self.index.playheads.iter().all(|record| self.track(&layout::read_playhead(record)).is_some())
     }

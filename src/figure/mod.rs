@@ -263,7 +263,6 @@ fn place(
     // A game's clip is left as it is on the flat. On a grade IK has changed its legs.
     let is_running = is_a_run(frame.level_speed() / (feet.pace.stride * rig.leg_length()));
     let stepping = is_on_a_grade.then(|| Effort::on_a_grade(is_running, dt));
-    let hip_lag = trunk.hips.offset;
     trunk.apply(
         joints,
         frame,
@@ -273,7 +272,12 @@ fn place(
     if input.mode != Mode::Ground {
         // Legs that hang go up with a body that is raised to its hands.
         let raised = frame.up() * (input.limbs.posture.offset.dot(frame.up()).max(0.0) * input.weights.holds);
-        stood.iter_mut().for_each(|foot| foot.position += (trunk.hips.offset + raised) * (1.0 - formula.footed()));
+        for (side, foot) in stood.iter_mut().enumerate() {
+            foot.position += (trunk.hips.offset + raised) * (1.0 - formula.footed());
+            if input.walks_itself() {
+                foot.position -= frame.up() * formula.flight.push(frame, joints, side, foot.position, formula.leading);
+            }
+        }
     }
 
     let mut targets = kept.targets(rig, input, capsule);
@@ -292,7 +296,6 @@ fn place(
                 .then_some(effort(limb.is_leg()))
                 .or(stepping.filter(|_| limb.is_leg() && kept.share(index) > 0.0)),
             hip_jolt: trunk.hips.jolt,
-            hip_slip: trunk.hips.offset - hip_lag,
             is_bracing: input.mode != Mode::Ground || trunk.hips.is_absorbing(frame.scale()),
             grip: targets[index].weight.max(f32::from(is_planted)),
         };

@@ -35,7 +35,7 @@ pub(crate) struct Leap {
 }
 
 /// The progress through a leap at which the hands come down on their hold.
-pub(super) const LEAP_LANDS: f32 = 0.6;
+pub(crate) const LEAP_LANDS: f32 = 0.6;
 
 impl Effort {
     /// Moving at `velocity`, with no leap.

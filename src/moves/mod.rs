@@ -58,3 +58,4 @@ pub(crate) mod inner {
     #[cfg(feature = "serde")]
     pub(crate) use super::{custom::Answered, situation::Watch};
 }
+pub(crate) use effort::LEAP_LANDS;

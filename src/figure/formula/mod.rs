@@ -1,12 +1,13 @@
 //! Procedural animation, for a game with no clips, and for the moves that it has none of.
 
+mod flight;
 mod key_pose;
 mod poses;
 mod secondary;
 mod walk;
 
 use super::basis::Basis;
-use super::frame::DrawnInput;
+use super::frame::{DrawnInput, RUNNING};
 use super::joints::Joints;
 use super::rig::{FigureRig, sign_of};
 use crate::foot_ik::LegInput;
@@ -16,6 +17,7 @@ use crate::math::{asin, atan2, cos, degrees, inverse_lerp_clamped, lerp, sqrt};
 use crate::moves::{Contact, Holds};
 use crate::query::{Probe, Scout};
 use core::f32::consts::{FRAC_PI_2, TAU};
+use flight::Flight;
 use glam::Vec3;
 use key_pose::KeyPose;
 use secondary::Secondary;
@@ -23,6 +25,8 @@ use walk::{GaitShape, MID_STANCE, running_at, strafe_angle};
 
 /// The half-life of a change of pose, in seconds: most of it is over in the fifth of a second that a limb needs.
 const BLEND_HALF_LIFE: f32 = 0.06;
+/// The same for a crouch in the air, which must not undo the fall of the trunk.
+const TUCK_HALF_LIFE: f32 = 0.1;
 /// The same in water, which slows every change.
 const SWIM_HALF_LIFE: f32 = 0.2;
 /// The same for the speed that a stride is sized to. It makes the first steps short, and the last a braking step.
@@ -78,6 +82,7 @@ pub(crate) struct Formula {
     pub pitch: Spring<f32>,
     /// Which foot leads a jump: 0 for the left and 1 for the right.
     pub leading: f32,
+    pub flight: Flight,
     pub secondary: Secondary,
 }
 
@@ -121,9 +126,10 @@ impl Formula {
             blend_dt,
         );
         self.off_ground.step(off_ground, BLEND_HALF_LIFE, blend_dt);
-        self.carriage.step(carriage, BLEND_HALF_LIFE, blend_dt);
+        self.carriage.step(carriage, if input.mode == Mode::Air { TUCK_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
         self.pitch.step(pitch, if pitch > self.pitch.value { SWIM_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
 
+        self.flight.advance(rig, input, scout, dt);
         let [left, right] = input.limbs.hands.map(|hand| f32::from(hand.gripping));
         self.secondary.advance(velocity, off_ground == Vec3::Y, right - left, dt);
 
@@ -195,12 +201,16 @@ impl Formula {
     /// In the root's space.
     pub fn joints(&self, rig: &FigureRig, input: &DrawnInput) -> Joints {
         let rising = inverse_lerp_clamped(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
+        let (running, bracing) = (inverse_lerp_clamped(0.0, RUNNING, self.velocity.value.z), self.flight.bracing());
         let mut pose = self.on_wall(rig, self.stride().pose(rig, self.phase));
         pose = self.secondary.idle(pose, 1.0 - ease(self.velocity.value.length()));
         // A running mean of the poses, by their weights.
         let mut total = self.footed();
         let others = [
-            self.secondary.airborne(poses::airborne(rising, self.leading), self.velocity.value.y),
+            self.secondary.airborne(
+                poses::airborne(rising, running, bracing, self.leading),
+                self.velocity.value.y * (1.0 - bracing),
+            ),
             self.secondary.hanging(poses::DANGLING),
             self.swimming(),
         ];

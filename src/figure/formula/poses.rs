@@ -22,6 +22,33 @@ const FALLING: KeyPose = KeyPose {
     ..KeyPose::REST
 };
 
+/// The same two from a run: a wide split with the arms swung against it, and then a reach for the ground as the other leg comes through.
+const LEAPING: [KeyPose; 2] = [
+    KeyPose {
+        chest: Vec3::new(degrees(10.0), degrees(-8.0), 0.0),
+        ankles: [Vec3::new(0.0, 0.42, 0.22), Vec3::new(0.0, 0.24, -0.58)],
+        toes: [degrees(20.0), degrees(65.0)],
+        wrists: [Vec3::new(0.2, -0.62, -0.42), Vec3::new(0.04, -0.12, 0.58)],
+        ..KeyPose::REST
+    },
+    KeyPose {
+        chest: Vec3::new(degrees(4.0), 0.0, 0.0),
+        ankles: [Vec3::new(0.0, 0.12, 0.26), Vec3::new(0.0, 0.34, -0.22)],
+        toes: [degrees(0.0), degrees(45.0)],
+        wrists: [Vec3::new(0.4, -0.62, 0.1), Vec3::new(0.36, -0.48, 0.34)],
+        ..KeyPose::REST
+    },
+];
+
+/// In flight at a wall or a lip: the hands go out for it, and a knee comes up.
+const BRACING: KeyPose = KeyPose {
+    chest: Vec3::new(degrees(8.0), 0.0, 0.0),
+    ankles: [Vec3::new(0.0, 0.3, 0.14), Vec3::new(0.0, 0.14, -0.06)],
+    toes: [degrees(10.0), degrees(30.0)],
+    wrists: [Vec3::new(0.16, 0.16, 0.58), Vec3::new(0.16, 0.04, 0.6)],
+    ..KeyPose::REST
+};
+
 /// What a limb does in a move that gives it no hold: legs dangle, and hands are ready in front.
 pub(super) const DANGLING: KeyPose = KeyPose {
     ankles: [Vec3::new(0.0, 0.05, -0.06), Vec3::new(0.0, 0.09, -0.14)],
@@ -58,9 +85,10 @@ const fn swimming(chest: f32, [x, y, z]: [f32; 3], [out, up, ahead]: [f32; 3], t
     }
 }
 
-/// `rising` runs from 0, in a fall, to 1. The foot on the side that `leads` goes first.
-pub(super) fn airborne(rising: f32, leads: f32) -> KeyPose {
-    let pose = FALLING.blend(&RISING, rising);
+/// `rising` runs from 0, in a fall, to 1, and so do `running` and `bracing`. The foot on the side that `leads` goes first.
+pub(super) fn airborne(rising: f32, running: f32, bracing: f32, leads: f32) -> KeyPose {
+    let pose =
+        FALLING.blend(&RISING, rising).blend(&LEAPING[1].blend(&LEAPING[0], rising), running).blend(&BRACING, bracing);
     let swap = |[left, right]: [Vec3; 2]| [right, left];
     let mirrored =
         KeyPose { ankles: swap(pose.ankles), wrists: swap(pose.wrists), toes: [pose.toes[1], pose.toes[0]], ..pose };

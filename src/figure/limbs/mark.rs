@@ -91,6 +91,11 @@ impl Knot {
         }
     }
 
+    /// The side of the foot that has the weight, if only one is down.
+    pub fn standing_foot(&self) -> Option<usize> {
+        (0..2).find(|side| self.limbs[2 + side].is_held && !self.limbs[3 - side].is_held)
+    }
+
     pub fn shifted(&self, offset: Vec3) -> Self {
         let limbs = self.limbs.map(|mark| Mark { position: mark.position + offset, ..mark });
         Self { hips: self.hips + offset, limbs, ..*self }

@@ -7,6 +7,7 @@ mod places;
 mod poser;
 pub(crate) mod posture;
 pub(crate) mod steps;
+mod support;
 pub(crate) mod swing;
 
 use super::io::FigureInput;

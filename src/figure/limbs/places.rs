@@ -39,6 +39,8 @@ const RUNG_RANGE: f32 = 0.18;
 const OVER_RUNG: f32 = 0.05;
 /// How far ahead of its shoulder a hand with no hold centres its overlap test, in arm reaches.
 const IN_FRONT: f32 = 0.15;
+/// How far under its hip a foot centres its own, in leg reaches.
+const UNDERFOOT: f32 = 0.55;
 /// The foot that goes first over a lip.
 const LEADING_FOOT: usize = 3;
 /// The progress onto a wall until which the other is left on the floor.
@@ -56,6 +58,8 @@ const DRAWN_UP: [f32; 2] = [0.2, 0.5];
 /// How far from its hip each toe of a leaper is, in leg reaches, and how far the legs trail for each unit that they hang.
 const TRAILING: [f32; 2] = [0.97, 0.74];
 const TRAILS: f32 = 0.6;
+/// How much further ahead than a climber's its hands are, with no wall there, in arm reaches.
+const LEAPS_FOR: f32 = 0.3;
 /// How far a hold leads the body at full speed, in strides: half of the distance covered while it grips.
 const LEAD: f32 = 0.35;
 /// How far into the wall the fallbacks aim, in wall distances, so that they find a pillar's curved face.
@@ -75,7 +79,9 @@ pub(super) enum Hold {
     At(Contact),
     /// Nothing, but the limb is still posed, for a surface with this normal.
     Air(Vec3),
-    /// The same, but it first keeps its last hold for as long as it reaches.
+    /// Whatever is nearest, or else the same.
+    Near(Vec3),
+    /// Nothing, but it first keeps its last hold for as long as it reaches.
     PushOff(Vec3),
 }
 
@@ -139,7 +145,11 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
     let Trunk { root, up, forward, right, .. } = *trunk;
     let lead = poser.on_wall * (LEAD * poser.stride());
     let across = side_of(limb) * (0.5 * width + SPREAD[limb / 2] * reach) + lead.x;
-    let depth = if matches!(poser.holds, Holds::Wall { .. }) { poser.room } else { poser.wall_distance };
+    let depth = match poser.holds {
+        Holds::Wall { leaping: false } => poser.room,
+        Holds::Wall { leaping: true } => poser.room.min(poser.wall_distance + LEAPS_FOR * config.arm_reach),
+        _ => poser.wall_distance,
+    };
     let ahead = spine + forward * (depth - (spine - root.position).dot(forward));
 
     let stagger = STAGGER * side_of(limb) * side_of(limb / 2) * (1.0 - poser.on_wall.length());
@@ -185,14 +195,15 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
             aim: at.point,
             ..wall
         }),
+        // One hand pulls for as long as it can, while the other is already reaching.
+        Holds::Wall { leaping: true } if limb == 0 => LimbPlace { hold: trailing.hold, ..in_flight(wall, -forward) },
         Holds::Wall { leaping: true } if is_hand => in_flight(wall, -forward),
         Holds::Wall { leaping: true } => trailing,
         // One foot pushes off the floor, while the other takes the wall.
         Holds::Wall { leaping: false } if limb != LEADING_FOOT && !is_hand && is_pushing_off => loose,
         Holds::Wall { leaping: false } => wall,
         Holds::Ledge { lip, braced, leaping } => match (is_hand, leaping) {
-            // Round an eave, one hand keeps its hold for as long as it can, while the other goes for the lip.
-            (true, true) if poser.action == Some(Move::Reach) && limb == 0 => {
+            (true, true) if limb == 0 => {
                 LimbPlace { hold: Some(Hold::PushOff(lip.normal)), ..in_flight(on_lip(lip), lip.normal) }
             }
             (true, true) => in_flight(on_lip(lip), lip.normal),
@@ -237,7 +248,10 @@ pub(super) fn place(poser: &Poser, trunk: &Trunk, limb: usize) -> LimbPlace {
                 (true, true) if is_hand && is_over_reach => wall,
                 (true, true) => on_lip(lip),
                 _ if is_hand || kind == Move::Catch => loose,
-                _ => free(free_foot(poser, trunk, limb, &lip), up),
+                _ => LimbPlace {
+                    hold: config.pose_free_limbs.then_some(Hold::Near(up)),
+                    ..free(free_foot(poser, trunk, limb, &lip), up)
+                },
             }
         }
     }
@@ -257,17 +271,22 @@ fn free_foot(poser: &Poser, trunk: &Trunk, limb: usize, lip: &Lip) -> Vec3 {
     trunk.root.position + local + trunk.up * (raise * still_to_cross)
 }
 
-/// A hand's last resort, under an overhang or on a rounded top: whatever is nearest to a place in front of its shoulder.
+/// A last resort, under an overhang or on a rounded top: whatever is nearest to a place in front of its shoulder, or under its hip.
 fn nearest_surface(poser: &Poser, place: &LimbPlace) -> Option<Hit> {
     let reach = COMFORTABLE * place.reach;
-    let center = place.joint + place.forward * (IN_FRONT * reach);
-    let overlap = || poser.scout.sweep(Probe::Hand, center, Vec3::ZERO, reach, place.forward, 0.0);
-    let Sweep::Overlap(met) = place.is_hand.then(overlap)? else {
+    let center = place.joint + (place.forward * IN_FRONT - place.up * (UNDERFOOT * f32::from(!place.is_hand))) * reach;
+    let Sweep::Overlap(met) = poser.scout.sweep(Probe::Hand, center, Vec3::ZERO, reach, place.forward, 0.0) else {
         return None;
     };
     let touched = center - met.normal * (reach - met.depth);
     let hit = poser.scout.ray(Probe::Hand, place.joint, (touched - place.joint).try_normalize()?, reach)?;
-    (hit.allows.contains(Allows::CLIMB) && (hit.point - place.axis).dot(place.forward) > 0.0).then_some(hit)
+    let is_ahead = (hit.point - place.joint).dot(place.forward) > -HAND_BEHIND * reach;
+    let is_hold = if place.is_hand {
+        poser.timeline.is_some() || hit.allows.contains(Allows::CLIMB)
+    } else {
+        !place.is_strained(hit.point)
+    };
+    (is_hold && is_ahead).then_some(hit)
 }
 
 fn probe_for_rung(poser: &Poser, place: &LimbPlace, probe: Probe) -> Option<Hit> {
@@ -305,6 +324,9 @@ pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)
     let probe = if place.is_hand { Probe::Hand } else { Probe::Foot };
     let reach = COMFORTABLE * place.reach;
     let mut aims = [place.aim].into_iter().chain(place.fallbacks);
+    if let Some(Hold::Near(_)) = place.hold {
+        return nearest_surface(poser, place).map(|hit| (hit.point, hit.normal));
+    }
     let Some(Hold::Lip(lip)) = place.hold else {
         let is_hold = |hit: &Hit| match place.is_hand {
             true => hit.allows.contains(Allows::CLIMB),
@@ -322,7 +344,10 @@ pub(super) fn find_hold(poser: &Poser, place: &LimbPlace) -> Option<(Vec3, Vec3)
         let is_on_plane = natural.is_some_and(|hit| (hit.point - place.aim).dot(place.forward) < poser.fist());
         let rung = (!is_on_plane).then(|| probe_for_rung(poser, place, probe)).flatten();
         let rung = rung.filter(|hit| is_hold(hit) && hit.point.distance(place.joint) <= reach);
-        let hit = rung.or(natural).or_else(|| aims.find_map(along)).or_else(|| nearest_surface(poser, place));
+        let hit = rung
+            .or(natural)
+            .or_else(|| aims.find_map(along))
+            .or_else(|| (place.is_hand || poser.timeline.is_some()).then(|| nearest_surface(poser, place))?);
         // Between a ladder's rungs is the wall behind it, which is no hold.
         let is_behind =
             |hit: &Hit| poser.is_on_a_ladder && (hit.point - place.aim).dot(place.forward) > 2.0 * poser.fist();

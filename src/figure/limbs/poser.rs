@@ -6,6 +6,7 @@ use crate::config::climbing::LimbConfig;
 use crate::figure::basis::Basis;
 use crate::figure::io::FigureInput;
 use crate::figure::rig::FigureRig;
+use crate::foot_ik::pace::PENDULUM;
 use crate::frame::modes::{Mode, Move};
 use crate::math::lerp;
 use crate::moves::{Holding, Holds};
@@ -102,6 +103,11 @@ impl<'a> Poser<'a> {
     pub fn stride(&self) -> f32 {
         let across = self.on_wall.normalize_or_zero().x;
         self.sizes.stride * if self.is_on_a_ladder { STRIDES[2] } else { lerp(STRIDES[0], STRIDES[1], across * across) }
+    }
+
+    /// As it is on a person of the rig's build.
+    pub fn gravity(&self) -> f32 {
+        PENDULUM * self.rig.build()
     }
 
     pub fn fist(&self) -> f32 {

@@ -2,6 +2,7 @@
 
 use super::cycle::Cues;
 use super::poser::Poser;
+use super::support;
 use crate::body::space::Pose;
 use crate::figure::basis::Basis;
 use crate::figure::rig::sign_of;
@@ -120,7 +121,11 @@ impl Carriage {
             return;
         }
         let half_life = fade_time * if goal.is_some() { HALF_LIFE } else { STRAIGHTENING };
-        self.bend.step(goal.map(|bend| ducked(poser, bend)).unwrap_or_default(), half_life, dt);
+        let bend = goal.map(|bend| ducked(poser, bend)).unwrap_or_default();
+        let posed = Trunk::new(poser, &Self { bend: Spring { value: bend, ..self.bend }, ..Self::default() });
+        let support = poser.basis.parts(support::shift(poser, [posed.hips, posed.shoulders]));
+        let shift = shift + support;
+        self.bend.step(bend + Vec3::new(support.z, support.y, 0.0), half_life, dt);
         self.roll.step(angles.z, half_life, dt);
         self.aside.step(Vec3::new(shift.x, angles.y, 0.0), half_life, dt);
         self.exactness = approach(self.exactness, 0.0, dt / fade_time);

@@ -51,7 +51,7 @@ pub(super) fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, 
     if limb.weight == 0.0 {
         let normal = match place.hold {
             Some(Hold::Lip(lip)) => lip.normal,
-            Some(Hold::Air(normal) | Hold::PushOff(normal)) => normal,
+            Some(Hold::Air(normal) | Hold::Near(normal) | Hold::PushOff(normal)) => normal,
             Some(Hold::At(at)) => at.normal,
             _ => -poser.basis.forward,
         };
@@ -90,7 +90,7 @@ pub(super) fn move_limb(poser: &Poser, limb: &mut LimbState, place: &LimbPlace, 
     let awaited = match place.hold {
         Some(Hold::Lip(lip)) if place.is_hand && is_ahead => Some(lip.normal),
         Some(Hold::Wall) if place.is_hand => Some(-poser.basis.forward),
-        Some(Hold::Air(normal) | Hold::PushOff(normal)) => Some(normal),
+        Some(Hold::Air(normal) | Hold::Near(normal) | Hold::PushOff(normal)) => Some(normal),
         _ => None,
     };
     if limb.action == Action::Loose && limb.weight > 0.0 {

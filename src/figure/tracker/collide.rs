@@ -43,20 +43,21 @@ const SOLE_HALF_LIFE: f32 = 0.03;
 /// How far along a leg the broad phase goes. The floor is always near a foot.
 const MID_SHIN: f32 = 1.4;
 
-/// Surfaces are found from where the limb was, as that is outside them, and then again where it ends up.
+/// Surfaces are found from where the limb was, as that is outside them, and then again where it ends up. `slip` is how far
+/// its shoulder or hip has just moved, beside the root.
 pub(super) fn collide(
     joints: &Joints,
     frame: &FigureFrame,
     limb: &LimbRig,
     motor: &Motor,
     grip: f32,
-    hip_slip: Vec3,
+    slip: Vec3,
     step: Twist,
 ) -> Twist {
     let &Motor { chain, length, size, dt, .. } = motor;
     let (root, scout, tip) = (joints[limb.joints[0]].position, frame.scout, tip_of(joints, frame, limb));
     let (margin, way_out) = (MARGIN * length, DEPENETRATION_SPEED * size * dt);
-    let carried = (frame.input.velocity * dt + hip_slip).clamp_length_max(2.0 * margin);
+    let carried = (frame.input.velocity * dt + slip).clamp_length_max(2.0 * margin);
     let probe = if limb.is_leg() { Probe::Foot } else { Probe::Hand };
     let solve = |constraints: &Constraints, chain: &Chain| {
         let compliance = || chain.compliance(lerp(END_MASS[0], END_MASS[1], power(grip, 4)), INERTIA);
@@ -69,20 +70,23 @@ pub(super) fn collide(
     if !is_near && !limb.is_leg() {
         return step;
     }
-    let mut constraints = Constraints::of_bend(motor.bend_room, length);
-    let mut approach = |contact: Contact| {
-        let allowed = if contact.gap > 0.0 { decay(APPROACH_HALF_LIFE, dt) } else { 1.0 } * contact.gap;
+    let (mut constraints, share) = (Constraints::of_bend(motor.bend_room, length), decay(APPROACH_HALF_LIFE, dt));
+    let mut approach = |contact: Contact, share: f32| {
+        let allowed =
+            if contact.gap > 0.0 { (share * contact.gap).min(motor.braking_step(contact.gap)) } else { contact.gap };
         constraints.add(&chain, Vec4::ZERO, &contact, -allowed.max(-way_out) - carried.dot(contact.normal));
     };
     // Bones that are already through a surface would feel it from behind, and be kept there.
     let is_through = is_near && before.crossing([Vec3::ZERO; 2]).is_some();
     if !is_through {
         if is_near {
-            before.near_bones(margin, &mut approach);
+            before.near_bones(margin, |contact| approach(contact, share));
         }
-        // A hand or a foot that is put on a surface must not be braked short of it.
-        let way = (carried + chain.motion(2.0, step)) * ((LOOK_AHEAD / dt).max(1.0) * (1.0 - grip));
-        before.ahead_of_tip(tip, way).into_iter().for_each(approach);
+        // A hand or a foot that is put on a surface must not be braked short of it. Only a timed move throws one
+        // at its hold too fast to stop.
+        let caution = if frame.input.holding.is_some_and(|it| it.timeline.is_some()) { 1.0 } else { 1.0 - grip };
+        let way = (carried + chain.motion(2.0, step)) * ((LOOK_AHEAD / dt).max(1.0) * caution);
+        before.ahead_of_tip(tip, way).into_iter().for_each(|contact| approach(contact, lerp(share, 1.0, grip)));
     }
 
     let mut allowed = solve(&constraints, &chain);

@@ -43,8 +43,6 @@ pub(super) struct Duty {
     /// From 0 to 1: how much its end is held in place.
     pub grip: f32,
     pub hip_jolt: Vec3,
-    /// How far the hips have just moved from their place, as they do when they are left behind by a jump.
-    pub hip_slip: Vec3,
     /// Whether the body is out of its stride: in the air, in a move, or taking a landing.
     pub is_bracing: bool,
 }
@@ -55,6 +53,8 @@ pub(crate) struct LimbTracker {
     /// The goal on the last frame, and the root's rotation then.
     last_goal: Option<JointPose>,
     last_root: Quat,
+    /// The shoulder or hip on that frame, from the root. A move's poses take it far from the capsule's own path.
+    last_socket: Vec3,
     pose: JointPose,
     /// `None` until it has two frames.
     velocity: Option<Vec4>,
@@ -107,6 +107,7 @@ impl LimbTracker {
                 *point = Spring { value, velocity: (value - point.value) * (f32::from(is_smooth) / dt) };
             }
             (self.pose, self.last_goal, self.last_root) = (pose, Some(goal.pose), root);
+            self.last_socket = joints[limb.joints[0]].position - frame.input.root.position;
             // A host's wild answer can overflow.
             if !(pose.upper.is_finite() && self.goal_velocity.is_finite() && self.velocity.is_none_or(Vec4::is_finite))
             {
@@ -125,8 +126,10 @@ impl LimbTracker {
         dt: f32,
     ) -> JointPose {
         let (size, moved) = (frame.scale(), goal.pose.minus(&last) / dt);
-        let speed = frame.level_speed() / frame.rig.leg_length();
-        let (effort, haste) = (duty.effort.unwrap_or(Effort::USUAL), HASTE.map(|usual| (speed / usual).max(1.0)));
+        // Short legs swing faster, but a jolt looks the same on any leg.
+        let haste =
+            [frame.rig.leg_length() * HASTE[0], size * HASTE[1]].map(|usual| (frame.level_speed() / usual).max(1.0));
+        let effort = duty.effort.unwrap_or(Effort::USUAL);
         let is_striding = limb.is_leg() && frame.input.mode == Mode::Ground;
         let is_absorbed = duty.hip_jolt.length() < per_frame(ABSORBED * size, dt);
         let motor = Motor {
@@ -158,7 +161,8 @@ impl LimbTracker {
             // An end that is late for its hold has no grip yet, and must brake for the surface as a free one does.
             let lag = motor.chain.at(self.pose.plus(step)).point(2.0).distance(goal.point(2.0)) / limb.length();
             let grip = duty.grip * inverse_lerp_clamped(LATE[1], LATE[0], lag);
-            step = collide::collide(joints, frame, limb, &motor, grip, duty.hip_slip, step);
+            let slip = joints[limb.joints[0]].position - frame.input.root.position - self.last_socket;
+            step = collide::collide(joints, frame, limb, &motor, grip, slip, step);
         }
         let root = joints[limb.joints[0]].position - joints.hips();
         let coasting = [Vec3::ZERO, duty.hip_jolt * f32::from(is_absorbed)]

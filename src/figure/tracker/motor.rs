@@ -18,8 +18,12 @@ const TURN_SLACK: f32 = 1.25;
 const LEVER: f32 = 0.25;
 /// The share of its acceleration that a limb which is late plans to brake with. The rest is for following.
 const BRAKING: f32 = 0.4;
+/// The share that it plans to stop at a surface with.
+const STOPPING: f32 = 0.85;
 /// A limb's inertia about any axis, beside a unit mass at its middle joint, in limb lengths.
 pub(super) const INERTIA: f32 = 0.01;
+/// The share of the hardest jolt that a limb out of its stride may have. The rest is for lifting its wrist or heel clear.
+const BEFORE_LIFT: f32 = 0.92;
 /// Newton steps that take a jolt's excess off.
 const SOFTENINGS: usize = 6;
 
@@ -66,10 +70,17 @@ impl Motor {
         gap * (1.0 / self.dt).min(sqrt(2.0 * BRAKING * self.jolt(0) / self.dt / self.norm(gap)))
     }
 
+    /// The furthest that a joint may go in this frame, and still stop within `gap`.
+    pub fn braking_step(&self, gap: f32) -> f32 {
+        let slowing = self.jolt(0) * self.dt * STOPPING;
+        sqrt(2.0 * slowing * gap + 0.25 * slowing * slowing) - 0.5 * slowing
+    }
+
     /// `step`, changed until neither joint is jolted by more than a body can be. `coasting` is where the middle joint and the
     /// end would be with no jolt, from the limb's root, in each of two frames of reference.
     pub fn softened(&self, step: Twist, coasting: [[Vec3; 2]; 2]) -> Twist {
-        let (most, mut step) = (self.jolt(1) * self.dt, self.within_joint(self.within_speed(step / self.dt) * self.dt));
+        let most = self.jolt(1) * self.dt * if self.is_bracing { BEFORE_LIFT } else { 1.0 };
+        let mut step = self.within_joint(self.within_speed(step / self.dt) * self.dt);
         for _ in 0..SOFTENINGS {
             let (after, mut pull) = (self.chain.at(self.chain.pose.plus(step)), Vec4::ZERO);
             for (joint, along) in [1.0, 2.0].into_iter().enumerate() {

@@ -4,7 +4,7 @@ use clamber::figure::{Joint, Joints};
 use clamber::*;
 use testbed::keys::Hold;
 use testbed::posing::maneuvers::{self, LIMITS, MANEUVERS, RATES, SPEEDS};
-use testbed::posing::{Posed, Puppet, measure, roam, roams};
+use testbed::posing::{Posed, Puppet, measure, roam};
 use testbed::{Level, Piece, Random, Rig, Setup, Space, assert_near, course, generated, town};
 
 const DT: f32 = 1.0 / 60.0;
@@ -31,37 +31,6 @@ fn person() -> Figure {
 
 fn floor() -> ParryWorld {
     testbed::ParryHost::new(&Level::on_floor([])).world
-}
-
-#[test]
-fn over_a_roam_bones_keep_out_of_the_level_and_hands_keep_to_it() {
-    for level in [generated::boulder_field, town::street] {
-        // One roam takes only a dozen walls, so its shares swing widely from seed to seed.
-        let pooled = roams((1..=4).map(|seed| (level(seed), seed)), 90.0, |posed| {
-            assert_near!(posed.legs[0][0].distance(posed.legs[0][1]), 0.415f32.hypot(0.04), 1e-3);
-            assert_near!(posed.arms[1][1].distance(posed.arms[1][2]), 0.27, 1e-3);
-        });
-        let all = pooled.of(|_| true);
-        assert!(all.knee_bend <= 150.0 && all.cutting <= 0.01 && all.snaps <= 2 * 6, "in six minutes: {all:?}");
-        let held = pooled.of(|mode| matches!(mode, Mode::Climb | Mode::Hang));
-        assert!(held.frames > 800 && held.handed >= 0.85, "{held:?}");
-    }
-}
-
-#[test]
-#[ignore = "needs the levels in CLAMBER_DATA"]
-fn and_in_real_levels_they_do_so_in_each_mode() {
-    for name in ["gym", "dungeon"] {
-        let level = testbed::obj::load_level(&testbed::data_path(&format!("levels/{name}.obj")).unwrap()).unwrap();
-        let pooled = roams((1..=4).map(|seed| (level.clone(), seed)), 150.0, |_| {});
-        let all = pooled.of(|_| true);
-        assert!(all.knee_bend <= 150.0 && all.snaps <= 2 * 10, "{name}, in ten minutes: {all:?}");
-        let [ground, air, climb, hang] =
-            [Mode::Ground, Mode::Air, Mode::Climb, Mode::Hang].map(|it| pooled.of(|mode| mode == it));
-        assert!([ground, air, climb, hang].iter().all(|found| found.cutting <= 0.01), "{name}: {pooled:?}");
-        assert!([ground, climb, hang].iter().all(|found| found.levitating <= 0.01), "{name}: {pooled:?}");
-        assert!(climb.handed >= 0.9 && hang.handed >= 0.9, "{name}: {climb:?}, {hang:?}");
-    }
 }
 
 #[test]

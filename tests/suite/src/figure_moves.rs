@@ -22,16 +22,14 @@ fn span(values: impl Iterator<Item = f32> + Clone) -> f32 {
 }
 
 #[test]
-fn no_move_over_a_plain_obstacle_jolts_the_hips_and_few_frames_cut_it() {
-    let (mut cutting, mut snapped) = (Vec::new(), 0);
+fn no_move_over_a_plain_obstacle_snaps_or_jolts_the_hips_and_few_frames_cut_it() {
+    let mut cutting = Vec::new();
     for attempt in obstacles::attempts() {
         let [whole, in_the_move] = obstacles::figures(Setup::default(), person(), attempt);
-        assert!(in_the_move.frames > 0 && whole.hip_jolt <= HIP_JOLT, "{attempt:?}: {whole:?}");
+        assert!(in_the_move.frames > 0 && whole.snaps == 0 && whole.hip_jolt <= HIP_JOLT, "{attempt:?}: {whole:?}");
         assert!(in_the_move.knee_bend <= 150.0, "{attempt:?}: {in_the_move:?}");
         cutting.push(in_the_move.cutting);
-        snapped += u32::from(whole.snaps > 0);
     }
-    assert!(snapped <= 3, "{snapped} of {} have a snap", cutting.len());
     assert_near!(cutting.iter().sum::<f32>() / cutting.len() as f32, 0.0, 0.01);
 }
 
@@ -266,4 +264,32 @@ fn a_body_that_lets_itself_down_has_both_hands_on_the_top_and_a_foot_on_the_wall
             "{station}"
         );
     }
+}
+
+#[test]
+fn a_slab_is_scrambled_up_on_hands_and_feet() {
+    for degrees in [28.0, 38.0] {
+        let slab = Piece::block([-9.0, -2.0, -0.7], [9.0, 2.2, 0.0]).turned([0.0; 3], Vec3::X, -degrees);
+        let mut rig =
+            Setup::default().spawn(Level::on_floor([slab.allowing(Allows::STAND | Allows::MANTLE)]), Vec3::Z * 1.5);
+        let mantle = measure(&play(&mut rig, "1.2:w"), &mut rig.oracle, |posed| posed.mode == Mode::Mantle);
+        assert!(mantle.frames > 30 && mantle.levitating == 0.0 && mantle.handed > 0.25, "{degrees}: {mantle:?}");
+    }
+}
+
+#[test]
+fn a_jumper_reaches_for_a_wall_and_catches_it_before_it_rises() {
+    let mut rig = Setup::default().spawn(Level::on_floor([Piece::wall(2.6, 9.0)]), Vec3::Z * 2.6);
+    let frames = play(&mut rig, "0.4:w 1.6:wj");
+    let first = frames.iter().position(|posed| posed.mode == Mode::Mantle).unwrap();
+    let before = &frames[first - 1];
+    assert!(before.mode == Mode::Air && before.arms.iter().all(|arm| arm[3].z < arm[0].z - 0.2), "{:?}", before.arms);
+    assert_eq!(measure(&frames, &mut rig.oracle, |posed| posed.mode == Mode::Mantle).levitating, 0.0);
+}
+
+#[test]
+fn a_jump_is_pushed_from_a_foot_that_stays_down() {
+    let frames = play(&mut Setup::default().spawn(Level::on_floor([]), Vec3::ZERO), "1:- 0.5:j");
+    let first = frames.iter().find(|posed| posed.mode == Mode::Air).unwrap();
+    assert!(first.input.root.position.y > 0.09 && first.legs.iter().any(|leg| leg[4].y < 0.05), "{:?}", first.legs);
 }

@@ -12,6 +12,7 @@ mod disturbances;
 mod durable;
 mod figure;
 mod figure_moves;
+mod figure_roams;
 mod foot_ik;
 mod foot_strides;
 mod footing;

@@ -148,7 +148,7 @@ impl Baker {
             .zip(&self.clips)
             .flat_map(|(report, clip)| clip.pieces.iter().map(move |piece| (report, piece)))
             .collect();
-        pieces.sort_by_key(|(report, _)| is_warped(report.role).then_some(report.role as u32));
+        pieces.sort_by_key(|(report, _)| report.role.is_for_a_move().then_some(report.role as u32));
         // Features are read from the stored keyframes, as a query's are.
         let unindexed = write(&pieces, &mut []);
         at_most("the set's size in bytes", unindexed.len(), layout::MAX_SIZE)?;
@@ -185,7 +185,7 @@ impl Baker {
             }
         };
         let mut reports: Vec<ClipReport> = self.clips.iter().map(report).collect();
-        for role in Role::ALL.iter().filter(|role| is_warped(**role)) {
+        for role in Role::ALL.iter().filter(|role| role.is_for_a_move()) {
             for extra in reports.iter_mut().filter(|report| report.role == *role).skip(layout::MAX_ALTERNATIVES) {
                 (extra.role, extra.reason) =
                     (Role::Other, format!("{} others are used for that", layout::MAX_ALTERNATIVES));
@@ -202,11 +202,6 @@ enum Kind {
     Still(Role),
     /// A loop's gait and its direction, in eighths of a turn. With no word for its gait, its speed stands for one.
     Moving { role: Role, gait: Result<usize, u32>, octant: i32 },
-}
-
-/// Whether the figure chooses between this role's clips as it plays.
-fn is_warped(role: Role) -> bool {
-    role.is_timed() || role.is_on_holds()
 }
 
 /// A name says "climb" of a cycle and of getting onto a top alike, and "mantle" of any height.
@@ -234,7 +229,7 @@ fn by_its_kind(named: Role, take: &Take) -> Role {
 /// A take is of no kind, and is always used.
 fn kind_of(Analysed { report, reading, pieces, .. }: &Analysed) -> Option<Kind> {
     if !is_on_foot(report.role) {
-        return (report.role != Role::Other && !is_warped(report.role)).then_some(Kind::Still(report.role));
+        return (report.role != Role::Other && !report.role.is_for_a_move()).then_some(Kind::Still(report.role));
     }
     let travel = pieces.iter().find(|piece| piece.loops)?.mean_velocity();
     let octant = ((travel.x.atan2(travel.z) / FRAC_PI_4).round() as i32).rem_euclid(8);

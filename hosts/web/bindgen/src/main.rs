@@ -12,9 +12,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)?;
 
     let path = format!("{folder}/raw_bg.wasm");
-    let features = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
+    let features = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue", "simd"];
     let flags = features.map(|feature| format!("--enable-{feature}"));
-    if !Command::new(optimiser).args(["-Oz", &path, "-o", &path]).args(flags).status()?.success() {
+    // Inlining more than that leaves fewer repeats for gzip to find.
+    if !Command::new(optimiser)
+        .args(["-Oz", "--one-caller-inline-max-function-size=20", &path, "-o", &path])
+        .args(flags)
+        .status()?
+        .success()
+    {
         return Err("wasm-opt failed".into());
     }
 

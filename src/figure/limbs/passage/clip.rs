@@ -42,12 +42,15 @@ pub(super) struct ClipWarp<'a> {
     warp: Warp<'a>,
     track: Track<'a>,
     first: Knot,
-    last: Knot,
+    pub last: Knot,
     /// What the clip is shifted by at its start, at its lip, and at its end.
     offsets: [Vec3; 3],
     /// The frames between which it has the second of those.
     hold: [f32; 2],
     has_lip: bool,
+    /// A runner keeps the capsule's pace, so the clip's time is bent to have the hips over the lip when they are really there. These
+    /// are that frame, and that share of the move.
+    passing: Option<(f32, f32)>,
     /// The move's progress at the last frame. It is under 1 for a clip that stops short of a top, as a pull-up does.
     pub ends_at: f32,
 }
@@ -115,30 +118,21 @@ impl<'a> ClipWarp<'a> {
         };
         let reached = from.max(lerp(first.time, last.time, BLEND));
         let offsets = [warp.start.hips - first.hips, at_lip, at_end];
-        Self { warp, track, first, last, offsets, hold: [reached, to.max(reached)], has_lip, ends_at }
+        let is_past = |frame: &u32| track.lip_to_root(*frame as f32).z >= 0.0;
+        let passes = (has_lip && warp.flies() && ends_at == 1.0)
+            .then(|| (first.time as u32 + 1..last.time as u32).find(is_past));
+        let passing =
+            passes.flatten().map(|frame| (frame as f32, inverse_lerp_clamped(warp.start.hips.z, warp.landing.z, 0.0)));
+        Self { warp, track, first, last, offsets, hold: [reached, to.max(reached)], has_lip, passing, ends_at }
     }
 
     fn sample(&self, frame: f32) -> Knot {
         Knot::sampled(self.warp.poser.rig, &self.track, frame)
     }
 
-    /// A runner keeps the capsule's pace, so the clip's time is bent to have the hips over the lip when they are really there. These
-    /// are that frame, and that share of the move.
-    fn passing(&self) -> Option<(f32, f32)> {
-        let (warp, mut frames) = (&self.warp, self.first.time as u32 + 1..self.last.time as u32);
-        let is_past = |frame: &u32| self.track.lip_to_root(*frame as f32).z >= 0.0;
-        let frame = (self.has_lip && warp.flies() && self.ends_at == 1.0).then(|| frames.find(is_past))??;
-        Some((frame as f32, inverse_lerp_clamped(warp.start.hips.z, warp.landing.z, 0.0)))
-    }
-
-    /// The foot that has the weight at the end, if only one is down.
-    pub fn last_step(&self) -> Option<usize> {
-        (0..2).find(|side| self.last.limbs[2 + side].is_held && !self.last.limbs[3 - side].is_held)
-    }
-
     pub fn frame_at(&self, progress: f32) -> f32 {
         let share = inverse_lerp_clamped(self.warp.start.time, self.ends_at, progress);
-        match self.passing() {
+        match self.passing {
             Some((frame, at)) if share < at => lerp(self.first.time, frame, share / at),
             Some((frame, at)) => lerp(frame, self.last.time, inverse_lerp_clamped(at, 1.0, share)),
             None => lerp(self.first.time, self.last.time, share),
@@ -154,7 +148,7 @@ impl<'a> ClipWarp<'a> {
         }
         let mut offset =
             start.lerp(at_lip, eased(self.first.time, self.hold[0])).lerp(end, eased(self.hold[1], self.last.time));
-        let Some((passes, _)) = self.passing() else {
+        let Some((passes, _)) = self.passing else {
             return knot.shifted(offset);
         };
         let (side, side_offset) = if frame < passes { (&self.first, start) } else { (&self.last, end) };
@@ -186,7 +180,7 @@ impl<'a> ClipWarp<'a> {
         let (mut knot, span) = (self.placed(frame), BLEND * (self.last.time - self.first.time));
         let settled = ease(inverse_lerp_clamped(self.first.time, self.first.time + span, frame));
         knot.angles += (self.warp.start.angles - self.first.angles) * (1.0 - settled);
-        if self.has_lip && self.passing().is_none() {
+        if self.has_lip && self.passing.is_none() {
             // Filtered over time, as it ends abruptly at the lip.
             let filtered = |frame: f32| {
                 let all = FILTER.map(|offset| self.clearance(frame + offset * span));
@@ -197,10 +191,6 @@ impl<'a> ClipWarp<'a> {
             (knot.hips, knot.angles.x) = (knot.hips + clearance.truncate(), knot.angles.x + clearance.w);
         }
         Knot { limbs: [0, 1, 2, 3].map(|limb| self.limb(limb, &knot, span, settled)), ..knot }
-    }
-
-    fn reach(&self, limb: usize) -> f32 {
-        [self.warp.poser.sizes.arm_reach, self.warp.poser.sizes.leg_reach][limb / 2]
     }
 
     /// A limb is pinned in a contact. Between two it is as the clip has it, plus what is left of the correction at each.
@@ -235,20 +225,20 @@ impl<'a> ClipWarp<'a> {
         let position = knot.limbs[limb].position + correction(left) + next.map_or(Vec3::ZERO, correction);
         let (at, (surface, normal)) = next.filter(|next| weight(next.0) > weight(left.0)).unwrap_or(left);
         let clear =
-            if self.has_lip { self.warp.before_the_face(position, knot.hips, self.reach(limb)) } else { position };
+            if self.has_lip { self.warp.before_the_face(position, knot.hips, self.warp.reach(limb)) } else { position };
         // On its way to the top or from it, it is in front of the face until it is level with the lip.
-        let is_on_the_face = surface.y < -ON_TOP * self.reach(limb);
+        let is_on_the_face = surface.y < -ON_TOP * self.warp.reach(limb);
         let freed = if is_on_the_face {
             weight(at)
         } else {
-            inverse_lerp_clamped(-PAST_LIP * self.reach(limb), 0.0, position.y)
+            inverse_lerp_clamped(-PAST_LIP * self.warp.reach(limb), 0.0, position.y)
         };
         Mark { is_held: false, ..on((clear.lerp(position, freed), normal), weight(at)) }
     }
 
     /// The frames of a contact of the clip, and the point and normal that it has on the real obstacle, if that offers one.
     fn contact(&self, limb: usize, run: [i32; 2]) -> Option<([f32; 2], (Vec3, Vec3))> {
-        let (warp, reach, [from, to]) = (&self.warp, self.reach(limb), run.map(|frame| frame as f32));
+        let (warp, reach, [from, to]) = (&self.warp, self.warp.reach(limb), run.map(|frame| frame as f32));
         let middle = from.max(self.first.time).midpoint(to);
         let (knot, start) = ((to > self.first.time).then(|| self.placed(middle))?, warp.start.limbs[limb]);
         let (point, range) = (knot.limbs[limb].position, SEARCH * reach);

@@ -32,7 +32,7 @@ impl Curve {
     /// The foot that has the weight at the end, if only one is down, and whether it has only just landed.
     pub fn last_step(&self) -> Option<(usize, bool)> {
         let [before, last] = self.knots[..self.count].last_chunk()?;
-        let side = (0..2).find(|side| last.limbs[2 + side].is_held && !last.limbs[3 - side].is_held)?;
+        let side = last.standing_foot()?;
         Some((side, !before.limbs[2 + side].is_held))
     }
 

@@ -27,6 +27,10 @@ impl Key {
 pub(super) enum Body {
     /// A stride from the face, at the height that it set out at. It is left out with no floor there.
     TakeOff,
+    /// Where a body that flies at the obstacle meets it.
+    Caught,
+    /// Over a sloping face, this share of the way that is left up it or down it.
+    Slope(f32),
     /// The shoulders are this far over the lip and past it, in arm reaches. It is left out if the body is already past that height.
     Shoulders(f32, f32),
     /// The hips are this far from the lip, in hip heights.
@@ -58,6 +62,10 @@ pub(super) enum Place {
     Top(f32, f32),
     /// On the face, outward and over the hips.
     Face(f32, f32),
+    /// On whatever is in reach this way from its shoulder or hip, in the trunk's own directions.
+    Toward(Vec3),
+    /// The same, unless it reaches the top.
+    First(Vec3),
     /// On the floor that it leaves, ahead of the hips.
     Floor(f32),
     /// On the floor that it comes to, ahead of the landing.
@@ -77,6 +85,14 @@ pub(super) const fn foot(place: Place, pole: [f32; 3], pitch: f32) -> Cue {
 
 pub(super) const fn free(x: f32, y: f32, z: f32) -> Place {
     Place::Free(Vec3::new(x, y, z))
+}
+
+pub(super) const fn toward(x: f32, y: f32, z: f32) -> Place {
+    Place::Toward(Vec3::new(x, y, z))
+}
+
+pub(super) const fn first(x: f32, y: f32, z: f32) -> Place {
+    Place::First(Vec3::new(x, y, z))
 }
 
 pub(super) const fn hips(x: f32, y: f32, z: f32) -> Body {

@@ -3,9 +3,12 @@
 mod clip;
 mod curve;
 mod keys;
+mod marks;
 mod moves;
 mod obstacle;
+mod sequence;
 mod stage;
+mod trunk;
 mod warp;
 
 use super::mark::{ClipTime, Knot, Stance, angles_of, rotation_of};
@@ -15,7 +18,7 @@ use crate::animation::track::Track;
 use crate::figure::basis::Basis;
 use crate::frame::modes::Move;
 use crate::math::smoothing::ease;
-use crate::math::{atan2, degrees, heading, inverse_lerp_clamped};
+use crate::math::{heading, inverse_lerp_clamped, signed_angle};
 use crate::moves::Timeline;
 use crate::sense::Lip;
 use clip::ClipWarp;
@@ -36,8 +39,6 @@ const SQUARE_ON: f32 = 0.25;
 const SQUARE_UNTIL: f32 = 0.75;
 /// The phase of a run's stride at which the left foot is under the body.
 const MID_STANCE: f32 = 0.15;
-/// How far from sheer the face under a rounded top is.
-const ROUNDED: f32 = degrees(22.0);
 /// What a foot's height counts for, beside how far it trails, in choosing the one to push off from.
 const HEIGHT_COST: f32 = 3.0;
 
@@ -52,13 +53,15 @@ pub(crate) struct Passage {
     stage: Stage,
     /// How far under the lip the root set out.
     first_depth: f32,
-    /// A rounded top has no lip to pull on. It is scrambled over, by the holds that each limb finds.
+    /// A body that is first seen on the top has no use for keys. Each limb finds its own holds.
     is_keyed: bool,
     /// Whether it pushes off from the right foot.
     is_mirrored: bool,
     /// The game's clip, and the frame that it was started from.
     pub clip: Option<ClipTime>,
     first_frame: f32,
+    /// The move's progress at the clip's last frame.
+    clip_ends_at: f32,
     /// The phase of the stride that it runs on in.
     pub exit_phase: Option<f32>,
 }
@@ -74,7 +77,9 @@ impl Passage {
     ) -> Option<Self> {
         let Timeline { progress, .. } = poser.timeline?;
         let last = last.filter(|last| progress > last.progress - RESTART);
-        if let Some(last) = last.filter(|last| last.clip.is_none_or(|_| last.clip_warp(poser).is_some())) {
+        if let Some(last) =
+            last.filter(|last| last.clip.is_none() || (progress <= last.clip_ends_at && clip_lip(poser).is_some()))
+        {
             return (last.clip.is_some() || Stage::of(poser).is_some_and(|it| it.0 == last.stage))
                 .then_some(Self { progress, ..last });
         }
@@ -104,19 +109,19 @@ impl Passage {
             angles,
             limbs,
         };
-        let face = Face::measure(poser.scout, &space, start.hips.z.min(-poser.capsule.radius), poser.sizes.hip_height);
         let is_before = start.hips.z < poser.capsule.radius && start.hips.y < TOO_FAR_ON * poser.sizes.hip_height;
         Self {
             start,
             takes_off: stance.is_grounded,
             stage,
             first_depth: poser.to_lip(lip).y,
-            is_keyed: face.lean() < ROUNDED && is_before,
+            is_keyed: is_before,
             velocity: space.basis.parts(stance.velocity),
             progress,
             is_mirrored: right < left,
             clip: None,
             first_frame: 0.0,
+            clip_ends_at: 1.0,
             exit_phase: None,
         }
     }
@@ -125,14 +130,14 @@ impl Passage {
     fn with_clip(self, poser: &Poser, role: Role) -> Option<Self> {
         let (set, plain) = (poser.set?, Self { is_mirrored: false, ..self });
         let is_onto_a_top = matches!(role, Role::LowMantle | Role::HighMantle | Role::TopOut);
-        let warp = (self.is_keyed || !is_onto_a_top).then(|| plain.warp(poser, &clip_lip(poser)?))??;
+        let warp =
+            plain.warp(poser, &clip_lip(poser)?).filter(|it| !is_onto_a_top || (self.is_keyed && !it.is_rounded()))?;
         let tracks = set.tracks_of(role).flat_map(|track| [track, track.played(true, false)]);
         let starts = tracks.filter_map(|track| Some((clip::best_start(&warp, &track)?, track.playhead)));
         let ((_, frame), playhead) = starts.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
         Some(Self { clip: Some(ClipTime { playhead, frame, rate: 0.0 }), first_frame: frame, ..plain })
     }
 
-    /// It is `None` once the clip has ended.
     fn clip_warp<'a>(&self, poser: &'a Poser<'a>) -> Option<(ClipWarp<'a>, Space)> {
         let (track, timeline): (Track, _) = (poser.set?.track(&self.clip?.playhead)?, poser.timeline?);
         let warp = self.warp(poser, &clip_lip(poser)?).filter(|_| track.clip.role.is_timed())?;
@@ -144,7 +149,7 @@ impl Passage {
             timeline.lip.is_some(),
             ends_on_foot,
         );
-        (timeline.progress <= clip.ends_at).then_some((clip, warp.space))
+        Some((clip, warp.space))
     }
 
     fn warp<'a>(&self, poser: &'a Poser<'a>, lip: &Lip) -> Option<Warp<'a>> {
@@ -187,7 +192,8 @@ impl Passage {
             let frame = clip.frame_at(self.progress);
             let knot = self.moved(&clip.at(frame), &space, &world);
             self.clip = Some(ClipTime { frame, rate: (frame - last.frame) / dt, ..last });
-            self.exit_phase = clip.last_step().map(|side| phase((side, true)));
+            (self.exit_phase, self.clip_ends_at) =
+                (clip.last.standing_foot().map(|side| phase((side, true))), clip.ends_at);
             return Some(Knot {
                 angles: turned(knot.angles, yaw_from(poser, poser.basis.forward, space.basis.forward)),
                 ..knot
@@ -198,6 +204,10 @@ impl Passage {
         // Keys fit a run straight at a window. Any other way in would catch on a jamb, so that body is drawn into its capsule.
         let is_square = warp.along_lip.z.abs() < SQUARE_ON && warp.start.hips.x.abs() < SQUARE_ON * warp.size();
         let curve = (warp.headroom.is_none() || (warp.is_vault && warp.flies() && is_square)).then(|| warp.curve())?;
+        // The lip of a ridge is a guess. Where the keys find nothing to hold there, each limb looks for itself.
+        self.is_keyed = self.stage == Stage::Whole
+            || curve.knots[1..curve.count].iter().all(|knot| knot.limbs.iter().any(|limb| limb.is_held));
+        self.is_keyed.then_some(())?;
         self.exit_phase = curve
             .last_step()
             .filter(|_| share.is_none())
@@ -235,7 +245,7 @@ fn role_to_play(poser: &Poser) -> Option<Role> {
 /// The turn to the right from one way to another.
 fn yaw_from(poser: &Poser, from: Vec3, to: Vec3) -> f32 {
     let from = heading(from, poser.up).unwrap_or(to);
-    atan2(to.dot(poser.axes.right_of(from, poser.up)), to.dot(from))
+    signed_angle(from, to, from.cross(poser.axes.right_of(from, poser.up)))
 }
 
 fn turned(angles: Vec3, yaw: f32) -> Vec3 {

@@ -1,11 +1,11 @@
 //! The key poses of the moves over a lip. Each pushes off from the left foot, leads with the right, and bears on the left hand.
 
-use super::keys::Body::{Beyond, Flight, Landed, Shoulders, TakeOff};
+use super::keys::Body::{Beyond, Caught, Flight, Landed, Shoulders, Slope, TakeOff};
 use super::keys::Place::{Face, Floor, Landing, Stay, Top};
-use super::keys::{Key, foot, free, hand, hips};
+use super::keys::{Key, first, foot, free, hand, hips, toward};
 
 /// The most keys that a move has.
-pub(super) const MOST_KEYS: usize = 9;
+pub(super) const MOST_KEYS: usize = 10;
 
 // An elbow hangs under a hand that pulls, turns over, and goes back behind one that presses.
 const DOWN: [f32; 3] = [0.7, -0.7, -0.15];
@@ -24,7 +24,7 @@ pub(super) const PULL_UP: [Key; 6] = [
         hand(free(0.1, 0.35, 0.55), DOWN), hand(free(0.1, 0.2, 0.55), DOWN),
         foot(Floor(0.1), AHEAD, 15.0), foot(free(0.03, -0.62, 0.35), AHEAD, 5.0)]),
     Key::new(0.04, Shoulders(-0.68, -0.45), [8.0, 0.0, 0.0], [
-        hand(Top(0.12, 0.18), DOWN), hand(Top(0.12, 0.18), DOWN),
+        hand(Top(0.12, 0.12), DOWN), hand(Top(0.12, 0.12), DOWN),
         foot(free(0.0, -0.97, 0.05), AHEAD, 45.0), foot(Face(0.1, -0.45), SPLAYED, 0.0)]),
     Key::new(0.06, Shoulders(-0.05, -0.36), [12.0, 0.0, 3.0], [
         hand(Stay, DOWN), hand(Stay, DOWN),
@@ -53,8 +53,42 @@ pub(super) const LET_DOWN: [Key; 4] = [
         hand(Stay, DOWN), hand(Stay, DOWN),
         foot(free(0.1, -0.55, 0.2), SPLAYED, 10.0), foot(Face(0.1, -0.8), SPLAYED, 0.0)]),
     Key::new(0.02, Landed(1.0, 0.0), [6.0, 0.0, 0.0], [
-        hand(Stay, DOWN), hand(Stay, DOWN),
+        hand(first(0.1, 0.6, 1.0), DOWN), hand(first(0.1, 0.6, 1.0), DOWN),
         foot(Face(0.1, -0.72), SPLAYED, 0.0), foot(Stay, SPLAYED, 0.0)]),
+];
+
+/// A body that comes by air takes no step first. Both hands and a foot meet the obstacle.
+#[rustfmt::skip]
+pub(super) const CATCH_ON: Key = Key::new(0.0, Caught, [14.0, 0.0, 0.0], [
+    hand(first(0.1, 0.2, 1.0), DOWN), hand(first(0.1, 0.2, 1.0), DOWN),
+    foot(free(0.03, -0.9, 0.1), AHEAD, 35.0), foot(first(0.15, -0.8, 0.6), SPLAYED, 0.0)]);
+
+/// Up a slab or a boulder on all fours: the two bounds, each by a hand and the opposite foot.
+#[rustfmt::skip]
+pub(super) const SCRAMBLE: [Key; 2] = [
+    Key::new(0.05, Slope(0.0), [12.0, 0.0, -4.0], [
+        hand(toward(0.1, 0.7, 0.8), OUT), hand(Stay, BACK),
+        foot(Stay, AHEAD, 40.0), foot(toward(0.25, -0.3, 1.0), UP, 5.0)]),
+    Key::new(0.05, Slope(0.0), [12.0, 0.0, 4.0], [
+        hand(Stay, BACK), hand(toward(0.1, 0.7, 0.8), OUT),
+        foot(toward(0.25, -0.3, 1.0), UP, 5.0), foot(Stay, AHEAD, 40.0)]),
+];
+
+/// The last of them, onto the top.
+#[rustfmt::skip]
+pub(super) const CREST: Key = Key::new(0.07, hips(-0.03, 0.42, -0.18), [68.0, 0.0, -6.0], [
+    hand(Top(0.08, 0.42), BACK), hand(Stay, BACK),
+    foot(Stay, AHEAD, 45.0), foot(Top(0.14, 0.28), UP, 5.0)]);
+
+/// Backward down one: each foot feels for its place with a straight leg.
+#[rustfmt::skip]
+pub(super) const BACK_DOWN: [Key; 2] = [
+    Key::new(0.05, Slope(0.0), [10.0, 0.0, -4.0], [
+        hand(toward(0.1, -0.45, 0.9), BACK), hand(Stay, DOWN),
+        foot(Stay, SPLAYED, 5.0), foot(toward(0.12, -0.9, 0.7), SPLAYED, 20.0)]),
+    Key::new(0.05, Slope(0.0), [10.0, 0.0, 4.0], [
+        hand(Stay, DOWN), hand(toward(0.1, -0.45, 0.9), BACK),
+        foot(toward(0.12, -0.9, 0.7), SPLAYED, 20.0), foot(Stay, SPLAYED, 5.0)]),
 ];
 
 /// A low mantle, as far: one hand, and a leading foot.
@@ -83,6 +117,15 @@ pub(super) const STAND: [Key; 3] = [
     Key::new(0.08, Landed(0.93, 0.0), [12.0, 0.0, 0.0], [
         hand(free(0.08, -0.95, 0.15), SWUNG), hand(free(0.08, -0.95, 0.1), SWUNG),
         foot(Landing(0.22), AHEAD, 0.0), foot(Stay, AHEAD, 30.0)]),
+];
+
+/// The same in a hurry. The hand bears weight for as long, and the body is still low as the second foot lands.
+#[rustfmt::skip]
+pub(super) const STAY_LOW: [Key; 2] = [
+    STAND[0],
+    Key::new(0.12, Landed(0.72, -0.06), [36.0, 0.0, 0.0], [
+        hand(free(0.12, -0.9, -0.1), SWUNG), hand(free(0.12, -0.8, 0.25), SWUNG),
+        foot(free(0.0, -0.62, 0.1), AHEAD, 20.0), foot(Stay, AHEAD, 20.0)]),
 ];
 
 /// Or, on a top that is too thin: the other leg comes through under the body, which drops from the hand.
@@ -189,6 +232,22 @@ pub(super) const RUN_UP: [Key; 5] = [
     Key::new(0.0, Landed(0.66, 0.0), [34.0, 0.0, 0.0], [
         hand(free(0.15, -0.8, -0.35), BACK), hand(free(0.15, -0.6, 0.35), SWUNG),
         foot(free(0.0, -0.48, -0.15), AHEAD, 45.0), foot(Stay, AHEAD, 25.0)]),
+];
+
+/// The same onto a top that is too low for a hand: one long stride.
+#[rustfmt::skip]
+pub(super) const STRIDE_UP: [Key; 5] = [
+    PLANT,
+    HURDLE[1],
+    Key::new(0.0, Flight(-0.4, 0.0), [18.0, 8.0, 0.0], [
+        hand(free(0.0, -0.3, 0.6), DOWN), hand(free(0.2, -0.6, -0.35), SWUNG),
+        foot(free(0.0, -0.8, -0.5), AHEAD, 65.0), foot(free(0.0, -0.55, 0.45), UP, 5.0)]),
+    Key::new(0.0, Flight(-0.1, 0.0), [22.0, 4.0, 0.0], [
+        hand(free(0.1, -0.5, 0.45), SWUNG), hand(free(0.2, -0.65, -0.2), SWUNG),
+        foot(free(0.0, -0.55, -0.55), AHEAD, 70.0), foot(Top(0.02, 0.42), AHEAD, 0.0)]),
+    Key::new(0.0, Landed(0.82, 0.0), [20.0, 0.0, 0.0], [
+        hand(free(0.1, -0.75, -0.1), SWUNG), hand(free(0.1, -0.6, 0.3), SWUNG),
+        foot(free(0.0, -0.55, -0.1), AHEAD, 45.0), foot(Stay, AHEAD, 20.0)]),
 ];
 
 /// Through a window on the run: both hands on the sill, the head down, the knees through between them, and a landing in stride.

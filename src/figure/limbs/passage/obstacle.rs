@@ -1,12 +1,14 @@
 //! The obstacle's own space, and its shape as a few rays find it.
 
 use crate::figure::basis::Basis;
-use crate::math::{atan2, inverse_lerp_clamped, lerp};
+use crate::math::{atan2, degrees, inverse_lerp_clamped, lerp};
 use crate::query::{Probe, Scout};
 use glam::Vec3;
 
 /// How far under the lip the face is measured, in hip heights.
 const DEPTHS: [f32; 6] = [0.0, 0.06, 0.14, 0.3, 0.75, 1.4];
+/// How far from sheer a face with no lip to pull on is: as a whole, and in its lower part.
+const ROUNDED: [f32; 2] = [degrees(22.0), degrees(10.0)];
 
 /// Its origin is where the way crosses the lip, and it faces along that way. A mirrored one turns a move into its twin.
 #[derive(Clone, Copy)]
@@ -56,6 +58,12 @@ impl Face {
     pub fn at(&self, height: f32) -> f32 {
         let share = |at: usize| inverse_lerp_clamped(DEPTHS[at - 1], DEPTHS[at], -height / self.size);
         (1..DEPTHS.len()).fold(0.0, |face, at| lerp(face, self.profile[at], share(at)))
+    }
+
+    /// Whether it slopes all the way down, as a slab or a boulder does. A roof's slope ends at its eave.
+    pub fn is_rounded(&self) -> bool {
+        let lower = atan2(self.profile[3] - self.profile[4], (DEPTHS[4] - DEPTHS[3]) * self.size);
+        self.lean() > ROUNDED[0] && lower > ROUNDED[1]
     }
 
     /// Its angle from sheer, over a trunk's length under the lip.

@@ -6,6 +6,7 @@ use crate::math::{heading, inverse_lerp_clamped};
 use crate::moves::{Holds, Timeline};
 use crate::query::Probe;
 use crate::sense::Lip;
+use glam::Vec3;
 
 /// The cosine within which a body faces a lip enough to let itself down from it: 45 degrees.
 const FACES_LIP: f32 = 0.7;
@@ -14,6 +15,9 @@ const FOOT_ON_TOP: f32 = 0.15;
 const LEAST_TRAVEL: f32 = 0.5;
 /// The least depth of a sill that is pressed on and stepped up to, in arm reaches.
 const LEAST_SILL: f32 = 0.4;
+/// The most `normal · up` of a pitched roof, and how far under a lip on it and how far out its eave may be, in hip heights.
+const PITCHED: f32 = 0.98;
+const EAVE: [f32; 2] = [0.4, 0.6];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -40,10 +44,10 @@ impl Stage {
             Move::Reach => (is_coming_up && (timeline.landing - lip.point).dot(poser.up) > 0.0 && is_deep(poser, &lip))
                 .then_some(Self::Up),
             Move::Cross if (timeline.landing - lip.point).dot(lip.inward) > 0.0 => is_coming_up.then_some(Self::Up),
-            Move::Cross | Move::ClimbDown => is_facing.then_some(Self::Down),
+            Move::Cross | Move::ClimbDown => (is_facing && poser.to_lip(&lip).x > -poser.fist()).then_some(Self::Down),
             _ => None,
         };
-        stage.filter(|_| poser.sizes.pose_free_limbs).map(|stage| (stage, lip))
+        stage.filter(|_| poser.sizes.pose_free_limbs).map(|stage| (stage, at_the_eave(poser, lip)))
     }
 
     /// How far the root is under the lip as the stage ends, unless it goes by progress.
@@ -64,6 +68,25 @@ impl Stage {
     pub(super) fn share(self, poser: &Poser, lip: &Lip, first_depth: f32) -> Option<f32> {
         Some(inverse_lerp_clamped(first_depth, self.last_depth(poser, lip)?, poser.to_lip(lip).y))
     }
+}
+
+/// A lip may be some way up a roof. The body has to come round the eave, so that stands for it.
+fn at_the_eave(poser: &Poser, lip: Lip) -> Lip {
+    let ([depth, out], radius) = (EAVE.map(|it| it * poser.sizes.hip_height), 0.5 * poser.fist());
+    let half = poser.up * (0.5 * depth);
+    let plumb =
+        || poser.scout.sweep(Probe::Hand, lip.point - half - lip.inward * out, half, radius, lip.inward, out).hit();
+    let is_under_a_roof = |eave: Vec3| {
+        let under = eave - poser.up * (0.5 * depth) - lip.inward * radius;
+        (lip.point - eave).dot(lip.inward) > poser.fist()
+            && poser.scout.ray(Probe::Hand, under, lip.inward, 2.0 * radius).is_none()
+    };
+    let eave = (lip.normal.dot(poser.up) < PITCHED)
+        .then(plumb)
+        .flatten()
+        .map(|hit| hit.point)
+        .filter(|eave| is_under_a_roof(*eave));
+    Lip { point: eave.unwrap_or(lip.point), ..lip }
 }
 
 fn is_deep(poser: &Poser, lip: &Lip) -> bool {

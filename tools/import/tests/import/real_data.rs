@@ -187,3 +187,16 @@ fn hold(rig: &mut Rig, mut puppet: Puppet, stick: f32, frames: usize) -> Vec<Pos
     };
     (0..frames).map(pose).collect()
 }
+
+#[test]
+#[ignore = "needs the rigs and takes in CLAMBER_DATA"]
+fn real_rigs_get_over_plain_obstacles_with_few_snaps_or_cuts() {
+    // The knight's legs are a sixth of its height, and a fence that it takes from a stand is over its head.
+    for (path, rough) in [(HUMANOID, 0), ("rigs/knight/Knight.glb", 5)] {
+        let puppet = Puppet::of(rig_of(path)).unwrap();
+        let all: Vec<_> = obstacles::attempts().map(|it| obstacles::figures(Setup::default(), puppet, it)).collect();
+        let found = all.iter().filter(|[whole, _]| whole.snaps > 0 || whole.hip_jolt > HIP_JOLT).count();
+        assert!(found <= rough && all.iter().all(|[whole, _]| whole.knee_bend <= 150.0), "{path}: {found}");
+        assert_near!(all.iter().map(|[_, in_the_move]| in_the_move.cutting).sum::<f32>() / all.len() as f32, 0.0, 0.01);
+    }
+}
