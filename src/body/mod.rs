@@ -16,6 +16,9 @@ settings! {
         axes: Axes = Axes::Y_UP, with_axes(Axes), Any;
         /// The standing collider, in metres. Too wide catches in doorways; too narrow lets the mesh poke through walls.
         capsule: Capsule = Capsule::new(0.3, 1.8), with_capsule(Capsule), Nested;
+        /// What the body weighs, in the unit of the host's dynamic bodies: usually kilograms. Too light is thrown about by
+        /// crates; too heavy sinks rafts.
+        mass: f32 = 80.0, with_mass(f32), Between(1e-3, 1e6);
         /// The gap kept around the collider, in metres, from 1% to 50% of the radius. Too little snags on the host's
         /// rounding; too much keeps the body visibly off walls.
         skin: f32 = 0.02, with_skin(f32), ABOVE_ZERO;

@@ -11,6 +11,7 @@ use crate::figure::{FigureInput, OneShotOutput};
 use crate::foot_ik::{FootIkInput, LegInput};
 use crate::frame::event::Events;
 use crate::frame::modes::Mode;
+use crate::mass::{BodyContacts, PushConfig};
 use crate::motion::Ground;
 use crate::mover::{MoverConfig, Slide};
 use crate::moves::inner::{ClimbConfig, ClimbOutput, Drive, Permissions};
@@ -45,6 +46,8 @@ settings! {
         turn: TurnConfig = TurnConfig::DEFAULT, with_turn(TurnConfig), Nested;
         /// Climbing.
         climb: ClimbConfig = ClimbConfig::DEFAULT, with_climb(ClimbConfig), Nested;
+        /// Pushing dynamic bodies, and being hit by them.
+        push: PushConfig = PushConfig::DEFAULT, with_push(PushConfig), Nested;
         /// How the body moves while it turns.
         travel: Travel = Travel::AlongFacing, with_travel(Travel), Any;
     }
@@ -84,7 +87,8 @@ reflected_record! {
         jump_away: bool = false, with_jump_away(bool), Any;
         /// True on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
         let_go: bool = false, with_let_go(bool), Any;
-        /// A change of velocity, such as a knock-back. A firm hold withstands it; with `let_go` it ends any move.
+        /// A change of velocity, such as a knock-back. A firm hold withstands one under the wall's `knock_off`; with
+        /// `let_go` it ends any move.
         impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
         /// A sustained push off the wall, such as wind or a current. See [`MoverInput::force`](crate::MoverInput::force).
         force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
@@ -159,6 +163,8 @@ reflected! {
         pub climb: ClimbOutput,
         /// The game's own behaviour.
         pub behavior: BehaviorOutput,
+        /// What it stands on, ran into or was hit by, with the impulses for the host's dynamic bodies.
+        pub contacts: BodyContacts,
         /// Everything that happened, in all of those.
         pub events: Events,
         /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).

@@ -1,5 +1,6 @@
 //! Walking, turning, climbing and behaviours, wired together.
 
+mod among_bodies;
 #[cfg(feature = "approx")]
 mod approximately;
 pub(crate) mod behavior;
@@ -10,8 +11,10 @@ pub use io::{CharacterConfig, CharacterInput, CharacterOutput, Gait, Travel};
 
 use crate::config::settings::{Finite, Nested, Rule};
 use crate::frame::time::Frame;
+use crate::mass::{BodyContacts, MassState, PushConfig};
 use crate::math::flatten;
 use crate::math::smoothing::approach;
+use crate::motion::Walls;
 use crate::mover::{Handover, Stance};
 use crate::moves::AnyMove;
 use crate::moves::inner::{Played, checkpoint, roll_back};
@@ -34,6 +37,7 @@ pub struct CharacterState {
     pub(crate) gait: Gait,
     /// Whether the game has set the heading since the last update.
     pub(crate) holds_heading: bool,
+    pub(crate) mass: MassState,
 }
 
 /// A whole character. Each frame: move the world, call [`update`](Self::update), animate at the output's root, and then
@@ -56,6 +60,8 @@ pub struct Character {
     turn: TurnSmoother,
     climber: ClimbController,
     behavior: BehaviorMachine,
+    mass: MassState,
+    push: PushConfig,
     travel: Travel,
     is_suspended: bool,
     gait: Gait,
@@ -74,7 +80,7 @@ struct Parts {
 impl Character {
     /// A character with its soles at `feet`, facing forward. It looks for its ground on the first update.
     pub fn new(config: CharacterConfig, feet: impl Into<Vec3>) -> Result<Self, Error> {
-        let (feet, CharacterConfig { body, mover, turn, climb, travel }) = (feet.into(), config);
+        let (feet, CharacterConfig { body, mover, turn, climb, push, travel }) = (feet.into(), config);
         config.validate()?;
         Finite.check("feet", &feet)?;
         Ok(Self {
@@ -82,6 +88,8 @@ impl Character {
             turn: TurnSmoother::new(body.axes, turn, body.axes.forward())?,
             climber: ClimbController::new(body, climb)?,
             behavior: BehaviorMachine::default(),
+            mass: MassState::default(),
+            push,
             travel,
             is_suspended: false,
             gait: Gait::Idle,
@@ -127,15 +135,7 @@ impl Character {
         }
         checkpoint(moves)?;
         let before = self.state();
-        // The output is large, so it is built once, in its place.
-        match &self.advance(&world, behaviors, moves, input, frame) {
-            Ok(parts) => Ok(self.assemble(parts)),
-            Err(error) => {
-                self.set_state(before);
-                roll_back(moves);
-                Err(*error)
-            }
-        }
+        self.advance_among_bodies(&world, behaviors, moves, input, frame, &before)
     }
 
     fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
@@ -154,6 +154,7 @@ impl Character {
         moves: &mut [&mut dyn AnyMove],
         input: &CharacterInput,
         frame: Frame,
+        walls: &mut Walls,
     ) -> Result<Parts, Error> {
         let (dt, stance) = (frame.dt, self.mover.stance());
         let supported = if self.climber.has_body() { self.climber.output().action.is_some() } else { stance.grounded };
@@ -173,7 +174,7 @@ impl Character {
         } else {
             let turn = self.turn.update(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), dt)?;
             let orders = self.mover_input(input, &stance, &turn, &behavior, dt);
-            let walked = self.mover.advance(world, &orders, frame, self.climber.draught())?;
+            let walked = self.mover.advance(world, &orders, frame, self.climber.draught(), walls)?;
             events.extend(turn.events.iter().chain(&walked));
             is_crushed = walked.contains(&Event::Crushed);
             turn
@@ -297,7 +298,7 @@ impl Character {
     }
 
     #[inline(always)]
-    fn assemble(&self, parts: &Parts) -> CharacterOutput {
+    fn assemble(&self, parts: &Parts, contacts: &BodyContacts) -> CharacterOutput {
         let (walk, axes) = (&parts.walk, self.mover.body_config().axes);
         let mut output = CharacterOutput {
             body: walk.body,
@@ -312,6 +313,7 @@ impl Character {
             turn: parts.turn,
             climb: self.climber.output_after(&parts.climb),
             behavior: parts.behavior,
+            contacts: *contacts,
             events: parts.events,
             dt_capped: parts.climb.dt_capped,
         };
@@ -338,13 +340,16 @@ impl Character {
 
     /// The present pose, with no events.
     pub fn output(&self) -> CharacterOutput {
-        self.assemble(&Parts {
-            walk: self.mover.output(),
-            turn: self.turn.output(),
-            climb: Played::default(),
-            behavior: self.behavior.output(&BehaviorTable::EMPTY),
-            events: Events::default(),
-        })
+        self.assemble(
+            &Parts {
+                walk: self.mover.output(),
+                turn: self.turn.output(),
+                climb: Played::default(),
+                behavior: self.behavior.output(&BehaviorTable::EMPTY),
+                events: Events::default(),
+            },
+            &BodyContacts::default(),
+        )
     }
 
     /// Puts the character at rest with its soles at `feet`, clear of the world and on any ground that is near.
@@ -366,7 +371,7 @@ impl Character {
         let handover = Handover::placing(&self.output().body, &body);
         let events = self.all_or_nothing(|character| character.take_over(&world, body, handover))?.events;
         self.climber.reset();
-        (self.is_suspended, self.gait) = (false, Gait::Idle);
+        (self.is_suspended, self.gait, self.mass) = (false, Gait::Idle, MassState::default());
         Ok(CharacterOutput { events, ..self.output() })
     }
 
@@ -438,7 +443,14 @@ impl Character {
     /// The settings.
     pub fn config(&self) -> CharacterConfig {
         let (body, mover) = (*self.mover.body_config(), *self.mover.config());
-        CharacterConfig { body, mover, turn: *self.turn.config(), climb: *self.climber.config(), travel: self.travel }
+        CharacterConfig {
+            body,
+            mover,
+            turn: *self.turn.config(),
+            climb: *self.climber.config(),
+            push: self.push,
+            travel: self.travel,
+        }
     }
 
     /// Swaps the settings while playing.
@@ -447,7 +459,7 @@ impl Character {
         self.mover.set_config(config.body, config.mover)?;
         self.turn.set_config(config.body.axes, config.turn)?;
         self.climber.set_config(config.body, config.climb)?;
-        self.travel = config.travel;
+        (self.push, self.travel) = (config.push, config.travel);
         Ok(())
     }
 
@@ -455,8 +467,8 @@ impl Character {
     #[inline(always)]
     pub fn state(&self) -> CharacterState {
         let (mover, turn, climb) = (self.mover.state(), self.turn.state(), self.climber.state());
-        let Self { behavior, is_suspended, gait, holds_heading, .. } = *self;
-        CharacterState { mover, turn, climb, behavior, is_suspended, gait, holds_heading }
+        let Self { behavior, is_suspended, gait, holds_heading, mass, .. } = *self;
+        CharacterState { mover, turn, climb, behavior, is_suspended, gait, holds_heading, mass }
     }
 
     /// Goes back to a copied state.
@@ -465,6 +477,6 @@ impl Character {
         self.turn.set_state(state.turn);
         self.climber.set_state(state.climb);
         (self.behavior, self.is_suspended, self.gait) = (state.behavior, state.is_suspended, state.gait);
-        self.holds_heading = state.holds_heading;
+        (self.holds_heading, self.mass) = (state.holds_heading, state.mass);
     }
 }

@@ -3,7 +3,7 @@
 use crate::config::names::names;
 use crate::config::settings::settings;
 use crate::config::settings::{
-    ABOVE_ZERO, ANGLE, Any, Between, DURATION, Rule, SECONDS, SHARE, TURN_RATE, ZERO_OR_MORE,
+    ABOVE_ZERO, ANGLE, Any, Between, DURATION, HUGE, Rule, SECONDS, SHARE, TURN_RATE, ZERO_OR_MORE,
 };
 use crate::config::tunable::choice;
 use crate::error::Error;
@@ -146,6 +146,9 @@ settings! {
         /// The upward speed when jumping off, in m/s. Too much gains height faster than climbing. Too little only
         /// drops.
         jump_away_lift: f32 = 5.0, with_jump_away_lift(f32), ZERO_OR_MORE;
+        /// The least impulse that knocks the body off whatever it holds, in body heights a second: 4 m/s by default.
+        /// Too low falls at every bump; too high shrugs off a ram.
+        knock_off: f32 = 2.2, with_knock_off(f32), Between(1e-6, HUGE);
         /// The speed on a marked ladder, in m/s. Too slow is no better than the wall; too fast outruns the hands.
         ladder_speed: f32 = 1.6, with_ladder_speed(f32), ZERO_OR_MORE;
         /// Whether holding `grab` keeps hold of a surface that turns past the angle limits, as on a giant's back.

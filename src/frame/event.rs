@@ -45,6 +45,12 @@ pub enum Event {
     Released(ReleaseReason),
     /// Stamina ran out.
     Exhausted,
+    /// A dynamic body and the character struck each other hard. The output's contacts say which, and where.
+    #[non_exhaustive]
+    Hit {
+        /// The momentum that they exchanged: a mass times a speed.
+        impulse: f32,
+    },
 }
 
 /// Gives each variant of [`Event`] its name.
@@ -70,7 +76,7 @@ macro_rules! event_types {
 event_types! {
     Jumped = "jumped", LeftGround = "left_ground", Landed = "landed", Crushed = "crushed", Pivoted = "pivoted",
     TurnedInPlace = "turned_in_place", BehaviorEntered = "behavior_entered", BehaviorExited = "behavior_exited",
-    Began = "began", Released = "released", Exhausted = "exhausted",
+    Began = "began", Released = "released", Exhausted = "exhausted", Hit = "hit",
 }
 
 impl Event {
@@ -86,14 +92,15 @@ impl Reflect for Event {
         let (mut event_type, mut amount, mut action, mut reason, mut clip) = (self.event_type(), 0.0, None, None, None);
         match *self {
             Self::Jumped | Self::LeftGround | Self::Crushed | Self::Exhausted => {}
-            Self::Landed { speed: number } | Self::Pivoted { angle: number } => amount = number,
+            Self::Landed { speed: number } | Self::Pivoted { angle: number } | Self::Hit { impulse: number } => {
+                amount = number
+            }
             Self::TurnedInPlace { angle, clip: nearer } => (amount, clip) = (angle, Some(nearer)),
             Self::BehaviorEntered(index) | Self::BehaviorExited(index) => amount = index.into(),
             Self::Began(began) => action = Some(began),
             Self::Released(why) => reason = Some(why),
         }
-        let doc =
-            "For `landed`, the fall speed. For `pivoted` and `turned_in_place`, the angle, positive to the right.";
+        let doc = "For `landed`, the fall speed. For `hit`, the impulse. For `pivoted` and `turned_in_place`, the angle, positive to the right.";
         let fields = &mut [
             Field { name: "type", doc: "What happened.", value: &mut event_type },
             Field { name: "amount", doc, value: &mut amount },

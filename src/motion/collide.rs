@@ -107,6 +107,7 @@ pub(super) fn collide_and_slide(
             }
             _ => {
                 walls.push(plane);
+                scene.note_wall(hit);
                 slid.wall = slid.wall.filter(|wall| wall.normal.dot(delta) <= hit.normal.dot(delta)).or(Some(hit));
             }
         }

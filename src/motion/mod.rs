@@ -27,5 +27,5 @@ pub(crate) use ground::{along, come_to_rest, find_ground, walk};
 pub(crate) use placement::Placement;
 pub(crate) use planes::Planes;
 pub(crate) use relative::{follow, meet_world, ride};
-pub(crate) use scene::{Stuck, WorldStep};
+pub(crate) use scene::{Stuck, Walls, WorldStep};
 pub(crate) use slide::{recover, slide, try_slide};

@@ -8,6 +8,9 @@ use crate::query::{Allows, Hit, Ladder, Overlap, Probe, Scout, SpatialQuery, Sur
 use core::cell::Cell;
 use glam::{Quat, Vec3};
 
+/// The cosine within which two normals of a surface are one wall's: 8 degrees.
+const SAME_WALL: f32 = 0.99;
+
 /// How long the world moved for, and how it took the body along.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WorldStep {
@@ -15,6 +18,9 @@ pub(crate) struct WorldStep {
     pub carried: Vec3,
     pub carrier: Option<SurfaceId>,
 }
+
+/// The latest walls that slides have met, the last first. Some may have been met by a step that was only tried.
+pub(crate) type Walls = [Option<Hit>; 3];
 
 /// The shape overlaps the world, and there is no way out.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +51,7 @@ pub struct Scene<'a> {
     pub(crate) pinned: Cell<Option<Vec3>>,
     /// Whether the body has just been put here, and so has no side of anything to stay on.
     pub(crate) is_spawn: bool,
+    pub(crate) walls: Cell<Walls>,
 }
 
 impl<'a> Scene<'a> {
@@ -60,6 +67,7 @@ impl<'a> Scene<'a> {
             world_step: Cell::default(),
             pinned: Cell::new(None),
             is_spawn: false,
+            walls: Cell::default(),
         }
     }
 
@@ -190,6 +198,17 @@ impl<'a> Scene<'a> {
     pub(crate) fn closing(&self, surface: SurfaceId, center: Vec3) -> Vec3 {
         let WorldStep { carried, carrier, .. } = self.world_step.get();
         if carrier == Some(surface) { Vec3::ZERO } else { self.displacement_of(surface, center - carried) - carried }
+    }
+
+    pub(super) fn note_wall(&self, hit: Hit) {
+        let mut walls = self.walls.get();
+        let is_same = |wall: &Option<Hit>| {
+            wall.is_some_and(|it| it.surface == hit.surface && it.normal.dot(hit.normal) > SAME_WALL)
+        };
+        let replaced = walls.iter().position(is_same).unwrap_or(walls.len() - 1);
+        walls.copy_within(..replaced, 1);
+        walls[0] = Some(hit);
+        self.walls.set(walls);
     }
 
     /// Pins a crushed body. Fixed geometry wins: a body that was carried into it is put back, and then this is true.

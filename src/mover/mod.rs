@@ -24,7 +24,7 @@ use crate::error::Error;
 use crate::frame::event::{Event, Events};
 use crate::frame::time::Frame;
 use crate::math::{arc, flatten, heading};
-use crate::motion::Scene;
+use crate::motion::{Scene, Walls};
 use crate::query::{Motion, SpatialQuery};
 use frame::MoverFrame;
 use glam::Vec3;
@@ -76,7 +76,7 @@ impl Mover {
         if frame.is_paused() {
             return Ok(self.output());
         }
-        let events = self.all_or_nothing(|mover| mover.advance(&world, input, frame, None))?;
+        let events = self.all_or_nothing(|mover| mover.advance(&world, input, frame, None, &mut Walls::default()))?;
         Ok(MoverOutput { events, dt_capped: frame.capped, ..self.output() })
     }
 
@@ -116,8 +116,18 @@ impl Mover {
         input: &MoverInput,
         frame: Frame,
         draught: Option<f32>,
+        walls: &mut Walls,
     ) -> Result<Events, Error> {
-        self.run(world, draught, |playing| play::play(playing, input, frame))
+        self.run(world, draught, |playing| {
+            play::play(playing, input, frame);
+            *walls = playing.scene.walls.get();
+        })
+    }
+
+    /// Changes its velocity between frames: by a `knock`, which steering does not turn, and by speed of its own.
+    pub(crate) fn recoil(&mut self, knock: Vec3, own: Vec3) {
+        self.state.velocity += knock + own;
+        self.state.knock_back += flatten(knock, self.state.up);
     }
 
     /// Fails unless the host's answers and the result are sound.
@@ -182,6 +192,12 @@ impl Mover {
             grounded: !matches!(self.state.footing, Footing::Air { .. }),
             crouched: self.state.capsule.height < self.body_config.capsule.height,
         }
+    }
+
+    /// Its centre, and its velocity in the world.
+    #[inline]
+    pub(crate) fn motion(&self) -> (Vec3, Vec3) {
+        (self.state.center, self.stance().velocity + self.state.carried_velocity)
     }
 
     /// Its own upward speed, with no dash.

@@ -237,6 +237,11 @@ impl ClimbController {
         Ok(())
     }
 
+    /// Its centre, and its velocity in the world.
+    pub(crate) fn motion(&self) -> (Vec3, Vec3) {
+        (self.state.center, self.state.velocity + self.state.carried_velocity)
+    }
+
     pub(crate) fn handover(&self) -> Handover {
         let ClimbState { pinned, jump_wanted_for, knock_back, .. } = self.state;
         Handover { pinned, jump_wanted_for, knock_back, upset: None }

@@ -128,7 +128,8 @@ impl Next {
     }
 }
 
-/// What the runner does for a move. Whatever these say, an impulse with `let_go` ends it.
+/// What the runner does for a move. Whatever these say, an impulse with `let_go` ends it. So does one of the wall's
+/// `knock_off`, unless it has momentum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rules {

@@ -1,5 +1,6 @@
 //! The questions put to the host.
 
+use super::SweepFilter;
 use glam::Vec3;
 
 /// Which part of the character is asking. A host can show the body a ramp and the feet the real stairs.
@@ -105,6 +106,8 @@ pub struct CapsuleSweep {
     pub purpose: Purpose,
     /// What for.
     pub probe: Probe,
+    /// Which surfaces it is for.
+    pub filter: SweepFilter,
 }
 
 impl CapsuleSweep {
@@ -117,13 +120,28 @@ impl CapsuleSweep {
         max_distance: f32,
     ) -> Self {
         let (a, b, direction) = (a.into(), b.into(), direction.into());
-        Self { a, b, radius, direction, max_distance, purpose: Purpose::Body, probe: Probe::Motion }
+        Self {
+            a,
+            b,
+            radius,
+            direction,
+            max_distance,
+            purpose: Purpose::Body,
+            probe: Probe::Motion,
+            filter: SweepFilter::All,
+        }
     }
 
     /// Sets [`purpose`](Self::purpose).
     #[must_use]
     pub fn with_purpose(self, purpose: Purpose) -> Self {
         Self { purpose, ..self }
+    }
+
+    /// Sets [`filter`](Self::filter).
+    #[must_use]
+    pub fn with_filter(self, filter: SweepFilter) -> Self {
+        Self { filter, ..self }
     }
 
     /// The middle of the capsule, at the start.

@@ -2,6 +2,7 @@
 
 mod anchor;
 mod cast;
+mod dynamic;
 mod hit;
 mod ladder;
 mod observe;
@@ -13,6 +14,7 @@ pub(crate) use anchor::Anchor;
 pub(crate) use anchor::Loaded;
 pub use anchor::Motion;
 pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
+pub use dynamic::{DynamicBody, SweepFilter};
 pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
 pub use ladder::Ladder;
 pub use observe::{Observation, Observed};
@@ -35,6 +37,8 @@ use glam::Vec3;
 /// 5. A surface that [allows](Allows) nothing still blocks.
 /// 6. A [`SurfaceId`] names one rigid piece. It is stable across frames and rollback, and is never reused.
 /// 7. Answer for the world as it stands at the end of the step being computed: move platforms first.
+/// 8. A host that reports dynamic bodies obeys each sweep's [`filter`](CapsuleSweep::filter), and applies the impulse of each
+///    [contact](crate::BodyContact) before its next step.
 pub trait SpatialQuery {
     /// The first surface along a ray.
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit>;
@@ -83,6 +87,18 @@ pub trait SpatialQuery {
         let _ = id;
         true
     }
+
+    /// The rigid body that a surface is a part of, if forces move it. By default every surface is immovable.
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        let _ = id;
+        None
+    }
+
+    /// Calls `visit` with each surface of a dynamic body that reaches into a ball, asleep or not, in any order. Listing more does
+    /// no harm, and `visit` may call [`dynamic_body`](Self::dynamic_body).
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        let _ = (center, radius, visit);
+    }
 }
 
 impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
@@ -116,5 +132,13 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
 
     fn carries(&self, id: SurfaceId) -> bool {
         (**self).carries(id)
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        (**self).dynamic_body(id)
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        (**self).dynamic_surfaces(center, radius, visit);
     }
 }

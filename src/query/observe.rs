@@ -1,6 +1,6 @@
 //! A window on every query, for debug drawing and counting.
 
-use super::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use super::{CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use glam::Vec3;
 
 /// One query and its answer.
@@ -74,5 +74,13 @@ impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
 
     fn carries(&self, id: SurfaceId) -> bool {
         self.world.carries(id)
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        self.world.dynamic_body(id)
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.world.dynamic_surfaces(center, radius, visit);
     }
 }

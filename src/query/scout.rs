@@ -1,7 +1,8 @@
 //! The only caller of the host: it checks each answer, and bounds the number of questions.
 
 use super::{
-    Allows, CapsuleSweep, Hit, Ladder, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep,
+    SweepFilter, Water,
 };
 use crate::config::settings::{HUGE, is_tame};
 use crate::error::Error;
@@ -22,6 +23,7 @@ pub(crate) struct Scout<'a> {
     max_sweep: f32,
     /// The most that a sweep's hit is taken to be early by.
     earliness: f32,
+    pub filter: SweepFilter,
     budget: Cell<u32>,
     bad_field: Cell<Option<&'static str>>,
 }
@@ -32,6 +34,7 @@ impl<'a> Scout<'a> {
             world,
             max_sweep: f32::MAX,
             earliness: 0.0,
+            filter: SweepFilter::All,
             budget: Cell::new(MAX_QUERIES_PER_STEP),
             bad_field: Cell::new(None),
         }
@@ -84,8 +87,17 @@ impl<'a> Scout<'a> {
             if !self.may_ask(start + half, direction, max_distance) {
                 return stopped(covered);
             }
-            let (a, b, purpose) = (start - half, start + half, probe.purpose());
-            match self.world.sweep_capsule(&CapsuleSweep { a, b, radius, direction, max_distance, purpose, probe }) {
+            let (a, b, purpose, filter) = (start - half, start + half, probe.purpose(), self.filter);
+            match self.world.sweep_capsule(&CapsuleSweep {
+                a,
+                b,
+                radius,
+                direction,
+                max_distance,
+                purpose,
+                probe,
+                filter,
+            }) {
                 Sweep::Clear if left <= self.max_sweep => return Sweep::Clear,
                 Sweep::Clear => covered += max_distance,
                 Sweep::Hit(hit) => {
@@ -160,6 +172,17 @@ impl<'a> Scout<'a> {
 
     pub fn carries(&self, id: SurfaceId) -> bool {
         self.world.carries(id)
+    }
+
+    /// One with no mass is immovable.
+    pub fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        let body = self.world.dynamic_body(id)?;
+        let good = self.accept("dynamic_body.mass", (0.0..=HUGE).contains(&body.mass))
+            && self.accept("dynamic_body.center", is_tame(body.center))
+            && self
+                .accept("dynamic_body.inverse_inertia", body.inverse_inertia.iter().all(|column| column.is_finite()))
+            && self.accept("dynamic_body.gravity", (0.0..=HUGE).contains(&body.gravity));
+        (good && body.mass * HUGE >= 1.0).then_some(body)
     }
 
     pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {

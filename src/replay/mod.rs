@@ -148,17 +148,20 @@ impl Recording {
             (CRC.checksum(v2.unwrap_or(file)) == u32::from_le_bytes(*checksum)).then_some(frames)
         };
         match bytes.strip_prefix(V1_HEADING).or_else(checked).map(postcard::take_from_bytes) {
-            Some(Ok((frames, []))) if bytes.starts_with(V1_HEADING) => Ok(Self { frames, last: None }.with_v1_limits()),
-            Some(Ok((frames, []))) => Ok(Self { frames, last: None }),
+            Some(Ok((frames, []))) if bytes.starts_with(V3_HEADING) => Ok(Self { frames, last: None }),
+            Some(Ok((frames, []))) => Ok(Self { frames, last: None }.with_old_limits(bytes.starts_with(V1_HEADING))),
             _ => Err(ReplayError::Unreadable),
         }
     }
 
-    /// The first release had no settings for what it could not do, so its recordings play with those turned off.
-    fn with_v1_limits(mut self) -> Self {
+    /// Earlier releases had no settings for what they could not do, so their recordings play with those turned off.
+    fn with_old_limits(mut self, is_v1: bool) -> Self {
         for (CharacterConfig { climb, .. }, _) in self.frames.iter_mut().filter_map(|frame| frame.restart.as_mut()) {
-            (climb.reach, climb.ledge.keeps_pace) = (crate::ReachConfig::OFF, false);
-            climb.entry.max_fall_speed = crate::config::settings::MAX_LENGTH;
+            climb.wall.knock_off = crate::config::settings::HUGE;
+            if is_v1 {
+                (climb.reach, climb.ledge.keeps_pace) = (crate::ReachConfig::OFF, false);
+                climb.entry.max_fall_speed = crate::config::settings::MAX_LENGTH;
+            }
         }
         self
     }

@@ -1,7 +1,7 @@
 //! A host's answers, in order.
 
 use super::ReplayError;
-use crate::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use crate::{CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
 use core::cell::{Cell, RefCell};
 use std::vec::Vec;
 
@@ -21,6 +21,8 @@ enum TapedAnswer {
     Water(Vec3, Water),
     Ladder(SurfaceId, Ladder),
     CarriesNothing(SurfaceId),
+    Body(SurfaceId, DynamicBody),
+    Dynamic(SurfaceId),
 }
 
 impl TapedAnswer {
@@ -108,6 +110,17 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
         let answer = self.world.carries(id);
         self.answers.borrow_mut().extend((!answer).then_some(TapedAnswer::CarriesNothing(id)));
         answer
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        self.world.dynamic_body(id).inspect(|&body| self.answers.borrow_mut().push(TapedAnswer::Body(id, body)))
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.world.dynamic_surfaces(center, radius, &mut |id| {
+            self.answers.borrow_mut().push(TapedAnswer::Dynamic(id));
+            visit(id);
+        });
     }
 }
 
@@ -197,5 +210,19 @@ impl SpatialQuery for Playback<'_> {
 
     fn carries(&self, id: SurfaceId) -> bool {
         self.next_if(|answer| (answer == TapedAnswer::CarriesNothing(id)).then_some(())).is_none()
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        self.next_if(|answer| match answer {
+            TapedAnswer::Body(recorded, body) if recorded == id => Some(body),
+            _ => None,
+        })
+    }
+
+    fn dynamic_surfaces(&self, _: Vec3, _: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        while let Some(id) = self.next_if(|answer| if let TapedAnswer::Dynamic(id) = answer { Some(id) } else { None })
+        {
+            visit(id);
+        }
     }
 }

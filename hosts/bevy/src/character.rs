@@ -34,6 +34,8 @@ pub struct Clamber {
     is_suspended: bool,
     resume_with: Option<Vec3>,
     events: Events,
+    /// Whether the output's contacts are yet to be applied.
+    pub(crate) has_pushed: bool,
     complaints: [Complaint; 2],
 }
 
@@ -134,6 +136,7 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, length: Re
         let (before, is_placed) = (*it.output, matches!(order, Order::Place { .. }));
         if let Some(output) = clamber.complaints[1].note(stepped) {
             (*it.output, clamber.events) = (ClamberOutput::new(&output), output.events);
+            clamber.has_pushed = true;
             clamber.writes.written.get_or_insert(local);
         }
         clamber.teleports = clamber.teleports.wrapping_add(is_placed.into());

@@ -76,10 +76,10 @@ reflected_structs! {
     #[derive(Component)]
     #[reflect(Component)]
     ClamberConfig = CharacterConfig {
-        body: BodyConfig, mover: MoverConfig, turn: TurnConfig, climb: ClimbConfig, travel: Travel,
+        body: BodyConfig, mover: MoverConfig, turn: TurnConfig, climb: ClimbConfig, push: PushConfig, travel: Travel,
     }
     BodyConfig = BodyConfig {
-        capsule: Capsule, skin: f32, max_sweep: f32, gravity: f32, walkable_angle: f32, step_height: f32,
+        capsule: Capsule, mass: f32, skin: f32, max_sweep: f32, gravity: f32, walkable_angle: f32, step_height: f32,
         snap_distance: f32, max_inherited_speed: f32,
     }
     MoverConfig = MoverConfig {
@@ -106,7 +106,8 @@ reflected_structs! {
     WallConfig = WallConfig {
         enter_angle: f32, leave_angle: f32, max_angle: f32, speed: f32, acceleration: f32, braking: f32, standoff: f32,
         bump_height: f32, turn_rate: f32, turn_half_life: f32, attach_time: f32, attach_hop: f32, upright_time: f32,
-        leap_distance: f32, leap_time: f32, jump_away_speed: f32, jump_away_lift: f32, ladder_speed: f32, cling: bool,
+        leap_distance: f32, leap_time: f32, jump_away_speed: f32, jump_away_lift: f32,
+        knock_off: f32, ladder_speed: f32, cling: bool,
     }
     LedgeConfig = LedgeConfig {
         mantle_height: f32, low_mantle_height: f32, landing_inset: f32, min_top_depth: f32, low_mantle_time: f32,
@@ -134,6 +135,7 @@ reflected_structs! {
         run: bool, slide: bool, min_speed: f32, max_fall_speed: f32, duration: f32, gravity_share: f32, reach: f32,
         max_lean: f32, max_bend: f32, slide_speed: f32, braking: f32,
     }
+    PushConfig = PushConfig { strength: f32, pace: f32, min_climbed_mass: f32, restitution: f32, hard_hit: f32, }
     /// How a [`ClamberSkeleton`](crate::ClamberSkeleton)'s feet meet the ground.
     #[derive(Component)]
     #[reflect(Component)]

@@ -22,6 +22,7 @@ mod gizmos;
 mod goal;
 mod hierarchy;
 mod input;
+mod mass;
 mod messages;
 mod moves;
 mod output;
@@ -45,7 +46,7 @@ pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};
 pub use input::ClamberInput;
 pub use messages::{ClamberError, ClamberEvent, ClipFinished, Footstep, Problem};
 pub use moves::ClamberMoves;
-pub use output::{ClamberOutput, Ground, Slide, Traversal};
+pub use output::{ClamberOutput, Contact, Ground, Slide, Traversal};
 pub use probes::ClamberDebug;
 pub use skeleton::{BoneNames, ClamberLimbs, ClamberPace, ClamberSkeleton, LimbNames, LimbTarget, Posture};
 pub use world::{AvianQuery, AvianWorld, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
@@ -150,10 +151,15 @@ impl Plugin for ClamberPlugin {
                     // For a system that is ordered only before this set.
                     writes::catch::<Without<RigidBody>>,
                     character::step,
+                    mass::apply_impulses,
                     (character::publish, animations::publish, writes::note_body_poses, easing::forget_writes),
                 )
                     .chain()
                     .in_set(ClamberSystems::Step),
+            )
+            .add_systems(
+                avian3d::prelude::PhysicsSchedule,
+                mass::drop_own_contacts.in_set(avian3d::prelude::SolverSystems::PreSubstep).ambiguous_with_all(),
             )
             .add_systems(Last, (input::catch_presses, messages::log_errors, world::sample_frame))
             .add_systems(First, skeleton::restore.in_set(ClamberSystems::RestoreBones))

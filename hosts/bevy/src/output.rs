@@ -3,7 +3,9 @@
 use crate::convert::{ToBevy, ToCore};
 use bevy::prelude::*;
 use clamber::moves::Holding;
-use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, Gait, Mode, Move, Phase, Refusal};
+use clamber::{
+    BodyContacts, Character, CharacterConfig, CharacterOutput, FigureInput, Gait, Mode, Move, Phase, Refusal,
+};
 
 /// What a [`Clamber`](crate::Clamber) did in its last step, in world space. Angles are in radians, positive to the
 /// right.
@@ -67,6 +69,23 @@ pub struct ClamberOutput {
     pub behavior: Option<u8>,
     /// How long that has run, in seconds.
     pub behavior_elapsed: f32,
+    contacts: BodyContacts,
+}
+
+/// Something that a character stands on, ran into or was hit by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The collider.
+    pub entity: Entity,
+    /// Where the impulse acts.
+    pub point: Vec3,
+    /// From the collider toward the character.
+    pub normal: Vec3,
+    /// How fast the two were closing along the normal, or zero.
+    pub closing_speed: f32,
+    /// What the character did to it. The plugin has given that to a dynamic body.
+    pub impulse: Vec3,
 }
 
 /// What a character stands on.
@@ -163,7 +182,19 @@ impl ClamberOutput {
             refusal: climb.refusal,
             behavior: output.behavior.current,
             behavior_elapsed: output.behavior.elapsed,
+            contacts: output.contacts,
         }
+    }
+
+    /// What it touched, with dynamic bodies first.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.contacts.iter().map(|it| Contact {
+            entity: it.surface.bevy(),
+            point: it.point.bevy(),
+            normal: it.normal.bevy(),
+            closing_speed: it.closing_speed,
+            impulse: it.impulse.bevy(),
+        })
     }
 
     /// What it says to a [`clamber::Figure`], for a game that runs one itself.

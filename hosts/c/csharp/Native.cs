@@ -721,6 +721,11 @@ namespace Clamber
         public uint slide_tag;
         public ulong slide_surface;
         public ClamberClimbing climb;
+        /// <summary>
+        ///  What it touched: the first `contact_count`, with dynamic bodies first.
+        /// </summary>
+        public ClamberBodyContact contacts_0, contacts_1, contacts_2, contacts_3, contacts_4, contacts_5, contacts_6, contacts_7;
+        public uint contact_count;
     }
 
     /// <summary>
@@ -1870,6 +1875,35 @@ namespace Clamber
         /// </summary>
         public uint entered;
         public uint exited;
+        /// <summary>
+        ///  With HIT: the momentum that the body and a dynamic body exchanged.
+        /// </summary>
+        public float hit_impulse;
+    }
+
+    /// <summary>
+    ///  Something that a character stands on, ran into or was hit by.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberBodyContact
+    {
+        public ulong surface;
+        /// <summary>
+        ///  Where to apply the impulse.
+        /// </summary>
+        public ClamberVec3 point;
+        /// <summary>
+        ///  From the surface toward the character.
+        /// </summary>
+        public ClamberVec3 normal;
+        /// <summary>
+        ///  How fast the two were closing along the normal, or zero.
+        /// </summary>
+        public float closing_speed;
+        /// <summary>
+        ///  What the character does to the surface in this frame. Apply it, if that is a dynamic body.
+        /// </summary>
+        public ClamberVec3 impulse;
     }
 
     /// <summary>
@@ -1924,6 +1958,42 @@ namespace Clamber
         ///  For a sweep, zero asks whether the capsule fits.
         /// </summary>
         public float max_distance;
+        /// <summary>
+        ///  For a host that has `dynamic_body`: a sweep passes through the dynamic bodies of this mass or less.
+        /// </summary>
+        public float ignored_mass;
+        /// <summary>
+        ///  For such a host: 1 if the sweep meets `only_surface`, and nothing else.
+        /// </summary>
+        public uint is_for_one_surface;
+        public ulong only_surface;
+    }
+
+    /// <summary>
+    ///  A rigid body that forces move, in world space. The library zeroes it, and the callback fills it in.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberDynamicBody
+    {
+        public uint size;
+        /// <summary>
+        ///  In the unit of the setting `body.mass`.
+        /// </summary>
+        public float mass;
+        /// <summary>
+        ///  Its centre of mass.
+        /// </summary>
+        public ClamberVec3 center;
+        /// <summary>
+        ///  The columns of its inverse inertia tensor. They are zero for a body that can't turn.
+        /// </summary>
+        public ClamberVec3 inverse_inertia_x;
+        public ClamberVec3 inverse_inertia_y;
+        public ClamberVec3 inverse_inertia_z;
+        /// <summary>
+        ///  The strength of the engine's gravity, which a character weighs by.
+        /// </summary>
+        public float gravity;
     }
 
     /// <summary>
@@ -2061,6 +2131,15 @@ namespace Clamber
         ///  With null all do.
         /// </summary>
         public void* carries;
+        /// <summary>
+        ///  Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it obeys each
+        ///  cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next step.
+        /// </summary>
+        public void* dynamic_body;
+        /// <summary>
+        ///  As `moving_surfaces`, for the surfaces of dynamic bodies, asleep or not.
+        /// </summary>
+        public void* dynamic_surfaces;
     }
 
 
@@ -2542,6 +2621,7 @@ namespace Clamber
         Began = 256,
         Released = 512,
         Exhausted = 1024,
+        Hit = 2048,
     }
 
     /// <summary>

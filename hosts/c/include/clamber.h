@@ -165,6 +165,7 @@ enum ClamberEvent
   CLAMBER_EVENT_BEGAN = 256,
   CLAMBER_EVENT_RELEASED = 512,
   CLAMBER_EVENT_EXHAUSTED = 1024,
+  CLAMBER_EVENT_HIT = 2048,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -937,6 +938,11 @@ typedef struct ClamberCast {
   struct ClamberVec3 direction;
   // For a sweep, zero asks whether the capsule fits.
   float max_distance;
+  // For a host that has `dynamic_body`: a sweep passes through the dynamic bodies of this mass or less.
+  float ignored_mass;
+  // For such a host: 1 if the sweep meets `only_surface`, and nothing else.
+  uint32_t is_for_one_surface;
+  uint64_t only_surface;
 } ClamberCast;
 
 // What a cast met. The library zeroes it, and the callback fills it in.
@@ -987,6 +993,21 @@ typedef struct ClamberLadder {
   struct ClamberVec3 half_extents;
 } ClamberLadder;
 
+// A rigid body that forces move, in world space. The library zeroes it, and the callback fills it in.
+typedef struct ClamberDynamicBody {
+  uint32_t size;
+  // In the unit of the setting `body.mass`.
+  float mass;
+  // Its centre of mass.
+  struct ClamberVec3 center;
+  // The columns of its inverse inertia tensor. They are zero for a body that can't turn.
+  struct ClamberVec3 inverse_inertia_x;
+  struct ClamberVec3 inverse_inertia_y;
+  struct ClamberVec3 inverse_inertia_z;
+  // The strength of the engine's gravity, which a character weighs by.
+  float gravity;
+} ClamberDynamicBody;
+
 // The host's collision world. The callbacks are called only during a call that was given it, on that thread.
 typedef struct ClamberWorld {
   uint32_t size;
@@ -1017,6 +1038,15 @@ typedef struct ClamberWorld {
   // Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
   // With null all do.
   uint32_t (*carries)(void *user, uint64_t id);
+  // Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it obeys each
+  // cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next step.
+  uint32_t (*dynamic_body)(void *user, uint64_t id, struct ClamberDynamicBody *body);
+  // As `moving_surfaces`, for the surfaces of dynamic bodies, asleep or not.
+  uint32_t (*dynamic_surfaces)(void *user,
+                               const struct ClamberVec3 *center,
+                               float radius,
+                               uint64_t *ids,
+                               uint32_t capacity);
 } ClamberWorld;
 
 // What to animate a turn from. Angles are in radians, positive to the right.
@@ -1043,6 +1073,8 @@ typedef struct ClamberEvents {
   // With BEHAVIOR_ENTERED and BEHAVIOR_EXITED: the behaviour's index.
   uint32_t entered;
   uint32_t exited;
+  // With HIT: the momentum that the body and a dynamic body exchanged.
+  float hit_impulse;
 } ClamberEvents;
 
 // What a move holds, for a figure. It is opaque, and not for storing.
@@ -1090,6 +1122,19 @@ typedef struct ClamberClimbing {
   struct ClamberHolding holding;
 } ClamberClimbing;
 
+// Something that a character stands on, ran into or was hit by.
+typedef struct ClamberBodyContact {
+  uint64_t surface;
+  // Where to apply the impulse.
+  struct ClamberVec3 point;
+  // From the surface toward the character.
+  struct ClamberVec3 normal;
+  // How fast the two were closing along the normal, or zero.
+  float closing_speed;
+  // What the character does to the surface in this frame. Apply it, if that is a dynamic body.
+  struct ClamberVec3 impulse;
+} ClamberBodyContact;
+
 typedef struct ClamberCharacterOutput {
   uint32_t size;
   // A `ClamberMode` and a `ClamberGait`.
@@ -1120,6 +1165,9 @@ typedef struct ClamberCharacterOutput {
   uint32_t slide_tag;
   uint64_t slide_surface;
   struct ClamberClimbing climb;
+  // What it touched: the first `contact_count`, with dynamic bodies first.
+  struct ClamberBodyContact contacts[8];
+  uint32_t contact_count;
 } ClamberCharacterOutput;
 
 typedef struct ClamberClimberInput {

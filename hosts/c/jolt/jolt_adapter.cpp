@@ -14,12 +14,22 @@ namespace {
 // Jolt's capsule needs a length, so a sphere is given this many radii of one.
 constexpr float SHORTEST_CAPSULE = 1e-5f;
 
+// A body whose every translation is locked has no mass to share.
+bool is_dynamic(const Body &body) { return body.IsDynamic() && body.GetMotionProperties()->GetInverseMass() > 0; }
+float mass_of(const Body &body) { return 1 / body.GetMotionProperties()->GetInverseMass(); }
+bool is_moving(const Body &body) {
+    return body.GetLinearVelocity() != Vec3::sZero() || body.GetAngularVelocity() != Vec3::sZero();
+}
+
 struct Blocking : BodyFilter {
     BodyID own_body;
+    const ClamberCast *cast;
 
-    explicit Blocking(BodyID own) : own_body(own) {}
+    explicit Blocking(BodyID own, const ClamberCast *sweep = nullptr) : own_body(own), cast(sweep) {}
     bool ShouldCollideLocked(const Body &body) const override {
-        return body.IsRigidBody() && !body.IsSensor() && body.GetID() != own_body;
+        if (!body.IsRigidBody() || body.IsSensor() || body.GetID() == own_body) return false;
+        if (cast && cast->is_for_one_surface) return body.GetID().GetIndexAndSequenceNumber() == cast->only_surface;
+        return !cast || !is_dynamic(body) || mass_of(body) > cast->ignored_mass;
     }
 };
 
@@ -75,6 +85,7 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
     const Quat lie = half_length > shortest ? Quat::sFromTo(Vec3::sAxisY(), axis) : Quat::sIdentity();
     const RMat44 start = RMat44::sRotationTranslation(lie, center);
     const NarrowPhaseQuery &query = system.GetNarrowPhaseQueryNoLock();
+    const Blocking blocking(own_body, &cast);
 
     // Points come back relative to `center`, and the penetration axis points into the surface.
     const auto answer = [&](const CollideShapeResult &found, float distance, uint32_t kind) {
@@ -88,7 +99,7 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
         settings.mBackFaceMode = EBackFaceMode::CollideWithBackFaces;
         settings.mActiveEdgeMode = EActiveEdgeMode::CollideWithAll;
         ClosestHitCollisionCollector<CollideShapeCollector> deepest;
-        query.CollideShape(&capsule, Vec3::sOne(), start, settings, center, deepest, {}, layers, Blocking(own_body));
+        query.CollideShape(&capsule, Vec3::sOne(), start, settings, center, deepest, {}, layers, blocking);
         if (!deepest.HadHit() || deepest.mHit.mPenetrationDepth <= 0) return CLAMBER_ANSWER_CLEAR;
         return answer(deepest.mHit, deepest.mHit.mPenetrationDepth, CLAMBER_ANSWER_OVERLAP);
     }
@@ -100,7 +111,7 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
     settings.mUseShrunkenShapeAndConvexRadius = settings.mReturnDeepestPoint = true;
     const RShapeCast sweep(&capsule, Vec3::sOne(), start, direction * cast.max_distance);
     ClosestHitCollisionCollector<CastShapeCollector> nearest;
-    query.CastShape(sweep, settings, center, nearest, {}, layers, Blocking(own_body));
+    query.CastShape(sweep, settings, center, nearest, {}, layers, blocking);
     if (!nearest.HadHit()) return CLAMBER_ANSWER_CLEAR;
     const ShapeCastResult &found = nearest.mHit;
     if (found.mFraction == 0 && found.mPenetrationDepth > 0) {
@@ -125,26 +136,48 @@ float JoltAdapter::friction(uint64_t id) const {
     return found ? marks_of(*found).friction.value_or(Clamp(found->GetFriction() / PLAIN_FRICTION, 0.0f, 1.0f)) : 1.0f;
 }
 
-uint32_t JoltAdapter::moving_surfaces(RVec3Arg center, float radius, uint64_t *ids, uint32_t capacity) const {
+uint32_t JoltAdapter::dynamic_body(uint64_t id, ClamberDynamicBody &body) const {
+    const Body *found = solid_body(id);
+    if (!found || !is_dynamic(*found)) return 0;
+    const Mat44 inverse_inertia = found->GetInverseInertia();
+    body.mass = mass_of(*found);
+    body.center = to_clamber(Vec3(found->GetCenterOfMassPosition() - origin));
+    body.inverse_inertia_x = to_clamber(inverse_inertia.GetColumn3(0));
+    body.inverse_inertia_y = to_clamber(inverse_inertia.GetColumn3(1));
+    body.inverse_inertia_z = to_clamber(inverse_inertia.GetColumn3(2));
+    body.gravity = system.GetGravity().Length();
+    return 1;
+}
+
+void JoltAdapter::apply_impulses(const ClamberCharacterOutput &output, BodyInterface &bodies) const {
+    for (uint32_t index = 0; index < output.contact_count; index++) {
+        const ClamberBodyContact &contact = output.contacts[index];
+        const Body *found = solid_body(contact.surface);
+        if (found && is_dynamic(*found) && to_jolt(contact.impulse) != Vec3::sZero()) {
+            bodies.AddImpulse(found->GetID(), to_jolt(contact.impulse), origin + to_jolt(contact.point));
+        }
+    }
+}
+
+uint32_t JoltAdapter::list(bool (*is_wanted)(const Body &), ClamberVec3 center, float radius, uint64_t *ids,
+                           uint32_t capacity) const {
     struct Lister : CollideShapeBodyCollector {
         const JoltAdapter *adapter = nullptr;
+        bool (*is_wanted)(const Body &) = nullptr;
         uint64_t *ids = nullptr;
         uint32_t capacity = 0, count = 0;
 
         void AddHit(const BodyID &id) override {
             const Body *found = adapter->solid_body(id.GetIndexAndSequenceNumber());
-            if (!found || count == capacity) return;
-            if (found->GetLinearVelocity() != Vec3::sZero() || found->GetAngularVelocity() != Vec3::sZero()) {
-                ids[count++] = id.GetIndexAndSequenceNumber();
-            }
+            if (found && count < capacity && is_wanted(*found)) ids[count++] = id.GetIndexAndSequenceNumber();
         }
     } lister;
-    if (system.GetNumActiveBodies(EBodyType::RigidBody) == 0) return 0;
     lister.adapter = this;
+    lister.is_wanted = is_wanted;
     lister.ids = ids;
     lister.capacity = capacity;
     // The broad phase has single precision in every build.
-    system.GetBroadPhaseQuery().CollideSphere(Vec3(center), radius, lister, {}, layers);
+    system.GetBroadPhaseQuery().CollideSphere(Vec3(origin + to_jolt(center)), radius, lister, {}, layers);
     return lister.count;
 }
 
@@ -164,7 +197,14 @@ ClamberWorld JoltAdapter::callbacks() {
     callbacks.friction = [](void *user, uint64_t id, uint32_t) { return static_cast<JoltAdapter *>(user)->friction(id); };
     callbacks.moving_surfaces = [](void *user, const ClamberVec3 *center, float radius, uint64_t *ids, uint32_t room) {
         const auto *adapter = static_cast<JoltAdapter *>(user);
-        return adapter->moving_surfaces(adapter->origin + to_jolt(*center), radius, ids, room);
+        const bool is_all_asleep = adapter->system.GetNumActiveBodies(EBodyType::RigidBody) == 0;
+        return is_all_asleep ? 0 : adapter->list(is_moving, *center, radius, ids, room);
+    };
+    callbacks.dynamic_surfaces = [](void *user, const ClamberVec3 *center, float radius, uint64_t *ids, uint32_t room) {
+        return static_cast<JoltAdapter *>(user)->list(is_dynamic, *center, radius, ids, room);
+    };
+    callbacks.dynamic_body = [](void *user, uint64_t id, ClamberDynamicBody *body) {
+        return static_cast<JoltAdapter *>(user)->dynamic_body(id, *body);
     };
     callbacks.carries = [](void *user, uint64_t id) -> uint32_t {
         const auto *adapter = static_cast<JoltAdapter *>(user);

@@ -40,9 +40,12 @@ class JoltAdapter {
     // They point to this adapter, which must stay where it is.
     ClamberWorld callbacks();
 
+    // Gives each dynamic body what the character did to it. Call it after each update, before the next physics step.
+    void apply_impulses(const ClamberCharacterOutput &output, JPH::BodyInterface &bodies) const;
+
     // Gives a body's marks, from wherever the game keeps them. It must not throw. Without it, no body has any.
     std::function<JoltMarks(const JPH::Body &)> marks;
-    // The character's own body, if it is in a solid layer.
+    // The character's own body, if it is in a solid layer. Keep dynamic bodies from colliding with it, or it shoves them twice.
     JPH::BodyID own_body;
     // Where clamber's origin is in Jolt's world. clamber has single precision, so in a large world keep this near the
     // character, and give the opposite of each change to clamber_character_shift_origin.
@@ -53,7 +56,8 @@ class JoltAdapter {
     uint32_t sweep_capsule(const ClamberCast &cast, ClamberHit &hit) const;
     uint32_t surface(uint64_t id, ClamberSurface &surface) const;
     float friction(uint64_t id) const;
-    uint32_t moving_surfaces(JPH::RVec3Arg center, float radius, uint64_t *ids, uint32_t capacity) const;
+    uint32_t dynamic_body(uint64_t id, ClamberDynamicBody &body) const;
+    uint32_t list(bool (*is_wanted)(const JPH::Body &), ClamberVec3 center, float radius, uint64_t *ids, uint32_t capacity) const;
     const JPH::Body *solid_body(uint64_t id) const;
     JoltMarks marks_of(const JPH::Body &body) const { return marks ? marks(body) : JoltMarks{}; }
     void describe(const JPH::Body &body, JPH::RVec3Arg point, JPH::Vec3Arg normal, ClamberHit &hit) const;

@@ -8,7 +8,7 @@ use crate::custom_io::ClamberCustomMove;
 use crate::memory::{Object, SizedStruct, Slot, change, create, item, read, size_for};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurning;
-use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberVec3};
+use crate::values::{ClamberBody, ClamberBodyContact, ClamberEvents, ClamberPose, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
 use clamber::moves::AnyMove;
 use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error};
@@ -116,7 +116,12 @@ pub struct ClamberCharacterOutput {
     pub slide_tag: u32,
     pub slide_surface: u64,
     pub climb: ClamberClimbing,
+    /// What it touched: the first `contact_count`, with dynamic bodies first.
+    pub contacts: [ClamberBodyContact; 8],
+    pub contact_count: u32,
 }
+
+const _: () = assert!(clamber::BodyContacts::CAPACITY == 8, "the header gives the number");
 
 // SAFETY: plain numbers and pointers, after a size.
 unsafe impl SizedStruct for ClamberBehavior {}
@@ -209,6 +214,8 @@ impl ClamberCharacterOutput {
             slide_normal: output.slide.map(|slide| slide.normal.into()).unwrap_or_default(),
             slide_tag: output.slide.map_or(0, |slide| slide.tag),
             slide_surface: output.slide.map_or(0, |slide| slide.surface.0),
+            contacts: std::array::from_fn(|index| output.contacts.get(index).map(|&it| it.into()).unwrap_or_default()),
+            contact_count: output.contacts.len() as u32,
         }
     }
 }

@@ -379,6 +379,7 @@ pub enum ClamberEvent {
     Began = 256,
     Released = 512,
     Exhausted = 1024,
+    Hit = 2048,
 }
 
 /// A function from a core enum to the number of the variant of the same name, and one back if that is named.

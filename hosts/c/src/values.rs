@@ -1,7 +1,7 @@
 //! Small values that other structs hold.
 
 use crate::codes::{ClamberEvent, move_code, release_code};
-use clamber::{Body, Capsule, Event, Pose, Quat, Vec3};
+use clamber::{Body, BodyContact, Capsule, Event, Pose, Quat, Vec3};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -70,6 +70,29 @@ pub struct ClamberEvents {
     /// With BEHAVIOR_ENTERED and BEHAVIOR_EXITED: the behaviour's index.
     pub entered: u32,
     pub exited: u32,
+    /// With HIT: the momentum that the body and a dynamic body exchanged.
+    pub hit_impulse: f32,
+}
+
+/// Something that a character stands on, ran into or was hit by.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClamberBodyContact {
+    pub surface: u64,
+    /// Where to apply the impulse.
+    pub point: ClamberVec3,
+    /// From the surface toward the character.
+    pub normal: ClamberVec3,
+    /// How fast the two were closing along the normal, or zero.
+    pub closing_speed: f32,
+    /// What the character does to the surface in this frame. Apply it, if that is a dynamic body.
+    pub impulse: ClamberVec3,
+}
+
+impl From<BodyContact> for ClamberBodyContact {
+    fn from(BodyContact { surface, point, normal, closing_speed, impulse, .. }: BodyContact) -> Self {
+        Self { surface: surface.0, point: point.into(), normal: normal.into(), closing_speed, impulse: impulse.into() }
+    }
 }
 
 impl From<ClamberVec3> for Vec3 {
@@ -155,6 +178,7 @@ impl ClamberEvents {
                 Event::Began(kind) => with(ClamberEvent::Began, &|all| all.began |= 1 << move_code(Some(kind))),
                 Event::Released(reason) => with(ClamberEvent::Released, &|all| all.release = release_code(reason)),
                 Event::Exhausted => with(ClamberEvent::Exhausted, &|_| {}),
+                Event::Hit { impulse, .. } => with(ClamberEvent::Hit, &|all| all.hit_impulse = impulse),
                 _ => {}
             }
         }

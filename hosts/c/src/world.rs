@@ -5,13 +5,14 @@ use crate::memory::{SizedStruct, read};
 use crate::status::{ClamberStatus, Failure, Outcome};
 use crate::values::{ClamberPose, ClamberVec3};
 use clamber::{
-    Allows, CapsuleSweep, Hit, Ladder, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
+    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep,
+    SweepFilter, Vec3, Water,
 };
 use std::cell::Cell;
 use std::ffi::c_void;
 
-/// The room that a host is given to list moving surfaces in.
-const MAX_MOVING: usize = 64;
+/// The room that a host is given to list surfaces in.
+const MAX_LISTED: usize = 64;
 
 /// A ray or a moving capsule, in world space.
 #[repr(C)]
@@ -30,6 +31,28 @@ pub struct ClamberCast {
     pub direction: ClamberVec3,
     /// For a sweep, zero asks whether the capsule fits.
     pub max_distance: f32,
+    /// For a host that has `dynamic_body`: a sweep passes through the dynamic bodies of this mass or less.
+    pub ignored_mass: f32,
+    /// For such a host: 1 if the sweep meets `only_surface`, and nothing else.
+    pub is_for_one_surface: u32,
+    pub only_surface: u64,
+}
+
+/// A rigid body that forces move, in world space. The library zeroes it, and the callback fills it in.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ClamberDynamicBody {
+    pub size: u32,
+    /// In the unit of the setting `body.mass`.
+    pub mass: f32,
+    /// Its centre of mass.
+    pub center: ClamberVec3,
+    /// The columns of its inverse inertia tensor. They are zero for a body that can't turn.
+    pub inverse_inertia_x: ClamberVec3,
+    pub inverse_inertia_y: ClamberVec3,
+    pub inverse_inertia_z: ClamberVec3,
+    /// The strength of the engine's gravity, which a character weighs by.
+    pub gravity: f32,
 }
 
 /// What a cast met. The library zeroes it, and the callback fills it in.
@@ -130,13 +153,29 @@ pub struct ClamberWorld {
     /// Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
     /// With null all do.
     pub carries: Option<unsafe extern "C" fn(user: *mut c_void, id: u64) -> u32>,
+    /// Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it obeys each
+    /// cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next step.
+    pub dynamic_body: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, body: *mut ClamberDynamicBody) -> u32>,
+    /// As `moving_surfaces`, for the surfaces of dynamic bodies, asleep or not.
+    pub dynamic_surfaces: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            center: *const ClamberVec3,
+            radius: f32,
+            ids: *mut u64,
+            capacity: u32,
+        ) -> u32,
+    >,
 }
+
+type Lister = unsafe extern "C" fn(*mut c_void, *const ClamberVec3, f32, *mut u64, u32) -> u32;
 
 // SAFETY: plain numbers and pointers, after a size.
 unsafe impl SizedStruct for ClamberHit {}
 unsafe impl SizedStruct for ClamberSurface {}
 unsafe impl SizedStruct for ClamberWater {}
 unsafe impl SizedStruct for ClamberLadder {}
+unsafe impl SizedStruct for ClamberDynamicBody {}
 unsafe impl SizedStruct for ClamberWorld {}
 
 pub(crate) struct Callbacks {
@@ -173,11 +212,34 @@ impl Callbacks {
         self.misbehaved.set(self.misbehaved.get().or(Some((callback, value))));
     }
 
+    fn list(
+        &self,
+        name: &'static str,
+        callback: Option<Lister>,
+        center: Vec3,
+        radius: f32,
+        visit: &mut dyn FnMut(SurfaceId),
+    ) {
+        let Some(callback) = callback else { return };
+        let mut ids = [0; MAX_LISTED];
+        // SAFETY: the host's callback takes these, and writes no more ids than there is room for.
+        let count = unsafe { callback(self.world.user, &center.into(), radius, ids.as_mut_ptr(), MAX_LISTED as u32) };
+        match ids.get(..count as usize) {
+            Some(listed) => listed.iter().for_each(|&id| visit(SurfaceId(id))),
+            None => self.refuse(name, count),
+        }
+    }
+
     fn ask(&self, cast: &CapsuleSweep, is_ray: bool) -> Sweep {
         let purpose = match cast.purpose {
             Purpose::Foot => ClamberPurpose::Foot,
             Purpose::Hand => ClamberPurpose::Hand,
             _ => ClamberPurpose::Body,
+        };
+        let (ignored_mass, only) = match cast.filter {
+            SweepFilter::All => (0.0, None),
+            SweepFilter::HeavierThan(mass) => (mass, None),
+            SweepFilter::Only(id) => (0.0, Some(id.0)),
         };
         let question = ClamberCast {
             size: size_of::<ClamberCast>() as u32,
@@ -187,6 +249,9 @@ impl Callbacks {
             radius: cast.radius,
             direction: cast.direction.into(),
             max_distance: cast.max_distance,
+            ignored_mass,
+            is_for_one_surface: only.is_some().into(),
+            only_surface: only.unwrap_or_default(),
         };
         let (name, callback) = if is_ray {
             ("world.cast_ray", self.world.cast_ray)
@@ -250,14 +315,23 @@ impl SpatialQuery for Callbacks {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let Some(callback) = self.world.moving_surfaces else { return };
-        let mut ids = [0; MAX_MOVING];
-        // SAFETY: the host's callback takes these, and writes no more ids than there is room for.
-        let count = unsafe { callback(self.world.user, &center.into(), radius, ids.as_mut_ptr(), MAX_MOVING as u32) };
-        match ids.get(..count as usize) {
-            Some(listed) => listed.iter().for_each(|&id| visit(SurfaceId(id))),
-            None => self.refuse("world.moving_surfaces", count),
+        self.list("world.moving_surfaces", self.world.moving_surfaces, center, radius, visit);
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.list("world.dynamic_surfaces", self.world.dynamic_surfaces, center, radius, visit);
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        let (callback, mut found) = (self.world.dynamic_body?, ClamberDynamicBody::zeroed());
+        // SAFETY: the host's callback takes these.
+        let is_dynamic = unsafe { callback(self.world.user, id.0, &mut found) };
+        if is_dynamic > 1 {
+            self.refuse("world.dynamic_body", is_dynamic);
         }
+        let columns = [found.inverse_inertia_x, found.inverse_inertia_y, found.inverse_inertia_z];
+        (is_dynamic == 1)
+            .then(|| DynamicBody::new(found.mass, found.center, found.gravity).with_inverse_inertia(columns))
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {

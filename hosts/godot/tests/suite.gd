@@ -11,6 +11,7 @@ const SCRIPTS = [
 	"outputs",
 	"levels",
 	"platforms",
+	"mass",
 	"settings",
 	"figure",
 	"routes",

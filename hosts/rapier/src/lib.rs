@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use clamber::{Character, CharacterConfig, CharacterInput, Mode, Vec3};
-//! use clamber_rapier::RapierQuery;
+//! use clamber_rapier::{RapierQuery, apply_output};
 //! use rapier3d::prelude::*;
 //!
 //! let mut physics = PhysicsWorld::new();
@@ -17,9 +17,8 @@
 //! for _ in 0..90 {
 //!     physics.step();
 //!     let world = RapierQuery::new(physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(own_body)));
-//!     let body = character.update(&world, &input, physics.integration_parameters.dt)?.body;
-//!     world.contacts().push_bodies(&mut physics.bodies, input.movement * 4.0, 80.0);
-//!     physics.bodies[own_body].set_next_kinematic_position(Pose::from_parts(body.pose.position, body.pose.rotation));
+//!     let output = character.update(&world, &input, physics.integration_parameters.dt)?;
+//!     apply_output(&output, own_body, &mut physics.bodies, &mut physics.colliders);
 //! }
 //! assert_eq!(character.output().mode, Mode::Climb);
 //! # Ok::<(), clamber::Error>(())
@@ -34,17 +33,18 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
-mod contacts;
-
-pub use contacts::{Contact, Contacts};
 pub use {clamber, rapier3d};
 
-use clamber::Water;
 use clamber::parry::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use clamber::sweep::Beam;
-use clamber::{Allows, CapsuleSweep, Hit, Ladder, Pose, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
-use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
-use std::cell::RefCell;
+use clamber::{Allows, CapsuleSweep, Hit, Ladder, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
+use clamber::{CharacterOutput, DynamicBody, Water};
+use rapier3d::prelude::{
+    Collider, ColliderHandle, ColliderSet, InteractionGroups, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet,
+};
+
+/// rapier's default gravity.
+const EARTH: f32 = 9.81;
 
 type AllowsHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Allows;
 type FrictionHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> f32;
@@ -54,21 +54,21 @@ type WaterHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Option<Vec3>;
 /// A rapier world, as one character meets it. It is cheap, so make one for each character in each step.
 ///
 /// Exclude the character's own body in the pipeline's filter. Sensors and disabled colliders are always skipped.
-/// Kinematic and dynamic bodies are moving surfaces.
+/// Kinematic and dynamic bodies are moving surfaces, and dynamic ones have their mass: pass each output to [`apply_output`].
 pub struct RapierQuery<'a> {
     pipeline: QueryPipeline<'a>,
     allows: Option<AllowsHook<'a>>,
     friction: Option<FrictionHook<'a>>,
     water: Option<WaterHook<'a>>,
     ladders: Option<LadderHook<'a>>,
-    contacts: RefCell<Contacts>,
+    gravity: f32,
 }
 
 impl<'a> RapierQuery<'a> {
     /// A world in which every surface allows everything, but for a kinematic capsule. That is taken for another character,
     /// which can be stood on but carries nobody.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
-        Self { pipeline, allows: None, friction: None, water: None, ladders: None, contacts: RefCell::default() }
+        Self { pipeline, allows: None, friction: None, water: None, ladders: None, gravity: EARTH }
     }
 
     /// Sets the hook that says what a collider allows. [`Allows::STAND`] alone makes it unclimbable.
@@ -97,9 +97,28 @@ impl<'a> RapierQuery<'a> {
         Self { ladders: Some(is_ladder), ..self }
     }
 
-    /// What the character has walked or fallen into, in the updates that were given this world.
-    pub fn contacts(self) -> Contacts {
-        self.contacts.into_inner()
+    /// Sets the world's gravity, which a character weighs on dynamic bodies by. It starts as rapier's default does.
+    #[must_use]
+    pub fn with_gravity(self, gravity: Vec3) -> Self {
+        Self { gravity: gravity.length(), ..self }
+    }
+
+    #[inline]
+    fn dynamic(&self, collider: &Collider) -> Option<&RigidBody> {
+        self.pipeline.bodies.get(collider.parent()?).filter(|body| body.is_dynamic())
+    }
+
+    /// Calls `visit` with each collider that blocks, may reach into a ball, and `is_wanted`.
+    fn list(&self, center: Vec3, radius: f32, is_wanted: impl Fn(&Collider) -> bool, visit: &mut dyn FnMut(SurfaceId)) {
+        if self.pipeline.bodies.is_empty() {
+            return;
+        }
+        self.visit_near(Beam::of_sweep(&CapsuleSweep::new(center, center, radius, Vec3::Y, 0.0)), |index| {
+            if self.pipeline.colliders.get_unknown_gen(index).is_some_and(|(collider, _)| is_wanted(collider)) {
+                self.blocker(index).into_iter().for_each(|(.., id)| visit(id));
+            }
+            0.0
+        });
     }
 
     /// Calls `visit` with the index of each collider that `beam` may touch. It answers with how long the beam still has
@@ -149,6 +168,38 @@ impl<'a> RapierQuery<'a> {
     }
 }
 
+/// Moves a character's own kinematic body to its output, and [applies the impulses](apply_impulses). Call it before the next step.
+///
+/// It takes that body's colliders out of every solver group, where they would shove things a second time, with infinite mass.
+/// Queries, sensors and collision events still find them.
+pub fn apply_output(
+    output: &CharacterOutput,
+    own_body: RigidBodyHandle,
+    bodies: &mut RigidBodySet,
+    colliders: &mut ColliderSet,
+) {
+    if let Some(body) = bodies.get_mut(own_body) {
+        let Pose { position, rotation } = output.body.pose;
+        body.set_next_kinematic_position(rapier3d::prelude::Pose::from_parts(position, rotation));
+        for &handle in body.colliders() {
+            if colliders.get(handle).is_some_and(|collider| collider.solver_groups() != InteractionGroups::none()) {
+                colliders[handle].set_solver_groups(InteractionGroups::none());
+            }
+        }
+    }
+    apply_impulses(output, bodies, colliders);
+}
+
+/// Gives each dynamic body what a character did to it in its update. It is all that a character with no body of its own needs.
+pub fn apply_impulses(output: &CharacterOutput, bodies: &mut RigidBodySet, colliders: &ColliderSet) {
+    for contact in output.contacts.iter().filter(|contact| contact.impulse != Vec3::ZERO) {
+        let parent = colliders.get(collider_handle(contact.surface)).and_then(Collider::parent);
+        if let Some(handle) = parent.filter(|handle| bodies.get(*handle).is_some_and(RigidBody::is_dynamic)) {
+            bodies[handle].apply_impulse_at_point(contact.impulse, contact.point, true);
+        }
+    }
+}
+
 /// The id that a collider has in clamber's outputs.
 pub fn surface_id(collider: ColliderHandle) -> SurfaceId {
     let (index, generation) = collider.into_raw_parts();
@@ -181,17 +232,15 @@ impl SpatialQuery for RapierQuery<'_> {
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let (mut rest, mut best) = (*cast, Sweep::Clear);
         self.visit_near(Beam::of_sweep(cast), |index| {
-            if let Some((collider, pose, id)) = self.blocker(index) {
+            if let Some((collider, pose, id)) = self.blocker(index)
+                && cast.filter.admits(id, || self.dynamic(collider).map(RigidBody::mass))
+            {
                 best = best.or_nearer(sweep_capsule_on_shape(&rest, collider.shape(), &pose, id));
                 rest.max_distance = best.free_distance(rest.max_distance);
             }
             rest.max_distance
         });
-        let Sweep::Hit(hit) = best else { return best };
-        if cast.probe == Probe::Motion {
-            self.contacts.borrow_mut().add(&hit, self.pipeline.colliders);
-        }
-        Sweep::Hit(self.label(hit))
+        best.hit().map_or(best, |hit| Sweep::Hit(self.label(hit)))
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
@@ -211,19 +260,23 @@ impl SpatialQuery for RapierQuery<'_> {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        if self.pipeline.bodies.is_empty() {
-            return;
-        }
         let moves = |collider: &Collider| {
             collider
                 .parent()
                 .and_then(|body| self.pipeline.bodies.get(body))
                 .is_some_and(|body| !body.is_fixed() && body.is_moving())
         };
-        self.visit_near(Beam::of_sweep(&CapsuleSweep::new(center, center, radius, Vec3::Y, 0.0)), |index| {
-            self.blocker(index).into_iter().filter(|(collider, ..)| moves(collider)).for_each(|(.., id)| visit(id));
-            0.0
-        });
+        self.list(center, radius, moves, visit);
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        let body = self.dynamic(self.pipeline.colliders.get(collider_handle(id))?)?;
+        let inverse_inertia = Vec3::AXES.map(|axis| body.mass_properties().effective_world_inv_inertia * axis);
+        Some(DynamicBody::new(body.mass(), body.center_of_mass(), self.gravity).with_inverse_inertia(inverse_inertia))
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.list(center, radius, |collider| self.dynamic(collider).is_some(), visit);
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
@@ -257,6 +310,6 @@ impl SpatialQuery for RapierQuery<'_> {
 
 impl std::fmt::Debug for RapierQuery<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("RapierQuery").field("contacts", &self.contacts).finish_non_exhaustive()
+        formatter.debug_struct("RapierQuery").field("gravity", &self.gravity).finish_non_exhaustive()
     }
 }

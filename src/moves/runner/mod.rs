@@ -257,9 +257,11 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     /// What the input, the game or stamina ends the move for, and the velocity that it adds.
     fn reason_to_let_go(&mut self, rules: &Rules) -> Option<(ReleaseReason, Vec3)> {
         let (input, wall, up) = (self.now.input, &self.config.wall, self.now.senses.up);
+        let is_knocked_off =
+            !rules.has_momentum && self.impulse.length() >= wall.knock_off * self.body.scene.body.capsule.height;
         if rules.can_let_go && (input.jump_away || (rules.jumps_away && self.now.take_jump())) {
             Some((ReleaseReason::JumpedAway, rules.push_off * wall.jump_away_speed + up * wall.jump_away_lift))
-        } else if input.let_go && (rules.can_let_go || input.impulse != Vec3::ZERO) {
+        } else if is_knocked_off || (input.let_go && (rules.can_let_go || input.impulse != Vec3::ZERO)) {
             Some((ReleaseReason::LetGo, Vec3::ZERO))
         } else if !rules.permitted || (rules.can_let_go && input.permissions == Permissions::NONE) {
             Some((ReleaseReason::NotPermitted, Vec3::ZERO))

@@ -139,7 +139,7 @@ fn a_resized_body_keeps_its_soles() {
 }
 
 #[test]
-fn a_frame_with_no_time_gives_the_last_output_with_no_events() {
+fn a_frame_with_no_time_gives_the_last_output_with_no_events_or_contacts() {
     let mut world = walled(Vec3::ZERO);
     let mut gaits = Vec::new();
     for allows in [Allows::EVERYTHING, Allows::STAND] {
@@ -148,6 +148,7 @@ fn a_frame_with_no_time_gives_the_last_output_with_no_events() {
         for _ in 0..120 {
             let mut last = play(&mut character, &world, 1);
             [last.events, last.turn.events, last.climb.events] = [Events::default(); 3];
+            last.contacts = clamber::BodyContacts::default();
             assert_eq!(character.update(&world, &CharacterInput::default(), 0.0), Ok(last));
             gaits.push((last.gait, last.climb.refusal));
         }

@@ -17,13 +17,14 @@ use crate::hierarchy::{ParentSpace, Parents, Transforms};
 use avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
 use avian3d::prelude::{
     AngularVelocity, Collider, ColliderAabb, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
-    ComputedCenterOfMass, LayerMask, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation, Sleeping,
+    ComputedAngularInertia, ComputedCenterOfMass, ComputedMass, Gravity, LayerMask, LinearVelocity, LockedAxes,
+    Position, RigidBody, RigidBodyDisabled, Rotation, Sleeping,
 };
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use clamber::sweep::Beam;
-use clamber::{Allows, CapsuleSweep, Hit, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use clamber::{Allows, CapsuleSweep, DynamicBody, Hit, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 
 /// The furthest, in metres, that a moving collider is drawn from where the last step left it.
 const DRAWN_LAG: f32 = 0.5;
@@ -32,6 +33,7 @@ const UPRIGHT: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
 type Shape = (&'static Collider, Option<(&'static ColliderOf, &'static ColliderTransform)>, Option<&'static Conveyor>);
 type Motion = (&'static RigidBody, &'static LinearVelocity, &'static AngularVelocity, &'static ComputedCenterOfMass);
+type Inertia = (&'static ComputedMass, &'static ComputedAngularInertia, Option<&'static LockedAxes>);
 type Halted = Or<(With<RigidBodyDisabled>, With<Sleeping>, With<Disabled>)>;
 type Rule = (Option<&'static SurfaceAllows>, Has<Unclimbable>, Has<Clamber>);
 
@@ -46,6 +48,8 @@ pub struct AvianWorld<'w, 's> {
     /// The colliders under a `Disabled` body still block.
     poses: Query<'w, 's, (&'static Position, &'static Rotation), Allow<Disabled>>,
     motions: Query<'w, 's, Motion, Allow<Disabled>>,
+    inertias: Query<'w, 's, Inertia, Without<RigidBodyDisabled>>,
+    gravity: Option<Res<'w, Gravity>>,
     /// Bodies that keep their velocity components, but that Avian does not move by them.
     halted: Query<'w, 's, (), (Halted, Allow<Disabled>)>,
     rules: Query<'w, 's, Rule, Allow<Disabled>>,
@@ -219,7 +223,9 @@ impl SpatialQuery for AvianQuery<'_> {
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let mut search = shapes::SweepSearch::new(cast);
         self.for_each_near(Beam::of_sweep(cast), |collider, pose, id| {
-            search.try_shape(&**collider.shape_scaled(), pose, id)
+            if cast.filter.admits(id, || Some(self.dynamic_body(id)?.mass)) {
+                search.try_shape(&**collider.shape_scaled(), pose, id);
+            }
         });
         search.best.hit().map_or(search.best, |hit| Sweep::Hit(self.label(hit)))
     }
@@ -273,6 +279,33 @@ impl SpatialQuery for AvianQuery<'_> {
                 true
             });
         }
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        let body = self.world.shapes.get(id.bevy()).ok()?.1?.0.body;
+        let (.., center) = self.world.motions.get(body).ok().filter(|(kind, ..)| kind.is_dynamic())?;
+        let ((mass, inertia, locked), pose) = (self.world.inertias.get(body).ok()?, self.pose_of(body)?);
+        let locked = locked.copied().unwrap_or_default();
+        let is_locked =
+            BVec3::new(locked.is_rotation_x_locked(), locked.is_rotation_y_locked(), locked.is_rotation_z_locked());
+        let (free, inverse) =
+            (Vec3::select(is_locked, Vec3::ZERO, Vec3::ONE), inertia.rotated(pose.rotation.bevy()).inverse());
+        let columns = Vec3::AXES.map(|axis| (inverse * (axis * free) * free).core());
+        let (center, gravity) =
+            (pose.transform_point(center.0.core()), self.world.gravity.as_ref().map_or(0.0, |it| it.0.length()));
+        // Avian gives a flat collider no mass, and makes NaNs of it.
+        let is_sound = mass.inverse() > 0.0 && center.is_finite() && columns.iter().all(|column| column.is_finite());
+        is_sound.then(|| DynamicBody::new(mass.value(), center, gravity).with_inverse_inertia(columns))
+    }
+
+    fn dynamic_surfaces(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        let (tree, center) = (&self.world.trees.dynamic_tree, center.bevy());
+        tree.aabb_traverse(ColliderAabb::from_min_max(center - radius, center + radius).into(), |id| {
+            if let Some(proxy) = tree.get_proxy(id).filter(|proxy| self.blocks(proxy)) {
+                visit(proxy.collider.core());
+            }
+            true
+        });
     }
 
     fn water(&self, point: clamber::Vec3, up: clamber::Vec3) -> Option<Water> {

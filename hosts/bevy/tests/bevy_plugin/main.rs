@@ -6,6 +6,7 @@ mod bones;
 mod common;
 mod conformance;
 mod level_edits;
+mod mass;
 mod model;
 mod monkey;
 mod moves;

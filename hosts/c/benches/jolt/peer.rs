@@ -65,8 +65,18 @@ impl Peer {
     fn ask(&self, cast: &CapsuleSweep, is_ray: bool) -> Sweep {
         let CapsuleSweep { radius, max_distance, .. } = *cast;
         let [a, b, direction] = [cast.a, cast.b, cast.direction].map(ClamberVec3::from);
-        let cast =
-            ClamberCast { size: size_of::<ClamberCast>() as u32, purpose: 0, a, b, radius, direction, max_distance };
+        let cast = ClamberCast {
+            size: size_of::<ClamberCast>() as u32,
+            purpose: 0,
+            a,
+            b,
+            radius,
+            direction,
+            max_distance,
+            ignored_mass: 0.0,
+            is_for_one_surface: 0,
+            only_surface: 0,
+        };
         let callback = if is_ray { self.world.cast_ray } else { self.world.sweep_capsule }.expect("set");
         // SAFETY: a hit is plain numbers, and the adapter's callback takes these.
         let (answer, hit) = unsafe {

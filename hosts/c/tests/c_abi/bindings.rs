@@ -42,5 +42,18 @@ fn the_csharp_declarations_are_current() {
         .csharp_dll_name_if(STATICALLY_LINKED, "__Internal")
         .csharp_use_function_pointer(false)
         .csharp_use_nint_types(false);
-    assert_current("csharp/Native.cs", |path| builder.generate_csharp_file(path).unwrap());
+    assert_current("csharp/Native.cs", |path| {
+        builder.generate_csharp_file(path).unwrap();
+        let generated = std::fs::read_to_string(path).unwrap();
+        std::fs::write(path, generated.lines().map(|line| unrolled(line) + "\n").collect::<String>()).unwrap();
+    });
+}
+
+/// C# has no fixed array of structs, and the generator gives one the wrong size. Each item becomes a field.
+fn unrolled(line: &str) -> String {
+    let Some((indent, array)) = line.split_once("public fixed byte/* ") else { return line.into() };
+    let (item, declared) = (array.split_once(',').unwrap().0, array.split_once("*/ ").unwrap().1);
+    let (name, length) = declared.trim_end_matches("];").split_once('[').unwrap();
+    let fields: Vec<_> = (0..length.parse().unwrap()).map(|index: u32| format!("{name}_{index}")).collect();
+    format!("{indent}public {item} {};", fields.join(", "))
 }

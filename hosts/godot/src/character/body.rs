@@ -155,7 +155,7 @@ impl ClamberCharacter {
     #[func]
     fn get_slide_collision_count(&mut self) -> i32 {
         when_suspended!(self, self.base().get_slide_collision_count());
-        self.warn_of("it has no slide collisions. Use `get_surface()`, `get_wall_normal()` or an `Area3D`");
+        self.warn_of("it has no slide collisions. Use `get_output().contacts`, `get_surface()` or `get_wall_normal()`");
         0
     }
 

@@ -223,6 +223,10 @@ impl ClamberCharacter {
     /// Stamina ran out.
     #[signal]
     fn exhausted();
+    /// A rigid body and the character struck each other hard, and exchanged this momentum. The contacts in [method get_output] say
+    /// which, and where.
+    #[signal]
+    fn hit(impulse: f32);
     /// [member navigation] has changed.
     #[signal]
     fn navigation_changed(navigation: StringName);

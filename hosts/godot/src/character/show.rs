@@ -112,6 +112,7 @@ impl ClamberCharacter {
         for event in &output.events {
             let argument = match *event {
                 Event::Landed { speed: number, .. }
+                | Event::Hit { impulse: number, .. }
                 | Event::Pivoted { angle: number, .. }
                 | Event::TurnedInPlace { angle: number, .. } => Some(number.to_variant()),
                 Event::Began(action) => Some(StringName::from(action.name()).to_variant()),

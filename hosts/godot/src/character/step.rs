@@ -4,7 +4,7 @@ use super::buttons::Presses;
 use super::{ClamberCharacter, Outcome};
 use crate::complaint::complain;
 use crate::convert::ToCore;
-use crate::world::{Filter, GodotWorld, Space, report_stray_marks};
+use crate::world::{Filter, GodotWorld, Space, push_bodies, report_stray_marks};
 use clamber::{Character, CharacterInput, CharacterOutput, Drive, Facing, Mode, Permissions, Quat, Vec2, Vec3};
 use clamber_planner::{Navigation, NoRoute};
 use godot::prelude::*;
@@ -58,6 +58,8 @@ impl ClamberCharacter {
         if is_replay {
             self.performance.finished = finished;
         } else {
+            let mass = self.core.as_ref().map_or(0.0, |core| core.config().body.mass);
+            push_bodies(&self.base().clone().upcast(), mass, &output.contacts);
             if output.mode != Mode::Host {
                 self.check_habits();
             }

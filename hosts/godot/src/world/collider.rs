@@ -3,11 +3,11 @@
 use super::drift;
 use super::marks::Marks;
 use super::placed::Placed;
-use super::shapes::place;
+use super::shapes::{MAX_EXTENT, place};
 use crate::complaint::muted;
 use crate::convert::{ToCore, ToEngine, rigid_inverse};
-use clamber::{Ladder, Surface, SurfaceId, Vec3};
-use godot::classes::physics_server_3d::{BodyMode, BodyState, ShapeType};
+use clamber::{DynamicBody, Ladder, Surface, SurfaceId, Vec3};
+use godot::classes::physics_server_3d::{AreaParameter, BodyMode, BodyState, ShapeType};
 use godot::classes::{AnimatableBody3D, Area3D, CollisionObject3D, PhysicsServer3D, Shape3D, StaticBody3D};
 use godot::prelude::*;
 use std::cell::OnceCell;
@@ -16,6 +16,8 @@ use std::cell::OnceCell;
 pub const NAMELESS: SurfaceId = SurfaceId(0);
 /// No surface really moves or turns faster, in metres or radians a second.
 const MAX_SPEED: f32 = 1e5;
+/// Anything heavier is as good as immovable, in kilograms.
+const MAX_MASS: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -45,6 +47,7 @@ pub struct Collider {
     is_drawn: bool,
     transform: Transform3D,
     marks: OnceCell<Marks>,
+    dynamic_body: OnceCell<Option<DynamicBody>>,
     /// How many of its shapes the owner knows of. Any more were added through the server.
     owned_shapes: OnceCell<i32>,
 }
@@ -69,8 +72,8 @@ impl Collider {
             (_, None) => muted(of_body)?,
         };
         let id = if node.is_some() { object } else { NAMELESS };
-        let (marks, owned_shapes) = Default::default();
-        Some(Self { rid: Some(rid), id, node, owner, kind, is_drawn, transform, marks, owned_shapes })
+        let (marks, dynamic_body, owned_shapes) = Default::default();
+        Some(Self { rid: Some(rid), id, node, owner, kind, is_drawn, transform, marks, dynamic_body, owned_shapes })
     }
 
     pub fn of_node(node: Gd<Node3D>, is_drawn: bool) -> Option<Self> {
@@ -79,7 +82,8 @@ impl Collider {
             let kind = if owner.clone().try_cast::<Area3D>().is_ok() { Kind::Area } else { Kind::Body };
             return Self::found(Found { rid: owner.get_rid(), object: id, shape: 0 }, kind, is_drawn);
         }
-        let (transform, (marks, owned_shapes)) = (transform_of(node.clone(), is_drawn), Default::default());
+        let (transform, (marks, dynamic_body, owned_shapes)) =
+            (transform_of(node.clone(), is_drawn), Default::default());
         Some(Self {
             rid: None,
             id,
@@ -89,6 +93,7 @@ impl Collider {
             is_drawn,
             transform,
             marks,
+            dynamic_body,
             owned_shapes,
         })
     }
@@ -172,6 +177,25 @@ impl Collider {
     /// Whether the engine moves it, and so knows its velocity.
     pub fn is_simulated(&self) -> bool {
         self.ask(|server, body| server.body_get_mode(body) != BodyMode::STATIC, |_, _| false)
+    }
+
+    /// A frozen body has none.
+    pub fn dynamic_body(&self) -> Option<DynamicBody> {
+        *self.dynamic_body.get_or_init(|| {
+            let (mut server, rid) =
+                (PhysicsServer3D::singleton(), self.rid.filter(|_| self.owner.is_some() && self.kind == Kind::Body)?);
+            let is_dynamic = [BodyMode::RIGID, BodyMode::RIGID_LINEAR].contains(&server.body_get_mode(rid));
+            let space = is_dynamic.then(|| server.body_get_space(rid)).filter(Rid::is_valid)?;
+            // The body's own gravity has its scale in it, which is often zero for a raft.
+            let gravity = server.area_get_param(space, AreaParameter::GRAVITY).try_to::<f32>().ok()?.abs();
+            let state = server.body_get_direct_state(rid)?;
+            let (mass, center) =
+                (state.get_inverse_mass().recip(), (self.transform.origin + state.get_center_of_mass()).core());
+            let columns = Vec3::AXES.map(|axis| (state.get_inverse_inertia_tensor() * axis.engine()).core());
+            let is_sound =
+                mass < MAX_MASS && center.length() < MAX_EXTENT && columns.iter().all(|column| column.is_finite());
+            is_sound.then(|| DynamicBody::new(mass, center, gravity).with_inverse_inertia(columns))
+        })
     }
 
     /// Whether its shapes may be on their way somewhere, which a belt's are not.

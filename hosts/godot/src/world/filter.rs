@@ -21,6 +21,8 @@ type Exceptions = Vec<(InstanceId, Rid)>;
 thread_local! {
     /// Each body's exceptions when they were last read, if it had any. With `None` they can no longer be read.
     static LISTS: RefCell<HashMap<InstanceId, Option<Exceptions>>> = RefCell::default();
+    /// The exceptions that each character has only for the solver's sake. Those bodies still block it.
+    static YIELDED_TO: RefCell<HashMap<InstanceId, Vec<InstanceId>>> = RefCell::default();
 }
 
 #[derive(Debug)]
@@ -41,7 +43,9 @@ impl Filter {
 
     pub fn of(body: Gd<PhysicsBody3D>) -> Self {
         let exceptions = exceptions_of(&body);
-        let ignored = exceptions.iter().flatten().map(|&(_, rid)| rid).chain([body.get_rid()]).collect();
+        let yielded_to = YIELDED_TO.with_borrow(|all| all.get(&body.instance_id()).cloned()).unwrap_or_default();
+        let of_the_game = exceptions.iter().flatten().filter(|(id, _)| !yielded_to.contains(id));
+        let ignored = of_the_game.map(|&(_, rid)| rid).chain([body.get_rid()]).collect();
         Self { mask: body.get_collision_mask(), ignored, is_whole: exceptions.is_some(), body: Some(body) }
     }
 
@@ -58,6 +62,30 @@ impl Filter {
             _ => is_met_by_engine(body, collider, shape, seen_from).unwrap_or(true),
         }
     }
+}
+
+/// Keeps the solver from stopping `others`, and no other bodies, with a character's own. It gives each body that this has begun
+/// for, with true, or ended for.
+pub fn yield_to(body: &Gd<PhysicsBody3D>, others: &[InstanceId]) -> Vec<(Gd<PhysicsBody3D>, bool)> {
+    let before = YIELDED_TO.with_borrow_mut(|all| all.remove(&body.instance_id())).unwrap_or_default();
+    let begun = others.iter().filter(|id| !before.contains(id)).map(|&id| (id, true));
+    let changed = begun.chain(before.iter().filter(|id| !others.contains(id)).map(|&id| (id, false)));
+    let changed: Vec<(Gd<PhysicsBody3D>, bool)> =
+        changed.filter_map(|(id, has_begun)| Some((Gd::try_from_instance_id(id).ok()?, has_begun))).collect();
+    for (other, has_begun) in &changed {
+        let change = if *has_begun {
+            PhysicsServer3D::body_add_collision_exception
+        } else {
+            PhysicsServer3D::body_remove_collision_exception
+        };
+        change(&mut PhysicsServer3D::singleton(), body.get_rid(), other.get_rid());
+    }
+    if !others.is_empty() {
+        YIELDED_TO.with_borrow_mut(|all| all.insert(body.instance_id(), others.to_vec()));
+        // Each must be seen in the list before it can be freed.
+        exceptions_of(body);
+    }
+    changed
 }
 
 /// The engine keeps a freed body in the list, and logs an error whenever that is read. So one that was seen there is taken out.
@@ -109,5 +137,6 @@ fn touches(body: Rid, from: Transform3D, other: Rid) -> bool {
 }
 
 pub fn forget_freed() {
+    YIELDED_TO.with_borrow_mut(|all| all.retain(|body, _| body.lookup_validity()));
     LISTS.with_borrow_mut(|lists| lists.retain(|body, _| body.lookup_validity()));
 }

@@ -29,6 +29,8 @@ pub struct Known<'a> {
     /// The bodies that need not be found again.
     excluded: Array<Rid>,
     is_exclusion_stale: bool,
+    /// The last ball that was listed, and the places in `met` of the bodies in it.
+    listed: Option<(Vec3, f32, Vec<usize>)>,
 }
 
 #[derive(Debug)]
@@ -56,6 +58,7 @@ impl<'a> Known<'a> {
             pieces: Vec::new(),
             excluded: filter.ignored.duplicate_shallow(),
             is_exclusion_stale: true,
+            listed: None,
             filter,
         };
         for body in &bodies {
@@ -133,29 +136,45 @@ impl<'a> Known<'a> {
         }
     }
 
-    pub fn moving_within(&mut self, center: Vec3, radius: f32) -> Vec<SurfaceId> {
-        let (mut seen, mut moving) = (self.filter.ignored.duplicate_shallow(), Vec::new());
+    /// The places in `met` of the bodies within a ball, or within a larger one that was listed before.
+    fn bodies_within(&mut self, center: Vec3, radius: f32) -> Vec<usize> {
+        if let Some((.., bodies)) = self.listed.as_ref().filter(|(at, reach, _)| at.distance(center) + radius <= *reach)
+        {
+            return bodies.clone();
+        }
+        let (mut seen, mut bodies) = (self.filter.ignored.duplicate_shallow(), Vec::new());
         loop {
             self.searcher.exclude(&seen);
             self.is_exclusion_stale = true;
             let results = self.searcher.within(&self.space, center, radius, BATCH);
             for &found in &results {
-                if seen.contains(found.rid) {
-                    continue;
+                if !seen.contains(found.rid) {
+                    seen.push(found.rid);
+                    bodies.push(self.meet(found, Kind::Body, center));
                 }
-                seen.push(found.rid);
-                let at = self.meet(found, Kind::Body, center);
-                let Some(collider) = self.met[at].collider.clone().filter(|it| it.may_move()) else { continue };
-                // The engine may still have it where it was a frame ago.
-                if !collider.is_simulated() {
-                    self.add_whole(at);
-                }
-                moving.extend(Some(collider.id).filter(|id| !moving.contains(id)));
             }
             if results.len() < BATCH {
-                return moving;
+                return self.listed.insert((center, radius, bodies)).2.clone();
             }
         }
+    }
+
+    pub fn moving_within(&mut self, center: Vec3, radius: f32) -> Vec<SurfaceId> {
+        let mut moving = Vec::new();
+        for at in self.bodies_within(center, radius) {
+            let Some(collider) = self.met[at].collider.clone().filter(|it| it.may_move()) else { continue };
+            // The engine may still have it where it was a frame ago.
+            if !collider.is_simulated() {
+                self.add_whole(at);
+            }
+            moving.extend(Some(collider.id).filter(|id| !moving.contains(id)));
+        }
+        moving
+    }
+
+    pub fn dynamic_within(&mut self, center: Vec3, radius: f32) -> Vec<SurfaceId> {
+        let bodies = self.bodies_within(center, radius).into_iter().filter_map(|at| self.met[at].collider.as_ref());
+        bodies.filter(|it| it.dynamic_body().is_some()).map(|it| it.id).collect()
     }
 
     /// Each shape of an area that `point` may be in.

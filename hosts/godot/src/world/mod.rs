@@ -9,6 +9,7 @@ mod filter;
 mod known;
 mod marks;
 mod placed;
+mod push;
 mod scenery;
 mod searcher;
 mod shapes;
@@ -17,6 +18,7 @@ mod unlisted;
 
 pub use collider::node_of;
 pub use filter::Filter;
+pub use push::push_bodies;
 pub use scenery::scenery;
 pub use searcher::{Searcher, Space};
 pub use shapes::forget_shapes;
@@ -24,7 +26,7 @@ pub use stray_marks::report_stray_marks;
 
 use clamber::parry::water_depth_in_shape;
 use clamber::sweep::Beam;
-use clamber::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use clamber::{CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
 use collider::{Collider, NAMELESS};
 use godot::classes::Engine;
 use godot::obj::Singleton;
@@ -98,7 +100,8 @@ impl SpatialQuery for GodotWorld<'_> {
         let (mut rest, mut best) = (*cast, Sweep::Clear);
         let path = RayCast::new(cast.center(), cast.direction, cast.max_distance);
         self.along(&path, cast.radius + 0.5 * cast.a.distance(cast.b), Beam::of_sweep(cast), |placed, collider| {
-            let answer = placed.sweep_capsule(&rest, collider.id);
+            let is_wanted = cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
+            let answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
             if answer != Sweep::Clear {
                 best = best.or_nearer(answer.with_allows(collider.marks().allows).with_tag(collider.marks().tag));
                 rest.max_distance = best.free_distance(rest.max_distance);
@@ -121,6 +124,15 @@ impl SpatialQuery for GodotWorld<'_> {
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         let moving = self.0.borrow_mut().moving_within(center, radius);
         moving.into_iter().for_each(visit);
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        self.collider(id)?.dynamic_body()
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        let dynamic = self.0.borrow_mut().dynamic_within(center, radius);
+        dynamic.into_iter().for_each(visit);
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {

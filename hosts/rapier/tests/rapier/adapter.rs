@@ -71,14 +71,13 @@ fn with_floor() -> PhysicsWorld {
     physics
 }
 
-/// Two seconds of `movement` from the origin, pushing with `mass`, where nothing can be climbed.
-fn walk(physics: &mut PhysicsWorld, filter: QueryFilter, movement: Vec3, mass: f32) -> CharacterOutput {
+/// Two seconds of `movement` from the origin, where nothing can be climbed.
+fn walk(physics: &mut PhysicsWorld, filter: QueryFilter, movement: Vec3) -> CharacterOutput {
     let mut character = Character::new(CharacterConfig::default(), Vec3::ZERO).unwrap();
     for _ in 0..120 {
         physics.step();
         let world = RapierQuery::new(physics.query_pipeline_with_filter(filter)).with_allows(&|_, _| Allows::STAND);
         character.update(&world, &CharacterInput::default().with_movement(movement), 1.0 / 60.0).unwrap();
-        world.contacts().push_bodies(&mut physics.bodies, movement * 4.0, mass);
     }
     character.output()
 }
@@ -90,20 +89,7 @@ fn a_filtered_group_does_not_block() {
         let mut physics = with_floor();
         let wall = ColliderBuilder::cuboid(0.5, 3.0, 3.0).translation(Vec3::X * 2.0);
         physics.insert_collider(wall.collision_groups(groups(Group::GROUP_2, Group::ALL)), None);
-        assert_eq!(walk(&mut physics, filter, Vec3::X, 0.0).root.position.x < 1.2, is_blocked);
-    }
-}
-
-#[test]
-fn a_crate_is_pushed_ahead_but_never_faster_than_the_push() {
-    for (mass, least, most) in [(80.0, 4.0, 2.0 + 2.0 * 2.0), (0.0, 1.999, 2.001), (f32::NAN, 1.999, 2.001)] {
-        let mut physics = with_floor();
-        let place = RigidBodyBuilder::dynamic().translation(Vec3::new(2.0, 0.45, 0.0));
-        let (body, _) = physics.insert(place, ColliderBuilder::cuboid(0.7, 0.45, 0.7).mass(30.0));
-        let (walker, pushed) =
-            (walk(&mut physics, QueryFilter::new(), Vec3::X * 0.5, mass), physics.bodies[body].translation());
-        assert!((least..most).contains(&pushed.x), "pushed by {mass} kg, the crate is at {pushed}");
-        assert!(walker.root.position.x < pushed.x - 0.99, "the walker is at {}", walker.root.position);
+        assert_eq!(walk(&mut physics, filter, Vec3::X).root.position.x < 1.2, is_blocked);
     }
 }
 
@@ -112,7 +98,7 @@ fn a_dynamic_raft_carries_its_rider() {
     let mut physics = PhysicsWorld::new();
     let raft = RigidBodyBuilder::dynamic().gravity_scale(0.0).translation(Vec3::NEG_Y * 0.5).linvel(Vec3::X * 1.5);
     let (body, deck) = physics.insert(raft, ColliderBuilder::cuboid(2.0, 0.5, 2.0));
-    let rider = walk(&mut physics, QueryFilter::new(), Vec3::ZERO, 80.0);
+    let rider = walk(&mut physics, QueryFilter::new(), Vec3::ZERO);
     assert_eq!(rider.ground.map(|ground| collider_handle(ground.surface)), Some(deck));
     // It came aboard after the raft's first step.
     assert_near!(rider.root.position.x, physics.bodies[body].translation().x - 1.5 / 60.0, 1e-3);

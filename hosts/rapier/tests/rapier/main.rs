@@ -2,4 +2,5 @@
 
 mod adapter;
 mod common;
+mod mass;
 mod scenarios;

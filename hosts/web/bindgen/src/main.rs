@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let flags = features.map(|feature| format!("--enable-{feature}"));
     // Inlining more than that leaves fewer repeats for gzip to find.
     if !Command::new(optimiser)
-        .args(["-Oz", "--one-caller-inline-max-function-size=20", &path, "-o", &path])
+        .args(["-Oz", "--converge", "--one-caller-inline-max-function-size=20", &path, "-o", &path])
         .args(flags)
         .status()?
         .success()

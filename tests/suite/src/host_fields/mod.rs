@@ -122,6 +122,7 @@ fn c_has_every_output() {
         ("climb.dt_capped", in_output),
         ("climb.traversal", At("climb")),
         ("climb.holding", Whole("climb.holding.bytes")),
+        ("contacts", Whole("contact_count")),
     ];
     assert_outputs("C", paths_of(character_output()), source.paths_of("ClamberCharacterOutput"), &mirrors);
 }

@@ -1,0 +1,70 @@
+extends "fixture.gd"
+## Rigid bodies. The expected values come from momentum and statics.
+
+const MASS = 80.0
+const BOUNCE = 1.2
+
+
+func rigid(mass, gravity_scale = 1.0):
+	var body = RigidBody3D.new()
+	body.mass = mass
+	body.gravity_scale = gravity_scale
+	body.linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
+	return body
+
+
+func thrown(mass, speed):
+	var shape = SphereShape3D.new()
+	shape.radius = 0.2
+	var ball = solid(shape, Vector3(0, 1, 3), rigid(mass, 0.0))
+	ball.linear_velocity = Vector3.FORWARD * speed
+	return ball
+
+
+func test_a_collision_shares_momentum_by_mass():
+	ground()
+	for case in [[0.1, 20.0], [8.0, 10.0], [200.0, 8.8], [2000.0, 6.0]]:
+		var hero = await drop_at(Vector3.ZERO)
+		var ball = thrown(case[0], case[1])
+		var hits = []
+		var touched = []
+		hero.hit.connect(func(impulse): hits.append(impulse))
+		ball.contact_monitor = true
+		ball.max_contacts_reported = 4
+		ball.body_entered.connect(func(body): touched.append(body))
+		await wait(2.5 / case[1] + 0.07)
+		var impulse = BOUNCE * case[1] * case[0] * MASS / (case[0] + MASS)
+		near((ball.linear_velocity.z + case[1]) * case[0], impulse, 0.15 * impulse)
+		near(hits[0] if hits else 0.0, impulse if case[0] > 1 else 0.0, 0.15 * impulse)
+		check(hero in touched, "%s kg to signal the body" % case[0])
+		check(case[0] > 1 or hero.position.length() < 0.005, "to stay put: %s" % hero.position)
+		ball.free()
+		hero.free()
+
+
+func test_a_crate_is_pushed_at_a_steady_pace():
+	ground()
+	var hero = await drop_at(Vector3.ZERO)
+	var crate = box(Vector3(1, 0.8, 1), Vector3(0, 0.4, -2), rigid(8.0))
+	hero.movement = Vector3.FORWARD
+	await wait(1.5)
+	var start = crate.position
+	await wait(2)
+	near(crate.position - start, Vector3.FORWARD * 3.0, 0.45)
+	check(hero.get_output().contacts[0].surface == crate, "the crate among the contacts")
+
+
+func test_a_raft_sinks_by_its_riders_weight():
+	for mass in [40.0, 400.0]:
+		var raft = box(Vector3(3, 0.4, 3), Vector3.ZERO, rigid(mass, 0.0))
+		raft.linear_damp = 4.0
+		raft.can_sleep = false
+		var hero = spawn(Vector3.UP * 0.2)
+		var stiffness = 4000.0
+		await each_step(
+			5, func(): raft.apply_central_force(Vector3.DOWN * stiffness * raft.position.y)
+		)
+		var sunk = MASS * 9.8 / stiffness
+		near(-raft.position.y, sunk, 0.15 * sunk)
+		raft.free()
+		hero.free()

@@ -1,0 +1,361 @@
+//! A character among rapier's dynamic bodies. The expected values come from momentum and statics.
+
+use crate::common::isometry;
+use clamber::replay::Recording;
+use clamber::{
+    CapsuleSweep, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Permissions, SpatialQuery,
+    Sweep, SweepFilter, Vec3,
+};
+use clamber_rapier::{RapierQuery, apply_output};
+use rapier3d::prelude::*;
+use testbed::assert_near;
+
+const MASS: f32 = CharacterConfig::DEFAULT.body.mass;
+const BOUNCE: f32 = 1.0 + CharacterConfig::DEFAULT.push.restitution;
+const GRAVITY: f32 = 9.81;
+const RATES: [f32; 3] = [30.0, 60.0, 144.0];
+
+/// The character has a kinematic collider of its own, which must not shove things a second time.
+struct Yard {
+    physics: PhysicsWorld,
+    hero: Character,
+    own: RigidBodyHandle,
+    recording: Recording,
+}
+
+impl Yard {
+    fn new(hz: f32, feet: Vec3) -> Self {
+        let (mut physics, hero) = (PhysicsWorld::new(), Character::new(CharacterConfig::DEFAULT, feet).unwrap());
+        physics.integration_parameters.dt = 1.0 / hz;
+        physics.insert_collider(ColliderBuilder::cuboid(90.0, 0.5, 90.0).translation(Vec3::NEG_Y * 0.5), None);
+        let body = RigidBodyBuilder::kinematic_position_based().pose(isometry(hero.output().body.pose));
+        let own = physics.insert(body, ColliderBuilder::capsule_y(0.6, 0.3)).0;
+        Self { physics, hero, own, recording: Recording::new() }
+    }
+
+    fn add(&mut self, body: RigidBodyBuilder, shape: ColliderBuilder, mass: f32) -> RigidBodyHandle {
+        self.physics.insert(body, shape.mass(mass)).0
+    }
+
+    fn add_crate(&mut self, z: f32, half: f32, mass: f32) -> RigidBodyHandle {
+        self.add(at(0.0, half, z), ColliderBuilder::cuboid(half, half, half), mass)
+    }
+
+    /// It flies level at `height`, from 3 away, toward -Z.
+    fn throw(&mut self, height: f32, speed: f32, mass: f32) -> RigidBodyHandle {
+        let body = at(0.0, height, 3.0).linvel(Vec3::NEG_Z * speed).gravity_scale(0.0);
+        self.add(body, ColliderBuilder::ball(0.2), mass)
+    }
+
+    fn step(&mut self, input: &CharacterInput) -> CharacterOutput {
+        let physics = &mut self.physics;
+        physics.step();
+        let world =
+            RapierQuery::new(physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(self.own)));
+        let output = self.recording.update(&mut self.hero, &world, input, physics.integration_parameters.dt).unwrap();
+        apply_output(&output, self.own, &mut physics.bodies, &mut physics.colliders);
+        output
+    }
+
+    fn play(&mut self, seconds: f32, input: CharacterInput) -> Vec<CharacterOutput> {
+        (0..(seconds / self.physics.integration_parameters.dt).round() as u32).map(|_| self.step(&input)).collect()
+    }
+
+    fn until_struck(&mut self, thing: RigidBodyHandle) -> CharacterOutput {
+        loop {
+            let output = self.step(&STILL);
+            if output.body.velocity != Vec3::ZERO {
+                return output;
+            }
+            assert!(self.place(thing).z > -3.0, "it went right through");
+        }
+    }
+
+    fn place(&self, thing: RigidBodyHandle) -> Vec3 {
+        self.physics.bodies[thing].translation()
+    }
+}
+
+const STILL: CharacterInput = CharacterInput::DEFAULT;
+
+fn forward() -> CharacterInput {
+    STILL.with_movement(Vec3::NEG_Z).with_wall_movement([0.0, 1.0])
+}
+
+fn at(x: f32, y: f32, z: f32) -> RigidBodyBuilder {
+    RigidBodyBuilder::dynamic().translation(Vec3::new(x, y, z))
+}
+
+fn hit_of(output: &CharacterOutput) -> Option<f32> {
+    output.events.iter().find_map(|event| if let Event::Hit { impulse, .. } = event { Some(*impulse) } else { None })
+}
+
+#[test]
+fn a_collision_shares_momentum_by_mass() {
+    for hz in RATES {
+        for (mass, speed) in [(0.1, 20.0), (2.0, 30.0), (8.0, 10.0), (80.0, 5.0), (200.0, 8.8), (2000.0, 6.0)] {
+            let mut yard = Yard::new(hz, Vec3::ZERO);
+            let thing = yard.throw(1.0, speed, mass);
+            let (output, impulse) = (yard.until_struck(thing), BOUNCE * speed * mass * MASS / (mass + MASS));
+            assert_near!(-output.body.velocity.z * MASS, impulse, 0.02 * impulse, "{mass} kg at {hz} Hz");
+            assert_near!((yard.physics.bodies[thing].linvel().z + speed) * mass, impulse, 0.02 * impulse);
+            assert_eq!(hit_of(&output).is_some(), impulse > 0.3 * 1.8 * MASS);
+            assert_near!(hit_of(&output).unwrap_or(impulse), impulse, 0.02 * impulse);
+        }
+    }
+}
+
+#[test]
+fn a_bullet_touches_the_collider_before_it_bounces() {
+    for hz in RATES {
+        for speed in [5.0, 23.0, 40.0] {
+            let mut yard = Yard::new(hz, Vec3::ZERO);
+            let bullet = yard.throw(1.0, speed, 0.05);
+            yard.until_struck(bullet);
+            // Their radii come to 0.5.
+            assert_near!(yard.place(bullet).z, 0.49, 0.01, "{speed} m/s at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_volley_of_balls_moves_the_body_a_few_millimetres() {
+    for hz in RATES {
+        let mut yard = Yard::new(hz, Vec3::ZERO);
+        let balls = [0.5, 1.0, 1.5].map(|height| yard.throw(height, 20.0, 0.1));
+        // One starts inside it.
+        yard.add(at(0.2, 1.0, 0.0), ColliderBuilder::ball(0.1), 0.1);
+        assert_near!(yard.play(1.0, STILL).last().unwrap().root.position.length(), 0.0, 0.005, "{hz} Hz");
+        assert!(balls.iter().all(|ball| yard.place(*ball).z > 1.0), "{hz} Hz");
+    }
+}
+
+#[test]
+fn a_ram_keeps_its_speed_and_throws_the_body() {
+    for hz in RATES {
+        let mut yard = Yard::new(hz, Vec3::ZERO);
+        let body = at(0.0, 1.0, 3.0).linvel(Vec3::NEG_Z * 6.0).gravity_scale(0.0);
+        let ram = yard.add(body, ColliderBuilder::cuboid(0.8, 0.6, 1.0), 2000.0);
+        let last = *yard.play(0.7, STILL).last().unwrap();
+        assert!(yard.physics.bodies[ram].linvel().z < -5.0, "{} at {hz} Hz", yard.physics.bodies[ram].linvel());
+        assert!(last.root.position.z < yard.place(ram).z - 1.29, "{} at {hz} Hz", last.root.position);
+    }
+}
+
+#[test]
+fn only_what_outweighs_its_strength_crushes_it() {
+    for hz in RATES {
+        for (mass, crushes) in [(0.5, false), (40.0, false), (2000.0, true)] {
+            let mut yard = Yard::new(hz, Vec3::ZERO);
+            let thing = yard.add(at(0.0, 3.5, 0.0).lock_rotations(), ColliderBuilder::cuboid(0.4, 0.4, 0.4), mass);
+            let outputs = yard.play(2.0, STILL);
+            assert_eq!(outputs.iter().any(|it| it.events.contains(&Event::Crushed)), crushes, "{mass} kg at {hz} Hz");
+            assert!(crushes || yard.place(thing).y > 2.19, "{mass} kg at {hz} Hz: {}", yard.place(thing));
+        }
+    }
+}
+
+#[test]
+fn a_crate_is_pushed_at_a_steady_pace() {
+    for hz in RATES {
+        for (mass, half) in [(8.0, 0.3), (8.0, 0.5), (50.0, 0.6)] {
+            let mut yard = Yard::new(hz, Vec3::ZERO);
+            let thing = yard.add_crate(-2.0, half, mass);
+            yard.play(1.5, forward());
+            let (from, outputs) = (yard.place(thing), yard.play(2.0, forward()));
+            assert_near!((from - yard.place(thing)).z / 2.0, 1.5, 0.15, "{mass} kg at {hz} Hz");
+            assert_near!(yard.place(thing).y, half, 0.01, "it stays flat");
+            for output in outputs {
+                assert!(output.mode == Mode::Ground && output.root.position.y < 0.01, "{mass} kg at {hz} Hz");
+                assert_near!(output.speed, 1.5, 0.2, "{mass} kg at {hz} Hz");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_push_has_a_bounded_force() {
+    for hz in RATES {
+        let mut yard = Yard::new(hz, Vec3::ZERO);
+        let shape =
+            ColliderBuilder::cuboid(2.0, 1.0, 1.0).friction(0.0).friction_combine_rule(CoefficientCombineRule::Min);
+        let wagon = yard.add(at(0.0, 1.0, -1.33), shape, 2000.0);
+        yard.play(2.0, forward().with_permissions(Permissions::NONE));
+        // 800 N for 2 s.
+        assert_near!(-yard.physics.bodies[wagon].linvel().z, 0.8, 0.12, "{hz} Hz");
+    }
+}
+
+#[test]
+fn a_crate_against_a_wall_stops_the_body() {
+    for hz in RATES {
+        for mass in [0.5, 8.0] {
+            let mut yard = Yard::new(hz, Vec3::ZERO);
+            yard.physics
+                .insert_collider(ColliderBuilder::cuboid(5.0, 2.0, 0.5).translation(Vec3::new(0.0, 2.0, -4.0)), None);
+            let thing = yard.add_crate(-2.0, 0.5, mass);
+            let last = *yard.play(4.0, forward()).last().unwrap();
+            assert_near!(yard.place(thing).z, -3.0, 0.03, "{mass} kg at {hz} Hz");
+            assert_near!(last.root.position.z, -2.5 + 0.32, 0.04, "{mass} kg at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn litter_is_kicked_aside_and_does_not_slow_a_runner() {
+    for hz in RATES {
+        let (mut clear, mut yard) = (Yard::new(hz, Vec3::ZERO), Yard::new(hz, Vec3::ZERO));
+        for (row, x) in [0.0, 0.1, -0.15, 0.2].into_iter().enumerate() {
+            yard.add(at(x, 0.25, -2.0 - row as f32), ColliderBuilder::ball(0.25), 0.3);
+        }
+        let [free, littered] = [&mut clear, &mut yard].map(|it| it.play(2.0, forward()).last().unwrap().root.position);
+        assert_near!(littered.distance(free), 0.0, 0.15, "{hz} Hz");
+    }
+}
+
+#[test]
+fn a_heavy_crate_is_climbed_and_a_tall_one_tips() {
+    let mut yard = Yard::new(60.0, Vec3::ZERO);
+    let heavy = yard.add_crate(-2.0, 0.75, 400.0);
+    assert!(yard.play(1.5, forward()).iter().any(|it| it.mode == Mode::Ground && it.root.position.y > 1.49));
+    assert_near!(yard.place(heavy).z, -2.0, 0.1);
+
+    // A climber's 80 kg at 0.35 from the foot outweighs 70 kg at 0.15.
+    let mut yard = Yard::new(60.0, Vec3::ZERO);
+    let tall = yard.add(at(0.0, 2.5, -1.0), ColliderBuilder::cuboid(1.0, 2.5, 0.15), 70.0);
+    assert!(yard.play(1.0, forward()).iter().any(|it| it.mode == Mode::Climb));
+    yard.play(2.5, STILL);
+    assert!(yard.place(tall).z > -0.5, "{}", yard.place(tall));
+}
+
+#[test]
+fn a_see_saw_balances_its_rider_against_the_same_moment() {
+    for hz in RATES {
+        for (weight, goes_down) in [(0.0, true), (0.85 * MASS, true), (1.15 * MASS, false)] {
+            let mut yard = Yard::new(hz, Vec3::new(0.0, 0.85, 1.5));
+            let plank = yard.add(at(0.0, 0.8, 0.0), ColliderBuilder::cuboid(0.5, 0.05, 2.0), 20.0);
+            yard.physics.colliders.insert_with_parent(
+                ColliderBuilder::ball(0.1).translation(Vec3::NEG_Z * 1.5).mass(weight),
+                plank,
+                &mut yard.physics.bodies,
+            );
+            let pivot = yard.physics.bodies.insert(RigidBodyBuilder::fixed().translation(Vec3::Y * 0.8));
+            yard.physics.impulse_joints.insert(pivot, plank, RevoluteJointBuilder::new(Vec3::X), true);
+            let outputs = yard.play(3.0, STILL);
+            let height = outputs.last().unwrap().root.position.y;
+            assert!(if goes_down { height < 0.4 } else { height > 1.3 }, "{weight} kg at {hz} Hz: {height}");
+            assert!(outputs.iter().all(|it| it.body.velocity.length() < 4.0), "{weight} kg at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_raft_sinks_by_its_riders_weight() {
+    for hz in RATES {
+        for mass in [40.0, 400.0] {
+            let (mut yard, stiffness) = (Yard::new(hz, Vec3::Y * 3.2), 4000.0);
+            let body = at(0.0, 3.0, 0.0).gravity_scale(0.0).linear_damping(4.0).can_sleep(false);
+            let raft = yard.add(body, ColliderBuilder::cuboid(1.5, 0.2, 1.5), mass);
+            for _ in 0..6 * hz as u32 {
+                let buoyancy = Vec3::Y * (stiffness * (3.0 - yard.place(raft).y) / hz);
+                yard.physics.bodies[raft].apply_impulse(buoyancy, true);
+                yard.step(&STILL);
+            }
+            let sunk = MASS * GRAVITY / stiffness;
+            assert_near!(3.0 - yard.place(raft).y, sunk, 0.15 * sunk, "{mass} kg at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_light_crate_bears_the_body_and_stays_put() {
+    for hz in RATES {
+        for mass in [0.5, 8.0] {
+            let mut yard = Yard::new(hz, Vec3::new(0.15, 2.0, 0.1));
+            let thing = yard.add_crate(0.0, 0.4, mass);
+            assert_near!(yard.play(4.0, STILL).last().unwrap().root.position.y, 0.8, 0.02, "{mass} kg at {hz} Hz");
+            assert_near!(yard.place(thing).distance(Vec3::Y * 0.4), 0.0, 0.05, "{mass} kg at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_hard_hit_knocks_a_climber_off_and_a_light_one_does_not() {
+    for (mass, falls) in [(8.0, false), (200.0, true)] {
+        let mut yard = Yard::new(60.0, Vec3::ZERO);
+        yard.physics.insert_collider(ColliderBuilder::cuboid(9.0, 9.0, 0.5).translation(Vec3::NEG_Z * 1.5), None);
+        let center = yard.play(3.0, forward()).last().unwrap().body.pose.position;
+        let body = at(3.0, center.y, center.z).linvel(Vec3::NEG_X * 8.0).gravity_scale(0.0);
+        yard.add(body, ColliderBuilder::ball(0.2), mass);
+        let outputs = yard.play(0.5, STILL);
+        assert_eq!(outputs.iter().any(|it| it.mode == Mode::Air && it.body.velocity.x < -6.0), falls);
+        assert_eq!(outputs.iter().all(|it| it.mode == Mode::Climb), !falls);
+    }
+}
+
+/// A walled yard full of things of every mass, and a player who mashes the keys.
+#[test]
+fn among_junk_nothing_is_launched_and_all_comes_to_rest() {
+    for seed in 0..6u64 {
+        let (hz, mut random) = (RATES[seed as usize % 3], fastrand::Rng::with_seed(seed));
+        let mut yard = Yard::new(hz, Vec3::ZERO);
+        for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+            let half = Vec3::splat(30.0) - way.abs() * 29.0;
+            yard.physics.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(way * 6.0), None);
+        }
+        for cell in (0..25).filter(|cell| *cell != 12) {
+            let (half, mass) = (0.1 + 0.5 * random.f32(), 10f32.powf(4.3 * random.f32() - 1.0));
+            let shape =
+                if cell % 3 == 0 { ColliderBuilder::ball(half) } else { ColliderBuilder::cuboid(half, half, half) };
+            yard.add(
+                at(2.0 * (cell % 5 - 2) as f32, half, 2.0 * (cell / 5 - 2) as f32).angular_damping(2.0),
+                shape,
+                mass,
+            );
+        }
+        let fastest = |yard: &Yard| {
+            yard.physics
+                .bodies
+                .iter()
+                .filter(|it| it.1.is_dynamic())
+                .map(|it| it.1.linvel().length())
+                .fold(0.0, f32::max)
+        };
+        let (mut deepest, mut top, mut own) = (0.0f32, 0.0f32, 0.0f32);
+        for _ in 0..40 {
+            let (sin, cos) = (std::f32::consts::TAU * random.f32()).sin_cos();
+            let input = STILL
+                .with_movement([sin, 0.0, cos])
+                .with_sprint(random.f32() < 0.3)
+                .with_permissions(Permissions::NONE.with_mantle(true));
+            let jumps = random.f32() < 0.3;
+            for frame in 0..(0.6 * hz) as u32 {
+                let output = yard.step(&input.with_jump(jumps && frame == 0));
+                assert!(!output.events.contains(&Event::Crushed), "seed {seed}");
+                top = top.max(fastest(&yard));
+                own = own.max(output.body.velocity.length());
+                let [a, b] = output.body.segment(&CharacterConfig::DEFAULT.body.axes);
+                let heavy = CapsuleSweep::new(a, b, output.body.capsule.radius, Vec3::Y, 0.0)
+                    .with_filter(SweepFilter::HeavierThan(0.02 * MASS));
+                let world = RapierQuery::new(
+                    yard.physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(yard.own)),
+                );
+                if let Sweep::Overlap(overlap) = world.sweep_capsule(&heavy) {
+                    deepest = deepest.max(overlap.depth);
+                }
+            }
+        }
+        yard.play(8.0, STILL);
+    }
+}
+
+#[test]
+fn a_recording_among_crates_plays_again_to_the_bit() {
+    let mut yard = Yard::new(60.0, Vec3::ZERO);
+    yard.add_crate(-2.0, 0.4, 8.0);
+    yard.throw(1.0, 9.0, 30.0);
+    let played = yard.play(2.0, forward());
+    let replayed: Vec<_> =
+        Recording::from_bytes(&yard.recording.to_bytes()).unwrap().replay().map(Result::unwrap).collect();
+    assert!(played == replayed && played.iter().any(|output| hit_of(output).is_some()));
+}

@@ -1,0 +1,133 @@
+//! A character's frame, with the dynamic bodies round it.
+
+use super::{Character, CharacterInput, CharacterOutput, CharacterState, Parts, roll_back};
+use crate::BehaviorTable;
+use crate::body::Body;
+use crate::error::Error;
+use crate::frame::modes::Mode;
+use crate::frame::time::Frame;
+use crate::mass::{BodyContacts, MassState, Moved, Surroundings};
+use crate::math::flatten;
+use crate::motion::{Ground, Walls};
+use crate::mover::MoverOutput;
+use crate::moves::AnyMove;
+use crate::moves::inner::ClimbOutput;
+use crate::query::{SpatialQuery, SurfaceId};
+use glam::Vec3;
+
+/// How a frame began.
+struct Begun<'a> {
+    input: &'a CharacterInput,
+    velocity_before: Vec3,
+    dt: f32,
+}
+
+impl Character {
+    /// Plays a frame, and then shares momentum with whatever dynamic bodies are near. An error puts it back as it was `before`.
+    pub(super) fn advance_among_bodies(
+        &mut self,
+        world: &dyn SpatialQuery,
+        table: &BehaviorTable,
+        moves: &mut [&mut dyn AnyMove],
+        input: &CharacterInput,
+        frame: Frame,
+        before: &CharacterState,
+    ) -> Result<CharacterOutput, Error> {
+        let (center, velocity) = if self.climber.has_body() { self.climber.motion() } else { self.mover.motion() };
+        let mut surroundings = Surroundings::find(world, self.mover.body_config(), &self.push, center, frame.dt);
+        let (pending, mut walls, mut contacts) = (self.mass.pending.take(), Walls::default(), BodyContacts::default());
+        let begun =
+            Begun { input, velocity_before: velocity + input.impulse + pending.unwrap_or_default(), dt: frame.dt };
+        let mut advanced = if surroundings.is_some() || pending.is_some() {
+            self.adjust(input, pending, surroundings.as_mut()).and_then(|input| {
+                let world = surroundings.as_ref().map_or(world, |surroundings| surroundings);
+                self.advance(world, table, moves, &input, frame, &mut walls)
+            })
+        } else {
+            self.advance(world, table, moves, input, frame, &mut walls)
+        };
+        // The output is large, so it is built once, in its place.
+        let error = match &mut advanced {
+            Ok(parts) => match self.touch(world, surroundings.as_ref(), &begun, &walls, parts, &mut contacts) {
+                Ok(()) => return Ok(self.assemble(parts, &contacts)),
+                Err(error) => error,
+            },
+            Err(error) => *error,
+        };
+        self.set_state(*before);
+        roll_back(moves);
+        Err(error)
+    }
+
+    /// The input with a `pending` knock, and with no way on through anything that the sweeps are to overlook.
+    fn adjust(
+        &self,
+        input: &CharacterInput,
+        pending: Option<Vec3>,
+        surroundings: Option<&mut Surroundings>,
+    ) -> Result<CharacterInput, Error> {
+        let input = input.with_impulse(input.impulse + pending.unwrap_or_default());
+        let (Some(surroundings), (body, ground, held)) = (surroundings, self.footing()) else { return Ok(input) };
+        let support = ground.map(|it| it.surface).or(held);
+        surroundings.overlook_intruders(self.mover.body_config(), &body, support, self.mass.overlooked)?;
+        Ok(input.with_movement(surroundings.held_back(input.movement)))
+    }
+
+    /// Finds the contacts of a body that has moved, and takes their recoil.
+    fn touch(
+        &mut self,
+        world: &dyn SpatialQuery,
+        surroundings: Option<&Surroundings>,
+        &Begun { input, velocity_before, dt }: &Begun,
+        walls: &Walls,
+        parts: &mut Parts,
+        contacts: &mut BodyContacts,
+    ) -> Result<(), Error> {
+        if surroundings.is_none() {
+            self.mass = MassState::default();
+            if self.climber.has_body() {
+                return Ok(());
+            }
+        }
+        let (body, ground, held) =
+            if self.climber.has_body() { self.footing() } else { (parts.walk.body, parts.walk.ground, None) };
+        let walking = self.mover.config();
+        let stick = flatten(input.movement, body.up).clamp_length_max(1.0) * f32::from(parts.behavior.allows_moving);
+        let moved = Moved {
+            config: self.mover.body_config(),
+            push: &self.push,
+            body,
+            velocity_before,
+            wanted: stick * walking.top_speed(input.sprint, parts.walk.crouched),
+            acceleration: walking.acceleration,
+            run_speed: walking.run_speed,
+            ground,
+            held,
+            dt,
+        };
+        let exchange = |it: &Surroundings| moved.exchange(world, it, &mut self.mass, contacts, &mut parts.events);
+        let recoil = surroundings.map(exchange).transpose()?;
+        moved.note_fixed(walls, |id| recoil.is_some() && world.dynamic_body(id).is_some(), contacts);
+        match recoil {
+            Some(recoil) if self.climber.has_body() => {
+                self.mass.pending = Some(recoil.knock).filter(|it| *it != Vec3::ZERO)
+            }
+            Some(recoil) => {
+                self.mover.recoil(recoil.knock, recoil.regained);
+                parts.walk = self.mover.output();
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// The body, and what it stands on or holds. Water bears no weight.
+    fn footing(&self) -> (Body, Option<Ground>, Option<SurfaceId>) {
+        if self.climber.has_body() {
+            let ClimbOutput { body, surface, mode, .. } = self.climber.output();
+            return (body, None, surface.filter(|_| mode != Mode::Swim));
+        }
+        let MoverOutput { body, ground, .. } = self.mover.output();
+        (body, ground, None)
+    }
+}

@@ -1,0 +1,168 @@
+//! The dynamic bodies round a character, and the world as they make it look to its moves.
+
+use super::config::PushConfig;
+use crate::body::{Body, BodyConfig};
+use crate::error::Error;
+use crate::math::{flatten, heading};
+use crate::motion::Scene;
+use crate::query::{
+    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, SweepFilter,
+    Water,
+};
+use glam::Vec3;
+
+/// The most surfaces that are heeded. Of any more, the furthest are as good as immovable.
+const MAX_SURFACES: usize = 24;
+/// How many things inside the body are looked for, each heavier than the last.
+const MAX_INTRUDERS: usize = 3;
+/// How deep a large, light thing gets, in radii, before it stops moving the body.
+const SHOVES_WITHIN: f32 = 0.3;
+/// A stick that keeps less than this share of itself along such a thing is let go, and does not turn the body sideways.
+const GLANCING: f32 = 0.5;
+/// The most `normal · up` of something that rests on the head, and not against the side.
+pub(super) const OVERHEAD: f32 = -0.5;
+
+/// It answers as the host does, but for light things: they are no handholds, and never shove the body by being inside it.
+pub(crate) struct Surroundings<'a> {
+    world: &'a dyn SpatialQuery,
+    /// Nearest first, by the squared distance to the centre of mass.
+    listed: [(f32, SurfaceId); MAX_SURFACES],
+    count: usize,
+    own_mass: f32,
+    min_climbed_mass: f32,
+    filter: SweepFilter,
+    /// The level way out of a light thing that is inside the body.
+    way_out: Option<Vec3>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// As far round as anything can come from in two frames, or a move can reach. It is `None` with no dynamic body there.
+    #[inline]
+    pub fn find(
+        world: &'a dyn SpatialQuery,
+        config: &BodyConfig,
+        push: &PushConfig,
+        center: Vec3,
+        dt: f32,
+    ) -> Option<Self> {
+        let mut found = None;
+        world.dynamic_surfaces(center, config.capsule.height + 2.0 * config.max_inherited_speed * dt, &mut |id| {
+            let Some(body) = world.dynamic_body(id) else { return };
+            let surroundings = found.get_or_insert(Self {
+                world,
+                listed: [(0.0, id); MAX_SURFACES],
+                count: 0,
+                own_mass: config.mass,
+                min_climbed_mass: push.min_climbed_mass,
+                filter: SweepFilter::All,
+                way_out: None,
+            });
+            surroundings.insert((body.center.distance_squared(center), id));
+        });
+        found
+    }
+
+    /// The order is the same whatever the host's was.
+    fn insert(&mut self, entry: (f32, SurfaceId)) {
+        let at = self.listed[..self.count].partition_point(|other| *other < entry);
+        if at < MAX_SURFACES && !self.listed[..self.count].contains(&entry) {
+            self.count = (self.count + 1).min(MAX_SURFACES);
+            self.listed.copy_within(at..self.count - 1, at + 1);
+            self.listed[at] = entry;
+        }
+    }
+
+    pub(super) fn listed(&self) -> impl Iterator<Item = SurfaceId> {
+        self.listed[..self.count].iter().map(|&(_, id)| id)
+    }
+
+    /// Leaves out of this frame's sweeps whatever light thing has got into `body`. An impulse will push it out. What the body
+    /// stands on or holds is its `support`, and always stays.
+    /// All that weighs no more than `overlooked` is left out too.
+    pub fn overlook_intruders(
+        &mut self,
+        config: &BodyConfig,
+        body: &Body,
+        support: Option<SurfaceId>,
+        overlooked: Option<f32>,
+    ) -> Result<(), Error> {
+        let mut scene = Scene::new(self.world, config, body.up);
+        let shape = scene.query_capsule(body.pose.position, body.pose.rotation * config.axes.up(), body.capsule);
+        let supporting = support.and_then(|id| scene.scout.dynamic_body(id)).map_or(f32::MAX, |it| it.mass);
+        scene.scout.filter =
+            overlooked.filter(|mass| *mass < supporting).map_or(SweepFilter::All, SweepFilter::HeavierThan);
+        for _ in 0..MAX_INTRUDERS {
+            let Some(overlap) = scene.overlap(&shape) else { break };
+            let is_light = |other: &DynamicBody| other.mass < config.mass.min(supporting);
+            let Some(intruder) = scene.scout.dynamic_body(overlap.surface).filter(is_light) else { break };
+            let is_small = flatten(intruder.center - shape.center, body.up).length() < 2.0 * shape.radius;
+            let is_in_the_way = !is_small && overlap.normal.dot(body.up) >= OVERHEAD;
+            // A crate that is pushed trembles against the body, and must stay solid.
+            if is_in_the_way && overlap.depth < SHOVES_WITHIN * shape.radius {
+                break;
+            }
+            scene.scout.filter = SweepFilter::HeavierThan(intruder.mass);
+            self.way_out = heading(overlap.normal, body.up).filter(|_| is_in_the_way);
+        }
+        self.filter = scene.scout.filter;
+        scene.scout.finish()
+    }
+
+    /// A stick, without any part that would walk on through such a thing.
+    pub fn held_back(&self, movement: Vec3) -> Vec3 {
+        let along = self.way_out.filter(|out| movement.dot(*out) < 0.0).map_or(movement, |out| flatten(movement, out));
+        if along.length() < GLANCING * movement.length() { Vec3::ZERO } else { along }
+    }
+
+    fn weighs_under(&self, id: SurfaceId, mass: f32) -> bool {
+        self.world.dynamic_body(id).is_some_and(|body| body.mass > 0.0 && body.mass < mass)
+    }
+
+    fn label(&self, hit: Hit) -> Hit {
+        let holds = Allows::CLIMB | Allows::HANG | Allows::MANTLE;
+        if self.weighs_under(hit.surface, self.min_climbed_mass) {
+            hit.with_allows(hit.allows.without(holds))
+        } else {
+            hit
+        }
+    }
+}
+
+impl SpatialQuery for Surroundings<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        self.world.cast_ray(cast).map(|hit| self.label(hit))
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let answer = self.world.sweep_capsule(&cast.with_filter(self.filter));
+        answer.hit().map_or(answer, |hit| Sweep::Hit(self.label(hit)))
+    }
+
+    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.world.moving_surfaces(center, radius, &mut |id| {
+            if !self.weighs_under(id, self.own_mass) {
+                visit(id);
+            }
+        });
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        self.world.surface(id)
+    }
+
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
+        self.world.friction(id, tag)
+    }
+
+    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
+        self.world.water(point, up)
+    }
+
+    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
+        self.world.ladder(id)
+    }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        self.world.carries(id)
+    }
+}
