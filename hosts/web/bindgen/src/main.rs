@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let flags = features.map(|feature| format!("--enable-{feature}"));
     // Inlining more than that leaves fewer repeats for gzip to find.
     if !Command::new(optimiser)
-        .args(["-Oz", "--converge", "--one-caller-inline-max-function-size=20", &path, "-o", &path])
+        .args(["-Oz", "--one-caller-inline-max-function-size=20", &path, "-o", &path])
         .args(flags)
         .status()?
         .success()
@@ -24,8 +24,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("wasm-opt failed".into());
     }
 
-    // Zopfli's gzip is 4% smaller than zlib's, and a browser reads both. More iterations gain next to nothing.
-    let options = zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
+    // Zopfli's gzip is 4% smaller than zlib's, and a browser reads both. More blocks help, but not more iterations.
+    let options =
+        zopfli::Options { iteration_count: NonZero::<u64>::MIN, maximum_block_splits: 100, ..Default::default() };
     let (module, mut gzipped) = (std::fs::read(&path)?, Vec::new());
     zopfli::compress(options, zopfli::Format::Gzip, &module[..], &mut gzipped)?;
     Ok(std::fs::write(format!("{folder}/raw_bg.wasm.gz"), gzipped)?)
