@@ -35,7 +35,7 @@ pub struct Clamber {
     resume_with: Option<Vec3>,
     events: Events,
     /// Whether the output's contacts are yet to be applied.
-    pub(crate) has_pushed: bool,
+    pub(crate) has_new_contacts: bool,
     complaints: [Complaint; 2],
 }
 
@@ -136,7 +136,7 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, length: Re
         let (before, is_placed) = (*it.output, matches!(order, Order::Place { .. }));
         if let Some(output) = clamber.complaints[1].note(stepped) {
             (*it.output, clamber.events) = (ClamberOutput::new(&output), output.events);
-            clamber.has_pushed = true;
+            clamber.has_new_contacts = true;
             clamber.writes.written.get_or_insert(local);
         }
         clamber.teleports = clamber.teleports.wrapping_add(is_placed.into());

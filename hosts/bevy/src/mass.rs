@@ -12,7 +12,7 @@ pub(crate) fn apply_impulses(
     mut bodies: Query<(&RigidBody, Forces)>,
 ) {
     for (mut clamber, output) in &mut characters {
-        let is_new = std::mem::take(&mut clamber.has_pushed);
+        let is_new = std::mem::take(&mut clamber.has_new_contacts);
         for contact in output.contacts().filter(|contact| is_new && contact.impulse != Vec3::ZERO) {
             let body = colliders.get(contact.entity).ok().and_then(|of| bodies.get_mut(of.body).ok());
             if let Some((RigidBody::Dynamic, mut forces)) = body {

@@ -50,16 +50,18 @@ impl ClamberCharacter {
         }
         self.target = None;
         let finished = self.performance.finished;
-        let (node, result) =
-            (self.base().instance_id(), self.with_world(|this, world| this.advance(world, sent, delta)));
-        let Some(output) = self.complaints[1].note(node, result) else { return false };
+        let node = self.base().instance_id();
+        let result = self.with_world(|this, world| {
+            this.advance(world, sent, delta).map(|output| (output, world.pushes(&output.contacts)))
+        });
+        let Some((output, pushes)) = self.complaints[1].note(node, result) else { return false };
         let is_replay = delta > 0.0 && self.timeline.advance();
         self.show(output);
         if is_replay {
             self.performance.finished = finished;
         } else {
             let mass = self.core.as_ref().map_or(0.0, |core| core.config().body.mass);
-            push_bodies(&self.base().clone().upcast(), mass, &output.contacts);
+            push_bodies(&self.base().clone().upcast(), mass, &pushes);
             if output.mode != Mode::Host {
                 self.check_habits();
             }

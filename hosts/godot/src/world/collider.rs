@@ -179,6 +179,10 @@ impl Collider {
         self.ask(|server, body| server.body_get_mode(body) != BodyMode::STATIC, |_, _| false)
     }
 
+    pub fn origin(&self) -> Vector3 {
+        self.transform.origin
+    }
+
     /// A frozen body has none.
     pub fn dynamic_body(&self) -> Option<DynamicBody> {
         *self.dynamic_body.get_or_init(|| {
@@ -191,7 +195,8 @@ impl Collider {
             let state = server.body_get_direct_state(rid)?;
             let (mass, center) =
                 (state.get_inverse_mass().recip(), (self.transform.origin + state.get_center_of_mass()).core());
-            let columns = Vec3::AXES.map(|axis| (state.get_inverse_inertia_tensor() * axis.engine()).core());
+            let inverse_inertia = state.get_inverse_inertia_tensor();
+            let columns = Vec3::AXES.map(|axis| (inverse_inertia * axis.engine()).core());
             let is_sound =
                 mass < MAX_MASS && center.length() < MAX_EXTENT && columns.iter().all(|column| column.is_finite());
             is_sound.then(|| DynamicBody::new(mass, center, gravity).with_inverse_inertia(columns))

@@ -1,25 +1,48 @@
 //! A character's effect on rigid bodies.
 
-use super::collider::{Collider, node_of};
+use super::GodotWorld;
 use super::filter::yield_to;
 use crate::convert::ToEngine;
-use clamber::{BodyContact, Vec3};
-use godot::classes::{PhysicsBody3D, PhysicsServer3D, RigidBody3D};
+use clamber::BodyContact;
+use godot::classes::{CollisionObject3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
+
+/// A contact with a rigid body.
+pub struct Push {
+    body: Gd<CollisionObject3D>,
+    mass: f32,
+    impulse: Vector3,
+    /// From the body's origin to the contact.
+    arm: Vector3,
+}
+
+impl GodotWorld<'_> {
+    /// The contacts that are with rigid bodies. The step has met each collider already, so the engine is not asked again.
+    pub fn pushes(&self, contacts: &[BodyContact]) -> Vec<Push> {
+        let push = |contact: &BodyContact| {
+            let collider = self.collider(contact.surface)?;
+            let (mass, body) = (collider.dynamic_body()?.mass, collider.owner.clone()?);
+            Some(Push {
+                body,
+                mass,
+                impulse: contact.impulse.engine(),
+                arm: contact.point.engine() - collider.origin(),
+            })
+        };
+        contacts.iter().filter_map(push).collect()
+    }
+}
 
 /// Applies a step's impulses. A light thing has been turned away by the time that it touches the character's own body. One that
 /// outweighs it would be stopped dead by that, so it gets a collision exception while they are in contact.
-pub fn push_bodies(character: &Gd<PhysicsBody3D>, mass: f32, contacts: &[BodyContact]) {
+pub fn push_bodies(character: &Gd<PhysicsBody3D>, mass: f32, pushes: &[Push]) {
     let mut heavy = Vec::new();
-    for contact in contacts {
-        let Some(collider) = node_of(contact.surface).and_then(|node| Collider::of_node(node, false)) else { continue };
-        let (Some(body), Some(owner)) = (collider.dynamic_body(), &collider.owner) else { continue };
-        if contact.impulse != Vec3::ZERO {
+    for push in pushes.iter().filter(|push| push.body.is_instance_valid()) {
+        if push.impulse != Vector3::ZERO {
             let mut server = PhysicsServer3D::singleton();
-            let arm = (contact.point - collider.surface().pose.position).engine();
-            server.body_apply_impulse_ex(owner.get_rid(), contact.impulse.engine()).position(arm).done();
+            server.body_apply_impulse_ex(push.body.get_rid(), push.impulse).position(push.arm).done();
         }
-        heavy.extend(Some(owner.instance_id()).filter(|id| body.mass >= mass && !heavy.contains(id)));
+        heavy.extend(Some(push.body.instance_id()).filter(|id| push.mass >= mass && !heavy.contains(id)));
     }
     // The exception hides the contact from the engine, which would have signalled it.
     for (other, has_begun) in yield_to(character, &heavy) {
