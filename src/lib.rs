@@ -102,7 +102,7 @@ pub use frame::event::{Event, Events, TurnClip};
 pub use frame::modes::{Mode, Move, Phase, Refusal, ReleaseReason};
 pub use frame::time::{MAX_DT, MAX_STEP};
 pub use glam::{Quat, Vec2, Vec3};
-pub use mass::{BodyContact, BodyContacts, PushConfig};
+pub use mass::{BodyContact, BodyContacts, PushConfig, Strain};
 pub use motion::Ground;
 pub use mover::{Mover, MoverConfig, MoverInput, MoverOutput, MoverState, Slide};
 pub use moves::inner::{
@@ -112,8 +112,8 @@ pub use moves::inner::{
 #[cfg(feature = "parry")]
 pub use parry::{ParryWorld, PreparedShape};
 pub use query::{
-    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, MAX_QUERIES_PER_STEP, Observation, Observed, Overlap, Probe,
-    Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, SweepFilter, Water,
+    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, MAX_QUERIES_PER_STEP, Neighbor, Observation, Observed, Overlap,
+    Probe, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, SweepFilter, Water,
 };
 #[cfg(feature = "serde")]
 pub use stored::packet;

@@ -6,9 +6,9 @@ cd "$(dirname "$0")/../.."
 target=${CARGO_TARGET_DIR:-target}
 
 # A folder of its own, so that another compiler does not make the rest build again.
-# SIMD makes it smaller too, and every browser that can unpack it has that.
+# SIMD makes it smaller too, and every current browser has that.
 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128 PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
-    cargo build --locked -p clamber-web --profile web --target wasm32-unknown-unknown
+    cargo build --locked -p clamber-web -p clamber-unpack --profile web --target wasm32-unknown-unknown
 rm -rf hosts/web/{dist,js/wasm}
 # One build for both tools, so that they share their dependencies.
 if [ "${1:-}" = --package-only ]; then
@@ -18,7 +18,7 @@ else
     cargo build --locked "${packages[@]}" --bin clamber-bindgen --example write_town
 fi
 (cd hosts/web && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund; })
-"$target/debug/clamber-bindgen" "$target/web/wasm32-unknown-unknown/web/clamber_web.wasm" hosts/web/js/wasm \
+"$target/debug/clamber-bindgen" "$target/web/wasm32-unknown-unknown/web" hosts/web/js/wasm \
     hosts/web/node_modules/.bin/wasm-opt
 
 cd hosts/web
@@ -27,7 +27,7 @@ node scripts/generate.js
 npx tsc --emitDeclarationOnly
 npx tsc --removeComments --declaration false --noCheck
 mkdir dist/wasm && cp js/wasm/packed.js dist/wasm
-sed '/^ *\/\*\*$/,/\*\/$/d' js/wasm/raw.js >dist/wasm/raw.js
+for glue in raw unpack; do sed '/^ *\/\*\*$/,/\*\/$/d' js/wasm/$glue.js >dist/wasm/$glue.js; done
 cp ../../LICENSE .
 npm pack --silent
 [ "${1:-}" != --package-only ] || exit 0

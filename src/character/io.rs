@@ -11,7 +11,7 @@ use crate::figure::{FigureInput, OneShotOutput};
 use crate::foot_ik::{FootIkInput, LegInput};
 use crate::frame::event::Events;
 use crate::frame::modes::Mode;
-use crate::mass::{BodyContacts, PushConfig};
+use crate::mass::{BodyContacts, PushConfig, Strain};
 use crate::motion::Ground;
 use crate::mover::{MoverConfig, Slide};
 use crate::moves::inner::{ClimbConfig, ClimbOutput, Drive, Permissions};
@@ -165,6 +165,8 @@ reflected! {
         pub behavior: BehaviorOutput,
         /// What it stands on, ran into or was hit by, with the impulses for the host's dynamic bodies.
         pub contacts: BodyContacts,
+        /// What hits and pushes are doing to it, for animation.
+        pub strain: Strain,
         /// Everything that happened, in all of those.
         pub events: Events,
         /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
@@ -189,9 +191,9 @@ impl CharacterOutput {
     /// The input for a [`Figure`](crate::Figure). Add the game's animation with
     /// [`with_animated`](FigureInput::with_animated), if it has any.
     pub fn figure_input(&self) -> FigureInput {
-        let (&Self { root, mode, turn, .. }, velocity) = (self, self.body.own_velocity());
+        let (&Self { root, mode, turn, strain, .. }, velocity) = (self, self.body.own_velocity());
         let (lean, remaining_angle) = (turn.lean, turn.remaining_angle);
-        FigureInput { root, mode, velocity, lean, remaining_angle, ..self.climb.figure_input() }
+        FigureInput { root, mode, velocity, lean, remaining_angle, strain, ..self.climb.figure_input() }
     }
 
     /// The input for a [`FootIkSolver`](crate::FootIkSolver), once the legs have been animated at [`root`](Self::root).

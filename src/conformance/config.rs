@@ -22,5 +22,8 @@ record! {
         /// Whether the adapter implements [`water`](crate::SpatialQuery::water). It gives an
         /// [`Order::SetWater`](super::Order::SetWater).
         water: bool = false, with_water(bool), Any;
+        /// Whether the adapter reports [dynamic bodies](crate::SpatialQuery::dynamic_body), and applies impulses to them. It gives a
+        /// [`Role::Dynamic`](super::Role::Dynamic) piece and an [`Order::Push`](super::Order::Push), and needs `moving_surfaces`.
+        mass: bool = false, with_mass(bool), Any;
     }
 }

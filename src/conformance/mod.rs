@@ -28,6 +28,7 @@
 //!             Order::Remove { number } => world.remove(ids[&number])?,
 //!             Order::SetFriction { number, friction } => world.set_friction(ids[&number], friction)?,
 //!             Order::SetWater { number, current } => world.set_water(ids[&number], Some(current))?,
+//!             Order::Push { .. } => unreachable!("this world has no dynamic bodies"),
 //!         }
 //!     }
 //!     kit.check(&world);
@@ -39,6 +40,7 @@
 mod casts;
 mod config;
 mod examiner;
+mod mass;
 mod report;
 mod scene;
 mod surfaces;
@@ -78,8 +80,8 @@ impl Kit {
 
     /// What to do in the engine before the next [`check`](Self::check), in its own axes and units.
     pub fn orders(&self) -> impl Iterator<Item = Order> + use<> {
-        let config = self.config;
-        self.stage.into_iter().flat_map(move |stage| scene::orders(stage, config))
+        let (config, pushed) = (self.config, self.memory.dynamic);
+        self.stage.into_iter().flat_map(move |stage| scene::orders(stage, config, pushed))
     }
 
     /// Questions the adapter, as the character that owns the [`Role::OwnCollider`], and goes on to the next stage.

@@ -35,6 +35,11 @@ pub enum Cause {
     WrongFriction,
     MovingNotListed,
     WrongWater,
+    WrongMass,
+    WrongInertia,
+    DynamicNotListed,
+    FilterIgnored,
+    WrongImpulse,
 }
 
 impl Cause {
@@ -119,6 +124,19 @@ impl Cause {
                 1,
                 "`water` is wrong. Inside a marked volume it gives the length up to its top, its current, and an id that `surface` knows. Elsewhere it gives none",
             ),
+            Self::WrongMass => (
+                8,
+                "`dynamic_body` is wrong. It gives a dynamic body's mass and its centre in the world, and none for any other",
+            ),
+            Self::WrongInertia => (8, "the inertia is wrong. It is the inverse of the tensor, in the world's axes"),
+            Self::DynamicNotListed => {
+                (8, "`dynamic_surfaces` leaves out a dynamic body that is at rest and reaches into the ball")
+            }
+            Self::FilterIgnored => (8, "a sweep does not obey its filter"),
+            Self::WrongImpulse => (
+                8,
+                "a contact's impulse is not applied once, at its point. That is in the world, and no offset from the body",
+            ),
         }
     }
 }
@@ -181,7 +199,7 @@ impl fmt::Display for Finding {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
     /// One for each cause.
-    findings: [Option<Finding>; 26],
+    findings: [Option<Finding>; Cause::WrongImpulse as usize + 1],
     checks: u32,
     pub(super) is_whole: bool,
 }

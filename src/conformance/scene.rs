@@ -1,7 +1,7 @@
 //! What the kit has the engine build. It is laid out in metres with +Y up, and given in the engine's own terms.
 
 use super::KitConfig;
-use crate::{Pose, Quat, Surface, Vec3};
+use crate::{BodyContact, Pose, Quat, Surface, SurfaceId, Vec3};
 
 /// Something to do in the engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +36,13 @@ pub enum Order {
         /// How it flows. The piece is not turned, so this is both in its own axes and in the world's.
         current: Vec3,
     },
+    /// Apply a contact's impulse, by the code that applies a character's. Only with [`KitConfig::mass`].
+    Push {
+        /// Which piece.
+        number: u32,
+        /// It names the surface as the adapter did.
+        contact: BodyContact,
+    },
 }
 
 /// One collider to add.
@@ -50,6 +57,8 @@ pub struct Piece {
     pub pose: Pose,
     /// What kind of collider it is.
     pub role: Role,
+    /// Of a dynamic piece, spread evenly through it.
+    pub mass: f32,
 }
 
 /// A piece's shape, in its own space.
@@ -79,6 +88,8 @@ pub enum Role {
     Sensor,
     /// The collider of the character that the adapter answers for.
     OwnCollider,
+    /// A dynamic body that gravity does not act on. Only with [`KitConfig::mass`].
+    Dynamic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,6 +97,8 @@ pub(super) enum KitStage {
     Built,
     Moved,
     Replaced,
+    Weighed,
+    Pushed,
 }
 
 impl KitStage {
@@ -93,6 +106,8 @@ impl KitStage {
         match self {
             Self::Built => Some(Self::Moved),
             Self::Moved if config.moving_surfaces => Some(Self::Replaced),
+            Self::Replaced if config.mass => Some(Self::Weighed),
+            Self::Weighed => Some(Self::Pushed),
             _ => None,
         }
     }
@@ -108,6 +123,13 @@ pub(super) const SENSOR: u32 = 7;
 pub(super) const GLASS: u32 = 8;
 pub(super) const PLATFORM: u32 = 9;
 pub(super) const REPLACEMENT: u32 = 10;
+pub(super) const CRATE: u32 = 11;
+
+pub(super) const CRATE_MASS: f32 = 12.0;
+pub(super) const CRATE_HALF: Vec3 = Vec3::new(0.3, 0.5, 0.8);
+/// Where it is pushed, in its own space, and by what impulse in the world's.
+pub(super) const PUSHED_AT: Vec3 = Vec3::new(0.2, 0.5, 0.6);
+pub(super) const PUSH: Vec3 = Vec3::new(1.0, -2.0, 0.5);
 
 pub(super) const RAMP_FRICTION: f32 = 0.25;
 pub(super) const CURRENT: Vec3 = Vec3::new(1.5, 0.0, -0.5);
@@ -116,7 +138,7 @@ const STEP: f32 = 0.1;
 const PLATFORM_VELOCITY: Vec3 = Vec3::new(3.0, 2.0, -1.0);
 const PLATFORM_SPIN: Vec3 = Vec3::new(0.0, 0.0, 1.5);
 
-/// A piece as it is laid out. Every box but the floor has half extents of 0.5, and the ramp is 4 by 4.
+/// A piece as it is laid out. Every box but the floor and the crate has half extents of 0.5, and the ramp is 4 by 4.
 pub(super) fn laid_out(number: u32) -> (Pose, Role) {
     let at = |x: f32, z: f32| Pose::at([x, 3.0, z]);
     let turned = |pose: Pose| Pose::new(pose.position, Quat::from_rotation_y(0.6) * Quat::from_rotation_x(0.5));
@@ -127,6 +149,7 @@ pub(super) fn laid_out(number: u32) -> (Pose, Role) {
         OWN => (at(0.0, 10.0), Role::OwnCollider),
         SENSOR => (at(5.0, 10.0), Role::Sensor),
         GLASS => (at(10.0, 10.0), Role::Unclimbable),
+        CRATE => (turned(at(20.0, 10.0)), Role::Dynamic),
         PLATFORM | REPLACEMENT => (at(-10.0, 10.0), Role::Kinematic),
         _ => (at(1.5 * (ROW.iter().position(|&cube| cube == number).unwrap_or(0) as f32 - 1.0), -10.0), Role::Fixed),
     }
@@ -141,15 +164,20 @@ pub(super) fn moved_platform() -> Surface {
     Surface::new(pose).with_linear_velocity(PLATFORM_VELOCITY).with_angular_velocity(PLATFORM_SPIN)
 }
 
-pub(super) fn orders(stage: KitStage, config: KitConfig) -> impl Iterator<Item = Order> {
+pub(super) fn orders(stage: KitStage, config: KitConfig, pushed: Option<SurfaceId>) -> impl Iterator<Item = Order> {
     let moved = moved_platform();
     let to = Surface::new(config.pose(moved.pose))
         .with_linear_velocity(config.point(moved.linear_velocity))
         .with_angular_velocity(config.axial(moved.angular_velocity));
+    let (point, impulse) = (config.point(laid_out(CRATE).0.transform_point(PUSHED_AT)), config.point(PUSH));
+    let push =
+        |surface| Order::Push { number: CRATE, contact: BodyContact { point, surface, impulse, ..Default::default() } };
     let (first, added) = match stage {
         KitStage::Built => (None, 0..REPLACEMENT),
         KitStage::Moved => (config.moving_surfaces.then_some(Order::Move { number: PLATFORM, to, dt: STEP }), 0..0),
         KitStage::Replaced => (Some(Order::Remove { number: PLATFORM }), REPLACEMENT..REPLACEMENT + 1),
+        KitStage::Weighed => (None, CRATE..CRATE + 1),
+        KitStage::Pushed => (pushed.map(push), 0..0),
     };
     let friction = config.friction.then_some(Order::SetFriction { number: RAMP, friction: RAMP_FRICTION });
     let water = config.water.then_some(Order::SetWater { number: SENSOR, current: config.point(CURRENT) });
@@ -178,6 +206,7 @@ impl KitConfig {
     fn piece(&self, number: u32) -> Piece {
         let shape = match number {
             FLOOR => Shape::Box(self.point(Vec3::new(100.0, 0.5, 100.0)).abs()),
+            CRATE => Shape::Box(self.point(CRATE_HALF).abs()),
             RAMP => Shape::Mesh {
                 vertices: [[-2.0, -2.0], [-2.0, 2.0], [2.0, 2.0], [2.0, -2.0]]
                     .map(|[x, z]| self.point(Vec3::new(x, 0.0, z))),
@@ -186,6 +215,6 @@ impl KitConfig {
             _ => Shape::Box(Vec3::splat(0.5 * self.units_per_metre)),
         };
         let (pose, role) = laid_out(number);
-        Piece { number, shape, pose: self.pose(pose), role }
+        Piece { number, shape, pose: self.pose(pose), role, mass: CRATE_MASS * f32::from(number == CRATE) }
     }
 }

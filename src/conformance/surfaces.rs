@@ -1,6 +1,7 @@
 //! Rules 6 and 7: ids, and surfaces that move.
 
 use super::examiner::{Examiner, GAP, RAY, SPHERE, Target};
+use super::mass;
 use super::report::{Cause, Value};
 use super::scene::{
     CURRENT, FLOOR, GLASS, KitStage, PLATFORM, RAMP, RAMP_FRICTION, REPLACEMENT, SENSOR, laid_out, moved_platform,
@@ -16,6 +17,7 @@ pub(super) struct Memory {
     /// Of the floor, the ramp and the platform.
     ids: [Option<SurfaceId>; 3],
     platform: Option<Pose>,
+    pub dynamic: Option<SurfaceId>,
 }
 
 pub(super) fn check_surfaces(examiner: &mut Examiner, stage: KitStage, memory: &mut Memory) {
@@ -27,6 +29,8 @@ pub(super) fn check_surfaces(examiner: &mut Examiner, stage: KitStage, memory: &
         KitStage::Moved if examiner.config.moving_surfaces => check_moved(examiner, memory),
         KitStage::Moved => {}
         KitStage::Replaced => check_replaced(examiner, memory),
+        KitStage::Weighed => memory.dynamic = mass::check_body(examiner, memory.ids[0]),
+        KitStage::Pushed => memory.dynamic.into_iter().for_each(|id| mass::check_push(examiner, id)),
     }
 }
 

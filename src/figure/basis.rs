@@ -41,6 +41,11 @@ impl Basis {
         self.right.dot(self.up.cross(self.forward)).signum()
     }
 
+    /// A pitch (x), then a roll (z), and then a yaw (y).
+    pub fn turn(&self, angles: Vec3) -> Quat {
+        self.yaw(angles.y) * self.roll(angles.z) * self.pitch(angles.x)
+    }
+
     /// Tips the head forward.
     pub fn pitch(&self, angle: f32) -> Quat {
         about(self.up.cross(self.forward), angle)

@@ -2,12 +2,14 @@
 
 use super::joints::{Joint, Joints};
 use super::one_shot::OneShot;
+use super::rig::FigureRig;
 use super::targets::LimbTargets;
 use crate::body::space::Pose;
 use crate::config::settings::{Between, Finite, HUGE, Nested, Rule, SHARE};
 use crate::error::Error;
 use crate::foot_ik::{Detail, FootIkOutput, Forecast, Striding};
 use crate::frame::modes::{Mode, Move};
+use crate::mass::Strain;
 use crate::math::lerp;
 use crate::moves::Holding;
 use crate::moves::inner::ClimbOutput;
@@ -16,6 +18,8 @@ use core::f32::consts::TAU;
 use glam::{Quat, Vec3};
 
 const SIGNED_ANGLE: Between = Between(-TAU, TAU);
+/// A bone that is within this of its rest pose, as the sine of half the angle, is not animated by the game.
+const AT_REST: f32 = 1e-3;
 
 reflected_record! {
     /// How much of each kind of posing a figure adds to its animation, from 0 to 1. Turn down what the game's clips do.
@@ -26,7 +30,7 @@ reflected_record! {
         moves: f32 = 1.0, with_moves(f32), SHARE;
         /// Hands and feet on their holds, and the trunk carried so that they reach.
         holds: f32 = 1.0, with_holds(f32), SHARE;
-        /// The trunk's lean into a turn.
+        /// The trunk's lean into a turn, and what it does when it is hit, shoved or pushing.
         lean: f32 = 1.0, with_lean(f32), SHARE;
         /// The head's look to where the body is going.
         look: f32 = 1.0, with_look(f32), SHARE;
@@ -73,6 +77,8 @@ reflected! {
         pub crouch: f32,
         /// What a move holds.
         pub holding: Option<Holding>,
+        /// What hits and pushes are doing to it.
+        pub strain: Strain,
         /// A clip of the set to play over the figure's own walk.
         pub one_shot: OneShot,
         /// A point for the head to turn to, as far as the neck allows.
@@ -110,6 +116,7 @@ impl FigureInput {
             water_depth: 0.0,
             crouch: 0.0,
             holding: None,
+            strain: Strain::DEFAULT,
             one_shot: OneShot::default(),
             look_at: None,
             aim_at: None,
@@ -162,6 +169,20 @@ impl FigureInput {
         }
     }
 
+    /// Whether [`animated`](Self::animated) has any bone out of the rig's rest pose. A host that always passes its skeleton on can
+    /// tell by this whether the game poses a suspended body, or leaves that to the figure.
+    pub fn is_posed_by_game(&self, rig: &FigureRig) -> bool {
+        self.turns_any(rig, &Joint::ALL)
+    }
+
+    pub(super) fn turns_any(&self, rig: &FigureRig, joints: &[Joint]) -> bool {
+        self.animated.as_ref().is_some_and(|animated| {
+            let turn =
+                |joint: Joint| animated[joint].rotation.conjugate() * self.root.rotation * rig.rest[joint].rotation;
+            joints.iter().any(|&joint| turn(joint).xyz().length() > AT_REST)
+        })
+    }
+
     /// Whether the walk is wholly the figure's own, with none of the game's player in it.
     pub(super) fn walks_itself(&self) -> bool {
         self.animated.is_none() || self.weights.walk == 1.0
@@ -179,6 +200,7 @@ impl FigureInput {
         Between(0.0, HUGE).check("input.water_depth", &self.water_depth)?;
         SHARE.check("input.crouch", &self.crouch)?;
         self.holding.iter().try_for_each(Holding::check)?;
+        self.strain.check_fields()?;
         self.one_shot.check_fields()?;
         Finite.check("input.look_at", &self.look_at)?;
         Finite.check("input.aim_at", &self.aim_at)?;

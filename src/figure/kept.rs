@@ -10,14 +10,12 @@ use crate::animation::Bone;
 use crate::frame::modes::Mode;
 use crate::math::smoothing::Spring;
 use crate::math::{heading, lerp};
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 /// The half-life of a hand-over, in seconds: an arm that changes its job in a quarter of a second.
 const HALF_LIFE: f32 = 0.07;
 /// A weight that is this near its goal has arrived, so that it then costs nothing.
 const SETTLED: f32 = 1e-3;
-/// A bone that is within this of its rest pose, as the sine of half the angle, is not animated by the game.
-const AT_REST: f32 = 1e-3;
 /// An elbow's pole for a hand that the game places, as outward, up and forward.
 const ELBOW: Vec3 = Vec3::new(0.4, -1.0, -0.3);
 /// How far a hand on a move's hold leaves the game's animation, and its curl on a wall, and round a rung or a rope.
@@ -143,10 +141,5 @@ fn fade(weight: &mut Spring<f32>, goal: f32, dt: f32) {
 fn is_animated(rig: &FigureRig, input: &FigureInput, part: usize) -> bool {
     // A game may turn the spine at any bone, which shows above it.
     let joints = if part == SPINE { &[Joint::Chest, Joint::Head, Joint::LeftShoulder] } else { PARTS[part] };
-    input.animated.as_ref().is_some_and(|animated| {
-        let turn = |joint: Joint| -> Quat {
-            animated[joint].rotation.conjugate() * input.root.rotation * rig.rest[joint].rotation
-        };
-        joints.iter().any(|&joint| turn(joint).xyz().length() > AT_REST)
-    })
+    input.turns_any(rig, joints)
 }

@@ -47,3 +47,10 @@ pub(super) fn swivel(joints: &mut Joints, limb: &LimbRig, angle: f32) {
         joints.turn(limb.joints[0], Quat::from_axis_angle(axis, angle));
     }
 }
+
+/// Takes a limb's end to `end`, with its knee or elbow pointing along `bend`.
+pub(super) fn bend_to(joints: &mut Joints, limb: &LimbRig, end: Vec3, bend: Vec3) {
+    reach(joints, limb, end);
+    let angle = swivel_to(joints, limb, bend.cross(axis_of(joints, limb)));
+    swivel(joints, limb, angle);
+}

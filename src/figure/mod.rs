@@ -10,6 +10,7 @@ pub(crate) mod drawn_root;
 pub(crate) mod formula;
 mod frame;
 mod gaze;
+mod get_up;
 mod holds;
 mod io;
 mod joints;
@@ -17,6 +18,9 @@ mod kept;
 mod limb;
 pub(crate) mod limbs;
 mod one_shot;
+mod pose_history;
+mod ragdoll;
+mod reaction;
 mod retarget;
 mod rig;
 mod skeleton;
@@ -28,6 +32,7 @@ pub(crate) mod trunk;
 pub use io::{FigureInput, FigureOutput, FigureWeights, Fingers};
 pub use joints::{Joint, Joints};
 pub use one_shot::{OneShot, OneShotOutput};
+pub use pose_history::BoneMotion;
 pub use rig::FigureRig;
 pub use targets::{LimbTarget, LimbTargets, Posture};
 
@@ -42,8 +47,10 @@ use crate::frame::time::{Frame, MAX_DT};
 use crate::math::smoothing::ease;
 use crate::query::{Scout, SpatialQuery};
 use frame::{DrawnInput, FigureFrame};
+use get_up::GetUp;
 use glam::Vec3;
 use limbs::mark::Stance;
+use pose_history::PoseHistory;
 use source::{Animation, SourceFrame};
 use tracker::{Duty, Effort, LimbTracker};
 
@@ -79,6 +86,7 @@ pub struct Figure {
     rig: FigureRig,
     feet: FootIkSolver,
     animation: Option<Animation>,
+    getting_up: Option<GetUp>,
 }
 
 /// Everything about a [`Figure`] that changes as it plays.
@@ -87,12 +95,13 @@ pub struct Figure {
 pub struct FigureState {
     pub(crate) feet: FootIkState,
     pub(crate) animation: Option<Animation>,
+    pub(crate) getting_up: Option<GetUp>,
 }
 
 impl Figure {
     /// A figure for this rig. `feet` is how its feet meet the ground.
     pub fn new(rig: FigureRig, feet: FootIkConfig) -> Result<Self, Error> {
-        Ok(Self { rig, feet: FootIkSolver::new(rig.axes, feet, rig.soles)?, animation: None })
+        Ok(Self { rig, feet: FootIkSolver::new(rig.axes, feet, rig.soles)?, animation: None, getting_up: None })
     }
 
     /// Advances by `dt` seconds, and poses the joints. With a `dt` of zero it poses them as it stands.
@@ -123,14 +132,21 @@ impl Figure {
     /// The whole humanoid in world space, for the `joints` of the latest update. A bone that the rig lacks is its parent again.
     pub fn bones(&self, joints: &Joints) -> Bones {
         let animator = self.animation.as_ref().and_then(|animation| animation.animator.as_ref());
-        self.rig.bones(joints, animator.map(|animator| &animator.minor))
+        let minor = animator.map(|animator| &animator.minor);
+        match &self.getting_up {
+            Some(getting_up) => {
+                self.rig.bones(joints, Some(&getting_up.minor(minor.unwrap_or(&self.rig.rest_minor()))))
+            }
+            None => self.rig.bones(joints, minor),
+        }
     }
 
     /// How far to turn each of those bones from the game's own animation, from 0 to 1. It is 1 for every [`Joint`]. The others
     /// are the figure's only while it walks by itself, and the game does not keep their part.
     pub fn bone_weights(&self) -> Bones<f32> {
         let kept = self.animation.as_ref().filter(|animation| animation.animator.is_some()).map(|it| &it.kept);
-        let mut weights = Bones::from_fn(|bone| kept.map_or(0.0, |kept| kept.own_share(bone)));
+        let fallen = self.getting_up.as_ref().map_or(0.0, GetUp::fallen_share);
+        let mut weights = Bones::from_fn(|bone| kept.map_or(0.0, |kept| kept.own_share(bone)).max(fallen));
         Joint::ALL.into_iter().for_each(|joint| weights[joint.bone()] = 1.0);
         weights
     }
@@ -155,6 +171,7 @@ impl Figure {
             (if frame.is_paused() { 0.0 } else { frame.dt }, if self.animation.is_some() { frame.dt } else { SETTLED });
 
         let stage = SourceFrame { rig, set, input: capsule, scout: &scout, feet: &last_feet, dt: step, blend_dt };
+        animation.reaction.advance(rig, capsule, &scout, step);
         let limbs = animation.placer.update(rig, set, capsule, animation.stance.as_ref(), &scout, blend_dt);
         let standing =
             capsule.root.transform_point(rig.axes.up() * rig.rest.hips().dot(rig.axes.up()) * (1.0 - capsule.crouch));
@@ -171,6 +188,9 @@ impl Figure {
         stand(&mut joints, &feet);
         let stage = FigureFrame { rig, input: &drawn, scout: &scout, dt: blend_dt };
         place(&mut animation, &mut joints, &stage, (capsule, &feet, solver.state().pelvis.is_on_a_grade()), step);
+        let mut getting_up = self.getting_up;
+        getting_up.take_if(|it| !it.apply(&mut joints, rig, capsule, &scout, step));
+        PoseHistory::record(&mut animation.history, &joints, input.velocity - drawn.velocity, blend_dt);
         let (palms, toes) = (rig.palms(&joints), limbs.feet.map(|foot| foot.gripping));
         let is_there =
             |side: usize| palms[side].distance(limbs.hands[side].position) < ON_ITS_HOLD * rig.arms[side].length();
@@ -183,7 +203,10 @@ impl Figure {
         scout.finish()?;
         let extent = |joint: &Pose| joint.position.abs() + joint.rotation.xyz().abs();
         joints.0.iter().try_for_each(|joint| Finite.check("joints", &extent(joint)))?;
-        (self.feet, self.animation) = (solver, if frame.is_paused() { self.animation } else { Some(animation) });
+        self.feet = solver;
+        if !frame.is_paused() {
+            (self.animation, self.getting_up) = (Some(animation), getting_up);
+        }
         let before = animated.unwrap_or_else(|| rig.rest.transformed(&capsule.root));
         Ok(FigureOutput {
             pelvis_offset: joints[Joint::Pelvis].position - before[Joint::Pelvis].position,
@@ -200,7 +223,7 @@ impl Figure {
     /// Forgets all that it has played. Call it after a teleport or a load, or a knee may keep its old side on a wall.
     pub fn reset(&mut self) {
         self.feet.reset();
-        self.animation = None;
+        (self.animation, self.getting_up) = (None, None);
     }
 
     /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
@@ -211,7 +234,9 @@ impl Figure {
             animation.drawn.iter_mut().for_each(|drawn| drawn.last_root.position += offset);
             animation.trunk.hips.last_goal.iter_mut().for_each(|goal| *goal += offset);
             animation.placer.shift_origin(offset);
+            animation.history.iter_mut().for_each(|history| history.shift_origin(offset));
         }
+        self.getting_up.iter_mut().for_each(|getting_up| getting_up.shift_origin(offset));
         Ok(())
     }
 
@@ -232,13 +257,13 @@ impl Figure {
 
     /// A copy of the state, for rollback.
     pub fn state(&self) -> FigureState {
-        FigureState { feet: self.feet.state(), animation: self.animation }
+        FigureState { feet: self.feet.state(), animation: self.animation, getting_up: self.getting_up }
     }
 
     /// Goes back to a copied state.
     pub fn set_state(&mut self, state: FigureState) {
         self.feet.set_state(state.feet);
-        self.animation = state.animation;
+        (self.animation, self.getting_up) = (state.animation, state.getting_up);
     }
 }
 
@@ -250,10 +275,13 @@ fn place(
     (capsule, feet, is_on_a_grade): (&FigureInput, &FootIkOutput, bool),
     step: f32,
 ) {
-    let (&FigureFrame { rig, input, dt, .. }, Animation { sway, kept, gaze, trunk, trackers, animator, formula, .. }) =
-        (frame, animation);
+    let &FigureFrame { rig, input, dt, .. } = frame;
+    let Animation { sway, kept, gaze, reaction, trunk, trackers, animator, formula, .. } = animation;
     let mut stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
     sway.carry(joints, frame);
+    if reaction.is_active() {
+        reaction.bend(joints, frame, [0, 1].map(|side| kept.share(side)));
+    }
     kept.give_back(joints, rig, input, kept::SPINE);
     gaze.aim(joints, animator.as_mut().map(|animator| &mut animator.minor), rig, input, dt);
     let effort = |is_lower_body: bool| {
@@ -283,6 +311,9 @@ fn place(
     let mut targets = kept.targets(rig, input, capsule);
     for (side, hand) in targets[..2].iter_mut().enumerate().filter(|(side, _)| capsule.hand_targets[*side].is_none()) {
         hand.weight *= formula.hand_on_wall(side);
+        let palm =
+            reaction.palm(rig, &capsule.root, side).map(|it| LimbTarget { weight: it.weight * kept.share(side), ..it });
+        *hand = palm.filter(|palm| palm.weight > hand.weight).unwrap_or(*hand);
     }
     holds::take(frame, joints, &targets, stood, trackers.each_ref().map(LimbTracker::end));
     for (index, limb) in rig.arms.iter().chain(&rig.legs).enumerate() {

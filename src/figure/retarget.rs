@@ -89,13 +89,17 @@ impl FigureRig {
 
     /// All the bones of a pose. With no `minor` rotations those bones are as at rest.
     pub(super) fn bones(&self, joints: &Joints, minor: Option<&MinorRotations>) -> Bones {
-        let (mut rotations, rest) = (Bones::<Quat>::default(), &self.skeleton.rest_rotations);
+        let (mut rotations, minor) = (Bones::<Quat>::default(), minor.copied().unwrap_or_else(|| self.rest_minor()));
         Joint::ALL.into_iter().for_each(|joint| rotations[joint.bone()] = joints[joint].rotation);
         for (index, (bone, joint)) in MINOR_BONES.into_iter().enumerate() {
-            let relative = minor.map_or_else(|| rest[joint.bone()].conjugate() * rest[bone], |minor| minor[index]);
-            rotations[bone] = (joints[joint].rotation * relative).normalize();
+            rotations[bone] = (joints[joint].rotation * minor[index]).normalize();
         }
         self.skeleton.posed(joints[Joint::Pelvis].position, |bone| rotations[bone])
+    }
+
+    pub(super) fn rest_minor(&self) -> MinorRotations {
+        let rest = &self.skeleton.rest_rotations;
+        MINOR_BONES.map(|(bone, joint)| rest[joint.bone()].conjugate() * rest[bone])
     }
 
     /// Turns all that is above the hips, by an equal share at each bone of the spine.
@@ -140,6 +144,6 @@ impl FigureRig {
     }
 }
 
-fn minor_of(bones: &Bones) -> MinorRotations {
+pub(super) fn minor_of(bones: &Bones) -> MinorRotations {
     MINOR_BONES.map(|(bone, joint)| bones[joint.bone()].rotation.conjugate() * bones[bone].rotation)
 }

@@ -12,6 +12,8 @@ use super::joints::{Joint, Joints};
 use super::kept::Kept;
 use super::limbs::LimbPlacer;
 use super::limbs::mark::Stance;
+use super::pose_history::PoseHistory;
+use super::reaction::Reaction;
 use super::rig::{FigureRig, leg_pose};
 use super::tracker::{LimbTracker, TrunkTracker};
 use super::trunk::Sway;
@@ -30,6 +32,8 @@ pub(crate) struct Animation {
     pub stance: Option<Stance>,
     pub kept: Kept,
     pub gaze: Gaze,
+    pub reaction: Reaction,
+    pub history: Option<PoseHistory>,
     pub trunk: TrunkTracker,
     /// The arms, and then the legs.
     pub trackers: [LimbTracker; 4],
@@ -65,7 +69,9 @@ pub(super) fn draw(animation: &mut Animation, frame: &SourceFrame) -> FigureInpu
         .filter(|_| dt > 0.0)
         .for_each(|drawn| drawn.advance(rig, input, frame.feet.pelvis.grade, dt));
     animation.animator.get_or_insert_default().use_set(frame.set);
-    animation.drawn.get_or_insert_with(|| DrawnRoot::new(rig, input)).apply(rig, input)
+    let mut drawn = animation.drawn.get_or_insert_with(|| DrawnRoot::new(rig, input)).apply(rig, input);
+    drawn.root.position += animation.reaction.setback(rig);
+    drawn
 }
 
 /// The joints in world space, and the foot solver's input for them. `input` is as it is drawn.

@@ -11,7 +11,7 @@ reflected! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[non_exhaustive]
     pub struct BodyContact {
-        /// Where to apply the impulse. It is on the surface, but for a push, which is level with the centre of mass, and the
+        /// Where to apply the impulse. It is on the surface, but for a push, which is in line with the centre of mass, and the
         /// weight of a climber, which is at its own.
         pub point: Vec3,
         /// From the surface toward the body.
@@ -45,6 +45,14 @@ impl BodyContacts {
             *slot = contact;
             self.len += 1;
         }
+    }
+}
+
+impl From<BodyContact> for BodyContacts {
+    fn from(contact: BodyContact) -> Self {
+        let mut contacts = Self::default();
+        contacts.push(contact);
+        contacts
     }
 }
 

@@ -40,6 +40,8 @@ pub(super) struct Encounter {
     pub speed: f32,
     pub unstopped: f32,
     pub other_speed: f32,
+    /// What friction took from a thing that is being pushed in the host's last step, and will again.
+    pub slowed_by: f32,
     /// How much nearer they may come. It is negative for a thing that is inside the body's skin.
     pub room: f32,
     pub is_touching: bool,
@@ -74,6 +76,10 @@ impl Encounter {
         -self.other_speed > BOUNCES_FROM * self.radius
     }
 
+    pub fn closing_speed(&self) -> f32 {
+        (self.unstopped - self.other_speed).max(0.0)
+    }
+
     pub fn resolve(&self, config: &Push) -> Outcome {
         let (fast, pace) =
             (BOUNCES_FROM * self.radius, config.speed * (KICKED * self.own_mass / self.other_mass).max(1.0));
@@ -100,7 +106,8 @@ impl Encounter {
             }
             Bracing::Walks { wanted, gain } if self.is_touching => {
                 let goal = wanted.min(pace).min(self.unstopped.max(0.0) + 2.0 * gain);
-                let pushed = ((goal - self.other_speed) / self.compliance).min(strength) * f32::from(wanted > 0.0);
+                let pushed = ((goal + self.slowed_by - self.other_speed) / self.compliance).min(strength)
+                    * f32::from(wanted > 0.0);
                 let impulse = shared.max(pushed);
                 // It keeps up with what it pushes. Whether a heavy thing has yielded shows only in the next frame.
                 let given = if self.has_entered {

@@ -7,7 +7,7 @@ use crate::query::SurfaceId;
 
 /// The most that a rider presses with, in its own weights, as when its support is brought up short.
 const MAX_WEIGHTS: f32 = 3.0;
-/// The most speed that a frame's weight gives its support, in the speed of a second's fall. An iterative solver can't take more out
+/// The most speed that a frame's weight gives a stacked support, in the speed of a second's fall. An iterative solver can't take more out
 /// of a light box in a stack, and squirts it sideways.
 const MAX_KICK: f32 = 0.1;
 
@@ -29,6 +29,8 @@ pub(super) struct Support {
     pub compliance: f32,
     pub sinking: f32,
     pub gravity: f32,
+    /// Whether it is light, and rests on something that the host's solver must pass the load on to.
+    pub is_stacked: bool,
 }
 
 impl Load {
@@ -39,9 +41,8 @@ impl Load {
         let landing = if last.is_some() { 0.0 } else { reduced * (falling - sinking).max(0.0) };
         let last = last.unwrap_or(Self { surface, force: 0.0, sinking });
         let unborne = gravity - (sinking - last.sinking) / dt - last.force / mass;
-        let force = (last.force + reduced * unborne)
-            .min(gravity * (MAX_WEIGHTS * mass).min(MAX_KICK * support.mass / dt))
-            .max(0.0);
+        let bearable = if support.is_stacked { MAX_KICK * support.mass / dt } else { f32::MAX };
+        let force = (last.force + reduced * unborne).min(gravity * (MAX_WEIGHTS * mass).min(bearable)).max(0.0);
         (Self { surface, force, sinking: sinking + landing * compliance }, landing + force * dt)
     }
 }

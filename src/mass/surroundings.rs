@@ -1,17 +1,20 @@
 //! The dynamic bodies round a character, and the world as they make it look to its moves.
 
+use super::OVERHEAD;
 use super::config::PushConfig;
 use crate::body::{Body, BodyConfig};
 use crate::error::Error;
+use crate::math::best::Best;
+use crate::math::power;
 use crate::math::{flatten, heading};
-use crate::motion::Scene;
+use crate::motion::{Scene, Walls};
 use crate::query::{
     Allows, CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, SweepFilter,
     Water,
 };
 use glam::Vec3;
 
-/// The most surfaces that are heeded. Of any more, the furthest are as good as immovable.
+/// The most surfaces that are swept against in a frame.
 const MAX_SURFACES: usize = 24;
 /// How many things inside the body are looked for, each heavier than the last.
 const MAX_INTRUDERS: usize = 3;
@@ -19,15 +22,12 @@ const MAX_INTRUDERS: usize = 3;
 const SHOVES_WITHIN: f32 = 0.3;
 /// A stick that keeps less than this share of itself along such a thing is let go, and does not turn the body sideways.
 const GLANCING: f32 = 0.5;
-/// The most `normal · up` of something that rests on the head, and not against the side.
-pub(super) const OVERHEAD: f32 = -0.5;
 
 /// It answers as the host does, but for light things: they are no handholds, and never shove the body by being inside it.
 pub(crate) struct Surroundings<'a> {
     world: &'a dyn SpatialQuery,
-    /// Nearest first, by the squared distance to the centre of mass.
-    listed: [(f32, SurfaceId); MAX_SURFACES],
-    count: usize,
+    /// The likeliest to touch come first.
+    listed: Best<(f32, SurfaceId), SurfaceId, MAX_SURFACES>,
     own_mass: f32,
     min_climbed_mass: f32,
     filter: SweepFilter,
@@ -42,55 +42,50 @@ impl<'a> Surroundings<'a> {
         world: &'a dyn SpatialQuery,
         config: &BodyConfig,
         push: &PushConfig,
-        center: Vec3,
+        (center, up): (Vec3, Vec3),
         dt: f32,
     ) -> Option<Self> {
-        let mut found = None;
-        world.dynamic_surfaces(center, config.capsule.height + 2.0 * config.max_inherited_speed * dt, &mut |id| {
-            let Some(body) = world.dynamic_body(id) else { return };
-            let surroundings = found.get_or_insert(Self {
-                world,
-                listed: [(0.0, id); MAX_SURFACES],
-                count: 0,
-                own_mass: config.mass,
-                min_climbed_mass: push.min_climbed_mass,
-                filter: SweepFilter::All,
-                way_out: None,
-            });
-            surroundings.insert((body.center.distance_squared(center), id));
+        let (mut listed, capsule) = (None, config.capsule);
+        world.dynamic_surfaces(center, capsule.height + 2.0 * config.max_inherited_speed * dt, &mut |id| {
+            let Some((body, surface)) = world.dynamic_body(id).zip(world.surface(id)) else { return };
+            let offset = body.center - center;
+            let from_axis = offset - up * offset.dot(up).clamp(-capsule.half_segment(), capsule.half_segment());
+            let gap = from_axis.length() - capsule.radius - 2.0 * dt * surface.velocity_at(body.center).length();
+            // A thing's size goes as the cube root of its mass, so this ranks gaps in sizes.
+            Best::offer_to(&mut listed, (power(gap.max(config.skin), 3) / body.mass, id), id);
         });
-        found
+        let (own_mass, min_climbed_mass) = (config.mass, push.min_climbed_mass);
+        Some(Self { world, listed: listed?, own_mass, min_climbed_mass, filter: SweepFilter::All, way_out: None })
     }
 
-    /// The order is the same whatever the host's was.
-    fn insert(&mut self, entry: (f32, SurfaceId)) {
-        let at = self.listed[..self.count].partition_point(|other| *other < entry);
-        if at < MAX_SURFACES && !self.listed[..self.count].contains(&entry) {
-            self.count = (self.count + 1).min(MAX_SURFACES);
-            self.listed.copy_within(at..self.count - 1, at + 1);
-            self.listed[at] = entry;
+    /// Whatever has stopped the body comes first, however many others are near.
+    pub fn add_walls(&mut self, walls: &Walls) {
+        for wall in walls.iter().flatten() {
+            if self.listed().all(|id| id != wall.surface) && self.world.dynamic_body(wall.surface).is_some() {
+                self.listed.offer((0.0, wall.surface), wall.surface);
+            }
         }
     }
 
     pub(super) fn listed(&self) -> impl Iterator<Item = SurfaceId> {
-        self.listed[..self.count].iter().map(|&(_, id)| id)
+        self.listed.iter().copied()
     }
 
     /// Leaves out of this frame's sweeps whatever light thing has got into `body`. An impulse will push it out. What the body
     /// stands on or holds is its `support`, and always stays.
-    /// All that weighs no more than `overlooked` is left out too.
-    pub fn overlook_intruders(
+    /// All that weighs no more than `ignored_mass` is left out too.
+    pub fn ignore_intruders(
         &mut self,
         config: &BodyConfig,
         body: &Body,
         support: Option<SurfaceId>,
-        overlooked: Option<f32>,
+        ignored_mass: Option<f32>,
     ) -> Result<(), Error> {
         let mut scene = Scene::new(self.world, config, body.up);
         let shape = scene.query_capsule(body.pose.position, body.pose.rotation * config.axes.up(), body.capsule);
         let supporting = support.and_then(|id| scene.scout.dynamic_body(id)).map_or(f32::MAX, |it| it.mass);
         scene.scout.filter =
-            overlooked.filter(|mass| *mass < supporting).map_or(SweepFilter::All, SweepFilter::HeavierThan);
+            ignored_mass.filter(|mass| *mass < supporting).map_or(SweepFilter::All, SweepFilter::HeavierThan);
         for _ in 0..MAX_INTRUDERS {
             let Some(overlap) = scene.overlap(&shape) else { break };
             let is_light = |other: &DynamicBody| other.mass < config.mass.min(supporting);

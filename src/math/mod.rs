@@ -1,5 +1,6 @@
 //! Vector helpers, and float functions that give the same bits on every platform.
 
+pub(crate) mod best;
 pub(crate) mod lanes;
 pub(crate) mod smoothing;
 

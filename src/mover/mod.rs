@@ -130,6 +130,11 @@ impl Mover {
         self.state.knock_back += flatten(knock, self.state.up);
     }
 
+    /// The velocity in the world, less what was added to it from outside.
+    pub(crate) fn drive(&self) -> Vec3 {
+        self.state.velocity + self.state.forced_velocity + self.state.carried_velocity
+    }
+
     /// Fails unless the host's answers and the result are sound.
     fn run(
         &mut self,
@@ -231,10 +236,14 @@ impl Mover {
         Ok(())
     }
 
+    /// Takes a checked `body` with no look at the world.
+    pub(crate) fn put(&mut self, body: &Body) {
+        self.state = MoverState::of(&self.body_config, body);
+    }
+
     /// Forgets all but its up axis and its capsule, while another controller has the body. That keeps a packet short.
     pub(crate) fn park(&mut self) {
-        let body = Body::DEFAULT.with_capsule(self.state.capsule).with_up(self.state.up);
-        self.state = MoverState::of(&self.body_config, &body);
+        self.put(&Body::DEFAULT.with_capsule(self.state.capsule).with_up(self.state.up));
     }
 
     /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.

@@ -1,6 +1,7 @@
 //! A ready collision world on parry's shapes and trees, and exact casts on those shapes for an adapter to use.
 
 mod broad;
+mod characters;
 mod hull;
 mod piece;
 mod piece_tree;

@@ -5,7 +5,7 @@ use super::riders::Role;
 use super::water::water_depth_in_shape;
 use super::wide::Bounds;
 use super::{cast_ray_on_shape, sweep_capsule_on_shape};
-use crate::query::{Allows, CapsuleSweep, Hit, Ladder, RayCast, Surface, SurfaceId, Sweep, Water};
+use crate::query::{Allows, CapsuleSweep, Hit, Ladder, Neighbor, RayCast, Surface, SurfaceId, Sweep, Water};
 use glam::{Vec3, Vec3A};
 
 #[derive(Clone)]
@@ -20,6 +20,7 @@ pub(super) struct WorldPiece {
     /// For water, its current.
     pub water: Option<Vec3>,
     pub is_ladder: bool,
+    pub character: Option<Neighbor>,
 }
 
 /// One piece of a [`ParryWorld`](crate::ParryWorld), as it is now.

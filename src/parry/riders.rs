@@ -29,6 +29,10 @@ impl Role {
         self.was_worn.store(true, Ordering::Relaxed);
     }
 
+    pub fn set_character(&mut self) {
+        (*self.was_worn.get_mut(), self.is_character) = (true, true);
+    }
+
     pub fn note_moved(&mut self) {
         self.is_character = *self.was_worn.get_mut();
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, in_range, require};
 use crate::frame::time::Frame;
 use crate::math::lerp;
 use crate::query::{
-    Allows, CapsuleSweep, Hit, Ladder, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+    Allows, CapsuleSweep, Hit, Ladder, Neighbor, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
 };
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
@@ -49,6 +49,7 @@ pub struct ParryWorld {
     chosen_ids: BTreeMap<SurfaceId, u32>,
     moving_count: usize,
     water_count: usize,
+    pub(super) character_count: usize,
     tree: PieceTree,
     instances: Instances,
 }
@@ -103,6 +104,7 @@ impl ParryWorld {
             layers: 1,
             water: None,
             is_ladder: false,
+            character: None,
         };
         self.slots[index as usize].piece = Some(piece);
         self.refresh(index);
@@ -126,6 +128,7 @@ impl ParryWorld {
         let index = self.index_of(id)?;
         let piece = self.slots[index as usize].piece.take();
         self.moving_count -= usize::from(piece.as_ref().is_some_and(WorldPiece::is_moving));
+        self.character_count -= usize::from(piece.as_ref().is_some_and(|piece| piece.character.is_some()));
         self.water_count -= usize::from(piece.is_some_and(|piece| piece.water.is_some()));
         self.chosen_ids.remove(&id);
         self.free_slots.push(index);
@@ -246,7 +249,7 @@ impl ParryWorld {
         self.slots[self.index_of(id).ok()? as usize].piece.as_ref()
     }
 
-    fn piece_mut(&mut self, id: SurfaceId) -> Result<&mut WorldPiece, Error> {
+    pub(super) fn piece_mut(&mut self, id: SurfaceId) -> Result<&mut WorldPiece, Error> {
         let index = self.index_of(id)?;
         self.slots[index as usize].piece.as_mut().ok_or(NO_SUCH_SURFACE)
     }
@@ -302,6 +305,14 @@ impl SpatialQuery for ParryWorld {
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         ParryView::new(self).ladder(id)
     }
+
+    fn carries(&self, id: SurfaceId) -> bool {
+        self.view().carries(id)
+    }
+
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        self.view().neighbors(center, radius, visit);
+    }
 }
 
 impl core::fmt::Debug for ParryWorld {
@@ -313,21 +324,8 @@ impl core::fmt::Debug for ParryWorld {
 
 /// A [`ParryWorld`] with some of its pieces left out. It is cheap, so make one for each update.
 ///
-/// Characters are solid to each other when each has a capsule in the world, and ignores its own. A piece that is used so is
-/// no handhold and carries no other character, unless it is [marked](ParryWorld::set_allows), as a giant might be.
-///
-/// ```
-/// use clamber::reexports::parry3d::shape::SharedShape;
-/// use clamber::{Character, CharacterConfig, CharacterInput, ParryWorld};
-///
-/// let (mut world, dt) = (ParryWorld::new(), 1.0 / 60.0);
-/// let mut character = Character::new(CharacterConfig::default(), [0.0, 0.0, 0.0])?;
-/// let own = world.add(SharedShape::capsule_y(0.6, 0.3), character.output().body.pose)?;
-///
-/// let output = character.update(&world.view().ignoring(own), &CharacterInput::default(), dt)?;
-/// world.move_to(own, output.body.pose, dt)?;
-/// # Ok::<(), clamber::Error>(())
-/// ```
+/// A character that has a piece of its own [ignores](Self::ignoring) it. Such a piece is no handhold and carries no other character,
+/// unless it is [marked](ParryWorld::set_allows). It has mass only if it came from [`ParryWorld::add_character`].
 #[derive(Clone, Copy, Debug)]
 pub struct ParryView<'a> {
     world: &'a ParryWorld,
@@ -386,6 +384,14 @@ impl<'a> ParryView<'a> {
         own.filter(is_worn).into_iter().for_each(|own| own.role.note_worn());
     }
 
+    fn visit_ball(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&WorldPiece, &Beam)) {
+        let ball = Beam::of_sweep(&CapsuleSweep::new(center, center, radius, Vec3::Y, 0.0));
+        self.world.tree.visit(ball, |index| {
+            self.leaf(index).into_iter().for_each(|piece| visit(piece, &ball));
+            0.0
+        });
+    }
+
     /// A level that is all one mesh needs no tree above the mesh's own.
     #[inline]
     fn only_piece(&self) -> Option<&WorldPiece> {
@@ -433,12 +439,19 @@ impl SpatialQuery for ParryView<'_> {
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         if self.world.moving_count > 0 {
-            let ball = Beam::of_sweep(&CapsuleSweep::new(center, center, radius, Vec3::Y, 0.0));
-            let is_near = |[mins, maxs]: [Vec3A; 2]| ball.touches(mins.into(), maxs.into());
-            self.world.tree.visit(ball, |index| {
-                let moving = self.leaf(index).filter(|piece| piece.is_moving() && is_near(piece.bounds()));
-                moving.into_iter().for_each(|piece| visit(piece.id));
-                0.0
+            self.visit_ball(center, radius, |piece, ball| {
+                if piece.is_moving() && matches!(piece.bounds(), [mins, maxs] if ball.touches(mins.into(), maxs.into()))
+                {
+                    visit(piece.id);
+                }
+            });
+        }
+    }
+
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        if self.world.character_count > 0 {
+            self.visit_ball(center, radius, |piece, _| {
+                piece.character.iter().for_each(|&it| visit(&Neighbor { surface: piece.id, ..it }));
             });
         }
     }
@@ -462,6 +475,10 @@ impl SpatialQuery for ParryView<'_> {
 
     fn carries(&self, id: SurfaceId) -> bool {
         let own = self.ignored.and_then(|own| self.world.piece(own));
-        own.is_none_or(|own| self.world.piece(id).is_none_or(|piece| piece.bears(own)))
+        match own {
+            Some(own) => self.world.piece(id).is_none_or(|piece| piece.bears(own)),
+            None if self.world.character_count == 0 => true,
+            None => self.world.piece(id).is_none_or(|piece| piece.character.is_none() || piece.role.marked.is_some()),
+        }
     }
 }

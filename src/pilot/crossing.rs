@@ -81,8 +81,14 @@ impl Crossing {
         view.mode == Mode::Ladder && link.ends_on_ladder() && self.next_traverse(link).is_none()
     }
 
-    pub(super) fn steer(&mut self, view: &View, link: &Link, dt: f32) -> Result<CharacterInput, Setback> {
-        self.elapsed += dt;
+    /// `waited` is as much of the frame as counts against its patience.
+    pub(super) fn steer(
+        &mut self,
+        view: &View,
+        link: &Link,
+        [dt, waited]: [f32; 2],
+    ) -> Result<CharacterInput, Setback> {
+        self.elapsed += waited;
         self.has_left_ground |= view.mode != Mode::Ground;
         if view.mode != Mode::Air {
             self.held_at = -view.rise_to(link.start);
@@ -97,7 +103,7 @@ impl Crossing {
 
         self.choose_course(view, link, dt);
         let mut input = self.orders(view, link, dt);
-        if self.stalled_for(view, link, dt) > STALL_TIME {
+        if self.stalled_for(view, link, waited) > STALL_TIME {
             self.break_stall(view, link, &mut input)?;
             self.headway.iter_mut().for_each(|progress| progress.stalled_for = 0.0);
         }

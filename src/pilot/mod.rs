@@ -6,6 +6,7 @@
 //! rate. A [`Pilot`] turns a path of [`Waypoint`]s into [`CharacterInput`](crate::CharacterInput). The navmesh and the
 //! search are the game's own, or those of the `clamber-planner` crate.
 
+mod avoidance;
 mod config;
 pub(crate) mod crossing;
 mod finder;

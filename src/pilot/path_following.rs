@@ -5,7 +5,7 @@ use super::crossing::{Crossing, Setback};
 use super::link::{Link, Waypoint};
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
-use super::walking::{Arrival, Walk, WalkOutcome};
+use super::walking::{Arrival, FORBEARANCE, Walk, WalkOutcome};
 use crate::body::space::Pose;
 use crate::character::{Character, CharacterInput};
 use crate::config::settings::{Finite, Rule, Unit};
@@ -49,6 +49,8 @@ pub struct PilotOutput {
     pub status: PilotStatus,
     /// The index of the waypoint that is in hand, or that failed.
     pub waypoint: usize,
+    /// Whether other characters are in its way. A failure is then no fault of the path, and it may have arrived short of the end.
+    pub is_crowded: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -127,19 +129,18 @@ impl Pilot {
         Finite.check("frame.position", &frame.position)?;
         Unit.check("frame.rotation", &frame.rotation)?;
         let (mut next, frame) = (*self, Pose::new(frame.position, frame.rotation.normalize()));
-        let input = View::with(&world, character, &frame, |view| {
+        let (input, is_crowded) = View::with(&world, character, &frame, |view| {
             // While the game has the body, the path waits.
-            if !time.is_paused() && !matches!(view.mode, Mode::Host | Mode::Custom) {
-                for _ in 0..MAX_PASSED {
-                    if let Some(input) = next.steer(view, &path, time.dt)? {
-                        return Ok(input);
-                    }
-                }
-            }
-            Ok(CharacterInput::DEFAULT)
+            let tries = if time.is_paused() || matches!(view.mode, Mode::Host | Mode::Custom) { 0 } else { MAX_PASSED };
+            let input = (0..tries).find_map(|_| next.steer(view, &path, time.dt).transpose()).transpose()?;
+            let end = || path(next.state.waypoint.checked_sub(1)? as usize);
+            let is_crowded = view.is_crowded()
+                && (next.state.stage != PilotStage::Arrived
+                    || end().is_some_and(|it| view.is_hemmed_in(it.end(), true)));
+            Ok((input.unwrap_or_default(), is_crowded))
         })?;
         *self = next;
-        Ok(PilotOutput { input, status: self.status(), waypoint: self.state.waypoint as usize })
+        Ok(PilotOutput { input, status: self.status(), waypoint: self.state.waypoint as usize, is_crowded })
     }
 
     /// The input, or `None` on going to another stage.
@@ -164,7 +165,8 @@ impl Pilot {
             }
             (PilotStage::Starting, _) => Step::To(PilotStage::Approaching(Walk::from(view.feet))),
             (PilotStage::Approaching(walk), Some(Waypoint::Link(link))) => {
-                let ending = Arrival::LineUp(flatten(link.direction, view.up).normalize_or_zero());
+                let ending =
+                    Arrival::LineUp { direction: flatten(link.direction, view.up).normalize_or_zero(), end: link.end };
                 let rest = Step::To(PilotStage::Resting(Progress::default()));
                 config.walk(view, walk, link.start, ending, dt).unwrap_or(rest)
             }
@@ -284,7 +286,9 @@ impl PilotConfig {
         {
             return PUSHED_OFF;
         }
-        match crossing.steer(view, link, dt) {
+        // Whoever is ahead on a ladder may be slower.
+        let slowness = if view.is_holding() && view.is_crowded() { FORBEARANCE } else { 1.0 };
+        match crossing.steer(view, link, [dt, dt / slowness]) {
             Ok(_) if crossing.elapsed > OVERRUN * link.seconds + self.patience => BLOCKED,
             Ok(input) => Step::Go(input),
             Err(Setback::Stalled) => BLOCKED,

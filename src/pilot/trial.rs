@@ -86,7 +86,7 @@ impl LinkTrial {
             self.close(view);
             return Err(Outcome::Arrived);
         }
-        self.crossing.steer(view, &self.link, TRIAL_STEP).map_err(Outcome::Failed)
+        self.crossing.steer(view, &self.link, [TRIAL_STEP; 2]).map_err(Outcome::Failed)
     }
 
     fn note(&mut self, view: &View) {

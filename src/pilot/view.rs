@@ -4,12 +4,17 @@ use crate::body::space::Pose;
 use crate::character::{Character, CharacterConfig, CharacterInput};
 use crate::error::Error;
 use crate::frame::modes::{Mode, Move, ReleaseReason};
+use crate::math::best::Best;
 use crate::math::{flatten, sqrt};
 use crate::motion::{QueryCapsule, Scene};
 use crate::moves::inner::Permissions;
-use crate::query::{Hit, Probe, SpatialQuery, Sweep, Water};
+use crate::query::{Hit, Neighbor, Probe, SpatialQuery, SurfaceId, Sweep, Water};
 use crate::turn::Facing;
 use glam::Vec3;
+
+/// How many other characters are heeded, and within how many body heights: about a second's run.
+const MAX_NEIGHBORS: usize = 10;
+const SIGHT: f32 = 2.5;
 
 /// Every point and direction here is in the path's frame.
 pub(super) struct View<'a> {
@@ -31,6 +36,9 @@ pub(super) struct View<'a> {
     pub stamina: f32,
     /// How hard the body can change its velocity on this ground.
     pub traction: f32,
+    /// The velocity of what carries the body.
+    pub carried: Vec3,
+    nearest: Option<Best<(f32, SurfaceId), Neighbor, MAX_NEIGHBORS>>,
 }
 
 impl<'a> View<'a> {
@@ -44,7 +52,7 @@ impl<'a> View<'a> {
         let (config, now, inverse) = (character.config(), character.output(), frame.inverse());
         let scene = Scene::new(world, &config.body, now.body.up);
         let friction = now.ground.map_or(1.0, |ground| scene.scout.friction(ground.surface, ground.tag));
-        let view = View {
+        let mut view = View {
             scene,
             frame: *frame,
             config: &config,
@@ -59,10 +67,32 @@ impl<'a> View<'a> {
             is_crouched: now.crouched,
             stamina: now.climb.stamina,
             traction: config.mover.acceleration.min(config.mover.braking) * friction.min(1.0),
+            carried: inverse.rotation * now.body.carried_velocity,
+            nearest: None,
         };
+        let (center, mut nearest) = (inverse.transform_point(now.body.pose.position), None);
+        view.each_neighbor(center, SIGHT * view.height(), |it| {
+            Best::offer_to(&mut nearest, (it.center.distance_squared(center), it.surface), *it);
+        });
+        view.nearest = nearest;
         let result = look(&view)?;
         view.scene.scout.finish()?;
         Ok(result)
+    }
+
+    /// Visits the other characters that reach into a ball.
+    pub fn each_neighbor(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&Neighbor)) {
+        let turn = self.frame.rotation.conjugate();
+        self.scene.scout.neighbors(self.frame.transform_point(center), radius, |it| {
+            let center = self.frame.inverse_transform_point(it.center);
+            let [velocity, drive, forward] = [it.velocity, it.drive, it.forward].map(|vector| turn * vector);
+            visit(&Neighbor { center, velocity, drive, forward, ..*it });
+        });
+    }
+
+    /// The nearest of them.
+    pub fn neighbors(&self) -> impl Iterator<Item = &Neighbor> + Clone {
+        self.nearest.iter().flat_map(Best::iter)
     }
 
     /// The standing height.

@@ -1,5 +1,6 @@
 //! Steers a body along one straight leg of a path.
 
+use super::avoidance::Turn;
 use super::config::PilotConfig;
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
@@ -14,14 +15,23 @@ const PLANNED_BRAKING: f32 = 0.5;
 /// The cosine of 10 degrees: how squarely a body faces along a link before it sets off.
 const LINED_UP: f32 = 0.985;
 
+/// How many times its patience it has with other characters, and how many radii from a corner they may keep it.
+pub(super) const FORBEARANCE: f32 = 5.0;
+const CROWDED_CORNER: f32 = 6.0;
+/// The share of its speed at which it backs off from a link that is another's to take.
+const BACKING_OFF: f32 = 0.3;
+
 /// How a leg ends.
 #[derive(Clone, Copy)]
 pub(super) enum Arrival {
     /// By turning toward this point.
     Corner(Vec3),
     Stop,
-    /// At rest, facing this way.
-    LineUp(Vec3),
+    /// At rest, facing this way, for a link that ends there.
+    LineUp {
+        direction: Vec3,
+        end: Vec3,
+    },
 }
 
 pub(super) enum WalkOutcome {
@@ -52,6 +62,11 @@ impl Walk {
         config: &PilotConfig,
         dt: f32,
     ) -> WalkOutcome {
+        let is_crowded = view.is_crowded();
+        // Others push it off its line, and it need not go back to that.
+        if is_crowded && view.mode == Mode::Ground && view.sees(to) {
+            self.from = view.feet;
+        }
         let (radius, way, line) = (view.radius, view.across_to(to), flatten(to - self.from, view.up));
         let (distance, along) = (way.length(), line.normalize_or_zero());
         let left_on_line = way.dot(along).clamp(0.0, line.length());
@@ -69,14 +84,28 @@ impl Walk {
         // A swimmer passes a corner at any depth, but dives or comes up to where it is to stop.
         let rise = if view.mode == Mode::Swim { view.rise_to(to) } else { 0.0 };
         let depth_to_go = if let Arrival::Corner(_) = ending { 0.0 } else { (rise.abs() - 0.5 * radius).max(0.0) };
-        self.headway.improves(-distance - depth_to_go, 0.25 * radius, dt);
-        let is_kept_short = distance < 1.5 * radius && self.headway.stalled_for > STALL_TIME;
-        let is_there = distance < 0.25 * radius && depth_to_go == 0.0 || is_kept_short;
+        let turn = if let Arrival::LineUp { end, .. } = ending { view.turn_at(to, end) } else { Turn::Mine };
+        let waited = match turn {
+            Turn::Wait(true) => -self.headway.stalled_for,
+            Turn::Mine if !is_crowded => dt,
+            _ => dt / FORBEARANCE,
+        };
+        // It grows less polite as it is kept waiting, and in the end shoulders its way on by a body's width.
+        let caution = (1.0 - 2.0 * self.headway.stalled_for / config.patience.max(dt)).max(0.0);
+        let margin = if is_crowded && caution == 0.0 { 2.0 } else { 0.25 };
+        self.headway.improves(-distance - depth_to_go, margin * radius, waited);
+        let is_queueing = matches!(turn, Turn::Wait(_)) && caution > 0.0;
+        let is_kept_short = match ending {
+            Arrival::Stop if view.is_hemmed_in(to, caution == 0.0) => true,
+            Arrival::Corner(next) if is_crowded && distance < CROWDED_CORNER * radius && view.sees(next) => true,
+            _ => distance < 1.5 * radius && self.headway.stalled_for > STALL_TIME,
+        };
+        let is_there = !is_queueing && (distance < 0.25 * radius && depth_to_go == 0.0 || is_kept_short);
         let has_stopped = view.mode != Mode::Air && (view.is_at_rest() || is_kept_short);
         let is_over = match ending {
             Arrival::Corner(_) => is_there || distance < 1.5 * radius && left_on_line <= 0.5 * view.speed() * dt,
             Arrival::Stop => is_there && has_stopped,
-            Arrival::LineUp(direction) => {
+            Arrival::LineUp { direction, .. } => {
                 is_there && has_stopped && flatten(view.forward, view.up).normalize_or_zero().dot(direction) > LINED_UP
             }
         };
@@ -88,28 +117,41 @@ impl Walk {
         let look_ahead = 2.0 * radius + view.speed() * dt;
         let heading = (way - along * (left_on_line - look_ahead).max(0.0)).normalize_or_zero();
         let look = match ending {
-            Arrival::LineUp(direction) if distance < 3.0 * radius => direction,
+            Arrival::LineUp { direction, .. } if distance < 3.0 * radius => direction,
             _ if distance < radius => flatten(view.forward, view.up),
             _ => heading,
         };
+        let (goal, room) = match ending {
+            Arrival::Corner(_) => (None, distance),
+            _ if is_queueing => (None, view.distance_to_queue(to)),
+            Arrival::Stop => (Some(to), distance.min(view.room_to(to))),
+            Arrival::LineUp { .. } => (Some(to), distance),
+        };
         if view.mode == Mode::Swim {
-            let input =
-                view.stroke(swimming_velocity(view, heading, distance, ending, config, dt), look, config.sprint);
+            let velocity = view.avoid(swimming_velocity(view, heading, room, ending, config, dt), goal, caution);
+            let input = view.stroke(velocity, look, config.sprint);
             let dives = rise < 0.0 && depth_to_go > 0.0 && distance < 1.5 * radius;
             return WalkOutcome::Going(CharacterInput { crouch: dives, jump_held: rise > radius, ..input });
         }
         let top_speed = config.pace * view.config.mover.top_speed(config.sprint, false);
         let exit_speed = match ending {
             Arrival::Corner(next) => corner_speed(view, along, flatten(next - to, view.up)),
-            Arrival::Stop | Arrival::LineUp(_) => 0.0,
+            Arrival::Stop | Arrival::LineUp { .. } => 0.0,
         };
-        let mut speed = top_speed.min(approach_speed(view, distance, exit_speed, dt));
+        let mut speed = top_speed.min(approach_speed(view, room.max(0.0), exit_speed, dt));
         let stopping_distance = view.speed() * (view.speed() / (2.0 * view.traction).max(f32::MIN_POSITIVE) + dt);
         if view.mode == Mode::Ground && !has_floor_ahead(view, heading, distance.min(stopping_distance + radius)) {
             speed = 0.0;
         }
         let crouch = view.mode == Mode::Ground && must_duck(view, heading, distance.min(stopping_distance + radius));
-        WalkOutcome::Going(CharacterInput { crouch, ..view.input(heading * speed, look) })
+        let back = -way.normalize_or_zero() * (BACKING_OFF * top_speed);
+        let velocity = match room < -0.5 * radius && view.may_swerve(back) {
+            true => back,
+            false => view.avoid(heading * speed, goal, caution),
+        };
+        // It faces into a swerve, but does not turn its back on the way.
+        let look = if look == heading { (velocity + heading * (0.5 * top_speed)).normalize_or(look) } else { look };
+        WalkOutcome::Going(CharacterInput { crouch, ..view.input(velocity, look) })
     }
 }
 

@@ -5,6 +5,7 @@ mod cast;
 mod dynamic;
 mod hit;
 mod ladder;
+mod neighbor;
 mod observe;
 mod scout;
 mod water;
@@ -17,6 +18,7 @@ pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
 pub use dynamic::{DynamicBody, SweepFilter};
 pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
 pub use ladder::Ladder;
+pub use neighbor::Neighbor;
 pub use observe::{Observation, Observed};
 pub use scout::MAX_QUERIES_PER_STEP;
 pub(crate) use scout::{MAX_DEPTH, Scout};
@@ -99,6 +101,12 @@ pub trait SpatialQuery {
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         let _ = (center, radius, visit);
     }
+
+    /// Calls `visit` with each other character that blocks this one and reaches into a ball, in any order. Listing more does no
+    /// harm. They shoulder each other by mass, and pilots steer round them. By default there is none.
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        let _ = (center, radius, visit);
+    }
 }
 
 impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
@@ -140,5 +148,9 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         (**self).dynamic_surfaces(center, radius, visit);
+    }
+
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        (**self).neighbors(center, radius, visit);
     }
 }

@@ -1,6 +1,8 @@
 //! A window on every query, for debug drawing and counting.
 
-use super::{CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use super::{
+    CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+};
 use glam::Vec3;
 
 /// One query and its answer.
@@ -82,5 +84,9 @@ impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.world.dynamic_surfaces(center, radius, visit);
+    }
+
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        self.world.neighbors(center, radius, visit);
     }
 }

@@ -1,8 +1,8 @@
 //! The only caller of the host: it checks each answer, and bounds the number of questions.
 
 use super::{
-    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Overlap, Probe, RayCast, SpatialQuery, Surface, SurfaceId, Sweep,
-    SweepFilter, Water,
+    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Overlap, Probe, RayCast, SpatialQuery, Surface,
+    SurfaceId, Sweep, SweepFilter, Water,
 };
 use crate::config::settings::{HUGE, is_tame};
 use crate::error::Error;
@@ -187,6 +187,21 @@ impl<'a> Scout<'a> {
 
     pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.world.moving_surfaces(center, radius, visit);
+    }
+
+    #[inline]
+    pub fn neighbors(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&Neighbor)) {
+        self.world.neighbors(center, radius, &mut |it| {
+            let is_a_size = |size: f32| size > 0.0 && size <= HUGE;
+            let good = self.accept("neighbor.center", is_tame(it.center))
+                && self.accept("neighbor.capsule", is_a_size(it.capsule.radius) && is_a_size(it.capsule.height))
+                && self.accept("neighbor.mass", is_a_size(it.mass))
+                && self.accept("neighbor.velocity", is_tame(it.velocity) && is_tame(it.drive))
+                && self.accept("neighbor.forward", is_tame(it.forward));
+            if good && it.is_within(center, radius) {
+                visit(it);
+            }
+        });
     }
 
     /// How much further a sweep could have gone, when its hit leaves `gap` to the plane of contact. A host that bisects

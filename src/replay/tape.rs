@@ -1,7 +1,9 @@
 //! A host's answers, in order.
 
 use super::ReplayError;
-use crate::{CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use crate::{
+    CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
+};
 use core::cell::{Cell, RefCell};
 use std::vec::Vec;
 
@@ -23,6 +25,7 @@ enum TapedAnswer {
     CarriesNothing(SurfaceId),
     Body(SurfaceId, DynamicBody),
     Dynamic(SurfaceId),
+    Neighbor(Vec3, Neighbor),
 }
 
 impl TapedAnswer {
@@ -120,6 +123,13 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
         self.world.dynamic_surfaces(center, radius, &mut |id| {
             self.answers.borrow_mut().push(TapedAnswer::Dynamic(id));
             visit(id);
+        });
+    }
+
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        self.world.neighbors(center, radius, &mut |neighbor| {
+            self.answers.borrow_mut().push(TapedAnswer::Neighbor(center, *neighbor));
+            visit(neighbor);
         });
     }
 }
@@ -224,5 +234,13 @@ impl SpatialQuery for Playback<'_> {
         {
             visit(id);
         }
+    }
+
+    fn neighbors(&self, center: Vec3, _: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        let fits = |answer| match answer {
+            TapedAnswer::Neighbor(recorded, neighbor) if is_same_place(recorded, center) => Some(neighbor),
+            _ => None,
+        };
+        core::iter::from_fn(|| self.next_if(fits)).for_each(|neighbor| visit(&neighbor));
     }
 }

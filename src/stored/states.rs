@@ -91,6 +91,6 @@ stored_as! {
     [] TurnState: Versioned<v1::Turn, v1::Turn, v1::Turn>;
     [] BehaviorMachine: Versioned<v1::Behavior, v1::Behavior, v1::Behavior>;
     [const LEGS: usize] FootIkState<LEGS>: Versioned<v1::Feet<LEGS>, v2::Feet<LEGS>, v3::Feet<LEGS>, LEGS>;
-    [] FigureState: SinceV2<v2::Figure, v3::Figure, 6>;
+    [] FigureState: SinceV2<v2::Figure, v3::Figure, 8>;
     [] PilotState: SinceV2<v2::Pilot, v3::Pilot>;
 }

@@ -7,7 +7,7 @@ use crate::hierarchy::{ParentSpace, Parents, TransformsMut};
 use crate::input::Presses;
 use crate::messages::Complaint;
 use crate::probes::recording;
-use crate::world::AvianWorld;
+use crate::world::{AvianWorld, Presence};
 use crate::writes::{BodyPose, Writes};
 use crate::{
     ClamberAnimations, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput, ClamberMoves,
@@ -22,7 +22,7 @@ use clamber::{Behavior, BehaviorTable, Character, CharacterInput, Error, Events,
 /// to turn it. Its `CollisionLayers` choose what blocks it. Its own colliders, its descendants' and sensors never do.
 #[derive(Component, Clone, Debug, Default)]
 #[require(ClamberConfig, ClamberInput, ClamberOutput, Transform, TransformInterpolation, Unclimbable)]
-#[require(Easing, BodyPose)]
+#[require(Easing, BodyPose, Presence)]
 pub struct Clamber {
     character: Option<Character>,
     /// The config that `character` was last offered. Change ticks would miss one set while the entity was `Disabled`.
@@ -114,7 +114,7 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, length: Re
         };
         let order = match (clamber.resume_with.take(), clamber.writes.moved_to.take(), clamber.writes.turned_to.take())
         {
-            _ if clamber.is_suspended => Order::Suspend,
+            _ if clamber.is_suspended => Order::Suspend { root: world.global(it.entity).unwrap_or(local), dt },
             // Physics may have moved a ragdoll since the write was caught.
             (Some(velocity), ..) => place(local, velocity),
             (None, Some(moved_to), _) => place(moved_to, Vec3::ZERO),
@@ -148,7 +148,10 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, length: Re
 #[derive(Clone, Copy)]
 enum Order {
     CarryOn,
-    Suspend,
+    Suspend {
+        root: Transform,
+        dt: f32,
+    },
     Place {
         feet: Vec3,
         forward: Vec3,
@@ -162,7 +165,11 @@ impl Order {
     fn apply(self, character: &mut Character, world: &dyn SpatialQuery) -> Result<(), Error> {
         match self {
             Self::CarryOn => {}
-            Self::Suspend => character.suspend(),
+            Self::Suspend { root, dt } => {
+                character.suspend();
+                // A game may hide it by a scale of zero, which leaves no rotation to follow.
+                _ = character.follow_over(root.core(), dt);
+            }
             Self::Place { feet, forward, velocity } => {
                 let (body, config) = (character.output().body, character.config().body);
                 let center = feet.core() + body.up * (0.5 * body.capsule.height + config.skin);

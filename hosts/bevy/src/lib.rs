@@ -35,6 +35,7 @@ mod writes;
 
 pub use animations::ClamberAnimations;
 pub use character::{Clamber, ClamberBehaviors};
+pub use clamber::animation::Bone;
 pub use clamber::{
     self, Allows, Behavior, Detail, Facing, FigureWeights, Forecast, Gait, Mode, Move, OneShot, Permissions, Phase,
     Refusal, Striding,
@@ -48,7 +49,9 @@ pub use messages::{ClamberError, ClamberEvent, ClipFinished, Footstep, Problem};
 pub use moves::ClamberMoves;
 pub use output::{ClamberOutput, Contact, Ground, Slide, Traversal};
 pub use probes::ClamberDebug;
-pub use skeleton::{BoneNames, ClamberLimbs, ClamberPace, ClamberSkeleton, LimbNames, LimbTarget, Posture};
+pub use skeleton::{
+    BoneMotion, BoneNames, ClamberLimbs, ClamberPace, ClamberRagdoll, ClamberSkeleton, LimbNames, LimbTarget, Posture,
+};
 pub use world::{AvianQuery, AvianWorld, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 #[cfg(feature = "planner")]
 pub use {clamber_planner as planner, goal::ClamberGoal, routes::ClamberRoutes};
@@ -59,8 +62,8 @@ pub mod prelude {
     pub use crate::ClamberDebugPlugin;
     pub use crate::{
         BoneNames, Clamber, ClamberAnimations, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput,
-        ClamberOutput, ClamberPlugin, ClamberSkeleton, ClamberSystems, ClipFinished, FootIkConfig, Footstep, Mode,
-        OneShot, Unclimbable,
+        ClamberOutput, ClamberPlugin, ClamberRagdoll, ClamberSkeleton, ClamberSystems, ClipFinished, FootIkConfig,
+        Footstep, Mode, OneShot, Unclimbable,
     };
     #[cfg(feature = "planner")]
     pub use crate::{ClamberGoal, ClamberRoutes};
@@ -151,7 +154,7 @@ impl Plugin for ClamberPlugin {
                     // For a system that is ordered only before this set.
                     writes::catch::<Without<RigidBody>>,
                     character::step,
-                    mass::apply_impulses,
+                    (mass::apply_impulses, mass::note_presences),
                     (character::publish, animations::publish, writes::note_body_poses, easing::forget_writes),
                 )
                     .chain()
@@ -164,7 +167,10 @@ impl Plugin for ClamberPlugin {
             .add_systems(Last, (input::catch_presses, messages::log_errors, world::sample_frame))
             .add_systems(First, skeleton::restore.in_set(ClamberSystems::RestoreBones))
             .add_systems(PostUpdate, skeleton::bind.before(AnimationSystems).before(ClamberSystems::PoseBones))
-            .add_systems(PostUpdate, (skeleton::solve, skeleton::write).chain().in_set(ClamberSystems::PoseBones));
+            .add_systems(
+                PostUpdate,
+                (skeleton::solve, skeleton::write, skeleton::ragdoll::follow).chain().in_set(ClamberSystems::PoseBones),
+            );
         #[cfg(feature = "gltf")]
         app.add_systems(PostUpdate, animations::gltf::bake.before(ClamberSystems::PoseBones));
         #[cfg(feature = "planner")]

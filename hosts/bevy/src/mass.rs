@@ -1,6 +1,7 @@
-//! A character's effect on Avian's dynamic bodies.
+//! A character's effect on Avian's dynamic bodies, and on other characters.
 
 use crate::hierarchy::Parents;
+use crate::world::Presence;
 use crate::{Clamber, ClamberOutput};
 use avian3d::dynamics::solver::constraint_graph::ConstraintGraph;
 use avian3d::prelude::{ColliderOf, Forces, RigidBody, WriteRigidBodyForces};
@@ -19,6 +20,12 @@ pub(crate) fn apply_impulses(
                 forces.apply_linear_impulse_at_point(contact.impulse, contact.point);
             }
         }
+    }
+}
+
+pub(crate) fn note_presences(mut characters: Query<(&Clamber, &mut Presence)>) {
+    for (clamber, mut presence) in &mut characters {
+        presence.0 = clamber.character().map(|character| character.as_neighbor(Default::default()));
     }
 }
 

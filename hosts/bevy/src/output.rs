@@ -70,6 +70,7 @@ pub struct ClamberOutput {
     /// How long that has run, in seconds.
     pub behavior_elapsed: f32,
     contacts: BodyContacts,
+    strain: clamber::Strain,
 }
 
 /// Something that a character stands on, ran into or was hit by.
@@ -183,6 +184,7 @@ impl ClamberOutput {
             behavior: output.behavior.current,
             behavior_elapsed: output.behavior.elapsed,
             contacts: output.contacts,
+            strain: output.strain,
         }
     }
 
@@ -206,7 +208,7 @@ impl ClamberOutput {
             return input;
         }
         (input.lean, input.remaining_angle) = (self.lean, self.remaining_angle);
-        (input.crouch, input.holding) = (self.crouch, self.holding);
+        (input.crouch, input.holding, input.strain) = (self.crouch, self.holding, self.strain);
         input
     }
 }

@@ -1,7 +1,7 @@
-// An adapter from Bullet's collision world to clamber's callbacks.
+// An adapter from Bullet's world to clamber's callbacks.
 #pragma once
 
-#include <btBulletCollisionCommon.h>
+#include <btBulletDynamicsCommon.h>
 
 #include <map>
 #include <memory>
@@ -27,26 +27,33 @@ inline ClamberPose pose(const btTransform &t) {
 
 class BulletWorld {
   public:
-    // Collision groups. A character's casts meet only the first.
+    // Collision groups. A character's casts meet only the first, and the solver gives way to no other.
     enum Group { Solid = 1, Sensor = 2, OwnCollider = 4 };
 
     struct Piece {
         uint64_t id = 0;
         uint32_t forbids = 0;
         float friction = 1;
-        ClamberVec3 linear_velocity{}, angular_velocity{};
         btTriangleMesh mesh;
         std::unique_ptr<btCollisionShape> shape;
-        btCollisionObject object;
+        btRigidBody object{0, nullptr, nullptr};
+
+        bool is_dynamic() const { return object.getInvMass() > 0; }
     };
 
     ~BulletWorld();
     Piece &add_box(const btVector3 &half_extents, const btTransform &place, Group group = Solid);
+    Piece &add_dynamic_box(const btVector3 &half_extents, const btTransform &place, btScalar mass);
     Piece &add_mesh(const std::vector<btVector3> &corners, const btTransform &place);
     // Ids count up from 0, and are never reused.
     Piece &piece(uint64_t id) { return *pieces.at(id); }
     void move(uint64_t id, const btTransform &place);
     void remove(uint64_t id);
+    void set_gravity(const btVector3 &gravity) { world.setGravity(gravity); }
+    // Call it before the characters' updates.
+    void step(btScalar dt);
+    // Gives each dynamic body what a character did to it. Call it after each update.
+    void apply_impulses(const ClamberCharacterOutput &output);
     ClamberWorld callbacks();
 
   private:
@@ -54,12 +61,14 @@ class BulletWorld {
     uint32_t cast_ray(const ClamberCast &cast, ClamberHit &hit);
     uint32_t sweep_capsule(const ClamberCast &cast, ClamberHit &hit);
     uint32_t surface(uint64_t id, ClamberSurface &surface);
-    uint32_t moving_surfaces(const btVector3 &center, btScalar radius, uint64_t *ids, uint32_t capacity);
+    uint32_t dynamic_body(uint64_t id, ClamberDynamicBody &body);
+    uint32_t list(bool (*is_wanted)(const Piece &), ClamberVec3 center, btScalar radius, uint64_t *ids, uint32_t capacity);
 
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broad_phase;
-    btCollisionWorld world{&dispatcher, &broad_phase, &configuration};
+    btSequentialImpulseConstraintSolver solver;
+    btDiscreteDynamicsWorld world{&dispatcher, &broad_phase, &solver, &configuration};
     std::map<uint64_t, std::unique_ptr<Piece>> pieces;
     uint64_t next_id = 0;
 };

@@ -1,9 +1,5 @@
 // clamber on Bullet, set up as Unreal is: +Z up, +X forward, +Y right, in centimetres.
-#include <cmath>
-#include <cstdio>
-#include <cstdlib>
-
-#include "bullet_world.h"
+#include "checks.h"
 #include "skeleton.h"
 
 namespace {
@@ -11,38 +7,14 @@ namespace {
 constexpr float DT = 1.0f / 60;
 constexpr float ANKLE_HEIGHT = 9;
 
-void expect(bool holds, const char *what, double value = 0) {
-    if (holds) return;
-    std::fprintf(stderr, "Failed: %s (%g)\n", what, value);
-    std::exit(1);
-}
-
-void expect_near(const char *what, double value, double expected, double tolerance) {
-    expect(std::abs(value - expected) <= tolerance, what, value);
-}
-
-void ok(ClamberStatus status) { expect(status == CLAMBER_STATUS_OK, clamber_last_error(), status); }
-
-// The host owns the memory of all state.
-template <typename T> struct Memory {
-    std::vector<char> bytes;
-    explicit Memory(uint32_t size) : bytes(size) {}
-    uint32_t size() const { return uint32_t(bytes.size()); }
-    T *get() { return reinterpret_cast<T *>(bytes.data()); }
-};
-
-Memory<ClamberConfig> unreal_config() {
-    Memory<ClamberConfig> config(clamber_config_size());
-    ok(clamber_config_init(config.get(), config.size(), CLAMBER_AXES_Z_UP_LEFT_HANDED, 100));
-    return config;
-}
-
-void add_block(BulletWorld &world, const btVector3 &low, const btVector3 &high) {
-    world.add_box((high - low) / 2, btTransform(btQuaternion::getIdentity(), (high + low) / 2));
-}
-
 void obey(BulletWorld &world, const ClamberOrder &order) {
-    if (order.kind == CLAMBER_ORDER_KIND_ADD_BOX) {
+    if (order.kind == CLAMBER_ORDER_KIND_ADD_BOX && order.role == CLAMBER_ROLE_DYNAMIC) {
+        world.add_dynamic_box(vector(order.half_extents), transform(order.pose), order.mass);
+    } else if (order.kind == CLAMBER_ORDER_KIND_PUSH) {
+        auto output = sized<ClamberCharacterOutput>();
+        output.contacts[output.contact_count++] = order.contact;
+        world.apply_impulses(output);
+    } else if (order.kind == CLAMBER_ORDER_KIND_ADD_BOX) {
         const auto group = order.role == CLAMBER_ROLE_SENSOR         ? BulletWorld::Sensor
                            : order.role == CLAMBER_ROLE_OWN_COLLIDER ? BulletWorld::OwnCollider
                                                                      : BulletWorld::Solid;
@@ -58,8 +30,8 @@ void obey(BulletWorld &world, const ClamberOrder &order) {
         world.add_mesh(corners, transform(order.pose));
     } else if (order.kind == CLAMBER_ORDER_KIND_MOVE) {
         world.move(order.number, transform(order.pose));
-        world.piece(order.number).linear_velocity = order.linear_velocity;
-        world.piece(order.number).angular_velocity = order.angular_velocity;
+        world.piece(order.number).object.setLinearVelocity(vector(order.linear_velocity));
+        world.piece(order.number).object.setAngularVelocity(vector(order.angular_velocity));
     } else if (order.kind == CLAMBER_ORDER_KIND_SET_FRICTION) {
         world.piece(order.number).friction = order.friction;
     } else {
@@ -71,7 +43,7 @@ void pass_the_conformance_kit() {
     auto config = sized<ClamberKitConfig>();
     config.axes = CLAMBER_AXES_Z_UP_LEFT_HANDED;
     config.units_per_metre = 100;
-    config.checks_friction = config.checks_moving_list = 1;
+    config.checks_friction = config.checks_moving_list = config.checks_mass = 1;
     Memory<ClamberKit> kit(clamber_kit_size());
     ok(clamber_kit_init(kit.get(), kit.size(), &config));
 
@@ -266,5 +238,6 @@ int main(int count, char **arguments) {
     pass_the_conformance_kit();
     walk_climb_and_top_out(arguments[1]);
     use_the_parts_alone();
-    std::puts("Bullet: stairs, wall, corner and top-out are right.");
+    meet_dynamic_bodies();
+    std::puts("Bullet: stairs, wall, corner, top-out and momentum are right.");
 }

@@ -54,6 +54,19 @@ namespace Clamber
         /// <summary>False for a surface that does not take along a body that stands on it, such as another character.</summary>
         public virtual bool Carries(ulong id) { return true; }
 
+        /// <summary>Fills in the rigid body that a surface is part of, or is false if forces do not move it. A world that has any
+        /// obeys each sweep's ignored_mass and only_surface.</summary>
+        public virtual bool DynamicBody(ulong id, ref ClamberDynamicBody body) { return false; }
+
+        /// <summary>Lists the surfaces of dynamic bodies that reach into a ball, and returns how many.</summary>
+        public virtual int DynamicSurfaces(ClamberVec3 center, float radius, ulong* ids, int capacity) { return 0; }
+
+        /// <summary>Called after a character's update, for each contact that has an impulse. Apply it to a dynamic body.</summary>
+        public virtual void ApplyImpulse(ClamberBodyContact contact) { }
+
+        /// <summary>Lists the other characters that reach into a ball, from <see cref="Character.AsNeighbor"/>.</summary>
+        public virtual int Neighbors(ClamberVec3 center, float radius, ClamberNeighbor* found, int capacity) { return 0; }
+
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint CastCallback(IntPtr user, ClamberCast* cast, ClamberHit* hit);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -68,12 +81,18 @@ namespace Clamber
         delegate uint LadderCallback(IntPtr user, ulong id, ClamberLadder* ladder);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate uint CarriesCallback(IntPtr user, ulong id);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint BodyCallback(IntPtr user, ulong id, ClamberDynamicBody* body);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        delegate uint NeighborsCallback(IntPtr user, ClamberVec3* center, float radius, ClamberNeighbor* found, uint capacity);
 
         // Static, so that they are never collected.
         static readonly CastCallback ray = OnRay, sweep = OnSweep;
         static readonly SurfaceCallback surfaceOf = OnSurface;
         static readonly FrictionCallback frictionOf = OnFriction;
-        static readonly MovingCallback moving = OnMoving;
+        static readonly MovingCallback moving = OnMoving, dynamics = OnDynamic;
+        static readonly BodyCallback bodyOf = OnBody;
+        static readonly NeighborsCallback others = OnNeighbors;
         static readonly WaterCallback waterAt = OnWater;
         static readonly LadderCallback ladderOf = OnLadder;
         static readonly CarriesCallback carriesOf = OnCarries;
@@ -137,6 +156,24 @@ namespace Clamber
             try { return Of(user).Carries(id) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
         }
 
+        [AOT.MonoPInvokeCallback(typeof(BodyCallback))]
+        static uint OnBody(IntPtr user, ulong id, ClamberDynamicBody* body)
+        {
+            try { return Of(user).DynamicBody(id, ref *body) ? 1u : 0u; } catch (Exception e) { return Keep(e); }
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(MovingCallback))]
+        static uint OnDynamic(IntPtr user, ClamberVec3* center, float radius, ulong* ids, uint capacity)
+        {
+            try { return (uint)Of(user).DynamicSurfaces(*center, radius, ids, (int)capacity); } catch (Exception e) { return Keep(e); }
+        }
+
+        [AOT.MonoPInvokeCallback(typeof(NeighborsCallback))]
+        static uint OnNeighbors(IntPtr user, ClamberVec3* center, float radius, ClamberNeighbor* found, uint capacity)
+        {
+            try { return (uint)Of(user).Neighbors(*center, radius, found, (int)capacity); } catch (Exception e) { return Keep(e); }
+        }
+
         /// <summary>The callbacks for one call into <see cref="Native"/>. Pass its status to <see cref="Return"/>.</summary>
         public ClamberWorld Lend()
         {
@@ -152,6 +189,9 @@ namespace Clamber
                 water = (void*)Marshal.GetFunctionPointerForDelegate(waterAt),
                 ladder = (void*)Marshal.GetFunctionPointerForDelegate(ladderOf),
                 carries = (void*)Marshal.GetFunctionPointerForDelegate(carriesOf),
+                dynamic_body = (void*)Marshal.GetFunctionPointerForDelegate(bodyOf),
+                dynamic_surfaces = (void*)Marshal.GetFunctionPointerForDelegate(dynamics),
+                neighbors = (void*)Marshal.GetFunctionPointerForDelegate(others),
             };
         }
 
@@ -276,7 +316,38 @@ namespace Clamber
             ClamberWorld lent = world.Lend();
             fixed (byte* self = Bytes)
                 World.Return(lent, Native.clamber_character_update((ClamberCharacter*)self, &lent, &input, dt, &output));
+            for (int index = 0; index < output.contact_count; index++)
+            {
+                ClamberBodyContact contact = Contact(output, index);
+                if (contact.impulse.x != 0 || contact.impulse.y != 0 || contact.impulse.z != 0) world.ApplyImpulse(contact);
+            }
             return output;
+        }
+
+        /// <summary>One of the first contact_count things that it touched.</summary>
+        public static ClamberBodyContact Contact(ClamberCharacterOutput output, int index)
+        {
+            if ((uint)index >= output.contact_count) throw new ArgumentOutOfRangeException(nameof(index));
+            return (&output.contacts_0)[index];
+        }
+
+        /// <summary>How other characters meet it. `surface` is its collider.</summary>
+        public ClamberNeighbor AsNeighbor(ulong surface)
+        {
+            ClamberNeighbor neighbor;
+            fixed (byte* self = Bytes)
+                ClamberException.Check(Native.clamber_character_as_neighbor((ClamberCharacter*)self, surface, &neighbor));
+            return neighbor;
+        }
+
+        /// <summary>Gives the body to the game until it is teleported, and moves it along with a ragdoll or a cut-scene.</summary>
+        public void Follow(ClamberPose root, ClamberVec3 velocity)
+        {
+            fixed (byte* self = Bytes)
+            {
+                ClamberException.Check(Native.clamber_character_suspend((ClamberCharacter*)self));
+                ClamberException.Check(Native.clamber_character_follow((ClamberCharacter*)self, root, velocity));
+            }
         }
 
         /// <summary>The same, with the game's own moves. Pass the same ones every frame.</summary>
@@ -480,6 +551,28 @@ namespace Clamber
             }
             GC.KeepAlive(Animations);
             return output;
+        }
+
+        /// <summary>Each ClamberHumanoid's pose and velocity as of the latest update, to start a ragdoll from.</summary>
+        public ClamberBoneMotion[] Ragdoll()
+        {
+            var motions = new ClamberBoneMotion[Humanoid.Length];
+            fixed (byte* self = Bytes)
+            fixed (ClamberBoneMotion* bones = motions)
+                ClamberException.Check(Native.clamber_figure_get_ragdoll((ClamberFigure*)self, bones));
+            return motions;
+        }
+
+        /// <summary>Gets up from each ClamberHumanoid's pose over the next updates. Teleport the character to the answer.</summary>
+        public ClamberPose GetUp(ClamberPose[] fallen, ClamberVec3 up)
+        {
+            if (fallen?.Length != Humanoid.Length) throw new ArgumentException("there must be a pose for each ClamberHumanoid");
+            ClamberPose root;
+            fixed (byte* self = Bytes)
+            fixed (ClamberPose* bodies = fallen)
+                ClamberException.Check(Native.clamber_figure_get_up((ClamberFigure*)self, bodies, uint.MaxValue, up, &root));
+            before = default(ClamberFigureInput);
+            return root;
         }
 
         static ClamberPose[] OneEach(ClamberPose[] joints)

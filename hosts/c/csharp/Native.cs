@@ -88,6 +88,18 @@ namespace Clamber
         public static extern ClamberStatus clamber_character_suspend(ClamberCharacter* character);
 
         /// <summary>
+        ///  Moves a suspended body, upright and through anything, so that its output and its figure go along.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_follow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_follow(ClamberCharacter* character, ClamberPose root, ClamberVec3 velocity);
+
+        /// <summary>
+        ///  How other characters meet it, for their worlds' `neighbors`. `surface` is its collider.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_as_neighbor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_as_neighbor(ClamberCharacter* character, ulong surface, ClamberNeighbor* neighbor);
+
+        /// <summary>
         ///  Swaps the settings while playing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -412,6 +424,25 @@ namespace Clamber
         public static extern ClamberStatus clamber_pilot_load(ClamberPilot* pilot, byte* bytes, uint length);
 
         /// <summary>
+        ///  Gives `CLAMBER_HUMANOID_COUNT` bones as of the latest update, to start a ragdoll from.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_get_ragdoll", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_get_ragdoll(ClamberFigure* figure, ClamberBoneMotion* bones);
+
+        /// <summary>
+        ///  Gives all `CLAMBER_HUMANOID_COUNT` `poses`, to draw a ragdoll by. `bodies` has as many, of which bone `i` is read if bit `i`
+        ///  of `simulated` is set. The hips must be.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_limp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_limp(ClamberFigure* figure, ClamberPose* bodies, uint simulated, ClamberPose* poses);
+
+        /// <summary>
+        ///  Takes back the pose that those bodies lie in, and gets up from it over the next updates. Teleport the character to `root`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_figure_get_up", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_figure_get_up(ClamberFigure* figure, ClamberPose* bodies, uint simulated, ClamberVec3 up, ClamberPose* root);
+
+        /// <summary>
         ///  An empty recording. Free it with `clamber_recording_free`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_recording_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -726,6 +757,7 @@ namespace Clamber
         /// </summary>
         public ClamberBodyContact contacts_0, contacts_1, contacts_2, contacts_3, contacts_4, contacts_5, contacts_6, contacts_7;
         public uint contact_count;
+        public ClamberStrain strain;
     }
 
     /// <summary>
@@ -976,6 +1008,10 @@ namespace Clamber
         ///  And the `water` callback.
         /// </summary>
         public uint checks_water;
+        /// <summary>
+        ///  And `dynamic_body`, `dynamic_surfaces`, the filters of sweeps, and impulses.
+        /// </summary>
+        public uint checks_mass;
     }
 
     /// <summary>
@@ -1017,6 +1053,8 @@ namespace Clamber
         ///  What the `friction` callback is to return for the piece.
         /// </summary>
         public float friction;
+        public float mass;
+        public ClamberBodyContact contact;
     }
 
     /// <summary>
@@ -1238,6 +1276,7 @@ namespace Clamber
         /// </summary>
         public float lean;
         public float remaining_angle;
+        public ClamberStrain strain;
         public ClamberClimbing climb;
         /// <summary>
         ///  `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
@@ -1388,6 +1427,10 @@ namespace Clamber
         public ClamberLimbTargets limbs;
         public ClamberPace pace;
         public uint dt_capped;
+        /// <summary>
+        ///  Whether it is still getting up from a ragdoll's pose.
+        /// </summary>
+        public uint is_getting_up;
     }
 
     /// <summary>
@@ -1576,6 +1619,32 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  Another character, in world space. `clamber_character_as_neighbor` describes one of clamber's.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberNeighbor
+    {
+        /// <summary>
+        ///  Its collider, the middle of that, and its size.
+        /// </summary>
+        public ulong surface;
+        public ClamberVec3 center;
+        public float radius;
+        public float height;
+        public float mass;
+        /// <summary>
+        ///  How it moves, how it would with no other character in its way, and the way that it faces.
+        /// </summary>
+        public ClamberVec3 velocity;
+        public ClamberVec3 drive;
+        public ClamberVec3 forward;
+        /// <summary>
+        ///  Whether it is in a move, and so neither shoves nor gives way.
+        /// </summary>
+        public uint is_busy;
+    }
+
+    /// <summary>
     ///  What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1659,6 +1728,21 @@ namespace Clamber
         ///  The index of the step of the path that is in hand, or that failed.
         /// </summary>
         public uint waypoint;
+        /// <summary>
+        ///  Whether other characters are in its way. A failure is then no fault of the path.
+        /// </summary>
+        public uint is_crowded;
+    }
+
+    /// <summary>
+    ///  One bone's state, in world space, at the joint that it starts from.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberBoneMotion
+    {
+        public ClamberPose pose;
+        public ClamberVec3 linear_velocity;
+        public ClamberVec3 angular_velocity;
     }
 
     /// <summary>
@@ -1907,6 +1991,26 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  What hits and pushes are doing to a body, for its figure to show.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberStrain
+    {
+        /// <summary>
+        ///  The change of velocity from hits and impulses, fading by half every 0.12 s.
+        /// </summary>
+        public ClamberVec3 knock;
+        /// <summary>
+        ///  The velocity that other characters force on it.
+        /// </summary>
+        public ClamberVec3 shove;
+        /// <summary>
+        ///  The way that it is pushing a dynamic body: a unit vector, or zero.
+        /// </summary>
+        public ClamberVec3 pushing;
+    }
+
+    /// <summary>
     ///  A player's stick. Keep it from frame to frame, and set the first two fields in each.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2114,8 +2218,7 @@ namespace Clamber
         /// </summary>
         public void* friction;
         /// <summary>
-        ///  Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
-        ///  that moves more than the body's width in a frame may pass through it.
+        ///  Lists the moving surfaces. With null, one that moves more than the body's width in a frame may pass through it.
         /// </summary>
         public void* moving_surfaces;
         /// <summary>
@@ -2137,9 +2240,14 @@ namespace Clamber
         /// </summary>
         public void* dynamic_body;
         /// <summary>
-        ///  As `moving_surfaces`, for the surfaces of dynamic bodies, asleep or not.
+        ///  Lists the surfaces of dynamic bodies, asleep or not.
         /// </summary>
         public void* dynamic_surfaces;
+        /// <summary>
+        ///  Writes up to `capacity` other characters that block this one and reach into a ball, and returns how many. They shoulder each
+        ///  other by mass, unless `carries` is true of them, and pilots steer round them.
+        /// </summary>
+        public void* neighbors;
     }
 
 
@@ -2570,6 +2678,10 @@ namespace Clamber
         ///  Only with `checks_water`. The current is the `linear_velocity`.
         /// </summary>
         SetWater = 6,
+        /// <summary>
+        ///  Only with `checks_mass`: apply the `contact`, by the code that applies a character's.
+        /// </summary>
+        Push = 7,
     }
 
     /// <summary>
@@ -2582,6 +2694,10 @@ namespace Clamber
         Kinematic = 2,
         Sensor = 3,
         OwnCollider = 4,
+        /// <summary>
+        ///  Only with `checks_mass`: a dynamic body of the order's `mass`, which gravity does not act on.
+        /// </summary>
+        Dynamic = 5,
     }
 
     /// <summary>

@@ -10,7 +10,7 @@ static class Vectors
     public static ClamberVec3 Native(this Vector3 v) { return new ClamberVec3 { x = v.X, y = v.Y, z = v.Z }; }
 }
 
-sealed class Boxes : World
+sealed unsafe class Boxes : World
 {
     const float Touch = 1e-5f;
     readonly List<Vector3[]> boxes = new List<Vector3[]>();
@@ -33,6 +33,29 @@ sealed class Boxes : World
     }
 
     public override float Friction(ulong id, uint tag) { return IsMuddy ? 2 : 1; }
+
+    // The last box may be a crate, which never moves, and adds up what it is given.
+    public float CrateMass;
+    public Vector3 Momentum;
+    ulong Last { get { return (ulong)boxes.Count - 1; } }
+
+    public override bool DynamicBody(ulong id, ref ClamberDynamicBody body)
+    {
+        body.mass = CrateMass;
+        body.center = ((boxes[(int)id][0] + boxes[(int)id][1]) / 2).Native();
+        return CrateMass > 0 && id == Last;
+    }
+
+    public override int DynamicSurfaces(ClamberVec3 center, float radius, ulong* ids, int capacity)
+    {
+        ids[0] = Last;
+        return CrateMass > 0 ? 1 : 0;
+    }
+
+    public override void ApplyImpulse(ClamberBodyContact contact)
+    {
+        if (contact.surface == Last) Momentum += contact.impulse.Managed();
+    }
 
     public void Add(Vector3 low, Vector3 high) { boxes.Add(new[] { low, high }); }
 
@@ -63,6 +86,8 @@ sealed class Boxes : World
         float best = float.MaxValue;
         for (int index = 0; index < boxes.Count; index++)
         {
+            if (cast.is_for_one_surface != 0 && cast.only_surface != (ulong)index) continue;
+            if (CrateMass > 0 && (ulong)index == Last && CrateMass <= cast.ignored_mass) continue;
             for (float travel = 0; travel <= cast.max_distance;)
             {
                 Vector3 shift = cast.direction.Managed() * travel;
@@ -178,8 +203,33 @@ static class Test
         ExpectThrow<ClamberException>("`link.technique` is 9", () => new Pilot(new ClamberLink { technique = 9 }).Update(yard, guard, Dt));
     }
 
+    static void PushAndFall()
+    {
+        var yard = new Boxes { CrateMass = 50 };
+        yard.Add(new Vector3(-9, -1, -9), new Vector3(9, 0, 9));
+        yard.Add(new Vector3(-1, 0, 0.33f), new Vector3(1, 1, 2));
+        var config = new Config();
+        var pusher = new Character(config, new ClamberVec3());
+        var body = new Figure(config);
+        for (int frame = 0; frame < 120; frame++)
+        {
+            body.Follow(pusher.Update(yard, new ClamberCharacterInput { movement = new ClamberVec3 { z = 1 } }, Dt));
+            body.Update(yard, null, Dt);
+        }
+        ExpectNear("800 N for 2 s", yard.Momentum.Z, 1600, 240);
+        ExpectNear("a palm on the crate", body.Update(yard, null, Dt).left_palm.z, 0.33, 0.05);
+        ExpectNear("its mass to others", pusher.AsNeighbor(7).mass, 80, 0);
+
+        ClamberPose[] fallen = Array.ConvertAll(body.Ragdoll(), bone => bone.pose);
+        pusher.Follow(body.GetUp(fallen, new ClamberVec3 { y = 1 }), new ClamberVec3());
+        body.Follow(pusher.Update(yard, new ClamberCharacterInput(), Dt));
+        ExpectNear("it is getting up", body.Update(yard, null, Dt).is_getting_up, 1, 0);
+        ExpectNear("from where it was", Vector3.Distance(body.Humanoid[0].position.Managed(), fallen[0].position.Managed()), 0, 0.02);
+    }
+
     static void Main(string[] arguments)
     {
+        PushAndFall();
         FindAndTakeALink();
         world.Add(new Vector3(-50, -1, -50), new Vector3(50, 0, 50));
         for (int step = 0; step < 6; step++) world.Add(new Vector3(-4, 0.17f * step, 1 + 0.3f * step), new Vector3(4, 0.17f * (step + 1), 9));

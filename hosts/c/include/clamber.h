@@ -371,6 +371,8 @@ enum ClamberOrderKind
   CLAMBER_ORDER_KIND_SET_FRICTION = 5,
   // Only with `checks_water`. The current is the `linear_velocity`.
   CLAMBER_ORDER_KIND_SET_WATER = 6,
+  // Only with `checks_mass`: apply the `contact`, by the code that applies a character's.
+  CLAMBER_ORDER_KIND_PUSH = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -505,6 +507,8 @@ enum ClamberRole
   CLAMBER_ROLE_KINEMATIC = 2,
   CLAMBER_ROLE_SENSOR = 3,
   CLAMBER_ROLE_OWN_COLLIDER = 4,
+  // Only with `checks_mass`: a dynamic body of the order's `mass`, which gravity does not act on.
+  CLAMBER_ROLE_DYNAMIC = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -974,6 +978,13 @@ typedef struct ClamberSurface {
   struct ClamberVec3 conveyor_velocity;
 } ClamberSurface;
 
+// Writes the ids of up to `capacity` surfaces that reach into a ball, and returns how many.
+typedef uint32_t (*ClamberLister)(void *user,
+                                  const struct ClamberVec3 *center,
+                                  float radius,
+                                  uint64_t *ids,
+                                  uint32_t capacity);
+
 // The water at a point. The library zeroes it, and the callback fills it in.
 typedef struct ClamberWater {
   uint32_t size;
@@ -1008,6 +1019,22 @@ typedef struct ClamberDynamicBody {
   float gravity;
 } ClamberDynamicBody;
 
+// Another character, in world space. `clamber_character_as_neighbor` describes one of clamber's.
+typedef struct ClamberNeighbor {
+  // Its collider, the middle of that, and its size.
+  uint64_t surface;
+  struct ClamberVec3 center;
+  float radius;
+  float height;
+  float mass;
+  // How it moves, how it would with no other character in its way, and the way that it faces.
+  struct ClamberVec3 velocity;
+  struct ClamberVec3 drive;
+  struct ClamberVec3 forward;
+  // Whether it is in a move, and so neither shoves nor gives way.
+  uint32_t is_busy;
+} ClamberNeighbor;
+
 // The host's collision world. The callbacks are called only during a call that was given it, on that thread.
 typedef struct ClamberWorld {
   uint32_t size;
@@ -1021,13 +1048,8 @@ typedef struct ClamberWorld {
   uint32_t (*surface)(void *user, uint64_t id, struct ClamberSurface *surface);
   // Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
   float (*friction)(void *user, uint64_t id, uint32_t tag);
-  // Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
-  // that moves more than the body's width in a frame may pass through it.
-  uint32_t (*moving_surfaces)(void *user,
-                              const struct ClamberVec3 *center,
-                              float radius,
-                              uint64_t *ids,
-                              uint32_t capacity);
+  // Lists the moving surfaces. With null, one that moves more than the body's width in a frame may pass through it.
+  ClamberLister moving_surfaces;
   // Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
   uint32_t (*water)(void *user,
                     const struct ClamberVec3 *point,
@@ -1041,12 +1063,15 @@ typedef struct ClamberWorld {
   // Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it obeys each
   // cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next step.
   uint32_t (*dynamic_body)(void *user, uint64_t id, struct ClamberDynamicBody *body);
-  // As `moving_surfaces`, for the surfaces of dynamic bodies, asleep or not.
-  uint32_t (*dynamic_surfaces)(void *user,
-                               const struct ClamberVec3 *center,
-                               float radius,
-                               uint64_t *ids,
-                               uint32_t capacity);
+  // Lists the surfaces of dynamic bodies, asleep or not.
+  ClamberLister dynamic_surfaces;
+  // Writes up to `capacity` other characters that block this one and reach into a ball, and returns how many. They shoulder each
+  // other by mass, unless `carries` is true of them, and pilots steer round them.
+  uint32_t (*neighbors)(void *user,
+                        const struct ClamberVec3 *center,
+                        float radius,
+                        struct ClamberNeighbor *neighbors,
+                        uint32_t capacity);
 } ClamberWorld;
 
 // What to animate a turn from. Angles are in radians, positive to the right.
@@ -1135,6 +1160,16 @@ typedef struct ClamberBodyContact {
   struct ClamberVec3 impulse;
 } ClamberBodyContact;
 
+// What hits and pushes are doing to a body, for its figure to show.
+typedef struct ClamberStrain {
+  // The change of velocity from hits and impulses, fading by half every 0.12 s.
+  struct ClamberVec3 knock;
+  // The velocity that other characters force on it.
+  struct ClamberVec3 shove;
+  // The way that it is pushing a dynamic body: a unit vector, or zero.
+  struct ClamberVec3 pushing;
+} ClamberStrain;
+
 typedef struct ClamberCharacterOutput {
   uint32_t size;
   // A `ClamberMode` and a `ClamberGait`.
@@ -1168,6 +1203,7 @@ typedef struct ClamberCharacterOutput {
   // What it touched: the first `contact_count`, with dynamic bodies first.
   struct ClamberBodyContact contacts[8];
   uint32_t contact_count;
+  struct ClamberStrain strain;
 } ClamberCharacterOutput;
 
 typedef struct ClamberClimberInput {
@@ -1231,6 +1267,8 @@ typedef struct ClamberKitConfig {
   uint16_t checks_moving_list;
   // And the `water` callback.
   uint32_t checks_water;
+  // And `dynamic_body`, `dynamic_surfaces`, the filters of sweeps, and impulses.
+  uint32_t checks_mass;
 } ClamberKitConfig;
 
 // Something to do in the engine, in its own axes and units.
@@ -1254,6 +1292,8 @@ typedef struct ClamberOrder {
   float dt;
   // What the `friction` callback is to return for the piece.
   float friction;
+  float mass;
+  struct ClamberBodyContact contact;
 } ClamberOrder;
 
 // One bone's result, in world space.
@@ -1306,6 +1346,7 @@ typedef struct ClamberFigureInput {
   // How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
   float lean;
   float remaining_angle;
+  struct ClamberStrain strain;
   struct ClamberClimbing climb;
   // `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
   // figure moves by formula alone.
@@ -1400,6 +1441,8 @@ typedef struct ClamberFigureOutput {
   struct ClamberLimbTargets limbs;
   struct ClamberPace pace;
   uint32_t dt_capped;
+  // Whether it is still getting up from a ragdoll's pose.
+  uint32_t is_getting_up;
 } ClamberFigureOutput;
 
 // One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
@@ -1534,7 +1577,16 @@ typedef struct ClamberPilotOutput {
   uint32_t status;
   // The index of the step of the path that is in hand, or that failed.
   uint32_t waypoint;
+  // Whether other characters are in its way. A failure is then no fault of the path.
+  uint32_t is_crowded;
 } ClamberPilotOutput;
+
+// One bone's state, in world space, at the joint that it starts from.
+typedef struct ClamberBoneMotion {
+  struct ClamberPose pose;
+  struct ClamberVec3 linear_velocity;
+  struct ClamberVec3 angular_velocity;
+} ClamberBoneMotion;
 
 typedef struct ClamberTurnInput {
   uint32_t size;
@@ -1666,6 +1718,16 @@ ClamberStatus clamber_character_place(struct ClamberCharacter *character,
 
 // Gives the body to the game. Updates do nothing until it is placed or teleported.
 ClamberStatus clamber_character_suspend(struct ClamberCharacter *character);
+
+// Moves a suspended body, upright and through anything, so that its output and its figure go along.
+ClamberStatus clamber_character_follow(struct ClamberCharacter *character,
+                                       struct ClamberPose root,
+                                       struct ClamberVec3 velocity);
+
+// How other characters meet it, for their worlds' `neighbors`. `surface` is its collider.
+ClamberStatus clamber_character_as_neighbor(const struct ClamberCharacter *character,
+                                            uint64_t surface,
+                                            struct ClamberNeighbor *neighbor);
 
 // Swaps the settings while playing.
 ClamberStatus clamber_character_set_config(struct ClamberCharacter *character, const struct ClamberConfig *config);
@@ -1908,6 +1970,23 @@ ClamberStatus clamber_pilot_save(const struct ClamberPilot *pilot, uint8_t *byte
 
 // Gives a saved state to a pilot that has been set up.
 ClamberStatus clamber_pilot_load(struct ClamberPilot *pilot, const uint8_t *bytes, uint32_t length);
+
+// Gives `CLAMBER_HUMANOID_COUNT` bones as of the latest update, to start a ragdoll from.
+ClamberStatus clamber_figure_get_ragdoll(const struct ClamberFigure *figure, struct ClamberBoneMotion *bones);
+
+// Gives all `CLAMBER_HUMANOID_COUNT` `poses`, to draw a ragdoll by. `bodies` has as many, of which bone `i` is read if bit `i`
+// of `simulated` is set. The hips must be.
+ClamberStatus clamber_figure_limp(const struct ClamberFigure *figure,
+                                  const struct ClamberPose *bodies,
+                                  uint32_t simulated,
+                                  struct ClamberPose *poses);
+
+// Takes back the pose that those bodies lie in, and gets up from it over the next updates. Teleport the character to `root`.
+ClamberStatus clamber_figure_get_up(struct ClamberFigure *figure,
+                                    const struct ClamberPose *bodies,
+                                    uint32_t simulated,
+                                    struct ClamberVec3 up,
+                                    struct ClamberPose *root);
 
 // An empty recording. Free it with `clamber_recording_free`.
 struct ClamberRecording *clamber_recording_new(void);

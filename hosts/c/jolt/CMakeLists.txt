@@ -14,7 +14,7 @@ target_link_libraries(adapter PUBLIC Jolt::Jolt)
 add_library(peer SHARED peer.cpp)
 target_link_libraries(peer PRIVATE adapter)
 
-foreach(program conformance habits mass)
+foreach(program conformance habits mass compare)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE adapter ${CLAMBER_LIBRARY} ${CMAKE_DL_LIBS})
 endforeach()

@@ -31,6 +31,11 @@ void obey(JoltScene &scene, std::vector<JPH::BodyID> &pieces, const ClamberOrder
         body.mMotionType = JPH::EMotionType::Kinematic;
         body.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
         body.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(JPH::Vec3::sOne(), 1);
+        if (order.role == CLAMBER_ROLE_DYNAMIC) {
+            body.mMotionType = JPH::EMotionType::Dynamic;
+            body.mMassPropertiesOverride.mMass = order.mass;
+            body.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+        }
         body.mIsSensor = order.role == CLAMBER_ROLE_SENSOR;
         body.mObjectLayer = order.role == CLAMBER_ROLE_OWN_COLLIDER ? JoltScene::Characters : JoltScene::Solid;
         body.mUserData = reinterpret_cast<uintptr_t>(order.role == CLAMBER_ROLE_UNCLIMBABLE ? &GLASS : &STONE);
@@ -41,6 +46,10 @@ void obey(JoltScene &scene, std::vector<JPH::BodyID> &pieces, const ClamberOrder
         bodies.SetPositionRotationAndVelocity(pieces.at(order.number), scene.adapter.origin + to_jolt(order.pose.position),
                                               to_jolt(order.pose.rotation), to_jolt(order.linear_velocity),
                                               to_jolt(order.angular_velocity));
+    } else if (order.kind == CLAMBER_ORDER_KIND_PUSH) {
+        auto output = sized<ClamberCharacterOutput>();
+        output.contacts[output.contact_count++] = order.contact;
+        scene.adapter.apply_impulses(output, bodies);
     } else if (order.kind == CLAMBER_ORDER_KIND_SET_FRICTION) {
         bodies.SetFriction(pieces.at(order.number), order.friction * JoltAdapter::PLAIN_FRICTION);
     } else {
@@ -55,7 +64,7 @@ void pass_the_conformance_kit(float friction, JPH::RVec3Arg origin) {
     config.axes = CLAMBER_AXES_Y_UP;
     config.units_per_metre = 1;
     config.checks_friction = friction >= JoltAdapter::PLAIN_FRICTION;
-    config.checks_moving_list = 1;
+    config.checks_moving_list = config.checks_mass = 1;
     std::vector<char> memory(clamber_kit_size());
     auto *kit = reinterpret_cast<ClamberKit *>(memory.data());
     ok(clamber_kit_init(kit, uint32_t(memory.size()), &config));

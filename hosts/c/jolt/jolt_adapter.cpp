@@ -7,6 +7,8 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 
+#include <algorithm>
+
 using namespace JPH;
 
 namespace {
@@ -45,6 +47,30 @@ const Body *JoltAdapter::solid_body(uint64_t id) const {
     const Body *body = system.GetBodyLockInterfaceNoLock().TryGetBody(BodyID(uint32_t(id)));
     if (!body || !body->IsInBroadPhase() || !layers.ShouldCollide(body->GetObjectLayer())) return nullptr;
     return Blocking(own_body).ShouldCollideLocked(*body) ? body : nullptr;
+}
+
+bool JoltAdapter::is_character(uint64_t id) const {
+    const auto is_it = [id](const ClamberNeighbor &character) { return character.surface == id; };
+    return characters && std::any_of(characters->begin(), characters->end(), is_it);
+}
+
+// With no marks of the game's, another character is no handhold and no platform.
+JoltMarks JoltAdapter::marks_of(const Body &body) const {
+    if (marks) return marks(body);
+    JoltMarks unmarked;
+    unmarked.carries = !is_character(body.GetID().GetIndexAndSequenceNumber());
+    unmarked.forbids = unmarked.carries ? 0 : CLAMBER_FORBID_CLIMB | CLAMBER_FORBID_HANG | CLAMBER_FORBID_MANTLE;
+    return unmarked;
+}
+
+uint32_t JoltAdapter::neighbors(ClamberVec3 center, float radius, ClamberNeighbor *found, uint32_t capacity) const {
+    uint32_t count = 0;
+    for (size_t index = 0; characters && index < characters->size() && count < capacity; index++) {
+        const ClamberNeighbor &other = (*characters)[index];
+        const bool is_near = (to_jolt(other.center) - to_jolt(center)).Length() <= radius + other.height / 2;
+        if (is_near && solid_body(other.surface)) found[count++] = other;
+    }
+    return count;
 }
 
 void JoltAdapter::describe(const Body &body, RVec3Arg point, Vec3Arg normal, ClamberHit &hit) const {
@@ -206,6 +232,11 @@ ClamberWorld JoltAdapter::callbacks() {
     callbacks.dynamic_body = [](void *user, uint64_t id, ClamberDynamicBody *body) {
         return static_cast<JoltAdapter *>(user)->dynamic_body(id, *body);
     };
+    if (characters) {
+        callbacks.neighbors = [](void *user, const ClamberVec3 *center, float radius, ClamberNeighbor *found, uint32_t room) {
+            return static_cast<JoltAdapter *>(user)->neighbors(*center, radius, found, room);
+        };
+    }
     callbacks.carries = [](void *user, uint64_t id) -> uint32_t {
         const auto *adapter = static_cast<JoltAdapter *>(user);
         const Body *found = adapter->solid_body(id);
@@ -213,3 +244,30 @@ ClamberWorld JoltAdapter::callbacks() {
     };
     return callbacks;
 }
+
+JoltCharacterBodies::JoltCharacterBodies(PhysicsSystem &physics)
+    : system(physics), listener(physics.GetContactListener() ? physics.GetContactListener() : &deaf) {
+    system.SetContactListener(this);
+}
+
+JoltCharacterBodies::~JoltCharacterBodies() { system.SetContactListener(listener == &deaf ? nullptr : listener); }
+
+bool JoltCharacterBodies::has(Body one, Body other) const {
+    return std::any_of(bodies.begin(), bodies.end(), [&](BodyID id) { return id == one.GetID() || id == other.GetID(); });
+}
+
+ValidateResult JoltCharacterBodies::OnContactValidate(Body one, Body other, RVec3Arg base, const CollideShapeResult &found) {
+    return listener->OnContactValidate(one, other, base, found);
+}
+
+void JoltCharacterBodies::OnContactAdded(Body one, Body other, const ContactManifold &manifold, ContactSettings &settings) {
+    settings.mIsSensor |= has(one, other);
+    listener->OnContactAdded(one, other, manifold, settings);
+}
+
+void JoltCharacterBodies::OnContactPersisted(Body one, Body other, const ContactManifold &manifold, ContactSettings &settings) {
+    settings.mIsSensor |= has(one, other);
+    listener->OnContactPersisted(one, other, manifold, settings);
+}
+
+void JoltCharacterBodies::OnContactRemoved(const SubShapeIDPair &pair) { listener->OnContactRemoved(pair); }

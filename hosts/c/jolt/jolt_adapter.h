@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "clamber.h"
 
@@ -45,8 +46,11 @@ class JoltAdapter {
 
     // Gives a body's marks, from wherever the game keeps them. It must not throw. Without it, no body has any.
     std::function<JoltMarks(const JPH::Body &)> marks;
-    // The character's own body, if it is in a solid layer. Keep dynamic bodies from colliding with it, or it shoves them twice.
+    // The character's own body, if it has one. List it in a JoltCharacterBodies too.
     JPH::BodyID own_body;
+    // All characters, from clamber_character_as_neighbor with their bodies' ids, so that they shoulder each other. Set it
+    // before callbacks().
+    const std::vector<ClamberNeighbor> *characters = nullptr;
     // Where clamber's origin is in Jolt's world. clamber has single precision, so in a large world keep this near the
     // character, and give the opposite of each change to clamber_character_shift_origin.
     JPH::RVec3 origin = JPH::RVec3::sZero();
@@ -58,10 +62,33 @@ class JoltAdapter {
     float friction(uint64_t id) const;
     uint32_t dynamic_body(uint64_t id, ClamberDynamicBody &body) const;
     uint32_t list(bool (*is_wanted)(const JPH::Body &), ClamberVec3 center, float radius, uint64_t *ids, uint32_t capacity) const;
+    uint32_t neighbors(ClamberVec3 center, float radius, ClamberNeighbor *found, uint32_t capacity) const;
+    bool is_character(uint64_t id) const;
     const JPH::Body *solid_body(uint64_t id) const;
-    JoltMarks marks_of(const JPH::Body &body) const { return marks ? marks(body) : JoltMarks{}; }
+    JoltMarks marks_of(const JPH::Body &body) const;
     void describe(const JPH::Body &body, JPH::RVec3Arg point, JPH::Vec3Arg normal, ClamberHit &hit) const;
 
     const JPH::PhysicsSystem &system;
     const JPH::ObjectLayerFilter &layers;
+};
+
+// Keeps the solver from shoving things a second time with characters' own bodies, whose mass it takes for infinite. Make it after
+// the game has set its own contact listener, which still hears of every contact.
+class JoltCharacterBodies : JPH::ContactListener {
+  public:
+    explicit JoltCharacterBodies(JPH::PhysicsSystem &physics);
+    ~JoltCharacterBodies() override;
+
+    std::vector<JPH::BodyID> bodies;
+
+  private:
+    using Body = const JPH::Body &;
+    JPH::ValidateResult OnContactValidate(Body one, Body other, JPH::RVec3Arg base, const JPH::CollideShapeResult &found) override;
+    void OnContactAdded(Body one, Body other, const JPH::ContactManifold &manifold, JPH::ContactSettings &settings) override;
+    void OnContactPersisted(Body one, Body other, const JPH::ContactManifold &manifold, JPH::ContactSettings &settings) override;
+    void OnContactRemoved(const JPH::SubShapeIDPair &pair) override;
+    bool has(Body one, Body other) const;
+
+    JPH::PhysicsSystem &system;
+    JPH::ContactListener deaf, *listener;
 };

@@ -5,13 +5,14 @@ use crate::codes::{facing_code, facing_from, gait_code, mode_code};
 use crate::config::{ClamberConfig, Config};
 use crate::custom::GameMoves;
 use crate::custom_io::ClamberCustomMove;
-use crate::memory::{Object, SizedStruct, Slot, change, create, item, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, item, load, read, size_for, write};
+use crate::neighbor::ClamberNeighbor;
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurning;
-use crate::values::{ClamberBody, ClamberBodyContact, ClamberEvents, ClamberPose, ClamberVec3};
+use crate::values::{ClamberBody, ClamberBodyContact, ClamberEvents, ClamberPose, ClamberStrain, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
 use clamber::moves::AnyMove;
-use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error};
+use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error, SurfaceId};
 
 const MAX_BEHAVIORS: usize = 63;
 
@@ -119,6 +120,7 @@ pub struct ClamberCharacterOutput {
     /// What it touched: the first `contact_count`, with dynamic bodies first.
     pub contacts: [ClamberBodyContact; 8],
     pub contact_count: u32,
+    pub strain: ClamberStrain,
 }
 
 const _: () = assert!(clamber::BodyContacts::CAPACITY == 8, "the header gives the number");
@@ -216,6 +218,7 @@ impl ClamberCharacterOutput {
             slide_surface: output.slide.map_or(0, |slide| slide.surface.0),
             contacts: std::array::from_fn(|index| output.contacts.get(index).map(|&it| it.into()).unwrap_or_default()),
             contact_count: output.contacts.len() as u32,
+            strain: output.strain.into(),
         }
     }
 }
@@ -339,6 +342,29 @@ pub unsafe extern "C" fn clamber_character_suspend(character: *mut ClamberCharac
         Ok(())
     };
     guarded(|| unsafe { edit(character, suspend) })
+}
+
+/// Moves a suspended body, upright and through anything, so that its output and its figure go along.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_follow(
+    character: *mut ClamberCharacter,
+    root: ClamberPose,
+    velocity: ClamberVec3,
+) -> ClamberStatus {
+    guarded(|| unsafe { edit(character, |character| character.follow(root.into(), velocity).map(drop)) })
+}
+
+/// How other characters meet it, for their worlds' `neighbors`. `surface` is its collider.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clamber_character_as_neighbor(
+    character: *const ClamberCharacter,
+    surface: u64,
+    neighbor: *mut ClamberNeighbor,
+) -> ClamberStatus {
+    guarded(|| unsafe {
+        let character: Character = load("character", character)?;
+        write("neighbor", neighbor, character.as_neighbor(SurfaceId(surface)).into())
+    })
 }
 
 /// Swaps the settings while playing.

@@ -337,6 +337,8 @@ pub enum ClamberOrderKind {
     SetFriction = 5,
     /// Only with `checks_water`. The current is the `linear_velocity`.
     SetWater = 6,
+    /// Only with `checks_mass`: apply the `contact`, by the code that applies a character's.
+    Push = 7,
 }
 
 /// What kind of collider a piece of the kit is.
@@ -348,6 +350,8 @@ pub enum ClamberRole {
     Kinematic = 2,
     Sensor = 3,
     OwnCollider = 4,
+    /// Only with `checks_mass`: a dynamic body of the order's `mass`, which gravity does not act on.
+    Dynamic = 5,
 }
 
 /// Bits for what a surface, or the game, does not allow. An unclimbable surface is CLIMB | HANG | MANTLE.

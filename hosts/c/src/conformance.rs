@@ -3,7 +3,7 @@
 use crate::codes::{ClamberOrderKind, ClamberRole, axes_from};
 use crate::memory::{Object, SizedStruct, Slot, change, create, load, not_null, size_for, write};
 use crate::status::{ClamberStatus, guarded};
-use crate::values::{ClamberPose, ClamberVec3};
+use crate::values::{ClamberBodyContact, ClamberPose, ClamberVec3};
 use crate::world::{Callbacks, ClamberWorld};
 use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use std::ffi::c_char;
@@ -31,6 +31,8 @@ pub struct ClamberKitConfig {
     pub checks_moving_list: u16,
     /// And the `water` callback.
     pub checks_water: u32,
+    /// And `dynamic_body`, `dynamic_surfaces`, the filters of sweeps, and impulses.
+    pub checks_mass: u32,
 }
 
 /// Something to do in the engine, in its own axes and units.
@@ -56,6 +58,8 @@ pub struct ClamberOrder {
     pub dt: f32,
     /// What the `friction` callback is to return for the piece.
     pub friction: f32,
+    pub mass: f32,
+    pub contact: ClamberBodyContact,
 }
 
 // SAFETY: plain numbers, after a size.
@@ -74,6 +78,9 @@ impl From<Order> for ClamberOrder {
             Order::SetWater { number, current } => {
                 return Self { linear_velocity: current.into(), ..of(ClamberOrderKind::SetWater, number) };
             }
+            Order::Push { number, contact } => {
+                return Self { contact: contact.into(), ..of(ClamberOrderKind::Push, number) };
+            }
             Order::Move { number, to, dt } => {
                 let (linear_velocity, angular_velocity) = (to.linear_velocity.into(), to.angular_velocity.into());
                 return Self {
@@ -91,9 +98,14 @@ impl From<Order> for ClamberOrder {
             Role::Kinematic => ClamberRole::Kinematic,
             Role::Sensor => ClamberRole::Sensor,
             Role::OwnCollider => ClamberRole::OwnCollider,
+            Role::Dynamic => ClamberRole::Dynamic,
         };
-        let add =
-            |kind: ClamberOrderKind| Self { role: role as u32, pose: piece.pose.into(), ..of(kind, piece.number) };
+        let add = |kind: ClamberOrderKind| Self {
+            role: role as u32,
+            pose: piece.pose.into(),
+            mass: piece.mass,
+            ..of(kind, piece.number)
+        };
         match piece.shape {
             Shape::Box(half) => Self { half_extents: half.into(), ..add(ClamberOrderKind::AddBox) },
             Shape::Mesh { vertices, triangles } => Self {
@@ -126,7 +138,8 @@ pub unsafe extern "C" fn clamber_kit_init(
             .with_unclimbable_surfaces(given.no_unclimbable_surfaces == 0)
             .with_friction(given.checks_friction != 0)
             .with_lists_moving(given.checks_moving_list != 0)
-            .with_water(given.checks_water != 0);
+            .with_water(given.checks_water != 0)
+            .with_mass(given.checks_mass != 0);
         create("kit", kit, size, Kit::new(config)?)
     })
 }

@@ -126,13 +126,14 @@ pub unsafe extern "C" fn clamber_figure_update(
         let bones: [Slot<ClamberBone>; Joint::COUNT] = each(|index| Slot::new("bones", item("bones", bones, index)?))?;
         let foot_slots = || each::<_, 2>(|index| Slot::new("feet", item("feet", feet, index)?));
         let feet = (!feet.is_null()).then(foot_slots).transpose()?;
-        let (posed, [left_palm, right_palm]) = change("figure", figure, |figure: &mut Figure| -> Outcome<_> {
-            let posed = Callbacks::lend(world, |world| match &set {
-                Some(set) => figure.update_with_animations(world, set, &input, dt),
-                None => figure.update(world, &input, dt),
+        let (posed, [left_palm, right_palm], is_getting_up) =
+            change("figure", figure, |figure: &mut Figure| -> Outcome<_> {
+                let posed = Callbacks::lend(world, |world| match &set {
+                    Some(set) => figure.update_with_animations(world, set, &input, dt),
+                    None => figure.update(world, &input, dt),
+                })?;
+                Ok((posed, figure.rig().palms(&posed.joints).map(Into::into), figure.is_getting_up().into()))
             })?;
-            Ok((posed, figure.rig().palms(&posed.joints).map(Into::into)))
-        })?;
 
         for (slot, joint) in bones.iter().zip(Joint::ALL) {
             let (pose, correction) = (posed.joints[joint].into(), posed.corrections[joint].into());
@@ -150,6 +151,7 @@ pub unsafe extern "C" fn clamber_figure_update(
             limbs: posed.limbs.into(),
             pace: posed.feet.pace.into(),
             dt_capped: posed.feet.dt_capped.into(),
+            is_getting_up,
         });
         Ok(())
     })

@@ -7,7 +7,7 @@ use crate::codes::{mode_from, move_from};
 use crate::memory::{SizedStruct, Slot, not_null, read};
 use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
-use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
+use crate::values::{ClamberPose, ClamberQuat, ClamberStrain, ClamberVec3};
 use clamber::figure::{Joint, Joints, LimbTargets};
 use clamber::{Body, FigureInput, FigureWeights, LimbTarget};
 
@@ -45,6 +45,7 @@ pub struct ClamberFigureInput {
     /// How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
     pub lean: f32,
     pub remaining_angle: f32,
+    pub strain: ClamberStrain,
     pub climb: ClamberClimbing,
     /// `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
     /// figure moves by formula alone.
@@ -149,6 +150,8 @@ pub struct ClamberFigureOutput {
     pub limbs: ClamberLimbTargets,
     pub pace: ClamberPace,
     pub dt_capped: u32,
+    /// Whether it is still getting up from a ragdoll's pose.
+    pub is_getting_up: u32,
 }
 
 // SAFETY: plain numbers and pointers, after a size.
@@ -208,6 +211,8 @@ impl ClamberFigureInput {
         (input.lean, input.remaining_angle, input.water_depth) = (self.lean, self.remaining_angle, climb.water_depth);
         (input.crouch, input.holding, input.one_shot) =
             (climb.crouch, climb.holding.converted()?, self.one_shot.into());
+        let ClamberStrain { knock, shove, pushing } = self.strain;
+        input.strain = input.strain.with_knock(knock).with_shove(shove).with_pushing(pushing);
         let point = |target: ClamberTarget| (target.is_set != 0).then(|| target.position.into());
         (input.look_at, input.aim_at) = (point(self.look_at), point(self.aim_at));
         input.hand_targets = [self.left_hand_target, self.right_hand_target].map(point);
@@ -242,10 +247,10 @@ pub unsafe extern "C" fn clamber_figure_follow_character(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (given, slot) = (read("input", input)?, Slot::new("input", input)?);
-        let ClamberCharacterOutput { root, mode, body, turn, climb, .. } = read("output", output)?;
+        let ClamberCharacterOutput { root, mode, body, turn, strain, climb, .. } = read("output", output)?;
         let (velocity, lean, remaining_angle) =
             (Body::from(body).own_velocity().into(), turn.lean, turn.remaining_angle);
-        slot.fill(ClamberFigureInput { root, mode, velocity, lean, remaining_angle, climb, ..given });
+        slot.fill(ClamberFigureInput { root, mode, velocity, lean, remaining_angle, strain, climb, ..given });
         Ok(())
     })
 }

@@ -22,9 +22,11 @@ mod figure_io;
 mod foot_ik;
 mod links;
 mod memory;
+mod neighbor;
 mod pace;
 mod packet;
 mod pilot;
+mod ragdoll;
 mod recording;
 mod saves;
 mod status;
@@ -36,6 +38,6 @@ mod world;
 
 pub use {
     animations::*, character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*,
-    figure_io::*, foot_ik::*, links::*, pace::*, packet::*, pilot::*, recording::*, saves::*, status::*, turn::*,
-    two_bone::*, values::*, wall_stick::*, world::*,
+    figure_io::*, foot_ik::*, links::*, neighbor::*, pace::*, packet::*, pilot::*, ragdoll::*, recording::*, saves::*,
+    status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

@@ -44,6 +44,8 @@ pub struct ClamberPilotOutput {
     pub status: u32,
     /// The index of the step of the path that is in hand, or that failed.
     pub waypoint: u32,
+    /// Whether other characters are in its way. A failure is then no fault of the path.
+    pub is_crowded: u32,
 }
 
 // SAFETY: plain numbers and a pointer, after a size.
@@ -97,7 +99,12 @@ pub unsafe extern "C" fn clamber_pilot_update(
             _ => ClamberPilotStatus::Blocked,
         };
         slots.0.fill(before.with_orders(&piloted.input));
-        slots.1.fill(ClamberPilotOutput { size: 0, status: status as u32, waypoint: piloted.waypoint as u32 });
+        slots.1.fill(ClamberPilotOutput {
+            size: 0,
+            status: status as u32,
+            waypoint: piloted.waypoint as u32,
+            is_crowded: piloted.is_crowded.into(),
+        });
         Ok(())
     })
 }

@@ -185,3 +185,21 @@ impl ClamberEvents {
         all
     }
 }
+
+/// What hits and pushes are doing to a body, for its figure to show.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberStrain {
+    /// The change of velocity from hits and impulses, fading by half every 0.12 s.
+    pub knock: ClamberVec3,
+    /// The velocity that other characters force on it.
+    pub shove: ClamberVec3,
+    /// The way that it is pushing a dynamic body: a unit vector, or zero.
+    pub pushing: ClamberVec3,
+}
+
+impl From<clamber::Strain> for ClamberStrain {
+    fn from(strain: clamber::Strain) -> Self {
+        Self { knock: strain.knock.into(), shove: strain.shove.into(), pushing: strain.pushing.into() }
+    }
+}

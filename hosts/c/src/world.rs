@@ -2,11 +2,12 @@
 
 use crate::codes::{ClamberAnswer, ClamberForbid, ClamberPurpose};
 use crate::memory::{SizedStruct, read};
+use crate::neighbor::ClamberNeighbor;
 use crate::status::{ClamberStatus, Failure, Outcome};
 use crate::values::{ClamberPose, ClamberVec3};
 use clamber::{
-    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep,
-    SweepFilter, Vec3, Water,
+    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Overlap, Purpose, RayCast, SpatialQuery, Surface,
+    SurfaceId, Sweep, SweepFilter, Vec3, Water,
 };
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -128,17 +129,8 @@ pub struct ClamberWorld {
     pub surface: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, surface: *mut ClamberSurface) -> u32>,
     /// Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
     pub friction: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, tag: u32) -> f32>,
-    /// Writes the ids of up to `capacity` moving surfaces that reach into a ball, and returns how many. With null, one
-    /// that moves more than the body's width in a frame may pass through it.
-    pub moving_surfaces: Option<
-        unsafe extern "C" fn(
-            user: *mut c_void,
-            center: *const ClamberVec3,
-            radius: f32,
-            ids: *mut u64,
-            capacity: u32,
-        ) -> u32,
-    >,
+    /// Lists the moving surfaces. With null, one that moves more than the body's width in a frame may pass through it.
+    pub moving_surfaces: ClamberLister,
     /// Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
     pub water: Option<
         unsafe extern "C" fn(
@@ -156,19 +148,31 @@ pub struct ClamberWorld {
     /// Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it obeys each
     /// cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next step.
     pub dynamic_body: Option<unsafe extern "C" fn(user: *mut c_void, id: u64, body: *mut ClamberDynamicBody) -> u32>,
-    /// As `moving_surfaces`, for the surfaces of dynamic bodies, asleep or not.
-    pub dynamic_surfaces: Option<
+    /// Lists the surfaces of dynamic bodies, asleep or not.
+    pub dynamic_surfaces: ClamberLister,
+    /// Writes up to `capacity` other characters that block this one and reach into a ball, and returns how many. They shoulder each
+    /// other by mass, unless `carries` is true of them, and pilots steer round them.
+    pub neighbors: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
             center: *const ClamberVec3,
             radius: f32,
-            ids: *mut u64,
+            neighbors: *mut ClamberNeighbor,
             capacity: u32,
         ) -> u32,
     >,
 }
 
-type Lister = unsafe extern "C" fn(*mut c_void, *const ClamberVec3, f32, *mut u64, u32) -> u32;
+/// Writes the ids of up to `capacity` surfaces that reach into a ball, and returns how many.
+pub type ClamberLister = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        center: *const ClamberVec3,
+        radius: f32,
+        ids: *mut u64,
+        capacity: u32,
+    ) -> u32,
+>;
 
 // SAFETY: plain numbers and pointers, after a size.
 unsafe impl SizedStruct for ClamberHit {}
@@ -215,7 +219,7 @@ impl Callbacks {
     fn list(
         &self,
         name: &'static str,
-        callback: Option<Lister>,
+        callback: ClamberLister,
         center: Vec3,
         radius: f32,
         visit: &mut dyn FnMut(SurfaceId),
@@ -320,6 +324,17 @@ impl SpatialQuery for Callbacks {
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         self.list("world.dynamic_surfaces", self.world.dynamic_surfaces, center, radius, visit);
+    }
+
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        let Some(callback) = self.world.neighbors else { return };
+        let mut found = [ClamberNeighbor::default(); MAX_LISTED];
+        // SAFETY: the host's callback takes these, and writes no more than there is room for.
+        let count = unsafe { callback(self.world.user, &center.into(), radius, found.as_mut_ptr(), MAX_LISTED as u32) };
+        match found.get(..count as usize) {
+            Some(listed) => listed.iter().for_each(|&it| visit(&it.into())),
+            None => self.refuse("world.neighbors", count),
+        }
     }
 
     fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {

@@ -83,6 +83,6 @@ func run_speed():
 
 
 func each_step(seconds, action):
-	for frame in roundi(seconds * 60):
+	for frame in roundi(seconds * Engine.physics_ticks_per_second):
 		action.call()
-		await wait(1.0 / 60)
+		await get_tree().physics_frame

@@ -21,8 +21,7 @@ func thrown(mass, speed):
 	return ball
 
 
-func test_a_collision_shares_momentum_by_mass():
-	ground()
+func a_collision_shares_momentum_by_mass():
 	for case in [[0.1, 20.0], [8.0, 10.0], [200.0, 8.8], [2000.0, 6.0]]:
 		var hero = await drop_at(Vector3.ZERO)
 		var ball = thrown(case[0], case[1])
@@ -32,7 +31,7 @@ func test_a_collision_shares_momentum_by_mass():
 		ball.contact_monitor = true
 		ball.max_contacts_reported = 4
 		ball.body_entered.connect(func(body): touched.append(body))
-		await wait(2.5 / case[1] + 0.07)
+		await wait(2.5 / case[1] + 4.0 / Engine.physics_ticks_per_second)
 		var impulse = BOUNCE * case[1] * case[0] * MASS / (case[0] + MASS)
 		near((ball.linear_velocity.z + case[1]) * case[0], impulse, 0.15 * impulse)
 		near(hits[0] if hits else 0.0, impulse if case[0] > 1 else 0.0, 0.15 * impulse)
@@ -42,8 +41,7 @@ func test_a_collision_shares_momentum_by_mass():
 		hero.free()
 
 
-func test_a_crate_is_pushed_at_a_steady_pace():
-	ground()
+func a_crate_is_pushed_at_a_steady_pace():
 	var hero = await drop_at(Vector3.ZERO)
 	var crate = box(Vector3(1, 0.8, 1), Vector3(0, 0.4, -2), rigid(8.0))
 	hero.movement = Vector3.FORWARD
@@ -52,19 +50,41 @@ func test_a_crate_is_pushed_at_a_steady_pace():
 	await wait(2)
 	near(crate.position - start, Vector3.FORWARD * 3.0, 0.45)
 	check(hero.get_output().contacts[0].surface == crate, "the crate among the contacts")
+	crate.free()
+	hero.free()
 
 
-func test_a_raft_sinks_by_its_riders_weight():
+func a_raft_sinks_by_its_riders_weight():
 	for mass in [40.0, 400.0]:
-		var raft = box(Vector3(3, 0.4, 3), Vector3.ZERO, rigid(mass, 0.0))
+		var raft = box(Vector3(3, 0.4, 3), Vector3.UP * 3, rigid(mass, 0.0))
 		raft.linear_damp = 4.0
 		raft.can_sleep = false
-		var hero = spawn(Vector3.UP * 0.2)
+		var hero = spawn(Vector3.UP * 3.2)
 		var stiffness = 4000.0
 		await each_step(
-			5, func(): raft.apply_central_force(Vector3.DOWN * stiffness * raft.position.y)
+			5, func(): raft.apply_central_force(Vector3.DOWN * stiffness * (raft.position.y - 3))
 		)
 		var sunk = MASS * 9.8 / stiffness
-		near(-raft.position.y, sunk, 0.15 * sunk)
+		near(3 - raft.position.y, sunk, 0.15 * sunk)
 		raft.free()
 		hero.free()
+
+
+func test_momentum_and_weight_are_right_at_any_rate():
+	ground()
+	for rate in [30, 144, 60]:
+		Engine.physics_ticks_per_second = rate
+		await wait(0.1)
+		await a_collision_shares_momentum_by_mass()
+		await a_crate_is_pushed_at_a_steady_pace()
+		await a_raft_sinks_by_its_riders_weight()
+
+
+func test_a_character_shoulders_another_aside():
+	ground()
+	var hero = spawn()
+	var other = await drop_at(Vector3.FORWARD)
+	hero.movement = Vector3.FORWARD
+	await wait(2)
+	check(hero.position.z < -4, "to get past: %s" % hero.position)
+	check(other.position.z < -1.2 and other.position.x < -0.2, "to give way: %s" % other.position)

@@ -14,6 +14,7 @@ const SCRIPTS = [
 	"mass",
 	"settings",
 	"figure",
+	"ragdoll",
 	"routes",
 	"network"
 ]

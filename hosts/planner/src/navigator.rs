@@ -29,7 +29,7 @@ pub enum Navigation {
     Planning,
     /// It is on the way, or the last frames of a search are about to give it one.
     Going,
-    /// It stands, floats or holds a ladder at the goal.
+    /// It stands, floats or holds a ladder at the goal, or as near as the characters round that let it get.
     Arrived,
     /// It stays where it is, and tries again every few seconds and when the goal moves.
     NoRoute(NoRoute),
@@ -145,7 +145,7 @@ impl Navigator {
         let can_plan = matches!(output.mode, Mode::Ground | Mode::Swim | Mode::Ladder) && !is_on_link;
         // To stop needs no footing.
         let is_afresh = (can_plan || (self.goal.is_none() && !is_on_link))
-            && self.wants_a_plan(planner, has_goal_moved, feet, radius);
+            && self.wants_a_plan(planner, has_goal_moved, &piloted, feet, radius);
         let is_retry = matches!(self.status, Navigation::NoRoute(_));
         let failures = if is_afresh && (has_goal_moved || is_retry) { 0 } else { self.failures };
 
@@ -188,12 +188,19 @@ impl Navigator {
         Ok(NavigatorOutput { input: piloted.input, status: self.status })
     }
 
-    fn wants_a_plan(&self, planner: &Planner, has_goal_moved: bool, feet: Vec3, radius: f32) -> bool {
+    fn wants_a_plan(
+        &self,
+        planner: &Planner,
+        has_goal_moved: bool,
+        piloted: &PilotOutput,
+        feet: Vec3,
+        radius: f32,
+    ) -> bool {
         let is_due = self.since_plan >= REPLAN_TIME;
         // A verdict stands for a while as a quarry moves, but says nothing of another place or another bake.
         let is_stale = self.planned_on != planner.id
             || self.goal.zip(self.planned_for).is_some_and(|(goal, old)| goal.distance(old) > NEW_GOAL * radius);
-        let is_knocked_away = |last: &Waypoint| last.end().distance(feet) > 3.0 * radius;
+        let is_knocked_away = |last: &Waypoint| !piloted.is_crowded && last.end().distance(feet) > 3.0 * radius;
         match self.status {
             _ if self.goal.is_none() => self.status != Navigation::Idle,
             _ if self.plan.is_some() => {
@@ -217,6 +224,9 @@ impl Navigator {
             PilotStatus::Arrived => {
                 (self.status, self.failures) = (Navigation::Arrived, 0);
                 self.failed_links.clear();
+            }
+            PilotStatus::PushedOff | PilotStatus::Blocked if piloted.is_crowded => {
+                (self.status, self.plan) = (Navigation::Planning, None);
             }
             PilotStatus::PushedOff | PilotStatus::Blocked => {
                 (self.status, self.failures) = (Navigation::Planning, self.failures.saturating_add(1));

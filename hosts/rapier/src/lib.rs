@@ -38,7 +38,7 @@ pub use {clamber, rapier3d};
 use clamber::parry::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use clamber::sweep::Beam;
 use clamber::{Allows, CapsuleSweep, Hit, Ladder, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
-use clamber::{CharacterOutput, DynamicBody, Water};
+use clamber::{CharacterOutput, DynamicBody, Neighbor, Water};
 use rapier3d::prelude::{
     Collider, ColliderHandle, ColliderSet, InteractionGroups, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet,
 };
@@ -62,13 +62,14 @@ pub struct RapierQuery<'a> {
     water: Option<WaterHook<'a>>,
     ladders: Option<LadderHook<'a>>,
     gravity: f32,
+    characters: &'a [Neighbor],
 }
 
 impl<'a> RapierQuery<'a> {
     /// A world in which every surface allows everything, but for a kinematic capsule. That is taken for another character,
     /// which can be stood on but carries nobody.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
-        Self { pipeline, allows: None, friction: None, water: None, ladders: None, gravity: EARTH }
+        Self { pipeline, allows: None, friction: None, water: None, ladders: None, gravity: EARTH, characters: &[] }
     }
 
     /// Sets the hook that says what a collider allows. [`Allows::STAND`] alone makes it unclimbable.
@@ -101,6 +102,13 @@ impl<'a> RapierQuery<'a> {
     #[must_use]
     pub fn with_gravity(self, gravity: Vec3) -> Self {
         Self { gravity: gravity.length(), ..self }
+    }
+
+    /// Lists the characters, so that they shoulder each other and pilots steer round them. Once a step, make each with
+    /// `character.as_neighbor(surface_id(its_collider))`. The pipeline's filter leaves out a character's own.
+    #[must_use]
+    pub fn with_characters(self, characters: &'a [Neighbor]) -> Self {
+        Self { characters, ..self }
     }
 
     #[inline]
@@ -279,6 +287,11 @@ impl SpatialQuery for RapierQuery<'_> {
         self.list(center, radius, |collider| self.dynamic(collider).is_some(), visit);
     }
 
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        let blocks = |it: &&Neighbor| self.blocker(it.surface.0 as u32).is_some_and(|(.., id)| id == it.surface);
+        self.characters.iter().filter(|it| it.is_within(center, radius)).filter(blocks).for_each(visit);
+    }
+
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         let (current_of, mut deepest) = (self.water?, None);
         let water_in = |index: u32| {
@@ -303,6 +316,10 @@ impl SpatialQuery for RapierQuery<'_> {
 
     fn carries(&self, id: SurfaceId) -> bool {
         let handle = collider_handle(id);
+        let is_marked = || self.label(Hit::new(0.0, Vec3::ZERO, Vec3::Y, id)).allows.contains(Allows::CLIMB);
+        if self.characters.iter().any(|it| it.surface == id) {
+            return self.allows.is_some() && is_marked();
+        }
         self.allows.is_some()
             || self.pipeline.colliders.get(handle).is_none_or(|collider| self.unmarked(collider) != Allows::STAND)
     }

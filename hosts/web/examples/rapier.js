@@ -12,7 +12,8 @@ const PLAIN_FRICTION = 0.2;
 /**
  * @param {RAPIER.World} physics
  * @param {object} [options]
- * @param {(collider: RAPIER.Collider) => boolean} [options.blocks] False for the character's own collider.
+ * @param {(collider: RAPIER.Collider) => boolean} [options.blocks] False for the character's own collider. Take that out of every
+ *   solver group with `setSolverGroups(0)`, or it shoves things a second time.
  * @param {(collider: RAPIER.Collider) => boolean} [options.isUnclimbable]
  * @param {(collider: RAPIER.Collider) => boolean} [options.isCharacter] Another character is no handhold, and no platform.
  * @returns {CallbackWorld}
@@ -37,6 +38,25 @@ export function rapierWorld(
     return isEnabled && !collider.isSensor() && blocks(collider) ? collider : null;
   };
 
+  /** @param {RAPIER.Collider | null} collider */
+  const dynamic = (collider) => {
+    const body = collider?.parent();
+    return body?.isDynamic() ? body : null;
+  };
+  /** @type {(center: Vector, radius: number, isWanted: (body: RAPIER.RigidBody) => boolean) => number[]} */
+  const list = (center, radius, isWanted) => {
+    /** @type {number[]} */
+    const handles = [];
+    /** @param {RAPIER.Collider} collider */
+    const note = (collider) => {
+      const body = collider.parent();
+      if (body && isWanted(body)) handles.push(collider.handle);
+      return true;
+    };
+    physics.intersectionsWithShape(center, UNTURNED, new RAPIER.Ball(radius), note, ...filter);
+    return handles;
+  };
+
   return new CallbackWorld({
     castRay({ origin, direction, maxDistance }) {
       const ray = new RAPIER.Ray(origin, direction);
@@ -47,7 +67,14 @@ export function rapierWorld(
       return { distance, point: ray.pointAt(distance), normal: hit.normal, ...marks(hit.collider) };
     },
 
-    sweepCapsule({ a, b, radius, direction, maxDistance }) {
+    sweepCapsule({ a, b, radius, direction, maxDistance, ignoredMass, onlySurface }) {
+      /** @param {RAPIER.Collider} collider */
+      const admits = (collider) =>
+        blocks(collider) &&
+        (Number.isNaN(onlySurface) || collider.handle === onlySurface) &&
+        (ignoredMass === 0 || (dynamic(collider)?.mass() ?? Infinity) > ignoredMass);
+      /** @type {typeof filter} */
+      const admitted = [RAPIER.QueryFilterFlags.EXCLUDE_SENSORS, undefined, undefined, undefined, admits];
       const center = { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, z: (a.z + b.z) / 2 };
       const half = Math.hypot(b.x - a.x, b.y - a.y, b.z - a.z) / 2;
       const shape = half > 0 ? new RAPIER.Capsule(half, radius) : new RAPIER.Ball(radius);
@@ -63,10 +90,10 @@ export function rapierWorld(
         }
         return true;
       };
-      physics.intersectionsWithShape(center, rotation, shape, measure, ...filter);
+      physics.intersectionsWithShape(center, rotation, shape, measure, ...admitted);
       if (deepest || maxDistance === 0) return deepest;
 
-      const hit = physics.castShape(center, rotation, direction, shape, 0, maxDistance, false, ...filter);
+      const hit = physics.castShape(center, rotation, direction, shape, 0, maxDistance, false, ...admitted);
       return hit && { distance: hit.time_of_impact, point: hit.witness1, normal: hit.normal1, ...marks(hit.collider) };
     },
 
@@ -85,17 +112,26 @@ export function rapierWorld(
       return !collider || !isCharacter(collider);
     },
 
-    movingSurfaces(center, radius) {
-      /** @type {number[]} */
-      const handles = [];
-      /** @param {RAPIER.Collider} collider */
-      const list = (collider) => {
-        if (collider.parent()?.isMoving()) handles.push(collider.handle);
-        return true;
+    movingSurfaces: (center, radius) => list(center, radius, (body) => body.isMoving()),
+    dynamicSurfaces: (center, radius) => list(center, radius, (body) => body.isDynamic()),
+
+    dynamicBody(handle) {
+      const body = dynamic(solid(handle));
+      if (!body) return null;
+      const [{ m11, m12, m13, m22, m23, m33 }, { x, y, z }] = [body.effectiveWorldInvInertia(), physics.gravity];
+      return {
+        mass: body.mass(),
+        center: body.worldCom(),
+        inverseInertia: [
+          { x: m11, y: m12, z: m13 },
+          { x: m12, y: m22, z: m23 },
+          { x: m13, y: m23, z: m33 },
+        ],
+        gravity: Math.hypot(x, y, z),
       };
-      physics.intersectionsWithShape(center, UNTURNED, new RAPIER.Ball(radius), list, ...filter);
-      return handles;
     },
+
+    applyImpulse: (handle, impulse, point) => dynamic(solid(handle))?.applyImpulseAtPoint(impulse, point, true),
   });
 }
 

@@ -3,7 +3,7 @@ import { ClamberError } from "./error.js";
 import { Question } from "./questions.js";
 import { tape } from "./tape.js";
 import { type Hit, type Pose, UNTURNED, type Vector, vector, ZERO } from "./types.js";
-import { AnyWorld } from "./world.js";
+import { AnyWorld, type Occupant } from "./world.js";
 
 export interface RayCast {
   origin: Vector;
@@ -22,6 +22,10 @@ export interface CapsuleSweep {
   direction: Vector;
   /** Zero asks whether it fits. */
   maxDistance: number;
+  /** For callbacks that have `dynamicBody`: it passes through the dynamic bodies of this mass or less. */
+  ignoredMass: number;
+  /** For those too: the one surface that it meets, or NaN for any. */
+  onlySurface: number;
 }
 
 /** How a capsule cuts a surface where it starts. */
@@ -38,6 +42,17 @@ export interface SurfaceMotion extends Pose {
   linearVelocity?: Vector;
   angularVelocity?: Vector;
   conveyorVelocity?: Vector;
+}
+
+/** A rigid body that forces move. */
+export interface DynamicBody {
+  mass: number;
+  /** Its centre of mass. */
+  center: Vector;
+  /** The columns of its inverse inertia tensor, in the world's axes. Without them it can't turn. */
+  inverseInertia?: [Vector, Vector, Vector];
+  /** The strength of the engine's gravity, which a character weighs by. */
+  gravity: number;
 }
 
 export interface Water {
@@ -70,6 +85,12 @@ export interface Callbacks {
   ladder?(surface: number): Ladder | null;
   /** False for a surface that does not take along a body that stands on it, such as another character. */
   carries?(surface: number): boolean;
+  /** The body that a surface is part of, if forces move it. Without it, every surface is immovable. */
+  dynamicBody?(surface: number): DynamicBody | null;
+  /** The surfaces of dynamic bodies that reach into a ball, asleep or not. */
+  dynamicSurfaces?(center: Vector, radius: number): ArrayLike<number>;
+  /** Called after a character's update with each impulse that it gives. Apply that, if the surface is a dynamic body's. */
+  applyImpulse?(surface: number, impulse: Vector, point: Vector): void;
 }
 
 const FIXED: SurfaceMotion = { position: ZERO, rotation: UNTURNED };
@@ -77,15 +98,43 @@ const FIXED: SurfaceMotion = { position: ZERO, rotation: UNTURNED };
 /** A world that the game's own physics answers for. What a callback throws comes out of `update`, which changes nothing. */
 export class CallbackWorld extends AnyWorld {
   private readonly ray: RayCast = { origin: vector(), direction: vector(), maxDistance: 0 };
-  private readonly sweep: CapsuleSweep = { a: vector(), b: vector(), radius: 0, direction: vector(), maxDistance: 0 };
-  private moving: ArrayLike<number> = [];
-  private nextMoving = 0;
+  private readonly sweep: CapsuleSweep = {
+    a: vector(),
+    b: vector(),
+    radius: 0,
+    direction: vector(),
+    maxDistance: 0,
+    ignoredMass: 0,
+    onlySurface: NaN,
+  };
+  private listed: ArrayLike<number> = [];
+  private nextListed = 0;
 
   constructor(readonly callbacks: Callbacks) {
     super(true);
     if (typeof callbacks?.castRay !== "function" || typeof callbacks.sweepCapsule !== "function") {
       this.free();
       throw new ClamberError("`callbacks` must have the functions castRay and sweepCapsule");
+    }
+  }
+
+  /**
+   * Has the others shoulder a character by mass, and not only stop at it. `surface` is its collider, which the game moves.
+   * A character may be in one world.
+   */
+  addCharacter(character: Occupant, surface: number): void {
+    if (typeof surface !== "number" || Number.isNaN(surface)) throw new ClamberError("`surface` must be a number");
+    character.join(this, surface);
+  }
+
+  /** @internal */
+  override push(character: Occupant): void {
+    const { callbacks } = this;
+    if (!callbacks.applyImpulse) return;
+    const { contacts } = character;
+    for (let at = 0; at < contacts.length; at++) {
+      const { surface, impulse, point } = contacts[at];
+      if (impulse.x || impulse.y || impulse.z) callbacks.applyImpulse(surface, impulse, point);
     }
   }
 
@@ -118,14 +167,24 @@ export class CallbackWorld extends AnyWorld {
         return 1;
       }
       case Question.Moving:
-        if (!callbacks.movingSurfaces) return 0;
-        this.moving = callbacks.movingSurfaces(tape.vector(ray.origin), tape.number());
-        this.nextMoving = 0;
-        return this.answer(Question.NextMoving);
-      case Question.NextMoving:
-        if (this.nextMoving >= this.moving.length) return 0;
-        tape.put(this.moving[this.nextMoving++]);
+      case Question.Dynamic: {
+        const list = question === Question.Moving ? callbacks.movingSurfaces : callbacks.dynamicSurfaces;
+        if (!list) return 0;
+        this.listed = list.call(callbacks, tape.vector(ray.origin), tape.number());
+        this.nextListed = 0;
+        return this.answer(Question.NextListed);
+      }
+      case Question.NextListed:
+        if (this.nextListed >= this.listed.length) return 0;
+        tape.put(this.listed[this.nextListed++]);
         return 1;
+      case Question.DynamicBody: {
+        const body = callbacks.dynamicBody?.(tape.number());
+        if (!body) return 0;
+        tape.rewind().put(body.mass).putVector(body.center).put(body.gravity);
+        for (let column = 0; column < 3; column++) tape.putVector(body.inverseInertia?.[column] ?? ZERO);
+        return 1;
+      }
       case Question.Water: {
         const water = callbacks.water?.(tape.vector(ray.origin), tape.vector(ray.direction));
         if (!water) return 0;
@@ -153,6 +212,8 @@ export class CallbackWorld extends AnyWorld {
     sweep.radius = tape.number();
     tape.vector(sweep.direction);
     sweep.maxDistance = tape.number();
+    sweep.ignoredMass = tape.number();
+    sweep.onlySurface = tape.number();
     const answer = this.callbacks.sweepCapsule(sweep);
     if (!answer) return 0;
     if ("depth" in answer) tape.rewind().putVector(answer.normal).put(answer.depth).put(answer.surface);

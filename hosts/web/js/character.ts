@@ -3,7 +3,7 @@ import { apply, defaults, type Setting, using } from "./config.js";
 import { accepted, ClamberError, requireKnown } from "./error.js";
 import type { Action, CharacterConfig, Gait, Mode, Refusal } from "./generated.js";
 import { Handle } from "./handle.js";
-import { CharacterEvent, CharacterInput, CharacterOutput } from "./messages.js";
+import { BodyContact, CharacterEvent, CharacterInput, CharacterOutput } from "./messages.js";
 import { ResumeCall, SteerCall, SteerResult, TeleportCall, UpdateCall } from "./messages.js";
 import { tape } from "./tape.js";
 import { type Pose, type Rotation, type Vector, vector, ZERO } from "./types.js";
@@ -84,6 +84,12 @@ export class Character implements Pose {
   clipNames: string[] = [];
   /** @internal */
   readonly unitsPerMetre: number;
+  /** @internal Whether the game has said where its suspended body is. */
+  isFollowing = false;
+  /** The world that it is solid in, and its surface there. */
+  private home: { world: AnyWorld; surface: number } | null = null;
+  private readonly touched: BodyContact[] = [];
+  private readonly spareContacts: BodyContact[] = [];
   private readonly event = new CharacterEvent();
   private readonly steerCall = new SteerCall();
   private readonly updateCall = new UpdateCall();
@@ -120,6 +126,7 @@ export class Character implements Pose {
   /** Advances by `dt` seconds, which may differ from frame to frame. */
   update(world: AnyWorld, dt: number): void {
     const { handle, input, updateCall: call } = this;
+    if (this.home && this.home.world !== world) throw new ClamberError("`world` must be the one that it was added to");
     call.dt = dt;
     call.input = input;
     call.hasClipProgress = input.clipProgress !== null;
@@ -137,7 +144,8 @@ export class Character implements Pose {
       world.endAnswering();
     }
     accepted(isAccepted);
-    this.read();
+    this.read(call);
+    world.push?.(this);
     if (dt > 0) {
       input.impulse = usedUp(input.impulse);
       input.displacement = usedUp(input.displacement);
@@ -149,6 +157,18 @@ export class Character implements Pose {
       this.onEvent(this.event);
     }
     if (finished >= 0) this.onFinished?.(this.clipNames[finished]);
+  }
+
+  /** What it stood on, ran into or was hit by in the last update, with dynamic bodies first. The objects are reused. */
+  get contacts(): readonly BodyContact[] {
+    const { touched, spareContacts: spare } = this;
+    let count = 0;
+    for (; this.handle.shared.contact(count); count++) {
+      tape.rewind();
+      BodyContact.read((touched[count] = spare[count] ??= new BodyContact()));
+    }
+    touched.length = count;
+    return touched;
   }
 
   /** Puts it at rest with its soles at `position`, clear of the world and on any ground that is near. */
@@ -172,6 +192,15 @@ export class Character implements Pose {
   /** Gives the body to the game, for a cut-scene, a ragdoll or a move of its own. Updates then do nothing. */
   suspend(): void {
     this.handle.exclusive.suspend();
+    this.read();
+  }
+
+  /** Moves a suspended body, upright and through anything. Its figure goes along, and walks at `velocity`. */
+  follow(root: Pose, velocity: Vector = ZERO): void {
+    tape.rewind();
+    ResumeCall.write({ root, velocity });
+    accepted(this.handle.exclusive.follow());
+    this.isFollowing = true;
     this.read();
   }
 
@@ -217,7 +246,24 @@ export class Character implements Pose {
 
   /** Gives its memory back now, and not when it is collected. */
   free(): void {
+    if (this.home) this.leave(this.home.world);
     this.handle.free();
+  }
+
+  /** @internal */
+  join(world: AnyWorld, surface: number): number {
+    if (this.home) throw new ClamberError("`character` must not be in a world already");
+    this.home = { world, surface: accepted(this.handle.exclusive.join(world.handle.exclusive, surface)) };
+    return this.home.surface;
+  }
+
+  /** @internal */
+  leave(world: AnyWorld): void {
+    if (this.home?.world !== world) throw new ClamberError("`character` must be in this world");
+    // The game may have removed its surface already.
+    if (!world.handle.isFreed) world.handle.exclusive.remove(this.home.surface);
+    this.handle.exclusive.leave();
+    this.home = null;
   }
 
   private place(world: AnyWorld, call: (raw: RawCharacter, world: RawWorld) => boolean): void {
@@ -231,7 +277,8 @@ export class Character implements Pose {
     this.read();
   }
 
-  private read(): void {
+  /** With no `step` it was put where it is. */
+  private read(step?: UpdateCall): void {
     const { output } = this;
     tape.rewind();
     CharacterOutput.read(output);
@@ -248,6 +295,11 @@ export class Character implements Pose {
     this.stamina = climb.stamina;
     this.waterDepth = climb.waterDepth;
     this.surface = ground && Number.isNaN(climb.surface) ? ground.surface : climb.surface;
+    this.isFollowing &&= output.mode === "host";
+    if (!this.home) return;
+    const { world } = this.home;
+    tape.rewind().numbers[0] = step ? step.dt : 0;
+    if (world.handle.isFreed || !this.handle.shared.move_collider(world.handle.exclusive)) this.leave(world);
   }
 }
 

@@ -6,7 +6,7 @@ import { tape } from "./tape.js";
 import { type Axes, type Pose, pose, type Vector, vector } from "./types.js";
 import { RawKit } from "./wasm/raw.js";
 
-const ROLES = ["fixed", "unclimbable", "kinematic", "sensor", "own_collider"] as const;
+const ROLES = ["fixed", "unclimbable", "kinematic", "sensor", "own_collider", "dynamic"] as const;
 const MESH_NUMBERS = 18;
 
 export interface Piece extends Pose {
@@ -14,6 +14,8 @@ export interface Piece extends Pose {
   number: number;
   /** The callbacks must skip a sensor and the character's own collider, and mark an unclimbable piece. */
   role: (typeof ROLES)[number];
+  /** Of a dynamic piece, which gravity must not act on. There is one only if the callbacks have `dynamicBody`. */
+  mass: number;
   /** A box's, or null. */
   halfExtents: Vector | null;
   /** A mesh's vertices, three to a triangle, or null. */
@@ -37,7 +39,14 @@ export interface Stage {
 export function examine(stage: Stage): { passed: boolean; report: string } {
   const { world, axes, unitsPerMetre = 1 } = stage;
   const kit = using(defaults(), (config) =>
-    accepted(RawKit.create(apply(config, { body: { axes } }), unitsPerMetre, !!world.callbacks.surface)),
+    accepted(
+      RawKit.create(
+        apply(config, { body: { axes } }),
+        unitsPerMetre,
+        !!world.callbacks.surface,
+        !!world.callbacks.dynamicBody,
+      ),
+    ),
   );
   try {
     while (!kit.is_done()) {
@@ -52,11 +61,13 @@ export function examine(stage: Stage): { passed: boolean; report: string } {
 }
 
 function carryOut(stage: Stage): void {
-  const [order, number] = [tape.rewind().name(["remove", "move", "add"]), tape.number()];
+  const [order, number] = [tape.rewind().name(["remove", "move", "add", "push"]), tape.number()];
   if (order === "remove") return stage.remove(number);
+  if (order === "push")
+    return stage.world.callbacks.applyImpulse?.(tape.number(), tape.vector(vector()), tape.vector(vector()));
   const placed = tape.pose(pose());
   if (order === "move") return stage.move(number, placed, tape.number());
-  const [role, isBox] = [tape.name(ROLES)!, tape.flag()];
+  const [role, mass, isBox] = [tape.name(ROLES)!, tape.number(), tape.flag()];
   const vertices = isBox ? null : Float32Array.from({ length: MESH_NUMBERS }, () => tape.number());
-  stage.add({ ...placed, number, role, halfExtents: isBox ? tape.vector(vector()) : null, vertices });
+  stage.add({ ...placed, number, role, mass, halfExtents: isBox ? tape.vector(vector()) : null, vertices });
 }

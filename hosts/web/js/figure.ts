@@ -7,8 +7,9 @@ import { type FootConfig, type Joint, JOINTS } from "./generated.js";
 import { Handle } from "./handle.js";
 import { FigureWeights, JointPoses, PoseCall, PoseResult } from "./messages.js";
 import type { FigureOutput, Footstep, Pace, PosedBone, Side } from "./messages.js";
+import { type Bodies, type Bone, type BoneMotion, BONES, putBodies, readMotions } from "./ragdoll.js";
 import { tape } from "./tape.js";
-import { type Pose, type Vector, vector } from "./types.js";
+import { type Pose, pose, type Vector, vector } from "./types.js";
 import { type RawConfig, RawFigure } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
@@ -53,6 +54,9 @@ export interface Finger {
   bend: Vector;
 }
 
+/** Each joint's place in the humanoid. */
+const JOINT_BONES = [0, 14, 15, 16, 18, 19, 20, 1, 5, 7, 8, 9, 11, 12, 13];
+
 function eachJoint<T>(value: (index: number) => T): Record<Joint, T> {
   return Object.fromEntries(JOINTS.map((joint, index) => [joint, value(index)])) as Record<Joint, T>;
 }
@@ -77,6 +81,8 @@ export class Figure {
   aimAt: Vector | null = null;
   /** Points for the left and right hands to close on, such as a rope. */
   readonly handTargets: [Vector | null, Vector | null] = [null, null];
+  /** A ragdoll's bodies. While they are set, an update poses the figure as they lie, and the character's body goes along. */
+  bodies: Bodies | null = null;
   /** Told as a foot is planted: 0 is the left. The object is reused. */
   onFootstep: ((foot: number, step: Footstep) => void) | null = null;
 
@@ -151,6 +157,7 @@ export class Figure {
 
   /** Advances by `dt` seconds and poses the joints. Call it after the character's update. */
   update(world: AnyWorld, dt: number): void {
+    if (this.bodies) return this.lie(this.bodies);
     const { call, character, handle } = this;
     call.dt = dt;
     call.weights = this.weights;
@@ -186,6 +193,28 @@ export class Figure {
     }
   }
 
+  /** Each bone's pose and velocity as of the last update, to start a ragdoll from. */
+  ragdoll(): Record<Bone, BoneMotion> {
+    if (!this.handle.shared.ragdoll()) throw new ClamberError("`figure` must have been updated");
+    return readMotions();
+  }
+
+  /** Gives the character back where the `bodies` lie, clears those, and gets up from their pose over the next updates. */
+  getUp(world: AnyWorld): void {
+    const { bodies, character } = this;
+    if (!bodies) throw new ClamberError("`bodies` must be set");
+    putBodies(bodies);
+    accepted(this.handle.exclusive.get_up(character.handle.shared));
+    character.teleport(world, tape.rewind().vector(vector()), tape.vector(vector()));
+    this.bodies = null;
+    this.noteCharacter();
+  }
+
+  /** Hold the player's stick meanwhile. */
+  get isGettingUp(): boolean {
+    return this.handle.shared.is_getting_up();
+  }
+
   /** Forgets all that it has played. A teleport does this, and so does a load that moves the character. */
   reset(): void {
     this.handle.exclusive.reset();
@@ -194,6 +223,24 @@ export class Figure {
   /** Gives its memory back now, and not when it is collected. */
   free(): void {
     this.handle.free();
+  }
+
+  private lie(bodies: Bodies): void {
+    const { character } = this;
+    putBodies(bodies);
+    accepted(this.handle.shared.limp());
+    tape.rewind();
+    const bones = BONES.map(() => tape.pose(pose()));
+    bones.forEach(({ rotation }, at) => {
+      Object.assign(this.humanoid[at].rotation, rotation);
+      this.humanoid[at].weight = 1;
+    });
+    JOINTS.forEach((joint, at) => {
+      Object.assign(this.joints[joint].position, bones[JOINT_BONES[at]].position);
+      Object.assign(this.joints[joint].rotation, bones[JOINT_BONES[at]].rotation);
+    });
+    character.suspend();
+    character.follow({ position: bodies.hips.position, rotation: character.rotation });
   }
 
   /** Rollback loads a state every frame and plays back to about the same place, so that alone must not restart a stride. */

@@ -1,6 +1,7 @@
 import { tape } from "./tape.js";
-import packed from "./wasm/packed.js";
+import { packed, unpacker } from "./wasm/packed.js";
 import instantiate, { tape_span } from "./wasm/raw.js";
+import instantiateUnpacker, { unpack } from "./wasm/unpack.js";
 
 export * from "./animations.js";
 export * from "./callbacks.js";
@@ -11,8 +12,17 @@ export { ClamberError } from "./error.js";
 export * from "./figure.js";
 export * from "./generated.js";
 export type * from "./messages.js";
+export { type Bodies, type Bone, type BoneMotion, BONES } from "./ragdoll.js";
 export { type Allows, AXES, type Axes, type Hit, type Pose, type Rotation, UNCLIMBABLE, type Vector } from "./types.js";
-export { AnyWorld, type BoxOptions, type Marks, type Probe, type SurfaceOptions, World } from "./world.js";
+export {
+  AnyWorld,
+  type BoxOptions,
+  type Marks,
+  type Occupant,
+  type Probe,
+  type SurfaceOptions,
+  World,
+} from "./world.js";
 
 let loading: Promise<void> | undefined;
 
@@ -22,8 +32,12 @@ export function init(): Promise<void> {
 }
 
 async function load(): Promise<void> {
-  const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
-  const bytes = await new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-  const { memory } = await instantiate({ module_or_path: bytes });
+  await instantiateUnpacker({ module_or_path: bytesOf(unpacker) });
+  const { memory } = await instantiate({ module_or_path: unpack(bytesOf(packed)) });
   tape.open(memory, tape_span());
+}
+
+function bytesOf(base64: string): Uint8Array {
+  const letters = atob(base64);
+  return new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
 }

@@ -11,12 +11,14 @@ export const enum Question {
   Surface,
   Friction,
   Moving,
-  NextMoving,
+  NextListed,
   Water,
   Ladder,
   CarriesNothing,
   Probe,
   HasThrown,
+  Dynamic,
+  DynamicBody,
 }
 
 /** One for each call under way, as a callback may use clamber too. The arrays never shrink, so they make no garbage. */

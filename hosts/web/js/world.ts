@@ -1,5 +1,6 @@
 import { accepted, ClamberError, requireKnown } from "./error.js";
 import { Handle } from "./handle.js";
+import type { BodyContact } from "./messages.js";
 import { beginAsking, endAsking, Question } from "./questions.js";
 import { tape } from "./tape.js";
 import { type Allows, type Hit, PERMISSIONS, type Rotation, UNTURNED, type Vector, vector, ZERO } from "./types.js";
@@ -42,6 +43,15 @@ export interface Probe {
   /** Zero for a ray. */
   radius: number;
   hit: boolean;
+}
+
+/** A character, as a world knows one. */
+export interface Occupant {
+  readonly contacts: readonly BodyContact[];
+  /** @internal */
+  join(world: AnyWorld, surface: number): number;
+  /** @internal */
+  leave(world: AnyWorld): void;
 }
 
 /** What a character can move in: a `World`, or a `CallbackWorld`. */
@@ -94,6 +104,14 @@ export abstract class AnyWorld {
     }
   }
 
+  /** Takes out a character that was added. Freeing the character does too. */
+  removeCharacter(character: Occupant): void {
+    character.leave(this);
+  }
+
+  /** @internal Gives dynamic bodies what a character has done to them. */
+  push?(character: Occupant): void;
+
   /** Gives its memory back now, and not when it is collected. */
   free(): void {
     this.handle.free();
@@ -127,6 +145,16 @@ export class World extends AnyWorld {
   addHull(points: ArrayLike<number>, options: SurfaceOptions = {}): number {
     placed(options);
     return this.marked(this.handle.exclusive.add_hull(Float32Array.from(points)), options);
+  }
+
+  /**
+   * Makes a character solid to the others, which then slide round it and shoulder it by mass. Its capsule goes along by
+   * itself. It is no handhold unless it is marked. A character may be in one world.
+   */
+  addCharacter(character: Occupant): number {
+    const surface = character.join(this, 0);
+    this.marks.set(surface, {});
+    return surface;
   }
 
   /** Changes the marks that are given, and keeps the rest. */

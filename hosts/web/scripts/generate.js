@@ -1,14 +1,16 @@
 // Packs the WebAssembly into a module, and writes the types of the settings, enums and messages from what it says of itself.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { enumsOf, listOf, messagesOf, unlinked } from "./messages.js";
 
 const module = readFileSync("js/wasm/raw_bg.wasm");
 // Inside the JavaScript, it needs nothing of a bundler or a server. Base64 gives back its third when it is gzipped.
-writeFileSync("js/wasm/packed.js", `export default "${readFileSync("js/wasm/raw_bg.wasm.gz", "base64")}";\n`);
-writeFileSync("js/wasm/packed.d.ts", "declare const packed: string;\nexport default packed;\n");
-rmSync("js/wasm/raw_bg.wasm");
-rmSync("js/wasm/raw_bg.wasm.gz");
-rmSync("js/wasm/raw_bg.wasm.d.ts");
+const packed = Object.entries({ packed: "raw_bg.wasm.lzma", unpacker: "unpack_bg.wasm" });
+const constants = packed.map(
+  ([name, file]) => `export const ${name} = "${readFileSync(`js/wasm/${file}`, "base64")}";\n`,
+);
+writeFileSync("js/wasm/packed.js", constants.join(""));
+writeFileSync("js/wasm/packed.d.ts", packed.map(([name]) => `export declare const ${name}: string;\n`).join(""));
+for (const file of readdirSync("js/wasm").filter((name) => name.includes("_bg."))) rmSync(`js/wasm/${file}`);
 
 // The glue imports this module, which is not compiled yet.
 writeFileSync("js/questions.js", "export const ask = () => 0;\n");

@@ -23,7 +23,7 @@ const HIDDEN = {
   "CharacterInput.triggers": "the web has no behaviours",
   "CharacterInput.stop_behavior": "the web has no behaviours",
   "CharacterOutput.behavior": "the web has no behaviours",
-  "CharacterOutput.contacts": "the web's worlds report no mass",
+  "CharacterOutput.contacts": "`contacts` gives them",
   "ClimbOutput.holding": "a figure takes it inside the module",
   "ClimbOutput.custom": "the web has no custom moves",
   "CharacterOutput.events": "`onEvent` gives them",

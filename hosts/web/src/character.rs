@@ -4,9 +4,10 @@ use crate::animations::SharedSet;
 use crate::config::RawConfig;
 use crate::message::{messages, receive, schema, send};
 use crate::refusal::{Outcome, attempt, succeeds};
-use crate::tape::Tape;
+use crate::tape::{Tape, id_of};
 use crate::world::RawWorld;
 use clamber::stored::Load;
+use clamber::{BodyContact, BodyContacts, SurfaceId};
 use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event, Events};
 use clamber::{FigureRig, OneShot, Pose, SpatialQuery, Vec2, Vec3, WallStick};
 use wasm_bindgen::prelude::*;
@@ -58,7 +59,7 @@ pub fn character_schema() -> Option<String> {
             &mut TeleportCall::default(),
             &mut ResumeCall::default(),
         ],
-        &mut [&mut output, &mut SteerResult::default(), &mut Event::Jumped],
+        &mut [&mut output, &mut SteerResult::default(), &mut Event::Jumped, &mut BodyContact::default()],
     ))
 }
 
@@ -69,6 +70,9 @@ pub struct RawCharacter {
     pub(crate) last: CharacterOutput,
     /// The last update's. They outlast `last`, as a handler of one may turn or place the character.
     events: Events,
+    contacts: BodyContacts,
+    /// Its collider, in the one world that it has been added to.
+    pub(crate) own: Option<SurfaceId>,
     wall_stick: WallStick,
     /// Whether jump, jump away and let go were down in the last update.
     held: [bool; 3],
@@ -85,8 +89,8 @@ impl RawCharacter {
     pub fn create(config: &RawConfig) -> Option<Self> {
         let core = attempt(|| Ok(Character::new(config.character, Tape::default().vector())?))?;
         let last = core.output();
-        let (wall_stick, held, one_shot, repertoire, finished) = Default::default();
-        let mut new = Self { core, last, events: last.events, wall_stick, held, one_shot, repertoire, finished };
+        let (events, contacts, own, wall_stick, held, one_shot, repertoire, finished) = Default::default();
+        let mut new = Self { core, last, events, contacts, own, wall_stick, held, one_shot, repertoire, finished };
         new.show(last);
         Some(new)
     }
@@ -120,11 +124,12 @@ impl RawCharacter {
                 self.repertoire.as_ref().map(|(set, rig)| one_shot.update(&set.get(), rig, &last.root, last.mode, dt));
             let played = played.transpose()?.unwrap_or_default();
             let input = input.with_one_shot(played);
-            let output = world.step(is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
+            let output =
+                world.step(self.own, is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
             (self.one_shot, self.finished) = (one_shot, played.finished);
             // A press waits out a pause.
             self.held = if dt > 0.0 { held } else { self.held };
-            self.events = output.events;
+            (self.events, self.contacts) = (output.events, output.contacts);
             self.show(output);
             Ok(())
         })
@@ -148,6 +153,26 @@ impl RawCharacter {
             let ResumeCall { root, velocity } = receive()?;
             Ok(core.resume(world, root, velocity)?)
         })
+    }
+
+    pub fn follow(&mut self) -> bool {
+        succeeds(|| {
+            let ResumeCall { root, velocity } = receive()?;
+            Ok(self.core.follow(root, velocity).map(|output| self.show(output))?)
+        })
+    }
+
+    pub fn join(&mut self, world: &mut RawWorld, surface: f64) -> Option<f64> {
+        world.add_character(&self.core, surface).inspect(|&own| self.own = Some(id_of(own)))
+    }
+
+    pub fn leave(&mut self) {
+        self.own = None;
+    }
+
+    /// The tape has the length of the step.
+    pub fn move_collider(&self, world: &mut RawWorld) -> bool {
+        succeeds(|| self.own.map_or(Ok(()), |own| world.move_character(own, &self.core, Tape::default().number())))
     }
 
     /// The tape has the direction to face.
@@ -212,6 +237,11 @@ impl RawCharacter {
         self.one_shot = OneShot::DEFAULT;
     }
 
+    /// Sends one of the last update's contacts, if there are that many.
+    pub fn contact(&self, index: usize) -> bool {
+        self.contacts.get(index).copied().map(send).is_some()
+    }
+
     /// Sends one of the last update's events, if there are that many.
     pub fn event(&self, index: usize) -> bool {
         self.events.get(index).copied().map(send).is_some()
@@ -219,13 +249,17 @@ impl RawCharacter {
 }
 
 impl RawCharacter {
+    pub(crate) fn forward_axis(&self) -> Vec3 {
+        self.core.config().body.axes.forward()
+    }
+
     fn put(
         &mut self,
         world: &RawWorld,
         work: impl FnOnce(&mut Character, &dyn SpatialQuery) -> Outcome<CharacterOutput>,
     ) -> bool {
         succeeds(|| {
-            let output = world.step(false, &mut self.core, work)?;
+            let output = world.step(self.own, false, &mut self.core, work)?;
             // A held push would keep the meaning that it had on the wall that was left.
             self.wall_stick = WallStick::default();
             self.show(output);

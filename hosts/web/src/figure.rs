@@ -6,8 +6,9 @@ use crate::config::RawConfig;
 use crate::message::{messages, receive, schema, send};
 use crate::refusal::{attempt, succeeds};
 use crate::skeleton;
+use crate::tape::Tape;
 use crate::world::RawWorld;
-use clamber::animation::Bone;
+use clamber::animation::{Bone, Bones};
 use clamber::figure::bones::{BoneMap, Finger};
 use clamber::figure::{Joint, Joints};
 use clamber::{Figure, FigureInput, FigureOutput, FigureRig, FigureWeights, ParryWorld, Pose, Quat, Striding, Vec3};
@@ -141,6 +142,38 @@ impl RawFigure {
         self.core.reset();
     }
 
+    /// Puts each bone's pose and velocities on the tape. It is false before the first update.
+    pub fn ragdoll(&self) -> bool {
+        let tape = &mut Tape::default();
+        let motions = self.core.ragdoll();
+        for it in motions.iter().flat_map(|motions| &motions.0) {
+            tape.put_pose(it.pose).put_vector(it.linear_velocity).put_vector(it.angular_velocity);
+        }
+        motions.is_some()
+    }
+
+    /// The tape has the bodies, and then every bone's pose.
+    pub fn limp(&self) -> bool {
+        succeeds(|| {
+            let (bones, tape) = (self.core.limp(&read_bodies())?, &mut Tape::default());
+            bones.0.into_iter().for_each(|bone| _ = tape.put_pose(bone));
+            Ok(())
+        })
+    }
+
+    /// The tape has the bodies, and then the root to stand at and its forward.
+    pub fn get_up(&mut self, character: &RawCharacter) -> bool {
+        succeeds(|| {
+            let root = self.core.get_up(&read_bodies(), character.last.body.up)?;
+            Tape::default().put_vector(root.position).put_vector(root.rotation * character.forward_axis());
+            Ok(())
+        })
+    }
+
+    pub fn is_getting_up(&self) -> bool {
+        self.core.is_getting_up()
+    }
+
     pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_watched: bool, restarts: bool) -> bool {
         succeeds(|| {
             let PoseCall { dt, weights, foot_weight, follows_advice, look_at, aim_at, hand_targets, animated } =
@@ -151,7 +184,7 @@ impl RawFigure {
                 (character.one_shot, look_at, aim_at, hand_targets);
             input.foot_weights = [foot_weight; 2];
             input.striding = if follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
-            let output = world.step(is_watched, &mut self.core, |figure, world| {
+            let output = world.step(character.own, is_watched, &mut self.core, |figure, world| {
                 if restarts {
                     figure.reset();
                 }
@@ -164,6 +197,11 @@ impl RawFigure {
             Ok(())
         })
     }
+}
+
+fn read_bodies() -> Bones<Option<Pose>> {
+    let tape = &mut Tape::default();
+    Bones::from_fn(|_| tape.flag().then(|| tape.pose()))
 }
 
 impl RawFigure {

@@ -13,9 +13,9 @@ pub struct RawKit(Kit);
 
 #[wasm_bindgen]
 impl RawKit {
-    pub fn create(config: &RawConfig, scale: f32, has_surfaces: bool) -> Option<Self> {
+    pub fn create(config: &RawConfig, scale: f32, has_surfaces: bool, has_mass: bool) -> Option<Self> {
         let config = KitConfig::DEFAULT.with_axes(config.character.body.axes).with_units_per_metre(scale);
-        attempt(|| Ok(Self(Kit::new(config.with_moving_surfaces(has_surfaces))?)))
+        attempt(|| Ok(Self(Kit::new(config.with_moving_surfaces(has_surfaces).with_mass(has_mass))?)))
     }
 
     /// Writes one of this stage's orders on the tape, as `js/conformance.ts` reads it.
@@ -26,9 +26,13 @@ impl RawKit {
             None | Some(Order::SetFriction { .. } | Order::SetWater { .. }) => return false,
             Some(Order::Remove { number }) => tape.put(0).put(number),
             Some(Order::Move { number, to, dt }) => tape.put(1).put(number).put_pose(to.pose).put(dt),
+            Some(Order::Push { number, contact }) => {
+                tape.put(3).put(number).put_id(contact.surface).put_vector(contact.impulse).put_vector(contact.point)
+            }
             Some(Order::Add(piece)) => {
-                let roles = [Role::Fixed, Role::Unclimbable, Role::Kinematic, Role::Sensor, Role::OwnCollider];
-                tape.put(2).put(piece.number).put_pose(piece.pose).put_index(&roles, piece.role);
+                let roles =
+                    [Role::Fixed, Role::Unclimbable, Role::Kinematic, Role::Sensor, Role::OwnCollider, Role::Dynamic];
+                tape.put(2).put(piece.number).put_pose(piece.pose).put_index(&roles, piece.role).put(piece.mass);
                 match piece.shape {
                     Shape::Box(half) => tape.put(true).put_vector(half),
                     Shape::Mesh { vertices, triangles } => {
@@ -43,7 +47,7 @@ impl RawKit {
 
     pub fn check(&mut self, world: &RawWorld) -> bool {
         succeeds(|| {
-            world.step(false, &mut self.0, |kit, world| {
+            world.step(None, false, &mut self.0, |kit, world| {
                 kit.check(world);
                 Ok(())
             })

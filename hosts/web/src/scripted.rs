@@ -2,7 +2,7 @@
 
 use crate::tape::Tape;
 use clamber::{Allows, CapsuleSweep, Hit, Ladder, Observation, Overlap, RayCast, SpatialQuery, Surface, SurfaceId};
-use clamber::{Sweep, Vec3, Water};
+use clamber::{DynamicBody, Neighbor, Sweep, SweepFilter, Vec3, Water};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../questions.js")]
@@ -18,12 +18,14 @@ enum Question {
     Surface,
     Friction,
     Moving,
-    NextMoving,
+    NextListed,
     Water,
     Ladder,
     CarriesNothing,
     Probe,
     HasThrown,
+    Dynamic,
+    DynamicBody,
 }
 
 fn answer(question: Question) -> Option<(u8, Tape)> {
@@ -67,22 +69,42 @@ pub fn report(seen: Observation) {
     answer(Question::Probe);
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Scripted;
+fn list(question: Question, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+    Tape::default().put_vector(center).put(radius);
+    let mut next = answer(question);
+    while let Some((_, mut tape)) = next {
+        visit(tape.id());
+        next = answer(Question::NextListed);
+    }
+}
 
-impl SpatialQuery for Scripted {
+#[derive(Clone, Copy, Debug)]
+pub struct Scripted<'a> {
+    pub characters: &'a [Neighbor],
+    /// The one who asks.
+    pub own: Option<SurfaceId>,
+}
+
+impl SpatialQuery for Scripted<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         Tape::default().put_vector(cast.origin).put_vector(cast.direction).put(cast.max_distance);
         answer(Question::Ray).map(|(_, mut tape)| read_hit(&mut tape))
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let (ignored_mass, only) = match cast.filter {
+            SweepFilter::All => (0.0, None),
+            SweepFilter::HeavierThan(mass) => (mass, None),
+            SweepFilter::Only(id) => (0.0, Some(id)),
+        };
         Tape::default()
             .put_vector(cast.a)
             .put_vector(cast.b)
             .put(cast.radius)
             .put_vector(cast.direction)
-            .put(cast.max_distance);
+            .put(cast.max_distance)
+            .put(ignored_mass)
+            .put_id(only);
         match answer(Question::Sweep) {
             None => Sweep::Clear,
             Some((1, mut tape)) => Sweep::Hit(read_hit(&mut tape)),
@@ -103,12 +125,22 @@ impl SpatialQuery for Scripted {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        Tape::default().put_vector(center).put(radius);
-        let mut next = answer(Question::Moving);
-        while let Some((_, mut tape)) = next {
-            visit(tape.id());
-            next = answer(Question::NextMoving);
-        }
+        list(Question::Moving, center, radius, visit);
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        list(Question::Dynamic, center, radius, visit);
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        Tape::default().put_id(id);
+        let (_, mut tape) = answer(Question::DynamicBody)?;
+        let body = DynamicBody::new(tape.number(), tape.vector(), tape.number());
+        Some(body.with_inverse_inertia([tape.vector(), tape.vector(), tape.vector()]))
+    }
+
+    fn neighbors(&self, _: Vec3, _: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        self.characters.iter().filter(|it| Some(it.surface) != self.own).for_each(visit);
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
@@ -125,6 +157,6 @@ impl SpatialQuery for Scripted {
 
     fn carries(&self, id: SurfaceId) -> bool {
         Tape::default().put_id(id);
-        answer(Question::CarriesNothing).is_none()
+        answer(Question::CarriesNothing).is_none() && self.characters.iter().all(|it| it.surface != id)
     }
 }

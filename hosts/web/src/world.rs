@@ -5,7 +5,7 @@ use crate::scripted::{Scripted, has_thrown, read_allows, report, write_hit};
 use crate::tape::{Tape, id_of};
 use clamber::parry::convex_hull;
 use clamber::reexports::parry3d::{math, shape::SharedShape};
-use clamber::{Observed, ParryWorld, Pose, RayCast, SpatialQuery, SurfaceId, Vec3};
+use clamber::{Character, Neighbor, Observed, ParryWorld, Pose, RayCast, SpatialQuery, SurfaceId, Vec3};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -13,6 +13,8 @@ use wasm_bindgen::prelude::*;
 pub struct RawWorld {
     /// With none, JavaScript's callbacks answer.
     own: Option<ParryWorld>,
+    /// Those of a world of callbacks.
+    characters: Vec<Neighbor>,
     last_id: f64,
 }
 
@@ -20,7 +22,7 @@ pub struct RawWorld {
 impl RawWorld {
     #[wasm_bindgen(constructor)]
     pub fn new(is_scripted: bool) -> Self {
-        Self { own: (!is_scripted).then(ParryWorld::new), last_id: 0.0 }
+        Self { own: (!is_scripted).then(ParryWorld::new), characters: Vec::new(), last_id: 0.0 }
     }
 
     /// The tape has a pose, half extents, and the box's centre in that pose's space.
@@ -83,7 +85,8 @@ impl RawWorld {
     }
 
     pub fn remove(&mut self, id: f64) -> bool {
-        self.change(|world| Ok(world.remove(id_of(id))?))
+        self.characters.retain(|it| it.surface != id_of(id));
+        self.own.is_none() || self.change(|world| Ok(world.remove(id_of(id))?))
     }
 
     /// The tape has an origin, a direction and a length, and then the hit. It is false for a miss or a bad ray.
@@ -91,19 +94,36 @@ impl RawWorld {
         let tape = &mut Tape::default();
         let (origin, direction, length) = (tape.vector(), tape.vector().try_normalize(), tape.number().min(1e9));
         let cast = direction.filter(|_| origin.is_finite()).map(|direction| RayCast::new(origin, direction, length));
-        cast.and_then(|cast| self.own.as_ref()?.cast_ray(&cast)).inspect(write_hit).is_some()
+        cast.and_then(|cast| self.own.as_ref()?.view().cast_ray(&cast)).inspect(write_hit).is_some()
     }
 }
 
 impl RawWorld {
-    /// Runs `work` on a copy of `state`, and keeps that if neither it nor a callback failed.
+    /// A world of callbacks has its collider already, as `surface`.
+    pub fn add_character(&mut self, character: &Character, surface: f64) -> Option<f64> {
+        if self.own.is_some() {
+            return self.add(|world| Ok(world.add_character(character)?));
+        }
+        self.characters.push(character.as_neighbor(id_of(surface)));
+        Some(surface)
+    }
+
+    pub fn move_character(&mut self, own: SurfaceId, character: &Character, dt: f32) -> Outcome {
+        self.characters.iter_mut().filter(|it| it.surface == own).for_each(|it| *it = character.as_neighbor(own));
+        Ok(self.own.iter_mut().try_for_each(|world| world.move_character(own, character, dt))?)
+    }
+
+    /// Runs `work` on a copy of `state`, and keeps that if neither it nor a callback failed. `own` is the character's collider.
     pub fn step<S: Copy, T>(
         &self,
+        own: Option<SurfaceId>,
         is_watched: bool,
         state: &mut S,
         work: impl FnOnce(&mut S, &dyn SpatialQuery) -> Outcome<T>,
     ) -> Outcome<T> {
-        let (mut copy, world) = (*state, self.own.as_ref().map_or::<&dyn SpatialQuery, _>(&Scripted, |own| own));
+        let view = self.own.as_ref().map(|world| own.map_or(world.view(), |own| world.view().ignoring(own)));
+        let scripted = Scripted { characters: &self.characters, own };
+        let (mut copy, world) = (*state, view.as_ref().map_or::<&dyn SpatialQuery, _>(&scripted, |view| view));
         let watched = Observed::new(world, report);
         let result = work(&mut copy, if is_watched { &watched } else { world })?;
         if (is_watched || self.own.is_none()) && has_thrown() {

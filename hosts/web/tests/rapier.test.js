@@ -13,14 +13,17 @@ function stage(change = (world) => world) {
   let hasStepped = false;
   return {
     world: change(rapierWorld(physics, { blocks: (it) => !is("own_collider")(it), isUnclimbable: is("unclimbable") })),
-    add({ number, role, position, rotation, halfExtents: half, vertices }) {
+    add({ number, role, mass, position, rotation, halfExtents: half, vertices }) {
       const { ColliderDesc: shapes, RigidBodyDesc: bodies } = RAPIER;
       const shape = half
         ? shapes.cuboid(half.x, half.y, half.z)
         : shapes.trimesh(vertices, Uint32Array.of(0, 1, 2, 3, 4, 5));
-      const body = role === "kinematic" ? bodies.kinematicPositionBased() : bodies.fixed();
+      const body = { kinematic: bodies.kinematicPositionBased(), dynamic: bodies.dynamic() }[role] ?? bodies.fixed();
       body.setTranslation(position.x, position.y, position.z).setRotation(rotation);
-      colliders[number] = physics.createCollider(shape.setSensor(role === "sensor"), physics.createRigidBody(body));
+      colliders[number] = physics.createCollider(
+        shape.setMass(mass).setSensor(role === "sensor"),
+        physics.createRigidBody(body),
+      );
       roles.set(colliders[number].handle, role);
       hasStepped = false;
     },

@@ -2,8 +2,8 @@
 
 use crate::figure::basis::Basis;
 use crate::figure::joints::{Joint, Joints};
-use crate::figure::limb::{axis_of, reach, swivel, swivel_to};
-use crate::figure::rig::{FigureRig, LimbRig, sign_of};
+use crate::figure::limb::bend_to;
+use crate::figure::rig::{FigureRig, sign_of};
 use crate::math::lerp;
 use glam::{Quat, Vec3};
 
@@ -55,16 +55,15 @@ impl KeyPose {
 
     pub fn joints(&self, rig: &FigureRig) -> Joints {
         let (rest, length) = (&rig.rest, rig.leg_length());
-        let turn_by = |basis: &Basis, angles: Vec3| basis.yaw(angles.y) * basis.roll(angles.z) * basis.pitch(angles.x);
         let upright = Basis::new(&rig.axes, Quat::IDENTITY);
         let mut joints = *rest;
         joints.shift(upright.vector(self.hips) * length);
 
-        let pelvis = turn_by(&upright, self.pelvis);
+        let pelvis = upright.turn(self.pelvis);
         joints.turn(Joint::Pelvis, pelvis);
         let mut chest = upright.turned(pelvis);
         if rig.has(Joint::Chest) {
-            let turn = turn_by(&chest, self.chest);
+            let turn = chest.turn(self.chest);
             joints.turn(Joint::Chest, turn);
             chest = chest.turned(turn);
         }
@@ -80,14 +79,7 @@ impl KeyPose {
             let wrist = joints[arm.joints[0]].position + chest.vector(self.wrists[side] * mirror) * arm.length();
             bend_to(&mut joints, arm, wrist, chest.vector(ELBOW * mirror).normalize());
         }
-        joints.turn(Joint::Pelvis, turn_by(&upright, self.body));
+        joints.turn(Joint::Pelvis, upright.turn(self.body));
         joints
     }
-}
-
-/// Takes a limb's end to `end`, with its knee or elbow pointing along `bend`.
-fn bend_to(joints: &mut Joints, limb: &LimbRig, end: Vec3, bend: Vec3) {
-    reach(joints, limb, end);
-    let angle = swivel_to(joints, limb, bend.cross(axis_of(joints, limb)));
-    swivel(joints, limb, angle);
 }

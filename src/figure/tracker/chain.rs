@@ -31,7 +31,7 @@ impl JointPose {
 }
 
 /// The shortest turn in world space, as a rotation vector.
-pub(super) fn rotation_between(from: Quat, to: Quat) -> Vec3 {
+pub(in crate::figure) fn rotation_between(from: Quat, to: Quat) -> Vec3 {
     let turn = to * from.conjugate();
     let (axis, sine) = (turn.xyz() * turn.w.signum()).normalize_and_length();
     axis * (2.0 * atan2(sine, turn.w.abs()))

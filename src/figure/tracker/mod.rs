@@ -10,6 +10,7 @@ mod motor;
 mod trunk;
 mod turn;
 
+pub(super) use chain::rotation_between;
 pub(super) use limits::Effort;
 pub(crate) use trunk::TrunkTracker;
 

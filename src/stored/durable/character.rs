@@ -7,7 +7,7 @@ use crate::{motion, mover, query, sense, turn};
 use glam::{Vec2, Vec3};
 
 durable_structs! {
-    v3::Character = crate::CharacterState { mover turn climb behavior is_suspended gait; |_|; |_| holds_heading: false, mass: Default::default() }
+    v3::Character = crate::CharacterState { mover turn climb behavior is_suspended gait; |_|; |_| holds_heading: false, mass: Default::default(), strain: Default::default() }
     v1::Behavior = crate::behavior::BehaviorMachine { current elapsed has_flown }
     v1::Turn = crate::TurnState { forward up remaining chase_left yaw_rate lean idle pivoting anchor }
     v1::Anchor = query::Anchor { surface pose poseless; |_|; |_| loaded: query::Loaded(true) }

@@ -31,7 +31,7 @@ durable_structs! {
     v3::Pelvis = pelvis::Pelvis { height slide tilt flex } ..Default::default();
     v3::GroundAhead = pace::GroundAhead { velocity shortening } ..Default::default();
 
-    v3::Figure = crate::FigureState { feet animation }
+    v3::Figure = crate::FigureState { feet animation; |_|; |_| getting_up: None }
     v3::Animation = source::Animation {
         formula sway drawn;
         |live| placer: live.placer.holding.map(|_| Durable::of(live.placer));

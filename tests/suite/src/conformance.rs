@@ -137,6 +137,7 @@ fn run(config: KitConfig, bug: Bug) -> Report {
                 Order::Remove { number } => world.remove(ids[number as usize]).unwrap(),
                 Order::SetFriction { number, friction } => world.set_friction(ids[number as usize], friction).unwrap(),
                 Order::SetWater { number, current } => world.set_water(ids[number as usize], Some(current)).unwrap(),
+                Order::Push { .. } => unreachable!("rapier's tests have the checks of mass"),
             }
         }
         assert!(!kit.report().passed(), "an unfinished run has not passed");

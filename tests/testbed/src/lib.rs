@@ -8,6 +8,7 @@ pub mod gait;
 pub mod harbour;
 pub mod hazards;
 pub mod imperfect;
+pub mod mob;
 pub mod posing;
 pub mod samples;
 pub mod scenarios;

@@ -2,8 +2,7 @@
 
 use crate::rig::Neighbor;
 use crate::{Host, Level, ParryHost, Rig, Setup};
-use clamber::reexports::parry3d::shape::SharedShape;
-use clamber::{Capsule, Pose, SpatialQuery, SurfaceId};
+use clamber::{Character, Pose, SpatialQuery, SurfaceId};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -35,11 +34,7 @@ pub struct Throng {
     pub rigs: Vec<Rig>,
     pub shared: Rc<RefCell<ParryHost>>,
     /// Each one's capsule, as the others last saw it.
-    pub bodies: Vec<(Neighbor, Capsule)>,
-}
-
-fn shape_of(capsule: Capsule) -> SharedShape {
-    SharedShape::capsule_y(capsule.half_segment(), capsule.radius)
+    pub bodies: Vec<Neighbor>,
 }
 
 impl Throng {
@@ -47,9 +42,9 @@ impl Throng {
     pub fn new(setups: impl IntoIterator<Item = Setup>, level: &Level) -> Self {
         let (shared, mut bodies) = (Rc::new(RefCell::new(ParryHost::new(level))), Vec::new());
         let seat = |setup: Setup| {
-            let (capsule, pose) = (setup.config.body.capsule, Pose::at([0.0, -1e3, 0.0]));
-            let own = shared.borrow_mut().world.add(shape_of(capsule), pose).expect("a valid capsule");
-            bodies.push((Neighbor { surface: own, center: pose.position, shift: 0.0 }, capsule));
+            let away = Character::new(setup.config, [0.0, -1e3, 0.0]).expect("a valid config");
+            let own = shared.borrow_mut().world.add_character(&away).expect("a valid capsule");
+            bodies.push(Neighbor { surface: own, center: away.output().body.pose.position, shift: 0.0 });
             let mut rig = setup.load(level.clone());
             rig.host = Box::new(Seat { shared: shared.clone(), own });
             rig
@@ -67,18 +62,15 @@ impl Throng {
     /// One rig, which knows where the others are.
     pub fn turn_of(&mut self, index: usize) -> &mut Rig {
         let others = self.bodies.iter().enumerate().filter(|(other, _)| *other != index);
-        self.rigs[index].neighbors = others.map(|(_, body)| body.0).collect();
+        self.rigs[index].neighbors = others.map(|(_, body)| *body).collect();
         &mut self.rigs[index]
     }
 
     /// Moves a rig's capsule to where its body is after `dt`, which is zero for a teleport.
     pub fn show(&mut self, index: usize, dt: f32) {
-        let Some((seen, capsule)) = self.bodies.get_mut(index) else { return };
+        let Some(seen) = self.bodies.get_mut(index) else { return };
         let (body, world) = (self.rigs[index].now.output.body, &mut self.shared.borrow_mut().world);
-        if std::mem::replace(capsule, body.capsule) != body.capsule {
-            world.set_shape(seen.surface, shape_of(body.capsule)).expect("a valid capsule");
-        }
-        world.move_to(seen.surface, body.pose, dt).expect("a valid pose");
+        world.move_character(seen.surface, &self.rigs[index].character, dt).expect("a valid pose");
         (seen.shift, seen.center) = (seen.center.distance(body.pose.position), body.pose.position);
     }
 }

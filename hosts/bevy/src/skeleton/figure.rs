@@ -54,8 +54,9 @@ impl Biped {
         input.animated = Some(self.map.posed_joints(|joint| pose.world(joint).core()));
         input.weights = skeleton.weights;
         input.weights.moves *= f32::from(frame.poses_free_limbs);
-        // A body that the game has suspended is the game's to pose.
-        input.weights.walk = if set.is_some() && input.mode != Mode::Host { 1.0 } else { input.weights.walk };
+        // A body that the game has suspended is the game's to pose, if it will.
+        let is_taken = input.mode == Mode::Host && input.is_posed_by_game(self.figure.rig());
+        input.weights.walk = if set.is_some() && !is_taken { 1.0 } else { input.weights.walk };
         input.foot_weights = [0, 1].map(|leg| skeleton.foot_weights[leg]);
         input.foot_contacts = [0, 1].map(|leg| skeleton.foot_contacts[leg]);
         input.foot_forecasts = [0, 1].map(|leg| skeleton.foot_forecasts[leg]);
@@ -71,11 +72,15 @@ impl Biped {
         Ok((output.feet.pace, ClamberLimbs::new(&output.limbs)))
     }
 
-    fn apply(&self, pose: &mut Pose, output: &FigureOutput) {
-        let (posed, weights) = (self.figure.bones(&output.joints), self.figure.bone_weights());
+    pub fn show(&self, pose: &mut Pose, posed: &Bones, weights: &Bones<f32>) {
         for (bone, joint) in Bone::ALL.into_iter().filter_map(|bone| Some((bone, self.map.bones[bone]?))) {
             if bone == Bone::Hips {
-                pose.displace(joint, Vec3::ZERO, Quat::IDENTITY, output.pelvis_offset.bevy());
+                pose.displace(
+                    joint,
+                    Vec3::ZERO,
+                    Quat::IDENTITY,
+                    posed[bone].position.bevy() - pose.world(joint).translation,
+                );
             }
             if weights[bone] > 0.0 {
                 let animated = pose.locals[joint].rotation;
@@ -83,6 +88,10 @@ impl Biped {
                 pose.locals[joint].rotation = pose.locals[joint].rotation.lerp(animated, 1.0 - weights[bone]);
             }
         }
+    }
+
+    fn apply(&self, pose: &mut Pose, output: &FigureOutput) {
+        self.show(pose, &self.figure.bones(&output.joints), &self.figure.bone_weights());
         for finger in self.fingers.iter().filter(|finger| output.fingers[finger.side].weight > 0.0) {
             let (rest, now) = (pose.joints[finger.bone].rest.rotation, &mut pose.locals[finger.bone].rotation);
             *now = finger.rotation(rest.core(), now.core(), &output.fingers).bevy();

@@ -6,10 +6,12 @@ mod fit;
 mod limbs;
 mod names;
 mod pose;
+pub(crate) mod ragdoll;
 mod rig;
 
 pub use limbs::{ClamberLimbs, LimbTarget, Posture};
 pub use names::{BoneNames, LimbNames};
+pub use ragdoll::{BoneMotion, ClamberRagdoll};
 
 use crate::clock::frame_length;
 use crate::hierarchy::TransformsMut;
@@ -217,6 +219,7 @@ pub(crate) struct Solved {
     limbs: &'static mut ClamberLimbs,
     animations: Option<&'static mut ClamberAnimations>,
     character: Option<(&'static Clamber, &'static ClamberOutput, &'static ClamberConfig)>,
+    ragdoll: Option<&'static mut ClamberRagdoll>,
     is_interpolated: Has<TransformInterpolation>,
     layers: Option<&'static CollisionLayers>,
     debug: Option<&'static mut ClamberDebug>,
@@ -240,7 +243,8 @@ pub(crate) fn solve(
         let mut pose = Pose { joints: &rig.joints, locals: posed, root };
         let latest = it.character.map_or(*teleports, |(clamber, ..)| clamber.teleports);
         let is_collapsed = pose.is_collapsed(rig.middles());
-        if std::mem::replace(teleports, latest) != latest || is_collapsed {
+        let is_down = it.ragdoll.as_ref().is_some_and(|ragdoll| ragdoll.keeps_figure());
+        if std::mem::replace(teleports, latest) != latest && !is_down || is_collapsed {
             solver.reset();
         }
         if is_collapsed {
@@ -262,16 +266,22 @@ pub(crate) fn solve(
                 Solver::Feet(feet) => feet.configure(it.config),
             });
         }
-        let query = world.as_drawn(Some(it.entity), it.layers.copied().unwrap_or_default());
+        let (avian, query) = (&world, world.as_drawn(Some(it.entity), it.layers.copied().unwrap_or_default()));
         let posed = recording(&query, it.debug.as_mut().map(|debug| &mut debug.of_feet), |world| {
             let (entity, skeleton) = (it.entity, it.skeleton);
             let frame = feet::Frame { entity, rig, skeleton, world, grounded, poses_free_limbs, dt };
             match solver {
                 Solver::Biped(biped) => {
                     it.animations.iter_mut().for_each(|animations| animations.rig = Some(*biped.figure.rig()));
+                    if let Some((ragdoll, character)) = it.ragdoll.as_mut().zip(character)
+                        && ragdoll.pose(biped, &mut pose, avian, character.mode)?
+                    {
+                        return Ok(Pace::default());
+                    }
                     let set = it.animations.as_ref().and_then(|animations| animations.set());
                     let (pace, limbs) = biped.pose(&mut pose, &frame, character, set, footsteps)?;
                     it.limbs.set_if_neq(limbs);
+                    it.ragdoll.iter_mut().for_each(|ragdoll| ragdoll.note(biped));
                     Ok(pace)
                 }
                 Solver::Feet(feet) => {

@@ -14,7 +14,7 @@ pub(crate) use scenery::{Edits, Scenery, SceneryPiece};
 use crate::Clamber;
 use crate::convert::{ToBevy, ToCore};
 use crate::hierarchy::{ParentSpace, Parents, Transforms};
-use avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
+use avian3d::collider_tree::{ColliderTree, ColliderTreeProxy, ColliderTrees};
 use avian3d::prelude::{
     AngularVelocity, Collider, ColliderAabb, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
     ComputedAngularInertia, ComputedCenterOfMass, ComputedMass, Gravity, LayerMask, LinearVelocity, LockedAxes,
@@ -24,7 +24,9 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use clamber::sweep::Beam;
-use clamber::{Allows, CapsuleSweep, DynamicBody, Hit, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
+use clamber::{
+    Allows, CapsuleSweep, DynamicBody, Hit, Neighbor, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+};
 
 /// The furthest, in metres, that a moving collider is drawn from where the last step left it.
 const DRAWN_LAG: f32 = 0.5;
@@ -36,6 +38,10 @@ type Motion = (&'static RigidBody, &'static LinearVelocity, &'static AngularVelo
 type Inertia = (&'static ComputedMass, &'static ComputedAngularInertia, Option<&'static LockedAxes>);
 type Halted = Or<(With<RigidBodyDisabled>, With<Sleeping>, With<Disabled>)>;
 type Rule = (Option<&'static SurfaceAllows>, Has<Unclimbable>, Has<Clamber>);
+
+/// A character as the others meet it. It is apart from [`Clamber`], which they can't read while each steps.
+#[derive(Component, Default)]
+pub(crate) struct Presence(pub Option<Neighbor>);
 
 /// Lends Avian's world to the core's controllers. The plugin does this for you; it is public for a game that drives a
 /// [`ClimbController`](clamber::ClimbController) itself. It uses Avian's broad phase, and the core's exact casts.
@@ -53,6 +59,7 @@ pub struct AvianWorld<'w, 's> {
     /// Bodies that keep their velocity components, but that Avian does not move by them.
     halted: Query<'w, 's, (), (Halted, Allow<Disabled>)>,
     rules: Query<'w, 's, Rule, Allow<Disabled>>,
+    presences: Query<'w, 's, &'static Presence>,
     frictions: Query<'w, 's, &'static SurfaceFriction, Allow<Disabled>>,
     ladders: Query<'w, 's, (), With<Ladder>>,
     waters: Query<'w, 's, &'static WaterVolume>,
@@ -185,6 +192,14 @@ impl AvianQuery<'_> {
         (!kind.is_static() && !self.world.halted.contains(body) && velocity[0].is_finite()).then_some(velocity)
     }
 
+    /// Visits each collider in one tree that blocks, and may reach into a ball.
+    fn list(&self, tree: &ColliderTree, center: clamber::Vec3, radius: f32, mut visit: impl FnMut(Entity)) {
+        tree.aabb_traverse(ColliderAabb::from_min_max(center.bevy() - radius, center.bevy() + radius).into(), |id| {
+            tree.get_proxy(id).filter(|proxy| self.blocks(proxy)).into_iter().for_each(|proxy| visit(proxy.collider));
+            true
+        });
+    }
+
     fn for_each_near(&self, beam: Beam, mut visit: impl FnMut(&Collider, &Pose, SurfaceId)) {
         let ([low, high], trees) = (beam.bounds().map(ToBevy::bevy), &self.world.trees);
         for tree in trees.iter_trees() {
@@ -260,7 +275,6 @@ impl SpatialQuery for AvianQuery<'_> {
     }
 
     fn moving_surfaces(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let bounds = ColliderAabb::from_min_max(center.bevy() - radius, center.bevy() + radius);
         let (trees, animated) = (&self.world.trees, self.world.animated.as_deref());
         let has_animated = animated.is_some_and(|animated| animated.moving().next().is_some());
         let trees_and_whether_all_move = [
@@ -271,12 +285,10 @@ impl SpatialQuery for AvianQuery<'_> {
         ];
         for (tree, all_move) in trees_and_whether_all_move.into_iter().filter(|&(_, all_move)| all_move || has_animated)
         {
-            let moves = |proxy: &ColliderTreeProxy| all_move || self.world.animated_velocity(proxy.collider).is_some();
-            tree.aabb_traverse(bounds.into(), |id| {
-                if let Some(proxy) = tree.get_proxy(id).filter(|proxy| moves(proxy) && self.blocks(proxy)) {
-                    visit(proxy.collider.core());
+            self.list(tree, center, radius, |collider| {
+                if all_move || self.world.animated_velocity(collider).is_some() {
+                    visit(collider.core());
                 }
-                true
             });
         }
     }
@@ -299,13 +311,20 @@ impl SpatialQuery for AvianQuery<'_> {
     }
 
     fn dynamic_surfaces(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let (tree, center) = (&self.world.trees.dynamic_tree, center.bevy());
-        tree.aabb_traverse(ColliderAabb::from_min_max(center - radius, center + radius).into(), |id| {
-            if let Some(proxy) = tree.get_proxy(id).filter(|proxy| self.blocks(proxy)) {
-                visit(proxy.collider.core());
-            }
-            true
-        });
+        self.list(&self.world.trees.dynamic_tree, center, radius, |collider| visit(collider.core()));
+    }
+
+    fn neighbors(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        for tree in [&self.world.trees.kinematic_tree, &self.world.trees.standalone_tree] {
+            self.list(tree, center, radius, |collider| {
+                if let Some(mut it) =
+                    self.world.and_ancestors(collider).find_map(|it| self.world.presences.get(it).ok()?.0)
+                {
+                    it.surface = collider.core();
+                    visit(&it);
+                }
+            });
+        }
     }
 
     fn water(&self, point: clamber::Vec3, up: clamber::Vec3) -> Option<Water> {

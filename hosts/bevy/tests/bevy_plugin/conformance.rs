@@ -16,7 +16,8 @@ const _: fn() = || {
 #[test]
 fn the_conformance_kit_passes() {
     let (mut kit, mut app) = (
-        Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true).with_water(true)).unwrap(),
+        Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true).with_water(true).with_mass(true))
+            .unwrap(),
         app(60.0),
     );
     let (mut pieces, mut own, vector) = (Vec::new(), None, |core: clamber::Vec3| Vec3::from(core.to_array()));
@@ -40,6 +41,7 @@ fn the_conformance_kit_passes() {
                         Role::Unclimbable => _ = entity.insert(Unclimbable),
                         Role::Kinematic => _ = entity.insert(RigidBody::Kinematic),
                         Role::Sensor => _ = entity.insert(Sensor),
+                        Role::Dynamic => _ = entity.insert((RigidBody::Dynamic, Mass(piece.mass), GravityScale(0.0))),
                         Role::OwnCollider => own = Some(entity.id()),
                     }
                 }
@@ -48,6 +50,11 @@ fn the_conformance_kit_passes() {
                         (LinearVelocity(vector(to.linear_velocity)), AngularVelocity(vector(to.angular_velocity)));
                     app.world_mut().entity_mut(pieces[number as usize]).insert(velocities);
                     steps = (dt * 60.0).round() as usize;
+                }
+                Order::Push { number, contact } => {
+                    let mut bodies = app.world_mut().query::<Forces>();
+                    let mut body = bodies.get_mut(app.world_mut(), pieces[number as usize]).unwrap();
+                    body.apply_linear_impulse_at_point(vector(contact.impulse), vector(contact.point));
                 }
                 Order::Remove { number } => _ = app.world_mut().despawn(pieces[number as usize]),
                 Order::SetFriction { number, friction } => {

@@ -12,6 +12,7 @@ mod monkey;
 mod moves;
 mod pauses;
 mod plugin;
+mod ragdoll;
 mod routes;
 mod scenarios;
 mod transform_writes;

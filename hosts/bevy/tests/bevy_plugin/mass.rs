@@ -74,3 +74,14 @@ fn a_raft_sinks_by_its_riders_weight() {
         assert_near!(3.0 - place(&app, raft).y, sunk, 0.15 * sunk, "{mass} kg at {hz} Hz");
     }
 }
+
+#[test]
+fn a_character_shoulders_another_aside() {
+    let (mut app, hero) = yard(60.0, 0.0);
+    let own = (RigidBody::Kinematic, ClamberConfig::default().collider(), Transform::from_xyz(0.0, 0.0, -1.0));
+    let other = app.world_mut().spawn((Clamber::default(), own)).id();
+    app.input(hero).steer(Vec2::Y, Vec3::NEG_Z);
+    app.frames(120);
+    let [hero, other] = [hero, other].map(|it| feet(&app, it));
+    assert!(hero.z < -4.0 && other.z < -1.2 && other.x < -0.2, "{hero}, {other}");
+}

@@ -118,6 +118,11 @@ fn every_function_refuses_null() {
             clamber_figure_load(null_mut(), null(), 0),
             clamber_figure_follow_character(null_mut(), null()),
             clamber_figure_follow_climber(null_mut(), null()),
+            clamber_figure_get_ragdoll(null(), null_mut()),
+            clamber_figure_limp(null(), null(), 0, null_mut()),
+            clamber_figure_get_up(null_mut(), null(), 0, zero, null_mut()),
+            clamber_character_follow(null_mut(), ClamberPose::default(), zero),
+            clamber_character_as_neighbor(null(), 0, null_mut()),
             clamber_input_quantize(null_mut()),
             clamber_input_pack(null(), null_mut(), 0, null_mut()),
             clamber_input_unpack(null_mut(), null(), 0, null_mut()),
@@ -132,7 +137,7 @@ fn every_function_refuses_null() {
             clamber_pilot_load(null_mut(), null(), 0),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 72]);
+    assert_eq!(statuses, [NullPointer; 77]);
     assert_eq!(statuses.len(), include_str!("../../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 

@@ -4,7 +4,7 @@ use super::written::{Edit, Written};
 use super::{ClamberCharacter, Outcome};
 use crate::complaint::muted;
 use crate::convert::ToCore;
-use crate::world::{GodotWorld, node_of};
+use crate::world::{GodotWorld, node_of, note_character};
 use clamber::{Character, CharacterConfig, CharacterOutput, FigureRig, Mode, Vec3};
 use godot::prelude::*;
 
@@ -103,5 +103,6 @@ impl ClamberCharacter {
     pub(super) fn exit_tree(&mut self) {
         let node = self.base().clone();
         self.written.iter_mut().for_each(|written| written.leave(&node));
+        note_character(node.instance_id(), None);
     }
 }

@@ -172,6 +172,8 @@ pub struct ClamberCharacter {
     navigator: Navigator,
     timeline: timeline::Timeline,
     glide: Option<network::Glide>,
+    /// Whether its latest impulse came from a script that sets `velocity`, which is no hit to flinch at.
+    is_driven_by_velocity: bool,
     /// Where a puppet's last packet puts it.
     target: Option<FigureInput>,
     announced: show::Announced,
@@ -336,7 +338,7 @@ impl ClamberCharacter {
 
     /// Gives the body to the game, for a cut-scene, a ragdoll or a move of its own. Set its transform until [method resume].
     #[func]
-    fn suspend(&mut self) {
+    pub fn suspend(&mut self) {
         let result = self.with_world(|this, world| {
             let core = this.follow_node(world)?;
             core.suspend();
@@ -382,6 +384,17 @@ impl ClamberCharacter {
 }
 
 impl ClamberCharacter {
+    /// Gives a suspended body back, at rest with its soles at `root`.
+    pub fn stand_at(&mut self, root: clamber::Pose) -> Outcome {
+        self.with_world(|this, world| {
+            let output = this.follow_node(world)?.teleport(world, root.position, root.rotation * Vec3::NEG_Z)?;
+            this.wanted_velocity = None;
+            this.show_afresh(output);
+            this.base_mut().reset_physics_interpolation();
+            Ok(())
+        })
+    }
+
     fn is_suspended(&self) -> bool {
         self.output.is_some_and(|output| output.mode == Mode::Host)
     }

@@ -3,6 +3,7 @@
 use super::ClamberCharacter;
 use super::written::WATERMARK;
 use crate::convert::{ToEngine, inverse};
+use crate::world::note_character;
 use clamber::{Character, CharacterConfig, CharacterOutput, Event, FigureInput, FootIkConfig, Mode, Quat, Vec3};
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
@@ -44,7 +45,9 @@ impl ClamberCharacter {
 
     /// Puts an output on the node, which goes where `figure` is.
     pub(super) fn show_as(&mut self, output: CharacterOutput, figure: FigureInput) {
-        let (climb, figure) = (&output.climb, figure.with_one_shot(self.performance.one_shot));
+        let (climb, mut figure) = (&output.climb, figure.with_one_shot(self.performance.one_shot));
+        figure.strain.knock *= f32::from(!self.is_driven_by_velocity);
+        note_character(self.base().instance_id(), self.core.as_ref().filter(|_| self.base().is_inside_tree()));
         self.steps = Some([self.steps.map_or(figure, |[_, last]| last), figure]);
         self.output = Some(output);
         (self.mode, self.gait) = (output.mode.name().into(), output.gait.name().into());

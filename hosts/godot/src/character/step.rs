@@ -5,7 +5,7 @@ use super::{ClamberCharacter, Outcome};
 use crate::complaint::complain;
 use crate::convert::ToCore;
 use crate::world::{Filter, GodotWorld, Space, push_bodies, report_stray_marks};
-use clamber::{Character, CharacterInput, CharacterOutput, Drive, Facing, Mode, Permissions, Quat, Vec2, Vec3};
+use clamber::{Character, CharacterInput, CharacterOutput, Drive, Event, Facing, Mode, Permissions, Quat, Vec2, Vec3};
 use clamber_planner::{Navigation, NoRoute};
 use godot::prelude::*;
 use std::mem::{replace, take};
@@ -77,6 +77,10 @@ impl ClamberCharacter {
             self.presses = Presses::of(self.presses.waiting());
             return Ok(core.output());
         }
+        if self.is_suspended() {
+            // A game may hide it by a scale of zero, which leaves no rotation to follow.
+            _ = core.follow_over(self.base().get_global_transform().core(), delta);
+        }
         let own = sent.map_or_else(|| self.own_input(&core), Ok);
         let (impulse, displacement) = (take(&mut self.impulse).core(), take(&mut self.displacement).core());
         let written = match self.wanted_velocity.take() {
@@ -95,6 +99,8 @@ impl ClamberCharacter {
         let input = input.with_impulse(impulse + written).with_displacement(displacement);
         let input = self.performance.drive(input, &core, delta)?;
         let output = core.update(world, &input.with_force(self.force.core()).with_drive(drive), delta)?;
+        let is_hit = impulse != Vec3::ZERO || output.events.iter().any(|event| matches!(event, Event::Hit { .. }));
+        self.is_driven_by_velocity = !is_hit && (self.is_driven_by_velocity || written != Vec3::ZERO);
         self.core = Some(core);
         Ok(output)
     }

@@ -71,11 +71,20 @@ impl Stage {
     }
 
     pub fn add(&mut self, piece: &Piece, is_two_sided: bool) {
-        let mut node: Gd<CollisionObject3D> = match piece.water {
+        let node: Gd<CollisionObject3D> = match piece.water {
             Some(_) => Area3D::new_alloc().upcast(),
             None if piece.moves() => AnimatableBody3D::new_alloc().upcast(),
             None => StaticBody3D::new_alloc().upcast(),
         };
+        self.add_as(node, piece, is_two_sided);
+    }
+
+    pub fn with_world(&self, ask: impl FnOnce(&GodotWorld)) {
+        let space = Space::in_world(self.viewport.find_world_3d()).expect("the space can be read");
+        ask(&GodotWorld::new(&self.searcher, space, Filter::new(1, self.ignored.clone()), false));
+    }
+
+    pub fn add_as(&mut self, mut node: Gd<CollisionObject3D>, piece: &Piece, is_two_sided: bool) {
         let mut holder = CollisionShape3D::new_alloc();
         holder.set_shape(&shape_of(&piece.shape, is_two_sided));
         node.add_child(&holder);
@@ -146,8 +155,7 @@ impl Host for Stage {
     }
 
     fn query(&mut self, ask: &mut dyn FnMut(&dyn SpatialQuery)) {
-        let space = Space::in_world(self.viewport.find_world_3d()).expect("the space can be read");
-        ask(&GodotWorld::new(&self.searcher, space, Filter::new(1, self.ignored.clone()), false));
+        self.with_world(|world| ask(world));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bound;
 mod clips;
+mod ragdoll;
 
 use crate::character::{ClamberCharacter, SharedSet};
 use crate::complaint::{Complaint, complain};
@@ -119,6 +120,7 @@ pub struct ClamberFigure {
     asked: (Option<InstanceId>, u32, GString),
     /// The skeleton's scale in the last frame.
     size: f32,
+    is_limp: bool,
     /// It is made on the main thread, which a scene may not be.
     searcher: Option<Searcher>,
     complaints: [Complaint; 2],
@@ -279,9 +281,12 @@ impl ClamberFigure {
         let (Some(bound), Some((mut input, feet))) = (&mut self.bound, character.bind().figure_input(share)) else {
             return Ok(None);
         };
-        if input.mode == Mode::Host {
-            bound.figure.reset();
+        self.is_limp &= input.mode == Mode::Host;
+        if self.is_limp {
             return Ok(None);
+        }
+        if input.mode == Mode::Host {
+            input.root = character.get_global_transform_interpolated().core();
         }
         if *bound.figure.config() != feet {
             self.complaints[1].note(node, bound.figure.set_config(feet));
@@ -296,6 +301,11 @@ impl ClamberFigure {
         let origin = input.root.engine() * in_root(&skeleton, &character);
         input.animated =
             Some(bound.bones.posed_joints(|bone| (origin * skeleton.get_bone_global_pose(bone as i32)).core()));
+        // A suspended body is the game's to pose, if it will.
+        if input.mode == Mode::Host && (weights.walk < 1.0 || input.is_posed_by_game(bound.figure.rig())) {
+            bound.figure.reset();
+            return Ok(None);
+        }
         (input.weights, input.look_at, input.aim_at, input.hand_targets) = (weights, look_at, aim_at, hands);
         input.striding = if self.follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
 

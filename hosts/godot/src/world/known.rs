@@ -172,9 +172,8 @@ impl<'a> Known<'a> {
         moving
     }
 
-    pub fn dynamic_within(&mut self, center: Vec3, radius: f32) -> Vec<SurfaceId> {
-        let bodies = self.bodies_within(center, radius).into_iter().filter_map(|at| self.met[at].collider.as_ref());
-        bodies.filter(|it| it.dynamic_body().is_some()).map(|it| it.id).collect()
+    pub fn colliders_within(&mut self, center: Vec3, radius: f32) -> Vec<Rc<Collider>> {
+        self.bodies_within(center, radius).into_iter().filter_map(|at| self.met[at].collider.clone()).collect()
     }
 
     /// Each shape of an area that `point` may be in.

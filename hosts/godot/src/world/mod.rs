@@ -4,6 +4,7 @@
 //! and the core's exact routines are run on those. Godot Physics and Jolt then give the same answers.
 
 mod collider;
+mod crowd;
 mod drift;
 mod filter;
 mod known;
@@ -17,6 +18,7 @@ mod stray_marks;
 mod unlisted;
 
 pub use collider::node_of;
+pub use crowd::note_character;
 pub use filter::Filter;
 pub use push::push_bodies;
 pub use scenery::scenery;
@@ -26,7 +28,9 @@ pub use stray_marks::report_stray_marks;
 
 use clamber::parry::water_depth_in_shape;
 use clamber::sweep::Beam;
-use clamber::{CapsuleSweep, DynamicBody, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water};
+use clamber::{
+    CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
+};
 use collider::{Collider, NAMELESS};
 use godot::classes::Engine;
 use godot::obj::Singleton;
@@ -131,8 +135,15 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let dynamic = self.0.borrow_mut().dynamic_within(center, radius);
-        dynamic.into_iter().for_each(visit);
+        let near = self.0.borrow_mut().colliders_within(center, radius);
+        near.iter().filter(|it| it.dynamic_body().is_some()).for_each(|it| visit(it.id));
+    }
+
+    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+        if crowd::has_several() {
+            let near = self.0.borrow_mut().colliders_within(center, radius);
+            near.iter().filter_map(|it| crowd::character(it.id)).for_each(|it| visit(&it));
+        }
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {

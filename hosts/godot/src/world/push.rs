@@ -16,6 +16,15 @@ pub struct Push {
     arm: Vector3,
 }
 
+impl Push {
+    pub fn apply(&self) {
+        if self.impulse != Vector3::ZERO {
+            let mut server = PhysicsServer3D::singleton();
+            server.body_apply_impulse_ex(self.body.get_rid(), self.impulse).position(self.arm).done();
+        }
+    }
+}
+
 impl GodotWorld<'_> {
     /// The contacts that are with rigid bodies. The step has met each collider already, so the engine is not asked again.
     pub fn pushes(&self, contacts: &[BodyContact]) -> Vec<Push> {
@@ -38,10 +47,7 @@ impl GodotWorld<'_> {
 pub fn push_bodies(character: &Gd<PhysicsBody3D>, mass: f32, pushes: &[Push]) {
     let mut heavy = Vec::new();
     for push in pushes.iter().filter(|push| push.body.is_instance_valid()) {
-        if push.impulse != Vector3::ZERO {
-            let mut server = PhysicsServer3D::singleton();
-            server.body_apply_impulse_ex(push.body.get_rid(), push.impulse).position(push.arm).done();
-        }
+        push.apply();
         heavy.extend(Some(push.body.instance_id()).filter(|id| push.mass >= mass && !heavy.contains(id)));
     }
     // The exception hides the contact from the engine, which would have signalled it.

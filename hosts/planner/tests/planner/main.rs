@@ -3,6 +3,7 @@
 mod bakes;
 mod budget;
 mod common;
+mod crowds;
 mod ladders;
 mod levels;
 mod routes;

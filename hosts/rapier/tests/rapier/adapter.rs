@@ -1,17 +1,65 @@
 //! The conformance kit, filters, and dynamic bodies.
 
-use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
+use clamber::conformance::{Cause, Kit, KitConfig, Order, Report, Role, Shape};
 use clamber::{Allows, Character, CharacterConfig, CharacterInput, CharacterOutput, RayCast, SpatialQuery, Vec3};
-use clamber_rapier::{RapierQuery, collider_handle};
+use clamber::{Axes, CapsuleSweep, DynamicBody, Hit, Surface, SurfaceId, Sweep, SweepFilter};
+use clamber_rapier::{RapierQuery, apply_impulses, collider_handle};
 use rapier3d::prelude::*;
 use testbed::assert_near;
 
+/// The adapter, with one fault in its masses, or none.
+struct Faulty<'a>(RapierQuery<'a>, Option<Cause>);
+
+impl SpatialQuery for Faulty<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        self.0.cast_ray(cast)
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        let filter = if self.1 == Some(Cause::FilterIgnored) { SweepFilter::All } else { cast.filter };
+        self.0.sweep_capsule(&cast.with_filter(filter))
+    }
+
+    fn surface(&self, id: SurfaceId) -> Option<Surface> {
+        self.0.surface(id)
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        let mut body = self.0.dynamic_body(id)?;
+        match self.1 {
+            Some(Cause::WrongMass) => body.mass = body.mass.recip(),
+            Some(Cause::WrongInertia) => body.inverse_inertia.reverse(),
+            _ => {}
+        }
+        Some(body)
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.0.dynamic_surfaces(center, radius * f32::from(self.1 != Some(Cause::DynamicNotListed)), visit);
+    }
+}
+
 #[test]
 fn the_conformance_kit_passes() {
-    let (mut kit, mut physics) = (
-        Kit::new(KitConfig::default().with_friction(true).with_lists_moving(true).with_water(true)).unwrap(),
-        PhysicsWorld::new(),
-    );
+    let config = KitConfig::default().with_friction(true).with_lists_moving(true).with_water(true).with_mass(true);
+    for config in [config, config.with_axes(Axes::Z_UP_LEFT_HANDED).with_units_per_metre(100.0)] {
+        let report = examine(config, None);
+        assert!(report.passed(), "{report}");
+    }
+}
+
+#[test]
+fn the_kit_names_each_fault_of_mass() {
+    use Cause::*;
+    for cause in [WrongMass, WrongInertia, DynamicNotListed, FilterIgnored, WrongImpulse] {
+        let report = examine(KitConfig::default().with_mass(true), Some(cause));
+        assert_eq!(report.findings().next().map(|it| it.cause()), Some(cause), "{report}");
+    }
+}
+
+fn examine(config: KitConfig, fault: Option<Cause>) -> Report {
+    let (mut kit, mut physics) = (Kit::new(config).unwrap(), PhysicsWorld::new());
+    (physics.gravity, physics.integration_parameters.length_unit) = (Vec3::ZERO, config.units_per_metre);
     let (mut bodies, mut filter, mut flow) = (Vec::new(), QueryFilter::new(), None);
     while !kit.is_done() {
         for order in kit.orders() {
@@ -25,14 +73,14 @@ fn the_conformance_kit_passes() {
                     };
                     let collider =
                         collider.sensor(piece.role == Role::Sensor).user_data((piece.role == Role::Unclimbable).into());
-                    let kind = if piece.role == Role::Kinematic {
-                        RigidBodyType::KinematicPositionBased
-                    } else {
-                        RigidBodyType::Fixed
+                    let kind = match piece.role {
+                        Role::Kinematic => RigidBodyType::KinematicPositionBased,
+                        Role::Dynamic => RigidBodyType::Dynamic,
+                        _ => RigidBodyType::Fixed,
                     };
                     let body =
                         RigidBodyBuilder::new(kind).pose(Pose::from_parts(piece.pose.position, piece.pose.rotation));
-                    bodies.push(physics.insert(body, collider).0);
+                    bodies.push(physics.insert(body, collider.mass(piece.mass)).0);
                     if piece.role == Role::OwnCollider {
                         filter = filter.exclude_rigid_body(bodies[piece.number as usize]);
                     }
@@ -48,20 +96,26 @@ fn the_conformance_kit_passes() {
                     physics.colliders[collider].set_friction(0.5 * friction);
                 }
                 Order::SetWater { current, .. } => flow = Some(current),
+                Order::Push { mut contact, .. } => {
+                    contact.point += Vec3::X * f32::from(fault == Some(Cause::WrongImpulse));
+                    let mut output = Character::new(CharacterConfig::DEFAULT, Vec3::ZERO).unwrap().output();
+                    (output.contacts, physics.integration_parameters.dt) = (contact.into(), 1.0 / 60.0);
+                    apply_impulses(&output, &mut physics.bodies, &physics.colliders);
+                }
             }
         }
         physics.step();
         // rapier's default coefficient is 0.5.
         let friction = |_, collider: &Collider| 2.0 * collider.friction();
         let allows = |_, collider: &Collider| if collider.user_data == 1 { Allows::STAND } else { Allows::EVERYTHING };
-        kit.check(
-            &RapierQuery::new(physics.query_pipeline_with_filter(filter))
-                .with_allows(&allows)
-                .with_friction(&friction)
-                .with_water(&|_, _| flow),
-        );
+        let water = |_, _: &Collider| flow;
+        let world = RapierQuery::new(physics.query_pipeline_with_filter(filter))
+            .with_allows(&allows)
+            .with_friction(&friction)
+            .with_water(&water);
+        if fault.is_some() { kit.check(&Faulty(world, fault)) } else { kit.check(&world) }
     }
-    assert!(kit.report().passed(), "{}", kit.report());
+    *kit.report()
 }
 
 fn with_floor() -> PhysicsWorld {

@@ -2,5 +2,6 @@
 
 mod adapter;
 mod common;
+mod junk;
 mod mass;
 mod scenarios;

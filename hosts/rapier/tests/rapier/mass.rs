@@ -2,11 +2,8 @@
 
 use crate::common::isometry;
 use clamber::replay::Recording;
-use clamber::{
-    CapsuleSweep, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Permissions, SpatialQuery,
-    Sweep, SweepFilter, Vec3,
-};
-use clamber_rapier::{RapierQuery, apply_output};
+use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Neighbor, Permissions, Vec3};
+use clamber_rapier::{RapierQuery, apply_output, surface_id};
 use rapier3d::prelude::*;
 use testbed::assert_near;
 
@@ -21,6 +18,7 @@ struct Yard {
     hero: Character,
     own: RigidBodyHandle,
     recording: Recording,
+    crowd: Vec<Neighbor>,
 }
 
 impl Yard {
@@ -30,7 +28,7 @@ impl Yard {
         physics.insert_collider(ColliderBuilder::cuboid(90.0, 0.5, 90.0).translation(Vec3::NEG_Y * 0.5), None);
         let body = RigidBodyBuilder::kinematic_position_based().pose(isometry(hero.output().body.pose));
         let own = physics.insert(body, ColliderBuilder::capsule_y(0.6, 0.3)).0;
-        Self { physics, hero, own, recording: Recording::new() }
+        Self { physics, hero, own, recording: Recording::new(), crowd: Vec::new() }
     }
 
     fn add(&mut self, body: RigidBodyBuilder, shape: ColliderBuilder, mass: f32) -> RigidBodyHandle {
@@ -51,7 +49,8 @@ impl Yard {
         let physics = &mut self.physics;
         physics.step();
         let world =
-            RapierQuery::new(physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(self.own)));
+            RapierQuery::new(physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(self.own)))
+                .with_characters(&self.crowd);
         let output = self.recording.update(&mut self.hero, &world, input, physics.integration_parameters.dt).unwrap();
         apply_output(&output, self.own, &mut physics.bodies, &mut physics.colliders);
         output
@@ -252,9 +251,9 @@ fn a_see_saw_balances_its_rider_against_the_same_moment() {
 #[test]
 fn a_raft_sinks_by_its_riders_weight() {
     for hz in RATES {
-        for mass in [40.0, 400.0] {
+        for mass in [5.0, 40.0, 400.0] {
             let (mut yard, stiffness) = (Yard::new(hz, Vec3::Y * 3.2), 4000.0);
-            let body = at(0.0, 3.0, 0.0).gravity_scale(0.0).linear_damping(4.0).can_sleep(false);
+            let body = at(0.0, 3.0, 0.0).gravity_scale(0.0).linear_damping(4f32.max(160.0 / mass)).can_sleep(false);
             let raft = yard.add(body, ColliderBuilder::cuboid(1.5, 0.2, 1.5), mass);
             for _ in 0..6 * hz as u32 {
                 let buoyancy = Vec3::Y * (stiffness * (3.0 - yard.place(raft).y) / hz);
@@ -293,60 +292,44 @@ fn a_hard_hit_knocks_a_climber_off_and_a_light_one_does_not() {
     }
 }
 
-/// A walled yard full of things of every mass, and a player who mashes the keys.
 #[test]
-fn among_junk_nothing_is_launched_and_all_comes_to_rest() {
-    for seed in 0..6u64 {
-        let (hz, mut random) = (RATES[seed as usize % 3], fastrand::Rng::with_seed(seed));
-        let mut yard = Yard::new(hz, Vec3::ZERO);
-        for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
-            let half = Vec3::splat(30.0) - way.abs() * 29.0;
-            yard.physics.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(way * 6.0), None);
-        }
-        for cell in (0..25).filter(|cell| *cell != 12) {
-            let (half, mass) = (0.1 + 0.5 * random.f32(), 10f32.powf(4.3 * random.f32() - 1.0));
-            let shape =
-                if cell % 3 == 0 { ColliderBuilder::ball(half) } else { ColliderBuilder::cuboid(half, half, half) };
-            yard.add(
-                at(2.0 * (cell % 5 - 2) as f32, half, 2.0 * (cell / 5 - 2) as f32).angular_damping(2.0),
-                shape,
-                mass,
-            );
-        }
-        let fastest = |yard: &Yard| {
-            yard.physics
-                .bodies
-                .iter()
-                .filter(|it| it.1.is_dynamic())
-                .map(|it| it.1.linvel().length())
-                .fold(0.0, f32::max)
-        };
-        let (mut deepest, mut top, mut own) = (0.0f32, 0.0f32, 0.0f32);
-        for _ in 0..40 {
-            let (sin, cos) = (std::f32::consts::TAU * random.f32()).sin_cos();
-            let input = STILL
-                .with_movement([sin, 0.0, cos])
-                .with_sprint(random.f32() < 0.3)
-                .with_permissions(Permissions::NONE.with_mantle(true));
-            let jumps = random.f32() < 0.3;
-            for frame in 0..(0.6 * hz) as u32 {
-                let output = yard.step(&input.with_jump(jumps && frame == 0));
-                assert!(!output.events.contains(&Event::Crushed), "seed {seed}");
-                top = top.max(fastest(&yard));
-                own = own.max(output.body.velocity.length());
-                let [a, b] = output.body.segment(&CharacterConfig::DEFAULT.body.axes);
-                let heavy = CapsuleSweep::new(a, b, output.body.capsule.radius, Vec3::Y, 0.0)
-                    .with_filter(SweepFilter::HeavierThan(0.02 * MASS));
-                let world = RapierQuery::new(
-                    yard.physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(yard.own)),
-                );
-                if let Sweep::Overlap(overlap) = world.sweep_capsule(&heavy) {
-                    deepest = deepest.max(overlap.depth);
-                }
-            }
-        }
-        yard.play(8.0, STILL);
+fn among_junk_nothing_overlaps_is_launched_or_gains_energy() {
+    for seed in 0..6 {
+        assert_eq!(crate::junk::soak(seed, RATES[seed as usize % 3], 20.0), [] as [String; 0], "seed {seed}");
     }
+}
+
+#[test]
+fn a_ram_is_felt_in_a_ball_pit() {
+    let mut yard = Yard::new(60.0, Vec3::ZERO);
+    for cell in 0..64 {
+        let place =
+            Vec3::new(0.5 + 0.11 * (cell % 4) as f32, 0.6 + 0.11 * (cell / 16) as f32, 0.11 * (cell / 4 % 4) as f32);
+        yard.add(at(place.x, place.y, place.z).gravity_scale(0.0), ColliderBuilder::ball(0.05), 0.02);
+    }
+    let body = at(0.0, 1.0, 5.0).linvel(Vec3::NEG_Z * 6.0).gravity_scale(0.0);
+    let ram = yard.add(body, ColliderBuilder::cuboid(0.2, 0.2, 2.0), 200.0);
+    let impulse = BOUNCE * 6.0 * 200.0 * MASS / (200.0 + MASS);
+    assert_near!(hit_of(&yard.until_struck(ram)).unwrap(), impulse, 0.02 * impulse);
+}
+
+#[test]
+fn kinematic_characters_shoulder_each_other() {
+    let mut yard = Yard::new(60.0, Vec3::ZERO);
+    let mut other = Character::new(CharacterConfig::DEFAULT, Vec3::NEG_Z).unwrap();
+    let body = RigidBodyBuilder::kinematic_position_based().pose(isometry(other.output().body.pose));
+    let (own, collider) = yard.physics.insert(body, ColliderBuilder::capsule_y(0.6, 0.3));
+    for _ in 0..90 {
+        yard.crowd = vec![other.as_neighbor(surface_id(collider))];
+        yard.step(&forward());
+        let physics = &mut yard.physics;
+        let crowd = [yard.hero.as_neighbor(surface_id(physics.bodies[yard.own].colliders()[0]))];
+        let world = RapierQuery::new(physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(own)));
+        let output = other.update(&world.with_characters(&crowd), &STILL, 1.0 / 60.0).unwrap();
+        apply_output(&output, own, &mut physics.bodies, &mut physics.colliders);
+    }
+    let [hero, other] = [yard.hero, other].map(|it| it.output().root.position);
+    assert!(hero.z < -3.0 && other.x < -0.2 && other.z < -1.2, "{hero}, {other}");
 }
 
 #[test]

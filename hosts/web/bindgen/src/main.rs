@@ -1,33 +1,38 @@
-//! Writes a module's JavaScript glue and types, and the module itself optimised and gzipped.
+//! Writes each module's JavaScript glue and types, and the module itself optimised. The main one is packed too.
 
-use std::num::NonZero;
+use std::io::Write;
 use std::process::Command;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, module, folder, optimiser] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: clamber-bindgen MODULE.wasm FOLDER WASM_OPT".into());
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Outcome<()> {
+    let [_, built, folder, optimiser] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: clamber-bindgen BUILT_FOLDER FOLDER WASM_OPT".into());
     };
+    bind(&format!("{built}/clamber_unpack.wasm"), folder, "unpack", optimiser)?;
+    let module = bind(&format!("{built}/clamber_web.wasm"), folder, "raw", optimiser)?;
+
+    let mut options = lzma_rust2::LzmaOptions::with_preset(9);
+    // Code has no alignment, and the window need be no longer than the module.
+    (options.lc, options.pb, options.dict_size) = (4, 0, module.len().try_into()?);
+    let mut writer = lzma_rust2::LzmaWriter::new_use_header(Vec::new(), &options, Some(module.len() as u64))?;
+    writer.write_all(&module)?;
+    Ok(std::fs::write(format!("{folder}/raw_bg.wasm.lzma"), writer.finish()?)?)
+}
+
+/// Gives the optimised module.
+fn bind(module: &str, folder: &str, name: &str, optimiser: &str) -> Outcome<Vec<u8>> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(module).out_name("raw").web(true)?.typescript(true).omit_default_module_path(true);
+    bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)?;
 
-    let path = format!("{folder}/raw_bg.wasm");
+    let path = format!("{folder}/{name}_bg.wasm");
     let features = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue", "simd"];
     let flags = features.map(|feature| format!("--enable-{feature}"));
-    // Inlining more than that leaves fewer repeats for gzip to find.
-    if !Command::new(optimiser)
-        .args(["-Oz", "--one-caller-inline-max-function-size=20", &path, "-o", &path])
-        .args(flags)
-        .status()?
-        .success()
-    {
+    // Inlining more than that leaves fewer repeats for the packer to find.
+    let arguments = ["-Oz", "--one-caller-inline-max-function-size=20", &path, "-o", &path];
+    if !Command::new(optimiser).args(arguments).args(flags).status()?.success() {
         return Err("wasm-opt failed".into());
     }
-
-    // Zopfli's gzip is 4% smaller than zlib's, and a browser reads both. More blocks help, but not more iterations.
-    let options =
-        zopfli::Options { iteration_count: NonZero::<u64>::MIN, maximum_block_splits: 100, ..Default::default() };
-    let (module, mut gzipped) = (std::fs::read(&path)?, Vec::new());
-    zopfli::compress(options, zopfli::Format::Gzip, &module[..], &mut gzipped)?;
-    Ok(std::fs::write(format!("{folder}/raw_bg.wasm.gz"), gzipped)?)
+    Ok(std::fs::read(&path)?)
 }

@@ -105,7 +105,7 @@ export class Puppet extends Group {
     const { figure, skeleton, tracks } = this;
     const { character } = figure;
     for (let at = 0; at < tracks.length; at++) tracks[at].unpose();
-    if (character.mode !== "host") {
+    if (character.mode !== "host" || character.isFollowing || figure.bodies) {
       skeleton.root.compose(position.copy(character.position), rotation.copy(character.rotation), ONE);
       skeleton.read(figure.animated);
       figure.update(world, dt);

@@ -178,7 +178,7 @@ fn bevy_has_every_input() {
         "Bevy",
         paths_of(FigureInput::new(Pose::IDENTITY)),
         &figure,
-        &["weights", "foot_forecasts", "one_shot"],
+        &["weights", "foot_forecasts", "one_shot", "strain"],
         &[],
     );
 }
@@ -191,6 +191,7 @@ fn bevy_has_every_output() {
     let collider = Absent("the collider is the plugin's to move");
     let mirrors = [
         ("body.velocity", At("velocity")),
+        ("strain", Whole("strain")),
         ("body.pose", collider),
         ("body.capsule", collider),
         ("body.up", collider),
@@ -234,10 +235,10 @@ fn bevy_has_every_output() {
 fn bevy_uses_every_output_of_the_figure() {
     let source = Source::read("hosts/bevy/src", &["skeleton/figure.rs"]);
     let outputs = paths_of(figure_output());
-    // `joints` has the corrections in it.
+    // `joints` has the corrections and the offset in it.
     let is_unread = |path: &&String| {
         let name = path.split('.').next().unwrap();
-        name != "corrections" && !source.reads("output", name)
+        !["corrections", "pelvis_offset"].contains(&name) && !source.reads("output", name)
     };
     assert_none("Bevy", "the figure's outputs", outputs.iter().filter(is_unread).collect());
 }

@@ -1,0 +1,40 @@
+//! Other characters.
+
+use crate::values::ClamberVec3;
+use clamber::{Capsule, Neighbor, SurfaceId};
+
+/// Another character, in world space. `clamber_character_as_neighbor` describes one of clamber's.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClamberNeighbor {
+    /// Its collider, the middle of that, and its size.
+    pub surface: u64,
+    pub center: ClamberVec3,
+    pub radius: f32,
+    pub height: f32,
+    pub mass: f32,
+    /// How it moves, how it would with no other character in its way, and the way that it faces.
+    pub velocity: ClamberVec3,
+    pub drive: ClamberVec3,
+    pub forward: ClamberVec3,
+    /// Whether it is in a move, and so neither shoves nor gives way.
+    pub is_busy: u32,
+}
+
+impl From<Neighbor> for ClamberNeighbor {
+    fn from(Neighbor { surface, center, capsule, mass, velocity, drive, forward, is_free, .. }: Neighbor) -> Self {
+        let [center, velocity, drive, forward] = [center, velocity, drive, forward].map(Into::into);
+        let (Capsule { radius, height, .. }, is_busy) = (capsule, (!is_free).into());
+        Self { surface: surface.0, center, radius, height, mass, velocity, drive, forward, is_busy }
+    }
+}
+
+impl From<ClamberNeighbor> for Neighbor {
+    fn from(given: ClamberNeighbor) -> Self {
+        let mut it =
+            Self::new(SurfaceId(given.surface), given.center, Capsule::new(given.radius, given.height), given.mass);
+        [it.velocity, it.drive, it.forward] = [given.velocity, given.drive, given.forward].map(Into::into);
+        it.is_free = given.is_busy == 0;
+        it
+    }
+}

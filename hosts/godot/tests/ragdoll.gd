@@ -1,0 +1,81 @@
+extends "fixture.gd"
+## A ragdoll of physical bones, and a figure that follows a suspended body.
+
+var drawn = {}
+var hero
+var figure
+var simulator
+
+
+func dress():
+	ground()
+	hero = spawn()
+	var skeleton = Mannequin.new()
+	hero.add_child(skeleton)
+	figure = ClamberFigure.new()
+	skeleton.add_child(figure)
+	skeleton.skeleton_updated.connect(remember.bind(skeleton))
+	return skeleton
+
+
+func remember(skeleton):
+	var origin = skeleton.get_global_transform_interpolated()
+	for bone in ["Hips", "LeftHand", "LeftFoot", "RightFoot"]:
+		drawn[bone] = (origin * skeleton.get_bone_global_pose(skeleton.find_bone(bone))).origin
+
+
+## As the editor's "Create Physical Skeleton" does.
+func add_physical_bones(skeleton):
+	simulator = PhysicalBoneSimulator3D.new()
+	skeleton.add_child(simulator)
+	for row in Mannequin.BONES.filter(func(it): return it[4] > 0.035 and it[0] != "*Foot"):
+		for side in ["Left", "Right"] if "*" in row[0] else [""]:
+			var span = row[3] - row[2]
+			var body = PhysicalBone3D.new()
+			var holder = CollisionShape3D.new()
+			holder.shape = CapsuleShape3D.new()
+			holder.shape.radius = row[4]
+			holder.shape.height = span.length() + 2 * row[4]
+			body.add_child(holder)
+			body.body_offset = Transform3D(Basis(), span / 2)
+			body.joint_offset = body.body_offset.affine_inverse()
+			body.joint_type = PhysicalBone3D.JOINT_TYPE_PIN
+			body.angular_damp = 5.0
+			body.collision_layer = 2
+			body.set("bone_name", row[0].replace("*", side))
+			simulator.add_child(body)
+
+
+func test_a_runner_falls_with_its_momentum_and_gets_up_where_it_lies():
+	add_physical_bones(dress())
+	hero.movement = Vector3.FORWARD
+	await wait(1)
+	hero.movement = Vector3.ZERO
+	var start = drawn.Hips
+	check(figure.go_limp(simulator), "to go limp")
+	await wait(4)
+	var lying = drawn.Hips
+	# It is in the air for 0.4 s at 4 m/s.
+	check(lying.y < 0.3 and lying.z < start.z - 1.2, "to fall from %s, not to %s" % [start, lying])
+	check(figure.get_up(simulator) and figure.is_getting_up(), "to get up")
+	for frame in 120:
+		var before = drawn.duplicate()
+		await get_tree().physics_frame
+		for bone in drawn:
+			near(drawn[bone], before[bone], (1.5 if frame < 4 else 8.0) / 60)
+	near(drawn.Hips, Vector3(lying.x, 0.92, lying.z), 0.7)
+	stands_at(hero, 0.0)
+	check(not figure.is_getting_up() and drawn.Hips.y > 0.85, "to be up")
+
+
+func test_a_suspended_body_that_the_game_moves_walks_along():
+	dress()
+	await wait(0.2)
+	hero.suspend()
+	var widest = 0.0
+	for frame in 120:
+		hero.position.z -= 1.5 / 60
+		await get_tree().physics_frame
+		widest = maxf(widest, drawn.LeftFoot.z - drawn.RightFoot.z)
+	check(widest > 0.4, "steps, not %s" % widest)
+	near(drawn.Hips.z, -3.0, 0.2)

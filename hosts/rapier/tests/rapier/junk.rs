@@ -1,0 +1,126 @@
+//! A walled yard full of things of every mass, and a player who mashes the keys and now and then lets go of them.
+
+use clamber::{CapsuleSweep, Character, CharacterConfig, CharacterInput, CharacterOutput, Event, Mode, Vec3};
+use clamber::{SpatialQuery, Sweep, SweepFilter};
+use clamber_rapier::{RapierQuery, apply_output};
+use rapier3d::prelude::*;
+use testbed::space::Space;
+use testbed::{Random, audit};
+
+const HERO: CharacterConfig = CharacterConfig::DEFAULT;
+const GRAVITY: f32 = 9.81;
+/// The deepest that the body may be in something that outweighs it: what that moves by in a step at 30 Hz and a walking pace.
+const MAX_SINKING: f32 = 0.05;
+/// The energy that a rest may gain, in joules: the body lifted by that much.
+const MAX_GAIN: f32 = HERO.body.mass * GRAVITY * MAX_SINKING;
+
+/// Lengths in its methods are the scene's.
+struct Yard {
+    physics: PhysicsWorld,
+    space: Space,
+    hero: Character,
+    own: RigidBodyHandle,
+}
+
+impl Yard {
+    fn new(space: Space, hz: f32, random: &mut fastrand::Rng) -> Self {
+        let (mut physics, config) = (PhysicsWorld::new(), space.config(HERO));
+        (physics.integration_parameters.dt, physics.integration_parameters.length_unit) = (1.0 / hz, space.scale);
+        physics.gravity = space.direction(Vec3::NEG_Y) * (GRAVITY * space.scale);
+        let cuboid = |half: Vec3| {
+            let half = space.direction(half).abs() * space.scale;
+            ColliderBuilder::cuboid(half.x, half.y, half.z)
+        };
+        for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y] {
+            let center = space.point(way * if way.y < 0.0 { 1.0 } else { 6.0 });
+            physics.insert_collider(cuboid(Vec3::splat(30.0) - way.abs() * 29.0).translation(center), None);
+        }
+        for cell in (0..25).filter(|cell| *cell != 12) {
+            let (half, mass) = (random.between(0.1, 0.6), 10f32.powf(random.between(-1.0, 3.3)));
+            let shape =
+                if cell % 3 == 0 { ColliderBuilder::ball(half * space.scale) } else { cuboid(Vec3::splat(half)) };
+            let center = space.point(Vec3::new(2.0 * (cell % 5 - 2) as f32, half, 2.0 * (cell / 5 - 2) as f32));
+            physics.insert(RigidBodyBuilder::dynamic().translation(center).angular_damping(2.0), shape.mass(mass));
+        }
+        let (hero, capsule) = (Character::new(config, Vec3::ZERO).expect("a valid config"), config.body.capsule);
+        let half = space.axes.up() * capsule.half_segment();
+        let body = RigidBodyBuilder::kinematic_position_based().translation(hero.output().body.pose.position);
+        let own = physics.insert(body, ColliderBuilder::capsule_from_endpoints(-half, half, capsule.radius)).0;
+        Self { physics, space, hero, own }
+    }
+
+    /// With how deep the body is in the level, and in what outweighs it.
+    fn step(&mut self, input: &CharacterInput) -> (CharacterOutput, [f32; 2]) {
+        let physics = &mut self.physics;
+        physics.step();
+        let pipeline = physics.query_pipeline_with_filter(QueryFilter::new().exclude_rigid_body(self.own));
+        // The walls are no way out.
+        let allows = |_, it: &Collider| if it.parent().is_some() { Default::default() } else { clamber::Allows::STAND };
+        let world = RapierQuery::new(pipeline).with_gravity(physics.gravity).with_allows(&allows);
+        let output = self.hero.update(&world, input, physics.integration_parameters.dt).expect("a valid frame");
+        let [a, b] = output.body.segment(&self.space.axes);
+        let depths = [f32::MAX, HERO.body.mass].map(|mass| {
+            let cast = CapsuleSweep::new(a, b, output.body.capsule.radius, Vec3::Y, 0.0);
+            match world.sweep_capsule(&cast.with_filter(SweepFilter::HeavierThan(mass))) {
+                Sweep::Overlap(overlap) => overlap.depth / self.space.scale,
+                _ => 0.0,
+            }
+        });
+        apply_output(&output, self.own, &mut physics.bodies, &mut physics.colliders);
+        (output, depths)
+    }
+
+    fn props(&self) -> impl Iterator<Item = &RigidBody> {
+        self.physics.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic())
+    }
+
+    /// Kinetic and potential. The body falls by its own gravity.
+    fn energy(&self) -> f32 {
+        let (space, body) = (self.space, self.hero.output().body);
+        let of_prop = |it: &RigidBody| {
+            it.kinetic_energy() / space.scale.powi(2) + it.mass() * GRAVITY * space.scene_point(it.center_of_mass()).y
+        };
+        let (speed, height) = (body.velocity.length() / space.scale, space.scene_point(body.pose.position).y);
+        self.props().map(of_prop).sum::<f32>() + HERO.body.mass * (0.5 * speed * speed + HERO.body.gravity * height)
+    }
+}
+
+/// Plays for about this long, and lists the first fault of each kind. Odd seeds are in centimetres, with Z up.
+pub fn soak(seed: u64, hz: f32, seconds: f32) -> Vec<String> {
+    let (space, mut random) = ([Space::SAME, Space::UNREAL][seed as usize % 2], fastrand::Rng::with_seed(seed));
+    let (mut yard, mut faults, mut frame) = (Yard::new(space, hz, &mut random), Vec::<String>::new(), 0.0);
+    // It falls from a jump off two crates at the most, and nothing bounces off it at over twice its own speed.
+    let top_speed = HERO.mover.sprint_speed.hypot((2.0 * HERO.body.gravity * (2.4 + HERO.mover.jump_height)).sqrt());
+    while frame < seconds * hz {
+        let is_resting = random.u8(..6) == 0 && yard.hero.output().mode == Mode::Ground;
+        let stick = random.direction().with_y(0.0).normalize() * f32::from(!is_resting);
+        let input = CharacterInput::DEFAULT
+            .with_movement(space.direction(stick))
+            .with_wall_movement([0.0, stick.length()])
+            .with_sprint(random.u8(..3) == 0)
+            .with_crouch(!is_resting && random.u8(..10) == 0);
+        let (mut jumps, mut budget) = (!is_resting && random.u8(..3) == 0, None);
+        for _ in 0..(hz * if is_resting { 2.0 } else { 0.6 }) as u32 {
+            let (output, [in_level, in_prop]) = yard.step(&input.with_jump(std::mem::take(&mut jumps)));
+            let fastest = yard.props().map(|it| it.linvel().length()).fold(0.0, f32::max) / space.scale;
+            // A move does work of its own, and so does standing up.
+            let is_passive = is_resting && matches!(output.mode, Mode::Ground | Mode::Air);
+            budget = is_passive.then(|| budget.unwrap_or(yard.energy()));
+            let checks = [
+                ("crushed", f32::from(output.events.contains(&Event::Crushed)), 0.0),
+                ("inside the level", in_level, audit::MAX_OVERLAP),
+                ("inside a prop", in_prop, MAX_SINKING),
+                ("launched", output.body.velocity.length() / space.scale, top_speed),
+                ("a prop launched", fastest, 2.0 * top_speed),
+                ("gained energy", budget.map_or(0.0, |budget| yard.energy() - budget), MAX_GAIN),
+            ];
+            frame += 1.0;
+            for (kind, value, most) in checks {
+                if value > most && !faults.iter().any(|fault| fault.starts_with(kind)) {
+                    faults.push(format!("{kind}: {value:.3} at {:.2} s, in {:?}", frame / hz, output.mode));
+                }
+            }
+        }
+    }
+    faults
+}

@@ -1,0 +1,102 @@
+//! Characters shoulder each other.
+//!
+//! No impulse passes between them. Each works out the same inelastic contact from both drives and masses, and takes its own share
+//! as an added velocity, so the order of their updates hardly matters and there is nothing to roll back.
+
+use super::{BodyContacts, Moved};
+use crate::body::{Body, BodyConfig};
+use crate::error::Error;
+use crate::math::best::Best;
+use crate::math::{flatten, heading};
+use crate::motion::Scene;
+use crate::query::{Neighbor, Probe, Scout, SpatialQuery, SurfaceId};
+use glam::Vec3;
+
+/// Six of one size can touch a body at once.
+const MAX_NEIGHBORS: usize = 8;
+/// The time in which a gap may close, in seconds and at the least in frames. It is a speculative contact, so none is hit hard.
+const CLOSING_TIME: f32 = 0.05;
+const CLOSING_FRAMES: f32 = 3.0;
+/// The gap that is kept, in radii. One that is squeezed into it passes the shove on.
+const PERSONAL_SPACE: f32 = 0.2;
+/// How fast each slides round the other, as a share of the speed that the contact costs it.
+const SIDESTEP: f32 = 0.5;
+/// A meeting within this sine of dead ahead is passed on the right.
+const HEAD_ON: f32 = 0.05;
+
+/// The characters that a walking or falling body may touch in this frame, nearest first.
+pub(crate) struct Crowd {
+    nearest: Best<(f32, SurfaceId), Neighbor, MAX_NEIGHBORS>,
+    /// Which of them it is up against.
+    touches: [bool; MAX_NEIGHBORS],
+}
+
+/// From a neighbour to the body, on the level, and the gap between their skins.
+fn separation(neighbor: &Neighbor, body: &Body, config: &BodyConfig) -> Option<(Vec3, f32)> {
+    let (offset, radii) = (body.pose.position - neighbor.center, body.capsule.radius + neighbor.capsule.radius);
+    let is_beside = offset.dot(body.up).abs() < 0.5 * (body.capsule.height + neighbor.capsule.height - radii);
+    let normal = heading(offset, body.up).filter(|_| is_beside)?;
+    Some((normal, offset.dot(normal) - radii - config.skin))
+}
+
+impl Crowd {
+    /// `None` with nobody near. One that is marked to be climbed is a surface like any other.
+    #[inline]
+    pub fn find(world: &dyn SpatialQuery, config: &BodyConfig, center: Vec3) -> Result<Option<Self>, Error> {
+        let (scout, mut nearest) = (Scout::new(world), None);
+        scout.neighbors(center, 0.5 * config.capsule.height + config.capsule.radius, |it| {
+            if it.is_free && !scout.carries(it.surface) {
+                Best::offer_to(&mut nearest, (it.center.distance(center) - it.capsule.radius, it.surface), *it);
+            }
+        });
+        scout.finish().map(|()| nearest.map(|nearest| Self { nearest, touches: [false; _] }))
+    }
+
+    /// The velocity to add to a body that would go at `drive`.
+    pub fn shove(
+        &mut self,
+        world: &dyn SpatialQuery,
+        config: &BodyConfig,
+        body: &Body,
+        drive: Vec3,
+        dt: f32,
+    ) -> Result<Vec3, Error> {
+        let (time, mut shove) = (CLOSING_TIME.max(CLOSING_FRAMES * dt), Vec3::ZERO);
+        for (other, touches) in self.nearest.iter().zip(&mut self.touches) {
+            let Some((normal, gap)) = separation(other, body, config) else { continue };
+            let (share, approach) = (other.mass / (other.mass + config.mass), other.drive - drive - shove);
+            let common = (drive.lerp(other.drive, share) - body.carried_velocity).dot(normal);
+            // Whoever moves first must not run into the other.
+            let kept = PERSONAL_SPACE * body.capsule.radius.min(other.capsule.radius) + common.abs() * dt;
+            let closing = approach.dot(normal);
+            let excess = (closing - (gap.max(0.0) - kept) / time).max(0.0);
+            *touches = excess > 0.0;
+            let (right, across) = (config.axes.right_of(-normal, body.up), -flatten(approach, normal));
+            let side = if across.dot(right) < -HEAD_ON * closing { -right } else { right };
+            shove += (normal * excess + side * (SIDESTEP * excess.min(closing).max(0.0))) * share;
+        }
+        if !body.grounded || shove == Vec3::ZERO {
+            return Ok(shove);
+        }
+        // A body braces at an edge, or a crowd on a roof would rain off it. It may still be slowed.
+        let (scene, radius) = (Scene::new(world, config, body.up), body.capsule.radius);
+        let own = flatten(drive - body.carried_velocity, body.up);
+        let slowing = own.try_normalize().map_or(Vec3::ZERO, |way| way * shove.dot(way).clamp(-own.length(), 0.0));
+        let ahead = body.pose.position + (shove - slowing).normalize_or_zero() * (radius + shove.length() * dt);
+        let depth = 0.5 * body.capsule.height + config.snap_distance + radius;
+        let has_floor = scene.ray(Probe::Ground, ahead, -body.up, depth).is_some();
+        scene.scout.finish().map(|()| if has_floor { shove } else { slowing })
+    }
+
+    /// Adds those that the body is up against.
+    pub fn note(&self, moved: &Moved, contacts: &mut BodyContacts) {
+        let Moved { body, config, .. } = moved;
+        for (other, _) in self.nearest.iter().zip(self.touches).filter(|(_, touches)| *touches) {
+            let touched = separation(other, body, config);
+            if let Some((normal, gap)) = touched.filter(|_| contacts.iter().all(|it| it.surface != other.surface)) {
+                let point = body.pose.position - normal * (body.capsule.radius + config.skin + gap);
+                contacts.push(moved.stopped_by(point, normal, other.surface));
+            }
+        }
+    }
+}

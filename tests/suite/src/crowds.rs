@@ -1,0 +1,86 @@
+//! Characters that shoulder each other. Two in contact move at the mean of their speeds, weighted by mass.
+
+use clamber::replay::Recording;
+use clamber::*;
+use testbed::mob::Mob;
+use testbed::{Level, Piece, Setup, assert_near};
+
+const RUN: f32 = MoverConfig::DEFAULT.run_speed;
+
+fn everywhere() -> impl Iterator<Item = Setup> {
+    let setups = Setup::default().walking_only().in_every_space();
+    setups.zip([60.0, 30.0, 144.0].into_iter().cycle()).map(|(setup, hz)| setup.at(hz))
+}
+
+/// Two who face each other, 2 apart.
+fn pair(setup: Setup, level: &Level, masses: [f32; 2]) -> Mob {
+    let mut mob = Mob::new(setup, level);
+    mob.add([0.0, 0.0, 1.0], Vec3::NEG_Z, masses[0]);
+    mob.add([0.0, 0.0, -1.0], Vec3::Z, masses[1]);
+    mob
+}
+
+#[test]
+fn in_a_corridor_they_move_at_the_mean_of_their_speeds_by_mass() {
+    let corridor = Level::on_floor([-1.33, 0.33].map(|x| Piece::block([x, 0.0, -30.0], [x + 1.0, 3.0, 30.0])));
+    for setup in everywhere() {
+        for (masses, stick) in [([80.0, 80.0], 0.0), ([800.0, 80.0], 0.0), ([20.0, 200.0], 0.0), ([240.0, 80.0], 1.0)] {
+            let (mut mob, sticks) = (pair(setup, &corridor, masses), [Vec3::NEG_Z, Vec3::Z * stick]);
+            mob.run(1.0, &sticks);
+            let before = mob.feet(1);
+            mob.run(1.0, &sticks);
+            let mean = RUN * (masses[0] - masses[1] * stick) / (masses[0] + masses[1]);
+            assert_near!((before - mob.feet(1)).z, mean, 0.15 * mean, "{masses:?} at {} Hz", setup.hz);
+        }
+    }
+}
+
+#[test]
+fn in_the_open_they_slide_round_each_other_and_the_lighter_gives_way() {
+    for setup in everywhere() {
+        let mut mob = pair(setup, &Level::on_floor([]), [240.0, 80.0]);
+        mob.run(1.5, &[Vec3::NEG_Z, Vec3::Z]);
+        let [heavy, light] = [0, 1].map(|index| mob.feet(index));
+        assert!(heavy.z < -2.0 && light.z > 2.0, "{heavy}, {light} at {} Hz", setup.hz);
+        // Each keeps to its right.
+        assert!(heavy.x > 0.0 && -light.x > 1.5 * heavy.x, "{heavy}, {light} at {} Hz", setup.hz);
+    }
+}
+
+#[test]
+fn two_who_stand_near_each_other_stay_put() {
+    let mut mob = Mob::new(Setup::default(), &Level::on_floor([]));
+    [0.0, 0.7].into_iter().for_each(|x| mob.add([x, 0.0, 0.0], Vec3::Z, 80.0));
+    mob.run(1.0, &[Vec3::ZERO; 2]);
+    assert_near!(mob.feet(0).distance(mob.feet(1)), 0.7, 1e-5);
+}
+
+#[test]
+fn nobody_is_shouldered_off_a_roof() {
+    for setup in everywhere() {
+        let mut mob = pair(setup, &Level::new([Piece::block([-0.35, -1.0, -2.0], [0.35, 0.0, 2.0])]), [800.0, 80.0]);
+        mob.run(1.0, &[Vec3::NEG_Z, Vec3::ZERO]);
+        assert_near!(mob.feet(1).y, 0.0, 0.05, "{} Hz", setup.hz);
+    }
+}
+
+#[test]
+fn a_shove_is_a_contact_and_plays_again_to_the_bit() {
+    let (mut mob, mut recording) = (pair(Setup::default(), &Level::on_floor([]), [80.0; 2]), Recording::new());
+    let played = [(); 40].map(|()| {
+        mob.step(0, &CharacterInput::DEFAULT.with_movement(Vec3::NEG_Z));
+        let (character, own) = &mut mob.members[1];
+        let output = recording.update(character, &mob.world.view().ignoring(*own), &Default::default(), 1.0 / 60.0);
+        mob.world.move_character(*own, character, 1.0 / 60.0).and(output).unwrap()
+    });
+    assert!(played.iter().flat_map(|it| &it.contacts).any(|it| it.surface == mob.members[0].1 && it.impulse.z > 0.0));
+    assert!(Recording::from_bytes(&recording.to_bytes()).unwrap().replay().map(Result::unwrap).eq(played));
+}
+
+#[test]
+fn a_piece_that_is_no_character_is_refused_and_nothing_moves() {
+    let mut mob = pair(Setup::default(), &Level::on_floor([]), [80.0; 2]);
+    let (wall, before) = (mob.world.add_box(Vec3::ONE, Pose::at(Vec3::X * 9.0)).unwrap(), mob.members[0].0);
+    let refused = mob.world.update_character(wall, &mut mob.members[0].0, &Default::default(), 0.1);
+    assert!(matches!(refused, Err(Error::Invalid { field: "own", .. })) && mob.members[0].0 == before);
+}
