@@ -46,6 +46,7 @@ mod error;
 pub mod figure;
 mod foot_ik;
 mod frame;
+pub mod gather;
 mod mass;
 mod math;
 mod motion;
@@ -101,6 +102,7 @@ pub use foot_ik::{
 pub use frame::event::{Event, Events, TurnClip};
 pub use frame::modes::{Mode, Move, Phase, Refusal, ReleaseReason};
 pub use frame::time::{MAX_DT, MAX_STEP};
+pub use gather::Nearby;
 pub use glam::{Quat, Vec2, Vec3};
 pub use mass::{BodyContact, BodyContacts, PushConfig, Strain};
 pub use motion::Ground;

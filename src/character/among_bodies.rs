@@ -48,7 +48,10 @@ impl Character {
         let (center, velocity) = if self.climber.has_body() { self.climber.motion() } else { self.mover.motion() };
         let config = self.mover.body_config();
         let mut surroundings = Surroundings::find(world, config, &self.push, (center, self.up()), frame.dt);
-        let mut crowd = if self.climber.has_body() { None } else { Crowd::find(world, config, center)? };
+        let mut crowd = None;
+        if !self.climber.has_body() {
+            Crowd::find(&mut crowd, world, config, center)?;
+        }
         let shove = |it: &mut Crowd| it.shove(world, config, &self.mover.output().body, self.mover.drive(), frame.dt);
         let shove = crowd.as_mut().map(shove).transpose()?.unwrap_or_default();
         let (pending, mut walls, mut contacts) = (self.mass.pending.take(), Walls::default(), BodyContacts::default());

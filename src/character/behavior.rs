@@ -235,8 +235,8 @@ impl BehaviorMachine {
     pub fn update(&mut self, table: &BehaviorTable, input: &BehaviorInput, dt: f32) -> Result<BehaviorOutput, Error> {
         let frame = Frame::new(dt)?;
         input.check_fields()?;
-        if frame.is_paused() {
-            return Ok(self.output(table));
+        if frame.is_paused() || (*self == Self::default() && input.triggers == 0) {
+            return Ok(BehaviorOutput { dt_capped: frame.capped, ..self.output(table) });
         }
         let (mut events, mut launch_speed) = (Events::default(), None);
         let running = self.running(table);

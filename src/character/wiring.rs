@@ -63,7 +63,8 @@ impl Character {
         let mut turn = if had_body {
             self.turn.output()
         } else {
-            let turn = self.turn.update(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), dt)?;
+            let turn =
+                self.turn.advance(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), frame)?;
             let mut orders = self.mover_input(input, &stance, &turn, &behavior, dt);
             orders.added_velocity += shove;
             let walked = self.mover.advance(world, &orders, frame, self.climber.draught(), walls)?;

@@ -40,16 +40,24 @@ fn separation(neighbor: &Neighbor, body: &Body, config: &BodyConfig) -> Option<(
 }
 
 impl Crowd {
-    /// `None` with nobody near. One that is marked to be climbed is a surface like any other.
+    /// Leaves `crowd` alone with nobody near, which then costs no copy. One that is marked to be climbed is a surface like any other.
     #[inline]
-    pub fn find(world: &dyn SpatialQuery, config: &BodyConfig, center: Vec3) -> Result<Option<Self>, Error> {
+    pub fn find(
+        crowd: &mut Option<Self>,
+        world: &dyn SpatialQuery,
+        config: &BodyConfig,
+        center: Vec3,
+    ) -> Result<(), Error> {
         let (scout, mut nearest) = (Scout::new(world), None);
         scout.neighbors(center, 0.5 * config.capsule.height + config.capsule.radius, |it| {
             if it.is_free && !scout.carries(it.surface) {
                 Best::offer_to(&mut nearest, (it.center.distance(center) - it.capsule.radius, it.surface), *it);
             }
         });
-        scout.finish().map(|()| nearest.map(|nearest| Self { nearest, touches: [false; _] }))
+        if let Some(nearest) = nearest {
+            *crowd = Some(Self { nearest, touches: [false; _] });
+        }
+        scout.finish()
     }
 
     /// The velocity to add to a body that would go at `drive`.

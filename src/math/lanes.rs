@@ -1,7 +1,5 @@
 //! Four vectors at once, in SIMD lanes.
 
-#![cfg_attr(not(feature = "parry"), expect(dead_code, reason = "most of it is for meshes"))]
-
 use core::ops::{Add, Mul, Sub};
 use glam::{Vec3, Vec4};
 
@@ -13,6 +11,8 @@ pub(crate) struct Lanes {
 }
 
 impl Lanes {
+    pub const ZERO: Self = Self { x: Vec4::ZERO, y: Vec4::ZERO, z: Vec4::ZERO };
+
     #[inline(always)]
     pub fn splat(vector: Vec3) -> Self {
         Self { x: Vec4::splat(vector.x), y: Vec4::splat(vector.y), z: Vec4::splat(vector.z) }
@@ -32,11 +32,13 @@ impl Lanes {
         (self.x[lane & 3], self.y[lane & 3], self.z[lane & 3]) = (vector.x, vector.y, vector.z);
     }
 
+    #[cfg(feature = "parry")]
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
         Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
     }
 
+    #[cfg(feature = "parry")]
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }

@@ -2,6 +2,7 @@
 
 mod broad;
 mod characters;
+mod gather;
 mod hull;
 mod piece;
 mod piece_tree;
@@ -15,6 +16,7 @@ mod wide_mesh;
 mod world;
 
 pub use broad::visit_tree;
+pub use gather::gather_shape;
 pub use hull::convex_hull;
 pub use piece::PieceInfo;
 pub use prepared::PreparedShape;

@@ -4,8 +4,10 @@ use super::prepared::PreparedShape;
 use super::riders::Role;
 use super::water::water_depth_in_shape;
 use super::wide::Bounds;
-use super::{cast_ray_on_shape, sweep_capsule_on_shape};
-use crate::query::{Allows, CapsuleSweep, Hit, Ladder, Neighbor, RayCast, Surface, SurfaceId, Sweep, Water};
+use super::{cast_ray_on_shape, gather_shape, sweep_capsule_on_shape};
+use crate::query::{
+    Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, RayCast, Solid, Surface, SurfaceId, Sweep, Triangles, Water,
+};
 use glam::{Vec3, Vec3A};
 
 #[derive(Clone)]
@@ -65,6 +67,18 @@ impl WorldPiece {
             None => sweep_capsule_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
         };
         answer.with_allows(self.role.allows()).with_tag(self.tag)
+    }
+
+    #[inline]
+    pub fn gather(&self, allows: Allows, visit: &mut dyn FnMut(&Solid, Primitive)) {
+        let solid = Solid::new(self.id, self.surface.pose).with_allows(allows).with_tag(self.tag);
+        match &self.geometry.wide {
+            Some(mesh) => {
+                let triangles: Triangles = &|bounds, triangle| mesh.triangles(bounds, triangle);
+                visit(&solid, Primitive::Mesh { revision: Some(mesh.serial), triangles });
+            }
+            None => gather_shape(&*self.geometry.shape, &solid, visit),
+        }
     }
 
     pub fn water_at(&self, point: Vec3, up: Vec3) -> Option<Water> {

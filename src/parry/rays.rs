@@ -5,6 +5,7 @@ use super::sweeps::part_pose;
 use crate::body::space::Pose;
 use crate::query::{Hit, RayCast, SurfaceId};
 use crate::sweep::RayCaster;
+use glam::Vec3;
 use parry3d::query::Ray;
 use parry3d::shape::{Shape, SupportMap, TypedShape};
 
@@ -14,6 +15,8 @@ pub fn cast_ray_on_shape(cast: &RayCast, shape: &dyn Shape, pose: &Pose, id: Sur
     let mut ray = RayCaster::new(cast, pose);
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => ray.cuboid(cuboid.half_extents),
+        TypedShape::Ball(ball) => ray.capsule(Vec3::ZERO, Vec3::ZERO, ball.radius),
+        TypedShape::Capsule(capsule) => ray.capsule(capsule.segment.a, capsule.segment.b, capsule.radius),
         TypedShape::TriMesh(mesh) => visit_tree(ray.beam(), mesh.bvh(), |index| {
             ray.triangle(mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]));
             ray.remaining().max_distance

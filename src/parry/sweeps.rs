@@ -79,10 +79,7 @@ fn nearest_in_tree(cast: &CapsuleSweep, beam: Beam, tree: &Bvh, leaf: impl Fn(&C
 
 #[inline(always)]
 pub(super) fn keep_nearer(answer: Sweep, best: &mut Sweep, cast: &mut CapsuleSweep) -> f32 {
-    if !matches!(answer, Sweep::Clear) {
-        *best = best.or_nearer(answer);
-        cast.max_distance = best.free_distance(cast.max_distance);
-    }
+    best.keep_nearer(answer, &mut cast.max_distance);
     cast.max_distance
 }
 

@@ -1,6 +1,7 @@
 //! A bounding-volume tree with four children to a node, which are tested at once in SIMD lanes.
 
 use crate::math::lanes::{Lanes, lanes_of};
+use crate::query::Aabb;
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
 
@@ -57,6 +58,19 @@ pub(super) fn visit(nodes: &[Node], beam: Beam, mut leaf: impl FnMut(usize, u32)
             },
         ),
     }
+}
+
+/// Calls `leaf` with each that touches a box, until it answers false.
+#[inline(always)]
+pub(super) fn visit_box(nodes: &[Node], bounds: Aabb, mut leaf: impl FnMut(usize, u32) -> bool) {
+    let [low, high] = [bounds.min, bounds.max].map(Lanes::splat);
+    walk(
+        nodes,
+        0,
+        &mut true,
+        &mut |&goes_on, node| if goes_on { node.mins.is_within(&high) & low.is_within(&node.maxs) } else { 0 },
+        &mut |goes_on, index, bits| *goes_on = *goes_on && leaf(index, bits),
+    );
 }
 
 #[inline(always)]

@@ -1,13 +1,14 @@
 //! A mesh's tree, laid out again with four children to a node and four triangles to a leaf, for SIMD.
 
-use super::wide::{Node, visit};
+use super::wide::{Node, visit, visit_box};
 use crate::body::space::Pose;
 use crate::math::lanes::{Lanes, lanes_of};
-use crate::query::{CapsuleSweep, Hit, RayCast, SurfaceId, Sweep};
+use crate::query::{Aabb, CapsuleSweep, Hit, RayCast, SurfaceId, Sweep};
 use crate::sweep::{Quad, RayCaster, RaySieve, SweepSieve, Sweeper};
 use glam::{Vec3, Vec4};
 use parry3d::partitioning::{Bvh, BvhNode, BvhNodeIndex, TraversalAction};
 use parry3d::shape::TriMesh;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::vec::Vec;
 
 /// The most levels, which bounds a walk by recursion.
@@ -20,6 +21,8 @@ pub(super) struct WideMesh {
     quads: Vec<Quad>,
     /// The median diagonal of a leaf.
     grain: f32,
+    /// No other mesh has had it.
+    pub serial: u64,
 }
 
 struct Branch {
@@ -49,7 +52,8 @@ fn branches(tree: &Bvh, parent: Option<BvhNodeIndex>) -> Vec<Branch> {
 impl WideMesh {
     /// `None` for a tree that is too large or too lopsided.
     pub fn new(mesh: &TriMesh) -> Option<Self> {
-        let mut wide = Self::default();
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        let mut wide = Self { serial: MADE.fetch_add(1, Ordering::Relaxed) as u64, ..Self::default() };
         wide.add_node(mesh, None, 1)?;
         let leaves =
             |node: &Node| lanes_of(node.present).filter(|&lane| node.children[lane] & 15 != 0).collect::<Vec<_>>();
@@ -99,6 +103,12 @@ impl WideMesh {
         });
         self.quads.push(Quad::new(&triangles));
         (self.quads.len() as u32 - 1, (1 << count) - 1)
+    }
+
+    pub fn triangles(&self, bounds: Aabb, triangle: &mut dyn FnMut([Vec3; 3]) -> bool) {
+        visit_box(&self.nodes, bounds, |quad, lanes| {
+            lanes_of(lanes).all(|lane| triangle(self.quads[quad].triangle(lane)))
+        });
     }
 
     pub fn cast_ray(&self, cast: &RayCast, pose: &Pose, id: SurfaceId) -> Option<Hit> {

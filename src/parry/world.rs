@@ -11,7 +11,8 @@ use crate::error::{Error, in_range, require};
 use crate::frame::time::Frame;
 use crate::math::lerp;
 use crate::query::{
-    Allows, CapsuleSweep, Hit, Ladder, Neighbor, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+    Aabb, Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, Purpose, RayCast, Solid, SpatialQuery, Surface,
+    SurfaceId, Sweep, Water,
 };
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
@@ -286,6 +287,10 @@ impl SpatialQuery for ParryWorld {
         self.view().sweep_capsule(cast)
     }
 
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        self.view().gather(bounds, visit)
+    }
+
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         self.view().surface(id)
     }
@@ -368,8 +373,14 @@ impl<'a> ParryView<'a> {
 
     #[inline]
     fn as_met(&self, hit: Hit) -> Hit {
-        let at_most = if hit.allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
-        if self.carries(hit.surface) { hit } else { hit.with_allows(at_most) }
+        hit.with_allows(self.allowed(hit.surface, hit.allows))
+    }
+
+    /// What does not carry the character is no handhold for it either.
+    #[inline]
+    fn allowed(&self, id: SurfaceId, allows: Allows) -> Allows {
+        let at_most = if allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
+        if self.carries(id) { allows } else { at_most }
     }
 
     /// Learns that the ignored piece is a character's own, if this sweep is of a body that is where that piece is.
@@ -405,12 +416,12 @@ impl SpatialQuery for ParryView<'_> {
         if let Some(piece) = self.only_piece() {
             return piece.cast_ray(cast);
         }
-        let (mut cast, mut best) = (*cast, None);
-        self.world.tree.visit(Beam::of_ray(&cast), |index| {
-            if let Some(hit) = self.leaf(index).and_then(|piece| piece.cast_ray(&cast)) {
-                (cast.max_distance, best) = (hit.distance, Some(hit));
+        let mut best = None;
+        self.world.tree.visit(Beam::of_ray(cast), |index| {
+            if let Some(hit) = self.leaf(index).and_then(|piece| piece.cast_ray(cast)) {
+                best = Some(hit.or_nearer(best));
             }
-            cast.max_distance
+            best.map_or(cast.max_distance, |hit| hit.distance)
         });
         best.map(|hit| self.as_met(hit))
     }
@@ -427,6 +438,25 @@ impl SpatialQuery for ParryView<'_> {
             sweeps::keep_nearer(answer, &mut best, &mut cast)
         });
         best.hit().map_or(best, |hit| Sweep::Hit(self.as_met(hit)))
+    }
+
+    #[inline]
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        if let Some(piece) = self.only_piece() {
+            piece.gather(piece.role.allows(), visit);
+            return true;
+        }
+        // Only a sweep can tell whether the ignored piece is a character's own.
+        if self.ignored.and_then(|own| self.world.piece(own)).is_some_and(|own| !own.role.is_character()) {
+            return false;
+        }
+        self.world.tree.visit(Beam::of_box(bounds), |index| {
+            self.leaf(index)
+                .into_iter()
+                .for_each(|piece| piece.gather(self.allowed(piece.id, piece.role.allows()), visit));
+            0.0
+        });
+        true
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {

@@ -93,6 +93,13 @@ impl Hit {
     pub fn with_tag(self, tag: u32) -> Self {
         Self { tag, ..self }
     }
+
+    /// The nearer of two hits, whichever is given first.
+    #[must_use]
+    #[inline]
+    pub fn or_nearer(self, other: Option<Self>) -> Self {
+        other.and_then(|other| Sweep::Hit(self).or_nearer(Sweep::Hit(other)).hit()).unwrap_or(self)
+    }
 }
 
 /// How a capsule cuts a surface.
@@ -159,7 +166,29 @@ impl Sweep {
     /// Merges the answers of two shapes: the deeper overlap, or else the nearer hit.
     #[must_use]
     pub fn or_nearer(self, other: Self) -> Self {
-        if other.order() < self.order() { other } else { self }
+        let (ours, theirs) = (self.order(), other.order());
+        if theirs < ours || (theirs == ours && other.tie_break() > self.tie_break()) { other } else { self }
+    }
+
+    /// Merges another shape's `answer` into this, and cuts the sweep's `length` down to where one as near could still be found.
+    /// The result does not depend on the order of the shapes.
+    #[inline(always)]
+    pub fn keep_nearer(&mut self, answer: Self, length: &mut f32) {
+        if !matches!(answer, Self::Clear) {
+            *self = self.or_nearer(answer);
+            *length = self.hit().map_or(0.0, |hit| hit.distance.next_up().min(*length));
+        }
+    }
+
+    /// Of two that are flush, the higher id wins, which is usually the later one that was laid over the other.
+    #[cold]
+    fn tie_break(&self) -> (SurfaceId, [[u32; 3]; 2]) {
+        let (surface, vectors) = match *self {
+            Self::Overlap(overlap) => (overlap.surface, [overlap.normal; 2]),
+            Self::Hit(hit) => (hit.surface, [hit.normal, hit.point]),
+            Self::Clear => Default::default(),
+        };
+        (surface, vectors.map(|vector| vector.to_array().map(f32::to_bits)))
     }
 
     fn order(&self) -> (u8, f32) {

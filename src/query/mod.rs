@@ -8,6 +8,7 @@ mod ladder;
 mod neighbor;
 mod observe;
 mod scout;
+mod solid;
 mod water;
 
 pub(crate) use anchor::Anchor;
@@ -22,6 +23,7 @@ pub use neighbor::Neighbor;
 pub use observe::{Observation, Observed};
 pub use scout::MAX_QUERIES_PER_STEP;
 pub(crate) use scout::{MAX_DEPTH, Scout};
+pub use solid::{Aabb, Primitive, Solid, Triangles};
 pub use water::Water;
 
 use glam::Vec3;
@@ -47,6 +49,15 @@ pub trait SpatialQuery {
 
     /// The first surface that a moving capsule touches. The normal is the contact's, which on an edge is not a face's.
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep;
+
+    /// Calls `visit` with each solid that blocks and reaches into `bounds`, in any order, and answers true. Listing more does no harm,
+    /// and `visit` may call [`dynamic_body`](Self::dynamic_body). By default it answers false, and [`Nearby`](crate::Nearby) does nothing.
+    ///
+    /// The two casts must give the same bits as those in [`gather`](crate::gather), which is simplest if they call those.
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        let _ = (bounds, visit);
+        false
+    }
 
     /// Where a surface is and how it moves, or `None` once it is gone. By default nothing moves.
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
@@ -109,6 +120,48 @@ pub trait SpatialQuery {
     }
 }
 
+/// Implements all but the casts and `gather`, for a wrapper round another world.
+macro_rules! forward_the_rest {
+    ($self:ident => $world:expr) => {
+        fn surface(&$self, id: SurfaceId) -> Option<Surface> {
+            $world.surface(id)
+        }
+
+        fn friction(&$self, id: SurfaceId, tag: u32) -> f32 {
+            $world.friction(id, tag)
+        }
+
+        fn moving_surfaces(&$self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+            $world.moving_surfaces(center, radius, visit);
+        }
+
+        fn water(&$self, point: Vec3, up: Vec3) -> Option<Water> {
+            $world.water(point, up)
+        }
+
+        fn ladder(&$self, id: SurfaceId) -> Option<Ladder> {
+            $world.ladder(id)
+        }
+
+        fn carries(&$self, id: SurfaceId) -> bool {
+            $world.carries(id)
+        }
+
+        fn dynamic_body(&$self, id: SurfaceId) -> Option<DynamicBody> {
+            $world.dynamic_body(id)
+        }
+
+        fn dynamic_surfaces(&$self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+            $world.dynamic_surfaces(center, radius, visit);
+        }
+
+        fn neighbors(&$self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
+            $world.neighbors(center, radius, visit);
+        }
+    };
+}
+pub(crate) use forward_the_rest;
+
 impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         (**self).cast_ray(cast)
@@ -118,39 +171,9 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for &W {
         (**self).sweep_capsule(cast)
     }
 
-    fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        (**self).surface(id)
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        (**self).gather(bounds, visit)
     }
 
-    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
-        (**self).friction(id, tag)
-    }
-
-    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        (**self).moving_surfaces(center, radius, visit);
-    }
-
-    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
-        (**self).water(point, up)
-    }
-
-    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
-        (**self).ladder(id)
-    }
-
-    fn carries(&self, id: SurfaceId) -> bool {
-        (**self).carries(id)
-    }
-
-    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
-        (**self).dynamic_body(id)
-    }
-
-    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        (**self).dynamic_surfaces(center, radius, visit);
-    }
-
-    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
-        (**self).neighbors(center, radius, visit);
-    }
+    forward_the_rest!(self => **self);
 }

@@ -1,7 +1,8 @@
 //! A window on every query, for debug drawing and counting.
 
 use super::{
-    CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+    Aabb, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Primitive, RayCast, Solid, SpatialQuery, Surface,
+    SurfaceId, Sweep, Water,
 };
 use glam::Vec3;
 
@@ -13,6 +14,8 @@ pub enum Observation {
     Ray(RayCast, Option<Hit>),
     /// A capsule sweep.
     Sweep(CapsuleSweep, Sweep),
+    /// A [gather](SpatialQuery::gather), by a [`Nearby`](crate::Nearby) that is laid over this.
+    Gather(Aabb),
 }
 
 /// A world that tells a sink about each cast. Pass it to a controller in place of the world; without it, nothing is
@@ -54,39 +57,10 @@ impl<W: SpatialQuery, F: Fn(Observation)> SpatialQuery for Observed<W, F> {
         answer
     }
 
-    fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        self.world.surface(id)
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        (self.sink)(Observation::Gather(bounds));
+        self.world.gather(bounds, visit)
     }
 
-    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
-        self.world.friction(id, tag)
-    }
-
-    fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.world.moving_surfaces(center, radius, visit);
-    }
-
-    fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
-        self.world.water(point, up)
-    }
-
-    fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
-        self.world.ladder(id)
-    }
-
-    fn carries(&self, id: SurfaceId) -> bool {
-        self.world.carries(id)
-    }
-
-    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
-        self.world.dynamic_body(id)
-    }
-
-    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.world.dynamic_surfaces(center, radius, visit);
-    }
-
-    fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
-        self.world.neighbors(center, radius, visit);
-    }
+    super::forward_the_rest!(self => self.world);
 }

@@ -1,6 +1,6 @@
 //! The broad phase's test: which boxes a cast can reach.
 
-use crate::query::{CapsuleSweep, RayCast};
+use crate::query::{Aabb, CapsuleSweep, RayCast};
 use glam::{Vec3, Vec3A};
 
 /// A few steps of `f32` rounding, as a share of a coordinate's size.
@@ -29,9 +29,16 @@ impl Beam {
         Self::new(cast.a.into(), cast.b.into(), cast.radius, cast.direction.into(), cast.max_distance)
     }
 
+    /// Around a box that stays where it is.
     #[inline]
-    fn new(a: Vec3A, b: Vec3A, radius: f32, direction: Vec3A, length: f32) -> Self {
-        let margin = radius + ROUNDING * (a.abs().max_element() + radius + length.min(1e4));
+    pub fn of_box(bounds: Aabb) -> Self {
+        Self::new(bounds.min.into(), bounds.max.into(), 0.0, Vec3A::Y, 0.0)
+    }
+
+    #[inline]
+    pub(super) fn new(a: Vec3A, b: Vec3A, radius: f32, direction: Vec3A, length: f32) -> Self {
+        // A sweep touches what is within a hundred-thousandth of its radius.
+        let margin = 1.0001 * radius + ROUNDING * (a.abs().max_element() + radius + length.min(1e4));
         let level = direction.abs().cmplt(Vec3A::splat(1e-20));
         let per_unit = Vec3A::select(level, Vec3A::splat(1e20), direction.recip());
         Self { low: a.min(b) - margin, high: a.max(b) + margin, direction, per_unit, length }

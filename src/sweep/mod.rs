@@ -16,16 +16,18 @@
 mod beam;
 mod convex;
 mod cuboid;
+mod group;
 mod ray;
 mod segment;
 mod separation;
-#[cfg(feature = "parry")]
 mod sieve;
 mod sweeper;
 mod triangle;
 
 pub use beam::Beam;
+pub(crate) use group::QuadGroup;
 pub use ray::RayCaster;
 #[cfg(feature = "parry")]
-pub(crate) use sieve::{Quad, RaySieve, SweepSieve, sweep_gathered};
+pub(crate) use sieve::Quad;
+pub(crate) use sieve::{RaySieve, SweepSieve, sweep_gathered};
 pub use sweeper::Sweeper;

@@ -1,10 +1,11 @@
 //! Rays against single shapes, with no leaks at seams.
 
 use super::beam::{Beam, ROUNDING};
-use super::convex;
 use super::separation::MAX_NEWTON_STEPS;
 use super::triangle::area_normal;
+use super::{convex, segment};
 use crate::body::space::Pose;
+use crate::math::sqrt64;
 use crate::query::{Hit, RayCast, SurfaceId};
 use glam::{DVec3, Quat, Vec3};
 
@@ -59,7 +60,6 @@ impl RayCaster {
         }
     }
 
-    #[cfg(feature = "parry")]
     pub(super) fn seam(&self) -> f32 {
         self.seam as f32
     }
@@ -67,7 +67,8 @@ impl RayCaster {
     /// What a broad phase still has to cover, in the shapes' space.
     #[inline]
     pub fn beam(&self) -> Beam {
-        Beam::of_ray(&self.remaining())
+        let RayCast { origin, direction, max_distance, .. } = self.remaining();
+        Beam::new(origin.into(), origin.into(), 2.0 * self.seam(), direction.into(), max_distance)
     }
 
     /// A triangle, solid from both sides. One with no area is ignored.
@@ -84,9 +85,43 @@ impl RayCaster {
                 inside >= 0.0
                     || inside * inside <= self.seam * self.seam * along.length_squared() * normal.length_squared()
             };
-            if distance >= 0.0 && distance <= self.length && (0..3).all(within) {
-                (self.length, self.normal) = (distance, Some(normal * -closing.signum()));
+            // Past a sharp corner the seams cross far out, where a broad phase may or may not have looked.
+            let is_in_bounds = || {
+                let [p, q, r] = corners.map(|corner| corner - point);
+                p.min(q).min(r).max(-p.max(q).max(r)).max_element() <= self.seam
+            };
+            if distance >= 0.0 && distance <= self.length && (0..3).all(within) && is_in_bounds() {
+                let (normal, bits) = (normal * -closing.signum(), |it: DVec3| it.to_array().map(f64::to_bits));
+                // A tie is broken by the normal, so that the order of the triangles does not matter.
+                if distance < self.length || self.normal.is_none_or(|best| bits(normal) > bits(best)) {
+                    (self.length, self.normal) = (distance, Some(normal));
+                }
             }
+        }
+    }
+
+    /// A capsule, or a ball when the ends are equal.
+    pub fn capsule(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) {
+        let ([from, to], radius) = ([from.into(), to.into()].map(|end| end.as_dvec3()), f64::from(radius));
+        let from_axis = |point: DVec3| point - segment::nearest(point, point, from, to).1;
+        if from_axis(self.origin).length_squared() <= radius * radius {
+            return;
+        }
+        // Where it first comes within the radius of a point, or of a line that it is seen along.
+        let entry = |offset: DVec3, direction: DVec3| {
+            let (squared, closing) = (direction.length_squared(), -offset.dot(direction));
+            let discriminant = closing * closing - squared * (offset.length_squared() - radius * radius);
+            (closing > 0.0 && discriminant >= 0.0).then(|| (closing - sqrt64(discriminant)) / squared)
+        };
+        let (axis, offset) = (to - from, self.origin - from);
+        let is_beside =
+            |distance: &f64| (0.0..=axis.length_squared()).contains(&(offset + self.direction * *distance).dot(axis));
+        let side = (from != to).then(|| entry(offset.reject_from(axis), self.direction.reject_from(axis))).flatten();
+        let entries = [side.filter(is_beside), entry(offset, self.direction), entry(self.origin - to, self.direction)];
+        if let Some(distance) =
+            entries.into_iter().flatten().filter(|it| (0.0..=self.length).contains(it)).reduce(f64::min)
+        {
+            (self.length, self.normal) = (distance, Some(from_axis(self.origin + self.direction * distance)));
         }
     }
 

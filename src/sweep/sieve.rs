@@ -12,13 +12,15 @@ use glam::{Vec3, Vec4};
 pub(crate) struct Quad([Lanes; 3]);
 
 impl Quad {
+    pub const EMPTY: Self = Self([Lanes::ZERO; 3]);
+
     #[inline]
     pub fn new(triangles: &[[Vec3; 3]; 4]) -> Self {
         Self([0, 1, 2].map(|corner| Lanes::gather([0, 1, 2, 3].map(|lane| triangles[lane][corner]))))
     }
 
     #[inline(always)]
-    fn triangle(&self, lane: usize) -> [Vec3; 3] {
+    pub fn triangle(&self, lane: usize) -> [Vec3; 3] {
         [self.0[0].lane(lane), self.0[1].lane(lane), self.0[2].lane(lane)]
     }
 
@@ -99,6 +101,7 @@ impl<'a> SweepSieve<'a> {
     }
 
     /// For each of four boxes, a distance that the capsule surely travels before touching it.
+    #[cfg(feature = "parry")]
     #[inline]
     pub fn soonest_at(&self, mins: &Lanes, maxs: &Lanes) -> Vec4 {
         let (low, high) = (*mins - self.a, *maxs - self.a);

@@ -126,10 +126,10 @@ impl Sweeper {
         let mut travel = 0.0;
         if gap > self.tolerance {
             let closing = -self.direction.dot(normal) * side;
-            if gap > closing * self.limit {
+            travel = gap / closing;
+            if closing <= 0.0 || travel > self.limit {
                 return;
             }
-            travel = gap / closing;
         }
         let tolerance = self.tolerance;
         self.advance(travel, |a, b| triangle::separation(a, b, corners, normal, tolerance));
@@ -160,7 +160,10 @@ impl Sweeper {
     }
 
     fn record(&mut self, contact: Separation) {
-        if self.best.is_none_or(|best| contact.distance < best.distance) {
+        // A tie is broken by the contact itself, so that the order of the shapes does not matter.
+        let order =
+            |it: &Separation| (it.distance, [it.normal, it.point].map(|part| part.to_array().map(f64::to_bits)));
+        if self.best.is_none_or(|best| contact.distance < best.distance || order(&contact) < order(&best)) {
             self.limit = contact.distance.max(0.0);
             self.best = Some(contact);
         }

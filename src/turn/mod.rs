@@ -53,7 +53,18 @@ impl TurnSmoother {
         if frame.is_paused() {
             return Ok(self.output());
         }
-        let scout = Scout::new(&world);
+        self.advance(&world, input, frame)
+    }
+
+    /// Plays a frame of checked input.
+    #[inline]
+    pub(crate) fn advance(
+        &mut self,
+        world: &dyn SpatialQuery,
+        input: &TurnInput,
+        frame: Frame,
+    ) -> Result<TurnOutput, Error> {
+        let scout = Scout::new(world);
         let (config, state, events) = (&self.config, self.state, Events::default());
         let mut steering = Steering { config, rightward: self.rightward(), state, events };
         steering.tilt_to(input.up.map_or(self.axes.up(), Vec3::normalize));

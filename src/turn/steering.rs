@@ -79,9 +79,10 @@ impl Steering<'_> {
             // The goal got here during the frame, not at its start.
             let count = (turning_time / CHASE_DT) as u32 + 1;
             let (nudge, piece) = (goal_moved / count as f32, turning_time / count as f32);
-            (0..count).fold(wanted - goal_moved, |left, _| self.close(left + nudge, rate, piece))
+            let eased = decay(config.half_life, piece);
+            (0..count).fold(wanted - goal_moved, |left, _| self.close(left + nudge, rate, piece, Some(eased)))
         } else {
-            self.close(wanted, rate, turning_time)
+            self.close(wanted, rate, turning_time, None)
         };
         let left = if left.abs() < ARRIVED { 0.0 } else { left };
         self.rotate(wanted - left);
@@ -162,14 +163,17 @@ impl Steering<'_> {
         state.pivoting = reversed;
     }
 
-    /// What is left of `angle` after `dt`: exactly, at `rate` until the easing is slower, and easing from there.
-    fn close(&self, angle: f32, rate: f32, dt: f32) -> f32 {
+    /// What is left of `angle` after `dt`: exactly, at `rate` until the easing is slower, and easing from there. `eased` is the
+    /// share that easing covers in the whole of `dt`, if that is known.
+    fn close(&self, angle: f32, rate: f32, dt: f32, eased: Option<f32>) -> f32 {
         let easing_from = (rate * self.config.half_life / LN_2).min(angle.abs());
         let limited_for = (angle.abs() - easing_from) / rate;
         if dt <= limited_for {
             return angle - (rate * dt).copysign(angle);
         }
-        easing_from.copysign(angle) * (1.0 - decay(self.config.half_life, dt - limited_for))
+        let eased =
+            eased.filter(|_| limited_for == 0.0).unwrap_or_else(|| decay(self.config.half_life, dt - limited_for));
+        easing_from.copysign(angle) * (1.0 - eased)
     }
 
     fn rotate(&mut self, angle: f32) {

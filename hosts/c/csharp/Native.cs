@@ -1543,6 +1543,71 @@ namespace Clamber
     }
 
     /// <summary>
+    ///  An axis-aligned box.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberBounds
+    {
+        public ClamberVec3 min;
+        public ClamberVec3 max;
+    }
+
+    /// <summary>
+    ///  One rigid shape that blocks the character. The parts of a compound are each one, with the same surface.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberSolid
+    {
+        public uint size;
+        /// <summary>
+        ///  A `ClamberShape`.
+        /// </summary>
+        public uint shape;
+        public ulong surface;
+        public ClamberPose pose;
+        /// <summary>
+        ///  `ClamberForbid` bits, and a tag, as in a hit.
+        /// </summary>
+        public uint forbids;
+        public uint tag;
+        /// <summary>
+        ///  `1 &lt;&lt; purpose` for each `ClamberPurpose` whose casts go through it.
+        /// </summary>
+        public uint hidden_from;
+        /// <summary>
+        ///  Of a box. A capsule's end spheres are at this and at its opposite.
+        /// </summary>
+        public ClamberVec3 half_extents;
+        public float radius;
+        /// <summary>
+        ///  Of any other shape, in world space.
+        /// </summary>
+        public ClamberBounds bounds;
+        /// <summary>
+        ///  A mesh's triangles are kept for as long as its surface and this stay the same. With zero they are asked for in every call.
+        /// </summary>
+        public ulong revision;
+        /// <summary>
+        ///  Passed to `triangles`.
+        /// </summary>
+        public void* mesh;
+        /// <summary>
+        ///  Gives `take` the triangles that reach into `bounds`, all in the space of `pose`. Giving more does no harm.
+        /// </summary>
+        public void* triangles;
+    }
+
+    /// <summary>
+    ///  Scratch space for what is round one character. Zero it to begin with, and again to have it forget all. It is no part of any state,
+    ///  and sharing it, even between threads, costs only speed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberNearby
+    {
+        public fixed ulong words[3072];
+    }
+
+    /// <summary>
     ///  A link finder, in `clamber_link_finder_size()` bytes of the host's memory.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2248,6 +2313,15 @@ namespace Clamber
         ///  other by mass, unless `carries` is true of them, and pilots steer round them.
         /// </summary>
         public void* neighbors;
+        /// <summary>
+        ///  With this, the library casts against boxes, capsules and meshes by itself. `cast_ray` and `sweep_capsule` are then called only
+        ///  near a solid of another shape, and may be null if there is none.
+        /// </summary>
+        public void* gather;
+        /// <summary>
+        ///  Optional, with `gather`: that is then called about once in each update, and not for each cast.
+        /// </summary>
+        public ClamberNearby* nearby;
     }
 
 
@@ -2738,6 +2812,20 @@ namespace Clamber
         Released = 512,
         Exhausted = 1024,
         Hit = 2048,
+    }
+
+    /// <summary>
+    ///  The shape of a gathered solid.
+    /// </summary>
+    public enum ClamberShape : uint
+    {
+        Box = 0,
+        /// <summary>
+        ///  Or a ball.
+        /// </summary>
+        Capsule = 1,
+        Mesh = 2,
+        Other = 3,
     }
 
     /// <summary>

@@ -666,6 +666,26 @@ typedef uint32_t ClamberHumanoid;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The shape of a gathered solid.
+enum ClamberShape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CLAMBER_SHAPE_BOX = 0,
+  // Or a ball.
+  CLAMBER_SHAPE_CAPSULE = 1,
+  CLAMBER_SHAPE_MESH = 2,
+  CLAMBER_SHAPE_OTHER = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ClamberShape ClamberShape;
+#else
+typedef uint32_t ClamberShape;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may share it.
 typedef struct ClamberAnimations ClamberAnimations;
 
@@ -1035,6 +1055,52 @@ typedef struct ClamberNeighbor {
   uint32_t is_busy;
 } ClamberNeighbor;
 
+// An axis-aligned box.
+typedef struct ClamberBounds {
+  struct ClamberVec3 min;
+  struct ClamberVec3 max;
+} ClamberBounds;
+
+// Takes `count` triangles, as three corners each, and returns 0 if it wants no more.
+typedef uint32_t (*ClamberTakeTriangles)(void *context, const struct ClamberVec3 *corners, uint32_t count);
+
+// One rigid shape that blocks the character. The parts of a compound are each one, with the same surface.
+typedef struct ClamberSolid {
+  uint32_t size;
+  // A `ClamberShape`.
+  uint32_t shape;
+  uint64_t surface;
+  struct ClamberPose pose;
+  // `ClamberForbid` bits, and a tag, as in a hit.
+  uint32_t forbids;
+  uint32_t tag;
+  // `1 << purpose` for each `ClamberPurpose` whose casts go through it.
+  uint32_t hidden_from;
+  // Of a box. A capsule's end spheres are at this and at its opposite.
+  struct ClamberVec3 half_extents;
+  float radius;
+  // Of any other shape, in world space.
+  struct ClamberBounds bounds;
+  // A mesh's triangles are kept for as long as its surface and this stay the same. With zero they are asked for in every call.
+  uint64_t revision;
+  // Passed to `triangles`.
+  const void *mesh;
+  // Gives `take` the triangles that reach into `bounds`, all in the space of `pose`. Giving more does no harm.
+  void (*triangles)(const void *mesh, const struct ClamberBounds *bounds, ClamberTakeTriangles take, void *context);
+} ClamberSolid;
+
+// Takes a solid. It keeps no pointer to that.
+typedef void (*ClamberTakeSolid)(void *context, const struct ClamberSolid *solid);
+
+// Gives `take` each solid that blocks and reaches into `bounds`. Giving more does no harm.
+typedef void (*ClamberGatherer)(void *user, const struct ClamberBounds *bounds, ClamberTakeSolid take, void *context);
+
+// Scratch space for what is round one character. Zero it to begin with, and again to have it forget all. It is no part of any state,
+// and sharing it, even between threads, costs only speed.
+typedef struct ClamberNearby {
+  uint64_t words[3072];
+} ClamberNearby;
+
 // The host's collision world. The callbacks are called only during a call that was given it, on that thread.
 typedef struct ClamberWorld {
   uint32_t size;
@@ -1072,6 +1138,11 @@ typedef struct ClamberWorld {
                         float radius,
                         struct ClamberNeighbor *neighbors,
                         uint32_t capacity);
+  // With this, the library casts against boxes, capsules and meshes by itself. `cast_ray` and `sweep_capsule` are then called only
+  // near a solid of another shape, and may be null if there is none.
+  ClamberGatherer gather;
+  // Optional, with `gather`: that is then called about once in each update, and not for each cast.
+  struct ClamberNearby *nearby;
 } ClamberWorld;
 
 // What to animate a turn from. Angles are in radians, positive to the right.

@@ -6,7 +6,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_FLAGS_DISTRIBUTION "-O3")
 find_package(Jolt REQUIRED)
 
-add_library(adapter STATIC jolt_adapter.cpp jolt_scene.cpp)
+add_library(adapter STATIC jolt_adapter.cpp jolt_gather.cpp jolt_scene.cpp)
 target_include_directories(adapter PUBLIC ../include)
 target_compile_options(adapter PUBLIC -fno-rtti -Wall -Wextra -Werror)
 target_link_libraries(adapter PUBLIC Jolt::Jolt)
@@ -20,6 +20,6 @@ foreach(program conformance habits mass compare)
 endforeach()
 
 # It is compiled and not linked, as the packaged Jolt has single precision.
-add_library(double_precision OBJECT jolt_adapter.cpp)
+add_library(double_precision OBJECT jolt_adapter.cpp jolt_gather.cpp)
 target_compile_definitions(double_precision PRIVATE JPH_DOUBLE_PRECISION)
 target_link_libraries(double_precision PRIVATE adapter)

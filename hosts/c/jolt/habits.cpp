@@ -6,6 +6,14 @@
 #include "jolt_scene.h"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/SoftBody/SoftBodySharedSettings.h>
 
@@ -140,9 +148,42 @@ void a_body_that_leaves_the_solid_layers_is_gone() {
     expect(!exists(), __func__);
 }
 
+// One body takes each shape in turn, under a character that is dropped onto it.
+void every_shape_is_stood_on_at_its_own_height() {
+    using namespace JPH;
+    Game game;
+    const auto sheet = [](float y) {
+        return MeshShapeSettings({Triangle(Float3(-2, y, 2), Float3(2, y, 2), Float3(0, y, -2))}).Create().Get();
+    };
+    StaticCompoundShapeSettings parts;
+    parts.AddShape(Vec3(0, 1, 0), Quat::sRotation(Vec3::sAxisZ(), 0.5f * JPH_PI), new BoxShape(Vec3(0.2f, 1, 1)));
+    parts.AddShape(Vec3(9, 0, 0), Quat::sIdentity(), new BoxShape(Vec3::sOne()));
+    const std::vector<float> heights(64, 0.6f);
+    const std::pair<RefConst<Shape>, float> shapes[] = {
+        {new SphereShape(1), 1},
+        {new CapsuleShape(0.5f, 1), 1.5f},
+        {new CylinderShape(0.7f, 1), 0.7f},
+        {parts.Create().Get().GetPtr(), 1.2f},
+        {sheet(0.4f).GetPtr(), 0.4f},
+        {sheet(0.8f).GetPtr(), 0.8f},
+        {new ScaledShape(sheet(0.5f), Vec3(1, 2, 1)), 1},
+        {new ScaledShape(new BoxShape(Vec3::sOne()), Vec3(1, 0.3f, 1)), 0.3f},
+        {HeightFieldShapeSettings(heights.data(), Vec3(-3.5f, 0, -3.5f), Vec3::sOne(), 8).Create().Get().GetPtr(), 0.6f},
+    };
+    const ClamberWorld world = game.adapter.callbacks();
+    const BodyID body = game.add(Game::box({1, 1, 1}, {{0, 0, 0}, UNTURNED}));
+    for (const auto &[shape, height] : shapes) {
+        game.bodies.SetShape(body, shape, false, EActivation::DontActivate);
+        ok(clamber_character_teleport(game.character, &world, {0, height + 0.1f, 0}, {0, 0, -1}, &game.output));
+        game.play(30, 0);
+        expect(game.output.mode == CLAMBER_MODE_GROUND && near(game.soles.y, height, 0.01f), __func__);
+    }
+}
+
 } // namespace
 
 int main() {
+    every_shape_is_stood_on_at_its_own_height();
     a_wall_is_climbed_whatever_its_user_data();
     the_hook_forbids_a_climb();
     usual_friction_is_plain_ground_and_less_slides_further();

@@ -217,6 +217,10 @@ ClamberWorld JoltAdapter::callbacks() {
     callbacks.sweep_capsule = [](void *user, const ClamberCast *cast, ClamberHit *hit) {
         return static_cast<JoltAdapter *>(user)->sweep_capsule(*cast, *hit);
     };
+    callbacks.gather = [](void *user, const ClamberBounds *bounds, ClamberTakeSolid take, void *context) {
+        static_cast<JoltAdapter *>(user)->gather(*bounds, take, context);
+    };
+    callbacks.nearby = &nearby;
     callbacks.surface = [](void *user, uint64_t id, ClamberSurface *surface) {
         return static_cast<JoltAdapter *>(user)->surface(id, *surface);
     };

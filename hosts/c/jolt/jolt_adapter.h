@@ -1,4 +1,4 @@
-// An adapter from a game's Jolt PhysicsSystem to clamber's callbacks. Copy this file and jolt_adapter.cpp.
+// An adapter from a game's Jolt PhysicsSystem to clamber's callbacks. Copy this file, jolt_adapter.cpp and jolt_gather.cpp.
 #pragma once
 
 #include <Jolt/Jolt.h>
@@ -28,7 +28,7 @@ struct JoltMarks {
 };
 
 // A surface's id is its BodyID. It takes no locks, so call it between physics steps. The system and the filter must
-// outlive it. It is small, so each character may have its own.
+// outlive it. It caches what is round a character, so it is fastest if each has its own.
 class JoltAdapter {
   public:
     // Jolt's default friction. From here up is plain ground, and less is slippery in proportion.
@@ -58,6 +58,7 @@ class JoltAdapter {
   private:
     uint32_t cast_ray(const ClamberCast &cast, ClamberHit &hit) const;
     uint32_t sweep_capsule(const ClamberCast &cast, ClamberHit &hit) const;
+    void gather(const ClamberBounds &bounds, ClamberTakeSolid take, void *context) const;
     uint32_t surface(uint64_t id, ClamberSurface &surface) const;
     float friction(uint64_t id) const;
     uint32_t dynamic_body(uint64_t id, ClamberDynamicBody &body) const;
@@ -70,6 +71,7 @@ class JoltAdapter {
 
     const JPH::PhysicsSystem &system;
     const JPH::ObjectLayerFilter &layers;
+    ClamberNearby nearby{};
 };
 
 // Keeps the solver from shoving things a second time with characters' own bodies, whose mass it takes for infinite. Make it after

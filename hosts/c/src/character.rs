@@ -10,9 +10,9 @@ use crate::neighbor::ClamberNeighbor;
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurning;
 use crate::values::{ClamberBody, ClamberBodyContact, ClamberEvents, ClamberPose, ClamberStrain, ClamberVec3};
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, lend};
 use clamber::moves::AnyMove;
-use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error, SurfaceId};
+use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error, SpatialQuery, SurfaceId};
 
 const MAX_BEHAVIORS: usize = 63;
 
@@ -228,13 +228,12 @@ unsafe fn act(
     character: *mut ClamberCharacter,
     world: *const ClamberWorld,
     output: *mut ClamberCharacterOutput,
-    work: impl FnOnce(&mut Character, &Callbacks) -> Result<CharacterOutput, Error>,
+    work: impl FnOnce(&mut Character, &dyn SpatialQuery) -> Result<CharacterOutput, Error>,
 ) -> Outcome {
     // SAFETY: the caller's promise.
     unsafe {
         let slot = Slot::new("output", output)?;
-        let output =
-            change("character", character, |character| Callbacks::lend(world, |world| work(character, world)))?;
+        let output = change("character", character, |character| lend(world, |world| work(character, world)))?;
         slot.fill(ClamberCharacterOutput::new(&output));
     }
     Ok(())
@@ -252,7 +251,7 @@ pub(crate) unsafe fn update(
     world: *const ClamberWorld,
     input: *const ClamberCharacterInput,
     output: *mut ClamberCharacterOutput,
-    step: impl FnOnce(&mut Character, &Callbacks, Orders) -> Result<CharacterOutput, Error>,
+    step: impl FnOnce(&mut Character, &dyn SpatialQuery, Orders) -> Result<CharacterOutput, Error>,
 ) -> Outcome {
     // SAFETY: the caller's promise.
     unsafe {

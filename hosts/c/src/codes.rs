@@ -440,3 +440,14 @@ pub(crate) fn facing_code(facing: Facing) -> u32 {
 
 /// In the order of `ClamberFacing`.
 const FACINGS: [Facing; 3] = [Facing::Movement, Facing::Camera, Facing::Aim];
+
+/// The shape of a gathered solid.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClamberShape {
+    Box = 0,
+    /// Or a ball.
+    Capsule = 1,
+    Mesh = 2,
+    Other = 3,
+}

@@ -4,7 +4,7 @@ use crate::codes::{ClamberOrderKind, ClamberRole, axes_from};
 use crate::memory::{Object, SizedStruct, Slot, change, create, load, not_null, size_for, write};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberBodyContact, ClamberPose, ClamberVec3};
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, lend};
 use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use std::ffi::c_char;
 
@@ -167,11 +167,11 @@ pub unsafe extern "C" fn clamber_kit_check(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         not_null("is_done", is_done)?;
-        let check = |kit: &mut Kit, world: &Callbacks| {
+        let check = |kit: &mut Kit, world: &dyn clamber::SpatialQuery| {
             kit.check(world);
             Ok(kit.is_done())
         };
-        write("is_done", is_done, change("kit", kit, |kit| Callbacks::lend(world, |world| check(kit, world)))?.into())
+        write("is_done", is_done, change("kit", kit, |kit| lend(world, |world| check(kit, world)))?.into())
     })
 }
 

@@ -7,13 +7,13 @@ use crate::custom_io::{
 use crate::memory::{SizedStruct, item, not_null, read};
 use crate::status::{ClamberStatus, Failure, Outcome, bad_value};
 use crate::values::ClamberBody;
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, bad_answer, lend};
 use arrayvec::ArrayVec;
 use clamber::moves::{
     AnyMove, Carried, Contact, CustomMove, Guide, Holds, MAX_CUSTOM_MOVES, Maneuver, Motion, Next, Rules, Situation,
     Start, SweptBody,
 };
-use clamber::{Body, Error, Mode, Pose, Refusal, ReleaseReason, SurfaceId, Vec2, Vec3};
+use clamber::{Body, Error, Mode, Pose, Refusal, ReleaseReason, SpatialQuery, SurfaceId, Vec2, Vec3};
 use std::cell::Cell;
 
 const VECTOR_SIZE: usize = size_of::<Vec3>();
@@ -56,11 +56,11 @@ impl GameMoves {
         &self,
         world: *const ClamberWorld,
         running: Option<usize>,
-        work: impl FnOnce(&Callbacks, &mut [&mut dyn AnyMove]) -> Result<T, Error>,
+        work: impl FnOnce(&dyn SpatialQuery, &mut [&mut dyn AnyMove]) -> Result<T, Error>,
     ) -> Outcome<T> {
         if self.count == 0 {
             // SAFETY: the caller's promise.
-            return unsafe { Callbacks::lend(world, |world| work(world, &mut [])) };
+            return unsafe { lend(world, |world| work(world, &mut [])) };
         }
         if self.count as usize > MAX_CUSTOM_MOVES {
             return Err(bad_value(format_args!("`input.move_count` must be from 0 to {MAX_CUSTOM_MOVES}")));
@@ -80,13 +80,8 @@ impl GameMoves {
         }
         let mut lent: ArrayVec<_, MAX_CUSTOM_MOVES> = moves.iter_mut().map(|custom| custom as _).collect();
         // SAFETY: the caller's promise.
-        let result = unsafe {
-            Callbacks::lend(world, |world| {
-                let result = work(world, &mut lent);
-                misbehaved.get().into_iter().for_each(|(name, value)| world.refuse(name, value));
-                result
-            })?
-        };
+        let result = unsafe { lend(world, |world| work(world, &mut lent)) };
+        let result = misbehaved.get().map_or(result, |(name, value)| Err(bad_answer(name, value)))?;
         drop(lent);
         for (given, blob) in moves.iter().filter_map(|custom| Some((custom.maneuver.given, custom.state()?))) {
             // SAFETY: as above.

@@ -8,7 +8,7 @@ use crate::memory::{Object, Slot, change, create, each, item, load, not_null, re
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, Outcome, guarded};
 use crate::values::{ClamberPose, ClamberVec3};
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, lend};
 use clamber::animation::{Bone, Bones};
 use clamber::figure::{Joint, Joints};
 use clamber::{Figure, FigureRig};
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn clamber_figure_update(
         let feet = (!feet.is_null()).then(foot_slots).transpose()?;
         let (posed, [left_palm, right_palm], is_getting_up) =
             change("figure", figure, |figure: &mut Figure| -> Outcome<_> {
-                let posed = Callbacks::lend(world, |world| match &set {
+                let posed = lend(world, |world| match &set {
                     Some(set) => figure.update_with_animations(world, set, &input, dt),
                     None => figure.update(world, &input, dt),
                 })?;

@@ -6,7 +6,7 @@ use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, bad_value, guarded};
 use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, lend};
 use clamber::{FootIkInput, FootIkSolver, FootOutput, LegInput, LegPose, LegRig};
 
 /// A foot solver, in `clamber_foot_ik_size(leg_count)` bytes of the host's memory.
@@ -199,7 +199,7 @@ pub unsafe extern "C" fn clamber_foot_ik_update(
             let orders = FootIkInput::<LEGS>::new(input.root.into(), each(leg)?).with_grounded(input.in_air == 0);
             let orders = orders.with_detail(detail).with_striding(striding).with_velocity(input.velocity);
             let output = change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| {
-                Callbacks::lend(world, |world| solver.update(world, &orders, dt))
+                lend(world, |world| solver.update(world, &orders, dt))
             })?;
             slots.iter().zip(output.feet).for_each(|(slot, foot)| slot.fill(foot.into()));
             slot.fill(ClamberFootIkOutput {

@@ -20,6 +20,7 @@ mod custom_io;
 mod figure;
 mod figure_io;
 mod foot_ik;
+mod gather;
 mod links;
 mod memory;
 mod neighbor;
@@ -38,6 +39,6 @@ mod world;
 
 pub use {
     animations::*, character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*,
-    figure_io::*, foot_ik::*, links::*, neighbor::*, pace::*, packet::*, pilot::*, ragdoll::*, recording::*, saves::*,
-    status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
+    figure_io::*, foot_ik::*, gather::*, links::*, neighbor::*, pace::*, packet::*, pilot::*, ragdoll::*, recording::*,
+    saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

@@ -6,7 +6,7 @@ use crate::codes::ClamberFinderStatus;
 use crate::memory::{Object, SizedStruct, Slot, change, create, load, not_null, read, size_for, write};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
 use crate::values::ClamberVec3;
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, lend};
 use clamber::pilot::{FinderStatus, Link, LinkConfig, LinkFinder, MoveSet, Rehearsal, Technique, Waypoint};
 use clamber::{Character, Vec3};
 use std::ffi::c_void;
@@ -172,7 +172,7 @@ pub unsafe extern "C" fn clamber_link_finder_advance(
         not_null("finding", finding)?;
         let is_ground = |point: Vec3| is_ground.is_none_or(|callback| callback(user, &point.into()) != 0);
         let found = change("finder", finder, |finder: &mut LinkFinder| {
-            Callbacks::lend(world, |world| finder.advance(world, is_ground, frames))
+            lend(world, |world| finder.advance(world, is_ground, frames))
         })?;
         let code = match found {
             FinderStatus::Searching => ClamberFinderStatus::Searching,
@@ -201,9 +201,8 @@ pub unsafe extern "C" fn clamber_link_rehearse(
         let Waypoint::Link(link) = given.waypoint()? else {
             return Err(bad_value("`link.technique` must not be WALK"));
         };
-        let outcome = Callbacks::lend(world, |world| {
-            Rehearsal::new(world, &character, &link, offset, dt)?.advance(world, u32::MAX)
-        })?;
+        let outcome =
+            lend(world, |world| Rehearsal::new(world, &character, &link, offset, dt)?.advance(world, u32::MAX))?;
         write("has_arrived", has_arrived, u32::from(outcome == Some(true)))
     })
 }

@@ -7,7 +7,7 @@ use crate::memory::{Object, SizedStruct, Slot, change, create, item, load, read,
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, Failure, guarded};
 use crate::values::ClamberPose;
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, lend};
 use clamber::pilot::{Pilot, PilotConfig, PilotStatus};
 use clamber::{Character, Pose};
 use std::cell::Cell;
@@ -87,8 +87,7 @@ pub unsafe extern "C" fn clamber_pilot_update(
         };
         let piloted = change("pilot", pilot, |pilot: &mut Pilot| {
             pilot.set_config(config.with_sprint(input.sprint != 0))?;
-            let piloted =
-                Callbacks::lend(world, |world| pilot.update_by_index(world, &character, waypoint, &frame, dt));
+            let piloted = lend(world, |world| pilot.update_by_index(world, &character, waypoint, &frame, dt));
             refusal.take().map_or(piloted, Err)
         })?;
         let status = match piloted.status {

@@ -5,7 +5,7 @@ use crate::config::{ClamberConfig, Config};
 use crate::memory::{Object, SizedStruct, Slot, change, create, read, size_for};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberEvents, ClamberQuat, ClamberVec3};
-use crate::world::{Callbacks, ClamberWorld};
+use crate::world::{ClamberWorld, lend};
 use clamber::{SurfaceId, TurnInput, TurnOutput, TurnSmoother, Vec3};
 
 /// A turn smoother, in `clamber_turn_size()` bytes of the host's memory.
@@ -109,9 +109,8 @@ pub unsafe extern "C" fn clamber_turn_update(
             .with_grounded(input.in_air == 0)
             .with_support((input.has_support != 0).then_some(SurfaceId(input.support)))
             .with_up(Some(Vec3::from(input.up)).filter(|&up| up != Vec3::ZERO));
-        let output = change("turn", turn, |turn: &mut TurnSmoother| {
-            Callbacks::lend(world, |world| turn.update(world, &orders, dt))
-        })?;
+        let output =
+            change("turn", turn, |turn: &mut TurnSmoother| lend(world, |world| turn.update(world, &orders, dt)))?;
         let (turn, events) = (ClamberTurning::new(&output), ClamberEvents::new(&output.events));
         slot.fill(ClamberTurnOutput {
             size: 0,

@@ -203,3 +203,16 @@ impl From<clamber::Strain> for ClamberStrain {
         Self { knock: strain.knock.into(), shove: strain.shove.into(), pushing: strain.pushing.into() }
     }
 }
+
+pub(crate) fn allows(forbids: u32) -> clamber::Allows {
+    use crate::codes::ClamberForbid::{Climb, Hang, Mantle, Stand};
+    let bits = [
+        (Climb, clamber::Allows::CLIMB),
+        (Hang, clamber::Allows::HANG),
+        (Mantle, clamber::Allows::MANTLE),
+        (Stand, clamber::Allows::STAND),
+    ];
+    bits.into_iter()
+        .filter(|&(bit, _)| forbids & bit as u32 != 0)
+        .fold(clamber::Allows::EVERYTHING, |all, (_, one)| all.without(one))
+}

@@ -1,13 +1,15 @@
 //! The host's callbacks, as the core's `SpatialQuery`.
 
-use crate::codes::{ClamberAnswer, ClamberForbid, ClamberPurpose};
+use crate::codes::{ClamberAnswer, ClamberPurpose};
+use crate::gather::{ClamberGatherer, ClamberNearby, Lease};
 use crate::memory::{SizedStruct, read};
 use crate::neighbor::ClamberNeighbor;
 use crate::status::{ClamberStatus, Failure, Outcome};
-use crate::values::{ClamberPose, ClamberVec3};
+use crate::values::{ClamberPose, ClamberVec3, allows};
+use clamber::gather::{self, Aabb, Primitive, Solid};
 use clamber::{
-    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Overlap, Purpose, RayCast, SpatialQuery, Surface,
-    SurfaceId, Sweep, SweepFilter, Vec3, Water,
+    CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Overlap, Purpose, RayCast, SpatialQuery, Surface, SurfaceId,
+    Sweep, SweepFilter, Vec3, Water,
 };
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -161,6 +163,11 @@ pub struct ClamberWorld {
             capacity: u32,
         ) -> u32,
     >,
+    /// With this, the library casts against boxes, capsules and meshes by itself. `cast_ray` and `sweep_capsule` are then called only
+    /// near a solid of another shape, and may be null if there is none.
+    pub gather: ClamberGatherer,
+    /// Optional, with `gather`: that is then called about once in each update, and not for each cast.
+    pub nearby: *mut ClamberNearby,
 }
 
 /// Writes the ids of up to `capacity` surfaces that reach into a ball, and returns how many.
@@ -182,37 +189,47 @@ unsafe impl SizedStruct for ClamberLadder {}
 unsafe impl SizedStruct for ClamberDynamicBody {}
 unsafe impl SizedStruct for ClamberWorld {}
 
-pub(crate) struct Callbacks {
+struct Callbacks {
     world: ClamberWorld,
     /// The first callback that returned something it may not, and what.
     misbehaved: Cell<Option<(&'static str, u32)>>,
 }
 
-impl Callbacks {
-    /// Lends the host's world to `work`.
-    pub unsafe fn lend<T>(
-        world: *const ClamberWorld,
-        work: impl FnOnce(&Self) -> Result<T, clamber::Error>,
-    ) -> Outcome<T> {
-        // SAFETY: the caller's promise.
-        let world = unsafe { read("world", world)? };
-        if world.cast_ray.is_none() || world.sweep_capsule.is_none() {
-            return Err(Failure(
-                ClamberStatus::NullPointer,
-                "`world.cast_ray` or `world.sweep_capsule` is null".into(),
-            ));
-        }
-        let callbacks = Self { world, misbehaved: Cell::new(None) };
-        let result = work(&callbacks);
-        match callbacks.misbehaved.get() {
-            Some((name, value)) => {
-                Err(Failure(ClamberStatus::BadAnswer, format!("`{name}` returned {value}, which it may not")))
-            }
-            None => Ok(result?),
-        }
+/// Lends the host's world to `work`.
+pub(crate) unsafe fn lend<T>(
+    world: *const ClamberWorld,
+    work: impl FnOnce(&dyn SpatialQuery) -> Result<T, clamber::Error>,
+) -> Outcome<T> {
+    // SAFETY: the caller's promise.
+    let world = unsafe { read("world", world)? };
+    if world.gather.is_none() && (world.cast_ray.is_none() || world.sweep_capsule.is_none()) {
+        let message = "`world.cast_ray` or `world.sweep_capsule` is null, and so is `world.gather`";
+        return Err(Failure(ClamberStatus::NullPointer, message.into()));
     }
+    let callbacks = Callbacks { world, misbehaved: Cell::new(None) };
+    // SAFETY: the caller's promise.
+    let result = match world.gather.and_then(|_| unsafe { Lease::take(world.nearby) }) {
+        Some(lease) => work(&lease.nearby.over(&callbacks)),
+        None => work(&callbacks),
+    };
+    callbacks.misbehaved.get().map_or_else(|| Ok(result?), |(name, value)| Err(bad_answer(name, value)))
+}
 
-    pub fn refuse(&self, callback: &'static str, value: u32) {
+/// For a host in Rust that has a `ClamberWorld`, such as a benchmark. The error is what `clamber_last_error` would say.
+pub unsafe fn with_world<T>(
+    world: &ClamberWorld,
+    work: impl FnOnce(&dyn SpatialQuery) -> Result<T, clamber::Error>,
+) -> Result<T, String> {
+    // SAFETY: the caller's promise.
+    unsafe { lend(world, work) }.map_err(|failure| failure.1)
+}
+
+pub(crate) fn bad_answer(callback: &str, value: u32) -> Failure {
+    Failure(ClamberStatus::BadAnswer, format!("`{callback}` returned {value}, which it may not"))
+}
+
+impl Callbacks {
+    fn refuse(&self, callback: &'static str, value: u32) {
         self.misbehaved.set(self.misbehaved.get().or(Some((callback, value))));
     }
 
@@ -281,22 +298,20 @@ impl Callbacks {
     }
 }
 
-fn allows(forbids: u32) -> Allows {
-    use ClamberForbid::{Climb, Hang, Mantle, Stand};
-    let bits = [(Climb, Allows::CLIMB), (Hang, Allows::HANG), (Mantle, Allows::MANTLE), (Stand, Allows::STAND)];
-    bits.into_iter()
-        .filter(|&(bit, _)| forbids & bit as u32 != 0)
-        .fold(Allows::EVERYTHING, |all, (_, one)| all.without(one))
-}
-
 impl SpatialQuery for Callbacks {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let thin = CapsuleSweep::new(cast.origin, cast.origin, 0.0, cast.direction, cast.max_distance);
-        self.ask(&thin.with_purpose(cast.purpose), true).hit()
+        gather::cast_ray(self, cast, &|| self.ask(&thin.with_purpose(cast.purpose), true).hit())
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
-        self.ask(cast, false)
+        gather::sweep_capsule(self, cast, &|| self.ask(cast, false))
+    }
+
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        // SAFETY: it is the host's own callback and pointer.
+        let gathered = unsafe { crate::gather::gather(self.world.gather, self.world.user, bounds, visit) };
+        gathered.inspect_err(|&(name, value)| self.refuse(name, value)).unwrap_or(true)
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {

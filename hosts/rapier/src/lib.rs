@@ -35,7 +35,8 @@
 
 pub use {clamber, rapier3d};
 
-use clamber::parry::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
+use clamber::gather::{Aabb, Primitive, Solid};
+use clamber::parry::{cast_ray_on_shape, gather_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use clamber::sweep::Beam;
 use clamber::{Allows, CapsuleSweep, Hit, Ladder, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
 use clamber::{CharacterOutput, DynamicBody, Neighbor, Water};
@@ -162,9 +163,13 @@ impl<'a> RapierQuery<'a> {
     }
 
     fn label(&self, hit: Hit) -> Hit {
-        let handle = collider_handle(hit.surface);
+        hit.with_allows(self.allows(hit.surface))
+    }
+
+    fn allows(&self, id: SurfaceId) -> Allows {
+        let handle = collider_handle(id);
         let allows = |collider| self.allows.map_or_else(|| self.unmarked(collider), |allows| allows(handle, collider));
-        hit.with_allows(self.pipeline.colliders.get(handle).map(allows).unwrap_or_default())
+        self.pipeline.colliders.get(handle).map(allows).unwrap_or_default()
     }
 
     /// A kinematic capsule is taken for another character, which is no handhold.
@@ -225,14 +230,11 @@ fn pose_of(collider: &Collider) -> Pose {
 
 impl SpatialQuery for RapierQuery<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
-        let (mut cast, mut best) = (*cast, None);
-        self.visit_near(Beam::of_ray(&cast), |index| {
-            best = self
-                .blocker(index)
-                .and_then(|(collider, pose, id)| cast_ray_on_shape(&cast, collider.shape(), &pose, id))
-                .or(best);
-            cast.max_distance = best.map_or(cast.max_distance, |hit: Hit| hit.distance);
-            cast.max_distance
+        let mut best = None;
+        self.visit_near(Beam::of_ray(cast), |index| {
+            let hit = self.blocker(index).and_then(|(it, pose, id)| cast_ray_on_shape(cast, it.shape(), &pose, id));
+            best = hit.map(|hit| hit.or_nearer(best)).or(best);
+            best.map_or(cast.max_distance, |hit| hit.distance)
         });
         best.map(|hit| self.label(hit))
     }
@@ -243,12 +245,21 @@ impl SpatialQuery for RapierQuery<'_> {
             if let Some((collider, pose, id)) = self.blocker(index)
                 && cast.filter.admits(id, || self.dynamic(collider).map(RigidBody::mass))
             {
-                best = best.or_nearer(sweep_capsule_on_shape(&rest, collider.shape(), &pose, id));
-                rest.max_distance = best.free_distance(rest.max_distance);
+                best.keep_nearer(sweep_capsule_on_shape(&rest, collider.shape(), &pose, id), &mut rest.max_distance);
             }
             rest.max_distance
         });
         best.hit().map_or(best, |hit| Sweep::Hit(self.label(hit)))
+    }
+
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        self.visit_near(Beam::of_box(bounds), |index| {
+            if let Some((collider, pose, id)) = self.blocker(index) {
+                gather_shape(collider.shape(), &Solid::new(id, pose).with_allows(self.allows(id)), visit);
+            }
+            0.0
+        });
+        true
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
@@ -316,9 +327,8 @@ impl SpatialQuery for RapierQuery<'_> {
 
     fn carries(&self, id: SurfaceId) -> bool {
         let handle = collider_handle(id);
-        let is_marked = || self.label(Hit::new(0.0, Vec3::ZERO, Vec3::Y, id)).allows.contains(Allows::CLIMB);
         if self.characters.iter().any(|it| it.surface == id) {
-            return self.allows.is_some() && is_marked();
+            return self.allows.is_some() && self.allows(id).contains(Allows::CLIMB);
         }
         self.allows.is_some()
             || self.pipeline.colliders.get(handle).is_none_or(|collider| self.unmarked(collider) != Allows::STAND)

@@ -5,7 +5,7 @@ mod keys;
 use super::basis::Basis;
 use super::io::FigureInput;
 use super::joints::{Joint, Joints};
-use super::limb::{bend_to, reach};
+use super::limb::bend_to;
 use super::retarget::{MinorRotations, minor_of};
 use super::rig::{FigureRig, LimbRig, sign_of};
 use super::tracker::rotation_between;
@@ -13,7 +13,7 @@ use crate::animation::Bones;
 use crate::body::space::Pose;
 use crate::frame::modes::Mode;
 use crate::math::smoothing::{decay, ease};
-use crate::math::{arc, degrees, flatten, heading, inverse_lerp_clamped, lerp};
+use crate::math::{arc, degrees, flatten, heading, inverse_lerp_clamped, lerp, power};
 use crate::query::{Probe, Scout};
 use core::f32::consts::PI;
 use glam::{Quat, Vec3};
@@ -32,10 +32,14 @@ const HURRY_HALF_LIFE: f32 = 0.1;
 /// The share of the trunk's pitch that the neck takes back, and the most.
 const HEAD_LIFT: f32 = 0.45;
 const MAX_HEAD_LIFT: f32 = degrees(30.0);
+/// The most that the root is taken to settle by in a frame, in leg lengths. More is the edge of a step.
+const MAX_SETTLING: f32 = 0.15;
 /// The cosine of the steepest ground that it lies along.
 const STEEPEST: f32 = 0.7;
 /// How far over the floor a knee or an elbow is kept, in leg lengths.
 const FLESH: f32 = 0.05;
+/// A steeper bone is swung up no harder than one with this squared cosine of its slope, or it would whip sideways.
+const MOST_UPRIGHT: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -60,8 +64,10 @@ pub(crate) struct GetUp {
 struct Floor {
     /// In the root's space.
     normal: Vec3,
-    /// How far each limb's end and middle began under it.
-    began_under: [[f32; 2]; 4],
+    /// Under the hips, along the up axis from the root.
+    height: f32,
+    /// How far each joint of each limb began under it.
+    began_under: [[f32; 3]; 4],
 }
 
 impl GetUp {
@@ -116,38 +122,58 @@ impl GetUp {
     /// Poses it over the figure's own `joints`, and gives whether there is more to come.
     pub fn apply(&mut self, joints: &mut Joints, rig: &FigureRig, input: &FigureInput, scout: &Scout, dt: f32) -> bool {
         let (root, up) = (input.root, rig.axes.up());
-        let Floor { normal: floor, began_under } = self.floor.unwrap_or_else(|| {
-            let over_hips = self.pelvis.position + root.rotation * up * (0.5 * rig.leg_length());
-            let below = scout.ray(Probe::Foot, over_hips, root.rotation * -up, 2.0 * rig.leg_length());
-            let floor = below
-                .map(|hit| root.rotation.conjugate() * hit.normal)
-                .filter(|it| it.dot(up) > STEEPEST)
-                .unwrap_or(up);
-            self.pelvis = root.inverse() * self.pelvis;
-            let fallen = self.slumped(pose_of(rig, &keys::sample(self.is_face_up, self.time)));
-            Floor { normal: floor, began_under: limbs_of(rig).map(|limb| depths(&fallen, rig, limb, floor)) }
-        });
+        let Floor { normal: floor, began_under, .. } = self.find_floor(rig, &root, scout);
         let is_away = input.mode != Mode::Ground || input.velocity.length() > 0.5 * rig.leg_length();
         self.hurry += (f32::from(is_away) - self.hurry) * decay(HURRY_HALF_LIFE, dt);
         let rate = (1.0 + (HURRIED - 1.0) * self.hurry) * ((self.elapsed + 0.5 * dt) / STIRRING).min(1.0);
         self.time = (self.time + dt * rate).min(DURATION);
-        (self.floor, self.elapsed) = (Some(Floor { normal: floor, began_under }), self.elapsed + dt);
+        self.elapsed += dt;
 
         let standing = ease(inverse_lerp_clamped(DURATION - HANDING_BACK, DURATION, self.time));
+        let standing = standing * (1.0 - self.fallen_share());
         let lying = 1.0 - ease(inverse_lerp_clamped(DURATION - 2.0 * INTERVAL, DURATION, self.time));
         let tilt = Pose::new(Vec3::ZERO, Quat::IDENTITY.slerp(arc(up, floor), lying));
         let mut posed = pose_of(rig, &keys::sample(self.is_face_up, self.time)).transformed(&tilt);
         blend(&mut posed, &joints.transformed(&root.inverse()), standing);
         posed = self.slumped(posed);
-        for (limb, began_under) in limbs_of(rig).into_iter().zip(began_under) {
-            keep_over_floor(&mut posed, rig, limb, floor, began_under.map(|it| it * self.fallen_share()), lying);
-        }
+        let excused = began_under.map(|limb| limb.map(|depth| depth * self.fallen_share()));
+        keep_over_floor(&mut posed, rig, floor, excused, 1.0 - standing);
         // The figure's own bones have the game's animation between these joints.
         for joint in Joint::ALL.into_iter().filter(|&joint| rig.has(joint)) {
             joints.orient(joint, root.rotation * posed[joint].rotation);
         }
         joints.shift(root.transform_point(posed[Joint::Pelvis].position) - joints[Joint::Pelvis].position);
         self.time < DURATION || self.elapsed < self.gathering
+    }
+
+    /// The root is a guess, which a host takes a few frames to set down on the ground. Meanwhile the body stays where it lies.
+    fn find_floor(&mut self, rig: &FigureRig, root: &Pose, scout: &Scout) -> Floor {
+        if let Some(floor) = self.floor.filter(|_| self.elapsed > STIRRING) {
+            return floor;
+        }
+        if self.floor.is_none() {
+            self.pelvis = root.inverse() * self.pelvis;
+        }
+        let (up, reach) = (rig.axes.up(), 0.5 * rig.leg_length());
+        let below = scout.ray(
+            Probe::Foot,
+            root.transform_point(self.pelvis.position + up * reach),
+            root.rotation * -up,
+            4.0 * reach,
+        );
+        let is_near =
+            |height: &f32| (height - self.floor.map_or(0.0, |it| it.height)).abs() < MAX_SETTLING * rig.leg_length();
+        let height = below.map(|hit| root.inverse_transform_point(hit.point).dot(up)).filter(is_near);
+        let floor = self.floor.unwrap_or_else(|| {
+            let normal = below.map(|hit| root.rotation.conjugate() * hit.normal).filter(|it| it.dot(up) > STEEPEST);
+            let (normal, height) = (normal.unwrap_or(up), height.unwrap_or(0.0));
+            let mut fallen = self.slumped(pose_of(rig, &keys::sample(self.is_face_up, self.time)));
+            fallen.shift(-up * height.max(0.0));
+            Floor { normal, height, began_under: limbs_of(rig).map(|limb| depths(&fallen, rig, limb, normal)) }
+        });
+        let height = height.unwrap_or(floor.height);
+        self.pelvis.position += up * (height - floor.height);
+        *self.floor.insert(Floor { height, ..floor })
     }
 
     /// With what is left of the fallen pose.
@@ -216,21 +242,39 @@ fn blend(joints: &mut Joints, other: &Joints, share: f32) {
         .shift(own[Joint::Pelvis].position.lerp(other[Joint::Pelvis].position, share) - joints[Joint::Pelvis].position);
 }
 
-/// How far a limb's end and its middle joint are too low.
-fn depths(joints: &Joints, rig: &FigureRig, limb: &LimbRig, normal: Vec3) -> [f32; 2] {
-    let (least, [_, middle, end]) = (FLESH * rig.leg_length(), limb.joints.map(|it| joints[it].position.dot(normal)));
-    [(0.7 * least - end).max(-limb.contact_in(joints).dot(normal)), least - middle].map(|depth| depth.max(0.0))
+/// How far each of a limb's joints is too low, from its root down.
+fn depths(joints: &Joints, rig: &FigureRig, limb: &LimbRig, normal: Vec3) -> [f32; 3] {
+    let (least, [root, middle, end]) =
+        (FLESH * rig.leg_length(), limb.joints.map(|it| joints[it].position.dot(normal)));
+    [least - root, least - middle, (0.7 * least - end).max(-limb.contact_in(joints).dot(normal))]
+        .map(|depth| depth.max(0.0))
 }
 
-/// A limb that is on its way between two poses would cut through it. A ragdoll's may begin in it, by what is `excused`.
-fn keep_over_floor(joints: &mut Joints, rig: &FigureRig, limb: &LimbRig, normal: Vec3, excused: [f32; 2], weight: f32) {
-    let lift =
-        |joints: &Joints, part: usize| (depths(joints, rig, limb, normal)[part] - excused[part]).max(0.0) * weight;
-    let (end, raised, mut lifted) = (joints[limb.joints[2]], lift(joints, 0), *joints);
-    reach(&mut lifted, limb, end.position + normal * raised);
-    // IK eases a straight limb a little, so it is let in by degrees.
-    blend(joints, &lifted, (raised / (0.5 * FLESH * rig.leg_length())).min(1.0));
-    let bone = joints[limb.joints[1]].position - joints[limb.joints[0]].position;
-    joints.turn(limb.joints[0], arc(bone.normalize(), (bone + normal * lift(joints, 1)).normalize_or(normal)));
-    joints.orient(limb.joints[2], end.rotation);
+/// A body that is on its way between two poses would cut through the floor. A ragdoll's may begin in it, by what is `excused`.
+/// A level bone swings up, and an upright one props up the whole body. IK would flip a knee that the ragdoll bent backward.
+fn keep_over_floor(joints: &mut Joints, rig: &FigureRig, normal: Vec3, excused: [[f32; 3]; 4], weight: f32) {
+    let limbs = limbs_of(rig).into_iter().zip(excused);
+    let lift = |joints: &Joints, (limb, excused): (&LimbRig, [f32; 3]), joint: usize| {
+        (depths(joints, rig, limb, normal)[joint] - excused[joint]).max(0.0) * weight
+    };
+    let bone_to = |joints: &Joints, limb: &LimbRig, joint: usize| {
+        joints[limb.joints[joint]].position - joints[limb.joints[joint - 1]].position
+    };
+    let raise_by = |joints: &mut Joints, joint: usize, share: &dyn Fn(&Joints, &LimbRig) -> f32| {
+        let most = limbs.clone().map(|it| lift(joints, it, joint) * share(joints, it.0)).fold(0.0, f32::max);
+        joints.shift(normal * most);
+    };
+    raise_by(joints, 0, &|_, _| 1.0);
+    for joint in [1, 2] {
+        raise_by(joints, joint, &|joints, limb| {
+            power(bone_to(joints, limb, joint).normalize().dot(normal).min(0.0), 2)
+        });
+        for it @ (limb, _) in limbs.clone() {
+            let (bone, end) = (bone_to(joints, limb, joint), joints[limb.joints[2]].rotation);
+            let level = flatten(bone.normalize(), normal).length_squared().max(MOST_UPRIGHT);
+            let raised = bone + normal * (lift(joints, it, joint) / level);
+            joints.turn(limb.joints[joint - 1], arc(bone.normalize(), raised.normalize_or(normal)));
+            joints.orient(limb.joints[2], end);
+        }
+    }
 }

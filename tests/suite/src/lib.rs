@@ -22,6 +22,7 @@ mod imperfect_hosts;
 mod imports;
 mod manual;
 mod meshes;
+mod nearby;
 mod obj;
 mod packets;
 mod pilot;

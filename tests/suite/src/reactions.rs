@@ -139,7 +139,8 @@ fn it_gets_up_from_any_fall_with_no_snap() {
                     .fold(9.0, f32::min)
             };
             assert_smooth(&frames, &mut rig);
-            assert!(frames.iter().all(|it| lowest(it) > -0.04), "{pitch}, {roll}");
+            let deepest = frames.iter().map(lowest).fold(0.0, f32::min);
+            assert!(deepest > -0.04, "{deepest} at {pitch}, {roll}");
             assert!(!puppet.figure.is_getting_up() && frames.last().unwrap().trunk[2].y > 1.5);
         }
     }

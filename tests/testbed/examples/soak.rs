@@ -1,9 +1,11 @@
 //! Roams many levels and seeds against the oracle, and lists every fault.
 
 use clamber::{
-    BehaviorTable, CharacterInput, Figure, FigureInput, FigureRig, FigureWeights, FootIkConfig, FootIkSolver,
+    BehaviorTable, CharacterInput, Figure, FigureInput, FigureRig, FigureWeights, FootIkConfig, FootIkSolver, Nearby,
+    Observed,
 };
 use clap::Parser;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
@@ -58,8 +60,8 @@ struct Options {
     traces: Option<PathBuf>,
 }
 
-/// The number of queries on each frame, by mode.
-type Counts = BTreeMap<&'static str, Vec<u32>>;
+/// By mode, each frame's casts, and the casts and gathers that reach the host through a `Nearby`.
+type Counts = BTreeMap<&'static str, Vec<[u32; 2]>>;
 type Failure = Box<dyn std::error::Error>;
 
 fn main() -> Result<ExitCode, Failure> {
@@ -76,11 +78,15 @@ fn main() -> Result<ExitCode, Failure> {
         }
     }
     let frames: usize = counts.values().map(Vec::len).sum();
-    println!("mode     share  queries: median  p99  most");
+    println!("mode     share  casts: median  p99  most  to the host: median  p99  most");
     for (mode, counts) in &mut counts {
-        counts.sort_unstable();
-        let [median, p99, most] = [50, 99, 100].map(|percent| counts[(counts.len() - 1) * percent / 100]);
-        println!("{mode:7} {:5.1}% {median:16} {p99:4} {most:5}", 100.0 * counts.len() as f32 / frames as f32);
+        print!("{mode:7} {:5.1}%", 100.0 * counts.len() as f32 / frames as f32);
+        for (kind, width) in [14, 20].into_iter().enumerate() {
+            counts.sort_unstable_by_key(|count| count[kind]);
+            let [median, p99, most] = [50, 99, 100].map(|percent| counts[(counts.len() - 1) * percent / 100][kind]);
+            print!(" {median:width$} {p99:4} {most:5}");
+        }
+        println!();
     }
     let tremors = faults.remove(testbed::audit::TREMOR).unwrap_or(0);
     println!("{frames} frames, {tremors} tremors, faults: {faults:?}");
@@ -117,7 +123,7 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
     let mut throng = if count > 1 { Throng::new(setups, &level) } else { Throng::alone(setups[0], &level) };
     let mut figures = Vec::new();
     for rig in &mut throng.rigs {
-        figures.push((Gait::default(), gait::solver(FootIkConfig::default()), Puppet::new(rig)?.figure));
+        figures.push((Gait::default(), gait::solver(FootIkConfig::default()), Puppet::new(rig)?.figure, Nearby::new()));
         rig.faults = Some(Vec::new());
     }
     let (mut rng, seconds) =
@@ -131,11 +137,12 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         for (index, (bot, legs)) in bots.iter_mut().zip(&mut figures).enumerate() {
             let rig = throng.turn_of(index);
             let turn = bot.play(rig, dt)?;
+            let asked = Cell::new(0);
             if let (Turn::Played(input), false) = (turn, options.body_only) {
-                let checked = play_again(rig, bot, &input, dt, legs);
+                let checked = play_again(rig, bot, &input, dt, legs, &asked);
                 rig.report(checked);
             }
-            counts.entry(rig.now.mode.name()).or_default().push(rig.now.queries);
+            counts.entry(rig.now.mode.name()).or_default().push([rig.now.queries, asked.get()]);
             let has_respawned = matches!(turn, Turn::Respawned);
             csv.iter_mut().filter(|_| index == 0).try_for_each(|csv| trace::write_row(csv, &rig.now, has_respawned))?;
             throng.show(index, if has_respawned { 0.0 } else { dt.min(clamber::MAX_DT) });
@@ -165,13 +172,15 @@ fn cast(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Se
     (setup, bot)
 }
 
-/// Rolls a frame back and plays it again, with foot IK and a figure, away from the bot and the audit, which do allocate.
+/// Rolls a frame back and plays it again through a `Nearby`, with foot IK and a figure, away from the bot and the audit, which do
+/// allocate. `asked` gets the queries that reached the host for the body.
 fn play_again(
     rig: &mut Rig,
     bot: &Bot,
     input: &CharacterInput,
     dt: f32,
-    (gait, feet, figure): &mut (Gait, FootIkSolver, Figure),
+    (gait, feet, figure, nearby): &mut (Gait, FootIkSolver, Figure, Nearby),
+    asked: &Cell<u32>,
 ) -> Result<(), Fault> {
     let (now, mut is_same, mut are_sound, mut is_posed) = (rig.now, false, false, false);
     let ((mut copy, mut grapple), hooked) = (rig.before, rig.grapple);
@@ -182,9 +191,12 @@ fn play_again(
     });
     let allocations = rig.with_world(|world, original| {
         allocation_counter::measure(|| {
+            let queries = Cell::new(0);
+            let world = &nearby.over(Observed::new(world, |_| queries.update(|count| count + 1)));
             is_same = copy.update_with_moves(world, &BehaviorTable::EMPTY, &mut [&mut grapple], input, dt)
                 == Ok(now.output)
                 && (copy, grapple) == (*original, hooked);
+            asked.set(queries.get());
             let solved = feet.update(world, &now.output.foot_ik_input(legs), dt);
             are_sound = solved
                 .is_ok_and(|solved| solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.foot).is_finite()));

@@ -24,7 +24,7 @@ pub fn starts(world: &ParryWorld, count: usize, reach: f32) -> Vec<Start> {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut start = || {
         let sky = Vec3::new(rng.between(-reach, reach), 10.0, rng.between(-reach, reach));
-        let hit = world.sweep_capsule(&dropped_capsule(sky, 20.0)).hit().expect("ground everywhere");
+        let hit = world.sweep_capsule(&dropped_capsule(sky, 20.0)).hit()?;
         let is_on_a_box = world.surface(hit.surface).is_some_and(|surface| surface.pose.position.y > 0.0);
         (!is_on_a_box).then(|| (sky - Vec3::Y * (hit.distance + 0.85), rng.direction().with_y(0.0).normalize()))
     };

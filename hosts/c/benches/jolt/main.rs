@@ -5,9 +5,10 @@
 mod peer;
 
 use clamber::{
-    Body, BodyConfig, Character, CharacterConfig, CharacterInput, Figure, Mover, MoverConfig, MoverInput, SpatialQuery,
-    Vec3,
+    Body, BodyConfig, Character, CharacterConfig, CharacterInput, Figure, Mover, MoverConfig, MoverInput, Nearby,
+    ParryWorld, Vec3,
 };
+use clamber_c::{ClamberNearby, ClamberWorld, with_world};
 use peer::Peer;
 use std::hint::black_box;
 use std::time::Instant;
@@ -38,31 +39,68 @@ fn body() -> BodyConfig {
     BodyConfig::default().with_step_height(STEP_HEIGHT)
 }
 
-fn movers(world: &impl SpatialQuery, starts: &[Start]) -> Round {
+/// `step` updates one mover, with whatever `cache` made for it.
+fn movers<Cache>(
+    starts: &[Start],
+    cache: impl Fn() -> Cache,
+    step: impl Fn(&mut Mover, &MoverInput, &mut Cache) -> Vec3,
+) -> Round {
     let (body, config) = (body(), MoverConfig::default().with_run_speed(SPEED));
     let walker = |&(feet, way): &Start| {
         let mover = Mover::new(body, config, Body::standing(&body, feet, way)).expect("valid");
-        (mover, MoverInput::default().with_movement(way))
+        (mover, MoverInput::default().with_movement(way), cache())
     };
     let mut crowd: Vec<_> = starts.iter().map(walker).collect();
     round(|soles| {
-        for ((mover, input), soles) in crowd.iter_mut().zip(soles) {
-            *soles = black_box(mover.update(world, input, DT)).expect("valid").root.position;
+        for ((mover, input, cache), soles) in crowd.iter_mut().zip(soles) {
+            *soles = step(mover, input, cache);
         }
     })
 }
 
-/// A whole frame: the character, with climbing on, and its figure by formula.
-fn figures(world: &impl SpatialQuery, starts: &[Start]) -> Round {
+fn on_parry(world: &ParryWorld, starts: &[Start]) -> Round {
+    movers(starts, || (), |mover, input, ()| black_box(mover.update(world, input, DT)).expect("valid").root.position)
+}
+
+fn through_nearby(world: &ParryWorld, starts: &[Start]) -> Round {
+    movers(starts, Nearby::new, |mover, input, nearby| {
+        black_box(mover.update(&nearby.over(world), input, DT)).expect("valid").root.position
+    })
+}
+
+/// Through the C interface's callbacks, as a game's are called.
+fn on_jolt(world: ClamberWorld, starts: &[Start]) -> Round {
+    movers(
+        starts,
+        || ClamberNearby { words: [0; _] },
+        |mover, input, nearby| {
+            let world = ClamberWorld { nearby, ..world };
+            // SAFETY: the peer's adapter made these callbacks, and outlives the round.
+            black_box(unsafe { with_world(&world, |world| mover.update(world, input, DT)) })
+                .expect("valid")
+                .root
+                .position
+        },
+    )
+}
+
+/// A whole frame: the character, with climbing on, and its figure by formula, through a `Nearby`.
+fn figures(world: &ParryWorld, starts: &[Start]) -> Round {
     let config = CharacterConfig::default().with_body(body());
     let rig = clamber::FigureRig::human(&config.body.axes, config.body.capsule.height).expect("valid");
     let walker = |&(feet, way): &Start| {
         let input = CharacterInput::default().with_movement(way * SPEED / config.mover.run_speed);
-        (Character::new(config, feet).expect("valid"), Figure::new(rig, Default::default()).expect("valid"), input)
+        (
+            Character::new(config, feet).expect("valid"),
+            Figure::new(rig, Default::default()).expect("valid"),
+            input,
+            Nearby::new(),
+        )
     };
     let mut crowd: Vec<_> = starts.iter().map(walker).collect();
     round(|soles| {
-        for ((character, figure, input), soles) in crowd.iter_mut().zip(soles) {
+        for ((character, figure, input, nearby), soles) in crowd.iter_mut().zip(soles) {
+            let world = &nearby.over(world);
             let output = character.update(world, input, DT).expect("valid");
             black_box(figure.update(world, &output.figure_input(), DT)).expect("valid");
             *soles = output.root.position;
@@ -89,8 +127,9 @@ fn main() -> Result<(), Failure> {
         let starts =
             if scene == "dungeon" { crowd::starts_indoors(&level, &world) } else { crowd::starts(&world, CROWD, 55.0) };
         let mut rows: Vec<(String, Box<dyn Fn() -> Round>)> = vec![
-            (scene.to_owned(), Box::new(|| movers(&world, &starts))),
-            (format!("{scene}_on_jolt"), Box::new(|| movers(&peer, &starts))),
+            (scene.to_owned(), Box::new(|| on_parry(&world, &starts))),
+            (format!("{scene}_nearby"), Box::new(|| through_nearby(&world, &starts))),
+            (format!("{scene}_on_jolt"), Box::new(|| on_jolt(peer.world, &starts))),
         ];
         if scene == "terrain" {
             rows.push(("terrain_whole_frame".to_owned(), Box::new(|| figures(&world, &starts))));

@@ -1,7 +1,7 @@
 //! Jolt's side of the benchmark, from the library that `hosts/c/jolt/peer.cpp` builds.
 
-use clamber::{BodyConfig, CapsuleSweep, Hit, Overlap, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
-use clamber_c::{ClamberAnswer, ClamberCast, ClamberHit, ClamberPose, ClamberSurface, ClamberVec3, ClamberWorld};
+use clamber::{BodyConfig, Vec3};
+use clamber_c::{ClamberPose, ClamberVec3, ClamberWorld};
 use libloading::Library;
 use std::ffi::{OsStr, c_void};
 use testbed::Level;
@@ -14,7 +14,7 @@ type Handle = *mut c_void;
 pub struct Peer {
     library: Library,
     handle: Handle,
-    world: ClamberWorld,
+    pub world: ClamberWorld,
 }
 
 /// Calls one of the library's functions, with the types that peer.cpp gives it.
@@ -60,55 +60,6 @@ impl Peer {
             assert_eq!(soles.len(), starts.len());
             call!(self.library, b"peer_step"(handle => Handle, DT => f32, soles.as_mut_ptr() => *mut Vec3));
         }
-    }
-
-    fn ask(&self, cast: &CapsuleSweep, is_ray: bool) -> Sweep {
-        let CapsuleSweep { radius, max_distance, .. } = *cast;
-        let [a, b, direction] = [cast.a, cast.b, cast.direction].map(ClamberVec3::from);
-        let cast = ClamberCast {
-            size: size_of::<ClamberCast>() as u32,
-            purpose: 0,
-            a,
-            b,
-            radius,
-            direction,
-            max_distance,
-            ignored_mass: 0.0,
-            is_for_one_surface: 0,
-            only_surface: 0,
-        };
-        let callback = if is_ray { self.world.cast_ray } else { self.world.sweep_capsule }.expect("set");
-        // SAFETY: a hit is plain numbers, and the adapter's callback takes these.
-        let (answer, hit) = unsafe {
-            let mut hit: ClamberHit = std::mem::zeroed();
-            (callback(self.world.user, &cast, &mut hit), hit)
-        };
-        match answer {
-            _ if answer == ClamberAnswer::Clear as u32 => Sweep::Clear,
-            _ if answer == ClamberAnswer::Hit as u32 => {
-                Sweep::Hit(Hit::new(hit.distance, hit.point, hit.normal, SurfaceId(hit.surface)))
-            }
-            _ => Sweep::Overlap(Overlap::new(hit.normal, hit.distance, SurfaceId(hit.surface))),
-        }
-    }
-}
-
-impl SpatialQuery for Peer {
-    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
-        self.ask(&CapsuleSweep::new(cast.origin, cast.origin, 0.0, cast.direction, cast.max_distance), true).hit()
-    }
-
-    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
-        self.ask(cast, false)
-    }
-
-    fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        // SAFETY: a surface is plain numbers, and the adapter's callback takes these.
-        let (exists, found) = unsafe {
-            let mut found: ClamberSurface = std::mem::zeroed();
-            (self.world.surface?(self.world.user, id.0, &mut found), found)
-        };
-        (exists == 1).then(|| Surface::new(found.pose.into()))
     }
 }
 

@@ -4,5 +4,6 @@ mod bindings;
 mod common;
 mod custom_moves;
 mod figure;
+mod gather;
 mod misuse;
 mod saves;

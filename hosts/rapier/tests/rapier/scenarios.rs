@@ -10,6 +10,19 @@ fn setup() -> Setup {
 
 testbed::scenario_tests!(setup);
 
+#[test]
+fn a_roam_is_the_same_through_a_nearby() {
+    use testbed::generated::{boulder_field, moving_blocks};
+    for level in [boulder_field(5), moving_blocks(5), testbed::town::street(5)] {
+        let (mut bot, mut rig, mut nearby) = (Bot::new(&level, 5), setup().load(level), clamber::Nearby::new());
+        while rig.now.time < 40.0 {
+            let Turn::Played(input) = bot.play(&mut rig, 1.0 / 60.0).unwrap() else { continue };
+            let (mut copy, output) = (rig.before.0, rig.now.output);
+            rig.with_world(|world, _| assert_eq!(copy.update(&nearby.over(world), &input, 1.0 / 60.0), Ok(output)));
+        }
+    }
+}
+
 /// CI gives the trace to an independent checker too.
 #[test]
 #[ignore = "needs the levels in CLAMBER_DATA"]

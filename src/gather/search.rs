@@ -1,0 +1,171 @@
+//! One cast, tried against gathered solids. Its answer does not depend on their order.
+
+use crate::query::{Aabb, CapsuleSweep, Hit, Primitive, RayCast, Solid, SpatialQuery, Sweep, Triangles};
+use crate::sweep::{Beam, QuadGroup, RayCaster, RaySieve, SweepSieve, Sweeper, sweep_gathered};
+use glam::Vec3;
+
+/// Casts a ray at what `world` gathers along it. If the ray is near a [`Primitive::Other`], or the world does not gather, `own` is asked
+/// too, and the nearer hit wins.
+pub fn cast_ray(world: &dyn SpatialQuery, cast: &RayCast, own: &dyn Fn() -> Option<Hit>) -> Option<Hit> {
+    let mut search = RaySearch::new(cast);
+    let own = if gather_for(world, &mut search) { None } else { own() };
+    own.map(|hit| hit.or_nearer(search.best)).or(search.best)
+}
+
+/// Sweeps a capsule against what `world` gathers along it. `own` is as for [`cast_ray`].
+pub fn sweep_capsule(world: &dyn SpatialQuery, cast: &CapsuleSweep, own: &dyn Fn() -> Sweep) -> Sweep {
+    let mut search = SweepSearch::new(cast);
+    if gather_for(world, &mut search) { search.best } else { search.best.or_nearer(own()) }
+}
+
+/// Whether the search is complete.
+fn gather_for(world: &dyn SpatialQuery, search: &mut impl Search) -> bool {
+    let (beam, mut is_complete) = (search.beam(), true);
+    let has_gathered = world.gather(bounds_of(beam), &mut |solid, primitive| match primitive {
+        _ if !search.is_for(world, solid) => {}
+        Primitive::Cuboid(half) => search.cuboid(solid, half),
+        Primitive::Capsule(ends, radius) => search.capsule(solid, ends, radius),
+        Primitive::Mesh { triangles, .. } => search.triangles(solid, triangles),
+        Primitive::Other(bounds) => is_complete &= !beam.touches(bounds.min, bounds.max),
+    });
+    has_gathered && is_complete
+}
+
+pub(super) trait Search {
+    /// Round the whole cast.
+    fn beam(&self) -> Beam;
+    fn is_for(&self, world: &dyn SpatialQuery, solid: &Solid) -> bool;
+    fn cuboid(&mut self, solid: &Solid, half: Vec3);
+    fn capsule(&mut self, solid: &Solid, ends: [Vec3; 2], radius: f32);
+    fn triangles(&mut self, solid: &Solid, triangles: Triangles);
+    fn groups(&mut self, solid: &Solid, groups: &[QuadGroup]);
+}
+
+fn bounds_of(beam: Beam) -> Aabb {
+    let [min, max] = beam.bounds();
+    Aabb { min, max }
+}
+
+pub(super) struct RaySearch<'a> {
+    cast: &'a RayCast,
+    pub best: Option<Hit>,
+}
+
+impl<'a> RaySearch<'a> {
+    #[inline]
+    pub fn new(cast: &'a RayCast) -> Self {
+        Self { cast, best: None }
+    }
+
+    #[inline(always)]
+    fn try_on(&mut self, solid: &Solid, shape: impl FnOnce(&mut RayCaster)) {
+        let mut ray = RayCaster::new(self.cast, &solid.pose);
+        shape(&mut ray);
+        if let Some(hit) = ray.finish(solid.surface) {
+            self.best = Some(hit.with_allows(solid.allows).with_tag(solid.tag).or_nearer(self.best));
+        }
+    }
+}
+
+impl Search for RaySearch<'_> {
+    #[inline]
+    fn beam(&self) -> Beam {
+        Beam::of_ray(self.cast)
+    }
+
+    #[inline]
+    fn is_for(&self, _: &dyn SpatialQuery, solid: &Solid) -> bool {
+        solid.is_seen_by(self.cast.purpose)
+    }
+
+    fn cuboid(&mut self, solid: &Solid, half: Vec3) {
+        self.try_on(solid, |ray| ray.cuboid(half));
+    }
+
+    fn capsule(&mut self, solid: &Solid, [from, to]: [Vec3; 2], radius: f32) {
+        self.try_on(solid, |ray| ray.capsule(from, to, radius));
+    }
+
+    fn triangles(&mut self, solid: &Solid, triangles: Triangles) {
+        self.try_on(solid, |ray| {
+            triangles(bounds_of(ray.beam()), &mut |corners| {
+                ray.triangle(corners);
+                true
+            });
+        });
+    }
+
+    #[inline]
+    fn groups(&mut self, solid: &Solid, groups: &[QuadGroup]) {
+        self.try_on(solid, |ray| {
+            let sieve = RaySieve::new(ray);
+            QuadGroup::visit(groups, ray.beam(), |quad, lanes| sieve.sift(ray, quad, lanes));
+        });
+    }
+}
+
+pub(super) struct SweepSearch {
+    /// No longer than it must be to find a contact as near as the best.
+    rest: CapsuleSweep,
+    pub best: Sweep,
+}
+
+impl SweepSearch {
+    #[inline]
+    pub fn new(cast: &CapsuleSweep) -> Self {
+        Self { rest: *cast, best: Sweep::Clear }
+    }
+
+    #[inline(always)]
+    fn try_on(&mut self, solid: &Solid, shape: impl FnOnce(&mut Sweeper)) {
+        let mut sweeper = Sweeper::new(&self.rest, &solid.pose);
+        shape(&mut sweeper);
+        let answer = sweeper.finish(solid.surface).with_allows(solid.allows).with_tag(solid.tag);
+        self.best.keep_nearer(answer, &mut self.rest.max_distance);
+    }
+}
+
+impl Search for SweepSearch {
+    #[inline]
+    fn beam(&self) -> Beam {
+        Beam::of_sweep(&self.rest)
+    }
+
+    #[inline]
+    fn is_for(&self, world: &dyn SpatialQuery, solid: &Solid) -> bool {
+        solid.is_seen_by(self.rest.purpose)
+            && self.rest.filter.admits(solid.surface, || Some(world.dynamic_body(solid.surface)?.mass))
+    }
+
+    #[inline]
+    fn cuboid(&mut self, solid: &Solid, half: Vec3) {
+        self.try_on(solid, |sweeper| sweeper.cuboid(half));
+    }
+
+    fn capsule(&mut self, solid: &Solid, [from, to]: [Vec3; 2], radius: f32) {
+        self.try_on(solid, |sweeper| {
+            *sweeper = sweeper.rounded(radius);
+            sweeper.segment(from, to);
+        });
+    }
+
+    fn triangles(&mut self, solid: &Solid, triangles: Triangles) {
+        self.try_on(solid, |sweeper| {
+            sweep_gathered(sweeper, |beam, triangle| {
+                triangles(bounds_of(beam), &mut |corners| {
+                    triangle(corners);
+                    true
+                });
+            });
+        });
+    }
+
+    #[inline]
+    fn groups(&mut self, solid: &Solid, groups: &[QuadGroup]) {
+        self.try_on(solid, |sweeper| {
+            let mut sieve = SweepSieve::new(sweeper);
+            QuadGroup::visit(groups, sweeper.beam(), |quad, lanes| sieve.sift(sweeper, quad, lanes));
+            sieve.finish(sweeper);
+        });
+    }
+}

@@ -1,0 +1,140 @@
+//! The solids in a region, and the triangles that its meshes have there.
+
+use super::search::Search;
+use crate::body::space::Pose;
+use crate::query::{Aabb, Primitive, Solid, SpatialQuery, SurfaceId, Triangles};
+use crate::sweep::{Beam, QuadGroup};
+use core::ops::Range;
+use glam::{Mat3A, Vec3, Vec3A};
+
+/// Room for a corner of 1 m voxels, and for 384 triangles: a room's worth, or terrain in cells of 0.25 m.
+const MAX_SOLIDS: usize = 48;
+const MAX_MESHES: usize = 12;
+const MAX_GROUPS: usize = 24;
+/// What a turned shape's bounds may lose to rounding, as a share of its size and distance.
+const ROUNDING: f32 = 16.0 * f32::EPSILON;
+
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    Cuboid(Vec3),
+    Capsule([Vec3; 2], f32),
+    /// Its place in `meshes`.
+    Mesh(usize),
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    bounds: Aabb,
+    shape: Shape,
+    solid: Solid,
+}
+
+/// A mesh's triangles are kept in its own space, so they last while it moves.
+#[derive(Clone, Debug)]
+struct Mesh {
+    key: (SurfaceId, Option<u64>),
+    covered: Aabb,
+    groups: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Store {
+    entry_count: usize,
+    mesh_count: usize,
+    entries: [Entry; MAX_SOLIDS],
+    meshes: [Mesh; MAX_MESHES],
+    groups: [QuadGroup; MAX_GROUPS],
+}
+
+impl Store {
+    const NOWHERE: Aabb = Aabb { min: Vec3::ZERO, max: Vec3::ZERO };
+    pub const EMPTY: Self = Self {
+        entry_count: 0,
+        mesh_count: 0,
+        entries: [Entry { bounds: Self::NOWHERE, shape: Shape::Other, solid: Solid::new(SurfaceId(0), Pose::IDENTITY) };
+            _],
+        meshes: [const { Mesh { key: (SurfaceId(0), None), covered: Self::NOWHERE, groups: 0..0 } }; _],
+        groups: [QuadGroup::EMPTY; _],
+    };
+
+    pub fn clear(&mut self) {
+        (self.entry_count, self.mesh_count) = (0, 0);
+    }
+
+    /// Whether the host gathers, and all that it has in `region` fits.
+    pub fn fill(&mut self, world: &dyn SpatialQuery, region: Aabb) -> bool {
+        let (mut next_mesh, mut fits) = (0, true);
+        self.entry_count = 0;
+        let has_gathered = world.gather(region, &mut |solid, primitive| {
+            fits = fits && self.add(solid, primitive, &region, &mut next_mesh).is_some();
+        });
+        has_gathered && fits
+    }
+
+    #[inline]
+    fn add(&mut self, solid: &Solid, primitive: Primitive, region: &Aabb, next_mesh: &mut usize) -> Option<()> {
+        let around = |center: Vec3, half: Vec3, border: f32| {
+            let turn = Mat3A::from_quat(solid.pose.rotation);
+            let (center, half) = (turn * Vec3A::from(center), turn.abs() * Vec3A::from(half.abs()) + border);
+            let half = half + ROUNDING * (half + center.abs() + Vec3A::from(solid.pose.position.abs())).max_element();
+            let center = center + Vec3A::from(solid.pose.position);
+            Aabb::new(center - half, center + half)
+        };
+        let (shape, bounds) = match primitive {
+            Primitive::Cuboid(half) => (Shape::Cuboid(half), around(Vec3::ZERO, half, 0.0)),
+            Primitive::Capsule(ends @ [from, to], radius) => {
+                (Shape::Capsule(ends, radius), around(from.midpoint(to), 0.5 * (to - from), radius))
+            }
+            Primitive::Other(bounds) => (Shape::Other, bounds),
+            Primitive::Mesh { revision, triangles } => {
+                let index = *next_mesh;
+                *next_mesh += 1;
+                self.keep_mesh(index, (solid.surface, revision), region.seen_from(&solid.pose), triangles)?;
+                (Shape::Mesh(index), *region)
+            }
+        };
+        if bounds.touches(region) {
+            *self.entries.get_mut(self.entry_count)? = Entry { bounds, shape, solid: *solid };
+            self.entry_count += 1;
+        }
+        Some(())
+    }
+
+    /// A host lists its meshes in the same order from frame to frame, so each is only looked for in its last place.
+    #[inline]
+    fn keep_mesh(
+        &mut self,
+        index: usize,
+        key: (SurfaceId, Option<u64>),
+        needed: Aabb,
+        triangles: Triangles,
+    ) -> Option<()> {
+        let kept = self.meshes[..self.mesh_count].get(index);
+        if kept.is_some_and(|kept| key.1.is_some() && kept.key == key && kept.covered.holds(&needed)) {
+            return Some(());
+        }
+        self.mesh_count = index;
+        let start = self.meshes[..index].last().map_or(0, |before| before.groups.end);
+        let count = QuadGroup::fill(&mut self.groups[start..], &needed, triangles)?;
+        *self.meshes.get_mut(index)? = Mesh { key, covered: needed, groups: start..start + count };
+        self.mesh_count += 1;
+        Some(())
+    }
+
+    /// Whether the search is complete: it is not if it comes near a shape that only the host can cast against.
+    #[inline]
+    pub fn search(&self, world: &dyn SpatialQuery, beam: &Beam, bounds: &Aabb, search: &mut impl Search) -> bool {
+        for Entry { shape, solid, bounds: own } in &self.entries[..self.entry_count] {
+            match *shape {
+                _ if !own.touches(bounds) || !search.is_for(world, solid) => {}
+                Shape::Cuboid(half) => search.cuboid(solid, half),
+                Shape::Capsule(ends, radius) => search.capsule(solid, ends, radius),
+                Shape::Mesh(index) => search.groups(solid, &self.groups[self.meshes[index].groups.clone()]),
+                Shape::Other if beam.touches(own.min, own.max) => return false,
+                Shape::Other => {}
+            }
+        }
+        true
+    }
+}

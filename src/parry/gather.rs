@@ -1,0 +1,40 @@
+//! parry's shapes as gathered primitives.
+
+use crate::query::{Aabb, Primitive, Solid};
+use glam::Vec3;
+use parry3d::shape::{Shape, TriMesh, TypedShape};
+
+/// Shows `visit` one of parry's shapes, for an adapter's [`gather`](crate::SpatialQuery::gather). Its answers are then those of
+/// [`cast_ray_on_shape`](super::cast_ray_on_shape) and [`sweep_capsule_on_shape`](super::sweep_capsule_on_shape).
+///
+/// A mesh's revision is made from its address, size and bounds. After editing one in place, [clear](crate::Nearby::clear) each cache.
+pub fn gather_shape(shape: &dyn Shape, solid: &Solid, visit: &mut dyn FnMut(&Solid, Primitive)) {
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => visit(solid, Primitive::Cuboid(cuboid.half_extents)),
+        TypedShape::Ball(ball) => visit(solid, Primitive::Capsule([Vec3::ZERO; 2], ball.radius)),
+        TypedShape::Capsule(it) => visit(solid, Primitive::Capsule([it.segment.a, it.segment.b], it.radius)),
+        TypedShape::TriMesh(mesh) => {
+            let triangles = |bounds: Aabb, triangle: &mut dyn FnMut([Vec3; 3]) -> bool| {
+                let bounds = parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max);
+                let corners =
+                    |index: u32| mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]);
+                _ = mesh.bvh().intersect_aabb(&bounds).all(|index| triangle(corners(index)));
+            };
+            visit(solid, Primitive::Mesh { revision: Some(fingerprint(mesh)), triangles: &triangles });
+        }
+        _ => {
+            let bounds = shape.compute_aabb(&parry3d::math::Pose::from_parts(solid.pose.position, solid.pose.rotation));
+            visit(solid, Primitive::Other(Aabb::new(bounds.mins, bounds.maxs)));
+        }
+    }
+}
+
+fn fingerprint(mesh: &TriMesh) -> u64 {
+    /// FNV's.
+    const PRIME: u64 = 0x0100_0000_01B3;
+    let bounds = mesh.local_aabb();
+    let places =
+        [mesh.vertices().as_ptr().addr(), mesh.indices().as_ptr().addr(), mesh.indices().len()].map(|it| it as u64);
+    let corners = [bounds.mins, bounds.maxs].into_iter().flat_map(|it| it.to_array().map(|it| u64::from(it.to_bits())));
+    corners.chain(places).fold(0, |hash, part| (hash ^ part).wrapping_mul(PRIME))
+}
