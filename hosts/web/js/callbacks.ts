@@ -168,9 +168,9 @@ export class CallbackWorld extends AnyWorld {
       }
       case Question.Moving:
       case Question.Dynamic: {
-        const list = question === Question.Moving ? callbacks.movingSurfaces : callbacks.dynamicSurfaces;
-        if (!list) return 0;
-        this.listed = list.call(callbacks, tape.vector(ray.origin), tape.number());
+        const list = question === Question.Moving ? "movingSurfaces" : "dynamicSurfaces";
+        if (!callbacks[list]) return 0;
+        this.listed = callbacks[list](tape.vector(ray.origin), tape.number());
         this.nextListed = 0;
         return this.answer(Question.NextListed);
       }
