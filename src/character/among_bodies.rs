@@ -1,6 +1,6 @@
 //! A character's frame, with the dynamic bodies and the other characters round it.
 
-use super::wiring::Parts;
+use super::wiring::{Company, Parts};
 use super::{Character, CharacterInput, CharacterOutput, CharacterState};
 use crate::BehaviorTable;
 use crate::body::Body;
@@ -19,6 +19,7 @@ use glam::Vec3;
 /// How a frame began.
 struct Begun<'a> {
     input: &'a CharacterInput,
+    center_before: Vec3,
     velocity_before: Vec3,
     crowd: Option<&'a Crowd>,
     dt: f32,
@@ -56,15 +57,16 @@ impl Character {
         let shove = crowd.as_mut().map(shove).transpose()?.unwrap_or_default();
         let (pending, mut walls, mut contacts) = (self.mass.pending.take(), Walls::default(), BodyContacts::default());
         let velocity_before = velocity + input.impulse + pending.unwrap_or_default();
-        let begun = Begun { input, velocity_before, crowd: crowd.as_ref(), dt: frame.dt };
+        let begun = Begun { input, center_before: center, velocity_before, crowd: crowd.as_ref(), dt: frame.dt };
         self.feel(input, shove, frame.dt);
+        let company = Company { shove, bedding: surroundings.is_some().then_some(self.mass.bedding) };
         let mut advanced = if surroundings.is_some() || pending.is_some() {
             self.adjust(input, pending, surroundings.as_mut()).and_then(|input| {
                 let world = surroundings.as_ref().map_or(world, |surroundings| surroundings);
-                self.advance(world, table, moves, (&input, shove), frame, &mut walls)
+                self.advance(world, table, moves, (&input, company), frame, &mut walls)
             })
         } else {
-            self.advance(world, table, moves, (input, shove), frame, &mut walls)
+            self.advance(world, table, moves, (input, company), frame, &mut walls)
         };
         surroundings.iter_mut().for_each(|it| it.add_walls(&walls));
         // The output is large, so it is built once, in its place.
@@ -101,6 +103,7 @@ impl Character {
     ) -> Result<CharacterInput, Error> {
         let input = input.with_impulse(input.impulse + pending.unwrap_or_default());
         let (Some(surroundings), (body, ground, held)) = (surroundings, self.footing()) else { return Ok(input) };
+        surroundings.is_clambering = held.is_some() && matches!(self.climber.output().mode, Mode::Mantle | Mode::Vault);
         let support = ground.map(|it| it.surface).or(held);
         surroundings.ignore_intruders(self.mover.body_config(), &body, support, self.mass.ignored_mass)?;
         Ok(input.with_movement(surroundings.held_back(input.movement)))
@@ -111,7 +114,7 @@ impl Character {
         &mut self,
         world: &dyn SpatialQuery,
         surroundings: Option<&Surroundings>,
-        &Begun { input, velocity_before, crowd, dt }: &Begun,
+        &Begun { input, center_before, velocity_before, crowd, dt }: &Begun,
         walls: &Walls,
         parts: &mut Parts,
         contacts: &mut BodyContacts,
@@ -130,6 +133,7 @@ impl Character {
             config: self.mover.body_config(),
             push: &self.push,
             body,
+            center_before,
             velocity_before,
             wanted: stick * walking.top_speed(input.sprint, parts.walk.crouched),
             acceleration: walking.acceleration,

@@ -148,6 +148,11 @@ impl Events {
             self.push(event);
         }
     }
+
+    pub(crate) fn remove(&mut self, event: Event) {
+        let all = core::mem::take(self);
+        all.iter().filter(|it| **it != event).for_each(|it| self.push(*it));
+    }
 }
 
 impl Default for Events {

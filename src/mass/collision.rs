@@ -23,6 +23,8 @@ const OVERLAPPING_DEPTH: f32 = 1.1;
 const ENTERED: f32 = 0.25;
 /// Things under this share of the body's mass are litter, if they are low. Planks are heavier, and are stepped onto.
 const LITTER: f32 = 0.02;
+/// How far a dynamic body may squeeze it, in radii, and only pin it. Flesh stops a slow, heavy thing within that.
+const GIVE: f32 = 0.25;
 /// The highest coefficient of friction that a push makes up for.
 const MAX_FRICTION: f32 = 1.5;
 /// The cosine within which a body pushes a thing, and does not just brush past it.
@@ -78,6 +80,10 @@ impl Moved<'_> {
                 solver.contacts.push(contact);
             }
         }
+        solver.limit_regained();
+        if events.contains(&Event::Crushed) && solver.yields_to_squeeze() {
+            events.remove(Event::Crushed);
+        }
         let Solver { scene, contacts, recoil, hardest, .. } = solver;
         if hardest >= self.push.hard_hit * config.capsule.height * config.mass {
             events.push(Event::Hit { impulse: hardest });
@@ -99,6 +105,9 @@ impl Solver<'_> {
         let (compliance, braked) = (prop.body.compliance(point, way), deferred.map_or(0.0, |it| it.braking_impulse));
         let ([speed, speed_before], is_touching) =
             (self.own_velocities().map(|it| it.dot(way)), gap < TOUCHING * config.skin);
+        // With the stick let go it brakes, though the thing runs on before it.
+        let braking = self.moved.acceleration * dt * f32::from(ground.is_some());
+        let speed_before = speed_before.min(self.moved.wanted.dot(way).max(speed_before - braking));
         let other_speed = self.velocity_of(prop, point).dot(way) - braked * compliance;
         let encounter = Encounter {
             own_mass: config.mass,
@@ -224,6 +233,29 @@ impl Solver<'_> {
         *slot = Some(DeferredImpact { surface, braking_impulse });
         self.ignore_up_to(encounter.other_mass * f32::from(is_light));
         Some(braking_impulse)
+    }
+
+    /// Whether a body that has no room is only squeezed by dynamic bodies. The light ones are left out of its next frame, to free it.
+    fn yields_to_squeeze(&mut self) -> bool {
+        let (scout, own_mass) = (&self.scene.scout, self.moved.config.mass);
+        let beside =
+            self.contacts.iter().filter(|it| self.moved.ground.is_none_or(|ground| ground.surface != it.surface));
+        let masses = beside.filter_map(|it| Some(scout.dynamic_body(it.surface)?.mass));
+        if let Some(mass) = masses.filter(|mass| *mass < own_mass).reduce(f32::max) {
+            self.ignore_up_to(mass);
+        }
+        self.scene.scout.filter = SweepFilter::HeavierThan(own_mass);
+        !self.contacts.is_empty()
+            && self.scene.overlap(&self.shape).is_none_or(|it| it.depth < GIVE * self.shape.radius)
+    }
+
+    /// Speed that a slide has turned aside is not also given back.
+    fn limit_regained(&mut self) {
+        if self.recoil.regained != Vec3::ZERO {
+            let [after, before] = self.own_velocities();
+            let most = (after - self.recoil.regained).length().max(before.length()).max(self.moved.wanted.length());
+            self.recoil.regained += after.clamp_length_max(most) - after;
+        }
     }
 
     fn ignore_up_to(&mut self, mass: f32) {

@@ -18,6 +18,7 @@ pub(crate) use surroundings::Surroundings;
 
 use crate::body::{Body, BodyConfig};
 use crate::motion::{Ground, Walls};
+use crate::mover::Bedding;
 use crate::query::{Hit, SurfaceId};
 use glam::Vec3;
 
@@ -37,6 +38,7 @@ pub(crate) struct MassState {
     push: Option<LastPush>,
     /// The next frame's sweeps skip dynamic bodies up to this mass: the litter at its feet, and deferred impacts.
     pub ignored_mass: Option<f32>,
+    pub bedding: Bedding,
     /// A change of velocity for a move to take in its next frame.
     pub pending: Option<Vec3>,
 }
@@ -64,6 +66,7 @@ pub(crate) struct Moved<'a> {
     pub push: &'a PushConfig,
     pub body: Body,
     /// In the world, before that move.
+    pub center_before: Vec3,
     pub velocity_before: Vec3,
     /// What the stick asks for on the ground, and how fast that is reached.
     pub wanted: Vec3,

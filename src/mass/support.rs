@@ -2,12 +2,17 @@
 
 use super::load::{Load, Support};
 use super::{BodyContact, MassState, Moved, TOUCHING};
+use crate::body::Body;
+use crate::math::flatten;
 use crate::motion::{QueryCapsule, Scene};
+use crate::mover::Bedding;
 use crate::query::{DynamicBody, Probe, SurfaceId, SweepFilter};
 use glam::Vec3;
 
 /// The least `normal · up` of a floor that nothing slides on: 10 degrees.
-const LEVEL: f32 = 0.985;
+pub(super) const LEVEL: f32 = 0.985;
+/// The share of its carried speed that a body must lose to be held back by a wall. Less may be the rounding of a tilting support.
+const HELD_BACK: f32 = 0.25;
 
 /// What a support that is lighter than the body rests on.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +20,7 @@ enum Bed {
     /// It floats, hangs or pivots.
     Nothing,
     /// Level, immovable ground, right under the load. An impulse would move nothing, but make it creep in the host's solver.
-    Floor,
+    Floor(SurfaceId),
     Other,
 }
 
@@ -28,11 +33,13 @@ impl Moved<'_> {
         has_jumped: bool,
     ) -> Option<(DynamicBody, BodyContact)> {
         let (last, up, mass) = (state.load.take(), scene.up, self.config.mass);
+        state.bedding = Bedding::default();
         let borne_by = self.ground.map(|ground| ground.surface).or(self.held);
         let surface = borne_by.or(last.filter(|_| has_jumped).map(|last| last.surface))?;
         let other = scene.scout.dynamic_body(surface)?;
         let point = self.ground.map_or(self.body.pose.position, |ground| ground.point);
-        let (compliance, sinking) = (other.compliance(point, up), -scene.scout.velocity_at(surface, point).dot(up));
+        let velocity = scene.scout.velocity_at(surface, point);
+        let (compliance, sinking) = (other.compliance(point, up), -velocity.dot(up));
         let bed = if other.mass < mass { self.bed(scene, surface, &other, point) } else { Bed::Nothing };
         let (impulse, closing_speed) = match borne_by {
             Some(_) => {
@@ -47,9 +54,27 @@ impl Moved<'_> {
             }
             None => (self.body.own_velocity().dot(up).max(0.0) / (compliance + 1.0 / mass), 0.0),
         };
-        let (normal, impulse) =
-            (self.ground.map_or(up, |ground| ground.normal), up * (-impulse * f32::from(bed != Bed::Floor)));
-        Some((other, BodyContact { point, normal, surface, closing_speed, impulse }))
+        let floor = if let Bed::Floor(floor) = bed { Some(floor) } else { None };
+        state.bedding = Bedding { support: (bed != Bed::Nothing).then_some(surface), floor };
+        let grips = self.ground.is_some() && scene.scout.carries(surface);
+        let friction = if grips { self.friction(&other, point, velocity) } else { Vec3::ZERO };
+        let normal = self.ground.map_or(up, |ground| ground.normal);
+        let weight = up * (-impulse * f32::from(floor.is_none()));
+        Some((other, BodyContact { point, normal, surface, closing_speed, impulse: weight + friction }))
+    }
+
+    /// The impulse that brings a support's `velocity` to that at which it carries the body.
+    fn friction(&self, other: &DynamicBody, point: Vec3, velocity: Vec3) -> Vec3 {
+        let Body { pose, up, carried_velocity, .. } = self.body;
+        let stop = |slip: Vec3| -slip / other.compliance(point, slip.normalize_or_zero());
+        // A body that a wall holds back drags on its support, with a coefficient of friction of one.
+        let (way, speed) = flatten(carried_velocity, up).normalize_and_length();
+        let moved = (pose.position - self.center_before).dot(way) / self.dt;
+        let expected = self.velocity_before.dot(way).min(self.body.velocity.dot(way));
+        let shortfall = (expected - moved).min(speed);
+        let held_back = if shortfall > HELD_BACK * speed { way * shortfall } else { Vec3::ZERO };
+        stop(flatten(velocity - carried_velocity, up))
+            + stop(held_back).clamp_length_max(self.config.mass * other.gravity * self.dt)
     }
 
     fn bed(&self, scene: &mut Scene, surface: SurfaceId, other: &DynamicBody, load: Vec3) -> Bed {
@@ -59,8 +84,9 @@ impl Moved<'_> {
         scene.scout.filter = SweepFilter::HeavierThan(f32::MAX);
         let floor = scene.sweep(Probe::Motion, &ball(top), -up, depth).hit().filter(|hit| hit.normal.dot(up) > LEVEL);
         scene.scout.filter = SweepFilter::Only(surface);
-        if self.ground.is_some() && floor.is_some_and(|floor| scene.overlap(&ball(floor.point)).is_some()) {
-            return Bed::Floor;
+        if let Some(floor) = floor.filter(|floor| self.ground.is_some() && scene.overlap(&ball(floor.point)).is_some())
+        {
+            return Bed::Floor(floor.surface);
         }
         let Some(underside) = scene.sweep(Probe::Motion, &ball(other.center - up * depth), up, depth).hit() else {
             return Bed::Other;

@@ -2,6 +2,7 @@
 
 use super::OVERHEAD;
 use super::config::PushConfig;
+use super::support::LEVEL;
 use crate::body::{Body, BodyConfig};
 use crate::error::Error;
 use crate::math::best::Best;
@@ -22,17 +23,27 @@ const MAX_INTRUDERS: usize = 3;
 const SHOVES_WITHIN: f32 = 0.3;
 /// A stick that keeps less than this share of itself along such a thing is let go, and does not turn the body sideways.
 const GLANCING: f32 = 0.5;
+/// The cosine within which a normal goes through a body's centre, as all of a ball's do: 2 degrees.
+const ROUND: f32 = 0.9994;
+/// The spin at which a ball is free to roll, in radians a second. One that is wedged is slower, and bears the body.
+const ROLLING: f32 = 0.1;
+/// The spin about a level axis at which a dynamic body rolls out from under the hands, in radians a second. Riding it would throw the
+/// body, whose centre is a metre or more from the axis, faster than a walk.
+const TUMBLING: f32 = 1.5;
 
 /// It answers as the host does, but for light things: they are no handholds, and never shove the body by being inside it.
 pub(crate) struct Surroundings<'a> {
     world: &'a dyn SpatialQuery,
     /// The likeliest to touch come first.
     listed: Best<(f32, SurfaceId), SurfaceId, MAX_SURFACES>,
+    up: Vec3,
     own_mass: f32,
     min_climbed_mass: f32,
     filter: SweepFilter,
     /// The level way out of a light thing that is inside the body.
     way_out: Option<Vec3>,
+    /// Whether the body is in a mantle or a vault, which a thing that tumbles does not take along.
+    pub is_clambering: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -55,7 +66,16 @@ impl<'a> Surroundings<'a> {
             Best::offer_to(&mut listed, (power(gap.max(config.skin), 3) / body.mass, id), id);
         });
         let (own_mass, min_climbed_mass) = (config.mass, push.min_climbed_mass);
-        Some(Self { world, listed: listed?, own_mass, min_climbed_mass, filter: SweepFilter::All, way_out: None })
+        Some(Self {
+            world,
+            listed: listed?,
+            up,
+            own_mass,
+            min_climbed_mass,
+            filter: SweepFilter::All,
+            way_out: None,
+            is_clambering: false,
+        })
     }
 
     /// Whatever has stopped the body comes first, however many others are near.
@@ -113,13 +133,20 @@ impl<'a> Surroundings<'a> {
         self.world.dynamic_body(id).is_some_and(|body| body.mass > 0.0 && body.mass < mass)
     }
 
+    /// A dynamic body's rate of turn about any level axis.
+    fn roll_of(&self, id: SurfaceId) -> f32 {
+        let spin = self.world.dynamic_body(id).and_then(|_| self.world.surface(id)).map(|it| it.angular_velocity);
+        spin.map_or(0.0, |spin| flatten(spin, self.up).length())
+    }
+
     fn label(&self, hit: Hit) -> Hit {
         let holds = Allows::CLIMB | Allows::HANG | Allows::MANTLE;
-        if self.weighs_under(hit.surface, self.min_climbed_mass) {
-            hit.with_allows(hit.allows.without(holds))
-        } else {
-            hit
-        }
+        let is_light = |body: &DynamicBody| body.mass > 0.0 && body.mass < self.min_climbed_mass;
+        let Some(body) = self.world.dynamic_body(hit.surface).filter(is_light) else { return hit };
+        // Weight on the shoulder of a light ball would wind it in under the feet, and jack the body up.
+        let is_round = (hit.point - body.center).normalize_or_zero().dot(hit.normal) > ROUND;
+        let rolls_away = is_round && hit.normal.dot(self.up) < LEVEL && self.roll_of(hit.surface) > ROLLING;
+        hit.with_allows(hit.allows.without(if rolls_away { holds | Allows::STAND } else { holds }))
     }
 }
 
@@ -158,6 +185,10 @@ impl SpatialQuery for Surroundings<'_> {
     }
 
     fn carries(&self, id: SurfaceId) -> bool {
-        self.world.carries(id)
+        self.world.carries(id) && !(self.is_clambering && self.roll_of(id) > TUMBLING)
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        self.world.dynamic_body(id)
     }
 }

@@ -52,8 +52,13 @@ impl Ground {
 
     /// The velocity over this slope of a body that runs at the level `velocity`.
     pub(crate) fn follow(&self, velocity: Vec3, up: Vec3) -> Vec3 {
-        let along = velocity + up * (-velocity.dot(self.normal) / self.normal.dot(up).max(0.1));
+        let along = self.along(velocity, up);
         along * share_on_slope(velocity, along)
+    }
+
+    /// The vector in this slope that is over the `level` one.
+    pub(crate) fn along(&self, level: Vec3, up: Vec3) -> Vec3 {
+        level + up * (-level.dot(self.normal) / self.normal.dot(up).max(0.1))
     }
 
     pub(crate) fn carry(&mut self, motion: &Motion) {

@@ -38,8 +38,8 @@ pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck>
         return Ok(());
     };
     mover.state.velocity = slid.limits.clip_part(level, outside_velocity(mover)) + upward;
-    let (floor_velocity, rest) =
-        (mover.scene.inherited_from(hit.surface, shape.center), flatten(delta - (shape.center - start), up));
+    let ground = Ground::new(&hit, normal);
+    let (floor_velocity, rest) = (mover.carried_by(&ground), flatten(delta - (shape.center - start), up));
     // A floor can't end a rise, or hold a body that a force is lifting.
     let rising = (upward + mover.state.carried_velocity - floor_velocity).dot(up);
     if rising > 0.0 || orders.gravity < 0.0 {
@@ -47,7 +47,6 @@ pub(super) fn fall(mover: &mut MoverFrame, orders: &Orders) -> Result<(), Stuck>
         return skim(mover, normal, rest);
     }
     mover.rebase(floor_velocity);
-    let ground = Ground::new(&hit, normal);
     if normal.dot(up) < mover.scene.floor_cos + MARGINAL && would_slip_off(mover, &ground, orders.wanted) {
         // It slides on, but could jump from here.
         mover.state.velocity -= normal * mover.state.velocity.dot(normal).min(0.0);

@@ -2,13 +2,14 @@
 
 use super::config::MoverConfig;
 use super::state::{Footing, MoverState, Upset};
+use super::traction::{Grip, Traction};
 use crate::body::space::Capsule;
 use crate::frame::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
 use crate::motion::{
     Ground, QueryCapsule, Scene, Stuck, WorldStep, come_to_rest, fit, follow, meet_world, recover, ride,
 };
-use crate::query::{Anchor, Probe, Surface, SurfaceId};
+use crate::query::{Anchor, Motion, Probe, Surface, SurfaceId};
 use glam::Vec3;
 
 pub(super) struct MoverFrame<'a> {
@@ -19,6 +20,8 @@ pub(super) struct MoverFrame<'a> {
     pub friction: f32,
     /// The ground that the frame began on, if that has no velocity anywhere.
     pub ground_at_rest: Option<SurfaceId>,
+    /// `None` if every surface is to be taken as immovable.
+    pub traction: Option<Traction>,
     /// The depth of water at which a fall ends, for a swim to take over, and whether it has.
     pub draught: Option<f32>,
     pub is_afloat: bool,
@@ -104,7 +107,7 @@ impl MoverFrame<'_> {
         self.state.center = shape.center;
         if let Ok(Some((ground, _))) = found {
             self.stand_on(ground);
-            self.state.carried_velocity = scene.inherited_from(ground.surface, shape.center);
+            self.state.carried_velocity = self.carried_by(&ground);
         }
         self.note(found.map(drop));
     }
@@ -151,23 +154,46 @@ impl MoverFrame<'_> {
     fn ride(&mut self, dt: f32) {
         let (scene, mut shape) = (self.scene, self.query_capsule());
         let Footing::Ground(ground, anchor) = &mut self.state.footing else { return };
-        let Some(motion) = follow(scene, anchor, &shape, -self.state.up, scene.body.skin, dt) else {
+        let Some(mut motion) = follow(scene, anchor, &shape, -self.state.up, scene.body.skin, dt) else {
             return self.leave_ground(self.config.coyote_time);
         };
-        ground.carry(&motion);
         ground.surface = anchor.surface;
+        let (stood_on, surface) = (*ground, motion.surface);
         self.friction = scene.scout.friction(ground.surface, ground.tag);
-        let lower = shape.lower();
-        let met = ride(scene, &mut shape, anchor.surface, &motion, lower, dt);
+        let mut grip = self.grip(&stood_on).filter(|_| !motion.is_jump);
+        if let Some((traction, grip)) = self.traction.as_mut().zip(grip.as_mut())
+            && let Some(skid) = traction.skid(scene, &stood_on, grip, dt)
+        {
+            motion = Motion::translation(scene.scout.velocity_of(&surface, stood_on.point) * dt - skid);
+        }
+        if let Footing::Ground(ground, _) = &mut self.state.footing {
+            ground.carry(&motion);
+        }
+        let point = if grip.is_some() { stood_on.point } else { shape.lower() };
+        let met = ride(scene, &mut shape, stood_on.surface, &motion, point, dt);
         self.state.center = shape.center;
         // A jump in this frame takes the velocity that the surface has now.
-        self.state.carried_velocity = scene.inherited(scene.scout.velocity_of(&motion.surface, shape.center));
-        let is_at_rest = motion.surface == Surface::new(motion.surface.pose);
-        self.ground_at_rest = Some(anchor.surface).filter(|_| is_at_rest);
+        let rigid = || scene.inherited(scene.scout.velocity_of(&surface, shape.center));
+        self.state.carried_velocity = grip.map_or_else(rigid, |grip| grip.carried_velocity);
+        let is_at_rest = surface == Surface::new(surface.pose) && grip.is_none();
+        self.ground_at_rest = Some(stood_on.surface).filter(|_| is_at_rest);
         if !motion.is_still {
             self.face(heading(motion.vector(self.state.facing), self.state.up).unwrap_or(self.state.facing), 1.0);
         }
         self.note(met);
+    }
+
+    fn grip(&self, ground: &Ground) -> Option<Grip> {
+        self.traction.as_ref()?.grip(self.scene, ground, self.state.velocity)
+    }
+
+    /// The velocity that `ground` carries the body at.
+    pub fn carried_by(&self, ground: &Ground) -> Vec3 {
+        // A spawn on a dynamic body takes its drift, but not its spin, which could be more than it has the energy for.
+        let spawned_on = || self.scene.is_spawn.then(|| self.scene.scout.dynamic_body(ground.surface))?;
+        let rigid =
+            || self.scene.inherited_from(ground.surface, spawned_on().map_or(self.state.center, |it| it.center));
+        self.grip(ground).map_or_else(rigid, |grip| grip.carried_velocity)
     }
 
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
@@ -183,7 +209,9 @@ impl MoverFrame<'_> {
         }
         self.state.center = shape.center;
         if let Some(contact) = contact.filter(|_| carried != Vec3::ZERO) {
-            self.rebase(scene.inherited_from(contact.surface, shape.center));
+            if self.traction.is_none() || scene.scout.dynamic_body(contact.surface).is_none() {
+                self.rebase(scene.inherited_from(contact.surface, shape.center));
+            }
             self.state.velocity -= contact.normal * self.state.velocity.dot(contact.normal).min(0.0);
         }
         self.note(met.map(drop));

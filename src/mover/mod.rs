@@ -8,6 +8,7 @@ mod play;
 mod splash;
 mod state;
 mod steep;
+mod traction;
 mod walk;
 
 pub use config::{MoverConfig, MoverInput, MoverOutput};
@@ -16,6 +17,8 @@ pub(crate) use state::{Footing, Handover, Stance};
 pub use steep::Slide;
 #[cfg(feature = "serde")]
 pub(crate) use steep::SteepContact;
+pub(crate) use traction::Bedding;
+use traction::Traction;
 
 use crate::body::space::Pose;
 use crate::body::{Body, BodyConfig};
@@ -76,14 +79,15 @@ impl Mover {
         if frame.is_paused() {
             return Ok(self.output());
         }
-        let events = self.all_or_nothing(|mover| mover.advance(&world, input, frame, None, &mut Walls::default()))?;
+        let events =
+            self.all_or_nothing(|mover| mover.advance(&world, input, frame, None, None, &mut Walls::default()))?;
         Ok(MoverOutput { events, dt_capped: frame.capped, ..self.output() })
     }
 
     /// Takes over `body` at once: a teleport, or a hand-back from the climber. It is pushed out of anything it
     /// overlaps, and if it is grounded, set down on the ground.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<MoverOutput, Error> {
-        self.take_over(&world, body, Handover::placing(&self.output().body, &body))
+        self.take_over(&world, body, Handover::placing(&self.output().body, &body), None)
     }
 
     pub(crate) fn take_over(
@@ -91,6 +95,7 @@ impl Mover {
         world: &dyn SpatialQuery,
         body: Body,
         Handover { pinned, jump_wanted_for, knock_back, upset }: Handover,
+        bedding: Option<Bedding>,
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
         let state = MoverState::of(&self.body_config, &body);
@@ -98,7 +103,7 @@ impl Mover {
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
         let events = self.all_or_nothing(|mover| {
             mover.state = MoverState { pinned, jump_wanted_for, knock_back, upset, ..state };
-            mover.run(world, None, |playing| playing.after_any_turn(MoverFrame::settle))
+            mover.run(world, None, bedding, |playing| playing.after_any_turn(MoverFrame::settle))
         })?;
         Ok(MoverOutput { events, ..self.output() })
     }
@@ -109,16 +114,19 @@ impl Mover {
     }
 
     /// Plays a frame of checked input, as far as any water that is deeper than `draught`. The caller puts the state back
-    /// after an error.
+    /// after an error. With a `bedding` it is among dynamic bodies, and the caller gives them the reaction to carrying it.
     pub(crate) fn advance(
         &mut self,
         world: &dyn SpatialQuery,
         input: &MoverInput,
         frame: Frame,
         draught: Option<f32>,
+        bedding: Option<Bedding>,
         walls: &mut Walls,
     ) -> Result<Events, Error> {
-        self.run(world, draught, |playing| {
+        // A body that has just been spawned on a raft starts at the raft's speed.
+        let bedding = bedding.filter(|_| self.state.footing != Footing::Unknown);
+        self.run(world, draught, bedding, |playing| {
             play::play(playing, input, frame);
             *walls = playing.scene.walls.get();
         })
@@ -140,6 +148,7 @@ impl Mover {
         &mut self,
         world: &dyn SpatialQuery,
         draught: Option<f32>,
+        bedding: Option<Bedding>,
         work: impl FnOnce(&mut MoverFrame),
     ) -> Result<Events, Error> {
         let state = &mut self.state;
@@ -153,6 +162,7 @@ impl Mover {
         let mut playing = MoverFrame {
             scene: &scene,
             config: &self.config,
+            traction: bedding.map(|bedding| Traction::new(state, bedding)),
             state,
             friction: 1.0,
             ground_at_rest: None,

@@ -52,6 +52,6 @@ pub(super) fn play(mover: &mut MoverFrame, input: &MoverInput, frame: Frame) {
         }
     }
     if let Some(ground) = mover.state.ground().filter(|ground| Some(ground.surface) != mover.ground_at_rest) {
-        mover.state.carried_velocity = mover.scene.inherited_from(ground.surface, mover.state.center);
+        mover.state.carried_velocity = mover.carried_by(&ground);
     }
 }

@@ -82,7 +82,9 @@ pub fn plan_mantle(senses: &Senses, body: &SweptBody, ledge: &Ledge, action: Mov
         let route = route.across_to(shape.center)?;
         let ground = find_ground(senses, &mut shape, clearance + inset + skin, lip.point, lip.inward);
         let ground = ground.filter(|ground| !ground.is_perched()).ok_or(Refusal::TooSteep)?;
-        Ok((route.to(shape.center)?, ground.surface))
+        // A loose thing that lies on the top, or flies over it, is not what the hands are on.
+        let is_loose = ground.surface != ledge.top.surface && senses.scout.dynamic_body(ground.surface).is_some();
+        Ok((route.to(shape.center)?, if is_loose { ledge.top.surface } else { ground.surface }))
     };
     let high = senses.body.step_height.max(ledge.start.radius);
     let (route, surface) = over(skin, false).or_else(|_| over(high, true)).or_else(|_: Refusal| over(skin, true))?;

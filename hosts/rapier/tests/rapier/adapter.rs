@@ -1,13 +1,14 @@
 //! The conformance kit, filters, and dynamic bodies.
 
 use clamber::conformance::{Cause, Kit, KitConfig, Order, Report, Role, Shape};
+use clamber::gather::{Aabb, Primitive, Solid};
 use clamber::{Allows, Character, CharacterConfig, CharacterInput, CharacterOutput, RayCast, SpatialQuery, Vec3};
 use clamber::{Axes, CapsuleSweep, DynamicBody, Hit, Surface, SurfaceId, Sweep, SweepFilter};
 use clamber_rapier::{RapierQuery, apply_impulses, collider_handle};
 use rapier3d::prelude::*;
 use testbed::assert_near;
 
-/// The adapter, with one fault in its masses, or none.
+/// The adapter, with one fault in its masses or its gathering, or none.
 struct Faulty<'a>(RapierQuery<'a>, Option<Cause>);
 
 impl SpatialQuery for Faulty<'_> {
@@ -18,6 +19,12 @@ impl SpatialQuery for Faulty<'_> {
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let filter = if self.1 == Some(Cause::FilterIgnored) { SweepFilter::All } else { cast.filter };
         self.0.sweep_capsule(&cast.with_filter(filter))
+    }
+
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        let forgets_marks =
+            |solid: &Solid, primitive: Primitive| visit(&solid.with_allows(Allows::EVERYTHING), primitive);
+        self.1 == Some(Cause::GatherDiffers) && self.0.gather(bounds, &mut { forgets_marks })
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
@@ -49,9 +56,9 @@ fn the_conformance_kit_passes() {
 }
 
 #[test]
-fn the_kit_names_each_fault_of_mass() {
+fn the_kit_names_each_fault_of_mass_and_of_gathering() {
     use Cause::*;
-    for cause in [WrongMass, WrongInertia, DynamicNotListed, FilterIgnored, WrongImpulse] {
+    for cause in [WrongMass, WrongInertia, DynamicNotListed, FilterIgnored, WrongImpulse, GatherDiffers] {
         let report = examine(KitConfig::default().with_mass(true), Some(cause));
         assert_eq!(report.findings().next().map(|it| it.cause()), Some(cause), "{report}");
     }

@@ -13,6 +13,8 @@ const GRAVITY: f32 = 9.81;
 const MAX_SINKING: f32 = 0.05;
 /// The energy that a rest may gain, in joules: the body lifted by that much.
 const MAX_GAIN: f32 = HERO.body.mass * GRAVITY * MAX_SINKING;
+/// The longest that it may be off the ground, in seconds: a jump takes under one, and sliding off a ball as long again.
+const MAX_AIRBORNE: f32 = 3.0;
 
 /// Lengths in its methods are the scene's.
 struct Yard {
@@ -74,13 +76,14 @@ impl Yard {
         self.physics.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic())
     }
 
-    /// Kinetic and potential. The body falls by its own gravity.
+    /// Kinetic and potential. The body falls by its own gravity. Its legs follow the ground at no cost, as over a fixed edge.
     fn energy(&self) -> f32 {
         let (space, body) = (self.space, self.hero.output().body);
         let of_prop = |it: &RigidBody| {
             it.kinetic_energy() / space.scale.powi(2) + it.mass() * GRAVITY * space.scene_point(it.center_of_mass()).y
         };
-        let (speed, height) = (body.velocity.length() / space.scale, space.scene_point(body.pose.position).y);
+        let legs = body.own_velocity().project_onto(body.up) * f32::from(body.grounded);
+        let (speed, height) = (body.velocity.distance(legs) / space.scale, space.scene_point(body.pose.position).y);
         self.props().map(of_prop).sum::<f32>() + HERO.body.mass * (0.5 * speed * speed + HERO.body.gravity * height)
     }
 }
@@ -91,6 +94,7 @@ pub fn soak(seed: u64, hz: f32, seconds: f32) -> Vec<String> {
     let (mut yard, mut faults, mut frame) = (Yard::new(space, hz, &mut random), Vec::<String>::new(), 0.0);
     // It falls from a jump off two crates at the most, and nothing bounces off it at over twice its own speed.
     let top_speed = HERO.mover.sprint_speed.hypot((2.0 * HERO.body.gravity * (2.4 + HERO.mover.jump_height)).sqrt());
+    let mut airborne = 0.0;
     while frame < seconds * hz {
         let is_resting = random.u8(..6) == 0 && yard.hero.output().mode == Mode::Ground;
         let stick = random.direction().with_y(0.0).normalize() * f32::from(!is_resting);
@@ -101,11 +105,18 @@ pub fn soak(seed: u64, hz: f32, seconds: f32) -> Vec<String> {
             .with_crouch(!is_resting && random.u8(..10) == 0);
         let (mut jumps, mut budget) = (!is_resting && random.u8(..3) == 0, None);
         for _ in 0..(hz * if is_resting { 2.0 } else { 0.6 }) as u32 {
+            let height = |yard: &Yard| space.scene_point(yard.hero.output().root.position).y;
+            let height_before = height(&yard);
             let (output, [in_level, in_prop]) = yard.step(&input.with_jump(std::mem::take(&mut jumps)));
             let fastest = yard.props().map(|it| it.linvel().length()).fold(0.0, f32::max) / space.scale;
             // A move does work of its own, and so does standing up.
             let is_passive = is_resting && matches!(output.mode, Mode::Ground | Mode::Air);
-            budget = is_passive.then(|| budget.unwrap_or(yard.energy()));
+            // Legs that are still walking lift it up a step. A prop lifts it against the engine's gravity, which is the weaker.
+            let is_walking = output.body.own_velocity() != Vec3::ZERO;
+            let unpaid = if is_walking { HERO.body.gravity } else { HERO.body.gravity - GRAVITY };
+            let rise = (height(&yard) - height_before).max(0.0) * f32::from(output.mode == Mode::Ground);
+            budget = is_passive.then(|| budget.map_or(yard.energy(), |it: f32| it + HERO.body.mass * unpaid * rise));
+            airborne = if output.mode == Mode::Air { airborne + 1.0 / hz } else { 0.0 };
             let checks = [
                 ("crushed", f32::from(output.events.contains(&Event::Crushed)), 0.0),
                 ("inside the level", in_level, audit::MAX_OVERLAP),
@@ -113,6 +124,7 @@ pub fn soak(seed: u64, hz: f32, seconds: f32) -> Vec<String> {
                 ("launched", output.body.velocity.length() / space.scale, top_speed),
                 ("a prop launched", fastest, 2.0 * top_speed),
                 ("gained energy", budget.map_or(0.0, |budget| yard.energy() - budget), MAX_GAIN),
+                ("stuck in the air", airborne, MAX_AIRBORNE),
             ];
             frame += 1.0;
             for (kind, value, most) in checks {

@@ -279,6 +279,84 @@ fn a_light_crate_bears_the_body_and_stays_put() {
 }
 
 #[test]
+fn a_raft_that_is_shoved_shares_its_momentum_with_its_rider() {
+    for hz in RATES {
+        for mass in [20.0, 80.0, 2000.0] {
+            let mut yard = Yard::new(hz, Vec3::Y * 3.2);
+            let body = at(0.0, 3.0, 0.0).lock_rotations().enabled_translations(true, false, true).can_sleep(false);
+            let raft = yard.add(body, ColliderBuilder::cuboid(1.5, 0.2, 1.5), mass);
+            yard.play(0.5, STILL);
+            yard.physics.bodies[raft].apply_impulse(Vec3::X * (3.0 * mass), true);
+            let (rider, together) = (*yard.play(1.0, STILL).last().unwrap(), 3.0 * mass / (mass + MASS));
+            assert_near!(rider.body.velocity.x, together, 0.05 * together, "{mass} kg at {hz} Hz");
+            assert_near!(yard.physics.bodies[raft].linvel().x, together, 0.05 * together, "{mass} kg at {hz} Hz");
+            assert_near!(rider.root.position.x, yard.place(raft).x, 0.1, "{mass} kg at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_raft_that_tilts_as_it_is_shoved_loses_no_momentum() {
+    let mut yard = Yard::new(60.0, Vec3::Y * 3.5);
+    let body = at(0.0, 3.0, 0.0).enabled_translations(true, false, true).can_sleep(false);
+    let raft = yard.add(body, ColliderBuilder::cuboid(4.5, 0.5, 2.0), 36.0);
+    yard.play(0.1, STILL);
+    yard.physics.bodies[raft].apply_impulse(Vec3::X * 72.0, true);
+    let rider = *yard.play(0.5, STILL).last().unwrap();
+    assert_near!(MASS * rider.body.velocity.x + 36.0 * yard.physics.bodies[raft].linvel().x, 72.0, 3.0);
+}
+
+#[test]
+fn a_light_crate_on_a_lorry_takes_its_rider_along() {
+    for hz in RATES {
+        let mut yard = Yard::new(hz, Vec3::Y * 1.8);
+        let bed = RigidBodyBuilder::kinematic_velocity_based().translation(Vec3::Y * 0.8);
+        let lorry = yard.add(bed, ColliderBuilder::cuboid(3.0, 0.2, 3.0), 1.0);
+        yard.add(at(0.0, 1.4, 0.0), ColliderBuilder::cuboid(0.6, 0.4, 0.6), 5.0);
+        yard.play(0.5, STILL);
+        for frame in 0..3 * hz as u32 {
+            yard.physics.bodies[lorry].set_linvel(Vec3::X * (2.0 * frame as f32 / hz), true);
+            let rider = yard.step(&STILL);
+            assert_near!(rider.root.position.x, yard.place(lorry).x, 0.1, "at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_spinning_ball_throws_the_body_no_faster_than_its_energy_can() {
+    for hz in RATES {
+        let (mut yard, mass, spin) = (Yard::new(hz, Vec3::Y * 0.5), 0.5, 40.0);
+        let ball = at(0.0, 0.2, 0.0).angvel(Vec3::Z * spin).lock_translations();
+        yard.add(ball, ColliderBuilder::ball(0.2).friction(0.0), mass);
+        let energy = 0.5 * (0.4 * mass * 0.2 * 0.2) * spin * spin;
+        let landed = yard.play(0.3, STILL).into_iter().filter(|it| it.root.position.y > 0.39 && it.body.grounded);
+        let fastest = landed.map(|it| it.body.velocity.x.abs()).reduce(f32::max).unwrap();
+        assert!(0.5 * MASS * fastest * fastest < energy, "{fastest} m/s at {hz} Hz");
+    }
+}
+
+#[test]
+fn a_body_stops_when_the_stick_is_let_go_though_what_it_kicked_rolls_on() {
+    for mass in [0.3, 1.7, 3.0] {
+        let mut yard = Yard::new(144.0, Vec3::ZERO);
+        yard.add(at(0.0, 0.22, -1.0), ColliderBuilder::ball(0.22), mass);
+        yard.play(1.0, forward());
+        assert_eq!(yard.play(0.5, STILL).last().unwrap().body.velocity, Vec3::ZERO, "{mass} kg");
+    }
+}
+
+#[test]
+fn a_slow_boulder_pins_the_body_to_a_wall_and_a_fast_one_crushes_it() {
+    for (speed, crushes) in [(0.3, false), (4.0, true)] {
+        let mut yard = Yard::new(60.0, Vec3::ZERO);
+        yard.physics.insert_collider(ColliderBuilder::cuboid(9.0, 9.0, 0.5).translation(Vec3::NEG_Z * 0.82), None);
+        let boulder = at(0.0, 0.9, 1.0).linvel(Vec3::NEG_Z * speed).gravity_scale(0.0);
+        yard.add(boulder, ColliderBuilder::ball(0.5), 600.0);
+        assert_eq!(yard.play(2.0, STILL).iter().any(|it| it.events.contains(&Event::Crushed)), crushes, "{speed} m/s");
+    }
+}
+
+#[test]
 fn a_hard_hit_knocks_a_climber_off_and_a_light_one_does_not() {
     for (mass, falls) in [(8.0, false), (200.0, true)] {
         let mut yard = Yard::new(60.0, Vec3::ZERO);
