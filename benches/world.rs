@@ -2,6 +2,7 @@
 
 use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::{Body, BodyConfig, Mover, MoverConfig, MoverInput, ParryWorld, Pose, PreparedShape, Quat, Vec3};
+use clamber::{Character, CharacterConfig, CharacterInput};
 use std::hint::black_box;
 use std::sync::mpsc::channel;
 use std::time::Instant;
@@ -131,16 +132,34 @@ fn scanned(roughness: f32) -> [f64; 2] {
     })
 }
 
+/// A character runs at a rock face of 2 million triangles of 1 cm, 10 m high, and climbs it.
+fn scanned_wall() -> [f64; 2] {
+    let mut world = ParryWorld::new();
+    let face = prepared(terrain(10.0, 0.01, |x, z| 0.3 * terrain_height(3.0 * x, 3.0 * z)));
+    let upright = Pose::new([0.0, 5.0, -2.0], Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
+    world.add_prepared(&face, upright).expect("valid");
+    world.add_box([9.0, 0.5, 9.0], Pose::at([0.0, -0.5, 0.0])).expect("valid");
+    let input = CharacterInput::default().with_movement(Vec3::NEG_Z).with_wall_movement([0.2, 1.0]);
+    let times = frame_times(|| {
+        let mut hero = Character::new(CharacterConfig::default(), Vec3::ZERO).expect("valid");
+        let times = (0..600).map(|_| microseconds(|| _ = hero.update(&world, &input, DT).expect("valid"))).collect();
+        assert!(hero.output().root.position.y > 5.0, "it got to {}", hero.output().root.position);
+        times
+    });
+    [times[times.len() - 1], times[times.len() / 2]]
+}
+
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     type Row = (&'static str, &'static str, fn() -> [f64; 2]);
-    let rows: [Row; 6] = [
+    let rows: [Row; 7] = [
         ("moving_pieces", "us", || many_pieces(100_000)),
         ("pool", "us", || [20_000, 2_000].map(pool)),
         ("instances", "kB", || [100, 1].map(instances)),
         ("streaming", "us", streaming),
         ("scanned", "us", || scanned(0.0)),
         ("scanned_rough", "us", || scanned(0.001)),
+        ("scanned_wall", "us", scanned_wall),
     ];
     println!("row,measured,against,unit,ratio");
     for (name, unit, measure) in rows.into_iter().filter(|(name, ..)| name.contains(&filter)) {

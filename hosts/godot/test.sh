@@ -78,7 +78,7 @@ tools=$work/gdtoolkit
 rm -rf "$project" && mkdir "$project" && cp hosts/godot/demo/{*.gd,*.tscn,project.godot} "$project"
 read -ra packages <<<"${CLAMBER_PACKAGES:--p clamber-godot -p testbed --features clamber-godot/exam}"
 cargo build --locked "${packages[@]}" --lib --example write_town
-hosts/godot/package.sh --editor-only --no-build "$project"
+hosts/godot/package.sh --debug "$project"
 "${CARGO_TARGET_DIR:-target}/debug/examples/write_town" "$project/town.glb"
 cleanly --headless --import
 # The project makes an untyped declaration an error.

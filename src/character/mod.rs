@@ -6,6 +6,7 @@ mod approximately;
 pub(crate) mod behavior;
 mod io;
 mod placing;
+mod sleep;
 pub(crate) mod wall_stick;
 mod wiring;
 
@@ -19,6 +20,7 @@ use crate::moves::inner::checkpoint;
 use crate::{Body, ClimbController, ClimbState, Error, Mover, MoverState, SpatialQuery, TurnSmoother, TurnState};
 use behavior::{BehaviorMachine, BehaviorTable};
 use glam::Vec3;
+use sleep::{Sleep, Watcher};
 
 /// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +65,7 @@ pub struct Character {
     is_suspended: bool,
     gait: Gait,
     holds_heading: bool,
+    sleep: Sleep,
 }
 
 impl Character {
@@ -83,6 +86,7 @@ impl Character {
             is_suspended: false,
             gait: Gait::Idle,
             holds_heading: false,
+            sleep: Sleep::default(),
         })
     }
 
@@ -122,12 +126,46 @@ impl Character {
         if frame.is_paused() || self.is_suspended {
             return Ok(CharacterOutput { behavior: self.behavior.output(behaviors), ..self.output() });
         }
+        // A game's own moves and behaviours may act on what only the game knows.
+        let is_idle = moves.is_empty() && input.movement == Vec3::ZERO && input.triggers == 0;
+        if is_idle && self.behavior.current.is_none() && world.allows_sleep() {
+            return self.advance_idle(&world, input, frame, dt);
+        }
+        self.sleep.wake();
         checkpoint(moves)?;
         let before = self.state();
         self.advance_among_bodies(&world, behaviors, moves, input, frame, &before)
     }
 
+    fn advance_idle(
+        &mut self,
+        world: &dyn SpatialQuery,
+        input: &CharacterInput,
+        frame: Frame,
+        dt: f32,
+    ) -> Result<CharacterOutput, Error> {
+        let repeats = self.sleep.repeats(input, dt);
+        if repeats && let Some(output) = self.sleep.cached_output(world) {
+            return Ok(*output);
+        }
+        self.sleep.wake();
+        let (before, watcher) = (self.state(), repeats.then(|| Watcher::new(world)));
+        let world = watcher.as_ref().map_or(world, |watcher| watcher);
+        let output = self.advance_among_bodies(world, &BehaviorTable::EMPTY, &mut [], input, frame, &before)?;
+        if output.body.velocity == Vec3::ZERO && self.state() == before {
+            self.sleep.note_idle(input, dt);
+            watcher.into_iter().for_each(|watcher| self.sleep.fall_asleep(watcher, &output));
+        }
+        Ok(output)
+    }
+
+    /// Whether it is at rest, so that an update only checks that nothing near has changed. It plays the same either way.
+    pub fn is_asleep(&self) -> bool {
+        self.sleep.is_asleep()
+    }
+
     fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        self.sleep.wake();
         let before = self.state();
         let result = work(self);
         if result.is_err() {
@@ -140,6 +178,7 @@ impl Character {
     /// and the start of a climb all go on. It keeps this heading through the next update, so one that is set every frame
     /// strafes. A move that holds something keeps its own facing.
     pub fn set_heading(&mut self, forward: impl Into<Vec3>) -> Result<(), Error> {
+        self.sleep.wake();
         self.turn.set_heading(forward.into(), self.mover.stance().up)?;
         let forward = self.turn.output().forward;
         self.mover.set_heading(forward);
@@ -150,6 +189,7 @@ impl Character {
 
     /// Changes the direction opposite to gravity. A move under way turns to it at the wall's `turn_rate`.
     pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
+        self.sleep.wake();
         self.mover.set_up(up)
     }
 
@@ -160,6 +200,7 @@ impl Character {
 
     /// Sets stamina, from 0 to 1.
     pub fn set_stamina(&mut self, stamina: f32) -> Result<(), Error> {
+        self.sleep.wake();
         self.climber.set_stamina(stamina)
     }
 
@@ -192,6 +233,7 @@ impl Character {
     /// Swaps the settings while playing.
     pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
         config.validate()?;
+        self.sleep.wake();
         self.mover.set_config(config.body, config.mover)?;
         self.turn.set_config(config.body.axes, config.turn)?;
         self.climber.set_config(config.body, config.climb)?;
@@ -209,6 +251,7 @@ impl Character {
 
     /// Goes back to a copied state.
     pub fn set_state(&mut self, state: CharacterState) {
+        self.sleep.wake();
         self.mover.set_state(state.mover);
         self.turn.set_state(state.turn);
         self.climber.set_state(state.climb);

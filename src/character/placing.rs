@@ -27,7 +27,7 @@ impl Character {
     /// [`suspend`](Self::suspend), and how it changes the up axis.
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<CharacterOutput, Error> {
         let handover = Handover::placing(&self.output().body, &body);
-        let events = self.all_or_nothing(|character| character.take_over(&world, body, handover))?.events;
+        let events = self.all_or_nothing(|character| character.take_over(&world, body, handover, None))?.events;
         self.drop_everything();
         self.is_suspended = false;
         Ok(CharacterOutput { events, ..self.output() })
@@ -54,6 +54,7 @@ impl Character {
     /// Gives the body to the game. Updates do nothing until [`resume`](Self::resume), [`place`](Self::place) or
     /// [`teleport`](Self::teleport).
     pub fn suspend(&mut self) {
+        self.sleep.wake();
         (self.is_suspended, self.strain) = (true, Strain::DEFAULT);
     }
 

@@ -7,7 +7,7 @@ use crate::mass::BodyContacts;
 use crate::math::flatten;
 use crate::math::smoothing::approach;
 use crate::motion::Walls;
-use crate::mover::{Handover, Stance};
+use crate::mover::{Bedding, Handover, Stance};
 use crate::moves::AnyMove;
 use crate::moves::inner::Played;
 use crate::{Body, ClimbInput, ClimbOutput, Error, Event, Events, Facing, Mode, MoverInput, MoverOutput};
@@ -21,6 +21,15 @@ pub(super) struct Parts {
     pub climb: Played,
     pub behavior: BehaviorOutput,
     pub events: Events,
+}
+
+/// What is round a character in a frame.
+#[derive(Clone, Copy)]
+pub(super) struct Company {
+    /// The velocity that other characters add to its own.
+    pub shove: Vec3,
+    /// `None` with no dynamic body near.
+    pub bedding: Option<Bedding>,
 }
 
 impl Character {
@@ -43,7 +52,7 @@ impl Character {
         world: &dyn SpatialQuery,
         table: &BehaviorTable,
         moves: &mut [&mut dyn AnyMove],
-        (input, shove): (&CharacterInput, Vec3),
+        (input, Company { shove, bedding }): (&CharacterInput, Company),
         frame: Frame,
         walls: &mut Walls,
     ) -> Result<Parts, Error> {
@@ -67,7 +76,7 @@ impl Character {
                 self.turn.advance(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), frame)?;
             let mut orders = self.mover_input(input, &stance, &turn, &behavior, dt);
             orders.added_velocity += shove;
-            let walked = self.mover.advance(world, &orders, frame, self.climber.draught(), walls)?;
+            let walked = self.mover.advance(world, &orders, frame, self.climber.draught(), bedding, walls)?;
             events.extend(turn.events.iter().chain(&walked));
             is_crushed = walked.contains(&Event::Crushed);
             turn
@@ -78,7 +87,7 @@ impl Character {
         let climb = self.climber.advance(world, moves, &climb_orders, frame, !is_crushed)?;
         events.extend(&climb.events);
         if climb.is_handed_back {
-            events.extend(&self.take_over(world, self.climber.output().body, self.climber.handover())?.events);
+            events.extend(&self.take_over(world, self.climber.output().body, self.climber.handover(), bedding)?.events);
             (walk, turn) = (self.mover.output(), self.turn.output());
         } else if !had_body && self.climber.has_body() {
             // A hand-back sets both afresh.
@@ -189,8 +198,9 @@ impl Character {
         world: &dyn SpatialQuery,
         body: Body,
         handover: Handover,
+        bedding: Option<Bedding>,
     ) -> Result<MoverOutput, Error> {
-        let walk = self.mover.take_over(world, body, handover)?;
+        let walk = self.mover.take_over(world, body, handover, bedding)?;
         self.turn.face(walk.root.rotation * self.mover.body_config().axes.forward(), walk.body.up)?;
         Ok(walk)
     }

@@ -40,6 +40,7 @@
 mod casts;
 mod config;
 mod examiner;
+mod gathering;
 mod mass;
 mod report;
 mod scene;
@@ -54,6 +55,7 @@ pub use trial::{Disturbance, Flaw, Verdict, disturb_built_in, disturb_custom};
 use crate::{Error, SpatialQuery};
 use casts::check_casts;
 use examiner::Examiner;
+use gathering::check_gathering;
 use scene::KitStage;
 use surfaces::check_surfaces;
 
@@ -90,6 +92,7 @@ impl Kit {
         let mut examiner = Examiner { world: &world, config: self.config, report: &mut self.report };
         if stage == KitStage::Built {
             check_casts(&mut examiner);
+            check_gathering(&mut examiner);
         }
         check_surfaces(&mut examiner, stage, &mut self.memory);
         self.stage = stage.next(&self.config);

@@ -40,6 +40,7 @@ pub enum Cause {
     DynamicNotListed,
     FilterIgnored,
     WrongImpulse,
+    GatherDiffers,
 }
 
 impl Cause {
@@ -132,6 +133,10 @@ impl Cause {
             Self::DynamicNotListed => {
                 (8, "`dynamic_surfaces` leaves out a dynamic body that is at rest and reaches into the ball")
             }
+            Self::GatherDiffers => (
+                9,
+                "a cast at what `gather` lists gives another answer than the adapter's own. List the same colliders, poses and marks, and cast by the functions in `clamber::gather`",
+            ),
             Self::FilterIgnored => (8, "a sweep does not obey its filter"),
             Self::WrongImpulse => (
                 8,

@@ -15,6 +15,7 @@ mod holds;
 mod io;
 mod joints;
 mod kept;
+mod level_of_detail;
 mod limb;
 pub(crate) mod limbs;
 mod one_shot;
@@ -31,6 +32,7 @@ pub(crate) mod trunk;
 
 pub use io::{FigureInput, FigureOutput, FigureWeights, Fingers};
 pub use joints::{Joint, Joints};
+pub use level_of_detail::{FigureUpdate, LevelOfDetail, Visibility};
 pub use one_shot::{OneShot, OneShotOutput};
 pub use pose_history::BoneMotion;
 pub use rig::FigureRig;

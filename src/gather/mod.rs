@@ -41,6 +41,6 @@ mod region;
 mod search;
 mod store;
 
-pub use crate::query::{Aabb, Primitive, Solid, Triangles};
+pub use crate::query::{Aabb, Primitive, Solid, Triangles, Vectors};
 pub use nearby::{Nearby, NearbyWorld};
 pub use search::{cast_ray, sweep_capsule};

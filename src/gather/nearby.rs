@@ -1,7 +1,7 @@
 //! A cache of the world round one character.
 
 use super::region::Region;
-use super::search::{RaySearch, Search, SweepSearch};
+use super::search::{RaySearch, Search, SweepSearch, bounds_of};
 use super::store::Store;
 use crate::query::{
     Aabb, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Primitive, RayCast, Solid, SpatialQuery, Surface,
@@ -105,8 +105,7 @@ pub struct NearbyWorld<'a, W> {
 #[inline]
 fn complete(search: &mut impl Search, nearby: &RefCell<&mut Nearby>, world: &dyn SpatialQuery) -> bool {
     let beam = search.beam();
-    let [min, max] = beam.bounds();
-    let bounds = Aabb { min, max };
+    let bounds = bounds_of(beam);
     nearby
         .try_borrow_mut()
         .is_ok_and(|mut it| it.covers(world, &bounds) && it.store.search(world, &beam, &bounds, search))

@@ -1,6 +1,6 @@
 //! One cast, tried against gathered solids. Its answer does not depend on their order.
 
-use crate::query::{Aabb, CapsuleSweep, Hit, Primitive, RayCast, Solid, SpatialQuery, Sweep, Triangles};
+use crate::query::{Aabb, CapsuleSweep, Hit, Primitive, RayCast, Solid, SpatialQuery, Sweep, Triangles, Vectors};
 use crate::sweep::{Beam, QuadGroup, RayCaster, RaySieve, SweepSieve, Sweeper, sweep_gathered};
 use glam::Vec3;
 
@@ -23,13 +23,28 @@ fn gather_for(world: &dyn SpatialQuery, search: &mut impl Search) -> bool {
     let (beam, mut is_complete) = (search.beam(), true);
     let has_gathered = world.gather(bounds_of(beam), &mut |solid, primitive| match primitive {
         _ if !search.is_for(world, solid) => {}
+        Primitive::Hull { points, .. } if points(0).is_none() => {}
         Primitive::Cuboid(half) => search.cuboid(solid, half),
         Primitive::Capsule(ends, radius) => search.capsule(solid, ends, radius),
+        Primitive::Hull { points, normals } => search.hull(solid, listed(points), listed(normals)),
         Primitive::Mesh { triangles, .. } => search.triangles(solid, triangles),
         Primitive::Other(bounds) => is_complete &= !beam.touches(bounds.min, bounds.max),
     });
     has_gathered && is_complete
 }
+
+pub(super) fn listed(vectors: Vectors<'_>) -> impl Iterator<Item = Vec3> + Clone {
+    (0..).map_while(vectors)
+}
+
+/// The first of the farthest points along `direction`, which is the one that parry picks.
+fn support(points: impl Iterator<Item = Vec3>, direction: Vec3) -> Vec3 {
+    let measured = points.map(|point| (point.dot(direction), point));
+    measured.reduce(|best, next| if next.0 > best.0 { next } else { best }).map_or(Vec3::NAN, |(_, point)| point)
+}
+
+pub(super) trait VectorList: Iterator<Item = Vec3> + Clone {}
+impl<T: Iterator<Item = Vec3> + Clone> VectorList for T {}
 
 pub(super) trait Search {
     /// Round the whole cast.
@@ -37,11 +52,13 @@ pub(super) trait Search {
     fn is_for(&self, world: &dyn SpatialQuery, solid: &Solid) -> bool;
     fn cuboid(&mut self, solid: &Solid, half: Vec3);
     fn capsule(&mut self, solid: &Solid, ends: [Vec3; 2], radius: f32);
+    fn hull(&mut self, solid: &Solid, points: impl VectorList, normals: impl VectorList);
     fn triangles(&mut self, solid: &Solid, triangles: Triangles);
     fn groups(&mut self, solid: &Solid, groups: &[QuadGroup]);
 }
 
-fn bounds_of(beam: Beam) -> Aabb {
+#[inline]
+pub(super) fn bounds_of(beam: Beam) -> Aabb {
     let [min, max] = beam.bounds();
     Aabb { min, max }
 }
@@ -84,6 +101,10 @@ impl Search for RaySearch<'_> {
 
     fn capsule(&mut self, solid: &Solid, [from, to]: [Vec3; 2], radius: f32) {
         self.try_on(solid, |ray| ray.capsule(from, to, radius));
+    }
+
+    fn hull(&mut self, solid: &Solid, points: impl VectorList, _: impl VectorList) {
+        self.try_on(solid, |ray| ray.convex(|direction| support(points.clone(), direction)));
     }
 
     fn triangles(&mut self, solid: &Solid, triangles: Triangles) {
@@ -147,6 +168,10 @@ impl Search for SweepSearch {
             *sweeper = sweeper.rounded(radius);
             sweeper.segment(from, to);
         });
+    }
+
+    fn hull(&mut self, solid: &Solid, points: impl VectorList, normals: impl VectorList) {
+        self.try_on(solid, |sweeper| sweeper.convex(|direction| support(points.clone(), direction), normals));
     }
 
     fn triangles(&mut self, solid: &Solid, triangles: Triangles) {

@@ -1,8 +1,8 @@
 //! The solids in a region, and the triangles that its meshes have there.
 
-use super::search::Search;
+use super::search::{Search, listed};
 use crate::body::space::Pose;
-use crate::query::{Aabb, Primitive, Solid, SpatialQuery, SurfaceId, Triangles};
+use crate::query::{Aabb, Primitive, Solid, SpatialQuery, SurfaceId, Triangles, Vectors};
 use crate::sweep::{Beam, QuadGroup};
 use core::ops::Range;
 use glam::{Mat3A, Vec3, Vec3A};
@@ -11,6 +11,8 @@ use glam::{Mat3A, Vec3, Vec3A};
 const MAX_SOLIDS: usize = 48;
 const MAX_MESHES: usize = 12;
 const MAX_GROUPS: usize = 24;
+/// The corners and normals of a few boulders, or of two dozen wedges.
+const MAX_HULL_VECTORS: usize = 384;
 /// What a turned shape's bounds may lose to rounding, as a share of its size and distance.
 const ROUNDING: f32 = 16.0 * f32::EPSILON;
 
@@ -18,6 +20,8 @@ const ROUNDING: f32 = 16.0 * f32::EPSILON;
 enum Shape {
     Cuboid(Vec3),
     Capsule([Vec3; 2], f32),
+    /// Where its points begin in `hull_vectors`, and where they and its normals end.
+    Hull([usize; 3]),
     /// Its place in `meshes`.
     Mesh(usize),
     Other,
@@ -42,6 +46,8 @@ struct Mesh {
 pub(super) struct Store {
     entry_count: usize,
     mesh_count: usize,
+    hull_vector_count: usize,
+    hull_vectors: [Vec3; MAX_HULL_VECTORS],
     entries: [Entry; MAX_SOLIDS],
     meshes: [Mesh; MAX_MESHES],
     groups: [QuadGroup; MAX_GROUPS],
@@ -52,6 +58,8 @@ impl Store {
     pub const EMPTY: Self = Self {
         entry_count: 0,
         mesh_count: 0,
+        hull_vector_count: 0,
+        hull_vectors: [Vec3::ZERO; _],
         entries: [Entry { bounds: Self::NOWHERE, shape: Shape::Other, solid: Solid::new(SurfaceId(0), Pose::IDENTITY) };
             _],
         meshes: [const { Mesh { key: (SurfaceId(0), None), covered: Self::NOWHERE, groups: 0..0 } }; _],
@@ -65,7 +73,7 @@ impl Store {
     /// Whether the host gathers, and all that it has in `region` fits.
     pub fn fill(&mut self, world: &dyn SpatialQuery, region: Aabb) -> bool {
         let (mut next_mesh, mut fits) = (0, true);
-        self.entry_count = 0;
+        (self.entry_count, self.hull_vector_count) = (0, 0);
         let has_gathered = world.gather(region, &mut |solid, primitive| {
             fits = fits && self.add(solid, primitive, &region, &mut next_mesh).is_some();
         });
@@ -86,6 +94,16 @@ impl Store {
             Primitive::Capsule(ends @ [from, to], radius) => {
                 (Shape::Capsule(ends, radius), around(from.midpoint(to), 0.5 * (to - from), radius))
             }
+            Primitive::Hull { points, normals } => {
+                let [min, max] =
+                    listed(points).fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
+                let bounds = around(min.midpoint(max), 0.5 * (max - min), 0.0);
+                if min.x > max.x || !bounds.touches(region) {
+                    return Some(());
+                }
+                // One that there is no room for is left to the host.
+                (self.keep_hull(points, normals).unwrap_or(Shape::Other), bounds)
+            }
             Primitive::Other(bounds) => (Shape::Other, bounds),
             Primitive::Mesh { revision, triangles } => {
                 let index = *next_mesh;
@@ -99,6 +117,19 @@ impl Store {
             self.entry_count += 1;
         }
         Some(())
+    }
+
+    fn keep_hull(&mut self, points: Vectors, normals: Vectors) -> Option<Shape> {
+        let mut ends = [self.hull_vector_count; 3];
+        for (list, vectors) in [points, normals].into_iter().enumerate() {
+            ends[list + 1] = ends[list];
+            for vector in listed(vectors) {
+                *self.hull_vectors.get_mut(ends[list + 1])? = vector;
+                ends[list + 1] += 1;
+            }
+        }
+        self.hull_vector_count = ends[2];
+        Some(Shape::Hull(ends))
     }
 
     /// A host lists its meshes in the same order from frame to frame, so each is only looked for in its last place.
@@ -130,6 +161,11 @@ impl Store {
                 _ if !own.touches(bounds) || !search.is_for(world, solid) => {}
                 Shape::Cuboid(half) => search.cuboid(solid, half),
                 Shape::Capsule(ends, radius) => search.capsule(solid, ends, radius),
+                Shape::Hull([start, middle, end]) => {
+                    let [points, normals] =
+                        [start..middle, middle..end].map(|it| self.hull_vectors[it].iter().copied());
+                    search.hull(solid, points, normals);
+                }
                 Shape::Mesh(index) => search.groups(solid, &self.groups[self.meshes[index].groups.clone()]),
                 Shape::Other if beam.touches(own.min, own.max) => return false,
                 Shape::Other => {}

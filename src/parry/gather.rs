@@ -1,24 +1,39 @@
 //! parry's shapes as gathered primitives.
 
+use super::sweeps::part_pose;
 use crate::query::{Aabb, Primitive, Solid};
 use glam::Vec3;
 use parry3d::shape::{Shape, TriMesh, TypedShape};
 
-/// Shows `visit` one of parry's shapes, for an adapter's [`gather`](crate::SpatialQuery::gather). Its answers are then those of
+/// Shows `visit` one of parry's shapes, or those parts of a compound that reach into `bounds`, for an adapter's [`gather`](crate::SpatialQuery::gather). Its answers are then those of
 /// [`cast_ray_on_shape`](super::cast_ray_on_shape) and [`sweep_capsule_on_shape`](super::sweep_capsule_on_shape).
 ///
 /// A mesh's revision is made from its address, size and bounds. After editing one in place, [clear](crate::Nearby::clear) each cache.
-pub fn gather_shape(shape: &dyn Shape, solid: &Solid, visit: &mut dyn FnMut(&Solid, Primitive)) {
+pub fn gather_shape(shape: &dyn Shape, solid: &Solid, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) {
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => visit(solid, Primitive::Cuboid(cuboid.half_extents)),
         TypedShape::Ball(ball) => visit(solid, Primitive::Capsule([Vec3::ZERO; 2], ball.radius)),
         TypedShape::Capsule(it) => visit(solid, Primitive::Capsule([it.segment.a, it.segment.b], it.radius)),
+        TypedShape::ConvexPolyhedron(hull) => {
+            let (points, faces) = (hull.points(), hull.faces());
+            visit(
+                solid,
+                Primitive::Hull { points: &|at| points.get(at).copied(), normals: &|at| Some(faces.get(at)?.normal) },
+            );
+        }
+        TypedShape::Compound(compound) => {
+            for index in compound.bvh().intersect_aabb(&parry_box(bounds.seen_from(&solid.pose))) {
+                let (local, part) = &compound.shapes()[index as usize];
+                let mut placed = *solid;
+                placed.pose = part_pose(&solid.pose, Some(local));
+                gather_shape(&**part, &placed, bounds, visit);
+            }
+        }
         TypedShape::TriMesh(mesh) => {
             let triangles = |bounds: Aabb, triangle: &mut dyn FnMut([Vec3; 3]) -> bool| {
-                let bounds = parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max);
                 let corners =
                     |index: u32| mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]);
-                _ = mesh.bvh().intersect_aabb(&bounds).all(|index| triangle(corners(index)));
+                _ = mesh.bvh().intersect_aabb(&parry_box(bounds)).all(|index| triangle(corners(index)));
             };
             visit(solid, Primitive::Mesh { revision: Some(fingerprint(mesh)), triangles: &triangles });
         }
@@ -27,6 +42,10 @@ pub fn gather_shape(shape: &dyn Shape, solid: &Solid, visit: &mut dyn FnMut(&Sol
             visit(solid, Primitive::Other(Aabb::new(bounds.mins, bounds.maxs)));
         }
     }
+}
+
+fn parry_box(bounds: Aabb) -> parry3d::bounding_volume::Aabb {
+    parry3d::bounding_volume::Aabb::new(bounds.min, bounds.max)
 }
 
 fn fingerprint(mesh: &TriMesh) -> u64 {

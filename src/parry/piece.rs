@@ -6,7 +6,8 @@ use super::water::water_depth_in_shape;
 use super::wide::Bounds;
 use super::{cast_ray_on_shape, gather_shape, sweep_capsule_on_shape};
 use crate::query::{
-    Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, RayCast, Solid, Surface, SurfaceId, Sweep, Triangles, Water,
+    Aabb, Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, RayCast, Solid, Surface, SurfaceId, Sweep, Triangles,
+    Water,
 };
 use glam::{Vec3, Vec3A};
 
@@ -70,14 +71,14 @@ impl WorldPiece {
     }
 
     #[inline]
-    pub fn gather(&self, allows: Allows, visit: &mut dyn FnMut(&Solid, Primitive)) {
+    pub fn gather(&self, allows: Allows, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) {
         let solid = Solid::new(self.id, self.surface.pose).with_allows(allows).with_tag(self.tag);
         match &self.geometry.wide {
             Some(mesh) => {
                 let triangles: Triangles = &|bounds, triangle| mesh.triangles(bounds, triangle);
                 visit(&solid, Primitive::Mesh { revision: Some(mesh.serial), triangles });
             }
-            None => gather_shape(&*self.geometry.shape, &solid, visit),
+            None => gather_shape(&*self.geometry.shape, &solid, bounds, visit),
         }
     }
 

@@ -33,13 +33,13 @@ pub fn cast_ray_on_shape(cast: &RayCast, shape: &dyn Shape, pose: &Pose, id: Sur
         TypedShape::ConvexPolyhedron(hull) => ray.convex(|direction| hull.local_support_point(direction)),
         _ => match shape.as_composite_shape() {
             Some(parts) => {
-                let (mut cast, mut best) = (*cast, None);
+                let mut best = None;
                 visit_tree(ray.beam(), parts.bvh(), |index| {
                     parts.map_part_at(index, &mut |local, part, _| {
-                        best = cast_ray_on_shape(&cast, part, &part_pose(pose, local), id).or(best);
+                        let hit = cast_ray_on_shape(cast, part, &part_pose(pose, local), id);
+                        best = hit.map(|hit| hit.or_nearer(best)).or(best);
                     });
-                    cast.max_distance = best.map_or(cast.max_distance, |hit: Hit| hit.distance);
-                    cast.max_distance
+                    best.map_or(cast.max_distance, |hit: Hit| hit.distance)
                 });
                 return best;
             }

@@ -73,14 +73,8 @@ pub(super) fn part_pose(whole: &Pose, local: Option<&parry3d::math::Pose>) -> Po
 #[inline]
 fn nearest_in_tree(cast: &CapsuleSweep, beam: Beam, tree: &Bvh, leaf: impl Fn(&CapsuleSweep, u32) -> Sweep) -> Sweep {
     let (mut cast, mut best) = (*cast, Sweep::Clear);
-    visit_tree(beam, tree, |index| keep_nearer(leaf(&cast, index), &mut best, &mut cast));
+    visit_tree(beam, tree, |index| best.keep_nearer(leaf(&cast, index), &mut cast.max_distance));
     best
-}
-
-#[inline(always)]
-pub(super) fn keep_nearer(answer: Sweep, best: &mut Sweep, cast: &mut CapsuleSweep) -> f32 {
-    best.keep_nearer(answer, &mut cast.max_distance);
-    cast.max_distance
 }
 
 fn hull(sweeper: &mut Sweeper, hull: &ConvexPolyhedron) {
@@ -95,7 +89,7 @@ fn voxels(cast: &CapsuleSweep, beam: Beam, grid: &Voxels, pose: &Pose, id: Surfa
         {
             let mut sweeper = Sweeper::new(&cast, &(*pose * Pose::at(voxel.center)));
             sweeper.cuboid(0.5 * grid.voxel_size());
-            keep_nearer(sweeper.finish(id), &mut best, &mut cast);
+            best.keep_nearer(sweeper.finish(id), &mut cast.max_distance);
         }
         cast.max_distance
     });

@@ -4,7 +4,7 @@ use super::piece::{PieceInfo, WorldPiece};
 use super::piece_tree::PieceTree;
 use super::prepared::{Instances, PreparedShape};
 use super::riders::Role;
-use super::{sweeps, water};
+use super::water;
 use crate::body::space::Pose;
 use crate::config::settings::{Finite, Nested, Rule, is_tame};
 use crate::error::{Error, in_range, require};
@@ -435,7 +435,7 @@ impl SpatialQuery for ParryView<'_> {
         let (mut cast, mut best) = (*cast, Sweep::Clear);
         self.world.tree.visit(Beam::of_sweep(&cast), |index| {
             let answer = self.leaf(index).map_or(Sweep::Clear, |piece| piece.sweep_capsule(&cast));
-            sweeps::keep_nearer(answer, &mut best, &mut cast)
+            best.keep_nearer(answer, &mut cast.max_distance)
         });
         best.hit().map_or(best, |hit| Sweep::Hit(self.as_met(hit)))
     }
@@ -443,7 +443,7 @@ impl SpatialQuery for ParryView<'_> {
     #[inline]
     fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
         if let Some(piece) = self.only_piece() {
-            piece.gather(piece.role.allows(), visit);
+            piece.gather(piece.role.allows(), bounds, visit);
             return true;
         }
         // Only a sweep can tell whether the ignored piece is a character's own.
@@ -453,7 +453,7 @@ impl SpatialQuery for ParryView<'_> {
         self.world.tree.visit(Beam::of_box(bounds), |index| {
             self.leaf(index)
                 .into_iter()
-                .for_each(|piece| piece.gather(self.allowed(piece.id, piece.role.allows()), visit));
+                .for_each(|piece| piece.gather(self.allowed(piece.id, piece.role.allows()), bounds, visit));
             0.0
         });
         true

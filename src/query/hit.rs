@@ -171,13 +171,14 @@ impl Sweep {
     }
 
     /// Merges another shape's `answer` into this, and cuts the sweep's `length` down to where one as near could still be found.
-    /// The result does not depend on the order of the shapes.
+    /// The result does not depend on the order of the shapes. It gives that length, as a tree's visitor must.
     #[inline(always)]
-    pub fn keep_nearer(&mut self, answer: Self, length: &mut f32) {
+    pub fn keep_nearer(&mut self, answer: Self, length: &mut f32) -> f32 {
         if !matches!(answer, Self::Clear) {
             *self = self.or_nearer(answer);
             *length = self.hit().map_or(0.0, |hit| hit.distance.next_up().min(*length));
         }
+        *length
     }
 
     /// Of two that are flush, the higher id wins, which is usually the later one that was laid over the other.

@@ -23,7 +23,7 @@ pub use neighbor::Neighbor;
 pub use observe::{Observation, Observed};
 pub use scout::MAX_QUERIES_PER_STEP;
 pub(crate) use scout::{MAX_DEPTH, Scout};
-pub use solid::{Aabb, Primitive, Solid, Triangles};
+pub use solid::{Aabb, Primitive, Solid, Triangles, Vectors};
 pub use water::Water;
 
 use glam::Vec3;
@@ -43,6 +43,7 @@ use glam::Vec3;
 /// 7. Answer for the world as it stands at the end of the step being computed: move platforms first.
 /// 8. A host that reports dynamic bodies obeys each sweep's [`filter`](CapsuleSweep::filter), and applies the impulse of each
 ///    [contact](crate::BodyContact) before its next step.
+/// 9. A host that [gathers](Self::gather) lists the very solids that its casts meet.
 pub trait SpatialQuery {
     /// The first surface along a ray.
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit>;
@@ -118,6 +119,12 @@ pub trait SpatialQuery {
     fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
         let _ = (center, radius, visit);
     }
+
+    /// Whether a character at rest may [sleep](crate::Character::is_asleep). It then repeats fewer queries, and some twice as it wakes.
+    /// Answer false if their order matters, as it does to a recording.
+    fn allows_sleep(&self) -> bool {
+        true
+    }
 }
 
 /// Implements all but the casts and `gather`, for a wrapper round another world.
@@ -157,6 +164,10 @@ macro_rules! forward_the_rest {
 
         fn neighbors(&$self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
             $world.neighbors(center, radius, visit);
+        }
+
+        fn allows_sleep(&$self) -> bool {
+            $world.allows_sleep()
         }
     };
 }

@@ -38,7 +38,7 @@ impl Aabb {
 
     /// A box in the space of `pose` that holds this one, with room for rounding.
     #[inline]
-    pub(crate) fn seen_from(&self, pose: &Pose) -> Self {
+    pub fn seen_from(&self, pose: &Pose) -> Self {
         let (mut center, mut half) =
             (Vec3A::from(self.min.midpoint(self.max) - pose.position), Vec3A::from(self.max - self.min) * 0.5);
         let size = (center.abs() + half + Vec3A::from(pose.position.abs())).element_sum();
@@ -105,6 +105,9 @@ impl Solid {
 /// harm. It may stop once it is answered false.
 pub type Triangles<'a> = &'a dyn Fn(Aabb, &mut dyn FnMut([Vec3; 3]) -> bool);
 
+/// Gives the vector with an index, or `None` past the last.
+pub type Vectors<'a> = &'a dyn Fn(usize) -> Option<Vec3>;
+
 /// The shape of a [`Solid`], in its own space.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -113,6 +116,13 @@ pub enum Primitive<'a> {
     Cuboid(Vec3),
     /// The centres of its end spheres, and its radius. With equal ends it is a ball.
     Capsule([Vec3; 2], f32),
+    /// The convex solid round some points.
+    Hull {
+        /// Its corners.
+        points: Vectors<'a>,
+        /// Its faces' normals, if they are known. They make the depth of a deep overlap exact.
+        normals: Vectors<'a>,
+    },
     /// Triangles, which are solid from both sides.
     Mesh {
         /// They are kept for as long as the surface and this number stay the same, so change it when they change. With `None`
@@ -130,6 +140,7 @@ impl core::fmt::Debug for Primitive<'_> {
         match self {
             Self::Cuboid(half) => formatter.debug_tuple("Cuboid").field(half).finish(),
             Self::Capsule(ends, radius) => formatter.debug_tuple("Capsule").field(ends).field(radius).finish(),
+            Self::Hull { .. } => formatter.debug_struct("Hull").finish_non_exhaustive(),
             Self::Mesh { revision, .. } => {
                 formatter.debug_struct("Mesh").field("revision", revision).finish_non_exhaustive()
             }

@@ -70,6 +70,10 @@ fn end_of(cast: &CapsuleSweep) -> Vec3 {
 }
 
 impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
+    fn allows_sleep(&self) -> bool {
+        false
+    }
+
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let answer = self.world.cast_ray(cast);
         self.answers.borrow_mut().push(TapedAnswer::Ray(cast.point_at(cast.max_distance), answer));
@@ -168,6 +172,10 @@ fn is_same_place(recorded: Vec3, asked: Vec3) -> bool {
 }
 
 impl SpatialQuery for Playback<'_> {
+    fn allows_sleep(&self) -> bool {
+        false
+    }
+
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         self.next(|answer| match answer {
             TapedAnswer::Ray(end, hit) if is_same_place(end, cast.point_at(cast.max_distance)) => Some(hit),

@@ -96,6 +96,10 @@ impl Steering<'_> {
         }
         let effort = (state.yaw_rate / config.rate).clamp(-1.0, 1.0) * (input.speed / config.slow_speed).min(1.0);
         state.lean.step(if input.grounded { effort * config.max_lean } else { 0.0 }, config.lean_half_life, dt);
+        // An exponential never arrives, and a body sleeps only once its state is still.
+        if effort == 0.0 && state.lean.value.abs().max(state.lean.velocity.abs() * config.lean_half_life) < ARRIVED {
+            state.lean = Default::default();
+        }
     }
 
     /// The new goal if there is one, and how much of the frame is spent turning to it.

@@ -16,7 +16,7 @@ use crate::{
 use avian3d::prelude::{CollisionLayers, TransformInterpolation};
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use clamber::{Behavior, BehaviorTable, Character, CharacterInput, Error, Events, Mode, SpatialQuery};
+use clamber::{Behavior, BehaviorTable, Character, CharacterInput, Error, Events, Mode, Nearby, SpatialQuery};
 
 /// A character. Its `Transform` is at its soles and faces -Z; change its position to teleport it, or its rotation alone
 /// to turn it. Its `CollisionLayers` choose what blocks it. Its own colliders, its descendants' and sensors never do.
@@ -37,6 +37,7 @@ pub struct Clamber {
     /// Whether the output's contacts are yet to be applied.
     pub(crate) has_new_contacts: bool,
     complaints: [Complaint; 2],
+    nearby: Box<Nearby>,
 }
 
 /// A character's own behaviours, such as a dash or a double jump. See [`clamber::Behavior`].
@@ -127,7 +128,7 @@ pub(crate) fn step(mut characters: Query<Stepped>, world: AvianWorld, length: Re
         let mut moves = it.moves.as_mut().map(|moves| moves.lend()).unwrap_or_default();
         let log = it.debug.as_mut().map(|debug| &mut debug.of_step);
         let query = world.as_stepped(Some(it.entity), it.layers.copied().unwrap_or_default());
-        let stepped = recording(&query, log, |world| {
+        let stepped = recording(&clamber.nearby.over(query), log, |world| {
             order.apply(character, world)?;
             let input = it.animations.as_mut().map_or(input, |animations| animations.drive(input, character, dt));
             character.update_with_moves(world, &BehaviorTable::new(behaviors)?, &mut moves, &input, dt)

@@ -343,6 +343,24 @@ namespace Clamber
         [DllImport(__DllName, EntryPoint = "clamber_foot_ik_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_foot_ik_load(ClamberFootIk* foot_ik, byte* bytes, uint length);
 
+        /// <summary>
+        ///  How many bytes one needs.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_level_of_detail_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint clamber_level_of_detail_size();
+
+        /// <summary>
+        ///  Give each figure another `seed`, such as its index, so that a crowd's updates are spread over the frames.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_level_of_detail_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_level_of_detail_init(ClamberLevelOfDetail* level, uint size, uint seed);
+
+        /// <summary>
+        ///  Lets `dt` seconds go by. `screen_height` is the figure's height as a share of the picture's, were the camera to face it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_level_of_detail_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_level_of_detail_advance(ClamberLevelOfDetail* level, float screen_height, uint is_on_screen, float dt, ClamberFigureUpdate* update);
+
         [DllImport(__DllName, EntryPoint = "clamber_link_finder_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint clamber_link_finder_size();
 
@@ -1580,6 +1598,11 @@ namespace Clamber
         public ClamberVec3 half_extents;
         public float radius;
         /// <summary>
+        ///  The corners of a hull.
+        /// </summary>
+        public ClamberVec3* points;
+        public uint point_count;
+        /// <summary>
         ///  Of any other shape, in world space.
         /// </summary>
         public ClamberBounds bounds;
@@ -1604,7 +1627,33 @@ namespace Clamber
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberNearby
     {
-        public fixed ulong words[3072];
+        public fixed ulong words[4096];
+    }
+
+    /// <summary>
+    ///  Spends less on a figure that is small on the screen, or off it. It is opaque, and `clamber_level_of_detail_size()` bytes long.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberLevelOfDetail
+    {
+    }
+
+    /// <summary>
+    ///  Whether to update a figure in this frame. If not, leave its bones as they are in its root.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberFigureUpdate
+    {
+        public uint size;
+        public uint is_due;
+        /// <summary>
+        ///  The time since its last update.
+        /// </summary>
+        public float dt;
+        /// <summary>
+        ///  A `ClamberDetail`, for its input.
+        /// </summary>
+        public uint detail;
     }
 
     /// <summary>
@@ -2825,7 +2874,8 @@ namespace Clamber
         /// </summary>
         Capsule = 1,
         Mesh = 2,
-        Other = 3,
+        Hull = 3,
+        Other = 4,
     }
 
     /// <summary>

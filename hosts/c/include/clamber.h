@@ -676,7 +676,8 @@ enum ClamberShape
   // Or a ball.
   CLAMBER_SHAPE_CAPSULE = 1,
   CLAMBER_SHAPE_MESH = 2,
-  CLAMBER_SHAPE_OTHER = 3,
+  CLAMBER_SHAPE_HULL = 3,
+  CLAMBER_SHAPE_OTHER = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -706,6 +707,9 @@ typedef struct ClamberFootIk ClamberFootIk;
 
 // One run of the kit, in `clamber_kit_size()` bytes of the host's memory.
 typedef struct ClamberKit ClamberKit;
+
+// Spends less on a figure that is small on the screen, or off it. It is opaque, and `clamber_level_of_detail_size()` bytes long.
+typedef struct ClamberLevelOfDetail ClamberLevelOfDetail;
 
 // A link finder, in `clamber_link_finder_size()` bytes of the host's memory.
 typedef struct ClamberLinkFinder ClamberLinkFinder;
@@ -1079,6 +1083,9 @@ typedef struct ClamberSolid {
   // Of a box. A capsule's end spheres are at this and at its opposite.
   struct ClamberVec3 half_extents;
   float radius;
+  // The corners of a hull.
+  const struct ClamberVec3 *points;
+  uint32_t point_count;
   // Of any other shape, in world space.
   struct ClamberBounds bounds;
   // A mesh's triangles are kept for as long as its surface and this stay the same. With zero they are asked for in every call.
@@ -1098,7 +1105,7 @@ typedef void (*ClamberGatherer)(void *user, const struct ClamberBounds *bounds, 
 // Scratch space for what is round one character. Zero it to begin with, and again to have it forget all. It is no part of any state,
 // and sharing it, even between threads, costs only speed.
 typedef struct ClamberNearby {
-  uint64_t words[3072];
+  uint64_t words[4096];
 } ClamberNearby;
 
 // The host's collision world. The callbacks are called only during a call that was given it, on that thread.
@@ -1581,6 +1588,16 @@ typedef struct ClamberFootIkOutput {
   struct ClamberPace pace;
 } ClamberFootIkOutput;
 
+// Whether to update a figure in this frame. If not, leave its bones as they are in its root.
+typedef struct ClamberFigureUpdate {
+  uint32_t size;
+  uint32_t is_due;
+  // The time since its last update.
+  float dt;
+  // A `ClamberDetail`, for its input.
+  uint32_t detail;
+} ClamberFigureUpdate;
+
 // Where to look for links, and what may be tried.
 typedef struct ClamberLinkSearch {
   uint32_t size;
@@ -1967,6 +1984,19 @@ ClamberStatus clamber_foot_ik_save(const struct ClamberFootIk *foot_ik,
 
 // As `clamber_character_load`. The solver must have as many legs as the saved one.
 ClamberStatus clamber_foot_ik_load(struct ClamberFootIk *foot_ik, const uint8_t *bytes, uint32_t length);
+
+// How many bytes one needs.
+uint32_t clamber_level_of_detail_size(void);
+
+// Give each figure another `seed`, such as its index, so that a crowd's updates are spread over the frames.
+ClamberStatus clamber_level_of_detail_init(struct ClamberLevelOfDetail *level, uint32_t size, uint32_t seed);
+
+// Lets `dt` seconds go by. `screen_height` is the figure's height as a share of the picture's, were the camera to face it.
+ClamberStatus clamber_level_of_detail_advance(struct ClamberLevelOfDetail *level,
+                                              float screen_height,
+                                              uint32_t is_on_screen,
+                                              float dt,
+                                              struct ClamberFigureUpdate *update);
 
 uint32_t clamber_link_finder_size(void);
 

@@ -449,5 +449,6 @@ pub enum ClamberShape {
     /// Or a ball.
     Capsule = 1,
     Mesh = 2,
-    Other = 3,
+    Hull = 3,
+    Other = 4,
 }

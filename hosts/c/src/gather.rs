@@ -37,6 +37,9 @@ pub struct ClamberSolid {
     /// Of a box. A capsule's end spheres are at this and at its opposite.
     pub half_extents: ClamberVec3,
     pub radius: f32,
+    /// The corners of a hull.
+    pub points: *const ClamberVec3,
+    pub point_count: u32,
     /// Of any other shape, in world space.
     pub bounds: ClamberBounds,
     /// A mesh's triangles are kept for as long as its surface and this stay the same. With zero they are asked for in every call.
@@ -70,7 +73,7 @@ pub type ClamberGatherer = Option<
 #[repr(C)]
 #[derive(Debug)]
 pub struct ClamberNearby {
-    pub words: [u64; 3072],
+    pub words: [u64; 4096],
 }
 
 /// How a `ClamberNearby` begins. The cache is at the first place after it that is aligned.
@@ -157,9 +160,16 @@ unsafe extern "C" fn take_solid(context: *mut c_void, solid: *const ClamberSolid
     if !(half.is_finite() && given.radius.is_finite() && pose.position.is_finite() && pose.rotation.is_finite()) {
         return gathering.refuse("world.gather: a size or a pose that is not finite, in a solid of shape", given.shape);
     }
+    let point = |at: usize| {
+        // SAFETY: the host has that many points.
+        (at < given.point_count as usize).then(|| unsafe { given.points.add(at).read_unaligned() }.into())
+    };
     let primitive = match given.shape {
         shape if shape == ClamberShape::Box as u32 => Primitive::Cuboid(half),
         shape if shape == ClamberShape::Capsule as u32 => Primitive::Capsule([-half, half], given.radius),
+        shape if shape == ClamberShape::Hull as u32 && !given.points.is_null() => {
+            Primitive::Hull { points: &point, normals: &|_| None }
+        }
         shape if shape == ClamberShape::Mesh as u32 && given.triangles.is_some() => {
             Primitive::Mesh { revision: Some(given.revision).filter(|&it| it != 0), triangles: &triangles }
         }

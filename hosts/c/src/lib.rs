@@ -21,6 +21,7 @@ mod figure;
 mod figure_io;
 mod foot_ik;
 mod gather;
+mod level_of_detail;
 mod links;
 mod memory;
 mod neighbor;
@@ -39,6 +40,6 @@ mod world;
 
 pub use {
     animations::*, character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*,
-    figure_io::*, foot_ik::*, gather::*, links::*, neighbor::*, pace::*, packet::*, pilot::*, ragdoll::*, recording::*,
-    saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
+    figure_io::*, foot_ik::*, gather::*, level_of_detail::*, links::*, neighbor::*, pace::*, packet::*, pilot::*,
+    ragdoll::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

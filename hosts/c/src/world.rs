@@ -1,6 +1,6 @@
 //! The host's callbacks, as the core's `SpatialQuery`.
 
-use crate::codes::{ClamberAnswer, ClamberPurpose};
+use crate::codes::{ClamberAnswer, ClamberPurpose, ClamberShape};
 use crate::gather::{ClamberGatherer, ClamberNearby, Lease};
 use crate::memory::{SizedStruct, read};
 use crate::neighbor::ClamberNeighbor;
@@ -279,9 +279,16 @@ impl Callbacks {
         } else {
             ("world.sweep_capsule", self.world.sweep_capsule)
         };
+        let Some(callback) = callback else {
+            self.refuse(
+                "world.gather, with a null `cast_ray` or `sweep_capsule`: solid.shape",
+                ClamberShape::Other as u32,
+            );
+            return Sweep::Clear;
+        };
         let mut hit = ClamberHit::zeroed();
         // SAFETY: the host's callback takes these.
-        match callback.map_or(0, |callback| unsafe { callback(self.world.user, &question, &mut hit) }) {
+        match unsafe { callback(self.world.user, &question, &mut hit) } {
             answer if answer == ClamberAnswer::Clear as u32 => Sweep::Clear,
             answer if answer == ClamberAnswer::Hit as u32 => {
                 let found = Hit::new(hit.distance, hit.point, hit.normal, SurfaceId(hit.surface));

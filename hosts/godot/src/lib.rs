@@ -11,7 +11,6 @@ mod convert;
 mod exam;
 mod family;
 mod figure;
-#[cfg(feature = "docs")]
 mod help;
 mod reflect;
 mod routes;
@@ -28,7 +27,6 @@ struct Extension;
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Editor {
-            #[cfg(feature = "docs")]
             help::describe_settings();
         }
     }

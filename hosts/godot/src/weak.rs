@@ -12,6 +12,10 @@ impl<T: GodotClass> Weak<T> {
         Self(object.map(Gd::instance_id_unchecked), PhantomData)
     }
 
+    pub fn is_alive(&self) -> bool {
+        self.0.is_some_and(InstanceId::lookup_validity)
+    }
+
     pub fn get(&self) -> Option<Gd<T>> {
         Gd::try_from_instance_id(self.0?).ok()
     }

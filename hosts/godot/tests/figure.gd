@@ -257,3 +257,23 @@ func test_a_model_that_grows_from_nothing_is_measured_at_its_full_size():
 	skeleton.scale = Vector3.ONE * 1e-4
 	create_tween().tween_property(skeleton, ^"scale", Vector3.ONE, 0.3)
 	await climbs_by_hand(hero, ["LeftHand", "RightHand"], ["LeftUpperLeg", "RightUpperLeg"])
+
+
+func test_it_is_posed_less_often_far_from_the_camera_and_behind_it():
+	ground()
+	var camera = Camera3D.new()
+	add_child(camera)
+	for case in [[5.0, 60], [200.0, 15], [-9.0, 30]]:
+		var hero = spawn()
+		var skeleton = mannequin(hero).get_parent()
+		var knee = skeleton.find_bone("LeftLowerLeg")
+		var bends = {}
+		camera.position = Vector3(0, 1, case[0])
+		hero.movement = Vector3.RIGHT * 0.3
+		await wait(0.5)
+		skeleton.skeleton_updated.connect(
+			func(): bends[skeleton.get_bone_pose_rotation(knee)] = true
+		)
+		await wait(1)
+		near(bends.size(), case[1], 1)
+		hero.free()

@@ -216,3 +216,49 @@ func test_a_one_sided_face_blocks_only_from_its_front_though_its_mesh_is_found()
 		check(hero.position.z > 0.3, "to be in front")
 	await wait(1)
 	near(hero.position.z, 0.32, 0.01)
+
+
+func test_a_cell_that_is_moved_within_its_octant_is_met_where_it_now_is():
+	var map = GridMap.new()
+	var cube = BoxShape3D.new()
+	cube.size = Vector3.ONE * 2
+	map.mesh_library = MeshLibrary.new()
+	map.mesh_library.create_item(0)
+	map.mesh_library.set_item_mesh(0, BoxMesh.new())
+	map.mesh_library.set_item_shapes(0, [cube, Transform3D.IDENTITY])
+	for cell in [Vector3i(0, 0, 0), Vector3i(1, 0, 0), Vector3i(2, 0, 0), Vector3i(7, 7, 7)]:
+		map.set_cell_item(cell, 0)
+	add_child(map)
+	var hero = await drop_at(Vector3(1, 2, 1))
+	map.set_cell_item(Vector3i(7, 7, 7), GridMap.INVALID_CELL_ITEM)
+	map.set_cell_item(Vector3i(2, 1, 0), 0)
+	hero.permissions = 0
+	hero.movement = Vector3.RIGHT
+	await wait(1.5)
+	near(hero.position.x, 4 - 0.32, 0.01)
+
+
+func test_a_floor_that_goes_between_two_characters_steps_is_gone_for_the_second():
+	for change in [func(it): it.free(), func(it): it.collision_layer = 0]:
+		var deck = ground()
+		var heroes = [spawn(), spawn(Vector3.RIGHT)]
+		await wait(0.5)
+		heroes[0].step(0.01)
+		change.call(deck)
+		heroes[1].step(0.01)
+		check(heroes[0].mode == &"ground" and heroes[1].mode == &"air", "only the second to fall")
+		for hero in heroes:
+			hero.free()
+
+
+func test_a_large_mesh_that_is_edited_before_it_is_met_is_met_as_it_then_is():
+	var terrain = HeightMapShape3D.new()
+	terrain.map_width = 64
+	terrain.map_depth = 64
+	solid(terrain, Vector3(100, 0, 0))
+	ground()
+	await drop_at(Vector3.ZERO)
+	var heights = terrain.map_data
+	heights.fill(1.0)
+	terrain.map_data = heights
+	stands_at(await drop_at(Vector3(100, 2, 0)), 1.0)

@@ -255,7 +255,7 @@ impl SpatialQuery for RapierQuery<'_> {
     fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
         self.visit_near(Beam::of_box(bounds), |index| {
             if let Some((collider, pose, id)) = self.blocker(index) {
-                gather_shape(collider.shape(), &Solid::new(id, pose).with_allows(self.allows(id)), visit);
+                gather_shape(collider.shape(), &Solid::new(id, pose).with_allows(self.allows(id)), bounds, visit);
             }
             0.0
         });

@@ -1,6 +1,7 @@
 // `src/scripted.rs` is the other end.
 import { ClamberError } from "./error.js";
 import { Question } from "./questions.js";
+import { type Solid, SolidWriter } from "./solids.js";
 import { tape } from "./tape.js";
 import { type Hit, type Pose, UNTURNED, type Vector, vector, ZERO } from "./types.js";
 import { AnyWorld, type Occupant } from "./world.js";
@@ -71,9 +72,14 @@ export interface Ladder extends Pose {
  * the character's own collider. The objects that are passed in are reused, and an answer's may be.
  */
 export interface Callbacks {
-  castRay(cast: RayCast): Hit | null;
+  /**
+   * The solids that reach into a box. Giving more does no harm. With it, the engine is asked about once an update, and needs
+   * no casts of its own but for a solid that is given by its `bounds`.
+   */
+  gather?(min: Vector, max: Vector): ArrayLike<Solid>;
+  castRay?(cast: RayCast): Hit | null;
   /** A sweep that starts cutting something answers with the deepest overlap, whichever way it was going. */
-  sweepCapsule(cast: CapsuleSweep): Hit | Overlap | null;
+  sweepCapsule?(cast: CapsuleSweep): Hit | Overlap | null;
   /** Where a surface is and how it moves, or null once it is gone. Without it, nothing moves. */
   surface?(surface: number): SurfaceMotion | null;
   /** 1 is plain ground. */
@@ -95,6 +101,8 @@ export interface Callbacks {
 
 const FIXED: SurfaceMotion = { position: ZERO, rotation: UNTURNED };
 
+const NO_CASTS = "`callbacks` must have the functions castRay and sweepCapsule, unless gather gives every shape";
+
 /** A world that the game's own physics answers for. What a callback throws comes out of `update`, which changes nothing. */
 export class CallbackWorld extends AnyWorld {
   private readonly ray: RayCast = { origin: vector(), direction: vector(), maxDistance: 0 };
@@ -109,12 +117,14 @@ export class CallbackWorld extends AnyWorld {
   };
   private listed: ArrayLike<number> = [];
   private nextListed = 0;
+  private readonly solids = new SolidWriter();
 
   constructor(readonly callbacks: Callbacks) {
-    super(true);
-    if (typeof callbacks?.castRay !== "function" || typeof callbacks.sweepCapsule !== "function") {
+    const has = (name: keyof Callbacks): boolean => typeof callbacks?.[name] === "function";
+    super(true, has("gather"));
+    if (!has("gather") && !(has("castRay") && has("sweepCapsule"))) {
       this.free();
-      throw new ClamberError("`callbacks` must have the functions castRay and sweepCapsule");
+      throw new ClamberError(NO_CASTS);
     }
   }
 
@@ -147,12 +157,27 @@ export class CallbackWorld extends AnyWorld {
         tape.vector(ray.origin);
         tape.vector(ray.direction);
         ray.maxDistance = tape.number();
+        if (!callbacks.castRay) throw new ClamberError(NO_CASTS);
         const hit = callbacks.castRay(ray);
         if (hit) tape.rewind().putHit(hit);
         return hit ? 1 : 0;
       }
       case Question.Sweep:
         return this.answerSweep();
+      case Question.Gather: {
+        tape.vector(ray.origin);
+        tape.vector(ray.direction);
+        const own = tape.number();
+        this.solids.begin(callbacks.gather!(ray.origin, ray.direction), own);
+        return this.solids.putNextSolid();
+      }
+      case Question.NextSolid:
+        return this.solids.putNextSolid();
+      case Question.Triangles:
+        this.solids.listTriangles(tape.vector(ray.origin), tape.vector(ray.direction));
+        return 1;
+      case Question.NextVectors:
+        return this.solids.putNextVectors();
       case Question.Surface: {
         const motion = callbacks.surface ? callbacks.surface(tape.number()) : FIXED;
         if (!motion) return 0;
@@ -214,6 +239,7 @@ export class CallbackWorld extends AnyWorld {
     sweep.maxDistance = tape.number();
     sweep.ignoredMass = tape.number();
     sweep.onlySurface = tape.number();
+    if (!this.callbacks.sweepCapsule) throw new ClamberError(NO_CASTS);
     const answer = this.callbacks.sweepCapsule(sweep);
     if (!answer) return 0;
     if ("depth" in answer) tape.rewind().putVector(answer.normal).put(answer.depth).put(answer.surface);

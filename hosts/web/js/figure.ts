@@ -83,6 +83,11 @@ export class Figure {
   readonly handTargets: [Vector | null, Vector | null] = [null, null];
   /** A ragdoll's bodies. While they are set, an update poses the figure as they lie, and the character's body goes along. */
   bodies: Bodies | null = null;
+  /** Whether it is posed less often, and with fewer rays, while it is small on the screen or off it. */
+  levelOfDetail = true;
+  /** Its height as a share of the picture's, and whether it is in the picture. A `Puppet` sets these from the renderer's cameras. */
+  screenHeight = 1;
+  isOnScreen = true;
   /** Told as a foot is planted: 0 is the left. The object is reused. */
   onFootstep: ((foot: number, step: Footstep) => void) | null = null;
 
@@ -155,11 +160,34 @@ export class Figure {
     return this.character.clipNames[this.character.handle.shared.playing()] ?? null;
   }
 
-  /** Advances by `dt` seconds and poses the joints. Call it after the character's update. */
-  update(world: AnyWorld, dt: number): void {
+  /**
+   * Advances by `dt` seconds and poses the joints. Call it after the character's update. It gives false, and leaves every output as it
+   * was, if `levelOfDetail` has this frame skipped.
+   */
+  update(world: AnyWorld, dt: number): boolean {
+    const isDue = this.isDue(dt);
+    if (isDue) this.pose(world);
+    return isDue;
+  }
+
+  /** @internal The first half of an update. */
+  isDue(dt: number): boolean {
+    const { call, character } = this;
+    const isFull = !this.levelOfDetail || this.bodies !== null;
+    const { numbers } = tape.rewind();
+    numbers[0] = dt;
+    numbers[1] = isFull ? 1 : this.screenHeight;
+    numbers[2] = isFull || this.isOnScreen ? 1 : 0;
+    const isDue = this.handle.exclusive.is_due(character.teleports !== this.teleports);
+    accepted(isDue !== undefined);
+    call.dt = tape.rewind().numbers[0];
+    return isDue === true;
+  }
+
+  /** @internal The second half. */
+  pose(world: AnyWorld): void {
     if (this.bodies) return this.lie(this.bodies);
     const { call, character, handle } = this;
-    call.dt = dt;
     call.weights = this.weights;
     call.footWeight = this.weights.feet;
     call.followsAdvice = this.followsAdvice;

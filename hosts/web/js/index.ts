@@ -4,6 +4,7 @@ import instantiate, { tape_span } from "./wasm/raw.js";
 import instantiateUnpacker, { unpack } from "./wasm/unpack.js";
 
 export * from "./animations.js";
+export * from "./batch.js";
 export * from "./callbacks.js";
 export * from "./character.js";
 export type { Setting } from "./config.js";
@@ -13,6 +14,7 @@ export * from "./figure.js";
 export * from "./generated.js";
 export type * from "./messages.js";
 export { type Bodies, type Bone, type BoneMotion, BONES } from "./ragdoll.js";
+export type { Solid } from "./solids.js";
 export { type Allows, AXES, type Axes, type Hit, type Pose, type Rotation, UNCLIMBABLE, type Vector } from "./types.js";
 export {
   AnyWorld,

@@ -19,6 +19,10 @@ export const enum Question {
   HasThrown,
   Dynamic,
   DynamicBody,
+  Gather,
+  NextSolid,
+  Triangles,
+  NextVectors,
 }
 
 /** One for each call under way, as a callback may use clamber too. The arrays never shrink, so they make no garbage. */

@@ -63,9 +63,9 @@ export abstract class AnyWorld {
   private readonly probe: Probe = { from: vector(), to: vector(), radius: 0, hit: false };
 
   /** @internal */
-  constructor(isScripted: boolean) {
+  constructor(isScripted: boolean, gathers = false) {
     tape.rewind();
-    this.handle = new Handle("world", new RawWorld(isScripted));
+    this.handle = new Handle("world", new RawWorld(isScripted, gathers));
   }
 
   /** @internal */

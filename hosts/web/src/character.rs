@@ -5,9 +5,9 @@ use crate::config::RawConfig;
 use crate::message::{messages, receive, schema, send};
 use crate::refusal::{Outcome, attempt, succeeds};
 use crate::tape::{Tape, id_of};
-use crate::world::RawWorld;
+use crate::world::{Asker, RawWorld};
 use clamber::stored::Load;
-use clamber::{BodyContact, BodyContacts, SurfaceId};
+use clamber::{BodyContact, BodyContacts};
 use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event, Events};
 use clamber::{FigureRig, OneShot, Pose, SpatialQuery, Vec2, Vec3, WallStick};
 use wasm_bindgen::prelude::*;
@@ -71,8 +71,7 @@ pub struct RawCharacter {
     /// The last update's. They outlast `last`, as a handler of one may turn or place the character.
     events: Events,
     contacts: BodyContacts,
-    /// Its collider, in the one world that it has been added to.
-    pub(crate) own: Option<SurfaceId>,
+    pub(crate) asker: Asker,
     wall_stick: WallStick,
     /// Whether jump, jump away and let go were down in the last update.
     held: [bool; 3],
@@ -89,8 +88,8 @@ impl RawCharacter {
     pub fn create(config: &RawConfig) -> Option<Self> {
         let core = attempt(|| Ok(Character::new(config.character, Tape::default().vector())?))?;
         let last = core.output();
-        let (events, contacts, own, wall_stick, held, one_shot, repertoire, finished) = Default::default();
-        let mut new = Self { core, last, events, contacts, own, wall_stick, held, one_shot, repertoire, finished };
+        let (events, contacts, asker, wall_stick, held, one_shot, repertoire, finished) = Default::default();
+        let mut new = Self { core, last, events, contacts, asker, wall_stick, held, one_shot, repertoire, finished };
         new.show(last);
         Some(new)
     }
@@ -124,8 +123,8 @@ impl RawCharacter {
                 self.repertoire.as_ref().map(|(set, rig)| one_shot.update(&set.get(), rig, &last.root, last.mode, dt));
             let played = played.transpose()?.unwrap_or_default();
             let input = input.with_one_shot(played);
-            let output =
-                world.step(self.own, is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
+            let output = world
+                .step(&self.asker, is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
             (self.one_shot, self.finished) = (one_shot, played.finished);
             // A press waits out a pause.
             self.held = if dt > 0.0 { held } else { self.held };
@@ -163,16 +162,18 @@ impl RawCharacter {
     }
 
     pub fn join(&mut self, world: &mut RawWorld, surface: f64) -> Option<f64> {
-        world.add_character(&self.core, surface).inspect(|&own| self.own = Some(id_of(own)))
+        world.add_character(&self.core, surface).inspect(|&own| self.asker.own = Some(id_of(own)))
     }
 
     pub fn leave(&mut self) {
-        self.own = None;
+        self.asker.own = None;
     }
 
     /// The tape has the length of the step.
     pub fn move_collider(&self, world: &mut RawWorld) -> bool {
-        succeeds(|| self.own.map_or(Ok(()), |own| world.move_character(own, &self.core, Tape::default().number())))
+        succeeds(|| {
+            self.asker.own.map_or(Ok(()), |own| world.move_character(own, &self.core, Tape::default().number()))
+        })
     }
 
     /// The tape has the direction to face.
@@ -259,7 +260,7 @@ impl RawCharacter {
         work: impl FnOnce(&mut Character, &dyn SpatialQuery) -> Outcome<CharacterOutput>,
     ) -> bool {
         succeeds(|| {
-            let output = world.step(self.own, false, &mut self.core, work)?;
+            let output = world.step(&self.asker, false, &mut self.core, work)?;
             // A held push would keep the meaning that it had on the wall that was left.
             self.wall_stick = WallStick::default();
             self.show(output);

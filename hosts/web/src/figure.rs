@@ -10,8 +10,11 @@ use crate::tape::Tape;
 use crate::world::RawWorld;
 use clamber::animation::{Bone, Bones};
 use clamber::figure::bones::{BoneMap, Finger};
-use clamber::figure::{Joint, Joints};
-use clamber::{Figure, FigureInput, FigureOutput, FigureRig, FigureWeights, ParryWorld, Pose, Quat, Striding, Vec3};
+use clamber::figure::{Joint, Joints, LevelOfDetail, Visibility};
+use clamber::{
+    Detail, Figure, FigureInput, FigureOutput, FigureRig, FigureWeights, ParryWorld, Pose, Quat, Striding, Vec3,
+};
+use std::sync::atomic::{AtomicU32, Ordering};
 use wasm_bindgen::prelude::*;
 
 messages! {
@@ -84,13 +87,15 @@ pub struct RawFigure {
     found: Option<(BoneMap, bool)>,
     fingers: Vec<Finger>,
     set: Option<SharedSet>,
+    level: LevelOfDetail,
+    detail: Detail,
 }
 
 #[wasm_bindgen]
 impl RawFigure {
     pub fn human(config: &RawConfig) -> Option<Self> {
         let rig = FigureRig::human(&config.character.body.axes, config.character.body.capsule.height);
-        attempt(|| Ok(Self { core: Figure::new(rig?, config.feet)?, found: None, fingers: Vec::new(), set: None }))
+        attempt(|| Ok(Self::new(Figure::new(rig?, config.feet)?)))
     }
 
     /// `rest` has seven numbers for each bone: its pose in the root's space. A parent of -1 is none.
@@ -110,7 +115,7 @@ impl RawFigure {
             skeleton::check(rig.rest(), &config.character.body)?;
             let core = Figure::new(rig, config.feet)?;
             let fingers = bones.fingers(&rig, &names, &parents, |bone| turn * given(bone)).collect();
-            Ok(Self { core, found: Some((bones, is_backward)), fingers, set: None })
+            Ok(Self { found: Some((bones, is_backward)), fingers, ..Self::new(core) })
         })
     }
 
@@ -174,6 +179,19 @@ impl RawFigure {
         self.core.is_getting_up()
     }
 
+    /// Whether an update is due. The tape has a `dt`, a height on the screen and whether it is on that, and then the `dt` for the update.
+    pub fn is_due(&mut self, wakes: bool) -> Option<bool> {
+        let tape = &mut Tape::default();
+        let (dt, seen) = (tape.number(), Visibility::new(tape.number(), tape.flag()));
+        let mut level = self.level;
+        if wakes {
+            level.wake();
+        }
+        let due = attempt(|| Ok(level.advance(seen, dt)?))?;
+        (self.level, self.detail) = (level, due.map_or(self.detail, |due| due.detail));
+        Some(due.inspect(|due| _ = Tape::default().put(due.dt)).is_some())
+    }
+
     pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_watched: bool, restarts: bool) -> bool {
         succeeds(|| {
             let PoseCall { dt, weights, foot_weight, follows_advice, look_at, aim_at, hand_targets, animated } =
@@ -182,9 +200,9 @@ impl RawFigure {
             let mut input = character.last.figure_input().with_weights(weights).with_animated(animated);
             (input.one_shot, input.look_at, input.aim_at, input.hand_targets) =
                 (character.one_shot, look_at, aim_at, hand_targets);
-            input.foot_weights = [foot_weight; 2];
+            (input.foot_weights, input.detail) = ([foot_weight; 2], self.detail);
             input.striding = if follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
-            let output = world.step(character.own, is_watched, &mut self.core, |figure, world| {
+            let output = world.step(&character.asker, is_watched, &mut self.core, |figure, world| {
                 if restarts {
                     figure.reset();
                 }
@@ -205,6 +223,12 @@ fn read_bodies() -> Bones<Option<Pose>> {
 }
 
 impl RawFigure {
+    fn new(core: Figure) -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let level = LevelOfDetail::new(MADE.fetch_add(1, Ordering::Relaxed));
+        Self { core, found: None, fingers: Vec::new(), set: None, level, detail: Detail::Full }
+    }
+
     /// A wrist with no bone of its own goes with its forearm.
     fn with_missing_hands(&self, mut joints: Joints) -> Joints {
         let (rest, lacks) = (self.core.rig().rest(), |wrist: Joint| {

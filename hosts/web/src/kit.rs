@@ -3,7 +3,7 @@
 use crate::config::RawConfig;
 use crate::refusal::{attempt, succeeds};
 use crate::tape::Tape;
-use crate::world::RawWorld;
+use crate::world::{Asker, RawWorld};
 use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use wasm_bindgen::prelude::*;
 
@@ -47,7 +47,7 @@ impl RawKit {
 
     pub fn check(&mut self, world: &RawWorld) -> bool {
         succeeds(|| {
-            world.step(None, false, &mut self.0, |kit, world| {
+            world.step(&Asker::default(), false, &mut self.0, |kit, world| {
                 kit.check(world);
                 Ok(())
             })

@@ -1,6 +1,7 @@
 //! A world that JavaScript answers for. `js/callbacks.ts` is the other end.
 
 use crate::tape::Tape;
+use clamber::gather::{self, Aabb, Primitive, Solid};
 use clamber::{Allows, CapsuleSweep, Hit, Ladder, Observation, Overlap, RayCast, SpatialQuery, Surface, SurfaceId};
 use clamber::{DynamicBody, Neighbor, Sweep, SweepFilter, Vec3, Water};
 use wasm_bindgen::prelude::*;
@@ -26,6 +27,10 @@ enum Question {
     HasThrown,
     Dynamic,
     DynamicBody,
+    Gather,
+    NextSolid,
+    Triangles,
+    NextVectors,
 }
 
 fn answer(question: Question) -> Option<(u8, Tape)> {
@@ -78,20 +83,60 @@ fn list(question: Question, center: Vec3, radius: f32, visit: &mut dyn FnMut(Sur
     }
 }
 
+/// The vectors that JavaScript has lined up, which come a tapeful at a time.
+fn read_vectors() -> Vec<Vec3> {
+    let mut vectors = Vec::new();
+    while let Some((count, mut tape)) = answer(Question::NextVectors) {
+        vectors.extend((0..count).map(|_| tape.vector()));
+    }
+    vectors
+}
+
+fn list_triangles(bounds: Aabb, triangle: &mut dyn FnMut([Vec3; 3]) -> bool) {
+    Tape::default().put_vector(bounds.min).put_vector(bounds.max);
+    if answer(Question::Triangles).is_some() {
+        _ = read_vectors().as_chunks().0.iter().all(|&corners| triangle(corners));
+    }
+}
+
+/// `kind` is a `Shape` of `js/solids.ts`.
+fn visit_solid(kind: u8, tape: &mut Tape, world: u32, visit: &mut dyn FnMut(&Solid, Primitive)) {
+    let solid = Solid::new(tape.id(), tape.pose()).with_tag(tape.double() as u32).with_allows(read_allows(tape));
+    match kind {
+        1 => visit(&solid, Primitive::Cuboid(tape.vector())),
+        2 => {
+            let end = tape.vector();
+            visit(&solid, Primitive::Capsule([-end, end], tape.number()));
+        }
+        3 => {
+            let points = read_vectors();
+            visit(&solid, Primitive::Hull { points: &|at| points.get(at).copied(), normals: &|_| None });
+        }
+        4 => {
+            // A character may go from one world to another that has the same ids.
+            let revision = tape.flag().then(|| tape.double().to_bits() ^ u64::from(world));
+            visit(&solid, Primitive::Mesh { revision, triangles: &list_triangles });
+        }
+        _ => visit(&solid, Primitive::Other(Aabb::new(tape.vector(), tape.vector()))),
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Scripted<'a> {
     pub characters: &'a [Neighbor],
     /// The one who asks.
     pub own: Option<SurfaceId>,
+    /// If the callbacks have `gather`, a number that no other world has.
+    pub gatherer: Option<u32>,
 }
 
-impl SpatialQuery for Scripted<'_> {
-    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+impl Scripted<'_> {
+    fn ask_ray(cast: &RayCast) -> Option<Hit> {
         Tape::default().put_vector(cast.origin).put_vector(cast.direction).put(cast.max_distance);
         answer(Question::Ray).map(|(_, mut tape)| read_hit(&mut tape))
     }
 
-    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+    fn ask_sweep(cast: &CapsuleSweep) -> Sweep {
         let (ignored_mass, only) = match cast.filter {
             SweepFilter::All => (0.0, None),
             SweepFilter::HeavierThan(mass) => (mass, None),
@@ -110,6 +155,27 @@ impl SpatialQuery for Scripted<'_> {
             Some((1, mut tape)) => Sweep::Hit(read_hit(&mut tape)),
             Some((_, mut tape)) => Sweep::Overlap(Overlap::new(tape.vector(), tape.number(), tape.id())),
         }
+    }
+}
+
+impl SpatialQuery for Scripted<'_> {
+    fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        gather::cast_ray(self, cast, &|| Self::ask_ray(cast))
+    }
+
+    fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        gather::sweep_capsule(self, cast, &|| Self::ask_sweep(cast))
+    }
+
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        let Some(world) = self.gatherer else { return false };
+        Tape::default().put_vector(bounds.min).put_vector(bounds.max).put_id(self.own);
+        let mut next = answer(Question::Gather);
+        while let Some((kind, mut tape)) = next {
+            visit_solid(kind, &mut tape, world, visit);
+            next = answer(Question::NextSolid);
+        }
+        true
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {

@@ -5,7 +5,9 @@ use crate::scripted::{Scripted, has_thrown, read_allows, report, write_hit};
 use crate::tape::{Tape, id_of};
 use clamber::parry::convex_hull;
 use clamber::reexports::parry3d::{math, shape::SharedShape};
-use clamber::{Character, Neighbor, Observed, ParryWorld, Pose, RayCast, SpatialQuery, SurfaceId, Vec3};
+use clamber::{Character, Nearby, Neighbor, Observed, ParryWorld, Pose, RayCast, SpatialQuery, SurfaceId, Vec3};
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicU32, Ordering};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -15,14 +17,26 @@ pub struct RawWorld {
     own: Option<ParryWorld>,
     /// Those of a world of callbacks.
     characters: Vec<Neighbor>,
+    gatherer: Option<u32>,
     last_id: f64,
+}
+
+/// What a character brings to each of its queries.
+#[derive(Debug, Default)]
+pub struct Asker {
+    /// Its collider, in the one world that it has been added to.
+    pub own: Option<SurfaceId>,
+    /// It is made for the first world of callbacks that gathers. A `ParryWorld` is as quick without.
+    nearby: RefCell<Option<Box<Nearby>>>,
 }
 
 #[wasm_bindgen]
 impl RawWorld {
     #[wasm_bindgen(constructor)]
-    pub fn new(is_scripted: bool) -> Self {
-        Self { own: (!is_scripted).then(ParryWorld::new), characters: Vec::new(), last_id: 0.0 }
+    pub fn new(is_scripted: bool, gathers: bool) -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let gatherer = gathers.then(|| MADE.fetch_add(1, Ordering::Relaxed));
+        Self { own: (!is_scripted).then(ParryWorld::new), characters: Vec::new(), gatherer, last_id: 0.0 }
     }
 
     /// The tape has a pose, half extents, and the box's centre in that pose's space.
@@ -113,17 +127,20 @@ impl RawWorld {
         Ok(self.own.iter_mut().try_for_each(|world| world.move_character(own, character, dt))?)
     }
 
-    /// Runs `work` on a copy of `state`, and keeps that if neither it nor a callback failed. `own` is the character's collider.
+    /// Runs `work` on a copy of `state`, and keeps that if neither it nor a callback failed.
     pub fn step<S: Copy, T>(
         &self,
-        own: Option<SurfaceId>,
+        &Asker { own, ref nearby }: &Asker,
         is_watched: bool,
         state: &mut S,
         work: impl FnOnce(&mut S, &dyn SpatialQuery) -> Outcome<T>,
     ) -> Outcome<T> {
         let view = self.own.as_ref().map(|world| own.map_or(world.view(), |own| world.view().ignoring(own)));
-        let scripted = Scripted { characters: &self.characters, own };
-        let (mut copy, world) = (*state, view.as_ref().map_or::<&dyn SpatialQuery, _>(&scripted, |view| view));
+        let scripted = Scripted { characters: &self.characters, own, gatherer: self.gatherer };
+        let mut nearby = self.gatherer.and_then(|_| nearby.try_borrow_mut().ok());
+        let cached = nearby.as_mut().map(|nearby| nearby.get_or_insert_default().over(scripted));
+        let scripted = cached.as_ref().map_or::<&dyn SpatialQuery, _>(&scripted, |cached| cached);
+        let (mut copy, world) = (*state, view.as_ref().map_or::<&dyn SpatialQuery, _>(scripted, |view| view));
         let watched = Observed::new(world, report);
         let result = work(&mut copy, if is_watched { &watched } else { world })?;
         if (is_watched || self.own.is_none()) && has_thrown() {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Animations, Character, init } from "clamber";
 import { bakeAnimations, Puppet } from "clamber/three";
-import { AnimationClip, Quaternion, QuaternionKeyframeTrack, Vector3, VectorKeyframeTrack } from "three";
+import { AnimationClip, PerspectiveCamera, Quaternion, QuaternionKeyframeTrack, Vector3, VectorKeyframeTrack } from "three";
 import { rig } from "./rig.js";
 import { at, house, near, play } from "./scenes.js";
 
@@ -97,4 +97,28 @@ test("a rig with no hand bones climbs", () => {
   const puppet = new Puppet(hero, model);
   play(hero, world, 1.5, 1, () => puppet.update(world, 1 / 60));
   near(placeOf("LeftForeArm").distanceTo(puppet.figure.joints.leftElbow.position), 0, 1e-3);
+});
+
+test("a puppet is posed less often far from the camera and behind it, and still follows its character", () => {
+  for (const [cameraZ, rate] of [
+    [15, 60],
+    [200, 15],
+    [1, 30],
+  ]) {
+    const [world, hero, camera] = [house(), new Character({ position: at(0, 0, 10) }), new PerspectiveCamera(60, 1.5)];
+    const puppet = new Puppet(hero, rig()[0]);
+    const [knee, bends] = [puppet.getObjectByName("mixamorigLeftLeg"), new Set()];
+    camera.position.set(0, 1, cameraZ);
+    camera.updateMatrixWorld();
+    hero.input.movement = at(0.3, 0, 0);
+    for (let frame = 0; frame < 90; frame++) {
+      hero.update(world, 1 / 60);
+      puppet.update(world, 1 / 60);
+      // As a renderer does.
+      puppet.traverse((part) => part.isLOD && part.update(camera));
+      near(puppet.position.x, hero.position.x, 1e-6);
+      if (frame >= 29) bends.add(String([...knee.quaternion]));
+    }
+    near(bends.size - 1, rate, 1);
+  }
 });

@@ -2,6 +2,7 @@
 
 use clamber::gather::{self, Aabb, Primitive, Solid};
 use clamber::reexports::parry3d::shape::SharedShape;
+use clamber::replay::Recording;
 use clamber::{
     CapsuleSweep, Hit, Nearby, Observation, Observed, ParryWorld, Pose, Purpose, Quat, RayCast, SpatialQuery,
     SurfaceId, Sweep, Vec3,
@@ -55,12 +56,23 @@ fn pose(rng: &mut Rng) -> Pose {
 }
 
 fn shape(rng: &mut Rng) -> SharedShape {
-    let (bump, kind) = (rng.f32() * f32::from(rng.bool()), rng.u8(..14));
+    let (bump, kind) = (rng.f32() * f32::from(rng.bool()), rng.u8(..18));
     let mesh = match kind {
         0..4 => return SharedShape::cuboid(1.0, 0.25, 0.5),
         4 => return SharedShape::ball(0.5),
         5 => return SharedShape::capsule_y(0.6, 0.3),
         6 => return SharedShape::cone(0.2, 0.2),
+        // The second is too large to fit beside another.
+        14 | 15 => {
+            let points: Vec<Vec3> = (0..if kind == 14 { 12 } else { 80 }).map(|_| rng.direction()).collect();
+            return SharedShape::convex_hull(&points).unwrap();
+        }
+        16 | 17 => {
+            let beside = |x| clamber::reexports::parry3d::math::Pose::from_translation(Vec3::X * x);
+            return SharedShape::compound(
+                [-1.0, 0.0, 1.0].map(|x| (beside(x), SharedShape::cuboid(0.5, 0.25, 0.5))).into(),
+            );
+        }
         7..9 => boulder(rng, Vec3::ONE, 0.1),
         // The last is too fine to fit.
         _ => {
@@ -198,4 +210,26 @@ fn a_solid_is_hidden_from_one_purpose_and_a_capsule_is_round() {
         }
         assert_eq!(world.cast_ray(&RayCast::new(Vec3::ZERO, Vec3::Y, 5.0)), None);
     }
+}
+
+#[test]
+fn a_recording_through_it_is_the_same_file_and_plays_with_no_world() {
+    let mut world = clamber::ParryWorld::new();
+    world.add_box([9.0, 0.5, 9.0], Pose::at([0.0, -0.5, 0.0])).unwrap();
+    world.add_box([2.0, 1.5, 3.0], Pose::at([0.0, 1.5, -5.0])).unwrap();
+    let input = clamber::CharacterInput::DEFAULT.with_movement(Vec3::NEG_Z).with_wall_movement([0.0, 1.0]);
+    let [direct, cached] = [None, Some(Nearby::new())].map(|mut nearby| {
+        let mut hero = clamber::Character::new(Default::default(), Vec3::ZERO).unwrap();
+        let mut recording = Recording::new();
+        for _ in 0..180 {
+            match &mut nearby {
+                Some(nearby) => recording.update(&mut hero, &nearby.over(&world), &input, 1.0 / 60.0).unwrap(),
+                None => recording.update(&mut hero, &world, &input, 1.0 / 60.0).unwrap(),
+            };
+        }
+        recording.to_bytes()
+    });
+    assert!(direct == cached);
+    let last = Recording::from_bytes(&cached).unwrap().replay().last().unwrap().unwrap();
+    assert_near!(last.root.position.y, 3.0, 0.01);
 }

@@ -1,5 +1,6 @@
 //! Foot IK and climbing limbs, on real bones.
 
+mod cameras;
 mod feet;
 mod figure;
 mod fit;
@@ -24,7 +25,9 @@ use avian3d::prelude::{CollisionLayers, Physics, TransformInterpolation};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use clamber::{Error, FigureWeights, Forecast, Pace, Striding};
+use cameras::{Cameras, visibility};
+use clamber::figure::{LevelOfDetail, Visibility};
+use clamber::{Error, FigureWeights, Forecast, Nearby, Pace, Striding};
 use feet::Feet;
 use figure::Biped;
 use fit::Fit;
@@ -48,6 +51,8 @@ const RESIZE: f32 = 0.005;
 pub struct ClamberSkeleton {
     /// How much work to spend on the feet. Default: all.
     pub detail: Detail,
+    /// Whether it is posed less often, and with fewer rays, while it is small on the screen or off it. Default: true.
+    pub level_of_detail: bool,
     /// How much IK each foot gets, from 0 to 1. Default: 1.
     pub foot_weights: [f32; 4],
     /// Each foot's contact curve, from 0 to 1. Default: `None`, so it is detected.
@@ -77,6 +82,7 @@ impl Default for ClamberSkeleton {
         let (foot_weights, foot_contacts) = ([1.0; 4], [None; 4]);
         Self {
             detail: Detail::Full,
+            level_of_detail: true,
             foot_weights,
             foot_contacts,
             foot_forecasts: [None; 4],
@@ -127,6 +133,10 @@ struct Bound {
     /// Each joint's transform before and after IK, while IK is on it.
     animated: Vec<Transform>,
     posed: Vec<Transform>,
+    /// The last pose that was solved, which stands until the next is due.
+    held: Vec<Transform>,
+    level: LevelOfDetail,
+    nearby: Box<Nearby>,
     footsteps: Vec<Footstep>,
     complaints: [Complaint; 2],
 }
@@ -190,9 +200,23 @@ pub(crate) fn bind(
                     fit = Some(Fit::apply(*biped.figure.rig(), binding.fit.as_ref(), &mut config));
                 }
                 let (rest_poses, size, names) = (rig.rest_poses(entity), rig.size(entity, &family), names.cloned());
-                let (teleports, offered, animated, posed, footsteps, complaints) = default();
-                let bound =
-                    Bound { rig, solver, size, names, teleports, offered, animated, posed, footsteps, complaints };
+                let (teleports, offered, animated, posed, held, nearby, footsteps, complaints) = default();
+                let level = LevelOfDetail::new(entity.index_u32());
+                let bound = Bound {
+                    rig,
+                    solver,
+                    size,
+                    names,
+                    teleports,
+                    offered,
+                    animated,
+                    posed,
+                    held,
+                    level,
+                    nearby,
+                    footsteps,
+                    complaints,
+                };
                 *binding = Binding { bound: Some(bound), rest_poses, fit, ..default() };
             }
             Err(problem) => {
@@ -228,13 +252,16 @@ pub(crate) struct Solved {
 pub(crate) fn solve(
     mut skeletons: Query<Solved>,
     world: AvianWorld,
+    cameras: Cameras,
     (time, fixed, physics): (Res<Time>, Res<Time<Fixed>>, Res<Time<Physics>>),
     steps_are_fixed: Res<StepsAreFixed>,
 ) {
-    let dt = frame_length(&time, &physics);
+    let (dt, views) = (frame_length(&time, &physics), cameras.views());
     skeletons.par_iter_mut().for_each(|mut it| {
         let (Some(bound), Some(root)) = (&mut it.binding.bound, world.global(it.entity)) else { return };
-        let Bound { rig, solver, teleports, offered, animated, posed, footsteps, complaints, .. } = bound;
+        let Bound {
+            rig, solver, teleports, offered, animated, posed, held, level, nearby, footsteps, complaints, ..
+        } = bound;
         animated.clear();
         animated.extend(rig.joints.iter().map(|joint| world.local(joint.entity).unwrap_or(joint.rest)));
         posed.clone_from(animated);
@@ -246,10 +273,17 @@ pub(crate) fn solve(
         let is_down = it.ragdoll.as_ref().is_some_and(|ragdoll| ragdoll.keeps_figure());
         if std::mem::replace(teleports, latest) != latest && !is_down || is_collapsed {
             solver.reset();
+            level.wake();
         }
         if is_collapsed {
             return;
         }
+        let mut skeleton = *it.skeleton;
+        let seen = if skeleton.level_of_detail && !is_down { visibility(&views, &pose, rig) } else { Visibility::FULL };
+        let Some(due) = level.advance(seen, dt).ok().flatten() else {
+            return pose.locals.iter_mut().zip(&*held).for_each(|(local, held)| *local = *held);
+        };
+        skeleton.detail = if skeleton.detail == Detail::Full { due.detail } else { skeleton.detail };
 
         let share = if steps_are_fixed.0 && it.is_interpolated { fixed.overstep_fraction() } else { 1.0 };
         let character = it.character.map(|(clamber, output, _)| {
@@ -267,9 +301,9 @@ pub(crate) fn solve(
             });
         }
         let (avian, query) = (&world, world.as_drawn(Some(it.entity), it.layers.copied().unwrap_or_default()));
-        let posed = recording(&query, it.debug.as_mut().map(|debug| &mut debug.of_feet), |world| {
-            let (entity, skeleton) = (it.entity, it.skeleton);
-            let frame = feet::Frame { entity, rig, skeleton, world, grounded, poses_free_limbs, dt };
+        let posed = recording(&nearby.over(query), it.debug.as_mut().map(|debug| &mut debug.of_feet), |world| {
+            let (entity, skeleton) = (it.entity, &skeleton);
+            let frame = feet::Frame { entity, rig, skeleton, world, grounded, poses_free_limbs, dt: due.dt };
             match solver {
                 Solver::Biped(biped) => {
                     it.animations.iter_mut().for_each(|animations| animations.rig = Some(*biped.figure.rig()));
@@ -301,6 +335,7 @@ pub(crate) fn solve(
             Some(pace) => _ = it.pace.set_if_neq(ClamberPace(pace)),
             None => pose.locals.clone_from_slice(animated),
         }
+        pose.locals.clone_into(held);
     });
 }
 

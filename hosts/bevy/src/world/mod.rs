@@ -23,6 +23,7 @@ use avian3d::prelude::{
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use clamber::gather::{Aabb, Primitive, Solid};
 use clamber::sweep::Beam;
 use clamber::{
     Allows, CapsuleSweep, DynamicBody, Hit, Neighbor, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
@@ -51,6 +52,7 @@ pub struct AvianWorld<'w, 's> {
     /// There is none without the plugin.
     animated: Option<Res<'w, AnimatedColliders>>,
     shapes: Query<'w, 's, Shape, Without<ColliderDisabled>>,
+    edits: Query<'w, 's, Ref<'static, Collider>>,
     /// The colliders under a `Disabled` body still block.
     poses: Query<'w, 's, (&'static Position, &'static Rotation), Allow<Disabled>>,
     motions: Query<'w, 's, Motion, Allow<Disabled>>,
@@ -173,10 +175,10 @@ impl AvianQuery<'_> {
     }
 
     /// What does not carry a character is no handhold for it either.
-    fn label(&self, hit: Hit) -> Hit {
-        let allows = self.world.allows(hit.surface.bevy());
+    fn allows(&self, id: SurfaceId) -> Allows {
+        let allows = self.world.allows(id.bevy());
         let footing = if allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
-        hit.with_allows(if allows == footing || self.carries(hit.surface) { allows } else { footing })
+        if allows == footing || self.carries(id) { allows } else { footing }
     }
 
     fn blocks(&self, proxy: &ColliderTreeProxy) -> bool {
@@ -232,7 +234,7 @@ impl SpatialQuery for AvianQuery<'_> {
         self.for_each_near(Beam::of_ray(cast), |collider, pose, id| {
             search.try_shape(&**collider.shape_scaled(), pose, id)
         });
-        search.best.map(|hit| self.label(hit))
+        search.best.map(|hit| hit.with_allows(self.allows(hit.surface)))
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
@@ -242,7 +244,16 @@ impl SpatialQuery for AvianQuery<'_> {
                 search.try_shape(&**collider.shape_scaled(), pose, id);
             }
         });
-        search.best.hit().map_or(search.best, |hit| Sweep::Hit(self.label(hit)))
+        search.best.hit().map_or(search.best, |hit| Sweep::Hit(hit.with_allows(self.allows(hit.surface))))
+    }
+
+    fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
+        self.for_each_near(Beam::of_box(bounds), |collider, pose, id| {
+            let revision = self.world.edits.get(id.bevy()).map_or(0, |it| it.last_changed().get().into());
+            let solid = Solid::new(id, *pose).with_allows(self.allows(id));
+            shapes::gather(&**collider.shape_scaled(), &solid, (bounds, revision), visit);
+        });
+        true
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {

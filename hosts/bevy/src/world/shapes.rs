@@ -2,13 +2,15 @@
 
 use crate::convert::{ToBevy, ToCore};
 use avian3d::parry::bounding_volume::Aabb;
+use avian3d::parry::math::Pose as ParryPose;
 use avian3d::parry::partitioning::{Bvh, TraversalAction};
 use avian3d::parry::query::Ray;
-use avian3d::parry::shape::{ConvexPolyhedron, Cuboid, Shape, SupportMap, TypedShape};
+use avian3d::parry::shape::{ConvexPolyhedron, Cuboid, Shape, SupportMap, TriMesh, TypedShape};
+use clamber::gather::{self, Primitive, Solid};
 use clamber::sweep::{Beam, RayCaster, Sweeper};
 use clamber::{CapsuleSweep, Hit, Pose, RayCast, SurfaceId, Sweep, Vec3};
 
-/// The nearest hit so far, and a ray no longer than that.
+/// The nearest hit so far.
 pub(super) struct RaySearch {
     cast: RayCast,
     pub best: Option<Hit>,
@@ -30,6 +32,8 @@ impl RaySearch {
         });
         if let Some(cuboid) = shape.as_cuboid() {
             ray.cuboid(cuboid.half_extents.core());
+        } else if let Some(([from, to], radius)) = as_capsule(shape) {
+            ray.capsule(from, to, radius);
         } else if let Some(hull) = shape.as_convex_polyhedron() {
             // Only its points can be trusted: parry merges nearly coplanar faces, and scales normals as it does points.
             ray.convex(|direction| hull.local_support_point(direction.bevy()).core());
@@ -40,7 +44,7 @@ impl RaySearch {
             found.into_iter().for_each(|found| ray.offer(found.time_of_impact, found.normal.core()));
         }
         if let Some(hit) = ray.finish(id) {
-            (self.cast.max_distance, self.best) = (hit.distance, Some(hit));
+            self.best = Some(hit.or_nearer(self.best));
         }
     }
 }
@@ -80,9 +84,58 @@ impl SweepSearch {
                 .into_iter()
                 .for_each(|solid| convex(&mut sweeper, solid, shape.as_convex_polyhedron())),
         }
-        self.best = self.best.or_nearer(sweeper.finish(id));
-        self.cast.max_distance = self.best.free_distance(self.cast.max_distance);
+        self.best.keep_nearer(sweeper.finish(id), &mut self.cast.max_distance);
     }
+}
+
+/// Shows `visit` what `shape` has in `bounds`. `revision` changes whenever the shape does.
+pub(super) fn gather(
+    shape: &dyn Shape,
+    solid: &Solid,
+    (bounds, revision): (gather::Aabb, u64),
+    visit: &mut dyn FnMut(&Solid, Primitive),
+) {
+    if let Some((ends, radius)) = as_capsule(shape) {
+        return visit(solid, Primitive::Capsule(ends, radius));
+    }
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => visit(solid, Primitive::Cuboid(cuboid.half_extents.core())),
+        TypedShape::ConvexPolyhedron(hull) => {
+            let points = &|at: usize| Some(hull.points().get(at)?.core());
+            visit(solid, Primitive::Hull { points, normals: &|at| Some(hull.faces().get(at)?.normal.core()) });
+        }
+        TypedShape::TriMesh(mesh) => {
+            let triangles = |bounds: gather::Aabb, triangle: &mut dyn FnMut([Vec3; 3]) -> bool| {
+                let bounds = Aabb::new(bounds.min.bevy(), bounds.max.bevy());
+                _ = mesh.bvh().intersect_aabb(&bounds).all(|index| triangle(corners_of(mesh, index)));
+            };
+            visit(solid, Primitive::Mesh { revision: Some(revision), triangles: &triangles });
+        }
+        TypedShape::Compound(_) | TypedShape::Voxels(_) => {
+            split(shape, Beam::of_box(bounds.seen_from(&solid.pose)), &mut |piece| {
+                if let Piece::Part(part, local) = piece {
+                    let mut placed = *solid;
+                    placed.pose = solid.pose * local;
+                    gather(part, &placed, (bounds, revision), visit);
+                }
+            });
+        }
+        _ => {
+            let pose = ParryPose::from_parts(solid.pose.position.bevy(), solid.pose.rotation.bevy());
+            let Aabb { mins, maxs } = shape.compute_aabb(&pose);
+            visit(solid, Primitive::Other(gather::Aabb::new(mins.core(), maxs.core())));
+        }
+    }
+}
+
+/// A ball is one too.
+fn as_capsule(shape: &dyn Shape) -> Option<([Vec3; 2], f32)> {
+    let ball = shape.as_ball().map(|ball| ([Vec3::ZERO; 2], ball.radius));
+    ball.or(shape.as_capsule().map(|it| ([it.segment.a.core(), it.segment.b.core()], it.radius)))
+}
+
+fn corners_of(mesh: &TriMesh, index: u32) -> [Vec3; 3] {
+    mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize].core())
 }
 
 /// How far it is from `point` along `up` to the outside of `shape`, if the point is inside.
@@ -115,11 +168,7 @@ fn split(shape: &dyn Shape, beam: Beam, visit: &mut dyn FnMut(Piece)) -> bool {
     };
     match shape.as_typed_shape() {
         TypedShape::Triangle(one) => visit(Piece::Triangle([one.a, one.b, one.c].map(ToCore::core))),
-        TypedShape::TriMesh(mesh) => leaves(mesh.bvh(), beam, |index| {
-            visit(Piece::Triangle(
-                mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize].core()),
-            ));
-        }),
+        TypedShape::TriMesh(mesh) => leaves(mesh.bvh(), beam, |index| visit(Piece::Triangle(corners_of(mesh, index)))),
         TypedShape::HeightField(field) => march(field.cell_width().max(field.cell_height()), &mut |region| {
             field.map_elements_in_local_aabb(region, &mut |_, one| {
                 visit(Piece::Triangle([one.a, one.b, one.c].map(ToCore::core)))

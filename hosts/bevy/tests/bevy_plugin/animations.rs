@@ -96,3 +96,25 @@ fn a_gltf_handle_is_baked_once_and_its_roll_carries_the_body() {
     assert_eq!(ends(&mut app, 120), ["Roll_RM"]);
     assert!(feet(&app, hero).z < -2.0, "{}", feet(&app, hero));
 }
+
+#[test]
+fn a_figure_is_posed_less_often_far_from_the_camera_and_behind_it() {
+    for (camera_z, rate) in [(5.0, 60), (200.0, 15), (-9.0, 30)] {
+        let mut app = app(60.0);
+        let hero = animated(&mut app, ClamberAnimations::from_bytes(set_bytes()).unwrap());
+        let mut camera = Camera::default();
+        camera.computed.clip_from_view = Mat4::perspective_infinite_reverse_rh(1.0, 1.5, 0.1);
+        app.world_mut().spawn((Camera3d::default(), camera, Transform::from_xyz(0.0, 1.0, camera_z)));
+        app.input(hero).movement = Vec3::X * 0.3;
+        app.frames(30);
+        let knee = named(&mut app, "LeftLeg");
+        let mut bends: Vec<Quat> = (0..61)
+            .map(|_| {
+                app.update();
+                app.world().get::<Transform>(knee).unwrap().rotation
+            })
+            .collect();
+        bends.dedup();
+        assert!((bends.len() - 1).abs_diff(rate) <= 1, "{} poses from {camera_z}", bends.len() - 1);
+    }
+}

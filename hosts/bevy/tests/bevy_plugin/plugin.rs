@@ -100,10 +100,9 @@ fn bodies_carry_a_rider_by_their_child_colliders_and_so_do_belts() {
     for kind in [RigidBody::Kinematic, RigidBody::Dynamic, RigidBody::Static] {
         let mut app = app(60.0);
         let body = app.world_mut().spawn((kind, GravityScale(0.0), Transform::default())).id();
-        let deck = app
-            .world_mut()
-            .spawn((Collider::cuboid(9.0, 1.0, 4.0), Transform::from_xyz(0.0, -0.5, 0.0), ChildOf(body)))
-            .id();
+        // A rider would slow anything lighter than a ship.
+        let shape = (Collider::cuboid(9.0, 1.0, 4.0), ColliderDensity(1e5));
+        let deck = app.world_mut().spawn((shape, Transform::from_xyz(0.0, -0.5, 0.0), ChildOf(body))).id();
         let character = app.world_mut().spawn(Clamber::default()).id();
         app.frames(3);
         match kind {

@@ -128,3 +128,19 @@ fn a_baked_set_poses_the_whole_humanoid_and_its_one_shot_drives_a_character() {
     assert!((travel - testbed::walker::LUNGE).abs() < 0.05 && ends == 1 && weights == [1.0; BONES], "{travel}, {ends}");
     assert_eq!(BONES, clamber::animation::Bone::COUNT);
 }
+
+#[test]
+fn a_distant_figure_is_due_fifteen_times_a_second() {
+    let (size, mut update) = (clamber_level_of_detail_size(), sized::<ClamberFigureUpdate>());
+    let (mut level, mut due) = (Memory::new(size), Vec::new());
+    assert_eq!(unsafe { clamber_level_of_detail_init(level.at(), size, 1) }, Ok);
+    for _ in 0..62 {
+        assert_eq!(unsafe { clamber_level_of_detail_advance(level.at(), 0.01, 1, 1.0 / 60.0, &mut update) }, Ok);
+        due.extend((update.is_due == 1).then_some((update.dt, update.detail)));
+    }
+    let is_a_fifteenth =
+        |&(dt, detail): &(f32, u32)| (15.0 * dt - 1.0).abs() < 1e-4 && detail == ClamberDetail::OneRay as u32;
+    assert!(due.len() >= 16 && due[2..].iter().all(is_a_fifteenth), "{due:?}");
+    let status = unsafe { clamber_level_of_detail_advance(level.at(), f32::NAN, 1, 0.01, &mut update) };
+    assert_fails(status, BadValue, "screen_height");
+}

@@ -68,6 +68,16 @@ fn it_climbs_with_no_casts_of_the_hosts_and_the_same_with_a_cache() {
 }
 
 #[test]
+fn a_hull_of_a_boxs_corners_is_climbed_as_the_box_is() {
+    let ClamberVec3 { x, y, z } = block().half_extents;
+    let side = |corner: u32, axis: u32| if corner >> axis & 1 == 0 { 1.0 } else { -1.0 };
+    let corners: Vec<_> = (0..8).map(|at| vector([x * side(at, 0), y * side(at, 1), z * side(at, 2)])).collect();
+    let hull = ClamberSolid { shape: ClamberShape::Hull as u32, points: corners.as_ptr(), point_count: 8, ..block() };
+    let [(on_hull, _), (on_box, _)] = [hull, block()].map(|solid| run(solid, std::ptr::null_mut()).unwrap());
+    assert!(on_box.y > 1.0 && (on_hull.y - on_box.y).abs() + (on_hull.z - on_box.z).abs() < 0.05, "{on_hull:?}");
+}
+
+#[test]
 fn the_body_goes_through_what_is_hidden_from_it() {
     let (soles, _) =
         run(ClamberSolid { hidden_from: 1 << ClamberPurpose::Body as u32, ..block() }, std::ptr::null_mut()).unwrap();
@@ -76,10 +86,13 @@ fn the_body_goes_through_what_is_hidden_from_it() {
 
 #[test]
 fn a_bad_solid_is_refused_by_its_field() {
+    let bounds = ClamberBounds { min: vector([-5.0, 0.0, -9.0]), max: vector([5.0, 3.0, -2.0]) };
     let solids = [
         (ClamberSolid { size: 8, ..block() }, "solid.size"),
         (ClamberSolid { shape: 4, ..block() }, "solid.shape"),
         (ClamberSolid { shape: ClamberShape::Mesh as u32, ..block() }, "solid.shape"),
+        (ClamberSolid { shape: ClamberShape::Hull as u32, ..block() }, "solid.shape"),
+        (ClamberSolid { shape: ClamberShape::Other as u32, bounds, ..block() }, "null `cast_ray`"),
         (ClamberSolid { radius: f32::NAN, ..block() }, "not finite"),
     ];
     for (solid, field) in solids {

@@ -102,6 +102,8 @@ fn every_function_refuses_null() {
             clamber_foot_ik_save(null(), null_mut(), 0, null_mut()),
             clamber_foot_ik_load(null_mut(), null(), 0),
             clamber_wall_stick_update(null_mut(), null()),
+            clamber_level_of_detail_init(null_mut(), 99999, 0),
+            clamber_level_of_detail_advance(null_mut(), 1.0, 1, 0.01, null_mut()),
             clamber_figure_init(null_mut(), 99999, null(), null(), zero, zero),
             clamber_figure_init_human(null_mut(), 99999, null()),
             clamber_figure_init_humanoid(null_mut(), 99999, null(), null(), zero, zero),
@@ -137,7 +139,7 @@ fn every_function_refuses_null() {
             clamber_pilot_load(null_mut(), null(), 0),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 77]);
+    assert_eq!(statuses, [NullPointer; 79]);
     assert_eq!(statuses.len(), include_str!("../../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 

@@ -170,6 +170,8 @@ pub struct ClamberCharacter {
     has_waited: bool,
     wall_stick: WallStick,
     navigator: Navigator,
+    /// What `navigation` was last set to by a step.
+    navigation_status: &'static str,
     timeline: timeline::Timeline,
     glide: Option<network::Glide>,
     /// Whether its latest impulse came from a script that sets `velocity`, which is no hit to flinch at.

@@ -49,10 +49,14 @@ impl ClamberCharacter {
         figure.strain.knock *= f32::from(!self.is_driven_by_velocity);
         note_character(self.base().instance_id(), self.core.as_ref().filter(|_| self.base().is_inside_tree()));
         self.steps = Some([self.steps.map_or(figure, |[_, last]| last), figure]);
+        // A `StringName` is looked up in a table, under a lock.
+        let names = |it: &CharacterOutput| (it.mode, it.gait, it.climb.action, it.climb.refusal);
+        if self.output.as_ref().map(names) != Some(names(&output)) {
+            (self.mode, self.gait) = (output.mode.name().into(), output.gait.name().into());
+            self.action = climb.action.map_or("", |action| action.name()).into();
+            self.refusal = climb.refusal.map_or("", |refusal| refusal.name()).into();
+        }
         self.output = Some(output);
-        (self.mode, self.gait) = (output.mode.name().into(), output.gait.name().into());
-        self.action = climb.action.map_or("", |action| action.name()).into();
-        self.refusal = climb.refusal.map_or("", |refusal| refusal.name()).into();
         self.progress = climb.traversal.map_or(0.0, |traversal| traversal.progress);
         (self.speed, self.local_velocity, self.crouched) =
             (output.speed, output.local_velocity.engine(), output.crouched);
@@ -73,13 +77,16 @@ impl ClamberCharacter {
             self.put_at(root.engine());
         }
         let velocity = self.wanted_velocity.unwrap_or(output.body.velocity.engine());
-        self.base_mut().set_velocity(velocity);
+        self.base().clone().set_velocity(velocity);
         self.written_velocity = velocity;
         self.note_written();
     }
 
     /// Keeps the node's scale.
     pub(super) fn put_at(&mut self, root: Transform3D) {
+        if self.base().get_global_transform() == root {
+            return;
+        }
         let mut node = self.base_mut();
         if node.get_parent_node_3d().is_some_and(|parent| inverse(parent.get_global_transform()).is_none()) {
             return;
@@ -98,8 +105,9 @@ impl ClamberCharacter {
     }
 
     fn show_capsule(&mut self, output: &CharacterOutput) {
+        let Some(change) = self.capsule.change(&self.base(), output) else { return };
         let mut capsule = take(&mut self.capsule);
-        capsule.follow(&mut self.base_mut(), output);
+        capsule.show(&mut self.base_mut(), change);
         self.capsule = capsule;
     }
 

@@ -152,7 +152,9 @@ impl ClamberCharacter {
             }
             None => (Navigation::NoRoute(NoRoute::NotBaked).name(), CharacterInput::DEFAULT),
         };
-        self.navigation = status.into();
+        if replace(&mut self.navigation_status, status) != status {
+            self.navigation = status.into();
+        }
         Ok((status != Navigation::Idle.name()).then_some(input))
     }
 }

@@ -4,10 +4,12 @@ use crate::convert::{ToCore, ToEngine, inverse, rigid_inverse};
 use crate::family::{family, lineage};
 use clamber::animation::Bone;
 use clamber::figure::bones::{BoneMap, Finger};
+use clamber::figure::{LevelOfDetail, Visibility};
 use clamber::{Axes, BodyConfig, ClimbConfig, Figure, FigureOutput, FootIkConfig, Vec3};
 use godot::classes::{Camera3D, Skeleton3D};
 use godot::prelude::*;
 use std::error::Error;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 pub struct Bound {
     pub figure: Figure,
@@ -18,6 +20,9 @@ pub struct Bound {
     pub size: f32,
     /// The character's count of placements in the last frame, and where it would be now.
     pub last: Option<(u32, Vec3)>,
+    pub level: LevelOfDetail,
+    /// The rotations that were last put on bones, and the hips' position, which stand until the next update is due.
+    held: Vec<(i32, Quaternion, Option<Vector3>)>,
 }
 
 impl Bound {
@@ -46,30 +51,58 @@ impl Bound {
             Figure::new(rig, FootIkConfig::DEFAULT).map_err(misplaced)?,
             bones.fingers(&rig, names, &parents, rest).collect(),
         );
-        Ok(Self { figure, bones, fingers, skeleton: version_of(skeleton), size, last: None })
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let level = LevelOfDetail::new(MADE.fetch_add(1, Ordering::Relaxed));
+        Ok(Self { figure, bones, fingers, skeleton: version_of(skeleton), size, last: None, level, held: Vec::new() })
     }
 
-    pub fn apply(&self, skeleton: &mut Gd<Skeleton3D>, origin: Transform3D, output: &FigureOutput) {
+    /// Godot gives each modifier the animated pose afresh in every frame.
+    pub fn hold(&self, skeleton: &mut Gd<Skeleton3D>) {
+        for &(bone, rotation, position) in &self.held {
+            skeleton.set_bone_pose_rotation(bone, rotation);
+            position.into_iter().for_each(|position| skeleton.set_bone_pose_position(bone, position));
+        }
+    }
+
+    pub fn release(&mut self) {
+        self.held.clear();
+    }
+
+    pub fn apply(&mut self, skeleton: &mut Gd<Skeleton3D>, origin: Transform3D, output: &FigureOutput) {
         let (posed, weights) = (self.figure.bones(&output.joints), self.figure.bone_weights());
         let turned = Bone::ALL.into_iter().filter(|&bone| weights[bone] > 0.0);
         for (bone, index) in turned.filter_map(|bone| Some((bone, self.bones.bones[bone]? as i32))) {
             let parent = skeleton.get_bone_parent(index);
             let above = if parent < 0 { origin } else { origin * skeleton.get_bone_global_pose(parent) };
-            if let Some(into_parent) = inverse(above).filter(|_| bone == Bone::Hips) {
-                skeleton.set_bone_pose_position(index, into_parent * posed[bone].position.engine());
-            }
+            let into_parent = (bone == Bone::Hips).then(|| inverse(above)).flatten();
+            let position = into_parent.map(|into_parent| into_parent * posed[bone].position.engine());
+            position.into_iter().for_each(|position| skeleton.set_bone_pose_position(index, position));
             let mut rotation = above.core().rotation.conjugate() * posed[bone].rotation;
             if weights[bone] < 1.0 {
                 rotation = skeleton.get_bone_pose(index).core().rotation.lerp(rotation, weights[bone]);
             }
             skeleton.set_bone_pose_rotation(index, rotation.engine());
+            self.held.push((index, rotation.engine(), position));
         }
         for finger in self.fingers.iter().filter(|finger| output.fingers[finger.side].weight > 0.0) {
             let bone = finger.bone as i32;
             let [rest, now] = [skeleton.get_bone_rest(bone), skeleton.get_bone_pose(bone)].map(|it| it.core().rotation);
-            skeleton.set_bone_pose_rotation(bone, finger.rotation(rest, now, &output.fingers).engine());
+            let rotation = finger.rotation(rest, now, &output.fingers).engine();
+            skeleton.set_bone_pose_rotation(bone, rotation);
+            self.held.push((bone, rotation, None));
         }
     }
+}
+
+/// How its viewport's camera sees a character of this height. With none it is in full view, as a server may read its bones.
+pub fn visibility(character: &Node3D, height: f32) -> Visibility {
+    let Some(camera) = character.get_viewport().and_then(|viewport| viewport.get_camera_3d()) else {
+        return Visibility::FULL;
+    };
+    let root = character.get_global_transform().core();
+    let center =
+        camera.get_camera_transform().core().inverse_transform_point(root.transform_point(Vec3::Y * (0.5 * height)));
+    Visibility::through(&camera.get_camera_projection().cols.map(|column| column.to_array()), center.into(), height)
 }
 
 pub fn misplaced(error: clamber::Error) -> String {

@@ -10,7 +10,8 @@ use crate::convert::{ToCore, ToEngine};
 use crate::family::lineage;
 use crate::reflect::dictionary_of;
 use crate::world::{Filter, GodotWorld, Searcher, Space, node_of};
-use bound::{Bound, in_root, misplaced, version_of};
+use bound::{Bound, in_root, misplaced, version_of, visibility};
+use clamber::figure::{FigureUpdate, Joint, LevelOfDetail, Visibility};
 use clamber::{FigureOutput, FigureWeights, Mode, OneShot, Striding, Vec3};
 use clips::Source;
 use godot::classes::{AnimationLibrary, Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
@@ -105,6 +106,10 @@ pub struct ClamberFigure {
     #[export]
     #[init(val = true)]
     fits_character: bool,
+    /// Whether it is posed less often, and with fewer rays, while it is small in its viewport or out of that.
+    #[export]
+    #[init(val = true)]
+    level_of_detail: bool,
     /// What to multiply the walk clip's rate by, for the ground ahead.
     #[var(no_set)]
     #[init(val = 1.0)]
@@ -263,7 +268,8 @@ impl ClamberFigure {
             return Ok(None);
         }
         let (mut skeleton, mut character) = self.family()?;
-        let space = Space::of(&skeleton)?;
+        let Some(update) = self.due_update(&mut skeleton, &character, delta)? else { return Ok(None) };
+        let (space, delta) = (Space::of(&skeleton)?, update.dt);
         if !self.measure(&skeleton, &character)? {
             return Ok(None);
         }
@@ -307,6 +313,7 @@ impl ClamberFigure {
             return Ok(None);
         }
         (input.weights, input.look_at, input.aim_at, input.hand_targets) = (weights, look_at, aim_at, hands);
+        input.detail = update.detail;
         input.striding = if self.follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
 
         let world =
@@ -321,6 +328,30 @@ impl ClamberFigure {
         })?;
         bound.apply(&mut skeleton, origin, &output);
         Ok(Some(output))
+    }
+
+    /// With none due, the last pose is put back on the bones.
+    fn due_update(
+        &mut self,
+        skeleton: &mut Gd<Skeleton3D>,
+        character: &Gd<ClamberCharacter>,
+        delta: f32,
+    ) -> Result<Option<FigureUpdate>, clamber::Error> {
+        let Some(bound) = self.bound.as_mut().filter(|bound| bound.skeleton == version_of(skeleton)) else {
+            return LevelOfDetail::new(0).advance(Visibility::FULL, delta);
+        };
+        let has_stayed = bound.last.is_some_and(|(placements, _)| placements == character.bind().placements);
+        let seen = match self.level_of_detail && has_stayed && !self.is_limp {
+            true => visibility(character, 2.0 * bound.figure.rig().rest()[Joint::Pelvis].position.y),
+            false => Visibility::FULL,
+        };
+        let update = bound.level.advance(seen, delta)?;
+        if update.is_some() {
+            bound.release()
+        } else {
+            bound.hold(skeleton)
+        }
+        Ok(update)
     }
 
     /// Measures a skeleton that is new, or has settled at a new size. The answer is whether it can be posed: a game hides one, or

@@ -3,7 +3,7 @@
 use super::drift;
 use super::marks::Marks;
 use super::placed::Placed;
-use super::shapes::{MAX_EXTENT, place};
+use super::shapes::{MAX_EXTENT, place, prepare};
 use crate::complaint::muted;
 use crate::convert::{ToCore, ToEngine, rigid_inverse};
 use clamber::{DynamicBody, Ladder, Surface, SurfaceId, Vec3};
@@ -45,7 +45,8 @@ pub struct Collider {
     pub owner: Option<Gd<CollisionObject3D>>,
     pub kind: Kind,
     is_drawn: bool,
-    transform: Transform3D,
+    pub transform: Transform3D,
+    surface: OnceCell<Surface>,
     marks: OnceCell<Marks>,
     dynamic_body: OnceCell<Option<DynamicBody>>,
     /// How many of its shapes the owner knows of. Any more were added through the server.
@@ -72,8 +73,20 @@ impl Collider {
             (_, None) => muted(of_body)?,
         };
         let id = if node.is_some() { object } else { NAMELESS };
-        let (marks, dynamic_body, owned_shapes) = Default::default();
-        Some(Self { rid: Some(rid), id, node, owner, kind, is_drawn, transform, marks, dynamic_body, owned_shapes })
+        let (surface, marks, dynamic_body, owned_shapes) = Default::default();
+        Some(Self {
+            rid: Some(rid),
+            id,
+            node,
+            owner,
+            kind,
+            is_drawn,
+            transform,
+            surface,
+            marks,
+            dynamic_body,
+            owned_shapes,
+        })
     }
 
     pub fn of_node(node: Gd<Node3D>, is_drawn: bool) -> Option<Self> {
@@ -82,7 +95,7 @@ impl Collider {
             let kind = if owner.clone().try_cast::<Area3D>().is_ok() { Kind::Area } else { Kind::Body };
             return Self::found(Found { rid: owner.get_rid(), object: id, shape: 0 }, kind, is_drawn);
         }
-        let (transform, (marks, dynamic_body, owned_shapes)) =
+        let (transform, (surface, marks, dynamic_body, owned_shapes)) =
             (transform_of(node.clone(), is_drawn), Default::default());
         Some(Self {
             rid: None,
@@ -92,6 +105,7 @@ impl Collider {
             kind: Kind::Body,
             is_drawn,
             transform,
+            surface,
             marks,
             dynamic_body,
             owned_shapes,
@@ -142,7 +156,7 @@ impl Collider {
         place(shape, transform * local, || self.resource(shape, index))
     }
 
-    fn resource(&self, shape: Rid, index: i32) -> Option<Gd<Shape3D>> {
+    pub fn resource(&self, shape: Rid, index: i32) -> Option<Gd<Shape3D>> {
         let (owner, group) = self.group_of(index)?;
         let mut shapes =
             (0..owner.shape_owner_get_shape_count(group)).filter_map(|at| owner.shape_owner_get_shape(group, at));
@@ -166,6 +180,25 @@ impl Collider {
     pub fn enabled_shapes(&self) -> impl Iterator<Item = i32> {
         (0..self.shape_count())
             .filter(|&index| self.group_of(index).is_none_or(|(owner, group)| !owner.is_shape_owner_disabled(group)))
+    }
+
+    /// A body's enabled shapes, each with its index and its transform in the body.
+    pub fn listed_shapes(&self) -> impl Iterator<Item = (i32, Rid, Transform3D)> {
+        let (server, body) = (PhysicsServer3D::singleton(), self.rid.unwrap_or(Rid::Invalid));
+        (self.enabled_shapes())
+            .map(move |index| (index, server.body_get_shape(body, index), server.body_get_shape_transform(body, index)))
+    }
+
+    pub fn prepare_shapes(&self) {
+        for (index, shape, local) in self.listed_shapes().filter(|(_, shape, _)| shape.is_valid()) {
+            prepare(shape, self.transform * local, || self.resource(shape, index));
+        }
+    }
+
+    /// Whether its node is in the tree, and has not been moved since this was made.
+    pub fn is_where_it_was(&self) -> bool {
+        let node = self.node.as_ref().filter(|node| node.is_instance_valid() && node.is_inside_tree());
+        node.is_some_and(|node| node.get_global_transform() == self.transform)
     }
 
     /// Those of its shapes that are a `WorldBoundaryShape3D`.
@@ -214,6 +247,10 @@ impl Collider {
     }
 
     pub fn surface(&self) -> Surface {
+        *self.surface.get_or_init(|| self.read_surface())
+    }
+
+    fn read_surface(&self) -> Surface {
         let Some(node) = &self.node else { return Surface::FIXED };
         let belt = self.owner.clone().and_then(|owner| owner.try_cast::<StaticBody3D>().ok());
         let [along, about] = belt.map_or([Vec3::ZERO; 2], |belt| {

@@ -29,7 +29,7 @@ thread_local! {
 pub struct Filter {
     pub mask: u32,
     /// Bodies that need not be looked at.
-    pub ignored: Array<Rid>,
+    pub ignored: Vec<Rid>,
     body: Option<Gd<PhysicsBody3D>>,
     /// Whether `ignored` has all of the body's own exceptions.
     is_whole: bool,
@@ -38,7 +38,7 @@ pub struct Filter {
 impl Filter {
     #[cfg(feature = "exam")]
     pub fn new(mask: u32, ignored: Array<Rid>) -> Self {
-        Self { mask, ignored, body: None, is_whole: true }
+        Self { mask, ignored: ignored.iter_shared().collect(), body: None, is_whole: true }
     }
 
     pub fn of(body: Gd<PhysicsBody3D>) -> Self {

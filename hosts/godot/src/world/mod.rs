@@ -3,10 +3,12 @@
 //! Godot's own shape casts bisect, and round edges by a margin. So Godot is only asked which shapes are near each cast,
 //! and the core's exact routines are run on those. Godot Physics and Jolt then give the same answers.
 
+mod builder;
 mod collider;
 mod crowd;
 mod drift;
 mod filter;
+mod fixed;
 mod known;
 mod marks;
 mod placed;
@@ -23,7 +25,6 @@ pub use filter::Filter;
 pub use push::push_bodies;
 pub use scenery::scenery;
 pub use searcher::{Searcher, Space};
-pub use shapes::forget_shapes;
 pub use stray_marks::report_stray_marks;
 
 use clamber::parry::water_depth_in_shape;
@@ -34,7 +35,7 @@ use clamber::{
 use collider::{Collider, NAMELESS};
 use godot::classes::Engine;
 use godot::obj::Singleton;
-use known::Known;
+use known::{Known, Tried};
 use placed::Placed;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -59,18 +60,16 @@ impl<'a> GodotWorld<'a> {
     /// Shows `meet` each shape that a cast may touch, until it answers with a length that has been searched. Each search is
     /// centred on the cast, so that it sees the faces that the cast does.
     fn along(&self, path: &RayCast, girth: f32, mut beam: Beam, mut meet: impl FnMut(&Placed, &Collider) -> f32) {
-        let (mut searched, mut stretch, mut length, mut tried) = (0.0, FIRST_STRETCH.max(girth), path.max_distance, 0);
+        let (mut searched, mut stretch, mut length, mut tried) =
+            (0.0, FIRST_STRETCH.max(girth), path.max_distance, Tried::default());
         let known = &mut *self.0.borrow_mut();
         loop {
             let step = stretch.min(length - searched);
             let is_crowded = known.discover(path.point_at(searched), girth + step);
-            for (collider, placed) in known.pieces().iter().skip(tried) {
-                if placed.is_near(&beam) {
-                    length = meet(placed, collider);
-                    beam.shorten(length);
-                }
-            }
-            tried = known.pieces().len();
+            known.visit(&mut tried, &mut beam, |placed, collider| {
+                length = meet(placed, collider);
+                length
+            });
             match is_crowded && step > CROWDED_STRETCH {
                 true => stretch = (0.5 * step).max(CROWDED_STRETCH),
                 false if is_crowded => (searched, stretch) = (searched + stretch, CROWDED_STRETCH),
@@ -89,13 +88,12 @@ impl<'a> GodotWorld<'a> {
 
 impl SpatialQuery for GodotWorld<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
-        let (mut rest, mut best) = (*cast, None);
+        let mut best: Option<Hit> = None;
         self.along(cast, 0.0, Beam::of_ray(cast), |placed, collider| {
-            if let Some(hit) = placed.cast_ray(&rest, collider.id) {
-                best = Some(hit.with_allows(collider.marks().allows).with_tag(collider.marks().tag));
-                rest.max_distance = hit.distance;
+            if let Some(hit) = placed.cast_ray(cast, collider.id) {
+                best = Some(hit.with_allows(collider.marks().allows).with_tag(collider.marks().tag).or_nearer(best));
             }
-            rest.max_distance
+            best.map_or(cast.max_distance, |hit| hit.distance)
         });
         best
     }
@@ -107,8 +105,8 @@ impl SpatialQuery for GodotWorld<'_> {
             let is_wanted = cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
             let answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
             if answer != Sweep::Clear {
-                best = best.or_nearer(answer.with_allows(collider.marks().allows).with_tag(collider.marks().tag));
-                rest.max_distance = best.free_distance(rest.max_distance);
+                let marks = collider.marks();
+                best.keep_nearer(answer.with_allows(marks.allows).with_tag(marks.tag), &mut rest.max_distance);
             }
             rest.max_distance
         });
@@ -165,6 +163,13 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 }
 
+/// What is kept holds Godot's arrays and objects, which must go before Godot does.
+pub fn forget_shapes() {
+    fixed::forget_unused_since(u64::MAX);
+    shapes::forget_unused_since(u64::MAX);
+    builder::stop();
+}
+
 /// Now and then, drops what has not been used since the time before.
 pub fn tidy_up() {
     thread_local!(static LAST: Cell<u64> = const { Cell::new(0) });
@@ -172,6 +177,7 @@ pub fn tidy_up() {
     if frame >= LAST.get() + KEPT_FRAMES {
         let last = LAST.replace(frame);
         shapes::forget_unused_since(last);
+        fixed::forget_unused_since(last);
         drift::forget_unseen_since(last);
         filter::forget_freed();
         marks::forget_freed();

@@ -92,7 +92,7 @@ impl Survey<'_> {
                     }
                 }
                 if self.seen.len() > before {
-                    self.searcher.exclude(&self.seen.iter().copied().collect());
+                    self.searcher.exclude(&self.seen.iter().copied().collect::<Vec<_>>());
                 }
                 if results.len() < BATCH {
                     break;

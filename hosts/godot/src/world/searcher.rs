@@ -6,6 +6,7 @@ use clamber::{SurfaceId, Vec3};
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsPointQueryParameters3D, PhysicsShapeQueryParameters3D};
 use godot::classes::{SphereShape3D, World3D};
 use godot::prelude::*;
+use std::cell::RefCell;
 
 /// Godot Physics looks at no more shapes than this in a query, counting those that it then leaves out.
 pub const ENGINE_CAP: usize = 2048;
@@ -42,6 +43,12 @@ pub struct Searcher {
     ball: Gd<SphereShape3D>,
     in_ball: Gd<PhysicsShapeQueryParameters3D>,
     at_point: Gd<PhysicsPointQueryParameters3D>,
+    /// Of a result's dictionary.
+    keys: [Variant; 3],
+    /// What `in_ball` leaves out. Each change rebuilds a set in the engine.
+    excluded: RefCell<Vec<Rid>>,
+    /// The fixed bodies that were near in the last step.
+    pub(super) remembered: RefCell<Vec<Found>>,
 }
 
 impl Default for Searcher {
@@ -51,7 +58,9 @@ impl Default for Searcher {
         in_ball.set_shape(&ball);
         at_point.set_collide_with_bodies(false);
         at_point.set_collide_with_areas(true);
-        Self { ball, in_ball, at_point }
+        let (keys, (excluded, remembered)) =
+            (["collider_id", "rid", "shape"].map(|key| key.to_variant()), Default::default());
+        Self { ball, in_ball, at_point, keys, excluded, remembered }
     }
 }
 
@@ -64,33 +73,45 @@ impl Searcher {
         query.set_collision_mask(mask);
     }
 
-    pub(super) fn exclude(&self, excluded: &Array<Rid>) {
-        self.in_ball.clone().set_exclude(excluded);
+    pub(super) fn exclude(&self, excluded: &[Rid]) {
+        if *self.excluded.borrow() != excluded {
+            self.in_ball.clone().set_exclude(&Array::from(excluded));
+            self.excluded.replace(excluded.to_vec());
+        }
     }
 
     /// Up to `batch` shapes in a ball. Jolt gives one for each triangle. Both engines pass over a one-sided face whose back is to
     /// the centre.
     pub(super) fn within(&self, space: &Space, center: Vec3, radius: f32, batch: usize) -> Vec<Found> {
         let mut query = self.in_ball.clone();
-        self.ball.clone().set_radius(radius * SLACK[0] + SLACK[1]);
+        // A new radius has the engine build the shape again.
+        let radius = radius * SLACK[0] + SLACK[1];
+        if self.ball.get_radius() != radius {
+            self.ball.clone().set_radius(radius);
+        }
         query.set_transform(Transform3D::new(Basis::IDENTITY, center.engine()));
-        read(&space.state.clone().intersect_shape_ex(&query).max_results(batch as i32).done())
+        self.read(&space.state.clone().intersect_shape_ex(&query).max_results(batch as i32).done())
     }
 
     pub(super) fn areas_at(&self, space: &Space, point: Vec3) -> Vec<Found> {
         let mut query = self.at_point.clone();
         query.set_position(point.engine());
-        let ask = |most: i32| read(&space.state.clone().intersect_point_ex(&query).max_results(most).done());
+        let ask = |most: i32| self.read(&space.state.clone().intersect_point_ex(&query).max_results(most).done());
         Some(ask(USUAL_AREAS))
             .filter(|found| found.len() < USUAL_AREAS as usize)
             .unwrap_or_else(|| ask(ENGINE_CAP as i32))
     }
-}
 
-fn read(results: &Array<VarDictionary>) -> Vec<Found> {
-    let read = |result: VarDictionary| {
-        let object = SurfaceId(result.get("collider_id")?.try_to::<i64>().ok()? as u64);
-        Some(Found { rid: result.get("rid")?.try_to().ok()?, object, shape: result.get("shape")?.try_to().ok()? })
-    };
-    results.iter_shared().filter_map(read).collect()
+    fn read(&self, results: &Array<VarDictionary>) -> Vec<Found> {
+        let [object, rid, shape] = &self.keys;
+        let read = |result: VarDictionary| {
+            let object = SurfaceId(result.get_or_nil(object).try_to::<i64>().ok()? as u64);
+            Some(Found {
+                rid: result.get_or_nil(rid).try_to().ok()?,
+                object,
+                shape: result.get_or_nil(shape).try_to().ok()?,
+            })
+        };
+        results.iter_shared().filter_map(read).collect()
+    }
 }

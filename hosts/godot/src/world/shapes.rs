@@ -1,5 +1,6 @@
 //! Godot's collision shapes as parry's, for the core's exact casts.
 
+use super::builder::LazyShape;
 use super::placed::Placed;
 use crate::convert::{ToCore, number};
 use clamber::parry::convex_hull;
@@ -7,10 +8,10 @@ use clamber::reexports::glam::Mat3;
 use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::{Pose, Vec3};
 use godot::classes::physics_server_3d::ShapeType;
-use godot::classes::{ConcavePolygonShape3D, Engine, PhysicsServer3D, Shape3D};
+use godot::classes::{ConcavePolygonShape3D, Engine, HeightMapShape3D, PhysicsServer3D, Shape3D};
 use godot::prelude::*;
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 /// Two stretches this near are the same but for rounding, as a share of their size.
 const SAME_STRETCH: f32 = 4e-6;
@@ -18,62 +19,110 @@ const SAME_STRETCH: f32 = 4e-6;
 const KEPT_STRETCHES: usize = 256;
 /// The core takes no greater length, in metres.
 pub const MAX_EXTENT: f32 = 1e9;
+/// A mesh with this many triangles takes about a millisecond to build.
+const LARGE: usize = 2048;
 
 /// What was built from one of Godot's shapes, for each stretch (scale, shear and mirroring) that it was met with.
 struct Built {
     data: Variant,
     is_one_sided: bool,
+    /// It is new whenever the data changes.
+    revision: u64,
+    /// The physics frames in which it was last read, and last wanted.
     checked: u64,
-    stretched: Vec<(Mat3, Option<(SharedShape, Pose)>)>,
+    wanted: u64,
+    stretched: Vec<(Mat3, Option<(LazyShape, Pose)>)>,
 }
 
 thread_local! {
-    static BUILT: RefCell<HashMap<Rid, Built>> = RefCell::default();
+    static BUILT: RefCell<BTreeMap<Rid, Built>> = RefCell::default();
+    static REVISIONS: Cell<u64> = const { Cell::new(0) };
 }
 
 /// The engine's shape at `transform`, unless that is flat, not finite, or flung out of range, as a solver that blows up does.
 pub fn place(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<Placed> {
-    if !transform.is_finite() || !transform.basis.core().determinant().is_normal() {
-        return None;
-    }
-    let (pose, frame) = (transform.core(), Engine::singleton().get_physics_frames());
-    let stretch = Mat3::from_quat(pose.rotation.conjugate()) * transform.basis.core();
-    let is_near = |other: Mat3| other.abs_diff_eq(stretch, SAME_STRETCH * stretch.y_axis.length());
-    let stretch = if is_near(Mat3::IDENTITY) { Mat3::IDENTITY } else { stretch };
-    BUILT.with_borrow_mut(|all| {
-        let unbuilt = || Built { data: Variant::nil(), is_one_sided: false, checked: u64::MAX, stretched: Vec::new() };
-        let built = all.entry(shape).or_insert_with(unbuilt);
-        // Nothing tells of a change in a shape, so it is looked at once a frame.
-        if std::mem::replace(&mut built.checked, frame) != frame {
-            let (data, is_one_sided) = data_of(shape, resource).unwrap_or_default();
-            if !is_same(&data, &built.data) || built.stretched.len() > KEPT_STRETCHES {
-                built.stretched.clear();
-            }
-            (built.data, built.is_one_sided) = (data, is_one_sided);
-        }
-        let known = built.stretched.iter().find(|(other, _)| is_near(*other)).map(|(_, known)| known.clone());
-        let (shape, local) = known.unwrap_or_else(|| {
-            let new = build(PhysicsServer3D::singleton().shape_get_type(shape), &built.data, stretch).filter(is_sound);
-            built.stretched.push((stretch, new.clone()));
-            new
-        })?;
-        let pose = pose * local;
+    let stretch = stretch_of(transform)?;
+    with_built(shape, resource, |built| {
+        let (lazy, local) = built.stretched(shape, stretch)?;
+        let (shape, pose) = (lazy.get().filter(is_sound)?, transform.core() * local);
         (pose.position.length() < 0.5 * MAX_EXTENT).then(|| Placed::new(shape, pose, built.is_one_sided))
     })
 }
 
-fn is_sound((shape, pose): &(SharedShape, Pose)) -> bool {
+pub fn revision_of(shape: Rid, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> u64 {
+    with_built(shape, resource, |built| built.revision)
+}
+
+/// Has a large mesh or height map built before a character comes near it, and keeps it from being forgotten.
+pub fn prepare(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<()> {
+    let frame = Engine::singleton().get_physics_frames();
+    if BUILT.with_borrow_mut(|all| all.get_mut(&shape).map(|built| built.wanted = frame)).is_some() {
+        return None;
+    }
+    let resource = resource()?;
+    let triangles = match resource.clone().try_cast::<ConcavePolygonShape3D>() {
+        Ok(mesh) => mesh.get_faces().len() / 3,
+        Err(other) => 2 * other.try_cast::<HeightMapShape3D>().ok()?.get_map_data().len(),
+    };
+    let stretch = stretch_of(transform).filter(|_| triangles >= LARGE)?;
+    with_built(shape, || Some(resource), |built| built.stretched(shape, stretch)).map(|(lazy, _)| lazy.build_ahead())
+}
+
+fn stretch_of(transform: Transform3D) -> Option<Mat3> {
+    (transform.is_finite() && transform.basis.core().determinant().is_normal()).then_some(())?;
+    let stretch = Mat3::from_quat(transform.core().rotation.conjugate()) * transform.basis.core();
+    Some(if is_same_stretch(Mat3::IDENTITY, stretch) { Mat3::IDENTITY } else { stretch })
+}
+
+fn is_same_stretch(one: Mat3, other: Mat3) -> bool {
+    one.abs_diff_eq(other, SAME_STRETCH * other.y_axis.length())
+}
+
+fn with_built<T>(shape: Rid, resource: impl FnOnce() -> Option<Gd<Shape3D>>, work: impl FnOnce(&mut Built) -> T) -> T {
+    let frame = Engine::singleton().get_physics_frames();
+    BUILT.with_borrow_mut(|all| {
+        let built = all.entry(shape).or_insert_with(|| Built {
+            data: Variant::nil(),
+            is_one_sided: false,
+            revision: 0,
+            checked: u64::MAX,
+            wanted: frame,
+            stretched: Vec::new(),
+        });
+        // Nothing tells of a change in a shape, so it is looked at once a frame.
+        if std::mem::replace(&mut built.checked, frame) != frame {
+            let (data, is_one_sided) = data_of(shape, resource).unwrap_or_default();
+            let has_changed = !is_same(&data, &built.data);
+            if has_changed || built.stretched.len() > KEPT_STRETCHES {
+                built.stretched.clear();
+            }
+            if has_changed || is_one_sided != built.is_one_sided {
+                built.revision = REVISIONS.replace(REVISIONS.get() + 1) + 1;
+            }
+            (built.data, built.is_one_sided, built.wanted) = (data, is_one_sided, frame);
+        }
+        work(built)
+    })
+}
+
+impl Built {
+    fn stretched(&mut self, shape: Rid, stretch: Mat3) -> Option<(LazyShape, Pose)> {
+        let known = self.stretched.iter().find(|(other, _)| is_same_stretch(*other, stretch));
+        known.map(|(_, known)| known.clone()).unwrap_or_else(|| {
+            let new = build(PhysicsServer3D::singleton().shape_get_type(shape), &self.data, stretch);
+            self.stretched.push((stretch, new.clone()));
+            new
+        })
+    }
+}
+
+fn is_sound(shape: &SharedShape) -> bool {
     let is_sized = |extents: Vec3| extents.cmpge(Vec3::ZERO).all() && extents.cmplt(Vec3::splat(MAX_EXTENT)).all();
-    pose.position.is_finite() && (shape.as_halfspace().is_some() || is_sized(shape.compute_local_aabb().extents()))
+    shape.as_halfspace().is_some() || is_sized(shape.compute_local_aabb().extents())
 }
 
 pub fn forget_unused_since(frame: u64) {
-    BUILT.with_borrow_mut(|all| all.retain(|_, built| built.checked >= frame));
-}
-
-/// They hold Godot's arrays, which must go before Godot does.
-pub fn forget_shapes() {
-    BUILT.take();
+    BUILT.with_borrow_mut(|all| all.retain(|_, built| built.wanted >= frame));
 }
 
 /// A mesh gives its faces, and whether they are one-sided. Godot Physics copies them to answer, where the resource shares its own.
@@ -110,7 +159,7 @@ fn is_same(one: &Variant, other: &Variant) -> bool {
 }
 
 /// The shape, and its pose in the collider's space. Round shapes take a stretch as Jolt does, evenly about their axis.
-fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(SharedShape, Pose)> {
+fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(LazyShape, Pose)> {
     let scale = Vec3::from([stretch.x_axis, stretch.y_axis, stretch.z_axis].map(Vec3::length));
     let points = || -> Option<Vec<Vec3>> {
         let points = data.try_to::<PackedVector3Array>().ok()?;
@@ -132,25 +181,24 @@ fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(SharedShape,
             let corners = points()?;
             // A mirror would turn the faces inside out.
             let order = if stretch.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-            let triangles = (0..corners.len() as u32 / 3).map(|face| order.map(|corner| 3 * face + corner)).collect();
-            mesh(corners, triangles)?
+            let triangles = (0..corners.len() as u32 / 3).map(move |face| order.map(|corner| 3 * face + corner));
+            return Some((LazyShape::new(move || mesh(corners, triangles.collect())), Pose::IDENTITY));
         }
         ShapeType::HEIGHTMAP => {
             let [width, depth] = [field("width")?, field("depth")?].map(|count| count.try_to::<u32>().unwrap_or(0));
-            height_map(field("heights")?.try_to::<PackedFloat32Array>().ok()?.as_slice(), [width, depth], stretch)?
+            let heights = field("heights")?.try_to::<PackedFloat32Array>().ok()?.to_vec();
+            return Some((LazyShape::new(move || height_map(&heights, [width, depth], stretch)), Pose::IDENTITY));
         }
         ShapeType::WORLD_BOUNDARY => {
             let plane = data.try_to::<Plane>().ok()?;
             let (normal, length) = plane.normal.core().normalize_and_length();
             let point = stretch * normal * (plane.d / length);
-            return Some((
-                SharedShape::halfspace((stretch.inverse().transpose() * normal).try_normalize()?),
-                Pose::at(point),
-            ));
+            let normal = (stretch.inverse().transpose() * normal).try_normalize()?;
+            return Some((LazyShape::new(move || Some(SharedShape::halfspace(normal))), Pose::at(point)));
         }
         _ => return None,
     };
-    Some((shape, Pose::IDENTITY))
+    Some((LazyShape::new(move || Some(shape)), Pose::IDENTITY))
 }
 
 /// A face with a corner that is not finite is a hole.

@@ -1,4 +1,5 @@
 //! Colliders that the engine's queries miss: water on no layer, and a world boundary, which on Jolt ends after a kilometre.
+//! The same census of the tree has large meshes built ahead.
 
 use super::collider::{Collider, Kind};
 use crate::family::family;
@@ -79,6 +80,7 @@ impl Census {
             Kind::Body => it.boundaries().next().is_some(),
             Kind::Area => (it.layers() == 0 || it.boundaries().next().is_some()) && it.marks().is_water,
         };
+        collider.iter().filter(|it| it.kind == Kind::Body).for_each(Collider::prepare_shapes);
         self.missed.retain(|&other| other != id);
         self.missed.extend(collider.as_ref().is_some_and(is_missed).then_some(id));
         collider.is_some()

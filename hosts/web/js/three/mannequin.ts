@@ -4,8 +4,9 @@ import { Figure } from "../figure.js";
 import type { Vector } from "../types.js";
 import type { AnyWorld } from "../world.js";
 import { placeInWorld } from "./placing.js";
+import { Viewer } from "./viewer.js";
 
-const ORIGIN = new Matrix4();
+const shift = new Matrix4();
 const UP = new Vector3(0, 1, 0);
 /** The height that the sizes here are for. */
 const PERSON = 1.8;
@@ -18,10 +19,14 @@ export class Mannequin extends Group {
   private readonly neck = new Vector3();
   private readonly span = new Vector3();
   private readonly size: number;
+  private readonly viewer: Viewer;
+  /** Where the character was when its limbs were posed. */
+  private readonly posedAt = new Vector3();
 
   constructor(character: Character, material: Material = new MeshStandardMaterial({ color: 0xf2731a })) {
     super();
     this.figure = new Figure(character);
+    this.add((this.viewer = new Viewer(this.figure)));
     this.size = character.capsule.height / PERSON;
     const { joints: at, left, right } = this.figure;
     const limb = (from: Vector, to: Vector, radius: number, length: number): (typeof this.limbs)[number] => {
@@ -51,9 +56,11 @@ export class Mannequin extends Group {
 
   /** Call it after the character's update. */
   update(world: AnyWorld, dt: number): void {
-    this.figure.update(world, dt);
+    const { position } = this.figure.character;
+    if (this.figure.update(world, dt)) this.posedAt.copy(position);
+    this.viewer.isStale = true;
     // Its limbs are posed in world space.
-    placeInWorld(this, ORIGIN, this.scale);
+    placeInWorld(this, shift.setPosition(this.span.copy(position).sub(this.posedAt)), this.scale);
     const { head } = this.figure.joints;
     this.neck.copy(head.position);
     this.crown

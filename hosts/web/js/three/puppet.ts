@@ -11,6 +11,7 @@ import { type AnimatedModel, bakeAnimations, bonesOf, type ClipOptions } from ".
 import { standardNames } from "./names.js";
 import { placeInWorld } from "./placing.js";
 import { Skeleton } from "./skeleton.js";
+import { Viewer } from "./viewer.js";
 
 const [position, rotation, ONE] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1)];
 
@@ -31,6 +32,17 @@ class Track {
     if (bone.quaternion.equals(posed.rotation)) bone.quaternion.copy(animated.rotation);
     animated.position.copy(bone.position);
     animated.rotation.copy(bone.quaternion);
+  }
+
+  /** Keeps the last pose over whatever a mixer has written since. */
+  hold(): void {
+    const { bone, animated, posed } = this;
+    if (!bone.position.equals(posed.position)) animated.position.copy(bone.position);
+    if (!bone.quaternion.equals(posed.rotation)) {
+      animated.rotation.copy(bone.quaternion);
+      bone.quaternion.copy(posed.rotation);
+    }
+    bone.position.copy(posed.position);
   }
 
   notePosed(): void {
@@ -74,6 +86,7 @@ export class Puppet extends Group {
   private readonly skeleton: Skeleton;
   private readonly fingers: FingerTrack[][];
   private readonly tracks: Track[];
+  private readonly viewer: Viewer;
 
   constructor(character: Character, source: Object3D | AnimatedModel, options: PuppetOptions = {}) {
     super();
@@ -90,7 +103,7 @@ export class Puppet extends Group {
     const holder = new Group().add(model);
     const found = figure.found!;
     holder.rotation.y = found.faceBackward ? Math.PI : 0;
-    this.add(holder);
+    this.add(holder, (this.viewer = new Viewer(figure)));
     [figure.isAnimated, figure.weights.walk] = [true, 1];
     const joints = JOINTS.map((joint): [Joint, Object3D] => [joint, bones[found.joints[joint]]]);
     const humanoid = found.humanoid.map((bone): Object3D | undefined => bones[bone]);
@@ -104,11 +117,17 @@ export class Puppet extends Group {
   update(world: AnyWorld, dt: number): void {
     const { figure, skeleton, tracks } = this;
     const { character } = figure;
+    const isPosed = character.mode !== "host" || character.isFollowing || figure.bodies !== null;
+    skeleton.root.compose(position.copy(character.position), rotation.copy(character.rotation), ONE);
+    this.viewer.isStale = true;
+    if (isPosed && !figure.isDue(dt)) {
+      for (let at = 0; at < tracks.length; at++) tracks[at].hold();
+      return placeInWorld(this, skeleton.root);
+    }
     for (let at = 0; at < tracks.length; at++) tracks[at].unpose();
-    if (character.mode !== "host" || character.isFollowing || figure.bodies) {
-      skeleton.root.compose(position.copy(character.position), rotation.copy(character.rotation), ONE);
+    if (isPosed) {
       skeleton.read(figure.animated);
-      figure.update(world, dt);
+      figure.pose(world);
       skeleton.write(figure.humanoid, figure.joints.pelvis.position);
       placeInWorld(this, skeleton.root);
       for (let side = 0; side < 2; side++) {
