@@ -15,6 +15,8 @@ const LANDED_HEIGHT: f32 = 0.025;
 const LANDED_SPEED: f32 = 2.2;
 /// The hardest that a foot is braked for its landing, in leg lengths a second squared.
 const BRAKING: f32 = 100.0;
+/// In a frame that is longer than this, the braking is over before it is drawn.
+const LONG_FRAME: f32 = 1.0 / 30.0;
 /// The offset and the twist at which a foot steps, if the body stands and the other foot is down, and the offset at which it
 /// does anyway.
 const UNEASY_OFFSET: f32 = 0.13;
@@ -110,8 +112,8 @@ impl Footwork {
             self.planted && !foot.is_other_planted && foot.body_speed < RUNNING && foot.needs_a_foot_down && !must_step;
         let (is_due, is_in_reach) =
             ((foot.contact || is_needed) && self.stepping == 0.0, !is_out_of_reach(foot, offset, -LANDING_MARGIN));
-        let has_landed =
-            foot.clearance - self.gap < LANDED_HEIGHT * foot.lift_scale && speed < LANDED_SPEED && is_in_reach;
+        let is_slow = speed < LANDED_SPEED + BRAKING * (dt - LONG_FRAME).max(0.0);
+        let has_landed = foot.clearance - self.gap < LANDED_HEIGHT * foot.lift_scale && is_slow && is_in_reach;
         self.planted = is_due && (self.planted || has_landed);
         self.is_held = self.planted || (is_due && is_in_reach);
         if self.is_held && !self.planted {
