@@ -4,7 +4,8 @@
 //! Implement [`SpatialQuery`] over your physics engine, or use `ParryWorld`. Then call `update` once a frame and apply
 //! what comes back. [`Character`] is the whole thing; [`Mover`], [`TurnSmoother`], [`ClimbController`] and
 //! [`FootIkSolver`] each work alone. A [`Figure`] poses a whole skeleton, and plays an [`AnimationSet`]. [`moves`] is for
-//! a game's own moves, with [`sense`] to look at the world. [`pilot`] is for characters that find their own way.
+//! a game's own moves, with [`sense`] to look at the world. [`pilot`] is for characters that find their own way,
+//! and a [`FollowCamera`] keeps one in sight.
 //!
 //! Units are metres, seconds and radians, with +Y up and -Z forward, unless a config's [`Axes`] and `scaled` say
 //! otherwise. Nothing here allocates, panics or returns NaN: bad input is an [`Error`] that leaves the state as it was.
@@ -23,6 +24,7 @@ extern crate std;
     include_str!("../README.md"),
     include_str!("../docs/animation.md"),
     include_str!("../docs/animation-sets.md"),
+    include_str!("../docs/camera.md"),
     include_str!("../docs/climbing.md"),
     include_str!("../docs/figure.md"),
     include_str!("../docs/foot-ik.md"),
@@ -38,6 +40,7 @@ struct CodeOnThePageOfMoves;
 
 pub mod animation;
 mod body;
+mod camera;
 mod character;
 pub mod config;
 #[cfg(feature = "conformance")]
@@ -87,6 +90,7 @@ pub mod reexports {
 pub use animation::AnimationSet;
 pub use body::space::{Axes, Capsule, Pose};
 pub use body::{Body, BodyConfig};
+pub use camera::{CameraConfig, CameraInput, CameraOutput, CameraState, FollowCamera};
 pub use character::behavior::{Behavior, BehaviorTable};
 pub use character::wall_stick::WallStick;
 pub use character::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Gait, Travel};

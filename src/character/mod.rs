@@ -12,7 +12,9 @@ mod wiring;
 
 pub use io::{CharacterConfig, CharacterInput, CharacterOutput, Gait, Travel};
 
+use crate::camera::CameraInput;
 use crate::config::settings::{Finite, Rule};
+use crate::frame::modes::Mode;
 use crate::frame::time::Frame;
 use crate::mass::{MassState, PushConfig, Strain};
 use crate::moves::AnyMove;
@@ -210,6 +212,21 @@ impl Character {
         self.all_or_nothing(|character| {
             character.mover.shift_origin(offset).and_then(|()| character.climber.shift_origin(offset))
         })
+    }
+
+    /// The input for a [`FollowCamera`](crate::FollowCamera). If the body is drawn between two steps, move its `head` by as much.
+    pub fn camera_input(&self) -> CameraInput {
+        let (CharacterOutput { body, mode, ground, climb, .. }, axes) = (self.output(), self.mover.body_config().axes);
+        CameraInput {
+            head: body.segment(&axes)[1],
+            facing: body.pose.rotation * axes.forward(),
+            up: Some(body.up),
+            velocity: body.velocity,
+            carried_velocity: body.carried_velocity,
+            support: climb.surface.or(ground.map(|ground| ground.surface)),
+            is_on_wall: matches!(mode, Mode::Climb | Mode::Reach | Mode::Hang | Mode::Ladder),
+            ..CameraInput::DEFAULT
+        }
     }
 
     /// The climber, to [measure](ClimbController::measure) obstacles with.

@@ -1,13 +1,14 @@
-//! Four vectors at once, in SIMD lanes.
+//! Several vectors at once, in SIMD lanes.
 
+use super::floats::Floats;
 use core::ops::{Add, Mul, Sub};
 use glam::{Vec3, Vec4};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Lanes {
-    pub x: Vec4,
-    pub y: Vec4,
-    pub z: Vec4,
+pub(crate) struct Lanes<F = Vec4> {
+    pub x: F,
+    pub y: F,
+    pub z: F,
 }
 
 impl Lanes {
@@ -44,8 +45,22 @@ impl Lanes {
         Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
     }
 
+    /// A bit for each lane in which no component is greater than that of `limit`.
     #[inline(always)]
-    pub fn dot(self, other: Self) -> Vec4 {
+    pub fn is_within(&self, limit: &Self) -> u32 {
+        (self.x.cmple(limit.x) & self.y.cmple(limit.y) & self.z.cmple(limit.z)).bitmask()
+    }
+}
+
+impl<F: Floats> Lanes<F> {
+    /// Others of this width, with `vector` in every lane.
+    #[inline(always)]
+    pub fn filled(self, vector: Vec3) -> Self {
+        Self { x: self.x.filled(vector.x), y: self.x.filled(vector.y), z: self.x.filled(vector.z) }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
@@ -57,29 +72,23 @@ impl Lanes {
 
     /// The sum of each vector's components' sizes, which is no less than its length.
     #[inline(always)]
-    pub fn taxicab(self) -> Vec4 {
+    pub fn taxicab(self) -> F {
         self.x.abs() + self.y.abs() + self.z.abs()
     }
 
     #[inline(always)]
-    pub fn length(self) -> Vec4 {
-        sqrt_each(self.dot(self))
-    }
-
-    /// A bit for each lane in which no component is greater than that of `limit`.
-    #[inline(always)]
-    pub fn is_within(&self, limit: &Self) -> u32 {
-        (self.x.cmple(limit.x) & self.y.cmple(limit.y) & self.z.cmple(limit.z)).bitmask()
+    pub fn length(self) -> F {
+        self.dot(self).sqrt()
     }
 
     /// In each lane, whichever is shorter.
     #[inline(always)]
     pub fn or_shorter(self, other: Self) -> Self {
-        let (mask, yes, no) = (self.dot(self).cmple(other.dot(other)), self, other);
+        let (own, others) = (self.dot(self), other.dot(other));
         Self {
-            x: Vec4::select(mask, yes.x, no.x),
-            y: Vec4::select(mask, yes.y, no.y),
-            z: Vec4::select(mask, yes.z, no.z),
+            x: own.if_greater(others, other.x, self.x),
+            y: own.if_greater(others, other.y, self.y),
+            z: own.if_greater(others, other.z, self.z),
         }
     }
 }
@@ -103,7 +112,7 @@ pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Add for Lanes {
+impl<F: Floats> Add for Lanes<F> {
     type Output = Self;
 
     #[inline(always)]
@@ -112,7 +121,7 @@ impl Add for Lanes {
     }
 }
 
-impl Sub for Lanes {
+impl<F: Floats> Sub for Lanes<F> {
     type Output = Self;
 
     #[inline(always)]
@@ -121,11 +130,11 @@ impl Sub for Lanes {
     }
 }
 
-impl Mul<Vec4> for Lanes {
+impl<F: Floats> Mul<F> for Lanes<F> {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factor: Vec4) -> Self {
+    fn mul(self, factor: F) -> Self {
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
     }
 }

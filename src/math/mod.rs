@@ -1,6 +1,7 @@
 //! Vector helpers, and float functions that give the same bits on every platform.
 
 pub(crate) mod best;
+pub(crate) mod floats;
 pub(crate) mod lanes;
 pub(crate) mod smoothing;
 

@@ -6,8 +6,8 @@ use super::water::water_depth_in_shape;
 use super::wide::Bounds;
 use super::{cast_ray_on_shape, gather_shape, sweep_capsule_on_shape};
 use crate::query::{
-    Aabb, Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, RayCast, Solid, Surface, SurfaceId, Sweep, Triangles,
-    Water,
+    Aabb, Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, Purpose, RayCast, Solid, Surface, SurfaceId, Sweep,
+    Triangles, Water,
 };
 use glam::{Vec3, Vec3A};
 
@@ -54,6 +54,9 @@ impl WorldPiece {
 
     #[inline]
     pub fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
+        if self.role.is_hidden_from(cast.purpose) {
+            return None;
+        }
         let hit = match &self.geometry.wide {
             Some(mesh) => mesh.cast_ray(cast, &self.surface.pose, self.id),
             None => cast_ray_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
@@ -63,6 +66,9 @@ impl WorldPiece {
 
     #[inline]
     pub fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
+        if self.role.is_hidden_from(cast.purpose) {
+            return Sweep::Clear;
+        }
         let answer = match &self.geometry.wide {
             Some(mesh) => mesh.sweep_capsule(cast, &self.surface.pose, self.id),
             None => sweep_capsule_on_shape(cast, &*self.geometry.shape, &self.surface.pose, self.id),
@@ -73,6 +79,7 @@ impl WorldPiece {
     #[inline]
     pub fn gather(&self, allows: Allows, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) {
         let solid = Solid::new(self.id, self.surface.pose).with_allows(allows).with_tag(self.tag);
+        let solid = if self.role.is_hidden_from(Purpose::Camera) { solid.hidden_from(Purpose::Camera) } else { solid };
         match &self.geometry.wide {
             Some(mesh) => {
                 let triangles: Triangles = &|bounds, triangle| mesh.triangles(bounds, triangle);

@@ -1,6 +1,6 @@
 //! Telling which pieces are characters, and which of those may bear which.
 
-use crate::query::Allows;
+use crate::query::{Allows, Purpose};
 use core::sync::atomic::{AtomicBool, Ordering};
 
 /// What a world has learnt of whether a piece is some character's own collider.
@@ -35,6 +35,12 @@ impl Role {
 
     pub fn note_moved(&mut self) {
         self.is_character = *self.was_worn.get_mut();
+    }
+
+    /// A camera looks through characters, but not through a giant that is climbed.
+    #[inline]
+    pub fn is_hidden_from(&self, purpose: Purpose) -> bool {
+        purpose == Purpose::Camera && self.is_character && self.marked.is_none()
     }
 
     #[inline]

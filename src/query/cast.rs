@@ -14,6 +14,8 @@ pub enum Purpose {
     Foot,
     /// Where a hand is drawn.
     Hand,
+    /// Where a camera may go. Let it through characters, and through whatever else should not push it, such as foliage.
+    Camera,
 }
 
 /// What a cast is looking for: a label for debug drawing.
@@ -41,6 +43,8 @@ pub enum Probe {
     Foot,
     /// A place for a hand.
     Hand,
+    /// Room for a camera.
+    Camera,
 }
 
 impl Probe {
@@ -48,6 +52,7 @@ impl Probe {
         match self {
             Self::Foot => Purpose::Foot,
             Self::Hand => Purpose::Hand,
+            Self::Camera => Purpose::Camera,
             _ => Purpose::Body,
         }
     }

@@ -44,7 +44,7 @@ impl DynamicBody {
     }
 }
 
-/// Which surfaces a sweep is for. A host that reports no [dynamic body](super::SpatialQuery::dynamic_body) is only given `All`.
+/// Which surfaces a sweep is for. A host that reports no [dynamic body](super::SpatialQuery::dynamic_body) may ignore it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum SweepFilter {
     /// All that block.

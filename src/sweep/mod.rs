@@ -17,6 +17,7 @@ mod beam;
 mod convex;
 mod cuboid;
 mod group;
+mod impact_bound;
 mod ray;
 mod segment;
 mod separation;

@@ -1,8 +1,9 @@
-//! Culls triangles four at a time in `f32`, so that the exact routines see only those that may be hit first.
+//! Culls triangles four or eight at a time in `f32`, so that the exact routines see only those that may be hit first.
 //!
 //! Every test errs toward keeping a triangle, so the answers are the exact routines' own.
 
 use super::beam::{Beam, ROUNDING};
+use super::impact_bound::ImpactBound;
 use super::{RayCaster, Sweeper};
 use crate::math::lanes::{Lanes, lanes_of};
 use glam::{Vec3, Vec4};
@@ -57,107 +58,104 @@ impl RaySieve {
     }
 }
 
+/// How many quads wait to be bounded together.
+const LISTED: usize = 8;
+
 /// Keeps a shortlist, and tries it soonest first, so that the first contact found rules out most of the rest.
 #[derive(Debug)]
 pub(crate) struct SweepSieve<'a> {
-    a: Lanes,
-    axis: Lanes,
-    /// The axis over its squared length.
-    per_axis: Lanes,
-    direction: Lanes,
-    /// With room for rounding.
-    radius: f32,
-    /// For each triangle of each quad, a distance that the capsule surely travels before touching it.
-    soonest: [Vec4; 8],
-    quads: [Option<&'a Quad>; 8],
+    bound: ImpactBound,
+    quads: [(&'a Quad, u32); LISTED],
     len: usize,
 }
 
 impl<'a> SweepSieve<'a> {
     #[inline]
     pub fn new(sweeper: &Sweeper) -> Self {
-        let cast = sweeper.remaining();
-        let axis = cast.b - cast.a;
-        let rounding = ROUNDING * (cast.a.abs().element_sum() + axis.abs().element_sum());
-        Self {
-            a: Lanes::splat(cast.a),
-            axis: Lanes::splat(axis),
-            per_axis: Lanes::splat(axis / axis.length_squared().max(1e-30)),
-            direction: Lanes::splat(cast.direction),
-            radius: cast.radius * 1.0001 + rounding + 1e-8,
-            soonest: [Vec4::INFINITY; 8],
-            quads: [None; 8],
-            len: 0,
-        }
-    }
-
-    /// Whatever the axis, the capsule can't touch a shape until the gap along it has closed. `furthest` is the most that
-    /// the shape reaches along it, from `a`. It need not be a unit vector.
-    #[inline(always)]
-    fn time_along(&self, axis: Lanes, furthest: Vec4, radius: Vec4) -> Vec4 {
-        let gap = axis.dot(self.axis).min(Vec4::ZERO) - furthest - radius * axis.length();
-        let closing = (axis.taxicab() * ROUNDING - axis.dot(self.direction)).max(Vec4::splat(1e-30));
-        Vec4::select(gap.cmpgt(Vec4::ZERO), gap / closing, Vec4::ZERO)
+        Self { bound: ImpactBound::new(&sweeper.remaining()), quads: [(&Quad::EMPTY, 0); LISTED], len: 0 }
     }
 
     /// For each of four boxes, a distance that the capsule surely travels before touching it.
     #[cfg(feature = "parry")]
     #[inline]
     pub fn soonest_at(&self, mins: &Lanes, maxs: &Lanes) -> Vec4 {
-        let (low, high) = (*mins - self.a, *maxs - self.a);
-        let on_axis = self.axis * ((low + high).dot(self.per_axis) * 0.5).max(Vec4::ZERO).min(Vec4::ONE);
-        let axis = on_axis - on_axis.max(low).min(high);
-        let reach = |axis: Vec4, low: Vec4, high: Vec4| (axis * low).max(axis * high);
-        let furthest = reach(axis.x, low.x, high.x) + reach(axis.y, low.y, high.y) + reach(axis.z, low.z, high.z);
-        self.time_along(axis, furthest, (low.taxicab() + high.taxicab()) * (2.0 * ROUNDING) + self.radius)
+        self.bound.to_boxes(mins, maxs)
     }
 
-    /// Shortlists those of the triangles whose bits are set in `lanes` that may be touched.
+    /// Lists the triangles whose bits are set in `lanes`.
     #[inline]
-    pub fn sift(&mut self, sweeper: &mut Sweeper, quad: &'a Quad, mut lanes: u32) {
-        let ([p, q, r], size) = quad.seen_from(self.a);
-        let (radius, limit) = (size * (2.0 * ROUNDING) + self.radius, Vec4::splat(sweeper.limit as f32));
-        let time_along = |axis: Lanes| self.time_along(axis, axis.dot(p).max(axis.dot(q)).max(axis.dot(r)), radius);
-
-        let normal = (q - p).cross(r - p);
-        let to_plane = time_along(normal * Vec4::ONE.copysign(normal.dot(self.axis * Vec4::splat(0.5) - p)));
-        lanes &= !to_plane.cmpgt(limit).bitmask();
-        if lanes == 0 {
-            return;
-        }
-        // Where the capsule meets the plane, the way from the triangle's rim to it is a better axis.
-        let start = self.direction * to_plane;
-        let on_axis_near =
-            |point: Lanes| start + self.axis * (point - start).dot(self.per_axis).max(Vec4::ZERO).min(Vec4::ONE);
-        let near = on_axis_near((p + q + r) * Vec4::splat(1.0 / 3.0));
-        let to_edge = |from: Lanes, to: Lanes| {
-            let (edge, offset) = (to - from, from - near);
-            offset + edge * (-offset.dot(edge) / edge.dot(edge).max(Vec4::splat(1e-30))).max(Vec4::ZERO).min(Vec4::ONE)
-        };
-        let on_rim = near + to_edge(p, q).or_shorter(to_edge(q, r)).or_shorter(to_edge(r, p));
-        let soonest = time_along(on_axis_near(on_rim) - on_rim).max(to_plane);
-
-        lanes &= !soonest.cmpgt(limit).bitmask();
-        if lanes == 0 {
-            return;
-        }
-        if self.len == self.quads.len() {
+    pub fn sift(&mut self, sweeper: &mut Sweeper, quad: &'a Quad, lanes: u32) {
+        if self.len == LISTED {
             self.finish(sweeper);
         }
-        // A distance that is not a number rules nothing out.
-        let soonest = Vec4::select(soonest.cmpgt(Vec4::ZERO), soonest, Vec4::ZERO);
-        (self.soonest[self.len], self.quads[self.len]) = (soonest + LEFT_OUT[lanes as usize & 15], Some(quad));
+        self.quads[self.len % LISTED] = (quad, lanes);
         self.len += 1;
     }
 
+    /// The bound for each listed triangle, or infinity for one that is past `limit`.
+    fn soonest(&self, limit: f32) -> [Vec4; LISTED] {
+        #[cfg(all(feature = "std", target_arch = "x86_64"))]
+        if let Some(simd) = fearless_simd::Level::new().as_avx2() {
+            return self.soonest_by_eights(simd, limit);
+        }
+        self.soonest_by_fours(limit)
+    }
+
+    fn soonest_by_fours(&self, limit: f32) -> [Vec4; LISTED] {
+        let mut all = [Vec4::INFINITY; LISTED];
+        for (soonest, &(quad, mut lanes)) in all.iter_mut().zip(&self.quads[..self.len]) {
+            *soonest = self.bound.to_triangles(quad.0, limit, &mut lanes) + LEFT_OUT[lanes as usize & 15];
+        }
+        all
+    }
+
+    /// Sixteen at once are no faster, as a sweep seldom has that many.
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    fn soonest_by_eights(&self, simd: fearless_simd::Avx2, limit: f32) -> [Vec4; LISTED] {
+        use fearless_simd::{Avx2, Simd, SimdBase, SimdCombine, f32x4, f32x8};
+
+        #[inline(always)]
+        fn join(simd: Avx2, low: &Lanes, high: &Lanes) -> Lanes<f32x8<Avx2>> {
+            Lanes {
+                x: f32x4::load_array(simd, low.x.into()).combine(high.x.to_array()),
+                y: f32x4::load_array(simd, low.y.into()).combine(high.y.to_array()),
+                z: f32x4::load_array(simd, low.z.into()).combine(high.z.to_array()),
+            }
+        }
+
+        let mut all = [Vec4::INFINITY; LISTED];
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for (soonest, pair) in all.as_chunks_mut().0.iter_mut().zip(self.quads[..self.len].chunks(2)) {
+                    let (&(Quad(low), low_lanes), (Quad(high), high_lanes)) =
+                        (&pair[0], pair.get(1).copied().unwrap_or((&Quad::EMPTY, 0)));
+                    let corners =
+                        [join(simd, &low[0], &high[0]), join(simd, &low[1], &high[1]), join(simd, &low[2], &high[2])];
+                    let mut lanes = low_lanes | high_lanes << 4;
+                    let bounds = self.bound.to_triangles(corners, limit, &mut lanes).to_array();
+                    *soonest = [
+                        Vec4::from_slice(&bounds) + LEFT_OUT[lanes as usize & 15],
+                        Vec4::from_slice(&bounds[4..]) + LEFT_OUT[lanes as usize >> 4 & 15],
+                    ];
+                }
+            },
+        );
+        all
+    }
+
     pub fn finish(&mut self, sweeper: &mut Sweeper) {
-        let listed = &mut self.soonest[..core::mem::take(&mut self.len)];
+        if self.len == 0 {
+            return;
+        }
+        let mut all = self.soonest(sweeper.limit as f32);
+        let listed = &mut all[..core::mem::take(&mut self.len)];
         loop {
             let next = listed.iter().copied().fold(Vec4::INFINITY, Vec4::min).min_element();
             if next == f32::INFINITY || f64::from(next) > sweeper.limit * 1.000_001 {
                 return;
             }
-            for (soonest, quad) in listed.iter_mut().zip(self.quads.iter().flatten()) {
+            for (soonest, (quad, _)) in listed.iter_mut().zip(&self.quads) {
                 let is_next = soonest.cmpeq(Vec4::splat(next));
                 *soonest = Vec4::select(is_next, Vec4::INFINITY, *soonest);
                 lanes_of(is_next.bitmask()).for_each(|lane| sweeper.triangle(quad.triangle(lane)));
@@ -196,5 +194,21 @@ pub(crate) fn sweep_gathered(sweeper: &mut Sweeper, gather: impl FnOnce(Beam, &m
     });
     if count > 0 {
         try_now(sweeper, &waiting, count);
+    }
+}
+
+#[cfg(all(feature = "std", target_arch = "x86_64"))]
+#[test]
+fn eight_lanes_give_the_same_bits_as_four() {
+    let Some(simd) = fearless_simd::Level::new().as_avx2() else { return };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut point = || Vec3::from([0; 3].map(|_| 4.0 * rng.f32() - 2.0));
+    for count in (1..=LISTED).cycle().take(400) {
+        let cast = crate::CapsuleSweep::new(point(), point(), 0.3, point().normalize(), 1.0);
+        let quads = [0; LISTED].map(|_| Quad::new(&[0; 4].map(|_| [point(), point(), point()])));
+        let mut sweeper = Sweeper::new(&cast, &crate::Pose::IDENTITY);
+        let mut sieve = SweepSieve::new(&sweeper);
+        quads.iter().take(count).zip(8..).for_each(|(quad, lanes)| sieve.sift(&mut sweeper, quad, lanes));
+        assert_eq!(sieve.soonest_by_eights(simd, 1.0), sieve.soonest_by_fours(1.0));
     }
 }

@@ -7,6 +7,7 @@ pub mod audit;
 pub mod bot;
 pub mod course;
 pub mod errand;
+pub mod filming;
 pub mod generated;
 pub mod grapple;
 pub mod host;

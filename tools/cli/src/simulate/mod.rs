@@ -51,15 +51,15 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 
     let is_scripted = !options.hold.is_empty() || clip.is_some() || options.goto.is_some();
     let is_tour = options.level.is_none() && options.start.is_none() && options.roam.is_none() && !is_scripted;
-    let mut report = Report::new(options, puppet, model.as_ref(), is_scripted || is_tour)?;
+    let mut report = Report::new(options, &rig, puppet, model.as_ref(), is_scripted || is_tour)?;
     if is_tour {
         tour(&mut rig, &mut report)?;
     } else if let Some(clip) = clip {
         let (progress, seconds) = (Progress::start("playing the clip"), f64::from(clip.duration()));
         let (mut player, first) = Player::start(clip, &mut rig, options.start.unwrap_or_default(), options.heading())?;
-        report.posed_frame(&rig, &first)?;
+        report.posed_frame(&mut rig, &first)?;
         while let Some(posed) = player.step(&mut rig) {
-            report.posed_frame(&rig, &posed?)?;
+            report.posed_frame(&mut rig, &posed?)?;
             progress.set((rig.now.time / seconds).min(1.0));
         }
     } else if is_scripted {

@@ -36,6 +36,9 @@ pub struct Options {
     /// Write the posed figure's joints, in a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub pose: Option<PathBuf>,
+    /// Write the eye of a camera that nobody steers, in a CSV row for every frame.
+    #[arg(long, value_name = "FILE.csv")]
+    pub camera: Option<PathBuf>,
     /// Draw a strip of the posed figure against the level. A name that ends in .gif gets an animation. It shows the highest climb, unless --picture-times is given.
     #[arg(long, value_name = "FILE.png")]
     pub picture: Option<PathBuf>,
@@ -83,7 +86,12 @@ impl Options {
     }
 
     pub fn outputs(&self) -> Vec<Named<'_>> {
-        given([("--trace", &self.trace), ("--pose", &self.pose), ("--picture", &self.picture)])
+        given([
+            ("--trace", &self.trace),
+            ("--pose", &self.pose),
+            ("--camera", &self.camera),
+            ("--picture", &self.picture),
+        ])
     }
 }
 

@@ -6,6 +6,7 @@ use crate::files::create;
 use crate::model::Model;
 use crate::picture::{self, Shot, Shots, View};
 use clamber::{Event, Mode, Refusal};
+use clamber_sandbox::filming::Film;
 use clamber_sandbox::posing::{self, Posed, Puppet};
 use clamber_sandbox::{Rig, trace};
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ pub struct Report<'a> {
     trace: Option<BufWriter<File>>,
     shows_timeline: bool,
     pose: Option<BufWriter<File>>,
+    camera: Option<(Film, BufWriter<File>)>,
     puppet: Puppet<'a>,
     model: Option<&'a Model>,
     last: Option<(Mode, Option<Refusal>)>,
@@ -31,6 +33,7 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn new(
         options: &'a Options,
+        rig: &Rig,
         puppet: Puppet<'a>,
         model: Option<&'a Model>,
         shows_timeline: bool,
@@ -39,6 +42,8 @@ impl<'a> Report<'a> {
         trace.iter_mut().try_for_each(|file| writeln!(file, "{}", trace::HEADER))?;
         let mut pose = options.pose.as_deref().map(create).transpose()?;
         pose.iter_mut().try_for_each(|file| posing::write_header(file, options.clip.is_some()))?;
+        let mut camera = options.camera.as_deref().map(create).transpose()?;
+        camera.iter_mut().try_for_each(|file| writeln!(file, "time,x,y,z"))?;
         let (frames, moves) = (BTreeMap::new(), BTreeMap::new());
         Ok(Self {
             options,
@@ -49,6 +54,7 @@ impl<'a> Report<'a> {
             trace,
             shows_timeline,
             pose,
+            camera: camera.map(|file| Film::new(rig).map(|film| (film, file))).transpose()?,
             puppet,
             model,
             last: None,
@@ -71,12 +77,16 @@ impl<'a> Report<'a> {
     }
 
     /// The same, for a figure that is already posed.
-    pub fn posed_frame(&mut self, rig: &Rig, posed: &Posed) -> Result<(), Failure> {
+    pub fn posed_frame(&mut self, rig: &mut Rig, posed: &Posed) -> Result<(), Failure> {
         let (now, teleported) = (rig.now, posed.is_first);
         let is_respawn = teleported && self.last.is_some();
         self.trace.iter_mut().try_for_each(|file| trace::write_row(file, &now, is_respawn))?;
         *self.frames.entry(now.mode.name()).or_default() += 1;
         self.queries += u64::from(now.queries);
+        if let Some((film, file)) = &mut self.camera {
+            let eye = film.shoot(rig, teleported)?.pose.position;
+            writeln!(file, "{:.6},{},{},{}", now.time, eye.x, eye.y, eye.z)?;
+        }
 
         let legs_only = self.options.clip.is_some();
         self.pose.iter_mut().try_for_each(|file| posing::write_row(file, posed, is_respawn, legs_only))?;
@@ -125,6 +135,10 @@ impl<'a> Report<'a> {
             self.footsteps, self.largest_foot_offset
         ))?;
         self.say(format_args!("queries:  {:.1} a frame, the figure aside", self.queries as f64 / total))?;
+        if let Some((film, mut file)) = self.camera.take() {
+            file.flush()?;
+            self.say(format_args!("camera:   {}", film.flaws))?;
+        }
         self.say(format_args!("faults:   {}", faults.len()))?;
         faults.iter().take(10).try_for_each(|fault| self.say(format_args!("  {fault}")))?;
         self.save_picture(rig)

@@ -1,0 +1,115 @@
+//! A third-person camera that keeps a climber in sight.
+
+mod boom;
+mod config;
+mod framing;
+mod sight;
+mod state;
+
+pub use config::{CameraConfig, CameraInput, CameraOutput};
+pub use state::CameraState;
+
+use crate::body::space::{Axes, Pose};
+use crate::config::settings::{Finite, Rule};
+use crate::error::Error;
+use crate::frame::time::Frame;
+use crate::math::inverse_lerp_clamped;
+use crate::query::{Scout, SpatialQuery, SweepFilter};
+use glam::Vec3;
+use sight::Sight;
+use state::{CameraFrame, View};
+
+/// Follows a character, and swings or lifts before a wall would crowd it. It never moves the body, so it may run at render time.
+///
+/// ```
+/// use clamber::{Axes, CameraConfig, Character, CharacterConfig, FollowCamera, ParryWorld, Pose};
+///
+/// let mut world = ParryWorld::new();
+/// world.add_box([9.0, 0.5, 9.0], Pose::at([0.0, -0.5, 0.0]))?;
+/// let character = Character::new(CharacterConfig::default(), [0.0, 0.0, 0.0])?;
+/// let mut camera = FollowCamera::new(Axes::Y_UP, CameraConfig::default())?;
+///
+/// let view = camera.update(&world, &character.camera_input(), 1.0 / 60.0)?;
+/// assert!(view.pose.position.z > 3.0, "it starts behind the body");
+/// # Ok::<(), clamber::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FollowCamera {
+    axes: Axes,
+    config: CameraConfig,
+    state: CameraState,
+}
+
+impl FollowCamera {
+    /// One that will start behind the body.
+    pub fn new(axes: Axes, config: CameraConfig) -> Result<Self, Error> {
+        config.validate()?;
+        Ok(Self { axes, config, state: CameraState::default() })
+    }
+
+    /// Advances by `dt` seconds. With a `dt` of zero it still turns by the player's hand, as a pause menu may want.
+    pub fn update<W: SpatialQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        input: &CameraInput,
+        dt: f32,
+    ) -> Result<CameraOutput, Error> {
+        self.advance(&world, input, dt)
+    }
+
+    fn advance(&mut self, world: &dyn SpatialQuery, input: &CameraInput, dt: f32) -> Result<CameraOutput, Error> {
+        let (dt, Self { axes, config, .. }) = (Frame::new(dt)?.dt, &*self);
+        input.check_fields()?;
+        let mut scout = Scout::new(world);
+        scout.filter = SweepFilter::HeavierThan(config.ignored_mass);
+        let sight = Sight::new(&scout, input.head, config.radius);
+        let frame = CameraFrame { axes, config, input, scout: &scout, sight: &sight, dt };
+        let kept = self.state.0.filter(|view| !view.is_left_behind(&frame));
+        let mut view = kept.unwrap_or_else(|| View::new(&frame));
+        let is_cut = view.advance(&frame) || kept.is_none();
+        scout.finish()?;
+        Finite.check("eye", &view.eye)?;
+
+        let (forward, up) = (view.boom.forward(), view.boom.up);
+        let rotation = axes.orient(forward, up.reject_from(forward).normalize());
+        let fade = inverse_lerp_clamped(config.fade_distance, 0.5 * config.fade_distance, view.eye.distance(view.head));
+        let fade = if config.fade_distance > 0.0 { fade } else { 0.0 };
+        self.state = CameraState(Some(view));
+        Ok(CameraOutput { pose: Pose::new(view.eye, rotation), forward, fade, is_cut })
+    }
+
+    /// Has the next update start behind the body again. It does so by itself after a teleport of over half its distance.
+    pub fn reset(&mut self) {
+        self.state = CameraState::default();
+    }
+
+    /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), Error> {
+        let offset = offset.into();
+        Finite.check("offset", &offset)?;
+        self.state.0.iter_mut().for_each(|view| view.shift(offset));
+        Ok(())
+    }
+
+    /// The settings.
+    pub fn config(&self) -> &CameraConfig {
+        &self.config
+    }
+
+    /// Swaps the settings while playing. The change blends in.
+    pub fn set_config(&mut self, config: CameraConfig) -> Result<(), Error> {
+        config.validate()?;
+        self.config = config;
+        Ok(())
+    }
+
+    /// A copy of the state, for rollback.
+    pub fn state(&self) -> CameraState {
+        self.state
+    }
+
+    /// Goes back to a copied state.
+    pub fn set_state(&mut self, state: CameraState) {
+        self.state = state;
+    }
+}

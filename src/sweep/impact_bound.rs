@@ -1,0 +1,92 @@
+//! Lower bounds on a capsule sweep's time of impact, by separating axes.
+
+use super::beam::ROUNDING;
+use crate::math::floats::Floats;
+use crate::math::lanes::Lanes;
+use crate::query::CapsuleSweep;
+use glam::Vec3;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ImpactBound {
+    a: Vec3,
+    axis: Vec3,
+    /// The axis over its squared length.
+    per_axis: Vec3,
+    direction: Vec3,
+    /// With room for rounding.
+    radius: f32,
+}
+
+// What is generic has no closures: one that is not inlined would be built without AVX2.
+impl ImpactBound {
+    #[inline]
+    pub fn new(cast: &CapsuleSweep) -> Self {
+        let axis = cast.b - cast.a;
+        let rounding = ROUNDING * (cast.a.abs().element_sum() + axis.abs().element_sum());
+        let (per_axis, radius) = (axis / axis.length_squared().max(1e-30), cast.radius * 1.0001 + rounding + 1e-8);
+        Self { a: cast.a, axis, per_axis, direction: cast.direction, radius }
+    }
+
+    /// For each of four boxes, a distance that the capsule surely travels before touching it.
+    #[cfg(feature = "parry")]
+    #[inline]
+    pub fn to_boxes(self, mins: &Lanes, maxs: &Lanes) -> glam::Vec4 {
+        use glam::Vec4;
+        let (low, high) = (*mins - Lanes::splat(self.a), *maxs - Lanes::splat(self.a));
+        let on_axis = self.on_axis_near(Lanes::ZERO, (low + high) * Vec4::splat(0.5));
+        let axis = on_axis - on_axis.max(low).min(high);
+        let reach = |axis: Vec4, low: Vec4, high: Vec4| (axis * low).max(axis * high);
+        let furthest = reach(axis.x, low.x, high.x) + reach(axis.y, low.y, high.y) + reach(axis.z, low.z, high.z);
+        self.time_along(axis, furthest, (low.taxicab() + high.taxicab()) * (2.0 * ROUNDING) + self.radius)
+    }
+
+    /// Whatever the axis, the capsule can't touch a shape until the gap along it has closed. `furthest` is the most that
+    /// the shape reaches along it, from `a`. It need not be a unit vector.
+    #[inline(always)]
+    fn time_along<F: Floats>(&self, axis: Lanes<F>, furthest: F, radius: F) -> F {
+        let zero = radius.filled(0.0);
+        let gap = axis.dot(axis.filled(self.axis)).min(zero) - furthest - radius * axis.length();
+        let closing = (axis.taxicab() * ROUNDING - axis.dot(axis.filled(self.direction))).max(zero.filled(1e-30));
+        gap.if_greater(zero, gap / closing, zero)
+    }
+
+    #[inline(always)]
+    fn time_to_corners<F: Floats>(&self, axis: Lanes<F>, [p, q, r]: [Lanes<F>; 3], radius: F) -> F {
+        self.time_along(axis, axis.dot(p).max(axis.dot(q)).max(axis.dot(r)), radius)
+    }
+
+    #[inline(always)]
+    fn on_axis_near<F: Floats>(&self, start: Lanes<F>, point: Lanes<F>) -> Lanes<F> {
+        start + start.filled(self.axis) * (point - start).dot(start.filled(self.per_axis)).saturated()
+    }
+
+    /// For each triangle, a distance that the capsule surely travels before touching it. Those past `limit` are taken out of `lanes`.
+    #[inline(always)]
+    pub fn to_triangles<F: Floats>(self, [p, q, r]: [Lanes<F>; 3], limit: f32, lanes: &mut u32) -> F {
+        let (a, limit, zero) = (p.filled(self.a), p.x.filled(limit), p.x.filled(0.0));
+        let corners @ [p, q, r] = [p - a, q - a, r - a];
+        let radius = p.taxicab().max(q.taxicab()).max(r.taxicab()) * (2.0 * ROUNDING) + self.radius;
+
+        let normal = (q - p).cross(r - p);
+        let side = zero.filled(1.0).copysign(normal.dot(p.filled(0.5 * self.axis) - p));
+        let to_plane = self.time_to_corners(normal * side, corners, radius);
+        *lanes &= !to_plane.greater_bits(limit);
+        if *lanes == 0 {
+            return zero;
+        }
+        // Where the capsule meets the plane, the way from the triangle's rim to it is a better axis.
+        let start = p.filled(self.direction) * to_plane;
+        let near = self.on_axis_near(start, (p + q + r) * zero.filled(1.0 / 3.0));
+        let on_rim = near + to_edge(near, p, q).or_shorter(to_edge(near, q, r)).or_shorter(to_edge(near, r, p));
+        let soonest = self.time_to_corners(self.on_axis_near(start, on_rim) - on_rim, corners, radius).max(to_plane);
+        *lanes &= !soonest.greater_bits(limit);
+        // A distance that is not a number rules nothing out.
+        soonest.if_greater(zero, soonest, zero)
+    }
+}
+
+#[inline(always)]
+fn to_edge<F: Floats>(point: Lanes<F>, from: Lanes<F>, to: Lanes<F>) -> Lanes<F> {
+    let (edge, offset) = (to - from, from - point);
+    offset + edge * (-offset.dot(edge) / edge.dot(edge).max(edge.x.filled(1e-30))).saturated()
+}
