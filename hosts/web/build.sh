@@ -8,7 +8,7 @@ target=${CARGO_TARGET_DIR:-target}
 # A folder of its own, so that another compiler does not make the rest build again.
 # SIMD makes it smaller too, and every current browser has that.
 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=-Ctarget-feature=+simd128 PATH=${WASM_RUST:+$WASM_RUST:}$PATH CARGO_TARGET_DIR=$target/web \
-    cargo build --locked -p clamber-web -p clamber-unpack --profile web --target wasm32-unknown-unknown
+    cargo build --locked -p clamber-web -p clamber-web-routes -p clamber-unpack --profile web --target wasm32-unknown-unknown
 rm -rf hosts/web/{dist,js/wasm}
 # One build for both tools, so that they share their dependencies.
 if [ "${1:-}" = --package-only ]; then
@@ -26,7 +26,7 @@ node scripts/generate.js
 # Editors read the docs from the declarations, so the code is packed without them.
 npx tsc --emitDeclarationOnly
 npx tsc --removeComments --declaration false --noCheck
-mkdir dist/wasm && cp js/wasm/packed.js dist/wasm
+mkdir dist/wasm && cp js/wasm/packed.js dist/wasm && cp js/routes/packed.js dist/routes
 for glue in raw unpack; do sed '/^ *\/\*\*$/,/\*\/$/d' js/wasm/$glue.js >dist/wasm/$glue.js; done
 cp ../../LICENSE .
 npm pack --silent

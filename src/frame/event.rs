@@ -100,7 +100,7 @@ impl Reflect for Event {
             Self::Began(began) => action = Some(began),
             Self::Released(why) => reason = Some(why),
         }
-        let doc = "For `landed`, the fall speed. For `hit`, the impulse. For `pivoted` and `turned_in_place`, the angle, positive to the right.";
+        let doc = "For `landed`, the fall speed. For `hit`, the impulse. For `pivoted` and `turned_in_place`, the angle, positive to the right. For a behaviour, its index.";
         let fields = &mut [
             Field { name: "type", doc: "What happened.", value: &mut event_type },
             Field { name: "amount", doc, value: &mut amount },

@@ -113,8 +113,7 @@ pub enum Next {
         normal: Vec3,
         /// What it is already moving at: x is right and y is up.
         velocity: Vec2,
-        /// With a time, the climb has a step of that many seconds at once: what is left of this one, or none, to take
-        /// a press.
+        /// Leftover sub-step time to run the climb for immediately. `Some(0.0)` only consumes a buffered jump.
         spare_time: Option<f32>,
     },
     /// The body hangs from a lip. If it is not under that, it lets go.
@@ -157,6 +156,12 @@ macro_rules! setters {
             Self { $field, ..self }
         }
     )*};
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::LOOSE
+    }
 }
 
 impl Rules {

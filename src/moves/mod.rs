@@ -18,6 +18,7 @@ mod profile;
 mod righting;
 mod runner;
 mod running;
+pub mod scripted;
 mod situation;
 mod stall;
 mod state;

@@ -6,10 +6,11 @@ use super::water::water_depth_in_shape;
 use super::wide::Bounds;
 use super::{cast_ray_on_shape, gather_shape, sweep_capsule_on_shape};
 use crate::query::{
-    Aabb, Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, Purpose, RayCast, Solid, Surface, SurfaceId, Sweep,
-    Triangles, Water,
+    Aabb, Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Primitive, Purpose, RayCast, Solid, Surface,
+    SurfaceId, Sweep, Triangles, Water,
 };
 use glam::{Vec3, Vec3A};
+use std::boxed::Box;
 
 #[derive(Clone)]
 pub(super) struct WorldPiece {
@@ -24,6 +25,7 @@ pub(super) struct WorldPiece {
     pub water: Option<Vec3>,
     pub is_ladder: bool,
     pub character: Option<Neighbor>,
+    pub body: Option<Box<DynamicBody>>,
 }
 
 /// One piece of a [`ParryWorld`](crate::ParryWorld), as it is now.
@@ -44,12 +46,16 @@ pub struct PieceInfo<'a> {
     pub water: Option<Vec3>,
     /// Whether it is a ladder.
     pub is_ladder: bool,
+    /// Whether it is a character's capsule, or a dynamic body.
+    pub is_loose: bool,
 }
 
 impl WorldPiece {
     pub fn info(&self) -> PieceInfo<'_> {
         let &Self { id, surface, friction, water, is_ladder, .. } = self;
-        PieceInfo { id, shape: &self.geometry.shape, surface, allows: self.role.allows(), friction, water, is_ladder }
+        let (shape, allows, is_loose) =
+            (&self.geometry.shape, self.role.allows(), self.role.is_character() || self.body.is_some());
+        PieceInfo { id, shape, surface, allows, friction, water, is_ladder, is_loose }
     }
 
     #[inline]
@@ -66,7 +72,7 @@ impl WorldPiece {
 
     #[inline]
     pub fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
-        if self.role.is_hidden_from(cast.purpose) {
+        if self.role.is_hidden_from(cast.purpose) || !cast.filter.admits(self.id, || Some(self.body.as_ref()?.mass)) {
             return Sweep::Clear;
         }
         let answer = match &self.geometry.wide {

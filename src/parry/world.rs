@@ -6,13 +6,13 @@ use super::prepared::{Instances, PreparedShape};
 use super::riders::Role;
 use super::water;
 use crate::body::space::Pose;
-use crate::config::settings::{Finite, Nested, Rule, is_tame};
+use crate::config::settings::{Finite, HUGE, Nested, Rule, is_tame};
 use crate::error::{Error, in_range, require};
 use crate::frame::time::Frame;
 use crate::math::lerp;
 use crate::query::{
-    Aabb, Allows, CapsuleSweep, Hit, Ladder, Neighbor, Primitive, Purpose, RayCast, Solid, SpatialQuery, Surface,
-    SurfaceId, Sweep, Water,
+    Aabb, Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Primitive, Purpose, RayCast, Solid, SpatialQuery,
+    Surface, SurfaceId, Sweep, Water,
 };
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
@@ -50,6 +50,7 @@ pub struct ParryWorld {
     chosen_ids: BTreeMap<SurfaceId, u32>,
     moving_count: usize,
     water_count: usize,
+    dynamic_count: usize,
     pub(super) character_count: usize,
     tree: PieceTree,
     instances: Instances,
@@ -106,6 +107,7 @@ impl ParryWorld {
             water: None,
             is_ladder: false,
             character: None,
+            body: None,
         };
         self.slots[index as usize].piece = Some(piece);
         self.refresh(index);
@@ -130,6 +132,7 @@ impl ParryWorld {
         let piece = self.slots[index as usize].piece.take();
         self.moving_count -= usize::from(piece.as_ref().is_some_and(WorldPiece::is_moving));
         self.character_count -= usize::from(piece.as_ref().is_some_and(|piece| piece.character.is_some()));
+        self.dynamic_count -= usize::from(piece.as_ref().is_some_and(|piece| piece.body.is_some()));
         self.water_count -= usize::from(piece.is_some_and(|piece| piece.water.is_some()));
         self.chosen_ids.remove(&id);
         self.free_slots.push(index);
@@ -219,6 +222,19 @@ impl ParryWorld {
         )?;
         let was_water = core::mem::replace(&mut piece.water, current).is_some();
         self.water_count = self.water_count + usize::from(current.is_some()) - usize::from(was_water);
+        Ok(())
+    }
+
+    /// Says that the game's own physics moves a piece, or with `None` that it does no more. Characters then push it and are hit by it. After
+    /// each physics step call this and [`set_surface`](Self::set_surface), and give that body the impulses of the characters' contacts.
+    pub fn set_dynamic_body(&mut self, id: SurfaceId, body: Option<DynamicBody>) -> Result<(), Error> {
+        if let Some(DynamicBody { mass, center, inverse_inertia, gravity }) = body {
+            in_range("body.mass", mass, 1.0 / HUGE, HUGE).and(in_range("body.gravity", gravity, 0.0, HUGE))?;
+            Finite.check("body.center", &center)?;
+            inverse_inertia.iter().try_for_each(|column| Finite.check("body.inverse_inertia", column))?;
+        }
+        let was_dynamic = core::mem::replace(&mut self.piece_mut(id)?.body, body.map(Into::into)).is_some();
+        self.dynamic_count = self.dynamic_count + usize::from(body.is_some()) - usize::from(was_dynamic);
         Ok(())
     }
 
@@ -317,6 +333,14 @@ impl SpatialQuery for ParryWorld {
 
     fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
         self.view().neighbors(center, radius, visit);
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        self.view().dynamic_body(id)
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        self.view().dynamic_surfaces(center, radius, visit);
     }
 }
 
@@ -483,6 +507,16 @@ impl SpatialQuery for ParryView<'_> {
             self.visit_ball(center, radius, |piece, _| {
                 piece.character.iter().for_each(|&it| visit(&Neighbor { surface: piece.id, ..it }));
             });
+        }
+    }
+
+    fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
+        (self.world.dynamic_count > 0).then(|| self.world.piece(id)?.body.as_deref().copied())?
+    }
+
+    fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+        if self.world.dynamic_count > 0 {
+            self.visit_ball(center, radius, |piece, _| piece.body.iter().for_each(|_| visit(piece.id)));
         }
     }
 

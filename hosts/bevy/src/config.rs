@@ -147,6 +147,13 @@ reflected_structs! {
         softness: f32, min_extension: f32, contact_height: f32, contact_speed: f32, lock_distance: f32,
         lock_twist: f32, release_half_life: f32, blend_time: f32,
     }
+    /// How a [`ClamberCamera`](crate::ClamberCamera) frames its target.
+    #[derive(Component)]
+    #[reflect(Component)]
+    CameraConfig = CameraConfig {
+        distance: f32, radius: f32, shoulder: f32, pitch: f32, min_pitch: f32, max_pitch: f32, lag_half_life: f32, tow: f32,
+        swing_half_life: f32, recover_half_life: f32, manual_hold: f32, fade_distance: f32, ignored_mass: f32,
+    }
     Capsule = Capsule { radius: f32, height: f32, }
 }
 

@@ -11,6 +11,7 @@
 struct CodeInTheManual;
 
 mod animations;
+mod camera;
 mod character;
 mod clock;
 pub mod config;
@@ -34,6 +35,7 @@ mod world;
 mod writes;
 
 pub use animations::ClamberAnimations;
+pub use camera::ClamberCamera;
 pub use character::{Clamber, ClamberBehaviors};
 pub use clamber::animation::Bone;
 pub use clamber::{
@@ -41,7 +43,7 @@ pub use clamber::{
     Refusal, Striding,
 };
 pub use clamber_import::Tag;
-pub use config::{ClamberConfig, FootIkConfig};
+pub use config::{CameraConfig, ClamberConfig, FootIkConfig};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};
 pub use input::ClamberInput;
@@ -61,9 +63,9 @@ pub mod prelude {
     #[cfg(feature = "gizmos")]
     pub use crate::ClamberDebugPlugin;
     pub use crate::{
-        BoneNames, Clamber, ClamberAnimations, ClamberConfig, ClamberDebug, ClamberError, ClamberEvent, ClamberInput,
-        ClamberOutput, ClamberPlugin, ClamberRagdoll, ClamberSkeleton, ClamberSystems, ClipFinished, FootIkConfig,
-        Footstep, Mode, OneShot, Unclimbable,
+        BoneNames, CameraConfig, Clamber, ClamberAnimations, ClamberCamera, ClamberConfig, ClamberDebug, ClamberError,
+        ClamberEvent, ClamberInput, ClamberOutput, ClamberPlugin, ClamberRagdoll, ClamberSkeleton, ClamberSystems,
+        ClipFinished, FootIkConfig, Footstep, Mode, OneShot, Unclimbable,
     };
     #[cfg(feature = "planner")]
     pub use crate::{ClamberGoal, ClamberRoutes};
@@ -104,6 +106,8 @@ pub enum ClamberSystems {
     RestoreBones,
     /// In `PostUpdate`, after animation and before transforms are propagated: puts IK on the bones.
     PoseBones,
+    /// In `PostUpdate`, before the bones are posed: moves each [`ClamberCamera`].
+    Follow,
 }
 
 /// Whether characters are drawn between their steps.
@@ -119,6 +123,7 @@ impl Plugin for ClamberPlugin {
             .init_resource::<world::AnimatedColliders>()
             .register_type::<ClamberConfig>()
             .register_type::<FootIkConfig>()
+            .register_type::<CameraConfig>()
             .register_type::<Unclimbable>()
             .register_type::<Conveyor>()
             .register_type::<SurfaceFriction>()
@@ -165,6 +170,11 @@ impl Plugin for ClamberPlugin {
                 mass::drop_own_contacts.in_set(avian3d::prelude::SolverSystems::PreSubstep).ambiguous_with_all(),
             )
             .add_systems(Last, (input::catch_presses, messages::log_errors, world::sample_frame))
+            .configure_sets(
+                PostUpdate,
+                ClamberSystems::Follow.after(ClamberSystems::Step).before(ClamberSystems::PoseBones),
+            )
+            .add_systems(PostUpdate, (camera::follow, camera::place).chain().in_set(ClamberSystems::Follow))
             .add_systems(First, skeleton::restore.in_set(ClamberSystems::RestoreBones))
             .add_systems(PostUpdate, skeleton::bind.before(AnimationSystems).before(ClamberSystems::PoseBones))
             .add_systems(

@@ -624,6 +624,37 @@ namespace Clamber
         }
     }
 
+    /// <summary>A third-person camera that keeps a character in sight. Its settings are the config's <c>camera</c> table.</summary>
+    public sealed unsafe class FollowCamera
+    {
+        public readonly byte[] Bytes = new byte[Native.clamber_camera_size()];
+
+        public FollowCamera(Config config)
+        {
+            fixed (byte* self = Bytes, settings = config.Bytes)
+                ClamberException.Check(Native.clamber_camera_init((ClamberCamera*)self, (uint)Bytes.Length, (ClamberConfig*)settings));
+        }
+
+        /// <summary>Set its <c>orbit</c>, and if the body is drawn between steps, move its <c>head</c> by as much.</summary>
+        public static ClamberCameraInput InputFor(Character character)
+        {
+            var input = new ClamberCameraInput { size = (uint)sizeof(ClamberCameraInput) };
+            fixed (byte* body = character.Bytes)
+                ClamberException.Check(Native.clamber_character_camera_input((ClamberCharacter*)body, &input));
+            return input;
+        }
+
+        public ClamberCameraOutput Update(World world, ClamberCameraInput input, float dt)
+        {
+            var output = new ClamberCameraOutput { size = (uint)sizeof(ClamberCameraOutput) };
+            input.size = (uint)sizeof(ClamberCameraInput);
+            ClamberWorld lent = world.Lend();
+            fixed (byte* self = Bytes)
+                World.Return(lent, Native.clamber_camera_update((ClamberCamera*)self, &lent, &input, dt, &output));
+            return output;
+        }
+    }
+
     /// <summary>Finds the links from one spot in one direction, by playing a copy of a character.</summary>
     public sealed unsafe class LinkFinder
     {

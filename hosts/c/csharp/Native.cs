@@ -54,6 +54,39 @@ namespace Clamber
         [DllImport(__DllName, EntryPoint = "clamber_one_shot_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_one_shot_apply(ClamberOneShotOutput* output, ClamberCharacterInput* input);
 
+        [DllImport(__DllName, EntryPoint = "clamber_camera_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint clamber_camera_size();
+
+        /// <summary>
+        ///  Sets up a camera that will start behind the body. Call it again to start afresh.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_camera_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_camera_init(ClamberCamera* camera, uint size, ClamberConfig* config);
+
+        /// <summary>
+        ///  Fills in a camera's input for a character, with no orbit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_character_camera_input", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_character_camera_input(ClamberCharacter* character, ClamberCameraInput* input);
+
+        /// <summary>
+        ///  Advances by `dt` seconds.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_camera_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_camera_update(ClamberCamera* camera, ClamberWorld* world, ClamberCameraInput* input, float dt, ClamberCameraOutput* output);
+
+        /// <summary>
+        ///  Swaps the settings while playing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_camera_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_camera_set_config(ClamberCamera* camera, ClamberConfig* config);
+
+        /// <summary>
+        ///  Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_camera_shift_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_camera_shift_origin(ClamberCamera* camera, ClamberVec3 offset);
+
         [DllImport(__DllName, EntryPoint = "clamber_character_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint clamber_character_size();
 
@@ -611,6 +644,74 @@ namespace Clamber
         ///  The index of a clip that has just ended, or -1.
         /// </summary>
         public int finished;
+    }
+
+    /// <summary>
+    ///  A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera` table.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberCamera
+    {
+    }
+
+    /// <summary>
+    ///  `clamber_character_camera_input` fills in all but the player's part.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberCameraInput
+    {
+        public uint size;
+        public uint has_support;
+        /// <summary>
+        ///  What the body stands on or holds. The camera turns with it.
+        /// </summary>
+        public ulong support;
+        /// <summary>
+        ///  The point to keep in sight, as it is drawn. It must be clear of the level.
+        /// </summary>
+        public ClamberVec3 head;
+        public ClamberVec3 facing;
+        /// <summary>
+        ///  Zero is the config's up.
+        /// </summary>
+        public ClamberVec3 up;
+        public ClamberVec3 velocity;
+        /// <summary>
+        ///  The part of the velocity that is owed to a moving surface.
+        /// </summary>
+        public ClamberVec3 carried_velocity;
+        /// <summary>
+        ///  How far the player turns the view in this frame, in radians: x is to the right, and y is up.
+        /// </summary>
+        public ClamberVec2 orbit;
+        /// <summary>
+        ///  What the distance is multiplied by. Zero counts as 1.
+        /// </summary>
+        public float zoom;
+        public uint is_on_wall;
+        /// <summary>
+        ///  Set while the player aims. The view then turns only by `orbit`.
+        /// </summary>
+        public uint is_aiming;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberCameraOutput
+    {
+        public uint size;
+        /// <summary>
+        ///  The eye, turned so that the axes' forward is the way that it looks.
+        /// </summary>
+        public ClamberPose pose;
+        public ClamberVec3 forward;
+        /// <summary>
+        ///  How far to fade the body out, from 0 to 1.
+        /// </summary>
+        public float fade;
+        /// <summary>
+        ///  Set when the eye has jumped.
+        /// </summary>
+        public uint is_cut;
     }
 
     /// <summary>
@@ -2433,6 +2534,10 @@ namespace Clamber
         Body = 0,
         Foot = 1,
         Hand = 2,
+        /// <summary>
+        ///  Let it through characters.
+        /// </summary>
+        Camera = 3,
     }
 
     /// <summary>

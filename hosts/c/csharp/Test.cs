@@ -257,6 +257,9 @@ static class Test
         ExpectNear("the feet are a step apart", footIk.Feet[1].ankle.y - footIk.Feet[0].ankle.y, 0.17, 0.01);
 
         Play("climbing the wall", 0, 1, _ => output.root.position.y > 2);
+        ClamberCameraInput followed = FollowCamera.InputFor(character);
+        ClamberCameraOutput view = new FollowCamera(config).Update(world, followed, 0.02f);
+        ExpectNear("the camera is behind the climber", view.pose.position.z, followed.head.z - 4 * Math.Cos(Math.PI / 12), 0.01);
         ExpectNear("it holds 0.35 from the wall", output.root.position.z, 4.65, 0.005);
         Play("holding on", 0, 0, frame => frame >= 60);
         foreach (ClamberVec3 palm in new[] { posed.left_palm, posed.right_palm }) ExpectNear("a palm is on the wall", palm.z, 5, 0.02);

@@ -429,6 +429,8 @@ enum ClamberPurpose
   CLAMBER_PURPOSE_BODY = 0,
   CLAMBER_PURPOSE_FOOT = 1,
   CLAMBER_PURPOSE_HAND = 2,
+  // Let it through characters.
+  CLAMBER_PURPOSE_CAMERA = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -689,6 +691,9 @@ typedef uint32_t ClamberShape;
 
 // A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may share it.
 typedef struct ClamberAnimations ClamberAnimations;
+
+// A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera` table.
+typedef struct ClamberCamera ClamberCamera;
 
 // A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
 typedef struct ClamberCharacter ClamberCharacter;
@@ -951,6 +956,29 @@ typedef struct ClamberCharacterInput {
   uint32_t move_count;
 } ClamberCharacterInput;
 
+// `clamber_character_camera_input` fills in all but the player's part.
+typedef struct ClamberCameraInput {
+  uint32_t size;
+  uint32_t has_support;
+  // What the body stands on or holds. The camera turns with it.
+  uint64_t support;
+  // The point to keep in sight, as it is drawn. It must be clear of the level.
+  struct ClamberVec3 head;
+  struct ClamberVec3 facing;
+  // Zero is the config's up.
+  struct ClamberVec3 up;
+  struct ClamberVec3 velocity;
+  // The part of the velocity that is owed to a moving surface.
+  struct ClamberVec3 carried_velocity;
+  // How far the player turns the view in this frame, in radians: x is to the right, and y is up.
+  struct ClamberVec2 orbit;
+  // What the distance is multiplied by. Zero counts as 1.
+  float zoom;
+  uint32_t is_on_wall;
+  // Set while the player aims. The view then turns only by `orbit`.
+  uint32_t is_aiming;
+} ClamberCameraInput;
+
 // A ray or a moving capsule, in world space.
 typedef struct ClamberCast {
   uint32_t size;
@@ -1151,6 +1179,17 @@ typedef struct ClamberWorld {
   // Optional, with `gather`: that is then called about once in each update, and not for each cast.
   struct ClamberNearby *nearby;
 } ClamberWorld;
+
+typedef struct ClamberCameraOutput {
+  uint32_t size;
+  // The eye, turned so that the axes' forward is the way that it looks.
+  struct ClamberPose pose;
+  struct ClamberVec3 forward;
+  // How far to fade the body out, from 0 to 1.
+  float fade;
+  // Set when the eye has jumped.
+  uint32_t is_cut;
+} ClamberCameraOutput;
 
 // What to animate a turn from. Angles are in radians, positive to the right.
 typedef struct ClamberTurning {
@@ -1775,6 +1814,28 @@ ClamberStatus clamber_one_shot_update(struct ClamberOneShot *one_shot,
 // Adds the root motion to one frame's `input`. While a clip has the whole body, it takes away the stick, the jump and every move.
 ClamberStatus clamber_one_shot_apply(const struct ClamberOneShotOutput *output,
                                      struct ClamberCharacterInput *input);
+
+uint32_t clamber_camera_size(void);
+
+// Sets up a camera that will start behind the body. Call it again to start afresh.
+ClamberStatus clamber_camera_init(struct ClamberCamera *camera, uint32_t size, const struct ClamberConfig *config);
+
+// Fills in a camera's input for a character, with no orbit.
+ClamberStatus clamber_character_camera_input(const struct ClamberCharacter *character,
+                                             struct ClamberCameraInput *input);
+
+// Advances by `dt` seconds.
+ClamberStatus clamber_camera_update(struct ClamberCamera *camera,
+                                    const struct ClamberWorld *world,
+                                    const struct ClamberCameraInput *input,
+                                    float dt,
+                                    struct ClamberCameraOutput *output);
+
+// Swaps the settings while playing.
+ClamberStatus clamber_camera_set_config(struct ClamberCamera *camera, const struct ClamberConfig *config);
+
+// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
+ClamberStatus clamber_camera_shift_origin(struct ClamberCamera *camera, struct ClamberVec3 offset);
 
 uint32_t clamber_character_size(void);
 

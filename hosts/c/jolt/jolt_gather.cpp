@@ -101,6 +101,7 @@ void JoltAdapter::gather(const ClamberBounds &bounds, ClamberTakeSolid take, voi
             leaves.solid.surface = id.GetIndexAndSequenceNumber();
             leaves.solid.forbids = marked.forbids;
             leaves.solid.tag = marked.tag;
+            leaves.solid.hidden_from = marked.carries ? 0 : 1u << CLAMBER_PURPOSE_CAMERA;
             const Shape &shape = *body->GetShape();
             if (shape.GetType() == EShapeType::Compound || shape.GetType() == EShapeType::Decorated) {
                 body->GetTransformedShape().CollectTransformedShapes(box, leaves);

@@ -44,6 +44,8 @@ pub enum ClamberPurpose {
     Body = 0,
     Foot = 1,
     Hand = 2,
+    /// Let it through characters.
+    Camera = 3,
 }
 
 /// What the body turns to face.

@@ -3,7 +3,7 @@
 use crate::codes::{ClamberPreset, axes_from};
 use crate::memory::{Object, change, create, load, size_for, text, write};
 use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
-use clamber::{CharacterConfig, ClimbConfig, FootIkConfig};
+use clamber::{CameraConfig, CharacterConfig, ClimbConfig, FootIkConfig};
 use std::ffi::c_char;
 use toml::{Table, Value};
 
@@ -15,6 +15,7 @@ pub struct ClamberConfig;
 pub(crate) struct Config {
     pub character: CharacterConfig,
     pub foot_ik: FootIkConfig,
+    pub camera: CameraConfig,
     units_per_metre: f32,
 }
 
@@ -31,6 +32,7 @@ impl Config {
     fn table(&self) -> Outcome<Table> {
         let mut table = Table::try_from(self.character).map_err(bad_value)?;
         table.insert("foot_ik".into(), Value::try_from(self.foot_ik).map_err(bad_value)?);
+        table.insert("camera".into(), Value::try_from(self.camera).map_err(bad_value)?);
         Ok(table)
     }
 
@@ -38,6 +40,7 @@ impl Config {
         let (mut table, refuse) = (self.table()?, |error: toml::de::Error| bad_value(error.message()));
         merge(&mut table, changes);
         self.foot_ik = table.remove("foot_ik").map_or(Ok(self.foot_ik), Value::try_into).map_err(refuse)?;
+        self.camera = table.remove("camera").map_or(Ok(self.camera), Value::try_into).map_err(refuse)?;
         self.character = table.try_into().map_err(refuse)?;
         Ok(())
     }
@@ -77,12 +80,9 @@ pub unsafe extern "C" fn clamber_config_init(
         }
         let character = CharacterConfig::default();
         let character = character.with_body(character.body.with_axes(axes_from(axes)?)).scaled(units_per_metre);
-        create(
-            "config",
-            config,
-            size,
-            Config { character, foot_ik: FootIkConfig::default().scaled(units_per_metre), units_per_metre },
-        )
+        let (foot_ik, camera) =
+            (FootIkConfig::DEFAULT.scaled(units_per_metre), CameraConfig::DEFAULT.scaled(units_per_metre));
+        create("config", config, size, Config { character, foot_ik, camera, units_per_metre })
     })
 }
 

@@ -9,11 +9,12 @@ use crate::status::{ClamberStatus, Failure, Outcome, bad_value};
 use crate::values::ClamberBody;
 use crate::world::{ClamberWorld, bad_answer, lend};
 use arrayvec::ArrayVec;
+use clamber::moves::scripted::{MoveAnswer, NextStep};
 use clamber::moves::{
-    AnyMove, Carried, Contact, CustomMove, Guide, Holds, MAX_CUSTOM_MOVES, Maneuver, Motion, Next, Rules, Situation,
-    Start, SweptBody,
+    AnyMove, Carried, Contact, CustomMove, Holds, MAX_CUSTOM_MOVES, Maneuver, Motion, Next, Rules, Situation, Start,
+    SweptBody,
 };
-use clamber::{Body, Error, Mode, Pose, Refusal, ReleaseReason, SpatialQuery, SurfaceId, Vec2, Vec3};
+use clamber::{Body, Error, Mode, Pose, Refusal, SpatialQuery, SurfaceId, Vec3};
 use std::cell::Cell;
 
 const VECTOR_SIZE: usize = size_of::<Vec3>();
@@ -156,31 +157,6 @@ impl Foreign<'_> {
         self.misbehaved.set(self.misbehaved.get().or(Some((name, value))));
         instead
     }
-
-    /// Sweeps the body as `answer` says.
-    fn obey(answer: &ClamberMoveAnswer, body: &mut SweptBody, now: &mut Situation) {
-        let (senses, dt) = (now.senses, now.dt);
-        let [velocity, correction, facing] = [answer.velocity, answer.correction, answer.facing].map(Vec3::from);
-        if facing != Vec3::ZERO {
-            body.turn(body.facing(facing), senses.tuning.wall.turn_rate * dt, senses.tuning.max_speed * dt);
-        }
-        if answer.stops != 0 {
-            let is_stopped = body.advance(velocity * dt + correction).is_some();
-            body.set_velocity(if is_stopped { Vec3::ZERO } else { velocity });
-        } else {
-            body.fly(velocity, dt);
-            if correction != Vec3::ZERO {
-                body.slide(correction, Guide::Free);
-            }
-        }
-        if answer.holds_surface != 0 {
-            body.hold(SurfaceId(answer.surface));
-        }
-        if answer.takes_jump != 0 {
-            now.take_jump();
-        }
-        now.tire(answer.tires_by);
-    }
 }
 
 impl Maneuver for Foreign<'_> {
@@ -209,24 +185,25 @@ impl Maneuver for Foreign<'_> {
             .given
             .step
             .map_or(0, |step| unsafe { step(self.given.user, state, &situation(body, now), &mut answer) });
-        let mut vectors = [answer.velocity, answer.correction, answer.facing].map(Vec3::from).into_iter();
-        // The core refuses this, and names the field.
-        if let Some(velocity) = vectors.find(|vector| !vector.is_finite()) {
-            return Next::Finish { velocity };
-        }
-        Self::obey(&answer, body, now);
-        let velocity = body.velocity();
-        match code {
-            _ if code == ClamberNext::Continue as u32 => Next::Continue,
-            _ if code == ClamberNext::Finish as u32 => Next::Finish { velocity },
-            _ if code == ClamberNext::Release as u32 => match release_from(answer.release) {
-                None if answer.release != 0 => self.refuse("answer.release", answer.release, Next::Continue),
-                reason => Next::Release { reason: reason.unwrap_or(ReleaseReason::Finished), velocity },
-            },
-            _ if code == ClamberNext::Climb as u32 => {
-                Next::Climb { normal: -body.forward(), velocity: Vec2::ZERO, spare_time: None }
+        let mut scripted = MoveAnswer::default();
+        [scripted.velocity, scripted.correction, scripted.facing] =
+            [answer.velocity, answer.correction, answer.facing].map(Vec3::from);
+        (scripted.stops, scripted.takes_jump) = (answer.stops != 0, answer.takes_jump != 0);
+        scripted.surface = (answer.holds_surface != 0).then_some(SurfaceId(answer.surface));
+        scripted.tires_by = answer.tires_by;
+        scripted.next = match code {
+            _ if code == ClamberNext::Continue as u32 => NextStep::Continue,
+            _ if code == ClamberNext::Finish as u32 => NextStep::Finish,
+            _ if code == ClamberNext::Release as u32 => NextStep::Release,
+            _ if code == ClamberNext::Climb as u32 => NextStep::Climb,
+            _ => self.refuse("moves.step", code, NextStep::Continue),
+        };
+        match (scripted.apply(body, now), release_from(answer.release)) {
+            (Next::Release { velocity, .. }, Some(reason)) => Next::Release { reason, velocity },
+            (Next::Release { .. }, None) if answer.release != 0 => {
+                self.refuse("answer.release", answer.release, Next::Continue)
             }
-            _ => self.refuse("moves.step", code, Next::Continue),
+            (next, _) => next,
         }
     }
 

@@ -181,6 +181,7 @@ unsafe extern "C" fn take_solid(context: *mut c_void, solid: *const ClamberSolid
         (ClamberPurpose::Body, Purpose::Body),
         (ClamberPurpose::Foot, Purpose::Foot),
         (ClamberPurpose::Hand, Purpose::Hand),
+        (ClamberPurpose::Camera, Purpose::Camera),
     ];
     for (_, purpose) in purposes.into_iter().filter(|&(code, _)| given.hidden_from & 1 << code as u32 != 0) {
         solid = solid.hidden_from(purpose);

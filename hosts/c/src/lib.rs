@@ -10,6 +10,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the rules are the same for all, and stand above")]
 
 mod animations;
+mod camera;
 mod character;
 mod climber;
 mod codes;
@@ -39,7 +40,7 @@ mod wall_stick;
 mod world;
 
 pub use {
-    animations::*, character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*,
+    animations::*, camera::*, character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*,
     figure_io::*, foot_ik::*, gather::*, level_of_detail::*, links::*, neighbor::*, pace::*, packet::*, pilot::*,
     ragdoll::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

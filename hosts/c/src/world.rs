@@ -255,6 +255,7 @@ impl Callbacks {
         let purpose = match cast.purpose {
             Purpose::Foot => ClamberPurpose::Foot,
             Purpose::Hand => ClamberPurpose::Hand,
+            Purpose::Camera => ClamberPurpose::Camera,
             _ => ClamberPurpose::Body,
         };
         let (ignored_mass, only) = match cast.filter {

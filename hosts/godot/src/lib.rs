@@ -2,6 +2,8 @@
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable, clippy::disallowed_methods)]
 
+mod behavior;
+mod camera;
 mod capsule;
 mod character;
 mod complaint;
@@ -14,6 +16,7 @@ mod figure;
 mod help;
 mod reflect;
 mod routes;
+mod scripted;
 mod settings;
 mod weak;
 mod world;

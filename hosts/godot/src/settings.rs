@@ -2,7 +2,7 @@
 
 use crate::convert::number;
 use clamber::config::{Setting, SettingValue, Tunable};
-use clamber::{Axes, CharacterConfig, Error, FootIkConfig};
+use clamber::{Axes, CameraConfig, CharacterConfig, Error, FootIkConfig};
 use godot::classes::{Engine, IResource, Resource};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// The step of the inspector's sliders. It shows every default as it is.
 const STEP: f32 = 0.001;
 
-/// How a [ClamberCharacter] moves, and how its figure's feet meet the ground.
+/// How a [ClamberCharacter] moves, how its figure's feet meet the ground, and how a [ClamberCamera] frames it.
 ///
 /// Lengths are in metres, times in seconds and angles in radians. A value that is out of range is refused, with an error in
 /// the log.
@@ -21,18 +21,22 @@ const STEP: f32 = 0.001;
 pub struct ClamberSettings {
     pub character: CharacterConfig,
     pub feet: FootIkConfig,
+    pub camera: CameraConfig,
     base: Base<Resource>,
 }
 
 /// Each setting with its default, in order.
-pub static DEFAULTS: LazyLock<Vec<Setting>> = LazyLock::new(|| all(&CharacterConfig::DEFAULT, &FootIkConfig::DEFAULT));
+pub static DEFAULTS: LazyLock<Vec<Setting>> = LazyLock::new(|| all(&Default::default()));
 static BY_PROPERTY: LazyLock<HashMap<String, Setting>> =
     LazyLock::new(|| DEFAULTS.iter().map(|setting| (property_of(setting.path), *setting)).collect());
 
-fn all(character: &CharacterConfig, feet: &FootIkConfig) -> Vec<Setting> {
+type Configs = (CharacterConfig, FootIkConfig, CameraConfig);
+
+fn all((character, feet, camera): &Configs) -> Vec<Setting> {
     let mut all = Vec::new();
     character.for_each_setting(|setting| all.push(setting));
     feet.for_each_setting(|setting| all.push(setting));
+    camera.for_each_setting(|setting| all.push(setting));
     all
 }
 
@@ -59,21 +63,22 @@ impl ClamberSettings {
     fn load_toml(&mut self, text: GString) -> bool {
         let loaded = parse(&text.to_string()).inspect_err(|error| godot_error!("ClamberSettings: {error}"));
         let Ok(configs) = loaded else { return false };
-        (self.character, self.feet) = configs;
+        (self.character, self.feet, self.camera) = configs;
         self.base_mut().notify_property_list_changed();
         self.base_mut().emit_changed();
         true
     }
 }
 
-fn parse(text: &str) -> Result<(CharacterConfig, FootIkConfig), Box<dyn std::error::Error>> {
+fn parse(text: &str) -> Result<Configs, Box<dyn std::error::Error>> {
     let mut table: toml::Table = text.parse()?;
     let feet = table.remove("foot_ik").map(toml::Value::try_into).transpose()?.unwrap_or_default();
+    let camera = table.remove("camera").map(toml::Value::try_into).transpose()?.unwrap_or_default();
     let character: CharacterConfig = table.try_into()?;
     if character.body.axes != Axes::Y_UP {
         return Err("`body.axes` must be Godot's: +Y up and -Z forward".into());
     }
-    Ok((character, feet))
+    Ok((character, feet, camera))
 }
 
 impl ClamberSettings {
@@ -88,9 +93,10 @@ impl ClamberSettings {
             (_, Some(number)) => SettingValue::Number(number),
             _ => SettingValue::Choice(&text),
         };
-        match self.feet.setting(setting.path) {
-            Some(_) => self.feet.set(setting.path, value),
-            None => self.character.set(setting.path, value),
+        match setting.path.split_once('.') {
+            Some(("foot_ik", _)) => self.feet.set(setting.path, value),
+            Some(("camera", _)) => self.camera.set(setting.path, value),
+            _ => self.character.set(setting.path, value),
         }
     }
 
@@ -98,6 +104,7 @@ impl ClamberSettings {
         self.character
             .setting(path)
             .or_else(|| self.feet.setting(path))
+            .or_else(|| self.camera.setting(path))
             .map(|it| variant_of(it.value))
             .unwrap_or_default()
     }
@@ -127,7 +134,7 @@ impl IResource for ClamberSettings {
 
     fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
         let (mut list, mut last_table) = (Vec::new(), "");
-        for (setting, default) in all(&self.character, &self.feet).iter().zip(&*DEFAULTS) {
+        for (setting, default) in all(&(self.character, self.feet, self.camera)).iter().zip(&*DEFAULTS) {
             let table = setting.path.rsplit_once('.').map_or("", |(table, _)| table);
             if std::mem::replace(&mut last_table, table) != table {
                 let (title, prefix) = (GString::from(table).replace(".", "/").capitalize(), property_of(table) + "_");

@@ -38,7 +38,9 @@ pub use {clamber, rapier3d};
 use clamber::gather::{Aabb, Primitive, Solid};
 use clamber::parry::{cast_ray_on_shape, gather_shape, sweep_capsule_on_shape, visit_tree, water_depth_in_shape};
 use clamber::sweep::Beam;
-use clamber::{Allows, CapsuleSweep, Hit, Ladder, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3};
+use clamber::{
+    Allows, CapsuleSweep, Hit, Ladder, Pose, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3,
+};
 use clamber::{CharacterOutput, DynamicBody, Neighbor, Water};
 use rapier3d::prelude::{
     Collider, ColliderHandle, ColliderSet, InteractionGroups, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet,
@@ -162,6 +164,12 @@ impl<'a> RapierQuery<'a> {
         blocks.then(|| (collider, pose_of(collider), surface_id(handle)))
     }
 
+    /// A camera looks through characters.
+    #[inline]
+    fn is_seen_by(&self, purpose: Purpose, id: SurfaceId) -> bool {
+        purpose != Purpose::Camera || self.carries(id)
+    }
+
     fn label(&self, hit: Hit) -> Hit {
         hit.with_allows(self.allows(hit.surface))
     }
@@ -232,7 +240,8 @@ impl SpatialQuery for RapierQuery<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let mut best = None;
         self.visit_near(Beam::of_ray(cast), |index| {
-            let hit = self.blocker(index).and_then(|(it, pose, id)| cast_ray_on_shape(cast, it.shape(), &pose, id));
+            let met = self.blocker(index).filter(|&(.., id)| self.is_seen_by(cast.purpose, id));
+            let hit = met.and_then(|(it, pose, id)| cast_ray_on_shape(cast, it.shape(), &pose, id));
             best = hit.map(|hit| hit.or_nearer(best)).or(best);
             best.map_or(cast.max_distance, |hit| hit.distance)
         });
@@ -243,6 +252,7 @@ impl SpatialQuery for RapierQuery<'_> {
         let (mut rest, mut best) = (*cast, Sweep::Clear);
         self.visit_near(Beam::of_sweep(cast), |index| {
             if let Some((collider, pose, id)) = self.blocker(index)
+                && self.is_seen_by(cast.purpose, id)
                 && cast.filter.admits(id, || self.dynamic(collider).map(RigidBody::mass))
             {
                 best.keep_nearer(sweep_capsule_on_shape(&rest, collider.shape(), &pose, id), &mut rest.max_distance);
@@ -255,7 +265,9 @@ impl SpatialQuery for RapierQuery<'_> {
     fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
         self.visit_near(Beam::of_box(bounds), |index| {
             if let Some((collider, pose, id)) = self.blocker(index) {
-                gather_shape(collider.shape(), &Solid::new(id, pose).with_allows(self.allows(id)), bounds, visit);
+                let solid = Solid::new(id, pose).with_allows(self.allows(id));
+                let solid = if self.carries(id) { solid } else { solid.hidden_from(Purpose::Camera) };
+                gather_shape(collider.shape(), &solid, bounds, visit);
             }
             0.0
         });

@@ -2,7 +2,7 @@ import { Character } from "./character.js";
 import { ClamberError } from "./error.js";
 import type { AnyWorld } from "./world.js";
 
-/** A `Character`, or what shows one: a `Figure`, a `Puppet` or a `Mannequin`. */
+/** A `Character`, or what shows one: a `Figure`, a `Puppet`, a `Mannequin` or a `FollowCamera`. */
 export interface Updated {
   update(world: AnyWorld, dt: number): unknown;
 }

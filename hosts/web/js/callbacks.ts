@@ -3,7 +3,7 @@ import { ClamberError } from "./error.js";
 import { Question } from "./questions.js";
 import { type Solid, SolidWriter } from "./solids.js";
 import { tape } from "./tape.js";
-import { type Hit, type Pose, UNTURNED, type Vector, vector, ZERO } from "./types.js";
+import { type DynamicBody, type Hit, type Pose, UNTURNED, type Vector, vector, ZERO } from "./types.js";
 import { AnyWorld, type Occupant } from "./world.js";
 
 export interface RayCast {
@@ -11,6 +11,8 @@ export interface RayCast {
   /** A unit vector. */
   direction: Vector;
   maxDistance: number;
+  /** Whether it is a camera's, which should pass through characters. */
+  isCamera: boolean;
 }
 
 /** A capsule moving in a straight line. It may lie any way, and is a sphere when `a` equals `b`. */
@@ -27,6 +29,8 @@ export interface CapsuleSweep {
   ignoredMass: number;
   /** For those too: the one surface that it meets, or NaN for any. */
   onlySurface: number;
+  /** Whether it is a camera's, which should pass through characters. */
+  isCamera: boolean;
 }
 
 /** How a capsule cuts a surface where it starts. */
@@ -43,17 +47,6 @@ export interface SurfaceMotion extends Pose {
   linearVelocity?: Vector;
   angularVelocity?: Vector;
   conveyorVelocity?: Vector;
-}
-
-/** A rigid body that forces move. */
-export interface DynamicBody {
-  mass: number;
-  /** Its centre of mass. */
-  center: Vector;
-  /** The columns of its inverse inertia tensor, in the world's axes. Without them it can't turn. */
-  inverseInertia?: [Vector, Vector, Vector];
-  /** The strength of the engine's gravity, which a character weighs by. */
-  gravity: number;
 }
 
 export interface Water {
@@ -105,7 +98,7 @@ const NO_CASTS = "`callbacks` must have the functions castRay and sweepCapsule, 
 
 /** A world that the game's own physics answers for. What a callback throws comes out of `update`, which changes nothing. */
 export class CallbackWorld extends AnyWorld {
-  private readonly ray: RayCast = { origin: vector(), direction: vector(), maxDistance: 0 };
+  private readonly ray: RayCast = { origin: vector(), direction: vector(), maxDistance: 0, isCamera: false };
   private readonly sweep: CapsuleSweep = {
     a: vector(),
     b: vector(),
@@ -114,6 +107,7 @@ export class CallbackWorld extends AnyWorld {
     maxDistance: 0,
     ignoredMass: 0,
     onlySurface: NaN,
+    isCamera: false,
   };
   private listed: ArrayLike<number> = [];
   private nextListed = 0;
@@ -157,6 +151,7 @@ export class CallbackWorld extends AnyWorld {
         tape.vector(ray.origin);
         tape.vector(ray.direction);
         ray.maxDistance = tape.number();
+        ray.isCamera = tape.flag();
         if (!callbacks.castRay) throw new ClamberError(NO_CASTS);
         const hit = callbacks.castRay(ray);
         if (hit) tape.rewind().putHit(hit);
@@ -205,10 +200,8 @@ export class CallbackWorld extends AnyWorld {
         return 1;
       case Question.DynamicBody: {
         const body = callbacks.dynamicBody?.(tape.number());
-        if (!body) return 0;
-        tape.rewind().put(body.mass).putVector(body.center).put(body.gravity);
-        for (let column = 0; column < 3; column++) tape.putVector(body.inverseInertia?.[column] ?? ZERO);
-        return 1;
+        if (body) tape.rewind().putBody(body);
+        return body ? 1 : 0;
       }
       case Question.Water: {
         const water = callbacks.water?.(tape.vector(ray.origin), tape.vector(ray.direction));
@@ -239,6 +232,7 @@ export class CallbackWorld extends AnyWorld {
     sweep.maxDistance = tape.number();
     sweep.ignoredMass = tape.number();
     sweep.onlySurface = tape.number();
+    sweep.isCamera = tape.flag();
     if (!this.callbacks.sweepCapsule) throw new ClamberError(NO_CASTS);
     const answer = this.callbacks.sweepCapsule(sweep);
     if (!answer) return 0;

@@ -5,9 +5,10 @@ import type { Action, CharacterConfig, Gait, Mode, Refusal } from "./generated.j
 import { Handle } from "./handle.js";
 import { BodyContact, CharacterEvent, CharacterInput, CharacterOutput } from "./messages.js";
 import { ResumeCall, SteerCall, SteerResult, TeleportCall, UpdateCall } from "./messages.js";
+import { type Behavior, checkTrigger, type Move, putBehavior, Scripts } from "./moves.js";
 import { tape } from "./tape.js";
 import { type Pose, type Rotation, type Vector, vector, ZERO } from "./types.js";
-import { RawCharacter, type RawWorld } from "./wasm/raw.js";
+import { RawCharacter, type RawWorld, Table } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
 /** A character's orders. Change them in place: they hold until they are changed. */
@@ -22,6 +23,10 @@ export class Input extends CharacterInput {
   declare impulse: Vector;
   /** Extra motion off the wall, such as root motion. The next update uses it up. */
   declare displacement: Vector;
+  /** Bit `i` fires trigger `i`, which starts a behaviour, and which a move sees. The next update uses it up. */
+  declare triggers: number;
+  /** Ends the running behaviour, if its exit time has passed. The next update uses it up. */
+  declare stopBehavior: boolean;
   /** A clip's progress from 0 to 1, to pace a mantle or a vault by. With null, the config times them. */
   clipProgress: number | null = null;
 }
@@ -86,6 +91,10 @@ export class Character implements Pose {
   readonly unitsPerMetre: number;
   /** @internal Whether the game has said where its suspended body is. */
   isFollowing = false;
+  /** @internal Gives a navigator's input for an update, if that has a goal. */
+  pilot: ((world: AnyWorld, dt: number) => Uint8Array | undefined) | null = null;
+  private scripts: Scripts | undefined;
+  private table: readonly Behavior[] = Object.freeze([]);
   /** The world that it is solid in, and its surface there. */
   private home: { world: AnyWorld; surface: number } | null = null;
   private readonly touched: BodyContact[] = [];
@@ -123,10 +132,44 @@ export class Character implements Pose {
     SteerResult.read(this.input);
   }
 
+  /** Its own moves, such as a rope swing. While one runs the mode is `custom`, and `output.climb.custom` is its index. */
+  get moves(): readonly Move[] {
+    return this.scripts?.moves ?? Object.freeze([]);
+  }
+
+  set moves(moves: readonly Move[]) {
+    const [scripts, running] = [new Scripts(listed("moves", moves)), this.output.climb.custom];
+    const keepsRunning = running === null || !this.scripts || this.moves[running] === moves[running];
+    this.handle.exclusive.set_moves(moves.length, keepsRunning);
+    this.scripts = scripts;
+  }
+
+  /** What adds to its walking, such as a dash. `output.behavior.current` is the index of the one that runs. Set it again after a change. */
+  get behaviors(): readonly Behavior[] {
+    return this.table;
+  }
+
+  set behaviors(behaviors: readonly Behavior[]) {
+    const [raw, table] = [this.handle.exclusive, listed("behaviors", behaviors)];
+    table.forEach((behavior, index) => {
+      putBehavior(behavior);
+      raw.add_behavior(index);
+    });
+    accepted(raw.set_behaviors(table.length));
+    this.table = table;
+  }
+
+  /** Fires a trigger, from 0 to 52, in the next update. */
+  trigger(index: number): void {
+    checkTrigger(index);
+    this.input.triggers = Number(BigInt(this.input.triggers) | (1n << BigInt(index)));
+  }
+
   /** Advances by `dt` seconds, which may differ from frame to frame. */
   update(world: AnyWorld, dt: number): void {
     const { handle, input, updateCall: call } = this;
     if (this.home && this.home.world !== world) throw new ClamberError("`world` must be the one that it was added to");
+    const piloted = this.pilot?.(world, dt);
     call.dt = dt;
     call.input = input;
     call.hasClipProgress = input.clipProgress !== null;
@@ -135,10 +178,10 @@ export class Character implements Pose {
     UpdateCall.write(call);
     let isAccepted: boolean;
     const raw = handle.exclusive;
-    const rawWorld = world.beginAnswering();
+    const rawWorld = world.beginAnswering(this.scripts);
     handle.borrow(true);
     try {
-      isAccepted = raw.update(rawWorld, world.onProbe !== null);
+      isAccepted = raw.update(rawWorld, world.onProbe !== null, piloted);
     } finally {
       handle.release();
       world.endAnswering();
@@ -149,6 +192,8 @@ export class Character implements Pose {
     if (dt > 0) {
       input.impulse = usedUp(input.impulse);
       input.displacement = usedUp(input.displacement);
+      input.triggers = 0;
+      input.stopBehavior = false;
     }
     const finished = this.onFinished ? raw.finished() : -1;
     for (let index = 0; this.onEvent && !handle.isFreed && handle.shared.event(index); index++) {
@@ -220,7 +265,7 @@ export class Character implements Pose {
 
   /** Every setting, with its present value, its range and its doc. */
   settings(): Setting[] {
-    return using(this.handle.shared.config(), (config) => JSON.parse(config.describe(false)) as Setting[]);
+    return using(this.handle.shared.config(), (config) => JSON.parse(config.describe(Table.Character)) as Setting[]);
   }
 
   /** Changes the direction opposite to gravity. */
@@ -301,6 +346,12 @@ export class Character implements Pose {
     tape.rewind().numbers[0] = step ? step.dt : 0;
     if (world.handle.isFreed || !this.handle.shared.move_collider(world.handle.exclusive)) this.leave(world);
   }
+}
+
+/** A copy that can't be changed, as a change in place would do nothing. */
+function listed<T>(name: string, items: readonly T[]): readonly T[] {
+  if (!(items instanceof Array)) throw new ClamberError(`\`${name}\` must be an array`);
+  return Object.freeze(items.slice());
 }
 
 function checked(position: Vector): Vector {

@@ -23,21 +23,29 @@ export const enum Question {
   NextSolid,
   Triangles,
   NextVectors,
+  Propose,
+  Step,
+  Hands,
+  Rules,
 }
 
 /** One for each call under way, as a callback may use clamber too. The arrays never shrink, so they make no garbage. */
 const answerers: (Answerer | undefined)[] = [];
+const scripts: (Answerer | undefined)[] = [];
 const thrown: ({ error: unknown } | undefined)[] = [];
 let depth = -1;
 
-export function beginAsking(answerer: Answerer): void {
+/** `script` answers for a character's own moves. */
+export function beginAsking(answerer: Answerer, script?: Answerer): void {
   answerers[++depth] = answerer;
+  scripts[depth] = script;
   thrown[depth] = undefined;
 }
 
 /** Throws what a callback threw. It must not unwind through the WebAssembly, which would be left half way. */
 export function endAsking(): void {
   const failure = thrown[depth];
+  scripts[depth] = undefined;
   answerers[depth--] = undefined;
   if (failure) throw failure.error;
 }
@@ -45,7 +53,8 @@ export function endAsking(): void {
 export function ask(question: Question): number {
   if (question === Question.HasThrown) return thrown[depth] ? 1 : 0;
   try {
-    return thrown[depth] ? 0 : (answerers[depth]?.answer(question) ?? 0);
+    const answerer = (question >= Question.Propose ? scripts : answerers)[depth];
+    return thrown[depth] ? 0 : (answerer?.answer(question) ?? 0);
   } catch (error) {
     thrown[depth] = { error };
     return 0;

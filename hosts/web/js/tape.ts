@@ -1,5 +1,5 @@
 // Numbers that both languages read and write in place, in an order that both know. `src/tape.rs` is the other end.
-import type { Allows, Hit, Pose, Rotation, Vector } from "./types.js";
+import { type Allows, type DynamicBody, type Hit, type Pose, type Rotation, type Vector, ZERO } from "./types.js";
 
 class Tape {
   private memory: WebAssembly.Memory | undefined;
@@ -58,6 +58,12 @@ class Tape {
   putHit(hit: Hit): this {
     this.put(hit.distance).putVector(hit.point).putVector(hit.normal).put(hit.surface);
     return this.put(hit.tag ?? 0).putAllows(hit.allows);
+  }
+
+  putBody(body: DynamicBody): this {
+    this.put(body.mass).putVector(body.center).put(body.gravity);
+    for (let column = 0; column < 3; column++) this.putVector(body.inverseInertia?.[column] ?? ZERO);
+    return this;
   }
 
   number(): number {

@@ -93,3 +93,14 @@ export function vector(): Vector {
 export function pose(): Pose {
   return { position: vector(), rotation: new OwnRotation() };
 }
+
+/** A rigid body that forces move. */
+export interface DynamicBody {
+  mass: number;
+  /** Its centre of mass. */
+  center: Vector;
+  /** The columns of its inverse inertia tensor, in the world's axes. Without them it can't turn. */
+  inverseInertia?: [Vector, Vector, Vector];
+  /** The strength of the engine's gravity, which a character weighs by. */
+  gravity: number;
+}

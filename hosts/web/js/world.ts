@@ -1,9 +1,10 @@
 import { accepted, ClamberError, requireKnown } from "./error.js";
 import { Handle } from "./handle.js";
 import type { BodyContact } from "./messages.js";
-import { beginAsking, endAsking, Question } from "./questions.js";
+import { type Answerer, beginAsking, endAsking, Question } from "./questions.js";
 import { tape } from "./tape.js";
 import { type Allows, type Hit, PERMISSIONS, type Rotation, UNTURNED, type Vector, vector, ZERO } from "./types.js";
+import type { DynamicBody, Pose } from "./types.js";
 import { RawWorld } from "./wasm/raw.js";
 
 /** What a surface is, beside its shape. */
@@ -34,6 +35,13 @@ export interface SurfaceOptions extends Marks {
 export interface BoxOptions extends SurfaceOptions {
   /** The box's middle in the surface's own space, for one that turns about a hinge. */
   center?: Vector;
+}
+
+/** A dynamic body as the game's own physics has left it. */
+export interface RigidBody extends DynamicBody, Pose {
+  /** Of the pose's origin. */
+  linearVelocity: Vector;
+  angularVelocity: Vector;
 }
 
 /** A cast that a character or a figure made, from its start to where it stopped. The object is reused. */
@@ -81,10 +89,10 @@ export abstract class AnyWorld {
   }
 
   /** @internal Answers what the WebAssembly asks, until `endAnswering`. */
-  beginAnswering(): RawWorld {
+  beginAnswering(script?: Answerer): RawWorld {
     const raw = this.handle.shared;
     this.handle.borrow(false);
-    beginAsking(this);
+    beginAsking(this, script);
     return raw;
   }
 
@@ -185,15 +193,36 @@ export class World extends AnyWorld {
     accepted(this.handle.exclusive.move_to());
   }
 
+  /**
+   * Says that the game's own physics moves a surface, so that characters push it and are hit by it. Call it after each physics
+   * step, and give that body the impulses in the characters' `contacts`.
+   */
+  setBody(surface: number, body: RigidBody): void {
+    tape.rewind().put(surface).putPose(body.position, body.rotation).putVector(body.linearVelocity);
+    tape.putVector(body.angularVelocity).putBody(body);
+    accepted(this.handle.exclusive.set_body());
+  }
+
   remove(surface: number): void {
     accepted(this.handle.exclusive.remove(surface));
     this.marks.delete(surface);
   }
 
-  /** The first surface along a ray, as for a camera. The answer's object is reused. */
+  /** The first surface along a ray. The answer's object is reused. */
   castRay(origin: Vector, direction: Vector, maxDistance: number): Hit | null {
     tape.rewind().putVector(origin).putVector(direction).put(maxDistance);
     return this.handle.shared.cast_ray() ? tape.rewind().hit(this.hit) : null;
+  }
+
+  /**
+   * The first surface that a moving ball touches, characters aside. One that starts in something has a distance of 0, and
+   * the way out for a normal. The answer's object is reused.
+   */
+  castSphere(origin: Vector, radius: number, direction: Vector, maxDistance: number): Hit | null {
+    tape.rewind().putVector(origin).putVector(direction).put(maxDistance).put(radius);
+    const isHit = this.handle.shared.cast_sphere();
+    accepted(isHit !== undefined);
+    return isHit ? tape.rewind().hit(this.hit) : null;
   }
 
   private marked(added: number | undefined, options: SurfaceOptions): number {

@@ -4,12 +4,15 @@ import { enumsOf, listOf, messagesOf, unlinked } from "./messages.js";
 
 const module = readFileSync("js/wasm/raw_bg.wasm");
 // Inside the JavaScript, it needs nothing of a bundler or a server. Base64 gives back its third when it is gzipped.
-const packed = Object.entries({ packed: "raw_bg.wasm.lzma", unpacker: "unpack_bg.wasm" });
-const constants = packed.map(
-  ([name, file]) => `export const ${name} = "${readFileSync(`js/wasm/${file}`, "base64")}";\n`,
-);
-writeFileSync("js/wasm/packed.js", constants.join(""));
-writeFileSync("js/wasm/packed.d.ts", packed.map(([name]) => `export declare const ${name}: string;\n`).join(""));
+const modules = {
+  "js/wasm/packed": { packed: "raw_bg.wasm.lzma", unpacker: "unpack_bg.wasm" },
+  "js/routes/packed": { packed: "routes_bg.wasm.lzma" },
+};
+for (const [path, files] of Object.entries(modules)) {
+  const packed = Object.entries(files).map(([name, file]) => [name, readFileSync(`js/wasm/${file}`, "base64")]);
+  writeFileSync(`${path}.js`, packed.map(([name, text]) => `export const ${name} = "${text}";\n`).join(""));
+  writeFileSync(`${path}.d.ts`, packed.map(([name]) => `export declare const ${name}: string;\n`).join(""));
+}
 for (const file of readdirSync("js/wasm").filter((name) => name.includes("_bg."))) rmSync(`js/wasm/${file}`);
 
 // The glue imports this module, which is not compiled yet.
@@ -39,7 +42,7 @@ function typeOf(settings, depth) {
 
 const config = new raw.RawConfig(1);
 /** @type {import("./messages.js").Schema[]} */
-const schemas = [raw.character_schema(), raw.figure_schema()].map((json) => {
+const schemas = [raw.character_schema(), raw.figure_schema(), raw.camera_schema(), raw.moves_schema()].map((json) => {
   if (!json) throw new Error(raw.last_refusal());
   return JSON.parse(json);
 });
@@ -54,8 +57,10 @@ const source = [
   'import type { Axes } from "./types.js";',
   ...lists,
   "/** A character's settings, as a TOML or JSON file has them. Lengths are in metres and angles in radians. */",
-  `export interface CharacterConfig ${typeOf(JSON.parse(config.describe(false)), 0)}`,
+  `export interface CharacterConfig ${typeOf(JSON.parse(config.describe(raw.Table.Character)), 0)}`,
   "/** How a figure's feet meet the ground. */",
-  `export interface FootConfig ${typeOf(JSON.parse(config.describe(true)), 1)}`,
+  `export interface FootConfig ${typeOf(JSON.parse(config.describe(raw.Table.Feet)), 1)}`,
+  "/** How a `FollowCamera` frames a character. */",
+  `export interface CameraConfig ${typeOf(JSON.parse(config.describe(raw.Table.Camera)), 1)}`,
 ];
 writeFileSync("js/generated.ts", source.join("\n\n") + "\n");

@@ -20,12 +20,8 @@
 const HIDDEN = {
   "CharacterInput.jump_held": "`jump` is the held state",
   "CharacterInput.drive": "`clipProgress` sets it",
-  "CharacterInput.triggers": "the web has no behaviours",
-  "CharacterInput.stop_behavior": "the web has no behaviours",
-  "CharacterOutput.behavior": "the web has no behaviours",
   "CharacterOutput.contacts": "`contacts` gives them",
   "ClimbOutput.holding": "a figure takes it inside the module",
-  "ClimbOutput.custom": "the web has no custom moves",
   "CharacterOutput.events": "`onEvent` gives them",
   "ClimbOutput.events": "`onEvent` gives them",
   "TurnOutput.events": "`onEvent` gives them",

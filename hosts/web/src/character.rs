@@ -3,13 +3,17 @@
 use crate::animations::SharedSet;
 use crate::config::RawConfig;
 use crate::message::{messages, receive, schema, send};
+use crate::moves::{ScriptedMove, read_behavior};
 use crate::refusal::{Outcome, attempt, succeeds};
 use crate::tape::{Tape, id_of};
 use crate::world::{Asker, RawWorld};
+use clamber::moves::scripted::ScriptState;
+use clamber::moves::{AnyMove, CustomMove};
 use clamber::stored::Load;
-use clamber::{BodyContact, BodyContacts};
+use clamber::{Behavior, BehaviorTable, BodyContact, BodyContacts};
 use clamber::{Character, CharacterConfig, CharacterInput, CharacterOutput, CharacterState, Drive, Event, Events};
 use clamber::{FigureRig, OneShot, Pose, SpatialQuery, Vec2, Vec3, WallStick};
+use clamber_web_wire as wire;
 use wasm_bindgen::prelude::*;
 
 messages! {
@@ -66,7 +70,7 @@ pub fn character_schema() -> Option<String> {
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct RawCharacter {
-    core: Character,
+    pub(crate) core: Character,
     pub(crate) last: CharacterOutput,
     /// The last update's. They outlast `last`, as a handler of one may turn or place the character.
     events: Events,
@@ -80,6 +84,19 @@ pub struct RawCharacter {
     pub(crate) one_shot: OneShot,
     pub(crate) repertoire: Option<(SharedSet, FigureRig)>,
     finished: Option<u32>,
+    own: OwnMoves,
+    /// How often its settings have changed, for a navigator that keeps a copy.
+    pub config_revision: u32,
+}
+
+#[derive(Debug, Default)]
+struct OwnMoves {
+    moves: Vec<CustomMove<ScriptedMove>>,
+    /// The state of the one that is running. It is kept apart, so that a save may be loaded before the moves are set.
+    state: Option<ScriptState>,
+    behaviors: Vec<Behavior>,
+    /// A table that is being sent.
+    next_behaviors: Vec<Behavior>,
 }
 
 #[wasm_bindgen]
@@ -88,8 +105,22 @@ impl RawCharacter {
     pub fn create(config: &RawConfig) -> Option<Self> {
         let core = attempt(|| Ok(Character::new(config.character, Tape::default().vector())?))?;
         let last = core.output();
-        let (events, contacts, asker, wall_stick, held, one_shot, repertoire, finished) = Default::default();
-        let mut new = Self { core, last, events, contacts, asker, wall_stick, held, one_shot, repertoire, finished };
+        let (events, contacts, asker, wall_stick, held, one_shot, repertoire, finished, own) = Default::default();
+        let config_revision = 0;
+        let mut new = Self {
+            core,
+            last,
+            events,
+            contacts,
+            asker,
+            wall_stick,
+            held,
+            one_shot,
+            repertoire,
+            finished,
+            own,
+            config_revision,
+        };
         new.show(last);
         Some(new)
     }
@@ -99,7 +130,38 @@ impl RawCharacter {
     }
 
     pub fn set_config(&mut self, config: &RawConfig) -> bool {
+        self.config_revision = self.config_revision.wrapping_add(1);
         succeeds(|| Ok(self.core.set_config(config.character)?))
+    }
+
+    /// For the planner's module.
+    pub fn config_bytes(&self) -> Vec<u8> {
+        wire::character::write_config(&self.core.config())
+    }
+
+    /// Answers one of that module's questions, as this character meets the world.
+    pub fn relay(&self, world: &RawWorld, question: &[u8]) -> Vec<u8> {
+        let served = world.step(&self.asker, false, &mut (), |(), world| Ok(wire::queries::serve(world, question)));
+        served.ok().flatten().unwrap_or_default()
+    }
+
+    /// With `keeps_running`, the move that is under way has kept its place.
+    pub fn set_moves(&mut self, count: u32, keeps_running: bool) {
+        self.own.moves = (0..count).map(|index| CustomMove::new(ScriptedMove(index))).collect();
+        (self.own.state, self.asker.has_scripts) = (self.own.state.filter(|_| keeps_running), count > 0);
+    }
+
+    /// The tape has one behaviour of the next table, at this index.
+    pub fn add_behavior(&mut self, index: usize) {
+        self.own.next_behaviors.truncate(index);
+        self.own.next_behaviors.push(read_behavior(&mut Tape::default()));
+    }
+
+    pub fn set_behaviors(&mut self, count: usize) -> bool {
+        self.own.next_behaviors.truncate(count);
+        succeeds(|| {
+            Ok(BehaviorTable::new(&self.own.next_behaviors).map(|it| self.own.behaviors = it.as_slice().into())?)
+        })
     }
 
     pub fn steer(&mut self) -> bool {
@@ -111,20 +173,28 @@ impl RawCharacter {
         })
     }
 
-    pub fn update(&mut self, world: &RawWorld, is_watched: bool) -> bool {
+    /// `piloted` is a navigator's input, which takes the place of the sticks and the buttons.
+    pub fn update(&mut self, world: &RawWorld, is_watched: bool, piloted: Option<Vec<u8>>) -> bool {
         succeeds(|| {
             let UpdateCall { dt, mut input, has_clip_progress, clip_progress } = receive()?;
             let held = [input.jump, input.jump_away, input.let_go];
             [input.jump, input.jump_away, input.let_go] = [0, 1, 2].map(|button| held[button] && !self.held[button]);
             input.jump_held = held[0];
+            input = piloted.map_or(Ok(input), |bytes| wire::character::read_input(&bytes, input))?;
             input.drive = if has_clip_progress { Drive::Progress(clip_progress) } else { Drive::Time };
             let (mut one_shot, last) = (self.one_shot, &self.last);
             let played =
                 self.repertoire.as_ref().map(|(set, rig)| one_shot.update(&set.get(), rig, &last.root, last.mode, dt));
             let played = played.transpose()?.unwrap_or_default();
             let input = input.with_one_shot(played);
-            let output = world
-                .step(&self.asker, is_watched, &mut self.core, |core, world| Ok(core.update(world, &input, dt)?))?;
+            let OwnMoves { moves, state, behaviors, .. } = &mut self.own;
+            let running = self.last.climb.custom;
+            moves.iter_mut().enumerate().for_each(|(at, it)| it.set_state(state.filter(|_| running == Some(at))));
+            let mut lent: Vec<&mut dyn AnyMove> = moves.iter_mut().map(|it| it as _).collect();
+            let output = world.step(&self.asker, is_watched, &mut self.core, |core, world| {
+                Ok(core.update_with_moves(world, &BehaviorTable::new(behaviors)?, &mut lent, &input, dt)?)
+            })?;
+            *state = output.climb.custom.and_then(|at| moves.get(at)?.state());
             (self.one_shot, self.finished) = (one_shot, played.finished);
             // A press waits out a pause.
             self.held = if dt > 0.0 { held } else { self.held };
@@ -195,7 +265,8 @@ impl RawCharacter {
     }
 
     pub fn save(&self) -> Option<Vec<u8>> {
-        let saved = (self.core.state(), self.wall_stick, self.held, self.one_shot.clip.map(|_| self.one_shot));
+        let extras = (self.one_shot.clip.map(|_| self.one_shot), self.own.state);
+        let saved = (self.core.state(), self.wall_stick, self.held, extras);
         attempt(|| Ok(postcard::to_allocvec(&saved).map_err(text_of)?))
     }
 
@@ -205,10 +276,11 @@ impl RawCharacter {
             let state = CharacterState::load(&mut bytes).map_err(text_of)?;
             let (buttons, rest) = bytes.finalize().and_then(postcard::take_from_bytes).map_err(text_of)?;
             // A save of 0.2 ends here.
-            let one_shot: Option<OneShot> =
-                if rest.is_empty() { None } else { postcard::from_bytes(rest).map_err(text_of)? };
+            let (one_shot, move_state): (Option<OneShot>, _) =
+                if rest.is_empty() { (None, None) } else { postcard::from_bytes(rest).map_err(text_of)? };
             ((self.wall_stick, self.held), self.one_shot) = (buttons, one_shot.unwrap_or_default());
             self.core.set_state(state);
+            self.own.state = move_state;
             self.show(self.core.output());
             Ok(())
         })

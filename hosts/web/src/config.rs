@@ -3,7 +3,7 @@
 use crate::refusal::succeeds;
 use crate::tape::Tape;
 use clamber::config::{Setting, SettingValue, Tunable};
-use clamber::{Axes, CharacterConfig, FootIkConfig};
+use clamber::{Axes, CameraConfig, CharacterConfig, FootIkConfig};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -11,6 +11,15 @@ use wasm_bindgen::prelude::*;
 pub struct RawConfig {
     pub(crate) character: CharacterConfig,
     pub(crate) feet: FootIkConfig,
+    pub(crate) camera: CameraConfig,
+}
+
+#[wasm_bindgen]
+#[derive(Clone, Copy, Debug)]
+pub enum Table {
+    Character,
+    Feet,
+    Camera,
 }
 
 #[wasm_bindgen]
@@ -18,7 +27,8 @@ impl RawConfig {
     /// The defaults, with every length times `scale`.
     #[wasm_bindgen(constructor)]
     pub fn new(scale: f32) -> Self {
-        Self { character: CharacterConfig::DEFAULT.scaled(scale), feet: FootIkConfig::DEFAULT.scaled(scale) }
+        let (feet, camera) = (FootIkConfig::DEFAULT.scaled(scale), CameraConfig::DEFAULT.scaled(scale));
+        Self { character: CharacterConfig::DEFAULT.scaled(scale), feet, camera }
     }
 
     pub fn scale_feet(&mut self, scale: f32) {
@@ -36,6 +46,7 @@ impl RawConfig {
         succeeds(|| match (self.character.setting(path), self.feet.setting(path)) {
             (Some(_), _) => Ok(self.character.set(path, value)?),
             (_, Some(_)) => Ok(self.feet.set(path, value)?),
+            _ if self.camera.setting(path).is_some() => Ok(self.camera.set(path, value)?),
             _ => Err(format!("`{path}` is not a setting").into()),
         })
     }
@@ -48,14 +59,14 @@ impl RawConfig {
         })
     }
 
-    /// The character's settings or the feet's, as JSON.
-    pub fn describe(&self, of_feet: bool) -> String {
+    /// The settings of one table, as JSON.
+    pub fn describe(&self, table: Table) -> String {
         let mut all = Vec::new();
         let add = |setting: Setting| all.push(json_of(&setting));
-        if of_feet {
-            self.feet.for_each_setting(add)
-        } else {
-            self.character.for_each_setting(add)
+        match table {
+            Table::Character => self.character.for_each_setting(add),
+            Table::Feet => self.feet.for_each_setting(add),
+            Table::Camera => self.camera.for_each_setting(add),
         }
         format!("[{}]", all.join(","))
     }

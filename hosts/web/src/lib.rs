@@ -6,11 +6,13 @@
 #![forbid(unsafe_code)]
 
 mod animations;
+mod camera;
 mod character;
 mod config;
 mod figure;
 mod kit;
 mod message;
+mod moves;
 mod refusal;
 mod scripted;
 mod skeleton;

@@ -55,7 +55,7 @@ pub fn send(mut message: impl Reflect) {
     write(&mut Tape::default(), &mut message);
 }
 
-fn read(tape: &mut Tape, into: &mut dyn Reflect) -> Result<(), NotAVariant> {
+pub fn read(tape: &mut Tape, into: &mut dyn Reflect) -> Result<(), NotAVariant> {
     let mut outcome = Ok(());
     into.reflect(&mut |value| match value {
         Value::Flag(flag) => *flag = tape.flag(),
@@ -88,7 +88,7 @@ fn read(tape: &mut Tape, into: &mut dyn Reflect) -> Result<(), NotAVariant> {
     outcome
 }
 
-fn write(tape: &mut Tape, from: &mut dyn Reflect) {
+pub fn write(tape: &mut Tape, from: &mut dyn Reflect) {
     from.reflect(&mut |value| match value {
         Value::Flag(flag) => _ = tape.put(*flag),
         Value::Number(number) => _ = tape.put(*number),

@@ -3,7 +3,7 @@
 use crate::tape::Tape;
 use clamber::gather::{self, Aabb, Primitive, Solid};
 use clamber::{Allows, CapsuleSweep, Hit, Ladder, Observation, Overlap, RayCast, SpatialQuery, Surface, SurfaceId};
-use clamber::{DynamicBody, Neighbor, Sweep, SweepFilter, Vec3, Water};
+use clamber::{DynamicBody, Neighbor, Purpose, Sweep, SweepFilter, Vec3, Water};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../questions.js")]
@@ -13,7 +13,7 @@ extern "C" {
 }
 
 #[derive(Clone, Copy)]
-enum Question {
+pub enum Question {
     Ray,
     Sweep,
     Surface,
@@ -31,9 +31,13 @@ enum Question {
     NextSolid,
     Triangles,
     NextVectors,
+    Propose,
+    Step,
+    Hands,
+    Rules,
 }
 
-fn answer(question: Question) -> Option<(u8, Tape)> {
+pub fn answer(question: Question) -> Option<(u8, Tape)> {
     Some((ask(question as u8), Tape::default())).filter(|(kind, _)| *kind != 0)
 }
 
@@ -49,6 +53,11 @@ pub fn read_allows(tape: &mut Tape) -> Allows {
     PERMISSIONS
         .into_iter()
         .fold(Allows::EVERYTHING, |allows, one| if tape.flag() { allows } else { allows.without(one) })
+}
+
+pub fn read_body(tape: &mut Tape) -> DynamicBody {
+    let body = DynamicBody::new(tape.number(), tape.vector(), tape.number());
+    body.with_inverse_inertia([tape.vector(), tape.vector(), tape.vector()])
 }
 
 fn read_hit(tape: &mut Tape) -> Hit {
@@ -132,7 +141,11 @@ pub struct Scripted<'a> {
 
 impl Scripted<'_> {
     fn ask_ray(cast: &RayCast) -> Option<Hit> {
-        Tape::default().put_vector(cast.origin).put_vector(cast.direction).put(cast.max_distance);
+        Tape::default()
+            .put_vector(cast.origin)
+            .put_vector(cast.direction)
+            .put(cast.max_distance)
+            .put(cast.purpose == Purpose::Camera);
         answer(Question::Ray).map(|(_, mut tape)| read_hit(&mut tape))
     }
 
@@ -149,7 +162,8 @@ impl Scripted<'_> {
             .put_vector(cast.direction)
             .put(cast.max_distance)
             .put(ignored_mass)
-            .put_id(only);
+            .put_id(only)
+            .put(cast.purpose == Purpose::Camera);
         match answer(Question::Sweep) {
             None => Sweep::Clear,
             Some((1, mut tape)) => Sweep::Hit(read_hit(&mut tape)),
@@ -172,7 +186,10 @@ impl SpatialQuery for Scripted<'_> {
         Tape::default().put_vector(bounds.min).put_vector(bounds.max).put_id(self.own);
         let mut next = answer(Question::Gather);
         while let Some((kind, mut tape)) = next {
-            visit_solid(kind, &mut tape, world, visit);
+            visit_solid(kind, &mut tape, world, &mut |solid, primitive| {
+                let is_character = self.characters.iter().any(|it| it.surface == solid.surface);
+                visit(&if is_character { solid.hidden_from(Purpose::Camera) } else { *solid }, primitive);
+            });
             next = answer(Question::NextSolid);
         }
         true
@@ -200,9 +217,7 @@ impl SpatialQuery for Scripted<'_> {
 
     fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
         Tape::default().put_id(id);
-        let (_, mut tape) = answer(Question::DynamicBody)?;
-        let body = DynamicBody::new(tape.number(), tape.vector(), tape.number());
-        Some(body.with_inverse_inertia([tape.vector(), tape.vector(), tape.vector()]))
+        answer(Question::DynamicBody).map(|(_, mut tape)| read_body(&mut tape))
     }
 
     fn neighbors(&self, _: Vec3, _: f32, visit: &mut dyn FnMut(&Neighbor)) {

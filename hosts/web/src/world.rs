@@ -1,10 +1,11 @@
 //! The ready world, or a stand-in for JavaScript's.
 
-use crate::refusal::{Outcome, succeeds};
-use crate::scripted::{Scripted, has_thrown, read_allows, report, write_hit};
+use crate::refusal::{Outcome, attempt, succeeds};
+use crate::scripted::{Scripted, has_thrown, read_allows, read_body, report, write_hit};
 use crate::tape::{Tape, id_of};
 use clamber::parry::convex_hull;
 use clamber::reexports::parry3d::{math, shape::SharedShape};
+use clamber::{CapsuleSweep, Hit, Purpose, Surface, Sweep};
 use clamber::{Character, Nearby, Neighbor, Observed, ParryWorld, Pose, RayCast, SpatialQuery, SurfaceId, Vec3};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -28,6 +29,15 @@ pub struct Asker {
     pub own: Option<SurfaceId>,
     /// It is made for the first world of callbacks that gathers. A `ParryWorld` is as quick without.
     nearby: RefCell<Option<Box<Nearby>>>,
+    is_uncached: bool,
+    /// Whether it has moves in JavaScript, which may throw.
+    pub has_scripts: bool,
+}
+
+impl Asker {
+    pub fn without_cache(&self) -> Self {
+        Self { own: self.own, is_uncached: true, ..Self::default() }
+    }
 }
 
 #[wasm_bindgen]
@@ -98,6 +108,44 @@ impl RawWorld {
         self.change(|world| Ok(world.move_to(tape.id(), read_pose(tape), tape.number())?))
     }
 
+    /// The tape has an id, how it moves, and its body.
+    pub fn set_body(&mut self) -> bool {
+        let tape = &mut Tape::default();
+        let (id, surface) = (tape.id(), Surface::new(read_pose(tape)).with_linear_velocity(tape.vector()));
+        let (surface, body) = (surface.with_angular_velocity(tape.vector()), read_body(tape));
+        self.change(|world| {
+            let before = world.dynamic_body(id);
+            world.set_dynamic_body(id, Some(body))?;
+            Ok(world.set_surface(id, surface).inspect_err(|_| _ = world.set_dynamic_body(id, before))?)
+        })
+    }
+
+    /// All that stands still, for a bake.
+    pub fn level(&self) -> Option<Vec<u8>> {
+        attempt(|| Ok(clamber_web_wire::level::write(self.own.as_ref().ok_or("`world` must be a World")?)))
+    }
+
+    /// The tape has a centre, a direction, a length and a radius, and then the hit. It looks through characters.
+    pub fn cast_sphere(&self) -> Option<bool> {
+        let tape = &mut Tape::default();
+        let (center, direction, length, radius) = (tape.vector(), tape.vector(), tape.number(), tape.number());
+        attempt(|| {
+            let direction = direction.try_normalize().ok_or("`direction` must be finite, and not zero")?;
+            is_tame(center).then_some(()).ok_or("`origin` must be finite")?;
+            (length >= 0.0).then_some(()).ok_or("`maxDistance` must be 0 or more")?;
+            (1e-6..=1e7).contains(&radius).then_some(()).ok_or("`radius` must be from 0.000001 to 10000000")?;
+            let cast =
+                CapsuleSweep::new(center, center, radius, direction, length.min(1e9)).with_purpose(Purpose::Camera);
+            let hit = match self.own.as_ref().ok_or("`world` must be a World")?.view().sweep_capsule(&cast) {
+                Sweep::Overlap(it) => {
+                    Some(Hit::new(0.0, center - it.normal * (radius - it.depth), it.normal, it.surface))
+                }
+                answer => answer.hit(),
+            };
+            Ok(hit.inspect(write_hit).is_some())
+        })
+    }
+
     pub fn remove(&mut self, id: f64) -> bool {
         self.characters.retain(|it| it.surface != id_of(id));
         self.own.is_none() || self.change(|world| Ok(world.remove(id_of(id))?))
@@ -130,20 +178,20 @@ impl RawWorld {
     /// Runs `work` on a copy of `state`, and keeps that if neither it nor a callback failed.
     pub fn step<S: Copy, T>(
         &self,
-        &Asker { own, ref nearby }: &Asker,
+        &Asker { own, ref nearby, is_uncached, has_scripts }: &Asker,
         is_watched: bool,
         state: &mut S,
         work: impl FnOnce(&mut S, &dyn SpatialQuery) -> Outcome<T>,
     ) -> Outcome<T> {
         let view = self.own.as_ref().map(|world| own.map_or(world.view(), |own| world.view().ignoring(own)));
         let scripted = Scripted { characters: &self.characters, own, gatherer: self.gatherer };
-        let mut nearby = self.gatherer.and_then(|_| nearby.try_borrow_mut().ok());
+        let mut nearby = self.gatherer.filter(|_| !is_uncached).and_then(|_| nearby.try_borrow_mut().ok());
         let cached = nearby.as_mut().map(|nearby| nearby.get_or_insert_default().over(scripted));
         let scripted = cached.as_ref().map_or::<&dyn SpatialQuery, _>(&scripted, |cached| cached);
         let (mut copy, world) = (*state, view.as_ref().map_or::<&dyn SpatialQuery, _>(scripted, |view| view));
         let watched = Observed::new(world, report);
         let result = work(&mut copy, if is_watched { &watched } else { world })?;
-        if (is_watched || self.own.is_none()) && has_thrown() {
+        if (is_watched || has_scripts || self.own.is_none()) && has_thrown() {
             return Err("a callback threw".into());
         }
         *state = copy;

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import RAPIER from "@dimforge/rapier3d-compat";
 import { Character, ClamberError, Figure, init, World } from "clamber";
 import { goLimp } from "../examples/ragdoll.js";
-import { rapierWorld } from "../examples/rapier.js";
+import { rapierWorld } from "clamber/rapier";
 import { at, near } from "./scenes.js";
 
 await Promise.all([init(), RAPIER.init()]);
@@ -22,7 +22,7 @@ function yard(hz, height = 0) {
     bodies.kinematicPositionBased().setTranslation(0, height + 0.92, 0),
     shapes.capsule(0.6, 0.3).setSolverGroups(0),
   );
-  const world = rapierWorld(physics, { blocks: (it) => it.parent()?.handle !== own.handle });
+  const world = rapierWorld(RAPIER, physics, { blocks: (it) => it.parent()?.handle !== own.handle });
   const play = (seconds, each = () => {}) => {
     for (let frame = 0; frame < seconds * hz; frame++) {
       physics.step();

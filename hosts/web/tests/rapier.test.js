@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import RAPIER from "@dimforge/rapier3d-compat";
 import { CallbackWorld, Character, examine, init } from "clamber";
-import { rapierWorld } from "../examples/rapier.js";
+import { rapierWorld } from "clamber/rapier";
 import { at, near, play } from "./scenes.js";
 
 await Promise.all([init(), RAPIER.init()]);
@@ -12,7 +12,7 @@ function stage(change = (world) => world) {
   const is = (role) => (collider) => roles.get(collider.handle) === role;
   let hasStepped = false;
   return {
-    world: change(rapierWorld(physics, { blocks: (it) => !is("own_collider")(it), isUnclimbable: is("unclimbable") })),
+    world: change(rapierWorld(RAPIER, physics, { blocks: (it) => !is("own_collider")(it), isUnclimbable: is("unclimbable") })),
     add({ number, role, mass, position, rotation, halfExtents: half, vertices }) {
       const { ColliderDesc: shapes, RigidBodyDesc: bodies } = RAPIER;
       const shape = half
@@ -39,7 +39,7 @@ function stage(change = (world) => world) {
   };
 }
 
-test("the rapier.js example is examined", () => {
+test("the rapier.js adapter is examined", () => {
   const { passed, report } = examine(stage());
   assert.ok(passed, report);
 });
@@ -59,7 +59,7 @@ test("a character climbs a house that is in rapier.js", () => {
   physics.createCollider(RAPIER.ColliderDesc.cuboid(40, 0.5, 40).setTranslation(0, -0.5, 0));
   const house = physics.createCollider(RAPIER.ColliderDesc.cuboid(3, 2, 10).setTranslation(0, 2, -12));
   physics.step();
-  play(hero, rapierWorld(physics), 5);
+  play(hero, rapierWorld(RAPIER, physics), 5);
   near(hero.position.y, 4, 0.01);
   assert.equal(hero.surface, house.handle);
 });
@@ -70,7 +70,7 @@ function onDeck(options, config) {
   const body = physics.createRigidBody(RAPIER.RigidBodyDesc.kinematicVelocityBased().setTranslation(0, -0.5, 0));
   const deck = physics.createCollider(RAPIER.ColliderDesc.cuboid(40, 0.5, 40), body);
   physics.step();
-  return { physics, body, deck, world: rapierWorld(physics, options), hero: new Character({ config }) };
+  return { physics, body, deck, world: rapierWorld(RAPIER, physics, options), hero: new Character({ config }) };
 }
 
 test("a moving body carries its rider, unless the callbacks say that it does not", () => {

@@ -2,12 +2,16 @@
 
 use testbed::bot::{Bot, Turn};
 use testbed::filming::Film;
-use testbed::{Level, Setup, data_path, generated, harbour, obj, town};
+use testbed::{Level, Setup, data_path, generated, harbour, obj, showcase, town};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let seconds: f64 = std::env::args().nth(1).map_or(Ok(120.0), |text| text.parse())?;
-    let mut levels: Vec<(&str, Level)> =
-        vec![("street", town::street(1)), ("boulders", generated::boulder_field(1)), ("harbour", harbour::level(1))];
+    let mut levels: Vec<(&str, Level)> = vec![
+        ("town", showcase::level()),
+        ("street", town::street(1)),
+        ("boulders", generated::boulder_field(1)),
+        ("harbour", harbour::level(1)),
+    ];
     for name in ["levels/dungeon", "levels/nav_test", "levels/gym", "buildings/tavern"] {
         levels.extend(
             data_path(&format!("{name}.obj")).map(|path| obj::load_level(&path)).transpose()?.map(|it| (name, it)),

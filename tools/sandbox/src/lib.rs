@@ -19,6 +19,7 @@ pub mod oracle;
 pub mod posing;
 mod random;
 pub mod rig;
+pub mod showcase;
 pub mod space;
 mod symptoms;
 pub mod text;

@@ -1,6 +1,6 @@
 //! `--screenshot`: steps the holds with the camera off, and draws only the frames that are wanted.
 
-use crate::controls::{HZ, Script};
+use crate::controls::{FIRST_STEP, HZ, Script};
 use crate::fail;
 use crate::options::Options;
 use bevy::app::{PluginGroupBuilder, ScheduleRunnerPlugin};
@@ -17,8 +17,6 @@ use std::time::Duration;
 
 /// How many frames a camera needs, once it is switched on, before its picture is whole.
 const WARM_UP: u32 = 3;
-/// The steps that a character needs to find the ground and its bones.
-const FIRST_STEP: usize = 3;
 
 #[derive(Resource, Default)]
 struct Album {

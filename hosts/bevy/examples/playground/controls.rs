@@ -1,7 +1,6 @@
 //! Keyboard, gamepad and `--hold`, as the character's input and the playground's toggles.
 
 use crate::Player;
-use crate::camera::Orbit;
 use crate::level::Starts;
 use crate::options::Options;
 use bevy::prelude::*;
@@ -9,6 +8,8 @@ use bevy_clamber::prelude::*;
 use std::collections::VecDeque;
 
 pub const HZ: f32 = 60.0;
+/// The steps that a character needs to find the ground and its bones.
+pub const FIRST_STEP: usize = 3;
 const SLOW_MOTION: f32 = 0.2;
 
 /// What is left of the holds: one input a step.
@@ -19,6 +20,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// It takes the character a few steps to be placed, even with no holds.
+    pub fn is_playing(&self) -> bool {
+        !self.inputs.is_empty() || self.steps_played < FIRST_STEP
+    }
+
     pub fn length(&self) -> usize {
         self.steps_played + self.inputs.len()
     }
@@ -34,7 +40,7 @@ pub fn plugin(app: &mut App) {
 
 fn read_devices(
     mut input: Single<&mut ClamberInput, With<Player>>,
-    orbit: Single<&Orbit>,
+    camera: Single<&ClamberCamera>,
     keys: Res<ButtonInput<KeyCode>>,
     pads: Query<&Gamepad>,
 ) {
@@ -44,7 +50,7 @@ fn read_devices(
     let axis = |less: KeyCode, more: KeyCode| f32::from(key(more)) - f32::from(key(less));
     let typed = Vec2::new(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW)).normalize_or_zero();
     let tilted: Vec2 = pads.iter().map(Gamepad::left_stick).filter(|stick| stick.length() > 0.15).sum();
-    input.steer(typed * if key(KeyCode::KeyZ) { 0.3 } else { 1.0 } + tilted, orbit.forward());
+    input.steer(typed * if key(KeyCode::KeyZ) { 0.3 } else { 1.0 } + tilted, camera.forward());
     input.wall_stick.get_or_insert_default();
     input.sprint = held(KeyCode::ShiftLeft, GamepadButton::RightTrigger2) || key(KeyCode::KeyR);
     input.crouch = held(KeyCode::ControlLeft, GamepadButton::LeftThumb) || key(KeyCode::KeyK);

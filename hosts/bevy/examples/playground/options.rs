@@ -35,9 +35,9 @@ pub struct Options {
     /// The size of the window, or of each picture.
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     pub size: UVec2,
-    /// Where the camera starts: degrees round to the right of behind, degrees above, and metres away.
-    #[arg(long, value_name = "YAW,PITCH,DISTANCE", default_value = "20,15,5", allow_hyphen_values = true, value_parser = three_numbers)]
-    pub view: Vec3,
+    /// Hold the camera here while the holds play: degrees round to the right of behind, degrees above, and metres away.
+    #[arg(long, value_name = "YAW,PITCH,DISTANCE", allow_hyphen_values = true, value_parser = three_numbers)]
+    pub view: Option<Vec3>,
     /// Which foot IK to start with.
     #[arg(long, value_enum, default_value_t = Feet::Default)]
     pub feet: Feet,

@@ -26,7 +26,8 @@ use bevy::prelude::*;
 use clamber::gather::{Aabb, Primitive, Solid};
 use clamber::sweep::Beam;
 use clamber::{
-    Allows, CapsuleSweep, DynamicBody, Hit, Neighbor, Pose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water,
+    Allows, CapsuleSweep, DynamicBody, Hit, Neighbor, Pose, Purpose, RayCast, SpatialQuery, Surface, SurfaceId, Sweep,
+    Water,
 };
 
 /// The furthest, in metres, that a moving collider is drawn from where the last step left it.
@@ -181,6 +182,12 @@ impl AvianQuery<'_> {
         if allows == footing || self.carries(id) { allows } else { footing }
     }
 
+    /// A camera looks through characters and enemies, but not through a giant that is climbed.
+    fn is_seen_by(&self, purpose: Purpose, id: SurfaceId) -> bool {
+        let is_body = || self.world.character_of(id.bevy()).is_some() || self.world.is_actor(id.bevy());
+        purpose != Purpose::Camera || !is_body() || self.world.allows(id.bevy()).contains(Allows::CLIMB)
+    }
+
     fn blocks(&self, proxy: &ColliderTreeProxy) -> bool {
         let is_own = |character: Entity| self.world.and_ancestors(proxy.collider).any(|entity| entity == character);
         !proxy.is_sensor() && self.layers.interacts_with(proxy.layers) && !self.character.is_some_and(is_own)
@@ -232,7 +239,9 @@ impl SpatialQuery for AvianQuery<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let mut search = shapes::RaySearch::new(cast);
         self.for_each_near(Beam::of_ray(cast), |collider, pose, id| {
-            search.try_shape(&**collider.shape_scaled(), pose, id)
+            if self.is_seen_by(cast.purpose, id) {
+                search.try_shape(&**collider.shape_scaled(), pose, id);
+            }
         });
         search.best.map(|hit| hit.with_allows(self.allows(hit.surface)))
     }
@@ -240,7 +249,7 @@ impl SpatialQuery for AvianQuery<'_> {
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let mut search = shapes::SweepSearch::new(cast);
         self.for_each_near(Beam::of_sweep(cast), |collider, pose, id| {
-            if cast.filter.admits(id, || Some(self.dynamic_body(id)?.mass)) {
+            if self.is_seen_by(cast.purpose, id) && cast.filter.admits(id, || Some(self.dynamic_body(id)?.mass)) {
                 search.try_shape(&**collider.shape_scaled(), pose, id);
             }
         });
@@ -251,6 +260,7 @@ impl SpatialQuery for AvianQuery<'_> {
         self.for_each_near(Beam::of_box(bounds), |collider, pose, id| {
             let revision = self.world.edits.get(id.bevy()).map_or(0, |it| it.last_changed().get().into());
             let solid = Solid::new(id, *pose).with_allows(self.allows(id));
+            let solid = if self.is_seen_by(Purpose::Camera, id) { solid } else { solid.hidden_from(Purpose::Camera) };
             shapes::gather(&**collider.shape_scaled(), &solid, (bounds, revision), visit);
         });
         true

@@ -80,6 +80,7 @@ impl ClamberCharacter {
         match placed {
             Ok(output) => {
                 self.habits.note_teleport();
+                self.teleports = self.teleports.wrapping_add(1);
                 self.show_afresh(output);
                 self.base_mut().reset_physics_interpolation();
                 Ok(())

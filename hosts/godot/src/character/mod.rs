@@ -5,6 +5,7 @@ mod buttons;
 mod follow;
 mod habits;
 mod network;
+mod own_moves;
 mod performance;
 mod show;
 mod step;
@@ -13,6 +14,7 @@ mod written;
 
 pub use performance::SharedSet;
 
+use crate::behavior::ClamberBehavior;
 use crate::capsule::CapsuleNode;
 use crate::complaint::{Complaint, complain};
 use crate::convert::ToCore;
@@ -21,6 +23,7 @@ use crate::routes::ClamberRoutes;
 use crate::settings::ClamberSettings;
 use crate::weak::Weak;
 use crate::world::{Searcher, node_of};
+use clamber::moves::scripted::ScriptState;
 use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, FigureRig, Mode, SurfaceId, Vec3, WallStick};
 use clamber_planner::Navigator;
 use godot::classes::notify::Node3DNotification;
@@ -57,6 +60,9 @@ pub struct ClamberCharacter {
     #[export(flags = (Climb = 1, Hang = 2, Mantle = 4, Vault = 8))]
     #[init(val = 15)]
     permissions: u32,
+    /// What adds to its walking, such as a dash or a double jump. For a move that takes the body, add a [ClamberMove] as a child.
+    #[export]
+    behaviors: Array<Option<Gd<ClamberBehavior>>>,
 
     /// Input: as `Input.get_vector(left, right, forward, back)` gives it. It steers on the ground and on walls.
     #[var]
@@ -88,6 +94,12 @@ pub struct ClamberCharacter {
     /// Input: lets go, or climbs down a nearby edge, each time it turns true.
     #[var(set)]
     let_go: bool,
+    /// Input: bit `i` fires trigger `i`, which starts one of [member behaviors], and which a [ClamberMove] sees. The next step uses it up.
+    #[var]
+    triggers: i64,
+    /// Input: ends the running behaviour, if its exit time has passed. The next step uses it up.
+    #[var]
+    stop_behavior: bool,
     /// Input: a change of velocity, such as a knock-back. The next step uses it up.
     #[var]
     impulse: Vector3,
@@ -102,7 +114,8 @@ pub struct ClamberCharacter {
     #[init(val = -1.0)]
     clip_progress: f32,
 
-    /// `ground`, `air`, `climb`, `reach`, `hang`, `mantle`, `vault`, `ladder`, `swim`, `wall_run`, or `host` while suspended.
+    /// `ground`, `air`, `climb`, `reach`, `hang`, `mantle`, `vault`, `ladder`, `swim`, `wall_run`, `custom` in a [ClamberMove], or `host`
+    /// while suspended.
     #[var(no_set)]
     #[init(val = Mode::Ground.name().into())]
     mode: StringName,
@@ -155,6 +168,13 @@ pub struct ClamberCharacter {
     steps: Option<[FigureInput; 2]>,
     /// How many times it has been teleported or loaded.
     pub placements: u32,
+    /// The same, without the loads.
+    teleports: u32,
+    /// The children that are moves, until the children change.
+    moves: Option<Vec<InstanceId>>,
+    /// The state of the one that is running, and its node, which is unknown after a load.
+    move_state: Option<(Option<InstanceId>, ScriptState)>,
+    is_in_a_script: bool,
     /// What the last step left on the node. Anything else is the game's doing.
     written: Option<written::Written>,
     written_velocity: Vector3,
@@ -231,6 +251,12 @@ impl ClamberCharacter {
     /// which, and where.
     #[signal]
     fn hit(impulse: f32);
+    /// The one of [member behaviors] at this index began.
+    #[signal]
+    fn behavior_entered(index: u8);
+    /// It ended.
+    #[signal]
+    fn behavior_exited(index: u8);
     /// [member navigation] has changed.
     #[signal]
     fn navigation_changed(navigation: StringName);
@@ -319,6 +345,15 @@ impl ClamberCharacter {
     #[func]
     fn get_surface(&self) -> Option<Gd<Node3D>> {
         node_of(self.surface_id()?)
+    }
+
+    /// Fires a trigger, from 0 to 63, in the next step. See [member triggers].
+    #[func]
+    fn trigger(&mut self, index: i64) {
+        let bit = u32::try_from(index).ok().and_then(|index| 1_i64.checked_shl(index));
+        let result =
+            bit.map(|bit| self.triggers |= bit).ok_or(format!("`index` is {index}, but must be from 0 to 63").into());
+        self.report(result);
     }
 
     /// Goes there over [member routes], in place of the stick and the buttons. A chaser may call it every frame.
@@ -413,6 +448,7 @@ impl ICharacterBody3D for ClamberCharacter {
         let is_game = || !Engine::singleton().is_editor_hint();
         match what {
             Node3DNotification::ENTER_TREE => self.enter_tree(),
+            Node3DNotification::CHILD_ORDER_CHANGED => self.moves = None,
             Node3DNotification::EXIT_TREE => self.exit_tree(),
             // Just before `_ready`, which may turn it off.
             Node3DNotification::POST_ENTER_TREE if is_game() && !self.base().is_node_ready() => {

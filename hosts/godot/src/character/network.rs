@@ -3,6 +3,7 @@
 use super::buttons::Presses;
 use super::{ClamberCharacter, Outcome, performance};
 use crate::convert::{ToCore, ToEngine};
+use clamber::moves::scripted::ScriptState;
 use clamber::packet::Pack;
 use clamber::stored::Load;
 use clamber::{CharacterInput, CharacterState, FigureInput, Pose};
@@ -17,8 +18,9 @@ const KEPT_DELAY: f32 = 0.5;
 /// A puppet that is this much further from its packet than twice its speed explains has been teleported, in metres.
 const TELEPORT: f32 = 2.0;
 
-/// What comes before a state in its packet: its tick, where the game has put it if it is suspended, and the clip that it plays.
-type Heading = (u32, Option<Pose>, performance::Packed);
+/// What comes before a state in its packet: its tick, where the game has put it if it is suspended, the clip that it plays, and the
+/// state of a scripted move.
+type Heading = (u32, Option<Pose>, performance::Packed, Option<ScriptState>);
 /// What follows a state and its wall stick in a save: a heading, the buttons' levels and presses, and a script's `velocity`.
 type Extras = (Heading, [[bool; 3]; 2], Option<[f32; 3]>);
 
@@ -55,7 +57,7 @@ impl ClamberCharacter {
             let state = CharacterState::load(&mut bytes)?;
             let (wall_stick, rest) = postcard::take_from_bytes(bytes.finalize()?)?;
             // A save of 0.2 ends here.
-            let unsaved: Extras = ((self.timeline.tick, None, None), [[false; 3]; 2], None);
+            let unsaved: Extras = ((self.timeline.tick, None, None, None), [[false; 3]; 2], None);
             Ok((state, wall_stick, if rest.is_empty() { unsaved } else { postcard::from_bytes(rest)? }))
         };
         let read = read().map_err(|error| format!("`state` is refused: {error}").into());
@@ -108,7 +110,8 @@ impl ClamberCharacter {
 impl ClamberCharacter {
     pub(super) fn heading(&self) -> Heading {
         let is_placed = self.is_suspended() && self.base().is_inside_tree();
-        (self.timeline.tick, is_placed.then(|| self.base().get_global_transform().core()), self.performance.packed())
+        let suspended_at = is_placed.then(|| self.base().get_global_transform().core());
+        (self.timeline.tick, suspended_at, self.performance.packed(), self.move_state.map(|(_, state)| state))
     }
 
     pub(super) fn is_owned_over_network(&self) -> bool {
@@ -121,15 +124,19 @@ impl ClamberCharacter {
     fn go_back_to(
         &mut self,
         state: CharacterState,
-        (tick, suspended_at, one_shot): Heading,
+        (tick, suspended_at, one_shot, move_state): Heading,
         velocity: Option<Vector3>,
     ) -> Outcome {
         if !self.base().is_inside_tree() {
             return Err("it must be in the tree to load a state".into());
         }
+        if self.is_in_a_script {
+            return Err("a move's script may not load a state, while its character steps".into());
+        }
         let mut core = self.configured()?;
         self.performance.unpack(one_shot)?;
         core.set_state(state);
+        self.move_state = move_state.map(|state| (None, state));
         self.timeline.rewind(tick);
         (self.core, self.wanted_velocity, self.glide) = (Some(core), velocity, None);
         self.target = None;
@@ -140,13 +147,14 @@ impl ClamberCharacter {
     }
 
     pub(super) fn follow_packet(&mut self, packet: &PackedByteArray) -> Outcome {
-        let ((tick, suspended_at, one_shot), state): (Heading, _) = unpack("packet", packet)?;
+        let ((tick, suspended_at, one_shot, move_state), state): (Heading, _) = unpack("packet", packet)?;
         let mut core = self.configured()?;
         if self.is_puppet && suspended_at.is_none() && core.state() == state && tick == self.timeline.tick {
             return Ok(());
         }
         self.performance.unpack(one_shot)?;
         core.set_state(state);
+        self.move_state = move_state.map(|state| (None, state));
         let gap = tick.saturating_sub(self.timeline.tick) as f32 * self.base().get_physics_process_delta_time() as f32;
         let duration = (gap + self.glide.map_or(0.0, |glide| KEPT_DELAY * glide.left)).min(MAX_DELAY);
         // It is drawn behind its packets, but what carries it is not.

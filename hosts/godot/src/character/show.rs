@@ -4,7 +4,10 @@ use super::ClamberCharacter;
 use super::written::WATERMARK;
 use crate::convert::{ToEngine, inverse};
 use crate::world::note_character;
-use clamber::{Character, CharacterConfig, CharacterOutput, Event, FigureInput, FootIkConfig, Mode, Quat, Vec3};
+use clamber::{
+    CameraConfig, CameraInput, Character, CharacterConfig, CharacterOutput, Event, FigureInput, FootIkConfig, Mode,
+    Quat, Vec3,
+};
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use std::mem::{replace, take};
@@ -31,6 +34,12 @@ impl ClamberCharacter {
         let [before, now] = self.steps.as_ref()?;
         let feet = self.settings.as_ref().map(|settings| settings.bind().feet).unwrap_or_default();
         Some((now.interpolated(before, share), feet))
+    }
+
+    /// A camera's input as of the last step, where the node then was, the camera's settings, and the count of teleports.
+    pub fn camera_input(&self) -> Option<(CameraInput, Vec3, CameraConfig, u32)> {
+        let (core, config) = (self.core.as_ref()?, self.settings.as_ref().map(|settings| settings.bind().camera));
+        Some((core.camera_input(), self.output?.root.position, config.unwrap_or_default(), self.teleports))
     }
 
     /// After a teleport or a load, when there is nothing to draw between.
@@ -126,6 +135,7 @@ impl ClamberCharacter {
                 | Event::Hit { impulse: number, .. }
                 | Event::Pivoted { angle: number, .. }
                 | Event::TurnedInPlace { angle: number, .. } => Some(number.to_variant()),
+                Event::BehaviorEntered(index) | Event::BehaviorExited(index) => Some(index.to_variant()),
                 Event::Began(action) => Some(StringName::from(action.name()).to_variant()),
                 Event::Released(reason) => Some(StringName::from(reason.name()).to_variant()),
                 _ => None,

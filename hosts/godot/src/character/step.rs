@@ -17,6 +17,9 @@ const SLOWING: f32 = 0.1;
 
 impl ClamberCharacter {
     pub(super) fn with_world<T>(&mut self, work: impl FnOnce(&mut Self, &GodotWorld) -> Outcome<T>) -> Outcome<T> {
+        if self.is_in_a_script {
+            return Err("a move's script may only read its character, while that steps".into());
+        }
         let (space, searcher) = (Space::of(&self.base())?, self.searcher.get_or_insert_default().clone());
         let filter = Filter::of(self.base().clone().upcast());
         work(self, &GodotWorld::new(&searcher, space, filter, false))
@@ -92,13 +95,14 @@ impl ClamberCharacter {
             None => Vec3::ZERO,
         };
         let input = match self.piloted_input(world, &core, delta)? {
-            Some(piloted) => piloted,
+            Some(piloted) => piloted.with_triggers(own.map_or(0, |own| own.triggers)),
             None => own?.with_permissions(self.permitted()),
         };
         let drive = if self.clip_progress < 0.0 { Drive::Time } else { Drive::Progress(self.clip_progress) };
         let input = input.with_impulse(impulse + written).with_displacement(displacement);
         let input = self.performance.drive(input, &core, delta)?;
-        let output = core.update(world, &input.with_force(self.force.core()).with_drive(drive), delta)?;
+        let input = input.with_force(self.force.core()).with_drive(drive);
+        let output = self.update_with_own_moves(&mut core, world, &input, delta)?;
         let is_hit = impulse != Vec3::ZERO || output.events.iter().any(|event| matches!(event, Event::Hit { .. }));
         self.is_driven_by_velocity = !is_hit && (self.is_driven_by_velocity || written != Vec3::ZERO);
         self.core = Some(core);
@@ -137,7 +141,9 @@ impl ClamberCharacter {
             .with_jump(jump)
             .with_jump_held(self.jump)
             .with_jump_away(jump_away)
-            .with_let_go(let_go))
+            .with_let_go(let_go)
+            .with_triggers(take(&mut self.triggers) as u64)
+            .with_stop_behavior(take(&mut self.stop_behavior)))
     }
 
     fn piloted_input(&mut self, world: &GodotWorld, core: &Character, delta: f32) -> Outcome<Option<CharacterInput>> {

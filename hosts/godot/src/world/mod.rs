@@ -30,7 +30,8 @@ pub use stray_marks::report_stray_marks;
 use clamber::parry::water_depth_in_shape;
 use clamber::sweep::Beam;
 use clamber::{
-    CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
+    Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Purpose, RayCast, SpatialQuery, Surface, SurfaceId,
+    Sweep, Vec3, Water,
 };
 use collider::{Collider, NAMELESS};
 use godot::classes::Engine;
@@ -86,11 +87,16 @@ impl<'a> GodotWorld<'a> {
     }
 }
 
+/// A camera looks through actors, but not through a giant that is climbed.
+fn is_seen_by(purpose: Purpose, collider: &Collider) -> bool {
+    purpose != Purpose::Camera || !collider.marks().is_actor || collider.marks().allows.contains(Allows::CLIMB)
+}
+
 impl SpatialQuery for GodotWorld<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let mut best: Option<Hit> = None;
         self.along(cast, 0.0, Beam::of_ray(cast), |placed, collider| {
-            if let Some(hit) = placed.cast_ray(cast, collider.id) {
+            if let Some(hit) = placed.cast_ray(cast, collider.id).filter(|_| is_seen_by(cast.purpose, collider)) {
                 best = Some(hit.with_allows(collider.marks().allows).with_tag(collider.marks().tag).or_nearer(best));
             }
             best.map_or(cast.max_distance, |hit| hit.distance)
@@ -102,7 +108,8 @@ impl SpatialQuery for GodotWorld<'_> {
         let (mut rest, mut best) = (*cast, Sweep::Clear);
         let path = RayCast::new(cast.center(), cast.direction, cast.max_distance);
         self.along(&path, cast.radius + 0.5 * cast.a.distance(cast.b), Beam::of_sweep(cast), |placed, collider| {
-            let is_wanted = cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
+            let is_wanted = is_seen_by(cast.purpose, collider)
+                && cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
             let answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
             if answer != Sweep::Clear {
                 let marks = collider.marks();

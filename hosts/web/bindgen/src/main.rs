@@ -1,38 +1,53 @@
-//! Writes each module's JavaScript glue and types, and the module itself optimised. The main one is packed too.
+//! Writes each module's JavaScript glue and types, and the module itself optimised. The main one and the planner's are packed too.
 
 use std::io::Write;
 use std::process::Command;
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn main() -> Outcome<()> {
     let [_, built, folder, optimiser] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: clamber-bindgen BUILT_FOLDER FOLDER WASM_OPT".into());
     };
     bind(&format!("{built}/clamber_unpack.wasm"), folder, "unpack", optimiser)?;
-    let module = bind(&format!("{built}/clamber_web.wasm"), folder, "raw", optimiser)?;
+    let (main, routes) = std::thread::scope(|scope| {
+        let routes = scope.spawn(|| {
+            let path = format!("{folder}/routes_bg.wasm");
+            optimise(&format!("{built}/clamber_web_routes.wasm"), &path, optimiser, &["-O1", "--strip-debug"])?;
+            pack(&path)
+        });
+        (
+            bind(&format!("{built}/clamber_web.wasm"), folder, "raw", optimiser).and_then(|path| pack(&path)),
+            routes.join(),
+        )
+    });
+    main.and(routes.map_err(|_| "the routes' thread panicked")?)
+}
 
+fn pack(path: &str) -> Outcome<()> {
+    let module = std::fs::read(path)?;
     let mut options = lzma_rust2::LzmaOptions::with_preset(9);
     // Code has no alignment, and the window need be no longer than the module.
     (options.lc, options.pb, options.dict_size) = (4, 0, module.len().try_into()?);
     let mut writer = lzma_rust2::LzmaWriter::new_use_header(Vec::new(), &options, Some(module.len() as u64))?;
     writer.write_all(&module)?;
-    Ok(std::fs::write(format!("{folder}/raw_bg.wasm.lzma"), writer.finish()?)?)
+    Ok(std::fs::write(format!("{path}.lzma"), writer.finish()?)?)
 }
 
-/// Gives the optimised module.
-fn bind(module: &str, folder: &str, name: &str, optimiser: &str) -> Outcome<Vec<u8>> {
+/// Gives the path of the optimised module.
+fn bind(module: &str, folder: &str, name: &str, optimiser: &str) -> Outcome<String> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)?;
 
     let path = format!("{folder}/{name}_bg.wasm");
+    // Inlining more than that leaves fewer repeats for the packer to find.
+    optimise(&path, &path, optimiser, &["-Oz", "--one-caller-inline-max-function-size=20"]).map(|()| path)
+}
+
+fn optimise(from: &str, to: &str, optimiser: &str, options: &[&str]) -> Outcome<()> {
     let features = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue", "simd"];
     let flags = features.map(|feature| format!("--enable-{feature}"));
-    // Inlining more than that leaves fewer repeats for the packer to find.
-    let arguments = ["-Oz", "--one-caller-inline-max-function-size=20", &path, "-o", &path];
-    if !Command::new(optimiser).args(arguments).args(flags).status()?.success() {
-        return Err("wasm-opt failed".into());
-    }
-    Ok(std::fs::read(&path)?)
+    let status = Command::new(optimiser).args(options).args([from, "-o", to]).args(flags).status()?;
+    if status.success() { Ok(()) } else { Err("wasm-opt failed".into()) }
 }

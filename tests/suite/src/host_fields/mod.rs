@@ -246,8 +246,8 @@ fn bevy_uses_every_output_of_the_figure() {
 #[test]
 fn godot_has_every_input() {
     let character = Source::read("hosts/godot/src", &["character/step.rs"]);
-    // `WallStick::steer` sets `look`, and a script has no behaviours.
-    assert_inputs("Godot", paths_of(CharacterInput::DEFAULT), &character, &[], &["look", "triggers", "stop_behavior"]);
+    // `WallStick::steer` sets `look`.
+    assert_inputs("Godot", paths_of(CharacterInput::DEFAULT), &character, &[], &["look"]);
     let figure = Source::read("hosts/godot/src", &["figure/mod.rs", "character/show.rs"]);
     let not_exposed = ["foot_weights", "foot_contacts", "foot_forecasts", "detail"];
     assert_inputs("Godot", figure_inputs_from_the_game(), &figure, &["one_shot"], &not_exposed);
@@ -257,7 +257,7 @@ fn godot_has_every_input() {
 fn godot_has_a_signal_for_every_event() {
     let source = Source::read("hosts/godot/src", &["character/mod.rs"]);
     let (_, types) = enums_of(Event::Jumped).swap_remove(0);
-    let missing = types.iter().filter(|name| !name.starts_with("behavior_") && !source.signals().contains(name));
+    let missing = types.iter().filter(|name| !source.signals().contains(name));
     assert_none("Godot", "the signals", missing.collect());
 }
 
