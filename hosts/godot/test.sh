@@ -35,14 +35,17 @@ press_keys() {
     wait_for "ground at height 0.0"
     xdotool windowfocus --sync "$(xdotool search --sync --name '^clamber')"
     xdotool keydown w
-    wait_for "climb at"
-    # A band of this house allows no hold, and only a leap passes it.
+    wait_for "vault at"
+    wait_for "ground at height 1.8"
     wait_for "refused: unclimbable"
-    xdotool keydown space
-    wait_for "ground at height [5-9]"
-    xdotool keyup w keyup space
+    xdotool keydown ctrl
+    wait_for "swim at"
+    xdotool keyup ctrl
+    wait_for "climb at"
+    wait_for "ground at height 7.2"
+    xdotool keyup w
     ! grep -q 'ERROR' "$log" || fail "The demo logged an error."
-    echo "Real keys climbed a house."
+    echo "Real keys went down the street, through the canal and up the keep."
 }
 
 # Each engine has a copy of the project, so that they run side by side.

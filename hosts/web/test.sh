@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds and lints the package, tries its tarball in an empty project, and drives the playground in Chromium.
-# It needs what build.sh does, and `chromium` on the path or in CHROMIUM.
+# Builds and lints the package, tries its tarball in an empty project, and drives the playground in Chromium and Firefox.
+# It needs what build.sh does, xvfb, and the browsers on the path or in CHROMIUM and FIREFOX.
 set -euo pipefail
 cd "$(dirname "$0")"
 ./build.sh
@@ -15,7 +15,7 @@ echo "The main entry is $size bytes, gzipped."
 project=$(mktemp -d)
 trap 'rm -r "$project"' EXIT
 cp -r tests examples "$project"
-rm "$project/tests/page.test.js"
+npx tsc --ignoreConfig --noCheck --target es2022 --module preserve --rootDir examples --outDir "$project/examples" examples/rope-swing.ts
 # shellcheck disable=SC2016 # The backticks are Markdown's.
 sed -n '/^```js/,/^```$/{/^```/!p}' README.md >"$project/readme.js"
 installed=$PWD/node_modules
@@ -33,4 +33,5 @@ installed=$PWD/node_modules
 
 SCREENSHOTS=$(realpath -m "${CARGO_TARGET_DIR:-../../target}/ci/web")
 export SCREENSHOTS
-node --test --test-reporter spec tests/page.test.js
+mkdir -p "$SCREENSHOTS"
+xvfb-run --auto-servernum node --test --test-concurrency 2 --test-reporter spec tests/page/*.test.js

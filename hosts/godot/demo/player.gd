@@ -1,7 +1,20 @@
 extends ClamberCharacter
 
+const RopeSwing := preload("rope_swing.gd")
+const Town := preload("town.gd")
 const HELP := """WASD moves, and climbs what you push at. Drag to look. Space jumps and leaps.
-Shift sprints, Ctrl crouches, E grabs, X jumps away, C lets go, F calls the follower."""
+Shift sprints, Ctrl crouches, E grabs, X jumps away, C lets go, Q climbs now.
+N goes to the next sign, and F calls the follower."""
+const CONTROLS := {
+	move = "WASD",
+	jump = "Space",
+	sprint = "Shift",
+	crouch = "Ctrl",
+	grab = "E",
+	jumpAway = "X",
+	letGo = "C",
+	request = "Q"
+}
 const KEYS: Dictionary[StringName, Key] = {
 	&"left": KEY_A,
 	&"right": KEY_D,
@@ -13,12 +26,16 @@ const KEYS: Dictionary[StringName, Key] = {
 	&"grab": KEY_E,
 	&"jump_away": KEY_X,
 	&"let_go": KEY_C,
+	&"request": KEY_Q,
+	&"next": KEY_N,
 }
 const LOWEST := -20.0
 
 @export var label: Label
+@export var town: Town
 
 var _last_refusal: StringName
+var _station := 0
 
 
 func _ready() -> void:
@@ -27,6 +44,7 @@ func _ready() -> void:
 		key.physical_keycode = KEYS[action]
 		InputMap.add_action(action)
 		InputMap.action_add_event(action, key)
+	($RopeSwing as RopeSwing).rope = town.find_child("rope")
 	mode_changed.connect(_on_mode_changed)
 	await get_tree().physics_frame
 	_on_mode_changed(mode, mode)
@@ -40,12 +58,26 @@ func _physics_process(_delta: float) -> void:
 	grab = Input.is_action_pressed(&"grab")
 	jump_away = Input.is_action_pressed(&"jump_away")
 	let_go = Input.is_action_pressed(&"let_go")
+	request = Input.is_action_pressed(&"request")
+	if Input.is_action_just_pressed(&"next"):
+		_station = (_station + 1) % town.stations.size()
+		global_transform = town.stations[_station].global_transform
+		velocity = Vector3.ZERO
+		print("at the sign: %s" % town.stations[_station].get_meta(&"extras").title)
 	if position.y < LOWEST:
 		position = Vector3.ZERO
 	if refusal != _last_refusal and refusal:
 		print("refused: %s" % refusal)
 	_last_refusal = refusal
-	label.text = "%s\n%s %s %s" % [HELP, mode, action, refusal]
+	label.text = "%s\n\n%s\n%s %s %s" % [HELP, _nearest_hint(), mode, action, refusal]
+
+
+func _nearest_hint() -> String:
+	var nearest := town.stations[0]
+	for station: Node3D in town.stations:
+		if station.position.distance_to(position) < nearest.position.distance_to(position):
+			nearest = station
+	return str(nearest.get_meta(&"extras").hint).format(CONTROLS)
 
 
 func _on_mode_changed(now: StringName, _before: StringName) -> void:

@@ -16,7 +16,9 @@ const SCRIPTS = [
 	"figure",
 	"ragdoll",
 	"routes",
-	"network"
+	"network",
+	"camera",
+	"moves"
 ]
 
 

@@ -22,21 +22,21 @@ export class RopeSwing implements Move {
 
   step(now: MoveFrame, answer: MoveAnswer): void {
     const { hook, length } = this.state;
-    const velocity = new Vector3().copy(now.velocity).addScaledVector(now.gravity as Vector3, now.dt);
-    velocity.addScaledVector(now.stick as Vector3, PUMP * now.dt);
+    const velocity = new Vector3().copy(now.velocity).addScaledVector(now.gravity, now.dt);
+    velocity.addScaledVector(now.stick, PUMP * now.dt);
     // The hands go where they would, and the rope then pulls them back.
     const hands = handsOf(now);
     const next = hands.clone().addScaledVector(velocity, now.dt).sub(hook).clampLength(0, length).add(hook);
     answer.velocity = next.sub(hands).divideScalar(now.dt);
     if (now.jump || !now.grab) {
-      answer.velocity = next.addScaledVector(now.up as Vector3, now.jump ? HOP : 0);
+      answer.velocity = next.addScaledVector(now.up, now.jump ? HOP : 0);
       answer.takesJump = true;
       answer.next = "release";
     }
   }
 
   hands(now: MoveFrame): [Vector3, Vector3] {
-    const hands = handsOf(now).addScaledVector(now.forward as Vector3, GRIP);
+    const hands = handsOf(now).addScaledVector(now.forward, GRIP);
     return [hands, hands.clone().add(this.state.hook.clone().sub(hands).setLength(GRIP))];
   }
 }

@@ -12,7 +12,7 @@ export interface Updated {
  * others' new places. If one throws, the rest are still updated, and the first error is thrown at the end.
  */
 export function updateAll(world: AnyWorld, all: readonly Updated[], dt: number): void {
-  if (!Array.isArray(all)) throw new ClamberError("`all` must be an array");
+  if (!(all instanceof Array)) throw new ClamberError("`all` must be an array");
   let failure: { error: unknown } | undefined;
   for (let pass = 0; pass < 2; pass++) {
     for (let at = 0; at < all.length; at++) {

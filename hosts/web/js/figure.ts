@@ -165,14 +165,16 @@ export class Figure {
    * was, if `levelOfDetail` has this frame skipped.
    */
   update(world: AnyWorld, dt: number): boolean {
-    const isDue = this.isDue(dt);
+    const isDue = this.isDue(world, dt);
     if (isDue) this.pose(world);
     return isDue;
   }
 
   /** @internal The first half of an update. */
-  isDue(dt: number): boolean {
+  isDue(world: AnyWorld, dt: number): boolean {
     const { call, character } = this;
+    world.handle.check();
+    character.handle.check();
     const isFull = !this.levelOfDetail || this.bodies !== null;
     const { numbers } = tape.rewind();
     numbers[0] = dt;

@@ -24,6 +24,11 @@ export class Handle<Raw extends { free(): void }> {
     return this.raw;
   }
 
+  /** Refuses as a call would, in a frame that makes none. */
+  check(): void {
+    void this.shared;
+  }
+
   /** For a call that takes `&mut self`. */
   get exclusive(): Raw {
     const raw = this.shared;

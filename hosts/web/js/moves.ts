@@ -98,7 +98,9 @@ export class Scripts {
   constructor(readonly moves: readonly Move[]) {
     const isMove = (move: Move): boolean => typeof move?.propose === "function" && typeof move.step === "function";
     if (!(moves.length <= MAX_MOVES && moves.every(isMove))) {
-      throw new ClamberError(`\`moves\` must be at most ${MAX_MOVES} objects, each with the functions propose and step`);
+      throw new ClamberError(
+        `\`moves\` must be at most ${MAX_MOVES} objects, each with the functions propose and step`,
+      );
     }
     for (const move of moves) {
       requireKnown(move.rules ?? {}, Object.keys(LOOSE));
@@ -127,7 +129,8 @@ export class Scripts {
     given.facing = Object.assign(this.vectors[2], ZERO);
     if (question === Question.Step) move.step(now, given);
     else if (!move.propose(now, given)) return 0;
-    if (!NEXT_STEPS.includes(given.next)) throw new ClamberError(`\`answer.next\` must be one of ${NEXT_STEPS.join(", ")}`);
+    if (!NEXT_STEPS.includes(given.next))
+      throw new ClamberError(`\`answer.next\` must be one of ${NEXT_STEPS.join(", ")}`);
     given.surface ??= NaN;
     tape.rewind();
     MoveAnswer.write(given);
@@ -160,7 +163,8 @@ function putState({ state = {}, directions = [] }: Move): void {
     } else tape.put(NaN);
     if (tape.at - start > MAX_NUMBERS) throw new ClamberError(`\`state\` must hold at most ${MAX_NUMBERS} numbers`);
     for (let at = from; at < tape.at; at++) {
-      if (Number.isNaN(tape.numbers[at])) throw new ClamberError(`\`state.${key}\` must be a number, a boolean or a vector`);
+      if (Number.isNaN(tape.numbers[at]))
+        throw new ClamberError(`\`state.${key}\` must be a number, a boolean or a vector`);
     }
   }
   tape.numbers.fill(0, tape.at, start + MAX_NUMBERS);
@@ -170,7 +174,8 @@ function readState({ state = {} }: Move): void {
   for (const key in state) {
     const value = state[key];
     // The script may have put there a vector that is not its own.
-    if (typeof value === "object") state[key] = tape.vector(Object.create(Object.getPrototypeOf(value) as object) as Vector);
+    if (typeof value === "object")
+      state[key] = tape.vector(Object.create(Object.getPrototypeOf(value) as object) as Vector);
     else state[key] = typeof value === "boolean" ? tape.flag() : tape.number();
   }
 }

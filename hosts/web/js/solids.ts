@@ -109,6 +109,7 @@ export class SolidWriter {
 
 function requireFinite(): void {
   for (let at = 0; at < tape.at; at++) {
-    if (!Number.isFinite(tape.numbers[at])) throw new ClamberError("`gather` must give solids whose numbers are finite");
+    if (!Number.isFinite(tape.numbers[at]))
+      throw new ClamberError("`gather` must give solids whose numbers are finite");
   }
 }

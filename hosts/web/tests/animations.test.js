@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Animations, Character, init } from "clamber";
 import { bakeAnimations, Puppet } from "clamber/three";
-import { AnimationClip, PerspectiveCamera, Quaternion, QuaternionKeyframeTrack, Vector3, VectorKeyframeTrack } from "three";
+import {
+  AnimationClip,
+  PerspectiveCamera,
+  Quaternion,
+  QuaternionKeyframeTrack,
+  Vector3,
+  VectorKeyframeTrack,
+} from "three";
 import { rig } from "./rig.js";
 import { at, house, near, play } from "./scenes.js";
 

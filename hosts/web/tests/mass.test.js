@@ -4,8 +4,8 @@ import { test } from "node:test";
 import RAPIER from "@dimforge/rapier3d-compat";
 import { Character, ClamberError, Figure, init, World } from "clamber";
 import { goLimp } from "../examples/ragdoll.js";
-import { rapierWorld } from "clamber/rapier";
-import { at, near } from "./scenes.js";
+import { rapierWorld, rigidBodyOf } from "clamber/rapier";
+import { at, near, play } from "./scenes.js";
 
 await Promise.all([init(), RAPIER.init()]);
 const [MASS, BOUNCE, GRAVITY, RATES] = [80, 1.2, 9.81, [30, 60, 144]];
@@ -132,4 +132,24 @@ test("a runner falls with its momentum, and gets up where it lies", () => {
   });
   assert.ok(!figure.isGettingUp && hero.mode === "ground" && before[0].y > 0.85);
   near(distance(before[0], { ...lying, y: before[0].y }), 0, 0.7);
+});
+
+test("a crate that rapier.js moves in a World is pushed at the same pace as in its own", () => {
+  const [physics, world, hero] = [new RAPIER.World(at(0, -9.81, 0)), new World(), new Character()];
+  physics.createCollider(RAPIER.ColliderDesc.cuboid(40, 0.5, 40).setTranslation(0, -0.5, 0));
+  world.addBox(at(40, 0.5, 40), { position: at(0, -0.5, 0) });
+  const body = physics.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(0, 0.5, -2));
+  const [collider, surface] = [
+    physics.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(8), body),
+    world.addBox(at(0.5, 0.5, 0.5)),
+  ];
+  world.setBody(surface, rigidBodyOf(physics, collider));
+  play(hero, world, 3, 1, () => {
+    for (const it of hero.contacts) if (it.surface === surface) body.applyImpulseAtPoint(it.impulse, it.point, true);
+    physics.step();
+    world.setBody(surface, rigidBodyOf(physics, collider));
+  });
+  const setting = (name) => hero.settings().find(({ path }) => path === name).value;
+  const pace = setting("push.pace") * setting("mover.run_speed");
+  near(-body.linvel().z, pace, 0.15 * pace);
 });

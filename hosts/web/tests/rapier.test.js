@@ -12,7 +12,9 @@ function stage(change = (world) => world) {
   const is = (role) => (collider) => roles.get(collider.handle) === role;
   let hasStepped = false;
   return {
-    world: change(rapierWorld(RAPIER, physics, { blocks: (it) => !is("own_collider")(it), isUnclimbable: is("unclimbable") })),
+    world: change(
+      rapierWorld(RAPIER, physics, { blocks: (it) => !is("own_collider")(it), isUnclimbable: is("unclimbable") }),
+    ),
     add({ number, role, mass, position, rotation, halfExtents: half, vertices }) {
       const { ColliderDesc: shapes, RigidBodyDesc: bodies } = RAPIER;
       const shape = half
@@ -116,4 +118,29 @@ test("a collider that is disabled or made a sensor is gone", () => {
     change(game);
     assert.equal(game.world.callbacks.surface(game.deck.handle), null);
   }
+});
+
+test("a character swims in a sensor that is water, and leaves it by a ladder", () => {
+  const [physics, hero, modes] = [
+    new RAPIER.World(at(0, -9.8, 0)),
+    new Character({ position: at(0, 1, 0) }),
+    new Set(),
+  ];
+  const box = (half, center) => physics.createCollider(RAPIER.ColliderDesc.cuboid(...half).setTranslation(...center));
+  const [pool, wall, ladder] = [
+    box([9, 1.5, 9], [0, 1.5, 0]),
+    box([9, 3.5, 9], [0, 3.5, -12]),
+    box([0.25, 3.5, 0.05], [0, 3.5, -2.95]),
+  ];
+  pool.setSensor(true);
+  physics.step();
+  const is = (one) => (collider) => collider.handle === one.handle;
+  const world = rapierWorld(RAPIER, physics, {
+    water: () => at(0, 0, 0),
+    isLadder: is(ladder),
+    isUnclimbable: is(wall),
+  });
+  play(hero, world, 8, 1, () => modes.add(hero.mode));
+  assert.ok(modes.has("swim") && modes.has("ladder"), [...modes].join());
+  near(hero.position.y, 7, 0.02);
 });

@@ -1,23 +1,26 @@
 //! From a ragdoll's fallen pose back to the figure's own.
 
+mod floor;
 mod keys;
+mod pose;
 
 use super::basis::Basis;
 use super::io::FigureInput;
 use super::joints::{Joint, Joints};
-use super::limb::bend_to;
 use super::retarget::{MinorRotations, minor_of};
-use super::rig::{FigureRig, LimbRig, sign_of};
+use super::rig::{FigureRig, LimbRig};
 use super::tracker::rotation_between;
 use crate::animation::Bones;
 use crate::body::space::Pose;
 use crate::frame::modes::Mode;
 use crate::math::smoothing::{decay, ease};
-use crate::math::{arc, degrees, flatten, heading, inverse_lerp_clamped, lerp, power};
+use crate::math::{arc, flatten, heading, inverse_lerp_clamped, lerp};
 use crate::query::{Probe, Scout};
 use core::f32::consts::PI;
+use floor::{depths, keep_over_floor, limbs_of};
 use glam::{Quat, Vec3};
 use keys::{COUNT, INTERVAL, Key};
+use pose::{blend, local, pose_of};
 
 const DURATION: f32 = INTERVAL * (COUNT - 1) as f32;
 /// How long the fallen pose takes to become the keys', if it is like them and if a bone is turned right round, and how long the keys take
@@ -29,17 +32,13 @@ const STIRRING: f32 = 0.15;
 /// How many times as fast it gets up while the body is already going somewhere, and the half-life of that change in seconds.
 const HURRIED: f32 = 2.0;
 const HURRY_HALF_LIFE: f32 = 0.1;
-/// The share of the trunk's pitch that the neck takes back, and the most.
-const HEAD_LIFT: f32 = 0.45;
-const MAX_HEAD_LIFT: f32 = degrees(30.0);
+/// The keys move no joint faster, in leg lengths a second. A limb that is swung clear of the floor would, so time slows for it, to no less than this share.
+const TOP_SPEED: f32 = 6.0;
+const SLOWEST: f32 = 0.25;
 /// The most that the root is taken to settle by in a frame, in leg lengths. More is the edge of a step.
 const MAX_SETTLING: f32 = 0.15;
 /// The cosine of the steepest ground that it lies along.
 const STEEPEST: f32 = 0.7;
-/// How far over the floor a knee or an elbow is kept, in leg lengths.
-const FLESH: f32 = 0.05;
-/// A steeper bone is swung up no harder than one with this squared cosine of its slope, or it would whip sideways.
-const MOST_UPRIGHT: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -121,29 +120,46 @@ impl GetUp {
 
     /// Poses it over the figure's own `joints`, and gives whether there is more to come.
     pub fn apply(&mut self, joints: &mut Joints, rig: &FigureRig, input: &FigureInput, scout: &Scout, dt: f32) -> bool {
-        let (root, up) = (input.root, rig.axes.up());
-        let Floor { normal: floor, began_under, .. } = self.find_floor(rig, &root, scout);
+        let (root, own) = (input.root, joints.transformed(&input.root.inverse()));
+        let floor = self.find_floor(rig, &root, scout);
         let is_away = input.mode != Mode::Ground || input.velocity.length() > 0.5 * rig.leg_length();
         self.hurry += (f32::from(is_away) - self.hurry) * decay(HURRY_HALF_LIFE, dt);
-        let rate = (1.0 + (HURRIED - 1.0) * self.hurry) * ((self.elapsed + 0.5 * dt) / STIRRING).min(1.0);
-        self.time = (self.time + dt * rate).min(DURATION);
-        self.elapsed += dt;
+        let (before, limit) = (self.pose(rig, &floor, &own), TOP_SPEED * rig.leg_length() * self.haste() * dt);
+        let ahead = self.advanced(dt).pose(rig, &floor, &own);
+        let furthest = before.0.iter().zip(ahead.0).map(|(from, to)| from.position.distance(to.position));
+        let furthest = furthest.fold(0.0, f32::max);
+        *self = self.advanced(if furthest > limit { dt * (limit / furthest).max(SLOWEST) } else { dt });
 
-        let standing = ease(inverse_lerp_clamped(DURATION - HANDING_BACK, DURATION, self.time));
-        let standing = standing * (1.0 - self.fallen_share());
-        let lying = 1.0 - ease(inverse_lerp_clamped(DURATION - 2.0 * INTERVAL, DURATION, self.time));
-        let tilt = Pose::new(Vec3::ZERO, Quat::IDENTITY.slerp(arc(up, floor), lying));
-        let mut posed = pose_of(rig, &keys::sample(self.is_face_up, self.time)).transformed(&tilt);
-        blend(&mut posed, &joints.transformed(&root.inverse()), standing);
-        posed = self.slumped(posed);
-        let excused = began_under.map(|limb| limb.map(|depth| depth * self.fallen_share()));
-        keep_over_floor(&mut posed, rig, floor, excused, 1.0 - standing);
+        let posed = if furthest > limit { self.pose(rig, &floor, &own) } else { ahead };
         // The figure's own bones have the game's animation between these joints.
         for joint in Joint::ALL.into_iter().filter(|&joint| rig.has(joint)) {
             joints.orient(joint, root.rotation * posed[joint].rotation);
         }
         joints.shift(root.transform_point(posed[Joint::Pelvis].position) - joints[Joint::Pelvis].position);
         self.time < DURATION || self.elapsed < self.gathering
+    }
+
+    fn haste(&self) -> f32 {
+        lerp(1.0, HURRIED, self.hurry)
+    }
+
+    fn advanced(&self, dt: f32) -> Self {
+        let rate = self.haste() * ((self.elapsed + 0.5 * dt) / STIRRING).min(1.0);
+        Self { time: (self.time + dt * rate).min(DURATION), elapsed: self.elapsed + dt, ..*self }
+    }
+
+    /// In the root's space, as the figure's `own` joints are.
+    fn pose(&self, rig: &FigureRig, &Floor { normal: floor, began_under, .. }: &Floor, own: &Joints) -> Joints {
+        let standing = ease(inverse_lerp_clamped(DURATION - HANDING_BACK, DURATION, self.time));
+        let standing = standing * (1.0 - self.fallen_share());
+        let lying = 1.0 - ease(inverse_lerp_clamped(DURATION - 2.0 * INTERVAL, DURATION, self.time));
+        let tilt = Pose::new(Vec3::ZERO, Quat::IDENTITY.slerp(arc(rig.axes.up(), floor), lying));
+        let mut posed = pose_of(rig, &keys::sample(self.is_face_up, self.time)).transformed(&tilt);
+        blend(&mut posed, own, standing);
+        posed = self.slumped(posed);
+        let excused = began_under.map(|limb| limb.map(|depth| depth * self.fallen_share()));
+        keep_over_floor(&mut posed, rig, floor, excused, 1.0 - standing);
+        posed
     }
 
     /// The root is a guess, which a host takes a few frames to set down on the ground. Meanwhile the body stays where it lies.
@@ -187,94 +203,5 @@ impl GetUp {
         }
         joints.shift(pelvis.position - joints[Joint::Pelvis].position);
         joints
-    }
-}
-
-fn limbs_of(rig: &FigureRig) -> [&LimbRig; 4] {
-    [&rig.legs[0], &rig.legs[1], &rig.arms[0], &rig.arms[1]]
-}
-
-/// A bone's rotation on its parent.
-fn local(joints: &Joints, joint: Joint) -> Quat {
-    joint.parent().map_or(Quat::IDENTITY, |parent| joints[parent].rotation.conjugate()) * joints[joint].rotation
-}
-
-/// In the root's space.
-fn pose_of(rig: &FigureRig, key: &Key) -> Joints {
-    let (upright, length, mut joints) = (Basis::new(&rig.axes, Quat::IDENTITY), rig.leg_length(), rig.rest);
-    let place = |parts: Vec3, side: usize| upright.vector(parts.with_x(parts.x * sign_of(side))) * length;
-    joints.shift(place(key.hips, 1) - joints.hips());
-    let pelvis = upright.turn(key.pelvis);
-    joints.turn(Joint::Pelvis, pelvis);
-    let curl = if rig.has(Joint::Chest) { upright.turned(pelvis).turn(key.chest) } else { Quat::IDENTITY };
-    joints.turn(Joint::Chest, curl);
-    let chest = upright.turned(curl * pelvis);
-    if rig.has(Joint::Head) {
-        let lift = (HEAD_LIFT * (key.pelvis.x + key.chest.x)).clamp(-MAX_HEAD_LIFT, MAX_HEAD_LIFT);
-        joints.turn(Joint::Head, chest.pitch(-lift));
-    }
-    for side in [0, 1] {
-        let (leg, arm, outward) = (&rig.legs[side], &rig.arms[side], upright.right * sign_of(side));
-        let stood = rig.rest[leg.joints[2]];
-        let ankle =
-            place(key.ankles[side], side) + upright.up * (stood.position.dot(upright.up) - keys::ANKLE * length);
-        let span = upright.parts(ankle - joints[leg.joints[0]].position).normalize_or_zero();
-        bend_to(&mut joints, leg, ankle, upright.vector(Vec3::new(0.0, span.z, -span.y)) + 0.15 * outward);
-        joints.orient(leg.joints[2], upright.turn(key.feet[side]) * stood.rotation);
-
-        bend_to(&mut joints, arm, place(key.wrists[side], side), 0.8 * outward - chest.forward - 0.5 * chest.up);
-        let flat = rig.axes.orient(upright.forward + 0.5 * outward, upright.up)
-            * rig.axes.orient(arm.pointing, arm.back).conjugate();
-        let planted = ease(inverse_lerp_clamped(8.0 * keys::WRIST, keys::WRIST, key.wrists[side].y));
-        joints.orient(arm.joints[2], joints[arm.joints[2]].rotation.slerp(flat, planted));
-    }
-    joints
-}
-
-/// Each bone turns on its parent, so no limb is stretched or takes the long way round.
-fn blend(joints: &mut Joints, other: &Joints, share: f32) {
-    let own = *joints;
-    for joint in Joint::ALL.into_iter().filter(|_| share > 0.0) {
-        let parent = joint.parent().map_or(Quat::IDENTITY, |parent| joints[parent].rotation);
-        joints.orient(joint, parent * local(&own, joint).slerp(local(other, joint), share));
-    }
-    joints
-        .shift(own[Joint::Pelvis].position.lerp(other[Joint::Pelvis].position, share) - joints[Joint::Pelvis].position);
-}
-
-/// How far each of a limb's joints is too low, from its root down.
-fn depths(joints: &Joints, rig: &FigureRig, limb: &LimbRig, normal: Vec3) -> [f32; 3] {
-    let (least, [root, middle, end]) =
-        (FLESH * rig.leg_length(), limb.joints.map(|it| joints[it].position.dot(normal)));
-    [least - root, least - middle, (0.7 * least - end).max(-limb.contact_in(joints).dot(normal))]
-        .map(|depth| depth.max(0.0))
-}
-
-/// A body that is on its way between two poses would cut through the floor. A ragdoll's may begin in it, by what is `excused`.
-/// A level bone swings up, and an upright one props up the whole body. IK would flip a knee that the ragdoll bent backward.
-fn keep_over_floor(joints: &mut Joints, rig: &FigureRig, normal: Vec3, excused: [[f32; 3]; 4], weight: f32) {
-    let limbs = limbs_of(rig).into_iter().zip(excused);
-    let lift = |joints: &Joints, (limb, excused): (&LimbRig, [f32; 3]), joint: usize| {
-        (depths(joints, rig, limb, normal)[joint] - excused[joint]).max(0.0) * weight
-    };
-    let bone_to = |joints: &Joints, limb: &LimbRig, joint: usize| {
-        joints[limb.joints[joint]].position - joints[limb.joints[joint - 1]].position
-    };
-    let raise_by = |joints: &mut Joints, joint: usize, share: &dyn Fn(&Joints, &LimbRig) -> f32| {
-        let most = limbs.clone().map(|it| lift(joints, it, joint) * share(joints, it.0)).fold(0.0, f32::max);
-        joints.shift(normal * most);
-    };
-    raise_by(joints, 0, &|_, _| 1.0);
-    for joint in [1, 2] {
-        raise_by(joints, joint, &|joints, limb| {
-            power(bone_to(joints, limb, joint).normalize().dot(normal).min(0.0), 2)
-        });
-        for it @ (limb, _) in limbs.clone() {
-            let (bone, end) = (bone_to(joints, limb, joint), joints[limb.joints[2]].rotation);
-            let level = flatten(bone.normalize(), normal).length_squared().max(MOST_UPRIGHT);
-            let raised = bone + normal * (lift(joints, it, joint) / level);
-            joints.turn(limb.joints[joint - 1], arc(bone.normalize(), raised.normalize_or(normal)));
-            joints.orient(limb.joints[2], end);
-        }
     }
 }

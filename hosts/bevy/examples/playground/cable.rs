@@ -15,7 +15,7 @@ use zip_line::ZipLine;
 const ENDS: [Vec3; 2] = [Vec3::new(0.0, 2.7, 0.8), Vec3::new(0.0, -2.4, -24.0)];
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, hang.run_if(|options: Res<Options>| options.level.is_none()));
+    app.add_systems(Startup, hang.run_if(|options: Res<Options>| options.station.is_some()));
 }
 
 fn hang(mut commands: Commands, player: Single<Entity, With<crate::Player>>, assets: Res<AssetServer>) {

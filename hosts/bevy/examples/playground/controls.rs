@@ -55,6 +55,7 @@ fn read_devices(
     input.sprint = held(KeyCode::ShiftLeft, GamepadButton::RightTrigger2) || key(KeyCode::KeyR);
     input.crouch = held(KeyCode::ControlLeft, GamepadButton::LeftThumb) || key(KeyCode::KeyK);
     input.grab = held(KeyCode::KeyG, GamepadButton::LeftTrigger2);
+    input.request = held(KeyCode::KeyQ, GamepadButton::RightTrigger);
     input.jump = held(KeyCode::Space, GamepadButton::South) || key(KeyCode::KeyJ);
     input.jump_away = held(KeyCode::KeyX, GamepadButton::West);
     input.let_go = held(KeyCode::KeyC, GamepadButton::East);

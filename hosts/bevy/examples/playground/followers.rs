@@ -37,18 +37,20 @@ fn muster(
     party: Query<Entity, Party>,
     mut last_start: Local<Option<usize>>,
 ) {
-    let ((name, start), (output, config)) = (starts.places[starts.current], *player);
+    let (&(ref name, start), (output, config)) = (&starts.places[starts.current], *player);
     let before = last_start.replace(starts.current);
-    let is_new_place = before != Some(starts.current);
+    // The town is one place, and has one bake.
+    let is_new_place = if options.is_in_town() { before.is_none() } else { before != Some(starts.current) };
     if is_new_place {
-        options.followers = name == TOWN || options.followers && before.is_none();
+        options.followers = name == TOWN || options.is_in_town() || options.followers && before.is_none();
     }
     if is_new_place || !options.followers {
         party.iter().for_each(|entity| commands.entity(entity).despawn());
     }
     if options.followers && (is_new_place || party.is_empty()) {
         let here = if is_new_place { start } else { output.root.translation };
-        commands.spawn(ClamberRoutes::new(*config).within(here - RANGE, here + RANGE));
+        let routes = ClamberRoutes::new(*config);
+        commands.spawn(if options.is_in_town() { routes } else { routes.within(here - RANGE, here + RANGE) });
         for (index, color) in COLORS.into_iter().enumerate() {
             let place = Transform::from_translation(here + Vec3::new(index as f32 - 1.0, 0.0, 1.0));
             let follower = commands

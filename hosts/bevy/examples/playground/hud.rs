@@ -7,8 +7,8 @@ use bevy_clamber::prelude::*;
 
 const KEYS: &str = "\
 W A S D  move, climb    Shift  sprint    Z  walk    Ctrl  crouch, dive    N  next place
-Space  jump, leap    G  grab a ledge or a cable    X  jump away    C  let go, climb down
-Drag or arrows  look    Wheel  zoom    Sand and teal can be climbed; slate can't";
+Space  jump, leap    G  grab a ledge or a cable    X  jump away    C  let go, climb down    Q  climb now
+Drag or arrows  look    Wheel  zoom    All but slate can be climbed";
 
 #[derive(Component)]
 struct Status;
@@ -45,14 +45,14 @@ fn show(
 ) {
     let (output, config) = *player;
     let switch = |is_on: bool| if is_on { "on" } else { "off" };
-    let nearest = starts.places.iter().min_by_key(|(_, at)| (at.x - output.root.translation.x).abs() as u32);
+    let nearest = starts.places.iter().min_by_key(|(_, at)| (10.0 * at.distance(output.root.translation)) as u32);
     let refusal = output.refusal.map_or(String::new(), |refusal| format!(" ({refusal:?})"));
     let baking = routes.iter().find_map(ClamberRoutes::progress);
     let baking = baking.map_or(String::new(), |share| format!(", baking {:.0}%", 100.0 * share));
     status.0 = format!(
         "{:?}{refusal}  {}\n\n1  foot IK      {}\n2  turning      {}\n3  gizmos       {}\n4  slow motion  {}\n5  stamina      {}, {:.0}%\n6  followers    {}{baking}\n7  links        {}",
         output.mode,
-        nearest.map_or("", |(name, _)| name),
+        nearest.map_or("", |(name, _)| name.as_str()),
         format!("{:?}", options.feet).to_lowercase(),
         if config.turn.snap { "hard snap" } else { "smooth" },
         switch(options.gizmos),

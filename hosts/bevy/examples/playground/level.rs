@@ -1,4 +1,4 @@
-//! The built-in course or a level from a file, and the light on it.
+//! The test course or a level from a file, and the light on it.
 
 use crate::options::Options;
 use crate::scene::SceneFile;
@@ -27,7 +27,7 @@ const MOVING: Color = Color::srgb(0.42, 0.72, 0.72);
 /// Places to start from, each with a name, and the height under which the character has fallen out.
 #[derive(Resource, Default)]
 pub struct Starts {
-    pub places: Vec<(&'static str, Vec3)>,
+    pub places: Vec<(String, Vec3)>,
     pub current: usize,
     pub bottom: f32,
 }
@@ -66,9 +66,13 @@ fn light(mut commands: Commands) {
 }
 
 fn load(mut commands: Commands, options: Res<Options>, assets: Res<AssetServer>, mut loading: ResMut<Loading>) {
+    if options.is_in_town() {
+        return crate::town::spawn(&mut commands, &assets, options.start);
+    }
     let Some(path) = &options.level else {
-        let places = course::stations().into_iter().map(|station| (station.name, station.start.to_array().into()));
-        let places = options.start.map(|start| ("", start)).into_iter().chain(places).collect();
+        let places =
+            course::stations().into_iter().map(|station| (station.name.into(), station.start.to_array().into()));
+        let places = places.collect();
         commands.insert_resource(Starts { places, current: options.station.unwrap_or(0), bottom: -15.0 });
         return spawn_pieces(&mut commands, &assets, course::level());
     };
@@ -121,7 +125,8 @@ fn find_starts(commands: &mut Commands, level: &Level, options: &Options) -> boo
     let mut rig = Setup::default().load(level.clone());
     rig.faults = Some(Vec::new());
     let mut spot = |seed: u64| Bot::new(level, seed).play(&mut rig, 0.0).ok().map(|_| rig.now.feet.to_array().into());
-    let places: Vec<_> = options.start.into_iter().chain((1..=12).map_while(&mut spot)).map(|at| ("", at)).collect();
+    let places: Vec<_> =
+        options.start.into_iter().chain((1..=12).map_while(&mut spot)).map(|at| (String::new(), at)).collect();
     if places.is_empty() {
         fail(commands, "the level has nowhere to stand; is it in metres, with +Y up?");
         return false;
@@ -140,7 +145,7 @@ fn collider(piece: &Piece) -> Collider {
     }
 }
 
-fn placed(pose: clamber::Pose) -> Transform {
+pub fn placed(pose: clamber::Pose) -> Transform {
     Transform::from_translation(pose.position.to_array().into())
         .with_rotation(Quat::from_array(pose.rotation.to_array()))
 }
@@ -157,23 +162,34 @@ fn spawn_pieces(commands: &mut Commands, assets: &AssetServer, level: Level) {
             true if is_floor => GRASS,
             true => CLIMBABLE,
         };
-        let material = StandardMaterial {
-            base_color,
-            base_color_texture: Some(tiles.clone()),
-            alpha_mode: if piece.water.is_some() { AlphaMode::Blend } else { AlphaMode::Opaque },
-            perceptual_roughness: 0.95,
-            double_sided: true,
-            cull_mode: None,
-            ..default()
-        };
-        let look = (Mesh3d(assets.add(faceted(&piece))), MeshMaterial3d(assets.add(material)));
-        let mut entity = commands.spawn((look, placed(piece.pose), collider(&piece), RigidBody::Static));
-        entity.insert(SurfaceAllows(piece.allows)).insert_if(WaterVolume::default(), || piece.water.is_some());
-        entity.insert_if(Ladder, || piece.is_ladder);
-        if piece.moves() {
-            entity.insert((RigidBody::Kinematic, TransformInterpolation, NoAutoCenterOfMass, Moving(piece)));
-        }
+        spawn_piece(commands, assets, piece, base_color, Some(tiles.clone()));
     }
+}
+
+pub fn spawn_piece<'a>(
+    commands: &'a mut Commands,
+    assets: &AssetServer,
+    piece: Piece,
+    base_color: Color,
+    base_color_texture: Option<Handle<Image>>,
+) -> EntityCommands<'a> {
+    let material = StandardMaterial {
+        base_color,
+        base_color_texture,
+        alpha_mode: if piece.water.is_some() { AlphaMode::Blend } else { AlphaMode::Opaque },
+        perceptual_roughness: 0.95,
+        double_sided: true,
+        cull_mode: None,
+        ..default()
+    };
+    let look = (Mesh3d(assets.add(faceted(&piece))), MeshMaterial3d(assets.add(material)));
+    let mut entity = commands.spawn((look, placed(piece.pose), collider(&piece), RigidBody::Static));
+    entity.insert(SurfaceAllows(piece.allows)).insert_if(WaterVolume::default(), || piece.water.is_some());
+    entity.insert_if(Ladder, || piece.is_ladder);
+    if piece.moves() {
+        entity.insert((RigidBody::Kinematic, TransformInterpolation, NoAutoCenterOfMass, Moving(piece)));
+    }
+    entity
 }
 
 /// Flat faces, each with the tiles laid on from the side that it faces most.

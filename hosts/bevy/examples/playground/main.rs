@@ -1,4 +1,4 @@
-//! A course to play on, with a mannequin or your own model. It needs no asset files.
+//! A town to play in, with a mannequin or your own model. It needs no asset files.
 
 mod cable;
 mod camera;
@@ -11,6 +11,7 @@ mod mannequin;
 mod model;
 mod options;
 mod scene;
+mod town;
 
 use avian3d::prelude::*;
 use bevy::asset::UnapprovedPathMode;

@@ -6,7 +6,7 @@ use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
 use testbed::keys::Hold;
 
-/// A course to play on. The keys are on the screen.
+/// A town to play in. The keys are on the screen.
 #[derive(Clone, Debug, Parser, Resource)]
 #[command(name = "playground")]
 pub struct Options {
@@ -19,7 +19,7 @@ pub struct Options {
     /// The point under the feet. The character faces -Z.
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = three_numbers)]
     pub start: Option<Vec3>,
-    /// Start at the first station of the course whose name has this in it, such as "stairs" or "ledge".
+    /// Play the test course in place of the town, from the first station whose name has this in it, such as "stairs" or "ledge".
     #[arg(long, value_name = "NAME", conflicts_with_all = ["level", "start"], value_parser = station)]
     pub station: Option<usize>,
     /// Hold keys for a while; repeat it for a sequence. w s a d move, r sprints, g grabs, j jumps or leaps, x jumps
@@ -53,6 +53,12 @@ pub struct Options {
     /// Start with climbing that tires.
     #[arg(long)]
     pub stamina: bool,
+}
+
+impl Options {
+    pub fn is_in_town(&self) -> bool {
+        self.level.is_none() && self.station.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

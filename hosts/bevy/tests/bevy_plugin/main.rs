@@ -3,6 +3,7 @@
 mod actors;
 mod animations;
 mod bones;
+mod camera;
 mod common;
 mod conformance;
 mod level_edits;

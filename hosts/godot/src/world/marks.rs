@@ -89,6 +89,8 @@ impl Marks {
                 (self.is_ladder, self.allows) = (true, Allows::EVERYTHING)
             }
             "ladder" => self.is_ladder = value.booleanize(),
+            // The web's. In Godot, what has no body does not collide.
+            "collides" => {}
             "water" => self.is_water = value.booleanize(),
             "allows" => self.allows = allows(value).ok_or("a text of any of: climb hang mantle stand")?,
             "friction" => {

@@ -29,10 +29,12 @@ export interface RapierOptions {
 
 /** Characters meet every collider of `physics` that is no sensor, and push its dynamic bodies. Step it before them. */
 export function rapierWorld(rapier: Rapier, physics: RAPIER.World, options: RapierOptions = {}): CallbackWorld {
-  if (!rapier?.Ray || !physics?.castShape) throw new ClamberError("`rapier` must be rapier's module, and `physics` a World of it");
+  if (!rapier?.Ray || !physics?.castShape)
+    throw new ClamberError("`rapier` must be rapier's module, and `physics` a World of it");
   requireKnown(options, ["blocks", "isUnclimbable", "isCharacter", "isLadder", "water"]);
   const { blocks = () => true, isUnclimbable = () => false, isCharacter = () => false, isLadder, water } = options;
-  const only = (test: Test, flags = rapier.QueryFilterFlags.EXCLUDE_SENSORS) => [flags, undefined, undefined, undefined, test] as const;
+  const only = (test: Test, flags = rapier.QueryFilterFlags.EXCLUDE_SENSORS) =>
+    [flags, undefined, undefined, undefined, test] as const;
   const marks = (collider: Collider): Pick<Hit, "surface" | "allows"> => ({
     surface: collider.handle,
     allows: isUnclimbable(collider) || isCharacter(collider) ? UNCLIMBABLE : undefined,
@@ -40,13 +42,16 @@ export function rapierWorld(rapier: Rapier, physics: RAPIER.World, options: Rapi
   const enabled = (handle: number): Collider | null => {
     const collider = physics.getCollider(handle);
     // rapier.js finds a collider by its slot alone, and a newer one may have that slot.
-    return collider?.handle === handle && collider.isEnabled() && (collider.parent()?.isEnabled() ?? true) ? collider : null;
+    return collider?.handle === handle && collider.isEnabled() && (collider.parent()?.isEnabled() ?? true)
+      ? collider
+      : null;
   };
   const solid = (handle: number): Collider | null => {
     const collider = enabled(handle);
     return collider && !collider.isSensor() && blocks(collider) ? collider : null;
   };
-  const dynamic = (collider: Collider | null): RAPIER.RigidBody | null => (collider?.parent()?.isDynamic() ? collider.parent() : null);
+  const dynamic = (collider: Collider | null): RAPIER.RigidBody | null =>
+    collider?.parent()?.isDynamic() ? collider.parent() : null;
   const list = (center: Vector, radius: number, isWanted: (body: RAPIER.RigidBody) => boolean): number[] => {
     const handles: number[] = [];
     const note = (collider: Collider): boolean => {
@@ -61,7 +66,12 @@ export function rapierWorld(rapier: Rapier, physics: RAPIER.World, options: Rapi
   return new CallbackWorld({
     castRay({ origin, direction, maxDistance, isCamera }) {
       const ray = new rapier.Ray(origin, direction);
-      const hit = physics.castRayAndGetNormal(ray, maxDistance, true, ...only((it) => blocks(it) && !(isCamera && isCharacter(it))));
+      const hit = physics.castRayAndGetNormal(
+        ray,
+        maxDistance,
+        true,
+        ...only((it) => blocks(it) && !(isCamera && isCharacter(it))),
+      );
       // A ray that starts inside a solid has no normal.
       if (!hit || hit.timeOfImpact === 0) return null;
       const distance = hit.timeOfImpact;

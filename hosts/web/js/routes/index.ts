@@ -61,7 +61,12 @@ export class Routes {
   }
 
   /** From what `save` gave. It is refused if the level or the settings are other than those of the bake. */
-  static async load(bytes: Uint8Array | ArrayBuffer, world: World, character: Character, options: LoadOptions = {}): Promise<Routes> {
+  static async load(
+    bytes: Uint8Array | ArrayBuffer,
+    world: World,
+    character: Character,
+    options: LoadOptions = {},
+  ): Promise<Routes> {
     requireKnown(options, ["bounds"]);
     const [slots, copy] = [slotsOf(world, character, options), new Uint8Array(bytes).slice()];
     return new Routes(await PlannerModule.get(), slots, copy);
@@ -80,7 +85,11 @@ export class Routes {
       return exports.path(this.id);
     });
     const floats = new Float32Array(buffer);
-    const corner = (_: unknown, at: number): Vector => ({ x: floats[3 * at], y: floats[3 * at + 1], z: floats[3 * at + 2] });
+    const corner = (_: unknown, at: number): Vector => ({
+      x: floats[3 * at],
+      y: floats[3 * at + 1],
+      z: floats[3 * at + 2],
+    });
     return floats.length ? Array.from({ length: floats.length / 3 }, corner) : null;
   }
 

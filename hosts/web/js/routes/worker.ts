@@ -35,7 +35,8 @@ function start(receive: (message: Message) => void, fail: (error: Error) => void
   const worker = new Worker(address);
   URL.revokeObjectURL(address);
   worker.onmessage = ({ data }: MessageEvent<Message>) => receive(data);
-  worker.onerror = ({ message }) => fail(new Error(`the bake's worker failed: ${message ?? "the page must allow worker-src blob:"}`));
+  worker.onerror = ({ message }) =>
+    fail(new Error(`the bake's worker failed: ${message ?? "the page must allow worker-src blob:"}`));
   return worker;
 }
 

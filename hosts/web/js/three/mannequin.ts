@@ -26,7 +26,6 @@ export class Mannequin extends Group {
   constructor(character: Character, material: Material = new MeshStandardMaterial({ color: 0xf2731a })) {
     super();
     this.figure = new Figure(character);
-    this.add((this.viewer = new Viewer(this.figure)));
     this.size = character.capsule.height / PERSON;
     const { joints: at, left, right } = this.figure;
     const limb = (from: Vector, to: Vector, radius: number, length: number): (typeof this.limbs)[number] => {
@@ -52,6 +51,7 @@ export class Mannequin extends Group {
         ];
       }),
     ];
+    this.add((this.viewer = new Viewer(this.figure)));
   }
 
   /** Call it after the character's update. */

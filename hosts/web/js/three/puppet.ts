@@ -120,7 +120,7 @@ export class Puppet extends Group {
     const isPosed = character.mode !== "host" || character.isFollowing || figure.bodies !== null;
     skeleton.root.compose(position.copy(character.position), rotation.copy(character.rotation), ONE);
     this.viewer.isStale = true;
-    if (isPosed && !figure.isDue(dt)) {
+    if (isPosed && !figure.isDue(world, dt)) {
       for (let at = 0; at < tracks.length; at++) tracks[at].hold();
       return placeInWorld(this, skeleton.root);
     }

@@ -2,15 +2,17 @@ import type { Input } from "clamber";
 import { Vector2 } from "three";
 import { element } from "./page.js";
 
-/** Each button's keys, and its place on a standard gamepad. Ctrl is left alone, as Ctrl+W closes the page. */
+/** Each button's keys, its place on a standard gamepad, and its names with keys, a gamepad and touch. Ctrl is left alone, as Ctrl+W closes the page. */
 const BUTTONS = {
-  jump: { keys: ["Space"], pad: 0 },
-  letGo: { keys: ["KeyC"], pad: 1 },
-  jumpAway: { keys: ["KeyX"], pad: 2 },
-  crouch: { keys: ["KeyZ"], pad: 3 },
-  grab: { keys: ["KeyE"], pad: 6 },
-  sprint: { keys: ["ShiftLeft", "ShiftRight"], pad: 7 },
+  jump: { keys: ["Space"], pad: 0, names: ["Space", "A", "Jump"] },
+  letGo: { keys: ["KeyC"], pad: 1, names: ["C", "B", "Let go"] },
+  jumpAway: { keys: ["KeyX"], pad: 2, names: ["X", "X", "Away"] },
+  crouch: { keys: ["KeyZ"], pad: 3, names: ["Z", "Y", "Crouch"] },
+  grab: { keys: ["KeyE"], pad: 6, names: ["E", "the left trigger", "Grab"] },
+  sprint: { keys: ["ShiftLeft", "ShiftRight"], pad: 7, names: ["Shift", "the right trigger", "Sprint"] },
+  request: { keys: ["KeyQ"], pad: 5, names: ["Q", "the right bumper", "Climb"] },
 };
+const MOVE_NAMES = ["WASD", "the left stick", "the circle"];
 const ORDERS = Object.keys(BUTTONS) as (keyof typeof BUTTONS)[];
 const DEAD_ZONE = 0.2;
 const RADIANS_PER_PIXEL = 0.005;
@@ -20,7 +22,7 @@ const PAD_RADIANS_PER_SECOND = 2.5;
 export class Controls {
   /** Right and away. */
   readonly stick = new Vector2();
-  /** How far the camera is asked to turn in this frame: right and down. */
+  /** How far the camera is asked to turn in this frame: right and up. */
   readonly look = new Vector2();
   /** Key codes, and the orders of touched buttons. */
   private readonly down = new Set<string>();
@@ -29,20 +31,37 @@ export class Controls {
   private readonly touchStick = new Vector2();
   private readonly dragged = new Vector2();
   private readonly axis = new Vector2();
+  /** Which of the names fit what was last used. */
+  private device = matchMedia("(pointer: coarse)").matches ? 2 : 0;
 
   constructor(view: HTMLElement) {
     addEventListener("keydown", (event) => {
-      const isForMenu = event.target !== document.body && /^(Space|Arrow)/.test(event.code);
-      if (!isForMenu && !event.ctrlKey && !event.metaKey) this.press(event.code);
+      const { target, code } = event;
+      if (event.ctrlKey || event.metaKey) return;
+      if (target instanceof HTMLElement && target !== document.body) {
+        // A letter would change a drop-down, so it takes the keyboard back for the game. A number may have an exponent.
+        const isExponent = code === "KeyE" && target.matches("[type=number]");
+        if (!code.startsWith("Key") || isExponent) return;
+        event.preventDefault();
+        target.blur();
+      }
+      this.device = 0;
+      this.press(code);
     });
     addEventListener("keyup", (event) => this.down.delete(event.code));
     addEventListener("blur", () => this.down.clear());
     const last = new Vector2();
     onDrag(view, ({ type, clientX, clientY }) => {
-      if (type === "pointermove") this.dragged.add({ x: clientX - last.x, y: clientY - last.y });
+      if (type === "pointermove") this.dragged.add({ x: clientX - last.x, y: last.y - clientY });
       last.set(clientX, clientY);
     });
     this.listenToTouch();
+  }
+
+  /** A hint, with each name in braces spelt for the device. */
+  spell(hint: string): string {
+    const names = (order: string): string[] => BUTTONS[order as keyof typeof BUTTONS]?.names ?? MOVE_NAMES;
+    return hint.replace(/\{(\w+)\}/g, (_, order: string) => names(order)[this.device]);
   }
 
   wasPressed(code: string): boolean {
@@ -60,7 +79,8 @@ export class Controls {
     const key = (...codes: string[]): number => Number(codes.some(isDown));
     this.stick.x = key("KeyD", "ArrowRight") - key("KeyA", "ArrowLeft");
     this.stick.y = key("KeyW", "ArrowUp") - key("KeyS", "ArrowDown");
-    this.stick.add(this.touchStick).add(this.padStick(pad, 0).multiply({ x: 1, y: -1 }));
+    this.stick.add(this.touchStick).add(this.padStick(pad, 0));
+    if (this.axis.length() > 0) this.device = 1;
     this.look.copy(this.dragged).multiplyScalar(RADIANS_PER_PIXEL);
     this.look.addScaledVector(this.padStick(pad, 2), PAD_RADIANS_PER_SECOND * dt);
     this.dragged.set(0, 0);
@@ -68,7 +88,7 @@ export class Controls {
   }
 
   private padStick(pad: Gamepad | null | undefined, first: number): Vector2 {
-    const length = this.axis.set(pad?.axes[first] ?? 0, pad?.axes[first + 1] ?? 0).length();
+    const length = this.axis.set(pad?.axes[first] ?? 0, -(pad?.axes[first + 1] ?? 0)).length();
     return this.axis.setLength(Math.max(0, length - DEAD_ZONE) / (1 - DEAD_ZONE));
   }
 

@@ -1,77 +1,177 @@
+// The visitor's changes to the settings, and the controls for them.
 import { Character, type Setting } from "clamber";
-import { element, messageOf, say } from "./page.js";
+import { parse } from "smol-toml";
+import { element, make, messageOf, say } from "./page.js";
 
+type Values = Record<string, Setting["value"]>;
+
+/** Where the playground differs from the library. */
+const USUAL: Values = { "climb.wall_run.run": true, "climb.wall_run.slide": true };
 const SLIDER_STEPS = 200;
+const HALVINGS = 16;
 
-/** A control for each setting, in a fold for each table. `changed` is told of each that the character takes. */
-export function showSettings(character: Character, changed: (path: string) => void): void {
-  const folds = new Map<string, HTMLElement>();
-  const open = new Set([...element("settings").querySelectorAll("[open] summary")].map((fold) => fold.textContent));
-  for (const setting of character.settings()) {
-    const [table, name] = split(setting.path);
-    if (!folds.has(table)) {
-      const fold = make("details", { open: open.has(table || "character") });
-      fold.append(make("summary", { textContent: table || "character" }));
-      folds.set(table, fold);
-    }
-    const row = make("label", { title: setting.doc, textContent: name.replaceAll("_", " ") });
-    const shown = make("output", {});
-    row.append(control(character, setting, shown, changed), shown);
-    folds.get(table)!.append(row);
+const rounded = (number: number): number => Number(number.toPrecision(3));
+
+export class Settings {
+  /** What a figure's fit changes is not in here, so it is not exported, and does not stay for the next. */
+  private changes: Values = { ...USUAL };
+  private readonly defaults: Setting[];
+  /** Values are tried on this one. */
+  private readonly scratch = new Character();
+  private readonly refreshers: (() => void)[] = [];
+  /** The character's settings, as the controls show them. */
+  private now: Values = {};
+
+  /** `resized` is told when the figure must be fitted again. */
+  constructor(
+    private readonly character: Character,
+    private readonly resized: () => void,
+  ) {
+    this.defaults = this.scratch.settings();
+    this.unfit();
   }
-  element("settings").replaceChildren(...folds.values());
-}
 
-function control(character: Character, setting: Setting, shown: HTMLElement, changed: (path: string) => void): Node {
-  const { path, slider, optional, choices } = setting;
-  const step = (slider[1] - slider[0]) / SLIDER_STEPS;
-  // An optional setting is unset one step short of its least.
-  const range = { type: "range", min: String(slider[0] - (optional ? step : 0)), max: String(slider[1]), step: "any" };
-  const isFlag = typeof setting.value === "boolean";
-  const field = choices.length ? make("select", {}) : make("input", isFlag ? { type: "checkbox" } : range);
-  field.name = path;
-  field.append(...choices.map((choice) => new Option(choice)));
-  const read = (): Setting["value"] => {
-    if (field instanceof HTMLSelectElement) return field.value;
-    if (isFlag) return field.checked;
-    const number = Number(field.valueAsNumber.toPrecision(3));
-    return optional && field.valueAsNumber < slider[0] ? null : Math.min(Math.max(number, slider[0]), slider[1]);
-  };
-  let value = setting.value;
-  const show = (): void => {
-    Object.assign(field, isFlag ? { checked: value } : { value: String(value ?? range.min) });
-    shown.textContent =
-      typeof value === "number" ? String(Number(value.toPrecision(3))) : value === null ? "unset" : "";
-  };
-  field.addEventListener("input", () => {
+  /** Takes back what a figure's fit has changed. */
+  unfit(): void {
+    this.character.configure({ ...valuesOf(this.defaults), ...this.changes });
+  }
+
+  /** Puts the visitor's changes over a new fit, and shows the result. */
+  keepChanges(): void {
+    this.character.configure(this.changes);
+    this.show();
+  }
+
+  reset(): void {
+    this.replace(USUAL);
+  }
+
+  load(toml: string): void {
+    this.replace(flattened(parse(toml)));
+  }
+
+  /** Every host loads it. */
+  toToml(): string {
+    const plain = valuesOf(this.defaults);
+    const changes = Object.entries(this.changes).filter(([path, value]) => value !== plain[path]);
+    const lines = changes.map(([path, value]) => `${path} = ${JSON.stringify(value)}\n`);
+    return ["# clamber's settings. What is left out has its default.\n", ...lines].join("");
+  }
+
+  private replace(changes: Values): void {
+    this.character.configure({ ...valuesOf(this.defaults), ...changes });
+    this.changes = { ...changes };
+    this.resized();
+  }
+
+  private change(path: string, value: Setting["value"]): void {
     try {
-      character.configure({ [path]: read() });
-      value = read();
-      changed(path);
+      this.character.configure({ [path]: value });
+      this.changes[path] = value;
+      if (path === "body.capsule.height") this.resized();
     } catch (error) {
       say(messageOf(error));
     }
-    show();
+  }
+
+  /** The nearest to `wanted` that the other settings allow, given a value that they do. */
+  private allowed(path: string, good: number, wanted: number): number {
+    const accepts = (value: number): boolean => {
+      try {
+        this.scratch.configure({ [path]: value });
+        this.scratch.configure({ [path]: this.now[path] });
+        return true;
+      } catch {
+        return false;
+      }
+    };
+    if (accepts(rounded(wanted))) return rounded(wanted);
+    for (let halving = 0; halving < HALVINGS; halving++) {
+      const middle = rounded((good + wanted) / 2);
+      if (accepts(middle)) good = middle;
+      else wanted = middle;
+    }
+    return good;
+  }
+
+  /** A control for each setting, in a fold for each table. They are made once, so that one keeps its drag through a refit. */
+  private show(): void {
+    if (this.refreshers.length) return this.refresh();
+    const folds = new Map<string, HTMLElement>();
+    for (const setting of this.defaults) {
+      const dot = setting.path.lastIndexOf(".");
+      const [table, name] = [setting.path.slice(0, Math.max(dot, 0)) || "character", setting.path.slice(dot + 1)];
+      if (!folds.has(table))
+        folds
+          .set(table, make("details", {}))
+          .get(table)!
+          .append(make("summary", { textContent: table }));
+      const row = make("label", { title: setting.doc, textContent: name.replaceAll("_", " ") });
+      row.append(
+        ...(setting.choices.length || typeof setting.value === "boolean" ? this.choice(setting) : this.number(setting)),
+      );
+      folds.get(table)!.append(row);
+    }
+    element("settings").replaceChildren(...folds.values());
+    element("settings").addEventListener("change", () => this.refresh());
+    this.refresh();
+  }
+
+  private refresh(): void {
+    this.scratch.configure((this.now = valuesOf(this.character.settings())));
+    for (const refresh of this.refreshers) refresh();
+  }
+
+  private choice({ path, choices }: Setting): HTMLElement[] {
+    const field = choices.length ? make("select", { name: path }) : make("input", { name: path, type: "checkbox" });
+    field.append(...choices.map((choice) => new Option(choice)));
+    field.addEventListener("input", () =>
+      this.change(path, field instanceof HTMLSelectElement ? field.value : field.checked),
+    );
+    this.refreshers.push(() => Object.assign(field, { [choices.length ? "value" : "checked"]: this.now[path] }));
+    return [field];
+  }
+
+  private number({ path, slider: ends, optional, value: usual }: Setting): HTMLElement[] {
+    const slider = make("input", { type: "range", name: path, step: "any" });
+    const typed = make("input", { type: "number", name: `${path} typed`, step: "any", placeholder: "unset" });
+    let [least, most] = ends;
+    slider.addEventListener("input", () => {
+      const value =
+        optional && slider.valueAsNumber < least
+          ? null
+          : Math.min(Math.max(rounded(slider.valueAsNumber), least), most);
+      typed.value = String(value ?? "");
+      this.change(path, value);
+    });
+    typed.addEventListener("change", () =>
+      this.change(path, typed.value === "" && optional ? null : typed.valueAsNumber),
+    );
+    this.refreshers.push(() => {
+      const value = this.now[path] as number | null;
+      const good = value ?? (usual as number | null) ?? ends[1];
+      [least, most] = ends.map((end) => this.allowed(path, good, end));
+      [least, most] = [Math.min(least, good), Math.max(most, good)];
+      // An optional setting is unset one step short of its least.
+      const min = least - (optional ? (most - least) / SLIDER_STEPS : 0);
+      Object.assign(slider, { min, max: most, value: value ?? min });
+      typed.value = String(value === null ? "" : Number(value.toPrecision(6)));
+    });
+    return [slider, typed];
+  }
+}
+
+function valuesOf(settings: Setting[]): Values {
+  return Object.fromEntries(settings.map(({ path, value }) => [path, value]));
+}
+
+function flattened(table: object, prefix = ""): Values {
+  const entries = Object.entries(table).flatMap(([key, value]: [string, unknown]): [string, unknown][] => {
+    // These are of the figure and the camera, and the axes are the page's own.
+    if (["foot_ik", "camera", "body.axes"].includes(prefix + key)) return [];
+    return value && typeof value === "object"
+      ? Object.entries(flattened(value, `${prefix}${key}.`))
+      : [[prefix + key, value]];
   });
-  show();
-  return field;
-}
-
-/** The settings that differ from the defaults. Every host loads it. */
-export function tomlOf(character: Character): string {
-  const plain = new Character();
-  const defaults = plain.settings();
-  plain.free();
-  const changes = character.settings().filter(({ value }, index) => value !== defaults[index].value);
-  const lines = changes.map(({ path, value }) => `${path} = ${JSON.stringify(value)}\n`);
-  return ["# clamber's settings. What is left out has its default.\n", ...lines].join("");
-}
-
-function split(path: string): [string, string] {
-  const dot = path.lastIndexOf(".");
-  return [path.slice(0, Math.max(dot, 0)), path.slice(dot + 1)];
-}
-
-function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: object): HTMLElementTagNameMap[Tag] {
-  return Object.assign(document.createElement(tag), properties);
+  return Object.fromEntries(entries) as Values;
 }

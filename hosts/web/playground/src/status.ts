@@ -1,5 +1,10 @@
-import type { Character, Refusal } from "clamber";
-import { element } from "./page.js";
+import type { Character, Refusal, World } from "clamber";
+import { Vector3 } from "three";
+import { write } from "./page.js";
+
+const UP = { x: 0, y: 1, z: 0 };
+/** What stands out further than this, in metres, is a ceiling, which no jump passes. */
+const LONGEST_JUT = 1.5;
 
 const REASONS: Record<Refusal, string> = {
   too_high: "The top is out of reach",
@@ -18,13 +23,16 @@ const REASONS: Record<Refusal, string> = {
   overhang: "It stands out too far: try a jump",
 };
 
-export function showStatus({ mode, action, refusal, position }: Character): void {
+function isUnderCeiling(world: World, { capsule, output }: Character): boolean {
+  const out = new Vector3().copy(output.turn.forward).setY(0).setLength(-LONGEST_JUT).add(capsule.position);
+  return !!world.castRay(out, UP, 2 * capsule.height);
+}
+
+export function showStatus(world: World, character: Character): void {
+  const { mode, action, refusal, position } = character;
+  const isCeiling = refusal === "overhang" && isUnderCeiling(world, character);
   write("mode", mode);
   write("action", action && action !== mode ? `(${action.replace("_", " ")})` : "");
   write("height", (Math.round(10 * position.y) / 10).toFixed(1));
-  write("refusal", refusal ? REASONS[refusal] : "");
-}
-
-function write(id: string, text: string): void {
-  if (element(id).textContent !== text) element(id).textContent = text;
+  write("refusal", isCeiling ? "There is a ceiling: go sideways or down" : refusal ? REASONS[refusal] : "");
 }

@@ -1,6 +1,7 @@
-import { Color, DirectionalLight, HemisphereLight, type Mesh, type Object3D, type PerspectiveCamera } from "three";
+import { Color, DirectionalLight, Fog, HemisphereLight, type Mesh, type Object3D, type PerspectiveCamera } from "three";
 import { Scene, type Vector3Like, WebGLRenderer } from "three";
 
+const SKY = 0xb4d8f4;
 const SUN = { x: 12, y: 24, z: 16 };
 /** How far round the character shadows are cast. */
 const SHADOWED = 16;
@@ -18,13 +19,15 @@ export class View extends Scene {
     Object.assign(shadow.camera, { left: -SHADOWED, right: SHADOWED, top: SHADOWED, bottom: -SHADOWED, far: 80 });
     shadow.mapSize.setScalar(1024);
     shadow.normalBias = 0.06;
-    this.background = new Color(0x9cc3e6);
+    this.background = new Color(SKY);
+    this.fog = new Fog(SKY, 45, 280);
     this.add(this.sun, this.sun.target, new HemisphereLight(0xdceaff, 0x8a8070, 1.5));
   }
 
   /** Shows `added` in place of `removed`, whose memory on the GPU is given back. */
-  swap(removed: Object3D, added: Object3D): void {
-    this.remove(removed).add(added);
+  swap(removed: Object3D, added?: Object3D): void {
+    this.remove(removed);
+    if (added) this.add(added);
     removed.traverse((part) => {
       const { geometry, material } = part as Partial<Mesh>;
       for (const resource of [geometry, material].flat()) resource?.dispose();
@@ -37,6 +40,8 @@ export class View extends Scene {
       this.canvas.dataset.size = `${width}x${height}`;
       this.renderer.setSize(width, height, false);
       camera.aspect = width / height;
+      // An upright phone would otherwise see only a sliver.
+      camera.fov = width < height ? 75 : 60;
       camera.updateProjectionMatrix();
     }
     this.sun.position.copy(this.sun.target.position.copy(focus)).add(SUN);

@@ -1,0 +1,62 @@
+//! A key of getting up, on a rig.
+
+use super::keys::{self, Key};
+use crate::figure::basis::Basis;
+use crate::figure::joints::{Joint, Joints};
+use crate::figure::limb::bend_to;
+use crate::figure::rig::{FigureRig, sign_of};
+use crate::math::smoothing::ease;
+use crate::math::{degrees, inverse_lerp_clamped};
+use glam::{Quat, Vec3};
+
+/// The share of the trunk's pitch that the neck takes back, and the most.
+const HEAD_LIFT: f32 = 0.45;
+const MAX_HEAD_LIFT: f32 = degrees(30.0);
+
+/// A bone's rotation on its parent.
+pub(super) fn local(joints: &Joints, joint: Joint) -> Quat {
+    joint.parent().map_or(Quat::IDENTITY, |parent| joints[parent].rotation.conjugate()) * joints[joint].rotation
+}
+
+/// In the root's space.
+pub(super) fn pose_of(rig: &FigureRig, key: &Key) -> Joints {
+    let (upright, length, mut joints) = (Basis::new(&rig.axes, Quat::IDENTITY), rig.leg_length(), rig.rest);
+    let place = |parts: Vec3, side: usize| upright.vector(parts.with_x(parts.x * sign_of(side))) * length;
+    joints.shift(place(key.hips, 1) - joints.hips());
+    let pelvis = upright.turn(key.pelvis);
+    joints.turn(Joint::Pelvis, pelvis);
+    let curl = if rig.has(Joint::Chest) { upright.turned(pelvis).turn(key.chest) } else { Quat::IDENTITY };
+    joints.turn(Joint::Chest, curl);
+    let chest = upright.turned(curl * pelvis);
+    if rig.has(Joint::Head) {
+        let lift = (HEAD_LIFT * (key.pelvis.x + key.chest.x)).clamp(-MAX_HEAD_LIFT, MAX_HEAD_LIFT);
+        joints.turn(Joint::Head, chest.pitch(-lift));
+    }
+    for side in [0, 1] {
+        let (leg, arm, outward) = (&rig.legs[side], &rig.arms[side], upright.right * sign_of(side));
+        let stood = rig.rest[leg.joints[2]];
+        let ankle =
+            place(key.ankles[side], side) + upright.up * (stood.position.dot(upright.up) - keys::ANKLE * length);
+        let span = upright.parts(ankle - joints[leg.joints[0]].position).normalize_or_zero();
+        bend_to(&mut joints, leg, ankle, upright.vector(Vec3::new(0.0, span.z, -span.y)) + 0.15 * outward);
+        joints.orient(leg.joints[2], upright.turn(key.feet[side]) * stood.rotation);
+
+        bend_to(&mut joints, arm, place(key.wrists[side], side), 0.8 * outward - chest.forward - 0.5 * chest.up);
+        let flat = rig.axes.orient(upright.forward + 0.5 * outward, upright.up)
+            * rig.axes.orient(arm.pointing, arm.back).conjugate();
+        let planted = ease(inverse_lerp_clamped(8.0 * keys::WRIST, keys::WRIST, key.wrists[side].y));
+        joints.orient(arm.joints[2], joints[arm.joints[2]].rotation.slerp(flat, planted));
+    }
+    joints
+}
+
+/// Each bone turns on its parent, so no limb is stretched or takes the long way round.
+pub(super) fn blend(joints: &mut Joints, other: &Joints, share: f32) {
+    let own = *joints;
+    for joint in Joint::ALL.into_iter().filter(|_| share > 0.0) {
+        let parent = joint.parent().map_or(Quat::IDENTITY, |parent| joints[parent].rotation);
+        joints.orient(joint, parent * local(&own, joint).slerp(local(other, joint), share));
+    }
+    joints
+        .shift(own[Joint::Pelvis].position.lerp(other[Joint::Pelvis].position, share) - joints[Joint::Pelvis].position);
+}
