@@ -54,6 +54,18 @@ fn holding_forward_ends_on_top_of_the_block() {
 }
 
 #[test]
+fn the_camera_has_a_row_for_each_of_the_traces_and_starts_behind() {
+    let folder = folder("camera");
+    simulate(&folder, "level.obj --start 0,0,0 --hold 4:w --trace trace.csv --camera eye.csv").unwrap();
+    let [trace, eye] = ["trace.csv", "eye.csv"].map(|name| std::fs::read_to_string(folder.join(name)).unwrap());
+    assert!(trace.lines().map(|row| row.split(',').next()).eq(eye.lines().map(|row| row.split(',').next())));
+    let first: Vec<f32> = eye.lines().nth(1).unwrap().split(',').map(|number| number.parse().unwrap()).collect();
+    // 4 m from a head at 1.5 m, and 15 degrees above it.
+    let (sin, cos) = 15_f32.to_radians().sin_cos();
+    assert!((first[2] - 1.5 - 4.0 * sin).abs() < 0.03 && (first[3] - 4.0 * cos).abs() < 0.03, "{first:?}");
+}
+
+#[test]
 fn the_tour_has_no_fault_and_its_picture_is_of_a_climb() {
     let folder = folder("tour");
     let out = simulate(&folder, "--picture climb.png --trace trace.csv").unwrap();
@@ -104,6 +116,7 @@ fn it_writes_over_no_input_and_no_other_output() {
         "--trace level.obj",
         "--pose ../overwrite/level.obj",
         "--picture link.obj",
+        "--camera level.obj",
         "--config config.toml --trace old.csv --pose config.toml",
         "--clip old.csv --pose old.csv",
         "--trace new.csv --pose ./new.csv",

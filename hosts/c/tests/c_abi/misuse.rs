@@ -133,13 +133,18 @@ fn every_function_refuses_null() {
             clamber_link_finder_init(null_mut(), 99999, null(), null()),
             clamber_link_finder_advance(null_mut(), null(), None, null_mut(), 1, null_mut(), null_mut()),
             clamber_link_rehearse(null(), null(), null(), zero, 0.1, null_mut()),
+            clamber_camera_init(null_mut(), 99999, null()),
+            clamber_character_camera_input(null(), null_mut()),
+            clamber_camera_update(null_mut(), null(), null(), 0.1, null_mut()),
+            clamber_camera_set_config(null_mut(), null()),
+            clamber_camera_shift_origin(null_mut(), zero),
             clamber_pilot_init(null_mut(), 99999),
             clamber_pilot_update(null_mut(), null(), null(), null(), 0.1, null_mut(), null_mut()),
             clamber_pilot_save(null(), null_mut(), 0, null_mut()),
             clamber_pilot_load(null_mut(), null(), 0),
         ]
     };
-    assert_eq!(statuses, [NullPointer; 79]);
+    assert_eq!(statuses, [NullPointer; 84]);
     assert_eq!(statuses.len(), include_str!("../../include/clamber.h").matches("ClamberStatus clamber_").count());
 }
 

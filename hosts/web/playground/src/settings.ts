@@ -54,7 +54,7 @@ export class Settings {
   toToml(): string {
     const plain = valuesOf(this.defaults);
     const changes = Object.entries(this.changes).filter(([path, value]) => value !== plain[path]);
-    const lines = changes.map(([path, value]) => `${path} = ${JSON.stringify(value)}\n`);
+    const lines = changes.map(([path, value]) => `${path} = ${JSON.stringify(value)}\n`).sort();
     return ["# clamber's settings. What is left out has its default.\n", ...lines].join("");
   }
 

@@ -1,4 +1,4 @@
-// Drives the built playground in Chromium. Screenshots go to the folder in SCREENSHOTS.
+// Drives the built playground, or the copy in PLAYGROUND, in Chromium. Screenshots go to the folder in SCREENSHOTS.
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -6,8 +6,8 @@ import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 import { preview } from "vite";
 
-const { CHROMIUM, CLAMBER_DATA, SCREENSHOTS } = process.env;
-const server = await preview({ root: "playground", base: "/any/folder/", preview: { port: 0, host: "127.0.0.1" } });
+const { CHROMIUM, CLAMBER_DATA, PLAYGROUND, SCREENSHOTS } = process.env;
+const server = await preview({ root: "playground", base: "/any/folder/", build: { outDir: PLAYGROUND ?? "dist" }, preview: { port: 0, host: "127.0.0.1" } });
 const browser = await chromium.launch({
   executablePath: CHROMIUM ?? execSync("command -v chromium").toString().trim(),
   args: ["--enable-unsafe-swiftshader", "--disable-background-networking"],
