@@ -2,7 +2,7 @@
 # Builds the downloads into a folder. The Godot addon and the Unity package keep the platforms that the folder already has.
 set -euo pipefail
 usage="usage: build.sh [--debug] [--target=TRIPLE] FOLDER [crates | web | c | unity | command | godot | godot-zip]...
-  --debug   packs the unoptimised libraries and command that \`cargo build\` has made
+  --debug   packs what \`cargo build\` and hosts/web/build.sh have made, and builds nothing
   --target  builds for another platform than this machine's
   With no part named, it builds them all."
 
@@ -46,7 +46,7 @@ build_crates() {
 }
 
 build_web() {
-    hosts/web/build.sh
+    [ "$profile" = debug ] || hosts/web/build.sh
     cp "hosts/web/clamber-$version.tgz" "$out"
     rm -rf "$out/playground" && cp -r hosts/web/playground/dist "$out/playground"
 }
