@@ -15,7 +15,7 @@ macro_rules! bones {
             /// All of them, in order.
             pub const ALL: [Self; Self::COUNT] = [$(Self::$name),*];
 
-            /// The bone that it hangs from.
+            /// The parent bone.
             pub const fn parent(self) -> Option<Self> {
                 use Bone::*;
                 match self {
@@ -31,9 +31,9 @@ bones! {
     Hips: None,
     /// The lowest bone of the spine.
     Spine: Some(Hips),
-    /// One in the middle of it.
+    /// The middle bone of the spine.
     Chest: Some(Spine),
-    /// The highest.
+    /// The highest bone of the spine.
     UpperChest: Some(Chest),
     /// The neck.
     Neck: Some(UpperChest),
@@ -92,12 +92,12 @@ impl Bone {
     pub const FEET: [Self; 2] = [Self::LeftFoot, Self::RightFoot];
 }
 
-/// One value for each [`Bone`], which indexes it.
+/// An array indexed by [`Bone`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bones<T = Pose>(pub [T; Bone::COUNT]);
 
 impl<T> Bones<T> {
-    /// Asks for each bone's value in turn.
+    /// Calls `value` for each bone, in order.
     pub fn from_fn(value: impl FnMut(Bone) -> T) -> Self {
         Self(Bone::ALL.map(value))
     }

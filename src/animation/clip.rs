@@ -1,4 +1,4 @@
-//! A clip in a set, and a place in one.
+//! Clip metadata, clip roles and the playhead.
 
 use crate::config::names::names;
 use crate::frame::modes::Move;
@@ -9,7 +9,7 @@ use crate::frame::modes::Move;
 pub enum Role {
     /// Standing, walking, running and turning, by motion matching.
     Ground,
-    /// The same, crouched.
+    /// Crouched locomotion, by motion matching.
     Crouch,
     /// From the take-off of a jump.
     Jump,
@@ -17,7 +17,7 @@ pub enum Role {
     Fall,
     /// A landing on the spot.
     Land,
-    /// A stroke.
+    /// A swimming stroke.
     Swim,
     /// Treading water.
     Tread,
@@ -27,7 +27,7 @@ pub enum Role {
     Vault,
     /// Onto a low top.
     LowMantle,
-    /// Onto a high one. Its later part also serves as a top-out.
+    /// Onto a high top. Its later part also serves as a top-out.
     HighMantle,
     /// From a wall or a hang onto the top.
     TopOut,
@@ -90,7 +90,7 @@ names! {
 }
 
 impl Role {
-    /// Whether its clips are warped to a move's start, lip and landing.
+    /// Whether its clips are motion-warped to a move's start, lip and landing.
     pub fn is_timed(self) -> bool {
         (Self::Vault as u8..=Self::Tuck as u8).contains(&(self as u8))
     }
@@ -100,7 +100,7 @@ impl Role {
         matches!(self, Self::Climb | Self::Ladder | Self::Hang | Self::Leap)
     }
 
-    /// Either of those: a figure chooses between its clips by itself, and not by motion matching.
+    /// Whether it is timed or on holds. The move then picks the clip, not motion matching.
     pub fn is_for_a_move(self) -> bool {
         self.is_timed() || self.is_on_holds()
     }
@@ -110,10 +110,10 @@ impl Role {
     }
 }
 
-/// What is known of a clip, apart from its frames.
+/// A clip's metadata.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clip<'a> {
-    /// As its file had it. The usable parts of one long take share a name.
+    /// The name in the source file. Clips cut from one long take share a name.
     pub name: &'a str,
     /// What it is used for.
     pub role: Role,
@@ -123,8 +123,8 @@ pub struct Clip<'a> {
     pub rate: f32,
     /// How many frames it has.
     pub frames: u32,
-    /// For a [timed](Role::is_timed) move: the first and last frames with a hand on its lip. With none, both are where the hips
-    /// pass it.
+    /// For a [timed](Role::is_timed) move: the first and last frames with a hand on the lip. If no hand touches it,
+    /// both are the frame where the hips pass it.
     pub hold: [u32; 2],
 }
 
@@ -135,7 +135,7 @@ impl Clip<'_> {
     }
 }
 
-/// A frame of a set, and the way that it is played.
+/// A frame of a clip in a set, with its playback flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct Playhead {

@@ -5,39 +5,41 @@ use crate::math::smoothing::ease;
 use crate::math::{inverse_lerp_clamped, sqrt};
 use glam::{Quat, Vec3};
 
-/// The times ahead at which trajectories are compared, in seconds. A game's character has settled by the last.
+/// Trajectory sample times, in seconds ahead. A game's character has settled by the last.
 pub(crate) const HORIZONS: [f32; 3] = [0.2, 0.4, 0.7];
-/// The step that a clip's turn is integrated by. It divides each horizon.
+/// Time step for integrating a clip's turn rate, in seconds. It divides each horizon.
 const TURN_STEP: f32 = 0.1;
 
-// Weights, as the steps of a feature for one unit. They are fixed, and not normalised by a set's variance, which four loops
-// would not give. Each makes a difference that is plain to see cost about 15 steps.
-/// For a quarter of a leg.
+// Feature weights, in quantisation steps per unit. They are fixed rather than normalised by variance, which a set of
+// four loops is too small to estimate. Each is tuned so that a clearly visible difference is about 15 steps.
+/// Visible difference: a quarter of a leg length.
 const FOOT_POSITION: f32 = 60.0;
-/// For a walker's foot that swings, against one that stands.
+/// Visible difference: a swing foot against a stance foot, at a walk.
 const FOOT_VELOCITY: f32 = 10.0;
 const CONTACT: f32 = 18.0;
-/// For 25 degrees at a walk. The present velocity counts for less, as warping makes up for it.
+/// Visible difference: 25 degrees at a walk. The present velocity weighs less, as warping corrects it.
 const FUTURE_VELOCITY: f32 = 30.0;
 const PRESENT_VELOCITY: f32 = 20.0;
-/// For half a radian.
+/// Visible difference: half a radian.
 const FACING: f32 = 30.0;
-/// These outweigh any pose: warping can't make a walk of a stand, a run of a walk, or either of a crouch.
+/// These outweigh any pose difference: warping can't convert between idle, walk, run and crouch.
 const GAIT: f32 = 90.0;
 const CROUCH: f32 = 127.0;
-/// A clip that was made going backward wins over one that is played backward.
+/// Penalty for reversed playback, so that an authored backward clip wins.
 const REVERSED: f32 = 20.0;
 
-/// The speeds, in leg lengths a second, over which a stand becomes a walk, and a walk a run (at a Froude number of a half).
+/// Speed ranges of the idle-to-walk and walk-to-run (Froude number 0.5) blends, in leg lengths a second.
 const STARTS_WALKING: [f32; 2] = [0.1, 0.5];
 const STARTS_RUNNING: [f32; 2] = [2.0, 2.7];
-/// The mean count of feet on the ground in a brisk walk and in a slow jog, and the frames of a step to take it over.
+/// Mean number of planted feet in a brisk walk and in a slow jog.
 const FEET_DOWN: [f32; 2] = [1.15, 1.0];
+/// The frames to average that over: about one step.
 const STEP_FRAMES: u8 = 18;
-/// Velocities are compared by about their square roots, as warping scales them. Under this speed that turns linear.
+/// Velocities are compressed to v / sqrt(|v| + this), as warping can scale them: linear when slow, a square root when
+/// fast.
 const LINEAR_BELOW: f32 = 0.5;
 
-/// A frame or a query, as weighted features of a byte each.
+/// The weighted feature vector of a frame or a query, quantised to bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features(pub [u8; Self::COUNT]);
 
@@ -49,7 +51,7 @@ impl Features {
 
     pub(crate) fn new(feet: &[FootState; 2], trajectory: &Trajectory, reversed: bool) -> Self {
         let compressed = |velocity: Vec3| velocity / sqrt(velocity.length() + LINEAR_BELOW);
-        let level = |velocity: Vec3, weight: f32| [velocity.x * weight, velocity.z * weight];
+        let horizontal = |velocity: Vec3, weight: f32| [velocity.x * weight, velocity.z * weight];
         let feet = feet.iter().flat_map(|foot| {
             let [position, velocity] = [foot.position * FOOT_POSITION, compressed(foot.velocity) * FOOT_VELOCITY];
             position.to_array().into_iter().chain(velocity.to_array()).chain([f32::from(foot.planted) * CONTACT])
@@ -58,12 +60,12 @@ impl Features {
         let gait = [STARTS_WALKING, STARTS_RUNNING].map(|[from, to]| ease(inverse_lerp_clamped(from, to, speed)));
         let crouch = if trajectory.crouched { CROUCH } else { -CROUCH };
         let values = feet
-            .chain(level(compressed(trajectory.velocity), PRESENT_VELOCITY))
-            .chain(trajectory.velocities.into_iter().flat_map(|later| level(compressed(later), FUTURE_VELOCITY)))
+            .chain(horizontal(compressed(trajectory.velocity), PRESENT_VELOCITY))
+            .chain(trajectory.velocities.into_iter().flat_map(|later| horizontal(compressed(later), FUTURE_VELOCITY)))
             .chain(trajectory.facings.map(|facing| facing * FACING))
             .chain([
                 gait[0] * GAIT,
-                gait[1].max(gait[0] * trajectory.bounce) * GAIT,
+                gait[1].max(gait[0] * trajectory.flight_weight) * GAIT,
                 crouch,
                 f32::from(reversed) * REVERSED,
             ]);
@@ -72,7 +74,7 @@ impl Features {
         Self(features)
     }
 
-    /// The sum of the squares of the differences.
+    /// Squared Euclidean distance.
     #[inline(always)]
     pub fn distance(&self, other: &Self) -> u32 {
         let difference = |axis: usize| i32::from(i16::from(self.0[axis]) - i16::from(other.0[axis]));
@@ -98,21 +100,22 @@ impl FootState {
     }
 }
 
-/// Where a root is going. Each velocity is in the root's own directions at that time, so a turn leaves it as it is.
+/// The root's future trajectory. Each velocity is in the root's local space at that time, so turning does not change
+/// it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Trajectory {
     pub velocity: Vec3,
     /// At each of the [`HORIZONS`].
     pub velocities: [Vec3; 3],
-    /// How far it has turned to the right by then.
+    /// Yaw to the right at each horizon, in radians.
     pub facings: [f32; 3],
     pub crouched: bool,
-    /// From 0, a gait with both feet down between steps, to 1, one with neither. A jog can be as slow as a walk.
-    pub bounce: f32,
+    /// 0 for a gait with double support, 1 for one with a flight phase. Speed alone can't tell a slow jog from a walk.
+    pub flight_weight: f32,
 }
 
 impl Trajectory {
-    /// Past the end of a clip, its last velocity goes on.
+    /// Extrapolates past the end of a clip at its last velocity.
     pub fn of(track: &Track) -> Self {
         let (mut time, mut facing, rate) = (0.5 * TURN_STEP, 0.0, track.clip.rate);
         let facings = HORIZONS.map(|horizon| {
@@ -124,13 +127,14 @@ impl Trajectory {
         let velocities = HORIZONS.map(|horizon| track.velocity(horizon * rate));
         let feet_down = |frame: u8| (0..2).filter(|&side| track.contact(side, frame.into()) > 0.0).count() as f32;
         let mean_down = (0..STEP_FRAMES).map(feet_down).sum::<f32>() / f32::from(STEP_FRAMES);
-        // An authored walk often has only a moment with both feet down, and is at a walk's speed anyway.
-        let bounce = if track.clip.loops { 0.0 } else { inverse_lerp_clamped(FEET_DOWN[0], FEET_DOWN[1], mean_down) };
-        Self { velocity: track.velocity(0.0), velocities, facings, crouched: track.is_crouched(), bounce }
+        // Skip loops: an authored walk often has almost no double support, and its speed identifies it anyway.
+        let flight_weight =
+            if track.clip.loops { 0.0 } else { inverse_lerp_clamped(FEET_DOWN[0], FEET_DOWN[1], mean_down) };
+        Self { velocity: track.velocity(0.0), velocities, facings, crouched: track.is_crouched(), flight_weight }
     }
 
-    /// The same facings, with the travel turned to the right by `angle`.
-    pub fn with_travel_turned(&self, angle: f32) -> Self {
+    /// Yaws the velocities to the right by `angle`, keeping the facings.
+    pub fn with_velocities_yawed(&self, angle: f32) -> Self {
         let yaw = Quat::from_rotation_y(angle);
         Self { velocity: yaw * self.velocity, velocities: self.velocities.map(|velocity| yaw * velocity), ..*self }
     }

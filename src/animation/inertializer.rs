@@ -7,14 +7,15 @@ use glam::{Quat, Vec3};
 
 /// The half-life of the offsets, in seconds. Shorter shows each change as a twitch, and longer blurs a step.
 const HALF_LIFE: f32 = 0.08;
-/// The hips carry the body's mass, and come round more slowly.
+/// The hips carry the body's mass, so their offset decays more slowly.
 const HIPS_HALF_LIFE: f32 = 0.12;
-/// The fastest that a rotation's offset may change: 20 radians a second. Near half a turn the difference is no velocity.
+/// Clamp on a rotation offset's velocity, in Rodrigues units (20 rad/s). The finite difference is meaningless near half
+/// a turn, where the parameters flip.
 const MAX_SPIN: f32 = 5.0;
-/// The same for a position, in leg lengths a second.
+/// Clamp on a position offset's velocity, in leg lengths a second.
 const MAX_SPEED: f32 = 15.0;
 
-/// What is added to the source's pose.
+/// The decaying offsets that are added to the source's pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Inertializer {
@@ -44,7 +45,7 @@ impl Inertializer {
         pose
     }
 
-    /// Takes up the difference between two sources. Each is given as it is now, and as it was `ago` seconds ago.
+    /// Starts a transition: sets the offsets to `from - to`. Each source is `[pose now, pose ago seconds earlier]`.
     pub fn transition(&mut self, from: [BodyPose; 2], to: [BodyPose; 2], ago: f32) {
         let from = [self.apply(from[0], 0.0), self.apply(from[1], ago)];
         let spring = |difference: &dyn Fn(&BodyPose, &BodyPose) -> Vec3, limit: f32| {

@@ -4,10 +4,10 @@
 //! [`Features`](super::Features), a [playhead record](playhead_record) for each of those, the search tree's boxes, the
 //! clips' names in UTF-8, and the [`checksum`] of all that.
 //!
-//! The clips of a move's role follow each other.
+//! Clips that share a move's role must be contiguous.
 //!
 //! The tree is implicit. Node 0 holds the whole index, and a node `n` is split at its middle into `2n + 1` and `2n + 2`
-//! while those are under [`node_count`]. A box is the least of each feature in its node, and then the greatest.
+//! while those are under [`node_count`]. A box is the node's AABB in feature space: the minima, then the maxima.
 
 use super::bone::Bone;
 use super::clip::{Clip, Playhead, Role};
@@ -20,7 +20,7 @@ pub(super) const VERSION: u32 = 1;
 pub const MAX_SIZE: usize = 512 << 20;
 /// The most clips that a figure chooses between for one move.
 pub const MAX_ALTERNATIVES: usize = 8;
-/// The most frames that one of those may have: 15 s.
+/// The most frames that a move's clip may have: 15 s.
 pub const MAX_MOVE_FRAMES: usize = 900;
 /// The most entries in a leaf of the search tree. Fewer spend more time on boxes than they save.
 const LEAF: usize = 24;
@@ -36,7 +36,7 @@ pub(super) const CURLS: usize = STRIDE + 1;
 pub(super) const CROUCHED: usize = CURLS + 2;
 pub(super) const GRIPS: [usize; 2] = [CROUCHED + 1, CROUCHED + 2];
 pub(super) const FROM_LIP: usize = CROUCHED + 3;
-/// What 1 is stored as: in a quaternion, in a position (to 8 leg lengths), and in the rest (to 32).
+/// Fixed-point scales: for quaternions, for positions (range ±8 leg lengths), and for everything else (range ±32).
 const QUATERNION_UNIT: f32 = 32767.0;
 pub(super) const POSITION_UNIT: f32 = 4096.0;
 pub(super) const MOTION_UNIT: f32 = 1024.0;
@@ -53,7 +53,7 @@ pub struct Coverage {
     pub stands: bool,
     /// Its slowest steady gait, or zero with none.
     pub slowest: f32,
-    /// Its fastest.
+    /// Its fastest steady gait.
     pub fastest: f32,
 }
 
@@ -81,7 +81,7 @@ impl Header {
         MAGIC.into_iter().chain(words.chain(coverage.into_iter().flatten()).flat_map(u32::to_le_bytes))
     }
 
-    /// With the format's version.
+    /// Returns the format's version and the header.
     pub(super) fn read(record: &HeaderRecord) -> (u32, Self) {
         let [_, _, version, clips, keyframes, entries, names, coverage @ ..] = record.map(u32::from_le_bytes);
         let coverage = [0, 3].map(|at| Coverage {
@@ -98,19 +98,20 @@ impl Header {
 pub struct Keyframe {
     /// Relative to the root.
     pub pose: BodyPose,
-    /// The root's, in its own directions.
+    /// The root's velocity, in its local space.
     pub velocity: Vec3,
-    /// The root's, to the right, in radians a second.
+    /// The root's yaw rate, to the right, in radians a second.
     pub turn_rate: f32,
-    /// For the left and right foot, from -1 to 1. It is planted above zero, which is crossed between frames.
+    /// Left and right foot contact curves, from -1 to 1. Above zero is planted. The zero crossing gives sub-frame
+    /// timing.
     pub contacts: [f32; 2],
-    /// How far the root goes from a foot's landing to its next, or zero.
+    /// Stride length: the root's travel between two landings of the same foot, or zero.
     pub stride: f32,
     /// Whether it is for a crouched body.
     pub crouched: bool,
     /// In a move: as `contacts`, for the hands.
     pub grips: [f32; 2],
-    /// In a timed move: the root, from the lip.
+    /// In a timed move: the root's position relative to the lip.
     pub from_lip: Vec3,
 }
 
@@ -163,7 +164,7 @@ pub fn node_count(entries: usize) -> usize {
     2 * entries.div_ceil(LEAF).next_power_of_two() - 1
 }
 
-/// FNV-1a, over 64-bit words and then the bytes that are left.
+/// FNV-1a with a rotation added, over 64-bit words and then the remaining bytes.
 pub fn checksum(bytes: &[u8]) -> [u8; 8] {
     let (words, rest) = bytes.as_chunks();
     let all = words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| u64::from(byte)));

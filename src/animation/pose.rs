@@ -11,16 +11,16 @@ pub(super) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 pub struct BodyPose {
     /// Each bone's rotation, relative to its [base](Self::base_of).
     pub rotations: Bones<Quat>,
-    /// From where the hips are over straight legs to where they are now.
+    /// The hips' offset from their position over straight legs.
     pub hips: Vec3,
-    /// The left and right ankles, from the point under the standing hips at the height of a standing ankle.
+    /// The left and right ankle positions. The origin is under the standing hips, at standing ankle height.
     pub ankles: [Vec3; 2],
-    /// The left and right fingers, from 0, as at rest, to 1, a fist.
+    /// The left and right finger curl, from 0 (rest pose) to 1 (a fist).
     pub curls: [f32; 2],
 }
 
 impl BodyPose {
-    /// The curl of a hand that does nothing.
+    /// The curl of an idle hand.
     pub const RELAXED: f32 = 0.3;
 
     /// The bone that a rotation is relative to. A foot's is relative to the root, as the pelvis's is, so that it stays
@@ -72,7 +72,7 @@ impl BodyPose {
         Quat::from_vec4(glam::Vec4::from(sum).normalize_or(glam::Vec4::W))
     }
 
-    /// With its trunk upright and its hips at rest, for a move's posture to carry.
+    /// Removes the trunk's rotation and the hips' offset, which a move's posture supplies instead.
     pub(crate) fn uprighted(mut self) -> Self {
         self.rotate(self.trunk_rotation().conjugate());
         self.shift(-self.hips);

@@ -1,4 +1,4 @@
-//! The nearest-neighbour search of motion matching: branch and bound through nested boxes.
+//! Motion matching's nearest-neighbour search: branch and bound over an AABB tree.
 
 use super::clip::Playhead;
 use super::features::Features;
@@ -32,7 +32,7 @@ impl Index<'_> {
         Some(Match { playhead: read_playhead(self.playheads.get(best.1)?), cost: best.0 })
     }
 
-    /// `best` is a cost and an entry.
+    /// `best` is the lowest `(cost, entry index)` so far.
     fn descend(&self, query: &Features, node: usize, entries: Range<usize>, best: &mut (u32, usize)) {
         let Some([first, second]) = self.boxes.get(2 * node + 1..2 * node + 3) else {
             for (row, entry) in self.features[entries.clone()].iter().zip(entries) {
@@ -48,8 +48,8 @@ impl Index<'_> {
         if children[1].0 < children[0].0 {
             children.swap(0, 1);
         }
-        for (least, child, entries) in children {
-            if least <= best.0 {
+        for (lower_bound, child, entries) in children {
+            if lower_bound <= best.0 {
                 self.descend(query, child, entries, best);
             }
         }

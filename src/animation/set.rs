@@ -9,7 +9,7 @@ use super::track::Track;
 use crate::error::{Error, require};
 use core::fmt;
 
-/// The frames a second that a clip may have.
+/// Valid frame rates.
 const RATES: core::ops::RangeInclusive<f32> = 1.0..=1000.0;
 const FIELD: &str = "animations";
 const DAMAGED: Error =
@@ -27,7 +27,7 @@ pub struct AnimationSet<'a> {
     index: Index<'a>,
     names: &'a str,
     /// The first clip of each role.
-    firsts: [Option<u32>; Role::ALL.len()],
+    first_clips: [Option<u32>; Role::ALL.len()],
 }
 
 impl<'a> AnimationSet<'a> {
@@ -42,10 +42,10 @@ impl<'a> AnimationSet<'a> {
         let set = Self::split(header, rest, u64::from_le_bytes(*checksum) as u32);
         let set = set.filter(|set| layout::checksum(content) == *checksum && set.is_consistent()).ok_or(DAMAGED)?;
         let first_of = |role: usize| set.clips().position(|clip| clip.role == Role::ALL[role]).map(|clip| clip as u32);
-        Ok(Self { firsts: core::array::from_fn(first_of), ..set })
+        Ok(Self { first_clips: core::array::from_fn(first_of), ..set })
     }
 
-    /// Whether these bytes start as a set does.
+    /// Whether these bytes start with a set's magic number.
     pub fn is_baked(bytes: &[u8]) -> bool {
         bytes.starts_with(&layout::MAGIC)
     }
@@ -59,7 +59,7 @@ impl<'a> AnimationSet<'a> {
             boxes: take(rest, layout::node_count(entries))?,
         };
         let names = str::from_utf8(bytes).ok().filter(|names| names.len() == header.names as usize)?;
-        Some(Self { id, header, clips, keyframes, index, names, firsts: Default::default() })
+        Some(Self { id, header, clips, keyframes, index, names, first_clips: Default::default() })
     }
 
     fn is_consistent(&self) -> bool {
@@ -87,7 +87,7 @@ impl<'a> AnimationSet<'a> {
         Some(Features::new(&FootState::of(&track), &Trajectory::of(&track), playhead.reversed))
     }
 
-    /// The entry of the index that is nearest to `query`, if any costs less than `below`. Of equals, the first.
+    /// The index entry nearest to `query`, if any costs less than `below`. The first wins a tie.
     pub fn search(&self, query: &Features, below: u32) -> Option<Match> {
         self.index.search(query, below)
     }
@@ -101,7 +101,7 @@ impl<'a> AnimationSet<'a> {
             .map(|(&features, playhead)| (Features(features), layout::read_playhead(playhead)))
     }
 
-    /// A hash, by which a figure notices another set.
+    /// A content hash, so that a figure can detect a change of set.
     pub(crate) fn id(&self) -> u32 {
         self.id
     }
@@ -111,13 +111,14 @@ impl<'a> AnimationSet<'a> {
     }
 
     pub(crate) fn start_of(&self, role: Role) -> Option<Playhead> {
-        self.firsts[role as usize].map(|clip| Playhead { clip, ..Playhead::default() })
+        self.first_clips[role as usize].map(|clip| Playhead { clip, ..Playhead::default() })
     }
 
     /// The alternatives for a move's role, each from its start.
     pub(crate) fn tracks_of(&self, role: Role) -> impl Iterator<Item = Track<'a>> {
-        let clips =
-            self.firsts[role as usize].into_iter().flat_map(|first| first..first + layout::MAX_ALTERNATIVES as u32);
+        let clips = self.first_clips[role as usize]
+            .into_iter()
+            .flat_map(|first| first..first + layout::MAX_ALTERNATIVES as u32);
         clips.map_while(move |clip| {
             self.track(&Playhead { clip, ..Playhead::default() }).filter(|it| it.clip.role == role)
         })
@@ -135,25 +136,25 @@ pub struct OwnedAnimationSet<Bytes> {
     bytes: Bytes,
     header: Header,
     id: u32,
-    firsts: [Option<u32>; Role::ALL.len()],
+    first_clips: [Option<u32>; Role::ALL.len()],
 }
 
 impl<Bytes: AsRef<[u8]>> OwnedAnimationSet<Bytes> {
-    /// Checks them, as [`AnimationSet::new`] does.
+    /// Validates the bytes, as [`AnimationSet::new`] does.
     pub fn new(bytes: Bytes) -> Result<Self, Error> {
-        let AnimationSet { header, id, firsts, .. } = AnimationSet::new(bytes.as_ref())?;
-        Ok(Self { bytes, header, id, firsts })
+        let AnimationSet { header, id, first_clips, .. } = AnimationSet::new(bytes.as_ref())?;
+        Ok(Self { bytes, header, id, first_clips })
     }
 
-    /// The set, at next to no cost.
+    /// Borrows the set. This is cheap: nothing is validated again.
     pub fn get(&self) -> AnimationSet<'_> {
         let content = self.bytes().get(size_of::<HeaderRecord>()..).and_then(|rest| rest.split_last_chunk::<8>());
         let set = content.and_then(|(content, _)| AnimationSet::split(self.header, content, self.id));
-        // Only a type that answers with other bytes each time can fail here.
-        set.map_or_else(AnimationSet::default, |set| AnimationSet { firsts: self.firsts, ..set })
+        // This fails only if `as_ref` returns different bytes from call to call.
+        set.map_or_else(AnimationSet::default, |set| AnimationSet { first_clips: self.first_clips, ..set })
     }
 
-    /// To store.
+    /// The baked bytes.
     pub fn bytes(&self) -> &[u8] {
         self.bytes.as_ref()
     }

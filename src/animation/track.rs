@@ -1,4 +1,4 @@
-//! Samples a clip about a playhead, mirrored or reversed as that says.
+//! Samples a clip relative to a playhead, applying its mirror and reverse flags.
 
 use super::bone::Bones;
 use super::clip::{Clip, Playhead};
@@ -10,7 +10,7 @@ use glam::{Quat, Vec3, Vec4};
 /// How far ahead a change of contact is looked for, in frames: longer than any step.
 const CONTACT_HORIZON: u32 = 45;
 
-/// Every `ahead` is in frames from the playhead's, in the order of play.
+/// A clip sampler. Every `ahead` is an offset in frames from the playhead, in playback order.
 #[derive(Clone, Copy)]
 pub(crate) struct Track<'a> {
     pub clip: Clip<'a>,
@@ -23,19 +23,20 @@ impl<'a> Track<'a> {
         Self { clip, keyframes, playhead }
     }
 
+    /// The same clip and frame, with these playback flags.
     pub fn played(self, mirrored: bool, reversed: bool) -> Self {
         Self { playhead: Playhead { mirrored, reversed, ..self.playhead }, ..self }
     }
 
-    /// The playhead after `ahead` frames, and the part of a frame that is left. It stops at the end of a clip.
+    /// The playhead after `ahead` frames, and the fractional frame left over. Clamps at the end of a non-looping clip.
     pub fn advanced(&self, ahead: f32) -> (Playhead, f32) {
         let (frame, frames) = (self.playhead.frame.saturating_add(ahead as u32), self.clip.frames);
-        let (frame, part) =
+        let (frame, fraction) =
             if self.clip.loops || frame < frames - 1 { (frame, ahead % 1.0) } else { (frames - 1, 0.0) };
-        (Playhead { frame: frame % frames, ..self.playhead }, part)
+        (Playhead { frame: frame % frames, ..self.playhead }, fraction)
     }
 
-    /// In seconds of the clip.
+    /// In seconds of clip time.
     pub fn time_played(&self) -> f32 {
         self.playhead.frame as f32 / self.clip.rate
     }
@@ -50,46 +51,46 @@ impl<'a> Track<'a> {
         &self.keyframes[if self.playhead.reversed { count - 1 - index } else { index } as usize]
     }
 
-    /// By a Catmull-Rom spline, so that velocities are continuous from frame to frame.
+    /// Catmull-Rom interpolation, so that velocities are continuous from frame to frame.
     pub fn pose(&self, ahead: f32) -> BodyPose {
-        let (whole, part) = split(ahead);
+        let (whole, fraction) = split(ahead);
         let keyframes = [-1, 0, 1, 2].map(|offset| self.keyframe(whole + offset));
-        let (square, cube) = (part * part, part * part * part);
+        let (square, cube) = (fraction * fraction, fraction * fraction * fraction);
         let weights = [
-            square - 0.5 * (part + cube),
+            square - 0.5 * (fraction + cube),
             1.0 - 2.5 * square + 1.5 * cube,
-            0.5 * part + 2.0 * square - 1.5 * cube,
+            0.5 * fraction + 2.0 * square - 1.5 * cube,
             0.5 * (cube - square),
         ];
         let position = |at: usize| {
-            (0..4).map(|key| Vec3::from(numbers(keyframes[key], at)) * weights[key]).sum::<Vec3>() / POSITION_UNIT
+            (0..4).map(|key| Vec3::from(read_fields(keyframes[key], at)) * weights[key]).sum::<Vec3>() / POSITION_UNIT
         };
         let rotations = Bones(core::array::from_fn(|bone| {
-            let keys = keyframes.map(|keyframe| Vec4::from(numbers(keyframe, 4 * bone)));
+            let keys = keyframes.map(|keyframe| Vec4::from(read_fields(keyframe, 4 * bone)));
             let aligned =
                 |key: usize| keys[key] * if keys[key].dot(keys[1]) < 0.0 { -weights[key] } else { weights[key] };
             Quat::from_vec4((aligned(0) + keys[1] * weights[1] + aligned(2) + aligned(3)).normalize_or(Vec4::W))
         }));
         let (hips, ankles) = (position(layout::HIPS), layout::ANKLES.map(position));
-        let mut pose = BodyPose { rotations, hips, ankles, curls: self.linear(layout::CURLS, MOTION_UNIT, ahead) };
+        let mut pose = BodyPose { rotations, hips, ankles, curls: self.lerp_fields(layout::CURLS, MOTION_UNIT, ahead) };
         if self.playhead.mirrored {
             pose.mirror();
         }
         pose
     }
 
-    fn linear<const COUNT: usize>(&self, at: usize, unit: f32, ahead: f32) -> [f32; COUNT] {
-        let (whole, part) = split(ahead);
-        let [from, to] = [whole, whole + 1].map(|ahead| numbers::<COUNT>(self.keyframe(ahead), at));
-        core::array::from_fn(|index| lerp(from[index], to[index], part) / unit)
+    fn lerp_fields<const COUNT: usize>(&self, at: usize, unit: f32, ahead: f32) -> [f32; COUNT] {
+        let (whole, fraction) = split(ahead);
+        let [from, to] = [whole, whole + 1].map(|ahead| read_fields::<COUNT>(self.keyframe(ahead), at));
+        core::array::from_fn(|index| lerp(from[index], to[index], fraction) / unit)
     }
 
     fn vector(&self, at: usize, unit: f32, ahead: f32) -> Vec3 {
-        Vec3::from(self.linear(at, unit, ahead)) * if self.playhead.mirrored { MIRROR } else { Vec3::ONE }
+        Vec3::from(self.lerp_fields(at, unit, ahead)) * if self.playhead.mirrored { MIRROR } else { Vec3::ONE }
     }
 
     fn scalar(&self, at: usize, ahead: f32) -> f32 {
-        self.linear::<1>(at, MOTION_UNIT, ahead)[0]
+        self.lerp_fields::<1>(at, MOTION_UNIT, ahead)[0]
     }
 
     fn stored_side(&self, side: usize) -> usize {
@@ -100,7 +101,7 @@ impl<'a> Track<'a> {
         self.vector(layout::ANKLES[self.stored_side(side)], POSITION_UNIT, ahead)
     }
 
-    /// The root's.
+    /// The root's velocity, in its local space.
     pub fn velocity(&self, ahead: f32) -> Vec3 {
         self.vector(layout::VELOCITY, MOTION_UNIT, ahead) * if self.playhead.reversed { -1.0 } else { 1.0 }
     }
@@ -110,19 +111,19 @@ impl<'a> Track<'a> {
             * if self.playhead.reversed != self.playhead.mirrored { -1.0 } else { 1.0 }
     }
 
-    /// The foot is planted above zero.
+    /// The foot's contact curve. Above zero is planted.
     pub fn contact(&self, side: usize, ahead: f32) -> f32 {
         self.scalar(layout::CONTACTS[self.stored_side(side)], ahead)
     }
 
-    /// Whether a limb holds on in a frame. Limbs are numbered left hand, right hand, left foot, right foot.
+    /// Whether a limb is in contact in a frame. Limbs are numbered left hand, right hand, left foot, right foot.
     pub fn holds(&self, limb: usize, frame: i32) -> bool {
         let at = [layout::GRIPS, layout::CONTACTS][limb / 2][self.stored_side(limb % 2)];
-        numbers::<1>(self.keyframe(i64::from(frame)), at)[0] > 0.0
+        read_fields::<1>(self.keyframe(i64::from(frame)), at)[0] > 0.0
     }
 
-    /// The first and last frames about `frame` in which the limb does as it does there. It looks as far as a clip's ends, or
-    /// once round a loop.
+    /// The first and last frames of the limb's stance or swing phase that contains `frame`. Searches to the clip's
+    /// ends, or once round a loop.
     pub fn contact_run(&self, limb: usize, frame: i32) -> [i32; 2] {
         let (holds, count) = (self.holds(limb, frame), self.clip.frames as i32);
         let [first, last] = if self.clip.loops { [frame - count, frame + count] } else { [0, count - 1] };
@@ -131,12 +132,12 @@ impl<'a> Track<'a> {
             .map(|end| end.unwrap_or(frame))
     }
 
-    /// A timed move's root, from its lip.
+    /// In a timed move: the root's position relative to the lip.
     pub fn lip_to_root(&self, ahead: f32) -> Vec3 {
         self.vector(layout::FROM_LIP, POSITION_UNIT, ahead)
     }
 
-    /// Where the foot next lands or lifts, from `ahead` on.
+    /// The fractional frame at which the foot next lands or lifts, from `ahead` on.
     pub fn next_contact_change(&self, side: usize, ahead: f32) -> Option<f32> {
         let (mut before, is_planted) = ((ahead, self.contact(side, ahead)), self.contact(side, ahead) > 0.0);
         (1..=CONTACT_HORIZON).find_map(|frame| {
@@ -156,13 +157,14 @@ impl<'a> Track<'a> {
     }
 }
 
+/// The whole and fractional parts of a frame offset.
 fn split(frames: f32) -> (i64, f32) {
     let whole = frames as i32 - i32::from(frames < 0.0);
     (i64::from(whole), frames - whole as f32)
 }
 
 #[inline(always)]
-fn numbers<const COUNT: usize>(keyframe: &KeyframeRecord, at: usize) -> [f32; COUNT] {
+fn read_fields<const COUNT: usize>(keyframe: &KeyframeRecord, at: usize) -> [f32; COUNT] {
     let fields = &keyframe[at..at + COUNT];
     core::array::from_fn(|index| f32::from(i16::from_le_bytes(fields[index])))
 }

@@ -1,4 +1,4 @@
-//! Rate, stride and direction warping: a clip that goes one way at one speed, made to go as the body does.
+//! Playback-rate, stride and orientation warping: fits a clip's speed and direction to the body's.
 
 use super::bone::Bone;
 use super::pose::BodyPose;
@@ -6,57 +6,59 @@ use crate::math::smoothing::{Spring, ease};
 use crate::math::{degrees, exp2, inverse_lerp_clamped, signed_angle, sqrt};
 use glam::{Quat, Vec3};
 
-/// Stride goes as speed to this power, by Alexander's law, and cadence makes up the rest.
+/// Alexander's law: stride ∝ speed^this. Cadence makes up the rest.
 const STRIDE_EXPONENT: f32 = 0.6;
-/// The longest that a stride is stretched. Longer does the splits.
-const LONGEST_STRIDE: f32 = 1.3;
-/// The least and greatest ratio of the body's speed to the clip's, as powers of two.
-const RATIOS: [f32; 2] = [-2.0, 1.3];
-/// Speeds well under this, in leg lengths a second, are standing, and have no ratio or direction.
-const STANDING: f32 = 0.35;
-/// The furthest that the travel is turned. Past a right angle is only hysteresis, against a clip that goes backward.
+/// The largest stride scale. More does the splits.
+const MAX_STRIDE_SCALE: f32 = 1.3;
+/// The range of log2(body speed / clip speed).
+const LOG_RATIO_RANGE: [f32; 2] = [-2.0, 1.3];
+/// Soft dead zone, in leg lengths a second. Speeds well under it have no meaningful ratio or direction.
+const STANDING_SPEED: f32 = 0.35;
+/// The largest orientation warp. The part past 90 degrees is hysteresis against switching to a backward clip.
 pub(crate) const MAX_ANGLE: f32 = degrees(105.0);
-/// The share of that turn that the pelvis and the feet make. The rest is a sidestep, and the spine turns back.
-const PELVIS_SHARE: f32 = 0.7;
-/// How far from the hip a foot lands, in leg lengths. The hips sink so that a longer stride still reaches the ground.
-const LANDING_REACH: f32 = 0.35;
-/// A shorter stride sinks less in proportion, down to this depth. Anything lower is a crouch.
-const DEEPEST_BOUNCE: f32 = 0.3;
-/// The half-lives of the ratio and of the angle, in seconds. Any lag in the first is a foot that pulls on its lock.
+/// The fraction of the warp angle that the pelvis and feet yaw by. The rest is a sidestep. The spine counter-rotates.
+const PELVIS_YAW_FRACTION: f32 = 0.7;
+/// Horizontal hip-to-foot distance at landing, in leg lengths. The hips sink so that a longer stride still reaches the
+/// ground.
+const LANDING_DISTANCE: f32 = 0.35;
+/// A shorter stride scales down the hips' dip, but only this much of it, in leg lengths. Anything lower is a crouch.
+const MAX_HIP_DIP: f32 = 0.3;
+/// Half-lives, in seconds. Any lag in the speed ratio makes a planted foot pull on its lock.
 const RATIO_HALF_LIFE: f32 = 0.03;
 const ANGLE_HALF_LIFE: f32 = 0.08;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Warp {
-    /// The base-2 logarithm of the body's speed over the clip's.
+    /// log2(body speed / clip speed).
     ratio: Spring<f32>,
-    /// From the clip's travel to the body's, to the right.
+    /// Yaw from the clip's velocity to the body's, in radians to the right.
     angle: Spring<f32>,
 }
 
 impl Warp {
-    /// Settled, for these velocities.
+    /// The steady-state warp for these velocities.
     pub fn between(clip: Vec3, body: Vec3) -> Self {
         let mut warp = Self::default();
-        warp.follow_within(clip, body, [0.0; 2], 0.0);
+        warp.follow_with_half_lives(clip, body, [0.0; 2], 0.0);
         warp
     }
 
     pub fn follow(&mut self, clip: Vec3, body: Vec3, dt: f32) {
-        self.follow_within(clip, body, [RATIO_HALF_LIFE, ANGLE_HALF_LIFE], dt);
+        self.follow_with_half_lives(clip, body, [RATIO_HALF_LIFE, ANGLE_HALF_LIFE], dt);
     }
 
-    fn follow_within(&mut self, clip: Vec3, body: Vec3, half_lives: [f32; 2], dt: f32) {
-        let [clip_square, body_square] = [clip, body].map(|velocity| velocity.length_squared() + STANDING * STANDING);
+    fn follow_with_half_lives(&mut self, clip: Vec3, body: Vec3, half_lives: [f32; 2], dt: f32) {
+        let [clip_square, body_square] =
+            [clip, body].map(|velocity| velocity.length_squared() + STANDING_SPEED * STANDING_SPEED);
         let ratio = 0.5 * libm::log2f(body_square / clip_square);
-        self.ratio.step(ratio.clamp(RATIOS[0], RATIOS[1]), half_lives[0], dt);
+        self.ratio.step(ratio.clamp(LOG_RATIO_RANGE[0], LOG_RATIO_RANGE[1]), half_lives[0], dt);
 
         let angle = signed_angle(clip, body, Vec3::Y);
-        let moving = ease(inverse_lerp_clamped(0.0, 2.0 * STANDING, clip.length().min(body.length())));
-        // Toward straight behind there is no telling which way to turn, so it fades out.
-        let trusted = inverse_lerp_clamped(core::f32::consts::PI, MAX_ANGLE, angle.abs());
-        self.angle.step(angle.clamp(-MAX_ANGLE, MAX_ANGLE) * moving * trusted, half_lives[1], dt);
+        let moving = ease(inverse_lerp_clamped(0.0, 2.0 * STANDING_SPEED, clip.length().min(body.length())));
+        // Fade out toward 180 degrees, where the sign of the angle is unstable.
+        let confidence = inverse_lerp_clamped(core::f32::consts::PI, MAX_ANGLE, angle.abs());
+        self.angle.step(angle.clamp(-MAX_ANGLE, MAX_ANGLE) * moving * confidence, half_lives[1], dt);
     }
 
     /// As it was `ago` seconds ago.
@@ -65,8 +67,8 @@ impl Warp {
         Self { ratio: back(self.ratio), angle: back(self.angle) }
     }
 
-    fn speed_ratio(&self) -> f32 {
-        self.ratio.value.clamp(RATIOS[0], RATIOS[1])
+    fn log_speed_ratio(&self) -> f32 {
+        self.ratio.value.clamp(LOG_RATIO_RANGE[0], LOG_RATIO_RANGE[1])
     }
 
     pub fn angle(&self) -> f32 {
@@ -74,29 +76,29 @@ impl Warp {
     }
 
     pub fn stride(&self) -> f32 {
-        exp2(STRIDE_EXPONENT * self.speed_ratio()).min(LONGEST_STRIDE)
+        exp2(STRIDE_EXPONENT * self.log_speed_ratio()).min(MAX_STRIDE_SCALE)
     }
 
     pub fn rate(&self) -> f32 {
-        exp2(self.speed_ratio()) / self.stride()
+        exp2(self.log_speed_ratio()) / self.stride()
     }
 
-    /// `travel` is the clip's own velocity.
+    /// Warps an ankle position. `travel` is the clip's root velocity.
     pub fn ankle(&self, ankle: Vec3, travel: Vec3) -> Vec3 {
-        let (stride, along) = (self.stride(), travel / sqrt(travel.length_squared() + STANDING * STANDING));
+        let (stride, along) = (self.stride(), travel / sqrt(travel.length_squared() + STANDING_SPEED * STANDING_SPEED));
         let scaled = ankle + along * (ankle.dot(along) * (stride - 1.0));
-        // A short step is a low one too.
+        // A shorter step also lifts less.
         Quat::from_rotation_y(self.angle.value) * scaled.with_y(ankle.y * sqrt(stride.min(1.0)))
     }
 
     pub fn apply(&self, mut pose: BodyPose, travel: Vec3) -> BodyPose {
         let (ankles, stride) = (pose.ankles.map(|ankle| self.ankle(ankle, travel)), self.stride());
-        pose.turn(PELVIS_SHARE * self.angle.value);
-        let back = Quat::from_rotation_y(-PELVIS_SHARE * self.angle.value / Bone::SPINE.len() as f32);
+        pose.turn(PELVIS_YAW_FRACTION * self.angle.value);
+        let back = Quat::from_rotation_y(-PELVIS_YAW_FRACTION * self.angle.value / Bone::SPINE.len() as f32);
         Bone::SPINE.into_iter().for_each(|bone| pose.rotations[bone] = back * pose.rotations[bone]);
         pose.ankles = ankles;
-        pose.hips.y += (1.0 - stride).max(0.0) * (-pose.hips.y).min(DEEPEST_BOUNCE);
-        pose.hips.y -= 0.5 * LANDING_REACH * LANDING_REACH * (stride * stride - 1.0).max(0.0);
+        pose.hips.y += (1.0 - stride).max(0.0) * (-pose.hips.y).min(MAX_HIP_DIP);
+        pose.hips.y -= 0.5 * LANDING_DISTANCE * LANDING_DISTANCE * (stride * stride - 1.0).max(0.0);
         pose
     }
 }

@@ -1,4 +1,4 @@
-//! A body's own directions, so that poses are written once for any axes and either handedness.
+//! A right/up/forward frame, so that poses are written once for any axis convention and either handedness.
 
 use crate::body::space::Axes;
 use glam::{Quat, Vec3};
@@ -19,20 +19,22 @@ impl Basis {
         Self { right: rotation * self.right, up: rotation * self.up, forward: rotation * self.forward }
     }
 
-    /// From parts to the right (x), up (y) and forward (z).
+    /// Local to outer space. Local components are right (x), up (y) and forward (z).
     pub fn vector(&self, parts: Vec3) -> Vec3 {
         self.right * parts.x + self.up * parts.y + self.forward * parts.z
     }
 
+    /// Outer to local space: the inverse of `vector`.
     pub fn parts(&self, vector: Vec3) -> Vec3 {
         Vec3::new(vector.dot(self.right), vector.dot(self.up), vector.dot(self.forward))
     }
 
-    /// From a rotation of parts. A basis of the other handedness reverses its sense.
+    /// A local rotation in outer space. A basis of the other handedness reverses its sense.
     pub fn rotation(&self, parts: Quat) -> Quat {
         Quat::from_vec4((self.vector(parts.xyz()) * self.determinant()).extend(parts.w))
     }
 
+    /// The inverse of `rotation`.
     pub fn rotation_parts(&self, rotation: Quat) -> Quat {
         Quat::from_vec4((self.parts(rotation.xyz()) * self.determinant()).extend(rotation.w))
     }
@@ -41,22 +43,22 @@ impl Basis {
         self.right.dot(self.up.cross(self.forward)).signum()
     }
 
-    /// A pitch (x), then a roll (z), and then a yaw (y).
+    /// From Euler angles, applied as pitch (x), then roll (z), then yaw (y).
     pub fn turn(&self, angles: Vec3) -> Quat {
         self.yaw(angles.y) * self.roll(angles.z) * self.pitch(angles.x)
     }
 
-    /// Tips the head forward.
+    /// Positive tips the up axis forward.
     pub fn pitch(&self, angle: f32) -> Quat {
         about(self.up.cross(self.forward), angle)
     }
 
-    /// Tips the head to the right.
+    /// Positive tips the up axis to the right.
     pub fn roll(&self, angle: f32) -> Quat {
         about(self.up.cross(self.right), angle)
     }
 
-    /// Turns to the right.
+    /// Positive turns to the right.
     pub fn yaw(&self, angle: f32) -> Quat {
         about(self.forward.cross(self.right), angle)
     }

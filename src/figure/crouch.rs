@@ -2,22 +2,22 @@
 
 use super::basis::Basis;
 use super::joints::{Joint, Joints};
-use super::limb::reach;
+use super::limb::solve_ik;
 use super::rig::FigureRig;
 use crate::body::space::Pose;
 use crate::math::{atan2, sqrt};
 
-/// The crouch by which the stage is wholly in. A standing clip may rise above its rest pose, and is left to.
-const FULL_FROM: f32 = 0.1;
-/// The most pitch for each trunk length that the head comes down, in radians. An arc cosine would start with a jerk.
+/// The crouch at which this stage has full weight. It fades in because a standing clip may rise above its rest pose.
+const FULL_WEIGHT_CROUCH: f32 = 0.1;
+/// Clamp on the pitch, in radians per trunk length of head drop. The exact arc cosine would start with a jerk.
 const PITCH_PER_DROP: f32 = 2.2;
 
-/// Lowers the hips and pitches the trunk until the head is no higher than `1 - crouch` of its standing height. The feet stay.
+/// Lowers the hips and pitches the trunk until head height ≤ (1 - `crouch`) × standing head height. The feet stay put.
 pub(super) fn fit(joints: &mut Joints, rig: &FigureRig, root: &Pose, crouch: f32) {
     let (basis, up) = (Basis::new(&rig.axes, root.rotation), rig.axes.up());
     let top = |joints: &Joints| if rig.has(Joint::Head) { joints[Joint::Head].position } else { joints.shoulders() };
     let (standing, height) = (top(&rig.rest).dot(up), (top(joints) - root.position).dot(basis.up));
-    let excess = (height - standing * (1.0 - crouch)) * (crouch / FULL_FROM).min(1.0);
+    let excess = (height - standing * (1.0 - crouch)) * (crouch / FULL_WEIGHT_CROUCH).min(1.0);
     if excess <= 0.0 || standing <= 0.0 {
         return;
     }
@@ -31,7 +31,7 @@ pub(super) fn fit(joints: &mut Joints, rig: &FigureRig, root: &Pose, crouch: f32
     let moved = basis.parts(top(joints) - joints.hips()) - trunk;
     joints.shift(-basis.up * (excess + moved.y) - basis.forward * (0.5 * moved.z));
     for (leg, foot) in rig.legs.iter().zip(feet) {
-        reach(joints, leg, foot.position);
+        solve_ik(joints, leg, foot.position);
         joints.orient(leg.joints[2], foot.rotation);
     }
 }

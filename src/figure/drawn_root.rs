@@ -1,4 +1,4 @@
-//! The drawn root: it trails the capsule on a spring, so that a dead stop or a snap turn is not seen as one.
+//! The drawn root: it trails the capsule on a spring, to smooth dead stops and snap turns.
 
 use super::basis::Basis;
 use super::io::FigureInput;
@@ -12,37 +12,38 @@ use glam::Vec3;
 /// The half-lives of the position and of the heading, in seconds.
 const HALF_LIFE: f32 = 0.05;
 const TURN_HALF_LIFE: f32 = 0.07;
-/// The furthest that it trails at a steady speed, in leg lengths, and at any time. The last is 0.3 m on a person.
+/// The largest lag at a steady speed, and the hard clamp (0.3 m on a person), in leg lengths.
 const STEADY_LAG: f32 = 0.3;
 const MAX_LAG: f32 = 0.35;
 const MAX_TURN_LAG: f32 = degrees(120.0);
 /// How long it takes to catch up when a move starts, in seconds.
-const CATCH_UP: f32 = 0.25;
-/// The half-life of the estimate of what carries the body, in seconds.
+const CATCH_UP_TIME: f32 = 0.25;
+/// The half-life of the platform velocity estimate, in seconds.
 const CARRIER_HALF_LIFE: f32 = 0.04;
-/// A step that is this many leg lengths from where the velocities lead was a teleport.
-const TELEPORT: f32 = 1.5;
+/// A root that is this many leg lengths from its predicted position has teleported.
+const TELEPORT_DISTANCE: f32 = 1.5;
 
-/// Vectors are level, in world space.
+/// Vectors are horizontal, in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct DrawnRoot {
-    /// The capsule's root and own velocity on the last frame.
+    /// The capsule's root, and its velocity relative to its platform, on the last frame.
     pub last_root: Pose,
     pub last_velocity: Vec3,
-    /// The velocity of what carries the body: the part of the root's motion that is not its own. It is never trailed.
+    /// Estimated platform velocity: the root motion that the input velocity does not explain. It is followed with no
+    /// lag.
     pub carrier: Vec3,
-    /// From the capsule's root, and its own velocity over what carries it.
+    /// The drawn root's offset from the capsule's, and its velocity relative to the platform.
     pub offset: Vec3,
     pub velocity: Vec3,
-    /// From the capsule's heading, to the right, and its own rate of turn.
+    /// Its yaw to the right of the capsule's heading, in radians, and its absolute yaw rate.
     pub angle: f32,
     pub turn_rate: f32,
-    /// The ground's gradient, which keeps a root that trails up a slope on that slope.
+    /// The ground's gradient, which keeps the lagging root on a slope's surface.
     pub grade: Vec3,
-    /// How fast the capsule's speed grew over the last frame.
-    pub speed_gain: f32,
-    /// 1 on the ground and in the air, and 0 in a move, whose holds are placed for the capsule.
+    /// The rate of change of the capsule's speed over the last frame.
+    pub acceleration: f32,
+    /// The weight of the lag: 1 on the ground and in the air, and 0 in a move, whose holds are placed for the capsule.
     pub trailing: f32,
 }
 
@@ -57,40 +58,42 @@ impl DrawnRoot {
         let velocity = flatten(input.velocity, basis.up);
         let moved = flatten(input.root.position - self.last_root.position, basis.up);
         let unexplained = moved - (self.carrier + velocity.midpoint(self.last_velocity)) * dt;
-        if unexplained.length() > TELEPORT * length {
+        if unexplained.length() > TELEPORT_DISTANCE * length {
             *self = Self::new(rig, input);
             return;
         }
         self.carrier += unexplained * (decay(CARRIER_HALF_LIFE, dt) / dt);
         self.grade = self.grade.lerp(grade, decay(HALF_LIFE, dt));
         self.trailing =
-            approach(self.trailing, f32::from(matches!(input.mode, Mode::Ground | Mode::Air)), dt / CATCH_UP);
+            approach(self.trailing, f32::from(matches!(input.mode, Mode::Ground | Mode::Air)), dt / CATCH_UP_TIME);
 
         let speed = velocity.length().max(self.velocity.length());
         let half_life = HALF_LIFE / (speed * spring_lag(HALF_LIFE) / (STEADY_LAG * length)).max(1.0);
         let offset = flatten(self.offset, basis.up);
-        let (offset, own) = self.trail((offset, self.velocity), moved / dt - self.carrier, half_life, dt);
-        (self.offset, self.velocity) = (offset.clamp_length_max(MAX_LAG * length), flatten(own, basis.up));
+        let (offset, drawn_velocity) = self.trail((offset, self.velocity), moved / dt - self.carrier, half_life, dt);
+        (self.offset, self.velocity) = (offset.clamp_length_max(MAX_LAG * length), flatten(drawn_velocity, basis.up));
 
-        let faced = flatten(self.last_root.rotation * rig.axes.forward(), basis.up);
-        let turned = signed_angle(faced, basis.forward, basis.forward.cross(basis.right));
+        let last_forward = flatten(self.last_root.rotation * rig.axes.forward(), basis.up);
+        let turned = signed_angle(last_forward, basis.forward, basis.forward.cross(basis.right));
         let (angle, turn_rate) = self.trail((self.angle, self.turn_rate), turned / dt, TURN_HALF_LIFE, dt);
         (self.angle, self.turn_rate) = (angle.clamp(-MAX_TURN_LAG, MAX_TURN_LAG), turn_rate);
-        self.speed_gain = (velocity.length() - self.last_velocity.length()) / dt;
+        self.acceleration = (velocity.length() - self.last_velocity.length()) / dt;
         (self.last_root, self.last_velocity) = (input.root, velocity);
     }
 
-    /// One exact step of a spring whose goal moves at `leader`. The state is the offset from the goal, and the own velocity.
-    fn trail<T>(&self, (offset, velocity): (T, T), leader: T, half_life: f32, dt: f32) -> (T, T)
+    /// One exact step of a spring whose goal moves at `goal_velocity`. The state is
+    /// `(offset from the goal, absolute velocity)`.
+    fn trail<T>(&self, (offset, velocity): (T, T), goal_velocity: T, half_life: f32, dt: f32) -> (T, T)
     where
         T: Copy + Default + core::ops::Add<Output = T> + core::ops::Sub<Output = T> + core::ops::Mul<f32, Output = T>,
     {
-        let mut spring = Spring { value: offset, velocity: (velocity - leader) * f32::from(self.trailing > 0.0) };
-        spring.step(leader * (-spring_lag(half_life) * self.trailing), half_life, dt);
-        (spring.value, spring.velocity + leader)
+        let mut spring =
+            Spring { value: offset, velocity: (velocity - goal_velocity) * f32::from(self.trailing > 0.0) };
+        spring.step(goal_velocity * (-spring_lag(half_life) * self.trailing), half_life, dt);
+        (spring.value, spring.velocity + goal_velocity)
     }
 
-    /// `input` as it is drawn.
+    /// `input`, moved to the drawn root.
     pub fn apply(&self, rig: &FigureRig, input: &FigureInput) -> FigureInput {
         let (root, basis) = (input.root, Basis::new(&rig.axes, input.root.rotation));
         FigureInput {

@@ -9,17 +9,19 @@ use crate::math::flatten;
 use crate::query::Scout;
 use glam::Vec3;
 
-/// A run, in leg lengths a second.
+/// Running speed, in leg lengths a second.
 pub(super) const RUNNING: f32 = 5.2;
 
-/// The input at the drawn root, with a move's limb targets. It has every field of a [`FigureInput`].
+/// The input at the drawn root, with a move's limb targets. It derefs to the [`FigureInput`].
 pub(crate) struct DrawnInput {
     pub input: FigureInput,
     pub limbs: LimbTargets,
-    /// Where a move's key poses put the hips, and how exactly, from 0 to 1.
-    pub keyed_hips: (Vec3, f32),
-    /// From 1 to 0, as a game's clip for a move takes over the spine's curve and sway, and the head.
-    pub own_trunk: f32,
+    /// Where a move's key poses put the hips, in world space.
+    pub keyed_hips: Vec3,
+    /// How firmly the hips are pinned there, from 0 to 1.
+    pub keyed_hips_weight: f32,
+    /// The weight of the procedural spine curl, sway and head look. It falls to 0 as a move's clip takes over.
+    pub procedural_trunk_weight: f32,
 }
 
 impl core::ops::Deref for DrawnInput {
@@ -43,12 +45,13 @@ impl FigureFrame<'_> {
         self.input.root.rotation * self.rig.axes.up()
     }
 
-    /// The length that limits of motion are in. At a walk it is the leg's, and otherwise that of a person of its build.
+    /// The unit of length for motion limits: the rig's `build`, falling to its leg length at low speeds on the ground.
     pub fn scale(&self) -> f32 {
         let (leg, build) = (self.rig.leg_length(), self.rig.build());
         if self.input.mode == Mode::Ground { (self.level_speed() / RUNNING).max(leg).min(build) } else { build }
     }
 
+    /// Horizontal speed.
     pub fn level_speed(&self) -> f32 {
         flatten(self.input.velocity, self.up()).length()
     }

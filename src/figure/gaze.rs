@@ -14,15 +14,15 @@ use glam::{Quat, Vec3};
 /// The half-lives of a look and of an aim, in seconds.
 const LOOK_HALF_LIFE: f32 = 0.07;
 const AIM_HALF_LIFE: f32 = 0.05;
-/// The furthest that the head turns on the chest, and the chest on the root: sideways, and up or down.
-const NECK: [f32; 2] = [degrees(75.0), degrees(55.0)];
-const SPINE: [f32; 2] = [degrees(80.0), degrees(60.0)];
-/// From this far round, the turn fades out toward straight behind. Otherwise it would flip from side to side there.
-const BEHIND: f32 = degrees(125.0);
+/// `[yaw, pitch]` limits of the head relative to the chest, and of the chest relative to the root.
+const NECK_LIMITS: [f32; 2] = [degrees(75.0), degrees(55.0)];
+const SPINE_LIMITS: [f32; 2] = [degrees(80.0), degrees(60.0)];
+/// The yaw fades out from this angle to 180 degrees, where it would flip from side to side.
+const YAW_FADE_START: f32 = degrees(125.0);
 /// A weight too small to see.
-const UNSEEN: f32 = 1e-3;
+const MIN_WEIGHT: f32 = 1e-3;
 
-/// Each is a direction in world space, so that it does not lag as the body turns. Its length is its weight.
+/// Each spring is a world-space direction, so that it does not lag as the body turns. Its length is its blend weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Gaze {
@@ -31,7 +31,7 @@ pub(crate) struct Gaze {
 }
 
 impl Gaze {
-    /// With the `minor` bones, the turn is shared along the spine.
+    /// Given the `minor` bones, the rotation is spread along the spine.
     pub fn aim(
         &mut self,
         joints: &mut Joints,
@@ -47,9 +47,9 @@ impl Gaze {
         }
         // The shoulders move as the spine turns, so the direction is taken from where they will be.
         let spine = joints[Joint::Chest].position;
-        let shoulders = spine + turn_to(&basis, self.aim.value, SPINE) * (joints.shoulders() - spine);
+        let shoulders = spine + turn_to(&basis, self.aim.value, SPINE_LIMITS) * (joints.shoulders() - spine);
         follow(&mut self.aim, target, shoulders, AIM_HALF_LIFE, dt);
-        let turn = turn_to(&basis, self.aim.value, SPINE);
+        let turn = turn_to(&basis, self.aim.value, SPINE_LIMITS);
         match minor {
             Some(minor) => rig.turn_spine(joints, minor, turn),
             None => joints.turn(Joint::Chest, turn),
@@ -66,26 +66,27 @@ impl Gaze {
         let handedness = rig.axes.right().dot(rig.axes.up().cross(rig.axes.forward()));
         let chest = rig.axes.orient(across.cross(up) * handedness, up);
         let (direction, weight) = self.look.value.normalize_and_length();
-        let looking = turn_to(&Basis::new(&rig.axes, chest), direction, NECK) * chest * rig.rest[Joint::Head].rotation;
+        let looking =
+            turn_to(&Basis::new(&rig.axes, chest), direction, NECK_LIMITS) * chest * rig.rest[Joint::Head].rotation;
         joints.orient(Joint::Head, joints[Joint::Head].rotation.slerp(looking, weight.min(1.0)));
     }
 }
 
 fn follow(direction: &mut Spring<Vec3>, target: Option<Vec3>, from: Vec3, half_life: f32, dt: f32) {
     direction.step(target.map_or(Vec3::ZERO, |target| (target - from).normalize_or_zero()), half_life, dt);
-    if target.is_none() && direction.value.length() < UNSEEN {
+    if target.is_none() && direction.value.length() < MIN_WEIGHT {
         *direction = Spring::default();
     }
 }
 
-/// The turn from a basis's forward toward `direction`, within the limits of yaw and pitch, and weighted by its length.
+/// The rotation from a basis's forward toward `direction`, clamped to `[yaw, pitch]` limits and weighted by its length.
 fn turn_to(basis: &Basis, direction: Vec3, limits: [f32; 2]) -> Quat {
-    let (parts, weight) = (basis.parts(direction), direction.length().min(1.0));
-    let level = parts.with_y(0.0).length();
-    let (yaw, pitch) = (atan2(parts.x, parts.z), atan2(-parts.y, level));
-    // Nor has a point that is straight overhead any side.
-    let sided =
-        ease(inverse_lerp_clamped(PI, BEHIND, yaw.abs())) * ease(inverse_lerp_clamped(0.0, 0.25 * weight, level));
-    basis.yaw(yaw.clamp(-limits[0], limits[0]) * sided * weight)
+    let (local, weight) = (basis.parts(direction), direction.length().min(1.0));
+    let horizontal = local.with_y(0.0).length();
+    let (yaw, pitch) = (atan2(local.x, local.z), atan2(-local.y, horizontal));
+    // Fade the yaw out where it is unstable: straight behind, and straight above or below.
+    let yaw_weight = ease(inverse_lerp_clamped(PI, YAW_FADE_START, yaw.abs()))
+        * ease(inverse_lerp_clamped(0.0, 0.25 * weight, horizontal));
+    basis.yaw(yaw.clamp(-limits[0], limits[0]) * yaw_weight * weight)
         * basis.pitch(pitch.clamp(-limits[1], limits[1]) * weight)
 }

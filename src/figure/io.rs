@@ -18,24 +18,25 @@ use core::f32::consts::TAU;
 use glam::{Quat, Vec3};
 
 const SIGNED_ANGLE: Between = Between(-TAU, TAU);
-/// A bone that is within this of its rest pose, as the sine of half the angle, is not animated by the game.
-const AT_REST: f32 = 1e-3;
+/// A bone counts as not animated by the game when sin(angle from rest / 2) is under this.
+const REST_TOLERANCE: f32 = 1e-3;
 
 reflected_record! {
-    /// How much of each kind of posing a figure adds to its animation, from 0 to 1. Turn down what the game's clips do.
+    /// The weight of each layer that a figure adds to its animation, from 0 to 1. Lower those that the game's clips
+    /// cover.
     pub struct FigureWeights in "weights" {
-        /// The formula for standing, walking, running, crouching and jumping. With no animation it is always whole.
+        /// Procedural standing, walking, running, crouching and jumping. Treated as 1 when there is no animation.
         walk: f32 = 0.0, with_walk(f32), SHARE;
-        /// The formula for what few games have clips of: swimming, wall runs, and limbs that hang free in a climb.
+        /// Procedural poses for what few games have clips of: swimming, wall runs, and limbs that hang free in a climb.
         moves: f32 = 1.0, with_moves(f32), SHARE;
-        /// Hands and feet on their holds, and the trunk carried so that they reach.
+        /// IK of hands and feet to their holds, and the trunk posture that lets them reach.
         holds: f32 = 1.0, with_holds(f32), SHARE;
-        /// The trunk's lean into a turn, and what it does when it is hit, shoved or pushing.
+        /// The trunk's lean into a turn, and its reactions to hits, shoves and pushing.
         lean: f32 = 1.0, with_lean(f32), SHARE;
-        /// The head's look to where the body is going.
+        /// The head's turn toward where the body is going.
         look: f32 = 1.0, with_look(f32), SHARE;
-        /// All that it does to the left arm. At 0 the game keeps that arm, as for a torch: it takes no hold, and is as a
-        /// [one-shot](FigureInput::one_shot) or else the game's own animation has it. A change blends in.
+        /// The figure's overall weight on the left arm. At 0 the game controls that arm, as for a torch: it takes no
+        /// hold, and plays a [one-shot](FigureInput::one_shot) or else the game's own animation. A change blends in.
         left_arm: f32 = 1.0, with_left_arm(f32), SHARE;
         /// The same for the right arm.
         right_arm: f32 = 1.0, with_right_arm(f32), SHARE;
@@ -51,15 +52,16 @@ reflected_record! {
 }
 
 reflected! {
-    /// One frame for a [`Figure`](super::Figure). [`CharacterOutput::figure_input`](crate::CharacterOutput::figure_input)
-    /// makes one, and so does [`ClimbOutput::figure_input`], for a game that has its own walking.
+    /// One frame for a [`Figure`](super::Figure).
+    /// [`CharacterOutput::figure_input`](crate::CharacterOutput::figure_input) makes one, and so does
+    /// [`ClimbOutput::figure_input`], for a game that has its own walking.
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct FigureInput {
         /// The visual root as it is drawn: at the soles.
         pub root: Pose,
-        /// The joints as the game's clips have them, in world space, with no IK applied. With `None` the figure moves by
-        /// formula alone.
+        /// The joints as the game's clips have them, in world space, with no IK applied. With `None` the figure
+        /// animates itself.
         pub animated: Option<Joints>,
         /// What the body is doing. In [`Mode::Host`] the animation is left as it is.
         pub mode: Mode,
@@ -69,23 +71,23 @@ reflected! {
         pub velocity: Vec3,
         /// How far to lean into a turn, in radians: positive to the right.
         pub lean: f32,
-        /// How far the body still has to turn, likewise. The head goes ahead.
+        /// How far the body still has to turn, in radians: positive to the right. The head leads the turn.
         pub remaining_angle: f32,
         /// How far the soles are under water, or zero.
         pub water_depth: f32,
         /// The crouch or tuck: 1 - height / standing height.
         pub crouch: f32,
-        /// What a move holds.
+        /// The current move's holds, if any.
         pub holding: Option<Holding>,
-        /// What hits and pushes are doing to it.
+        /// The hits, shoves and pushes to react to.
         pub strain: Strain,
         /// A clip of the set to play over the figure's own walk.
         pub one_shot: OneShot,
         /// A point for the head to turn to, as far as the neck allows.
         pub look_at: Option<Vec3>,
-        /// A point to aim at. The spine turns what would point straight ahead toward it, but not in a move.
+        /// A point to aim at: the spine turns so that the pose's forward direction points at it. Ignored during a move.
         pub aim_at: Option<Vec3>,
-        /// Points for the left and right hands to close on, such as a rope. They win over a move's holds.
+        /// Points for the left and right hands to grip, such as a rope. They override a move's holds.
         pub hand_targets: [Option<Vec3>; 2],
         /// How much to add to the animation.
         pub weights: FigureWeights,
@@ -95,9 +97,9 @@ reflected! {
         pub foot_contacts: [Option<f32>; 2],
         /// Each foot's [next step](crate::LegInput::forecast).
         pub foot_forecasts: [Option<Forecast>; 2],
-        /// How long the clip's steps are made. The formula sees to its own.
+        /// Stride warping for the game's clips. Ignored when the figure's own walk plays.
         pub striding: Striding,
-        /// How much work to spend on asking the world.
+        /// How many world queries to spend.
         pub detail: Detail,
     }
 }
@@ -154,37 +156,38 @@ impl FigureInput {
         Self { one_shot, ..self }
     }
 
-    /// For drawing between fixed steps: this input, `share` of the way here from the step `before`. Set the animation
-    /// afterward.
+    /// For drawing between fixed steps: lerps from the previous step's input, `before`, to this one by `t`. Set the
+    /// animation afterward.
     #[must_use]
-    pub fn interpolated(&self, before: &Self, share: f32) -> Self {
+    pub fn interpolated(&self, before: &Self, t: f32) -> Self {
         Self {
-            root: before.root.lerp(&self.root, share),
-            velocity: before.velocity.lerp(self.velocity, share),
-            lean: lerp(before.lean, self.lean, share),
-            water_depth: lerp(before.water_depth, self.water_depth, share),
-            holding: self.holding.map(|now| before.holding.map_or(now, |before| now.interpolated(&before, share))),
-            one_shot: self.one_shot.interpolated(&before.one_shot, share),
+            root: before.root.lerp(&self.root, t),
+            velocity: before.velocity.lerp(self.velocity, t),
+            lean: lerp(before.lean, self.lean, t),
+            water_depth: lerp(before.water_depth, self.water_depth, t),
+            holding: self.holding.map(|now| before.holding.map_or(now, |before| now.interpolated(&before, t))),
+            one_shot: self.one_shot.interpolated(&before.one_shot, t),
             ..*self
         }
     }
 
-    /// Whether [`animated`](Self::animated) has any bone out of the rig's rest pose. A host that always passes its skeleton on can
-    /// tell by this whether the game poses a suspended body, or leaves that to the figure.
+    /// Whether any bone of [`animated`](Self::animated) differs from the rest pose. A host that always passes its
+    /// skeleton can use this to tell whether the game poses a suspended body or leaves that to the figure.
     pub fn is_posed_by_game(&self, rig: &FigureRig) -> bool {
-        self.turns_any(rig, &Joint::ALL)
+        self.animates_any(rig, &Joint::ALL)
     }
 
-    pub(super) fn turns_any(&self, rig: &FigureRig, joints: &[Joint]) -> bool {
+    pub(super) fn animates_any(&self, rig: &FigureRig, joints: &[Joint]) -> bool {
         self.animated.as_ref().is_some_and(|animated| {
             let turn =
                 |joint: Joint| animated[joint].rotation.conjugate() * self.root.rotation * rig.rest[joint].rotation;
-            joints.iter().any(|&joint| turn(joint).xyz().length() > AT_REST)
+            joints.iter().any(|&joint| turn(joint).xyz().length() > REST_TOLERANCE)
         })
     }
 
-    /// Whether the walk is wholly the figure's own, with none of the game's player in it.
-    pub(super) fn walks_itself(&self) -> bool {
+    /// Whether locomotion is wholly the figure's (procedural or from a set), with none of the game's animation blended
+    /// in.
+    pub(super) fn figure_drives_walk(&self) -> bool {
         self.animated.is_none() || self.weights.walk == 1.0
     }
 
@@ -226,22 +229,23 @@ impl ClimbOutput {
 reflected! {
     /// One frame's result from a [`Figure`](super::Figure), in world space.
     ///
-    /// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in `joints`. That is
-    /// its correction times its animated rotation, or with no animation, times its rest rotation at the root.
+    /// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in `joints`.
+    /// That equals correction × animated rotation or, with no animation, correction × root rotation × rest rotation.
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct FigureOutput {
         /// What to add to the pelvis bone's position.
         pub pelvis_offset: Vec3,
-        /// What to multiply each bone's rotation by, on the left.
+        /// What to pre-multiply each bone's world rotation by.
         pub corrections: Joints<Quat>,
-        /// Where the joints then are.
+        /// The final joint poses.
         pub joints: Joints,
         /// The left and right hands' fingers.
         pub fingers: [Fingers; 2],
         /// A move's targets for the limbs, for a game with its own IK.
         pub limbs: LimbTargets,
-        /// What the foot solver did: footsteps, contacts and its advice on pace. Its corrections are already in those above.
+        /// The foot IK result: footsteps, contacts and suggested stride warping. Its corrections are already in those
+        /// above.
         pub feet: FootIkOutput,
     }
 }
@@ -251,16 +255,16 @@ reflected! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[non_exhaustive]
     pub struct Fingers {
-        /// From 0, as at rest, to 1, a fist.
+        /// From 0 (rest pose) to 1 (a fist).
         pub curl: f32,
-        /// How far to blend to that from the game's own animation, from 0 to 1.
+        /// The blend weight of that curl over the game's own animation, from 0 to 1.
         pub weight: f32,
     }
 }
 
 impl Fingers {
-    /// These, with another pose blended over them.
-    pub(super) fn under(self, curl: f32, weight: f32) -> Self {
+    /// Layers `curl` over these by `weight`, as in alpha compositing.
+    pub(super) fn layered(self, curl: f32, weight: f32) -> Self {
         let total = lerp(self.weight, 1.0, weight);
         if weight > 0.0 { Self { curl: lerp(self.curl, curl, weight / total), weight: total } } else { self }
     }

@@ -24,10 +24,10 @@ pub enum Joint {
     RightKnee,
     /// The right foot.
     RightAnkle,
-    /// A bone of the spine that the head and the arms hang from. The trunk bends there, so a low one looks best. A
-    /// skeleton with none gives the pelvis again, and its trunk stays straight.
+    /// A spine bone that is an ancestor of the head and the arms. The trunk bends there, so a low one looks best. A
+    /// skeleton with none repeats the pelvis, and its trunk stays straight.
     Chest,
-    /// The head or the neck. A skeleton with neither gives the chest again.
+    /// The head or the neck. A skeleton with neither repeats the chest.
     Head,
     /// The left upper arm.
     LeftShoulder,
@@ -60,7 +60,7 @@ impl Joint {
         [Self::Pelvis, a, b, c, d, e, f, Self::Chest, Self::Head, g, h, i, j, k, l]
     };
 
-    /// The nearest of them that it hangs from.
+    /// Its nearest ancestor among the joints.
     pub const fn parent(self) -> Option<Self> {
         match self {
             Self::Pelvis => None,
@@ -91,7 +91,7 @@ impl Joint {
         }
     }
 
-    /// The indices of it and of all that hangs from it.
+    /// The indices of it and its descendants.
     const fn subtree(self) -> Range<usize> {
         let last = match self {
             Self::LeftHip | Self::LeftKnee | Self::LeftAnkle => Self::LeftAnkle,
@@ -104,12 +104,12 @@ impl Joint {
     }
 }
 
-/// One value for each [`Joint`], which indexes it.
+/// An array indexed by [`Joint`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Joints<T = Pose>(pub [T; Joint::COUNT]);
 
 impl<T> Joints<T> {
-    /// Asks for each joint's value in turn.
+    /// Calls `value` for each joint, in order.
     pub fn from_fn(value: impl FnMut(Joint) -> T) -> Self {
         Self(Joint::ALL.map(value))
     }
@@ -130,7 +130,7 @@ impl<T> IndexMut<Joint> for Joints<T> {
 }
 
 impl Joints {
-    /// The same joints, given in the space of `parent`, in the space outside it.
+    /// These joints transformed by `parent`, as from root space to world space.
     #[must_use]
     pub fn transformed(&self, parent: &Pose) -> Self {
         Self(self.0.map(|joint| *parent * joint))
@@ -164,7 +164,7 @@ impl Joints {
         self.0.iter_mut().for_each(|joint| joint.position += offset);
     }
 
-    /// Turns a bone, and all that hangs from it, about its joint. The pelvis turns about the hips.
+    /// Rotates a bone and its descendants about its joint. The pelvis pivots midway between the hip joints.
     pub(super) fn turn(&mut self, joint: Joint, rotation: Quat) {
         if rotation == Quat::IDENTITY {
             return;
@@ -175,7 +175,7 @@ impl Joints {
         }
     }
 
-    /// The same, until the bone has this rotation.
+    /// Sets a bone's absolute rotation, carrying its descendants along.
     pub(super) fn orient(&mut self, joint: Joint, rotation: Quat) {
         self.turn(joint, (rotation * self[joint].rotation.conjugate()).normalize());
     }

@@ -5,13 +5,13 @@ use crate::error::Error;
 use crate::foot_ik::Detail;
 use crate::frame::time::{Frame, MAX_DT};
 
-/// Each level's least height on the screen, as a share of the picture's, and its updates a second. A twelfth is 90 pixels of 1,080,
-/// where a foot is 4 high. At a thirtieth, a running foot moves about 5 pixels between two updates.
+/// Each level's `(minimum screen height fraction, updates a second)`. A twelfth is 90 pixels of 1,080, where a foot is
+/// 4 high. At a thirtieth, a running foot moves about 5 pixels between two updates.
 const LEVELS: [(f32, f32); 3] = [(1.0 / 12.0, f32::INFINITY), (1.0 / 30.0, 30.0), (0.0, 15.0)];
-/// The most updates a second off the screen, in each level. A near figure may still cast a shadow into it, and be heard. Under 15,
-/// a running foot can land and lift between two updates, and its footstep is lost.
+/// Each level's updates a second when off screen, where a near figure may still cast a shadow or be heard. Under 15, a
+/// running foot can land and lift between two updates, and its footstep is lost.
 const OFF_SCREEN_RATES: [f32; 3] = [30.0, 15.0, 15.0];
-/// A figure keeps its level until it is this share of that level's least height, so that one at a boundary does not flicker.
+/// A figure keeps its level down to this fraction of the level's minimum height, so that it does not flicker.
 const HYSTERESIS: f32 = 0.9;
 /// The golden ratio in 16 bits, which spreads consecutive seeds evenly over a cycle.
 const GOLDEN: u16 = 40503;
@@ -20,35 +20,35 @@ const GOLDEN: u16 = 40503;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Visibility {
-    /// Its height as a share of the picture's, were the camera to face it.
+    /// Its height as a fraction of the screen's, if the camera were facing it.
     pub screen_height: f32,
-    /// Whether any of it may be in the picture.
+    /// Whether any of it may be on screen.
     pub is_on_screen: bool,
 }
 
 impl Visibility {
-    /// Close by, and in the picture.
+    /// Close by, and on screen.
     pub const FULL: Self = Self::new(1.0, true);
 
-    /// Of these fields.
+    /// A visibility with these fields.
     pub const fn new(screen_height: f32, is_on_screen: bool) -> Self {
         Self { screen_height, is_on_screen }
     }
 
-    /// Of a figure of this `height`, whose middle is at `center` in the space of a camera that looks along -Z. `projection` has the columns
-    /// of the camera's matrix, which may be perspective or orthographic.
+    /// For a figure of this `height`, whose middle is at `center` in view space (looking along -Z). `projection` is the
+    /// camera's column-major projection matrix, perspective or orthographic.
     pub fn through(projection: &[[f32; 4]; 4], center: [f32; 3], height: f32) -> Self {
         let (matrix, center) = (glam::Mat4::from_cols_array_2d(projection), glam::Vec3::from(center));
         let (across, upward, depth) = (matrix.row(0), matrix.row(1), matrix.row(3));
-        // Limbs and whatever they carry stay within a height of the middle.
+        // Frustum test of a sphere of radius `height`, which bounds the limbs and whatever they carry.
         let is_within = |plane: glam::Vec4| plane.dot(center.extend(1.0)) >= -height * plane.truncate().length();
         let is_on_screen = [across, -across, upward, -upward].into_iter().all(|side| is_within(depth + side));
         let distance = depth.z.abs() * center.length() + depth.w;
-        // `min` also takes the NaN of a camera with no size to be close.
+        // `min` also turns the NaN from a zero-sized camera into 1.
         Self::new((0.5 * height * upward.y / distance).abs().min(1.0), is_on_screen)
     }
 
-    /// As the better of two cameras sees it.
+    /// Combines two cameras, taking the higher visibility.
     #[must_use]
     pub fn max(self, other: Self) -> Self {
         Self::new(self.screen_height.max(other.screen_height), self.is_on_screen || other.is_on_screen)
@@ -65,7 +65,7 @@ pub struct FigureUpdate {
     pub detail: Detail,
 }
 
-/// Spends less on a figure that is small on the screen, or off it. Between updates, leave its bones as they are in its root.
+/// Updates a figure less often when it is small or off screen. Between updates, keep its bones' root-relative poses.
 ///
 /// ```
 /// use clamber::figure::{LevelOfDetail, Visibility};
@@ -84,20 +84,20 @@ pub struct LevelOfDetail {
 }
 
 impl LevelOfDetail {
-    /// Give each figure another `seed`, such as its index, so that a crowd's updates are spread over the frames.
+    /// Give each figure a different `seed`, such as its index, so that a crowd's updates are spread over the frames.
     pub fn new(seed: u32) -> Self {
         Self { level: 0, phase: f32::from((seed as u16).wrapping_mul(GOLDEN)) / 65536.0, waited: None }
     }
 
-    /// Lets `dt` seconds go by, and gives the update that is due, if any. The first call always gives one.
+    /// Advances by `dt` seconds, and returns the update that is due, if any. The first call always returns one.
     pub fn advance(&mut self, seen: Visibility, dt: f32) -> Result<Option<FigureUpdate>, Error> {
         let dt = Frame::new(dt)?.dt;
         ZERO_OR_MORE.check("visibility.screen_height", &seen.screen_height)?;
-        let least = |level: usize| LEVELS[level].0 * if level >= self.level { HYSTERESIS } else { 1.0 };
-        self.level = (0..LEVELS.len()).find(|&level| seen.screen_height >= least(level)).unwrap_or_default();
+        let min_height = |level: usize| LEVELS[level].0 * if level >= self.level { HYSTERESIS } else { 1.0 };
+        self.level = (0..LEVELS.len()).find(|&level| seen.screen_height >= min_height(level)).unwrap_or_default();
         let rate = if seen.is_on_screen { LEVELS[self.level].1 } else { OFF_SCREEN_RATES[self.level] };
         let (waited, cycles) = (self.waited.unwrap_or_default() + dt, self.phase + rate * dt);
-        // At the full rate it keeps its phase, for when the camera turns away from a whole crowd.
+        // Keep the phase at the full rate, so that a crowd is still staggered when the camera turns away.
         let is_due = rate.is_infinite() || cycles >= 1.0 || self.waited.is_none();
         self.phase = if cycles.is_finite() { cycles % 1.0 } else { self.phase };
         self.waited = Some(if is_due { 0.0 } else { waited });

@@ -9,7 +9,7 @@ use glam::{Quat, Vec3};
 /// The most that a knee or an elbow bends, where calf meets thigh, and its cosine.
 pub(super) const MAX_BEND: f32 = degrees(145.0);
 const MAX_FOLD_COS: f32 = -0.819;
-/// The last share of a limb's length over which it eases toward straight, so that its middle joint does not snap.
+/// Soft IK: the last fraction of full extension is eased, so that the knee or elbow does not snap straight.
 const SOFTNESS: f32 = 0.02;
 
 /// The direction from the hip or shoulder to the ankle or wrist.
@@ -22,10 +22,10 @@ pub(super) fn hinge_of(joints: &Joints, limb: &LimbRig) -> Vec3 {
     joints[limb.joints[0]].rotation * limb.hinge
 }
 
-/// Takes the wrist or ankle toward `end`, by the shortest swing. The hand or foot goes along.
-pub(super) fn reach(joints: &mut Joints, limb: &LimbRig, end: Vec3) {
+/// Solves the wrist or ankle toward `end`, by the shortest swing. The hand or foot rotates with the lower bone.
+pub(super) fn solve_ik(joints: &mut Joints, limb: &LimbRig, end: Vec3) {
     let ([upper, lower], [root, mid, last]) = (limb.lengths, limb.joints.map(|joint| joints[joint].position));
-    // The law of cosines.
+    // The shortest root-to-end distance, by the law of cosines.
     let folded = sqrt(upper * upper + lower * lower + 2.0 * upper * lower * MAX_FOLD_COS);
     let (direction, distance) = (end - root).normalize_and_length();
     let goal = Goal::new(if distance < folded { root + direction * folded } else { end }).with_softness(SOFTNESS);
@@ -34,8 +34,8 @@ pub(super) fn reach(joints: &mut Joints, limb: &LimbRig, end: Vec3) {
     joints.turn(limb.joints[1], solved.lower * solved.upper.conjugate());
 }
 
-/// The turn about the limb's own axis that would line its hinge up with `hinge`.
-pub(super) fn swivel_to(joints: &Joints, limb: &LimbRig, hinge: Vec3) -> f32 {
+/// The angle about the limb's axis that would line its hinge up with `hinge`.
+pub(super) fn swivel_angle(joints: &Joints, limb: &LimbRig, hinge: Vec3) -> f32 {
     let axis = axis_of(joints, limb);
     signed_angle(flatten(hinge_of(joints, limb), axis), flatten(hinge, axis), axis)
 }
@@ -48,9 +48,9 @@ pub(super) fn swivel(joints: &mut Joints, limb: &LimbRig, angle: f32) {
     }
 }
 
-/// Takes a limb's end to `end`, with its knee or elbow pointing along `bend`.
-pub(super) fn bend_to(joints: &mut Joints, limb: &LimbRig, end: Vec3, bend: Vec3) {
-    reach(joints, limb, end);
-    let angle = swivel_to(joints, limb, bend.cross(axis_of(joints, limb)));
+/// As `solve_ik`, with the knee or elbow pointing along `pole`.
+pub(super) fn solve_ik_with_pole(joints: &mut Joints, limb: &LimbRig, end: Vec3, pole: Vec3) {
+    solve_ik(joints, limb, end);
+    let angle = swivel_angle(joints, limb, pole.cross(axis_of(joints, limb)));
     swivel(joints, limb, angle);
 }

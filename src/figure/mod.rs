@@ -1,4 +1,4 @@
-//! A whole body, posed on any skeleton: feet on the ground, hands on holds, and a walk from a set of clips or from none.
+//! Full-body posing for any humanoid skeleton: foot IK, hands on holds, and locomotion from clips or procedural.
 
 mod afloat;
 pub(crate) mod animator;
@@ -7,19 +7,19 @@ pub mod bones;
 mod clearance;
 mod crouch;
 pub(crate) mod drawn_root;
-pub(crate) mod formula;
 mod frame;
 mod gaze;
 mod get_up;
 mod holds;
 mod io;
 mod joints;
-mod kept;
 mod level_of_detail;
 mod limb;
 pub(crate) mod limbs;
 mod one_shot;
+mod overrides;
 mod pose_history;
+pub(crate) mod procedural;
 mod ragdoll;
 mod reaction;
 mod retarget;
@@ -29,6 +29,12 @@ pub(crate) mod source;
 mod targets;
 mod tracker;
 pub(crate) mod trunk;
+
+/// The procedural pose, under the name that `stored` imports.
+#[cfg(feature = "serde")]
+pub(crate) mod formula {
+    pub(crate) use super::procedural::ProceduralPose as Formula;
+}
 
 pub use io::{FigureInput, FigureOutput, FigureWeights, Fingers};
 pub use joints::{Joint, Joints};
@@ -56,10 +62,10 @@ use pose_history::PoseHistory;
 use source::{Animation, SourceFrame};
 use tracker::{Duty, Effort, LimbTracker};
 
-/// Long enough for every spring to settle, in seconds. A figure's first frame has nothing to blend from.
-const SETTLED: f32 = 100.0 * MAX_DT;
-/// A palm that is further from its hold than this many arm lengths is still on its way there.
-const ON_ITS_HOLD: f32 = 0.15;
+/// The blend `dt` of a figure's first frame, which has nothing to blend from: long enough to settle every spring.
+const FIRST_FRAME_DT: f32 = 100.0 * MAX_DT;
+/// A palm counts as on its hold within this distance, in arm lengths.
+const GRIP_TOLERANCE: f32 = 0.15;
 
 /// Poses a skeleton with two legs and two arms. Call it after animation, with the pose as it will be drawn. It never
 /// moves the body, so it may run at render time.
@@ -101,12 +107,12 @@ pub struct FigureState {
 }
 
 impl Figure {
-    /// A figure for this rig. `feet` is how its feet meet the ground.
+    /// A figure for this rig. `feet` configures its foot IK.
     pub fn new(rig: FigureRig, feet: FootIkConfig) -> Result<Self, Error> {
         Ok(Self { rig, feet: FootIkSolver::new(rig.axes, feet, rig.soles)?, animation: None, getting_up: None })
     }
 
-    /// Advances by `dt` seconds, and poses the joints. With a `dt` of zero it poses them as it stands.
+    /// Advances by `dt` seconds, and poses the joints. A `dt` of zero poses them without advancing.
     pub fn update<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
@@ -116,11 +122,12 @@ impl Figure {
         self.advance(&world, None, input, dt)
     }
 
-    /// The same, animated by a set of clips. Pass the same set every frame. It takes the place of the built-in walk, so
-    /// an input that is already [`animated`](FigureInput::animated) walks by it only at a [`walk`](FigureWeights::walk) weight of 1.
+    /// As [`update`](Self::update), animated by a set of clips. Pass the same set every frame. It replaces the
+    /// procedural walk, so for an input that is already [`animated`](FigureInput::animated) it plays only at a
+    /// [`walk`](FigureWeights::walk) weight of 1.
     ///
-    /// A set also moves the spine, neck, collar bones and toes of a rig that [has them](FigureRig::from_bones), so take that
-    /// rig's pose from [`bones`](Self::bones).
+    /// A set also moves the spine, neck, collar bones and toes of a rig that [has them](FigureRig::from_bones), so take
+    /// that rig's pose from [`bones`](Self::bones).
     pub fn update_with_animations<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
@@ -131,7 +138,7 @@ impl Figure {
         self.advance(&world, Some(animations), input, dt)
     }
 
-    /// The whole humanoid in world space, for the `joints` of the latest update. A bone that the rig lacks is its parent again.
+    /// The whole humanoid in world space, for the `joints` of the latest update. A missing bone copies its parent.
     pub fn bones(&self, joints: &Joints) -> Bones {
         let animator = self.animation.as_ref().and_then(|animation| animation.animator.as_ref());
         let minor = animator.map(|animator| &animator.minor);
@@ -143,12 +150,15 @@ impl Figure {
         }
     }
 
-    /// How far to turn each of those bones from the game's own animation, from 0 to 1. It is 1 for every [`Joint`]. The others
-    /// are the figure's only while it walks by itself, and the game does not keep their part.
+    /// Each bone's blend weight from the game's animation to [`bones`](Self::bones), from 0 to 1. It is 1 for every
+    /// [`Joint`]. Other bones have weight only while the figure animates itself or gets up, and the game has not
+    /// overridden their body part.
     pub fn bone_weights(&self) -> Bones<f32> {
-        let kept = self.animation.as_ref().filter(|animation| animation.animator.is_some()).map(|it| &it.kept);
-        let fallen = self.getting_up.as_ref().map_or(0.0, GetUp::fallen_share);
-        let mut weights = Bones::from_fn(|bone| kept.map_or(0.0, |kept| kept.own_share(bone)).max(fallen));
+        let overrides =
+            self.animation.as_ref().filter(|animation| animation.animator.is_some()).map(|it| &it.overrides);
+        let fallen = self.getting_up.as_ref().map_or(0.0, GetUp::ragdoll_weight);
+        let mut weights =
+            Bones::from_fn(|bone| overrides.map_or(0.0, |overrides| overrides.bone_weight(bone)).max(fallen));
         Joint::ALL.into_iter().for_each(|joint| weights[joint.bone()] = 1.0);
         weights
     }
@@ -162,45 +172,60 @@ impl Figure {
     ) -> Result<FigureOutput, Error> {
         let frame = Frame::new(dt)?;
         input.check()?;
-        let unit = |pose: Pose| Pose::new(pose.position, pose.rotation.normalize());
-        let animated = input.animated.map(|joints| Joints(joints.0.map(unit)));
+        let normalized = |pose: Pose| Pose::new(pose.position, pose.rotation.normalize());
+        let animated = input.animated.map(|joints| Joints(joints.0.map(normalized)));
         let crouch =
             if self.animation.as_ref().is_some_and(|it| it.placer.hides_crouch > 0.0) { 0.0 } else { input.crouch };
         let (capsule, rig, last_feet) =
-            (&FigureInput { root: unit(input.root), animated, crouch, ..*input }, &self.rig, self.feet.state());
+            (&FigureInput { root: normalized(input.root), animated, crouch, ..*input }, &self.rig, self.feet.state());
         let (scout, mut animation, mut solver) = (Scout::new(world), self.animation.unwrap_or_default(), self.feet);
-        let (step, blend_dt) =
-            (if frame.is_paused() { 0.0 } else { frame.dt }, if self.animation.is_some() { frame.dt } else { SETTLED });
+        let (step, blend_dt) = (
+            if frame.is_paused() { 0.0 } else { frame.dt },
+            if self.animation.is_some() { frame.dt } else { FIRST_FRAME_DT },
+        );
 
         let stage = SourceFrame { rig, set, input: capsule, scout: &scout, feet: &last_feet, dt: step, blend_dt };
         animation.reaction.advance(rig, capsule, &scout, step);
         let limbs = animation.placer.update(rig, set, capsule, animation.stance.as_ref(), &scout, blend_dt);
         let standing =
             capsule.root.transform_point(rig.axes.up() * rig.rest.hips().dot(rig.axes.up()) * (1.0 - capsule.crouch));
-        let keyed_hips = (standing + limbs.posture.offset, ease(animation.placer.carriage.exactness));
-        let own_trunk = 1.0 - ease(animation.placer.carriage.played);
-        let drawn = DrawnInput { input: source::draw(&mut animation, &stage), limbs, keyed_hips, own_trunk };
-        animation.kept.advance(rig, capsule, blend_dt);
+        let (keyed_hips, keyed_hips_weight) =
+            (standing + limbs.posture.offset, ease(animation.placer.carriage.exactness));
+        let procedural_trunk_weight = 1.0 - ease(animation.placer.carriage.played);
+        let drawn = DrawnInput {
+            input: source::advance_drawn_root(&mut animation, &stage),
+            limbs,
+            keyed_hips,
+            keyed_hips_weight,
+            procedural_trunk_weight,
+        };
+        animation.overrides.advance(rig, capsule, blend_dt);
         let (mut joints, legs) = source::animate(&mut animation, &stage, &drawn);
         if !frame.is_paused() {
             let leans = input.mode == Mode::Ground && animation.animator.as_ref().is_some_and(|it| it.is_steady(set));
             animation.sway.advance(rig, &drawn, (input.velocity - drawn.velocity) * f32::from(leans), blend_dt);
         }
         let feet = solver.update_from(world, &legs, animation.animator.is_some(), dt)?;
-        stand(&mut joints, &feet);
+        apply_foot_ik(&mut joints, &feet);
         let stage = FigureFrame { rig, input: &drawn, scout: &scout, dt: blend_dt };
-        place(&mut animation, &mut joints, &stage, (capsule, &feet, solver.state().pelvis.is_on_a_grade()), step);
+        pose_trunk_and_limbs(
+            &mut animation,
+            &mut joints,
+            &stage,
+            (capsule, &feet, solver.state().pelvis.is_on_a_grade()),
+            step,
+        );
         let mut getting_up = self.getting_up;
         getting_up.take_if(|it| !it.apply(&mut joints, rig, capsule, &scout, step));
         PoseHistory::record(&mut animation.history, &joints, input.velocity - drawn.velocity, blend_dt);
         let (palms, toes) = (rig.palms(&joints), limbs.feet.map(|foot| foot.gripping));
-        let is_there =
-            |side: usize| palms[side].distance(limbs.hands[side].position) < ON_ITS_HOLD * rig.arms[side].length();
-        let hands = [0, 1].map(|side| limbs.hands[side].gripping && is_there(side));
+        let is_on_hold =
+            |side: usize| palms[side].distance(limbs.hands[side].position) < GRIP_TOLERANCE * rig.arms[side].length();
+        let hands = [0, 1].map(|side| limbs.hands[side].gripping && is_on_hold(side));
         let held = [hands[0], hands[1], toes[0] || feet.feet[0].locked, toes[1] || feet.feet[1].locked];
         animation.stance = Some(Stance::of(rig, &joints, capsule.root.position, &drawn, held));
         let curls = animation.animator.as_ref().map(|animator| animator.curls);
-        let fingers = [0, 1].map(|side| animation.kept.fingers(&drawn, side, curls.map(|curls| curls[side])));
+        let fingers = [0, 1].map(|side| animation.overrides.fingers(&drawn, side, curls.map(|curls| curls[side])));
 
         scout.finish()?;
         let extent = |joint: &Pose| joint.position.abs() + joint.rotation.xyz().abs();
@@ -222,7 +247,8 @@ impl Figure {
         })
     }
 
-    /// Forgets all that it has played. Call it after a teleport or a load, or a knee may keep its old side on a wall.
+    /// Clears the animation state. Call it after a teleport or a load, or a knee on a wall may keep its old bend
+    /// direction.
     pub fn reset(&mut self) {
         self.feet.reset();
         (self.animation, self.getting_up) = (None, None);
@@ -247,12 +273,12 @@ impl Figure {
         &self.rig
     }
 
-    /// The settings of its feet.
+    /// The foot IK settings.
     pub fn config(&self) -> &FootIkConfig {
         self.feet.config()
     }
 
-    /// Swaps those while playing. The change blends in.
+    /// Changes the foot IK settings at run time. The change blends in.
     pub fn set_config(&mut self, feet: FootIkConfig) -> Result<(), Error> {
         self.feet.set_config(feet)
     }
@@ -262,15 +288,16 @@ impl Figure {
         FigureState { feet: self.feet.state(), animation: self.animation, getting_up: self.getting_up }
     }
 
-    /// Goes back to a copied state.
+    /// Restores a copied state.
     pub fn set_state(&mut self, state: FigureState) {
         self.feet.set_state(state.feet);
         (self.animation, self.getting_up) = (state.animation, state.getting_up);
     }
 }
 
-/// The stages after the feet: the trunk, then the limbs, and then the head. `step` is zero in a pause.
-fn place(
+/// The stages after foot IK: trunk, limbs, then head. `capsule` is the input at the capsule's root, not the drawn one.
+/// `step` is `dt`, or zero in a pause.
+fn pose_trunk_and_limbs(
     animation: &mut Animation,
     joints: &mut Joints,
     frame: &FigureFrame,
@@ -278,56 +305,59 @@ fn place(
     step: f32,
 ) {
     let &FigureFrame { rig, input, dt, .. } = frame;
-    let Animation { sway, kept, gaze, reaction, trunk, trackers, animator, formula, .. } = animation;
-    let mut stood = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
-    sway.carry(joints, frame);
+    let Animation { sway, overrides, gaze, reaction, trunk, trackers, animator, formula: procedural, .. } = animation;
+    let mut foot_ik_poses = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
+    sway.apply(joints, frame);
     if reaction.is_active() {
-        reaction.bend(joints, frame, [0, 1].map(|side| kept.share(side)));
+        reaction.apply(joints, frame, [0, 1].map(|side| overrides.figure_weight(side)));
     }
-    kept.give_back(joints, rig, input, kept::SPINE);
+    overrides.blend_to_game(joints, rig, input, overrides::SPINE);
     gaze.aim(joints, animator.as_mut().map(|animator| &mut animator.minor), rig, input, dt);
     let effort = |is_lower_body: bool| {
-        let has_part = one_shot::is_free(input.mode) && !(is_lower_body && input.one_shot.upper_body);
-        if input.one_shot.is_playing() && has_part { Effort::ONE_SHOT } else { Effort::USUAL }
+        let covers_part = one_shot::is_free(input.mode) && !(is_lower_body && input.one_shot.upper_body);
+        if input.one_shot.is_playing() && covers_part { Effort::ONE_SHOT } else { Effort::USUAL }
     };
-    // A game's clip is left as it is on the flat. On a grade IK has changed its legs.
+    // A game's clip is unfiltered on flat ground. On a slope or stairs IK has changed its legs, so they are tracked.
     let is_running = is_a_run(frame.level_speed() / (feet.pace.stride * rig.leg_length()));
     let stepping = is_on_a_grade.then(|| Effort::on_a_grade(is_running, dt));
     trunk.apply(
         joints,
         frame,
-        (input.walks_itself() && kept.share(kept::SPINE) > 0.0).then_some([true, false].map(effort)),
+        (input.figure_drives_walk() && overrides.figure_weight(overrides::SPINE) > 0.0)
+            .then_some([true, false].map(effort)),
         step,
     );
     if input.mode != Mode::Ground {
-        // Legs that hang go up with a body that is raised to its hands.
+        // Dangling legs rise with a body that is raised to its hands.
         let raised = frame.up() * (input.limbs.posture.offset.dot(frame.up()).max(0.0) * input.weights.holds);
-        for (side, foot) in stood.iter_mut().enumerate() {
-            foot.position += (trunk.hips.offset + raised) * (1.0 - formula.footed());
-            if input.walks_itself() {
-                foot.position -= frame.up() * formula.flight.push(frame, joints, side, foot.position, formula.leading);
+        for (side, foot) in foot_ik_poses.iter_mut().enumerate() {
+            foot.position += (trunk.hips.offset + raised) * (1.0 - procedural.gait_weight());
+            if input.figure_drives_walk() {
+                foot.position -= frame.up()
+                    * procedural.flight.push_off_drop(frame, joints, side, foot.position, procedural.leading);
             }
         }
     }
 
-    let mut targets = kept.targets(rig, input, capsule);
+    let mut targets = overrides.targets(rig, input, capsule);
     for (side, hand) in targets[..2].iter_mut().enumerate().filter(|(side, _)| capsule.hand_targets[*side].is_none()) {
-        hand.weight *= formula.hand_on_wall(side);
-        let palm =
-            reaction.palm(rig, &capsule.root, side).map(|it| LimbTarget { weight: it.weight * kept.share(side), ..it });
+        hand.weight *= procedural.wall_run_hand_weight(side);
+        let palm = reaction
+            .palm(rig, &capsule.root, side)
+            .map(|it| LimbTarget { weight: it.weight * overrides.figure_weight(side), ..it });
         *hand = palm.filter(|palm| palm.weight > hand.weight).unwrap_or(*hand);
     }
-    holds::take(frame, joints, &targets, stood, trackers.each_ref().map(LimbTracker::end));
+    holds::solve_limbs(frame, joints, &targets, foot_ik_poses, trackers.each_ref().map(LimbTracker::end));
     for (index, limb) in rig.arms.iter().chain(&rig.legs).enumerate() {
-        kept.give_back(joints, rig, input, index);
+        overrides.blend_to_game(joints, rig, input, index);
         let is_in_a_move = !one_shot::is_free(input.mode) && input.weights.moves > 0.0;
-        let is_own = (is_in_a_move || input.walks_itself()) && kept.share(index) > 0.0;
-        let is_posed = is_own || targets[index].weight > 0.0 || kept.moves(index);
+        let is_own = (is_in_a_move || input.figure_drives_walk()) && overrides.figure_weight(index) > 0.0;
+        let is_posed = is_own || targets[index].weight > 0.0 || overrides.is_driving(index);
         let is_planted = limb.is_leg() && feet.feet[index - 2].planted;
         let duty = Duty {
             effort: is_posed
                 .then_some(effort(limb.is_leg()))
-                .or(stepping.filter(|_| limb.is_leg() && kept.share(index) > 0.0)),
+                .or(stepping.filter(|_| limb.is_leg() && overrides.figure_weight(index) > 0.0)),
             hip_jolt: trunk.hips.jolt,
             is_bracing: input.mode != Mode::Ground || trunk.hips.is_absorbing(frame.scale()),
             grip: targets[index].weight.max(f32::from(is_planted)),
@@ -335,12 +365,12 @@ fn place(
         trackers[index].apply(joints, frame, limb, duty, step);
     }
     sway.look(joints, rig, input);
-    kept.give_back(joints, rig, input, kept::HEAD);
+    overrides.blend_to_game(joints, rig, input, overrides::HEAD);
     gaze.look(joints, rig, input, dt);
 }
 
 /// Applies the foot solver's corrections.
-fn stand(joints: &mut Joints, feet: &FootIkOutput) {
+fn apply_foot_ik(joints: &mut Joints, feet: &FootIkOutput) {
     let animated = *joints;
     joints.turn(Joint::Pelvis, feet.pelvis_rotation);
     joints.shift(feet.pelvis_offset);

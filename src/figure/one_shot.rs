@@ -13,22 +13,23 @@ use crate::math::lerp;
 use crate::reflect::reflected_record;
 use glam::Vec3;
 
-/// Root motion is summed in pieces of at most this many of the clip's frames.
-const LONGEST_PIECE: f32 = 0.5;
+/// The longest sub-step for integrating root motion, in clip frames.
+const MAX_SUB_STEP: f32 = 0.5;
 
 reflected_record! {
-    /// One clip of a set as it plays, such as a roll or a sword swing. The default is none. It is state: keep it beside the
-    /// character, roll it back with that, and give it to the figure in [`FigureInput::one_shot`](super::FigureInput::one_shot). It
-    /// needs no figure, so a server can run it for the root motion alone.
+    /// One clip of a set as it plays, such as a roll or a sword swing. The default is none. It is state: keep it beside
+    /// the character, roll it back with that, and give it to the figure in
+    /// [`FigureInput::one_shot`](super::FigureInput::one_shot). It needs no figure, so a server can run it for the root
+    /// motion alone.
     pub struct OneShot in "one_shot" {
         /// The clip's index in its set.
         clip: Option<u32> = None, with_clip(impl Into<Option<u32>>), Any;
         /// How far into the clip it is, in seconds.
         time: f32 = 0.0, with_time(f32), SECONDS;
-        /// What its rate is multiplied by.
+        /// The playback rate multiplier.
         speed: f32 = 1.0, with_speed(f32), Between(0.01, 100.0);
-        /// Whether it has only the spine, the head and the arms, while the legs walk on. In a move it has only an arm that the
-        /// game [keeps](super::FigureWeights::left_arm).
+        /// Whether it plays only on the spine, head and arms, while the legs walk on. In a move it plays only on an arm
+        /// that the game [controls](super::FigureWeights::left_arm).
         upper_body: bool = false, with_upper_body(bool), Any;
         /// Whether it repeats, as a pose that holds a weapon does.
         looping: bool = false, with_looping(bool), Any;
@@ -41,7 +42,7 @@ reflected_record! {
 pub struct OneShotOutput {
     /// The clip's root motion, in world space.
     pub displacement: Vec3,
-    /// Whether a clip has the whole body, so that the stick should not move it.
+    /// Whether a full-body clip is playing, so that the stick should not move the character.
     pub has_body: bool,
     /// The index of a clip that has just ended, by itself or because a move took the body.
     pub finished: Option<u32>,
@@ -84,9 +85,12 @@ impl OneShot {
         };
         let (from, duration) = (self.time, track.clip.duration());
         let to = from + if frame.is_paused() { 0.0 } else { self.speed * frame.dt };
-        let travel =
-            if has_body { travel(&track, from, if self.looping { to } else { to.min(duration) }) } else { Vec3::ZERO };
-        let displacement = Basis::new(&rig.axes, root.rotation.normalize()).vector(travel) * rig.leg_length();
+        let root_motion = if has_body {
+            root_motion(&track, from, if self.looping { to } else { to.min(duration) })
+        } else {
+            Vec3::ZERO
+        };
+        let displacement = Basis::new(&rig.axes, root.rotation.normalize()).vector(root_motion) * rig.leg_length();
         self.time = if duration > 0.0 { to % duration } else { 0.0 };
         if to >= duration && !self.looping {
             *self = Self::DEFAULT;
@@ -98,21 +102,21 @@ impl OneShot {
         set.track(&Playhead { clip: self.clip?, ..Playhead::default() })
     }
 
-    pub(super) fn interpolated(&self, before: &Self, share: f32) -> Self {
-        let goes_on = self.clip == before.clip && before.time <= self.time;
-        Self { time: lerp(if goes_on { before.time } else { 0.0 }, self.time, share), ..*self }
+    pub(super) fn interpolated(&self, before: &Self, t: f32) -> Self {
+        let is_continuous = self.clip == before.clip && before.time <= self.time;
+        Self { time: lerp(if is_continuous { before.time } else { 0.0 }, self.time, t), ..*self }
     }
 }
 
-/// Whether no move has the body.
+/// Whether no move is in control of the body.
 pub(super) fn is_free(mode: Mode) -> bool {
     matches!(mode, Mode::Ground | Mode::Air | Mode::Host)
 }
 
-/// How far the root goes between two times, by the midpoint rule.
-fn travel(track: &Track, from: f32, to: f32) -> Vec3 {
+/// Integrates root motion between two clip times, in seconds, by the midpoint rule.
+fn root_motion(track: &Track, from: f32, to: f32) -> Vec3 {
     let (rate, span) = (track.clip.rate, (to - from).max(0.0));
-    let pieces = libm::ceilf(span * rate / LONGEST_PIECE).max(1.0);
-    let middle = |piece: u32| (from + span * (piece as f32 + 0.5) / pieces) * rate;
-    (0..pieces as u32).map(|piece| track.velocity(middle(piece))).sum::<Vec3>().with_y(0.0) * (span / pieces)
+    let steps = libm::ceilf(span * rate / MAX_SUB_STEP).max(1.0);
+    let middle = |step: u32| (from + span * (step as f32 + 0.5) / steps) * rate;
+    (0..steps as u32).map(|step| track.velocity(middle(step))).sum::<Vec3>().with_y(0.0) * (span / steps)
 }

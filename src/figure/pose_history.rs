@@ -1,4 +1,4 @@
-//! Where each bone is and how it moves, from the last two poses.
+//! Bone velocities, by finite difference of the last two poses.
 
 use super::joints::{Joint, Joints};
 use super::tracker::rotation_between;
@@ -10,9 +10,9 @@ use glam::Vec3;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BoneMotion {
-    /// At the joint that it starts from.
+    /// The pose at the joint that the bone starts from.
     pub pose: Pose,
-    /// Of that joint.
+    /// That joint's velocity.
     pub linear_velocity: Vec3,
     /// Its axis of rotation times its rate, in radians a second.
     pub angular_velocity: Vec3,
@@ -32,14 +32,14 @@ pub(crate) struct PoseHistory {
     now: [Pose; Joint::COUNT],
     before: [Pose; Joint::COUNT],
     interval: f32,
-    /// What of the latest step's change of velocity the joints have yet to show.
-    unshown: Vec3,
+    /// Capsule velocity - drawn root velocity: what the lagging joints do not show yet.
+    velocity_lag: Vec3,
 }
 
 impl PoseHistory {
-    pub fn record(history: &mut Option<Self>, joints: &Joints, unshown: Vec3, dt: f32) {
+    pub fn record(history: &mut Option<Self>, joints: &Joints, velocity_lag: Vec3, dt: f32) {
         let before = history.as_ref().map_or(joints.0, |it| it.now);
-        *history = Some(Self { now: joints.0, before, interval: dt, unshown });
+        *history = Some(Self { now: joints.0, before, interval: dt, velocity_lag });
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {
@@ -50,7 +50,7 @@ impl PoseHistory {
         let [now, before] = [self.now, self.before].map(|joints| bones_of(&Joints(joints)));
         Bones::from_fn(|bone| BoneMotion {
             pose: now[bone],
-            linear_velocity: (now[bone].position - before[bone].position) / self.interval + self.unshown,
+            linear_velocity: (now[bone].position - before[bone].position) / self.interval + self.velocity_lag,
             angular_velocity: rotation_between(before[bone].rotation, now[bone].rotation) / self.interval,
         })
     }

@@ -14,8 +14,8 @@ impl Figure {
         Some(self.animation.as_ref()?.history.as_ref()?.motions(|joints| self.bones(joints)))
     }
 
-    /// The whole humanoid, to draw a ragdoll by. `bodies` has the pose of each bone that the engine simulates, which the hips must be.
-    /// Any other stays on its parent as it last was, and no bone is stretched.
+    /// The whole humanoid's pose, for drawing a ragdoll. `bodies` has the pose of each simulated bone, and must include
+    /// the hips. Any other bone keeps its last local rotation. No bone is stretched.
     pub fn limp(&self, bodies: &Bones<Option<Pose>>) -> Result<Bones, Error> {
         bodies.0.iter().flatten().try_for_each(|body| Nested.check("bodies", body))?;
         let hips = bodies[Bone::Hips].ok_or(Error::Invalid { field: "bodies", expected: "a pose for the hips" })?;
@@ -29,8 +29,9 @@ impl Figure {
         Ok(self.rig.skeleton.posed(hips.position, |bone| rotations[bone]))
     }
 
-    /// Takes back the pose that those `bodies` lie in, and gets up from it over the next updates, in 1.8 s at the most. It gives
-    /// the root that it will stand at: [teleport](crate::Character::teleport) the character there, and do not reset the figure.
+    /// Starts getting up from the pose of the ragdoll's `bodies`, which takes up to about 1.8 s of updates. Returns the
+    /// root that it will stand at: [teleport](crate::Character::teleport) the character there, and do not reset the
+    /// figure.
     pub fn get_up(&mut self, bodies: &Bones<Option<Pose>>, up: impl Into<Vec3>) -> Result<Pose, Error> {
         let up = up.into();
         Unit.check("up", &up)?;
@@ -40,7 +41,8 @@ impl Figure {
         Ok(root)
     }
 
-    /// Whether it is still getting up. Hold the player's stick meanwhile: a body that moves off makes it hurry, but drags it along.
+    /// Whether it is still getting up. Ignore the player's stick meanwhile: moving speeds the animation up, but it
+    /// slides.
     pub fn is_getting_up(&self) -> bool {
         self.getting_up.is_some()
     }

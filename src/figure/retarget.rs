@@ -2,15 +2,15 @@
 
 use super::basis::Basis;
 use super::joints::{Joint, Joints};
-use super::limb::reach;
+use super::limb::solve_ik;
 use super::rig::{FigureRig, sign_of};
 use crate::animation::{BodyPose, Bone, Bones};
 use glam::{Quat, Vec3};
 
-/// Half the distance between the hip joints that a [`BodyPose`] is for, in leg lengths. Other hips take their feet along.
+/// Half the hip width that a [`BodyPose`] assumes, in leg lengths. Wider or narrower hips shift the ankles to match.
 const HALF_HIP_WIDTH: f32 = 0.11;
 
-/// The bones that are no [`Joint`], each with the joint that carries it through IK.
+/// The minor bones: those that are not a [`Joint`], each with the joint that it follows rigidly through IK.
 const MINOR_BONES: [(Bone, Joint); 7] = [
     (Bone::Chest, Joint::Chest),
     (Bone::UpperChest, Joint::Chest),
@@ -21,7 +21,7 @@ const MINOR_BONES: [(Bone, Joint); 7] = [
     (Bone::RightToes, Joint::RightAnkle),
 ];
 
-/// Their rotations, relative to those joints.
+/// The minor bones' rotations, relative to those joints.
 pub(super) type MinorRotations = [Quat; MINOR_BONES.len()];
 
 impl FigureRig {
@@ -29,17 +29,19 @@ impl FigureRig {
     pub fn capture(&self, bones: &Bones) -> BodyPose {
         let (basis, skeleton) = (Basis::new(&self.axes, Quat::IDENTITY), &self.skeleton);
         let model = Bones::from_fn(|bone| {
-            let own = skeleton.own(bone);
-            basis.rotation_parts(bones[own].rotation * skeleton.neutral[own].conjugate())
+            let present = skeleton.nearest_present(bone);
+            basis.rotation_parts(bones[present].rotation * skeleton.neutral[present].conjugate())
         });
         let local =
             |bone: Bone| BodyPose::base_of(bone).map_or(model[bone], |base| model[base].conjugate() * model[bone]);
-        let place = |point: Vec3| basis.parts(point - self.body_origin()) / self.leg_length();
+        let root_to_body = |point: Vec3| basis.parts(point - self.body_origin()) / self.leg_length();
         let hips = bones[Bone::LeftUpperLeg].position.midpoint(bones[Bone::RightUpperLeg].position);
         BodyPose {
             rotations: Bones::from_fn(|bone| local(bone).normalize()),
-            hips: place(hips) - Vec3::Y,
-            ankles: [0, 1].map(|side| place(bones[Bone::FEET[side]].position) - self.widening(model[Bone::Hips], side)),
+            hips: root_to_body(hips) - Vec3::Y,
+            ankles: [0, 1].map(|side| {
+                root_to_body(bones[Bone::FEET[side]].position) - self.hip_width_offset(model[Bone::Hips], side)
+            }),
             curls: [BodyPose::RELAXED; 2],
         }
     }
@@ -48,7 +50,7 @@ impl FigureRig {
     pub(super) fn retarget(&self, pose: &BodyPose) -> (Joints, MinorRotations) {
         let (basis, skeleton) = (Basis::new(&self.axes, Quat::IDENTITY), &self.skeleton);
         let mut model = pose.model_rotations();
-        // A bone that stands for several of the spine takes their mean.
+        // Where a spine bone is missing, the one below takes the mean of the two.
         for pair in [[Bone::Chest, Bone::UpperChest], [Bone::Spine, Bone::Chest]] {
             if !skeleton.has(pair[1]) {
                 model[pair[0]] = model[pair[0]].lerp(model[pair[1]], 0.5);
@@ -57,11 +59,11 @@ impl FigureRig {
         let bones = skeleton.posed(Vec3::ZERO, |bone| basis.rotation(model[bone]) * skeleton.neutral[bone]);
         let mut joints = Joints::from_fn(|joint| bones[joint.bone()]);
         let minor = minor_of(&bones);
-        joints.shift(self.point(pose.hips + Vec3::Y) - joints.hips());
+        joints.shift(self.body_to_root(pose.hips + Vec3::Y) - joints.hips());
 
         for (side, leg) in self.legs.iter().enumerate() {
             let foot = joints[leg.joints[2]].rotation;
-            reach(&mut joints, leg, self.ankle_of(pose, side, pose.ankles[side]));
+            solve_ik(&mut joints, leg, self.ankle_of(pose, side, pose.ankles[side]));
             joints[leg.joints[2]].rotation = foot;
         }
         (joints, minor)
@@ -75,16 +77,16 @@ impl FigureRig {
         self.soles[side].sole().map(|end| basis.parts(ankle + rotation * end) / self.leg_length())
     }
 
-    /// From this rig's hip in `pose` to an ankle at this place, in body space.
-    pub(super) fn leg_of(&self, pose: &BodyPose, side: usize, ankle: Vec3) -> Vec3 {
+    /// The hip-to-ankle vector on this rig, in body space, for `pose` with its ankle at `ankle`.
+    pub(super) fn hip_to_ankle(&self, pose: &BodyPose, side: usize, ankle: Vec3) -> Vec3 {
         let pelvis = pose.rotations[Bone::Hips];
-        ankle + self.widening(pelvis, side)
+        ankle + self.hip_width_offset(pelvis, side)
             - (pose.hips + Vec3::Y + pelvis * Vec3::X * (sign_of(side) * self.half_hip_width()))
     }
 
-    /// Where an ankle at this place in `pose` is, in the root's space.
+    /// Converts an `ankle` position of `pose` from body space to this rig's root space.
     pub(super) fn ankle_of(&self, pose: &BodyPose, side: usize, ankle: Vec3) -> Vec3 {
-        self.point(ankle + self.widening(pose.rotations[Bone::Hips], side))
+        self.body_to_root(ankle + self.hip_width_offset(pose.rotations[Bone::Hips], side))
     }
 
     /// All the bones of a pose. With no `minor` rotations those bones are as at rest.
@@ -102,40 +104,41 @@ impl FigureRig {
         MINOR_BONES.map(|(bone, joint)| rest[joint.bone()].conjugate() * rest[bone])
     }
 
-    /// Turns all that is above the hips, by an equal share at each bone of the spine.
+    /// Rotates the upper body, spreading `turn` evenly over the spine's bones.
     pub(super) fn turn_spine(&self, joints: &mut Joints, minor: &mut MinorRotations, turn: Quat) {
         let (before, spine) =
             (self.bones(joints, Some(minor)), Bone::SPINE.into_iter().filter(|&bone| self.skeleton.has(bone)));
-        let share = |bone: Bone| match bone {
+        let weight = |bone: Bone| match bone {
             _ if bone == Bone::Hips || Bone::LEGS.as_flattened().contains(&bone) => 0.0,
             _ => {
                 spine.clone().filter(|&below| below as usize <= bone as usize).count() as f32
                     / spine.clone().count() as f32
             }
         };
-        let turned = |bone: Bone| Quat::IDENTITY.slerp(turn, share(bone)) * before[bone].rotation;
+        let turned = |bone: Bone| Quat::IDENTITY.slerp(turn, weight(bone)) * before[bone].rotation;
         let bones = self.skeleton.posed(before[Bone::Hips].position, turned);
         (*joints, *minor) = (Joints::from_fn(|joint| bones[joint.bone()]), minor_of(&bones));
     }
 
-    /// The pose of joints in the root's space.
+    /// As `capture`, from joints in the root's space.
     pub(super) fn capture_joints(&self, joints: &Joints) -> BodyPose {
         self.capture(&self.bones(joints, None))
     }
 
-    /// Under the standing hips, at the height of the ankles.
+    /// Body space's origin: under the standing hips, at the height of the ankles.
     fn body_origin(&self) -> Vec3 {
         let (up, hips) = (self.axes.up(), self.rest.hips());
         let ankles = self.rest[Joint::LeftAnkle].position.midpoint(self.rest[Joint::RightAnkle].position);
         hips + up * (ankles - hips).dot(up)
     }
 
-    fn point(&self, parts: Vec3) -> Vec3 {
-        self.body_origin() + Basis::new(&self.axes, Quat::IDENTITY).vector(parts) * self.leg_length()
+    /// Body space to root space.
+    fn body_to_root(&self, point: Vec3) -> Vec3 {
+        self.body_origin() + Basis::new(&self.axes, Quat::IDENTITY).vector(point) * self.leg_length()
     }
 
-    /// How much further out this rig's ankle is than a [`BodyPose`] has it.
-    fn widening(&self, pelvis: Quat, side: usize) -> Vec3 {
+    /// The ankle's sideways offset for this rig's hip width, in body space.
+    fn hip_width_offset(&self, pelvis: Quat, side: usize) -> Vec3 {
         (pelvis * Vec3::X).with_y(0.0) * (sign_of(side) * (self.half_hip_width() - HALF_HIP_WIDTH))
     }
 

@@ -1,4 +1,4 @@
-//! A figure's shape, learnt from its rest pose.
+//! A figure's proportions and joint axes, derived from its rest pose.
 
 use super::joints::{Joint, Joints};
 use super::skeleton::Skeleton;
@@ -12,25 +12,32 @@ use crate::math::{flatten, heading};
 use crate::moves::inner::ClimbConfig;
 use glam::{Quat, Vec3};
 
-/// From the wrist to the middle of the palm, along the hand and through it, in forearm lengths.
-const PALM: [f32; 2] = [0.3, 0.09];
-/// From the ankle to the tip of the toe, in distances to the toe joint.
+/// From the wrist to the middle of the palm, along the hand, in forearm lengths.
+const PALM_LENGTH: f32 = 0.3;
+/// From the hand's axis to the palm's surface, in forearm lengths.
+const PALM_DEPTH: f32 = 0.09;
+/// Horizontal distance from the ankle to the tip of the toe, as a multiple of that to the toe joint.
 const TOE_TIP: f32 = 1.45;
-/// The sine of the bend past which an arm's rest pose gives its elbow's hinge. A straighter arm folds forward.
-const CLEARLY_BENT: f32 = 0.25;
-/// How much of a hand and of a foot adds to its limb's reach. Each meets its limb at an angle when it holds on.
-const END_REACH: [f32; 2] = [0.8, 0.3];
-/// How far a hanging hand can be over a standing shoulder: a share of the arm, and of the body's height that the
-/// posture raises it by.
-const HIGHEST_HANG: [f32; 2] = [0.7, 0.15];
+/// The minimum sin(elbow bend) for taking the hinge axis from the rest pose. A straighter arm is assumed to fold
+/// forward.
+const MIN_ELBOW_BEND_SIN: f32 = 0.25;
+/// The fractions of a hand and a foot that add to the limb's usable length. Each grips at an angle to its limb.
+const HAND_LENGTH_FRACTION: f32 = 0.8;
+const FOOT_LENGTH_FRACTION: f32 = 0.3;
+/// Highest hanging hand = shoulder height + this × arm length + `HANG_RAISE_FRACTION` × body height.
+const HANG_ARM_FRACTION: f32 = 0.7;
+/// How far the posture can raise a hanging body, as a fraction of its height.
+const HANG_RAISE_FRACTION: f32 = 0.15;
 
-/// A head's radius = the first × all that is over the shoulders - the second × the height, for a neck.
-const HEAD: [f32; 2] = [0.52, 0.045];
+/// Head radius = this × height above the shoulders - `NECK_FRACTION` × body height.
+const HEAD_RADIUS_FRACTION: f32 = 0.52;
+const NECK_FRACTION: f32 = 0.045;
 
-/// The least that a person's leg is, in foot lengths and in trunk lengths.
-const LEGS_PER: [f32; 2] = [3.0, 1.4];
+/// The smallest human ratios of leg length to foot length, and to trunk length.
+const MIN_LEG_TO_FOOT: f32 = 3.0;
+const MIN_LEG_TO_TRUNK: f32 = 1.4;
 
-/// A person 1.8 tall, as right, up and forward: the pelvis, chest and head, and then the right leg and arm.
+/// Joint positions of a person 1.8 tall, as right, up and forward: pelvis, chest and head, then the right leg and arm.
 const HUMAN_HEIGHT: f32 = 1.8;
 const HUMAN_TRUNK: [[f32; 3]; 3] = [[0.0, 0.92, 0.0], [0.0, 1.09, 0.0], [0.0, 1.55, 0.0]];
 const HUMAN_LEG: [[f32; 3]; 3] = [[0.1, 0.92, 0.0], [0.1, 0.505, 0.04], [0.1, 0.09, 0.0]];
@@ -57,8 +64,8 @@ pub(super) struct LimbRig {
     pub lengths: [f32; 2],
     /// The axis that it folds about, in the upper bone's space.
     pub hinge: Vec3,
-    /// In the last bone's space: the way that the fingers or toes point, the way that the back of the hand or the top
-    /// of the foot faces, and the palm or the tip of the toe.
+    /// In the hand's or foot's local space: the direction of the fingers or toes, the normal of the back of the hand or
+    /// top of the foot, and the position of the palm or toe tip.
     pub pointing: Vec3,
     pub back: Vec3,
     pub contact: Vec3,
@@ -79,13 +86,13 @@ impl LimbRig {
         Self::new(rest, joints, [rest[joints[0]].rotation * sole.hinge(), pointing, up, tip])
     }
 
-    /// At rest a palm faces down, or the body.
+    /// Assumes that a resting palm faces down or toward the body.
     fn arm(axes: &Axes, rest: &Joints, joints: [Joint; 3], outward: Vec3) -> Self {
         let [shoulder, elbow, wrist] = joints.map(|joint| rest[joint].position);
         let [upper, lower] = [elbow - shoulder, wrist - elbow].map(Vec3::normalize);
-        let fold = if upper.cross(lower).length() > CLEARLY_BENT { lower } else { axes.forward() };
+        let fold = if upper.cross(lower).length() > MIN_ELBOW_BEND_SIN { lower } else { axes.forward() };
         let back = heading(axes.up() + outward, lower).unwrap_or_else(|| lower.any_orthonormal_vector());
-        let palm = (lower * PALM[0] - back * PALM[1]) * elbow.distance(wrist);
+        let palm = (lower * PALM_LENGTH - back * PALM_DEPTH) * elbow.distance(wrist);
         Self::new(rest, joints, [upper.cross(fold).normalize_or(outward), lower, back, palm])
     }
 
@@ -104,8 +111,8 @@ impl LimbRig {
 }
 
 impl FigureRig {
-    /// Learns a skeleton from a pose in the root's space that stands flat on the floor and faces forward, with its arms
-    /// out or down. `toes` are the left and right toe joints. Bones may have any axes.
+    /// Builds a rig from a root-space pose that stands flat on the floor and faces forward, with its arms out or down.
+    /// `toes` are the left and right toe joints. Bones may have any local axes.
     pub fn from_rest(axes: &Axes, rest: &Joints, toes: [impl Into<Vec3>; 2]) -> Result<Self, Error> {
         rest.0.iter().try_for_each(|joint| Nested.check("rest", joint))?;
         let rest = Joints(rest.0.map(|joint| Pose::new(joint.position, joint.rotation.normalize())));
@@ -129,8 +136,8 @@ impl FigureRig {
         Ok(Self { axes: *axes, rest, soles, legs, arms, skeleton })
     }
 
-    /// The same from the whole humanoid, whose spine, neck, collar bones and toes an animation set also moves. For a
-    /// bone that the skeleton lacks, give its parent again.
+    /// As [`from_rest`](Self::from_rest), from the whole humanoid, whose spine, neck, collar bones and toes an
+    /// animation set also moves. For a bone that the skeleton lacks, repeat its parent's pose.
     pub fn from_bones(axes: &Axes, rest: &Bones, toes: [impl Into<Vec3>; 2]) -> Result<Self, Error> {
         rest.0.iter().try_for_each(|bone| Nested.check("rest", bone))?;
         let rest = Bones(rest.0.map(|bone| Pose::new(bone.position, bone.rotation.normalize())));
@@ -149,12 +156,12 @@ impl FigureRig {
     pub fn from_sizes(axes: &Axes, sizes: &LimbConfig) -> Result<Self, Error> {
         sizes.validate()?;
         require(sizes.shoulder_height > sizes.hip_height, "climb.limbs.shoulder_height", "over `hip_height`")?;
-        let (usual, scale) = (LimbConfig::DEFAULT, sizes.hip_height / LimbConfig::DEFAULT.hip_height);
+        let (defaults, scale) = (LimbConfig::DEFAULT, sizes.hip_height / LimbConfig::DEFAULT.hip_height);
         let shoulder = sizes.shoulder_height / scale;
-        let stretch = (shoulder - usual.hip_height) / (usual.shoulder_height - usual.hip_height);
-        let trunk = HUMAN_TRUNK.map(|[x, y, z]| [x, usual.hip_height + (y - usual.hip_height) * stretch, z]);
+        let stretch = (shoulder - defaults.hip_height) / (defaults.shoulder_height - defaults.hip_height);
+        let trunk = HUMAN_TRUNK.map(|[x, y, z]| [x, defaults.hip_height + (y - defaults.hip_height) * stretch, z]);
         let leg = HUMAN_LEG.map(|[_, y, z]| [0.5 * sizes.hip_width / scale, y, z]);
-        let under_shoulder = |y: f32| (usual.shoulder_height - y) * sizes.arm_reach / (usual.arm_reach * scale);
+        let under_shoulder = |y: f32| (defaults.shoulder_height - y) * sizes.arm_reach / (defaults.arm_reach * scale);
         let arm = HUMAN_ARM.map(|[_, y, z]| [0.5 * sizes.shoulder_width / scale, shoulder - under_shoulder(y), z]);
         Self::person(axes, [trunk, leg, arm], scale)
     }
@@ -174,7 +181,7 @@ impl FigureRig {
         Ok(rig.with_legs([rig.soles[0].with_sole(heel, toe)?, rig.soles[1].with_sole(heel, toe)?]))
     }
 
-    /// Sets the left and right soles and hinges outright. Each sole's toe is then also the point that holds a wall.
+    /// Overrides the left and right soles and knee hinges. Each sole's toe is then also its contact point on a wall.
     #[must_use]
     pub fn with_legs(self, soles: [LegRig; 2]) -> Self {
         let legs = [0, 1].map(|side| LimbRig::leg(&self.axes, &self.rest, Joint::LEGS[side], &soles[side], 1.0));
@@ -207,7 +214,7 @@ impl FigureRig {
     pub fn fit(&self, mut climb: ClimbConfig, body_height: f32) -> ClimbConfig {
         climb.limbs = self.sizes(climb.limbs);
         let highest =
-            climb.limbs.shoulder_height + HIGHEST_HANG[0] * climb.limbs.arm_reach + HIGHEST_HANG[1] * body_height;
+            climb.limbs.shoulder_height + HANG_ARM_FRACTION * climb.limbs.arm_reach + HANG_RAISE_FRACTION * body_height;
         let lost = (climb.ledge.hang_height - highest).max(0.0);
         climb.ledge.hang_height -= lost;
         climb.ledge.catch_height += lost;
@@ -216,10 +223,11 @@ impl FigureRig {
 
     /// `limbs`, scaled to this figure.
     pub(super) fn sizes(&self, mut limbs: LimbConfig) -> LimbConfig {
-        let reach = |limb: &LimbRig, share: f32| limb.length() + share * limb.contact.length();
+        let usable_length = |limb: &LimbRig, fraction: f32| limb.length() + fraction * limb.contact.length();
         let width =
             |[[left, ..], [right, ..]]: [[Joint; 3]; 2]| self.rest[left].position.distance(self.rest[right].position);
-        let (arm_reach, leg_reach) = (reach(&self.arms[0], END_REACH[0]), reach(&self.legs[0], END_REACH[1]));
+        let (arm_reach, leg_reach) =
+            (usable_length(&self.arms[0], HAND_LENGTH_FRACTION), usable_length(&self.legs[0], FOOT_LENGTH_FRACTION));
         let (size, up) = ((arm_reach / limbs.arm_reach).min(leg_reach / limbs.leg_reach), self.axes.up());
         (limbs.stride, limbs.lift) = (limbs.stride * size, limbs.lift * size);
         (limbs.shoulder_height, limbs.shoulder_width) = (self.rest.shoulders().dot(up), width(Joint::ARMS));
@@ -228,20 +236,21 @@ impl FigureRig {
         limbs
     }
 
-    /// Whether the skeleton has a bone of its own for `joint`, and does not just give its parent again.
+    /// Whether the skeleton has a bone for `joint`, rather than a copy of its parent.
     pub(super) fn has(&self, joint: Joint) -> bool {
         joint.parent().is_none_or(|parent| self.rest[parent] != self.rest[joint])
     }
 
-    /// The leg length of a person of its size. A cartoon's legs are short for its feet and its trunk.
+    /// Body size, as the leg length of a normally proportioned person. It exceeds `leg_length` for a cartoon whose legs
+    /// are short for its feet or trunk.
     pub(super) fn build(&self) -> f32 {
         let trunk = self.rest.shoulders().distance(self.rest.hips());
-        self.leg_length().max(LEGS_PER[0] * self.soles[0].foot_length()).max(LEGS_PER[1] * trunk)
+        self.leg_length().max(MIN_LEG_TO_FOOT * self.soles[0].foot_length()).max(MIN_LEG_TO_TRUNK * trunk)
     }
 
-    /// On a body of this height. All that is over the shoulders is head, but for a neck.
+    /// Estimated for a body of this height: everything above the shoulders is head, less a neck.
     pub(super) fn head_radius(&self, height: f32) -> f32 {
-        (HEAD[0] * (height - self.rest.shoulders().dot(self.axes.up())) - HEAD[1] * height).max(0.0)
+        (HEAD_RADIUS_FRACTION * (height - self.rest.shoulders().dot(self.axes.up())) - NECK_FRACTION * height).max(0.0)
     }
 
     pub(super) fn leg_length(&self) -> f32 {
@@ -249,7 +258,7 @@ impl FigureRig {
     }
 }
 
-/// The turn of each bone from its rest pose to the neutral one: limbs straight down, knees to bend back, elbows to bend
+/// Each bone's rotation from its rest pose to the neutral one: limbs straight down, knees folding back, elbows folding
 /// forward, and palms in.
 fn to_neutral(axes: &Axes, rest: &Joints, legs: &[LimbRig; 2], arms: &[LimbRig; 2]) -> Bones<Quat> {
     let (down, mut turns) = (-axes.up(), Bones::<Quat>::default());

@@ -4,12 +4,12 @@ use crate::animation::{Bone, Bones};
 use crate::body::space::Pose;
 use glam::{Quat, Vec3};
 
-/// Everything is in the root's space.
+/// Rotations are in the root's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Skeleton {
-    /// Whether the rig has each bone. One that it lacks is its parent again.
+    /// Whether the rig has each bone. A missing bone copies its parent's pose.
     present: Bones<bool>,
-    /// From each bone's parent, in the parent's own space.
+    /// Each bone's position in its parent's local space.
     offsets: Bones<Vec3>,
     pub rest_rotations: Bones<Quat>,
     /// Each bone's rotation in the neutral pose of body space.
@@ -32,12 +32,12 @@ impl Skeleton {
         self.present[bone]
     }
 
-    /// `bone`, or the nearest above it that the rig has.
-    pub fn own(&self, bone: Bone) -> Bone {
-        bone.parent().filter(|_| !self.has(bone)).map_or(bone, |parent| self.own(parent))
+    /// `bone`, or its nearest ancestor that the rig has.
+    pub fn nearest_present(&self, bone: Bone) -> Bone {
+        bone.parent().filter(|_| !self.has(bone)).map_or(bone, |parent| self.nearest_present(parent))
     }
 
-    /// The bones with these rotations, and the first at `pelvis`.
+    /// Forward kinematics from absolute rotations, with the hips bone at `pelvis`.
     pub fn posed(&self, pelvis: Vec3, rotation: impl Fn(Bone) -> Quat) -> Bones {
         let mut bones = Bones::<Pose>::default();
         for bone in Bone::ALL {

@@ -7,14 +7,14 @@ use glam::{Quat, Vec3};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LimbTarget {
-    /// The place for the palm or the tip of the toe, always within reach of the [`Posture`](crate::Posture). While it
+    /// The position for the palm or the tip of the toe, always reachable from the [`Posture`](crate::Posture). While it
     /// grips, it is on the surface.
     pub position: Vec3,
     /// The surface's normal there.
     pub normal: Vec3,
-    /// The way that the fingers or toes point: a unit vector.
+    /// The direction of the fingers or toes: a unit vector.
     pub pointing: Vec3,
-    /// The way that the elbow or knee points: a unit vector, for an IK pole.
+    /// The IK pole vector: the unit direction in which the elbow or knee points.
     pub bend: Vec3,
     /// How much IK should apply, from 0 to 1.
     pub weight: f32,
@@ -22,22 +22,24 @@ pub struct LimbTarget {
     pub gripping: bool,
 }
 
-/// How to carry the hips and trunk so that the limbs reach their targets. A game with climbing clips can ignore it.
+/// How to place the hips and trunk so that the limbs reach their targets. A game with climbing clips can ignore it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Posture {
     /// Add this to the pelvis of a figure that stands at the root.
     pub offset: Vec3,
-    /// Turn the pelvis by this, about the middle of the hips. It multiplies the bone's world rotation on the left.
+    /// Rotate the pelvis by this, about the middle of the hips. It pre-multiplies the bone's world rotation.
     pub rotation: Quat,
-    /// From 0 to 1: how far to blend the trunk out of its walking animation first. The other two need no weighting.
+    /// From 0 to 1: how far to blend the trunk out of its walking animation first. `offset` and `rotation` are already
+    /// weighted.
     pub weight: f32,
-    /// The crouch or tuck: 1 - height / standing height. The hips are lower by that share before `offset` is added.
+    /// The crouch or tuck: 1 - height / standing height. The hips are lowered by that fraction before `offset` is
+    /// added.
     pub crouch: f32,
 }
 
 reflected! {
-    /// Where a move puts the limbs and the trunk, for a game with its own IK. The figure's joints already have it.
+    /// Where a move puts the limbs and the trunk, for a game with its own IK. The figure's joints already include it.
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[non_exhaustive]
     pub struct LimbTargets {
@@ -45,7 +47,7 @@ reflected! {
         pub hands: [LimbTarget; 2],
         /// Where the left and right feet go, off the ground.
         pub feet: [LimbTarget; 2],
-        /// How the hips and trunk are carried.
+        /// Where the hips and trunk go.
         pub posture: Posture,
     }
 }

@@ -1,7 +1,7 @@
 //! The trunk and the head: lean, a move's posture, the twist toward the limbs, and the look ahead.
 
 use super::basis::Basis;
-use super::clearance::{is_trunk_clear, least_share, way_out};
+use super::clearance::{depenetration, is_trunk_clear, smallest_clear};
 use super::frame::{DrawnInput, FigureFrame};
 use super::joints::{Joint, Joints};
 use super::rig::FigureRig;
@@ -13,125 +13,141 @@ use glam::{Quat, Vec3};
 
 /// The half-life of the trunk's and the head's turning, in seconds. The trunk is heavier, and so slower than a limb.
 const HALF_LIFE: f32 = 0.07;
-/// The share of the slope from one foot to the other that the pelvis rolls by, and of the hands' that the chest does.
-const FOLLOWS_LIMBS: f32 = 0.22;
-/// The hips' shift to the side = this gain × the gripping limbs' mean offset, clamped to this many leg lengths.
-const WEIGHT_SHIFT: [f32; 2] = [0.9, 0.08];
-/// The lean for each leg length a second that is still to gain, its most, and its half-life.
-const SURGE: [f32; 2] = [degrees(11.0), degrees(20.0)];
-const SURGE_HALF_LIFE: f32 = 0.05;
-/// The share of a posture's pitch that the pelvis leaves to the spine, and what the chest turns by for each unit of that.
-const ROUND_BACK: f32 = 0.25;
-const CHEST_MAKES_UP: f32 = 1.45;
-/// How fast the trunk is pushed out of the level, in leg lengths a second.
-const PUSH_SPEED: f32 = 1.5;
-/// The furthest that the head turns on the chest, sideways and up or down.
-const NECK: [f32; 2] = [degrees(55.0), degrees(38.0)];
-/// The speed over a wall, in leg lengths a second, at which the head has turned all the way.
-const LOOKING_SPEED: f32 = 1.0;
+/// Pelvis roll = this × the slope angle between the feet. Chest roll = this × that between the hands.
+const LIMB_ROLL_GAIN: f32 = 0.22;
+/// Sideways hip shift = gain × mean x of the gripping limbs, clamped to the maximum (leg lengths).
+const WEIGHT_SHIFT_GAIN: f32 = 0.9;
+const MAX_WEIGHT_SHIFT: f32 = 0.08;
+/// Forward lean = gain × the drawn root's forward velocity lag (`build` lengths a second), clamped to the maximum.
+const ACCELERATION_LEAN_GAIN: f32 = degrees(11.0);
+const MAX_ACCELERATION_LEAN: f32 = degrees(20.0);
+const ACCELERATION_LEAN_HALF_LIFE: f32 = 0.05;
+/// The fraction of a posture's pitch that moves from the pelvis to the spine, to round the back.
+const SPINE_CURL_FRACTION: f32 = 0.25;
+/// Chest pitch per radian taken from the pelvis, which keeps the shoulders in place.
+const CHEST_COMPENSATION: f32 = 1.45;
+/// The trunk's depenetration speed, in `build` lengths a second.
+const DEPENETRATION_SPEED: f32 = 1.5;
+/// The head's limits, relative to the chest.
+const MAX_HEAD_YAW: f32 = degrees(55.0);
+const MAX_HEAD_PITCH: f32 = degrees(38.0);
+/// The climbing speed at which the head has turned to its limit, in leg lengths a second.
+const FULL_LOOK_SPEED: f32 = 1.0;
 
-/// What the trunk and head remember.
+/// The state of the procedural trunk and head motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Sway {
     /// The hips' shift to the right in leg lengths (x), and the roll to the right of the pelvis (y) and the chest (z).
     pub weight: Spring<Vec3>,
-    /// The head's pitch (x) and yaw (y) from the root's forward, and how far it is held to that pitch (z).
+    /// The head's pitch (x) and yaw (y) from the root's forward, and the weight with which that pitch is enforced (z).
     pub look: Spring<Vec3>,
-    /// The share of the move's posture that is removed, to keep the trunk out of the level.
+    /// The fraction of the move's posture that is removed, to keep the trunk out of the level.
     pub straightened: f32,
-    /// The shift that keeps its flesh out, in world space.
-    pub pushed: Vec3,
+    /// The trunk's depenetration offset, in world space.
+    pub push_out: Vec3,
     /// The pitch into an acceleration.
-    pub surge: Spring<f32>,
+    pub acceleration_lean: Spring<f32>,
 }
 
 impl Sway {
-    /// `gaining` is the velocity that the drawn body has still to gain, if it should lean into that.
-    pub fn advance(&mut self, rig: &FigureRig, input: &DrawnInput, gaining: Vec3, dt: f32) {
+    /// `velocity_lag` is capsule velocity - drawn root velocity, or zero for no lean into acceleration.
+    pub fn advance(&mut self, rig: &FigureRig, input: &DrawnInput, velocity_lag: Vec3, dt: f32) {
         let (basis, length) = (Basis::new(&rig.axes, input.root.rotation), rig.leg_length());
-        let surge = gaining.dot(basis.forward) * SURGE[0] / rig.build();
-        self.surge.step(surge.clamp(-SURGE[1], SURGE[1]), SURGE_HALF_LIFE, dt);
+        let acceleration_lean = velocity_lag.dot(basis.forward) * ACCELERATION_LEAN_GAIN / rig.build();
+        self.acceleration_lean.step(
+            acceleration_lean.clamp(-MAX_ACCELERATION_LEAN, MAX_ACCELERATION_LEAN),
+            ACCELERATION_LEAN_HALF_LIFE,
+            dt,
+        );
         let hips = input.root.transform_point(rig.rest.hips()) + input.limbs.posture.offset;
-        let place = |target: &LimbTarget| basis.parts(target.position - hips) / length;
+        let from_hips = |target: &LimbTarget| basis.parts(target.position - hips) / length;
         let roll_of = |[left, right]: &[LimbTarget; 2]| {
-            let across = place(right) - place(left);
-            FOLLOWS_LIMBS * left.weight * right.weight * atan2(-across.y, across.x.abs() + 0.5)
+            let across = from_hips(right) - from_hips(left);
+            LIMB_ROLL_GAIN * left.weight * right.weight * atan2(-across.y, across.x.abs() + 0.5)
         };
         let is_climbing = matches!(input.mode, Mode::Climb | Mode::Hang | Mode::Ladder);
         let grips = input.limbs.hands.iter().chain(&input.limbs.feet).filter(|limb| limb.gripping && is_climbing);
-        let (sum, count) = grips.fold((0.0, 0.0), |(sum, count), limb| (sum + place(limb).x, count + 1.0f32));
-        let shift = (WEIGHT_SHIFT[0] * sum / count.max(1.0)).clamp(-WEIGHT_SHIFT[1], WEIGHT_SHIFT[1]);
+        let (sum, count) = grips.fold((0.0, 0.0), |(sum, count), limb| (sum + from_hips(limb).x, count + 1.0f32));
+        let shift = (WEIGHT_SHIFT_GAIN * sum / count.max(1.0)).clamp(-MAX_WEIGHT_SHIFT, MAX_WEIGHT_SHIFT);
         let sway = Vec3::new(shift, roll_of(&input.limbs.feet), roll_of(&input.limbs.hands));
-        self.weight.step(sway * (1.0 - input.keyed_hips.1) * input.own_trunk, HALF_LIFE, dt);
+        self.weight.step(sway * (1.0 - input.keyed_hips_weight) * input.procedural_trunk_weight, HALF_LIFE, dt);
 
-        let going = (basis.parts(input.velocity) / (LOOKING_SPEED * length)).clamp_length_max(1.0);
+        let local_velocity = (basis.parts(input.velocity) / (FULL_LOOK_SPEED * length)).clamp_length_max(1.0);
         let look = match input.mode {
             Mode::Climb | Mode::Hang | Mode::Reach | Mode::Ladder => {
-                Vec3::new(-going.y * NECK[1], going.x * NECK[0], 1.0)
+                Vec3::new(-local_velocity.y * MAX_HEAD_PITCH, local_velocity.x * MAX_HEAD_YAW, 1.0)
             }
             Mode::Ground | Mode::Air => {
-                let is_held_level = input.walks_itself() && !input.one_shot.is_playing();
-                Vec3::new(0.0, input.remaining_angle.clamp(-NECK[0], NECK[0]), f32::from(is_held_level))
+                let is_held_level = input.figure_drives_walk() && !input.one_shot.is_playing();
+                Vec3::new(0.0, input.remaining_angle.clamp(-MAX_HEAD_YAW, MAX_HEAD_YAW), f32::from(is_held_level))
             }
             Mode::Host => Vec3::ZERO,
             _ => Vec3::Z,
         };
-        self.look.step(look * input.own_trunk, HALF_LIFE, dt);
+        self.look.step(look * input.procedural_trunk_weight, HALF_LIFE, dt);
     }
 
     /// Leans the trunk into a turn, and applies a move's posture as far as there is room.
-    pub(super) fn carry(&mut self, joints: &mut Joints, frame: &FigureFrame) {
+    pub(super) fn apply(&mut self, joints: &mut Joints, frame: &FigureFrame) {
         let &FigureFrame { rig, input, scout, dt } = frame;
-        let carried = |straightened: f32| {
-            let mut carried = *joints;
-            self.carry_by(&mut carried, rig, input, 1.0 - straightened);
-            carried
+        let posed = |straightened: f32| {
+            let mut posed = *joints;
+            self.apply_scaled(&mut posed, rig, input, 1.0 - straightened);
+            posed
         };
         let mut straightened = self.straightened * (1.0 - decay(HALF_LIFE, dt));
         if input.limbs.posture.weight > 0.0 && frame.may_ask() {
-            straightened = least_share(|share| is_trunk_clear(scout, &carried(share)), straightened);
+            straightened = smallest_clear(|fraction| is_trunk_clear(scout, &posed(fraction)), straightened);
         }
-        *joints = carried(straightened);
+        *joints = posed(straightened);
         self.straightened = straightened;
-        // It is pushed out quickly, and comes back slowly, so that it does not bob over each bump.
+        // Push out quickly and decay slowly, so that the trunk does not bob over each bump.
         let needed =
-            if input.limbs.posture.weight > 0.0 && frame.may_ask() { way_out(frame, joints) } else { Vec3::ZERO };
-        let (left, (way, length)) = (self.pushed * (1.0 - decay(HALF_LIFE, dt)), needed.normalize_and_length());
-        self.pushed = left + way * (length - left.dot(way)).clamp(0.0, PUSH_SPEED * rig.build() * dt);
-        joints.shift(self.pushed * input.weights.holds);
+            if input.limbs.posture.weight > 0.0 && frame.may_ask() { depenetration(frame, joints) } else { Vec3::ZERO };
+        let (decayed, (direction, length)) =
+            (self.push_out * (1.0 - decay(HALF_LIFE, dt)), needed.normalize_and_length());
+        self.push_out =
+            decayed + direction * (length - decayed.dot(direction)).clamp(0.0, DEPENETRATION_SPEED * rig.build() * dt);
+        joints.shift(self.push_out * input.weights.holds);
     }
 
-    fn carry_by(&self, joints: &mut Joints, rig: &FigureRig, input: &DrawnInput, bent: f32) {
+    fn apply_scaled(&self, joints: &mut Joints, rig: &FigureRig, input: &DrawnInput, posture_scale: f32) {
         let (basis, weight) = (Basis::new(&rig.axes, input.root.rotation), input.weights.holds);
-        let [shift, pelvis_roll, chest_roll] = (self.weight.value * (weight * bent)).to_array();
+        let [shift, pelvis_roll, chest_roll] = (self.weight.value * (weight * posture_scale)).to_array();
         let (posture, shoulders) = (input.limbs.posture, joints.shoulders() - joints.hips());
         if posture.weight > 0.0 {
-            joints.turn(Joint::Pelvis, Quat::IDENTITY.lerp(posture.rotation.normalize(), weight * bent));
+            joints.turn(Joint::Pelvis, Quat::IDENTITY.lerp(posture.rotation.normalize(), weight * posture_scale));
             joints.shift(posture.offset * weight);
-            joints.shift((input.keyed_hips.0 - joints.hips()) * (input.keyed_hips.1 * weight));
+            joints.shift((input.keyed_hips - joints.hips()) * (input.keyed_hips_weight * weight));
         }
         if !rig.has(Joint::Chest) {
             return;
         }
-        // A back that folds is round. The chest makes up for the pelvis, so the shoulders stay where they were.
+        // Round the back as it bends. The chest compensates for the pelvis, so the shoulders stay where they were.
         let folded = basis.parts(posture.rotation.normalize() * basis.up);
-        let curl = ROUND_BACK * atan2(folded.z, folded.y).max(0.0) * weight * bent * input.own_trunk;
+        let curl = SPINE_CURL_FRACTION
+            * atan2(folded.z, folded.y).max(0.0)
+            * weight
+            * posture_scale
+            * input.procedural_trunk_weight;
         joints.turn(Joint::Pelvis, basis.pitch(-curl));
-        joints.turn(Joint::Chest, basis.pitch(curl * CHEST_MAKES_UP));
+        joints.turn(Joint::Chest, basis.pitch(curl * CHEST_COMPENSATION));
         // Swing the hips and keep the shoulders still, as the hand targets were chosen from them.
-        let (kept, shift) = (joints.shoulders(), shift * rig.leg_length());
+        let (shoulders_before, shift) = (joints.shoulders(), shift * rig.leg_length());
         let upright = joints[Joint::Chest].rotation;
         joints.turn(Joint::Pelvis, basis.roll(pelvis_roll - asin((shift / shoulders.length()).clamp(-0.5, 0.5))));
         joints.orient(Joint::Chest, basis.roll(chest_roll) * upright);
-        joints.shift(basis.right * basis.parts(kept - joints.shoulders()).x * 0.5 + basis.right * (0.5 * shift));
-        let surge = self.surge.value * input.weights.lean;
-        joints.turn(Joint::Chest, basis.roll(input.lean * input.weights.lean) * basis.pitch(surge));
+        joints.shift(
+            basis.right * basis.parts(shoulders_before - joints.shoulders()).x * 0.5 + basis.right * (0.5 * shift),
+        );
+        let acceleration_lean = self.acceleration_lean.value * input.weights.lean;
+        joints.turn(Joint::Chest, basis.roll(input.lean * input.weights.lean) * basis.pitch(acceleration_lean));
     }
 
     /// Turns the head to where the body is going, as far as the neck allows.
     pub fn look(&self, joints: &mut Joints, rig: &FigureRig, input: &DrawnInput) {
-        let [pitch, yaw, held] = self.look.value.to_array();
+        let [pitch, yaw, pitch_weight] = self.look.value.to_array();
         if !rig.has(Joint::Head) {
             return;
         }
@@ -139,7 +155,7 @@ impl Sway {
             |joint: Joint| Basis::new(&rig.axes, joints[joint].rotation * rig.rest[joint].rotation.conjugate());
         let (head, up) = (facing(Joint::Head), input.root.rotation * rig.axes.up());
         let pitched = atan2(-head.forward.dot(up), head.up.dot(up));
-        let nod = (pitch - pitched).clamp(-NECK[1], NECK[1]) * held;
+        let nod = (pitch - pitched).clamp(-MAX_HEAD_PITCH, MAX_HEAD_PITCH) * pitch_weight;
         joints.turn(Joint::Head, head.yaw(yaw * input.weights.look) * head.pitch(nod * input.weights.look));
     }
 }

@@ -3,100 +3,114 @@
 use crate::animation::track::Track;
 use crate::animation::warp::Warp;
 use crate::animation::{AnimationSet, BodyPose, Playhead, Role};
-use crate::figure::formula::{SWIM_SPEED, TOP_CADENCE};
 use crate::figure::limbs::mark::ClipTime;
 use crate::figure::one_shot::OneShot;
+use crate::figure::procedural::{SWIM_SPEED, TOP_CADENCE};
 use glam::Vec3;
 
-/// Within this many frames, a one-shot is where it was expected, and has not been started again or rolled back.
-const SAME_MOMENT: f32 = 1.5;
-/// A stroke that goes slower than this, in leg lengths a second, is in place, and is taken to be for a swimmer's usual speed.
-const IN_PLACE: f32 = 0.2;
-/// The slowest and the fastest that a clip which advances by distance is played.
-const RATES: [f32; 2] = [0.4, 2.0];
+/// A one-shot that is more than this many frames from where it was expected has been restarted or rolled back.
+const CONTINUITY_TOLERANCE: f32 = 1.5;
+/// A clip with less root speed than this, in leg lengths a second, is in place, and is assumed to be for `SWIM_SPEED`.
+const IN_PLACE_SPEED: f32 = 0.2;
+/// The playback rate range of a distance-matched clip.
+const RATE_RANGE: [f32; 2] = [0.4, 2.0];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Player {
     pub playhead: Playhead,
-    /// The part of a frame past the playhead.
-    pub part: f32,
+    /// The fraction of a frame past the playhead.
+    pub fraction: f32,
     pub warp: Warp,
-    /// For a one-shot, which is not warped: what its rate is multiplied by.
-    pub speed: Option<f32>,
-    /// Whether it is a move's clip. Then the move keeps its time, and carries its hips and trunk.
-    pub is_carried: bool,
-    /// For a stroke or a wall run, which advance by distance: how much faster it plays than it was made, less one.
-    haste: f32,
+    /// The playback rate of a one-shot or a move's clip, neither of which is warped here.
+    pub playback_rate: Option<f32>,
+    /// Whether it is a move's clip. The move then sets its time, and places its hips and trunk.
+    pub is_move_clip: bool,
+    /// Playback rate - 1, for a distance-matched clip: a swim stroke or a wall run.
+    extra_rate: f32,
 }
 
 impl Player {
     /// `velocity` is the body's, in body space.
     pub fn start(set: &AnimationSet, playhead: Playhead, velocity: Vec3) -> Option<Self> {
         let track = set.track(&playhead)?;
-        let warp = if is_matched(&track) { Warp::between(track.velocity(0.0), velocity) } else { Warp::default() };
+        let warp =
+            if is_motion_matched(&track) { Warp::between(track.velocity(0.0), velocity) } else { Warp::default() };
         Some(Self { playhead, warp, ..Self::default() })
     }
 
     pub fn of_one_shot(set: &AnimationSet, one_shot: &OneShot) -> Option<Self> {
         let track = one_shot.track(set)?;
-        let (playhead, part) = track.advanced(one_shot.time * track.clip.rate);
-        Some(Self { playhead, part, speed: Some(one_shot.speed), ..Self::default() })
+        let (playhead, fraction) = track.advanced(one_shot.time * track.clip.rate);
+        Some(Self { playhead, fraction, playback_rate: Some(one_shot.speed), ..Self::default() })
     }
 
     pub fn of_move(set: &AnimationSet, time: ClipTime) -> Option<Self> {
         let track = set.track(&time.playhead)?;
-        let (playhead, part) = track.advanced(time.frame);
-        Some(Self { playhead, part, speed: Some(time.rate / track.clip.rate), is_carried: true, ..Self::default() })
+        let (playhead, fraction) = track.advanced(time.frame);
+        Some(Self {
+            playhead,
+            fraction,
+            playback_rate: Some(time.rate / track.clip.rate),
+            is_move_clip: true,
+            ..Self::default()
+        })
     }
 
-    /// Whether this is a one-shot that has gone on to about where `other` is, with no jump.
-    pub fn leads_to(&self, other: &Self) -> bool {
-        let [here, there] = [self, other].map(|player| player.playhead.frame as f32 + player.part);
+    /// Whether both are the same one-shot or move clip at about the same frame, so that no transition is needed.
+    pub fn continues_to(&self, other: &Self) -> bool {
+        let [here, there] = [self, other].map(|player| player.playhead.frame as f32 + player.fraction);
         Playhead { frame: other.playhead.frame, ..self.playhead } == other.playhead
-            && self.speed.and(other.speed).is_some()
-            && (here - there).abs() < SAME_MOMENT
+            && self.playback_rate.and(other.playback_rate).is_some()
+            && (here - there).abs() < CONTINUITY_TOLERANCE
     }
 
     pub fn is_warped(&self, track: &Track) -> bool {
-        self.speed.is_none() && is_matched(track)
+        self.playback_rate.is_none() && is_motion_matched(track)
     }
 
-    /// `scale` is what the foot solver scales the stride by, which the rate makes up for.
-    pub fn advance(&mut self, track: &Track, velocity: Vec3, scale: f32, dt: f32) {
+    /// `stride_scale` is foot IK's stride warp, which the playback rate makes up for.
+    pub fn advance(&mut self, track: &Track, velocity: Vec3, stride_scale: f32, dt: f32) {
         if self.is_warped(track) {
-            self.warp.follow(track.velocity(self.part), velocity.with_y(0.0), dt);
+            self.warp.follow(track.velocity(self.fraction), velocity.with_y(0.0), dt);
         }
         if matches!(track.clip.role, Role::Swim | Role::WallRun) {
-            let made = Some(track.velocity(self.part).length()).filter(|speed| *speed > IN_PLACE).unwrap_or(SWIM_SPEED);
-            self.haste = (velocity.length() / made).clamp(RATES[0], RATES[1]) - 1.0;
+            let clip_speed = Some(track.velocity(self.fraction).length())
+                .filter(|speed| *speed > IN_PLACE_SPEED)
+                .unwrap_or(SWIM_SPEED);
+            self.extra_rate = (velocity.length() / clip_speed).clamp(RATE_RANGE[0], RATE_RANGE[1]) - 1.0;
         }
-        (self.playhead, self.part) = track.advanced(self.part.clamp(0.0, 1.0) + self.frame_rate(track, scale) * dt);
+        (self.playhead, self.fraction) =
+            track.advanced(self.fraction.clamp(0.0, 1.0) + self.frame_rate(track, stride_scale) * dt);
     }
 
-    pub fn frame_rate(&self, track: &Track, scale: f32) -> f32 {
+    pub fn frame_rate(&self, track: &Track, stride_scale: f32) -> f32 {
         track.clip.rate
-            * if self.is_warped(track) { self.warp.rate() / scale } else { self.speed.unwrap_or(1.0 + self.haste) }
+            * if self.is_warped(track) {
+                self.warp.rate() / stride_scale
+            } else {
+                self.playback_rate.unwrap_or(1.0 + self.extra_rate)
+            }
     }
 
-    /// What to scale the stride by, for the foot solver's advice.
-    pub fn stride_scale(&self, track: &Track, advised: f32) -> f32 {
-        if self.speed.is_some() {
+    /// Foot IK's `suggested` stride scale, limited so that the cadence stays under `TOP_CADENCE`.
+    pub fn stride_scale(&self, track: &Track, suggested: f32) -> f32 {
+        if self.playback_rate.is_some() {
             return 1.0;
         }
-        let speed = track.velocity(self.part).length() * self.warp.rate();
+        let speed = track.velocity(self.fraction).length() * self.warp.rate();
         let cadence = if track.stride() > 0.0 { speed / track.stride() } else { 0.0 };
-        advised.max((cadence / TOP_CADENCE).min(1.0)).clamp(0.1, advised.max(1.0))
+        suggested.max((cadence / TOP_CADENCE).min(1.0)).clamp(0.1, suggested.max(1.0))
     }
 
     /// The pose `ago` seconds ago.
-    pub fn pose(&self, track: &Track, scale: f32, ago: f32) -> BodyPose {
-        let ahead = self.part - self.frame_rate(track, scale) * ago;
-        let pose = if self.is_carried { track.pose(ahead).uprighted() } else { track.pose(ahead) };
+    pub fn pose(&self, track: &Track, stride_scale: f32, ago: f32) -> BodyPose {
+        let ahead = self.fraction - self.frame_rate(track, stride_scale) * ago;
+        let pose = if self.is_move_clip { track.pose(ahead).uprighted() } else { track.pose(ahead) };
         if self.is_warped(track) { self.warp.earlier(ago).apply(pose, track.velocity(ahead)) } else { pose }
     }
 }
 
-pub(super) fn is_matched(track: &Track) -> bool {
+pub(super) fn is_motion_matched(track: &Track) -> bool {
     matches!(track.clip.role, Role::Ground | Role::Crouch)
 }

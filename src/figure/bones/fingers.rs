@@ -21,12 +21,12 @@ pub struct Finger {
     pub bone: usize,
     /// 0 for the left hand, and 1 for the right.
     pub side: usize,
-    /// Its turn from rest in a fist, in its own space, as an axis times an angle.
+    /// Its rotation from rest to a fist, in its local space, as axis × angle.
     pub bend: Vec3,
 }
 
 impl Finger {
-    /// Its rotation under its parent, from that at `rest` and that which the game's animation gave it.
+    /// Its local rotation, given its local rotations at `rest` and in the game's animation.
     pub fn rotation(&self, rest: Quat, animated: Quat, hands: &[Fingers; 2]) -> Quat {
         let Fingers { curl, weight } = hands[self.side % 2];
         animated.slerp(rest * Quat::from_scaled_axis(self.bend * curl), weight)
@@ -34,7 +34,8 @@ impl Finger {
 }
 
 impl BoneMap {
-    /// The bones of the fingers, in the skeleton that it was found in. `rig` and `rest` are as for [`rig`](Self::rig).
+    /// The finger bones of the skeleton that this map was found in. `rig` is the result of [`rig`](Self::rig), and
+    /// `rest` is as for that.
     pub fn fingers<'a>(
         &'a self,
         rig: &'a FigureRig,

@@ -14,23 +14,23 @@ use crate::error::Error;
 use core::iter::successors;
 use names::namespaces;
 
-/// From the ankle to a toe joint that has no bone, in leg lengths.
+/// The assumed ankle-to-toe distance of a foot with no toe bone, in leg lengths.
 const GUESSED_TOE: f32 = 0.17;
 
-/// Which of a skeleton's bones play a figure's, by index.
+/// Maps a figure's bones to indices in a skeleton.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BoneMap {
     /// Each bone of the humanoid that the skeleton has.
     pub bones: Bones<Option<usize>>,
-    /// The bone of each joint, or else of its parent.
+    /// Each joint's bone, or its parent joint's if it has none.
     pub joints: Joints<usize>,
 }
 
 impl BoneMap {
-    /// Finds the limbs by a [known naming](Naming::KNOWN), and the rest as [`from_limbs`](Self::from_limbs) does. `parents` has an
-    /// entry for each name. The names may share a namespace, even one whose separator an importer has changed or dropped, as in
-    /// `Character1LeftUpLeg`.
+    /// Finds the limbs by a [known naming](Naming::KNOWN), and the rest as [`from_limbs`](Self::from_limbs) does.
+    /// `parents` has an entry for each name. The names may share a namespace, even one whose separator an importer has
+    /// changed or dropped, as in `Character1LeftUpLeg`.
     pub fn find(names: &[impl AsRef<str>], parents: &[Option<usize>]) -> Result<Self, Error> {
         let within = |namespace: &str| {
             let all = names.iter().map(AsRef::as_ref).map(|name| name.strip_prefix(namespace).unwrap_or(name));
@@ -40,42 +40,47 @@ impl BoneMap {
         within("").or_else(|error| others.find_map(|one| within(one).ok()).ok_or(error))
     }
 
-    /// From the bones of the legs and the arms, in which hands and toes may be missing. The pelvis is the lowest bone that they all
-    /// hang from, and the spine leads from there to the arms. The head is found by its name, unless it is given.
+    /// From the bones of the legs and the arms, in which hands and toes may be missing. The pelvis is their lowest
+    /// common ancestor, and the spine leads from there to the arms. The head is found by its name, unless it is given.
     pub fn from_limbs(
         limbs: &Bones<Option<usize>>,
         names: &[impl AsRef<str>],
         parents: &[Option<usize>],
     ) -> Result<Self, Error> {
-        let refuse = |expected| Error::Invalid { field: "bones", expected };
+        let invalid = |expected| Error::Invalid { field: "bones", expected };
         let is_needed = |bone: &Bone| {
             Bone::LEGS.iter().any(|leg| leg[..3].contains(bone))
                 || Bone::ARMS.iter().any(|arm| arm[1..3].contains(bone))
         };
         if Bone::ALL.iter().filter(|bone| is_needed(bone)).any(|&bone| limbs[bone].is_none()) {
-            return Err(refuse("a thigh, a shin, a foot, an upper arm and a forearm on each side"));
+            return Err(invalid("a thigh, a shin, a foot, an upper arm and a forearm on each side"));
         }
         let [hips, shoulders] =
             [Joint::LEGS, Joint::ARMS].map(|pair| pair.map(|[first, ..]| limbs[first.bone()].unwrap_or(0)));
-        let line = |bone: usize| ancestors(parents, bone);
-        let holds = |bone: usize, limb: &usize| line(*limb).any(|above| above == bone);
-        let pelvis = line(hips[0]).find(|&bone| hips.iter().chain(&shoulders).all(|limb| holds(bone, limb)));
-        let pelvis = pelvis.ok_or(refuse("limbs that all hang from one bone"))?;
-        let fork = line(shoulders[0]).find(|&bone| holds(bone, &shoulders[1])).unwrap_or(pelvis);
+        let ancestors_of = |bone: usize| ancestors(parents, bone);
+        let is_ancestor = |bone: usize, limb: &usize| ancestors_of(*limb).any(|above| above == bone);
+        let pelvis =
+            ancestors_of(hips[0]).find(|&bone| hips.iter().chain(&shoulders).all(|limb| is_ancestor(bone, limb)));
+        let pelvis = pelvis.ok_or(invalid("limbs that all hang from one bone"))?;
+        let fork = ancestors_of(shoulders[0]).find(|&bone| is_ancestor(bone, &shoulders[1])).unwrap_or(pelvis);
         // From the top down.
-        let spine =
-            || core::iter::once(fork).chain(line(fork)).take_while(|&bone| !hips.iter().any(|hip| holds(bone, hip)));
-        let first_past_fork =
-            |bone: usize| line(bone).take_while(|&above| above != fork).last().filter(|_| holds(fork, &bone));
+        let spine = || {
+            core::iter::once(fork)
+                .chain(ancestors_of(fork))
+                .take_while(|&bone| !hips.iter().any(|hip| is_ancestor(bone, hip)))
+        };
+        let first_past_fork = |bone: usize| {
+            ancestors_of(bone).take_while(|&above| above != fork).last().filter(|_| is_ancestor(fork, &bone))
+        };
 
         let (mut bones, count) = (*limbs, spine().count());
         (bones[Bone::Hips], bones[Bone::Spine]) = (Some(pelvis), spine().last());
         bones[Bone::Chest] = spine().nth(count.saturating_sub(1) / 2).filter(|_| count > 2);
         bones[Bone::UpperChest] = (count > 1).then_some(fork);
         let is_the_head =
-            |&bone: &usize| is_head(names[bone].as_ref()) && holds(spine().last().unwrap_or(pelvis), &bone);
+            |&bone: &usize| is_head(names[bone].as_ref()) && is_ancestor(spine().last().unwrap_or(pelvis), &bone);
         let head = limbs[Bone::Head].or_else(|| (0..names.len()).find(is_the_head));
-        let neck = head.and_then(first_past_fork).filter(|&neck| !shoulders.iter().any(|arm| holds(neck, arm)));
+        let neck = head.and_then(first_past_fork).filter(|&neck| !shoulders.iter().any(|arm| is_ancestor(neck, arm)));
         (bones[Bone::Head], bones[Bone::Neck]) = (head, neck);
         Bone::ARMS.iter().zip(shoulders).for_each(|(arm, shoulder)| bones[arm[0]] = first_past_fork(shoulder));
 
@@ -83,8 +88,8 @@ impl BoneMap {
         Ok(Self { bones, joints: Joints::from_fn(|joint| nearest(joint).unwrap_or(pelvis)) })
     }
 
-    /// The whole humanoid, from the `pose` of each of the skeleton's bones. A bone that it lacks is its parent again, but for a
-    /// hand: that is as far along the forearm's own axis as the elbow is along the upper arm's.
+    /// The whole humanoid, from the `pose` of each of the skeleton's bones. A missing bone copies its parent, except
+    /// for a hand, whose local position on the forearm copies the forearm's on the upper arm.
     pub fn posed(&self, pose: impl Fn(usize) -> Pose) -> Bones {
         let mut bones = Bones::<Pose>::default();
         for bone in Bone::ALL {
@@ -96,7 +101,7 @@ impl BoneMap {
         bones
     }
 
-    /// The joints among those, for [`FigureInput::animated`](super::FigureInput::animated).
+    /// As [`posed`](Self::posed), but only the joints, for [`FigureInput::animated`](super::FigureInput::animated).
     pub fn posed_joints(&self, pose: impl Fn(usize) -> Pose) -> Joints {
         let bones = self.posed(pose);
         Joints::from_fn(|joint| bones[joint.bone()])
@@ -130,10 +135,10 @@ fn find_limbs<'a>(
     for (limb, wanted) in Joint::LEGS.into_iter().chain(Joint::ARMS).zip(limbs) {
         let mut above = None;
         for (joint, &field) in limb.into_iter().zip(wanted) {
-            let refuse = |expected| Error::Invalid { field, expected };
-            let found = find_bone(all.clone(), field).ok_or(refuse("the name of a bone"))?;
+            let invalid = |expected| Error::Invalid { field, expected };
+            let found = find_bone(all.clone(), field).ok_or(invalid("the name of a bone"))?;
             if above.replace(found).is_some_and(|above| ancestors(parents, found).all(|bone| bone != above)) {
-                return Err(refuse("a descendant of the limb's bone before it"));
+                return Err(invalid("a descendant of the limb's bone before it"));
             }
             bones[joint.bone()] = Some(found);
         }
@@ -142,7 +147,7 @@ fn find_limbs<'a>(
     Ok(bones)
 }
 
-/// A bone's parent, its parent and so on. It ends even if they form a circle.
+/// A bone's ancestors, nearest first. It terminates even if `parents` has a cycle.
 fn ancestors(parents: &[Option<usize>], bone: usize) -> impl Iterator<Item = usize> {
     successors(Some(bone), |&bone| *parents.get(bone)?).skip(1).take(parents.len())
 }

@@ -1,4 +1,4 @@
-//! What tools call bones.
+//! Bone naming conventions, and fuzzy matching of names.
 
 use core::cmp::Reverse;
 use core::iter::{once, successors};
@@ -13,7 +13,7 @@ pub struct Naming {
     pub arms: [[&'static str; 3]; 2],
 }
 
-/// A naming from what stands before and after a bone's name on each side.
+/// A naming from each side's `[prefix, suffix]` and the bones' base names.
 macro_rules! naming {
     ([$left:literal, $left_end:literal], [$right:literal, $right_end:literal], $($leg:literal)*, $($arm:literal)*) => {
         Naming {
@@ -45,8 +45,9 @@ impl Naming {
     }
 }
 
-/// Which of `names` is `wanted`. Case, punctuation and a prefix such as `mixamorig:` are ignored, and so is an exporter's
-/// number such as `_055` when no bone has the name without one. Among equals the first wins, so list parents first.
+/// Which of `names` is `wanted`. Case, punctuation and a prefix such as `mixamorig:` are ignored, and so is an
+/// exporter's number such as `_055` when no bone has the name without one. Among equals the first wins, so list parents
+/// first.
 pub fn find_bone<'a>(names: impl Iterator<Item = &'a str> + Clone, wanted: &str) -> Option<usize> {
     names.clone().position(|name| name == wanted).or_else(|| Some(nearest(names, wanted)?.1))
 }
@@ -57,23 +58,24 @@ pub fn is_finger(name: &str) -> bool {
 }
 
 pub(super) fn contains(name: &str, word: &str) -> bool {
-    (0..plain(name).count()).any(|start| plain(name).skip(start).take(word.len()).eq(word.chars()))
+    (0..normalized(name).count()).any(|start| normalized(name).skip(start).take(word.len()).eq(word.chars()))
 }
 
 /// Whether a bone on the spine is the head.
 pub fn is_head(name: &str) -> bool {
-    plain(name).rev().skip_while(|letter| letter.is_numeric()).take(4).eq("head".chars().rev())
+    normalized(name).rev().skip_while(|letter| letter.is_numeric()).take(4).eq("head".chars().rev())
 }
 
-/// The fewest numbers to take off the end of one of `names` to leave `wanted`, and the index of the first such name.
-/// There can be several: `DEF-thigh.L.001_12` is Rigify's twist bone, numbered again by an exporter.
+/// The best match for `wanted`, as `(numeric suffixes stripped, index)`: the fewest suffixes, then the first. A name
+/// can have several: `DEF-thigh.L.001_12` is Rigify's twist bone, numbered again by an exporter.
 fn nearest<'a>(names: impl Iterator<Item = &'a str>, wanted: &str) -> Option<(usize, usize)> {
     let without_number = |name: &&'a str| {
         let numbered = name.trim_end_matches(|letter: char| !letter.is_alphanumeric());
         Some(numbered.trim_end_matches(char::is_numeric)).filter(|stem| stem.len() < numbered.len())
     };
-    let numbers_on = |name| successors(Some(name), without_number).position(|stem| plain(stem).eq(plain(wanted)));
-    names.enumerate().filter_map(|(index, name)| Some((numbers_on(name)?, index))).min()
+    let suffix_count =
+        |name| successors(Some(name), without_number).position(|stem| normalized(stem).eq(normalized(wanted)));
+    names.enumerate().filter_map(|(index, name)| Some((suffix_count(name)?, index))).min()
 }
 
 /// Each prefix of `name` that is followed by a known name for the left thigh.
@@ -83,8 +85,8 @@ pub(super) fn namespaces(name: &str) -> impl Iterator<Item = &str> {
     splits.filter(move |&(_, rest)| is_thigh(rest)).map(|(prefix, _)| prefix)
 }
 
-/// A name without what exporters change.
-fn plain(name: &str) -> impl DoubleEndedIterator<Item = char> {
+/// A name in lower case, without its namespace, Mixamo prefix or punctuation.
+fn normalized(name: &str) -> impl DoubleEndedIterator<Item = char> {
     const MIXAMO: &str = "mixamorig";
     let name = name.rsplit([':', '|']).next().unwrap_or(name);
     let name = match name.split_at_checked(MIXAMO.len()) {

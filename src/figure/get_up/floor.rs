@@ -1,4 +1,4 @@
-//! Keeps a body that is getting up over its floor.
+//! Keeps the limbs above the floor plane while getting up.
 
 use crate::figure::joints::Joints;
 use crate::figure::rig::{FigureRig, LimbRig};
@@ -6,34 +6,35 @@ use crate::math::{arc, flatten, power};
 use glam::Vec3;
 
 /// How far over the floor a knee or an elbow is kept, in leg lengths.
-const FLESH: f32 = 0.05;
-/// A steeper bone is swung up no harder than one with this squared cosine of its slope, or it would whip sideways.
-const MOST_UPRIGHT: f32 = 0.5;
+const JOINT_RADIUS: f32 = 0.05;
+/// Lower clamp on cos²(bone's slope), which divides the lift. A near-vertical bone would otherwise whip sideways.
+const MIN_SLOPE_COS_SQUARED: f32 = 0.5;
 
 pub(super) fn limbs_of(rig: &FigureRig) -> [&LimbRig; 4] {
     [&rig.legs[0], &rig.legs[1], &rig.arms[0], &rig.arms[1]]
 }
 
-/// How far each of a limb's joints is too low, from its root down.
+/// The floor penetration of a limb's root, middle and end joints. The floor passes through the origin.
 pub(super) fn depths(joints: &Joints, rig: &FigureRig, limb: &LimbRig, normal: Vec3) -> [f32; 3] {
-    let (least, [root, middle, end]) =
-        (FLESH * rig.leg_length(), limb.joints.map(|it| joints[it].position.dot(normal)));
-    [least - root, least - middle, (0.7 * least - end).max(-limb.contact_in(joints).dot(normal))]
+    let (radius, [root, middle, end]) =
+        (JOINT_RADIUS * rig.leg_length(), limb.joints.map(|it| joints[it].position.dot(normal)));
+    [radius - root, radius - middle, (0.7 * radius - end).max(-limb.contact_in(joints).dot(normal))]
         .map(|depth| depth.max(0.0))
 }
 
-/// A body that is on its way between two poses would cut through the floor. A ragdoll's may begin in it, by what is `excused`.
-/// A level bone swings up, and an upright one props up the whole body. IK would flip a knee that the ragdoll bent backward.
-pub(super) fn keep_over_floor(joints: &mut Joints, rig: &FigureRig, normal: Vec3, excused: [[f32; 3]; 4], weight: f32) {
-    let limbs = limbs_of(rig).into_iter().zip(excused);
-    let lift = |joints: &Joints, (limb, excused): (&LimbRig, [f32; 3]), joint: usize| {
-        (depths(joints, rig, limb, normal)[joint] - excused[joint]).max(0.0) * weight
+/// Resolves the floor penetration that blending two poses causes, beyond the `allowed` depths that the ragdoll began
+/// with. A horizontal bone swings up, and a vertical one raises the whole body. IK would flip a knee that the ragdoll
+/// bent backward.
+pub(super) fn keep_over_floor(joints: &mut Joints, rig: &FigureRig, normal: Vec3, allowed: [[f32; 3]; 4], weight: f32) {
+    let limbs = limbs_of(rig).into_iter().zip(allowed);
+    let lift = |joints: &Joints, (limb, allowed): (&LimbRig, [f32; 3]), joint: usize| {
+        (depths(joints, rig, limb, normal)[joint] - allowed[joint]).max(0.0) * weight
     };
     let bone_to = |joints: &Joints, limb: &LimbRig, joint: usize| {
         joints[limb.joints[joint]].position - joints[limb.joints[joint - 1]].position
     };
-    let raise_by = |joints: &mut Joints, joint: usize, share: &dyn Fn(&Joints, &LimbRig) -> f32| {
-        let most = limbs.clone().map(|it| lift(joints, it, joint) * share(joints, it.0)).fold(0.0, f32::max);
+    let raise_by = |joints: &mut Joints, joint: usize, gain: &dyn Fn(&Joints, &LimbRig) -> f32| {
+        let most = limbs.clone().map(|it| lift(joints, it, joint) * gain(joints, it.0)).fold(0.0, f32::max);
         joints.shift(normal * most);
     };
     raise_by(joints, 0, &|_, _| 1.0);
@@ -43,8 +44,8 @@ pub(super) fn keep_over_floor(joints: &mut Joints, rig: &FigureRig, normal: Vec3
         });
         for it @ (limb, _) in limbs.clone() {
             let (bone, end) = (bone_to(joints, limb, joint), joints[limb.joints[2]].rotation);
-            let level = flatten(bone.normalize(), normal).length_squared().max(MOST_UPRIGHT);
-            let raised = bone + normal * (lift(joints, it, joint) / level);
+            let cos_squared = flatten(bone.normalize(), normal).length_squared().max(MIN_SLOPE_COS_SQUARED);
+            let raised = bone + normal * (lift(joints, it, joint) / cos_squared);
             joints.turn(limb.joints[joint - 1], arc(bone.normalize(), raised.normalize_or(normal)));
             joints.orient(limb.joints[2], end);
         }

@@ -1,13 +1,14 @@
 //! The key poses of getting up, from face down and from face up. Each ends on its feet at the root.
 
 use crate::math::degrees;
+use crate::math::smoothing::ease;
 use glam::Vec3;
 
 /// The time from one key to the next, in seconds.
 pub(super) const INTERVAL: f32 = 0.34;
 pub(super) const COUNT: usize = 6;
 
-/// Places are to the right (x), over the floor (y) and forward (z), in leg lengths. For a limb, x is outward.
+/// Positions are right (x), above the floor (y) and forward (z), in leg lengths. For a limb, x is outward.
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     pub hips: Vec3,
@@ -15,7 +16,7 @@ pub(super) struct Key {
     pub pelvis: Vec3,
     pub chest: Vec3,
     pub ankles: [Vec3; 2],
-    /// The feet's turns, likewise.
+    /// The feet's Euler angles, likewise.
     pub feet: [Vec3; 2],
     pub wrists: [Vec3; 2],
 }
@@ -68,15 +69,15 @@ pub(super) fn of(is_face_up: bool) -> &'static [Key; COUNT] {
 /// A monotone cubic through the keys, so that what is planted from one to the next stays put.
 pub(super) fn sample(is_face_up: bool, time: f32) -> Key {
     let (keys, at) = (of(is_face_up), (time / INTERVAL).clamp(0.0, (COUNT - 1) as f32));
-    let (index, share) = (at as usize, at % 1.0);
+    let (index, t) = (at as usize, at % 1.0);
     let spline = |part: &dyn Fn(&Key) -> Vec3| {
         let [before, from, to, after] = [0, 1, 2, 3].map(|it| part(&keys[(index + it).clamp(1, COUNT) - 1]));
         // The harmonic mean of two slopes, or zero where they disagree.
         let tangent = |one: Vec3, other: Vec3| {
             Vec3::select((one * other).cmpgt(Vec3::ZERO), 2.0 * one * other / (one + other), Vec3::ZERO)
         };
-        let (start, end, left) = (tangent(from - before, to - from), tangent(to - from, after - to), 1.0 - share);
-        from.lerp(to, share * share * (3.0 - 2.0 * share)) + (start * left - end * share) * (share * left)
+        let (start, end, left) = (tangent(from - before, to - from), tangent(to - from, after - to), 1.0 - t);
+        from.lerp(to, ease(t)) + (start * left - end * t) * (t * left)
     };
     Key {
         hips: spline(&|key| key.hips),

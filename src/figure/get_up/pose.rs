@@ -1,20 +1,20 @@
-//! A key of getting up, on a rig.
+//! Applies a get-up key to a rig.
 
 use super::keys::{self, Key};
 use crate::figure::basis::Basis;
 use crate::figure::joints::{Joint, Joints};
-use crate::figure::limb::bend_to;
+use crate::figure::limb::solve_ik_with_pole;
 use crate::figure::rig::{FigureRig, sign_of};
 use crate::math::smoothing::ease;
 use crate::math::{degrees, inverse_lerp_clamped};
 use glam::{Quat, Vec3};
 
-/// The share of the trunk's pitch that the neck takes back, and the most.
+/// The fraction of the trunk's pitch that the head counter-rotates by, and its limit.
 const HEAD_LIFT: f32 = 0.45;
 const MAX_HEAD_LIFT: f32 = degrees(30.0);
 
-/// A bone's rotation on its parent.
-pub(super) fn local(joints: &Joints, joint: Joint) -> Quat {
+/// A bone's rotation relative to its parent.
+pub(super) fn local_rotation(joints: &Joints, joint: Joint) -> Quat {
     joint.parent().map_or(Quat::IDENTITY, |parent| joints[parent].rotation.conjugate()) * joints[joint].rotation
 }
 
@@ -34,14 +34,19 @@ pub(super) fn pose_of(rig: &FigureRig, key: &Key) -> Joints {
     }
     for side in [0, 1] {
         let (leg, arm, outward) = (&rig.legs[side], &rig.arms[side], upright.right * sign_of(side));
-        let stood = rig.rest[leg.joints[2]];
+        let rest_ankle = rig.rest[leg.joints[2]];
         let ankle =
-            place(key.ankles[side], side) + upright.up * (stood.position.dot(upright.up) - keys::ANKLE * length);
+            place(key.ankles[side], side) + upright.up * (rest_ankle.position.dot(upright.up) - keys::ANKLE * length);
         let span = upright.parts(ankle - joints[leg.joints[0]].position).normalize_or_zero();
-        bend_to(&mut joints, leg, ankle, upright.vector(Vec3::new(0.0, span.z, -span.y)) + 0.15 * outward);
-        joints.orient(leg.joints[2], upright.turn(key.feet[side]) * stood.rotation);
+        solve_ik_with_pole(&mut joints, leg, ankle, upright.vector(Vec3::new(0.0, span.z, -span.y)) + 0.15 * outward);
+        joints.orient(leg.joints[2], upright.turn(key.feet[side]) * rest_ankle.rotation);
 
-        bend_to(&mut joints, arm, place(key.wrists[side], side), 0.8 * outward - chest.forward - 0.5 * chest.up);
+        solve_ik_with_pole(
+            &mut joints,
+            arm,
+            place(key.wrists[side], side),
+            0.8 * outward - chest.forward - 0.5 * chest.up,
+        );
         let flat = rig.axes.orient(upright.forward + 0.5 * outward, upright.up)
             * rig.axes.orient(arm.pointing, arm.back).conjugate();
         let planted = ease(inverse_lerp_clamped(8.0 * keys::WRIST, keys::WRIST, key.wrists[side].y));
@@ -50,13 +55,12 @@ pub(super) fn pose_of(rig: &FigureRig, key: &Key) -> Joints {
     joints
 }
 
-/// Each bone turns on its parent, so no limb is stretched or takes the long way round.
-pub(super) fn blend(joints: &mut Joints, other: &Joints, share: f32) {
+/// Blends local rotations, so no limb is stretched or takes the long way round.
+pub(super) fn blend(joints: &mut Joints, other: &Joints, t: f32) {
     let own = *joints;
-    for joint in Joint::ALL.into_iter().filter(|_| share > 0.0) {
+    for joint in Joint::ALL.into_iter().filter(|_| t > 0.0) {
         let parent = joint.parent().map_or(Quat::IDENTITY, |parent| joints[parent].rotation);
-        joints.orient(joint, parent * local(&own, joint).slerp(local(other, joint), share));
+        joints.orient(joint, parent * local_rotation(&own, joint).slerp(local_rotation(other, joint), t));
     }
-    joints
-        .shift(own[Joint::Pelvis].position.lerp(other[Joint::Pelvis].position, share) - joints[Joint::Pelvis].position);
+    joints.shift(own[Joint::Pelvis].position.lerp(other[Joint::Pelvis].position, t) - joints[Joint::Pelvis].position);
 }

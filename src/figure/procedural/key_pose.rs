@@ -2,13 +2,14 @@
 
 use crate::figure::basis::Basis;
 use crate::figure::joints::{Joint, Joints};
-use crate::figure::limb::bend_to;
+use crate::figure::limb::solve_ik_with_pole;
 use crate::figure::rig::{FigureRig, sign_of};
 use crate::math::lerp;
 use glam::{Quat, Vec3};
 
-/// The way that an elbow points, as outward, up and forward, and how much a knee splays for each unit forward.
-const ELBOW: Vec3 = Vec3::new(0.3, -0.4, -1.0);
+/// The elbow's pole vector, as outward, up and forward.
+const ELBOW_POLE: Vec3 = Vec3::new(0.3, -0.4, -1.0);
+/// The outward part of the knee's pole vector.
 const KNEE_SPLAY: f32 = 0.08;
 
 /// Vectors are to the right (x), up (y) and forward (z). Angles are a pitch forward (x), a yaw to the right (y) and a
@@ -17,15 +18,15 @@ const KNEE_SPLAY: f32 = 0.08;
 pub(super) struct KeyPose {
     /// The hips' shift from rest, in leg lengths.
     pub hips: Vec3,
-    /// The turn of the whole body about its hips, feet and all.
+    /// The rotation of the whole body about its hips, feet included.
     pub body: Vec3,
-    /// The pelvis's on top of that, and the chest's on top of the pelvis's.
+    /// The pelvis's rotation relative to that, and the chest's relative to the pelvis.
     pub pelvis: Vec3,
     pub chest: Vec3,
     /// Each ankle's shift from rest, in leg lengths, and how far its toes point down.
     pub ankles: [Vec3; 2],
     pub toes: [f32; 2],
-    /// From each shoulder to its wrist in the chest's own directions, in arm lengths. Here x is outward.
+    /// From each shoulder to its wrist in the chest's local space, in arm lengths. Here x is outward.
     pub wrists: [Vec3; 2],
 }
 
@@ -40,15 +41,15 @@ impl KeyPose {
         wrists: [Vec3::NEG_Y; 2],
     };
 
-    pub fn blend(&self, other: &Self, share: f32) -> Self {
-        let pair = |one: [Vec3; 2], other: [Vec3; 2]| [0, 1].map(|side| one[side].lerp(other[side], share));
+    pub fn blend(&self, other: &Self, t: f32) -> Self {
+        let pair = |one: [Vec3; 2], other: [Vec3; 2]| [0, 1].map(|side| one[side].lerp(other[side], t));
         Self {
-            hips: self.hips.lerp(other.hips, share),
-            body: self.body.lerp(other.body, share),
-            pelvis: self.pelvis.lerp(other.pelvis, share),
-            chest: self.chest.lerp(other.chest, share),
+            hips: self.hips.lerp(other.hips, t),
+            body: self.body.lerp(other.body, t),
+            pelvis: self.pelvis.lerp(other.pelvis, t),
+            chest: self.chest.lerp(other.chest, t),
             ankles: pair(self.ankles, other.ankles),
-            toes: [0, 1].map(|side| lerp(self.toes[side], other.toes[side], share)),
+            toes: [0, 1].map(|side| lerp(self.toes[side], other.toes[side], t)),
             wrists: pair(self.wrists, other.wrists),
         }
     }
@@ -69,15 +70,20 @@ impl KeyPose {
         }
         for side in [0, 1] {
             let (leg, arm, mirror) = (&rig.legs[side], &rig.arms[side], Vec3::new(sign_of(side), 1.0, 1.0));
-            let (stood, hip) = (rest[leg.joints[2]], joints[leg.joints[0]].position);
-            let ankle = stood.position + upright.vector(self.ankles[side]) * length;
+            let (rest_ankle, hip) = (rest[leg.joints[2]], joints[leg.joints[0]].position);
+            let ankle = rest_ankle.position + upright.vector(self.ankles[side]) * length;
             // The knee stays in the plane of the stride, wherever in it the ankle is.
             let span = upright.parts(ankle - hip).normalize_or_zero();
-            bend_to(&mut joints, leg, ankle, upright.vector(Vec3::new(KNEE_SPLAY, span.z, -span.y) * mirror));
-            joints.orient(leg.joints[2], upright.pitch(self.toes[side]) * stood.rotation);
+            solve_ik_with_pole(
+                &mut joints,
+                leg,
+                ankle,
+                upright.vector(Vec3::new(KNEE_SPLAY, span.z, -span.y) * mirror),
+            );
+            joints.orient(leg.joints[2], upright.pitch(self.toes[side]) * rest_ankle.rotation);
 
             let wrist = joints[arm.joints[0]].position + chest.vector(self.wrists[side] * mirror) * arm.length();
-            bend_to(&mut joints, arm, wrist, chest.vector(ELBOW * mirror).normalize());
+            solve_ik_with_pole(&mut joints, arm, wrist, chest.vector(ELBOW_POLE * mirror).normalize());
         }
         joints.turn(Joint::Pelvis, upright.turn(self.body));
         joints

@@ -9,20 +9,19 @@ use crate::math::{flatten, inverse_lerp_clamped, sqrt};
 use crate::query::{Probe, Scout};
 use glam::Vec3;
 
-/// The heights that the root has risen by as a foot begins to leave the floor, and as it has caught up: for the foot that
-/// leads, and for the one that pushes.
-const LEAVES: [[f32; 2]; 2] = [[0.1, 0.6], [0.3, 1.0]];
-/// The furthest that a runner's foot comes down, to push off between two steps.
-const MAX_STAMP: f32 = 0.12;
-/// The straightest that a leg pushes to.
-const STRAIGHT: f32 = 0.99;
-/// It braces for what it would meet within this many seconds, or within this distance.
+/// The range of root rise over which a foot is released from the floor: for the leading foot, then the push-off foot.
+const RELEASE_HEIGHTS: [[f32; 2]; 2] = [[0.1, 0.6], [0.3, 1.0]];
+/// The furthest that a foot in mid-swing drops to the floor to push off.
+const MAX_FOOT_DROP: f32 = 0.12;
+/// The largest leg extension in a push-off.
+const MAX_EXTENSION: f32 = 0.99;
+/// The bracing rays' length = max(forward speed × this time in seconds, `MIN_PROBE_LENGTH`).
 const LOOK_AHEAD: f32 = 0.3;
-const ARMS_LENGTH: f32 = 1.0;
-/// The half-life of that, in seconds.
+const MIN_PROBE_LENGTH: f32 = 1.0;
+/// The half-life of the bracing weight, in seconds.
 const HALF_LIFE: f32 = 0.05;
 /// The most `normal · up` of something to brace for. Anything flatter is landed on.
-const STEEP: f32 = 0.7;
+const MAX_WALL_NORMAL_UP: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -43,9 +42,9 @@ impl Flight {
         let forward = input.root.rotation * rig.axes.forward();
         let speed = flatten(input.velocity, up).dot(forward);
         let is_ahead = |height: f32| {
-            let range = (ARMS_LENGTH * rig.leg_length()).max(speed * LOOK_AHEAD);
+            let range = (MIN_PROBE_LENGTH * rig.leg_length()).max(speed * LOOK_AHEAD);
             let hit = scout.ray(Probe::Hand, input.root.position + up * height, forward, range);
-            hit.is_some_and(|hit| hit.normal.dot(up) < STEEP)
+            hit.is_some_and(|hit| hit.normal.dot(up) < MAX_WALL_NORMAL_UP)
         };
         let heights = [0.3 * rig.leg_length(), rig.rest.shoulders().dot(rig.axes.up())];
         let braces = is_in_the_air && speed >= 0.0 && heights.into_iter().any(is_ahead);
@@ -56,8 +55,8 @@ impl Flight {
         self.bracing.value.clamp(0.0, 1.0)
     }
 
-    /// How far under its place in the pose an `ankle` is left, to stay on the floor as the leg straightens.
-    pub(in crate::figure) fn push(
+    /// How far to lower an `ankle` from its posed position, so that it stays on the floor as the leg straightens.
+    pub(in crate::figure) fn push_off_drop(
         &self,
         frame: &FigureFrame,
         joints: &Joints,
@@ -66,12 +65,13 @@ impl Flight {
         leading: f32,
     ) -> f32 {
         let (Some(risen), rig) = (self.risen, frame.rig) else { return 0.0 };
-        let ([begins, ends], [hip, _, at_rest]) = (LEAVES[usize::from(leading != side as f32)], rig.legs[side].joints);
+        let ([begins, ends], [hip, _, at_rest]) =
+            (RELEASE_HEIGHTS[usize::from(leading != side as f32)], rig.legs[side].joints);
         let lift = (ankle - frame.input.root.position).dot(frame.up()) - rig.rest[at_rest].position.dot(rig.axes.up());
-        let to_floor = risen.min(begins) * rig.leg_length() + lift.clamp(0.0, MAX_STAMP * rig.leg_length());
-        // It eases into its last stretch, as a knee that locks would snap.
-        let room = (STRAIGHT * rig.leg_length() - ankle.distance(joints[hip].position)).max(0.0);
-        room * to_floor / sqrt(room * room + to_floor * to_floor).max(f32::EPSILON)
+        let to_floor = risen.min(begins) * rig.leg_length() + lift.clamp(0.0, MAX_FOOT_DROP * rig.leg_length());
+        // A smooth minimum of the two distances, as a knee that locks would snap.
+        let slack = (MAX_EXTENSION * rig.leg_length() - ankle.distance(joints[hip].position)).max(0.0);
+        slack * to_floor / sqrt(slack * slack + to_floor * to_floor).max(f32::EPSILON)
             * ease(inverse_lerp_clamped(ends, begins, risen))
     }
 }

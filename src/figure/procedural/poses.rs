@@ -22,7 +22,8 @@ const FALLING: KeyPose = KeyPose {
     ..KeyPose::REST
 };
 
-/// The same two from a run: a wide split with the arms swung against it, and then a reach for the ground as the other leg comes through.
+/// Rising and falling in a running jump: a wide split with the arms opposed, then a reach for the ground as the other
+/// leg comes through.
 const LEAPING: [KeyPose; 2] = [
     KeyPose {
         chest: Vec3::new(degrees(10.0), degrees(-8.0), 0.0),
@@ -57,13 +58,16 @@ pub(super) const DANGLING: KeyPose = KeyPose {
     ..KeyPose::REST
 };
 
-/// Treading water: how far the ankles pedal, about what place, and how far the hands scull, about what place.
-const PEDAL: [Vec3; 2] = [Vec3::new(0.0, 0.09, 0.1), Vec3::new(0.0, 0.17, -0.06)];
-const SCULL: [Vec3; 2] = [Vec3::new(0.3, 0.03, -0.12), Vec3::new(0.32, -0.48, 0.42)];
-/// A swimmer's toes point.
-const POINTED: f32 = degrees(60.0);
+/// Treading water: the amplitude and centre of the ankles' pedalling, and of the hands' sculling.
+const PEDAL_AMPLITUDE: Vec3 = Vec3::new(0.0, 0.09, 0.1);
+const PEDAL_CENTER: Vec3 = Vec3::new(0.0, 0.17, -0.06);
+const SCULL_AMPLITUDE: Vec3 = Vec3::new(0.3, 0.03, -0.12);
+const SCULL_CENTER: Vec3 = Vec3::new(0.32, -0.48, 0.42);
+/// The foot's pitch with pointed toes.
+const POINTED_TOES: f32 = degrees(60.0);
 
-/// A breaststroke, upright: two keys of glide, the outsweep, the insweep with the heels coming up, the arms' recovery, and the kick.
+/// A breaststroke, upright: two keys of glide, the outsweep, the insweep with the heels coming up, the arms' recovery,
+/// and the kick.
 #[rustfmt::skip]
 const STROKE: [KeyPose; 6] = [
     swimming(-6.0, [-0.14, 0.95, 0.16], [-0.05, 0.0, -0.02], 70.0),
@@ -74,7 +78,8 @@ const STROKE: [KeyPose; 6] = [
     swimming(-6.0, [-0.18, 0.9, 0.2], [0.3, 0.12, 0.0], 20.0),
 ];
 
-/// The chest's pitch and the toes' are in degrees. Here x is outward for the ankles too.
+/// A symmetric key from the chest's pitch, a wrist, an ankle and the toes' pitch. Angles are in degrees, and x is
+/// outward.
 const fn swimming(chest: f32, [x, y, z]: [f32; 3], [out, up, ahead]: [f32; 3], toes: f32) -> KeyPose {
     KeyPose {
         chest: Vec3::new(degrees(chest), 0.0, 0.0),
@@ -85,32 +90,33 @@ const fn swimming(chest: f32, [x, y, z]: [f32; 3], [out, up, ahead]: [f32; 3], t
     }
 }
 
-/// `rising` runs from 0, in a fall, to 1, and so do `running` and `bracing`. The foot on the side that `leads` goes first.
-pub(super) fn airborne(rising: f32, running: f32, bracing: f32, leads: f32) -> KeyPose {
+/// `rising`, `running` and `bracing` are blend weights from 0 to 1. `leading` is 0 for the left foot first, and 1 for
+/// the right.
+pub(super) fn airborne(rising: f32, running: f32, bracing: f32, leading: f32) -> KeyPose {
     let pose =
         FALLING.blend(&RISING, rising).blend(&LEAPING[1].blend(&LEAPING[0], rising), running).blend(&BRACING, bracing);
     let swap = |[left, right]: [Vec3; 2]| [right, left];
     let mirrored =
         KeyPose { ankles: swap(pose.ankles), wrists: swap(pose.wrists), toes: [pose.toes[1], pose.toes[0]], ..pose };
-    pose.blend(&mirrored, leads)
+    pose.blend(&mirrored, leading)
 }
 
 pub(super) fn treading(phase: f32) -> KeyPose {
-    let pedal = |turn: f32| PEDAL[1] + PEDAL[0] * Vec3::new(0.0, sin(TAU * turn), -cos(TAU * turn));
+    let pedal = |turn: f32| PEDAL_CENTER + PEDAL_AMPLITUDE * Vec3::new(0.0, sin(TAU * turn), -cos(TAU * turn));
     KeyPose {
         ankles: [pedal(phase), pedal(phase + 0.5)],
-        toes: [0.5 * POINTED; 2],
-        wrists: [SCULL[1] + SCULL[0] * sin(TAU * phase); 2],
+        toes: [0.5 * POINTED_TOES; 2],
+        wrists: [SCULL_CENTER + SCULL_AMPLITUDE * sin(TAU * phase); 2],
         ..KeyPose::REST
     }
 }
 
-/// Upright: the caller lays it along the water.
+/// The breaststroke at `phase`, upright. The caller pitches it.
 pub(super) fn stroke(phase: f32) -> KeyPose {
     let (at, count) = (phase * STROKE.len() as f32, STROKE.len());
-    let ([before, from, to, after], share) =
+    let ([before, from, to, after], t) =
         ([count - 1, 0, 1, 2].map(|ahead| &STROKE[(at as usize + ahead) % count]), at % 1.0);
     // A Catmull-Rom spline, by the Barry-Goldman pyramid.
-    let [early, middle, late] = [before.blend(from, share + 1.0), from.blend(to, share), to.blend(after, share - 1.0)];
-    early.blend(&middle, 0.5 * (share + 1.0)).blend(&middle.blend(&late, 0.5 * share), share)
+    let [early, middle, late] = [before.blend(from, t + 1.0), from.blend(to, t), to.blend(after, t - 1.0)];
+    early.blend(&middle, 0.5 * (t + 1.0)).blend(&middle.blend(&late, 0.5 * t), t)
 }

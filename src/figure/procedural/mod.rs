@@ -21,60 +21,66 @@ use flight::Flight;
 use glam::Vec3;
 use key_pose::KeyPose;
 use secondary::Secondary;
-use walk::{GaitShape, MID_STANCE, running_at, strafe_angle};
+use walk::{GaitShape, MID_STANCE, run_weight_at, strafe_angle};
 
-/// The half-life of a change of pose, in seconds: most of it is over in the fifth of a second that a limb needs.
+/// The half-life of a pose blend, in seconds: most of it is over in the fifth of a second that a limb needs.
 const BLEND_HALF_LIFE: f32 = 0.06;
-/// The same for a crouch in the air, which must not undo the fall of the trunk.
+/// The half-life of a tuck in the air. It is slower, so as not to cancel the trunk's fall.
 const TUCK_HALF_LIFE: f32 = 0.1;
-/// The same in water, which slows every change.
+/// The half-life of a swimmer's pitch toward flat.
 const SWIM_HALF_LIFE: f32 = 0.2;
-/// The same for the speed that a stride is sized to. It makes the first steps short, and the last a braking step.
+/// The half-life of the velocity that sizes the stride. It makes the first steps short, and the last a braking step.
 const SPEED_HALF_LIFE: f32 = 0.08;
-/// The same for the change between a walk and a run, which takes about a step.
+/// The half-life of the walk/run blend and the strafe angle: about one step.
 const GAIT_HALF_LIFE: f32 = 0.11;
-/// Nothing on legs goes faster than this many leg lengths a second.
+/// Clamp on the input speed, in leg lengths a second.
 const TOP_SPEED: f32 = 30.0;
 /// Under this many leg lengths a second both feet are down.
 const STANDING_SPEED: f32 = 0.03;
 /// The most strides a second that a person takes, to shorten them on stairs.
 pub(super) const TOP_CADENCE: f32 = 2.2;
-/// The upward speed, in leg lengths a second, at which a jump has its full pose. As fast downward, so has a fall.
+/// The pose blends from falling to rising over ± this vertical speed, in leg lengths a second.
 const JUMP_SPEED: f32 = 3.0;
-/// The speed in leg lengths a second at which a swimmer lies flat, and the strokes a second that it then takes, with their least
-/// and their most.
+/// The speed at which a swimmer lies flat, in leg lengths a second.
 pub(super) const SWIM_SPEED: f32 = 1.6;
-const STROKE_RATE: [f32; 3] = [0.6, 0.55, 1.0];
-/// How far from upright that is.
+/// Strokes a second at that speed, and their limits.
+const STROKE_RATE: f32 = 0.6;
+const MIN_STROKE_RATE: f32 = 0.55;
+const MAX_STROKE_RATE: f32 = 1.0;
+/// A flat swimmer's pitch from upright.
 const SWIM_PITCH: f32 = degrees(72.0);
 /// How far a swimmer's hands and feet are from its hips, in leg lengths.
-const SWIM_REACH: f32 = 1.35;
+const SWIM_HALF_LENGTH: f32 = 1.35;
 /// Stride scale in a crouch = 1 - this × (1 - crouched height / standing height).
 const CROUCHED_STRIDE: f32 = 0.7;
-/// How far a wall runner's hips are shifted from the wall, how far from it a sole's middle is, and how much further a foot that swings
-/// is for each unit that it is lifted. Lengths are in leg lengths.
-const WALL_RUN: [f32; 3] = [0.1, 0.06, 0.45];
-/// How far back its arm has swung as the hand leaves the wall, and how far that then goes to its free pose.
-const PATS_FROM: f32 = 0.25;
-const SWINGS_FREE: f32 = 0.8;
-/// The sine of the most that its legs slant.
+/// How far a wall runner's hips shift away from the wall, in leg lengths.
+const WALL_RUN_HIP_SHIFT: f32 = 0.1;
+/// From the wall to the middle of a planted sole, in leg lengths.
+const WALL_RUN_SOLE_GAP: f32 = 0.06;
+/// How far the outer foot swings away from the wall, per unit of lift.
+const WALL_RUN_SWING_OUT: f32 = 0.45;
+/// The arm swing (0 forward, 1 back) at which a wall runner's hand starts to leave the wall.
+const HAND_RELEASE_START: f32 = 0.25;
+/// How much of that hand's IK weight is gone at the back of the swing.
+const HAND_RELEASE_WEIGHT: f32 = 0.8;
+/// The sine of the largest slant of a wall runner's legs.
 const MAX_SLANT: f32 = 0.65;
 
-/// What the formula remembers.
+/// The state that the procedural pose is generated from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Formula {
+pub(crate) struct ProceduralPose {
     /// From 0 to 1, through a stride or a stroke.
     pub phase: f32,
-    /// In leg lengths a second, in the root's own directions.
+    /// Smoothed velocity in the root's local space, in leg lengths a second.
     pub velocity: Spring<Vec3>,
-    /// How far the blend from walk to run lags behind that velocity's.
+    /// The walk/run blend, minus its steady-state value for that velocity.
     pub gait_lag: Spring<f32>,
-    /// How far the legs are turned to the right, toward a strafe's travel.
+    /// The legs' yaw toward a strafe's direction, in radians to the right.
     pub strafe: Spring<f32>,
     /// The blend weights of the poses for the air (x), a move (y) and water (z).
     pub off_ground: Spring<Vec3>,
-    /// The crouch, as 1 - height / standing height (x), the side of a wall run (y), and that run's blend weight (z).
+    /// The [crouch](Self::crouch) (x), the [wall's side](Self::wall_side) (y), and the wall run's blend weight (z).
     pub carriage: Spring<Vec3>,
     /// From the body's axis to the wall that it last ran on, in leg lengths.
     pub wall_gap: f32,
@@ -86,14 +92,15 @@ pub(crate) struct Formula {
     pub secondary: Secondary,
 }
 
-impl Formula {
+impl ProceduralPose {
     pub fn advance(
         &mut self,
         rig: &FigureRig,
         input: &DrawnInput,
         scout: &Scout,
-        scale: f32,
-        [dt, blend_dt]: [f32; 2],
+        stride_scale: f32,
+        dt: f32,
+        blend_dt: f32,
     ) {
         let velocity = (Basis::new(&rig.axes, input.root.rotation).parts(input.velocity) / rig.leg_length())
             .clamp_length_max(TOP_SPEED);
@@ -118,8 +125,8 @@ impl Formula {
         let pitch = if is_swimming { swimming_pitch(rig, input, scout, velocity) } else { 0.0 };
         let mut running = Spring { value: self.running(), ..self.gait_lag };
         self.velocity.step(velocity, SPEED_HALF_LIFE, blend_dt);
-        running.step(running_at(velocity), GAIT_HALF_LIFE, blend_dt);
-        self.gait_lag = Spring { value: running.value - running_at(self.velocity.value), ..running };
+        running.step(run_weight_at(velocity), GAIT_HALF_LIFE, blend_dt);
+        self.gait_lag = Spring { value: running.value - run_weight_at(self.velocity.value), ..running };
         self.strafe.step(
             strafe_angle(velocity, self.strafe.value) * f32::from(input.mode == Mode::Ground),
             GAIT_HALF_LIFE,
@@ -133,16 +140,16 @@ impl Formula {
         let [left, right] = input.limbs.hands.map(|hand| f32::from(hand.gripping));
         self.secondary.advance(velocity, off_ground == Vec3::Y, right - left, dt);
 
-        let stroke_rate = (STROKE_RATE[0] * velocity.length() / SWIM_SPEED).clamp(STROKE_RATE[1], STROKE_RATE[2]);
-        let rate = if is_swimming { stroke_rate } else { self.stride().cadence / scale * self.footed() };
+        let stroke_rate = (STROKE_RATE * velocity.length() / SWIM_SPEED).clamp(MIN_STROKE_RATE, MAX_STROKE_RATE);
+        let rate = if is_swimming { stroke_rate } else { self.gait().cadence / stride_scale * self.gait_weight() };
         self.phase = (self.phase + rate * dt) % 1.0;
-        if self.is_standing() && input.mode == Mode::Ground && self.in_water() < 0.01 {
+        if self.is_standing() && input.mode == Mode::Ground && self.swim_weight() < 0.01 {
             // The first step starts from feet that are side by side.
             self.phase = MID_STANCE + 0.5 * f32::from((0.5..1.0).contains(&self.phase));
         }
     }
 
-    /// Has the stride go on from this phase, with the foot that is then down leading meanwhile.
+    /// Resumes the gait cycle at this phase. Until then, the foot that is planted at that phase leads.
     pub fn resume_at(&mut self, phase: f32) {
         (self.phase, self.leading) = (phase, f32::from(phase >= 0.5));
     }
@@ -151,23 +158,30 @@ impl Formula {
         self.velocity.value.with_y(0.0).length() < STANDING_SPEED
     }
 
-    fn stride(&self) -> GaitShape {
+    fn gait(&self) -> GaitShape {
         GaitShape::new(self.velocity.value, 1.0 - CROUCHED_STRIDE * self.crouch(), self.running(), self.strafe.value)
     }
 
     fn running(&self) -> f32 {
-        (running_at(self.velocity.value) + self.gait_lag.value).clamp(0.0, 1.0)
+        (run_weight_at(self.velocity.value) + self.gait_lag.value).clamp(0.0, 1.0)
     }
 
-    /// From 0 to 1: how much of the pose is the gait's.
-    pub fn footed(&self) -> f32 {
+    /// The gait's blend weight, from 0 to 1.
+    pub fn gait_weight(&self) -> f32 {
         (1.0 - self.off_ground.value.element_sum()).clamp(0.0, 1.0)
     }
 
-    /// From 0 to 1: a wall runner's hand pats the wall once in a stride, as its arm swings forward.
-    pub fn hand_on_wall(&self, side: usize) -> f32 {
+    /// Multiplies a hand's IK weight in a wall run, so that it pats the wall once a stride, as the arm swings forward.
+    pub fn wall_run_hand_weight(&self, side: usize) -> f32 {
         let swung = 0.5 - 0.5 * sign_of(side) * cos(TAU * self.phase);
-        1.0 - self.carriage.value.y.abs().min(1.0) * ease(inverse_lerp_clamped(PATS_FROM, 1.0, swung)) * SWINGS_FREE
+        1.0 - self.wall_side().abs().min(1.0)
+            * ease(inverse_lerp_clamped(HAND_RELEASE_START, 1.0, swung))
+            * HAND_RELEASE_WEIGHT
+    }
+
+    /// The wall's side in a wall run: -1 for the left, 1 for the right, and 0 with none.
+    pub fn wall_side(&self) -> f32 {
+        self.carriage.value.y
     }
 
     /// The crouch: 1 - height / standing height.
@@ -175,26 +189,27 @@ impl Formula {
         self.carriage.value.x.clamp(0.0, 1.0)
     }
 
-    /// From 0 to 1: how far it is into a move or water, which a game's walking clips do not cover.
-    pub fn in_move(&self) -> f32 {
+    /// The total blend weight of the poses that a game's walking clips do not cover: moves, swimming and wall runs.
+    pub fn move_weight(&self) -> f32 {
         (self.off_ground.value.y + self.off_ground.value.z + self.carriage.value.z).clamp(0.0, 1.0)
     }
 
-    /// From 0 to 1: how far it is into water.
-    pub fn in_water(&self) -> f32 {
+    /// The swim pose's blend weight, from 0 to 1.
+    pub fn swim_weight(&self) -> f32 {
         self.off_ground.value.z.clamp(0.0, 1.0)
     }
 
-    /// What to scale the stride by, for this advice. The body keeps its speed, so the cadence has to make it up.
-    pub fn stride_scale(&self, advised: f32) -> f32 {
-        advised.max(self.stride().cadence / TOP_CADENCE).clamp(0.1, advised.max(1.0))
+    /// Foot IK's `suggested` stride scale, limited by `TOP_CADENCE`: the body keeps its speed, so a shorter stride is
+    /// quicker.
+    pub fn stride_scale(&self, suggested: f32) -> f32 {
+        suggested.max(self.gait().cadence / TOP_CADENCE).clamp(0.1, suggested.max(1.0))
     }
 
-    /// `leg` with its contact, and a forecast of its next step.
-    pub fn with_step(&self, rig: &FigureRig, leg: LegInput, side: usize, scale: f32) -> LegInput {
+    /// A foot's contact, and a forecast of its next step.
+    pub fn leg_input(&self, rig: &FigureRig, side: usize, stride_scale: f32) -> LegInput {
         match self.is_standing() {
-            true => leg.with_contact(1.0),
-            false => self.stride().with_step(rig, leg, side, self.phase, scale),
+            true => LegInput::DEFAULT.with_contact(1.0),
+            false => self.gait().leg_input(rig, side, self.phase, stride_scale),
         }
     }
 
@@ -202,10 +217,10 @@ impl Formula {
     pub fn joints(&self, rig: &FigureRig, input: &DrawnInput) -> Joints {
         let rising = inverse_lerp_clamped(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
         let (running, bracing) = (inverse_lerp_clamped(0.0, RUNNING, self.velocity.value.z), self.flight.bracing());
-        let mut pose = self.on_wall(rig, self.stride().pose(rig, self.phase));
+        let mut pose = self.on_wall(rig, self.gait().pose(rig, self.phase));
         pose = self.secondary.idle(pose, 1.0 - ease(self.velocity.value.length()));
         // A running mean of the poses, by their weights.
-        let mut total = self.footed();
+        let mut total = self.gait_weight();
         let others = [
             self.secondary.airborne(
                 poses::airborne(rising, running, bracing, self.leading),
@@ -232,29 +247,33 @@ impl Formula {
 
     /// The legs slant until the feet strike the wall, in one line, and the chest stays upright.
     fn on_wall(&self, rig: &FigureRig, mut pose: KeyPose) -> KeyPose {
-        let (wall_side, [away, sole, swung]) = (self.carriage.value.y, WALL_RUN);
+        let wall_side = self.wall_side();
         let hips = rig.rest.hips().dot(rig.axes.up()) / rig.leg_length() + pose.hips.y;
-        let roll = -wall_side * asin(((self.wall_gap + away - sole) / hips).clamp(0.0, MAX_SLANT));
-        pose.hips.x -= away * wall_side;
+        let roll =
+            -wall_side * asin(((self.wall_gap + WALL_RUN_HIP_SHIFT - WALL_RUN_SOLE_GAP) / hips).clamp(0.0, MAX_SLANT));
+        pose.hips.x -= WALL_RUN_HIP_SHIFT * wall_side;
         (pose.body.z, pose.pelvis.z, pose.chest.z) =
             (pose.body.z + roll, pose.pelvis.z - 0.4 * roll, pose.chest.z - 0.5 * roll);
         for (side, ankle) in pose.ankles.iter_mut().enumerate() {
             let out = rig.rest[rig.legs[side].joints[2]].position.dot(rig.axes.right()).abs() / rig.leg_length();
             ankle.x -= sign_of(side) * out * wall_side.abs()
-                + (away + swung * ankle.y.max(0.0) * f32::from(sign_of(side) * wall_side < 0.0)) * wall_side;
+                + (WALL_RUN_HIP_SHIFT
+                    + WALL_RUN_SWING_OUT * ankle.y.max(0.0) * f32::from(sign_of(side) * wall_side < 0.0))
+                    * wall_side;
         }
         pose
     }
 
-    /// The hips sink in proportion, and the trunk pitches until it is shorter in proportion too. The hips go back by
-    /// as much as the head goes forward, to stay over the feet. A move's posture does that part itself.
+    /// Scales the hips' height by 1 - crouch, and pitches the trunk to scale its height likewise. The hips move back by
+    /// half the trunk's forward extent, to stay over the feet. The pitch fades out under a move's posture, which has
+    /// its own.
     fn crouched(&self, rig: &FigureRig, mut pose: KeyPose, input: &DrawnInput) -> KeyPose {
         let (crouch, up, length) = (self.crouch(), rig.axes.up(), rig.leg_length());
         let (hips, trunk) =
             (rig.rest.hips().dot(up) / length, (rig.rest.shoulders() - rig.rest.hips()).length() / length);
-        let (cosine, own) = (1.0 - crouch, 1.0 - input.limbs.posture.weight);
-        // The pitch is as good as linear in the crouch, where an arc cosine would start with a jerk.
-        let pitch = (crouch * FRAC_PI_2 * sqrt(2.0)).min(atan2(sqrt(1.0 - cosine * cosine), cosine)) * own;
+        let (cosine, pitch_weight) = (1.0 - crouch, 1.0 - input.limbs.posture.weight);
+        // Linear in a shallow crouch, where the exact arc cosine would start with a jerk.
+        let pitch = (crouch * FRAC_PI_2 * sqrt(2.0)).min(atan2(sqrt(1.0 - cosine * cosine), cosine)) * pitch_weight;
         pose.hips += Vec3::new(0.0, -crouch * hips, -0.5 * trunk * crate::math::sin(pitch));
         pose.pelvis.x = lerp(pose.pelvis.x, 0.75 * pitch, crouch.min(0.1) * 10.0);
         pose.chest.x += 0.25 * pitch;
@@ -263,18 +282,16 @@ impl Formula {
     }
 }
 
-/// A swimmer lies along its way, as far as there is room for that ahead and behind.
+/// Pitches a swimmer along its velocity, limited by the free space ahead and behind.
 fn swimming_pitch(rig: &FigureRig, input: &DrawnInput, scout: &Scout, velocity: Vec3) -> f32 {
-    let (basis, reach) = (Basis::new(&rig.axes, input.root.rotation), SWIM_REACH * rig.leg_length());
+    let (basis, half_length) = (Basis::new(&rig.axes, input.root.rotation), SWIM_HALF_LENGTH * rig.leg_length());
     let hips = input.root.transform_point(rig.rest.hips());
-    let room =
-        |direction: Vec3| scout.ray(Probe::Hand, hips, direction, 2.0 * reach).map_or(2.0 * reach, |hit| hit.distance);
-    // It comes upright over the last of the way to a wall, well before its hands would touch.
-    let room = inverse_lerp_clamped(0.5 * reach, 1.5 * reach, room(basis.forward)).min(inverse_lerp_clamped(
-        0.25 * reach,
-        reach,
-        room(-basis.forward),
-    ));
+    let room = |direction: Vec3| {
+        scout.ray(Probe::Hand, hips, direction, 2.0 * half_length).map_or(2.0 * half_length, |hit| hit.distance)
+    };
+    // Come upright on the approach to a wall, well before the hands would touch.
+    let room = inverse_lerp_clamped(0.5 * half_length, 1.5 * half_length, room(basis.forward))
+        .min(inverse_lerp_clamped(0.25 * half_length, half_length, room(-basis.forward)));
     let dive = asin((-velocity.y / SWIM_SPEED).clamp(-1.0, 1.0));
     ((SWIM_PITCH + 0.5 * dive) * inverse_lerp_clamped(0.0, SWIM_SPEED, velocity.z)).min(asin(room) * 4.0 / 3.0)
 }
