@@ -2,11 +2,11 @@
 
 use super::frame::{FootFrame, LastFrame, Leg};
 
-/// The share of the body's speed that a planted foot may move at. A swinging one goes at least as fast as the body.
-const SKATE: f32 = 0.5;
+/// The fraction of the body's speed that a planted foot may slide at. A swinging foot is at least as fast as the body.
+const MAX_SLIDE: f32 = 0.5;
 /// The same for a foot behind its hip. Any faster, and it has started its swing.
-const DRAG: f32 = 0.33;
-/// How much higher a foot that is already planted may be, so that the answer does not flicker.
+const MAX_TRAILING_SLIDE: f32 = 0.33;
+/// Multiplies the contact height for a foot that is already planted, so that the contact does not flicker.
 const HYSTERESIS: f32 = 1.3;
 
 /// Height and speed are read from the animation in world space, so in-place and root-motion clips give the same answer.
@@ -18,15 +18,19 @@ pub(super) fn is_planted(frame: &FootFrame, leg: &Leg, last: Option<&LastFrame>,
     let is_low = |end: usize| leg.clearance[end] <= slack * frame.config.contact_height * leg.rig.length;
     let is_slow = |end: usize| {
         let Some(last) = last else { return true };
-        let (now, body_moved) = (leg.natural()[end], frame.level(frame.root.position - last.root.position));
-        // Turning in place moves the feet with the root. That is not a step, so the root's turn is also tried taken
-        // out.
+        let (now, body_moved) = (leg.warped_sole()[end], frame.horizontal(frame.root.position - last.root.position));
+        // Turning in place moves the feet with the root. That is not a step, so also test with the root's rotation
+        // removed.
         let turned = frame.root.transform_point(last.root.inverse_transform_point(last.natural[end])) - body_moved;
         // Many clips drag a toe before they lift it, and a lock on that would hold the pelvis down.
         let is_trailing = (leg.input.pose.ankle - leg.input.pose.hip).dot(body_moved) < 0.0;
         let (creep, travel) = (frame.config.contact_speed * leg.rig.length * frame.dt, body_moved.length());
-        let allowed = if is_trailing && travel > creep { DRAG * (travel + creep) } else { SKATE * travel + creep };
-        [last.natural[end], turned].into_iter().map(|before| frame.level(now - before)).any(|moved| {
+        let allowed = if is_trailing && travel > creep {
+            MAX_TRAILING_SLIDE * (travel + creep)
+        } else {
+            MAX_SLIDE * travel + creep
+        };
+        [last.natural[end], turned].into_iter().map(|before| frame.horizontal(now - before)).any(|moved| {
             // A foot that goes backward is the clip skating, and never a step.
             moved.length() <= allowed || ((was_planted || is_trailing) && moved.dot(body_moved) < 0.0)
         })

@@ -3,34 +3,34 @@
 use super::als;
 use super::contact::is_planted;
 use super::foothold::Foothold;
-use super::frame::{FootFrame, LastFrame, Leg, LegTravel, TOP_SPEED};
+use super::frame::{FootFrame, LastFrame, Leg, LegTravel, MAX_SPEED};
 use super::io::{Detail, Footstep, LegInput};
 use super::placement::FootPlacement;
 use super::rig::{LegPose, LegRig};
 use super::sole::{self, Sole};
 use super::stance::{self, Lock};
-use super::stride::{Stride, StrideEnd};
+use super::stride::{PhaseEnd, Stride};
 use super::swing::{Swing, SwingInput, floor_under};
 use super::tiptoe::tiptoe_room;
-use super::treads::EVEN;
+use super::treads::FLAT_TOLERANCE;
 use crate::math::inverse_lerp_clamped;
 use crate::math::smoothing::decay;
 use crate::query::{Anchor, Hit, Motion};
 use glam::Vec3;
 
 /// The least |thigh × shin|, in leg lengths squared, at which the direction of the knee's bend can be trusted.
-const CLEARLY_BENT: f32 = 0.05;
+const MIN_KNEE_BEND: f32 = 0.05;
 /// The time over which `aloft` blends in after toe-off and out before landing, in seconds.
-const LEAVING: f32 = 0.1;
+const ALOFT_BLEND_TIME: f32 = 0.1;
 
-/// What the solver remembers of a foot. Points are in world space, carried by the anchor.
+/// One foot's state. Points are in world space, and move with the anchor's surface.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Foot {
     pub placement: FootPlacement,
     pub planted: bool,
     pub lock: Lock,
-    /// How far the lock holds it from its animation, beyond where it landed.
+    /// The horizontal offset that locking has added since the foot landed.
     pub pulled: Vec3,
     pub swing: Option<Swing>,
     pub stride: Stride,
@@ -40,11 +40,11 @@ pub(crate) struct Foot {
     pub tiptoe: f32,
     /// A blend weight: 0 at either end of a swing, and 1 in between.
     pub aloft: f32,
-    /// The ground's [grade](FootFrame::grade) from end to end of its latest swing.
+    /// The ground's [grade](FootFrame::grade) between the two footholds of its latest swing.
     pub grade: Option<Vec3>,
     /// The horizontal offset from where the clip would land it to its chosen foothold.
     pub lead: Option<Vec3>,
-    /// Whether the knee was last seen to fold against the rig's hinge, as a mirrored one does.
+    /// Whether the knee last bent against the rig's hinge axis, as a mirrored leg's does.
     pub folds_back: bool,
     pub anchor: Option<Anchor>,
     pub last: Option<LastFrame>,
@@ -57,13 +57,14 @@ pub(super) struct FootResult {
     pub target: Vec3,
     /// A point on the floor under it.
     pub floor: Vec3,
-    pub is_fresh: bool,
+    /// Whether it was placed with no smoothing, as there was no previous frame to blend from.
+    pub is_snapped: bool,
     /// Whether it has only just lifted. Some clips put the toe down again at that point.
     pub may_skid: bool,
-    /// How far ahead of its hip the clip lands it, and lifts it.
+    /// How far the clip's ankle is ahead of the hip at landing and at lift-off.
     pub ends: [f32; 2],
-    /// When its swing or stance ends, and what will then be added to its animated ankle.
-    pub ending: Option<(StrideEnd, Vec3)>,
+    /// The end of its current swing or stance phase, and the predicted IK offset of the ankle then.
+    pub ending: Option<(PhaseEnd, Vec3)>,
     pub footstep: Option<Footstep>,
 }
 
@@ -74,7 +75,7 @@ pub(super) struct OtherFeet {
     /// Whether the others are all locked, so that this one may take a corrective step.
     pub may_step: bool,
     /// On stairs: the heel position one step on from the other foot's, and the tread's depth along the travel.
-    pub rhythm: Option<(Vec3, f32)>,
+    pub next_tread: Option<(Vec3, f32)>,
 }
 
 impl Foot {
@@ -84,7 +85,7 @@ impl Foot {
         self.grade = self.grade.map(|grade| motion.vector(grade));
     }
 
-    /// Where it stands, or is about to.
+    /// The heel's position in stance, or its foothold in the second half of a swing.
     pub fn heel(&self) -> Option<Vec3> {
         match self.swing {
             Some(swing) if swing.progress > 0.5 => swing.foothold.map(|foothold| foothold.heel),
@@ -95,7 +96,7 @@ impl Foot {
 
     /// Moves the stored points with their surface. Returns the root's motion relative to that surface since the last
     /// frame.
-    pub(super) fn ride(&mut self, frame: &FootFrame, rig: &LegRig, input: &LegInput) -> Option<Vec3> {
+    pub(super) fn follow_surface(&mut self, frame: &FootFrame, rig: &LegRig, input: &LegInput) -> Option<Vec3> {
         if input.weight == 0.0 {
             *self = Self::default();
         }
@@ -109,7 +110,7 @@ impl Foot {
         }
         let moved = frame.root.position - self.last?.root.position;
         // Anything further was a teleport.
-        if moved.length() > rig.length * (1.0 + TOP_SPEED * frame.dt) {
+        if moved.length() > rig.length * (1.0 + MAX_SPEED * frame.dt) {
             *self = self.restarted();
         }
         self.last.map(|_| moved)
@@ -129,20 +130,20 @@ impl Foot {
             self.fade(frame);
             return FootResult::default();
         }
-        self.note_fold(rig, &input.pose);
+        self.detect_knee_direction(rig, &input.pose);
         let leg = &Leg::new(frame, rig, input, other_feet.travel);
-        let (was_planted, is_fresh) =
-            (self.planted, self.last.is_none() && frame.firmness == 1.0 && frame.probes_soles());
+        let (was_planted, is_snapped) =
+            (self.planted, self.last.is_none() && frame.constraint_weight == 1.0 && frame.probes_soles());
         self.planted = is_planted(frame, leg, self.last.as_ref(), was_planted);
-        let pace = self.last.map_or(Vec3::ZERO, |last| leg.velocity(frame, last.moved(frame, leg)));
-        self.stride.watch(frame, leg, self.planted, self.planted != was_planted && self.last.is_some());
-        let ending = self.stride.ending(frame, leg, self.planted, pace);
+        let foot_velocity = self.last.map_or(Vec3::ZERO, |last| leg.velocity(frame, last.moved(frame, leg)));
+        self.stride.observe(frame, leg, self.planted, self.planted != was_planted && self.last.is_some());
+        let ending = self.stride.predict_phase_end(frame, leg, self.planted, foot_velocity);
 
         let mut result =
-            FootResult { is_fresh, ends: [0, 1].map(|end| self.stride.end(leg, end)), ..FootResult::default() };
+            FootResult { is_snapped, ends: [0, 1].map(|end| self.stride.end(leg, end)), ..FootResult::default() };
         let ground = if !frame.probes_soles() {
             self.tiptoe = 1.0;
-            self.stand(frame, leg, other_feet);
+            self.update_lock(frame, leg, other_feet);
             let (target, ground) = als::rest_ankle(frame, leg, &mut self.placement);
             (result.target, result.floor) = (target, frame.at_height(leg.footprint, self.placement.lift.dot(frame.up)));
             ground
@@ -162,10 +163,10 @@ impl Foot {
         self.tiptoe *= tiptoe_room(rig, frame.up, sole, frame.grade(self.placement.tilt));
         // A foot that is first seen on the ground has taken no step.
         let has_stepped =
-            self.planted != was_planted && (self.last.is_some() || frame.is_landing || frame.firmness < 1.0);
+            self.planted != was_planted && (self.last.is_some() || frame.is_landing || frame.constraint_weight < 1.0);
         self.last = Some(LastFrame {
             root: frame.root,
-            natural: leg.natural(),
+            natural: leg.warped_sole(),
             solved,
             forward: leg.forward,
             footprint: leg.footprint,
@@ -183,34 +184,35 @@ impl Foot {
         frame: &FootFrame,
         leg: &Leg,
         other_feet: &OtherFeet,
-        ending: &StrideEnd,
+        ending: &PhaseEnd,
         result: &mut FootResult,
     ) -> Option<Hit> {
         // The foot keeps its height in the world, whatever the capsule did.
         let (up, root_rise) = (frame.up, self.last.map_or(0.0, |last| -frame.height(last.root.position)));
         self.swing.iter_mut().for_each(|swing| swing.offset -= up * root_rise);
-        let lift = if result.is_fresh { self.set_down(frame, leg) } else { self.placement.lift.dot(up) - root_rise };
-        let is_under_way = self.last.is_some() || (result.is_fresh && leg.travel.velocity != Vec3::ZERO);
-        let (lift, sole) = if !self.planted && frame.looks_ahead() && is_under_way {
-            self.swing_to_foothold(frame, leg, other_feet, ending, lift, result)
+        let lift =
+            if result.is_snapped { self.snap_to_ground(frame, leg) } else { self.placement.lift.dot(up) - root_rise };
+        let can_swing = self.last.is_some() || (result.is_snapped && leg.travel.velocity != Vec3::ZERO);
+        let (lift, sole) = if !self.planted && frame.looks_ahead() && can_swing {
+            self.update_swing(frame, leg, other_feet, ending, lift, result)
         } else {
-            self.rest(frame, leg, other_feet, ending, lift, result)
+            self.follow_ground(frame, leg, other_feet, ending, lift, result)
         };
         self.tiptoe = sole.filter(|_| self.planted).map_or(1.0, |sole| sole.toe_support(frame, leg, lift));
-        self.tiptoe *= inverse_lerp_clamped(0.0, EVEN * leg.rig.length, leg.clearance[0] - leg.clearance[1]);
-        let leftover = frame.level(self.placement.lift) * (1.0 - decay(frame.config.air_half_life, frame.dt));
+        self.tiptoe *= inverse_lerp_clamped(0.0, FLAT_TOLERANCE * leg.rig.length, leg.clearance[0] - leg.clearance[1]);
+        let leftover = frame.horizontal(self.placement.lift) * (1.0 - decay(frame.config.air_half_life, frame.dt));
         self.placement.lift = leftover + up * lift;
         result.target = self.placement.lift;
         sole.and_then(|sole| sole.bearing(frame, leg))
     }
 
-    /// Swings toward a foothold. Gives the new lift, and the sole if it had to be probed.
-    fn swing_to_foothold(
+    /// Swing phase: moves toward a foothold. Returns the new lift, and the sole if it had to be probed.
+    fn update_swing(
         &mut self,
         frame: &FootFrame,
         leg: &Leg,
         other_feet: &OtherFeet,
-        ending: &StrideEnd,
+        ending: &PhaseEnd,
         lift: f32,
         result: &mut FootResult,
     ) -> (f32, Option<Sole>) {
@@ -218,93 +220,96 @@ impl Foot {
         let moved = last.map(|last| last.moved(frame, leg));
         let swing = self.swing.get_or_insert_with(|| {
             let start = last.map_or(self.placement.points(frame, leg), |last| last.solved);
-            let pace = leg.velocity(frame, moved.unwrap_or_default());
-            Swing::begin(frame, leg, &self.placement, lift, (start, pace), last.filter(|_| was_locked))
+            let foot_velocity = leg.velocity(frame, moved.unwrap_or_default());
+            Swing::begin(frame, leg, &self.placement, lift, (start, foot_velocity), last.filter(|_| was_locked))
         });
         let since_lift = self.stride.since_lift.unwrap_or_default() + frame.dt;
         let input = SwingInput { moved, ending, since_lift, grade: self.grade.unwrap_or_default() };
-        let flight = swing.advance(frame, leg, &mut self.placement, &input, |natural| nudge(other_feet, natural));
+        let swung = swing.advance(frame, leg, &mut self.placement, &input, |natural| tread_bias(other_feet, natural));
 
         let near_the_floor = frame.config.contact_height * leg.rig.length;
-        let is_well_clear = flight.is_over_a_plane && leg.lowest() > near_the_floor;
+        let is_well_clear = swung.is_over_a_plane && leg.min_clearance() > near_the_floor;
         let sole = (!is_well_clear).then(|| Sole::probe(frame, leg, &self.placement, last));
-        let pushed = sole.map_or(Vec3::ZERO, |sole| sole.keep_out(frame, leg, flight.lift, last));
-        let lift = flight.lift + pushed.dot(frame.up);
+        let pushed = sole.map_or(Vec3::ZERO, |sole| sole.depenetration(frame, leg, swung.lift, last));
+        let lift = swung.lift + pushed.dot(frame.up);
         swing.offset += pushed;
-        self.placement.shift.value += frame.level(pushed);
+        self.placement.shift.value += frame.horizontal(pushed);
 
-        self.aloft = (self.aloft + frame.dt / LEAVING).min(ending.time_left / LEAVING).min(1.0);
-        self.spare = sole.map_or(flight.spare, |sole| flight.spare.min(sole.gap(frame, lift)));
-        (self.lock, self.grade, self.lead) = (Lock::Free, Some(flight.grade), Some(frame.level(flight.landing)));
-        result.floor = flight.floor;
-        result.ending = Some((*ending, flight.landing + leg.warp_of(frame, frame.root.position + ending.ankle)));
-        result.may_skid = leg.input.contact.is_none() && swing.progress < 0.25 && leg.lowest() < 0.5 * near_the_floor;
+        self.aloft = (self.aloft + frame.dt / ALOFT_BLEND_TIME).min(ending.time_left / ALOFT_BLEND_TIME).min(1.0);
+        self.spare = sole.map_or(swung.spare, |sole| swung.spare.min(sole.gap(frame, lift)));
+        (self.lock, self.grade, self.lead) = (Lock::Free, Some(swung.grade), Some(frame.horizontal(swung.landing)));
+        result.floor = swung.floor;
+        result.ending = Some((*ending, swung.landing + leg.warp_of(frame, frame.root.position + ending.ankle)));
+        result.may_skid =
+            leg.input.contact.is_none() && swing.progress < 0.25 && leg.min_clearance() < 0.5 * near_the_floor;
         (lift, sole)
     }
 
-    /// Locks the foot to the ground under it, or follows that ground. Gives the new lift, and the probed sole.
-    fn rest(
+    /// Stance phase, or a swing with no look-ahead: locks the foot or follows the ground under it. Returns the new
+    /// lift, and the probed sole.
+    fn follow_ground(
         &mut self,
         frame: &FootFrame,
         leg: &Leg,
         other_feet: &OtherFeet,
-        ending: &StrideEnd,
+        ending: &PhaseEnd,
         lift: f32,
         result: &mut FootResult,
     ) -> (f32, Option<Sole>) {
         let (last, was_locked) = (self.last, self.lock.is_held());
-        if !result.is_fresh && !was_locked {
-            sole::lay(frame, leg, &mut self.placement, decay(frame.config.tilt_half_life, frame.dt));
+        if !result.is_snapped && !was_locked {
+            sole::align(frame, leg, &mut self.placement, decay(frame.config.tilt_half_life, frame.dt));
         }
-        let (raised, last) = (self.stand(frame, leg, other_feet), last.as_ref());
+        let (raised, last) = (self.update_lock(frame, leg, other_feet), last.as_ref());
         let mut sole = Sole::probe(frame, leg, &self.placement, last);
         sole.flatten(frame, leg, &mut self.placement);
         let pressed = last.filter(|_| self.lock.is_held()).and_then(|last| sole.press(frame, leg, last));
         let mut lift = pressed.unwrap_or_else(|| sole.follow(frame, leg, lift - raised, last) + raised);
-        if result.is_fresh && self.planted && frame.is_footworked {
-            lift -= leg.lowest().max(0.0);
+        if result.is_snapped && self.planted && frame.has_clean_contacts {
+            lift -= leg.min_clearance().max(0.0);
         }
-        let pushed = sole.keep_out(frame, leg, lift, last);
+        let pushed = sole.depenetration(frame, leg, lift, last);
         let lift = lift + pushed.dot(frame.up);
-        self.placement.shift.value += if was_locked { Vec3::ZERO } else { frame.level(pushed) };
+        self.placement.shift.value += if was_locked { Vec3::ZERO } else { frame.horizontal(pushed) };
 
         let floor = floor_under(frame, leg, &self.placement) + lift - raised;
         result.floor = frame.at_height(leg.footprint_of(self.placement.points(frame, leg)), floor);
         // With no look-ahead rays, the landing's height is extrapolated from the slope under the foot.
-        let rise = frame.grade(self.placement.tilt).dot(ending.way_to_landing(frame, leg, leg.travel.velocity));
+        let rise = frame.grade(self.placement.tilt).dot(ending.offset_to_landing(frame, leg, leg.travel.velocity));
         let landing = leg.warp + frame.up * (floor + sole.resting_lift(frame, leg) - lift + rise);
         result.ending = last.and(Some((*ending, landing)));
         (lift, Some(sole))
     }
 
-    /// With nothing to blend from, puts the foot straight on the ground: on a foothold, if the body is on the move.
-    fn set_down(&mut self, frame: &FootFrame, leg: &Leg) -> f32 {
+    /// With nothing to blend from, snaps the foot to the ground, or to a foothold if the body is moving. Returns the
+    /// lift.
+    fn snap_to_ground(&mut self, frame: &FootFrame, leg: &Leg) -> f32 {
         let is_stepping = leg.travel.velocity != Vec3::ZERO && frame.looks_ahead();
         let foothold = is_stepping.then(|| Foothold::near(frame, leg, leg.footprint)).flatten();
         self.placement.shift.value =
-            leg.warp + foothold.map_or(Vec3::ZERO, |hold| frame.level(hold.heel - leg.footprint));
-        sole::lay(frame, leg, &mut self.placement, 1.0);
+            leg.warp + foothold.map_or(Vec3::ZERO, |hold| frame.horizontal(hold.heel - leg.footprint));
+        sole::align(frame, leg, &mut self.placement, 1.0);
         self.grade.get_or_insert(frame.grade(self.placement.tilt));
         Sole::probe(frame, leg, &self.placement, None).resting_lift(frame, leg)
     }
 
     /// Locks a planted foot, and blends any other back to the animation. Returns the lift of a corrective step.
-    fn stand(&mut self, frame: &FootFrame, leg: &Leg, other_feet: &OtherFeet) -> f32 {
-        (self.swing, self.spare, self.aloft) = (None, 0.0, (self.aloft - frame.dt / LEAVING).max(0.0));
+    fn update_lock(&mut self, frame: &FootFrame, leg: &Leg, other_feet: &OtherFeet) -> f32 {
+        (self.swing, self.spare, self.aloft) = (None, 0.0, (self.aloft - frame.dt / ALOFT_BLEND_TIME).max(0.0));
         match self.last {
             Some(last) if self.planted && frame.config.locking => {
                 return self.lock.hold(frame, leg, &mut self.placement, &last, other_feet.may_step);
             }
-            None if frame.firmness == 1.0 => {}
+            None if frame.constraint_weight == 1.0 => {}
             _ => stance::release(frame, leg.warp, &mut self.placement),
         }
         self.lock = Lock::Free;
         0.0
     }
 
-    fn note_fold(&mut self, rig: &LegRig, &LegPose { hip, knee, ankle, thigh_rotation, .. }: &LegPose) {
+    fn detect_knee_direction(&mut self, rig: &LegRig, &LegPose { hip, knee, ankle, thigh_rotation, .. }: &LegPose) {
         let fold = (knee - hip).cross(ankle - knee).dot(thigh_rotation * rig.hinge);
-        if fold.abs() > CLEARLY_BENT * rig.length * rig.length {
+        if fold.abs() > MIN_KNEE_BEND * rig.length * rig.length {
             self.folds_back = fold < 0.0;
         }
     }
@@ -324,9 +329,9 @@ impl Foot {
 }
 
 /// The offset from the clip's landing toward the next tread in the sequence, clamped to half a tread.
-fn nudge(other_feet: &OtherFeet, natural: Vec3) -> Vec3 {
+fn tread_bias(other_feet: &OtherFeet, natural: Vec3) -> Vec3 {
     let direction = other_feet.travel.velocity.normalize_or_zero();
-    other_feet.rhythm.map_or(Vec3::ZERO, |(heel, tread)| {
+    other_feet.next_tread.map_or(Vec3::ZERO, |(heel, tread)| {
         direction * (heel - natural).dot(direction).clamp(-0.5 * tread, 0.5 * tread)
     })
 }

@@ -8,10 +8,10 @@ use crate::math::{flatten, heading};
 use crate::query::Scout;
 use glam::Vec3;
 
-/// Nothing on legs moves faster than this many leg lengths a second.
-pub(super) const TOP_SPEED: f32 = 30.0;
-/// The hardest that a foot or the pelvis is accelerated, in leg lengths a second squared: about 5 g.
-pub(super) const HARDEST: f32 = 55.0;
+/// A sanity limit on any speed, in leg lengths a second.
+pub(super) const MAX_SPEED: f32 = 30.0;
+/// The acceleration limit of a foot or the pelvis, in leg lengths a second squared: about 5 g.
+pub(super) const MAX_ACCELERATION: f32 = 55.0;
 
 /// What all the feet share this frame.
 pub(super) struct FootFrame<'a> {
@@ -20,36 +20,37 @@ pub(super) struct FootFrame<'a> {
     pub root: Pose,
     pub up: Vec3,
     pub forward: Vec3,
+    /// The cosines of the config's `walkable_angle` and `max_tilt`.
     pub floor_cos: f32,
     pub tilt_cos: f32,
     pub detail: Detail,
-    /// From 0 to 1: how strictly feet are kept on the ground and in reach, while a change of detail blends in.
-    pub firmness: f32,
+    /// Scales ground contact and leg extension limits. It ramps from 0 to 1 after a change of detail or config.
+    pub constraint_weight: f32,
     /// Whether the body has just come down from the air.
     pub is_landing: bool,
-    /// Whether the animation lifts each foot clear by itself. A host's capture may skim the floor as its contact ends.
-    pub is_footworked: bool,
+    /// Whether the clip's feet clear the floor as soon as a contact ends. A host's raw motion capture may skim it.
+    pub has_clean_contacts: bool,
     pub dt: f32,
 }
 
 impl FootFrame<'_> {
-    /// Above the root.
+    /// The height of `point` above the root.
     pub fn height(&self, point: Vec3) -> f32 {
         (point - self.root.position).dot(self.up)
     }
 
-    /// On the vertical through `point`, this far above the root.
+    /// `point` moved vertically to `height` above the root.
     pub fn at_height(&self, point: Vec3, height: f32) -> Vec3 {
         point + self.up * (height - self.height(point))
     }
 
-    pub fn level(&self, vector: Vec3) -> Vec3 {
+    pub fn horizontal(&self, vector: Vec3) -> Vec3 {
         flatten(vector, self.up)
     }
 
     /// The slope gradient of a sole with this tilt: a horizontal vector that points uphill, with length = rise / run.
     pub fn grade(&self, tilt: Vec3) -> Vec3 {
-        -self.level(tilt) / (1.0 + tilt.dot(self.up)).max(self.tilt_cos.max(self.floor_cos))
+        -self.horizontal(tilt) / (1.0 + tilt.dot(self.up)).max(self.tilt_cos.max(self.floor_cos))
     }
 
     pub fn looks_ahead(&self) -> bool {
@@ -71,12 +72,12 @@ pub(super) struct LegTravel {
     /// Horizontal, relative to the foot's surface, and low-pass filtered, as root motion speeds up and slows within a
     /// step.
     pub velocity: Vec3,
-    /// What the clip's stride is scaled by.
-    pub stride: f32,
+    /// The stride warping factor.
+    pub stride_scale: f32,
     /// The hip's horizontal offset from the body's tilt. The foot's target moves with it.
-    pub lean: Vec3,
+    pub tilt_offset: Vec3,
     /// The hip's predicted total offset: the tilt's, plus the pelvis's.
-    pub carried: Vec3,
+    pub hip_offset: Vec3,
 }
 
 /// A leg as animated this frame.
@@ -89,9 +90,9 @@ pub(super) struct Leg<'a> {
     pub sole: [Vec3; 2],
     /// Their heights above the clip's floor.
     pub clearance: [f32; 2],
-    /// Level, along the foot.
+    /// The foot's horizontal forward direction.
     pub forward: Vec3,
-    /// Stride warping plus `lean`: the offset from the animated foot to its target on flat ground.
+    /// Stride warping plus `tilt_offset`: from the animated foot to its target on flat ground.
     pub warp: Vec3,
     /// The footprint: where the heel of that warped foot would be if it rolled flat about its lower end.
     pub footprint: Vec3,
@@ -109,10 +110,11 @@ impl<'a> Leg<'a> {
         Self { warp, footprint: footprint + warp, ..leg }
     }
 
-    /// Stride warping: offset = (stride scale - 1) × (ankle - hip) along the travel, plus `lean`.
+    /// Stride warping: offset = (stride scale - 1) × (ankle - hip) along the travel, plus `tilt_offset`.
     pub fn warp_of(&self, frame: &FootFrame, ankle: Vec3) -> Vec3 {
         let direction = self.travel.velocity.normalize_or(frame.forward);
-        self.travel.lean + direction * ((self.travel.stride - 1.0) * (ankle - self.input.pose.hip).dot(direction))
+        self.travel.tilt_offset
+            + direction * ((self.travel.stride_scale - 1.0) * (ankle - self.input.pose.hip).dot(direction))
     }
 
     /// The horizontal offset from heel to ankle, for a flat foot.
@@ -121,33 +123,33 @@ impl<'a> Leg<'a> {
         self.forward * -heel.dot((toe - heel).normalize_or_zero())
     }
 
-    /// Heel and toe with only the stride warped.
-    pub fn natural(&self) -> [Vec3; 2] {
-        self.sole.map(|point| self.input.pose.ankle + self.warp - self.travel.lean + point)
+    /// The animated heel and toe with only stride warping applied.
+    pub fn warped_sole(&self) -> [Vec3; 2] {
+        self.sole.map(|point| self.input.pose.ankle + self.warp - self.travel.tilt_offset + point)
     }
 
     /// `moved / dt`, clamped so that a tiny `dt` can't make it huge.
     pub fn velocity(&self, frame: &FootFrame, moved: Vec3) -> Vec3 {
-        (moved / frame.dt).clamp_length_max(TOP_SPEED * self.rig.length)
+        (moved / frame.dt).clamp_length_max(MAX_SPEED * self.rig.length)
     }
 
     /// 0 if the clip has the heel lower, 1 if the toe.
-    pub fn pivot(&self) -> usize {
+    pub fn lower_end(&self) -> usize {
         usize::from(self.clearance[1] < self.clearance[0])
     }
 
-    /// The clearance of that end.
-    pub fn lowest(&self) -> f32 {
-        self.clearance[self.pivot()]
+    /// The lower end's height above the clip's floor.
+    pub fn min_clearance(&self) -> f32 {
+        self.clearance[self.lower_end()]
     }
 
     /// The footprint of a foot with its heel and toe at `points`.
     pub fn footprint_of(&self, points: [Vec3; 2]) -> Vec3 {
-        points[self.pivot()] - self.forward * (self.pivot() as f32 * self.rig.foot_length())
+        points[self.lower_end()] - self.forward * (self.lower_end() as f32 * self.rig.foot_length())
     }
 
     /// From heel to toe, for a sole that lies along ground of this grade.
-    pub fn along(&self, frame: &FootFrame, grade: Vec3) -> Vec3 {
+    pub fn heel_to_toe(&self, frame: &FootFrame, grade: Vec3) -> Vec3 {
         (self.forward + frame.up * grade.dot(self.forward)) * self.rig.foot_length()
     }
 }
@@ -157,7 +159,7 @@ impl<'a> Leg<'a> {
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct LastFrame {
     pub root: Pose,
-    /// Heel and toe [after stride warping](Leg::natural), and as solved.
+    /// Heel and toe [after stride warping](Leg::warped_sole), and as solved.
     pub natural: [Vec3; 2],
     pub solved: [Vec3; 2],
     pub forward: Vec3,
@@ -165,9 +167,9 @@ pub(crate) struct LastFrame {
 }
 
 impl LastFrame {
-    /// How far the animation has moved the footprint horizontally since.
+    /// The footprint's horizontal motion since that frame.
     pub(super) fn moved(&self, frame: &FootFrame, leg: &Leg) -> Vec3 {
-        frame.level(leg.footprint - self.footprint)
+        frame.horizontal(leg.footprint - self.footprint)
     }
 
     pub(super) fn carry(&mut self, motion: &crate::query::Motion) {

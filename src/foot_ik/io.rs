@@ -14,9 +14,9 @@ record! {
     pub struct LegInput in "leg" {
         /// In world space, with no IK applied.
         pose: LegPose = LegPose::DEFAULT, with_pose(LegPose), Nested;
-        /// How much IK this foot gets, from 0 to 1. Zero also clears what the solver remembers of it.
+        /// The IK weight of this foot, from 0 to 1. Zero also resets its state.
         weight: f32 = 1.0, with_weight(f32), SHARE;
-        /// A contact curve, from 0 to 1: planted from a half up. With `None` the solver detects it.
+        /// A contact curve, from 0 to 1: planted at 0.5 and above. With `None` the solver detects contact.
         contact: Option<f32> = None, with_contact(impl Into<Option<f32>>), SHARE;
         /// What the clip does next. With `None` the solver expects each step to be like the last.
         forecast: Option<Forecast> = None, with_forecast(impl Into<Option<Forecast>>), Nested;
@@ -29,7 +29,7 @@ reflected_record! {
     pub struct Forecast in "leg.forecast" {
         /// How long until the foot lands, or lifts if it is planted, in seconds at the rate that the clip is playing.
         time_left: f32 = 0.0, with_time_left(f32), SECONDS;
-        /// Where the clip has its ankle then, in the root's space. With `None` it is where it last was.
+        /// The clip's ankle position at that time, in the root's space. With `None` it is predicted from the last step.
         ankle: Option<Vec3> = None, with_ankle(impl Into<Option<Vec3>>), Finite;
         /// How far the clip goes from one landing of this foot to the next. With `None` it is measured.
         stride_length: Option<f32> = None, with_stride_length(impl Into<Option<f32>>), ZERO_OR_MORE;
@@ -54,13 +54,14 @@ impl LegInput {
 }
 
 reflected! {
-    /// Advice on how to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+    /// Suggested stride warping for a walk or a run over the ground ahead. Each field is a multiple of the clip's own
+    /// value, and is 1 on flat ground.
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct Pace {
         /// The length of a step.
         pub stride: f32,
-        /// The clip's rate.
+        /// The clip's playback rate.
         pub rate: f32,
         /// The body's speed: `stride × rate`.
         pub speed: f32,
@@ -68,23 +69,22 @@ reflected! {
 }
 
 impl Default for Pace {
-    /// The advice on the flat.
+    /// The values for flat ground: all 1.
     fn default() -> Self {
         Self { stride: 1.0, rate: 1.0, speed: 1.0 }
     }
 }
 
-/// How long the steps are. To scale them is stride warping, and needs the body to move at the clip's own speed times
-/// its rate times that scale, or the feet skate.
+/// The stride warping to apply. The body must move at clip speed × playback rate × stride scale, or the feet skate.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Striding {
-    /// As the clip has them.
+    /// No stride warping.
     #[default]
     AsAnimated,
-    /// As the last output's [`Pace`] advised. The host has set its clip's rate and its speed by that.
+    /// The stride that the last output's [`Pace`] suggested. The host has set its playback rate and speed from that.
     AsAdvised,
-    /// This many times the clip's, from 0.1 to 2, for a host that follows only some of the advice.
+    /// This many times the clip's stride, from 0.1 to 2, for a host that follows the suggestion only in part.
     Scaled(f32),
 }
 
@@ -102,7 +102,7 @@ impl From<LegPose> for LegInput {
     }
 }
 
-/// How much work to spend on a character's feet. Changes blend.
+/// The level of detail of a character's foot IK. Changes blend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
@@ -124,17 +124,17 @@ reflect_enum!(Detail);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FootIkInput<const LEGS: usize = 2> {
-    /// The visual root as it is drawn: the point on the clips' floor, with its up axis against gravity.
+    /// The visual root as it is drawn: the origin on the clips' floor, with its up axis against gravity.
     pub root: Pose,
     /// The legs, in the order of their rigs.
     pub legs: [LegInput; LEGS],
     /// Whether the body is on the ground. Otherwise the offsets fade out. Default: true.
     pub grounded: bool,
-    /// How much work to spend. Default: all.
+    /// The level of detail. Default: full.
     pub detail: Detail,
-    /// How long the steps are. Default: as the clip has them.
+    /// The stride warping to apply. Default: none.
     pub striding: Striding,
-    /// The body's velocity over the ground. Only a first frame needs it, to start in its stride. Default: zero.
+    /// The body's velocity over the ground. Only the first frame uses it, to start in mid-stride. Default: zero.
     pub velocity: Vec3,
 }
 
@@ -204,8 +204,9 @@ reflected! {
 reflected! {
     /// One foot's result, in world space.
     ///
-    /// A host with its own IK node gives it the animated ankle plus `offset`. One without multiplies each bone's animated
-    /// world rotation by `thigh`, `shin` and `foot`, on the left. The weight is already applied to all of them.
+    /// A host with its own IK node gives it the animated ankle plus `offset`. One without multiplies each bone's
+    /// animated world rotation by `thigh`, `shin` and `foot`, on the left. The weight is already applied to all of
+    /// them.
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[non_exhaustive]
     pub struct FootOutput {
@@ -243,13 +244,13 @@ reflected! {
         pub feet: [FootOutput; LEGS],
         /// Add this to the pelvis, before the legs are corrected.
         pub pelvis_offset: Vec3,
-        /// Turn the body by this about `pelvis_pivot`, before that. It is the identity for a biped.
+        /// Rotate the body by this about `pelvis_pivot`, before adding the offset. It is the identity for a biped.
         pub pelvis_rotation: Quat,
         /// The mean of the animated hips.
         pub pelvis_pivot: Vec3,
         /// The mean of the feet's weights, already applied.
         pub pelvis_weight: f32,
-        /// How to play the next frames.
+        /// The suggested stride, playback rate and speed for the next frames.
         pub pace: Pace,
         /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
         pub dt_capped: bool,

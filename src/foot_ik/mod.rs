@@ -1,8 +1,10 @@
-//! Feet on uneven ground, in stages: pace, stride, footholds, swing or stance, pelvis, leg. docs/foot-ik.md has the model.
+//! Foot IK on uneven ground, in stages: stride warping, step prediction, footholds, swing or stance, pelvis, limb
+//! solve. docs/foot-ik.md has the model.
 
 mod als;
 mod config;
 mod contact;
+mod extension;
 pub(crate) mod foot;
 pub(crate) mod foothold;
 pub(crate) mod frame;
@@ -12,7 +14,6 @@ mod leg;
 pub(crate) mod pace;
 pub(crate) mod pelvis;
 pub(crate) mod placement;
-mod reach;
 mod rig;
 mod sole;
 pub(crate) mod stance;
@@ -36,16 +37,16 @@ use crate::frame::time::Frame;
 use crate::math::cos;
 use crate::query::{Motion, Scout, SpatialQuery};
 use crate::two_bone::{Goal, Limb};
+use extension::ExtensionLimits;
 use foot::{FootResult, OtherFeet};
-use frame::{FootFrame, LegTravel, TOP_SPEED};
+use frame::{FootFrame, LegTravel, MAX_SPEED};
 use glam::{Quat, Vec3};
 use pace::Clip;
 use pelvis::{RootTravel, mean};
-use reach::Reach;
 use support::Support;
 
-/// A change too small to be anything but rounding, in leg lengths.
-const ROUNDING: f32 = 2e-5;
+/// Ankle offsets under this many leg lengths are rounding error, and are ignored.
+const DEAD_ZONE: f32 = 2e-5;
 
 /// Keeps any number of feet on the ground. Call it after animation, with the pose as it will be drawn.
 ///
@@ -90,12 +91,13 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         self.update_from(world, input, false, dt)
     }
 
-    /// `is_footworked` is whether the animation lifts each foot clear and sets it down by itself, as the figure's animator does.
+    /// `has_clean_contacts` is whether the clip's feet clear the floor as soon as a contact ends, as the figure's
+    /// animator ensures.
     pub(crate) fn update_from<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
         input: &FootIkInput<LEGS>,
-        is_footworked: bool,
+        has_clean_contacts: bool,
         dt: f32,
     ) -> Result<FootIkOutput<LEGS>, Error> {
         let time = Frame::new(dt)?;
@@ -120,14 +122,14 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 floor_cos: cos(self.config.walkable_angle) - 1e-4,
                 tilt_cos: cos(self.config.max_tilt),
                 detail,
-                firmness: state.blend * state.blend,
+                constraint_weight: state.blend * state.blend,
                 is_landing,
-                is_footworked,
+                has_clean_contacts,
                 dt: time.dt,
             };
             results = self.place_feet(&frame, &mut state, input, pivot);
             // On the first frame, place the feet again now that the body's tilt is known.
-            if results.iter().all(|foot| foot.is_fresh) && state.pelvis.is_tilted() {
+            if results.iter().all(|foot| foot.is_snapped) && state.pelvis.is_tilted() {
                 (state.feet, state.ground_ahead) = (self.state.feet, self.state.ground_ahead);
                 results = self.place_feet(&frame, &mut state, input, pivot);
             }
@@ -149,29 +151,36 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         pivot: Vec3,
     ) -> [FootResult; LEGS] {
         let (rigs, legs) = (&self.rigs, &input.legs);
-        let rides: [Option<Vec3>; LEGS] =
-            core::array::from_fn(|leg| state.feet[leg].ride(frame, &rigs[leg], &legs[leg]));
-        let (moved, is_first) = (mean(rides.into_iter().flatten()), rides == [None; LEGS]);
-        let velocity = frame.level(if is_first { input.velocity } else { moved / frame.dt });
-        state.ground_ahead.note_velocity(frame, velocity.clamp_length_max(TOP_SPEED * rigs[0].length), is_first);
-        let stride = self.set_pace(frame, state, input, is_first);
+        let root_motions: [Option<Vec3>; LEGS] =
+            core::array::from_fn(|leg| state.feet[leg].follow_surface(frame, &rigs[leg], &legs[leg]));
+        let (moved, is_first) = (mean(root_motions.into_iter().flatten()), root_motions == [None; LEGS]);
+        let velocity = frame.horizontal(if is_first { input.velocity } else { moved / frame.dt });
+        state.ground_ahead.filter_velocity(frame, velocity.clamp_length_max(MAX_SPEED * rigs[0].length), is_first);
+        let stride_scale = self.update_stride_scale(frame, state, input, is_first);
         if is_first && frame.looks_ahead() {
             let grade = pace::grade_along(frame, &rigs[0], state.ground_ahead.velocity);
             state.feet.iter_mut().for_each(|foot| foot.grade = grade);
         }
 
         let results: [FootResult; LEGS] = core::array::from_fn(|index| {
-            let turned = state.pelvis.turned(frame, legs[index].pose.hip - pivot);
-            let carried = turned + state.pelvis.next_offset(frame, moved);
+            let tilt_offset = state.pelvis.tilt_offset(frame, legs[index].pose.hip - pivot);
+            let hip_offset = tilt_offset + state.pelvis.next_offset(frame, moved);
             let others =
                 || state.feet.iter().enumerate().filter(move |(other, _)| *other != index).map(|(_, foot)| foot);
-            let keeps_rhythm = LEGS == 2 && input.striding == Striding::AsAdvised;
-            let rhythm =
-                others().next().filter(|_| keeps_rhythm).and_then(|other| state.ground_ahead.next_tread(other.heel()?));
+            let steps_tread_by_tread = LEGS == 2 && input.striding == Striding::AsAdvised;
+            let next_tread = others()
+                .next()
+                .filter(|_| steps_tread_by_tread)
+                .and_then(|other| state.ground_ahead.next_tread(other.heel()?));
             let other_feet = OtherFeet {
-                travel: LegTravel { velocity: state.ground_ahead.velocity, stride, lean: frame.level(turned), carried },
+                travel: LegTravel {
+                    velocity: state.ground_ahead.velocity,
+                    stride_scale,
+                    tilt_offset: frame.horizontal(tilt_offset),
+                    hip_offset,
+                },
                 may_step: others().all(|foot| foot.lock.is_held()),
-                rhythm,
+                next_tread,
             };
             frame.scout.begin_step();
             state.feet[index].update(frame, &rigs[index], &legs[index], &other_feet)
@@ -185,22 +194,22 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         state.pelvis.follow(
             frame,
             &supports,
-            &RootTravel { moved, velocity: state.ground_ahead.velocity, stride, pivot },
+            &RootTravel { moved, velocity: state.ground_ahead.velocity, stride_scale, pivot },
         );
         results
     }
 
-    /// Looks at the ground ahead, and gives what the clip's stride is scaled by in this frame.
-    fn set_pace(
+    /// Updates the look-ahead, and returns this frame's stride scale.
+    fn update_stride_scale(
         &self,
         frame: &FootFrame,
         state: &mut FootIkState<LEGS>,
         input: &FootIkInput<LEGS>,
         is_first: bool,
     ) -> f32 {
-        let scale = |way: &pace::GroundAhead| match input.striding {
+        let scale = |ahead: &pace::GroundAhead| match input.striding {
             Striding::AsAnimated => 1.0,
-            Striding::AsAdvised => way.stride(),
+            Striding::AsAdvised => ahead.stride(),
             Striding::Scaled(scale) => scale,
         };
         let (feet, before) = (&state.feet, scale(&state.ground_ahead));
@@ -210,9 +219,9 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         let direction = state.ground_ahead.velocity.normalize_or_zero();
         let lead = mean(feet.iter().filter_map(|foot| foot.lead).map(|lead| lead.dot(direction)));
         state.ground_ahead.advance(frame, &self.rigs[0], &Clip { scale: before, length, lead }, is_first);
-        // With no frame before it, the host has had no advice, and is taken to be moving at its clip's own speed.
+        // On the first frame the host has had no suggested speed yet, so assume that it moves at its clip's own speed.
         if is_first && !frame.is_landing && input.striding == Striding::AsAdvised {
-            state.ground_ahead.velocity *= state.ground_ahead.advice().speed;
+            state.ground_ahead.velocity *= state.ground_ahead.suggested_pace().speed;
             return scale(&state.ground_ahead);
         }
         before
@@ -241,13 +250,20 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let mut rotation = foot.placement.rotation(up, sole);
             if self.config.pelvis_spring && weight > 0.0 {
                 let (change, sole) = (limb.root - pose.hip - offset, sole.map(|point| rotation * point));
-                let (shift, pitch) =
-                    leg::give(&Reach::of(rig, &pose, up, &self.config, state.pelvis.flex), rig, foot, up, change, sole);
+                let (shift, pitch) = leg::limit_extension(
+                    &ExtensionLimits::of(rig, &pose, up, &self.config, state.pelvis.flex),
+                    rig,
+                    foot,
+                    up,
+                    change,
+                    sole,
+                );
                 (offset, rotation) = (offset + shift, pitch * rotation);
             }
-            // A straight knee moves with the square root of any change, so mere rounding must not reach it.
+            // Near full extension the knee moves with the square root of the ankle's offset, so rounding needs a dead
+            // zone.
             let shift = pose.ankle + offset - limb.end;
-            let target = limb.end + (shift - shift.clamp_length_max(ROUNDING * rig.length));
+            let target = limb.end + (shift - shift.clamp_length_max(DEAD_ZONE * rig.length));
             let goal = Goal { target, softness: 0.5 * self.config.softness, ..Goal::DEFAULT };
             let solved = leg::solve(&limb, &goal);
             FootOutput {
@@ -270,12 +286,12 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             pelvis_rotation,
             pelvis_pivot: pivot,
             pelvis_weight,
-            pace: state.ground_ahead.advice(),
+            pace: state.ground_ahead.suggested_pace(),
             dt_capped: false,
         }
     }
 
-    /// Forgets every offset and lock. A long teleport is noticed without this.
+    /// Clears every offset and lock. A long teleport is detected without this.
     pub fn reset(&mut self) {
         self.state = FootIkState::new();
     }

@@ -1,31 +1,31 @@
-//! Pace: the ground sets the stride.
+//! Stride warping: a look-ahead at the ground sets the step length.
 //!
-//! On stairs a step is a whole number of treads: one at a walk, and at a run as many as keep it above the shortest
-//! stride. On a slope it is as long as gains the height of such a step.
+//! On stairs a step is a whole number of treads: one at a walk, and at a run the fewest that keep it above the minimum
+//! stride. On a slope, step length = comfortable rise / grade.
 
 use super::frame::FootFrame;
-use super::ground::{ground_under, is_walkable, is_within_a_walk};
+use super::ground::{ground_under, is_connected, is_walkable};
 use super::io::Pace;
 use super::rig::LegRig;
-use super::treads::{self, EVEN};
+use super::treads::{self, FLAT_TOLERANCE};
 use crate::math::smoothing::{Spring, decay};
 use crate::math::{lerp, sqrt};
 use crate::query::Hit;
 use glam::Vec3;
 
-/// Gravity over a person's leg length, per second squared. The Froude number is (leg lengths a second)² over this.
+/// Gravity / a person's leg length, in 1/s². Froude number = (speed in leg lengths a second)² / this.
 pub(crate) const PENDULUM: f32 = 11.0;
 /// People break into a run at this Froude number.
-const RUNS_FROM: f32 = 0.5;
-/// The height that a step gains in comfort at a walk and at a run, in leg lengths: one riser and two.
-const EASY_RISE: [f32; 2] = [0.2, 0.4];
-/// The shortest that a clip's stride is made, and the slowest that its speed is. Less than that looks like mincing.
-const SHORTEST: f32 = 0.4;
+const RUN_FROUDE: f32 = 0.5;
+/// The comfortable rise per step at a walk and at a run, in leg lengths: one riser and two.
+const RISE_PER_STEP: [f32; 2] = [0.2, 0.4];
+/// The least speed scale, and the least stride scale on slopes and at a run. Any less looks like mincing.
+const MIN_SCALE: f32 = 0.4;
 /// Cadence drops with stride, as each step does more work: clip rate = lerp(1, stride scale, this).
-const SLOWING: f32 = 0.35;
-/// The longest that it is stretched to meet the next tread.
-const LONGEST: f32 = 1.1;
-/// The half-life of a change of stride, in seconds: it is all but made within one step.
+const CADENCE_GAIN: f32 = 0.35;
+/// The greatest stride scale, for stretching to the next tread.
+const MAX_SCALE: f32 = 1.1;
+/// The half-life of a change of stride, in seconds: it is nearly complete within one step.
 const HALF_LIFE: f32 = 0.08;
 /// The half-life of the filter on the body's velocity, in seconds. Root motion speeds up and slows within each step.
 const VELOCITY_HALF_LIFE: f32 = 0.04;
@@ -35,20 +35,20 @@ pub(crate) fn natural_stride(speed: f32) -> f32 {
     2.4 * libm::powf(speed * speed / PENDULUM, 0.3)
 }
 
-/// By the Froude number of `speed`, which is in leg lengths a second.
+/// Whether `speed`, in leg lengths a second, is a run, by its Froude number.
 pub(crate) fn is_a_run(speed: f32) -> bool {
-    speed * speed / PENDULUM > RUNS_FROM
+    speed * speed / PENDULUM > RUN_FROUDE
 }
 
 /// The look-ahead: the body's filtered velocity, and the step length that the ground in front calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct GroundAhead {
-    /// Level, and over the ground.
+    /// Horizontal, and relative to the ground.
     pub velocity: Vec3,
-    /// The share of the clip's stride that the ground takes off.
+    /// 1 - stride scale.
     pub shortening: Spring<f32>,
-    /// The step that the ground ahead asks for, and its tread if it is a flight of stairs.
+    /// The step length for the ground ahead, and the tread depth if it is a flight of stairs.
     pub step: Option<f32>,
     pub tread: Option<f32>,
     /// The distance left until the next look-ahead rays.
@@ -57,31 +57,31 @@ pub(crate) struct GroundAhead {
 
 /// The clip as it is playing.
 pub(super) struct Clip {
-    /// What its stride is scaled by.
+    /// The current stride scale.
     pub scale: f32,
-    /// Of its own whole stride, if that is known.
+    /// Its unwarped stride length (two steps), if known.
     pub length: Option<f32>,
-    /// How far ahead of their natural places the feet are being put, along the travel.
+    /// The mean offset of the footholds from the clip's landings, along the travel.
     pub lead: f32,
 }
 
 impl GroundAhead {
     pub fn stride(&self) -> f32 {
-        (1.0 - self.shortening.value).clamp(0.5 * SHORTEST, LONGEST)
+        (1.0 - self.shortening.value).clamp(0.5 * MIN_SCALE, MAX_SCALE)
     }
 
-    pub fn advice(&self) -> Pace {
+    pub fn suggested_pace(&self) -> Pace {
         let stride = self.stride();
-        let rate = (SHORTEST / stride).max(lerp(1.0, stride, SLOWING).min(1.0));
+        let rate = (MIN_SCALE / stride).max(lerp(1.0, stride, CADENCE_GAIN).min(1.0));
         Pace { stride, rate, speed: stride * rate }
     }
 
-    /// On stairs: where the foot after one with its heel at `heel` should land, and the tread.
+    /// On stairs: the next landing, one step on from the other foot's `heel`, and the tread depth.
     pub(super) fn next_tread(&self, heel: Vec3) -> Option<(Vec3, f32)> {
         Some((heel + self.velocity.normalize_or_zero() * self.step?, self.tread?))
     }
 
-    pub(super) fn note_velocity(&mut self, frame: &FootFrame, velocity: Vec3, is_first: bool) {
+    pub(super) fn filter_velocity(&mut self, frame: &FootFrame, velocity: Vec3, is_first: bool) {
         self.velocity = self.velocity.lerp(
             velocity,
             if is_first || self.velocity == Vec3::ZERO { 1.0 } else { decay(VELOCITY_HALF_LIFE, frame.dt) },
@@ -96,24 +96,26 @@ impl GroundAhead {
         if !frame.looks_ahead() || speed == 0.0 {
             (self.step, self.tread, self.looks_in) = (None, None, 0.0);
         } else if self.looks_in <= 0.0 {
-            self.look(frame, rig, direction, clip_step, is_a_run(clip_speed));
+            self.probe_ahead(frame, rig, direction, clip_step, is_a_run(clip_speed));
         }
         // Feedback: if footholds keep falling ahead of the clip's landings, the stride is too short. Add half of the
         // error.
         let lead = self.tread.map_or(0.0, |tread| 0.5 * clip.lead.clamp(-0.5 * tread, 0.5 * tread));
-        let stride = self.step.map_or(1.0, |step| ((step + lead) / clip_step.max(EVEN * rig.length)).min(LONGEST));
+        let stride =
+            self.step.map_or(1.0, |step| ((step + lead) / clip_step.max(FLAT_TOLERANCE * rig.length)).min(MAX_SCALE));
         self.shortening.step(1.0 - stride, if is_first { 0.0 } else { HALF_LIFE }, frame.dt);
     }
 
     /// Casts look-ahead rays from under the body to two steps ahead, and sets the step length.
-    fn look(&mut self, frame: &FootFrame, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
+    fn probe_ahead(&mut self, frame: &FootFrame, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
         let (root, span) = (frame.root.position, (2.0 * clip_step).clamp(rig.length, 2.0 * rig.length));
         let ends = [0.0, span].map(|ahead| ground_under(frame, root + direction * ahead, rig));
         (self.step, self.tread, self.looks_in) = (None, None, 0.25 * rig.length);
         let [Some(near), Some(far)] = ends else { return };
-        if treads::rise(ends).abs() >= EVEN * rig.length {
-            let edges = treads::survey(frame, rig, root, direction, span);
-            // A wall or a drop is no way to walk, and whatever gets over it sets its own pace.
+        if treads::rise(ends).abs() >= FLAT_TOLERANCE * rig.length {
+            let edges = treads::find_edges(frame, rig, root, direction, span);
+            // A wall or a drop is not walked over, so leave the stride alone: the move that crosses it sets its own
+            // speed.
             if edges
                 .iter()
                 .flatten()
@@ -122,17 +124,17 @@ impl GroundAhead {
                 return;
             }
             let is_riser =
-                |rise: f32| (0.25 * EASY_RISE[0]..frame.config.max_riser).contains(&(rise.abs() / rig.length));
+                |rise: f32| (0.25 * RISE_PER_STEP[0]..frame.config.max_riser).contains(&(rise.abs() / rig.length));
             let risers = || edges.into_iter().flatten().filter(|edge| is_riser(edge.rise));
             let is_one_way = risers().all(|edge| edge.rise > 0.0) || risers().all(|edge| edge.rise < 0.0);
             let flight = risers().next().zip(risers().next_back()).filter(|_| is_one_way);
             let flight =
                 flight.map(|(first, last)| (first.at, (last.at - first.at) / (risers().count() - 1).max(1) as f32));
             if let Some((first, tread)) = flight.filter(|(_, tread)| *tread >= rig.foot_length()) {
-                let treads = if is_running { libm::ceilf(SHORTEST * clip_step / tread).max(1.0) } else { 1.0 };
+                let treads = if is_running { libm::ceilf(MIN_SCALE * clip_step / tread).max(1.0) } else { 1.0 };
                 // The steps before the first riser get shorter one by one.
                 let (step, approach) = (treads * tread, 0.5 * first);
-                self.step = Some(step.max(approach)).filter(|step| *step <= LONGEST * clip_step);
+                self.step = Some(step.max(approach)).filter(|step| *step <= MAX_SCALE * clip_step);
                 self.tread = self.step.filter(|_| step >= approach).map(|_| tread);
                 return;
             }
@@ -143,10 +145,10 @@ impl GroundAhead {
         // Use the normal's slope, capped at 3 × the mean slope, so that a ramp counts early and the side of a stone
         // does not.
         let grade = overall.max(slope.min(3.0 * overall));
-        let step = EASY_RISE[usize::from(is_running)] * rig.length / grade.max(f32::EPSILON);
+        let step = RISE_PER_STEP[usize::from(is_running)] * rig.length / grade.max(f32::EPSILON);
         let is_walked =
             is_walkable(frame, &far) && grade * frame.floor_cos <= sqrt(1.0 - frame.floor_cos * frame.floor_cos);
-        self.step = (step < clip_step && is_walked).then_some(step.max(SHORTEST * clip_step));
+        self.step = (step < clip_step && is_walked).then_some(step.max(MIN_SCALE * clip_step));
     }
 }
 
@@ -154,6 +156,6 @@ impl GroundAhead {
 pub(super) fn grade_along(frame: &FootFrame, rig: &LegRig, velocity: Vec3) -> Option<Vec3> {
     let half = velocity.try_normalize()? * (0.5 * rig.length);
     let ground =
-        |way: Vec3| ground_under(frame, frame.root.position + way, rig).filter(|hit| is_within_a_walk(frame, hit, rig));
+        |way: Vec3| ground_under(frame, frame.root.position + way, rig).filter(|hit| is_connected(frame, hit, rig));
     Some(half * (2.0 * (ground(half)?.point - ground(-half)?.point).dot(frame.up) / (rig.length * rig.length)))
 }

@@ -1,4 +1,4 @@
-//! What is added to an animated foot.
+//! The offsets that IK adds to an animated foot.
 
 use super::frame::{FootFrame, Leg};
 use crate::math::smoothing::Spring;
@@ -15,9 +15,9 @@ pub(crate) struct FootPlacement {
     pub lift: Vec3,
     /// The yaw that keeps a locked foot from turning.
     pub twist: Spring<f32>,
-    /// How far the sole's normal is from up.
+    /// The sole's normal minus up.
     pub tilt: Vec3,
-    /// The share of the clip's roll onto the heel and onto the toe that is taken out, where that end overhangs an edge.
+    /// The fraction of the clip's heel roll and toe roll that is removed, where that end overhangs an edge.
     pub flatness: [f32; 2],
 }
 

@@ -29,7 +29,7 @@ impl LegPose {
         Self { hip: thigh.position, knee: knee.into(), ankle: foot.position, thigh_rotation, foot_rotation }
     }
 
-    /// The same leg, given in the space of `parent`, in the space outside it.
+    /// Transforms a leg from the local space of `parent` to the space that `parent` is given in.
     #[must_use]
     pub fn transformed(&self, parent: &Pose) -> Self {
         let (thigh, foot) = (Pose::new(self.hip, self.thigh_rotation), Pose::new(self.ankle, self.foot_rotation));
@@ -52,7 +52,7 @@ pub struct LegRig {
     pub(super) sole: [Vec3; 2],
     /// `up × forward` of the foot lying flat, in the foot bone's space. It stays level as the foot pitches.
     pub(super) across: Vec3,
-    /// In the thigh bone's space.
+    /// The knee's hinge axis, in the thigh bone's space.
     pub(super) hinge: Vec3,
 }
 
@@ -97,7 +97,7 @@ impl LegRig {
         })
     }
 
-    /// Sets heel and toe outright, as offsets from the ankle in the foot bone's space.
+    /// Overrides heel and toe, as offsets from the ankle in the foot bone's space.
     pub fn with_sole(self, heel: impl Into<Vec3>, toe: impl Into<Vec3>) -> Result<Self, Error> {
         let sole = [heel.into(), toe.into()];
         Finite.check("heel", &sole[0])?;
@@ -105,7 +105,7 @@ impl LegRig {
         Ok(Self { sole, ..self })
     }
 
-    /// Sets the knee's [hinge](crate::two_bone::Limb::hinge) outright, in the thigh bone's space.
+    /// Overrides the knee's [hinge](crate::two_bone::Limb::hinge), in the thigh bone's space.
     pub fn with_hinge(self, hinge: impl Into<Vec3>) -> Result<Self, Error> {
         let hinge = hinge.into();
         Unit.check("hinge", &hinge).map(|()| Self { hinge, ..self })

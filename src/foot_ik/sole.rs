@@ -1,11 +1,11 @@
-//! Resting a sole on the ground, and keeping it out of it, from a ray under heel and toe.
+//! Ground contact and depenetration of a sole, from one ray under the heel and one under the toe.
 
 use super::frame::{FootFrame, LastFrame, Leg};
 use super::ground::{
-    ground_under, ground_under_sole, is_a_face, is_within_a_walk, overhangs, rise_onto, rise_to, sole_tilt,
+    ground_under, ground_under_sole, is_connected, is_steep_face, overhangs, rise_onto, rise_to, sole_tilt,
 };
 use super::placement::FootPlacement;
-use super::treads::EVEN;
+use super::treads::FLAT_TOLERANCE;
 use crate::math::smoothing::{approach, decay};
 use crate::math::{inverse_lerp_clamped, lerp};
 use crate::query::Hit;
@@ -35,7 +35,7 @@ impl Sole {
             |hit: &Hit, end: usize| last.is_some_and(|last| (hit.point - last.solved[end]).dot(frame.up) < 0.0);
         let bears = |hit: &Hit, end: usize| {
             is_on(hit, end)
-                || ((is_under(hit, end) || !is_a_face(frame, hit, leg.rig)) && is_within_a_walk(frame, hit, leg.rig))
+                || ((is_under(hit, end) || !is_steep_face(frame, hit, leg.rig)) && is_connected(frame, hit, leg.rig))
         };
         Self {
             points,
@@ -46,34 +46,34 @@ impl Sole {
     /// The lift that gives the lower end of the sole the same clearance over the ground as it has over the clip's
     /// floor.
     pub fn resting_lift(&self, frame: &FootFrame, leg: &Leg) -> f32 {
-        rise_onto(frame, self.points, self.ground).map_or(0.0, |rise| rise + leg.lowest())
+        rise_onto(frame, self.points, self.ground).map_or(0.0, |rise| rise + leg.min_clearance())
     }
 
-    /// Takes the roll out of a foot that has come to hang over an edge.
+    /// Blends out the clip's foot roll where the heel or toe overhangs an edge.
     pub fn flatten(&mut self, frame: &FootFrame, leg: &Leg, placement: &mut FootPlacement) {
-        let flat = [self.points[0], self.points[0] + leg.along(frame, frame.grade(placement.tilt))];
-        let (overhangs, share) =
+        let flat = [self.points[0], self.points[0] + leg.heel_to_toe(frame, frame.grade(placement.tilt))];
+        let (overhangs, t) =
             (overhangs(frame, flat, self.ground, leg.rig), decay(frame.config.tilt_half_life, frame.dt));
         for (flatness, _) in placement.flatness.iter_mut().zip(overhangs).filter(|(_, overhangs)| *overhangs) {
-            *flatness = lerp(*flatness, 1.0, share);
+            *flatness = lerp(*flatness, 1.0, t);
         }
         if overhangs.contains(&true) {
             let points = placement.points(frame, leg);
-            placement.shift.value += frame.level(self.points[leg.pivot()] - points[leg.pivot()]);
+            placement.shift.value += frame.horizontal(self.points[leg.lower_end()] - points[leg.lower_end()]);
             self.points = placement.points(frame, leg);
         }
     }
 
-    /// From 0 to 1: how surely the foot is standing on its toe, and not on its heel with the toe in the air.
+    /// A weight: 1 if the foot stands on its toe, and 0 if it is on its heel with the toe in the air.
     pub fn toe_support(&self, frame: &FootFrame, leg: &Leg, lift: f32) -> f32 {
         let gap = self.ground[1].map_or(f32::MAX, |hit| lift - rise_to(frame, &hit, self.points[1]));
-        inverse_lerp_clamped(EVEN * leg.rig.length, 0.0, gap - self.gap(frame, lift))
+        inverse_lerp_clamped(FLAT_TOLERANCE * leg.rig.length, 0.0, gap - self.gap(frame, lift))
     }
 
-    /// The ground under the end that the clip stands on, unless that hangs over an edge.
+    /// The ground under the clip's lower end, or under the other end if that one overhangs an edge.
     pub fn bearing(&self, frame: &FootFrame, leg: &Leg) -> Option<Hit> {
-        let overhangs = overhangs(frame, self.points, self.ground, leg.rig)[leg.pivot()];
-        self.ground[leg.pivot()].filter(|_| !overhangs).or(self.ground[1 - leg.pivot()])
+        let overhangs = overhangs(frame, self.points, self.ground, leg.rig)[leg.lower_end()];
+        self.ground[leg.lower_end()].filter(|_| !overhangs).or(self.ground[1 - leg.lower_end()])
     }
 
     /// How far the nearer end is over the ground, at this lift.
@@ -85,7 +85,7 @@ impl Sole {
     /// end's own, or a quarter of the other end's.
     fn least_lift(&self, frame: &FootFrame, leg: &Leg, end: usize) -> f32 {
         self.ground[end].map_or(f32::MIN, |hit| {
-            rise_to(frame, &hit, self.points[end]) + leg.clearance[end].min(0.25 * leg.lowest()).min(0.0)
+            rise_to(frame, &hit, self.points[end]) + leg.clearance[end].min(0.25 * leg.min_clearance()).min(0.0)
         })
     }
 
@@ -95,11 +95,11 @@ impl Sole {
         let grounded = inverse_lerp_clamped(
             2.0,
             1.0,
-            leg.lowest() / (config.contact_height * leg.rig.length).max(f32::MIN_POSITIVE),
+            leg.min_clearance() / (config.contact_height * leg.rig.length).max(f32::MIN_POSITIVE),
         );
-        let half_life = lerp(config.raise_half_life, config.lower_half_life, grounded * frame.firmness);
+        let half_life = lerp(config.raise_half_life, config.lower_half_life, grounded * frame.constraint_weight);
         let eased = (resting - before).abs() * decay(half_life, frame.dt);
-        approach(before, resting, (eased * frame.firmness).max(max_step * grounded * frame.firmness))
+        approach(before, resting, (eased * frame.constraint_weight).max(max_step * grounded * frame.constraint_weight))
     }
 
     /// The lift of a locked foot. With contacts from the host, any gap that the clip leaves under it is closed. A
@@ -112,32 +112,33 @@ impl Sole {
         // A foot that landed early has no time to ease down. A leading foot is about to take weight, so it drops
         // faster.
         let is_leading = (leg.input.pose.ankle - leg.input.pose.hip).dot(leg.travel.velocity) > 0.0;
-        let late = (gap - leg.lowest().max(0.0)).min(if is_leading { 2.0 * max_step } else { max_step });
+        let late = (gap - leg.min_clearance().max(0.0)).min(if is_leading { 2.0 * max_step } else { max_step });
         let (goal, least_step) = match leg.input.contact {
             // Easing onto the floor would be seen as a slide.
-            Some(_) => {
-                ((leg.lowest() + 0.5 * EVEN * leg.rig.length).min(0.0), max_step * f32::from(frame.is_footworked))
-            }
-            None => (leg.lowest(), leg.travel.velocity.length() / leg.travel.stride * frame.dt),
+            Some(_) => (
+                (leg.min_clearance() + 0.5 * FLAT_TOLERANCE * leg.rig.length).min(0.0),
+                max_step * f32::from(frame.has_clean_contacts),
+            ),
+            None => (leg.min_clearance(), leg.travel.velocity.length() / leg.travel.stride_scale * frame.dt),
         };
-        Some(touching + approach(gap, goal, eased.max(late).max(least_step) * frame.firmness))
+        Some(touching + approach(gap, goal, eased.max(late).max(least_step) * frame.constraint_weight))
     }
 
     /// Depenetration: the offset that takes a foot at `lift` out of the ground. An end that has run into a riser is
     /// held back horizontally while it rises, and does not pop up.
-    pub fn keep_out(&self, frame: &FootFrame, leg: &Leg, lift: f32, last: Option<&LastFrame>) -> Vec3 {
-        let sunk = [0, 1].map(|end| (self.least_lift(frame, leg, end) - lift).max(0.0));
-        let end = usize::from(sunk[1] > sunk[0]);
-        let Some(last) = last else { return frame.up * (sunk[end] * frame.firmness) };
+    pub fn depenetration(&self, frame: &FootFrame, leg: &Leg, lift: f32, last: Option<&LastFrame>) -> Vec3 {
+        let depth = [0, 1].map(|end| (self.least_lift(frame, leg, end) - lift).max(0.0));
+        let end = usize::from(depth[1] > depth[0]);
+        let Some(last) = last else { return frame.up * (depth[end] * frame.constraint_weight) };
         let to_last = last.solved[end] - self.points[end] - frame.up * lift;
         let max_step = max_step(frame, leg, Some(last));
         let most = to_last.dot(frame.up).max(0.0) + max_step;
-        if sunk[end] <= most {
-            return frame.up * (sunk[end] * frame.firmness);
+        if depth[end] <= most {
+            return frame.up * (depth[end] * frame.constraint_weight);
         }
         let was_clear = ground_under(frame, last.solved[end], leg.rig)
             .is_none_or(|hit| (hit.point - last.solved[end]).dot(frame.up) < max_step);
-        (if was_clear { frame.level(to_last) } else { Vec3::ZERO } + frame.up * most) * frame.firmness
+        (if was_clear { frame.horizontal(to_last) } else { Vec3::ZERO } + frame.up * most) * frame.constraint_weight
     }
 }
 
@@ -148,12 +149,12 @@ fn max_step(frame: &FootFrame, leg: &Leg, last: Option<&LastFrame>) -> f32 {
     LIFT_SPEED * leg.rig.length * frame.dt + travelled
 }
 
-/// Blends the sole's tilt toward the ground under its footprint, by `share`.
-pub(super) fn lay(frame: &FootFrame, leg: &Leg, placement: &mut FootPlacement, share: f32) {
+/// Lerps the sole's tilt toward the ground under its footprint, by `t`.
+pub(super) fn align(frame: &FootFrame, leg: &Leg, placement: &mut FootPlacement, t: f32) {
     let heel = leg.footprint_of(placement.points(frame, leg));
     let ground = ground_under_sole(frame, heel, leg.forward, leg.rig);
     let tilt = sole_tilt(frame, ground, leg.forward);
-    let overhangs = overhangs(frame, [heel, heel + leg.along(frame, frame.grade(tilt))], ground, leg.rig);
-    placement.tilt = placement.tilt.lerp(tilt, share);
-    placement.flatness = [0, 1].map(|end| lerp(placement.flatness[end], f32::from(overhangs[end]), share));
+    let overhangs = overhangs(frame, [heel, heel + leg.heel_to_toe(frame, frame.grade(tilt))], ground, leg.rig);
+    placement.tilt = placement.tilt.lerp(tilt, t);
+    placement.flatness = [0, 1].map(|end| lerp(placement.flatness[end], f32::from(overhangs[end]), t));
 }

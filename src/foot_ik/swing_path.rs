@@ -1,14 +1,14 @@
 //! A swinging foot's path: the upper convex hull of the ground between it and its foothold.
 
 use super::frame::{FootFrame, Leg};
-use super::treads::EVEN;
+use super::treads::FLAT_TOLERANCE;
 use crate::query::{Motion, Probe, Sweep};
 use glam::Vec3;
 
 /// A flight of stairs needs two: its first edge and its last. Rubble may need more.
 const CORNERS: usize = 4;
 
-/// Its points are places for the heel of a flat foot.
+/// Its points are heel positions of a flat foot, in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct SwingPath {
@@ -22,8 +22,8 @@ impl SwingPath {
     /// The hull over every edge that heel or toe would hit, for a sole of this `grade`. `None` if the straight line is
     /// clear.
     pub(super) fn over(frame: &FootFrame, leg: &Leg, [from, to]: [Vec3; 2], grade: Vec3) -> Option<Self> {
-        let (margin, up, toe) = (EVEN * leg.rig.length, frame.up, leg.along(frame, grade));
-        let (along, distance) = frame.level(to - from).normalize_and_length();
+        let (margin, up, toe) = (FLAT_TOLERANCE * leg.rig.length, frame.up, leg.heel_to_toe(frame, grade));
+        let (along, distance) = frame.horizontal(to - from).normalize_and_length();
         let [trailing, leading] = if toe.dot(along) < 0.0 { [toe, Vec3::ZERO] } else { [Vec3::ZERO, toe] };
         let highest_edge = |from: Vec3, to: Vec3| highest_edge(frame, leg, from, to);
         if distance < margin {
@@ -31,7 +31,8 @@ impl SwingPath {
         }
         highest_edge(from + trailing, to + leading)?;
 
-        // Edges, as a distance along the way and a height. The leading end rises before one, and the other drops after it.
+        // Edges as (distance along the step, height). The foot's leading end rises before each, and its trailing end
+        // drops after it.
         let edges = [(leading, -margin), (trailing, margin)].map(|(end, aside)| {
             // The first sweep finds the highest edge over the line. One on each side of that finds a flight's first and
             // last.
@@ -61,12 +62,12 @@ impl SwingPath {
         self.corners = self.corners.map(|corner| corner.map(|point| motion.point(point)));
     }
 
-    /// Drops the corners that the foot has passed. `whole` is from `at` to the foothold.
-    pub(super) fn pass(&mut self, frame: &FootFrame, leg: &Leg, at: Vec3, whole: Vec3) {
+    /// Drops the corners that the foot has passed. `to_end` is from `at` to the foothold.
+    pub(super) fn pass(&mut self, frame: &FootFrame, leg: &Leg, at: Vec3, to_end: Vec3) {
         while let Some(corner) = self.corners[0] {
-            let next = self.corners[1].unwrap_or(at + whole);
+            let next = self.corners[1].unwrap_or(at + to_end);
             let bisector = (corner - self.from).normalize_or_zero() + (next - corner).normalize_or_zero();
-            let beyond = (at - corner).dot(frame.level(whole).normalize_or_zero());
+            let beyond = (at - corner).dot(frame.horizontal(to_end).normalize_or_zero());
             if (corner - at).dot(bisector) > 0.0 && beyond < 0.5 * leg.rig.foot_length() {
                 break;
             }
@@ -75,26 +76,26 @@ impl SwingPath {
         }
     }
 
-    /// From `at` to the point that is `share` of the rest of the way.
-    pub fn advance(&self, at: Vec3, whole: Vec3, share: f32) -> Vec3 {
-        let points = || self.corners.iter().flatten().map(|&corner| corner - at).chain([whole]);
+    /// The offset from `at` to the point at `fraction` of the remaining path.
+    pub fn advance(&self, at: Vec3, to_end: Vec3, fraction: f32) -> Vec3 {
+        let points = || self.corners.iter().flatten().map(|&corner| corner - at).chain([to_end]);
         let (_, length) = points().fold((Vec3::ZERO, 0.0), |(last, sum), point| (point, sum + point.distance(last)));
-        let (mut reached, mut left) = (Vec3::ZERO, length * share);
+        let (mut reached, mut left) = (Vec3::ZERO, length * fraction);
         for point in points() {
-            let stretch = point.distance(reached);
-            if stretch > left && stretch > 0.0 {
-                return reached.lerp(point, left / stretch);
+            let segment = point.distance(reached);
+            if segment > left && segment > 0.0 {
+                return reached.lerp(point, left / segment);
             }
-            (reached, left) = (point, left - stretch);
+            (reached, left) = (point, left - segment);
         }
-        whole
+        to_end
     }
 }
 
 /// Sweeps a thin capsule, parallel to the line between two points, down onto the ground. Returns the contact if it is
 /// above that line.
 fn highest_edge(frame: &FootFrame, leg: &Leg, from: Vec3, to: Vec3) -> Option<Vec3> {
-    let (margin, fall) = (EVEN * leg.rig.length, frame.config.max_riser * leg.rig.length);
+    let (margin, fall) = (FLAT_TOLERANCE * leg.rig.length, frame.config.max_riser * leg.rig.length);
     let center = from.midpoint(to) + frame.up * (1.5 * margin + fall);
     match frame.scout.sweep(Probe::Foot, center, (to - from) * 0.5, 0.5 * margin, -frame.up, fall) {
         Sweep::Overlap(_) => None,

@@ -1,17 +1,18 @@
 //! Raising the heel, which lengthens a leg that is pushing off. `sole` runs from the ankle to heel and toe.
 
 use super::rig::LegRig;
-use super::treads::EVEN;
+use super::treads::FLAT_TOLERANCE;
 use crate::math::{arc, flatten, inverse_lerp_clamped, sqrt};
 use glam::{Quat, Vec3};
 
-/// The sine of the steepest that the line from toe to ankle gets: 80 degrees.
-const STEEPEST: f32 = 0.985;
+/// The sine of the steepest angle of the line from toe to ankle: 80 degrees.
+const MAX_PITCH_SINE: f32 = 0.985;
 
-/// How far the ankle could still rise. A foot that is not already on its toe, over ground of this `grade`, stays as it is.
+/// How far the ankle could still rise. A foot that is not already on its toe, over ground of this `grade`, stays as it
+/// is.
 pub(super) fn tiptoe_room(rig: &LegRig, up: Vec3, sole: [Vec3; 2], grade: Vec3) -> f32 {
-    let on_toe = inverse_lerp_clamped(0.0, 2.0 * EVEN * rig.length, (sole[0] - sole[1]).dot(up - grade));
-    (STEEPEST * sole[1].length() + sole[1].dot(up)).max(0.0) * on_toe
+    let on_toe = inverse_lerp_clamped(0.0, 2.0 * FLAT_TOLERANCE * rig.length, (sole[0] - sole[1]).dot(up - grade));
+    (MAX_PITCH_SINE * sole[1].length() + sole[1].dot(up)).max(0.0) * on_toe
 }
 
 /// The ankle's shift and the foot's turn that raise the ankle by `rise`, about the toe.

@@ -6,23 +6,23 @@ use super::rig::LegRig;
 use crate::query::Hit;
 use glam::Vec3;
 
-/// Ground that is this near to one plane, in leg lengths, has no edge: a shoe's sole gives as much.
-pub(super) const EVEN: f32 = 0.02;
+/// Ground within this many leg lengths of a plane counts as having no edge: a shoe's sole absorbs that much.
+pub(super) const FLAT_TOLERANCE: f32 = 0.02;
 /// The rays along a line. Over a stride they are closer than half of a tread.
 const RAYS: usize = 13;
-/// The halvings that then place an edge, to about a centimetre.
-const HALVINGS: usize = 2;
+/// The bisection steps that then locate an edge, to about a centimetre.
+const BISECTIONS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     /// Along the line, from its start.
     pub at: f32,
-    /// How far the ground steps up there. It is infinite where there is none on one side.
+    /// How far the ground steps up there. It is infinite where one side has no ground.
     pub rise: f32,
 }
 
 /// The edges from `start` to `length` along `direction`, in order.
-pub(super) fn survey(
+pub(super) fn find_edges(
     frame: &FootFrame,
     rig: &LegRig,
     start: Vec3,
@@ -34,10 +34,10 @@ pub(super) fn survey(
     core::array::from_fn(|index| {
         let (mut ends, mut near) = ([samples[index], samples[index + 1]], index as f32 * spacing);
         let (whole, mut width) = (rise(ends), spacing);
-        if whole.abs() < EVEN * rig.length {
+        if whole.abs() < FLAT_TOLERANCE * rig.length {
             return None;
         }
-        for _ in 0..HALVINGS {
+        for _ in 0..BISECTIONS {
             width *= 0.5;
             let halfway = ground(near + width);
             let is_nearer = rise([ends[0], halfway]).abs() > rise([halfway, ends[1]]).abs();

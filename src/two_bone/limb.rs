@@ -1,4 +1,4 @@
-//! One limb at a time.
+//! The scalar two-bone IK solve.
 
 use crate::config::settings::{Finite, SHARE, record};
 use crate::error::Error;
@@ -6,7 +6,7 @@ use crate::math::{arc, flatten, heading, inverse_lerp_clamped, signed_angle, sqr
 use core::f32::consts::{FRAC_PI_2, PI};
 use glam::{Quat, Vec2, Vec3};
 
-/// The sine of half the bend past which a limb's pose, not its hinge, says which way it folds.
+/// The sine of half the bend angle past which the pose, and not the given hinge, decides which way the limb folds.
 const CLEARLY_BENT: f32 = 0.13;
 
 record! {
@@ -36,18 +36,18 @@ record! {
     pub struct Goal in "goal" {
         /// Where its end should be.
         target: Vec3 = Vec3::ZERO, with_target(impl Into<Vec3>), Finite;
-        /// A point for the middle joint to aim at. Without one it keeps the animation's direction.
+        /// The pole target: a point for the middle joint to aim at. With `None` it keeps the animation's direction.
         pole: Option<Vec3> = None, with_pole(impl Into<Option<Vec3>>), Finite;
-        /// The last share of the limb's length over which it eases toward straight, rather than snapping to it. It
-        /// never holds back a limb from what the animation already gave it.
+        /// Soft IK: the last fraction of the limb's length, over which it eases toward straight and does not snap. It
+        /// never shortens a limb below its animated extension.
         softness: f32 = 0.0, with_softness(f32), SHARE;
-        /// From 0, which leaves the limb alone, to 1.
+        /// The IK weight, from 0, which leaves the limb alone, to 1.
         weight: f32 = 1.0, with_weight(f32), SHARE;
     }
 }
 
 impl Goal {
-    /// Reach for `target` in full.
+    /// A goal at `target`, with full weight, no pole and no softness.
     pub fn new(target: impl Into<Vec3>) -> Self {
         Self::DEFAULT.with_target(target)
     }
@@ -63,7 +63,7 @@ pub struct Solution {
     pub lower: Quat,
     /// Where the middle joint ends up.
     pub mid: Vec3,
-    /// Where the end does.
+    /// Where the end joint ends up.
     pub end: Vec3,
     /// Whether that is the target, within a thousandth of the limb's length.
     pub reached: bool,
@@ -106,7 +106,7 @@ pub(crate) fn solve_unchecked(limb: &Limb, goal: &Goal) -> Solution {
     Solution { upper, lower, mid, end, reached: end.distance_squared(goal.target) <= 1e-6 * length * length }
 }
 
-/// The shortest rotation between two vectors of any length, unless it is too near a half turn to be found this way.
+/// The shortest arc between two vectors of any length. `None` near a half turn, where this formula is ill-conditioned.
 #[inline(always)]
 fn swing(from: Vec3, to: Vec3) -> Option<Quat> {
     let lengths = sqrt(from.length_squared() * to.length_squared());
@@ -114,8 +114,8 @@ fn swing(from: Vec3, to: Vec3) -> Option<Quat> {
     (turn.w > 0.1 * lengths && (1e-12..1e12).contains(&lengths)).then(|| Quat::from_vec4(turn).normalize())
 }
 
-/// How much the squared distance from root to end should grow. As a difference it is exact for no change, which
-/// matters near full stretch, where the middle joint moves with its square root.
+/// The change in the squared distance from root to end, after soft IK. As a difference it is exactly zero for no shift.
+/// That matters near full extension, where the middle joint moves with its square root.
 #[inline(always)]
 fn squared_gain(span: Vec3, shift: Vec3, length: f32, softness: f32) -> f32 {
     let gain = shift.dot(span * 2.0 + shift);
@@ -132,7 +132,7 @@ fn squared_gain(span: Vec3, shift: Vec3, length: f32, softness: f32) -> f32 {
     (eased - now) * (eased + now)
 }
 
-/// The rotation about `hinge` that adds `gain` to the squared span. Angles are kept as sines of their halves.
+/// The rotation about `hinge` that adds `gain` to the squared span. Angles are held as half-angle sines.
 #[inline(always)]
 fn bend(upper_bone: Vec3, lower_bone: Vec3, hinge: &mut Vec3, gain: f32) -> Quat {
     let (upper, lower) = (flatten(upper_bone, *hinge), flatten(lower_bone, *hinge));
@@ -148,7 +148,7 @@ fn bend(upper_bone: Vec3, lower_bone: Vec3, hinge: &mut Vec3, gain: f32) -> Quat
     }
     let mut after = sqrt(before * before - gain / (4.0 * lengths)).min(1.0);
     if before < 0.0 {
-        // Slightly overstretched: pass through straight, rather than jump to the mirror pose.
+        // Slightly hyperextended: pass through straight, and do not jump to the mirror pose.
         after = (2.0 * after + 3.0 * before).max(-after).min(after);
     }
     let cos_after = sqrt(1.0 - after * after);
@@ -156,8 +156,8 @@ fn bend(upper_bone: Vec3, lower_bone: Vec3, hinge: &mut Vec3, gain: f32) -> Quat
     Quat::from_vec4(turn)
 }
 
-/// Swings the limb from `from` to `to`, with its middle joint toward `pole`. It takes its twist from the pole while it
-/// still lies along `rest`, so a target that crosses the pole's line does not flip the joint.
+/// Swings the limb from `from` to `to`, with its middle joint toward `pole`. The twist toward the pole is applied while
+/// the limb still lies along `rest`, so a target that crosses the pole's line does not flip the joint.
 #[inline(never)]
 fn aim(hinge: Vec3, [from, rest, to]: [Vec3; 3], pole: Vec3, weight: f32) -> Quat {
     let twist_needed = |rotation: Quat, axis: Vec3| {

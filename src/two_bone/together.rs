@@ -6,8 +6,8 @@ use crate::error::Error;
 use crate::math::lanes::{Lanes, sqrt_each};
 use glam::{Quat, Vec3, Vec4};
 
-/// Solves four limbs, as [`solve`] would each but for rounding, in about a quarter of the time. That needs them to have a
-/// hinge and no pole; any other is solved alone.
+/// Solves four limbs with SIMD, in about a quarter of the time. Results match [`solve`] except for rounding. A limb
+/// with a pole, or with no hinge, falls back to [`solve`].
 #[inline]
 pub fn solve_together(limbs: &[Limb; 4], goals: &[Goal; 4]) -> Result<[Solution; 4], Error> {
     let of_limbs =
@@ -19,8 +19,8 @@ pub fn solve_together(limbs: &[Limb; 4], goals: &[Goal; 4]) -> Result<[Solution;
     let target = Lanes::gather([goals[0].target, goals[1].target, goals[2].target, goals[3].target]);
     let (weight, softness) = (of_goals(|it| it.weight), of_goals(|it| it.softness));
     let size = root.taxicab() + mid.taxicab() + end.taxicab() + hinge.taxicab() + target.taxicab();
-    let is_share = |share: Vec4| share.cmpge(Vec4::ZERO) & share.cmple(Vec4::ONE);
-    let is_valid = size.cmple(Vec4::splat(HUGE)) & is_share(weight) & is_share(softness);
+    let is_fraction = |value: Vec4| value.cmpge(Vec4::ZERO) & value.cmple(Vec4::ONE);
+    let is_valid = size.cmple(Vec4::splat(HUGE)) & is_fraction(weight) & is_fraction(softness);
 
     let (upper_bone, lower_bone, span, shift) = (mid - root, end - mid, end - root, (target - end) * weight);
     let (length, hinge) = (upper_bone.length() + lower_bone.length(), hinge * hinge.length().recip());
@@ -32,26 +32,26 @@ pub fn solve_together(limbs: &[Limb; 4], goals: &[Goal; 4]) -> Result<[Solution;
     let (cos_before, before) = (Vec4::ONE + upper.dot(lower) / lengths, upper.cross(lower).dot(hinge) / lengths);
     let half_size = sqrt_each(cos_before * cos_before + before * before);
     let (cos_before, before) = (cos_before / half_size, before / half_size);
-    let after = root_of(before * before - gain / (4.0 * lengths)).min(Vec4::ONE);
-    let cos_after = root_of(Vec4::ONE - after * after);
-    let bend = Turns(hinge * (after * cos_before - cos_after * before), cos_after * cos_before + after * before);
+    let after = clamped_sqrt(before * before - gain / (4.0 * lengths)).min(Vec4::ONE);
+    let cos_after = clamped_sqrt(Vec4::ONE - after * after);
+    let bend = Quats(hinge * (after * cos_before - cos_after * before), cos_after * cos_before + after * before);
 
-    let (from, to) = (upper_bone + lower_bone + bend.moves(lower_bone), span + shift);
+    let (from, to) = (upper_bone + lower_bone + bend.displacement(lower_bone), span + shift);
     let spans = sqrt_each(from.dot(from) * to.dot(to));
     let (axis, real) = (from.cross(to - from), spans + from.dot(to));
     let scale = sqrt_each(axis.dot(axis) + real * real).recip();
-    let upper = Turns(axis * scale, real * scale);
+    let upper = Quats(axis * scale, real * scale);
     let lower =
-        Turns(bend.0 * upper.1 + upper.0 * bend.1 + upper.0.cross(bend.0), upper.1 * bend.1 - upper.0.dot(bend.0));
-    let mid_moves = upper.moves(upper_bone);
-    let (mid, end) = (mid + mid_moves, end + mid_moves + lower.moves(lower_bone));
+        Quats(bend.0 * upper.1 + upper.0 * bend.1 + upper.0.cross(bend.0), upper.1 * bend.1 - upper.0.dot(bend.0));
+    let mid_moves = upper.displacement(upper_bone);
+    let (mid, end) = (mid + mid_moves, end + mid_moves + lower.displacement(lower_bone));
     let reached = (end - target).dot(end - target).cmple(1e-6 * length * length).bitmask();
 
     // Each test fails for a NaN.
     let is_bent = before.cmpge(Vec4::ZERO) & half_size.cmpgt(Vec4::splat(0.01)) & lengths.cmpgt(Vec4::splat(1e-12));
     let is_swung = real.cmpgt(0.1 * spans) & spans.cmpgt(Vec4::splat(1e-12)) & spans.cmplt(Vec4::splat(1e12));
     let has_hinge = (hinge.dot(hinge) - 1.0).abs().cmplt(Vec4::splat(1e-5));
-    let plain = (is_valid & is_bent & is_swung & has_hinge & shift.taxicab().cmpgt(Vec4::ZERO)).bitmask();
+    let fast_lanes = (is_valid & is_bent & is_swung & has_hinge & shift.taxicab().cmpgt(Vec4::ZERO)).bitmask();
     let mut solutions = [0, 1, 2, 3].map(|lane| Solution {
         upper: upper.lane(lane),
         lower: lower.lane(lane),
@@ -59,20 +59,20 @@ pub fn solve_together(limbs: &[Limb; 4], goals: &[Goal; 4]) -> Result<[Solution;
         end: end.lane(lane),
         reached: reached >> lane & 1 != 0,
     });
-    for lane in (0..4).filter(|&lane| plain >> lane & 1 == 0 || goals[lane].pole.is_some()) {
+    for lane in (0..4).filter(|&lane| fast_lanes >> lane & 1 == 0 || goals[lane].pole.is_some()) {
         solutions[lane] = solve(&limbs[lane], &goals[lane])?;
     }
     Ok(solutions)
 }
 
-/// Four unit quaternions.
+/// Four unit quaternions: their vector parts, and their real parts.
 #[derive(Clone, Copy)]
-struct Turns(Lanes, Vec4);
+struct Quats(Lanes, Vec4);
 
-impl Turns {
-    /// How far each turn moves the tip of its vector: 2 (w (u × v) + u × (u × v)).
+impl Quats {
+    /// How far each rotation moves the tip of its vector: 2 (w (u × v) + u × (u × v)).
     #[inline(always)]
-    fn moves(&self, vectors: Lanes) -> Lanes {
+    fn displacement(&self, vectors: Lanes) -> Lanes {
         let across = self.0.cross(vectors + vectors);
         across * self.1 + self.0.cross(across)
     }
@@ -84,7 +84,7 @@ impl Turns {
 }
 
 #[inline(always)]
-fn root_of(squares: Vec4) -> Vec4 {
+fn clamped_sqrt(squares: Vec4) -> Vec4 {
     sqrt_each(squares.max(Vec4::ZERO))
 }
 
