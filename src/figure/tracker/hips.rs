@@ -1,25 +1,29 @@
-//! The hips track their place with bounded acceleration too. A body has mass, where a capsule and IK have none.
+//! The hips follow their goal with limited acceleration. That gives the body inertia, which a capsule and IK lack.
 
-use super::limits::{UNSEEN, per_frame};
+use super::limits::{NEGLIGIBLE, jolt_per_frame};
 use crate::math::smoothing::decay;
 use crate::math::{lerp, sqrt};
 use glam::Vec3;
 
 // Lengths are in leg lengths.
-/// The most that their velocity changes by in a sample: in a stride, and in a blow that would carry them past `MAX_LAG`.
-/// Captured people reach 1.1 m/s as they start and stop.
-const JOLT: [f32; 2] = [1.55, 3.2];
-/// The furthest that they are from their place, and the share of that which a blow is planned to use.
+/// The jolt limit in normal locomotion, in leg lengths a second. Motion capture shows 1.1 m/s in starts and stops.
+const STRIDE_JOLT: f32 = 1.55;
+/// The limit in an impact that would otherwise carry the hips past [`MAX_LAG`].
+const IMPACT_JOLT: f32 = 3.2;
+/// The furthest that the hips lag their goal.
 const MAX_LAG: f32 = 0.32;
-const PLANNED: f32 = 0.6;
-/// The share of their acceleration that they plan to brake with as they catch up, and the half-life of that in seconds, in a
-/// stride and from their furthest.
+/// The fraction of that which an impact is planned to use.
+const PLANNED_LAG: f32 = 0.6;
+/// The fraction of the acceleration limit that is kept for braking as they catch up.
 const BRAKING: f32 = 0.3;
-const HALF_LIVES: [f32; 2] = [0.04, 0.2];
-/// Further from their place than this, they are not just in a rough stride.
-const ABSORBING: f32 = 0.07;
-/// A step that is this far from where their velocity leads was a teleport.
-const TELEPORT: f32 = 1.5;
+/// The half-life of the lag, in seconds.
+const HALF_LIFE: f32 = 0.04;
+/// The same at [`MAX_LAG`] after a landing.
+const LANDING_HALF_LIFE: f32 = 0.2;
+/// A lag over this is an impact, and not just a rough stride.
+const IMPACT_LAG: f32 = 0.07;
+/// A goal that is this far from where their velocity predicts was a teleport.
+const TELEPORT_DISTANCE: f32 = 1.5;
 
 /// In world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,46 +32,46 @@ pub(crate) struct HipTracker {
     pub last_goal: Option<Vec3>,
     /// `None` until it has two frames.
     velocity: Option<Vec3>,
-    /// The goal's, without its jumps.
+    /// The goal's velocity, with spikes filtered out.
     goal_velocity: Vec3,
     /// From the goal to the hips.
     pub offset: Vec3,
-    /// The latest change of their velocity.
+    /// The change of their velocity in the last frame.
     pub jolt: Vec3,
 }
 
 impl HipTracker {
-    /// Whether they are taking a blow, such as a landing.
+    /// Whether they are absorbing an impact, such as a landing.
     pub fn is_absorbing(&self, length: f32) -> bool {
-        self.offset.length() > ABSORBING * length
+        self.offset.length() > IMPACT_LAG * length
     }
 
-    /// Without `has_mass` they keep to the goal, and only their jolt is noted. From a landing they rise slowly.
-    pub fn advance(&mut self, goal: Vec3, [has_mass, is_landing]: [bool; 2], length: f32, dt: f32) {
+    /// Without `has_mass` they stay on the goal, and only their jolt is recorded. After a landing they recover slowly.
+    pub fn advance(&mut self, goal: Vec3, has_mass: bool, is_landing: bool, length: f32, dt: f32) {
         let Some(last) = self.last_goal.replace(goal) else { return };
         let moved = (goal - last) / dt;
         let Some(before) = self.velocity else {
             (self.velocity, self.goal_velocity) = (Some(moved), moved);
             return;
         };
-        if (moved - before).length() * dt > TELEPORT * length {
+        if (moved - before).length() * dt > TELEPORT_DISTANCE * length {
             *self = Self { last_goal: Some(goal), ..Self::default() };
             return;
         }
-        let [usual, hardest] = JOLT.map(|jolt| per_frame(jolt * length, dt));
-        let stopping = moved.distance_squared(before) * dt / (2.0 * PLANNED * MAX_LAG * length);
-        let most = match has_mass {
+        let [usual, hardest] = [STRIDE_JOLT, IMPACT_JOLT].map(|jolt| jolt_per_frame(jolt * length, dt));
+        let stopping = moved.distance_squared(before) * dt / (2.0 * PLANNED_LAG * MAX_LAG * length);
+        let max_jolt = match has_mass {
             true => (stopping * (1.0 + 2.0 * self.offset.length() / (MAX_LAG * length))).max(usual).min(hardest),
             false => f32::MAX,
         };
-        self.goal_velocity = self.goal_velocity.move_towards(moved, most);
+        self.goal_velocity = self.goal_velocity.move_towards(moved, max_jolt);
         let (direction, gap) = self.offset.normalize_and_length();
-        let half_life = lerp(HALF_LIVES[0], HALF_LIVES[1], gap / (MAX_LAG * length) * f32::from(is_landing));
+        let half_life = lerp(HALF_LIFE, LANDING_HALF_LIFE, gap / (MAX_LAG * length) * f32::from(is_landing));
         let closing = (gap * decay(half_life, dt) / dt).min(sqrt(2.0 * BRAKING * usual / dt * gap));
-        let velocity = before.move_towards(self.goal_velocity - direction * closing, most);
+        let velocity = before.move_towards(self.goal_velocity - direction * closing, max_jolt);
         let offset = (self.offset + (velocity - moved) * dt).clamp_length_max(MAX_LAG * length);
         let velocity = moved + (offset - self.offset) / dt;
-        self.offset = if offset.length() > UNSEEN * length { offset } else { Vec3::ZERO };
+        self.offset = if offset.length() > NEGLIGIBLE * length { offset } else { Vec3::ZERO };
         (self.velocity, self.jolt) = (Some(velocity), velocity - before);
     }
 }

@@ -1,5 +1,6 @@
-//! The last stage. Each limb tracks its pose in joint space, as a motor would: exactly while that is within a body's speed
-//! and acceleration, and sliding along whatever is in the way. So no knee or elbow flips, whatever IK asks for.
+//! The last stage: speed limits, acceleration limits and collision. Each limb tracks its target pose in joint space, as
+//! a motor would: exactly while within the limits, and sliding along obstacles. So no knee or elbow flips, whatever IK
+//! asks for.
 
 mod chain;
 mod collide;
@@ -22,29 +23,34 @@ use crate::math::inverse_lerp_clamped;
 use crate::math::smoothing::Spring;
 use chain::{Chain, JointPose};
 use glam::{Quat, Vec3, Vec4};
-use limits::{UNSEEN, per_frame};
+use limits::{NEGLIGIBLE, jolt_per_frame};
 use motor::Motor;
 
-/// A limb's top speed and its hardest jolt hold up to these speeds of the body, in leg lengths a second, and then grow with it.
-const HASTE: [f32; 2] = [RUNNING, 7.5];
-/// The most of the hips' jolt that a limb makes up for, in leg lengths a second. In a harder one it goes along.
-const ABSORBED: f32 = 1.7;
-/// How far from its goal an end begins to be late, and is wholly so, in its limb's lengths.
-const LATE: [f32; 2] = [0.05, 0.2];
-/// The half-life of what is left when the figure lets a limb go, in seconds.
+/// Above this speed of the body, in leg lengths a second, a limb's speed limit grows in proportion to it.
+const SPEED_SCALES_FROM: f32 = RUNNING;
+/// The same for the jolt limit.
+const JOLT_SCALES_FROM: f32 = 7.5;
+/// The largest jolt of the hips that a limb compensates for, in leg lengths a second. In a harder one it moves with
+/// them.
+const MAX_ABSORBED_JOLT: f32 = 1.7;
+/// An end's grip fades out as its distance from its goal goes between these, in limb lengths.
+const GRIP_FADE_START: f32 = 0.05;
+const GRIP_FADE_END: f32 = 0.2;
+/// The half-life of the remaining offset once the figure stops tracking a limb, in seconds.
 const RELEASE_HALF_LIFE: f32 = 0.04;
-/// A root that turns by more than this in a frame was set, and takes its limbs along: the cosine of half of 45 degrees.
-const CUT_COS: f32 = 0.924;
+/// A root that rotates by more than 45 degrees in a frame was snapped, and its limbs snap with it. This is cos(45° /
+/// 2).
+const SNAP_COS: f32 = 0.924;
 
-/// What is asked of one limb in this frame.
+/// One limb's tracking settings for this frame.
 #[derive(Clone, Copy)]
 pub(super) struct Duty {
     /// With `None` the limb is the game's, and is left as it is.
     pub effort: Option<Effort>,
-    /// From 0 to 1: how much its end is held in place.
+    /// From 0 to 1: how firmly its hand or foot is held in place.
     pub grip: f32,
     pub hip_jolt: Vec3,
-    /// Whether the body is out of its stride: in the air, in a move, or taking a landing.
+    /// Whether the body is out of normal locomotion: in the air, in a move, or absorbing a landing.
     pub is_bracing: bool,
 }
 
@@ -54,44 +60,44 @@ pub(crate) struct LimbTracker {
     /// The goal on the last frame, and the root's rotation then.
     last_goal: Option<JointPose>,
     last_root: Quat,
-    /// The shoulder or hip on that frame, from the root. A move's poses take it far from the capsule's own path.
+    /// The shoulder or hip on that frame, relative to the root. A move's poses take it far from the capsule's own path.
     last_socket: Vec3,
     pose: JointPose,
     /// `None` until it has two frames.
     velocity: Option<Vec4>,
-    /// The goal's, without its jumps.
+    /// The goal's velocity, with spikes filtered out.
     goal_velocity: Vec4,
-    /// The middle joint and the end, from the hips, and their velocities.
+    /// The middle joint and the end, relative to the hips, and their velocities.
     points: [Spring<Vec3>; 2],
-    /// What keeps a sole off an edge.
+    /// The ankle pitch that keeps the sole off an edge, in radians.
     foot_pitch: f32,
 }
 
 impl LimbTracker {
-    /// Where the wrist or ankle last was, from the hips.
+    /// The last position of the wrist or ankle, relative to the hips.
     pub fn end(&self) -> Option<Vec3> {
         self.last_goal.map(|_| self.points[1].value)
     }
 
-    /// `joints` has the goal, and gets the result. `dt` is zero in a pause.
+    /// Reads the goal from `joints`, and writes the result there. `dt` is zero in a pause.
     pub(super) fn apply(&mut self, joints: &mut Joints, frame: &FigureFrame, limb: &LimbRig, duty: Duty, dt: f32) {
         let (goal, root) = (Chain::of(joints, limb), frame.input.root.rotation);
         let pose = match self.last_goal {
             None => goal.pose,
             Some(last) if dt == 0.0 => goal.pose.plus(self.pose.minus(&last)),
             Some(mut last) => {
-                if root.dot(self.last_root).abs() < CUT_COS {
+                if root.dot(self.last_root).abs() < SNAP_COS {
                     let turn = root * self.last_root.conjugate();
                     (last.upper, self.pose.upper, self.velocity) = (turn * last.upper, turn * self.pose.upper, None);
                 }
                 self.advance(joints, frame, limb, duty, (last, &goal), dt)
             }
         };
-        if pose.minus(&goal.pose).length() > UNSEEN {
+        if pose.minus(&goal.pose).length() > NEGLIGIBLE {
             let end = joints[limb.joints[2]].rotation;
             goal.write(joints, limb, &pose);
-            let level = if limb.is_leg() { 1.0 } else { duty.grip };
-            joints.orient(limb.joints[2], joints[limb.joints[2]].rotation.slerp(end, level));
+            let keep_rotation = if limb.is_leg() { 1.0 } else { duty.grip };
+            joints.orient(limb.joints[2], joints[limb.joints[2]].rotation.slerp(end, keep_rotation));
             match duty.effort.is_some() && frame.may_ask() {
                 true if limb.is_leg() => collide::clear_foot(joints, frame, limb, duty.is_bracing),
                 true if duty.grip > 0.0 => collide::clear_wrist(joints, frame, limb),
@@ -109,7 +115,7 @@ impl LimbTracker {
             }
             (self.pose, self.last_goal, self.last_root) = (pose, Some(goal.pose), root);
             self.last_socket = joints[limb.joints[0]].position - frame.input.root.position;
-            // A host's wild answer can overflow.
+            // An extreme query result from the host can overflow.
             if !(pose.upper.is_finite() && self.goal_velocity.is_finite() && self.velocity.is_none_or(Vec4::is_finite))
             {
                 *self = Self::default();
@@ -128,20 +134,20 @@ impl LimbTracker {
     ) -> JointPose {
         let (size, moved) = (frame.scale(), goal.pose.minus(&last) / dt);
         // Short legs swing faster, but a jolt looks the same on any leg.
-        let haste =
-            [frame.rig.leg_length() * HASTE[0], size * HASTE[1]].map(|usual| (frame.level_speed() / usual).max(1.0));
+        let [speed_scale, jolt_scale] = [frame.rig.leg_length() * SPEED_SCALES_FROM, size * JOLT_SCALES_FROM]
+            .map(|usual| (frame.level_speed() / usual).max(1.0));
         let effort = duty.effort.unwrap_or(Effort::USUAL);
         let is_striding = limb.is_leg() && frame.input.mode == Mode::Ground;
-        let is_absorbed = duty.hip_jolt.length() < per_frame(ABSORBED * size, dt);
+        let is_absorbed = duty.hip_jolt.length() < jolt_per_frame(MAX_ABSORBED_JOLT * size, dt);
         let motor = Motor {
             is_bracing: duty.is_bracing,
             chain: goal.at(self.pose),
-            bend_room: [goal.pose.bend.min(0.0), effort.fold].map(|bend| bend - self.pose.bend),
+            bend_range: [goal.pose.bend.min(0.0), effort.max_bend].map(|bend| bend - self.pose.bend),
             length: limb.length(),
             size,
             effort: Effort {
-                speed: effort.speed * haste[0],
-                jolt: effort.jolt * if is_striding { haste[1] } else { 1.0 },
+                speed: effort.speed * speed_scale,
+                jolt: effort.jolt * if is_striding { jolt_scale } else { 1.0 },
                 ..effort
             },
             dt,
@@ -150,25 +156,25 @@ impl LimbTracker {
             let drift = self.velocity.map_or(Vec4::ZERO, |velocity| velocity - self.goal_velocity);
             let mut lag = Spring { value: self.pose.minus(&last), velocity: drift };
             lag.step(Vec4::ZERO, RELEASE_HALF_LIFE, dt);
-            self.goal_velocity = motor.within_speed(moved);
+            self.goal_velocity = motor.clamp_speed(moved);
             self.velocity = Some(self.goal_velocity + lag.velocity);
             return goal.pose.plus(lag.value);
         };
         self.goal_velocity = motor.toward(self.goal_velocity, moved);
-        // What would be left to go after moving as the goal does.
-        let late = goal.pose.minus(&self.pose) - self.goal_velocity * dt;
-        let mut step = motor.toward(velocity, self.goal_velocity + motor.closing(late)) * dt;
+        // The error that would remain after moving at the goal's velocity.
+        let error = goal.pose.minus(&self.pose) - self.goal_velocity * dt;
+        let mut step = motor.toward(velocity, self.goal_velocity + motor.closing(error)) * dt;
         if frame.may_ask() {
-            // An end that is late for its hold has no grip yet, and must brake for the surface as a free one does.
+            // An end that lags its hold has no grip yet, and must brake for the surface as a free one does.
             let lag = motor.chain.at(self.pose.plus(step)).point(2.0).distance(goal.point(2.0)) / limb.length();
-            let grip = duty.grip * inverse_lerp_clamped(LATE[1], LATE[0], lag);
-            let slip = joints[limb.joints[0]].position - frame.input.root.position - self.last_socket;
-            step = collide::collide(joints, frame, limb, &motor, grip, slip, step);
+            let grip = duty.grip * inverse_lerp_clamped(GRIP_FADE_END, GRIP_FADE_START, lag);
+            let socket_motion = joints[limb.joints[0]].position - frame.input.root.position - self.last_socket;
+            step = collide::collide(joints, frame, limb, &motor, grip, socket_motion, step);
         }
         let root = joints[limb.joints[0]].position - joints.hips();
         let coasting = [Vec3::ZERO, duty.hip_jolt * f32::from(is_absorbed)]
             .map(|jolt| self.points.map(|point| point.value + (point.velocity - jolt) * dt - root));
-        step = motor.softened(step, coasting);
+        step = motor.limit_jolt(step, coasting);
         self.velocity = Some(step / dt);
         self.pose.plus(step)
     }

@@ -1,4 +1,4 @@
-//! The trunk's mass: its place, and the turns of its two parts.
+//! The trunk's inertia: the hips' position, and the rotations of the pelvis and the chest.
 
 use super::hips::HipTracker;
 use super::limits::Effort;
@@ -8,9 +8,10 @@ use crate::figure::frame::FigureFrame;
 use crate::figure::joints::{Joint, Joints};
 use crate::frame::modes::Mode;
 
-/// How far the hips lag in a stride, in leg lengths, and how far the trunk pitches for each leg length more, in radians.
+/// The hips' normal downward lag in a stride, in leg lengths.
 const STRIDE_DIP: f32 = 0.03;
-const FOLD_PER_DIP: f32 = 3.5;
+/// The trunk's forward pitch for each leg length of lag past that, in radians.
+const PITCH_PER_DIP: f32 = 3.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
@@ -21,7 +22,8 @@ pub(crate) struct TrunkTracker {
 }
 
 impl TrunkTracker {
-    /// `joints` has the goal, and gets the result. `efforts` are the pelvis's and the chest's. With none the trunk is the game's, and is left as it is.
+    /// Reads the goal from `joints`, and writes the result there. `efforts` are the pelvis's and the chest's. With
+    /// `None` the trunk is the game's, and is left as it is.
     pub(in crate::figure) fn apply(
         &mut self,
         joints: &mut Joints,
@@ -33,12 +35,12 @@ impl TrunkTracker {
         let is_on_ground = frame.input.mode == Mode::Ground;
         if dt > 0.0 {
             let is_landing = is_on_ground && self.hips.offset.dot(frame.up()) < 0.0;
-            self.hips.advance(joints.hips(), [efforts.is_some(), is_landing], length, dt);
+            self.hips.advance(joints.hips(), efforts.is_some(), is_landing, length, dt);
         }
         joints.shift(self.hips.offset);
-        // The trunk folds over knees that give.
+        // The trunk pitches forward as the knees absorb a landing.
         let dip = (-self.hips.offset.dot(frame.up()) / length - STRIDE_DIP).max(0.0) * f32::from(is_on_ground);
-        joints.turn(Joint::Pelvis, Basis::new(&rig.axes, frame.input.root.rotation).pitch(FOLD_PER_DIP * dip));
+        joints.turn(Joint::Pelvis, Basis::new(&rig.axes, frame.input.root.rotation).pitch(PITCH_PER_DIP * dip));
         let goal = *joints;
         let Some(efforts) = efforts else {
             self.turns = Default::default();
