@@ -1,4 +1,4 @@
-//! Where a hand or a foot is and how it is turned, and a whole body's.
+//! Pose targets: a [`Mark`] for one hand or foot, and a [`Knot`] for the whole body.
 
 use crate::animation::Playhead;
 use crate::animation::track::Track;
@@ -11,10 +11,10 @@ use crate::frame::modes::Mode;
 use crate::math::{asin, atan2, flatten, heading};
 use glam::{Quat, Vec3};
 
-/// What a clip's way for the fingers counts for, beside the natural one.
-const CLIPS_FINGERS: f32 = 0.8;
+/// The weight of a clip's finger direction, relative to the default direction on a surface.
+const CLIP_FINGER_WEIGHT: f32 = 0.8;
 
-/// As a [`LimbTarget`](crate::LimbTarget) has it.
+/// A hand's or foot's pose. Its fields mean the same as a [`LimbTarget`](crate::LimbTarget)'s.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Mark {
@@ -39,20 +39,21 @@ impl Mark {
         }
     }
 
-    /// In another space.
+    /// Transforms it to another space.
     pub fn mapped(&self, point: impl Fn(Vec3) -> Vec3, vector: impl Fn(Vec3) -> Vec3) -> Self {
         let [normal, pointing, bend] = [self.normal, self.pointing, self.bend].map(vector);
         Self { position: point(self.position), normal, pointing, bend, ..*self }
     }
 
-    /// The way that a clip's fingers lie on a real surface. On a top they point over it, and on a wall they never point down.
+    /// A clip's finger direction, projected onto a real surface. Fingers point inward over a top, and never down a
+    /// wall.
     pub fn pointing_on(&self, normal: Vec3, up: Vec3, forward: Vec3) -> Vec3 {
         let natural = up + forward * normal.dot(up).max(0.0);
-        heading(self.pointing * CLIPS_FINGERS + flatten(natural, normal), normal).unwrap_or(self.pointing)
+        heading(self.pointing * CLIP_FINGER_WEIGHT + flatten(natural, normal), normal).unwrap_or(self.pointing)
     }
 
-    pub fn turned_toward(&self, other: &Self, share: f32) -> Self {
-        let toward = |from: Vec3, to: Vec3| from.lerp(to, share).normalize_or(to);
+    pub fn turned_toward(&self, other: &Self, t: f32) -> Self {
+        let toward = |from: Vec3, to: Vec3| from.lerp(to, t).normalize_or(to);
         Self {
             normal: toward(self.normal, other.normal),
             pointing: toward(self.pointing, other.pointing),
@@ -62,26 +63,27 @@ impl Mark {
     }
 }
 
-/// A whole body's pose at a moment. Vectors are to the right (x), up (y) and forward (z), until they are put in the world.
+/// A keyframe of the whole body. Vectors are right (x), up (y) and forward (z), until transformed to world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Knot {
+    /// A move's progress from 0 to 1, or a clip's frame.
     pub time: f32,
     pub hips: Vec3,
-    /// The trunk's pitch, yaw and roll.
+    /// The trunk's pitch, yaw and roll, in radians.
     pub angles: Vec3,
     pub limbs: [Mark; 4],
 }
 
 impl Knot {
-    /// A clip's frame on this rig, from the clip's root, or for a timed move from its lip.
+    /// A clip's frame retargeted to this rig, relative to the clip's root, or for a timed move to its lip.
     pub fn sampled(rig: &FigureRig, track: &Track, frame: f32) -> Self {
         let (pose, basis) = (track.pose(frame), Basis::new(&rig.axes, Quat::IDENTITY));
         let ((joints, _), root) = (rig.retarget(&pose), track.lip_to_root(frame) * rig.leg_length());
         let place = |point: Vec3| root + basis.parts(point);
         let mark = |limb: usize| {
             Mark::of(rig, &joints, limb, track.holds(limb, libm::roundf(frame) as i32))
-                .mapped(place, |way| basis.parts(way))
+                .mapped(place, |vector| basis.parts(vector))
         };
         Self {
             time: frame,
@@ -112,7 +114,7 @@ pub(super) fn rotation_of(angles: Vec3) -> Quat {
     Quat::from_rotation_x(angles.x) * Quat::from_rotation_z(-angles.z) * Quat::from_rotation_y(angles.y)
 }
 
-/// Where a move is in a clip of the set.
+/// A playback position in a clip of the animation set.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct ClipTime {
@@ -123,7 +125,7 @@ pub(crate) struct ClipTime {
     pub rate: f32,
 }
 
-/// The body as it was last drawn, which a move sets out from. Positions are from the capsule's root, along the world's axes.
+/// The last drawn pose, which a move starts from. Positions are relative to the capsule's root, along the world's axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Stance {
@@ -135,7 +137,8 @@ pub(crate) struct Stance {
 
 impl Stance {
     pub fn of(rig: &FigureRig, joints: &Joints, root: Vec3, drawn: &FigureInput, held: [bool; 4]) -> Self {
-        let mark = |index: usize| Mark::of(rig, joints, index, held[index]).mapped(|point| point - root, |way| way);
+        let mark =
+            |index: usize| Mark::of(rig, joints, index, held[index]).mapped(|point| point - root, |vector| vector);
         let (velocity, is_grounded) = (drawn.velocity, drawn.mode == Mode::Ground);
         Self { hips: joints.hips() - root, velocity, limbs: [0, 1, 2, 3].map(mark), is_grounded }
     }

@@ -1,10 +1,12 @@
 //! Limb placement: from what a move holds to targets for the hands, feet and trunk.
+//!
+//! An arm reach is the distance from shoulder to palm at full extension, and a leg reach that from hip to toe.
 
+mod context;
 mod cycle;
+mod goals;
 pub(crate) mod mark;
 mod passage;
-mod places;
-mod poser;
 pub(crate) mod posture;
 pub(crate) mod steps;
 mod support;
@@ -19,29 +21,30 @@ use crate::math::smoothing::approach;
 use crate::motion::{Carried, Motion};
 use crate::moves::{Holding, Holds};
 use crate::query::{Scout, Surface};
+use context::LimbContext;
 use cycle::Cycle;
 use glam::Vec3;
 use mark::{ClipTime, Stance};
 use passage::Passage;
-use poser::Poser;
 use posture::{Carriage, Trunk};
 use steps::Limbs;
 
 /// The time that a capsule takes to stand up after a tuck, in seconds.
 const STANDING_UP: f32 = 0.3;
 
-/// What the stage remembers.
+/// Limb placement's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct LimbPlacer {
     pub limbs: Limbs,
     pub carriage: Carriage,
-    /// The latest that a move gave, which lasts until the limbs have faded out, and where the root then was.
+    /// The latest that a move gave. It is kept until the limbs have faded out.
     pub holding: Option<Holding>,
+    /// The root's position on the last frame.
     pub last_root: Vec3,
     pub passage: Option<Passage>,
     pub cycle: Option<Cycle>,
-    /// Key poses and clips duck by themselves. For this many seconds more, the capsule's tuck is shown as no crouch.
+    /// Key poses and clips include their own ducking, so the capsule's tuck adds no crouch for this many more seconds.
     pub hides_crouch: f32,
 }
 
@@ -66,47 +69,48 @@ impl LimbPlacer {
             };
         };
         if dt > 0.0 {
-            self.ride(&holding, scout, dt);
+            self.follow_surface(&holding, scout, dt);
         }
         let moved = self.holding.map_or(Vec3::ZERO, |_| input.root.position - self.last_root);
         scout.begin_step();
-        let poser = Poser::new(rig, set, input, &holding, scout, moved);
+        let context = LimbContext::new(rig, set, input, &holding, scout, moved);
         if dt > 0.0 {
-            self.place(&poser, stance, dt);
+            self.place(&context, stance, dt);
             (self.holding, self.last_root) = (Some(holding), input.root.position);
         }
-        let trunk = Trunk::new(&poser, &self.carriage);
+        let trunk = Trunk::new(&context, &self.carriage);
         let [left_hand, right_hand, left_foot, right_foot] = self.limbs.targets();
         LimbTargets { hands: [left_hand, right_hand], feet: [left_foot, right_foot], posture: trunk.posture }
     }
 
-    fn place(&mut self, poser: &Poser, stance: Option<&Stance>, dt: f32) {
-        self.passage = Passage::of(poser, self.passage, stance, self.carriage.angles(), dt);
-        let (cycle, cues) = Cycle::advance(self.cycle, poser, dt).unzip();
+    fn place(&mut self, context: &LimbContext, stance: Option<&Stance>, dt: f32) {
+        self.passage = Passage::of(context, self.passage, stance, self.carriage.angles(), dt);
+        let (cycle, cues) = Cycle::advance(self.cycle, context, dt).unzip();
         self.cycle = cycle;
         self.hides_crouch = approach(self.hides_crouch, 0.0, dt);
-        if let Some(pose) = self.passage.as_mut().and_then(|passage| passage.pose(poser, dt)) {
-            self.carriage.take(poser, pose.hips, pose.angles, dt);
-            self.limbs.take(poser, &self.carriage, &pose.limbs);
-            self.hides_crouch = STANDING_UP * f32::from(poser.action == Some(Move::Tuck));
+        if let Some(pose) = self.passage.as_mut().and_then(|passage| passage.pose(context, dt)) {
+            self.carriage.set_from_pose(context, pose.hips, pose.angles, dt);
+            self.limbs.set_from_pose(context, &self.carriage, &pose.limbs);
+            self.hides_crouch = STANDING_UP * f32::from(context.action == Some(Move::Tuck));
         } else {
-            self.carriage.follow(poser, cues.as_ref(), dt);
+            self.carriage.follow(context, cues.as_ref(), dt);
             match &cues {
-                Some(cues) => self.limbs.follow_cues(poser, &self.carriage, &cues.limbs, dt),
-                None => self.limbs.follow(poser, &self.carriage, dt),
+                Some(cues) => self.limbs.follow_cues(context, &self.carriage, &cues.limbs, dt),
+                None => self.limbs.follow(context, &self.carriage, dt),
             }
         }
         self.carriage.played =
-            approach(self.carriage.played, f32::from(self.clip().is_some()), dt / poser.sizes.fade_time);
+            approach(self.carriage.played, f32::from(self.clip().is_some()), dt / context.sizes.fade_time);
     }
 
-    /// The game's clip that the move is posed by.
+    /// The game's clip that is posing the move, if any.
     pub(super) fn clip(&self) -> Option<ClipTime> {
         self.passage.and_then(|passage| passage.clip).or(self.cycle.map(|cycle| cycle.clip))
     }
 
-    /// Goes with the surface that was held. Its pose is taken from the input, which may be drawn between two steps.
-    fn ride(&mut self, holding: &Holding, scout: &Scout, dt: f32) {
+    /// Moves the stored points with the held surface. Its pose comes from the input, which may be interpolated between
+    /// fixed steps.
+    fn follow_surface(&mut self, holding: &Holding, scout: &Scout, dt: f32) {
         let Some(mut before) = self.holding.and_then(|last| last.anchor) else { return };
         let motion = match holding.anchor.filter(|now| now.surface == before.surface) {
             Some(now) => Some(before.motion_to(&now, scout.surface(now.surface).unwrap_or(Surface::FIXED), dt)),

@@ -1,32 +1,41 @@
-//! What holds up a body in a timed move that has no key poses. Its capsule keeps a wide berth, so the figure leaves that path.
+//! Keeps the body from floating in a timed move that has no key poses. The capsule's route stays well clear of the
+//! level, so the figure is shifted off it.
 
-use super::poser::Poser;
+use super::context::LimbContext;
 use crate::frame::modes::Move;
 use crate::moves::LEAP_LANDS;
 use crate::query::{Probe, Sweep};
 use glam::Vec3;
 
 // Lengths are in hip heights.
-/// How far from the line of the trunk and thighs a surface is within a limb's easy reach, and the furthest that they go to one.
-const IN_REACH: f32 = 0.4;
+/// The gap from the trunk and thighs to a surface that the limbs can easily cover.
+const SURFACE_GAP: f32 = 0.4;
+/// The furthest that the body is shifted to get that close.
 const MAX_SHIFT: f32 = 0.6;
-/// How far under the hips that line ends.
+/// How far under the hips the thighs end.
 const THIGHS: f32 = 0.62;
 /// The highest that a leap arcs over its route.
 const MAX_ARC: f32 = 0.55;
 
-/// The shift, in world space, that takes a trunk on a leap's arc, or else to within reach of the nearest surface.
-pub(super) fn shift(poser: &Poser, [hips, shoulders]: [Vec3; 2]) -> Vec3 {
-    let (Some(timeline), size) = (poser.timeline, poser.sizes.hip_height) else { return Vec3::ZERO };
-    if poser.action == Some(Move::AimedLeap) && timeline.progress < LEAP_LANDS {
-        let (share, time) = (timeline.progress / LEAP_LANDS, timeline.duration * LEAP_LANDS);
-        return poser.up * (4.0 * share * (1.0 - share) * (poser.gravity() * time * time / 8.0).min(MAX_ARC * size));
+/// The world-space shift that puts the trunk on a leap's arc, or else within [`SURFACE_GAP`] of the nearest surface.
+pub(super) fn shift(context: &LimbContext, [hips, shoulders]: [Vec3; 2]) -> Vec3 {
+    let (Some(timeline), hip_height) = (context.timeline, context.sizes.hip_height) else { return Vec3::ZERO };
+    if context.action == Some(Move::AimedLeap) && timeline.progress < LEAP_LANDS {
+        let (t, time) = (timeline.progress / LEAP_LANDS, timeline.duration * LEAP_LANDS);
+        return context.up * (4.0 * t * (1.0 - t) * (context.gravity() * time * time / 8.0).min(MAX_ARC * hip_height));
     }
-    let over_root = (hips - poser.root.position).dot(poser.basis.up);
-    let knees = hips - poser.basis.up * (THIGHS * size).min(over_root - IN_REACH * size).max(0.0);
+    let over_root = (hips - context.root.position).dot(context.basis.up);
+    let knees = hips - context.basis.up * (THIGHS * hip_height).min(over_root - SURFACE_GAP * hip_height).max(0.0);
     let (center, half) = (knees.midpoint(shoulders), 0.5 * (shoulders - knees));
-    match poser.scout.sweep(Probe::Hand, center, half, (IN_REACH + MAX_SHIFT) * size, poser.basis.forward, 0.0) {
-        Sweep::Overlap(met) => met.normal * (met.depth - MAX_SHIFT * size).min(0.0),
+    match context.scout.sweep(
+        Probe::Hand,
+        center,
+        half,
+        (SURFACE_GAP + MAX_SHIFT) * hip_height,
+        context.basis.forward,
+        0.0,
+    ) {
+        Sweep::Overlap(overlap) => overlap.normal * (overlap.depth - MAX_SHIFT * hip_height).min(0.0),
         _ => Vec3::ZERO,
     }
 }

@@ -1,4 +1,5 @@
-//! Warps a game's clip to a timed move: its root to the real start, lip and landing, and each contact to a real surface.
+//! Motion warping of a game's clip to a timed move: its root to the real start, lip and landing, and each contact to a
+//! real surface.
 
 use super::warp::Warp;
 use crate::animation::track::Track;
@@ -8,85 +9,88 @@ use crate::math::{asin, inverse_lerp_clamped, lerp, sin};
 use crate::query::Probe;
 use glam::{Vec3, Vec4};
 
-/// How many moments of a clip are tried as its start, and what that costs: for each unit that a limb is from the body's own, beside
-/// the hips, and in hip heights for skipping the whole clip, for mirroring it, and for playing it twice as fast.
-const STARTS: u8 = 10;
+/// How many frames of a clip are tried as its start.
+const START_CANDIDATES: u8 = 10;
+/// A start frame's cost for each unit of error in a limb's position relative to the hips. The hips' own error costs 1.
 const LIMB_COST: f32 = 0.12;
+/// Its costs, in hip heights, for skipping the whole clip, for mirroring it, and for playing it twice as fast.
 const SKIP_COST: f32 = 0.3;
 const MIRROR_COST: f32 = 0.08;
-const HASTE_COST: f32 = 0.6;
-/// The share of a move over which a limb or the trunk goes from one correction to the next.
+const SPEED_UP_COST: f32 = 0.6;
+/// The fraction of a move over which a limb or the trunk blends from one correction to the next.
 const BLEND: f32 = 0.3;
-/// The moments about a frame, as shares of that, over which the hips' clearance is averaged.
+/// The taps of the box filter on the hips' clearance, as time offsets in units of that blend.
 const FILTER: [f32; 5] = [-0.5, -0.3, -0.1, 0.1, 0.3];
-/// How much further from the face hips that are well under the lip are kept, in hip heights, for the arms and knees to pass.
+/// Extra clearance from the face for hips that are well under the lip, in hip heights, so that arms and knees can pass.
 const ELBOW_ROOM: f32 = 0.14;
-/// A vault that has no run-up is left to the key poses if its clip starts this many hip heights further back.
+/// A vault with no run-up uses the key poses if its clip starts this many hip heights further back than the body.
 const NO_RUN_UP: f32 = 0.3;
-/// The time that a limb is given to get to a contact which the clip starts on, in seconds.
-const LEAD: f32 = 0.14;
-/// A clip is not started from a frame that hangs on a hand, if the body's own is further from that hold than this many arm reaches.
+/// The time that a limb gets to move to a contact which the clip starts in, in seconds.
+const CONTACT_LEAD_TIME: f32 = 0.14;
+/// A start frame is rejected if it has a hand on a hold more than this many arm reaches from the body's own hand.
 const FAR_HAND: f32 = 1.2;
-/// In a limb's reach: how near the lip's height a contact is on the top, how far past the lip it is then put, and how far about its
-/// place a surface is looked for.
+/// A contact within this many limb lengths of the lip's height is on the top.
 const ON_TOP: f32 = 0.3;
+/// The least distance past the lip that such a contact is put, in limb lengths.
 const PAST_LIP: f32 = 0.12;
-const SEARCH: f32 = 0.45;
+/// How far from a contact's position a surface is looked for, in limb lengths.
+const SEARCH_RANGE: f32 = 0.45;
 /// The least rise, in hip heights, that a clip's flight is scaled by. One with less is shifted.
-const LEAST_RISE: f32 = 0.1;
-/// The least and the most of a move that a clip which stops under the top is given.
-const PARTIAL: [f32; 2] = [0.2, 0.6];
+const MIN_RISE: f32 = 0.1;
+/// The range for the fraction of a move that is given to a clip which stops below the top.
+const PARTIAL_CLIP_RANGE: [f32; 2] = [0.2, 0.6];
 
-/// All places are in the obstacle's space, and times are the clip's frames.
+/// Positions are in the obstacle's space, and times are the clip's frames.
 pub(super) struct ClipWarp<'a> {
     warp: Warp<'a>,
     track: Track<'a>,
     first: Knot,
     pub last: Knot,
-    /// What the clip is shifted by at its start, at its lip, and at its end.
+    /// The root's warp offset at the clip's start, at its lip, and at its end.
     offsets: [Vec3; 3],
-    /// The frames between which it has the second of those.
+    /// The frames between which the lip's offset applies in full.
     hold: [f32; 2],
     has_lip: bool,
-    /// A runner keeps the capsule's pace, so the clip's time is bent to have the hips over the lip when they are really there. These
-    /// are that frame, and that share of the move.
+    /// Time warping for a running jump, which keeps the capsule's speed: the frame at which the clip's hips pass the
+    /// lip, and the progress at which the real ones do.
     passing: Option<(f32, f32)>,
     /// The move's progress at the last frame. It is under 1 for a clip that stops short of a top, as a pull-up does.
     pub ends_at: f32,
 }
 
-/// How badly a clip fits the pose that a move sets out in, and its best frame to start from.
+/// The cost of the clip's best start frame for the body's current pose, and that frame.
 pub(super) fn best_start(warp: &Warp, track: &Track) -> Option<(f32, f32)> {
     let (start, [from, to]) = (&warp.start, track.clip.hold.map(|frame| frame as f32));
-    let latest = if warp.flies() || warp.is_vault { 0.5 * from } else { from.midpoint(to) };
+    let latest = if warp.is_running_jump() || warp.is_vault { 0.5 * from } else { from.midpoint(to) };
     let is_in_reach = |knot: &Knot| {
         let is_near = |hand: usize| {
-            knot.limbs[hand].position.distance(start.limbs[hand].position) < FAR_HAND * warp.poser.sizes.arm_reach
+            knot.limbs[hand].position.distance(start.limbs[hand].position) < FAR_HAND * warp.context.sizes.arm_reach
         };
-        warp.poser.timeline.is_some_and(|it| it.lip.is_none())
+        warp.context.timeline.is_some_and(|it| it.lip.is_none())
             || (0..2).all(|hand| !knot.limbs[hand].is_held || is_near(hand))
     };
     let cost = |knot @ Knot { time: frame, .. }: Knot| {
         let apart = |(own, clips): (&Mark, Mark)| (own.position - start.hips).distance(clips.position - knot.hips);
-        let haste = ((track.clip.duration() - frame / track.clip.rate) / warp.duration.max(LEAD) - 1.0).max(0.0);
+        let speed_up =
+            ((track.clip.duration() - frame / track.clip.rate) / warp.duration.max(CONTACT_LEAD_TIME) - 1.0).max(0.0);
         let choice = SKIP_COST * frame / track.clip.frames as f32 + MIRROR_COST * f32::from(track.playhead.mirrored);
         (knot.hips - start.hips).with_x(0.0).length()
             + LIMB_COST * start.limbs.iter().zip(knot.limbs).map(apart).sum::<f32>()
-            + (choice + HASTE_COST * haste) * warp.size()
+            + (choice + SPEED_UP_COST * speed_up) * warp.hip_height()
     };
-    let frames = (0..STARTS).map(|step| libm::floorf(latest * f32::from(step) / f32::from(STARTS)));
+    let frames = (0..START_CANDIDATES).map(|step| libm::floorf(latest * f32::from(step) / f32::from(START_CANDIDATES)));
     let has_run_up = |frame: &f32| {
-        start.hips.z - track.lip_to_root(*frame).z * warp.poser.rig.leg_length() < NO_RUN_UP * warp.size()
+        start.hips.z - track.lip_to_root(*frame).z * warp.context.rig.leg_length() < NO_RUN_UP * warp.hip_height()
     };
-    let frames = frames.filter(|frame| !warp.is_vault || warp.flies() || has_run_up(frame));
-    let knots = frames.map(|frame| Knot::sampled(warp.poser.rig, track, frame)).filter(is_in_reach);
+    let frames = frames.filter(|frame| !warp.is_vault || warp.is_running_jump() || has_run_up(frame));
+    let knots = frames.map(|frame| Knot::sampled(warp.context.rig, track, frame)).filter(is_in_reach);
     knots.map(|knot| (cost(knot), knot.time)).min_by(|one, other| one.0.total_cmp(&other.0))
 }
 
 impl<'a> ClipWarp<'a> {
-    /// `ends_on_foot` is whether the move does.
+    /// `first` is the start frame, and `ends_on_foot` is whether the move ends standing.
     pub fn new(warp: Warp<'a>, track: Track<'a>, first: f32, has_lip: bool, ends_on_foot: bool) -> Self {
-        let (sample, size) = (|frame: f32| Knot::sampled(warp.poser.rig, &track, frame), warp.size());
+        let (sample, hip_height) = (|frame: f32| Knot::sampled(warp.context.rig, &track, frame), warp.hip_height());
         let (first, last) = (sample(first), sample((track.clip.frames - 1) as f32));
         let [from, to] = track.clip.hold.map(|frame| frame as f32);
         let held = sample(from.midpoint(to));
@@ -94,12 +98,13 @@ impl<'a> ClipWarp<'a> {
         // Another rig's arms put the palms elsewhere.
         let palms = held.limbs[..2].iter().filter(|palm| palm.is_held && from < to).map(|palm| palm.position);
         let at_lip = match palms.max_by(|one, other| one.y.total_cmp(&other.y)) {
-            Some(palm) => (Vec3::Z * (PAST_LIP * warp.poser.sizes.arm_reach) - palm).with_x(0.0),
+            Some(palm) => (Vec3::Z * (PAST_LIP * warp.context.sizes.arm_reach) - palm).with_x(0.0),
             None => Vec3::Y * (warp.ballistic_apex() - held.hips.y).max(0.0) * f32::from(warp.is_vault),
         };
         let floor = last.limbs[2..].iter().filter(|foot| foot.is_held).map(|foot| foot.position.y).reduce(f32::min);
-        let floor = floor.filter(|floor| !has_lip || warp.is_vault || (last.hips.z > 0.0 && *floor > -ON_TOP * size));
-        let stands = warp.landing + Vec3::Y * size;
+        let floor =
+            floor.filter(|floor| !has_lip || warp.is_vault || (last.hips.z > 0.0 && *floor > -ON_TOP * hip_height));
+        let stands = warp.landing + Vec3::Y * hip_height;
         let holds_on = has_lip && last.limbs[..2].iter().any(|palm| palm.is_held) && to >= last.time - 1.0;
         let (at_end, ends_at) = match floor {
             Some(floor) if ends_on_foot => (warp.landing - last.hips.with_y(floor), 1.0),
@@ -110,7 +115,8 @@ impl<'a> ClipWarp<'a> {
                     lerp(
                         warp.start.time,
                         1.0,
-                        (played / (played + left).max(f32::EPSILON)).clamp(PARTIAL[0], PARTIAL[1]),
+                        (played / (played + left).max(f32::EPSILON))
+                            .clamp(PARTIAL_CLIP_RANGE[0], PARTIAL_CLIP_RANGE[1]),
                     ),
                 )
             }
@@ -119,7 +125,7 @@ impl<'a> ClipWarp<'a> {
         let reached = from.max(lerp(first.time, last.time, BLEND));
         let offsets = [warp.start.hips - first.hips, at_lip, at_end];
         let is_past = |frame: &u32| track.lip_to_root(*frame as f32).z >= 0.0;
-        let passes = (has_lip && warp.flies() && ends_at == 1.0)
+        let passes = (has_lip && warp.is_running_jump() && ends_at == 1.0)
             .then(|| (first.time as u32 + 1..last.time as u32).find(is_past));
         let passing =
             passes.flatten().map(|frame| (frame as f32, inverse_lerp_clamped(warp.start.hips.z, warp.landing.z, 0.0)));
@@ -127,15 +133,15 @@ impl<'a> ClipWarp<'a> {
     }
 
     fn sample(&self, frame: f32) -> Knot {
-        Knot::sampled(self.warp.poser.rig, &self.track, frame)
+        Knot::sampled(self.warp.context.rig, &self.track, frame)
     }
 
     pub fn frame_at(&self, progress: f32) -> f32 {
-        let share = inverse_lerp_clamped(self.warp.start.time, self.ends_at, progress);
+        let t = inverse_lerp_clamped(self.warp.start.time, self.ends_at, progress);
         match self.passing {
-            Some((frame, at)) if share < at => lerp(self.first.time, frame, share / at),
-            Some((frame, at)) => lerp(frame, self.last.time, inverse_lerp_clamped(at, 1.0, share)),
-            None => lerp(self.first.time, self.last.time, share),
+            Some((frame, at)) if t < at => lerp(self.first.time, frame, t / at),
+            Some((frame, at)) => lerp(frame, self.last.time, inverse_lerp_clamped(at, 1.0, t)),
+            None => lerp(self.first.time, self.last.time, t),
         }
     }
 
@@ -156,22 +162,23 @@ impl<'a> ClipWarp<'a> {
         offset.z = lerp(ground.z, 0.0, inverse_lerp_clamped(side.time, passes, frame)) - knot.hips.z;
         // Skew warping: the jump is scaled, and so keeps its shape.
         let top = self.sample(if self.hold[0] < self.hold[1] { self.hold[0] } else { passes }).hips.y;
-        if top - side.hips.y > LEAST_RISE * warp.size() && !(self.hold[0]..self.hold[1]).contains(&frame) {
+        if top - side.hips.y > MIN_RISE * warp.hip_height() && !(self.hold[0]..self.hold[1]).contains(&frame) {
             offset.y = lerp(side_offset.y, at_lip.y, inverse_lerp_clamped(side.hips.y, top, knot.hips.y));
         }
         knot.shifted(offset)
     }
 
-    /// What keeps hips that the clip swings under the lip out of the face: their shift, and a pitch that leaves the shoulders where they
-    /// were, so that the hands still reach.
+    /// The shift that keeps the hips out of the face where the clip swings them under the lip, and a pitch that leaves
+    /// the shoulders in place, so that the hands still reach.
     fn clearance(&self, frame: f32) -> (Vec3, f32) {
         let (warp, Knot { hips, angles, .. }) =
             (&self.warp, self.placed(frame.min(self.last.time).max(self.first.time)));
         let clear = |angles: Vec3| {
-            let room = Vec3::Z * (ELBOW_ROOM * warp.size() * inverse_lerp_clamped(0.0, -warp.size(), hips.y));
-            warp.kept_clear(hips + room, angles) - room
+            let room =
+                Vec3::Z * (ELBOW_ROOM * warp.hip_height() * inverse_lerp_clamped(0.0, -warp.hip_height(), hips.y));
+            warp.depenetrate_trunk(hips + room, angles) - room
         };
-        let lean = (hips - clear(angles)).z / (warp.poser.sizes.shoulder_height - warp.size());
+        let lean = (hips - clear(angles)).z / (warp.context.sizes.shoulder_height - warp.hip_height());
         let pitch = asin((sin(angles.x) + lean).min(1.0)).min(0.0).max(angles.x);
         (clear(angles.with_x(pitch)) - hips, pitch - angles.x)
     }
@@ -181,7 +188,7 @@ impl<'a> ClipWarp<'a> {
         let settled = ease(inverse_lerp_clamped(self.first.time, self.first.time + span, frame));
         knot.angles += (self.warp.start.angles - self.first.angles) * (1.0 - settled);
         if self.has_lip && self.passing.is_none() {
-            // Filtered over time, as it ends abruptly at the lip.
+            // Filtered over time, as the clearance ends abruptly at the lip.
             let filtered = |frame: f32| {
                 let all = FILTER.map(|offset| self.clearance(frame + offset * span));
                 all.into_iter().map(|(shift, pitch)| shift.extend(pitch)).sum::<Vec4>() / FILTER.len() as f32
@@ -193,7 +200,8 @@ impl<'a> ClipWarp<'a> {
         Knot { limbs: [0, 1, 2, 3].map(|limb| self.limb(limb, &knot, span, settled)), ..knot }
     }
 
-    /// A limb is pinned in a contact. Between two it is as the clip has it, plus what is left of the correction at each.
+    /// During a contact a limb is pinned. Between two it follows the clip, plus each contact's correction, faded by
+    /// time.
     fn limb(&self, limb: usize, knot: &Knot, span: f32, settled: f32) -> Mark {
         let (frame, start, track) = (knot.time, self.warp.start.limbs[limb], &self.track);
         let (whole, last) = (frame as i32, self.last.time as i32);
@@ -224,43 +232,45 @@ impl<'a> ClipWarp<'a> {
             |(at, (point, _)): (f32, (Vec3, Vec3))| (point - self.placed(at).limbs[limb].position) * weight(at);
         let position = knot.limbs[limb].position + correction(left) + next.map_or(Vec3::ZERO, correction);
         let (at, (surface, normal)) = next.filter(|next| weight(next.0) > weight(left.0)).unwrap_or(left);
-        let clear =
-            if self.has_lip { self.warp.before_the_face(position, knot.hips, self.warp.reach(limb)) } else { position };
-        // On its way to the top or from it, it is in front of the face until it is level with the lip.
-        let is_on_the_face = surface.y < -ON_TOP * self.warp.reach(limb);
+        let clear = if self.has_lip {
+            self.warp.clamp_to_face(position, knot.hips, self.warp.limb_length(limb))
+        } else {
+            position
+        };
+        // Moving to or from the top, it stays in front of the face until it is level with the lip.
+        let is_on_the_face = surface.y < -ON_TOP * self.warp.limb_length(limb);
         let freed = if is_on_the_face {
             weight(at)
         } else {
-            inverse_lerp_clamped(-PAST_LIP * self.warp.reach(limb), 0.0, position.y)
+            inverse_lerp_clamped(-PAST_LIP * self.warp.limb_length(limb), 0.0, position.y)
         };
         Mark { is_held: false, ..on((clear.lerp(position, freed), normal), weight(at)) }
     }
 
-    /// The frames of a contact of the clip, and the point and normal that it has on the real obstacle, if that offers one.
+    /// The frame range of one of the clip's contacts, and its point and normal on the real obstacle. `None` if there is
+    /// no surface for it.
     fn contact(&self, limb: usize, run: [i32; 2]) -> Option<([f32; 2], (Vec3, Vec3))> {
-        let (warp, reach, [from, to]) = (&self.warp, self.warp.reach(limb), run.map(|frame| frame as f32));
+        let (warp, limb_length, [from, to]) = (&self.warp, self.warp.limb_length(limb), run.map(|frame| frame as f32));
         let middle = from.max(self.first.time).midpoint(to);
         let (knot, start) = ((to > self.first.time).then(|| self.placed(middle))?, warp.start.limbs[limb]);
-        let (point, range) = (knot.limbs[limb].position, SEARCH * reach);
-        let lead = LEAD * (self.last.time - self.first.time) / (warp.duration * self.ends_at).max(LEAD);
-        let is_on_top = self.has_lip && point.y.abs() < ON_TOP * reach && point.z > -ON_TOP * reach;
+        let (point, range) = (knot.limbs[limb].position, SEARCH_RANGE * limb_length);
+        let lead = CONTACT_LEAD_TIME * (self.last.time - self.first.time)
+            / (warp.duration * self.ends_at).max(CONTACT_LEAD_TIME);
+        let is_on_top = self.has_lip && point.y.abs() < ON_TOP * limb_length && point.z > -ON_TOP * limb_length;
         let is_alike = limb >= 2 || is_on_top == (start.normal.y > 0.5);
         if from <= self.first.time + lead && start.is_held && is_alike && start.position.distance(point) < range {
             return Some(([self.first.time, to], (start.position, start.normal)));
         }
         let probe = if limb < 2 { Probe::Hand } else { Probe::Foot };
-        let under = |point: Vec3| {
-            warp.ray(probe, point + Vec3::Y * range, Vec3::NEG_Y, 2.0 * range).filter(|(_, normal)| normal.y > 0.5)
-        };
-        let on_top = |z: f32| under(warp.along_lip * point.x + Vec3::new(0.0, warp.slope(), 1.0) * z);
-        let column = if self.has_lip { warp.kept_clear(knot.hips, knot.angles) } else { knot.hips }.z;
+        let under = |point: Vec3| warp.floor_near(probe, point, range);
+        let on_top = |z: f32| under(warp.on_top(point.x, z));
+        let column = if self.has_lip { warp.depenetrate_trunk(knot.hips, knot.angles) } else { knot.hips }.z;
         let ahead = || warp.ray(probe, point.with_z(column), Vec3::Z, (point.z - column).max(0.0) + range);
         let surface = match is_on_top {
-            true => [point.z.max(PAST_LIP * reach), 0.5 * PAST_LIP * reach].into_iter().find_map(on_top),
+            true => [point.z.max(PAST_LIP * limb_length), 0.5 * PAST_LIP * limb_length].into_iter().find_map(on_top),
             false if limb < 2 => ahead(),
-            false => {
-                under(if self.has_lip { warp.before_the_face(point, knot.hips, reach) } else { point }).or_else(ahead)
-            }
+            false => under(if self.has_lip { warp.clamp_to_face(point, knot.hips, limb_length) } else { point })
+                .or_else(ahead),
         };
         let from = from.max(self.first.time + lead);
         Some(([from, to], surface.filter(|_| from <= to)?))

@@ -1,4 +1,5 @@
-//! The language of a move's key poses. Each place is given from what it must meet, so that the move fits any obstacle and rig.
+//! The types that key poses are written in. Each position is relative to what it must meet, so that a move fits any
+//! obstacle and rig.
 //!
 //! Vectors are to the right (x), up (y) and forward (z). For a limb, x is outward.
 
@@ -7,35 +8,39 @@ use glam::Vec3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Key {
-    /// The share of a plain move that it takes to get here, beside the time for the distance.
-    pub beat: f32,
+    /// The fixed part of the time from the previous key, as a fraction of a typical move. Time for the distance is
+    /// added.
+    pub base_time: f32,
     pub body: Body,
     /// The trunk's pitch forward (x), yaw to the right (y) and roll to the right (z).
     pub angles: Vec3,
     /// The left and right hands, and then the feet.
-    pub limbs: [Cue; 4],
+    pub limbs: [LimbKey; 4],
 }
 
 impl Key {
     /// `angles` are in degrees.
-    pub const fn new(beat: f32, body: Body, angles: [f32; 3], limbs: [Cue; 4]) -> Self {
-        Self { beat, body, angles: Vec3::new(degrees(angles[0]), degrees(angles[1]), degrees(angles[2])), limbs }
+    pub const fn new(base_time: f32, body: Body, angles: [f32; 3], limbs: [LimbKey; 4]) -> Self {
+        Self { base_time, body, angles: Vec3::new(degrees(angles[0]), degrees(angles[1]), degrees(angles[2])), limbs }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
+/// Where a key puts the hips.
 pub(super) enum Body {
-    /// A stride from the face, at the height that it set out at. It is left out with no floor there.
+    /// One stride from the face, near the starting height. The key is skipped if there is no floor there.
     TakeOff,
-    /// Where a body that flies at the obstacle meets it.
+    /// Where an airborne body meets the obstacle.
     Caught,
-    /// Over a sloping face, this share of the way that is left up it or down it.
+    /// Over a sloping face, at this fraction of the remaining distance up or down it.
     Slope(f32),
-    /// The shoulders are this far over the lip and past it, in arm reaches. It is left out if the body is already past that height.
+    /// The shoulders are this far over the lip and past it, in arm reaches. The key is skipped if the body is already
+    /// past that height.
     Shoulders(f32, f32),
     /// The hips are this far from the lip, in hip heights.
     Hips(Vec3),
-    /// On a parabola, from -1 at the start to 0 over the lip and 1 at the landing, and to the right in hip heights.
+    /// A position on a parabola, from -1 at the start to 0 over the lip and 1 at the landing, and an offset to the
+    /// right in hip heights.
     Flight(f32, f32),
     /// Just clear of the far side, and this far over the lip, in hip heights.
     Beyond(f32),
@@ -45,15 +50,15 @@ pub(super) enum Body {
 
 /// What one limb does at a key.
 #[derive(Clone, Copy)]
-pub(super) struct Cue {
+pub(super) struct LimbKey {
     pub place: Place,
-    /// The way that its elbow or knee points.
+    /// The pole vector of its elbow or knee.
     pub pole: Vec3,
-    /// How far a foot's toes point down.
+    /// How far a foot's toes point down, in radians.
     pub pitch: f32,
 }
 
-/// Lengths are in the limb's own reach, and x is from its own shoulder or hip.
+/// Where a key puts a hand or foot. Lengths are in limb lengths, and x is from its own shoulder or hip.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
     /// In the air, from its shoulder or hip.
@@ -62,25 +67,25 @@ pub(super) enum Place {
     Top(f32, f32),
     /// On the face, outward and over the hips.
     Face(f32, f32),
-    /// On whatever is in reach this way from its shoulder or hip, in the trunk's own directions.
+    /// On the first surface in this direction from its shoulder or hip, in the trunk's local space.
     Toward(Vec3),
-    /// The same, unless it reaches the top.
+    /// On the top if that is in range, and otherwise as [`Toward`](Self::Toward).
     First(Vec3),
-    /// On the floor that it leaves, ahead of the hips.
+    /// On the take-off floor, this far ahead of the hips.
     Floor(f32),
-    /// On the floor that it comes to, ahead of the landing.
+    /// On the landing floor, this far ahead of the landing.
     Landing(f32),
-    /// The last contact goes on.
+    /// Keeps the previous key's contact.
     Stay,
 }
 
-pub(super) const fn hand(place: Place, [x, y, z]: [f32; 3]) -> Cue {
-    Cue { place, pole: Vec3::new(x, y, z), pitch: 0.0 }
+pub(super) const fn hand(place: Place, [x, y, z]: [f32; 3]) -> LimbKey {
+    LimbKey { place, pole: Vec3::new(x, y, z), pitch: 0.0 }
 }
 
 /// `pitch` is in degrees.
-pub(super) const fn foot(place: Place, pole: [f32; 3], pitch: f32) -> Cue {
-    Cue { pitch: degrees(pitch), ..hand(place, pole) }
+pub(super) const fn foot(place: Place, pole: [f32; 3], pitch: f32) -> LimbKey {
+    LimbKey { pitch: degrees(pitch), ..hand(place, pole) }
 }
 
 pub(super) const fn free(x: f32, y: f32, z: f32) -> Place {

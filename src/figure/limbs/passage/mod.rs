@@ -1,4 +1,5 @@
-//! A timed move, as a game's clip or as key poses with contacts. It is planned whole, from the pose that it sets out in.
+//! Poses a timed move, such as a mantle or a vault, by a game's clip or by key poses with contacts. The whole move is
+//! planned from the pose that it starts in.
 
 mod clip;
 mod curve;
@@ -11,8 +12,8 @@ mod stage;
 mod trunk;
 mod warp;
 
+use super::context::LimbContext;
 use super::mark::{ClipTime, Knot, Stance, angles_of, rotation_of};
-use super::poser::Poser;
 use crate::animation::Role;
 use crate::animation::track::Track;
 use crate::figure::basis::Basis;
@@ -27,22 +28,22 @@ use obstacle::{Face, Space};
 use stage::{Stage, clip_lip, headroom};
 use warp::Warp;
 
-/// A body that is first seen with its hips well past the lip, or this many hip heights over it, is too far on for the keys.
-const TOO_FAR_ON: f32 = 0.9;
-/// A progress that falls by more than this is another move's.
+/// Key poses are not used if the hips start well past the lip, or this many hip heights over it.
+const MAX_START_HEIGHT: f32 = 0.9;
+/// A drop in progress of more than this means that a new move has started.
 const RESTART: f32 = 0.5;
-/// The cosine of the most glancing way over a lip that is followed.
+/// The least cosine between the travel and the lip's inward direction at which a vault follows the travel.
 const MIN_SQUARENESS: f32 = 0.3;
-/// The tangent of the most that a dive through a window is off square.
+/// The tangent of the greatest angle off perpendicular for a dive through a window.
 const SQUARE_ON: f32 = 0.25;
-/// The progress from which the trunk comes round to the way that it walks on.
+/// The progress from which the trunk turns from facing the lip to the root's facing.
 const SQUARE_UNTIL: f32 = 0.75;
 /// The phase of a run's stride at which the left foot is under the body.
 const MID_STANCE: f32 = 0.15;
-/// What a foot's height counts for, beside how far it trails, in choosing the one to push off from.
+/// The weight of a foot's height, relative to how far it trails, in choosing the foot to push off from.
 const HEIGHT_COST: f32 = 3.0;
 
-/// What a move sets out from, in the lip's own space, so that it rides with that.
+/// A timed move's starting conditions. They are in the lip's local space, so that they move with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Passage {
@@ -51,9 +52,9 @@ pub(crate) struct Passage {
     progress: f32,
     takes_off: bool,
     stage: Stage,
-    /// How far under the lip the root set out.
+    /// How far under the lip the root started.
     first_depth: f32,
-    /// A body that is first seen on the top has no use for keys. Each limb finds its own holds.
+    /// Whether key poses are used. If not, as for a body that starts on the top, each limb finds its own holds.
     is_keyed: bool,
     /// Whether it pushes off from the right foot.
     is_mirrored: bool,
@@ -62,59 +63,61 @@ pub(crate) struct Passage {
     first_frame: f32,
     /// The move's progress at the clip's last frame.
     clip_ends_at: f32,
-    /// The phase of the stride that it runs on in.
+    /// The gait phase at which walking resumes.
     pub exit_phase: Option<f32>,
 }
 
 impl Passage {
-    /// Goes on with `last`, or starts from `stance` with the trunk's `angles`. It is `None` outside such a move.
+    /// Continues `last`, or starts from `stance` with the trunk's `angles`. `None` outside a timed move.
     pub(super) fn of(
-        poser: &Poser,
+        context: &LimbContext,
         last: Option<Self>,
         stance: Option<&Stance>,
         angles: Vec3,
         dt: f32,
     ) -> Option<Self> {
-        let Timeline { progress, .. } = poser.timeline?;
+        let Timeline { progress, .. } = context.timeline?;
         let last = last.filter(|last| progress > last.progress - RESTART);
         if let Some(last) =
-            last.filter(|last| last.clip.is_none() || (progress <= last.clip_ends_at && clip_lip(poser).is_some()))
+            last.filter(|last| last.clip.is_none() || (progress <= last.clip_ends_at && clip_lip(context).is_some()))
         {
-            return (last.clip.is_some() || Stage::of(poser).is_some_and(|it| it.0 == last.stage))
+            return (last.clip.is_some() || Stage::of(context).is_some_and(|it| it.0 == last.stage))
                 .then_some(Self { progress, ..last });
         }
-        let start = |stage: Stage, lip: Lip| Some(Self::start(poser, stage, &lip, stance?, angles, dt));
-        let role = role_to_play(poser).filter(|_| last.is_none());
+        let start = |stage: Stage, lip: Lip| Some(Self::start(context, stage, &lip, stance?, angles, dt));
+        let role = role_to_play(context).filter(|_| last.is_none());
         // After a clip that stops short, the keys take over.
-        role.and_then(|role| start(Stage::Whole, clip_lip(poser)?)?.with_clip(poser, role)).or_else(|| {
-            let (stage, lip) = Stage::of(poser).filter(|(stage, lip)| stage.is_worth_starting(poser, lip))?;
+        role.and_then(|role| start(Stage::Whole, clip_lip(context)?)?.with_clip(context, role)).or_else(|| {
+            let (stage, lip) = Stage::of(context).filter(|(stage, lip)| stage.is_worth_starting(context, lip))?;
             start(stage, lip)
         })
     }
 
-    fn start(poser: &Poser, stage: Stage, lip: &Lip, stance: &Stance, angles: Vec3, dt: f32) -> Self {
-        let (space, progress) = (space_of(poser, lip, lip.inward), poser.timeline.map_or(0.0, |it| it.progress));
-        // The stance is a frame old, and what was not held has gone on.
+    fn start(context: &LimbContext, stage: Stage, lip: &Lip, stance: &Stance, angles: Vec3, dt: f32) -> Self {
+        let (space, progress) = (space_of(context, lip, lip.inward), context.timeline.map_or(0.0, |it| it.progress));
+        // The stance is a frame old, so extrapolate whatever was not held.
         let place = |offset: Vec3, is_held: bool| {
-            space.parts(poser.root.position + offset + (stance.velocity * f32::from(!is_held) - poser.velocity) * dt)
+            space
+                .local(context.root.position + offset + (stance.velocity * f32::from(!is_held) - context.velocity) * dt)
         };
         let limbs = stance
             .limbs
             .map(|mark| mark.mapped(|offset| place(offset, mark.is_held), |vector| space.basis.parts(vector)));
         let [left, right] = [2, 3].map(|foot| HEIGHT_COST * limbs[foot].position.y - limbs[foot].position.z);
-        let angles = turned(angles, yaw_from(poser, space.basis.forward, poser.basis.forward));
+        let angles = yawed(angles, yaw_from(context, space.basis.forward, context.basis.forward));
         let start = Knot {
             time: if stage == Stage::Whole { progress } else { 0.0 },
             hips: place(stance.hips, false),
             angles,
             limbs,
         };
-        let is_before = start.hips.z < poser.capsule.radius && start.hips.y < TOO_FAR_ON * poser.sizes.hip_height;
+        let is_before =
+            start.hips.z < context.capsule.radius && start.hips.y < MAX_START_HEIGHT * context.sizes.hip_height;
         Self {
             start,
             takes_off: stance.is_grounded,
             stage,
-            first_depth: poser.to_lip(lip).y,
+            first_depth: context.to_lip(lip).y,
             is_keyed: is_before,
             velocity: space.basis.parts(stance.velocity),
             progress,
@@ -126,21 +129,22 @@ impl Passage {
         }
     }
 
-    /// With the clip of the set, and its side and first frame, that are nearest to the pose that it sets out in.
-    fn with_clip(self, poser: &Poser, role: Role) -> Option<Self> {
-        let (set, plain) = (poser.set?, Self { is_mirrored: false, ..self });
+    /// Picks the clip, its mirroring and its start frame that best match the starting pose.
+    fn with_clip(self, context: &LimbContext, role: Role) -> Option<Self> {
+        let (set, plain) = (context.set?, Self { is_mirrored: false, ..self });
         let is_onto_a_top = matches!(role, Role::LowMantle | Role::HighMantle | Role::TopOut);
-        let warp =
-            plain.warp(poser, &clip_lip(poser)?).filter(|it| !is_onto_a_top || (self.is_keyed && !it.is_rounded()))?;
+        let warp = plain
+            .warp(context, &clip_lip(context)?)
+            .filter(|it| !is_onto_a_top || (self.is_keyed && !it.is_rounded()))?;
         let tracks = set.tracks_of(role).flat_map(|track| [track, track.played(true, false)]);
         let starts = tracks.filter_map(|track| Some((clip::best_start(&warp, &track)?, track.playhead)));
         let ((_, frame), playhead) = starts.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
         Some(Self { clip: Some(ClipTime { playhead, frame, rate: 0.0 }), first_frame: frame, ..plain })
     }
 
-    fn clip_warp<'a>(&self, poser: &'a Poser<'a>) -> Option<(ClipWarp<'a>, Space)> {
-        let (track, timeline): (Track, _) = (poser.set?.track(&self.clip?.playhead)?, poser.timeline?);
-        let warp = self.warp(poser, &clip_lip(poser)?).filter(|_| track.clip.role.is_timed())?;
+    fn clip_warp<'a>(&self, context: &'a LimbContext<'a>) -> Option<(ClipWarp<'a>, Space)> {
+        let (track, timeline): (Track, _) = (context.set?.track(&self.clip?.playhead)?, context.timeline?);
+        let warp = self.warp(context, &clip_lip(context)?).filter(|_| track.clip.role.is_timed())?;
         let ends_on_foot = warp.is_vault || timeline.exit_velocity.is_some();
         let clip = ClipWarp::new(
             warp,
@@ -152,78 +156,86 @@ impl Passage {
         Some((clip, warp.space))
     }
 
-    fn warp<'a>(&self, poser: &'a Poser<'a>, lip: &Lip) -> Option<Warp<'a>> {
-        let (timeline, is_tuck) = (poser.timeline?, poser.action == Some(Move::Tuck));
-        let drops = (timeline.landing - lip.point).dot(poser.up) < -poser.capsule.radius;
-        let is_vault = poser.action == Some(Move::Vault) || (is_tuck && drops);
-        let square = space_of(poser, lip, lip.inward);
-        let way = heading(timeline.landing - square.point(self.start.hips), poser.up);
-        let way = way.filter(|way| is_vault && way.dot(lip.inward) > MIN_SQUARENESS).unwrap_or(lip.inward);
-        let before_landing = (timeline.landing - lip.point).dot(lip.inward) / way.dot(lip.inward);
-        let aside = (timeline.landing - way * before_landing - lip.point).dot(square.basis.right);
-        let mut space = space_of(poser, &Lip { point: lip.point + square.basis.right * aside, ..*lip }, way);
+    fn warp<'a>(&self, context: &'a LimbContext<'a>, lip: &Lip) -> Option<Warp<'a>> {
+        let (timeline, is_tuck) = (context.timeline?, context.action == Some(Move::Tuck));
+        let drops = (timeline.landing - lip.point).dot(context.up) < -context.capsule.radius;
+        let is_vault = context.action == Some(Move::Vault) || (is_tuck && drops);
+        let square = space_of(context, lip, lip.inward);
+        let direction = heading(timeline.landing - square.point(self.start.hips), context.up);
+        let direction =
+            direction.filter(|direction| is_vault && direction.dot(lip.inward) > MIN_SQUARENESS).unwrap_or(lip.inward);
+        let before_landing = (timeline.landing - lip.point).dot(lip.inward) / direction.dot(lip.inward);
+        let aside = (timeline.landing - direction * before_landing - lip.point).dot(square.basis.right);
+        let mut space = space_of(context, &Lip { point: lip.point + square.basis.right * aside, ..*lip }, direction);
         space.basis.right *= if self.is_mirrored { -1.0 } else { 1.0 };
 
-        let angles = turned(self.start.angles, yaw_from(poser, way, square.basis.forward));
-        let start = self.moved(&Knot { angles, ..self.start }, &square, &space);
+        let angles = yawed(self.start.angles, yaw_from(context, direction, square.basis.forward));
+        let start = self.transform(&Knot { angles, ..self.start }, &square, &space);
         let climb = |normal: Vec3, axis: Vec3| -space.basis.right.dot(normal) / axis.dot(normal).max(MIN_SQUARENESS);
         Some(Warp {
-            poser,
+            context,
             space,
-            face: Face::measure(poser.scout, &space, start.hips.z.min(-poser.capsule.radius), poser.sizes.hip_height),
+            face: Face::measure(
+                context.scout,
+                &space,
+                start.hips.z.min(-context.capsule.radius),
+                context.sizes.hip_height,
+            ),
             start,
             start_velocity: space.basis.parts(square.basis.vector(self.velocity)),
             stage: self.stage,
-            landing: if self.stage == Stage::Up { Vec3::ZERO } else { space.parts(timeline.landing) },
-            along_lip: Vec3::new(1.0, climb(lip.normal, poser.up), climb(lip.inward, way)),
+            landing: if self.stage == Stage::Up { Vec3::ZERO } else { space.local(timeline.landing) },
+            along_lip: Vec3::new(1.0, climb(lip.normal, context.up), climb(lip.inward, direction)),
             takes_off: self.takes_off,
             is_vault,
-            headroom: is_tuck.then(|| headroom(poser, lip)),
+            headroom: is_tuck.then(|| headroom(context, lip)),
             exit_velocity: space.basis.parts(timeline.exit_velocity.unwrap_or_default()),
             duration: timeline.duration,
         })
     }
 
     /// The pose for this frame, in world space.
-    pub(super) fn pose(&mut self, poser: &Poser, dt: f32) -> Option<Knot> {
+    pub(super) fn pose(&mut self, context: &LimbContext, dt: f32) -> Option<Knot> {
         let world = Space { origin: Vec3::ZERO, basis: Basis { right: Vec3::X, up: Vec3::Y, forward: Vec3::Z } };
         let phase = |(side, lands): (usize, bool)| 0.5 * side as f32 + if lands { 0.0 } else { MID_STANCE };
-        if let Some(((clip, space), last)) = self.clip_warp(poser).zip(self.clip) {
+        if let Some(((clip, space), last)) = self.clip_warp(context).zip(self.clip) {
             let frame = clip.frame_at(self.progress);
-            let knot = self.moved(&clip.at(frame), &space, &world);
+            let knot = self.transform(&clip.at(frame), &space, &world);
             self.clip = Some(ClipTime { frame, rate: (frame - last.frame) / dt, ..last });
             (self.exit_phase, self.clip_ends_at) =
                 (clip.last.standing_foot().map(|side| phase((side, true))), clip.ends_at);
             return Some(Knot {
-                angles: turned(knot.angles, yaw_from(poser, poser.basis.forward, space.basis.forward)),
+                angles: yawed(knot.angles, yaw_from(context, context.basis.forward, space.basis.forward)),
                 ..knot
             });
         }
-        let (_, lip) = Stage::of(poser).filter(|_| self.is_keyed)?;
-        let (warp, share) = (self.warp(poser, &lip)?, self.stage.share(poser, &lip, self.first_depth));
-        // Keys fit a run straight at a window. Any other way in would catch on a jamb, so that body is drawn into its capsule.
-        let is_square = warp.along_lip.z.abs() < SQUARE_ON && warp.start.hips.x.abs() < SQUARE_ON * warp.size();
-        let curve = (warp.headroom.is_none() || (warp.is_vault && warp.flies() && is_square)).then(|| warp.curve())?;
+        let (_, lip) = Stage::of(context).filter(|_| self.is_keyed)?;
+        let (warp, stage_progress) = (self.warp(context, &lip)?, self.stage.progress(context, &lip, self.first_depth));
+        // The keys only fit a run straight at a window. At any other angle they would hit a jamb, so the body tucks
+        // into its capsule.
+        let is_square = warp.along_lip.z.abs() < SQUARE_ON && warp.start.hips.x.abs() < SQUARE_ON * warp.hip_height();
+        let curve = (warp.headroom.is_none() || (warp.is_vault && warp.is_running_jump() && is_square))
+            .then(|| warp.curve())?;
         // The lip of a ridge is a guess. Where the keys find nothing to hold there, each limb looks for itself.
         self.is_keyed = self.stage == Stage::Whole
             || curve.knots[1..curve.count].iter().all(|knot| knot.limbs.iter().any(|limb| limb.is_held));
         self.is_keyed.then_some(())?;
         self.exit_phase = curve
             .last_step()
-            .filter(|_| share.is_none())
+            .filter(|_| stage_progress.is_none())
             .map(|(side, lands)| phase((side ^ usize::from(self.is_mirrored), lands)));
-        let knot = self.moved(&curve.at(share.unwrap_or(self.progress)), &warp.space, &world);
+        let knot = self.transform(&curve.at(stage_progress.unwrap_or(self.progress)), &warp.space, &world);
         // The trunk is square to the lip until it is over, whichever way the root faces.
-        let squared = 1.0 - ease(inverse_lerp_clamped(SQUARE_UNTIL, 1.0, share.unwrap_or(self.progress)));
+        let squared = 1.0 - ease(inverse_lerp_clamped(SQUARE_UNTIL, 1.0, stage_progress.unwrap_or(self.progress)));
         Some(Knot {
-            angles: turned(knot.angles, squared * yaw_from(poser, poser.basis.forward, warp.space.basis.forward)),
+            angles: yawed(knot.angles, squared * yaw_from(context, context.basis.forward, warp.space.basis.forward)),
             ..knot
         })
     }
 
-    /// Into the space that may be mirrored, or out of it.
-    fn moved(&self, knot: &Knot, from: &Space, to: &Space) -> Knot {
-        let (point, flip) = (|point: Vec3| to.parts(from.point(point)), usize::from(self.is_mirrored));
+    /// Transforms a knot between two spaces, one of which may be mirrored.
+    fn transform(&self, knot: &Knot, from: &Space, to: &Space) -> Knot {
+        let (point, flip) = (|point: Vec3| to.local(from.point(point)), usize::from(self.is_mirrored));
         let limb =
             |limb: usize| knot.limbs[limb ^ flip].mapped(point, |vector| to.basis.parts(from.basis.vector(vector)));
         let angles = knot.angles * if self.is_mirrored { Vec3::new(1.0, -1.0, -1.0) } else { Vec3::ONE };
@@ -232,8 +244,8 @@ impl Passage {
 }
 
 /// The move's role, or one that stands in for it, if the set has a clip of that.
-fn role_to_play(poser: &Poser) -> Option<Role> {
-    let (set, role) = (poser.set?, Role::of(poser.action?).filter(|role| role.is_timed())?);
+fn role_to_play(context: &LimbContext) -> Option<Role> {
+    let (set, role) = (context.set?, Role::of(context.action?).filter(|role| role.is_timed())?);
     let stand_in = match role {
         Role::TopOut => Role::HighMantle,
         Role::HighMantle => Role::TopOut,
@@ -242,17 +254,20 @@ fn role_to_play(poser: &Poser) -> Option<Role> {
     [role, stand_in].into_iter().find(|role| set.start_of(*role).is_some())
 }
 
-/// The turn to the right from one way to another.
-fn yaw_from(poser: &Poser, from: Vec3, to: Vec3) -> f32 {
-    let from = heading(from, poser.up).unwrap_or(to);
-    signed_angle(from, to, from.cross(poser.axes.right_of(from, poser.up)))
+/// The signed angle between two directions, positive to the right.
+fn yaw_from(context: &LimbContext, from: Vec3, to: Vec3) -> f32 {
+    let from = heading(from, context.up).unwrap_or(to);
+    signed_angle(from, to, from.cross(context.axes.right_of(from, context.up)))
 }
 
-fn turned(angles: Vec3, yaw: f32) -> Vec3 {
+fn yawed(angles: Vec3, yaw: f32) -> Vec3 {
     angles_of(Quat::from_rotation_y(yaw) * rotation_of(angles))
 }
 
-fn space_of(poser: &Poser, lip: &Lip, way: Vec3) -> Space {
-    let forward = heading(way, poser.up).unwrap_or(poser.basis.forward);
-    Space { origin: lip.point, basis: Basis { right: poser.axes.right_of(forward, poser.up), up: poser.up, forward } }
+fn space_of(context: &LimbContext, lip: &Lip, direction: Vec3) -> Space {
+    let forward = heading(direction, context.up).unwrap_or(context.basis.forward);
+    Space {
+        origin: lip.point,
+        basis: Basis { right: context.axes.right_of(forward, context.up), up: context.up, forward },
+    }
 }

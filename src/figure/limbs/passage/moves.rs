@@ -1,23 +1,25 @@
-//! The key poses of the moves over a lip. Each pushes off from the left foot, leads with the right, and bears on the left hand.
+//! The key poses of the moves over a lip. Each pushes off from the left foot, leads with the right, and puts its weight
+//! on the left hand.
 
 use super::keys::Body::{Beyond, Caught, Flight, Landed, Shoulders, Slope, TakeOff};
 use super::keys::Place::{Face, Floor, Landing, Stay, Top};
 use super::keys::{Key, first, foot, free, hand, hips, toward};
 
 /// The most keys that a move has.
-pub(super) const MOST_KEYS: usize = 10;
+pub(super) const MAX_KEYS: usize = 10;
 
-// An elbow hangs under a hand that pulls, turns over, and goes back behind one that presses.
+// Elbow pole vectors: under a hand that pulls, turning over, behind a hand that presses, and on a free arm.
 const DOWN: [f32; 3] = [0.7, -0.7, -0.15];
 const OUT: [f32; 3] = [0.9, 0.15, -0.6];
 const BACK: [f32; 3] = [0.35, 0.1, -1.0];
 const SWUNG: [f32; 3] = [0.3, -0.4, -1.0];
-// A knee points ahead, is splayed at a wall, and comes up beside the arm.
+// Knee pole vectors: ahead, splayed at a wall, and up beside the arm.
 const AHEAD: [f32; 3] = [0.1, 0.1, 1.0];
 const SPLAYED: [f32; 3] = [0.75, 0.3, 0.7];
 const UP: [f32; 3] = [0.45, 0.7, 0.7];
 
-/// A high mantle or a top-out, as far as a foot on the top: a foot on the wall, a catch, a pull, an elbow over, and a press.
+/// A high mantle or a top-out, as far as a foot on the top: a foot on the wall, a catch, a pull, an elbow over, and a
+/// press.
 #[rustfmt::skip]
 pub(super) const PULL_UP: [Key; 6] = [
     Key::new(0.06, TakeOff, [8.0, 0.0, 0.0], [
@@ -40,7 +42,8 @@ pub(super) const PULL_UP: [Key; 6] = [
         foot(free(0.0, -0.88, -0.12), AHEAD, 50.0), foot(Top(0.2, 0.3), UP, 5.0)]),
 ];
 
-/// Down from a top that it faces: a foot feels for the wall under straight arms, the elbows give, and the other foot goes on down.
+/// Climbing down from a top, facing it: a foot finds the wall under straight arms, the elbows bend, and the other foot
+/// steps down.
 #[rustfmt::skip]
 pub(super) const LET_DOWN: [Key; 4] = [
     Key::new(0.04, Shoulders(0.72, 0.12), [42.0, 0.0, -5.0], [
@@ -74,13 +77,13 @@ pub(super) const SCRAMBLE: [Key; 2] = [
         foot(toward(0.25, -0.3, 1.0), UP, 5.0), foot(Stay, AHEAD, 40.0)]),
 ];
 
-/// The last of them, onto the top.
+/// The scramble's last bound, onto the top.
 #[rustfmt::skip]
 pub(super) const CREST: Key = Key::new(0.07, hips(-0.03, 0.42, -0.18), [68.0, 0.0, -6.0], [
     hand(Top(0.08, 0.42), BACK), hand(Stay, BACK),
     foot(Stay, AHEAD, 45.0), foot(Top(0.14, 0.28), UP, 5.0)]);
 
-/// Backward down one: each foot feels for its place with a straight leg.
+/// Backward down a slab: each foot finds its hold with a straight leg.
 #[rustfmt::skip]
 pub(super) const BACK_DOWN: [Key; 2] = [
     Key::new(0.05, Slope(0.0), [10.0, 0.0, -4.0], [
@@ -91,7 +94,7 @@ pub(super) const BACK_DOWN: [Key; 2] = [
         foot(toward(0.12, -0.9, 0.7), SPLAYED, 20.0), foot(Stay, SPLAYED, 5.0)]),
 ];
 
-/// A low mantle, as far: one hand, and a leading foot.
+/// A low mantle, as far as a foot on the top: one hand, and the leading foot.
 #[rustfmt::skip]
 pub(super) const STEP_UP: [Key; 3] = [
     Key::new(0.14, TakeOff, [30.0, 0.0, 0.0], [
@@ -105,7 +108,7 @@ pub(super) const STEP_UP: [Key; 3] = [
         foot(free(0.0, -0.93, -0.12), AHEAD, 50.0), foot(Top(0.12, 0.3), UP, 5.0)]),
 ];
 
-/// From either of those: up over the leading foot, as the other comes through.
+/// After [`PULL_UP`] or [`STEP_UP`]: standing up over the leading foot, as the other comes through.
 #[rustfmt::skip]
 pub(super) const STAND: [Key; 3] = [
     Key::new(0.1, hips(0.04, 0.46, -0.04), [66.0, 0.0, -4.0], [
@@ -119,7 +122,7 @@ pub(super) const STAND: [Key; 3] = [
         foot(Landing(0.22), AHEAD, 0.0), foot(Stay, AHEAD, 30.0)]),
 ];
 
-/// The same in a hurry. The hand bears weight for as long, and the body is still low as the second foot lands.
+/// A quick [`STAND`]. The hand bears weight for as long, and the body is still low as the second foot lands.
 #[rustfmt::skip]
 pub(super) const STAY_LOW: [Key; 2] = [
     STAND[0],
@@ -128,7 +131,8 @@ pub(super) const STAY_LOW: [Key; 2] = [
         foot(free(0.0, -0.62, 0.1), AHEAD, 20.0), foot(Stay, AHEAD, 20.0)]),
 ];
 
-/// Or, on a top that is too thin: the other leg comes through under the body, which drops from the hand.
+/// In place of [`STAND`], on a top that is too thin: the other leg comes through under the body, which drops from the
+/// hand.
 #[rustfmt::skip]
 pub(super) const DROP_OVER: [Key; 3] = [
     Key::new(0.09, hips(0.0, 0.42, 0.1), [35.0, 0.0, -22.0], [
@@ -153,7 +157,7 @@ pub(super) const HOP_UP: [Key; 2] = [
         foot(free(0.0, -0.9, -0.2), AHEAD, 55.0), foot(Top(0.03, 0.26), UP, 5.0)]),
 ];
 
-/// And on, over a fence: the other leg swings through, and lands first.
+/// After [`HOP_UP`], over a fence: the other leg swings through, and lands first.
 #[rustfmt::skip]
 pub(super) const HOP_OVER: [Key; 3] = [
     Key::new(0.09, hips(0.0, 0.72, 0.14), [18.0, 0.0, 0.0], [
@@ -250,7 +254,8 @@ pub(super) const STRIDE_UP: [Key; 5] = [
         foot(free(0.0, -0.55, -0.1), AHEAD, 45.0), foot(Stay, AHEAD, 20.0)]),
 ];
 
-/// Through a window on the run: both hands on the sill, the head down, the knees through between them, and a landing in stride.
+/// Through a window on the run: both hands on the sill, the head down, the knees through between them, and a landing in
+/// stride.
 #[rustfmt::skip]
 pub(super) const DIVE_THROUGH: [Key; 6] = [
     PLANT,

@@ -1,63 +1,68 @@
-//! Which keys a move is made of, and when it comes to each.
+//! Picks a move's keys, and times them.
 
 use super::curve::Curve;
 use super::keys::{Body, Key};
 use super::moves::{
-    BACK_DOWN, CATCH_ON, CREST, DIVE_THROUGH, DROP_OVER, HOP_OVER, HOP_UP, HURDLE, LET_DOWN, MOST_KEYS, PULL_UP,
-    RUN_UP, SCRAMBLE, STAND, STAY_LOW, STEP_UP, STRIDE_UP, VAULT,
+    BACK_DOWN, CATCH_ON, CREST, DIVE_THROUGH, DROP_OVER, HOP_OVER, HOP_UP, HURDLE, LET_DOWN, MAX_KEYS, PULL_UP, RUN_UP,
+    SCRAMBLE, STAND, STAY_LOW, STEP_UP, STRIDE_UP, VAULT,
 };
 use super::stage::Stage;
-use super::warp::{CATCH_TIME, HOPPED, LEAST_RISE, STEPPED, UNDERFOOT, Warp};
+use super::warp::{AIR_HOP_DEPTH, CATCH_TIME, HOP_DEPTH, MAX_STEP_UP, MIN_RISE, Warp};
 use crate::figure::limbs::mark::Knot;
 use crate::math::{lerp, sqrt};
 
 // Lengths are in hip heights, unless they are a limb's.
-/// The share of a move that its hips take to go one hip height, beside each key's beat, and the least that a limb does.
-const PER_DISTANCE: [f32; 2] = [0.16, 0.26];
-/// The least time that a drop from a top takes: in falls from rest, as it is already under way, or in whole moves.
-const DROPS_IN: [f32; 2] = [0.5, 0.35];
+/// The fraction of a move that is added to a key's `base_time` for each hip height that the hips travel.
+const TIME_PER_HIP_DISTANCE: f32 = 0.16;
+/// The least fraction of a move for each hip height that a limb travels.
+const MIN_TIME_PER_LIMB_DISTANCE: f32 = 0.26;
+/// The least time for the drop from a top, as a fraction of a free fall from rest: it is already under way.
+const MIN_DROP_TIME: f32 = 0.5;
+/// The cap on that time, as a fraction of the move.
+const MAX_DROP_FRACTION: f32 = 0.35;
 /// A mantle of under this many seconds ends in a crouch, and the figure straightens up as it walks on.
-const HURRIED: f32 = 0.7;
-/// The length of a bound on a slope, and the most that a move has.
+const QUICK_MANTLE_TIME: f32 = 0.7;
+/// The length of one bound of a scramble, and the most bounds in a move.
 const BOUND: f32 = 0.62;
-const MOST_BOUNDS: usize = 4;
-/// The least time for one, and for getting onto the top and standing, in seconds.
+const MAX_BOUNDS: usize = 4;
+/// The least time for one bound, and for getting onto the top and standing, in seconds.
 const QUICKEST_BOUND: f32 = 0.11;
-const CRESTING: f32 = 0.42;
-/// The most of a move that a catch may be.
+const CREST_TIME: f32 = 0.42;
+/// The greatest fraction of a move that an airborne catch may take.
 const LONGEST_CATCH: f32 = 0.35;
-/// The fastest mean speed of a hand on its way there, in hip heights a second.
+/// The fastest mean speed of a hand during that catch, in hip heights a second.
 const CATCH_SPEED: f32 = 7.0;
 
 impl Warp<'_> {
     /// The bounds up or down a slope. Up, they end on the left foot, and from a floor they start on the right.
     fn bounds(&self) -> impl Iterator<Item = Key> {
-        let (is_down, way) = (self.stage == Stage::Down, self.end_of_slope() - self.start.hips);
-        let bounds = way.length().min(2.0 * way.y.abs()) / (BOUND * self.size()) - f32::from(!is_down);
-        let most = ((self.duration - CRESTING).max(0.0) / QUICKEST_BOUND) as usize;
+        let (is_down, travel) = (self.stage == Stage::Down, self.end_of_slope() - self.start.hips);
+        let bounds = travel.length().min(2.0 * travel.y.abs()) / (BOUND * self.hip_height()) - f32::from(!is_down);
+        let most = ((self.duration - CREST_TIME).max(0.0) / QUICKEST_BOUND) as usize;
         let step = if self.takes_off && !is_down { 2 } else { 1 };
-        let count = (step * (libm::roundf(bounds / step as f32) as usize).min(most.min(MOST_BOUNDS) / step))
+        let count = (step * (libm::roundf(bounds / step as f32) as usize).min(most.min(MAX_BOUNDS) / step))
             .max(usize::from(is_down));
         (0..count).map(move |index| {
-            let share = 1.0 / (count - index + usize::from(!is_down)) as f32;
+            let fraction = 1.0 / (count - index + usize::from(!is_down)) as f32;
             Key {
-                body: Body::Slope(share),
+                body: Body::Slope(fraction),
                 ..if is_down { BACK_DOWN[index % 2] } else { SCRAMBLE[(count - index) % 2] }
             }
         })
     }
 
     fn keys(&self) -> impl Iterator<Item = Key> {
-        let scrambles = self.is_rounded() && !self.flies();
+        let scrambles = self.is_rounded() && !self.is_running_jump();
         let is_airborne = !self.takes_off && self.start.limbs.iter().all(|limb| !limb.is_held);
-        let opening = match is_airborne && self.stage == Stage::Whole && !self.flies() {
+        let opening = match is_airborne && self.stage == Stage::Whole && !self.is_running_jump() {
             true => Some(CATCH_ON),
             false => (scrambles && self.stage != Stage::Down).then_some(PULL_UP[0]),
         };
-        let stand: &[Key] = if self.duration < HURRIED { &STAY_LOW } else { &STAND };
-        let is_low = -self.start.hips.y < STEPPED * self.size();
-        let is_knee_high = self.start.hips.y > if self.takes_off { HOPPED } else { UNDERFOOT } * self.size();
-        let (first, last): (&[Key], &[Key]) = match (self.flies(), self.is_vault) {
+        let stand: &[Key] = if self.duration < QUICK_MANTLE_TIME { &STAY_LOW } else { &STAND };
+        let is_low = -self.start.hips.y < MAX_STEP_UP * self.hip_height();
+        let is_knee_high =
+            self.start.hips.y > if self.takes_off { HOP_DEPTH } else { AIR_HOP_DEPTH } * self.hip_height();
+        let (first, last): (&[Key], &[Key]) = match (self.is_running_jump(), self.is_vault) {
             _ if scrambles && self.stage == Stage::Down => (&[], &[]),
             _ if scrambles => (&[CREST], if self.stage == Stage::Up { &[] } else { stand }),
             _ if self.stage == Stage::Up => (&PULL_UP, &[]),
@@ -72,8 +77,8 @@ impl Warp<'_> {
     }
 
     pub fn curve(&self) -> Curve {
-        let (mut knots, mut count, mut limbs) = ([self.start; 1 + MOST_KEYS], 1, self.start.limbs);
-        let (flies, mut time, mut caught_at) = (self.flies(), 0.0, 0.0);
+        let (mut knots, mut count, mut limbs) = ([self.start; 1 + MAX_KEYS], 1, self.start.limbs);
+        let (is_running_jump, mut time, mut caught_at) = (self.is_running_jump(), 0.0, 0.0);
         knots[0].time = 0.0;
         for key in self.keys() {
             let last = knots[count - 1];
@@ -83,35 +88,37 @@ impl Warp<'_> {
             let is_needed = match key.body {
                 Body::TakeOff => limbs[2].is_held,
                 Body::Shoulders(..) if self.stage == Stage::Down => {
-                    let margin = LEAST_RISE * self.size();
-                    (self.landing.y + self.size() + margin..last.hips.y - margin).contains(&hips.y)
+                    let margin = MIN_RISE * self.hip_height();
+                    (self.landing.y + self.hip_height() + margin..last.hips.y - margin).contains(&hips.y)
                 }
-                Body::Shoulders(..) => hips.y > last.hips.y + LEAST_RISE * self.size(),
+                Body::Shoulders(..) => hips.y > last.hips.y + MIN_RISE * self.hip_height(),
                 _ => true,
             };
             if key.body == Body::Caught {
                 (knots[count], count) = (Knot { time, hips, angles, limbs }, count + 1);
-                let way =
+                let distance =
                     (0..2).map(|hand| limbs[hand].position.distance(last.limbs[hand].position)).fold(0.0, f32::max);
-                caught_at = (CATCH_TIME.max(way / (CATCH_SPEED * self.size())) / self.duration).min(LONGEST_CATCH);
-            } else if is_needed && count <= MOST_KEYS {
+                caught_at =
+                    (CATCH_TIME.max(distance / (CATCH_SPEED * self.hip_height())) / self.duration).min(LONGEST_CATCH);
+            } else if is_needed && count <= MAX_KEYS {
                 let limbs = if count == 1 && !self.takes_off && self.stage != Stage::Down {
                     self.staggered(limbs, hips, angles)
                 } else {
                     limbs
                 };
-                let way = if flies { (hips.z - last.hips.z).abs() } else { hips.distance(last.hips) };
+                let distance = if is_running_jump { (hips.z - last.hips.z).abs() } else { hips.distance(last.hips) };
                 let furthest = limbs.iter().zip(last.limbs).map(|(to, from)| to.position.distance(from.position));
-                let for_limbs = PER_DISTANCE[1] * furthest.fold(0.0, f32::max) * f32::from(!flies) / self.size();
-                time += (key.beat + PER_DISTANCE[0] * way / self.size()).max(for_limbs);
+                let for_limbs = MIN_TIME_PER_LIMB_DISTANCE * furthest.fold(0.0, f32::max) * f32::from(!is_running_jump)
+                    / self.hip_height();
+                time += (key.base_time + TIME_PER_HIP_DISTANCE * distance / self.hip_height()).max(for_limbs);
                 (knots[count], count) = (Knot { time, hips, angles, limbs }, count + 1);
             }
         }
-        if self.is_vault && !flies && count > 2 {
+        if self.is_vault && !is_running_jump && count > 2 {
             // It comes down no faster than it could fall.
             let [beyond, landed] = [knots[count - 2], knots[count - 1]];
-            let fall = sqrt(2.0 * (beyond.hips.y - landed.hips.y).max(0.0) / self.poser.gravity());
-            time = time.max(beyond.time / (1.0 - (DROPS_IN[0] * fall / self.duration).min(DROPS_IN[1])));
+            let fall = sqrt(2.0 * (beyond.hips.y - landed.hips.y).max(0.0) / self.context.gravity());
+            time = time.max(beyond.time / (1.0 - (MIN_DROP_TIME * fall / self.duration).min(MAX_DROP_FRACTION)));
             knots[count - 1].time = time;
         }
         knots[1..].iter_mut().for_each(|knot| knot.time = lerp(caught_at, 1.0, knot.time / time.max(f32::EPSILON)));

@@ -2,35 +2,38 @@
 
 use super::obstacle::{Face, Space};
 use super::stage::Stage;
+use crate::figure::limbs::context::LimbContext;
 use crate::figure::limbs::mark::Knot;
-use crate::figure::limbs::poser::Poser;
 use crate::math::{cos, sin};
 use crate::query::Probe;
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 // Lengths are in hip heights, unless they are a limb's.
-/// The least that a key raises the hips, or it is left out.
-pub(super) const LEAST_RISE: f32 = 0.08;
+/// A key that raises the hips by less than this is skipped.
+pub(super) const MIN_RISE: f32 = 0.08;
 /// A lip that is less than this over the hips is stepped onto, and a higher one is pulled up to.
-pub(super) const STEPPED: f32 = 0.5;
+pub(super) const MAX_STEP_UP: f32 = 0.5;
 /// A lip that is more than this under the hips needs no hand.
-pub(super) const HOPPED: f32 = 0.28;
+pub(super) const HOP_DEPTH: f32 = 0.28;
 /// The same for a body in the air, which can stoop.
-pub(super) const UNDERFOOT: f32 = 0.6;
+pub(super) const AIR_HOP_DEPTH: f32 = 0.6;
 /// How high a vaulter's hips pass over the lip, and how far past it that is.
-pub(super) const APEX: Vec2 = Vec2::new(0.33, 0.12);
-/// The run-up that a flight needs, beside half of its rise, and the longest that one lasts, in seconds.
+pub(super) const APEX_HEIGHT: f32 = 0.33;
+pub(super) const APEX_PAST_LIP: f32 = 0.12;
+/// A running jump needs a run-up of this plus half of its rise.
 const LEAST_RUN_UP: f32 = 0.45;
+/// The longest that one lasts, in seconds.
 const LONGEST_FLIGHT: f32 = 1.0;
 /// How long a body in the air takes to meet the obstacle, in seconds.
 pub(super) const CATCH_TIME: f32 = 0.11;
-/// Where a catch touches the top: outward and past the lip, in the limb's reach.
-pub(super) const FIRST_HOLD: Vec2 = Vec2::new(0.08, 0.14);
+/// Where a catch touches the top: outward and past the lip, in limb lengths.
+pub(super) const FIRST_HOLD_OUT: f32 = 0.08;
+pub(super) const FIRST_HOLD_INSET: f32 = 0.14;
 
-/// All places are in the obstacle's space.
+/// Positions are in the obstacle's space.
 #[derive(Clone, Copy)]
 pub(super) struct Warp<'a> {
-    pub poser: &'a Poser<'a>,
+    pub context: &'a LimbContext<'a>,
     pub space: Space,
     pub face: Face,
     pub start: Knot,
@@ -38,9 +41,9 @@ pub(super) struct Warp<'a> {
     pub stage: Stage,
     /// The root at the end.
     pub landing: Vec3,
-    /// Where the lip is, a unit to the right. It may rise, as a gable's does, and the way over it may be slantwise.
+    /// The point on the lip at x = 1. The lip may rise, as a gable's does, and the move may cross it at an angle.
     pub along_lip: Vec3,
-    /// Whether it sets out from a floor.
+    /// Whether it starts from a floor.
     pub takes_off: bool,
     /// Whether it comes down beyond the lip.
     pub is_vault: bool,
@@ -51,17 +54,17 @@ pub(super) struct Warp<'a> {
 }
 
 impl Warp<'_> {
-    pub fn size(&self) -> f32 {
-        self.poser.sizes.hip_height
+    pub fn hip_height(&self) -> f32 {
+        self.context.sizes.hip_height
     }
 
-    pub fn trunk(&self) -> f32 {
-        self.poser.sizes.shoulder_height - self.size()
+    pub fn trunk_length(&self) -> f32 {
+        self.context.sizes.shoulder_height - self.hip_height()
     }
 
-    pub fn flies(&self) -> bool {
-        let rise = (APEX.x * self.size() - self.start.hips.y).max(0.0);
-        let has_run_up = -self.start.hips.z > LEAST_RUN_UP * self.size() + 0.5 * rise;
+    pub fn is_running_jump(&self) -> bool {
+        let rise = (APEX_HEIGHT * self.hip_height() - self.start.hips.y).max(0.0);
+        let has_run_up = -self.start.hips.z > LEAST_RUN_UP * self.hip_height() + 0.5 * rise;
         (self.is_vault || self.exit_velocity != Vec3::ZERO) && self.duration < LONGEST_FLIGHT && has_run_up
     }
 
@@ -70,20 +73,31 @@ impl Warp<'_> {
         self.face.is_rounded() && !self.is_vault
     }
 
-    pub fn reach(&self, limb: usize) -> f32 {
-        [self.poser.sizes.arm_reach, self.poser.sizes.leg_reach][limb / 2]
+    pub fn limb_length(&self, limb: usize) -> f32 {
+        [self.context.sizes.arm_reach, self.context.sizes.leg_reach][limb / 2]
     }
 
+    /// The top's rise / run, from the lip to the landing.
     pub fn slope(&self) -> f32 {
-        if self.is_vault { 0.0 } else { self.landing.y.max(0.0) / self.landing.z.max(self.poser.capsule.radius) }
+        if self.is_vault { 0.0 } else { self.landing.y.max(0.0) / self.landing.z.max(self.context.capsule.radius) }
+    }
+
+    /// The point on the top that is `x` along the lip and `z` past it.
+    pub fn on_top(&self, x: f32, z: f32) -> Vec3 {
+        self.along_lip * x + Vec3::new(0.0, self.slope(), 1.0) * z
+    }
+
+    /// The point and normal of an upward-facing surface within `range` above or below `point`.
+    pub fn floor_near(&self, probe: Probe, point: Vec3, range: f32) -> Option<(Vec3, Vec3)> {
+        self.ray(probe, point + Vec3::Y * range, Vec3::NEG_Y, 2.0 * range).filter(|(_, normal)| normal.y > 0.5)
     }
 
     pub fn ray(&self, probe: Probe, from: Vec3, direction: Vec3, length: f32) -> Option<(Vec3, Vec3)> {
-        self.space.ray(self.poser.scout, probe, from, direction, length)
+        self.space.ray(self.context.scout, probe, from, direction, length)
     }
 }
 
-/// The way from the hips to the shoulders, for a trunk's angles.
+/// The unit vector from the hips to the shoulders, for a trunk's angles.
 pub(super) fn spine(angles: Vec3) -> Vec3 {
     Vec3::new(sin(angles.z), cos(angles.z) * cos(angles.x), cos(angles.z) * sin(angles.x))
 }

@@ -1,4 +1,4 @@
-//! What the limbs are placed from.
+//! The inputs to one frame of limb placement.
 
 use crate::animation::AnimationSet;
 use crate::body::space::{Axes, Pose};
@@ -14,15 +14,17 @@ use crate::query::{Probe, Scout};
 use crate::sense::Lip;
 use glam::{Vec2, Vec3};
 
-/// How far over a lip the head of a figure that stoops over it is, in hip heights.
+/// The height of a stooping figure's head over a lip, in hip heights.
 const STOOPED_HEAD: f32 = 0.65;
-/// What the config's stride is multiplied by, up a wall, across it, and on a ladder, where it is two rungs.
-const STRIDES: [f32; 3] = [1.25, 0.85, 0.93];
+/// Multipliers for the config's stride: up a wall, across it, and on a ladder, where it is two rungs.
+const STRIDE_UP: f32 = 1.25;
+const STRIDE_ACROSS: f32 = 0.85;
+const STRIDE_LADDER: f32 = 0.93;
 /// The radius of a fist, in the capsule's radii.
 const FIST: f32 = 0.125;
 
-/// It has every field of a [`Holding`].
-pub(super) struct Poser<'a> {
+/// It dereferences to the move's [`Holding`].
+pub(super) struct LimbContext<'a> {
     holding: &'a Holding,
     pub scout: &'a Scout<'a>,
     pub axes: &'a Axes,
@@ -33,16 +35,16 @@ pub(super) struct Poser<'a> {
     pub sizes: LimbConfig,
     pub root: Pose,
     pub basis: Basis,
-    /// The root's velocity, and how far it went in this frame, over what it holds.
+    /// The root's velocity, and its motion in this frame, relative to the held surface.
     pub velocity: Vec3,
     pub moved: Vec3,
     pub crouch: f32,
     pub is_on_a_ladder: bool,
-    /// From the body's axis to whatever its head and hands would meet ahead.
-    pub room: f32,
+    /// The distance from the body's axis to the first obstacle ahead of its head and hands.
+    pub space_ahead: f32,
 }
 
-impl core::ops::Deref for Poser<'_> {
+impl core::ops::Deref for LimbContext<'_> {
     type Target = Holding;
 
     fn deref(&self) -> &Holding {
@@ -50,8 +52,8 @@ impl core::ops::Deref for Poser<'_> {
     }
 }
 
-impl<'a> Poser<'a> {
-    /// A climber is at its wall. Only one that is passing a lip or a jut has to look for what is ahead.
+impl<'a> LimbContext<'a> {
+    /// On a wall, `space_ahead` is the wall distance. A ray is only needed while passing a lip or a jut.
     pub fn new(
         rig: &'a FigureRig,
         set: Option<&'a AnimationSet<'a>>,
@@ -63,15 +65,15 @@ impl<'a> Poser<'a> {
         let (&FigureInput { root, velocity, crouch, .. }, sizes) = (input, rig.sizes(holding.limbs));
         let (basis, center) = (Basis::new(&rig.axes, root.rotation), root.transform_point(holding.center));
         let (half, range) = (holding.capsule.half_segment(), holding.capsule.height);
-        let room_from =
+        let cast_from =
             |origin: Vec3| scout.ray(Probe::Hand, origin, basis.forward, range).map_or(range, |hit| hit.distance);
-        let room = match holding.holds {
+        let space_ahead = match holding.holds {
             Holds::Crossing { lip, .. } => {
                 let stooped_head = (lip.point - center).dot(holding.up) + STOOPED_HEAD * sizes.hip_height;
-                room_from(center + holding.up * stooped_head.min(half).max(0.0))
+                cast_from(center + holding.up * stooped_head.min(half).max(0.0))
             }
             Holds::Wall { .. } if input.mode == Mode::Reach => {
-                room_from(center + basis.up * half).min(holding.wall_distance + sizes.arm_reach)
+                cast_from(center + basis.up * half).min(holding.wall_distance + sizes.arm_reach)
             }
             _ => holding.wall_distance,
         };
@@ -89,7 +91,7 @@ impl<'a> Poser<'a> {
             moved,
             crouch,
             is_on_a_ladder: input.mode == Mode::Ladder,
-            room,
+            space_ahead,
         }
     }
 
@@ -102,15 +104,16 @@ impl<'a> Poser<'a> {
     /// How far the body goes while every limb moves once. A limb has more range up and down than it has across.
     pub fn stride(&self) -> f32 {
         let across = self.on_wall.normalize_or_zero().x;
-        self.sizes.stride * if self.is_on_a_ladder { STRIDES[2] } else { lerp(STRIDES[0], STRIDES[1], across * across) }
+        self.sizes.stride
+            * if self.is_on_a_ladder { STRIDE_LADDER } else { lerp(STRIDE_UP, STRIDE_ACROSS, across * across) }
     }
 
-    /// As it is on a person of the rig's build.
+    /// Gravity, scaled to the size of the rig.
     pub fn gravity(&self) -> f32 {
         PENDULUM * self.rig.build()
     }
 
-    pub fn fist(&self) -> f32 {
+    pub fn fist_radius(&self) -> f32 {
         FIST * self.capsule.radius
     }
 }
