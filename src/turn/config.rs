@@ -78,7 +78,7 @@ names! { Facing { Movement = "movement", Camera = "camera", Aim = "aim", } }
 reflect_enum!(Facing);
 
 record! {
-    /// One frame's orders for the [`TurnSmoother`](super::TurnSmoother).
+    /// One frame's input to the [`TurnSmoother`](super::TurnSmoother).
     pub struct TurnInput in "input" {
         /// Where the player wants to go, in world space. With zero, a turn under way is finished.
         movement: Vec3 = Vec3::ZERO, with_movement(impl Into<Vec3>), Finite;
@@ -92,7 +92,7 @@ record! {
         speed: f32 = 0.0, with_speed(f32), Between(0.0, HUGE);
         /// Whether it is on the ground.
         grounded: bool = true, with_grounded(bool), Any;
-        /// The surface it stands on, whose turning the heading rides.
+        /// The surface it stands on. The heading turns with it.
         support: Option<SurfaceId> = None, with_support(impl Into<Option<SurfaceId>>), Any;
         /// The axis to turn about, if not the config's up.
         up: Option<Vec3> = None, with_up(impl Into<Option<Vec3>>), Unit;
@@ -108,7 +108,7 @@ reflected! {
         pub rotation: Quat,
         /// Its forward axis.
         pub forward: Vec3,
-        /// How fast it turned, per second, relative to its support.
+        /// The yaw rate relative to its support, in rad/s.
         pub yaw_rate: f32,
         /// How far it still has to turn.
         pub remaining_angle: f32,

@@ -1,4 +1,4 @@
-//! Turning like a body.
+//! Rate-limited, eased turning of a character's heading.
 
 mod config;
 mod state;
@@ -56,7 +56,7 @@ impl TurnSmoother {
         self.advance(&world, input, frame)
     }
 
-    /// Plays a frame of checked input.
+    /// `update` for input that has already been validated.
     #[inline]
     pub(crate) fn advance(
         &mut self,
@@ -66,7 +66,7 @@ impl TurnSmoother {
     ) -> Result<TurnOutput, Error> {
         let scout = Scout::new(world);
         let (config, state, events) = (&self.config, self.state, Events::default());
-        let mut steering = Steering { config, rightward: self.rightward(), state, events };
+        let mut steering = Steering { config, right_sign: self.right_sign(), state, events };
         steering.tilt_to(input.up.map_or(self.axes.up(), Vec3::normalize));
         steering.ride(&scout, input.support, frame.dt);
         scout.finish()?;
@@ -82,17 +82,17 @@ impl TurnSmoother {
         TurnOutput {
             rotation: self.axes.orient(forward, up),
             forward,
-            yaw_rate: yaw_rate * self.rightward(),
-            remaining_angle: remaining * self.rightward(),
-            lean: lean.value * self.rightward(),
+            yaw_rate: yaw_rate * self.right_sign(),
+            remaining_angle: remaining * self.right_sign(),
+            lean: lean.value * self.right_sign(),
             turning_in_place: idle == Idle::TurningInPlace,
             events: Events::default(),
             dt_capped: false,
         }
     }
 
-    /// The sign of a turn to the right.
-    fn rightward(&self) -> f32 {
+    /// The sign (±1) of a right turn about `up`.
+    fn right_sign(&self) -> f32 {
         -self.axes.handedness()
     }
 
@@ -104,7 +104,7 @@ impl TurnSmoother {
         Ok(())
     }
 
-    /// [`face`](Self::face), but the lean and the ride on a turning surface go on.
+    /// Like [`face`](Self::face), but keeps the lean and the anchor to a rotating support.
     pub(crate) fn set_heading(&mut self, forward: Vec3, up: Vec3) -> Result<(), Error> {
         let TurnState { lean, anchor, .. } = self.state;
         self.state = TurnState { lean, anchor, ..TurnState::facing(forward, up)? };

@@ -13,9 +13,9 @@ use glam::Vec3;
 pub struct TurnState {
     pub(crate) forward: Vec3,
     pub(crate) up: Vec3,
-    /// From `forward` to the goal. It passes half a turn while chasing a goal that circles.
+    /// The signed angle from `forward` to the goal, in radians. It may exceed π while chasing a circling goal.
     pub(crate) remaining: f32,
-    /// How much longer the goal counts as circling.
+    /// Seconds left in which the goal counts as circling.
     pub(crate) chase_left: f32,
     pub(crate) yaw_rate: f32,
     pub(crate) lean: Spring<f32>,
@@ -27,7 +27,7 @@ pub struct TurnState {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Idle {
-    /// The camera has been turned away for this long.
+    /// Seconds for which the camera has been past `in_place_angle`.
     Waiting(f32),
     TurningInPlace,
 }

@@ -1,4 +1,4 @@
-//! One frame of turning: ride the support, choose a goal, close on it.
+//! One frame of turning: rotate with the support, choose a goal heading, and turn toward it.
 
 use super::{Facing, Idle, TurnConfig, TurnInput, TurnState};
 use crate::frame::event::{Event, Events, TurnClip};
@@ -9,22 +9,22 @@ use crate::query::{Anchor, Scout, SurfaceId};
 use core::f32::consts::{FRAC_PI_2, LN_2, PI, TAU};
 use glam::Vec3;
 
-/// Within this of its goal, the heading has arrived.
+/// The angle to the goal under which the heading snaps to it, in radians.
 const ARRIVED: f32 = 2e-4;
-/// Within this of straight behind, the side to turn by does not depend on rounding.
+/// A goal within this of straight behind gets a fixed turn direction, so that rounding does not pick it.
 const BEHIND: f32 = degrees(2.0);
-/// A goal that moves less than this in a frame is circling; keys move it by 45 degrees or more.
+/// A goal that moves less than this in a frame is circling (an analogue stick or a mouse). Keys move it by 45° or more.
 const MAX_CHASE_STEP: f32 = degrees(44.0);
-/// How long a circling goal may stand still, as it does when input is sampled less often than frames.
+/// How long a circling goal may pause, in seconds, as it does when input is sampled below the frame rate.
 const CHASE_PAUSE: f32 = 0.1;
 /// A turn in place is over within this of its goal.
 const SETTLED: f32 = degrees(1.0);
-/// The resolution at which a circling goal is followed.
+/// The longest sub-step for following a circling goal, in seconds.
 const CHASE_DT: f32 = 1.0 / 240.0;
 
 pub(super) struct Steering<'a> {
     pub config: &'a TurnConfig,
-    pub rightward: f32,
+    pub right_sign: f32,
     pub state: TurnState,
     pub events: Events,
 }
@@ -46,7 +46,8 @@ impl Steering<'_> {
                 }
             }
             _ => {
-                // The surface has already turned this frame, from a pose that was never seen.
+                // A new support has already turned this frame, with no stored pose to compare, so use its angular
+                // velocity.
                 let spin = support.and_then(|id| scout.surface(id)).map_or(0.0, |on| on.angular_velocity.dot(state.up));
                 let spin = if spin != 0.0 && support.is_some_and(|id| scout.carries(id)) { spin } else { 0.0 };
                 state.anchor = support.map(|surface| Anchor::new(scout, surface));
@@ -76,28 +77,30 @@ impl Steering<'_> {
         let left = if config.snap {
             0.0
         } else if was_chasing && goal_moved != 0.0 {
-            // The goal got here during the frame, not at its start.
+            // The goal moved during the frame, not at its start, so spread its motion over sub-steps.
             let count = (turning_time / CHASE_DT) as u32 + 1;
-            let (nudge, piece) = (goal_moved / count as f32, turning_time / count as f32);
-            let eased = decay(config.half_life, piece);
-            (0..count).fold(wanted - goal_moved, |left, _| self.close(left + nudge, rate, piece, Some(eased)))
+            let (goal_step, sub_dt) = (goal_moved / count as f32, turning_time / count as f32);
+            let eased = decay(config.half_life, sub_dt);
+            (0..count)
+                .fold(wanted - goal_moved, |left, _| self.angle_left_after(left + goal_step, rate, sub_dt, Some(eased)))
         } else {
-            self.close(wanted, rate, turning_time, None)
+            self.angle_left_after(wanted, rate, turning_time, None)
         };
         let left = if left.abs() < ARRIVED { 0.0 } else { left };
         self.rotate(wanted - left);
 
-        // Easing trails a goal that keeps moving by lag = its rate * half-life / ln 2, and never closes that gap.
+        // Easing trails a moving goal by a constant lag = goal rate × half-life / ln 2.
         let lag = (goal_moved.abs() / dt).min(rate) * config.half_life / LN_2;
         let state = &mut self.state;
         (state.remaining, state.yaw_rate) = (left % TAU, (wanted - left) / dt);
         if state.idle == Idle::TurningInPlace && left.abs() < SETTLED + lag {
             state.idle = Idle::Waiting(0.0);
         }
-        let effort = (state.yaw_rate / config.rate).clamp(-1.0, 1.0) * (input.speed / config.slow_speed).min(1.0);
-        state.lean.step(if input.grounded { effort * config.max_lean } else { 0.0 }, config.lean_half_life, dt);
-        // An exponential never arrives, and a body sleeps only once its state is still.
-        if effort == 0.0 && state.lean.value.abs().max(state.lean.velocity.abs() * config.lean_half_life) < ARRIVED {
+        let lean_weight = (state.yaw_rate / config.rate).clamp(-1.0, 1.0) * (input.speed / config.slow_speed).min(1.0);
+        state.lean.step(if input.grounded { lean_weight * config.max_lean } else { 0.0 }, config.lean_half_life, dt);
+        // Snap to zero: the spring never quite gets there, and a body sleeps only once its state stops changing.
+        if lean_weight == 0.0 && state.lean.value.abs().max(state.lean.velocity.abs() * config.lean_half_life) < ARRIVED
+        {
             state.lean = Default::default();
         }
     }
@@ -134,11 +137,11 @@ impl Steering<'_> {
         }
         self.state.idle = Idle::TurningInPlace;
         let clip = if angle.abs() > degrees(135.0) { TurnClip::Half } else { TurnClip::Quarter };
-        self.events.push(Event::TurnedInPlace { angle: angle * self.rightward, clip });
+        self.events.push(Event::TurnedInPlace { angle: angle * self.right_sign, clip });
         (Some(look), overdue.min(dt))
     }
 
-    /// Sets the remaining angle. Gives how far the goal moved, if it is circling.
+    /// Sets the remaining angle. Returns the angle that the goal moved by if it is circling, or else zero.
     fn aim_at(&mut self, goal: Vec3) -> f32 {
         let (angle, before) = (signed_angle(self.state.forward, goal, self.state.up), self.state.remaining);
         let moved = wrap(angle - before);
@@ -151,9 +154,9 @@ impl Steering<'_> {
         if circles { moved } else { 0.0 }
     }
 
-    /// Straight behind, keep to the side of the turn under way, or else go right.
+    /// Breaks the tie for a goal straight behind: keep the direction of the turn under way, or else turn right.
     fn shorter_way(&self, angle: f32) -> f32 {
-        let side = if self.state.remaining.abs() > FRAC_PI_2 { self.state.remaining } else { self.rightward };
+        let side = if self.state.remaining.abs() > FRAC_PI_2 { self.state.remaining } else { self.right_sign };
         if angle.abs() > PI - BEHIND && angle * side < 0.0 { angle + TAU.copysign(side) } else { angle }
     }
 
@@ -162,14 +165,14 @@ impl Steering<'_> {
         let reversed = state.remaining.abs() >= config.pivot_angle;
         let running = input.grounded && input.speed >= config.pivot_speed && input.facing == Facing::Movement;
         if reversed && running && !state.pivoting {
-            self.events.push(Event::Pivoted { angle: state.remaining * self.rightward });
+            self.events.push(Event::Pivoted { angle: state.remaining * self.right_sign });
         }
         state.pivoting = reversed;
     }
 
-    /// What is left of `angle` after `dt`: exactly, at `rate` until the easing is slower, and easing from there. `eased` is the
-    /// share that easing covers in the whole of `dt`, if that is known.
-    fn close(&self, angle: f32, rate: f32, dt: f32, eased: Option<f32>) -> f32 {
+    /// The angle left after `dt`, in closed form: linear at `rate`, then exponential once that is slower. `eased` is
+    /// `decay(half_life, dt)`, if the caller has it.
+    fn angle_left_after(&self, angle: f32, rate: f32, dt: f32, eased: Option<f32>) -> f32 {
         let easing_from = (rate * self.config.half_life / LN_2).min(angle.abs());
         let limited_for = (angle.abs() - easing_from) / rate;
         if dt <= limited_for {
@@ -188,6 +191,7 @@ impl Steering<'_> {
     }
 }
 
+/// Wraps to [-π, π].
 fn wrap(angle: f32) -> f32 {
     angle - TAU * libm::roundf(angle / TAU)
 }
