@@ -8,13 +8,13 @@ use crate::motion::{QueryCapsule, fit};
 use crate::query::{Hit, Probe, Sweep};
 use glam::Vec3;
 
-/// The cosine of the most glancing approach that lengths are stretched for: 73 degrees.
-const MIN_SQUARENESS: f32 = 0.3;
-/// The body's radius over a toe's length. Probes go a toe past a face, and a shallower tread is a bump on a wall.
+/// Lower clamp on the cosine of the approach angle where a distance is divided by it: 73 degrees.
+const MIN_APPROACH_COS: f32 = 0.3;
+/// Body radius / toe length. Probes go a toe's length past a face, so a shallower tread counts as a bump on a wall.
 const TOES_IN_RADIUS: f32 = 3.0;
 /// How far in front of a face its foot is looked for, in radii: clear of a plinth, and within one tread.
 const FOOT_OUTSET: f32 = 0.5;
-/// How far off the body's middle a pole is still taken hold of, in radii.
+/// The largest sideways offset from the body's axis at which a pole counts as ahead, in radii.
 const POLE_OFFSET: f32 = 0.5;
 
 /// A steep surface ahead.
@@ -23,40 +23,39 @@ const POLE_OFFSET: f32 = 0.5;
 pub struct Face {
     /// Where the body would touch it.
     pub hit: Hit,
-    /// The way that the body would go to it.
+    /// The direction of approach.
     pub direction: Vec3,
-    /// Level, and square to the face.
+    /// A horizontal unit vector into the face.
     pub inward: Vec3,
-    /// The body before it sets off.
+    /// The body's capsule at the start of the sweep.
     pub start: QueryCapsule,
     /// The body's centre on meeting it.
     pub met_at: Vec3,
 }
 
-/// A face, measured.
+/// A face, with the result of the search for its top.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Survey {
-    /// The face.
     pub face: Face,
     /// A point at the height that it is measured from.
     pub base: Vec3,
-    /// Its top, or why none is within a mantle's reach.
+    /// Its top, or why there is none within `mantle_height`.
     pub ledge: Result<Ledge, Refusal>,
 }
 
-/// The face that the upright `start` would meet within `reach` along the level `direction`, passing over anything
-/// lower than `lift`. It is [`Refusal::Blocked`] if `start` overlaps something.
+/// The face that the upright `start` would hit within `max_distance` along the horizontal `direction`, ignoring
+/// anything lower than `lift`. Returns [`Refusal::Blocked`] if `start` overlaps something.
 pub fn find_face(
     senses: &Senses,
     start: QueryCapsule,
     direction: Vec3,
-    reach: f32,
+    max_distance: f32,
     lift: f32,
 ) -> Result<Option<Face>, Refusal> {
     let (up, lift) = (senses.up, lift.min(2.0 * start.half.length()));
     let probe =
         QueryCapsule { center: start.center + up * (0.5 * lift), half: start.half - up * (0.5 * lift), ..start };
-    let hit = match senses.sweep(Probe::Obstacle, &probe, direction, reach) {
+    let hit = match senses.sweep(Probe::Obstacle, &probe, direction, max_distance) {
         Sweep::Overlap(_) => return Err(Refusal::Blocked),
         Sweep::Hit(hit) if !senses.is_level(hit.normal) => hit,
         _ => return Ok(None),
@@ -68,13 +67,18 @@ pub fn find_face(
 /// Whether the middle of the body would meet the face. If only a shoulder would, it slides past, as through a door.
 pub(crate) fn is_squarely_ahead(senses: &Senses, face: &Face) -> bool {
     let origin = face.met_at + senses.up * senses.rise(face.met_at, face.hit.point);
-    let reach = (face.hit.point - origin).dot(face.inward) / face.direction.dot(face.inward).max(MIN_SQUARENESS)
+    let max_distance = (face.hit.point - origin).dot(face.inward)
+        / face.direction.dot(face.inward).max(MIN_APPROACH_COS)
         + face.start.radius / TOES_IN_RADIUS;
     let is_met = |origin: Vec3| {
-        senses.sweep(Probe::Obstacle, &QueryCapsule::sphere(origin, senses.probe_radius()), face.direction, reach)
-            != Sweep::Clear
+        senses.sweep(
+            Probe::Obstacle,
+            &QueryCapsule::sphere(origin, senses.probe_radius()),
+            face.direction,
+            max_distance,
+        ) != Sweep::Clear
     };
-    // A pole is no door frame: it has open air on its other side too.
+    // Unlike a door frame, a pole has open air on its other side too.
     let (side, offset) = flatten(face.hit.point - origin, face.direction).normalize_and_length();
     let is_pole = || offset < POLE_OFFSET * face.start.radius && !is_met(origin + side * (offset + face.start.radius));
     is_met(origin) || (senses.tuning.reach.jut > 0.0 && is_pole())
@@ -86,16 +90,17 @@ pub(crate) fn foot_of(senses: &Senses, face: &Face) -> Option<Vec3> {
     let origin = face.hit.point - face.inward * (FOOT_OUTSET * face.start.radius) + senses.up * body.skin;
     let depth = senses.rise(soles, origin).max(body.step_height + 2.0 * body.skin);
     let foot = senses.ray(Probe::Obstacle, origin, -senses.up, depth);
-    let is_within_a_stride = |foot: &Hit| senses.rise(soles, foot.point) <= body.step_height + face.start.radius;
-    foot.filter(|foot| senses.is_floor(foot) && is_within_a_stride(foot)).map(|foot| foot.point)
+    let is_within_step_height = |foot: &Hit| senses.rise(soles, foot.point) <= body.step_height + face.start.radius;
+    foot.filter(|foot| senses.is_floor(foot) && is_within_step_height(foot)).map(|foot| foot.point)
 }
 
+/// The point that heights are measured from: the higher of `foot` and the soles.
 fn base_of(senses: &Senses, face: &Face, foot: Option<Vec3>) -> Vec3 {
     let soles = senses.soles(&face.start);
     foot.filter(|&foot| senses.rise(soles, foot) > 0.0).unwrap_or(soles)
 }
 
-/// Whether walking gets up it. For a body in the air, only a riser with ground at its `foot` is a step.
+/// Whether the face is a step that walking can climb. For an airborne body, it must also have ground at its `foot`.
 pub(crate) fn is_step(senses: &Senses, face: &Face, foot: Option<Vec3>, is_grounded: bool) -> bool {
     let Some(base) = (if is_grounded { Some(base_of(senses, face, foot)) } else { foot }) else { return false };
     let step = senses.body.step_height + senses.slop;

@@ -8,10 +8,13 @@ use crate::motion::{QueryCapsule, fit};
 use crate::query::{Allows, Hit, Probe, SurfaceId};
 use glam::Vec3;
 
-/// How far a hanging body may be from its place, across and up or down, in radii: what the arms can make up for.
-const SLACK: [f32; 2] = [0.7, 0.3];
-/// Where the feet brace: to each side, in radii, and down, as a share of the way to the lower sphere's centre.
-const BRACE: [f32; 2] = [0.4, 0.8];
+/// The largest horizontal and vertical offsets from [`hang_center`] that the arms can absorb, in radii.
+const HORIZONTAL_SLACK: f32 = 0.7;
+const VERTICAL_SLACK: f32 = 0.3;
+/// The sideways offset of each braced foot, in radii.
+const BRACE_SIDE: f32 = 0.4;
+/// How far under the centre the feet brace, as a fraction of the distance to the lower sphere's centre.
+const BRACE_DOWN: f32 = 0.8;
 
 /// From a hanging body's centre up to its hands.
 pub(crate) fn hands_above_center(senses: &Senses) -> f32 {
@@ -26,7 +29,7 @@ pub(crate) fn hang_center(senses: &Senses, lip: &Lip) -> Vec3 {
 /// Whether a body at `center` can hold `lip`. A wall that bulges may hold it out a little, but nothing may hold it up.
 pub(crate) fn hangs_from(senses: &Senses, lip: &Lip, center: Vec3) -> bool {
     let (off, radius) = (center - hang_center(senses, lip), senses.capsule.radius);
-    flatten(off, senses.up).length() <= SLACK[0] * radius && off.dot(senses.up).abs() <= SLACK[1] * radius
+    flatten(off, senses.up).length() <= HORIZONTAL_SLACK * radius && off.dot(senses.up).abs() <= VERTICAL_SLACK * radius
 }
 
 /// Whether the body would fit under `lip`.
@@ -35,7 +38,7 @@ pub(crate) fn has_room_to_hang(senses: &Senses, lip: &Lip) -> bool {
     fit(senses, shape, shape.radius).is_some_and(|shape| hangs_from(senses, lip, shape.center))
 }
 
-/// A lip for the fingers at the edge above or below the point `face`, from `origin` down by `depth`.
+/// Probes down from `origin` by up to `depth`, for a hangable lip directly above or below the point `face`.
 pub(crate) fn find_finger_hold(
     senses: &Senses,
     origin: Vec3,
@@ -50,19 +53,24 @@ pub(crate) fn find_finger_hold(
     Ok((Lip { point: edge_of_top(senses, &top, face), inward, normal: top.normal }, top.surface))
 }
 
-/// The point of `top` that is over or under `face`. A downward sweep meets a sloping top at its highest point, so its
-/// plane is followed down from there.
+/// The point on `top`'s plane directly above or below `face`. A downward sweep hits a sloping top at its highest point,
+/// so extrapolate down from there.
 pub(crate) fn edge_of_top(senses: &Senses, top: &Hit, face: Vec3) -> Vec3 {
-    let (across, level) = (flatten(face - top.point, senses.up), top.normal.dot(senses.up));
-    let sink = if senses.is_level(top.normal) && level > 0.0 { (across.dot(top.normal) / level).max(0.0) } else { 0.0 };
+    let (across, slope_cos) = (flatten(face - top.point, senses.up), top.normal.dot(senses.up));
+    let sink = if senses.is_level(top.normal) && slope_cos > 0.0 {
+        (across.dot(top.normal) / slope_cos).max(0.0)
+    } else {
+        0.0
+    };
     face + senses.up * (senses.rise(face, top.point) - sink)
 }
 
 /// Whether there is wall for the left and the right foot of `shape`, as it hangs from `lip`.
 pub(crate) fn feet_on_wall(senses: &Senses, shape: &QueryCapsule, lip: &Lip) -> [bool; 2] {
-    let (right, reach) = (senses.body.axes.right_of(lip.inward, senses.up), senses.wall_distance() + shape.radius);
-    [-BRACE[0], BRACE[0]].map(|side| {
-        let origin = shape.center - shape.half * BRACE[1] + right * (side * shape.radius);
-        senses.ray(Probe::Foot, origin, lip.inward, reach).is_some()
+    let (right, probe_length) =
+        (senses.body.axes.right_of(lip.inward, senses.up), senses.wall_distance() + shape.radius);
+    [-BRACE_SIDE, BRACE_SIDE].map(|side| {
+        let origin = shape.center - shape.half * BRACE_DOWN + right * (side * shape.radius);
+        senses.ray(Probe::Foot, origin, lip.inward, probe_length).is_some()
     })
 }

@@ -11,15 +11,17 @@ use glam::Vec3;
 const PROBE_CLEARANCE: f32 = 3.0;
 /// How far past a face its top is probed, in radii: about a hand's length.
 const TOP_INSET: f32 = 0.5;
-/// How often the forward sweep is lengthened over a face that leans back: enough for a bevel and then a slope.
-const MAX_REACHES: usize = 3;
-/// The least sine or cosine that is divided by: 6 degrees from the limit.
+/// The most forward sweeps, each longer, over a face that leans back: enough for a bevel and then a slope.
+const MAX_FORWARD_SWEEPS: usize = 3;
+/// Lower clamp on a sine or cosine that is used as a divisor: sin 6°.
 const MIN_DIVISOR: f32 = 0.1;
-/// How far under a top its face is looked for: first in probe radii, to find a thin slab's, and then in body radii.
-const UNDER_TOP: [f32; 2] = [0.25, 0.7];
+/// How far under a top the first ray looks for its face, in probe radii: shallow enough for a thin slab.
+const SHALLOW_RAY_DEPTH: f32 = 0.25;
+/// The same for the second ray, in body radii.
+const DEEP_RAY_DEPTH: f32 = 0.7;
 /// The most rays that look for the far side of a top.
 const MAX_SAMPLES: u32 = 8;
-/// The most that a top rises or falls from one of those to the next, for each unit across: 52 degrees.
+/// The steepest rise / run of a top between two of those rays: 52 degrees.
 const MAX_GRADE: f32 = 1.3;
 
 /// A point on the edge of a walkable top.
@@ -29,7 +31,7 @@ const MAX_GRADE: f32 = 1.3;
 pub struct Lip {
     /// On the edge.
     pub point: Vec3,
-    /// A level unit vector, from the drop toward the top.
+    /// A horizontal unit vector, from the drop toward the top.
     pub inward: Vec3,
     /// The top's normal.
     pub normal: Vec3,
@@ -57,7 +59,7 @@ pub struct LipSearch {
     pub column: Vec3,
     /// A point on the face.
     pub face: Vec3,
-    /// A level unit vector, toward the face.
+    /// A horizontal unit vector, toward the face.
     pub inward: Vec3,
 }
 
@@ -77,7 +79,7 @@ pub(crate) struct FarEdge {
     pub drop: Option<f32>,
 }
 
-/// A lip, and where the body stands to it.
+/// A lip, and the body's position relative to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ledge {
@@ -123,13 +125,13 @@ pub fn find_lip(senses: &Senses, search: &LipSearch, floor: Vec3, height: f32) -
     let inset = TOP_INSET * senses.capsule.radius;
     let origin = probe_up(senses, column, height - senses.rise(floor, column));
     let mut length = (face - column).dot(inward) + inset;
-    let mut reached = length - inset;
+    let mut last_clear = length - inset;
 
-    for attempt in 0..MAX_REACHES {
+    for attempt in 0..MAX_FORWARD_SWEEPS {
         let mut ball = QueryCapsule::sphere(origin, senses.probe_radius());
         senses.advance(Probe::Ledge, &mut ball, inward, length);
         let clear = (ball.center - origin).dot(inward);
-        if clear < reached + senses.probe_radius() {
+        if clear < last_clear + senses.probe_radius() {
             return Err(Refusal::TooHigh);
         }
         let top = probe_down(senses, origin, inward, clear, senses.rise(floor, origin)).hit().ok_or(Refusal::TooLow)?;
@@ -142,7 +144,7 @@ pub fn find_lip(senses: &Senses, search: &LipSearch, floor: Vec3, height: f32) -
         // A leaning face: extend the sweep by its run at this height, rise × tan(lean).
         let lean = top.normal.dot(senses.up).max(0.0);
         let run = senses.rise(top.point, origin) * lean / sqrt(1.0 - lean * lean).max(MIN_DIVISOR);
-        (reached, length) = (clear, clear + inset + if attempt == 0 { run.min(2.0 * inset) } else { run });
+        (last_clear, length) = (clear, clear + inset + if attempt == 0 { run.min(2.0 * inset) } else { run });
     }
     Err(Refusal::TooSteep)
 }
@@ -153,8 +155,9 @@ fn edge_of(senses: &Senses, top: &Hit, &LipSearch { column, face, inward }: &Lip
     let level_with_top = column + up * senses.rise(column, top.point);
     let length = (top.point - column).dot(inward).max((face - column).dot(inward)) + senses.capsule.radius;
     // On a top that slopes up, the first ray lands on the top itself.
-    let side =
-        [UNDER_TOP[0] * senses.probe_radius(), UNDER_TOP[1] * senses.capsule.radius].into_iter().find_map(|below| {
+    let side = [SHALLOW_RAY_DEPTH * senses.probe_radius(), DEEP_RAY_DEPTH * senses.capsule.radius]
+        .into_iter()
+        .find_map(|below| {
             senses
                 .ray(Probe::Ledge, level_with_top - up * below, inward, length)
                 .filter(|hit| !senses.is_level(hit.normal))
@@ -164,7 +167,7 @@ fn edge_of(senses: &Senses, top: &Hit, &LipSearch { column, face, inward }: &Lip
     Lip { point: top.point + across - up * sink, inward, normal: top.normal }
 }
 
-/// Adds its far side to what [`find_lip`] found, for a body at `start` that can come up to `at_face`.
+/// Completes a [`find_lip`] result with the top's far edge, for a body at `start` that can advance to `at_face`.
 pub fn measure_ledge(senses: &Senses, (lip, top): (Lip, Hit), start: QueryCapsule, at_face: Vec3) -> Ledge {
     let config = senses.tuning.ledge;
     let far_edge = find_far_edge(senses, &lip, config.vault_depth.max(2.0 * config.landing_inset));

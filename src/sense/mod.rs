@@ -1,4 +1,4 @@
-//! Questions about the world that move nothing: what is ahead, where its top is, what can be held, and where water is.
+//! Read-only world queries: obstacles ahead, their tops, holds and water.
 
 mod face;
 mod hanging;

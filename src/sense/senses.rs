@@ -1,4 +1,4 @@
-//! The world, and the size and limits of the body that asks about it.
+//! The scene, with the size and settings of the body that queries it.
 
 use crate::body::space::Capsule;
 use crate::config::climbing::Tuning;
@@ -8,12 +8,12 @@ use crate::motion::{QueryCapsule, Scene};
 use crate::query::{Allows, Hit};
 use glam::Vec3;
 
-/// The body's radius over a ledge probe's, which is then about 4 cm.
+/// Body radius / ledge probe radius. The probe is then about 4 cm.
 const PROBES_IN_RADIUS: f32 = 8.0;
-/// As a cosine. A wall built at exactly a limit must not flicker on rounding.
+/// A tolerance on the cosine, so that a wall built at exactly an angle limit does not flicker.
 const ANGLE_ROUNDING: f32 = 1e-4;
 
-/// What a move asks about the world with. It has every method of a [`Scene`], such as `ray` and `sweep`.
+/// A move's access to world queries. It derefs to a [`Scene`], for `ray`, `sweep` and the rest.
 #[derive(Clone, Copy, Debug)]
 pub struct Senses<'a> {
     pub(crate) scene: &'a Scene<'a>,
@@ -47,16 +47,16 @@ impl Senses<'_> {
         self.capsule.radius + self.tuning.wall.standoff.max(self.body.skin)
     }
 
-    /// The gap that the shape keeps from that wall.
+    /// The gap between the query capsule and a wall that it holds.
     pub(crate) fn wall_gap(&self) -> f32 {
         self.wall_distance() - self.upright_capsule(Vec3::ZERO).radius
     }
 
-    /// Whether a wall with this normal is between the angle `least` and the steepest overhang.
-    pub(crate) fn check_angle(&self, normal: Vec3, least: f32) -> Result<(), Refusal> {
+    /// Checks that a wall's slope is between `min_angle` and `wall.max_angle`, in radians from flat.
+    pub(crate) fn check_angle(&self, normal: Vec3, min_angle: f32) -> Result<(), Refusal> {
         match normal.dot(self.up) {
-            lean if lean > cos(least) + ANGLE_ROUNDING => Err(Refusal::TooShallow),
-            lean if lean < cos(self.tuning.wall.max_angle) - ANGLE_ROUNDING => Err(Refusal::TooSteep),
+            slope_cos if slope_cos > cos(min_angle) + ANGLE_ROUNDING => Err(Refusal::TooShallow),
+            slope_cos if slope_cos < cos(self.tuning.wall.max_angle) - ANGLE_ROUNDING => Err(Refusal::TooSteep),
             _ => Ok(()),
         }
     }

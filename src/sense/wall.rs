@@ -16,16 +16,16 @@ const SAME_WALL: f32 = 0.94;
 const GENTLE_BEND: f32 = 0.7;
 /// How far past the standoff the wall probes go, in radii: about a bent arm.
 const PROBE_RANGE: f32 = 1.4;
-/// The cosine of the most that the body is pitched in one go to lie on the wall: 60 degrees.
+/// The cosine of the largest pitch applied in one step to align the body with the wall: 60 degrees.
 const MAX_PITCH: f32 = 0.5;
-/// The cosine within which a face beyond an edge points the way that the body does, and so is the back of a ridge.
+/// A face beyond an edge is the back of a ridge if its horizontal normal · the body's facing is at least this.
 const FAR_SIDE: f32 = 0.5;
 
 /// The wall in front of a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WallContact {
-    /// The normal to face, with trim and cracks left out.
+    /// The normal to face, ignoring trim and cracks.
     pub normal: Vec3,
     /// A point on it.
     pub point: Vec3,
@@ -38,12 +38,14 @@ pub(crate) fn wall_probe_range(senses: &Senses, shape: &QueryCapsule, normal: Ve
     senses.wall_gap() + PROBE_RANGE * shape.radius + 2.0 * shape.half.dot(normal).abs()
 }
 
-/// The climbable wall in front of a body at `shape`, which has come there by `travel`: x is right and y is up.
+/// The climbable wall in front of a body at `shape`. `travel` is the step that it has just made: x is right and y is
+/// up.
 pub fn probe_wall(senses: &Senses, shape: &QueryCapsule, rotation: Quat, travel: Vec2) -> Result<WallContact, Refusal> {
     let (inward, along) = (rotation * senses.body.axes.forward(), rotation * senses.body.axes.up());
-    let reach = wall_probe_range(senses, shape, inward);
-    let ball =
-        |center: Vec3| senses.sweep(Probe::Wall, &QueryCapsule::sphere(center, shape.radius), inward, reach).hit();
+    let probe_length = wall_probe_range(senses, shape, inward);
+    let ball = |center: Vec3| {
+        senses.sweep(Probe::Wall, &QueryCapsule::sphere(center, shape.radius), inward, probe_length).hit()
+    };
     let [head, middle, feet] = [shape.upper(), shape.center, shape.lower()].map(ball);
     let feet_on_wall = feet.filter(|feet| !senses.is_level(feet.normal));
 
@@ -58,7 +60,7 @@ pub fn probe_wall(senses: &Senses, shape: &QueryCapsule, rotation: Quat, travel:
     if let Some(face) = face.filter(|face| -face.normal.dot(inward) > SAME_WALL.max(-normal.dot(inward))) {
         normal = face.normal;
     }
-    let normal = lay_body(senses, shape, inward, along, normal, [head, middle, feet_on_wall]);
+    let normal = fit_pitch(senses, shape, inward, along, normal, [head, middle, feet_on_wall]);
     Refusal::TooSteep.unless(senses.check_angle(normal, 0.0).is_ok())?;
 
     let depth = shape.radius + held.distance;
@@ -74,9 +76,9 @@ pub fn probe_wall(senses: &Senses, shape: &QueryCapsule, rotation: Quat, travel:
     Ok(WallContact { normal, point: held.point, surface: held.surface })
 }
 
-/// Pitches `normal` as a rigid plank would lie on the three hits: across a hollow from end to end, and on a bulge at
-/// its middle, tilted only enough to keep both ends clear.
-fn lay_body(
+/// Pitches `normal` as a rigid plank would lie on the three hits. Over a hollow it rests on both ends. On a bulge it
+/// rests on its middle, tilted only enough to keep both ends clear.
+fn fit_pitch(
     senses: &Senses,
     shape: &QueryCapsule,
     inward: Vec3,
@@ -84,7 +86,7 @@ fn lay_body(
     normal: Vec3,
     [head, middle, feet]: [Option<Hit>; 3],
 ) -> Vec3 {
-    let square_to = |normal: Vec3, line: Vec3| {
+    let perpendicular_to = |normal: Vec3, line: Vec3| {
         line.try_normalize()
             .filter(|line| line.dot(along).abs() > MAX_PITCH)
             .and_then(|line| heading(normal, line))
@@ -94,13 +96,14 @@ fn lay_body(
         && middle.is_none_or(|middle| middle.distance > 0.5 * (head.distance + feet.distance) + senses.slop)
     {
         let facing = if middle.is_some() { normal } else { (head.normal + feet.normal).normalize_or(normal) };
-        return square_to(facing, shape.half * 2.0 + inward * (head.distance - feet.distance));
+        return perpendicular_to(facing, shape.half * 2.0 + inward * (head.distance - feet.distance));
     }
     let Some(middle) = middle else { return normal };
     let to_ends = [(head, shape.half), (feet, -shape.half)]
         .map(|(end, arm)| Some(arm + inward * (end?.distance - middle.distance)));
-    let keep_clear =
-        |normal: Vec3, to_end: Vec3| if normal.dot(to_end) > senses.slop { square_to(normal, to_end) } else { normal };
+    let keep_clear = |normal: Vec3, to_end: Vec3| {
+        if normal.dot(to_end) > senses.slop { perpendicular_to(normal, to_end) } else { normal }
+    };
     to_ends.into_iter().flatten().fold(normal, keep_clear)
 }
 
@@ -118,12 +121,14 @@ fn check_wall_goes_up(
             return Ok(());
         }
     }
-    let reach = shape.radius + wall_probe_range(senses, shape, inward);
-    match senses.ray(Probe::Wall, shape.upper(), inward, reach) {
+    let probe_length = shape.radius + wall_probe_range(senses, shape, inward);
+    match senses.ray(Probe::Wall, shape.upper(), inward, probe_length) {
         // A gentle bend into ground is followed, until the body is level enough to stand up.
         Some(face) if senses.is_floor(&face) && -face.normal.dot(inward) > GENTLE_BEND => allowed(&face, Allows::CLIMB),
         Some(face) => senses.check_climbable(&face),
-        None => look_round_edge(senses, shape.upper(), inward, depth.min(reach), -along, 2.0 * shape.half.length()),
+        None => {
+            look_round_edge(senses, shape.upper(), inward, depth.min(probe_length), -along, 2.0 * shape.half.length())
+        }
     }
 }
 
