@@ -18,8 +18,8 @@ use crate::mover::Handover;
 use crate::query::SpatialQuery;
 use glam::Vec3;
 
-/// The share of the top speed at which a turn of the up axis may push an upright collider clear.
-const TURN_PUSH_SHARE: f32 = 0.5;
+/// The fastest depenetration of an upright collider as the up axis turns, as a fraction of `max_speed`.
+const TURN_PUSH_FRACTION: f32 = 0.5;
 
 /// Climbs, hangs, mantles, vaults, swims and runs the game's own moves, beside any walking controller.
 ///
@@ -95,8 +95,8 @@ impl ClimbController {
         Ok(self.output_after(&played))
     }
 
-    /// Plays a frame of checked input. The caller puts the state and `moves` back after an error. No move starts unless
-    /// it `may_start`.
+    /// Runs a frame of validated input. After an error, the caller must restore the state and `moves`. Unless
+    /// `may_start`, it does not take the body from the host.
     #[inline(always)]
     pub(crate) fn advance(
         &mut self,
@@ -125,7 +125,8 @@ impl ClimbController {
         self.state.report(&self.body_config, &self.config, played)
     }
 
-    /// A collider that is kept upright turns with the up axis, so that turns only as far as there is room.
+    /// Turns the up axis toward `wanted`. An upright collider turns with it, so the turn is skipped if that would not
+    /// fit.
     fn turn_up(&mut self, world: &dyn SpatialQuery, wanted: Vec3, dt: f32) -> Result<(), Error> {
         let before = self.state.placement(&self.config);
         let place = Placement { up: self.turned_up(wanted, dt), ..before };
@@ -135,19 +136,19 @@ impl ClimbController {
         }
         let scene = Scene::new(world, &self.body_config, place.up);
         let shape = scene.query_capsule(place.center, place.collider_axis(&self.body_config.axes), place.capsule);
-        if let Some(fitted) = fit(&scene, shape, TURN_PUSH_SHARE * self.config.max_speed * dt) {
+        if let Some(fitted) = fit(&scene, shape, TURN_PUSH_FRACTION * self.config.max_speed * dt) {
             (self.state.up, self.state.center) = (place.up, fitted.center);
         }
         scene.scout.finish()
     }
 
-    /// The up axis turns no faster than the body can follow.
+    /// The up axis after one step toward `wanted`, limited to the body's turn rate.
     fn turned_up(&self, wanted: Vec3, dt: f32) -> Vec3 {
         let (up, max_angle) = (self.state.up, self.config.wall.turn_rate.min(self.config.max_turn_rate) * dt);
         if up == wanted || angle_between(up, wanted) <= max_angle {
             return wanted;
         }
-        // Right over, it turns in the plane of the wall, which then never becomes a floor.
+        // For a 180° flip, rotate in the plane of the wall, so that the wall never becomes a floor.
         let forward = self.state.rotation * self.body_config.axes.forward();
         let axis = heading(forward, up).unwrap_or_else(|| up.any_orthonormal_vector());
         (turn_toward(up, wanted, 1.0, max_angle, axis) * up).normalize()
@@ -247,7 +248,7 @@ impl ClimbController {
         Handover { pinned, jump_wanted_for, knock_back, upset: None }
     }
 
-    /// The share of its walking speed that water leaves the body.
+    /// The walking speed multiplier for the present water depth.
     pub(crate) fn wading_pace(&self) -> f32 {
         self.config.swim.wading_pace(self.state.water_depth, self.body_config.capsule.height)
     }

@@ -1,9 +1,9 @@
-//! A game's own moves, and the checks on what they answer.
+//! A game's own moves, and the validation of what they return.
 
 use super::holds::{Contact, Holds};
 use super::maneuver::{Maneuver, Next, Rules, Start};
 use super::plan::{ExitState, Origin, Plan};
-use super::running::{Invitation, Running};
+use super::running::{Running, StartFilter};
 use super::situation::Situation;
 use super::status::Status;
 use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, SECONDS, SHARE, Unit};
@@ -67,9 +67,9 @@ pub trait AnyMove: Slot {}
 
 impl<M: Maneuver> AnyMove for CustomMove<M> {}
 
-/// It is public only in name: nothing outside the crate can reach it.
+/// `pub` only because it is a supertrait of [`AnyMove`]. It is not exported.
 pub trait Slot: Running {
-    fn try_start(&mut self, invited: Invitation, body: &SweptBody, now: &mut Situation) -> Option<Start<()>>;
+    fn try_start(&mut self, start_filter: StartFilter, body: &SweptBody, now: &mut Situation) -> Option<Start<()>>;
     fn is_voluntary(&self) -> bool;
     fn stop(&mut self);
     fn save(&mut self);
@@ -77,8 +77,8 @@ pub trait Slot: Running {
 }
 
 impl<M: Maneuver> Slot for CustomMove<M> {
-    fn try_start(&mut self, invited: Invitation, body: &SweptBody, now: &mut Situation) -> Option<Start<()>> {
-        invited.ask(&self.maneuver, body, now).map(|start| start.map(|state| self.state = Some(state)))
+    fn try_start(&mut self, start_filter: StartFilter, body: &SweptBody, now: &mut Situation) -> Option<Start<()>> {
+        start_filter.ask(&self.maneuver, body, now).map(|start| start.map(|state| self.state = Some(state)))
     }
 
     fn is_voluntary(&self) -> bool {
@@ -123,7 +123,7 @@ impl<M: Maneuver> Running for CustomMove<M> {
     }
 }
 
-/// Keeps every move's state as it is at the start of a frame.
+/// Saves every move's state at the start of a frame.
 #[inline]
 pub(crate) fn checkpoint(moves: &mut [&mut dyn AnyMove]) -> Result<(), Error> {
     in_range("moves.len()", moves.len() as f32, 0.0, MAX_CUSTOM_MOVES as f32)?;
@@ -131,12 +131,12 @@ pub(crate) fn checkpoint(moves: &mut [&mut dyn AnyMove]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Goes back to that, after an error.
+/// Restores the saved states, after an error.
 pub(crate) fn roll_back(moves: &mut [&mut dyn AnyMove]) {
     moves.iter_mut().for_each(|custom| custom.restore());
 }
 
-/// What a game's move answers is input like any other.
+/// A value that a game's move returns. It is validated like any other input.
 pub(crate) trait Answered {
     fn check(&self) -> Result<(), Error>;
 }

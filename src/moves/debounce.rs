@@ -1,4 +1,4 @@
-//! The rule against flicker: a move that got nowhere does not start again until the input or the place has changed.
+//! Debouncing: a move that got nowhere does not start again until the input or the position has changed.
 
 use super::situation::Situation;
 use crate::frame::modes::ReleaseReason;
@@ -7,12 +7,12 @@ use glam::{Vec2, Vec3};
 
 /// How far a stick may drift and still be steady, where full tilt is 1.
 const STICK_DRIFT: f32 = 0.3;
-/// A move that lasts this long was no false start, in seconds, wherever it ends. An attach takes about half of it.
+/// A move that lasts this many seconds is not a false start, wherever it ends. An attach takes about half as long.
 const SETTLED: f32 = 0.6;
-/// How long a false start is barred for wherever the body goes, in seconds.
+/// How long a false start stays barred even if the body moves away, in seconds.
 const COOLDOWN: f32 = 0.25;
-/// [`SETTLED`] for one that says it has finished. A punch may be thrown again and again on the spot.
-pub(super) const BLIP: f32 = 0.1;
+/// Replaces [`SETTLED`] for a move that ends as `Finished`, so that a punch can be repeated on the spot.
+pub(super) const MIN_FINISHED_TIME: f32 = 0.1;
 
 /// Which move: a built-in one's name, or the index of a game's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +22,8 @@ pub(crate) enum MoveKey {
     Custom(u8),
 }
 
-/// It exists from the start of a move until the input changes, the move has settled, or the body has gone
-/// a radius from where it began.
+/// Tracks false starts. It lasts from the start of a move until the input changes, the move has settled, or the body
+/// has gone a radius from where it began.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Debounce {
@@ -34,7 +34,7 @@ pub(crate) struct Debounce {
     /// The move that is running, and the seconds since the last one began.
     attempt: Option<MoveKey>,
     age: f32,
-    /// The latest first. Three break any cycle that the built-in moves can form.
+    /// The latest false starts, newest first. Three are enough to break any cycle that the built-in moves can form.
     barred: [Option<MoveKey>; 3],
 }
 
@@ -57,8 +57,8 @@ fn buttons(now: &Situation) -> [u32; 3] {
 }
 
 impl Debounce {
-    /// At the start of the next frame, if it still applies.
-    pub fn carried_on(self, body: &SweptBody, now: &Situation) -> Option<Self> {
+    /// Ages it by a frame. Returns `None` once it no longer applies.
+    pub fn advanced(self, body: &SweptBody, now: &Situation) -> Option<Self> {
         let (input, place) = (&now.input, self.place + body.carried_velocity() * now.frame_dt);
         let is_steady = !(input.jump || input.jump_away || input.let_go || input.impulse != Vec3::ZERO)
             && buttons(now) == self.buttons
@@ -66,7 +66,7 @@ impl Debounce {
             && input.wall_movement.clamp_length_max(1.0).distance(self.wall_stick) < STICK_DRIFT;
         let (age, is_near) = (self.age + now.frame_dt, body.center().distance(place) < body.capsule().radius);
         let attempt = self.attempt.filter(|_| is_near && age < SETTLED);
-        // Whatever spoilt it may have moved off.
+        // If anything nearby is moving, what blocked the move may have gone.
         let is_stale = || {
             let range = now.senses.capsule.height;
             age > SETTLED && now.senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())
@@ -75,7 +75,7 @@ impl Debounce {
         (is_steady && (attempt.is_some() || is_barring)).then_some(Self { place, attempt, age, ..self })
     }
 
-    /// As a move that the player asked for begins.
+    /// Call when a voluntary move begins.
     pub fn begin(before: Option<Self>, key: MoveKey, body: &SweptBody, now: &Situation) -> Self {
         let fresh = Self {
             stick: now.stick(),
@@ -89,11 +89,11 @@ impl Debounce {
         Self { attempt: Some(key), age: 0.0, place: fresh.place, ..before.unwrap_or(fresh) }
     }
 
-    /// As the running move ends, for a `reason` or else because another has interrupted it.
+    /// Call when the running move ends. `reason` is `None` if another move interrupted it.
     pub fn end(&mut self, reason: Option<ReleaseReason>) {
         let is_false_start = match reason {
-            Some(ReleaseReason::Finished) => self.age < BLIP,
-            // These pass by themselves.
+            Some(ReleaseReason::Finished) => self.age < MIN_FINISHED_TIME,
+            // These causes clear with no change of input or position.
             Some(ReleaseReason::Exhausted | ReleaseReason::NotPermitted | ReleaseReason::SurfaceGone) => false,
             _ => true,
         };
@@ -103,7 +103,7 @@ impl Debounce {
     }
 
     pub fn bars(&self, key: MoveKey) -> bool {
-        // A game's move may answer to more than the input, so nothing says when it is worth another try.
+        // A game's move may depend on more than the input, so its bar simply times out.
         self.barred.contains(&Some(key)) && (matches!(key, MoveKey::BuiltIn(_)) || self.age < SETTLED)
     }
 }

@@ -9,16 +9,16 @@ use crate::math::{angle_between, lerp};
 use core::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec3};
 
-/// A leap's speed at each end, as a multiple of its mean: quick off the mark, and slowing into the catch.
-const LEAP_PACES: [f32; 2] = [1.5, 0.0];
-/// The share of the top speed that travel may use. The rest is left for turning and keeping the standoff.
-const TRAVEL_SHARE: f32 = 0.7;
+/// The start and end tangents of a leap's easing curve (speed / mean speed): a fast launch, slowing into the catch.
+const LEAP_TANGENTS: [f32; 2] = [1.5, 0.0];
+/// The fraction of `max_speed` that travel may use. The rest is left for turning and keeping the standoff.
+const TRAVEL_FRACTION: f32 = 0.7;
 
 /// How the body is trying to move on a wall or ledge: x is right and y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Effort {
-    /// What the stick has built up.
+    /// The velocity from the stick, after acceleration and braking.
     pub velocity: Vec2,
     /// The leap under way.
     pub leap: Option<Leap>,
@@ -48,7 +48,7 @@ impl Effort {
         self.leap.is_some_and(|leap| leap.progress < LEAP_LANDS)
     }
 
-    /// Starts a leap along `stick`, or else up, if jump was pressed and none is under way. Gives what it costs.
+    /// Starts a leap along `stick`, or else up, if jump was pressed and none is under way. Returns its stamina cost.
     fn try_leap(&mut self, now: &mut Situation, stick: Vec2) -> f32 {
         if self.leap.is_some() || now.senses.tuning.wall.leap_distance == 0.0 || !now.take_jump() {
             return 0.0;
@@ -58,8 +58,8 @@ impl Effort {
         now.senses.tuning.stamina.leap_cost
     }
 
-    /// How far the stick, or a leap if it `may_leap`, takes the body in this step over a surface with `normal`. It pays
-    /// the stamina for that.
+    /// Returns this step's displacement from the stick and any leap, over a surface with `normal`, and spends the
+    /// stamina for it. A new leap starts only if `may_leap`.
     pub fn exert(&mut self, now: &mut Situation, stick: Vec2, top_speed: f32, normal: Vec3, may_leap: bool) -> Vec2 {
         let (tuning, dt) = (now.senses.tuning, now.dt);
         let (wall, stamina) = (tuning.wall, tuning.stamina);
@@ -74,7 +74,7 @@ impl Effort {
         let (mut travel, mut time_left) = (Vec2::ZERO, dt);
         if let Some(Leap { direction, progress }) = self.leap {
             let reached = progress + dt / wall.leap_time;
-            let covered = |progress: f32| pace(progress.min(1.0), LEAP_PACES) * wall.leap_distance;
+            let covered = |progress: f32| pace(progress.min(1.0), LEAP_TANGENTS) * wall.leap_distance;
             travel = direction * (covered(reached) - covered(progress));
             time_left = (reached - 1.0).max(0.0) * wall.leap_time;
             *self =
@@ -84,7 +84,7 @@ impl Effort {
         let rate = if wanted == Vec2::ZERO { wall.braking } else { wall.acceleration };
         let (velocity, stepped) = accelerate(self.velocity.extend(0.0), wanted.extend(0.0), rate, time_left);
         self.velocity = velocity.truncate();
-        (travel + stepped.truncate()).clamp_length_max(TRAVEL_SHARE * tuning.max_speed * dt)
+        (travel + stepped.truncate()).clamp_length_max(TRAVEL_FRACTION * tuning.max_speed * dt)
     }
 
     /// The timing of the leap under way.

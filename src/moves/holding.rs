@@ -13,16 +13,18 @@ use crate::reflect::{Placeholder, Reflect, Value};
 use crate::sense::Lip;
 use glam::{Vec2, Vec3};
 
-/// What a move holds, and the body that holds it. It is opaque: pass it on to a [`Figure`](crate::Figure), which places the limbs.
+/// A move's holds, with the body's dimensions. It is opaque: pass it on to a [`Figure`](crate::Figure), which places
+/// the limbs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct Holding {
     pub(crate) holds: Holds,
     pub(crate) timeline: Option<Timeline>,
-    /// The surface that the holds go along with.
+    /// The surface whose motion carries the holds.
     pub(crate) anchor: Option<Anchor>,
-    /// Opposite to gravity, and the least `normal · up` of a top.
+    /// The direction opposite to gravity.
     pub(crate) up: Vec3,
+    /// The least `normal · up` of a walkable surface.
     pub(crate) floor_cos: f32,
     /// The collider, with its centre in the root's space, and its height when it stands.
     pub(crate) capsule: Capsule,
@@ -30,7 +32,7 @@ pub struct Holding {
     pub(crate) standing_height: f32,
     /// From the body's axis to a wall that it holds.
     pub(crate) wall_distance: f32,
-    /// The velocity to the figure's right (x) and up (y), as a share of the climbing speed, if it moves over a wall.
+    /// The velocity over a wall / the climbing speed, clamped to length 1: x is the figure's right and y is its up.
     pub(crate) on_wall: Vec2,
     /// The fastest that a move goes.
     pub(crate) max_speed: f32,
@@ -45,16 +47,15 @@ pub(crate) struct Timeline {
     pub duration: f32,
     pub landing: Vec3,
     pub lip: Option<Lip>,
-    /// What it walks on with, if it ends on its feet.
+    /// The exit velocity, if the move ends standing.
     pub exit_velocity: Option<Vec3>,
 }
 
 impl Holding {
-    /// This, `share` of the way here from `before`.
-    pub(crate) fn interpolated(&self, before: &Self, share: f32) -> Self {
-        // A lip or a contact that is further from the last than this is another one.
-        let toward =
-            |from: Vec3, to: Vec3| if from.distance(to) < self.capsule.radius { from.lerp(to, share) } else { to };
+    /// Interpolates from `before` (`t` = 0) to `self` (`t` = 1).
+    pub(crate) fn interpolated(&self, before: &Self, t: f32) -> Self {
+        // A point that has moved by a radius or more is a different hold, so snap to it.
+        let toward = |from: Vec3, to: Vec3| if from.distance(to) < self.capsule.radius { from.lerp(to, t) } else { to };
         let mut between = *self;
         match (&mut between.holds, before.holds) {
             (
@@ -73,13 +74,13 @@ impl Holding {
         if let Some((now, from)) =
             between.timeline.as_mut().zip(before.timeline).filter(|(now, from)| now.duration == from.duration)
         {
-            (now.progress, now.landing) = (lerp(from.progress, now.progress, share), toward(from.landing, now.landing));
+            (now.progress, now.landing) = (lerp(from.progress, now.progress, t), toward(from.landing, now.landing));
             now.lip.iter_mut().zip(from.lip).for_each(|(lip, from)| lip.point = toward(from.point, lip.point));
         }
         if let Some((anchor, from)) =
             between.anchor.as_mut().zip(before.anchor).filter(|(to, from)| to.surface == from.surface)
         {
-            anchor.pose = from.pose.lerp(&anchor.pose, share);
+            anchor.pose = from.pose.lerp(&anchor.pose, t);
         }
         between
     }

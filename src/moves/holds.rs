@@ -5,17 +5,17 @@ use crate::motion::{Carried, Motion};
 use crate::sense::Lip;
 use glam::Vec3;
 
-/// Where hands and feet belong. A [`Figure`](crate::Figure) moves the limbs there, and fades them in and out.
+/// Hand and foot targets. A [`Figure`](crate::Figure) moves the limbs to them, and blends them in and out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 #[non_exhaustive]
 pub enum Holds {
-    /// Nowhere: the game's animation has them.
+    /// No targets: the game's animation poses the limbs.
     #[default]
     None,
     /// On the wall in front, finding holds in turn as the body moves.
     Wall {
-        /// They are all in the air.
+        /// All four limbs are off the wall, in a leap.
         leaping: bool,
     },
     /// The hands on a lip.
@@ -24,14 +24,14 @@ pub enum Holds {
         lip: Lip,
         /// The feet are on the wall under it.
         braced: bool,
-        /// They are all in the air.
+        /// All four limbs are off the wall, in a leap.
         leaping: bool,
     },
     /// Getting to a lip, or over it in either direction.
     Crossing {
         /// The lip.
         lip: Lip,
-        /// The manner: a catch, a vault, or else a mantle.
+        /// Which style: a catch, a vault, or else a mantle.
         action: Move,
     },
     /// At these places, left and then right. They may move with the body, as a zip line's handle does.

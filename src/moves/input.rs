@@ -59,7 +59,7 @@ impl Rule<Drive> for Nested {
 }
 
 record! {
-    /// One frame's orders for the [`ClimbController`](crate::ClimbController).
+    /// One frame's input to the [`ClimbController`](crate::ClimbController).
     pub struct ClimbInput in "input" {
         /// The body after the host's own walking this frame. It must be given, except while the climber has the body.
         body: Option<Body> = None, with_body(impl Into<Option<Body>>), Nested;
@@ -81,8 +81,8 @@ record! {
         permissions: Permissions = Permissions::DEFAULT, with_permissions(Permissions), Nested;
         /// What moves the body along a route.
         drive: Drive = Drive::Time, with_drive(Drive), Nested;
-        /// The stick in world space, where length 1 is full speed. A swimmer also follows its part along the up axis.
-        /// With zero, the direction of `wanted_velocity` stands in for it.
+        /// The stick in world space, where length 1 is full speed. A swimmer also uses its vertical component. If it is
+        /// zero, the direction of `wanted_velocity` is used.
         movement: Vec3 = Vec3::ZERO, with_movement(impl Into<Vec3>), Finite;
         /// The way to face where a move leaves that free, as when aiming. Zero faces the stick.
         look: Vec3 = Vec3::ZERO, with_look(impl Into<Vec3>), Finite;

@@ -18,8 +18,8 @@ pub trait Maneuver {
     /// What it remembers between steps.
     type State: Copy + Carried;
 
-    /// Whether it starts now, or why not. It is asked once a frame, after walking, and not for a moment after the body
-    /// has let go of anything. Answer [`Refusal::NotWanted`] when the player is not asking for it.
+    /// Whether it starts now, or why not. Called once a frame, after walking, except during the `regrab_delay` after a
+    /// release. Return [`Refusal::NotWanted`] when the player is not asking for it.
     fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Self::State>, Refusal>;
 
     /// Moves the body for `now.dt` seconds. The runner has already carried the body and the state with their surface,
@@ -32,7 +32,7 @@ pub trait Maneuver {
         Holds::None
     }
 
-    /// What the runner does for it before each step.
+    /// The rules that the runner applies before each step.
     fn rules(&self, state: &Self::State, body: &SweptBody, now: &Situation) -> Rules {
         let _ = (state, body, now);
         Rules::LOOSE
@@ -44,14 +44,14 @@ pub trait Maneuver {
         Status::of(Move::Custom)
     }
 
-    /// Whether it is asked in `mode`. By default on the ground and in the air. In any other mode it interrupts the move
-    /// that is running.
+    /// Whether `propose` is called in `mode`. By default on the ground and in the air. In any other mode, starting
+    /// interrupts the running move.
     fn starts_from(&self, mode: Mode) -> bool {
         matches!(mode, Mode::Ground | Mode::Air)
     }
 
-    /// False for an involuntary move, such as swimming. That is asked even just after letting go, and while the game
-    /// permits nothing.
+    /// False for an involuntary move, such as swimming. It is proposed even during the `regrab_delay`, and while the
+    /// game permits nothing.
     fn is_voluntary(&self) -> bool {
         true
     }
@@ -61,25 +61,25 @@ pub trait Maneuver {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Start<State> {
-    /// Its first state.
+    /// Its initial state.
     pub state: State,
-    /// The surface that the body and the state ride.
+    /// The surface whose motion carries the body and the state.
     pub surface: Option<SurfaceId>,
 }
 
 impl<State> Start<State> {
-    /// One that holds no surface, and so stays put in the world.
+    /// A start that is attached to no surface, and so is fixed in world space.
     pub fn new(state: State) -> Self {
         Self { state, surface: None }
     }
 
-    /// Rides `surface`, and lets go when that is gone.
+    /// Attaches the move to `surface`. It lets go if that is removed.
     #[must_use]
     pub fn holding(self, surface: SurfaceId) -> Self {
         Self { surface: Some(surface), ..self }
     }
 
-    /// The same, with another kind of state.
+    /// Converts the state to another type.
     pub fn map<Other>(self, change: impl FnOnce(State) -> Other) -> Start<Other> {
         Start { state: change(self.state), surface: self.surface }
     }
@@ -94,7 +94,7 @@ pub enum Next {
     Continue,
     /// The move is done. The body stands if it is on the ground, and may start another at once.
     Finish {
-        /// What it goes on at.
+        /// The exit velocity.
         velocity: Vec3,
     },
     /// The body lets go, comes upright, and takes hold of nothing for the config's `regrab_delay`. It falls, unless it
@@ -102,16 +102,16 @@ pub enum Next {
     Release {
         /// For the event.
         reason: ReleaseReason,
-        /// What it goes on at.
+        /// The exit velocity.
         velocity: Vec3,
     },
     /// The body follows a plan.
     Follow(Plan),
     /// The body climbs the wall in front of it. With none there, it lets go.
     Climb {
-        /// The wall's.
+        /// The wall's normal.
         normal: Vec3,
-        /// What it is already moving at: x is right and y is up.
+        /// The initial velocity on the wall: x is right and y is up.
         velocity: Vec2,
         /// Leftover sub-step time to run the climb for immediately. `Some(0.0)` only consumes a buffered jump.
         spare_time: Option<f32>,
@@ -127,8 +127,8 @@ impl Next {
     }
 }
 
-/// What the runner does for a move. Whatever these say, an impulse with `let_go` ends it. So does one of the wall's
-/// `knock_off`, unless it has momentum.
+/// The rules that the runner applies to a move. Whatever they say, an impulse together with `let_go` ends it. So does
+/// an impulse of at least the wall's `knock_off`, unless the move has momentum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rules {
@@ -136,7 +136,8 @@ pub struct Rules {
     pub permitted: bool,
     /// Whether `let_go`, `jump_away` and [`Permissions::NONE`](crate::Permissions::NONE) end it.
     pub can_let_go: bool,
-    /// Whether impulses and forces are added to the body's velocity, and that is kept on letting go. Gravity is no force.
+    /// Whether impulses and forces are added to the body's velocity, and the velocity is kept on release. Gravity is
+    /// not added.
     pub has_momentum: bool,
     /// Whether it ends when stamina runs out.
     pub tiring: bool,

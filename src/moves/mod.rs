@@ -1,4 +1,4 @@
-//! Moves: everything that takes the body from walking, the game's own included.
+//! Moves: everything that takes control of the body from walking, including the game's own.
 //!
 //! A move is a [`Maneuver`]. It says whether it can start, where the body goes in a step, and what it holds. One runner
 //! does the rest for all of them. The manual's page on moves builds one from nothing.

@@ -39,7 +39,7 @@ reflected! {
         pub duration: f32,
         /// The point on the edge that the hands go to.
         pub lip: Option<Vec3>,
-        /// Where the visual root ends up. A leap does not know.
+        /// Where the visual root ends up. `None` for a plain leap.
         pub landing: Option<Pose>,
     }
 }
@@ -98,7 +98,7 @@ reflected! {
 
 reflect_fields!(Body { pose, capsule, up, velocity, carried_velocity, grounded });
 
-/// What an output says of its frame, beside the state.
+/// The parts of an output that come from the frame, and not from the state.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Played {
     pub events: Events,

@@ -7,27 +7,27 @@ use crate::query::SurfaceId;
 use crate::sense::Lip;
 use glam::{Quat, Vec3};
 
-/// A path that has been checked against the world, and what follows it. The body is swept along it all the same.
+/// A path that has been checked for collisions, and the state that follows it. The body is still swept along it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
     /// Its name, for events and clips.
     pub action: Move,
-    /// For the body's centre, from where it is.
+    /// The path of the body's centre, from its present position.
     pub route: Route,
-    /// The figure's at the end.
+    /// The figure's final rotation.
     pub rotation: Quat,
-    /// In seconds. It takes longer rather than go or turn faster than the config allows.
+    /// In seconds. It is lengthened if it would exceed the config's `max_speed` or `max_turn_rate`.
     pub duration: f32,
     /// The edge that it passes or ends at.
     pub lip: Option<Lip>,
-    /// What it rides meanwhile.
+    /// The surface whose motion carries the plan.
     pub surface: SurfaceId,
     /// What follows.
     pub exit: ExitState,
-    /// The height that the body tucks to as it sets off. The route is then for that shorter capsule.
+    /// The capsule height to tuck to at the start. The route is then for that shorter capsule.
     pub tuck: Option<f32>,
-    /// The hold that it leaves, if the player may go back to that by pulling the stick down.
+    /// The hold that it starts from, if the player may reverse to it by pulling the stick back.
     pub(crate) origin: Option<Origin>,
     pub(crate) profile: Profile,
 }
@@ -43,9 +43,9 @@ pub(crate) enum Origin {
 }
 
 impl Plan {
-    /// One that passes no lip, and ends at rest on the ground. It eases, turns and places the hands as the built-in
-    /// `action` does: a vault, and whatever ends on the run, keeps a steady pace, and the rest ease to a stop.
-    /// [`Move::Climb`] is standing up from a wall, which gives no event and follows no clip.
+    /// A plan that passes no lip, and ends at rest on the ground. Its easing, turn and hand placement are those of the
+    /// built-in `action`: a vault, or any plan that exits running, keeps a constant speed, and the rest ease to a stop.
+    /// [`Move::Climb`] means standing up from a wall, which emits no event and follows no clip.
     pub fn new(action: Move, route: Route, rotation: Quat, duration: f32, surface: SurfaceId) -> Self {
         let exit = ExitState::Stand { velocity: Vec3::ZERO, reason: ReleaseReason::Finished };
         Self {

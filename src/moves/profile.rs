@@ -1,13 +1,14 @@
-//! How a plan is played: its easing, turn and contacts. The player reads these, and never the move's name.
+//! How a plan is played: its easing, turn and contacts. Playback branches on these, never on the move's name.
 
 use super::effort::LEAP_LANDS;
 use crate::frame::modes::Move;
 
 /// The progress by which a move over a lip has turned: it must be upright before it crosses.
 const TURNED_BY: f32 = 0.5;
-/// A reach passes its jut upright. These are the progress by which it is, and from which it turns to its next hold.
-const UPRIGHT_BETWEEN: [f32; 2] = [0.3, 0.55];
-/// The progress between which a body that crosses a thin top turns round: while it is over it, and has its hands on it.
+/// A reach passes its jut upright. It is upright by the first progress, and turns to its next hold from the second.
+const REACH_UPRIGHT_BY: f32 = 0.3;
+const REACH_TURNS_FROM: f32 = 0.55;
+/// The progress window in which a body crossing a thin top turns round: while it is over the top, with its hands on it.
 const TURNS_ON_TOP: [f32; 2] = [0.3, 0.62];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +32,7 @@ pub(crate) enum Easing {
     Linear,
 }
 
-/// Each window is of the move's progress.
+/// When the body turns. Each window is a `[start, end]` of the move's progress.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Turn {
@@ -46,7 +47,7 @@ pub(crate) struct Turn {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Contacts {
-    /// The hands go to the lip, or with none to the wall that it ends on.
+    /// The hands go to the lip or, if there is none, to the wall that the plan ends on.
     Lip,
     /// From hold to hold by way of the lip, with every limb in the air until this progress.
     HoldToHold { airborne_until: f32 },
@@ -59,14 +60,14 @@ pub(crate) enum Contacts {
 pub(crate) enum Commitment {
     /// It runs to its end.
     Full,
-    /// It can be let go of if it ends on a hold.
+    /// It runs to its end if it ends standing. If it ends on a hold, the player can let go.
     ToStanding,
     /// It is a part of a climb: it spends stamina, and can be let go of.
     None,
 }
 
 impl Profile {
-    /// The one that goes with a move's name.
+    /// The profile of a built-in move.
     pub const fn of(action: Move) -> Self {
         const OVER_A_LIP: Profile = Profile {
             easing: Easing::Out,
@@ -77,7 +78,7 @@ impl Profile {
         };
         const ONTO_A_HOLD: Profile = Profile { turn: Turn { window: [0.0, 1.0], ..OVER_A_LIP.turn }, ..OVER_A_LIP };
         const REACH: Profile = Profile {
-            turn: Turn { upright_by: Some(UPRIGHT_BETWEEN[0]), about_face: None, window: [UPRIGHT_BETWEEN[1], 1.0] },
+            turn: Turn { upright_by: Some(REACH_UPRIGHT_BY), about_face: None, window: [REACH_TURNS_FROM, 1.0] },
             contacts: Contacts::HoldToHold { airborne_until: 0.0 },
             commitment: Commitment::None,
             ..OVER_A_LIP
@@ -85,7 +86,7 @@ impl Profile {
         match action {
             Move::Attach | Move::Catch => ONTO_A_HOLD,
             Move::Climb => Self { has_clip: false, ..ONTO_A_HOLD },
-            // The press that starts it is the one that lets go.
+            // `let_go` starts it, so must not also cancel it.
             Move::ClimbDown => Self { commitment: Commitment::Full, ..OVER_A_LIP },
             Move::Vault => Self { easing: Easing::Linear, ..OVER_A_LIP },
             Move::Reach => REACH,
@@ -110,8 +111,8 @@ impl Profile {
 }
 
 impl Turn {
-    /// The share of the move that its main turn takes.
-    pub fn share(&self) -> f32 {
+    /// The fraction of the move's progress that its main turn takes.
+    pub fn main_fraction(&self) -> f32 {
         let [start, end] = self.about_face.unwrap_or(self.window);
         end - start
     }

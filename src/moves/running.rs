@@ -1,4 +1,4 @@
-//! A move with its state, whatever their types.
+//! A type-erased move and its state.
 
 use super::holds::Holds;
 use super::maneuver::{Maneuver, Next, Rules, Start};
@@ -7,7 +7,7 @@ use super::status::Status;
 use crate::frame::modes::Mode;
 use crate::motion::{Carried, Motion, SweptBody};
 
-/// It is public only in name: nothing outside the crate can reach it.
+/// `pub` only because a public trait's bounds name it. It is not exported.
 pub trait Running {
     fn step(&mut self, body: &mut SweptBody, now: &mut Situation) -> Next;
     fn holds(&self, body: &SweptBody) -> Holds;
@@ -40,20 +40,20 @@ impl<M: Maneuver> Running for (&M, &mut M::State) {
 
 /// Which moves are asked whether they start.
 #[derive(Clone, Copy, Debug)]
-pub struct Invitation {
-    /// Whether the running move gives way.
-    pub as_from_air: bool,
+pub struct StartFilter {
+    /// Also include moves that start from the air, because the running move `gives_way`.
+    pub includes_air_moves: bool,
     pub includes_voluntary: bool,
 }
 
-impl Invitation {
+impl StartFilter {
     #[inline]
     pub fn includes(self, maneuver: &impl Maneuver, mode: Mode) -> bool {
         (self.includes_voluntary || !maneuver.is_voluntary())
-            && (maneuver.starts_from(mode) || (self.as_from_air && maneuver.starts_from(Mode::Air)))
+            && (maneuver.starts_from(mode) || (self.includes_air_moves && maneuver.starts_from(Mode::Air)))
     }
 
-    /// Asks `maneuver`, if it is one of them, and keeps its refusal for the output.
+    /// Calls `propose` if `maneuver` passes the filter, and records its refusal for the output.
     #[inline]
     pub fn ask<M: Maneuver>(self, maneuver: &M, body: &SweptBody, now: &mut Situation) -> Option<Start<M::State>> {
         if self.includes(maneuver, now.mode) { now.note(maneuver.propose(body, now)) } else { None }

@@ -1,4 +1,4 @@
-//! Plain data for a move that is written in another language, where a [`SweptBody`] can't be lent.
+//! Plain data for a move that is written in another language, which can't borrow a [`SweptBody`].
 //!
 //! A binding implements [`Maneuver`](super::Maneuver): it shows its script a [`MoveFrame`], and applies the [`MoveAnswer`].
 
@@ -19,9 +19,9 @@ use glam::{DVec3, Vec2, Vec3};
 pub struct ScriptState {
     /// A vector takes three.
     pub numbers: [f64; 32],
-    /// Bit `i` is set if a point starts at `numbers[i]`. It goes along with the surface that the move holds.
+    /// Bit `i` is set if a point starts at `numbers[i]`. Points move with the surface that the move holds.
     pub points: u32,
-    /// The same for a direction or a velocity, which only turns.
+    /// The same for a direction or a velocity, which is only rotated.
     pub directions: u32,
 }
 
@@ -49,7 +49,7 @@ reflected! {
         pub up: Vec3,
         /// Relative to the surface that the move holds.
         pub velocity: Vec3,
-        /// The capsule's, from tip to tip.
+        /// The capsule's height, from tip to tip.
         pub height: f32,
         /// Whether the body stands on the ground.
         pub is_grounded: bool,
@@ -57,7 +57,7 @@ reflected! {
         pub mode: Mode,
         /// The length of the step, in seconds.
         pub dt: f32,
-        /// The acceleration of a free fall. No move is given it unasked.
+        /// The acceleration of a free fall. It is never applied for you.
         pub gravity: Vec3,
         /// The stick in world space, no longer than 1.
         pub stick: Vec3,
@@ -65,7 +65,7 @@ reflected! {
         pub wall_movement: Vec2,
         /// From 1, rested, to 0.
         pub stamina: f32,
-        /// The input's. They are cleared after a frame's first step.
+        /// The input's trigger bits. They are cleared after a frame's first step.
         pub triggers: u64,
         /// Whether a press of jump is waiting to be used.
         pub jump: bool,
@@ -131,9 +131,9 @@ reflected! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[non_exhaustive]
     pub struct MoveAnswer {
-        /// The body is swept at this for the step, and keeps what the world leaves of it.
+        /// The velocity to sweep the body at for this step. It keeps what collisions leave of it.
         pub velocity: Vec3,
-        /// More motion for this step, which adds nothing to the velocity.
+        /// An extra displacement for this step, which does not affect the velocity.
         pub correction: Vec3,
         /// Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
         pub facing: Vec3,
@@ -151,10 +151,10 @@ reflected! {
 }
 
 impl MoveAnswer {
-    /// Sweeps the body as it says.
+    /// Turns and sweeps the body as this answer says.
     pub fn apply(&self, body: &mut SweptBody, now: &mut Situation) -> Next {
         let (&Self { velocity, correction, facing, .. }, senses, dt) = (self, now.senses, now.dt);
-        // The runner refuses this, and leaves every state as it was.
+        // Pass a bad vector on as the velocity: the runner's validation rejects it, and rolls every state back.
         if let Some(velocity) = [velocity, correction, facing].into_iter().find(|&vector| !is_tame(vector)) {
             return Next::Finish { velocity };
         }

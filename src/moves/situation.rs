@@ -14,8 +14,9 @@ use glam::Vec3;
 /// The input, the senses and what the runner knows, for one proposal or step.
 #[derive(Debug)]
 pub struct Situation<'a> {
-    /// The frame's input. `jump` stays true from a press until a move [takes](Self::take_jump) it or the buffer ends.
-    /// On the ground `let_go` likewise waits for an edge. `triggers` is cleared after the frame's first step.
+    /// The frame's input. `jump` stays true from a press until a move [consumes](Self::take_jump) it or the buffer
+    /// expires. On the ground, `let_go` is buffered likewise, for climbing down an edge. `triggers` is cleared after
+    /// the frame's first step.
     pub input: ClimbInput,
     /// The world, and the character's settings.
     pub senses: Senses<'a>,
@@ -27,10 +28,10 @@ pub struct Situation<'a> {
     pub mode: Mode,
     /// For a proposal: the move that is running.
     pub action: Option<Move>,
-    /// For a proposal: what an earlier one found ahead.
+    /// For a proposal: what the obstacle check, which runs earlier in the frame, found ahead.
     pub(crate) approach: Approach,
     pub(crate) stall: Stall,
-    /// Whether the stick has stayed up since it took the body over a thin top.
+    /// Whether the stick has been held up ever since the body crossed a thin top.
     pub(crate) has_crossed: bool,
     /// For a proposal: what the move that is running holds.
     pub holds: Holds,
@@ -50,7 +51,7 @@ pub struct Situation<'a> {
 pub(crate) struct Approach {
     /// Whether it is heading for an obstacle.
     pub is_heading_in: bool,
-    /// A ladder that it is ready to climb.
+    /// A ladder that is close enough to get on now.
     pub ladder: Option<SurfaceId>,
 }
 
@@ -58,11 +59,11 @@ pub(crate) struct Approach {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Departure {
-    /// What it was doing.
+    /// The move that ended.
     pub action: Move,
     /// Why it ended.
     pub reason: ReleaseReason,
-    /// The velocity that it left the body with, relative to what it held.
+    /// The exit velocity, relative to the surface that it held.
     pub velocity: Vec3,
 }
 
@@ -72,6 +73,7 @@ pub(crate) struct Departure {
 pub(crate) struct Watch {
     /// How long the body has been heading for an obstacle.
     pub dwell: f32,
+    /// How long until voluntary moves may start again.
     pub regrab_in: f32,
     /// How long the last press of "let go" still counts.
     pub climb_down_for: f32,
@@ -84,12 +86,12 @@ impl Situation<'_> {
         if movement == Vec3::ZERO { wanted_velocity.normalize_or_zero() } else { movement.clamp_length_max(1.0) }
     }
 
-    /// The acceleration of a free fall. No move is given it unasked.
+    /// The acceleration of a free fall. The runner never applies it: a move that falls must do so itself.
     pub fn gravity(&self) -> Vec3 {
         self.senses.up * -self.senses.body.gravity
     }
 
-    /// Uses up a press of jump, if one is waiting. One that no move takes is handed back with the body.
+    /// Consumes the buffered jump press, if there is one. A press that no move consumes is handed back with the body.
     pub fn take_jump(&mut self) -> bool {
         core::mem::take(&mut self.input.jump)
     }
@@ -99,14 +101,14 @@ impl Situation<'_> {
         self.stamina
     }
 
-    /// Spends stamina, if the config has any.
+    /// Spends stamina, if stamina is enabled.
     pub fn tire(&mut self, cost: f32) {
         if self.senses.tuning.stamina.enabled {
             self.stamina = (self.stamina - cost.max(0.0)).max(0.0);
         }
     }
 
-    /// Gets stamina back for this step, as standing does.
+    /// Recovers stamina for this step, as standing does.
     pub fn rest(&mut self) {
         self.stamina = (self.stamina + self.senses.tuning.stamina.recovery * self.dt).min(1.0);
     }
@@ -117,10 +119,10 @@ impl Situation<'_> {
         Refusal::Exhausted.unless(!config.enabled || self.stamina > config.min_to_start)
     }
 
-    /// Whether `surface` passes `body` slowly enough at `point` to be taken hold of.
+    /// Checks that the speed of `surface` at `point`, relative to what carries `body`, is low enough to grab it.
     pub(crate) fn check_surface_speed(&self, body: &SweptBody, surface: SurfaceId, point: Vec3) -> Result<(), Refusal> {
-        let passing = self.senses.inherited_from(surface, point) - body.carried_velocity();
-        Refusal::TooFast.unless(passing.length() <= self.senses.tuning.entry.max_surface_speed)
+        let relative_velocity = self.senses.inherited_from(surface, point) - body.carried_velocity();
+        Refusal::TooFast.unless(relative_velocity.length() <= self.senses.tuning.entry.max_surface_speed)
     }
 
     /// Whether `body` is falling slowly enough to take hold of a wall.
@@ -143,12 +145,17 @@ impl Situation<'_> {
         self.senses.tuning.entry.hang != Entry::Off && self.input.permissions.hang
     }
 
-    /// Gives the event that a part of the move has begun, as a leap is a part of a climb.
+    /// Whether they allow mantling.
+    pub(crate) fn may_mantle(&self) -> bool {
+        self.senses.tuning.entry.mantle != Entry::Off && self.input.permissions.mantle
+    }
+
+    /// Emits [`Event::Began`], for a move or a part of one, such as a leap in a climb.
     pub(crate) fn announce(&mut self, action: Move) {
         self.events.push(Event::Began(action));
     }
 
-    /// Keeps a refusal for the output, as the reason that the body is not doing what the player asks.
+    /// `result.ok()`, recording any refusal but `NotWanted` for the output.
     pub(crate) fn note<T>(&mut self, result: Result<T, Refusal>) -> Option<T> {
         if let Some(refusal) = result.as_ref().err().filter(|&&refusal| refusal != Refusal::NotWanted) {
             self.refusal = Some(*refusal);
@@ -156,7 +163,7 @@ impl Situation<'_> {
         result.ok()
     }
 
-    /// Drops the refusal that has been noted in this frame, as it is too early to say that there is no way on.
+    /// Clears this frame's recorded refusal, when a way on may still be found.
     pub(crate) fn clear_refusal(&mut self) {
         self.refusal = None;
     }

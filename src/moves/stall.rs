@@ -1,9 +1,9 @@
-//! What a body that has been stopped remembers between frames.
+//! The state of a blocked body: its search for the next hold, and its cached refusal.
 
 use crate::frame::modes::Refusal;
 use glam::Vec2;
 
-/// The runner drops it when a move begins, and the moves do when the body gets somewhere.
+/// The runner resets it when a move begins, and the moves reset it when the body makes progress.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Stall {
@@ -18,8 +18,8 @@ pub(crate) enum Search {
     #[default]
     Idle,
     Running(Scan),
-    /// It found nothing `ago` seconds back, and `obstacle` was in its way. The host does not say when a still piece
-    /// changes, so a `retry` goes on in the background.
+    /// It failed `ago` seconds back, blocked by `obstacle`. The host does not report changes to static geometry, so a
+    /// `retry` runs in the background.
     Failed {
         direction: Vec2,
         obstacle: Option<Refusal>,
@@ -42,11 +42,11 @@ pub(crate) struct Scan {
     pub obstacle: Option<Refusal>,
 }
 
-/// A place that a search tries, as whole steps from the body.
+/// A position that a search tries, as grid indices relative to the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Candidate {
-    /// Straight on, or shifted or turned to one side.
+    /// An index into `Side::ALL`: straight on, or shifted or turned to one side.
     pub side: u8,
     /// Out from the wall.
     pub out: u8,
@@ -61,7 +61,7 @@ pub(crate) struct Candidate {
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Impasse {
     pub refusal: Refusal,
-    /// In seconds.
+    /// Its age, in seconds.
     pub ago: f32,
 }
 
@@ -81,7 +81,7 @@ impl Search {
         matches!(self, Self::Failed { .. })
     }
 
-    /// The direction of the leap that it is aiming.
+    /// The leap's direction, if the running search is aiming one.
     pub fn leap(&self) -> Option<Vec2> {
         match self {
             Self::Running(scan) if scan.is_leap => Some(scan.direction),

@@ -24,7 +24,7 @@ use glam::{Quat, Vec2, Vec3};
 pub struct ClimbState {
     pub(crate) mode: Activity,
     pub(crate) center: Vec3,
-    /// The figure's, which the collider shares unless it is kept upright.
+    /// The figure's rotation. The collider shares it unless it is kept upright.
     pub(crate) rotation: Quat,
     pub(crate) up: Vec3,
     pub(crate) capsule: Capsule,
@@ -33,17 +33,18 @@ pub struct ClimbState {
     pub(crate) carried_velocity: Vec3,
     pub(crate) grounded: bool,
     pub(crate) anchor: Option<Anchor>,
+    /// The blend-space direction on a wall, in radians: 0 is up, and positive is right.
     pub(crate) direction: f32,
     pub(crate) stamina: f32,
     /// What the game's own move holds. A built-in move's holds follow from its state.
     pub(crate) custom_holds: Holds,
-    /// The last frame's, for a frame that takes no time.
+    /// The last frame's refusal, repeated in the output of a paused frame.
     pub(crate) refusal: Option<Refusal>,
-    /// The way that the body is being pressed, while it is crushed.
+    /// The direction in which the body is pressed, while it is crushed.
     pub(crate) pinned: Option<Vec3>,
     /// See [`Placement`]. With `None` it is as the config says.
     pub(crate) uprightness: Option<f32>,
-    /// How long the last press of jump still counts.
+    /// The time left in the jump buffer, in seconds.
     pub(crate) jump_wanted_for: f32,
     /// The part of `velocity` that is left from impulses since the last move.
     pub(crate) knock_back: Vec3,
@@ -105,13 +106,13 @@ impl ClimbState {
         }
     }
 
-    /// Of the move that is running.
+    /// The running move's status.
     #[inline]
     pub(super) fn status(&self, config: &ClimbConfig) -> Option<Status> {
         match self.mode {
             Activity::Off(_) => None,
             Activity::Custom { status, .. } => Some(status),
-            mut other => other.lend(config, |running| running.status()),
+            mut other => other.with_running(config, |running| running.status()),
         }
     }
 
@@ -120,7 +121,7 @@ impl ClimbState {
         self.center += offset;
         self.custom_holds.carry(&motion);
         self.debounce.iter_mut().for_each(|debounce| debounce.place += offset);
-        self.mode.lend(config, |running| running.carry(&motion));
+        self.mode.with_running(config, |running| running.carry(&motion));
         if let Activity::Custom { status, shift, .. } = &mut self.mode {
             status.carry(&motion);
             *shift += offset;
@@ -139,7 +140,7 @@ impl ClimbState {
         let Self { velocity, carried_velocity, grounded, anchor, up, capsule, center, mut mode, .. } = *self;
         let (scene, place) = (&Scene::new(&EmptyWorld, body, up), self.placement(config));
         let swept = SweptBody { scene, place, velocity, carried_velocity, grounded, anchor, has_set_velocity: false };
-        let holds = mode.lend(config, |running| running.holds(&swept)).unwrap_or(self.custom_holds);
+        let holds = mode.with_running(config, |running| running.holds(&swept)).unwrap_or(self.custom_holds);
         let exit_velocity = match mode {
             Activity::Transit(TimedState { exit: ExitState::Stand { velocity, .. }, .. }) => Some(velocity),
             _ => None,
@@ -213,7 +214,7 @@ impl ClimbState {
     }
 }
 
-/// For questions to a move that need no world.
+/// A stand-in world, for calls to a move that make no queries.
 struct EmptyWorld;
 
 impl SpatialQuery for EmptyWorld {
@@ -226,7 +227,7 @@ impl SpatialQuery for EmptyWorld {
     }
 }
 
-/// To the figure's right (x) and up (y), for a move that goes over a wall.
+/// `velocity` along the figure's right (x) and up (y). Zero unless the move goes over a wall.
 pub(super) fn wall_velocity(status: Option<Status>, velocity: Vec3, rotation: Quat, axes: &Axes) -> Vec2 {
     let along = |axis: Vec3| velocity.dot(rotation * axis);
     if status.is_some_and(|status| status.moves_over_wall) {

@@ -14,7 +14,7 @@ pub struct Status {
     pub action: Move,
     /// The mode that this is a part of.
     pub mode: Mode,
-    /// How far it has got, if it takes a set time.
+    /// Its progress, if it has a fixed duration.
     pub timing: Option<Timing>,
     /// Whether the outputs give its speed and direction over a wall, for a blend space.
     pub moves_over_wall: bool,
@@ -23,7 +23,7 @@ pub struct Status {
 }
 
 impl Status {
-    /// `action`, in its own mode, and nothing more.
+    /// `action` in its usual mode, with no timing and no flags.
     pub const fn of(action: Move) -> Self {
         Self { action, mode: action.mode(), timing: None, moves_over_wall: false, braced: false }
     }
@@ -80,7 +80,7 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// `progress` of the way through `duration` seconds, in the first phase.
+    /// At `progress` (0 to 1) through `duration` seconds, in [`Phase::Approach`].
     pub const fn new(progress: f32, duration: f32) -> Self {
         Self { phase: Phase::Approach, progress, duration, lip: None, end: None }
     }

@@ -15,37 +15,38 @@ use crate::motion::{Carried, Guide, Motion, QueryCapsule, Route, SweptBody};
 use crate::sense::{Lip, Senses, hang_center, probe_wall};
 use glam::{Quat, Vec2, Vec3, Vec4};
 
-/// The fastest that [`pace`] goes, as a multiple of its mean: when it eases, and when it is steady, with some margin.
-const PEAK_PACE: f32 = 1.6;
-const PEAK_STEADY_PACE: f32 = 1.1;
-/// The fastest start, as a multiple of the mean, that keeps within [`PEAK_PACE`].
-const MAX_START_PACE: f32 = 1.5;
+/// Peak speed / mean speed along the route, with some margin: when eased, and when linear.
+const PEAK_SPEED_RATIO: f32 = 1.6;
+const PEAK_LINEAR_SPEED_RATIO: f32 = 1.1;
+/// The largest start speed / mean speed that keeps the peak within [`PEAK_SPEED_RATIO`].
+const MAX_START_TANGENT: f32 = 1.5;
 /// The shortest move, in seconds, so that rates stay finite.
 const MIN_DURATION: f32 = 1e-3;
-/// The share of the route that gives its first direction, past any short first leg.
-const FIRST_STRETCH: f32 = 0.1;
-/// Shares of a step's top speed: for being pushed clear by a turn, and for following a clip.
-const TURN_PUSH_SHARE: f32 = 0.7;
-const CLIP_SHARE: f32 = 0.9;
-/// How much more than the top speed a step may come to, with depenetration, before it is not taken.
+/// The fraction of the route at which its initial direction is sampled, to skip any short first segment.
+const HEADING_SAMPLE: f32 = 0.1;
+/// Fractions of a step's distance budget (`max_speed × dt`): for depenetration after a turn, and for following a clip.
+const TURN_PUSH_FRACTION: f32 = 0.7;
+const CLIP_FRACTION: f32 = 0.9;
+/// A step that moves further than this × its budget, including depenetration, is discarded.
 const MAX_OVERSPEED: f32 = 1.05;
-/// Progress this near the end is the end, so that rounding costs no frame.
+/// Progress within this of 1 snaps to 1, so that rounding does not add a frame.
 const PROGRESS_ROUNDING: f32 = 1e-5;
-/// Halvings that find a progress to a millionth.
+/// Bisection steps to invert the easing curve to within 1e-6.
 const BISECTIONS: usize = 20;
-/// The share of a step's unused top speed that the run after it may take. Following the ground takes the rest.
-const OVERSHOOT_SHARE: f32 = 0.5;
-/// How many times its own speed a climb may need in a step, with turning and the standoff.
+/// The fraction of the last step's unused budget that a running exit may travel. The rest is for the ground snap.
+const OVERSHOOT_FRACTION: f32 = 0.5;
+/// The budget that a climb step may need, with turning and the standoff, as a multiple of its travel.
 const CLIMB_HEADROOM: f32 = 4.0;
 
-/// How far from its place under the lip a hang may end, in radii, before it is given up: twice what the arms make up for.
-const LOST_HANG: f32 = 1.4;
+/// The distance from the route's end to the hang position, in radii, at which the hang is abandoned: twice what the
+/// arms can absorb.
+const MAX_HANG_ERROR: f32 = 1.4;
 /// How long a tuck takes, in seconds: less than the run-up to a vault.
 const TUCK_TIME: f32 = 0.12;
-/// How far the stick is pulled down to go back.
+/// The stick deflection that reverses a plan.
 const PULL_BACK: f32 = 0.5;
 
-/// A move that is only its planner. All that it needs is a function from the situation to a [`Plan`].
+/// A move defined by a planner alone: a function from the body and the situation to a [`Plan`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timed<Planner>(pub Planner);
 
@@ -55,10 +56,11 @@ pub struct Timed<Planner>(pub Planner);
 pub struct TimedState {
     pub(crate) kind: Move,
     pub(crate) route: Route,
+    /// The start and end rotations.
     pub(crate) turn: [Quat; 2],
     pub(crate) duration: f32,
     pub(crate) progress: f32,
-    /// The speed at each end, as a multiple of the mean.
+    /// The start and end tangents of the easing curve: speed / mean speed.
     pub(crate) end_paces: [f32; 2],
     pub(crate) lip: Option<Lip>,
     pub(crate) exit: ExitState,
@@ -108,7 +110,7 @@ impl<Planner: Fn(&SweptBody, &Situation) -> Result<Plan, Refusal>> Maneuver for 
 
     fn status(&self, transit: &TimedState) -> Status {
         let mut timing = Timing::new(transit.progress, transit.duration);
-        timing.phase = transit.route.phase(transit.share());
+        timing.phase = transit.route.phase(transit.route_fraction());
         timing.lip = transit.lip.map(|lip| lip.point);
         timing.end = Some(Pose::new(transit.route.end(), transit.turn[1]));
         Status::of(transit.kind).with_timing(timing)
@@ -129,7 +131,7 @@ impl Carried for TimedState {
     }
 }
 
-/// Takes hold again of what a plan set out from. It has been riding what it was going to.
+/// Grabs the hold that a reversed plan started from. Until now the body was attached to the destination's surface.
 fn return_to(origin: Origin, body: &mut SweptBody, senses: &Senses) -> Next {
     let (surface, next) = match origin {
         Origin::Wall => {
@@ -151,45 +153,48 @@ fn return_to(origin: Origin, body: &mut SweptBody, senses: &Senses) -> Next {
 }
 
 impl TimedState {
-    /// `plan`, at its beginning.
+    /// The initial state for `plan`.
     pub(crate) fn start(plan: &Plan, body: &SweptBody, senses: &Senses) -> Start<Self> {
         let Plan { action: kind, route, rotation, lip, exit, tuck, origin, profile, .. } = *plan;
-        let (length, is_steady) = (route.length(), profile.easing == Easing::Linear || plan.exits_running());
-        let turn = angle_between_rotations(body.rotation(), rotation) / profile.turn.share();
+        let (length, is_linear) = (route.length(), profile.easing == Easing::Linear || plan.exits_running());
+        let turn = angle_between_rotations(body.rotation(), rotation) / profile.turn.main_fraction();
         let duration = (plan.duration.max(MIN_DURATION))
-            .max(length * if is_steady { PEAK_STEADY_PACE } else { PEAK_PACE } / senses.tuning.max_speed)
-            .max(turn * PEAK_PACE / senses.tuning.max_turn_rate);
+            .max(length * if is_linear { PEAK_LINEAR_SPEED_RATIO } else { PEAK_SPEED_RATIO } / senses.tuning.max_speed)
+            .max(turn * PEAK_SPEED_RATIO / senses.tuning.max_turn_rate);
         // Set off at the speed that the body already has along the route.
-        let heading = (route.point(FIRST_STRETCH, 0.0) - body.center()).normalize_or_zero();
-        let start_pace = (body.velocity().dot(heading) * duration / length.max(senses.slop)).clamp(0.0, MAX_START_PACE);
-        let start_pace = if profile.easing == Easing::Launched { MAX_START_PACE } else { start_pace };
-        let end_paces = if is_steady { [1.0; 2] } else { [start_pace, 0.0] };
+        let heading = (route.point(HEADING_SAMPLE, 0.0) - body.center()).normalize_or_zero();
+        let start_tangent =
+            (body.velocity().dot(heading) * duration / length.max(senses.slop)).clamp(0.0, MAX_START_TANGENT);
+        let start_tangent = if profile.easing == Easing::Launched { MAX_START_TANGENT } else { start_tangent };
+        let end_paces = if is_linear { [1.0; 2] } else { [start_tangent, 0.0] };
         let is_far_way_round = profile.turn.upright_by.is_some() && body.rotation().dot(rotation) < 0.0;
         let turn = [body.rotation(), if is_far_way_round { -rotation } else { rotation }];
         Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, exit, tuck, origin, profile })
             .holding(plan.surface)
     }
 
-    fn share(&self) -> f32 {
+    /// The eased fraction of the route covered, from 0 to 1.
+    fn route_fraction(&self) -> f32 {
         pace(self.progress, self.end_paces)
     }
 
-    fn progress_at(&self, share: f32) -> f32 {
+    /// The inverse of the easing curve, searched from the present progress on.
+    fn progress_at(&self, t: f32) -> f32 {
         let bisect = |(low, high): (f32, f32), _| {
             let middle = 0.5 * (low + high);
-            if pace(middle, self.end_paces) < share { (middle, high) } else { (low, middle) }
+            if pace(middle, self.end_paces) < t { (middle, high) } else { (low, middle) }
         };
         (0..BISECTIONS).fold((self.progress, 1.0), bisect).1
     }
 
-    /// The hands go to the edge first and press on it, and go on to the wall above as the body comes in.
+    /// The holds during a reach: the hands go to the edge first, then on to the wall above as the body moves in.
     fn reaching_holds(&self, body: &SweptBody) -> Holds {
         let is_in_the_air =
             matches!(self.profile.contacts, Contacts::HoldToHold { airborne_until } if self.progress < airborne_until);
         let crosses = self.profile.crosses();
         let Some(lip) = self.lip else { return Holds::Wall { leaping: is_in_the_air } };
         let lip = if crosses { self.nearer_edge(lip, body) } else { lip };
-        let (to_lip, phase) = (lip.point - body.query_capsule().upper(), self.route.phase(self.share()));
+        let (to_lip, phase) = (lip.point - body.query_capsule().upper(), self.route.phase(self.route_fraction()));
         let is_behind = to_lip.dot(body.forward()) < 0.5 * body.capsule().radius;
         let is_under_lip = to_lip.dot(body.up()) > 0.0;
         let hanging = Holds::Ledge { lip, braced: true, leaping: is_in_the_air || is_behind };
@@ -202,10 +207,10 @@ impl TimedState {
         }
     }
 
-    /// Past the middle of a thin top, that is its far edge, seen from the far side.
+    /// `lip`, or once the body is past the middle of a thin top, the far edge with `inward` reversed.
     fn nearer_edge(&self, lip: Lip, body: &SweptBody) -> Lip {
         let [start, end] = [self.route.points[0], self.route.end()].map(|point| (point - lip.point).dot(lip.inward));
-        // The lip is on the side that its end of the route is, and the other end is as far from its own.
+        // Assume that both ends of the route are equally far from their edges, so the top's depth = far + near.
         let (near, far) = (start.min(end), start.max(end));
         let depth = (far + near).max(0.0);
         let is_past = (body.center() - lip.point).dot(lip.inward) > 0.5 * depth;
@@ -218,11 +223,12 @@ impl TimedState {
             let [start, end] = turn.window;
             return from.slerp(to, ease(inverse_lerp_clamped(start, end, self.progress))).normalize();
         };
-        // Not a slerp, which takes the shorter way, and in a half turn would choose that afresh by rounding.
+        // Nlerp with a fixed sign. Slerp takes the shorter arc, which rounding could flip from step to step in a half
+        // turn.
         let toward = |from: Quat, to: Quat, [start, end]: [f32; 2]| {
             let to = if to.dot(self.turn[1]) < 0.0 { -to } else { to };
-            let share = ease(inverse_lerp_clamped(start, end, self.progress));
-            Quat::from_vec4(Vec4::from(from).lerp(to.into(), share).normalize_or(to.into()))
+            let t = ease(inverse_lerp_clamped(start, end, self.progress));
+            Quat::from_vec4(Vec4::from(from).lerp(to.into(), t).normalize_or(to.into()))
         };
         let upright = from.slerp(body.upright(from), ease(self.progress / upright_by));
         let upright = turn.about_face.map_or(upright, |window| toward(upright, body.upright(to), window));
@@ -234,7 +240,7 @@ impl TimedState {
         let way = self.route.end() - self.route.points[0];
         let sinks = !self.profile.crosses() && matches!(self.exit, ExitState::Wall(_)) && way.dot(now.senses.up) < 0.0;
         let is_pulled_back = now.input.wall_movement.y * if sinks { 1.0 } else { -1.0 } > PULL_BACK;
-        let has_come_over = self.profile.crosses() && self.route.phase(self.share()) == Phase::Land;
+        let has_come_over = self.profile.crosses() && self.route.phase(self.route_fraction()) == Phase::Land;
         self.origin.filter(|_| is_pulled_back && !has_come_over && now.input.drive == Drive::Time)
     }
 
@@ -254,8 +260,9 @@ impl TimedState {
         }
 
         // Gravity, or the lip, may have turned so far that the route no longer ends under it.
-        let is_astray = |lip: Lip| hang_center(&now.senses, &lip).distance(self.route.end()) > LOST_HANG * start.radius;
-        if self.exit == ExitState::Hang && !now.clings() && self.lip.is_some_and(is_astray) {
+        let is_off_target =
+            |lip: Lip| hang_center(&now.senses, &lip).distance(self.route.end()) > MAX_HANG_ERROR * start.radius;
+        if self.exit == ExitState::Hang && !now.clings() && self.lip.is_some_and(is_off_target) {
             return Next::fall(ReleaseReason::TooSteep);
         }
         // The surface may have tilted, or the up axis turned, since this was planned.
@@ -263,10 +270,10 @@ impl TimedState {
             self.turn[1] = body.upright(self.turn[1]);
         }
         let mut moved = *body;
-        moved.turn(self.rotation(body), tuning.max_turn_rate * now.dt, TURN_PUSH_SHARE * budget);
-        let goal = self.route.point(self.share(), body.capsule().radius);
+        moved.turn(self.rotation(body), tuning.max_turn_rate * now.dt, TURN_PUSH_FRACTION * budget);
+        let goal = self.route.point(self.route_fraction(), body.capsule().radius);
         let delta = start.center + (goal - start.center).clamp_length_max(budget) - moved.center();
-        // A reach rounds the very edge of what may be a single face, whose back a host's sweep need not see.
+        // A reach may round the edge of a one-sided face, whose back a host's sweep can miss, so test for overlap too.
         let is_clear = moved.slide(delta, Guide::Free).is_some()
             && (self.profile.contacts != Contacts::Lip)
                 .then(|| now.senses.overlap(&moved.query_capsule()))
@@ -287,15 +294,15 @@ impl TimedState {
         }
     }
 
-    /// Gives the time left over at the end of the move.
+    /// Advances `progress`. Returns the time left over if the move ends in this step, in seconds.
     fn make_progress(&mut self, now: &Situation, budget: f32) -> f32 {
-        let (length, most) = (self.route.length().max(now.senses.slop), CLIP_SHARE * budget);
-        let further_by = |distance: f32| self.progress_at(self.share() + distance / length);
+        let (length, max_distance) = (self.route.length().max(now.senses.slop), CLIP_FRACTION * budget);
+        let further_by = |distance: f32| self.progress_at(self.route_fraction() + distance / length);
         let reached = match if self.profile.has_clip { now.input.drive } else { Drive::Time } {
             Drive::Time => self.progress + now.dt / self.duration,
-            Drive::Progress(progress) => progress.max(self.progress).min(further_by(most)),
+            Drive::Progress(progress) => progress.max(self.progress).min(further_by(max_distance)),
             Drive::Displacement(motion) if motion == Vec3::ZERO => self.progress,
-            Drive::Displacement(motion) => further_by((motion.length() * now.dt / now.frame_dt).min(most)),
+            Drive::Displacement(motion) => further_by((motion.length() * now.dt / now.frame_dt).min(max_distance)),
         };
         self.progress = if reached > 1.0 - PROGRESS_ROUNDING { 1.0 } else { reached };
         (reached - 1.0).max(0.0) * self.duration
@@ -310,8 +317,8 @@ impl TimedState {
                 Next::Climb { normal, velocity: Vec2::ZERO, spare_time }
             }
             ExitState::Stand { velocity, reason } => {
-                // It lands a little further on, so that a run loses no part of a frame.
-                let overshoot = (velocity * spare_time).clamp_length_max(OVERSHOOT_SHARE * spare_distance.max(0.0));
+                // Spend the leftover time moving on, so that a running exit does not lose part of a frame.
+                let overshoot = (velocity * spare_time).clamp_length_max(OVERSHOOT_FRACTION * spare_distance.max(0.0));
                 let mut further = *body;
                 let went_on = overshoot != Vec3::ZERO && further.slide(overshoot, Guide::Free).is_some();
                 if went_on && further.land(overshoot.length(), velocity).is_some() {

@@ -8,10 +8,11 @@ use crate::query::{Allows, Probe, Sweep};
 use crate::sense::{Face, Senses, allowed, probe_wall, wall_probe_range};
 use glam::{Vec2, Vec3};
 
-/// How far the place on the wall may be pushed clear of the floor or a corner, in radii.
+/// The most depenetration of the pose on the wall from the floor or a corner, in radii.
 const MAX_PUSH: f32 = 1.5;
-/// In radii: how far over the upper sphere's centre the hands are, and the ball that must find a wall for them.
+/// How far over the upper sphere's centre the hands are, in radii.
 const HAND_HEIGHT: f32 = 0.5;
+/// The radius of the sphere cast that must find a wall for them, in body radii.
 const HAND_PROBE: f32 = 0.45;
 
 pub(super) fn plan_attach(body: &SweptBody, now: &Situation, face: &Face) -> Result<Plan, Refusal> {
@@ -37,8 +38,9 @@ fn attach_facing(senses: &Senses, body: &SweptBody, face: &Face, normal: Vec3) -
     let slid = slide(senses, &mut trial, shape.center - face.start.center, Guide::Free);
     Refusal::Blocked.unless(slid.is_some() && trial.center.distance(shape.center) < senses.body.skin)?;
     let hands = QueryCapsule::sphere(shape.upper() + along * (HAND_HEIGHT * shape.radius), HAND_PROBE * shape.radius);
-    let reach = HAND_HEIGHT * shape.radius + wall_probe_range(senses, &shape, normal);
-    Refusal::TooLow.unless(!body.is_grounded() || senses.sweep(Probe::Wall, &hands, -normal, reach) != Sweep::Clear)?;
+    let probe_length = HAND_HEIGHT * shape.radius + wall_probe_range(senses, &shape, normal);
+    Refusal::TooLow
+        .unless(!body.is_grounded() || senses.sweep(Probe::Wall, &hands, -normal, probe_length) != Sweep::Clear)?;
     let grip = probe_wall(senses, &shape, rotation, Vec2::Y).map_err(|refusal| match refusal {
         Refusal::NothingToHold | Refusal::TooShallow => Refusal::TooLow,
         other => other,

@@ -12,8 +12,8 @@ use glam::Vec3;
 
 /// How far over the centre the chest is, in heights. Nothing lower is caught.
 const CHEST: f32 = 0.1;
-/// The cosine of the most that a lip may be turned from the reach and still set the way to face: 73 degrees.
-const MIN_SQUARENESS: f32 = 0.3;
+/// The cosine of the largest angle to `direction` at which the body still turns to face the lip: 73 degrees.
+const MIN_FACING_COS: f32 = 0.3;
 /// The spacing of the ledge probes' heights, in probe radii: fine enough to find a slot for the fingers.
 const PROBE_SPACING: f32 = 3.0;
 /// The most heights that are probed, to keep within the query budget.
@@ -30,8 +30,8 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     now.check_surface_speed(body, plan.surface, body.center()).and(now.check_stamina()).map(|()| plan)
 }
 
-/// A hang from a lip along the level `direction`, between the chest and the hands, or one that passed them within
-/// `fallen`. `start` is the body upright.
+/// Plans a hang from a lip along the horizontal `direction`, between chest and hand height. `fallen` is how far the
+/// body fell this frame, and extends the range upward. `start` is the body upright.
 pub fn plan_catch(
     senses: &Senses,
     body: &SweptBody,
@@ -46,13 +46,13 @@ pub fn plan_catch(
         QueryCapsule { center: chest.midpoint(highest), half: (highest - chest) * 0.5, radius: senses.probe_radius() };
     let face = senses.sweep(Probe::Ledge, &arms, direction, start.radius + tuning.entry.max_reach).hit();
     let face = face.ok_or(Refusal::NothingToHold)?;
-    let inward = heading(-face.normal, up).filter(|inward| inward.dot(direction) > MIN_SQUARENESS).unwrap_or(direction);
+    let inward = heading(-face.normal, up).filter(|inward| inward.dot(direction) > MIN_FACING_COS).unwrap_or(direction);
     let column = highest + direction * face.distance - inward * senses.probe_radius();
 
-    let arm = tuning.entry.max_reach + senses.wall_gap();
+    let arm_length = tuning.entry.max_reach + senses.wall_gap();
     let is_in_reach = |lip: &Lip| {
-        lip.point.distance(start.upper()) <= start.radius + arm + senses.body.skin * 2.0
-            || senses.sweep(Probe::Ledge, start, inward, arm).hit().is_some()
+        lip.point.distance(start.upper()) <= start.radius + arm_length + senses.body.skin * 2.0
+            || senses.sweep(Probe::Ledge, start, inward, arm_length).hit().is_some()
     };
     // From the top down.
     let span = senses.rise(chest, highest);
@@ -70,7 +70,7 @@ pub fn plan_catch(
     Err(Refusal::NothingToHold)
 }
 
-/// Where `shape` comes to when it slides into a hang from `lip`.
+/// The centre of `shape` after it slides into a hang from `lip`.
 pub(super) fn slide_into_hang(senses: &Senses, mut shape: QueryCapsule, lip: &Lip) -> Result<Vec3, Refusal> {
     let delta = hang_center(senses, lip) - shape.center;
     let slid = slide(senses, &mut shape, delta, Guide::Free).ok_or(Refusal::Blocked)?;

@@ -4,8 +4,8 @@ use super::catch::plan_catch;
 use super::headway::Headway;
 use super::impasse;
 use super::mantle::plan_top_out;
-use super::search::{Found, aim_leap, go_on, note_progress, note_stall};
-use super::wall_step::{HAS_AN_UP, WallStep, try_step, turn_for};
+use super::search::{SearchResult, aim_leap, note_progress, note_stall, resume_search};
+use super::wall_step::{MIN_SLOPE_SIN, WallStep, try_step, turn_for};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Move, Refusal, ReleaseReason};
 use crate::math::smoothing::{decay, turn_toward};
@@ -17,18 +17,18 @@ use crate::sense::{Senses, probe_wall};
 use core::f32::consts::PI;
 use glam::{Vec2, Vec3};
 
-/// How far past the maximum a wall that is itself turning may go before the body drops.
+/// How far past `max_angle` a rotating wall may tilt before the body drops.
 const ANGLE_GRACE: f32 = degrees(3.0);
-/// A step that gains less than this share of the height that it tried for has stalled.
-const STALLED: f32 = 0.2;
-/// Once the body is stuck, a step counts only if it makes this share of its travel.
-const GETS_ON: f32 = 0.3;
-/// The share of a step's travel that is tried where the whole outruns the turn round a corner.
-const SLOWED: f32 = 0.3;
-/// The share of the turn into an inner corner that is made before the wall probes steer again: well past halfway.
-const CORNER_SHARE: f32 = 0.7;
-/// The half-life of the normal that is turned toward, as a share of the body's own.
-const GOAL_HALF_LIFE: f32 = 0.6;
+/// A step that achieves less than this fraction of its intended travel or turn has stalled.
+const STALL_FRACTION: f32 = 0.2;
+/// Once the body is stuck, a step is accepted only if it achieves this fraction of its travel.
+const UNSTICK_FRACTION: f32 = 0.3;
+/// The fraction of the travel to retry with, when a full step would outrun the turn round a corner.
+const SLOW_STEP_FRACTION: f32 = 0.3;
+/// The fraction of the turn into an inner corner that is made before the wall probes steer again: well past halfway.
+const CORNER_TURN_FRACTION: f32 = 0.7;
+/// The half-life for smoothing the goal normal, as a fraction of `turn_half_life`.
+const GOAL_HALF_LIFE_RATIO: f32 = 0.6;
 /// How far over the upper sphere's centre the hands are, in radii: just under the crown.
 const HAND_HEIGHT: f32 = 0.9;
 
@@ -64,7 +64,7 @@ impl Carried for Wall {
 impl Maneuver for Climb<'_> {
     type State = Wall;
 
-    /// Takes hold again where the body lies. From walking, an attach leads here instead.
+    /// Grabs the wall from the body's present pose, to get out of a wedge. From walking, an attach leads here instead.
     fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Wall>, Refusal> {
         Refusal::NotWanted.unless(now.input.wall_movement != Vec2::ZERO && now.may_climb())?;
         now.check_stamina()?;
@@ -86,10 +86,10 @@ impl Maneuver for Climb<'_> {
         if wall.effort.leap.is_none() {
             aim_leap(body, now, Origin::Wall, stick);
         }
-        match go_on(body, now, Origin::Wall) {
-            Found::Plan(plan) => return Next::Follow(plan),
-            Found::NotYet => return Next::Continue,
-            Found::Nothing => {}
+        match resume_search(body, now, Origin::Wall) {
+            SearchResult::Plan(plan) => return Next::Follow(plan),
+            SearchResult::NotYet => return Next::Continue,
+            SearchResult::Nothing => {}
         }
         let travel = wall.effort.exert(now, stick, self.0.speed, normal, true);
         if now.dt == 0.0 {
@@ -97,7 +97,7 @@ impl Maneuver for Climb<'_> {
         }
         wall.level = (travel.y == 0.0).then(|| wall.level.unwrap_or(body.center()));
         let is_stuck = wall.headway.is_stuck(body.center(), travel, radius);
-        let Some((step, went)) = best_step(wall, before, now, travel, is_stuck) else {
+        let Some((step, has_travelled)) = best_step(wall, before, now, travel, is_stuck) else {
             // With the query budget spent the wall can't be probed, which does not mean that it has gone.
             return if now.senses.is_spent() { Next::Continue } else { Next::fall(ReleaseReason::NothingToHold) };
         };
@@ -105,36 +105,47 @@ impl Maneuver for Climb<'_> {
         *body = step.body;
         body.hold(step.grip.surface);
         let moved = body.center() - before.center();
-        let is_waiting = !went && wall.headway.reverses_in > 0.0;
+        let is_waiting = !has_travelled && wall.headway.reverses_in > 0.0;
         wall.headway.note_step(&before, body, now.dt);
         // At rest the goal is left alone, so that the body settles and can't hunt between two facets.
         wall.cornering_for = (wall.cornering_for - now.dt).max(0.0);
         if is_stuck {
             wall.normal = -body.forward();
-        } else if went && wall.cornering_for == 0.0 {
+        } else if has_travelled && wall.cornering_for == 0.0 {
             self.steer(wall, &step, now);
         }
-        let made = Vec2::new(moved.dot(before.right()), moved.dot(before.head_up()));
-        let is_still = moved.length() < STALLED * now.senses.slop && is_stuck;
+        let achieved = Vec2::new(moved.dot(before.right()), moved.dot(before.head_up()));
+        let is_still = moved.length() < STALL_FRACTION * now.senses.slop && is_stuck;
         now.stall.impasse = impasse::recall(now.stall.impasse, body, now, is_still);
-        let known = now.stall.impasse.map(|impasse| impasse.refusal);
-        let next = way_off(&step, now, travel, made.y < STALLED * travel.y, known);
+        let cached_refusal = now.stall.impasse.map(|impasse| impasse.refusal);
+        let next = check_exits(&step, now, travel, achieved.y < STALL_FRACTION * travel.y, cached_refusal);
         // A body that is turning onto another face has not been stopped.
         let is_turning = is_waiting
             || wall.cornering_for > 0.0
-            || angle_between(-body.forward(), normal) > STALLED * self.0.turn_rate * now.dt;
+            || angle_between(-body.forward(), normal) > STALL_FRACTION * self.0.turn_rate * now.dt;
         // The first steps from rest are too short to measure.
         let is_under_way = travel.length() > now.senses.slop;
-        let way = if travel.y.abs() > STALLED * travel.x.abs() { travel * Vec2::Y } else { travel * Vec2::X };
-        if made.dot(way) >= STALLED * way.length_squared() && !is_stuck && wall.headway.is_fresh(travel) {
+        let main_travel =
+            if travel.y.abs() > STALL_FRACTION * travel.x.abs() { travel * Vec2::Y } else { travel * Vec2::X };
+        if achieved.dot(main_travel) >= STALL_FRACTION * main_travel.length_squared()
+            && !is_stuck
+            && wall.headway.is_fresh(travel)
+        {
             note_progress(now);
-        } else if (is_stuck || (made.dot(way) < STALLED * way.length_squared() && is_under_way && !is_turning))
+        } else if (is_stuck
+            || (achieved.dot(main_travel) < STALL_FRACTION * main_travel.length_squared()
+                && is_under_way
+                && !is_turning))
             && wall.effort.leap.is_none()
         {
-            note_stall(now, way.normalize_or_zero());
+            note_stall(now, main_travel.normalize_or_zero());
         }
         // The head touches an overhang one step before the search for a way past it starts, so don't refuse yet.
-        if way.y > 0.0 && now.senses.tuning.reach.jut > 0.0 && now.stall.search == Search::Idle && !now.has_crossed {
+        if main_travel.y > 0.0
+            && now.senses.tuning.reach.jut > 0.0
+            && now.stall.search == Search::Idle
+            && !now.has_crossed
+        {
             now.clear_refusal();
         }
         next
@@ -158,17 +169,16 @@ impl Climb<'_> {
     fn steer(&self, wall: &mut Wall, step: &WallStep, now: &Situation) {
         if let Some(Ok(normal)) = step.blocker {
             let angle = angle_between(-step.body.forward(), normal);
-            (wall.normal, wall.cornering_for) = (normal, CORNER_SHARE * angle / self.0.turn_rate);
+            (wall.normal, wall.cornering_for) = (normal, CORNER_TURN_FRACTION * angle / self.0.turn_rate);
         } else {
             // Smoothing the goal as well as the body keeps the turn rate continuous from facet to facet.
-            let share = decay(GOAL_HALF_LIFE * self.0.turn_half_life, now.dt);
-            wall.normal =
-                (turn_toward(wall.normal, step.grip.normal, share, PI, now.senses.up) * wall.normal).normalize();
+            let t = decay(GOAL_HALF_LIFE_RATIO * self.0.turn_half_life, now.dt);
+            wall.normal = (turn_toward(wall.normal, step.grip.normal, t, PI, now.senses.up) * wall.normal).normalize();
         }
     }
 }
 
-/// Tries the whole move, then less and less of it. Also gives whether any of it was made.
+/// Tries the full step, then reduced ones. Also returns whether the accepted step included any travel.
 fn best_step<'a>(
     wall: &Wall,
     body: SweptBody<'a>,
@@ -178,18 +188,19 @@ fn best_step<'a>(
 ) -> Option<(WallStep<'a>, bool)> {
     let (senses, start, along) = (now.senses, body.center(), body.head_up());
     let steepness = along.dot(senses.up);
-    let drift = wall.level.filter(|_| steepness > HAS_AN_UP).map_or(0.0, |level| senses.rise(start, level));
-    let correction = (drift / steepness.max(HAS_AN_UP)).min(travel.x.abs()).max(-travel.x.abs());
+    let drift = wall.level.filter(|_| steepness > MIN_SLOPE_SIN).map_or(0.0, |level| senses.rise(start, level));
+    let correction = (drift / steepness.max(MIN_SLOPE_SIN)).min(travel.x.abs()).max(-travel.x.abs());
 
     let is_diagonal = travel.x != 0.0 && travel.y != 0.0;
-    // A try with no turn is only worth making if it differs from the one before.
+    // The attempt with no turn and no correction is worth its casts only if it differs from the first.
     let turn = turn_for(&senses, &body, wall.normal, now.dt);
-    let is_plain_new = is_stuck || turn.is_some() || correction != 0.0;
-    let slowed = (travel * SLOWED, correction * SLOWED, true);
+    let is_plain_step_distinct = is_stuck || turn.is_some() || correction != 0.0;
+    let slowed = (travel * SLOW_STEP_FRACTION, correction * SLOW_STEP_FRACTION, true);
+    // Each is (travel, height correction, whether to turn).
     let tries = [
         (travel != Vec2::ZERO).then_some((travel, correction, true)),
         wall.effort.leap.is_some().then_some(slowed),
-        (travel != Vec2::ZERO && is_plain_new).then_some((travel, 0.0, false)),
+        (travel != Vec2::ZERO && is_plain_step_distinct).then_some((travel, 0.0, false)),
         is_diagonal.then_some((travel * Vec2::Y, 0.0, true)),
         is_diagonal.then_some((travel * Vec2::X, 0.0, true)),
         (turn.is_some() && travel != Vec2::ZERO && wall.effort.leap.is_none()).then_some(slowed),
@@ -198,7 +209,8 @@ fn best_step<'a>(
     ];
     // When stuck, accept only a step with no turn that makes real progress, as when a blocker has moved off.
     let heading = body.right() * travel.x + along * travel.y;
-    let gets_on = |step: &WallStep| (step.body.center() - start).dot(heading) > GETS_ON * travel.length_squared();
+    let makes_progress =
+        |step: &WallStep| (step.body.center() - start).dot(heading) > UNSTICK_FRACTION * travel.length_squared();
     let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !is_stuck || (travel != Vec2::ZERO && !turns);
     for (travel, correction, turns) in tries.into_iter().flatten().filter(is_tried) {
         let step = try_step(&senses, body, turn.filter(|_| turns), travel, correction, now.dt);
@@ -208,21 +220,29 @@ fn best_step<'a>(
         let hindrance = step.as_ref().ok().filter(|step| !step.met_floor).and_then(|step| step.blocker?.err());
         now.note(hindrance.map_or(Ok(()), Err));
         let why = hindrance.unwrap_or(Refusal::Blocked);
-        if let Some(step) = now.note(step.and_then(|step| why.unless(!is_stuck || gets_on(&step)).map(|()| step))) {
+        if let Some(step) =
+            now.note(step.and_then(|step| why.unless(!is_stuck || makes_progress(&step)).map(|()| step)))
+        {
             return Some((step, travel != Vec2::ZERO));
         }
     }
-    // Even settling would lose the wall, so stay exactly put if it is still there.
+    // Even a step with no travel would lose the wall, so do not move at all if it is still there.
     let grip = probe_wall(&senses, &body.query_capsule(), body.rotation(), Vec2::ZERO).ok()?;
     Some((WallStep { body, grip, blocker: None, met_floor: false }, false))
 }
 
-/// A hang, a top-out or standing up, if the body has come to one. It may be `known` why there is no top-out.
-fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool, known: Option<Refusal>) -> Next {
+/// Exits to a hang, a top-out or standing, if one is available. `cached_refusal` is why the last top-out failed.
+fn check_exits(
+    step: &WallStep,
+    now: &mut Situation,
+    travel: Vec2,
+    is_stalled: bool,
+    cached_refusal: Option<Refusal>,
+) -> Next {
     let (senses, body) = (now.senses, &step.body);
     let follow = |plan: Option<Plan>| plan.map_or(Next::Continue, Next::Follow);
     if step.met_floor && travel.y < 0.0 {
-        // Trim too narrow to be under the body is climbed down past, if there is a way.
+        // Do not stand on trim too narrow to be under the body's axis, unless the search has found no way down past it.
         let underfoot = || {
             senses.ray(
                 Probe::Ground,
@@ -253,11 +273,11 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
     if !(is_at_the_top || (travel.y > 0.0 && is_stalled)) {
         return Next::Continue;
     }
-    let plan = known.map_or_else(|| plan_top_out(body, now, step.grip.point, inward, is_stalled), Err);
-    if is_stalled && known.is_none() {
-        now.stall.impasse = impasse::lasting(now, &plan);
+    let plan = cached_refusal.map_or_else(|| plan_top_out(body, now, step.grip.point, inward, is_stalled), Err);
+    if is_stalled && cached_refusal.is_none() {
+        now.stall.impasse = impasse::to_cache(now, &plan);
     }
-    // A wall that merely goes on has its own reason for stopping the body, if it did.
+    // `TooHigh` only means that the wall goes on, so keep whatever refusal stopped the body.
     if is_stalled && plan != Err(Refusal::TooHigh) {
         now.note(plan);
     }
@@ -270,15 +290,15 @@ fn way_off(step: &WallStep, now: &mut Situation, travel: Vec2, is_stalled: bool,
 fn hands_are_over_the_top(senses: &Senses, body: &SweptBody) -> bool {
     let (shape, inward) = (body.query_capsule(), body.forward());
     let hands = shape.upper() + body.head_up() * (HAND_HEIGHT * shape.radius);
-    let reach =
+    let probe_length =
         senses.wall_distance() + senses.tuning.wall.bump_height + senses.body.skin + 2.0 * shape.half.dot(inward).abs();
-    senses.ray(Probe::Ledge, hands, inward, reach).is_none_or(|hit| senses.is_level(hit.normal))
+    senses.ray(Probe::Ledge, hands, inward, probe_length).is_none_or(|hit| senses.is_level(hit.normal))
 }
 
 pub(super) fn plan_standing_up(senses: &Senses, body: &SweptBody, reason: ReleaseReason) -> Option<Plan> {
     let mut shape = body.stood_up()?;
-    let (soles, reach) = (senses.soles(&shape), shape.half.length() + shape.radius);
-    let ground = find_ground(senses, &mut shape, reach, soles, Vec3::ZERO)?;
+    let (soles, probe_length) = (senses.soles(&shape), shape.half.length() + shape.radius);
+    let ground = find_ground(senses, &mut shape, probe_length, soles, Vec3::ZERO)?;
     let route = Route::starting_at(body.center()).to(shape.center).ok()?;
     let duration = if body.is_upright() { 0.0 } else { senses.tuning.wall.upright_time };
     let plan = Plan::new(Move::Climb, route, body.upright(body.rotation()), duration, ground.surface);

@@ -13,14 +13,14 @@ use glam::{Vec2, Vec3};
 /// The cosine within which a wall is the one under the edge: 60 degrees.
 const SAME_WALL: f32 = 0.5;
 /// How much lower the edge of a steep roof may be, in radii.
-const DOWN_A_ROOF: f32 = 3.0;
+const ROOF_EDGE_DEPTH: f32 = 3.0;
 /// How far under the soles an edge must be, in radii, for the way to it to slope.
 const STEEP_DESCENT: f32 = 1.4;
 /// How much further out the body is lowered, in radii, to get past a ladder or trim under the edge.
 const STEPS_OUT: [f32; 2] = [0.6, 1.2];
 
-/// The most `normal · up` of a contact with an eave. More is the lower end of the probe, on a slope that goes on down.
-const EAVE_LEAN: f32 = 0.1;
+/// The largest `normal · up` of a hit on an eave. Above it, the probe's lower end has hit a slope that goes on down.
+const MAX_EAVE_COS: f32 = 0.1;
 /// How far a ladder may be from where the body would take the wall, and still be preferred, in radii: across a shaft.
 const LADDER_DETOUR: f32 = 3.5;
 
@@ -34,19 +34,19 @@ pub(super) fn propose(body: &SweptBody, now: &Situation) -> Result<Plan, Refusal
     if over_edge.is_ok_and(|plan| now.senses.ladder(plan.surface).is_some()) {
         return over_edge;
     }
-    let is_handy = |ladder: &Plan| {
+    let is_near_enough = |ladder: &Plan| {
         let detour = |other: Plan| flatten(other.route.end() - ladder.route.end(), now.senses.up).length();
         over_edge.ok().is_none_or(|other| detour(other) <= LADDER_DETOUR * start.radius)
     };
-    plan_from_deck(body, now, &start, direction).filter(is_handy).map_or(over_edge, Ok)
+    plan_from_deck(body, now, &start, direction).filter(is_near_enough).map_or(over_edge, Ok)
 }
 
-/// A point past the edge along `outward`, level with the lower sphere's centre, and how far off that is.
+/// A point over the drop along `outward`, level with the lower sphere's centre, and its distance from that centre.
 fn look_over(senses: &Senses, start: &QueryCapsule, outward: Vec3) -> Result<(Vec3, f32), Refusal> {
-    let reach = 2.0 * start.radius + senses.tuning.entry.max_reach;
-    Refusal::Blocked.unless(senses.ray(Probe::Ledge, start.lower(), outward, reach).is_none())?;
-    let (out, depth) = (start.lower() + outward * reach, under_trim(senses, start) + start.radius);
-    Refusal::NothingToHold.unless(senses.ray(Probe::Ledge, out, -senses.up, depth).is_none()).map(|()| (out, reach))
+    let distance = 2.0 * start.radius + senses.tuning.entry.max_reach;
+    Refusal::Blocked.unless(senses.ray(Probe::Ledge, start.lower(), outward, distance).is_none())?;
+    let (out, depth) = (start.lower() + outward * distance, under_trim(senses, start) + start.radius);
+    Refusal::NothingToHold.unless(senses.ray(Probe::Ledge, out, -senses.up, depth).is_none()).map(|()| (out, distance))
 }
 
 /// From the lower sphere's centre down to the wall, past any trim at its top.
@@ -55,24 +55,28 @@ fn under_trim(senses: &Senses, start: &QueryCapsule) -> f32 {
 }
 
 /// The wall under the edge, by rays back from `out`.
-fn find_wall(senses: &Senses, start: &QueryCapsule, (out, reach): (Vec3, f32), outward: Vec3) -> Option<Hit> {
+fn find_wall(senses: &Senses, start: &QueryCapsule, (out, distance): (Vec3, f32), outward: Vec3) -> Option<Hit> {
     let below = under_trim(senses, start);
-    let depths =
-        [start.radius + 0.5 * senses.probe_radius(), below, below + start.radius, below + DOWN_A_ROOF * start.radius];
+    let depths = [
+        start.radius + 0.5 * senses.probe_radius(),
+        below,
+        below + start.radius,
+        below + ROOF_EDGE_DEPTH * start.radius,
+    ];
     depths.into_iter().find_map(|below| {
-        let hit = senses.ray(Probe::Ledge, out - senses.up * below, -outward, reach + start.radius);
+        let hit = senses.ray(Probe::Ledge, out - senses.up * below, -outward, distance + start.radius);
         hit.filter(|hit| !senses.is_level(hit.normal))
     })
 }
 
-/// What stands out furthest over those depths. An eave may be too thin for any ray.
-fn find_eave(senses: &Senses, start: &QueryCapsule, (out, reach): (Vec3, f32), outward: Vec3) -> Option<Hit> {
-    let half = senses.up * (0.5 * (under_trim(senses, start) + DOWN_A_ROOF * start.radius));
-    let plumb = QueryCapsule { center: out - half, half, radius: senses.probe_radius() };
+/// Whatever projects furthest over the same depths, by a capsule sweep: an eave may be too thin for any ray.
+fn find_eave(senses: &Senses, start: &QueryCapsule, (out, distance): (Vec3, f32), outward: Vec3) -> Option<Hit> {
+    let half = senses.up * (0.5 * (under_trim(senses, start) + ROOF_EDGE_DEPTH * start.radius));
+    let vertical_probe = QueryCapsule { center: out - half, half, radius: senses.probe_radius() };
     senses
-        .sweep(Probe::Ledge, &plumb, -outward, reach + start.radius)
+        .sweep(Probe::Ledge, &vertical_probe, -outward, distance + start.radius)
         .hit()
-        .filter(|hit| hit.normal.dot(senses.up) < EAVE_LEAN)
+        .filter(|hit| hit.normal.dot(senses.up) < MAX_EAVE_COS)
 }
 
 /// The lip over `face`, and its top.
@@ -123,7 +127,7 @@ fn lower_over(
         shape.center -= up * descent;
     }
     Refusal::Blocked.unless(senses.can_reach(Probe::Route, start, shape.center))?;
-    // Off a rounded rock, that may be out of reach of anything.
+    // Off a rounded rock, that position may be too far from any surface to hold.
     let is_in_reach = |shape: QueryCapsule| {
         senses
             .overlap(&QueryCapsule { radius: shape.radius + wall_probe_range(senses, &shape, lip.inward), ..shape })

@@ -2,7 +2,7 @@
 
 use super::headway::Headway;
 use super::mantle::plan_top_out;
-use super::search::{Found, aim_leap, go_on, note_progress, note_stall};
+use super::search::{SearchResult, aim_leap, note_progress, note_stall, resume_search};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::heading;
@@ -15,20 +15,23 @@ use glam::{Vec2, Vec3};
 
 /// How far the stick must be up or down to leave a hang.
 const STICK_THRESHOLD: f32 = 0.5;
-/// The share of the top speed that a step may use, and the shares of that for a turn's push and for the slide.
-const SPEED_SHARE: f32 = 0.9;
-const TURN_PUSH_SHARE: f32 = 0.3;
-const SLIDE_SHARE: f32 = 0.7;
-/// Once the body is stuck, a step counts only if it makes this share of its travel.
-const GETS_ON: f32 = 0.8;
+/// A step's distance budget, as a fraction of `max_speed × dt`.
+const SPEED_FRACTION: f32 = 0.9;
+/// Fractions of that budget: for depenetration after the turn, and for the slide.
+const TURN_PUSH_FRACTION: f32 = 0.3;
+const SLIDE_FRACTION: f32 = 0.7;
+/// Once the body is stuck, a step is accepted only if it achieves this fraction of its travel.
+const UNSTICK_FRACTION: f32 = 0.8;
 /// The cosine within which a wall is the one under the lip: 26 degrees.
 const SAME_WALL: f32 = 0.9;
-/// In radii: the ball that finds the face under a lip, wide enough to bridge a joint, and how far past it that looks.
+/// The radius of the sphere cast for the face under a lip, in body radii: wide enough to bridge a joint.
 const FACE_PROBE: f32 = 0.6;
+/// How far past the wall distance that cast goes, in radii.
 const FACE_DEPTH: f32 = 0.5;
-/// How far to the side an inner corner is looked for, in wall distances, and the cosine of the most oblique one.
-const CORNER_SIGHT: f32 = 1.5;
-const MIN_CORNER_SQUARENESS: f32 = 0.5;
+/// How far to the side an inner corner is looked for, in wall distances.
+const CORNER_RANGE: f32 = 1.5;
+/// The cosine of the most oblique wall that counts as one.
+const MIN_CORNER_COS: f32 = 0.5;
 
 pub(super) struct Hanging<'a>(pub &'a WallConfig);
 
@@ -37,7 +40,7 @@ pub(super) struct Hanging<'a>(pub &'a WallConfig);
 pub(crate) struct Hang {
     pub lip: Lip,
     pub braced: bool,
-    /// Whether the stick has been off "up" since the catch.
+    /// An input latch: whether the stick has come back from "up" since the catch.
     pub up_was_released: bool,
     pub headway: Headway,
     pub effort: Effort,
@@ -80,27 +83,28 @@ impl Maneuver for Hanging<'_> {
         }
         let Some(inward) = inward else { return Next::fall(ReleaseReason::TooSteep) };
         hang.lip.inward = inward;
-        if let Some(next) = search(hang, body, now).or_else(|| way_off(hang, body, now)) {
+        if let Some(next) = search(hang, body, now).or_else(|| check_exits(hang, body, now)) {
             return next;
         }
         let stick = Vec2::new(now.input.wall_movement.x, 0.0);
         let travel = hang.effort.exert(now, stick, shimmy_speed, -inward, stick.x != 0.0).x;
 
         let (before, held) = (*body, hang.lip);
-        let budget = SPEED_SHARE * senses.tuning.max_speed * dt;
+        let budget = SPEED_FRACTION * senses.tuning.max_speed * dt;
         let wanted = body.rotation().slerp(body.facing(inward), decay(self.0.turn_half_life, dt)).normalize();
-        body.turn(wanted, self.0.turn_rate * dt, TURN_PUSH_SHARE * budget);
+        body.turn(wanted, self.0.turn_rate * dt, TURN_PUSH_FRACTION * budget);
 
         // Round an outer corner the body has further to go than the hands.
-        let max_shift = (2.0 * travel.abs() + shimmy_speed * dt).min(SLIDE_SHARE * budget);
+        let max_shift = (2.0 * travel.abs() + shimmy_speed * dt).min(SLIDE_FRACTION * budget);
         let (start, radius) = (body.center(), body.capsule().radius);
         let is_stuck = hang.headway.is_stuck(start, Vec2::X * travel, radius);
         // When stuck, accept only a step that makes real progress, as when a blocker has moved off.
         let right = senses.body.axes.right_of(inward, senses.up);
-        let gets_on = |center: Vec3| !is_stuck || (center - start).dot(right) * travel > GETS_ON * travel * travel;
+        let makes_progress =
+            |center: Vec3| !is_stuck || (center - start).dot(right) * travel > UNSTICK_FRACTION * travel * travel;
         let shimmied = Refusal::NotWanted.unless(travel != 0.0).and_then(|()| {
             let (lip, surface) = next_hold(&senses, &body.query_capsule(), &hang.lip, travel)?;
-            let moved = settle_under(&senses, *body, &lip, max_shift).filter(|moved| gets_on(moved.center()));
+            let moved = settle_under(&senses, *body, &lip, max_shift).filter(|moved| makes_progress(moved.center()));
             Ok((lip, surface, moved.ok_or(Refusal::Blocked)?))
         });
         if let Some((lip, surface, moved)) = now.note(shimmied) {
@@ -145,17 +149,17 @@ fn search(hang: &Hang, body: &SweptBody, now: &mut Situation) -> Option<Next> {
         aim_leap(body, now, Origin::Hang(hang.lip), stick);
     }
     let is_leap_up_or_down = now.stall.search.leap().is_some_and(|way| way.x.abs() <= way.y.abs());
-    match go_on(body, now, Origin::Hang(hang.lip)) {
-        Found::Plan(plan) => Some(Next::Follow(plan)),
-        Found::NotYet => Some(Next::Continue),
-        // Such a leap has no plain form to fall back on.
-        Found::Nothing if is_leap_up_or_down && now.take_jump() => Some(Next::Continue),
-        Found::Nothing => None,
+    match resume_search(body, now, Origin::Hang(hang.lip)) {
+        SearchResult::Plan(plan) => Some(Next::Follow(plan)),
+        SearchResult::NotYet => Some(Next::Continue),
+        // A vertical leap from a hang has no unaimed fallback, so just consume the press.
+        SearchResult::Nothing if is_leap_up_or_down && now.take_jump() => Some(Next::Continue),
+        SearchResult::Nothing => None,
     }
 }
 
-/// Pulls up, or passes to the wall. A stick that was up all through the catch needs the grab let go first.
-fn way_off(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
+/// Exits to a top-out or a climb. If the stick has been up ever since the catch, grab must be released first.
+fn check_exits(hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
     let (senses, stick, grab) = (now.senses, now.input.wall_movement, now.input.grab);
     hang.up_was_released |= stick.y < STICK_THRESHOLD;
     let leaps = now.input.jump && stick.x.abs() <= stick.y.abs();
@@ -200,13 +204,13 @@ fn settle_under<'a>(senses: &Senses, mut body: SweptBody<'a>, lip: &Lip, max_shi
 fn next_hold(senses: &Senses, shape: &QueryCapsule, lip: &Lip, travel: f32) -> Result<(Lip, SurfaceId), Refusal> {
     let (up, probe_radius, wall_distance) = (senses.up, senses.probe_radius(), senses.wall_distance());
     let sideways = senses.body.axes.right_of(lip.inward, up) * travel.signum();
-    // The hands lead from the body, so they can't wander off while it is held back.
+    // Probe from the body and not from the last lip, so that the hands can't drift away while it is blocked.
     let hands = shape.center + up * (senses.rise(shape.center, lip.point) - probe_radius);
     let hold_toward = |hands: Vec3, direction: Vec3| {
         let ball = QueryCapsule::sphere(hands, FACE_PROBE * shape.radius);
         let face = senses.sweep(Probe::Ledge, &ball, direction, wall_distance + FACE_DEPTH * shape.radius).hit();
         let face = face.ok_or(Refusal::NothingToHold)?.point;
-        // Toward the contact, which rounds an outer corner at an even pace.
+        // Face the contact point, which rounds an outer corner at an even rate.
         let inward = heading(face - hands, up).ok_or(Refusal::NothingToHold)?;
         let allowance = probe_radius + travel.abs().min(probe_radius);
         // The downward sweep goes three probe radii in, where a sloping top is higher than its edge.
@@ -216,11 +220,11 @@ fn next_hold(senses: &Senses, shape: &QueryCapsule, lip: &Lip, travel: f32) -> R
         find_finger_hold(senses, origin, face, inward, depth)
     };
     let is_corner = |hit: &Hit| {
-        let squareness = -hit.normal.dot(sideways);
-        squareness > MIN_CORNER_SQUARENESS && hit.distance * squareness <= wall_distance + travel.abs()
+        let facing_cos = -hit.normal.dot(sideways);
+        facing_cos > MIN_CORNER_COS && hit.distance * facing_cos <= wall_distance + travel.abs()
     };
     let corner =
-        senses.ray(Probe::Ledge, hands, sideways, CORNER_SIGHT * wall_distance + travel.abs()).filter(is_corner);
+        senses.ray(Probe::Ledge, hands, sideways, CORNER_RANGE * wall_distance + travel.abs()).filter(is_corner);
     let round_the_corner = corner.and_then(|hit| hold_toward(hands, heading(-hit.normal, up)?).ok());
     round_the_corner.map_or_else(|| hold_toward(hands + sideways * travel.abs(), lip.inward), Ok)
 }

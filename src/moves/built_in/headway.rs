@@ -4,13 +4,13 @@ use crate::motion::{Carried, Motion, SweptBody};
 use glam::{Vec2, Vec3};
 
 /// The cosine within which the stick is still pushing the same way: 26 degrees.
-const SAME_PUSH: f32 = 0.9;
-/// How far the body must get for a push to be working, in radii.
-const PROGRESS: f32 = 0.5;
-/// The travel asked for with no such progress, in radii, after which it is stuck. Turning into an inner corner takes
-/// about two.
-const PATIENCE: f32 = 2.2;
-/// What each reversal of direction adds to that travel, so that the fourth one ends it.
+const SAME_STICK_COS: f32 = 0.9;
+/// The displacement that counts as progress, in radii.
+const MIN_PROGRESS: f32 = 0.5;
+/// The requested travel with no such progress, in radii, after which the body is stuck. Turning into an inner corner
+/// takes about two.
+const STUCK_TRAVEL: f32 = 2.2;
+/// What each reversal adds to that travel, in radii, so that four of them make the body stuck.
 const REVERSAL_COST: f32 = 0.6;
 /// A step shorter than this, in radii, is rounding and has no direction.
 const MIN_STEP: f32 = 5e-4;
@@ -19,7 +19,7 @@ const REVERSAL_INTERVAL: f32 = 0.17;
 /// How far ahead of the centre the hands are taken to be, in radii.
 const HANDS_AHEAD: f32 = 1.67;
 
-/// Whether pushing one way is getting the body anywhere.
+/// Tracks whether holding the stick in one direction is moving the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Headway {
@@ -43,18 +43,19 @@ fn steps_between(before: &SweptBody, after: &SweptBody) -> [Option<Vec3>; 3] {
 }
 
 impl Headway {
-    /// In a dead end, turning from one face to the next would go on for ever.
+    /// Adds `travel`, and returns whether the body is stuck. In a dead end it would otherwise turn from face to face
+    /// for ever.
     pub fn is_stuck(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
         let direction = travel.normalize_or_zero();
         // The player may reverse as often as they like.
-        if direction != self.direction && direction.dot(self.direction) < SAME_PUSH {
+        if direction != self.direction && direction.dot(self.direction) < SAME_STICK_COS {
             self.reverses_in = 0.0;
         }
-        if direction.dot(self.direction) < SAME_PUSH || center.distance(self.from) > PROGRESS * radius {
+        if direction.dot(self.direction) < SAME_STICK_COS || center.distance(self.from) > MIN_PROGRESS * radius {
             *self = Self { from: center, direction, tried: 0.0, ..*self };
         }
         self.tried += travel.length();
-        self.tried > PATIENCE * radius
+        self.tried > STUCK_TRAVEL * radius
     }
 
     /// Whether the step of `travel` was the first since the body last got somewhere.
@@ -71,7 +72,7 @@ impl Headway {
         self.reverses_in > 0.0 && self.reverses(steps_between(before, after))
     }
 
-    /// Reversals also count toward being stuck.
+    /// Records a step. A reversal also counts toward being stuck.
     pub fn note_step(&mut self, before: &SweptBody, after: &SweptBody, dt: f32) {
         let steps = steps_between(before, after);
         self.reverses_in = (self.reverses_in - dt).max(0.0);

@@ -1,27 +1,27 @@
-//! Remembering why a stopped body can't get over what is ahead, so that it is not measured again on every frame.
+//! Caches why a blocked body can't get over an obstacle, so that it is not measured again on every frame.
 
 use crate::frame::modes::Refusal;
 use crate::motion::SweptBody;
 use crate::moves::{Impasse, Situation};
 
-/// How long a refusal is cached, in seconds. The host does not say when a fixed piece is removed or marked anew.
-const STANDS_FOR: f32 = 0.25;
+/// How long a refusal is cached, in seconds. The host does not report when static geometry is removed or re-marked.
+const CACHE_TIME: f32 = 0.25;
 
 /// The cached refusal a step later, if the body `is_stopped` and nothing nearby is moving.
 pub(super) fn recall(cached: Option<Impasse>, body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Impasse> {
     let aged = cached.map(|impasse| Impasse { ago: impasse.ago + now.dt, ..impasse });
-    aged.filter(|impasse| is_stopped && impasse.ago < STANDS_FOR && !may_have_changed(body, now))
+    aged.filter(|impasse| is_stopped && impasse.ago < CACHE_TIME && !may_have_changed(body, now))
 }
 
-/// Whether anything is moving past the body, within the reach of a search.
+/// Whether anything within a search's range is moving relative to the body.
 fn may_have_changed(body: &SweptBody, now: &Situation) -> bool {
     let range = now.senses.tuning.reach.height + now.senses.capsule.height;
     now.senses.has_motion_near(body.center(), range, body.carried_velocity(), body.held())
 }
 
 /// The refusal to cache, if it came from the world's shape. Any other may change with the next frame's input.
-pub(super) fn lasting<T>(now: &Situation, result: &Result<T, Refusal>) -> Option<Impasse> {
+pub(super) fn to_cache<T>(now: &Situation, result: &Result<T, Refusal>) -> Option<Impasse> {
     let refusal = result.as_ref().err().copied().filter(|_| !now.senses.is_spent())?;
-    let is_passing = matches!(refusal, Refusal::NotPermitted | Refusal::Exhausted | Refusal::TooFast);
-    (!is_passing).then_some(Impasse { refusal, ago: 0.0 })
+    let is_transient = matches!(refusal, Refusal::NotPermitted | Refusal::Exhausted | Refusal::TooFast);
+    (!is_transient).then_some(Impasse { refusal, ago: 0.0 })
 }

@@ -17,12 +17,12 @@ pub(super) fn clear_start(senses: &Senses, body: &SweptBody) -> Result<QueryCaps
     fit(senses, shape, SKIN_PUSH * shape.radius).ok_or(Refusal::NotWanted)
 }
 
-/// The level way that the body faces.
+/// The body's horizontal facing.
 pub(super) fn level_facing(body: &SweptBody) -> Vec3 {
     heading(body.forward(), body.up()).unwrap_or_else(|| body.up().any_orthonormal_vector())
 }
 
-/// The level way that the player is heading, or else that.
+/// The horizontal direction of `wanted_velocity`, or else the body's facing.
 pub(super) fn wanted_heading(body: &SweptBody, now: &Situation) -> Vec3 {
     heading(now.input.wanted_velocity, body.up()).unwrap_or_else(|| level_facing(body))
 }

@@ -19,7 +19,7 @@ pub enum Answer {
     Vault,
     /// Get onto it.
     LowMantle,
-    /// Get onto it, from further down.
+    /// Get onto it, when it is above `low_mantle_height`.
     HighMantle,
     /// Climb it.
     Climb,
@@ -63,11 +63,11 @@ pub struct ObstacleTop {
     pub headroom: Option<f32>,
 }
 
-pub(crate) fn measure(body: &SweptBody, now: &Situation, direction: Vec3, reach: f32) -> Option<Obstacle> {
+pub(crate) fn measure(body: &SweptBody, now: &Situation, direction: Vec3, max_distance: f32) -> Option<Obstacle> {
     let (senses, start) = (&now.senses, body.stood_up()?);
     let face = [probe_lift(senses, body), 0.0]
         .into_iter()
-        .find_map(|lift| find_face(senses, start, direction, reach, lift).ok()?)?;
+        .find_map(|lift| find_face(senses, start, direction, max_distance, lift).ok()?)?;
     let foot = foot_of(senses, &face);
     let mut survey = survey(senses, face, foot);
     let answer = if is_step(senses, &face, foot, body.is_grounded()) {

@@ -34,7 +34,7 @@ pub(crate) use {climb::Wall, hang::Hang, ladder::Rungs, swim::Swimmer, wall_run:
 
 use super::debounce::MoveKey;
 use super::maneuver::{Maneuver, Start};
-use super::running::{Invitation, Running};
+use super::running::{Running, StartFilter};
 use super::situation::{Situation, Watch};
 use super::status::Status;
 use super::timed::{FOLLOWER, Timed, TimedState};
@@ -120,7 +120,7 @@ pub(crate) enum Activity {
         from: Quat,
         elapsed: f32,
     },
-    /// The game's move at `index`. Its state is still to be moved by `shift`, for a change of origin.
+    /// The game's move at `index`. `shift` is an origin shift that has not yet been applied to its state.
     Custom {
         index: u8,
         status: Status,
@@ -139,7 +139,7 @@ impl Activity {
         if let Self::Custom { index, .. } = self { Some(usize::from(*index)) } else { None }
     }
 
-    /// What the rule against flicker knows it by, if it is a move that the player asks for.
+    /// Its key for debouncing, if it is a move that the player asks for.
     pub(super) fn key(&self) -> Option<MoveKey> {
         match *self {
             Self::Custom { index, .. } => Some(MoveKey::Custom(index)),
@@ -150,14 +150,18 @@ impl Activity {
         }
     }
 
-    /// Whether it suits a capsule of any height. A plan was swept with the one that it began with, and a game's move may
-    /// have tucked on purpose.
-    pub(super) fn is_open_ended(&self) -> bool {
+    /// Whether the capsule may be resized during it. A plan was checked with the capsule that it began with, and a
+    /// game's move may have tucked on purpose.
+    pub(super) fn allows_resizing(&self) -> bool {
         matches!(self, Self::Wall(_) | Self::Hang(_) | Self::Swim(_) | Self::WallRun(_) | Self::Ladder(_))
     }
 
-    /// Calls back with the built-in move that is running, if one is.
-    pub(super) fn lend<T>(&mut self, config: &ClimbConfig, work: impl FnOnce(&mut dyn Running) -> T) -> Option<T> {
+    /// Calls `work` with the running built-in move, if there is one.
+    pub(super) fn with_running<T>(
+        &mut self,
+        config: &ClimbConfig,
+        work: impl FnOnce(&mut dyn Running) -> T,
+    ) -> Option<T> {
         Some(match self {
             Self::Off(_) | Self::Righting { .. } | Self::Custom { .. } => return None,
             Self::Transit(state) => work(&mut (&FOLLOWER, state)),
@@ -174,21 +178,22 @@ impl Activity {
 #[inline]
 pub(super) fn first_to_start(
     config: &ClimbConfig,
-    invited: Invitation,
+    start_filter: StartFilter,
     body: &SweptBody,
     now: &mut Situation,
     admit: impl Fn(Start<Activity>) -> Option<Start<Activity>>,
 ) -> Option<Start<Activity>> {
     let timed = |start: Option<Start<TimedState>>| admit(start?.map(Activity::Transit));
-    (invited.ask(&Swim(&config.swim), body, now).map(|start| start.map(Activity::Swim)))
-        .or_else(|| timed(invited.ask(&Timed(climb_down::propose), body, now)))
-        .or_else(|| timed(invited.ask(&Timed(catch::propose), body, now)))
-        .or_else(|| timed(meet_obstacle(invited, body, now)))
-        .or_else(|| admit(invited.ask(&LadderClimb(&config.wall), body, now)?.map(Activity::Ladder)))
-        .or_else(|| admit(invited.ask(&WallRun(&config.wall_run), body, now)?.map(Activity::WallRun)))
+    (start_filter.ask(&Swim(&config.swim), body, now).map(|start| start.map(Activity::Swim)))
+        .or_else(|| timed(start_filter.ask(&Timed(climb_down::propose), body, now)))
+        .or_else(|| timed(start_filter.ask(&Timed(catch::propose), body, now)))
+        .or_else(|| timed(meet_obstacle(start_filter, body, now)))
+        .or_else(|| admit(start_filter.ask(&LadderClimb(&config.wall), body, now)?.map(Activity::Ladder)))
+        .or_else(|| admit(start_filter.ask(&WallRun(&config.wall_run), body, now)?.map(Activity::WallRun)))
 }
 
-/// The move for a body that has come to the wall with this normal: a ladder's, if it holds one.
+/// The activity for a body arriving at a wall with this normal: a ladder climb if it holds a ladder, or else a wall
+/// climb.
 pub(super) fn on_wall(body: &mut SweptBody, now: &Situation, normal: Vec3, velocity: Vec2) -> Activity {
     match body.held().and_then(|held| ladder::take(body, now, held).ok()) {
         Some(Start { state, surface }) => {
@@ -199,15 +204,16 @@ pub(super) fn on_wall(body: &mut SweptBody, now: &Situation, normal: Vec3, veloc
     }
 }
 
-/// A vault, a mantle or an attach. It is invited whenever any other timed move is.
-fn meet_obstacle(invited: Invitation, body: &SweptBody, now: &mut Situation) -> Option<Start<TimedState>> {
+/// Proposes a vault, a mantle or an attach, under the same filter as any other timed move.
+fn meet_obstacle(start_filter: StartFilter, body: &SweptBody, now: &mut Situation) -> Option<Start<TimedState>> {
     let plan;
-    (plan, now.approach, now.stall) = invited.includes(&FOLLOWER, now.mode).then(|| obstacle::propose(body, now))?;
+    (plan, now.approach, now.stall) =
+        start_filter.includes(&FOLLOWER, now.mode).then(|| obstacle::propose(body, now))?;
     now.has_crossed &= plan.is_err();
     now.note(plan.map(|plan| TimedState::start(&plan, body, &now.senses)))
 }
 
 /// The move that gets a body out of a place where it has no room to stand.
-pub(super) fn way_out(config: &ClimbConfig, body: &SweptBody, now: &mut Situation) -> Option<Start<Activity>> {
+pub(super) fn try_climb_out(config: &ClimbConfig, body: &SweptBody, now: &mut Situation) -> Option<Start<Activity>> {
     now.note(Climb(&config.wall).propose(body, now)).map(|start| start.map(Activity::Wall))
 }

@@ -1,4 +1,4 @@
-//! Meeting an obstacle, and choosing the answer to it: a vault, a mantle or a climb.
+//! Detecting an obstacle ahead, and choosing a vault, a mantle or a climb for it.
 
 use super::attach::plan_attach;
 use super::impasse;
@@ -6,7 +6,7 @@ use super::intent::{clear_start, level_facing, wanted_heading, would_step_off};
 use super::ladder::{is_tall, overhead};
 use super::mantle::plan_mantle;
 use super::opening::plan_opening;
-use super::search::{Found, go_on_from_ground, start_if_due};
+use super::search::{SearchResult, resume_ground_search, start_if_due};
 use super::vault::plan_vault;
 use crate::config::climbing::Entry;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
@@ -19,21 +19,21 @@ use crate::sense::{
 };
 use glam::Vec2;
 
-/// How far up the probe's round end a step's edge comes, in radii: high enough to be met as a wall, not as a slope.
+/// How far up the probe's lower cap a step's edge hits, in radii: high enough to read as a wall, not as a slope.
 const STEEP_CONTACT: f32 = 0.6;
-/// A walker that makes less than this share of the wanted speed has been stopped.
-const STALLED: f32 = 0.05;
-/// One that makes more than this share has got away from what stopped it.
-const UNDER_WAY: f32 = 0.5;
-/// The share of its speed over the ground that a run keeps through a low mantle, on average.
-const PACE_KEPT: f32 = 0.9;
+/// A walker below this fraction of the wanted speed is blocked.
+const STALL_FRACTION: f32 = 0.05;
+/// A walker above this fraction of it is moving freely again.
+const MOVING_FRACTION: f32 = 0.5;
+/// The least mean fraction of its horizontal speed that a run keeps through a low mantle.
+const SPEED_KEPT_FRACTION: f32 = 0.9;
 
 /// How far the probe is lifted to pass over slopes and kerbs, yet meet anything over a step's height squarely.
 pub(super) fn probe_lift(senses: &Senses, body: &SweptBody) -> f32 {
     if body.is_grounded() { (senses.body.step_height - STEEP_CONTACT * senses.capsule.radius).max(0.0) } else { 0.0 }
 }
 
-/// A proposal writes nothing, so this also gives what it learnt, for the runner to keep.
+/// A proposal can't write to the situation, so this also returns the new approach and stall for the runner to store.
 pub(super) fn propose(body: &SweptBody, now: &Situation) -> (Result<Plan, Refusal>, Approach, Stall) {
     let (mut approach, mut stall) = (Approach::default(), now.stall);
     (meet(body, now, &mut approach, &mut stall), approach, stall)
@@ -50,16 +50,16 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
     let speed = body.velocity().dot(direction).max(0.0);
     let urgency =
         if input.request { 1.0 } else { inverse_lerp_clamped(entry.min_speed, entry.full_speed, wanted_speed) };
-    let reach = lerp(entry.min_reach, entry.max_reach, urgency);
-    let vault_reach = if grounded { reach.max(speed * senses.tuning.ledge.vault_lead) } else { reach };
-    let sight = vault_reach + if grounded { speed * (entry.dwell + now.dt) } else { 0.0 };
+    let entry_range = lerp(entry.min_reach, entry.max_reach, urgency);
+    let vault_range = if grounded { entry_range.max(speed * senses.tuning.ledge.vault_lead) } else { entry_range };
+    let look_ahead = vault_range + if grounded { speed * (entry.dwell + now.dt) } else { 0.0 };
 
-    let look = |start| find_face(senses, start, direction, sight, probe_lift(senses, body));
+    let look = |start| find_face(senses, start, direction, look_ahead, probe_lift(senses, body));
     let face = look(senses.upright_capsule(body.center())).or_else(|_| look(clear_start(senses, body)?));
     // An interruptible move may keep the body turned aside, so there only the stick's direction counts.
     let facing = || if matches!(now.mode, Mode::Ground | Mode::Air) { level_facing(body) } else { direction };
     let face = face.ok().flatten().ok_or(Refusal::NotWanted)?;
-    let (is_stopped, cone) = (grounded && body.velocity().length() < STALLED * wanted_speed, cos(entry.cone));
+    let (is_stopped, cone) = (grounded && body.velocity().length() < STALL_FRACTION * wanted_speed, cos(entry.cone));
     let is_square = direction.dot(face.inward).min(facing().dot(face.inward)) >= cone;
     // Wedged between two faces, the body is square to neither.
     Refusal::NotWanted.unless(is_square || (is_stopped && facing().dot(direction) >= cone))?;
@@ -68,47 +68,47 @@ fn meet(body: &SweptBody, now: &Situation, approach: &mut Approach, stall: &mut 
     let may_climb = may(entry.climb, input.permissions.climb, input.request).is_ok();
     // A ladder has a move of its own, which is asked next.
     if may_climb && senses.ladder(face.hit.surface).is_some_and(|ladder| is_tall(senses, body, &ladder)) {
-        let is_there = face.hit.distance <= reach && (!grounded || input.request || has_dwelt);
+        let is_there = face.hit.distance <= entry_range && (!grounded || input.request || has_dwelt);
         approach.ladder = is_there.then_some(face.hit.surface);
         return Err(Refusal::NotWanted);
     }
-    Refusal::NotWanted.unless(face.hit.distance <= vault_reach && (!grounded || input.request || has_dwelt))?;
+    Refusal::NotWanted.unless(face.hit.distance <= vault_range && (!grounded || input.request || has_dwelt))?;
 
-    // Whatever has stopped the walker, be it a step or a narrow gap, is there to be got over.
+    // Once the walker is blocked, even a step or a narrow gap counts as an obstacle.
     let is_stalled = is_stopped && has_dwelt;
-    let has_got_away = speed > UNDER_WAY * wanted_speed || !grounded;
-    match go_on_from_ground(stall, body, now, if is_square { face.inward } else { direction }, has_got_away) {
-        Found::Plan(plan) => return Ok(plan),
-        Found::NotYet => return Err(Refusal::NotWanted),
-        Found::Nothing => {}
+    let is_unblocked = speed > MOVING_FRACTION * wanted_speed || !grounded;
+    match resume_ground_search(stall, body, now, if is_square { face.inward } else { direction }, is_unblocked) {
+        SearchResult::Plan(plan) => return Ok(plan),
+        SearchResult::NotYet => return Err(Refusal::NotWanted),
+        SearchResult::Nothing => {}
     }
-    let wants_wall = face.hit.distance <= reach && !would_step_off(body, now);
+    let wants_wall = face.hit.distance <= entry_range && !would_step_off(body, now);
     stall.impasse = impasse::recall(stall.impasse, body, now, is_stalled && !input.request);
-    let known = stall.impasse.map(|impasse| impasse.refusal);
-    let plan = match known.filter(|&refusal| (refusal != Refusal::NotWanted) == wants_wall) {
+    let cached_refusal = stall.impasse.map(|impasse| impasse.refusal);
+    let plan = match cached_refusal.filter(|&refusal| (refusal != Refusal::NotWanted) == wants_wall) {
         Some(refusal) => Err(refusal),
         None => {
             let foot = foot_of(senses, &face);
-            let is_meant =
+            let is_intended =
                 || (input.request || is_squarely_ahead(senses, &face)) && !is_step(senses, &face, foot, grounded);
-            Refusal::NotWanted.unless(is_stalled || is_meant())?;
+            Refusal::NotWanted.unless(is_stalled || is_intended())?;
             let survey = survey(senses, face, foot);
-            Refusal::NotWanted.unless(grounded || !is_better_left_alone(body, now, &survey))?;
+            Refusal::NotWanted.unless(grounded || !will_clear_or_catch(body, now, &survey))?;
             let plan = match get_over(body, now, &survey, input.request) {
                 Err(refusal) if wants_wall => or_climb(body, now, &face, input.request, refusal),
                 Err(Refusal::TooHigh) if may_climb => Err(Refusal::NotWanted),
                 over => over,
             };
             if is_stalled {
-                stall.impasse = impasse::lasting(now, &plan);
+                stall.impasse = impasse::to_cache(now, &plan);
             }
             plan
         }
     };
-    // Only a move that keeps its running speed may start from further off than the reach.
-    let is_in_stride = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.exits_running());
-    Refusal::NotWanted.unless(face.hit.distance <= reach || is_in_stride)?;
-    if may_climb && plan.is_err() && known.is_none() && input.wall_movement.y > 0.0 {
+    // Only a move that keeps its running speed may start from beyond `entry_range`.
+    let keeps_speed = plan.is_ok_and(|plan| plan.action == Move::Vault || plan.exits_running());
+    Refusal::NotWanted.unless(face.hit.distance <= entry_range || keeps_speed)?;
+    if may_climb && plan.is_err() && cached_refusal.is_none() && input.wall_movement.y > 0.0 {
         approach.ladder = overhead(senses, &face.start, face.inward);
     }
     // Under a low eave, or on a roof that runs into one, there may be a way on that starts further up.
@@ -132,20 +132,20 @@ fn may(entry: Entry, permitted: bool, is_requested: bool) -> Result<(), Refusal>
         .unless(permitted && (entry == Entry::Automatic || (entry == Entry::OnRequest && is_requested)))
 }
 
-/// A low mantle from a run goes at that run's pace, and ends with it.
-fn in_stride(body: &SweptBody, now: &Situation, mut plan: Plan, speed: f32) -> Plan {
+/// Retimes a low mantle from a run to keep the run's speed, and to exit at it.
+fn keep_run_speed(body: &SweptBody, now: &Situation, mut plan: Plan, speed: f32) -> Plan {
     let (config, run) = (now.senses.tuning.ledge, flatten(plan.route.end() - body.center(), now.senses.up));
     if config.keeps_pace && plan.action == Move::LowMantle && body.is_grounded() && speed >= config.vault_min_speed {
         plan.duration = plan.route.length() / speed;
-        plan.duration = plan.duration.min(run.length() / (PACE_KEPT * speed));
+        plan.duration = plan.duration.min(run.length() / (SPEED_KEPT_FRACTION * speed));
         let velocity = wanted_heading(body, now) * speed;
         plan.exit = ExitState::Stand { velocity, reason: ReleaseReason::Finished };
     }
     plan
 }
 
-/// In the air: a jump that will clear the lip anyway, or a grab that will catch it on the way down.
-fn is_better_left_alone(body: &SweptBody, now: &Situation, survey: &Survey) -> bool {
+/// Whether an airborne body needs no move yet: its jump will clear the lip, or its grab will catch it on the way down.
+fn will_clear_or_catch(body: &SweptBody, now: &Situation, survey: &Survey) -> bool {
     let (senses, Ok(ledge)) = (&now.senses, survey.ledge) else { return false };
     let rising = body.velocity().dot(senses.up).max(0.0);
     let to_lip = senses.rise(senses.soles(&ledge.start), ledge.lip.point);
@@ -174,7 +174,7 @@ fn get_over(body: &SweptBody, now: &Situation, survey: &Survey, is_requested: bo
         vault.and_then(|()| plan_vault(senses, body, &ledge, face.direction, speed)).or_else(|_| {
             may(entry.mantle, permissions.mantle)?;
             let action = if height <= config.low_mantle_height { Move::LowMantle } else { Move::HighMantle };
-            plan_mantle(senses, body, &ledge, action).map(|plan| in_stride(body, now, plan, speed))
+            plan_mantle(senses, body, &ledge, action).map(|plan| keep_run_speed(body, now, plan, speed))
         })
     });
     over.or_else(|refusal| {
@@ -183,7 +183,7 @@ fn get_over(body: &SweptBody, now: &Situation, survey: &Survey, is_requested: bo
     })
 }
 
-/// A climb, for what can't be got over because of `refusal`.
+/// Falls back on a climb, after getting over the obstacle failed with `refusal`.
 fn or_climb(
     body: &SweptBody,
     now: &Situation,
@@ -193,7 +193,7 @@ fn or_climb(
 ) -> Result<Plan, Refusal> {
     now.check_surface_speed(body, face.hit.surface, face.hit.point)?;
     let climb = may(now.senses.tuning.entry.climb, now.input.permissions.climb, is_requested);
-    // For something within reach, why it can't be got onto says more than why it can't be climbed.
+    // If the top is low enough to mantle, the mantle's refusal is more useful than the climb's.
     (climb.and_then(|()| plan_attach(body, now, face)))
         .map_err(|other| if refusal == Refusal::TooHigh && other != Refusal::NotPermitted { other } else { refusal })
 }

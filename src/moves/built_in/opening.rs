@@ -11,23 +11,25 @@ use glam::Vec3;
 
 /// How far an opening must go in, in radii. Any less is a blind recess, with no way on and no room to turn.
 const MIN_DEPTH: f32 = 4.0;
-/// The height of the first ray, in tucked heights. The rest are one such height apart, so that none misses an opening.
-const FIRST_LOOK: f32 = 0.55;
-/// What a standing body needs over its height to mantle in, in skins: one at each end, and one to clear the sill.
+/// The height of the first ray, in tucked heights. The rest are one tucked height apart, so that no opening is missed.
+const FIRST_RAY_HEIGHT: f32 = 0.55;
+/// The clearance that a standing body needs to mantle in, in skins: one at each end, and one to clear the sill.
 const HEADROOM: f32 = 3.0;
 /// The most rays, whatever the settings.
-const MAX_LOOKS: u8 = 4;
+const MAX_RAYS: u8 = 4;
 
-/// Into an opening that is too low to stand in, in the face through the point `face`, at `speed` along the level `inward`.
+/// Plans a tuck into an opening that is too low to stand in. `face` is a point on the wall, and the body enters at
+/// `speed` along the horizontal `inward`.
 pub fn plan_opening(body: &SweptBody, now: &Situation, face: Vec3, inward: Vec3, speed: f32) -> Result<Plan, Refusal> {
-    enter_opening(body, now, [face, inward], speed, Allows::NOTHING)
+    enter_opening(body, now, face, inward, speed, Allows::NOTHING)
 }
 
 /// The same, as if its sill also allowed what is `granted`.
 pub(super) fn enter_opening(
     body: &SweptBody,
     now: &Situation,
-    [face, inward]: [Vec3; 2],
+    face: Vec3,
+    inward: Vec3,
     speed: f32,
     granted: Allows,
 ) -> Result<Plan, Refusal> {
@@ -37,12 +39,13 @@ pub(super) fn enter_opening(
     Refusal::NotWanted.unless(tucked.capsule.height < standing.height)?;
     let (senses, up, height) = (&tucked, tucked.up, tucked.capsule.height);
     let upright = now.senses.upright_capsule(body.center());
-    let (soles, reach) = (senses.soles(&upright), senses.tuning.ledge.mantle_height);
+    let (soles, max_height) = (senses.soles(&upright), senses.tuning.ledge.mantle_height);
 
-    let looks =
-        (0..MAX_LOOKS).map(|look| (FIRST_LOOK + f32::from(look)) * height).take_while(|rise| *rise < reach + height);
+    let ray_heights = (0..MAX_RAYS)
+        .map(|index| (FIRST_RAY_HEIGHT + f32::from(index)) * height)
+        .take_while(|rise| *rise < max_height + height);
     let mut refusal = Refusal::NotWanted;
-    for rise in looks {
+    for rise in ray_heights {
         let column = soles + up * rise;
         let depth = (face - column).dot(inward) + MIN_DEPTH * standing.radius;
         if senses.ray(Probe::Obstacle, column, inward, depth).is_some_and(|hit| !senses.is_level(hit.normal)) {
@@ -52,7 +55,7 @@ pub(super) fn enter_opening(
         let found = find_lip(senses, &LipSearch::new(column, face, inward), soles + up * lowest, rise - lowest);
         let Ok((lip, top)) = found else { continue };
         let top = top.with_allows(top.allows | granted);
-        // A floor that runs on in has no edge of its own.
+        // A floor that continues into the opening has no edge, so put the lip in the plane of the face.
         let is_floor = senses.rise(soles, lip.point) < senses.probe_radius();
         let point = if is_floor { lip.point + inward * (face - lip.point).dot(inward) } else { lip.point };
         let half = up * (0.5 * (standing.height + HEADROOM * senses.body.skin - height));
@@ -62,7 +65,7 @@ pub(super) fn enter_opening(
             radius: senses.probe_radius(),
         };
         let has_lintel = || senses.sweep(Probe::Obstacle, &head, inward, depth) != Sweep::Clear;
-        if senses.rise(soles, point) > reach || !top.allows.contains(Allows::MANTLE) || !has_lintel() {
+        if senses.rise(soles, point) > max_height || !top.allows.contains(Allows::MANTLE) || !has_lintel() {
             continue;
         }
         let lip = centered(senses, Lip::new(point, lip.inward, lip.normal), column)?;
@@ -89,7 +92,7 @@ pub(super) fn enter_opening(
     Err(refusal)
 }
 
-/// `lip`, straight ahead of `column`, and then moved along itself until the body would clear both jambs.
+/// Slides `lip` along the edge to be straight ahead of `column`, and then as far as the body needs to clear both jambs.
 fn centered(senses: &Senses, lip: Lip, column: Vec3) -> Result<Lip, Refusal> {
     let (right, shape) = (senses.body.axes.right_of(lip.inward, senses.up), senses.upright_capsule(column));
     let point = lip.point + right * (column - lip.point).dot(right);

@@ -5,7 +5,7 @@ use crate::motion::{QueryCapsule, Route, SweptBody};
 use crate::query::Probe;
 use crate::sense::{Ledge, Senses};
 
-/// The shares of the rise at which a route may bend round a bulge, nearest to the wall first.
+/// Fractions of the rise at which a route may bend round a bulge, nearest to the wall first.
 const BENDS: [f32; 3] = [0.4, 0.6, 0.8];
 
 /// A route to just before the lip, with the soles `clearance` above it: straight if it can be, or else by way of
@@ -26,7 +26,7 @@ pub(super) fn rise_to(
     if is_clear(start.center, before_lip) {
         return Ok((route.to(before_lip)?, start.at(before_lip)));
     }
-    for bend in BENDS.into_iter().filter(|_| to_lip > 0.0).map(|share| at_face + up * (rise * share)) {
+    for bend in BENDS.into_iter().filter(|_| to_lip > 0.0).map(|fraction| at_face + up * (rise * fraction)) {
         if is_clear(bend, before_lip) && is_clear(start.center, bend) {
             return Ok((route.to(bend)?.to(before_lip)?, start.at(before_lip)));
         }

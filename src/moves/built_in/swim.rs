@@ -14,7 +14,8 @@ use crate::sense::{Senses, find_water};
 use core::f32::consts::LN_2;
 use glam::Vec3;
 
-/// How far over its floating depth the body is when it stands up, in heights. Ripples in the bed must not switch modes.
+/// Hysteresis: how far above its floating depth the body must be to stand, in heights, so that a bumpy bed does not
+/// switch modes.
 const STANDING_MARGIN: f32 = 0.05;
 /// How far from that depth it is still at the surface, in heights. Higher is out of the water, and lower is a dive.
 const SURFACE_BAND: f32 = 0.25;
@@ -26,8 +27,8 @@ settings! {
     pub struct SwimConfig in "climb.swim" {
         /// False walks along the bed.
         enabled: bool = true, with_enabled(bool), Any;
-        /// The share of the body's height that is under water as it floats. Deeper water is swum. Too little swims in
-        /// a ford; too much drowns the head.
+        /// The fraction of the body's height that is under water as it floats. Deeper water is swum. Too little swims
+        /// in a ford; too much drowns the head.
         float_share: f32 = 0.78, with_float_share(f32), Between(0.55, 1.0);
         /// The speed at full stick, in m/s. Too fast is a motor boat; too slow can't beat a current.
         speed: f32 = 2.0, with_speed(f32), ZERO_OR_MORE;
@@ -40,7 +41,8 @@ settings! {
         drag_half_life: f32 = 0.15, with_drag_half_life(f32), DURATION;
         /// How fast the body turns, in rad/s. Too slow swims sideways; too fast spins.
         turn_rate: f32 = degrees(300.0), with_turn_rate(f32), TURN_RATE;
-        /// The share of walking speed that is left in the deepest water that is waded. Too little is glue; 1 is no drag.
+        /// The fraction of walking speed that is left in the deepest water that is waded. Too little is glue; 1 is no
+        /// drag.
         wade_share: f32 = 0.45, with_wade_share(f32), SHARE;
     }
 }
@@ -56,7 +58,7 @@ impl SwimConfig {
         self.enabled.then_some(self.float_share * height)
     }
 
-    /// The share of its walking speed that a body `height` tall has with its soles `depth` under water.
+    /// The walking speed multiplier for a body `height` tall with its soles `depth` under water.
     pub fn wading_pace(&self, depth: f32, height: f32) -> f32 {
         if self.enabled { lerp(1.0, self.wade_share, (depth / (self.float_share * height)).min(1.0)) } else { 1.0 }
     }
@@ -70,7 +72,7 @@ pub(crate) struct Swimmer {
     pub is_at_surface: bool,
     /// The point of the surface that was over the body in the last step.
     pub level: Option<Vec3>,
-    /// How fast the surface takes the body up, beyond the motion of the volume that it rides. It is a part of the velocity.
+    /// The upward velocity from waves, relative to the water volume. It is included in the body's velocity.
     pub swell: f32,
 }
 
@@ -81,14 +83,15 @@ impl Carried for Swimmer {
 }
 
 impl Swimmer {
-    /// Measures how the surface has moved. Its pull fades from the surface band to a body's height down.
-    fn feel_swell(&mut self, now: &Situation, level: Vec3, sunk_share: f32) {
+    /// Updates `swell` from the surface's motion. Its weight fades to 0 from `SURFACE_BAND` to one height under the
+    /// floating depth.
+    fn update_swell(&mut self, now: &Situation, level: Vec3, sunk_heights: f32) {
         let risen = self.level.replace(level).map_or(0.0, |before| now.senses.rise(before, level));
-        // A sheer step between two volumes is no wave, and nor is rounding.
+        // Ignore a jump in level between two volumes, and rounding noise.
         let is_wave = (0.1 * now.senses.slop..=now.senses.tuning.max_speed * now.frame_dt).contains(&risen.abs());
-        let pull = 1.0 - inverse_lerp_clamped(SURFACE_BAND, 1.0, sunk_share);
+        let weight = 1.0 - inverse_lerp_clamped(SURFACE_BAND, 1.0, sunk_heights);
         self.swell =
-            lerp(self.swell, if is_wave { pull * risen / now.dt } else { 0.0 }, decay(SWELL_HALF_LIFE, now.dt));
+            lerp(self.swell, if is_wave { weight * risen / now.dt } else { 0.0 }, decay(SWELL_HALF_LIFE, now.dt));
     }
 }
 
@@ -101,8 +104,9 @@ impl Maneuver for Swim<'_> {
     type State = Swimmer;
 
     fn propose(&self, _: &SweptBody, now: &Situation) -> Result<Start<Swimmer>, Refusal> {
-        let is_deep =
-            |water: &Water| self.0.draught(standing_height(&now.senses)).is_some_and(|least| water.depth > least);
+        let is_deep = |water: &Water| {
+            self.0.draught(standing_height(&now.senses)).is_some_and(|min_depth| water.depth > min_depth)
+        };
         let water = now.water.filter(|water| is_deep(water) && now.mode != Mode::Swim).ok_or(Refusal::NotWanted)?;
         let climbs_down = matches!(now.holds, Holds::Wall { .. }) && now.input.wall_movement.y < 0.0;
         Refusal::NotWanted.unless(!matches!(now.mode, Mode::Climb | Mode::Ladder) || climbs_down)?;
@@ -121,7 +125,7 @@ impl Maneuver for Swim<'_> {
             return Next::Finish { velocity: before };
         }
         swimmer.is_at_surface = sunk < SURFACE_BAND * height;
-        let rode = body.held();
+        let last_held = body.held();
         body.hold(water.surface);
         now.rest();
 
@@ -131,11 +135,11 @@ impl Maneuver for Swim<'_> {
         body.turn(facing, turn_rate * now.dt, senses.tuning.max_speed * now.dt);
 
         let own = before - senses.up * swimmer.swell;
-        swimmer.feel_swell(now, senses.soles(&shape) + senses.up * water.depth, sunk / height);
+        swimmer.update_swell(now, senses.soles(&shape) + senses.up * water.depth, sunk / height);
         let after = own.lerp(self.stroke(now, sunk) + water.current, decay(self.0.drag_half_life, now.dt));
         self.glide(&senses, body, [own, after].map(|own| own + senses.up * swimmer.swell), now.dt);
         // The runner is about to measure the velocity against the new volume, and the swell is a part of that.
-        if rode != Some(water.surface) {
+        if last_held != Some(water.surface) {
             swimmer.swell -=
                 (senses.inherited_from(water.surface, body.center()) - body.carried_velocity()).dot(senses.up);
         }
@@ -160,7 +164,8 @@ impl Maneuver for Swim<'_> {
 }
 
 impl Swim<'_> {
-    /// The velocity through the water that the player and buoyancy ask for, `sunk` under the floating depth.
+    /// The target velocity relative to the water, from input and buoyancy. `sunk` is the distance under the floating
+    /// depth.
     fn stroke(&self, now: &Situation, sunk: f32) -> Vec3 {
         let (input, up) = (&now.input, now.senses.up);
         let stick = (now.stick() + up * (f32::from(input.jump_held) - f32::from(input.crouch))).clamp_length_max(1.0);
@@ -190,7 +195,7 @@ impl Swim<'_> {
     }
 }
 
-/// Whether what was met is low, with a tread beyond it to kick up onto, as on the stairs of a pool.
+/// Whether the hit is on a low riser with a tread beyond it to kick up onto, as on the stairs of a pool.
 fn is_step(senses: &Senses, body: &SweptBody, met: &Hit, inward: Vec3) -> bool {
     let height = senses.body.step_height + senses.body.skin;
     let room = height - senses.rise(senses.soles(&body.query_capsule()), met.point);

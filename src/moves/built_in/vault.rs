@@ -9,19 +9,20 @@ use crate::query::{Allows, Probe, Sweep};
 use crate::sense::{Ledge, Senses, allowed};
 use glam::Vec3;
 
-/// The cosine of the most glancing crossing that the way over is stretched for: 73 degrees.
-const MIN_SQUARENESS: f32 = 0.3;
-/// How far under the lip the landing is at least, in steps. Any higher is still the top.
+/// Lower clamp on the cosine of the crossing angle where the distance across is divided by it: 73 degrees.
+const MIN_APPROACH_COS: f32 = 0.3;
+/// The least drop from the lip to the landing, in step heights. Anything higher is still the top.
 const MIN_DROP: f32 = 0.5;
-/// How far past the far side to land, in radii, if the run's own pace finds nowhere. The later ones are for a slope.
+/// Landing distances past the far side, in radii, to try if `speed × vault_lead` finds no ground. The longer ones are
+/// for a slope.
 const RUN_OUTS: [f32; 4] = [0.0, 1.0, 3.0, 5.0];
 
-/// A body that is nearer the face than this many radii has no run-up, and hoists itself. Over a low mantle's height that takes
-/// this many times as long as one.
+/// A body nearer to the face than this, in radii, has no run-up and hoists itself over.
 const RUN_UP: f32 = 1.5;
-const STANDING_TIME: f32 = 1.5;
+/// How long that takes at `low_mantle_height`, as a multiple of `low_mantle_time`.
+const HOIST_TIME_RATIO: f32 = 1.5;
 
-/// Over `ledge` along the level `direction`, which need not be square to it, at `speed`.
+/// Plans a vault over `ledge` at `speed`, along the horizontal `direction`, which need not be perpendicular to it.
 pub fn plan_vault(
     senses: &Senses,
     body: &SweptBody,
@@ -35,7 +36,7 @@ pub fn plan_vault(
         ledge.far_edge.filter(|edge| edge.distance <= config.vault_depth + senses.slop).ok_or(Refusal::Blocked)?;
     let (route, mut shape) = rise_to(senses, body, ledge, 2.0 * skin)?;
     let across = (lip.point - shape.center).dot(lip.inward) + far_edge.distance + shape.radius + skin;
-    let over = shape.center + direction * (across / direction.dot(lip.inward).max(MIN_SQUARENESS));
+    let over = shape.center + direction * (across / direction.dot(lip.inward).max(MIN_APPROACH_COS));
     Refusal::NoHeadroom.unless(senses.can_reach(Probe::Route, &shape, over))?;
     shape.center = over;
 
@@ -53,8 +54,8 @@ pub fn plan_vault(
     let run = flatten(landing - body.center(), senses.up).length();
     let height = senses.rise(senses.soles(&ledge.start), lip.point) / config.low_mantle_height.max(senses.slop);
     let has_run_up = (lip.point - body.center()).dot(lip.inward) > RUN_UP * shape.radius;
-    let hoisting = if has_run_up { 0.0 } else { STANDING_TIME * config.low_mantle_time * height.clamp(0.0, 1.0) };
-    let duration = config.vault_time.unwrap_or((run / speed.max(config.vault_min_speed)).max(hoisting));
+    let hoist_time = if has_run_up { 0.0 } else { HOIST_TIME_RATIO * config.low_mantle_time * height.clamp(0.0, 1.0) };
+    let duration = config.vault_time.unwrap_or((run / speed.max(config.vault_min_speed)).max(hoist_time));
     let route = route.across_to(over)?.to(landing)?;
     let plan = Plan::new(Move::Vault, route, body.facing(direction), duration, ledge.top.surface);
     Ok(plan.with_lip(lip).with_exit(ExitState::Stand { velocity: direction * speed, reason: ReleaseReason::Finished }))

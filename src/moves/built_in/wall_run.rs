@@ -11,21 +11,22 @@ use crate::query::{Allows, Hit, Probe};
 use glam::Vec3;
 
 /// The dead zone: the least that the stick must push one way to count.
-const PUSH: f32 = 0.3;
+const DEAD_ZONE: f32 = 0.3;
 /// How far the stick points away from the wall to leave it: past 45 degrees.
 const PULL_AWAY: f32 = 0.75;
-/// The share of the least starting speed under which a run has been stopped.
-const STOPPED: f32 = 0.5;
-/// The share of a jump's speed off the wall that an impulse needs to knock the body off it.
-const KNOCK_OFF: f32 = 0.5;
-/// The sine of the least angle at which a jump heads into a wall, for that to be another than the one that it left.
+/// A run ends below this fraction of `min_speed`.
+const STOP_FRACTION: f32 = 0.5;
+/// The speed away from the wall that knocks the body off, as a fraction of max(`jump_away_speed`, `min_speed`).
+const KNOCK_OFF_FRACTION: f32 = 0.5;
+/// The sine of the least angle at which a wall jump must head into a wall for it to count as a different one.
 const ANOTHER_WALL: f32 = 0.1;
-/// How fast the gap to the wall closes, as a share of the speed along it: enough for a bend, and no jerk at the start.
-const CLOSING_SHARE: f32 = 0.4;
+/// How fast the gap to the wall closes, as a fraction of the speed along it: enough for a bend, and no jerk at the
+/// start.
+const CLOSING_FRACTION: f32 = 0.4;
 /// How far over the centre a hand touches the wall, in heights: at the shoulder.
 const HAND_HEIGHT: f32 = 0.25;
-/// The sphere that feels for the wall, in radii. It bridges a gap as wide as itself.
-const FEELER: f32 = 0.5;
+/// The radius of the sphere cast for the wall, in body radii. It bridges a gap as wide as itself.
+const PROBE_RADIUS: f32 = 0.5;
 /// The distance within which two unit normals are the same, but for rounding.
 const SAME_NORMAL: f32 = 1e-3;
 
@@ -43,7 +44,7 @@ settings! {
         max_fall_speed: f32 = 7.0, with_max_fall_speed(f32), ZERO_OR_MORE;
         /// How long a run lasts, in seconds. Too short crosses no gap; too long is flying.
         duration: f32 = 1.5, with_duration(f32), DURATION;
-        /// The share of gravity that is left in a run. Zero runs level; too much arcs like a jump.
+        /// The fraction of gravity that applies during a run. Zero runs level; too much arcs like a jump.
         gravity_share: f32 = 0.15, with_gravity_share(f32), SHARE;
         /// The gap to a wall that is crossed to get on it, in metres. Too little needs a scrape; too much is a magnet.
         reach: f32 = 0.25, with_reach(f32), ZERO_OR_MORE;
@@ -74,7 +75,7 @@ pub(crate) struct WallRunner {
     /// The wall, beside the body's centre.
     pub point: Vec3,
     pub normal: Vec3,
-    /// Of the run, in seconds. At zero the body slides.
+    /// The time left in the run, in seconds. At zero the body slides.
     pub time_left: f32,
 }
 
@@ -97,7 +98,7 @@ impl Maneuver for WallRun<'_> {
             let touched = senses.sweep(Probe::Wall, &body.query_capsule(), toward, self.0.reach).hit()?;
             let wall = self.find_wall(body, now, touched.normal).ok()?;
             let time_left = if self.may_run(body, now, &wall) { self.0.duration } else { 0.0 };
-            let may_slide = self.0.slide && body.velocity().dot(up) < 0.0 && now.stick().dot(wall.normal) < -PUSH;
+            let may_slide = self.0.slide && body.velocity().dot(up) < 0.0 && now.stick().dot(wall.normal) < -DEAD_ZONE;
             let runner = WallRunner { point: wall.point, normal: wall.normal, time_left };
             (time_left > 0.0 || may_slide).then_some((runner, wall.surface))
         });
@@ -119,8 +120,8 @@ impl Maneuver for WallRun<'_> {
             Err(reason) => return leave(reason),
         };
         let is_knocked_off =
-            velocity.dot(runner.normal) > KNOCK_OFF * senses.tuning.wall.jump_away_speed.max(self.0.min_speed);
-        if is_knocked_off || stick.dot(wall.normal) > PULL_AWAY || stick.length() < PUSH {
+            velocity.dot(runner.normal) > KNOCK_OFF_FRACTION * senses.tuning.wall.jump_away_speed.max(self.0.min_speed);
+        if is_knocked_off || stick.dot(wall.normal) > PULL_AWAY || stick.length() < DEAD_ZONE {
             return leave(ReleaseReason::LetGo);
         }
         // The run keeps its speed round a bend.
@@ -130,7 +131,7 @@ impl Maneuver for WallRun<'_> {
         body.hold(wall.surface);
 
         if runner.time_left > 0.0 {
-            let goes_on = stick.dot(along) > PUSH && speed.abs() > STOPPED * self.0.min_speed;
+            let goes_on = stick.dot(along) > DEAD_ZONE && speed.abs() > STOP_FRACTION * self.0.min_speed;
             runner.time_left = if goes_on { (runner.time_left - dt).max(0.0) } else { 0.0 };
             now.tire(senses.tuning.stamina.moving_drain * dt);
             match runner.time_left {
@@ -156,7 +157,7 @@ impl Maneuver for WallRun<'_> {
             _ => _ = body.fly(velocity, dt),
         }
         let gap = senses.wall_gap();
-        body.keep_gap(-wall.normal, gap, gap + self.0.reach, CLOSING_SHARE * speed.max(self.0.min_speed) * dt);
+        body.keep_gap(-wall.normal, gap, gap + self.0.reach, CLOSING_FRACTION * speed.max(self.0.min_speed) * dt);
         match rising < 0.0 && body.land(senses.slop, Vec3::ZERO).is_some() {
             true => Next::Finish { velocity: flatten(body.velocity(), senses.up) },
             false => Next::Continue,
@@ -167,7 +168,7 @@ impl Maneuver for WallRun<'_> {
         let (capsule, normal) = (body.capsule(), runner.normal);
         let hands = [-body.right(), body.right()].map(|side| {
             let offset = body.head_up() * (HAND_HEIGHT * capsule.height) + (side + body.forward()) * capsule.radius;
-            (side.dot(normal) < PUSH).then_some(Contact::new(runner.point + flatten(offset, normal), normal))
+            (side.dot(normal) < DEAD_ZONE).then_some(Contact::new(runner.point + flatten(offset, normal), normal))
         });
         Holds::At { hands, feet: [None; 2] }
     }
@@ -186,29 +187,34 @@ impl Maneuver for WallRun<'_> {
 impl WallRun<'_> {
     /// The wall beside the body's centre, where one with about this normal is expected.
     ///
-    /// A sphere says whether it is there, and bridges gaps. Two rays say which way it faces, and turn the run only if they
-    /// agree, so that a bevel or a joint does not.
+    /// A sphere cast finds the wall, and bridges gaps. Two rays give its normal, and turn the run only if they agree,
+    /// so that a bevel or a joint does not.
     fn find_wall(&self, body: &SweptBody, now: &Situation, normal: Vec3) -> Result<Hit, ReleaseReason> {
         let (senses, shape) = (&now.senses, body.query_capsule());
-        let reach = senses.wall_distance() + self.0.reach + shape.half.dot(normal).abs();
-        let radius = FEELER * shape.radius;
+        let probe_length = senses.wall_distance() + self.0.reach + shape.half.dot(normal).abs();
+        let radius = PROBE_RADIUS * shape.radius;
         let (way, speed) = flatten(flatten(body.velocity(), senses.up), normal).normalize_and_length();
         let ahead = if speed > senses.body.skin { way * radius } else { Vec3::ZERO };
         let has_holds = |wall: &Hit| wall.allows.contains(Allows::CLIMB) || wall.allows.contains(Allows::HANG);
-        let felt =
-            senses.sweep(Probe::Wall, &QueryCapsule::sphere(shape.center + ahead, radius), -normal, reach - radius);
-        let felt = felt.hit().filter(has_holds).ok_or(ReleaseReason::NothingToHold)?;
+        let sphere_hit = senses.sweep(
+            Probe::Wall,
+            &QueryCapsule::sphere(shape.center + ahead, radius),
+            -normal,
+            probe_length - radius,
+        );
+        let sphere_hit = sphere_hit.hit().filter(has_holds).ok_or(ReleaseReason::NothingToHold)?;
 
-        let face_at = |offset: Vec3| senses.ray(Probe::Wall, shape.center + offset, -normal, reach);
-        let is_borne_out = |face: &Hit| match face.normal.distance(normal) {
+        let face_at = |offset: Vec3| senses.ray(Probe::Wall, shape.center + offset, -normal, probe_length);
+        let is_confirmed = |face: &Hit| match face.normal.distance(normal) {
             turn if turn < SAME_NORMAL => true,
             // A slide straight down follows the wall's lean, and does not hunt between the sides of a corner.
             _ if ahead == Vec3::ZERO => (face.normal - normal).dot(senses.up).abs() > SAME_NORMAL,
             _ => face_at(2.0 * ahead)
                 .is_some_and(|next| next.normal.distance(face.normal) < next.normal.distance(normal)),
         };
-        let bridged = Hit { point: shape.center - normal * (shape.center - felt.point).dot(normal), normal, ..felt };
-        let wall = face_at(Vec3::ZERO).filter(|face| has_holds(face) && is_borne_out(face)).unwrap_or(bridged);
+        let bridged =
+            Hit { point: shape.center - normal * (shape.center - sphere_hit.point).dot(normal), normal, ..sphere_hit };
+        let wall = face_at(Vec3::ZERO).filter(|face| has_holds(face) && is_confirmed(face)).unwrap_or(bridged);
         match wall.normal.dot(senses.up) {
             _ if wall.normal.dot(normal) < cos(self.0.max_bend) => Err(ReleaseReason::NothingToHold),
             lean if lean > sin(self.0.max_lean) => Err(ReleaseReason::TooShallow),
@@ -219,8 +225,8 @@ impl WallRun<'_> {
 
     fn may_run(&self, body: &SweptBody, now: &Situation, wall: &Hit) -> bool {
         let up = now.senses.up;
-        let passing = now.senses.inherited_from(wall.surface, wall.point);
-        let velocity = body.velocity() + body.carried_velocity() - passing;
+        let wall_velocity = now.senses.inherited_from(wall.surface, wall.point);
+        let velocity = body.velocity() + body.carried_velocity() - wall_velocity;
         let (along, speed) = flatten(flatten(velocity, wall.normal), up).normalize_and_length();
         // One wall gives one run until the body lands, or it could be run for ever.
         let is_fresh =
@@ -235,11 +241,12 @@ impl WallRun<'_> {
             && is_fresh
             && speed >= self.0.min_speed
             && velocity.dot(wall.normal) < ANOTHER_WALL * speed
-            && now.stick().dot(along) > PUSH
-            && now.stick().dot(wall.normal) < PUSH
+            && now.stick().dot(along) > DEAD_ZONE
+            && now.stick().dot(wall.normal) < DEAD_ZONE
     }
 
-    /// The speed up the wall after this step. A run that starts at `lift` ends at the height that it began.
+    /// The speed up the wall after this step. `lift` is the launch speed at which a run ends at the height that it
+    /// began.
     fn rise_after(&self, rising: f32, is_running: bool, now: &Situation) -> f32 {
         let gravity = now.senses.body.gravity;
         let lift = 0.5 * gravity * self.0.gravity_share * self.0.duration;

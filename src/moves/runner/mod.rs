@@ -3,13 +3,13 @@
 mod collider;
 mod transitions;
 
-use super::built_in::{Activity, ClimbConfig, way_out};
+use super::built_in::{Activity, ClimbConfig, try_climb_out};
 use super::custom::{Answered, AnyMove};
 use super::holds::Holds;
 use super::input::{ClimbInput, Permissions};
 use super::maneuver::{Next, Rules};
-use super::righting::{fall_upright, is_lodged};
-use super::running::{Invitation, Running};
+use super::righting::{fall_upright, is_wedged};
+use super::running::{Running, StartFilter};
 use super::situation::{Approach, Situation, Watch};
 use super::stall::Stall;
 use super::state::{ClimbState, wall_velocity};
@@ -24,8 +24,8 @@ use crate::motion::{Motion, Scene, SweptBody};
 use crate::sense::{Senses, find_water};
 use glam::{Quat, Vec3};
 
-/// Under this share of the climbing speed the body is at rest, and its direction for a blend space is held.
-const AT_REST: f32 = 0.05;
+/// Below this fraction of the climbing speed, the blend-space direction keeps its last value.
+const REST_SPEED_FRACTION: f32 = 0.05;
 
 pub(super) struct Runner<'a, 'slice, 'moves> {
     pub body: SweptBody<'a>,
@@ -33,9 +33,9 @@ pub(super) struct Runner<'a, 'slice, 'moves> {
     config: &'a ClimbConfig,
     customs: &'slice mut [&'moves mut dyn AnyMove],
     state: &'slice mut ClimbState,
-    /// What is left of the frame's impulse to give the body.
+    /// The part of this frame's impulse that has not been applied yet.
     impulse: Vec3,
-    /// The first bad answer from a game's move.
+    /// The first validation error in what a game's move returned.
     fault: Result<(), Error>,
 }
 
@@ -73,18 +73,18 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         Self { body, now, config, customs, state, impulse: Vec3::ZERO, fault: Ok(()) }
     }
 
-    /// Plays a frame, and writes the state. No move starts unless it `may_start`.
+    /// Runs a frame and writes the state back. Unless `may_start`, it does not take the body from the host.
     pub fn frame(&mut self, frame: Frame, may_start: bool) -> Result<Events, Error> {
-        self.state.debounce = self.state.debounce.and_then(|debounce| debounce.carried_on(&self.body, &self.now));
+        self.state.debounce = self.state.debounce.and_then(|debounce| debounce.advanced(&self.body, &self.now));
         match self.state.mode {
-            Activity::Off(watch) => self.watch(watch, may_start),
-            _ => self.drive(frame),
+            Activity::Off(watch) => self.run_host_frame(watch, may_start),
+            _ => self.run_climber_frame(frame),
         }
         let scene = self.body.scene;
         if let Some(surface) = self.body.held() {
             self.body.carried_velocity = scene.inherited_from(surface, self.body.center());
         }
-        self.note_for_animation();
+        self.update_animation_state();
         let running = self.state.mode.custom();
         self.customs
             .iter_mut()
@@ -109,23 +109,27 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         Ok(self.now.events)
     }
 
-    /// Calls back with the move that is running. There is none for a game's move that was left out of this update.
-    fn lend<T>(&mut self, work: impl FnOnce(&mut dyn Running, &mut SweptBody, &mut Situation) -> T) -> Option<T> {
+    /// Calls `work` with the running move. Returns `None` if there is none, or if it is a game's move that was not
+    /// passed to this update.
+    fn with_running<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn Running, &mut SweptBody, &mut Situation) -> T,
+    ) -> Option<T> {
         let (body, now) = (&mut self.body, &mut self.now);
         match &mut self.state.mode {
             Activity::Custom { index, .. } => {
                 self.customs.get_mut(usize::from(*index)).map(|it| work(&mut **it, body, now))
             }
-            built_in => built_in.lend(self.config, |running| work(running, body, now)),
+            built_in => built_in.with_running(self.config, |running| work(running, body, now)),
         }
     }
 
-    /// The same, for an answer that is checked if it is a game's.
-    fn ask<T: Answered>(
+    /// The same, but validates the result if it comes from a game's move.
+    fn with_running_checked<T: Answered>(
         &mut self,
         work: impl FnOnce(&mut dyn Running, &mut SweptBody, &mut Situation) -> T,
     ) -> Option<T> {
-        let answer = self.lend(work)?;
+        let answer = self.with_running(work)?;
         if matches!(self.state.mode, Activity::Custom { .. }) {
             self.fault = self.fault.and(answer.check());
         }
@@ -133,7 +137,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     }
 
     fn status(&mut self) -> Option<Status> {
-        let latest = self.ask(|running, _, _| running.status());
+        let latest = self.with_running_checked(|running, _, _| running.status());
         if let Activity::Custom { status, .. } = &mut self.state.mode {
             *status = latest.unwrap_or(*status);
             return Some(*status);
@@ -142,7 +146,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     }
 
     fn rules(&mut self) -> Rules {
-        self.ask(|running, body, now| running.rules(body, now)).unwrap_or(Rules::LOOSE.with_permitted(false))
+        self.with_running_checked(|running, body, now| running.rules(body, now))
+            .unwrap_or(Rules::LOOSE.with_permitted(false))
     }
 
     fn is_in_a_move(&self) -> bool {
@@ -150,7 +155,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     }
 
     /// A frame in which the host has the body.
-    fn watch(&mut self, Watch { dwell, regrab_in, climb_down_for }: Watch, may_start: bool) {
+    fn run_host_frame(&mut self, Watch { dwell, regrab_in, climb_down_for }: Watch, may_start: bool) {
         let (dt, grounded) = (self.now.dt, self.body.grounded);
         let climb_down_for =
             if self.now.input.let_go { self.config.entry.climb_down_buffer + dt } else { climb_down_for };
@@ -161,7 +166,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
         self.probe_water();
         if may_start {
-            self.invite(Invitation { as_from_air: false, includes_voluntary: regrab_in == 0.0 });
+            self.try_start_move(StartFilter { includes_air_moves: false, includes_voluntary: regrab_in == 0.0 });
         }
         if let Activity::Off(watch) = &mut self.state.mode {
             if !self.now.approach.is_heading_in {
@@ -173,8 +178,8 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         }
     }
 
-    /// A frame in which the runner has it.
-    fn drive(&mut self, frame: Frame) {
+    /// A frame in which the climber has the body.
+    fn run_climber_frame(&mut self, frame: Frame) {
         let input = self.now.input;
         count_down(&mut self.state.jump_wanted_for, frame.dt);
         if input.jump {
@@ -185,15 +190,15 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             && *shift != Vec3::ZERO
         {
             let motion = Motion::translation(core::mem::take(shift));
-            self.lend(|running, _, _| running.carry(&motion));
+            self.with_running(|running, _, _| running.carry(&motion));
         }
         self.ride(frame.dt);
         self.straighten_collider(frame.dt);
-        self.duck(frame.dt);
-        self.stand_tall(frame.dt);
+        self.tuck_if_blocked(frame.dt);
+        self.grow_capsule(frame.dt);
         self.probe_water();
         if self.is_in_a_move() {
-            self.invite_interruptions();
+            self.try_interrupt();
         }
         frame.steps().for_each(|dt| self.step(dt));
         if self.has_lost_its_hold() {
@@ -221,7 +226,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         let has_momentum = match self.state.mode {
             Activity::Off(_) => false,
             Activity::Righting { from, elapsed } => {
-                self.right(from, elapsed + dt);
+                self.step_righting(from, elapsed + dt);
                 false
             }
             _ => self.step_move(),
@@ -233,12 +238,12 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
                 self.body.velocity = (self.body.center() - start) / dt;
             }
             if has_momentum && self.body.held() != held {
-                self.rebase();
+                self.rebase_velocity();
             }
         }
     }
 
-    /// Gives whether the move has momentum.
+    /// One sub-step of the running move. Returns whether the move has momentum.
     fn step_move(&mut self) -> bool {
         let rules = self.rules();
         if let Some((reason, push)) = self.reason_to_let_go(&rules) {
@@ -248,13 +253,13 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         if rules.has_momentum {
             self.body.velocity += core::mem::take(&mut self.impulse) + self.now.input.force * self.now.dt;
         }
-        let next = self.ask(|running, body, now| running.step(body, now));
+        let next = self.with_running_checked(|running, body, now| running.step(body, now));
         self.now.senses.capsule = self.body.capsule();
-        self.obey(next.unwrap_or(Next::Continue));
+        self.apply_next(next.unwrap_or(Next::Continue));
         rules.has_momentum
     }
 
-    /// What the input, the game or stamina ends the move for, and the velocity that it adds.
+    /// Why the input, the permissions or stamina end the move, if they do, and the velocity to add on release.
     fn reason_to_let_go(&mut self, rules: &Rules) -> Option<(ReleaseReason, Vec3)> {
         let (input, wall, up) = (self.now.input, &self.config.wall, self.now.senses.up);
         let is_knocked_off =
@@ -279,7 +284,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
         self.body.grounded &= impulse.dot(self.now.senses.up) <= 0.0;
     }
 
-    fn right(&mut self, from: Quat, elapsed: f32) {
+    fn step_righting(&mut self, from: Quat, elapsed: f32) {
         self.take_impulse();
         self.body.velocity += self.now.input.force * self.now.dt;
         if let Err(stuck) = fall_upright(&mut self.body, &self.now, from, elapsed) {
@@ -287,22 +292,24 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             self.crush(stuck);
         }
         self.state.mode = Activity::Righting { from, elapsed };
-        if !self.try_hand_back((self.config.entry.regrab_delay - elapsed).max(0.0)) && is_lodged(&self.now, elapsed) {
+        if !self.try_hand_back((self.config.entry.regrab_delay - elapsed).max(0.0)) && is_wedged(&self.now, elapsed) {
             self.now.rest();
-            if let Some(start) = way_out(self.config, &self.body, &mut self.now) {
+            if let Some(start) = try_climb_out(self.config, &self.body, &mut self.now) {
                 self.begin(start);
             }
         }
     }
 
-    fn note_for_animation(&mut self) {
+    fn update_animation_state(&mut self) {
         let status = self.state.has_body().then(|| self.status()).flatten();
         let on_wall = wall_velocity(status, self.body.velocity, self.body.rotation(), &self.now.senses.body.axes);
-        if on_wall.length() > AT_REST * self.config.wall.speed {
+        if on_wall.length() > REST_SPEED_FRACTION * self.config.wall.speed {
             self.state.direction = atan2(on_wall.x, on_wall.y);
         }
         let is_custom = self.state.mode.custom().is_some();
-        self.state.custom_holds =
-            is_custom.then(|| self.ask(|running, body, _| running.holds(body))).flatten().unwrap_or_default();
+        self.state.custom_holds = is_custom
+            .then(|| self.with_running_checked(|running, body, _| running.holds(body)))
+            .flatten()
+            .unwrap_or_default();
     }
 }

@@ -4,15 +4,15 @@ use super::Runner;
 use crate::frame::event::Event;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::moves::built_in::{Activity, Hang, first_to_start, on_wall};
-use crate::moves::debounce::{BLIP, Debounce};
+use crate::moves::debounce::{Debounce, MIN_FINISHED_TIME};
 use crate::moves::input::Permissions;
-use crate::moves::running::Invitation;
+use crate::moves::running::StartFilter;
 use crate::moves::situation::{Departure, Watch};
 use crate::moves::{Next, Stall, Start, Status, TimedState};
 use glam::Vec3;
 
 impl Runner<'_, '_, '_> {
-    pub(super) fn obey(&mut self, next: Next) {
+    pub(super) fn apply_next(&mut self, next: Next) {
         let senses = self.now.senses;
         match next {
             Next::Continue => {}
@@ -39,8 +39,8 @@ impl Runner<'_, '_, '_> {
     }
 
     /// Asks the game's moves and then the built-in ones, and begins the first that starts.
-    pub(super) fn invite(&mut self, mut invited: Invitation) -> bool {
-        invited.includes_voluntary &= self.now.input.permissions != Permissions::NONE;
+    pub(super) fn try_start_move(&mut self, mut start_filter: StartFilter) -> bool {
+        start_filter.includes_voluntary &= self.now.input.permissions != Permissions::NONE;
         let (running, debounce) = (self.state.mode.custom(), self.state.debounce);
         let admit = |start: Start<Activity>| {
             let is_barred = start.state.key().zip(debounce).is_some_and(|(key, debounce)| debounce.bars(key));
@@ -50,9 +50,13 @@ impl Runner<'_, '_, '_> {
         let mut others = (0..).zip(self.customs.iter_mut()).filter(|&(index, _)| running != Some(usize::from(index)));
         let custom = others.find_map(|(index, custom)| {
             let status = Status::of(Move::Custom);
-            admit(custom.try_start(invited, body, now)?.map(|()| Activity::Custom { index, status, shift: Vec3::ZERO }))
+            admit(custom.try_start(start_filter, body, now)?.map(|()| Activity::Custom {
+                index,
+                status,
+                shift: Vec3::ZERO,
+            }))
         });
-        let start = custom.or_else(|| first_to_start(self.config, invited, body, now, admit));
+        let start = custom.or_else(|| first_to_start(self.config, start_filter, body, now, admit));
         let has_begun = start.is_some_and(|start| self.begin(start));
         if has_begun {
             self.now.refusal = None;
@@ -63,24 +67,24 @@ impl Runner<'_, '_, '_> {
                 self.state.debounce = Some(Debounce::begin(self.state.debounce, key, &self.body, &self.now));
             }
             if self.rules().has_momentum {
-                self.rebase();
+                self.rebase_velocity();
             }
         }
         has_begun
     }
 
-    /// They come before the running move's step, so that one which starts on a press gets that first.
-    pub(super) fn invite_interruptions(&mut self) {
+    /// Runs before the current move's step, so that a move which starts on a button press sees the press first.
+    pub(super) fn try_interrupt(&mut self) {
         let status = self.status();
         (self.now.mode, self.now.action) = (status.map_or(Mode::Air, |it| it.mode), status.map(|it| it.action));
-        self.now.holds = self.ask(|running, body, _| running.holds(body)).unwrap_or_default();
-        let as_from_air = self.rules().gives_way;
-        if self.invite(Invitation { as_from_air, includes_voluntary: true }) {
+        self.now.holds = self.with_running_checked(|running, body, _| running.holds(body)).unwrap_or_default();
+        let includes_air_moves = self.rules().gives_way;
+        if self.try_start_move(StartFilter { includes_air_moves, includes_voluntary: true }) {
             self.now.take_jump();
         }
     }
 
-    /// Starts a move, unless the casts ran out while it was planned: a part of it was then never looked at.
+    /// Starts a move, unless the query budget ran out during planning, which leaves part of the plan unchecked.
     pub(super) fn begin(&mut self, Start { state, surface }: Start<Activity>) -> bool {
         if self.now.senses.is_spent() {
             self.now.refusal = Some(Refusal::Blocked);
@@ -105,7 +109,7 @@ impl Runner<'_, '_, '_> {
     }
 
     /// Converts the velocity to be relative to the surface that the body now holds.
-    pub(super) fn rebase(&mut self) {
+    pub(super) fn rebase_velocity(&mut self) {
         let body = &mut self.body;
         let carried = body.held().map_or(Vec3::ZERO, |surface| body.scene.inherited_from(surface, body.center()));
         (body.velocity, body.carried_velocity) = (body.velocity + body.carried_velocity - carried, carried);
@@ -140,8 +144,9 @@ impl Runner<'_, '_, '_> {
             self.body.is_upright() && self.now.input.up.is_none_or(|up| up.normalize() == self.now.senses.up);
         if is_ready {
             self.body.place.rotation = self.body.upright(self.body.rotation());
-            // However short the dwell, the walk between two mantles is no blip.
-            let dwell = (self.config.entry.dwell - BLIP).min(0.0);
+            // A negative start makes the walk between two mantles last at least `MIN_FINISHED_TIME`, however short
+            // `dwell` is.
+            let dwell = (self.config.entry.dwell - MIN_FINISHED_TIME).min(0.0);
             self.state.mode = Activity::Off(Watch { dwell, regrab_in, ..Watch::default() });
         }
         is_ready

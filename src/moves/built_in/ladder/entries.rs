@@ -9,8 +9,8 @@ use crate::query::{Hit, Ladder, Overlap, Probe, SurfaceId, Sweep};
 use crate::sense::{Lip, Senses};
 use glam::Vec3;
 
-/// How far from the body's axis a hole is looked for, in radii: within a narrow shaft that it stands at the rim of, and
-/// as far off as an edge is climbed down.
+/// Distances from the body's axis at which to probe for a hole, in radii: inside a narrow shaft whose rim it stands at,
+/// and at the range of a climb down.
 const HOLE_DISTANCES: [f32; 2] = [2.3, 3.5];
 /// How far under the soles a hole is searched, in radii. A ladder may stop a rung or two short of its deck.
 const HOLE_DEPTH: f32 = 2.5;
@@ -18,19 +18,20 @@ const HOLE_DEPTH: f32 = 2.5;
 const HOLE_SPAN: f32 = 5.0;
 /// How far over the upper sphere's centre the hands reach, in radii.
 const OVERHEAD: f32 = 2.0;
-/// The most holes that are searched, and the casts that a search with its routes may take, and the routes alone.
+/// The most holes that are searched.
 const MAX_HOLES: usize = 3;
+/// The casts that must be left in the budget to search a hole and plan its routes, and to plan the routes alone.
 const HOLE_CASTS: u32 = 48;
 const ROUTE_CASTS: u32 = 32;
 
-/// The shares of the way at which something must be in reach, so that the body does not walk on air, and how much further
-/// than it takes hold that is, in radii.
+/// Fractions of the route at which a surface must be within grabbing range, so that the body does not walk on air.
 const CHECKPOINTS: [f32; 5] = [0.2, 0.35, 0.5, 0.65, 0.8];
-const STRETCH: f32 = 0.15;
+/// How much that range is extended for the check, in radii.
+const GRAB_MARGIN: f32 = 0.15;
 
-type Marked = (SurfaceId, Ladder);
+type LadderHit = (SurfaceId, Ladder);
 
-fn marked(senses: &Senses, answer: Sweep) -> Option<Marked> {
+fn ladder_hit(senses: &Senses, answer: Sweep) -> Option<LadderHit> {
     match answer {
         Sweep::Clear => None,
         Sweep::Hit(Hit { surface, .. }) | Sweep::Overlap(Overlap { surface, .. }) => {
@@ -45,17 +46,19 @@ fn compass(senses: &Senses, ahead: Vec3) -> impl Iterator<Item = Vec3> + Clone +
     [ahead, side, (ahead + side).normalize(), (ahead - side).normalize()].into_iter().flat_map(|way| [way, -way])
 }
 
-/// Those that the upright `start` could touch on any side.
-pub(super) fn within_reach(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> impl Iterator<Item = Marked> {
-    let reach = senses.tuning.entry.max_reach;
-    compass(senses, ahead).take(4).filter_map(move |way| marked(senses, senses.sweep(Probe::Wall, start, way, reach)))
+/// The ladders within `max_reach` of the upright `start`: ahead, behind or to either side.
+pub(super) fn within_reach(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> impl Iterator<Item = LadderHit> {
+    let max_distance = senses.tuning.entry.max_reach;
+    compass(senses, ahead)
+        .take(4)
+        .filter_map(move |way| ladder_hit(senses, senses.sweep(Probe::Wall, start, way, max_distance)))
 }
 
-/// One whose foot is over the head of the upright `start`, but within reach of its hands along `ahead`.
+/// A ladder whose foot is above the head of the upright `start`, but within reach of its hands along `ahead`.
 pub fn overhead(senses: &Senses, start: &QueryCapsule, ahead: Vec3) -> Option<SurfaceId> {
     let (center, radius) = (start.upper() + senses.up * (OVERHEAD * start.radius), 0.5 * start.radius);
     let hands = QueryCapsule { center, half: senses.up.cross(ahead) * radius, radius };
-    marked(senses, senses.sweep(Probe::Wall, &hands, ahead, senses.wall_distance())).map(|(surface, _)| surface)
+    ladder_hit(senses, senses.sweep(Probe::Wall, &hands, ahead, senses.wall_distance())).map(|(surface, _)| surface)
 }
 
 /// From a deck, onto a ladder that goes down from it: beside it, over its edge, or on any wall of a shaft in it.
@@ -88,8 +91,9 @@ pub fn plan_from_deck(body: &SweptBody, now: &Situation, start: &QueryCapsule, a
     })
 }
 
-/// Sweeps a bar as wide as the hole from `point` to each of its ends. A ladder stands out from its wall, so it is met first.
-fn in_hole(senses: &Senses, point: Vec3, outward: Vec3) -> Option<Marked> {
+/// Finds a ladder in a hole, by sweeping a capsule that spans the hole from `point` to each wall. A ladder stands out
+/// from its wall, so it is hit first.
+fn in_hole(senses: &Senses, point: Vec3, outward: Vec3) -> Option<LadderHit> {
     let (ball, span) = (QueryCapsule::sphere(point, senses.probe_radius()), HOLE_SPAN * senses.capsule.radius);
     let rim = senses.sweep(Probe::Wall, &ball, -outward, span);
     let square = rim.hit().and_then(|rim| heading(rim.normal, senses.up)).unwrap_or(outward);
@@ -100,12 +104,13 @@ fn in_hole(senses: &Senses, point: Vec3, outward: Vec3) -> Option<Marked> {
             QueryCapsule { center: point + axis * (0.5 * (front - back)), half: axis * (0.5 * (front + back)), ..ball };
         let swept =
             [1.0, -1.0].into_iter().map(|sign| senses.sweep(Probe::Wall, &bar, senses.up.cross(axis) * sign, span));
-        ends.into_iter().chain(swept).find_map(|answer| marked(senses, answer))
+        ends.into_iter().chain(swept).find_map(|answer| ladder_hit(senses, answer))
     };
-    marked(senses, rim).or_else(|| with_bar(square)).or_else(|| with_bar(senses.up.cross(square)))
+    ladder_hit(senses, rim).or_else(|| with_bar(square)).or_else(|| with_bar(senses.up.cross(square)))
 }
 
-/// The swept way to the line of `rungs`: straight, over a stub that stands above the deck, or round either rail.
+/// Plans a collision-free route to the line of `rungs`: straight, over a stub that sticks up above the deck, or round
+/// either rail.
 fn lower_onto(
     body: &SweptBody,
     now: &Situation,
@@ -133,8 +138,8 @@ fn lower_onto(
         let clear = side * (rungs.half_width + start.radius + skin);
         Some([start.center + rungs.across() * (clear - aside), above + rungs.across() * clear, above])
     });
-    let ways = [Some([above; 3]), over.filter(|_| stub <= senses.body.step_height), near_rail, far_rail, over];
-    let route = ways.into_iter().flatten().find_map(|corners| {
+    let routes = [Some([above; 3]), over.filter(|_| stub <= senses.body.step_height), near_rail, far_rail, over];
+    let route = routes.into_iter().flatten().find_map(|corners| {
         corners.into_iter().chain([goal]).try_fold(Route::starting_at(body.center()), |route, point| {
             let from = if route.length() > 0.0 { route.end() } else { start.center };
             if point.distance(from) <= senses.slop {
@@ -145,14 +150,15 @@ fn lower_onto(
             longer.ok().filter(|_| senses.can_reach(Probe::Route, &start.at(from), point))
         })
     })?;
-    let grasp = senses.capsule.radius * (1.0 + STRETCH) + senses.tuning.entry.max_reach + senses.tuning.wall.standoff;
-    let is_in_reach = |share: f32| {
-        senses.overlap(&QueryCapsule { radius: grasp, ..start.at(route.point(share, start.radius)) }).is_some()
+    let grab_radius =
+        senses.capsule.radius * (1.0 + GRAB_MARGIN) + senses.tuning.entry.max_reach + senses.tuning.wall.standoff;
+    let is_in_reach = |t: f32| {
+        senses.overlap(&QueryCapsule { radius: grab_radius, ..start.at(route.point(t, start.radius)) }).is_some()
     };
     CHECKPOINTS.into_iter().all(is_in_reach).then_some(())?;
     let has_lip = stub <= senses.tuning.ledge.vault_height;
-    let least = if has_lip { senses.tuning.ledge.climb_down_time } else { senses.tuning.wall.attach_time };
-    let duration = least.max(route.length() / senses.tuning.reach.speed);
+    let min_duration = if has_lip { senses.tuning.ledge.climb_down_time } else { senses.tuning.wall.attach_time };
+    let duration = min_duration.max(route.length() / senses.tuning.reach.speed);
     let mut plan = Plan::new(Move::ClimbDown, route, body.facing(inward), duration, surface);
     plan.lip = has_lip.then(|| Lip::new(rungs.top(), inward, up));
     Some(plan.with_exit(ExitState::Wall(rungs.normal)))

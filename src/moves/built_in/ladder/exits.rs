@@ -1,7 +1,6 @@
-//! What a ladder offers at the body's height: a floor, water, a deck or an opening.
+//! Exits from a ladder at the body's height: a floor, water, a deck or an opening.
 
 use super::line::Rungs;
-use crate::config::climbing::Entry;
 use crate::frame::modes::{Move, Refusal, ReleaseReason};
 use crate::math::heading;
 use crate::motion::{QueryCapsule, Route, SweptBody, find_ground};
@@ -13,20 +12,27 @@ use crate::query::{Allows, Probe, Water};
 use crate::sense::{Lip, find_water};
 use glam::Vec3;
 
-/// How far from the body's side the edge of a deck is got onto, in radii.
-const DECK_REACH: f32 = 2.5;
-/// How far the body steps to stand on one, in radii: past a near edge, and past one at that reach.
+/// The largest gap from the body's side to the edge of a deck that it can get onto, in radii.
+const MAX_DECK_GAP: f32 = 2.5;
+/// How far the body steps to stand on a deck, in radii: past a near edge, and past one at the largest gap.
 const STRIDES: [f32; 2] = [2.5, 4.5];
-/// The hands are on the ladder, so what it leads to need only be fit to stand on.
+/// The hands are on the ladder, so a top need only allow standing, and not mantling.
 const GRANTED: Allows = Allows::MANTLE;
 
-/// Level directions for a body on the ladder: ahead, and to its right.
+/// A point on the edge of a deck or an opening, and the horizontal direction toward it.
+#[derive(Clone, Copy)]
+struct Edge {
+    point: Vec3,
+    inward: Vec3,
+}
+
+/// Horizontal directions for a body on the ladder: ahead, and to its right.
 fn bearings(now: &Situation, rungs: &Rungs) -> Result<[Vec3; 2], Refusal> {
     let ahead = heading(-rungs.normal, now.senses.up).ok_or(Refusal::TooShallow)?;
     Ok([ahead, now.senses.body.axes.right_of(ahead, now.senses.up)])
 }
 
-/// Where it can go no lower: onto a floor, or into water, that is within half of the body's height.
+/// At the bottom: exits onto a floor, or into water, that is within half of the body's height.
 pub(super) fn downward(body: &SweptBody, now: &Situation) -> Option<Next> {
     let senses = &now.senses;
     let mut lowered = body.stood_up()?;
@@ -36,7 +42,8 @@ pub(super) fn downward(body: &SweptBody, now: &Situation) -> Option<Next> {
         .map(|floor| floor.distance);
     let is_plunge =
         |water: Water| drop.is_none_or(|drop| drop > senses.body.skin && water.depth > 0.5 * senses.capsule.height);
-    // Water is found by the lower sphere's centre, which with no floor in the way goes on down to where the soles were.
+    // Water is sampled at the lower sphere's centre. With no floor in the way, lower that by another radius, to the
+    // soles.
     let lowered = lowered.at(lowered.center - senses.up * drop.map_or(lowered.radius, |_| 0.0));
     if find_water(senses, &lowered).is_some_and(is_plunge) {
         return Some(Next::fall(ReleaseReason::ReachedFloor));
@@ -46,13 +53,13 @@ pub(super) fn downward(body: &SweptBody, now: &Situation) -> Option<Next> {
     Some(Next::Follow(plan))
 }
 
-/// Where it can go no higher: onto a deck ahead, to either side or behind, as through a hatch, or else into an opening.
+/// At the top: exits onto a deck ahead, to either side or behind (as through a hatch), or else into an opening.
 pub(super) fn upward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result<Plan, Refusal> {
     let [ahead, right] = bearings(now, rungs)?;
-    top_out(body, now, [rungs.top(), ahead], true, GRANTED).or_else(|refusal| {
+    top_out(body, now, rungs.top(), ahead, true, GRANTED).or_else(|refusal| {
         let edges = [ahead, right, -right, -ahead].map(|way| edge_along(body, now, way));
         let edges = || edges.into_iter().flatten();
-        let deck = edges().find_map(|edge| top_out(body, now, edge, false, GRANTED).ok());
+        let deck = edges().find_map(|edge| top_out(body, now, edge.point, edge.inward, false, GRANTED).ok());
         let opening = || edges().find_map(|edge| tuck_into(body, now, edge));
         deck.or_else(opening).or_else(|| over_the_top(body, now, rungs, ahead)).ok_or(refusal)
     })
@@ -60,17 +67,13 @@ pub(super) fn upward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result
 
 /// Over a stub of open rungs, which has no top to mantle on, and down onto the deck behind it.
 fn over_the_top(body: &SweptBody, now: &Situation, rungs: &Rungs, ahead: Vec3) -> Option<Plan> {
-    let (senses, start) = (&now.senses, body.stood_up().filter(|_| may_stand(now))?);
+    let (senses, start) = (&now.senses, body.stood_up().filter(|_| now.may_mantle())?);
     let lift = senses.up * (senses.rise(senses.soles(&start), rungs.top()) + senses.body.skin).max(0.0);
     (lift.length() <= senses.tuning.ledge.mantle_height).then_some(())?;
-    let legs = [Vec3::ZERO, ahead * (senses.wall_distance() + DECK_REACH * start.radius)];
-    let Plan { route, rotation, surface, .. } = step_onto(body, now, start, lift, legs)?;
+    let waypoints = [Vec3::ZERO, ahead * (senses.wall_distance() + MAX_DECK_GAP * start.radius)];
+    let Plan { route, rotation, surface, .. } = step_onto(body, now, start, lift, waypoints)?;
     let plan = Plan::new(Move::TopOut, route, rotation, senses.tuning.ledge.top_out_time, surface);
     Some(plan.with_lip(Lip::new(rungs.top(), ahead, senses.up)))
-}
-
-fn may_stand(now: &Situation) -> bool {
-    now.senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle
 }
 
 /// Onto a deck on the right or the left, by the sign of `side`: beside the body, round the ladder's rail, or up a mantle.
@@ -81,11 +84,13 @@ pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &Rungs, side: f
     let past_rail = way * (rungs.half_width + radius + 2.0 * now.senses.body.skin);
     let beside = STRIDES.map(|stride| [Vec3::ZERO, way * (stride * radius)]);
     let round = STRIDES.map(|stride| [past_rail, past_rail + ahead * (stride * radius)]);
-    let stepped = beside.into_iter().chain(round).find_map(|legs| step_onto(body, now, start, Vec3::ZERO, legs));
+    let stepped =
+        beside.into_iter().chain(round).find_map(|waypoints| step_onto(body, now, start, Vec3::ZERO, waypoints));
     stepped.map_or_else(
         || {
             let edge = edge_along(body, now, way).ok_or(Refusal::NothingToHold)?;
-            top_out(body, now, edge, false, GRANTED).or_else(|_| tuck_into(body, now, edge).ok_or(Refusal::Blocked))
+            top_out(body, now, edge.point, edge.inward, false, GRANTED)
+                .or_else(|_| tuck_into(body, now, edge).ok_or(Refusal::Blocked))
         },
         Ok,
     )
@@ -94,22 +99,25 @@ pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &Rungs, side: f
 /// Onto a deck behind the body.
 pub(super) fn backward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Option<Plan> {
     let ([ahead, _], start) = (bearings(now, rungs).ok()?, body.stood_up()?);
-    let legs = STRIDES.map(|stride| [Vec3::ZERO, ahead * -(stride * start.radius)]);
-    legs.into_iter().find_map(|legs| step_onto(body, now, start, Vec3::ZERO, legs))
+    let waypoints = STRIDES.map(|stride| [Vec3::ZERO, ahead * -(stride * start.radius)]);
+    waypoints.into_iter().find_map(|waypoints| step_onto(body, now, start, Vec3::ZERO, waypoints))
 }
 
-/// The point that the body would meet along the level `way`, and that way.
-fn edge_along(body: &SweptBody, now: &Situation, way: Vec3) -> Option<[Vec3; 2]> {
+/// What the body would hit along the horizontal `way`.
+fn edge_along(body: &SweptBody, now: &Situation, way: Vec3) -> Option<Edge> {
     let shape = body.query_capsule();
-    now.senses.sweep(Probe::Ledge, &shape, way, DECK_REACH * shape.radius).hit().map(|edge| [edge.point, way])
+    now.senses
+        .sweep(Probe::Ledge, &shape, way, MAX_DECK_GAP * shape.radius)
+        .hit()
+        .map(|hit| Edge { point: hit.point, inward: way })
 }
 
-fn tuck_into(body: &SweptBody, now: &Situation, edge: [Vec3; 2]) -> Option<Plan> {
-    may_stand(now).then(|| enter_opening(body, now, edge, 0.0, GRANTED).ok()).flatten()
+fn tuck_into(body: &SweptBody, now: &Situation, edge: Edge) -> Option<Plan> {
+    now.may_mantle().then(|| enter_opening(body, now, edge.point, edge.inward, 0.0, GRANTED).ok()).flatten()
 }
 
-/// Up by `lift` and by way of the level offset `corner`, to stand at `offset` on a deck that is from a step higher than that
-/// to a vault lower.
+/// Plans a step onto a deck: up by `lift`, then through the horizontal offset `corner` to stand at `offset`. The deck
+/// may be from a step above the lifted soles to a vault's height below them.
 fn step_onto(
     body: &SweptBody,
     now: &Situation,

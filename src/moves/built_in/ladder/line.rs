@@ -9,11 +9,11 @@ use glam::Vec3;
 
 /// The cosine of the sharpest bend between two pieces of one ladder: 26 degrees.
 const SAME_LADDER: f32 = 0.9;
-/// The thickness of the bar that feels for the next piece, in radii. It also bridges a gap as wide.
-const JOINT: f32 = 1.0;
+/// The thickness of the capsule that is cast for the next piece, in radii. It also bridges a gap as wide.
+const JOINT_PROBE_WIDTH: f32 = 1.0;
 /// The most pieces that are joined on at each end: enough to span a body with one rung in each.
 const MAX_JOINTS: usize = 6;
-/// How far past level the up axis turns before the ladder's ends change names, as a sine: 12 degrees.
+/// Hysteresis: the sine of how far past horizontal the ladder tilts before its top and foot swap (12 degrees).
 const OVERTURNED: f32 = 0.2;
 
 /// The stretch of a ladder that is within the body's reach.
@@ -26,7 +26,7 @@ pub(crate) struct Rungs {
     pub normal: Vec3,
     pub length: f32,
     pub half_width: f32,
-    /// Whether the stick has been off the side since the body got on.
+    /// An input latch: whether the stick has come back from sideways since the body got on.
     pub may_step_off: bool,
     pub effort: Effort,
 }
@@ -60,22 +60,22 @@ impl Rungs {
         if is_walled_off { Self::of_piece(ladder, senses.up, -near.normal) } else { near }
     }
 
-    /// The same face as the host now gives it, unless the piece `held` is no longer a ladder.
+    /// The same face from the host's present data, or `None` if the piece `held` is no longer a ladder.
     pub(super) fn refreshed(&self, senses: &Senses, held: SurfaceId) -> Option<Self> {
         let up = if self.along.dot(senses.up) < -OVERTURNED { -self.along } else { self.along };
         let Self { may_step_off, effort, .. } = *self;
         Some(Self { may_step_off, effort, ..Self::of_piece(&senses.ladder(held)?, up, self.normal) })
     }
 
-    /// Lengthened by the pieces that meet it, to a body's reach of `center`. It also gives the piece that is level with
-    /// `center`, if that is one of those.
+    /// Extends the line with adjoining pieces, until it covers the body's range round `center`. Also returns the piece
+    /// that is level with `center`, if it is one of those added.
     pub(super) fn joined(mut self, senses: &Senses, center: Vec3) -> (Self, Option<SurfaceId>) {
         let (capsule, mut level) = (senses.capsule, None);
-        for (sign, reach) in [(1.0, 0.5 * capsule.height + capsule.radius), (-1.0, capsule.radius)] {
+        for (sign, range) in [(1.0, 0.5 * capsule.height + capsule.radius), (-1.0, capsule.radius)] {
             for _ in 0..MAX_JOINTS {
                 let (height, end) = (self.height_of(center), if sign > 0.0 { self.length } else { 0.0 });
                 let spare = (end - height) * sign;
-                let Some((surface, piece)) = (spare < reach).then(|| self.piece_past(senses, end, sign)).flatten()
+                let Some((surface, piece)) = (spare < range).then(|| self.piece_past(senses, end, sign)).flatten()
                 else {
                     break;
                 };
@@ -90,7 +90,7 @@ impl Rungs {
 
     /// The piece that goes on from the height `end`, upward or downward by `sign`.
     fn piece_past(&self, senses: &Senses, end: f32, sign: f32) -> Option<(SurfaceId, Self)> {
-        let (radius, distance) = (0.5 * JOINT * senses.capsule.radius, senses.wall_distance());
+        let (radius, distance) = (0.5 * JOINT_PROBE_WIDTH * senses.capsule.radius, senses.wall_distance());
         let center = self.foot + self.along * (end + sign * (radius + senses.slop)) + self.normal * distance;
         // It lies across the rails, which a ray would pass between.
         let half = self.across() * (self.half_width - radius).clamp(0.0, radius);
@@ -125,7 +125,7 @@ impl Rungs {
         flatten(self.foot + self.normal * distance - shape.center, self.along)
     }
 
-    /// Whether the face is no further from the body than it could be taken hold of.
+    /// Whether the face is within grabbing range of the body.
     pub(super) fn is_in_reach(&self, senses: &Senses, body: &SweptBody) -> bool {
         let (shape, tuning) = (body.query_capsule(), senses.tuning);
         let gap_at = |point: Vec3| {

@@ -9,7 +9,7 @@ pub(crate) use line::Rungs;
 
 use super::impasse;
 use super::intent::{level_facing, would_step_off};
-use super::search::{Found, go_on, note_progress, note_stall};
+use super::search::{SearchResult, note_progress, note_stall, resume_search};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Guide, SweptBody};
@@ -18,25 +18,25 @@ use crate::query::{Ladder, SurfaceId};
 use crate::sense::{Senses, probe_wall};
 use glam::Vec2;
 
-/// How fast the body is drawn onto the ladder's line, as a share of the top speed.
-const PULL_IN: f32 = 0.25;
-/// The share of that by which a turn may push the body clear.
-const TURN_PUSH_SHARE: f32 = 0.2;
-/// A step that makes less than this share of its travel has come to the end.
-const STALLED: f32 = 0.2;
-/// How far the stick must be to the side to step off there.
+/// How fast the body is pulled onto the ladder's line, as a fraction of `max_speed`.
+const PULL_IN_FRACTION: f32 = 0.25;
+/// The most depenetration after a turn, as a fraction of that pull.
+const TURN_PUSH_FRACTION: f32 = 0.2;
+/// A step that achieves less than this fraction of its travel is blocked, or at an end of the ladder.
+const STALL_FRACTION: f32 = 0.2;
+/// The sideways stick deflection that steps off the ladder.
 const STICK_THRESHOLD: f32 = 0.7;
 
 pub(super) struct LadderClimb<'a>(pub &'a WallConfig);
 
-/// Whether a ladder goes on over the body's centre. The stub of one that stands over a deck is got over as a rail is.
+/// Whether a ladder extends above the body's centre. A shorter stub that sticks up over a deck is treated as a rail.
 pub(super) fn is_tall(senses: &Senses, body: &SweptBody, ladder: &Ladder) -> bool {
     let piece = Rungs::of_piece(ladder, senses.up, body.center() - ladder.pose.position);
     let rises_over = |rungs: Rungs| senses.rise(body.center(), rungs.top()) > 0.0;
     rises_over(piece) || rises_over(Rungs::facing(senses, ladder, body.center()).joined(senses, body.center()).0)
 }
 
-/// The ladder that `surface` is a piece of, if the body can hold that from where it is.
+/// Starts on the ladder that `surface` is a piece of, if the body can hold it from where it is.
 pub(super) fn take(body: &SweptBody, now: &Situation, surface: SurfaceId) -> Result<Start<Rungs>, Refusal> {
     let senses = &now.senses;
     let piece = Rungs::facing(senses, &senses.ladder(surface).ok_or(Refusal::NotWanted)?, body.center());
@@ -81,25 +81,25 @@ impl Maneuver for LadderClimb<'_> {
         if let Err(reason) = keep_hold(rungs, body, now) {
             return Next::fall(reason);
         }
-        match go_on(body, now, Origin::Wall) {
-            Found::Plan(plan) => return Next::Follow(plan),
-            Found::NotYet => return Next::Continue,
-            Found::Nothing => {}
+        match resume_search(body, now, Origin::Wall) {
+            SearchResult::Plan(plan) => return Next::Follow(plan),
+            SearchResult::NotYet => return Next::Continue,
+            SearchResult::Nothing => {}
         }
         rungs.may_step_off |= stick.x.abs() < STICK_THRESHOLD;
         let leans_aside = rungs.may_step_off && stick.x.abs() > STICK_THRESHOLD.max(stick.y.abs());
         if leans_aside && let Some(next) = step_off(rungs, body, now) {
             return next;
         }
-        let (before, known) = (*body, now.stall.impasse);
+        let (before, cached) = (*body, now.stall.impasse);
         let Some(travel) = self.slide_along(rungs, body, now) else { return Next::Continue };
-        // Gravity has turned over, and there is no room to.
+        // Gravity has flipped, and the body has no room to turn over.
         if body.rotation() == before.rotation() && (body.rotation() * now.senses.body.axes.up()).dot(rungs.along) < 0.0
         {
             return Next::fall(ReleaseReason::Blocked);
         }
-        if (body.center() - before.center()).dot(rungs.along) * travel >= STALLED * travel * travel {
-            now.stall.impasse = known.filter(|_| leans_aside && travel == 0.0);
+        if (body.center() - before.center()).dot(rungs.along) * travel >= STALL_FRACTION * travel * travel {
+            now.stall.impasse = cached.filter(|_| leans_aside && travel == 0.0);
             if travel != 0.0 {
                 note_progress(now);
             }
@@ -109,7 +109,7 @@ impl Maneuver for LadderClimb<'_> {
             exits::downward(body, now)
         } else {
             // At a dead end the body holds still.
-            *body = if known.is_some() { before } else { *body };
+            *body = if cached.is_some() { before } else { *body };
             try_exit(body, now, |now| exits::upward(body, now, rungs))
         };
         if next.is_none() {
@@ -138,22 +138,23 @@ impl Maneuver for LadderClimb<'_> {
 }
 
 impl LadderClimb<'_> {
-    /// Turns to the ladder, closes on its line and goes along it. Gives how far up it tried to go, unless it is stuck.
+    /// Turns to the ladder, pulls toward its line and moves along it. Returns the intended upward travel, or `None` if
+    /// the slide is stuck.
     fn slide_along(&self, rungs: &mut Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<f32> {
         let (senses, dt, stick) = (now.senses, now.dt, Vec2::Y * now.input.wall_movement.y);
         let travel = rungs.effort.exert(now, stick, self.0.ladder_speed, rungs.normal, true).y;
         let (budget, turn_rate) =
-            (PULL_IN * senses.tuning.max_speed * dt, self.0.turn_rate.min(senses.tuning.max_turn_rate));
-        body.turn(senses.body.axes.orient(-rungs.normal, rungs.along), turn_rate * dt, TURN_PUSH_SHARE * budget);
+            (PULL_IN_FRACTION * senses.tuning.max_speed * dt, self.0.turn_rate.min(senses.tuning.max_turn_rate));
+        body.turn(senses.body.axes.orient(-rungs.normal, rungs.along), turn_rate * dt, TURN_PUSH_FRACTION * budget);
 
         // The hands stay on it at the top, and the hips at the bottom.
         let (height, offset) = (rungs.height_of(body.center()), rungs.offset_of(&senses, &body.query_capsule()));
-        let made = travel.max((-height).min(0.0)).min((rungs.highest(&senses) - height).max(0.0));
-        body.slide(rungs.along * made + offset.clamp_length_max(budget), Guide::Free).map(|_| travel)
+        let clamped_travel = travel.max((-height).min(0.0)).min((rungs.highest(&senses) - height).max(0.0));
+        body.slide(rungs.along * clamped_travel + offset.clamp_length_max(budget), Guide::Free).map(|_| travel)
     }
 }
 
-/// Finds the ladder afresh, and holds the piece of it that is level with the body.
+/// Queries the ladder again, and holds the piece that is level with the body.
 fn keep_hold(rungs: &mut Rungs, body: &mut SweptBody, now: &Situation) -> Result<(), ReleaseReason> {
     let senses = &now.senses;
     let piece = body.held().and_then(|held| rungs.refreshed(senses, held)).ok_or(ReleaseReason::NothingToHold)?;
@@ -168,7 +169,7 @@ fn keep_hold(rungs: &mut Rungs, body: &mut SweptBody, now: &Situation) -> Result
     }
 }
 
-/// Along the stick, onto a deck or else onto the wall beside the ladder. With neither, onto a deck behind.
+/// Steps off to the stick's side, onto a deck or else the wall beside the ladder. With neither, onto a deck behind.
 fn step_off(rungs: &Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
     let (senses, shape, side) = (now.senses, body.query_capsule(), now.input.wall_movement.x.signum());
     let beside = shape.at(shape.center + body.right() * (side * (rungs.half_width + shape.radius + senses.body.skin)));
@@ -177,7 +178,7 @@ fn step_off(rungs: &Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<
         .filter(|wall| Some(wall.surface) != body.held());
     let onto_deck = |now: &Situation| {
         let behind = |refusal| wall.is_none().then(|| exits::backward(body, now, rungs)).flatten().ok_or(refusal);
-        // The refusal that is cached stands for every exit that the stick asks for.
+        // One cached refusal covers every exit that the stick asks for, so try the top here too.
         let is_at_top = now.input.wall_movement.y > 0.0
             && rungs.height_of(body.center()) > rungs.highest(&senses) - senses.body.skin;
         let above = |refusal| if is_at_top { exits::upward(body, now, rungs) } else { Err(refusal) };
@@ -196,9 +197,9 @@ fn try_exit(
     now: &mut Situation,
     plan: impl FnOnce(&Situation) -> Result<Plan, Refusal>,
 ) -> Option<Next> {
-    let known = impasse::recall(now.stall.impasse, body, now, true);
-    let plan = known.map_or_else(|| plan(now), |Impasse { refusal, .. }| Err(refusal));
+    let cached = impasse::recall(now.stall.impasse, body, now, true);
+    let plan = cached.map_or_else(|| plan(now), |Impasse { refusal, .. }| Err(refusal));
     let plan = plan.and_then(|plan| now.check_surface_speed(body, plan.surface, plan.route.end()).map(|()| plan));
-    now.stall.impasse = known.or_else(|| impasse::lasting(now, &plan));
+    now.stall.impasse = cached.or_else(|| impasse::to_cache(now, &plan));
     now.note(plan).map(Next::Follow)
 }

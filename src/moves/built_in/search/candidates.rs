@@ -1,17 +1,17 @@
 //! The grid of places that a search tries, and the order that it tries them in.
 
-use super::perch::Site;
+use super::evaluate::SearchContext;
 use crate::moves::Candidate;
 use core::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 /// The step out from the wall, in radii. The body passes a jut with no more than this to spare.
 const OUT_STEP: f32 = 0.7;
-/// The steps that it reaches sideways with no jump, from a ledge to a wall or back: the body's width, and one more.
+/// The grid steps in a sideways transfer between a ledge and a wall, with no jump: the body's width, and one more.
 const SIDE_STEPS: u8 = 3;
 /// The most steps of any kind, whatever the settings.
 const MAX_STEPS: f32 = 24.0;
 
-/// One way to get past a bracket, or out of a corner.
+/// A sideways offset or a yaw of the search, to get past a bracket or out of a corner.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Side {
     /// To the right, in radii.
@@ -38,7 +38,7 @@ impl Side {
     }
 }
 
-/// Which of a candidate's steps to take next.
+/// Which of a candidate's indices to increment next.
 #[derive(Clone, Copy)]
 pub(super) enum Axis {
     Inward,
@@ -59,7 +59,7 @@ impl Axis {
     }
 }
 
-/// How many sides are tried, and the last step out and along.
+/// The grid's size: the number of sides, and the last index out and along.
 pub(super) struct Grid {
     pub sides: u8,
     pub out: u8,
@@ -69,21 +69,21 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn of(site: &Site) -> Self {
-        let (tuning, radius) = (site.now.senses.tuning, site.now.senses.capsule.radius);
+    pub fn of(context: &SearchContext) -> Self {
+        let (tuning, radius) = (context.now.senses.tuning, context.now.senses.capsule.radius);
         let steps = |length: f32, step: f32| (length / step).clamp(0.0, MAX_STEPS);
-        let is_sideways = site.is_join();
+        let is_sideways = context.is_side_transfer();
         let jut = match () {
-            _ if site.is_leap => tuning.reach.leap_jut,
+            _ if context.is_leap => tuning.reach.leap_jut,
             _ if is_sideways => tuning.reach.jut.min(tuning.wall.bump_height),
             _ => tuning.reach.jut,
         };
         let leap = tuning.wall.leap_distance + tuning.limbs.arm_reach;
-        let along = steps(if site.is_leap { leap } else { tuning.reach.height }, site.step()) as u8;
+        let along = steps(if context.is_leap { leap } else { tuning.reach.height }, context.step()) as u8;
         Self {
             sides: match () {
                 _ if is_sideways && !tuning.reach.joins_ledges => 0,
-                _ if site.goes_up() && jut > 0.0 => Side::ALL.len() as u8,
+                _ if context.goes_up() && jut > 0.0 => Side::ALL.len() as u8,
                 _ => 1,
             },
             out: if jut > 0.0 { steps(jut, OUT_STEP * radius) as u8 + 1 } else { 0 },
@@ -93,8 +93,8 @@ impl Grid {
     }
 
     /// How far a candidate is out from the wall.
-    pub fn distance_out(&self, site: &Site, at: Candidate) -> f32 {
-        let senses = &site.now.senses;
+    pub fn distance_out(&self, context: &SearchContext, at: Candidate) -> f32 {
+        let senses = &context.now.senses;
         (f32::from(at.out) * OUT_STEP * senses.capsule.radius).min(self.jut + senses.body.skin)
     }
 }

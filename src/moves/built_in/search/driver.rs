@@ -1,7 +1,7 @@
-//! When a search starts, goes on and is dropped.
+//! Starting, resuming and cancelling a search.
 
-use super::leap::first_break;
-use super::scan::{Found, slice};
+use super::leap::first_gap;
+use super::scan::{SearchResult, run_slice};
 use crate::frame::modes::Refusal;
 use crate::math::heading;
 use crate::motion::SweptBody;
@@ -9,7 +9,7 @@ use crate::moves::{Origin, Scan, Search, Situation, Stall};
 use glam::{Vec2, Vec3};
 
 /// The cosine within which the stick still asks for the same search: 26 degrees.
-const SAME_PUSH: f32 = 0.9;
+const SAME_STICK_COS: f32 = 0.9;
 /// How long after it fails a search is made again, in seconds.
 const RETRY_AFTER: f32 = 0.5;
 
@@ -20,7 +20,7 @@ pub fn aim_leap(body: &SweptBody, now: &mut Situation, origin: Origin, stick: Ve
     if !is_wanted || now.stall.search.leap().is_some() {
         return;
     }
-    match first_break(&now.senses, body, origin, direction) {
+    match first_gap(&now.senses, body, origin, direction) {
         Some(along) => {
             now.take_jump();
             now.stall = Stall::searching(direction, true, along);
@@ -31,11 +31,11 @@ pub fn aim_leap(body: &SweptBody, now: &mut Situation, origin: Origin, stick: Ve
     }
 }
 
-/// Starts a search along `direction`, unless one has failed that way. Then it gives the reason, and retries in time.
+/// Starts a search along `direction`. If one has already failed that way, returns its refusal and schedules a retry.
 pub fn start_if_due(stall: &mut Stall, now: &Situation, direction: Vec2) -> Result<(), Refusal> {
     let is_latched = now.has_crossed && direction.y > 0.0;
     if let Search::Failed { direction: tried, obstacle, ago, retry } = &mut stall.search
-        && tried.dot(direction) > SAME_PUSH
+        && tried.dot(direction) > SAME_STICK_COS
     {
         *ago = (*ago + now.dt).min(RETRY_AFTER);
         *retry = retry.or((*ago == RETRY_AFTER && !is_latched).then(|| Scan::new(direction, false, 0)));
@@ -47,52 +47,54 @@ pub fn start_if_due(stall: &mut Stall, now: &Situation, direction: Vec2) -> Resu
     Ok(())
 }
 
-/// Says that a move can't take the body on along `direction`.
+/// Call when a move is blocked along `direction`. It starts a search if one is due.
 pub fn note_stall(now: &mut Situation, direction: Vec2) {
     let mut stall = now.stall;
     now.note(start_if_due(&mut stall, now, direction));
     now.stall = stall;
 }
 
-/// Says that the body has got somewhere, so that a failed search no longer counts.
+/// Call when the body makes progress. It clears a failed search.
 pub fn note_progress(now: &mut Situation) {
     if now.stall.search.has_failed() {
         now.stall = Stall::default();
     }
 }
 
-/// The next slice of the search, for a walker that something along `inward` has stopped. A jump tries again further out.
-pub fn go_on_from_ground(
+/// The next slice of the search, for a walker that is blocked along `inward`. A jump under an overhang restarts it as a
+/// leap.
+pub fn resume_ground_search(
     stall: &mut Stall,
     body: &SweptBody,
     now: &Situation,
     inward: Vec3,
-    has_got_away: bool,
-) -> Found {
+    is_unblocked: bool,
+) -> SearchResult {
     if now.input.jump && now.senses.tuning.reach.aims_leaps && stall.search.obstacle() == Some(Refusal::Overhang) {
         *stall = Stall::searching(Vec2::Y, true, 0);
-    } else if has_got_away && stall.search.leap().is_none() {
+    } else if is_unblocked && stall.search.leap().is_none() {
         *stall = Stall::default();
     }
-    slice(stall, body, now, None, inward)
+    run_slice(stall, body, now, None, inward)
 }
 
-/// The next slice of the search, for a move that holds a wall or a ledge. A leap that finds nothing gives its press back.
-pub fn go_on(body: &SweptBody, now: &mut Situation, origin: Origin) -> Found {
+/// The next slice of the search, for a move that holds a wall or a ledge. A leap that finds nothing restores the jump
+/// press.
+pub fn resume_search(body: &SweptBody, now: &mut Situation, origin: Origin) -> SearchResult {
     let (Search::Running(scan) | Search::Failed { retry: Some(scan), .. }) = now.stall.search else {
-        return Found::Nothing;
+        return SearchResult::Nothing;
     };
     if !scan.is_leap && now.input.wall_movement.dot(scan.direction) <= 0.0 {
         now.stall = Stall::default();
-        return Found::Nothing;
+        return SearchResult::Nothing;
     }
     let mut stall = now.stall;
-    let found = heading(body.forward(), body.up()).map(|inward| slice(&mut stall, body, now, Some(origin), inward));
+    let found = heading(body.forward(), body.up()).map(|inward| run_slice(&mut stall, body, now, Some(origin), inward));
     now.stall = if found.is_some() { stall } else { Stall { search: scan.failed(), ..stall } };
-    let found = found.unwrap_or(Found::Nothing);
+    let found = found.unwrap_or(SearchResult::Nothing);
     match found {
-        Found::Plan(_) if scan.is_leap => now.tire(now.senses.tuning.stamina.leap_cost),
-        Found::Nothing if scan.is_leap => now.input.jump = true,
+        SearchResult::Plan(_) if scan.is_leap => now.tire(now.senses.tuning.stamina.leap_cost),
+        SearchResult::Nothing if scan.is_leap => now.input.jump = true,
         _ => {}
     }
     found

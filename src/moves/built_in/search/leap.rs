@@ -1,6 +1,6 @@
 //! Whether a leap needs aiming.
 
-use super::perch::lip_near;
+use super::evaluate::lip_near;
 use crate::motion::{QueryCapsule, SweptBody};
 use crate::moves::Origin;
 use crate::query::{Allows, Probe, Sweep};
@@ -12,8 +12,8 @@ const MAX_PROBES: f32 = 12.0;
 /// The sphere cast that looks for the wall, in radii: wide enough to bridge a joint, and narrow enough to find a gap.
 const PROBE_RADIUS: f32 = 0.4;
 
-/// The first step along `direction` at which to look for a hold, if the wall or the ledge breaks off within a leap.
-pub(super) fn first_break(senses: &Senses, body: &SweptBody, origin: Origin, direction: Vec2) -> Option<u8> {
+/// The grid step along `direction` at which to start searching, if the wall or the ledge is interrupted within a leap.
+pub(super) fn first_gap(senses: &Senses, body: &SweptBody, origin: Origin, direction: Vec2) -> Option<u8> {
     let (shape, step, distance) = (body.query_capsule(), senses.capsule.radius, senses.tuning.wall.leap_distance);
     let along = body.right() * direction.x + body.head_up() * direction.y;
     if matches!(origin, Origin::Hang(_)) && direction.y.abs() >= direction.x.abs() {

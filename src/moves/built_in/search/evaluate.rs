@@ -1,7 +1,6 @@
 //! Testing one candidate of the search for a hold: can the body hold the wall there, hang, stand, or cross to the far
 //! side?
 
-use crate::config::climbing::Entry;
 use crate::frame::modes::{Move, ReleaseReason};
 use crate::math::{flatten, heading};
 use crate::motion::{QueryCapsule, Route, SweptBody, find_ground, fit};
@@ -13,27 +12,28 @@ use glam::{Quat, Vec2, Vec3};
 
 /// The least upward part of a direction that goes up: 45 degrees.
 const UPWARD: f32 = 0.7;
-/// The step over a top, in radii, and how many more are taken past the wall that the body came up.
+/// The spacing of candidates across a top, in radii.
 const INWARD_STEP: f32 = 1.3;
+/// How many of those steps are tried past the plane of the wall that the body came up.
 const STEPS_BEYOND: f32 = 3.0;
-/// The sine of the most that a wall leans and is still held upright: 6 degrees.
-const UPRIGHT: f32 = 0.1;
+/// Lower clamp on a sine or cosine that is used as a divisor: sin 6°.
+const MIN_DIVISOR: f32 = 0.1;
 /// The cosine within which a face is the one that the body is looking for, and not a side wall: 60 degrees.
 const FACES_BODY: f32 = 0.5;
-/// The least that a new hold on the wall gains along the stick, in steps, so that no reach ends where it began.
-const GAIN: f32 = 0.8;
-/// The quickest that a short leap is, as a share of a whole one's time.
-const QUICKEST_LEAP: f32 = 0.7;
+/// The least progress along the stick for a new wall hold, in grid steps, so that no reach ends where it began.
+const MIN_GAIN: f32 = 0.8;
+/// The shortest duration of an aimed leap, as a fraction of `leap_time`.
+const MIN_LEAP_FRACTION: f32 = 0.7;
 /// How many steps under its hands the first candidate looks for a lip: down to an eave that the head has met.
 const FIRST_LIP_RANGE: f32 = 2.5;
 /// The spacing of the heights that ledge probes start from, in probe radii, and the most of them after the first.
 const LIP_SPACING: f32 = 5.0;
 const MAX_LIP_TRIES: u8 = 8;
 /// How far past the body's side the probe for the jut's top goes, in radii: a little over one step out.
-const OUT_REACH: f32 = 0.9;
+const JUT_PROBE_LENGTH: f32 = 0.9;
 
-/// Where a search sets out from, and what it may come to.
-pub(super) struct Site<'a, 'scene> {
+/// The start pose, axes and options that a search's candidates are tested with.
+pub(super) struct SearchContext<'a, 'scene> {
     pub body: &'a SweptBody<'scene>,
     pub now: &'a Situation<'a>,
     pub origin: Option<Origin>,
@@ -56,7 +56,7 @@ pub(super) struct ReachPath {
     pub is_first: bool,
 }
 
-pub(super) enum Perch {
+pub(super) enum RatedPlan {
     /// The body can go on from there as usual.
     Good(Plan),
     /// It can only hold there, and search again.
@@ -72,7 +72,7 @@ struct HoldPose {
     lip: Option<Lip>,
 }
 
-impl<'a, 'scene> Site<'a, 'scene> {
+impl<'a, 'scene> SearchContext<'a, 'scene> {
     pub fn new(
         body: &'a SweptBody<'scene>,
         now: &'a Situation<'a>,
@@ -93,7 +93,7 @@ impl<'a, 'scene> Site<'a, 'scene> {
             depth: deepest[0].max(deepest[1]).max(0.0) + senses.wall_distance(),
             direction: scan.direction,
             is_leap: scan.is_leap,
-            may_stand: senses.tuning.entry.mantle != Entry::Off && now.input.permissions.mantle,
+            may_stand: now.may_mantle(),
         }
     }
 
@@ -111,12 +111,12 @@ impl<'a, 'scene> Site<'a, 'scene> {
         self.now.input.grab && self.origin == Some(Origin::Wall)
     }
 
-    /// Sideways with no jump, it only passes between a ledge and a wall.
-    pub fn is_join(&self) -> bool {
+    /// Whether the search is sideways with no jump. It then only transfers between a ledge and a wall.
+    pub fn is_side_transfer(&self) -> bool {
         self.direction.y == 0.0 && !self.is_leap
     }
 
-    /// From a ledge onto a wall that stands across it, or the other way.
+    /// Round an inner corner: from a ledge onto the wall that crosses it, or from a wall onto a ledge.
     pub fn turn_corner(&self) -> Option<Plan> {
         let (senses, at) = (&self.now.senses, self.start);
         let met = senses.sweep(Probe::Wall, &at, self.right * self.direction.x, at.radius).hit()?;
@@ -135,95 +135,98 @@ impl<'a, 'scene> Site<'a, 'scene> {
         self.start.center + self.inward * self.depth
     }
 
-    /// A hold on the wall, or else a hang, at the end of `way`.
-    pub fn hold(&self, way: &ReachPath) -> Option<Perch> {
-        let (senses, reach, at) = (&self.now.senses, self.now.senses.tuning.reach, self.start.at(way.points[2]));
+    /// A hold on the wall, or else a hang, at the end of `path`.
+    pub fn hold(&self, path: &ReachPath) -> Option<RatedPlan> {
+        let (senses, reach, at) = (&self.now.senses, self.now.senses.tuning.reach, self.start.at(path.points[2]));
         let is_hanging = matches!(self.origin, Some(Origin::Hang(_)));
-        let is_join = self.is_join();
-        if !is_join && !self.is_leap && reach.jut == 0.0 {
+        let is_side_transfer = self.is_side_transfer();
+        if !is_side_transfer && !self.is_leap && reach.jut == 0.0 {
             return None;
         }
         let along = self.body.head_up();
-        let lean = way.travel.y.max(0.0) * along.dot(self.inward).max(0.0) / along.dot(senses.up).max(UPRIGHT);
+        let lean = path.travel.y.max(0.0) * along.dot(self.inward).max(0.0) / along.dot(senses.up).max(MIN_DIVISOR);
         // Going down, probe as deep as the largest jut that it could have climbed past, so that there is always a way
         // back.
         let set_back = if self.direction.y < 0.0 { reach.jut.max(reach.leap_jut) } else { reach.jut.max(self.step()) };
-        let depth = way.out + self.depth + lean.min(reach.height) + set_back;
+        let depth = path.out + self.depth + lean.min(reach.height) + set_back;
 
-        let may_climb = self.now.may_climb() && (!is_join || is_hanging);
+        let may_climb = self.now.may_climb() && (!is_side_transfer || is_hanging);
         let on_wall = may_climb.then(|| hold_wall(senses, self.body, at, self.inward, depth, self.direction)).flatten();
         let onward = self.right * self.direction.x + senses.up * self.direction.y;
-        let on_wall = on_wall.filter(|(hold, _)| (hold.center - self.body.center()).dot(onward) > GAIN * self.step());
+        let on_wall =
+            on_wall.filter(|(hold, _)| (hold.center - self.body.center()).dot(onward) > MIN_GAIN * self.step());
         if let Some((hold, true)) = &on_wall {
-            return self.plan(way, hold).map(Perch::Good);
+            return self.plan(path, hold).map(RatedPlan::Good);
         }
         // A ladder is climbed as far as it can be held.
         let on_wall =
             on_wall.filter(|(hold, _)| senses.ladder(hold.surface).is_none() || Some(hold.surface) != self.body.held());
-        let is_within_arms = way.out > 0.0 || way.travel.length() <= senses.tuning.limbs.arm_reach;
+        let is_within_arms = path.out > 0.0 || path.travel.length() <= senses.tuning.limbs.arm_reach;
         let may_hang = self.now.may_hang()
-            && (self.is_leap || if is_join { !is_hanging } else { self.goes_up() && is_within_arms });
+            && (self.is_leap || if is_side_transfer { !is_hanging } else { self.goes_up() && is_within_arms });
         let range = match () {
             _ if self.direction.y.abs() < UPWARD => [senses.tuning.limbs.arm_reach; 2],
-            _ if way.is_first && way.out > 0.0 => [FIRST_LIP_RANGE * self.step(), 0.5 * self.step()],
+            _ if path.is_first && path.out > 0.0 => [FIRST_LIP_RANGE * self.step(), 0.5 * self.step()],
             _ => [0.5 * self.step(); 2],
         };
         let is_new = |hold: &HoldPose| hold.center.distance(self.start.center) > self.step() - senses.body.skin;
         let hang =
             may_hang.then(|| hold_lip(senses, self.body, at, self.inward, depth, range)).flatten().filter(is_new);
-        let is_good = is_join && hang.is_some();
-        let plan = self.plan(way, &hang.or(on_wall.filter(|_| self.goes_up() || self.is_leap).map(|poor| poor.0))?)?;
-        Some(if is_good { Perch::Good(plan) } else { Perch::Poor(plan) })
+        let is_good = is_side_transfer && hang.is_some();
+        let plan = self.plan(path, &hang.or(on_wall.filter(|_| self.goes_up() || self.is_leap).map(|poor| poor.0))?)?;
+        Some(if is_good { RatedPlan::Good(plan) } else { RatedPlan::Poor(plan) })
     }
 
-    /// Goes `steps` in over the top at the end of `way`, to stand there or to hold its far side. Also gives whether
-    /// another step is worth trying.
-    pub fn cross(&self, way: &ReachPath, steps: u8) -> (Option<Plan>, bool) {
+    /// Moves `steps` inward over the top at the end of `path`, to stand there or to hold its far side. Also returns
+    /// whether another step is worth trying.
+    pub fn cross(&self, path: &ReachPath, steps: u8) -> (Option<Plan>, bool) {
         let (senses, config) = (&self.now.senses, self.now.senses.tuning.ledge);
-        let (mut over, step) = (self.start.at(way.points[2]), INWARD_STEP * self.step());
-        let (first, to_wall) = (senses.wall_distance() + config.landing_inset, way.out + self.depth);
+        let (mut over, step) = (self.start.at(path.points[2]), INWARD_STEP * self.step());
+        let (first, to_wall) = (senses.wall_distance() + config.landing_inset, path.out + self.depth);
         let length = first + f32::from(steps) * step;
         let is_clear = senses.advance(Probe::Route, &mut over, self.inward, length) == Sweep::Clear;
-        let gone = (over.center - way.points[2]).dot(self.inward);
-        if gone < 0.5 * self.step() || !self.may_stand {
+        let advanced = (over.center - path.points[2]).dot(self.inward);
+        if advanced < 0.5 * self.step() || !self.may_stand {
             return (None, false);
         }
-        let is_beyond = gone > to_wall + self.step();
+        let is_beyond = advanced > to_wall + self.step();
         let may_cross = senses.tuning.reach.crosses_thin_tops;
-        // A search that has turned along the wall goes as far without passing over anything.
-        let low = self.start.at(way.points[1]);
-        let has_passed_a_top = || !senses.can_reach(Probe::Route, &low, low.center + self.inward * gone);
+        // A search that is yawed along the wall can go this far without crossing anything, so check that it has.
+        let low = self.start.at(path.points[1]);
+        let has_passed_a_top = || !senses.can_reach(Probe::Route, &low, low.center + self.inward * advanced);
         let is_allowed = |soles: Vec3| match senses.rise(senses.soles(&self.start), soles) > senses.body.step_height {
             true => senses.tuning.reach.jut > 0.0,
             false => is_beyond && may_cross && has_passed_a_top(),
         };
         let hold = stand(senses, self.body, over, self.inward).filter(|(_, soles)| is_allowed(*soles));
-        // From the ground, a parapet over a drop is a fence unless the player asks.
+        // From the ground, a parapet over a drop is a barrier unless the player holds `request`.
         let may_hold = is_beyond && may_cross && (self.origin.is_some() || self.now.input.request);
-        let hold = hold.map(|(hold, _)| hold).or_else(|| may_hold.then(|| self.far_side(over, gone)).flatten());
-        let plan = hold.and_then(|hold| self.plan_by(way, Some(over.center), &hold));
+        let hold = hold.map(|(hold, _)| hold).or_else(|| may_hold.then(|| self.far_side(over, advanced)).flatten());
+        let plan = hold.and_then(|hold| self.plan_via(path, Some(over.center), &hold));
         (plan, is_clear && length < to_wall + config.landing_inset + STEPS_BEYOND * step)
     }
 
-    /// Lowers `over`, which has `gone` across a top, and takes hold of that from behind.
-    fn far_side(&self, mut over: QueryCapsule, gone: f32) -> Option<HoldPose> {
+    /// Lowers `over`, which has moved `advanced` across a top, and grabs the top's far side.
+    fn far_side(&self, mut over: QueryCapsule, advanced: f32) -> Option<HoldPose> {
         let (senses, from, outward) = (&self.now.senses, over, -self.inward);
         senses.advance(Probe::Route, &mut over, -senses.up, senses.tuning.ledge.hang_height + 0.5 * self.step());
-        let on_wall = || hold_wall(senses, self.body, over, outward, gone, Vec2::NEG_Y).filter(|hold| hold.1);
+        let on_wall = || {
+            hold_wall(senses, self.body, over, outward, advanced, Vec2::NEG_Y).filter(|&(_, can_climb_on)| can_climb_on)
+        };
         let hold = self.now.may_climb().then(on_wall).flatten().map(|hold| hold.0);
-        let hang = || hold_lip(senses, self.body, over, outward, gone, [self.step(); 2]);
+        let hang = || hold_lip(senses, self.body, over, outward, advanced, [self.step(); 2]);
         let hold = hold.or_else(|| self.now.may_hang().then(hang).flatten())?;
         // A route has too few points to include the lowered position, so the straight line to the hold must be clear.
         let is_direct = senses.can_reach(Probe::Route, &QueryCapsule::sphere(from.center, from.radius), hold.center);
         is_direct.then_some(hold)
     }
 
-    fn plan(&self, way: &ReachPath, hold: &HoldPose) -> Option<Plan> {
-        self.plan_by(way, None, hold)
+    fn plan(&self, path: &ReachPath, hold: &HoldPose) -> Option<Plan> {
+        self.plan_via(path, None, hold)
     }
 
-    fn plan_by(&self, way: &ReachPath, over: Option<Vec3>, hold: &HoldPose) -> Option<Plan> {
-        let (senses, [low, clear, level]) = (&self.now.senses, way.points);
+    fn plan_via(&self, path: &ReachPath, over: Option<Vec3>, hold: &HoldPose) -> Option<Plan> {
+        let (senses, [low, clear, level]) = (&self.now.senses, path.points);
         let is_clear = |from: Vec3, to: Vec3| senses.can_reach(Probe::Route, &self.start.at(from), to);
         let is_upright = self.body.would_be_upright(hold.rotation);
         let is_direct = over.is_none() && is_upright && is_clear(clear, hold.center);
@@ -237,25 +240,25 @@ impl<'a, 'scene> Site<'a, 'scene> {
 
         let (tuning, is_far_side) =
             (senses.tuning, (hold.rotation * senses.body.axes.forward()).dot(self.inward) < 0.0 && over.is_some());
-        let leap_share = (route.length() / tuning.wall.leap_distance.max(senses.slop)).max(QUICKEST_LEAP);
+        let leap_fraction = (route.length() / tuning.wall.leap_distance.max(senses.slop)).max(MIN_LEAP_FRACTION);
         let (action, duration) = match () {
             _ if is_far_side => (Move::Cross, route.length() / tuning.reach.speed),
-            _ if self.is_leap => (Move::AimedLeap, leap_share * tuning.wall.leap_time),
+            _ if self.is_leap => (Move::AimedLeap, leap_fraction * tuning.wall.leap_time),
             _ => (Move::Reach, (route.length() / tuning.reach.speed).max(tuning.wall.attach_time)),
         };
         let mut plan = Plan::new(action, route, hold.rotation, duration, hold.surface).with_exit(hold.exit);
         plan.lip =
-            hold.lip.or_else(|| (way.out > 0.0 || over.is_some()).then(|| self.edge_passed(way, over)).flatten());
+            hold.lip.or_else(|| (path.out > 0.0 || over.is_some()).then(|| self.edge_passed(path, over)).flatten());
         plan.origin = self.origin.filter(|_| !self.is_leap);
         Some(plan)
     }
 
     /// The top of whatever stands out furthest on the way, for the hands.
-    fn edge_passed(&self, way: &ReachPath, over: Option<Vec3>) -> Option<Lip> {
-        let (senses, [_, clear, level]) = (&self.now.senses, way.points);
-        let (length, origin) = (self.start.radius + (OUT_REACH * self.step()), level + self.start.half);
+    fn edge_passed(&self, path: &ReachPath, over: Option<Vec3>) -> Option<Lip> {
+        let (senses, [_, clear, level]) = (&self.now.senses, path.points);
+        let (length, origin) = (self.start.radius + (JUT_PROBE_LENGTH * self.step()), level + self.start.half);
         let length =
-            if over.is_some() && way.out == 0.0 { length.max(self.depth + senses.probe_radius()) } else { length };
+            if over.is_some() && path.out == 0.0 { length.max(self.depth + senses.probe_radius()) } else { length };
         let top = probe_down(senses, origin, self.inward, length, senses.rise(clear, origin)).hit()?;
         let side = senses.ray(
             Probe::Ledge,
@@ -298,7 +301,8 @@ fn hold_wall(
         let shape =
             fit(senses, shape.at(face.point + face.normal * (distance + shape.half.dot(face.normal).abs())), bump)?;
         // Aligning to a slope moves the centre in from the upright contact. Allow that much, plus a bump, and no more.
-        let slack = 2.0 * at.half.dot(face.normal).abs() / flatten(face.normal, senses.up).length().max(UPRIGHT) + bump;
+        let slack =
+            2.0 * at.half.dot(face.normal).abs() / flatten(face.normal, senses.up).length().max(MIN_DIVISOR) + bump;
         let is_near = shape.center.distance(touching.center) <= slack
             && senses.can_reach(Probe::Route, &QueryCapsule::sphere(touching.center, at.radius), shape.center);
         let onward = senses.body.axes.right_of(-face.normal, along) * direction.x + along * direction.y;
@@ -312,7 +316,7 @@ fn hold_wall(
     };
     let face = senses.ray(Probe::Wall, at.center, inward, depth).filter(|face| {
         senses.check_climbable(face).is_ok()
-            && heading(-face.normal, senses.up).is_some_and(|way| way.dot(inward) > FACES_BODY)
+            && heading(-face.normal, senses.up).is_some_and(|facing| facing.dot(inward) > FACES_BODY)
     });
     if let Some(good) = face.and_then(lying_on) {
         return Some((good, true));
@@ -323,7 +327,7 @@ fn hold_wall(
         .map(|poor| (poor, false))
 }
 
-/// A hang from a lip within `depth` of `at`, and within `range` under and over its hands.
+/// A hang from a lip within `depth` of `at`. `range` is how far `[under, over]` its hands to look.
 fn hold_lip(
     senses: &Senses,
     body: &SweptBody,
@@ -358,7 +362,7 @@ pub(super) fn lip_near(
     })
 }
 
-/// Standing on a top under `over` that is deep enough to be one, and where the soles then are.
+/// A standing pose on the top under `over`, if that is at least `min_top_depth` deep, and the position of the soles.
 fn stand(senses: &Senses, body: &SweptBody, mut over: QueryCapsule, inward: Vec3) -> Option<(HoldPose, Vec3)> {
     let (config, soles) = (senses.tuning.ledge, senses.soles(&over));
     let ground = find_ground(senses, &mut over, config.vault_drop, soles, Vec3::ZERO).filter(|on| !on.is_perched())?;
