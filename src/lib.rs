@@ -3,8 +3,8 @@
 //!
 //! Implement [`SpatialQuery`] over your physics engine, or use `ParryWorld`. Then call `update` once a frame and apply
 //! what comes back. [`Character`] is the whole thing; [`Mover`], [`TurnSmoother`], [`ClimbController`] and
-//! [`FootIkSolver`] each work alone. A [`Figure`] poses a whole skeleton, and plays an [`AnimationSet`]. [`moves`] is for
-//! a game's own moves, with [`sense`] to look at the world. [`pilot`] is for characters that find their own way,
+//! [`FootIkSolver`] each work alone. A [`Figure`] poses a whole skeleton, and plays an [`AnimationSet`]. [`moves`] is
+//! for a game's own moves, with [`sense`] to look at the world. [`pilot`] is for characters that find their own way,
 //! and a [`FollowCamera`] keeps one in sight.
 //!
 //! Units are metres, seconds and radians, with +Y up and -Z forward, unless a config's [`Axes`] and `scaled` say
@@ -69,18 +69,18 @@ pub mod sweep;
 mod turn;
 pub mod two_bone;
 
-/// A [`BehaviorTable`] run alone, beside an engine's own walking.
+/// Runs a [`BehaviorTable`] on its own, alongside an engine's own character controller.
 pub mod behavior {
     pub use crate::character::behavior::{BehaviorInput, BehaviorMachine, BehaviorOutput};
 }
 
-/// The spring that states are smoothed with.
+/// The critically damped spring used for smoothing.
 pub mod smoothing {
     pub use crate::math::smoothing::Spring;
 }
 
-/// The versions of other crates that are a part of this one's interface. They are here so that `use clamber::*` does not
-/// clash with a game's own.
+/// The dependencies whose types appear in this crate's API. They are in a module so that `use clamber::*` does not
+/// clash with a game's own versions.
 pub mod reexports {
     pub use glam;
     #[cfg(feature = "parry")]

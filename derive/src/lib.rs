@@ -1,4 +1,4 @@
-//! `#[derive(Exact)]`, which gives a private type of clamber's its place in a saved state's exact part.
+//! `#[derive(Exact)]`: bit-exact delta encoding of clamber's private state types, for a saved state's exact part.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -8,7 +8,7 @@ use syn::{Data, DeriveInput, Fields, Ident, Member, parse_macro_input};
 #[proc_macro_derive(Exact)]
 pub fn derive_exact(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let DeriveInput { ident: name, generics, data, .. } = parse_macro_input!(input);
-    // A struct is treated as an enum of one variant, whose number is not written.
+    // A struct is treated as a one-variant enum whose variant index is not written.
     let variants: Vec<(TokenStream, &Fields)> = match &data {
         Data::Struct(data) => vec![(quote!(Self), &data.fields)],
         Data::Enum(data) => data
@@ -39,7 +39,7 @@ pub fn derive_exact(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
         taking.push(quote!(#our => { #(#ours.take_change(reader)?;)* }));
     }
 
-    // Another variant than the base's is a delta against a blank one.
+    // A variant that differs from the base's is encoded as a delta against a blank of that variant.
     let (blank, numbers) = (&blanks[0], (0..blanks.len() as u32).collect::<Vec<u32>>());
     let put_variant = is_enum.then(|| {
         quote! {

@@ -16,11 +16,11 @@ settings! {
         axes: Axes = Axes::Y_UP, with_axes(Axes), Any;
         /// The standing collider, in metres. Too wide catches in doorways; too narrow lets the mesh poke through walls.
         capsule: Capsule = Capsule::new(0.3, 1.8), with_capsule(Capsule), Nested;
-        /// What the body weighs, in the unit of the host's dynamic bodies: usually kilograms. Too light is thrown about by
-        /// crates; too heavy sinks rafts.
+        /// What the body weighs, in the unit of the host's dynamic bodies: usually kilograms. Too light is thrown about
+        /// by crates; too heavy sinks rafts.
         mass: f32 = 80.0, with_mass(f32), Between(1e-3, 1e6);
         /// The gap kept around the collider, in metres, from 1% to 50% of the radius. Too little snags on the host's
-        /// rounding; too much keeps the body visibly off walls.
+        /// rounding errors; too much keeps the body visibly off walls.
         skin: f32 = 0.02, with_skin(f32), ABOVE_ZERO;
         /// The longest single sweep, in metres; longer ones are split. Lower it for a host whose error grows with a
         /// sweep's length. Too low uses up the query budget at speed. Too high lets that error outgrow the skin.
@@ -31,18 +31,18 @@ settings! {
         walkable_angle: f32 = degrees(50.0), with_walkable_angle(f32), Between(0.0, degrees(80.0));
         /// The highest step walked up, in metres. Too low trips on stairs; too high pops onto furniture.
         step_height: f32 = 0.4, with_step_height(f32), ZERO_OR_MORE;
-        /// How far the ground may fall away in one step and still hold the body, in metres. Too little hops down
-        /// stairs; too much is sucked off ledges.
+        /// How far down the body snaps to stay on the ground in one step, in metres. Too little hops down stairs; too
+        /// much is sucked off ledges.
         snap_distance: f32 = 0.5, with_snap_distance(f32), ZERO_OR_MORE;
-        /// The most speed that the body takes from a moving surface, in m/s, and the fastest surface that is sure to
-        /// push it. Too low leaves a jump behind inside a train. Too high flings the body off a platform that the game
-        /// teleports, and looks further round for moving things.
+        /// The most speed that the body inherits from a moving surface, in m/s, and the fastest surface that can't
+        /// tunnel through it. Too low leaves a jump behind inside a train. Too high flings the body off a platform that
+        /// the game teleports, and widens the search for moving surfaces.
         max_inherited_speed: f32 = 50.0, with_max_inherited_speed(f32), ZERO_OR_MORE;
     }
 }
 
 impl BodyConfig {
-    /// The crouch of `capsule`: 1 - its height / the standing height.
+    /// How crouched `capsule` is, from 0 to 1: `1 - height / standing height`.
     pub(crate) fn crouch_of(&self, capsule: Capsule) -> f32 {
         (1.0 - capsule.height / self.capsule.height).clamp(0.0, 1.0)
     }
@@ -88,13 +88,13 @@ record! {
     pub struct Body in "body" {
         /// The collider's centre and rotation. Its axis is the rotated [`Axes::up`].
         pose: Pose = Pose::IDENTITY, with_pose(Pose), Nested;
-        /// The collider's present size, about its centre. [`resized`](Body::resized) keeps the soles instead.
+        /// The collider's current size. Setting it keeps the centre; [`resized`](Body::resized) keeps the soles.
         capsule: Capsule = BodyConfig::DEFAULT.capsule, with_capsule(Capsule), Nested;
         /// The direction opposite to gravity.
         up: Vec3 = Vec3::Y, with_up(impl Into<Vec3>), Unit;
-        /// The velocity in the world, per second.
+        /// The velocity in world space, per second.
         velocity: Vec3 = Vec3::ZERO, with_velocity(impl Into<Vec3>), Finite;
-        /// The part of `velocity` that is owed to a moving surface.
+        /// The part of `velocity` that is inherited from a moving surface.
         carried_velocity: Vec3 = Vec3::ZERO, with_carried_velocity(impl Into<Vec3>), Finite;
         /// Whether it stands on the ground.
         grounded: bool = false, with_grounded(bool), Any;
@@ -123,12 +123,12 @@ impl Body {
         [self.pose.position - half, self.pose.position + half]
     }
 
-    /// The pose at the soles, with the skin taken out.
+    /// The pose at the soles, one skin below the collider.
     pub fn root(&self, config: &BodyConfig) -> Pose {
         self.pose * Pose::at(config.axes.up() * -config.center_height(self.capsule))
     }
 
-    /// The velocity relative to what carries it.
+    /// The velocity relative to the surface that carries it.
     pub fn own_velocity(&self) -> Vec3 {
         self.velocity - self.carried_velocity
     }

@@ -58,7 +58,7 @@ impl Axes {
         let forward = heading(forward.into(), up).unwrap_or_else(|| up.any_orthonormal_vector());
         let basis = |forward: Vec3, up: Vec3| Mat3::from_cols(forward, up, forward.cross(up));
         if up == self.up {
-            // Only a turn about the up axis, as it is for most bodies most of the time.
+            // Fast path for the usual case: a pure yaw.
             let halfway = self.forward + forward;
             if halfway.length_squared() > 0.1 {
                 return Quat::from_vec4(
@@ -123,7 +123,7 @@ impl Pose {
         Self::new(position, Quat::IDENTITY)
     }
 
-    /// From this pose's space to its parent's.
+    /// From local space to parent space.
     pub fn transform_point(&self, local: Vec3) -> Vec3 {
         self.position + self.rotation * local
     }
@@ -134,23 +134,23 @@ impl Pose {
         Self { position: self.inverse_transform_point(Vec3::ZERO), rotation: self.rotation.conjugate() }
     }
 
-    /// From the parent's space to this pose's.
+    /// From parent space to local space.
     pub fn inverse_transform_point(&self, point: Vec3) -> Vec3 {
         self.rotation.conjugate() * (point - self.position)
     }
 
-    pub(crate) fn lerp(&self, other: &Self, share: f32) -> Self {
+    pub(crate) fn lerp(&self, other: &Self, t: f32) -> Self {
         if self == other {
             return *self;
         }
-        Self::new(self.position.lerp(other.position, share), self.rotation.lerp(other.rotation, share))
+        Self::new(self.position.lerp(other.position, t), self.rotation.lerp(other.rotation, t))
     }
 }
 
 impl core::ops::Mul for Pose {
     type Output = Self;
 
-    /// `child`, given in this pose's space, in the parent's.
+    /// Transforms `child` from this pose's local space to parent space.
     fn mul(self, child: Self) -> Self {
         Self { position: self.transform_point(child.position), rotation: self.rotation * child.rotation }
     }
@@ -178,7 +178,7 @@ impl Capsule {
         Self { radius, height }
     }
 
-    /// From the centre to the centre of either end sphere.
+    /// Half the distance between the centres of the end spheres.
     pub fn half_segment(&self) -> f32 {
         0.5 * self.height - self.radius
     }

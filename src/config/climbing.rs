@@ -62,28 +62,28 @@ settings! {
         /// The least wanted speed for an automatic entry, in m/s. Too low climbs at a brush of the stick. Too high
         /// needs a sprint.
         min_speed: f32 = 1.0, with_min_speed(f32), ZERO_OR_MORE;
-        /// The speed at which the reach is `max_reach`, in m/s. Too low reaches far at a walk; too high needs a bump at
-        /// a run.
+        /// The wanted speed at which the grab distance is `max_reach`, in m/s. Too low grabs from far off at a walk;
+        /// too high needs a bump at a run.
         full_speed: f32 = 6.5, with_full_speed(f32), ABOVE_ZERO;
-        /// The gap that a slow body reaches across, in metres. Too little needs a bump first. Too much takes hold from
-        /// a distance.
+        /// The grab distance at `min_speed`, in metres. Too little needs a bump first. Too much takes hold from a
+        /// distance.
         min_reach: f32 = 0.15, with_min_reach(f32), ZERO_OR_MORE;
-        /// The gap that a fast body, or a request, reaches across, in metres. Too much is sucked onto walls. Too little
-        /// bumps first at a sprint.
+        /// The grab distance at `full_speed`, or on request, in metres. Too much is sucked onto walls. Too little bumps
+        /// first at a sprint.
         max_reach: f32 = 0.45, with_max_reach(f32), ZERO_OR_MORE;
-        /// How far off square the body may head at a wall, in radians. Too wide climbs walls that it brushes; too
-        /// narrow needs careful aim.
+        /// The largest angle from head-on at which the body may approach a wall, in radians. Too wide climbs walls that
+        /// it brushes; too narrow needs careful aim.
         cone: f32 = degrees(50.0), with_cone(f32), Between(0.0, degrees(89.0));
-        /// How long the body must head for an obstacle on the ground, in seconds; the approach counts. Too short climbs
-        /// by accident; too long stalls at the wall.
+        /// How long the body must head for an obstacle on the ground, in seconds, including the approach. Too short
+        /// climbs by accident; too long stalls at the wall.
         dwell: f32 = 0.15, with_dwell(f32), SECONDS;
         /// How long after letting go nothing is grabbed, in seconds. Too short sticks straight back on. Too long misses
         /// the next wall.
         regrab_delay: f32 = 0.3, with_regrab_delay(f32), SECONDS;
-        /// How long a press of "let go" on the ground waits for an edge, in seconds. Zero runs off the edge when it is
-        /// pressed early; too long climbs down unasked.
+        /// How long a press of "let go" on the ground is buffered while waiting for an edge, in seconds. Zero runs off
+        /// the edge when it is pressed early; too long climbs down unasked.
         climb_down_buffer: f32 = 0.4, with_climb_down_buffer(f32), SECONDS;
-        /// The fastest that a surface may pass and still be grabbed, in m/s. Too high yanks the body away. Too low
+        /// The highest relative speed at which a surface can be grabbed, in m/s. Too high yanks the body away. Too low
         /// refuses lifts and trains.
         max_surface_speed: f32 = 10.0, with_max_surface_speed(f32), ZERO_OR_MORE;
         /// The fastest fall in which a wall or a ladder can be taken hold of, in m/s. Too low misses the end of a long
@@ -146,8 +146,8 @@ settings! {
         /// The upward speed when jumping off, in m/s. Too much gains height faster than climbing. Too little only
         /// drops.
         jump_away_lift: f32 = 5.0, with_jump_away_lift(f32), ZERO_OR_MORE;
-        /// The least impulse that knocks the body off whatever it holds, in body heights a second: 4 m/s by default.
-        /// Too low falls at every bump; too high shrugs off a ram.
+        /// The smallest impulse or hit that knocks the body off whatever it holds, in body heights per second: 4 m/s by
+        /// default. Too low falls at every bump; too high shrugs off a ram.
         knock_off: f32 = 2.2, with_knock_off(f32), Between(1e-6, HUGE);
         /// The speed on a marked ladder, in m/s. Too slow is no better than the wall; too fast outruns the hands.
         ladder_speed: f32 = 1.6, with_ladder_speed(f32), ZERO_OR_MORE;
@@ -195,18 +195,18 @@ settings! {
         /// The longest drop from the lip to the far side, in metres. Too long vaults off cliffs. Too short refuses
         /// fences on slopes.
         vault_drop: f32 = 2.5, with_vault_drop(f32), ZERO_OR_MORE;
-        /// How long before the obstacle a vault takes off and after it lands, in seconds. Too short goes straight up.
-        /// Too long dives from far off.
+        /// The time from a vault's take-off to the obstacle, and from the obstacle to its landing, in seconds. Too
+        /// short goes straight up. Too long dives from far off.
         vault_lead: f32 = 0.18, with_vault_lead(f32), SECONDS;
         /// The least speed over a vault, in m/s. Too slow hovers. Too fast is flung over from a standstill.
         vault_min_speed: f32 = 2.0, with_vault_min_speed(f32), ABOVE_ZERO;
-        /// How long a vault takes, in seconds, to match a clip. With `None` it keeps the pace of the run. Too short
+        /// How long a vault takes, in seconds, to match a clip. With `None` it keeps the speed of the run. Too short
         /// snaps; too long hovers.
         vault_time: Option<f32> = None, with_vault_time(impl Into<Option<f32>>), DURATION;
         /// The height of the hands when hanging, in metres. Match it to the clip: too high leaves the hands short, and
         /// too low hangs by the chin.
         hang_height: f32 = 2.05, with_hang_height(f32), ABOVE_ZERO;
-        /// How far above the hands a ledge is caught, in metres. Too little misses near things; too much levitates.
+        /// How far above the hands a ledge is caught, in metres. Too little misses close catches; too much levitates.
         catch_height: f32 = 0.25, with_catch_height(f32), ZERO_OR_MORE;
         /// How long settling into a hang takes, in seconds. Too short stops a fall dead. Too long drifts to the ledge.
         catch_time: f32 = 0.2, with_catch_time(f32), DURATION;
@@ -215,7 +215,7 @@ settings! {
         /// How long climbing down over an edge takes, in seconds. Match it to the clip: too short snaps, and too long
         /// floats.
         climb_down_time: f32 = 0.9, with_climb_down_time(f32), DURATION;
-        /// Whether a low mantle from a run keeps its pace. Without it each takes `low_mantle_time`, and ends at rest.
+        /// Whether a low mantle from a run keeps its speed. Otherwise each takes `low_mantle_time`, and ends at rest.
         keeps_pace: bool = true, with_keeps_pace(bool), Any;
     }
 }
@@ -228,8 +228,8 @@ impl LedgeConfig {
 }
 
 settings! {
-    /// How a [`Figure`](crate::Figure) places its hands and feet, and the body that those lengths are for: a figure of another
-    /// size scales them. Heights are above the soles.
+    /// How a [`Figure`](crate::Figure) places its hands and feet, and the reference body for those lengths: a figure of
+    /// another size scales them. Heights are above the soles.
     #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
     pub struct LimbConfig in "climb.limbs" {
         /// False skips every limb probe, for distant characters. The weights fade out.
@@ -256,7 +256,8 @@ settings! {
         lift: f32 = 0.08, with_lift(f32), ZERO_OR_MORE;
         /// The longest that one limb's move takes, in seconds. Too long drifts. Too short twitches.
         move_time: f32 = 0.25, with_move_time(f32), DURATION;
-        /// How long a weight takes to fade in or out, in seconds. Too short pops. Too long leaves hands in the air.
+        /// How long a limb's IK weight takes to fade in or out, in seconds. Too short pops. Too long leaves hands in
+        /// the air.
         fade_time: f32 = 0.15, with_fade_time(f32), DURATION;
     }
 }
@@ -273,22 +274,22 @@ settings! {
     pub struct StaminaConfig in "climb.stamina" {
         /// Whether climbing tires at all.
         enabled: bool = false, with_enabled(bool), Any;
-        /// What a second at full speed on an upright wall costs. It sets the tallest wall that can be climbed. Too
-        /// little never matters; too much drops the player halfway.
+        /// The stamina spent per second at full speed on an upright wall. It sets the tallest wall that can be climbed.
+        /// Too little never matters; too much drops the player halfway.
         moving_drain: f32 = 0.08, with_moving_drain(f32), Between(0.0, 1e3);
-        /// What a second of holding still costs. Zero lets the player rest anywhere. Too much leaves no time to look
-        /// round.
+        /// The stamina spent per second while holding still. Zero lets the player rest anywhere. Too much leaves no
+        /// time to look round.
         holding_drain: f32 = 0.02, with_holding_drain(f32), Between(0.0, 1e3);
         /// How much steepness matters: a ceiling costs `1 + this` times as much, and a floor `1 - this`. Too little
-        /// makes overhangs free; too much makes slabs so.
+        /// makes overhangs no harder than walls; too much makes slabs free.
         steepness_factor: f32 = 1.0, with_steepness_factor(f32), SHARE;
         /// What a leap costs. Too little makes leaping the only way to climb. Too much makes it a trap.
         leap_cost: f32 = 0.15, with_leap_cost(f32), SHARE;
-        /// What a second on the ground gives back. Too little keeps the player waiting. Too much makes any ledge a full
-        /// rest.
+        /// The stamina regained per second on the ground. Too little keeps the player waiting. Too much makes any ledge
+        /// a full rest.
         recovery: f32 = 0.35, with_recovery(f32), Between(0.0, 1e3);
-        /// The least needed to take hold. Zero grabs and drops again and again. Too much refuses a player who has some
-        /// left.
+        /// The least stamina needed to take hold. Zero grabs and drops again and again. Too much refuses a player who
+        /// has some left.
         min_to_start: f32 = 0.1, with_min_to_start(f32), SHARE;
     }
 }
@@ -303,17 +304,18 @@ impl StaminaConfig {
 settings! {
     /// Getting past what stops a climb: trim, eaves, windows, thin tops and gaps.
     pub struct ReachConfig in "climb.reach" {
-        /// How far something may stand out for holding up to pass it, in metres. Zero stops under every eave; too much
-        /// swings out round balconies unaided.
+        /// The deepest protrusion that the body climbs past while the stick is held up, in metres. Zero stops under
+        /// every eave; too much swings out round balconies unaided.
         jut: f32 = 0.8, with_jut(f32), ZERO_OR_MORE;
-        /// The same for a press of jump. Too little strands the body under a balcony; too much is flying.
+        /// The deepest protrusion that a press of jump gets past, in metres. Too little strands the body under a
+        /// balcony; too much is flying.
         leap_jut: f32 = 1.5, with_leap_jut(f32), ZERO_OR_MORE;
         /// The most that the body rises in one reach, in metres. Too little stops at a railing on a ledge; too much
         /// skips storeys.
         height: f32 = 3.4, with_height(f32), ZERO_OR_MORE;
-        /// Its mean speed along the way, in m/s. Too slow hangs in the air; too fast is quicker than a plain wall.
+        /// The mean speed of a reach, in m/s. Too slow hangs in the air; too fast is quicker than a plain wall.
         speed: f32 = 2.2, with_speed(f32), ABOVE_ZERO;
-        /// Whether a leap aims at a hold across a gap, a blank band or a jut.
+        /// Whether a leap aims at a hold across a gap, an unclimbable band or a protrusion.
         aims_leaps: bool = true, with_aims_leaps(bool), Any;
         /// Whether a thin top with no ground beyond is crossed, to a hold on its far side.
         crosses_thin_tops: bool = true, with_crosses_thin_tops(bool), Any;
@@ -325,7 +327,7 @@ settings! {
 }
 
 impl ReachConfig {
-    /// None of it, for a level that uses its eaves and gaps as fences.
+    /// Everything off, for a level that uses its eaves and gaps as barriers.
     pub const OFF: Self = Self {
         jut: 0.0,
         leap_jut: 0.0,

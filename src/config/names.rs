@@ -3,7 +3,7 @@
 macro_rules! names {
     ($type:ident { $($variant:ident = $name:literal,)* }) => {
         impl $type {
-            /// Every one of them. Later releases add to the end.
+            /// Every variant. Later releases add to the end.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
             /// Their [names](Self::name), in that order.
             pub const NAMES: &[&str] = &[$($name),*];

@@ -9,11 +9,11 @@ pub(crate) const HUGE: f32 = 1e9;
 /// The largest length, speed or acceleration in a config.
 pub(crate) const MAX_LENGTH: f32 = 1e7;
 
-/// What a field may hold, and how it changes with the unit of length.
+/// A field's valid values, and how it scales with the unit of length.
 pub(crate) trait Rule<T> {
     fn check(&self, field: &'static str, value: &T) -> Result<(), Error>;
     fn scale(&self, _value: &mut T, _factor: f32) {}
-    /// The least and the greatest, of a number.
+    /// `[min, max]`, for a number.
     fn range(&self) -> [f32; 2] {
         [-HUGE, HUGE]
     }
@@ -21,7 +21,7 @@ pub(crate) trait Rule<T> {
 
 /// Every value is valid.
 pub(crate) struct Any;
-/// A number with no length in its unit, between two bounds.
+/// A number between two bounds, which does not scale with the unit of length.
 pub(crate) struct Between(pub f32, pub f32);
 /// A length, speed or acceleration of at least this much.
 pub(crate) struct Length(pub f32);
@@ -140,8 +140,8 @@ pub(crate) fn is_tame(vector: Vec3) -> bool {
     vector.abs().cmple(Vec3::splat(HUGE)).all()
 }
 
-/// A growable struct with defaults, `with_*` setters and a private `check_fields`.
-/// Each row is `field: Type = default, setter(Argument), rule;`.
+/// Declares a `#[non_exhaustive]` struct with defaults, `with_*` setters and a private `check_fields`. Each row is
+/// `field: Type = default, setter(Argument), rule;`.
 macro_rules! record {
     ($(#[$meta:meta])* pub struct $name:ident in $prefix:literal { $($rows:tt)* }) => {
         $crate::config::settings::record! { $(#[$meta])* pub struct $name in $prefix checked by check_fields { $($rows)* } }
@@ -189,7 +189,8 @@ macro_rules! record {
     };
 }
 
-/// A [`record!`] that is a config: it can be scaled, nested in another and edited by name. The type supplies `validate`.
+/// A [`record!`] that is a config: it can be scaled, nested in another and edited by name. The type supplies
+/// `validate`.
 macro_rules! settings {
     (@path "character", $field:ident) => { stringify!($field) };
     (@path $prefix:tt, $field:ident) => { concat!($prefix, ".", stringify!($field)) };

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, in_range};
 
-/// A slider reaches this many times its setting's value, or 1 if that is more.
-const SLIDER_REACH: f32 = 4.0;
+/// A slider's maximum, as a multiple of the setting's value. The maximum is at least 1.
+const SLIDER_MAX_FACTOR: f32 = 4.0;
 
 /// What a [`Setting`] holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,13 +23,13 @@ pub enum SettingValue<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Setting {
-    /// Its name as a file and an [`Error`] have it, such as `climb.wall.speed`.
+    /// Its path, as used in config files and in an [`Error`], such as `climb.wall.speed`.
     pub path: &'static str,
     /// Its unit, and what too much and too little look like, in Markdown.
     pub doc: &'static str,
     /// What it holds now.
     pub value: SettingValue<'static>,
-    /// The least and the greatest number. Other settings may narrow that, which the config's `validate` checks.
+    /// `[min, max]`, for a number. Other settings may narrow that, which the config's `validate` checks.
     pub range: [f32; 2],
     /// Whether it may be [unset](SettingValue::Unset).
     pub is_optional: bool,
@@ -42,10 +42,10 @@ impl Setting {
         Self { path, doc, value: SettingValue::Unset, range, is_optional: false, choices: &[] }
     }
 
-    /// The part of the range that is worth a slider, given the present value.
+    /// A practical `[min, max]` for a slider, given the current value.
     pub fn slider_range(&self) -> [f32; 2] {
         let value = if let SettingValue::Number(value) = self.value { value } else { 1.0 };
-        [self.range[0], self.range[1].min((SLIDER_REACH * value).max(1.0))]
+        [self.range[0], self.range[1].min((SLIDER_MAX_FACTOR * value).max(1.0))]
     }
 
     fn accept(&self, value: SettingValue) -> Result<SettingValue<'static>, Error> {
@@ -104,12 +104,12 @@ pub trait Tunable: Editable + Copy {
 
 /// A field of a config. It can't be named outside the crate, which seals [`Tunable`].
 pub trait Editable {
-    /// Shows `visit` each setting in this field, and keeps the value that it leaves there.
+    /// Calls `visit` with each setting in this field, and writes back the value that it leaves there.
     fn edit(&mut self, field: Setting, visit: &mut dyn FnMut(&mut Setting));
 }
 
 pub(crate) fn edited(mut setting: Setting, visit: &mut dyn FnMut(&mut Setting)) -> SettingValue<'static> {
-    // Each line of a doc comment starts with a space, which joins it to the last.
+    // Each line of a doc comment starts with a space, which separates the concatenated lines.
     setting.doc = setting.doc.trim_start();
     visit(&mut setting);
     setting.value
@@ -139,7 +139,7 @@ impl Editable for bool {
     }
 }
 
-/// Makes an enum that has [`names!`](crate::config::names::names) a choice.
+/// Makes an enum that has [`names!`](crate::config::names::names) editable as a `SettingValue::Choice`.
 macro_rules! choice {
     ($type:ident) => {
         impl $crate::config::tunable::Editable for $type {

@@ -2,8 +2,7 @@
 
 use crate::config::names::names;
 use crate::frame::modes::{Move, ReleaseReason};
-use crate::reflect::{Field, Placeholder, Reflect, Value, reflect_enum};
-use core::fmt;
+use crate::reflect::{Field, Reflect, Value, inline_list, reflect_enum};
 
 /// Something that happened during one update. Each controller gives its own, and `Character` gives them all.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,7 +85,7 @@ impl Event {
     }
 }
 
-/// One flat struct for every variant, which is what a script can switch on. Writes to it are dropped.
+/// Every variant is reflected as the same flat struct, so that a script can switch on its `type`. Writes are ignored.
 impl Reflect for Event {
     fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>)) {
         let (mut event_type, mut amount, mut action, mut reason, mut clip) = (self.event_type(), 0.0, None, None, None);
@@ -133,7 +132,7 @@ pub struct Events {
 }
 
 impl Events {
-    /// As many as fit in 128 bytes, which are copied without a call.
+    /// As many as fit in 128 bytes, which are copied inline, with no call to `memcpy`.
     const CAPACITY: usize = 15;
 
     pub(crate) fn push(&mut self, event: Event) {
@@ -161,49 +160,10 @@ impl Default for Events {
     }
 }
 
-impl Reflect for Events {
-    fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>)) {
-        visit(Value::List(&mut self.list.each_mut().map(|event| event as &mut dyn Reflect)[..usize::from(self.len)]));
-    }
-}
-
-impl Placeholder for Events {
-    fn placeholder() -> Self {
-        Self::default()
-    }
-}
-
-impl core::ops::Deref for Events {
-    type Target = [Event];
-
-    fn deref(&self) -> &[Event] {
-        &self.list[..usize::from(self.len)]
-    }
-}
-
-impl<'a> IntoIterator for &'a Events {
-    type Item = &'a Event;
-    type IntoIter = core::slice::Iter<'a, Event>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
+inline_list!(Events, Event);
 
 impl<'a> Extend<&'a Event> for Events {
     fn extend<I: IntoIterator<Item = &'a Event>>(&mut self, events: I) {
         events.into_iter().for_each(|event| self.push(*event));
-    }
-}
-
-impl PartialEq for Events {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl fmt::Debug for Events {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_list().entries(self).finish()
     }
 }

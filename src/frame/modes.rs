@@ -27,7 +27,7 @@ pub enum Mode {
     WallRun,
     /// In a move of the game's own.
     Custom,
-    /// Between holds: past a jut, over a thin top, or across a gap.
+    /// Between holds: past a protrusion, over a thin top, or across a gap.
     Reach,
     /// On a marked ladder.
     Ladder,
@@ -74,9 +74,9 @@ pub enum Move {
     WallSlide,
     /// A move of the game's own. [`ClimbOutput::custom`](crate::ClimbOutput::custom) says which.
     Custom,
-    /// Reaching past a jut or a recess, or between a ledge and a wall.
+    /// Reaching past a protrusion or a recess, or between a ledge and a wall.
     Reach,
-    /// Leaping to a hold across a gap, a blank band or a jut.
+    /// Leaping to a hold across a gap, an unclimbable band or a protrusion.
     AimedLeap,
     /// Going over a thin top, to a hold on its far side.
     Cross,
@@ -178,7 +178,7 @@ pub enum Refusal {
     NotPermitted,
     /// There is not enough stamina.
     Exhausted,
-    /// The player is not asking for it. A move answers with this to say nothing: it never reaches an output.
+    /// The player is not asking for the move. This declines silently: it never appears in an output.
     NotWanted,
     /// Something overhead stands out too far to get past.
     Overhang,
@@ -194,7 +194,7 @@ names! {
 }
 
 impl Refusal {
-    /// This refusal, unless `holds`.
+    /// `Ok(())` if `holds`, or else this refusal as the error.
     pub fn unless(self, holds: bool) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(self) }
     }

@@ -8,9 +8,10 @@ pub const MAX_DT: f32 = 0.25;
 /// The longest sub-step, in seconds: a little over a frame at 30 Hz. A longer `dt` is divided evenly.
 pub const MAX_STEP: f32 = 0.034;
 
-/// Anything shorter counts as no time at all, so that rates stay finite.
+/// A shorter `dt` counts as zero, so that dividing by `dt` stays finite.
 const MIN_DT: f32 = 1e-6;
 
+/// A validated and capped `dt`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub dt: f32,

@@ -1,18 +1,17 @@
 //! What the body touched in a frame.
 
 use crate::query::SurfaceId;
-use crate::reflect::{Placeholder, Reflect, Value, reflected};
-use core::fmt;
+use crate::reflect::{inline_list, reflected};
 use glam::Vec3;
 
 reflected! {
-    /// Something that the body stands on, ran into or was hit by. A dynamic body is met up to a frame before it touches, so that
-    /// it never gets inside.
+    /// Something that the body stands on, ran into or was hit by. A contact with a dynamic body is reported up to a
+    /// frame before it touches, so that it never gets inside.
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[non_exhaustive]
     pub struct BodyContact {
-        /// Where to apply the impulse. It is on the surface, but for a push, which is in line with the centre of mass, and the
-        /// weight of a climber, which is at its own.
+        /// Where to apply the impulse, in world space. It is on the surface, except for a push (in line with the pushed
+        /// body's centre of mass) and a climber's weight (at the climber's centre).
         pub point: Vec3,
         /// From the surface toward the body.
         pub normal: Vec3,
@@ -20,7 +19,8 @@ reflected! {
         pub surface: SurfaceId,
         /// How fast the two were closing along the normal, or zero.
         pub closing_speed: f32,
-        /// What the body does to the surface in this frame: a mass times a velocity. Apply it, if that is a dynamic body.
+        /// The impulse on the surface in this frame: a mass times a velocity. Apply it if the surface is a dynamic
+        /// body.
         pub impulse: Vec3,
     }
 }
@@ -56,43 +56,4 @@ impl From<BodyContact> for BodyContacts {
     }
 }
 
-impl core::ops::Deref for BodyContacts {
-    type Target = [BodyContact];
-
-    fn deref(&self) -> &[BodyContact] {
-        &self.list[..usize::from(self.len)]
-    }
-}
-
-impl<'a> IntoIterator for &'a BodyContacts {
-    type Item = &'a BodyContact;
-    type IntoIter = core::slice::Iter<'a, BodyContact>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl Reflect for BodyContacts {
-    fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>)) {
-        visit(Value::List(&mut self.list.each_mut().map(|it| it as &mut dyn Reflect)[..usize::from(self.len)]));
-    }
-}
-
-impl Placeholder for BodyContacts {
-    fn placeholder() -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for BodyContacts {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl fmt::Debug for BodyContacts {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_list().entries(self).finish()
-    }
-}
+inline_list!(BodyContacts, BodyContact);

@@ -1,6 +1,6 @@
-//! The few best of many, with no allocation.
+//! A fixed-capacity top-N list.
 
-/// Up to `N` items with the least keys, in order. The result is the same in whatever order they are offered, if no two keys are.
+/// The `N` items with the smallest keys, sorted. If keys are unique, the result does not depend on insertion order.
 #[derive(Clone, Copy)]
 pub(crate) struct Best<K, T, const N: usize> {
     entries: [(K, T); N],
@@ -12,7 +12,7 @@ impl<K: Copy + PartialOrd, T: Copy, const N: usize> Best<K, T, N> {
         Self { entries: [(key, item); N], len: 1 }
     }
 
-    /// One whose key is there already is left out.
+    /// Inserts the item if it ranks in the top `N`. A duplicate key is ignored.
     pub fn offer(&mut self, key: K, item: T) {
         let at = self.entries[..self.len].partition_point(|(other, _)| *other < key);
         if at < N && (at == self.len || self.entries[at].0 != key) {
@@ -22,7 +22,7 @@ impl<K: Copy + PartialOrd, T: Copy, const N: usize> Best<K, T, N> {
         }
     }
 
-    /// The same for a list that may be empty, which then costs nothing.
+    /// Like `offer`, but creates the list on first use, so that an empty one costs nothing to initialise.
     #[inline]
     pub fn offer_to(list: &mut Option<Self>, key: K, item: T) {
         match list {

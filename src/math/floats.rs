@@ -14,16 +14,16 @@ pub(crate) trait Floats:
     + Add<f32, Output = Self>
     + Mul<f32, Output = Self>
 {
-    /// Another of this width, with `value` in every lane.
+    /// Splats `value` into a vector of the same width as `self`.
     fn filled(self, value: f32) -> Self;
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     fn abs(self) -> Self;
     fn sqrt(self) -> Self;
     fn copysign(self, sign: Self) -> Self;
-    /// `yes` in the lanes where it is greater than `other`, and `no` in the rest.
+    /// Per lane: `if self > other { yes } else { no }`.
     fn if_greater(self, other: Self, yes: Self, no: Self) -> Self;
-    /// A bit for each lane in which it is greater than `other`.
+    /// Bit mask of the lanes where `self > other`.
     fn greater_bits(self, other: Self) -> u32;
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Several vectors at once, in SIMD lanes.
+//! Structure-of-arrays 3D vectors, one per SIMD lane.
 
 use super::floats::Floats;
 use core::ops::{Add, Mul, Sub};
@@ -45,7 +45,7 @@ impl Lanes {
         Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
     }
 
-    /// A bit for each lane in which no component is greater than that of `limit`.
+    /// Bit mask of the lanes where every component is `<=` that of `limit`.
     #[inline(always)]
     pub fn is_within(&self, limit: &Self) -> u32 {
         (self.x.cmple(limit.x) & self.y.cmple(limit.y) & self.z.cmple(limit.z)).bitmask()
@@ -53,7 +53,7 @@ impl Lanes {
 }
 
 impl<F: Floats> Lanes<F> {
-    /// Others of this width, with `vector` in every lane.
+    /// Splats `vector` into lanes of the same width as `self`.
     #[inline(always)]
     pub fn filled(self, vector: Vec3) -> Self {
         Self { x: self.x.filled(vector.x), y: self.x.filled(vector.y), z: self.x.filled(vector.z) }
@@ -70,7 +70,7 @@ impl<F: Floats> Lanes<F> {
         Self { x: y * o.z - z * o.y, y: z * o.x - x * o.z, z: x * o.y - y * o.x }
     }
 
-    /// The sum of each vector's components' sizes, which is no less than its length.
+    /// The L1 norm, `|x| + |y| + |z|`: an upper bound on the length.
     #[inline(always)]
     pub fn taxicab(self) -> F {
         self.x.abs() + self.y.abs() + self.z.abs()
@@ -93,7 +93,7 @@ impl<F: Floats> Lanes<F> {
     }
 }
 
-/// Of numbers that are not negative. It is written so that it compiles to one instruction.
+/// Per-lane square root of non-negative values, written so that it compiles to one instruction.
 #[inline(always)]
 pub(crate) fn sqrt_each(squares: Vec4) -> Vec4 {
     #[cfg(feature = "std")]
@@ -102,7 +102,7 @@ pub(crate) fn sqrt_each(squares: Vec4) -> Vec4 {
     Vec4::from_array(squares.to_array().map(libm::sqrtf))
 }
 
-/// The lanes whose bits are set.
+/// The indices of the set bits in a 4-lane mask.
 #[inline(always)]
 pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {

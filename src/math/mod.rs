@@ -8,13 +8,11 @@ pub(crate) mod smoothing;
 use glam::{Quat, Vec3};
 pub(crate) use libm::{asinf as asin, atan2f as atan2, exp2f as exp2};
 
-/// The sine of an angle in radians.
 #[inline]
 pub(crate) fn sin(angle: f32) -> f32 {
     libm::sinf(angle)
 }
 
-/// The cosine of an angle in radians.
 #[inline]
 pub(crate) fn cos(angle: f32) -> f32 {
     libm::cosf(angle)
@@ -41,15 +39,14 @@ pub(crate) fn power(base: f32, exponent: u32) -> f32 {
     (0..exponent).fold(1.0, |product, _| product * base)
 }
 
-/// Degrees as radians.
+/// Converts degrees to radians.
 pub(crate) const fn degrees(angle: f32) -> f32 {
     angle.to_radians()
 }
 
-/// The number `share` of the way from `from` to `to`.
 #[inline]
-pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
+pub(crate) fn lerp(from: f32, to: f32, t: f32) -> f32 {
+    from + (to - from) * t
 }
 
 /// Where `value` lies between `from` and `to`, from 0 to 1. Equal ends make a step.
@@ -58,13 +55,13 @@ pub(crate) fn inverse_lerp_clamped(from: f32, to: f32, value: f32) -> f32 {
     if from == to { f32::from(value >= to) } else { ((value - from) / (to - from)).clamp(0.0, 1.0) }
 }
 
-/// `vector` without its part along the unit vector `axis`.
+/// Projects `vector` onto the plane perpendicular to the unit vector `axis`.
 #[inline]
 pub(crate) fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * vector.dot(axis)
 }
 
-/// The direction of `vector` across `axis`, unless too little of it is left to trust.
+/// [`flatten`], normalised. `None` if `vector` is nearly parallel to `axis`.
 #[inline]
 pub(crate) fn heading(vector: Vec3, axis: Vec3) -> Option<Vec3> {
     let flat = flatten(vector, axis);
@@ -76,7 +73,7 @@ pub(crate) fn angle_between(a: Vec3, b: Vec3) -> f32 {
     atan2(a.cross(b).length(), a.dot(b))
 }
 
-/// The angle about `axis` from `from` to `to`, which are both across it.
+/// The signed angle about `axis` from `from` to `to`, which are both perpendicular to it.
 pub(crate) fn signed_angle(from: Vec3, to: Vec3, axis: Vec3) -> f32 {
     atan2(from.cross(to).dot(axis), from.dot(to))
 }

@@ -5,22 +5,22 @@ use core::f32::consts::LN_2;
 use core::ops::{Add, Mul, Sub};
 use glam::{Quat, Vec3};
 
-/// The share of a gap that closes in `dt`, when half of it closes every `half_life`. Zero closes it at once.
+/// The lerp factor for exponential smoothing: `1 - 2^(-dt / half_life)`. A zero half-life gives 1.
 pub(crate) fn decay(half_life: f32, dt: f32) -> f32 {
     if half_life > 0.0 { 1.0 - exp2(-dt.max(0.0) / half_life) } else { 1.0 }
 }
 
-/// Slow at both ends, from 0 to 1.
-pub(crate) fn ease(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+/// Smoothstep, with `t` clamped to 0..=1.
+pub(crate) fn ease(t: f32) -> f32 {
+    let t = t.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
 }
 
-/// The share of the way covered at `progress`, for the speeds at the two ends as multiples of the mean: a cubic Hermite
-/// curve.
+/// A cubic Hermite curve from (0, 0) to (1, 1), with tangents `start` and `end`: the speeds at its ends, as multiples
+/// of the mean speed.
 pub(crate) fn pace(progress: f32, [start, end]: [f32; 2]) -> f32 {
-    let left = 1.0 - progress;
-    ease(progress) + progress * left * (start * left - end * progress)
+    let remaining = 1.0 - progress;
+    ease(progress) + progress * remaining * (start * remaining - end * progress)
 }
 
 /// Moves `value` toward `goal` by at most `step`.
@@ -28,34 +28,35 @@ pub(crate) fn approach(value: f32, goal: f32, step: f32) -> f32 {
     if (goal - value).abs() <= step { goal } else { value + step.copysign(goal - value) }
 }
 
-/// Moves `velocity` toward `wanted` at a constant rate. Gives the new velocity, and exactly how far it went.
+/// Moves `velocity` toward `wanted` at the constant acceleration `rate`. Returns the new velocity and the exact
+/// displacement.
 pub(crate) fn accelerate(velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
     let gap = velocity.distance(wanted);
     if gap > rate * dt {
         let reached = velocity + (wanted - velocity) * (rate * dt / gap);
         return (reached, (velocity + reached) * (0.5 * dt));
     }
-    let changing = if gap > 0.0 { gap / rate } else { 0.0 };
-    (wanted, wanted * dt + (velocity - wanted) * (0.5 * changing))
+    let ramp_time = if gap > 0.0 { gap / rate } else { 0.0 };
+    (wanted, wanted * dt + (velocity - wanted) * (0.5 * ramp_time))
 }
 
-/// The rotation that turns the unit vector `from` toward `to` by `share` of the angle, and at most by `max_angle`.
+/// The rotation that turns the unit vector `from` toward `to` by `fraction` of the angle, clamped to `max_angle`.
 /// Opposite vectors turn about `fallback_axis`.
-pub(crate) fn turn_toward(from: Vec3, to: Vec3, share: f32, max_angle: f32, fallback_axis: Vec3) -> Quat {
+pub(crate) fn turn_toward(from: Vec3, to: Vec3, fraction: f32, max_angle: f32, fallback_axis: Vec3) -> Quat {
     let across = from.cross(to);
     let opposite = across.length_squared() < 1e-6 && from.dot(to) < 0.0;
     match if opposite { fallback_axis } else { across }.try_normalize() {
-        Some(axis) => Quat::from_axis_angle(axis, (angle_between(from, to) * share).min(max_angle)),
+        Some(axis) => Quat::from_axis_angle(axis, (angle_between(from, to) * fraction).min(max_angle)),
         None => Quat::IDENTITY,
     }
 }
 
 /// A spring's rate times its half-life: the root of (1 + x) e^-x = 1/2.
-const SPRING_HALF_LIVES: f32 = 1.678_347;
+const RATE_TIMES_HALF_LIFE: f32 = 1.678_347;
 
-/// How many seconds a [`Spring`] trails a goal that moves steadily.
+/// The steady-state lag of a [`Spring`] behind a goal at constant velocity, in seconds.
 pub(crate) fn spring_lag(half_life: f32) -> f32 {
-    2.0 * half_life / SPRING_HALF_LIVES
+    2.0 * half_life / RATE_TIMES_HALF_LIFE
 }
 
 /// A critically damped spring, integrated exactly.
@@ -76,24 +77,24 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
             *self = Self { value: goal, velocity: T::default() };
             return;
         }
-        let rate = SPRING_HALF_LIVES / half_life;
+        let rate = RATE_TIMES_HALF_LIFE / half_life;
         self.step_by(goal, rate, exp2(-rate * dt / LN_2), dt);
     }
 
-    /// Advances many toward zero, with one exponential.
+    /// Steps many springs toward zero, evaluating the exponential once.
     pub(crate) fn settle_all<'a>(springs: impl Iterator<Item = &'a mut Self>, half_life: f32, dt: f32)
     where
         T: 'a,
     {
-        let rate = SPRING_HALF_LIVES / half_life;
-        let left = exp2(-rate * dt / LN_2);
-        springs.for_each(|spring| spring.step_by(T::default(), rate, left, dt));
+        let rate = RATE_TIMES_HALF_LIFE / half_life;
+        let damping = exp2(-rate * dt / LN_2);
+        springs.for_each(|spring| spring.step_by(T::default(), rate, damping, dt));
     }
 
-    fn step_by(&mut self, goal: T, rate: f32, left: f32, dt: f32) {
+    fn step_by(&mut self, goal: T, rate: f32, damping: f32, dt: f32) {
         let gap = self.value - goal;
         let drift = self.velocity + gap * rate;
-        self.value = goal + (gap + drift * dt) * left;
-        self.velocity = (self.velocity - drift * (rate * dt)) * left;
+        self.value = goal + (gap + drift * dt) * damping;
+        self.velocity = (self.velocity - drift * (rate * dt)) * damping;
     }
 }

@@ -34,7 +34,8 @@ macro_rules! reflected_record {
     };
 }
 
-/// Reflects a struct that is declared elsewhere. Private fields follow a `;`. Leaving one out is a compile error.
+/// Reflects a struct that is declared elsewhere. List its private fields after a `;`. Omitting any field is a compile
+/// error.
 macro_rules! reflect_fields {
     ($name:ident $(<$count:ident>)? { $($(#[doc = $doc:literal])* $field:ident),* $(; $($private:ident),*)? }) => {
         impl$(<const $count: usize>)? $crate::reflect::Reflect for $name $(<$count>)? {
@@ -90,4 +91,51 @@ macro_rules! reflect_enum {
     )*};
 }
 
-pub(crate) use {reflect_enum, reflect_fields, reflected, reflected_record};
+/// Makes a `Default` struct of `list: [Item; N]` and `len: u8` read, compare, print and reflect as a slice.
+macro_rules! inline_list {
+    ($name:ident, $item:ident) => {
+        impl core::ops::Deref for $name {
+            type Target = [$item];
+
+            fn deref(&self) -> &[$item] {
+                &self.list[..usize::from(self.len)]
+            }
+        }
+
+        impl<'a> IntoIterator for &'a $name {
+            type Item = &'a $item;
+            type IntoIter = core::slice::Iter<'a, $item>;
+
+            fn into_iter(self) -> Self::IntoIter {
+                self.iter()
+            }
+        }
+
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                **self == **other
+            }
+        }
+
+        impl core::fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                formatter.debug_list().entries(self).finish()
+            }
+        }
+
+        impl $crate::reflect::Reflect for $name {
+            fn reflect(&mut self, visit: &mut dyn FnMut($crate::reflect::Value<'_>)) {
+                let mut items = self.list.each_mut().map(|item| item as &mut dyn $crate::reflect::Reflect);
+                visit($crate::reflect::Value::List(&mut items[..usize::from(self.len)]));
+            }
+        }
+
+        impl $crate::reflect::Placeholder for $name {
+            fn placeholder() -> Self {
+                Self::default()
+            }
+        }
+    };
+}
+
+pub(crate) use {inline_list, reflect_enum, reflect_fields, reflected, reflected_record};

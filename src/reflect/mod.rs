@@ -19,7 +19,7 @@
 
 mod declare;
 
-pub(crate) use declare::{Placeholder, reflect_enum, reflect_fields, reflected, reflected_record};
+pub(crate) use declare::{Placeholder, inline_list, reflect_enum, reflect_fields, reflected, reflected_record};
 
 use crate::body::space::{Capsule, Pose};
 use crate::query::SurfaceId;
@@ -28,7 +28,7 @@ use glam::{Quat, Vec2, Vec3};
 
 /// An input, an output, or a part of one.
 pub trait Reflect {
-    /// Calls `visit` once with a view of this value, and keeps what it writes there. An update checks that as usual.
+    /// Calls `visit` once with a mutable view of this value. What it writes is validated by the next update, as usual.
     fn reflect(&mut self, visit: &mut dyn FnMut(Value<'_>));
 }
 
@@ -41,7 +41,7 @@ impl fmt::Debug for dyn Reflect + '_ {
 /// One field of a [`Value::Struct`].
 #[derive(Debug)]
 pub struct Field<'a> {
-    /// As in Rust.
+    /// The field's name in Rust.
     pub name: &'static str,
     /// Its doc comment, in Markdown. It may be empty.
     pub doc: &'static str,
