@@ -1,4 +1,4 @@
-//! The line from the head to where the eye would be in the open.
+//! The camera boom: the line from the head to where the eye would be with nothing in the way.
 
 use crate::math::{angle_between, cos, heading, sin};
 use core::f32::consts::FRAC_PI_2;
@@ -7,12 +7,12 @@ use glam::{Quat, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Boom {
     pub up: Vec3,
-    /// The level direction of the view.
+    /// The horizontal direction of the view.
     pub heading: Vec3,
     /// Positive looks down.
     pub pitch: f32,
     pub length: f32,
-    /// From the head to the point that is looked at: the lag, and the shoulder.
+    /// From the head to the look-at point: the lag plus the shoulder offset.
     pub offset: Vec3,
 }
 
@@ -32,10 +32,10 @@ impl Boom {
     }
 
     /// Turned so that it runs along `direction`, as nearly as its range of pitch allows.
-    pub fn along(&self, direction: Vec3, [least, most]: [f32; 2]) -> Self {
+    pub fn along(&self, direction: Vec3, [min_pitch, max_pitch]: [f32; 2]) -> Self {
         let Some(direction) = direction.try_normalize() else { return *self };
         let forward = self.offset - direction * self.vector().length();
-        let pitch = (angle_between(forward, self.up) - FRAC_PI_2).clamp(least, most);
+        let pitch = (angle_between(forward, self.up) - FRAC_PI_2).clamp(min_pitch, max_pitch);
         Self { heading: heading(forward, self.up).unwrap_or(self.heading), pitch, ..*self }
     }
 }

@@ -4,31 +4,31 @@ use crate::math::flatten;
 use crate::query::{Probe, Scout, Sweep};
 use glam::Vec3;
 
-/// How often the sphere is halved to fit round a head that is nearer to the level than its radius.
+/// The most times that the radius is halved to fit, when the head is close to geometry.
 const MAX_HALVINGS: usize = 4;
-/// The eye's own sphere, as a share of the probes'. So it is free wherever a probe has stopped.
-const EYE: f32 = 0.75;
-/// What the eye keeps between its sphere and a wall that it slides on, as a share of the probes' radius.
+/// The eye's radius / the probes' radius. It is under 1 so that the eye fits wherever a probe has stopped.
+const EYE_RADIUS_RATIO: f32 = 0.75;
+/// The gap kept from a wall while sliding, as a fraction of the probes' radius.
 const SKIN: f32 = 0.1;
 /// Enough for a corner of three planes.
 const MAX_SLIDES: usize = 4;
 
-pub(super) struct Sight<'a> {
+pub(super) struct SphereCaster<'a> {
     scout: &'a Scout<'a>,
     pub radius: f32,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> SphereCaster<'a> {
     /// With the largest sphere that fits at `head`, up to `radius`.
     pub fn new(scout: &'a Scout<'a>, head: Vec3, radius: f32) -> Self {
-        let mut sight = Self { scout, radius };
+        let mut caster = Self { scout, radius };
         for _ in 0..MAX_HALVINGS {
-            if !matches!(sight.sweep(head, sight.radius, Vec3::Y, 0.0), Sweep::Overlap(_)) {
+            if !matches!(caster.sweep(head, caster.radius, Vec3::Y, 0.0), Sweep::Overlap(_)) {
                 break;
             }
-            sight.radius *= 0.5;
+            caster.radius *= 0.5;
         }
-        sight
+        caster
     }
 
     pub fn renew_budget(&self) {
@@ -39,7 +39,7 @@ impl<'a> Sight<'a> {
         self.scout.sweep(Probe::Camera, from, Vec3::ZERO, radius, direction, length)
     }
 
-    /// The share of `boom` that a probe gets along. From inside the level, as after a noclip, nothing is in the way.
+    /// The fraction of `boom` that is clear. From inside geometry, as after a noclip, it is 1.
     pub fn clearance(&self, from: Vec3, boom: Vec3) -> f32 {
         let (direction, length) = boom.normalize_and_length();
         let hit = (length > 0.0).then(|| self.sweep(from, self.radius, direction, length).hit()).flatten();
@@ -51,14 +51,14 @@ impl<'a> Sight<'a> {
         self.scout.ray(Probe::Camera, head, direction, length).is_none()
     }
 
-    /// Where a probe ends that collides and slides along `travel`.
+    /// Collide and slide for a probe. Returns where it ends.
     pub fn slide_probe(&self, from: Vec3, travel: Vec3) -> Vec3 {
         self.slide(from, self.radius, travel).unwrap_or(from)
     }
 
-    /// The same for the eye, which is first pushed out of whatever has moved into it. `None` if it is stuck.
+    /// Collide and slide for the eye, which is first pushed out of whatever has moved into it. `None` if it is stuck.
     pub fn slide_eye(&self, from: Vec3, travel: Vec3) -> Option<Vec3> {
-        self.slide(from, EYE * self.radius, travel)
+        self.slide(from, EYE_RADIUS_RATIO * self.radius, travel)
     }
 
     fn slide(&self, mut at: Vec3, radius: f32, mut travel: Vec3) -> Option<Vec3> {

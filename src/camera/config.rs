@@ -8,21 +8,23 @@ use crate::math::degrees;
 use crate::query::SurfaceId;
 use glam::{Vec2, Vec3};
 
-/// Short of straight up or down, where a view has no heading.
-pub(super) const STEEPEST: f32 = degrees(85.0);
-const PITCH: Between = Between(-STEEPEST, STEEPEST);
+/// The pitch limit: short of vertical, where a view has no heading.
+pub(super) const PITCH_LIMIT: f32 = degrees(85.0);
+const PITCH: Between = Between(-PITCH_LIMIT, PITCH_LIMIT);
 
 settings! {
     /// How a [`FollowCamera`](super::FollowCamera) frames a character.
     pub struct CameraConfig in "camera" {
-        /// How far the eye is from the head in the open, in metres. Too near hides the way ahead; too far is crowded by every wall.
+        /// The distance from the head to the eye when nothing is in the way, in metres. Too near hides the way ahead;
+        /// too far collides with every wall.
         distance: f32 = 4.0, with_distance(f32), ABOVE_ZERO;
-        /// The radius of the sphere that is swept, in metres. Too small lets the near plane cut walls; too large does not fit
-        /// through windows. Keep it under the capsule's.
+        /// The radius of the sphere that is swept, in metres. Too small lets the near plane cut walls; too large does
+        /// not fit through windows. Keep it under the capsule's.
         radius: f32 = 0.2, with_radius(f32), ABOVE_ZERO;
         /// How far to the right of the head it looks, in metres. Negative is over the left shoulder.
         shoulder: f32 = 0.0, with_shoulder(f32), Length(-MAX_LENGTH);
-        /// How far it looks down when nothing steers it, in radians. Too little hides the ground; too much hides the skyline.
+        /// How far it looks down when nothing steers it, in radians. Too little hides the ground; too much hides the
+        /// skyline.
         pitch: f32 = degrees(15.0), with_pitch(f32), PITCH;
         /// The least pitch, which looks up, in radians. Too low drags the eye along the floor.
         min_pitch: f32 = degrees(-50.0), with_min_pitch(f32), PITCH;
@@ -30,18 +32,22 @@ settings! {
         max_pitch: f32 = degrees(75.0), with_max_pitch(f32), PITCH;
         /// The half-life of its lag behind the head, in seconds. Too short shows every stair; too long feels loose.
         lag_half_life: f32 = 0.08, with_lag_half_life(f32), SECONDS;
-        /// How much it turns after a body that crosses the view: 0 keeps its heading, and 1 is towed as on a rope. Too much
-        /// turns a strafe into a tight circle.
+        /// How much it yaws to follow a body that crosses the view: 0 keeps its heading, and 1 is towed as on a rope.
+        /// Too much turns a strafe into a tight circle.
         tow: f32 = 0.4, with_tow(f32), SHARE;
-        /// The half-life of a swing or a lift away from walls, in seconds. Too short whips round; too long closes in instead.
+        /// The half-life of its automatic yaw and pitch away from walls, in seconds. Too short whips round; too long
+        /// pulls in instead.
         swing_half_life: f32 = 0.2, with_swing_half_life(f32), SECONDS;
-        /// The half-life of backing out again, in seconds. Too short pumps past every post; too long stays cramped.
+        /// The half-life of the boom's return to full length, in seconds. Too short pumps past every post; too long
+        /// stays cramped.
         recover_half_life: f32 = 0.3, with_recover_half_life(f32), SECONDS;
         /// How long it leaves the view alone after the player has turned it, in seconds. Too short fights the player.
         manual_hold: f32 = 1.5, with_manual_hold(f32), SECONDS;
-        /// How near the head the body starts to fade, in metres. At half of that it is gone.
+        /// The distance from the eye to the head at which the body starts to fade, in metres. At half of that it is
+        /// gone.
         fade_distance: f32 = 0.9, with_fade_distance(f32), ZERO_OR_MORE;
-        /// It looks through dynamic bodies of this mass or less. Too little dodges every ball; too much sits inside crates.
+        /// It looks through dynamic bodies of this mass or less. Too little dodges every ball; too much sits inside
+        /// crates.
         ignored_mass: f32 = 5.0, with_ignored_mass(f32), Between(0.0, HUGE);
     }
 }
@@ -51,16 +57,17 @@ impl CameraConfig {
     pub fn validate(&self) -> Result<(), Error> {
         self.check_fields()?;
         Between(-0.5 * self.distance, 0.5 * self.distance).check("camera.shoulder", &self.shoulder)?;
-        Between(self.min_pitch, STEEPEST).check("camera.max_pitch", &self.max_pitch)?;
+        Between(self.min_pitch, PITCH_LIMIT).check("camera.max_pitch", &self.max_pitch)?;
         Between(self.min_pitch, self.max_pitch).check("camera.pitch", &self.pitch)
     }
 }
 
 record! {
-    /// One frame's orders for a [`FollowCamera`](super::FollowCamera). [`Character::camera_input`](crate::Character::camera_input)
-    /// fills in all but the player's part.
+    /// One frame's input for a [`FollowCamera`](super::FollowCamera).
+    /// [`Character::camera_input`](crate::Character::camera_input) fills in all but the player's controls.
     pub struct CameraInput in "camera_input" {
-        /// The point to keep in sight, as it is drawn. It must be clear of the level, as the centre of a capsule's upper sphere is.
+        /// The point to keep in sight, at its rendered position. It must be outside the level's geometry, as the centre
+        /// of a capsule's upper sphere is.
         head: Vec3 = Vec3::ZERO, with_head(impl Into<Vec3>), Finite;
         /// The way that the body faces. The camera starts behind it.
         facing: Vec3 = Vec3::ZERO, with_facing(impl Into<Vec3>), Finite;
@@ -68,7 +75,7 @@ record! {
         up: Option<Vec3> = None, with_up(impl Into<Option<Vec3>>), Unit;
         /// The body's velocity in the world.
         velocity: Vec3 = Vec3::ZERO, with_velocity(impl Into<Vec3>), Finite;
-        /// The part of `velocity` that is owed to a moving surface. The camera does not lag behind that.
+        /// The part of `velocity` that is inherited from a moving surface. The camera does not lag behind that.
         carried_velocity: Vec3 = Vec3::ZERO, with_carried_velocity(impl Into<Vec3>), Finite;
         /// What the body stands on or holds. The camera turns with it.
         support: Option<SurfaceId> = None, with_support(impl Into<Option<SurfaceId>>), Any;

@@ -1,9 +1,9 @@
 //! A third-person camera that keeps a climber in sight.
 
 mod boom;
+mod caster;
 mod config;
 mod framing;
-mod sight;
 mod state;
 
 pub use config::{CameraConfig, CameraInput, CameraOutput};
@@ -15,11 +15,12 @@ use crate::error::Error;
 use crate::frame::time::Frame;
 use crate::math::inverse_lerp_clamped;
 use crate::query::{Scout, SpatialQuery, SweepFilter};
+use caster::SphereCaster;
 use glam::Vec3;
-use sight::Sight;
 use state::{CameraFrame, View};
 
-/// Follows a character, and swings or lifts before a wall would crowd it. It never moves the body, so it may run at render time.
+/// Follows a character, and yaws or pitches away before a wall would block the view. It never moves the body, so it may
+/// run at render time.
 ///
 /// ```
 /// use clamber::{Axes, CameraConfig, Character, CharacterConfig, FollowCamera, ParryWorld, Pose};
@@ -41,13 +42,13 @@ pub struct FollowCamera {
 }
 
 impl FollowCamera {
-    /// One that will start behind the body.
+    /// A camera that will start behind the body.
     pub fn new(axes: Axes, config: CameraConfig) -> Result<Self, Error> {
         config.validate()?;
         Ok(Self { axes, config, state: CameraState::default() })
     }
 
-    /// Advances by `dt` seconds. With a `dt` of zero it still turns by the player's hand, as a pause menu may want.
+    /// Advances by `dt` seconds. With a `dt` of zero it still applies `orbit`, as a pause menu may want.
     pub fn update<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
@@ -62,9 +63,9 @@ impl FollowCamera {
         input.check_fields()?;
         let mut scout = Scout::new(world);
         scout.filter = SweepFilter::HeavierThan(config.ignored_mass);
-        let sight = Sight::new(&scout, input.head, config.radius);
-        let frame = CameraFrame { axes, config, input, scout: &scout, sight: &sight, dt };
-        let kept = self.state.0.filter(|view| !view.is_left_behind(&frame));
+        let caster = SphereCaster::new(&scout, input.head, config.radius);
+        let frame = CameraFrame { axes, config, input, scout: &scout, caster: &caster, dt };
+        let kept = self.state.0.filter(|view| !view.has_teleported(&frame));
         let mut view = kept.unwrap_or_else(|| View::new(&frame));
         let is_cut = view.advance(&frame) || kept.is_none();
         scout.finish()?;
@@ -78,7 +79,8 @@ impl FollowCamera {
         Ok(CameraOutput { pose: Pose::new(view.eye, rotation), forward, fade, is_cut })
     }
 
-    /// Has the next update start behind the body again. It does so by itself after a teleport of over half its distance.
+    /// Makes the next update start behind the body again. That is automatic after a teleport of over half the config's
+    /// `distance`.
     pub fn reset(&mut self) {
         self.state = CameraState::default();
     }

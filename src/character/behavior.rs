@@ -28,7 +28,7 @@ pub struct Behavior {
     pub allows_turning: bool,
     /// Whether climbs, hangs, mantles and vaults may happen while it runs.
     pub allows_climbing: bool,
-    /// The motion it adds, per second, to the body's own right (x), up (y) and forward (z).
+    /// The velocity that it adds, in the body's local space: right (x), up (y) and forward (z).
     pub velocity: Vec3,
     /// The upward speed that the body is given when it starts.
     pub launch_speed: Option<f32>,
@@ -147,7 +147,7 @@ crate::stored::by_name::by_name! {
     allows_moving allows_turning allows_climbing velocity launch_speed
 }
 
-/// A checked slice of up to 63 behaviours.
+/// A validated slice of up to 63 behaviours.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BehaviorTable<'a>(&'a [Behavior]);
 
@@ -169,7 +169,7 @@ impl<'a> BehaviorTable<'a> {
 }
 
 record! {
-    /// One frame's orders for a [`BehaviorMachine`].
+    /// One frame's input for a [`BehaviorMachine`].
     pub struct BehaviorInput in "input" {
         /// Bit `i` is set on the frame that trigger `i` fires.
         triggers: u64 = 0, with_triggers(u64), Any;
@@ -194,7 +194,7 @@ pub struct BehaviorOutput {
     pub allows_turning: bool,
     /// Whether the climber may have the body.
     pub allows_climbing: bool,
-    /// The motion to add this frame, to the body's own right (x), up (y) and forward (z).
+    /// The displacement to add this frame, in the body's local space: right (x), up (y) and forward (z).
     pub displacement: Vec3,
     /// The upward speed to give the body this frame.
     pub launch_speed: Option<f32>,

@@ -61,9 +61,10 @@ impl CharacterConfig {
 }
 
 reflected_record! {
-    /// One frame's orders for a [`Character`](super::Character).
+    /// One frame's input for a [`Character`](super::Character).
     pub struct CharacterInput in "input" {
-        /// Where to go off the wall, in world space. Length 1 is full speed. Only a swimmer follows its upward part.
+        /// Where to go when not on a wall, in world space. Length 1 is full speed. Only a swimmer follows its upward
+        /// part.
         movement: Vec3 = Vec3::ZERO, with_movement(impl Into<Vec3>), Finite;
         /// Where to go on a wall: x is right and y is up. Usually the raw stick.
         wall_movement: Vec2 = Vec2::ZERO, with_wall_movement(impl Into<Vec2>), Finite;
@@ -90,9 +91,10 @@ reflected_record! {
         /// A change of velocity, such as a knock-back. A firm hold withstands one under the wall's `knock_off`; with
         /// `let_go` it ends any move.
         impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
-        /// A sustained push off the wall, such as wind or a current. See [`MoverInput::force`](crate::MoverInput::force).
+        /// A sustained acceleration, such as wind or a current, when not on a wall. See
+        /// [`MoverInput::force`](crate::MoverInput::force).
         force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
-        /// Extra motion off the wall for this frame, such as root motion.
+        /// Extra motion for this frame, such as root motion, when not on a wall.
         displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
         /// What moves the body along an attach, a mantle or a vault.
         drive: Drive = Drive::Time, with_drive(Drive), Nested;
@@ -106,7 +108,8 @@ reflected_record! {
 }
 
 impl CharacterInput {
-    /// Adds a one-shot's root motion. While that has the whole body, the stick and the jump do nothing, and no move starts.
+    /// Adds a one-shot's root motion. While a full-body one-shot plays, the stick and jump do nothing, and no move
+    /// starts.
     #[must_use]
     pub fn with_one_shot(self, played: OneShotOutput) -> Self {
         let moved = self.with_displacement(self.displacement + played.displacement);
@@ -125,7 +128,7 @@ pub enum Gait {
     Idle,
     /// Less than half stick, or crouched.
     Walk,
-    /// More.
+    /// Half stick or more.
     Run,
     /// With sprint held.
     Sprint,
@@ -147,15 +150,15 @@ reflected! {
         pub mode: Mode,
         /// Which clip fits on the ground.
         pub gait: Gait,
-        /// The speed over the ground or through the air, across the up axis, relative to what carries it.
+        /// The horizontal speed, on the ground or in the air, relative to the surface that carries it.
         pub speed: f32,
-        /// That velocity for a blend space: to the body's own right (x), up (y) and forward (z).
+        /// The velocity relative to that surface, in local space, for a blend space: right (x), up (y) and forward (z).
         pub local_velocity: Vec3,
         /// Whether it is shorter than standing.
         pub crouched: bool,
         /// What it stands on.
         pub ground: Option<Ground>,
-        /// What it is sliding down, for being too steep to stand on. The mode is then [`Mode::Air`].
+        /// The slope that it is sliding down, which is too steep to stand on. The mode is then [`Mode::Air`].
         pub slide: Option<Slide>,
         /// Yaw rate, lean and the rest of turning.
         pub turn: TurnOutput,
@@ -167,7 +170,7 @@ reflected! {
         pub contacts: BodyContacts,
         /// What hits and pushes are doing to it, for animation.
         pub strain: Strain,
-        /// Everything that happened, in all of those.
+        /// The events of every controller.
         pub events: Events,
         /// Whether `dt` was longer than [`MAX_DT`](crate::MAX_DT).
         pub dt_capped: bool,

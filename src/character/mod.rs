@@ -1,9 +1,9 @@
 //! Walking, turning, climbing and behaviours, wired together.
 
-mod among_bodies;
 #[cfg(feature = "approx")]
-mod approximately;
+mod approx_eq;
 pub(crate) mod behavior;
+mod contacts;
 mod io;
 mod placing;
 mod sleep;
@@ -22,7 +22,7 @@ use crate::moves::inner::checkpoint;
 use crate::{Body, ClimbController, ClimbState, Error, Mover, MoverState, SpatialQuery, TurnSmoother, TurnState};
 use behavior::{BehaviorMachine, BehaviorTable};
 use glam::Vec3;
-use sleep::{Sleep, Watcher};
+use sleep::{QueryRecorder, Sleep};
 
 /// Everything about a [`Character`] that changes as it plays. Rollback is a copy.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,7 +128,7 @@ impl Character {
         if frame.is_paused() || self.is_suspended {
             return Ok(CharacterOutput { behavior: self.behavior.output(behaviors), ..self.output() });
         }
-        // A game's own moves and behaviours may act on what only the game knows.
+        // Never sleep with a game's own moves or a running behaviour: they may depend on state that only the game has.
         let is_idle = moves.is_empty() && input.movement == Vec3::ZERO && input.triggers == 0;
         if is_idle && self.behavior.current.is_none() && world.allows_sleep() {
             return self.advance_idle(&world, input, frame, dt);
@@ -136,7 +136,7 @@ impl Character {
         self.sleep.wake();
         checkpoint(moves)?;
         let before = self.state();
-        self.advance_among_bodies(&world, behaviors, moves, input, frame, &before)
+        self.advance_with_contacts(&world, behaviors, moves, input, frame, &before)
     }
 
     fn advance_idle(
@@ -151,17 +151,18 @@ impl Character {
             return Ok(*output);
         }
         self.sleep.wake();
-        let (before, watcher) = (self.state(), repeats.then(|| Watcher::new(world)));
-        let world = watcher.as_ref().map_or(world, |watcher| watcher);
-        let output = self.advance_among_bodies(world, &BehaviorTable::EMPTY, &mut [], input, frame, &before)?;
+        let (before, recorder) = (self.state(), repeats.then(|| QueryRecorder::new(world)));
+        let world = recorder.as_ref().map_or(world, |recorder| recorder);
+        let output = self.advance_with_contacts(world, &BehaviorTable::EMPTY, &mut [], input, frame, &before)?;
         if output.body.velocity == Vec3::ZERO && self.state() == before {
             self.sleep.note_idle(input, dt);
-            watcher.into_iter().for_each(|watcher| self.sleep.fall_asleep(watcher, &output));
+            recorder.into_iter().for_each(|recorder| self.sleep.fall_asleep(recorder, &output));
         }
         Ok(output)
     }
 
-    /// Whether it is at rest, so that an update only checks that nothing near has changed. It plays the same either way.
+    /// Whether it is at rest, so that an update only checks that nothing near has changed. Sleep never changes the
+    /// output.
     pub fn is_asleep(&self) -> bool {
         self.sleep.is_asleep()
     }
@@ -176,12 +177,12 @@ impl Character {
         result
     }
 
-    /// Turns it to face `forward` at once, for a game that turns it by script. Nothing else changes: its velocity, a jump
-    /// and the start of a climb all go on. It keeps this heading through the next update, so one that is set every frame
-    /// strafes. A move that holds something keeps its own facing.
+    /// Turns it to face `forward` at once, for a game that turns it by script. Its velocity, a jump and the start of a
+    /// climb are not affected. It keeps this heading through the next update, so setting it every frame strafes. A move
+    /// that holds something keeps its own facing.
     pub fn set_heading(&mut self, forward: impl Into<Vec3>) -> Result<(), Error> {
         self.sleep.wake();
-        self.turn.set_heading(forward.into(), self.mover.stance().up)?;
+        self.turn.set_heading(forward.into(), self.mover.status().up)?;
         let forward = self.turn.output().forward;
         self.mover.set_heading(forward);
         self.climber.set_heading(forward);
@@ -214,7 +215,8 @@ impl Character {
         })
     }
 
-    /// The input for a [`FollowCamera`](crate::FollowCamera). If the body is drawn between two steps, move its `head` by as much.
+    /// The input for a [`FollowCamera`](crate::FollowCamera). If the body is drawn interpolated between two steps,
+    /// offset `head` to match.
     pub fn camera_input(&self) -> CameraInput {
         let (CharacterOutput { body, mode, ground, climb, .. }, axes) = (self.output(), self.mover.body_config().axes);
         CameraInput {

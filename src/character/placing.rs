@@ -1,4 +1,4 @@
-//! The game puts the body somewhere, takes it, and gives it back.
+//! Teleporting, and handing the body to the game and back.
 
 use super::{Character, CharacterOutput, Gait};
 use crate::config::settings::{Finite, Nested, Rule};
@@ -28,7 +28,7 @@ impl Character {
     pub fn place<W: SpatialQuery + ?Sized>(&mut self, world: &W, body: Body) -> Result<CharacterOutput, Error> {
         let handover = Handover::placing(&self.output().body, &body);
         let events = self.all_or_nothing(|character| character.take_over(&world, body, handover, None))?.events;
-        self.drop_everything();
+        self.reset_transient_state();
         self.is_suspended = false;
         Ok(CharacterOutput { events, ..self.output() })
     }
@@ -40,9 +40,13 @@ impl Character {
         root: Pose,
         velocity: impl Into<Vec3>,
     ) -> Result<CharacterOutput, Error> {
+        self.place(world, self.upright_at_root(root)?.with_velocity(velocity))
+    }
+
+    fn upright_at_root(&self, root: Pose) -> Result<Body, Error> {
         Nested.check("root", &root)?;
         let facing = root.rotation * self.mover.body_config().axes.forward();
-        self.place(world, self.upright_at(root.position, facing).with_velocity(velocity))
+        Ok(self.upright_at(root.position, facing))
     }
 
     fn upright_at(&self, feet: Vec3, facing: Vec3) -> Body {
@@ -58,21 +62,20 @@ impl Character {
         (self.is_suspended, self.strain) = (true, Strain::DEFAULT);
     }
 
-    /// Moves a [suspended](Self::suspend) body, upright and through anything, so that its output and its figure go along with a
-    /// ragdoll, a vehicle or a cut-scene. The figure walks at `velocity`.
+    /// Moves a [suspended](Self::suspend) body, upright and with no collision, so that its output and its figure follow
+    /// a ragdoll, a vehicle or a cut-scene. The figure walks at `velocity`.
     pub fn follow(&mut self, root: Pose, velocity: impl Into<Vec3>) -> Result<CharacterOutput, Error> {
         require(self.is_suspended, "character", "suspended")?;
-        Nested.check("root", &root)?;
-        let facing = root.rotation * self.mover.body_config().axes.forward();
-        let body = self.upright_at(root.position, facing).with_velocity(velocity);
+        let body = self.upright_at_root(root)?.with_velocity(velocity);
         body.check_fields()?;
         self.turn.face(body.pose.rotation * self.mover.body_config().axes.forward(), body.up)?;
-        self.mover.put(&body);
-        self.drop_everything();
+        self.mover.set_body(&body);
+        self.reset_transient_state();
         Ok(self.output())
     }
 
-    /// The same, at the velocity that has taken it there in `dt` seconds. Too long a way for that is a cut, and gives none.
+    /// [`follow`](Self::follow), with the velocity derived from the motion over `dt` seconds. A speed over
+    /// `max_inherited_speed` is a cut, and gives zero velocity.
     pub fn follow_over(&mut self, root: Pose, dt: f32) -> Result<CharacterOutput, Error> {
         let now = self.output();
         let velocity =
@@ -81,7 +84,7 @@ impl Character {
         self.follow(root, if is_a_cut { Vec3::ZERO } else { velocity })
     }
 
-    fn drop_everything(&mut self) {
+    fn reset_transient_state(&mut self) {
         self.climber.reset();
         (self.gait, self.mass, self.strain) = (Gait::Idle, MassState::default(), Strain::DEFAULT);
     }

@@ -1,7 +1,7 @@
 //! Skips the frames of a body at rest.
 //!
-//! A frame is a pure function of the state, the input, `dt` and the host's answers. So once one has left the state as it was, the next
-//! gives the same output for as long as the same queries get the same answers.
+//! A frame is a pure function of the state, the input, `dt` and the host's answers. So once one has left the state as
+//! it was, the next gives the same output for as long as the same queries get the same answers.
 
 use super::{CharacterInput, CharacterOutput};
 use crate::query::{
@@ -10,7 +10,8 @@ use crate::query::{
 use core::cell::RefCell;
 use glam::Vec3;
 
-/// Room for standing on any ground, beside a wall or in shallow water. A frame with more distinct queries does not sleep.
+/// Enough for standing on any ground, beside a wall or in shallow water. A frame with more distinct queries does not
+/// sleep.
 const MAX_QUERIES: usize = 10;
 
 /// A query and its answer.
@@ -23,7 +24,7 @@ enum Query {
     Water([Vec3; 2], Option<Water>),
     Carries(SurfaceId, bool),
     Immovable(SurfaceId),
-    /// A list that was empty, within a ball.
+    /// A broad-phase query that found nothing: its kind, centre and radius.
     Empty(List, Vec3, f32),
 }
 
@@ -61,7 +62,7 @@ impl Query {
 
 type Queries = [Option<Query>; MAX_QUERIES];
 
-/// A cache, and no part of the state: a character plays the same with it or without.
+/// A cache, and not part of the state: the output is the same with or without it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sleep {
     /// The input and `dt` of the last frame, if that left the state as it was.
@@ -85,7 +86,7 @@ impl Sleep {
         self.cached.is_some()
     }
 
-    /// Whether this frame is the last one again, which changed nothing.
+    /// Whether the last frame changed nothing, and had this same input and `dt`.
     #[inline]
     pub fn repeats(&self, input: &CharacterInput, dt: f32) -> bool {
         self.idle_frame.as_ref().is_some_and(|idle| idle.1 == dt && idle.0 == *input)
@@ -101,27 +102,27 @@ impl Sleep {
         queries.iter().map_while(Option::as_ref).all(|query| query.is_unchanged(world)).then_some(output)
     }
 
-    /// Keeps a frame that was played through `watcher`, and changed nothing.
-    pub fn fall_asleep(&mut self, watcher: Watcher, output: &CharacterOutput) {
-        self.cached = watcher.queries.into_inner().map(|queries| (queries, *output));
+    /// Caches a frame that ran through `recorder`, and changed nothing.
+    pub fn fall_asleep(&mut self, recorder: QueryRecorder, output: &CharacterOutput) {
+        self.cached = recorder.queries.into_inner().map(|queries| (queries, *output));
     }
 }
 
-/// A world that notes a frame's queries.
-pub(super) struct Watcher<'a> {
+/// Wraps the world, and records a frame's queries and their answers.
+pub(super) struct QueryRecorder<'a> {
     world: &'a dyn SpatialQuery,
     /// `None` once there are too many, or something is near that may move.
     queries: RefCell<Option<Queries>>,
 }
 
-impl<'a> Watcher<'a> {
+impl<'a> QueryRecorder<'a> {
     pub fn new(world: &'a dyn SpatialQuery) -> Self {
         Self { world, queries: Some([None; _]).into() }
     }
 
-    fn note(&self, query: Query) {
+    fn record(&self, query: Query) {
         let mut queries = self.queries.borrow_mut();
-        match queries.iter_mut().flatten().find(|slot| slot.is_none_or(|noted| noted == query)) {
+        match queries.iter_mut().flatten().find(|slot| slot.is_none_or(|recorded| recorded == query)) {
             Some(slot) => *slot = Some(query),
             None => *queries = None,
         }
@@ -132,40 +133,40 @@ impl<'a> Watcher<'a> {
     }
 }
 
-impl SpatialQuery for Watcher<'_> {
+impl SpatialQuery for QueryRecorder<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let hit = self.world.cast_ray(cast);
-        self.note(Query::Ray(*cast, hit));
+        self.record(Query::Ray(*cast, hit));
         hit
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let answer = self.world.sweep_capsule(cast);
-        self.note(Query::Sweep(*cast, answer));
+        self.record(Query::Sweep(*cast, answer));
         answer
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         let surface = self.world.surface(id);
-        self.note(Query::Surface(id, surface));
+        self.record(Query::Surface(id, surface));
         surface
     }
 
     fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let friction = self.world.friction(id, tag);
-        self.note(Query::Friction(id, tag, friction));
+        self.record(Query::Friction(id, tag, friction));
         friction
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         let water = self.world.water(point, up);
-        self.note(Query::Water([point, up], water));
+        self.record(Query::Water([point, up], water));
         water
     }
 
     fn carries(&self, id: SurfaceId) -> bool {
         let carries = self.world.carries(id);
-        self.note(Query::Carries(id, carries));
+        self.record(Query::Carries(id, carries));
         carries
     }
 
@@ -175,12 +176,12 @@ impl SpatialQuery for Watcher<'_> {
     }
 
     fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
-        self.note(Query::Immovable(id));
+        self.record(Query::Immovable(id));
         self.world.dynamic_body(id).inspect(|_| self.stay_awake())
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.note(Query::Empty(List::Moving, center, radius));
+        self.record(Query::Empty(List::Moving, center, radius));
         self.world.moving_surfaces(center, radius, &mut |id| {
             self.stay_awake();
             visit(id);
@@ -188,7 +189,7 @@ impl SpatialQuery for Watcher<'_> {
     }
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.note(Query::Empty(List::Dynamic, center, radius));
+        self.record(Query::Empty(List::Dynamic, center, radius));
         self.world.dynamic_surfaces(center, radius, &mut |id| {
             self.stay_awake();
             visit(id);
@@ -196,7 +197,7 @@ impl SpatialQuery for Watcher<'_> {
     }
 
     fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
-        self.note(Query::Empty(List::Neighbors, center, radius));
+        self.record(Query::Empty(List::Neighbors, center, radius));
         self.world.neighbors(center, radius, &mut |neighbor| {
             if neighbor.is_within(center, radius) {
                 self.stay_awake();

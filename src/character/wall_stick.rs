@@ -9,15 +9,15 @@ use crate::math::heading;
 use crate::moves::inner::ClimbOutput;
 use glam::{Vec2, Vec3};
 
-/// A stick that is pushed less than this has been let go.
-const LET_GO: f32 = 0.15;
-/// The cosine within which the stick is still the same push: 60 degrees, so that a diagonal of keys keeps its meaning.
+/// A stick deflected less than this counts as released.
+const RELEASE_THRESHOLD: f32 = 0.15;
+/// A stick within this angle is still the same push: cos 60 degrees, so that a keyboard diagonal keeps its mapping.
 const SAME_PUSH: f32 = 0.5;
 
-/// Turns a stick that is seen from a camera into `wall_movement`. Keep one for each player; it rolls back as a copy.
+/// Turns a camera-relative stick into `wall_movement`. Keep one for each player; it rolls back as a copy.
 ///
 /// A new push toward the wall climbs up, away from it climbs down, and along it goes that way, wherever the camera is.
-/// That meaning is then kept until the stick is let go or turned, so one push goes round corners and under eaves.
+/// That mapping is latched until the stick is released or turned, so one push goes round corners and under eaves.
 ///
 /// ```
 /// # use clamber::*;
@@ -37,7 +37,7 @@ const SAME_PUSH: f32 = 0.5;
 pub struct WallStick {
     /// The direction of the push that is being held, or zero.
     pub push: Vec2,
-    /// The direction on the wall that it means.
+    /// The direction on the wall that `push` maps to: x is right and y is up.
     pub meaning: Vec2,
 }
 
@@ -65,9 +65,9 @@ impl WallStick {
             let wanted = axes.right_of(away, up) * push.x + away * push.y;
             *self = Self { push, meaning: Vec2::new(wanted.dot(right), wanted.dot(inward)) };
         }
-        // The turn that takes the push to its meaning, as a complex number.
+        // The rotation from `push` to `meaning`, as a complex number.
         let turn = self.meaning.rotate(Vec2::new(self.push.x, -self.push.y));
-        if stick.length() < LET_GO {
+        if stick.length() < RELEASE_THRESHOLD {
             self.push = Vec2::ZERO;
         }
         Ok(turn.normalize_or_zero().rotate(stick.clamp_length_max(1.0)))

@@ -7,15 +7,15 @@ use crate::mass::BodyContacts;
 use crate::math::flatten;
 use crate::math::smoothing::approach;
 use crate::motion::Walls;
-use crate::mover::{Bedding, Handover, Stance};
+use crate::mover::{Bedding, Handover, MoverStatus};
 use crate::moves::AnyMove;
 use crate::moves::inner::Played;
 use crate::{Body, ClimbInput, ClimbOutput, Error, Event, Events, Facing, Mode, MoverInput, MoverOutput};
 use crate::{Permissions, SpatialQuery, TurnInput, TurnOutput};
 use glam::Vec3;
 
-/// What each controller said of a frame.
-pub(super) struct Parts {
+/// Each controller's output for a frame.
+pub(super) struct ControllerOutputs {
     pub walk: MoverOutput,
     pub turn: TurnOutput,
     pub climb: Played,
@@ -23,9 +23,9 @@ pub(super) struct Parts {
     pub events: Events,
 }
 
-/// What is round a character in a frame.
+/// How nearby characters and dynamic bodies affect a frame.
 #[derive(Clone, Copy)]
-pub(super) struct Company {
+pub(super) struct Interactions {
     /// The velocity that other characters add to its own.
     pub shove: Vec3,
     /// `None` with no dynamic body near.
@@ -36,7 +36,7 @@ impl Character {
     /// The present pose, with no events.
     pub fn output(&self) -> CharacterOutput {
         self.assemble(
-            &Parts {
+            &ControllerOutputs {
                 walk: self.mover.output(),
                 turn: self.turn.output(),
                 climb: Played::default(),
@@ -52,20 +52,20 @@ impl Character {
         world: &dyn SpatialQuery,
         table: &BehaviorTable,
         moves: &mut [&mut dyn AnyMove],
-        (input, Company { shove, bedding }): (&CharacterInput, Company),
+        (input, Interactions { shove, bedding }): (&CharacterInput, Interactions),
         frame: Frame,
         walls: &mut Walls,
-    ) -> Result<Parts, Error> {
-        let (dt, stance) = (frame.dt, self.mover.stance());
-        let supported = if self.climber.has_body() { self.climber.output().action.is_some() } else { stance.grounded };
-        let orders = BehaviorInput::DEFAULT
+    ) -> Result<ControllerOutputs, Error> {
+        let (dt, status) = (frame.dt, self.mover.status());
+        let supported = if self.climber.has_body() { self.climber.output().action.is_some() } else { status.grounded };
+        let behavior_input = BehaviorInput::DEFAULT
             .with_triggers(input.triggers)
             .with_stop(input.stop_behavior)
             .with_supported(supported);
-        let behavior = self.behavior.update(table, &orders, dt)?;
-        let stick = flatten(input.movement, stance.up).clamp_length_max(1.0);
+        let behavior = self.behavior.update(table, &behavior_input, dt)?;
+        let stick = flatten(input.movement, status.up).clamp_length_max(1.0);
         let wanted_velocity =
-            stick * self.mover.config().top_speed(input.sprint, stance.crouched) * f32::from(behavior.allows_moving);
+            stick * self.mover.config().top_speed(input.sprint, status.crouched) * f32::from(behavior.allows_moving);
 
         let (mut events, mut is_crushed) = (behavior.events, false);
         let had_body = self.climber.has_body();
@@ -73,49 +73,49 @@ impl Character {
             self.turn.output()
         } else {
             let turn =
-                self.turn.advance(world, &self.turn_input(input, &stance, &behavior, wanted_velocity, dt), frame)?;
-            let mut orders = self.mover_input(input, &stance, &turn, &behavior, dt);
-            orders.added_velocity += shove;
-            let walked = self.mover.advance(world, &orders, frame, self.climber.draught(), bedding, walls)?;
+                self.turn.advance(world, &self.turn_input(input, &status, &behavior, wanted_velocity, dt), frame)?;
+            let mut mover_input = self.mover_input(input, &status, &turn, &behavior, dt);
+            mover_input.added_velocity += shove;
+            let walked = self.mover.advance(world, &mover_input, frame, self.climber.draught(), bedding, walls)?;
             events.extend(turn.events.iter().chain(&walked));
             is_crushed = walked.contains(&Event::Crushed);
             turn
         };
         let mut walk = self.mover.output();
-        let climb_orders = self.climb_input(input, walk.body, &behavior, wanted_velocity);
+        let climb_input = self.climb_input(input, walk.body, &behavior, wanted_velocity);
         // A move would start from wherever a crushed body fits, which may be the far side of the crusher.
-        let climb = self.climber.advance(world, moves, &climb_orders, frame, !is_crushed)?;
+        let climb = self.climber.advance(world, moves, &climb_input, frame, !is_crushed)?;
         events.extend(&climb.events);
         if climb.is_handed_back {
             events.extend(&self.take_over(world, self.climber.output().body, self.climber.handover(), bedding)?.events);
             (walk, turn) = (self.mover.output(), self.turn.output());
         } else if !had_body && self.climber.has_body() {
-            // A hand-back sets both afresh.
+            // Reset the mover and the turn smoother: a hand-back initialises both again.
             self.mover.park();
-            self.turn.face(stance.up.any_orthonormal_vector(), stance.up)?;
+            self.turn.face(status.up.any_orthonormal_vector(), status.up)?;
         }
-        let effort = if behavior.allows_moving { stick.length() } else { 0.0 };
+        let stick_length = if behavior.allows_moving { stick.length() } else { 0.0 };
         let is_walking = walk.body.grounded && !self.climber.has_body();
-        self.gait = match effort {
-            _ if effort == 0.0 || !is_walking => Gait::Idle,
-            _ if effort < 0.5 || walk.crouched => Gait::Walk,
+        self.gait = match stick_length {
+            _ if stick_length == 0.0 || !is_walking => Gait::Idle,
+            _ if stick_length < 0.5 || walk.crouched => Gait::Walk,
             _ if input.sprint => Gait::Sprint,
             _ => Gait::Run,
         };
         self.holds_heading = false;
-        Ok(Parts { walk, turn, climb, behavior, events })
+        Ok(ControllerOutputs { walk, turn, climb, behavior, events })
     }
 
     fn turn_input(
         &self,
         input: &CharacterInput,
-        stance: &Stance,
+        status: &MoverStatus,
         behavior: &BehaviorOutput,
         wanted: Vec3,
         dt: f32,
     ) -> TurnInput {
         // The speed at the middle of the frame, so that the turn rate does not depend on the frame rate.
-        let speed = flatten(stance.velocity, stance.up).length();
+        let speed = flatten(status.velocity, status.up).length();
         let speed = approach(speed, wanted.length(), 0.5 * self.mover.config().acceleration * dt);
         TurnInput::DEFAULT
             .with_movement(input.movement)
@@ -123,29 +123,29 @@ impl Character {
             .with_facing(input.facing)
             .with_may_turn(behavior.allows_turning && !self.holds_heading)
             .with_speed(speed)
-            .with_grounded(stance.grounded)
-            .with_support(stance.support)
-            .with_up(stance.up)
+            .with_grounded(status.grounded)
+            .with_support(status.support)
+            .with_up(status.up)
     }
 
     fn mover_input(
         &self,
         input: &CharacterInput,
-        stance: &Stance,
+        status: &MoverStatus,
         turn: &TurnOutput,
         behavior: &BehaviorOutput,
         dt: f32,
     ) -> MoverInput {
-        let (axes, up) = (self.mover.body_config().axes, stance.up);
+        let (axes, up) = (self.mover.body_config().axes, status.up);
         let faces_stick = input.facing == Facing::Movement && !self.holds_heading;
-        let steer = self.travel == Travel::AlongFacing && faces_stick && stance.grounded;
+        let steer = self.travel == Travel::AlongFacing && faces_stick && status.grounded;
         let stick = flatten(input.movement, up) * f32::from(behavior.allows_moving);
-        let (added, pace) = (behavior.displacement / dt, self.climber.wading_pace());
+        let (added, wading_scale) = (behavior.displacement / dt, self.climber.wading_pace());
         let added = turn.rotation * (axes.right() * added.x + axes.up() * added.y + axes.forward() * added.z);
-        let rising = if stance.grounded { 0.0 } else { self.mover.rising_speed() };
+        let rising = if status.grounded { 0.0 } else { self.mover.rising_speed() };
         let movement = if steer { turn.forward * stick.length().min(1.0) } else { stick };
         MoverInput::DEFAULT
-            .with_movement(if pace < 1.0 { movement.clamp_length_max(1.0) * pace } else { movement })
+            .with_movement(if wading_scale < 1.0 { movement.clamp_length_max(1.0) * wading_scale } else { movement })
             .with_facing(turn.forward)
             .with_steer(steer && stick != Vec3::ZERO)
             .with_intent(stick)
@@ -206,8 +206,8 @@ impl Character {
     }
 
     #[inline(always)]
-    pub(super) fn assemble(&self, parts: &Parts, contacts: &BodyContacts) -> CharacterOutput {
-        let (walk, axes) = (&parts.walk, self.mover.body_config().axes);
+    pub(super) fn assemble(&self, outputs: &ControllerOutputs, contacts: &BodyContacts) -> CharacterOutput {
+        let (walk, axes) = (&outputs.walk, self.mover.body_config().axes);
         let mut output = CharacterOutput {
             body: walk.body,
             root: walk.root,
@@ -218,13 +218,13 @@ impl Character {
             crouched: walk.crouched,
             ground: walk.ground,
             slide: walk.slide.filter(|_| !walk.body.grounded),
-            turn: parts.turn,
-            climb: self.climber.output_after(&parts.climb),
-            behavior: parts.behavior,
+            turn: outputs.turn,
+            climb: self.climber.output_after(&outputs.climb),
+            behavior: outputs.behavior,
             contacts: *contacts,
             strain: self.strain,
-            events: parts.events,
-            dt_capped: parts.climb.dt_capped,
+            events: outputs.events,
+            dt_capped: outputs.climb.dt_capped,
         };
         if self.climber.has_body() {
             let (ClimbOutput { body, root, mode, facing, .. }, turn) = (output.climb, &mut output.turn);

@@ -1,9 +1,10 @@
-//! Characters shoulder each other.
+//! Soft collision between characters.
 //!
-//! No impulse passes between them. Each works out the same inelastic contact from both drives and masses, and takes its own share
-//! as an added velocity, so the order of their updates hardly matters and there is nothing to roll back.
+//! No impulse passes between them. Each solves the same inelastic contact from both masses and intended velocities
+//! (`drive`), and applies its own part as an added velocity. So update order hardly matters, and there is nothing to
+//! roll back.
 
-use super::{BodyContacts, Moved};
+use super::{BodyContacts, MovedBody};
 use crate::body::{Body, BodyConfig};
 use crate::error::Error;
 use crate::math::best::Best;
@@ -14,24 +15,26 @@ use glam::Vec3;
 
 /// Six of one size can touch a body at once.
 const MAX_NEIGHBORS: usize = 8;
-/// The time in which a gap may close, in seconds and at the least in frames. It is a speculative contact, so none is hit hard.
+/// The contact is speculative, so that none is hard: a gap may close no faster than in this many seconds.
 const CLOSING_TIME: f32 = 0.05;
+/// The lower limit on that time, in frames.
 const CLOSING_FRAMES: f32 = 3.0;
-/// The gap that is kept, in radii. One that is squeezed into it passes the shove on.
+/// The gap kept between characters, in radii. One that is squeezed into it passes the shove on.
 const PERSONAL_SPACE: f32 = 0.2;
-/// How fast each slides round the other, as a share of the speed that the contact costs it.
+/// The sideways speed of sliding round each other, as a fraction of the speed lost to the contact.
 const SIDESTEP: f32 = 0.5;
-/// A meeting within this sine of dead ahead is passed on the right.
+/// An approach within this angle of head-on (as a sine) passes on the right.
 const HEAD_ON: f32 = 0.05;
 
 /// The characters that a walking or falling body may touch in this frame, nearest first.
 pub(crate) struct Crowd {
     nearest: Best<(f32, SurfaceId), Neighbor, MAX_NEIGHBORS>,
-    /// Which of them it is up against.
+    /// Which of them it is in contact with.
     touches: [bool; MAX_NEIGHBORS],
 }
 
-/// From a neighbour to the body, on the level, and the gap between their skins.
+/// The horizontal normal from a neighbour to the body, and the gap between their skins. `None` if one is above the
+/// other.
 fn separation(neighbor: &Neighbor, body: &Body, config: &BodyConfig) -> Option<(Vec3, f32)> {
     let (offset, radii) = (body.pose.position - neighbor.center, body.capsule.radius + neighbor.capsule.radius);
     let is_beside = offset.dot(body.up).abs() < 0.5 * (body.capsule.height + neighbor.capsule.height - radii);
@@ -40,7 +43,8 @@ fn separation(neighbor: &Neighbor, body: &Body, config: &BodyConfig) -> Option<(
 }
 
 impl Crowd {
-    /// Leaves `crowd` alone with nobody near, which then costs no copy. One that is marked to be climbed is a surface like any other.
+    /// Sets `crowd` only if somebody is near, which saves a copy otherwise. A character marked as climbable is skipped,
+    /// and acts as an ordinary surface.
     #[inline]
     pub fn find(
         crowd: &mut Option<Self>,
@@ -60,7 +64,7 @@ impl Crowd {
         scout.finish()
     }
 
-    /// The velocity to add to a body that would go at `drive`.
+    /// The avoidance velocity to add to a body whose intended velocity is `drive`.
     pub fn shove(
         &mut self,
         world: &dyn SpatialQuery,
@@ -72,38 +76,40 @@ impl Crowd {
         let (time, mut shove) = (CLOSING_TIME.max(CLOSING_FRAMES * dt), Vec3::ZERO);
         for (other, touches) in self.nearest.iter().zip(&mut self.touches) {
             let Some((normal, gap)) = separation(other, body, config) else { continue };
-            let (share, approach) = (other.mass / (other.mass + config.mass), other.drive - drive - shove);
-            let common = (drive.lerp(other.drive, share) - body.carried_velocity).dot(normal);
-            // Whoever moves first must not run into the other.
-            let kept = PERSONAL_SPACE * body.capsule.radius.min(other.capsule.radius) + common.abs() * dt;
+            let (weight, approach) = (other.mass / (other.mass + config.mass), other.drive - drive - shove);
+            let common = (drive.lerp(other.drive, weight) - body.carried_velocity).dot(normal);
+            // Add a frame's travel to the gap, so that whichever updates first does not run into the other.
+            let kept_gap = PERSONAL_SPACE * body.capsule.radius.min(other.capsule.radius) + common.abs() * dt;
             let closing = approach.dot(normal);
-            let excess = (closing - (gap.max(0.0) - kept) / time).max(0.0);
+            let excess = (closing - (gap.max(0.0) - kept_gap) / time).max(0.0);
             *touches = excess > 0.0;
             let (right, across) = (config.axes.right_of(-normal, body.up), -flatten(approach, normal));
             let side = if across.dot(right) < -HEAD_ON * closing { -right } else { right };
-            shove += (normal * excess + side * (SIDESTEP * excess.min(closing).max(0.0))) * share;
+            shove += (normal * excess + side * (SIDESTEP * excess.min(closing).max(0.0))) * weight;
         }
         if !body.grounded || shove == Vec3::ZERO {
             return Ok(shove);
         }
-        // A body braces at an edge, or a crowd on a roof would rain off it. It may still be slowed.
+        // A body is never shoved off an edge, or a crowd would spill off a roof. It may still be slowed.
         let (scene, radius) = (Scene::new(world, config, body.up), body.capsule.radius);
         let own = flatten(drive - body.carried_velocity, body.up);
-        let slowing = own.try_normalize().map_or(Vec3::ZERO, |way| way * shove.dot(way).clamp(-own.length(), 0.0));
+        let slowing = own
+            .try_normalize()
+            .map_or(Vec3::ZERO, |direction| direction * shove.dot(direction).clamp(-own.length(), 0.0));
         let ahead = body.pose.position + (shove - slowing).normalize_or_zero() * (radius + shove.length() * dt);
         let depth = 0.5 * body.capsule.height + config.snap_distance + radius;
         let has_floor = scene.ray(Probe::Ground, ahead, -body.up, depth).is_some();
         scene.scout.finish().map(|()| if has_floor { shove } else { slowing })
     }
 
-    /// Adds those that the body is up against.
-    pub fn note(&self, moved: &Moved, contacts: &mut BodyContacts) {
-        let Moved { body, config, .. } = moved;
+    /// Adds a contact for each character that the body touches.
+    pub fn add_contacts(&self, moved: &MovedBody, contacts: &mut BodyContacts) {
+        let MovedBody { body, config, .. } = moved;
         for (other, _) in self.nearest.iter().zip(self.touches).filter(|(_, touches)| *touches) {
             let touched = separation(other, body, config);
             if let Some((normal, gap)) = touched.filter(|_| contacts.iter().all(|it| it.surface != other.surface)) {
                 let point = body.pose.position - normal * (body.capsule.radius + config.skin + gap);
-                contacts.push(moved.stopped_by(point, normal, other.surface));
+                contacts.push(moved.contact_from_velocity_change(point, normal, other.surface));
             }
         }
     }

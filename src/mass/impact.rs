@@ -2,51 +2,55 @@
 
 use crate::math::lerp;
 
-/// Things under this share of the body's mass are kicked along faster than the pace of a push.
-pub(super) const KICKED: f32 = 0.1;
-/// The closing speed from which things bounce, and the fastest that one is eased out of the body, in capsule radii a second.
-const BOUNCES_FROM: f32 = 3.0;
-const EASES_OUT: f32 = 3.0;
-/// The share of its depth that it is eased out by in a frame.
+/// Props under this fraction of the body's mass are kicked along faster than the push speed.
+pub(super) const KICK_MASS_RATIO: f32 = 0.1;
+/// The least closing speed that bounces, in capsule radii per second.
+const RESTITUTION_THRESHOLD: f32 = 3.0;
+/// The fastest that a prop is pushed out of the body, in capsule radii per second.
+const MAX_DEPENETRATION_SPEED: f32 = 3.0;
+/// The fraction of the penetration that is corrected in each frame.
 const BAUMGARTE: f32 = 0.4;
 
-/// What keeps the body up, as far as this contact goes.
+/// How the body is supported against this contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Bracing {
-    /// Nothing: it flies, swims or holds on.
+    /// Not at all: it is airborne, swimming or climbing.
     None,
-    /// It walks at the thing, and its feet take its own momentum.
+    /// It walks into the prop, and the ground absorbs its own momentum.
     Walks {
-        /// The speed that the stick asks for, and the most that it gains in a frame.
+        /// The speed toward the prop that the stick asks for.
         wanted: f32,
+        /// The most speed that it gains in one frame.
         gain: f32,
     },
-    /// The same, but the thing is low enough to step onto.
+    /// It walks into a prop that is low enough to step onto.
     StepsUp,
-    /// The same, but the thing is litter, which never holds it up.
+    /// It walks into debris, which never blocks it.
     Kicks,
-    /// It stands under the thing.
+    /// It stands under the prop, and bears its weight.
     Bears,
 }
 
-/// Speeds are along the way from the body to the thing, and relative to what carries the body.
+/// A 1D contact between the body and a prop. Speeds are along the direction from the body to the prop, relative to the
+/// body's carrier.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Encounter {
+pub(super) struct ContactConstraint {
     pub own_mass: f32,
     pub other_mass: f32,
-    /// One over the thing's effective mass.
-    pub compliance: f32,
-    /// The body's speed, and what it would be had the thing not stopped it in this frame.
+    /// 1 / the prop's effective mass at the contact.
+    pub inverse_mass: f32,
+    /// The body's speed.
     pub speed: f32,
-    pub unstopped: f32,
+    /// What that would be if the prop had not blocked it in this frame.
+    pub unblocked_speed: f32,
     pub other_speed: f32,
-    /// What friction took from a thing that is being pushed in the host's last step, and will again.
-    pub slowed_by: f32,
-    /// How much nearer they may come. It is negative for a thing that is inside the body's skin.
-    pub room: f32,
+    /// The speed that a pushed prop lost to friction in the host's last step, and will lose again.
+    pub friction_loss: f32,
+    /// How much nearer they may come. Negative when the prop is inside the body's skin.
+    pub gap: f32,
     pub is_touching: bool,
-    /// Whether the thing has failed to keep out of the body.
-    pub has_entered: bool,
+    /// Whether the prop has penetrated the body.
+    pub is_penetrating: bool,
     pub bracing: Bracing,
     pub radius: f32,
     pub dt: f32,
@@ -64,63 +68,72 @@ pub(super) struct Outcome {
     pub impulse: f32,
     /// The body's speed afterward.
     pub speed: f32,
-    /// Whether that speed is forced on it, and not its own pace.
+    /// Whether the change of speed is a knock-back, and not the body's own walking.
     pub is_knock: bool,
     /// Whether it was a collision, and not steady pressure.
     pub is_impact: bool,
 }
 
-impl Encounter {
-    /// Whether the thing comes at the body fast enough to bounce.
+impl ContactConstraint {
+    /// Whether the prop comes at the body fast enough to bounce.
     pub fn is_struck(&self) -> bool {
-        -self.other_speed > BOUNCES_FROM * self.radius
+        -self.other_speed > RESTITUTION_THRESHOLD * self.radius
     }
 
     pub fn closing_speed(&self) -> f32 {
-        (self.unstopped - self.other_speed).max(0.0)
+        (self.unblocked_speed - self.other_speed).max(0.0)
     }
 
     pub fn resolve(&self, config: &Push) -> Outcome {
-        let (fast, pace) =
-            (BOUNCES_FROM * self.radius, config.speed * (KICKED * self.own_mass / self.other_mass).max(1.0));
+        let (bounce_speed, push_speed) = (
+            RESTITUTION_THRESHOLD * self.radius,
+            config.speed * (KICK_MASS_RATIO * self.own_mass / self.other_mass).max(1.0),
+        );
         let is_struck = self.is_struck();
         let approach = match self.bracing {
-            Bracing::Walks { .. } if !is_struck => self.unstopped.min(pace),
-            Bracing::StepsUp if !is_struck => self.unstopped.min(0.0),
-            _ => self.unstopped,
+            Bracing::Walks { .. } if !is_struck => self.unblocked_speed.min(push_speed),
+            Bracing::StepsUp if !is_struck => self.unblocked_speed.min(0.0),
+            _ => self.unblocked_speed,
         };
-        // A speculative contact: they may close by what room there is.
-        let allowed =
-            (self.room * lerp(1.0, BAUMGARTE, f32::from(self.room < 0.0)) / self.dt).max(-EASES_OUT * self.radius);
+        // A speculative contact: they may close by the gap. A penetration gets Baumgarte stabilisation.
+        let allowed = (self.gap * lerp(1.0, BAUMGARTE, f32::from(self.gap < 0.0)) / self.dt)
+            .max(-MAX_DEPENETRATION_SPEED * self.radius);
         let closing = approach - self.other_speed;
-        let is_impact = closing > allowed.max(fast) && approach == self.unstopped;
+        let is_impact = closing > allowed.max(bounce_speed) && approach == self.unblocked_speed;
         let removed = if is_impact { closing * (1.0 + config.restitution) } else { (closing - allowed).max(0.0) };
-        let (shared, strength) = (removed / (self.compliance + 1.0 / self.own_mass), config.force * self.dt);
-        let recoiled = approach - shared / self.own_mass;
+        let (collision_impulse, max_push_impulse) =
+            (removed / (self.inverse_mass + 1.0 / self.own_mass), config.force * self.dt);
+        let recoiled = approach - collision_impulse / self.own_mass;
 
-        let (impulse, own_pace) = match self.bracing {
-            Bracing::None | Bracing::Kicks => (shared, None),
-            Bracing::Bears => ((removed / self.compliance).min(shared + strength), None),
-            _ if recoiled < 0.0 && self.other_speed < 0.0 && shared > 0.0 && (is_struck || !self.has_entered) => {
-                (shared, None)
+        let (impulse, walk_speed) = match self.bracing {
+            Bracing::None | Bracing::Kicks => (collision_impulse, None),
+            Bracing::Bears => ((removed / self.inverse_mass).min(collision_impulse + max_push_impulse), None),
+            _ if recoiled < 0.0
+                && self.other_speed < 0.0
+                && collision_impulse > 0.0
+                && (is_struck || !self.is_penetrating) =>
+            {
+                (collision_impulse, None)
             }
             Bracing::Walks { wanted, gain } if self.is_touching => {
-                let goal = wanted.min(pace).min(self.unstopped.max(0.0) + 2.0 * gain);
-                let pushed = ((goal + self.slowed_by - self.other_speed) / self.compliance).min(strength)
+                let goal = wanted.min(push_speed).min(self.unblocked_speed.max(0.0) + 2.0 * gain);
+                let push_impulse = ((goal + self.friction_loss - self.other_speed) / self.inverse_mass)
+                    .min(max_push_impulse)
                     * f32::from(wanted > 0.0);
-                let impulse = shared.max(pushed);
-                // It keeps up with what it pushes. Whether a heavy thing has yielded shows only in the next frame.
-                let given = if self.has_entered {
+                let impulse = collision_impulse.max(push_impulse);
+                // The body keeps up with what it pushes. Whether a heavy prop has moved shows only in the next frame.
+                let prop_speed_gain = if self.is_penetrating {
                     allowed * f32::from(wanted > 0.0)
                 } else {
-                    impulse * self.compliance * f32::from(pace > config.speed)
+                    impulse * self.inverse_mass * f32::from(push_speed > config.speed)
                 };
-                let kept_up = (self.other_speed.max(0.0) + given).min(self.unstopped + gain * f32::from(wanted > 0.0));
-                (impulse, Some(kept_up.min(wanted.max(self.unstopped))))
+                let kept_up = (self.other_speed.max(0.0) + prop_speed_gain)
+                    .min(self.unblocked_speed + gain * f32::from(wanted > 0.0));
+                (impulse, Some(kept_up.min(wanted.max(self.unblocked_speed))))
             }
-            _ => (shared, (!is_struck).then_some(self.speed)),
+            _ => (collision_impulse, (!is_struck).then_some(self.speed)),
         };
-        let speed = own_pace.unwrap_or(recoiled);
-        Outcome { impulse, speed, is_knock: own_pace.is_none() && speed < self.speed, is_impact }
+        let speed = walk_speed.unwrap_or(recoiled);
+        Outcome { impulse, speed, is_knock: walk_speed.is_none() && speed < self.speed, is_impact }
     }
 }

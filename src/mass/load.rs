@@ -1,32 +1,33 @@
 //! The body's weight on a dynamic body that it stands on or hangs from.
 //!
-//! A rider goes wherever its support does, so its whole weight would fling a light plank faster than it could fall. The force is
-//! found as a warm-started contact's is: each frame corrects it by how the support did accelerate.
+//! A rider follows its support exactly, so applying its whole weight would fling a light plank faster than free fall.
+//! The force is solved like a warm-started contact: each frame corrects the last by the support's measured
+//! acceleration.
 
 use crate::query::SurfaceId;
 
-/// The most that a rider presses with, in its own weights, as when its support is brought up short.
-const MAX_WEIGHTS: f32 = 3.0;
-/// The most speed that a frame's weight gives a stacked support, in the speed of a second's fall. An iterative solver can't take more out
-/// of a light box in a stack, and squirts it sideways.
-const MAX_KICK: f32 = 0.1;
+/// The largest force, as a multiple of the rider's weight, as when its support stops suddenly.
+const MAX_LOAD_FACTOR: f32 = 3.0;
+/// The most speed that one frame's load gives a stacked support, as seconds of free fall. An iterative solver can't
+/// absorb more through a light box in a stack, and squirts it sideways.
+const MAX_STACKED_SPEED_GAIN: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Load {
     pub surface: SurfaceId,
     force: f32,
-    /// How fast the support was going down under the body, after any landing.
+    /// The support's downward speed under the body, after any landing impulse.
     sinking: f32,
 }
 
-/// Speeds are downward.
+/// The dynamic body that bears the load. Speeds are positive downward.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Support {
     pub surface: SurfaceId,
     pub mass: f32,
-    /// One over its effective mass.
-    pub compliance: f32,
+    /// 1 / its effective mass at the contact.
+    pub inverse_mass: f32,
     pub sinking: f32,
     pub gravity: f32,
     /// Whether it is light, and rests on something that the host's solver must pass the load on to.
@@ -34,15 +35,17 @@ pub(super) struct Support {
 }
 
 impl Load {
-    /// The next frame's load, and the impulse down on the support. `falling` is the body's speed before this frame.
-    pub(super) fn advance(last: Option<Self>, support: &Support, mass: f32, falling: f32, dt: f32) -> (Self, f32) {
-        let &Support { surface, compliance, sinking, gravity, .. } = support;
-        let reduced = 1.0 / (compliance + 1.0 / mass);
-        let landing = if last.is_some() { 0.0 } else { reduced * (falling - sinking).max(0.0) };
+    /// The next frame's load, and the downward impulse on the support. `fall_speed` is the body's, before this frame.
+    pub(super) fn advance(last: Option<Self>, support: &Support, mass: f32, fall_speed: f32, dt: f32) -> (Self, f32) {
+        let &Support { surface, inverse_mass, sinking, gravity, .. } = support;
+        let reduced_mass = 1.0 / (inverse_mass + 1.0 / mass);
+        let landing = if last.is_some() { 0.0 } else { reduced_mass * (fall_speed - sinking).max(0.0) };
         let last = last.unwrap_or(Self { surface, force: 0.0, sinking });
-        let unborne = gravity - (sinking - last.sinking) / dt - last.force / mass;
-        let bearable = if support.is_stacked { MAX_KICK * support.mass / dt } else { f32::MAX };
-        let force = (last.force + reduced * unborne).min(gravity * (MAX_WEIGHTS * mass).min(bearable)).max(0.0);
-        (Self { surface, force, sinking: sinking + landing * compliance }, landing + force * dt)
+        let acceleration_error = gravity - (sinking - last.sinking) / dt - last.force / mass;
+        let max_borne_mass = if support.is_stacked { MAX_STACKED_SPEED_GAIN * support.mass / dt } else { f32::MAX };
+        let force = (last.force + reduced_mass * acceleration_error)
+            .min(gravity * (MAX_LOAD_FACTOR * mass).min(max_borne_mass))
+            .max(0.0);
+        (Self { surface, force, sinking: sinking + landing * inverse_mass }, landing + force * dt)
     }
 }

@@ -1,4 +1,4 @@
-//! Contacts, and momentum shared with the host's dynamic bodies and with other characters.
+//! Contacts, and momentum exchange with the host's dynamic bodies and with other characters.
 
 mod collision;
 mod config;
@@ -22,24 +22,24 @@ use crate::mover::Bedding;
 use crate::query::{Hit, SurfaceId};
 use glam::Vec3;
 
-/// How near a thing counts as touching, in skins.
-const TOUCHING: f32 = 2.0;
-/// The most `normal · up` of something that rests on the head, and not against the side.
-const OVERHEAD: f32 = -0.5;
+/// The gap within which a surface counts as touching, in skins.
+const CONTACT_MARGIN: f32 = 2.0;
+/// A contact whose `normal · up` is under this is on the head, and not on the side.
+const OVERHEAD_COS: f32 = -0.5;
 /// How many impacts can be deferred at once. Any more bounce from where they are.
 const MAX_DEFERRED: usize = 4;
 
-/// What is remembered between frames.
+/// The contact state that persists between frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct MassState {
     load: Option<load::Load>,
     deferred: [Option<DeferredImpact>; MAX_DEFERRED],
     push: Option<LastPush>,
-    /// The next frame's sweeps skip dynamic bodies up to this mass: the litter at its feet, and deferred impacts.
+    /// The next frame's sweeps skip dynamic bodies up to this mass: kicked debris, and deferred impacts.
     pub ignored_mass: Option<f32>,
     pub bedding: Bedding,
-    /// A change of velocity for a move to take in its next frame.
+    /// A knock-back to pass to the running move in the next frame.
     pub pending: Option<Vec3>,
 }
 
@@ -51,7 +51,8 @@ struct LastPush {
     speed: f32,
 }
 
-/// A projectile that has been slowed to just touch the collider, and bounces in the next frame with the momentum that it had.
+/// A projectile that has been slowed to just touch the collider, and bounces in the next frame with the momentum that
+/// it had.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 struct DeferredImpact {
@@ -61,14 +62,14 @@ struct DeferredImpact {
 
 /// A body that has just made its frame's move.
 #[derive(Clone, Copy)]
-pub(crate) struct Moved<'a> {
+pub(crate) struct MovedBody<'a> {
     pub config: &'a BodyConfig,
     pub push: &'a PushConfig,
     pub body: Body,
-    /// In the world, before that move.
+    /// In world space, before that move.
     pub center_before: Vec3,
     pub velocity_before: Vec3,
-    /// What the stick asks for on the ground, and how fast that is reached.
+    /// The ground velocity that the stick asks for.
     pub wanted: Vec3,
     pub acceleration: f32,
     pub run_speed: f32,
@@ -82,25 +83,30 @@ pub(crate) struct Moved<'a> {
 pub(crate) struct Recoil {
     /// From being hit.
     pub knock: Vec3,
-    /// Speed that it lost on something which has given way.
+    /// Velocity given back to the body, because what blocked it has moved.
     pub regained: Vec3,
-    /// The way that it is pushing something, or zero.
+    /// The direction in which it is pushing something, or zero.
     pub pushing: Vec3,
 }
 
-impl Moved<'_> {
-    /// A contact that has taken up the body's change of velocity along its normal.
-    fn stopped_by(&self, point: Vec3, normal: Vec3, surface: SurfaceId) -> BodyContact {
+impl MovedBody<'_> {
+    /// A contact whose impulse is inferred from the body's change of velocity along the normal.
+    fn contact_from_velocity_change(&self, point: Vec3, normal: Vec3, surface: SurfaceId) -> BodyContact {
         let closing_speed = (self.body.velocity - self.velocity_before).dot(normal).max(0.0);
         BodyContact { point, normal, surface, closing_speed, impulse: normal * (-self.config.mass * closing_speed) }
     }
 
-    /// Adds the ground and the walls that it touches, but for dynamic bodies.
+    /// Adds contacts for the ground and the walls that it touches, except for dynamic bodies.
     #[inline]
-    pub fn note_fixed(&self, walls: &Walls, is_dynamic: impl Fn(SurfaceId) -> bool, contacts: &mut BodyContacts) {
+    pub fn add_static_contacts(
+        &self,
+        walls: &Walls,
+        is_dynamic: impl Fn(SurfaceId) -> bool,
+        contacts: &mut BodyContacts,
+    ) {
         let mut note = |point: Vec3, normal: Vec3, surface: SurfaceId| {
             if !is_dynamic(surface) {
-                contacts.push(self.stopped_by(point, normal, surface));
+                contacts.push(self.contact_from_velocity_change(point, normal, surface));
             }
         };
         self.ground.iter().for_each(|it| note(it.point, it.normal, it.surface));
@@ -111,7 +117,7 @@ impl Moved<'_> {
         let gap = |hit: &Hit| {
             (low - hit.point).dot(hit.normal).min((high - hit.point).dot(hit.normal)) - self.body.capsule.radius
         };
-        let is_touched = |hit: &&Hit| gap(hit).abs() < TOUCHING * self.config.skin;
+        let is_touched = |hit: &&Hit| gap(hit).abs() < CONTACT_MARGIN * self.config.skin;
         walls.iter().flatten().filter(is_touched).for_each(|hit| note(hit.point, hit.normal, hit.surface));
     }
 }

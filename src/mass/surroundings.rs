@@ -1,8 +1,8 @@
-//! The dynamic bodies round a character, and the world as they make it look to its moves.
+//! The dynamic bodies near a character, and a filtered view of the world for its moves.
 
-use super::OVERHEAD;
+use super::OVERHEAD_COS;
 use super::config::PushConfig;
-use super::support::LEVEL;
+use super::support::LEVEL_COS;
 use crate::body::{Body, BodyConfig};
 use crate::error::Error;
 use crate::math::best::Best;
@@ -17,21 +17,22 @@ use glam::Vec3;
 
 /// The most surfaces that are swept against in a frame.
 const MAX_SURFACES: usize = 24;
-/// How many things inside the body are looked for, each heavier than the last.
+/// How many overlapping bodies are looked for, each heavier than the last.
 const MAX_INTRUDERS: usize = 3;
-/// How deep a large, light thing gets, in radii, before it stops moving the body.
-const SHOVES_WITHIN: f32 = 0.3;
-/// A stick that keeps less than this share of itself along such a thing is let go, and does not turn the body sideways.
-const GLANCING: f32 = 0.5;
-/// The cosine within which a normal goes through a body's centre, as all of a ball's do: 2 degrees.
-const ROUND: f32 = 0.9994;
-/// The spin at which a ball is free to roll, in radians a second. One that is wedged is slower, and bears the body.
-const ROLLING: f32 = 0.1;
-/// The spin about a level axis at which a dynamic body rolls out from under the hands, in radians a second. Riding it would throw the
-/// body, whose centre is a metre or more from the axis, faster than a walk.
-const TUMBLING: f32 = 1.5;
+/// The depth, in radii, past which a large, light prop is ignored and stops pushing the body.
+const MAX_PUSHING_DEPTH: f32 = 0.3;
+/// A stick that keeps less than this fraction of its length when clipped against such a prop is zeroed, so that it does
+/// not turn the body sideways.
+const MIN_STICK_FRACTION: f32 = 0.5;
+/// A normal within this angle of the line from the centre of mass marks a ball: cos 2 degrees.
+const BALL_COS: f32 = 0.9994;
+/// The spin above which a ball counts as free to roll, in rad/s. A wedged one is slower, and can be stood on.
+const ROLLING_SPIN: f32 = 0.1;
+/// The spin about a horizontal axis above which a dynamic body rolls out from under the hands, in rad/s. Riding it
+/// would throw the body, whose centre is a metre or more from the axis, faster than a walk.
+const TUMBLING_SPIN: f32 = 1.5;
 
-/// It answers as the host does, but for light things: they are no handholds, and never shove the body by being inside it.
+/// Wraps the host's world so that light dynamic bodies can't be climbed, and never push the body by overlapping it.
 pub(crate) struct Surroundings<'a> {
     world: &'a dyn SpatialQuery,
     /// The likeliest to touch come first.
@@ -40,14 +41,15 @@ pub(crate) struct Surroundings<'a> {
     own_mass: f32,
     min_climbed_mass: f32,
     filter: SweepFilter,
-    /// The level way out of a light thing that is inside the body.
-    way_out: Option<Vec3>,
-    /// Whether the body is in a mantle or a vault, which a thing that tumbles does not take along.
+    /// The horizontal direction out of a light prop that overlaps the body.
+    exit_direction: Option<Vec3>,
+    /// Whether the body is in a mantle or a vault, during which a tumbling prop does not carry it.
     pub is_clambering: bool,
 }
 
 impl<'a> Surroundings<'a> {
-    /// As far round as anything can come from in two frames, or a move can reach. It is `None` with no dynamic body there.
+    /// Broad phase: lists the dynamic bodies that could arrive within two frames, or that a move could touch. `None` if
+    /// there are none.
     #[inline]
     pub fn find(
         world: &'a dyn SpatialQuery,
@@ -62,7 +64,7 @@ impl<'a> Surroundings<'a> {
             let offset = body.center - center;
             let from_axis = offset - up * offset.dot(up).clamp(-capsule.half_segment(), capsule.half_segment());
             let gap = from_axis.length() - capsule.radius - 2.0 * dt * surface.velocity_at(body.center).length();
-            // A thing's size goes as the cube root of its mass, so this ranks gaps in sizes.
+            // Size goes as the cube root of mass, so `gap³ / mass` ranks by gap / size.
             Best::offer_to(&mut listed, (power(gap.max(config.skin), 3) / body.mass, id), id);
         });
         let (own_mass, min_climbed_mass) = (config.mass, push.min_climbed_mass);
@@ -73,12 +75,12 @@ impl<'a> Surroundings<'a> {
             own_mass,
             min_climbed_mass,
             filter: SweepFilter::All,
-            way_out: None,
+            exit_direction: None,
             is_clambering: false,
         })
     }
 
-    /// Whatever has stopped the body comes first, however many others are near.
+    /// Puts any dynamic body that blocked the move first in the list, however many others are near.
     pub fn add_walls(&mut self, walls: &Walls) {
         for wall in walls.iter().flatten() {
             if self.listed().all(|id| id != wall.surface) && self.world.dynamic_body(wall.surface).is_some() {
@@ -91,9 +93,9 @@ impl<'a> Surroundings<'a> {
         self.listed.iter().copied()
     }
 
-    /// Leaves out of this frame's sweeps whatever light thing has got into `body`. An impulse will push it out. What the body
-    /// stands on or holds is its `support`, and always stays.
-    /// All that weighs no more than `ignored_mass` is left out too.
+    /// Filters out of this frame's sweeps any light prop that overlaps `body` (an impulse will push it out), and all
+    /// that weighs no more than `ignored_mass`. The `support`, which the body stands on or holds, is never filtered
+    /// out.
     pub fn ignore_intruders(
         &mut self,
         config: &BodyConfig,
@@ -111,53 +113,55 @@ impl<'a> Surroundings<'a> {
             let is_light = |other: &DynamicBody| other.mass < config.mass.min(supporting);
             let Some(intruder) = scene.scout.dynamic_body(overlap.surface).filter(is_light) else { break };
             let is_small = flatten(intruder.center - shape.center, body.up).length() < 2.0 * shape.radius;
-            let is_in_the_way = !is_small && overlap.normal.dot(body.up) >= OVERHEAD;
-            // A crate that is pushed trembles against the body, and must stay solid.
-            if is_in_the_way && overlap.depth < SHOVES_WITHIN * shape.radius {
+            let is_in_the_way = !is_small && overlap.normal.dot(body.up) >= OVERHEAD_COS;
+            // A pushed crate jitters against the body, and must stay solid.
+            if is_in_the_way && overlap.depth < MAX_PUSHING_DEPTH * shape.radius {
                 break;
             }
             scene.scout.filter = SweepFilter::HeavierThan(intruder.mass);
-            self.way_out = heading(overlap.normal, body.up).filter(|_| is_in_the_way);
+            self.exit_direction = heading(overlap.normal, body.up).filter(|_| is_in_the_way);
         }
         self.filter = scene.scout.filter;
         scene.scout.finish()
     }
 
-    /// A stick, without any part that would walk on through such a thing.
-    pub fn held_back(&self, movement: Vec3) -> Vec3 {
-        let along = self.way_out.filter(|out| movement.dot(*out) < 0.0).map_or(movement, |out| flatten(movement, out));
-        if along.length() < GLANCING * movement.length() { Vec3::ZERO } else { along }
+    /// Clips the stick, so that the body does not walk on through an ignored prop.
+    pub fn clip_movement(&self, movement: Vec3) -> Vec3 {
+        let along =
+            self.exit_direction.filter(|out| movement.dot(*out) < 0.0).map_or(movement, |out| flatten(movement, out));
+        if along.length() < MIN_STICK_FRACTION * movement.length() { Vec3::ZERO } else { along }
     }
 
     fn weighs_under(&self, id: SurfaceId, mass: f32) -> bool {
         self.world.dynamic_body(id).is_some_and(|body| body.mass > 0.0 && body.mass < mass)
     }
 
-    /// A dynamic body's rate of turn about any level axis.
+    /// A dynamic body's angular speed about the horizontal axes, in rad/s.
     fn roll_of(&self, id: SurfaceId) -> f32 {
         let spin = self.world.dynamic_body(id).and_then(|_| self.world.surface(id)).map(|it| it.angular_velocity);
         spin.map_or(0.0, |spin| flatten(spin, self.up).length())
     }
 
-    fn label(&self, hit: Hit) -> Hit {
+    /// Stops light bodies being climbed, and rolling balls being stood on.
+    fn restrict_allows(&self, hit: Hit) -> Hit {
         let holds = Allows::CLIMB | Allows::HANG | Allows::MANTLE;
         let is_light = |body: &DynamicBody| body.mass > 0.0 && body.mass < self.min_climbed_mass;
         let Some(body) = self.world.dynamic_body(hit.surface).filter(is_light) else { return hit };
-        // Weight on the shoulder of a light ball would wind it in under the feet, and jack the body up.
-        let is_round = (hit.point - body.center).normalize_or_zero().dot(hit.normal) > ROUND;
-        let rolls_away = is_round && hit.normal.dot(self.up) < LEVEL && self.roll_of(hit.surface) > ROLLING;
+        // Weight on the side of a light ball would roll it in under the feet, and lift the body.
+        let is_round = (hit.point - body.center).normalize_or_zero().dot(hit.normal) > BALL_COS;
+        let rolls_away = is_round && hit.normal.dot(self.up) < LEVEL_COS && self.roll_of(hit.surface) > ROLLING_SPIN;
         hit.with_allows(hit.allows.without(if rolls_away { holds | Allows::STAND } else { holds }))
     }
 }
 
 impl SpatialQuery for Surroundings<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
-        self.world.cast_ray(cast).map(|hit| self.label(hit))
+        self.world.cast_ray(cast).map(|hit| self.restrict_allows(hit))
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let answer = self.world.sweep_capsule(&cast.with_filter(self.filter));
-        answer.hit().map_or(answer, |hit| Sweep::Hit(self.label(hit)))
+        answer.hit().map_or(answer, |hit| Sweep::Hit(self.restrict_allows(hit)))
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
@@ -185,7 +189,7 @@ impl SpatialQuery for Surroundings<'_> {
     }
 
     fn carries(&self, id: SurfaceId) -> bool {
-        self.world.carries(id) && !(self.is_clambering && self.roll_of(id) > TUMBLING)
+        self.world.carries(id) && !(self.is_clambering && self.roll_of(id) > TUMBLING_SPIN)
     }
 
     fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {

@@ -2,7 +2,7 @@
 
 use crate::query::Motion;
 
-/// World-space data that goes along with the surface that the body holds, and with a shift of the origin.
+/// World-space data that moves with the surface that the body holds, and with an origin shift.
 pub trait Carried {
     /// Pass each point through [`Motion::point`], each direction and velocity through [`Motion::vector`], and each
     /// rotation through [`Motion::rotation`].

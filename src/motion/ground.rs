@@ -1,23 +1,20 @@
 //! Finding ground, and walking over it: slopes, edges and steps.
 
-use super::collide::{Guide, share_on_slope};
+use super::collide::{Guide, slope_speed_scale};
 use super::planes::{Plane, Planes};
 use super::query_capsule::QueryCapsule;
-use super::scene::{Scene, Stuck};
+use super::scene::{SAME_WALL, Scene, Stuck};
 use super::slide::{recover, try_slide};
 use crate::math::{flatten, heading};
 use crate::query::{Allows, Hit, Motion, Probe, SurfaceId, Sweep};
 use glam::Vec3;
 
-/// The least depth of a tread, as a share of the radius. Anything narrower is a bump on a wall.
+/// The least depth of a stair tread, in capsule radii. Anything narrower is a bump on a wall.
 const MIN_TREAD: f32 = 1.0 / 3.0;
-/// The most rise for each unit across, from one step's edge to the next. At 68 degrees stairs have become a ladder.
+/// The largest rise / run between two step edges: 68 degrees. Steeper stairs count as a ladder, and are not walked up.
 const MAX_STAIR_GRADE: f32 = 2.5;
-/// The cosine within which two contacts are one wall, and not the sides of a corner: 8 degrees.
-const SAME_WALL: f32 = 0.99;
-
-/// The cosine from the way of travel past which a foothold has been left behind, and is not beside the body: 120 degrees.
-const BEHIND: f32 = -0.5;
+/// A foothold at more than this angle from the direction of travel is behind the body, not beside it: cos 120 degrees.
+const BEHIND_COS: f32 = -0.5;
 
 /// What the body stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,9 +31,9 @@ pub struct Ground {
     pub surface: SurfaceId,
     /// The host's tag.
     pub tag: u32,
-    /// The last real foothold, which steps are measured from.
+    /// The last solid foothold, which step heights are measured from.
     pub(crate) base: Vec3,
-    /// Whether the capsule rests on a step's edge, at an angle too steep to count by itself.
+    /// Whether the capsule rests on a step's edge, with a contact normal that is too steep to be walkable.
     pub(crate) perched: bool,
 }
 
@@ -50,13 +47,13 @@ impl Ground {
         self.perched
     }
 
-    /// The velocity over this slope of a body that runs at the level `velocity`.
+    /// The velocity along this slope for the horizontal `velocity`, scaled down on very steep ground.
     pub(crate) fn follow(&self, velocity: Vec3, up: Vec3) -> Vec3 {
         let along = self.along(velocity, up);
-        along * share_on_slope(velocity, along)
+        along * slope_speed_scale(velocity, along)
     }
 
-    /// The vector in this slope that is over the `level` one.
+    /// Projects the horizontal vector `level` along `up` onto this slope.
     pub(crate) fn along(&self, level: Vec3, up: Vec3) -> Vec3 {
         level + up * (-level.dot(self.normal) / self.normal.dot(up).max(0.1))
     }
@@ -66,14 +63,14 @@ impl Ground {
     }
 }
 
-/// What a shape meets when it is lowered.
+/// What a downward sweep finds.
 enum Below {
     Ground(Ground),
     Steep,
     Nothing,
 }
 
-/// Walks `shape` by `delta` across the up axis. Gives the new ground, and the walls that limit the velocity.
+/// Walks `shape` by the horizontal `delta`. Returns the new ground, and the wall planes to clip the velocity against.
 pub(crate) fn walk(
     scene: &Scene,
     shape: &mut QueryCapsule,
@@ -91,11 +88,14 @@ pub(crate) fn walk(
         return Ok((Some(ground), limits));
     }
     // Over a crest the slide overshoots along the old slope, which must not count against the snap.
-    let reach = scene.body.snap_distance + scene.rise(start.center, shape.center).max(0.0);
-    let ground = come_to_rest(scene, shape, reach, from.base, delta)?.map(|(ground, face)| {
-        // A face that rises only a little more steeply than the floor is met from above, not from the side.
+    let max_drop = scene.body.snap_distance + scene.rise(start.center, shape.center).max(0.0);
+    let ground = snap_to_ground(scene, shape, max_drop, from.base, delta)?.map(|(ground, face)| {
+        // A face only a little steeper than the floor is hit by the downward sweep, not the slide, so add its plane
+        // here.
         let floor = Plane::through(Vec3::ZERO, ground.normal);
-        if let Some(line) = face.and_then(|face| Plane::through(Vec3::ZERO, face.normal).meeting(floor, scene.up)) {
+        if let Some(line) =
+            face.and_then(|face| Plane::through(Vec3::ZERO, face.normal).horizontal_limit(floor, scene.up))
+        {
             slid.limits.push(line);
         }
         ground
@@ -103,12 +103,13 @@ pub(crate) fn walk(
     Ok((ground, slid.limits))
 }
 
-/// Following the ground that has the normal `floor`.
+/// The guide for walking on ground whose normal is `floor`.
 pub(crate) fn along(scene: &Scene, floor: Vec3) -> Guide {
     Guide::Along { axis: scene.up, floor, min_cos: scene.floor_cos, needs: Allows::STAND }
 }
 
-/// One ray over the step height spares three sweeps at every real wall. In a corner, either side may be the step.
+/// Early out: one ray just above step height saves three sweeps at every real wall. In a corner, either side may be the
+/// step.
 fn may_be_step(scene: &Scene, shape: &QueryCapsule, from: &Ground, wall: &Hit, limits: &Planes) -> bool {
     let over = scene.body.step_height + 2.0 * scene.slop;
     let Some(inward) = heading(-wall.normal, scene.up) else { return false };
@@ -132,15 +133,16 @@ fn step_up(
     let lift = max_rise + scene.rise(soles, from.base).max(0.0);
     scene.advance(Probe::Step, &mut shape, scene.up, lift);
     let slid = try_slide(scene, &mut shape, delta, along(scene, scene.up)).ok()?;
-    let reach = scene.rise(start, shape.center) + scene.body.snap_distance;
-    let Ok(Below::Ground(ground)) = lower_onto(scene, &mut shape, reach, from.base, delta) else { return None };
+    let max_drop = scene.rise(start, shape.center) + scene.body.snap_distance;
+    let Ok(Below::Ground(ground)) = lower_onto(scene, &mut shape, max_drop, from.base, delta) else { return None };
     let rise = scene.rise(from.base, ground.point);
     let [last, next] = [from.base, ground.point].map(|foothold| flatten(foothold - start, scene.up));
-    // Two edges that meet in a corner are far apart, but the body has to go no further for the second than for the first.
-    let is_stacked = last.dot(delta) > BEHIND * last.length() * delta.length();
+    // Two edges that meet in a corner are far apart, so measure the run as how much further from the body the second
+    // is.
+    let is_stacked = last.dot(delta) > BEHIND_COS * last.length() * delta.length();
     let across = if is_stacked { next.length() - last.length() } else { next.distance(last) };
     // A ramp that ends in a riser also puts one foothold close under the next, but has ground under the body. So do two
-    // edges that are both within a step of the floor.
+    // edges that are both within a step of the floor. Neither is a ladder.
     let is_on_an_edge = || {
         let depth = (shape.radius + scene.body.skin) / from.normal.dot(scene.up).max(0.1) + scene.body.skin;
         let to_a_step_below = scene.rise(ground.point, start - shape.half) + max_rise;
@@ -166,35 +168,35 @@ fn step_up_along_a_side(
     })
 }
 
-/// Rests `shape` on ground within `reach` below, if there is any. It has come from the foothold `base`, moving by
-/// `delta`, which says whether the edge of a step is one to stand on.
+/// Snaps `shape` down onto ground within `max_drop`, if there is any. The last foothold `base` and the move `delta`
+/// decide whether a step's edge counts as ground.
 pub(crate) fn find_ground(
     scene: &Scene,
     shape: &mut QueryCapsule,
-    reach: f32,
+    max_drop: f32,
     base: Vec3,
     delta: Vec3,
 ) -> Option<Ground> {
-    come_to_rest(scene, shape, reach, base, delta).ok()?.map(|(ground, _)| ground)
+    snap_to_ground(scene, shape, max_drop, base, delta).ok()?.map(|(ground, _)| ground)
 }
 
-/// The same, with the steep thing that it slipped off on the way, if any.
-pub(crate) fn come_to_rest(
+/// Like [`find_ground`], but also returns any steep face that the shape slid off on the way.
+pub(crate) fn snap_to_ground(
     scene: &Scene,
     shape: &mut QueryCapsule,
-    reach: f32,
+    max_drop: f32,
     base: Vec3,
     delta: Vec3,
 ) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
-    match lower_onto(scene, shape, reach, base, delta)? {
+    match lower_onto(scene, shape, max_drop, base, delta)? {
         Below::Ground(ground) => Ok(Some((ground, None))),
         Below::Nothing => Ok(None),
-        Below::Steep => settle_off(scene, shape, reach),
+        Below::Steep => slide_off_steep(scene, shape, max_drop),
     }
 }
 
-fn lower_onto(scene: &Scene, shape: &mut QueryCapsule, reach: f32, base: Vec3, delta: Vec3) -> Result<Below, Stuck> {
-    let length = reach + 2.0 * scene.slop;
+fn lower_onto(scene: &Scene, shape: &mut QueryCapsule, max_drop: f32, base: Vec3, delta: Vec3) -> Result<Below, Stuck> {
+    let length = max_drop + 2.0 * scene.slop;
     let mut answer = scene.sweep(Probe::Ground, shape, -scene.up, length);
     if let Sweep::Overlap(overlap) = answer {
         recover(scene, shape, overlap)?;
@@ -214,17 +216,21 @@ fn lower_onto(scene: &Scene, shape: &mut QueryCapsule, reach: f32, base: Vec3, d
 
 /// Slides down a steep contact, to ground at its foot or a second steep face to wedge against. Also returns that
 /// contact.
-fn settle_off(scene: &Scene, shape: &mut QueryCapsule, reach: f32) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
+fn slide_off_steep(
+    scene: &Scene,
+    shape: &mut QueryCapsule,
+    max_drop: f32,
+) -> Result<Option<(Ground, Option<Hit>)>, Stuck> {
     let mut settled = *shape;
-    let slid = try_slide(scene, &mut settled, -scene.up * (reach + 2.0 * scene.slop), Guide::Fall)?;
+    let slid = try_slide(scene, &mut settled, -scene.up * (max_drop + 2.0 * scene.slop), Guide::Fall)?;
     let is_near = flatten(settled.center - shape.center, scene.up).length() <= 0.5 * shape.radius;
     let Some((hit, normal)) = slid.floor.filter(|_| is_near) else { return Ok(None) };
     *shape = settled;
     Ok(Some((Ground::new(&hit, normal), slid.wall)))
 }
 
-/// A steep contact is a foothold if it is the edge of a step: low, with a tread beyond it, and either ahead of the
-/// body or with ground below. The edge of a cliff behind the body is none.
+/// Stands on a steep contact if it is a step's edge: low, with a tread beyond it, and either ahead of the body or with
+/// ground below. A cliff edge behind the body does not count.
 fn perch(scene: &Scene, shape: &QueryCapsule, edge: &Hit, base: Vec3, delta: Vec3) -> Option<Ground> {
     let inward = heading(-edge.normal, scene.up)?;
     let (rise, step) = (scene.rise(base, edge.point), scene.body.step_height + scene.slop);
@@ -233,9 +239,9 @@ fn perch(scene: &Scene, shape: &QueryCapsule, edge: &Hit, base: Vec3, delta: Vec
     }
     let tread = MIN_TREAD * shape.radius;
     let over_axis = |height: f32| shape.center + scene.up * (height - scene.rise(edge.point, shape.center));
-    let eye = over_axis(shape.radius);
-    let (sight, distance) = (edge.point + inward * tread - eye).normalize_and_length();
-    let beyond = scene.scout.ray(Probe::Ground, eye, sight, distance + tread);
+    let ray_origin = over_axis(shape.radius);
+    let (ray_direction, distance) = (edge.point + inward * tread - ray_origin).normalize_and_length();
+    let beyond = scene.scout.ray(Probe::Ground, ray_origin, ray_direction, distance + tread);
 
     let mut foothold = edge.point;
     if let Some(face) = beyond.filter(|face| !scene.is_level(face.normal) && face.normal.dot(inward) < 0.0) {
@@ -250,22 +256,22 @@ fn perch(scene: &Scene, shape: &QueryCapsule, edge: &Hit, base: Vec3, delta: Vec
         top.filter(|top| scene.is_floor(top))?;
         foothold = base;
     } else if !beyond.is_some_and(|top| scene.is_level(top.normal) && scene.rise(edge.point, top.point).abs() < tread) {
-        // Too thin for the ray. A rail is stepped over, but is no tread to step up from; a steep ridge is neither.
+        // Too thin for the ray to hit. A rail can be stood on, but not stepped up from; a steep ridge allows neither.
         if !has_level_top(scene, edge, tread) {
             return None;
         }
         foothold = base;
     }
-    let has_ground_below = || {
-        let below = scene.scout.ray(Probe::Ground, shape.lower(), -scene.up, shape.radius + scene.body.snap_distance);
-        below.is_some_and(|below| scene.is_floor(&below))
-    };
     let is_ahead = delta.dot(inward) > 0.1 * delta.length();
-    (is_ahead || has_ground_below()).then(|| Ground { base: foothold, perched: true, ..Ground::new(edge, scene.up) })
+    (is_ahead || scene.has_ground_below(shape)).then(|| Ground {
+        base: foothold,
+        perched: true,
+        ..Ground::new(edge, scene.up)
+    })
 }
 
-/// A small sphere cast down onto an edge, from `height`. Its normal is up on a level edge, however thin, and leans with
-/// one that rises.
+/// Casts a small sphere down onto an edge from `height` above it. The normal is up on a level edge, however thin, and
+/// tilts on a sloping one.
 fn has_level_top(scene: &Scene, edge: &Hit, height: f32) -> bool {
     let toe = QueryCapsule::sphere(edge.point + scene.up * height, 0.25 * height);
     scene.sweep(Probe::Ground, &toe, -scene.up, height).hit().is_some_and(|top| scene.is_floor(&top))

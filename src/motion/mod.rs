@@ -1,4 +1,4 @@
-//! A body that can only move by sweeping, and the same sweeps for a [`QueryCapsule`], to try a way out first.
+//! Swept movement: [`SweptBody`], and the same sweeps on a bare [`QueryCapsule`], to test a path before taking it.
 
 mod carried;
 mod collide;
@@ -23,7 +23,7 @@ pub use scene::Scene;
 pub use swept_body::SweptBody;
 
 pub(crate) use fit::fit;
-pub(crate) use ground::{along, come_to_rest, find_ground, walk};
+pub(crate) use ground::{along, find_ground, snap_to_ground, walk};
 pub(crate) use placement::Placement;
 pub(crate) use planes::Planes;
 pub(crate) use relative::{follow, meet_world, ride};

@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
     pub center: Vec3,
-    /// The figure's.
+    /// The figure's rotation. The collider's differs by `uprightness`.
     pub rotation: Quat,
     pub up: Vec3,
     pub capsule: Capsule,
@@ -36,12 +36,13 @@ impl Placement {
         Pose::new(self.center, rotation)
     }
 
-    /// Where to draw the figure: at its soles.
+    /// The pose to draw the figure at, at its soles.
     #[inline]
     pub fn root(&self, body: &BodyConfig) -> Pose {
         let mut center = self.center;
         if self.uprightness > 0.0 {
-            // One end of an upright collider holds its middle off a leaning wall; the figure lies against it.
+            // An upright collider touches a leaning wall with one end, so shift the figure forward to lie against the
+            // wall.
             let forward = self.rotation * body.axes.forward();
             center += forward * (self.capsule.half_segment() * forward.dot(self.collider_axis(&body.axes)).abs());
         }

@@ -20,13 +20,15 @@ impl Plane {
         Self { normal: -up, offset: -point.dot(up).max(0.0) }
     }
 
-    /// The limit that this wall sets on motion across `axis` for something that stays on `floor`.
-    pub fn meeting(self, floor: Self, axis: Vec3) -> Option<Self> {
+    /// This wall as a constraint on horizontal motion (perpendicular to `axis`), for a body that stays on `floor`.
+    /// `None` if the two are parallel.
+    pub fn horizontal_limit(self, floor: Self, axis: Vec3) -> Option<Self> {
         let shear = self.normal.dot(axis) / floor.normal.dot(axis);
         let (normal, length) = (self.normal - floor.normal * shear).normalize_and_length();
         (length > 1e-3).then(|| Self { normal, offset: (self.offset - floor.offset * shear) / length })
     }
 
+    /// Signed distance: negative behind the plane.
     pub fn gap(&self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.offset
     }
@@ -58,18 +60,18 @@ impl Planes {
         changed
     }
 
-    /// The nearest velocity that goes into none of the planes.
+    /// The velocity nearest to `velocity` that points into none of the planes.
     pub fn clip(&self, velocity: Vec3) -> Vec3 {
         self.clip_within(velocity, Vec3::ZERO, None)
     }
 
-    /// The same for one part of a velocity `part + rest`: it keeps `part · n >= -max(rest · n, 0)` for each normal `n`.
-    /// If each part were clipped alone, a headwind would bounce a runner off a wall.
+    /// Clips one part of the velocity `part + rest`, keeping `part · n >= -max(rest · n, 0)` for each normal `n`. If
+    /// each part were clipped alone, a headwind would bounce a runner off a wall.
     pub fn clip_part(&self, part: Vec3, rest: Vec3) -> Vec3 {
         self.clip_within(part, rest, None)
     }
 
-    /// The same, with no upward speed gained, so that running at a steep face does not ramp up it.
+    /// Like `clip_part`, but gains no upward speed, so that running at a steep face does not ramp up it.
     pub fn clip_fall(&self, part: Vec3, rest: Vec3, up: Vec3) -> Vec3 {
         self.clip_within(part, rest, Some(Plane::no_higher_than(part, up)))
     }
@@ -85,20 +87,20 @@ impl Planes {
 
     /// The point nearest to `target` that is in front of every plane, if there is one.
     ///
-    /// When the answer so far breaks the next plane, the new answer lies on that plane. The same holds within the
+    /// When the solution so far violates the next plane, the new solution lies on that plane. The same holds within the
     /// plane, and then along the crease of two, so three nested passes are exact.
     pub fn nearest(&self, target: Vec3, tolerance: f32) -> Option<Vec3> {
         let planes = self.as_slice();
-        let breaks = |plane: &Plane, point: Vec3| plane.gap(point) < -tolerance;
+        let violates = |plane: &Plane, point: Vec3| plane.gap(point) < -tolerance;
         let mut point = target;
         for (first_index, first) in planes.iter().enumerate() {
-            if !breaks(first, point) {
+            if !violates(first, point) {
                 continue;
             }
             let on_first = target - first.normal * first.gap(target);
             point = on_first;
             for (second_index, second) in planes[..first_index].iter().enumerate() {
-                if !breaks(second, point) {
+                if !violates(second, point) {
                     continue;
                 }
                 let across = flatten(second.normal, first.normal);
@@ -108,7 +110,7 @@ impl Planes {
                 point = on_first - across * (second.gap(on_first) / across.length_squared());
                 let crease = first.normal.cross(second.normal).normalize();
                 for third in &planes[..second_index] {
-                    if breaks(third, point) {
+                    if violates(third, point) {
                         let closing = third.normal.dot(crease);
                         if closing.abs() < 1e-4 {
                             return None;

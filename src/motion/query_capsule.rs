@@ -2,22 +2,22 @@
 
 use glam::Vec3;
 
-/// The collider grown by most of its skin. The rest, the slop, is kept between it and the world, so that a sweep from
-/// a resting place starts clear, and a grazing one can never wear the skin away.
+/// The collider inflated by most of its skin. The rest, the slop, is kept as a gap between it and the world, so that a
+/// sweep from rest starts clear, and grazing sweeps can't erode the skin.
 ///
-/// It is only a shape to ask questions with: moving one moves no body.
+/// It is only a query shape: moving one moves no body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct QueryCapsule {
-    /// Its middle.
+    /// The centre, in world space.
     pub center: Vec3,
-    /// From the centre to the upper sphere's.
+    /// From the centre to the upper sphere's centre.
     pub half: Vec3,
-    /// Of both ends.
+    /// The inflated radius.
     pub radius: f32,
 }
 
 impl QueryCapsule {
-    /// A ball.
+    /// A sphere: a capsule with no segment.
     pub fn sphere(center: Vec3, radius: f32) -> Self {
         Self { center, half: Vec3::ZERO, radius }
     }

@@ -1,24 +1,25 @@
-//! Meeting a world that has moved, by relative motion.
+//! Continuous collision against moving surfaces, by relative motion.
 //!
-//! The host answers only for the end of its step, when a fast wall may be halfway through the body, or past it. Seen
-//! from that wall it is the body that moved, from `center + closing`, where
-//! `closing = the wall's displacement - the body's`. Sliding from there to `center` ends on the right side of it.
+//! The host is queried only at the end of its step, when a fast wall may be halfway through the body, or past it. In
+//! that wall's frame it is the body that moved, from `center + closing`, where
+//! `closing = the wall's displacement - the body's`. Sliding from there to `center` ends on the correct side of it.
 
 use super::collide::{Guide, collide_and_slide};
-use super::fit::{MAX_HIDDEN, depenetrate, fit, squeeze};
+use super::fit::{MAX_HIDDEN_OVERLAPS, classify_crush, depenetrate, fit};
 use super::planes::{Plane, Planes};
 use super::query_capsule::QueryCapsule;
 use super::scene::{Scene, Stuck, WorldStep};
 use crate::query::{Anchor, Hit, Motion, Overlap, Probe, SurfaceId, Sweep};
 use glam::Vec3;
 
-/// The most surfaces that are tested in one frame for having gone right through the body.
-const MAX_PASSING: usize = 8;
-/// How many faces a ray looks past: in and out of two parts.
+/// The most surfaces tested for tunnelling in one frame.
+const MAX_FAST_SURFACES: usize = 8;
+/// How many faces a ray skips: the entry and exit faces of two parts.
 const MAX_FACES: usize = 4;
 
-/// Follows the surface that `shape` holds, which lies within `gap` along `toward`. If that seems to have jumped,
-/// while another stands just where it stood, the level was built again with other ids, and the other is the one.
+/// Updates `anchor`, and returns the motion of its surface, which is within `gap` of `shape` along `toward`. If that
+/// seems to have teleported while another is exactly where it was, the level was rebuilt with new ids, and the anchor
+/// switches to the other.
 #[inline(always)]
 pub(crate) fn follow(
     scene: &Scene,
@@ -42,7 +43,7 @@ pub(crate) fn follow(
     motion
 }
 
-/// Moves `shape` with its carrier's `motion` at `point`, and on with anything else that has run into it.
+/// Moves `shape` by its carrier's `motion` at `point`, and then resolves any other surface that has moved into it.
 pub(crate) fn ride(
     scene: &Scene,
     shape: &mut QueryCapsule,
@@ -59,24 +60,24 @@ pub(crate) fn ride(
     meet_world(scene, shape, WorldStep { dt, carried, carrier: Some(carrier) }).map(drop)
 }
 
-/// Carries `shape`, and gets it back to its own side of whatever crossed it meanwhile. Gives the last such thing.
-/// Anything slower leaves an overlap, which the next sweep finds and `recover` undoes.
+/// Moves `shape` by `step.carried`, and puts it back in front of any surface that tunnelled through it. Returns the
+/// last such contact. A slower surface leaves an overlap, which the next sweep finds and `recover` resolves.
 #[inline]
 pub(crate) fn meet_world(scene: &Scene, shape: &mut QueryCapsule, step: WorldStep) -> Result<Option<Overlap>, Stuck> {
     scene.world_step.set(step);
     shape.center += step.carried;
     let mut pushed = None;
-    if let Some(obstacle) = obstacle_to_carry(scene, shape, step.carried) {
-        pushed = keep_ahead_of(scene, shape, obstacle)?;
+    if let Some(obstacle) = obstacle_while_carried(scene, shape, step.carried) {
+        pushed = resolve_tunneling(scene, shape, obstacle)?;
     }
-    for surface in passing_surfaces(scene, shape, step.dt).into_iter().flatten() {
-        pushed = keep_ahead_of(scene, shape, surface)?.or(pushed);
+    for surface in fast_surfaces(scene, shape, step.dt).into_iter().flatten() {
+        pushed = resolve_tunneling(scene, shape, surface)?.or(pushed);
     }
     Ok(pushed)
 }
 
-/// What `shape` met while it was carried by `carried`.
-fn obstacle_to_carry(scene: &Scene, shape: &QueryCapsule, carried: Vec3) -> Option<SurfaceId> {
+/// The surface that `shape` ran into while it was displaced by `carried`.
+fn obstacle_while_carried(scene: &Scene, shape: &QueryCapsule, carried: Vec3) -> Option<SurfaceId> {
     if carried.length_squared() <= 0.25 * shape.radius * shape.radius {
         return None;
     }
@@ -84,21 +85,21 @@ fn obstacle_to_carry(scene: &Scene, shape: &QueryCapsule, carried: Vec3) -> Opti
     let comes_at_it = |surface: SurfaceId| scene.closing(surface, shape.center).dot(direction) < -0.5 * length;
     let inner = without_skin(scene, shape);
     let first = surface_of(sweep_from(scene, &inner, -carried, comes_at_it))?;
-    // The carrier has moved into the way that the body came, and may hide the obstacle from that end.
+    // The carrier has moved into the path that the body took, and may hide the obstacle from that end.
     if comes_at_it(first) { Some(first) } else { surface_of(scene.sweep(Probe::Motion, &inner, -direction, length)) }
 }
 
-/// Sweeps `shape` to where it is, from `offset` away. The start is first moved out of what is not `sought`.
-fn sweep_from(scene: &Scene, shape: &QueryCapsule, mut offset: Vec3, sought: impl Fn(SurfaceId) -> bool) -> Sweep {
+/// Sweeps `shape` to its position from `offset` away. The start is first pushed out of surfaces that are not targets.
+fn sweep_from(scene: &Scene, shape: &QueryCapsule, mut offset: Vec3, is_target: impl Fn(SurfaceId) -> bool) -> Sweep {
     let mut answer = Sweep::Clear;
-    for _ in 0..MAX_HIDDEN {
+    for _ in 0..MAX_HIDDEN_OVERLAPS {
         let (direction, length) = (-offset.normalize_or(scene.up), offset.length());
         match scene.sweep(Probe::Motion, &shape.at(shape.center + offset), direction, length) {
-            Sweep::Overlap(other) if !sought(other.surface) => {
+            Sweep::Overlap(other) if !is_target(other.surface) => {
                 offset += other.normal * (other.depth + scene.body.skin);
                 answer = Sweep::Overlap(other);
             }
-            // A start that was moved may have gone into what is sought, or past it, and then proves nothing.
+            // A start that was pushed may have gone into the target, or past it, and then proves nothing.
             Sweep::Clear => break,
             Sweep::Overlap(met) if met.depth >= shape.radius && answer != Sweep::Clear => break,
             met => return met,
@@ -107,14 +108,15 @@ fn sweep_from(scene: &Scene, shape: &QueryCapsule, mut offset: Vec3, sought: imp
     answer
 }
 
-/// The surfaces that may have crossed the whole body. They are sorted by id, so the host's order has no effect.
-fn passing_surfaces(scene: &Scene, shape: &QueryCapsule, dt: f32) -> [Option<SurfaceId>; MAX_PASSING] {
-    let (mut found, reach) = ([None; MAX_PASSING], scene.body.max_inherited_speed * dt);
-    if reach <= 2.0 * shape.radius || scene.pinned.get().is_some() {
+/// The surfaces fast enough to have tunnelled through the body. They are sorted by id, so the host's order has no
+/// effect.
+fn fast_surfaces(scene: &Scene, shape: &QueryCapsule, dt: f32) -> [Option<SurfaceId>; MAX_FAST_SURFACES] {
+    let (mut found, max_travel) = ([None; MAX_FAST_SURFACES], scene.body.max_inherited_speed * dt);
+    if max_travel <= 2.0 * shape.radius || scene.pinned.get().is_some() {
         return found;
     }
-    scene.scout.moving_surfaces(shape.center, reach + shape.half.length(), &mut |surface| {
-        let is_fast = (shape.radius..=reach).contains(&scene.closing(surface, shape.center).length());
+    scene.scout.moving_surfaces(shape.center, max_travel + shape.half.length(), &mut |surface| {
+        let is_fast = (shape.radius..=max_travel).contains(&scene.closing(surface, shape.center).length());
         if is_fast && !found.contains(&Some(surface)) {
             let mut next = Some(surface);
             for slot in &mut found {
@@ -127,8 +129,8 @@ fn passing_surfaces(scene: &Scene, shape: &QueryCapsule, dt: f32) -> [Option<Sur
     found
 }
 
-/// If `surface` has cut far into `shape`, or through it, puts the shape back in front of it, and gives the way it went.
-pub(super) fn keep_ahead_of(
+/// If `surface` has cut deep into `shape`, or through it, puts the shape back in front of it. Returns the contact.
+pub(super) fn resolve_tunneling(
     scene: &Scene,
     shape: &mut QueryCapsule,
     surface: SurfaceId,
@@ -159,21 +161,21 @@ pub(super) fn keep_ahead_of(
         *shape = ahead;
         return Ok(Some(contact));
     }
-    // There is no room ahead of it. Short of the body's axis, its overlap still points the right way out.
+    // There is no room in front of it. Until it passes the body's axis, its overlap normal still points the right way.
     let axis = QueryCapsule { radius: scene.body.skin, ..*shape };
     if has_crossed(scene, &axis, surface, direction, length) {
-        Err(squeeze(scene, shape, surface, direction))
+        Err(classify_crush(scene, shape, surface, direction))
     } else {
         Ok(None)
     }
 }
 
-/// The collider without its skin, which passes the floor and all that the body leans on.
+/// The collider without its skin, which clears the floor and any wall that the body rests against.
 fn without_skin(scene: &Scene, shape: &QueryCapsule) -> QueryCapsule {
     QueryCapsule { radius: shape.radius - scene.body.skin, ..*shape }
 }
 
-/// Whether `surface` met `shape` on its way along `direction`.
+/// Whether `surface` hit `shape` while moving `length` along `direction`.
 fn has_crossed(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId, direction: Vec3, length: f32) -> bool {
     match sweep_from(scene, shape, direction * length, |met| met == surface) {
         Sweep::Clear => false,
@@ -191,7 +193,7 @@ fn has_crossed(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId, directio
     }
 }
 
-/// The nearest place to `center + offset` that is in front of whatever else rays find on the way there.
+/// The position nearest to `center + offset` that is in front of every other surface that rays find on the way.
 fn limit_by_others(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId, offset: Vec3) -> Option<Vec3> {
     let ((direction, length), mut planes) = (offset.normalize_and_length(), Planes::default());
     for origin in [shape.lower(), shape.center, shape.upper()] {
@@ -203,10 +205,10 @@ fn limit_by_others(scene: &Scene, shape: &QueryCapsule, surface: SurfaceId, offs
     planes.nearest(offset, scene.slop).map(|offset| shape.center + offset)
 }
 
-/// The first hit on a surface that is `sought`.
+/// The first hit on a target surface, skipping others.
 fn ray_to(
     scene: &Scene,
-    sought: impl Fn(SurfaceId) -> bool,
+    is_target: impl Fn(SurfaceId) -> bool,
     origin: Vec3,
     direction: Vec3,
     length: f32,
@@ -214,7 +216,7 @@ fn ray_to(
     let mut covered = 0.0;
     for _ in 0..=MAX_FACES {
         let hit = scene.scout.ray(Probe::Motion, origin + direction * covered, direction, length - covered)?;
-        if sought(hit.surface) {
+        if is_target(hit.surface) {
             return Some(hit);
         }
         covered += hit.distance + scene.slop;

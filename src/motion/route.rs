@@ -5,7 +5,7 @@ use crate::frame::modes::{Phase, Refusal};
 use crate::query::Motion;
 use glam::Vec3;
 
-/// A path for the body's centre: up to five straight legs, with the corners rounded.
+/// A path for the body's centre: up to five straight segments, with the corners rounded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub struct Route {
@@ -16,19 +16,19 @@ pub struct Route {
 }
 
 impl Route {
-    /// One that has no legs yet.
+    /// A route with no segments yet.
     pub fn starting_at(start: Vec3) -> Self {
         Self { points: [start; 6], len: 1, crossing: u8::MAX }
     }
 
-    /// Adds a leg. A way that needs more legs than a route holds is refused.
+    /// Adds a segment. If the route is full, it is refused as [`Refusal::Blocked`].
     pub fn to(mut self, point: Vec3) -> Result<Self, Refusal> {
         *self.points.get_mut(usize::from(self.len)).ok_or(Refusal::Blocked)? = point;
         self.len += 1;
         Ok(self)
     }
 
-    /// Adds the leg that passes over the lip.
+    /// Adds the segment that passes over the lip.
     pub fn across_to(self, point: Vec3) -> Result<Self, Refusal> {
         Self { crossing: self.len - 1, ..self }.to(point)
     }
@@ -38,36 +38,36 @@ impl Route {
         self.points[usize::from(self.len - 1)]
     }
 
-    fn legs(&self) -> impl Iterator<Item = Vec3> {
+    fn segments(&self) -> impl Iterator<Item = Vec3> {
         self.points[..usize::from(self.len)].windows(2).map(|ends| ends[1] - ends[0])
     }
 
-    /// Along its legs.
+    /// The total length of its segments, before rounding.
     pub fn length(&self) -> f32 {
-        self.legs().map(Vec3::length).sum()
+        self.segments().map(Vec3::length).sum()
     }
 
-    /// The point `share` of the way along, as the mean of the path within `rounding` either side. With a rounding up to
-    /// the body's radius, that still clears a square lip which the legs clear.
-    pub fn point(&self, share: f32, rounding: f32) -> Vec3 {
+    /// The point at `fraction` of the length, averaged over the path within `rounding` either side (a box filter). With
+    /// a rounding up to the body's radius, that still clears a square lip which the segments clear.
+    pub fn point(&self, fraction: f32, rounding: f32) -> Vec3 {
         let length = self.length();
-        let along = share * length;
+        let along = fraction * length;
         let window = rounding.min(along).min(length - along);
         let ramp = |past: f32| {
             if past.abs() < window { (past + window) * (past + window) / (4.0 * window) } else { past.max(0.0) }
         };
         let (mut offset, mut start) = (Vec3::ZERO, 0.0);
-        for (direction, leg) in self.legs().map(Vec3::normalize_and_length) {
-            offset += direction * (ramp(along - start) - ramp(along - start - leg));
-            start += leg;
+        for (direction, segment) in self.segments().map(Vec3::normalize_and_length) {
+            offset += direction * (ramp(along - start) - ramp(along - start - segment));
+            start += segment;
         }
-        if share >= 1.0 { self.end() } else { self.points[0] + offset }
+        if fraction >= 1.0 { self.end() } else { self.points[0] + offset }
     }
 
-    /// The stage that `share` of the way along is in.
-    pub fn phase(&self, share: f32) -> Phase {
-        let after = |legs: usize| self.legs().take(legs).map(Vec3::length).sum::<f32>();
-        match (share * self.length(), usize::from(self.crossing)) {
+    /// The phase at `fraction` of the length.
+    pub fn phase(&self, fraction: f32) -> Phase {
+        let after = |count: usize| self.segments().take(count).map(Vec3::length).sum::<f32>();
+        match (fraction * self.length(), usize::from(self.crossing)) {
             (along, crossing) if along <= after(crossing) => Phase::Approach,
             (along, crossing) if along < after(crossing + 1) => Phase::Cross,
             _ => Phase::Land,

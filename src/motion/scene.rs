@@ -8,10 +8,10 @@ use crate::query::{Allows, Hit, Ladder, Overlap, Probe, Scout, SpatialQuery, Sur
 use core::cell::Cell;
 use glam::{Quat, Vec3};
 
-/// The cosine within which two normals of a surface are one wall's: 8 degrees.
-const SAME_WALL: f32 = 0.99;
+/// Two normals within this angle belong to the same wall: cos 8 degrees.
+pub(super) const SAME_WALL: f32 = 0.99;
 
-/// How long the world moved for, and how it took the body along.
+/// The host's last step: its duration, how far the body was carried, and by which surface.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WorldStep {
     pub dt: f32,
@@ -19,22 +19,22 @@ pub(crate) struct WorldStep {
     pub carrier: Option<SurfaceId>,
 }
 
-/// The latest walls that slides have met, the last first. Some may have been met by a step that was only tried.
+/// The latest walls that slides have hit, newest first. Some may come from trial moves that were discarded.
 pub(crate) type Walls = [Option<Hit>; 3];
 
 /// The shape overlaps the world, and there is no way out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Stuck {
-    /// Nothing says which side it belongs on.
+    /// It is embedded, and nothing says which side it belongs on.
     Inside,
-    /// Something presses it this way, against something else.
+    /// A surface presses it along this normal, against something else.
     Pressed(Vec3),
-    /// What carries it presses it this way, into something that does not go along.
+    /// Its carrier moves it in this direction, into something that does not move with the carrier.
     CarriedInto(Vec3),
 }
 
-/// The host's world as a capsule meets it. Every answer is checked, and the number of casts is bounded: past
-/// [`MAX_QUERIES_PER_STEP`](crate::MAX_QUERIES_PER_STEP), or after a bad answer, everything is solid at once.
+/// The host's world, wrapped for capsule queries. Every result is validated, and the number of casts is bounded: past
+/// [`MAX_QUERIES_PER_STEP`](crate::MAX_QUERIES_PER_STEP), or after a bad result, every cast hits at zero distance.
 pub struct Scene<'a> {
     pub(crate) scout: Scout<'a>,
     /// The axes, gravity, skin and step height.
@@ -45,11 +45,11 @@ pub struct Scene<'a> {
     pub slop: f32,
     /// The least `normal · up` of walkable ground.
     pub(crate) floor_cos: f32,
-    /// The step that the world has just taken, while the body is still to be fitted to it.
+    /// The step that the world has just taken. It is cleared once the body has been resolved against it.
     pub(crate) world_step: Cell<WorldStep>,
-    /// The way that something is pressing a body which it has crushed. The body may not get out against that.
+    /// The direction in which a crushed body is being pressed. Depenetration may not push against it.
     pub(crate) pinned: Cell<Option<Vec3>>,
-    /// Whether the body has just been put here, and so has no side of anything to stay on.
+    /// Whether the body has just been placed, and so may be pushed out to either side of what it overlaps.
     pub(crate) is_spawn: bool,
     pub(crate) walls: Cell<Walls>,
 }
@@ -71,7 +71,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The shape of `capsule`, lying along the unit vector `axis`.
+    /// The query shape for `capsule`, with its segment along the unit vector `axis`.
     pub fn query_capsule(&self, center: Vec3, axis: Vec3, capsule: Capsule) -> QueryCapsule {
         QueryCapsule {
             center,
@@ -90,14 +90,20 @@ impl<'a> Scene<'a> {
         (point - base).dot(self.up)
     }
 
-    /// Whether a surface with this normal is gentle enough to stand on.
+    /// Whether a surface with this normal is within the walkable angle.
     pub(crate) fn is_level(&self, normal: Vec3) -> bool {
         normal.dot(self.up) >= self.floor_cos
     }
 
-    /// Whether it is that, and allows standing.
+    /// Whether `hit` is within the walkable angle, and allows standing.
     pub(crate) fn is_floor(&self, hit: &Hit) -> bool {
         self.is_level(hit.normal) && hit.allows.contains(Allows::STAND)
+    }
+
+    /// Whether a ray down the shape's axis finds walkable ground within the snap distance.
+    pub(crate) fn has_ground_below(&self, shape: &QueryCapsule) -> bool {
+        let below = self.scout.ray(Probe::Ground, shape.lower(), -self.up, shape.radius + self.body.snap_distance);
+        below.is_some_and(|below| self.is_floor(&below))
     }
 
     /// The first surface along a ray. `direction` is a unit vector.
@@ -116,7 +122,7 @@ impl<'a> Scene<'a> {
         (hit.distance - self.slop / (-direction.dot(hit.normal)).max(1e-3)).max(0.0)
     }
 
-    /// Moves `shape` along `direction` as far as it can, up to `length`, and gives what stopped it.
+    /// Moves `shape` along `direction` as far as it can, up to `length`, and returns what stopped it.
     pub(crate) fn advance(&self, probe: Probe, shape: &mut QueryCapsule, direction: Vec3, length: f32) -> Sweep {
         let answer = self.sweep(probe, shape, direction, length + self.slop);
         shape.center += direction
@@ -143,7 +149,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Whether the casts have run out, so that what was last found solid may not be.
+    /// Whether the query budget has run out, so that recent hits may be false.
     pub(crate) fn is_spent(&self) -> bool {
         self.scout.is_spent()
     }
@@ -158,7 +164,7 @@ impl<'a> Scene<'a> {
         self.scout.ladder(id)
     }
 
-    /// Whether the host lists anything but `held` within `radius` of `center` that moves past a body at `velocity`.
+    /// Whether any surface but `held`, within `radius` of `center`, moves relative to a body at `velocity`.
     pub(crate) fn has_motion_near(&self, center: Vec3, radius: f32, velocity: Vec3, held: Option<SurfaceId>) -> bool {
         let mut has_motion = false;
         self.scout.moving_surfaces(center, radius, &mut |id| {
@@ -173,12 +179,12 @@ impl<'a> Scene<'a> {
         self.scout.surface(id)
     }
 
-    /// The velocity that the body takes from a surface.
+    /// A surface's velocity, clamped to what the body may inherit.
     pub(crate) fn inherited(&self, velocity: Vec3) -> Vec3 {
         velocity.clamp_length_max(self.body.max_inherited_speed)
     }
 
-    /// The velocity that the body would take from `surface` at `point`.
+    /// The velocity that the body would inherit from `surface` at `point`.
     pub(crate) fn inherited_from(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
         let velocity = self.scout.velocity_at(surface, point);
         if velocity == Vec3::ZERO || self.scout.carries(surface) { self.inherited(velocity) } else { Vec3::ZERO }
@@ -211,7 +217,8 @@ impl<'a> Scene<'a> {
         self.walls.set(walls);
     }
 
-    /// Pins a crushed body. Fixed geometry wins: a body that was carried into it is put back, and then this is true.
+    /// Records the crush direction. Static geometry wins: if the body was carried into it, this undoes the carry and
+    /// returns true.
     pub(crate) fn pin(&self, center: &mut Vec3, stuck: Stuck) -> bool {
         if let Stuck::Pressed(normal) | Stuck::CarriedInto(normal) = stuck {
             self.pinned.set(self.pinned.get().or(Some(normal)));

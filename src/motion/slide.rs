@@ -3,20 +3,20 @@
 use super::collide::{Guide, SlideResult, collide_and_slide};
 use super::fit::depenetrate;
 use super::query_capsule::QueryCapsule;
-use super::relative::keep_ahead_of;
+use super::relative::resolve_tunneling;
 use super::scene::{Scene, Stuck};
 use crate::query::Overlap;
 use glam::Vec3;
 
-/// Gets a shape that has `overlap` clear: ahead of what ran into it, or else by depenetration.
+/// Resolves `overlap`: by relative motion if the surface moved into the shape, or else by depenetration.
 pub(crate) fn recover(scene: &Scene, shape: &mut QueryCapsule, overlap: Overlap) -> Result<(), Stuck> {
-    match keep_ahead_of(scene, shape, overlap.surface)? {
+    match resolve_tunneling(scene, shape, overlap.surface)? {
         Some(_) => Ok(()),
         None => depenetrate(scene, shape, overlap),
     }
 }
 
-/// A shape that is stuck stays wherever it was squeezed to.
+/// Collide and slide. On `Err`, the shape stays wherever it was squeezed to.
 pub(crate) fn try_slide(
     scene: &Scene,
     shape: &mut QueryCapsule,

@@ -12,18 +12,19 @@ use crate::math::{angle_between_rotations, arc};
 use crate::query::{Anchor, Hit, Probe, SurfaceId};
 use glam::{Quat, Vec3};
 
-/// The squared distance between two unit vectors that count as the same: a milliradian apart.
+/// The squared distance within which two unit vectors are equal: one milliradian.
 const SAME_DIRECTION: f32 = 1e-6;
-/// A turn that shifts the collider's ends by less than this share of the slop can't make it touch anything.
+/// A turn that moves the collider's ends by less than this many slops can't cause a contact.
 const NEGLIGIBLE_SHIFT: f32 = 0.01;
-/// The share of a turn that is tried where the whole has no room.
-const PART_TURN: f32 = 0.3;
-/// The least cosine between a surface's normal and a direction, for the body to be facing it: 26 degrees.
-const FACING: f32 = 0.9;
-/// How much too wide and too narrow a kept gap may be, in slops. Less would chase the host's rounding.
-const GAP_TOLERANCE: [f32; 2] = [0.05, 0.5];
-/// How fast a gap is widened, as a share of how fast it is closed. A bump that the body leans on must not fling it.
-const BACKING_OFF: f32 = 0.1;
+/// The fraction of a turn that is tried when the full turn does not fit.
+const PARTIAL_TURN: f32 = 0.3;
+/// The body faces a surface whose normal is within this angle of head-on: cos 26 degrees.
+const FACING_COS: f32 = 0.9;
+/// The dead zone of `keep_gap` on each side of the wanted gap, in slops. Less would chase the host's rounding errors.
+const WIDE_GAP_TOLERANCE: f32 = 0.05;
+const NARROW_GAP_TOLERANCE: f32 = 0.5;
+/// The speed of widening a gap / the speed of closing it. A bump that the body leans on must not fling it.
+const BACK_OFF_RATIO: f32 = 0.1;
 
 /// A body that can only move by sweeping, so no move can put it inside the world or through it.
 ///
@@ -36,7 +37,7 @@ pub struct SweptBody<'a> {
     pub(crate) carried_velocity: Vec3,
     pub(crate) grounded: bool,
     pub(crate) anchor: Option<Anchor>,
-    /// Whether the move has said what its velocity is in this step.
+    /// Whether the move has set its velocity explicitly in this step.
     pub(crate) has_set_velocity: bool,
 }
 
@@ -81,12 +82,12 @@ impl SweptBody<'_> {
         self.place.root(self.scene.body)
     }
 
-    /// The velocity relative to what carries it. It is the last step's motion, unless that step set it.
+    /// The velocity relative to its carrier. It is derived from the last step's motion, unless that step set it.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
 
-    /// The velocity of what carries it. The two add up to the velocity in the world.
+    /// The velocity inherited from its carrier. Add [`velocity`](Self::velocity) for the velocity in world space.
     pub fn carried_velocity(&self) -> Vec3 {
         self.carried_velocity
     }
@@ -101,7 +102,7 @@ impl SweptBody<'_> {
         self.would_be_upright(self.place.rotation)
     }
 
-    /// Whether it would have none with `rotation`.
+    /// Whether it would be upright with `rotation`.
     pub(crate) fn would_be_upright(&self, rotation: Quat) -> bool {
         (rotation * self.scene.body.axes.up()).distance_squared(self.place.up) < SAME_DIRECTION
     }
@@ -116,7 +117,7 @@ impl SweptBody<'_> {
         self.scene.body.axes.orient(forward, self.place.up)
     }
 
-    /// Its shape, to ask questions with.
+    /// Its shape, for queries.
     pub fn query_capsule(&self) -> QueryCapsule {
         self.query_capsule_at(self.place.center, self.place.rotation)
     }
@@ -133,8 +134,8 @@ impl SweptBody<'_> {
         fit(self.scene, shape, shape.half.length() + shape.radius)
     }
 
-    /// Moves by as much of `delta` as the world allows, sliding along what it meets. With `None` it overlaps something,
-    /// has found no way out, and stays where it is.
+    /// Moves by as much of `delta` as the world allows, sliding along what it hits. `None` means that it is stuck in an
+    /// overlap, and has not moved.
     pub fn slide(&mut self, delta: Vec3, guide: Guide) -> Option<SlideResult> {
         let mut shape = self.query_capsule();
         let slid = slide(self.scene, &mut shape, delta, guide)?;
@@ -142,7 +143,7 @@ impl SweptBody<'_> {
         Some(slid)
     }
 
-    /// Moves by `delta` in a straight line, and stops at the first thing that it meets. Gives that.
+    /// Moves by `delta` in a straight line, and stops at the first hit, which it returns.
     pub fn advance(&mut self, delta: Vec3) -> Option<Hit> {
         let (mut shape, (direction, length)) = (self.query_capsule(), delta.normalize_and_length());
         let met = (length > 0.0).then(|| self.scene.advance(Probe::Motion, &mut shape, direction, length));
@@ -150,66 +151,65 @@ impl SweptBody<'_> {
         met?.hit()
     }
 
-    /// Slides at `velocity` for `dt` seconds, and keeps what is left of that velocity afterwards.
+    /// Slides at `velocity` for `dt` seconds, and sets its velocity to that, clipped against what it hit.
     pub fn fly(&mut self, velocity: Vec3, dt: f32) -> Option<SlideResult> {
         let slid = self.slide(velocity * dt, Guide::Free);
         self.set_velocity(slid.map_or(Vec3::ZERO, |slid| slid.limits.clip(velocity)));
         slid
     }
 
-    /// Says what the velocity is after this step, relative to what carries the body. Corrections of its position then
-    /// add nothing to it.
+    /// Sets the velocity after this step, relative to the body's carrier. Position corrections then add nothing to it.
     pub fn set_velocity(&mut self, velocity: Vec3) {
         (self.velocity, self.has_set_velocity) = (velocity, true);
     }
 
-    /// Turns toward `to` by at most `max_angle`, pushed clear by at most `max_push`. With no room it turns less, or not
-    /// at all.
+    /// Turns toward `to` by at most `max_angle`, and depenetrates by at most `max_push`. With no room it turns less, or
+    /// not at all.
     pub fn turn(&mut self, to: Quat, max_angle: f32, max_push: f32) {
         let (shape, from) = (self.query_capsule(), self.place.rotation);
         let to = if to.is_normalized() { to } else { to.normalize() };
         let angle = angle_between_rotations(from, to);
-        let attempt = |effort: f32| {
-            let share = effort * if angle > max_angle { max_angle / angle } else { 1.0 };
-            let rotation = if share == 1.0 { to } else { from.slerp(to, share).normalize() };
+        let attempt = |fraction: f32| {
+            let t = fraction * if angle > max_angle { max_angle / angle } else { 1.0 };
+            let rotation = if t == 1.0 { to } else { from.slerp(to, t).normalize() };
             let turned = self.query_capsule_at(shape.center, rotation);
             let barely_moves = turned.half.distance(shape.half) < NEGLIGIBLE_SHIFT * self.scene.slop;
             if barely_moves { Some(turned) } else { fit_snugly(self.scene, turned, max_push) }
                 .map(|turned| (turned, rotation))
         };
-        if let Some((turned, rotation)) = attempt(1.0).or_else(|| attempt(PART_TURN)) {
+        if let Some((turned, rotation)) = attempt(1.0).or_else(|| attempt(PARTIAL_TURN)) {
             self.go_to(turned.center);
             self.place.rotation = rotation;
         }
     }
 
-    /// Moves along the unit vector `toward`, by at most `max_shift`, to be `gap` from a surface that is within `reach`.
-    /// Gives that surface.
-    pub fn keep_gap(&mut self, toward: Vec3, gap: f32, reach: f32, max_shift: f32) -> Option<Hit> {
+    /// Moves along the unit vector `toward`, by at most `max_shift`, to be `gap` from a surface that is within
+    /// `max_distance`. Returns the hit on that surface.
+    pub fn keep_gap(&mut self, toward: Vec3, gap: f32, max_distance: f32, max_shift: f32) -> Option<Hit> {
         let (scene, mut shape) = (self.scene, self.query_capsule());
-        let hit = scene.sweep(Probe::Wall, &shape, toward, reach).hit()?;
-        let (squareness, clear) = (-hit.normal.dot(toward), scene.clear_distance(&hit, toward));
+        let hit = scene.sweep(Probe::Wall, &shape, toward, max_distance).hit()?;
+        let (facing_cos, clear) = (-hit.normal.dot(toward), scene.clear_distance(&hit, toward));
         // Only what the body faces is kept at the gap; a floor or a side wall just stops it.
-        let excess = if squareness > FACING {
-            hit.distance - gap.max(GAP_TOLERANCE[1] * scene.slop) / squareness
+        let excess = if facing_cos > FACING_COS {
+            hit.distance - gap.max(NARROW_GAP_TOLERANCE * scene.slop) / facing_cos
         } else {
-            (hit.distance - gap / FACING).min(clear).max(0.0)
+            (hit.distance - gap / FACING_COS).min(clear).max(0.0)
         };
-        if excess > GAP_TOLERANCE[0] * scene.slop {
+        if excess > WIDE_GAP_TOLERANCE * scene.slop {
             shape.center += toward * excess.min(max_shift.max(0.0));
-        } else if excess < -GAP_TOLERANCE[1] * scene.slop {
-            scene.advance(Probe::Wall, &mut shape, -toward, (-excess).min(BACKING_OFF * max_shift.max(0.0)));
+        } else if excess < -NARROW_GAP_TOLERANCE * scene.slop {
+            scene.advance(Probe::Wall, &mut shape, -toward, (-excess).min(BACK_OFF_RATIO * max_shift.max(0.0)));
         }
         self.go_to(shape.center);
         Some(hit)
     }
 
-    /// Sets an upright body down on ground that is within `reach` below it, and holds that. `heading` is the way that
-    /// it is going, which says whether the edge of a step is one to stand on.
-    pub fn land(&mut self, reach: f32, heading: Vec3) -> Option<Ground> {
+    /// Snaps an upright body down onto ground within `max_drop`, and rides that. `heading` is its direction of travel,
+    /// which decides whether a step's edge counts as ground.
+    pub fn land(&mut self, max_drop: f32, heading: Vec3) -> Option<Ground> {
         let mut shape = Some(self.query_capsule()).filter(|_| self.is_upright())?;
         let soles = self.scene.soles(&shape);
-        let ground = find_ground(self.scene, &mut shape, reach, soles, heading)?;
+        let ground = find_ground(self.scene, &mut shape, max_drop, soles, heading)?;
         (self.place.center, self.grounded) = (shape.center, true);
         self.hold(ground.surface);
         Some(ground)

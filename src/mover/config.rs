@@ -10,7 +10,7 @@ use crate::motion::Ground;
 use glam::Vec3;
 
 settings! {
-    /// How the body walks and jumps. Speeds are across the up axis, so a slope does not change them.
+    /// How the body walks and jumps. Speeds are horizontal, so a slope does not change them.
     pub struct MoverConfig in "mover" {
         /// The speed at full stick, in m/s. Match it to the clip: too fast skates, and too slow treads on the spot.
         run_speed: f32 = 4.0, with_run_speed(f32), ZERO_OR_MORE;
@@ -32,17 +32,19 @@ settings! {
         /// How long after walking off an edge a jump still works, in seconds. Zero drops late presses; too long jumps
         /// from thin air.
         coyote_time: f32 = 0.12, with_coyote_time(f32), SECONDS;
-        /// How long a press waits for the ground, in seconds. Zero drops early presses; too long jumps unasked.
+        /// How long a press of jump is buffered before landing, in seconds. Zero drops early presses; too long jumps
+        /// unasked.
         jump_buffer: f32 = 0.12, with_jump_buffer(f32), SECONDS;
         /// The fastest fall, in m/s. Too low parachutes; too high outruns the camera.
         max_fall_speed: f32 = 50.0, with_max_fall_speed(f32), ABOVE_ZERO;
-        /// The share of a jump's upward speed that is lost when `jump_held` ends. Zero always jumps in full; 0.5 makes
-        /// a tap a quarter as high; near 1 stops dead in the air.
+        /// The fraction of a jump's upward speed that is lost when `jump_held` ends. Zero always jumps in full; 0.5
+        /// makes a tap a quarter as high; near 1 stops dead in the air.
         jump_cut: f32 = 0.0, with_jump_cut(f32), SHARE;
         /// The half-life of the speed that a `force` gives on plain ground, in seconds. That speed settles at
         /// force × half-life / ln 2. Too short stands firm in a gale; too long is blown about like a leaf.
         force_half_life: f32 = 0.1, with_force_half_life(f32), DURATION;
-        /// The same in the air. Too short makes wind no hazard to a jump; too long carries on well after a gust.
+        /// The half-life of that speed in the air, in seconds. Too short makes wind no hazard to a jump; too long
+        /// carries on well after a gust.
         air_force_half_life: f32 = 0.5, with_air_force_half_life(f32), DURATION;
         /// The top speed down a slope that is too steep to stand on, in m/s. With `None` the body falls along it, and
         /// steers as in the air. Too slow clings to cliffs; too fast leaves no time to steer.
@@ -70,7 +72,7 @@ impl MoverConfig {
 }
 
 record! {
-    /// One frame's orders for the [`Mover`](super::Mover).
+    /// One frame's input for the [`Mover`](super::Mover).
     pub struct MoverInput in "input" {
         /// Where to go, in world space. Length 1 is full speed; the part along the up axis is ignored.
         movement: Vec3 = Vec3::ZERO, with_movement(impl Into<Vec3>), Finite;
@@ -78,8 +80,8 @@ record! {
         facing: Vec3 = Vec3::ZERO, with_facing(impl Into<Vec3>), Finite;
         /// Whether the velocity on the ground turns with the facing, as a runner's does.
         steer: bool = false, with_steer(bool), Any;
-        /// With `steer`: where the player is asking to go, while `movement` follows the facing. The arc that the body
-        /// swings through on its way round to this never takes it off an edge. Zero is no such care.
+        /// With `steer`: the direction that the player asks for, while `movement` follows the facing. The arc of the
+        /// turn toward it never takes the body off an edge. Zero turns that guard off.
         intent: Vec3 = Vec3::ZERO, with_intent(impl Into<Vec3>), Finite;
         /// Held to sprint.
         sprint: bool = false, with_sprint(bool), Any;
@@ -91,8 +93,8 @@ record! {
         crouch: bool = false, with_crouch(bool), Any;
         /// A change of velocity, such as a knock-back. An upward part lifts the body off the ground.
         impulse: Vec3 = Vec3::ZERO, with_impulse(impl Into<Vec3>), Finite;
-        /// A sustained push for each unit of mass, such as wind or a current, in m/s². The stick does not cancel it.
-        /// An upward part that is more than gravity lifts the body.
+        /// A sustained acceleration, such as wind or a current, in m/s². The stick does not cancel it. An upward part
+        /// that is more than gravity lifts the body.
         force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
         /// Extra motion for this frame, such as root motion. It is swept; on the ground it follows the ground.
         displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
@@ -112,9 +114,9 @@ pub struct MoverOutput {
     pub root: Pose,
     /// What it stands on.
     pub ground: Option<Ground>,
-    /// What it is sliding down, for being too steep to stand on.
+    /// The slope that it is sliding down, which is too steep to stand on.
     pub slide: Option<Slide>,
-    /// Whether it is shorter than standing, by choice or for want of room.
+    /// Whether it is shorter than standing, by choice or for lack of headroom.
     pub crouched: bool,
     /// What happened.
     pub events: Events,

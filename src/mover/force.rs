@@ -1,4 +1,4 @@
-//! The velocity that comes from outside: impulses, and sustained forces.
+//! External velocity: impulses, and sustained forces.
 
 use super::frame::MoverFrame;
 use super::state::MoverState;
@@ -8,8 +8,8 @@ use crate::motion::Planes;
 use core::f32::consts::LN_2;
 use glam::Vec3;
 
-/// How far a level `force` takes the body in `dt`. Its velocity follows `dv/dt = force - drag v`.
-pub(super) fn yield_to(mover: &mut MoverFrame, force: Vec3, dt: f32) -> Vec3 {
+/// Integrates `dv/dt = force - drag * v` for a horizontal `force`, and returns the displacement over `dt`.
+pub(super) fn integrate_force(mover: &mut MoverFrame, force: Vec3, dt: f32) -> Vec3 {
     let before = mover.state.forced_velocity;
     if force == Vec3::ZERO && before.length() <= mover.scene.slop {
         mover.state.forced_velocity = Vec3::ZERO;
@@ -27,9 +27,16 @@ pub(super) fn yield_to(mover: &mut MoverFrame, force: Vec3, dt: f32) -> Vec3 {
     (before + mover.state.forced_velocity) * (0.5 * dt)
 }
 
-/// Moves a level `velocity` toward `wanted`, as [`accelerate`] does. A knock-back fades as the gap closes.
+/// Moves a horizontal `velocity` toward `wanted`, as [`accelerate`] does. The knock-back shrinks in proportion to
+/// `|wanted - velocity|`.
 #[inline]
-pub(super) fn pursue(mover: &mut MoverFrame, velocity: Vec3, wanted: Vec3, rate: f32, dt: f32) -> (Vec3, Vec3) {
+pub(super) fn accelerate_toward(
+    mover: &mut MoverFrame,
+    velocity: Vec3,
+    wanted: Vec3,
+    rate: f32,
+    dt: f32,
+) -> (Vec3, Vec3) {
     let (reached, travel) = accelerate(velocity, wanted, rate, dt);
     if mover.state.knock_back != Vec3::ZERO {
         mover.state.knock_back *= reached.distance(wanted) / velocity.distance(wanted).max(f32::MIN_POSITIVE);
@@ -37,15 +44,16 @@ pub(super) fn pursue(mover: &mut MoverFrame, velocity: Vec3, wanted: Vec3, rate:
     (reached, travel)
 }
 
-/// The velocity that the body has on top of its own.
+/// The velocity that is added to the body's own.
 #[inline]
-pub(super) fn outside_velocity(mover: &MoverFrame) -> Vec3 {
+pub(super) fn external_velocity(mover: &MoverFrame) -> Vec3 {
     mover.state.forced_velocity + mover.state.added_velocity
 }
 
-/// Takes out of each what goes into the walls that were met, beyond what the body's `own` velocity cancels.
+/// Clips the external velocities and the knock-back against the walls hit, except what the body's `own` velocity
+/// cancels.
 #[inline]
-pub(super) fn stop_forces_at(mover: &mut MoverFrame, limits: &Planes, own: Vec3) {
+pub(super) fn clip_external_velocities(mover: &mut MoverFrame, limits: &Planes, own: Vec3) {
     let MoverState { up, added_velocity: added, forced_velocity: forced, knock_back, .. } = *mover.state;
     if added != Vec3::ZERO {
         mover.state.added_velocity = limits.clip_fall(added, own + forced, up);
@@ -58,10 +66,11 @@ pub(super) fn stop_forces_at(mover: &mut MoverFrame, limits: &Planes, own: Vec3)
     }
 }
 
-/// Stops a walker. As much of a force as it was leaning against stays, so that it does not then blow back.
+/// Stops a walker. The forced velocity that it was walking against is kept, balanced by its own, so that it is not then
+/// blown back.
 pub(super) fn stand_still(mover: &mut MoverFrame) {
-    let (way, strength) = mover.state.forced_velocity.normalize_and_length();
-    let resisted = way * (-mover.state.velocity.dot(way)).clamp(0.0, strength);
+    let (direction, strength) = mover.state.forced_velocity.normalize_and_length();
+    let resisted = direction * (-mover.state.velocity.dot(direction)).clamp(0.0, strength);
     (mover.state.velocity, mover.state.forced_velocity) = (-resisted, resisted);
     (mover.state.added_velocity, mover.state.knock_back) = (Vec3::ZERO, Vec3::ZERO);
 }

@@ -7,7 +7,7 @@ use crate::body::space::Capsule;
 use crate::frame::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
 use crate::motion::{
-    Ground, QueryCapsule, Scene, Stuck, WorldStep, come_to_rest, fit, follow, meet_world, recover, ride,
+    Ground, QueryCapsule, Scene, Stuck, WorldStep, fit, follow, meet_world, recover, ride, snap_to_ground,
 };
 use crate::query::{Anchor, Motion, Probe, Surface, SurfaceId};
 use glam::Vec3;
@@ -16,48 +16,49 @@ pub(super) struct MoverFrame<'a> {
     pub scene: &'a Scene<'a>,
     pub config: &'a MoverConfig,
     pub state: &'a mut MoverState,
-    /// Of the ground, while there is any.
+    /// The ground's friction. Only valid while grounded.
     pub friction: f32,
-    /// The ground that the frame began on, if that has no velocity anywhere.
+    /// The ground that the frame began on, if it is stationary.
     pub ground_at_rest: Option<SurfaceId>,
-    /// `None` if every surface is to be taken as immovable.
+    /// `None` treats every surface as immovable.
     pub traction: Option<Traction>,
-    /// The depth of water at which a fall ends, for a swim to take over, and whether it has.
-    pub draught: Option<f32>,
+    /// The water depth at which a fall stops, so that swimming can take over.
+    pub swim_depth: Option<f32>,
+    /// Whether the body has reached that depth.
     pub is_afloat: bool,
     pub events: Events,
 }
 
-/// What the input asks of one sub-step.
+/// The input for one sub-step.
 #[derive(Clone, Copy)]
-pub(super) struct Orders {
-    /// The level velocity to reach.
+pub(super) struct StepInput {
+    /// The target horizontal velocity.
     pub wanted: Vec3,
     /// Where the player means to go, if that is not along `wanted`.
     pub intent: Option<Vec3>,
-    /// Motion on top of the body's own.
-    pub extra: Vec3,
-    /// Downward, less any force that lifts the body.
+    /// Displacement on top of the body's own: root motion, added velocity and forces.
+    pub extra_motion: Vec3,
+    /// Downward acceleration, less the upward part of the force.
     pub gravity: f32,
     pub dt: f32,
 }
 
 impl MoverFrame<'_> {
-    /// Goes with what the world has done in the last `dt` seconds.
-    pub fn keep_up(&mut self, dt: f32) {
-        self.after_any_turn(|mover| match mover.state.footing {
+    /// Applies the world's motion over the last `dt` seconds: platforms, and surfaces that moved into the body.
+    pub fn follow_world(&mut self, dt: f32) {
+        self.with_sphere_if_cramped(|mover| match mover.state.footing {
             Footing::Unknown => {
-                mover.drift(dt);
+                mover.carry_in_air(dt);
                 mover.settle();
             }
             Footing::Ground(..) => mover.ride(dt),
-            Footing::Air { .. } => mover.drift(dt),
+            Footing::Air { .. } => mover.carry_in_air(dt),
         });
     }
 
-    /// A body that a change of up has turned into something does `work` as the sphere at its centre, which is all that is
-    /// sure to be clear.
-    pub fn after_any_turn(&mut self, work: impl FnOnce(&mut Self)) {
+    /// Runs `work`. If a change of up axis has rotated the capsule into something, it is first shrunk to its central
+    /// sphere, the only part known to be clear, and regrown afterwards.
+    pub fn with_sphere_if_cramped(&mut self, work: impl FnOnce(&mut Self)) {
         let (whole, has_turned) = (self.state.capsule, self.state.upset == Some(Upset::Turned));
         let is_cramped = has_turned && self.scene.overlap(&self.query_capsule()).is_some();
         if is_cramped {
@@ -69,7 +70,7 @@ impl MoverFrame<'_> {
         }
     }
 
-    /// From a sphere, to `whole` or else to a crouch, wherever that sphere can slide to make room.
+    /// Grows the sphere back to `whole`, or else to a crouch, at a nearby position that the sphere has a clear path to.
     fn regrow(&mut self, whole: Capsule) {
         let (scene, ball) = (self.scene, self.query_capsule());
         let core = QueryCapsule::sphere(ball.center, ball.radius - scene.body.skin);
@@ -85,7 +86,7 @@ impl MoverFrame<'_> {
         (self.state.center, self.state.capsule) = grown.unwrap_or((ball.center, self.state.capsule));
     }
 
-    /// Gets a body that has just been put somewhere clear of the world, and onto its ground.
+    /// Depenetrates a body that has just been placed, and snaps it to the ground.
     pub fn settle(&mut self) {
         let (scene, mut shape) = (self.scene, self.query_capsule());
         let wants_ground = self.state.footing == Footing::Unknown;
@@ -99,7 +100,7 @@ impl MoverFrame<'_> {
         let found = overlap.map_or(Ok(()), |overlap| recover(scene, &mut shape, overlap)).and_then(|()| {
             let soles = scene.soles(&shape);
             if wants_ground {
-                come_to_rest(scene, &mut shape, scene.body.snap_distance, soles, Vec3::ZERO)
+                snap_to_ground(scene, &mut shape, scene.body.snap_distance, soles, Vec3::ZERO)
             } else {
                 Ok(None)
             }
@@ -109,12 +110,12 @@ impl MoverFrame<'_> {
             self.stand_on(ground);
             self.state.carried_velocity = self.carried_by(&ground);
         }
-        self.note(found.map(drop));
+        self.handle_stuck(found.map(drop));
     }
 
     /// Where there is room only to crouch, depenetration would push a standing body through the floor or the ceiling.
     fn crouched_under_a_ceiling(&self) -> Option<QueryCapsule> {
-        let (standing, crouched) = (self.query_capsule(), self.shell_with(self.crouched_capsule()));
+        let (standing, crouched) = (self.query_capsule(), self.query_capsule_with(self.crouched_capsule()));
         fit(self.scene, crouched, standing.radius).filter(|_| fit(self.scene, standing, standing.radius).is_none())
     }
 
@@ -123,13 +124,14 @@ impl MoverFrame<'_> {
         Capsule::new(standing.radius, self.config.crouch_height.min(standing.height).max(2.0 * standing.radius))
     }
 
-    /// The shape of another capsule on the same soles.
-    fn shell_with(&self, capsule: Capsule) -> QueryCapsule {
+    /// The query shape for `capsule`, with the soles where they are now.
+    fn query_capsule_with(&self, capsule: Capsule) -> QueryCapsule {
         let center = self.state.center + self.state.up * (0.5 * (capsule.height - self.state.capsule.height));
         self.scene.query_capsule(center, self.state.up, capsule)
     }
 
-    pub fn note(&mut self, moved: Result<(), Stuck>) {
+    /// If the move got stuck: stops the body, reports the crush and pins it.
+    pub fn handle_stuck(&mut self, moved: Result<(), Stuck>) {
         let Err(stuck) = moved else { return };
         [self.state.velocity, self.state.knock_back, self.state.forced_velocity, self.state.added_velocity] =
             [Vec3::ZERO; 4];
@@ -180,7 +182,7 @@ impl MoverFrame<'_> {
         if !motion.is_still {
             self.face(heading(motion.vector(self.state.facing), self.state.up).unwrap_or(self.state.facing), 1.0);
         }
-        self.note(met);
+        self.handle_stuck(met);
     }
 
     fn grip(&self, ground: &Ground) -> Option<Grip> {
@@ -189,7 +191,7 @@ impl MoverFrame<'_> {
 
     /// The velocity that `ground` carries the body at.
     pub fn carried_by(&self, ground: &Ground) -> Vec3 {
-        // A spawn on a dynamic body takes its drift, but not its spin, which could be more than it has the energy for.
+        // A spawn on a dynamic body inherits only its linear velocity. Its spin could give more energy than it has.
         let spawned_on = || self.scene.is_spawn.then(|| self.scene.scout.dynamic_body(ground.surface))?;
         let rigid =
             || self.scene.inherited_from(ground.surface, spawned_on().map_or(self.state.center, |it| it.center));
@@ -197,7 +199,7 @@ impl MoverFrame<'_> {
     }
 
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
-    fn drift(&mut self, dt: f32) {
+    fn carry_in_air(&mut self, dt: f32) {
         let (scene, mut shape, carried) = (self.scene, self.query_capsule(), self.state.carried_velocity * dt);
         let mut met = meet_world(scene, &mut shape, WorldStep { dt, carried, carrier: None });
         let mut contact = met.unwrap_or(None);
@@ -214,16 +216,17 @@ impl MoverFrame<'_> {
             }
             self.state.velocity -= contact.normal * self.state.velocity.dot(contact.normal).min(0.0);
         }
-        self.note(met.map(drop));
+        self.handle_stuck(met.map(drop));
     }
 
-    /// Measures the same velocity against another carrier.
+    /// Changes the carrier's velocity, and keeps the world-space velocity.
     pub fn rebase(&mut self, carried_velocity: Vec3) {
         self.state.velocity += self.state.carried_velocity - carried_velocity;
         self.state.carried_velocity = carried_velocity;
     }
 
-    /// On the ground, `grip` of the body's own run turns with it, from 0 to 1.
+    /// Sets the facing. On the ground, the velocity (less the knock-back) turns with it, by the weight `grip`, from 0
+    /// to 1.
     pub fn face(&mut self, facing: Vec3, grip: f32) {
         let MoverState { facing: before, up, velocity, knock_back, .. } = *self.state;
         if grip > 0.0 && facing != before && self.state.ground().is_some() {
@@ -234,7 +237,8 @@ impl MoverFrame<'_> {
         self.state.facing = facing;
     }
 
-    /// Changes the capsule about its soles, if the new one fits. One that is lower than a crouch grows to that first.
+    /// Resizes the capsule about its soles, if the new one fits. One that is shorter than a crouch and can't stand
+    /// tries a crouch.
     pub fn resize(&mut self, crouch: bool) {
         let (standing, crouched) = (self.scene.body.capsule, self.crouched_capsule());
         if crouch || (!self.try_size(standing) && self.state.capsule.height < crouched.height) {
@@ -247,7 +251,7 @@ impl MoverFrame<'_> {
         if wanted == now {
             return true;
         }
-        let shape = self.shell_with(wanted);
+        let shape = self.query_capsule_with(wanted);
         let shrinks = wanted.height <= now.height && wanted.radius == now.radius;
         let max_push = (wanted.radius - now.radius).abs() * 2.0 + self.scene.body.skin;
         let fitted = if shrinks { Some(shape) } else { fit(self.scene, shape, max_push) };
@@ -266,8 +270,8 @@ impl MoverFrame<'_> {
         }
     }
 
-    /// A jump keeps the upward speed of a run up a slope, so it clears the slope as it does level ground. A kerb's edge
-    /// is no launch ramp: only as much is kept as the ground has risen by the jump's apex.
+    /// The upward speed that a jump keeps from a run up a slope, so that it clears the slope as it does level ground. A
+    /// kerb's edge is no launch ramp: the speed is limited by how far the ground has risen at the jump's apex.
     fn uphill_speed(&self, ground: &Ground, jump_speed: f32) -> f32 {
         let (scene, up, shape) = (self.scene, self.state.up, self.query_capsule());
         let velocity = flatten(self.state.velocity + self.state.forced_velocity, up);

@@ -4,16 +4,16 @@ mod config;
 mod fall;
 mod force;
 mod frame;
-mod play;
-mod splash;
+mod simulate;
 mod state;
 mod steep;
 mod traction;
 mod walk;
+mod water;
 
 pub use config::{MoverConfig, MoverInput, MoverOutput};
 pub use state::MoverState;
-pub(crate) use state::{Footing, Handover, Stance};
+pub(crate) use state::{Footing, Handover, MoverStatus};
 pub use steep::Slide;
 #[cfg(feature = "serde")]
 pub(crate) use steep::SteepContact;
@@ -33,7 +33,7 @@ use frame::MoverFrame;
 use glam::Vec3;
 use state::Upset;
 
-/// About a third of a degree, as a cosine.
+/// How much the walkable limit on `normal · up` is relaxed while standing near it: about a third of a degree.
 const SLOPE_HYSTERESIS: f32 = 0.005;
 
 /// Walks, jumps and falls. It faces where it is told: pair it with a [`TurnSmoother`](crate::TurnSmoother), or use
@@ -99,11 +99,11 @@ impl Mover {
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
         let state = MoverState::of(&self.body_config, &body);
-        // Of an impulse, only what a wall has not stopped is left.
+        // Limit the knock-back to the speed that is left, as a wall may have stopped part of it.
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
         let events = self.all_or_nothing(|mover| {
             mover.state = MoverState { pinned, jump_wanted_for, knock_back, upset, ..state };
-            mover.run(world, None, bedding, |playing| playing.after_any_turn(MoverFrame::settle))
+            mover.run(world, None, bedding, |mover_frame| mover_frame.with_sphere_if_cramped(MoverFrame::settle))
         })?;
         Ok(MoverOutput { events, ..self.output() })
     }
@@ -113,76 +113,78 @@ impl Mover {
         work(self).inspect_err(|_| self.state = before)
     }
 
-    /// Plays a frame of checked input, as far as any water that is deeper than `draught`. The caller puts the state back
-    /// after an error. With a `bedding` it is among dynamic bodies, and the caller gives them the reaction to carrying it.
+    /// Simulates a frame of validated input, stopping in water deeper than `swim_depth`. The caller restores the state
+    /// after an error. `bedding` is `Some` when dynamic bodies are near; the caller then applies the reaction to the
+    /// one that carries the body.
     pub(crate) fn advance(
         &mut self,
         world: &dyn SpatialQuery,
         input: &MoverInput,
         frame: Frame,
-        draught: Option<f32>,
+        swim_depth: Option<f32>,
         bedding: Option<Bedding>,
         walls: &mut Walls,
     ) -> Result<Events, Error> {
         // A body that has just been spawned on a raft starts at the raft's speed.
         let bedding = bedding.filter(|_| self.state.footing != Footing::Unknown);
-        self.run(world, draught, bedding, |playing| {
-            play::play(playing, input, frame);
-            *walls = playing.scene.walls.get();
+        self.run(world, swim_depth, bedding, |mover_frame| {
+            simulate::simulate(mover_frame, input, frame);
+            *walls = mover_frame.scene.walls.get();
         })
     }
 
-    /// Changes its velocity between frames: by a `knock`, which steering does not turn, and by speed of its own.
-    pub(crate) fn recoil(&mut self, knock: Vec3, own: Vec3) {
+    /// Adds velocity between frames: `knock` as knock-back, which steering does not turn, and `own` as ordinary
+    /// velocity.
+    pub(crate) fn add_velocity(&mut self, knock: Vec3, own: Vec3) {
         self.state.velocity += knock + own;
         self.state.knock_back += flatten(knock, self.state.up);
     }
 
-    /// The velocity in the world, less what was added to it from outside.
+    /// The world-space velocity without `added_velocity`, and so without other characters' shoves.
     pub(crate) fn drive(&self) -> Vec3 {
         self.state.velocity + self.state.forced_velocity + self.state.carried_velocity
     }
 
-    /// Fails unless the host's answers and the result are sound.
+    /// Runs `work` on a [`MoverFrame`], then validates the host's answers and the resulting state.
     fn run(
         &mut self,
         world: &dyn SpatialQuery,
-        draught: Option<f32>,
+        swim_depth: Option<f32>,
         bedding: Option<Bedding>,
         work: impl FnOnce(&mut MoverFrame),
     ) -> Result<Events, Error> {
         let state = &mut self.state;
         let mut scene = Scene::new(world, &self.body_config, state.up);
-        // On ground at the very limit, facets that round either side of it must not stop and start the body.
+        // Hysteresis: on ground right at the walkable angle, rounding between facets must not stop and start the body.
         if state.ground().is_some_and(|ground| ground.normal.dot(state.up) < scene.floor_cos + SLOPE_HYSTERESIS) {
             scene.floor_cos -= SLOPE_HYSTERESIS;
         }
         scene.pinned.set(state.pinned);
         scene.is_spawn = state.upset == Some(Upset::Spawned);
-        let mut playing = MoverFrame {
+        let mut mover_frame = MoverFrame {
             scene: &scene,
             config: &self.config,
             traction: bedding.map(|bedding| Traction::new(state, bedding)),
             state,
             friction: 1.0,
             ground_at_rest: None,
-            draught,
+            swim_depth,
             is_afloat: false,
             events: Events::default(),
         };
-        work(&mut playing);
-        playing.state.upset = None;
-        playing.state.pinned = scene.pinned.get().filter(|_| playing.events.contains(&Event::Crushed));
+        work(&mut mover_frame);
+        mover_frame.state.upset = None;
+        mover_frame.state.pinned = scene.pinned.get().filter(|_| mover_frame.events.contains(&Event::Crushed));
         scene.scout.finish()?;
-        playing.state.check()?;
-        Ok(playing.events)
+        mover_frame.state.check()?;
+        Ok(mover_frame.events)
     }
 
     /// The present pose and ground, with no events.
     #[inline(always)]
     pub fn output(&self) -> MoverOutput {
         let MoverState { center, facing, up, capsule, carried_velocity, .. } = self.state;
-        let Stance { velocity, grounded, crouched, .. } = self.stance();
+        let MoverStatus { velocity, grounded, crouched, .. } = self.status();
         let (pose, velocity) =
             (Pose::new(center, self.body_config.axes.orient(facing, up)), velocity + carried_velocity);
         MoverOutput {
@@ -197,10 +199,10 @@ impl Mover {
     }
 
     #[inline(always)]
-    pub(crate) fn stance(&self) -> Stance {
+    pub(crate) fn status(&self) -> MoverStatus {
         let MoverState { up, added_velocity: added, .. } = self.state;
         let (ground, velocity) = (self.state.ground(), self.state.velocity + self.state.forced_velocity);
-        Stance {
+        MoverStatus {
             up,
             velocity: ground.map_or(velocity + added, |ground| ground.follow(velocity + flatten(added, up), up)),
             support: ground.map(|ground| ground.surface),
@@ -209,18 +211,18 @@ impl Mover {
         }
     }
 
-    /// Its centre, and its velocity in the world.
+    /// Its centre and velocity, in world space.
     #[inline]
     pub(crate) fn motion(&self) -> (Vec3, Vec3) {
-        (self.state.center, self.stance().velocity + self.state.carried_velocity)
+        (self.state.center, self.status().velocity + self.state.carried_velocity)
     }
 
-    /// Its own upward speed, with no dash.
+    /// Its own upward speed, without `added_velocity`.
     pub(crate) fn rising_speed(&self) -> f32 {
         self.state.velocity.dot(self.state.up)
     }
 
-    /// `forward` is a unit vector across the up axis.
+    /// `forward` is a horizontal unit vector.
     pub(crate) fn set_heading(&mut self, forward: Vec3) {
         self.state.facing = forward;
     }
@@ -229,7 +231,8 @@ impl Mover {
         self.state.up
     }
 
-    /// Changes the direction opposite to gravity. The body turns about its centre, and crouches where it then has no room.
+    /// Changes the direction opposite to gravity. The body turns about its centre, and crouches where it then has no
+    /// room.
     pub fn set_up(&mut self, up: impl Into<Vec3>) -> Result<(), Error> {
         let up = up.into();
         Unit.check("up", &up)?;
@@ -246,14 +249,15 @@ impl Mover {
         Ok(())
     }
 
-    /// Takes a checked `body` with no look at the world.
-    pub(crate) fn put(&mut self, body: &Body) {
+    /// Resets the state to a validated `body`, without querying the world.
+    pub(crate) fn set_body(&mut self, body: &Body) {
         self.state = MoverState::of(&self.body_config, body);
     }
 
-    /// Forgets all but its up axis and its capsule, while another controller has the body. That keeps a packet short.
+    /// Resets all but the up axis and the capsule, while another controller has the body. That keeps network packets
+    /// small.
     pub(crate) fn park(&mut self) {
-        self.put(&Body::DEFAULT.with_capsule(self.state.capsule).with_up(self.state.up));
+        self.set_body(&Body::DEFAULT.with_capsule(self.state.capsule).with_up(self.state.up));
     }
 
     /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.

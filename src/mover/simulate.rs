@@ -2,15 +2,15 @@
 
 use super::config::MoverInput;
 use super::fall::fall;
-use super::force::yield_to;
-use super::frame::{MoverFrame, Orders};
+use super::force::integrate_force;
+use super::frame::{MoverFrame, StepInput};
 use super::walk::walk;
 use crate::frame::time::{Frame, count_down};
 use crate::math::{flatten, heading};
 
-pub(super) fn play(mover: &mut MoverFrame, input: &MoverInput, frame: Frame) {
+pub(super) fn simulate(mover: &mut MoverFrame, input: &MoverInput, frame: Frame) {
     let up = mover.state.up;
-    mover.keep_up(frame.dt);
+    mover.follow_world(frame.dt);
     mover.resize(input.crouch);
     if let Some(facing) = heading(input.facing, up) {
         mover.face(facing, if input.steer { mover.friction.min(1.0) } else { 0.0 });
@@ -36,15 +36,15 @@ pub(super) fn play(mover: &mut MoverFrame, input: &MoverInput, frame: Frame) {
         mover.try_jump();
         mover.cut_jump(input.jump_held);
         count_down(&mut mover.state.jump_wanted_for, dt);
-        let extra = input.displacement * (dt / frame.dt)
+        let extra_motion = input.displacement * (dt / frame.dt)
             + input.added_velocity * dt
-            + yield_to(mover, flatten(input.force, up), dt);
-        let orders = Orders { wanted, intent, extra, gravity, dt };
+            + integrate_force(mover, flatten(input.force, up), dt);
+        let step_input = StepInput { wanted, intent, extra_motion, gravity, dt };
         let moved = match mover.state.ground() {
-            Some(ground) => walk(mover, &ground, &orders),
-            None => fall(mover, &orders),
+            Some(ground) => walk(mover, &ground, &step_input),
+            None => fall(mover, &step_input),
         };
-        mover.note(moved);
+        mover.handle_stuck(moved);
         // The body has now met all that the world's own step did to it.
         mover.scene.world_step.take();
         if mover.is_afloat {

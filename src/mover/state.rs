@@ -10,7 +10,7 @@ use crate::motion::Ground;
 use crate::query::Anchor;
 use glam::Vec3;
 
-/// The cosine within which two up axes are the same, but for rounding: 2.5 degrees.
+/// Up axes within this angle are the same: cos 2.5 degrees.
 const SAME_UP: f32 = 0.999;
 
 /// Everything about a [`Mover`](super::Mover) that changes as it plays.
@@ -21,32 +21,32 @@ pub struct MoverState {
     pub(crate) facing: Vec3,
     pub(crate) up: Vec3,
     pub(crate) capsule: Capsule,
-    /// Relative to `carried_velocity`; level while on the ground.
+    /// Relative to `carried_velocity`; horizontal while on the ground.
     pub(crate) velocity: Vec3,
     pub(crate) carried_velocity: Vec3,
     pub(crate) footing: Footing,
-    /// How long the last press of jump still counts.
+    /// The time left on the jump buffer, in seconds.
     pub(crate) jump_wanted_for: f32,
     /// The part of `velocity` that is left from impulses, which steering does not turn.
     pub(crate) knock_back: Vec3,
-    /// What sustained forces have built up across the up axis. It is on top of `velocity`.
+    /// The horizontal velocity built up by sustained forces. It is added to `velocity`.
     pub(crate) forced_velocity: Vec3,
-    /// What the world left of the last frame's added velocity. It is on top of `velocity` too.
+    /// The last frame's added velocity, clipped by collisions. It is also added to `velocity`.
     pub(crate) added_velocity: Vec3,
     /// Whether the body is rising from a jump that can still be cut short.
     pub(crate) is_jumping: bool,
     pub(crate) steep_contact: Option<SteepContact>,
-    /// The way that it is being pressed, while it is crushed.
+    /// The direction in which it is being pressed, while it is crushed.
     pub(crate) pinned: Option<Vec3>,
     pub(crate) upset: Option<Upset>,
 }
 
-/// What has been done to the body between updates, with no look at the world.
+/// A change made between updates with no collision check, which the next update must resolve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Upset {
     Spawned,
-    /// The up axis has swung the capsule's ends further than a slide gets them clear of.
+    /// A change of up axis has moved the capsule's ends further than a slide can depenetrate.
     Turned,
 }
 
@@ -57,11 +57,11 @@ pub(crate) enum Footing {
     Air {
         coyote_left: f32,
     },
-    /// Put somewhere without a look at the world.
+    /// Just placed: the next update looks for the ground.
     Unknown,
 }
 
-/// What a body brings with it from a move, beside its pose and velocity.
+/// The state that the mover takes over from a move, besides the body's pose and velocity.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Handover {
     pub pinned: Option<Vec3>,
@@ -72,7 +72,8 @@ pub(crate) struct Handover {
 }
 
 impl Handover {
-    /// For a game that puts `body` in the place of `before`. To turn it about its centre is no spawn.
+    /// For a game that replaces `before` with `body`. A new up axis at about the same centre is a turn; anything else
+    /// is a spawn.
     pub fn placing(before: &Body, body: &Body) -> Self {
         let is_turn = before.up.dot(body.up) < SAME_UP
             && before.pose.position.distance(body.pose.position) < before.capsule.radius;
@@ -81,9 +82,9 @@ impl Handover {
     }
 }
 
-/// What the next frame's orders depend on. It costs far less than an output.
+/// The part of the mover's output that the next frame's input depends on. It is far cheaper to build.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stance {
+pub(crate) struct MoverStatus {
     pub up: Vec3,
     /// Relative to what carries the body.
     pub velocity: Vec3,

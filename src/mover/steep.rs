@@ -33,8 +33,9 @@ reflected! {
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct SteepContact {
     pub slide: Slide,
-    /// In seconds, since the first touch and since the last.
+    /// Seconds since the first touch, capped at `SETTLING_TIME`.
     pub lasted: f32,
+    /// Seconds since the last touch.
     pub apart_for: f32,
 }
 
@@ -57,7 +58,7 @@ impl SteepContact {
     }
 }
 
-/// What moves a body in the plane of a slope: gravity down the fall line, and the stick across it.
+/// Motion in the plane of a slope: gravity down the fall line, and steering across it.
 pub(super) struct Descent {
     pub gravity: f32,
     pub top_speed: f32,
@@ -66,7 +67,7 @@ pub(super) struct Descent {
 }
 
 impl Descent {
-    /// The new velocity and the travel, or `None` on a level face, which has no fall line.
+    /// The new velocity and the displacement, or `None` on a level face, which has no fall line.
     pub fn step(&self, velocity: Vec3, normal: Vec3, up: Vec3, dt: f32) -> Option<(Vec3, Vec3)> {
         let downhill = heading(-up, normal)?;
         let across = downhill.cross(normal);
