@@ -1,7 +1,8 @@
-//! Casts against what a host [gathers](crate::SpatialQuery::gather).
+//! Rays and sweeps against the solids that a host [gathers](crate::SpatialQuery::gather).
 //!
-//! [`Nearby`] keeps what is round a character, so that the host's broad phase runs once a frame and its meshes are read once in many.
-//! [`cast_ray`] and [`sweep_capsule`] gather for one cast, and make an adapter of a host that has no casts of its own:
+//! [`Nearby`] caches the geometry round a character, so that the host's broad phase runs once a frame and its meshes
+//! are re-read only occasionally. [`cast_ray`] and [`sweep_capsule`] gather for a single cast, so a host with no casts
+//! of its own can build its adapter on them:
 //!
 //! ```
 //! use clamber::gather::{self, Aabb, Primitive, Solid};

@@ -12,12 +12,15 @@ use glam::Vec3;
 
 /// The most gathers in a frame. Casts that are still outside after them go to the host.
 const MAX_GATHERS: u8 = 3;
-/// For how many frames casts go to the host after a gather has failed, which on a scanned mesh every one would.
-const FRAMES_OFF: u8 = 16;
+/// After a gather fails, casts go straight to the host for this many frames. On a dense mesh every retry would overflow
+/// the cache too.
+const BACKOFF_FRAMES: u8 = 16;
 
-/// Scratch space that holds what is round a character. Keep one for each, and update through [`over`](Self::over).
+/// A cache of the collision geometry round a character. Keep one per character, and update through
+/// [`over`](Self::over).
 ///
-/// It is no part of the state. Answers are the same to the bit with it warm, cold, full or absent, so do not save it or roll it back.
+/// It is not simulation state: results are bit-identical whether it is warm, cold, full or absent, so do not save it or
+/// roll it back.
 ///
 /// ```
 /// # use clamber::*;
@@ -34,49 +37,51 @@ pub struct Nearby {
     region: Region,
     /// How many times it has been filled in this frame.
     gathers: u8,
-    frames_off: u8,
+    backoff_frames: u8,
     store: Store,
 }
 
 impl Nearby {
     /// An empty one.
     pub const fn new() -> Self {
-        Self { region: Region::NONE, gathers: 0, frames_off: 0, store: Store::EMPTY }
+        Self { region: Region::NONE, gathers: 0, backoff_frames: 0, store: Store::EMPTY }
     }
 
-    /// `world`, with its casts answered from here. Make it anew in each frame, as it takes the world to stand still.
+    /// Wraps `world` so that its casts use this cache. Call it every frame: the wrapper assumes that nothing moves
+    /// while it lives.
     #[inline]
     pub fn over<W: SpatialQuery>(&mut self, world: W) -> NearbyWorld<'_, W> {
         self.region.begin_frame();
-        (self.gathers, self.frames_off) = (0, self.frames_off.saturating_sub(1));
+        (self.gathers, self.backoff_frames) = (0, self.backoff_frames.saturating_sub(1));
         NearbyWorld { world, nearby: RefCell::new(self) }
     }
 
-    /// Forgets every triangle. Call it for another world, or after changing a mesh in a way that its revision does not show.
+    /// Drops all cached triangles. Call it when switching worlds, or after editing a mesh without changing its
+    /// revision.
     pub fn clear(&mut self) {
         self.region = Region::NONE;
         self.store.clear();
     }
 
-    /// Whether all that is within `bounds` is in the store.
+    /// Whether the store has everything within `bounds`, after gathering again if need be.
     #[inline]
     fn covers(&mut self, world: &dyn SpatialQuery, bounds: &Aabb) -> bool {
-        let is_inside = self.frames_off == 0 && self.region.holds(bounds);
+        let is_inside = self.backoff_frames == 0 && self.region.note_cast(bounds);
         (is_inside && self.gathers > 0) || self.gather(world, bounds, is_inside)
     }
 
     fn gather(&mut self, world: &dyn SpatialQuery, bounds: &Aabb, is_inside: bool) -> bool {
-        if self.frames_off > 0 || self.gathers >= MAX_GATHERS {
+        if self.backoff_frames > 0 || self.gathers >= MAX_GATHERS {
             return false;
         }
         if !is_inside {
-            self.region.follow();
+            self.region.refit();
         }
         self.gathers += 1;
-        let region = self.region.bounds.filter(|it| it.holds(bounds) && (it.max - it.min).is_finite());
+        let region = self.region.bounds.filter(|it| it.contains(bounds) && (it.max - it.min).is_finite());
         let is_filled = region.is_some_and(|region| self.store.fill(world, region));
         if !is_filled {
-            (self.region, self.frames_off) = (Region::NONE, FRAMES_OFF);
+            (self.region, self.backoff_frames) = (Region::NONE, BACKOFF_FRAMES);
         }
         is_filled
     }
@@ -101,9 +106,9 @@ pub struct NearbyWorld<'a, W> {
     nearby: RefCell<&'a mut Nearby>,
 }
 
-/// Whether the search is complete.
+/// Runs `search` on the cache. False means that the host must answer the cast.
 #[inline]
-fn complete(search: &mut impl Search, nearby: &RefCell<&mut Nearby>, world: &dyn SpatialQuery) -> bool {
+fn search_cache(search: &mut impl Search, nearby: &RefCell<&mut Nearby>, world: &dyn SpatialQuery) -> bool {
     let beam = search.beam();
     let bounds = bounds_of(beam);
     nearby
@@ -114,12 +119,12 @@ fn complete(search: &mut impl Search, nearby: &RefCell<&mut Nearby>, world: &dyn
 // These two are not generic, so that they are built with this crate's optimisation, and not with the game's.
 fn cast_ray(nearby: &RefCell<&mut Nearby>, world: &dyn SpatialQuery, cast: &RayCast) -> Option<Hit> {
     let mut search = RaySearch::new(cast);
-    if complete(&mut search, nearby, world) { search.best } else { world.cast_ray(cast) }
+    if search_cache(&mut search, nearby, world) { search.best } else { world.cast_ray(cast) }
 }
 
 fn sweep_capsule(nearby: &RefCell<&mut Nearby>, world: &dyn SpatialQuery, cast: &CapsuleSweep) -> Sweep {
     let mut search = SweepSearch::new(cast);
-    if complete(&mut search, nearby, world) { search.best } else { world.sweep_capsule(cast) }
+    if search_cache(&mut search, nearby, world) { search.best } else { world.sweep_capsule(cast) }
 }
 
 impl<W: SpatialQuery> SpatialQuery for NearbyWorld<'_, W> {

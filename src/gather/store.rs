@@ -1,9 +1,9 @@
-//! The solids in a region, and the triangles that its meshes have there.
+//! Fixed-size storage for the solids and mesh triangles in a region.
 
-use super::search::{Search, listed};
+use super::search::{Search, iter_vectors};
 use crate::body::space::Pose;
 use crate::query::{Aabb, Primitive, Solid, SpatialQuery, SurfaceId, Triangles, Vectors};
-use crate::sweep::{Beam, QuadGroup};
+use crate::sweep::{Beam, PacketGroup};
 use core::ops::Range;
 use glam::{Mat3A, Vec3, Vec3A};
 
@@ -13,16 +13,16 @@ const MAX_MESHES: usize = 12;
 const MAX_GROUPS: usize = 24;
 /// The corners and normals of a few boulders, or of two dozen wedges.
 const MAX_HULL_VECTORS: usize = 384;
-/// What a turned shape's bounds may lose to rounding, as a share of its size and distance.
+/// Rounding margin for a rotated shape's bounds, relative to its size plus its distance from the origin.
 const ROUNDING: f32 = 16.0 * f32::EPSILON;
 
 #[derive(Clone, Copy, Debug)]
 enum Shape {
     Cuboid(Vec3),
     Capsule([Vec3; 2], f32),
-    /// Where its points begin in `hull_vectors`, and where they and its normals end.
+    /// Offsets into `hull_vectors`: start of the points, start of the normals, end of the normals.
     Hull([usize; 3]),
-    /// Its place in `meshes`.
+    /// An index into `meshes`.
     Mesh(usize),
     Other,
 }
@@ -34,7 +34,7 @@ struct Entry {
     solid: Solid,
 }
 
-/// A mesh's triangles are kept in its own space, so they last while it moves.
+/// Triangles are cached in the mesh's local space, so they stay valid while it moves.
 #[derive(Clone, Debug)]
 struct Mesh {
     key: (SurfaceId, Option<u64>),
@@ -50,7 +50,7 @@ pub(super) struct Store {
     hull_vectors: [Vec3; MAX_HULL_VECTORS],
     entries: [Entry; MAX_SOLIDS],
     meshes: [Mesh; MAX_MESHES],
-    groups: [QuadGroup; MAX_GROUPS],
+    groups: [PacketGroup; MAX_GROUPS],
 }
 
 impl Store {
@@ -63,14 +63,14 @@ impl Store {
         entries: [Entry { bounds: Self::NOWHERE, shape: Shape::Other, solid: Solid::new(SurfaceId(0), Pose::IDENTITY) };
             _],
         meshes: [const { Mesh { key: (SurfaceId(0), None), covered: Self::NOWHERE, groups: 0..0 } }; _],
-        groups: [QuadGroup::EMPTY; _],
+        groups: [PacketGroup::EMPTY; _],
     };
 
     pub fn clear(&mut self) {
         (self.entry_count, self.mesh_count) = (0, 0);
     }
 
-    /// Whether the host gathers, and all that it has in `region` fits.
+    /// Gathers `region`. Returns false if the host does not gather, or if the result does not fit.
     pub fn fill(&mut self, world: &dyn SpatialQuery, region: Aabb) -> bool {
         let (mut next_mesh, mut fits) = (0, true);
         (self.entry_count, self.hull_vector_count) = (0, 0);
@@ -82,33 +82,33 @@ impl Store {
 
     #[inline]
     fn add(&mut self, solid: &Solid, primitive: Primitive, region: &Aabb, next_mesh: &mut usize) -> Option<()> {
-        let around = |center: Vec3, half: Vec3, border: f32| {
-            let turn = Mat3A::from_quat(solid.pose.rotation);
-            let (center, half) = (turn * Vec3A::from(center), turn.abs() * Vec3A::from(half.abs()) + border);
+        let world_bounds = |center: Vec3, half: Vec3, border: f32| {
+            let rotation = Mat3A::from_quat(solid.pose.rotation);
+            let (center, half) = (rotation * Vec3A::from(center), rotation.abs() * Vec3A::from(half.abs()) + border);
             let half = half + ROUNDING * (half + center.abs() + Vec3A::from(solid.pose.position.abs())).max_element();
             let center = center + Vec3A::from(solid.pose.position);
             Aabb::new(center - half, center + half)
         };
         let (shape, bounds) = match primitive {
-            Primitive::Cuboid(half) => (Shape::Cuboid(half), around(Vec3::ZERO, half, 0.0)),
+            Primitive::Cuboid(half) => (Shape::Cuboid(half), world_bounds(Vec3::ZERO, half, 0.0)),
             Primitive::Capsule(ends @ [from, to], radius) => {
-                (Shape::Capsule(ends, radius), around(from.midpoint(to), 0.5 * (to - from), radius))
+                (Shape::Capsule(ends, radius), world_bounds(from.midpoint(to), 0.5 * (to - from), radius))
             }
             Primitive::Hull { points, normals } => {
                 let [min, max] =
-                    listed(points).fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
-                let bounds = around(min.midpoint(max), 0.5 * (max - min), 0.0);
+                    iter_vectors(points).fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
+                let bounds = world_bounds(min.midpoint(max), 0.5 * (max - min), 0.0);
                 if min.x > max.x || !bounds.touches(region) {
                     return Some(());
                 }
-                // One that there is no room for is left to the host.
-                (self.keep_hull(points, normals).unwrap_or(Shape::Other), bounds)
+                // A hull that does not fit is left to the host.
+                (self.cache_hull(points, normals).unwrap_or(Shape::Other), bounds)
             }
             Primitive::Other(bounds) => (Shape::Other, bounds),
             Primitive::Mesh { revision, triangles } => {
                 let index = *next_mesh;
                 *next_mesh += 1;
-                self.keep_mesh(index, (solid.surface, revision), region.seen_from(&solid.pose), triangles)?;
+                self.cache_mesh(index, (solid.surface, revision), region.seen_from(&solid.pose), triangles)?;
                 (Shape::Mesh(index), *region)
             }
         };
@@ -119,11 +119,11 @@ impl Store {
         Some(())
     }
 
-    fn keep_hull(&mut self, points: Vectors, normals: Vectors) -> Option<Shape> {
+    fn cache_hull(&mut self, points: Vectors, normals: Vectors) -> Option<Shape> {
         let mut ends = [self.hull_vector_count; 3];
         for (list, vectors) in [points, normals].into_iter().enumerate() {
             ends[list + 1] = ends[list];
-            for vector in listed(vectors) {
+            for vector in iter_vectors(vectors) {
                 *self.hull_vectors.get_mut(ends[list + 1])? = vector;
                 ends[list + 1] += 1;
             }
@@ -132,33 +132,33 @@ impl Store {
         Some(Shape::Hull(ends))
     }
 
-    /// A host lists its meshes in the same order from frame to frame, so each is only looked for in its last place.
+    /// Hosts list meshes in a stable order, so a cached mesh is looked for only at its previous index.
     #[inline]
-    fn keep_mesh(
+    fn cache_mesh(
         &mut self,
         index: usize,
         key: (SurfaceId, Option<u64>),
         needed: Aabb,
         triangles: Triangles,
     ) -> Option<()> {
-        let kept = self.meshes[..self.mesh_count].get(index);
-        if kept.is_some_and(|kept| key.1.is_some() && kept.key == key && kept.covered.holds(&needed)) {
+        let cached = self.meshes[..self.mesh_count].get(index);
+        if cached.is_some_and(|cached| key.1.is_some() && cached.key == key && cached.covered.contains(&needed)) {
             return Some(());
         }
         self.mesh_count = index;
         let start = self.meshes[..index].last().map_or(0, |before| before.groups.end);
-        let count = QuadGroup::fill(&mut self.groups[start..], &needed, triangles)?;
+        let count = PacketGroup::fill(&mut self.groups[start..], &needed, triangles)?;
         *self.meshes.get_mut(index)? = Mesh { key, covered: needed, groups: start..start + count };
         self.mesh_count += 1;
         Some(())
     }
 
-    /// Whether the search is complete: it is not if it comes near a shape that only the host can cast against.
+    /// Returns false if the cast comes near a shape that only the host can cast against.
     #[inline]
     pub fn search(&self, world: &dyn SpatialQuery, beam: &Beam, bounds: &Aabb, search: &mut impl Search) -> bool {
         for Entry { shape, solid, bounds: own } in &self.entries[..self.entry_count] {
             match *shape {
-                _ if !own.touches(bounds) || !search.is_for(world, solid) => {}
+                _ if !own.touches(bounds) || !search.passes_filter(world, solid) => {}
                 Shape::Cuboid(half) => search.cuboid(solid, half),
                 Shape::Capsule(ends, radius) => search.capsule(solid, ends, radius),
                 Shape::Hull([start, middle, end]) => {

@@ -1,18 +1,18 @@
-//! Walking parry's trees and grids along a beam. Each visitor answers with how long the beam still has to be.
+//! Broad-phase traversal of parry's trees and grids along a beam. Each visitor returns the beam's new length.
 
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, TraversalAction};
-use parry3d::shape::HeightField;
+use parry3d::shape::{HeightField, TriMesh};
 
-/// Calls `leaf` with the index of each leaf of one of parry's trees that `beam` touches. It answers with how long the
-/// beam still has to be.
+/// Calls `leaf` with the index of each leaf of one of parry's trees that `beam` touches. `leaf` returns the beam's new
+/// length, so that a hit prunes what lies beyond it.
 #[inline]
 pub fn visit_tree(mut beam: Beam, tree: &Bvh, mut leaf: impl FnMut(u32) -> f32) {
-    let snug = beam.snug_bounds();
+    let tight = beam.tight_bounds();
     tree.traverse(|node| {
-        let is_near = match snug {
+        let is_near = match tight {
             Some([low, high]) => (Vec3A::from(node.mins()).cmple(high) & Vec3A::from(node.maxs()).cmpge(low)).all(),
             None => beam.touches(node.mins(), node.maxs()),
         };
@@ -24,6 +24,11 @@ pub fn visit_tree(mut beam: Beam, tree: &Bvh, mut leaf: impl FnMut(u32) -> f32) 
         }
         TraversalAction::Continue
     });
+}
+
+#[inline]
+pub(super) fn mesh_triangle(mesh: &TriMesh, index: u32) -> [Vec3; 3] {
+    mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize])
 }
 
 pub(super) fn visit_field(beam: Beam, field: &HeightField, mut triangle: impl FnMut([Vec3; 3]) -> f32) {

@@ -15,8 +15,9 @@ fn shape_of(capsule: Capsule, config: &BodyConfig) -> SharedShape {
 }
 
 impl ParryWorld {
-    /// Makes a character solid to the others, which then slide round it and shoulder it by mass. It is no handhold and carries
-    /// nobody, unless it is [marked](Self::set_allows), as a giant might be. [`remove`](Self::remove) takes it out.
+    /// Makes a character solid to the others, which then slide round it and push it according to mass. It can't be
+    /// climbed and carries nobody, unless it is [marked](Self::set_allows), as a giant might be.
+    /// [`remove`](Self::remove) takes it out.
     ///
     /// ```
     /// use clamber::{Character, CharacterConfig, CharacterInput, ParryWorld};

@@ -1,14 +1,17 @@
 //! parry's shapes as gathered primitives.
 
+use super::broad::mesh_triangle;
 use super::sweeps::part_pose;
 use crate::query::{Aabb, Primitive, Solid};
 use glam::Vec3;
 use parry3d::shape::{Shape, TriMesh, TypedShape};
 
-/// Shows `visit` one of parry's shapes, or those parts of a compound that reach into `bounds`, for an adapter's [`gather`](crate::SpatialQuery::gather). Its answers are then those of
-/// [`cast_ray_on_shape`](super::cast_ray_on_shape) and [`sweep_capsule_on_shape`](super::sweep_capsule_on_shape).
+/// For an adapter's [`gather`](crate::SpatialQuery::gather): passes `visit` one of parry's shapes, or the parts of a
+/// compound that overlap `bounds`. Casts against them match [`cast_ray_on_shape`](super::cast_ray_on_shape) and
+/// [`sweep_capsule_on_shape`](super::sweep_capsule_on_shape).
 ///
-/// A mesh's revision is made from its address, size and bounds. After editing one in place, [clear](crate::Nearby::clear) each cache.
+/// A mesh's revision is made from its address, size and bounds. After editing one in place,
+/// [clear](crate::Nearby::clear) each cache.
 pub fn gather_shape(shape: &dyn Shape, solid: &Solid, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) {
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => visit(solid, Primitive::Cuboid(cuboid.half_extents)),
@@ -31,9 +34,7 @@ pub fn gather_shape(shape: &dyn Shape, solid: &Solid, bounds: Aabb, visit: &mut 
         }
         TypedShape::TriMesh(mesh) => {
             let triangles = |bounds: Aabb, triangle: &mut dyn FnMut([Vec3; 3]) -> bool| {
-                let corners =
-                    |index: u32| mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]);
-                _ = mesh.bvh().intersect_aabb(&parry_box(bounds)).all(|index| triangle(corners(index)));
+                _ = mesh.bvh().intersect_aabb(&parry_box(bounds)).all(|index| triangle(mesh_triangle(mesh, index)));
             };
             visit(solid, Primitive::Mesh { revision: Some(fingerprint(mesh)), triangles: &triangles });
         }
@@ -49,7 +50,7 @@ fn parry_box(bounds: Aabb) -> parry3d::bounding_volume::Aabb {
 }
 
 fn fingerprint(mesh: &TriMesh) -> u64 {
-    /// FNV's.
+    /// The 64-bit FNV prime.
     const PRIME: u64 = 0x0100_0000_01B3;
     let bounds = mesh.local_aabb();
     let places =

@@ -1,4 +1,4 @@
-//! The convex solid round a cloud of points.
+//! The convex hull of a cloud of points.
 
 use crate::config::settings::HUGE;
 use glam::Vec3;
@@ -6,11 +6,11 @@ use parry3d::shape::{ConvexPolyhedron, SharedShape};
 use parry3d::transformation::try_convex_hull;
 use std::vec::Vec;
 
-/// How far rounding may put a corner outside a face, as a share of its distance from that face's first corner.
+/// How far rounding may put a point outside a face, relative to its distance from that face's first corner.
 const ROUNDING: f32 = 1e-6;
 
-/// The convex solid round `points`, unless they are on a line or not finite. parry's own panics on those, and can lose corners of a
-/// long or flat cloud. Casts go by the corners alone, so here those are put back.
+/// The convex hull of `points`, or `None` if they are collinear or not finite. parry's own function panics on those,
+/// and can drop vertices of a long or flat cloud. Casts use only the vertices, so this adds the dropped ones back.
 pub fn convex_hull(points: &[Vec3]) -> Option<SharedShape> {
     if points.len() < 3 || !points.iter().all(|point| point.abs().cmplt(Vec3::splat(HUGE)).all()) {
         return None;

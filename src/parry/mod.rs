@@ -8,7 +8,7 @@ mod piece;
 mod piece_tree;
 mod prepared;
 mod rays;
-mod riders;
+mod role;
 mod sweeps;
 mod water;
 mod wide;

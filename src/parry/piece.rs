@@ -1,7 +1,7 @@
 //! One rigid piece of a [`ParryWorld`](super::ParryWorld).
 
 use super::prepared::PreparedShape;
-use super::riders::Role;
+use super::role::Role;
 use super::water::water_depth_in_shape;
 use super::wide::Bounds;
 use super::{cast_ray_on_shape, gather_shape, sweep_capsule_on_shape};
@@ -106,12 +106,13 @@ impl WorldPiece {
         Some(Ladder::from_bounds(self.surface.pose, bounds.mins, bounds.maxs))
     }
 
-    /// Whether it may carry `rider`, or be held by it. Between two characters that takes a mark, and if both have one, the
-    /// larger bears the smaller. The order is strict, so no ring of riders can lift itself.
-    pub fn bears(&self, rider: &Self) -> bool {
+    /// Whether it may carry `rider`, or be held by it. A character carries another only if its `allows` was set, and if
+    /// both were set, the larger carries the smaller. The order is strict, so no cycle of riders can lift itself.
+    pub fn can_carry(&self, rider: &Self) -> bool {
         let rank = |piece: &Self| (piece.geometry.shape.compute_local_aabb().volume(), piece.id);
         !(self.role.is_character() && rider.role.is_character())
-            || (self.role.marked.is_some() && (rider.role.marked.is_none() || rank(self) > rank(rider)))
+            || (self.role.explicit_allows.is_some()
+                && (rider.role.explicit_allows.is_none() || rank(self) > rank(rider)))
     }
 
     pub fn is_moving(&self) -> bool {

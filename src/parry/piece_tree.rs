@@ -1,7 +1,8 @@
-//! The tree over a world's pieces, in which no change takes long, however many there are.
+//! A dynamic four-wide BVH over a world's pieces. No single change takes long, however many pieces there are.
 //!
-//! A piece goes in where it adds the least area. That leaves a tree loose, so a node that has seen many changes is built
-//! again by the surface area heuristic: not from all that is under it, but from a treelet of its largest parts.
+//! A piece is inserted where it adds the least surface area. That degrades the tree, so a node that has seen many
+//! changes is rebuilt by the surface area heuristic (SAH): not from all its leaves, but from a treelet of its largest
+//! subtrees.
 
 use super::wide::{Bounds, Node, visit};
 use crate::math::lanes::lanes_of;
@@ -9,30 +10,31 @@ use crate::sweep::Beam;
 use glam::Vec3A;
 use std::vec::Vec;
 
-/// The most parts that a node is built again from. This bounds the time of a change.
+/// The most parts that a node is rebuilt from. This bounds the time of a change.
 const TREELET: usize = 128;
-/// A node is built again after this many changes, plus a quarter of the pieces under it.
+/// A node is rebuilt after this many changes, plus a quarter of the pieces under it.
 const MIN_CHANGES: u32 = 3;
-/// The bits of a child that is a piece.
+/// Set in the low four bits of a child that is a piece, not a node.
 const PIECE: u32 = 1;
 const EMPTY: Bounds = [Vec3A::MAX, Vec3A::MIN];
 
-/// A lane of a node.
+/// One of a node's four child slots.
 #[derive(Clone, Copy, Debug, Default)]
 struct LaneIndex {
     node: u32,
     lane: u8,
 }
 
-/// What queries need not know of a node.
+/// Per-node data that queries do not need.
 #[derive(Clone, Copy, Debug, Default)]
-struct Upkeep {
-    place: LaneIndex,
+struct NodeInfo {
+    /// Its slot in its parent.
+    slot: LaneIndex,
     pieces: u32,
     changes: u32,
 }
 
-/// A piece, or a node with all that is under it.
+/// A piece, or a whole subtree.
 #[derive(Clone, Copy, Debug)]
 struct Part {
     child: u32,
@@ -44,39 +46,41 @@ struct Part {
 #[derive(Clone, Debug, Default)]
 pub(super) struct PieceTree {
     nodes: Vec<Node>,
-    upkeep: Vec<Upkeep>,
+    info: Vec<NodeInfo>,
     free_nodes: Vec<u32>,
-    places: Vec<Option<LaneIndex>>,
+    /// Each piece's slot, by piece index.
+    piece_slots: Vec<Option<LaneIndex>>,
 }
 
 impl PieceTree {
-    /// Calls `piece` with each index whose bounds `beam` touches. It answers with how long the beam still has to be.
+    /// Calls `piece` with each index whose bounds `beam` touches. `piece` returns the beam's new length.
     #[inline(always)]
     pub fn visit(&self, beam: Beam, mut piece: impl FnMut(u32) -> f32) {
         visit(&self.nodes, beam, |index, _| piece(index as u32));
     }
 
-    /// The bounds that a piece was put in with.
+    /// The bounds that a piece was inserted with.
     pub fn bounds_of(&self, index: u32) -> Option<Bounds> {
-        let place = (*self.places.get(index as usize)?)?;
-        Some(self.nodes[place.node as usize].bounds_of(place.lane.into()))
+        let slot = (*self.piece_slots.get(index as usize)?)?;
+        Some(self.nodes[slot.node as usize].bounds_of(slot.lane.into()))
     }
 
-    /// Puts a piece in, or moves it.
+    /// Inserts a piece, or moves it.
     pub fn insert(&mut self, index: u32, bounds: Bounds) {
         self.remove(index);
-        self.places.resize(self.places.len().max(index as usize + 1), None);
+        self.piece_slots.resize(self.piece_slots.len().max(index as usize + 1), None);
         if self.nodes.is_empty() {
             self.new_node();
         }
         let piece = Part { child: index << 4 | PIECE, bounds, pieces: 1 };
-        let is_large = area(bounds) > 0.25 * area(self.whole(0).bounds);
+        let is_large = area(bounds) > 0.25 * area(self.subtree(0).bounds);
         let (mut node, mut stale) = (0, None);
         loop {
-            let upkeep = &mut self.upkeep[node as usize];
-            (upkeep.pieces, upkeep.changes) = (upkeep.pieces + 1, upkeep.changes + 1);
-            stale = stale.or((upkeep.changes > MIN_CHANGES + upkeep.pieces / 4).then_some(node));
-            // A floor that goes in among small things swells every node above it, which every query then has to open.
+            let info = &mut self.info[node as usize];
+            (info.pieces, info.changes) = (info.pieces + 1, info.changes + 1);
+            stale = stale.or((info.changes > MIN_CHANGES + info.pieces / 4).then_some(node));
+            // A large piece, such as a floor, among small ones inflates every ancestor, which every query must then
+            // open.
             if is_large && node != 0 && self.parts(node).all(|part| 2.0 * area(part.bounds) < area(bounds)) {
                 stale = Some(0);
             }
@@ -94,22 +98,22 @@ impl PieceTree {
     }
 
     pub fn remove(&mut self, index: u32) {
-        let Some(mut place) = self.places.get_mut(index as usize).and_then(Option::take) else { return };
-        self.nodes[place.node as usize].present &= !(1 << place.lane);
+        let Some(mut slot) = self.piece_slots.get_mut(index as usize).and_then(Option::take) else { return };
+        self.nodes[slot.node as usize].present &= !(1 << slot.lane);
         loop {
-            let (node, upkeep) = (place.node, &mut self.upkeep[place.node as usize]);
-            (upkeep.pieces, place) = (upkeep.pieces - 1, upkeep.place);
+            let (node, info) = (slot.node, &mut self.info[slot.node as usize]);
+            (info.pieces, slot) = (info.pieces - 1, info.slot);
             if node == 0 {
                 return;
             }
             // Each node but the root has two children or more.
             let only = self.parts(node).next().filter(|_| self.nodes[node as usize].present.count_ones() == 1);
             self.free_nodes.extend(only.map(|_| node));
-            self.put(place, only.unwrap_or_else(|| self.whole(node)));
+            self.put(slot, only.unwrap_or_else(|| self.subtree(node)));
         }
     }
 
-    /// The lane to go down, and what is in it. A free one is best, unless the piece lies within a child that is a node.
+    /// The lane to descend into, and its content. An empty lane is best, unless the piece lies within a child node.
     fn best_lane(&self, node: u32, bounds: Bounds) -> (u8, Option<Part>) {
         let present = self.nodes[node as usize].present;
         let cost = |part: &Part| {
@@ -129,34 +133,34 @@ impl PieceTree {
         let node = &self.nodes[node as usize];
         lanes_of(node.present).map(move |lane| {
             let child = node.children[lane];
-            let pieces = if child & PIECE != 0 { 1 } else { self.upkeep[child as usize >> 4].pieces };
+            let pieces = if child & PIECE != 0 { 1 } else { self.info[child as usize >> 4].pieces };
             Part { child, bounds: node.bounds_of(lane), pieces }
         })
     }
 
-    fn whole(&self, node: u32) -> Part {
+    fn subtree(&self, node: u32) -> Part {
         let at = &self.nodes[node as usize];
         let bounds = lanes_of(at.present).map(|lane| at.bounds_of(lane)).fold(EMPTY, union);
-        Part { child: node << 4, bounds, pieces: self.upkeep[node as usize].pieces }
+        Part { child: node << 4, bounds, pieces: self.info[node as usize].pieces }
     }
 
-    fn put(&mut self, place: LaneIndex, part: Part) {
-        self.nodes[place.node as usize].set(place.lane.into(), part.child, part.bounds);
+    fn put(&mut self, slot: LaneIndex, part: Part) {
+        self.nodes[slot.node as usize].set(slot.lane.into(), part.child, part.bounds);
         match part.child & PIECE {
-            0 => self.upkeep[part.child as usize >> 4].place = place,
-            _ => self.places[part.child as usize >> 4] = Some(place),
+            0 => self.info[part.child as usize >> 4].slot = slot,
+            _ => self.piece_slots[part.child as usize >> 4] = Some(slot),
         }
     }
 
     fn new_node(&mut self) -> u32 {
         self.free_nodes.pop().unwrap_or_else(|| {
             self.nodes.push(Node::default());
-            self.upkeep.push(Upkeep::default());
+            self.info.push(NodeInfo::default());
             self.nodes.len() as u32 - 1
         })
     }
 
-    /// Opens the largest nodes under `node`, and builds it again from the parts that they held.
+    /// Expands the largest nodes under `node` into a treelet, and rebuilds `node` from its parts.
     fn rebuild(&mut self, node: u32) {
         let mut parts: Vec<Part> = Vec::with_capacity(TREELET + 3);
         let mut closed = std::collections::BinaryHeap::new();
@@ -172,7 +176,7 @@ impl PieceTree {
             self.free_nodes.extend(Some(opened).filter(|&opened| opened != node));
             opening = (parts.len() + closed.len() < TREELET).then(|| closed.pop()).flatten().map(|(.., node)| node);
         }
-        parts.extend(closed.into_iter().map(|(.., node)| self.whole(node)));
+        parts.extend(closed.into_iter().map(|(.., node)| self.subtree(node)));
         self.fill(node, &mut parts);
     }
 
@@ -182,10 +186,10 @@ impl PieceTree {
         }
         let node = self.new_node();
         self.fill(node, parts);
-        self.whole(node)
+        self.subtree(node)
     }
 
-    /// Shares `parts` among the lanes of `node`, by splitting the group that is the most costly to search.
+    /// Distributes `parts` over the lanes of `node`, by repeatedly splitting the group with the highest SAH cost.
     fn fill(&mut self, node: u32, parts: &mut [Part]) {
         let pieces = parts.iter().map(|part| part.pieces).sum();
         let (mut groups, mut count): ([&mut [Part]; 4], usize) = ([parts, &mut [], &mut [], &mut []], 1);
@@ -201,7 +205,7 @@ impl PieceTree {
             count += 1;
         }
         self.nodes[node as usize].present = 0;
-        self.upkeep[node as usize] = Upkeep { pieces, changes: 0, ..self.upkeep[node as usize] };
+        self.info[node as usize] = NodeInfo { pieces, changes: 0, ..self.info[node as usize] };
         for (lane, group) in (0..).zip(groups).take(count) {
             let part = self.build(group);
             self.put(LaneIndex { node, lane }, part);
@@ -209,7 +213,8 @@ impl PieceTree {
     }
 }
 
-/// Orders two parts or more, and gives where to split them. The largest may go alone, as a floor should, or the fullest.
+/// Sorts two or more parts, and returns the split index with the lowest SAH cost. The part with the largest area, such
+/// as a floor, or with the most pieces may be split off alone.
 fn split(parts: &mut [Part]) -> usize {
     let center = |part: &Part| part.bounds[0] + part.bounds[1];
     let [low, high] = parts.iter().map(|part| [center(part); 2]).fold(EMPTY, union);
@@ -220,7 +225,7 @@ fn split(parts: &mut [Part]) -> usize {
     after[..parts.len()].iter_mut().rev().zip(running_costs(parts.iter().rev())).for_each(|(slot, cost)| *slot = cost);
     let (mut best, middle) = ((f32::INFINITY, usize::MAX, 1), parts.len() / 2);
     for (at, before) in (1..parts.len()).zip(running_costs(parts.iter())) {
-        // Of equal costs, as in a pool of pieces at one spot, the most even is taken.
+        // Near ties, as among pooled pieces at one spot, go to the most balanced split.
         let next = (before + after[at], at.abs_diff(middle), at);
         let is_cheaper = next.0 < best.0 * (1.0 - 1e-4);
         best = if is_cheaper || (next.0 <= best.0 * (1.0 + 1e-4) && next.1 < best.1) { next } else { best };
@@ -228,18 +233,19 @@ fn split(parts: &mut [Part]) -> usize {
     let most = |size: fn(&Part) -> f32| {
         (0..parts.len()).max_by(|&one, &other| size(&parts[one]).total_cmp(&size(&parts[other])))
     };
-    let alone = [most(|part| area(part.bounds)), most(|part| part.pieces as f32)].into_iter().flatten().map(|odd| {
-        let rest = running_costs(parts[..odd].iter().chain(&parts[odd + 1..])).last().unwrap_or_default();
-        (rest + area(parts[odd].bounds) * parts[odd].pieces as f32, odd)
-    });
+    let alone =
+        [most(|part| area(part.bounds)), most(|part| part.pieces as f32)].into_iter().flatten().map(|outlier| {
+            let rest = running_costs(parts[..outlier].iter().chain(&parts[outlier + 1..])).last().unwrap_or_default();
+            (rest + area(parts[outlier].bounds) * parts[outlier].pieces as f32, outlier)
+        });
     match alone.min_by(|one, other| one.0.total_cmp(&other.0)).filter(|(cost, _)| *cost < 0.9 * best.0) {
-        Some((_, odd)) => parts.swap(0, odd),
+        Some((_, outlier)) => parts.swap(0, outlier),
         None => return best.2,
     }
     1
 }
 
-/// The surface area heuristic, area × pieces, of the first part, of the first two, and so on.
+/// The SAH cost, area × pieces, of each prefix of `parts`.
 fn running_costs<'a>(parts: impl Iterator<Item = &'a Part>) -> impl Iterator<Item = f32> {
     parts.scan((EMPTY, 0), |(bounds, pieces), part| {
         (*bounds, *pieces) = (union(*bounds, part.bounds), *pieces + part.pieces);

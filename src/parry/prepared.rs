@@ -24,7 +24,7 @@ use std::vec::Vec;
 /// ```
 #[derive(Clone)]
 pub struct PreparedShape {
-    /// A mesh again, laid out for speed. It comes first, so that it never outlives the shape.
+    /// A mesh's SIMD layout. It is declared first, so that it is dropped before the shape.
     pub(super) wide: Option<Arc<WideMesh>>,
     pub(super) shape: SharedShape,
 }
@@ -54,16 +54,16 @@ impl core::fmt::Debug for PreparedShape {
     }
 }
 
-/// The meshes that a world has prepared, by the address of their shapes, so that instances of one share it. While a layout
-/// lives so does its shape, and no other has that address.
+/// Prepared meshes by the address of their shape, so that instances share one layout. A live layout implies a live
+/// shape, so its address can't have been reused.
 #[derive(Clone, Default)]
-pub(super) struct Instances {
+pub(super) struct MeshCache {
     layouts: BTreeMap<usize, Weak<WideMesh>>,
-    /// How many there may be before the dead ones are next dropped.
-    room: usize,
+    /// Dead entries are pruned when the map grows past this.
+    prune_threshold: usize,
 }
 
-impl Instances {
+impl MeshCache {
     pub fn prepare(&mut self, shape: SharedShape) -> Result<PreparedShape, Error> {
         let address = Arc::as_ptr(&shape.0).cast::<()>().addr();
         if let Some(wide) = self.layouts.get(&address).and_then(Weak::upgrade) {
@@ -71,9 +71,9 @@ impl Instances {
         }
         let prepared = PreparedShape::new(shape)?;
         self.layouts.extend(prepared.wide.as_ref().map(|wide| (address, Arc::downgrade(wide))));
-        if self.layouts.len() > self.room {
+        if self.layouts.len() > self.prune_threshold {
             self.layouts.retain(|_, layout| layout.strong_count() > 0);
-            self.room = 2 * self.layouts.len();
+            self.prune_threshold = 2 * self.layouts.len();
         }
         Ok(prepared)
     }

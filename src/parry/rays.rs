@@ -1,6 +1,6 @@
 //! Rays against parry's shapes, with no leaks at seams.
 
-use super::broad::{visit_field, visit_tree};
+use super::broad::{mesh_triangle, visit_field, visit_tree};
 use super::sweeps::part_pose;
 use crate::body::space::Pose;
 use crate::query::{Hit, RayCast, SurfaceId};
@@ -18,7 +18,7 @@ pub fn cast_ray_on_shape(cast: &RayCast, shape: &dyn Shape, pose: &Pose, id: Sur
         TypedShape::Ball(ball) => ray.capsule(Vec3::ZERO, Vec3::ZERO, ball.radius),
         TypedShape::Capsule(capsule) => ray.capsule(capsule.segment.a, capsule.segment.b, capsule.radius),
         TypedShape::TriMesh(mesh) => visit_tree(ray.beam(), mesh.bvh(), |index| {
-            ray.triangle(mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]));
+            ray.triangle(mesh_triangle(mesh, index));
             ray.remaining().max_distance
         }),
         TypedShape::HeightField(field) => {

@@ -1,6 +1,6 @@
 //! Capsule sweeps against parry's shapes, through the exact routines.
 
-use super::broad::{visit_field, visit_tree};
+use super::broad::{mesh_triangle, visit_field, visit_tree};
 use crate::body::space::Pose;
 use crate::query::{CapsuleSweep, SurfaceId, Sweep};
 use crate::sweep::{Beam, Sweeper, sweep_gathered};
@@ -20,9 +20,7 @@ pub fn sweep_capsule_on_shape(cast: &CapsuleSweep, shape: &dyn Shape, pose: &Pos
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => sweeper.cuboid(cuboid.half_extents),
         TypedShape::TriMesh(mesh) => sweep_gathered(&mut sweeper, |beam, triangle| {
-            visit_tree(beam, mesh.bvh(), |index| {
-                triangle(mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]))
-            });
+            visit_tree(beam, mesh.bvh(), |index| triangle(mesh_triangle(mesh, index)));
         }),
         TypedShape::HeightField(field) => {
             sweep_gathered(&mut sweeper, |beam, triangle| visit_field(beam, field, triangle))

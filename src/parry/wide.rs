@@ -5,10 +5,10 @@ use crate::query::Aabb;
 use crate::sweep::Beam;
 use glam::{Vec3, Vec3A};
 
-/// How many children may be waiting. A deeper tree is walked by recursion.
+/// The size of the traversal stack. On overflow the walk recurses.
 const STACK: usize = 32;
 
-/// The least and greatest corners of a box.
+/// The minimum and maximum corners of a box.
 pub(super) type Bounds = [Vec3A; 2];
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,9 +16,10 @@ pub(super) type Bounds = [Vec3A; 2];
 pub(super) struct Node {
     pub mins: Lanes,
     pub maxs: Lanes,
-    /// An index, and under it four bits. They are zero for another node, and mean what the tree likes for a leaf.
+    /// `index << 4 | bits`. The bits are zero for an inner node; for a leaf they are non-zero, and the tree defines
+    /// them.
     pub children: [u32; 4],
-    /// A bit for each child that there is.
+    /// A bit mask of the children in use.
     pub present: u32,
 }
 
@@ -34,11 +35,10 @@ impl Node {
     }
 }
 
-/// Calls `leaf` with the index and the bits of each leaf that `beam` touches. It answers with how long the beam still has
-/// to be.
+/// Calls `leaf` with the index and the bits of each leaf that `beam` touches. `leaf` returns the beam's new length.
 #[inline(always)]
 pub(super) fn visit(nodes: &[Node], beam: Beam, mut leaf: impl FnMut(usize, u32) -> f32) {
-    match beam.snug_bounds().map(|corners| corners.map(|corner| Lanes::splat(corner.into()))) {
+    match beam.tight_bounds().map(|corners| corners.map(|corner| Lanes::splat(corner.into()))) {
         Some([low, high]) => walk(
             nodes,
             0,
@@ -60,7 +60,7 @@ pub(super) fn visit(nodes: &[Node], beam: Beam, mut leaf: impl FnMut(usize, u32)
     }
 }
 
-/// Calls `leaf` with each that touches a box, until it answers false.
+/// Calls `leaf` with each leaf that overlaps `bounds`, until it returns false.
 #[inline(always)]
 pub(super) fn visit_box(nodes: &[Node], bounds: Aabb, mut leaf: impl FnMut(usize, u32) -> bool) {
     let [low, high] = [bounds.min, bounds.max].map(Lanes::splat);
@@ -68,8 +68,8 @@ pub(super) fn visit_box(nodes: &[Node], bounds: Aabb, mut leaf: impl FnMut(usize
         nodes,
         0,
         &mut true,
-        &mut |&goes_on, node| if goes_on { node.mins.is_within(&high) & low.is_within(&node.maxs) } else { 0 },
-        &mut |goes_on, index, bits| *goes_on = *goes_on && leaf(index, bits),
+        &mut |&keep_going, node| if keep_going { node.mins.is_within(&high) & low.is_within(&node.maxs) } else { 0 },
+        &mut |keep_going, index, bits| *keep_going = *keep_going && leaf(index, bits),
     );
 }
 

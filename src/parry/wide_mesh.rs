@@ -1,27 +1,28 @@
-//! A mesh's tree, laid out again with four children to a node and four triangles to a leaf, for SIMD.
+//! A mesh's BVH, repacked for SIMD with four children to a node and four triangles to a leaf.
 
+use super::broad::mesh_triangle;
 use super::wide::{Node, visit, visit_box};
 use crate::body::space::Pose;
 use crate::math::lanes::{Lanes, lanes_of};
 use crate::query::{Aabb, CapsuleSweep, Hit, RayCast, SurfaceId, Sweep};
-use crate::sweep::{Quad, RayCaster, RaySieve, SweepSieve, Sweeper};
+use crate::sweep::{RayCaster, RayCuller, SweepCuller, Sweeper, TrianglePacket};
 use glam::{Vec3, Vec4};
 use parry3d::partitioning::{Bvh, BvhNode, BvhNodeIndex, TraversalAction};
 use parry3d::shape::TriMesh;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::vec::Vec;
 
-/// The most levels, which bounds a walk by recursion.
+/// The depth limit, which bounds recursive traversal.
 const MAX_DEPTH: usize = 20;
 
-/// A leaf's bits say which of its quad's triangles there are.
+/// A leaf's four bits are the mask of the triangles in its packet.
 #[derive(Clone, Debug, Default)]
 pub(super) struct WideMesh {
     nodes: Vec<Node>,
-    quads: Vec<Quad>,
+    packets: Vec<TrianglePacket>,
     /// The median diagonal of a leaf.
-    grain: f32,
-    /// No other mesh has had it.
+    median_leaf_size: f32,
+    /// Unique to this mesh. It is the revision that `gather` reports.
     pub serial: u64,
 }
 
@@ -61,9 +62,9 @@ impl WideMesh {
         let mut sizes: Vec<f32> =
             wide.nodes.iter().flat_map(|node| leaves(node).into_iter().map(move |lane| diagonal(node, lane))).collect();
         let middle = sizes.len().checked_sub(1)? / 2;
-        wide.grain = *sizes.select_nth_unstable_by(middle, f32::total_cmp).1;
+        wide.median_leaf_size = *sizes.select_nth_unstable_by(middle, f32::total_cmp).1;
         wide.nodes.shrink_to_fit();
-        wide.quads.shrink_to_fit();
+        wide.packets.shrink_to_fit();
         Some(wide)
     }
 
@@ -83,7 +84,7 @@ impl WideMesh {
         self.nodes.push(Node { mins, maxs, present: (1 << children.len()) - 1, ..Node::default() });
         for (lane, &Branch { at, leaves, .. }) in children.iter().enumerate() {
             let (child, triangles) = match leaves {
-                ..=4 => self.add_quad(mesh, at),
+                ..=4 => self.add_packet(mesh, at),
                 _ if depth < MAX_DEPTH => (self.add_node(mesh, Some(at), depth + 1)?, 0),
                 _ => return None,
             };
@@ -92,30 +93,30 @@ impl WideMesh {
         Some(index as u32)
     }
 
-    fn add_quad(&mut self, mesh: &TriMesh, under: BvhNodeIndex) -> (u32, u32) {
+    fn add_packet(&mut self, mesh: &TriMesh, under: BvhNodeIndex) -> (u32, u32) {
         let (mut triangles, mut count) = ([[Vec3::ZERO; 3]; 4], 0);
         mesh.bvh().traverse_indexed(Some(under), |node, _| {
             if let Some((index, slot)) = node.leaf_data().zip(triangles.get_mut(count)) {
-                *slot = mesh.indices()[index as usize].map(|corner| mesh.vertices()[corner as usize]);
+                *slot = mesh_triangle(mesh, index);
                 count += 1;
             }
             TraversalAction::Continue
         });
-        self.quads.push(Quad::new(&triangles));
-        (self.quads.len() as u32 - 1, (1 << count) - 1)
+        self.packets.push(TrianglePacket::new(&triangles));
+        (self.packets.len() as u32 - 1, (1 << count) - 1)
     }
 
     pub fn triangles(&self, bounds: Aabb, triangle: &mut dyn FnMut([Vec3; 3]) -> bool) {
-        visit_box(&self.nodes, bounds, |quad, lanes| {
-            lanes_of(lanes).all(|lane| triangle(self.quads[quad].triangle(lane)))
+        visit_box(&self.nodes, bounds, |packet, lanes| {
+            lanes_of(lanes).all(|lane| triangle(self.packets[packet].triangle(lane)))
         });
     }
 
     pub fn cast_ray(&self, cast: &RayCast, pose: &Pose, id: SurfaceId) -> Option<Hit> {
         let mut ray = RayCaster::new(cast, pose);
-        let sieve = RaySieve::new(&ray);
-        visit(&self.nodes, ray.beam(), |quad, lanes| {
-            sieve.sift(&mut ray, &self.quads[quad], lanes);
+        let culler = RayCuller::new(&ray);
+        visit(&self.nodes, ray.beam(), |packet, lanes| {
+            culler.test(&mut ray, &self.packets[packet], lanes);
             ray.remaining().max_distance
         });
         ray.finish(id)
@@ -123,32 +124,33 @@ impl WideMesh {
 
     pub fn sweep_capsule(&self, cast: &CapsuleSweep, pose: &Pose, id: SurfaceId) -> Sweep {
         let mut sweeper = Sweeper::new(cast, pose);
-        let mut sieve = SweepSieve::new(&sweeper);
-        if self.grain < cast.radius {
-            self.sweep_soonest_first(0, &mut sweeper, &mut sieve);
+        let mut culler = SweepCuller::new(&sweeper);
+        if self.median_leaf_size < cast.radius {
+            self.sweep_nearest_first(0, &mut sweeper, &mut culler);
         } else {
-            visit(&self.nodes, sweeper.beam(), |quad, lanes| {
-                sieve.sift(&mut sweeper, &self.quads[quad], lanes);
+            visit(&self.nodes, sweeper.beam(), |packet, lanes| {
+                culler.push(&mut sweeper, &self.packets[packet], lanes);
                 sweeper.remaining().max_distance
             });
         }
-        sieve.finish(&mut sweeper);
+        culler.flush(&mut sweeper);
         sweeper.finish(id)
     }
 
-    /// On a scanned mesh the capsule's box holds thousands of triangles, so nodes are tested against its round shape.
-    fn sweep_soonest_first<'a>(&'a self, node: usize, sweeper: &mut Sweeper, sieve: &mut SweepSieve<'a>) {
+    /// On a dense mesh the capsule's AABB holds thousands of triangles, so nodes are culled and ordered by their
+    /// time-of-impact bounds instead.
+    fn sweep_nearest_first<'a>(&'a self, node: usize, sweeper: &mut Sweeper, culler: &mut SweepCuller<'a>) {
         let node = &self.nodes[node];
-        let soonest = sieve.soonest_at(&node.mins, &node.maxs);
-        let mut left = node.present & !soonest.cmpgt(Vec4::splat(sweeper.remaining().max_distance)).bitmask();
+        let impact_bound = culler.impact_bounds_of_boxes(&node.mins, &node.maxs);
+        let mut left = node.present & !impact_bound.cmpgt(Vec4::splat(sweeper.remaining().max_distance)).bitmask();
         while let Some(lane) =
-            lanes_of(left).reduce(|best, next| if soonest[next] < soonest[best] { next } else { best })
+            lanes_of(left).reduce(|best, next| if impact_bound[next] < impact_bound[best] { next } else { best })
         {
-            let (child, is_too_late) = (node.children[lane], soonest[lane] > sweeper.remaining().max_distance);
+            let (child, is_too_late) = (node.children[lane], impact_bound[lane] > sweeper.remaining().max_distance);
             match child & 15 {
                 _ if is_too_late => {}
-                0 => self.sweep_soonest_first(child as usize >> 4, sweeper, sieve),
-                lanes => sieve.sift(sweeper, &self.quads[child as usize >> 4], lanes),
+                0 => self.sweep_nearest_first(child as usize >> 4, sweeper, culler),
+                lanes => culler.push(sweeper, &self.packets[child as usize >> 4], lanes),
             }
             left &= !(1 << lane);
         }

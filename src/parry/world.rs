@@ -2,8 +2,8 @@
 
 use super::piece::{PieceInfo, WorldPiece};
 use super::piece_tree::PieceTree;
-use super::prepared::{Instances, PreparedShape};
-use super::riders::Role;
+use super::prepared::{MeshCache, PreparedShape};
+use super::role::Role;
 use super::water;
 use crate::body::space::Pose;
 use crate::config::settings::{Finite, HUGE, Nested, Rule, is_tame};
@@ -20,8 +20,8 @@ use parry3d::shape::SharedShape;
 use std::collections::BTreeMap;
 use std::vec::Vec;
 
-/// How far ahead of a moving piece its bounds in the tree reach, in seconds. Each has its own time between these, so that
-/// pieces which set off together do not all leave their bounds in the same frame.
+/// A moving piece's bounds in the tree are extended by its motion over a time in this range, in seconds. The time
+/// varies by piece, so that pieces which start together are not all reinserted in the same frame.
 const LOOK_AHEAD: [f32; 2] = [0.05, 0.3];
 /// The most pieces, as the tree keeps four bits beside each index.
 const MAX_PIECES: usize = 1 << 28;
@@ -53,12 +53,12 @@ pub struct ParryWorld {
     dynamic_count: usize,
     pub(super) character_count: usize,
     tree: PieceTree,
-    instances: Instances,
+    mesh_cache: MeshCache,
 }
 
 #[derive(Clone)]
 struct PieceSlot {
-    /// The slot's index in the low half, and how often it has been used in the high half.
+    /// The slot's index in the low 32 bits, and its generation in the high 32.
     next_id: SurfaceId,
     piece: Option<WorldPiece>,
 }
@@ -80,11 +80,11 @@ impl ParryWorld {
     /// Adds any of parry's shapes, as a surface that allows everything. Clones of one shape share their memory.
     pub fn add(&mut self, shape: SharedShape, pose: Pose) -> Result<SurfaceId, Error> {
         Nested.check("pose", &pose)?;
-        let shape = self.instances.prepare(shape)?;
+        let shape = self.mesh_cache.prepare(shape)?;
         self.add_prepared(&shape, pose)
     }
 
-    /// The same, for a shape that is ready, which takes microseconds however large it is.
+    /// Adds a prepared shape, which takes microseconds however large it is.
     pub fn add_prepared(&mut self, shape: &PreparedShape, pose: Pose) -> Result<SurfaceId, Error> {
         Nested.check("pose", &pose)?;
         require(self.slots.len() - self.free_slots.len() < MAX_PIECES, "shape", "one of at most 2^28 in a world")?;
@@ -110,7 +110,7 @@ impl ParryWorld {
             body: None,
         };
         self.slots[index as usize].piece = Some(piece);
-        self.refresh(index);
+        self.update_bounds(index);
         Ok(id)
     }
 
@@ -140,8 +140,8 @@ impl ParryWorld {
         Ok(())
     }
 
-    /// Gives a surface an id of the game's choosing, which must be free. The ids that `add` gives depend on the order of
-    /// adding, so choose them for whatever moves if a save, or another peer, must mean the same piece by one.
+    /// Gives a surface an id of the game's choosing, which must be free. The ids that `add` gives depend on the order
+    /// of adding, so choose them for whatever moves if a save, or another peer, must mean the same piece by one.
     pub fn set_id(&mut self, id: SurfaceId, chosen: SurfaceId) -> Result<(), Error> {
         let index = self.index_of(id)?;
         require(chosen == id || self.piece(chosen).is_none(), "chosen", "an id that no other surface has")?;
@@ -154,14 +154,14 @@ impl ParryWorld {
     /// Gives a surface another shape. Its id, pose and all else stay, and whoever holds on to it is not let go.
     pub fn set_shape(&mut self, id: SurfaceId, shape: SharedShape) -> Result<(), Error> {
         let index = self.index_of(id)?;
-        let geometry = self.instances.prepare(shape)?;
+        let geometry = self.mesh_cache.prepare(shape)?;
         self.piece_mut(id)?.geometry = geometry;
-        self.refresh(index);
+        self.update_bounds(index);
         Ok(())
     }
 
-    /// Puts a surface somewhere at once, at rest. Its riders go with it and take no speed, and it hits nothing on the
-    /// way.
+    /// Teleports a surface, and leaves it at rest. Its riders go with it but gain no velocity, and it hits nothing on
+    /// the way.
     pub fn place(&mut self, id: SurfaceId, pose: Pose) -> Result<(), Error> {
         Nested.check("pose", &pose)?;
         let belt = self.piece_mut(id)?.surface.conveyor_velocity;
@@ -190,13 +190,13 @@ impl ParryWorld {
         piece.role.note_moved();
         let is_moving = piece.is_moving();
         self.moving_count = self.moving_count + usize::from(is_moving) - usize::from(was_moving);
-        self.refresh(index);
+        self.update_bounds(index);
         Ok(())
     }
 
     /// Sets what a surface allows. [`Allows::STAND`] alone makes it unclimbable.
     pub fn set_allows(&mut self, id: SurfaceId, allows: Allows) -> Result<(), Error> {
-        self.piece_mut(id).map(|piece| piece.role.marked = Some(allows))
+        self.piece_mut(id).map(|piece| piece.role.explicit_allows = Some(allows))
     }
 
     /// Sets the tag that hits on a surface carry.
@@ -225,8 +225,9 @@ impl ParryWorld {
         Ok(())
     }
 
-    /// Says that the game's own physics moves a piece, or with `None` that it does no more. Characters then push it and are hit by it. After
-    /// each physics step call this and [`set_surface`](Self::set_surface), and give that body the impulses of the characters' contacts.
+    /// Marks a piece as a rigid body that the game's own physics simulates, or unmarks it with `None`. Characters then
+    /// push it and are hit by it. After each physics step, call this and [`set_surface`](Self::set_surface), and apply
+    /// the impulses of the characters' contacts to that body.
     pub fn set_dynamic_body(&mut self, id: SurfaceId, body: Option<DynamicBody>) -> Result<(), Error> {
         if let Some(DynamicBody { mass, center, inverse_inertia, gravity }) = body {
             in_range("body.mass", mass, 1.0 / HUGE, HUGE).and(in_range("body.gravity", gravity, 0.0, HUGE))?;
@@ -243,7 +244,7 @@ impl ParryWorld {
         self.piece_mut(id).map(|piece| piece.is_ladder = is_ladder)
     }
 
-    /// Sets the layers that a surface is in, a bit for each. It starts in the first alone. In none, it blocks nothing.
+    /// Sets a surface's collision layers, as a bit mask. The default is 1. With 0 it blocks nothing.
     pub fn set_layers(&mut self, id: SurfaceId, layers: u32) -> Result<(), Error> {
         self.piece_mut(id).map(|piece| piece.layers = layers)
     }
@@ -271,8 +272,9 @@ impl ParryWorld {
         self.slots[index as usize].piece.as_mut().ok_or(NO_SUCH_SURFACE)
     }
 
-    /// Brings the tree up to date. A moving piece is given room, so that most of its moves need nothing.
-    fn refresh(&mut self, index: u32) {
+    /// Updates a piece's bounds in the tree. A moving piece gets fattened bounds, so that most of its moves need no
+    /// reinsertion.
+    fn update_bounds(&mut self, index: u32) {
         let Some(piece) = &self.slots[index as usize].piece else { return };
         let [mins, maxs] = piece.bounds();
         let is_enough = |[low, high]: [Vec3A; 2]| {
@@ -285,12 +287,15 @@ impl ParryWorld {
         if self.tree.bounds_of(index).is_some_and(is_enough) {
             return;
         }
-        let scattered = (index.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32;
-        let (time, size) = (lerp(LOOK_AHEAD[0], LOOK_AHEAD[1], scattered), (maxs - mins).length());
-        // However fast it goes, it takes up no more than a few times its size.
+        let jitter = (index.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32;
+        let (time, size) = (lerp(LOOK_AHEAD[0], LOOK_AHEAD[1], jitter), (maxs - mins).length());
+        // Clamped, so that a fast piece's bounds stay within a few times its size.
         let travel = Vec3A::from(piece.surface.linear_velocity * time).clamp_length_max(2.0 * size);
-        let swing = 0.5 * size * (piece.surface.angular_velocity.length() * time).min(0.25);
-        self.tree.insert(index, [mins + travel.min(Vec3A::ZERO) - swing, maxs + travel.max(Vec3A::ZERO) + swing]);
+        let spin_margin = 0.5 * size * (piece.surface.angular_velocity.length() * time).min(0.25);
+        self.tree.insert(
+            index,
+            [mins + travel.min(Vec3A::ZERO) - spin_margin, maxs + travel.max(Vec3A::ZERO) + spin_margin],
+        );
     }
 }
 
@@ -324,7 +329,7 @@ impl SpatialQuery for ParryWorld {
     }
 
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
-        ParryView::new(self).ladder(id)
+        self.view().ladder(id)
     }
 
     fn carries(&self, id: SurfaceId) -> bool {
@@ -353,8 +358,9 @@ impl core::fmt::Debug for ParryWorld {
 
 /// A [`ParryWorld`] with some of its pieces left out. It is cheap, so make one for each update.
 ///
-/// A character that has a piece of its own [ignores](Self::ignoring) it. Such a piece is no handhold and carries no other character,
-/// unless it is [marked](ParryWorld::set_allows). It has mass only if it came from [`ParryWorld::add_character`].
+/// A character that has a collider in the world [ignores](Self::ignoring) it. Such a piece can't be climbed and carries
+/// no other character, unless it is [marked](ParryWorld::set_allows). It has mass only if it came from
+/// [`ParryWorld::add_character`].
 #[derive(Clone, Copy, Debug)]
 pub struct ParryView<'a> {
     world: &'a ParryWorld,
@@ -367,7 +373,7 @@ impl<'a> ParryView<'a> {
         Self { world, layers: u32::MAX, ignored: None }
     }
 
-    /// Only pieces that are in one of these [layers](ParryWorld::set_layers), a bit for each.
+    /// Only pieces in one of these [layers](ParryWorld::set_layers), given as a bit mask.
     #[must_use]
     pub fn with_layers(self, layers: u32) -> Self {
         Self { layers, ..self }
@@ -396,27 +402,27 @@ impl<'a> ParryView<'a> {
     }
 
     #[inline]
-    fn as_met(&self, hit: Hit) -> Hit {
-        hit.with_allows(self.allowed(hit.surface, hit.allows))
+    fn with_effective_allows(&self, hit: Hit) -> Hit {
+        hit.with_allows(self.effective_allows(hit.surface, hit.allows))
     }
 
-    /// What does not carry the character is no handhold for it either.
+    /// A surface that does not carry the character allows at most standing.
     #[inline]
-    fn allowed(&self, id: SurfaceId, allows: Allows) -> Allows {
+    fn effective_allows(&self, id: SurfaceId, allows: Allows) -> Allows {
         let at_most = if allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
         if self.carries(id) { allows } else { at_most }
     }
 
-    /// Learns that the ignored piece is a character's own, if this sweep is of a body that is where that piece is.
+    /// Infers that the ignored piece is a character's own collider, if this is a body sweep that starts at that piece.
     #[inline]
-    fn note_wearer(&self, cast: &CapsuleSweep) {
+    fn detect_own_collider(&self, cast: &CapsuleSweep) {
         let own = self.ignored.and_then(|own| self.world.piece(own)).filter(|own| !own.role.is_character());
-        let is_worn = |own: &&WorldPiece| {
+        let is_swept_as_body = |own: &&WorldPiece| {
             let [mins, maxs] = own.bounds().map(Vec3::from);
             cast.purpose == Purpose::Body
                 && mins.midpoint(maxs).distance(cast.center()) < cast.radius + cast.a.distance(cast.b) / 2.0
         };
-        own.filter(is_worn).into_iter().for_each(|own| own.role.note_worn());
+        own.filter(is_swept_as_body).into_iter().for_each(|own| own.role.note_swept_as_body());
     }
 
     fn visit_ball(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&WorldPiece, &Beam)) {
@@ -447,7 +453,7 @@ impl SpatialQuery for ParryView<'_> {
             }
             best.map_or(cast.max_distance, |hit| hit.distance)
         });
-        best.map(|hit| self.as_met(hit))
+        best.map(|hit| self.with_effective_allows(hit))
     }
 
     #[inline]
@@ -455,13 +461,13 @@ impl SpatialQuery for ParryView<'_> {
         if let Some(piece) = self.only_piece() {
             return piece.sweep_capsule(cast);
         }
-        self.note_wearer(cast);
+        self.detect_own_collider(cast);
         let (mut cast, mut best) = (*cast, Sweep::Clear);
         self.world.tree.visit(Beam::of_sweep(&cast), |index| {
             let answer = self.leaf(index).map_or(Sweep::Clear, |piece| piece.sweep_capsule(&cast));
             best.keep_nearer(answer, &mut cast.max_distance)
         });
-        best.hit().map_or(best, |hit| Sweep::Hit(self.as_met(hit)))
+        best.hit().map_or(best, |hit| Sweep::Hit(self.with_effective_allows(hit)))
     }
 
     #[inline]
@@ -477,7 +483,7 @@ impl SpatialQuery for ParryView<'_> {
         self.world.tree.visit(Beam::of_box(bounds), |index| {
             self.leaf(index)
                 .into_iter()
-                .for_each(|piece| piece.gather(self.allowed(piece.id, piece.role.allows()), bounds, visit));
+                .for_each(|piece| piece.gather(self.effective_allows(piece.id, piece.role.allows()), bounds, visit));
             0.0
         });
         true
@@ -540,9 +546,12 @@ impl SpatialQuery for ParryView<'_> {
     fn carries(&self, id: SurfaceId) -> bool {
         let own = self.ignored.and_then(|own| self.world.piece(own));
         match own {
-            Some(own) => self.world.piece(id).is_none_or(|piece| piece.bears(own)),
+            Some(own) => self.world.piece(id).is_none_or(|piece| piece.can_carry(own)),
             None if self.world.character_count == 0 => true,
-            None => self.world.piece(id).is_none_or(|piece| piece.character.is_none() || piece.role.marked.is_some()),
+            None => self
+                .world
+                .piece(id)
+                .is_none_or(|piece| piece.character.is_none() || piece.role.explicit_allows.is_some()),
         }
     }
 }

@@ -5,12 +5,12 @@ use crate::body::space::Pose;
 use crate::math::{angle_between_rotations, degrees};
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-/// The most that a surface turns in a frame with no angular velocity to show for it, as one that a game moves by its
-/// transform does. It is 600 degrees a second at 60 Hz.
+/// The most that a surface may rotate in a frame beyond its reported angular velocity without counting as teleported. A
+/// platform moved by its transform reports none. This is 600 degrees a second at 60 Hz.
 const MAX_UNREPORTED_TURN: f32 = degrees(10.0);
 
-/// Whether an anchor has come from a save, and has not seen its surface since. It is no part of the state's value, so
-/// a loaded state equals the saved one.
+/// Set on an anchor that was loaded from a save and has not queried its surface since. It always compares equal, so a
+/// loaded state equals the saved one.
 #[derive(Clone, Copy)]
 pub(crate) struct Loaded(pub bool);
 
@@ -26,14 +26,15 @@ impl core::fmt::Debug for Loaded {
     }
 }
 
-/// A surface and where it was last seen. Whatever is fixed to it is stored in world space, and carried by its
-/// [`Motion`] once a frame; on still ground that costs nothing and rounds nothing.
+/// A surface and its last known pose. Attached data is stored in world space and transformed by the surface's
+/// [`Motion`] once a frame, so static ground costs nothing and adds no rounding error.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Anchor {
     pub surface: SurfaceId,
     pub pose: Pose,
-    /// A host that gives no poses still answers with the identity after its origin has moved.
+    /// The host gave the identity pose. A host with no poses keeps doing so after an origin shift, which must not read
+    /// as motion.
     pub poseless: bool,
     pub loaded: Loaded,
 }
@@ -54,8 +55,9 @@ impl Anchor {
         }
     }
 
-    /// How the surface has moved since the last call, `dt` ago, or `None` if it is gone, or is not where a save left
-    /// it. It has jumped if it went `slack` further than its velocity explains.
+    /// Updates the pose, and returns the surface's motion since the last call, `dt` ago. It counts as a teleport if the
+    /// surface moved `slack` further than its velocity explains. `None` if the surface is gone, or is not where a save
+    /// left it.
     #[inline]
     pub fn follow(&mut self, scout: &Scout, dt: f32, slack: f32) -> Option<Motion> {
         let surface = scout.surface(self.surface)?;
@@ -69,7 +71,7 @@ impl Anchor {
         if before.has_pose_of(&now) {
             return Some(motion);
         }
-        // Twice the velocity, which may have fallen during the frame.
+        // Doubled, as the surface may have slowed during the frame.
         let [travel, spin] = [surface.linear_velocity, surface.angular_velocity].map(|rate| 2.0 * rate.length() * dt);
         motion.is_jump = before.pose.position.distance(now.pose.position) > travel + slack
             || angle_between_rotations(before.pose.rotation, now.pose.rotation) > spin + MAX_UNREPORTED_TURN;
@@ -80,17 +82,17 @@ impl Anchor {
         self.pose == other.pose || (self.poseless && other.poseless)
     }
 
-    /// How `surface` has moved from this anchor to a later one, in `dt`.
+    /// The motion of `surface` from this anchor to a later one over `dt`, conveyor travel included.
     #[inline]
     pub fn motion_to(&self, now: &Self, surface: Surface, dt: f32) -> Motion {
-        let belt = (surface.conveyor_velocity * dt).as_dvec3();
+        let conveyor_travel = (surface.conveyor_velocity * dt).as_dvec3();
         if self.has_pose_of(now) {
-            return Motion { to: belt, is_still: belt == DVec3::ZERO, surface, ..Motion::STILL };
+            return Motion { to: conveyor_travel, is_still: conveyor_travel == DVec3::ZERO, surface, ..Motion::STILL };
         }
         // In f64, so that a rider far from the axis does not spiral.
-        let turn = (now.pose.rotation.as_dquat() * self.pose.rotation.as_dquat().conjugate()).normalize();
-        let (from, to) = (self.pose.position.as_dvec3(), now.pose.position.as_dvec3() + belt);
-        Motion { from, to, turn, is_still: false, is_jump: false, surface }
+        let delta_rotation = (now.pose.rotation.as_dquat() * self.pose.rotation.as_dquat().conjugate()).normalize();
+        let (from, to) = (self.pose.position.as_dvec3(), now.pose.position.as_dvec3() + conveyor_travel);
+        Motion { from, to, delta_rotation, is_still: false, is_jump: false, surface }
     }
 
     pub fn shift(&mut self, offset: Vec3) {
@@ -103,9 +105,9 @@ impl Anchor {
 pub struct Motion {
     from: DVec3,
     to: DVec3,
-    turn: DQuat,
+    delta_rotation: DQuat,
     pub(crate) is_still: bool,
-    /// Whether the surface was put there, rather than moved there.
+    /// Whether the surface teleported.
     pub(crate) is_jump: bool,
     /// The surface as it is now.
     pub(crate) surface: Surface,
@@ -115,7 +117,7 @@ impl Motion {
     pub(crate) const STILL: Self = Self {
         from: DVec3::ZERO,
         to: DVec3::ZERO,
-        turn: DQuat::IDENTITY,
+        delta_rotation: DQuat::IDENTITY,
         is_still: true,
         is_jump: false,
         surface: Surface::FIXED,
@@ -125,18 +127,18 @@ impl Motion {
         Self { to: offset.as_dvec3(), is_still: false, ..Self::STILL }
     }
 
-    /// Where it takes a point.
+    /// Transforms a world-space point.
     pub fn point(&self, point: Vec3) -> Vec3 {
-        if self.is_still { point } else { (self.to + self.turn * (point.as_dvec3() - self.from)).as_vec3() }
+        if self.is_still { point } else { (self.to + self.delta_rotation * (point.as_dvec3() - self.from)).as_vec3() }
     }
 
-    /// How it turns a direction or a velocity.
+    /// Rotates a direction or a velocity.
     pub fn vector(&self, vector: Vec3) -> Vec3 {
-        if self.is_still { vector } else { (self.turn * vector.as_dvec3()).as_vec3() }
+        if self.is_still { vector } else { (self.delta_rotation * vector.as_dvec3()).as_vec3() }
     }
 
-    /// How it turns a rotation.
+    /// Rotates an orientation.
     pub fn rotation(&self, rotation: Quat) -> Quat {
-        if self.is_still { rotation } else { (self.turn * rotation.as_dquat()).normalize().as_quat() }
+        if self.is_still { rotation } else { (self.delta_rotation * rotation.as_dquat()).normalize().as_quat() }
     }
 }

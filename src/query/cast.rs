@@ -1,4 +1,4 @@
-//! The questions put to the host.
+//! Ray and sweep queries.
 
 use super::SweepFilter;
 use glam::Vec3;
@@ -68,9 +68,9 @@ pub struct RayCast {
     pub direction: Vec3,
     /// How far it goes.
     pub max_distance: f32,
-    /// Who is asking.
+    /// Which part of the character is asking.
     pub purpose: Purpose,
-    /// What for.
+    /// A label for debug drawing.
     pub probe: Probe,
 }
 
@@ -93,7 +93,7 @@ impl RayCast {
     }
 }
 
-/// A capsule moving in a straight line. It may lie any way, and is a sphere when `a` equals `b`.
+/// A capsule moving in a straight line. It may have any orientation, and is a sphere when `a` equals `b`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CapsuleSweep {
@@ -105,13 +105,13 @@ pub struct CapsuleSweep {
     pub radius: f32,
     /// A unit vector, even when `max_distance` is zero.
     pub direction: Vec3,
-    /// How far it goes. Zero asks whether it fits.
+    /// How far it goes. Zero makes it an overlap test.
     pub max_distance: f32,
-    /// Who is asking.
+    /// Which part of the character is asking.
     pub purpose: Purpose,
-    /// What for.
+    /// A label for debug drawing.
     pub probe: Probe,
-    /// Which surfaces it is for.
+    /// Which surfaces it can hit.
     pub filter: SweepFilter,
 }
 

@@ -1,9 +1,9 @@
-//! What a host says of the rigid bodies that it simulates.
+//! The rigid bodies that the host simulates.
 
 use super::SurfaceId;
 use glam::{Mat3, Vec3};
 
-/// A rigid body that forces move, in world space. The colliders of one body all give the same answer.
+/// A simulated rigid body, in world space. All colliders of one body report the same values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -13,14 +13,15 @@ pub struct DynamicBody {
     pub mass: f32,
     /// Its centre of mass.
     pub center: Vec3,
-    /// The columns of its inverse inertia tensor. They are zero for a body that can't turn.
+    /// The columns of its world-space inverse inertia tensor. They are zero for a body that can't rotate.
     pub inverse_inertia: [Vec3; 3],
-    /// The strength of the engine's gravity, which a character weighs by. Its own is usually stronger, for snappier jumps.
+    /// The magnitude of the engine's gravity, which sets a character's weight on the body. The character's own gravity
+    /// is usually stronger, for snappier jumps.
     pub gravity: f32,
 }
 
 impl DynamicBody {
-    /// One that can't turn.
+    /// A body that can't rotate.
     pub fn new(mass: f32, center: impl Into<Vec3>, gravity: f32) -> Self {
         Self { mass, center: center.into(), inverse_inertia: [Vec3::ZERO; 3], gravity }
     }
@@ -31,20 +32,21 @@ impl DynamicBody {
         Self { inverse_inertia: columns.map(Into::into), ..self }
     }
 
-    /// How the velocity at `point` changes with an `impulse` at another place.
+    /// The change in velocity at `point` from an `impulse` applied at `at`.
     pub(crate) fn response(&self, impulse: Vec3, at: Vec3, point: Vec3) -> Vec3 {
         let [x, y, z] = self.inverse_inertia;
         let spin = Mat3::from_cols(x, y, z) * (at - self.center).cross(impulse);
         impulse / self.mass + spin.cross(point - self.center)
     }
 
-    /// One over its effective mass, at a point and along a unit vector.
+    /// The inverse effective mass at `point`, along the unit vector `direction`.
     pub(crate) fn compliance(&self, point: Vec3, direction: Vec3) -> f32 {
         self.response(direction, point, point).dot(direction).max(1.0 / self.mass)
     }
 }
 
-/// Which surfaces a sweep is for. A host that reports no [dynamic body](super::SpatialQuery::dynamic_body) may ignore it.
+/// Which surfaces a sweep can hit. A host that reports no [dynamic body](super::SpatialQuery::dynamic_body) may ignore
+/// it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum SweepFilter {
     /// All that block.
@@ -57,7 +59,7 @@ pub enum SweepFilter {
 }
 
 impl SweepFilter {
-    /// Whether the sweep is for a surface. `mass` is `None` for one that is not a dynamic body.
+    /// Whether a surface passes the filter. `mass` returns `None` if it is not a dynamic body.
     #[inline]
     pub fn admits(&self, id: SurfaceId, mass: impl FnOnce() -> Option<f32>) -> bool {
         match *self {

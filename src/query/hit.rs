@@ -1,9 +1,9 @@
-//! The host's answers.
+//! Query results.
 
 use crate::body::space::Pose;
 use glam::Vec3;
 
-/// The host's name for one rigid piece of the world.
+/// The host's id for one rigid piece of the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(transparent))]
@@ -35,7 +35,7 @@ impl Allows {
         self.0 & other.0 == other.0
     }
 
-    /// The same, but for `other`.
+    /// These flags, with those of `other` cleared.
     #[must_use]
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
@@ -94,7 +94,7 @@ impl Hit {
         Self { tag, ..self }
     }
 
-    /// The nearer of two hits, whichever is given first.
+    /// The nearer of two hits. The result does not depend on their order.
     #[must_use]
     #[inline]
     pub fn or_nearer(self, other: Option<Self>) -> Self {
@@ -102,17 +102,17 @@ impl Hit {
     }
 }
 
-/// How a capsule cuts a surface.
+/// A capsule's penetration into a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Overlap {
-    /// The way out: a unit vector.
+    /// The depenetration direction: a unit vector.
     pub normal: Vec3,
     /// How far along `normal` the capsule must go to be clear.
     pub depth: f32,
-    /// What it cuts.
+    /// What it overlaps.
     pub surface: SurfaceId,
 }
 
@@ -123,7 +123,7 @@ impl Overlap {
     }
 }
 
-/// The answer to a capsule sweep. There will never be another kind.
+/// The result of a capsule sweep. No variant will be added.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]
@@ -132,7 +132,7 @@ pub enum Sweep {
     Clear,
     /// The capsule touches something on its way.
     Hit(Hit),
-    /// The capsule cuts something where it starts.
+    /// The capsule overlaps something where it starts.
     Overlap(Overlap),
 }
 
@@ -170,8 +170,9 @@ impl Sweep {
         if theirs < ours || (theirs == ours && other.tie_break() > self.tie_break()) { other } else { self }
     }
 
-    /// Merges another shape's `answer` into this, and cuts the sweep's `length` down to where one as near could still be found.
-    /// The result does not depend on the order of the shapes. It gives that length, as a tree's visitor must.
+    /// Merges another shape's `answer` into this one, and shortens the sweep's `length` to just past the best hit, so
+    /// that ties are still found and the order of the shapes does not matter. Returns the new length, as a tree visitor
+    /// must.
     #[inline(always)]
     pub fn keep_nearer(&mut self, answer: Self, length: &mut f32) -> f32 {
         if !matches!(answer, Self::Clear) {
@@ -181,7 +182,7 @@ impl Sweep {
         *length
     }
 
-    /// Of two that are flush, the higher id wins, which is usually the later one that was laid over the other.
+    /// Between coincident surfaces the higher id wins: usually the one added later, on top of the other.
     #[cold]
     fn tie_break(&self) -> (SurfaceId, [[u32; 3]; 2]) {
         let (surface, vectors) = match *self {
@@ -201,8 +202,8 @@ impl Sweep {
     }
 }
 
-/// Where a surface is, and how it moves. The pose carries whatever holds on to it; the velocities are for
-/// first contact and for letting go.
+/// A surface's pose and velocities. Changes in the pose carry whatever is attached; the velocities are used on first
+/// contact and on letting go.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -214,7 +215,7 @@ pub struct Surface {
     pub linear_velocity: Vec3,
     /// The rotation's axis times its rate, in radians per second, in the sense of `Quat::from_scaled_axis`.
     pub angular_velocity: Vec3,
-    /// How fast the skin of the surface runs while its pose stays put, as on a conveyor belt.
+    /// The velocity of the surface's material while its pose stays put, as on a conveyor belt.
     pub conveyor_velocity: Vec3,
 }
 
@@ -227,8 +228,8 @@ impl Surface {
         Self { pose, linear_velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO, conveyor_velocity: Vec3::ZERO }
     }
 
-    /// A surface at `pose`, with the steady velocities that brought it there from `before` in `dt` seconds. With no time it
-    /// is at rest.
+    /// A surface at `pose`, with the constant velocities that take it there from `before` in `dt` seconds. They are
+    /// zero if `dt` is.
     pub fn moved(before: Pose, pose: Pose, dt: f32) -> Self {
         let per_second = if dt > 0.0 { 1.0 / dt } else { 0.0 };
         let turn = (pose.rotation * before.rotation.conjugate()).normalize();

@@ -3,8 +3,8 @@
 use crate::body::space::Pose;
 use glam::Vec3;
 
-/// The box that a ladder fills. It is climbed along whichever of the box's axes is most nearly up, on the wider pair of
-/// the other faces.
+/// A ladder's oriented box. It is climbed along whichever of the box's axes is closest to up, on the wider pair of side
+/// faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]

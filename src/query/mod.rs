@@ -32,29 +32,30 @@ use glam::Vec3;
 ///
 /// 1. Everything is in world space. Answer with the nearest blocking hit; its normal is a unit vector that points back
 ///    at the caster.
-/// 2. A sweep that starts cutting a surface, or inside a convex solid, answers [`Sweep::Overlap`] with the deepest
-///    overlap, whichever way it was going. The depth may be off by half. A sweep of length zero asks whether the
-///    capsule fits.
+/// 2. A sweep that starts overlapping a surface, or inside a convex solid, answers [`Sweep::Overlap`] with the deepest
+///    overlap, whatever its direction. The depth may be off by half. A sweep of length zero is an overlap test.
 /// 3. Add no margin: the library keeps its own skin. Skip the character's own collider, sensors and layers that don't
 ///    block it. A hit may be early by up to half the skin.
 /// 4. Back faces, and rays that start inside a solid, may hit or miss.
 /// 5. A surface that [allows](Allows) nothing still blocks.
 /// 6. A [`SurfaceId`] names one rigid piece. It is stable across frames and rollback, and is never reused.
 /// 7. Answer for the world as it stands at the end of the step being computed: move platforms first.
-/// 8. A host that reports dynamic bodies obeys each sweep's [`filter`](CapsuleSweep::filter), and applies the impulse of each
-///    [contact](crate::BodyContact) before its next step.
-/// 9. A host that [gathers](Self::gather) lists the very solids that its casts meet.
+/// 8. A host that reports dynamic bodies obeys each sweep's [`filter`](CapsuleSweep::filter), and applies the impulse
+///    of each [contact](crate::BodyContact) before its next step.
+/// 9. A host that [gathers](Self::gather) lists exactly the solids that its casts can hit.
 pub trait SpatialQuery {
     /// The first surface along a ray.
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit>;
 
-    /// The first surface that a moving capsule touches. The normal is the contact's, which on an edge is not a face's.
+    /// The first surface that a moving capsule touches. The normal is the contact normal, which on an edge differs from
+    /// the face normals.
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep;
 
-    /// Calls `visit` with each solid that blocks and reaches into `bounds`, in any order, and answers true. Listing more does no harm,
-    /// and `visit` may call [`dynamic_body`](Self::dynamic_body). By default it answers false, and [`Nearby`](crate::Nearby) does nothing.
+    /// Calls `visit` with each blocking solid that overlaps `bounds`, in any order, and returns true. Extra solids do
+    /// no harm, and `visit` may call [`dynamic_body`](Self::dynamic_body). The default returns false, which disables
+    /// [`Nearby`](crate::Nearby).
     ///
-    /// The two casts must give the same bits as those in [`gather`](crate::gather), which is simplest if they call those.
+    /// The two casts must be bit-identical to those in [`gather`](crate::gather), which is simplest if they call those.
     fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
         let _ = (bounds, visit);
         false
@@ -66,18 +67,19 @@ pub trait SpatialQuery {
         Some(Surface::FIXED)
     }
 
-    /// How a surface grips underfoot, where a hit on it had this [`tag`](Hit::tag). 1 is plain ground, and the default.
+    /// The friction of a surface, where a hit on it had this [`tag`](Hit::tag). 1 is plain ground, and the default.
     /// Less is slippery: ice is about 0.1. More drags, as mud does: 2 halves the top speed.
     fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let _ = (id, tag);
         1.0
     }
 
-    /// Calls `visit` with each moving surface that reaches into a ball, in any order. Listing more does no harm, and
-    /// `visit` may call [`surface`](Self::surface).
+    /// Calls `visit` with each moving surface that overlaps a sphere, in any order. Extra ones do no harm, and `visit`
+    /// may call [`surface`](Self::surface).
     ///
-    /// A surface that goes right past the body in one frame leaves no overlap to find it by. With the default, which
-    /// lists none, it is stopped by the body only if it moves less than the body's width in a frame.
+    /// This prevents tunnelling: a surface that passes right through the body in one frame leaves no overlap to detect.
+    /// With the default, which lists none, a surface collides with the body only if it moves less than the body's width
+    /// in a frame.
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         let _ = (center, radius, visit);
     }
@@ -95,39 +97,39 @@ pub trait SpatialQuery {
         None
     }
 
-    /// Whether a surface takes along a body that stands on it or holds it. One that does not still pushes. Answer false for
+    /// Whether a surface carries a body that stands on it or holds it. One that does not still pushes. Return false for
     /// another character, or two that ride each other will fly off. By default all do.
     fn carries(&self, id: SurfaceId) -> bool {
         let _ = id;
         true
     }
 
-    /// The rigid body that a surface is a part of, if forces move it. By default every surface is immovable.
+    /// The simulated rigid body that a surface belongs to, if any. By default every surface is immovable.
     fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
         let _ = id;
         None
     }
 
-    /// Calls `visit` with each surface of a dynamic body that reaches into a ball, asleep or not, in any order. Listing more does
-    /// no harm, and `visit` may call [`dynamic_body`](Self::dynamic_body).
+    /// Calls `visit` with each surface of a dynamic body that overlaps a sphere, asleep or not, in any order. Extra
+    /// ones do no harm, and `visit` may call [`dynamic_body`](Self::dynamic_body).
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
         let _ = (center, radius, visit);
     }
 
-    /// Calls `visit` with each other character that blocks this one and reaches into a ball, in any order. Listing more does no
-    /// harm. They shoulder each other by mass, and pilots steer round them. By default there is none.
+    /// Calls `visit` with each other character that blocks this one and overlaps a sphere, in any order. Extra ones do
+    /// no harm. Characters push each other according to mass, and pilots steer round them. By default there are none.
     fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
         let _ = (center, radius, visit);
     }
 
-    /// Whether a character at rest may [sleep](crate::Character::is_asleep). It then repeats fewer queries, and some twice as it wakes.
-    /// Answer false if their order matters, as it does to a recording.
+    /// Whether a character at rest may [sleep](crate::Character::is_asleep). It then skips most queries, and makes some
+    /// twice on waking. Return false if the sequence of queries matters, as it does to a recording.
     fn allows_sleep(&self) -> bool {
         true
     }
 }
 
-/// Implements all but the casts and `gather`, for a wrapper round another world.
+/// Forwards every method but the casts and `gather` to a wrapped world.
 macro_rules! forward_the_rest {
     ($self:ident => $world:expr) => {
         fn surface(&$self, id: SurfaceId) -> Option<Surface> {

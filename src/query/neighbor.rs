@@ -1,10 +1,11 @@
-//! What a host says of the other characters.
+//! The other characters, as the host reports them.
 
 use super::SurfaceId;
 use crate::body::space::Capsule;
 use glam::Vec3;
 
-/// Another character, in world space. [`Character::as_neighbor`](crate::Character::as_neighbor) describes one of clamber's.
+/// Another character, in world space. [`Character::as_neighbor`](crate::Character::as_neighbor) describes one of
+/// clamber's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -12,19 +13,19 @@ use glam::Vec3;
 pub struct Neighbor {
     /// Its collider.
     pub surface: SurfaceId,
-    /// The middle of that.
+    /// The centre of its capsule.
     pub center: Vec3,
     /// Its size.
     pub capsule: Capsule,
     /// In the unit of [`BodyConfig::mass`](crate::BodyConfig::mass).
     pub mass: f32,
-    /// How it moves.
+    /// Its velocity.
     pub velocity: Vec3,
-    /// How it would move with no other character in its way.
+    /// The velocity that it would have with no other character in its way.
     pub drive: Vec3,
-    /// The way that it faces, or zero. Pilots take that for the way that it means to go.
+    /// Its facing direction, or zero. Pilots treat it as its intended direction of travel.
     pub forward: Vec3,
-    /// Whether it walks or falls. One that is in a move neither shoves nor gives way.
+    /// Whether it is walking or falling. One that is in a move, such as a climb, neither pushes nor is pushed.
     pub is_free: bool,
 }
 
@@ -42,7 +43,7 @@ impl Neighbor {
         Self { velocity, drive: velocity, forward: velocity.normalize_or_zero(), ..self }
     }
 
-    /// Whether it may reach into a ball.
+    /// Whether its bounding sphere overlaps the given sphere.
     #[inline]
     pub fn is_within(&self, center: Vec3, radius: f32) -> bool {
         self.center.distance(center) <= radius + 0.5 * self.capsule.height

@@ -1,4 +1,4 @@
-//! A window on every query, for debug drawing and counting.
+//! Reports every query to a callback, for debug drawing and counting.
 
 use super::{
     Aabb, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Primitive, RayCast, Solid, SpatialQuery, Surface,
@@ -14,7 +14,7 @@ pub enum Observation {
     Ray(RayCast, Option<Hit>),
     /// A capsule sweep.
     Sweep(CapsuleSweep, Sweep),
-    /// A [gather](SpatialQuery::gather), by a [`Nearby`](crate::Nearby) that is laid over this.
+    /// A [gather](SpatialQuery::gather), made by a [`Nearby`](crate::Nearby) that wraps this world.
     Gather(Aabb),
 }
 

@@ -1,4 +1,4 @@
-//! The only caller of the host: it checks each answer, and bounds the number of questions.
+//! The only caller of the host: it validates each result, and limits the number of casts.
 
 use super::{
     Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Overlap, Probe, RayCast, SpatialQuery, Surface,
@@ -13,16 +13,17 @@ use glam::Vec3;
 /// solid until the next step.
 pub const MAX_QUERIES_PER_STEP: u32 = 128;
 
-/// Deeper water is no different to a swimmer, and this leaves room to add to it.
+/// Water depth is clamped to this. Deeper makes no difference to a swimmer, and sums with it stay within `HUGE`.
 pub(crate) const MAX_DEPTH: f32 = 0.5 * HUGE;
 
-/// After a bad answer it stops asking and reports everything as blocked, so that callers need no error paths:
-/// they work on a copy of their state, and drop it if [`finish`](Self::finish) fails.
+/// A validating wrapper round the host's world. After an invalid result it stops casting and reports everything as
+/// blocked, so that callers need no error paths: they work on a copy of their state, and drop it if
+/// [`finish`](Self::finish) fails.
 pub(crate) struct Scout<'a> {
     world: &'a dyn SpatialQuery,
     max_sweep: f32,
-    /// The most that a sweep's hit is taken to be early by.
-    earliness: f32,
+    /// The most distance by which the host's sweep may stop short of the true contact.
+    max_shortfall: f32,
     pub filter: SweepFilter,
     budget: Cell<u32>,
     bad_field: Cell<Option<&'static str>>,
@@ -33,23 +34,23 @@ impl<'a> Scout<'a> {
         Self {
             world,
             max_sweep: f32::MAX,
-            earliness: 0.0,
+            max_shortfall: 0.0,
             filter: SweepFilter::All,
             budget: Cell::new(MAX_QUERIES_PER_STEP),
             bad_field: Cell::new(None),
         }
     }
 
-    /// For a host whose sweeps must be short, or stop short.
-    pub fn with_sweep_limits(self, max_sweep: f32, earliness: f32) -> Self {
-        Self { max_sweep, earliness, ..self }
+    /// For a host that limits the length of a sweep, or reports hits early.
+    pub fn with_sweep_limits(self, max_sweep: f32, max_shortfall: f32) -> Self {
+        Self { max_sweep, max_shortfall, ..self }
     }
 
     pub fn begin_step(&self) {
         self.budget.set(MAX_QUERIES_PER_STEP);
     }
 
-    /// Whether questions are now going unasked.
+    /// Whether casts no longer go to the host: the budget is used up, or a result was invalid.
     pub fn is_spent(&self) -> bool {
         self.budget.get() == 0 || self.bad_field.get().is_some()
     }
@@ -67,24 +68,24 @@ impl<'a> Scout<'a> {
         if max_distance <= 0.0 {
             return None;
         }
-        if !self.may_ask(origin, direction, max_distance) {
-            return Some(unasked(0.0, origin, direction));
+        if !self.spend_cast(origin, direction, max_distance) {
+            return Some(blocked_hit(0.0, origin, direction));
         }
         let hit = self.world.cast_ray(&RayCast { origin, direction, max_distance, purpose: probe.purpose(), probe })?;
         // Some hosts hit a solid that the ray starts in, at once and with a made-up normal.
         self.checked(hit, direction, max_distance).filter(|hit| hit.distance > 0.0)
     }
 
-    /// Sweeps the capsule from `center - half` to `center + half`, in pieces no longer than the host wants.
+    /// Sweeps the capsule whose segment is `center ± half`, split into sweeps of at most `max_sweep`.
     #[inline]
     pub fn sweep(&self, probe: Probe, center: Vec3, half: Vec3, radius: f32, direction: Vec3, length: f32) -> Sweep {
         let mut covered = 0.0;
         loop {
             let start = center + direction * covered;
-            let stopped = |covered: f32| Sweep::Hit(unasked(covered, start, direction));
+            let stopped = |covered: f32| Sweep::Hit(blocked_hit(covered, start, direction));
             let left = (length - covered).max(0.0);
             let max_distance = left.min(self.max_sweep);
-            if !self.may_ask(start + half, direction, max_distance) {
+            if !self.spend_cast(start + half, direction, max_distance) {
                 return stopped(covered);
             }
             let (a, b, purpose, filter) = (start - half, start + half, probe.purpose(), self.filter);
@@ -109,8 +110,8 @@ impl<'a> Scout<'a> {
                     return Sweep::Hit(Hit { distance: covered + distance, ..hit });
                 }
                 Sweep::Overlap(Overlap { normal, depth, surface }) => {
-                    if !(self.accept("overlap.normal", is_tame(normal))
-                        && self.accept("overlap.depth", depth.abs() <= HUGE))
+                    if !(self.validate("overlap.normal", is_tame(normal))
+                        && self.validate("overlap.depth", depth.abs() <= HUGE))
                     {
                         return stopped(covered);
                     }
@@ -128,14 +129,16 @@ impl<'a> Scout<'a> {
     #[inline]
     pub fn surface(&self, id: SurfaceId) -> Option<Surface> {
         let mut surface = self.world.surface(id)?;
-        let turn = surface.pose.rotation.length_squared();
+        let rotation_norm_squared = surface.pose.rotation.length_squared();
         let velocities = [surface.linear_velocity, surface.angular_velocity, surface.conveyor_velocity];
-        let good = self.accept("surface.pose", is_tame(surface.pose.position) && turn > 1e-6 && turn < HUGE)
-            && self.accept("surface.velocity", velocities.into_iter().all(is_tame));
-        if good && (turn - 1.0).abs() > 1e-5 {
+        let is_valid = self.validate(
+            "surface.pose",
+            is_tame(surface.pose.position) && rotation_norm_squared > 1e-6 && rotation_norm_squared < HUGE,
+        ) && self.validate("surface.velocity", velocities.into_iter().all(is_tame));
+        if is_valid && (rotation_norm_squared - 1.0).abs() > 1e-5 {
             surface.pose.rotation = surface.pose.rotation.normalize();
         }
-        good.then_some(surface)
+        is_valid.then_some(surface)
     }
 
     /// The velocity of a surface at a point; zero for one that is gone.
@@ -145,44 +148,46 @@ impl<'a> Scout<'a> {
 
     pub fn velocity_of(&self, surface: &Surface, point: Vec3) -> Vec3 {
         let velocity = surface.velocity_at(point);
-        if self.accept("surface.velocity", is_tame(velocity)) { velocity } else { Vec3::ZERO }
+        if self.validate("surface.velocity", is_tame(velocity)) { velocity } else { Vec3::ZERO }
     }
 
     pub fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let friction = self.world.friction(id, tag);
-        if self.accept("friction", friction.abs() <= HUGE) { friction.max(0.0) } else { 1.0 }
+        if self.validate("friction", friction.abs() <= HUGE) { friction.max(0.0) } else { 1.0 }
     }
 
     #[inline]
     pub fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         let water = point.is_finite().then(|| self.world.water(point, up))??;
-        let good = self.accept("water.depth", water.depth.abs() <= HUGE)
-            && self.accept("water.current", is_tame(water.current));
-        good.then_some(Water { depth: water.depth.clamp(0.0, MAX_DEPTH), ..water })
+        let is_valid = self.validate("water.depth", water.depth.abs() <= HUGE)
+            && self.validate("water.current", is_tame(water.current));
+        is_valid.then_some(Water { depth: water.depth.clamp(0.0, MAX_DEPTH), ..water })
     }
 
     pub fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
         let Ladder { mut pose, half_extents } = self.world.ladder(id)?;
-        let turn = pose.rotation.length_squared();
-        let good = self.accept("ladder.pose", is_tame(pose.position) && turn > 1e-6 && turn < HUGE)
-            && self.accept("ladder.half_extents", is_tame(half_extents));
-        pose.rotation = if good { pose.rotation.normalize() } else { pose.rotation };
-        good.then_some(Ladder { pose, half_extents: half_extents.abs() })
+        let rotation_norm_squared = pose.rotation.length_squared();
+        let is_valid = self.validate(
+            "ladder.pose",
+            is_tame(pose.position) && rotation_norm_squared > 1e-6 && rotation_norm_squared < HUGE,
+        ) && self.validate("ladder.half_extents", is_tame(half_extents));
+        pose.rotation = if is_valid { pose.rotation.normalize() } else { pose.rotation };
+        is_valid.then_some(Ladder { pose, half_extents: half_extents.abs() })
     }
 
     pub fn carries(&self, id: SurfaceId) -> bool {
         self.world.carries(id)
     }
 
-    /// One with no mass is immovable.
+    /// A body with (almost) zero mass counts as immovable.
     pub fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
         let body = self.world.dynamic_body(id)?;
-        let good = self.accept("dynamic_body.mass", (0.0..=HUGE).contains(&body.mass))
-            && self.accept("dynamic_body.center", is_tame(body.center))
+        let is_valid = self.validate("dynamic_body.mass", (0.0..=HUGE).contains(&body.mass))
+            && self.validate("dynamic_body.center", is_tame(body.center))
             && self
-                .accept("dynamic_body.inverse_inertia", body.inverse_inertia.iter().all(|column| column.is_finite()))
-            && self.accept("dynamic_body.gravity", (0.0..=HUGE).contains(&body.gravity));
-        (good && body.mass * HUGE >= 1.0).then_some(body)
+                .validate("dynamic_body.inverse_inertia", body.inverse_inertia.iter().all(|column| column.is_finite()))
+            && self.validate("dynamic_body.gravity", (0.0..=HUGE).contains(&body.gravity));
+        (is_valid && body.mass * HUGE >= 1.0).then_some(body)
     }
 
     pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
@@ -193,50 +198,53 @@ impl<'a> Scout<'a> {
     pub fn neighbors(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&Neighbor)) {
         self.world.neighbors(center, radius, &mut |it| {
             let is_a_size = |size: f32| size > 0.0 && size <= HUGE;
-            let good = self.accept("neighbor.center", is_tame(it.center))
-                && self.accept("neighbor.capsule", is_a_size(it.capsule.radius) && is_a_size(it.capsule.height))
-                && self.accept("neighbor.mass", is_a_size(it.mass))
-                && self.accept("neighbor.velocity", is_tame(it.velocity) && is_tame(it.drive))
-                && self.accept("neighbor.forward", is_tame(it.forward));
-            if good && it.is_within(center, radius) {
+            let is_valid = self.validate("neighbor.center", is_tame(it.center))
+                && self.validate("neighbor.capsule", is_a_size(it.capsule.radius) && is_a_size(it.capsule.height))
+                && self.validate("neighbor.mass", is_a_size(it.mass))
+                && self.validate("neighbor.velocity", is_tame(it.velocity) && is_tame(it.drive))
+                && self.validate("neighbor.forward", is_tame(it.forward));
+            if is_valid && it.is_within(center, radius) {
                 visit(it);
             }
         });
     }
 
-    /// How much further a sweep could have gone, when its hit leaves `gap` to the plane of contact. A host that bisects
-    /// stops short by a different amount each time, which would shake the body, but its point is on the surface.
+    /// How much further a sweep could have gone, given the `gap` left between the capsule and the contact plane. A host
+    /// that bisects for the time of impact stops short by a varying amount, which would make the body jitter, but its
+    /// contact point is on the surface.
     fn shortfall(&self, gap: f32, hit: &Hit, direction: Vec3) -> f32 {
-        let rounding = 0.002 * self.earliness + 2.0 * f32::EPSILON * hit.point.abs().max_element();
-        if gap > rounding { (gap / (-direction.dot(hit.normal)).max(1e-6)).min(self.earliness) } else { 0.0 }
+        let rounding = 0.002 * self.max_shortfall + 2.0 * f32::EPSILON * hit.point.abs().max_element();
+        if gap > rounding { (gap / (-direction.dot(hit.normal)).max(1e-6)).min(self.max_shortfall) } else { 0.0 }
     }
 
+    /// Spends one cast of the budget, and returns whether it may go to the host.
     #[inline(always)]
-    fn may_ask(&self, origin: Vec3, direction: Vec3, distance: f32) -> bool {
+    fn spend_cast(&self, origin: Vec3, direction: Vec3, distance: f32) -> bool {
         let budget = self.budget.get();
         self.budget.set(budget.saturating_sub(1));
         budget > 0 && self.bad_field.get().is_none() && (origin + direction * distance).is_finite()
     }
 
-    fn accept(&self, field: &'static str, good: bool) -> bool {
-        if !good && self.bad_field.get().is_none() {
+    /// Returns `is_valid`, and records the first field that was not.
+    fn validate(&self, field: &'static str, is_valid: bool) -> bool {
+        if !is_valid && self.bad_field.get().is_none() {
             self.bad_field.set(Some(field));
         }
-        good
+        is_valid
     }
 
     #[inline(always)]
     fn checked(&self, hit: Hit, direction: Vec3, max_distance: f32) -> Option<Hit> {
-        let good = self.accept("hit.distance", hit.distance.abs() <= HUGE)
-            && self.accept("hit.point", is_tame(hit.point))
-            && self.accept("hit.normal", is_tame(hit.normal));
+        let is_valid = self.validate("hit.distance", hit.distance.abs() <= HUGE)
+            && self.validate("hit.point", is_tame(hit.point))
+            && self.validate("hit.normal", is_tame(hit.normal));
         let distance = hit.distance.min(max_distance).max(0.0);
-        good.then(|| Hit { distance, normal: unit_or(hit.normal, -direction), ..hit })
+        is_valid.then(|| Hit { distance, normal: unit_or(hit.normal, -direction), ..hit })
     }
 }
 
-/// The answer to a cast that was not put to the host: something solid, which allows nothing, is right there.
-fn unasked(distance: f32, point: Vec3, direction: Vec3) -> Hit {
+/// The stand-in result for a cast that is skipped or invalid: an immediate hit on a solid that allows nothing.
+fn blocked_hit(distance: f32, point: Vec3, direction: Vec3) -> Hit {
     Hit::new(distance, point, -direction, SurfaceId(u64::MAX)).with_allows(Allows::NOTHING)
 }
 

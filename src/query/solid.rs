@@ -7,9 +7,9 @@ use glam::{Mat3A, Quat, Vec3, Vec3A};
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Aabb {
-    /// The least corner.
+    /// The minimum corner.
     pub min: Vec3,
-    /// The greatest corner.
+    /// The maximum corner.
     pub max: Vec3,
 }
 
@@ -20,14 +20,14 @@ impl Aabb {
         Self { min: min.into(), max: max.into() }
     }
 
-    /// Whether the two share a point.
+    /// Whether the two overlap or touch.
     #[inline]
     pub fn touches(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
     #[inline]
-    pub(crate) fn holds(&self, other: &Self) -> bool {
+    pub(crate) fn contains(&self, other: &Self) -> bool {
         (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
@@ -36,7 +36,7 @@ impl Aabb {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// A box in the space of `pose` that holds this one, with room for rounding.
+    /// A box in the local space of `pose` that contains this one, with a margin for rounding.
     #[inline]
     pub fn seen_from(&self, pose: &Pose) -> Self {
         let (mut center, mut half) =
@@ -51,11 +51,11 @@ impl Aabb {
     }
 }
 
-/// One rigid shape that blocks the character. The parts of a compound are each one, with the same surface.
+/// One rigid shape that blocks the character. Each part of a compound is its own solid, with the same surface id.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solid {
-    /// What a hit on it names.
+    /// The id that its hits report.
     pub surface: SurfaceId,
     /// Where its shape is.
     pub pose: Pose,
@@ -63,7 +63,7 @@ pub struct Solid {
     pub allows: Allows,
     /// Its hits' [tag](super::Hit::tag).
     pub tag: u32,
-    /// A bit for each purpose that does not see it.
+    /// A bit mask of the purposes whose casts ignore it.
     hidden: u8,
 }
 
@@ -101,14 +101,14 @@ impl Solid {
     }
 }
 
-/// Calls its second argument with each triangle of a mesh that reaches into a box, all in the mesh's own space. Listing more does no
-/// harm. It may stop once it is answered false.
+/// Calls its second argument with each triangle of a mesh that overlaps a box, all in the mesh's local space. Extra
+/// triangles do no harm. It may stop once the callback returns false.
 pub type Triangles<'a> = &'a dyn Fn(Aabb, &mut dyn FnMut([Vec3; 3]) -> bool);
 
-/// Gives the vector with an index, or `None` past the last.
+/// Returns the vector at an index, or `None` past the last.
 pub type Vectors<'a> = &'a dyn Fn(usize) -> Option<Vec3>;
 
-/// The shape of a [`Solid`], in its own space.
+/// The shape of a [`Solid`], in its local space.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Primitive<'a> {
@@ -116,7 +116,7 @@ pub enum Primitive<'a> {
     Cuboid(Vec3),
     /// The centres of its end spheres, and its radius. With equal ends it is a ball.
     Capsule([Vec3; 2], f32),
-    /// The convex solid round some points.
+    /// The convex hull of some points.
     Hull {
         /// Its corners.
         points: Vectors<'a>,
@@ -125,13 +125,13 @@ pub enum Primitive<'a> {
     },
     /// Triangles, which are solid from both sides.
     Mesh {
-        /// They are kept for as long as the surface and this number stay the same, so change it when they change. With `None`
-        /// they are asked for in every frame.
+        /// The triangles are cached while the surface id and this number stay the same, so change it when they change.
+        /// With `None` they are read again every frame.
         revision: Option<u64>,
         /// Lists them.
         triangles: Triangles<'a>,
     },
-    /// Any other shape, by its bounds in world space. A cast that comes into those is left to the host.
+    /// Any other shape, by its world-space bounds. A cast that enters those is left to the host.
     Other(Aabb),
 }
 

@@ -1,4 +1,4 @@
-//! A segment against any convex solid, known only by its farthest points.
+//! A segment against any convex solid, given by its support function.
 
 use super::separation::Separation;
 use super::triangle;
@@ -6,47 +6,47 @@ use glam::DVec3;
 
 const MAX_STEPS: usize = 48;
 
-/// A point of "segment minus solid". The nearest of these to the origin is the gap between the two.
+/// A point of the Minkowski difference, segment − solid. The one nearest to the origin gives the distance between them.
 #[derive(Clone, Copy)]
-struct Difference {
+struct MinkowskiPoint {
     offset: DVec3,
     on_segment: DVec3,
 }
 
-/// The Gilbert-Johnson-Keerthi distance, or `None` when the segment reaches the solid.
+/// The GJK (Gilbert-Johnson-Keerthi) distance, or `None` when the segment touches or enters the solid.
 pub(super) fn separation(a: DVec3, b: DVec3, support: &impl Fn(DVec3) -> DVec3, tolerance: f64) -> Option<Separation> {
-    let toward_origin = |from: DVec3| {
+    let support_toward_origin = |from: DVec3| {
         let on_segment = if a.dot(from) <= b.dot(from) { a } else { b };
-        Difference { offset: on_segment - support(from), on_segment }
+        MinkowskiPoint { offset: on_segment - support(from), on_segment }
     };
-    let mut gap = toward_origin(a.midpoint(b).normalize_or(DVec3::Y));
-    let mut face = [gap; 3];
+    let mut gap = support_toward_origin(a.midpoint(b).normalize_or(DVec3::Y));
+    let mut simplex = [gap; 3];
     for _ in 0..MAX_STEPS {
         let distance = gap.offset.length();
         if distance <= tolerance {
             return None;
         }
-        let new = toward_origin(gap.offset / distance);
+        let new = support_toward_origin(gap.offset / distance);
         if distance - new.offset.dot(gap.offset) / distance <= 0.01 * tolerance {
             break;
         }
-        if encloses_origin(face.map(|corner| corner.offset), new.offset) {
+        if encloses_origin(simplex.map(|corner| corner.offset), new.offset) {
             return None;
         }
-        let [p, q, r] = face;
+        let [p, q, r] = simplex;
         let (nearer, kept) = [[new, p, q], [new, q, r], [new, r, p]]
-            .map(|face| (nearest_to_origin(face), face))
+            .map(|simplex| (nearest_to_origin(simplex), simplex))
             .into_iter()
             .min_by(|one, other| one.0.offset.length_squared().total_cmp(&other.0.offset.length_squared()))?;
         if nearer.offset.length_squared() >= gap.offset.length_squared() {
             break;
         }
-        (gap, face) = (nearer, kept);
+        (gap, simplex) = (nearer, kept);
     }
     Separation::between(gap.on_segment, gap.on_segment - gap.offset, tolerance)
 }
 
-fn nearest_to_origin([p, q, r]: [Difference; 3]) -> Difference {
+fn nearest_to_origin([p, q, r]: [MinkowskiPoint; 3]) -> MinkowskiPoint {
     let corners = [p.offset, q.offset, r.offset];
     if let Some(normal) = triangle::area_normal(corners) {
         let offset = triangle::nearest_point(DVec3::ZERO, corners);
@@ -54,12 +54,12 @@ fn nearest_to_origin([p, q, r]: [Difference; 3]) -> Difference {
         let (toward_q, toward_r) = (weight(r.offset, p.offset), weight(p.offset, q.offset));
         let on_segment =
             p.on_segment + (q.on_segment - p.on_segment) * toward_q + (r.on_segment - p.on_segment) * toward_r;
-        return Difference { offset, on_segment };
+        return MinkowskiPoint { offset, on_segment };
     }
     let [one, other] = [q, r].map(|end| {
         let along = end.offset - p.offset;
-        let share = (-p.offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        Difference { offset: p.offset + along * share, on_segment: p.on_segment.lerp(end.on_segment, share) }
+        let t = (-p.offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        MinkowskiPoint { offset: p.offset + along * t, on_segment: p.on_segment.lerp(end.on_segment, t) }
     });
     if one.offset.length_squared() <= other.offset.length_squared() { one } else { other }
 }
@@ -70,9 +70,10 @@ fn encloses_origin([p, q, r]: [DVec3; 3], s: DVec3) -> bool {
     solid && (volumes.iter().all(|&volume| volume >= 0.0) || volumes.iter().all(|&volume| volume <= 0.0))
 }
 
-/// A short way out for a segment inside the solid. The depth is exact for the direction given.
+/// Approximates the minimum penetration of a segment inside the solid, by a local search over directions. The depth is
+/// exact for the normal that is returned.
 #[cold]
-pub(super) fn way_out(
+pub(super) fn penetration(
     a: DVec3,
     b: DVec3,
     support: &impl Fn(DVec3) -> DVec3,

@@ -6,16 +6,17 @@ use glam::DVec3;
 #[inline(always)]
 pub(super) fn separation(a: DVec3, b: DVec3, half: DVec3, tolerance: f64) -> Separation {
     let on_segment = nearest_on_segment(a, b, half);
-    Separation::between(on_segment, on_segment.min(half).max(-half), tolerance).unwrap_or_else(|| way_out(a, b, half))
+    Separation::between(on_segment, on_segment.min(half).max(-half), tolerance)
+        .unwrap_or_else(|| penetration(a, b, half))
 }
 
-/// The slope of the squared distance along the segment rises, and is linear between the box's planes.
-/// So narrow its root to one such stretch, and interpolate.
+/// The derivative of the squared distance along the segment is non-decreasing, and linear between crossings of the
+/// box's planes. So bracket its root between two crossings, and interpolate.
 #[inline(always)]
 fn nearest_on_segment(a: DVec3, b: DVec3, half: DVec3) -> DVec3 {
     let along = b - a;
-    let slope = |share: f64| {
-        let point = a + along * share;
+    let slope = |t: f64| {
+        let point = a + along * t;
         along.dot(point - point.min(half).max(-half))
     };
     let mut low = (0.0, slope(0.0));
@@ -26,19 +27,19 @@ fn nearest_on_segment(a: DVec3, b: DVec3, half: DVec3) -> DVec3 {
     if high.1 <= 0.0 {
         return b;
     }
-    let per_unit = along.recip();
-    for share in [(half - a) * per_unit, (-half - a) * per_unit].into_iter().flat_map(|shares| shares.to_array()) {
-        if share > low.0 && share < high.0 {
-            let here = (share, slope(share));
+    let inv_along = along.recip();
+    for t in [(half - a) * inv_along, (-half - a) * inv_along].into_iter().flat_map(|crossings| crossings.to_array()) {
+        if t > low.0 && t < high.0 {
+            let here = (t, slope(t));
             *(if here.1 < 0.0 { &mut low } else { &mut high }) = here;
         }
     }
     a + along * (low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1))
 }
 
-/// The shortest way out is across a face, or across an edge and the segment.
+/// The minimum penetration, by separating axes: the face normals, and each edge × the segment.
 #[cold]
-fn way_out(a: DVec3, b: DVec3, half: DVec3) -> Separation {
+fn penetration(a: DVec3, b: DVec3, half: DVec3) -> Separation {
     let across_edges = DVec3::AXES.map(|edge| edge.cross(b - a).try_normalize());
     let mut best = Separation { distance: f64::NEG_INFINITY, normal: DVec3::Y, point: a };
     for axis in [DVec3::Y, DVec3::X, DVec3::Z].into_iter().chain(across_edges.into_iter().flatten()) {

@@ -10,38 +10,40 @@ use glam::Vec3;
 pub(super) struct ImpactBound {
     a: Vec3,
     axis: Vec3,
-    /// The axis over its squared length.
-    per_axis: Vec3,
+    /// axis / |axis|², for projecting onto it.
+    scaled_axis: Vec3,
     direction: Vec3,
-    /// With room for rounding.
+    /// Inflated to cover rounding.
     radius: f32,
 }
 
-// What is generic has no closures: one that is not inlined would be built without AVX2.
+// The generic functions avoid closures: one that is not inlined would be compiled without AVX2.
 impl ImpactBound {
     #[inline]
     pub fn new(cast: &CapsuleSweep) -> Self {
         let axis = cast.b - cast.a;
         let rounding = ROUNDING * (cast.a.abs().element_sum() + axis.abs().element_sum());
-        let (per_axis, radius) = (axis / axis.length_squared().max(1e-30), cast.radius * 1.0001 + rounding + 1e-8);
-        Self { a: cast.a, axis, per_axis, direction: cast.direction, radius }
+        let (scaled_axis, radius) = (axis / axis.length_squared().max(1e-30), cast.radius * 1.0001 + rounding + 1e-8);
+        Self { a: cast.a, axis, scaled_axis, direction: cast.direction, radius }
     }
 
-    /// For each of four boxes, a distance that the capsule surely travels before touching it.
+    /// For each of four boxes, a lower bound on the distance travelled before impact.
     #[cfg(feature = "parry")]
     #[inline]
     pub fn to_boxes(self, mins: &Lanes, maxs: &Lanes) -> glam::Vec4 {
         use glam::Vec4;
         let (low, high) = (*mins - Lanes::splat(self.a), *maxs - Lanes::splat(self.a));
-        let on_axis = self.on_axis_near(Lanes::ZERO, (low + high) * Vec4::splat(0.5));
+        let on_axis = self.nearest_on_axis(Lanes::ZERO, (low + high) * Vec4::splat(0.5));
         let axis = on_axis - on_axis.max(low).min(high);
-        let reach = |axis: Vec4, low: Vec4, high: Vec4| (axis * low).max(axis * high);
-        let furthest = reach(axis.x, low.x, high.x) + reach(axis.y, low.y, high.y) + reach(axis.z, low.z, high.z);
+        let max_projection = |axis: Vec4, low: Vec4, high: Vec4| (axis * low).max(axis * high);
+        let furthest = max_projection(axis.x, low.x, high.x)
+            + max_projection(axis.y, low.y, high.y)
+            + max_projection(axis.z, low.z, high.z);
         self.time_along(axis, furthest, (low.taxicab() + high.taxicab()) * (2.0 * ROUNDING) + self.radius)
     }
 
-    /// Whatever the axis, the capsule can't touch a shape until the gap along it has closed. `furthest` is the most that
-    /// the shape reaches along it, from `a`. It need not be a unit vector.
+    /// The travel needed to close the gap along `axis`, which bounds the time of impact whatever the axis. `furthest`
+    /// is the shape's greatest projection on it, relative to `a`. `axis` need not be a unit vector.
     #[inline(always)]
     fn time_along<F: Floats>(&self, axis: Lanes<F>, furthest: F, radius: F) -> F {
         let zero = radius.filled(0.0);
@@ -56,11 +58,12 @@ impl ImpactBound {
     }
 
     #[inline(always)]
-    fn on_axis_near<F: Floats>(&self, start: Lanes<F>, point: Lanes<F>) -> Lanes<F> {
-        start + start.filled(self.axis) * (point - start).dot(start.filled(self.per_axis)).saturated()
+    fn nearest_on_axis<F: Floats>(&self, start: Lanes<F>, point: Lanes<F>) -> Lanes<F> {
+        start + start.filled(self.axis) * (point - start).dot(start.filled(self.scaled_axis)).saturated()
     }
 
-    /// For each triangle, a distance that the capsule surely travels before touching it. Those past `limit` are taken out of `lanes`.
+    /// For each triangle, a lower bound on the distance travelled before impact. Clears the bit in `lanes` of each
+    /// whose bound exceeds `limit`.
     #[inline(always)]
     pub fn to_triangles<F: Floats>(self, [p, q, r]: [Lanes<F>; 3], limit: f32, lanes: &mut u32) -> F {
         let (a, limit, zero) = (p.filled(self.a), p.x.filled(limit), p.x.filled(0.0));
@@ -74,14 +77,15 @@ impl ImpactBound {
         if *lanes == 0 {
             return zero;
         }
-        // Where the capsule meets the plane, the way from the triangle's rim to it is a better axis.
+        // A second, tighter axis: from the triangle's nearest edge to the capsule, once that has reached the plane.
         let start = p.filled(self.direction) * to_plane;
-        let near = self.on_axis_near(start, (p + q + r) * zero.filled(1.0 / 3.0));
+        let near = self.nearest_on_axis(start, (p + q + r) * zero.filled(1.0 / 3.0));
         let on_rim = near + to_edge(near, p, q).or_shorter(to_edge(near, q, r)).or_shorter(to_edge(near, r, p));
-        let soonest = self.time_to_corners(self.on_axis_near(start, on_rim) - on_rim, corners, radius).max(to_plane);
-        *lanes &= !soonest.greater_bits(limit);
-        // A distance that is not a number rules nothing out.
-        soonest.if_greater(zero, soonest, zero)
+        let impact_bound =
+            self.time_to_corners(self.nearest_on_axis(start, on_rim) - on_rim, corners, radius).max(to_plane);
+        *lanes &= !impact_bound.greater_bits(limit);
+        // A NaN bound becomes zero, so it culls nothing.
+        impact_bound.if_greater(zero, impact_bound, zero)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Exact capsule sweeps and rays against single shapes, for hosts that have a broad phase but no good sweep.
 //!
 //! The distance between two convex shapes is a convex function of how far one has travelled, so Newton's method
-//! closes on the first contact from outside and never passes it. Faces take one step. The work is in `f64` and in the
-//! shape's own space, so a box a kilometre wide is as exact as a small one.
+//! converges on the time of impact from below and never overshoots. Faces take one step. The work is in `f64` and in
+//! the shape's local space, so a box a kilometre wide is as exact as a small one.
 //!
 //! ```
 //! use clamber::{CapsuleSweep, Pose, SurfaceId, Vec3, sweep::Sweeper};
@@ -16,19 +16,19 @@
 mod beam;
 mod convex;
 mod cuboid;
+mod cull;
 mod group;
 mod impact_bound;
 mod ray;
 mod segment;
 mod separation;
-mod sieve;
 mod sweeper;
 mod triangle;
 
 pub use beam::Beam;
-pub(crate) use group::QuadGroup;
-pub use ray::RayCaster;
 #[cfg(feature = "parry")]
-pub(crate) use sieve::Quad;
-pub(crate) use sieve::{RaySieve, SweepSieve, sweep_gathered};
+pub(crate) use cull::TrianglePacket;
+pub(crate) use cull::{RayCuller, SweepCuller, sweep_gathered};
+pub(crate) use group::PacketGroup;
+pub use ray::RayCaster;
 pub use sweeper::Sweeper;

@@ -18,8 +18,8 @@ pub struct RayCaster {
     origin: DVec3,
     direction: DVec3,
     length: f64,
-    /// How far outside an edge still counts, so that neighbours rounded apart leave no crack.
-    seam: f64,
+    /// How far outside an edge still counts as a hit, so that rounding opens no crack between neighbours.
+    seam_tolerance: f64,
     normal: Option<DVec3>,
 }
 
@@ -38,15 +38,16 @@ impl RayCaster {
             origin: origin.as_dvec3(),
             direction: direction.as_dvec3(),
             length: f64::from(cast.max_distance),
-            seam: f64::from(ROUNDING * size),
+            seam_tolerance: f64::from(ROUNDING * size),
             normal: None,
         }
     }
 
-    /// Closes the cracks of a shape whose corners were each rounded at this size, as a heightfield's cells are.
+    /// Widens the edge tolerance for a shape whose vertices were each rounded at this magnitude, as a heightfield's
+    /// are.
     #[must_use]
     pub fn with_seams_of(self, size: f32) -> Self {
-        Self { seam: self.seam + f64::from(ROUNDING * size), ..self }
+        Self { seam_tolerance: self.seam_tolerance + f64::from(ROUNDING * size), ..self }
     }
 
     /// The ray in the shapes' space, no longer than the first hit so far.
@@ -60,15 +61,15 @@ impl RayCaster {
         }
     }
 
-    pub(super) fn seam(&self) -> f32 {
-        self.seam as f32
+    pub(super) fn seam_tolerance(&self) -> f32 {
+        self.seam_tolerance as f32
     }
 
     /// What a broad phase still has to cover, in the shapes' space.
     #[inline]
     pub fn beam(&self) -> Beam {
         let RayCast { origin, direction, max_distance, .. } = self.remaining();
-        Beam::new(origin.into(), origin.into(), 2.0 * self.seam(), direction.into(), max_distance)
+        Beam::new(origin.into(), origin.into(), 2.0 * self.seam_tolerance(), direction.into(), max_distance)
     }
 
     /// A triangle, solid from both sides. One with no area is ignored.
@@ -83,12 +84,14 @@ impl RayCaster {
                 let along = corners[(edge + 1) % 3] - corners[edge];
                 let inside = along.cross(point - corners[edge]).dot(normal);
                 inside >= 0.0
-                    || inside * inside <= self.seam * self.seam * along.length_squared() * normal.length_squared()
+                    || inside * inside
+                        <= self.seam_tolerance * self.seam_tolerance * along.length_squared() * normal.length_squared()
             };
-            // Past a sharp corner the seams cross far out, where a broad phase may or may not have looked.
+            // At a sharp corner the edge tolerances overlap far outside the triangle, where a hit would depend on the
+            // broad phase.
             let is_in_bounds = || {
                 let [p, q, r] = corners.map(|corner| corner - point);
-                p.min(q).min(r).max(-p.max(q).max(r)).max_element() <= self.seam
+                p.min(q).min(r).max(-p.max(q).max(r)).max_element() <= self.seam_tolerance
             };
             if distance >= 0.0 && distance <= self.length && (0..3).all(within) && is_in_bounds() {
                 let (normal, bits) = (normal * -closing.signum(), |it: DVec3| it.to_array().map(f64::to_bits));
@@ -107,7 +110,7 @@ impl RayCaster {
         if from_axis(self.origin).length_squared() <= radius * radius {
             return;
         }
-        // Where it first comes within the radius of a point, or of a line that it is seen along.
+        // The entry distance into a sphere, or into an infinite cylinder if both vectors are projected off its axis.
         let entry = |offset: DVec3, direction: DVec3| {
             let (squared, closing) = (direction.length_squared(), -offset.dot(direction));
             let discriminant = closing * closing - squared * (offset.length_squared() - radius * radius);
@@ -136,7 +139,7 @@ impl RayCaster {
         self.clip(faces.map(|(point, normal)| (normal.as_dvec3(), normal.as_dvec3().dot(point.as_dvec3()))));
     }
 
-    /// Any convex solid, given as its farthest point in each direction. It needs no face normals, so it agrees with
+    /// Any convex solid, given by its support function. It needs no face normals, so it agrees with
     /// [`Sweeper::convex`](super::Sweeper::convex) on a hull whose faces an engine has merged or scaled.
     pub fn convex(&mut self, support: impl Fn(Vec3) -> Vec3) {
         let support = |direction: DVec3| support(direction.as_vec3()).as_dvec3();
@@ -145,9 +148,9 @@ impl RayCaster {
         // as far as that plane. On the surface there is no gap to take a normal from, so the last plane's is kept.
         for _ in 0..MAX_NEWTON_STEPS {
             let point = self.origin + self.direction * travel;
-            let Some(gap) = convex::separation(point, point, &support, self.seam) else { break };
+            let Some(gap) = convex::separation(point, point, &support, self.seam_tolerance) else { break };
             let closing = -self.direction.dot(gap.normal);
-            let is_reached = closing > 0.0 && gap.distance - self.seam <= closing * (self.length - travel);
+            let is_reached = closing > 0.0 && gap.distance - self.seam_tolerance <= closing * (self.length - travel);
             if !is_reached {
                 return;
             }
@@ -179,12 +182,12 @@ impl RayCaster {
         let (mut enter, mut exit, mut entry) = (0.0, self.length, None);
         for (normal, offset) in planes {
             let (height, closing) = (normal.dot(self.origin) - offset, -normal.dot(self.direction));
-            let reached = (height - self.seam) / closing;
+            let reached = (height - self.seam_tolerance) / closing;
             if closing > 0.0 && reached > enter {
                 (enter, entry) = (reached, Some((height / closing, normal)));
             } else if closing < 0.0 {
                 exit = exit.min(reached);
-            } else if closing == 0.0 && height > self.seam {
+            } else if closing == 0.0 && height > self.seam_tolerance {
                 return;
             }
         }

@@ -1,14 +1,14 @@
-//! The gap that Newton's method closes.
+//! The closest-point result that each Newton step uses.
 
 use glam::DVec3;
 
 /// Grazing contacts halve their gap each step; all others need a handful.
 pub(super) const MAX_NEWTON_STEPS: usize = 40;
 
-/// How a segment stands to a convex shape.
+/// The signed distance from a segment to a convex shape.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Separation {
-    /// Negative when the segment reaches inside.
+    /// Negative when the segment penetrates.
     pub distance: f64,
     /// From the shape toward the segment.
     pub normal: DVec3,

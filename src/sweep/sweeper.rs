@@ -17,8 +17,9 @@ pub struct Sweeper {
     radius: f64,
     border: f64,
     tolerance: f64,
+    /// The sweep's length, shortened to the best contact so far.
     pub(super) limit: f64,
-    /// The distance travelled to the contact, or minus the depth of an overlap.
+    /// The best contact. Its `distance` is the distance travelled, or minus the depth of an overlap.
     best: Option<Separation>,
     origin: DVec3,
     rotation: Option<DQuat>,
@@ -91,14 +92,14 @@ impl Sweeper {
         });
     }
 
-    /// Any convex solid, given as its farthest point in each direction. When the capsule's axis is inside it, the way
-    /// out is found by search; `face_normals` makes that exact for flat faces.
+    /// Any convex solid, given by its support function. When the capsule's axis is inside it, the depenetration
+    /// direction is found by search; `face_normals` makes that exact for flat faces.
     pub fn convex(&mut self, support: impl Fn(Vec3) -> Vec3, face_normals: impl Iterator<Item = Vec3> + Clone) {
         let support = |direction: DVec3| support(direction.as_vec3()).as_dvec3();
         let tolerance = self.tolerance;
         self.advance(0.0, |a, b| {
             convex::separation(a, b, &support, tolerance).unwrap_or_else(|| {
-                convex::way_out(a, b, &support, face_normals.clone().map(|normal| normal.as_dvec3()))
+                convex::penetration(a, b, &support, face_normals.clone().map(|normal| normal.as_dvec3()))
             })
         });
     }

@@ -4,7 +4,7 @@ use super::segment;
 use super::separation::Separation;
 use glam::DVec3;
 
-/// The normal scaled by twice the area, unless the triangle is no wider than the rounding of its corners.
+/// The normal scaled by twice the area, or `None` for a triangle that is degenerate to within `f32` rounding.
 #[inline]
 pub(super) fn area_normal([p, q, r]: [DVec3; 3]) -> Option<DVec3> {
     let normal = (q - p).cross(r - p);
@@ -17,7 +17,7 @@ pub(super) fn separation(a: DVec3, b: DVec3, corners: [DVec3; 3], normal: DVec3,
     let (near, far) = if height_a.abs() <= height_b.abs() { (a, b) } else { (b, a) };
     let mut pair = (near, nearest_point(near, corners));
 
-    // Unless the segment leans in from its nearer end, that end is the nearest point.
+    // The end nearer the plane is the closest point, unless the segment approaches the triangle from there.
     let mut pierces = false;
     if (far - near).dot(near - pair.1) < 0.0 {
         if height_a * height_b < 0.0 {
@@ -32,13 +32,13 @@ pub(super) fn separation(a: DVec3, b: DVec3, corners: [DVec3; 3], normal: DVec3,
         }
     }
     Separation::between(pair.0, pair.1, tolerance).filter(|_| !pierces).unwrap_or_else(|| {
-        // Out through the face, on the side that holds more of the segment.
+        // Depenetrate along the face normal, on the side that has more of the segment.
         let side = if height_a + height_b >= 0.0 { 1.0 } else { -1.0 };
         Separation { distance: (height_a * side).min(height_b * side).min(0.0), normal: normal * side, point: pair.1 }
     })
 }
 
-/// The point of the triangle nearest to `point`, by which corner, edge or face it lies over.
+/// The point of the triangle nearest to `point`, by Voronoi region.
 #[inline]
 pub(super) fn nearest_point(point: DVec3, [p, q, r]: [DVec3; 3]) -> DVec3 {
     let (pq, pr, offset) = (q - p, r - p, point - p);
