@@ -9,7 +9,7 @@ pub enum ReplayError {
     /// The bytes are not a whole recording.
     #[error("this is not a clamber recording, or it is damaged")]
     Unreadable,
-    /// The library asked something other than what was recorded, so it is another version of it, or another build.
+    /// The library's queries differ from the recorded ones, so this is another version or build of it.
     /// [`Recording::parted_at`](super::Recording::parted_at) gives the frame.
     #[error(
         "the library's questions differ from the recorded ones; replay with the version and features that recorded"

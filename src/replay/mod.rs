@@ -24,11 +24,11 @@ use crate::{Behavior, BehaviorTable, Character, CharacterConfig, CharacterInput,
 use crate::{Error, SpatialQuery, Vec3};
 use std::vec::Vec;
 
-/// A file is one of these lines, and then its frames in postcard. A CRC-32 ends it: in `v3` of all that, and in `v2` of
-/// the frames alone.
-const V1_HEADING: &[u8] = b"clamber recording 1\n";
-const V2_HEADING: &[u8] = b"clamber recording 2\n";
-const V3_HEADING: &[u8] = b"clamber recording 3\n";
+/// A file is one of these headers, then its frames in postcard, then a CRC-32. In `v3` that covers the header and the
+/// frames, and in `v2` only the frames. `v1` has none.
+const V1_HEADER: &[u8] = b"clamber recording 1\n";
+const V2_HEADER: &[u8] = b"clamber recording 2\n";
+const V3_HEADER: &[u8] = b"clamber recording 3\n";
 
 /// A [`Character`]'s frames: its inputs, and everything that the host told it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +40,7 @@ pub struct Recording {
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 struct StoredFrame {
-    /// On the first frame, and after the game has changed the character, as a teleport does.
+    /// A full snapshot: on the first frame, and after the game has changed the character, as a teleport does.
     restart: Option<(CharacterConfig, CharacterState)>,
     behaviors: Vec<Behavior>,
     input: CharacterInput,
@@ -99,8 +99,8 @@ impl Recording {
         result
     }
 
-    /// Each frame's result again, with no host. From a frame that [diverges](ReplayError::Diverged) until the next one
-    /// that holds a whole state, all do.
+    /// Replays each frame with no host. Once a frame [diverges](ReplayError::Diverged), so does every frame until the
+    /// next full snapshot of the state.
     pub fn replay(&self) -> impl Iterator<Item = Result<CharacterOutput, ReplayError>> {
         let mut playing = Err(ReplayError::Unreadable);
         self.frames.iter().map(move |frame| {
@@ -134,7 +134,7 @@ impl Recording {
 
     /// The recording as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(&self.frames, V3_HEADING.to_vec()).unwrap_or_else(|_| V3_HEADING.to_vec());
+        let mut bytes = postcard::to_extend(&self.frames, V3_HEADER.to_vec()).unwrap_or_else(|_| V3_HEADER.to_vec());
         bytes.extend(CRC.checksum(&bytes).to_le_bytes());
         bytes
     }
@@ -143,18 +143,18 @@ impl Recording {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
         let checked = || {
             let (file, checksum) = bytes.split_last_chunk()?;
-            let v2 = file.strip_prefix(V2_HEADING);
-            let frames = v2.or(file.strip_prefix(V3_HEADING))?;
+            let v2 = file.strip_prefix(V2_HEADER);
+            let frames = v2.or(file.strip_prefix(V3_HEADER))?;
             (CRC.checksum(v2.unwrap_or(file)) == u32::from_le_bytes(*checksum)).then_some(frames)
         };
-        match bytes.strip_prefix(V1_HEADING).or_else(checked).map(postcard::take_from_bytes) {
-            Some(Ok((frames, []))) if bytes.starts_with(V3_HEADING) => Ok(Self { frames, last: None }),
-            Some(Ok((frames, []))) => Ok(Self { frames, last: None }.with_old_limits(bytes.starts_with(V1_HEADING))),
+        match bytes.strip_prefix(V1_HEADER).or_else(checked).map(postcard::take_from_bytes) {
+            Some(Ok((frames, []))) if bytes.starts_with(V3_HEADER) => Ok(Self { frames, last: None }),
+            Some(Ok((frames, []))) => Ok(Self { frames, last: None }.with_old_limits(bytes.starts_with(V1_HEADER))),
             _ => Err(ReplayError::Unreadable),
         }
     }
 
-    /// Earlier releases had no settings for what they could not do, so their recordings play with those turned off.
+    /// Turns off the features that the recording's release did not have, and so has no settings for.
     fn with_old_limits(mut self, is_v1: bool) -> Self {
         for (CharacterConfig { climb, .. }, _) in self.frames.iter_mut().filter_map(|frame| frame.restart.as_mut()) {
             climb.wall.knock_off = crate::config::settings::HUGE;

@@ -1,4 +1,4 @@
-//! A host's answers, in order.
+//! A host's query results, in order.
 
 use super::ReplayError;
 use crate::{
@@ -11,8 +11,9 @@ use std::vec::Vec;
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Tape(Vec<TapedAnswer>);
 
-/// With where the cast ended, or the id, to know the question again by. New kinds go at the end. One that has a
-/// default is left off when it is the default, so an older tape, which never has it, still plays.
+/// One result, with a key to match its query by: the cast's end point, the query point or the id. Add new variants at
+/// the end. A result that equals the trait's default is not recorded, so older tapes, which lack that variant, still
+/// play.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 enum TapedAnswer {
     Ray(Vec3, Option<Hit>),
@@ -29,7 +30,7 @@ enum TapedAnswer {
 }
 
 impl TapedAnswer {
-    /// An earlier release may have asked about a surface more often, which changes nothing.
+    /// An earlier release may have made extra `surface` queries, which have no effect.
     fn may_be_skipped(&self) -> bool {
         matches!(self, Self::Surface(..))
     }
@@ -42,7 +43,7 @@ struct Recorder<'a, W: ?Sized> {
     world: &'a W,
 }
 
-/// A world that answers from a [`Tape`]. After a question that is not the next one on it, it is empty.
+/// A world that answers from a [`Tape`]. After a query that does not match the tape, it acts as an empty world.
 #[derive(Debug)]
 pub struct Playback<'a> {
     left: Cell<Option<&'a [TapedAnswer]>>,
@@ -139,12 +140,13 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
 }
 
 impl Playback<'_> {
-    /// Checks that the questions were the recorded ones, and all of them.
+    /// Checks that the queries matched the tape, and used all of it.
     pub fn finish(self) -> Result<(), ReplayError> {
         self.finish_frame(false)
     }
 
-    /// Up to 0.2 a frame in a move ended with casts for the hands and feet, which never moved the body.
+    /// During a move, leftover casts are allowed: recordings up to 0.2 end such frames with casts for the hands and
+    /// feet, which never moved the body.
     pub(super) fn finish_frame(self, is_in_a_move: bool) -> Result<(), ReplayError> {
         let is_for_a_limb =
             |answer: &TapedAnswer| is_in_a_move && matches!(answer, TapedAnswer::Ray(..) | TapedAnswer::Sweep(..));
@@ -153,11 +155,12 @@ impl Playback<'_> {
         if is_whole { Ok(()) } else { Err(ReplayError::Diverged) }
     }
 
+    /// Takes the next result. A mismatch marks the playback as diverged.
     fn next<T>(&self, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
         self.next_if(fits).or_else(|| self.left.take().and(None))
     }
 
-    /// The same for an answer that may have been left off.
+    /// Takes the next result only if it matches, for queries whose default results are not recorded.
     fn next_if<T>(&self, fits: impl Fn(TapedAnswer) -> Option<T>) -> Option<T> {
         let left = self.left.get()?;
         let mut next =

@@ -2,39 +2,40 @@
 
 use crate::error::{Error, require};
 
-/// How many of the latest floats a later one can refer back to.
-const REMEMBERED: usize = 64;
-/// The least of the 32 exponents that a float's short form has: sizes from 2^-19 to 2^13.
-const LEAST_EXPONENT: u32 = 127 - 19;
-/// The most steps of rounding by which a float is written as near another. Further off, that is no shorter.
-const NEAR: u32 = 1 << 9;
+/// The size of the ring of recent floats that a later one can refer back to.
+const HISTORY_LEN: usize = 64;
+/// The lowest of the 32 exponents in a float's short form, which covers magnitudes from 2^-19 to 2^13.
+const MIN_EXPONENT: u32 = 127 - 19;
+/// A float within this many ULPs of a recent one is written as a delta. A larger delta would save nothing.
+const MAX_DELTA_ULPS: u32 = 1 << 9;
 const SIGN: u32 = 1 << 31;
 
 pub(super) const CUT_SHORT: Error = Error::Invalid { field: "bytes", expected: "a whole packet" };
 pub(super) const DAMAGED: Error = Error::Invalid { field: "bytes", expected: "undamaged, but their checksum is wrong" };
 pub(super) const UNKNOWN: Error = Error::Invalid { field: "bytes", expected: "a packet with no unknown code in it" };
 
-/// What both ends know of the packet so far. A state repeats itself a lot: its parts each hold the same up and centre.
-struct Seen {
-    floats: [u32; REMEMBERED],
+/// The dictionary that writer and reader both build. A state repeats many values: each controller has the same up and
+/// centre.
+struct History {
+    floats: [u32; HISTORY_LEN],
     count: usize,
-    /// The float after the last that was referred to, which the next one is likely to be.
+    /// The predicted next float: the index after the last back-reference.
     next: usize,
     id: u64,
 }
 
-impl Seen {
+impl History {
     fn new() -> Self {
-        let mut floats = [0; REMEMBERED];
+        let mut floats = [0; HISTORY_LEN];
         floats[1] = 1f32.to_bits();
         Self { floats, count: 2, next: 0, id: 0 }
     }
 
     fn known(&self) -> &[u32] {
-        &self.floats[..self.count.min(REMEMBERED)]
+        &self.floats[..self.count.min(HISTORY_LEN)]
     }
 
-    /// The index after the last stands for the guess.
+    /// The bits in a back-reference. One index past the last stands for the caller's guess.
     fn index_width(&self) -> u32 {
         usize::BITS - self.known().len().leading_zeros()
     }
@@ -47,7 +48,7 @@ impl Seen {
     }
 
     fn remember(&mut self, bits: u32) {
-        self.floats[self.count % REMEMBERED] = bits;
+        self.floats[self.count % HISTORY_LEN] = bits;
         self.count += 1;
     }
 }
@@ -56,15 +57,15 @@ impl Seen {
 pub(crate) struct Writer<'a> {
     buffer: &'a mut [u8],
     at: usize,
-    seen: Seen,
+    history: History,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(buffer: &'a mut [u8]) -> Self {
-        Self { buffer, at: 0, seen: Seen::new() }
+        Self { buffer, at: 0, history: History::new() }
     }
 
-    /// The low `width` bits of `value`, least first.
+    /// Writes the low `width` bits of `value`, least significant first.
     pub fn bits(&mut self, value: u64, width: u32) {
         for bit in 0..width {
             if let Some(byte) = self.buffer.get_mut(self.at / 8) {
@@ -87,6 +88,7 @@ impl<'a> Writer<'a> {
         self.bits(number, width);
     }
 
+    /// A non-zero flag, 6 bits for the position of the top bit, and then the bits below it.
     pub fn large(&mut self, number: u64) {
         if self.flag(number != 0) {
             self.bits(number.ilog2().into(), 6);
@@ -94,41 +96,42 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// One bit if it repeats the last id.
     pub fn id(&mut self, id: u64) {
-        let is_new = core::mem::replace(&mut self.seen.id, id) != id;
+        let is_new = core::mem::replace(&mut self.history.id, id) != id;
         if self.flag(is_new) {
             self.large(id);
         }
     }
 
-    /// `guess` is what its size may well be.
+    /// Lossless. `guess` predicts its magnitude, and a close one makes it shorter.
     pub fn float(&mut self, number: f32, guess: f32) {
         let bits = number.to_bits();
         if !self.flag(bits != 0) {
             return;
         }
-        let size = bits & !SIGN;
-        let is_next = self.seen.known().get(self.seen.next) == Some(&bits);
-        let sizes = self.seen.known().iter().map(|known| known & !SIGN).chain([guess.to_bits()]);
-        let nearest = sizes.enumerate().min_by_key(|(_, known)| known.abs_diff(size));
+        let magnitude = bits & !SIGN;
+        let is_next = self.history.known().get(self.history.next) == Some(&bits);
+        let magnitudes = self.history.known().iter().map(|known| known & !SIGN).chain([guess.to_bits()]);
+        let nearest = magnitudes.enumerate().min_by_key(|(_, known)| known.abs_diff(magnitude));
         let (index, near) = nearest.unwrap_or_default();
-        if self.flag(is_next || near.abs_diff(size) < NEAR) {
+        if self.flag(is_next || near.abs_diff(magnitude) < MAX_DELTA_ULPS) {
             if self.flag(is_next) {
-                self.seen.next += 1;
+                self.history.next += 1;
                 return;
             }
-            self.bits(index as u64, self.seen.index_width());
+            self.bits(index as u64, self.history.index_width());
             self.flag(bits & SIGN != 0);
-            self.small(2 * near.abs_diff(size) - u32::from(size < near));
-            return self.seen.refer_to(index, bits);
+            self.small(2 * near.abs_diff(magnitude) - u32::from(magnitude < near));
+            return self.history.refer_to(index, bits);
         }
-        let exponent = (bits >> 23 & 255).wrapping_sub(LEAST_EXPONENT);
+        let exponent = (bits >> 23 & 255).wrapping_sub(MIN_EXPONENT);
         if self.flag(exponent < 32) {
             self.bits((bits & 0x7F_FFFF | exponent << 23 | (bits & SIGN) >> 3).into(), 29);
         } else {
             self.bits(bits.into(), 32);
         }
-        self.seen.remember(bits);
+        self.history.remember(bits);
     }
 
     pub fn finish(self) -> Result<&'a [u8], Error> {
@@ -141,12 +144,12 @@ impl<'a> Writer<'a> {
 pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
     at: usize,
-    seen: Seen,
+    history: History,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0, seen: Seen::new() }
+        Self { bytes, at: 0, history: History::new() }
     }
 
     pub fn bits(&mut self, width: u32) -> Result<u64, Error> {
@@ -180,9 +183,9 @@ impl<'a> Reader<'a> {
 
     pub fn id(&mut self) -> Result<u64, Error> {
         if self.flag()? {
-            self.seen.id = self.large()?;
+            self.history.id = self.large()?;
         }
-        Ok(self.seen.id)
+        Ok(self.history.id)
     }
 
     pub fn float(&mut self, guess: f32) -> Result<f32, Error> {
@@ -191,28 +194,37 @@ impl<'a> Reader<'a> {
         }
         if self.flag()? {
             if self.flag()? {
-                self.seen.next += 1;
-                return self.seen.known().get(self.seen.next - 1).map(|&bits| f32::from_bits(bits)).ok_or(UNKNOWN);
+                self.history.next += 1;
+                return self
+                    .history
+                    .known()
+                    .get(self.history.next - 1)
+                    .map(|&bits| f32::from_bits(bits))
+                    .ok_or(UNKNOWN);
             }
-            let index = self.bits(self.seen.index_width())? as usize;
-            let near = self.seen.known().iter().copied().chain([guess.to_bits()]).nth(index).ok_or(UNKNOWN)? & !SIGN;
-            let (sign, steps) = ((self.bits(1)? as u32) << 31, self.small()?);
-            let size = if steps % 2 == 0 { near.checked_add(steps / 2) } else { near.checked_sub(steps.div_ceil(2)) };
-            let bits = size.filter(|size| size & SIGN == 0).ok_or(UNKNOWN)? | sign;
-            self.seen.refer_to(index, bits);
+            let index = self.bits(self.history.index_width())? as usize;
+            let near = self.history.known().iter().copied().chain([guess.to_bits()]).nth(index).ok_or(UNKNOWN)? & !SIGN;
+            let (sign, zigzag_delta) = ((self.bits(1)? as u32) << 31, self.small()?);
+            let magnitude = if zigzag_delta % 2 == 0 {
+                near.checked_add(zigzag_delta / 2)
+            } else {
+                near.checked_sub(zigzag_delta.div_ceil(2))
+            };
+            let bits = magnitude.filter(|magnitude| magnitude & SIGN == 0).ok_or(UNKNOWN)? | sign;
+            self.history.refer_to(index, bits);
             return Ok(f32::from_bits(bits));
         }
         let bits = if self.flag()? {
             let short = self.bits(29)? as u32;
-            ((short & 0xFFF_FFFF) + (LEAST_EXPONENT << 23)) | short << 3 & SIGN
+            ((short & 0xFFF_FFFF) + (MIN_EXPONENT << 23)) | short << 3 & SIGN
         } else {
             self.bits(32)? as u32
         };
-        self.seen.remember(bits);
+        self.history.remember(bits);
         Ok(f32::from_bits(bits))
     }
 
-    /// The bytes after the packet, whose last one is filled up with zeros.
+    /// Checks that the padding is zero, and returns the bytes after the packet.
     pub fn finish(mut self) -> Result<&'a [u8], Error> {
         let padding = self.bits((self.at.next_multiple_of(8) - self.at) as u32)?;
         require(padding == 0, "bytes", "a packet that ends in zeros")?;

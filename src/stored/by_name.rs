@@ -1,6 +1,6 @@
 //! Settings as maps from field names.
 
-use super::{Blame, Fault, Name, Readable};
+use super::{ErrorContext, Fault, Name, Readable};
 use crate::pilot::{MoveSet, Technique};
 use crate::{Drive, Entry, Facing, Pose, SurfaceId, Travel};
 use core::fmt;
@@ -14,15 +14,23 @@ use serde::de::{
 pub(crate) trait Table: Default {
     const PREFIX: &'static str;
     const FIELDS: &'static [&'static str];
-    /// Each field's name after the prefix.
+    /// Each field's full name, as `prefix.field`.
     const PATHS: &'static [&'static str];
 
-    fn read_field<'de, A: MapAccess<'de>>(&mut self, index: usize, map: &mut A, blame: &Blame) -> Result<(), A::Error>;
+    fn read_field<'de, A: MapAccess<'de>>(
+        &mut self,
+        index: usize,
+        map: &mut A,
+        context: &ErrorContext,
+    ) -> Result<(), A::Error>;
     fn check_table(&self) -> Result<(), crate::Error>;
 }
 
-pub(crate) fn read_table<'de, T: Table, D: Deserializer<'de>>(deserializer: D, blame: &Blame) -> Result<T, D::Error> {
-    let reader = TableReader(blame, PhantomData);
+pub(crate) fn read_table<'de, T: Table, D: Deserializer<'de>>(
+    deserializer: D,
+    context: &ErrorContext,
+) -> Result<T, D::Error> {
+    let reader = TableReader(context, PhantomData);
     // Text may spell a table as a map or, in RON, as a struct.
     if deserializer.is_human_readable() {
         deserializer.deserialize_any(reader)
@@ -34,15 +42,19 @@ pub(crate) fn read_table<'de, T: Table, D: Deserializer<'de>>(deserializer: D, b
 pub(crate) fn read_value<'de, T: Readable, A: MapAccess<'de>>(
     path: &'static str,
     map: &mut A,
-    blame: &Blame,
+    context: &ErrorContext,
 ) -> Result<T, A::Error> {
-    map.next_value_seed(ValueReader(blame, PhantomData)).map_err(|error| {
-        blame.note(Fault::Unreadable(path));
-        if T::NAMES_ITS_FAULTS || blame.is_reported { error } else { Error::custom(format_args!("`{path}`: {error}")) }
+    map.next_value_seed(ValueReader(context, PhantomData)).map_err(|error| {
+        context.note(Fault::Unreadable(path));
+        if T::NAMES_ITS_FAULTS || context.is_reported {
+            error
+        } else {
+            Error::custom(format_args!("`{path}`: {error}"))
+        }
     })
 }
 
-struct TableReader<'a, T>(&'a Blame, PhantomData<T>);
+struct TableReader<'a, T>(&'a ErrorContext, PhantomData<T>);
 
 impl<'de, T: Table> Visitor<'de> for TableReader<'_, T> {
     type Value = T;
@@ -78,7 +90,7 @@ impl<'de, T: Table> Visitor<'de> for TableReader<'_, T> {
 }
 
 /// Reads a key, as the index of one of a table's fields.
-struct KeyReader<'a, T>(&'a Blame, PhantomData<T>);
+struct KeyReader<'a, T>(&'a ErrorContext, PhantomData<T>);
 
 impl<'de, T: Table> DeserializeSeed<'de> for KeyReader<'_, T> {
     type Value = usize;
@@ -103,7 +115,7 @@ impl<T: Table> Visitor<'_> for KeyReader<'_, T> {
     }
 }
 
-struct ValueReader<'a, T>(&'a Blame, PhantomData<T>);
+struct ValueReader<'a, T>(&'a ErrorContext, PhantomData<T>);
 
 impl<'de, T: Readable> DeserializeSeed<'de> for ValueReader<'_, T> {
     type Value = T;
@@ -118,7 +130,7 @@ macro_rules! plain_values {
         impl Readable for $type {
             const NAMES_ITS_FAULTS: bool = false;
 
-            fn read<'de, D: Deserializer<'de>>(deserializer: D, _: &Blame) -> Result<Self, D::Error> {
+            fn read<'de, D: Deserializer<'de>>(deserializer: D, _: &ErrorContext) -> Result<Self, D::Error> {
                 Self::deserialize(deserializer)
             }
         }
@@ -131,8 +143,8 @@ plain_values!(MoveSet, Technique, [Option<Vec3>; 3]);
 impl<T: Readable> Readable for Option<T> {
     const NAMES_ITS_FAULTS: bool = T::NAMES_ITS_FAULTS;
 
-    fn read<'de, D: Deserializer<'de>>(deserializer: D, blame: &Blame) -> Result<Self, D::Error> {
-        deserializer.deserialize_option(ValueReader(blame, PhantomData::<Self>))
+    fn read<'de, D: Deserializer<'de>>(deserializer: D, context: &ErrorContext) -> Result<Self, D::Error> {
+        deserializer.deserialize_option(ValueReader(context, PhantomData::<Self>))
     }
 }
 
@@ -163,16 +175,16 @@ macro_rules! by_name {
             use serde::de::MapAccess;
             use serde::ser::SerializeMap;
             use $crate::stored::by_name::{Table, read_table, read_value};
-            use $crate::stored::{Blame, Load, Readable};
+            use $crate::stored::{ErrorContext, Load, Readable};
 
             impl Table for $name {
                 const PREFIX: &'static str = $prefix;
                 const FIELDS: &'static [&'static str] = &[$(stringify!($field)),*];
                 const PATHS: &'static [&'static str] = &[$(concat!($prefix, ".", stringify!($field))),*];
 
-                fn read_field<'de, A: MapAccess<'de>>(&mut self, index: usize, map: &mut A, blame: &Blame) -> Result<(), A::Error> {
+                fn read_field<'de, A: MapAccess<'de>>(&mut self, index: usize, map: &mut A, context: &ErrorContext) -> Result<(), A::Error> {
                     $(if Self::FIELDS[index] == stringify!($field) {
-                        self.$field = read_value(Self::PATHS[index], map, blame)?;
+                        self.$field = read_value(Self::PATHS[index], map, context)?;
                     })*
                     Ok(())
                 }
@@ -183,8 +195,8 @@ macro_rules! by_name {
             }
 
             impl Readable for $name {
-                fn read<'de, D: serde::Deserializer<'de>>(deserializer: D, blame: &Blame) -> Result<Self, D::Error> {
-                    read_table(deserializer, blame)
+                fn read<'de, D: serde::Deserializer<'de>>(deserializer: D, context: &ErrorContext) -> Result<Self, D::Error> {
+                    read_table(deserializer, context)
                 }
             }
 
@@ -200,7 +212,7 @@ macro_rules! by_name {
 
             impl<'de> serde::Deserialize<'de> for $name {
                 fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    read_table(deserializer, &Blame::default())
+                    read_table(deserializer, &ErrorContext::default())
                 }
             }
         };

@@ -1,4 +1,4 @@
-//! What a loaded state must satisfy, beyond having tame numbers, for the controllers to trust it.
+//! Invariants that a loaded state must satisfy, beyond its numbers being finite and within 1e9.
 
 use crate::behavior::BehaviorMachine;
 use crate::config::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
@@ -75,7 +75,7 @@ impl Checked for ClimbState {
             Activity::Hang(hang) => Unit.check("inward", &hang.lip.inward),
             Activity::Ladder(rungs) => Unit.check("along", &rungs.along).and(Unit.check("normal", &rungs.normal)),
             Activity::Custom { status, .. } => status.check(),
-            // Any other move's numbers need only be tame.
+            // Other moves need only the range check on their numbers.
             _ => Ok(()),
         }
     }
@@ -106,7 +106,7 @@ impl Checked for crate::FigureState {
 }
 
 impl Checked for crate::pilot::PilotState {
-    /// Its numbers need only be tame: an index past the path's end is an arrival.
+    /// The range check on its numbers is enough: an index past the path's end counts as arrival.
     fn check_loaded(&self) -> Result<(), Error> {
         Ok(())
     }

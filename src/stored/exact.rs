@@ -1,7 +1,7 @@
-//! A state's exact part: how it differs from the state that its durable part rebuilds, as a delta against that base.
+//! A state's exact part: a delta from the base, which is the state rebuilt from the durable part, to the real state.
 //!
-//! Private types derive [`Exact`], so they change freely. Any change gives another layout tag, and a build that meets
-//! a tag that is not its own keeps the base.
+//! Private types derive [`Exact`], so they can change freely. Any change alters the layout tag, and a build that reads
+//! another build's tag ignores the delta and keeps the base.
 
 use super::bits::{Reader, Writer};
 use super::durable::Durable;
@@ -15,20 +15,21 @@ use crate::smoothing::Spring;
 use crate::{Capsule, Detail, Gait, Mode, Move, Phase, Pose, Refusal, ReleaseReason, SurfaceId};
 use glam::{Quat, Vec2, Vec3, Vec4};
 
-/// `base` is the same place in the rebuilt state. Little here is inlined, as a web page downloads the code.
+/// Delta coding. `base` is the corresponding value in the rebuilt state. Little here is inlined, to keep the wasm
+/// small.
 pub(crate) trait Exact: Copy {
     /// A hash of the names and types of all that it holds.
     const LAYOUT: u32;
-    /// The base of what the rebuilt state has no place for. It need not be valid.
+    /// The base to use where the rebuilt state has no corresponding value. It need not be valid.
     const BLANK: Self;
 
-    /// To the bit, so zero is not its negative.
+    /// Bitwise equality, so 0.0 and -0.0 differ.
     fn is_same(&self, other: &Self) -> bool;
     fn put_parts(&self, base: &Self, writer: &mut Writer);
     /// Changes the base in place. It fails on an unknown code or an out-of-range number.
     fn take_parts(&mut self, reader: &mut Reader) -> Option<()>;
 
-    /// One bit, if it is as its base is.
+    /// Writes a changed flag, and then the delta if there is one.
     #[inline(never)]
     fn put_change(&self, base: &Self, writer: &mut Writer) {
         if writer.flag(!self.is_same(base)) {
@@ -53,7 +54,7 @@ pub(crate) const fn layout(names: &str, parts: &[u32]) -> u32 {
     hash
 }
 
-/// A field can change its meaning and keep its name, so the release counts too.
+/// The layout tag. It includes the crate's version, as a field can change its meaning and keep its name.
 const fn tag<State: Exact>() -> u64 {
     layout(env!("CARGO_PKG_VERSION"), &[State::LAYOUT]) as u64
 }
@@ -93,7 +94,7 @@ impl Holding {
     }
 }
 
-/// Values that are written whole, each as `Type: its durable form = a blank, |it| its floats`.
+/// Leaf values, which are written whole. Each is `Type: its durable form = a blank, |it| its floats`.
 macro_rules! exact_values {
     ($($type:ty: $durable:ty = $blank:expr, $floats:expr;)*) => {$(
         impl Exact for $type {

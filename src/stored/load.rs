@@ -20,8 +20,8 @@ use serde::Deserializer;
 pub trait Load: Readable {
     /// Reads one value from any serde format.
     fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, LoadError<D::Error>> {
-        let blame = Blame { is_reported: true, ..Blame::default() };
-        Self::read(deserializer, &blame).map_err(|cause| match blame.fault.get() {
+        let context = ErrorContext { is_reported: true, ..ErrorContext::default() };
+        Self::read(deserializer, &context).map_err(|cause| match context.fault.get() {
             Some(Fault::Refused(error)) => LoadError::Refused(error),
             Some(Fault::Unknown(table, name)) => LoadError::UnknownField { table, name },
             Some(Fault::Unreadable(field)) => LoadError::UnreadableField { field, cause },
@@ -98,7 +98,7 @@ pub trait Readable: Sized {
     /// Whether its errors already name the field at fault.
     const NAMES_ITS_FAULTS: bool = true;
 
-    fn read<'de, D: Deserializer<'de>>(deserializer: D, blame: &Blame) -> Result<Self, D::Error>;
+    fn read<'de, D: Deserializer<'de>>(deserializer: D, context: &ErrorContext) -> Result<Self, D::Error>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -108,15 +108,15 @@ pub(crate) enum Fault {
     Unreadable(&'static str),
 }
 
-/// The innermost fault, which is the first to be noted.
+/// Records the innermost fault, which is the first to be noted.
 #[derive(Debug, Default)]
-pub struct Blame {
+pub struct ErrorContext {
     fault: Cell<Option<Fault>>,
     /// Whether the caller gets the fault itself, and not only the format's error.
     pub(super) is_reported: bool,
 }
 
-impl Blame {
+impl ErrorContext {
     pub(crate) fn note(&self, fault: Fault) {
         self.fault.set(self.fault.get().or(Some(fault)));
     }

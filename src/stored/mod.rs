@@ -23,5 +23,5 @@ mod v2;
 mod v3;
 mod wire;
 
-pub(crate) use load::{Blame, Fault, Readable};
+pub(crate) use load::{ErrorContext, Fault, Readable};
 pub use load::{Load, LoadError, Name};

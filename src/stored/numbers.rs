@@ -1,4 +1,4 @@
-//! Walks every number in a state as a serialiser would, to check its range or to sum it.
+//! A serde serialiser that visits every number in a state, to range-check it or to checksum it.
 
 use crate::config::settings::HUGE;
 use crate::error::{Error, in_range};
@@ -10,26 +10,27 @@ pub(crate) static CRC: Crc<u32> = Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 pub(super) type Digest = crc::Digest<'static, u32>;
 
 pub(crate) fn check_numbers(value: &impl Serialize) -> Result<(), Error> {
-    Walk::over(value, CRC.digest()).checked
+    NumberVisitor::over(value, CRC.digest()).checked
 }
 
-/// Goes on with a CRC-32 over the values themselves, so that it is the same however a format spells them.
+/// Continues a CRC-32 over the values themselves, so that it does not depend on how a format encodes them.
 pub(super) fn checksum(so_far: Digest, value: &impl Serialize) -> [u8; 4] {
-    Walk::over(value, so_far).sum.finalize().to_le_bytes()
+    NumberVisitor::over(value, so_far).sum.finalize().to_le_bytes()
 }
 
-struct Walk {
-    /// The field that it is in.
+struct NumberVisitor {
+    /// The current field's name, for errors.
     field: &'static str,
     checked: Result<(), Error>,
     sum: Digest,
 }
 
-impl Walk {
+impl NumberVisitor {
     fn over(value: &impl Serialize, sum: Digest) -> Self {
-        let mut walk = Self { field: "state", checked: Ok(()), sum };
-        let walked = value.serialize(&mut walk).map_err(|_| Error::Invalid { field: "state", expected: "plain data" });
-        Self { checked: walk.checked.and(walked), ..walk }
+        let mut visitor = Self { field: "state", checked: Ok(()), sum };
+        let visited =
+            value.serialize(&mut visitor).map_err(|_| Error::Invalid { field: "state", expected: "plain data" });
+        Self { checked: visitor.checked.and(visited), ..visitor }
     }
 
     fn add(&mut self, number: u64) {
@@ -37,15 +38,15 @@ impl Walk {
     }
 }
 
-type Walked = Result<(), core::fmt::Error>;
+type Visited = Result<(), core::fmt::Error>;
 
-/// Each method as `name(arguments) [what it adds to the sum] -> what it goes on to`.
-macro_rules! steps {
+/// Each method as `name(arguments) [the number to checksum] -> what it recurses into`.
+macro_rules! serializer_methods {
     ($($method:ident($($name:tt: $type:ty),*) $([$number:expr])? $(-> $inner:ident)?;)*) => {$(
-        steps!(@ $method($($name: $type),*) [$($number)?] $($inner)?);
+        serializer_methods!(@ $method($($name: $type),*) [$($number)?] $($inner)?);
     )*};
     (@ $method:ident($($name:tt: $type:ty),*) [$($number:expr)?]) => {
-        fn $method(self, $($name: $type),*) -> Walked {
+        fn $method(self, $($name: $type),*) -> Visited {
             $(self.add($number as u64);)?
             Ok(())
         }
@@ -57,14 +58,14 @@ macro_rules! steps {
         }
     };
     (@ $method:ident($($name:tt: $type:ty),*) [$($number:expr)?] Value) => {
-        fn $method<T: Serialize + ?Sized>(self, $($name: $type,)* value: &T) -> Walked {
+        fn $method<T: Serialize + ?Sized>(self, $($name: $type,)* value: &T) -> Visited {
             $(self.add($number as u64);)?
             value.serialize(self)
         }
     };
 }
 
-impl ser::Serializer for &mut Walk {
+impl ser::Serializer for &mut NumberVisitor {
     type Ok = ();
     type Error = core::fmt::Error;
     type SerializeSeq = Self;
@@ -75,18 +76,18 @@ impl ser::Serializer for &mut Walk {
     type SerializeStruct = Self;
     type SerializeStructVariant = Self;
 
-    fn serialize_f32(self, number: f32) -> Walked {
+    fn serialize_f32(self, number: f32) -> Visited {
         self.checked = self.checked.and(in_range(self.field, number, -HUGE, HUGE));
         // JavaScript's JSON, for one, drops the sign of zero.
         self.add(if number == 0.0 { 0 } else { number.to_bits().into() });
         Ok(())
     }
 
-    fn collect_str<T: ?Sized>(self, _: &T) -> Walked {
+    fn collect_str<T: ?Sized>(self, _: &T) -> Visited {
         Ok(())
     }
 
-    steps! {
+    serializer_methods! {
         serialize_bool(it: bool) [it]; serialize_char(it: char) [it]; serialize_f64(it: f64) [it.to_bits()];
         serialize_i8(it: i8) [it]; serialize_i16(it: i16) [it]; serialize_i32(it: i32) [it]; serialize_i64(it: i64) [it];
         serialize_u8(it: u8) [it]; serialize_u16(it: u16) [it]; serialize_u32(it: u32) [it]; serialize_u64(it: u64) [it];
@@ -106,25 +107,25 @@ impl ser::Serializer for &mut Walk {
     }
 }
 
-macro_rules! walk_parts {
+macro_rules! visit_parts {
     ($($kind:ident { $($method:ident($($key:ident)?))* })*) => {$(
-        impl ser::$kind for &mut Walk {
+        impl ser::$kind for &mut NumberVisitor {
             type Ok = ();
             type Error = core::fmt::Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Walked {
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Visited {
                 $(self.field = $key;)?
                 value.serialize(&mut **self)
             })*
 
-            fn end(self) -> Walked {
+            fn end(self) -> Visited {
                 Ok(())
             }
         }
     )*};
 }
 
-walk_parts! {
+visit_parts! {
     SerializeSeq { serialize_element() }
     SerializeTuple { serialize_element() }
     SerializeTupleStruct { serialize_field() }

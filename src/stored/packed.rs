@@ -11,7 +11,7 @@ pub(super) trait Packed: Sized {
     fn take(reader: &mut Reader) -> Result<Self, Error>;
 }
 
-/// Each as `Type: |value| its parts => |parts| the value`.
+/// Each as `Type: Parts = split => join`.
 macro_rules! packed_as {
     ($($type:ty: $parts:ty = $split:expr => $join:expr;)*) => {$(
         impl Packed for $type {
@@ -48,11 +48,12 @@ impl Packed for f32 {
     }
 }
 
-/// Most vectors are zero, and many are of unit length, so that the last component is all but known from the others.
+/// A vector or quaternion. Most are zero, and many are of unit length, so that the last component can be predicted from
+/// the others.
 struct Components<const N: usize>([f32; N]);
 
-/// These operations round alike on every platform.
-fn rest_of_a_unit(before: &[f32]) -> f32 {
+/// sqrt(1 − Σ before²). These operations round identically on every platform.
+fn predict_unit_component(before: &[f32]) -> f32 {
     let left = before.iter().fold(1.0, |left, part| left - part * part);
     if left > 0.0 { libm::sqrtf(left) } else { 0.0 }
 }
@@ -60,14 +61,14 @@ fn rest_of_a_unit(before: &[f32]) -> f32 {
 impl<const N: usize> Packed for Components<N> {
     fn put(self, writer: &mut Writer) {
         if writer.flag(self.0.iter().any(|part| part.to_bits() != 0)) {
-            (0..N).for_each(|part| writer.float(self.0[part], rest_of_a_unit(&self.0[..part])));
+            (0..N).for_each(|part| writer.float(self.0[part], predict_unit_component(&self.0[..part])));
         }
     }
 
     fn take(reader: &mut Reader) -> Result<Self, Error> {
         let mut parts = [0.0; N];
         for part in 0..if reader.flag()? { N } else { 0 } {
-            parts[part] = reader.float(rest_of_a_unit(&parts[..part]))?;
+            parts[part] = reader.float(predict_unit_component(&parts[..part]))?;
         }
         Ok(Self(parts))
     }
@@ -95,7 +96,8 @@ packed_by! {
     SurfaceId: id(|id| id.0, |id| Ok(SurfaceId(id)));
 }
 
-/// An enum is the number of its variant in this list, and then that variant's fields. A list only ever grows at its end.
+/// An enum is the number of its variant in this list, and then that variant's fields. A list only ever grows at its
+/// end.
 macro_rules! packed_enums {
     ($($name:ident { $($variant:ident $(($($item:ident),*))? $({ $($field:ident),* })?),* })*) => {$(
         const _: () = {

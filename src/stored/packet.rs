@@ -24,23 +24,24 @@ use crate::error::{Error, require};
 use crate::{CharacterInput, CharacterState, ClimbState, Drive, Facing, MoverState, Permissions, TurnState};
 use glam::Vec3;
 
-/// The low half of a packet's first byte. The high half says what it holds.
+/// The low four bits of a packet's first byte. The high four give the type that it holds.
 const VERSION: u8 = 3;
 /// The first version that had packets.
 const OLDEST: u8 = 2;
-/// A state's heading is that byte, 2 for the length of what follows, and a CRC-32 of the rest of the packet.
-const STATE_HEADING: usize = 7;
+/// A state's header is that byte, a 2-byte payload length, and a CRC-32 of the rest of the packet.
+const STATE_HEADER_LEN: usize = 7;
 /// The bits in each component of `movement`, `wall_movement` and `look`: steps of 0.11, 0.45 and 0.03 degrees.
 const MOVEMENT_BITS: u32 = 10;
 const WALL_BITS: u32 = 8;
 const LOOK_BITS: u32 = 12;
 
-/// What can be sent. On one release a state comes back to the bit, and an input as [`quantize`] gives it.
+/// A type that can be sent as a packet. Within one release a state round-trips bit for bit, and an input comes back as
+/// [`quantize`] gives it.
 pub trait Pack: Sized + sealed::Sealed {
-    /// A buffer this long holds any.
+    /// A buffer this long holds any value of the type.
     const MAX_PACKED: usize;
 
-    /// Writes it at the start of `buffer`, and gives the bytes that it took.
+    /// Writes it at the start of `buffer`, and returns the bytes written.
     fn pack<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error>;
 
     /// Reads one from the start of `bytes`, checks it, and moves `bytes` past it, so that packets can lie end to end.
@@ -71,18 +72,18 @@ fn pack_state<Fields: Durable<Live: Exact> + Packed>(
     buffer: &mut [u8],
 ) -> Result<&[u8], Error> {
     let (durable, mut writer) = (Fields::of(state), Writer::new(buffer));
-    writer.bits((VERSION | kind << 4).into(), 8 * STATE_HEADING as u32);
+    writer.bits((VERSION | kind << 4).into(), 8 * STATE_HEADER_LEN as u32);
     durable.put(&mut writer);
     exact::write(&state, &durable.rebuild(), &mut writer);
     let end = writer.finish()?.len();
-    let (heading, parts) = buffer[..end].split_at_mut(STATE_HEADING);
+    let (header, parts) = buffer[..end].split_at_mut(STATE_HEADER_LEN);
     let length = (parts.len() as u16).to_le_bytes();
-    heading[1..3].copy_from_slice(&length);
-    heading[3..].copy_from_slice(&checksum(kind, length, parts));
+    header[1..3].copy_from_slice(&length);
+    header[3..].copy_from_slice(&checksum(kind, length, parts));
     Ok(&buffer[..end])
 }
 
-/// Gives the state, and the bytes after it.
+/// Returns the state, and the bytes after it.
 fn unpack_state<Old, Fields>(bytes: &[u8], kind: u8) -> Result<(Fields::Live, &[u8]), Error>
 where
     Old: Packed + serde::Serialize,
@@ -124,7 +125,7 @@ macro_rules! packed_states {
     )*};
 }
 
-// A float takes at most 36 bits, in one part or the other, and a whole state has under 250 of them.
+// A float takes at most 36 bits, in either the durable or the exact part, and a whole state has under 250 of them.
 packed_states! {
     CharacterState: v2::Character, v3::Character, 1, 1200;
     MoverState: v2::Mover, v2::Mover, 2, 320;
@@ -145,22 +146,22 @@ pub fn quantize(input: &CharacterInput) -> CharacterInput {
     }
 }
 
-fn most_steps(width: u32) -> f32 {
+fn max_steps(width: u32) -> f32 {
     ((1 << (width - 1)) - 1) as f32
 }
 
 fn to_steps(input: &CharacterInput) -> [([i32; 3], u32); 3] {
     let steps = |vector: Vec3, least_size: f32, width: u32| {
-        let scaled = vector / vector.abs().max_element().max(least_size) * most_steps(width);
+        let scaled = vector / vector.abs().max_element().max(least_size) * max_steps(width);
         (scaled.to_array().map(|part| libm::roundf(part) as i32), width)
     };
-    // The least subnormal, so that even the shortest look is scaled up to full size at once.
+    // The smallest subnormal, so that even the shortest look is scaled up to full range.
     let (wall, any_size) = (input.wall_movement.extend(0.0), f32::from_bits(1));
     [steps(input.movement, 1.0, MOVEMENT_BITS), steps(wall, 1.0, WALL_BITS), steps(input.look, any_size, LOOK_BITS)]
 }
 
 fn from_steps(steps: [i32; 3], width: u32) -> Vec3 {
-    Vec3::from(steps.map(|part| part as f32 / most_steps(width)))
+    Vec3::from(steps.map(|part| part as f32 / max_steps(width)))
 }
 
 packed_enums! {

@@ -10,12 +10,13 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const BLOCK: usize = 2048;
-/// The first of the bytes. No older state begins so, which keeps one whose version tag is damaged from opening.
-const MARK: u8 = b'3';
-/// The mark and a CRC-32 come before the delta.
-const HEADING: usize = 5;
+/// The first byte of the exact part. No older state begins with it, so one whose version tag is corrupted is rejected.
+const MAGIC: u8 = b'3';
+/// The magic byte and a CRC-32 come before the delta.
+const HEADER_LEN: usize = 5;
 
-/// Its exact part has room for `BLOCKS` blocks, as an array's length can't be worked out from a type.
+/// The exact part has room for `BLOCKS` × `BLOCK` bytes. `BLOCKS` is explicit, as an array's length can't be computed
+/// from a generic type.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Sealed<Fields, const BLOCKS: usize> {
@@ -32,11 +33,11 @@ impl<Fields: Durable<Live: Exact> + Serialize, const BLOCKS: usize> Sealed<Field
         let (durable, mut exact) = (Fields::of(state), Bytes::default());
         let buffer = exact.blocks.as_flattened_mut();
         let mut writer = Writer::new(buffer);
-        writer.bits(MARK.into(), 8 * HEADING as u32);
+        writer.bits(MAGIC.into(), 8 * HEADER_LEN as u32);
         exact::write(&state, &durable.rebuild(), &mut writer);
         let length = writer.finish()?.len();
-        exact.delta_sum.update(&buffer[HEADING..length]);
-        buffer[1..HEADING].copy_from_slice(&checksum(exact.delta_sum.clone(), &durable));
+        exact.delta_sum.update(&buffer[HEADER_LEN..length]);
+        buffer[1..HEADER_LEN].copy_from_slice(&checksum(exact.delta_sum.clone(), &durable));
         exact.length = Some(length);
         Ok(Self { exact, durable })
     }
@@ -44,8 +45,8 @@ impl<Fields: Durable<Live: Exact> + Serialize, const BLOCKS: usize> Sealed<Field
     pub fn open(&self) -> Result<Fields::Live, Error> {
         check_numbers(&self.durable)?;
         let Some(bytes) = self.exact.get() else { return Ok(self.durable.rebuild()) };
-        match bytes.split_first_chunk::<HEADING>() {
-            Some(([MARK, sum @ ..], delta)) if *sum == checksum(self.exact.delta_sum.clone(), &self.durable) => {
+        match bytes.split_first_chunk::<HEADER_LEN>() {
+            Some(([MAGIC, sum @ ..], delta)) if *sum == checksum(self.exact.delta_sum.clone(), &self.durable) => {
                 exact::read(self.durable.rebuild(), Reader::new(delta))
             }
             _ => Err(DAMAGED),
@@ -53,7 +54,7 @@ impl<Fields: Durable<Live: Exact> + Serialize, const BLOCKS: usize> Sealed<Field
     }
 }
 
-/// Hexadecimal in a text format.
+/// The exact part's bytes, which a text format holds as hexadecimal.
 struct Bytes<const BLOCKS: usize> {
     blocks: [[u8; BLOCK]; BLOCKS],
     /// `None` if the file left them out.
@@ -72,13 +73,14 @@ impl<const BLOCKS: usize> Bytes<BLOCKS> {
         Some(&self.blocks.as_flattened()[..self.length?.min(BLOCKS * BLOCK)])
     }
 
-    /// A later release's exact part may not fit. All of it is summed, and only its layout tag is then needed.
+    /// A later release's exact part may not fit. All of it is checksummed, but the excess is dropped, as only its
+    /// layout tag is then needed.
     fn collect<E>(bytes: impl Iterator<Item = Result<u8, E>>) -> Result<Self, E> {
         let (mut all, mut length) = (Self::default(), 0);
         for byte in bytes {
             let byte = byte?;
             all.blocks.as_flattened_mut().get_mut(length).into_iter().for_each(|slot| *slot = byte);
-            if length >= HEADING {
+            if length >= HEADER_LEN {
                 all.delta_sum.update(&[byte]);
             }
             length += 1;

@@ -5,7 +5,7 @@ use super::durable::Durable;
 use super::exact::Exact;
 use super::numbers::check_numbers;
 use super::seal::Sealed;
-use super::{Blame, Fault, Load, Readable, v1, v2, v3};
+use super::{ErrorContext, Fault, Load, Readable, v1, v2, v3};
 use crate::behavior::BehaviorMachine;
 use crate::pilot::PilotState;
 use crate::{CharacterState, ClimbState, Error, FigureState, FootIkState, MoverState, TurnState};
@@ -68,15 +68,15 @@ macro_rules! stored_as {
         }
 
         impl<$($generics)*> Readable for $state {
-            fn read<'de, D: Deserializer<'de>>(deserializer: D, blame: &Blame) -> Result<Self, D::Error> {
+            fn read<'de, D: Deserializer<'de>>(deserializer: D, context: &ErrorContext) -> Result<Self, D::Error> {
                 let opened = <$stored>::deserialize(deserializer)?.open();
-                opened.and_then(Self::checked).map_err(|error| blame.raise(Fault::Refused(error), error))
+                opened.and_then(Self::checked).map_err(|error| context.raise(Fault::Refused(error), error))
             }
         }
 
         impl<'de, $($generics)*> Deserialize<'de> for $state {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Self::read(deserializer, &Blame::default())
+                Self::read(deserializer, &ErrorContext::default())
             }
         }
 

@@ -49,7 +49,7 @@ macro_rules! packed_wire_enums {
 
 pub(super) use {packed_wire_enums, packed_wire_structs, wire_enums, wire_structs};
 
-/// A list of exactly `N` items. serde has arrays only of sizes that are known in advance.
+/// A list of exactly `N` items. serde does not support arrays of a generic length.
 #[derive(Clone, Copy)]
 pub(super) struct Exactly<T, const N: usize>(pub [T; N]);
 

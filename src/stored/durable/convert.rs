@@ -1,4 +1,5 @@
-//! The conversion, and macros for the types whose fields mostly have the same names on both sides.
+//! The `Durable` conversion, and macros that implement it for types whose stored and live fields mostly have the same
+//! names.
 
 use crate::smoothing::Spring;
 use crate::{Capsule, Detail, Move, Pose, ReleaseReason, SurfaceId};
@@ -9,8 +10,8 @@ pub(in crate::stored) trait Durable: Copy {
 
     fn of(live: Self::Live) -> Self;
 
-    /// Starts afresh whatever is not durable. It copies and never computes, as the exact part is a delta against the
-    /// result on every platform.
+    /// Builds the live state, with fresh values for whatever is not durable. It must only copy, never compute: the
+    /// exact part is a delta against the result, so that must be bit-identical on every platform.
     fn rebuild(self) -> Self::Live;
 }
 
@@ -30,7 +31,7 @@ macro_rules! durable_as_they_are {
     )*};
 }
 
-// The public ones have stored forms of their own, which `tests/stored/v1/values.json` pins.
+// Public types are stored as they are. `tests/stored/v1/values.json` pins their forms.
 durable_as_they_are!(bool, u8, u32, f32, Vec2, Vec3, Vec4, Quat, Spring<f32>, Spring<Vec3>);
 durable_as_they_are!(Capsule, Detail, Move, Pose, ReleaseReason, SurfaceId);
 
@@ -58,8 +59,9 @@ impl<T: Durable, const N: usize> Durable for [T; N] {
     }
 }
 
-/// Each as `Stored = Live { shared fields; |live| field: value, ..; |stored| field: value, .. } ..fresh;`. The two lists
-/// are for fields that only one side has, and `fresh` gives the live fields that are left. All three are optional.
+/// Each as `Stored = Live { shared fields; |live| field: value, ..; |stored| field: value, .. } ..fresh;`. The two
+/// lists are for fields that only one side has, and `fresh` gives the live fields that are left. All three are
+/// optional.
 macro_rules! durable_structs {
     ($($stored:ty = $live:ty {
         $($field:ident)*

@@ -1,5 +1,5 @@
-//! The feet and the figure. A rebuilt foot plans its swing again from where it is, and learns its stride again. A rebuilt
-//! figure matches its clip again.
+//! The feet and the figure. After a rebuild, a foot replans its swing from where it is and measures its stride again,
+//! and the figure searches for its clip again.
 
 use super::convert::{Durable, durable_enums, durable_structs};
 use crate::FootIkState;

@@ -1,4 +1,4 @@
-//! Between private state and its durable part. Unlike the formats, these conversions change as the state does.
+//! Conversions between live state and its durable part. Unlike the frozen formats, these change as the state does.
 
 mod character;
 mod convert;

@@ -1,4 +1,4 @@
-//! The pilot. A rebuilt one has no record of its headway, so it waits afresh before it calls a stall.
+//! The pilot. A rebuilt one has no record of its progress, so its stall timers restart.
 
 use super::convert::{Durable, durable_enums, durable_structs};
 use crate::pilot::{PilotStage, PilotState, crossing, walking};

@@ -1,4 +1,5 @@
-//! Format `v2`, of release 0.2, so no name, type or order here may change. It borrows the parts of `v1` that have not changed.
+//! Format `v2`, of release 0.2, so no name, type or order here may change. It borrows the parts of `v1` that have not
+//! changed.
 
 mod figure;
 mod migrate;

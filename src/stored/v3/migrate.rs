@@ -1,5 +1,5 @@
-//! From `v2`, which also held the solvers' internals, and the climber's limb targets. Those are left behind: a figure places
-//! its limbs again.
+//! From `v2`, which also held the solvers' internals, and the climber's limb targets. Those are left behind: a figure
+//! places its limbs again.
 
 use super::{Activity, Animation, Character, Climb, Crossing, Feet, Figure, Foot, GroundAhead, Hang, Pelvis};
 use super::{Pilot, Stage, Sway, Walk, Wall};
