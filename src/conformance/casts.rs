@@ -5,8 +5,8 @@ use super::report::{Cause, Value};
 use super::scene::{FLOOR, GLASS, OWN, RAMP, ROW, SENSOR, TURNED_BOX, laid_out};
 use crate::{Allows, Sweep, Vec3};
 
-/// A gap that is not a touch, in metres: a little more than the default skin's slop.
-const HAIR: f32 = 0.003;
+/// A clearance that must not count as contact, in metres: a little more than the default skin's slop.
+const NEAR_MISS: f32 = 0.003;
 
 pub(super) fn check_casts(examiner: &mut Examiner) {
     let on = |name, piece: u32, point| Target::at(name, laid_out(piece).0, point, Vec3::Y);
@@ -39,7 +39,7 @@ fn check_face(examiner: &mut Examiner, caster: Caster, target: &Target) {
     for (name, direction) in [("that skims a surface", across), ("that leaves a surface", target.normal)] {
         examiner.expect_clear(
             [caster.name, name],
-            examiner.cast(caster, target.resting(caster, HAIR), direction, 0.3),
+            examiner.cast(caster, target.resting(caster, NEAR_MISS), direction, 0.3),
             Cause::Margin,
         );
     }
@@ -74,7 +74,7 @@ fn check_overlaps(examiner: &mut Examiner, target: &Target) {
             let answer = examiner.cast(caster, target.resting(caster, -0.05), direction, length);
             expect_overlap(examiner, [caster.name, name], answer, target, 0.05);
         }
-        let fits = examiner.cast(caster, target.resting(caster, HAIR), target.normal, 0.0);
+        let fits = examiner.cast(caster, target.resting(caster, NEAR_MISS), target.normal, 0.0);
         examiner.expect_clear([caster.name, "that just fits, with length zero"], fits, Cause::Margin);
     }
 }

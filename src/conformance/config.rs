@@ -10,7 +10,8 @@ record! {
         axes: Axes = Axes::Y_UP, with_axes(Axes), Any;
         /// How many of its units make a metre.
         units_per_metre: f32 = 1.0, with_units_per_metre(f32), Between(1e-3, 1e4);
-        /// Whether the adapter implements [`surface`](crate::SpatialQuery::surface). If not, nothing is moved or removed.
+        /// Whether the adapter implements [`surface`](crate::SpatialQuery::surface). If not, nothing is moved or
+        /// removed.
         moving_surfaces: bool = true, with_moving_surfaces(bool), Any;
         /// Whether the adapter can mark a surface unclimbable.
         unclimbable_surfaces: bool = true, with_unclimbable_surfaces(bool), Any;
@@ -22,8 +23,9 @@ record! {
         /// Whether the adapter implements [`water`](crate::SpatialQuery::water). It gives an
         /// [`Order::SetWater`](super::Order::SetWater).
         water: bool = false, with_water(bool), Any;
-        /// Whether the adapter reports [dynamic bodies](crate::SpatialQuery::dynamic_body), and applies impulses to them. It gives a
-        /// [`Role::Dynamic`](super::Role::Dynamic) piece and an [`Order::Push`](super::Order::Push), and needs `moving_surfaces`.
+        /// Whether the adapter reports [dynamic bodies](crate::SpatialQuery::dynamic_body), and applies impulses to
+        /// them. It gives a [`Role::Dynamic`](super::Role::Dynamic) piece and an [`Order::Push`](super::Order::Push),
+        /// and needs `moving_surfaces`.
         mass: bool = false, with_mass(bool), Any;
     }
 }

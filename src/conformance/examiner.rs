@@ -4,17 +4,20 @@ use super::report::{Cause, Finding, Report, Value};
 use super::{KitConfig, scene};
 use crate::{CapsuleSweep, Hit, Pose, RayCast, SpatialQuery, Sweep, Vec3};
 
-/// How early and how late a hit may be, in metres: within half the default skin, and within the slop that it keeps.
-const TOLERANCE: [f32; 2] = [0.01, 0.002];
+/// How early a hit may be, in metres: half the default skin.
+const EARLY_TOLERANCE: f32 = 0.01;
+/// How late a hit may be, in metres: the default skin's slop.
+const LATE_TOLERANCE: f32 = 0.002;
 /// How far a normal may be from the true one, as a distance between unit vectors.
 const NORMAL_TOLERANCE: f32 = 0.05;
 /// How far a cast starts from its target, and how long it is, in metres.
 pub(super) const GAP: f32 = 0.6;
 pub(super) const LENGTH: f32 = 2.5;
 
+/// What was cast and at what, in words for the report.
 pub(super) type Question = [&'static str; 2];
 
-/// What is cast, as it is laid out. A ray has no radius.
+/// The shape that is cast, in scene space. A ray has radius zero.
 #[derive(Clone, Copy)]
 pub(super) struct Caster {
     pub name: &'static str,
@@ -27,7 +30,7 @@ pub(super) const SPHERE: Caster = Caster { name: "a sphere", half: Vec3::ZERO, r
 pub(super) const UPRIGHT: Caster = Caster { name: "an upright capsule", half: Vec3::new(0.0, 0.6, 0.0), radius: 0.3 };
 pub(super) const LEANING: Caster = Caster { name: "a leaning capsule", half: Vec3::new(0.2, 0.15, -0.1), radius: 0.1 };
 
-/// A point on a piece and the normal there, as they are laid out.
+/// A point on a piece and the normal there, in scene space.
 #[derive(Clone, Copy)]
 pub(super) struct Target {
     pub name: &'static str,
@@ -45,7 +48,7 @@ impl Target {
         Self::at(name, scene::laid_out(piece).0, [0.1, 0.5, 0.2], Vec3::Y)
     }
 
-    /// Where the middle of `caster` is when it is `gap` off the target.
+    /// The centre of `caster` when it is `gap` clear of the target.
     pub fn resting(&self, caster: Caster, gap: f32) -> Vec3 {
         self.point + self.normal * (caster.radius + gap) + caster.half * caster.half.dot(self.normal).signum()
     }
@@ -58,7 +61,7 @@ pub(super) struct Examiner<'a> {
 }
 
 impl Examiner<'_> {
-    /// The answer is in the engine's terms.
+    /// The arguments are in scene space, and the result is in the engine's axes and units.
     pub fn cast(&self, caster: Caster, from: Vec3, direction: Vec3, length: f32) -> Sweep {
         let (config, scale) = (&self.config, self.config.units_per_metre);
         let ([a, b], direction) =
@@ -99,8 +102,8 @@ impl Examiner<'_> {
         let hit = answer.hit()?;
         self.expect_normal(question, target, hit.normal);
         let point = self.config.point(target.point);
-        let is_there = (hit.point - point).dot(self.config.direction(target.normal)).abs() <= TOLERANCE[0] * scale
-            && hit.point.distance(point) <= 3.0 * TOLERANCE[0] * scale;
+        let is_there = (hit.point - point).dot(self.config.direction(target.normal)).abs() <= EARLY_TOLERANCE * scale
+            && hit.point.distance(point) <= 3.0 * EARLY_TOLERANCE * scale;
         self.judge(
             question,
             (!is_there).then_some(Cause::WrongPoint),
@@ -112,8 +115,8 @@ impl Examiner<'_> {
 
     pub fn fault_in_distance(&self, distance: f32) -> Option<Cause> {
         match distance / self.config.units_per_metre - GAP {
-            late if (-TOLERANCE[0]..=TOLERANCE[1]).contains(&late) => None,
-            _ if (distance * LENGTH - GAP).abs() <= TOLERANCE[0] => Some(Cause::FractionForDistance),
+            late if (-EARLY_TOLERANCE..=LATE_TOLERANCE).contains(&late) => None,
+            _ if (distance * LENGTH - GAP).abs() <= EARLY_TOLERANCE => Some(Cause::FractionForDistance),
             late if late < 0.0 => Some(Cause::Early),
             _ => Some(Cause::Late),
         }

@@ -5,11 +5,11 @@ use super::report::{Cause, Value};
 use super::scene::{CRATE, CRATE_HALF, CRATE_MASS, PUSH, PUSHED_AT, laid_out};
 use crate::{CapsuleSweep, SurfaceId, SweepFilter, Vec3};
 
-/// The share that an answer may be off by, which allows for an engine's damping over a step or two.
+/// The relative error allowed, which covers an engine's damping over a step or two.
 const TOLERANCE: f32 = 0.05;
 
-/// The velocity that the push gives a point of the crate, as both are laid out. A box's moment about an axis is a third of its mass
-/// times the sum of the squares of its other half extents.
+/// The scene-space velocity that the push gives a local point of the crate. A box's moment of inertia is Ix = m (hy² +
+/// hz²) / 3, for half extents h.
 fn response(point: Vec3) -> Vec3 {
     let (pose, squares) = (laid_out(CRATE).0, CRATE_HALF * CRATE_HALF);
     let moments = (squares.element_sum() - squares) * (CRATE_MASS / 3.0);
@@ -17,7 +17,7 @@ fn response(point: Vec3) -> Vec3 {
     PUSH / CRATE_MASS + pose.rotation * spin.cross(point)
 }
 
-/// Compares `velocity`, which takes a point in the engine's terms, with the truth at two corners.
+/// Compares `velocity`, which works in the engine's axes and units, with the analytic value at two corners.
 fn expect_response(examiner: &mut Examiner, name: &'static str, cause: Cause, velocity: impl Fn(Vec3) -> Vec3) {
     for corner in [CRATE_HALF, -CRATE_HALF] {
         let config = examiner.config;
@@ -29,7 +29,7 @@ fn expect_response(examiner: &mut Examiner, name: &'static str, cause: Cause, ve
     }
 }
 
-/// Gives the crate's id.
+/// Returns the crate's id.
 pub(super) fn check_body(examiner: &mut Examiner, floor: Option<SurfaceId>) -> Option<SurfaceId> {
     let (config, world, top) = (examiner.config, examiner.world, Target::on_top("at a dynamic box", CRATE));
     let id = examiner.expect_hit(RAY, &top, -top.normal)?.surface;

@@ -1,4 +1,5 @@
-//! What the kit has the engine build. It is laid out in metres with +Y up, and given in the engine's own terms.
+//! The scene that the engine is told to build. It is defined in scene space (metres, +Y up), and converted to the
+//! engine's axes and units.
 
 use super::KitConfig;
 use crate::{BodyContact, Pose, Quat, Surface, SurfaceId, Vec3};
@@ -40,7 +41,7 @@ pub enum Order {
     Push {
         /// Which piece.
         number: u32,
-        /// It names the surface as the adapter did.
+        /// Its surface id is the one that the adapter reported.
         contact: BodyContact,
     },
 }
@@ -57,7 +58,7 @@ pub struct Piece {
     pub pose: Pose,
     /// What kind of collider it is.
     pub role: Role,
-    /// Of a dynamic piece, spread evenly through it.
+    /// A dynamic piece's mass, with uniform density.
     pub mass: f32,
 }
 
@@ -66,7 +67,7 @@ pub struct Piece {
 pub enum Shape {
     /// A box with these half extents.
     Box(Vec3),
-    /// A triangle mesh. It is met only from the front, which is the side that `(b - a) × (c - a)` points to.
+    /// A triangle mesh. It is cast against only from the front, which is the side that `(b - a) × (c - a)` points to.
     Mesh {
         /// The corners.
         vertices: [Vec3; 4],
@@ -97,7 +98,7 @@ pub(super) enum KitStage {
     Built,
     Moved,
     Replaced,
-    Weighed,
+    DynamicAdded,
     Pushed,
 }
 
@@ -106,8 +107,8 @@ impl KitStage {
         match self {
             Self::Built => Some(Self::Moved),
             Self::Moved if config.moving_surfaces => Some(Self::Replaced),
-            Self::Replaced if config.mass => Some(Self::Weighed),
-            Self::Weighed => Some(Self::Pushed),
+            Self::Replaced if config.mass => Some(Self::DynamicAdded),
+            Self::DynamicAdded => Some(Self::Pushed),
             _ => None,
         }
     }
@@ -127,8 +128,9 @@ pub(super) const CRATE: u32 = 11;
 
 pub(super) const CRATE_MASS: f32 = 12.0;
 pub(super) const CRATE_HALF: Vec3 = Vec3::new(0.3, 0.5, 0.8);
-/// Where it is pushed, in its own space, and by what impulse in the world's.
+/// The local point at which the crate is pushed.
 pub(super) const PUSHED_AT: Vec3 = Vec3::new(0.2, 0.5, 0.6);
+/// The impulse, in scene space.
 pub(super) const PUSH: Vec3 = Vec3::new(1.0, -2.0, 0.5);
 
 pub(super) const RAMP_FRICTION: f32 = 0.25;
@@ -138,7 +140,8 @@ const STEP: f32 = 0.1;
 const PLATFORM_VELOCITY: Vec3 = Vec3::new(3.0, 2.0, -1.0);
 const PLATFORM_SPIN: Vec3 = Vec3::new(0.0, 0.0, 1.5);
 
-/// A piece as it is laid out. Every box but the floor and the crate has half extents of 0.5, and the ramp is 4 by 4.
+/// A piece's scene-space pose, and its role. Every box but the floor and the crate has half extents of 0.5, and the
+/// ramp is 4 by 4.
 pub(super) fn laid_out(number: u32) -> (Pose, Role) {
     let at = |x: f32, z: f32| Pose::at([x, 3.0, z]);
     let turned = |pose: Pose| Pose::new(pose.position, Quat::from_rotation_y(0.6) * Quat::from_rotation_x(0.5));
@@ -155,7 +158,7 @@ pub(super) fn laid_out(number: u32) -> (Pose, Role) {
     }
 }
 
-/// The platform after its move, as it is laid out.
+/// The platform after its move, in scene space.
 pub(super) fn moved_platform() -> Surface {
     let pose = Pose::new(
         laid_out(PLATFORM).0.position + PLATFORM_VELOCITY * STEP,
@@ -176,7 +179,7 @@ pub(super) fn orders(stage: KitStage, config: KitConfig, pushed: Option<SurfaceI
         KitStage::Built => (None, 0..REPLACEMENT),
         KitStage::Moved => (config.moving_surfaces.then_some(Order::Move { number: PLATFORM, to, dt: STEP }), 0..0),
         KitStage::Replaced => (Some(Order::Remove { number: PLATFORM }), REPLACEMENT..REPLACEMENT + 1),
-        KitStage::Weighed => (None, CRATE..CRATE + 1),
+        KitStage::DynamicAdded => (None, CRATE..CRATE + 1),
         KitStage::Pushed => (pushed.map(push), 0..0),
     };
     let friction = config.friction.then_some(Order::SetFriction { number: RAMP, friction: RAMP_FRICTION });
@@ -194,7 +197,7 @@ impl KitConfig {
         self.direction(laid_out) * self.units_per_metre
     }
 
-    /// An axis of rotation, which a mirror reverses.
+    /// Converts an axis of rotation: a pseudovector, which flips with handedness.
     fn axial(&self, laid_out: Vec3) -> Vec3 {
         self.direction(laid_out) * self.axes.handedness()
     }

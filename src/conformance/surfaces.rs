@@ -29,7 +29,7 @@ pub(super) fn check_surfaces(examiner: &mut Examiner, stage: KitStage, memory: &
         KitStage::Moved if examiner.config.moving_surfaces => check_moved(examiner, memory),
         KitStage::Moved => {}
         KitStage::Replaced => check_replaced(examiner, memory),
-        KitStage::Weighed => memory.dynamic = mass::check_body(examiner, memory.ids[0]),
+        KitStage::DynamicAdded => memory.dynamic = mass::check_body(examiner, memory.ids[0]),
         KitStage::Pushed => memory.dynamic.into_iter().for_each(|id| mass::check_push(examiner, id)),
     }
 }

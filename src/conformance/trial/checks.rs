@@ -1,30 +1,30 @@
-//! What each disturbance does, and what must follow from it. Lengths are in the body's heights, to suit any units.
+//! Applies each disturbance, and checks the outcome. Lengths are in body heights, to suit any units.
 
 use super::player::{DT, MoveTrial, Player};
 use super::verdict::{Disturbance, Flaw};
-use super::world::{Lie, Press};
+use super::world::{Crusher, Lie};
 use crate::math::{angle_between, degrees, heading};
 use crate::moves::Maneuver;
 use crate::{Capsule, Event, MAX_DT, Mode, Quat, Sweep, Vec3};
 
 /// The frames that are played after a disturbance: enough to come upright, and to take hold again.
-const AFTERMATH: u32 = 60;
-/// About 8 m/s.
+const FOLLOW_UP_FRAMES: u32 = 60;
+/// In body heights a second: about 8 m/s.
 const IMPULSE: f32 = 4.5;
-/// The share of an impulse that must be left after a frame of gravity and drag.
+/// The fraction of an impulse that must be left after a frame of gravity and drag.
 const IMPULSE_KEPT: f32 = 0.8;
-/// The speed of the world, and of a wall that closes in: about 2 m/s.
+/// The speed of the world, and of a wall that closes in, in body heights a second: about 2 m/s.
 const SPEED: f32 = 1.1;
 /// The world's spin, in radians a second.
 const SPIN: f32 = 0.7;
-/// How far a carried body may stray from its path in a still world. A frame's difference in timing fits in it.
-const STRAY: f32 = 0.08;
+/// How far a carried body may drift from its path in a static world. It allows for one frame's difference in timing.
+const MAX_DRIFT: f32 = 0.08;
 /// How far the origin is moved along each axis.
 const SHIFT: Vec3 = Vec3::new(16.0, -8.0, 32.0);
 const TILT: f32 = degrees(20.0);
 const GROWTH: f32 = 1.15;
 /// The shortest frame that is tried: 10,000 Hz.
-const BLINK: f32 = 1e-4;
+const SHORTEST_DT: f32 = 1e-4;
 
 pub(super) fn disturb<M: Maneuver>(
     trial: &mut MoveTrial<M>,
@@ -41,24 +41,24 @@ pub(super) fn disturb<M: Maneuver>(
         Disturbance::Impulse => knock_off(trial, &mut player, [-forward, right, -right, forward, up])?,
         Disturbance::BufferedPress => return press_jump(trial, player),
         Disturbance::SurfaceMoves => {
-            player.stage.velocity = (right + 0.3 * (up - forward)) * (SPEED * height);
-            keep_up(trial, &mut player, still, is_held)?;
+            player.world.velocity = (right + 0.3 * (up - forward)) * (SPEED * height);
+            expect_same_path(trial, &mut player, still, is_held)?;
         }
         Disturbance::SurfaceTurns => {
-            (player.stage.spin, player.stage.pivot) = (up * SPIN, player.center() + forward * height);
-            keep_up(trial, &mut player, still, is_held)?;
+            (player.world.spin, player.world.pivot) = (up * SPIN, player.center() + forward * height);
+            expect_same_path(trial, &mut player, still, is_held)?;
         }
         Disturbance::SurfaceVanishes => {
-            player.stage.is_gone = true;
+            player.world.is_gone = true;
             trial.play(&mut player)?;
             Flaw::HeldNothing.unless(!is_held || player.is_released())?;
         }
         Disturbance::SurfaceClosesIn => {
             for normal in [forward, right, -forward] {
-                let mut pressed = player;
+                let mut crushed = player;
                 let point = player.center() - normal * (0.5 * height);
-                pressed.stage.press = Some(Press { point, normal, speed: SPEED * height });
-                trial.play_for(&mut pressed, AFTERMATH)?;
+                crushed.world.crusher = Some(Crusher { point, normal, speed: SPEED * height });
+                trial.play_for(&mut crushed, FOLLOW_UP_FRAMES)?;
             }
         }
         Disturbance::UpChanges => {
@@ -72,14 +72,14 @@ pub(super) fn disturb<M: Maneuver>(
             player.character.set_config(config).map_err(Flaw::Refused)?;
         }
         Disturbance::OriginShifts => {
-            player.stage.pose.position = SHIFT * height;
+            player.world.pose.position = SHIFT * height;
             player.character.shift_origin(SHIFT * height).map_err(Flaw::Refused)?;
             player.output = player.character.output();
-            keep_up(trial, &mut player, still, true)?;
+            expect_same_path(trial, &mut player, still, true)?;
         }
         Disturbance::Rollback => roll_back(trial, &mut player)?,
         Disturbance::Hitch => {
-            [MAX_DT, BLINK, MAX_DT].into_iter().try_for_each(|dt| {
+            [MAX_DT, SHORTEST_DT, MAX_DT].into_iter().try_for_each(|dt| {
                 let input = trial.input(&player);
                 trial.step(&mut player, &input, dt)
             })?;
@@ -91,71 +91,72 @@ pub(super) fn disturb<M: Maneuver>(
             exhaust(trial, &mut player)?;
         }
     }
-    trial.play_for(&mut player, AFTERMATH)
+    trial.play_for(&mut player, FOLLOW_UP_FRAMES)
 }
 
-/// An impulse that is withstood, and then one with `let_go`, along the first of `ways` that has room for it.
+/// Applies an impulse alone, and then with `let_go`, along the first of `directions` that is unobstructed.
 fn knock_off<M: Maneuver>(
     trial: &mut MoveTrial<M>,
     player: &mut Player<M::State>,
-    ways: [Vec3; 5],
+    directions: [Vec3; 5],
 ) -> Result<(), Flaw> {
     let (body, input) = (player.output.body, trial.input(player));
-    let (speed, has_room) = (IMPULSE * body.capsule.height, |way: &Vec3| {
-        player.sweep(0.0, *way, body.capsule.radius + IMPULSE * body.capsule.height * DT) == Sweep::Clear
+    let (speed, has_room) = (IMPULSE * body.capsule.height, |direction: &Vec3| {
+        player.sweep(0.0, *direction, body.capsule.radius + IMPULSE * body.capsule.height * DT) == Sweep::Clear
     });
-    let way = ways.into_iter().find(has_room);
-    let (mut shaken, impulse) = (*player, way.unwrap_or(body.up) * speed);
+    let direction = directions.into_iter().find(has_room);
+    let (mut shaken, impulse) = (*player, direction.unwrap_or(body.up) * speed);
     trial.step(&mut shaken, &input.with_impulse(impulse), DT)?;
-    trial.play_for(&mut shaken, AFTERMATH)?;
+    trial.play_for(&mut shaken, FOLLOW_UP_FRAMES)?;
 
     trial.step(player, &input.with_impulse(impulse).with_let_go(true), DT)?;
-    let has_left =
-        |way: Vec3| player.output.body.velocity.dot(way) >= IMPULSE_KEPT * speed + body.velocity.dot(way).min(0.0);
-    Flaw::ImpulseLost.unless(player.is_released() && way.is_none_or(has_left))
+    let has_left = |direction: Vec3| {
+        player.output.body.velocity.dot(direction) >= IMPULSE_KEPT * speed + body.velocity.dot(direction).min(0.0)
+    };
+    Flaw::ImpulseLost.unless(player.is_released() && direction.is_none_or(has_left))
 }
 
-/// A press that the move has no use for must give a jump, if the move ends on the ground while the buffer lasts.
+/// A jump press that the move does not consume must give a jump, if the move ends on the ground within the jump buffer.
 fn press_jump<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>) -> Result<(), Flaw> {
-    let (mut unpressed, mut is_owed, mut has_told) = (player, false, false);
+    let (mut unpressed, mut is_jump_expected, mut had_effect) = (player, false, false);
     let buffered = (player.character.config().mover.jump_buffer / DT) as u32;
-    for frame in 0..AFTERMATH {
+    for frame in 0..FOLLOW_UP_FRAMES {
         let input = trial.input(&player);
         trial.step(&mut player, &input.with_jump(input.jump || frame == 0), DT)?;
         trial.play(&mut unpressed)?;
-        is_owed |= frame + 1 < buffered && unpressed.output.mode == Mode::Ground;
-        has_told |= player.center() != unpressed.center() || player.has(Event::Jumped);
+        is_jump_expected |= frame + 1 < buffered && unpressed.output.mode == Mode::Ground;
+        had_effect |= player.center() != unpressed.center() || player.has(Event::Jumped);
     }
-    Flaw::PressLost.unless(has_told || !is_owed)
+    Flaw::PressLost.unless(had_effect || !is_jump_expected)
 }
 
-/// If it `must`, the move takes the same path through the world as it does where that is `still`.
-fn keep_up<'a, M: Maneuver>(
+/// If `must_match`, checks that the move follows the same path relative to the world as in the `still` run.
+fn expect_same_path<'a, M: Maneuver>(
     trial: &mut MoveTrial<M>,
     player: &mut Player<'a, M::State>,
     mut still: Player<'a, M::State>,
-    must: bool,
+    must_match: bool,
 ) -> Result<(), Flaw> {
     let mut frames_apart = 0;
-    for _ in 0..AFTERMATH {
+    for _ in 0..FOLLOW_UP_FRAMES {
         trial.play(player).and(trial.play(&mut still))?;
-        if !must || !trial.is_running(&still) {
+        if !must_match || !trial.is_running(&still) {
             break;
         }
         frames_apart += u32::from(!trial.is_running(player));
-        let is_near = player.local_center().distance(still.center()) <= STRAY * still.output.body.capsule.height;
+        let is_near = player.local_center().distance(still.center()) <= MAX_DRIFT * still.output.body.capsule.height;
         Flaw::LeftBehind.unless(is_near && frames_apart <= 1)?;
     }
     Ok(())
 }
 
-/// Turns up, and lets go while the move is still turning to it.
+/// Changes the up direction, and lets go while the move is still rotating to it.
 fn tilt<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>, up: Vec3) -> Result<(), Flaw> {
     player.character.set_up(up).map_err(Flaw::Refused)?;
     trial.play(&mut player)?;
     let input = trial.input(&player).with_let_go(true);
     trial.step(&mut player, &input, DT)?;
-    (0..AFTERMATH).try_for_each(|_| {
+    (0..FOLLOW_UP_FRAMES).try_for_each(|_| {
         trial.play(&mut player)?;
         let head = player.output.root.rotation * player.character.config().body.axes.up();
         Flaw::NotUpright.unless(player.character.climber().has_body() || angle_between(head, up) < degrees(1.0))
@@ -164,7 +165,7 @@ fn tilt<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>, up:
 
 /// Plays each frame and the next, goes back, and plays both again.
 fn roll_back<M: Maneuver>(trial: &mut MoveTrial<M>, player: &mut Player<M::State>) -> Result<(), Flaw> {
-    for _ in 0..AFTERMATH {
+    for _ in 0..FOLLOW_UP_FRAMES {
         let (mut first, mut second) = (*player, *player);
         trial.play_for(&mut first, 2).and(trial.play_for(&mut second, 2))?;
         Flaw::Diverged.unless(first.output == second.output && first.character == second.character)?;
@@ -175,15 +176,15 @@ fn roll_back<M: Maneuver>(trial: &mut MoveTrial<M>, player: &mut Player<M::State
 
 fn lie<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>) -> Result<(), Flaw> {
     let (mut fooled, input) = (player, trial.input(&player));
-    fooled.stage.lie = Some(Lie::NotANumber);
+    fooled.world.lie = Some(Lie::NotANumber);
     if trial.update(&mut fooled, &input, DT).is_err() {
-        fooled.stage.lie = None;
+        fooled.world.lie = None;
         trial.play(&mut fooled).and(trial.play(&mut player))?;
         Flaw::Diverged.unless(fooled.output == player.output)?;
     }
-    // Nothing can be expected of such a world, but that the frames end, and with numbers.
-    fooled.stage.lie = Some(Lie::Nonsense);
-    (0..AFTERMATH).try_for_each(|_| {
+    // In such a world, only require that each frame terminates with finite results.
+    fooled.world.lie = Some(Lie::Nonsense);
+    (0..FOLLOW_UP_FRAMES).try_for_each(|_| {
         let input = trial.input(&fooled);
         trial.update(&mut fooled, &input, DT).map_err(Flaw::Refused)
     })
@@ -192,7 +193,7 @@ fn lie<M: Maneuver>(trial: &mut MoveTrial<M>, mut player: Player<M::State>) -> R
 /// A move that ends for want of stamina must not start again with none.
 fn exhaust<M: Maneuver>(trial: &mut MoveTrial<M>, player: &mut Player<M::State>) -> Result<(), Flaw> {
     let mut is_spent = false;
-    for _ in 0..AFTERMATH {
+    for _ in 0..FOLLOW_UP_FRAMES {
         trial.play(player)?;
         is_spent = (is_spent || player.has(Event::Exhausted)) && player.output.climb.stamina == 0.0;
         Flaw::Tireless.unless(!is_spent || !trial.is_running(player))?;

@@ -12,14 +12,15 @@ use crate::{Character, CharacterInput, CharacterOutput, Move, Refusal, SpatialQu
 use player::{MoveTrial, Player};
 use world::TrialWorld;
 
-/// The frames that a script has to start the move in, and that the move is then followed for: 20 and 4 seconds.
-const MAX_LEAD_IN: u32 = 1200;
-const MAX_LENGTH: u32 = 240;
+/// The most frames that a script may take to start the move: 20 seconds.
+const MAX_LEAD_IN_FRAMES: u32 = 1200;
+/// The most frames that the move is then followed for: 4 seconds.
+const MAX_MOVE_FRAMES: u32 = 240;
 
 /// Plays a game's own move again and again, with each [`Disturbance`] at its start, in its middle and near its end.
 ///
-/// `script` gives the input for each frame, from 0, at 60 Hz. It must take `character` into the move, in a `world` that
-/// is still. The trial moves that world itself, so a move must read the points that it steps by from its state.
+/// `script` gives the input for each frame, from 0, at 60 Hz. It must take `character` into the move, in a static
+/// `world`. The trial moves that world itself, so a move must keep any world-space points that it uses in its state.
 pub fn disturb_custom<W: SpatialQuery + ?Sized, M: Maneuver>(
     world: &W,
     character: &Character,
@@ -68,13 +69,13 @@ fn find_moments<'a, M: Maneuver>(
     mut player: Player<'a, M::State>,
 ) -> Result<[Player<'a, M::State>; 3], Flaw> {
     while !trial.is_running(&player) {
-        if player.frame >= MAX_LEAD_IN {
+        if player.frame >= MAX_LEAD_IN_FRAMES {
             return Err(Flaw::NeverStarted);
         }
         trial.play(&mut player)?;
     }
     let (start, mut length) = (player, 0);
-    while trial.is_running(&player) && length < MAX_LENGTH {
+    while trial.is_running(&player) && length < MAX_MOVE_FRAMES {
         trial.play(&mut player)?;
         length += 1;
     }

@@ -11,29 +11,29 @@ pub(super) const DT: f32 = 1.0 / 60.0;
 /// How much faster than the config's limit the body may tilt: the move and a change of up may both be turning it.
 const TILT_MARGIN: f32 = 2.0;
 
-/// All that changes in a trial. A copy is another run from the same point.
+/// All the mutable state of a trial. Copy it to branch a run.
 #[derive(Clone, Copy)]
 pub(super) struct Player<'a, State> {
     pub character: Character,
     pub state: Option<State>,
-    pub stage: TrialWorld<'a>,
+    pub world: TrialWorld<'a>,
     pub output: CharacterOutput,
     /// The number of frames played.
     pub frame: u32,
 }
 
 impl<'a, State> Player<'a, State> {
-    pub fn new(character: Character, stage: TrialWorld<'a>) -> Self {
-        Self { character, state: None, stage, output: character.output(), frame: 0 }
+    pub fn new(character: Character, world: TrialWorld<'a>) -> Self {
+        Self { character, state: None, world, output: character.output(), frame: 0 }
     }
 
     pub fn center(&self) -> Vec3 {
         self.output.body.pose.position
     }
 
-    /// The body's centre in the world as it was given.
+    /// The body's centre in the space of the original, unmoved world.
     pub fn local_center(&self) -> Vec3 {
-        self.stage.pose.inverse_transform_point(self.center())
+        self.world.pose.inverse_transform_point(self.center())
     }
 
     pub fn has(&self, event: Event) -> bool {
@@ -44,11 +44,11 @@ impl<'a, State> Player<'a, State> {
         self.output.events.iter().any(|event| matches!(event, Event::Released(_)))
     }
 
-    /// What the collider, grown by `margin`, meets along `direction`.
+    /// Sweeps the collider, inflated by `margin`, along `direction`.
     pub fn sweep(&self, margin: f32, direction: Vec3, length: f32) -> Sweep {
         let (body, axes) = (self.output.body, self.character.config().body.axes);
         let [a, b] = body.segment(&axes);
-        self.stage.sweep_capsule(&CapsuleSweep::new(a, b, body.capsule.radius + margin, direction, length))
+        self.world.sweep_capsule(&CapsuleSweep::new(a, b, body.capsule.radius + margin, direction, length))
     }
 
     fn check_frame(&self, before: &Self, dt: f32) -> Result<(), Flaw> {
@@ -56,15 +56,16 @@ impl<'a, State> Player<'a, State> {
         let is_crushed = self.has(Event::Crushed) || before.has(Event::Crushed);
         Flaw::Inside.unless(is_crushed || self.sweep(-0.25 * config.body.skin, to.body.up, 0.0) == Sweep::Clear)?;
 
-        let start = self.stage.pose.transform_point(before.local_center());
+        let start = self.world.pose.transform_point(before.local_center());
         let (direction, distance) = (self.center() - start).normalize_and_length();
         // Over a hitch the body may have gone round a corner.
         if distance > 0.0 && dt <= DT && !is_crushed {
-            Flaw::Tunnelled.unless(self.stage.cast_ray(&RayCast::new(start, direction, distance)).is_none())?;
+            Flaw::Tunnelled.unless(self.world.cast_ray(&RayCast::new(start, direction, distance)).is_none())?;
         }
         // Walking may take a step, or change its capsule, in one frame.
         if before.character.climber().has_body() && self.character.climber().has_body() {
-            let shoved = self.stage.velocity_at(start).length() + self.stage.press.map_or(0.0, |press| press.speed);
+            let shoved =
+                self.world.velocity_at(start).length() + self.world.crusher.map_or(0.0, |crusher| crusher.speed);
             let speed = from.body.velocity.length().max(to.body.velocity.length()) + config.climb.max_speed + shoved;
             let last_step = if to.mode == Mode::Ground { config.body.step_height } else { 0.0 };
             Flaw::Popped.unless(distance <= speed * dt + last_step + config.body.skin)?;
@@ -88,15 +89,15 @@ impl<M: Maneuver> MoveTrial<'_, M> {
 
     /// The script's next input, turned with the world.
     pub fn input(&self, player: &Player<M::State>) -> CharacterInput {
-        let (input, turn) = ((self.script)(player.frame), player.stage.pose.rotation);
+        let (input, turn) = ((self.script)(player.frame), player.world.pose.rotation);
         input.with_movement(turn * input.movement).with_look(turn * input.look)
     }
 
     pub fn update(&mut self, player: &mut Player<M::State>, input: &CharacterInput, dt: f32) -> Result<(), Error> {
-        player.stage.advance(dt);
+        player.world.advance(dt);
         self.custom.set_state(player.state);
         let moves = &mut [&mut self.custom as _];
-        let output = player.character.update_with_moves(&player.stage, &BehaviorTable::EMPTY, moves, input, dt);
+        let output = player.character.update_with_moves(&player.world, &BehaviorTable::EMPTY, moves, input, dt);
         player.state = self.custom.state();
         output.map(|output| (player.output, player.frame) = (output, player.frame + 1))
     }

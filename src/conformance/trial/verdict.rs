@@ -44,7 +44,7 @@ disturbances! {
     Rollback,
     /// Frames of a quarter of a second, and one of almost none.
     Hitch,
-    /// The host answers with what is not a number, and then with nonsense.
+    /// The host returns NaN, and then finite nonsense.
     LyingHost,
     /// Stamina is turned on, with none left.
     StaminaRunsOut,

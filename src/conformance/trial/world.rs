@@ -1,23 +1,23 @@
-//! A still world, made to move, vanish, close in or lie.
+//! Wraps a static world to make it move, vanish, crush the body or return bad results.
 
 use crate::{
     CapsuleSweep, Hit, Ladder, Overlap, Pose, Quat, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Vec3, Water,
 };
 
-const PRESS: SurfaceId = SurfaceId(u64::MAX - 1);
+const CRUSHER: SurfaceId = SurfaceId(u64::MAX - 1);
 
 /// How the host's answers are wrong.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Lie {
-    /// Every answer has a part that is not a number.
+    /// Every result contains a NaN.
     NotANumber,
     /// Answers are finite, but have nothing to do with the world or with each other.
     Nonsense,
 }
 
-/// An endless wall that moves along its normal.
+/// An infinite wall that moves along its normal.
 #[derive(Clone, Copy)]
-pub(super) struct Press {
+pub(super) struct Crusher {
     pub point: Vec3,
     pub normal: Vec3,
     pub speed: f32,
@@ -33,14 +33,14 @@ pub(super) struct TrialWorld<'a> {
     pub spin: Vec3,
     pub pivot: Vec3,
     pub is_gone: bool,
-    pub press: Option<Press>,
+    pub crusher: Option<Crusher>,
     pub lie: Option<Lie>,
 }
 
 impl<'a> TrialWorld<'a> {
     pub fn new(world: &'a dyn SpatialQuery) -> Self {
         let (pose, zero) = (Pose::IDENTITY, Vec3::ZERO);
-        Self { world, pose, velocity: zero, spin: zero, pivot: zero, is_gone: false, press: None, lie: None }
+        Self { world, pose, velocity: zero, spin: zero, pivot: zero, is_gone: false, crusher: None, lie: None }
     }
 
     pub fn advance(&mut self, dt: f32) {
@@ -49,7 +49,7 @@ impl<'a> TrialWorld<'a> {
             self.pose = turn * Pose::at(-self.pivot) * self.pose;
             self.pose.rotation = self.pose.rotation.normalize();
         }
-        self.press.iter_mut().for_each(|press| press.point += press.normal * (press.speed * dt));
+        self.crusher.iter_mut().for_each(|crusher| crusher.point += crusher.normal * (crusher.speed * dt));
     }
 
     pub fn velocity_at(&self, point: Vec3) -> Vec3 {
@@ -68,7 +68,7 @@ impl<'a> TrialWorld<'a> {
         Hit { point: self.pose.transform_point(hit.point), normal: self.pose.rotation * hit.normal, ..hit }
     }
 
-    /// The world's answer, with the press in it, or else the lie.
+    /// The world's result merged with the crusher's, or else the fake result.
     fn answer(&self, cast: &CapsuleSweep, ask: impl FnOnce() -> Sweep) -> Sweep {
         let noise = (cast.a + cast.direction).element_sum().to_bits().wrapping_mul(0x9E37_79B9);
         let normal = Vec3::from_array([8, 16, 24].map(|shift| f32::from((noise >> shift) as i8)));
@@ -79,20 +79,20 @@ impl<'a> TrialWorld<'a> {
             (Some(Lie::Nonsense), 1) => Sweep::Overlap(Overlap::new(normal, cast.radius * normal.y, SurfaceId(0))),
             (Some(Lie::Nonsense), 2) => Sweep::Clear,
             _ if self.is_gone => Sweep::Clear,
-            _ => ask().or_nearer(self.press.map_or(Sweep::Clear, |press| press.sweep(cast))),
+            _ => ask().or_nearer(self.crusher.map_or(Sweep::Clear, |crusher| crusher.sweep(cast))),
         }
     }
 }
 
-impl Press {
+impl Crusher {
     fn sweep(&self, cast: &CapsuleSweep) -> Sweep {
         let end = if (cast.a - cast.b).dot(self.normal) < 0.0 { cast.a } else { cast.b };
         let (gap, closing) = ((end - self.point).dot(self.normal) - cast.radius, -cast.direction.dot(self.normal));
         if gap < 0.0 {
-            Sweep::Overlap(Overlap::new(self.normal, -gap, PRESS))
+            Sweep::Overlap(Overlap::new(self.normal, -gap, CRUSHER))
         } else if closing > 0.0 && gap <= closing * cast.max_distance {
             let point = end + cast.direction * (gap / closing) - self.normal * cast.radius;
-            Sweep::Hit(Hit::new(gap / closing, point, self.normal, PRESS))
+            Sweep::Hit(Hit::new(gap / closing, point, self.normal, CRUSHER))
         } else {
             Sweep::Clear
         }
@@ -120,8 +120,8 @@ impl SpatialQuery for TrialWorld<'_> {
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        if let Some(press) = self.press.filter(|_| id == PRESS) {
-            return Some(Surface::new(Pose::at(press.point)).with_linear_velocity(press.normal * press.speed));
+        if let Some(crusher) = self.crusher.filter(|_| id == CRUSHER) {
+            return Some(Surface::new(Pose::at(crusher.point)).with_linear_velocity(crusher.normal * crusher.speed));
         }
         let surface = self.world.surface(id).filter(|_| !self.is_gone)?;
         let pose = self.pose * surface.pose;
@@ -130,11 +130,11 @@ impl SpatialQuery for TrialWorld<'_> {
     }
 
     fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
-        if id == PRESS { 1.0 } else { self.world.friction(id, tag) }
+        if id == CRUSHER { 1.0 } else { self.world.friction(id, tag) }
     }
 
     fn moving_surfaces(&self, _: Vec3, _: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.press.iter().for_each(|_| visit(PRESS));
+        self.crusher.iter().for_each(|_| visit(CRUSHER));
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
@@ -143,11 +143,11 @@ impl SpatialQuery for TrialWorld<'_> {
     }
 
     fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
-        let ladder = (id != PRESS).then(|| self.world.ladder(id))??;
+        let ladder = (id != CRUSHER).then(|| self.world.ladder(id))??;
         Some(Ladder { pose: self.pose * ladder.pose, ..ladder })
     }
 
     fn carries(&self, id: SurfaceId) -> bool {
-        id == PRESS || self.world.carries(id)
+        id == CRUSHER || self.world.carries(id)
     }
 }
