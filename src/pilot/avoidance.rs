@@ -1,4 +1,4 @@
-//! Steering among other characters: sampled velocity obstacles, queues, and a goal that is surrounded.
+//! Local avoidance: sampled velocity obstacles, queueing for links, and stopping at a crowded goal.
 
 use super::view::View;
 use crate::math::{cos, degrees, flatten, sin, sqrt};
@@ -6,39 +6,43 @@ use crate::query::Neighbor;
 use core::f32::consts::PI;
 use glam::Vec3;
 
-/// How far ahead a collision counts, in seconds. Shorter swerves late; longer shies from people who are only passing.
+/// Time horizon for collisions, in seconds. Shorter swerves late; longer dodges people who are only passing.
 const HORIZON: f32 = 1.0;
-/// The gap that it tries to pass at, and the gap within which two are up against each other, in radii.
+/// Preferred gap when passing another character, in radii.
 const CLEARANCE: f32 = 0.5;
+/// Two characters with a smaller gap than this count as touching, in radii.
 const TOUCHING: f32 = 1.0;
-/// The first of those grows by what two close by in this many seconds, which a body takes to answer the stick.
+/// The body's lag behind its input, in seconds. The passing gap grows by closing speed × this.
 const REACTION_TIME: f32 = 0.04;
-/// The share of its speed at which it presses on someone who must give way.
-const PRESSING: f32 = 0.5;
-/// The turns that are tried, to the right, and the shares of its speed.
-const TURNS: [f32; 11] = [0.0, 12.0, -12.0, 25.0, -25.0, 40.0, -40.0, 60.0, -60.0, 85.0, -85.0];
-const PACES: [f32; 3] = [1.0, 0.6, 0.3];
-/// What a velocity costs, where standing still costs 1: for running at full speed into someone who is right there, for each full
-/// speed of change, which stops dithering, and for passing on the left, so that two who meet agree.
+/// Speed fraction for pushing past someone who must give way.
+const PUSH_SPEED_FRACTION: f32 = 0.5;
+/// Sampled headings, in degrees to the right of the wanted velocity.
+const SAMPLE_ANGLES: [f32; 11] = [0.0, 12.0, -12.0, 25.0, -25.0, 40.0, -40.0, 60.0, -60.0, 85.0, -85.0];
+const SPEED_FRACTIONS: [f32; 3] = [1.0, 0.6, 0.3];
+/// Cost of an immediate collision at full speed. Costs are relative to standing still, which is 1.
 const COLLISION_COST: f32 = 4.0;
+/// Cost of changing velocity by the full speed. Prevents dithering.
 const CHANGE_COST: f32 = 0.15;
+/// Cost of passing on the left, so that two who meet both keep right.
 const LEFT_COST: f32 = 0.03;
-/// What standing costs on top of that near a goal, where those in the way have come to stay and must be gone round.
+/// Extra cost of standing still on the final leg, where those in the way have stopped for good and must be passed.
 const WAITING_COST: f32 = 0.35;
-/// How many people a line of sight goes through.
-const MAX_SEEN_PAST: usize = 8;
+/// The most characters that a line-of-sight ray passes through.
+const MAX_SEEN_THROUGH: usize = 8;
 /// How many of the best velocities are tried against walls and edges.
 const MAX_TRIES: usize = 4;
 /// How far from a link's start the next in line waits, in radii: room for the first to line up and set off.
 const QUEUE_DISTANCE: f32 = 4.5;
-/// The most space that each takes in a crowd, in radii.
+/// Upper bound on the spacing of characters in a packed crowd, in radii.
 const SPACING: f32 = 3.0;
 
-/// What to do on the way to a link.
-pub(super) enum Turn {
-    Mine,
-    /// With whether the line is moving.
-    Wait(bool),
+/// Its state in the queue for a link.
+pub(super) enum QueueState {
+    First,
+    /// Someone else goes first.
+    Wait {
+        is_moving: bool,
+    },
 }
 
 impl View<'_> {
@@ -46,13 +50,13 @@ impl View<'_> {
         other.center - self.up * (0.5 * other.capsule.height)
     }
 
-    /// Those whose bodies are level with some part of its own.
-    fn beside(&self) -> impl Iterator<Item = &Neighbor> + Clone {
+    /// Neighbours whose capsules overlap its own in height.
+    fn level_neighbors(&self) -> impl Iterator<Item = &Neighbor> + Clone {
         self.neighbors().filter(|it| (-it.capsule.height..self.height()).contains(&self.rise_to(self.soles_of(it))))
     }
 
     fn gap_to(&self, other: &Neighbor) -> f32 {
-        self.across_to(other.center).length() - self.radius - other.capsule.radius
+        self.horizontal_to(other.center).length() - self.radius - other.capsule.radius
     }
 
     /// Whether anyone is near enough to hold it up: beside it, or over or under it on a wall.
@@ -72,25 +76,25 @@ impl View<'_> {
 
     /// How far it may walk toward a `goal` before it comes up to someone who stands there.
     pub fn room_to(&self, goal: Vec3) -> f32 {
-        let occupants = self.beside().filter(|it| self.occupies(it, goal));
+        let occupants = self.level_neighbors().filter(|it| self.occupies(it, goal));
         occupants.map(|it| (self.gap_to(it) - CLEARANCE * self.radius).max(0.0)).fold(f32::MAX, f32::min)
     }
 
-    /// Whether it is as near a `goal` as others let it get: someone is there, and it is up against the crowd round them. Until it
-    /// `has_tried` to go round, that crowd must be packed, and not just a line.
+    /// Whether others stop it getting nearer to `goal`: someone stands there, and it is touching the crowd round them.
+    /// Until it `has_tried` to go round, that crowd must fill a half disc, not just a line.
     pub fn is_hemmed_in(&self, goal: Vec3, has_tried: bool) -> bool {
-        let (way, distance) = self.across_to(goal).normalize_and_length();
+        let (way, distance) = self.horizontal_to(goal).normalize_and_length();
         let is_in_the_way = |it: &Neighbor| {
             self.gap_to(it) < TOUCHING * self.radius
-                && self.across_to(it.center).normalize_or_zero().dot(way) > 0.5
-                && (it.velocity - self.carried).dot(way) < self.radius
+                && self.horizontal_to(it.center).normalize_or_zero().dot(way) > 0.5
+                && (it.velocity - self.carried_velocity).dot(way) < self.radius
         };
-        if self.rise_to(goal).abs() > self.relief(distance) || !self.beside().any(is_in_the_way) {
+        if self.rise_to(goal).abs() > self.max_rise_over(distance) || !self.level_neighbors().any(is_in_the_way) {
             return false;
         }
         let (mut is_occupied, mut nearer) = (false, 0.0);
         self.each_neighbor(goal, distance, |it| {
-            is_occupied |= self.occupies(it, goal) && (it.drive - self.carried).length() < self.radius;
+            is_occupied |= self.occupies(it, goal) && (it.drive - self.carried_velocity).length() < self.radius;
             nearer += f32::from(flatten(it.center - goal, self.up).length() < distance);
         });
         let rows = distance / (SPACING * self.radius);
@@ -98,15 +102,15 @@ impl View<'_> {
     }
 
     /// The nearest to a link's `start` goes first, once whoever is on the link is clear of it or going away.
-    pub fn turn_at(&self, start: Vec3, end: Vec3) -> Turn {
+    pub fn queue_state(&self, start: Vec3, end: Vec3) -> QueueState {
         let (own, zone) = (start.distance(self.feet), QUEUE_DISTANCE * self.radius);
         let (mut has_to_wait, mut is_moving) = (false, false);
         if own > zone + 2.0 * self.height() {
-            return Turn::Mine;
+            return QueueState::First;
         }
         let (along, length) = (end - start).normalize_and_length();
         self.each_neighbor(start, length.max(own), |it| {
-            let (soles, velocity) = (self.soles_of(it), it.velocity - self.carried);
+            let (soles, velocity) = (self.soles_of(it), it.velocity - self.carried_velocity);
             let (offset, distance) = (soles - start, soles.distance(start));
             let is_ahead = if it.is_free {
                 let is_nearer = (distance, soles.to_array()) < (own, self.feet.to_array());
@@ -118,72 +122,87 @@ impl View<'_> {
             has_to_wait |= is_ahead;
             is_moving |= is_ahead && distance < zone + self.height() && velocity.length() > self.radius;
         });
-        if has_to_wait { Turn::Wait(is_moving) } else { Turn::Mine }
+        if has_to_wait { QueueState::Wait { is_moving } } else { QueueState::First }
     }
 
-    /// How far it is from its place in the line for a link. That is negative if it is in the way of the first.
+    /// Distance to its waiting spot for a link. Negative if it is too close, and so blocks whoever goes first.
     pub fn distance_to_queue(&self, start: Vec3) -> f32 {
-        self.across_to(start).length() - QUEUE_DISTANCE * self.radius
+        self.horizontal_to(start).length() - QUEUE_DISTANCE * self.radius
     }
 
-    /// The velocity nearest to `wanted` that keeps clear of the others on the way to `goal`. With no `caution` it walks into them.
+    /// The velocity nearest to `wanted` that avoids the others on the way to `goal`. `caution` (0 to 1) scales the
+    /// collision cost: at 0 it walks into them.
     pub fn avoid(&self, wanted: Vec3, goal: Option<Vec3>, caution: f32) -> Vec3 {
         let (ahead, speed) = wanted.normalize_and_length();
-        let others =
-            self.beside().filter(|it| self.is_led_by(it, ahead) && goal.is_none_or(|goal| !self.occupies(it, goal)));
-        let horizon = goal.map_or(HORIZON, |goal| HORIZON.min(self.across_to(goal).length() / speed));
-        let danger = |velocity: Vec3| others.clone().map(|it| self.danger(it, velocity, horizon)).fold(0.0, f32::max);
-        if speed == 0.0 || danger(wanted) == 0.0 {
+        let others = self
+            .level_neighbors()
+            .filter(|it| self.is_behind(it, ahead) && goal.is_none_or(|goal| !self.occupies(it, goal)));
+        let horizon = goal.map_or(HORIZON, |goal| HORIZON.min(self.horizontal_to(goal).length() / speed));
+        let collision_risk =
+            |velocity: Vec3| others.clone().map(|it| self.collision_risk(it, velocity, horizon)).fold(0.0, f32::max);
+        if speed == 0.0 || collision_risk(wanted) == 0.0 {
             return wanted;
         }
         let (right, now) = (self.config.body.axes.right_of(ahead, self.up), flatten(self.velocity, self.up));
         let cost = |velocity: Vec3| {
             let lost = speed - velocity.dot(ahead) + CHANGE_COST * velocity.distance(now);
-            (lost + COLLISION_COST * caution * danger(velocity)) / speed
+            (lost + COLLISION_COST * caution * collision_risk(velocity)) / speed
                 + LEFT_COST * f32::from(velocity.dot(right) < 0.0)
         };
-        let restless = WAITING_COST * f32::from(goal.is_some());
-        let mut samples = TURNS.map(|turn| {
-            let way = ahead * cos(degrees(turn)) + right * sin(degrees(turn));
-            let paces = PACES.map(|pace| (cost(way * (speed * pace)) + restless * (1.0 - pace), way * (speed * pace)));
-            paces.into_iter().fold(paces[0], |best, next| if next.0 < best.0 { next } else { best })
+        let waiting_cost = WAITING_COST * f32::from(goal.is_some());
+        let mut samples = SAMPLE_ANGLES.map(|angle| {
+            let way = ahead * cos(degrees(angle)) + right * sin(degrees(angle));
+            let candidates = SPEED_FRACTIONS.map(|fraction| {
+                (cost(way * (speed * fraction)) + waiting_cost * (1.0 - fraction), way * (speed * fraction))
+            });
+            candidates.into_iter().fold(candidates[0], |best, next| if next.0 < best.0 { next } else { best })
         });
         samples.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
-        let standing = cost(Vec3::ZERO) + restless;
+        let standing = cost(Vec3::ZERO) + waiting_cost;
         let mut best = samples.into_iter().take(MAX_TRIES).filter(|(cost, _)| *cost < standing).map(|it| it.1);
         let best = best.find(|it| it.normalize().dot(ahead) > 0.999 || self.may_swerve(*it)).unwrap_or_default();
-        let mut blockers = others
-            .clone()
-            .filter(|it| self.gap_to(it) < 2.0 * TOUCHING * self.radius && self.danger(it, wanted, horizon) > 0.0);
-        let is_held_up = best.dot(ahead) < 0.5 * PRESSING * speed && blockers.clone().next().is_some();
-        if is_held_up && blockers.all(|it| self.has_right_of_way(it, ahead)) { wanted * PRESSING } else { best }
+        let mut blockers = others.clone().filter(|it| {
+            self.gap_to(it) < 2.0 * TOUCHING * self.radius && self.collision_risk(it, wanted, horizon) > 0.0
+        });
+        let is_held_up = best.dot(ahead) < 0.5 * PUSH_SPEED_FRACTION * speed && blockers.clone().next().is_some();
+        if is_held_up && blockers.all(|it| self.has_right_of_way(it, ahead)) {
+            wanted * PUSH_SPEED_FRACTION
+        } else {
+            best
+        }
     }
 
-    /// Of two who go the same way only the one behind takes care, so that they never wedge each other in a door.
-    fn is_led_by(&self, other: &Neighbor, ahead: Vec3) -> bool {
+    /// Whether `other` is in front, and so must be avoided. Of two going the same way only the one behind avoids, so
+    /// that they never wedge each other in a door.
+    fn is_behind(&self, other: &Neighbor, ahead: Vec3) -> bool {
         let is_alongside = other.forward.dot(ahead) > 0.0 && self.gap_to(other) < 2.0 * TOUCHING * self.radius;
-        self.across_to(other.center).dot(if is_alongside { ahead + other.forward } else { ahead }) > 0.0
+        self.horizontal_to(other.center).dot(if is_alongside { ahead + other.forward } else { ahead }) > 0.0
     }
 
-    /// Over one who only stands about, and by the compass over one who comes the other way.
+    /// It has priority over an idle character who has room to move. Head-on, a fixed world direction breaks the tie.
     fn has_right_of_way(&self, other: &Neighbor, ahead: Vec3) -> bool {
         let is_near_it = |third: &Neighbor| {
             let apart = third.center.distance(other.center) - third.capsule.radius - other.capsule.radius;
-            third.surface != other.surface && apart < 2.0 * TOUCHING * self.radius && self.is_led_by(third, ahead)
+            third.surface != other.surface && apart < 2.0 * TOUCHING * self.radius && self.is_behind(third, ahead)
         };
-        let is_idle = (other.drive - self.carried).length() < self.radius && !self.beside().any(is_near_it);
-        // Levels are built along their axes, so this is askew.
+        let is_idle =
+            (other.drive - self.carried_velocity).length() < self.radius && !self.level_neighbors().any(is_near_it);
+        // Levels tend to be axis-aligned, so the tie-break direction is not.
         let (one, another) = self.up.any_orthonormal_pair();
         is_idle || other.forward.dot(ahead) < 0.0 && (ahead - other.forward).dot(2.0 * one + another) > 0.0
     }
 
-    /// The speed at which it would run into `other`, less the later that is.
-    fn danger(&self, other: &Neighbor, velocity: Vec3, horizon: f32) -> f32 {
+    /// Impact speed against `other` × `(1 - time of impact / horizon)`. Zero if they miss.
+    fn collision_risk(&self, other: &Neighbor, velocity: Vec3, horizon: f32) -> f32 {
         let (offset, closing) =
-            (self.across_to(other.center), flatten(velocity + self.carried - other.velocity, self.up));
-        let reach = (1.0 + CLEARANCE) * self.radius + other.capsule.radius + REACTION_TIME * closing.length();
-        // The first root of |offset - closing t| = reach.
-        let (a, b, c) = (closing.length_squared(), closing.dot(offset), offset.length_squared() - reach * reach);
+            (self.horizontal_to(other.center), flatten(velocity + self.carried_velocity - other.velocity, self.up));
+        let inflated_radius = (1.0 + CLEARANCE) * self.radius + other.capsule.radius + REACTION_TIME * closing.length();
+        // Time of impact: the first root of |offset - closing × t| = inflated_radius.
+        let (a, b, c) = (
+            closing.length_squared(),
+            closing.dot(offset),
+            offset.length_squared() - inflated_radius * inflated_radius,
+        );
         if b <= 0.0 || b * b <= a * c {
             return 0.0;
         }
@@ -195,21 +214,21 @@ impl View<'_> {
     pub fn may_swerve(&self, velocity: Vec3) -> bool {
         let (way, speed) = velocity.normalize_and_length();
         let distance = 2.0 * self.radius + speed * speed / (2.0 * self.traction).max(f32::MIN_POSITIVE);
-        let (there, tolerance) = (self.feet + way * distance, self.relief(distance).min(0.5 * self.height()));
-        self.sees(there) && self.ray(there + self.up * tolerance, -self.up, 2.0 * tolerance).is_some()
+        let (there, tolerance) = (self.feet + way * distance, self.max_rise_over(distance).min(0.5 * self.height()));
+        self.has_line_of_sight(there) && self.ray(there + self.up * tolerance, -self.up, 2.0 * tolerance).is_some()
     }
 
-    /// Whether nothing but people is between its waist and that of a body with its soles at `place`.
-    pub fn sees(&self, place: Vec3) -> bool {
+    /// Line of sight at waist height to a body with its soles at `place`, ignoring other characters.
+    pub fn has_line_of_sight(&self, place: Vec3) -> bool {
         let ((way, distance), waist) =
             ((place - self.feet).normalize_and_length(), self.feet + self.up * (0.5 * self.height()));
         let mut covered = 0.0;
-        for _ in 0..MAX_SEEN_PAST {
+        for _ in 0..MAX_SEEN_THROUGH {
             let Some(hit) = self.ray(waist + way * covered, way, distance - covered) else { return true };
             let mut beyond = None;
             self.each_neighbor(waist + way * (covered + hit.distance), self.radius, |it| {
-                let mirrored = 2.0 * (it.center - waist).dot(way) - (covered + hit.distance);
-                beyond = beyond.or((it.surface == hit.surface).then_some(mirrored));
+                let far_side = 2.0 * (it.center - waist).dot(way) - (covered + hit.distance);
+                beyond = beyond.or((it.surface == hit.surface).then_some(far_side));
             });
             let Some(beyond) = beyond else { break };
             covered = beyond.max(covered + hit.distance) + self.config.body.skin;

@@ -6,12 +6,12 @@ use crate::error::Error;
 record! {
     /// How a [`Pilot`](super::Pilot) walks. A link is always taken at its own speed.
     pub struct PilotConfig in "pilot" checked by validate {
-        /// The share of full speed to walk at.
+        /// Walking speed, as a fraction of full speed.
         pace: f32 = 1.0, with_pace(f32), Between(0.05, 1.0);
         /// Whether full speed is the sprint, rather than the run.
         sprint: bool = false, with_sprint(bool), Any;
-        /// The seconds with no headway after which the way is [`Blocked`](super::PilotStatus::Blocked). Too few, and it gives
-        /// up while a door opens. Too many, and it is seen to push at a wall.
+        /// Seconds without progress before the path counts as [`Blocked`](super::PilotStatus::Blocked). Too few, and it
+        /// gives up while a door opens. Too many, and it visibly pushes against a wall.
         patience: f32 = 1.0, with_patience(f32), DURATION;
     }
 }

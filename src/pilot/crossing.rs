@@ -1,4 +1,4 @@
-//! Steers a body over one link. The finder and the pilot share this, so a link is played as it was found.
+//! Steers a body over one link. The finder and the pilot both use this, so a link is crossed exactly as it was found.
 
 use super::link::{Link, Technique};
 use super::progress::{Progress, STALL_TIME};
@@ -8,13 +8,13 @@ use crate::frame::modes::{Mode, Move, ReleaseReason};
 use crate::math::flatten;
 use glam::{Vec2, Vec3};
 
-/// The most that the heading is bent to get back to the link's line, as a tangent: 20 degrees, which leaves a wall
-/// well inside the cone that starts a climb.
+/// Largest steering correction back to the link's line: tan(20°), which keeps a wall well inside the cone that starts a
+/// climb.
 const MAX_CORRECTION: f32 = 0.36;
 
-/// Why a link can't go on.
+/// Why crossing a link failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Setback {
+pub(super) enum CrossingFailure {
     Stalled,
     LostHold,
 }
@@ -33,6 +33,7 @@ pub(crate) enum Course {
     LetGo,
 }
 
+/// The state of a body that is crossing a link.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Crossing {
@@ -42,12 +43,12 @@ pub(crate) struct Crossing {
     pub course: Course,
     /// How many of the link's traverses are done.
     pub traversed: u8,
-    /// Where it last leapt from a stall.
+    /// Where it last leapt to get out of a stall.
     pub leapt_from: Option<Vec3>,
-    /// The height above the link's start at which the body was last held up.
+    /// Height above the link's start when the body was last not airborne.
     pub held_at: f32,
-    /// Along the link, up, down, and toward a traverse's end. Headway in one starts those after it afresh, so that no
-    /// loop counts as headway.
+    /// Stall detectors, by priority: along the link, up, down, and toward the next traverse point. Progress in one
+    /// resets those after it, so that moving in a loop never counts as progress.
     pub headway: [Progress; 4],
 }
 
@@ -61,11 +62,11 @@ impl Crossing {
     pub(super) fn has_arrived(&self, view: &View, link: &Link) -> bool {
         // At another frame rate, a run off an edge lands up to a few radii from where it was found to.
         let near = view.radius * if self.has_left_ground { 5.0 } else { 1.5 };
-        let (distance, rise) = (view.across_to(link.end).length(), view.rise_to(link.end));
+        let (distance, rise) = (view.horizontal_to(link.end).length(), view.rise_to(link.end));
         let is_level = match view.mode {
-            Mode::Ground => rise.abs() <= view.relief(distance).min(0.5 * view.height()),
+            Mode::Ground => rise.abs() <= view.max_rise_over(distance).min(0.5 * view.height()),
             // A ledge under water that is higher than a step has yet to be climbed.
-            Mode::Swim => link.moves.contains(Move::Swim) && rise.abs() <= view.relief(0.0).max(view.radius),
+            Mode::Swim => link.moves.contains(Move::Swim) && rise.abs() <= view.max_rise_over(0.0).max(view.radius),
             _ => false,
         };
         if !is_level || distance > near || link.ends_on_ladder() {
@@ -81,14 +82,15 @@ impl Crossing {
         view.mode == Mode::Ladder && link.ends_on_ladder() && self.next_traverse(link).is_none()
     }
 
-    /// `waited` is as much of the frame as counts against its patience.
+    /// This frame's input. `timeout_dt` is the part of `dt` that counts toward the stall and overrun timers.
     pub(super) fn steer(
         &mut self,
         view: &View,
         link: &Link,
-        [dt, waited]: [f32; 2],
-    ) -> Result<CharacterInput, Setback> {
-        self.elapsed += waited;
+        dt: f32,
+        timeout_dt: f32,
+    ) -> Result<CharacterInput, CrossingFailure> {
+        self.elapsed += timeout_dt;
         self.has_left_ground |= view.mode != Mode::Ground;
         if view.mode != Mode::Air {
             self.held_at = -view.rise_to(link.start);
@@ -98,12 +100,12 @@ impl Crossing {
             _ => self.course == Course::LetGo,
         };
         if view.mode == Mode::Air && !view.release.is_none_or(is_expected) {
-            return Err(Setback::LostHold);
+            return Err(CrossingFailure::LostHold);
         }
 
         self.choose_course(view, link, dt);
-        let mut input = self.orders(view, link, dt);
-        if self.stalled_for(view, link, waited) > STALL_TIME {
+        let mut input = self.input_for_course(view, link, dt);
+        if self.stalled_for(view, link, timeout_dt) > STALL_TIME {
             self.break_stall(view, link, &mut input)?;
             self.headway.iter_mut().for_each(|progress| progress.stalled_for = 0.0);
         }
@@ -117,9 +119,9 @@ impl Crossing {
     fn choose_course(&mut self, view: &View, link: &Link, dt: f32) {
         let traverse = self.next_traverse(link);
         let is_level_with = |place| view.rise_to(place) < 0.25 * view.radius;
-        let is_beside = |place| view.across_to(place).dot(view.right()).abs() < 0.25 * view.radius;
+        let is_beside = |place| view.horizontal_to(place).dot(view.right()).abs() < 0.25 * view.radius;
         if let Some(place) = traverse.filter(|_| view.mode == Mode::Ladder && self.course != Course::Aside) {
-            return self.along_a_ladder(view, link, place, dt);
+            return self.choose_ladder_course(view, link, place, dt);
         }
         self.course = match self.course {
             _ if link.technique == Technique::ClimbDown && !self.has_left_ground => Course::Down,
@@ -133,31 +135,31 @@ impl Crossing {
     }
 
     /// Up or down to the height of `place`, and then toward it if it is to one side.
-    fn along_a_ladder(&mut self, view: &View, link: &Link, place: Vec3, dt: f32) {
-        let (rise, stride) = (view.rise_to(place), view.velocity.dot(view.up).abs() * dt);
-        self.course = if rise.abs() > stride.max(0.25 * view.radius) {
+    fn choose_ladder_course(&mut self, view: &View, link: &Link, place: Vec3, dt: f32) {
+        let (rise, climb_per_frame) = (view.rise_to(place), view.velocity.dot(view.up).abs() * dt);
+        self.course = if rise.abs() > climb_per_frame.max(0.25 * view.radius) {
             if rise > 0.0 { Course::Up } else { Course::Down }
-        } else if view.across_to(place).dot(view.right()).abs() > view.radius {
+        } else if view.horizontal_to(place).dot(view.right()).abs() > view.radius {
             Course::Aside
         } else {
             self.pass_traverse(link)
         };
     }
 
-    /// Gives the course after it.
+    /// Advances to the next traverse point, and returns the course to take toward it.
     fn pass_traverse(&mut self, link: &Link) -> Course {
         self.traversed = self.traversed.saturating_add(1);
         self.headway = Default::default();
         if link.descends && self.next_traverse(link).is_none() { Course::Down } else { Course::Up }
     }
 
-    fn orders(&mut self, view: &View, link: &Link, dt: f32) -> CharacterInput {
-        let velocity = if link.is_aimed { aimed_velocity(view, link) } else { along_the_line(view, link) };
+    fn input_for_course(&mut self, view: &View, link: &Link, dt: f32) -> CharacterInput {
+        let velocity = if link.is_aimed { aimed_velocity(view, link) } else { line_following_velocity(view, link) };
         let mut input = view.input(velocity, link.direction);
         input.permissions = link.permissions;
         input.wall_movement = match (self.course, self.next_traverse(link)) {
             _ if self.has_stopped_on_ladder(view, link) => Vec2::ZERO,
-            (Course::Aside, Some(place)) => Vec2::X * view.across_to(place).dot(view.right()).signum(),
+            (Course::Aside, Some(place)) => Vec2::X * view.horizontal_to(place).dot(view.right()).signum(),
             (Course::Up | Course::Aside, _) => Vec2::Y,
             (Course::Down, _) => Vec2::NEG_Y,
             (Course::Over | Course::LetGo, _) => Vec2::ZERO,
@@ -172,7 +174,7 @@ impl Crossing {
                 input.let_go = !self.has_left_ground;
                 // Where it can't be lowered over the edge, it must not walk off.
                 let next_step = view.feet + link.direction * (view.radius + view.speed() * dt);
-                if input.let_go && !view.has_footing(next_step, view.relief(view.radius)) {
+                if input.let_go && !view.has_footing(next_step, view.max_rise_over(view.radius)) {
                     input.movement = Vec3::ZERO;
                 }
             }
@@ -189,11 +191,12 @@ impl Crossing {
     }
 
     fn stalled_for(&mut self, view: &View, link: &Link, dt: f32) -> f32 {
-        // Any other move ends by itself.
+        // Other moves finish without input, so they can't stall.
         let waits_for_stick = matches!(view.action, None | Some(Move::Climb | Move::Hang | Move::Ladder | Move::Swim));
         let dt = if waits_for_stick { dt } else { 0.0 };
         let offset = view.feet - link.start;
-        let way_to = |place: Vec3| if view.mode == Mode::Ladder { place - view.feet } else { view.across_to(place) };
+        let way_to =
+            |place: Vec3| if view.mode == Mode::Ladder { place - view.feet } else { view.horizontal_to(place) };
         let to_traverse = self.next_traverse(link).map_or(0.0, |place| way_to(place).length());
         let values = [offset.dot(link.direction), offset.dot(view.up), -offset.dot(view.up), -to_traverse];
         let mut has_improved = false;
@@ -206,33 +209,34 @@ impl Crossing {
         self.headway[3].stalled_for
     }
 
-    fn break_stall(&mut self, view: &View, link: &Link, input: &mut CharacterInput) -> Result<(), Setback> {
+    fn break_stall(&mut self, view: &View, link: &Link, input: &mut CharacterInput) -> Result<(), CrossingFailure> {
         let is_a_new_stall = self.leapt_from.is_none_or(|from| from.distance(view.feet) > 2.0 * view.radius);
         match self.course {
-            _ if !view.is_holding() => return Err(Setback::Stalled),
+            _ if !view.is_holding() => return Err(CrossingFailure::Stalled),
             Course::Down => (self.course, input.let_go) = (Course::LetGo, true),
-            // The traverse was noted at the height of a stall, which this climb falls just short of.
+            // The traverse point was recorded at the height of a stall, and this climb has stalled just below it.
             Course::Up if self.next_traverse(link).is_some_and(|place| view.rise_to(place) < 2.0 * view.radius) => {
                 self.course = Course::Aside;
             }
             _ if link.leaps && is_a_new_stall => (self.leapt_from, input.jump) = (Some(view.feet), true),
-            _ => return Err(Setback::Stalled),
+            _ => return Err(CrossingFailure::Stalled),
         }
         Ok(())
     }
 }
 
 /// Pure pursuit of the link's line, with a look-ahead of two radii.
-fn along_the_line(view: &View, link: &Link) -> Vec3 {
-    let back_to_line = flatten(view.across_to(link.start), link.direction);
+fn line_following_velocity(view: &View, link: &Link) -> Vec3 {
+    let back_to_line = flatten(view.horizontal_to(link.start), link.direction);
     let correction = (back_to_line / (2.0 * view.radius)).clamp_length_max(MAX_CORRECTION);
     (link.direction + correction).normalize_or_zero() * link.speed
 }
 
-/// In the air, the velocity that gets to the link's end just as the body comes down to its height. It goes fast early
-/// and brakes late, `v = d / t + a t / 2`, which leaves time to make up a short take-off and lands it slowly.
+/// In the air, the velocity that arrives at the link's end just as the body falls to its height: `v = d / t + a t / 2`,
+/// with `a` half the air acceleration. Going fast early and braking late leaves time to make up for a short take-off,
+/// and lands slowly.
 fn aimed_velocity(view: &View, link: &Link) -> Vec3 {
-    let way = view.across_to(link.end);
+    let way = view.horizontal_to(link.end);
     match view.flight_time(view.velocity.dot(view.up), view.rise_to(link.end)) {
         Some(time) if view.mode == Mode::Air => {
             let top_speed = view.config.mover.top_speed(link.speed > view.config.mover.run_speed, false);

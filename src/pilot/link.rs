@@ -69,8 +69,8 @@ impl core::fmt::Debug for MoveSet {
 const NOT_NEGATIVE: Between = Between(0.0, HUGE);
 
 record! {
-    /// A one-way off-mesh link. A navmesh needs only `start`, `end` and `cost`. The next four fields say what the link
-    /// takes, for a game that prices or filters links, and the rest tell a [`Pilot`](super::Pilot) how to do it.
+    /// A one-way off-mesh link. A navmesh needs only `start`, `end` and `cost`. The next four fields give what the link
+    /// demands, for a game that weights or filters links. The rest tell a [`Pilot`](super::Pilot) how to cross it.
     pub struct Link in "link" {
         /// Where the soles are at the start.
         start: Vec3 = Vec3::ZERO, with_start(impl Into<Vec3>), Finite;
@@ -81,13 +81,13 @@ record! {
         cost: f32 = 0.0, with_cost(f32), NOT_NEGATIVE;
         /// How long it takes, from rest to rest.
         seconds: f32 = 0.0, with_seconds(f32), SECONDS;
-        /// The share of full stamina that it needs.
+        /// The stamina that it needs, as a fraction of full.
         stamina: f32 = 0.0, with_stamina(f32), SHARE;
         /// The longest fall on the way.
         drop: f32 = 0.0, with_drop(f32), NOT_NEGATIVE;
         /// The moves on the way.
         moves: MoveSet = MoveSet::EMPTY, with_moves(MoveSet), Any;
-        /// Which way to head, across the up axis.
+        /// Which way to head: a unit vector, perpendicular to the up axis.
         direction: Vec3 = Vec3::NEG_Z, with_direction(impl Into<Vec3>), Unit;
         /// How it begins.
         technique: Technique = Technique::Push, with_technique(Technique), Any;
@@ -101,10 +101,10 @@ record! {
         permissions: Permissions = Permissions::DEFAULT, with_permissions(Permissions), Nested;
         /// Whether to leap where a climb stalls.
         leaps: bool = false, with_leaps(bool), Any;
-        /// Places on a wall, in order. The body climbs to the height of each, and then goes sideways to it. On a
-        /// ladder it climbs down to one that is lower, and stays there if that is the `end`.
+        /// Traverse points on a wall, in order. The body climbs to the height of each, then moves sideways to it. On a
+        /// ladder it also climbs down to a lower point, and stays there if that is the `end`.
         traverses: [Option<Vec3>; 3] = [None; 3], with_traverses([Option<Vec3>; 3]), Finite;
-        /// Whether to climb down after the last of those, rather than up.
+        /// Whether to climb down after the last traverse point, rather than up.
         descends: bool = false, with_descends(bool), Any;
     }
 }

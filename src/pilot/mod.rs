@@ -1,8 +1,7 @@
-//! Characters that find their own way: off-mesh links that are found by playing the controller, and a pilot that
-//! follows them.
+//! AI navigation: off-mesh links that are found by simulating the controller, and a pilot that follows paths over them.
 //!
-//! A navmesh ends at the first wall. From a spot at its edge, a [`LinkFinder`] plays a copy of the character and
-//! reports each [`Link`] to other ground. A [`Rehearsal`] proves a link from a start that is a little off, at any frame
+//! A navmesh ends at the first wall. From a spot at its edge, a [`LinkFinder`] simulates a copy of the character and
+//! reports each [`Link`] to other ground. A [`Rehearsal`] validates a link from a slightly offset start, at any frame
 //! rate. A [`Pilot`] turns a path of [`Waypoint`]s into [`CharacterInput`](crate::CharacterInput). The navmesh and the
 //! search are the game's own, or those of the `clamber-planner` crate.
 
@@ -10,11 +9,11 @@ mod avoidance;
 mod config;
 pub(crate) mod crossing;
 mod finder;
+mod frozen;
 mod link;
 mod path_following;
 pub(crate) mod progress;
 mod rehearsal;
-mod still;
 mod survey;
 mod trial;
 mod view;

@@ -1,11 +1,11 @@
 //! The pilot: which part of a path the body is on, and what to do when that goes wrong.
 
 use super::config::PilotConfig;
-use super::crossing::{Crossing, Setback};
+use super::crossing::{Crossing, CrossingFailure};
 use super::link::{Link, Waypoint};
 use super::progress::{Progress, STALL_TIME};
 use super::view::View;
-use super::walking::{Arrival, FORBEARANCE, Walk, WalkOutcome};
+use super::walking::{Arrival, CROWD_PATIENCE_SCALE, Walk, WalkOutcome};
 use crate::body::space::Pose;
 use crate::character::{Character, CharacterInput};
 use crate::config::settings::{Finite, Rule, Unit};
@@ -16,14 +16,14 @@ use crate::math::flatten;
 use crate::query::SpatialQuery;
 use glam::{Vec2, Vec3};
 
-/// How many times as long as it was found to take a link may take.
+/// A link times out after this multiple of its `seconds`, plus the pilot's patience.
 const OVERRUN: f32 = 1.5;
-/// The stamina to have in hand, as a climb at another frame rate costs a little more or less.
+/// Stamina margin, as a climb at another frame rate costs a little more or less.
 const SPARE_STAMINA: f32 = 0.05;
-/// The most waypoints that are passed in one frame, which bounds its work.
-const MAX_PASSED: usize = 8;
+/// The most stage changes in one frame, which bounds its work.
+const MAX_STAGE_CHANGES: usize = 8;
 
-/// How a path is going. The last three stay until [`Pilot::restart`].
+/// How a path is going. The last three persist until [`Pilot::restart`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PilotStatus {
@@ -47,9 +47,10 @@ pub struct PilotOutput {
     pub input: CharacterInput,
     /// How the path is going.
     pub status: PilotStatus,
-    /// The index of the waypoint that is in hand, or that failed.
+    /// The index of the current waypoint, or of the one that failed.
     pub waypoint: usize,
-    /// Whether other characters are in its way. A failure is then no fault of the path, and it may have arrived short of the end.
+    /// Whether other characters are in its way. If so, a failure does not mean that the path is bad, and `Arrived` may
+    /// be short of the end.
     pub is_crowded: bool,
 }
 
@@ -63,10 +64,10 @@ pub(crate) enum PilotStage {
     /// At a link's start, while stamina comes back.
     Resting(Progress),
     Crossing(Crossing),
-    /// From where a link came down to its end.
+    /// Walking from where the body landed to the link's end.
     Leaving(Walk),
     Arrived,
-    /// Each with the progress of the climb back down.
+    /// Both failures track the climb back down to the ground.
     PushedOff(Progress),
     Blocked(Progress),
 }
@@ -104,7 +105,8 @@ impl Pilot {
         self.update_in_frame(world, character, path, &Pose::IDENTITY, dt)
     }
 
-    /// The same, for a path in a frame that is now at `frame`: the deck of a ship, or a level whose origin has shifted.
+    /// As [`update`](Self::update), for a path in a local space whose world pose is now `frame`: the deck of a ship, or
+    /// a level whose origin has shifted.
     pub fn update_in_frame<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
@@ -116,7 +118,8 @@ impl Pilot {
         self.update_by_index(world, character, |index| path.get(index).copied(), frame, dt)
     }
 
-    /// The same, for a path that is kept in a form of the game's own. `path` gives `None` past its end.
+    /// As [`update_in_frame`](Self::update_in_frame), for a path in the game's own container. `path` returns `None`
+    /// past its end.
     pub fn update_by_index<W: SpatialQuery + ?Sized>(
         &mut self,
         world: &W,
@@ -131,7 +134,8 @@ impl Pilot {
         let (mut next, frame) = (*self, Pose::new(frame.position, frame.rotation.normalize()));
         let (input, is_crowded) = View::with(&world, character, &frame, |view| {
             // While the game has the body, the path waits.
-            let tries = if time.is_paused() || matches!(view.mode, Mode::Host | Mode::Custom) { 0 } else { MAX_PASSED };
+            let tries =
+                if time.is_paused() || matches!(view.mode, Mode::Host | Mode::Custom) { 0 } else { MAX_STAGE_CHANGES };
             let input = (0..tries).find_map(|_| next.steer(view, &path, time.dt).transpose()).transpose()?;
             let end = || path(next.state.waypoint.checked_sub(1)? as usize);
             let is_crowded = view.is_crowded()
@@ -143,7 +147,7 @@ impl Pilot {
         Ok(PilotOutput { input, status: self.status(), waypoint: self.state.waypoint as usize, is_crowded })
     }
 
-    /// The input, or `None` on going to another stage.
+    /// Returns the input, or `None` if the stage changed and this must be called again.
     fn steer(
         &mut self,
         view: &View,
@@ -157,21 +161,23 @@ impl Pilot {
         let onward = following.map_or(Arrival::Stop, |following| Arrival::Corner(following.start()));
 
         let step = match (&mut self.state.stage, current) {
-            (PilotStage::PushedOff(descent) | PilotStage::Blocked(descent), _) => Step::Go(retreat(view, descent, dt)),
-            (PilotStage::Arrived, _) => Step::Go(view.stay()),
-            (_, None) => Step::To(PilotStage::Arrived),
-            (PilotStage::Starting, Some(Waypoint::Link(link))) if is_on_its_ladder(view, link) => {
-                Step::To(PilotStage::Crossing(Crossing::default()))
+            (PilotStage::PushedOff(descent) | PilotStage::Blocked(descent), _) => {
+                Step::Input(retreat(view, descent, dt))
             }
-            (PilotStage::Starting, _) => Step::To(PilotStage::Approaching(Walk::from(view.feet))),
+            (PilotStage::Arrived, _) => Step::Input(view.hold_position()),
+            (_, None) => Step::Enter(PilotStage::Arrived),
+            (PilotStage::Starting, Some(Waypoint::Link(link))) if is_on_its_ladder(view, link) => {
+                Step::Enter(PilotStage::Crossing(Crossing::default()))
+            }
+            (PilotStage::Starting, _) => Step::Enter(PilotStage::Approaching(Walk::from(view.feet))),
             (PilotStage::Approaching(walk), Some(Waypoint::Link(link))) => {
                 let ending =
                     Arrival::LineUp { direction: flatten(link.direction, view.up).normalize_or_zero(), end: link.end };
-                let rest = Step::To(PilotStage::Resting(Progress::default()));
+                let rest = Step::Enter(PilotStage::Resting(Progress::default()));
                 config.walk(view, walk, link.start, ending, dt).unwrap_or(rest)
             }
             (PilotStage::Approaching(walk) | PilotStage::Leaving(walk), Some(waypoint)) => {
-                config.walk(view, walk, waypoint.end(), onward, dt).unwrap_or(Step::Past(waypoint.end()))
+                config.walk(view, walk, waypoint.end(), onward, dt).unwrap_or(Step::NextWaypoint(waypoint.end()))
             }
             (PilotStage::Resting(recovery), Some(Waypoint::Link(link))) => config.rest(view, recovery, link, dt),
             (PilotStage::Crossing(crossing), Some(Waypoint::Link(link))) => config.cross(view, crossing, link, dt),
@@ -179,9 +185,9 @@ impl Pilot {
             (PilotStage::Resting(_) | PilotStage::Crossing(_), Some(Waypoint::Walk(_))) => PUSHED_OFF,
         };
         match step {
-            Step::Go(input) => return Ok(Some(input)),
-            Step::To(stage) => self.state.stage = stage,
-            Step::Past(point) => {
+            Step::Input(input) => return Ok(Some(input)),
+            Step::Enter(stage) => self.state.stage = stage,
+            Step::NextWaypoint(point) => {
                 let stage = PilotStage::Approaching(Walk::from(point));
                 self.state = PilotState { waypoint: self.state.waypoint.saturating_add(1), stage };
             }
@@ -228,17 +234,17 @@ impl Pilot {
     }
 }
 
-/// What one stage comes to in a frame.
+/// The result of running one stage.
 enum Step {
-    Go(CharacterInput),
-    To(PilotStage),
+    Input(CharacterInput),
+    Enter(PilotStage),
     /// The waypoint that ends here is done.
-    Past(Vec3),
+    NextWaypoint(Vec3),
 }
 
 const NO_PROGRESS: Progress = Progress { best: None, stalled_for: 0.0 };
-const PUSHED_OFF: Step = Step::To(PilotStage::PushedOff(NO_PROGRESS));
-const BLOCKED: Step = Step::To(PilotStage::Blocked(NO_PROGRESS));
+const PUSHED_OFF: Step = Step::Enter(PilotStage::PushedOff(NO_PROGRESS));
+const BLOCKED: Step = Step::Enter(PilotStage::Blocked(NO_PROGRESS));
 
 impl PilotConfig {
     /// `None` once it is there.
@@ -247,7 +253,7 @@ impl PilotConfig {
             WalkOutcome::Reached => None,
             WalkOutcome::Strayed => Some(PUSHED_OFF),
             WalkOutcome::Going(_) if walk.headway.stalled_for > self.patience => Some(BLOCKED),
-            WalkOutcome::Going(input) => Some(Step::Go(input)),
+            WalkOutcome::Going(input) => Some(Step::Input(input)),
         }
     }
 
@@ -255,30 +261,30 @@ impl PilotConfig {
         let to_start = view.config.climb.stamina.min_to_start;
         let needed = if link.stamina > 0.0 { (link.stamina + to_start + SPARE_STAMINA).min(1.0) } else { 0.0 };
         recovery.improves(view.stamina, 0.0, dt);
-        if view.across_to(link.start).length() > 2.0 * view.radius {
-            Step::To(PilotStage::Approaching(Walk::from(view.feet)))
-        } else if recovery.stalled_for > self.patience || !has_an_end(view, link) {
+        if view.horizontal_to(link.start).length() > 2.0 * view.radius {
+            Step::Enter(PilotStage::Approaching(Walk::from(view.feet)))
+        } else if recovery.stalled_for > self.patience || !has_support_at_end(view, link) {
             BLOCKED
         } else if view.stamina >= needed {
-            Step::To(PilotStage::Crossing(Crossing::default()))
+            Step::Enter(PilotStage::Crossing(Crossing::default()))
         } else {
-            Step::Go(view.stay())
+            Step::Input(view.hold_position())
         }
     }
 
     fn cross(&self, view: &View, crossing: &mut Crossing, link: &Link, dt: f32) -> Step {
         if crossing.has_stopped_on_ladder(view, link) {
-            return Step::Past(link.end);
+            return Step::NextWaypoint(link.end);
         }
         if crossing.has_arrived(view, link) {
-            return Step::To(PilotStage::Leaving(Walk::from(view.feet)));
+            return Step::Enter(PilotStage::Leaving(Walk::from(view.feet)));
         }
-        // A link keeps to its own line, but for its traverses and the offset of its end.
-        let aside = |point: Vec3| flatten(flatten(point - link.start, view.up), link.direction).length();
-        let width = link.traverses.into_iter().flatten().map(aside).fold(aside(link.end), f32::max);
-        let is_astray = aside(view.feet) > width + 2.0 * view.height();
-        let is_past_the_end = view.across_to(link.end).dot(link.direction) < -2.0 * view.height();
-        let is_before_the_start = view.across_to(link.start).dot(link.direction) > 2.0 * view.height();
+        // The body should stay in a corridor round the link's line, widened to include its traverse points and its end.
+        let lateral_offset = |point: Vec3| flatten(flatten(point - link.start, view.up), link.direction).length();
+        let width = link.traverses.into_iter().flatten().map(lateral_offset).fold(lateral_offset(link.end), f32::max);
+        let is_astray = lateral_offset(view.feet) > width + 2.0 * view.height();
+        let is_past_the_end = view.horizontal_to(link.end).dot(link.direction) < -2.0 * view.height();
+        let is_before_the_start = view.horizontal_to(link.start).dot(link.direction) > 2.0 * view.height();
         if is_astray
             || is_past_the_end
             || is_before_the_start
@@ -287,24 +293,26 @@ impl PilotConfig {
             return PUSHED_OFF;
         }
         // Whoever is ahead on a ladder may be slower.
-        let slowness = if view.is_holding() && view.is_crowded() { FORBEARANCE } else { 1.0 };
-        match crossing.steer(view, link, [dt, dt / slowness]) {
+        let patience_scale = if view.is_holding() && view.is_crowded() { CROWD_PATIENCE_SCALE } else { 1.0 };
+        match crossing.steer(view, link, dt, dt / patience_scale) {
             Ok(_) if crossing.elapsed > OVERRUN * link.seconds + self.patience => BLOCKED,
-            Ok(input) => Step::Go(input),
-            Err(Setback::Stalled) => BLOCKED,
-            Err(Setback::LostHold) => PUSHED_OFF,
+            Ok(input) => Step::Input(input),
+            Err(CrossingFailure::Stalled) => BLOCKED,
+            Err(CrossingFailure::LostHold) => PUSHED_OFF,
         }
     }
 }
 
 fn is_on_its_ladder(view: &View, link: &Link) -> bool {
-    view.mode == Mode::Ladder && link.moves.contains(Move::Ladder) && view.across_to(link.start).length() < view.radius
+    view.mode == Mode::Ladder
+        && link.moves.contains(Move::Ladder)
+        && view.horizontal_to(link.start).length() < view.radius
 }
 
 /// Whether there is still something to stand on, float in or hold at the link's end.
-fn has_an_end(view: &View, link: &Link) -> bool {
+fn has_support_at_end(view: &View, link: &Link) -> bool {
     link.ends_on_ladder()
-        || view.has_footing(link.end, view.relief(0.0))
+        || view.has_footing(link.end, view.max_rise_over(0.0))
         || link.moves.contains(Move::Swim) && view.water_at(link.end).is_some()
 }
 

@@ -1,7 +1,7 @@
-//! Notices a stall.
+//! Stall detection.
 
-/// How long a body may make no headway. It outlasts a jump's hang time, the pause before a reach, and the way back from
-/// an overshoot.
+/// Seconds without progress that count as a stall. Longer than a jump's hang time, the pause before a reach, and the
+/// recovery from an overshoot.
 pub(super) const STALL_TIME: f32 = 0.6;
 
 /// The best value of something so far, and how long ago that last improved.
@@ -13,7 +13,8 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    /// Whether `value` beats the best by `margin`. The margin keeps a body that shivers in place from counting.
+    /// Records `value`, and returns whether it beats the best by `margin`. The margin keeps jitter from counting as
+    /// progress.
     pub fn improves(&mut self, value: f32, margin: f32, dt: f32) -> bool {
         let improves = self.best.is_none_or(|best| value > best + margin);
         if improves {

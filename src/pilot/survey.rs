@@ -1,4 +1,4 @@
-//! Scans with rays for what is worth a trial: floors across a gap, and ways round a stall on a wall.
+//! Ray scans that suggest trials: floors across a gap, and ways round a stall on a wall.
 
 use super::trial::WallSpot;
 use super::view::View;
@@ -17,19 +17,29 @@ pub(super) struct Patch {
     pub target: Vec3,
 }
 
-/// Visits each floor within `reach` of `edge` along `direction`, from `above` over it to `below` under it.
-pub(super) fn floors_beyond(
-    view: &View,
-    (edge, direction): (Vec3, Vec3),
-    (reach, above, below): (f32, f32, f32),
-    mut visit: impl FnMut(Patch),
-) {
+/// A row of downward rays, starting at `edge` and going along `direction`.
+pub(super) struct FloorScan {
+    pub edge: Vec3,
+    pub direction: Vec3,
+    pub max_distance: f32,
+    /// How far above `edge` each ray starts.
+    pub above: f32,
+    /// How far below `edge` it ends.
+    pub below: f32,
+}
+
+/// Visits each patch of floor that the scan finds, nearest first.
+pub(super) fn floors_beyond(view: &View, scan: FloorScan, mut visit: impl FnMut(Patch)) {
+    let FloorScan { edge, direction, max_distance, above, below } = scan;
     let (mut patch, mut samples) = (None::<Patch>, [Vec3::ZERO; 3]);
     let mut count = 0;
-    for distance in (0..SAMPLES).map(|index| f32::from(index) * view.radius).take_while(|distance| *distance < reach) {
+    for distance in
+        (0..SAMPLES).map(|index| f32::from(index) * view.radius).take_while(|distance| *distance < max_distance)
+    {
         let floor = view.floor_under(edge + direction * distance + view.up * above, above + below);
         let is_unbroken = |patch: &mut Patch| {
-            floor.is_some_and(|floor| (floor - patch.far).dot(view.up).abs() <= view.relief(0.0).max(view.radius))
+            floor
+                .is_some_and(|floor| (floor - patch.far).dot(view.up).abs() <= view.max_rise_over(0.0).max(view.radius))
         };
         if let Some(ended) = patch.take_if(|patch| !is_unbroken(patch)) {
             visit(ended);
@@ -50,11 +60,13 @@ pub(super) fn floors_beyond(
 /// Places along the wall to one `side` of `hold`, a radius apart, as far as the wall goes on and nothing is in the way.
 fn along_the_wall<'a>(view: &'a View, hold: WallSpot, side: f32) -> impl Iterator<Item = Vec3> + 'a {
     let (way, chest) = (hold.right * side, view.up * (0.5 * view.height()));
-    let reach = f32::from(SAMPLES) * view.radius;
-    let room = view.ball(hold.feet + chest, way, reach).unwrap_or(reach);
+    let max_distance = f32::from(SAMPLES) * view.radius;
+    let room = view.sweep_sphere(hold.feet + chest, way, max_distance).unwrap_or(max_distance);
     let has_wall = move |place: &Vec3| {
-        view.renew_casts();
-        [1.0, 2.0].iter().any(|share| view.ray(*place + chest * *share, hold.forward, 3.0 * view.radius).is_some())
+        view.reset_cast_budget();
+        [1.0, 2.0]
+            .iter()
+            .any(|half_heights| view.ray(*place + chest * *half_heights, hold.forward, 3.0 * view.radius).is_some())
     };
     let distances = (0..SAMPLES).map(|index| f32::from(index) * view.radius);
     distances
@@ -63,7 +75,7 @@ fn along_the_wall<'a>(view: &'a View, hold: WallSpot, side: f32) -> impl Iterato
         .take_while(has_wall)
 }
 
-/// The middle of the first three places in a row, a body's width, that are `wanted`, after one that is not.
+/// Finds the first run of three `wanted` places (a body's width) that follows an unwanted one, and returns its middle.
 fn first_opening(places: impl Iterator<Item = Vec3>, wanted: impl Fn(Vec3) -> bool) -> Option<Vec3> {
     let (mut in_a_row, mut previous) = (None::<u8>, Vec3::ZERO);
     for place in places {
@@ -84,7 +96,7 @@ pub(super) fn way_up(view: &View, stall: WallSpot, side: f32) -> Option<Vec3> {
             let hit = view.ray(head + view.up * (radii * view.radius), stall.forward, 3.0 * view.radius);
             hit.is_none_or(|hit| hit.allows.contains(Allows::CLIMB))
         };
-        view.ball(head - view.up * view.radius, view.up, view.height()).is_none()
+        view.sweep_sphere(head - view.up * view.radius, view.up, view.height()).is_none()
             && [1.0, 3.0, 5.0].into_iter().all(has_holds_or_ends)
     };
     first_opening(along_the_wall(view, stall, side), is_open)

@@ -1,6 +1,6 @@
-//! One play of a link whose end is not known yet.
+//! One simulated attempt at a link whose end is not known yet.
 
-use super::crossing::{Crossing, Setback};
+use super::crossing::{Crossing, CrossingFailure};
 use super::link::{Link, Technique};
 use super::view::View;
 use crate::character::CharacterInput;
@@ -9,7 +9,8 @@ use crate::math::flatten;
 use crate::moves::inner::Permissions;
 use glam::Vec3;
 
-/// The lowest frame rate that is one step of the controller, and so the cheapest true one.
+/// The trial's `dt`, in seconds: 30 Hz is the lowest usual frame rate that takes a single sub-step, and so the
+/// cheapest.
 pub(super) const TRIAL_STEP: f32 = 1.0 / 30.0;
 /// What stopping and turning at a link's start adds to a run, in seconds.
 const LINE_UP_TIME: f32 = 0.3;
@@ -25,7 +26,7 @@ pub(super) struct WallSpot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
     Arrived,
-    Failed(Setback),
+    Failed(CrossingFailure),
     FellTooFar,
     TookTooLong,
     NoRoomToStop,
@@ -33,7 +34,7 @@ pub(super) enum Outcome {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LinkTrial {
-    /// The orders, and what they have taken so far.
+    /// The candidate, with the time, stamina, drop and moves recorded so far.
     pub link: Link,
     pub crossing: Crossing,
     /// Where it ran off an edge, if that is how it left the ground, and where it then came down.
@@ -65,14 +66,14 @@ impl LinkTrial {
         max_drop: f32,
         max_seconds: f32,
     ) -> Result<CharacterInput, Outcome> {
-        self.note(view);
+        self.record(view);
         if self.link.drop > max_drop {
             return Err(Outcome::FellTooFar);
         }
         if self.link.seconds > max_seconds {
             return Err(Outcome::TookTooLong);
         }
-        if self.has_got_somewhere(view) && is_ground(view.feet) {
+        if self.has_reached_new_ground(view) && is_ground(view.feet) {
             // In a current a swimmer never comes to rest.
             if view.mode == Mode::Ground && !view.is_at_rest() {
                 return Ok(View::idle());
@@ -80,16 +81,16 @@ impl LinkTrial {
             // A run off an edge can't be steered, and lands a little further at some frame rates.
             let is_unsteered = self.edge.is_some() && self.link.moves.is_empty() && !self.link.is_aimed;
             let beyond = view.feet + self.link.direction * 3.0 * view.radius;
-            if is_unsteered && !view.has_footing(beyond, view.relief(3.0 * view.radius)) {
+            if is_unsteered && !view.has_footing(beyond, view.max_rise_over(3.0 * view.radius)) {
                 return Err(Outcome::NoRoomToStop);
             }
-            self.close(view);
+            self.finish_link(view);
             return Err(Outcome::Arrived);
         }
-        self.crossing.steer(view, &self.link, [TRIAL_STEP; 2]).map_err(Outcome::Failed)
+        self.crossing.steer(view, &self.link, TRIAL_STEP, TRIAL_STEP).map_err(Outcome::Failed)
     }
 
-    fn note(&mut self, view: &View) {
+    fn record(&mut self, view: &View) {
         let fallen = self.crossing.fallen(view, &self.link);
         let link = &mut self.link;
         link.seconds += TRIAL_STEP;
@@ -110,19 +111,19 @@ impl LinkTrial {
         }
     }
 
-    fn has_got_somewhere(&self, view: &View) -> bool {
+    fn has_reached_new_ground(&self, view: &View) -> bool {
         let link = &self.link;
         if link.is_aimed {
             return self.crossing.has_left_ground && self.crossing.has_arrived(view, link);
         }
         // Nearer than this, it is still on the ground that it set off from.
-        let is_away = view.across_to(link.start).length() > 3.0 * view.radius + link.take_off
+        let is_away = view.horizontal_to(link.start).length() > 3.0 * view.radius + link.take_off
             || self.crossing.has_left_ground && view.rise_to(link.start).abs() > view.config.body.step_height;
         let can_stop = view.mode == Mode::Ground || view.mode == Mode::Swim && self.ends_afloat;
         can_stop && is_away && (self.crossing.has_left_ground || link.technique == Technique::Push)
     }
 
-    fn close(&mut self, view: &View) {
+    fn finish_link(&mut self, view: &View) {
         let link = &mut self.link;
         link.end = view.feet;
         link.leaps = self.crossing.leapt_from.is_some();

@@ -1,4 +1,4 @@
-//! A character and its surroundings, seen in the frame that a path is given in.
+//! A read-only snapshot of a character, and world queries, in the path's local space.
 
 use crate::body::space::Pose;
 use crate::character::{Character, CharacterConfig, CharacterInput};
@@ -12,11 +12,12 @@ use crate::query::{Hit, Neighbor, Probe, SpatialQuery, SurfaceId, Sweep, Water};
 use crate::turn::Facing;
 use glam::Vec3;
 
-/// How many other characters are heeded, and within how many body heights: about a second's run.
+/// The most neighbours that avoidance considers.
 const MAX_NEIGHBORS: usize = 10;
-const SIGHT: f32 = 2.5;
+/// Neighbour search radius, in body heights: about a second's run.
+const NEIGHBOR_RANGE: f32 = 2.5;
 
-/// Every point and direction here is in the path's frame.
+/// Every point and direction here is in the path's space, whose world pose is `frame`.
 pub(super) struct View<'a> {
     scene: Scene<'a>,
     frame: Pose,
@@ -34,15 +35,15 @@ pub(super) struct View<'a> {
     pub release: Option<ReleaseReason>,
     pub is_crouched: bool,
     pub stamina: f32,
-    /// How hard the body can change its velocity on this ground.
+    /// The acceleration available on this ground: min(acceleration, braking), reduced by low friction.
     pub traction: f32,
     /// The velocity of what carries the body.
-    pub carried: Vec3,
+    pub carried_velocity: Vec3,
     nearest: Option<Best<(f32, SurfaceId), Neighbor, MAX_NEIGHBORS>>,
 }
 
 impl<'a> View<'a> {
-    /// Shows `character` to `look`, and fails if the host gave a bad answer meanwhile.
+    /// Calls `look` with a view of `character`. Fails if any query meanwhile got an invalid result from the host.
     pub fn with<T>(
         world: &dyn SpatialQuery,
         character: &Character,
@@ -67,11 +68,11 @@ impl<'a> View<'a> {
             is_crouched: now.crouched,
             stamina: now.climb.stamina,
             traction: config.mover.acceleration.min(config.mover.braking) * friction.min(1.0),
-            carried: inverse.rotation * now.body.carried_velocity,
+            carried_velocity: inverse.rotation * now.body.carried_velocity,
             nearest: None,
         };
         let (center, mut nearest) = (inverse.transform_point(now.body.pose.position), None);
-        view.each_neighbor(center, SIGHT * view.height(), |it| {
+        view.each_neighbor(center, NEIGHBOR_RANGE * view.height(), |it| {
             Best::offer_to(&mut nearest, (it.center.distance_squared(center), it.surface), *it);
         });
         view.nearest = nearest;
@@ -80,17 +81,17 @@ impl<'a> View<'a> {
         Ok(result)
     }
 
-    /// Visits the other characters that reach into a ball.
+    /// Visits the other characters that overlap a sphere.
     pub fn each_neighbor(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&Neighbor)) {
-        let turn = self.frame.rotation.conjugate();
+        let to_local = self.frame.rotation.conjugate();
         self.scene.scout.neighbors(self.frame.transform_point(center), radius, |it| {
             let center = self.frame.inverse_transform_point(it.center);
-            let [velocity, drive, forward] = [it.velocity, it.drive, it.forward].map(|vector| turn * vector);
+            let [velocity, drive, forward] = [it.velocity, it.drive, it.forward].map(|vector| to_local * vector);
             visit(&Neighbor { center, velocity, drive, forward, ..*it });
         });
     }
 
-    /// The nearest of them.
+    /// The nearest `MAX_NEIGHBORS` other characters.
     pub fn neighbors(&self) -> impl Iterator<Item = &Neighbor> + Clone {
         self.nearest.iter().flat_map(Best::iter)
     }
@@ -100,8 +101,8 @@ impl<'a> View<'a> {
         self.config.body.capsule.height
     }
 
-    /// The way from the feet to `point`, across the up axis.
-    pub fn across_to(&self, point: Vec3) -> Vec3 {
+    /// The offset from the feet to `point`, with the up component removed.
+    pub fn horizontal_to(&self, point: Vec3) -> Vec3 {
         flatten(point - self.feet, self.up)
     }
 
@@ -110,7 +111,7 @@ impl<'a> View<'a> {
         (point - self.feet).dot(self.up)
     }
 
-    /// The speed across the up axis.
+    /// Horizontal speed.
     pub fn speed(&self) -> f32 {
         flatten(self.velocity, self.up).length()
     }
@@ -126,20 +127,20 @@ impl<'a> View<'a> {
         matches!(self.mode, Mode::Climb | Mode::Hang | Mode::Ladder | Mode::Reach)
     }
 
-    /// The body's own right, across the up axis.
+    /// The body's right, in the horizontal plane.
     pub fn right(&self) -> Vec3 {
         self.config.body.axes.right_of(flatten(self.forward, self.up).normalize_or_zero(), self.up)
     }
 
     /// The most that walkable ground can rise or fall over `distance`: a step, and the steepest slope.
-    pub fn relief(&self, distance: f32) -> f32 {
+    pub fn max_rise_over(&self, distance: f32) -> f32 {
         // Capped, as the tangent of a walkable angle near 90 degrees has no bound.
         let cosine = self.scene.floor_cos.max(0.3);
         self.config.body.step_height + distance * sqrt(1.0 - cosine * cosine) / cosine
     }
 
-    /// When a body that rises at `speed` comes down to `rise` above where it is, if it gets that high:
-    /// `t = (v + sqrt(v² - 2 g rise)) / g`.
+    /// Time until a body launched upward at `speed` comes down to a height of `rise`:
+    /// `t = (v + sqrt(v² - 2 g rise)) / g`. `None` if it never gets that high.
     pub fn flight_time(&self, speed: f32, rise: f32) -> Option<f32> {
         let gravity = self.config.body.gravity;
         let squared = speed * speed - 2.0 * gravity * rise;
@@ -161,12 +162,12 @@ impl<'a> View<'a> {
     }
 
     /// The input that swims at `velocity` over the ground, as far as the current allows, while it faces `look`.
-    pub fn stroke(&self, velocity: Vec3, look: Vec3, sprint: bool) -> CharacterInput {
+    pub fn swim_input(&self, velocity: Vec3, look: Vec3, sprint: bool) -> CharacterInput {
         let swim = &self.config.climb.swim;
         let current =
             self.water_at(self.feet).map_or(Vec3::ZERO, |water| self.frame.rotation.inverse() * water.current);
         let (current, top_speed) = (flatten(current, self.up), if sprint { swim.sprint_speed } else { swim.speed });
-        // Holding its line comes first, and what is left of the stroke goes along it.
+        // Cancel the cross-current first, and spend the remaining swim speed along the line.
         let along = velocity.normalize_or_zero();
         let across = -flatten(current, along);
         let spare = sqrt((top_speed * top_speed - across.length_squared()).max(0.0));
@@ -175,16 +176,16 @@ impl<'a> View<'a> {
         CharacterInput { movement, sprint, ..self.input(Vec3::ZERO, look) }
     }
 
-    /// The water that the knees of a body with its soles at `feet` are in.
+    /// The water at knee height, for a body with its soles at `feet`.
     pub fn water_at(&self, feet: Vec3) -> Option<Water> {
         self.scene.scout.water(self.frame.transform_point(feet + self.up * self.radius), self.frame.rotation * self.up)
     }
 
     /// The input that keeps the body where it is. Taking away the permission to climb would drop it off a ladder.
-    pub fn stay(&self) -> CharacterInput {
+    pub fn hold_position(&self) -> CharacterInput {
         match self.mode {
             Mode::Ladder => CharacterInput::DEFAULT,
-            Mode::Swim => self.stroke(Vec3::ZERO, flatten(self.forward, self.up), false),
+            Mode::Swim => self.swim_input(Vec3::ZERO, flatten(self.forward, self.up), false),
             _ => Self::idle(),
         }
     }
@@ -194,12 +195,12 @@ impl<'a> View<'a> {
         CharacterInput::DEFAULT.with_permissions(Permissions::NONE)
     }
 
-    /// Grants a step's casts afresh, for a scan that is longer than a step's.
-    pub fn renew_casts(&self) {
+    /// Resets the per-step query budget, for a scan that needs more casts than one step allows.
+    pub fn reset_cast_budget(&self) {
         self.scene.scout.begin_step();
     }
 
-    /// The first surface along a ray. Only the hit's distance and markings are in the path's frame.
+    /// Casts a ray. The hit's point and normal stay in world space, so use only its distance, surface and markings.
     pub fn ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<Hit> {
         self.scene.ray(Probe::Route, self.frame.transform_point(origin), self.frame.rotation * direction, length)
     }
@@ -210,11 +211,12 @@ impl<'a> View<'a> {
         Some(origin - self.up * hit.distance)
     }
 
-    /// How far a ball a little slimmer than the body can go, or `None` if it goes all of `length`.
-    pub fn ball(&self, center: Vec3, direction: Vec3, length: f32) -> Option<f32> {
+    /// Sweeps a sphere a little slimmer than the body. Returns the distance to the hit, or `None` if all of `length` is
+    /// clear.
+    pub fn sweep_sphere(&self, center: Vec3, direction: Vec3, length: f32) -> Option<f32> {
         // Slim enough not to touch a wall that the body is brushing.
-        let ball = QueryCapsule::sphere(self.frame.transform_point(center), 0.9 * self.radius);
-        match self.scene.sweep(Probe::Route, &ball, self.frame.rotation * direction, length) {
+        let sphere = QueryCapsule::sphere(self.frame.transform_point(center), 0.9 * self.radius);
+        match self.scene.sweep(Probe::Route, &sphere, self.frame.rotation * direction, length) {
             Sweep::Clear => None,
             Sweep::Hit(hit) => Some(hit.distance),
             Sweep::Overlap(_) => Some(0.0),
@@ -224,6 +226,6 @@ impl<'a> View<'a> {
     /// Whether there is anything to stand on within `tolerance` below `point`.
     pub fn has_footing(&self, point: Vec3, tolerance: f32) -> bool {
         let lift = 0.5 * self.height();
-        self.ball(point + self.up * lift, -self.up, lift + tolerance).is_some()
+        self.sweep_sphere(point + self.up * lift, -self.up, lift + tolerance).is_some()
     }
 }

@@ -1,4 +1,4 @@
-//! A world with its motion taken out.
+//! A frozen view of the world, and a copy of a character to simulate in it.
 
 use super::view::View;
 use crate::body::Body;
@@ -9,11 +9,11 @@ use crate::frame::time::MAX_STEP;
 use crate::query::{CapsuleSweep, Hit, Ladder, RayCast, SpatialQuery, Surface, SurfaceId, Sweep, Water};
 use glam::Vec3;
 
-/// A copy of a character is played through seconds in which the world does not step, so a platform must not carry it.
-/// Belts and currents flow on.
-pub(super) struct Still<'a>(pub &'a dyn SpatialQuery);
+/// Reports every surface as stationary. The world does not step while a copy is simulated, so a platform must not carry
+/// the copy. Conveyor belts and currents still apply.
+pub(super) struct FrozenWorld<'a>(pub &'a dyn SpatialQuery);
 
-impl SpatialQuery for Still<'_> {
+impl SpatialQuery for FrozenWorld<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         self.0.cast_ray(cast)
     }
@@ -44,9 +44,13 @@ impl SpatialQuery for Still<'_> {
     }
 }
 
-/// A rested copy of `character` with its soles at `feet`. It is put there crouching,
-/// and stands up if there is room.
-pub(super) fn stand_in(world: &Still, character: &Character, feet: Vec3, facing: Vec3) -> Result<Character, Error> {
+/// A copy of `character` with full stamina and its soles at `feet`. It spawns crouched, and stands up if there is room.
+pub(super) fn spawn_copy(
+    world: &FrozenWorld,
+    character: &Character,
+    feet: Vec3,
+    facing: Vec3,
+) -> Result<Character, Error> {
     let (config, up) = (character.config(), character.output().body.up);
     let Capsule { radius, height, .. } = config.body.capsule;
     let capsule = Capsule::new(radius, config.mover.crouch_height.max(2.0 * radius).min(height));
