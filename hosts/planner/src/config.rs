@@ -1,4 +1,4 @@
-//! What a bake is for.
+//! Bake settings.
 
 use crate::PlannerError;
 use clamber::pilot::LinkConfig;
@@ -13,8 +13,8 @@ pub struct PlannerConfig {
     pub character: CharacterConfig,
     /// What it may try.
     pub links: LinkConfig,
-    /// A link is left out if another way takes no more than this many seconds longer. Too few, and a bake keeps a
-    /// link for every pace of every wall. Too many, and characters are seen to go round to the one way up.
+    /// A link is pruned if another route takes at most this many seconds longer. Too few, and the bake keeps a link for
+    /// every metre of every wall. Too many, and characters visibly go round to the one way up.
     ///
     /// Default: `1.5`.
     pub detour: f32,

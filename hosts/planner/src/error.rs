@@ -30,7 +30,7 @@ pub enum PlannerError {
     Navmesh {
         /// Where.
         near: Vec3,
-        /// The builder's own words.
+        /// The navmesh builder's error message.
         reason: String,
     },
 }
@@ -39,7 +39,7 @@ pub enum PlannerError {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// It does not begin as a bake does.
+    /// It lacks the magic bytes of a bake.
     #[error("this is not a file of baked routes")]
     NotABake,
     /// A later release wrote it.

@@ -1,4 +1,4 @@
-//! Finds what is narrow on a wall: a window, a ladder, a strip of holds. Evenly spaced spots could miss it.
+//! Finds narrow wall features that evenly spaced spots could miss: a window, a ladder, a strip of holds.
 
 use crate::grid::RADIUS;
 use crate::ground::Ground;
@@ -6,25 +6,25 @@ use crate::ladders;
 use crate::mesh::Border;
 use clamber::{Allows, CapsuleSweep, SpatialQuery, SurfaceId, Sweep, Vec3};
 
-/// The ball that probes the wall.
-const BALL: f32 = ladders::BALL * RADIUS;
-/// How far past a border the wall is probed: through a wall as thick as the body.
-const REACH: f32 = 3.0 * RADIUS;
-/// The rise between rows, which puts one through any opening that a body can tuck into.
-const ROW: f32 = 1.5 * RADIUS;
-/// The rows at most: five storeys for a person.
-const ROWS: u8 = 36;
+/// Radius of the sphere that probes the wall, in voxels.
+const PROBE_RADIUS: f32 = ladders::PROBE_RADIUS * RADIUS;
+/// How far past a border the wall is probed, in voxels: through a wall as thick as the body.
+const PROBE_LENGTH: f32 = 3.0 * RADIUS;
+/// Vertical spacing of the probe rows, in voxels. One row passes through any opening that a body can tuck into.
+const ROW_SPACING: f32 = 1.5 * RADIUS;
+/// Five storeys for a person.
+const MAX_ROWS: u8 = 36;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Beyond {
+enum WallKind {
     Open,
     Ladder(SurfaceId),
-    Holds,
-    Blank,
+    Climbable,
+    Unclimbable,
 }
 
-/// The middle of each stretch of wall over `border` that is a way in or up, and is no wider than `widest`. Each is a
-/// share of the way along the border. The ladders that it meets are added to `ladders`.
+/// The middle of each opening, ladder or strip of holds above `border` that is at most `widest` voxels wide, as a
+/// fraction along the border. Adds the ladders that it hits to `ladders`.
 pub(crate) fn narrow_ways(
     world: &dyn SpatialQuery,
     ground: &Ground,
@@ -34,27 +34,35 @@ pub(crate) fn narrow_ways(
 ) -> Vec<f32> {
     let (grid, [from, to]) = (ground.grid, border.ends);
     let (length, outward) = ((to - from).with_y(0.0).length(), grid.to_world(border.outward()).normalize());
-    let beyond = |point: Vec3| {
+    let kind_at = |point: Vec3| {
         let center = grid.to_world(point - border.outward());
-        match world.sweep_capsule(&CapsuleSweep::new(center, center, BALL * grid.cell, outward, REACH * grid.cell)) {
-            Sweep::Clear => Beyond::Open,
-            Sweep::Hit(hit) if world.ladder(hit.surface).is_some() => Beyond::Ladder(hit.surface),
-            Sweep::Hit(hit) if hit.allows.contains(Allows::CLIMB) || hit.allows.contains(Allows::HANG) => Beyond::Holds,
-            _ => Beyond::Blank,
+        match world.sweep_capsule(&CapsuleSweep::new(
+            center,
+            center,
+            PROBE_RADIUS * grid.voxel_size,
+            outward,
+            PROBE_LENGTH * grid.voxel_size,
+        )) {
+            Sweep::Clear => WallKind::Open,
+            Sweep::Hit(hit) if world.ladder(hit.surface).is_some() => WallKind::Ladder(hit.surface),
+            Sweep::Hit(hit) if hit.allows.contains(Allows::CLIMB) || hit.allows.contains(Allows::HANG) => {
+                WallKind::Climbable
+            }
+            _ => WallKind::Unclimbable,
         }
     };
     // Past both ends too, as a tile's side may cut a window in two.
-    let shares: Vec<f32> = (-widest as i32..=(length + widest) as i32).map(|voxel| voxel as f32 / length).collect();
+    let fractions: Vec<f32> = (-widest as i32..=(length + widest) as i32).map(|voxel| voxel as f32 / length).collect();
     let mut middles = Vec::new();
-    for row in 0..ROWS {
-        let lift = Vec3::Y * (ground.step + BALL + f32::from(row) * ROW);
-        let probed: Vec<_> = shares.iter().map(|&share| (share, beyond(from.lerp(to, share) + lift))).collect();
-        if probed.iter().all(|(_, beyond)| *beyond == Beyond::Open) {
+    for row in 0..MAX_ROWS {
+        let lift = Vec3::Y * (ground.step + PROBE_RADIUS + f32::from(row) * ROW_SPACING);
+        let probed: Vec<_> = fractions.iter().map(|&t| (t, kind_at(from.lerp(to, t) + lift))).collect();
+        if probed.iter().all(|(_, kind)| *kind == WallKind::Open) {
             break;
         }
         let runs: Vec<_> = probed.chunk_by(|one, other| one.1 == other.1).collect();
         for run in &runs {
-            if let Beyond::Ladder(ladder) = run[0].1
+            if let WallKind::Ladder(ladder) = run[0].1
                 && !ladders.contains(&ladder)
             {
                 ladders.push(ladder);
@@ -62,11 +70,11 @@ pub(crate) fn narrow_ways(
         }
         for around in runs.windows(3) {
             let (run, beside) = (around[1], [around[0][0].1, around[2][0].1]);
-            // Holds between two openings are only a pier.
+            // A climbable strip counts only between unclimbable wall. Between openings it is just a pillar.
             let is_a_way = match run[0].1 {
-                Beyond::Open | Beyond::Ladder(_) => true,
-                Beyond::Holds => beside == [Beyond::Blank; 2],
-                Beyond::Blank => false,
+                WallKind::Open | WallKind::Ladder(_) => true,
+                WallKind::Climbable => beside == [WallKind::Unclimbable; 2],
+                WallKind::Unclimbable => false,
             };
             let middle = run[0].0.midpoint(run[run.len() - 1].0);
             middles.extend((is_a_way && run.len() as f32 <= widest && (0.0..=1.0).contains(&middle)).then_some(middle));

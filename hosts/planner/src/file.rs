@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8] = b"clamber routes";
 const VERSION: u8 = 3;
-/// The same, but that it ends before the places that were skipped, and has no water.
+/// The previous format: no list of skipped places at the end, and no water polygons.
 const V2: u8 = 2;
 
 #[derive(serde::Deserialize)]
@@ -45,9 +45,9 @@ pub(crate) fn read(bytes: &[u8], config: &PlannerConfig) -> Result<Saved, LoadEr
         return Err(LoadError::UnknownVersion(version));
     }
     let intact = rest.split_first_chunk().filter(|(sum, body)| u64::from_le_bytes(**sum) == xxh3_64(body));
-    // An empty map is its length.
+    // Migrate v2 by appending an empty `skipped` map, which postcard encodes as a zero length.
     let migrated = intact.map(|(_, body)| [body, if version == V2 { &[0] } else { &[] }].concat());
-    let saved = migrated.and_then(|body| postcard::from_bytes::<Saved>(&body).ok()).filter(Saved::is_sound);
+    let saved = migrated.and_then(|body| postcard::from_bytes::<Saved>(&body).ok()).filter(Saved::is_valid);
     let saved = saved.ok_or(LoadError::Damaged)?;
     let baked: PlannerConfig = serde_json::from_str(&saved.config).map_err(|_| LoadError::Damaged)?;
     let as_json = |config| serde_json::to_string(config).and_then(|text| text.parse::<Value>()).unwrap_or_default();
@@ -56,7 +56,7 @@ pub(crate) fn read(bytes: &[u8], config: &PlannerConfig) -> Result<Saved, LoadEr
 
 impl Saved {
     /// Whether each polygon is in its tile, which the arithmetic on it relies on.
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         self.polygons.iter().all(|(&(x, z), polygons)| {
             let origin = DVec2::new(x.into(), z.into()) * f64::from(TILE);
             polygons.iter().all(|polygon| {

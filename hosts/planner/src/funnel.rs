@@ -1,4 +1,4 @@
-//! Pulls a route tight round its corners, one gate at a time: Mononen's simple funnel algorithm.
+//! String pulling, one gate at a time: Mononen's simple stupid funnel algorithm.
 
 use crate::graph::{GateKind, Graph, Site};
 use crate::search::Passage;
@@ -20,7 +20,7 @@ pub(crate) struct Funnel {
     route: Vec<Passage>,
     goal: Site,
     /// How many gates are yet to be looked at.
-    left_over: usize,
+    remaining: usize,
     apex: Site,
     /// The right and the left side: where each ends, and how many gates come after that.
     sides: [(Site, usize); 2],
@@ -28,17 +28,17 @@ pub(crate) struct Funnel {
 
 impl Funnel {
     pub fn new(from: Site, route: Vec<Passage>, goal: Site) -> Self {
-        Self { left_over: route.len(), apex: from, sides: [(from, route.len()); 2], route, goal }
+        Self { remaining: route.len(), apex: from, sides: [(from, route.len()); 2], route, goal }
     }
 
-    fn restart(&mut self, (apex, left_over): (Site, usize)) {
-        (self.apex, self.left_over, self.sides) = (apex, left_over, [(apex, left_over); 2]);
+    fn restart(&mut self, (apex, remaining): (Site, usize)) {
+        (self.apex, self.remaining, self.sides) = (apex, remaining, [(apex, remaining); 2]);
     }
 
-    /// Looks at one gate, which may settle the next step.
+    /// Processes one gate, and gives the route's next step if that decides it.
     pub fn step(&mut self, graph: &Graph) -> Poll<Step> {
-        let after = self.left_over.saturating_sub(1);
-        let (portal, end) = match self.route[..self.left_over].last() {
+        let after = self.remaining.saturating_sub(1);
+        let (portal, end) = match self.route[..self.remaining].last() {
             None => ([self.goal; 2], Some(Step::Goal(self.goal))),
             Some(&(gate, cell)) => {
                 let gate = &graph.gates[gate as usize];
@@ -55,10 +55,10 @@ impl Funnel {
             }
         };
         let from_apex = |site: Site| (site.point - self.apex.point).xz();
-        // An edge that the apex is on hides nothing, and has no right and left as seen from there.
+        // Skip a portal that the apex lies on: it constrains nothing, and has no right or left from there.
         let [right, left] = portal.map(from_apex);
-        let is_underfoot = end.is_none() && right.perp_dot(left) <= 0.0 && right.dot(left) <= 0.0;
-        for (side, inward) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !is_underfoot) {
+        let is_apex_on_portal = end.is_none() && right.perp_dot(left) <= 0.0 && right.dot(left) <= 0.0;
+        for (side, inward) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !is_apex_on_portal) {
             let turn_from = |(site, _): (Site, usize)| inward * from_apex(site).perp_dot(from_apex(portal[side]));
             let other = self.sides[1 - side];
             if turn_from(self.sides[side]) >= 0.0 {
@@ -69,7 +69,7 @@ impl Funnel {
                 self.sides[side] = (portal[side], after);
             }
         }
-        self.left_over = after;
+        self.remaining = after;
         if let Some(Step::Link(_, [_, landing])) = end {
             self.restart((landing, after));
         }

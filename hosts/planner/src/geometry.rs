@@ -11,10 +11,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The most tiles in a bake: 4 km square for a person.
 const MAX_TILES: u64 = 1 << 18;
-/// The most triangles in a bake, each counted once for every tile that it is in. So many take 4 GB.
+/// The most triangles in a bake, each counted once for every tile that it is in. That many take 4 GB.
 const MAX_FACES: u64 = 1 << 26;
 
-/// The triangles of a level, which its navmesh is built from. What is then done on them is asked of the world itself.
+/// The triangles that a level's navmesh is built from. Clearance and links are tested against the world itself.
 #[derive(Clone, Debug, Default)]
 pub struct Geometry {
     faces: Vec<Face>,
@@ -32,7 +32,7 @@ pub(crate) struct Face {
 pub(crate) struct Markings {
     pub is_solid: bool,
     pub can_stand: bool,
-    /// Of everything about a surface that could change a link.
+    /// Hash of every property of the surface that could change a link.
     hash: u64,
 }
 
@@ -58,7 +58,7 @@ fn hash(numbers: impl IntoIterator<Item = f32>, seed: u64) -> u64 {
 #[derive(Default)]
 pub(crate) struct Bin {
     pub faces: Vec<Face>,
-    /// It does not depend on the faces' order, which a game's loader may not keep.
+    /// Hash of the faces. It is order-independent, as a game's loader may reorder them.
     pub fingerprint: u64,
 }
 
@@ -99,9 +99,9 @@ impl Geometry {
         if !self.faces.iter().flat_map(|face| face.corners).all(Vec3::is_finite) {
             return Err(PlannerError::Invalid { field: "geometry", expected: "finite" });
         }
-        let in_grid = |face: &Face| Face { corners: face.corners.map(|corner| grid.of_world(corner)), ..*face };
+        let in_grid = |face: &Face| Face { corners: face.corners.map(|corner| grid.to_local(corner)), ..*face };
         let range = match config.bounds {
-            Some(bounds) => TileRange::around(corners_of(bounds).map(|corner| grid.of_world(corner)), 0.0),
+            Some(bounds) => TileRange::around(corners_of(bounds).map(|corner| grid.to_local(corner)), 0.0),
             // The margin leaves ground to walk round on, where a half-space is the floor.
             None => TileRange::around(self.faces.iter().flat_map(|face| in_grid(face).corners), 4.0 * MARGIN),
         };
@@ -117,7 +117,8 @@ impl Geometry {
         let mut bins = BTreeMap::<TileKey, Bin>::new();
         let mut add = |key, face: Face| {
             let bin = bins.entry(key).or_default();
-            // To a sixteenth of a voxel, so that rounding in a game's transforms seldom counts as a change.
+            // Quantised to 1/16 voxel, so that rounding in a game's transforms seldom counts as a change. `+ 0.0` turns
+            // -0 into 0.
             let numbers = face.corners.into_iter().flat_map(|corner| ((corner * 16.0).round() + 0.0).to_array());
             bin.fingerprint = bin.fingerprint.wrapping_add(hash(numbers, face.markings.hash));
             bin.faces.push(face);
@@ -126,9 +127,9 @@ impl Geometry {
             tiles_of(&face).keys().for_each(|key| add(key, face));
         }
         for &(point, normal, markings) in &self.planes {
-            let (point, normal) = (grid.of_world(point), grid.of_world(normal).normalize_or_zero());
+            let (point, normal) = (grid.to_local(point), grid.to_local(normal).normalize_or_zero());
             for key in range.keys() {
-                let halves = plane_in_tile(point, normal, grid.of_world(grid.middle_of(key)).round());
+                let halves = plane_in_tile(point, normal, grid.to_local(grid.middle_of(key)).round());
                 halves.into_iter().flatten().for_each(|corners| add(key, Face { corners, markings }));
             }
         }

@@ -1,8 +1,8 @@
-//! What a search runs on, in the grid's frame. A cell is a polygon, and a gate is a way from one into another: the
-//! middle of a shared edge, or a link.
+//! The search graph, in the grid's frame. A cell is a navmesh polygon. A gate leads from one cell to another: a portal
+//! (a shared edge, crossed at its midpoint), or an off-mesh link.
 
 use crate::grid::RADIUS;
-use crate::ground::{Area, Ground, ON_THE_EDGE, Place, PolygonKey};
+use crate::ground::{Area, EDGE_TOLERANCE, Ground, Place, PolygonKey};
 use crate::mesh::{Mesh, edges_of};
 use clamber::pilot::Link;
 use clamber::reexports::glam::{Vec2, Vec3Swizzles};
@@ -11,10 +11,10 @@ use std::collections::HashMap;
 
 /// The most cells that a straight line is followed through, which bounds its work: about 100 m of open ground.
 const MAX_CROSSED: usize = 32;
-/// The most that slow ground may cost for each unit of its length, so that a speed of zero has a cost too.
-const MAX_PACE: f32 = 1e3;
+/// Cap on `cost_per_length`, so that a speed of zero still has a finite cost.
+const MAX_COST_PER_LENGTH: f32 = 1e3;
 
-/// A point on the ground, and its cell.
+/// A point on the navmesh, and the graph cell that it is in.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Site {
     pub point: Vec3,
@@ -25,8 +25,8 @@ pub(crate) struct Site {
 pub(crate) struct Cell {
     polygon: PolygonKey,
     area: Area,
-    /// The cost of a unit of length, which is 1 at a run.
-    pub pace: f32,
+    /// Run speed / speed in this cell, and at least 1.
+    pub cost_per_length: f32,
     /// Anticlockwise: where each side starts, and the cell beyond it.
     sides: Vec<(Vec2, Option<u32>)>,
     /// The gates that lead out, and in.
@@ -44,7 +44,7 @@ impl Cell {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gate {
-    /// Where it is entered and left, and the cells there. An edge is crossed either way.
+    /// The entry and exit points, and the cells there. An edge can be crossed either way.
     pub ends: [Vec3; 2],
     pub cells: [u32; 2],
     pub cost: f32,
@@ -53,7 +53,7 @@ pub(crate) struct Gate {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum GateKind {
-    /// Its right and left end, as the first cell is left.
+    /// The edge's right and left ends, as seen when leaving the first cell.
     Edge([Vec3; 2]),
     Link(u32),
 }
@@ -85,17 +85,17 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn new(ground: &Ground, character: &CharacterConfig, mesh: Mesh) -> Self {
-        let pace_at = |speed: f32| (character.mover.run_speed / speed).clamp(1.0, MAX_PACE);
+        let cost_at_speed = |speed: f32| (character.mover.run_speed / speed).clamp(1.0, MAX_COST_PER_LENGTH);
         let cells = mesh.outlines.iter().map(|(polygon, outline)| {
             let area = ground.polygon(*polygon).area;
-            let pace = match area {
+            let cost_per_length = match area {
                 Area::Open => 1.0,
-                Area::Low => pace_at(character.mover.crouch_speed),
-                Area::Water => pace_at(character.climb.swim.speed),
+                Area::Low => cost_at_speed(character.mover.crouch_speed),
+                Area::Water => cost_at_speed(character.climb.swim.speed),
             };
             let side = |edge: (usize, usize)| (mesh.point(edge.0).xz(), mesh.beyond(edge).map(|cell| cell as u32));
             let sides = edges_of(outline).map(side).collect();
-            Cell { polygon: *polygon, area, pace, sides, exits: Vec::new(), entries: Vec::new() }
+            Cell { polygon: *polygon, area, cost_per_length, sides, exits: Vec::new(), entries: Vec::new() }
         });
         let mut graph = Self { cells: cells.collect(), gates: Vec::new(), links: Vec::new(), cell_of: HashMap::new() };
         for (cell, (_, outline)) in mesh.outlines.iter().enumerate() {
@@ -123,7 +123,7 @@ impl Graph {
             ends: [start.point, end.point],
             cells: [start.cell as u32, end.cell as u32],
             // A cost below zero, as from a file that was tampered with, would keep a search going for ever.
-            cost: (link.cost / ground.grid.cell).max(0.0),
+            cost: (link.cost / ground.grid.voxel_size).max(0.0),
             kind: GateKind::Link(self.links.len() as u32),
         });
         self.links.push(link);
@@ -138,9 +138,10 @@ impl Graph {
         self.locate(ground, feet, RADIUS, ground.step)
     }
 
-    /// The nearest site within `across` of `feet`, and from a step above to `depth` below. Slivers have no cell.
+    /// The nearest site within `across` of `feet` (world space) horizontally, and from a step above to `depth` below,
+    /// in voxels. Slivers have no cell, and are skipped.
     pub fn locate(&self, ground: &Ground, feet: Vec3, across: f32, depth: f32) -> Option<Site> {
-        let point = ground.grid.of_world(feet);
+        let point = ground.grid.to_local(feet);
         let sites = ground.places_near(point, across, [-depth, ground.step]).filter_map(|place| self.site(place));
         sites.min_by(|one, other| one.point.distance_squared(point).total_cmp(&other.point.distance_squared(point)))
     }
@@ -149,20 +150,21 @@ impl Graph {
         self.cells[site.cell].area == Area::Water
     }
 
-    /// Where a straight line from `from` to `to` ends, if there is unbroken ground with room to stand all along it. It
-    /// floods the cells that the line touches, so one that runs along an edge or through a vertex is no special case.
-    pub fn follow(&self, ground: &Ground, from: Site, to: Vec2, crossed: &mut u32) -> Option<Site> {
+    /// Navmesh raycast: the site at `to`, if there is unbroken ground with room to stand all the way from `from`. Adds
+    /// the cells visited to `crossed`. It flood-fills the cells that the line touches, so running along an edge or
+    /// through a vertex is no special case.
+    pub fn raycast(&self, ground: &Ground, from: Site, to: Vec2, crossed: &mut u32) -> Option<Site> {
         let (start, mut reached, mut count) = (from.point.xz(), [from.cell as u32; MAX_CROSSED], 1);
         let (along, length) = ((to - start).normalize_or(Vec2::X), start.distance(to));
         let is_touched = |ends: [Vec2; 2]| {
             let [a, b] = ends.map(|end| Vec2::new(along.dot(end - start), along.perp_dot(end - start)));
             // The part of the side that is within the tolerance of the line.
             let at = |offset: f32| a.x + (b.x - a.x) * ((offset - a.y) / (b.y - a.y)).clamp(0.0, 1.0);
-            let [one, other] = if a.y == b.y { [a.x, b.x] } else { [at(-ON_THE_EDGE), at(ON_THE_EDGE)] };
-            a.y.min(b.y) <= ON_THE_EDGE
-                && a.y.max(b.y) >= -ON_THE_EDGE
-                && one.max(other) >= -ON_THE_EDGE
-                && one.min(other) <= length + ON_THE_EDGE
+            let [one, other] = if a.y == b.y { [a.x, b.x] } else { [at(-EDGE_TOLERANCE), at(EDGE_TOLERANCE)] };
+            a.y.min(b.y) <= EDGE_TOLERANCE
+                && a.y.max(b.y) >= -EDGE_TOLERANCE
+                && one.max(other) >= -EDGE_TOLERANCE
+                && one.min(other) <= length + EDGE_TOLERANCE
         };
         for next in 0..MAX_CROSSED {
             let index = *reached[..count].get(next)? as usize;
@@ -172,7 +174,7 @@ impl Graph {
                 continue;
             }
             for ((a, beyond), (b, _)) in edges_of(&cell.sides) {
-                is_inside &= (b - a).perp_dot(to - a) >= -ON_THE_EDGE * a.distance(b);
+                is_inside &= (b - a).perp_dot(to - a) >= -EDGE_TOLERANCE * a.distance(b);
                 let is_new = |beyond: &u32| count < MAX_CROSSED && !reached[..count].contains(beyond);
                 if let Some(beyond) = beyond.filter(|beyond| is_new(beyond) && is_touched([a, b])) {
                     reached[count] = beyond;
@@ -186,9 +188,9 @@ impl Graph {
         None
     }
 
-    /// Whether that line leads to `to`, rather than to another storey.
-    pub fn is_straight(&self, ground: &Ground, from: Site, to: Site, crossed: &mut u32) -> bool {
-        let end = self.follow(ground, from, to.point.xz(), crossed);
-        end.is_some_and(|end| (end.point.y - to.point.y).abs() <= ground.step)
+    /// Whether a straight walk from `from` ends at `to`, rather than on another storey.
+    pub fn is_straight(&self, ground: &Ground, from: Site, to: Vec3, crossed: &mut u32) -> bool {
+        let end = self.raycast(ground, from, to.xz(), crossed);
+        end.is_some_and(|end| (end.point.y - to.y).abs() <= ground.step)
     }
 }

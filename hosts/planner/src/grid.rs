@@ -3,15 +3,16 @@
 use clamber::reexports::glam::{IVec2, Mat3, Vec2, Vec3Swizzles};
 use clamber::{BodyConfig, Vec3};
 
-/// The voxels across a capsule's radius. Recast advises two or three, and three finds a door a hand wider than the body.
+/// The capsule's radius, in voxels. Recast advises two or three, and three finds a door a hand wider than the body.
 pub(crate) const RADIUS: f32 = 3.0;
-/// A voxel's height.
+/// A voxel's height, in voxel widths. Whole-number heights are counted in these layers.
 pub(crate) const LAYER: f32 = 0.5;
 /// The voxels along a tile's side: 8 m for a person, which is more than a jump over level ground.
 pub(crate) const TILE: i32 = 80;
-/// The side of the smallest square that a tile is halved down to. No stair turns right round in half a metre.
+/// The side of the smallest patch that a tile is subdivided into, in voxels. No stair makes a full turn in half a
+/// metre.
 pub(crate) const SMALLEST_PATCH: i32 = TILE / 16;
-/// How far from the origin whole numbers of voxels are still exact in an `f32`, with bits to spare for fractions.
+/// The largest coordinate, in voxels. An `f32` this large is still exact, with bits to spare for fractions.
 pub(crate) const EXTENT: f32 = (1 << 20) as f32;
 
 /// A tile's column and row.
@@ -22,37 +23,37 @@ pub(crate) struct Grid {
     /// From the grid's axes to the world's.
     basis: Mat3,
     /// A voxel's width, in the world's unit.
-    pub cell: f32,
+    pub voxel_size: f32,
 }
 
 impl Grid {
     pub fn new(body: &BodyConfig) -> Self {
         let (right, up) = (body.axes.right(), body.axes.up());
-        Self { basis: Mat3::from_cols(right, up, right.cross(up)), cell: body.capsule.radius / RADIUS }
+        Self { basis: Mat3::from_cols(right, up, right.cross(up)), voxel_size: body.capsule.radius / RADIUS }
     }
 
     pub fn up(&self) -> Vec3 {
         self.basis.y_axis
     }
 
-    /// Some direction across the up axis.
+    /// An arbitrary horizontal direction.
     pub fn east(&self) -> Vec3 {
         self.basis.x_axis
     }
 
-    /// Which way `vector` points across the up axis. What is left of one that is within a milliradian of that axis is
-    /// rounding, and could point anywhere, so it has no heading.
+    /// The horizontal direction of `vector`. `None` within a milliradian of the up axis, where it would be rounding
+    /// noise.
     pub fn heading(&self, vector: Vec3) -> Option<Vec3> {
         let across = (self.basis.transpose() * vector).with_y(0.0);
         across.try_normalize().filter(|_| across.length() > 1e-3 * vector.length()).map(|across| self.basis * across)
     }
 
-    pub fn of_world(&self, point: Vec3) -> Vec3 {
-        self.basis.transpose() * point / self.cell
+    pub fn to_local(self, point: Vec3) -> Vec3 {
+        self.basis.transpose() * point / self.voxel_size
     }
 
     pub fn to_world(self, point: Vec3) -> Vec3 {
-        self.basis * point * self.cell
+        self.basis * point * self.voxel_size
     }
 
     pub fn middle_of(&self, (x, z): TileKey) -> Vec3 {
@@ -60,7 +61,7 @@ impl Grid {
     }
 }
 
-/// A rectangle of tiles, with both ends in it.
+/// An inclusive rectangle of tiles.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct TileRange {
     min: IVec2,

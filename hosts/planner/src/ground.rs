@@ -5,10 +5,10 @@ use clamber::reexports::glam::{IVec3, Vec2, Vec3Swizzles};
 use clamber::{BodyConfig, Vec3};
 use std::collections::BTreeMap;
 
-/// A point on an outline is on the polygon, whatever the rounding.
-pub(crate) const ON_THE_EDGE: f32 = 0.05;
+/// Tolerance in voxels, so that a point on a polygon's outline counts as inside despite rounding.
+pub(crate) const EDGE_TOLERANCE: f32 = 0.05;
 
-/// How a polygon is crossed. A file of v2 has a `bool` for whether it is low, which is the same byte.
+/// How a polygon is crossed. Format v2 stores an "is low" `bool` here, which encodes as `Open` or `Low`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Area {
     Open,
@@ -22,7 +22,7 @@ pub(crate) enum Area {
 pub(crate) struct Polygon {
     /// A convex outline, in voxels and layers.
     pub corners: Vec<IVec3>,
-    /// Triangles that follow the ground's height inside it.
+    /// The detail mesh: triangles that follow the ground's height inside the outline.
     pub surface: Vec<[Vec3; 3]>,
     pub area: Area,
 }
@@ -61,14 +61,14 @@ impl Polygon {
 /// A tile, and an index among its polygons.
 pub(crate) type PolygonKey = (TileKey, usize);
 
-/// A point on the ground.
+/// A point on the navmesh, and the polygon that it is on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
     pub point: Vec3,
     pub polygon: PolygonKey,
 }
 
-/// The boxes round one tile's polygons, from the lowest up, so that a query passes over other storeys.
+/// Broad phase: the AABBs of one tile's polygons, sorted by their bottoms so that a query skips other storeys.
 #[derive(Clone, Debug)]
 struct Boxes {
     boxes: Vec<([Vec3; 2], usize)>,
@@ -96,8 +96,9 @@ impl Boxes {
 #[derive(Clone, Debug)]
 pub(crate) struct Ground {
     pub grid: Grid,
-    /// The body's step and height.
+    /// The body's step height, in voxels.
     pub step: f32,
+    /// The body's height, in voxels.
     pub height: f32,
     pub tiles: BTreeMap<TileKey, Vec<Polygon>>,
     boxes: BTreeMap<TileKey, Boxes>,
@@ -107,9 +108,9 @@ impl Ground {
     pub fn new(body: &BodyConfig, tiles: BTreeMap<TileKey, Vec<Polygon>>) -> Self {
         let grid = Grid::new(body);
         // However low the step, the surface is only known to a few layers.
-        let step = (body.step_height / grid.cell).max(RADIUS);
+        let step = (body.step_height / grid.voxel_size).max(RADIUS);
         let boxes = tiles.iter().map(|(&key, polygons)| (key, Boxes::new(polygons))).collect();
-        Self { grid, step, height: body.capsule.height / grid.cell, tiles, boxes }
+        Self { grid, step, height: body.capsule.height / grid.voxel_size, tiles, boxes }
     }
 
     pub fn polygons(&self, tile: TileKey) -> &[Polygon] {
@@ -120,7 +121,8 @@ impl Ground {
         &self.polygons(tile)[index]
     }
 
-    /// The nearest place on each polygon that is within `across` of `point`, and between two heights relative to it.
+    /// The nearest place on each polygon that is within `across` of `point` horizontally, and from `low` to `high`
+    /// above it.
     pub fn places_near(&self, point: Vec3, across: f32, [low, high]: [f32; 2]) -> impl Iterator<Item = Place> + '_ {
         let bounds = [point + Vec3::new(-across, low, -across), point + Vec3::new(across, high, across)];
         let tiles = TileRange::around([point], across).keys().filter_map(|tile| Some((tile, self.boxes.get(&tile)?)));
@@ -132,9 +134,9 @@ impl Ground {
         })
     }
 
-    /// Those that are right above or below it.
+    /// As `places_near`, but only directly above or below `point`.
     pub fn places_over(&self, point: Vec3, heights: [f32; 2]) -> impl Iterator<Item = Place> + '_ {
-        self.places_near(point, ON_THE_EDGE, heights)
+        self.places_near(point, EDGE_TOLERANCE, heights)
     }
 
     /// The nearest place within `across` of `point`, and within a step of its height.
@@ -146,11 +148,11 @@ impl Ground {
 
     /// The place under a body whose soles are at `feet`, in the world. It may be perched a radius past the outline.
     pub fn under_feet(&self, feet: Vec3) -> Option<Place> {
-        self.locate(self.grid.of_world(feet), RADIUS)
+        self.locate(self.grid.to_local(feet), RADIUS)
     }
 
     /// The place that is right above or below `point`, within a step.
     pub fn at(&self, point: Vec3) -> Option<Place> {
-        self.locate(point, ON_THE_EDGE)
+        self.locate(point, EDGE_TOLERANCE)
     }
 }

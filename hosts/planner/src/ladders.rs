@@ -1,24 +1,24 @@
-//! A ladder as a place: the line that a climber keeps to.
+//! Finds ladders, and models each as the line that a climber follows.
 
 use crate::PlannerConfig;
 use clamber::{CapsuleSweep, RayCast, SpatialQuery, SurfaceId, Sweep, Vec3};
 
-/// The ball that feels for a ladder, in radii: it passes where a body does, and does not slip between rungs.
-pub(crate) const BALL: f32 = 0.8;
-/// How far it is swept from a climber's middle, in radii: past the rungs, whichever way it is turned.
-const FEEL: f32 = 2.0;
-/// The most pieces that are joined to each end of one, which bounds the casts of a step.
+/// Radius of the sphere that probes for a ladder, in capsule radii: it passes where a body does, but not between rungs.
+pub(crate) const PROBE_RADIUS: f32 = 0.8;
+/// Sweep length from a climber's centre, in capsule radii: enough to hit the rungs whichever way the climber faces.
+const PROBE_LENGTH: f32 = 2.0;
+/// The most stacked pieces joined to each end of a ladder, which bounds the casts in a step.
 const MAX_PIECES: usize = 128;
 
-/// One face of a ladder. It is in the world's frame.
+/// The line that a climber's soles follow on one face of a ladder, in world space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rail {
     /// Where a climber's soles are when they are level with the ladder's foot.
     foot: Vec3,
-    /// The way along the ladder that rises by one unit.
+    /// The ladder's direction, scaled so that its up component is 1.
     pub along: Vec3,
     pub up: Vec3,
-    /// The way that a climber faces, across the up axis.
+    /// The horizontal direction that a climber faces.
     pub ahead: Vec3,
     pub height: f32,
     pub thickness: f32,
@@ -44,31 +44,44 @@ impl Rail {
         Some([face(axes[thin])?, face(-axes[thin])?])
     }
 
-    /// The face that soles at `feet` are on, if a ladder is within reach along `direction`.
-    pub fn felt(world: &dyn SpatialQuery, config: &PlannerConfig, feet: Vec3, direction: Vec3) -> Option<Self> {
+    /// Probes along `direction` for a ladder, and gives the face that a climber with its soles at `feet` would be on.
+    pub fn probe(world: &dyn SpatialQuery, config: &PlannerConfig, feet: Vec3, direction: Vec3) -> Option<Self> {
         let body = &config.character.body;
         let hips = feet + body.axes.up() * 0.5 * body.capsule.height;
-        let mut faces = Self::touched(world, config, hips, direction)?;
-        faces.sort_by(|one, other| one.beside(feet).distance(feet).total_cmp(&other.beside(feet).distance(feet)));
+        let mut faces = Self::sweep_for_faces(world, config, hips, direction)?;
+        faces.sort_by(|one, other| {
+            one.level_with(feet).distance(feet).total_cmp(&other.level_with(feet).distance(feet))
+        });
         Some(faces.into_iter().find(|face| face.has_room(world, config, hips))?.joined(world, config))
     }
 
-    fn touched(world: &dyn SpatialQuery, config: &PlannerConfig, from: Vec3, direction: Vec3) -> Option<[Self; 2]> {
+    fn sweep_for_faces(
+        world: &dyn SpatialQuery,
+        config: &PlannerConfig,
+        from: Vec3,
+        direction: Vec3,
+    ) -> Option<[Self; 2]> {
         let radius = config.character.body.capsule.radius;
-        match world.sweep_capsule(&CapsuleSweep::new(from, from, BALL * radius, direction, FEEL * radius)) {
+        match world.sweep_capsule(&CapsuleSweep::new(
+            from,
+            from,
+            PROBE_RADIUS * radius,
+            direction,
+            PROBE_LENGTH * radius,
+        )) {
             Sweep::Clear => None,
             Sweep::Hit(hit) => Self::faces(world, config, hit.surface),
             Sweep::Overlap(overlap) => Self::faces(world, config, overlap.surface),
         }
     }
 
-    /// With the pieces that are stacked in line with it, as a modular level's are.
+    /// Extends it over the pieces stacked in line with it, as in a modular level.
     pub fn joined(mut self, world: &dyn SpatialQuery, config: &PlannerConfig) -> Self {
         let radius = config.character.body.capsule.radius;
         for is_upward in [true, false] {
             for _ in 0..MAX_PIECES {
                 let past = if is_upward { self.height + 2.0 * radius } else { -2.0 * radius };
-                let mut faces = Self::touched(world, config, self.at(past), self.ahead).into_iter().flatten();
+                let mut faces = Self::sweep_for_faces(world, config, self.at(past), self.ahead).into_iter().flatten();
                 let Some(next) = faces.find(|face| self.is_in_line(face, radius)) else { break };
                 let bottom = self.rise_of(next.foot);
                 let (low, high) = (bottom.min(0.0), (bottom + next.height).max(self.height));
@@ -79,14 +92,14 @@ impl Rail {
     }
 
     fn is_in_line(&self, other: &Self, radius: f32) -> bool {
-        self.ahead.dot(other.ahead) > 0.0 && self.beside(other.foot).distance(other.foot) < radius
+        self.ahead.dot(other.ahead) > 0.0 && self.level_with(other.foot).distance(other.foot) < radius
     }
 
     fn has_room(&self, world: &dyn SpatialQuery, config: &PlannerConfig, hips: Vec3) -> bool {
-        // A ray from the ladder's own middle, as a ball that is wholly inside a hollow wall touches nothing.
-        let (radius, center) = (config.character.body.capsule.radius, self.beside(hips));
-        let rungs = RayCast::new(center + self.ahead * radius, -self.ahead, (1.0 + BALL) * radius);
-        let ball = CapsuleSweep::new(center, center, BALL * radius, self.ahead, radius);
+        // Also cast a ray out from the ladder, as a sphere wholly inside a hollow wall hits nothing.
+        let (radius, center) = (config.character.body.capsule.radius, self.level_with(hips));
+        let rungs = RayCast::new(center + self.ahead * radius, -self.ahead, (1.0 + PROBE_RADIUS) * radius);
+        let ball = CapsuleSweep::new(center, center, PROBE_RADIUS * radius, self.ahead, radius);
         world.cast_ray(&rungs).is_none_or(|hit| world.ladder(hit.surface).is_some())
             && match world.sweep_capsule(&ball) {
                 Sweep::Clear => true,
@@ -109,11 +122,13 @@ impl Rail {
         self.foot + self.along * rise
     }
 
-    pub fn beside(&self, point: Vec3) -> Vec3 {
+    /// The point of the line at the height of `point`.
+    pub fn level_with(&self, point: Vec3) -> Vec3 {
         self.at(self.rise_of(point))
     }
 
-    /// The nearest that a climber's soles come to `point`. Its hands stay on at the top, and its hips at the bottom.
+    /// The nearest that a climber's soles can get to `point`. Clamped so that its hands stay on the ladder at the top,
+    /// and its hips at the bottom.
     pub fn nearest(&self, config: &PlannerConfig, point: Vec3) -> Vec3 {
         let capsule = config.character.body.capsule;
         self.at(self.rise_of(point).min(self.height - capsule.height + capsule.radius).max(-0.5 * capsule.height))

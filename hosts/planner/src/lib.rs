@@ -1,8 +1,8 @@
 //! Routes for characters that climb, for games with no navmesh of their own.
 //!
-//! [`Planner::bake`] builds a navmesh with rerecast, and finds the links from its edges by playing the character with
-//! [`clamber::pilot`]. [`Planner::path`] searches it. A [`Navigator`] takes a goal, gives each frame's
-//! input, and plans again when the way changes.
+//! [`Planner::bake`] builds a navmesh with rerecast, and finds the links from its edges by simulating the character
+//! with [`clamber::pilot`]. [`Planner::path`] searches it. A [`Navigator`] takes a goal, gives each frame's input, and
+//! plans again when the way changes.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -12,7 +12,6 @@
 struct CodeInTheManual;
 
 mod config;
-mod detour;
 mod error;
 mod features;
 mod file;
@@ -24,6 +23,7 @@ mod ground;
 mod ladders;
 mod landings;
 mod landmarks;
+mod link_search;
 mod linking;
 mod mesh;
 mod navigator;
@@ -32,7 +32,7 @@ mod path;
 mod plan;
 mod planner;
 mod polygons;
-mod reach;
+mod reachability;
 mod search;
 mod shapes;
 mod skipped;

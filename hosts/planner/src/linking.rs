@@ -19,16 +19,28 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::task::Poll;
 
-/// Each rehearsal: frames a second, and the start's offset along and across the link in radii. They span the usual
-/// frame rates, and each comes up to the start from another side.
-const REHEARSALS: [(f32, f32, f32); 3] = [(30.0, -0.4, 0.5), (60.0, 0.5, 0.3), (144.0, -0.2, -0.6)];
-/// How many storeys along a ladder a link is tried to, when none to those before holds up.
+/// The conditions of one rehearsal.
+struct RehearsalCase {
+    frame_rate: f32,
+    /// The start's offset along the link, in radii.
+    along: f32,
+    /// Its offset across the link, in radii.
+    across: f32,
+}
+
+/// They span the usual frame rates, and each approaches the link's start from another side.
+const REHEARSALS: [RehearsalCase; 3] = [
+    RehearsalCase { frame_rate: 30.0, along: -0.4, across: 0.5 },
+    RehearsalCase { frame_rate: 60.0, along: 0.5, across: 0.3 },
+    RehearsalCase { frame_rate: 144.0, along: -0.2, across: -0.6 },
+];
+/// How many storeys along a ladder to try linking to, while the nearer ones fail.
 const STOREYS_TRIED: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct TileLinks {
     pub links: Vec<Link>,
-    /// The tiles that finding them looked at. A change in any other leaves them as they are.
+    /// The tiles that were queried to find the links. A change in any other tile leaves them valid.
     pub seen: TileRange,
 }
 
@@ -45,7 +57,7 @@ pub(crate) fn link_tile(
             Observation::Ray(cast, hit) => {
                 (cast.origin, cast.direction * hit.map_or(cast.max_distance, |hit| hit.distance))
             }
-            Observation::Sweep(cast, met) => (cast.a, cast.direction * met.free_distance(cast.max_distance)),
+            Observation::Sweep(cast, sweep) => (cast.a, cast.direction * sweep.free_distance(cast.max_distance)),
             _ => return,
         };
         let [min, max] = bounds.get();
@@ -53,7 +65,7 @@ pub(crate) fn link_tile(
     });
     let linker = Linker { world: &world, config, ground, tile, character: Character::new(config.character, middle)? };
     let links = linker.links()?;
-    let cast_in = corners_of(bounds.get()).map(|corner| ground.grid.of_world(corner));
+    let cast_in = corners_of(bounds.get()).map(|corner| ground.grid.to_local(corner));
     Ok(TileLinks { links, seen: TileRange::around(cast_in, MARGIN).union(TileRange::neighbours(tile)) })
 }
 
@@ -76,7 +88,7 @@ impl Linker<'_> {
         }
         let character = &self.config.character;
         let (drop, jump) =
-            (self.config.links.max_drop / ground.grid.cell, character.mover.jump_height / ground.grid.cell);
+            (self.config.links.max_drop / ground.grid.voxel_size, character.mover.jump_height / ground.grid.voxel_size);
         // A border's ends are higher and lower than its middle.
         let rises = [-drop - ground.height, jump + 2.0 * ground.height];
         let gaps = spots::toward_islands(ground, &mesh, self.tile, rises, |rise| self.jump_range(rise));
@@ -100,8 +112,8 @@ impl Linker<'_> {
         }
 
         for (spot, target) in gaps {
-            let straight = spot.place.point.distance(target.point) * ground.grid.cell;
-            if self.is_in_sight(&spot.place, &target) && !self.has_way(&graph, [spot.place, target], 2.0 * straight) {
+            let straight = spot.place.point.distance(target.point) * ground.grid.voxel_size;
+            if self.is_in_sight(&spot.place, &target) && !self.has_route(&graph, [spot.place, target], 2.0 * straight) {
                 let mut found = Vec::new();
                 self.find(spot, &mut found)?;
                 self.keep_useful(found, &mut graph)?;
@@ -126,15 +138,16 @@ impl Linker<'_> {
     /// How far a sprinting jump carries to something that is `rise` higher, in voxels. Hands can catch a lip that is a
     /// body's height above the feet.
     fn jump_range(&self, rise: f32) -> f32 {
-        let (body, mover, cell) = (&self.config.character.body, &self.config.character.mover, self.ground.grid.cell);
+        let (body, mover, voxel_size) =
+            (&self.config.character.body, &self.config.character.mover, self.ground.grid.voxel_size);
         let fall_time = |height: f32| (2.0 * height.max(0.0) / body.gravity).sqrt();
-        let fall = mover.jump_height + body.capsule.height - rise * cell;
+        let fall = mover.jump_height + body.capsule.height - rise * voxel_size;
         let seconds = if fall > 0.0 {
             fall_time(mover.jump_height) + fall_time(fall.min(2.0 * body.capsule.height))
         } else {
             0.0
         };
-        seconds * mover.top_speed(self.config.links.sprints, false) / cell
+        seconds * mover.top_speed(self.config.links.sprints, false) / voxel_size
     }
 
     /// Whether a body at `from` could see the waist of one at `to`.
@@ -145,30 +158,31 @@ impl Linker<'_> {
         way.try_normalize().is_some_and(|along| self.world.cast_ray(&RayCast::new(eye, along, way.length())).is_none())
     }
 
-    /// Whether the ground and the links so far join two places for no more than `cost` and a detour.
-    fn has_way(&self, graph: &Graph, ends: [Place; 2], cost: f32) -> bool {
+    /// Whether the graph so far joins two places for at most `cost`, plus the config's detour allowance.
+    fn has_route(&self, graph: &Graph, ends: [Place; 2], cost: f32) -> bool {
         let [Some(from), Some(to)] = ends.map(|end| graph.site(end)) else { return false };
-        let limit = (cost + self.config.detour * self.config.character.mover.run_speed) / self.ground.grid.cell;
-        cost_between(graph, [from, to], self.ground.grid.cell, limit).is_some_and(|cost| cost <= limit)
+        let limit = (cost + self.config.detour * self.config.character.mover.run_speed) / self.ground.grid.voxel_size;
+        cost_between(graph, [from, to], self.ground.grid.voxel_size, limit).is_some_and(|cost| cost <= limit)
     }
 
     fn is_needed(&self, link: &Link, graph: &Graph) -> bool {
         let [start, end] = [link.start, link.end].map(|feet| self.ground.under_feet(feet));
-        start.zip(end).is_some_and(|(start, end)| !self.has_way(graph, [start, end], link.cost))
+        start.zip(end).is_some_and(|(start, end)| !self.has_route(graph, [start, end], link.cost))
     }
 
-    /// A greedy spanner: the cheapest link first, and each only if what is kept so far is not nearly as good.
+    /// A greedy spanner: takes the links cheapest first, and keeps each only if the graph so far has no route nearly as
+    /// good.
     fn keep_useful(&self, mut found: Vec<Link>, graph: &mut Graph) -> Result<(), PlannerError> {
         found.sort_by(|one, other| one.cost.total_cmp(&other.cost));
         for link in found {
-            if self.is_needed(&link, graph) && self.holds_up(&link)? {
+            if self.is_needed(&link, graph) && self.passes_rehearsals(&link)? {
                 graph.add_link(self.ground, link);
             }
         }
         Ok(())
     }
 
-    /// From the lowest up.
+    /// The landings of `rail`, lowest first.
     fn landings(&self, rail: &Rail) -> Vec<Landing> {
         let scan = |scan| rail.scan(self.world, self.config, self.ground, scan);
         let mut landings: Vec<_> = (0..rail.scans(self.config)).flat_map(scan).collect();
@@ -197,7 +211,7 @@ impl Linker<'_> {
         Ok(())
     }
 
-    /// Whether there is a good way from one landing to another, once a link has been tried.
+    /// Adds a link between two landings if one is needed and works. Returns whether they are now well connected.
     fn join(&self, rail: &Rail, [from, to]: [&Landing; 2], graph: &mut Graph) -> Result<bool, PlannerError> {
         for &technique in rail.mounts(self.config, from) {
             let Some(link) = rail.leaving(self.config, rail.mounting(self.config, from, technique), to) else { break };
@@ -205,7 +219,7 @@ impl Linker<'_> {
                 return Ok(true);
             }
             if let Some(link) = self.measured(link)?
-                && self.holds_up(&link)?
+                && self.passes_rehearsals(&link)?
             {
                 graph.add_link(self.ground, link);
                 return Ok(true);
@@ -214,9 +228,9 @@ impl Linker<'_> {
         Ok(false)
     }
 
-    /// `link` with the time and the stamina that it takes when it is played, if it arrives.
+    /// Simulates `link`, and fills in its time and stamina. `None` if it does not arrive.
     fn measured(&self, link: Link) -> Result<Option<Link>, PlannerError> {
-        let (dt, mut stamina) = (1.0 / REHEARSALS[0].0, 0.0f32);
+        let (dt, mut stamina) = (1.0 / REHEARSALS[0].frame_rate, 0.0f32);
         let mut rehearsal = Rehearsal::new(self.world, &self.character, &link, Vec3::ZERO, dt)?;
         for frame in 1..=(self.config.links.max_seconds / dt) as u32 {
             if let Some(has_arrived) = rehearsal.advance(self.world, 1)? {
@@ -228,11 +242,11 @@ impl Linker<'_> {
         Ok(None)
     }
 
-    fn holds_up(&self, link: &Link) -> Result<bool, PlannerError> {
+    fn passes_rehearsals(&self, link: &Link) -> Result<bool, PlannerError> {
         let radius = self.config.character.body.capsule.radius;
-        for (rate, along, across) in REHEARSALS {
+        for RehearsalCase { frame_rate, along, across } in REHEARSALS {
             let offset: Vec3 = (link.direction * along + link.direction.cross(self.ground.grid.up()) * across) * radius;
-            let mut rehearsal = Rehearsal::new(self.world, &self.character, link, offset, 1.0 / rate)?;
+            let mut rehearsal = Rehearsal::new(self.world, &self.character, link, offset, 1.0 / frame_rate)?;
             if rehearsal.advance(self.world, u32::MAX)? != Some(true) {
                 return Ok(false);
             }
@@ -241,9 +255,9 @@ impl Linker<'_> {
     }
 }
 
-/// What the best route costs once it is pulled tight, unless that is far over `limit`.
-fn cost_between(graph: &Graph, [from, to]: [Site; 2], cell: f32, limit: f32) -> Option<f32> {
-    // A search goes by the middles of edges, which may be half a tile out of the way at each end, and zigzag between.
+/// The cost of the best route after string pulling, in voxels. `None` if there is none, or it is far over `limit`.
+fn cost_between(graph: &Graph, [from, to]: [Site; 2], voxel_size: f32, limit: f32) -> Option<f32> {
+    // A* measures between edge midpoints, which may be half a tile out of the way at each end, and zigzag in between.
     let (landmarks, slack) = (Landmarks::default(), 2.0 * limit + TILE as f32);
     let mut search = Search::new(graph, &landmarks, from, to, slack);
     let mut funnel = loop {
@@ -255,11 +269,12 @@ fn cost_between(graph: &Graph, [from, to]: [Site; 2], cell: f32, limit: f32) -> 
     loop {
         let Poll::Ready(step) = funnel.step(graph) else { continue };
         let (Step::Corner(next) | Step::Link(_, [next, _]) | Step::Goal(next)) = step;
-        cost += at.point.distance(next.point) * if graph.is_water(at) { graph.cells[at.cell].pace } else { 1.0 };
+        cost +=
+            at.point.distance(next.point) * if graph.is_water(at) { graph.cells[at.cell].cost_per_length } else { 1.0 };
         at = match step {
             Step::Corner(corner) => corner,
             Step::Link(link, [_, end]) => {
-                cost += graph.links[link].cost / cell;
+                cost += graph.links[link].cost / voxel_size;
                 end
             }
             Step::Goal(_) => return Some(cost),

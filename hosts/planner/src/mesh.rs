@@ -97,7 +97,7 @@ impl Mesh {
         junctions
     }
 
-    /// Leaves out a sliver that Recast folded over or doubled: a line across a cell must stay inside it.
+    /// Adds an outline, unless it is a sliver that Recast folded over or duplicated: cells must be convex.
     fn add(&mut self, key: PolygonKey, outline: Vec<usize>) {
         let sides: Vec<_> = edges_of(&outline).map(|(a, b)| (self.vertices[b] - self.vertices[a]).xz()).collect();
         let is_convex = edges_of(&sides).all(|(side, next)| (side.perp_dot(next), side.dot(next)) > (0, 0));
@@ -125,7 +125,7 @@ impl Mesh {
         })
     }
 
-    /// For each outline, the first outline that can be walked to from it.
+    /// Each outline's island (connected component), identified by its lowest outline index.
     pub fn islands(&self) -> Vec<usize> {
         let mut islands = vec![usize::MAX; self.outlines.len()];
         for first in 0..self.outlines.len() {

@@ -1,17 +1,16 @@
 //! Takes a character to a goal: plans, pilots, and plans again.
 
-use crate::plan::{Outcome, Plan, Situation};
-use crate::work::{self, Budget, Share};
+use crate::plan::{Outcome, Plan, PlanContext};
+use crate::work::{self, Allowance, Budget};
 use crate::{NoRoute, Path, Planner, PlannerError};
 use clamber::pilot::{Link, Pilot, PilotConfig, PilotOutput, PilotStatus, Waypoint};
-use clamber::reexports::glam::Vec3Swizzles;
 use clamber::{Character, CharacterInput, Error, Mode, SpatialQuery, Vec3};
 
-/// The least time between plans for a goal that moves, which bounds the cost of a chase.
+/// The least time between plans for a moving goal, in seconds, which bounds the cost of a chase.
 const REPLAN_TIME: f32 = 0.5;
-/// How long it waits after finding no route, before it looks whether a door has opened.
+/// Seconds to wait after finding no route before trying again, in case a door has opened.
 const RETRY_TIME: f32 = 5.0;
-/// How far a goal moves to be another one, in radii. A quarry at a run takes about as long as `REPLAN_TIME` over it.
+/// A goal that moves this many radii counts as a new one. A running target covers that in about `REPLAN_TIME`.
 const NEW_GOAL: f32 = 6.0;
 /// How many paths to one goal may fail.
 const MAX_FAILURES: u8 = 8;
@@ -27,9 +26,9 @@ pub enum Navigation {
     Idle,
     /// It is waiting to stand somewhere that it can plan from, or looking for a link that the bake does not have.
     Planning,
-    /// It is on the way, or the last frames of a search are about to give it one.
+    /// It is following a path, or a search is about to give it one.
     Going,
-    /// It stands, floats or holds a ladder at the goal, or as near as the characters round that let it get.
+    /// It stands, floats or holds a ladder at the goal, or as near to it as the crowd allows.
     Arrived,
     /// It stays where it is, and tries again every few seconds and when the goal moves.
     NoRoute(NoRoute),
@@ -65,7 +64,7 @@ pub struct Navigator {
     goal: Option<Vec3>,
     /// The goal that `path` was planned for.
     planned_for: Option<Vec3>,
-    /// The bake that it was planned on.
+    /// The id of the planner that `path` was planned on.
     planned_on: u64,
     since_plan: f32,
     path: Path,
@@ -74,11 +73,11 @@ pub struct Navigator {
     status: Navigation,
     /// The plan that is being made. Meanwhile the body keeps to the path that it has.
     plan: Option<Plan>,
-    share: Share,
+    allowance: Allowance,
     budget: Budget,
     failed_links: Vec<Link>,
     failures: u8,
-    /// Where a walk that was blocked led.
+    /// The waypoint that it was walking to when it was blocked.
     blocked_toward: Option<Vec3>,
 }
 
@@ -93,13 +92,13 @@ impl Navigator {
         self.pilot.set_config(config)
     }
 
-    /// Sets the planning that one update may do, in steps of a search. Too few, and the body is seen to wait before it
-    /// sets off. Too many, and a crowd that plans at once stalls a frame.
+    /// Sets the planning budget of one update, in search steps. Too few, and the body visibly waits before it sets off.
+    /// Too many, and a crowd that plans at once stalls a frame.
     ///
     /// By default a planner's navigators share 10,000, so when a path is ready depends on how many there are. Peers that
     /// play in lockstep should fix it: 50 suits 200 navigators.
     pub fn set_budget(&mut self, steps: u32) -> Result<(), PlannerError> {
-        Share::fixed(steps).map(|share| self.share = share)
+        Allowance::fixed(steps).map(|allowance| self.allowance = allowance)
     }
 
     /// Where to go, or `None` to stop. A chaser may set it every frame. A link that is under way is finished first.
@@ -143,43 +142,43 @@ impl Navigator {
         };
         let is_on_link = piloted.status == PilotStatus::OnLink;
         let can_plan = matches!(output.mode, Mode::Ground | Mode::Swim | Mode::Ladder) && !is_on_link;
-        // To stop needs no footing.
-        let is_afresh = (can_plan || (self.goal.is_none() && !is_on_link))
+        // Stopping is allowed in the air too.
+        let is_replanning = (can_plan || (self.goal.is_none() && !is_on_link))
             && self.wants_a_plan(planner, has_goal_moved, &piloted, feet, radius);
         let is_retry = matches!(self.status, Navigation::NoRoute(_));
-        let failures = if is_afresh && (has_goal_moved || is_retry) { 0 } else { self.failures };
+        let failures = if is_replanning && (has_goal_moved || is_retry) { 0 } else { self.failures };
 
-        // Whatever can fail comes first.
+        // Do everything fallible before changing any state.
         let blocked_toward = self.plan.as_ref().map_or(self.blocked_toward, |plan| plan.blocked_toward);
-        let wanted = self.goal.filter(|_| is_afresh && failures <= MAX_FAILURES);
+        let wanted = self.goal.filter(|_| is_replanning && failures <= MAX_FAILURES);
         let mut fresh = wanted.map(|goal| Plan::new(planner, goal, blocked_toward));
-        let failed_links = if is_afresh && is_retry { &[] } else { &self.failed_links[..] };
+        let failed_links = if is_replanning && is_retry { &[] } else { &self.failed_links[..] };
         let (forward, mode) = (output.turn.forward, output.mode);
-        let now = Situation { world: &world, planner, character, feet, forward, radius, mode, failed_links };
-        let outcome = match if is_afresh { &mut fresh } else { &mut self.plan } {
-            Some(plan) if can_plan => advance(plan, &now, &mut self.budget, self.share.steps(&planner.crowd))?,
+        let now = PlanContext { world: &world, planner, character, feet, forward, radius, mode, failed_links };
+        let outcome = match if is_replanning { &mut fresh } else { &mut self.plan } {
+            Some(plan) if can_plan => advance(plan, &now, &mut self.budget, self.allowance.steps(&planner.crowd))?,
             _ => None,
         };
 
-        self.share.join(&planner.crowd);
-        if is_afresh {
+        self.allowance.join(&planner.crowd);
+        if is_replanning {
             self.failures = failures;
             let is_rebaked = std::mem::replace(&mut self.planned_on, planner.id) != planner.id;
             self.begin(fresh, has_goal_moved || is_rebaked, is_retry);
         } else {
             if self.status == Navigation::Going && outcome.is_none() {
-                self.note(&piloted, feet, radius);
+                self.record_progress(&piloted, feet, radius);
             }
             self.pilot = pilot;
             if is_on_link && self.plan.take().is_some() {
-                // That plan was from this side of the link.
+                // That plan started from before the link, so it is out of date.
                 self.planned_for = None;
             }
         }
         match (outcome, &self.plan) {
             (Some(outcome), _) => self.end(outcome, feet),
-            (None, Some(plan)) if plan.detour().is_some() && self.status == Navigation::Going => {
-                self.stand_by(Navigation::Planning);
+            (None, Some(plan)) if plan.link_search().is_some() && self.status == Navigation::Going => {
+                self.clear_path(Navigation::Planning);
             }
             (None, Some(plan)) if plan.is_promising() && self.failures == 0 => self.status = Navigation::Going,
             _ => {}
@@ -197,7 +196,7 @@ impl Navigator {
         radius: f32,
     ) -> bool {
         let is_due = self.since_plan >= REPLAN_TIME;
-        // A verdict stands for a while as a quarry moves, but says nothing of another place or another bake.
+        // A "no route" result holds for a while as a target moves, but not for a distant goal or another bake.
         let is_stale = self.planned_on != planner.id
             || self.goal.zip(self.planned_for).is_some_and(|(goal, old)| goal.distance(old) > NEW_GOAL * radius);
         let is_knocked_away = |last: &Waypoint| !piloted.is_crowded && last.end().distance(feet) > 3.0 * radius;
@@ -215,8 +214,8 @@ impl Navigator {
         }
     }
 
-    /// Takes in how the path is going, before the pilot moves on.
-    fn note(&mut self, piloted: &PilotOutput, feet: Vec3, radius: f32) {
+    /// Updates the status and the failure record from the pilot's output. Call it before `self.pilot` is replaced.
+    fn record_progress(&mut self, piloted: &PilotOutput, feet: Vec3, radius: f32) {
         match piloted.status {
             // The path is to where the goal was.
             PilotStatus::Arrived if self.plan.is_some() => {}
@@ -246,24 +245,24 @@ impl Navigator {
         }
     }
 
-    fn begin(&mut self, plan: Option<Plan>, is_new_question: bool, is_retry: bool) {
+    fn begin(&mut self, plan: Option<Plan>, has_query_changed: bool, is_retry: bool) {
         if is_retry {
             self.failed_links.clear();
         }
         (self.planned_for, self.since_plan, self.blocked_toward) = (self.goal, 0.0, None);
         match self.status {
-            _ if self.goal.is_none() => self.stand_by(Navigation::Idle),
-            _ if plan.is_none() => self.stand_by(Navigation::NoRoute(NoRoute::Blocked)),
+            _ if self.goal.is_none() => self.clear_path(Navigation::Idle),
+            _ if plan.is_none() => self.clear_path(Navigation::NoRoute(NoRoute::Blocked)),
             Navigation::Going => {}
-            Navigation::NoRoute(_) if !is_new_question => {}
-            _ => self.stand_by(Navigation::Planning),
+            Navigation::NoRoute(_) if !has_query_changed => {}
+            _ => self.clear_path(Navigation::Planning),
         }
         self.plan = plan;
     }
 
     fn end(&mut self, outcome: Outcome, feet: Vec3) {
         self.plan = None;
-        self.stand_by(Navigation::Going);
+        self.clear_path(Navigation::Going);
         match outcome {
             Outcome::Whole(waypoints) => self.path = Path::new(feet, waypoints),
             Outcome::Partial(link) => {
@@ -273,25 +272,25 @@ impl Navigator {
         }
     }
 
-    fn stand_by(&mut self, status: Navigation) {
+    fn clear_path(&mut self, status: Navigation) {
         (self.status, self.path, self.is_partial) = (status, Path::default(), false);
         self.pilot.restart();
     }
 }
 
 /// Takes steps until there is an outcome, or this update's budget is spent.
-fn advance(plan: &mut Plan, now: &Situation, budget: &mut Budget, steps: u32) -> Result<Option<Outcome>, Error> {
+fn advance(plan: &mut Plan, now: &PlanContext, budget: &mut Budget, steps: u32) -> Result<Option<Outcome>, Error> {
     let (mut left, mut outcome) = (budget.topped_up(steps), None);
     work::counting(now.world, |world, casts| {
-        let now = Situation { world, ..*now };
+        let now = PlanContext { world, ..*now };
         while outcome.is_none() && left.has_any() {
-            let (mut spent, had_detour) = (0, plan.detour().is_some());
+            let (mut spent, was_finding_link) = (0, plan.link_search().is_some());
             outcome = plan.step(&now, &mut spent)?;
             if let Some(Outcome::Whole(waypoints)) = &mut outcome {
                 catch_up(plan, &now, waypoints, &mut spent);
             }
             left.spend(spent + casts.take());
-            if !had_detour && plan.detour().is_some() {
+            if !was_finding_link && plan.link_search().is_some() {
                 left.stagger(now.feet);
             }
         }
@@ -302,7 +301,7 @@ fn advance(plan: &mut Plan, now: &Situation, budget: &mut Budget, steps: u32) ->
 }
 
 /// Joins a path from where the body was when the plan began to where it has walked since.
-fn catch_up(plan: &Plan, now: &Situation, waypoints: &mut Vec<Waypoint>, spent: &mut u32) {
+fn catch_up(plan: &Plan, now: &PlanContext, waypoints: &mut Vec<Waypoint>, spent: &mut u32) {
     let (ground, graph) = (&now.planner.ground, &now.planner.graph);
     let Some(start) = plan.from.map(|from| ground.grid.to_world(from.point)) else { return };
     if (start - now.feet).reject_from_normalized(ground.grid.up()).length() <= now.radius {
@@ -310,9 +309,8 @@ fn catch_up(plan: &Plan, now: &Situation, waypoints: &mut Vec<Waypoint>, spent: 
     }
     let (here, mut crossed) = (now.site(), 0);
     let mut is_straight = |waypoint: &Waypoint| {
-        let to = ground.grid.of_world(waypoint.start());
-        let end = here.and_then(|here| graph.follow(ground, here, to.xz(), &mut crossed));
-        end.is_some_and(|end| (end.point.y - to.y).abs() <= ground.step)
+        let to = ground.grid.to_local(waypoint.start());
+        here.is_some_and(|here| graph.is_straight(ground, here, to, &mut crossed))
     };
     let corners =
         waypoints.iter().take(MAX_PASSED).take_while(|waypoint| matches!(waypoint, Waypoint::Walk(_))).count();
@@ -320,5 +318,5 @@ fn catch_up(plan: &Plan, now: &Situation, waypoints: &mut Vec<Waypoint>, spent: 
         Some(passed) => _ = waypoints.drain(..passed),
         None => waypoints.insert(0, Waypoint::Walk(start)),
     }
-    *spent += work::LOCATE + crossed * work::CELL;
+    *spent += work::LOCATE_COST + crossed * work::CELL_COST;
 }

@@ -1,13 +1,13 @@
 //! Splits a tile's floors until rerecast can take each part.
 //!
-//! Floors that don't join are built apart, which leaves no seam. What is all one piece, such as a spiral stair, is cut
-//! into quarters, and those are stitched as tiles are.
+//! Disconnected groups of floors are built separately, which leaves no seam. A single connected piece, such as a spiral
+//! stair, is cut into quarters, which are stitched as tiles are.
 
 use crate::grid::{Grid, SMALLEST_PATCH, TILE, TileKey};
 use crate::ground::{Area, Polygon, corner_point};
 use crate::polygons::{self, Partition};
 use crate::skipped::{Skipped, guarded};
-use crate::voxels::{BORDER, Floor, Gauge};
+use crate::voxels::{BORDER, Floor, WalkLimits};
 use clamber::reexports::glam::{IVec2, Vec3Swizzles};
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ pub(crate) struct Patch {
     pub corner: IVec2,
     pub side: i32,
     pub border: i32,
-    pub gauge: Gauge,
+    pub limits: WalkLimits,
     /// Sorted by row, column and height.
     pub floors: Vec<Floor>,
     /// Where each column starts in `floors`, and where the last ends.
@@ -27,14 +27,14 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
-    pub fn of_tile(tile: TileKey, gauge: Gauge, floors: Vec<Floor>) -> Self {
-        Self::new(IVec2::from(tile) * TILE, TILE, gauge, floors)
+    pub fn of_tile(tile: TileKey, limits: WalkLimits, floors: Vec<Floor>) -> Self {
+        Self::new(IVec2::from(tile) * TILE, TILE, limits, floors)
     }
 
-    fn new(corner: IVec2, side: i32, gauge: Gauge, mut floors: Vec<Floor>) -> Self {
+    fn new(corner: IVec2, side: i32, limits: WalkLimits, mut floors: Vec<Floor>) -> Self {
         // A small patch has a narrow border, so that no turn of a stair fits in it.
         let border = BORDER.min(side / SMALLEST_PATCH);
-        let mut patch = Self { corner, side, border, gauge, floors: Vec::new(), starts: Vec::new() };
+        let mut patch = Self { corner, side, border, limits, floors: Vec::new(), starts: Vec::new() };
         floors.retain(|floor| patch.column_at(floor.at.xz()).is_some());
         let start = |column| floors.partition_point(|floor| patch.column_at(floor.at.xz()) < Some(column));
         patch.starts = (0..=patch.width().pow(2) as usize).map(start).collect();
@@ -55,9 +55,9 @@ impl Patch {
         self.starts.windows(2).map(|pair| pair[0]..pair[1])
     }
 
-    /// On each side of `floor`, the floor that it joins: where that column starts, and the layer in it.
+    /// The connected floor on each side of `floor`, as (index of its column's first floor, index within the column).
     pub fn neighbours(&self, floor: &Floor) -> [Option<(usize, usize)>; 4] {
-        let (climb, headroom) = (i32::from(self.gauge.climb), i32::from(self.gauge.headroom));
+        let (climb, headroom) = (i32::from(self.limits.climb), i32::from(self.limits.headroom));
         let ceiling = |floor: &Floor| floor.at.y + i32::from(floor.clearance);
         let joins = |other: &Floor| {
             (other.area == Area::Water) == (floor.area == Area::Water)
@@ -72,7 +72,7 @@ impl Patch {
         })
     }
 
-    /// Adds its polygons to `built`, and whatever has none to `skipped`.
+    /// Adds its polygons to `built`, and any part that can't be built to `skipped`.
     pub fn build(self, grid: &Grid, built: &mut Vec<Polygon>, skipped: &mut Vec<Skipped>) {
         let is_inside = |floor: &&Floor| {
             let offset = floor.at.xz() - self.corner;
@@ -83,7 +83,7 @@ impl Patch {
             Ok(polygons) => return built.extend(polygons),
             Err(reason) => reason,
         };
-        let part = |corner, side, floors| Self::new(corner, side, self.gauge, floors);
+        let part = |corner, side, floors| Self::new(corner, side, self.limits, floors);
         let groups = self.groups();
         if groups.len() > 1 {
             groups.into_iter().for_each(|floors| part(self.corner, self.side, floors).build(grid, built, skipped));
@@ -100,7 +100,7 @@ impl Patch {
         }
     }
 
-    /// The floors in groups that don't join each other. There is only one if they are all one piece.
+    /// Splits the floors into groups of whole connected components. There is only one group if they are all connected.
     fn groups(&self) -> Vec<Vec<Floor>> {
         let most = (self.floors.len() / 2).min(polygons::MAX_FLOORS);
         let (mut group_of, mut sizes) = (vec![0; self.floors.len()], Vec::<usize>::new());

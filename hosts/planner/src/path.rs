@@ -1,11 +1,11 @@
-//! A path, and the sliced work of making one: search, pull tight, and smooth into waypoints that are good to walk.
+//! A path, and the time-sliced query that makes one: A*, string pulling, then smoothing into waypoints.
 
 use crate::Planner;
 use crate::funnel::{Funnel, Step};
 use crate::graph::Site;
 use crate::grid::RADIUS;
 use crate::search::Search;
-use crate::work::CELL;
+use crate::work::CELL_COST;
 use clamber::Vec3;
 use clamber::pilot::{Link, Waypoint};
 use clamber::reexports::glam::Vec3Swizzles;
@@ -39,7 +39,7 @@ impl Path {
 #[derive(Clone, Debug)]
 enum Stage {
     Searching(Search),
-    Pulling(Funnel),
+    StringPulling(Funnel),
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl PathQuery {
         Self { from, goal, stage, walk: vec![from], pending: None, widened: None, waypoints: Vec::new() }
     }
 
-    /// One step, which is added to `spent`. When it is over, it gives the waypoints if there is a way.
+    /// Runs one step, and adds its cost to `spent`. When ready, gives the waypoints, or `None` if there is no route.
     pub fn step(
         &mut self,
         planner: &Planner,
@@ -77,13 +77,13 @@ impl PathQuery {
                 let Some(route) = ready!(search.step(&planner.graph, &planner.landmarks, allows)) else {
                     return Poll::Ready(None);
                 };
-                self.stage = Stage::Pulling(Funnel::new(self.from, route, self.goal));
+                self.stage = Stage::StringPulling(Funnel::new(self.from, route, self.goal));
             }
-            (Stage::Pulling(funnel), None) => self.pending = Some(ready!(funnel.step(&planner.graph))),
-            (Stage::Pulling(_), Some(step)) => {
+            (Stage::StringPulling(funnel), None) => self.pending = Some(ready!(funnel.step(&planner.graph))),
+            (Stage::StringPulling(_), Some(step)) => {
                 let mut crossed = 0;
                 let is_done = self.add(step, planner, &mut crossed);
-                *spent += crossed * CELL;
+                *spent += crossed * CELL_COST;
                 if is_done {
                     return Poll::Ready(Some(std::mem::take(&mut self.waypoints)));
                 }
@@ -92,7 +92,7 @@ impl PathQuery {
         Poll::Pending
     }
 
-    /// Works on `step`, and says whether the path is whole.
+    /// Does part of the work of adding `step`, and returns whether the path is complete.
     fn add(&mut self, step: Step, planner: &Planner, crossed: &mut u32) -> bool {
         let (ground, graph) = (&planner.ground, &planner.graph);
         let (Step::Corner(site) | Step::Link(_, [site, _]) | Step::Goal(site)) = step;
@@ -100,7 +100,7 @@ impl PathQuery {
         match (self.widened, step) {
             (None, _) => match self.walk[..] {
                 // A* leaves kinks at the corners of tiles.
-                [.., before, _] if graph.is_straight(ground, before, site, crossed) => _ = self.walk.pop(),
+                [.., before, _] if graph.is_straight(ground, before, site.point, crossed) => _ = self.walk.pop(),
                 _ => {
                     self.walk.push(site);
                     if let Step::Corner(_) = step { self.pending = None } else { self.widened = Some(0) }
@@ -132,10 +132,11 @@ fn widen(planner: &Planner, [before, corner, after]: [Site; 3], crossed: &mut u3
     let outward = (away(before) + away(after)).normalize_or_zero();
     let wider = [RADIUS, 0.5 * RADIUS].into_iter().find_map(|room| {
         // No further than half way across a narrow passage.
-        graph.follow(ground, corner, corner.point.xz() + outward * 2.0 * room, crossed)?;
-        let moved = graph.follow(ground, corner, corner.point.xz() + outward * room, crossed)?;
-        (graph.is_straight(ground, before, moved, crossed) && graph.is_straight(ground, moved, after, crossed))
-            .then_some(moved)
+        graph.raycast(ground, corner, corner.point.xz() + outward * 2.0 * room, crossed)?;
+        let moved = graph.raycast(ground, corner, corner.point.xz() + outward * room, crossed)?;
+        (graph.is_straight(ground, before, moved.point, crossed)
+            && graph.is_straight(ground, moved, after.point, crossed))
+        .then_some(moved)
     });
     wider.unwrap_or(corner)
 }

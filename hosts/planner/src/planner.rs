@@ -9,9 +9,9 @@ use crate::linking::{TileLinks, link_tile};
 use crate::mesh::Mesh;
 use crate::patch::Patch;
 use crate::path::{Path, PathQuery};
-use crate::reach::Reach;
+use crate::reachability::Reachability;
 use crate::skipped::Skipped;
-use crate::voxels::{Gauge, Voxeliser};
+use crate::voxels::{Voxeliser, WalkLimits};
 use crate::work::Crowd;
 use crate::{LoadError, NoRoute, PlannerConfig, PlannerError, file};
 use clamber::pilot::Link;
@@ -22,14 +22,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::Poll;
 
-/// About the share of a bake's time that goes on the navmesh, for reporting progress. The rest is links.
-const NAVMESH_SHARE: f32 = 0.15;
-/// How far off the navmesh a goal may be: a body that is sent to the foot of a wall stops this short of it.
-const GOAL_REACH: f32 = 1.5 * RADIUS;
+/// Roughly the fraction of a bake's time spent on the navmesh, for reporting progress. The rest is links.
+const NAVMESH_FRACTION: f32 = 0.15;
+/// How far off the navmesh a goal may be, in voxels: a body that is sent to the foot of a wall stops this short of it.
+const GOAL_SNAP_DISTANCE: f32 = 1.5 * RADIUS;
 
 /// A level's navmesh and links, for one kind of character.
 pub struct Planner {
-    /// Tells it from any other, as a search that is under way holds indices into its graph.
+    /// Unique to this planner, as a running search holds indices into its graph.
     pub(crate) id: u64,
     pub(crate) config: PlannerConfig,
     pub(crate) ground: Ground,
@@ -37,29 +37,29 @@ pub struct Planner {
     links: BTreeMap<TileKey, TileLinks>,
     skipped: BTreeMap<TileKey, Vec<Skipped>>,
     pub(crate) graph: Graph,
-    pub(crate) reach: Reach,
+    pub(crate) reachability: Reachability,
     pub(crate) landmarks: Landmarks,
     pub(crate) crowd: Crowd,
 }
 
-/// Counts finished tiles from any thread, and reports them in order.
-struct Tally<'a> {
-    share: Mutex<f32>,
+/// Accumulates progress from any thread, and reports it in increasing order.
+struct BakeProgress<'a> {
+    done: Mutex<f32>,
     report: &'a (dyn Fn(f32) + Sync),
 }
 
-impl Tally<'_> {
-    /// `work` for each of `keys` on all cores, as `share` of the whole.
+impl BakeProgress<'_> {
+    /// Runs `work` for each of `keys` on all cores. Together they are `fraction` of the whole bake.
     fn each<T: Send>(
         &self,
         keys: Vec<TileKey>,
-        share: f32,
+        fraction: f32,
         work: impl Fn(TileKey) -> Result<T, PlannerError> + Sync,
     ) -> Result<Vec<(TileKey, T)>, PlannerError> {
         let one = |&key: &TileKey| {
             let result = work(key)?;
-            if let Ok(mut done) = self.share.lock() {
-                *done += share / keys.len() as f32;
+            if let Ok(mut done) = self.done.lock() {
+                *done += fraction / keys.len() as f32;
                 (self.report)(done.min(1.0));
             }
             Ok((key, result))
@@ -70,7 +70,7 @@ impl Tally<'_> {
 }
 
 impl Planner {
-    /// Bakes a level on all cores. `progress` is told the share that is done, which rises to 1.
+    /// Bakes a level on all cores. `progress` is called with the fraction done, which rises to 1.
     ///
     /// `geometry` is the triangles of `world`: `&Geometry::from(&world)` for a [`ParryWorld`](clamber::ParryWorld).
     /// Leave out of both whatever moves. A place where no navmesh can be built is [`skipped`](Self::skipped).
@@ -96,7 +96,8 @@ impl Planner {
     ) -> Result<Self, PlannerError> {
         let (config, grid) = (self.config, self.ground.grid);
         let bins = geometry.bins(&config, &grid)?;
-        let (fingerprints, tally) = (fingerprints_of(&bins), Tally { share: Mutex::new(0.0), report: &progress });
+        let (fingerprints, reporter) =
+            (fingerprints_of(&bins), BakeProgress { done: Mutex::new(0.0), report: &progress });
         let changed = differences(&self.fingerprints, &fingerprints);
 
         let (mut polygons, mut skipped) = (self.ground.tiles.clone(), self.skipped.clone());
@@ -104,7 +105,7 @@ impl Planner {
         skipped.retain(|key, _| !changed.contains(key));
         let rebuilt = changed.iter().copied().filter(|key| bins.contains_key(key)).collect();
         let build = |key| Ok(build_tile(&world, &config, key, &bins[&key]));
-        for (key, (built, left_out)) in tally.each(rebuilt, NAVMESH_SHARE, build)? {
+        for (key, (built, left_out)) in reporter.each(rebuilt, NAVMESH_FRACTION, build)? {
             polygons.insert(key, built);
             skipped.extend((!left_out.is_empty()).then_some((key, left_out)));
         }
@@ -113,7 +114,7 @@ impl Planner {
         let mut links = self.links.clone();
         links.retain(|_, links| !changed.iter().any(|&key| links.seen.contains(key)));
         let stale: Vec<TileKey> = bins.keys().copied().filter(|key| !links.contains_key(key)).collect();
-        links.extend(tally.each(stale, 1.0 - NAVMESH_SHARE, |key| link_tile(&world, &config, &ground, key))?);
+        links.extend(reporter.each(stale, 1.0 - NAVMESH_FRACTION, |key| link_tile(&world, &config, &ground, key))?);
 
         let planner = Self::assemble(config, fingerprints, ground, links, skipped);
         progress(1.0);
@@ -130,14 +131,26 @@ impl Planner {
         static ASSEMBLED: AtomicU64 = AtomicU64::new(0);
         let mut graph = Graph::new(&ground, &config.character, Mesh::stitch(&ground, ground.tiles.keys().copied()));
         links.values().flat_map(|tile| &tile.links).for_each(|link| graph.add_link(&ground, *link));
-        let reach = Reach::new(&graph);
-        let (id, landmarks) = (ASSEMBLED.fetch_add(1, Ordering::Relaxed), Landmarks::new(&graph, reach.heart));
-        Self { id, config, ground, fingerprints, links, skipped, graph, reach, landmarks, crowd: Crowd::default() }
+        let reachability = Reachability::new(&graph);
+        let (id, landmarks) =
+            (ASSEMBLED.fetch_add(1, Ordering::Relaxed), Landmarks::new(&graph, reachability.main_cell));
+        Self {
+            id,
+            config,
+            ground,
+            fingerprints,
+            links,
+            skipped,
+            graph,
+            reachability,
+            landmarks,
+            crowd: Crowd::default(),
+        }
     }
 
     /// The site that is nearest to a goal which is not on the navmesh.
     pub(crate) fn site_near(&self, goal: Vec3) -> Option<Site> {
-        self.graph.locate(&self.ground, goal, GOAL_REACH, self.ground.height)
+        self.graph.locate(&self.ground, goal, GOAL_SNAP_DISTANCE, self.ground.height)
     }
 
     /// A quick path between two points where a character's soles could be, as it stands or floats. A goal in the air is
@@ -148,7 +161,8 @@ impl Planner {
         self.path_with(from, to, |_| true)
     }
 
-    /// The same, with only the links that `allows`: none that swims, say, or that needs more stamina than is left.
+    /// As [`path`](Self::path), using only the links that `allows` accepts: none that swims, say, or that needs more
+    /// stamina than is left.
     pub fn path_with(
         &self,
         from: impl Into<Vec3>,
@@ -158,7 +172,7 @@ impl Planner {
         let (from, to, site_at) = (from.into(), to.into(), |feet| self.graph.under_feet(&self.ground, feet));
         let goal = site_at(to).or_else(|| self.site_near(to)).ok_or(NoRoute::GoalOffGround)?;
         let start = site_at(from).ok_or(NoRoute::StartOffGround)?;
-        if self.reach.is_cut_off(start.cell, goal.cell) {
+        if self.reachability.is_cut_off(start.cell, goal.cell) {
             return Err(NoRoute::Unreachable);
         }
         let mut query = PathQuery::new(self, start, goal, &mut 0);
@@ -222,9 +236,9 @@ fn build_tile(
     bin: &Bin,
 ) -> (Vec<Polygon>, Vec<Skipped>) {
     let (character, grid) = (&config.character, Grid::new(&config.character.body));
-    let (gauge, mut polygons, mut skipped) = (Gauge::new(character, &grid), Vec::new(), Vec::new());
-    let floors = Voxeliser { world, character, grid, gauge, tile }.floors(&bin.faces, &mut skipped);
-    Patch::of_tile(tile, gauge, floors).build(&grid, &mut polygons, &mut skipped);
+    let (limits, mut polygons, mut skipped) = (WalkLimits::new(character, &grid), Vec::new(), Vec::new());
+    let floors = Voxeliser { world, character, grid, limits, tile }.floors(&bin.faces, &mut skipped);
+    Patch::of_tile(tile, limits, floors).build(&grid, &mut polygons, &mut skipped);
     (polygons, skipped)
 }
 

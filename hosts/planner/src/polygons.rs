@@ -25,11 +25,11 @@ const MIN_REGION: u16 = 4;
 /// Recast's usual values: the area below which a region joins a neighbour, and the corners of a polygon.
 const MERGE_REGION: u16 = 400;
 const MAX_CORNERS: u16 = 6;
-/// How far an outline may stray from the voxels, and the detail from their heights. More than one voxel would cross
-/// the strip that is kept clear along a ledge.
+/// The simplification error of an outline, and of the detail mesh's heights, in voxels. More than one would cross the
+/// strip that is kept clear along a ledge.
 const MAX_ERROR: f32 = 1.0;
-/// How far from a point of an outline its height is looked for: as far as the outline strays, and the voxel that it is
-/// rounded into. rerecast allows only for the first, and gives the greatest height where it finds none.
+/// Search radius for the height of an outline's point, in voxels: the simplification error, plus one for rounding.
+/// rerecast allows only for the error, and gives the maximum height where it finds none.
 const HEIGHT_SEARCH: f32 = MAX_ERROR + 1.0;
 /// The spacing of height samples, which is Recast's usual.
 const DETAIL_SPACING: f32 = 6.0;
@@ -45,7 +45,7 @@ fn area_type(area: Area) -> AreaType {
 /// How a patch's floor is divided into regions, each of which gets one outline.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Partition {
-    /// Few and round, but one can close round a pillar or lie over itself.
+    /// Few, compact regions, but one can enclose a pillar or overlap itself.
     Watershed,
     /// A region for each row of voxels, which can do neither. It is for a patch that is too small to split.
     Rows,
@@ -67,7 +67,7 @@ pub(crate) fn of(patch: &Patch, partition: Partition) -> Result<Vec<Polygon>, Bo
     }
     require(!has_overlap(&field), "a region lies over itself")?;
     // Simplifying can make a narrow region's outline cross itself, and it is then simplified less.
-    let outlines = |share: f32| outlines(&field, if partition == Partition::Rows { 0.0 } else { share * MAX_ERROR });
+    let outlines = |scale: f32| outlines(&field, if partition == Partition::Rows { 0.0 } else { scale * MAX_ERROR });
     let mut mesh = outlines(1.0).or_else(|_| outlines(0.7)).or_else(|_| outlines(0.4))?;
     mesh.max_edge_error = HEIGHT_SEARCH;
     let detail = DetailNavmesh::new(&mesh, &field, DETAIL_SPACING, MAX_ERROR)?;
@@ -95,8 +95,8 @@ fn compact(patch: &Patch, lowest: i32) -> CompactHeightfield {
     CompactHeightfield {
         width: patch.width() as u16,
         height: patch.width() as u16,
-        walkable_height: patch.gauge.headroom,
-        walkable_climb: patch.gauge.climb,
+        walkable_height: patch.limits.headroom,
+        walkable_climb: patch.limits.climb,
         aabb: Aabb3d { min: [near, 0.0, near].into(), max: [far, f32::from(u16::MAX) * LAYER, far].into() },
         cell_size: 1.0,
         cell_height: LAYER,
@@ -128,7 +128,7 @@ fn has_overlap(field: &CompactHeightfield) -> bool {
     })
 }
 
-/// Whether it is wound the other way. rerecast does not cut holes, and would cover what is in one.
+/// Whether the contour has reversed winding. rerecast does not cut holes, and would fill it in.
 fn is_hole(contour: &Contour) -> bool {
     let points = || contour.raw_vertices.iter().map(|(at, _)| IVec2::new(at.x.into(), at.z.into()));
     points().zip(points().cycle().skip(1)).map(|(from, to)| from.perp_dot(to)).sum::<i32>() > 0
@@ -168,7 +168,7 @@ fn read(mesh: &PolygonNavmesh, detail: &DetailNavmesh, origin: IVec3) -> Vec<Pol
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::voxels::{Floor, Gauge};
+    use crate::voxels::{Floor, WalkLimits};
 
     #[test]
     fn rows_cover_a_ring_of_floor_and_not_its_hole() {
@@ -176,7 +176,7 @@ mod tests {
         let ring = places.filter(|place| (place - 3).abs().max_element() > 1);
         let floors =
             ring.map(|place| Floor { at: IVec3::new(place.x + 8, 0, place.y + 8), clearance: 99, area: Area::Open });
-        let patch = Patch::of_tile([0, 0].into(), Gauge { headroom: 9, climb: 2 }, floors.collect());
+        let patch = Patch::of_tile([0, 0].into(), WalkLimits { headroom: 9, climb: 2 }, floors.collect());
         let twice_area = |polygon: &Polygon| {
             let corners = || polygon.corners.iter().map(|corner| IVec2::new(corner.x, corner.z));
             corners().zip(corners().cycle().skip(1)).map(|(from, to)| from.perp_dot(to)).sum::<i32>().abs()

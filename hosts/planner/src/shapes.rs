@@ -33,7 +33,7 @@ pub(crate) fn triangulate(shape: &dyn Shape, pose: Pose, visit: &mut dyn FnMut([
                 let outline: Vec<Vec3> = directions().map(|direction| convex.local_support_point(direction)).collect();
                 mesh(try_convex_hull(&outline).unwrap_or_default());
             }
-            // A game's own shape can only be stood on top of.
+            // A custom shape with no support map falls back to its bounding box.
             None => {
                 let bounds = shape.compute_local_aabb();
                 triangulate(&Cuboid::new(bounds.half_extents()), pose * Pose::at(bounds.center()), visit);

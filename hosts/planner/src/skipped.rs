@@ -1,4 +1,4 @@
-//! The places that a bake leaves out, so that no one of them fails the rest.
+//! Places where the navmesh could not be built. They are recorded, so that one failure does not fail the bake.
 
 use crate::PlannerError;
 use clamber::Vec3;
@@ -21,8 +21,8 @@ impl Skipped {
     }
 }
 
-/// Runs a stage of rerecast. Its known limits are checked beforehand, but its clipping and its triangulation index and
-/// unwrap where rounding could go against them.
+/// Runs a stage of rerecast, and turns a panic into an error. Its known limits are checked beforehand, but its clipping
+/// and triangulation can still panic through rounding.
 pub(crate) fn guarded<T>(stage: impl FnOnce() -> Result<T, Box<dyn Error>>) -> Result<T, String> {
     let result = catch_unwind(AssertUnwindSafe(stage)).map_err(|_| "rerecast panicked")?;
     result.map_err(|error| error.to_string())

@@ -8,12 +8,12 @@ use clamber::reexports::glam::Vec3Swizzles;
 use clamber::{SpatialQuery, SurfaceId, Vec3};
 use std::collections::BTreeMap;
 
-/// The most between spots along a border: a little more than a body's width.
+/// The largest spacing of spots along a border: a little more than a body's width.
 const SPACING: f32 = 2.5 * RADIUS;
 /// The cosine of 30 degrees. Two spots that are close and turned by less would find the same link.
-const SAME_WAY: f32 = 0.866;
+const SAME_DIRECTION_COS: f32 = 0.866;
 /// The cosine of 70 degrees: the most that a jump is turned from straight off an edge.
-const OFF_THE_EDGE: f32 = 0.342;
+const MIN_JUMP_COS: f32 = 0.342;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spot {
@@ -46,11 +46,12 @@ pub(crate) fn along_borders(
     let length = |border: &Border| border.ends[0].xz().distance(border.ends[1].xz());
     borders.sort_by(|one, other| length(other).total_cmp(&length(one)));
     let (mut spots, mut ladders, mut storeys) = (Vec::new(), Vec::new(), BTreeMap::<i32, Vec<Spot>>::new());
-    let mut add = |border: &Border, share: f32, apart: f32| {
-        let spot = back_from(ground, border, border.ends[0].lerp(border.ends[1], share), border.outward());
+    let mut add = |border: &Border, t: f32, apart: f32| {
+        let spot = back_from(ground, border, border.ends[0].lerp(border.ends[1], t), border.outward());
         let Some(spot) = spot else { return };
         let is_same = |other: &Spot| {
-            other.place.point.distance(spot.place.point) < apart && other.direction.dot(spot.direction) > SAME_WAY
+            other.place.point.distance(spot.place.point) < apart
+                && other.direction.dot(spot.direction) > SAME_DIRECTION_COS
         };
         let storey = (spot.place.point.y / SPACING).floor() as i32;
         if !storeys.range(storey - 1..=storey + 1).flat_map(|(_, spots)| spots).any(is_same) {
@@ -61,7 +62,7 @@ pub(crate) fn along_borders(
     for border in &borders {
         narrow_ways(world, ground, border, 1.5 * SPACING, &mut ladders)
             .into_iter()
-            .for_each(|share| add(border, share, 0.5 * RADIUS));
+            .for_each(|t| add(border, t, 0.5 * RADIUS));
     }
     for border in &borders {
         let count = (length(border) / SPACING).ceil();
@@ -70,14 +71,15 @@ pub(crate) fn along_borders(
     (spots, ladders)
 }
 
-/// For each island of `tile` and each other within `reach` and between two `rises`, the spot from which the jump between them is shortest,
-/// and the place that it faces. These find the jumps that are not square to any border.
+/// For each pair of an island in `tile` and another island, the spot with the shortest jump between them, and the place
+/// that it aims at. The height difference must be within `rises`, and the gap under `jump_range(rise)`. These find the
+/// jumps that are not perpendicular to any border.
 pub(crate) fn toward_islands(
     ground: &Ground,
     mesh: &Mesh,
     tile: TileKey,
     rises: [f32; 2],
-    reach: impl Fn(f32) -> f32,
+    jump_range: impl Fn(f32) -> f32,
 ) -> Vec<(Spot, Place)> {
     let islands = mesh.islands();
     let mut borders: Vec<_> =
@@ -90,9 +92,9 @@ pub(crate) fn toward_islands(
         for (far, other) in borders[first..last].iter().filter(|(_, other)| other != island) {
             let [from, to] = nearest_pair(near, far);
             let (gap, direction) = (from.xz().distance(to.xz()), (to - from).with_y(0.0).normalize_or_zero());
-            let do_face = direction.dot(near.outward()) > OFF_THE_EDGE && direction.dot(far.outward()) < -OFF_THE_EDGE;
+            let do_face = direction.dot(near.outward()) > MIN_JUMP_COS && direction.dot(far.outward()) < -MIN_JUMP_COS;
             let best = nearest.get(&(*island, *other)).map_or(f32::MAX, |(gap, _)| *gap);
-            if do_face && gap < best.min(reach(to.y - from.y)) {
+            if do_face && gap < best.min(jump_range(to.y - from.y)) {
                 nearest.insert((*island, *other), (gap, [(near, from), (far, to)]));
             }
         }

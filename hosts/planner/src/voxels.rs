@@ -23,10 +23,11 @@ pub(crate) const MARGIN: f32 = 8.0;
 const BAND: i32 = 512;
 /// The first band starts this far under zero, so that the ground of a usual level is all in one.
 const BAND_OFFSET: i32 = BAND / 4;
-/// How many times over a tile's triangles may cover it. A slab does so up to four times, and 4,096 full storeys take
-/// about a gigabyte to bake.
-const MAX_COVER: f32 = 16_384.0;
+/// The most overdraw in a tile: its triangles' area from above / its own area. A slab counts up to four times, and
+/// 4,096 full storeys take about a gigabyte to bake.
+const MAX_OVERDRAW: f32 = 16_384.0;
 
+/// A voxel where the body can stand or float: a walkable span, in Recast's terms.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Floor {
     /// In voxels and layers.
@@ -36,18 +37,18 @@ pub(crate) struct Floor {
     pub area: Area,
 }
 
-/// What joins two floors, in layers.
+/// Recast's `walkableHeight` and `walkableClimb`, in layers. They decide whether two floors connect.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gauge {
+pub(crate) struct WalkLimits {
     pub headroom: u16,
     pub climb: u16,
 }
 
-impl Gauge {
+impl WalkLimits {
     pub fn new(character: &CharacterConfig, grid: &Grid) -> Self {
         // rerecast keeps a clearance in a byte.
-        let layers = |height: f32| (height / grid.cell / LAYER).round().min(u8::MAX.into()) as u16;
-        // Two heights that are rounded to layers may differ by one more than they do.
+        let layers = |height: f32| (height / grid.voxel_size / LAYER).round().min(u8::MAX.into()) as u16;
+        // Rounding to layers can add one to the difference between two heights.
         Self { headroom: layers(lowest_height(character)), climb: layers(character.body.step_height).max(2) - 1 }
     }
 
@@ -65,7 +66,7 @@ pub(crate) struct Voxeliser<'a> {
     pub world: &'a dyn SpatialQuery,
     pub character: &'a CharacterConfig,
     pub grid: Grid,
-    pub gauge: Gauge,
+    pub limits: WalkLimits,
     pub tile: TileKey,
 }
 
@@ -74,8 +75,8 @@ impl Voxeliser<'_> {
     pub fn floors(&self, faces: &[Face], skipped: &mut Vec<Skipped>) -> Vec<Floor> {
         let middle = |height: f32| self.grid.middle_of(self.tile) + self.grid.to_world(Vec3::Y * height);
         let cover = |face: &Face| (0.5 * normal_of(face).y.abs() / (TILE * TILE) as f32).min(1.0);
-        if faces.iter().map(cover).sum::<f32>() > MAX_COVER {
-            skipped.push(Skipped::new(middle(0.0), format!("triangles cover the tile more than {MAX_COVER} times")));
+        if faces.iter().map(cover).sum::<f32>() > MAX_OVERDRAW {
+            skipped.push(Skipped::new(middle(0.0), format!("triangles cover the tile more than {MAX_OVERDRAW} times")));
             return Vec::new();
         }
         let (mut bands, mut stray) = (BTreeMap::<i32, Vec<&Face>>::new(), None);
@@ -84,14 +85,14 @@ impl Voxeliser<'_> {
             if low < -EXTENT || high > EXTENT {
                 stray = Some(low);
             } else {
-                bands.extend(bands_of(low, high, self.gauge.climb.into()).map(|band| (band, Vec::new())));
+                bands.extend(bands_of(low, high, self.limits.climb.into()).map(|band| (band, Vec::new())));
             }
         }
-        let limit = EXTENT * self.grid.cell;
+        let limit = EXTENT * self.grid.voxel_size;
         skipped.extend(stray.map(|at| Skipped::new(middle(at), format!("a height must be from -{limit} to {limit}"))));
         for face in faces {
             let [low, high] = heights_of(face);
-            bands.range_mut(bands_of(low, high, self.gauge.overlap())).for_each(|(_, faces)| faces.push(face));
+            bands.range_mut(bands_of(low, high, self.limits.overlap())).for_each(|(_, faces)| faces.push(face));
         }
 
         let mut floors = Vec::new();
@@ -103,9 +104,10 @@ impl Voxeliser<'_> {
             }
         }
         floors.sort_by_key(|floor| (floor.at.z, floor.at.x, floor.at.y));
-        // A surface is found from the bed and from each volume's top. Where there is ground too, the body stands.
+        // A water surface is found twice: from the bed and from each volume's top. Where ground is level with it, keep
+        // the ground.
         floors.dedup_by(|upper, lower| {
-            let is_level = upper.at.xz() == lower.at.xz() && upper.at.y - lower.at.y <= self.gauge.climb.into();
+            let is_level = upper.at.xz() == lower.at.xz() && upper.at.y - lower.at.y <= self.limits.climb.into();
             let is_twice = is_level && [upper.area, lower.area].contains(&Area::Water);
             if is_twice && lower.area == Area::Water {
                 *lower = *upper;
@@ -126,7 +128,7 @@ impl Voxeliser<'_> {
         IVec3::new(self.tile.0 * TILE, 0, self.tile.1 * TILE)
     }
 
-    /// A long slope passes many bands, but few of them in any one tile.
+    /// The face's height range within this tile. A long slope spans many bands, but few of them in any one tile.
     fn heights_in_tile(&self, face: &Face) -> [f32; 2] {
         let ([low, high], normal) = (heights_of(face), normal_of(face));
         let (slope, half) = (-normal.xz() / normal.y, 0.5 * TILE as f32);
@@ -137,13 +139,13 @@ impl Voxeliser<'_> {
 
     /// Each band is built about its own corner, so one far from the origin loses no precision.
     fn origin(&self, bottom: i32) -> IVec3 {
-        self.corner().with_y(bottom - self.gauge.overlap())
+        self.corner().with_y(bottom - self.limits.overlap())
     }
 
     /// The band's solids, and the tops of its water.
     fn rasterise(&self, bottom: i32, faces: &[&Face]) -> Result<[Heightfield; 2], Box<dyn Error>> {
-        let (origin, Gauge { headroom, climb }) = (corner_point(self.origin(bottom)), self.gauge);
-        let (near, far, top) = (-BORDER as f32, (TILE + BORDER) as f32, (BAND + 2 * self.gauge.overlap()) as f32);
+        let (origin, WalkLimits { headroom, climb }) = (corner_point(self.origin(bottom)), self.limits);
+        let (near, far, top) = (-BORDER as f32, (TILE + BORDER) as f32, (BAND + 2 * self.limits.overlap()) as f32);
         let aabb = Aabb3d { min: [near, 0.0, near].into(), max: [far, top * LAYER, far].into() };
         let mut solids = HeightfieldBuilder { aabb, cell_size: 1.0, cell_height: LAYER }.build()?;
         let mut waters = solids.clone();
@@ -196,7 +198,7 @@ impl Voxeliser<'_> {
         !matches!(self.world.sweep_capsule(&CapsuleSweep::new(a, b, radius, up, 0.0)), Sweep::Overlap(_))
     }
 
-    /// Stands the real capsule on a voxel, in place of Recast's erosion. Erosion also takes a radius off every ledge,
+    /// Tests the real capsule on a voxel, in place of Recast's erosion. Erosion also takes a radius off every ledge,
     /// where a body can stand, and would leave nothing of a beam or a wall's top.
     fn stance(&self, at: IVec3, depth: f32) -> Option<Area> {
         let (body, crouching) = (&self.character.body, lowest_height(self.character));
@@ -208,12 +210,12 @@ impl Voxeliser<'_> {
         (wades && self.fits(at, body.step_height, crouching)).then_some(Area::Low)
     }
 
-    /// Where the soles of a body that floats are, when `at` is `depth` under water.
+    /// The floor at a floating body's soles, given that `at` is `depth` under water.
     fn afloat(&self, at: IVec3, depth: f32) -> Option<Floor> {
-        let height = at.y as f32 * LAYER + (depth - water::draft(self.character)) / self.grid.cell;
+        let height = at.y as f32 * LAYER + (depth - water::draft(self.character)) / self.grid.voxel_size;
         let at = (height.abs() <= EXTENT).then(|| at.with_y((height / LAYER).round() as i32))?;
         let floor = Floor { at, clearance: u8::MAX, area: Area::Water };
-        self.fits(at, LAYER * self.grid.cell, self.character.body.capsule.height).then_some(floor)
+        self.fits(at, LAYER * self.grid.voxel_size, self.character.body.capsule.height).then_some(floor)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use clamber::{CharacterConfig, SpatialQuery, Vec3};
 
-/// The most volumes that are followed up one column, so that a host which answers water everywhere is no endless loop.
+/// The most stacked volumes that are followed upward, so that a host which reports water everywhere can't cause an
+/// endless loop.
 const MAX_VOLUMES: usize = 64;
 
-/// From `point` up to the surface, through volumes that are stacked on each other. It is `None` out of water, and for a
-/// character that walks along the bed.
+/// The distance from `point` up to the surface, through stacked volumes. `None` out of water, or if swimming is
+/// disabled.
 pub(crate) fn depth_at(world: &dyn SpatialQuery, character: &CharacterConfig, point: Vec3) -> Option<f32> {
     let (up, skin) = (character.body.axes.up(), character.body.skin);
     let mut depth = None;

@@ -1,5 +1,5 @@
-//! Work is counted, never timed, so that a replay does the same in the same frame. The unit is one step of A*, and the
-//! other prices are roughly how many of those take as long.
+//! The planning budget. Work is counted, never timed, so that a replay does the same work in the same frame. The unit
+//! is one step of A*, and the other costs are rough multiples of its time.
 
 use crate::PlannerError;
 use clamber::{Observation, Observed, SpatialQuery, Vec3};
@@ -8,38 +8,39 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Following a line across one polygon.
-pub(crate) const CELL: u32 = 2;
+pub(crate) const CELL_COST: u32 = 2;
 /// Finding the polygon at a point.
-pub(crate) const LOCATE: u32 = 12;
+pub(crate) const LOCATE_COST: u32 = 12;
 /// One ray or sweep.
-pub(crate) const CAST: u32 = 6;
-/// Copying a character and playing a frame of it, but for the casts.
-pub(crate) const FRAME: u32 = 12;
+pub(crate) const CAST_COST: u32 = 6;
+/// Copying a character and simulating one frame, excluding casts.
+pub(crate) const FRAME_COST: u32 = 12;
 
-/// The steps that a planner's navigators share in a frame, which take under a millisecond, and the least and the most that
-/// one of them gets.
+/// The steps that all of a planner's navigators share in a frame. They take under a millisecond.
 const SHARED_STEPS: usize = 10_000;
-const SHARE: [usize; 2] = [16, 4096];
+/// Limits on one navigator's part of `SHARED_STEPS`.
+const MIN_ALLOWANCE: usize = 16;
+const MAX_ALLOWANCE: usize = 4096;
 const MAX_STEPS: u32 = 1_000_000;
-/// The most steps that a search for a link is put off by: more than its dearest frame costs.
+/// The longest delay before a link search, in steps: more than its most expensive frame costs.
 const STAGGER: u64 = 1024;
 
-/// Counts the navigators that use a planner.
+/// Counts the navigators that use a planner, by reference count.
 #[derive(Debug, Default)]
 pub(crate) struct Crowd(Arc<()>);
 
-/// A navigator's part of the work.
+/// How many steps a navigator gets in each update.
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Share {
-    /// It has yet to meet a planner.
+pub(crate) enum Allowance {
+    /// Not yet counted by any planner.
     #[default]
-    Unseated,
-    /// Its clones, which are kept for rollback, count as one with it.
-    Seat(Arc<Crowd>),
+    Unregistered,
+    /// An equal part of a planner's steps. The outer `Arc` makes a navigator and its rollback clones count as one.
+    Shared(Arc<Crowd>),
     Fixed(u32),
 }
 
-impl Share {
+impl Allowance {
     pub fn fixed(steps: u32) -> Result<Self, PlannerError> {
         let expected = "from 1 to 1,000,000";
         (1..=MAX_STEPS)
@@ -48,34 +49,34 @@ impl Share {
             .ok_or(PlannerError::Invalid { field: "steps", expected })
     }
 
-    /// The steps for an update. A newcomer gets the least, as it can't know how many more come in the same frame.
+    /// The steps for an update. A newcomer gets the minimum, as it can't know how many more join in the same frame.
     pub fn steps(&self, crowd: &Crowd) -> u32 {
         match self {
             Self::Fixed(steps) => *steps,
-            _ if !self.is_in(crowd) => SHARE[0] as u32,
-            _ => (SHARED_STEPS / (Arc::strong_count(&crowd.0) - 1)).clamp(SHARE[0], SHARE[1]) as u32,
+            _ if !self.is_in(crowd) => MIN_ALLOWANCE as u32,
+            _ => (SHARED_STEPS / (Arc::strong_count(&crowd.0) - 1)).clamp(MIN_ALLOWANCE, MAX_ALLOWANCE) as u32,
         }
     }
 
     pub fn join(&mut self, crowd: &Crowd) {
         if !matches!(self, Self::Fixed(_)) && !self.is_in(crowd) {
-            *self = Self::Seat(Arc::new(Crowd(crowd.0.clone())));
+            *self = Self::Shared(Arc::new(Crowd(crowd.0.clone())));
         }
     }
 
     fn is_in(&self, crowd: &Crowd) -> bool {
-        matches!(self, Self::Seat(seat) if Arc::ptr_eq(&seat.0, &crowd.0))
+        matches!(self, Self::Shared(own) if Arc::ptr_eq(&own.0, &crowd.0))
     }
 }
 
-/// The work that a navigator may still do. A step can't be cut short, so what it overruns by is owed by later updates.
+/// The steps that a navigator has left. A step can't be cut short, so any overrun is deducted from later updates.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Budget {
     left: i64,
 }
 
 impl Budget {
-    /// The budget for another update. Nothing is saved up.
+    /// The budget for another update. Unused steps do not carry over.
     pub fn topped_up(self, steps: u32) -> Self {
         Self { left: self.left.min(0) + i64::from(steps) }
     }
@@ -88,8 +89,8 @@ impl Budget {
         self.left -= i64::from(steps);
     }
 
-    /// Waits for a while that depends on `feet`. A crowd with one goal plays the same trials, and would otherwise come
-    /// to each dear frame of them together.
+    /// Adds a pseudo-random delay, seeded by `feet`. A crowd with one goal runs the same trials, and would otherwise
+    /// hit each expensive frame together.
     pub fn stagger(&mut self, feet: Vec3) {
         self.spend((xxh3_64(feet.to_array().map(f32::to_le_bytes).as_flattened()) % STAGGER) as u32);
     }
@@ -99,7 +100,9 @@ impl Budget {
 pub(crate) fn counting<T>(world: &dyn SpatialQuery, job: impl FnOnce(&dyn SpatialQuery, &Cell<u32>) -> T) -> T {
     let tally = Cell::new(0);
     let world = Observed::new(world, |observation| {
-        tally.set(tally.get() + if let Observation::Ray(..) | Observation::Sweep(..) = observation { CAST } else { 0 });
+        tally.set(
+            tally.get() + if let Observation::Ray(..) | Observation::Sweep(..) = observation { CAST_COST } else { 0 },
+        );
     });
     job(&world, &tally)
 }

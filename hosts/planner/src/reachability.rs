@@ -1,28 +1,28 @@
-//! Which cells can't be reached from which, known without a search.
+//! Precomputed connectivity, to reject an unreachable goal without a search.
 //!
-//! Links are one-way, so the cells fall into strongly connected components. Each is labelled with the large ones that
-//! it leads to and that lead to it. The answer is exact if either end is in a large one.
+//! Links are one-way, so the cells form strongly connected components. Each is labelled with which of the 64 largest it
+//! can reach, and which can reach it. The answer is exact if either end is in one of those.
 
 use crate::graph::{GateKind, Graph};
 use crate::grid::RADIUS;
 
-/// The area of a perch at most, in voxels: what the body itself covers.
-const PERCH: f32 = 4.0 * RADIUS * RADIUS;
+/// A perch is an island with less area than this, in square voxels: the body's own footprint.
+const MAX_PERCH_AREA: f32 = 4.0 * RADIUS * RADIUS;
 
 #[derive(Debug)]
-pub(crate) struct Reach {
+pub(crate) struct Reachability {
     /// Each cell's component. A gate never leads to a lower number.
     component_of: Vec<u32>,
     /// For each component, a bit for each of the 64 largest.
     leads_to: Vec<u64>,
-    led_to_by: Vec<u64>,
+    reachable_from: Vec<u64>,
     /// For each cell.
     is_perch: Vec<bool>,
-    /// A cell of the largest.
-    pub heart: Option<usize>,
+    /// A cell of the largest component.
+    pub main_cell: Option<usize>,
 }
 
-impl Reach {
+impl Reachability {
     pub fn new(graph: &Graph) -> Self {
         let members = components(graph);
         let mut component_of = vec![0; graph.cells.len()];
@@ -34,23 +34,23 @@ impl Reach {
         let mut leads_to = vec![0; members.len()];
         by_size.iter().zip(0..u64::BITS).for_each(|(&component, bit)| leads_to[component] = 1 << bit);
 
-        let mut led_to_by = leads_to.clone();
+        let mut reachable_from = leads_to.clone();
         let mut joins: Vec<_> =
             graph.gates.iter().map(|gate| gate.cells.map(|cell| component_of[cell as usize] as usize)).collect();
         joins.retain(|[from, to]| from != to);
         joins.sort_unstable();
-        joins.iter().for_each(|&[from, to]| led_to_by[to] |= led_to_by[from]);
+        joins.iter().for_each(|&[from, to]| reachable_from[to] |= reachable_from[from]);
         joins.iter().rev().for_each(|&[from, to]| leads_to[from] |= leads_to[to]);
         Self {
             component_of,
             leads_to,
-            led_to_by,
+            reachable_from,
             is_perch: perches(graph),
-            heart: by_size.first().map(|&largest| members[largest][0]),
+            main_cell: by_size.first().map(|&largest| members[largest][0]),
         }
     }
 
-    /// Whether `cell` is part of something as small as a sill, which a bake's evenly spaced trials may all have passed.
+    /// Whether `cell` is on a tiny island, such as a sill, which the bake's evenly spaced trials may all have missed.
     pub fn is_perch(&self, cell: usize) -> bool {
         self.is_perch[cell]
     }
@@ -58,7 +58,9 @@ impl Reach {
     /// Whether it is certain that nothing leads from one cell to another.
     pub fn is_cut_off(&self, from: usize, to: usize) -> bool {
         let [from, to] = [from, to].map(|cell| self.component_of[cell] as usize);
-        from > to || self.leads_to[to] & !self.leads_to[from] != 0 || self.led_to_by[from] & !self.led_to_by[to] != 0
+        from > to
+            || self.leads_to[to] & !self.leads_to[from] != 0
+            || self.reachable_from[from] & !self.reachable_from[to] != 0
     }
 }
 
@@ -73,7 +75,7 @@ fn perches(graph: &Graph) -> Vec<bool> {
                 open.extend(gates.filter(|gate| matches!(gate.kind, GateKind::Edge(_))).map(|gate| gate.beyond(cell)));
             }
         }
-        let is_small = island.iter().map(|&cell| graph.cells[cell].size()).sum::<f32>() < PERCH;
+        let is_small = island.iter().map(|&cell| graph.cells[cell].size()).sum::<f32>() < MAX_PERCH_AREA;
         island.into_iter().for_each(|cell| is_perch[cell] = is_small);
     }
     is_perch
