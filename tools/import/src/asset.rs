@@ -9,10 +9,11 @@ pub const MAX_NODES: usize = 2048;
 pub const MAX_SECONDS: usize = 3600;
 /// The most transforms in all of an asset's clips: half an hour of 180 bones at 60 Hz.
 pub const MAX_SAMPLES: usize = 20_000_000;
-/// The frames a second of a baked clip. A spline through them keeps all that a body does, and little of a capture's noise.
+/// The frame rate of a baked clip, in Hz. A spline through these frames keeps the body's motion, and little of a
+/// capture's noise.
 pub const RATE: f32 = 30.0;
 
-/// A node's place in its parent's space.
+/// A node's local transform, in its parent's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     /// In any unit.
@@ -72,20 +73,17 @@ pub struct Asset {
 }
 
 impl Asset {
-    /// Samples an engine's clip. `transform` gives a node's, by its index, at a time in seconds.
+    /// Samples an engine's clip. `transform(seconds, node)` gives the local transform of the node with that index.
     pub fn add_clip(
         &mut self,
         name: &str,
         duration: f32,
         mut transform: impl FnMut(f32, usize) -> Transform,
     ) -> Result<(), ImportError> {
-        let (steps, nodes) = ((duration * RATE).round() as usize, self.nodes.len());
+        let nodes = self.nodes.len();
         let mut samples = self.clips.iter().map(|clip| clip.frames.len() * nodes).sum();
-        check_size(name, duration, steps.saturating_add(1), nodes, &mut samples)?;
-        let frame = |step: usize| {
-            (0..nodes).map(|node| transform(duration * step as f32 / steps.max(1) as f32, node)).collect()
-        };
-        self.clips.push(SampledClip { name: name.into(), duration, frames: (0..=steps).map(frame).collect() });
+        let frame = |time: f32| (0..nodes).map(|node| transform(time, node)).collect();
+        self.clips.push(sample_clip(name, duration, RATE, nodes, &mut samples, frame)?);
         Ok(())
     }
 
@@ -113,7 +111,23 @@ impl Asset {
     }
 }
 
-/// Checks a clip before it is sampled, and adds it to the asset's `samples`.
+/// Samples a clip at about `rate` Hz. `frame` gives every node's transform at a time in seconds. `samples` is the
+/// asset's running total of transforms.
+pub(crate) fn sample_clip(
+    name: &str,
+    duration: f32,
+    rate: f32,
+    nodes: usize,
+    samples: &mut usize,
+    mut frame: impl FnMut(f32) -> Vec<Transform>,
+) -> Result<SampledClip, ImportError> {
+    let steps = (duration * rate).round() as usize;
+    check_size(name, duration, steps.saturating_add(1), nodes, samples)?;
+    let frames = (0..=steps).map(|step| frame(duration * step as f32 / steps.max(1) as f32)).collect();
+    Ok(SampledClip { name: name.into(), duration, frames })
+}
+
+/// Checks a clip's size before it is sampled, and adds its count of transforms to the running total `samples`.
 pub(crate) fn check_size(
     name: &str,
     duration: f32,

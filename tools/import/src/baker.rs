@@ -1,11 +1,11 @@
 //! Gathers clips from any number of assets, gives each a role, and writes the set.
 
-use crate::analysis::{Piece, analyse, by_the_floor, is_on_foot};
+use crate::analysis::{Piece, analyse, analyse_locomotion, is_on_foot};
 use crate::asset::Asset;
 use crate::error::{ImportError, at_most, malformed};
 use crate::humanoid::Humanoid;
 use crate::index::{self, Entry};
-use crate::naming::{self, Reading};
+use crate::naming::{self, NameHints};
 use crate::tag::Tag;
 use crate::take::Take;
 use clamber::AnimationSet;
@@ -15,11 +15,13 @@ use std::collections::HashMap;
 use std::f32::consts::FRAC_PI_4;
 use std::fmt;
 
-/// A clip whose name says nothing is matched if it is on its feet for this share of its time, and goes this many leg lengths.
-const MOSTLY: f32 = 0.3;
-const LEAST_TRAVEL: f32 = 1.5;
-/// Slower than this many leg lengths a second, a loop stands.
-const STANDING: f32 = 0.2;
+/// A clip with no role in its name is used for motion matching only if this fraction of it is on foot. A clip named
+/// "climb" is a cycle only if the cycle is this fraction of it.
+const MIN_USABLE_FRACTION: f32 = 0.3;
+/// A clip with no role in its name must also travel this many leg lengths, unless it is a moving loop.
+const MIN_TRAVEL: f32 = 1.5;
+/// A loop that is slower than this, in leg lengths a second, is an idle.
+const IDLE_SPEED: f32 = 0.2;
 /// A lip under this many leg lengths is a low mantle's: up to the chest.
 const LOW_LIP: f32 = 1.55;
 
@@ -29,7 +31,7 @@ const LOW_LIP: f32 = 1.55;
 pub struct ClipReport {
     /// Its name.
     pub name: String,
-    /// What it was taken for.
+    /// The role that it was given.
     pub role: Role,
     /// Why.
     pub reason: String,
@@ -62,7 +64,7 @@ impl fmt::Display for ClipReport {
         if let Some(lip) = lip {
             return write!(formatter, " with a lip {lip:.2} high");
         }
-        if *speed > STANDING { write!(formatter, " at {speed:.1} leg lengths a second") } else { Ok(()) }
+        if *speed > IDLE_SPEED { write!(formatter, " at {speed:.1} leg lengths a second") } else { Ok(()) }
     }
 }
 
@@ -79,7 +81,7 @@ pub struct Baked {
 #[derive(Clone, Debug)]
 struct Analysed {
     report: ClipReport,
-    reading: Reading,
+    hints: NameHints,
     is_tagged: bool,
     pieces: Vec<Piece>,
 }
@@ -92,7 +94,7 @@ pub struct Baker {
 }
 
 impl Baker {
-    /// Gives a [`Role`] or a whole [`Tag`] to the clips of this name that are added from now on, whatever they would be taken for.
+    /// Sets the [`Role`] or the whole [`Tag`] of clips with this name that are added from now on, overriding detection.
     pub fn tag(&mut self, name: impl Into<String>, tag: impl Into<Tag>) {
         self.tags.insert(0, (name.into(), tag.into()));
     }
@@ -108,28 +110,31 @@ impl Baker {
     }
 
     fn analyse(&self, clip: &crate::SampledClip, take: &Take) -> Result<Analysed, ImportError> {
-        let (reading, given) = (naming::read(&clip.name), self.tags.iter().find(|(name, _)| *name == clip.name));
-        let (tag, reason) = match (given, &reading.role) {
+        let (hints, given) = (naming::read(&clip.name), self.tags.iter().find(|(name, _)| *name == clip.name));
+        let (tag, reason) = match (given, &hints.role) {
             (Some((_, tag)), _) => (tag.clone(), "it is tagged so".into()),
-            (None, Some((role, word))) => (by_its_kind(*role, take).into(), format!("its name has \"{word}\"")),
+            (None, Some((role, word))) => (refine_role(*role, take).into(), format!("its name has \"{word}\"")),
             (None, None) => (Role::Ground.into(), "it travels on foot".into()),
         };
         tag.check(&clip.name, clip.duration)?;
         let mut pieces = analyse(take, &tag);
-        if given.is_none() && reading.role.is_none() {
-            let is_a_gait = |pieces: &Vec<Piece>| kept(pieces) >= MOSTLY * take.duration() && travels(pieces);
+        if given.is_none() && hints.role.is_none() {
+            let is_a_gait =
+                |pieces: &Vec<Piece>| kept(pieces) >= MIN_USABLE_FRACTION * take.duration() && travels(pieces);
             pieces = pieces.ok().filter(is_a_gait).ok_or("its name says nothing, and it does not travel on foot");
         }
         let (role, reason, pieces) = match pieces {
             Ok(pieces) => (tag.role, reason, pieces),
-            Err(cause) => (Role::Other, cause.into(), by_the_floor(take.part(0..take.samples.len()), Role::Other)),
+            Err(cause) => {
+                (Role::Other, cause.into(), analyse_locomotion(take.part(0..take.samples.len()), Role::Other))
+            }
         };
         let (loops, kept) = (pieces.iter().any(|piece| piece.loops), kept(&pieces));
         let speed = if kept > 0.0 { travel(&pieces) / kept } else { 0.0 };
         let (name, duration, start) = (clip.name.clone(), clip.duration, pieces[0].start);
-        let lip = role.is_timed().then(|| -pieces[0].keyframes[0].from_lip.y * take.leg);
+        let lip = role.is_timed().then(|| -pieces[0].keyframes[0].from_lip.y * take.leg_length);
         let report = ClipReport { name, role, reason, loops, duration, kept, speed, start, lip };
-        Ok(Analysed { report, reading, is_tagged: given.is_some(), pieces })
+        Ok(Analysed { report, hints, is_tagged: given.is_some(), pieces })
     }
 
     /// Chooses between clips of one kind, builds the search index, and writes the set.
@@ -164,7 +169,7 @@ impl Baker {
 
     /// Of the clips of one kind, only the plainest are used: `Idle`, and not `Idle_Torch`.
     fn choose(&self) -> Vec<ClipReport> {
-        let rank = |clip: &Analysed| (!clip.is_tagged, clip.reading.qualifiers);
+        let rank = |clip: &Analysed| (!clip.is_tagged, clip.hints.qualifiers);
         let mut best: HashMap<_, &Analysed> = HashMap::new();
         for clip in &self.clips {
             if let Some(kind) = kind_of(clip) {
@@ -195,22 +200,24 @@ impl Baker {
     }
 }
 
-/// Clips of one kind are alternatives.
+/// Clips of the same kind compete, and only the best is used.
 #[derive(PartialEq, Eq, Hash)]
 enum Kind {
-    /// All of a role that is not matched, or its loops that stand.
+    /// Any clip of a role that is not motion matched, or an idle loop of one that is.
     Still(Role),
-    /// A loop's gait and its direction, in eighths of a turn. With no word for its gait, its speed stands for one.
+    /// A moving loop, by gait and direction in eighths of a turn. `gait` is an index into the gait words, or else the
+    /// speed rounded down.
     Moving { role: Role, gait: Result<usize, u32>, octant: i32 },
 }
 
-/// A name says "climb" of a cycle and of getting onto a top alike, and "mantle" of any height.
-fn by_its_kind(named: Role, take: &Take) -> Role {
-    let loops = || by_the_floor(take.part(0..take.samples.len()), Role::Other)[0].loops;
+/// Refines the role from a name by the motion: "climb" may mean a cycle or a mantle, and "mantle" may be of any height.
+fn refine_role(named: Role, take: &Take) -> Role {
+    let loops = || analyse_locomotion(take.part(0..take.samples.len()), Role::Other)[0].loops;
     let is_low = || analyse(take, &Role::LowMantle.into()).is_ok_and(|it| it[0].keyframes[0].from_lip.y > -LOW_LIP);
     match named {
         Role::Climb
-            if analyse(take, &Role::Climb.into()).is_ok_and(|it| it[0].duration() > MOSTLY * take.duration()) =>
+            if analyse(take, &Role::Climb.into())
+                .is_ok_and(|it| it[0].duration() > MIN_USABLE_FRACTION * take.duration()) =>
         {
             named
         }
@@ -226,25 +233,25 @@ fn by_its_kind(named: Role, take: &Take) -> Role {
     }
 }
 
-/// A take is of no kind, and is always used.
-fn kind_of(Analysed { report, reading, pieces, .. }: &Analysed) -> Option<Kind> {
+/// `None` for a clip that competes with no other: a take on foot that does not loop, a move, or one with no role.
+fn kind_of(Analysed { report, hints, pieces, .. }: &Analysed) -> Option<Kind> {
     if !is_on_foot(report.role) {
         return (report.role != Role::Other && !report.role.is_for_a_move()).then_some(Kind::Still(report.role));
     }
     let travel = pieces.iter().find(|piece| piece.loops)?.mean_velocity();
     let octant = ((travel.x.atan2(travel.z) / FRAC_PI_4).round() as i32).rem_euclid(8);
-    let (role, gait) = (report.role, reading.gait.ok_or(travel.length() as u32));
-    Some(if travel.length() > STANDING { Kind::Moving { role, gait, octant } } else { Kind::Still(role) })
+    let (role, gait) = (report.role, hints.gait.ok_or(travel.length() as u32));
+    Some(if travel.length() > IDLE_SPEED { Kind::Moving { role, gait, octant } } else { Kind::Still(role) })
 }
 
 fn kept(pieces: &[Piece]) -> f32 {
     pieces.iter().map(Piece::duration).sum()
 }
 
-/// Whether they go anywhere. A loop goes on for ever.
+/// Whether they travel far enough. A loop only has to move, as it repeats.
 fn travels(pieces: &[Piece]) -> bool {
-    travel(pieces) > LEAST_TRAVEL
-        || pieces.iter().any(|piece| piece.loops && piece.mean_velocity().length() > 2.0 * STANDING)
+    travel(pieces) > MIN_TRAVEL
+        || pieces.iter().any(|piece| piece.loops && piece.mean_velocity().length() > 2.0 * IDLE_SPEED)
 }
 
 /// The length of the root's path.

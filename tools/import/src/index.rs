@@ -1,24 +1,25 @@
-//! The search index: which frames motion matching may start on, and the tree of boxes over them.
+//! The motion matching index: which frames playback may start on, and the tree of bounding boxes over their features.
 
 use crate::analysis::Piece;
 use clamber::animation::layout::{Coverage, Keyframe, node_count};
 use clamber::animation::{Features, Playhead, Role};
 
-/// The least that must be left of a clip to start on a frame, in seconds.
-const LEAST_LEFT: f32 = 0.35;
-/// A gait is steady if its velocity changes by less than this share over that time, and it turns slower than this, in
-/// radians a second.
-const STEADY_SHARE: f32 = 0.25;
-const STEADY_TURN: f32 = 0.7;
-/// The speeds, in leg lengths a second, under which a frame stands, and over which it travels.
-const STANDING: f32 = 0.12;
-const TRAVELLING: f32 = 0.4;
+/// The least time that must remain in a clip after a start frame, in seconds.
+const MIN_TIME_LEFT: f32 = 0.35;
+/// A steady gait's velocity changes by less than this fraction over `MIN_TIME_LEFT`.
+const STEADY_VELOCITY_FRACTION: f32 = 0.25;
+/// It also turns slower than this, in radians a second.
+const STEADY_TURN_RATE: f32 = 0.7;
+/// A frame counts as standing under this speed, in leg lengths a second.
+const STANDING_SPEED: f32 = 0.12;
+/// It counts as travelling over this one.
+const TRAVELLING_SPEED: f32 = 0.4;
 
 pub(crate) type Entry = (Features, Playhead);
 
-/// The frames of `piece` that matching may start on, each with the frame that it leads to.
+/// The frames of `piece` that matching may start on: (index, keyframe, the keyframe `MIN_TIME_LEFT` later).
 fn starts(piece: &Piece, role: Role) -> impl Iterator<Item = (usize, &Keyframe, &Keyframe)> {
-    let (count, ahead) = (piece.keyframes.len(), (LEAST_LEFT * piece.rate) as usize);
+    let (count, ahead) = (piece.keyframes.len(), (MIN_TIME_LEFT * piece.rate) as usize);
     let frames = 0..if piece.loops { count } else { count.saturating_sub(ahead) };
     let starts = frames.map(move |frame| (frame, &piece.keyframes[frame], &piece.keyframes[(frame + ahead) % count]));
     // A take of crouching is upright only on its way down or up.
@@ -27,16 +28,16 @@ fn starts(piece: &Piece, role: Role) -> impl Iterator<Item = (usize, &Keyframe, 
 
 fn is_steady(now: &Keyframe, later: &Keyframe) -> bool {
     let speed = now.velocity.length();
-    speed > TRAVELLING
-        && now.velocity.distance(later.velocity) < STEADY_SHARE * speed
-        && now.turn_rate.abs().max(later.turn_rate.abs()) < STEADY_TURN
+    speed > TRAVELLING_SPEED
+        && now.velocity.distance(later.velocity) < STEADY_VELOCITY_FRACTION * speed
+        && now.turn_rate.abs().max(later.turn_rate.abs()) < STEADY_TURN_RATE
 }
 
 /// Adds what `piece` can do to the upright and the crouched coverage.
 pub(crate) fn cover(coverage: &mut [Coverage; 2], piece: &Piece, role: Role) {
     for (_, now, later) in starts(piece, role) {
         let (covers, speed) = (&mut coverage[usize::from(now.crouched)], now.velocity.length());
-        covers.stands |= speed.max(later.velocity.length()) < STANDING;
+        covers.stands |= speed.max(later.velocity.length()) < STANDING_SPEED;
         if is_steady(now, later) {
             covers.slowest = if covers.fastest > 0.0 { covers.slowest.min(speed) } else { speed };
             covers.fastest = covers.fastest.max(speed);
@@ -46,11 +47,14 @@ pub(crate) fn cover(coverage: &mut [Coverage; 2], piece: &Piece, role: Role) {
 
 /// Every way that matching may start `piece`. A steady gait also plays backward.
 pub(crate) fn playheads(clip: u32, piece: &Piece, role: Role) -> Vec<Playhead> {
-    // An authored loop keeps its sides, as it may carry a sword and a shield. Only a strafe is needed both ways.
+    // An authored loop is not mirrored, as it may carry a sword and a shield. Only a strafe is needed both ways.
     let travel = piece.mean_velocity();
-    let sides =
-        if piece.loops && travel.x.abs() <= travel.z.abs().max(TRAVELLING) { &[false][..] } else { &[false, true] };
-    let (count, ahead, mut all) = (piece.keyframes.len(), (LEAST_LEFT * piece.rate) as usize, Vec::new());
+    let sides = if piece.loops && travel.x.abs() <= travel.z.abs().max(TRAVELLING_SPEED) {
+        &[false][..]
+    } else {
+        &[false, true]
+    };
+    let (count, ahead, mut all) = (piece.keyframes.len(), (MIN_TIME_LEFT * piece.rate) as usize, Vec::new());
     for (frame, now, later) in starts(piece, role) {
         let backward = is_steady(now, later).then_some((count - 1 - (frame + ahead) % count, true));
         for (frame, reversed) in [(frame, false)].into_iter().chain(backward) {

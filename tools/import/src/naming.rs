@@ -1,23 +1,24 @@
-//! What a clip's name says of it.
+//! Guesses a clip's role and gait from its name.
 
 use clamber::animation::Role;
 
 /// Words for a gait, from the slowest. The figure uses the plainest clip of each.
 const GAITS: [&[&str]; 5] = [&["idle", "stand"], &["walk", "sneak"], &["jog"], &["run"], &["sprint", "dash"]];
-/// Gaits that are a special way to go at that pace, and so yield to a plain one.
+/// Gait words that also count as qualifiers, so that a plain clip of the same gait is preferred.
 const MANNERS: [&str; 2] = ["sneak", "dash"];
 /// Other words that say that a clip is on foot.
 const LOCOMOTION: [&str; 7] = ["locomotion", "strafe", "turn", "pivot", "start", "stop", "move"];
-/// Words that make it something else, whatever else is in its name.
+/// Words that give a clip `Role::Other`, whatever else is in its name.
 const ACTIONS: [&str; 34] = [
     "aim", "attack", "block", "cast", "cheer", "crawl", "dance", "dead", "death", "die", "dive", "dodge", "drive",
     "enter", "exit", "flip", "hit", "hurt", "interact", "kick", "kneel", "lie", "pick", "pose", "punch", "push",
     "reload", "reset", "roll", "shoot", "sit", "spell", "talk", "throw",
 ];
-/// Those that do so unless it is a move, and those that make a move's clip only a way into it or out of it.
+/// Words that give it `Role::Other` unless it names a move.
 const UNLESS_A_MOVE: [&str; 5] = ["pull", "slide", "up", "use", "wall"];
+/// Words that mark a transition into or out of a move that is not timed, which also gets `Role::Other`.
 const TRANSITIONS: [&str; 6] = ["start", "stop", "end", "to", "jump", "drop"];
-/// Each move's words, with another that it needs.
+/// Each move's role, its words, and a second word that must also be present.
 const MOVES: [(Role, &[&str], Option<&str>); 7] = [
     (Role::Vault, &["vault", "hurdle"], None),
     (Role::HighMantle, &["mantle"], None),
@@ -28,7 +29,7 @@ const MOVES: [(Role, &[&str], Option<&str>); 7] = [
     (Role::WallSlide, &["wall"], Some("slide")),
 ];
 const OFF_FOOT: [&str; 8] = ["swim", "tread", "water", "jump", "fall", "land", "air", "crouch"];
-/// Words that do not make a clip a special one.
+/// Words that do not count as qualifiers.
 const PLAIN: [&str; 14] = [
     "loop", "cycle", "forward", "fwd", "back", "backward", "bwd", "left", "right", "in", "place", "rm", "root",
     "motion",
@@ -37,14 +38,14 @@ const PLAIN: [&str; 14] = [
 const GENERIC: [&str; 11] =
     ["action", "anim", "animation", "armature", "com", "layer", "mixamo", "scene", "take", "timeline", "unreal"];
 
-/// What a name says.
+/// What a clip's name suggests.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reading {
-    /// With the word that tells it.
+pub(crate) struct NameHints {
+    /// The role, and the word that suggested it.
     pub role: Option<(Role, String)>,
-    /// An index into the gaits.
+    /// An index into `GAITS`.
     pub gait: Option<usize>,
-    /// How many words make it a special one of its kind, as in `Idle_Torch`.
+    /// How many words mark it as a variant, such as "torch" in `Idle_Torch`.
     pub qualifiers: usize,
 }
 
@@ -77,7 +78,7 @@ fn is_form_of(word: &str, stem: &str) -> bool {
         || [Some(ending), undoubled].iter().flatten().any(|it| ["ing", "ed", "es"].contains(it))
 }
 
-pub(crate) fn read(name: &str) -> Reading {
+pub(crate) fn read(name: &str) -> NameHints {
     let words = words(name);
     let find = |stems: &[&str]| words.iter().find(|word| stems.iter().any(|stem| is_form_of(word, stem))).cloned();
     let by = |role: Role, stems: &[&str]| find(stems).map(|word| (role, word));
@@ -101,7 +102,7 @@ pub(crate) fn read(name: &str) -> Reading {
     let mut known = [&GAITS.concat()[..], &LOCOMOTION, &OFF_FOOT, &PLAIN, &GENERIC].concat();
     known.retain(|stem| !MANNERS.contains(stem));
     let is_qualifier = |word: &&String| word.len() > 1 && !known.iter().any(|stem| is_form_of(word, stem));
-    Reading {
+    NameHints {
         role,
         gait: GAITS.iter().position(|gait| find(gait).is_some()),
         qualifiers: words.iter().filter(is_qualifier).count(),

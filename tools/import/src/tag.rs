@@ -1,4 +1,4 @@
-//! What a game says of a clip, in place of what would be guessed.
+//! Overrides for what the importer would detect in a clip.
 
 use crate::error::ImportError;
 use clamber::animation::Role;
@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 const LIMBS: [&str; 4] = ["left_hand", "right_hand", "left_foot", "right_foot"];
 
-/// A clip's role, and for a move whatever import should not find by itself. As text it is the role's name and then any of
-/// `span=FROM:TO`, `lip=HEIGHT:AHEAD` and `left_hand=FROM:TO`, and so for each hand and foot.
+/// A clip's role and, for a move, overrides for what the importer would detect. As text it is the role's name, then any
+/// of `span=FROM:TO`, `lip=HEIGHT:AHEAD` and `left_hand=FROM:TO`, and likewise for the other hand and each foot.
 ///
 /// ```
 /// use clamber::animation::Role;
@@ -44,8 +44,8 @@ impl Tag {
         Self { lip: Some([height, ahead]), ..self }
     }
 
-    /// A limb holds on for these seconds of the clip, and only when it is told to. Limbs are numbered left hand, right hand, left
-    /// foot, right foot.
+    /// Marks a limb as on a hold for these seconds of the clip, and turns off detection for that limb. Limbs are
+    /// numbered from 0: left hand, right hand, left foot, right foot.
     #[must_use]
     pub fn with_contact(mut self, limb: usize, from: f32, to: f32) -> Self {
         self.contacts.push((limb, [from, to]));

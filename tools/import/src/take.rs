@@ -1,4 +1,4 @@
-//! A clip in body space, before its root is found.
+//! A take: a clip resampled and retargeted to body space, before root motion is extracted.
 
 use crate::asset::{Asset, RATE, SampledClip};
 use crate::error::ImportError;
@@ -10,7 +10,7 @@ use clamber::{FigureRig, Pose, Vec3};
 /// A clip whose fingers never curl by this much has left them at rest, as most captures do.
 const UNPOSED_FINGERS: f32 = 0.02;
 
-/// Positions are in the clip's own space, in leg lengths.
+/// One frame. Positions are in the clip's own space, in leg lengths, with +X right, +Y up and +Z forward.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
     pub pose: BodyPose,
@@ -21,7 +21,7 @@ pub(crate) struct Sample {
     pub hips: Vec3,
     /// From the hips to the shoulders.
     pub trunk: Vec3,
-    /// The shoulders' height, as a share of standing.
+    /// The shoulders' height, as a fraction of their standing height.
     pub stature: f32,
     /// From left to right, across the hips and the shoulders.
     pub across: Vec3,
@@ -30,17 +30,17 @@ pub(crate) struct Sample {
 impl Sample {
     fn of(rig: &FigureRig, bones: &Bones, curls: [f32; 2]) -> Self {
         let joints = Joints::from_fn(|joint| bones[joint.bone()]);
-        let parts = |vector: Vec3| vector.with_z(-vector.z) / rig.legs()[0].length();
+        let to_body_space = |vector: Vec3| vector.with_z(-vector.z) / rig.legs()[0].length();
         let span =
             |[left, right]: [[Joint; 3]; 2]| (joints[right[0]].position - joints[left[0]].position).normalize_or_zero();
         Self {
             pose: BodyPose { curls, ..rig.capture(bones) },
-            soles: rig.soles(&joints).map(|sole| sole.map(parts)),
-            palms: rig.palms(&joints).map(parts),
-            hips: parts(joints.hips()),
-            trunk: parts(joints.shoulders() - joints.hips()),
+            soles: rig.soles(&joints).map(|sole| sole.map(to_body_space)),
+            palms: rig.palms(&joints).map(to_body_space),
+            hips: to_body_space(joints.hips()),
+            trunk: to_body_space(joints.shoulders() - joints.hips()),
             stature: joints.shoulders().y / rig.rest().shoulders().y,
-            across: parts(span(Joint::LEGS) + span(Joint::ARMS)),
+            across: to_body_space(span(Joint::LEGS) + span(Joint::ARMS)),
         }
     }
 
@@ -55,7 +55,7 @@ impl Sample {
         if limb < 2 { self.palms[limb] } else { self.soles[limb - 2][1] }
     }
 
-    /// To the right, in radians.
+    /// Yaw in radians, positive to the right.
     pub fn facing(&self) -> f32 {
         (-self.across.z).atan2(self.across.x)
     }
@@ -69,10 +69,10 @@ impl Sample {
 pub(crate) struct Take {
     pub rate: f32,
     pub samples: Vec<Sample>,
-    /// The height of the standing shoulders.
+    /// The height of the standing shoulders, in leg lengths.
     standing: f32,
     /// A leg's length, in the file's unit.
-    pub leg: f32,
+    pub leg_length: f32,
 }
 
 impl Take {
@@ -83,8 +83,8 @@ impl Take {
             let at = (clip.frames.len() - 1) as f64 * step as f64 / steps.max(1) as f64;
             let [from, to] = [at.floor(), at.ceil()].map(|frame| humanoid.pose(asset, &clip.frames[frame as usize]));
             let bones = Bones::from_fn(|bone| {
-                let (from, to, share) = (from[bone], to[bone], at.fract() as f32);
-                Pose::new(from.position.lerp(to.position, share), from.rotation.lerp(to.rotation, share))
+                let (from, to, t) = (from[bone], to[bone], at.fract() as f32);
+                Pose::new(from.position.lerp(to.position, t), from.rotation.lerp(to.rotation, t))
             });
             // A bone that is scaled to nothing, or without bound, has no pose.
             match Bone::ALL
@@ -106,7 +106,7 @@ impl Take {
             rate: if steps > 0 { steps as f32 / clip.duration } else { RATE },
             samples,
             standing: rig.rest().shoulders().y / rig.legs()[0].length(),
-            leg: rig.legs()[0].length() * humanoid.height(),
+            leg_length: rig.legs()[0].length() * humanoid.height(),
         })
     }
 

@@ -20,12 +20,13 @@ use clamber::animation::layout::{Keyframe, MAX_MOVE_FRAMES};
 use root::Root;
 use signal::{quantile, smoothed};
 
-/// The share of a clip's frames whose lowest sole may be under its floor. Clips dip a toe, and captures are noisy.
-const UNDER_FLOOR: f32 = 0.15;
-/// A clip that is never within this many leg lengths of its rest pose's floor has another.
-const OTHER_FLOOR: f32 = 0.6;
-/// Shoulders under this share of their standing height are crouched. A sprinter's are at about 0.9.
-const CROUCHED: f32 = 0.8;
+/// The floor is this quantile of the lowest sole's height, not its minimum: clips dip a toe, and captures are noisy.
+const FLOOR_QUANTILE: f32 = 0.15;
+/// A clip whose floor is further than this from its rest pose's, in leg lengths, is moved to that floor whatever its
+/// role.
+const MAX_FLOOR_OFFSET: f32 = 0.6;
+/// Shoulders under this fraction of their standing height count as crouched. A sprinter's are at about 0.9.
+const CROUCHED_STATURE: f32 = 0.8;
 /// The time that stature is smoothed over, in seconds, so that the dip of a pivot is no crouch.
 const STATURE_TIME: f32 = 0.3;
 
@@ -42,7 +43,7 @@ pub(crate) fn analyse(take: &Take, tag: &Tag) -> Result<Vec<Piece>, &'static str
         _ if role.is_timed() => timed::piece(take, tag, start)?,
         _ if role.is_on_holds() => cycle::piece(take, tag, start)?,
         _ => {
-            return Some(by_the_floor(take, role))
+            return Some(analyse_locomotion(take, role))
                 .filter(|it| !it.is_empty())
                 .ok_or("it is too short, or never on its feet");
         }
@@ -50,9 +51,10 @@ pub(crate) fn analyse(take: &Take, tag: &Tag) -> Result<Vec<Piece>, &'static str
     if piece.keyframes.len() > MAX_MOVE_FRAMES { Err("it is longer than 15 s: give its span") } else { Ok(vec![piece]) }
 }
 
-pub(crate) fn by_the_floor(mut take: Take, role: Role) -> Vec<Piece> {
-    let floor = quantile(take.samples.iter().map(|sample| sample.clearance()), UNDER_FLOOR);
-    if is_on_foot(role) || role == Role::Land || floor.abs() > OTHER_FLOOR {
+/// Analyses a clip with no lip or holds: a gait, a jump, a swim and so on.
+pub(crate) fn analyse_locomotion(mut take: Take, role: Role) -> Vec<Piece> {
+    let floor = quantile(take.samples.iter().map(|sample| sample.clearance()), FLOOR_QUANTILE);
+    if is_on_foot(role) || role == Role::Land || floor.abs() > MAX_FLOOR_OFFSET {
         take.raise(-floor);
     }
     let loops = !matches!(role, Role::Jump | Role::Land) && looping::close(&mut take, false);
@@ -89,7 +91,7 @@ fn piece(take: &Take, role: Role, loops: bool) -> Piece {
             contacts: [contacts[0][frame], contacts[1][frame]],
             stride: strides[frame],
             // An authored loop is what its name says, however low it runs or high it creeps.
-            crouched: if root.is_steady { role == Role::Crouch } else { statures[frame] < CROUCHED },
+            crouched: if root.is_steady { role == Role::Crouch } else { statures[frame] < CROUCHED_STATURE },
             ..Keyframe::default()
         }
     };

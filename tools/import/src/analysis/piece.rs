@@ -3,13 +3,13 @@
 use clamber::Vec3;
 use clamber::animation::layout::Keyframe;
 
-/// A take gives one for each part that can be used.
+/// One usable segment of a take.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Piece {
     pub loops: bool,
     pub rate: f32,
     pub keyframes: Vec<Keyframe>,
-    /// As a [`Clip`](clamber::animation::Clip) has it.
+    /// See [`Clip::hold`](clamber::animation::Clip::hold).
     pub hold: [u32; 2],
     /// For a move: where in its clip it starts, in seconds.
     pub start: f32,

@@ -1,30 +1,32 @@
-//! Root motion: from the hips of a clip that travels, and from the standing foot of one that runs in place.
+//! Root motion extraction: from the hips of a clip that travels, and from the stance foot of one that runs in place.
 
 use super::signal::{derivative, quantile, smoothed};
 use crate::take::{Sample, Take};
 use clamber::{Quat, Vec3};
 use std::f32::consts::{PI, TAU};
 
-/// The deviation of the filter on the hips, in seconds. Less leaves a walk's sway in the root, and more cuts corners.
+/// Standard deviation of the Gaussian filter on the hips, in seconds. Less leaves a walk's sway in the root, and more
+/// cuts corners.
 const SMOOTHING: f32 = 0.2;
-/// A clip is in place if its hips stay within this many leg lengths of their start, and turn by less than this, in radians.
+/// A clip is in place if its hips stay within this many leg lengths of their start.
 const IN_PLACE: f32 = 0.6;
+/// It must also turn by less than this, in radians.
 const IN_PLACE_TURN: f32 = 0.9;
 /// A loop that ends further than this from its start, in leg lengths, has root motion.
 const LOOP_DRIFT: f32 = 0.2;
 /// A point of a sole bears weight within this many leg lengths of the floor.
 const BEARING_HEIGHT: f32 = 0.03;
-/// A standing foot that is slower than this, in leg lengths a second, is only shuffling.
+/// A stance foot that is slower than this, in leg lengths a second, is only shuffling.
 const SHUFFLING: f32 = 0.2;
 
-/// For each frame, in the clip's own space.
+/// The root's motion in each frame, in the clip's own space.
 pub(super) struct Root {
     pub positions: Vec<Vec3>,
-    /// To the right, in radians.
+    /// Yaw in radians, positive to the right.
     pub headings: Vec<f32>,
     pub velocities: Vec<Vec3>,
     pub turn_rates: Vec<f32>,
-    /// How fast the floor goes by under a clip that runs in place. It is a part of the `velocities`.
+    /// The implied velocity of a clip that runs in place. It is included in `velocities`.
     pub treadmill: Vec3,
     /// Whether it keeps one velocity and heading, as an authored cycle does.
     pub is_steady: bool,
@@ -43,13 +45,15 @@ impl Root {
         let positions = if is_steady {
             let along = |frame: usize| drift * (f32::from(loops) * frame as f32 / (count - 1).max(1) as f32);
             let mean = (0..count).map(|frame| hips[frame] - along(frame)).sum::<Vec3>() / count as f32;
-            // The capsule is under the hips of a gait. Any other clip keeps the place that it was made at.
+            // A gait is centred on its mean hip position. Any other clip keeps its authored origin, unless that is far
+            // off.
             let origin = if is_on_foot || mean.length() > IN_PLACE { mean } else { Vec3::ZERO };
             (0..count).map(|frame| origin + along(frame)).collect()
         } else {
             smoothed(&hips, SMOOTHING * take.rate)
         };
-        // A strafe or a fighting stance turns the body off the way that its file faces, but never right round.
+        // A strafe or a fighting stance turns the body away from the file's forward, but by under 90°. More means that
+        // the whole clip is turned.
         let fixed = if facings[0].abs() < 0.5 * PI { 0.0 } else { facings[0] };
         let headings =
             if is_on_foot && !is_steady { smoothed(&facings, SMOOTHING * take.rate) } else { vec![fixed; count] };
@@ -63,7 +67,7 @@ impl Root {
     }
 }
 
-/// The way that the hips and shoulders face, with no jump at half a turn.
+/// The yaw of the hips and shoulders in each frame, unwrapped so that it has no jump at ±π.
 fn facings(take: &Take) -> Vec<f32> {
     let wrapped = take.samples.iter().map(Sample::facing);
     let unwrapped = wrapped.scan(0.0, |last: &mut f32, facing| {
@@ -73,7 +77,7 @@ fn facings(take: &Take) -> Vec<f32> {
     unwrapped.collect()
 }
 
-/// The opposite of the median velocity of whichever point of a sole is lowest, while it is on the floor.
+/// The velocity of an in-place gait: minus the median velocity of the lowest sole point while it is on the floor.
 fn treadmill(take: &Take) -> Vec3 {
     let bearing = take.samples.windows(2).filter_map(|pair| {
         let points = pair[0].soles.as_flattened().iter().zip(pair[1].soles.as_flattened());

@@ -1,4 +1,4 @@
-//! Helpers for a value in each frame.
+//! Signal processing on per-frame values.
 
 use std::ops::{Add, Mul, Range, Sub};
 
@@ -6,14 +6,15 @@ pub(super) trait Value: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Value for T {}
 
-/// The value that `share` of them are under, or zero with none.
-pub(super) fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+/// The value that `fraction` of them are under, or zero if there are none.
+pub(super) fn quantile(values: impl Iterator<Item = f32>, fraction: f32) -> f32 {
     let mut values: Vec<f32> = values.collect();
-    let index = (values.len() as f32 * share) as usize;
+    let index = (values.len() as f32 * fraction) as usize;
     if index < values.len() { *values.select_nth_unstable_by(index, f32::total_cmp).1 } else { 0.0 }
 }
 
-/// A Gaussian filter, whose deviation is in frames. Each end is reflected through itself, which keeps its slope.
+/// A Gaussian filter, with standard deviation `deviation` in frames. The ends are padded by point reflection, which
+/// keeps their slope.
 pub(super) fn smoothed<T: Value>(values: &[T], deviation: f32) -> Vec<T> {
     let last = values.len() - 1;
     let weights: Vec<f32> = (1..=last.min((3.0 * deviation) as usize))
@@ -43,10 +44,10 @@ pub(super) fn derivative<T: Value>(values: &[T], rate: f32) -> Vec<T> {
     (0..values.len()).map(slope).collect()
 }
 
-/// Each unbroken run of the frames that `holds` is true of.
-pub(super) fn runs(frames: usize, holds: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+/// Each run of consecutive frames that satisfy `predicate`.
+pub(super) fn runs(frames: usize, predicate: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for frame in (0..frames).filter(|&frame| holds(frame)) {
+    for frame in (0..frames).filter(|&frame| predicate(frame)) {
         match runs.last_mut() {
             Some(run) if run.end == frame => run.end += 1,
             _ => runs.push(frame..frame + 1),

@@ -12,26 +12,26 @@ use clamber::reexports::glam::Affine3A;
 use clamber::{Axes, FigureRig, Pose, Quat, Vec3};
 use tree::Tree;
 
-/// The cosine within which a body's direction is taken to be one of the file's axes: 30 degrees.
-const ON_AXIS: f32 = 0.866;
+/// cos(30°). A body direction this close to one of the file's axes snaps to it.
+const AXIS_SNAP_COS: f32 = 0.866;
 /// The least and the greatest height of an ankle over the origin, in leg lengths, for the origin to be on the floor.
 const ANKLE_HEIGHTS: [f32; 2] = [0.02, 0.5];
-/// Otherwise the ankle is this high, or the toe joint this high if there is one.
+/// Otherwise the ankle is assumed to be this high, or the toe joint if there is one, in leg lengths.
 const USUAL_ANKLE: f32 = 0.1;
 const USUAL_TOE_HEIGHT: f32 = 0.025;
-/// From the ankle to a toe joint that has no bone.
+/// Distance from the ankle to the toe joint, in leg lengths, if the skeleton has no toe bone.
 const USUAL_TOE: f32 = 0.17;
-/// A leg that is splayed by more than this at rest, in radians, was swung out whole, foot and all.
+/// A leg that is splayed by more than this in the rest pose, in radians, is rotated back to vertical, foot included.
 const SPLAYED: f32 = 0.25;
-/// A clip hides a bone by scaling it to nothing. Under this share of its size at rest, its matrix has no usable rotation.
-const HIDDEN: f32 = 0.01;
-/// The heights of a person's head joint and shoulders, as shares of the whole.
+/// A clip hides a bone by scaling it to zero. Under this fraction of its rest scale, its matrix has no usable rotation.
+const HIDDEN_SCALE: f32 = 0.01;
+/// The heights of a person's head joint and shoulders, as fractions of total height.
 const HEAD_HEIGHT: f32 = 0.86;
 const SHOULDER_HEIGHT: f32 = 0.8;
-/// No head is so large that the skin is more than this many times as tall as the bones suggest.
+/// The skin's height is ignored if it is over this many times what the bones suggest: no head is that large.
 const LARGEST_SKIN: f32 = 2.5;
-/// A hand with fewer is a mitten, or a capture's marker.
-const LEAST_FINGER_BONES: usize = 5;
+/// A hand with fewer finger bones is a mitten or a capture marker, and gets a relaxed curl.
+const MIN_FINGER_BONES: usize = 5;
 
 /// The limbs' nodes, on the left and then on the right.
 #[derive(Clone, Copy)]
@@ -46,11 +46,12 @@ struct Limbs {
 #[derive(Clone, Debug)]
 pub struct Humanoid {
     map: BoneMap,
-    /// The bone that the legs hang from, which a clip turns as the pelvis. The map's holds the spine too, and may be a root.
+    /// The legs' common ancestor, which clips rotate as the pelvis. The map's hips must parent the spine too, and so
+    /// may be a root bone.
     hips: Option<usize>,
-    /// Each with its rotation at rest.
+    /// Each finger bone, with its local rest rotation.
     fingers: Vec<(Finger, Quat)>,
-    /// Those nodes and all above them, parents first.
+    /// The mapped nodes and their ancestors, parents first.
     order: Vec<usize>,
     /// From the asset's space to the root's, in which +Y is up and -Z is forward.
     to_root: Pose,
@@ -58,8 +59,8 @@ pub struct Humanoid {
     height: f32,
 }
 
-/// For an engine: finds a skeleton's bones by their names, or else by its shape. `rest` gives each one's rest pose, in any one
-/// space. The error says what the names lack.
+/// For an engine: finds a skeleton's bones by their names, or else by its shape. `rest` gives each bone's rest pose,
+/// all in one common space. If both fail, the error says which names are missing.
 pub fn find_bones(
     names: &[impl AsRef<str>],
     parents: &[Option<usize>],
@@ -76,8 +77,8 @@ pub fn find_bones(
 }
 
 impl Humanoid {
-    /// Finds it by the bones' names where they are known, and otherwise by the skeleton's shape. If the rest pose does not
-    /// stand, the first frame of a clip serves.
+    /// Finds the humanoid by its bones' names where they are known, and otherwise by the skeleton's shape. If the rest
+    /// pose is not a standing one, the first frame of the first clip is used.
     pub fn find(asset: &Asset) -> Result<Self, ImportError> {
         let order = asset.checked_order()?;
         let in_pose = |local: &dyn Fn(usize) -> Transform| Self::in_pose(asset, &order, local);
@@ -96,7 +97,7 @@ impl Humanoid {
         let limbs = limbs
             .ok_or_else(|| refuse(&"it needs two legs of three bones under a trunk, and two arms of two or more"))?;
         let map = BoneMap::from_limbs(&with_head(&tree, &limbs), &names, &parents).map_err(|error| refuse(&error))?;
-        let is_needed = |node: &usize| map.bones.0.iter().flatten().any(|&bone| tree.holds(*node, bone));
+        let is_needed = |node: &usize| map.bones.0.iter().flatten().any(|&bone| tree.subtree_contains(*node, bone));
         let order = order.iter().copied().filter(is_needed).collect();
         let (fingers, to_root, rest) = (Vec::new(), Pose::IDENTITY, Bones::default());
         let mut humanoid = Self {
@@ -106,7 +107,7 @@ impl Humanoid {
             to_root,
             rest,
             height: 0.0,
-            hips: tree.fork(limbs.legs[0].0[0], limbs.legs[1].0[0]),
+            hips: tree.common_ancestor(limbs.legs[0].0[0], limbs.legs[1].0[0]),
         };
         humanoid.rest = humanoid.bones(&world);
         humanoid.stand(&asset.skin_bounds);
@@ -121,14 +122,14 @@ impl Humanoid {
         self.hips.filter(|_| bone == Bone::Hips).or(self.map.bones[bone])
     }
 
-    /// How tall it is, in the asset's unit: by its skin if it has one, and otherwise as a person with its bones would be.
+    /// Its height, in the asset's unit: from its skin if it has one, and otherwise estimated from its bones.
     pub fn height(&self) -> f32 {
         self.height
     }
 
     /// Its rig at this height, for [`Axes::Y_UP`].
     pub fn rig(&self, height: f32) -> Result<FigureRig, clamber::Error> {
-        // This refuses a bad height by name.
+        // Called only to validate `height`, with an error that names it.
         FigureRig::human(&Axes::Y_UP, height)?;
         let rest = Bones(self.rest.0.map(|bone| Pose::new(bone.position * (height / self.height), bone.rotation)));
         let guessed = Vec3::NEG_Z * (USUAL_TOE * self.leg_length() * height / self.height);
@@ -159,7 +160,7 @@ impl Humanoid {
     pub(crate) fn pose(&self, asset: &Asset, frame: &[Transform]) -> Bones {
         let local = |node: usize| {
             let (posed, rest) = (frame[node], asset.nodes[node].rest.scale);
-            let is_hidden = posed.scale.abs().cmplt(HIDDEN * rest.abs()).any();
+            let is_hidden = posed.scale.abs().cmplt(HIDDEN_SCALE * rest.abs()).any();
             Transform { scale: if is_hidden { rest } else { posed.scale }, ..posed }
         };
         let bones = self.bones(&world_matrices(&asset.nodes, &self.order, local));
@@ -176,7 +177,7 @@ impl Humanoid {
             };
             let along: f32 = fingers.clone().map(|(finger, rest)| turn(finger.bone, *rest).dot(finger.bend)).sum();
             let whole: f32 = fingers.clone().map(|(finger, _)| finger.bend.length_squared()).sum();
-            if fingers.count() < LEAST_FINGER_BONES { BodyPose::RELAXED } else { (along / whole).clamp(0.0, 1.0) }
+            if fingers.count() < MIN_FINGER_BONES { BodyPose::RELAXED } else { (along / whole).clamp(0.0, 1.0) }
         })
     }
 
@@ -196,7 +197,7 @@ impl Humanoid {
         hip.distance(knee) + knee.distance(ankle)
     }
 
-    /// Between a pair of bones.
+    /// The midpoint of the left and right bones at `index`, in the rest pose.
     fn middle(&self, pair: [[Bone; 4]; 2], index: usize) -> Vec3 {
         self.rest[pair[0][index]].position.midpoint(self.rest[pair[1][index]].position)
     }
@@ -239,7 +240,7 @@ impl Humanoid {
 /// The direction of `vector`, or an axis that it is near.
 fn snapped(vector: Vec3) -> Vec3 {
     let direction = vector.normalize_or(Vec3::Y);
-    let axis = Vec3::AXES.into_iter().find(|axis| axis.dot(direction).abs() > ON_AXIS);
+    let axis = Vec3::AXES.into_iter().find(|axis| axis.dot(direction).abs() > AXIS_SNAP_COS);
     axis.map_or(direction, |axis| axis * axis.dot(direction).signum())
 }
 
@@ -256,23 +257,24 @@ fn with_head(tree: &Tree, limbs: &Limbs) -> Bones<Option<usize>> {
     let mut nodes = Bones::default();
     let ([left_leg, right_leg], [left_arm, right_arm]) =
         (limbs.legs.map(|leg| leg.0[0]), limbs.arms.map(|arm| arm.0[0]));
-    let fork = tree.fork(left_arm, right_arm).unwrap_or(left_arm);
+    let fork = tree.common_ancestor(left_arm, right_arm).unwrap_or(left_arm);
     for side in [0, 1] {
         let (([thigh, shin, foot], toes), ([upper, lower], hand)) = (limbs.legs[side], limbs.arms[side]);
         let found = [Some(thigh), Some(shin), Some(foot), toes, None, Some(upper), Some(lower), hand];
         Bone::LEGS[side].into_iter().chain(Bone::ARMS[side]).zip(found).for_each(|(bone, node)| nodes[bone] = node);
     }
-    let is_free =
-        |node: &usize| [left_leg, right_leg, left_arm, right_arm].iter().all(|&limb| !tree.holds(*node, limb));
+    let is_free = |node: &usize| {
+        [left_leg, right_leg, left_arm, right_arm].iter().all(|&limb| !tree.subtree_contains(*node, limb))
+    };
     let up =
         tree.positions[left_arm] + tree.positions[right_arm] - tree.positions[left_leg] - tree.positions[right_leg];
-    let reach = |node: &usize| tree.chain(*node).map(|it| tree.positions[it].dot(up)).fold(f32::MIN, f32::max);
+    let top_height = |node: &usize| tree.chain(*node).map(|it| tree.positions[it].dot(up)).fold(f32::MIN, f32::max);
     let branches = || tree.children[fork].iter().copied().filter(is_free);
     let named = (0..tree.positions.len())
-        .filter(|&node| is_head(tree.name(node)) && branches().any(|top| tree.holds(top, node)));
-    let head = named.min_by_key(|&node| tree.line(node).count()).or_else(|| {
-        let highest = branches().filter(|top| reach(top) > tree.positions[fork].dot(up));
-        let top = highest.max_by(|one, other| reach(one).total_cmp(&reach(other)))?;
+        .filter(|&node| is_head(tree.name(node)) && branches().any(|top| tree.subtree_contains(top, node)));
+    let head = named.min_by_key(|&node| tree.ancestors(node).count()).or_else(|| {
+        let highest = branches().filter(|top| top_height(top) > tree.positions[fork].dot(up));
+        let top = highest.max_by(|one, other| top_height(one).total_cmp(&top_height(other)))?;
         // With a bone above it, that one is a neck.
         tree.chain(top).nth(1).filter(|&next| (tree.positions[next] - tree.positions[top]).dot(up) > 0.0).or(Some(top))
     });

@@ -1,4 +1,4 @@
-//! Finds the limbs by shape: two pairs of like chains, of which one stands under the other.
+//! Finds the limbs by shape: two pairs of chains of similar length, with one pair standing under the other.
 
 use super::Limbs;
 use super::tree::Tree;
@@ -6,28 +6,29 @@ use crate::naming::words;
 use clamber::Vec3;
 
 /// The least ratio of the lengths of a pair's two chains.
-const ALIKE: f32 = 0.8;
+const MIN_LENGTH_RATIO: f32 = 0.8;
 /// How many of the longest pairs are tried. Fingers and hair come after the limbs.
 const PAIRS_TRIED: usize = 16;
 /// How many of a node's longest branches are paired.
 const BRANCHES_TRIED: usize = 12;
 /// The most joints of a chain that are looked at.
 const LONGEST_CHAIN: usize = 12;
-/// The cosine within which a leg's bones point away from the trunk: 37 degrees. A foot points forward more than that.
-const DOWNWARD: f32 = 0.8;
-/// The least length of a bone of a leg, as a share of its chain. Less is a helper, or a heel.
-const LEAST_BONE: f32 = 0.12;
-/// A joint that is nearer the midline than this share of the trunk's length starts a collar bone, and not an arm.
+/// cos(37°). A leg's bones point down, away from the trunk, within this angle. A foot points further forward.
+const DOWNWARD_COS: f32 = 0.8;
+/// The shortest leg bone, as a fraction of its chain. A shorter one is a helper or a heel.
+const MIN_BONE_FRACTION: f32 = 0.12;
+/// A joint that is nearer the midline than this fraction of the trunk's length starts a collar bone, not an arm.
 const COLLAR_WITHIN: f32 = 0.22;
-/// A person's arm over its trunk, and forearm over upper arm.
-const ARM_SHARE: f32 = 1.05;
-const FOREARM_SHARE: f32 = 0.9;
-/// What else comes in long pairs.
-const NO_LIMBS: [&str; 9] = ["wing", "hair", "skirt", "cape", "coat", "cloth", "tail", "ik", "control"];
+/// A person's arm length / trunk length.
+const ARM_RATIO: f32 = 1.05;
+/// A person's forearm length / upper arm length.
+const FOREARM_RATIO: f32 = 0.9;
+/// Words in the names of other long paired chains, which are not limbs.
+const NON_LIMB_WORDS: [&str; 9] = ["wing", "hair", "skirt", "cape", "coat", "cloth", "tail", "ik", "control"];
 
 pub(super) fn find(tree: &Tree) -> Option<Limbs> {
     let length = |pair: &[usize; 2]| tree.chain_length(pair[0]).min(tree.chain_length(pair[1]));
-    let is_limb = |node: &usize| words(tree.name(*node)).iter().all(|word| !NO_LIMBS.contains(&word.as_str()));
+    let is_limb = |node: &usize| words(tree.name(*node)).iter().all(|word| !NON_LIMB_WORDS.contains(&word.as_str()));
     let mut pairs = Vec::new();
     for children in &tree.children {
         let mut branches: Vec<usize> = children.iter().copied().filter(is_limb).collect();
@@ -35,7 +36,7 @@ pub(super) fn find(tree: &Tree) -> Option<Limbs> {
         branches.truncate(BRANCHES_TRIED);
         for (index, &longer) in branches.iter().enumerate() {
             let alike = branches[index + 1..].iter().map(|&shorter| [longer, shorter]);
-            pairs.extend(alike.filter(|pair| length(pair) > ALIKE * tree.chain_length(longer)));
+            pairs.extend(alike.filter(|pair| length(pair) > MIN_LENGTH_RATIO * tree.chain_length(longer)));
         }
     }
     pairs.sort_by(|one, other| length(other).total_cmp(&length(one)));
@@ -52,12 +53,14 @@ pub(super) fn stands(tree: &Tree, limbs: &Limbs) -> bool {
     let ([left, right], [left_arm, right_arm]) = (limbs.legs.map(|leg| leg.0), limbs.arms.map(|arm| at(arm.0[0])));
     let down = (at(left[0]) + at(right[0]) - left_arm - right_arm).normalize_or_zero();
     at(left[0]) != at(right[0])
-        && [left, right].iter().all(|leg| (at(leg[2]) - at(leg[0])).normalize_or_zero().dot(down) > DOWNWARD)
+        && [left, right].iter().all(|leg| (at(leg[2]) - at(leg[0])).normalize_or_zero().dot(down) > DOWNWARD_COS)
 }
 
 fn limbs(tree: &Tree, legs: &[usize; 2], arms: &[usize; 2]) -> Option<Limbs> {
-    let is_nested = legs.iter().any(|&leg| arms.iter().any(|&arm| tree.holds(leg, arm) || tree.holds(arm, leg)));
-    let is_upside_down = tree.line(legs[0]).count() > tree.line(arms[0]).count();
+    let is_nested = legs
+        .iter()
+        .any(|&leg| arms.iter().any(|&arm| tree.subtree_contains(leg, arm) || tree.subtree_contains(arm, leg)));
+    let is_upside_down = tree.ancestors(legs[0]).count() > tree.ancestors(arms[0]).count();
     if is_nested || is_upside_down {
         return None;
     }
@@ -82,12 +85,13 @@ fn leg(tree: &Tree, chain: &[usize], down: Vec3) -> Option<([usize; 3], Option<u
     let at = |index: usize| tree.positions[chain[index]];
     let is_down = |&index: &usize| {
         let (direction, length) = (at(index + 1) - at(index)).normalize_and_length();
-        direction.dot(down) > DOWNWARD && length > LEAST_BONE * tree.chain_length(chain[0])
+        direction.dot(down) > DOWNWARD_COS && length > MIN_BONE_FRACTION * tree.chain_length(chain[0])
     };
     let bones: Vec<usize> = (0..chain.len() - 1).filter(is_down).collect();
     let spans = bones.iter().flat_map(|&hip| bones.iter().map(move |&last| (hip, last + 1)));
     let joints = spans.flat_map(|(hip, ankle)| (hip + 1..ankle).map(move |knee| [hip, knee, ankle]));
-    // The longest with like bones. That leaves out a helper that slants down to the hip, and a foot on tiptoe.
+    // Prefer the longest leg whose thigh and shin are of similar length. That leaves out a helper that slants down to
+    // the hip, and a foot on tiptoe.
     let merit = |&[hip, knee, ankle]: &[usize; 3]| {
         let (thigh, shin) = (at(hip).distance(at(knee)), at(knee).distance(at(ankle)));
         thigh + shin - 2.0 * (thigh - shin).abs()
@@ -125,7 +129,7 @@ fn arm(
     let at = |index: usize| tree.positions[chain[index]];
     let misfit = |&(elbow, wrist): &(usize, usize)| {
         let (upper, lower) = (at(0).distance(at(elbow)), at(elbow).distance(at(wrist)));
-        ((upper + lower) / (ARM_SHARE * trunk)).ln().abs() + (lower / (FOREARM_SHARE * upper)).ln().abs()
+        ((upper + lower) / (ARM_RATIO * trunk)).ln().abs() + (lower / (FOREARM_RATIO * upper)).ln().abs()
     };
     let all = (1..chain.len()).flat_map(|elbow| (elbow + 1..chain.len()).map(move |wrist| (elbow, wrist)));
     let (elbow, wrist) =

@@ -30,7 +30,7 @@ impl<'a> Tree<'a> {
     }
 
     /// A node, its parent, and so on.
-    pub fn line(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
         successors(Some(node), |&node| self.nodes[node].parent)
     }
 
@@ -43,13 +43,13 @@ impl<'a> Tree<'a> {
         self.longest[node].0
     }
 
-    /// Whether `node` is `above`, or hangs from it.
-    pub fn holds(&self, above: usize, node: usize) -> bool {
-        self.line(node).any(|it| it == above)
+    /// Whether `node` is `root` or a descendant of it.
+    pub fn subtree_contains(&self, root: usize, node: usize) -> bool {
+        self.ancestors(node).any(|it| it == root)
     }
 
-    /// The lowest node that holds both.
-    pub fn fork(&self, one: usize, other: usize) -> Option<usize> {
-        self.line(one).find(|&above| self.holds(above, other))
+    /// The lowest common ancestor.
+    pub fn common_ancestor(&self, one: usize, other: usize) -> Option<usize> {
+        self.ancestors(one).find(|&above| self.subtree_contains(above, other))
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Asset, ImportError> {
     let words = text.lines().zip(1..).flat_map(|(text, line)| text.split_whitespace().map(move |word| (line, word)));
     let words = &mut Words(Box::new(words));
     let (nodes, channels) = hierarchy(words)?;
-    // Only a joint's name has a colon that means anything, and writers space the others as they like.
+    // Colons matter only in joint names. From here on they are separators, as exporters space them inconsistently.
     let rest = std::mem::replace(&mut words.0, Box::new(std::iter::empty()));
     words.0 = Box::new(
         rest.flat_map(|(line, word)| word.split(':').filter(|part| !part.is_empty()).map(move |part| (line, part))),

@@ -1,7 +1,7 @@
 //! FBX, through ufbx.
 
-use super::sample;
-use crate::asset::{Asset, MAX_NODES, Node, Transform};
+use super::SAMPLE_RATE;
+use crate::asset::{Asset, MAX_NODES, Node, Transform, sample_clip};
 use crate::error::{ImportError, at_most, malformed};
 use clamber::reexports::glam::{DQuat, DVec3};
 
@@ -39,7 +39,14 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Asset, ImportError> {
             scene.nodes.iter().map(|node| converted(node.evaluate_transform(&stack.anim, time))).collect()
         };
         let duration = (stack.time_end - stack.time_begin) as f32;
-        asset.clips.push(sample(&stack.element.name, duration, asset.nodes.len(), &mut samples, frame)?);
+        asset.clips.push(sample_clip(
+            &stack.element.name,
+            duration,
+            SAMPLE_RATE,
+            asset.nodes.len(),
+            &mut samples,
+            frame,
+        )?);
     }
     Ok(asset)
 }

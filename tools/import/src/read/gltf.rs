@@ -1,7 +1,7 @@
 //! glTF and GLB, through the `gltf` crate.
 
-use super::{MAX_FILE_SIZE, read_file, sample};
-use crate::asset::{Asset, MAX_SAMPLES, Node, SampledClip, Transform, parents_first, world_matrices};
+use super::{MAX_FILE_SIZE, SAMPLE_RATE, read_file};
+use crate::asset::{Asset, MAX_SAMPLES, Node, SampledClip, Transform, parents_first, sample_clip, world_matrices};
 use crate::error::{ImportError, at_most, malformed};
 use base64::Engine;
 use clamber::reexports::glam::{BVec3, Mat4, Quat, Vec3, Vec4};
@@ -29,7 +29,7 @@ struct Curve {
 pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Asset, ImportError> {
     let (mut root, blob) = split(bytes)?;
     let boxes = skinned_boxes(&root);
-    // What draws the model is not needed, and may use any extension.
+    // Drop the rendering data: it is not needed, and may use any extension.
     (root.meshes, root.materials, root.textures, root.images, root.extensions_required) = Default::default();
     root.nodes.iter_mut().for_each(|node| node.mesh = None);
     for animation in &mut root.animations {
@@ -75,7 +75,7 @@ pub(super) fn split(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), ImportError
     const HEADER: usize = 12;
     let (json, blob) = match bytes.strip_prefix(b"glTF") {
         Some(rest) => {
-            // The crate takes the header's own length from this one unchecked.
+            // The `gltf` crate subtracts the header's size from this length unchecked.
             let length = rest.get(4..8).and_then(|field| field.try_into().ok()).map_or(0, u32::from_le_bytes);
             let glb = (length as usize >= HEADER).then(|| Glb::from_slice(bytes).ok()).flatten();
             glb.map(|glb| (glb.json, glb.bin)).ok_or_else(|| malformed("it is not a whole GLB file of version 2"))?
@@ -140,7 +140,8 @@ fn clip(
     let curves = curves.collect::<Result<Vec<_>, _>>()?;
     let times = || curves.iter().flat_map(|curve| curve.times.iter().copied());
     let start = times().reduce(f32::min).unwrap_or(0.0);
-    sample(name, times().fold(start, f32::max) - start, nodes.len().max(curves.len() / PROPERTIES), samples, |time| {
+    let duration = times().fold(start, f32::max) - start;
+    sample_clip(name, duration, SAMPLE_RATE, nodes.len().max(curves.len() / PROPERTIES), samples, |time| {
         let mut frame: Vec<Transform> = nodes.iter().map(|node| node.rest).collect();
         for curve in &curves {
             let (transform, value) = (&mut frame[curve.node], curve.at(start + time));
@@ -191,27 +192,27 @@ impl Curve {
         };
         let (times, interpolation): (Vec<f32>, _) = (reader.read_inputs()?.collect(), sampler.interpolation());
         let per_key = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        let is_sound =
+        let is_valid =
             values.len() == per_key * times.len() && times.is_sorted() && times.iter().all(|time| time.is_finite());
-        is_sound.then_some(Self { node: channel.target().node().index(), property, interpolation, times, values })
+        is_valid.then_some(Self { node: channel.target().node().index(), property, interpolation, times, values })
     }
 
     fn at(&self, time: f32) -> Vec4 {
         let after = self.times.partition_point(|&key| key <= time);
         let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
         let span = self.times[to] - self.times[from];
-        let (share, values) = (if span > 0.0 { (time - self.times[from]) / span } else { 0.0 }, &self.values);
+        let (t, values) = (if span > 0.0 { (time - self.times[from]) / span } else { 0.0 }, &self.values);
         match self.interpolation {
             Interpolation::Step => values[from],
             Interpolation::Linear if self.property == Property::Rotation => {
-                values[from].lerp(values[to] * values[from].dot(values[to]).signum(), share)
+                values[from].lerp(values[to] * values[from].dot(values[to]).signum(), t)
             }
-            Interpolation::Linear => values[from].lerp(values[to], share),
+            Interpolation::Linear => values[from].lerp(values[to], t),
             // A cubic Hermite curve.
             Interpolation::CubicSpline => {
-                let tangents = values[3 * from + 2] * (1.0 - share) - values[3 * to] * share;
-                values[3 * from + 1].lerp(values[3 * to + 1], share * share * (3.0 - 2.0 * share))
-                    + tangents * (span * share * (1.0 - share))
+                let tangents = values[3 * from + 2] * (1.0 - t) - values[3 * to] * t;
+                values[3 * from + 1].lerp(values[3 * to + 1], t * t * (3.0 - 2.0 * t))
+                    + tangents * (span * t * (1.0 - t))
             }
         }
     }

@@ -7,7 +7,7 @@ mod skin;
 
 pub use skin::Skin;
 
-use crate::asset::{Asset, SampledClip, Transform, check_size};
+use crate::asset::Asset;
 use crate::error::{ImportError, at_most, malformed};
 use std::path::Path;
 
@@ -19,7 +19,8 @@ pub const MAX_FILE_SIZE: usize = 512 << 20;
 const SAMPLE_RATE: f32 = 60.0;
 
 impl Asset {
-    /// Reads a glTF, FBX or BVH file, by its extension. A file's only clip takes the file's name, unless its own says more.
+    /// Reads a glTF, FBX or BVH file, by its extension. A clip with a generic name, such as `Take 001`, is named after
+    /// the file, with a number if there are several clips.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
         let path = path.as_ref();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -46,18 +47,4 @@ fn read_file(path: &Path) -> Result<Vec<u8>, ImportError> {
     }
     at_most("the file's size in bytes", usize::try_from(metadata.len()).unwrap_or(usize::MAX), MAX_FILE_SIZE)?;
     Ok(std::fs::read(path)?)
-}
-
-/// Samples curves. `frame` gives each of the `nodes`' transforms at a time. `samples` is the asset's count so far.
-fn sample(
-    name: &str,
-    duration: f32,
-    nodes: usize,
-    samples: &mut usize,
-    frame: impl Fn(f32) -> Vec<Transform>,
-) -> Result<SampledClip, ImportError> {
-    let steps = (duration * SAMPLE_RATE).round() as usize;
-    check_size(name, duration, steps.saturating_add(1), nodes, samples)?;
-    let frames = (0..=steps).map(|step| frame(duration * step as f32 / steps.max(1) as f32)).collect();
-    Ok(SampledClip { name: name.into(), duration, frames })
 }

@@ -1,4 +1,4 @@
-//! The triangles of a glTF model, for a picture of it.
+//! The skinned triangles of a glTF model, for rendering a preview.
 
 use super::gltf::{FLOATS, is_readable, open, split};
 use super::read_file;
@@ -12,7 +12,7 @@ use std::path::Path;
 /// More would take too long to draw.
 const MAX_TRIANGLES: usize = 1_000_000;
 
-/// A vertex, as up to four nodes, each with its weight and the vertex's place in its space.
+/// Up to four influences: (node, weight, position in the node's space).
 type Vertex = [(usize, f32, Vec3); 4];
 
 /// A model's meshes, on the nodes of the [`Asset`](crate::Asset) that the same file gives.
@@ -20,7 +20,8 @@ type Vertex = [(usize, f32, Vec3); 4];
 pub struct Skin(Vec<[Vertex; 3]>);
 
 impl Skin {
-    /// With `None` the file is not glTF, or has no mesh, or one that is compressed or of over a million triangles.
+    /// Loads a file's meshes. `None` if it is not glTF, has no mesh, or has one that is compressed or over a million
+    /// triangles.
     pub fn load(path: impl AsRef<Path>) -> Option<Self> {
         let (mut root, blob) = split(&read_file(path.as_ref()).ok()?).ok()?;
         (root.materials, root.textures, root.images, root.animations, root.extensions_required) = Default::default();
@@ -40,13 +41,13 @@ impl Skin {
         (!triangles.is_empty()).then_some(Self(triangles))
     }
 
-    /// Each triangle's corners by linear blend skinning, and the node that has the most say in it.
+    /// Each triangle's corners by linear blend skinning, and the node with the most weight on its first corner.
     pub fn posed<'a>(&'a self, nodes: &'a [Affine3A]) -> impl Iterator<Item = ([Vec3; 3], usize)> + 'a {
-        let pull =
+        let weighted =
             |&(node, weight, place): &(usize, f32, Vec3)| Some(nodes.get(node)?.transform_point3(place) * weight);
         self.0.iter().map(move |corners| {
             let heaviest = corners[0].iter().max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |it| it.0);
-            (corners.each_ref().map(|vertex| vertex.iter().filter_map(pull).sum()), heaviest)
+            (corners.each_ref().map(|vertex| vertex.iter().filter_map(weighted).sum()), heaviest)
         })
     }
 }
