@@ -75,12 +75,12 @@ pub fn derive_exact(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
                     match (self, other) { #(#comparing,)* _ => false }
                 }
 
-                fn put_parts(&self, base: &Self, writer: &mut Writer) {
+                fn write_delta(&self, base: &Self, writer: &mut Writer) {
                     #put_variant
                     match (self, base) { #(#putting)* _ => {} }
                 }
 
-                fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+                fn read_delta(&mut self, reader: &mut Reader) -> Option<()> {
                     #take_variant
                     match self { #(#taking)* }
                     Some(())

@@ -1,7 +1,7 @@
 //! What motion matching compares: the feet now, and the root's trajectory ahead.
 
 use super::track::Track;
-use crate::math::smoothing::ease;
+use crate::math::smoothing::smoothstep;
 use crate::math::{inverse_lerp_clamped, sqrt};
 use glam::{Quat, Vec3};
 
@@ -47,7 +47,7 @@ impl Features {
     /// How many there are, with the padding that fills two SIMD registers.
     pub const COUNT: usize = 32;
     /// How many of them, from the first, are the feet's. The rest are the trajectory's.
-    pub const OF_FEET: usize = 14;
+    pub const FOOT_FEATURES: usize = 14;
 
     pub(crate) fn new(feet: &[FootState; 2], trajectory: &Trajectory, reversed: bool) -> Self {
         let compressed = |velocity: Vec3| velocity / sqrt(velocity.length() + LINEAR_BELOW);
@@ -57,7 +57,7 @@ impl Features {
             position.to_array().into_iter().chain(velocity.to_array()).chain([f32::from(foot.planted) * CONTACT])
         });
         let speed = trajectory.velocities[1].length();
-        let gait = [STARTS_WALKING, STARTS_RUNNING].map(|[from, to]| ease(inverse_lerp_clamped(from, to, speed)));
+        let gait = [STARTS_WALKING, STARTS_RUNNING].map(|[from, to]| smoothstep(inverse_lerp_clamped(from, to, speed)));
         let crouch = if trajectory.crouched { CROUCH } else { -CROUCH };
         let values = feet
             .chain(horizontal(compressed(trajectory.velocity), PRESENT_VELOCITY))

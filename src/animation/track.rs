@@ -124,7 +124,7 @@ impl<'a> Track<'a> {
 
     /// The first and last frames of the limb's stance or swing phase that contains `frame`. Searches to the clip's
     /// ends, or once round a loop.
-    pub fn contact_run(&self, limb: usize, frame: i32) -> [i32; 2] {
+    pub fn contact_span(&self, limb: usize, frame: i32) -> [i32; 2] {
         let (holds, count) = (self.holds(limb, frame), self.clip.frames as i32);
         let [first, last] = if self.clip.loops { [frame - count, frame + count] } else { [0, count - 1] };
         let is_alike = |at: &i32| self.holds(limb, *at) == holds;

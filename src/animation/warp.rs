@@ -2,7 +2,7 @@
 
 use super::bone::Bone;
 use super::pose::BodyPose;
-use crate::math::smoothing::{Spring, ease};
+use crate::math::smoothing::{Spring, smoothstep};
 use crate::math::{degrees, exp2, inverse_lerp_clamped, signed_angle, sqrt};
 use glam::{Quat, Vec3};
 
@@ -55,7 +55,7 @@ impl Warp {
         self.ratio.step(ratio.clamp(LOG_RATIO_RANGE[0], LOG_RATIO_RANGE[1]), half_lives[0], dt);
 
         let angle = signed_angle(clip, body, Vec3::Y);
-        let moving = ease(inverse_lerp_clamped(0.0, 2.0 * STANDING_SPEED, clip.length().min(body.length())));
+        let moving = smoothstep(inverse_lerp_clamped(0.0, 2.0 * STANDING_SPEED, clip.length().min(body.length())));
         // Fade out toward 180 degrees, where the sign of the angle is unstable.
         let confidence = inverse_lerp_clamped(core::f32::consts::PI, MAX_ANGLE, angle.abs());
         self.angle.step(angle.clamp(-MAX_ANGLE, MAX_ANGLE) * moving * confidence, half_lives[1], dt);

@@ -1,7 +1,7 @@
 //! The camera's sphere casts.
 
 use crate::math::flatten;
-use crate::query::{Probe, Scout, Sweep};
+use crate::query::{CheckedWorld, Probe, Sweep};
 use glam::Vec3;
 
 /// The most times that the radius is halved to fit, when the head is close to geometry.
@@ -14,14 +14,14 @@ const SKIN: f32 = 0.1;
 const MAX_SLIDES: usize = 4;
 
 pub(super) struct SphereCaster<'a> {
-    scout: &'a Scout<'a>,
+    queries: &'a CheckedWorld<'a>,
     pub radius: f32,
 }
 
 impl<'a> SphereCaster<'a> {
     /// With the largest sphere that fits at `head`, up to `radius`.
-    pub fn new(scout: &'a Scout<'a>, head: Vec3, radius: f32) -> Self {
-        let mut caster = Self { scout, radius };
+    pub fn new(queries: &'a CheckedWorld<'a>, head: Vec3, radius: f32) -> Self {
+        let mut caster = Self { queries, radius };
         for _ in 0..MAX_HALVINGS {
             if !matches!(caster.sweep(head, caster.radius, Vec3::Y, 0.0), Sweep::Overlap(_)) {
                 break;
@@ -32,11 +32,11 @@ impl<'a> SphereCaster<'a> {
     }
 
     pub fn renew_budget(&self) {
-        self.scout.begin_step();
+        self.queries.begin_step();
     }
 
     fn sweep(&self, from: Vec3, radius: f32, direction: Vec3, length: f32) -> Sweep {
-        self.scout.sweep(Probe::Camera, from, Vec3::ZERO, radius, direction, length)
+        self.queries.sweep(Probe::Camera, from, Vec3::ZERO, radius, direction, length)
     }
 
     /// The fraction of `boom` that is clear. From inside geometry, as after a noclip, it is 1.
@@ -48,7 +48,7 @@ impl<'a> SphereCaster<'a> {
 
     pub fn sees(&self, head: Vec3, eye: Vec3) -> bool {
         let (direction, length) = (eye - head).normalize_and_length();
-        self.scout.ray(Probe::Camera, head, direction, length).is_none()
+        self.queries.ray(Probe::Camera, head, direction, length).is_none()
     }
 
     /// Collide and slide for a probe. Returns where it ends.

@@ -1,7 +1,9 @@
 //! The camera's settings, input and output.
 
 use crate::body::space::Pose;
-use crate::config::settings::{ABOVE_ZERO, Any, Between, Finite, HUGE, Length, MAX_LENGTH, Rule, SECONDS, SHARE, Unit};
+use crate::config::settings::{
+    ABOVE_ZERO, Any, Between, FRACTION, Finite, Length, MAX_LENGTH, MAX_MAGNITUDE, Rule, SECONDS, Unit,
+};
 use crate::config::settings::{ZERO_OR_MORE, record, settings};
 use crate::error::Error;
 use crate::math::degrees;
@@ -34,7 +36,7 @@ settings! {
         lag_half_life: f32 = 0.08, with_lag_half_life(f32), SECONDS;
         /// How much it yaws to follow a body that crosses the view: 0 keeps its heading, and 1 is towed as on a rope.
         /// Too much turns a strafe into a tight circle.
-        tow: f32 = 0.4, with_tow(f32), SHARE;
+        yaw_follow: f32 = 0.4, with_yaw_follow(f32), FRACTION;
         /// The half-life of its automatic yaw and pitch away from walls, in seconds. Too short whips round; too long
         /// pulls in instead.
         swing_half_life: f32 = 0.2, with_swing_half_life(f32), SECONDS;
@@ -48,7 +50,7 @@ settings! {
         fade_distance: f32 = 0.9, with_fade_distance(f32), ZERO_OR_MORE;
         /// It looks through dynamic bodies of this mass or less. Too little dodges every ball; too much sits inside
         /// crates.
-        ignored_mass: f32 = 5.0, with_ignored_mass(f32), Between(0.0, HUGE);
+        ignored_mass: f32 = 5.0, with_ignored_mass(f32), Between(0.0, MAX_MAGNITUDE);
     }
 }
 

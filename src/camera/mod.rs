@@ -14,7 +14,7 @@ use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
 use crate::frame::time::Frame;
 use crate::math::inverse_lerp_clamped;
-use crate::query::{Scout, SpatialQuery, SweepFilter};
+use crate::query::{CheckedWorld, SpatialQuery, SweepFilter};
 use caster::SphereCaster;
 use glam::Vec3;
 use state::{CameraFrame, View};
@@ -61,14 +61,14 @@ impl FollowCamera {
     fn advance(&mut self, world: &dyn SpatialQuery, input: &CameraInput, dt: f32) -> Result<CameraOutput, Error> {
         let (dt, Self { axes, config, .. }) = (Frame::new(dt)?.dt, &*self);
         input.check_fields()?;
-        let mut scout = Scout::new(world);
-        scout.filter = SweepFilter::HeavierThan(config.ignored_mass);
-        let caster = SphereCaster::new(&scout, input.head, config.radius);
-        let frame = CameraFrame { axes, config, input, scout: &scout, caster: &caster, dt };
+        let mut queries = CheckedWorld::new(world);
+        queries.filter = SweepFilter::HeavierThan(config.ignored_mass);
+        let caster = SphereCaster::new(&queries, input.head, config.radius);
+        let frame = CameraFrame { axes, config, input, queries: &queries, caster: &caster, dt };
         let kept = self.state.0.filter(|view| !view.has_teleported(&frame));
         let mut view = kept.unwrap_or_else(|| View::new(&frame));
         let is_cut = view.advance(&frame) || kept.is_none();
-        scout.finish()?;
+        queries.finish()?;
         Finite.check("eye", &view.eye)?;
 
         let (forward, up) = (view.boom.forward(), view.boom.up);

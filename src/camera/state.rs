@@ -8,7 +8,7 @@ use crate::body::space::Axes;
 use crate::frame::time::count_down;
 use crate::math::smoothing::{Spring, decay};
 use crate::math::{arc, heading, lerp, signed_angle};
-use crate::query::{Anchor, Scout};
+use crate::query::{Anchor, CheckedWorld};
 use glam::Vec3;
 
 // Lengths are multiples of the config's `distance`, and times are in seconds.
@@ -30,7 +30,7 @@ const MAX_LAG: f32 = 0.15;
 const MAX_OCCLUDED_TIME: f32 = 0.3;
 /// A head that moves this much further than its velocity explains has been teleported.
 const TELEPORT_DISTANCE: f32 = 0.5;
-/// The player's pitch decays to the default with this half-life, measured in distance travelled times `tow`.
+/// The player's pitch decays to the default with this half-life, measured in distance travelled times `yaw_follow`.
 const RECENTER_DISTANCE: f32 = 3.0;
 /// The half-life of the roll to a new up axis.
 const ROLL_HALF_LIFE: f32 = 0.12;
@@ -66,7 +66,7 @@ pub(super) struct CameraFrame<'a> {
     pub axes: &'a Axes,
     pub config: &'a CameraConfig,
     pub input: &'a CameraInput,
-    pub scout: &'a Scout<'a>,
+    pub queries: &'a CheckedWorld<'a>,
     pub caster: &'a SphereCaster<'a>,
     pub dt: f32,
 }
@@ -140,13 +140,13 @@ impl View {
 
     /// Moves with the body's carrier, and rolls toward its up axis.
     fn ride(&mut self, frame: &CameraFrame) {
-        let &CameraFrame { config, input, scout, dt, .. } = frame;
+        let &CameraFrame { config, input, queries, dt, .. } = frame;
         let anchor = self.anchor.as_mut().filter(|anchor| Some(anchor.surface) == input.support);
-        let motion = anchor.and_then(|anchor| anchor.follow(scout, dt, config.distance));
+        let motion = anchor.and_then(|anchor| anchor.follow(queries, dt, config.distance));
         let carried = motion.map_or(self.boom.heading, |motion| motion.vector(self.boom.heading));
         let carry = |point: Vec3| motion.map_or(point + input.carried_velocity * dt, |motion| motion.point(point));
         [self.eye, self.head, self.last_seen] = [self.eye, self.head, self.last_seen].map(carry);
-        self.anchor = input.support.map(|surface| Anchor::new(scout, surface));
+        self.anchor = input.support.map(|surface| Anchor::new(queries, surface));
 
         let roll = glam::Quat::IDENTITY.slerp(arc(self.boom.up, frame.up()), decay(ROLL_HALF_LIFE, dt));
         self.boom.up = (roll * self.boom.up).normalize();
@@ -173,12 +173,12 @@ impl View {
         self.boom.offset = self.lag.value + axes.right_of(self.boom.heading, self.boom.up) * self.shoulder.value;
     }
 
-    /// Automatic yaw and pitch: the tow, and the springs toward the best shot.
+    /// Automatic yaw and pitch: the yaw_follow, and the springs toward the best shot.
     fn auto_rotate(&mut self, frame: &CameraFrame, moved: Vec3, predicted_head: Vec3) {
         let (&CameraFrame { config, dt, .. }, boom) = (frame, self.boom);
         let across = boom.up.cross(boom.heading) * moved.dot(boom.up.cross(boom.heading));
-        let towed = config.tow * signed_angle(boom.heading, boom.heading * boom.length + across, boom.up);
-        let recenter = decay(RECENTER_DISTANCE * config.distance, config.tow * moved.length());
+        let towed = config.yaw_follow * signed_angle(boom.heading, boom.heading * boom.length + across, boom.up);
+        let recenter = decay(RECENTER_DISTANCE * config.distance, config.yaw_follow * moved.length());
         self.preferred_pitch = lerp(self.preferred_pitch, config.pitch, recenter);
 
         self.until_framing -= dt;

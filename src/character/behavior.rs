@@ -1,6 +1,6 @@
 //! A small rule table for a game's own behaviours: what starts each, what it may follow, and what it allows.
 
-use crate::config::settings::{Any, Finite, HUGE, Rule, SECONDS, record};
+use crate::config::settings::{Any, Finite, MAX_MAGNITUDE, Rule, SECONDS, record};
 use crate::error::{Error, in_range, require};
 use crate::frame::event::{Event, Events};
 use crate::frame::time::Frame;
@@ -129,7 +129,7 @@ impl Behavior {
         )?;
         SECONDS.check("behavior.duration", &self.duration)?;
         in_range("behavior.exit_time", self.exit_time.unwrap_or(0.0), 0.0, self.duration.unwrap_or(SECONDS.1))?;
-        in_range("behavior.launch_speed", self.launch_speed.unwrap_or(0.0), -HUGE, HUGE)?;
+        in_range("behavior.launch_speed", self.launch_speed.unwrap_or(0.0), -MAX_MAGNITUDE, MAX_MAGNITUDE)?;
         Finite.check("behavior.velocity", &self.velocity)
     }
 }

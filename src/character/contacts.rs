@@ -29,11 +29,11 @@ impl Character {
     /// This character as others see it, for a host's [`neighbors`](SpatialQuery::neighbors). `surface` is its collider.
     pub fn as_neighbor(&self, surface: SurfaceId) -> Neighbor {
         let (body, mass) = (self.body_and_support().0, self.mover.body_config().mass);
-        let is_free = !self.climber.has_body() && !self.is_suspended;
-        let drive = if is_free { self.mover.drive() } else { body.velocity };
+        let is_pushable = !self.climber.has_body() && !self.is_suspended;
+        let desired_velocity = if is_pushable { self.mover.desired_velocity() } else { body.velocity };
         let (Body { pose, capsule, velocity, .. }, forward) = (body, self.mover.body_config().axes.forward());
         let (center, forward) = (pose.position, pose.rotation * forward);
-        Neighbor { surface, center, capsule, mass, velocity, drive, forward, is_free }
+        Neighbor { surface, center, capsule, mass, velocity, desired_velocity, forward, is_pushable }
     }
 
     /// Simulates a frame, and then exchanges momentum with nearby dynamic bodies. An error restores the state `before`.
@@ -53,7 +53,9 @@ impl Character {
         if !self.climber.has_body() {
             Crowd::find(&mut crowd, world, config, center)?;
         }
-        let shove = |it: &mut Crowd| it.shove(world, config, &self.mover.output().body, self.mover.drive(), frame.dt);
+        let shove = |it: &mut Crowd| {
+            it.shove(world, config, &self.mover.output().body, self.mover.desired_velocity(), frame.dt)
+        };
         let shove = crowd.as_mut().map(shove).transpose()?.unwrap_or_default();
         let (pending, mut walls, mut contacts) = (self.mass.pending.take(), Walls::default(), BodyContacts::default());
         let velocity_before = velocity + input.impulse + pending.unwrap_or_default();

@@ -7,7 +7,7 @@ use crate::mass::BodyContacts;
 use crate::math::flatten;
 use crate::math::smoothing::approach;
 use crate::motion::Walls;
-use crate::mover::{Bedding, Handover, MoverStatus};
+use crate::mover::{Handover, MoverStatus, StackedSupport};
 use crate::moves::AnyMove;
 use crate::moves::inner::Played;
 use crate::{Body, ClimbInput, ClimbOutput, Error, Event, Events, Facing, Mode, MoverInput, MoverOutput};
@@ -29,7 +29,7 @@ pub(super) struct Interactions {
     /// The velocity that other characters add to its own.
     pub shove: Vec3,
     /// `None` with no dynamic body near.
-    pub bedding: Option<Bedding>,
+    pub bedding: Option<StackedSupport>,
 }
 
 impl Character {
@@ -76,7 +76,7 @@ impl Character {
                 self.turn.advance(world, &self.turn_input(input, &status, &behavior, wanted_velocity, dt), frame)?;
             let mut mover_input = self.mover_input(input, &status, &turn, &behavior, dt);
             mover_input.added_velocity += shove;
-            let walked = self.mover.advance(world, &mover_input, frame, self.climber.draught(), bedding, walls)?;
+            let walked = self.mover.advance(world, &mover_input, frame, self.climber.swim_depth(), bedding, walls)?;
             events.extend(turn.events.iter().chain(&walked));
             is_crushed = walked.contains(&Event::Crushed);
             turn
@@ -198,7 +198,7 @@ impl Character {
         world: &dyn SpatialQuery,
         body: Body,
         handover: Handover,
-        bedding: Option<Bedding>,
+        bedding: Option<StackedSupport>,
     ) -> Result<MoverOutput, Error> {
         let walk = self.mover.take_over(world, body, handover, bedding)?;
         self.turn.face(walk.root.rotation * self.mover.body_config().axes.forward(), walk.body.up)?;

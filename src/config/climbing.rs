@@ -3,7 +3,7 @@
 use crate::config::names::names;
 use crate::config::settings::settings;
 use crate::config::settings::{
-    ABOVE_ZERO, ANGLE, Any, Between, DURATION, HUGE, Rule, SECONDS, SHARE, TURN_RATE, ZERO_OR_MORE,
+    ABOVE_ZERO, ANGLE, Any, Between, DURATION, FRACTION, MAX_MAGNITUDE, Rule, SECONDS, TURN_RATE, ZERO_OR_MORE,
 };
 use crate::config::tunable::choice;
 use crate::error::Error;
@@ -148,7 +148,7 @@ settings! {
         jump_away_lift: f32 = 5.0, with_jump_away_lift(f32), ZERO_OR_MORE;
         /// The smallest impulse or hit that knocks the body off whatever it holds, in body heights per second: 4 m/s by
         /// default. Too low falls at every bump; too high shrugs off a ram.
-        knock_off: f32 = 2.2, with_knock_off(f32), Between(1e-6, HUGE);
+        knock_off: f32 = 2.2, with_knock_off(f32), Between(1e-6, MAX_MAGNITUDE);
         /// The speed on a marked ladder, in m/s. Too slow is no better than the wall; too fast outruns the hands.
         ladder_speed: f32 = 1.6, with_ladder_speed(f32), ZERO_OR_MORE;
         /// Whether holding `grab` keeps hold of a surface that turns past the angle limits, as on a giant's back.
@@ -282,15 +282,15 @@ settings! {
         holding_drain: f32 = 0.02, with_holding_drain(f32), Between(0.0, 1e3);
         /// How much steepness matters: a ceiling costs `1 + this` times as much, and a floor `1 - this`. Too little
         /// makes overhangs no harder than walls; too much makes slabs free.
-        steepness_factor: f32 = 1.0, with_steepness_factor(f32), SHARE;
+        steepness_factor: f32 = 1.0, with_steepness_factor(f32), FRACTION;
         /// What a leap costs. Too little makes leaping the only way to climb. Too much makes it a trap.
-        leap_cost: f32 = 0.15, with_leap_cost(f32), SHARE;
+        leap_cost: f32 = 0.15, with_leap_cost(f32), FRACTION;
         /// The stamina regained per second on the ground. Too little keeps the player waiting. Too much makes any ledge
         /// a full rest.
         recovery: f32 = 0.35, with_recovery(f32), Between(0.0, 1e3);
         /// The least stamina needed to take hold. Zero grabs and drops again and again. Too much refuses a player who
         /// has some left.
-        min_to_start: f32 = 0.1, with_min_to_start(f32), SHARE;
+        min_to_start: f32 = 0.1, with_min_to_start(f32), FRACTION;
     }
 }
 

@@ -4,7 +4,7 @@ use crate::error::{Error, in_range, require};
 use glam::{Quat, Vec2, Vec3};
 
 /// The largest magnitude accepted anywhere. Products of four such numbers still fit an `f32`.
-pub(crate) const HUGE: f32 = 1e9;
+pub(crate) const MAX_MAGNITUDE: f32 = 1e9;
 
 /// The largest length, speed or acceleration in a config.
 pub(crate) const MAX_LENGTH: f32 = 1e7;
@@ -15,7 +15,7 @@ pub(crate) trait Rule<T> {
     fn scale(&self, _value: &mut T, _factor: f32) {}
     /// `[min, max]`, for a number.
     fn range(&self) -> [f32; 2] {
-        [-HUGE, HUGE]
+        [-MAX_MAGNITUDE, MAX_MAGNITUDE]
     }
 }
 
@@ -25,7 +25,7 @@ pub(crate) struct Any;
 pub(crate) struct Between(pub f32, pub f32);
 /// A length, speed or acceleration of at least this much.
 pub(crate) struct Length(pub f32);
-/// Finite, and no larger than [`HUGE`].
+/// Finite, and no larger than [`MAX_MAGNITUDE`].
 pub(crate) struct Finite;
 /// A unit vector or quaternion.
 pub(crate) struct Unit;
@@ -36,7 +36,7 @@ pub(crate) const ZERO_OR_MORE: Length = Length(0.0);
 pub(crate) const ABOVE_ZERO: Length = Length(1e-6);
 pub(crate) const SECONDS: Between = Between(0.0, 3600.0);
 pub(crate) const DURATION: Between = Between(1e-3, 3600.0);
-pub(crate) const SHARE: Between = Between(0.0, 1.0);
+pub(crate) const FRACTION: Between = Between(0.0, 1.0);
 pub(crate) const ANGLE: Between = Between(0.0, core::f32::consts::PI);
 pub(crate) const TURN_RATE: Between = Between(1e-3, 1e4);
 
@@ -97,10 +97,10 @@ impl Rule<Option<f32>> for Length {
 impl Rule<Vec3> for Finite {
     #[inline]
     fn check(&self, field: &'static str, value: &Vec3) -> Result<(), Error> {
-        if is_tame(*value) {
+        if is_in_range(*value) {
             return Ok(());
         }
-        value.to_array().into_iter().try_for_each(|part| in_range(field, part, -HUGE, HUGE))
+        value.to_array().into_iter().try_for_each(|part| in_range(field, part, -MAX_MAGNITUDE, MAX_MAGNITUDE))
     }
 }
 
@@ -134,10 +134,10 @@ impl Rule<Quat> for Unit {
     }
 }
 
-/// Whether every component is finite and within [`HUGE`].
+/// Whether every component is finite and within [`MAX_MAGNITUDE`].
 #[inline]
-pub(crate) fn is_tame(vector: Vec3) -> bool {
-    vector.abs().cmple(Vec3::splat(HUGE)).all()
+pub(crate) fn is_in_range(vector: Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
 }
 
 /// Declares a `#[non_exhaustive]` struct with defaults, `with_*` setters and a private `check_fields`. Each row is

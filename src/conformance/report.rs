@@ -204,7 +204,7 @@ impl fmt::Display for Finding {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
     /// One for each cause.
-    findings: [Option<Finding>; Cause::WrongImpulse as usize + 1],
+    findings: [Option<Finding>; Cause::GatherDiffers as usize + 1],
     checks: u32,
     pub(super) is_whole: bool,
 }

@@ -17,7 +17,7 @@ pub(super) fn float(joints: &mut Joints, rig: &FigureRig, input: &FigureInput, w
     if weight < 1e-4 {
         return;
     }
-    let (up, length) = (input.root.rotation * rig.axes.up(), rig.build());
+    let (up, length) = (input.root.rotation * rig.axes.up(), rig.body_size());
     let (standing, surface) =
         (rig.rest[Joint::Head].position.dot(rig.axes.up()), input.water_depth + FREEBOARD * length);
     let dive_weight = inverse_lerp_clamped(

@@ -25,7 +25,7 @@ impl Basis {
     }
 
     /// Outer to local space: the inverse of `vector`.
-    pub fn parts(&self, vector: Vec3) -> Vec3 {
+    pub fn to_local(self, vector: Vec3) -> Vec3 {
         Vec3::new(vector.dot(self.right), vector.dot(self.up), vector.dot(self.forward))
     }
 
@@ -36,7 +36,7 @@ impl Basis {
 
     /// The inverse of `rotation`.
     pub fn rotation_parts(&self, rotation: Quat) -> Quat {
-        Quat::from_vec4((self.parts(rotation.xyz()) * self.determinant()).extend(rotation.w))
+        Quat::from_vec4((self.to_local(rotation.xyz()) * self.determinant()).extend(rotation.w))
     }
 
     fn determinant(&self) -> f32 {

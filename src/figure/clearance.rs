@@ -2,7 +2,7 @@
 
 use super::frame::FigureFrame;
 use super::joints::{Joint, Joints};
-use crate::query::{Hit, Probe, Scout, Sweep};
+use crate::query::{CheckedWorld, Hit, Probe, Sweep};
 use glam::Vec3;
 
 /// How far the rays extend past the head and shoulder joints to allow for flesh, as a fraction of their length.
@@ -35,7 +35,7 @@ pub(super) fn depenetration(frame: &FigureFrame, joints: &Joints) -> Vec3 {
     let push = |push: Vec3, (place, half_width, radius): (Vec3, Vec3, f32)| {
         let from = center + axis * (place + push - center).dot(axis).clamp(-half, half);
         let (direction, distance) = (place + push - from).normalize_and_length();
-        match frame.scout.sweep(Probe::Hand, from, half_width, radius, direction, distance) {
+        match frame.queries.sweep(Probe::Hand, from, half_width, radius, direction, distance) {
             Sweep::Hit(hit) => push - hit.normal * ((distance - hit.distance) * direction.dot(hit.normal)),
             Sweep::Overlap(overlap) => {
                 push + overlap.normal * (overlap.depth - distance * direction.dot(overlap.normal)).max(0.0)
@@ -44,19 +44,19 @@ pub(super) fn depenetration(frame: &FigureFrame, joints: &Joints) -> Vec3 {
         }
     };
     let shapes = [capsule_across(Joint::LEGS, HIP_RADIUS), capsule_across(Joint::ARMS, SHOULDER_RADIUS), head];
-    shapes.into_iter().filter(|shape| shape.2 > 0.0).fold(Vec3::ZERO, push).clamp_length_max(MAX_PUSH * rig.build())
+    shapes.into_iter().filter(|shape| shape.2 > 0.0).fold(Vec3::ZERO, push).clamp_length_max(MAX_PUSH * rig.body_size())
 }
 
-pub(super) fn ray_between(scout: &Scout, probe: Probe, from: Vec3, to: Vec3) -> Option<Hit> {
+pub(super) fn ray_between(queries: &CheckedWorld, probe: Probe, from: Vec3, to: Vec3) -> Option<Hit> {
     let (direction, length) = (to - from).normalize_and_length();
-    scout.ray(probe, from, direction, length)
+    queries.ray(probe, from, direction, length)
 }
 
 /// Whether the head and shoulders are out of the level.
-pub(super) fn is_trunk_clear(scout: &Scout, joints: &Joints) -> bool {
+pub(super) fn is_trunk_clear(queries: &CheckedWorld, joints: &Joints) -> bool {
     let hips = joints.hips();
     let ends = [Joint::Head, Joint::LeftShoulder, Joint::RightShoulder].map(|joint| joints[joint].position);
-    ends.into_iter().all(|end| ray_between(scout, Probe::Hand, hips, hips.lerp(end, 1.0 + TRUNK_MARGIN)).is_none())
+    ends.into_iter().all(|end| ray_between(queries, Probe::Hand, hips, hips.lerp(end, 1.0 + TRUNK_MARGIN)).is_none())
 }
 
 /// The smallest value in `wanted..=1` that `is_clear`, by stepping and then bisection. Falls back to `wanted`.

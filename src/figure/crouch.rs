@@ -21,14 +21,14 @@ pub(super) fn fit(joints: &mut Joints, rig: &FigureRig, root: &Pose, crouch: f32
     if excess <= 0.0 || standing <= 0.0 {
         return;
     }
-    let (feet, trunk) = (Joint::LEGS.map(|[.., ankle]| joints[ankle]), basis.parts(top(joints) - joints.hips()));
+    let (feet, trunk) = (Joint::LEGS.map(|[.., ankle]| joints[ankle]), basis.to_local(top(joints) - joints.hips()));
     let (length, drop) = (trunk.with_x(0.0).length(), excess * (1.0 - rig.rest.hips().dot(up) / standing));
     let rise = (trunk.y - drop).max(0.0);
     let pitch = atan2(sqrt(length * length - rise * rise), rise) - atan2(trunk.z, trunk.y);
     let pitch = basis.pitch(pitch.min(PITCH_PER_DROP * drop / length).max(0.0));
     joints.turn(Joint::Pelvis, pitch);
     // The hips go back by half as much as the head goes forward, to stay over the feet.
-    let moved = basis.parts(top(joints) - joints.hips()) - trunk;
+    let moved = basis.to_local(top(joints) - joints.hips()) - trunk;
     joints.shift(-basis.up * (excess + moved.y) - basis.forward * (0.5 * moved.z));
     for (leg, foot) in rig.legs.iter().zip(feet) {
         solve_ik(joints, leg, foot.position);

@@ -6,7 +6,7 @@ use super::targets::LimbTargets;
 use crate::foot_ik::Detail;
 use crate::frame::modes::Mode;
 use crate::math::flatten;
-use crate::query::Scout;
+use crate::query::CheckedWorld;
 use glam::Vec3;
 
 /// Running speed, in leg lengths a second.
@@ -35,7 +35,7 @@ impl core::ops::Deref for DrawnInput {
 pub(super) struct FigureFrame<'a> {
     pub rig: &'a FigureRig,
     pub input: &'a DrawnInput,
-    pub scout: &'a Scout<'a>,
+    pub queries: &'a CheckedWorld<'a>,
     /// The time that blends advance by.
     pub dt: f32,
 }
@@ -47,17 +47,17 @@ impl FigureFrame<'_> {
 
     /// The unit of length for motion limits: the rig's `build`, falling to its leg length at low speeds on the ground.
     pub fn scale(&self) -> f32 {
-        let (leg, build) = (self.rig.leg_length(), self.rig.build());
-        if self.input.mode == Mode::Ground { (self.level_speed() / RUNNING).max(leg).min(build) } else { build }
+        let (leg, build) = (self.rig.leg_length(), self.rig.body_size());
+        if self.input.mode == Mode::Ground { (self.horizontal_speed() / RUNNING).max(leg).min(build) } else { build }
     }
 
     /// Horizontal speed.
-    pub fn level_speed(&self) -> f32 {
+    pub fn horizontal_speed(&self) -> f32 {
         flatten(self.input.velocity, self.up()).length()
     }
 
     /// Whether to spend casts on keeping bones out of the level.
-    pub fn may_ask(&self) -> bool {
+    pub fn may_query(&self) -> bool {
         self.input.detail == Detail::Full && self.dt > 0.0
     }
 }

@@ -6,7 +6,7 @@ use super::joints::{Joint, Joints};
 use super::one_shot::is_free;
 use super::retarget::MinorRotations;
 use super::rig::FigureRig;
-use crate::math::smoothing::{Spring, ease};
+use crate::math::smoothing::{Spring, smoothstep};
 use crate::math::{atan2, degrees, inverse_lerp_clamped};
 use core::f32::consts::PI;
 use glam::{Quat, Vec3};
@@ -81,12 +81,12 @@ fn follow(direction: &mut Spring<Vec3>, target: Option<Vec3>, from: Vec3, half_l
 
 /// The rotation from a basis's forward toward `direction`, clamped to `[yaw, pitch]` limits and weighted by its length.
 fn turn_to(basis: &Basis, direction: Vec3, limits: [f32; 2]) -> Quat {
-    let (local, weight) = (basis.parts(direction), direction.length().min(1.0));
+    let (local, weight) = (basis.to_local(direction), direction.length().min(1.0));
     let horizontal = local.with_y(0.0).length();
     let (yaw, pitch) = (atan2(local.x, local.z), atan2(-local.y, horizontal));
     // Fade the yaw out where it is unstable: straight behind, and straight above or below.
-    let yaw_weight = ease(inverse_lerp_clamped(PI, YAW_FADE_START, yaw.abs()))
-        * ease(inverse_lerp_clamped(0.0, 0.25 * weight, horizontal));
+    let yaw_weight = smoothstep(inverse_lerp_clamped(PI, YAW_FADE_START, yaw.abs()))
+        * smoothstep(inverse_lerp_clamped(0.0, 0.25 * weight, horizontal));
     basis.yaw(yaw.clamp(-limits[0], limits[0]) * yaw_weight * weight)
         * basis.pitch(pitch.clamp(-limits[1], limits[1]) * weight)
 }

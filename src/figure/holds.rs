@@ -70,7 +70,7 @@ fn solve_limb(
             sqrt(clearance * clearance - flatten(offset, forward).length_squared()) - offset.dot(forward).max(0.0);
         end += forward * (ahead.max(0.0) * (4.0 * (1.0 - target.weight)).min(4.0 * target.weight).min(1.0));
     }
-    let last = last.filter(|_| target.weight > 0.0 && frame.may_ask());
+    let last = last.filter(|_| target.weight > 0.0 && frame.may_query());
     solve_ik(joints, limb, last.and_then(|last| detour(frame, joints, limb, joints.hips() + last, end)).unwrap_or(end));
     // A pole nearly parallel to the limb is unreliable, so weight it by its perpendicular part.
     let hinge = target.bend.cross(axis_of(joints, limb));
@@ -83,7 +83,7 @@ fn solve_limb(
 /// body, which the capsule keeps clear, and then up or down to the target's height.
 fn detour(frame: &FigureFrame, joints: &Joints, limb: &LimbRig, from: Vec3, to: Vec3) -> Option<Vec3> {
     let probe = if limb.is_leg() { Probe::Foot } else { Probe::Hand };
-    let is_blocked = |to: Vec3| ray_between(frame.scout, probe, from, to).is_some();
+    let is_blocked = |to: Vec3| ray_between(frame.queries, probe, from, to).is_some();
     // Just above its target it needs no detour: it slides down whatever is between.
     let has_risen = (0.0..3.0 * DETOUR_DISTANCE * limb.length()).contains(&(from - to).dot(frame.up()));
     if from.distance(to) < DETOUR_DISTANCE * limb.length() || has_risen || !is_blocked(to) {

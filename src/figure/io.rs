@@ -5,7 +5,7 @@ use super::one_shot::OneShot;
 use super::rig::FigureRig;
 use super::targets::LimbTargets;
 use crate::body::space::Pose;
-use crate::config::settings::{Between, Finite, HUGE, Nested, Rule, SHARE};
+use crate::config::settings::{Between, FRACTION, Finite, MAX_MAGNITUDE, Nested, Rule};
 use crate::error::Error;
 use crate::foot_ik::{Detail, FootIkOutput, Forecast, Striding};
 use crate::frame::modes::{Mode, Move};
@@ -26,28 +26,28 @@ reflected_record! {
     /// cover.
     pub struct FigureWeights in "weights" {
         /// Procedural standing, walking, running, crouching and jumping. Treated as 1 when there is no animation.
-        walk: f32 = 0.0, with_walk(f32), SHARE;
+        walk: f32 = 0.0, with_walk(f32), FRACTION;
         /// Procedural poses for what few games have clips of: swimming, wall runs, and limbs that hang free in a climb.
-        moves: f32 = 1.0, with_moves(f32), SHARE;
+        moves: f32 = 1.0, with_moves(f32), FRACTION;
         /// IK of hands and feet to their holds, and the trunk posture that lets them reach.
-        holds: f32 = 1.0, with_holds(f32), SHARE;
+        holds: f32 = 1.0, with_holds(f32), FRACTION;
         /// The trunk's lean into a turn, and its reactions to hits, shoves and pushing.
-        lean: f32 = 1.0, with_lean(f32), SHARE;
+        lean: f32 = 1.0, with_lean(f32), FRACTION;
         /// The head's turn toward where the body is going.
-        look: f32 = 1.0, with_look(f32), SHARE;
+        look: f32 = 1.0, with_look(f32), FRACTION;
         /// The figure's overall weight on the left arm. At 0 the game controls that arm, as for a torch: it takes no
         /// hold, and plays a [one-shot](FigureInput::one_shot) or else the game's own animation. A change blends in.
-        left_arm: f32 = 1.0, with_left_arm(f32), SHARE;
+        left_arm: f32 = 1.0, with_left_arm(f32), FRACTION;
         /// The same for the right arm.
-        right_arm: f32 = 1.0, with_right_arm(f32), SHARE;
+        right_arm: f32 = 1.0, with_right_arm(f32), FRACTION;
         /// For the left leg.
-        left_leg: f32 = 1.0, with_left_leg(f32), SHARE;
+        left_leg: f32 = 1.0, with_left_leg(f32), FRACTION;
         /// For the right leg.
-        right_leg: f32 = 1.0, with_right_leg(f32), SHARE;
+        right_leg: f32 = 1.0, with_right_leg(f32), FRACTION;
         /// For the spine.
-        spine: f32 = 1.0, with_spine(f32), SHARE;
+        spine: f32 = 1.0, with_spine(f32), FRACTION;
         /// For the neck and the head.
-        head: f32 = 1.0, with_head(f32), SHARE;
+        head: f32 = 1.0, with_head(f32), FRACTION;
     }
 }
 
@@ -200,16 +200,16 @@ impl FigureInput {
         Finite.check("input.velocity", &self.velocity)?;
         SIGNED_ANGLE.check("input.lean", &self.lean)?;
         SIGNED_ANGLE.check("input.remaining_angle", &self.remaining_angle)?;
-        Between(0.0, HUGE).check("input.water_depth", &self.water_depth)?;
-        SHARE.check("input.crouch", &self.crouch)?;
+        Between(0.0, MAX_MAGNITUDE).check("input.water_depth", &self.water_depth)?;
+        FRACTION.check("input.crouch", &self.crouch)?;
         self.holding.iter().try_for_each(Holding::check)?;
         self.strain.check_fields()?;
         self.one_shot.check_fields()?;
         Finite.check("input.look_at", &self.look_at)?;
         Finite.check("input.aim_at", &self.aim_at)?;
         self.hand_targets.iter().try_for_each(|target| Finite.check("input.hand_targets", target))?;
-        self.foot_weights.iter().try_for_each(|weight| SHARE.check("input.foot_weights", weight))?;
-        self.foot_contacts.iter().try_for_each(|contact| SHARE.check("input.foot_contacts", contact))?;
+        self.foot_weights.iter().try_for_each(|weight| FRACTION.check("input.foot_weights", weight))?;
+        self.foot_contacts.iter().try_for_each(|contact| FRACTION.check("input.foot_contacts", contact))?;
         self.foot_forecasts.iter().try_for_each(|forecast| Nested.check("input.foot_forecasts", forecast))?;
         self.striding.check()?;
         self.weights.check_fields()

@@ -30,12 +30,6 @@ mod targets;
 mod tracker;
 pub(crate) mod trunk;
 
-/// The procedural pose, under the name that `stored` imports.
-#[cfg(feature = "serde")]
-pub(crate) mod formula {
-    pub(crate) use super::procedural::ProceduralPose as Formula;
-}
-
 pub use io::{FigureInput, FigureOutput, FigureWeights, Fingers};
 pub use joints::{Joint, Joints};
 pub use level_of_detail::{FigureUpdate, LevelOfDetail, Visibility};
@@ -48,19 +42,19 @@ use crate::animation::{AnimationSet, Bones};
 use crate::body::space::Pose;
 use crate::config::settings::{Finite, Rule};
 use crate::error::Error;
-use crate::foot_ik::pace::is_a_run;
+use crate::foot_ik::stride_warping::is_a_run;
 use crate::foot_ik::{FootIkConfig, FootIkOutput, FootIkSolver, FootIkState};
 use crate::frame::modes::Mode;
 use crate::frame::time::{Frame, MAX_DT};
-use crate::math::smoothing::ease;
-use crate::query::{Scout, SpatialQuery};
+use crate::math::smoothing::smoothstep;
+use crate::query::{CheckedWorld, SpatialQuery};
 use frame::{DrawnInput, FigureFrame};
 use get_up::GetUp;
 use glam::Vec3;
 use limbs::mark::Stance;
 use pose_history::PoseHistory;
 use source::{Animation, SourceFrame};
-use tracker::{Duty, Effort, LimbTracker};
+use tracker::{LimbTracker, LimitScale, TrackSettings};
 
 /// The blend `dt` of a figure's first frame, which has nothing to blend from: long enough to settle every spring.
 const FIRST_FRAME_DT: f32 = 100.0 * MAX_DT;
@@ -178,20 +172,21 @@ impl Figure {
             if self.animation.as_ref().is_some_and(|it| it.placer.hides_crouch > 0.0) { 0.0 } else { input.crouch };
         let (capsule, rig, last_feet) =
             (&FigureInput { root: normalized(input.root), animated, crouch, ..*input }, &self.rig, self.feet.state());
-        let (scout, mut animation, mut solver) = (Scout::new(world), self.animation.unwrap_or_default(), self.feet);
+        let (queries, mut animation, mut solver) =
+            (CheckedWorld::new(world), self.animation.unwrap_or_default(), self.feet);
         let (step, blend_dt) = (
             if frame.is_paused() { 0.0 } else { frame.dt },
             if self.animation.is_some() { frame.dt } else { FIRST_FRAME_DT },
         );
 
-        let stage = SourceFrame { rig, set, input: capsule, scout: &scout, feet: &last_feet, dt: step, blend_dt };
-        animation.reaction.advance(rig, capsule, &scout, step);
-        let limbs = animation.placer.update(rig, set, capsule, animation.stance.as_ref(), &scout, blend_dt);
+        let stage = SourceFrame { rig, set, input: capsule, queries: &queries, feet: &last_feet, dt: step, blend_dt };
+        animation.reaction.advance(rig, capsule, &queries, step);
+        let limbs = animation.placer.update(rig, set, capsule, animation.stance.as_ref(), &queries, blend_dt);
         let standing =
             capsule.root.transform_point(rig.axes.up() * rig.rest.hips().dot(rig.axes.up()) * (1.0 - capsule.crouch));
         let (keyed_hips, keyed_hips_weight) =
-            (standing + limbs.posture.offset, ease(animation.placer.carriage.exactness));
-        let procedural_trunk_weight = 1.0 - ease(animation.placer.carriage.played);
+            (standing + limbs.posture.offset, smoothstep(animation.placer.trunk_posture.pin_weight));
+        let procedural_trunk_weight = 1.0 - smoothstep(animation.placer.trunk_posture.clip_weight);
         let drawn = DrawnInput {
             input: source::advance_drawn_root(&mut animation, &stage),
             limbs,
@@ -207,7 +202,7 @@ impl Figure {
         }
         let feet = solver.update_from(world, &legs, animation.animator.is_some(), dt)?;
         apply_foot_ik(&mut joints, &feet);
-        let stage = FigureFrame { rig, input: &drawn, scout: &scout, dt: blend_dt };
+        let stage = FigureFrame { rig, input: &drawn, queries: &queries, dt: blend_dt };
         pose_trunk_and_limbs(
             &mut animation,
             &mut joints,
@@ -216,7 +211,7 @@ impl Figure {
             step,
         );
         let mut getting_up = self.getting_up;
-        getting_up.take_if(|it| !it.apply(&mut joints, rig, capsule, &scout, step));
+        getting_up.take_if(|it| !it.apply(&mut joints, rig, capsule, &queries, step));
         PoseHistory::record(&mut animation.history, &joints, input.velocity - drawn.velocity, blend_dt);
         let (palms, toes) = (rig.palms(&joints), limbs.feet.map(|foot| foot.gripping));
         let is_on_hold =
@@ -227,7 +222,7 @@ impl Figure {
         let curls = animation.animator.as_ref().map(|animator| animator.curls);
         let fingers = [0, 1].map(|side| animation.overrides.fingers(&drawn, side, curls.map(|curls| curls[side])));
 
-        scout.finish()?;
+        queries.finish()?;
         let extent = |joint: &Pose| joint.position.abs() + joint.rotation.xyz().abs();
         joints.0.iter().try_for_each(|joint| Finite.check("joints", &extent(joint)))?;
         self.feet = solver;
@@ -305,7 +300,7 @@ fn pose_trunk_and_limbs(
     step: f32,
 ) {
     let &FigureFrame { rig, input, dt, .. } = frame;
-    let Animation { sway, overrides, gaze, reaction, trunk, trackers, animator, formula: procedural, .. } = animation;
+    let Animation { sway, overrides, gaze, reaction, trunk, trackers, animator, procedural, .. } = animation;
     let mut foot_ik_poses = Joint::LEGS.map(|[.., ankle]| joints[ankle]);
     sway.apply(joints, frame);
     if reaction.is_active() {
@@ -315,11 +310,11 @@ fn pose_trunk_and_limbs(
     gaze.aim(joints, animator.as_mut().map(|animator| &mut animator.minor), rig, input, dt);
     let effort = |is_lower_body: bool| {
         let covers_part = one_shot::is_free(input.mode) && !(is_lower_body && input.one_shot.upper_body);
-        if input.one_shot.is_playing() && covers_part { Effort::ONE_SHOT } else { Effort::USUAL }
+        if input.one_shot.is_playing() && covers_part { LimitScale::ONE_SHOT } else { LimitScale::USUAL }
     };
     // A game's clip is unfiltered on flat ground. On a slope or stairs IK has changed its legs, so they are tracked.
-    let is_running = is_a_run(frame.level_speed() / (feet.pace.stride * rig.leg_length()));
-    let stepping = is_on_a_grade.then(|| Effort::on_a_grade(is_running, dt));
+    let is_running = is_a_run(frame.horizontal_speed() / (feet.pace.stride * rig.leg_length()));
+    let stepping = is_on_a_grade.then(|| LimitScale::on_a_grade(is_running, dt));
     trunk.apply(
         joints,
         frame,
@@ -354,7 +349,7 @@ fn pose_trunk_and_limbs(
         let is_own = (is_in_a_move || input.figure_drives_walk()) && overrides.figure_weight(index) > 0.0;
         let is_posed = is_own || targets[index].weight > 0.0 || overrides.is_driving(index);
         let is_planted = limb.is_leg() && feet.feet[index - 2].planted;
-        let duty = Duty {
+        let duty = TrackSettings {
             effort: is_posed
                 .then_some(effort(limb.is_leg()))
                 .or(stepping.filter(|_| limb.is_leg() && overrides.figure_weight(index) > 0.0)),

@@ -11,7 +11,7 @@ use crate::body::space::Pose;
 use crate::frame::modes::Mode;
 use crate::math::smoothing::Spring;
 use crate::math::{degrees, flatten, heading, inverse_lerp_clamped, lerp};
-use crate::query::{Probe, Scout};
+use crate::query::{CheckedWorld, Probe};
 use glam::{Quat, Vec3};
 
 // Lengths are in units of `FigureRig::build`, unless stated.
@@ -70,13 +70,13 @@ struct Push {
 
 impl Reaction {
     /// `input` is at the capsule's root, not the drawn one.
-    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, scout: &Scout, dt: f32) {
+    pub fn advance(&mut self, rig: &FigureRig, input: &FigureInput, queries: &CheckedWorld, dt: f32) {
         if *self == Self::default() && input.strain == Default::default() {
             return;
         }
         let (up, strain) = (input.root.rotation * rig.axes.up(), input.strain);
         let saturated = |velocity: Vec3, half: f32| {
-            let horizontal = flatten(velocity, up) / rig.build();
+            let horizontal = flatten(velocity, up) / rig.body_size();
             horizontal * (input.weights.lean / (horizontal.length() + half))
         };
         // Count a shove only as far as the body moves along it: being slowed by a crowd causes no stagger.
@@ -91,7 +91,7 @@ impl Reaction {
             input.mode == Mode::Ground && direction.dot(input.root.rotation * rig.axes.forward()) > 0.5
         };
         let pushing = heading(strain.pushing, up).filter(faces_it);
-        let found = pushing.and_then(|direction| Some((direction, find_palms(rig, input, scout, direction)?)));
+        let found = pushing.and_then(|direction| Some((direction, find_palms(rig, input, queries, direction)?)));
         let Some(push) = (if found.is_some() { Some(self.push.get_or_insert_default()) } else { self.push.as_mut() })
         else {
             return;
@@ -100,7 +100,7 @@ impl Reaction {
         if let Some((direction, palms)) = found {
             (push.direction, push.palms, push.time_left) = (direction, palms, PUSH_GRACE_TIME);
         }
-        let height = push.palms[0].midpoint(push.palms[1]).dot(up) / rig.build();
+        let height = push.palms[0].midpoint(push.palms[1]).dot(up) / rig.body_size();
         let half_life = if push.weight.value > 0.0 { PUSH_HALF_LIFE } else { 0.0 };
         push.tallness.step(inverse_lerp_clamped(HAND_HEIGHTS[0], HAND_HEIGHTS[1], height), half_life, dt);
         push.weight.step(input.weights.lean * f32::from(push.time_left > 0.0), PUSH_HALF_LIFE, dt);
@@ -114,7 +114,7 @@ impl Reaction {
 
     /// The drawn root's offset from the capsule while pushing.
     pub fn setback(&self, rig: &FigureRig) -> Vec3 {
-        self.push.map_or(Vec3::ZERO, |push| push.direction * (-SETBACK * rig.build() * push.weight.value))
+        self.push.map_or(Vec3::ZERO, |push| push.direction * (-SETBACK * rig.body_size() * push.weight.value))
     }
 
     /// `arm_weights` are the figure's weights on the left and right arm.
@@ -172,9 +172,9 @@ fn settle(spring: &mut Spring<Vec3>, goal: Vec3, half_life: f32, dt: f32) {
 
 /// Palm positions on the face along `direction`, relative to the root, at a comfortable height. `None` for an object
 /// under knee height.
-fn find_palms(rig: &FigureRig, input: &FigureInput, scout: &Scout, direction: Vec3) -> Option<[Vec3; 2]> {
-    let (root, up, size) = (input.root.position, input.root.rotation * rig.axes.up(), rig.build());
-    let face_at = |place: Vec3| scout.ray(Probe::Hand, root + place, direction, PROBE_LENGTH * size);
+fn find_palms(rig: &FigureRig, input: &FigureInput, queries: &CheckedWorld, direction: Vec3) -> Option<[Vec3; 2]> {
+    let (root, up, size) = (input.root.position, input.root.rotation * rig.axes.up(), rig.body_size());
+    let face_at = |place: Vec3| queries.ray(Probe::Hand, root + place, direction, PROBE_LENGTH * size);
     let (lowest, preferred) =
         (HAND_HEIGHTS[0] * size, (HAND_HEIGHTS[1] * size).min(0.85 * rig.rest.shoulders().dot(rig.axes.up())));
     let low = face_at(up * lowest)?;
@@ -183,7 +183,7 @@ fn find_palms(rig: &FigureRig, input: &FigureInput, scout: &Scout, direction: Ve
         None => {
             let over = low.point + direction * (EDGE_MARGIN * size) + up * (preferred + EDGE_MARGIN * size - lowest);
             preferred
-                - scout.ray(Probe::Hand, over, -up, preferred - lowest).map_or(preferred - lowest, |top| top.distance)
+                - queries.ray(Probe::Hand, over, -up, preferred - lowest).map_or(preferred - lowest, |top| top.distance)
         }
     };
     let half_width = 0.5 * rig.rest[Joint::LeftShoulder].position.distance(rig.rest[Joint::RightShoulder].position);

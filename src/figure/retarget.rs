@@ -34,7 +34,7 @@ impl FigureRig {
         });
         let local =
             |bone: Bone| BodyPose::base_of(bone).map_or(model[bone], |base| model[base].conjugate() * model[bone]);
-        let root_to_body = |point: Vec3| basis.parts(point - self.body_origin()) / self.leg_length();
+        let root_to_body = |point: Vec3| basis.to_local(point - self.body_origin()) / self.leg_length();
         let hips = bones[Bone::LeftUpperLeg].position.midpoint(bones[Bone::RightUpperLeg].position);
         BodyPose {
             rotations: Bones::from_fn(|bone| local(bone).normalize()),
@@ -74,7 +74,7 @@ impl FigureRig {
         let (basis, foot) = (Basis::new(&self.axes, Quat::IDENTITY), Bone::FEET[side]);
         let ankle = self.ankle_of(pose, side, pose.ankles[side]);
         let rotation = basis.rotation(pose.rotations[foot]) * self.skeleton.neutral[foot];
-        self.soles[side].sole().map(|end| basis.parts(ankle + rotation * end) / self.leg_length())
+        self.soles[side].sole().map(|end| basis.to_local(ankle + rotation * end) / self.leg_length())
     }
 
     /// The hip-to-ankle vector on this rig, in body space, for `pose` with its ankle at `ankle`.

@@ -243,7 +243,7 @@ impl FigureRig {
 
     /// Body size, as the leg length of a normally proportioned person. It exceeds `leg_length` for a cartoon whose legs
     /// are short for its feet or trunk.
-    pub(super) fn build(&self) -> f32 {
+    pub(super) fn body_size(&self) -> f32 {
         let trunk = self.rest.shoulders().distance(self.rest.hips());
         self.leg_length().max(MIN_LEG_TO_FOOT * self.soles[0].foot_length()).max(MIN_LEG_TO_TRUNK * trunk)
     }

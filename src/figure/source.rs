@@ -21,14 +21,14 @@ use super::trunk::Sway;
 use crate::animation::AnimationSet;
 use crate::foot_ik::{FootIkInput, FootIkState, LegInput, Striding};
 use crate::frame::modes::Mode;
-use crate::query::Scout;
+use crate::query::CheckedWorld;
 
 /// All of a figure's animation state, apart from foot IK's. It is created on the first frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Animation {
     /// Named as in the stored format.
-    pub formula: ProceduralPose,
+    pub procedural: ProceduralPose,
     pub sway: Sway,
     pub placer: LimbPlacer,
     pub stance: Option<Stance>,
@@ -50,7 +50,7 @@ pub(super) struct SourceFrame<'a> {
     pub set: Option<&'a AnimationSet<'a>>,
     /// At the capsule's root, not the drawn one.
     pub input: &'a FigureInput,
-    pub scout: &'a Scout<'a>,
+    pub queries: &'a CheckedWorld<'a>,
     pub feet: &'a FootIkState,
     /// Zero in a pause.
     pub dt: f32,
@@ -78,12 +78,12 @@ pub(super) fn advance_drawn_root(animation: &mut Animation, frame: &SourceFrame)
 
 /// The animated joints in world space, and the foot IK input for them.
 pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &DrawnInput) -> (Joints, FootIkInput) {
-    let (&SourceFrame { rig, set, feet, dt, .. }, last_procedural) = (frame, animation.formula);
-    let (procedural, suggested) = (&mut animation.formula, feet.ground_ahead.stride());
+    let (&SourceFrame { rig, set, feet, dt, .. }, last_procedural) = (frame, animation.procedural);
+    let (procedural, suggested) = (&mut animation.procedural, feet.ground_ahead.stride());
     let stride_scale = animation.animator.as_ref().and_then(|animator| animator.stride_scale(set, suggested));
     let stride_scale = stride_scale.unwrap_or_else(|| procedural.stride_scale(suggested));
     if dt > 0.0 {
-        procedural.advance(rig, input, frame.scout, stride_scale, dt, frame.blend_dt);
+        procedural.advance(rig, input, frame.queries, stride_scale, dt, frame.blend_dt);
         animation
             .placer
             .passage

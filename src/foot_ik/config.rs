@@ -1,6 +1,6 @@
 //! The foot solver's settings.
 
-use crate::config::settings::{ABOVE_ZERO, ANGLE, Any, Between, DURATION, SECONDS, SHARE, ZERO_OR_MORE, settings};
+use crate::config::settings::{ABOVE_ZERO, ANGLE, Any, Between, DURATION, FRACTION, SECONDS, ZERO_OR_MORE, settings};
 use crate::error::Error;
 use crate::math::degrees;
 
@@ -52,13 +52,13 @@ settings! {
         pelvis_raise_half_life: f32 = 0.072, with_pelvis_raise_half_life(f32), SECONDS;
         /// How much the body pitches and rolls with the ground under its feet, from 0 to 1. `None` is 0 for two legs
         /// and 1 for more. Too little stretches the downhill legs; too much tips a biped.
-        body_tilt: Option<f32> = None, with_body_tilt(impl Into<Option<f32>>), SHARE;
+        body_tilt: Option<f32> = None, with_body_tilt(impl Into<Option<f32>>), FRACTION;
         /// Soft IK: the last fraction of the leg's length, over which it eases toward straight. Zero pops the knee; too
         /// much crouches.
         softness: f32 = 0.02, with_softness(f32), Between(0.0, 0.5);
         /// The least height of a hip over the ankle beneath it, in leg lengths. Where a stride spans more height than
         /// the legs can, too little squats deeply, and too much lifts the trailing foot early.
-        min_extension: f32 = 0.2, with_min_extension(f32), SHARE;
+        min_extension: f32 = 0.2, with_min_extension(f32), FRACTION;
         /// How near the floor a foot counts as planted, in leg lengths. Too little never locks; too much drags.
         contact_height: f32 = 0.06, with_contact_height(f32), LEG_LENGTHS;
         /// The speed under which a foot counts as planted, in leg lengths a second, on top of half the body's speed.

@@ -20,7 +20,7 @@ use glam::Vec3;
 
 /// The least |thigh × shin|, in leg lengths squared, at which the direction of the knee's bend can be trusted.
 const MIN_KNEE_BEND: f32 = 0.05;
-/// The time over which `aloft` blends in after toe-off and out before landing, in seconds.
+/// The time over which `swing_weight` blends in after toe-off and out before landing, in seconds.
 const ALOFT_BLEND_TIME: f32 = 0.1;
 
 /// One foot's state. Points are in world space, and move with the anchor's surface.
@@ -39,7 +39,7 @@ pub(crate) struct Foot {
     /// How far its ankle could still rise, with its toe on the ground.
     pub tiptoe: f32,
     /// A blend weight: 0 at either end of a swing, and 1 in between.
-    pub aloft: f32,
+    pub swing_weight: f32,
     /// The ground's [grade](FootFrame::grade) between the two footholds of its latest swing.
     pub grade: Option<Vec3>,
     /// The horizontal offset from where the clip would land it to its chosen foothold.
@@ -103,7 +103,7 @@ impl Foot {
         if frame.detail == Detail::Off {
             return None;
         }
-        match self.anchor.as_mut().map(|anchor| anchor.follow(&frame.scout, frame.dt, rig.length)) {
+        match self.anchor.as_mut().map(|anchor| anchor.follow(&frame.queries, frame.dt, rig.length)) {
             Some(Some(motion)) if !motion.is_still => self.carry(&motion),
             Some(None) => (self.anchor, self.lock) = (None, Lock::Free),
             _ => {}
@@ -172,7 +172,7 @@ impl Foot {
             footprint: leg.footprint,
         });
         if let Some(Hit { point, normal, surface, tag, .. }) = ground {
-            Anchor::hold(&mut self.anchor, &frame.scout, surface);
+            Anchor::hold(&mut self.anchor, &frame.queries, surface);
             result.footstep = has_stepped.then_some(Footstep { planted: self.planted, point, normal, surface, tag });
         }
         result
@@ -235,7 +235,8 @@ impl Foot {
         swing.offset += pushed;
         self.placement.shift.value += frame.horizontal(pushed);
 
-        self.aloft = (self.aloft + frame.dt / ALOFT_BLEND_TIME).min(ending.time_left / ALOFT_BLEND_TIME).min(1.0);
+        self.swing_weight =
+            (self.swing_weight + frame.dt / ALOFT_BLEND_TIME).min(ending.time_left / ALOFT_BLEND_TIME).min(1.0);
         self.spare = sole.map_or(swung.spare, |sole| swung.spare.min(sole.gap(frame, lift)));
         (self.lock, self.grade, self.lead) = (Lock::Free, Some(swung.grade), Some(frame.horizontal(swung.landing)));
         result.floor = swung.floor;
@@ -295,7 +296,8 @@ impl Foot {
 
     /// Locks a planted foot, and blends any other back to the animation. Returns the lift of a corrective step.
     fn update_lock(&mut self, frame: &FootFrame, leg: &Leg, other_feet: &OtherFeet) -> f32 {
-        (self.swing, self.spare, self.aloft) = (None, 0.0, (self.aloft - frame.dt / ALOFT_BLEND_TIME).max(0.0));
+        (self.swing, self.spare, self.swing_weight) =
+            (None, 0.0, (self.swing_weight - frame.dt / ALOFT_BLEND_TIME).max(0.0));
         match self.last {
             Some(last) if self.planted && frame.config.locking => {
                 return self.lock.hold(frame, leg, &mut self.placement, &last, other_feet.may_step);

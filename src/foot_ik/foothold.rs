@@ -57,7 +57,7 @@ impl Foothold {
             return own;
         }
         let shifted_inward = |factor: f32| {
-            let hold = (frame.scout.casts_left() >= CASTS_PER_TEST)
+            let hold = (frame.queries.casts_left() >= CASTS_PER_TEST)
                 .then(|| Self::search(frame, leg, natural - aside * factor))??;
             Some(Self { aside: -aside * factor, ..hold })
         };

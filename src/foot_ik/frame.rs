@@ -5,7 +5,7 @@ use super::io::{Detail, LegInput};
 use super::rig::LegRig;
 use crate::body::space::Pose;
 use crate::math::{flatten, heading};
-use crate::query::Scout;
+use crate::query::CheckedWorld;
 use glam::Vec3;
 
 /// A sanity limit on any speed, in leg lengths a second.
@@ -15,7 +15,7 @@ pub(super) const MAX_ACCELERATION: f32 = 55.0;
 
 /// What all the feet share this frame.
 pub(super) struct FootFrame<'a> {
-    pub scout: Scout<'a>,
+    pub queries: CheckedWorld<'a>,
     pub config: &'a FootIkConfig,
     pub root: Pose,
     pub up: Vec3,

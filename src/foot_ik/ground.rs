@@ -32,7 +32,7 @@ pub(super) fn probe_range(frame: &FootFrame, point: Vec3, rig: &LegRig) -> f32 {
 pub(super) fn ground_under(frame: &FootFrame, point: Vec3, rig: &LegRig) -> Option<Hit> {
     let (up, range) = (frame.up, probe_range(frame, point, rig));
     let (on_plane, below) = (point - up * frame.height(point), frame.config.probe_below.unwrap_or(range));
-    let from = |above: f32| frame.scout.ray(Probe::Foot, on_plane + up * above, -up, above + below);
+    let from = |above: f32| frame.queries.ray(Probe::Foot, on_plane + up * above, -up, above + below);
     let hit = from(frame.config.probe_above.unwrap_or(range))?;
 
     // A real step is solid under its top. If a low ray from the root passes under the hit, it was a bench or a
@@ -40,7 +40,7 @@ pub(super) fn ground_under(frame: &FootFrame, point: Vec3, rig: &LegRig) -> Opti
     let low = 0.12 * rig.length;
     if frame.config.probe_above.is_none() && frame.height(hit.point) > 2.0 * low {
         let (direction, distance) = (on_plane - frame.root.position).normalize_and_length();
-        if frame.scout.ray(Probe::Foot, frame.root.position + up * low, direction, distance).is_none() {
+        if frame.queries.ray(Probe::Foot, frame.root.position + up * low, direction, distance).is_none() {
             return from(low).filter(|floor| frame.height(floor.point) > -2.0 * low).or(Some(hit));
         }
     }
@@ -57,7 +57,7 @@ pub(super) fn is_connected(frame: &FootFrame, hit: &Hit, rig: &LegRig) -> bool {
     }
     // A capsule on an edge is above the ground under its centre, so also look for its support on the hit's side.
     let under = |point: Vec3| {
-        frame.scout.ray(Probe::Foot, point + frame.up * riser, -frame.up, 3.0 * riser).map(|hit| hit.point)
+        frame.queries.ray(Probe::Foot, point + frame.up * riser, -frame.up, 3.0 * riser).map(|hit| hit.point)
     };
     let (root, aside) =
         (frame.root.position, flatten(frame.horizontal(hit.point - frame.root.position), frame.forward));

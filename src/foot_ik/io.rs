@@ -3,7 +3,7 @@
 use super::rig::LegPose;
 use crate::body::space::Pose;
 use crate::config::names::names;
-use crate::config::settings::{Between, Finite, Nested, Rule, SECONDS, SHARE, ZERO_OR_MORE, record};
+use crate::config::settings::{Between, FRACTION, Finite, Nested, Rule, SECONDS, ZERO_OR_MORE, record};
 use crate::error::Error;
 use crate::query::SurfaceId;
 use crate::reflect::{reflect_enum, reflected, reflected_record};
@@ -15,9 +15,9 @@ record! {
         /// In world space, with no IK applied.
         pose: LegPose = LegPose::DEFAULT, with_pose(LegPose), Nested;
         /// The IK weight of this foot, from 0 to 1. Zero also resets its state.
-        weight: f32 = 1.0, with_weight(f32), SHARE;
+        weight: f32 = 1.0, with_weight(f32), FRACTION;
         /// A contact curve, from 0 to 1: planted at 0.5 and above. With `None` the solver detects contact.
-        contact: Option<f32> = None, with_contact(impl Into<Option<f32>>), SHARE;
+        contact: Option<f32> = None, with_contact(impl Into<Option<f32>>), FRACTION;
         /// What the clip does next. With `None` the solver expects each step to be like the last.
         forecast: Option<Forecast> = None, with_forecast(impl Into<Option<Forecast>>), Nested;
     }

@@ -40,11 +40,11 @@ pub(super) fn limit_extension(
             Quat::IDENTITY,
         );
     }
-    let (heel_rise, pitch) = raise_heel(up, sole, too_far.min(foot.tiptoe) * (1.0 - foot.aloft));
+    let (heel_rise, pitch) = raise_heel(up, sole, too_far.min(foot.tiptoe) * (1.0 - foot.swing_weight));
     let lift = lerp(
         -extension.room_to_hard_limit(change - heel_rise).min(0.0),
         (too_far - heel_rise.dot(up)).max(0.0),
-        foot.aloft,
+        foot.swing_weight,
     );
     (heel_rise + up * lift, pitch)
 }

@@ -11,7 +11,6 @@ pub(crate) mod frame;
 mod ground;
 mod io;
 mod leg;
-pub(crate) mod pace;
 pub(crate) mod pelvis;
 pub(crate) mod placement;
 mod rig;
@@ -19,6 +18,7 @@ mod sole;
 pub(crate) mod stance;
 mod state;
 pub(crate) mod stride;
+pub(crate) mod stride_warping;
 mod support;
 pub(crate) mod swing;
 pub(crate) mod swing_path;
@@ -35,14 +35,14 @@ use crate::config::settings::{Finite, Rule};
 use crate::error::{Error, require};
 use crate::frame::time::Frame;
 use crate::math::cos;
-use crate::query::{Motion, Scout, SpatialQuery};
+use crate::query::{CheckedWorld, Motion, SpatialQuery};
 use crate::two_bone::{Goal, Limb};
 use extension::ExtensionLimits;
 use foot::{FootResult, OtherFeet};
 use frame::{FootFrame, LegTravel, MAX_SPEED};
 use glam::{Quat, Vec3};
-use pace::Clip;
 use pelvis::{RootTravel, mean};
+use stride_warping::Clip;
 use support::Support;
 
 /// Ankle offsets under this many leg lengths are rounding error, and are ignored.
@@ -114,7 +114,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
             let has_changed = state.detail.replace(input.detail).is_some_and(|before| before != input.detail);
             state.blend = (if has_changed { 0.0 } else { state.blend } + time.dt / self.config.blend_time).min(1.0);
             let frame = FootFrame {
-                scout: Scout::new(&world),
+                queries: CheckedWorld::new(&world),
                 config: &self.config,
                 root,
                 up,
@@ -133,7 +133,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 (state.feet, state.ground_ahead) = (self.state.feet, self.state.ground_ahead);
                 results = self.place_feet(&frame, &mut state, input, pivot);
             }
-            frame.scout.finish()?;
+            frame.queries.finish()?;
         }
 
         let output = self.solve(&state, input, up, pivot, &results);
@@ -158,7 +158,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         state.ground_ahead.filter_velocity(frame, velocity.clamp_length_max(MAX_SPEED * rigs[0].length), is_first);
         let stride_scale = self.update_stride_scale(frame, state, input, is_first);
         if is_first && frame.looks_ahead() {
-            let grade = pace::grade_along(frame, &rigs[0], state.ground_ahead.velocity);
+            let grade = stride_warping::grade_along(frame, &rigs[0], state.ground_ahead.velocity);
             state.feet.iter_mut().for_each(|foot| foot.grade = grade);
         }
 
@@ -182,7 +182,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
                 may_step: others().all(|foot| foot.lock.is_held()),
                 next_tread,
             };
-            frame.scout.begin_step();
+            frame.queries.begin_step();
             state.feet[index].update(frame, &rigs[index], &legs[index], &other_feet)
         });
         let supports: [Support; LEGS] = core::array::from_fn(|index| Support {
@@ -207,7 +207,7 @@ impl<const LEGS: usize> FootIkSolver<LEGS> {
         input: &FootIkInput<LEGS>,
         is_first: bool,
     ) -> f32 {
-        let scale = |ahead: &pace::GroundAhead| match input.striding {
+        let scale = |ahead: &stride_warping::GroundAhead| match input.striding {
             Striding::AsAnimated => 1.0,
             Striding::AsAdvised => ahead.stride(),
             Striding::Scaled(scale) => scale,

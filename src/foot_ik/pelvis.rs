@@ -4,10 +4,10 @@
 use super::als;
 use super::frame::{FootFrame, MAX_ACCELERATION};
 use super::io::Detail;
-use super::pace::is_a_run;
+use super::stride_warping::is_a_run;
 use super::support::{Deadline, HeightLimits, MIN_HORIZON, Support};
 use crate::math::smoothing::{Spring, approach, decay};
-use crate::math::{lerp, tip};
+use crate::math::{lerp, tilt_rotation};
 use glam::{Quat, Vec3};
 
 /// The half-life of the horizontal offset, the slope estimate and the body's tilt, in seconds: a quarter of a step.
@@ -76,7 +76,7 @@ impl Pelvis {
     }
 
     pub fn rotation(&self, up: Vec3, weight: f32) -> Quat {
-        tip(up, self.tilt.value * weight)
+        tilt_rotation(up, self.tilt.value * weight)
     }
 
     pub fn is_on_a_grade(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::frame::{FootFrame, Leg};
 use crate::math::smoothing::Spring;
-use crate::math::{asin, tip};
+use crate::math::{asin, tilt_rotation};
 use core::f32::consts::PI;
 use glam::{Quat, Vec3};
 
@@ -27,7 +27,7 @@ impl FootPlacement {
     }
 
     pub(super) fn rotation(&self, up: Vec3, sole: [Vec3; 2]) -> Quat {
-        let mut rotation = tip(up, self.tilt);
+        let mut rotation = tilt_rotation(up, self.tilt);
         if self.twist.value != 0.0 {
             rotation *= Quat::from_axis_angle(up, self.twist.value);
         }

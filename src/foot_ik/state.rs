@@ -2,8 +2,8 @@
 
 use super::foot::Foot;
 use super::io::Detail;
-use super::pace::GroundAhead;
 use super::pelvis::Pelvis;
+use super::stride_warping::GroundAhead;
 
 /// Everything about a [`FootIkSolver`](super::FootIkSolver) that changes as it plays.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,8 +4,8 @@
 //! body's speed, and the first from average human gait.
 
 use super::frame::{FootFrame, Leg, MAX_ACCELERATION};
-use super::pace::is_a_run;
-use crate::math::smoothing::ease;
+use super::stride_warping::is_a_run;
+use crate::math::smoothing::smoothstep;
 use crate::math::{inverse_lerp_clamped, lerp};
 use glam::Vec3;
 
@@ -191,6 +191,6 @@ impl PhaseEnd {
         let stopping_offset = foot_velocity * lerp(0.5 * self.time_left, self.time_left, 0.25).max(overdue);
         frame
             .horizontal(landing - leg.footprint)
-            .lerp(stopping_offset, ease(inverse_lerp_clamped(1.5 * trusted, 0.5 * trusted, self.time_left)))
+            .lerp(stopping_offset, smoothstep(inverse_lerp_clamped(1.5 * trusted, 0.5 * trusted, self.time_left)))
     }
 }

@@ -99,7 +99,7 @@ impl Support<'_> {
             upright: extension.room_to_stand(change),
             soft_limit: extension.room_to_soft_limit(change),
             lowest: -extension.room_down(change) - foot.spare,
-            highest: extension.room_to_hard_limit(change) + foot.tiptoe * (1.0 - foot.aloft),
+            highest: extension.room_to_hard_limit(change) + foot.tiptoe * (1.0 - foot.swing_weight),
             is_planted: foot.planted,
             is_bearing: foot.planted || result.ending.is_none() || result.may_skid,
             next,

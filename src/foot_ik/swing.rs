@@ -7,9 +7,9 @@
 use super::extension::ExtensionLimits;
 use super::foothold::Foothold;
 use super::frame::{FootFrame, LastFrame, Leg};
-use super::pace::is_a_run;
 use super::placement::FootPlacement;
 use super::stride::PhaseEnd;
+use super::stride_warping::is_a_run;
 use super::swing_path::SwingPath;
 use super::treads::FLAT_TOLERANCE;
 use crate::math::smoothing::decay;
@@ -53,7 +53,7 @@ pub(crate) struct Swing {
     /// The rate of change of `offset`.
     pub velocity: Vec3,
     /// The velocity of the clip's own foot.
-    pub pace: Vec3,
+    pub clip_velocity: Vec3,
     /// The fraction of the clip's foot lift that is removed, as the path has already raised the foot.
     pub tuck: f32,
     /// The gap under the clip's foot that locking had closed. It is blended back in over the swing.
@@ -111,7 +111,7 @@ impl Swing {
             progress: 0.0,
             offset: frame.horizontal(placement.shift.value - leg.warp) + frame.up * floor,
             velocity: if locked.is_some() { -foot_velocity } else { Vec3::ZERO },
-            pace: foot_velocity,
+            clip_velocity: foot_velocity,
             tuck: 0.0,
             pressed,
             planned_for: None,
@@ -122,7 +122,7 @@ impl Swing {
 
     pub fn carry(&mut self, motion: &Motion) {
         self.start = motion.point(self.start);
-        for vector in [&mut self.offset, &mut self.velocity, &mut self.pace] {
+        for vector in [&mut self.offset, &mut self.velocity, &mut self.clip_velocity] {
             *vector = motion.vector(*vector);
         }
         self.planned_for = self.planned_for.map(|point| motion.point(point));
@@ -248,7 +248,7 @@ impl Swing {
         let on_plane = |vector: Vec3| frame.up * ((1.0 - smoothed) * plane.dot(vector));
         let wanted = leg.velocity(frame, (aim + on_plane(moved - step)).clamp_length_max(fastest));
         let foot_velocity = leg.velocity(frame, moved);
-        let velocity_change = foot_velocity - core::mem::replace(&mut self.pace, foot_velocity);
+        let velocity_change = foot_velocity - core::mem::replace(&mut self.clip_velocity, foot_velocity);
         self.velocity = (self.velocity - velocity_change * smoothed + on_plane(velocity_change)).lerp(wanted, response);
         self.offset += self.velocity * frame.dt;
     }

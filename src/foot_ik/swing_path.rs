@@ -97,7 +97,7 @@ impl SwingPath {
 fn highest_edge(frame: &FootFrame, leg: &Leg, from: Vec3, to: Vec3) -> Option<Vec3> {
     let (margin, fall) = (FLAT_TOLERANCE * leg.rig.length, frame.config.max_riser * leg.rig.length);
     let center = from.midpoint(to) + frame.up * (1.5 * margin + fall);
-    match frame.scout.sweep(Probe::Foot, center, (to - from) * 0.5, 0.5 * margin, -frame.up, fall) {
+    match frame.queries.sweep(Probe::Foot, center, (to - from) * 0.5, 0.5 * margin, -frame.up, fall) {
         Sweep::Overlap(_) => None,
         answer => answer.hit().map(|hit| hit.point),
     }

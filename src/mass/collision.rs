@@ -87,10 +87,10 @@ impl MovedBody<'_> {
             hardest_impulse: 0.0,
         };
         for id in surroundings.listed() {
-            let scout = &mut solver.scene.scout;
-            scout.filter = SweepFilter::Only(id);
-            let body = scout.dynamic_body(id).filter(|it| Some(*it) != support && !solver.contacts.is_full());
-            let prop = body.and_then(|body| Some(Prop { id, body, surface: scout.surface(id)? }));
+            let queries = &mut solver.scene.queries;
+            queries.filter = SweepFilter::Only(id);
+            let body = queries.dynamic_body(id).filter(|it| Some(*it) != support && !solver.contacts.is_full());
+            let prop = body.and_then(|body| Some(Prop { id, body, surface: queries.surface(id)? }));
             if let Some(contact) = prop.and_then(|prop| solver.solve(&prop)) {
                 solver.contacts.push(contact);
             }
@@ -103,7 +103,7 @@ impl MovedBody<'_> {
         if hardest_impulse >= self.push.hard_hit * config.capsule.height * config.mass {
             events.push(Event::Hit { impulse: hardest_impulse });
         }
-        scene.scout.finish()?;
+        scene.queries.finish()?;
         contacts.iter().try_for_each(|contact| Finite.check("impulse", &(contact.impulse / config.mass)))?;
         Finite.check("velocity", &(recoil.knock.abs() + recoil.regained.abs())).map(|()| recoil)
     }
@@ -120,7 +120,7 @@ impl Solver<'_> {
         });
         let deferred = self.deferred_before.iter().flatten().find(|it| it.surface == prop.id);
         let (inverse_mass, braked) =
-            (prop.body.compliance(point, push_direction), deferred.map_or(0.0, |it| it.braking_impulse));
+            (prop.body.inverse_mass_at(point, push_direction), deferred.map_or(0.0, |it| it.braking_impulse));
         let ([speed, speed_before], is_touching) =
             (self.own_velocities().map(|it| it.dot(push_direction)), gap < CONTACT_MARGIN * config.skin);
         // With the stick released the body brakes, even though the prop slides on ahead of it.
@@ -152,7 +152,7 @@ impl Solver<'_> {
             }
             _ => {}
         }
-        let PushConfig { strength, pace: speed_ratio, restitution, .. } = *self.moved.push;
+        let PushConfig { strength, speed_ratio, restitution, .. } = *self.moved.push;
         let (force, speed) = (strength * config.mass * config.gravity, speed_ratio * self.moved.run_speed);
         let outcome = constraint.resolve(&Push { force, speed, restitution });
         let may_defer = outcome.is_impact && constraint.is_struck() && braked == 0.0;
@@ -190,12 +190,12 @@ impl Solver<'_> {
 
     /// The prop's velocity at `point` in the next frame, relative to the body's carrier, including the impulses so far.
     fn velocity_of(&self, prop: &Prop, point: Vec3) -> Vec3 {
-        let (scout, up) = (&self.scene.scout, self.scene.up);
-        let same_body = self.contacts.iter().filter(|it| scout.dynamic_body(it.surface) == Some(prop.body));
+        let (queries, up) = (&self.scene.queries, self.scene.up);
+        let same_body = self.contacts.iter().filter(|it| queries.dynamic_body(it.surface) == Some(prop.body));
         let response: Vec3 = same_body.map(|it| prop.body.response(it.impulse, it.point, point)).sum();
         // Assume that a prop above the body is falling, and that any other rests on a floor.
         let fall = prop.body.gravity * self.moved.dt * f32::from((prop.body.center - self.shape.upper()).dot(up) > 0.0);
-        scout.velocity_of(&prop.surface, point) + response - self.moved.body.carried_velocity - up * fall
+        queries.velocity_of(&prop.surface, point) + response - self.moved.body.carried_velocity - up * fall
     }
 
     fn first_touch(&self, prop: &Prop) -> Option<(Hit, f32)> {
@@ -267,14 +267,14 @@ impl Solver<'_> {
     /// Whether a crush is only a squeeze by dynamic bodies. The next frame's sweeps ignore the light ones, to free the
     /// body.
     fn yields_to_squeeze(&mut self) -> bool {
-        let (scout, own_mass) = (&self.scene.scout, self.moved.config.mass);
+        let (queries, own_mass) = (&self.scene.queries, self.moved.config.mass);
         let beside =
             self.contacts.iter().filter(|it| self.moved.ground.is_none_or(|ground| ground.surface != it.surface));
-        let masses = beside.filter_map(|it| Some(scout.dynamic_body(it.surface)?.mass));
+        let masses = beside.filter_map(|it| Some(queries.dynamic_body(it.surface)?.mass));
         if let Some(mass) = masses.filter(|mass| *mass < own_mass).reduce(f32::max) {
             self.ignore_up_to(mass);
         }
-        self.scene.scout.filter = SweepFilter::HeavierThan(own_mass);
+        self.scene.queries.filter = SweepFilter::HeavierThan(own_mass);
         !self.contacts.is_empty()
             && self.scene.overlap(&self.shape).is_none_or(|it| it.depth < CRUSH_TOLERANCE * self.shape.radius)
     }

@@ -1,7 +1,7 @@
 //! Soft collision between characters.
 //!
 //! No impulse passes between them. Each solves the same inelastic contact from both masses and intended velocities
-//! (`drive`), and applies its own part as an added velocity. So update order hardly matters, and there is nothing to
+//! (`desired_velocity`), and applies its own part as an added velocity. So update order hardly matters, and there is nothing to
 //! roll back.
 
 use super::{BodyContacts, MovedBody};
@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::math::best::Best;
 use crate::math::{flatten, heading};
 use crate::motion::Scene;
-use crate::query::{Neighbor, Probe, Scout, SpatialQuery, SurfaceId};
+use crate::query::{CheckedWorld, Neighbor, Probe, SpatialQuery, SurfaceId};
 use glam::Vec3;
 
 /// Six of one size can touch a body at once.
@@ -52,32 +52,33 @@ impl Crowd {
         config: &BodyConfig,
         center: Vec3,
     ) -> Result<(), Error> {
-        let (scout, mut nearest) = (Scout::new(world), None);
-        scout.neighbors(center, 0.5 * config.capsule.height + config.capsule.radius, |it| {
-            if it.is_free && !scout.carries(it.surface) {
+        let (queries, mut nearest) = (CheckedWorld::new(world), None);
+        queries.neighbors(center, 0.5 * config.capsule.height + config.capsule.radius, |it| {
+            if it.is_pushable && !queries.carries(it.surface) {
                 Best::offer_to(&mut nearest, (it.center.distance(center) - it.capsule.radius, it.surface), *it);
             }
         });
         if let Some(nearest) = nearest {
             *crowd = Some(Self { nearest, touches: [false; _] });
         }
-        scout.finish()
+        queries.finish()
     }
 
-    /// The avoidance velocity to add to a body whose intended velocity is `drive`.
+    /// The avoidance velocity to add to a body whose intended velocity is `desired_velocity`.
     pub fn shove(
         &mut self,
         world: &dyn SpatialQuery,
         config: &BodyConfig,
         body: &Body,
-        drive: Vec3,
+        desired_velocity: Vec3,
         dt: f32,
     ) -> Result<Vec3, Error> {
         let (time, mut shove) = (CLOSING_TIME.max(CLOSING_FRAMES * dt), Vec3::ZERO);
         for (other, touches) in self.nearest.iter().zip(&mut self.touches) {
             let Some((normal, gap)) = separation(other, body, config) else { continue };
-            let (weight, approach) = (other.mass / (other.mass + config.mass), other.drive - drive - shove);
-            let common = (drive.lerp(other.drive, weight) - body.carried_velocity).dot(normal);
+            let (weight, approach) =
+                (other.mass / (other.mass + config.mass), other.desired_velocity - desired_velocity - shove);
+            let common = (desired_velocity.lerp(other.desired_velocity, weight) - body.carried_velocity).dot(normal);
             // Add a frame's travel to the gap, so that whichever updates first does not run into the other.
             let kept_gap = PERSONAL_SPACE * body.capsule.radius.min(other.capsule.radius) + common.abs() * dt;
             let closing = approach.dot(normal);
@@ -92,14 +93,14 @@ impl Crowd {
         }
         // A body is never shoved off an edge, or a crowd would spill off a roof. It may still be slowed.
         let (scene, radius) = (Scene::new(world, config, body.up), body.capsule.radius);
-        let own = flatten(drive - body.carried_velocity, body.up);
+        let own = flatten(desired_velocity - body.carried_velocity, body.up);
         let slowing = own
             .try_normalize()
             .map_or(Vec3::ZERO, |direction| direction * shove.dot(direction).clamp(-own.length(), 0.0));
         let ahead = body.pose.position + (shove - slowing).normalize_or_zero() * (radius + shove.length() * dt);
         let depth = 0.5 * body.capsule.height + config.snap_distance + radius;
         let has_floor = scene.ray(Probe::Ground, ahead, -body.up, depth).is_some();
-        scene.scout.finish().map(|()| if has_floor { shove } else { slowing })
+        scene.queries.finish().map(|()| if has_floor { shove } else { slowing })
     }
 
     /// Adds a contact for each character that the body touches.

@@ -18,7 +18,7 @@ pub(crate) use surroundings::Surroundings;
 
 use crate::body::{Body, BodyConfig};
 use crate::motion::{Ground, Walls};
-use crate::mover::Bedding;
+use crate::mover::StackedSupport;
 use crate::query::{Hit, SurfaceId};
 use glam::Vec3;
 
@@ -38,7 +38,7 @@ pub(crate) struct MassState {
     push: Option<LastPush>,
     /// The next frame's sweeps skip dynamic bodies up to this mass: kicked debris, and deferred impacts.
     pub ignored_mass: Option<f32>,
-    pub bedding: Bedding,
+    pub bedding: StackedSupport,
     /// A knock-back to pass to the running move in the next frame.
     pub pending: Option<Vec3>,
 }

@@ -5,7 +5,7 @@ use super::{BodyContact, CONTACT_MARGIN, MassState, MovedBody};
 use crate::body::Body;
 use crate::math::flatten;
 use crate::motion::{QueryCapsule, Scene};
-use crate::mover::Bedding;
+use crate::mover::StackedSupport;
 use crate::query::{DynamicBody, Probe, SurfaceId, SweepFilter};
 use glam::Vec3;
 
@@ -36,13 +36,13 @@ impl MovedBody<'_> {
         has_jumped: bool,
     ) -> Option<(DynamicBody, BodyContact)> {
         let (last, up, mass) = (state.load.take(), scene.up, self.config.mass);
-        state.bedding = Bedding::default();
+        state.bedding = StackedSupport::default();
         let borne_by = self.ground.map(|ground| ground.surface).or(self.held);
         let surface = borne_by.or(last.filter(|_| has_jumped).map(|last| last.surface))?;
-        let other = scene.scout.dynamic_body(surface)?;
+        let other = scene.queries.dynamic_body(surface)?;
         let point = self.ground.map_or(self.body.pose.position, |ground| ground.point);
-        let velocity = scene.scout.velocity_at(surface, point);
-        let (inverse_mass, sinking) = (other.compliance(point, up), -velocity.dot(up));
+        let velocity = scene.queries.velocity_at(surface, point);
+        let (inverse_mass, sinking) = (other.inverse_mass_at(point, up), -velocity.dot(up));
         let rests_on = if other.mass < mass { self.rests_on(scene, surface, &other, point) } else { RestsOn::Nothing };
         let (impulse, closing_speed) = match borne_by {
             Some(_) => {
@@ -50,7 +50,7 @@ impl MovedBody<'_> {
                 let support =
                     Support { surface, mass: other.mass, inverse_mass, sinking, gravity: other.gravity, is_stacked };
                 let last = last
-                    .filter(|last| last.surface == surface || scene.scout.dynamic_body(last.surface) == Some(other));
+                    .filter(|last| last.surface == surface || scene.queries.dynamic_body(last.surface) == Some(other));
                 let (load, impulse) = Load::advance(last, &support, mass, fall_speed, self.dt);
                 state.load = Some(load);
                 (impulse, if last.is_some() { 0.0 } else { (fall_speed - sinking).max(0.0) })
@@ -58,8 +58,8 @@ impl MovedBody<'_> {
             None => (self.body.own_velocity().dot(up).max(0.0) / (inverse_mass + 1.0 / mass), 0.0),
         };
         let floor = if let RestsOn::Floor(floor) = rests_on { Some(floor) } else { None };
-        state.bedding = Bedding { support: (rests_on != RestsOn::Nothing).then_some(surface), floor };
-        let grips = self.ground.is_some() && scene.scout.carries(surface);
+        state.bedding = StackedSupport { support: (rests_on != RestsOn::Nothing).then_some(surface), floor };
+        let grips = self.ground.is_some() && scene.queries.carries(surface);
         let friction = if grips { self.friction(&other, point, velocity) } else { Vec3::ZERO };
         let normal = self.ground.map_or(up, |ground| ground.normal);
         let weight = up * (-impulse * f32::from(floor.is_none()));
@@ -69,7 +69,7 @@ impl MovedBody<'_> {
     /// The impulse that brings the support's `velocity` to the body's carried velocity.
     fn friction(&self, other: &DynamicBody, point: Vec3, velocity: Vec3) -> Vec3 {
         let Body { pose, up, carried_velocity, .. } = self.body;
-        let stop = |slip: Vec3| -slip / other.compliance(point, slip.normalize_or_zero());
+        let stop = |slip: Vec3| -slip / other.inverse_mass_at(point, slip.normalize_or_zero());
         // A body that a wall holds back drags on its support, with a coefficient of friction of one.
         let (direction, speed) = flatten(carried_velocity, up).normalize_and_length();
         let moved = (pose.position - self.center_before).dot(direction) / self.dt;
@@ -84,10 +84,10 @@ impl MovedBody<'_> {
         let (up, radius) = (scene.up, CONTACT_MARGIN * self.config.skin);
         let ball = |center: Vec3| QueryCapsule::sphere(center, radius);
         let (top, depth) = (load + up * (2.0 * radius), 2.0 * scene.rise(other.center, load).abs() + 2.0 * radius);
-        scene.scout.filter = SweepFilter::HeavierThan(f32::MAX);
+        scene.queries.filter = SweepFilter::HeavierThan(f32::MAX);
         let floor =
             scene.sweep(Probe::Motion, &ball(top), -up, depth).hit().filter(|hit| hit.normal.dot(up) > LEVEL_COS);
-        scene.scout.filter = SweepFilter::Only(surface);
+        scene.queries.filter = SweepFilter::Only(surface);
         if let Some(floor) = floor.filter(|floor| self.ground.is_some() && scene.overlap(&ball(floor.point)).is_some())
         {
             return RestsOn::Floor(floor.surface);
@@ -97,7 +97,7 @@ impl MovedBody<'_> {
         };
         // This sphere clears the support, and is large enough to touch the next body in a tilted stack.
         let probe_radius = 0.5 * scene.rise(underside.point, other.center).max(radius);
-        scene.scout.filter = SweepFilter::All;
+        scene.queries.filter = SweepFilter::All;
         let below = QueryCapsule::sphere(underside.point + underside.normal * (probe_radius + radius), probe_radius);
         if scene.overlap(&below).is_some() { RestsOn::Other } else { RestsOn::Nothing }
     }

@@ -105,24 +105,24 @@ impl<'a> Surroundings<'a> {
     ) -> Result<(), Error> {
         let mut scene = Scene::new(self.world, config, body.up);
         let shape = scene.query_capsule(body.pose.position, body.pose.rotation * config.axes.up(), body.capsule);
-        let supporting = support.and_then(|id| scene.scout.dynamic_body(id)).map_or(f32::MAX, |it| it.mass);
-        scene.scout.filter =
+        let supporting = support.and_then(|id| scene.queries.dynamic_body(id)).map_or(f32::MAX, |it| it.mass);
+        scene.queries.filter =
             ignored_mass.filter(|mass| *mass < supporting).map_or(SweepFilter::All, SweepFilter::HeavierThan);
         for _ in 0..MAX_INTRUDERS {
             let Some(overlap) = scene.overlap(&shape) else { break };
             let is_light = |other: &DynamicBody| other.mass < config.mass.min(supporting);
-            let Some(intruder) = scene.scout.dynamic_body(overlap.surface).filter(is_light) else { break };
+            let Some(intruder) = scene.queries.dynamic_body(overlap.surface).filter(is_light) else { break };
             let is_small = flatten(intruder.center - shape.center, body.up).length() < 2.0 * shape.radius;
             let is_in_the_way = !is_small && overlap.normal.dot(body.up) >= OVERHEAD_COS;
             // A pushed crate jitters against the body, and must stay solid.
             if is_in_the_way && overlap.depth < MAX_PUSHING_DEPTH * shape.radius {
                 break;
             }
-            scene.scout.filter = SweepFilter::HeavierThan(intruder.mass);
+            scene.queries.filter = SweepFilter::HeavierThan(intruder.mass);
             self.exit_direction = heading(overlap.normal, body.up).filter(|_| is_in_the_way);
         }
-        self.filter = scene.scout.filter;
-        scene.scout.finish()
+        self.filter = scene.queries.filter;
+        scene.queries.finish()
     }
 
     /// Clips the stick, so that the body does not walk on through an ignored prop.

@@ -1,6 +1,5 @@
 //! SIMD vectors of any width, so that one routine serves SSE, NEON and AVX2.
 
-use super::lanes::sqrt_each;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use glam::Vec4;
 
@@ -30,6 +29,15 @@ pub(crate) trait Floats:
     fn saturated(self) -> Self {
         self.max(self.filled(0.0)).min(self.filled(1.0))
     }
+}
+
+/// Per-lane square root of non-negative values, written so that it compiles to one instruction.
+#[inline(always)]
+pub(crate) fn sqrt_each(squares: Vec4) -> Vec4 {
+    #[cfg(feature = "std")]
+    return Vec4::from_array(squares.to_array().map(f32::sqrt));
+    #[cfg(not(feature = "std"))]
+    Vec4::from_array(squares.to_array().map(libm::sqrtf))
 }
 
 macro_rules! forward {

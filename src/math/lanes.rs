@@ -72,7 +72,7 @@ impl<F: Floats> Lanes<F> {
 
     /// The L1 norm, `|x| + |y| + |z|`: an upper bound on the length.
     #[inline(always)]
-    pub fn taxicab(self) -> F {
+    pub fn l1_norm(self) -> F {
         self.x.abs() + self.y.abs() + self.z.abs()
     }
 
@@ -91,15 +91,6 @@ impl<F: Floats> Lanes<F> {
             z: own.if_greater(others, other.z, self.z),
         }
     }
-}
-
-/// Per-lane square root of non-negative values, written so that it compiles to one instruction.
-#[inline(always)]
-pub(crate) fn sqrt_each(squares: Vec4) -> Vec4 {
-    #[cfg(feature = "std")]
-    return Vec4::from_array(squares.to_array().map(f32::sqrt));
-    #[cfg(not(feature = "std"))]
-    Vec4::from_array(squares.to_array().map(libm::sqrtf))
 }
 
 /// The indices of the set bits in a 4-lane mask.

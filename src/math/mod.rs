@@ -90,7 +90,7 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
 
 /// The shortest rotation from the unit vector `up` to the direction of `up + tilt`.
 #[inline]
-pub(crate) fn tip(up: Vec3, tilt: Vec3) -> Quat {
+pub(crate) fn tilt_rotation(up: Vec3, tilt: Vec3) -> Quat {
     if tilt == Vec3::ZERO {
         return Quat::IDENTITY;
     }

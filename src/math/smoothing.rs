@@ -11,16 +11,16 @@ pub(crate) fn decay(half_life: f32, dt: f32) -> f32 {
 }
 
 /// Smoothstep, with `t` clamped to 0..=1.
-pub(crate) fn ease(t: f32) -> f32 {
+pub(crate) fn smoothstep(t: f32) -> f32 {
     let t = t.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// A cubic Hermite curve from (0, 0) to (1, 1), with tangents `start` and `end`: the speeds at its ends, as multiples
 /// of the mean speed.
-pub(crate) fn pace(progress: f32, [start, end]: [f32; 2]) -> f32 {
+pub(crate) fn hermite(progress: f32, [start, end]: [f32; 2]) -> f32 {
     let remaining = 1.0 - progress;
-    ease(progress) + progress * remaining * (start * remaining - end * progress)
+    smoothstep(progress) + progress * remaining * (start * remaining - end * progress)
 }
 
 /// Moves `value` toward `goal` by at most `step`.
@@ -79,6 +79,13 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
         }
         let rate = RATE_TIMES_HALF_LIFE / half_life;
         self.step_by(goal, rate, exp2(-rate * dt / LN_2), dt);
+    }
+
+    /// Steps each spring toward its own goal, evaluating the exponential once.
+    pub(crate) fn step_all<const N: usize>(springs: [(&mut Self, T); N], half_life: f32, dt: f32) {
+        let rate = RATE_TIMES_HALF_LIFE / half_life;
+        let damping = exp2(-rate * dt / LN_2);
+        springs.into_iter().for_each(|(spring, goal)| spring.step_by(goal, rate, damping, dt));
     }
 
     /// Steps many springs toward zero, evaluating the exponential once.

@@ -134,8 +134,8 @@ fn is_over_step_height(scene: &Scene, shape: &QueryCapsule, hit: &Hit, floor: Ve
     let (along, distance) = (to_hit - scene.up * height).normalize_and_length();
     height > limit
         && distance > scene.slop
-        && (scene.scout.ray(Probe::Step, foot + scene.up * limit, along, distance + scene.body.skin))
-            .is_none_or(|ahead| !scene.is_level(ahead.normal))
+        && (scene.queries.ray(Probe::Step, foot + scene.up * limit, along, distance + scene.body.skin))
+            .is_none_or(|ahead| !scene.is_walkable(ahead.normal))
 }
 
 /// The position nearest to the goal that satisfies every contact plane met so far.
@@ -188,8 +188,8 @@ fn solve_goal(
 /// along.
 fn crease_underfoot(scene: &Scene, walls: &Planes) -> Option<Vec3> {
     let faces = walls.as_slice();
-    if faces.len() < 2 || faces.iter().any(|face| scene.is_level(face.normal)) {
+    if faces.len() < 2 || faces.iter().any(|face| scene.is_walkable(face.normal)) {
         return None;
     }
-    (scene.up + walls.clip(-scene.up)).try_normalize().filter(|&normal| scene.is_level(normal))
+    (scene.up + walls.clip(-scene.up)).try_normalize().filter(|&normal| scene.is_walkable(normal))
 }

@@ -132,7 +132,7 @@ fn stays_on_its_side(scene: &Scene, shape: &QueryCapsule, push: Vec3, from: Over
     let is_in_crusher = scene.pinned.get().is_some() && from.depth >= shape.radius;
     // Cast from both ends, as a ray may miss from inside a solid or behind a face.
     let is_open = |origin: Vec3, direction: Vec3| {
-        (scene.scout.ray(Probe::Fit, origin, direction, length))
+        (scene.queries.ray(Probe::Fit, origin, direction, length))
             .is_none_or(|hit| hit.surface == from.surface && (is_in_crusher || is_embedded(scene, shape, from)))
     };
     length < shape.radius || (is_open(shape.center, direction) && is_open(shape.center + push, -direction))

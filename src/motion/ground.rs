@@ -115,8 +115,8 @@ fn may_be_step(scene: &Scene, shape: &QueryCapsule, from: &Ground, wall: &Hit, l
     let Some(inward) = heading(-wall.normal, scene.up) else { return false };
     let origin = shape.center + scene.up * (over - scene.rise(from.base, shape.center));
     let is_open = |inward: Vec3| {
-        (scene.scout.ray(Probe::Step, origin, inward, shape.radius + scene.body.skin))
-            .is_none_or(|hit| scene.is_level(hit.normal))
+        (scene.queries.ray(Probe::Step, origin, inward, shape.radius + scene.body.skin))
+            .is_none_or(|hit| scene.is_walkable(hit.normal))
     };
     let sides = limits.as_slice().iter().filter_map(|side| heading(-side.normal, scene.up));
     (scene.rise(from.base, wall.point) <= over && wall.normal.dot(scene.up) > -0.5 && is_open(inward))
@@ -146,7 +146,7 @@ fn step_up(
     let is_on_an_edge = || {
         let depth = (shape.radius + scene.body.skin) / from.normal.dot(scene.up).max(0.1) + scene.body.skin;
         let to_a_step_below = scene.rise(ground.point, start - shape.half) + max_rise;
-        scene.scout.ray(Probe::Step, start - shape.half, -scene.up, depth.max(to_a_step_below)).is_none()
+        scene.queries.ray(Probe::Step, start - shape.half, -scene.up, depth.max(to_a_step_below)).is_none()
     };
     let is_ladder = || rise > MAX_STAIR_GRADE * across + scene.slop && is_on_an_edge();
     (rise <= max_rise && !is_ladder()).then_some((shape, ground, slid.limits))
@@ -241,21 +241,23 @@ fn perch(scene: &Scene, shape: &QueryCapsule, edge: &Hit, base: Vec3, delta: Vec
     let over_axis = |height: f32| shape.center + scene.up * (height - scene.rise(edge.point, shape.center));
     let ray_origin = over_axis(shape.radius);
     let (ray_direction, distance) = (edge.point + inward * tread - ray_origin).normalize_and_length();
-    let beyond = scene.scout.ray(Probe::Ground, ray_origin, ray_direction, distance + tread);
+    let beyond = scene.queries.ray(Probe::Ground, ray_origin, ray_direction, distance + tread);
 
     let mut foothold = edge.point;
-    if let Some(face) = beyond.filter(|face| !scene.is_level(face.normal) && face.normal.dot(inward) < 0.0) {
+    if let Some(face) = beyond.filter(|face| !scene.is_walkable(face.normal) && face.normal.dot(inward) < 0.0) {
         // Still on a steep face: a chamfer, if it ends within a step of the last foothold.
         let run = (step - rise) * face.normal.dot(scene.up).max(0.0) / -face.normal.dot(inward).min(-0.1);
         let length = (edge.point - shape.center).dot(inward) + run + tread;
         let origin = over_axis(step + scene.slop - rise);
-        if rise < -step || scene.scout.ray(Probe::Ground, origin, inward, length).is_some() {
+        if rise < -step || scene.queries.ray(Probe::Ground, origin, inward, length).is_some() {
             return None;
         }
-        let top = scene.scout.ray(Probe::Ground, origin + inward * length, -scene.up, step - rise + tread);
+        let top = scene.queries.ray(Probe::Ground, origin + inward * length, -scene.up, step - rise + tread);
         top.filter(|top| scene.is_floor(top))?;
         foothold = base;
-    } else if !beyond.is_some_and(|top| scene.is_level(top.normal) && scene.rise(edge.point, top.point).abs() < tread) {
+    } else if !beyond
+        .is_some_and(|top| scene.is_walkable(top.normal) && scene.rise(edge.point, top.point).abs() < tread)
+    {
         // Too thin for the ray to hit. A rail can be stood on, but not stepped up from; a steep ridge allows neither.
         if !has_level_top(scene, edge, tread) {
             return None;

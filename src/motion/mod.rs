@@ -26,6 +26,6 @@ pub(crate) use fit::fit;
 pub(crate) use ground::{along, find_ground, snap_to_ground, walk};
 pub(crate) use placement::Placement;
 pub(crate) use planes::Planes;
-pub(crate) use relative::{follow, meet_world, ride};
+pub(crate) use relative::{follow, resolve_world_motion, ride};
 pub(crate) use scene::{Stuck, Walls, WorldStep};
 pub(crate) use slide::{recover, slide, try_slide};

@@ -30,12 +30,12 @@ pub(crate) fn follow(
     dt: f32,
 ) -> Option<Motion> {
     let before = *anchor;
-    let motion = anchor.follow(&scene.scout, dt, shape.radius);
-    if motion.map_or(before.loaded.0, |motion| motion.is_jump)
+    let motion = anchor.follow(&scene.queries, dt, shape.radius);
+    if motion.map_or(before.loaded.0, |motion| motion.is_teleport)
         && let Some(hit) = scene.sweep(Probe::Fit, shape, toward, gap).hit()
     {
         let mut renamed = Anchor { surface: hit.surface, ..before };
-        if let Some(motion) = renamed.follow(&scene.scout, dt, shape.radius).filter(|motion| !motion.is_jump) {
+        if let Some(motion) = renamed.follow(&scene.queries, dt, shape.radius).filter(|motion| !motion.is_teleport) {
             *anchor = renamed;
             return Some(motion);
         }
@@ -53,17 +53,21 @@ pub(crate) fn ride(
     dt: f32,
 ) -> Result<(), Stuck> {
     let mut carried = motion.point(point) - point;
-    if motion.is_jump && carried.length() > scene.body.max_inherited_speed * dt {
+    if motion.is_teleport && carried.length() > scene.body.max_inherited_speed * dt {
         // A teleport passes through whatever lies between.
         shape.center += core::mem::take(&mut carried);
     }
-    meet_world(scene, shape, WorldStep { dt, carried, carrier: Some(carrier) }).map(drop)
+    resolve_world_motion(scene, shape, WorldStep { dt, carried, carrier: Some(carrier) }).map(drop)
 }
 
 /// Moves `shape` by `step.carried`, and puts it back in front of any surface that tunnelled through it. Returns the
 /// last such contact. A slower surface leaves an overlap, which the next sweep finds and `recover` resolves.
 #[inline]
-pub(crate) fn meet_world(scene: &Scene, shape: &mut QueryCapsule, step: WorldStep) -> Result<Option<Overlap>, Stuck> {
+pub(crate) fn resolve_world_motion(
+    scene: &Scene,
+    shape: &mut QueryCapsule,
+    step: WorldStep,
+) -> Result<Option<Overlap>, Stuck> {
     scene.world_step.set(step);
     shape.center += step.carried;
     let mut pushed = None;
@@ -115,7 +119,7 @@ fn fast_surfaces(scene: &Scene, shape: &QueryCapsule, dt: f32) -> [Option<Surfac
     if max_travel <= 2.0 * shape.radius || scene.pinned.get().is_some() {
         return found;
     }
-    scene.scout.moving_surfaces(shape.center, max_travel + shape.half.length(), &mut |surface| {
+    scene.queries.moving_surfaces(shape.center, max_travel + shape.half.length(), &mut |surface| {
         let is_fast = (shape.radius..=max_travel).contains(&scene.closing(surface, shape.center).length());
         if is_fast && !found.contains(&Some(surface)) {
             let mut next = Some(surface);
@@ -215,7 +219,7 @@ fn ray_to(
 ) -> Option<Hit> {
     let mut covered = 0.0;
     for _ in 0..=MAX_FACES {
-        let hit = scene.scout.ray(Probe::Motion, origin + direction * covered, direction, length - covered)?;
+        let hit = scene.queries.ray(Probe::Motion, origin + direction * covered, direction, length - covered)?;
         if is_target(hit.surface) {
             return Some(hit);
         }

@@ -4,7 +4,7 @@ use super::query_capsule::QueryCapsule;
 use crate::body::BodyConfig;
 use crate::body::space::Capsule;
 use crate::math::cos;
-use crate::query::{Allows, Hit, Ladder, Overlap, Probe, Scout, SpatialQuery, Surface, SurfaceId, Sweep};
+use crate::query::{Allows, CheckedWorld, Hit, Ladder, Overlap, Probe, SpatialQuery, Surface, SurfaceId, Sweep};
 use core::cell::Cell;
 use glam::{Quat, Vec3};
 
@@ -36,7 +36,7 @@ pub(crate) enum Stuck {
 /// The host's world, wrapped for capsule queries. Every result is validated, and the number of casts is bounded: past
 /// [`MAX_QUERIES_PER_STEP`](crate::MAX_QUERIES_PER_STEP), or after a bad result, every cast hits at zero distance.
 pub struct Scene<'a> {
-    pub(crate) scout: Scout<'a>,
+    pub(crate) queries: CheckedWorld<'a>,
     /// The axes, gravity, skin and step height.
     pub body: &'a BodyConfig,
     /// The direction opposite to gravity.
@@ -59,7 +59,7 @@ impl<'a> Scene<'a> {
         // A ramp built at exactly the walkable angle must not flicker on rounding.
         let floor_cos = cos(body.walkable_angle) - 1e-4;
         Self {
-            scout: Scout::new(world).with_sweep_limits(body.max_sweep, 0.5 * body.skin),
+            queries: CheckedWorld::new(world).with_sweep_limits(body.max_sweep, 0.5 * body.skin),
             body,
             up,
             slop: 0.1 * body.skin,
@@ -91,30 +91,30 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether a surface with this normal is within the walkable angle.
-    pub(crate) fn is_level(&self, normal: Vec3) -> bool {
+    pub(crate) fn is_walkable(&self, normal: Vec3) -> bool {
         normal.dot(self.up) >= self.floor_cos
     }
 
     /// Whether `hit` is within the walkable angle, and allows standing.
     pub(crate) fn is_floor(&self, hit: &Hit) -> bool {
-        self.is_level(hit.normal) && hit.allows.contains(Allows::STAND)
+        self.is_walkable(hit.normal) && hit.allows.contains(Allows::STAND)
     }
 
     /// Whether a ray down the shape's axis finds walkable ground within the snap distance.
     pub(crate) fn has_ground_below(&self, shape: &QueryCapsule) -> bool {
-        let below = self.scout.ray(Probe::Ground, shape.lower(), -self.up, shape.radius + self.body.snap_distance);
+        let below = self.queries.ray(Probe::Ground, shape.lower(), -self.up, shape.radius + self.body.snap_distance);
         below.is_some_and(|below| self.is_floor(&below))
     }
 
     /// The first surface along a ray. `direction` is a unit vector.
     #[inline]
     pub fn ray(&self, probe: Probe, origin: Vec3, direction: Vec3, length: f32) -> Option<Hit> {
-        self.scout.ray(probe, origin, direction, length)
+        self.queries.ray(probe, origin, direction, length)
     }
 
     /// The first surface that `shape` would touch along the unit vector `direction`.
     pub fn sweep(&self, probe: Probe, shape: &QueryCapsule, direction: Vec3, length: f32) -> Sweep {
-        self.scout.sweep(probe, shape.center, shape.half, shape.radius, direction, length)
+        self.queries.sweep(probe, shape.center, shape.half, shape.radius, direction, length)
     }
 
     /// How far a shape may go along `direction` before it comes within the slop of `hit`.
@@ -135,7 +135,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether `shape` can go straight to `goal`.
-    pub(crate) fn can_reach(&self, probe: Probe, shape: &QueryCapsule, goal: Vec3) -> bool {
+    pub(crate) fn has_clear_path(&self, probe: Probe, shape: &QueryCapsule, goal: Vec3) -> bool {
         let (direction, length) = (goal - shape.center).normalize_and_length();
         self.sweep(probe, shape, if length > 0.0 { direction } else { self.up }, length) == Sweep::Clear
     }
@@ -145,38 +145,38 @@ impl<'a> Scene<'a> {
         match self.sweep(Probe::Fit, shape, self.up, 0.0) {
             Sweep::Overlap(overlap) => Some(overlap),
             // A zero-length sweep reports a hit only when the query budget is spent.
-            _ => self.scout.is_spent().then(|| Overlap::new(self.up, 0.0, Default::default())),
+            _ => self.queries.is_out_of_casts().then(|| Overlap::new(self.up, 0.0, Default::default())),
         }
     }
 
     /// Whether the query budget has run out, so that recent hits may be false.
-    pub(crate) fn is_spent(&self) -> bool {
-        self.scout.is_spent()
+    pub(crate) fn is_out_of_casts(&self) -> bool {
+        self.queries.is_out_of_casts()
     }
 
     /// How many casts are left in this step.
     pub(crate) fn casts_left(&self) -> u32 {
-        self.scout.casts_left()
+        self.queries.casts_left()
     }
 
     /// The box that a surface fills, if it is marked as a ladder.
     pub fn ladder(&self, id: SurfaceId) -> Option<Ladder> {
-        self.scout.ladder(id)
+        self.queries.ladder(id)
     }
 
     /// Whether any surface but `held`, within `radius` of `center`, moves relative to a body at `velocity`.
     pub(crate) fn has_motion_near(&self, center: Vec3, radius: f32, velocity: Vec3, held: Option<SurfaceId>) -> bool {
         let mut has_motion = false;
-        self.scout.moving_surfaces(center, radius, &mut |id| {
+        self.queries.moving_surfaces(center, radius, &mut |id| {
             has_motion |= Some(id) != held
-                && self.inherited(self.scout.velocity_at(id, center)).distance(velocity) > self.body.skin;
+                && self.inherited(self.queries.velocity_at(id, center)).distance(velocity) > self.body.skin;
         });
         has_motion
     }
 
     /// Where a surface is and how it moves, unless it is gone.
     pub fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        self.scout.surface(id)
+        self.queries.surface(id)
     }
 
     /// A surface's velocity, clamped to what the body may inherit.
@@ -186,15 +186,15 @@ impl<'a> Scene<'a> {
 
     /// The velocity that the body would inherit from `surface` at `point`.
     pub(crate) fn inherited_from(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
-        let velocity = self.scout.velocity_at(surface, point);
-        if velocity == Vec3::ZERO || self.scout.carries(surface) { self.inherited(velocity) } else { Vec3::ZERO }
+        let velocity = self.queries.velocity_at(surface, point);
+        if velocity == Vec3::ZERO || self.queries.carries(surface) { self.inherited(velocity) } else { Vec3::ZERO }
     }
 
     /// How far `surface` moved at `point` in the world's step: `v dt + (rotate(arm, w dt) - arm)`, where the arm is
     /// from its origin before the step. A conveyor's surface velocity is not included.
     pub(crate) fn displacement_of(&self, surface: SurfaceId, point: Vec3) -> Vec3 {
         let dt = self.world_step.get().dt;
-        let Some(surface) = (dt > 0.0).then(|| self.scout.surface(surface)).flatten() else { return Vec3::ZERO };
+        let Some(surface) = (dt > 0.0).then(|| self.queries.surface(surface)).flatten() else { return Vec3::ZERO };
         let travel = surface.linear_velocity * dt;
         let arm = point - surface.pose.position + travel;
         travel + (Quat::from_scaled_axis(surface.angular_velocity * dt) * arm - arm)

@@ -223,7 +223,7 @@ impl SweptBody<'_> {
 
     /// Rides `surface` from now on.
     pub fn hold(&mut self, surface: SurfaceId) {
-        Anchor::hold(&mut self.anchor, &self.scene.scout, surface);
+        Anchor::hold(&mut self.anchor, &self.scene.queries, surface);
     }
 
     /// The surface that it rides.

@@ -3,7 +3,7 @@
 use super::steep::Slide;
 use crate::body::Body;
 use crate::body::space::Pose;
-use crate::config::settings::{ABOVE_ZERO, Any, DURATION, Finite, SECONDS, SHARE, ZERO_OR_MORE, record, settings};
+use crate::config::settings::{ABOVE_ZERO, Any, DURATION, FRACTION, Finite, SECONDS, ZERO_OR_MORE, record, settings};
 use crate::error::Error;
 use crate::frame::event::Events;
 use crate::motion::Ground;
@@ -39,7 +39,7 @@ settings! {
         max_fall_speed: f32 = 50.0, with_max_fall_speed(f32), ABOVE_ZERO;
         /// The fraction of a jump's upward speed that is lost when `jump_held` ends. Zero always jumps in full; 0.5
         /// makes a tap a quarter as high; near 1 stops dead in the air.
-        jump_cut: f32 = 0.0, with_jump_cut(f32), SHARE;
+        jump_cut: f32 = 0.0, with_jump_cut(f32), FRACTION;
         /// The half-life of the speed that a `force` gives on plain ground, in seconds. That speed settles at
         /// force × half-life / ln 2. Too short stands firm in a gale; too long is blown about like a leaf.
         force_half_life: f32 = 0.1, with_force_half_life(f32), DURATION;

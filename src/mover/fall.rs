@@ -86,7 +86,7 @@ fn descend_slope(mover: &MoverFrame, &StepInput { wanted, gravity, dt, .. }: &St
     if velocity.dot(slide.normal) > gravity * slide.normal.dot(up) * dt {
         return None;
     }
-    let friction = mover.scene.scout.friction(slide.surface, slide.tag);
+    let friction = mover.scene.queries.friction(slide.surface, slide.tag);
     let top_speed = (speed / friction).min(mover.config.max_fall_speed.max(speed));
     let descent = Descent { gravity, top_speed, wanted, steering: mover.config.slide_acceleration * friction.min(1.0) };
     let (velocity, travel) = descent.step(velocity, slide.normal, up, dt)?;

@@ -1,13 +1,13 @@
 //! The mover's working state for one frame, and the changes that walking and falling share.
 
 use super::config::MoverConfig;
-use super::state::{Footing, MoverState, Upset};
+use super::state::{Footing, MoverState, PendingPlacement};
 use super::traction::{Grip, Traction};
 use crate::body::space::Capsule;
 use crate::frame::event::{Event, Events};
 use crate::math::{flatten, heading, sqrt};
 use crate::motion::{
-    Ground, QueryCapsule, Scene, Stuck, WorldStep, fit, follow, meet_world, recover, ride, snap_to_ground,
+    Ground, QueryCapsule, Scene, Stuck, WorldStep, fit, follow, recover, resolve_world_motion, ride, snap_to_ground,
 };
 use crate::query::{Anchor, Motion, Probe, Surface, SurfaceId};
 use glam::Vec3;
@@ -59,7 +59,7 @@ impl MoverFrame<'_> {
     /// Runs `work`. If a change of up axis has rotated the capsule into something, it is first shrunk to its central
     /// sphere, the only part known to be clear, and regrown afterwards.
     pub fn with_sphere_if_cramped(&mut self, work: impl FnOnce(&mut Self)) {
-        let (whole, has_turned) = (self.state.capsule, self.state.upset == Some(Upset::Turned));
+        let (whole, has_turned) = (self.state.capsule, self.state.upset == Some(PendingPlacement::Turned));
         let is_cramped = has_turned && self.scene.overlap(&self.query_capsule()).is_some();
         if is_cramped {
             self.state.capsule.height = 2.0 * whole.radius;
@@ -81,7 +81,7 @@ impl MoverFrame<'_> {
                 scene.query_capsule(ball.center, self.state.up, capsule),
                 capsule.half_segment() + scene.body.skin,
             )?;
-            scene.can_reach(Probe::Fit, &core, shape.center).then_some((shape.center, capsule))
+            scene.has_clear_path(Probe::Fit, &core, shape.center).then_some((shape.center, capsule))
         });
         (self.state.center, self.state.capsule) = grown.unwrap_or((ball.center, self.state.capsule));
     }
@@ -161,12 +161,12 @@ impl MoverFrame<'_> {
         };
         ground.surface = anchor.surface;
         let (stood_on, surface) = (*ground, motion.surface);
-        self.friction = scene.scout.friction(ground.surface, ground.tag);
-        let mut grip = self.grip(&stood_on).filter(|_| !motion.is_jump);
+        self.friction = scene.queries.friction(ground.surface, ground.tag);
+        let mut grip = self.grip(&stood_on).filter(|_| !motion.is_teleport);
         if let Some((traction, grip)) = self.traction.as_mut().zip(grip.as_mut())
             && let Some(skid) = traction.skid(scene, &stood_on, grip, dt)
         {
-            motion = Motion::translation(scene.scout.velocity_of(&surface, stood_on.point) * dt - skid);
+            motion = Motion::translation(scene.queries.velocity_of(&surface, stood_on.point) * dt - skid);
         }
         if let Footing::Ground(ground, _) = &mut self.state.footing {
             ground.carry(&motion);
@@ -175,7 +175,7 @@ impl MoverFrame<'_> {
         let met = ride(scene, &mut shape, stood_on.surface, &motion, point, dt);
         self.state.center = shape.center;
         // A jump in this frame takes the velocity that the surface has now.
-        let rigid = || scene.inherited(scene.scout.velocity_of(&surface, shape.center));
+        let rigid = || scene.inherited(scene.queries.velocity_of(&surface, shape.center));
         self.state.carried_velocity = grip.map_or_else(rigid, |grip| grip.carried_velocity);
         let is_at_rest = surface == Surface::new(surface.pose) && grip.is_none();
         self.ground_at_rest = Some(stood_on.surface).filter(|_| is_at_rest);
@@ -192,7 +192,7 @@ impl MoverFrame<'_> {
     /// The velocity that `ground` carries the body at.
     pub fn carried_by(&self, ground: &Ground) -> Vec3 {
         // A spawn on a dynamic body inherits only its linear velocity. Its spin could give more energy than it has.
-        let spawned_on = || self.scene.is_spawn.then(|| self.scene.scout.dynamic_body(ground.surface))?;
+        let spawned_on = || self.scene.is_spawn.then(|| self.scene.queries.dynamic_body(ground.surface))?;
         let rigid =
             || self.scene.inherited_from(ground.surface, spawned_on().map_or(self.state.center, |it| it.center));
         self.grip(ground).map_or_else(rigid, |grip| grip.carried_velocity)
@@ -201,7 +201,7 @@ impl MoverFrame<'_> {
     /// In the air the platform's velocity still carries the body, so a jump inside a train lands where it began.
     fn carry_in_air(&mut self, dt: f32) {
         let (scene, mut shape, carried) = (self.scene, self.query_capsule(), self.state.carried_velocity * dt);
-        let mut met = meet_world(scene, &mut shape, WorldStep { dt, carried, carrier: None });
+        let mut met = resolve_world_motion(scene, &mut shape, WorldStep { dt, carried, carrier: None });
         let mut contact = met.unwrap_or(None);
         if carried != Vec3::ZERO
             && matches!(met, Ok(None))
@@ -211,7 +211,7 @@ impl MoverFrame<'_> {
         }
         self.state.center = shape.center;
         if let Some(contact) = contact.filter(|_| carried != Vec3::ZERO) {
-            if self.traction.is_none() || scene.scout.dynamic_body(contact.surface).is_none() {
+            if self.traction.is_none() || scene.queries.dynamic_body(contact.surface).is_none() {
                 self.rebase(scene.inherited_from(contact.surface, shape.center));
             }
             self.state.velocity -= contact.normal * self.state.velocity.dot(contact.normal).min(0.0);
@@ -282,7 +282,7 @@ impl MoverFrame<'_> {
         }
         let (rise, over_ground) = (climb_rate * to_apex, (shape.radius + scene.slop) / ground.normal.dot(up));
         let origin = shape.lower() + velocity * to_apex + up * rise;
-        let below = scene.scout.ray(Probe::Ground, origin, -up, over_ground + rise).filter(|hit| scene.is_floor(hit));
+        let below = scene.queries.ray(Probe::Ground, origin, -up, over_ground + rise).filter(|hit| scene.is_floor(hit));
         below.map_or(0.0, |below| climb_rate - (below.distance - over_ground).max(0.0) / to_apex)
     }
 
@@ -297,10 +297,10 @@ impl MoverFrame<'_> {
     pub fn stand_on(&mut self, ground: Ground) {
         let (anchor, is_same) = match self.state.footing {
             Footing::Ground(before, anchor) if anchor.surface == ground.surface => (anchor, before.tag == ground.tag),
-            _ => (Anchor::new(&self.scene.scout, ground.surface), false),
+            _ => (Anchor::new(&self.scene.queries, ground.surface), false),
         };
         if !is_same {
-            self.friction = self.scene.scout.friction(ground.surface, ground.tag);
+            self.friction = self.scene.queries.friction(ground.surface, ground.tag);
         }
         (self.state.footing, self.state.steep_contact) = (Footing::Ground(ground, anchor), None);
         self.state.velocity = flatten(self.state.velocity, self.state.up);

@@ -17,7 +17,7 @@ pub(crate) use state::{Footing, Handover, MoverStatus};
 pub use steep::Slide;
 #[cfg(feature = "serde")]
 pub(crate) use steep::SteepContact;
-pub(crate) use traction::Bedding;
+pub(crate) use traction::StackedSupport;
 use traction::Traction;
 
 use crate::body::space::Pose;
@@ -31,7 +31,7 @@ use crate::motion::{Scene, Walls};
 use crate::query::{Motion, SpatialQuery};
 use frame::MoverFrame;
 use glam::Vec3;
-use state::Upset;
+use state::PendingPlacement;
 
 /// How much the walkable limit on `normal · up` is relaxed while standing near it: about a third of a degree.
 const SLOPE_HYSTERESIS: f32 = 0.005;
@@ -95,7 +95,7 @@ impl Mover {
         world: &dyn SpatialQuery,
         body: Body,
         Handover { pinned, jump_wanted_for, knock_back, upset }: Handover,
-        bedding: Option<Bedding>,
+        bedding: Option<StackedSupport>,
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
         let state = MoverState::of(&self.body_config, &body);
@@ -122,7 +122,7 @@ impl Mover {
         input: &MoverInput,
         frame: Frame,
         swim_depth: Option<f32>,
-        bedding: Option<Bedding>,
+        bedding: Option<StackedSupport>,
         walls: &mut Walls,
     ) -> Result<Events, Error> {
         // A body that has just been spawned on a raft starts at the raft's speed.
@@ -141,7 +141,7 @@ impl Mover {
     }
 
     /// The world-space velocity without `added_velocity`, and so without other characters' shoves.
-    pub(crate) fn drive(&self) -> Vec3 {
+    pub(crate) fn desired_velocity(&self) -> Vec3 {
         self.state.velocity + self.state.forced_velocity + self.state.carried_velocity
     }
 
@@ -150,7 +150,7 @@ impl Mover {
         &mut self,
         world: &dyn SpatialQuery,
         swim_depth: Option<f32>,
-        bedding: Option<Bedding>,
+        bedding: Option<StackedSupport>,
         work: impl FnOnce(&mut MoverFrame),
     ) -> Result<Events, Error> {
         let state = &mut self.state;
@@ -160,7 +160,7 @@ impl Mover {
             scene.floor_cos -= SLOPE_HYSTERESIS;
         }
         scene.pinned.set(state.pinned);
-        scene.is_spawn = state.upset == Some(Upset::Spawned);
+        scene.is_spawn = state.upset == Some(PendingPlacement::Spawned);
         let mut mover_frame = MoverFrame {
             scene: &scene,
             config: &self.config,
@@ -175,7 +175,7 @@ impl Mover {
         work(&mut mover_frame);
         mover_frame.state.upset = None;
         mover_frame.state.pinned = scene.pinned.get().filter(|_| mover_frame.events.contains(&Event::Crushed));
-        scene.scout.finish()?;
+        scene.queries.finish()?;
         mover_frame.state.check()?;
         Ok(mover_frame.events)
     }
@@ -239,7 +239,7 @@ impl Mover {
         let (state, up) = (&mut self.state, up.normalize());
         let turn = arc(state.up, up);
         let swing = state.up.distance(up) * state.capsule.half_segment();
-        state.upset = state.upset.or((swing > self.body_config.skin).then_some(Upset::Turned));
+        state.upset = state.upset.or((swing > self.body_config.skin).then_some(PendingPlacement::Turned));
         (state.up, state.facing) = (up, heading(turn * state.facing, up).unwrap_or(up.any_orthonormal_vector()));
         [state.knock_back, state.forced_velocity] =
             [state.knock_back, state.forced_velocity].map(|level| flatten(turn * level, up));

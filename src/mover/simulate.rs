@@ -32,7 +32,7 @@ pub(super) fn simulate(mover: &mut MoverFrame, input: &MoverInput, frame: Frame)
     let wanted = flatten(input.movement, up).clamp_length_max(1.0) * mover.config.top_speed(input.sprint, crouched);
     let intent = if input.steer { heading(input.intent, up) } else { None };
     for dt in frame.steps() {
-        mover.scene.scout.begin_step();
+        mover.scene.queries.begin_step();
         mover.try_jump();
         mover.cut_jump(input.jump_held);
         count_down(&mut mover.state.jump_wanted_for, dt);

@@ -38,13 +38,13 @@ pub struct MoverState {
     pub(crate) steep_contact: Option<SteepContact>,
     /// The direction in which it is being pressed, while it is crushed.
     pub(crate) pinned: Option<Vec3>,
-    pub(crate) upset: Option<Upset>,
+    pub(crate) upset: Option<PendingPlacement>,
 }
 
 /// A change made between updates with no collision check, which the next update must resolve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) enum Upset {
+pub(crate) enum PendingPlacement {
     Spawned,
     /// A change of up axis has moved the capsule's ends further than a slide can depenetrate.
     Turned,
@@ -68,7 +68,7 @@ pub(crate) struct Handover {
     pub jump_wanted_for: f32,
     pub knock_back: Vec3,
     /// `None` for a body that came here by sweeping.
-    pub upset: Option<Upset>,
+    pub upset: Option<PendingPlacement>,
 }
 
 impl Handover {
@@ -77,7 +77,7 @@ impl Handover {
     pub fn placing(before: &Body, body: &Body) -> Self {
         let is_turn = before.up.dot(body.up) < SAME_UP
             && before.pose.position.distance(body.pose.position) < before.capsule.radius;
-        let upset = Some(if is_turn { Upset::Turned } else { Upset::Spawned });
+        let upset = Some(if is_turn { PendingPlacement::Turned } else { PendingPlacement::Spawned });
         Self { pinned: None, jump_wanted_for: 0.0, knock_back: Vec3::ZERO, upset }
     }
 }
@@ -112,7 +112,7 @@ impl MoverState {
             is_jumping: false,
             steep_contact: None,
             pinned: None,
-            upset: Some(Upset::Spawned),
+            upset: Some(PendingPlacement::Spawned),
         }
     }
 

@@ -10,7 +10,7 @@ use glam::Vec3;
 /// weight, so it underestimates the friction under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Bedding {
+pub(crate) struct StackedSupport {
     pub support: Option<SurfaceId>,
     /// What it rests on, if that is immovable.
     pub floor: Option<SurfaceId>,
@@ -19,7 +19,7 @@ pub(crate) struct Bedding {
 /// The body's support and velocities at the start of the frame.
 #[derive(Clone, Copy)]
 pub(super) struct Traction {
-    bedding: Bedding,
+    bedding: StackedSupport,
     support: Option<SurfaceId>,
     carried_velocity: Vec3,
     own_velocity: Vec3,
@@ -34,7 +34,7 @@ pub(super) struct Grip {
 }
 
 impl Traction {
-    pub fn new(state: &MoverState, bedding: Bedding) -> Self {
+    pub fn new(state: &MoverState, bedding: StackedSupport) -> Self {
         let support = state.ground().map(|ground| ground.surface);
         // A body that has just been placed keeps its own velocity on top of its support's, so this is not a landing.
         let own_velocity = if state.footing == Footing::Unknown { Vec3::ZERO } else { state.velocity };
@@ -44,12 +44,12 @@ impl Traction {
     /// Solves an inelastic contact between the support and a body whose own velocity is now `own`. `None` on anything
     /// immovable.
     pub fn grip(&self, scene: &Scene, ground: &Ground, own: Vec3) -> Option<Grip> {
-        let other = scene.scout.dynamic_body(ground.surface).filter(|_| scene.scout.carries(ground.surface))?;
+        let other = scene.queries.dynamic_body(ground.surface).filter(|_| scene.queries.carries(ground.surface))?;
         let absorbed_by_support = |change: Vec3| {
-            let mass_ratio = other.compliance(ground.point, change.normalize_or_zero()) * scene.body.mass;
+            let mass_ratio = other.inverse_mass_at(ground.point, change.normalize_or_zero()) * scene.body.mass;
             change * (mass_ratio / (mass_ratio + 1.0))
         };
-        let velocity = scene.scout.velocity_at(ground.surface, ground.point);
+        let velocity = scene.queries.velocity_at(ground.surface, ground.point);
         let slip = ground.along(absorbed_by_support(self.velocity_to_transfer(scene, ground, velocity, own)), scene.up);
         let lift = (velocity - slip - self.carried_velocity).dot(scene.up);
         Some(Grip { carried_velocity: scene.inherited(velocity - slip - absorbed_by_support(scene.up * lift)), slip })
@@ -75,7 +75,7 @@ impl Traction {
             return relative + braked;
         }
         // Floor friction under the body's weight would bring both to the floor's velocity, as it has the support alone.
-        let floor = bedding.floor.map_or(Vec3::ZERO, |floor| scene.scout.velocity_at(floor, ground.point));
+        let floor = bedding.floor.map_or(Vec3::ZERO, |floor| scene.queries.velocity_at(floor, ground.point));
         relative_without(floor - carried_velocity) + braked
     }
 

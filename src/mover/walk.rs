@@ -113,7 +113,7 @@ pub(super) fn would_slip_off(mover: &MoverFrame, ground: &Ground, wanted: Vec3) 
             Ok((None, _)) => {
                 let below = scene.sweep(Probe::Ground, &shape, -scene.up, scene.body.snap_distance).hit();
                 return below.is_some_and(|below| {
-                    !scene.is_level(below.normal) && below.normal.dot(ground.normal) > SAME_SLOPE
+                    !scene.is_walkable(below.normal) && below.normal.dot(ground.normal) > SAME_SLOPE
                 });
             }
             _ => break,

@@ -8,7 +8,7 @@ use super::output::{ClimbOutput, Played};
 use super::runner::Runner;
 use super::state::ClimbState;
 use crate::body::{Body, BodyConfig};
-use crate::config::settings::{Finite, Rule, SHARE, ZERO_OR_MORE};
+use crate::config::settings::{FRACTION, Finite, Rule, ZERO_OR_MORE};
 use crate::error::Error;
 use crate::frame::time::Frame;
 use crate::math::smoothing::turn_toward;
@@ -139,7 +139,7 @@ impl ClimbController {
         if let Some(fitted) = fit(&scene, shape, TURN_PUSH_FRACTION * self.config.max_speed * dt) {
             (self.state.up, self.state.center) = (place.up, fitted.center);
         }
-        scene.scout.finish()
+        scene.queries.finish()
     }
 
     /// The up axis after one step toward `wanted`, limited to the body's turn rate.
@@ -176,7 +176,7 @@ impl ClimbController {
         let Runner { body, now, .. } =
             Runner::new(&scene, &self.config, &mut state, &mut [], &ClimbInput::DEFAULT, 0.0);
         let obstacle = measure(&body, &now, direction, reach);
-        scene.scout.finish().map(|()| obstacle)
+        scene.queries.finish().map(|()| obstacle)
     }
 
     /// The present pose, with no events.
@@ -209,7 +209,7 @@ impl ClimbController {
 
     /// Sets stamina, from 0 to 1.
     pub fn set_stamina(&mut self, stamina: f32) -> Result<(), Error> {
-        SHARE.check("stamina", &stamina).map(|()| self.state.stamina = stamina)
+        FRACTION.check("stamina", &stamina).map(|()| self.state.stamina = stamina)
     }
 
     /// Adds `offset` to every stored position, for a host that has moved its whole world by that much.
@@ -254,8 +254,8 @@ impl ClimbController {
     }
 
     /// The depth of water past which the body swims.
-    pub(crate) fn draught(&self) -> Option<f32> {
-        self.config.swim.draught(self.body_config.capsule.height)
+    pub(crate) fn swim_depth(&self) -> Option<f32> {
+        self.config.swim.swim_depth(self.body_config.capsule.height)
     }
 
     /// A copy of the state, for rollback.

@@ -6,7 +6,7 @@ use super::plan::{ExitState, Origin, Plan};
 use super::running::{Running, StartFilter};
 use super::situation::Situation;
 use super::status::Status;
-use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, SECONDS, SHARE, Unit};
+use crate::config::settings::{ABOVE_ZERO, FRACTION, Finite, Nested, Rule, SECONDS, Unit};
 use crate::error::{Error, in_range};
 use crate::frame::modes::{Move, ReleaseReason};
 use crate::motion::{Carried, Motion, SweptBody};
@@ -137,11 +137,11 @@ pub(crate) fn roll_back(moves: &mut [&mut dyn AnyMove]) {
 }
 
 /// A value that a game's move returns. It is validated like any other input.
-pub(crate) trait Answered {
+pub(crate) trait Validate {
     fn check(&self) -> Result<(), Error>;
 }
 
-impl Answered for Next {
+impl Validate for Next {
     fn check(&self) -> Result<(), Error> {
         match self {
             Self::Continue => Ok(()),
@@ -157,7 +157,7 @@ impl Answered for Next {
     }
 }
 
-impl Answered for Plan {
+impl Validate for Plan {
     fn check(&self) -> Result<(), Error> {
         self.route.points.iter().try_for_each(|point| Finite.check("plan.route", point))?;
         Unit.check("plan.rotation", &self.rotation)?;
@@ -175,14 +175,14 @@ impl Answered for Plan {
     }
 }
 
-impl Answered for Lip {
+impl Validate for Lip {
     fn check(&self) -> Result<(), Error> {
         Finite.check("lip.point", &self.point)?;
         Unit.check("lip.inward", &self.inward).and(Unit.check("lip.normal", &self.normal))
     }
 }
 
-impl Answered for Holds {
+impl Validate for Holds {
     fn check(&self) -> Result<(), Error> {
         match self {
             Self::None | Self::Wall { .. } => Ok(()),
@@ -194,17 +194,17 @@ impl Answered for Holds {
     }
 }
 
-impl Answered for Status {
+impl Validate for Status {
     fn check(&self) -> Result<(), Error> {
         let Some(timing) = self.timing else { return Ok(()) };
-        SHARE.check("timing.progress", &timing.progress)?;
+        FRACTION.check("timing.progress", &timing.progress)?;
         SECONDS.check("timing.duration", &timing.duration)?;
         Finite.check("timing.lip", &timing.lip)?;
         timing.end.iter().try_for_each(|end| Nested.check("timing.end", end))
     }
 }
 
-impl Answered for Rules {
+impl Validate for Rules {
     fn check(&self) -> Result<(), Error> {
         Finite.check("rules.push_off", &self.push_off)
     }

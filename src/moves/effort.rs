@@ -4,7 +4,7 @@ use super::situation::Situation;
 use super::status::Timing;
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::Move;
-use crate::math::smoothing::{accelerate, pace};
+use crate::math::smoothing::{accelerate, hermite};
 use crate::math::{angle_between, lerp};
 use core::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec3};
@@ -35,7 +35,7 @@ pub(crate) struct Leap {
 }
 
 /// The progress through a leap at which the hands come down on their hold.
-pub(crate) const LEAP_LANDS: f32 = 0.6;
+pub(crate) const LEAP_CATCH_PROGRESS: f32 = 0.6;
 
 impl Effort {
     /// Moving at `velocity`, with no leap.
@@ -45,7 +45,7 @@ impl Effort {
 
     /// Whether it is in the part of a leap where no limb holds on.
     pub fn is_in_the_air(&self) -> bool {
-        self.leap.is_some_and(|leap| leap.progress < LEAP_LANDS)
+        self.leap.is_some_and(|leap| leap.progress < LEAP_CATCH_PROGRESS)
     }
 
     /// Starts a leap along `stick`, or else up, if jump was pressed and none is under way. Returns its stamina cost.
@@ -74,7 +74,7 @@ impl Effort {
         let (mut travel, mut time_left) = (Vec2::ZERO, dt);
         if let Some(Leap { direction, progress }) = self.leap {
             let reached = progress + dt / wall.leap_time;
-            let covered = |progress: f32| pace(progress.min(1.0), LEAP_TANGENTS) * wall.leap_distance;
+            let covered = |progress: f32| hermite(progress.min(1.0), LEAP_TANGENTS) * wall.leap_distance;
             travel = direction * (covered(reached) - covered(progress));
             time_left = (reached - 1.0).max(0.0) * wall.leap_time;
             *self =

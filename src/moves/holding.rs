@@ -1,10 +1,10 @@
 //! All that a figure needs of the simulation to place its limbs.
 
-use super::custom::Answered;
+use super::custom::Validate;
 use super::holds::{Contact, Holds};
 use crate::body::space::{Capsule, Pose};
 use crate::config::climbing::LimbConfig;
-use crate::config::settings::{ABOVE_ZERO, Finite, Nested, Rule, SHARE, Unit, ZERO_OR_MORE};
+use crate::config::settings::{ABOVE_ZERO, FRACTION, Finite, Nested, Rule, Unit, ZERO_OR_MORE};
 use crate::error::Error;
 use crate::frame::modes::Move;
 use crate::math::lerp;
@@ -91,11 +91,11 @@ impl Holding {
         self.anchor.iter().try_for_each(|anchor| Rule::<Pose>::check(&Nested, FIELD, &anchor.pose))?;
         if let Some(Timeline { progress, duration, landing, lip, exit_velocity }) = &self.timeline {
             lip.iter().try_for_each(|&lip| Holds::Crossing { lip, action: Move::Vault }.check())?;
-            SHARE.check(FIELD, progress).and(ZERO_OR_MORE.check(FIELD, duration))?;
+            FRACTION.check(FIELD, progress).and(ZERO_OR_MORE.check(FIELD, duration))?;
             Finite.check(FIELD, landing).and(Finite.check(FIELD, exit_velocity))?;
         }
         Unit.check(FIELD, &self.up)?;
-        SHARE.check(FIELD, &self.floor_cos)?;
+        FRACTION.check(FIELD, &self.floor_cos)?;
         Nested.check(FIELD, &self.capsule)?;
         Finite.check(FIELD, &self.center).and(Finite.check(FIELD, &self.on_wall))?;
         ZERO_OR_MORE.check(FIELD, &self.wall_distance)?;

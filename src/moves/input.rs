@@ -1,7 +1,7 @@
 //! The climber's input.
 
 use crate::body::Body;
-use crate::config::settings::{ABOVE_ZERO, Any, Finite, Nested, Rule, SECONDS, SHARE, Unit, record};
+use crate::config::settings::{ABOVE_ZERO, Any, FRACTION, Finite, Nested, Rule, SECONDS, Unit, record};
 use crate::error::Error;
 use crate::reflect::{reflect_enum, reflected_record};
 use glam::{Vec2, Vec3};
@@ -52,7 +52,7 @@ impl Rule<Drive> for Nested {
     fn check(&self, field: &'static str, drive: &Drive) -> Result<(), Error> {
         match drive {
             Drive::Time => Ok(()),
-            Drive::Progress(progress) => SHARE.check(field, progress),
+            Drive::Progress(progress) => FRACTION.check(field, progress),
             Drive::Displacement(displacement) => Finite.check(field, displacement),
         }
     }

@@ -42,7 +42,7 @@ pub(crate) use effort::Effort;
 pub(crate) use plan::Origin;
 pub(crate) use profile::Profile;
 pub(crate) use situation::Approach;
-pub(crate) use stall::{Candidate, Impasse, Scan, Search, Stall};
+pub(crate) use stall::{CachedRefusal, Candidate, Scan, Search, Stall};
 #[cfg(feature = "serde")]
 pub(crate) use {effort::Leap, situation::Departure};
 
@@ -57,6 +57,6 @@ pub(crate) mod inner {
     pub use super::output::{ClimbOutput, Control, Traversal};
     pub use super::state::ClimbState;
     #[cfg(feature = "serde")]
-    pub(crate) use super::{custom::Answered, situation::Watch};
+    pub(crate) use super::{custom::Validate, situation::Watch};
 }
-pub(crate) use effort::LEAP_LANDS;
+pub(crate) use effort::LEAP_CATCH_PROGRESS;

@@ -1,6 +1,6 @@
 //! How a plan is played: its easing, turn and contacts. Playback branches on these, never on the move's name.
 
-use super::effort::LEAP_LANDS;
+use super::effort::LEAP_CATCH_PROGRESS;
 use crate::frame::modes::Move;
 
 /// The progress by which a move over a lip has turned: it must be upright before it crosses.
@@ -92,7 +92,7 @@ impl Profile {
             Move::Reach => REACH,
             Move::AimedLeap => Self {
                 easing: Easing::Launched,
-                contacts: Contacts::HoldToHold { airborne_until: LEAP_LANDS },
+                contacts: Contacts::HoldToHold { airborne_until: LEAP_CATCH_PROGRESS },
                 ..REACH
             },
             Move::Cross => Self {

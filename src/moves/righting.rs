@@ -2,7 +2,7 @@
 
 use super::situation::Situation;
 use crate::math::flatten;
-use crate::math::smoothing::{accelerate, ease};
+use crate::math::smoothing::{accelerate, smoothstep};
 use crate::motion::{Guide, Stuck, SweptBody, along, try_slide};
 use glam::{Quat, Vec3};
 
@@ -18,7 +18,7 @@ pub(super) fn is_wedged(now: &Situation, elapsed: f32) -> bool {
 pub(super) fn fall_upright(body: &mut SweptBody, now: &Situation, from: Quat, elapsed: f32) -> Result<(), Stuck> {
     let (senses, dt) = (&now.senses, now.dt);
     let (tuning, up, gravity) = (senses.tuning, senses.up, senses.body.gravity);
-    let wanted = from.slerp(body.upright(from), ease(elapsed / tuning.wall.upright_time)).normalize();
+    let wanted = from.slerp(body.upright(from), smoothstep(elapsed / tuning.wall.upright_time)).normalize();
     let before = body.rotation();
     for fraction in TURN_FRACTIONS {
         body.turn(wanted, fraction * tuning.max_turn_rate * dt, tuning.max_speed * dt);

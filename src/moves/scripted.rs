@@ -6,7 +6,7 @@ use super::input::ClimbInput;
 use super::maneuver::{Next, Rules};
 use super::situation::Situation;
 use crate::config::names::names;
-use crate::config::settings::is_tame;
+use crate::config::settings::is_in_range;
 use crate::frame::modes::{Mode, ReleaseReason};
 use crate::motion::{Carried, Guide, Motion, SweptBody};
 use crate::query::SurfaceId;
@@ -140,7 +140,7 @@ reflected! {
         /// A surface to ride from now on. The move ends when that is gone.
         pub surface: Option<SurfaceId>,
         /// The stamina that the step costs.
-        pub tires_by: f32,
+        pub stamina_cost: f32,
         /// Whether the body stops dead at the first thing that it meets, and does not slide along it.
         pub stops: bool,
         /// Whether it uses up the press of jump.
@@ -155,7 +155,7 @@ impl MoveAnswer {
     pub fn apply(&self, body: &mut SweptBody, now: &mut Situation) -> Next {
         let (&Self { velocity, correction, facing, .. }, senses, dt) = (self, now.senses, now.dt);
         // Pass a bad vector on as the velocity: the runner's validation rejects it, and rolls every state back.
-        if let Some(velocity) = [velocity, correction, facing].into_iter().find(|&vector| !is_tame(vector)) {
+        if let Some(velocity) = [velocity, correction, facing].into_iter().find(|&vector| !is_in_range(vector)) {
             return Next::Finish { velocity };
         }
         if facing != Vec3::ZERO {
@@ -174,7 +174,7 @@ impl MoveAnswer {
         if self.takes_jump {
             now.take_jump();
         }
-        now.tire(self.tires_by);
+        now.tire(self.stamina_cost);
         match self.next {
             NextStep::Continue => Next::Continue,
             NextStep::Finish => Next::Finish { velocity: body.velocity() },

@@ -8,7 +8,7 @@ use glam::Vec2;
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Stall {
     pub search: Search,
-    pub impasse: Option<Impasse>,
+    pub impasse: Option<CachedRefusal>,
 }
 
 /// The search for the next hold, which is time-sliced over frames. A direction's x is right and its y is up.
@@ -59,7 +59,7 @@ pub(crate) struct Candidate {
 /// A cached refusal, so that a stopped body does not measure its obstacle on every frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Impasse {
+pub(crate) struct CachedRefusal {
     pub refusal: Refusal,
     /// Its age, in seconds.
     pub ago: f32,

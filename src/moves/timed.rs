@@ -9,7 +9,7 @@ use super::situation::Situation;
 use super::status::{Status, Timing};
 use crate::body::space::Pose;
 use crate::frame::modes::{Move, Phase, Refusal, ReleaseReason};
-use crate::math::smoothing::{ease, pace};
+use crate::math::smoothing::{hermite, smoothstep};
 use crate::math::{angle_between_rotations, inverse_lerp_clamped};
 use crate::motion::{Carried, Guide, Motion, QueryCapsule, Route, SweptBody};
 use crate::sense::{Lip, Senses, hang_center, probe_wall};
@@ -175,14 +175,14 @@ impl TimedState {
 
     /// The eased fraction of the route covered, from 0 to 1.
     fn route_fraction(&self) -> f32 {
-        pace(self.progress, self.end_paces)
+        hermite(self.progress, self.end_paces)
     }
 
     /// The inverse of the easing curve, searched from the present progress on.
     fn progress_at(&self, t: f32) -> f32 {
         let bisect = |(low, high): (f32, f32), _| {
             let middle = 0.5 * (low + high);
-            if pace(middle, self.end_paces) < t { (middle, high) } else { (low, middle) }
+            if hermite(middle, self.end_paces) < t { (middle, high) } else { (low, middle) }
         };
         (0..BISECTIONS).fold((self.progress, 1.0), bisect).1
     }
@@ -221,16 +221,16 @@ impl TimedState {
         let ([from, to], turn) = (self.turn, self.profile.turn);
         let Some(upright_by) = turn.upright_by else {
             let [start, end] = turn.window;
-            return from.slerp(to, ease(inverse_lerp_clamped(start, end, self.progress))).normalize();
+            return from.slerp(to, smoothstep(inverse_lerp_clamped(start, end, self.progress))).normalize();
         };
         // Nlerp with a fixed sign. Slerp takes the shorter arc, which rounding could flip from step to step in a half
         // turn.
         let toward = |from: Quat, to: Quat, [start, end]: [f32; 2]| {
             let to = if to.dot(self.turn[1]) < 0.0 { -to } else { to };
-            let t = ease(inverse_lerp_clamped(start, end, self.progress));
+            let t = smoothstep(inverse_lerp_clamped(start, end, self.progress));
             Quat::from_vec4(Vec4::from(from).lerp(to.into(), t).normalize_or(to.into()))
         };
-        let upright = from.slerp(body.upright(from), ease(self.progress / upright_by));
+        let upright = from.slerp(body.upright(from), smoothstep(self.progress / upright_by));
         let upright = turn.about_face.map_or(upright, |window| toward(upright, body.upright(to), window));
         toward(upright, to, turn.window)
     }

@@ -1,6 +1,6 @@
 //! The convex hull of a cloud of points.
 
-use crate::config::settings::HUGE;
+use crate::config::settings::MAX_MAGNITUDE;
 use glam::Vec3;
 use parry3d::shape::{ConvexPolyhedron, SharedShape};
 use parry3d::transformation::try_convex_hull;
@@ -12,7 +12,7 @@ const ROUNDING: f32 = 1e-6;
 /// The convex hull of `points`, or `None` if they are collinear or not finite. parry's own function panics on those,
 /// and can drop vertices of a long or flat cloud. Casts use only the vertices, so this adds the dropped ones back.
 pub fn convex_hull(points: &[Vec3]) -> Option<SharedShape> {
-    if points.len() < 3 || !points.iter().all(|point| point.abs().cmplt(Vec3::splat(HUGE)).all()) {
+    if points.len() < 3 || !points.iter().all(|point| point.abs().cmplt(Vec3::splat(MAX_MAGNITUDE)).all()) {
         return None;
     }
     let (mut corners, triangles) = try_convex_hull(points).ok()?;

@@ -123,7 +123,7 @@ impl WorldPiece {
         let pose = self.surface.pose;
         let bounds = self.geometry.shape.compute_aabb(&parry3d::math::Pose::from_parts(pose.position, pose.rotation));
         // A half-space's bounds overflow, which would poison the tree's areas.
-        let limit = Vec3::splat(crate::config::settings::HUGE);
+        let limit = Vec3::splat(crate::config::settings::MAX_MAGNITUDE);
         [bounds.mins.max(-limit), bounds.maxs.min(limit)].map(Vec3A::from)
     }
 }

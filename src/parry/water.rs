@@ -1,7 +1,7 @@
 //! Shapes as volumes of water.
 
 use crate::body::space::Pose;
-use crate::config::settings::HUGE;
+use crate::config::settings::MAX_MAGNITUDE;
 use glam::Vec3;
 use parry3d::query::Ray;
 use parry3d::shape::Shape;
@@ -11,7 +11,7 @@ use parry3d::shape::Shape;
 pub fn water_depth_in_shape(point: Vec3, up: Vec3, shape: &dyn Shape, pose: &Pose) -> Option<f32> {
     let ray = Ray::new(pose.inverse_transform_point(point), pose.rotation.conjugate() * up);
     (has_inside(shape) && shape.contains_local_point(ray.origin))
-        .then(|| shape.cast_local_ray(&ray, HUGE, false).unwrap_or(HUGE))
+        .then(|| shape.cast_local_ray(&ray, MAX_MAGNITUDE, false).unwrap_or(MAX_MAGNITUDE))
 }
 
 pub(super) fn has_inside(shape: &dyn Shape) -> bool {

@@ -6,7 +6,7 @@ use super::prepared::{MeshCache, PreparedShape};
 use super::role::Role;
 use super::water;
 use crate::body::space::Pose;
-use crate::config::settings::{Finite, HUGE, Nested, Rule, is_tame};
+use crate::config::settings::{Finite, MAX_MAGNITUDE, Nested, Rule, is_in_range};
 use crate::error::{Error, in_range, require};
 use crate::frame::time::Frame;
 use crate::math::lerp;
@@ -117,7 +117,7 @@ impl ParryWorld {
     /// Adds a box.
     pub fn add_box(&mut self, half_extents: impl Into<Vec3>, pose: Pose) -> Result<SurfaceId, Error> {
         let half = half_extents.into();
-        require(is_tame(half) && half.min_element() >= 0.0, "half_extents", "from 0 to 1e9")?;
+        require(is_in_range(half) && half.min_element() >= 0.0, "half_extents", "from 0 to 1e9")?;
         self.add(SharedShape::cuboid(half.x, half.y, half.z), pose)
     }
 
@@ -154,6 +154,8 @@ impl ParryWorld {
     /// Gives a surface another shape. Its id, pose and all else stay, and whoever holds on to it is not let go.
     pub fn set_shape(&mut self, id: SurfaceId, shape: SharedShape) -> Result<(), Error> {
         let index = self.index_of(id)?;
+        let is_water = self.piece_mut(id)?.water.is_some();
+        require(!is_water || water::has_inside(&*shape), "shape", "a shape with an inside, not a mesh, for water")?;
         let geometry = self.mesh_cache.prepare(shape)?;
         self.piece_mut(id)?.geometry = geometry;
         self.update_bounds(index);
@@ -230,7 +232,12 @@ impl ParryWorld {
     /// the impulses of the characters' contacts to that body.
     pub fn set_dynamic_body(&mut self, id: SurfaceId, body: Option<DynamicBody>) -> Result<(), Error> {
         if let Some(DynamicBody { mass, center, inverse_inertia, gravity }) = body {
-            in_range("body.mass", mass, 1.0 / HUGE, HUGE).and(in_range("body.gravity", gravity, 0.0, HUGE))?;
+            in_range("body.mass", mass, 1.0 / MAX_MAGNITUDE, MAX_MAGNITUDE).and(in_range(
+                "body.gravity",
+                gravity,
+                0.0,
+                MAX_MAGNITUDE,
+            ))?;
             Finite.check("body.center", &center)?;
             inverse_inertia.iter().try_for_each(|column| Finite.check("body.inverse_inertia", column))?;
         }

@@ -94,7 +94,8 @@ impl View<'_> {
         }
         let (mut is_occupied, mut nearer) = (false, 0.0);
         self.each_neighbor(goal, distance, |it| {
-            is_occupied |= self.occupies(it, goal) && (it.drive - self.carried_velocity).length() < self.radius;
+            is_occupied |=
+                self.occupies(it, goal) && (it.desired_velocity - self.carried_velocity).length() < self.radius;
             nearer += f32::from(flatten(it.center - goal, self.up).length() < distance);
         });
         let rows = distance / (SPACING * self.radius);
@@ -112,7 +113,7 @@ impl View<'_> {
         self.each_neighbor(start, length.max(own), |it| {
             let (soles, velocity) = (self.soles_of(it), it.velocity - self.carried_velocity);
             let (offset, distance) = (soles - start, soles.distance(start));
-            let is_ahead = if it.is_free {
+            let is_ahead = if it.is_pushable {
                 let is_nearer = (distance, soles.to_array()) < (own, self.feet.to_array());
                 is_nearer && offset.dot(self.up).abs() < self.height()
             } else {
@@ -185,8 +186,8 @@ impl View<'_> {
             let apart = third.center.distance(other.center) - third.capsule.radius - other.capsule.radius;
             third.surface != other.surface && apart < 2.0 * TOUCHING * self.radius && self.is_behind(third, ahead)
         };
-        let is_idle =
-            (other.drive - self.carried_velocity).length() < self.radius && !self.level_neighbors().any(is_near_it);
+        let is_idle = (other.desired_velocity - self.carried_velocity).length() < self.radius
+            && !self.level_neighbors().any(is_near_it);
         // Levels tend to be axis-aligned, so the tie-break direction is not.
         let (one, another) = self.up.any_orthonormal_pair();
         is_idle || other.forward.dot(ahead) < 0.0 && (ahead - other.forward).dot(2.0 * one + another) > 0.0

@@ -1,7 +1,7 @@
 //! Links and waypoints: plain data.
 
 use crate::body::space::Pose;
-use crate::config::settings::{Any, Between, Finite, HUGE, Nested, Rule, SECONDS, SHARE, Unit, record};
+use crate::config::settings::{Any, Between, FRACTION, Finite, MAX_MAGNITUDE, Nested, Rule, SECONDS, Unit, record};
 use crate::error::Error;
 use crate::frame::modes::Move;
 use crate::moves::inner::Permissions;
@@ -66,7 +66,7 @@ impl core::fmt::Debug for MoveSet {
     }
 }
 
-const NOT_NEGATIVE: Between = Between(0.0, HUGE);
+const NOT_NEGATIVE: Between = Between(0.0, MAX_MAGNITUDE);
 
 record! {
     /// A one-way off-mesh link. A navmesh needs only `start`, `end` and `cost`. The next four fields give what the link
@@ -82,7 +82,7 @@ record! {
         /// How long it takes, from rest to rest.
         seconds: f32 = 0.0, with_seconds(f32), SECONDS;
         /// The stamina that it needs, as a fraction of full.
-        stamina: f32 = 0.0, with_stamina(f32), SHARE;
+        stamina: f32 = 0.0, with_stamina(f32), FRACTION;
         /// The longest fall on the way.
         drop: f32 = 0.0, with_drop(f32), NOT_NEGATIVE;
         /// The moves on the way.

@@ -52,7 +52,7 @@ impl<'a> View<'a> {
     ) -> Result<T, Error> {
         let (config, now, inverse) = (character.config(), character.output(), frame.inverse());
         let scene = Scene::new(world, &config.body, now.body.up);
-        let friction = now.ground.map_or(1.0, |ground| scene.scout.friction(ground.surface, ground.tag));
+        let friction = now.ground.map_or(1.0, |ground| scene.queries.friction(ground.surface, ground.tag));
         let mut view = View {
             scene,
             frame: *frame,
@@ -77,17 +77,18 @@ impl<'a> View<'a> {
         });
         view.nearest = nearest;
         let result = look(&view)?;
-        view.scene.scout.finish()?;
+        view.scene.queries.finish()?;
         Ok(result)
     }
 
     /// Visits the other characters that overlap a sphere.
     pub fn each_neighbor(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&Neighbor)) {
         let to_local = self.frame.rotation.conjugate();
-        self.scene.scout.neighbors(self.frame.transform_point(center), radius, |it| {
+        self.scene.queries.neighbors(self.frame.transform_point(center), radius, |it| {
             let center = self.frame.inverse_transform_point(it.center);
-            let [velocity, drive, forward] = [it.velocity, it.drive, it.forward].map(|vector| to_local * vector);
-            visit(&Neighbor { center, velocity, drive, forward, ..*it });
+            let [velocity, desired_velocity, forward] =
+                [it.velocity, it.desired_velocity, it.forward].map(|vector| to_local * vector);
+            visit(&Neighbor { center, velocity, desired_velocity, forward, ..*it });
         });
     }
 
@@ -178,7 +179,9 @@ impl<'a> View<'a> {
 
     /// The water at knee height, for a body with its soles at `feet`.
     pub fn water_at(&self, feet: Vec3) -> Option<Water> {
-        self.scene.scout.water(self.frame.transform_point(feet + self.up * self.radius), self.frame.rotation * self.up)
+        self.scene
+            .queries
+            .water(self.frame.transform_point(feet + self.up * self.radius), self.frame.rotation * self.up)
     }
 
     /// The input that keeps the body where it is. Taking away the permission to climb would drop it off a ladder.
@@ -197,7 +200,7 @@ impl<'a> View<'a> {
 
     /// Resets the per-step query budget, for a scan that needs more casts than one step allows.
     pub fn reset_cast_budget(&self) {
-        self.scene.scout.begin_step();
+        self.scene.queries.begin_step();
     }
 
     /// Casts a ray. The hit's point and normal stay in world space, so use only its distance, surface and markings.

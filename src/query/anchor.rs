@@ -1,6 +1,6 @@
 //! Keeps things fixed to a surface that moves.
 
-use super::{Scout, Surface, SurfaceId};
+use super::{CheckedWorld, Surface, SurfaceId};
 use crate::body::space::Pose;
 use crate::math::{angle_between_rotations, degrees};
 use glam::{DQuat, DVec3, Quat, Vec3};
@@ -40,8 +40,8 @@ pub(crate) struct Anchor {
 }
 
 impl Anchor {
-    pub fn new(scout: &Scout, surface: SurfaceId) -> Self {
-        Self::at(surface, scout.surface(surface).map_or(Pose::IDENTITY, |surface| surface.pose))
+    pub fn new(queries: &CheckedWorld, surface: SurfaceId) -> Self {
+        Self::at(surface, queries.surface(surface).map_or(Pose::IDENTITY, |surface| surface.pose))
     }
 
     fn at(surface: SurfaceId, pose: Pose) -> Self {
@@ -49,9 +49,9 @@ impl Anchor {
     }
 
     /// Anchors `slot` to `surface`, unless it already is.
-    pub fn hold(slot: &mut Option<Self>, scout: &Scout, surface: SurfaceId) {
+    pub fn hold(slot: &mut Option<Self>, queries: &CheckedWorld, surface: SurfaceId) {
         if slot.is_none_or(|anchor| anchor.surface != surface) {
-            *slot = Some(Self::new(scout, surface));
+            *slot = Some(Self::new(queries, surface));
         }
     }
 
@@ -59,12 +59,12 @@ impl Anchor {
     /// surface moved `slack` further than its velocity explains. `None` if the surface is gone, or is not where a save
     /// left it.
     #[inline]
-    pub fn follow(&mut self, scout: &Scout, dt: f32, slack: f32) -> Option<Motion> {
-        let surface = scout.surface(self.surface)?;
+    pub fn follow(&mut self, queries: &CheckedWorld, dt: f32, slack: f32) -> Option<Motion> {
+        let surface = queries.surface(self.surface)?;
         let (before, now) = (*self, Self::at(self.surface, surface.pose));
         *self = now;
         let is_at_rest = before.pose == now.pose && surface == Surface::new(surface.pose);
-        if !is_at_rest && !scout.carries(self.surface) {
+        if !is_at_rest && !queries.carries(self.surface) {
             return Some(Motion { surface: Surface::new(surface.pose), ..Motion::STILL });
         }
         let mut motion = before.motion_to(&now, surface, dt);
@@ -73,9 +73,9 @@ impl Anchor {
         }
         // Doubled, as the surface may have slowed during the frame.
         let [travel, spin] = [surface.linear_velocity, surface.angular_velocity].map(|rate| 2.0 * rate.length() * dt);
-        motion.is_jump = before.pose.position.distance(now.pose.position) > travel + slack
+        motion.is_teleport = before.pose.position.distance(now.pose.position) > travel + slack
             || angle_between_rotations(before.pose.rotation, now.pose.rotation) > spin + MAX_UNREPORTED_TURN;
-        (!(motion.is_jump && before.loaded.0)).then_some(motion)
+        (!(motion.is_teleport && before.loaded.0)).then_some(motion)
     }
 
     fn has_pose_of(&self, other: &Self) -> bool {
@@ -92,7 +92,7 @@ impl Anchor {
         // In f64, so that a rider far from the axis does not spiral.
         let delta_rotation = (now.pose.rotation.as_dquat() * self.pose.rotation.as_dquat().conjugate()).normalize();
         let (from, to) = (self.pose.position.as_dvec3(), now.pose.position.as_dvec3() + conveyor_travel);
-        Motion { from, to, delta_rotation, is_still: false, is_jump: false, surface }
+        Motion { from, to, delta_rotation, is_still: false, is_teleport: false, surface }
     }
 
     pub fn shift(&mut self, offset: Vec3) {
@@ -108,7 +108,7 @@ pub struct Motion {
     delta_rotation: DQuat,
     pub(crate) is_still: bool,
     /// Whether the surface teleported.
-    pub(crate) is_jump: bool,
+    pub(crate) is_teleport: bool,
     /// The surface as it is now.
     pub(crate) surface: Surface,
 }
@@ -119,7 +119,7 @@ impl Motion {
         to: DVec3::ZERO,
         delta_rotation: DQuat::IDENTITY,
         is_still: true,
-        is_jump: false,
+        is_teleport: false,
         surface: Surface::FIXED,
     };
 

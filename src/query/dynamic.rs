@@ -40,7 +40,7 @@ impl DynamicBody {
     }
 
     /// The inverse effective mass at `point`, along the unit vector `direction`.
-    pub(crate) fn compliance(&self, point: Vec3, direction: Vec3) -> f32 {
+    pub(crate) fn inverse_mass_at(&self, point: Vec3, direction: Vec3) -> f32 {
         self.response(direction, point, point).dot(direction).max(1.0 / self.mass)
     }
 }

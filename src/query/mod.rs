@@ -2,12 +2,12 @@
 
 mod anchor;
 mod cast;
+mod checked_world;
 mod dynamic;
 mod hit;
 mod ladder;
 mod neighbor;
 mod observe;
-mod scout;
 mod solid;
 mod water;
 
@@ -16,13 +16,13 @@ pub(crate) use anchor::Anchor;
 pub(crate) use anchor::Loaded;
 pub use anchor::Motion;
 pub use cast::{CapsuleSweep, Probe, Purpose, RayCast};
+pub use checked_world::MAX_QUERIES_PER_STEP;
+pub(crate) use checked_world::{CheckedWorld, MAX_DEPTH};
 pub use dynamic::{DynamicBody, SweepFilter};
 pub use hit::{Allows, Hit, Overlap, Surface, SurfaceId, Sweep};
 pub use ladder::Ladder;
 pub use neighbor::Neighbor;
 pub use observe::{Observation, Observed};
-pub use scout::MAX_QUERIES_PER_STEP;
-pub(crate) use scout::{MAX_DEPTH, Scout};
 pub use solid::{Aabb, Primitive, Solid, Triangles, Vectors};
 pub use water::Water;
 

@@ -22,25 +22,25 @@ pub struct Neighbor {
     /// Its velocity.
     pub velocity: Vec3,
     /// The velocity that it would have with no other character in its way.
-    pub drive: Vec3,
+    pub desired_velocity: Vec3,
     /// Its facing direction, or zero. Pilots treat it as its intended direction of travel.
     pub forward: Vec3,
     /// Whether it is walking or falling. One that is in a move, such as a climb, neither pushes nor is pushed.
-    pub is_free: bool,
+    pub is_pushable: bool,
 }
 
 impl Neighbor {
     /// One that stands still.
     pub fn new(surface: SurfaceId, center: impl Into<Vec3>, capsule: Capsule, mass: f32) -> Self {
-        let [velocity, drive, forward] = [Vec3::ZERO; 3];
-        Self { surface, center: center.into(), capsule, mass, velocity, drive, forward, is_free: true }
+        let [velocity, desired_velocity, forward] = [Vec3::ZERO; 3];
+        Self { surface, center: center.into(), capsule, mass, velocity, desired_velocity, forward, is_pushable: true }
     }
 
-    /// Sets [`velocity`](Self::velocity), and [`drive`](Self::drive) and [`forward`](Self::forward) to match.
+    /// Sets [`velocity`](Self::velocity), and [`desired_velocity`](Self::desired_velocity) and [`forward`](Self::forward) to match.
     #[must_use]
     pub fn with_velocity(self, velocity: impl Into<Vec3>) -> Self {
         let velocity = velocity.into();
-        Self { velocity, drive: velocity, forward: velocity.normalize_or_zero(), ..self }
+        Self { velocity, desired_velocity: velocity, forward: velocity.normalize_or_zero(), ..self }
     }
 
     /// Whether its bounding sphere overlaps the given sphere.

@@ -157,7 +157,7 @@ impl Recording {
     /// Turns off the features that the recording's release did not have, and so has no settings for.
     fn with_old_limits(mut self, is_v1: bool) -> Self {
         for (CharacterConfig { climb, .. }, _) in self.frames.iter_mut().filter_map(|frame| frame.restart.as_mut()) {
-            climb.wall.knock_off = crate::config::settings::HUGE;
+            climb.wall.knock_off = crate::config::settings::MAX_MAGNITUDE;
             if is_v1 {
                 (climb.reach, climb.ledge.keeps_pace) = (crate::ReachConfig::OFF, false);
                 climb.entry.max_fall_speed = crate::config::settings::MAX_LENGTH;

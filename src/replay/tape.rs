@@ -19,6 +19,7 @@ enum TapedAnswer {
     Ray(Vec3, Option<Hit>),
     Sweep(Vec3, Sweep),
     Surface(SurfaceId, Option<Surface>),
+    /// In older tapes, which did not record the tag.
     Friction(SurfaceId, f32),
     Moving(SurfaceId),
     Water(Vec3, Water),
@@ -27,6 +28,7 @@ enum TapedAnswer {
     Body(SurfaceId, DynamicBody),
     Dynamic(SurfaceId),
     Neighbor(Vec3, Neighbor),
+    TaggedFriction(SurfaceId, u32, f32),
 }
 
 impl TapedAnswer {
@@ -95,7 +97,7 @@ impl<W: SpatialQuery + ?Sized> SpatialQuery for Recorder<'_, W> {
 
     fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let answer = self.world.friction(id, tag);
-        self.answers.borrow_mut().extend((answer != 1.0).then_some(TapedAnswer::Friction(id, answer)));
+        self.answers.borrow_mut().extend((answer != 1.0).then_some(TapedAnswer::TaggedFriction(id, tag, answer)));
         answer
     }
 
@@ -201,9 +203,12 @@ impl SpatialQuery for Playback<'_> {
         })?
     }
 
-    fn friction(&self, id: SurfaceId, _: u32) -> f32 {
+    fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let answer = self.next_if(|answer| match answer {
             TapedAnswer::Friction(recorded, friction) if recorded == id => Some(friction),
+            TapedAnswer::TaggedFriction(recorded, its_tag, friction) if (recorded, its_tag) == (id, tag) => {
+                Some(friction)
+            }
             _ => None,
         });
         answer.unwrap_or(1.0)
@@ -253,5 +258,35 @@ impl SpatialQuery for Playback<'_> {
             _ => None,
         };
         core::iter::from_fn(|| self.next_if(fits)).for_each(|neighbor| visit(&neighbor));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One mesh, whose triangles with tag 1 are ice.
+    struct Icy;
+
+    impl SpatialQuery for Icy {
+        fn cast_ray(&self, _: &RayCast) -> Option<Hit> {
+            None
+        }
+
+        fn sweep_capsule(&self, _: &CapsuleSweep) -> Sweep {
+            Sweep::Clear
+        }
+
+        fn friction(&self, _: SurfaceId, tag: u32) -> f32 {
+            if tag == 1 { 0.1 } else { 1.0 }
+        }
+    }
+
+    #[test]
+    fn friction_plays_back_for_the_tag_that_had_it() {
+        let ask = |world: &dyn SpatialQuery| [0, 1].map(|tag| world.friction(SurfaceId(7), tag));
+        let mut tape = Tape::new();
+        ask(&tape.record(&Icy));
+        assert_eq!(ask(&tape.play()), [1.0, 0.1]);
     }
 }

@@ -57,7 +57,7 @@ pub fn find_face(
         QueryCapsule { center: start.center + up * (0.5 * lift), half: start.half - up * (0.5 * lift), ..start };
     let hit = match senses.sweep(Probe::Obstacle, &probe, direction, max_distance) {
         Sweep::Overlap(_) => return Err(Refusal::Blocked),
-        Sweep::Hit(hit) if !senses.is_level(hit.normal) => hit,
+        Sweep::Hit(hit) if !senses.is_walkable(hit.normal) => hit,
         _ => return Ok(None),
     };
     let met_at = start.center + direction * senses.clear_distance(&hit, direction);
@@ -107,7 +107,7 @@ pub(crate) fn is_step(senses: &Senses, face: &Face, foot: Option<Vec3>, is_groun
     let origin = face.met_at + senses.up * (step + senses.slop - senses.rise(base, face.met_at));
     let length = (face.hit.point - origin).dot(face.inward) + face.start.radius / TOES_IN_RADIUS;
     senses.rise(base, face.hit.point) <= step
-        && senses.ray(Probe::Obstacle, origin, face.inward, length).is_none_or(|hit| senses.is_level(hit.normal))
+        && senses.ray(Probe::Obstacle, origin, face.inward, length).is_none_or(|hit| senses.is_walkable(hit.normal))
 }
 
 /// Looks for the top of a face whose foot is at `foot`.

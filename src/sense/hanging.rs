@@ -48,7 +48,7 @@ pub(crate) fn find_finger_hold(
 ) -> Result<(Lip, SurfaceId), Refusal> {
     let length = (face - origin).dot(inward) + 2.0 * senses.probe_radius();
     let top = probe_down(senses, origin, inward, length, depth).hit().ok_or(Refusal::NothingToHold)?;
-    Refusal::NothingToHold.unless(senses.is_level(top.normal))?;
+    Refusal::NothingToHold.unless(senses.is_walkable(top.normal))?;
     allowed(&top, Allows::HANG)?;
     Ok((Lip { point: edge_of_top(senses, &top, face), inward, normal: top.normal }, top.surface))
 }
@@ -57,7 +57,7 @@ pub(crate) fn find_finger_hold(
 /// so extrapolate down from there.
 pub(crate) fn edge_of_top(senses: &Senses, top: &Hit, face: Vec3) -> Vec3 {
     let (across, slope_cos) = (flatten(face - top.point, senses.up), top.normal.dot(senses.up));
-    let sink = if senses.is_level(top.normal) && slope_cos > 0.0 {
+    let sink = if senses.is_walkable(top.normal) && slope_cos > 0.0 {
         (across.dot(top.normal) / slope_cos).max(0.0)
     } else {
         0.0

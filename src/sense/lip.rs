@@ -135,7 +135,7 @@ pub fn find_lip(senses: &Senses, search: &LipSearch, floor: Vec3, height: f32) -
             return Err(Refusal::TooHigh);
         }
         let top = probe_down(senses, origin, inward, clear, senses.rise(floor, origin)).hit().ok_or(Refusal::TooLow)?;
-        if senses.is_level(top.normal) {
+        if senses.is_walkable(top.normal) {
             return Ok((edge_of(senses, &top, search), top));
         }
         if clear < length - senses.body.skin {
@@ -160,7 +160,7 @@ fn edge_of(senses: &Senses, top: &Hit, &LipSearch { column, face, inward }: &Lip
         .find_map(|below| {
             senses
                 .ray(Probe::Ledge, level_with_top - up * below, inward, length)
-                .filter(|hit| !senses.is_level(hit.normal))
+                .filter(|hit| !senses.is_walkable(hit.normal))
         });
     let across = flatten(side.map_or(top.point, |side| side.point) - top.point, up);
     let sink = (across.dot(top.normal) / top.normal.dot(up).max(MIN_DIVISOR)).max(0.0);

@@ -47,7 +47,7 @@ pub fn probe_wall(senses: &Senses, shape: &QueryCapsule, rotation: Quat, travel:
         senses.sweep(Probe::Wall, &QueryCapsule::sphere(center, shape.radius), inward, probe_length).hit()
     };
     let [head, middle, feet] = [shape.upper(), shape.center, shape.lower()].map(ball);
-    let feet_on_wall = feet.filter(|feet| !senses.is_level(feet.normal));
+    let feet_on_wall = feet.filter(|feet| !senses.is_walkable(feet.normal));
 
     let held = middle.or(head.filter(|_| feet_on_wall.is_some())).ok_or(Refusal::NothingToHold)?;
     allowed(&held, Allows::CLIMB)?;

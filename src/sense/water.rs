@@ -16,13 +16,13 @@ pub fn find_water(senses: &Senses, shape: &QueryCapsule) -> Option<Water> {
 
 #[inline]
 pub(crate) fn water_column(scene: &Scene, shape: &QueryCapsule) -> Option<Water> {
-    let (scout, up) = (&scene.scout, scene.up);
-    let water_at = |point| scout.water(point, up).map(|water| (point, water));
+    let (queries, up) = (&scene.queries, scene.up);
+    let water_at = |point| queries.water(point, up).map(|water| (point, water));
     // Fall back on the centre, for a volume that stops short of the floor or a body that has dived to its bottom.
     let (point, mut water) = water_at(shape.lower()).or_else(|| water_at(shape.center))?;
     let (soles, mut step) = (scene.soles(shape), shape.radius);
     water.depth += scene.rise(soles, point);
-    let top_from = |height: f32| scout.water(soles + up * height, up).map(|above| height + above.depth);
+    let top_from = |height: f32| queries.water(soles + up * height, up).map(|above| height + above.depth);
     for _ in 0..MAX_ITERATIONS {
         let Some(top) = top_from(water.depth + scene.body.skin) else { break };
         // Halve a step that overshoots the surface, so that thin layers are bisected and not visited one by one.

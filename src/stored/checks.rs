@@ -1,10 +1,10 @@
 //! Invariants that a loaded state must satisfy, beyond its numbers being finite and within 1e9.
 
 use crate::behavior::BehaviorMachine;
-use crate::config::settings::{Between, HUGE, Nested, Rule, SHARE, Unit};
+use crate::config::settings::{Between, FRACTION, MAX_MAGNITUDE, Nested, Rule, Unit};
 use crate::error::{Error, in_range};
 use crate::moves::built_in::Activity;
-use crate::moves::inner::Answered;
+use crate::moves::inner::Validate;
 use crate::query::Anchor;
 use crate::{CharacterState, ClimbState, FootIkState, MoverState, TurnState};
 
@@ -59,15 +59,15 @@ impl Checked for ClimbState {
         Unit.check("rotation", &self.rotation)?;
         Unit.check("pinned", &self.pinned)?;
         Nested.check("capsule", &self.capsule)?;
-        SHARE.check("stamina", &self.stamina)?;
-        SHARE.check("uprightness", &self.uprightness)?;
+        FRACTION.check("stamina", &self.stamina)?;
+        FRACTION.check("uprightness", &self.uprightness)?;
         self.anchor.check_loaded()?;
         self.custom_holds.check()?;
         match self.mode {
             Activity::Transit(transit) => {
                 transit.turn.iter().try_for_each(|turn| Unit.check("turn", turn))?;
-                SHARE.check("progress", &transit.progress)?;
-                Between(1e-6, HUGE).check("duration", &transit.duration)?;
+                FRACTION.check("progress", &transit.progress)?;
+                Between(1e-6, MAX_MAGNITUDE).check("duration", &transit.duration)?;
                 in_range("route.len", transit.route.len.into(), 1.0, transit.route.points.len() as f32)
             }
             Activity::Righting { from, .. } => Unit.check("from", &from),
@@ -90,7 +90,7 @@ impl Checked for BehaviorMachine {
 impl<const LEGS: usize> Checked for FootIkState<LEGS> {
     fn check_loaded(&self) -> Result<(), Error> {
         self.feet.iter().try_for_each(|foot| foot.anchor.check_loaded())?;
-        SHARE.check("blend", &self.blend)
+        FRACTION.check("blend", &self.blend)
     }
 }
 
@@ -99,9 +99,9 @@ impl Checked for crate::FigureState {
         self.feet.check_loaded()?;
         let Some(animation) = self.animation else { return Ok(()) };
         animation.placer.holding.iter().try_for_each(crate::moves::Holding::check)?;
-        SHARE.check("phase", &animation.formula.phase)?;
-        SHARE.check("leading", &animation.formula.leading)?;
-        SHARE.check("straightened", &animation.sway.straightened)
+        FRACTION.check("phase", &animation.procedural.phase)?;
+        FRACTION.check("leading", &animation.procedural.leading)?;
+        FRACTION.check("straightened", &animation.sway.straightened)
     }
 }
 

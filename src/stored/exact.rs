@@ -7,7 +7,7 @@ use super::bits::{Reader, Writer};
 use super::durable::Durable;
 use super::packed::Packed;
 use super::v2;
-use crate::config::settings::HUGE;
+use crate::config::settings::MAX_MAGNITUDE;
 use crate::error::{Error, require};
 use crate::moves::Holding;
 use crate::query::Loaded;
@@ -25,21 +25,21 @@ pub(crate) trait Exact: Copy {
 
     /// Bitwise equality, so 0.0 and -0.0 differ.
     fn is_same(&self, other: &Self) -> bool;
-    fn put_parts(&self, base: &Self, writer: &mut Writer);
+    fn write_delta(&self, base: &Self, writer: &mut Writer);
     /// Changes the base in place. It fails on an unknown code or an out-of-range number.
-    fn take_parts(&mut self, reader: &mut Reader) -> Option<()>;
+    fn read_delta(&mut self, reader: &mut Reader) -> Option<()>;
 
     /// Writes a changed flag, and then the delta if there is one.
     #[inline(never)]
     fn put_change(&self, base: &Self, writer: &mut Writer) {
         if writer.flag(!self.is_same(base)) {
-            self.put_parts(base, writer);
+            self.write_delta(base, writer);
         }
     }
 
     #[inline(never)]
     fn take_change(&mut self, reader: &mut Reader) -> Option<()> {
-        if reader.flag().ok()? { self.take_parts(reader) } else { Some(()) }
+        if reader.flag().ok()? { self.read_delta(reader) } else { Some(()) }
     }
 }
 
@@ -63,7 +63,7 @@ const fn tag<State: Exact>() -> u64 {
 pub(super) fn write<State: Exact>(state: &State, rebuilt: &State, writer: &mut Writer) {
     if writer.flag(!state.is_same(rebuilt)) {
         writer.bits(const { tag::<State>() }, u32::BITS);
-        state.put_parts(rebuilt, writer);
+        state.write_delta(rebuilt, writer);
     }
 }
 
@@ -72,7 +72,7 @@ pub(super) fn read<State: Exact>(mut state: State, mut reader: Reader) -> Result
     if has_changes && reader.bits(u32::BITS)? != const { tag::<State>() } {
         return Ok(state);
     }
-    let is_valid = (!has_changes || state.take_parts(&mut reader).is_some()) && reader.finish()?.is_empty();
+    let is_valid = (!has_changes || state.read_delta(&mut reader).is_some()) && reader.finish()?.is_empty();
     require(is_valid, "exact", "made of known codes and of numbers within 1e9").map(|()| state)
 }
 
@@ -107,14 +107,14 @@ macro_rules! exact_values {
                 self == other && floats(*self).map(f32::to_bits) == floats(*other).map(f32::to_bits)
             }
 
-            fn put_parts(&self, _: &Self, writer: &mut Writer) {
+            fn write_delta(&self, _: &Self, writer: &mut Writer) {
                 <$durable>::of(*self).put(writer);
             }
 
-            fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+            fn read_delta(&mut self, reader: &mut Reader) -> Option<()> {
                 let floats: fn(Self) -> [f32; _] = $floats;
                 *self = <$durable>::take(reader).ok()?.rebuild();
-                floats(*self).iter().all(|float| float.abs() <= HUGE).then_some(())
+                floats(*self).iter().all(|float| float.abs() <= MAX_MAGNITUDE).then_some(())
             }
         }
     )*};
@@ -149,9 +149,9 @@ impl Exact for Loaded {
         true
     }
 
-    fn put_parts(&self, _: &Self, _: &mut Writer) {}
+    fn write_delta(&self, _: &Self, _: &mut Writer) {}
 
-    fn take_parts(&mut self, _: &mut Reader) -> Option<()> {
+    fn read_delta(&mut self, _: &mut Reader) -> Option<()> {
         None
     }
 }
@@ -167,12 +167,12 @@ impl<T: Exact> Exact for Option<T> {
         }
     }
 
-    fn put_parts(&self, base: &Self, writer: &mut Writer) {
+    fn write_delta(&self, base: &Self, writer: &mut Writer) {
         writer.flag(self.is_some());
         self.iter().for_each(|value| value.put_change(&base.unwrap_or(T::BLANK), writer));
     }
 
-    fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+    fn read_delta(&mut self, reader: &mut Reader) -> Option<()> {
         *self = reader.flag().ok()?.then(|| self.unwrap_or(T::BLANK));
         self.iter_mut().try_for_each(|value| value.take_change(reader))
     }
@@ -186,11 +186,11 @@ impl<T: Exact, const N: usize> Exact for [T; N] {
         self.iter().zip(other).all(|(ours, theirs)| ours.is_same(theirs))
     }
 
-    fn put_parts(&self, base: &Self, writer: &mut Writer) {
+    fn write_delta(&self, base: &Self, writer: &mut Writer) {
         self.iter().zip(base).for_each(|(item, base)| item.put_change(base, writer));
     }
 
-    fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+    fn read_delta(&mut self, reader: &mut Reader) -> Option<()> {
         self.iter_mut().try_for_each(|item| item.take_change(reader))
     }
 }
@@ -203,12 +203,12 @@ impl<T: Exact> Exact for Spring<T> {
         self.value.is_same(&other.value) && self.velocity.is_same(&other.velocity)
     }
 
-    fn put_parts(&self, base: &Self, writer: &mut Writer) {
+    fn write_delta(&self, base: &Self, writer: &mut Writer) {
         self.value.put_change(&base.value, writer);
         self.velocity.put_change(&base.velocity, writer);
     }
 
-    fn take_parts(&mut self, reader: &mut Reader) -> Option<()> {
+    fn read_delta(&mut self, reader: &mut Reader) -> Option<()> {
         self.value.take_change(reader).and_then(|()| self.velocity.take_change(reader))
     }
 }

@@ -1,6 +1,6 @@
 //! A serde serialiser that visits every number in a state, to range-check it or to checksum it.
 
-use crate::config::settings::HUGE;
+use crate::config::settings::MAX_MAGNITUDE;
 use crate::error::{Error, in_range};
 use crc::Crc;
 use serde::ser::{self, Serialize};
@@ -77,7 +77,7 @@ impl ser::Serializer for &mut NumberVisitor {
     type SerializeStructVariant = Self;
 
     fn serialize_f32(self, number: f32) -> Visited {
-        self.checked = self.checked.and(in_range(self.field, number, -HUGE, HUGE));
+        self.checked = self.checked.and(in_range(self.field, number, -MAX_MAGNITUDE, MAX_MAGNITUDE));
         // JavaScript's JSON, for one, drops the sign of zero.
         self.add(if number == 0.0 { 0 } else { number.to_bits().into() });
         Ok(())

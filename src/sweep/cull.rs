@@ -29,7 +29,7 @@ impl TrianglePacket {
     #[inline(always)]
     fn relative_to(&self, origin: Lanes) -> ([Lanes; 3], Vec4) {
         let [p, q, r] = [self.0[0] - origin, self.0[1] - origin, self.0[2] - origin];
-        ([p, q, r], p.taxicab().max(q.taxicab()).max(r.taxicab()))
+        ([p, q, r], p.l1_norm().max(q.l1_norm()).max(r.l1_norm()))
     }
 }
 

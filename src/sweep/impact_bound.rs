@@ -39,7 +39,7 @@ impl ImpactBound {
         let furthest = max_projection(axis.x, low.x, high.x)
             + max_projection(axis.y, low.y, high.y)
             + max_projection(axis.z, low.z, high.z);
-        self.time_along(axis, furthest, (low.taxicab() + high.taxicab()) * (2.0 * ROUNDING) + self.radius)
+        self.time_along(axis, furthest, (low.l1_norm() + high.l1_norm()) * (2.0 * ROUNDING) + self.radius)
     }
 
     /// The travel needed to close the gap along `axis`, which bounds the time of impact whatever the axis. `furthest`
@@ -48,7 +48,7 @@ impl ImpactBound {
     fn time_along<F: Floats>(&self, axis: Lanes<F>, furthest: F, radius: F) -> F {
         let zero = radius.filled(0.0);
         let gap = axis.dot(axis.filled(self.axis)).min(zero) - furthest - radius * axis.length();
-        let closing = (axis.taxicab() * ROUNDING - axis.dot(axis.filled(self.direction))).max(zero.filled(1e-30));
+        let closing = (axis.l1_norm() * ROUNDING - axis.dot(axis.filled(self.direction))).max(zero.filled(1e-30));
         gap.if_greater(zero, gap / closing, zero)
     }
 
@@ -68,7 +68,7 @@ impl ImpactBound {
     pub fn to_triangles<F: Floats>(self, [p, q, r]: [Lanes<F>; 3], limit: f32, lanes: &mut u32) -> F {
         let (a, limit, zero) = (p.filled(self.a), p.x.filled(limit), p.x.filled(0.0));
         let corners @ [p, q, r] = [p - a, q - a, r - a];
-        let radius = p.taxicab().max(q.taxicab()).max(r.taxicab()) * (2.0 * ROUNDING) + self.radius;
+        let radius = p.l1_norm().max(q.l1_norm()).max(r.l1_norm()) * (2.0 * ROUNDING) + self.radius;
 
         let normal = (q - p).cross(r - p);
         let side = zero.filled(1.0).copysign(normal.dot(p.filled(0.5 * self.axis) - p));

@@ -2,7 +2,7 @@
 
 use crate::config::names::names;
 use crate::config::settings::{
-    ABOVE_ZERO, ANGLE, Any, Between, Finite, HUGE, Rule, SECONDS, TURN_RATE, Unit, ZERO_OR_MORE,
+    ABOVE_ZERO, ANGLE, Any, Between, Finite, MAX_MAGNITUDE, Rule, SECONDS, TURN_RATE, Unit, ZERO_OR_MORE,
 };
 use crate::config::settings::{record, settings};
 use crate::error::Error;
@@ -89,7 +89,7 @@ record! {
         /// False holds the heading, and drops a turn under way.
         may_turn: bool = true, with_may_turn(bool), Any;
         /// The body's speed over the ground.
-        speed: f32 = 0.0, with_speed(f32), Between(0.0, HUGE);
+        speed: f32 = 0.0, with_speed(f32), Between(0.0, MAX_MAGNITUDE);
         /// Whether it is on the ground.
         grounded: bool = true, with_grounded(bool), Any;
         /// The surface it stands on. The heading turns with it.

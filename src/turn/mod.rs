@@ -13,7 +13,7 @@ use crate::config::settings::Rule;
 use crate::error::Error;
 use crate::frame::event::Events;
 use crate::frame::time::Frame;
-use crate::query::{Scout, SpatialQuery};
+use crate::query::{CheckedWorld, SpatialQuery};
 use glam::Vec3;
 use steering::Steering;
 
@@ -64,12 +64,12 @@ impl TurnSmoother {
         input: &TurnInput,
         frame: Frame,
     ) -> Result<TurnOutput, Error> {
-        let scout = Scout::new(world);
+        let queries = CheckedWorld::new(world);
         let (config, state, events) = (&self.config, self.state, Events::default());
         let mut steering = Steering { config, right_sign: self.right_sign(), state, events };
         steering.tilt_to(input.up.map_or(self.axes.up(), Vec3::normalize));
-        steering.ride(&scout, input.support, frame.dt);
-        scout.finish()?;
+        steering.ride(&queries, input.support, frame.dt);
+        queries.finish()?;
         steering.steer(input, frame.dt);
         let Steering { state, events, .. } = steering;
         self.state = state;

@@ -5,7 +5,7 @@ use crate::frame::event::{Event, Events, TurnClip};
 use crate::frame::time::count_down;
 use crate::math::smoothing::decay;
 use crate::math::{arc, cos, degrees, heading, inverse_lerp_clamped, lerp, signed_angle, sin};
-use crate::query::{Anchor, Scout, SurfaceId};
+use crate::query::{Anchor, CheckedWorld, SurfaceId};
 use core::f32::consts::{FRAC_PI_2, LN_2, PI, TAU};
 use glam::Vec3;
 
@@ -37,20 +37,21 @@ impl Steering<'_> {
         }
     }
 
-    pub fn ride(&mut self, scout: &Scout, support: Option<SurfaceId>, dt: f32) {
+    pub fn ride(&mut self, queries: &CheckedWorld, support: Option<SurfaceId>, dt: f32) {
         let state = &mut self.state;
         match &mut state.anchor {
             Some(anchor) if Some(anchor.surface) == support => {
-                if let Some(motion) = anchor.follow(scout, dt, f32::INFINITY).filter(|motion| !motion.is_still) {
+                if let Some(motion) = anchor.follow(queries, dt, f32::INFINITY).filter(|motion| !motion.is_still) {
                     state.forward = heading(motion.vector(state.forward), state.up).unwrap_or(state.forward);
                 }
             }
             _ => {
                 // A new support has already turned this frame, with no stored pose to compare, so use its angular
                 // velocity.
-                let spin = support.and_then(|id| scout.surface(id)).map_or(0.0, |on| on.angular_velocity.dot(state.up));
-                let spin = if spin != 0.0 && support.is_some_and(|id| scout.carries(id)) { spin } else { 0.0 };
-                state.anchor = support.map(|surface| Anchor::new(scout, surface));
+                let spin =
+                    support.and_then(|id| queries.surface(id)).map_or(0.0, |on| on.angular_velocity.dot(state.up));
+                let spin = if spin != 0.0 && support.is_some_and(|id| queries.carries(id)) { spin } else { 0.0 };
+                state.anchor = support.map(|surface| Anchor::new(queries, surface));
                 self.rotate(spin * dt);
             }
         }

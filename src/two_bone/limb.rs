@@ -1,6 +1,6 @@
 //! The scalar two-bone IK solve.
 
-use crate::config::settings::{Finite, SHARE, record};
+use crate::config::settings::{FRACTION, Finite, record};
 use crate::error::Error;
 use crate::math::{arc, flatten, heading, inverse_lerp_clamped, signed_angle, sqrt};
 use core::f32::consts::{FRAC_PI_2, PI};
@@ -40,9 +40,9 @@ record! {
         pole: Option<Vec3> = None, with_pole(impl Into<Option<Vec3>>), Finite;
         /// Soft IK: the last fraction of the limb's length, over which it eases toward straight and does not snap. It
         /// never shortens a limb below its animated extension.
-        softness: f32 = 0.0, with_softness(f32), SHARE;
+        softness: f32 = 0.0, with_softness(f32), FRACTION;
         /// The IK weight, from 0, which leaves the limb alone, to 1.
-        weight: f32 = 1.0, with_weight(f32), SHARE;
+        weight: f32 = 1.0, with_weight(f32), FRACTION;
     }
 }
 

@@ -1,9 +1,10 @@
 //! Four limbs at a time, in SIMD lanes. It is the same method as for one, without its special cases.
 
 use super::limb::{Goal, Limb, Solution, solve};
-use crate::config::settings::HUGE;
+use crate::config::settings::MAX_MAGNITUDE;
 use crate::error::Error;
-use crate::math::lanes::{Lanes, sqrt_each};
+use crate::math::floats::sqrt_each;
+use crate::math::lanes::Lanes;
 use glam::{Quat, Vec3, Vec4};
 
 /// Solves four limbs with SIMD, in about a quarter of the time. Results match [`solve`] except for rounding. A limb
@@ -18,9 +19,9 @@ pub fn solve_together(limbs: &[Limb; 4], goals: &[Goal; 4]) -> Result<[Solution;
         (of_limbs(|it| it.root), of_limbs(|it| it.mid), of_limbs(|it| it.end), of_limbs(|it| it.hinge));
     let target = Lanes::gather([goals[0].target, goals[1].target, goals[2].target, goals[3].target]);
     let (weight, softness) = (of_goals(|it| it.weight), of_goals(|it| it.softness));
-    let size = root.taxicab() + mid.taxicab() + end.taxicab() + hinge.taxicab() + target.taxicab();
+    let size = root.l1_norm() + mid.l1_norm() + end.l1_norm() + hinge.l1_norm() + target.l1_norm();
     let is_fraction = |value: Vec4| value.cmpge(Vec4::ZERO) & value.cmple(Vec4::ONE);
-    let is_valid = size.cmple(Vec4::splat(HUGE)) & is_fraction(weight) & is_fraction(softness);
+    let is_valid = size.cmple(Vec4::splat(MAX_MAGNITUDE)) & is_fraction(weight) & is_fraction(softness);
 
     let (upper_bone, lower_bone, span, shift) = (mid - root, end - mid, end - root, (target - end) * weight);
     let (length, hinge) = (upper_bone.length() + lower_bone.length(), hinge * hinge.length().recip());
@@ -51,7 +52,7 @@ pub fn solve_together(limbs: &[Limb; 4], goals: &[Goal; 4]) -> Result<[Solution;
     let is_bent = before.cmpge(Vec4::ZERO) & half_size.cmpgt(Vec4::splat(0.01)) & lengths.cmpgt(Vec4::splat(1e-12));
     let is_swung = real.cmpgt(0.1 * spans) & spans.cmpgt(Vec4::splat(1e-12)) & spans.cmplt(Vec4::splat(1e12));
     let has_hinge = (hinge.dot(hinge) - 1.0).abs().cmplt(Vec4::splat(1e-5));
-    let fast_lanes = (is_valid & is_bent & is_swung & has_hinge & shift.taxicab().cmpgt(Vec4::ZERO)).bitmask();
+    let fast_lanes = (is_valid & is_bent & is_swung & has_hinge & shift.l1_norm().cmpgt(Vec4::ZERO)).bitmask();
     let mut solutions = [0, 1, 2, 3].map(|lane| Solution {
         upper: upper.lane(lane),
         lower: lower.lane(lane),

@@ -135,7 +135,7 @@ reflected_structs! {
         run: bool, slide: bool, min_speed: f32, max_fall_speed: f32, duration: f32, gravity_share: f32, reach: f32,
         max_lean: f32, max_bend: f32, slide_speed: f32, braking: f32,
     }
-    PushConfig = PushConfig { strength: f32, pace: f32, min_climbed_mass: f32, restitution: f32, hard_hit: f32, }
+    PushConfig = PushConfig { strength: f32, speed_ratio: f32, min_climbed_mass: f32, restitution: f32, hard_hit: f32, }
     /// How a [`ClamberSkeleton`](crate::ClamberSkeleton)'s feet meet the ground.
     #[derive(Component)]
     #[reflect(Component)]
@@ -151,7 +151,7 @@ reflected_structs! {
     #[derive(Component)]
     #[reflect(Component)]
     CameraConfig = CameraConfig {
-        distance: f32, radius: f32, shoulder: f32, pitch: f32, min_pitch: f32, max_pitch: f32, lag_half_life: f32, tow: f32,
+        distance: f32, radius: f32, shoulder: f32, pitch: f32, min_pitch: f32, max_pitch: f32, lag_half_life: f32, yaw_follow: f32,
         swing_half_life: f32, recover_half_life: f32, manual_hold: f32, fade_distance: f32, ignored_mass: f32,
     }
     Capsule = Capsule { radius: f32, height: f32, }

@@ -1297,7 +1297,7 @@ namespace Clamber
         /// <summary>
         ///  The stamina that the step costs.
         /// </summary>
-        public float tires_by;
+        public float stamina_cost;
         /// <summary>
         ///  With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
         /// </summary>

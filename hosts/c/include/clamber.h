@@ -871,7 +871,7 @@ typedef struct ClamberMoveAnswer {
   // Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
   struct ClamberVec3 facing;
   // The stamina that the step costs.
-  float tires_by;
+  float stamina_cost;
   // With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
   uint32_t release;
   // Set to stop dead at the first thing that is met, rather than slide along it.

@@ -190,7 +190,7 @@ impl Maneuver for Foreign<'_> {
             [answer.velocity, answer.correction, answer.facing].map(Vec3::from);
         (scripted.stops, scripted.takes_jump) = (answer.stops != 0, answer.takes_jump != 0);
         scripted.surface = (answer.holds_surface != 0).then_some(SurfaceId(answer.surface));
-        scripted.tires_by = answer.tires_by;
+        scripted.stamina_cost = answer.stamina_cost;
         scripted.next = match code {
             _ if code == ClamberNext::Continue as u32 => NextStep::Continue,
             _ if code == ClamberNext::Finish as u32 => NextStep::Finish,

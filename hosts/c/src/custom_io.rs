@@ -99,7 +99,7 @@ pub struct ClamberMoveAnswer {
     /// Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
     pub facing: ClamberVec3,
     /// The stamina that the step costs.
-    pub tires_by: f32,
+    pub stamina_cost: f32,
     /// With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
     pub release: u32,
     /// Set to stop dead at the first thing that is met, rather than slide along it.

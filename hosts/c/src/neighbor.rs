@@ -15,17 +15,20 @@ pub struct ClamberNeighbor {
     pub mass: f32,
     /// How it moves, how it would with no other character in its way, and the way that it faces.
     pub velocity: ClamberVec3,
-    pub drive: ClamberVec3,
+    pub desired_velocity: ClamberVec3,
     pub forward: ClamberVec3,
     /// Whether it is in a move, and so neither shoves nor gives way.
     pub is_busy: u32,
 }
 
 impl From<Neighbor> for ClamberNeighbor {
-    fn from(Neighbor { surface, center, capsule, mass, velocity, drive, forward, is_free, .. }: Neighbor) -> Self {
-        let [center, velocity, drive, forward] = [center, velocity, drive, forward].map(Into::into);
-        let (Capsule { radius, height, .. }, is_busy) = (capsule, (!is_free).into());
-        Self { surface: surface.0, center, radius, height, mass, velocity, drive, forward, is_busy }
+    fn from(
+        Neighbor { surface, center, capsule, mass, velocity, desired_velocity, forward, is_pushable, .. }: Neighbor,
+    ) -> Self {
+        let [center, velocity, desired_velocity, forward] =
+            [center, velocity, desired_velocity, forward].map(Into::into);
+        let (Capsule { radius, height, .. }, is_busy) = (capsule, (!is_pushable).into());
+        Self { surface: surface.0, center, radius, height, mass, velocity, desired_velocity, forward, is_busy }
     }
 }
 
@@ -33,8 +36,9 @@ impl From<ClamberNeighbor> for Neighbor {
     fn from(given: ClamberNeighbor) -> Self {
         let mut it =
             Self::new(SurfaceId(given.surface), given.center, Capsule::new(given.radius, given.height), given.mass);
-        [it.velocity, it.drive, it.forward] = [given.velocity, given.drive, given.forward].map(Into::into);
-        it.is_free = given.is_busy == 0;
+        [it.velocity, it.desired_velocity, it.forward] =
+            [given.velocity, given.desired_velocity, given.forward].map(Into::into);
+        it.is_pushable = given.is_busy == 0;
         it
     }
 }

@@ -54,7 +54,7 @@ impl RawWorld {
         let tape = &mut Tape::default();
         let (pose, half, center) = (read_pose(tape), tape.vector(), tape.vector());
         self.add(|world| {
-            if !is_tame(center) {
+            if !is_in_range(center) {
                 return Err("`center` must be finite".into());
             }
             let id = world.add_box(half, pose)?;
@@ -131,7 +131,7 @@ impl RawWorld {
         let (center, direction, length, radius) = (tape.vector(), tape.vector(), tape.number(), tape.number());
         attempt(|| {
             let direction = direction.try_normalize().ok_or("`direction` must be finite, and not zero")?;
-            is_tame(center).then_some(()).ok_or("`origin` must be finite")?;
+            is_in_range(center).then_some(()).ok_or("`origin` must be finite")?;
             (length >= 0.0).then_some(()).ok_or("`maxDistance` must be 0 or more")?;
             (1e-6..=1e7).contains(&radius).then_some(()).ok_or("`radius` must be from 0.000001 to 10000000")?;
             let cast =
@@ -217,7 +217,7 @@ fn read_pose(tape: &mut Tape) -> Pose {
     Pose { position, rotation: rotation * rotation.length_recip() }
 }
 
-fn is_tame(point: Vec3) -> bool {
+fn is_in_range(point: Vec3) -> bool {
     point.abs().cmplt(Vec3::splat(1e9)).all()
 }
 

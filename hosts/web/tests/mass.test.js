@@ -150,6 +150,6 @@ test("a crate that rapier.js moves in a World is pushed at the same pace as in i
     world.setBody(surface, rigidBodyOf(physics, collider));
   });
   const setting = (name) => hero.settings().find(({ path }) => path === name).value;
-  const pace = setting("push.pace") * setting("mover.run_speed");
+  const pace = setting("push.speed_ratio") * setting("mover.run_speed");
   near(-body.linvel().z, pace, 0.15 * pace);
 });

@@ -3,7 +3,7 @@
 //! Foot IK locks a planted foot. The lock's displacement is fed into the ankle's inertialisation offset, so the pose
 //! always has the foot where it stands. A foot that drifts too far from its source takes a corrective step.
 
-use crate::math::smoothing::{Spring, approach, decay, ease};
+use crate::math::smoothing::{Spring, approach, decay, smoothstep};
 use crate::math::{degrees, inverse_lerp_clamped, lerp, sqrt};
 use glam::Vec3;
 
@@ -130,7 +130,7 @@ impl Footwork {
         self.grounded = approach(self.grounded, f32::from(is_down), dt / GROUNDING_TIME);
         let decayed = self.snap_height * (1.0 - decay(GROUNDING_TIME, dt));
         self.snap_height = if is_down {
-            decayed.max(foot.clearance * ease(self.grounded)).min(foot.clearance.max(0.0))
+            decayed.max(foot.clearance * smoothstep(self.grounded)).min(foot.clearance.max(0.0))
         } else {
             decayed
         };
@@ -164,7 +164,7 @@ impl Footwork {
     pub fn soft_extension(&self, leg: Vec3) -> Vec3 {
         let (direction, span) = leg.normalize_and_length();
         let excess = (span - (SOFT_EXTENSION_LIMIT - SOFTNESS)).max(0.0);
-        let limit_weight = lerp(1.0, ease(leg.with_y(0.0).length() / SOFT_LIMIT_FADE), self.grounded);
+        let limit_weight = lerp(1.0, smoothstep(leg.with_y(0.0).length() / SOFT_LIMIT_FADE), self.grounded);
         let correction = excess * excess / (excess + SOFTNESS) * limit_weight;
         (-direction).lerp(Vec3::Y / (-direction.y).max(0.5), self.grounded) * correction
     }

@@ -54,7 +54,7 @@ impl Goal {
     /// `input` is at the capsule's root, not the drawn one.
     pub fn predict(rig: &FigureRig, input: &FigureInput, drawn: &DrawnRoot) -> Self {
         let basis = Basis::new(&rig.axes, input.root.rotation);
-        let (direction, speed) = basis.parts(input.velocity).with_y(0.0).normalize_and_length();
+        let (direction, speed) = basis.to_local(input.velocity).with_y(0.0).normalize_and_length();
         let speed = (speed + drawn.acceleration.min(0.0) * BRAKING_TIME).max(0.0);
         let steers = atan2(direction.x, direction.z).abs() < MAX_STEERING_ANGLE;
         let turn = Quat::from_rotation_y(if steers { 0.0 } else { -input.remaining_angle });

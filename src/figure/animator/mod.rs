@@ -21,7 +21,7 @@ use crate::animation::inertializer::Inertializer;
 use crate::animation::{AnimationSet, BodyPose};
 use crate::foot_ik::{FootIkState, Forecast, LegInput};
 use crate::frame::modes::Mode;
-use crate::math::smoothing::ease;
+use crate::math::smoothing::smoothstep;
 use choice::Chooser;
 use footwork::{FootFrame, Footwork};
 use glam::{Quat, Vec3};
@@ -147,7 +147,7 @@ impl Animator {
             (sources.root_velocity(&self.player), self.player.is_some_and(|it| it.playback_rate.is_some()));
         let (mut pose, steps) =
             (self.inertializer.apply(source, 0.0), [0, 1].map(|side| sources.step(&self.player, &source, side)));
-        pose.hips.y -= SOFT_KNEE_DROP * ease(sources.velocity().length()) * sources.procedural.gait_weight();
+        pose.hips.y -= SOFT_KNEE_DROP * smoothstep(sources.velocity().length()) * sources.procedural.gait_weight();
         let contacts = steps.map(|step| input.mode == Mode::Ground && step.contact == Some(1.0));
         let (is_first, mut feet) = (self.feet.is_none(), self.feet.unwrap_or(contacts.map(Footwork::settled)));
         for side in [0, 1] {
@@ -172,7 +172,7 @@ impl Animator {
                     velocity: (relative * sources.stride_scale + root_velocity + from_turning).with_y(0.0),
                     twist: solver.feet[side].placement.twist.value,
                     body_speed: root_velocity.length(),
-                    lift_scale: rig.build() / rig.leg_length(),
+                    lift_scale: rig.body_size() / rig.leg_length(),
                     needs_a_foot_down: input.mode == Mode::Ground && !is_one_shot,
                     is_other_planted: feet[1 - side].bears_weight(),
                 };
@@ -208,7 +208,7 @@ fn override_step(rig: &FigureRig, source: &BodyPose, side: usize, step: LegInput
 fn clamp_forecast(rig: &FigureRig, joints: &Joints, side: usize, step: LegInput) -> LegInput {
     let (basis, length) = (Basis::new(&rig.axes, Quat::IDENTITY), rig.leg_length());
     let clamped = |ankle: Vec3| {
-        let leg = basis.parts(ankle - joints[Joint::LEGS[side][0]].position) / length;
+        let leg = basis.to_local(ankle - joints[Joint::LEGS[side][0]].position) / length;
         ankle + basis.vector(footwork::stance_clamp(leg)) * length
     };
     step.with_forecast(step.forecast.map(|next| Forecast { ankle: next.ankle.map(clamped), ..next }))

@@ -29,7 +29,7 @@ pub(in crate::figure) struct Sources<'a> {
 
 impl Sources<'_> {
     pub(super) fn to_body_space(&self, vector: Vec3) -> Vec3 {
-        Basis::new(&self.rig.axes, self.input.root.rotation).parts(vector) / self.rig.leg_length()
+        Basis::new(&self.rig.axes, self.input.root.rotation).to_local(vector) / self.rig.leg_length()
     }
 
     /// The drawn root's velocity, in body space.

@@ -1,7 +1,7 @@
 //! The key poses of getting up, from face down and from face up. Each ends on its feet at the root.
 
 use crate::math::degrees;
-use crate::math::smoothing::ease;
+use crate::math::smoothing::smoothstep;
 use glam::Vec3;
 
 /// The time from one key to the next, in seconds.
@@ -77,7 +77,7 @@ pub(super) fn sample(is_face_up: bool, time: f32) -> Key {
             Vec3::select((one * other).cmpgt(Vec3::ZERO), 2.0 * one * other / (one + other), Vec3::ZERO)
         };
         let (start, end, left) = (tangent(from - before, to - from), tangent(to - from, after - to), 1.0 - t);
-        from.lerp(to, ease(t)) + (start * left - end * t) * (t * left)
+        from.lerp(to, smoothstep(t)) + (start * left - end * t) * (t * left)
     };
     Key {
         hips: spline(&|key| key.hips),

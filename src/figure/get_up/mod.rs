@@ -13,9 +13,9 @@ use super::tracker::rotation_between;
 use crate::animation::Bones;
 use crate::body::space::Pose;
 use crate::frame::modes::Mode;
-use crate::math::smoothing::{decay, ease};
+use crate::math::smoothing::{decay, smoothstep};
 use crate::math::{arc, flatten, heading, inverse_lerp_clamped, lerp};
-use crate::query::{Probe, Scout};
+use crate::query::{CheckedWorld, Probe};
 use core::f32::consts::PI;
 use floor::{depths, keep_over_floor, limbs_of};
 use glam::{Quat, Vec3};
@@ -125,9 +125,16 @@ impl GetUp {
     }
 
     /// Advances, and overrides the figure's own `joints`. Returns whether it is still playing.
-    pub fn apply(&mut self, joints: &mut Joints, rig: &FigureRig, input: &FigureInput, scout: &Scout, dt: f32) -> bool {
+    pub fn apply(
+        &mut self,
+        joints: &mut Joints,
+        rig: &FigureRig,
+        input: &FigureInput,
+        queries: &CheckedWorld,
+        dt: f32,
+    ) -> bool {
         let (root, own) = (input.root, joints.transformed(&input.root.inverse()));
-        let floor = self.find_floor(rig, &root, scout);
+        let floor = self.find_floor(rig, &root, queries);
         let is_moving = input.mode != Mode::Ground || input.velocity.length() > 0.5 * rig.leg_length();
         self.hurry += (f32::from(is_moving) - self.hurry) * decay(HURRY_HALF_LIFE, dt);
         let (before, limit) = (self.pose(rig, &floor, &own), TOP_SPEED * rig.leg_length() * self.playback_rate() * dt);
@@ -156,9 +163,9 @@ impl GetUp {
 
     /// In the root's space, as the figure's `own` joints are.
     fn pose(&self, rig: &FigureRig, &Floor { normal: floor, initial_depths, .. }: &Floor, own: &Joints) -> Joints {
-        let standing = ease(inverse_lerp_clamped(DURATION - BLEND_OUT_TIME, DURATION, self.time));
+        let standing = smoothstep(inverse_lerp_clamped(DURATION - BLEND_OUT_TIME, DURATION, self.time));
         let standing = standing * (1.0 - self.ragdoll_weight());
-        let lying = 1.0 - ease(inverse_lerp_clamped(DURATION - 2.0 * INTERVAL, DURATION, self.time));
+        let lying = 1.0 - smoothstep(inverse_lerp_clamped(DURATION - 2.0 * INTERVAL, DURATION, self.time));
         let tilt = Pose::new(Vec3::ZERO, Quat::IDENTITY.slerp(arc(rig.axes.up(), floor), lying));
         let mut posed = pose_of(rig, &keys::sample(self.is_face_up, self.time)).transformed(&tilt);
         blend(&mut posed, own, standing);
@@ -170,7 +177,7 @@ impl GetUp {
 
     /// The root is an estimate, which a host takes a few frames to settle on the ground. Tracking the floor's height
     /// meanwhile keeps the body where it lies.
-    fn find_floor(&mut self, rig: &FigureRig, root: &Pose, scout: &Scout) -> Floor {
+    fn find_floor(&mut self, rig: &FigureRig, root: &Pose, queries: &CheckedWorld) -> Floor {
         if let Some(floor) = self.floor.filter(|_| self.elapsed > RAMP_UP_TIME) {
             return floor;
         }
@@ -178,7 +185,7 @@ impl GetUp {
             self.pelvis = root.inverse() * self.pelvis;
         }
         let (up, half_leg) = (rig.axes.up(), 0.5 * rig.leg_length());
-        let below = scout.ray(
+        let below = queries.ray(
             Probe::Foot,
             root.transform_point(self.pelvis.position + up * half_leg),
             root.rotation * -up,

@@ -5,7 +5,7 @@ use crate::figure::basis::Basis;
 use crate::figure::joints::{Joint, Joints};
 use crate::figure::limb::solve_ik_with_pole;
 use crate::figure::rig::{FigureRig, sign_of};
-use crate::math::smoothing::ease;
+use crate::math::smoothing::smoothstep;
 use crate::math::{degrees, inverse_lerp_clamped};
 use glam::{Quat, Vec3};
 
@@ -37,7 +37,7 @@ pub(super) fn pose_of(rig: &FigureRig, key: &Key) -> Joints {
         let rest_ankle = rig.rest[leg.joints[2]];
         let ankle =
             place(key.ankles[side], side) + upright.up * (rest_ankle.position.dot(upright.up) - keys::ANKLE * length);
-        let span = upright.parts(ankle - joints[leg.joints[0]].position).normalize_or_zero();
+        let span = upright.to_local(ankle - joints[leg.joints[0]].position).normalize_or_zero();
         solve_ik_with_pole(&mut joints, leg, ankle, upright.vector(Vec3::new(0.0, span.z, -span.y)) + 0.15 * outward);
         joints.orient(leg.joints[2], upright.turn(key.feet[side]) * rest_ankle.rotation);
 
@@ -49,7 +49,7 @@ pub(super) fn pose_of(rig: &FigureRig, key: &Key) -> Joints {
         );
         let flat = rig.axes.orient(upright.forward + 0.5 * outward, upright.up)
             * rig.axes.orient(arm.pointing, arm.back).conjugate();
-        let planted = ease(inverse_lerp_clamped(8.0 * keys::WRIST, keys::WRIST, key.wrists[side].y));
+        let planted = smoothstep(inverse_lerp_clamped(8.0 * keys::WRIST, keys::WRIST, key.wrists[side].y));
         joints.orient(arm.joints[2], joints[arm.joints[2]].rotation.slerp(flat, planted));
     }
     joints

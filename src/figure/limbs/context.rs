@@ -6,11 +6,11 @@ use crate::config::climbing::LimbConfig;
 use crate::figure::basis::Basis;
 use crate::figure::io::FigureInput;
 use crate::figure::rig::FigureRig;
-use crate::foot_ik::pace::PENDULUM;
+use crate::foot_ik::stride_warping::GRAVITY_PER_LEG;
 use crate::frame::modes::{Mode, Move};
 use crate::math::lerp;
 use crate::moves::{Holding, Holds};
-use crate::query::{Probe, Scout};
+use crate::query::{CheckedWorld, Probe};
 use crate::sense::Lip;
 use glam::{Vec2, Vec3};
 
@@ -26,7 +26,7 @@ const FIST: f32 = 0.125;
 /// It dereferences to the move's [`Holding`].
 pub(super) struct LimbContext<'a> {
     holding: &'a Holding,
-    pub scout: &'a Scout<'a>,
+    pub queries: &'a CheckedWorld<'a>,
     pub axes: &'a Axes,
     pub rig: &'a FigureRig,
     pub set: Option<&'a AnimationSet<'a>>,
@@ -59,14 +59,14 @@ impl<'a> LimbContext<'a> {
         set: Option<&'a AnimationSet<'a>>,
         input: &FigureInput,
         holding: &'a Holding,
-        scout: &'a Scout<'a>,
+        queries: &'a CheckedWorld<'a>,
         moved: Vec3,
     ) -> Self {
         let (&FigureInput { root, velocity, crouch, .. }, sizes) = (input, rig.sizes(holding.limbs));
         let (basis, center) = (Basis::new(&rig.axes, root.rotation), root.transform_point(holding.center));
         let (half, range) = (holding.capsule.half_segment(), holding.capsule.height);
         let cast_from =
-            |origin: Vec3| scout.ray(Probe::Hand, origin, basis.forward, range).map_or(range, |hit| hit.distance);
+            |origin: Vec3| queries.ray(Probe::Hand, origin, basis.forward, range).map_or(range, |hit| hit.distance);
         let space_ahead = match holding.holds {
             Holds::Crossing { lip, .. } => {
                 let stooped_head = (lip.point - center).dot(holding.up) + STOOPED_HEAD * sizes.hip_height;
@@ -79,7 +79,7 @@ impl<'a> LimbContext<'a> {
         };
         Self {
             holding,
-            scout,
+            queries,
             axes: &rig.axes,
             rig,
             set,
@@ -110,7 +110,7 @@ impl<'a> LimbContext<'a> {
 
     /// Gravity, scaled to the size of the rig.
     pub fn gravity(&self) -> f32 {
-        PENDULUM * self.rig.build()
+        GRAVITY_PER_LEG * self.rig.body_size()
     }
 
     pub fn fist_radius(&self) -> f32 {

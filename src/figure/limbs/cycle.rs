@@ -2,11 +2,11 @@
 //! limb a [`Cue`].
 
 use super::context::LimbContext;
-use super::mark::{ClipTime, Knot, Mark};
+use super::mark::{BodyKey, ClipTime, Mark};
 use crate::animation::Role;
 use crate::animation::track::Track;
 use crate::frame::modes::Move;
-use crate::math::smoothing::ease;
+use crate::math::smoothing::smoothstep;
 use crate::math::{inverse_lerp_clamped, sin, sqrt};
 use crate::moves::Holds;
 use glam::Vec3;
@@ -77,7 +77,7 @@ fn direction_of(track: &Track) -> Vec3 {
 }
 
 fn ever_holds(track: &Track, limb: usize) -> bool {
-    track.holds(limb, 0) || track.contact_run(limb, 0)[1] + 1 < track.clip.frames as i32
+    track.holds(limb, 0) || track.contact_span(limb, 0)[1] + 1 < track.clip.frames as i32
 }
 
 /// The frame at a phase.
@@ -86,7 +86,7 @@ fn frame_of(track: &Track, phase: f32) -> f32 {
     if !track.clip.loops {
         return phase * (frames - 1.0);
     }
-    let run = track.contact_run(0, 0);
+    let run = track.contact_span(0, 0);
     let lands = if track.holds(0, 0) { run[0] } else { run[1] + 1 };
     (lands as f32 + (2.0 + phase) * frames) % frames
 }
@@ -131,16 +131,16 @@ impl<'a> Blend<'a> {
     }
 
     /// The blended pose in root space, `ahead` frames of the main clip after `phase`.
-    fn sample(&self, context: &LimbContext, phase: f32, ahead: f32) -> Knot {
-        let main = Knot::sampled(context.rig, &self.main, frame_of(&self.main, phase) + ahead);
+    fn sample(&self, context: &LimbContext, phase: f32, ahead: f32) -> BodyKey {
+        let main = BodyKey::sampled(context.rig, &self.main, frame_of(&self.main, phase) + ahead);
         let Some((track, weight)) = &self.other else { return main };
-        let other = Knot::sampled(context.rig, track, frame_of(track, phase + ahead / self.main.clip.frames as f32));
+        let other = BodyKey::sampled(context.rig, track, frame_of(track, phase + ahead / self.main.clip.frames as f32));
         let limb = |limb: usize| {
             let (own, other) = (main.limbs[limb], &other.limbs[limb]);
             Mark { position: own.position.lerp(other.position, *weight), ..own.turned_toward(other, *weight) }
         };
         let (hips, angles) = (main.hips.lerp(other.hips, *weight), main.angles.lerp(other.angles, *weight));
-        Knot { hips, angles, limbs: [0, 1, 2, 3].map(limb), ..main }
+        BodyKey { hips, angles, limbs: [0, 1, 2, 3].map(limb), ..main }
     }
 
     /// How far the clip goes in a cycle.
@@ -157,10 +157,11 @@ impl Cycle {
         let blend = Blend::choose(context, last).filter(|_| context.holds != Holds::None)?;
         let (track, clip_stride) = (&blend.main, blend.stride(context));
         let (duration, frames) = (track.clip.duration().max(dt), track.clip.frames as f32);
-        let moved = context.basis.parts(context.moved).with_z(0.0);
+        let moved = context.basis.to_local(context.moved).with_z(0.0);
         // A faster climber takes both longer and quicker steps: stride scale = √(speed ratio), up to the longest
         // stride.
-        let speed_ratio = context.basis.parts(context.velocity).with_z(0.0).length() * duration / clip_stride.length();
+        let speed_ratio =
+            context.basis.to_local(context.velocity).with_z(0.0).length() * duration / clip_stride.length();
         let longest = (context.stride() / clip_stride.length()).clamp(1.0, MAX_STRETCH);
         let (stride, step) = match track.clip.loops && direction_of(track) != Vec3::ZERO {
             true => {
@@ -192,15 +193,15 @@ impl Cycle {
             if track.holds(limb, frame as i32) {
                 return Cue::Hold(in_world(mark));
             }
-            let swing = track.contact_run(limb, frame as i32);
+            let swing = track.contact_span(limb, frame as i32);
             let [lifts, lands] = [swing[0], swing[1] + 1].map(|at| at as f32 - frame);
             let [from, to] = [lifts, lands].map(|ahead| blend.sample(context, phase, ahead).limbs[limb].position);
             let (progress, [first, last]) =
-                (inverse_lerp_clamped(lifts, lands, 0.0), track.contact_run(limb, swing[1] + 1));
+                (inverse_lerp_clamped(lifts, lands, 0.0), track.contact_span(limb, swing[1] + 1));
             // Stride and direction warping: it lands half of the coming stance's extra travel further on.
             let lead = (stride - clip_stride) * (0.5 * (last + 1 - first) as f32 / frames);
             let straight =
-                (from + clip_stride * (lifts / frames)).lerp(to + clip_stride * (lands / frames), ease(progress));
+                (from + clip_stride * (lifts / frames)).lerp(to + clip_stride * (lands / frames), smoothstep(progress));
             let [travel, arc] =
                 [stride * (lands / frames), mark.position - straight].map(|it| context.basis.vector(it));
             Cue::Swing { mark: in_world(Mark { position: to + lead, ..mark }), travel, progress, arc }
@@ -212,7 +213,7 @@ impl Cycle {
 }
 
 /// The offset that puts this rig's hands on the lip, or its furthest limb on the wall.
-fn offset_to_holds(context: &LimbContext, knot: &Knot) -> Vec3 {
+fn offset_to_holds(context: &LimbContext, knot: &BodyKey) -> Vec3 {
     let Holds::Ledge { lip, .. } = context.holds else {
         let shoulders = knot.hips.z + sin(knot.angles.x) * (context.sizes.shoulder_height - context.sizes.hip_height);
         let furthest = knot.limbs.iter().map(|limb| limb.position.z).fold(f32::MIN, f32::max);
@@ -220,5 +221,5 @@ fn offset_to_holds(context: &LimbContext, knot: &Knot) -> Vec3 {
     };
     let [left, right, ..] = knot.limbs;
     let palms = left.position.lerp(right.position, 0.5 + 0.5 * (f32::from(right.is_held) - f32::from(left.is_held)));
-    (context.basis.parts(lip.point + lip.inward * context.fist_radius() - context.root.position) - palms).with_x(0.0)
+    (context.basis.to_local(lip.point + lip.inward * context.fist_radius() - context.root.position) - palms).with_x(0.0)
 }

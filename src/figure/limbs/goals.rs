@@ -286,12 +286,12 @@ fn nearest_surface(context: &LimbContext, goal: &LimbGoal) -> Option<Hit> {
     let length = SEARCH_FRACTION * goal.length;
     let center =
         goal.joint + (goal.forward * OVERLAP_AHEAD - goal.up * (OVERLAP_BELOW * f32::from(!goal.is_hand))) * length;
-    let Sweep::Overlap(overlap) = context.scout.sweep(Probe::Hand, center, Vec3::ZERO, length, goal.forward, 0.0)
+    let Sweep::Overlap(overlap) = context.queries.sweep(Probe::Hand, center, Vec3::ZERO, length, goal.forward, 0.0)
     else {
         return None;
     };
     let touched = center - overlap.normal * (length - overlap.depth);
-    let hit = context.scout.ray(Probe::Hand, goal.joint, (touched - goal.joint).try_normalize()?, length)?;
+    let hit = context.queries.ray(Probe::Hand, goal.joint, (touched - goal.joint).try_normalize()?, length)?;
     let is_ahead = (hit.point - goal.joint).dot(goal.forward) > -HAND_BEHIND * length;
     let is_hold = if goal.is_hand {
         context.timeline.is_some() || hit.allows.contains(Allows::CLIMB)
@@ -306,7 +306,10 @@ fn probe_for_rung(context: &LimbContext, goal: &LimbGoal, probe: Probe) -> Optio
     let (height, depth) = (offset.dot(head_up), offset.dot(goal.forward));
     let start = goal.axis + head_up * height + (offset - head_up * height - goal.forward * depth) * RUNG_SPREAD;
     let radius = (RUNG_PROBE * context.sizes.arm_reach).min(context.capsule.radius);
-    context.scout.sweep(probe, start, Vec3::ZERO, radius, goal.forward, (depth + context.fist_radius()).max(0.0)).hit()
+    context
+        .queries
+        .sweep(probe, start, Vec3::ZERO, radius, goal.forward, (depth + context.fist_radius()).max(0.0))
+        .hit()
 }
 
 /// Sweeps a thin capsule, which points through the ladder, down onto the rung nearest to the limb's aim. Returns the
@@ -317,7 +320,7 @@ fn top_of_rung(context: &LimbContext, goal: &LimbGoal) -> Option<(Vec3, Vec3)> {
     let above = goal.aim - across + across.clamp_length_max(INSIDE_RAILS * context.sizes.leg_reach) + goal.up * range;
     let lowered = |from: Vec3| {
         context
-            .scout
+            .queries
             .sweep(Probe::Foot, from, goal.forward * (1.5 * fist_radius), 0.1 * fist_radius, -goal.up, 2.0 * range)
             .hit()
     };
@@ -349,7 +352,7 @@ pub(super) fn find_hold(context: &LimbContext, goal: &LimbGoal) -> Option<(Vec3,
             false => !goal.is_strained(hit.point),
         };
         let along = |aim: Vec3| {
-            context.scout.ray(probe, goal.joint, (aim - goal.joint).try_normalize()?, length).filter(is_hold)
+            context.queries.ray(probe, goal.joint, (aim - goal.joint).try_normalize()?, length).filter(is_hold)
         };
         let natural = aims.next().and_then(along);
         let stood = context.is_on_a_ladder.then(|| top_of_rung(context, goal)).flatten();
@@ -373,7 +376,7 @@ pub(super) fn find_hold(context: &LimbContext, goal: &LimbGoal) -> Option<(Vec3,
     let in_reach = |(point, _): &(Vec3, Vec3)| point.distance(goal.joint) <= length;
     let range = TOP_RANGE * context.fist_radius() + (goal.fallbacks[1] - lip.point).length();
     let on_top = aims.find_map(|aim| {
-        let hit = context.scout.ray(probe, aim + up * range, -up, 2.0 * range);
+        let hit = context.queries.ray(probe, aim + up * range, -up, 2.0 * range);
         hit.filter(|hit| hit.normal.dot(up) >= context.floor_cos).map(|hit| (hit.point, hit.normal)).filter(in_reach)
     });
     let is_passing = matches!(context.holds, Holds::Crossing { action, .. } if action != Move::Catch);

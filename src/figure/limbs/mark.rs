@@ -1,4 +1,4 @@
-//! Pose targets: a [`Mark`] for one hand or foot, and a [`Knot`] for the whole body.
+//! Pose targets: a [`Mark`] for one hand or foot, and a [`BodyKey`] for the whole body.
 
 use crate::animation::Playhead;
 use crate::animation::track::Track;
@@ -66,7 +66,7 @@ impl Mark {
 /// A keyframe of the whole body. Vectors are right (x), up (y) and forward (z), until transformed to world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Knot {
+pub(crate) struct BodyKey {
     /// A move's progress from 0 to 1, or a clip's frame.
     pub time: f32,
     pub hips: Vec3,
@@ -75,15 +75,15 @@ pub(crate) struct Knot {
     pub limbs: [Mark; 4],
 }
 
-impl Knot {
+impl BodyKey {
     /// A clip's frame retargeted to this rig, relative to the clip's root, or for a timed move to its lip.
     pub fn sampled(rig: &FigureRig, track: &Track, frame: f32) -> Self {
         let (pose, basis) = (track.pose(frame), Basis::new(&rig.axes, Quat::IDENTITY));
         let ((joints, _), root) = (rig.retarget(&pose), track.lip_to_root(frame) * rig.leg_length());
-        let place = |point: Vec3| root + basis.parts(point);
+        let place = |point: Vec3| root + basis.to_local(point);
         let mark = |limb: usize| {
             Mark::of(rig, &joints, limb, track.holds(limb, libm::roundf(frame) as i32))
-                .mapped(place, |vector| basis.parts(vector))
+                .mapped(place, |vector| basis.to_local(vector))
         };
         Self {
             time: frame,

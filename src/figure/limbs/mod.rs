@@ -20,13 +20,13 @@ use crate::frame::modes::Move;
 use crate::math::smoothing::approach;
 use crate::motion::{Carried, Motion};
 use crate::moves::{Holding, Holds};
-use crate::query::{Scout, Surface};
+use crate::query::{CheckedWorld, Surface};
 use context::LimbContext;
 use cycle::Cycle;
 use glam::Vec3;
 use mark::{ClipTime, Stance};
 use passage::Passage;
-use posture::{Carriage, Trunk};
+use posture::{Trunk, TrunkPosture};
 use steps::Limbs;
 
 /// The time that a capsule takes to stand up after a tuck, in seconds.
@@ -37,7 +37,7 @@ const STANDING_UP: f32 = 0.3;
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct LimbPlacer {
     pub limbs: Limbs,
-    pub carriage: Carriage,
+    pub trunk_posture: TrunkPosture,
     /// The latest that a move gave. It is kept until the limbs have faded out.
     pub holding: Option<Holding>,
     /// The root's position on the last frame.
@@ -56,11 +56,11 @@ impl LimbPlacer {
         set: Option<&AnimationSet>,
         input: &FigureInput,
         stance: Option<&Stance>,
-        scout: &Scout,
+        queries: &CheckedWorld,
         dt: f32,
     ) -> LimbTargets {
         let fading = self.holding.map(|last| Holding { holds: Holds::None, timeline: None, anchor: None, ..last });
-        let is_at_rest = |placer: &Self| placer.carriage.is_neutral() && placer.limbs.are_loose();
+        let is_at_rest = |placer: &Self| placer.trunk_posture.is_neutral() && placer.limbs.are_loose();
         let Some(holding) = input.holding.or(fading).filter(|it| it.holds != Holds::None || !is_at_rest(self)) else {
             *self = Self::default();
             return LimbTargets {
@@ -69,38 +69,38 @@ impl LimbPlacer {
             };
         };
         if dt > 0.0 {
-            self.follow_surface(&holding, scout, dt);
+            self.follow_surface(&holding, queries, dt);
         }
         let moved = self.holding.map_or(Vec3::ZERO, |_| input.root.position - self.last_root);
-        scout.begin_step();
-        let context = LimbContext::new(rig, set, input, &holding, scout, moved);
+        queries.begin_step();
+        let context = LimbContext::new(rig, set, input, &holding, queries, moved);
         if dt > 0.0 {
             self.place(&context, stance, dt);
             (self.holding, self.last_root) = (Some(holding), input.root.position);
         }
-        let trunk = Trunk::new(&context, &self.carriage);
+        let trunk = Trunk::new(&context, &self.trunk_posture);
         let [left_hand, right_hand, left_foot, right_foot] = self.limbs.targets();
         LimbTargets { hands: [left_hand, right_hand], feet: [left_foot, right_foot], posture: trunk.posture }
     }
 
     fn place(&mut self, context: &LimbContext, stance: Option<&Stance>, dt: f32) {
-        self.passage = Passage::of(context, self.passage, stance, self.carriage.angles(), dt);
+        self.passage = Passage::of(context, self.passage, stance, self.trunk_posture.angles.value, dt);
         let (cycle, cues) = Cycle::advance(self.cycle, context, dt).unzip();
         self.cycle = cycle;
         self.hides_crouch = approach(self.hides_crouch, 0.0, dt);
         if let Some(pose) = self.passage.as_mut().and_then(|passage| passage.pose(context, dt)) {
-            self.carriage.set_from_pose(context, pose.hips, pose.angles, dt);
-            self.limbs.set_from_pose(context, &self.carriage, &pose.limbs);
+            self.trunk_posture.set_from_pose(context, pose.hips, pose.angles, dt);
+            self.limbs.set_from_pose(context, &self.trunk_posture, &pose.limbs);
             self.hides_crouch = STANDING_UP * f32::from(context.action == Some(Move::Tuck));
         } else {
-            self.carriage.follow(context, cues.as_ref(), dt);
+            self.trunk_posture.follow(context, cues.as_ref(), dt);
             match &cues {
-                Some(cues) => self.limbs.follow_cues(context, &self.carriage, &cues.limbs, dt),
-                None => self.limbs.follow(context, &self.carriage, dt),
+                Some(cues) => self.limbs.follow_cues(context, &self.trunk_posture, &cues.limbs, dt),
+                None => self.limbs.follow(context, &self.trunk_posture, dt),
             }
         }
-        self.carriage.played =
-            approach(self.carriage.played, f32::from(self.clip().is_some()), dt / context.sizes.fade_time);
+        self.trunk_posture.clip_weight =
+            approach(self.trunk_posture.clip_weight, f32::from(self.clip().is_some()), dt / context.sizes.fade_time);
     }
 
     /// The game's clip that is posing the move, if any.
@@ -110,11 +110,11 @@ impl LimbPlacer {
 
     /// Moves the stored points with the held surface. Its pose comes from the input, which may be interpolated between
     /// fixed steps.
-    fn follow_surface(&mut self, holding: &Holding, scout: &Scout, dt: f32) {
+    fn follow_surface(&mut self, holding: &Holding, queries: &CheckedWorld, dt: f32) {
         let Some(mut before) = self.holding.and_then(|last| last.anchor) else { return };
         let motion = match holding.anchor.filter(|now| now.surface == before.surface) {
-            Some(now) => Some(before.motion_to(&now, scout.surface(now.surface).unwrap_or(Surface::FIXED), dt)),
-            None => before.follow(scout, dt, f32::MAX),
+            Some(now) => Some(before.motion_to(&now, queries.surface(now.surface).unwrap_or(Surface::FIXED), dt)),
+            None => before.follow(queries, dt, f32::MAX),
         };
         motion.iter().for_each(|motion| self.carry(motion));
     }

@@ -8,7 +8,7 @@ use crate::figure::basis::Basis;
 use crate::figure::rig::sign_of;
 use crate::figure::targets::Posture;
 use crate::frame::modes::Move;
-use crate::math::smoothing::{Spring, approach, ease};
+use crate::math::smoothing::{Spring, approach, smoothstep};
 use crate::math::{asin, cos, degrees, inverse_lerp_clamped, lerp, power, sin, sqrt};
 use crate::moves::Holds;
 use crate::sense::Lip;
@@ -67,18 +67,32 @@ const PITCH_FROM: f32 = -0.45;
 /// The trunk's smoothed posture, in root space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Carriage {
-    /// The hips' shift forward (x) and up (y), and the trunk's forward pitch (z).
-    pub bend: Spring<Vec3>,
-    /// The trunk's roll to the right.
-    pub roll: Spring<f32>,
-    /// The hips' shift to the right (x), and the trunk's yaw to the right (y).
-    pub aside: Spring<Vec3>,
+pub(crate) struct TrunkPosture {
+    /// The hips' offset: right, up and forward.
+    pub shift: Spring<Vec3>,
+    /// The trunk's Euler angles: pitch forward, and yaw and roll to the right.
+    pub angles: Spring<Vec3>,
     pub weight: f32,
     /// A blend weight: at 1 the hips go exactly to this pose, whatever the animation and the drawn root do.
-    pub exactness: f32,
+    pub pin_weight: f32,
     /// A blend weight: at 1 the trunk comes from a game's clip, which has its own spine curve and sway.
-    pub played: f32,
+    pub clip_weight: f32,
+}
+
+/// A goal for the posture, in the sagittal plane.
+#[derive(Clone, Copy, Default)]
+struct Bend {
+    /// The hips' offset.
+    forward: f32,
+    up: f32,
+    /// The trunk's forward pitch.
+    pitch: f32,
+}
+
+impl Bend {
+    fn scaled(self, weight: f32) -> Self {
+        Self { forward: self.forward * weight, up: self.up * weight, pitch: self.pitch * weight }
+    }
 }
 
 /// The posed figure, in world space.
@@ -93,28 +107,22 @@ pub(super) struct Trunk {
     pub posture: Posture,
 }
 
-impl Carriage {
+impl TrunkPosture {
     pub fn is_neutral(&self) -> bool {
         self.weight == 0.0
-    }
-
-    /// Pitch, yaw and roll.
-    pub fn angles(&self) -> Vec3 {
-        Vec3::new(self.bend.value.z, self.aside.value.y, self.roll.value)
     }
 
     /// Snaps to a key pose's `hips` and `angles`. It records their velocities, for the springs to take over when that
     /// ends.
     pub(super) fn set_from_pose(&mut self, context: &LimbContext, hips: Vec3, angles: Vec3, dt: f32) {
-        let shift = context.basis.parts(hips - context.root.position) - Vec3::Y * joint_heights(context)[0];
-        let rate = if self.exactness == 1.0 { 1.0 / dt } else { 0.0 };
+        let shift = context.basis.to_local(hips - context.root.position) - Vec3::Y * joint_heights(context)[0];
+        let rate = if self.pin_weight == 1.0 { 1.0 / dt } else { 0.0 };
         let moved = |from: Spring<Vec3>, value: Vec3| Spring { value, velocity: (value - from.value) * rate };
         *self = Self {
-            bend: moved(self.bend, Vec3::new(shift.z, shift.y, angles.x)),
-            aside: moved(self.aside, Vec3::new(shift.x, angles.y, 0.0)),
-            roll: Spring { value: angles.z, velocity: (angles.z - self.roll.value) * rate },
+            shift: moved(self.shift, shift),
+            angles: moved(self.angles, angles),
             weight: approach(self.weight, 1.0, dt / context.sizes.fade_time).max(f32::MIN_POSITIVE),
-            exactness: 1.0,
+            pin_weight: 1.0,
             ..*self
         };
     }
@@ -123,24 +131,23 @@ impl Carriage {
     pub(super) fn follow(&mut self, context: &LimbContext, cues: Option<&Cues>, dt: f32) {
         let (shift, angles) = cues.map_or((Vec3::ZERO, Vec3::ZERO), |cues| (cues.shift, cues.angles));
         let furthest = MAX_HIP_SHIFT * context.capsule.radius;
-        let cued = cues.map(|_| Vec3::new(shift.z.clamp(-furthest, furthest), shift.y, angles.x));
+        let cued = cues.map(|_| Bend { forward: shift.z.clamp(-furthest, furthest), up: shift.y, pitch: angles.x });
         let (goal, fade_time) = (cued.or_else(|| goal(context)), context.sizes.fade_time);
         if goal.is_none() && self.is_neutral() {
             return;
         }
         let half_life = fade_time * if goal.is_some() { HALF_LIFE } else { RELEASE_HALF_LIFE };
         let bend = goal.map(|bend| ducked(context, bend)).unwrap_or_default();
-        let posed = Trunk::new(context, &Self { bend: Spring { value: bend, ..self.bend }, ..Self::default() });
-        let support = context.basis.parts(support::shift(context, [posed.hips, posed.shoulders]));
-        let shift = shift + support;
-        self.bend.step(bend + Vec3::new(support.z, support.y, 0.0), half_life, dt);
-        self.roll.step(angles.z, half_life, dt);
-        self.aside.step(Vec3::new(shift.x, angles.y, 0.0), half_life, dt);
-        self.exactness = approach(self.exactness, 0.0, dt / fade_time);
+        let mut bent = Self::default();
+        (bent.shift.value, bent.angles.value) = (Vec3::new(0.0, bend.up, bend.forward), Vec3::X * bend.pitch);
+        let posed = Trunk::new(context, &bent);
+        let support = context.basis.to_local(support::shift(context, [posed.hips, posed.shoulders]));
+        self.shift.step(bent.shift.value.with_x(shift.x) + support, half_life, dt);
+        self.angles.step(angles.with_x(bend.pitch), half_life, dt);
+        self.pin_weight = approach(self.pin_weight, 0.0, dt / fade_time);
         // Keep the weight above zero for as long as there is anything to apply.
-        let bend = self.bend.value;
-        let is_bent = bend.with_z(self.aside.value.x).length() > NEGLIGIBLE_SHIFT * context.sizes.hip_height
-            || self.angles().length() > NEGLIGIBLE_ANGLE;
+        let is_bent = self.shift.value.length() > NEGLIGIBLE_SHIFT * context.sizes.hip_height
+            || self.angles.value.length() > NEGLIGIBLE_ANGLE;
         let least = if is_bent { f32::MIN_POSITIVE } else { 0.0 };
         self.weight = approach(self.weight, f32::from(goal.is_some()), dt / fade_time).max(least);
         if self.is_neutral() {
@@ -159,15 +166,15 @@ impl Trunk {
         (spine + self.posture.rotation * self.right * (sign_of(limb % 2) * 0.5 * width), length)
     }
 
-    pub fn new(context: &LimbContext, carriage: &Carriage) -> Self {
+    pub fn new(context: &LimbContext, smoothed: &TrunkPosture) -> Self {
         let (root, Basis { up, forward, right }) = (context.root, context.basis);
         let [hip_height, shoulder_height] = joint_heights(context);
-        let (bend, angles, basis) = (carriage.bend.value, carriage.angles(), context.basis);
-        let offset = forward * bend.x + up * bend.y + right * carriage.aside.value.x;
+        let (shift, angles, basis) = (smoothed.shift.value, smoothed.angles.value, context.basis);
+        let offset = forward * shift.z + up * shift.y + right * shift.x;
         let rotation = basis.pitch(angles.x) * basis.roll(angles.z) * basis.yaw(angles.y);
         let (hips, spine, trunk) =
             (root.position + up * hip_height + offset, rotation * up, shoulder_height - hip_height);
-        let posture = Posture { offset, rotation, weight: ease(carriage.weight), crouch: context.crouch };
+        let posture = Posture { offset, rotation, weight: smoothstep(smoothed.weight), crouch: context.crouch };
         Self { root, up, forward, right, hips, shoulders: hips + spine * trunk, posture }
     }
 }
@@ -178,15 +185,15 @@ fn joint_heights(context: &LimbContext) -> [f32; 2] {
     [sizes.hip_height, sizes.shoulder_height].map(|height| height - sizes.hip_height * context.crouch)
 }
 
-/// The procedural posture for what is held, laid out as [`Carriage::bend`].
-fn goal(context: &LimbContext) -> Option<Vec3> {
+/// The procedural posture for what is held.
+fn goal(context: &LimbContext) -> Option<Bend> {
     match context.holds {
         Holds::Ledge { lip, braced, .. } => Some(under_lip(context, context.to_lip(&lip), braced)),
         Holds::Crossing { lip, action } => {
             let facing = inverse_lerp_clamped(FACING_LIP[0], FACING_LIP[1], context.basis.forward.dot(lip.inward));
             // A body that goes down the far side turns round on the top, and stays down while it does.
             let facing = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { facing };
-            Some(over_lip(context, predicted_to_lip(context, lip), action) * ease(facing))
+            Some(over_lip(context, predicted_to_lip(context, lip), action).scaled(smoothstep(facing)))
         }
         Holds::Wall { .. } => {
             let chest_gap = if context.is_on_a_ladder { LADDER_CHEST_GAP } else { WALL_CHEST_GAP };
@@ -197,16 +204,16 @@ fn goal(context: &LimbContext) -> Option<Vec3> {
 }
 
 /// A crouched or tucked body keeps its head in its capsule: by stooping where it has room, and else by sinking.
-fn ducked(context: &LimbContext, bend: Vec3) -> Vec3 {
+fn ducked(context: &LimbContext, bend: Bend) -> Bend {
     let (limbs, capsule) = (context.sizes, context.capsule);
     let (stature, trunk_and_head) = (1.0 - context.crouch, context.standing_height - limbs.hip_height);
     if stature == 1.0 {
         return bend;
     }
     let has_room = matches!(context.holds, Holds::Crossing { .. }) && context.space_ahead > trunk_and_head;
-    let pitch = if has_room { bend.z.max(FRAC_PI_2 - asin(stature)) } else { bend.z };
+    let pitch = if has_room { bend.pitch.max(FRAC_PI_2 - asin(stature)) } else { bend.pitch };
     let headroom = capsule.height - limbs.hip_height * stature - trunk_and_head * cos(pitch);
-    Vec3::new(bend.x, bend.y.min(headroom), pitch)
+    Bend { up: bend.up.min(headroom), pitch, ..bend }
 }
 
 /// Lag compensation: the offset to the lip from where the body will be once the springs have caught up.
@@ -218,12 +225,12 @@ fn predicted_to_lip(context: &LimbContext, lip: Lip) -> Vec2 {
 /// The crouch's blend weight: it rises to 1 as the body nears a lip, and falls to 0 past it.
 fn nearness(context: &LimbContext, to_lip: Vec2) -> f32 {
     let ahead = to_lip.x / context.sizes.hip_height;
-    ease(inverse_lerp_clamped(CROUCH_BLEND_RANGE[0], CROUCH_BLEND_RANGE[1], ahead))
-        * ease(inverse_lerp_clamped(-STOOP_LENGTH, 0.0, ahead))
+    smoothstep(inverse_lerp_clamped(CROUCH_BLEND_RANGE[0], CROUCH_BLEND_RANGE[1], ahead))
+        * smoothstep(inverse_lerp_clamped(-STOOP_LENGTH, 0.0, ahead))
 }
 
 /// Leans the chest toward a wall, as far as the head has room. All of the capsule above the shoulders counts as head.
-fn against_wall(context: &LimbContext, distance: f32, chest_gap: f32, head_fraction: f32, is_braced: bool) -> Vec3 {
+fn against_wall(context: &LimbContext, distance: f32, chest_gap: f32, head_fraction: f32, is_braced: bool) -> Bend {
     let (limbs, radius) = (context.sizes, context.capsule.radius);
     let [hip_height, shoulder_height] = joint_heights(context);
     let trunk = (shoulder_height - hip_height).max(NEGLIGIBLE_SHIFT * hip_height);
@@ -235,17 +242,17 @@ fn against_wall(context: &LimbContext, distance: f32, chest_gap: f32, head_fract
     let (shift, hip_gap) =
         (shift - back, (distance - shift).min(context.wall_distance).max(radius.min(hip_gap)) + back);
     let lean = ((hip_gap - chest_gap) / trunk).min((hip_gap - head) / (trunk + head));
-    Vec3::new(shift, 0.0, asin(lean.clamp(-MAX_LEAN, MAX_LEAN)))
+    Bend { forward: shift, up: 0.0, pitch: asin(lean.clamp(-MAX_LEAN, MAX_LEAN)) }
 }
 
 /// [`against_wall`], raised until the hands reach the lip.
-fn under_lip(context: &LimbContext, to_lip: Vec2, is_braced: bool) -> Vec3 {
+fn under_lip(context: &LimbContext, to_lip: Vec2, is_braced: bool) -> Bend {
     let [hip_height, shoulder_height] = joint_heights(context);
     // The part of the head that is above the lip needs no clearance.
     let head_under_lip = inverse_lerp_clamped(shoulder_height, context.capsule.height, to_lip.y);
     let bend = against_wall(context, to_lip.x, LEDGE_CHEST_GAP, head_under_lip, is_braced);
-    let shoulders =
-        Vec2::new(bend.x, hip_height) + Vec2::new(sin(bend.z), cos(bend.z)) * (shoulder_height - hip_height);
+    let shoulders = Vec2::new(bend.forward, hip_height)
+        + Vec2::new(sin(bend.pitch), cos(bend.pitch)) * (shoulder_height - hip_height);
     let (arm, to_hold) = (
         lerp(HANGING_ARM[0], HANGING_ARM[1], context.on_wall.x.abs()) * context.sizes.arm_reach,
         to_lip + Vec2::X * context.fist_radius() - shoulders,
@@ -253,11 +260,11 @@ fn under_lip(context: &LimbContext, to_lip: Vec2, is_braced: bool) -> Vec3 {
     let rise = to_hold.y - sqrt(arm * arm - to_hold.x * to_hold.x).max(MIN_ARM_RISE * arm);
     // Under a lip that is overhead there is no room to rise.
     let is_beside = inverse_lerp_clamped(0.5, 1.0, to_lip.x / context.capsule.radius);
-    bend.with_y(rise.clamp(0.0, MAX_RAISE * context.capsule.height) * is_beside)
+    Bend { up: rise.clamp(0.0, MAX_RAISE * context.capsule.height) * is_beside, ..bend }
 }
 
 /// The capsule passes over a lip at full height, and the trunk folds up in the bottom of it.
-fn over_lip(context: &LimbContext, to_lip: Vec2, action: Move) -> Vec3 {
+fn over_lip(context: &LimbContext, to_lip: Vec2, action: Move) -> Bend {
     let [hip_height, _] = joint_heights(context);
     let hips_over_lip = 1.0 - to_lip.y / hip_height;
     // With a wall ahead there is less room to fold into, and the figure comes up more upright.
@@ -268,8 +275,9 @@ fn over_lip(context: &LimbContext, to_lip: Vec2, action: Move) -> Vec3 {
     // The capsule arcs well over a thin top, and the body must stay down for its hands to reach that.
     let arc = (hips_over_lip - 1.0).max(0.0) * f32::from(action == Move::Cross);
     let sink = (CROUCH - hips_over_lip).clamp(-MAX_SINK - arc, 0.0) * hip_height * sqrt(stoop / STOOP);
-    let (folded, below) = (Vec3::new(-HIPS_BACK * hip_height, sink, stoop), under_lip(context, to_lip, true));
+    let below = under_lip(context, to_lip, true);
     let near = if matches!(action, Move::Cross | Move::ClimbDown) { 1.0 } else { nearness(context, to_lip) };
-    let pitch = ease(inverse_lerp_clamped(PITCH_FROM, CROUCH, hips_over_lip));
-    Vec3::new(lerp(below.x, folded.x, pitch), below.y + folded.y, lerp(below.z, folded.z, pitch)) * near
+    let fold = smoothstep(inverse_lerp_clamped(PITCH_FROM, CROUCH, hips_over_lip));
+    let forward = lerp(below.forward, -HIPS_BACK * hip_height, fold);
+    Bend { forward, up: below.up + sink, pitch: lerp(below.pitch, stoop, fold) }.scaled(near)
 }

@@ -4,12 +4,12 @@ use super::context::LimbContext;
 use super::cycle::Cue;
 use super::goals::{Hold, LimbGoal, find_hold, goal_for};
 use super::mark::Mark;
-use super::posture::{Carriage, Trunk};
+use super::posture::{Trunk, TrunkPosture};
 use super::swing::{Action, LimbState, REJOIN_PROGRESS, SETTLE_HALF_LIFE, move_limb, swing, swing_arc};
 use crate::figure::rig::sign_of;
 use crate::figure::targets::LimbTarget;
 use crate::math::heading;
-use crate::math::smoothing::{approach, decay, ease};
+use crate::math::smoothing::{approach, decay, smoothstep};
 use crate::motion::{Carried, Motion};
 use glam::Vec3;
 
@@ -65,8 +65,8 @@ impl Carried for Limbs {
 }
 
 impl Limbs {
-    pub(super) fn follow(&mut self, context: &LimbContext, carriage: &Carriage, dt: f32) {
-        let trunk = Trunk::new(context, carriage);
+    pub(super) fn follow(&mut self, context: &LimbContext, trunk_posture: &TrunkPosture, dt: f32) {
+        let trunk = Trunk::new(context, trunk_posture);
         let goals: [LimbGoal; 4] = core::array::from_fn(|index| goal_for(context, &trunk, index));
 
         // Only the limb whose turn it is blocks the next step. Otherwise feet that step out of turn would starve the
@@ -108,8 +108,14 @@ impl Limbs {
     }
 
     /// Steps when and where a clip does.
-    pub(super) fn follow_cues(&mut self, context: &LimbContext, carriage: &Carriage, cues: &[Cue; 4], dt: f32) {
-        let trunk = Trunk::new(context, carriage);
+    pub(super) fn follow_cues(
+        &mut self,
+        context: &LimbContext,
+        trunk_posture: &TrunkPosture,
+        cues: &[Cue; 4],
+        dt: f32,
+    ) {
+        let trunk = Trunk::new(context, trunk_posture);
         for (index, (limb, cue)) in self.limbs.iter_mut().zip(cues).enumerate() {
             let (goal, t) = (goal_for(context, &trunk, index), decay(SETTLE_HALF_LIFE * context.sizes.fade_time, dt));
             let (Cue::Free(mark) | Cue::Hold(mark) | Cue::Swing { mark, .. }) = *cue;
@@ -148,8 +154,8 @@ impl Limbs {
     }
 
     /// Snaps to a key pose's `marks`, clamped to each limb's length.
-    pub(super) fn set_from_pose(&mut self, context: &LimbContext, carriage: &Carriage, marks: &[Mark; 4]) {
-        let trunk = Trunk::new(context, carriage);
+    pub(super) fn set_from_pose(&mut self, context: &LimbContext, trunk_posture: &TrunkPosture, marks: &[Mark; 4]) {
+        let trunk = Trunk::new(context, trunk_posture);
         for (index, (limb, &Mark { position, normal, pointing, bend, is_held })) in
             self.limbs.iter_mut().zip(marks).enumerate()
         {
@@ -188,7 +194,7 @@ impl Limbs {
             normal,
             pointing,
             bend,
-            weight: ease(weight),
+            weight: smoothstep(weight),
             gripping: action == Action::Gripping,
         })
     }

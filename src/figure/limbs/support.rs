@@ -3,7 +3,7 @@
 
 use super::context::LimbContext;
 use crate::frame::modes::Move;
-use crate::moves::LEAP_LANDS;
+use crate::moves::LEAP_CATCH_PROGRESS;
 use crate::query::{Probe, Sweep};
 use glam::Vec3;
 
@@ -20,14 +20,14 @@ const MAX_ARC: f32 = 0.55;
 /// The world-space shift that puts the trunk on a leap's arc, or else within [`SURFACE_GAP`] of the nearest surface.
 pub(super) fn shift(context: &LimbContext, [hips, shoulders]: [Vec3; 2]) -> Vec3 {
     let (Some(timeline), hip_height) = (context.timeline, context.sizes.hip_height) else { return Vec3::ZERO };
-    if context.action == Some(Move::AimedLeap) && timeline.progress < LEAP_LANDS {
-        let (t, time) = (timeline.progress / LEAP_LANDS, timeline.duration * LEAP_LANDS);
+    if context.action == Some(Move::AimedLeap) && timeline.progress < LEAP_CATCH_PROGRESS {
+        let (t, time) = (timeline.progress / LEAP_CATCH_PROGRESS, timeline.duration * LEAP_CATCH_PROGRESS);
         return context.up * (4.0 * t * (1.0 - t) * (context.gravity() * time * time / 8.0).min(MAX_ARC * hip_height));
     }
     let over_root = (hips - context.root.position).dot(context.basis.up);
     let knees = hips - context.basis.up * (THIGHS * hip_height).min(over_root - SURFACE_GAP * hip_height).max(0.0);
     let (center, half) = (knees.midpoint(shoulders), 0.5 * (shoulders - knees));
-    match context.scout.sweep(
+    match context.queries.sweep(
         Probe::Hand,
         center,
         half,

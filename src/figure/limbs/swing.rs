@@ -3,7 +3,7 @@
 use super::context::LimbContext;
 use super::goals::{Hold, LimbGoal, find_hold};
 use crate::math::sin;
-use crate::math::smoothing::{approach, decay, ease};
+use crate::math::smoothing::{approach, decay, smoothstep};
 use crate::moves::Contact;
 use core::f32::consts::PI;
 use glam::Vec3;
@@ -146,7 +146,7 @@ pub(super) fn swing_arc(context: &LimbContext, limb: &LimbState, is_hand: bool, 
         }
 }
 
-/// The hold is probed again each frame. The limb covers (ease(after) - ease(before)) / (1 - ease(before)) of the
+/// The hold is probed again each frame. The limb covers (smoothstep(after) - smoothstep(before)) / (1 - smoothstep(before)) of the
 /// remaining distance, and so arrives on time even if the hold moves.
 pub(super) fn swing(
     context: &LimbContext,
@@ -157,7 +157,7 @@ pub(super) fn swing(
     arc: Vec3,
     dt: f32,
 ) {
-    let t = 1.0 - (1.0 - ease(after)) / (1.0 - ease(before)).max(f32::EPSILON);
+    let t = 1.0 - (1.0 - smoothstep(after)) / (1.0 - smoothstep(before)).max(f32::EPSILON);
     let last_arc = core::mem::replace(&mut limb.arc, arc) * f32::from(matches!(limb.action, Action::Moving(_)));
     let mut next = (limb.position - last_arc).lerp(point, t) + arc;
     limb.normal = limb.normal.lerp(normal, t).normalize_or(normal);

@@ -4,9 +4,9 @@ use crate::figure::frame::{DrawnInput, FigureFrame};
 use crate::figure::joints::Joints;
 use crate::figure::rig::FigureRig;
 use crate::frame::modes::Mode;
-use crate::math::smoothing::{Spring, ease};
+use crate::math::smoothing::{Spring, smoothstep};
 use crate::math::{flatten, inverse_lerp_clamped, sqrt};
-use crate::query::{Probe, Scout};
+use crate::query::{CheckedWorld, Probe};
 use glam::Vec3;
 
 /// The range of root rise over which a foot is released from the floor: for the leading foot, then the push-off foot.
@@ -32,7 +32,7 @@ pub(crate) struct Flight {
 }
 
 impl Flight {
-    pub fn advance(&mut self, rig: &FigureRig, input: &DrawnInput, scout: &Scout, dt: f32) {
+    pub fn advance(&mut self, rig: &FigureRig, input: &DrawnInput, queries: &CheckedWorld, dt: f32) {
         let (up, is_in_the_air) = (input.root.rotation * rig.axes.up(), input.mode == Mode::Air);
         let rise = input.velocity.dot(up) * dt / rig.leg_length();
         self.risen = match input.mode {
@@ -43,7 +43,7 @@ impl Flight {
         let speed = flatten(input.velocity, up).dot(forward);
         let is_ahead = |height: f32| {
             let range = (MIN_PROBE_LENGTH * rig.leg_length()).max(speed * LOOK_AHEAD);
-            let hit = scout.ray(Probe::Hand, input.root.position + up * height, forward, range);
+            let hit = queries.ray(Probe::Hand, input.root.position + up * height, forward, range);
             hit.is_some_and(|hit| hit.normal.dot(up) < MAX_WALL_NORMAL_UP)
         };
         let heights = [0.3 * rig.leg_length(), rig.rest.shoulders().dot(rig.axes.up())];
@@ -72,6 +72,6 @@ impl Flight {
         // A smooth minimum of the two distances, as a knee that locks would snap.
         let slack = (MAX_EXTENSION * rig.leg_length() - ankle.distance(joints[hip].position)).max(0.0);
         slack * to_floor / sqrt(slack * slack + to_floor * to_floor).max(f32::EPSILON)
-            * ease(inverse_lerp_clamped(ends, begins, risen))
+            * smoothstep(inverse_lerp_clamped(ends, begins, risen))
     }
 }

@@ -73,7 +73,7 @@ impl KeyPose {
             let (rest_ankle, hip) = (rest[leg.joints[2]], joints[leg.joints[0]].position);
             let ankle = rest_ankle.position + upright.vector(self.ankles[side]) * length;
             // The knee stays in the plane of the stride, wherever in it the ankle is.
-            let span = upright.parts(ankle - hip).normalize_or_zero();
+            let span = upright.to_local(ankle - hip).normalize_or_zero();
             solve_ik_with_pole(
                 &mut joints,
                 leg,

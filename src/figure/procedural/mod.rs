@@ -12,10 +12,10 @@ use super::joints::Joints;
 use super::rig::{FigureRig, sign_of};
 use crate::foot_ik::LegInput;
 use crate::frame::modes::{Mode, Move};
-use crate::math::smoothing::{Spring, ease};
+use crate::math::smoothing::{Spring, smoothstep};
 use crate::math::{asin, atan2, cos, degrees, inverse_lerp_clamped, lerp, sqrt};
 use crate::moves::{Contact, Holds};
-use crate::query::{Probe, Scout};
+use crate::query::{CheckedWorld, Probe};
 use core::f32::consts::{FRAC_PI_2, TAU};
 use flight::Flight;
 use glam::Vec3;
@@ -78,10 +78,14 @@ pub(crate) struct ProceduralPose {
     pub gait_lag: Spring<f32>,
     /// The legs' yaw toward a strafe's direction, in radians to the right.
     pub strafe: Spring<f32>,
-    /// The blend weights of the poses for the air (x), a move (y) and water (z).
-    pub off_ground: Spring<Vec3>,
-    /// The [crouch](Self::crouch) (x), the [wall's side](Self::wall_side) (y), and the wall run's blend weight (z).
-    pub carriage: Spring<Vec3>,
+    /// The blend weights of the poses for the air, a move, water and a wall run.
+    pub air_blend: Spring<f32>,
+    pub move_blend: Spring<f32>,
+    pub swim_blend: Spring<f32>,
+    pub wall_run_blend: Spring<f32>,
+    /// See [`crouch`](Self::crouch()) and [`wall_side`](Self::wall_side()).
+    pub crouch: Spring<f32>,
+    pub wall_side: Spring<f32>,
     /// From the body's axis to the wall that it last ran on, in leg lengths.
     pub wall_gap: f32,
     /// A swimmer's pitch.
@@ -97,22 +101,18 @@ impl ProceduralPose {
         &mut self,
         rig: &FigureRig,
         input: &DrawnInput,
-        scout: &Scout,
+        queries: &CheckedWorld,
         stride_scale: f32,
         dt: f32,
         blend_dt: f32,
     ) {
-        let velocity = (Basis::new(&rig.axes, input.root.rotation).parts(input.velocity) / rig.leg_length())
+        let velocity = (Basis::new(&rig.axes, input.root.rotation).to_local(input.velocity) / rig.leg_length())
             .clamp_length_max(TOP_SPEED);
         let (is_wall_run, is_swimming) = (input.action == Some(Move::WallRun), input.mode == Mode::Swim);
         let is_striding = input.mode == Mode::Ground || is_wall_run;
-        let off_ground = match input.mode {
-            Mode::Air | Mode::Vault => Vec3::X,
-            Mode::Swim => Vec3::Z,
-            _ if is_striding || input.mode == Mode::Host => Vec3::ZERO,
-            _ => Vec3::Y,
-        };
-        if self.off_ground.value.x < 0.01 {
+        let is_airborne = matches!(input.mode, Mode::Air | Mode::Vault);
+        let is_in_move = !(is_airborne || is_swimming || is_striding || input.mode == Mode::Host);
+        if self.air_blend.value < 0.01 {
             // The foot that was about to land goes on forward.
             self.leading = f32::from(self.phase < 0.5);
         }
@@ -121,8 +121,7 @@ impl ProceduralPose {
             let gap = |at: Contact| (input.root.position - at.point).dot(at.normal) / rig.leg_length();
             self.wall_gap = hands.into_iter().flatten().next().map_or(self.wall_gap, gap);
         }
-        let carriage = Vec3::new(input.crouch, wall_side, f32::from(is_wall_run));
-        let pitch = if is_swimming { swimming_pitch(rig, input, scout, velocity) } else { 0.0 };
+        let pitch = if is_swimming { swimming_pitch(rig, input, queries, velocity) } else { 0.0 };
         let mut running = Spring { value: self.running(), ..self.gait_lag };
         self.velocity.step(velocity, SPEED_HALF_LIFE, blend_dt);
         running.step(run_weight_at(velocity), GAIT_HALF_LIFE, blend_dt);
@@ -132,13 +131,26 @@ impl ProceduralPose {
             GAIT_HALF_LIFE,
             blend_dt,
         );
-        self.off_ground.step(off_ground, BLEND_HALF_LIFE, blend_dt);
-        self.carriage.step(carriage, if input.mode == Mode::Air { TUCK_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
+        let blends = [
+            (&mut self.air_blend, is_airborne),
+            (&mut self.move_blend, is_in_move),
+            (&mut self.swim_blend, is_swimming),
+        ];
+        Spring::step_all(blends.map(|(blend, is_on)| (blend, f32::from(is_on))), BLEND_HALF_LIFE, blend_dt);
+        Spring::step_all(
+            [
+                (&mut self.crouch, input.crouch),
+                (&mut self.wall_side, wall_side),
+                (&mut self.wall_run_blend, f32::from(is_wall_run)),
+            ],
+            if input.mode == Mode::Air { TUCK_HALF_LIFE } else { BLEND_HALF_LIFE },
+            blend_dt,
+        );
         self.pitch.step(pitch, if pitch > self.pitch.value { SWIM_HALF_LIFE } else { BLEND_HALF_LIFE }, blend_dt);
 
-        self.flight.advance(rig, input, scout, dt);
+        self.flight.advance(rig, input, queries, dt);
         let [left, right] = input.limbs.hands.map(|hand| f32::from(hand.gripping));
-        self.secondary.advance(velocity, off_ground == Vec3::Y, right - left, dt);
+        self.secondary.advance(velocity, is_in_move, right - left, dt);
 
         let stroke_rate = (STROKE_RATE * velocity.length() / SWIM_SPEED).clamp(MIN_STROKE_RATE, MAX_STROKE_RATE);
         let rate = if is_swimming { stroke_rate } else { self.gait().cadence / stride_scale * self.gait_weight() };
@@ -168,35 +180,35 @@ impl ProceduralPose {
 
     /// The gait's blend weight, from 0 to 1.
     pub fn gait_weight(&self) -> f32 {
-        (1.0 - self.off_ground.value.element_sum()).clamp(0.0, 1.0)
+        (1.0 - (self.air_blend.value + self.move_blend.value + self.swim_blend.value)).clamp(0.0, 1.0)
     }
 
     /// Multiplies a hand's IK weight in a wall run, so that it pats the wall once a stride, as the arm swings forward.
     pub fn wall_run_hand_weight(&self, side: usize) -> f32 {
         let swung = 0.5 - 0.5 * sign_of(side) * cos(TAU * self.phase);
         1.0 - self.wall_side().abs().min(1.0)
-            * ease(inverse_lerp_clamped(HAND_RELEASE_START, 1.0, swung))
+            * smoothstep(inverse_lerp_clamped(HAND_RELEASE_START, 1.0, swung))
             * HAND_RELEASE_WEIGHT
     }
 
     /// The wall's side in a wall run: -1 for the left, 1 for the right, and 0 with none.
     pub fn wall_side(&self) -> f32 {
-        self.carriage.value.y
+        self.wall_side.value
     }
 
     /// The crouch: 1 - height / standing height.
     pub fn crouch(&self) -> f32 {
-        self.carriage.value.x.clamp(0.0, 1.0)
+        self.crouch.value.clamp(0.0, 1.0)
     }
 
     /// The total blend weight of the poses that a game's walking clips do not cover: moves, swimming and wall runs.
     pub fn move_weight(&self) -> f32 {
-        (self.off_ground.value.y + self.off_ground.value.z + self.carriage.value.z).clamp(0.0, 1.0)
+        (self.move_blend.value + self.swim_blend.value + self.wall_run_blend.value).clamp(0.0, 1.0)
     }
 
     /// The swim pose's blend weight, from 0 to 1.
     pub fn swim_weight(&self) -> f32 {
-        self.off_ground.value.z.clamp(0.0, 1.0)
+        self.swim_blend.value.clamp(0.0, 1.0)
     }
 
     /// Foot IK's `suggested` stride scale, limited by `TOP_CADENCE`: the body keeps its speed, so a shorter stride is
@@ -218,7 +230,7 @@ impl ProceduralPose {
         let rising = inverse_lerp_clamped(-JUMP_SPEED, JUMP_SPEED, self.velocity.value.y);
         let (running, bracing) = (inverse_lerp_clamped(0.0, RUNNING, self.velocity.value.z), self.flight.bracing());
         let mut pose = self.on_wall(rig, self.gait().pose(rig, self.phase));
-        pose = self.secondary.idle(pose, 1.0 - ease(self.velocity.value.length()));
+        pose = self.secondary.idle(pose, 1.0 - smoothstep(self.velocity.value.length()));
         // A running mean of the poses, by their weights.
         let mut total = self.gait_weight();
         let others = [
@@ -229,8 +241,8 @@ impl ProceduralPose {
             self.secondary.hanging(poses::DANGLING),
             self.swimming(),
         ];
-        for (other, weight) in others.iter().zip(self.off_ground.value.to_array()).filter(|(_, weight)| *weight > 1e-4)
-        {
+        let weights = [self.air_blend.value, self.move_blend.value, self.swim_blend.value];
+        for (other, weight) in others.iter().zip(weights).filter(|(_, weight)| *weight > 1e-4) {
             total += weight;
             pose = pose.blend(other, weight / total);
         }
@@ -283,11 +295,11 @@ impl ProceduralPose {
 }
 
 /// Pitches a swimmer along its velocity, limited by the free space ahead and behind.
-fn swimming_pitch(rig: &FigureRig, input: &DrawnInput, scout: &Scout, velocity: Vec3) -> f32 {
+fn swimming_pitch(rig: &FigureRig, input: &DrawnInput, queries: &CheckedWorld, velocity: Vec3) -> f32 {
     let (basis, half_length) = (Basis::new(&rig.axes, input.root.rotation), SWIM_HALF_LENGTH * rig.leg_length());
     let hips = input.root.transform_point(rig.rest.hips());
     let room = |direction: Vec3| {
-        scout.ray(Probe::Hand, hips, direction, 2.0 * half_length).map_or(2.0 * half_length, |hit| hit.distance)
+        queries.ray(Probe::Hand, hips, direction, 2.0 * half_length).map_or(2.0 * half_length, |hit| hit.distance)
     };
     // Come upright on the approach to a wall, well before the hands would touch.
     let room = inverse_lerp_clamped(0.5 * half_length, 1.5 * half_length, room(basis.forward))

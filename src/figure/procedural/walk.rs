@@ -3,9 +3,9 @@
 use super::key_pose::KeyPose;
 use crate::figure::basis::Basis;
 use crate::figure::rig::{FigureRig, sign_of};
-use crate::foot_ik::pace::{PENDULUM, natural_stride};
+use crate::foot_ik::stride_warping::{GRAVITY_PER_LEG, natural_stride};
 use crate::foot_ik::{Forecast, LegInput};
-use crate::math::smoothing::ease;
+use crate::math::smoothing::smoothstep;
 use crate::math::{atan2, cos, degrees, flatten, inverse_lerp_clamped, lerp, power, sin, sqrt};
 use core::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec3};
@@ -71,7 +71,7 @@ pub(super) struct GaitShape {
     direction: Vec3,
     /// Stride length: between two footprints of the same foot.
     length: f32,
-    /// Duty factor: the fraction of the cycle that a foot is planted for.
+    /// TrackSettings factor: the fraction of the cycle that a foot is planted for.
     duty: f32,
     /// From 0 (walk) to 1 (run).
     running: f32,
@@ -95,7 +95,7 @@ impl GaitShape {
 
     /// Scales the limbs' motion, from 0 (standing) to 1.
     fn amplitude(&self) -> f32 {
-        lerp(ease(self.length / FULL_STRIDE), 1.0, self.running)
+        lerp(smoothstep(self.length / FULL_STRIDE), 1.0, self.running)
     }
 
     /// The left foot lands at a `phase` of 0, and the right at a half.
@@ -143,14 +143,14 @@ impl GaitShape {
         // The heel is still rising as the toe leaves, so the pitch overshoots.
         let follow_through = 2.0 * (1.0 - self.duty) / (self.duty * (1.0 - HEEL_OFF)) * swing * power(1.0 - swing, 4);
         let pitch = match stance < 1.0 {
-            true => heel_strike * (1.0 - ease(stance / FOOT_FLAT)) + toe_off * heel_rise * heel_rise,
-            false => lerp(toe_off, heel_strike, ease(swing)) + toe_off * follow_through.min(1.0) * 0.5,
+            true => heel_strike * (1.0 - smoothstep(stance / FOOT_FLAT)) + toe_off * heel_rise * heel_rise,
+            false => lerp(toe_off, heel_strike, smoothstep(swing)) + toe_off * follow_through.min(1.0) * 0.5,
         };
         let lift =
             self.by_gait(LIFT) * self.amplitude() * power(sin(PI * swing * (1.0 + EARLY_LIFT * (1.0 - swing))), 2);
         // Relative to the body the foot swings forward, but at each end of the swing it moves back with the ground.
         let retraction = (1.0 - swing) * power(swing, RETRACTION) - swing * power(1.0 - swing, RETRACTION);
-        let under_body = self.duty * (self.by_gait(LANDS_AHEAD) - stance.min(1.0) + ease(swing));
+        let under_body = self.duty * (self.by_gait(LANDS_AHEAD) - stance.min(1.0) + smoothstep(swing));
         let along = self.length * (under_body + (1.0 - self.duty) * retraction);
         (self.direction * along + Vec3::Y * lift + foot_roll_offset(rig, side, pitch), pitch)
     }
@@ -168,8 +168,8 @@ impl GaitShape {
 
 /// The steady-state blend from walk (0) to run (1) at this velocity.
 pub(super) fn run_weight_at(velocity: Vec3) -> f32 {
-    let froude = velocity.with_y(0.0).length_squared() / PENDULUM;
-    ease(inverse_lerp_clamped(WALK_TO_RUN_FROUDE[0], WALK_TO_RUN_FROUDE[1], froude))
+    let froude = velocity.with_y(0.0).length_squared() / GRAVITY_PER_LEG;
+    smoothstep(inverse_lerp_clamped(WALK_TO_RUN_FROUDE[0], WALK_TO_RUN_FROUDE[1], froude))
 }
 
 /// The legs' yaw for a velocity: toward it, or away from it to walk backward. `now`, the current yaw, gives hysteresis
@@ -179,7 +179,7 @@ pub(super) fn strafe_angle(velocity: Vec3, now: f32) -> f32 {
     let backward = forward - PI.copysign(forward);
     let is_backward = forward.abs()
         > FRAC_PI_2 + STRAFE_HYSTERESIS * if now * backward > 0.0 && velocity.z < 0.0 { 0.0 } else { 1.0 };
-    let moving = ease(velocity.with_y(0.0).length() / SHUFFLE_SPEED);
+    let moving = smoothstep(velocity.with_y(0.0).length() / SHUFFLE_SPEED);
     STRAFE_YAW_FRACTION * moving * if is_backward { backward } else { forward }
 }
 

@@ -59,7 +59,7 @@ pub(super) fn collide(
     step: JointDelta,
 ) -> JointDelta {
     let &Motor { chain, length, size, dt, .. } = motor;
-    let (root, scout, tip) = (joints[limb.joints[0]].position, frame.scout, tip_of(joints, frame, limb));
+    let (root, queries, tip) = (joints[limb.joints[0]].position, frame.queries, tip_of(joints, frame, limb));
     let (margin, max_push) = (MARGIN * length, DEPENETRATION_SPEED * size * dt);
     let carried = (frame.input.velocity * dt + socket_motion).clamp_length_max(2.0 * margin);
     let probe = if limb.is_leg() { Probe::Foot } else { Probe::Hand };
@@ -67,9 +67,9 @@ pub(super) fn collide(
         let inverse_mass = || chain.inverse_mass(lerp(FREE_END_MASS, HELD_END_MASS, power(grip, 4)), INERTIA);
         constraints.solve(step, inverse_mass, SOFTNESS * length * length)
     };
-    scout.begin_step();
+    queries.begin_step();
 
-    let before = LimbQuery { scout, probe, root: root - carried, chain, length };
+    let before = LimbQuery { queries, probe, root: root - carried, chain, length };
     let is_near = before.is_near(if limb.is_leg() { MID_SHIN } else { 2.0 }, margin);
     if !is_near && !limb.is_leg() {
         return step;
@@ -129,7 +129,7 @@ pub(super) fn clear_foot(joints: &mut Joints, frame: &FigureFrame, leg: &LimbRig
     let depenetration = |joints: &Joints, end: usize| {
         let to_end = tip_of(joints, frame, leg)[end] - joints[ankle].rotation * leg.back * (1.2 * radius);
         let (direction, length) = to_end.normalize_and_length();
-        let hit = frame.scout.ray(Probe::Foot, joints[ankle].position, direction, length)?;
+        let hit = frame.queries.ray(Probe::Foot, joints[ankle].position, direction, length)?;
         Some((to_end, hit.normal * (hit.point - joints[ankle].position - to_end).dot(hit.normal)))
     };
     if let Some((_, out)) = is_bracing.then(|| depenetration(joints, 0)).flatten() {
@@ -154,7 +154,7 @@ pub(super) fn clear_foot(joints: &mut Joints, frame: &FigureFrame, leg: &LimbRig
 pub(super) fn clear_wrist(joints: &mut Joints, frame: &FigureFrame, arm: &LimbRig) {
     let (chain, hand, radius) = (Chain::of(joints, arm), joints[arm.joints[2]], TIP_RADIUS * arm.length());
     let (direction, length) = chain.lower.normalize_and_length();
-    let Some(hit) = frame.scout.ray(Probe::Hand, joints[arm.joints[1]].position, direction, length) else { return };
+    let Some(hit) = frame.queries.ray(Probe::Hand, joints[arm.joints[1]].position, direction, length) else { return };
     let depth = (hit.point - hand.position).dot(hit.normal) + 0.1 * radius;
     // Fade the correction out with depth, as a large one would itself be a pop.
     let lift = depth.min(2.0 * MAX_WRIST_DEPTH * radius - depth).max(0.0);
@@ -175,7 +175,7 @@ pub(super) fn clear_sole(joints: &mut Joints, frame: &FigureFrame, leg: &LimbRig
         let [heel, toe] = tip.map(|end| ankle.position + Quat::from_scaled_axis(axis * pitch) * end);
         let is_blocked = |from: Vec3, to: Vec3| {
             let (direction, length) = (to - from).normalize_and_length();
-            frame.scout.ray(Probe::Foot, from, direction, length).is_some()
+            frame.queries.ray(Probe::Foot, from, direction, length).is_some()
         };
         !is_blocked(heel, toe) && !is_blocked(ankle.position, heel)
     };

@@ -2,7 +2,7 @@
 //! out of the level.
 
 use super::chain::{Chain, JointDelta};
-use crate::query::{Overlap, Probe, Scout, Sweep};
+use crate::query::{CheckedWorld, Overlap, Probe, Sweep};
 use glam::{Mat4, Vec3, Vec4};
 
 /// Each bone's capsule: where it starts and ends [`along`](Chain::point) the limb, and its radius in limb lengths. The
@@ -28,7 +28,7 @@ struct Constraint {
 
 /// A limb's pose in the world, and the collision queries on it.
 pub(super) struct LimbQuery<'a> {
-    pub scout: &'a Scout<'a>,
+    pub queries: &'a CheckedWorld<'a>,
     pub probe: Probe,
     pub root: Vec3,
     pub chain: Chain,
@@ -49,7 +49,7 @@ impl LimbQuery<'_> {
     }
 
     fn overlap(&self, [from, to]: [Vec3; 2], radius: f32) -> Option<Overlap> {
-        match self.scout.sweep(self.probe, from.midpoint(to), 0.5 * (to - from), radius, Vec3::Y, 0.0) {
+        match self.queries.sweep(self.probe, from.midpoint(to), 0.5 * (to - from), radius, Vec3::Y, 0.0) {
             Sweep::Overlap(overlap) => Some(overlap),
             _ => None,
         }
@@ -86,7 +86,7 @@ impl LimbQuery<'_> {
         let (bone, radius) = (to - from, 0.5 * TIP_RADIUS * self.length);
         let back = (2.0 * radius - distance).max(0.0);
         let center = from.midpoint(to) + normal * back;
-        let hit = self.scout.sweep(self.probe, center, 0.5 * bone, radius, -normal, distance + back).hit()?;
+        let hit = self.queries.sweep(self.probe, center, 0.5 * bone, radius, -normal, distance + back).hit()?;
         Some((hit.point - from).dot(bone) / bone.length_squared()).filter(|t| (0.05..0.95).contains(t))
     }
 
@@ -97,7 +97,7 @@ impl LimbQuery<'_> {
         let ([root, mid, end], tip_radius) = ([0.0, 1.0, 2.0].map(|along| self.at(along)), TIP_RADIUS * self.length);
         let cast = |(from, to, along): (Vec3, Vec3, f32)| {
             let (direction, length) = (to - from).normalize_and_length();
-            let hit = self.scout.ray(self.probe, from, direction, length)?;
+            let hit = self.queries.ray(self.probe, from, direction, length)?;
             Some(Contact { along, normal: hit.normal, gap: (to - hit.point).dot(hit.normal) - 0.5 * tip_radius })
         };
         let rays = [(root, mid, 1.0), (mid, end, 2.0), (end, end + tip[1], 2.0), (end, end + tip[0], 2.0)];
@@ -108,7 +108,7 @@ impl LimbQuery<'_> {
     pub fn sweep_tip(&self, [from, to]: [Vec3; 2], motion: Vec3) -> Option<Contact> {
         let ((direction, distance), radius) = (motion.normalize_and_length(), TIP_RADIUS * self.length);
         let (center, half) = (self.at(2.0) + from.midpoint(to), 0.5 * (to - from));
-        let sweep = || self.scout.sweep(self.probe, center, half, radius, direction, distance.min(self.length)).hit();
+        let sweep = || self.queries.sweep(self.probe, center, half, radius, direction, distance.min(self.length)).hit();
         let hit = (distance > radius).then(sweep)??;
         Some(Contact { along: 2.0, normal: hit.normal, gap: -hit.distance * direction.dot(hit.normal) })
     }
@@ -116,7 +116,7 @@ impl LimbQuery<'_> {
     /// Casts a ray from the ankle to `margin` past the `heel` end of the sole's segment.
     pub fn under_heel(&self, heel: Vec3, margin: f32) -> Option<Contact> {
         let (ankle, (direction, length)) = (self.at(2.0), heel.normalize_and_length());
-        let hit = self.scout.ray(self.probe, ankle, direction, length + margin)?;
+        let hit = self.queries.ray(self.probe, ankle, direction, length + margin)?;
         let gap = (ankle + heel - hit.point).dot(hit.normal) - 1.5 * TIP_RADIUS * self.length;
         Some(Contact { along: 2.0, normal: hit.normal, gap })
     }

@@ -17,13 +17,13 @@ pub(super) fn jolt_per_frame(jolt: f32, dt: f32) -> f32 {
 
 /// Multipliers for the speed and jolt limits, and the greatest bend of a knee or elbow, in radians.
 #[derive(Clone, Copy)]
-pub(in crate::figure) struct Effort {
+pub(in crate::figure) struct LimitScale {
     pub speed: f32,
     pub jolt: f32,
     pub max_bend: f32,
 }
 
-impl Effort {
+impl LimitScale {
     pub const USUAL: Self = Self { speed: 1.0, jolt: 1.0, max_bend: MAX_BEND };
     /// A one-shot may be a sword's swing, or a kneel.
     pub const ONE_SHOT: Self = Self { speed: 3.0, jolt: 3.0, max_bend: PI };

@@ -12,7 +12,7 @@ mod trunk;
 mod turn;
 
 pub(super) use chain::rotation_between;
-pub(super) use limits::Effort;
+pub(super) use limits::LimitScale;
 pub(crate) use trunk::TrunkTracker;
 
 use super::frame::{FigureFrame, RUNNING};
@@ -44,9 +44,9 @@ const SNAP_COS: f32 = 0.924;
 
 /// One limb's tracking settings for this frame.
 #[derive(Clone, Copy)]
-pub(super) struct Duty {
+pub(super) struct TrackSettings {
     /// With `None` the limb is the game's, and is left as it is.
-    pub effort: Option<Effort>,
+    pub effort: Option<LimitScale>,
     /// From 0 to 1: how firmly its hand or foot is held in place.
     pub grip: f32,
     pub hip_jolt: Vec3,
@@ -80,7 +80,14 @@ impl LimbTracker {
     }
 
     /// Reads the goal from `joints`, and writes the result there. `dt` is zero in a pause.
-    pub(super) fn apply(&mut self, joints: &mut Joints, frame: &FigureFrame, limb: &LimbRig, duty: Duty, dt: f32) {
+    pub(super) fn apply(
+        &mut self,
+        joints: &mut Joints,
+        frame: &FigureFrame,
+        limb: &LimbRig,
+        duty: TrackSettings,
+        dt: f32,
+    ) {
         let (goal, root) = (Chain::of(joints, limb), frame.input.root.rotation);
         let pose = match self.last_goal {
             None => goal.pose,
@@ -98,14 +105,14 @@ impl LimbTracker {
             goal.write(joints, limb, &pose);
             let keep_rotation = if limb.is_leg() { 1.0 } else { duty.grip };
             joints.orient(limb.joints[2], joints[limb.joints[2]].rotation.slerp(end, keep_rotation));
-            match duty.effort.is_some() && frame.may_ask() {
+            match duty.effort.is_some() && frame.may_query() {
                 true if limb.is_leg() => collide::clear_foot(joints, frame, limb, duty.is_bracing),
                 true if duty.grip > 0.0 => collide::clear_wrist(joints, frame, limb),
                 _ => {}
             }
         }
         let is_climbing = !matches!(frame.input.mode, Mode::Ground | Mode::Air | Mode::Swim);
-        if limb.is_leg() && duty.effort.is_some() && frame.may_ask() && (is_climbing || self.foot_pitch != 0.0) {
+        if limb.is_leg() && duty.effort.is_some() && frame.may_query() && (is_climbing || self.foot_pitch != 0.0) {
             self.foot_pitch = collide::clear_sole(joints, frame, limb, self.foot_pitch);
         }
         if dt > 0.0 {
@@ -128,15 +135,15 @@ impl LimbTracker {
         joints: &Joints,
         frame: &FigureFrame,
         limb: &LimbRig,
-        duty: Duty,
+        duty: TrackSettings,
         (last, goal): (JointPose, &Chain),
         dt: f32,
     ) -> JointPose {
         let (size, moved) = (frame.scale(), goal.pose.minus(&last) / dt);
         // Short legs swing faster, but a jolt looks the same on any leg.
         let [speed_scale, jolt_scale] = [frame.rig.leg_length() * SPEED_SCALES_FROM, size * JOLT_SCALES_FROM]
-            .map(|usual| (frame.level_speed() / usual).max(1.0));
-        let effort = duty.effort.unwrap_or(Effort::USUAL);
+            .map(|usual| (frame.horizontal_speed() / usual).max(1.0));
+        let effort = duty.effort.unwrap_or(LimitScale::USUAL);
         let is_striding = limb.is_leg() && frame.input.mode == Mode::Ground;
         let is_absorbed = duty.hip_jolt.length() < jolt_per_frame(MAX_ABSORBED_JOLT * size, dt);
         let motor = Motor {
@@ -145,7 +152,7 @@ impl LimbTracker {
             bend_range: [goal.pose.bend.min(0.0), effort.max_bend].map(|bend| bend - self.pose.bend),
             length: limb.length(),
             size,
-            effort: Effort {
+            effort: LimitScale {
                 speed: effort.speed * speed_scale,
                 jolt: effort.jolt * if is_striding { jolt_scale } else { 1.0 },
                 ..effort
@@ -164,7 +171,7 @@ impl LimbTracker {
         // The error that would remain after moving at the goal's velocity.
         let error = goal.pose.minus(&self.pose) - self.goal_velocity * dt;
         let mut step = motor.toward(velocity, self.goal_velocity + motor.closing(error)) * dt;
-        if frame.may_ask() {
+        if frame.may_query() {
             // An end that lags its hold has no grip yet, and must brake for the surface as a free one does.
             let lag = motor.chain.at(self.pose.plus(step)).point(2.0).distance(goal.point(2.0)) / limb.length();
             let grip = duty.grip * inverse_lerp_clamped(GRIP_FADE_END, GRIP_FADE_START, lag);

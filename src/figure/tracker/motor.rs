@@ -1,7 +1,7 @@
 //! A limb's speed and acceleration limits in one frame.
 
 use super::chain::{Chain, JointDelta};
-use super::limits::{Effort, jolt_per_frame};
+use super::limits::{LimitScale, jolt_per_frame};
 use crate::math::{degrees, power, sqrt};
 use glam::{Vec3, Vec4};
 
@@ -39,7 +39,7 @@ pub(super) struct Motor {
     pub length: f32,
     /// The figure's scale: a leg's length.
     pub size: f32,
-    pub effort: Effort,
+    pub effort: LimitScale,
     pub is_bracing: bool,
     pub dt: f32,
 }

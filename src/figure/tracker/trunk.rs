@@ -1,7 +1,7 @@
 //! The trunk's inertia: the hips' position, and the rotations of the pelvis and the chest.
 
 use super::hips::HipTracker;
-use super::limits::Effort;
+use super::limits::LimitScale;
 use super::turn::TurnTracker;
 use crate::figure::basis::Basis;
 use crate::figure::frame::FigureFrame;
@@ -28,7 +28,7 @@ impl TrunkTracker {
         &mut self,
         joints: &mut Joints,
         frame: &FigureFrame,
-        efforts: Option<[Effort; 2]>,
+        efforts: Option<[LimitScale; 2]>,
         dt: f32,
     ) {
         let (rig, length) = (frame.rig, frame.scale());

@@ -74,6 +74,7 @@ pub fn plan_catch(
 pub(super) fn slide_into_hang(senses: &Senses, mut shape: QueryCapsule, lip: &Lip) -> Result<Vec3, Refusal> {
     let delta = hang_center(senses, lip) - shape.center;
     let slid = slide(senses, &mut shape, delta, Guide::Free).ok_or(Refusal::Blocked)?;
-    let why = if slid.wall.is_some_and(|hit| senses.is_level(hit.normal)) { Refusal::TooLow } else { Refusal::Blocked };
+    let why =
+        if slid.wall.is_some_and(|hit| senses.is_walkable(hit.normal)) { Refusal::TooLow } else { Refusal::Blocked };
     why.unless(hangs_from(senses, lip, shape.center)).map(|()| shape.center)
 }

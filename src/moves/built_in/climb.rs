@@ -1,7 +1,7 @@
 //! Holding a wall, and moving over it.
 
 use super::catch::plan_catch;
-use super::headway::Headway;
+use super::headway::StuckDetector;
 use super::impasse;
 use super::mantle::plan_top_out;
 use super::search::{SearchResult, aim_leap, note_progress, note_stall, resume_search};
@@ -43,14 +43,14 @@ pub(crate) struct Wall {
     pub level: Option<Vec3>,
     /// The time left in a turn into an inner corner, during which the wall probes do not steer.
     pub cornering_for: f32,
-    pub headway: Headway,
+    pub headway: StuckDetector,
     pub effort: Effort,
 }
 
 impl Wall {
     pub fn new(normal: Vec3, velocity: Vec2) -> Self {
         let effort = Effort::new(velocity);
-        Self { normal, level: None, cornering_for: 0.0, headway: Headway::default(), effort }
+        Self { normal, level: None, cornering_for: 0.0, headway: StuckDetector::default(), effort }
     }
 }
 
@@ -99,7 +99,11 @@ impl Maneuver for Climb<'_> {
         let is_stuck = wall.headway.is_stuck(body.center(), travel, radius);
         let Some((step, has_travelled)) = best_step(wall, before, now, travel, is_stuck) else {
             // With the query budget spent the wall can't be probed, which does not mean that it has gone.
-            return if now.senses.is_spent() { Next::Continue } else { Next::fall(ReleaseReason::NothingToHold) };
+            return if now.senses.is_out_of_casts() {
+                Next::Continue
+            } else {
+                Next::fall(ReleaseReason::NothingToHold)
+            };
         };
 
         *body = step.body;
@@ -281,7 +285,12 @@ fn check_exits(
     if is_stalled && plan != Err(Refusal::TooHigh) {
         now.note(plan);
     }
-    if plan.is_err() && is_stalled && is_at_the_top && senses.tuning.ledge.let_go_when_blocked && !senses.is_spent() {
+    if plan.is_err()
+        && is_stalled
+        && is_at_the_top
+        && senses.tuning.ledge.let_go_when_blocked
+        && !senses.is_out_of_casts()
+    {
         return Next::fall(ReleaseReason::Blocked);
     }
     follow(plan.ok())
@@ -292,7 +301,7 @@ fn hands_are_over_the_top(senses: &Senses, body: &SweptBody) -> bool {
     let hands = shape.upper() + body.head_up() * (HAND_HEIGHT * shape.radius);
     let probe_length =
         senses.wall_distance() + senses.tuning.wall.bump_height + senses.body.skin + 2.0 * shape.half.dot(inward).abs();
-    senses.ray(Probe::Ledge, hands, inward, probe_length).is_none_or(|hit| senses.is_level(hit.normal))
+    senses.ray(Probe::Ledge, hands, inward, probe_length).is_none_or(|hit| senses.is_walkable(hit.normal))
 }
 
 pub(super) fn plan_standing_up(senses: &Senses, body: &SweptBody, reason: ReleaseReason) -> Option<Plan> {

@@ -65,7 +65,7 @@ fn find_wall(senses: &Senses, start: &QueryCapsule, (out, distance): (Vec3, f32)
     ];
     depths.into_iter().find_map(|below| {
         let hit = senses.ray(Probe::Ledge, out - senses.up * below, -outward, distance + start.radius);
-        hit.filter(|hit| !senses.is_level(hit.normal))
+        hit.filter(|hit| !senses.is_walkable(hit.normal))
     })
 }
 
@@ -126,7 +126,7 @@ fn lower_over(
     if descent > start.radius && (step_out > 0.0 || descent > STEEP_DESCENT * start.radius) {
         shape.center -= up * descent;
     }
-    Refusal::Blocked.unless(senses.can_reach(Probe::Route, start, shape.center))?;
+    Refusal::Blocked.unless(senses.has_clear_path(Probe::Route, start, shape.center))?;
     // Off a rounded rock, that position may be too far from any surface to hold.
     let is_in_reach = |shape: QueryCapsule| {
         senses
@@ -146,7 +146,7 @@ fn lower_over(
         probe_wall(senses, &shape, rotation, Vec2::ZERO).ok().filter(|grip| grip.normal.dot(lip.inward) < -SAME_WALL);
     let can_hang = now.may_hang()
         && top.allows.contains(Allows::HANG)
-        && senses.is_level(top.normal)
+        && senses.is_walkable(top.normal)
         && hangs_from(senses, &lip, shape.center);
     let (exit, surface) = match grip.filter(|_| now.may_climb() && !(now.input.grab && can_hang)) {
         Some(grip) => (ExitState::Wall(grip.normal), grip.surface),

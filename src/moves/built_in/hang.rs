@@ -1,6 +1,6 @@
 //! Hanging from a lip, and shimmying along it.
 
-use super::headway::Headway;
+use super::headway::StuckDetector;
 use super::mantle::plan_top_out;
 use super::search::{SearchResult, aim_leap, note_progress, note_stall, resume_search};
 use crate::config::climbing::WallConfig;
@@ -42,7 +42,7 @@ pub(crate) struct Hang {
     pub braced: bool,
     /// An input latch: whether the stick has come back from "up" since the catch.
     pub up_was_released: bool,
-    pub headway: Headway,
+    pub headway: StuckDetector,
     pub effort: Effort,
 }
 
@@ -54,7 +54,13 @@ impl Hang {
 
     /// At rest, with the feet free.
     pub fn from_lip(lip: Lip) -> Self {
-        Self { lip, braced: false, up_was_released: false, headway: Headway::default(), effort: Effort::default() }
+        Self {
+            lip,
+            braced: false,
+            up_was_released: false,
+            headway: StuckDetector::default(),
+            effort: Effort::default(),
+        }
     }
 }
 
@@ -75,7 +81,7 @@ impl Maneuver for Hanging<'_> {
 
     fn step(&self, hang: &mut Hang, body: &mut SweptBody, now: &mut Situation) -> Next {
         let (senses, dt, shimmy_speed) = (now.senses, now.dt, now.senses.tuning.ledge.shimmy_speed);
-        let inward = heading(hang.lip.inward, senses.up).filter(|_| senses.is_level(hang.lip.normal));
+        let inward = heading(hang.lip.inward, senses.up).filter(|_| senses.is_walkable(hang.lip.normal));
         if now.clings() && (inward.is_none() || now.input.wall_movement == Vec2::ZERO) && !now.input.jump {
             hang.effort = Effort::default();
             hang.effort.exert(now, Vec2::ZERO, 0.0, -body.forward(), false);
@@ -116,7 +122,7 @@ impl Maneuver for Hanging<'_> {
                 note_stall(now, Vec2::new(travel.signum(), 0.0));
             }
             *body = settled;
-        } else if !senses.is_spent() {
+        } else if !senses.is_out_of_casts() {
             return Next::fall(ReleaseReason::Blocked);
         }
         if hang.headway.would_shake(&before, body) {

@@ -22,7 +22,7 @@ const HANDS_AHEAD: f32 = 1.67;
 /// Tracks whether holding the stick in one direction is moving the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Headway {
+pub(crate) struct StuckDetector {
     pub from: Vec3,
     pub direction: Vec2,
     /// How far the body has tried to go since it was at `from`.
@@ -42,7 +42,7 @@ fn steps_between(before: &SweptBody, after: &SweptBody) -> [Option<Vec3>; 3] {
         .map(|step| Some(step).filter(|step| step.length() > MIN_STEP * radius))
 }
 
-impl Headway {
+impl StuckDetector {
     /// Adds `travel`, and returns whether the body is stuck. In a dead end it would otherwise turn from face to face
     /// for ever.
     pub fn is_stuck(&mut self, center: Vec3, travel: Vec2, radius: f32) -> bool {
@@ -83,7 +83,7 @@ impl Headway {
     }
 }
 
-impl Carried for Headway {
+impl Carried for StuckDetector {
     fn carry(&mut self, motion: &Motion) {
         self.from = motion.point(self.from);
     }

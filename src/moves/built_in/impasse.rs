@@ -2,14 +2,19 @@
 
 use crate::frame::modes::Refusal;
 use crate::motion::SweptBody;
-use crate::moves::{Impasse, Situation};
+use crate::moves::{CachedRefusal, Situation};
 
 /// How long a refusal is cached, in seconds. The host does not report when static geometry is removed or re-marked.
 const CACHE_TIME: f32 = 0.25;
 
 /// The cached refusal a step later, if the body `is_stopped` and nothing nearby is moving.
-pub(super) fn recall(cached: Option<Impasse>, body: &SweptBody, now: &Situation, is_stopped: bool) -> Option<Impasse> {
-    let aged = cached.map(|impasse| Impasse { ago: impasse.ago + now.dt, ..impasse });
+pub(super) fn recall(
+    cached: Option<CachedRefusal>,
+    body: &SweptBody,
+    now: &Situation,
+    is_stopped: bool,
+) -> Option<CachedRefusal> {
+    let aged = cached.map(|impasse| CachedRefusal { ago: impasse.ago + now.dt, ..impasse });
     aged.filter(|impasse| is_stopped && impasse.ago < CACHE_TIME && !may_have_changed(body, now))
 }
 
@@ -20,8 +25,8 @@ fn may_have_changed(body: &SweptBody, now: &Situation) -> bool {
 }
 
 /// The refusal to cache, if it came from the world's shape. Any other may change with the next frame's input.
-pub(super) fn to_cache<T>(now: &Situation, result: &Result<T, Refusal>) -> Option<Impasse> {
-    let refusal = result.as_ref().err().copied().filter(|_| !now.senses.is_spent())?;
+pub(super) fn to_cache<T>(now: &Situation, result: &Result<T, Refusal>) -> Option<CachedRefusal> {
+    let refusal = result.as_ref().err().copied().filter(|_| !now.senses.is_out_of_casts())?;
     let is_transient = matches!(refusal, Refusal::NotPermitted | Refusal::Exhausted | Refusal::TooFast);
-    (!is_transient).then_some(Impasse { refusal, ago: 0.0 })
+    (!is_transient).then_some(CachedRefusal { refusal, ago: 0.0 })
 }

@@ -84,7 +84,7 @@ pub fn plan_mantle(senses: &Senses, body: &SweptBody, ledge: &Ledge, action: Mov
         let ground = find_ground(senses, &mut shape, clearance + inset + skin, lip.point, lip.inward);
         let ground = ground.filter(|ground| !ground.is_perched()).ok_or(Refusal::TooSteep)?;
         // Attach to the ledge, not to a dynamic body that lies on it or flies over it.
-        let is_loose = ground.surface != ledge.top.surface && senses.scout.dynamic_body(ground.surface).is_some();
+        let is_loose = ground.surface != ledge.top.surface && senses.queries.dynamic_body(ground.surface).is_some();
         Ok((route.to(shape.center)?, if is_loose { ledge.top.surface } else { ground.surface }))
     };
     let high = senses.body.step_height.max(ledge.start.radius);

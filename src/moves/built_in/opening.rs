@@ -48,7 +48,7 @@ pub(super) fn enter_opening(
     for rise in ray_heights {
         let column = soles + up * rise;
         let depth = (face - column).dot(inward) + MIN_DEPTH * standing.radius;
-        if senses.ray(Probe::Obstacle, column, inward, depth).is_some_and(|hit| !senses.is_level(hit.normal)) {
+        if senses.ray(Probe::Obstacle, column, inward, depth).is_some_and(|hit| !senses.is_walkable(hit.normal)) {
             continue;
         }
         let lowest = (rise - height).max(-senses.body.skin);

@@ -20,7 +20,7 @@ pub(super) fn rise_to(
     let rise = (senses.rise(senses.soles(&start.at(at_face)), lip.point) + clearance).max(0.0);
     let to_lip = (lip.point - at_face).dot(lip.inward) - start.radius - 2.0 * senses.slop;
     let route = Route::starting_at(body.center()).to(start.center)?;
-    let is_clear = |from, to| senses.can_reach(Probe::Route, &start.at(from), to);
+    let is_clear = |from, to| senses.has_clear_path(Probe::Route, &start.at(from), to);
 
     let before_lip = at_face + lip.inward * to_lip + up * rise;
     if is_clear(start.center, before_lip) {

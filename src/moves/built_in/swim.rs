@@ -3,7 +3,7 @@
 //! Drag pulls the velocity toward a target: `dv/dt = λ (target - v)`. Buoyancy's part of the target is `λ / 4` times
 //! how far the body is under its floating depth, which makes a critically damped spring: it never bobs.
 
-use crate::config::settings::{Any, Between, DURATION, SHARE, TURN_RATE, ZERO_OR_MORE, settings};
+use crate::config::settings::{Any, Between, DURATION, FRACTION, TURN_RATE, ZERO_OR_MORE, settings};
 use crate::frame::modes::{Mode, Move, Refusal};
 use crate::math::smoothing::decay;
 use crate::math::{degrees, flatten, heading, inverse_lerp_clamped, lerp};
@@ -43,7 +43,7 @@ settings! {
         turn_rate: f32 = degrees(300.0), with_turn_rate(f32), TURN_RATE;
         /// The fraction of walking speed that is left in the deepest water that is waded. Too little is glue; 1 is no
         /// drag.
-        wade_share: f32 = 0.45, with_wade_share(f32), SHARE;
+        wade_share: f32 = 0.45, with_wade_share(f32), FRACTION;
     }
 }
 
@@ -54,7 +54,7 @@ impl SwimConfig {
     }
 
     /// The depth past which a body that stands `height` tall swims, whether or not it is crouched.
-    pub(crate) fn draught(&self, height: f32) -> Option<f32> {
+    pub(crate) fn swim_depth(&self, height: f32) -> Option<f32> {
         self.enabled.then_some(self.float_share * height)
     }
 
@@ -105,7 +105,7 @@ impl Maneuver for Swim<'_> {
 
     fn propose(&self, _: &SweptBody, now: &Situation) -> Result<Start<Swimmer>, Refusal> {
         let is_deep = |water: &Water| {
-            self.0.draught(standing_height(&now.senses)).is_some_and(|min_depth| water.depth > min_depth)
+            self.0.swim_depth(standing_height(&now.senses)).is_some_and(|min_depth| water.depth > min_depth)
         };
         let water = now.water.filter(|water| is_deep(water) && now.mode != Mode::Swim).ok_or(Refusal::NotWanted)?;
         let climbs_down = matches!(now.holds, Holds::Wall { .. }) && now.input.wall_movement.y < 0.0;
@@ -180,8 +180,8 @@ impl Swim<'_> {
         let (start, mean, up) = (*body, before.midpoint(after), senses.up);
         let Some(slid) = body.fly(mean, dt) else { return };
         let Some(bank) = slid.wall else { return body.set_velocity(after) };
-        let is_steep =
-            !senses.is_level(bank.normal) && senses.rise(body.query_capsule().upper(), bank.point) < senses.body.skin;
+        let is_steep = !senses.is_walkable(bank.normal)
+            && senses.rise(body.query_capsule().upper(), bank.point) < senses.body.skin;
         let outward = heading(bank.normal, up).filter(|_| is_steep);
         let Some(outward) = outward.filter(|outward| mean.dot(*outward) < 0.0) else { return };
         if is_step(senses, body, &bank, -outward) {

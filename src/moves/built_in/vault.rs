@@ -37,7 +37,7 @@ pub fn plan_vault(
     let (route, mut shape) = rise_to(senses, body, ledge, 2.0 * skin)?;
     let across = (lip.point - shape.center).dot(lip.inward) + far_edge.distance + shape.radius + skin;
     let over = shape.center + direction * (across / direction.dot(lip.inward).max(MIN_APPROACH_COS));
-    Refusal::NoHeadroom.unless(senses.can_reach(Probe::Route, &shape, over))?;
+    Refusal::NoHeadroom.unless(senses.has_clear_path(Probe::Route, &shape, over))?;
     shape.center = over;
 
     let land = |run_out: f32| {
@@ -46,7 +46,7 @@ pub fn plan_vault(
         let ground = find_ground(senses, &mut landed, config.vault_drop, lip.point, direction)?;
         let is_beyond =
             !ground.is_perched() && senses.rise(ground.point, lip.point) > MIN_DROP * senses.body.step_height;
-        (is_clear && is_beyond && senses.can_reach(Probe::Route, &shape, landed.center)).then_some(landed.center)
+        (is_clear && is_beyond && senses.has_clear_path(Probe::Route, &shape, landed.center)).then_some(landed.center)
     };
     let run_outs = RUN_OUTS.map(|radii| radii * shape.radius);
     let landing =

@@ -1,7 +1,7 @@
 //! Running along a wall, and sliding down one.
 
 use super::wall_step::over_bumps;
-use crate::config::settings::{ABOVE_ZERO, Any, Between, DURATION, SHARE, ZERO_OR_MORE, settings};
+use crate::config::settings::{ABOVE_ZERO, Any, Between, DURATION, FRACTION, ZERO_OR_MORE, settings};
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::smoothing::approach;
 use crate::math::{cos, degrees, flatten, heading, sin};
@@ -45,7 +45,7 @@ settings! {
         /// How long a run lasts, in seconds. Too short crosses no gap; too long is flying.
         duration: f32 = 1.5, with_duration(f32), DURATION;
         /// The fraction of gravity that applies during a run. Zero runs level; too much arcs like a jump.
-        gravity_share: f32 = 0.15, with_gravity_share(f32), SHARE;
+        gravity_share: f32 = 0.15, with_gravity_share(f32), FRACTION;
         /// The gap to a wall that is crossed to get on it, in metres. Too little needs a scrape; too much is a magnet.
         reach: f32 = 0.25, with_reach(f32), ZERO_OR_MORE;
         /// How far a wall may lean either way, in radians. Too little refuses rock; too much runs on ramps.
@@ -105,7 +105,7 @@ impl Maneuver for WallRun<'_> {
         let (runner, surface) = start.ok_or(Refusal::NotWanted)?;
         // So near the ground it would be over in a frame or two.
         let ground = senses.sweep(Probe::Ground, &body.query_capsule(), -up, senses.body.step_height).hit();
-        Refusal::NotWanted.unless(ground.is_none_or(|ground| !senses.is_level(ground.normal)))?;
+        Refusal::NotWanted.unless(ground.is_none_or(|ground| !senses.is_walkable(ground.normal)))?;
         now.check_surface_speed(body, surface, runner.point).and(now.check_stamina())?;
         let rising = (body.velocity() + body.carried_velocity() - senses.inherited_from(surface, runner.point)).dot(up);
         Refusal::TooFast.unless(rising >= -self.0.max_fall_speed)?;

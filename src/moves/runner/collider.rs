@@ -5,7 +5,7 @@ use crate::body::space::Capsule;
 use crate::frame::event::Event;
 use crate::frame::modes::{Move, ReleaseReason};
 use crate::math::smoothing::approach;
-use crate::motion::{Placement, QueryCapsule, Stuck, WorldStep, fit, follow, meet_world, recover, ride};
+use crate::motion::{Placement, QueryCapsule, Stuck, WorldStep, fit, follow, recover, resolve_world_motion, ride};
 use crate::moves::Holds;
 use crate::moves::built_in::Activity;
 use crate::query::{Probe, Sweep};
@@ -41,7 +41,7 @@ impl Runner<'_, '_, '_> {
                 }
                 ride(scene, &mut shape, carrier, &motion, self.body.center(), dt)
             }
-            None => meet_world(scene, &mut shape, WorldStep { dt, ..WorldStep::default() }).map(drop),
+            None => resolve_world_motion(scene, &mut shape, WorldStep { dt, ..WorldStep::default() }).map(drop),
         };
         // A falling body finds its overlaps as it slides, but a move may hold still.
         if self.is_in_a_move() {

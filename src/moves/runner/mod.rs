@@ -4,7 +4,7 @@ mod collider;
 mod transitions;
 
 use super::built_in::{Activity, ClimbConfig, try_climb_out};
-use super::custom::{Answered, AnyMove};
+use super::custom::{AnyMove, Validate};
 use super::holds::Holds;
 use super::input::{ClimbInput, Permissions};
 use super::maneuver::{Next, Rules};
@@ -92,7 +92,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
             .filter(|(index, _)| running != Some(*index))
             .for_each(|(_, idle)| idle.stop());
 
-        scene.scout.finish().and(self.fault)?;
+        scene.queries.finish().and(self.fault)?;
         let (state, SweptBody { place, velocity, carried_velocity, grounded, anchor, .. }) =
             (&mut *self.state, self.body);
         Finite.check("position", &place.center)?;
@@ -125,7 +125,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     }
 
     /// The same, but validates the result if it comes from a game's move.
-    fn with_running_checked<T: Answered>(
+    fn with_running_checked<T: Validate>(
         &mut self,
         work: impl FnOnce(&mut dyn Running, &mut SweptBody, &mut Situation) -> T,
     ) -> Option<T> {
@@ -221,7 +221,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
 
     fn step(&mut self, dt: f32) {
         let (scene, start, held) = (self.body.scene, self.body.center(), self.body.held());
-        scene.scout.begin_step();
+        scene.queries.begin_step();
         (self.now.dt, self.body.has_set_velocity) = (dt, false);
         let has_momentum = match self.state.mode {
             Activity::Off(_) => false,

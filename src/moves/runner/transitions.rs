@@ -86,7 +86,7 @@ impl Runner<'_, '_, '_> {
 
     /// Starts a move, unless the query budget ran out during planning, which leaves part of the plan unchecked.
     pub(super) fn begin(&mut self, Start { state, surface }: Start<Activity>) -> bool {
-        if self.now.senses.is_spent() {
+        if self.now.senses.is_out_of_casts() {
             self.now.refusal = Some(Refusal::Blocked);
             return false;
         }
@@ -128,7 +128,7 @@ impl Runner<'_, '_, '_> {
         if let Some((id, surface)) =
             body.anchor.take().and_then(|anchor| Some(anchor.surface).zip(scene.surface(anchor.surface)))
         {
-            let velocity = if scene.scout.carries(id) { surface.velocity_at(body.center()) } else { Vec3::ZERO };
+            let velocity = if scene.queries.carries(id) { surface.velocity_at(body.center()) } else { Vec3::ZERO };
             body.carried_velocity = scene.inherited(velocity);
         }
         body.velocity = velocity;

@@ -1,16 +1,23 @@
-//! Imports form no circle, between the files of a folder or between the top-level modules.
+//! Imports form no circle, between the files of a folder or between the top-level modules, in the core and in each host.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use syn::visit::{self, Visit};
 use syn::{Attribute, ImplItemFn, Item, ItemMod, ItemUse, UseTree, Visibility};
 
 type Path = Vec<String>;
+/// What each file or folder imports.
+type Edges = BTreeMap<String, BTreeSet<String>>;
+
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 #[derive(Default)]
 struct Module {
     /// The module that owns its file. That is itself, unless it is inline.
     file: Path,
     imports: BTreeMap<String, Path>,
+    /// The modules that it re-exports everything from.
+    globs: Vec<Path>,
+    items: BTreeSet<String>,
     mentions: Vec<Path>,
 }
 
@@ -47,7 +54,7 @@ impl Crate<'_> {
             UseTree::Name(leaf) if leaf.ident == "self" => (prefix[prefix.len() - 1].clone(), with(&leaf.ident)),
             UseTree::Name(leaf) => (leaf.ident.to_string(), with(&leaf.ident)),
             UseTree::Rename(leaf) => (leaf.rename.to_string(), with(&leaf.ident)),
-            UseTree::Glob(_) if is_export => panic!("can't follow `{}::*`: re-export by name", prefix.join("::")),
+            UseTree::Glob(_) if is_export => return self.module().globs.push(prefix.to_vec()),
             UseTree::Glob(_) => ("*".into(), [prefix, &["self".into()]].concat()),
         };
         self.module().mentions.extend((!is_export).then(|| path.clone()));
@@ -65,7 +72,13 @@ impl Crate<'_> {
             ("self", _) => self.resolve(from, rest),
             _ if self.modules.contains_key(&child) => self.resolve(&child, rest),
             (_, Some(import)) => self.resolve(from, &[import, rest].concat()),
-            _ => from.to_vec(),
+            _ => {
+                let mut globbed = self.modules[from]
+                    .globs
+                    .iter()
+                    .filter_map(|glob| self.modules.get_key_value(&[from, glob].concat()));
+                globbed.find(|(_, module)| module.items.contains(first)).map_or(from, |(name, _)| name).to_vec()
+            }
         }
     }
 }
@@ -75,6 +88,10 @@ impl Visit<'_> for Crate<'_> {
         macro_rules! is_test {
             ($($kind:ident)*) => { match item { $(Item::$kind(item) => is_test(&item.attrs),)* _ => false } };
         }
+        macro_rules! name {
+            ($($kind:ident)*) => { match item { $(Item::$kind(item) => Some(&item.ident),)* Item::Fn(item) => Some(&item.sig.ident), _ => None } };
+        }
+        self.module().items.extend(name!(Const Enum Static Struct Trait Type).map(ToString::to_string));
         if !is_test!(Const Enum Fn Impl Mod Static Struct Trait Type Use) {
             visit::visit_item(self, item);
         }
@@ -115,11 +132,10 @@ impl Visit<'_> for Crate<'_> {
     fn visit_visibility(&mut self, _: &Visibility) {}
 }
 
-/// The shortest circle from each file or folder that is the first of one, by name.
-fn circles(read: &dyn Fn(&str) -> String) -> Vec<String> {
+fn rust_imports(read: &dyn Fn(&str) -> String) -> Edges {
     let mut all = Crate { read, modules: BTreeMap::new(), current: Path::new() };
     all.load();
-    let mut edges = BTreeMap::<String, BTreeSet<String>>::new();
+    let mut edges = Edges::new();
     for (name, Module { file: from, mentions, .. }) in &all.modules {
         for to in mentions.iter().map(|path| &all.modules[&all.resolve(name, path)].file).filter(|&to| to != from) {
             // The edge is between entries of the deepest folder that holds both ends.
@@ -128,6 +144,23 @@ fn circles(read: &dyn Fn(&str) -> String) -> Vec<String> {
             edges.entry(entry(from)).or_default().insert(entry(to));
         }
     }
+    edges
+}
+
+/// Between the files of one folder. Imports of types count too.
+fn typescript_imports(folder: &str) -> Edges {
+    let files = std::fs::read_dir(format!("{REPOSITORY}/{folder}")).expect(folder).map(|entry| entry.unwrap().path());
+    let imports_of = |file: std::path::PathBuf| {
+        let (name, text) = (file.file_name()?.to_str()?.strip_suffix(".ts")?, std::fs::read_to_string(&file).ok()?);
+        let imports =
+            text.split(" from \"./").skip(1).filter_map(|rest| rest.split_once(".js\"")).map(|(name, _)| name.into());
+        Some((name.into(), imports.collect()))
+    };
+    files.filter_map(imports_of).collect()
+}
+
+/// The shortest circle from each file or folder that is the first of one, by name.
+fn circles(edges: &Edges) -> Vec<String> {
     let circle_from = |start: &String| {
         let (mut trails, mut seen) = (VecDeque::from([(start, start.clone())]), BTreeSet::new());
         while let Some((end, trail)) = trails.pop_front() {
@@ -145,20 +178,37 @@ fn circles(read: &dyn Fn(&str) -> String) -> Vec<String> {
 
 #[test]
 fn imports_form_no_circle() {
-    let read = |name: &str| std::fs::read_to_string(format!("{}/../../src/{name}.rs", env!("CARGO_MANIFEST_DIR")));
-    let found = circles(&|name| read(name).or_else(|_| read(&format!("{name}/mod"))).expect(name));
+    let crates = ". hosts/bevy hosts/c hosts/godot hosts/planner hosts/web tools/import";
+    let rust = crates.split(' ').map(|folder| {
+        let read = |name: &str| std::fs::read_to_string(format!("{REPOSITORY}/{folder}/src/{name}.rs"));
+        (folder, rust_imports(&|name| read(name).or_else(|_| read(&format!("{name}/mod"))).expect(name)))
+    });
+    let typescript = ["hosts/web/js", "hosts/web/js/three", "hosts/web/playground/src"]
+        .map(|folder| (folder, typescript_imports(folder)));
+    let mut found = Vec::new();
+    for (folder, edges) in rust.chain(typescript) {
+        assert!(edges.values().any(|imports| !imports.is_empty()), "{folder} has no imports");
+        found.extend(circles(&edges).iter().map(|circle| format!("{folder}: {circle}")));
+    }
     assert!(found.is_empty(), "imports form circles:\n{}", found.join("\n"));
 }
 
 #[test]
 fn planted_circles_are_found() {
     let with_leaf = |leaf: &str| {
-        let lib = ("lib", "mod a; mod b; pub use a::Leaf; pub use b::B;");
+        let lib = ("lib", "mod a; mod b; mod c; pub use a::Leaf; pub use b::B; pub use c::*;");
         let a = ("a", "mod leaf; pub use leaf::Leaf; struct Parent(Leaf);");
-        let files = BTreeMap::from([lib, a, ("a/leaf", leaf), ("b", "pub struct B(crate::Leaf);")]);
-        circles(&|name| files[name].into())
+        let files = BTreeMap::from([
+            lib,
+            a,
+            ("a/leaf", leaf),
+            ("b", "pub struct B(crate::Leaf);"),
+            ("c", "pub struct Globbed(crate::Leaf);"),
+        ]);
+        circles(&rust_imports(&|name| files[name].into()))
     };
     assert_eq!(with_leaf("use crate::B;"), ["a -> b -> a"]);
     assert_eq!(with_leaf("fn f(_: super::Parent) {}"), ["a/leaf -> a/mod.rs -> a/leaf"]);
+    assert_eq!(with_leaf("use crate::Globbed;"), ["a -> c -> a"]);
     assert!(with_leaf("#[cfg(test)] use crate::B; crate::b::m!(crate::B); pub(super) struct Leaf;").is_empty());
 }

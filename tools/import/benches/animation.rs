@@ -94,7 +94,7 @@ fn time_play(set: &AnimationSet, rig: FigureRig) -> Result<(), Failure> {
     let (entries, mut rng): (Vec<(Features, Playhead)>, _) = (set.entries().collect(), fastrand::Rng::with_seed(1));
     let mut query = || {
         let [feet, trajectory] = [(); 2].map(|()| entries[rng.usize(..entries.len())].0.0);
-        Features(std::array::from_fn(|axis| if axis < Features::OF_FEET { feet[axis] } else { trajectory[axis] }))
+        Features(std::array::from_fn(|axis| if axis < Features::FOOT_FEATURES { feet[axis] } else { trajectory[axis] }))
     };
     let (queries, mut found): (Vec<Features>, [Vec<_>; 2]) = ((0..500).map(|_| query()).collect(), Default::default());
     let (rows, [searched, brute]): (Vec<Features>, _) = (entries.iter().map(|entry| entry.0).collect(), &mut found);

@@ -65,7 +65,7 @@ pub struct ClamberMove {
     surface: PhantomVar<Option<Gd<Node3D>>>,
     /// In a step: the stamina that it costs.
     #[var]
-    tires_by: f32,
+    stamina_cost: f32,
     /// In a step: whether the body stops dead at the first thing that it meets, and does not slide along it.
     #[var]
     stops: bool,
@@ -115,8 +115,8 @@ impl ClamberMove {
         let mut it = MoveAnswer::default();
         [it.velocity, it.correction, it.facing] =
             [&mut self.velocity, &mut self.correction, &mut self.facing].map(|vector| take(vector).core());
-        (it.stops, it.takes_jump, it.tires_by) =
-            (take(&mut self.stops), take(&mut self.takes_jump), take(&mut self.tires_by));
+        (it.stops, it.takes_jump, it.stamina_cost) =
+            (take(&mut self.stops), take(&mut self.takes_jump), take(&mut self.stamina_cost));
         (it.surface, it.next) = (self.held.take(), take(&mut self.next));
         it
     }

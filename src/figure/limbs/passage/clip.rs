@@ -3,8 +3,8 @@
 
 use super::warp::Warp;
 use crate::animation::track::Track;
-use crate::figure::limbs::mark::{Knot, Mark};
-use crate::math::smoothing::ease;
+use crate::figure::limbs::mark::{BodyKey, Mark};
+use crate::math::smoothing::smoothstep;
 use crate::math::{asin, inverse_lerp_clamped, lerp, sin};
 use crate::query::Probe;
 use glam::{Vec3, Vec4};
@@ -44,8 +44,8 @@ const PARTIAL_CLIP_RANGE: [f32; 2] = [0.2, 0.6];
 pub(super) struct ClipWarp<'a> {
     warp: Warp<'a>,
     track: Track<'a>,
-    first: Knot,
-    pub last: Knot,
+    first: BodyKey,
+    pub last: BodyKey,
     /// The root's warp offset at the clip's start, at its lip, and at its end.
     offsets: [Vec3; 3],
     /// The frames between which the lip's offset applies in full.
@@ -62,14 +62,14 @@ pub(super) struct ClipWarp<'a> {
 pub(super) fn best_start(warp: &Warp, track: &Track) -> Option<(f32, f32)> {
     let (start, [from, to]) = (&warp.start, track.clip.hold.map(|frame| frame as f32));
     let latest = if warp.is_running_jump() || warp.is_vault { 0.5 * from } else { from.midpoint(to) };
-    let is_in_reach = |knot: &Knot| {
+    let is_in_reach = |knot: &BodyKey| {
         let is_near = |hand: usize| {
             knot.limbs[hand].position.distance(start.limbs[hand].position) < FAR_HAND * warp.context.sizes.arm_reach
         };
         warp.context.timeline.is_some_and(|it| it.lip.is_none())
             || (0..2).all(|hand| !knot.limbs[hand].is_held || is_near(hand))
     };
-    let cost = |knot @ Knot { time: frame, .. }: Knot| {
+    let cost = |knot @ BodyKey { time: frame, .. }: BodyKey| {
         let apart = |(own, clips): (&Mark, Mark)| (own.position - start.hips).distance(clips.position - knot.hips);
         let speed_up =
             ((track.clip.duration() - frame / track.clip.rate) / warp.duration.max(CONTACT_LEAD_TIME) - 1.0).max(0.0);
@@ -83,14 +83,14 @@ pub(super) fn best_start(warp: &Warp, track: &Track) -> Option<(f32, f32)> {
         start.hips.z - track.lip_to_root(*frame).z * warp.context.rig.leg_length() < NO_RUN_UP * warp.hip_height()
     };
     let frames = frames.filter(|frame| !warp.is_vault || warp.is_running_jump() || has_run_up(frame));
-    let knots = frames.map(|frame| Knot::sampled(warp.context.rig, track, frame)).filter(is_in_reach);
+    let knots = frames.map(|frame| BodyKey::sampled(warp.context.rig, track, frame)).filter(is_in_reach);
     knots.map(|knot| (cost(knot), knot.time)).min_by(|one, other| one.0.total_cmp(&other.0))
 }
 
 impl<'a> ClipWarp<'a> {
     /// `first` is the start frame, and `ends_on_foot` is whether the move ends standing.
     pub fn new(warp: Warp<'a>, track: Track<'a>, first: f32, has_lip: bool, ends_on_foot: bool) -> Self {
-        let (sample, hip_height) = (|frame: f32| Knot::sampled(warp.context.rig, &track, frame), warp.hip_height());
+        let (sample, hip_height) = (|frame: f32| BodyKey::sampled(warp.context.rig, &track, frame), warp.hip_height());
         let (first, last) = (sample(first), sample((track.clip.frames - 1) as f32));
         let [from, to] = track.clip.hold.map(|frame| frame as f32);
         let held = sample(from.midpoint(to));
@@ -132,8 +132,8 @@ impl<'a> ClipWarp<'a> {
         Self { warp, track, first, last, offsets, hold: [reached, to.max(reached)], has_lip, passing, ends_at }
     }
 
-    fn sample(&self, frame: f32) -> Knot {
-        Knot::sampled(self.warp.context.rig, &self.track, frame)
+    fn sample(&self, frame: f32) -> BodyKey {
+        BodyKey::sampled(self.warp.context.rig, &self.track, frame)
     }
 
     pub fn frame_at(&self, progress: f32) -> f32 {
@@ -146,9 +146,9 @@ impl<'a> ClipWarp<'a> {
     }
 
     /// The frame with its root warped.
-    fn placed(&self, frame: f32) -> Knot {
+    fn placed(&self, frame: f32) -> BodyKey {
         let (knot, [start, at_lip, end], warp) = (self.sample(frame), self.offsets, &self.warp);
-        let eased = |from: f32, to: f32| ease(inverse_lerp_clamped(from, to, frame));
+        let eased = |from: f32, to: f32| smoothstep(inverse_lerp_clamped(from, to, frame));
         if !self.has_lip {
             return knot.shifted(start.lerp(end, eased(self.first.time, self.last.time)));
         }
@@ -171,7 +171,7 @@ impl<'a> ClipWarp<'a> {
     /// The shift that keeps the hips out of the face where the clip swings them under the lip, and a pitch that leaves
     /// the shoulders in place, so that the hands still reach.
     fn clearance(&self, frame: f32) -> (Vec3, f32) {
-        let (warp, Knot { hips, angles, .. }) =
+        let (warp, BodyKey { hips, angles, .. }) =
             (&self.warp, self.placed(frame.min(self.last.time).max(self.first.time)));
         let clear = |angles: Vec3| {
             let room =
@@ -183,9 +183,9 @@ impl<'a> ClipWarp<'a> {
         (clear(angles.with_x(pitch)) - hips, pitch - angles.x)
     }
 
-    pub fn at(&self, frame: f32) -> Knot {
+    pub fn at(&self, frame: f32) -> BodyKey {
         let (mut knot, span) = (self.placed(frame), BLEND * (self.last.time - self.first.time));
-        let settled = ease(inverse_lerp_clamped(self.first.time, self.first.time + span, frame));
+        let settled = smoothstep(inverse_lerp_clamped(self.first.time, self.first.time + span, frame));
         knot.angles += (self.warp.start.angles - self.first.angles) * (1.0 - settled);
         if self.has_lip && self.passing.is_none() {
             // Filtered over time, as the clearance ends abruptly at the lip.
@@ -197,16 +197,16 @@ impl<'a> ClipWarp<'a> {
                 filtered(frame) - if settled < 1.0 { filtered(self.first.time) * (1.0 - settled) } else { Vec4::ZERO };
             (knot.hips, knot.angles.x) = (knot.hips + clearance.truncate(), knot.angles.x + clearance.w);
         }
-        Knot { limbs: [0, 1, 2, 3].map(|limb| self.limb(limb, &knot, span, settled)), ..knot }
+        BodyKey { limbs: [0, 1, 2, 3].map(|limb| self.limb(limb, &knot, span, settled)), ..knot }
     }
 
     /// During a contact a limb is pinned. Between two it follows the clip, plus each contact's correction, faded by
     /// time.
-    fn limb(&self, limb: usize, knot: &Knot, span: f32, settled: f32) -> Mark {
+    fn limb(&self, limb: usize, knot: &BodyKey, span: f32, settled: f32) -> Mark {
         let (frame, start, track) = (knot.time, self.warp.start.limbs[limb], &self.track);
         let (whole, last) = (frame as i32, self.last.time as i32);
-        let run = |frame: i32| (0..=last).contains(&frame).then(|| track.contact_run(limb, frame));
-        let here = track.contact_run(limb, whole);
+        let run = |frame: i32| (0..=last).contains(&frame).then(|| track.contact_span(limb, frame));
+        let here = track.contact_span(limb, whole);
         let runs = match track.holds(limb, whole) {
             true => [Some(here), run(here[1] + 1).and_then(|gap| run(gap[1] + 1))],
             false => [run(here[0] - 1), run(here[1] + 1)],
@@ -227,7 +227,7 @@ impl<'a> ClipWarp<'a> {
         let left = left.unwrap_or((self.first.time, (start.position, start.normal)));
         let next = found.find(|([from, _], _)| *from > frame).map(|([from, _], surface)| (from, surface));
         let span = next.map_or(span, |(from, _)| span.min(from - left.0));
-        let weight = |at: f32| 1.0 - ease(inverse_lerp_clamped(0.0, span, (frame - at).abs()));
+        let weight = |at: f32| 1.0 - smoothstep(inverse_lerp_clamped(0.0, span, (frame - at).abs()));
         let correction =
             |(at, (point, _)): (f32, (Vec3, Vec3))| (point - self.placed(at).limbs[limb].position) * weight(at);
         let position = knot.limbs[limb].position + correction(left) + next.map_or(Vec3::ZERO, correction);

@@ -1,8 +1,8 @@
 //! A move's warped keys, and the splines through them.
 
 use super::moves::MAX_KEYS;
-use crate::figure::limbs::mark::{Knot, Mark};
-use crate::math::smoothing::ease;
+use crate::figure::limbs::mark::{BodyKey, Mark};
+use crate::math::smoothing::smoothstep;
 use crate::math::{inverse_lerp_clamped, lerp, power, sin};
 use core::f32::consts::PI;
 use glam::Vec3;
@@ -21,7 +21,7 @@ const MAX_END_TANGENT: f32 = 2.5;
 
 pub(super) struct Curve {
     /// The pose that the move started from, and then its keys.
-    pub knots: [Knot; 1 + MAX_KEYS],
+    pub knots: [BodyKey; 1 + MAX_KEYS],
     pub count: usize,
     /// The hips' velocities, per unit of progress. The end's vertical part is ignored: the last segment's slope is
     /// used.
@@ -37,7 +37,7 @@ impl Curve {
         Some((side, !before.limbs[2 + side].is_held))
     }
 
-    pub fn at(&self, time: f32) -> Knot {
+    pub fn at(&self, time: f32) -> BodyKey {
         let knots = &self.knots[..self.count];
         let index = knots.iter().rposition(|knot| knot.time <= time).unwrap_or(0).min(knots.len().saturating_sub(2));
         let (from, to) = (&knots[index], &knots[(index + 1).min(knots.len() - 1)]);
@@ -57,7 +57,7 @@ impl Curve {
             let distance = from.position.distance(to.position) * f32::from(to.is_held);
             let lift = to.normal * (STEP_HEIGHT * distance * power(sin(PI * t * t.midpoint(1.0)), 2));
             let is_held = to.is_held && (t == 1.0 || distance == 0.0);
-            let turned = from.turned_toward(&to, ease(t));
+            let turned = from.turned_toward(&to, smoothstep(t));
             // Fingers point up the face until they are over the lip.
             let is_rising = is_getting_on && limb < 2;
             let raised = Vec3::Y * (FINGERS_UP * sin(PI * t) * f32::from(is_rising));
@@ -70,7 +70,7 @@ impl Curve {
                 ..turned
             }
         };
-        Knot {
+        BodyKey {
             time,
             hips: self.hermite(index, t, ends, |knot| knot.hips, |_| false),
             angles: self.hermite(index, t, [Vec3::ZERO; 2], |knot| knot.angles, |_| false),
@@ -88,7 +88,7 @@ impl Curve {
         index: usize,
         t: f32,
         [start_velocity, end_velocity]: [Vec3; 2],
-        value: impl Fn(&Knot) -> Vec3,
+        value: impl Fn(&BodyKey) -> Vec3,
         is_still: impl Fn(usize) -> bool,
     ) -> Vec3 {
         let knots = &self.knots[..self.count];
@@ -109,7 +109,7 @@ impl Curve {
             }
         };
         let left = 1.0 - t;
-        value(from).lerp(value(to), ease(t))
+        value(from).lerp(value(to), smoothstep(t))
             + (tangent(index) * left - tangent(index + 1) * t) * (t * left * span(index))
     }
 }
@@ -120,7 +120,7 @@ fn round_the_edge(along: impl Fn(f32) -> Vec3, t: f32, out_by: f32) -> Vec3 {
     let (from, to) = (along(0.0), along(1.0));
     let height = along((RISES_FIRST * t).min(1.0)).y;
     let position = along(t * t.midpoint(1.0)).with_y(height);
-    let out = lerp(from.z, from.z.min(-out_by * to.z), ease(PULLS_OUT * t));
+    let out = lerp(from.z, from.z.min(-out_by * to.z), smoothstep(PULLS_OUT * t));
     let is_under = inverse_lerp_clamped(0.0, to.z, to.y - height);
     position.with_z(lerp(position.z, position.z.min(out), is_under))
 }

@@ -13,12 +13,12 @@ mod trunk;
 mod warp;
 
 use super::context::LimbContext;
-use super::mark::{ClipTime, Knot, Stance, angles_of, rotation_of};
+use super::mark::{BodyKey, ClipTime, Stance, angles_of, rotation_of};
 use crate::animation::Role;
 use crate::animation::track::Track;
 use crate::figure::basis::Basis;
 use crate::frame::modes::Move;
-use crate::math::smoothing::ease;
+use crate::math::smoothing::smoothstep;
 use crate::math::{heading, inverse_lerp_clamped, signed_angle};
 use crate::moves::Timeline;
 use crate::sense::Lip;
@@ -47,7 +47,7 @@ const HEIGHT_COST: f32 = 3.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) struct Passage {
-    start: Knot,
+    start: BodyKey,
     velocity: Vec3,
     progress: f32,
     takes_off: bool,
@@ -102,10 +102,10 @@ impl Passage {
         };
         let limbs = stance
             .limbs
-            .map(|mark| mark.mapped(|offset| place(offset, mark.is_held), |vector| space.basis.parts(vector)));
+            .map(|mark| mark.mapped(|offset| place(offset, mark.is_held), |vector| space.basis.to_local(vector)));
         let [left, right] = [2, 3].map(|foot| HEIGHT_COST * limbs[foot].position.y - limbs[foot].position.z);
         let angles = yawed(angles, yaw_from(context, space.basis.forward, context.basis.forward));
-        let start = Knot {
+        let start = BodyKey {
             time: if stage == Stage::Whole { progress } else { 0.0 },
             hips: place(stance.hips, false),
             angles,
@@ -119,7 +119,7 @@ impl Passage {
             stage,
             first_depth: context.to_lip(lip).y,
             is_keyed: is_before,
-            velocity: space.basis.parts(stance.velocity),
+            velocity: space.basis.to_local(stance.velocity),
             progress,
             is_mirrored: right < left,
             clip: None,
@@ -170,32 +170,32 @@ impl Passage {
         space.basis.right *= if self.is_mirrored { -1.0 } else { 1.0 };
 
         let angles = yawed(self.start.angles, yaw_from(context, direction, square.basis.forward));
-        let start = self.transform(&Knot { angles, ..self.start }, &square, &space);
+        let start = self.transform(&BodyKey { angles, ..self.start }, &square, &space);
         let climb = |normal: Vec3, axis: Vec3| -space.basis.right.dot(normal) / axis.dot(normal).max(MIN_SQUARENESS);
         Some(Warp {
             context,
             space,
             face: Face::measure(
-                context.scout,
+                context.queries,
                 &space,
                 start.hips.z.min(-context.capsule.radius),
                 context.sizes.hip_height,
             ),
             start,
-            start_velocity: space.basis.parts(square.basis.vector(self.velocity)),
+            start_velocity: space.basis.to_local(square.basis.vector(self.velocity)),
             stage: self.stage,
             landing: if self.stage == Stage::Up { Vec3::ZERO } else { space.local(timeline.landing) },
             along_lip: Vec3::new(1.0, climb(lip.normal, context.up), climb(lip.inward, direction)),
             takes_off: self.takes_off,
             is_vault,
             headroom: is_tuck.then(|| headroom(context, lip)),
-            exit_velocity: space.basis.parts(timeline.exit_velocity.unwrap_or_default()),
+            exit_velocity: space.basis.to_local(timeline.exit_velocity.unwrap_or_default()),
             duration: timeline.duration,
         })
     }
 
     /// The pose for this frame, in world space.
-    pub(super) fn pose(&mut self, context: &LimbContext, dt: f32) -> Option<Knot> {
+    pub(super) fn pose(&mut self, context: &LimbContext, dt: f32) -> Option<BodyKey> {
         let world = Space { origin: Vec3::ZERO, basis: Basis { right: Vec3::X, up: Vec3::Y, forward: Vec3::Z } };
         let phase = |(side, lands): (usize, bool)| 0.5 * side as f32 + if lands { 0.0 } else { MID_STANCE };
         if let Some(((clip, space), last)) = self.clip_warp(context).zip(self.clip) {
@@ -204,7 +204,7 @@ impl Passage {
             self.clip = Some(ClipTime { frame, rate: (frame - last.frame) / dt, ..last });
             (self.exit_phase, self.clip_ends_at) =
                 (clip.last.standing_foot().map(|side| phase((side, true))), clip.ends_at);
-            return Some(Knot {
+            return Some(BodyKey {
                 angles: yawed(knot.angles, yaw_from(context, context.basis.forward, space.basis.forward)),
                 ..knot
             });
@@ -226,20 +226,21 @@ impl Passage {
             .map(|(side, lands)| phase((side ^ usize::from(self.is_mirrored), lands)));
         let knot = self.transform(&curve.at(stage_progress.unwrap_or(self.progress)), &warp.space, &world);
         // The trunk is square to the lip until it is over, whichever way the root faces.
-        let squared = 1.0 - ease(inverse_lerp_clamped(SQUARE_UNTIL, 1.0, stage_progress.unwrap_or(self.progress)));
-        Some(Knot {
+        let squared =
+            1.0 - smoothstep(inverse_lerp_clamped(SQUARE_UNTIL, 1.0, stage_progress.unwrap_or(self.progress)));
+        Some(BodyKey {
             angles: yawed(knot.angles, squared * yaw_from(context, context.basis.forward, warp.space.basis.forward)),
             ..knot
         })
     }
 
     /// Transforms a knot between two spaces, one of which may be mirrored.
-    fn transform(&self, knot: &Knot, from: &Space, to: &Space) -> Knot {
+    fn transform(&self, knot: &BodyKey, from: &Space, to: &Space) -> BodyKey {
         let (point, flip) = (|point: Vec3| to.local(from.point(point)), usize::from(self.is_mirrored));
         let limb =
-            |limb: usize| knot.limbs[limb ^ flip].mapped(point, |vector| to.basis.parts(from.basis.vector(vector)));
+            |limb: usize| knot.limbs[limb ^ flip].mapped(point, |vector| to.basis.to_local(from.basis.vector(vector)));
         let angles = knot.angles * if self.is_mirrored { Vec3::new(1.0, -1.0, -1.0) } else { Vec3::ONE };
-        Knot { hips: point(knot.hips), angles, limbs: [0, 1, 2, 3].map(limb), ..*knot }
+        BodyKey { hips: point(knot.hips), angles, limbs: [0, 1, 2, 3].map(limb), ..*knot }
     }
 }
 

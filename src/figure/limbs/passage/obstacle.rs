@@ -2,7 +2,7 @@
 
 use crate::figure::basis::Basis;
 use crate::math::{atan2, degrees, inverse_lerp_clamped, lerp};
-use crate::query::{Probe, Scout};
+use crate::query::{CheckedWorld, Probe};
 use glam::Vec3;
 
 /// How far under the lip the face is measured, in hip heights.
@@ -24,13 +24,20 @@ impl Space {
     }
 
     pub fn local(&self, point: Vec3) -> Vec3 {
-        self.basis.parts(point - self.origin)
+        self.basis.to_local(point - self.origin)
     }
 
     /// A ray cast in this space. Returns the hit's point and normal.
-    pub fn ray(&self, scout: &Scout, probe: Probe, from: Vec3, direction: Vec3, length: f32) -> Option<(Vec3, Vec3)> {
-        let hit = scout.ray(probe, self.point(from), self.basis.vector(direction), length)?;
-        Some((self.local(hit.point), self.basis.parts(hit.normal)))
+    pub fn ray(
+        &self,
+        queries: &CheckedWorld,
+        probe: Probe,
+        from: Vec3,
+        direction: Vec3,
+        length: f32,
+    ) -> Option<(Vec3, Vec3)> {
+        let hit = queries.ray(probe, self.point(from), self.basis.vector(direction), length)?;
+        Some((self.local(hit.point), self.basis.to_local(hit.normal)))
     }
 }
 
@@ -44,11 +51,11 @@ pub(super) struct Face {
 
 impl Face {
     /// The rays start at z = `column`, where the body started.
-    pub fn measure(scout: &Scout, space: &Space, column: f32, hip_height: f32) -> Self {
+    pub fn measure(queries: &CheckedWorld, space: &Space, column: f32, hip_height: f32) -> Self {
         let mut last = 0.0f32;
         let profile = DEPTHS.map(|depth| {
             let from = Vec3::new(0.0, -depth * hip_height, column);
-            let hit = (depth > 0.0).then(|| space.ray(scout, Probe::Hand, from, Vec3::Z, -column)).flatten();
+            let hit = (depth > 0.0).then(|| space.ray(queries, Probe::Hand, from, Vec3::Z, -column)).flatten();
             last = hit.map_or(last, |(point, _)| last.min(point.z));
             last
         });

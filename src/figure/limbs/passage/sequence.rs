@@ -8,7 +8,7 @@ use super::moves::{
 };
 use super::stage::Stage;
 use super::warp::{AIR_HOP_DEPTH, CATCH_TIME, HOP_DEPTH, MAX_STEP_UP, MIN_RISE, Warp};
-use crate::figure::limbs::mark::Knot;
+use crate::figure::limbs::mark::BodyKey;
 use crate::math::{lerp, sqrt};
 
 // Lengths are in hip heights, unless they are a limb's.
@@ -95,7 +95,7 @@ impl Warp<'_> {
                 _ => true,
             };
             if key.body == Body::Caught {
-                (knots[count], count) = (Knot { time, hips, angles, limbs }, count + 1);
+                (knots[count], count) = (BodyKey { time, hips, angles, limbs }, count + 1);
                 let distance =
                     (0..2).map(|hand| limbs[hand].position.distance(last.limbs[hand].position)).fold(0.0, f32::max);
                 caught_at =
@@ -111,7 +111,7 @@ impl Warp<'_> {
                 let for_limbs = MIN_TIME_PER_LIMB_DISTANCE * furthest.fold(0.0, f32::max) * f32::from(!is_running_jump)
                     / self.hip_height();
                 time += (key.base_time + TIME_PER_HIP_DISTANCE * distance / self.hip_height()).max(for_limbs);
-                (knots[count], count) = (Knot { time, hips, angles, limbs }, count + 1);
+                (knots[count], count) = (BodyKey { time, hips, angles, limbs }, count + 1);
             }
         }
         if self.is_vault && !is_running_jump && count > 2 {

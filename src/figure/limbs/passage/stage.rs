@@ -85,11 +85,11 @@ fn at_the_eave(context: &LimbContext, lip: Lip) -> Lip {
         ([EAVE_DEPTH, EAVE_OUT].map(|it| it * context.sizes.hip_height), 0.5 * context.fist_radius());
     let half = context.up * (0.5 * depth);
     let plumb =
-        || context.scout.sweep(Probe::Hand, lip.point - half - lip.inward * out, half, radius, lip.inward, out).hit();
+        || context.queries.sweep(Probe::Hand, lip.point - half - lip.inward * out, half, radius, lip.inward, out).hit();
     let is_under_a_roof = |eave: Vec3| {
         let under = eave - context.up * (0.5 * depth) - lip.inward * radius;
         (lip.point - eave).dot(lip.inward) > context.fist_radius()
-            && context.scout.ray(Probe::Hand, under, lip.inward, 2.0 * radius).is_none()
+            && context.queries.ray(Probe::Hand, under, lip.inward, 2.0 * radius).is_none()
     };
     let eave = (lip.normal.dot(context.up) < PITCHED)
         .then(plumb)
@@ -102,7 +102,7 @@ fn at_the_eave(context: &LimbContext, lip: Lip) -> Lip {
 fn is_deep(context: &LimbContext, lip: &Lip) -> bool {
     let over = lip.point + (context.up * 2.0 - lip.inward) * context.fist_radius();
     context
-        .scout
+        .queries
         .ray(Probe::Hand, over, lip.inward, context.fist_radius() + LEAST_SILL * context.sizes.arm_reach)
         .is_none()
 }
@@ -111,13 +111,16 @@ fn is_deep(context: &LimbContext, lip: &Lip) -> bool {
 fn stands_after(context: &LimbContext, timeline: Timeline) -> bool {
     let knees = timeline.landing + context.up * context.capsule.radius;
     timeline.exit_velocity.is_some()
-        && context.scout.ray(Probe::Hand, knees, context.up, context.standing_height - context.capsule.radius).is_none()
+        && context
+            .queries
+            .ray(Probe::Hand, knees, context.up, context.standing_height - context.capsule.radius)
+            .is_none()
 }
 
 pub(super) fn headroom(context: &LimbContext, lip: &Lip) -> f32 {
     let over_sill = lip.point + (lip.inward + context.up) * context.fist_radius();
     context
-        .scout
+        .queries
         .ray(Probe::Hand, over_sill, context.up, context.standing_height)
         .map_or(context.capsule.height, |hit| hit.distance)
 }

@@ -3,7 +3,7 @@
 use super::obstacle::{Face, Space};
 use super::stage::Stage;
 use crate::figure::limbs::context::LimbContext;
-use crate::figure::limbs::mark::Knot;
+use crate::figure::limbs::mark::BodyKey;
 use crate::math::{cos, sin};
 use crate::query::Probe;
 use glam::Vec3;
@@ -36,7 +36,7 @@ pub(super) struct Warp<'a> {
     pub context: &'a LimbContext<'a>,
     pub space: Space,
     pub face: Face,
-    pub start: Knot,
+    pub start: BodyKey,
     pub start_velocity: Vec3,
     pub stage: Stage,
     /// The root at the end.
@@ -93,7 +93,7 @@ impl Warp<'_> {
     }
 
     pub fn ray(&self, probe: Probe, from: Vec3, direction: Vec3, length: f32) -> Option<(Vec3, Vec3)> {
-        self.space.ray(self.context.scout, probe, from, direction, length)
+        self.space.ray(self.context.queries, probe, from, direction, length)
     }
 }
 

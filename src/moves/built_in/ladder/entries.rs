@@ -126,7 +126,7 @@ fn lower_onto(
     // At a ladder's foot there is nowhere to go down to.
     let under_deck = goal - up * (senses.body.step_height + skin);
     let is_near = flatten(goal - start.center, up).length() <= senses.capsule.height + start.radius;
-    (is_near && senses.can_reach(Probe::Route, &start.at(under_deck), goal)).then_some(())?;
+    (is_near && senses.has_clear_path(Probe::Route, &start.at(under_deck), goal)).then_some(())?;
 
     let (above, stub) = (goal + up * senses.rise(goal, start.center).max(0.0), senses.rise(soles, rungs.top()));
     let over = (stub > 0.0 && stub <= senses.tuning.ledge.vault_height).then(|| {
@@ -147,7 +147,7 @@ fn lower_onto(
             }
             let is_crossing = point == corners[1] && point != goal;
             let longer = if is_crossing { route.across_to(point) } else { route.to(point) };
-            longer.ok().filter(|_| senses.can_reach(Probe::Route, &start.at(from), point))
+            longer.ok().filter(|_| senses.has_clear_path(Probe::Route, &start.at(from), point))
         })
     })?;
     let grab_radius =

@@ -139,12 +139,12 @@ fn step_onto(
     let lift = up * (rise + skin + start.radius * (1.0 / deck.normal.dot(up) - 1.0)).max(lift.dot(up));
     let (mut route, mut shape) = (Route::starting_at(body.center()), start);
     for point in [lift, lift + corner].map(|offset| start.center + offset) {
-        senses.can_reach(Probe::Route, &shape, point).then_some(())?;
+        senses.has_clear_path(Probe::Route, &shape, point).then_some(())?;
         route = if point.distance(route.end()) > skin { route.to(point).ok()? } else { route };
         shape.center = point;
     }
     let over = start.center + lift + offset;
-    senses.can_reach(Probe::Route, &shape, over).then_some(())?;
+    senses.has_clear_path(Probe::Route, &shape, over).then_some(())?;
     shape.center = over;
     let ground =
         find_ground(senses, &mut shape, depth, deck.point, Vec3::ZERO).filter(|ground| !ground.is_perched())?;

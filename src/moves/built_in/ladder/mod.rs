@@ -13,7 +13,7 @@ use super::search::{SearchResult, note_progress, note_stall, resume_search};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::motion::{Guide, SweptBody};
-use crate::moves::{Holds, Impasse, Maneuver, Next, Origin, Plan, Rules, Situation, Start, Status};
+use crate::moves::{CachedRefusal, Holds, Maneuver, Next, Origin, Plan, Rules, Situation, Start, Status};
 use crate::query::{Ladder, SurfaceId};
 use crate::sense::{Senses, probe_wall};
 use glam::Vec2;
@@ -198,7 +198,7 @@ fn try_exit(
     plan: impl FnOnce(&Situation) -> Result<Plan, Refusal>,
 ) -> Option<Next> {
     let cached = impasse::recall(now.stall.impasse, body, now, true);
-    let plan = cached.map_or_else(|| plan(now), |Impasse { refusal, .. }| Err(refusal));
+    let plan = cached.map_or_else(|| plan(now), |CachedRefusal { refusal, .. }| Err(refusal));
     let plan = plan.and_then(|plan| now.check_surface_speed(body, plan.surface, plan.route.end()).map(|()| plan));
     now.stall.impasse = cached.or_else(|| impasse::to_cache(now, &plan));
     now.note(plan).map(Next::Follow)

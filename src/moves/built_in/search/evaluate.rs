@@ -193,7 +193,7 @@ impl<'a, 'scene> SearchContext<'a, 'scene> {
         let may_cross = senses.tuning.reach.crosses_thin_tops;
         // A search that is yawed along the wall can go this far without crossing anything, so check that it has.
         let low = self.start.at(path.points[1]);
-        let has_passed_a_top = || !senses.can_reach(Probe::Route, &low, low.center + self.inward * advanced);
+        let has_passed_a_top = || !senses.has_clear_path(Probe::Route, &low, low.center + self.inward * advanced);
         let is_allowed = |soles: Vec3| match senses.rise(senses.soles(&self.start), soles) > senses.body.step_height {
             true => senses.tuning.reach.jut > 0.0,
             false => is_beyond && may_cross && has_passed_a_top(),
@@ -217,7 +217,8 @@ impl<'a, 'scene> SearchContext<'a, 'scene> {
         let hang = || hold_lip(senses, self.body, over, outward, advanced, [self.step(); 2]);
         let hold = hold.or_else(|| self.now.may_hang().then(hang).flatten())?;
         // A route has too few points to include the lowered position, so the straight line to the hold must be clear.
-        let is_direct = senses.can_reach(Probe::Route, &QueryCapsule::sphere(from.center, from.radius), hold.center);
+        let is_direct =
+            senses.has_clear_path(Probe::Route, &QueryCapsule::sphere(from.center, from.radius), hold.center);
         is_direct.then_some(hold)
     }
 
@@ -227,7 +228,7 @@ impl<'a, 'scene> SearchContext<'a, 'scene> {
 
     fn plan_via(&self, path: &ReachPath, over: Option<Vec3>, hold: &HoldPose) -> Option<Plan> {
         let (senses, [low, clear, level]) = (&self.now.senses, path.points);
-        let is_clear = |from: Vec3, to: Vec3| senses.can_reach(Probe::Route, &self.start.at(from), to);
+        let is_clear = |from: Vec3, to: Vec3| senses.has_clear_path(Probe::Route, &self.start.at(from), to);
         let is_upright = self.body.would_be_upright(hold.rotation);
         let is_direct = over.is_none() && is_upright && is_clear(clear, hold.center);
         let before = [Some(low), Some(clear), (!is_direct).then_some(level)];
@@ -267,7 +268,7 @@ impl<'a, 'scene> SearchContext<'a, 'scene> {
             length,
         );
         let point = top.point + side.map_or(Vec3::ZERO, |side| flatten(side.point - top.point, senses.up));
-        Some(Lip::new(point, self.inward, if senses.is_level(top.normal) { top.normal } else { senses.up }))
+        Some(Lip::new(point, self.inward, if senses.is_walkable(top.normal) { top.normal } else { senses.up }))
     }
 }
 
@@ -304,13 +305,13 @@ fn hold_wall(
         let slack =
             2.0 * at.half.dot(face.normal).abs() / flatten(face.normal, senses.up).length().max(MIN_DIVISOR) + bump;
         let is_near = shape.center.distance(touching.center) <= slack
-            && senses.can_reach(Probe::Route, &QueryCapsule::sphere(touching.center, at.radius), shape.center);
+            && senses.has_clear_path(Probe::Route, &QueryCapsule::sphere(touching.center, at.radius), shape.center);
         let onward = senses.body.axes.right_of(-face.normal, along) * direction.x + along * direction.y;
         let goes_on = || {
             senses
                 .ray(Probe::Wall, shape.center + along * at.half.length(), -face.normal, distance + 2.0 * bump)
                 .is_some()
-                && (direction.y < 0.0 || senses.can_reach(Probe::Route, &shape, shape.center + onward * at.radius))
+                && (direction.y < 0.0 || senses.has_clear_path(Probe::Route, &shape, shape.center + onward * at.radius))
         };
         (is_near && goes_on()).then(|| hold(&shape, rotation, direction)).flatten()
     };

@@ -22,7 +22,7 @@ pub(super) fn first_gap(senses: &Senses, body: &SweptBody, origin: Origin, direc
     let mut clear = distance;
     if let Some(hit) = senses.sweep(Probe::Wall, &shape, along, distance).hit() {
         // A leap rides over bumps and turns onto other walls, but not round a jut.
-        if senses.check_climbable(&hit).is_err() && (direction.y > 0.0 || !senses.is_level(hit.normal)) {
+        if senses.check_climbable(&hit).is_err() && (direction.y > 0.0 || !senses.is_walkable(hit.normal)) {
             return Some(1);
         }
         clear = hit.distance;

@@ -27,7 +27,7 @@ const TURNED: f32 = 0.92;
 /// The path out from the wall and along it to a candidate, if its sweeps are clear.
 pub(super) fn sweep_path_to(context: &SearchContext, grid: &Grid, at: Candidate) -> Option<ReachPath> {
     let (senses, radius, start) = (&context.now.senses, context.now.senses.capsule.radius, context.start);
-    let is_clear = |from: Vec3, to: Vec3| from == to || senses.can_reach(Probe::Route, &start.at(from), to);
+    let is_clear = |from: Vec3, to: Vec3| from == to || senses.has_clear_path(Probe::Route, &start.at(from), to);
     let out = grid.distance_out(context, at);
     let beside = start.center + context.right * (Side::of(at).shift * radius);
     let mut dips = DIPS.into_iter().take(if out > 0.0 && context.goes_up() { DIPS.len() } else { 1 });

@@ -53,8 +53,9 @@ pub(super) fn run_slice(
             inward * cos(turn) + now.senses.up.cross(inward) * sin(turn),
         )
     };
-    let is_valid =
-        |plan: &Plan| !now.senses.is_spent() && now.check_surface_speed(body, plan.surface, body.center()).is_ok();
+    let is_valid = |plan: &Plan| {
+        !now.senses.is_out_of_casts() && now.check_surface_speed(body, plan.surface, body.center()).is_ok()
+    };
     while now.senses.casts_left() >= reserve {
         let context = context_of(scan.next);
         let grid = Grid::of(&context);

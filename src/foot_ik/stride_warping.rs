@@ -14,7 +14,7 @@ use crate::query::Hit;
 use glam::Vec3;
 
 /// Gravity / a person's leg length, in 1/s². Froude number = (speed in leg lengths a second)² / this.
-pub(crate) const PENDULUM: f32 = 11.0;
+pub(crate) const GRAVITY_PER_LEG: f32 = 11.0;
 /// People break into a run at this Froude number.
 const RUN_FROUDE: f32 = 0.5;
 /// The comfortable rise per step at a walk and at a run, in leg lengths: one riser and two.
@@ -32,12 +32,12 @@ const VELOCITY_HALF_LIFE: f32 = 0.04;
 
 /// Alexander's law, which holds from a stroll to a sprint: stride = 2.4 Froude^0.3, in leg lengths and seconds.
 pub(crate) fn natural_stride(speed: f32) -> f32 {
-    2.4 * libm::powf(speed * speed / PENDULUM, 0.3)
+    2.4 * libm::powf(speed * speed / GRAVITY_PER_LEG, 0.3)
 }
 
 /// Whether `speed`, in leg lengths a second, is a run, by its Froude number.
 pub(crate) fn is_a_run(speed: f32) -> bool {
-    speed * speed / PENDULUM > RUN_FROUDE
+    speed * speed / GRAVITY_PER_LEG > RUN_FROUDE
 }
 
 /// The look-ahead: the body's filtered velocity, and the step length that the ground in front calls for.
@@ -52,7 +52,7 @@ pub(crate) struct GroundAhead {
     pub step: Option<f32>,
     pub tread: Option<f32>,
     /// The distance left until the next look-ahead rays.
-    pub looks_in: f32,
+    pub next_probe_in: f32,
 }
 
 /// The clip as it is playing.
@@ -92,10 +92,10 @@ impl GroundAhead {
         let (direction, speed) = self.velocity.normalize_and_length();
         let clip_speed = speed / (clip.scale * rig.length);
         let clip_step = 0.5 * clip.length.unwrap_or_else(|| natural_stride(clip_speed) * rig.length);
-        self.looks_in -= speed * frame.dt;
+        self.next_probe_in -= speed * frame.dt;
         if !frame.looks_ahead() || speed == 0.0 {
-            (self.step, self.tread, self.looks_in) = (None, None, 0.0);
-        } else if self.looks_in <= 0.0 {
+            (self.step, self.tread, self.next_probe_in) = (None, None, 0.0);
+        } else if self.next_probe_in <= 0.0 {
             self.probe_ahead(frame, rig, direction, clip_step, is_a_run(clip_speed));
         }
         // Feedback: if footholds keep falling ahead of the clip's landings, the stride is too short. Add half of the
@@ -110,7 +110,7 @@ impl GroundAhead {
     fn probe_ahead(&mut self, frame: &FootFrame, rig: &LegRig, direction: Vec3, clip_step: f32, is_running: bool) {
         let (root, span) = (frame.root.position, (2.0 * clip_step).clamp(rig.length, 2.0 * rig.length));
         let ends = [0.0, span].map(|ahead| ground_under(frame, root + direction * ahead, rig));
-        (self.step, self.tread, self.looks_in) = (None, None, 0.25 * rig.length);
+        (self.step, self.tread, self.next_probe_in) = (None, None, 0.25 * rig.length);
         let [Some(near), Some(far)] = ends else { return };
         if treads::rise(ends).abs() >= FLAT_TOLERANCE * rig.length {
             let edges = treads::find_edges(frame, rig, root, direction, span);

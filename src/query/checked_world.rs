@@ -4,7 +4,7 @@ use super::{
     Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Overlap, Probe, RayCast, SpatialQuery, Surface,
     SurfaceId, Sweep, SweepFilter, Water,
 };
-use crate::config::settings::{HUGE, is_tame};
+use crate::config::settings::{MAX_MAGNITUDE, is_in_range};
 use crate::error::Error;
 use core::cell::Cell;
 use glam::Vec3;
@@ -13,13 +13,13 @@ use glam::Vec3;
 /// solid until the next step.
 pub const MAX_QUERIES_PER_STEP: u32 = 128;
 
-/// Water depth is clamped to this. Deeper makes no difference to a swimmer, and sums with it stay within `HUGE`.
-pub(crate) const MAX_DEPTH: f32 = 0.5 * HUGE;
+/// Water depth is clamped to this. Deeper makes no difference to a swimmer, and sums with it stay within `MAX_MAGNITUDE`.
+pub(crate) const MAX_DEPTH: f32 = 0.5 * MAX_MAGNITUDE;
 
 /// A validating wrapper round the host's world. After an invalid result it stops casting and reports everything as
 /// blocked, so that callers need no error paths: they work on a copy of their state, and drop it if
 /// [`finish`](Self::finish) fails.
-pub(crate) struct Scout<'a> {
+pub(crate) struct CheckedWorld<'a> {
     world: &'a dyn SpatialQuery,
     max_sweep: f32,
     /// The most distance by which the host's sweep may stop short of the true contact.
@@ -29,7 +29,7 @@ pub(crate) struct Scout<'a> {
     bad_field: Cell<Option<&'static str>>,
 }
 
-impl<'a> Scout<'a> {
+impl<'a> CheckedWorld<'a> {
     pub fn new(world: &'a dyn SpatialQuery) -> Self {
         Self {
             world,
@@ -51,12 +51,12 @@ impl<'a> Scout<'a> {
     }
 
     /// Whether casts no longer go to the host: the budget is used up, or a result was invalid.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_out_of_casts(&self) -> bool {
         self.budget.get() == 0 || self.bad_field.get().is_some()
     }
 
     pub fn casts_left(&self) -> u32 {
-        if self.is_spent() { 0 } else { self.budget.get() }
+        if self.is_out_of_casts() { 0 } else { self.budget.get() }
     }
 
     pub fn finish(&self) -> Result<(), Error> {
@@ -110,8 +110,8 @@ impl<'a> Scout<'a> {
                     return Sweep::Hit(Hit { distance: covered + distance, ..hit });
                 }
                 Sweep::Overlap(Overlap { normal, depth, surface }) => {
-                    if !(self.validate("overlap.normal", is_tame(normal))
-                        && self.validate("overlap.depth", depth.abs() <= HUGE))
+                    if !(self.validate("overlap.normal", is_in_range(normal))
+                        && self.validate("overlap.depth", depth.abs() <= MAX_MAGNITUDE))
                     {
                         return stopped(covered);
                     }
@@ -133,8 +133,8 @@ impl<'a> Scout<'a> {
         let velocities = [surface.linear_velocity, surface.angular_velocity, surface.conveyor_velocity];
         let is_valid = self.validate(
             "surface.pose",
-            is_tame(surface.pose.position) && rotation_norm_squared > 1e-6 && rotation_norm_squared < HUGE,
-        ) && self.validate("surface.velocity", velocities.into_iter().all(is_tame));
+            is_in_range(surface.pose.position) && rotation_norm_squared > 1e-6 && rotation_norm_squared < MAX_MAGNITUDE,
+        ) && self.validate("surface.velocity", velocities.into_iter().all(is_in_range));
         if is_valid && (rotation_norm_squared - 1.0).abs() > 1e-5 {
             surface.pose.rotation = surface.pose.rotation.normalize();
         }
@@ -148,19 +148,19 @@ impl<'a> Scout<'a> {
 
     pub fn velocity_of(&self, surface: &Surface, point: Vec3) -> Vec3 {
         let velocity = surface.velocity_at(point);
-        if self.validate("surface.velocity", is_tame(velocity)) { velocity } else { Vec3::ZERO }
+        if self.validate("surface.velocity", is_in_range(velocity)) { velocity } else { Vec3::ZERO }
     }
 
     pub fn friction(&self, id: SurfaceId, tag: u32) -> f32 {
         let friction = self.world.friction(id, tag);
-        if self.validate("friction", friction.abs() <= HUGE) { friction.max(0.0) } else { 1.0 }
+        if self.validate("friction", friction.abs() <= MAX_MAGNITUDE) { friction.max(0.0) } else { 1.0 }
     }
 
     #[inline]
     pub fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
         let water = point.is_finite().then(|| self.world.water(point, up))??;
-        let is_valid = self.validate("water.depth", water.depth.abs() <= HUGE)
-            && self.validate("water.current", is_tame(water.current));
+        let is_valid = self.validate("water.depth", water.depth.abs() <= MAX_MAGNITUDE)
+            && self.validate("water.current", is_in_range(water.current));
         is_valid.then_some(Water { depth: water.depth.clamp(0.0, MAX_DEPTH), ..water })
     }
 
@@ -169,8 +169,8 @@ impl<'a> Scout<'a> {
         let rotation_norm_squared = pose.rotation.length_squared();
         let is_valid = self.validate(
             "ladder.pose",
-            is_tame(pose.position) && rotation_norm_squared > 1e-6 && rotation_norm_squared < HUGE,
-        ) && self.validate("ladder.half_extents", is_tame(half_extents));
+            is_in_range(pose.position) && rotation_norm_squared > 1e-6 && rotation_norm_squared < MAX_MAGNITUDE,
+        ) && self.validate("ladder.half_extents", is_in_range(half_extents));
         pose.rotation = if is_valid { pose.rotation.normalize() } else { pose.rotation };
         is_valid.then_some(Ladder { pose, half_extents: half_extents.abs() })
     }
@@ -182,12 +182,12 @@ impl<'a> Scout<'a> {
     /// A body with (almost) zero mass counts as immovable.
     pub fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
         let body = self.world.dynamic_body(id)?;
-        let is_valid = self.validate("dynamic_body.mass", (0.0..=HUGE).contains(&body.mass))
-            && self.validate("dynamic_body.center", is_tame(body.center))
+        let is_valid = self.validate("dynamic_body.mass", (0.0..=MAX_MAGNITUDE).contains(&body.mass))
+            && self.validate("dynamic_body.center", is_in_range(body.center))
             && self
                 .validate("dynamic_body.inverse_inertia", body.inverse_inertia.iter().all(|column| column.is_finite()))
-            && self.validate("dynamic_body.gravity", (0.0..=HUGE).contains(&body.gravity));
-        (is_valid && body.mass * HUGE >= 1.0).then_some(body)
+            && self.validate("dynamic_body.gravity", (0.0..=MAX_MAGNITUDE).contains(&body.gravity));
+        (is_valid && body.mass * MAX_MAGNITUDE >= 1.0).then_some(body)
     }
 
     pub fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
@@ -197,12 +197,12 @@ impl<'a> Scout<'a> {
     #[inline]
     pub fn neighbors(&self, center: Vec3, radius: f32, mut visit: impl FnMut(&Neighbor)) {
         self.world.neighbors(center, radius, &mut |it| {
-            let is_a_size = |size: f32| size > 0.0 && size <= HUGE;
-            let is_valid = self.validate("neighbor.center", is_tame(it.center))
+            let is_a_size = |size: f32| size > 0.0 && size <= MAX_MAGNITUDE;
+            let is_valid = self.validate("neighbor.center", is_in_range(it.center))
                 && self.validate("neighbor.capsule", is_a_size(it.capsule.radius) && is_a_size(it.capsule.height))
                 && self.validate("neighbor.mass", is_a_size(it.mass))
-                && self.validate("neighbor.velocity", is_tame(it.velocity) && is_tame(it.drive))
-                && self.validate("neighbor.forward", is_tame(it.forward));
+                && self.validate("neighbor.velocity", is_in_range(it.velocity) && is_in_range(it.desired_velocity))
+                && self.validate("neighbor.forward", is_in_range(it.forward));
             if is_valid && it.is_within(center, radius) {
                 visit(it);
             }
@@ -235,9 +235,9 @@ impl<'a> Scout<'a> {
 
     #[inline(always)]
     fn checked(&self, hit: Hit, direction: Vec3, max_distance: f32) -> Option<Hit> {
-        let is_valid = self.validate("hit.distance", hit.distance.abs() <= HUGE)
-            && self.validate("hit.point", is_tame(hit.point))
-            && self.validate("hit.normal", is_tame(hit.normal));
+        let is_valid = self.validate("hit.distance", hit.distance.abs() <= MAX_MAGNITUDE)
+            && self.validate("hit.point", is_in_range(hit.point))
+            && self.validate("hit.normal", is_in_range(hit.normal));
         let distance = hit.distance.min(max_distance).max(0.0);
         is_valid.then(|| Hit { distance, normal: unit_or(hit.normal, -direction), ..hit })
     }
@@ -268,10 +268,10 @@ fn past_the_budget_a_ray_finds_the_world_solid_as_a_sweep_does() {
             Sweep::Clear
         }
     }
-    let scout = Scout::new(&Empty);
-    let ray = || scout.ray(Probe::Wall, Vec3::ZERO, Vec3::X, 1.0).map(|hit| (hit.distance, hit.allows));
+    let queries = CheckedWorld::new(&Empty);
+    let ray = || queries.ray(Probe::Wall, Vec3::ZERO, Vec3::X, 1.0).map(|hit| (hit.distance, hit.allows));
     assert!((0..MAX_QUERIES_PER_STEP).all(|_| ray().is_none()));
     assert_eq!(ray(), Some((0.0, Allows::NOTHING)));
-    scout.begin_step();
+    queries.begin_step();
     assert_eq!(ray(), None);
 }
