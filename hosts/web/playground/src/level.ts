@@ -35,11 +35,17 @@ export class Level extends Group {
   }
 }
 
+function drawBothSides(meshes: Mesh[]): void {
+  for (const material of meshes.flatMap((mesh) => mesh.material)) material.side = DoubleSide;
+}
+
 export class DroppedLevel extends Level {
   constructor(loaded: Loaded) {
+    // A level that is one closed mesh may be a room, and a double-sided mesh is added as hollow.
+    if (loaded.meshes.length === 1) drawBothSides(loaded.meshes);
     super(loaded);
     // Walls block from both sides, so they are seen from both.
-    for (const material of loaded.meshes.flatMap((mesh) => mesh.material)) material.side = DoubleSide;
+    drawBothSides(loaded.meshes);
     this.starts = findStarts(this.world, loaded.meshes, this.bounds);
     this.addYard();
   }

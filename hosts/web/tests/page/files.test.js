@@ -177,7 +177,8 @@ visit(
     await shoot(page, "bvh");
     const all = { "tower.obj": TOWER, ...read("rigs/knight", "Knight.glb"), ...read("takes/fbx", "OutofRange1.fbx") };
     assert.match(await drop(page, all, 3), /your level.*your character.*OutofRange1/);
-    await drop(page, read("rigs/kaykit_clips", "Med_General.glb"));
+    assert.match(await drop(page, read("rigs/kaykit_clips", "Med_General.glb")), /15 clips for your character/);
+    await drop(page, read("rigs/knight", "Knight.glb"));
     await page.click("text=Only its clips");
     await page.waitForSelector("#message:has-text('clips for your character')");
     const names = await page.locator("#clip option").allTextContents();

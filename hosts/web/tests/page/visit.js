@@ -7,7 +7,12 @@ import { chromium } from "playwright-core";
 import { preview } from "vite";
 
 const { CHROMIUM, CLAMBER_DATA, PLAYGROUND, SCREENSHOTS } = process.env;
-const server = await preview({ root: "playground", base: "/any/folder/", build: { outDir: PLAYGROUND ?? "dist" }, preview: { port: 0, host: "127.0.0.1" } });
+const server = await preview({
+  root: "playground",
+  base: "/any/folder/",
+  build: { outDir: PLAYGROUND ?? "dist" },
+  preview: { port: 0, host: "127.0.0.1" },
+});
 const browser = await chromium.launch({
   executablePath: CHROMIUM ?? execSync("command -v chromium").toString().trim(),
   args: ["--enable-unsafe-swiftshader", "--disable-background-networking"],
