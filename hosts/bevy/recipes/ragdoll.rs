@@ -4,7 +4,7 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_clamber::{Bone, ClamberRagdoll};
 
-/// Each body's bone, the bone that it reaches to, the one that it hangs from, and its radius.
+/// For each body: its bone, the bone at its far end, its parent body's bone, and its radius in metres.
 const PARTS: [(Bone, Bone, Option<Bone>, f32); 10] = [
     (Bone::Hips, Bone::Spine, None, 0.13),
     (Bone::Spine, Bone::LeftUpperArm, Some(Bone::Hips), 0.13),
@@ -17,7 +17,8 @@ const PARTS: [(Bone, Bone, Option<Bone>, f32); 10] = [
     (Bone::RightUpperLeg, Bone::RightLowerLeg, Some(Bone::Hips), 0.08),
     (Bone::RightLowerLeg, Bone::RightFoot, Some(Bone::RightUpperLeg), 0.06),
 ];
-/// The bodies meet the level, in layer 1, and not each other. Leave this layer out of a character's own.
+/// The bodies collide with the level, in layer 1, but not with each other. Leave this layer out of a character's
+/// filters.
 const LAYER: u32 = 1 << 1;
 
 /// Call `ragdoll.get_up()` once it has come to rest. It does nothing before the skeleton has been posed.

@@ -2,21 +2,22 @@
 
 use crate::convert::{ToBevy, ToCore};
 use crate::hierarchy::{ParentSpace, Parents, TransformsMut};
-use crate::messages::Complaint;
+use crate::messages::ErrorLatches;
 use crate::world::AvianWorld;
 use crate::{CameraConfig, Clamber, ClamberError};
 use avian3d::prelude::CollisionLayers;
 use bevy::prelude::*;
 use clamber::{Axes, CameraOutput, FollowCamera};
 
-/// Put it on a camera, and that follows a [`Clamber`]. It swings or lifts before a wall would crowd it, and comes round behind a
-/// climber. What blocks the character blocks it, unless it has `CollisionLayers` of its own.
+/// Makes a camera follow a [`Clamber`]. It swings or lifts to avoid walls, and comes round behind a climber. It uses
+/// the character's `CollisionLayers`, unless it has its own.
 #[derive(Component, Clone, Debug)]
 #[require(CameraConfig, Transform)]
 pub struct ClamberCamera {
     /// The character to follow.
     pub target: Entity,
-    /// How far the player turns the view, in radians: x is to the right, and y is up. Add to it; the next frame uses it up.
+    /// How far the player turns the view, in radians: x is to the right, and y is up. Add to it; the next frame
+    /// consumes it.
     pub orbit: Vec2,
     /// What the distance is multiplied by.
     pub zoom: f32,
@@ -26,17 +27,17 @@ pub struct ClamberCamera {
     view: Option<CameraOutput>,
     /// The target and its count of teleports, as last seen.
     followed: Option<(Entity, u32)>,
-    complaints: [Complaint; 2],
+    errors: ErrorLatches,
 }
 
 impl ClamberCamera {
     /// One that starts behind `target`.
     pub fn new(target: Entity) -> Self {
-        let (orbit, is_aiming, core, view, followed, complaints) = default();
-        Self { target, orbit, zoom: 1.0, is_aiming, core, view, followed, complaints }
+        let (orbit, is_aiming, core, view, followed, errors) = default();
+        Self { target, orbit, zoom: 1.0, is_aiming, core, view, followed, errors }
     }
 
-    /// The way that it looks, for [`ClamberInput::steer`](crate::ClamberInput::steer).
+    /// The view direction, for [`ClamberInput::steer`](crate::ClamberInput::steer).
     pub fn forward(&self) -> Vec3 {
         self.view.map_or(Vec3::NEG_Z, |view| view.forward.bevy())
     }
@@ -51,7 +52,7 @@ impl ClamberCamera {
         self.view.is_some_and(|view| view.is_cut)
     }
 
-    /// Has it start behind the body again, as it does when that is teleported.
+    /// Snaps it back behind the character, as a teleport does.
     pub fn reset(&mut self) {
         self.followed = None;
     }
@@ -69,7 +70,7 @@ pub(crate) fn follow(
         let Some((character, drawn)) = clamber.character().zip(world.global(camera.target)) else { continue };
         camera.core = camera.core.or_else(|| FollowCamera::new(Axes::Y_UP, default()).ok());
         let Some(core) = &mut camera.core else { continue };
-        camera.complaints[0].note(core.set_config(config));
+        camera.errors.config.record(core.set_config(config));
         if camera.followed.replace((camera.target, clamber.teleports)) != Some((camera.target, clamber.teleports)) {
             core.reset();
         }
@@ -77,12 +78,12 @@ pub(crate) fn follow(
         input.orbit = std::mem::take(&mut camera.orbit).core();
         input.head += drawn.translation.core() - character.output().root.position;
         let query = world.as_drawn(Some(camera.target), layers.or(target_layers).copied().unwrap_or_default());
-        camera.view = camera.complaints[1].note(core.update(&query, &input, time.delta_secs())).or(camera.view);
-        errors.write_batch(camera.complaints.iter_mut().filter_map(|complaint| complaint.news(entity)));
+        camera.view = camera.errors.update.record(core.update(&query, &input, time.delta_secs())).or(camera.view);
+        errors.write_batch(camera.errors.take_unreported(entity));
     }
 }
 
-/// It is apart from [`follow`], which reads the transforms of everything.
+/// Writes transforms. Separate from [`follow`], which has read access to every `Transform`.
 pub(crate) fn place(cameras: Query<(Entity, &ClamberCamera)>, mut transforms: TransformsMut, parents: Parents) {
     for (entity, camera) in &cameras {
         let space = ParentSpace::of(entity, &parents, &transforms.as_readonly());

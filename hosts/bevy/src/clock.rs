@@ -1,4 +1,4 @@
-//! How long a step is.
+//! Delta times of a physics step and of a rendered frame.
 
 use avian3d::prelude::{Physics, PhysicsTime};
 use bevy::prelude::*;
@@ -14,7 +14,7 @@ pub(crate) fn measure(time: Res<Time<Physics>>, mut length: ResMut<StepLength>, 
     length.0 = if time.is_paused() { time.elapsed().saturating_sub(before) } else { time.delta() }.as_secs_f32();
 }
 
-/// The seconds of physics that a drawn frame lasts.
+/// A rendered frame's delta time, in seconds of physics time.
 pub(crate) fn frame_length(time: &Time, physics: &Time<Physics>) -> f32 {
     if physics.is_paused() { 0.0 } else { time.delta_secs() * physics.relative_speed() }
 }

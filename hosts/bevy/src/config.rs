@@ -1,4 +1,4 @@
-//! The core's settings, reflected, for inspectors and scenes. Each field links to its unit, default and advice.
+//! The core's settings, reflected, for inspectors and scenes. Each field links to the core's documentation of it.
 
 use avian3d::prelude::Collider;
 use bevy::prelude::*;
@@ -158,8 +158,8 @@ reflected_structs! {
 }
 
 impl ClamberConfig {
-    /// The standing capsule, about the soles. A character needs no collider to move. Give it this one, and a kinematic
-    /// body, so that sensors, dynamic bodies and other characters meet it.
+    /// The standing capsule, with its origin at the soles. A character needs no collider to move. Give it this one, and
+    /// a kinematic body, so that sensors, dynamic bodies and other characters detect it.
     pub fn collider(&self) -> Collider {
         let (Capsule { radius, height }, skin) = (self.body.capsule, self.body.skin);
         Collider::capsule_endpoints(radius, Vec3::Y * (skin + radius), Vec3::Y * (skin + height - radius))

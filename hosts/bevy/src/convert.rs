@@ -1,4 +1,4 @@
-//! Between Bevy's vectors and the core's, which come from another version of glam.
+//! Converts between Bevy's types and the core's, which come from another version of glam.
 
 use bevy::prelude::*;
 use clamber::{Pose, SurfaceId};

@@ -28,7 +28,7 @@ type Drawn<'a> = (&'a ClamberDebug, Option<(&'a Clamber, &'a ClamberOutput)>, Op
 
 fn draw(characters: Query<Drawn>, mut gizmos: Gizmos<ClamberGizmos>) {
     for (debug, character, limbs) in &characters {
-        debug.of_step.iter().chain(&debug.of_feet).for_each(|seen| draw_cast(&mut gizmos, seen));
+        debug.step_casts.iter().chain(&debug.pose_casts).for_each(|seen| draw_cast(&mut gizmos, seen));
         let Some((Some(character), output)) = character.map(|(clamber, output)| (clamber.character(), output)) else {
             continue;
         };

@@ -1,8 +1,9 @@
-//! Characters that go to a goal by themselves.
+//! Characters that navigate to a goal by themselves.
 
 use crate::clock::StepLength;
 use crate::convert::{ToBevy, ToCore};
 use crate::input::Presses;
+use crate::skeleton::Binding;
 use crate::world::AvianWorld;
 use crate::{Clamber, ClamberError, ClamberRoutes, Problem};
 use avian3d::prelude::CollisionLayers;
@@ -10,23 +11,23 @@ use bevy::prelude::*;
 use clamber::pilot::PilotConfig;
 use clamber_planner::{Navigation, Navigator, NoRoute, PlannerError};
 
-/// Takes a [`Clamber`] to a place, over [`ClamberRoutes`]. While it has one, the sticks and buttons of the character's
-/// [`ClamberInput`](crate::ClamberInput) are ignored; pushes and triggers still count.
+/// Navigates a [`Clamber`] to a position, over [`ClamberRoutes`]. While it has one, the sticks and buttons of the
+/// character's [`ClamberInput`](crate::ClamberInput) are ignored; impulses, forces and triggers still apply.
 #[derive(Component, Clone, Debug, Default)]
 #[require(Clamber)]
 pub struct ClamberGoal {
-    /// Where the soles should come to stand, or `None` to stop. A chaser may set it every frame.
+    /// The destination of the soles, in world space, or `None` to stop. A chaser may set it every frame.
     pub place: Option<Vec3>,
     /// The entity with the routes to use, if there is more than one.
     pub routes: Option<Entity>,
     /// How fast to walk.
     pub pilot: PilotConfig,
     navigator: Navigator,
-    /// Whether there are no routes, and none on the way.
+    /// Whether there are no routes, and no bake is under way.
     lacks_routes: bool,
-    /// What was last refused, and whether the game is still to be told.
-    refusal: Option<PlannerError>,
-    is_news: bool,
+    /// The latest step's error, and whether it is still to be reported.
+    last_error: Option<PlannerError>,
+    is_unreported: bool,
 }
 
 impl ClamberGoal {
@@ -37,11 +38,11 @@ impl ClamberGoal {
 
     /// How the journey is going.
     pub fn status(&self) -> Navigation {
-        let is_heard = self.navigator.goal() == self.place.map(ToCore::core);
+        let is_goal_current = self.navigator.goal() == self.place.map(ToCore::core);
         match self.navigator.status() {
             _ if self.lacks_routes && self.place.is_some() => Navigation::NoRoute(NoRoute::NotBaked),
             Navigation::Going => Navigation::Going,
-            _ if !is_heard && self.place.is_some() => Navigation::Planning,
+            _ if !is_goal_current && self.place.is_some() => Navigation::Planning,
             status => status,
         }
     }
@@ -67,21 +68,42 @@ pub(crate) fn navigate(
         let routes = goal.routes.map_or(all_routes.iter().next(), |routes| all_routes.get(routes).ok());
         goal.lacks_routes = routes.is_none_or(|routes| routes.planner().is_none() && !routes.is_baking());
         let (Some(planner), Some(character)) = (routes.and_then(ClamberRoutes::planner), clamber.character()) else {
-            // The path that it had was on routes that are gone.
-            (goal.navigator, goal.is_news, presses.piloted) = (Navigator::default(), false, None);
+            // Any path that it had was planned on routes that no longer exist.
+            (goal.navigator, goal.is_unreported, presses.piloted) = (Navigator::default(), false, None);
             return;
         };
-        let ClamberGoal { place, pilot, navigator, refusal, is_news, .. } = &mut *goal;
+        let ClamberGoal { place, pilot, navigator, last_error, is_unreported, .. } = &mut *goal;
         let query = world.as_stepped(Some(entity), layers.copied().unwrap_or_default());
         let output = navigator.set_goal(place.map(ToCore::core)).and_then(|()| {
             navigator.set_config(*pilot)?;
             Ok(navigator.update(&query, planner, character, dt)?)
         });
-        *is_news = output.is_err() && refusal.is_none();
-        *refusal = output.clone().err();
+        *is_unreported = output.is_err() && last_error.is_none();
+        *last_error = output.clone().err();
         presses.piloted = output.ok().filter(|output| output.status != Navigation::Idle).map(|output| output.input);
     });
-    for (entity, goal, ..) in characters.iter().filter(|(_, goal, ..)| goal.is_news) {
-        errors.write_batch(goal.refusal.clone().map(|error| ClamberError { entity, problem: Problem::Planner(error) }));
+    for (entity, goal, ..) in characters.iter().filter(|(_, goal, ..)| goal.is_unreported) {
+        errors.write_batch(
+            goal.last_error.clone().map(|error| ClamberError { entity, problem: Problem::Planner(error) }),
+        );
+    }
+}
+
+/// A figure's proportions change what its character can reach, so routes are fitted to the first figure that uses them,
+/// for as long as it does.
+pub(crate) fn fit_routes_to_figures(
+    mut all_routes: Query<(Entity, &mut ClamberRoutes)>,
+    figures: Query<(Entity, &ClamberGoal, &Binding)>,
+) {
+    for (index, (entity, mut routes)) in all_routes.iter_mut().enumerate() {
+        let fit_of = |(character, goal, binding): (Entity, &ClamberGoal, &Binding)| {
+            let is_user = goal.routes.map_or(index == 0, |used| used == entity);
+            Some((character, *binding.fitted_rig().filter(|_| is_user)?))
+        };
+        let same = routes.figure().and_then(|(character, _)| fit_of(figures.get(character).ok()?));
+        let figure = same.or_else(|| figures.iter().find_map(fit_of));
+        if figure.is_some() && figure != routes.figure() {
+            routes.set_figure(figure);
+        }
     }
 }

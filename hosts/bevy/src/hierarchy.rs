@@ -1,4 +1,5 @@
-//! Between a parent's space and the world, from local transforms. A `GlobalTransform` is stale until it is propagated.
+//! Converts between parent space and world space using local transforms, as a `GlobalTransform` is stale until it is
+//! propagated.
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::Affine3A;
@@ -8,6 +9,10 @@ use bevy::prelude::*;
 pub(crate) type Parents<'w, 's> = Query<'w, 's, &'static ChildOf, Allow<Disabled>>;
 pub(crate) type Transforms<'w, 's> = Query<'w, 's, &'static Transform, Allow<Disabled>>;
 pub(crate) type TransformsMut<'w, 's> = Query<'w, 's, &'static mut Transform, Allow<Disabled>>;
+
+pub(crate) fn self_and_ancestors(entity: Entity, parents: &Parents) -> impl Iterator<Item = Entity> {
+    std::iter::once(entity).chain(parents.iter_ancestors(entity))
+}
 
 /// The space that an entity's `Transform` is in. It may be scaled, mirrored or sheared.
 #[derive(Clone, Copy)]
@@ -23,12 +28,12 @@ impl ParentSpace {
         self.0.map_or(local, |space| space.transform_point3(local))
     }
 
-    /// Where an entity with this local rotation is seen to face. It is no unit vector.
+    /// The world-space forward direction of an entity with this local rotation. Not normalised.
     pub fn forward(self, local: Quat) -> Vec3 {
         self.0.map_or(local * Vec3::NEG_Z, |space| space.transform_vector3(local * Vec3::NEG_Z))
     }
 
-    /// The local transform that is at `world` and faces its way. There is none under a scale of zero.
+    /// The local transform with the position and facing of `world`. `None` under a scale of zero.
     pub fn localize(self, world: Transform) -> Option<Transform> {
         let Some(inverse) = self.0.map(|space| space.inverse()) else { return Some(world) };
         let [forward, up] = [world.forward(), world.up()].map(|axis| Dir3::new(inverse.transform_vector3(*axis)));

@@ -1,23 +1,23 @@
-//! A character's orders, and presses that fall between its steps.
+//! A character's input, and the buffer for presses that fall between its steps.
 
 use crate::convert::ToCore;
 use bevy::prelude::*;
 use clamber::{Character, CharacterInput, Drive, Facing, Permissions, WallStick};
 
-/// Orders for a [`Clamber`](crate::Clamber). Write them from any schedule. They hold until they are changed, apart from
-/// those that say that the next step uses them up.
+/// Input for a [`Clamber`](crate::Clamber). Write it from any schedule. Each field holds until it is changed, unless it
+/// says that the next step consumes it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[require(Presses)]
 #[non_exhaustive]
 pub struct ClamberInput {
-    /// Where to go off the wall, in world space. Length 1 is full speed.
+    /// Where to go when not on a wall, in world space. Length 1 is full speed.
     pub movement: Vec3,
     /// Where to go on a wall: x is right and y is up. Usually the raw stick.
     pub wall_movement: Vec2,
     /// Where the camera looks, in world space. Only strafing and aiming need it.
     pub look: Vec3,
-    /// Set it to have each step read `wall_movement` as a stick that is seen along `look`, so that a push toward the wall
-    /// climbs it wherever the camera is. See [`WallStick`].
+    /// Set it to make `wall_movement` relative to the camera's `look`, so that pushing toward the wall climbs it
+    /// wherever the camera is. See [`WallStick`].
     pub wall_stick: Option<WallStick>,
     /// What to face.
     pub facing: Facing,
@@ -29,44 +29,46 @@ pub struct ClamberInput {
     pub grab: bool,
     /// Held to start a climb, mantle or vault at once, and the only way to start one that is on request.
     pub request: bool,
-    /// Jumps, or on a wall leaps, each time it turns true. Both `pressed` and `just_pressed` serve, but a
+    /// Jumps, or on a wall leaps, each time it turns true. Either `pressed` or `just_pressed` works, but
     /// `mover.jump_cut` needs `pressed`.
     pub jump: bool,
-    /// Jumps off the wall, likewise.
+    /// Jumps off the wall, each time it turns true.
     pub jump_away: bool,
-    /// Lets go, or on the ground climbs down a nearby edge, likewise.
+    /// Lets go, or on the ground climbs down a nearby edge, each time it turns true.
     pub let_go: bool,
     /// What climbing the game allows.
     pub permissions: Permissions,
-    /// A clip's progress, from 0 to 1, to pace an attach, a mantle or a vault by. With `None` the config times them.
+    /// A clip's progress, from 0 to 1, to drive an attach, a mantle or a vault. With `None` the config times them.
     pub clip_progress: Option<f32>,
-    /// A change of velocity off the wall, such as a knock-back. The next step uses it up.
+    /// A change of velocity, such as a knock-back. A firm hold withstands one under the wall's `knock_off`. The next
+    /// step consumes it.
     pub impulse: Vec3,
-    /// A sustained push off the wall, such as wind, in m/s².
+    /// A sustained acceleration in m/s², such as wind, when not on a wall.
     pub force: Vec3,
-    /// Extra motion off the wall, such as root motion. The next step uses it up.
+    /// Extra motion, such as root motion, when not on a wall. The next step consumes it.
     pub displacement: Vec3,
     /// Bit `i` fires [behaviour](crate::ClamberBehaviors) trigger `i`, and the game's own moves see it. The next step
-    /// uses it up.
+    /// consumes it.
     pub triggers: u64,
-    /// Ends the running behaviour, if its exit time has passed. The next step uses it up.
+    /// Ends the running behaviour, if its exit time has passed. The next step consumes it.
     pub stop_behavior: bool,
 }
 
-/// Of jump, jump away and let go: which were down when last seen, and which have gone down since the last step.
+/// Edge detection for `[jump, jump_away, let_go]`: which were down when last seen, and which have been pressed since
+/// the last step.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub(crate) struct Presses {
     down: [bool; 3],
-    waiting: [bool; 3],
-    /// What a goal has ordered for the next step, in place of the sticks and buttons.
+    pressed: [bool; 3],
+    /// A goal's input for the next step, which replaces the sticks and buttons.
     pub piloted: Option<CharacterInput>,
 }
 
 pub(crate) fn catch_presses(mut characters: Query<(&ClamberInput, &mut Presses)>) {
     for (input, mut presses) in &mut characters {
         let down = [input.jump, input.jump_away, input.let_go];
-        let waiting = std::array::from_fn(|key| presses.waiting[key] || (down[key] && !presses.down[key]));
-        (presses.down, presses.waiting) = (down, waiting);
+        let pressed = std::array::from_fn(|key| presses.pressed[key] || (down[key] && !presses.down[key]));
+        (presses.down, presses.pressed) = (down, pressed);
     }
 }
 
@@ -78,14 +80,15 @@ impl ClamberInput {
         self.movement = forward * self.wall_movement.y + forward.cross(Vec3::Y) * self.wall_movement.x;
     }
 
+    /// Builds a step's input, consuming the buffered presses and the fields that last one step.
     pub(crate) fn take(&mut self, presses: &mut Presses, character: &Character) -> CharacterInput {
         use std::mem::take;
         let (stick, climber) = (self.wall_movement.core(), character.climber());
-        let seen =
+        let camera_relative =
             |it: &mut WallStick| it.update(stick, self.look.core(), &climber.body_config().axes, &climber.output());
-        // A stick or a look that is refused here is refused by the step too, and reported from there.
-        let wall_movement = self.wall_stick.as_mut().map(seen).and_then(Result::ok).unwrap_or(stick);
-        let [jump, jump_away, let_go] = take(&mut presses.waiting);
+        // If the stick or the look is invalid, the step rejects it too, and reports it.
+        let wall_movement = self.wall_stick.as_mut().map(camera_relative).and_then(Result::ok).unwrap_or(stick);
+        let [jump, jump_away, let_go] = take(&mut presses.pressed);
         let own = CharacterInput::default()
             .with_movement(self.movement.core())
             .with_wall_movement(wall_movement)

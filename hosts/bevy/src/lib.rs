@@ -1,7 +1,7 @@
 //! Climbing, mantling, foot IK and turning for Bevy characters, on Avian physics.
 //!
 //! Add [`ClamberPlugin`], spawn a [`Clamber`], write its [`ClamberInput`], and read its [`ClamberOutput`] and the
-//! [`ClamberEvent`] messages. Add a [`ClamberSkeleton`] to have feet and climbing limbs put on its bones.
+//! [`ClamberEvent`] messages. Add a [`ClamberSkeleton`] to apply foot IK and climbing poses to its bones.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -10,7 +10,6 @@
 #[doc = include_str!("../../../docs/bevy.md")]
 struct CodeInTheManual;
 
-mod animations;
 mod camera;
 mod character;
 mod clock;
@@ -23,6 +22,7 @@ mod gizmos;
 mod goal;
 mod hierarchy;
 mod input;
+mod marks;
 mod mass;
 mod messages;
 mod moves;
@@ -30,11 +30,13 @@ mod output;
 mod probes;
 #[cfg(feature = "planner")]
 mod routes;
+mod schedule;
 mod skeleton;
+mod step;
 mod world;
+mod write_state;
 mod writes;
 
-pub use animations::ClamberAnimations;
 pub use camera::ClamberCamera;
 pub use character::{Clamber, ClamberBehaviors};
 pub use clamber::animation::Bone;
@@ -47,14 +49,17 @@ pub use config::{CameraConfig, ClamberConfig, FootIkConfig};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{ClamberDebugPlugin, ClamberGizmos};
 pub use input::ClamberInput;
+pub use marks::{Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 pub use messages::{ClamberError, ClamberEvent, ClipFinished, Footstep, Problem};
 pub use moves::ClamberMoves;
 pub use output::{ClamberOutput, Contact, Ground, Slide, Traversal};
 pub use probes::ClamberDebug;
+pub use schedule::ClamberSystems;
 pub use skeleton::{
-    BoneMotion, BoneNames, ClamberLimbs, ClamberPace, ClamberRagdoll, ClamberSkeleton, LimbNames, LimbTarget, Posture,
+    BoneMotion, BoneNames, ClamberAnimations, ClamberLimbs, ClamberPace, ClamberRagdoll, ClamberSkeleton, LimbNames,
+    LimbTarget, Posture,
 };
-pub use world::{AvianQuery, AvianWorld, Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
+pub use world::{AvianQuery, AvianWorld};
 #[cfg(feature = "planner")]
 pub use {clamber_planner as planner, goal::ClamberGoal, routes::ClamberRoutes};
 
@@ -75,6 +80,7 @@ use avian3d::prelude::{PhysicsSystems, RigidBody};
 use bevy::app::AnimationSystems;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
+use schedule::StepsAreFixed;
 
 /// Moves every [`Clamber`], and poses every [`ClamberSkeleton`].
 #[derive(Clone, Copy, Debug)]
@@ -95,24 +101,6 @@ impl Default for ClamberPlugin {
         Self::new(FixedPostUpdate)
     }
 }
-
-/// The plugin's systems, to order your own against.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ClamberSystems {
-    /// In the plugin's schedule, after physics: reads inputs, and writes transforms, outputs and events.
-    Step,
-    /// In `First`: gives bones back the transforms that they had before IK.
-    RestoreBones,
-    /// In `PostUpdate`, after animation and before transforms are propagated: puts IK on the bones.
-    PoseBones,
-    /// In `PostUpdate`, before the bones are posed: moves each [`ClamberCamera`].
-    Follow,
-}
-
-/// Whether characters are drawn between their steps.
-#[derive(Resource)]
-struct StepsAreFixed(bool);
 
 impl Plugin for ClamberPlugin {
     fn build(&self, app: &mut App) {
@@ -146,7 +134,7 @@ impl Plugin for ClamberPlugin {
             )
             .add_systems(
                 self.schedule,
-                (writes::follow_reparenting, writes::copy_body_writes, writes::catch::<()>)
+                (writes::follow_reparenting, writes::copy_body_writes, writes::detect::<()>)
                     .chain()
                     .after(PhysicsSystems::First)
                     .before(PhysicsSystems::Prepare),
@@ -156,11 +144,11 @@ impl Plugin for ClamberPlugin {
                 (
                     (clock::measure, world::sample_step).chain(),
                     input::catch_presses,
-                    // For a system that is ordered only before this set.
-                    writes::catch::<Without<RigidBody>>,
-                    character::step,
-                    (mass::apply_impulses, mass::note_presences),
-                    (character::publish, animations::publish, writes::note_body_poses, easing::forget_writes),
+                    // Catches writes by a game system that runs before this set, but after physics has begun.
+                    writes::detect::<Without<RigidBody>>,
+                    step::advance,
+                    (mass::apply_impulses, mass::record_neighbors),
+                    (step::publish, skeleton::animations::publish, writes::record_body_poses, easing::forget_writes),
                 )
                     .chain()
                     .in_set(ClamberSystems::Step),
@@ -182,14 +170,14 @@ impl Plugin for ClamberPlugin {
                 (skeleton::solve, skeleton::write, skeleton::ragdoll::follow).chain().in_set(ClamberSystems::PoseBones),
             );
         #[cfg(feature = "gltf")]
-        app.add_systems(PostUpdate, animations::gltf::bake.before(ClamberSystems::PoseBones));
+        app.add_systems(PostUpdate, skeleton::animations::gltf::bake.before(ClamberSystems::PoseBones));
         #[cfg(feature = "planner")]
         app.add_systems(Last, routes::watch_level.after(world::sample_frame)).add_systems(
             self.schedule,
-            (routes::watch_level, routes::fit_to_figures, routes::bake, goal::navigate)
+            (routes::watch_level, goal::fit_routes_to_figures, routes::bake, goal::navigate)
                 .chain()
                 .after(world::sample_step)
-                .before(character::step)
+                .before(step::advance)
                 .in_set(ClamberSystems::Step),
         );
     }

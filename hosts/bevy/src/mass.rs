@@ -1,7 +1,7 @@
 //! A character's effect on Avian's dynamic bodies, and on other characters.
 
-use crate::hierarchy::Parents;
-use crate::world::Presence;
+use crate::character::NeighborSnapshot;
+use crate::hierarchy::{Parents, self_and_ancestors};
 use crate::{Clamber, ClamberOutput};
 use avian3d::dynamics::solver::constraint_graph::ConstraintGraph;
 use avian3d::prelude::{ColliderOf, Forces, RigidBody, WriteRigidBodyForces};
@@ -23,14 +23,14 @@ pub(crate) fn apply_impulses(
     }
 }
 
-pub(crate) fn note_presences(mut characters: Query<(&Clamber, &mut Presence)>) {
-    for (clamber, mut presence) in &mut characters {
-        presence.0 = clamber.character().map(|character| character.as_neighbor(Default::default()));
+pub(crate) fn record_neighbors(mut characters: Query<(&Clamber, &mut NeighborSnapshot)>) {
+    for (clamber, mut snapshot) in &mut characters {
+        snapshot.0 = clamber.character().map(|character| character.as_neighbor(Default::default()));
     }
 }
 
-/// Keeps the solver from shoving things a second time with a character's own body, whose mass it takes for infinite. The
-/// contacts stay, and so do their collision events.
+/// Drops the solver constraints of a character's own body. The solver treats its mass as infinite, and would push
+/// things that [`apply_impulses`] already has. The contacts stay, and so do their collision events.
 pub(crate) fn drop_own_contacts(
     mut graph: ResMut<ConstraintGraph>,
     characters: Query<&Clamber>,
@@ -38,8 +38,7 @@ pub(crate) fn drop_own_contacts(
     parents: Parents,
 ) {
     let is_own = |body: Entity| {
-        let character =
-            || std::iter::once(body).chain(parents.iter_ancestors(body)).find_map(|it| characters.get(it).ok());
+        let character = || self_and_ancestors(body, &parents).find_map(|it| characters.get(it).ok());
         bodies.get(body).is_ok_and(|body| !body.is_dynamic()) && character().is_some_and(|it| !it.is_suspended())
     };
     for color in &mut graph.colors {

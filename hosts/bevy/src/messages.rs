@@ -1,4 +1,4 @@
-//! What the plugin tells the game.
+//! The messages that the plugin sends.
 
 use bevy::prelude::*;
 
@@ -22,21 +22,22 @@ pub struct Footstep {
     pub leg: usize,
     /// True as it is planted, false as it lifts.
     pub planted: bool,
-    /// Where, on the ground.
+    /// The point on the ground, in world space.
     pub point: Vec3,
     /// The ground's normal there.
     pub normal: Vec3,
-    /// The collider trodden on.
+    /// The collider under the foot.
     pub surface: Entity,
 }
 
-/// A clip that [`ClamberAnimations::play`](crate::ClamberAnimations::play) started has ended, by itself or as a move took the body.
+/// A clip that [`ClamberAnimations::play`](crate::ClamberAnimations::play) started has finished, or a move has
+/// interrupted it.
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClipFinished {
     /// The character.
     pub entity: Entity,
-    /// The clip's.
+    /// The clip's name.
     pub name: String,
 }
 
@@ -62,7 +63,7 @@ pub enum Problem {
     #[error("no bones are named {missing:?}; the names that exist are {existing:?}")]
     #[non_exhaustive]
     MissingBones {
-        /// The names looked for. With no [`BoneNames`](crate::BoneNames), those of the naming that came nearest.
+        /// The names looked for. With no [`BoneNames`](crate::BoneNames), those of the closest known naming convention.
         missing: Vec<String>,
         /// The names of all the descendants.
         existing: Vec<String>,
@@ -79,22 +80,35 @@ pub enum Problem {
     Planner(clamber_planner::PlannerError),
 }
 
-/// Keeps a fault that repeats every frame from being sent every frame.
+/// Reports an error once, when it first appears, however many frames repeat it. Errors are compared by field.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Complaint {
+pub(crate) struct ErrorLatch {
     sent: Option<&'static str>,
     latest: Option<clamber::Error>,
 }
 
-impl Complaint {
-    pub fn note<T>(&mut self, result: Result<T, clamber::Error>) -> Option<T> {
+impl ErrorLatch {
+    pub fn record<T>(&mut self, result: Result<T, clamber::Error>) -> Option<T> {
         self.latest = result.as_ref().err().copied();
         result.ok()
     }
 
-    pub fn news(&mut self, entity: Entity) -> Option<ClamberError> {
+    fn take_unreported(&mut self, entity: Entity) -> Option<ClamberError> {
         let sent = std::mem::replace(&mut self.sent, self.latest.map(|error| error.field()));
         self.latest.filter(|_| sent != self.sent).map(|error| ClamberError { entity, problem: error.into() })
+    }
+}
+
+/// A controller's errors: from setting its config, and from updating it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ErrorLatches {
+    pub config: ErrorLatch,
+    pub update: ErrorLatch,
+}
+
+impl ErrorLatches {
+    pub fn take_unreported(&mut self, entity: Entity) -> impl Iterator<Item = ClamberError> {
+        [&mut self.config, &mut self.update].into_iter().filter_map(move |latch| latch.take_unreported(entity))
     }
 }
 

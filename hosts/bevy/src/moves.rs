@@ -8,21 +8,21 @@ use std::any::Any;
 /// A character's own [moves](clamber::moves), and their state. They are asked in this order, before the built-in ones.
 /// To roll back, clone it along with the [`Clamber`](crate::Clamber).
 #[derive(Component, Debug, Default)]
-pub struct ClamberMoves(Vec<Box<dyn Held>>);
+pub struct ClamberMoves(Vec<Box<dyn StoredMove>>);
 
-trait Held: AnyMove + Any + Send + Sync + std::fmt::Debug {
-    fn boxed(&self) -> Box<dyn Held>;
+trait StoredMove: AnyMove + Any + Send + Sync + std::fmt::Debug {
+    fn clone_box(&self) -> Box<dyn StoredMove>;
 }
 
-impl<M: Maneuver<State: Send + Sync> + Clone + Send + Sync + 'static> Held for CustomMove<M> {
-    fn boxed(&self) -> Box<dyn Held> {
+impl<M: Maneuver<State: Send + Sync> + Clone + Send + Sync + 'static> StoredMove for CustomMove<M> {
+    fn clone_box(&self) -> Box<dyn StoredMove> {
         Box::new(self.clone())
     }
 }
 
 impl Clone for ClamberMoves {
     fn clone(&self) -> Self {
-        Self(self.0.iter().map(|held| held.boxed()).collect())
+        Self(self.0.iter().map(|stored| stored.clone_box()).collect())
     }
 }
 
@@ -44,8 +44,8 @@ impl ClamberMoves {
         (&mut **self.0.get_mut(index)? as &mut dyn Any).downcast_mut()
     }
 
-    /// There is room for one too many, for the core to refuse.
-    pub(crate) fn lend(&mut self) -> ArrayVec<&mut dyn AnyMove, { MAX_CUSTOM_MOVES + 1 }> {
-        self.0.iter_mut().take(MAX_CUSTOM_MOVES + 1).map(|held| &mut **held as _).collect()
+    /// The moves, as the core takes them. There is room for one too many, so that the core reports the excess.
+    pub(crate) fn as_dyn(&mut self) -> ArrayVec<&mut dyn AnyMove, { MAX_CUSTOM_MOVES + 1 }> {
+        self.0.iter_mut().take(MAX_CUSTOM_MOVES + 1).map(|stored| &mut **stored as _).collect()
     }
 }

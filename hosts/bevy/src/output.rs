@@ -16,21 +16,21 @@ pub struct ClamberOutput {
     pub mode: Mode,
     /// Which clip fits on the ground.
     pub gait: Gait,
-    /// Its soles. Its `Transform` is drawn on the way here from the step before.
+    /// The pose at its soles. Its `Transform` is interpolated from the previous step's root to this one.
     pub root: Transform,
     /// Its velocity.
     pub velocity: Vec3,
-    /// Its level speed, relative to what carries it.
+    /// Its horizontal speed, relative to the surface that carries it.
     pub speed: f32,
-    /// Its velocity relative to that, for a blend space: to its own right (x), up (y) and forward (z).
+    /// Its velocity relative to that surface, in local space, for a blend space: right (x), up (y) and forward (z).
     pub local_velocity: Vec3,
     /// Whether it is shorter than standing.
     pub crouched: bool,
     /// What it stands on.
     pub ground: Option<Ground>,
-    /// What it is sliding down, for being too steep to stand on.
+    /// The slope that it is sliding down, which is too steep to stand on.
     pub slide: Option<Slide>,
-    /// How fast it is turning, per second.
+    /// Its yaw rate relative to its support, in rad/s.
     pub yaw_rate: f32,
     /// How far it still has to turn.
     pub remaining_angle: f32,
@@ -85,7 +85,7 @@ pub struct Contact {
     pub normal: Vec3,
     /// How fast the two were closing along the normal, or zero.
     pub closing_speed: f32,
-    /// What the character did to it. The plugin has given that to a dynamic body.
+    /// The character's impulse on it. The plugin has already applied that, if it is a dynamic body.
     pub impulse: Vec3,
 }
 
@@ -199,7 +199,7 @@ impl ClamberOutput {
         })
     }
 
-    /// What it says to a [`clamber::Figure`], for a game that runs one itself.
+    /// The input for a [`clamber::Figure`], for a game that runs one itself.
     pub fn figure_input(&self) -> FigureInput {
         let mut input = FigureInput::new(self.root.core());
         (input.mode, input.action, input.water_depth) = (self.mode, self.action, self.water_depth);

@@ -1,17 +1,17 @@
-//! Keeps a character's casts, to be drawn.
+//! Records a character's casts, for debug drawing.
 
 use bevy::prelude::*;
 use clamber::{Observation, Observed, SpatialQuery};
 use std::cell::RefCell;
 
-/// On a character, has `ClamberDebugPlugin` draw its probes, targets and refusals. Without it nothing is recorded.
+/// Makes `ClamberDebugPlugin` draw this character's probes, targets and refusals. Without it nothing is recorded.
 #[derive(Component, Clone, Debug, Default)]
 pub struct ClamberDebug {
-    pub(crate) of_step: Vec<Observation>,
-    pub(crate) of_feet: Vec<Observation>,
+    pub(crate) step_casts: Vec<Observation>,
+    pub(crate) pose_casts: Vec<Observation>,
 }
 
-/// Does `work` on `world`, and if there is a `log`, replaces it with the casts made.
+/// Runs `work` on `world`. If there is a `log`, replaces its contents with the casts made.
 pub(crate) fn recording<T>(
     world: &impl SpatialQuery,
     log: Option<&mut Vec<Observation>>,

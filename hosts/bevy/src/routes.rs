@@ -1,9 +1,8 @@
-//! Bakes the level's routes in the background, and keeps them up with it.
+//! Bakes the level's routes in the background, and bakes them again when it changes.
 
 use crate::convert::{ToBevy, ToCore};
-use crate::skeleton::Binding;
 use crate::world::{Edits, Scenery, SceneryPiece};
-use crate::{ClamberConfig, ClamberError, ClamberGoal, Problem};
+use crate::{ClamberConfig, ClamberError, Problem};
 use avian3d::prelude::CollisionLayers;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
@@ -17,17 +16,18 @@ use std::thread::JoinHandle;
 /// A navmesh and its links, for one kind of character. Spawn one, and each [`ClamberGoal`](crate::ClamberGoal) uses it.
 ///
 /// It is baked from the static colliders, on other threads. When one of those is added, changed or removed, that part
-/// is baked again, and the old routes serve meanwhile. Its `CollisionLayers` choose the colliders, as a character's do.
+/// is baked again, and the old routes are used meanwhile. Its `CollisionLayers` choose the colliders, as a character's
+/// do.
 #[derive(Component, Debug)]
 pub struct ClamberRoutes {
     config: PlannerConfig,
     /// The character whose figure the config is fitted to, and its rig.
     figure: Option<(Entity, FigureRig)>,
     planner: Option<Arc<Planner>>,
-    /// It is kept until a figure is fitted, as it may have been baked for that.
+    /// A saved bake. It is kept until a figure is fitted, as it may have been baked with the fitted config.
     saved: Option<Arc<[u8]>>,
     job: Option<JoinHandle<Result<Planner, PlannerError>>>,
-    /// The bits of the share of the job that is done.
+    /// The job's progress from 0 to 1, as the bits of an `f32`.
     progress: Arc<AtomicU32>,
     /// The colliders in the latest bake.
     baked: EntityHashMap<SceneryPiece>,
@@ -56,14 +56,14 @@ impl ClamberRoutes {
         PlannerConfig::new(character.into()).into()
     }
 
-    /// Only over the ground above and below the box between two corners.
+    /// Limits the bake to the horizontal extent of the box between two corners.
     #[must_use]
     pub fn within(self, corner: Vec3, opposite: Vec3) -> Self {
         Self { config: self.config.with_bounds(corner.core(), opposite.core()), ..self }
     }
 
-    /// Starts from what [`Planner::save`] wrote, so spawn it once the level is there. If that does not match the level or
-    /// the config, the reason is logged, and it bakes.
+    /// Loads a bake that [`Planner::save`] wrote, so spawn it after the level. If the bake does not match the level or
+    /// the config, the reason is logged, and it bakes afresh.
     #[must_use]
     pub fn with_saved(self, bytes: Vec<u8>) -> Self {
         Self { saved: Some(bytes.into()), ..self }
@@ -74,12 +74,12 @@ impl ClamberRoutes {
         self.planner.as_deref()
     }
 
-    /// The share that is done of a bake that is under way.
+    /// The progress of the running bake, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
         self.job.as_ref().map(|_| f32::from_bits(self.progress.load(Ordering::Relaxed)))
     }
 
-    /// Looks for changes in the level. This is needed only after one that bypasses change detection.
+    /// Checks the level for changes. This is needed only after one that bypasses change detection.
     pub fn refresh(&mut self) {
         self.is_stale = true;
     }
@@ -92,6 +92,19 @@ impl ClamberRoutes {
     /// Whether a bake is under way, or about to be.
     pub(crate) fn is_baking(&self) -> bool {
         self.is_stale || self.job.is_some()
+    }
+
+    pub(crate) fn figure(&self) -> Option<(Entity, FigureRig)> {
+        self.figure
+    }
+
+    /// Fits the config to a character's rig, and bakes again if that changes it.
+    pub(crate) fn set_figure(&mut self, figure: Option<(Entity, FigureRig)>) {
+        let before = self.fitted_config();
+        self.figure = figure;
+        if self.fitted_config() != before {
+            (self.is_stale, self.tries_saved) = (true, true);
+        }
     }
 
     /// The config to bake with.
@@ -109,10 +122,11 @@ impl ClamberRoutes {
         let saved = if self.figure.is_some() { self.saved.take() } else { self.saved.clone() };
         let saved = saved.filter(|_| std::mem::take(&mut self.tries_saved));
         progress.store(0, Ordering::Relaxed);
-        // Not a task: the planner has a pool of its own, and would hold one of Bevy's threads while it waited.
+        // A thread, not a Bevy task: the planner has its own pool, and would block one of Bevy's threads while it
+        // waited.
         self.job = Some(std::thread::spawn(move || {
             let (geometry, report) =
-                (Geometry::from(&world), |share: f32| progress.store(share.to_bits(), Ordering::Relaxed));
+                (Geometry::from(&world), |fraction: f32| progress.store(fraction.to_bits(), Ordering::Relaxed));
             let load =
                 |bytes: Arc<[u8]>| Planner::load(&bytes, config, &geometry).inspect_err(|error| warn!("{error}")).ok();
             match (saved.and_then(load), last) {
@@ -124,7 +138,7 @@ impl ClamberRoutes {
     }
 }
 
-/// It runs in each step, and in each frame so as to miss no removal.
+/// Marks routes stale when the scenery changes. It runs every frame as well as every step, so as to miss no removal.
 pub(crate) fn watch_level(
     mut all_routes: Query<(&mut ClamberRoutes, Option<&CollisionLayers>), Allow<Disabled>>,
     scenery: Scenery,
@@ -144,35 +158,13 @@ pub(crate) fn watch_level(
     }
 }
 
-/// A figure changes what its character can reach, so routes follow the first one that uses them, for as long as it does.
-pub(crate) fn fit_to_figures(
-    mut all_routes: Query<(Entity, &mut ClamberRoutes)>,
-    figures: Query<(Entity, &ClamberGoal, &Binding)>,
-) {
-    for (index, (entity, mut routes)) in all_routes.iter_mut().enumerate() {
-        let fit_of = |(character, goal, binding): (Entity, &ClamberGoal, &Binding)| {
-            let is_user = goal.routes.map_or(index == 0, |used| used == entity);
-            Some((character, *binding.fitted_rig().filter(|_| is_user)?))
-        };
-        let same = routes.figure.and_then(|(character, _)| fit_of(figures.get(character).ok()?));
-        let figure = same.or_else(|| figures.iter().find_map(fit_of));
-        if figure.is_some() && figure != routes.figure {
-            let before = routes.fitted_config();
-            routes.figure = figure;
-            if routes.fitted_config() != before {
-                (routes.is_stale, routes.tries_saved) = (true, true);
-            }
-        }
-    }
-}
-
 pub(crate) fn bake(
     mut all_routes: Query<(Entity, &mut ClamberRoutes)>,
     scenery: Scenery,
     mut errors: MessageWriter<ClamberError>,
 ) {
     for (entity, mut routes) in &mut all_routes {
-        // A bake that panicked has said so itself.
+        // A panic in the bake has already been printed.
         match routes.job.take_if(|job| job.is_finished()).and_then(|job| job.join().ok()) {
             Some(Ok(planner)) => {
                 for error in planner.skipped() {

@@ -24,11 +24,11 @@
 //! # Ok::<(), clamber::Error>(())
 //! ```
 //!
-//! rapier updates its broad phase as it steps, so a new or moved collider is met from the next step on. Before
-//! the first step there is no broad phase, and each query tries every collider.
+//! rapier updates its broad phase as it steps, so a new or moved collider is found from the next step on. Before the
+//! first step there is no broad phase, and each query tests every collider.
 //!
 //! Move a platform by its velocity or with `set_next_kinematic_position`. One that is moved with `set_translation` or
-//! `set_position` carries riders, but rapier gives it no velocity, so one who jumps off takes none along.
+//! `set_position` carries riders, but rapier gives it no velocity, so a character that jumps off inherits none.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -46,18 +46,18 @@ use rapier3d::prelude::{
     Collider, ColliderHandle, ColliderSet, InteractionGroups, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet,
 };
 
-/// rapier's default gravity.
-const EARTH: f32 = 9.81;
+/// rapier's default, in m/s².
+const DEFAULT_GRAVITY: f32 = 9.81;
 
 type AllowsHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Allows;
 type FrictionHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> f32;
 type LadderHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> bool;
 type WaterHook<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> Option<Vec3>;
 
-/// A rapier world, as one character meets it. It is cheap, so make one for each character in each step.
+/// A rapier world, filtered for one character. It is cheap, so make one for each character in each step.
 ///
 /// Exclude the character's own body in the pipeline's filter. Sensors and disabled colliders are always skipped.
-/// Kinematic and dynamic bodies are moving surfaces, and dynamic ones have their mass: pass each output to [`apply_output`].
+/// Kinematic and dynamic bodies are moving surfaces. To push dynamic ones, pass each output to [`apply_output`].
 pub struct RapierQuery<'a> {
     pipeline: QueryPipeline<'a>,
     allows: Option<AllowsHook<'a>>,
@@ -69,10 +69,18 @@ pub struct RapierQuery<'a> {
 }
 
 impl<'a> RapierQuery<'a> {
-    /// A world in which every surface allows everything, but for a kinematic capsule. That is taken for another character,
+    /// By default every surface allows everything, except a kinematic capsule. That is taken for another character,
     /// which can be stood on but carries nobody.
     pub fn new(pipeline: QueryPipeline<'a>) -> Self {
-        Self { pipeline, allows: None, friction: None, water: None, ladders: None, gravity: EARTH, characters: &[] }
+        Self {
+            pipeline,
+            allows: None,
+            friction: None,
+            water: None,
+            ladders: None,
+            gravity: DEFAULT_GRAVITY,
+            characters: &[],
+        }
     }
 
     /// Sets the hook that says what a collider allows. [`Allows::STAND`] alone makes it unclimbable.
@@ -95,32 +103,43 @@ impl<'a> RapierQuery<'a> {
         Self { water: Some(water), ..self }
     }
 
-    /// Sets the hook that says which colliders are ladders. Each fills its shape's bounding box, in its own space.
+    /// Sets the hook that says which colliders are ladders. Each fills its shape's local bounding box.
     #[must_use]
     pub fn with_ladders(self, is_ladder: &'a dyn Fn(ColliderHandle, &Collider) -> bool) -> Self {
         Self { ladders: Some(is_ladder), ..self }
     }
 
-    /// Sets the world's gravity, which a character weighs on dynamic bodies by. It starts as rapier's default does.
+    /// Sets the world's gravity, which scales a character's weight on dynamic bodies. Default: rapier's, 9.81 m/s².
     #[must_use]
     pub fn with_gravity(self, gravity: Vec3) -> Self {
         Self { gravity: gravity.length(), ..self }
     }
 
-    /// Lists the characters, so that they shoulder each other and pilots steer round them. Once a step, make each with
-    /// `character.as_neighbor(surface_id(its_collider))`. The pipeline's filter leaves out a character's own.
+    /// Lists the characters, so that they push each other aside and pilots steer round them. Once a step, make each
+    /// with `character.as_neighbor(surface_id(its_collider))`. The pipeline's filter leaves out a character's own.
     #[must_use]
     pub fn with_characters(self, characters: &'a [Neighbor]) -> Self {
         Self { characters, ..self }
     }
 
     #[inline]
-    fn dynamic(&self, collider: &Collider) -> Option<&RigidBody> {
-        self.pipeline.bodies.get(collider.parent()?).filter(|body| body.is_dynamic())
+    fn body_of(&self, collider: &Collider) -> Option<&RigidBody> {
+        self.pipeline.bodies.get(collider.parent()?)
     }
 
-    /// Calls `visit` with each collider that blocks, may reach into a ball, and `is_wanted`.
-    fn list(&self, center: Vec3, radius: f32, is_wanted: impl Fn(&Collider) -> bool, visit: &mut dyn FnMut(SurfaceId)) {
+    #[inline]
+    fn dynamic(&self, collider: &Collider) -> Option<&RigidBody> {
+        self.body_of(collider).filter(|body| body.is_dynamic())
+    }
+
+    /// Calls `visit` with each blocking collider that may overlap the sphere and passes `is_wanted`.
+    fn for_each_in_sphere(
+        &self,
+        center: Vec3,
+        radius: f32,
+        is_wanted: impl Fn(&Collider) -> bool,
+        visit: &mut dyn FnMut(SurfaceId),
+    ) {
         if self.pipeline.bodies.is_empty() {
             return;
         }
@@ -132,8 +151,8 @@ impl<'a> RapierQuery<'a> {
         });
     }
 
-    /// Calls `visit` with the index of each collider that `beam` may touch. It answers with how long the beam still has
-    /// to be.
+    /// Calls `visit` with the index of each collider that `beam` may touch. `visit` returns the length to shorten the
+    /// beam to.
     #[inline]
     fn visit_near(&self, beam: Beam, mut visit: impl FnMut(u32) -> f32) {
         if self.pipeline.bvh.is_empty() {
@@ -147,8 +166,8 @@ impl<'a> RapierQuery<'a> {
     #[cold]
     fn visit_unstepped(&self, beam: Beam, visit: &mut dyn FnMut(u32) -> f32) {
         for (handle, collider) in self.pipeline.colliders.iter_enabled() {
-            // It is also a step that disables the colliders of a disabled body.
-            let body = collider.parent().and_then(|body| self.pipeline.bodies.get(body));
+            // A disabled body's colliders are not disabled until a step either.
+            let body = self.body_of(collider);
             let bounds = collider.compute_aabb();
             if body.is_none_or(|body| body.is_enabled()) && beam.touches(bounds.mins, bounds.maxs) {
                 visit(handle.into_raw_parts().0);
@@ -164,35 +183,34 @@ impl<'a> RapierQuery<'a> {
         blocks.then(|| (collider, pose_of(collider), surface_id(handle)))
     }
 
-    /// A camera looks through characters.
+    /// Camera casts pass through characters.
     #[inline]
     fn is_seen_by(&self, purpose: Purpose, id: SurfaceId) -> bool {
         purpose != Purpose::Camera || self.carries(id)
     }
 
-    fn label(&self, hit: Hit) -> Hit {
+    fn add_allows(&self, hit: Hit) -> Hit {
         hit.with_allows(self.allows(hit.surface))
     }
 
     fn allows(&self, id: SurfaceId) -> Allows {
         let handle = collider_handle(id);
-        let allows = |collider| self.allows.map_or_else(|| self.unmarked(collider), |allows| allows(handle, collider));
+        let allows =
+            |collider| self.allows.map_or_else(|| self.default_allows(collider), |allows| allows(handle, collider));
         self.pipeline.colliders.get(handle).map(allows).unwrap_or_default()
     }
 
-    /// A kinematic capsule is taken for another character, which is no handhold.
-    fn unmarked(&self, collider: &Collider) -> Allows {
-        let is_kinematic = || {
-            collider.parent().and_then(|body| self.pipeline.bodies.get(body)).is_some_and(|body| body.is_kinematic())
-        };
+    /// A kinematic capsule is taken for another character, which can't be climbed.
+    fn default_allows(&self, collider: &Collider) -> Allows {
+        let is_kinematic = || self.body_of(collider).is_some_and(|body| body.is_kinematic());
         if collider.shape().as_capsule().is_some() && is_kinematic() { Allows::STAND } else { Allows::EVERYTHING }
     }
 }
 
 /// Moves a character's own kinematic body to its output, and [applies the impulses](apply_impulses). Call it before the next step.
 ///
-/// It takes that body's colliders out of every solver group, where they would shove things a second time, with infinite mass.
-/// Queries, sensors and collision events still find them.
+/// It takes that body's colliders out of every solver group, as the solver would push things a second time, with
+/// infinite mass. Queries, sensors and collision events still find them.
 pub fn apply_output(
     output: &CharacterOutput,
     own_body: RigidBodyHandle,
@@ -211,7 +229,7 @@ pub fn apply_output(
     apply_impulses(output, bodies, colliders);
 }
 
-/// Gives each dynamic body what a character did to it in its update. It is all that a character with no body of its own needs.
+/// Applies a character's contact impulses to dynamic bodies. A character with no body of its own needs only this.
 pub fn apply_impulses(output: &CharacterOutput, bodies: &mut RigidBodySet, colliders: &ColliderSet) {
     for contact in output.contacts.iter().filter(|contact| contact.impulse != Vec3::ZERO) {
         let parent = colliders.get(collider_handle(contact.surface)).and_then(Collider::parent);
@@ -240,12 +258,12 @@ impl SpatialQuery for RapierQuery<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let mut best = None;
         self.visit_near(Beam::of_ray(cast), |index| {
-            let met = self.blocker(index).filter(|&(.., id)| self.is_seen_by(cast.purpose, id));
-            let hit = met.and_then(|(it, pose, id)| cast_ray_on_shape(cast, it.shape(), &pose, id));
+            let blocker = self.blocker(index).filter(|&(.., id)| self.is_seen_by(cast.purpose, id));
+            let hit = blocker.and_then(|(it, pose, id)| cast_ray_on_shape(cast, it.shape(), &pose, id));
             best = hit.map(|hit| hit.or_nearer(best)).or(best);
             best.map_or(cast.max_distance, |hit| hit.distance)
         });
-        best.map(|hit| self.label(hit))
+        best.map(|hit| self.add_allows(hit))
     }
 
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
@@ -259,7 +277,7 @@ impl SpatialQuery for RapierQuery<'_> {
             }
             rest.max_distance
         });
-        best.hit().map_or(best, |hit| Sweep::Hit(self.label(hit)))
+        best.hit().map_or(best, |hit| Sweep::Hit(self.add_allows(hit)))
     }
 
     fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
@@ -277,7 +295,7 @@ impl SpatialQuery for RapierQuery<'_> {
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
         let collider = self.pipeline.colliders.get(collider_handle(id)).filter(|collider| collider.is_enabled())?;
         let surface = Surface::new(pose_of(collider));
-        let body = collider.parent().and_then(|body| self.pipeline.bodies.get(body)).filter(|body| !body.is_fixed());
+        let body = self.body_of(collider).filter(|body| !body.is_fixed());
         Some(body.map_or(surface, |body| {
             surface
                 .with_linear_velocity(body.velocity_at_point(surface.pose.position))
@@ -291,13 +309,9 @@ impl SpatialQuery for RapierQuery<'_> {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let moves = |collider: &Collider| {
-            collider
-                .parent()
-                .and_then(|body| self.pipeline.bodies.get(body))
-                .is_some_and(|body| !body.is_fixed() && body.is_moving())
-        };
-        self.list(center, radius, moves, visit);
+        let moves =
+            |collider: &Collider| self.body_of(collider).is_some_and(|body| !body.is_fixed() && body.is_moving());
+        self.for_each_in_sphere(center, radius, moves, visit);
     }
 
     fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
@@ -307,7 +321,7 @@ impl SpatialQuery for RapierQuery<'_> {
     }
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.list(center, radius, |collider| self.dynamic(collider).is_some(), visit);
+        self.for_each_in_sphere(center, radius, |collider| self.dynamic(collider).is_some(), visit);
     }
 
     fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
@@ -343,7 +357,7 @@ impl SpatialQuery for RapierQuery<'_> {
             return self.allows.is_some() && self.allows(id).contains(Allows::CLIMB);
         }
         self.allows.is_some()
-            || self.pipeline.colliders.get(handle).is_none_or(|collider| self.unmarked(collider) != Allows::STAND)
+            || self.pipeline.colliders.get(handle).is_none_or(|collider| self.default_allows(collider) != Allows::STAND)
     }
 }
 

@@ -22,9 +22,9 @@ fn hang(mut commands: Commands, player: Single<Entity, With<crate::Player>>, ass
     let Some(station) = course::stations().into_iter().find(|station| station.name == course::ZIP_LINE) else { return };
     let (start, [from, to]) = (Vec3::from(station.start.to_array()), ENDS);
     let steel = MeshMaterial3d(assets.add(StandardMaterial::from(Color::srgb(0.15, 0.15, 0.17))));
-    let lie = Transform::from_translation(start + from.midpoint(to))
+    let cable_transform = Transform::from_translation(start + from.midpoint(to))
         .with_rotation(Quat::from_rotation_arc(Vec3::Y, (to - from).normalize()));
-    commands.spawn((Mesh3d(assets.add(Cylinder::new(0.02, from.distance(to)).into())), steel.clone(), lie));
+    commands.spawn((Mesh3d(assets.add(Cylinder::new(0.02, from.distance(to)).into())), steel.clone(), cable_transform));
 
     let (post, at) = (Cuboid::new(0.1, from.y + 0.1, 0.1), from.with_y(0.5 * from.y));
     let look = (Mesh3d(assets.add(post.into())), steel, Transform::from_translation(start + at));

@@ -10,7 +10,7 @@ use bevy_clamber::prelude::*;
 
 const RADIANS_PER_PIXEL: f32 = 0.005;
 const RADIANS_PER_SECOND: f32 = 2.5;
-const ZOOMS: [f32; 2] = [0.25, 7.5];
+const ZOOM_RANGE: [f32; 2] = [0.25, 7.5];
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, (steer, hold_view, fade));
@@ -40,10 +40,10 @@ fn steer(
     let stick = arrows + pads.iter().map(Gamepad::right_stick).filter(|stick| stick.length() > 0.15).sum::<Vec2>();
     let dragged = motion.delta * f32::from(buttons.any_pressed([MouseButton::Left, MouseButton::Right]));
     camera.orbit += stick * RADIANS_PER_SECOND * time.delta_secs() + dragged * Vec2::new(1.0, -1.0) * RADIANS_PER_PIXEL;
-    camera.zoom = (camera.zoom * (1.0 - 0.1 * scroll.delta.y.clamp(-1.0, 1.0))).clamp(ZOOMS[0], ZOOMS[1]);
+    camera.zoom = (camera.zoom * (1.0 - 0.1 * scroll.delta.y.clamp(-1.0, 1.0))).clamp(ZOOM_RANGE[0], ZOOM_RANGE[1]);
 }
 
-/// `--view` is kept until the holds are over.
+/// Keeps the camera at `--view` until the `--hold` script ends.
 fn hold_view(
     camera: Single<(&mut ClamberCamera, &CameraConfig)>,
     options: Res<Options>,
@@ -57,7 +57,7 @@ fn hold_view(
         let forward = camera.forward();
         let (yaw, pitch) = (f32::atan2(-forward.x, -forward.z), -forward.y.asin());
         camera.orbit = Vec2::new(yaw - view.x.to_radians(), pitch - view.y.to_radians());
-        camera.zoom = (view.z / config.distance).clamp(ZOOMS[0], ZOOMS[1]);
+        camera.zoom = (view.z / config.distance).clamp(ZOOM_RANGE[0], ZOOM_RANGE[1]);
     }
 }
 

@@ -1,4 +1,4 @@
-//! `--screenshot`: steps the holds with the camera off, and draws only the frames that are wanted.
+//! `--screenshot`: plays the `--hold` script with the camera off, and renders only the requested frames.
 
 use crate::controls::{FIRST_STEP, HZ, Script};
 use crate::fail;
@@ -15,11 +15,11 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use std::time::Duration;
 
-/// How many frames a camera needs, once it is switched on, before its picture is whole.
+/// How many frames a camera needs, once it is switched on, before it renders a complete image.
 const WARM_UP: u32 = 3;
 
 #[derive(Resource, Default)]
-struct Album {
+struct Captures {
     pictures: Vec<Image>,
     frames_drawn: u32,
 }
@@ -35,12 +35,12 @@ pub fn without_a_window(engine: PluginGroupBuilder) -> PluginGroupBuilder {
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / f64::from(HZ))))
-        .init_resource::<Album>()
-        .add_systems(PostStartup, aim_at_a_picture)
+        .init_resource::<Captures>()
+        .add_systems(PostStartup, render_to_image)
         .add_systems(Last, shoot.run_if(crate::is_playing));
 }
 
-fn aim_at_a_picture(
+fn render_to_image(
     camera: Single<(&mut Camera, &mut RenderTarget)>,
     options: Res<Options>,
     mut images: ResMut<Assets<Image>>,
@@ -52,26 +52,28 @@ fn aim_at_a_picture(
 
 fn shoot(
     camera: Single<(&mut Camera, &RenderTarget)>,
-    (options, script, mut album): (Res<Options>, Res<Script>, ResMut<Album>),
+    (options, script, mut captures): (Res<Options>, Res<Script>, ResMut<Captures>),
     mut time: ResMut<Time<Virtual>>,
     mut commands: Commands,
 ) {
     let (mut camera, target) = camera.into_inner();
     let steps = options.at.iter().map(|time| (time * HZ).round() as usize);
-    let Some(step) = steps.chain(options.at.is_empty().then(|| script.length())).nth(album.pictures.len()) else {
-        return save(&album.pictures, &options, &mut commands);
+    let Some(step) = steps.chain(options.at.is_empty().then(|| script.length())).nth(captures.pictures.len()) else {
+        return save(&captures.pictures, &options, &mut commands);
     };
     camera.is_active = script.steps_played >= step.max(FIRST_STEP);
     if !camera.is_active {
         return time.unpause();
     }
     time.pause();
-    album.frames_drawn += 1;
-    if album.frames_drawn == WARM_UP {
-        commands.spawn(Screenshot(target.clone())).observe(|shot: On<ScreenshotCaptured>, mut album: ResMut<Album>| {
-            album.pictures.push(shot.image.clone());
-            album.frames_drawn = 0;
-        });
+    captures.frames_drawn += 1;
+    if captures.frames_drawn == WARM_UP {
+        commands.spawn(Screenshot(target.clone())).observe(
+            |shot: On<ScreenshotCaptured>, mut captures: ResMut<Captures>| {
+                captures.pictures.push(shot.image.clone());
+                captures.frames_drawn = 0;
+            },
+        );
     }
 }
 

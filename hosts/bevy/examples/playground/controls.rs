@@ -12,7 +12,7 @@ pub const HZ: f32 = 60.0;
 pub const FIRST_STEP: usize = 3;
 const SLOW_MOTION: f32 = 0.2;
 
-/// What is left of the holds: one input a step.
+/// The rest of the `--hold` script: one input per step.
 #[derive(Resource)]
 pub struct Script {
     inputs: VecDeque<clamber::CharacterInput>,
@@ -20,7 +20,7 @@ pub struct Script {
 }
 
 impl Script {
-    /// It takes the character a few steps to be placed, even with no holds.
+    /// True for the first few steps even with no script, while the character is placed.
     pub fn is_playing(&self) -> bool {
         !self.inputs.is_empty() || self.steps_played < FIRST_STEP
     }
@@ -35,7 +35,7 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(Script { inputs, steps_played: 0 })
         .add_systems(RunFixedMainLoop, read_devices.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
         .add_systems(FixedUpdate, play_script.run_if(crate::is_playing).run_if(has_routes))
-        .add_systems(Update, (toggle, apply_toggles, respawn.run_if(crate::is_playing), tell).chain());
+        .add_systems(Update, (toggle, apply_toggles, respawn.run_if(crate::is_playing), log_mode_changes).chain());
 }
 
 fn read_devices(
@@ -61,7 +61,7 @@ fn read_devices(
     input.let_go = held(KeyCode::KeyC, GamepadButton::East);
 }
 
-/// Holds wait for the first bake, so that a screenshot does not depend on how long that took.
+/// The script waits for the first bake, so that a screenshot does not depend on how long that took.
 fn has_routes(routes: Query<&ClamberRoutes>) -> bool {
     routes.iter().all(|routes| routes.planner().is_some() || routes.progress().is_none())
 }
@@ -133,7 +133,7 @@ fn respawn(
 }
 
 /// Prints each change of mode, so that a run can be followed without the picture.
-fn tell(output: Single<&ClamberOutput, With<Player>>, mut last: Local<Option<Mode>>) {
+fn log_mode_changes(output: Single<&ClamberOutput, With<Player>>, mut last: Local<Option<Mode>>) {
     let has_stepped = **output != ClamberOutput::default() && output.mode != Mode::Host;
     if has_stepped && last.replace(output.mode) != Some(output.mode) {
         info!("{:?} at {:.2}", output.mode, output.root.translation);

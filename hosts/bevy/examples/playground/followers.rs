@@ -9,11 +9,11 @@ use bevy_clamber::prelude::*;
 use testbed::course::TOWN;
 
 const COLORS: [Color; 3] = [Color::srgb(0.15, 0.35, 0.85), Color::srgb(0.9, 0.65, 0.1), Color::srgb(0.2, 0.6, 0.3)];
-/// How far round the player routes are baked, in metres.
+/// The half-extent of the bake around the player, in metres.
 const RANGE: f32 = 22.0;
-/// The gap that each follower leaves, times its place in the line.
+/// Following distance, in metres: `GAP * (1 + place_in_line)`.
 const GAP: f32 = 1.2;
-/// How long each sets off after the one before, so that they do not climb as one.
+/// Seconds between one follower's start and the next's, so that they do not climb in unison.
 const DELAY: f32 = 1.5;
 
 #[derive(Component)]
@@ -26,11 +26,11 @@ struct Follower {
 type Party = Or<(With<Follower>, With<ClamberRoutes>)>;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (muster, chase, draw_links).chain().run_if(crate::is_playing));
+    app.add_systems(Update, (spawn_or_despawn, chase, draw_links).chain().run_if(crate::is_playing));
 }
 
-/// Followers come with the town, and anywhere else on request.
-fn muster(
+/// Spawns and despawns the followers: by default in the town, and elsewhere on request.
+fn spawn_or_despawn(
     mut commands: Commands,
     (mut options, starts, assets): (ResMut<Options>, Res<Starts>, Res<AssetServer>),
     player: Single<(&ClamberOutput, &ClamberConfig), With<Player>>,
@@ -78,10 +78,10 @@ fn chase(
         *stood_at = Some(player.root.translation);
     }
     for (mut follower, output, mut goal) in &mut followers {
-        // It sets off again only at a wider gap, so that it does not dither.
+        // Hysteresis: it sets off again only at a wider gap.
         let gap = GAP * (1.0 + follower.place_in_line) + if goal.place.is_some() { 0.0 } else { GAP };
-        let way = stood_at.map_or(Vec3::ZERO, |place| place - output.root.translation);
-        let is_far = way.length() > gap || way.y.abs() > GAP;
+        let to_player = stood_at.map_or(Vec3::ZERO, |place| place - output.root.translation);
+        let is_far = to_player.length() > gap || to_player.y.abs() > GAP;
         follower.left_behind = if is_far { follower.left_behind + time.delta_secs() } else { 0.0 };
         goal.place = stood_at.filter(|_| follower.left_behind > DELAY * follower.place_in_line);
     }

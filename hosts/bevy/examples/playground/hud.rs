@@ -48,7 +48,7 @@ fn show(
     let nearest = starts.places.iter().min_by_key(|(_, at)| (10.0 * at.distance(output.root.translation)) as u32);
     let refusal = output.refusal.map_or(String::new(), |refusal| format!(" ({refusal:?})"));
     let baking = routes.iter().find_map(ClamberRoutes::progress);
-    let baking = baking.map_or(String::new(), |share| format!(", baking {:.0}%", 100.0 * share));
+    let baking = baking.map_or(String::new(), |fraction| format!(", baking {:.0}%", 100.0 * fraction));
     status.0 = format!(
         "{:?}{refusal}  {}\n\n1  foot IK      {}\n2  turning      {}\n3  gizmos       {}\n4  slow motion  {}\n5  stamina      {}, {:.0}%\n6  followers    {}{baking}\n7  links        {}",
         output.mode,

@@ -24,7 +24,7 @@ const WATER: Color = Color::srgba(0.15, 0.45, 0.75, 0.5);
 const LADDER: Color = Color::srgb(0.75, 0.4, 0.2);
 const MOVING: Color = Color::srgb(0.42, 0.72, 0.72);
 
-/// Places to start from, each with a name, and the height under which the character has fallen out.
+/// Named spawn points, and the kill height below which the character respawns.
 #[derive(Resource, Default)]
 pub struct Starts {
     pub places: Vec<(String, Vec3)>,
@@ -44,7 +44,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn light(mut commands: Commands) {
-    // It casts no shadows, so it gives shape to shaded faces and to levels with a roof.
+    // A fill light. It casts no shadows, so it gives shape to shaded faces and to levels with a roof.
     let fill = DirectionalLight { color: Color::srgb(0.85, 0.92, 1.0), illuminance: 1300.0, ..default() };
     commands.spawn((fill, Transform::default().looking_to(Vec3::new(-0.8, -0.55, 0.3), Vec3::Y)));
     commands.spawn((
@@ -120,7 +120,7 @@ fn triangles_of(mesh: &Mesh) -> Option<Vec<[Vec3; 3]>> {
     Some(mesh.triangles().ok()?.map(|triangle| triangle.vertices).collect())
 }
 
-/// Picks spots with room to stand. It is false, after a message, if there are none.
+/// Picks spawn points with room to stand. Reports an error and returns false if there are none.
 fn find_starts(commands: &mut Commands, level: &Level, options: &Options) -> bool {
     let mut rig = Setup::default().load(level.clone());
     rig.faults = Some(Vec::new());
@@ -192,7 +192,7 @@ pub fn spawn_piece<'a>(
     entity
 }
 
-/// Flat faces, each with the tiles laid on from the side that it faces most.
+/// A flat-shaded mesh with box-projected UVs.
 fn faceted(piece: &Piece) -> Mesh {
     let (mut positions, mut uvs): (Vec<[f32; 3]>, Vec<[f32; 2]>) = default();
     for corners @ [a, b, c] in piece.to_mesh().corners() {
@@ -206,7 +206,7 @@ fn faceted(piece: &Piece) -> Mesh {
         .with_computed_flat_normals()
 }
 
-/// Faint squares of a metre, to judge motion and size by.
+/// A faint checkerboard of 1 m squares, to judge motion and size by.
 fn tiles() -> Image {
     let (size, pixels) =
         (Extent3d { width: 2, height: 2, ..default() }, [255, 238, 238, 255].map(|grey| [grey, grey, grey, 255]));

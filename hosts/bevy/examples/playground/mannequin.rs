@@ -16,7 +16,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, build.run_if(|options: Res<Options>| options.model.is_none()));
 }
 
-/// From a joint's parent to it.
+/// A joint's offset from its parent, in the rest pose.
 fn offset(rest: &Joints, joint: Joint) -> Vec3 {
     (rest[joint].position - joint.parent().map(|parent| rest[parent].position).unwrap_or_default()).to_array().into()
 }
@@ -39,11 +39,11 @@ impl Workshop<'_, '_, '_> {
         self.commands.spawn((look, place, ChildOf(bone)));
     }
 
-    fn egg(&mut self, bone: Entity, at: [f32; 3], radii: [f32; 3]) {
+    fn ellipsoid(&mut self, bone: Entity, at: [f32; 3], radii: [f32; 3]) {
         self.part(bone, Sphere::new(1.0), Transform::from_translation(at.into()).with_scale(radii.into()));
     }
 
-    /// From a bone to the next one.
+    /// A capsule from a bone to the next one, which is at `to` in its local space.
     fn shaft(&mut self, bone: Entity, to: Vec3, radius: f32) {
         let place =
             Transform::from_translation(to / 2.0).with_rotation(Quat::from_rotation_arc(Vec3::NEG_Y, to.normalize()));
@@ -67,8 +67,8 @@ impl Workshop<'_, '_, '_> {
         let hand = self.bone(lower, format!("hand_{side}"), to_wrist, 0.028);
         self.shaft(upper, to_elbow, 0.046);
         self.shaft(lower, to_wrist, 0.038);
-        self.egg(hand, [0.0, -0.085, 0.0], [0.022, 0.08, 0.045]);
-        self.egg(hand, [0.0, -0.055, -0.045], [0.014, 0.035, 0.016]);
+        self.ellipsoid(hand, [0.0, -0.085, 0.0], [0.022, 0.08, 0.045]);
+        self.ellipsoid(hand, [0.0, -0.055, -0.045], [0.014, 0.035, 0.016]);
     }
 }
 
@@ -85,9 +85,9 @@ pub fn dress(commands: &mut Commands, character: Entity, assets: &AssetServer, c
     let pelvis = shop.bone(character, "pelvis".into(), offset(&rest, Joint::Pelvis), 0.01);
     let spine = shop.bone(pelvis, "spine_01".into(), offset(&rest, Joint::Chest), 0.095);
     let head = shop.bone(spine, "head".into(), offset(&rest, Joint::Head), 0.05);
-    shop.egg(pelvis, [0.0, 0.04, 0.0], [0.16, 0.115, 0.11]);
-    shop.egg(spine, [0.0, 0.24, 0.0], [0.18, 0.2, 0.115]);
-    shop.egg(head, [0.0, 0.13, -0.005], [0.088, 0.115, 0.1]);
+    shop.ellipsoid(pelvis, [0.0, 0.04, 0.0], [0.16, 0.115, 0.11]);
+    shop.ellipsoid(spine, [0.0, 0.24, 0.0], [0.18, 0.2, 0.115]);
+    shop.ellipsoid(head, [0.0, 0.13, -0.005], [0.088, 0.115, 0.1]);
     shop.bone(head, "visor".into(), Vec3::new(0.0, 0.145, -0.05), 0.066);
     for (side, name) in ["l", "r"].into_iter().enumerate() {
         let [leg, arm] = [Joint::LEGS, Joint::ARMS].map(|limbs| limbs[side].map(|joint| offset(&rest, joint)));

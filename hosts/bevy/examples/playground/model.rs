@@ -52,7 +52,7 @@ fn fit(
     let mut skeleton = ClamberSkeleton::default();
     (skeleton.weights.look, skeleton.weights.walk) = (1.0, 1.0);
     commands.entity(player).insert(skeleton);
-    // A climber needs its hands, so it puts down what it holds.
+    // A climber needs its hands, so hide the props that it holds.
     for slot in parts().filter(|&part| names.get(part).is_ok_and(|name| name.starts_with("handslot"))) {
         commands.entity(slot).insert(Visibility::Hidden);
     }

@@ -37,7 +37,7 @@ pub fn spawn(commands: &mut Commands, assets: &AssetServer, start: Option<Vec3>)
             commands.spawn(RevoluteJoint::new(pivot, plank).with_hinge_axis(Vec3::X));
         }
     }
-    // Here the game's own move is the course's zip line.
+    // Skip the custom move's station: this playground's custom move is the zip line, in the test course.
     let stations = showcase::stations().into_iter().filter(|station| station.goal != "custom").map(|station| {
         let hint = CONTROLS.iter().fold(station.hint.to_owned(), |hint, (name, key)| hint.replace(name, key));
         (format!("{}: {hint}", station.title), station.start.to_array().into())

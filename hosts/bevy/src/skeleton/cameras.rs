@@ -1,4 +1,4 @@
-//! How well the cameras see a skeleton.
+//! A skeleton's visibility to the cameras, for its level of detail.
 
 use super::pose::Pose;
 use super::rig::Rig;
@@ -14,7 +14,7 @@ pub(crate) struct Cameras<'w, 's> {
     _none: std::marker::PhantomData<(&'w (), &'s ())>,
 }
 
-/// A camera as it was last drawn from.
+/// A camera's matrices, as of the last rendered frame.
 pub(super) struct View {
     projection: [[f32; 4]; 4],
     from_world: Mat4,
@@ -34,11 +34,12 @@ impl Cameras<'_, '_> {
     }
 }
 
-/// With no camera it is in full view, as a server may read its bones.
+/// The best visibility in any view. With no camera it is full, as a server may read the bones.
 pub(super) fn visibility(views: &[View], pose: &Pose, rig: &Rig) -> Visibility {
-    // A biped's elbows are about half way up, and a beast's knees about half its length from its middle.
+    // Rough bounds: a biped's elbows are about half way up, and a quadruped's knees about half its length from its
+    // centre.
     let feet = pose.root.translation;
-    let half = rig.middles().map(|middle| pose.world(middle).translation.distance(feet)).fold(0.0, f32::max);
+    let half = rig.mid_joints().map(|mid_joint| pose.world(mid_joint).translation.distance(feet)).fold(0.0, f32::max);
     let (center, height) = (feet + pose.root.up() * half, 2.0 * half);
     let through =
         |it: &View| Visibility::through(&it.projection, it.from_world.transform_point3(center).into(), height);

@@ -1,17 +1,13 @@
-//! Runs the core's foot solver on a pose that is only legs, or has four.
+//! Runs the core's foot solver alone, on a rig that has no arms or has four legs.
 
-use super::ClamberSkeleton;
+use super::component::ClamberSkeleton;
 use super::pose::Pose;
 use super::rig::Rig;
+use super::solver::{Feet, leg_pose};
+use crate::Footstep;
 use crate::convert::{ToBevy, ToCore};
-use crate::{FootIkConfig, Footstep};
 use bevy::prelude::*;
-use clamber::{Axes, Error, FootIkInput, FootIkOutput, FootIkSolver, LegInput, LegPose, LegRig, Pace, SpatialQuery};
-
-pub(super) enum Feet {
-    Two(Box<FootIkSolver<2>>),
-    Four(Box<FootIkSolver<4>>),
-}
+use clamber::{Error, FootIkInput, FootIkOutput, FootIkSolver, LegInput, Pace, SpatialQuery};
 
 pub(super) struct Frame<'a> {
     pub entity: Entity,
@@ -23,40 +19,16 @@ pub(super) struct Frame<'a> {
     pub dt: f32,
 }
 
-impl Feet {
-    pub fn new(rig: &Rig) -> Result<Self, Error> {
-        let leg =
-            |index: usize| LegRig::from_rest(&Axes::Y_UP, &leg_pose(rig.legs[index].rest), rig.legs[index].toe.core());
-        Ok(match rig.legs.len() {
-            2 => Self::Two(FootIkSolver::new(Axes::Y_UP, default(), [leg(0)?, leg(1)?])?.into()),
-            _ => Self::Four(FootIkSolver::new(Axes::Y_UP, default(), [leg(0)?, leg(1)?, leg(2)?, leg(3)?])?.into()),
-        })
+pub(super) fn place_feet(
+    feet: &mut Feet,
+    pose: &mut Pose,
+    frame: &Frame,
+    footsteps: &mut Vec<Footstep>,
+) -> Result<Pace, Error> {
+    match feet {
+        Feet::Two(solver) => place(solver, pose, frame, footsteps),
+        Feet::Four(solver) => place(solver, pose, frame, footsteps),
     }
-
-    pub fn configure(&mut self, config: &FootIkConfig) -> Result<(), Error> {
-        match self {
-            Self::Two(solver) => solver.set_config((*config).into()),
-            Self::Four(solver) => solver.set_config((*config).into()),
-        }
-    }
-
-    pub fn reset(&mut self) {
-        match self {
-            Self::Two(solver) => solver.reset(),
-            Self::Four(solver) => solver.reset(),
-        }
-    }
-
-    pub fn place(&mut self, pose: &mut Pose, frame: &Frame, footsteps: &mut Vec<Footstep>) -> Result<Pace, Error> {
-        match self {
-            Self::Two(solver) => place(solver, pose, frame, footsteps),
-            Self::Four(solver) => place(solver, pose, frame, footsteps),
-        }
-    }
-}
-
-fn leg_pose([thigh, shin, foot]: [Transform; 3]) -> LegPose {
-    LegPose::new(thigh.core(), shin.translation.core(), foot.core())
 }
 
 fn place<const LEGS: usize>(

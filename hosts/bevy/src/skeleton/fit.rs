@@ -4,7 +4,7 @@ use crate::ClamberConfig;
 use crate::config::ClimbConfig;
 use clamber::FigureRig;
 
-/// A fit that has been made. The next one undoes it first, as fitting only ever lowers a hang.
+/// The last fit, which the next one undoes first: fitting only ever reduces `hang_height`, so fits would accumulate.
 #[derive(Clone, Copy)]
 pub(super) struct Fit {
     #[cfg_attr(not(feature = "planner"), expect(dead_code, reason = "only routes read it"))]

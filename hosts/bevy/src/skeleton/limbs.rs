@@ -4,8 +4,8 @@ use crate::convert::ToBevy;
 use bevy::prelude::*;
 use clamber::figure::LimbTargets;
 
-/// Where a move puts a [`ClamberSkeleton`](super::ClamberSkeleton)'s limbs and trunk in this frame. A game with its own IK sets
-/// that one's `weights.holds` to 0, and reads these.
+/// Where a move puts a [`ClamberSkeleton`](super::ClamberSkeleton)'s limbs and trunk in this frame, in world space. A
+/// game with its own IK sets the skeleton's `weights.holds` to 0, and reads these.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ClamberLimbs {
@@ -13,7 +13,7 @@ pub struct ClamberLimbs {
     pub hands: [LimbTarget; 2],
     /// Where the left and right feet go.
     pub feet: [LimbTarget; 2],
-    /// How the hips and trunk are carried.
+    /// How to place the hips and trunk.
     pub posture: Posture,
 }
 
@@ -21,13 +21,13 @@ pub struct ClamberLimbs {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LimbTarget {
-    /// The place for the palm or the tip of the toe.
+    /// The position for the palm or the tip of the toe.
     pub position: Vec3,
     /// The surface's normal there.
     pub normal: Vec3,
-    /// The way that the fingers or toes point.
+    /// The direction of the fingers or toes: a unit vector.
     pub pointing: Vec3,
-    /// The way that the elbow or knee points.
+    /// The IK pole vector: the unit direction in which the elbow or knee points.
     pub bend: Vec3,
     /// How much IK should apply, from 0 to 1.
     pub weight: f32,
@@ -39,13 +39,13 @@ pub struct LimbTarget {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Posture {
-    /// What is added to the pelvis.
+    /// Add this to the pelvis of a figure that stands at the root.
     pub offset: Vec3,
-    /// How the pelvis is turned, about the middle of the hips.
+    /// Rotate the pelvis by this, about the middle of the hips. It pre-multiplies the bone's world rotation.
     pub rotation: Quat,
-    /// How far the trunk is first blended out of its animation.
+    /// From 0 to 1: how far to blend the trunk out of its walking animation first.
     pub weight: f32,
-    /// The share of its standing height that the body has given up.
+    /// The crouch or tuck: 1 - height / standing height.
     pub crouch: f32,
 }
 

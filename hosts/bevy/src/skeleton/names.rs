@@ -1,4 +1,4 @@
-//! What bones are called.
+//! Bone names.
 
 use bevy::prelude::*;
 use clamber::figure::bones::{Naming, find_bone};
@@ -34,9 +34,9 @@ impl LimbNames {
     }
 }
 
-/// The bones of a [`ClamberSkeleton`](super::ClamberSkeleton) whose naming is not a known one. Case, punctuation and a
-/// prefix such as `mixamorig:` are ignored, and so is an exporter's number such as `_055` when no bone has the name
-/// without one. The pelvis is the bone that all the limbs hang from.
+/// The bone names of a [`ClamberSkeleton`](super::ClamberSkeleton) that follows no known naming convention. Case,
+/// punctuation and a prefix such as `mixamorig:` are ignored, and so is an exporter's number such as `_055` when no
+/// bone has the name without one. The pelvis is the limbs' nearest common ancestor.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BoneNames {
@@ -58,7 +58,7 @@ impl BoneNames {
         Self { arms: Some([left, right]), ..self }
     }
 
-    /// The known naming that the most of these names belong to.
+    /// The known naming convention that matches the most of these names.
     pub fn nearest_to<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let names: Vec<&str> = names.into_iter().collect();
         let naming = Naming::nearest_to(names.iter().copied());

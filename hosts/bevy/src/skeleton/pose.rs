@@ -1,11 +1,11 @@
-//! A skeleton's joints, changed in world space.
+//! Reads and edits a skeleton's local transforms in world space.
 
 use bevy::prelude::*;
 
-/// A bone's scale that is a tenth of that of a model in millimetres.
+/// A bone with a world scale under this counts as hidden. It is a tenth of the scale of a model in millimetres.
 const COLLAPSED_SCALE: f32 = 1e-4;
 
-/// An entity on the way from the character to the end of a limb. Parents come before their children.
+/// An entity in the hierarchy between the character and a posed bone. Parents are listed before their children.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Joint {
     pub entity: Entity,
@@ -22,28 +22,29 @@ pub(super) struct Pose<'a> {
 
 impl Pose<'_> {
     pub fn world(&self, joint: usize) -> Transform {
-        let world = self.above(joint) * self.locals[joint];
+        let world = self.parent_world(joint) * self.locals[joint];
         world.with_rotation(world.rotation.normalize())
     }
 
-    fn above(&self, joint: usize) -> Transform {
+    fn parent_world(&self, joint: usize) -> Transform {
         self.joints[joint].parent.map_or(self.root, |parent| self.world(parent))
     }
 
-    /// Whether a limb is scaled to nothing, as games do to hide it or the whole model. IK has no answer for that.
-    pub fn is_collapsed(&self, mut middles: impl Iterator<Item = usize>) -> bool {
-        middles.any(|middle| self.world(middle).scale.abs().min_element() < COLLAPSED_SCALE)
+    /// Whether a limb is scaled to zero, as games do to hide it or the whole model. IK cannot solve that.
+    pub fn is_collapsed(&self, mut mid_joints: impl Iterator<Item = usize>) -> bool {
+        mid_joints.any(|mid_joint| self.world(mid_joint).scale.abs().min_element() < COLLAPSED_SCALE)
     }
 
     pub fn set_rotation(&mut self, joint: usize, rotation: Quat) {
-        self.locals[joint].rotation = (self.above(joint).rotation.inverse() * rotation).normalize();
+        self.locals[joint].rotation = (self.parent_world(joint).rotation.inverse() * rotation).normalize();
     }
 
-    /// Turns a joint about `pivot`, and then shifts it.
-    pub fn displace(&mut self, joint: usize, pivot: Vec3, turn: Quat, shift: Vec3) {
-        let (above, now) = (self.above(joint), self.world(joint));
+    /// Rotates a joint about `pivot`, and then translates it, all in world space.
+    pub fn displace(&mut self, joint: usize, pivot: Vec3, rotation: Quat, translation: Vec3) {
+        let (parent, now) = (self.parent_world(joint), self.world(joint));
         let arm = now.translation - pivot;
-        self.locals[joint].translation += above.rotation.inverse() * (turn * arm - arm + shift) / above.scale;
-        self.set_rotation(joint, turn * now.rotation);
+        self.locals[joint].translation +=
+            parent.rotation.inverse() * (rotation * arm - arm + translation) / parent.scale;
+        self.set_rotation(joint, rotation * now.rotation);
     }
 }

@@ -1,22 +1,22 @@
 //! The hand-over to a ragdoll of Avian's bodies, and back.
 
-use super::figure::Biped;
 use super::pose::Pose;
+use super::solver::Biped;
+use crate::Clamber;
 use crate::convert::{ToBevy, ToCore};
 use crate::hierarchy::{ParentSpace, Parents, TransformsMut};
 use crate::world::AvianWorld;
-use crate::{Clamber, Mode};
 use bevy::prelude::*;
-use clamber::Error;
 use clamber::animation::{Bone, Bones};
+use clamber::{Error, Mode};
 
-/// Put it beside a biped's [`ClamberSkeleton`](super::ClamberSkeleton) to turn that into a ragdoll, and to get up again. The bodies
-/// and their joints are the game's.
+/// Add it beside a biped's [`ClamberSkeleton`](super::ClamberSkeleton) to switch to a ragdoll, and to get up again. The
+/// game spawns the bodies and their joints.
 #[derive(Component, Clone, Debug, Default)]
 pub struct ClamberRagdoll {
     motions: Option<Bones<clamber::figure::BoneMotion>>,
     stage: Stage,
-    /// Where the character is to be put.
+    /// The world transform that [`follow`] is to move the character to.
     root: Option<Transform>,
 }
 
@@ -27,7 +27,7 @@ enum Stage {
     Limp(Vec<(Bone, Entity)>),
     /// The game has asked it to get up.
     Waking(Vec<(Bone, Entity)>),
-    /// It lies so until the character's next step has put that in its place.
+    /// Holds this pose until the character's next step has teleported it to where it gets up.
     Lying(Box<Bones>),
     GettingUp,
 }
@@ -36,11 +36,11 @@ enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BoneMotion {
-    /// Its place and its rotation.
+    /// Its position and rotation.
     pub transform: Transform,
-    /// Of that joint.
+    /// That joint's velocity.
     pub linear_velocity: Vec3,
-    /// In radians a second.
+    /// Its axis of rotation times its rate, in radians a second.
     pub angular_velocity: Vec3,
 }
 
@@ -52,29 +52,30 @@ impl ClamberRagdoll {
         Some(BoneMotion { transform: it.pose.bevy(), linear_velocity, angular_velocity })
     }
 
-    /// Suspends the character, and poses each of these bones as its entity is, which began with the bone's own `transform`. The hips
-    /// must be among them, and the character's `Transform` goes along with those.
+    /// Suspends the character, and makes each of these bones follow its entity, which must start at the bone's own
+    /// [`BoneMotion::transform`]. The hips must be among them, and the character's `Transform` follows the hips.
     pub fn go_limp(&mut self, bodies: impl IntoIterator<Item = (Bone, Entity)>) {
         self.stage = Stage::Limp(bodies.into_iter().collect());
     }
 
-    /// Gets up from where the bodies lie, and gives the character back. The bodies are then despawned.
+    /// Gets up from where the bodies lie, and resumes the character. The bodies are then despawned.
     pub fn get_up(&mut self) {
         if let Stage::Limp(bodies) = &mut self.stage {
             self.stage = Stage::Waking(std::mem::take(bodies));
         }
     }
 
-    /// Whether it is neither limp nor getting up. Hold the player's stick until it is.
+    /// Whether it is neither limp nor getting up. Ignore the player's movement input until it is.
     pub fn is_standing(&self) -> bool {
         matches!(self.stage, Stage::Standing)
     }
 
-    pub(super) fn keeps_figure(&self) -> bool {
+    /// Whether the ragdoll has the pose. The figure must not be reset meanwhile, as it gets up from that pose.
+    pub(super) fn is_down(&self) -> bool {
         matches!(self.stage, Stage::Limp(_) | Stage::Waking(_) | Stage::Lying(_))
     }
 
-    /// Poses the skeleton, unless the figure is to. Gives whether it did.
+    /// Poses the skeleton from the ragdoll. Returns false if the figure should pose it instead.
     pub(super) fn pose(
         &mut self,
         biped: &mut Biped,
@@ -104,7 +105,7 @@ impl ClamberRagdoll {
             }
         };
         pose.root = self.root.map_or(pose.root, |root| root.with_scale(pose.root.scale));
-        biped.show(pose, &bones, &Bones::from_fn(|_| 1.0));
+        biped.write_bones(pose, &bones, &Bones::from_fn(|_| 1.0));
         self.motions = self.motions.map(|mut motions| {
             Bone::ALL.into_iter().for_each(|bone| motions[bone].pose = bones[bone]);
             motions
@@ -112,12 +113,12 @@ impl ClamberRagdoll {
         Ok(true)
     }
 
-    pub(super) fn note(&mut self, biped: &Biped) {
+    pub(super) fn record_motions(&mut self, biped: &Biped) {
         self.motions = biped.figure.ragdoll();
     }
 }
 
-/// Moves each character to its ragdoll, and gives it back.
+/// Moves each character to its ragdoll, and resumes it when it starts to get up.
 pub(crate) fn follow(
     mut characters: Query<(Entity, &mut Clamber, &mut ClamberRagdoll)>,
     mut transforms: TransformsMut,

@@ -1,10 +1,11 @@
 //! The velocities of colliders that the game moves by their `Transform`, which Avian takes to be at rest.
 //!
-//! Each is measured on the clock that moves it. One that is moved in `Update` goes by an uneven number of frames in a step.
+//! Each is sampled on the clock that moves it, frame or step. One that is moved in `Update` would jitter if sampled per
+//! step, as a step spans a varying number of frames.
 
 use crate::clock::{StepLength, frame_length};
 use crate::convert::{ToBevy, ToCore};
-use crate::hierarchy::Parents;
+use crate::hierarchy::{Parents, self_and_ancestors};
 use avian3d::prelude::*;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
@@ -12,7 +13,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use clamber::{Pose, Surface};
 
-/// The speed, in m/s, above which a collider was put somewhere and did not go there, as when its animation loops.
+/// A move faster than this, in m/s, is a teleport, as when the collider's animation loops.
 const TELEPORT_SPEED: f32 = 100.0;
 
 /// The colliders whose pose changed in the last frame or step.
@@ -28,7 +29,7 @@ enum Clock {
 struct Track {
     pose: Pose,
     clock: Clock,
-    /// Linear and angular. It takes two moves in a row, as a single one is a teleport.
+    /// Linear and angular. `None` until it has moved in two samples in a row, as a single move is a teleport.
     velocity: Option<[Vec3; 2]>,
 }
 
@@ -74,11 +75,9 @@ impl Sampler<'_, '_> {
             let (global, _) = colliders.get(entity).ok().filter(|(_, of)| !of.is_some_and(is_simulated))?;
             Some(global.compute_transform()).filter(Transform::is_finite).map(ToCore::core)
         };
-        // In a frame, an eased collider is between two steps' poses.
-        let is_sampled = |entity: Entity| {
-            clock == Clock::Step
-                || !std::iter::once(entity).chain(parents.iter_ancestors(entity)).any(|it| eased.contains(it))
-        };
+        // An interpolated collider is sampled only in steps: in a frame it is between two steps' poses.
+        let is_sampled =
+            |entity: Entity| clock == Clock::Step || !self_and_ancestors(entity, parents).any(|it| eased.contains(it));
         tracks.0.retain(|&entity, track| {
             let Some(pose) = pose_of(entity) else { return false };
             if pose == track.pose || !is_sampled(entity) {

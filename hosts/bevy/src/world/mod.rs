@@ -1,19 +1,18 @@
 //! Avian's colliders, as the core's [`SpatialQuery`].
 
 mod animated;
-mod marks;
 #[cfg(feature = "planner")]
 mod scenery;
 mod shapes;
 
 pub(crate) use animated::{AnimatedColliders, sample_frame, sample_step};
-pub use marks::{Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 #[cfg(feature = "planner")]
 pub(crate) use scenery::{Edits, Scenery, SceneryPiece};
 
-use crate::Clamber;
+use crate::character::{Clamber, NeighborSnapshot};
 use crate::convert::{ToBevy, ToCore};
-use crate::hierarchy::{ParentSpace, Parents, Transforms};
+use crate::hierarchy::{ParentSpace, Parents, Transforms, self_and_ancestors};
+use crate::marks::{Conveyor, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 use avian3d::collider_tree::{ColliderTree, ColliderTreeProxy, ColliderTrees};
 use avian3d::prelude::{
     AngularVelocity, Collider, ColliderAabb, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
@@ -30,10 +29,10 @@ use clamber::{
     Water,
 };
 
-/// The furthest, in metres, that a moving collider is drawn from where the last step left it.
-const DRAWN_LAG: f32 = 0.5;
-/// The cosine of the most that an actor's capsule leans, 45 degrees. One that lies flatter is a log.
-const UPRIGHT: f32 = std::f32::consts::FRAC_1_SQRT_2;
+/// Broad-phase margin, in metres: the furthest that interpolation draws a moving collider from its stepped pose.
+const INTERPOLATION_MARGIN: f32 = 0.5;
+/// cos 45°: the most that an actor's capsule tilts. One that lies flatter is taken for a prop, such as a log.
+const MIN_UPRIGHT_COS: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
 type Shape = (&'static Collider, Option<(&'static ColliderOf, &'static ColliderTransform)>, Option<&'static Conveyor>);
 type Motion = (&'static RigidBody, &'static LinearVelocity, &'static AngularVelocity, &'static ComputedCenterOfMass);
@@ -41,16 +40,12 @@ type Inertia = (&'static ComputedMass, &'static ComputedAngularInertia, Option<&
 type Halted = Or<(With<RigidBodyDisabled>, With<Sleeping>, With<Disabled>)>;
 type Rule = (Option<&'static SurfaceAllows>, Has<Unclimbable>, Has<Clamber>);
 
-/// A character as the others meet it. It is apart from [`Clamber`], which they can't read while each steps.
-#[derive(Component, Default)]
-pub(crate) struct Presence(pub Option<Neighbor>);
-
-/// Lends Avian's world to the core's controllers. The plugin does this for you; it is public for a game that drives a
+/// Adapts Avian's world for the core's controllers. The plugin does this for you; it is public for a game that drives a
 /// [`ClimbController`](clamber::ClimbController) itself. It uses Avian's broad phase, and the core's exact casts.
 #[derive(SystemParam)]
 pub struct AvianWorld<'w, 's> {
     trees: Res<'w, ColliderTrees>,
-    /// There is none without the plugin.
+    /// `None` without the plugin.
     animated: Option<Res<'w, AnimatedColliders>>,
     shapes: Query<'w, 's, Shape, Without<ColliderDisabled>>,
     edits: Query<'w, 's, Ref<'static, Collider>>,
@@ -59,10 +54,10 @@ pub struct AvianWorld<'w, 's> {
     motions: Query<'w, 's, Motion, Allow<Disabled>>,
     inertias: Query<'w, 's, Inertia, Without<RigidBodyDisabled>>,
     gravity: Option<Res<'w, Gravity>>,
-    /// Bodies that keep their velocity components, but that Avian does not move by them.
+    /// Bodies that Avian does not integrate, though they keep their velocity components.
     halted: Query<'w, 's, (), (Halted, Allow<Disabled>)>,
     rules: Query<'w, 's, Rule, Allow<Disabled>>,
-    presences: Query<'w, 's, &'static Presence>,
+    snapshots: Query<'w, 's, &'static NeighborSnapshot>,
     frictions: Query<'w, 's, &'static SurfaceFriction, Allow<Disabled>>,
     ladders: Query<'w, 's, (), With<Ladder>>,
     waters: Query<'w, 's, &'static WaterVolume>,
@@ -71,7 +66,7 @@ pub struct AvianWorld<'w, 's> {
     children: Query<'w, 's, &'static Children, Allow<Disabled>>,
 }
 
-/// Avian's world as one character meets it. A surface's id is the bits of its collider's entity.
+/// Avian's world, filtered for one character. A surface's id is the bits of its collider's entity.
 #[derive(Clone, Copy)]
 pub struct AvianQuery<'a> {
     world: &'a AvianWorld<'a, 'a>,
@@ -86,7 +81,7 @@ impl AvianWorld<'_, '_> {
         AvianQuery { world: self, character, layers, is_drawn: false }
     }
 
-    /// The same, with moving bodies where they are drawn between steps.
+    /// The same, with moving bodies at their interpolated poses.
     pub fn as_drawn(&self, character: Option<Entity>, layers: CollisionLayers) -> AvianQuery<'_> {
         AvianQuery { is_drawn: true, ..self.as_stepped(character, layers) }
     }
@@ -108,7 +103,7 @@ impl AvianWorld<'_, '_> {
     }
 
     fn and_ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::once(entity).chain(self.parents.iter_ancestors(entity))
+        self_and_ancestors(entity, &self.parents)
     }
 
     fn allows(&self, collider: Entity) -> Allows {
@@ -126,12 +121,12 @@ impl AvianWorld<'_, '_> {
             return false;
         };
         let axis = (rotation.0 * capsule.segment.scaled_direction()).normalize_or(Vec3::Y);
-        axis.y.abs() > UPRIGHT
+        axis.y.abs() > MIN_UPRIGHT_COS
             && !self.ladders.contains(entity)
             && self.motions.get(of.body).is_ok_and(|(body, ..)| !body.is_static())
     }
 
-    /// A half-space fills no box, so it is no ladder.
+    /// A half-space has no finite bounds, so it can't be a ladder.
     fn is_ladder(&self, entity: Entity) -> bool {
         let is_bounded = |(collider, ..): (&Collider, _, _)| collider.shape().as_halfspace().is_none();
         self.ladders.contains(entity) && self.shapes.get(entity).is_ok_and(is_bounded)
@@ -170,19 +165,19 @@ impl AvianQuery<'_> {
             }
             (collider, ..) => (collider, self.pose_of(entity)?),
         };
-        // With two axes scaled to zero nothing is drawn. Avian finds no rotation in such a transform, and may keep a NaN.
-        let is_drawn = collider.scale().cmpeq(Vec3::ZERO).bitmask().count_ones() < 2;
-        (is_drawn && pose.position.is_finite() && pose.rotation.is_finite()).then_some((collider, pose))
+        // A collider with two axes scaled to zero is invisible. Avian can't extract its rotation, and may store a NaN.
+        let is_visible = collider.scale().cmpeq(Vec3::ZERO).bitmask().count_ones() < 2;
+        (is_visible && pose.position.is_finite() && pose.rotation.is_finite()).then_some((collider, pose))
     }
 
-    /// What does not carry a character is no handhold for it either.
+    /// A surface that does not carry this character can't be climbed by it either.
     fn allows(&self, id: SurfaceId) -> Allows {
         let allows = self.world.allows(id.bevy());
         let footing = if allows.contains(Allows::STAND) { Allows::STAND } else { Allows::NOTHING };
         if allows == footing || self.carries(id) { allows } else { footing }
     }
 
-    /// A camera looks through characters and enemies, but not through a giant that is climbed.
+    /// Camera casts pass through characters and enemies, unless they are climbable, as a giant is.
     fn is_seen_by(&self, purpose: Purpose, id: SurfaceId) -> bool {
         let is_body = || self.world.character_of(id.bevy()).is_some() || self.world.is_actor(id.bevy());
         purpose != Purpose::Camera || !is_body() || self.world.allows(id.bevy()).contains(Allows::CLIMB)
@@ -193,7 +188,7 @@ impl AvianQuery<'_> {
         !proxy.is_sensor() && self.layers.interacts_with(proxy.layers) && !self.character.is_some_and(is_own)
     }
 
-    /// The velocity of a collider at `pose` whose body Avian moves.
+    /// The linear and angular velocity of a collider at `pose`, if Avian integrates its body.
     fn body_velocity(&self, body: Entity, pose: &Pose) -> Option<[Vec3; 2]> {
         let (kind, linear, angular, center) = self.world.motions.get(body).ok()?;
         let arm = pose.position - self.pose_of(body)?.transform_point(center.0.core());
@@ -201,8 +196,14 @@ impl AvianQuery<'_> {
         (!kind.is_static() && !self.world.halted.contains(body) && velocity[0].is_finite()).then_some(velocity)
     }
 
-    /// Visits each collider in one tree that blocks, and may reach into a ball.
-    fn list(&self, tree: &ColliderTree, center: clamber::Vec3, radius: f32, mut visit: impl FnMut(Entity)) {
+    /// Visits each blocking collider in `tree` whose bounds overlap those of the sphere.
+    fn for_each_in_sphere(
+        &self,
+        tree: &ColliderTree,
+        center: clamber::Vec3,
+        radius: f32,
+        mut visit: impl FnMut(Entity),
+    ) {
         tree.aabb_traverse(ColliderAabb::from_min_max(center.bevy() - radius, center.bevy() + radius).into(), |id| {
             tree.get_proxy(id).filter(|proxy| self.blocks(proxy)).into_iter().for_each(|proxy| visit(proxy.collider));
             true
@@ -212,7 +213,8 @@ impl AvianQuery<'_> {
     fn for_each_near(&self, beam: Beam, mut visit: impl FnMut(&Collider, &Pose, SurfaceId)) {
         let ([low, high], trees) = (beam.bounds().map(ToBevy::bevy), &self.world.trees);
         for tree in trees.iter_trees() {
-            let margin = if self.is_drawn && !std::ptr::eq(tree, &trees.static_tree) { DRAWN_LAG } else { 0.0 };
+            let margin =
+                if self.is_drawn && !std::ptr::eq(tree, &trees.static_tree) { INTERPOLATION_MARGIN } else { 0.0 };
             tree.aabb_traverse(ColliderAabb::from_min_max(low - margin, high + margin).into(), |id| {
                 if let Some(proxy) = tree.get_proxy(id).filter(|proxy| self.blocks(proxy))
                     && let Some((collider, pose)) = self.placed(proxy.collider)
@@ -230,8 +232,8 @@ fn pose_at(position: Vec3, rotation: &Rotation) -> Pose {
     Pose::new(position.core(), rotation.0.normalize().core())
 }
 
-/// Water that meets no layer has only been kept out of Avian's contacts, so it is everyone's.
-fn is_wet_for(water: CollisionLayers, character: CollisionLayers) -> bool {
+/// Water with no layers is only being kept out of Avian's contacts, so it applies to every character.
+fn water_affects(water: CollisionLayers, character: CollisionLayers) -> bool {
     water.interacts_with(character) || [water.memberships, water.filters].contains(&LayerMask::NONE)
 }
 
@@ -306,7 +308,7 @@ impl SpatialQuery for AvianQuery<'_> {
         ];
         for (tree, all_move) in trees_and_whether_all_move.into_iter().filter(|&(_, all_move)| all_move || has_animated)
         {
-            self.list(tree, center, radius, |collider| {
+            self.for_each_in_sphere(tree, center, radius, |collider| {
                 if all_move || self.world.animated_velocity(collider).is_some() {
                     visit(collider.core());
                 }
@@ -327,19 +329,19 @@ impl SpatialQuery for AvianQuery<'_> {
         let (center, gravity) =
             (pose.transform_point(center.0.core()), self.world.gravity.as_ref().map_or(0.0, |it| it.0.length()));
         // Avian gives a flat collider no mass, and makes NaNs of it.
-        let is_sound = mass.inverse() > 0.0 && center.is_finite() && columns.iter().all(|column| column.is_finite());
-        is_sound.then(|| DynamicBody::new(mass.value(), center, gravity).with_inverse_inertia(columns))
+        let is_valid = mass.inverse() > 0.0 && center.is_finite() && columns.iter().all(|column| column.is_finite());
+        is_valid.then(|| DynamicBody::new(mass.value(), center, gravity).with_inverse_inertia(columns))
     }
 
     fn dynamic_surfaces(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        self.list(&self.world.trees.dynamic_tree, center, radius, |collider| visit(collider.core()));
+        self.for_each_in_sphere(&self.world.trees.dynamic_tree, center, radius, |collider| visit(collider.core()));
     }
 
     fn neighbors(&self, center: clamber::Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
         for tree in [&self.world.trees.kinematic_tree, &self.world.trees.standalone_tree] {
-            self.list(tree, center, radius, |collider| {
+            self.for_each_in_sphere(tree, center, radius, |collider| {
                 if let Some(mut it) =
-                    self.world.and_ancestors(collider).find_map(|it| self.world.presences.get(it).ok()?.0)
+                    self.world.and_ancestors(collider).find_map(|it| self.world.snapshots.get(it).ok()?.0)
                 {
                     it.surface = collider.core();
                     visit(&it);
@@ -351,7 +353,7 @@ impl SpatialQuery for AvianQuery<'_> {
     fn water(&self, point: clamber::Vec3, up: clamber::Vec3) -> Option<Water> {
         let water_in = |proxy: &ColliderTreeProxy| {
             let volume = self.world.waters.get(proxy.collider).ok()?;
-            let (collider, pose) = self.placed(proxy.collider).filter(|_| is_wet_for(proxy.layers, self.layers))?;
+            let (collider, pose) = self.placed(proxy.collider).filter(|_| water_affects(proxy.layers, self.layers))?;
             let depth = shapes::depth_in(&**collider.shape_scaled(), &pose, point, up)?;
             Some(Water::new(depth, proxy.collider.core()).with_current(pose.rotation * volume.current.core()))
         };

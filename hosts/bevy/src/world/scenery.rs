@@ -1,7 +1,8 @@
 //! A copy of the static colliders that another thread can bake routes from.
 
-use super::{AvianWorld, Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume, is_wet_for};
+use super::{AvianWorld, water_affects};
 use crate::convert::{ToBevy, ToCore};
+use crate::marks::{Ladder, SurfaceAllows, SurfaceFriction, Unclimbable, WaterVolume};
 use avian3d::parry::shape::{Shape, TypedShape};
 use avian3d::prelude::*;
 use bevy::ecs::entity::EntityHashMap;
@@ -43,17 +44,17 @@ impl PartialEq for SameShape {
 }
 
 impl Scenery<'_, '_> {
-    /// `entity`, if it is a collider that stands still and that characters on `layers` meet.
+    /// `entity`, if it is a static collider that affects characters on `layers`.
     pub fn piece(&self, entity: Entity, layers: CollisionLayers) -> Option<SceneryPiece> {
         let (world, (_, of, own_layers, is_sensor)) = (&self.world, self.colliders.get(entity).ok()?);
         let (own_layers, water) = (own_layers.copied().unwrap_or_default(), world.waters.get(entity).ok());
-        let is_met = match water {
-            Some(_) => is_wet_for(own_layers, layers),
+        let interacts = match water {
+            Some(_) => water_affects(own_layers, layers),
             None => !is_sensor && own_layers.interacts_with(layers),
         };
         let is_still = of.and_then(|of| world.motions.get(of.body).ok()).is_none_or(|(body, ..)| body.is_static())
             && world.animated_velocity(entity).is_none();
-        if !is_met || !is_still || world.character_of(entity).is_some() {
+        if !interacts || !is_still || world.character_of(entity).is_some() {
             return None;
         }
         let query = world.as_stepped(None, layers);
@@ -129,7 +130,7 @@ removals! {
 }
 
 impl Edits<'_, '_> {
-    /// The entities whose [`Scenery::piece`] may be other than it was.
+    /// The entities whose [`Scenery::piece`] may have changed.
     pub fn take(&mut self, Scenery { world, .. }: &Scenery) -> Vec<Entity> {
         let mut edited = std::mem::take(&mut *self.moving);
         self.moving.extend(world.animated.iter().flat_map(|animated| animated.moving()));
@@ -162,7 +163,7 @@ fn for_each_part(shape: &dyn Shape, pose: Pose, visit: &mut dyn FnMut(SharedShap
         TypedShape::HeightField(it) => mesh(it.to_trimesh()),
         TypedShape::Voxels(it) => mesh(it.to_trimesh()),
         TypedShape::ConvexPolyhedron(it) => convex_hull(&points(it.points())),
-        // A rounded shape, as the hull of its extremes toward the points of a lattice.
+        // A rounded shape: approximated by the convex hull of its support points in the directions of a 5×5×5 lattice.
         _ => shape.as_support_map().and_then(|convex| {
             let lattice =
                 (0..125).map(|at| clamber::Vec3::from([at % 5, at / 5 % 5, at / 25].map(|at| at as f32 - 2.0)));

@@ -1,4 +1,4 @@
-//! Hands the shapes of Avian's version of parry to the core's exact casts.
+//! Adapts the shapes of Avian's version of parry to the core's exact casts.
 
 use crate::convert::{ToBevy, ToCore};
 use avian3d::parry::bounding_volume::Aabb;
@@ -49,7 +49,7 @@ impl RaySearch {
     }
 }
 
-/// The first contact so far, and a sweep no longer than that.
+/// The earliest contact so far, and the cast shortened to it.
 pub(super) struct SweepSearch {
     cast: CapsuleSweep,
     pub best: Sweep,
@@ -88,7 +88,7 @@ impl SweepSearch {
     }
 }
 
-/// Shows `visit` what `shape` has in `bounds`. `revision` changes whenever the shape does.
+/// Visits the primitives of `shape` that may overlap `bounds`. `revision` changes whenever the shape does.
 pub(super) fn gather(
     shape: &dyn Shape,
     solid: &Solid,
@@ -128,7 +128,7 @@ pub(super) fn gather(
     }
 }
 
-/// A ball is one too.
+/// A capsule's ends and radius. A ball counts as a capsule of zero length.
 fn as_capsule(shape: &dyn Shape) -> Option<([Vec3; 2], f32)> {
     let ball = shape.as_ball().map(|ball| ([Vec3::ZERO; 2], ball.radius));
     ball.or(shape.as_capsule().map(|it| ([it.segment.a.core(), it.segment.b.core()], it.radius)))
@@ -140,7 +140,7 @@ fn corners_of(mesh: &TriMesh, index: u32) -> [Vec3; 3] {
 
 /// How far it is from `point` along `up` to the outside of `shape`, if the point is inside.
 pub(super) fn depth_in(shape: &dyn Shape, pose: &Pose, point: Vec3, up: Vec3) -> Option<f32> {
-    /// Over a half-space that is turned on its side. The core takes no greater length.
+    /// The depth when `up` never leaves the shape, as in a half-space on its side. The core accepts no greater length.
     const BOTTOMLESS: f32 = 1e9;
     let ray = Ray::new(pose.inverse_transform_point(point).bevy(), (pose.rotation.conjugate() * up).bevy());
     let is_inside = (shape.is_convex() || shape.as_compound().is_some()) && shape.contains_local_point(ray.origin);
@@ -157,7 +157,7 @@ enum Piece<'a> {
     Part(&'a dyn Shape, Pose),
 }
 
-/// Visits the pieces of `shape` that `beam` may touch. It is false for a shape that has no pieces.
+/// Visits the pieces of `shape` that `beam` may touch. Returns false for a shape that has no pieces.
 fn split(shape: &dyn Shape, beam: Beam, visit: &mut dyn FnMut(Piece)) -> bool {
     let bounds = shape.compute_local_aabb();
     let march = |size: f32, region: &mut dyn FnMut(&Aabb)| {

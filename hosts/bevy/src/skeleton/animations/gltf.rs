@@ -1,6 +1,6 @@
 //! Bakes the clips of glTF files, once they have loaded.
 
-use super::{ClamberAnimations, SharedSet};
+use super::{ClamberAnimations, GltfFiles, SharedSet};
 use crate::Problem;
 use crate::convert::ToCore;
 use bevy::animation::{AnimationTargetId, animated_field};
@@ -10,13 +10,6 @@ use bevy::prelude::*;
 use clamber::animation::OwnedAnimationSet;
 use clamber_import::{Asset, Baker, Node, Tag};
 use std::sync::{Arc, Weak};
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Files {
-    /// Those that are still to be baked.
-    handles: Vec<Handle<Gltf>>,
-    roles: Vec<(String, Tag)>,
-}
 
 impl ClamberAnimations {
     /// From the clips of a glTF file. Characters with the same files share one bake.
@@ -31,7 +24,7 @@ impl ClamberAnimations {
         self
     }
 
-    /// Says what a clip of those files is for, by a `Role` or a whole [`Tag`], whatever it would be taken for.
+    /// Sets the `Role` or the whole [`Tag`] of a clip in those files, overriding what would be detected.
     #[must_use]
     pub fn with_role(mut self, clip: impl Into<String>, role: impl Into<Tag>) -> Self {
         self.files.roles.push((clip.into(), role.into()));
@@ -39,7 +32,7 @@ impl ClamberAnimations {
     }
 }
 
-/// By their files, and their tags as text.
+/// Cache of baked sets, keyed by their files and the `Debug` text of their tags.
 type Bakes = HashMap<(Vec<AssetId<Gltf>>, String), Weak<OwnedAnimationSet<Vec<u8>>>>;
 
 pub(crate) fn bake(
@@ -54,7 +47,7 @@ pub(crate) fn bake(
         else {
             continue;
         };
-        let Files { handles, roles } = std::mem::take(&mut animations.files);
+        let GltfFiles { handles, roles } = std::mem::take(&mut animations.files);
         let key = (handles.iter().map(Handle::id).collect(), format!("{roles:?}"));
         let bake = || -> Result<SharedSet, Box<dyn std::error::Error>> {
             let mut baker = Baker::default();
@@ -89,11 +82,11 @@ fn asset_of(
         rest: core(node.transform),
     };
     let nodes: Vec<Node> = found.iter().map(node).collect();
-    // A clip knows a node by the names from its scene's root down to it.
+    // A clip identifies a node by the path of names from its scene's root.
     let target = |node: usize| {
-        let line: Vec<usize> =
+        let ancestry: Vec<usize> =
             std::iter::successors(Some(node), |&node| nodes[node].parent).take(nodes.len()).collect();
-        line.iter().rev().map(|&node| nodes[node].name.as_str()).collect::<AnimationTargetId>()
+        ancestry.iter().rev().map(|&node| nodes[node].name.as_str()).collect::<AnimationTargetId>()
     };
     let targets: Vec<AnimationTargetId> = (0..nodes.len()).map(target).collect();
 

@@ -11,20 +11,29 @@ use std::sync::Arc;
 
 type SharedSet = Arc<OwnedAnimationSet<Vec<u8>>>;
 
+#[cfg(feature = "gltf")]
+#[derive(Clone, Debug, Default)]
+struct GltfFiles {
+    /// The files that are still to be baked.
+    handles: Vec<Handle<bevy::gltf::Gltf>>,
+    roles: Vec<(String, clamber_import::Tag)>,
+}
+
 /// Clips that a [`ClamberSkeleton`] walks, runs, jumps and swims with, in place of an `AnimationPlayer`. They may be of any
 /// humanoid. Clones share them.
 #[derive(Component, Clone, Debug, Default)]
 #[require(ClamberSkeleton)]
 pub struct ClamberAnimations {
     #[cfg(feature = "gltf")]
-    files: gltf::Files,
+    files: GltfFiles,
     set: Option<SharedSet>,
     /// The rig that root motion is scaled to, once the bones are found.
     pub(crate) rig: Option<FigureRig>,
-    /// What `play` has asked for, until a step starts it.
-    wanted: Option<(String, OneShot)>,
+    /// The clip requested by `play`, until a step starts it.
+    requested: Option<(String, OneShot)>,
     /// The one-shot before and after the last step.
-    pub(crate) steps: [OneShot; 2],
+    pub(crate) previous_one_shot: OneShot,
+    pub(crate) one_shot: OneShot,
     finished: Option<u32>,
     problem: Option<Problem>,
 }
@@ -45,19 +54,19 @@ impl ClamberAnimations {
         self.play_as(name, OneShot::DEFAULT);
     }
 
-    /// The same, on the upper body, looping or at another speed, as `how` says.
+    /// Like [`play`](Self::play), with the options in `how`: upper body only, looping or playback speed.
     pub fn play_as(&mut self, name: impl Into<String>, how: OneShot) {
-        self.wanted = Some((name.into(), how));
+        self.requested = Some((name.into(), how));
     }
 
-    /// Ends that clip, with no message.
+    /// Stops the clip that [`play`](Self::play) started, with no message.
     pub fn stop(&mut self) {
-        (self.wanted, self.steps[1]) = (None, OneShot::DEFAULT);
+        (self.requested, self.one_shot) = (None, OneShot::DEFAULT);
     }
 
-    /// The name of that clip.
+    /// The name of the clip that [`play`](Self::play) started, until it ends.
     pub fn playing(&self) -> Option<&str> {
-        self.wanted.as_ref().map(|(name, _)| name.as_str()).or_else(|| self.name_of(self.steps[1].clip?))
+        self.requested.as_ref().map(|(name, _)| name.as_str()).or_else(|| self.name_of(self.one_shot.clip?))
     }
 
     fn name_of(&self, clip: u32) -> Option<&str> {
@@ -69,18 +78,18 @@ impl ClamberAnimations {
         let Some((set, rig)) = self.set.as_deref().map(OwnedAnimationSet::get).zip(self.rig.as_ref()) else {
             return input;
         };
-        self.steps[0] = self.steps[1];
-        if let Some((name, how)) = self.wanted.take() {
+        self.previous_one_shot = self.one_shot;
+        if let Some((name, how)) = self.requested.take() {
             match OneShot::new(&set, &name).and_then(|named| how.validate().map(|()| how.with_clip(named.clip))) {
-                Ok(started) => self.steps[1] = started,
+                Ok(started) => self.one_shot = started,
                 Err(error) => self.problem = Some(Problem::BadClips(format!("{name:?} is not played: {error}"))),
             }
         }
-        if !self.steps[1].is_playing() {
+        if !self.one_shot.is_playing() {
             return input;
         }
         let last = character.output();
-        let Ok(played) = self.steps[1].update(&set, rig, &last.root, last.mode, dt) else { return input };
+        let Ok(played) = self.one_shot.update(&set, rig, &last.root, last.mode, dt) else { return input };
         self.finished = played.finished;
         input.with_one_shot(played)
     }
