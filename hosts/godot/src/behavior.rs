@@ -4,8 +4,8 @@ use crate::convert::ToCore;
 use clamber::Behavior;
 use godot::prelude::*;
 
-/// Something that adds to walking, such as a dash or a double jump. Put it in a [ClamberCharacter]'s `behaviors`, and start it with
-/// that one's `trigger`. Others refer to it by its index there.
+/// A behaviour layered on walking, such as a dash or a double jump. Put it in a [ClamberCharacter]'s `behaviors`, and
+/// start it with the character's `trigger`. Other behaviours refer to it by its index in that array.
 #[derive(GodotClass, Debug)]
 #[class(tool, init, base = Resource)]
 pub struct ClamberBehavior {
@@ -44,7 +44,7 @@ pub struct ClamberBehavior {
     #[export]
     #[init(val = true)]
     allows_climbing: bool,
-    /// The motion that it adds, per second, to the body's own right (x), up (y) and forward (z).
+    /// The velocity that it adds, in the body's local space: right (x), up (y) and forward (z).
     #[export]
     velocity: Vector3,
     /// The upward speed that the body is given when it starts. With 0 it keeps its own.

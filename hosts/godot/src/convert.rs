@@ -1,7 +1,7 @@
-//! Between Godot's vectors and the core's.
+//! Conversions between Godot's types and the core's.
 
 use clamber::reexports::glam::{Mat3, Vec4};
-use clamber::{Pose, Quat, Vec3};
+use clamber::{Pose, Quat, SurfaceId, Vec3};
 use godot::prelude::*;
 
 pub trait ToCore {
@@ -50,6 +50,15 @@ impl ToCore for Transform3D {
     }
 }
 
+impl ToCore for InstanceId {
+    type Core = SurfaceId;
+
+    /// A surface's id is its node's instance id.
+    fn core(self) -> SurfaceId {
+        SurfaceId(self.to_i64() as u64)
+    }
+}
+
 impl ToEngine for Vec3 {
     type Engine = Vector3;
 
@@ -75,28 +84,28 @@ impl ToEngine for Pose {
     }
 }
 
-/// `None` for a transform that is flat or not finite.
+/// `None` for a transform that is singular or not finite.
 pub fn inverse(transform: Transform3D) -> Option<Transform3D> {
     let basis = Some(transform.basis.core()).filter(|basis| basis.determinant().is_normal())?.inverse();
     let turned = Basis::from_cols(basis.x_axis.engine(), basis.y_axis.engine(), basis.z_axis.engine());
     Some(Transform3D::new(turned, -(turned * transform.origin))).filter(Transform3D::is_finite)
 }
 
-/// The scale of a basis that has the same one on every axis, and is not mirrored or flat.
-pub fn even_scale(basis: Basis) -> Option<f32> {
-    const SAME: f32 = 1e-4;
+/// The basis's scale, or `None` if it is non-uniform, mirrored or nearly zero.
+pub fn uniform_scale(basis: Basis) -> Option<f32> {
+    const TOLERANCE: f32 = 1e-4;
     let (basis, scale) = (basis.core(), basis.core().determinant().cbrt());
-    let is_even = (basis.transpose() * basis).abs_diff_eq(Mat3::IDENTITY * scale * scale, SAME * scale * scale);
-    (is_even && scale > SAME).then_some(if (scale - 1.0).abs() < SAME { 1.0 } else { scale })
+    let is_uniform = (basis.transpose() * basis).abs_diff_eq(Mat3::IDENTITY * scale * scale, TOLERANCE * scale * scale);
+    (is_uniform && scale > TOLERANCE).then_some(if (scale - 1.0).abs() < TOLERANCE { 1.0 } else { scale })
 }
 
-/// Of a transform with no scale.
+/// The inverse of a transform with no scale.
 pub fn rigid_inverse(transform: Transform3D) -> Transform3D {
     let turned = transform.basis.transposed();
     Transform3D::new(turned, -(turned * transform.origin))
 }
 
-/// A float, or a whole number written for one.
+/// Reads a float or an integer.
 pub fn number(value: &Variant) -> Option<f32> {
     value.try_to::<f32>().ok().or_else(|| Some(value.try_to::<i64>().ok()? as f32))
 }

@@ -4,7 +4,7 @@ use crate::settings::{DEFAULTS, property_of, variant_of};
 use clamber::config::SettingValue;
 use godot::prelude::*;
 
-/// Loads the page of `ClamberSettings` again, with the core's doc of each setting.
+/// Reloads the help page of `ClamberSettings`, with the core's doc for each setting.
 pub fn describe_settings() {
     let mut pages = godot::docs::__gather_xml_docs();
     let Some(page) = pages.find(|page| page.contains("<class name=\"ClamberSettings\"")) else { return };
@@ -28,7 +28,7 @@ pub fn describe_settings() {
     }
 }
 
-/// Godot's help has `[code]` where Markdown has backticks. A link keeps its text.
+/// Markdown to Godot's BBCode: backticks become `[code]`, and a link becomes its text.
 fn bbcode(markdown: &str) -> String {
     let mut parts = markdown.split("](");
     let first = parts.next().unwrap_or_default();

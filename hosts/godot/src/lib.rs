@@ -6,18 +6,18 @@ mod behavior;
 mod camera;
 mod capsule;
 mod character;
-mod complaint;
 mod convert;
 #[cfg(feature = "exam")]
 #[allow(clippy::expect_used, reason = "it is a test, and fails by panicking")]
 mod exam;
-mod family;
 mod figure;
 mod help;
+mod log;
 mod reflect;
 mod routes;
 mod scripted;
 mod settings;
+mod tree;
 mod weak;
 mod world;
 
@@ -36,11 +36,11 @@ unsafe impl ExtensionLibrary for Extension {
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            world::forget_shapes();
+            world::clear_caches();
         }
     }
 
     fn on_main_loop_frame() {
-        world::tidy_up();
+        world::evict_stale();
     }
 }

@@ -5,7 +5,7 @@ use crate::world::node_of;
 use clamber::reflect::{Reflect, Value};
 use godot::prelude::*;
 
-/// Its keys are the names of the struct's fields.
+/// The keys are the struct's field names.
 pub fn dictionary_of(mut output: impl Reflect) -> VarDictionary {
     variant_of(&mut output).try_to().unwrap_or_default()
 }

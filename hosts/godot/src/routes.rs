@@ -1,7 +1,7 @@
-//! The planner, baked from a scene's fixed bodies.
+//! The route planner, baked from a scene's static bodies.
 
-use crate::complaint::complain;
 use crate::convert::{ToCore, ToEngine};
+use crate::log::{Outcome, log_error};
 use crate::settings::ClamberSettings;
 use crate::world::{Space, scenery};
 use clamber::{
@@ -20,16 +20,17 @@ use std::thread::JoinHandle;
 
 type Baked = Result<Planner, Box<dyn Error + Send + Sync>>;
 
-/// CSG nodes build their collision after their first frame, and figures are measured in theirs.
+/// Frames to wait before a bake: CSG nodes build their collision after their first frame, and figures are measured in
+/// theirs.
 const FRAMES_TO_SETTLE: u8 = 2;
 
 /// A navmesh with links that climb, for [method ClamberCharacter.go_to].
 ///
-/// It is baked from the fixed bodies round it, on another thread, when it enters the tree.
+/// It is baked from the static bodies around it, on another thread, when it enters the tree.
 #[derive(GodotClass, Debug)]
 #[class(init, base = Node3D)]
 pub struct ClamberRoutes {
-    /// The size of the box that is baked, about this node.
+    /// The size of the box that is baked, centred on this node.
     #[export]
     #[init(val = Vector3::new(64.0, 64.0, 64.0))]
     size: Vector3,
@@ -40,17 +41,18 @@ pub struct ClamberRoutes {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_mask: u32,
-    /// What [method save] gave. If it fits the level, it is loaded in place of the first bake.
+    /// Bytes from [method save]. If they match the level, they are loaded in place of the first bake.
     #[var]
     saved: PackedByteArray,
     pub planner: Option<Arc<Planner>>,
+    /// Rendered frames left until the next bake starts.
     #[init(val = Some(FRAMES_TO_SETTLE))]
     frames_to_bake: Option<u8>,
-    /// The drawn frame in which that was last counted down. Several physics frames may come before the first.
-    counted_in: Option<u64>,
+    /// The rendered frame in which that last counted down. Several physics frames may run before the first is rendered.
+    counted_frame: Option<u64>,
     baking: Option<Bake>,
-    /// Of the characters that use it, the one that has the shortest reach.
-    shortest: Option<FigureRig>,
+    /// Of the figures that use these routes, the rig with the least `hang_height`.
+    shortest_rig: Option<FigureRig>,
     base: Base<Node3D>,
 }
 
@@ -59,11 +61,11 @@ impl ClamberRoutes {
     /// A bake is done, and characters use it from now on.
     #[signal]
     fn baked();
-    /// A bake has failed, and the log says so too. With no earlier bake, a journey is `no_route`.
+    /// A bake has failed, and the error is logged. With no earlier bake, a character's `navigation` is `no_route`.
     #[signal]
     fn bake_failed(reason: GString);
 
-    /// Bakes again after a change in the level. Only the tiles that changed are built, and the last bake serves meanwhile.
+    /// Bakes again after a change in the level. Only changed tiles are rebuilt, and the last bake is used meanwhile.
     #[func]
     fn bake(&mut self) {
         self.frames_to_bake = Some(FRAMES_TO_SETTLE);
@@ -96,7 +98,7 @@ impl INode3D for ClamberRoutes {
             Node3DNotification::READY => self.base_mut().set_physics_process_internal(true),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
                 if let Err(error) = self.poll() {
-                    complain(self.base().instance_id(), format_args!("the bake failed: {error}"));
+                    log_error(self.base().instance_id(), format_args!("the bake failed: {error}"));
                     self.signals().bake_failed().emit(&error.to_string());
                 }
             }
@@ -106,19 +108,19 @@ impl INode3D for ClamberRoutes {
 }
 
 impl ClamberRoutes {
-    fn poll(&mut self) -> Result<(), Box<dyn Error>> {
+    fn poll(&mut self) -> Outcome {
         if let Some(thread) = self.baking.as_mut().and_then(Bake::take_if_due) {
             self.baking = None;
             let baked = thread.join().map_err(|_| "its thread panicked")?;
             let planner = baked.map_err(|error| error as Box<dyn Error>)?;
             for error in planner.skipped() {
-                complain(self.base().instance_id(), format_args!("{error}"));
+                log_error(self.base().instance_id(), format_args!("{error}"));
             }
             self.planner = Some(planner.into());
             self.signals().baked().emit();
         }
         let frame = Some(Engine::singleton().get_process_frames());
-        let is_new_frame = std::mem::replace(&mut self.counted_in, frame) != frame;
+        let is_new_frame = std::mem::replace(&mut self.counted_frame, frame) != frame;
         match self.frames_to_bake.take() {
             Some(0) if self.baking.is_none() => return self.start(),
             frames => self.frames_to_bake = frames.map(|frames| frames.saturating_sub(is_new_frame.into())),
@@ -132,25 +134,25 @@ impl ClamberRoutes {
     }
 
     /// Bakes again if a character with this figure could not take the links of the last bake.
-    pub fn serve(&mut self, rig: FigureRig) {
+    pub fn register_rig(&mut self, rig: FigureRig) {
         let hang_height = |rig| self.character(rig).climb.ledge.hang_height;
-        if hang_height(Some(rig)) < hang_height(self.shortest) {
-            self.shortest = Some(rig);
+        if hang_height(Some(rig)) < hang_height(self.shortest_rig) {
+            self.shortest_rig = Some(rig);
             self.frames_to_bake.get_or_insert(FRAMES_TO_SETTLE);
         }
     }
 
-    /// Of all that a figure's fit changes, only its hold on a ledge moves the body.
+    /// The config to bake with. Of what `FigureRig::fit` changes, only the ledge settings affect the body's motion.
     fn character(&self, rig: Option<FigureRig>) -> CharacterConfig {
         let mut config = self.settings.as_ref().map(|settings| settings.bind().character).unwrap_or_default();
         config.climb.ledge = rig.map_or(config.climb, |rig| rig.fit(config.climb, config.body.capsule.height)).ledge;
         config
     }
 
-    fn start(&mut self) -> Result<(), Box<dyn Error>> {
+    fn start(&mut self) -> Outcome {
         let space = Space::of(&self.base())?;
         let (center, half) = (self.base().get_global_position().core(), 0.5 * self.size.core().abs());
-        let [config, unfitted] = [self.shortest, None]
+        let [config, unfitted] = [self.shortest_rig, None]
             .map(|rig| PlannerConfig::new(self.character(rig)).with_bounds(center - half, center + half));
         config.validate()?;
         let world = scenery(&space, self.collision_mask, center, half)?;
@@ -164,7 +166,7 @@ impl ClamberRoutes {
                     self.signals().baked().emit();
                     return Ok(());
                 }
-                Err(error) => complain(self.base().instance_id(), format_args!("baking anew, as {error}")),
+                Err(error) => log_error(self.base().instance_id(), format_args!("baking anew, as {error}")),
             }
         }
         let is_cancelled = Arc::new(AtomicBool::new(false));
@@ -181,8 +183,8 @@ impl ClamberRoutes {
     }
 }
 
-/// rayon's global pool is never joined, and a worker that is still spinning when Godot unloads the extension crashes it.
-/// `build_scoped` is not enough: it can return while its threads still run their thread-local destructors.
+/// rayon's global pool is never joined, and a worker that is still spinning when Godot unloads the extension crashes
+/// it. `build_scoped` is not enough: it can return while its threads still run their thread-local destructors.
 fn on_own_threads(bake: impl FnOnce() -> Result<Planner, PlannerError> + Send) -> Baked {
     let mut threads = Vec::new();
     let pool = ThreadPoolBuilder::new()
@@ -201,13 +203,13 @@ struct Bake {
     polls: u32,
 }
 
-/// Unless it is zero, every bake is waited for after this many steps, so that a seeded test plays the same each time.
-pub static STEPS_OF_A_BAKE: AtomicU32 = AtomicU32::new(0);
+/// If not zero, every bake is joined after exactly this many physics steps, so that seeded tests are deterministic.
+pub static FIXED_BAKE_STEPS: AtomicU32 = AtomicU32::new(0);
 
 impl Bake {
     fn take_if_due(&mut self) -> Option<JoinHandle<Baked>> {
         self.polls = self.polls.saturating_add(1);
-        let steps = STEPS_OF_A_BAKE.load(Ordering::Relaxed);
+        let steps = FIXED_BAKE_STEPS.load(Ordering::Relaxed);
         self.thread.take_if(|thread| if steps == 0 { thread.is_finished() } else { self.polls >= steps })
     }
 }

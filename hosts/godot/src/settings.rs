@@ -9,13 +9,13 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-/// The step of the inspector's sliders. It shows every default as it is.
+/// The step of the inspector's sliders: fine enough to show every default exactly.
 const STEP: f32 = 0.001;
 
 /// How a [ClamberCharacter] moves, how its figure's feet meet the ground, and how a [ClamberCamera] frames it.
 ///
-/// Lengths are in metres, times in seconds and angles in radians. A value that is out of range is refused, with an error in
-/// the log.
+/// Lengths are in metres, times in seconds and angles in radians. A value that is out of range is refused, with an
+/// error in the log.
 #[derive(GodotClass, Debug)]
 #[class(tool, init, base = Resource)]
 pub struct ClamberSettings {
@@ -47,7 +47,7 @@ pub fn property_of(path: &str) -> String {
 
 pub fn variant_of(value: SettingValue) -> Variant {
     match value {
-        // By way of its shortest decimal, so that a saved 0.3 is not 0.30000001.
+        // Widen through the shortest decimal, so that 0.3 is not saved as 0.30000001.
         SettingValue::Number(number) => number.to_string().parse().unwrap_or(f64::from(number)).to_variant(),
         SettingValue::Flag(flag) => flag.to_variant(),
         SettingValue::Choice(name) => name.to_variant(),
@@ -57,8 +57,8 @@ pub fn variant_of(value: SettingValue) -> Variant {
 
 #[godot_api]
 impl ClamberSettings {
-    /// Replaces every setting with those of a TOML text, as the web playground exports it. What it leaves out gets its
-    /// default. If the text is refused, nothing changes, the log says why, and the answer is false.
+    /// Replaces every setting with those of a TOML text, as the web playground exports it. Omitted settings get their
+    /// defaults. If the text is invalid, it changes nothing, logs why and returns false.
     #[func]
     fn load_toml(&mut self, text: GString) -> bool {
         let loaded = parse(&text.to_string()).inspect_err(|error| godot_error!("ClamberSettings: {error}"));
@@ -88,7 +88,7 @@ impl ClamberSettings {
         let value = match (value.get_type(), number(value)) {
             (VariantType::NIL, _) => SettingValue::Unset,
             (VariantType::BOOL, _) => SettingValue::Flag(value.booleanize()),
-            // Ticking an optional setting in the inspector gives it zero, which some may not be.
+            // Ticking an optional setting in the inspector sets it to zero, which is out of range for some.
             (_, Some(0.0)) if is_ticked && setting.range[0] > 0.0 => SettingValue::Number(1.0),
             (_, Some(number)) => SettingValue::Number(number),
             _ => SettingValue::Choice(&text),
@@ -154,10 +154,10 @@ fn describe(setting: &Setting, is_set: bool) -> PropertyInfo {
         SettingValue::Choice(_) => PropertyInfo::new_export::<GString>(&name)
             .with_hint_info(hint(PropertyHint::ENUM, setting.choices.join(","))),
         _ => {
-            // A slider's values are whole steps from its least, and must all be in range.
-            let [least, most] = setting.slider_range();
-            let more = if most < setting.range[1] { ",or_greater" } else { "" };
-            let range = format!("{:.3},{:.3},{STEP}{more}", (least / STEP).ceil() * STEP, (most / STEP).floor() * STEP);
+            // A slider's values are `min + n × STEP`, and must all be in range.
+            let [min, max] = setting.slider_range();
+            let more = if max < setting.range[1] { ",or_greater" } else { "" };
+            let range = format!("{:.3},{:.3},{STEP}{more}", (min / STEP).ceil() * STEP, (max / STEP).floor() * STEP);
             PropertyInfo::new_export::<f32>(&name).with_hint_info(hint(PropertyHint::RANGE, range))
         }
     };

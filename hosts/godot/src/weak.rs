@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use std::marker::PhantomData;
 
-/// A `Gd` of a freed object panics when it is so much as cloned, so nodes are kept by their ids.
+/// Even cloning the `Gd` of a freed object panics, so nodes are held by instance id.
 #[derive(Debug)]
 pub struct Weak<T>(Option<InstanceId>, PhantomData<T>);
 

@@ -2,42 +2,44 @@
 
 mod body;
 mod buttons;
-mod follow;
-mod habits;
+mod custom_moves;
+mod interpolation;
 mod network;
-mod own_moves;
-mod performance;
+mod one_shot;
+mod packet;
 mod show;
+mod signalled;
+mod snapshot;
 mod step;
+mod sync;
 mod timeline;
-mod written;
+mod warning_log;
+mod warnings;
 
-pub use performance::SharedSet;
+pub use one_shot::SharedSet;
 
 use crate::behavior::ClamberBehavior;
 use crate::capsule::CapsuleNode;
-use crate::complaint::{Complaint, complain};
 use crate::convert::ToCore;
+use crate::log::{ErrorLatch, Outcome, log_error};
 use crate::reflect::dictionary_of;
 use crate::routes::ClamberRoutes;
 use crate::settings::ClamberSettings;
 use crate::weak::Weak;
-use crate::world::{Searcher, node_of};
+use crate::world::{BroadPhase, node_of};
 use clamber::moves::scripted::ScriptState;
 use clamber::{Character, CharacterConfig, CharacterOutput, FigureInput, FigureRig, Mode, SurfaceId, Vec3, WallStick};
 use clamber_planner::Navigator;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{CharacterBody3D, Engine, ICharacterBody3D};
 use godot::prelude::*;
-use std::error::Error;
 use std::rc::Rc;
-
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// A character that walks, climbs and swims. Its origin is at its soles, and it faces -Z.
 ///
-/// Set its input from `_physics_process`, and it steps straight afterward. It brings its own capsule and moves itself, so
-/// it needs no `move_and_slide`. Set its position to teleport it, its rotation to turn it, and its `velocity` to launch it.
+/// Set its input in `_physics_process`, and it steps straight afterward. It has its own capsule and moves itself, so it
+/// needs no `move_and_slide`. Set its position to teleport it, its rotation to turn it, and its `velocity` to launch
+/// it.
 #[derive(GodotClass)]
 #[class(tool, init, base = CharacterBody3D)]
 pub struct ClamberCharacter {
@@ -45,7 +47,7 @@ pub struct ClamberCharacter {
     #[export]
     #[var(set)]
     settings: Option<Gd<ClamberSettings>>,
-    /// What [member stick] is seen from. With none, it is the current camera.
+    /// The camera that [member stick] is relative to. With none, it is the current camera.
     #[export]
     #[var(get, set)]
     camera: PhantomVar<Option<Gd<Node3D>>>,
@@ -53,21 +55,23 @@ pub struct ClamberCharacter {
     #[export]
     #[var(get, set)]
     routes: PhantomVar<Option<Gd<ClamberRoutes>>>,
-    /// What it faces: where it goes, where the camera looks while it moves, or there always.
+    /// What it faces. Movement: the way that it goes. Camera: the way that the camera looks, while it moves. Aim: that
+    /// way always.
     #[export(enum = (Movement, Camera, Aim))]
     facing: i32,
     /// What climbing is allowed.
     #[export(flags = (Climb = 1, Hang = 2, Mantle = 4, Vault = 8))]
     #[init(val = 15)]
     permissions: u32,
-    /// What adds to its walking, such as a dash or a double jump. For a move that takes the body, add a [ClamberMove] as a child.
+    /// Behaviours layered on walking, such as a dash or a double jump. For a move that takes over the body, add a
+    /// [ClamberMove] as a child.
     #[export]
     behaviors: Array<Option<Gd<ClamberBehavior>>>,
 
     /// Input: as `Input.get_vector(left, right, forward, back)` gives it. It steers on the ground and on walls.
     #[var]
     stick: Vector2,
-    /// Input, while [member stick] is zero: where to go off the wall, in world space. Length 1 is full speed.
+    /// Input, while [member stick] is zero: where to go when not on a wall, in world space. Length 1 is full speed.
     #[var]
     movement: Vector3,
     /// Input, while [member stick] is zero: where to go on a wall. x is right and y is up.
@@ -94,7 +98,8 @@ pub struct ClamberCharacter {
     /// Input: lets go, or climbs down a nearby edge, each time it turns true.
     #[var(set)]
     let_go: bool,
-    /// Input: bit `i` fires trigger `i`, which starts one of [member behaviors], and which a [ClamberMove] sees. The next step uses it up.
+    /// Input: bit `i` fires trigger `i`, which starts one of [member behaviors]. A [ClamberMove] sees it too. The next
+    /// step uses it up.
     #[var]
     triggers: i64,
     /// Input: ends the running behaviour, if its exit time has passed. The next step uses it up.
@@ -103,19 +108,19 @@ pub struct ClamberCharacter {
     /// Input: a change of velocity, such as a knock-back. The next step uses it up.
     #[var]
     impulse: Vector3,
-    /// Input: extra motion off the wall, such as root motion. The next step uses it up.
+    /// Input: extra motion, such as root motion, when not on a wall. The next step uses it up.
     #[var]
     displacement: Vector3,
-    /// Input: a sustained push off the wall, such as wind, in m/s².
+    /// Input: a sustained acceleration in m/s², such as wind, when not on a wall.
     #[var]
     force: Vector3,
-    /// Input: a clip's progress from 0 to 1, to pace a mantle or a vault by. Below 0, the settings time them.
+    /// Input: a clip's progress from 0 to 1, which drives a mantle or a vault. Below 0, they are timed by the settings.
     #[var]
     #[init(val = -1.0)]
     clip_progress: f32,
 
-    /// `ground`, `air`, `climb`, `reach`, `hang`, `mantle`, `vault`, `ladder`, `swim`, `wall_run`, `custom` in a [ClamberMove], or `host`
-    /// while suspended.
+    /// `ground`, `air`, `climb`, `reach`, `hang`, `mantle`, `vault`, `ladder`, `swim`, `wall_run`, `custom` in a
+    /// [ClamberMove], or `host` while suspended.
     #[var(no_set)]
     #[init(val = Mode::Ground.name().into())]
     mode: StringName,
@@ -128,17 +133,17 @@ pub struct ClamberCharacter {
     /// Which clip fits on the ground: `idle`, `walk`, `run` or `sprint`.
     #[var(no_set)]
     gait: StringName,
-    /// Why what the input asks for is not happening, such as `unclimbable` or `overhang`, or empty.
+    /// Why the move that the input asks for does not start, such as `unclimbable` or `overhang`, or empty.
     #[var(no_set)]
     refusal: StringName,
-    /// How a journey is going: `idle`, `planning`, `going`, `arrived` or `no_route`.
+    /// The status of [method go_to]: `idle`, `planning`, `going`, `arrived` or `no_route`.
     #[var(no_set)]
     #[init(val = "idle".into())]
     navigation: StringName,
-    /// The level speed, relative to what carries it.
+    /// The horizontal speed, relative to the surface that carries it.
     #[var(no_set)]
     speed: f32,
-    /// That velocity for a blend space: to its own right (x), up (y) and forward (z).
+    /// The velocity relative to that surface, in local space, for a blend space: right (x), up (y) and forward (z).
     #[var(no_set)]
     local_velocity: Vector3,
     /// The velocity on a wall: x is right and y is up.
@@ -154,61 +159,64 @@ pub struct ClamberCharacter {
     #[var(no_set)]
     water_depth: f32,
 
-    /// Its state, in about 100 to 250 bytes. Give it to a [MultiplayerSynchronizer] in place of the transform: a character that has it
-    /// set becomes a puppet.
+    /// Its state, in about 100 to 250 bytes. Give it to a [MultiplayerSynchronizer] in place of the transform: a
+    /// character that has it set becomes a puppet.
     #[var(get, set)]
     packet: PhantomVar<PackedByteArray>,
-    /// Whether it only shows each [member packet] that it is given, and moves smoothly between them.
+    /// Whether it is a remote proxy, which does not simulate, and interpolates between each [member packet] that it is
+    /// given.
     #[var]
     is_puppet: bool,
 
     core: Option<Character>,
     output: Option<CharacterOutput>,
-    /// The last two steps, to draw between.
+    /// The last two steps, for render interpolation.
     steps: Option<[FigureInput; 2]>,
-    /// How many times it has been teleported or loaded.
+    /// Counts teleports and loads.
     pub placements: u32,
-    /// The same, without the loads.
+    /// Counts teleports only.
     teleports: u32,
-    /// The children that are moves, until the children change.
+    /// The `ClamberMove` children, cached until the children change.
     moves: Option<Vec<InstanceId>>,
-    /// The state of the one that is running, and its node, which is unknown after a load.
+    /// The running scripted move's node and state. The node is unknown after a load.
     move_state: Option<(Option<InstanceId>, ScriptState)>,
-    is_in_a_script: bool,
-    /// What the last step left on the node. Anything else is the game's doing.
-    written: Option<written::Written>,
+    /// True during the core's update, when a move's script may call back into this node.
+    is_updating: bool,
+    /// What the last step wrote to the node. Any difference is the game's edit.
+    snapshot: Option<snapshot::NodeSnapshot>,
     written_velocity: Vector3,
     #[init(val = Vector3::UP)]
     written_up: Vector3,
-    /// What a script has set, until a step takes it up.
-    wanted_velocity: Option<Vector3>,
+    /// A `velocity` that a script has set, until a step applies it.
+    pending_velocity: Option<Vector3>,
     is_turned_by_script: bool,
-    /// The floor's normal when the base class last looked.
+    /// The floor normal when the base class's floor state was last refreshed.
     base_floor: Option<Vec3>,
-    pub performance: performance::Performance,
+    pub playback: one_shot::Playback,
     presses: buttons::Presses,
-    has_waited: bool,
+    has_skipped_first_step: bool,
     wall_stick: WallStick,
     navigator: Navigator,
     /// What `navigation` was last set to by a step.
     navigation_status: &'static str,
     timeline: timeline::Timeline,
-    glide: Option<network::Glide>,
-    /// Whether its latest impulse came from a script that sets `velocity`, which is no hit to flinch at.
+    interpolation: Option<interpolation::Interpolation>,
+    /// Whether the latest impulse came from a script setting `velocity`, in which case the figure does not flinch.
     is_driven_by_velocity: bool,
-    /// Where a puppet's last packet puts it.
+    /// The pose that a puppet interpolates toward, from its last packet.
     target: Option<FigureInput>,
-    announced: show::Announced,
-    habits: habits::Habits,
+    signalled: signalled::Signalled,
+    warning_log: warning_log::WarningLog,
     camera_node: Weak<Node3D>,
     routes_node: Weak<ClamberRoutes>,
     /// The figure that the climber's sizes are fitted to.
     rig: Option<FigureRig>,
     capsule: CapsuleNode,
-    /// It is made on the main thread, which a scene may not be.
-    searcher: Option<Rc<Searcher>>,
-    /// Of the settings, of a step, and of an input's packet.
-    complaints: [Complaint; 3],
+    /// Created lazily on the main thread, as a scene may be built on another.
+    broad_phase: Option<Rc<BroadPhase>>,
+    settings_errors: ErrorLatch,
+    step_errors: ErrorLatch,
+    input_packet_errors: ErrorLatch,
     base: Base<CharacterBody3D>,
 }
 
@@ -223,13 +231,13 @@ impl ClamberCharacter {
     /// It left the ground without jumping.
     #[signal]
     fn left_ground();
-    /// It came down on ground, at this speed.
+    /// It landed, at this falling speed relative to the ground.
     #[signal]
     fn landed(speed: f32);
     /// It overlaps the world and has no way out. This repeats every step.
     #[signal]
     fn crushed();
-    /// The stick reversed sharply at speed. The angle is positive to the right.
+    /// The stick reversed sharply at speed. The angle is in radians, positive to the right.
     #[signal]
     fn pivoted(angle: f32);
     /// A turn on the spot began.
@@ -247,14 +255,14 @@ impl ClamberCharacter {
     /// Stamina ran out.
     #[signal]
     fn exhausted();
-    /// A rigid body and the character struck each other hard, and exchanged this momentum. The contacts in [method get_output] say
-    /// which, and where.
+    /// A rigid body and the character struck each other hard, and exchanged this momentum. The contacts in
+    /// [method get_output] say which, and where.
     #[signal]
     fn hit(impulse: f32);
-    /// The one of [member behaviors] at this index began.
+    /// The behaviour at this index of [member behaviors] began.
     #[signal]
     fn behavior_entered(index: u8);
-    /// It ended.
+    /// The behaviour at this index ended.
     #[signal]
     fn behavior_exited(index: u8);
     /// [member navigation] has changed.
@@ -297,39 +305,39 @@ impl ClamberCharacter {
 
     #[func]
     fn get_packet(&self) -> PackedByteArray {
-        let heading = self.heading();
-        self.core.and_then(|core| network::pack(&heading, &core.state()).ok()).unwrap_or_default()
+        let header = self.header();
+        self.core.and_then(|core| packet::pack(&header, &core.state()).ok()).unwrap_or_default()
     }
 
     #[func]
     fn set_packet(&mut self, packet: PackedByteArray) {
         // The sender has not stepped yet.
-        let result = if packet.is_empty() { Ok(()) } else { self.follow_packet(&packet) };
+        let result = if packet.is_empty() { Ok(()) } else { self.receive_packet(&packet) };
         self.report(result);
     }
 
     #[func]
     fn _refresh_in_editor(&mut self) {
-        let warning = self.config().validate().inspect_err(|error| complain(self.base().instance_id(), error));
+        let warning = self.config().validate().inspect_err(|error| log_error(self.base().instance_id(), error));
         if warning.is_ok() {
-            self.show_standing_capsule();
+            self.apply_standing_capsule();
         }
         self.base_mut().update_configuration_warnings();
     }
 
     #[func]
     fn set_jump(&mut self, is_down: bool) {
-        self.presses.note(0, &mut self.jump, is_down);
+        self.presses.set_button(buttons::JUMP, &mut self.jump, is_down);
     }
 
     #[func]
     fn set_jump_away(&mut self, is_down: bool) {
-        self.presses.note(1, &mut self.jump_away, is_down);
+        self.presses.set_button(buttons::JUMP_AWAY, &mut self.jump_away, is_down);
     }
 
     #[func]
     fn set_let_go(&mut self, is_down: bool) {
-        self.presses.note(2, &mut self.let_go, is_down);
+        self.presses.set_button(buttons::LET_GO, &mut self.let_go, is_down);
     }
 
     /// Every output of the last step, such as `get_output().turn.lean` or `get_output().climb.traversal.lip`. What is
@@ -356,7 +364,8 @@ impl ClamberCharacter {
         self.report(result);
     }
 
-    /// Goes there over [member routes], in place of the stick and the buttons. A chaser may call it every frame.
+    /// Navigates to `place` over [member routes], in place of the stick and the buttons. A chaser may call it every
+    /// frame.
     #[func]
     fn go_to(&mut self, place: Vector3) {
         let result = match self.routes_node.get() {
@@ -366,21 +375,22 @@ impl ClamberCharacter {
         self.report(result);
     }
 
-    /// Ends a journey, and gives the character back to its input.
+    /// Cancels [method go_to], and gives the character back to its input.
     #[func]
     fn stop(&mut self) {
         let result = self.navigator.set_goal(None).map_err(Into::into);
         self.report(result);
     }
 
-    /// Gives the body to the game, for a cut-scene, a ragdoll or a move of its own. Set its transform until [method resume].
+    /// Gives the body to the game, for a cut-scene, a ragdoll or a move of its own. Set its transform until
+    /// [method resume].
     #[func]
     pub fn suspend(&mut self) {
         let result = self.with_world(|this, world| {
-            let core = this.follow_node(world)?;
+            let core = this.sync_from_node(world)?;
             core.suspend();
             let output = core.output();
-            this.show(output);
+            this.apply_output(output);
             Ok(())
         });
         self.report(result);
@@ -391,9 +401,9 @@ impl ClamberCharacter {
     fn resume(&mut self) {
         let result = self.with_world(|this, world| {
             let (root, velocity) = (this.base().get_global_transform().core(), this.base().get_velocity().core());
-            let output = this.follow_node(world)?.resume(world, root, velocity)?;
-            this.wanted_velocity = None;
-            this.show(output);
+            let output = this.sync_from_node(world)?.resume(world, root, velocity)?;
+            this.pending_velocity = None;
+            this.apply_output(output);
             Ok(())
         });
         self.report(result);
@@ -402,11 +412,11 @@ impl ClamberCharacter {
     /// Sets [member stamina], from 0 to 1.
     #[func]
     fn refill_stamina(&mut self, stamina: f32) {
-        let result = self.with_world(|this, world| Ok(this.follow_node(world)?.set_stamina(stamina)?));
+        let result = self.with_world(|this, world| Ok(this.sync_from_node(world)?.set_stamina(stamina)?));
         self.report(result);
     }
 
-    /// Steps by `delta` seconds. It does this itself each physics frame: call it to play frames again after a rollback.
+    /// Steps by `delta` seconds. It does this itself each physics frame: call it to resimulate after a rollback.
     #[func]
     fn step(&mut self, delta: f32) {
         self.play(None, delta);
@@ -421,12 +431,12 @@ impl ClamberCharacter {
 }
 
 impl ClamberCharacter {
-    /// Gives a suspended body back, at rest with its soles at `root`.
+    /// Resumes a suspended body, at rest with its soles at `root`.
     pub fn stand_at(&mut self, root: clamber::Pose) -> Outcome {
         self.with_world(|this, world| {
-            let output = this.follow_node(world)?.teleport(world, root.position, root.rotation * Vec3::NEG_Z)?;
-            this.wanted_velocity = None;
-            this.show_afresh(output);
+            let output = this.sync_from_node(world)?.teleport(world, root.position, root.rotation * Vec3::NEG_Z)?;
+            this.pending_velocity = None;
+            this.snap_to_output(output);
             this.base_mut().reset_physics_interpolation();
             Ok(())
         })
@@ -443,7 +453,8 @@ impl ClamberCharacter {
 
 #[godot_api]
 impl ICharacterBody3D for ClamberCharacter {
-    /// A script's `_physics_process` would replace this class's, and it runs before this notification.
+    /// A script's `_physics_process` would override `physics_process`, so this uses the notification, which comes after
+    /// the script's.
     fn on_notification(&mut self, what: Node3DNotification) {
         let is_game = || !Engine::singleton().is_editor_hint();
         match what {

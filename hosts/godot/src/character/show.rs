@@ -1,9 +1,10 @@
 //! Puts the core's output on the node, as properties and signals.
 
 use super::ClamberCharacter;
-use super::written::WATERMARK;
+use super::signalled::Signalled;
+use super::snapshot::HEADING_OFFSET;
 use crate::convert::{ToEngine, inverse};
-use crate::world::note_character;
+use crate::world::register_character;
 use clamber::{
     CameraConfig, CameraInput, Character, CharacterConfig, CharacterOutput, Event, FigureInput, FootIkConfig, Mode,
     Quat, Vec3,
@@ -12,53 +13,42 @@ use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use std::mem::{replace, take};
 
-/// The names that the signals last gave.
-#[derive(Debug)]
-pub struct Announced {
-    mode: StringName,
-    action: StringName,
-    refusal: StringName,
-    navigation: StringName,
-}
-
-impl Default for Announced {
-    fn default() -> Self {
-        let (action, refusal) = Default::default();
-        Self { mode: Mode::Ground.name().into(), action, refusal, navigation: "idle".into() }
-    }
-}
-
 impl ClamberCharacter {
-    /// The figure's input as it is drawn, `share` of the way through a step, and the settings of its feet.
-    pub fn figure_input(&self, share: f32) -> Option<(FigureInput, FootIkConfig)> {
+    /// The figure's input, interpolated by `t` from the previous step to the latest, and the foot IK settings.
+    pub fn figure_input(&self, t: f32) -> Option<(FigureInput, FootIkConfig)> {
         let [before, now] = self.steps.as_ref()?;
         let feet = self.settings.as_ref().map(|settings| settings.bind().feet).unwrap_or_default();
-        Some((now.interpolated(before, share), feet))
+        Some((now.interpolated(before, t), feet))
     }
 
-    /// A camera's input as of the last step, where the node then was, the camera's settings, and the count of teleports.
+    /// As of the last step: the camera's input, the root position, the camera's settings and the teleport count.
     pub fn camera_input(&self) -> Option<(CameraInput, Vec3, CameraConfig, u32)> {
         let (core, config) = (self.core.as_ref()?, self.settings.as_ref().map(|settings| settings.bind().camera));
         Some((core.camera_input(), self.output?.root.position, config.unwrap_or_default(), self.teleports))
     }
 
-    /// After a teleport or a load, when there is nothing to draw between.
-    pub(super) fn show_afresh(&mut self, output: CharacterOutput) {
+    /// Applies an output without interpolation, after a teleport or a load.
+    pub(super) fn snap_to_output(&mut self, output: CharacterOutput) {
+        self.clear_steps();
+        self.apply_output(output);
+    }
+
+    /// Drops the steps that are interpolated between, and counts a placement.
+    pub(super) fn clear_steps(&mut self) {
         (self.steps, self.placements) = (None, self.placements.wrapping_add(1));
-        self.show(output);
     }
 
-    pub(super) fn show(&mut self, output: CharacterOutput) {
-        self.show_as(output, output.figure_input());
+    pub(super) fn apply_output(&mut self, output: CharacterOutput) {
+        self.apply_output_at(output, output.figure_input());
     }
 
-    /// Puts an output on the node, which goes where `figure` is.
-    pub(super) fn show_as(&mut self, output: CharacterOutput, figure: FigureInput) {
-        let (climb, mut figure) = (&output.climb, figure.with_one_shot(self.performance.one_shot));
+    /// Applies an output to the node's properties, and moves the node to `figure.root`.
+    pub(super) fn apply_output_at(&mut self, output: CharacterOutput, figure: FigureInput) {
+        let (climb, mut figure) = (&output.climb, figure.with_one_shot(self.playback.one_shot));
         figure.strain.knock *= f32::from(!self.is_driven_by_velocity);
-        note_character(self.base().instance_id(), self.core.as_ref().filter(|_| self.base().is_inside_tree()));
+        register_character(self.base().instance_id(), self.core.as_ref().filter(|_| self.base().is_inside_tree()));
         self.steps = Some([self.steps.map_or(figure, |[_, last]| last), figure]);
-        // A `StringName` is looked up in a table, under a lock.
+        // Making a `StringName` is a table look-up under a lock, so do it only on a change.
         let names = |it: &CharacterOutput| (it.mode, it.gait, it.climb.action, it.climb.refusal);
         if self.output.as_ref().map(names) != Some(names(&output)) {
             (self.mode, self.gait) = (output.mode.name().into(), output.gait.name().into());
@@ -76,23 +66,26 @@ impl ClamberCharacter {
         }
         let mut root = figure.root;
         if take(&mut self.is_turned_by_script) {
-            // To alternate sides, so that a script's small turns add up to no more.
-            root.rotation *=
-                Quat::from_rotation_y(if self.timeline.tick.is_multiple_of(2) { WATERMARK } else { -WATERMARK });
+            // Alternate the sign, so that the offsets cancel when a script turns it a little on every step.
+            root.rotation *= Quat::from_rotation_y(if self.timeline.tick.is_multiple_of(2) {
+                HEADING_OFFSET
+            } else {
+                -HEADING_OFFSET
+            });
         }
-        self.put_at(root.engine());
-        self.show_capsule(&output);
-        if self.show_floor_to_base(&output) {
-            self.put_at(root.engine());
+        self.set_root(root.engine());
+        self.apply_capsule(&output);
+        if self.refresh_base_floor(&output) {
+            self.set_root(root.engine());
         }
-        let velocity = self.wanted_velocity.unwrap_or(output.body.velocity.engine());
+        let velocity = self.pending_velocity.unwrap_or(output.body.velocity.engine());
         self.base().clone().set_velocity(velocity);
         self.written_velocity = velocity;
-        self.note_written();
+        self.take_snapshot();
     }
 
-    /// Keeps the node's scale.
-    pub(super) fn put_at(&mut self, root: Transform3D) {
+    /// Sets the node's global transform, and keeps its scale.
+    pub(super) fn set_root(&mut self, root: Transform3D) {
         if self.base().get_global_transform() == root {
             return;
         }
@@ -107,28 +100,28 @@ impl ClamberCharacter {
         }
     }
 
-    pub(super) fn show_standing_capsule(&mut self) {
+    pub(super) fn apply_standing_capsule(&mut self) {
         let core =
             Character::new(self.config(), Vec3::ZERO).or_else(|_| Character::new(CharacterConfig::DEFAULT, Vec3::ZERO));
-        core.iter().for_each(|core| self.show_capsule(&core.output()));
+        core.iter().for_each(|core| self.apply_capsule(&core.output()));
     }
 
-    fn show_capsule(&mut self, output: &CharacterOutput) {
-        let Some(change) = self.capsule.change(&self.base(), output) else { return };
+    fn apply_capsule(&mut self, output: &CharacterOutput) {
+        let Some(change) = self.capsule.pending_change(&self.base(), output) else { return };
         let mut capsule = take(&mut self.capsule);
-        capsule.show(&mut self.base_mut(), change);
+        capsule.apply(&mut self.base_mut(), change);
         self.capsule = capsule;
     }
 
-    pub(super) fn announce(&mut self, output: &CharacterOutput) {
+    pub(super) fn emit_signals(&mut self, output: &CharacterOutput) {
         let (mode, action, refusal) = (self.mode.clone(), self.action.clone(), self.refusal.clone());
-        let now = Announced {
+        let now = Signalled {
             mode: mode.clone(),
             action: action.clone(),
             refusal: refusal.clone(),
             navigation: self.navigation.clone(),
         };
-        let (navigation, before) = (now.navigation.clone(), replace(&mut self.announced, now));
+        let (navigation, before) = (now.navigation.clone(), replace(&mut self.signalled, now));
         for event in &output.events {
             let argument = match *event {
                 Event::Landed { speed: number, .. }
@@ -142,7 +135,7 @@ impl ClamberCharacter {
             };
             self.base_mut().emit_signal(event.name(), argument.as_slice());
         }
-        // A state holds no events.
+        // A packet has no events, so a puppet infers `began` from the change of action.
         if self.is_puppet && action != before.action && !action.is_empty() {
             self.signals().began().emit(&action);
         }

@@ -1,81 +1,81 @@
 //! Turns the node's properties into an update of the core's character.
 
+use super::ClamberCharacter;
 use super::buttons::Presses;
-use super::{ClamberCharacter, Outcome};
-use crate::complaint::complain;
 use crate::convert::ToCore;
+use crate::log::{Outcome, log_error};
 use crate::world::{Filter, GodotWorld, Space, push_bodies, report_stray_marks};
 use clamber::{Character, CharacterInput, CharacterOutput, Drive, Event, Facing, Mode, Permissions, Quat, Vec2, Vec3};
 use clamber_planner::{Navigation, NoRoute};
 use godot::prelude::*;
 use std::mem::{replace, take};
 
-/// The sine within which a camera looks straight up or down, and so has the bottom or the top of its picture for ahead.
-const OVERHEAD: f32 = 0.01;
-/// The share of its level speed that a script's `velocity` must take away to be slowing it.
-const SLOWING: f32 = 0.1;
+/// Within this sine of vertical, a camera's forward has no heading, so the stick uses the top or bottom of its screen.
+const VERTICAL_SINE: f32 = 0.01;
+/// A script's `velocity` counts as braking if it removes more than this fraction of the horizontal speed.
+const BRAKING_FRACTION: f32 = 0.1;
 
 impl ClamberCharacter {
     pub(super) fn with_world<T>(&mut self, work: impl FnOnce(&mut Self, &GodotWorld) -> Outcome<T>) -> Outcome<T> {
-        if self.is_in_a_script {
+        if self.is_updating {
             return Err("a move's script may only read its character, while that steps".into());
         }
-        let (space, searcher) = (Space::of(&self.base())?, self.searcher.get_or_insert_default().clone());
+        let (space, broad_phase) = (Space::of(&self.base())?, self.broad_phase.get_or_insert_default().clone());
         let filter = Filter::of(self.base().clone().upcast());
-        work(self, &GodotWorld::new(&searcher, space, filter, false))
+        work(self, &GodotWorld::new(&broad_phase, space, filter, false))
     }
 
     pub(super) fn report(&self, result: Outcome) -> bool {
-        result.inspect_err(|error| complain(self.base().instance_id(), error)).is_ok()
+        result.inspect_err(|error| log_error(self.base().instance_id(), error)).is_ok()
     }
 
     pub(super) fn step_by_itself(&mut self) {
         let delta = self.base().get_physics_process_delta_time() as f32;
-        // In a sub-thread group, where the physics space can't be read.
+        // A sub-thread group can't read the physics space, so defer to the main thread.
         if !godot::init::is_main_thread() {
             self.base_mut().call_deferred("_step_by_itself", &[]);
-        // CSG gets its collision a step late, and a character on it would fall and land.
-        } else if replace(&mut self.has_waited, true) {
+        // Skip the first step: CSG gets its collision a step late, and a character on it would fall and land.
+        } else if replace(&mut self.has_skipped_first_step, true) {
             self.timeline.end_replay();
             self.play(None, delta);
         } else if self.base().is_inside_tree() {
             report_stray_marks(self.base().clone().upcast());
-            // A spawner gives the first packet to the owner too.
+            // A `MultiplayerSpawner` gives the first packet to the owner too, which must not become a puppet.
             self.is_puppet &= !self.is_owned_over_network();
         }
     }
 
-    /// One step, by an input from a packet or else by the node's own.
+    /// One step, with the input `sent` in a packet or else the node's own. Returns false on an error.
     pub(super) fn play(&mut self, sent: Option<CharacterInput>, delta: f32) -> bool {
         if self.is_puppet {
-            self.glide(delta);
+            self.step_puppet(delta);
             return true;
         }
         self.target = None;
-        let finished = self.performance.finished;
+        let finished = self.playback.finished;
         let node = self.base().instance_id();
         let result = self.with_world(|this, world| {
             this.advance(world, sent, delta).map(|output| (output, world.pushes(&output.contacts)))
         });
-        let Some((output, pushes)) = self.complaints[1].note(node, result) else { return false };
+        let Some((output, pushes)) = self.step_errors.log_once(node, result) else { return false };
         let is_replay = delta > 0.0 && self.timeline.advance();
-        self.show(output);
+        self.apply_output(output);
         if is_replay {
-            self.performance.finished = finished;
+            self.playback.finished = finished;
         } else {
             let mass = self.core.as_ref().map_or(0.0, |core| core.config().body.mass);
             push_bodies(&self.base().clone().upcast(), mass, &pushes);
             if output.mode != Mode::Host {
-                self.check_habits();
+                self.check_misuse();
             }
-            self.announce(&output);
+            self.emit_signals(&output);
         }
         true
     }
 
     fn advance(&mut self, world: &GodotWorld, sent: Option<CharacterInput>, delta: f32) -> Outcome<CharacterOutput> {
-        let mut core = *self.follow_node(world)?;
-        // Presses and pushes wait out a pause.
+        let mut core = *self.sync_from_node(world)?;
+        // While paused, presses and impulses stay pending.
         if delta == 0.0 {
             self.presses = Presses::of(self.presses.waiting());
             return Ok(core.output());
@@ -86,9 +86,9 @@ impl ClamberCharacter {
         }
         let own = sent.map_or_else(|| self.own_input(&core), Ok);
         let (impulse, displacement) = (take(&mut self.impulse).core(), take(&mut self.displacement).core());
-        let written = match self.wanted_velocity.take() {
+        let script_impulse = match self.pending_velocity.take() {
             Some(wanted) if !wanted.is_finite() => {
-                self.show(core.output());
+                self.apply_output(core.output());
                 return Err(format!("`velocity` is {wanted}, but must be finite").into());
             }
             Some(wanted) => impulse_to(wanted.core(), &mut core, world)?,
@@ -99,12 +99,12 @@ impl ClamberCharacter {
             None => own?.with_permissions(self.permitted()),
         };
         let drive = if self.clip_progress < 0.0 { Drive::Time } else { Drive::Progress(self.clip_progress) };
-        let input = input.with_impulse(impulse + written).with_displacement(displacement);
-        let input = self.performance.drive(input, &core, delta)?;
+        let input = input.with_impulse(impulse + script_impulse).with_displacement(displacement);
+        let input = self.playback.drive(input, &core, delta)?;
         let input = input.with_force(self.force.core()).with_drive(drive);
-        let output = self.update_with_own_moves(&mut core, world, &input, delta)?;
+        let output = self.update_with_custom_moves(&mut core, world, &input, delta)?;
         let is_hit = impulse != Vec3::ZERO || output.events.iter().any(|event| matches!(event, Event::Hit { .. }));
-        self.is_driven_by_velocity = !is_hit && (self.is_driven_by_velocity || written != Vec3::ZERO);
+        self.is_driven_by_velocity = !is_hit && (self.is_driven_by_velocity || script_impulse != Vec3::ZERO);
         self.core = Some(core);
         Ok(output)
     }
@@ -114,7 +114,7 @@ impl ClamberCharacter {
         Permissions::DEFAULT.with_climb(may(1)).with_hang(may(2)).with_mantle(may(4)).with_vault(may(8))
     }
 
-    /// What the stick is seen from.
+    /// The camera that the stick is relative to.
     pub(super) fn view(&self) -> Option<Gd<Node3D>> {
         let camera = self.camera_node.get().filter(|camera| camera.is_inside_tree());
         camera.or_else(|| Some(self.base().get_viewport()?.get_camera_3d()?.upcast()))
@@ -125,7 +125,7 @@ impl ClamberCharacter {
         let [jump, jump_away, let_go] = take(&mut self.presses).waiting();
         let view = self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().core().rotation);
         let (ahead, up) = (view * Vec3::NEG_Z, core.output().body.up);
-        let look = if ahead.cross(up).length() < OVERHEAD { view * Vec3::Y * -ahead.dot(up) } else { ahead };
+        let look = if ahead.cross(up).length() < VERTICAL_SINE { view * Vec3::Y * -ahead.dot(up) } else { ahead };
         let mut input = self.wall_stick.steer([self.stick.x, -self.stick.y], look, core)?;
         if self.stick == Vector2::ZERO {
             (input.movement, input.wall_movement) =
@@ -165,15 +165,15 @@ impl ClamberCharacter {
     }
 }
 
-/// The impulse that gives `core` a velocity. Steering goes on turning what an impulse has only cancelled, so a body that is to be
-/// slowed is stopped first.
+/// The impulse that gives `core` this velocity. A body that is to be slowed is stopped first, as steering would go on
+/// turning the velocity that an impulse had only cancelled.
 fn impulse_to(velocity: Vec3, core: &mut Character, world: &GodotWorld) -> Outcome<Vec3> {
     let CharacterOutput { body, mode, .. } = core.output();
-    let level = (body.velocity - body.carried_velocity).reject_from_normalized(body.up);
+    let horizontal = (body.velocity - body.carried_velocity).reject_from_normalized(body.up);
     if matches!(mode, Mode::Ground | Mode::Air)
-        && (velocity - body.velocity).dot(level) < -SLOWING * level.length_squared()
+        && (velocity - body.velocity).dot(horizontal) < -BRAKING_FRACTION * horizontal.length_squared()
     {
-        core.place(world, body.with_velocity(body.velocity - level))?;
+        core.place(world, body.with_velocity(body.velocity - horizontal))?;
     }
     Ok(velocity - core.output().body.velocity)
 }

@@ -1,13 +1,14 @@
-//! Counts steps, to know which are played for the second time after a rollback.
+//! Counts steps, to tell which are resimulated after a rollback.
 
 use godot::classes::Engine;
 use godot::obj::Singleton;
 
 #[derive(Debug, Default)]
 pub struct Timeline {
-    /// How many steps lead to the present state.
+    /// The number of steps that led to the current state.
     pub tick: u32,
-    /// The furthest tick before a rollback, and the physics frame of that. A load that is played on in later frames is a saved game.
+    /// The highest tick before a rollback, and the physics frame of the rollback. Only steps in that frame are replays:
+    /// a load that continues in later frames is a saved game.
     replay: Option<(u32, u64)>,
 }
 

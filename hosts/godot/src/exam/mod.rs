@@ -1,7 +1,7 @@
 //! Runs the conformance kit and the testbed's scenarios on a real physics space.
 //!
-//! A scenario steps its host in a loop, and Godot can only step between frames. So each runs as a coroutine, which gives
-//! way to the engine whenever something must move.
+//! A scenario steps its host in a loop, and Godot can only step between frames. So each runs as a coroutine, which
+//! yields to the engine whenever something must move.
 
 mod kit;
 mod stage;
@@ -13,13 +13,13 @@ use stage::Stage;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use testbed::{Host, Level, Setup};
 
-/// As much as a test's thread has, several times over.
+/// Several times the stack of a test thread.
 const STACK_BYTES: usize = 16 << 20;
 
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 struct ClamberExam {
-    /// Only what has this in its name is run.
+    /// Only tests with this in their names are run.
     #[var]
     filter: GString,
     running: Option<Coroutine<(), (), usize>>,
@@ -33,7 +33,7 @@ impl ClamberExam {
 
     #[func]
     fn set_steps_of_a_bake(steps: u32) {
-        crate::routes::STEPS_OF_A_BAKE.store(steps, std::sync::atomic::Ordering::Relaxed);
+        crate::routes::FIXED_BAKE_STEPS.store(steps, std::sync::atomic::Ordering::Relaxed);
     }
 }
 
@@ -57,7 +57,7 @@ impl INode for ClamberExam {
     }
 }
 
-/// How many failed.
+/// Returns the number of failures.
 fn run(filter: &str) -> usize {
     let host = |level: &Level, _: f32| Box::new(Stage::of(level)) as Box<dyn Host>;
     let setup = Setup { host, ..Setup::default() };
@@ -71,7 +71,7 @@ fn run(filter: &str) -> usize {
     };
     attempt("conformance", &kit::run);
     for (name, scenario) in testbed::scenarios::ALL {
-        // Godot's axes and units are its own, so the other spaces would only test the core again.
+        // Only in Godot's axes and units: the other coordinate spaces would only test the core again.
         attempt(name, &|| scenario(setup));
     }
     println!("{} of {count} passed", count - failures);

@@ -1,7 +1,7 @@
 //! A testbed level as Godot nodes, marked as a user would mark them.
 
-use crate::convert::ToEngine;
-use crate::world::{Filter, GodotWorld, Searcher, Space};
+use crate::convert::{ToCore, ToEngine};
+use crate::world::{BroadPhase, Filter, GodotWorld, Space};
 use clamber::{Allows, Pose, SpatialQuery, SurfaceId, Vec3};
 use corosensei::Yielder;
 use godot::classes::{
@@ -48,7 +48,7 @@ pub struct Stage {
     pub nodes: Vec<Gd<CollisionObject3D>>,
     ids: Vec<SurfaceId>,
     pub ignored: Array<Rid>,
-    searcher: Searcher,
+    broad_phase: BroadPhase,
 }
 
 impl Stage {
@@ -57,9 +57,9 @@ impl Stage {
         viewport.set_use_own_world_3d(true);
         ENGINE.with_borrow(|lent| lent.as_ref().expect("the engine is lent").0.clone()).add_child(&viewport);
         let mut stage =
-            Self { viewport, nodes: vec![], ids: vec![], ignored: Array::new(), searcher: Searcher::default() };
+            Self { viewport, nodes: vec![], ids: vec![], ignored: Array::new(), broad_phase: BroadPhase::default() };
         level.pieces.iter().for_each(|piece| stage.add(piece, true));
-        // A body is put in its place by its first step, and only moved by later ones.
+        // A moving body's first physics step teleports it into place. Only later ones give it a velocity.
         if level.pieces.iter().any(Piece::moves) {
             stage.settle();
         }
@@ -81,7 +81,7 @@ impl Stage {
 
     pub fn with_world(&self, ask: impl FnOnce(&GodotWorld)) {
         let space = Space::in_world(self.viewport.find_world_3d()).expect("the space can be read");
-        ask(&GodotWorld::new(&self.searcher, space, Filter::new(1, self.ignored.clone()), false));
+        ask(&GodotWorld::new(&self.broad_phase, space, Filter::new(1, self.ignored.clone()), false));
     }
 
     pub fn add_as(&mut self, mut node: Gd<CollisionObject3D>, piece: &Piece, is_two_sided: bool) {
@@ -91,7 +91,7 @@ impl Stage {
         node.set_transform(piece.pose.engine());
         mark(&mut node, piece);
         self.viewport.add_child(&node);
-        self.ids.push(SurfaceId(node.instance_id().to_i64() as u64));
+        self.ids.push(node.instance_id().core());
         self.nodes.push(node);
     }
 }

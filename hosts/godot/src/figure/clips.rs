@@ -2,6 +2,7 @@
 
 use crate::character::SharedSet;
 use crate::convert::ToCore;
+use crate::log::Outcome;
 use clamber::animation::layout::MAX_SIZE;
 use clamber::animation::{OwnedAnimationSet, Role};
 use clamber_import::{Asset, Baker, Node, Transform};
@@ -9,10 +10,8 @@ use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{Animation, AnimationLibrary, FileAccess, Skeleton3D};
 use godot::prelude::*;
-use std::error::Error;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
 type WeakSet = Weak<OwnedAnimationSet<Vec<u8>>>;
 
 /// What a set is made from. Figures with equal sources share one.
@@ -25,7 +24,7 @@ pub enum Source {
 static SETS: Mutex<Vec<(Source, WeakSet)>> = Mutex::new(Vec::new());
 
 impl Source {
-    /// `name_of` gives the name that the humanoid is looked for by.
+    /// `name_of` gives a bone's name after any `bone_map`, by which the humanoid is recognised.
     pub fn of_library(
         library: &Gd<AnimationLibrary>,
         roles: &VarDictionary,
@@ -80,7 +79,7 @@ fn bake(
     let (mut asset, mut baker) = (Asset { nodes: bones.to_vec(), ..Asset::default() }, Baker::default());
     for name in library.get_animation_list().iter_shared() {
         let (Some(clip), name) = (library.get_animation(&name), name.to_string()) else { continue };
-        // Godot's importer takes the word "loop" off a name.
+        // Godot's importer strips "loop" from a clip's name, and a looping jump is a fall.
         if clip.get_loop_mode() != LoopMode::NONE && name.eq_ignore_ascii_case("jump") {
             baker.tag(&name, Role::Fall);
         }
@@ -110,7 +109,7 @@ fn bake(
     Ok(baker.bake()?.bytes)
 }
 
-/// Each bone's tracks of position, rotation and scale.
+/// Each bone's track indices: `[position, rotation, scale]`.
 fn tracks_of(clip: &Animation, skeleton: &Skeleton3D) -> Vec<[Option<i32>; 3]> {
     let mut tracks = vec![[None; 3]; skeleton.get_bone_count() as usize];
     let has_keys = |&track: &i32| {

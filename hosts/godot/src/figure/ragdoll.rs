@@ -1,52 +1,49 @@
 //! The hand-over to a ragdoll of physical bones, and back.
 
 use super::ClamberFigure;
-use crate::complaint::complain;
 use crate::convert::{ToCore, ToEngine};
+use crate::log::Outcome;
 use clamber::animation::{Bone, Bones};
 use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, PhysicsServer3D, physics_server_3d::BodyState};
 use godot::prelude::*;
-use std::error::Error;
 
 #[godot_api(secondary)]
 impl ClamberFigure {
-    /// Suspends the character, and starts the simulation with each physical bone where the figure last drew it, and moving as it
-    /// did. If it is refused, the log says why, and the answer is false.
+    /// Suspends the character, and starts the simulation with each physical bone at the figure's last pose and
+    /// velocity. If that fails, it logs why and returns false.
     #[func]
     fn go_limp(&mut self, simulator: Gd<PhysicalBoneSimulator3D>) -> bool {
         let started = self.start_ragdoll(simulator);
-        started
-            .inspect_err(|error| complain(self.base().instance_id(), format_args!("it can't go limp: {error}")))
-            .is_ok()
+        self.report("it can't go limp", started)
     }
 
-    /// Stops the simulation, gives the character back where its physical bones lie, and gets up from their pose.
+    /// Stops the simulation, resumes the character where its physical bones lie, and gets up from their pose.
     #[func]
     fn get_up(&mut self, simulator: Gd<PhysicalBoneSimulator3D>) -> bool {
         let ended = self.end_ragdoll(simulator);
-        ended.inspect_err(|error| complain(self.base().instance_id(), format_args!("it can't get up: {error}"))).is_ok()
+        self.report("it can't get up", ended)
     }
 
-    /// Whether it is still getting up. Hold the player's stick meanwhile.
+    /// Whether it is still getting up. Ignore the player's stick meanwhile.
     #[func]
     fn is_getting_up(&self) -> bool {
-        self.bound.as_ref().is_some_and(|bound| bound.figure.is_getting_up())
+        self.binding.as_ref().is_some_and(|binding| binding.figure.is_getting_up())
     }
 }
 
 impl ClamberFigure {
-    /// Those of the simulator's bones that are the humanoid's.
+    /// The simulator's bones that map to humanoid bones.
     fn physical_bones(&self, simulator: &Gd<PhysicalBoneSimulator3D>) -> Vec<(Bone, Gd<PhysicalBone3D>)> {
         let of_humanoid = |body: Gd<PhysicalBone3D>| {
-            let (map, index) = (&self.bound.as_ref()?.bones, usize::try_from(body.get_bone_id()).ok());
+            let (map, index) = (&self.binding.as_ref()?.bones, usize::try_from(body.get_bone_id()).ok());
             Some((Bone::ALL.into_iter().find(|&bone| index.is_some() && map.bones[bone] == index)?, body))
         };
         simulator.get_children().iter_shared().filter_map(|node| of_humanoid(node.try_cast().ok()?)).collect()
     }
 
-    fn start_ragdoll(&mut self, mut simulator: Gd<PhysicalBoneSimulator3D>) -> Result<(), Box<dyn Error>> {
-        let motions = self.bound.as_ref().and_then(|it| it.figure.ragdoll()).ok_or("it has not been posed yet")?;
-        self.family()?.1.bind_mut().suspend();
+    fn start_ragdoll(&mut self, mut simulator: Gd<PhysicalBoneSimulator3D>) -> Outcome {
+        let motions = self.binding.as_ref().and_then(|it| it.figure.ragdoll()).ok_or("it has not been posed yet")?;
+        self.skeleton_and_character()?.1.bind_mut().suspend();
         simulator.physical_bones_start_simulation();
         for (bone, mut body) in self.physical_bones(&simulator) {
             let (motion, offset) = (motions[bone], self.body_offset(&body));
@@ -59,21 +56,21 @@ impl ClamberFigure {
         Ok(())
     }
 
-    fn end_ragdoll(&mut self, mut simulator: Gd<PhysicalBoneSimulator3D>) -> Result<(), Box<dyn Error>> {
-        let (mut bodies, mut character) = (Bones::default(), self.family()?.1);
+    fn end_ragdoll(&mut self, mut simulator: Gd<PhysicalBoneSimulator3D>) -> Outcome {
+        let (mut bodies, mut character) = (Bones::default(), self.skeleton_and_character()?.1);
         for (bone, body) in self.physical_bones(&simulator) {
             bodies[bone] = Some(body.get_global_transform().core() * self.body_offset(&body).inverse());
         }
-        let bound = self.bound.as_mut().ok_or("it has not been posed yet")?;
-        let root = bound.figure.get_up(&bodies, character.get_up_direction().core())?;
-        (bound.last, self.is_limp) = (None, false);
+        let binding = self.binding.as_mut().ok_or("it has not been posed yet")?;
+        let root = binding.figure.get_up(&bodies, character.get_up_direction().core())?;
+        (binding.last, self.is_limp) = (None, false);
         simulator.physical_bones_stop_simulation();
         character.bind_mut().stand_at(root)
     }
 
-    /// From a bone to its body, in the world's units.
+    /// A physical body's pose in its bone's space, scaled to world units.
     fn body_offset(&self, body: &Gd<PhysicalBone3D>) -> clamber::Pose {
         let offset = body.get_body_offset().core();
-        clamber::Pose::new(offset.position * self.size, offset.rotation)
+        clamber::Pose::new(offset.position * self.scale, offset.rotation)
     }
 }

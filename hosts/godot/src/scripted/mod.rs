@@ -1,4 +1,4 @@
-//! A game's own move, in a script.
+//! A game's custom move, written in a script.
 
 mod variables;
 
@@ -12,17 +12,17 @@ use std::cell::Cell;
 use std::mem::take;
 use variables::Variables;
 
-/// A move of the game's own, such as a rope swing. Extend it in a script, and add it as a child of a [ClamberCharacter]. Children
-/// are asked in order, before the built-in moves, on the ground and in the air.
+/// A move of the game's own, such as a rope swing. Extend it in a script, and add it as a child of a
+/// [ClamberCharacter]. Children are asked in order, before the built-in moves, on the ground and in the air.
 ///
-/// The script has `_propose(now) -> bool`, which says whether it starts, and `_step(now)`, which sets [member velocity] and the
-/// like. It may have `_hands(now) -> Array`, which gives a point or null for each palm once the body has moved. `now` is a dictionary
-/// of `center`, `forward`, `up`, `velocity`, `height`, `is_grounded`, `mode`, `dt`, `gravity`, `stick`, `wall_movement`, `stamina`,
-/// `triggers`, `jump`, `grab`, `sprint` and `crouch`.
+/// The script defines `_propose(now) -> bool`, which says whether it starts, and `_step(now)`, which sets
+/// [member velocity] and the like. It may define `_hands(now) -> Array`, which gives a point or null for each palm once
+/// the body has moved. `now` is a dictionary of `center`, `forward`, `up`, `velocity`, `height`, `is_grounded`, `mode`,
+/// `dt`, `gravity`, `stick`, `wall_movement`, `stamina`, `triggers`, `jump`, `grab`, `sprint` and `crouch`.
 ///
-/// Its variables that are not exported, and are typed as `bool`, `int`, `float` or `Vector3`, are its state, which is saved and rolled
-/// back with the character. They may hold 32 numbers. A vector is a point that goes along with [member surface], unless it is named in
-/// [member directions].
+/// Its state is those of its variables that are not exported, and are typed as `bool`, `int`, `float` or `Vector3`: up
+/// to 32 numbers, saved and rolled back with the character. A vector is a point that moves with [member surface],
+/// unless it is named in [member directions].
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct ClamberMove {
@@ -34,7 +34,7 @@ pub struct ClamberMove {
     #[export]
     #[init(val = true)]
     can_let_go: bool,
-    /// Whether impulses and forces are added to the body's velocity, and that is kept on letting go.
+    /// Whether impulses and forces are added to the body's velocity, and the velocity is kept on release.
     #[export]
     #[init(val = true)]
     has_momentum: bool,
@@ -47,14 +47,15 @@ pub struct ClamberMove {
     /// Whether every move that starts from the air may interrupt it.
     #[export]
     gives_way: bool,
-    /// The vectors of its state that are directions or velocities, and not points.
+    /// The names of the state's vectors that are directions or velocities. They only rotate with [member surface].
     #[export]
     directions: PackedStringArray,
 
-    /// In a step: the body is swept at this, and keeps what the world leaves of it. It starts as the body's own.
+    /// In a step: the velocity to sweep the body at. It keeps what collisions leave of it. Starts as the body's
+    /// velocity.
     #[var]
     velocity: Vector3,
-    /// In a step: more motion, which adds nothing to the velocity.
+    /// In a step: an extra displacement, which does not affect the velocity.
     #[var]
     correction: Vector3,
     /// In a step: unless it is zero, the body turns upright to face this.
@@ -73,7 +74,7 @@ pub struct ClamberMove {
     #[var]
     takes_jump: bool,
 
-    held: Option<SurfaceId>,
+    surface_id: Option<SurfaceId>,
     next: NextStep,
     base: Base<Node>,
 }
@@ -82,27 +83,27 @@ pub struct ClamberMove {
 impl ClamberMove {
     #[func]
     fn get_surface(&self) -> Option<Gd<Node3D>> {
-        crate::world::node_of(self.held?)
+        crate::world::node_of(self.surface_id?)
     }
 
     #[func]
     fn set_surface(&mut self, surface: Option<Gd<Node3D>>) {
-        self.held = surface.map(|node| SurfaceId(node.instance_id_unchecked().to_i64() as u64));
+        self.surface_id = surface.map(|node| node.instance_id_unchecked().core());
     }
 
-    /// In a step: ends the move after it. Another may start at once.
+    /// In a step: ends the move after this step. Another may start at once.
     #[func]
     fn finish(&mut self) {
         self.next = NextStep::Finish;
     }
 
-    /// In a step: lets go after it. The body takes hold of nothing for a moment.
+    /// In a step: lets go after this step. The body takes hold of nothing for a moment.
     #[func]
     fn release(&mut self) {
         self.next = NextStep::Release;
     }
 
-    /// In a step: has the body climb the wall in front of it after it.
+    /// In a step: starts climbing the wall in front after this step.
     #[func]
     fn climb(&mut self) {
         self.next = NextStep::Climb;
@@ -110,22 +111,22 @@ impl ClamberMove {
 }
 
 impl ClamberMove {
-    /// What the script has set. It is cleared for the next call.
+    /// Takes what the script has set, and clears it for the next call.
     fn take_answer(&mut self) -> MoveAnswer {
         let mut it = MoveAnswer::default();
         [it.velocity, it.correction, it.facing] =
             [&mut self.velocity, &mut self.correction, &mut self.facing].map(|vector| take(vector).core());
         (it.stops, it.takes_jump, it.stamina_cost) =
             (take(&mut self.stops), take(&mut self.takes_jump), take(&mut self.stamina_cost));
-        (it.surface, it.next) = (self.held.take(), take(&mut self.next));
+        (it.surface, it.next) = (self.surface_id.take(), take(&mut self.next));
         it
     }
 }
 
-/// A move's node, for one step of its character.
+/// Adapts a move's node to [`Maneuver`], for one step of its character.
 pub struct Scripted<'a> {
     pub node: InstanceId,
-    /// What is wrong with the first script that has something wrong.
+    /// The first script error of this step, shared by all the moves.
     pub fault: &'a Cell<Option<String>>,
 }
 
@@ -134,7 +135,7 @@ impl Scripted<'_> {
         Gd::try_from_instance_id(self.node).ok()
     }
 
-    fn noting<T>(&self, result: Result<T, String>) -> Option<T> {
+    fn record_error<T>(&self, result: Result<T, String>) -> Option<T> {
         let name = || self.node().map(|node| node.get_name().to_string()).unwrap_or_default();
         result.map_err(|fault| self.fault.set(self.fault.take().or(Some(format!("the move {}: {fault}", name()))))).ok()
     }
@@ -142,7 +143,7 @@ impl Scripted<'_> {
     /// Calls a method of the script, with its variables set to `state` if there is one.
     fn call(&self, method: &str, state: Option<&ScriptState>, now: MoveFrame) -> Option<(Variant, MoveAnswer)> {
         let mut node = self.node()?;
-        self.noting(
+        self.record_error(
             node.has_method(method).then_some(()).ok_or_else(|| format!("its script must have `{method}(now)`")),
         )?;
         if let Some(state) = state {
@@ -151,7 +152,7 @@ impl Scripted<'_> {
         node.bind_mut().take_answer();
         node.bind_mut().velocity = now.velocity.engine();
         let returned = node.try_call(method, &[dictionary_of(now).to_variant()]);
-        let returned = self.noting(returned.map_err(|_| format!("`{method}` must take one argument")))?;
+        let returned = self.record_error(returned.map_err(|_| format!("`{method}` must take one argument")))?;
         let answer = self.node()?.bind_mut().take_answer();
         Some((returned, answer))
     }
@@ -159,11 +160,11 @@ impl Scripted<'_> {
     fn variables(&self) -> Option<Variables> {
         let node = self.node()?;
         let directions = node.bind().directions.clone();
-        self.noting(Variables::of(&node.upcast(), &directions))
+        self.record_error(Variables::of(&node.upcast(), &directions))
     }
 
     fn state(&self) -> Option<ScriptState> {
-        self.noting(self.variables()?.read(&self.node()?.upcast()))
+        self.record_error(self.variables()?.read(&self.node()?.upcast()))
     }
 }
 

@@ -4,8 +4,15 @@ use clamber::moves::scripted::ScriptState;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
-/// Each one's name and type, where it starts among the numbers, and whether it is a direction.
-pub struct Variables(Vec<(StringName, VariantType, usize, bool)>);
+pub struct Variables(Vec<Variable>);
+
+struct Variable {
+    name: StringName,
+    kind: VariantType,
+    /// Its first index in `ScriptState::numbers`.
+    at: usize,
+    is_direction: bool,
+}
 
 impl Variables {
     pub fn of(node: &Gd<Node>, directions: &PackedStringArray) -> Result<Self, String> {
@@ -26,7 +33,12 @@ impl Variables {
                 _ => continue,
             };
             let name = property.get("name").unwrap_or_default().stringify();
-            all.push((StringName::from(&name), kind, count, directions.contains(&name)));
+            all.push(Variable {
+                name: StringName::from(&name),
+                kind,
+                at: count,
+                is_direction: directions.contains(&name),
+            });
             count += size;
         }
         let room = ScriptState::default().numbers.len();
@@ -38,7 +50,7 @@ impl Variables {
 
     pub fn read(&self, node: &Gd<Node>) -> Result<ScriptState, String> {
         let mut state = ScriptState::default();
-        for (name, kind, at, is_direction) in &self.0 {
+        for Variable { name, kind, at, is_direction } in &self.0 {
             let value = node.get(name);
             if *kind == VariantType::VECTOR3 {
                 let vector = value.try_to::<Vector3>().unwrap_or_default();
@@ -55,7 +67,7 @@ impl Variables {
     }
 
     pub fn write(&self, node: &mut Gd<Node>, state: &ScriptState) {
-        for (name, kind, at, _) in &self.0 {
+        for Variable { name, kind, at, .. } in &self.0 {
             let number = |offset: usize| state.numbers[at + offset];
             let value = match *kind {
                 VariantType::BOOL => (number(0) != 0.0).to_variant(),

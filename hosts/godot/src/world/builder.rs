@@ -1,4 +1,4 @@
-//! Builds large meshes' search trees on a thread of its own, ahead of the step that needs them.
+//! Builds large meshes' BVHs on a worker thread, ahead of the step that needs them.
 
 use clamber::reexports::parry3d::shape::SharedShape;
 use std::cell::RefCell;
@@ -7,13 +7,14 @@ use std::sync::{Arc, LazyLock, Weak};
 use std::thread::{Builder, JoinHandle};
 
 type Job = LazyLock<Option<SharedShape>, Box<dyn FnOnce() -> Option<SharedShape> + Send>>;
+type Worker = (Sender<Weak<Job>>, JoinHandle<()>);
 
 /// A shape that is built by whichever thread first asks for it. Any other waits for that one.
 #[derive(Clone)]
 pub struct LazyShape(Arc<Job>);
 
 thread_local! {
-    static WORKER: RefCell<Option<(Sender<Weak<Job>>, JoinHandle<()>)>> = RefCell::default();
+    static WORKER: RefCell<Option<Worker>> = RefCell::default();
 }
 
 impl LazyShape {
@@ -25,7 +26,7 @@ impl LazyShape {
         (**self.0).clone()
     }
 
-    /// Where there are no threads it is left for `get`.
+    /// Queues it for the worker. On a platform without threads, `get` builds it.
     pub fn build_ahead(&self) {
         WORKER.with_borrow_mut(|worker| {
             if worker.is_none() {

@@ -1,20 +1,21 @@
 //! One body or area, as the physics server has it.
 
-use super::drift;
 use super::marks::Marks;
-use super::placed::Placed;
+use super::motion;
+use super::placed::PlacedShape;
 use super::shapes::{MAX_EXTENT, place, prepare};
-use crate::complaint::muted;
 use crate::convert::{ToCore, ToEngine, rigid_inverse};
+use crate::log::muted;
+use crate::tree::global_transform;
 use clamber::{DynamicBody, Ladder, Surface, SurfaceId, Vec3};
 use godot::classes::physics_server_3d::{AreaParameter, BodyMode, BodyState, ShapeType};
 use godot::classes::{AnimatableBody3D, Area3D, CollisionObject3D, PhysicsServer3D, Shape3D, StaticBody3D};
 use godot::prelude::*;
 use std::cell::OnceCell;
 
-/// The surface of every body that was made through the server with no node attached. It counts as fixed.
-pub const NAMELESS: SurfaceId = SurfaceId(0);
-/// No surface really moves or turns faster, in metres or radians a second.
+/// The surface id shared by all bodies that were made through the server with no node. They count as fixed.
+pub const NODELESS: SurfaceId = SurfaceId(0);
+/// A greater surface speed is spurious, and is taken as zero. In m/s or rad/s.
 const MAX_SPEED: f32 = 1e5;
 /// Anything heavier is as good as immovable, in kilograms.
 const MAX_MASS: f32 = 1e9;
@@ -25,9 +26,9 @@ pub enum Kind {
     Area,
 }
 
-/// One result of a query.
+/// One result of a broad-phase query.
 #[derive(Clone, Copy, Debug)]
-pub struct Found {
+pub struct FoundShape {
     pub rid: Rid,
     /// The instance id of whatever is attached to it.
     pub object: SurfaceId,
@@ -36,15 +37,16 @@ pub struct Found {
 
 #[derive(Debug)]
 pub struct Collider {
-    /// A `GridMap` has many bodies, and a CSG node hides its one, so a collider that was found by its id may have none.
+    /// `None` for a `GridMap` or a CSG node that was looked up by its id: the first has many bodies, and the second
+    /// hides its one.
     pub rid: Option<Rid>,
     /// Its node's instance id, which is never reused.
     pub id: SurfaceId,
     pub node: Option<Gd<Node3D>>,
-    /// The node, if this is its own body.
+    /// The node, if it is the `CollisionObject3D` that owns `rid`.
     pub owner: Option<Gd<CollisionObject3D>>,
     pub kind: Kind,
-    is_drawn: bool,
+    is_interpolated: bool,
     pub transform: Transform3D,
     surface: OnceCell<Surface>,
     marks: OnceCell<Marks>,
@@ -54,8 +56,27 @@ pub struct Collider {
 }
 
 impl Collider {
-    /// With `is_drawn` it is where physics interpolation shows it. A soft body has no rigid shapes, and gives `None`.
-    pub fn found(Found { rid, object, .. }: Found, kind: Kind, is_drawn: bool) -> Option<Self> {
+    /// A body with no RID.
+    fn new(id: SurfaceId, node: Option<Gd<Node3D>>, transform: Transform3D, is_interpolated: bool) -> Self {
+        let (surface, marks, dynamic_body, owned_shapes) = Default::default();
+        Self {
+            rid: None,
+            id,
+            node,
+            owner: None,
+            kind: Kind::Body,
+            is_interpolated,
+            transform,
+            surface,
+            marks,
+            dynamic_body,
+            owned_shapes,
+        }
+    }
+
+    /// With `is_interpolated` it is where physics interpolation draws it. A soft body has no rigid shapes, and gives
+    /// `None`.
+    pub fn found(FoundShape { rid, object, .. }: FoundShape, kind: Kind, is_interpolated: bool) -> Option<Self> {
         let node = node_of(object);
         let owner = node.clone().and_then(|node| node.try_cast::<CollisionObject3D>().ok());
         let owner = owner.filter(|owner| owner.get_rid() == rid);
@@ -63,53 +84,28 @@ impl Collider {
         let of_body = || server.body_get_state(rid, BodyState::TRANSFORM).try_to().ok();
         let transform = match (node.clone(), &owner) {
             (Some(node), _) if node.is_class("SoftBody3D") => return None,
-            (Some(node), Some(owner)) if is_drawn || is_placed_by_node(owner) => transform_of(node, is_drawn),
+            (Some(node), Some(owner)) if is_interpolated || is_placed_by_node(owner) => {
+                global_transform(node, is_interpolated)
+            }
             (Some(node), None) if node.is_class("CSGShape3D") || node.is_class("GridMap") => {
-                transform_of(node, is_drawn)
+                global_transform(node, is_interpolated)
             }
             _ if kind == Kind::Area => server.area_get_transform(rid),
             (_, Some(_)) => of_body()?,
             // It may be a soft body that was made through the server.
             (_, None) => muted(of_body)?,
         };
-        let id = if node.is_some() { object } else { NAMELESS };
-        let (surface, marks, dynamic_body, owned_shapes) = Default::default();
-        Some(Self {
-            rid: Some(rid),
-            id,
-            node,
-            owner,
-            kind,
-            is_drawn,
-            transform,
-            surface,
-            marks,
-            dynamic_body,
-            owned_shapes,
-        })
+        let id = if node.is_some() { object } else { NODELESS };
+        Some(Self { rid: Some(rid), owner, kind, ..Self::new(id, node, transform, is_interpolated) })
     }
 
-    pub fn of_node(node: Gd<Node3D>, is_drawn: bool) -> Option<Self> {
-        let id = SurfaceId(node.instance_id().to_i64() as u64);
+    pub fn of_node(node: Gd<Node3D>, is_interpolated: bool) -> Option<Self> {
+        let id = node.instance_id().core();
         if let Ok(owner) = node.clone().try_cast::<CollisionObject3D>() {
             let kind = if owner.clone().try_cast::<Area3D>().is_ok() { Kind::Area } else { Kind::Body };
-            return Self::found(Found { rid: owner.get_rid(), object: id, shape: 0 }, kind, is_drawn);
+            return Self::found(FoundShape { rid: owner.get_rid(), object: id, shape: 0 }, kind, is_interpolated);
         }
-        let (transform, (surface, marks, dynamic_body, owned_shapes)) =
-            (transform_of(node.clone(), is_drawn), Default::default());
-        Some(Self {
-            rid: None,
-            id,
-            node: Some(node),
-            owner: None,
-            kind: Kind::Body,
-            is_drawn,
-            transform,
-            surface,
-            marks,
-            dynamic_body,
-            owned_shapes,
-        })
+        Some(Self::new(id, Some(node.clone()), global_transform(node, is_interpolated), is_interpolated))
     }
 
     pub fn marks(&self) -> &Marks {
@@ -143,11 +139,11 @@ impl Collider {
         Some(shape).filter(Rid::is_valid)
     }
 
-    pub fn shape(&self, index: i32) -> Option<Placed> {
+    pub fn shape(&self, index: i32) -> Option<PlacedShape> {
         self.shape_under(self.transform, index)
     }
 
-    fn shape_under(&self, transform: Transform3D, index: i32) -> Option<Placed> {
+    fn shape_under(&self, transform: Transform3D, index: i32) -> Option<PlacedShape> {
         let (server, rid, shape) = (PhysicsServer3D::singleton(), self.rid?, self.shape_rid(index)?);
         let local = match self.kind {
             Kind::Area => server.area_get_shape_transform(rid, index),
@@ -157,14 +153,14 @@ impl Collider {
     }
 
     pub fn resource(&self, shape: Rid, index: i32) -> Option<Gd<Shape3D>> {
-        let (owner, group) = self.group_of(index)?;
+        let (owner, group) = self.shape_owner_of(index)?;
         let mut shapes =
             (0..owner.shape_owner_get_shape_count(group)).filter_map(|at| owner.shape_owner_get_shape(group, at));
         shapes.find(|resource| resource.get_rid() == shape)
     }
 
-    /// The shape owner that the node keeps a shape in.
-    fn group_of(&self, index: i32) -> Option<(&Gd<CollisionObject3D>, u32)> {
+    /// The node, and the id of its shape owner that holds shape `index`.
+    fn shape_owner_of(&self, index: i32) -> Option<(&Gd<CollisionObject3D>, u32)> {
         let owner = self.owner.as_ref()?;
         let count = || {
             owner
@@ -178,11 +174,12 @@ impl Collider {
     }
 
     pub fn enabled_shapes(&self) -> impl Iterator<Item = i32> {
-        (0..self.shape_count())
-            .filter(|&index| self.group_of(index).is_none_or(|(owner, group)| !owner.is_shape_owner_disabled(group)))
+        (0..self.shape_count()).filter(|&index| {
+            self.shape_owner_of(index).is_none_or(|(owner, group)| !owner.is_shape_owner_disabled(group))
+        })
     }
 
-    /// A body's enabled shapes, each with its index and its transform in the body.
+    /// A body's enabled shapes, each with its index and its local transform.
     pub fn listed_shapes(&self) -> impl Iterator<Item = (i32, Rid, Transform3D)> {
         let (server, body) = (PhysicsServer3D::singleton(), self.rid.unwrap_or(Rid::Invalid));
         (self.enabled_shapes())
@@ -196,12 +193,12 @@ impl Collider {
     }
 
     /// Whether its node is in the tree, and has not been moved since this was made.
-    pub fn is_where_it_was(&self) -> bool {
+    pub fn is_unmoved(&self) -> bool {
         let node = self.node.as_ref().filter(|node| node.is_instance_valid() && node.is_inside_tree());
         node.is_some_and(|node| node.get_global_transform() == self.transform)
     }
 
-    /// Those of its shapes that are a `WorldBoundaryShape3D`.
+    /// The indices of its `WorldBoundaryShape3D`s.
     pub fn boundaries(&self) -> impl Iterator<Item = i32> {
         let is_boundary = |shape| PhysicsServer3D::singleton().shape_get_type(shape) == ShapeType::WORLD_BOUNDARY;
         self.enabled_shapes().filter(move |&index| self.shape_rid(index).is_some_and(is_boundary))
@@ -216,34 +213,34 @@ impl Collider {
         self.transform.origin
     }
 
-    /// A frozen body has none.
+    /// `None` unless it is a rigid body that is not frozen.
     pub fn dynamic_body(&self) -> Option<DynamicBody> {
         *self.dynamic_body.get_or_init(|| {
             let (mut server, rid) =
                 (PhysicsServer3D::singleton(), self.rid.filter(|_| self.owner.is_some() && self.kind == Kind::Body)?);
             let is_dynamic = [BodyMode::RIGID, BodyMode::RIGID_LINEAR].contains(&server.body_get_mode(rid));
             let space = is_dynamic.then(|| server.body_get_space(rid)).filter(Rid::is_valid)?;
-            // The body's own gravity has its scale in it, which is often zero for a raft.
+            // Use the space's gravity. The body's own includes `gravity_scale`, which is often zero for a raft.
             let gravity = server.area_get_param(space, AreaParameter::GRAVITY).try_to::<f32>().ok()?.abs();
             let state = server.body_get_direct_state(rid)?;
             let (mass, center) =
                 (state.get_inverse_mass().recip(), (self.transform.origin + state.get_center_of_mass()).core());
             let inverse_inertia = state.get_inverse_inertia_tensor();
             let columns = Vec3::AXES.map(|axis| (inverse_inertia * axis.engine()).core());
-            let is_sound =
+            let is_valid =
                 mass < MAX_MASS && center.length() < MAX_EXTENT && columns.iter().all(|column| column.is_finite());
-            is_sound.then(|| DynamicBody::new(mass, center, gravity).with_inverse_inertia(columns))
+            is_valid.then(|| DynamicBody::new(mass, center, gravity).with_inverse_inertia(columns))
         })
     }
 
-    /// Whether its shapes may be on their way somewhere, which a belt's are not.
+    /// Whether its shapes may be moving. A conveyor's are not.
     pub fn may_move(&self) -> bool {
-        let is_drifting = |node: &Gd<Node3D>| self.measured(node) != Surface::new(self.transform.core());
-        self.node.as_ref().is_some_and(|node| self.is_simulated() || is_drifting(node))
+        let is_animated = |node: &Gd<Node3D>| self.measured(node) != Surface::new(self.transform.core());
+        self.node.as_ref().is_some_and(|node| self.is_simulated() || is_animated(node))
     }
 
     fn measured(&self, node: &Gd<Node3D>) -> Surface {
-        drift::measure(node, self.transform.core(), self.is_drawn)
+        motion::measure(node, self.transform.core(), self.is_interpolated)
     }
 
     pub fn surface(&self) -> Surface {
@@ -252,55 +249,55 @@ impl Collider {
 
     fn read_surface(&self) -> Surface {
         let Some(node) = &self.node else { return Surface::FIXED };
-        let belt = self.owner.clone().and_then(|owner| owner.try_cast::<StaticBody3D>().ok());
-        let [along, about] = belt.map_or([Vec3::ZERO; 2], |belt| {
-            [belt.get_constant_linear_velocity().core(), belt.get_constant_angular_velocity().core()]
+        let conveyor = self.owner.clone().and_then(|owner| owner.try_cast::<StaticBody3D>().ok());
+        let [conveyor_linear, conveyor_angular] = conveyor.map_or([Vec3::ZERO; 2], |conveyor| {
+            [conveyor.get_constant_linear_velocity().core(), conveyor.get_constant_angular_velocity().core()]
         });
         let body = self.owner.as_ref().filter(|_| self.is_simulated()).map(|owner| owner.get_rid());
         let mut surface = match body.and_then(|body| PhysicsServer3D::singleton().body_get_direct_state(body)) {
-            // The engine's velocity at a point includes the belt's. On Jolt its angular velocity does not.
+            // The engine's point velocity includes the conveyor's. On Jolt its angular velocity does not, so take the
+            // curl.
             Some(state) => {
                 let at = |arm: Vec3| state.get_velocity_at_local_position(arm.engine()).core();
                 let origin = at(Vec3::ZERO);
                 let curl = || 0.5 * Vec3::AXES.into_iter().map(|axis| axis.cross(at(axis) - origin)).sum::<Vec3>();
-                let spin = if about == Vec3::ZERO { state.get_angular_velocity().core() } else { curl() };
-                Surface::new(self.transform.core()).with_linear_velocity(origin - along).with_angular_velocity(spin)
+                let spin = if conveyor_angular == Vec3::ZERO { state.get_angular_velocity().core() } else { curl() };
+                Surface::new(self.transform.core())
+                    .with_linear_velocity(origin - conveyor_linear)
+                    .with_angular_velocity(spin)
             }
             None => {
                 let measured = self.measured(node);
-                measured.with_angular_velocity(measured.angular_velocity + about)
+                measured.with_angular_velocity(measured.angular_velocity + conveyor_angular)
             }
         };
-        surface.pose.rotation = drift::turntable(node, about, self.is_drawn) * surface.pose.rotation;
-        // The engine divides by a step of no time, and a teleport has any speed.
-        let tamed = |velocity: Vec3| if velocity.length() < MAX_SPEED { velocity } else { Vec3::ZERO };
-        (surface.with_linear_velocity(tamed(surface.linear_velocity)))
-            .with_angular_velocity(tamed(surface.angular_velocity))
-            .with_conveyor_velocity(tamed(along))
+        surface.pose.rotation = motion::turntable(node, conveyor_angular, self.is_interpolated) * surface.pose.rotation;
+        // The engine may divide by a zero time step, and a teleport can give any speed.
+        let sanitize = |velocity: Vec3| if velocity.length() < MAX_SPEED { velocity } else { Vec3::ZERO };
+        (surface.with_linear_velocity(sanitize(surface.linear_velocity)))
+            .with_angular_velocity(sanitize(surface.angular_velocity))
+            .with_conveyor_velocity(sanitize(conveyor_linear))
     }
 
-    /// The box round all its shapes, in its own axes.
+    /// If it is marked as a ladder, the local-space bounding box of its shapes.
     pub fn ladder(&self) -> Option<Ladder> {
         if !self.marks().is_ladder {
             return None;
         }
         let pose = self.transform.core();
-        let unturned = rigid_inverse(pose.engine()) * self.transform;
-        let shapes = self.enabled_shapes().filter_map(|index| self.shape_under(unturned, index));
+        let scale_only = rigid_inverse(pose.engine()) * self.transform;
+        let shapes = self.enabled_shapes().filter_map(|index| self.shape_under(scale_only, index));
         let [min, max] = (shapes.filter_map(|placed| placed.bounds))
             .reduce(|one, other| [one[0].min(other[0]), one[1].max(other[1])])?;
         Some(Ladder::from_bounds(pose, min, max))
     }
 }
 
-/// The server hears of such a node's moves only at the end of the frame, which would leave a rider a step behind.
+/// Whether to read the transform from the node. The server learns of such a node's moves only at the end of the frame,
+/// which would leave a rider a step behind.
 fn is_placed_by_node(owner: &Gd<CollisionObject3D>) -> bool {
     owner.clone().try_cast::<Area3D>().is_ok()
         || owner.clone().try_cast::<StaticBody3D>().is_ok_and(|body| body.try_cast::<AnimatableBody3D>().is_err())
-}
-
-fn transform_of(mut node: Gd<Node3D>, is_drawn: bool) -> Transform3D {
-    if is_drawn { node.get_global_transform_interpolated() } else { node.get_global_transform() }
 }
 
 /// The node of a surface, while it is in the tree.

@@ -1,5 +1,6 @@
-//! Each character as the others meet it. They can't borrow its node, which may be the one that called them.
+//! A registry of characters as [`Neighbor`]s. One can't borrow another's node, which may be further up the call stack.
 
+use crate::convert::ToCore;
 use clamber::{Character, Neighbor, SurfaceId};
 use godot::prelude::*;
 use std::cell::RefCell;
@@ -9,9 +10,9 @@ thread_local! {
     static CHARACTERS: RefCell<BTreeMap<SurfaceId, Neighbor>> = RefCell::default();
 }
 
-/// With `None` it has left the tree.
-pub fn note_character(node: InstanceId, character: Option<&Character>) {
-    let id = SurfaceId(node.to_i64() as u64);
+/// `None` removes a character that has left the tree.
+pub fn register_character(node: InstanceId, character: Option<&Character>) {
+    let id = node.core();
     CHARACTERS.with_borrow_mut(|all| match character {
         Some(character) => all.insert(id, character.as_neighbor(id)),
         None => all.remove(&id),

@@ -1,8 +1,8 @@
 //! Which bodies block a character: its mask, its own descendants, and collision exceptions on either side.
 
 use super::collider::Collider;
-use crate::complaint::muted;
 use crate::convert::{ToCore, ToEngine};
+use crate::log::muted;
 use clamber::Vec3;
 use godot::classes::{PhysicsBody3D, PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D};
 use godot::prelude::*;
@@ -13,15 +13,16 @@ use std::collections::HashMap;
 const MAX_CONTACTS: i32 = 32;
 /// How many times a test is repeated without the other bodies that it met.
 const MAX_TESTS: usize = 8;
-/// How far the middle of the body is put to either side of a surface to touch it, in metres.
+/// A test puts the body's centre this far to either side of a surface, in metres.
 const TEST_OFFSET: f32 = 0.05;
 
 type Exceptions = Vec<(InstanceId, Rid)>;
 
 thread_local! {
-    /// Each body's exceptions when they were last read, if it had any. With `None` they can no longer be read.
-    static LISTS: RefCell<HashMap<InstanceId, Option<Exceptions>>> = RefCell::default();
-    /// The exceptions that each character has only for the solver's sake. Those bodies still block it.
+    /// Each body's collision exceptions when last read, if it had any. `None` means that they can no longer be read.
+    static EXCEPTIONS: RefCell<HashMap<InstanceId, Option<Exceptions>>> = RefCell::default();
+    /// The exceptions that `yield_to` has added for each character. They are only for the solver: those bodies still
+    /// block the character.
     static YIELDED_TO: RefCell<HashMap<InstanceId, Vec<InstanceId>>> = RefCell::default();
 }
 
@@ -32,13 +33,13 @@ pub struct Filter {
     pub ignored: Vec<Rid>,
     body: Option<Gd<PhysicsBody3D>>,
     /// Whether `ignored` has all of the body's own exceptions.
-    is_whole: bool,
+    has_all_exceptions: bool,
 }
 
 impl Filter {
     #[cfg(feature = "exam")]
     pub fn new(mask: u32, ignored: Array<Rid>) -> Self {
-        Self { mask, ignored: ignored.iter_shared().collect(), body: None, is_whole: true }
+        Self { mask, ignored: ignored.iter_shared().collect(), body: None, has_all_exceptions: true }
     }
 
     pub fn of(body: Gd<PhysicsBody3D>) -> Self {
@@ -46,10 +47,10 @@ impl Filter {
         let yielded_to = YIELDED_TO.with_borrow(|all| all.get(&body.instance_id()).cloned()).unwrap_or_default();
         let of_the_game = exceptions.iter().flatten().filter(|(id, _)| !yielded_to.contains(id));
         let ignored = of_the_game.map(|&(_, rid)| rid).chain([body.get_rid()]).collect();
-        Self { mask: body.get_collision_mask(), ignored, is_whole: exceptions.is_some(), body: Some(body) }
+        Self { mask: body.get_collision_mask(), ignored, has_all_exceptions: exceptions.is_some(), body: Some(body) }
     }
 
-    /// Whether a collider blocks, one of whose shapes was found from `seen_from`.
+    /// Whether a collider blocks the body. `shape` is the one that a query centred at `seen_from` found.
     pub fn blocks(&self, collider: &Collider, shape: i32, seen_from: Vec3) -> bool {
         let Some(body) = &self.body else { return true };
         if collider.node.as_ref().is_some_and(|node| body.is_ancestor_of(node)) {
@@ -58,14 +59,14 @@ impl Filter {
         let other = collider.owner.clone().and_then(|owner| owner.try_cast::<PhysicsBody3D>().ok());
         match other.map_or(Some(Vec::new()), |other| exceptions_of(&other)) {
             Some(theirs) if theirs.iter().any(|&(id, _)| id == body.instance_id()) => false,
-            Some(_) if self.is_whole => true,
-            _ => is_met_by_engine(body, collider, shape, seen_from).unwrap_or(true),
+            Some(_) if self.has_all_exceptions => true,
+            _ => collides_in_engine(body, collider, shape, seen_from).unwrap_or(true),
         }
     }
 }
 
-/// Keeps the solver from stopping `others`, and no other bodies, with a character's own. It gives each body that this has begun
-/// for, with true, or ended for.
+/// Gives the character's body a collision exception with each of `others`, so that the solver does not stop them dead,
+/// and removes its earlier ones. Returns each body whose exception was added (true) or removed (false).
 pub fn yield_to(body: &Gd<PhysicsBody3D>, others: &[InstanceId]) -> Vec<(Gd<PhysicsBody3D>, bool)> {
     let before = YIELDED_TO.with_borrow_mut(|all| all.remove(&body.instance_id())).unwrap_or_default();
     let begun = others.iter().filter(|id| !before.contains(id)).map(|&id| (id, true));
@@ -82,16 +83,16 @@ pub fn yield_to(body: &Gd<PhysicsBody3D>, others: &[InstanceId]) -> Vec<(Gd<Phys
     }
     if !others.is_empty() {
         YIELDED_TO.with_borrow_mut(|all| all.insert(body.instance_id(), others.to_vec()));
-        // Each must be seen in the list before it can be freed.
+        // Cache the list now, so that a body that is freed can be removed from it.
         exceptions_of(body);
     }
     changed
 }
 
-/// The engine keeps a freed body in the list, and logs an error whenever that is read. So one that was seen there is taken out.
-/// One that never was can't be named, and the list is then `None` for good.
+/// The engine keeps a freed body in the list, and logs an error whenever that is read. So freed bodies are removed by
+/// their cached RIDs. One that was freed before it was cached can't be, and the list is then `None` for good.
 fn exceptions_of(body: &Gd<PhysicsBody3D>) -> Option<Exceptions> {
-    let before = LISTS.with_borrow(|lists| lists.get(&body.instance_id()).cloned());
+    let before = EXCEPTIONS.with_borrow(|lists| lists.get(&body.instance_id()).cloned());
     for &(_, freed) in before.clone().unwrap_or(Some(Vec::new()))?.iter().filter(|(id, _)| !id.lookup_validity()) {
         PhysicsServer3D::singleton().body_remove_collision_exception(body.get_rid(), freed);
     }
@@ -100,13 +101,13 @@ fn exceptions_of(body: &Gd<PhysicsBody3D>) -> Option<Exceptions> {
     let now: Option<Exceptions> =
         others.map(|other| other.map(|other| (other.instance_id(), other.get_rid()))).collect();
     if before.is_some() || !listed.is_empty() {
-        LISTS.with_borrow_mut(|lists| lists.insert(body.instance_id(), now.clone()));
+        EXCEPTIONS.with_borrow_mut(|lists| lists.insert(body.instance_id(), now.clone()));
     }
     now
 }
 
-/// Asks the engine's own filter, by a test of the body's motion that starts in the collider.
-fn is_met_by_engine(body: &Gd<PhysicsBody3D>, other: &Collider, shape: i32, seen_from: Vec3) -> Option<bool> {
+/// Asks the engine's own filter whether the two collide, by a motion test that starts overlapping the collider.
+fn collides_in_engine(body: &Gd<PhysicsBody3D>, other: &Collider, shape: i32, seen_from: Vec3) -> Option<bool> {
     let own = Collider::of_node(body.clone().upcast(), false)?;
     let middle = own.enabled_shapes().find_map(|index| own.shape(index))?.pose.position;
     let (point, rid) = (other.shape(shape)?.nearest_to(seen_from), other.rid?);
@@ -126,17 +127,17 @@ fn touches(body: Rid, from: Transform3D, other: Rid) -> bool {
     for _ in 0..MAX_TESTS {
         test.set_exclude_bodies(&excluded);
         PhysicsServer3D::singleton().body_test_motion_ex(body, &test).result(&result).done();
-        let met = (0..result.get_collision_count()).map(|at| result.get_collider_rid_ex().collision_index(at).done());
-        let met: Vec<Rid> = met.collect();
-        if met.is_empty() || met.contains(&other) {
-            return !met.is_empty() || result.get_travel().core() != Vec3::ZERO;
+        let hits = (0..result.get_collision_count()).map(|at| result.get_collider_rid_ex().collision_index(at).done());
+        let hits: Vec<Rid> = hits.collect();
+        if hits.is_empty() || hits.contains(&other) {
+            return !hits.is_empty() || result.get_travel().core() != Vec3::ZERO;
         }
-        excluded.extend(met);
+        excluded.extend(hits);
     }
     true
 }
 
 pub fn forget_freed() {
     YIELDED_TO.with_borrow_mut(|all| all.retain(|body, _| body.lookup_validity()));
-    LISTS.with_borrow_mut(|lists| lists.retain(|body, _| body.lookup_validity()));
+    EXCEPTIONS.with_borrow_mut(|lists| lists.retain(|body, _| body.lookup_validity()));
 }

@@ -1,11 +1,12 @@
-//! The bodies that stand still, which every character shares. A search leaves out those that its character has met before.
+//! A cache of stationary bodies, shared by all characters. A character's queries exclude those that it has already
+//! found.
 //!
-//! Nothing tells of a change in a body, so each that is near a character is read again once in a physics frame.
+//! Godot does not signal changes to a body, so each that is near a character is read again once per physics frame.
 
-use super::collider::{Collider, Found, Kind};
-use super::placed::Placed;
+use super::collider::{Collider, FoundShape, Kind};
+use super::placed::PlacedShape;
 use super::shapes::revision_of;
-use crate::complaint::muted;
+use crate::log::muted;
 use clamber::Vec3;
 use godot::classes::{Engine, PhysicsServer3D};
 use godot::prelude::*;
@@ -13,12 +14,13 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// With more shapes than this, reading them all costs more than searching for those that are near. A `GridMap`'s octant has 64 in a layer.
+/// With more shapes than this, reading them all costs more than querying for the near ones. One layer of a `GridMap`'s
+/// octant has 64.
 const MAX_SHAPES: i32 = 192;
 
 #[derive(Debug)]
 pub struct FixedBody {
-    pub found: Found,
+    pub found: FoundShape,
     pub collider: Rc<Collider>,
     pub layers: u32,
     pub shapes: Rc<Shapes>,
@@ -28,28 +30,29 @@ pub struct FixedBody {
 
 #[derive(Debug)]
 pub struct Shapes {
-    pub placed: Vec<Placed>,
-    /// Round them all. With a half-space there is none.
+    pub placed: Vec<PlacedShape>,
+    /// The world-space bounding box of them all. `None` if one is a half-space.
     pub bounds: Option<[Vec3; 2]>,
-    /// What they were made from: the body's transform, each enabled shape, and one index and the revision of each distinct shape.
+    /// The cache key, with the next two fields: the body's transform, its enabled shapes, and an index and revision for
+    /// each distinct shape.
     transform: Transform3D,
     listed: Vec<(i32, Rid, Transform3D)>,
     revisions: Vec<(i32, Rid, u64)>,
 }
 
 thread_local! {
-    /// By the body, and by whether it is as drawn.
+    /// Keyed by `(body, is_interpolated)`.
     static BODIES: RefCell<BTreeMap<(Rid, bool), Rc<FixedBody>>> = RefCell::default();
 }
 
-/// A body that was found in `space`, if it is still there and stands still.
-pub fn fixed_body(found: Found, space: Rid, is_drawn: bool, frame: u64) -> Option<Rc<FixedBody>> {
-    let key = (found.rid, is_drawn);
+/// The cached form of a found body, if it is still in `space`, is stationary, and has a node and at most `MAX_SHAPES`.
+pub fn fixed_body(found: FoundShape, space: Rid, is_interpolated: bool, frame: u64) -> Option<Rc<FixedBody>> {
+    let key = (found.rid, is_interpolated);
     let before = BODIES.with_borrow(|all| all.get(&key).cloned());
     if let Some(body) = before.as_ref().filter(|it| it.frame == frame && it.space == space && it.is_unmoved()) {
         return Some(body.clone());
     }
-    let body = FixedBody::read(found, space, is_drawn, before.map(|it| it.shapes.clone())).map(Rc::new);
+    let body = FixedBody::read(found, space, is_interpolated, before.map(|it| it.shapes.clone())).map(Rc::new);
     BODIES.with_borrow_mut(|all| match &body {
         Some(body) => all.insert(key, body.clone()),
         None => all.remove(&key),
@@ -62,10 +65,10 @@ pub fn forget_unused_since(frame: u64) {
 }
 
 impl FixedBody {
-    fn read(found: Found, space: Rid, is_drawn: bool, before: Option<Rc<Shapes>>) -> Option<Self> {
+    fn read(found: FoundShape, space: Rid, is_interpolated: bool, before: Option<Rc<Shapes>>) -> Option<Self> {
         // It may have been freed.
         muted(|| PhysicsServer3D::singleton().body_get_space(found.rid) == space).then_some(())?;
-        let collider = Collider::found(found, Kind::Body, is_drawn)?;
+        let collider = Collider::found(found, Kind::Body, is_interpolated)?;
         (collider.node.is_some() && !collider.may_move() && collider.shape_count() <= MAX_SHAPES).then_some(())?;
         let shapes = before.filter(|it| it.are_of(&collider)).unwrap_or_else(|| Shapes::of(&collider).into());
         let (layers, frame) = (collider.layers(), Engine::singleton().get_physics_frames());
@@ -74,7 +77,7 @@ impl FixedBody {
 
     /// A script may move it, free it or take it off its layers between two characters' steps.
     fn is_unmoved(&self) -> bool {
-        self.collider.is_where_it_was()
+        self.collider.is_unmoved()
             && self.collider.owner.as_ref().is_none_or(|it| it.get_collision_layer() == self.layers)
     }
 
@@ -84,14 +87,14 @@ impl FixedBody {
 }
 
 impl Shapes {
-    /// The index of one of them.
+    /// The index of the first enabled shape.
     pub fn first(&self) -> Option<i32> {
         Some(self.listed.first()?.0)
     }
 
     fn of(collider: &Collider) -> Self {
         let listed: Vec<_> = collider.listed_shapes().collect();
-        let placed: Vec<Placed> = listed.iter().filter_map(|&(index, ..)| collider.shape(index)).collect();
+        let placed: Vec<PlacedShape> = listed.iter().filter_map(|&(index, ..)| collider.shape(index)).collect();
         let nothing = [Vec3::MAX, Vec3::MIN];
         let bounds =
             placed.iter().try_fold(nothing, |[min, max], it| it.bounds.map(|it| [min.min(it[0]), max.max(it[1])]));

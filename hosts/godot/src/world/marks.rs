@@ -1,7 +1,7 @@
-//! What a level's groups and metadata say of a body or an area.
+//! Marks: the `clamber_*` groups and metadata on a body or an area.
 
-use crate::complaint::complain;
 use crate::convert::{ToCore, number};
+use crate::log::log_error;
 use clamber::{Allows, Vec3};
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::classes::{CharacterBody3D, PhysicalBone3D};
@@ -21,9 +21,9 @@ pub struct Marks {
     pub tag: u32,
     pub is_ladder: bool,
     pub is_water: bool,
-    /// In the area's own axes.
+    /// In the area's local space.
     pub current: Vec3,
-    /// Whether it is a part of something that walks about.
+    /// Whether it is, or is under, a `CharacterBody3D` or a `PhysicalBone3D`.
     pub is_actor: bool,
     pub carries: bool,
 }
@@ -44,11 +44,12 @@ impl Marks {
         carries: true,
     };
 
-    /// A node has its ancestors' marks, and the nearest wins.
+    /// A node inherits its ancestors' marks, and the nearest wins.
     pub fn of(node: Option<Gd<Node>>) -> Self {
         let Some(node) = node else { return Self::NONE };
         let mut marks = Self::of(node.get_parent());
-        // An actor is no handhold, and no part of what it stands under. Two of ours that carried each other would fly off.
+        // An actor can't be climbed, and inherits no marks from the level. Two `ClamberCharacter`s that carried each
+        // other would fly off.
         if node.clone().try_cast::<CharacterBody3D>().is_ok() || node.clone().try_cast::<PhysicalBone3D>().is_ok() {
             let carries = !node.is_class("ClamberCharacter");
             marks = if marks.is_actor {
@@ -64,18 +65,18 @@ impl Marks {
             // Blender's custom properties come through glTF as one dictionary.
             match value.try_to::<AnyDictionary>() {
                 Ok(extras) if name == "extras" => {
-                    extras.iter_shared().for_each(|(name, value)| marks.take(&node, name.to_string(), &value));
+                    extras.iter_shared().for_each(|(name, value)| marks.apply(&node, name.to_string(), &value));
                 }
-                _ => marks.take(&node, name, &value),
+                _ => marks.apply(&node, name, &value),
             }
         }
         marks
     }
 
-    fn take(&mut self, node: &Gd<Node>, name: String, value: &Variant) {
+    fn apply(&mut self, node: &Gd<Node>, name: String, value: &Variant) {
         let Some(Err(expected)) = name.strip_prefix("clamber_").map(|mark| self.set(mark, value)) else { return };
         if REPORTED.with_borrow_mut(|reported| reported.insert((node.instance_id(), name.clone()))) {
-            complain(node.instance_id(), format_args!("the mark `{name}` must be {expected}"));
+            log_error(node.instance_id(), format_args!("the mark `{name}` must be {expected}"));
         }
     }
 
@@ -89,7 +90,7 @@ impl Marks {
                 (self.is_ladder, self.allows) = (true, Allows::EVERYTHING)
             }
             "ladder" => self.is_ladder = value.booleanize(),
-            // The web's. In Godot, what has no body does not collide.
+            // Only the web host uses it. In Godot, a node with no body does not collide anyway.
             "collides" => {}
             "water" => self.is_water = value.booleanize(),
             "allows" => self.allows = allows(value).ok_or("a text of any of: climb hang mantle stand")?,

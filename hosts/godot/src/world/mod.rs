@@ -1,30 +1,30 @@
 //! `SpatialQuery` over a Godot physics space.
 //!
-//! Godot's own shape casts bisect, and round edges by a margin. So Godot is only asked which shapes are near each cast,
-//! and the core's exact routines are run on those. Godot Physics and Jolt then give the same answers.
+//! Godot's own shape casts bisect, and round edges by a margin. So Godot serves only as the broad phase, and the core's
+//! exact casts are the narrow phase. Godot Physics and Jolt then give the same results.
 
+mod broad_phase;
 mod builder;
 mod collider;
 mod crowd;
-mod drift;
 mod filter;
 mod fixed;
-mod known;
 mod marks;
+mod motion;
 mod placed;
 mod push;
 mod scenery;
-mod searcher;
 mod shapes;
+mod step_cache;
 mod stray_marks;
 mod unlisted;
 
+pub use broad_phase::{BroadPhase, Space};
 pub use collider::node_of;
-pub use crowd::note_character;
+pub use crowd::register_character;
 pub use filter::Filter;
 pub use push::push_bodies;
 pub use scenery::scenery;
-pub use searcher::{Searcher, Space};
 pub use stray_marks::report_stray_marks;
 
 use clamber::parry::water_depth_in_shape;
@@ -33,48 +33,56 @@ use clamber::{
     Allows, CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, Purpose, RayCast, SpatialQuery, Surface, SurfaceId,
     Sweep, Vec3, Water,
 };
-use collider::{Collider, NAMELESS};
+use collider::{Collider, NODELESS};
 use godot::classes::Engine;
 use godot::obj::Singleton;
-use known::{Known, Tried};
-use placed::Placed;
+use placed::PlacedShape;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use step_cache::{StepCache, Tested};
 
-/// How much of a cast is looked along first, in metres. Each next stretch is twice as long, so that a long ray that hits
-/// something near never meets the rest of the level.
-const FIRST_STRETCH: f32 = 1.5;
-/// The longest stretch among many shapes. Its query then stays under the engine's cap, even in a solid grid of 1 m cells.
-const CROWDED_STRETCH: f32 = 4.0;
-/// How many physics frames what was learnt of a shape or a node is kept after its last use.
-const KEPT_FRAMES: u64 = 3600;
+/// The length of a cast's first broad-phase segment, in metres. Each next one is twice as long, so that a long ray that
+/// hits something near never queries the rest of the level.
+const FIRST_SEGMENT: f32 = 1.5;
+/// The longest segment where shapes are dense, in metres. Its query then stays under the engine's cap, even in a solid
+/// grid of 1 m cells.
+const CROWDED_SEGMENT: f32 = 4.0;
+/// Physics frames between cache evictions. An entry lasts at least this long after its last use.
+const EVICTION_FRAMES: u64 = 3600;
 
 #[derive(Debug)]
-pub struct GodotWorld<'a>(RefCell<Known<'a>>);
+pub struct GodotWorld<'a>(RefCell<StepCache<'a>>);
 
 impl<'a> GodotWorld<'a> {
-    /// Nothing may move while it is kept. With `is_drawn`, bodies are where physics interpolation draws them.
-    pub fn new(searcher: &'a Searcher, space: Space, filter: Filter, is_drawn: bool) -> Self {
-        Self(Known::new(searcher, space, filter, is_drawn).into())
+    /// Nothing may move while it exists. With `is_interpolated`, bodies are where physics interpolation draws them.
+    pub fn new(broad_phase: &'a BroadPhase, space: Space, filter: Filter, is_interpolated: bool) -> Self {
+        Self(StepCache::new(broad_phase, space, filter, is_interpolated).into())
     }
 
-    /// Shows `meet` each shape that a cast may touch, until it answers with a length that has been searched. Each search is
-    /// centred on the cast, so that it sees the faces that the cast does.
-    fn along(&self, path: &RayCast, girth: f32, mut beam: Beam, mut meet: impl FnMut(&Placed, &Collider) -> f32) {
-        let (mut searched, mut stretch, mut length, mut tried) =
-            (0.0, FIRST_STRETCH.max(girth), path.max_distance, Tried::default());
-        let known = &mut *self.0.borrow_mut();
+    /// Calls `narrow_phase` on each shape that a cast may touch, segment by segment. That returns the cast's remaining
+    /// length, and the search ends once it has covered it. Each query is centred on the cast's path, so that it culls
+    /// the same back faces.
+    fn for_each_candidate(
+        &self,
+        path: &RayCast,
+        bounding_radius: f32,
+        mut beam: Beam,
+        mut narrow_phase: impl FnMut(&PlacedShape, &Collider) -> f32,
+    ) {
+        let (mut searched, mut segment, mut length, mut tested) =
+            (0.0, FIRST_SEGMENT.max(bounding_radius), path.max_distance, Tested::default());
+        let cache = &mut *self.0.borrow_mut();
         loop {
-            let step = stretch.min(length - searched);
-            let is_crowded = known.discover(path.point_at(searched), girth + step);
-            known.visit(&mut tried, &mut beam, |placed, collider| {
-                length = meet(placed, collider);
+            let step = segment.min(length - searched);
+            let is_crowded = cache.query_sphere(path.point_at(searched), bounding_radius + step);
+            cache.visit(&mut tested, &mut beam, |placed, collider| {
+                length = narrow_phase(placed, collider);
                 length
             });
-            match is_crowded && step > CROWDED_STRETCH {
-                true => stretch = (0.5 * step).max(CROWDED_STRETCH),
-                false if is_crowded => (searched, stretch) = (searched + stretch, CROWDED_STRETCH),
-                false => (searched, stretch) = (searched + stretch, 2.0 * stretch),
+            match is_crowded && step > CROWDED_SEGMENT {
+                true => segment = (0.5 * step).max(CROWDED_SEGMENT),
+                false if is_crowded => (searched, segment) = (searched + segment, CROWDED_SEGMENT),
+                false => (searched, segment) = (searched + segment, 2.0 * segment),
             }
             if searched >= length || length.is_nan() {
                 return;
@@ -95,7 +103,7 @@ fn is_seen_by(purpose: Purpose, collider: &Collider) -> bool {
 impl SpatialQuery for GodotWorld<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         let mut best: Option<Hit> = None;
-        self.along(cast, 0.0, Beam::of_ray(cast), |placed, collider| {
+        self.for_each_candidate(cast, 0.0, Beam::of_ray(cast), |placed, collider| {
             if let Some(hit) = placed.cast_ray(cast, collider.id).filter(|_| is_seen_by(cast.purpose, collider)) {
                 best = Some(hit.with_allows(collider.marks().allows).with_tag(collider.marks().tag).or_nearer(best));
             }
@@ -107,21 +115,26 @@ impl SpatialQuery for GodotWorld<'_> {
     fn sweep_capsule(&self, cast: &CapsuleSweep) -> Sweep {
         let (mut rest, mut best) = (*cast, Sweep::Clear);
         let path = RayCast::new(cast.center(), cast.direction, cast.max_distance);
-        self.along(&path, cast.radius + 0.5 * cast.a.distance(cast.b), Beam::of_sweep(cast), |placed, collider| {
-            let is_wanted = is_seen_by(cast.purpose, collider)
-                && cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
-            let answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
-            if answer != Sweep::Clear {
-                let marks = collider.marks();
-                best.keep_nearer(answer.with_allows(marks.allows).with_tag(marks.tag), &mut rest.max_distance);
-            }
-            rest.max_distance
-        });
+        self.for_each_candidate(
+            &path,
+            cast.radius + 0.5 * cast.a.distance(cast.b),
+            Beam::of_sweep(cast),
+            |placed, collider| {
+                let is_wanted = is_seen_by(cast.purpose, collider)
+                    && cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
+                let answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
+                if answer != Sweep::Clear {
+                    let marks = collider.marks();
+                    best.keep_nearer(answer.with_allows(marks.allows).with_tag(marks.tag), &mut rest.max_distance);
+                }
+                rest.max_distance
+            },
+        );
         best
     }
 
     fn surface(&self, id: SurfaceId) -> Option<Surface> {
-        let surface = if id == NAMELESS { Surface::FIXED } else { self.collider(id)?.surface() };
+        let surface = if id == NODELESS { Surface::FIXED } else { self.collider(id)?.surface() };
         (surface.pose.position.length() < shapes::MAX_EXTENT && surface.pose.rotation.is_normalized())
             .then_some(surface)
     }
@@ -170,22 +183,22 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 }
 
-/// What is kept holds Godot's arrays and objects, which must go before Godot does.
-pub fn forget_shapes() {
+/// Empties the caches. They hold Godot's arrays and objects, which must be dropped before Godot shuts down.
+pub fn clear_caches() {
     fixed::forget_unused_since(u64::MAX);
     shapes::forget_unused_since(u64::MAX);
     builder::stop();
 }
 
-/// Now and then, drops what has not been used since the time before.
-pub fn tidy_up() {
+/// Every `EVICTION_FRAMES`, drops the cache entries that have been unused since the last eviction.
+pub fn evict_stale() {
     thread_local!(static LAST: Cell<u64> = const { Cell::new(0) });
     let frame = Engine::singleton().get_physics_frames();
-    if frame >= LAST.get() + KEPT_FRAMES {
+    if frame >= LAST.get() + EVICTION_FRAMES {
         let last = LAST.replace(frame);
         shapes::forget_unused_since(last);
         fixed::forget_unused_since(last);
-        drift::forget_unseen_since(last);
+        motion::forget_unseen_since(last);
         filter::forget_freed();
         marks::forget_freed();
         unlisted::forget_freed();

@@ -1,4 +1,4 @@
-//! One of a collider's shapes, where it is, and casts against it.
+//! One of a collider's shapes at its world pose, and casts against it.
 
 use clamber::parry::{cast_ray_on_shape, sweep_capsule_on_shape, visit_tree};
 use clamber::reexports::parry3d::math::Pose as ParryPose;
@@ -7,16 +7,16 @@ use clamber::sweep::{Beam, RayCaster, Sweeper};
 use clamber::{CapsuleSweep, Hit, Pose, RayCast, SurfaceId, Sweep, Vec3};
 
 #[derive(Clone, Debug)]
-pub struct Placed {
+pub struct PlacedShape {
     pub shape: SharedShape,
     pub pose: Pose,
-    /// A half-space has none.
+    /// World-space `[min, max]`. A half-space has none.
     pub bounds: Option<[Vec3; 2]>,
     /// Whether it is a mesh whose faces block only from the side on which they run clockwise.
     is_one_sided: bool,
 }
 
-impl Placed {
+impl PlacedShape {
     pub fn new(shape: SharedShape, pose: Pose, is_one_sided: bool) -> Self {
         let bounds = shape.as_halfspace().is_none().then(|| shape.compute_aabb(&parry_pose(pose)));
         Self { shape, pose, bounds: bounds.map(|bounds| [bounds.mins, bounds.maxs]), is_one_sided }

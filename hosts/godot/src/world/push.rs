@@ -26,7 +26,7 @@ impl Push {
 }
 
 impl GodotWorld<'_> {
-    /// The contacts that are with rigid bodies. The step has met each collider already, so the engine is not asked again.
+    /// The contacts that are with rigid bodies. Their colliders are cached already, so this makes no query.
     pub fn pushes(&self, contacts: &[BodyContact]) -> Vec<Push> {
         let push = |contact: &BodyContact| {
             let collider = self.collider(contact.surface)?;
@@ -42,8 +42,8 @@ impl GodotWorld<'_> {
     }
 }
 
-/// Applies a step's impulses. A light thing has been turned away by the time that it touches the character's own body. One that
-/// outweighs it would be stopped dead by that, so it gets a collision exception while they are in contact.
+/// Applies a step's impulses. They deflect a light body before it touches the character's kinematic body. A heavier one
+/// would be stopped dead by that, so it gets a collision exception while they are in contact.
 pub fn push_bodies(character: &Gd<PhysicsBody3D>, mass: f32, pushes: &[Push]) {
     let mut heavy = Vec::new();
     for push in pushes.iter().filter(|push| push.body.is_instance_valid()) {

@@ -1,8 +1,8 @@
 //! A copy of the fixed bodies and the water in a region, for a bake on another thread.
 
+use super::broad_phase::{BroadPhase, ENGINE_CAP, Space};
 use super::collider::{Collider, Kind};
-use super::placed::Placed;
-use super::searcher::{ENGINE_CAP, Searcher, Space};
+use super::placed::PlacedShape;
 use super::unlisted::unlisted;
 use clamber::reexports::parry3d::shape::SharedShape;
 use clamber::{Error, ParryWorld, Pose, Quat, Vec3};
@@ -11,24 +11,26 @@ use std::collections::HashSet;
 
 /// The most results asked for at once.
 const BATCH: usize = 256;
-/// A cell is split once this many shapes are known to be in its query. Some that the engine counts are never shown.
+/// A cell is split once more shapes than this are in its query's bounds. It is under the cap, as the engine counts some
+/// that it never returns.
 const CROWDED: usize = ENGINE_CAP / 2;
 /// The half width of a cell that is not split, however crowded, in metres.
 const SMALLEST_CELL: f32 = 0.5;
-/// The planner needs triangles, so a world boundary becomes a slab of these half extents, or more if the region needs it.
-const SLAB: Vec3 = Vec3::new(1000.0, 1.0, 1000.0);
+/// The planner needs triangles, so a world boundary becomes a slab of these half extents, or more if the region needs
+/// it.
+const SLAB_HALF_EXTENTS: Vec3 = Vec3::new(1000.0, 1.0, 1000.0);
 
 struct Survey<'a> {
     space: &'a Space,
-    searcher: Searcher,
+    broad_phase: BroadPhase,
     seen: HashSet<Rid>,
-    found: Vec<(Collider, Vec<Placed>)>,
+    found: Vec<(Collider, Vec<PlacedShape>)>,
 }
 
-/// What is in `mask`, in and around a box.
+/// The static bodies in `mask`, and the water, in and around a box.
 pub fn scenery(space: &Space, mask: u32, center: Vec3, half_extents: Vec3) -> Result<ParryWorld, Error> {
     let radius = Vec3::splat(half_extents.max_element()).length();
-    let mut survey = Survey { space, searcher: Searcher::default(), seen: HashSet::new(), found: Vec::new() };
+    let mut survey = Survey { space, broad_phase: BroadPhase::default(), seen: HashSet::new(), found: Vec::new() };
     unlisted(space.rid, false).into_iter().for_each(|collider| survey.take(collider));
     survey.cover(center, radius);
     let mut world = ParryWorld::new();
@@ -51,17 +53,19 @@ pub fn scenery(space: &Space, mask: u32, center: Vec3, half_extents: Vec3) -> Re
     Ok(world)
 }
 
-fn slab_of(placed: &Placed, center: Vec3, radius: f32, is_deep: bool) -> Option<(SharedShape, Pose)> {
+fn slab_of(placed: &PlacedShape, center: Vec3, radius: f32, is_deep: bool) -> Option<(SharedShape, Pose)> {
     let plane =
         placed.pose * Pose::new(Vec3::ZERO, Quat::from_rotation_arc(Vec3::Y, placed.shape.as_halfspace()?.normal));
     let under_center = plane.inverse_transform_point(center).with_y(0.0);
-    let middle = if under_center.abs().max_element() + radius <= SLAB.x { Vec3::ZERO } else { under_center };
-    let half = SLAB.max(Vec3::new(radius, if is_deep { SLAB.x } else { 0.0 }, radius));
+    let middle =
+        if under_center.abs().max_element() + radius <= SLAB_HALF_EXTENTS.x { Vec3::ZERO } else { under_center };
+    let half = SLAB_HALF_EXTENTS.max(Vec3::new(radius, if is_deep { SLAB_HALF_EXTENTS.x } else { 0.0 }, radius));
     Some((SharedShape::cuboid(half.x, half.y, half.z), plane * Pose::at(middle.with_y(-half.y))))
 }
 
 impl Survey<'_> {
-    /// Finds everything in the cube that a ball just holds, in queries that each stay under the engine's cap.
+    /// Finds everything in the cube inscribed in a sphere, subdividing as an octree to keep each query under the
+    /// engine's cap.
     fn cover(&mut self, center: Vec3, radius: f32) {
         self.search(center, radius);
         let half = radius / 3f32.sqrt();
@@ -73,18 +77,18 @@ impl Survey<'_> {
             if is_crowded && half > SMALLEST_CELL {
                 self.cover(center + side * 0.5 * half, 0.5 * radius);
             } else {
-                // Every one-sided face has a corner in front of it.
+                // Queries cull back faces, but at least one of the cube's corners is in front of each face.
                 self.search(center + side * half, 2.0 * radius);
             }
         }
     }
 
-    /// On every layer, as all count toward the cap.
+    /// Queries every layer, as all count toward the cap.
     fn search(&mut self, center: Vec3, radius: f32) {
         for kind in [Kind::Body, Kind::Area] {
-            self.searcher.look_for(kind, u32::MAX);
+            self.broad_phase.look_for(kind, u32::MAX);
             loop {
-                let (results, before) = (self.searcher.within(self.space, center, radius, BATCH), self.seen.len());
+                let (results, before) = (self.broad_phase.within(self.space, center, radius, BATCH), self.seen.len());
                 for &found in &results {
                     if !self.seen.contains(&found.rid) {
                         Collider::found(found, kind, false).into_iter().for_each(|collider| self.take(collider));
@@ -92,7 +96,7 @@ impl Survey<'_> {
                     }
                 }
                 if self.seen.len() > before {
-                    self.searcher.exclude(&self.seen.iter().copied().collect::<Vec<_>>());
+                    self.broad_phase.exclude(&self.seen.iter().copied().collect::<Vec<_>>());
                 }
                 if results.len() < BATCH {
                     break;

@@ -1,7 +1,7 @@
 //! Godot's collision shapes as parry's, for the core's exact casts.
 
 use super::builder::LazyShape;
-use super::placed::Placed;
+use super::placed::PlacedShape;
 use crate::convert::{ToCore, number};
 use clamber::parry::convex_hull;
 use clamber::reexports::glam::Mat3;
@@ -13,50 +13,55 @@ use godot::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-/// Two stretches this near are the same but for rounding, as a share of their size.
-const SAME_STRETCH: f32 = 4e-6;
-/// How many stretches of one shape are kept. A body whose scale is animated has a new one each frame.
+/// The relative tolerance within which two stretch matrices are equal.
+const STRETCH_TOLERANCE: f32 = 4e-6;
+/// How many stretched copies of one shape are cached. A body whose scale is animated needs a new one each frame.
 const KEPT_STRETCHES: usize = 256;
 /// The core takes no greater length, in metres.
 pub const MAX_EXTENT: f32 = 1e9;
 /// A mesh with this many triangles takes about a millisecond to build.
-const LARGE: usize = 2048;
+const LARGE_MESH_TRIANGLES: usize = 2048;
 
-/// What was built from one of Godot's shapes, for each stretch (scale, shear and mirroring) that it was met with.
-struct Built {
+/// The parry shapes built from one of Godot's, one for each stretch that it is used with. A stretch is the non-rigid
+/// part of a basis: scale, shear and mirroring.
+struct CachedShape {
     data: Variant,
     is_one_sided: bool,
-    /// It is new whenever the data changes.
+    /// Changes whenever the data or the sidedness does.
     revision: u64,
-    /// The physics frames in which it was last read, and last wanted.
-    checked: u64,
-    wanted: u64,
+    /// The physics frames in which its data was last read, and in which it was last used.
+    last_checked: u64,
+    last_used: u64,
     stretched: Vec<(Mat3, Option<(LazyShape, Pose)>)>,
 }
 
 thread_local! {
-    static BUILT: RefCell<BTreeMap<Rid, Built>> = RefCell::default();
+    static CACHE: RefCell<BTreeMap<Rid, CachedShape>> = RefCell::default();
     static REVISIONS: Cell<u64> = const { Cell::new(0) };
 }
 
-/// The engine's shape at `transform`, unless that is flat, not finite, or flung out of range, as a solver that blows up does.
-pub fn place(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<Placed> {
+/// The shape at `transform`. `None` if that is singular, not finite or out of range, as when a solver blows up.
+pub fn place(
+    shape: Rid,
+    transform: Transform3D,
+    resource: impl FnOnce() -> Option<Gd<Shape3D>>,
+) -> Option<PlacedShape> {
     let stretch = stretch_of(transform)?;
-    with_built(shape, resource, |built| {
-        let (lazy, local) = built.stretched(shape, stretch)?;
-        let (shape, pose) = (lazy.get().filter(is_sound)?, transform.core() * local);
-        (pose.position.length() < 0.5 * MAX_EXTENT).then(|| Placed::new(shape, pose, built.is_one_sided))
+    with_cached(shape, resource, |cached| {
+        let (lazy, local) = cached.stretched(shape, stretch)?;
+        let (shape, pose) = (lazy.get().filter(has_valid_size)?, transform.core() * local);
+        (pose.position.length() < 0.5 * MAX_EXTENT).then(|| PlacedShape::new(shape, pose, cached.is_one_sided))
     })
 }
 
 pub fn revision_of(shape: Rid, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> u64 {
-    with_built(shape, resource, |built| built.revision)
+    with_cached(shape, resource, |cached| cached.revision)
 }
 
-/// Has a large mesh or height map built before a character comes near it, and keeps it from being forgotten.
+/// Starts building a large mesh or height map before a character comes near it, and keeps it from being evicted.
 pub fn prepare(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<()> {
     let frame = Engine::singleton().get_physics_frames();
-    if BUILT.with_borrow_mut(|all| all.get_mut(&shape).map(|built| built.wanted = frame)).is_some() {
+    if CACHE.with_borrow_mut(|all| all.get_mut(&shape).map(|cached| cached.last_used = frame)).is_some() {
         return None;
     }
     let resource = resource()?;
@@ -64,8 +69,8 @@ pub fn prepare(shape: Rid, transform: Transform3D, resource: impl FnOnce() -> Op
         Ok(mesh) => mesh.get_faces().len() / 3,
         Err(other) => 2 * other.try_cast::<HeightMapShape3D>().ok()?.get_map_data().len(),
     };
-    let stretch = stretch_of(transform).filter(|_| triangles >= LARGE)?;
-    with_built(shape, || Some(resource), |built| built.stretched(shape, stretch)).map(|(lazy, _)| lazy.build_ahead())
+    let stretch = stretch_of(transform).filter(|_| triangles >= LARGE_MESH_TRIANGLES)?;
+    with_cached(shape, || Some(resource), |cached| cached.stretched(shape, stretch)).map(|(lazy, _)| lazy.build_ahead())
 }
 
 fn stretch_of(transform: Transform3D) -> Option<Mat3> {
@@ -75,37 +80,41 @@ fn stretch_of(transform: Transform3D) -> Option<Mat3> {
 }
 
 fn is_same_stretch(one: Mat3, other: Mat3) -> bool {
-    one.abs_diff_eq(other, SAME_STRETCH * other.y_axis.length())
+    one.abs_diff_eq(other, STRETCH_TOLERANCE * other.y_axis.length())
 }
 
-fn with_built<T>(shape: Rid, resource: impl FnOnce() -> Option<Gd<Shape3D>>, work: impl FnOnce(&mut Built) -> T) -> T {
+fn with_cached<T>(
+    shape: Rid,
+    resource: impl FnOnce() -> Option<Gd<Shape3D>>,
+    work: impl FnOnce(&mut CachedShape) -> T,
+) -> T {
     let frame = Engine::singleton().get_physics_frames();
-    BUILT.with_borrow_mut(|all| {
-        let built = all.entry(shape).or_insert_with(|| Built {
+    CACHE.with_borrow_mut(|all| {
+        let cached = all.entry(shape).or_insert_with(|| CachedShape {
             data: Variant::nil(),
             is_one_sided: false,
             revision: 0,
-            checked: u64::MAX,
-            wanted: frame,
+            last_checked: u64::MAX,
+            last_used: frame,
             stretched: Vec::new(),
         });
-        // Nothing tells of a change in a shape, so it is looked at once a frame.
-        if std::mem::replace(&mut built.checked, frame) != frame {
+        // Godot does not signal changes to a shape, so poll once a frame.
+        if std::mem::replace(&mut cached.last_checked, frame) != frame {
             let (data, is_one_sided) = data_of(shape, resource).unwrap_or_default();
-            let has_changed = !is_same(&data, &built.data);
-            if has_changed || built.stretched.len() > KEPT_STRETCHES {
-                built.stretched.clear();
+            let has_changed = !is_same(&data, &cached.data);
+            if has_changed || cached.stretched.len() > KEPT_STRETCHES {
+                cached.stretched.clear();
             }
-            if has_changed || is_one_sided != built.is_one_sided {
-                built.revision = REVISIONS.replace(REVISIONS.get() + 1) + 1;
+            if has_changed || is_one_sided != cached.is_one_sided {
+                cached.revision = REVISIONS.replace(REVISIONS.get() + 1) + 1;
             }
-            (built.data, built.is_one_sided, built.wanted) = (data, is_one_sided, frame);
+            (cached.data, cached.is_one_sided, cached.last_used) = (data, is_one_sided, frame);
         }
-        work(built)
+        work(cached)
     })
 }
 
-impl Built {
+impl CachedShape {
     fn stretched(&mut self, shape: Rid, stretch: Mat3) -> Option<(LazyShape, Pose)> {
         let known = self.stretched.iter().find(|(other, _)| is_same_stretch(*other, stretch));
         known.map(|(_, known)| known.clone()).unwrap_or_else(|| {
@@ -116,16 +125,17 @@ impl Built {
     }
 }
 
-fn is_sound(shape: &SharedShape) -> bool {
+fn has_valid_size(shape: &SharedShape) -> bool {
     let is_sized = |extents: Vec3| extents.cmpge(Vec3::ZERO).all() && extents.cmplt(Vec3::splat(MAX_EXTENT)).all();
     shape.as_halfspace().is_some() || is_sized(shape.compute_local_aabb().extents())
 }
 
 pub fn forget_unused_since(frame: u64) {
-    BUILT.with_borrow_mut(|all| all.retain(|_, built| built.wanted >= frame));
+    CACHE.with_borrow_mut(|all| all.retain(|_, cached| cached.last_used >= frame));
 }
 
-/// A mesh gives its faces, and whether they are one-sided. Godot Physics copies them to answer, where the resource shares its own.
+/// The shape's data, and whether it is a one-sided mesh. Faces come from the resource if possible: it shares its array,
+/// whereas Godot Physics copies it.
 fn data_of(shape: Rid, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<(Variant, bool)> {
     let server = PhysicsServer3D::singleton();
     if server.shape_get_type(shape) != ShapeType::CONCAVE_POLYGON {
@@ -158,7 +168,7 @@ fn is_same(one: &Variant, other: &Variant) -> bool {
     }
 }
 
-/// The shape, and its pose in the collider's space. Round shapes take a stretch as Jolt does, evenly about their axis.
+/// The shape, and its pose in the collider's space. Round shapes are scaled as in Jolt, uniformly about their axis.
 fn build(kind: ShapeType, data: &Variant, stretch: Mat3) -> Option<(LazyShape, Pose)> {
     let scale = Vec3::from([stretch.x_axis, stretch.y_axis, stretch.z_axis].map(Vec3::length));
     let points = || -> Option<Vec<Vec3>> {

@@ -1,9 +1,9 @@
-//! Naming marks that can have no effect. No query would ever find them, so the scene is searched.
+//! Reports marks that can have no effect. No query would ever find them, so the scene is searched.
 
 use super::collider::Collider;
 use super::marks::Marks;
-use crate::complaint::complain;
-use crate::family::{family, lineage};
+use crate::log::log_error;
+use crate::tree::{self_and_ancestors, subtree};
 use godot::classes::Area3D;
 use godot::prelude::*;
 use std::cell::Cell;
@@ -14,18 +14,18 @@ thread_local! {
 
 /// Searches the scene that `member` is in, unless another of its characters has.
 pub fn report_stray_marks(member: Gd<Node>) {
-    let below_root = lineage(member).filter(|node| node.get_parent().is_some());
+    let below_root = self_and_ancestors(member).filter(|node| node.get_parent().is_some());
     let Some(scene) =
         below_root.last().filter(|scene| LAST_SEARCHED.replace(Some(scene.instance_id())) != Some(scene.instance_id()))
     else {
         return;
     };
-    for node in family(scene.clone()).filter(is_marked_part) {
-        complain(node.instance_id(), "a mark on one part of a body is not read. Give that part a body of its own");
+    for node in subtree(scene.clone()).filter(is_marked_part) {
+        log_error(node.instance_id(), "a mark on one part of a body is not read. Give that part a body of its own");
     }
-    for node in family(scene).filter(is_marked).filter(|node| !family(node.clone()).any(holds_water)) {
-        let advice = "it is marked as water, but has no `Area3D` with a convex shape, such as a box down to the bed";
-        complain(node.instance_id(), advice);
+    for node in subtree(scene).filter(is_marked_as_water).filter(|node| !subtree(node.clone()).any(holds_water)) {
+        let message = "it is marked as water, but has no `Area3D` with a convex shape, such as a box down to the bed";
+        log_error(node.instance_id(), message);
     }
 }
 
@@ -37,7 +37,7 @@ fn is_marked_part(node: &Gd<Node>) -> bool {
     is_part && (has_mark(node.get_groups()) || has_mark(node.get_meta_list()))
 }
 
-fn is_marked(node: &Gd<Node>) -> bool {
+fn is_marked_as_water(node: &Gd<Node>) -> bool {
     let may_be = node.is_in_group("clamber_water") || node.has_meta("clamber_water") || node.has_meta("extras");
     may_be && Marks::of(Some(node.clone())).is_water && !Marks::of(node.get_parent()).is_water
 }

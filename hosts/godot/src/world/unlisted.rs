@@ -1,63 +1,67 @@
-//! Colliders that the engine's queries miss: water on no layer, and a world boundary, which on Jolt ends after a kilometre.
-//! The same census of the tree has large meshes built ahead.
+//! Colliders that the engine's queries miss: water on no layer, and a world boundary, which on Jolt ends after a
+//! kilometre. The registry that finds them also starts building large meshes early.
 
 use super::collider::{Collider, Kind};
-use crate::family::family;
+use crate::tree::subtree;
 use godot::classes::{Area3D, Engine, SceneTree, StaticBody3D};
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::{HashSet, VecDeque};
 
-/// How many known nodes are looked at again in a physics frame. Nothing tells of a change in a node's layers, marks or shapes.
+/// How many registered nodes are polled in a physics frame. Godot does not signal changes to layers, marks or shapes.
 const CHECKS_A_FRAME: usize = 4;
 
 /// The tree's areas and static bodies.
 #[derive(Default)]
-struct Census {
+struct Registry {
     is_listening: bool,
     frame: u64,
     known: HashSet<InstanceId>,
-    /// Those that have just entered the tree. Their shapes enter after them.
+    /// Nodes that have just entered the tree. They are checked later, as their shapes enter after them.
     fresh: Vec<InstanceId>,
     to_check: VecDeque<InstanceId>,
+    /// The nodes that queries miss.
     missed: Vec<InstanceId>,
 }
 
 thread_local! {
-    static CENSUS: RefCell<Census> = RefCell::default();
+    static REGISTRY: RefCell<Registry> = RefCell::default();
 }
 
-/// Those in `space`.
-pub fn unlisted(space: Rid, is_drawn: bool) -> Vec<Collider> {
-    if !CENSUS.with_borrow_mut(|census| std::mem::replace(&mut census.is_listening, true)) {
+/// The colliders in `space` that queries miss.
+pub fn unlisted(space: Rid, is_interpolated: bool) -> Vec<Collider> {
+    if !REGISTRY.with_borrow_mut(|registry| std::mem::replace(&mut registry.is_listening, true)) {
         listen();
     }
-    CENSUS.with_borrow_mut(|census| {
-        census.catch_up();
-        census.missed.iter().filter_map(|&id| collider_of(id, is_drawn)).filter(|it| it.is_in(space)).collect()
+    REGISTRY.with_borrow_mut(|registry| {
+        registry.catch_up();
+        registry.missed.iter().filter_map(|&id| collider_of(id, is_interpolated)).filter(|it| it.is_in(space)).collect()
     })
 }
 
 fn listen() -> Option<()> {
     let mut tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
-    let on_added = |arguments: &[&Variant]| arguments.iter().filter_map(|node| node.try_to().ok()).for_each(enrol);
+    let on_added = |arguments: &[&Variant]| arguments.iter().filter_map(|node| node.try_to().ok()).for_each(register);
     tree.connect("node_added", &Callable::from_fn("clamber_census", on_added));
-    family(tree.get_root()?.upcast()).for_each(enrol);
+    subtree(tree.get_root()?.upcast()).for_each(register);
     Some(())
 }
 
-fn enrol(node: Gd<Node>) {
+fn register(node: Gd<Node>) {
     let id = node.instance_id();
     if node.try_cast::<Area3D>().map(drop).or_else(|node| node.try_cast::<StaticBody3D>().map(drop)).is_ok() {
-        CENSUS.with_borrow_mut(|census| census.fresh.push(id));
+        REGISTRY.with_borrow_mut(|registry| registry.fresh.push(id));
     }
 }
 
-fn collider_of(id: InstanceId, is_drawn: bool) -> Option<Collider> {
-    Collider::of_node(Gd::<Node3D>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree())?, is_drawn)
+fn collider_of(id: InstanceId, is_interpolated: bool) -> Option<Collider> {
+    Collider::of_node(
+        Gd::<Node3D>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree())?,
+        is_interpolated,
+    )
 }
 
-impl Census {
+impl Registry {
     fn catch_up(&mut self) {
         for id in std::mem::take(&mut self.fresh) {
             if self.check(id) && self.known.insert(id) {
@@ -73,7 +77,7 @@ impl Census {
         }
     }
 
-    /// Whether it is still in the tree.
+    /// Updates a node's entry in `missed`, and prepares its shapes. Returns whether it is still in the tree.
     fn check(&mut self, id: InstanceId) -> bool {
         let collider = collider_of(id, false);
         let is_missed = |it: &Collider| match it.kind {
@@ -88,10 +92,10 @@ impl Census {
 }
 
 pub fn forget_freed() {
-    CENSUS.with_borrow_mut(|census| {
-        census.known.retain(|id| id.lookup_validity());
-        census.to_check.retain(|id| id.lookup_validity());
-        census.fresh.retain(|id| id.lookup_validity());
-        census.missed.retain(|id| id.lookup_validity());
+    REGISTRY.with_borrow_mut(|registry| {
+        registry.known.retain(|id| id.lookup_validity());
+        registry.to_check.retain(|id| id.lookup_validity());
+        registry.fresh.retain(|id| id.lookup_validity());
+        registry.missed.retain(|id| id.lookup_validity());
     });
 }

@@ -1,6 +1,6 @@
-//! Asks a physics space which shapes are near.
+//! The broad phase: asks a physics space which shapes are near.
 
-use super::collider::{Found, Kind};
+use super::collider::{FoundShape, Kind};
 use crate::convert::ToEngine;
 use clamber::{SurfaceId, Vec3};
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsPointQueryParameters3D, PhysicsShapeQueryParameters3D};
@@ -8,12 +8,13 @@ use godot::classes::{SphereShape3D, World3D};
 use godot::prelude::*;
 use std::cell::RefCell;
 
-/// Godot Physics looks at no more shapes than this in a query, counting those that it then leaves out.
+/// Godot Physics considers at most this many shapes in a query, including those that it then filters out.
 pub const ENGINE_CAP: usize = 2048;
-/// How many areas are asked for at one point, before asking again for all. The engine allocates for each.
+/// The result limit of a point query's first try, as the engine allocates for each. A full result is asked for again.
 const USUAL_AREAS: i32 = 32;
-/// A search goes this much further than it must, as a factor and in metres: Jolt rounds a box's corners by up to 0.04.
-const SLACK: [f32; 2] = [1.05, 0.05];
+/// Query radius = radius × `RADIUS_SCALE` + `RADIUS_MARGIN` metres, as Jolt rounds a box's corners by up to 0.04.
+const RADIUS_SCALE: f32 = 1.05;
+const RADIUS_MARGIN: f32 = 0.05;
 
 /// A physics space, while it can be read.
 #[derive(Clone, Debug)]
@@ -37,37 +38,37 @@ impl Space {
     }
 }
 
-/// The objects that queries are made with. Keep one, and lend a world from it for each step.
+/// Reusable query objects. Keep one, and lend it to each step's `GodotWorld`.
 #[derive(Debug)]
-pub struct Searcher {
-    ball: Gd<SphereShape3D>,
-    in_ball: Gd<PhysicsShapeQueryParameters3D>,
-    at_point: Gd<PhysicsPointQueryParameters3D>,
-    /// Of a result's dictionary.
+pub struct BroadPhase {
+    sphere: Gd<SphereShape3D>,
+    sphere_query: Gd<PhysicsShapeQueryParameters3D>,
+    point_query: Gd<PhysicsPointQueryParameters3D>,
+    /// The keys of a result's dictionary.
     keys: [Variant; 3],
-    /// What `in_ball` leaves out. Each change rebuilds a set in the engine.
+    /// What `sphere_query` excludes. Each change rebuilds a set in the engine.
     excluded: RefCell<Vec<Rid>>,
     /// The fixed bodies that were near in the last step.
-    pub(super) remembered: RefCell<Vec<Found>>,
+    pub(super) remembered: RefCell<Vec<FoundShape>>,
 }
 
-impl Default for Searcher {
+impl Default for BroadPhase {
     fn default() -> Self {
-        let (ball, mut in_ball, mut at_point) =
+        let (sphere, mut sphere_query, mut point_query) =
             (SphereShape3D::new_gd(), PhysicsShapeQueryParameters3D::new_gd(), PhysicsPointQueryParameters3D::new_gd());
-        in_ball.set_shape(&ball);
-        at_point.set_collide_with_bodies(false);
-        at_point.set_collide_with_areas(true);
+        sphere_query.set_shape(&sphere);
+        point_query.set_collide_with_bodies(false);
+        point_query.set_collide_with_areas(true);
         let (keys, (excluded, remembered)) =
             (["collider_id", "rid", "shape"].map(|key| key.to_variant()), Default::default());
-        Self { ball, in_ball, at_point, keys, excluded, remembered }
+        Self { sphere, sphere_query, point_query, keys, excluded, remembered }
     }
 }
 
-impl Searcher {
+impl BroadPhase {
     /// Chooses what [`within`](Self::within) looks for.
     pub(super) fn look_for(&self, kind: Kind, mask: u32) {
-        let mut query = self.in_ball.clone();
+        let mut query = self.sphere_query.clone();
         query.set_collide_with_areas(kind == Kind::Area);
         query.set_collide_with_bodies(kind == Kind::Body);
         query.set_collision_mask(mask);
@@ -75,26 +76,26 @@ impl Searcher {
 
     pub(super) fn exclude(&self, excluded: &[Rid]) {
         if *self.excluded.borrow() != excluded {
-            self.in_ball.clone().set_exclude(&Array::from(excluded));
+            self.sphere_query.clone().set_exclude(&Array::from(excluded));
             self.excluded.replace(excluded.to_vec());
         }
     }
 
-    /// Up to `batch` shapes in a ball. Jolt gives one for each triangle. Both engines pass over a one-sided face whose back is to
-    /// the centre.
-    pub(super) fn within(&self, space: &Space, center: Vec3, radius: f32, batch: usize) -> Vec<Found> {
-        let mut query = self.in_ball.clone();
-        // A new radius has the engine build the shape again.
-        let radius = radius * SLACK[0] + SLACK[1];
-        if self.ball.get_radius() != radius {
-            self.ball.clone().set_radius(radius);
+    /// Up to `batch` shapes in a sphere. Jolt gives one result for each triangle. Both engines cull one-sided faces
+    /// that face away from the centre.
+    pub(super) fn within(&self, space: &Space, center: Vec3, radius: f32, batch: usize) -> Vec<FoundShape> {
+        let mut query = self.sphere_query.clone();
+        // Setting the radius rebuilds the shape.
+        let radius = radius * RADIUS_SCALE + RADIUS_MARGIN;
+        if self.sphere.get_radius() != radius {
+            self.sphere.clone().set_radius(radius);
         }
         query.set_transform(Transform3D::new(Basis::IDENTITY, center.engine()));
         self.read(&space.state.clone().intersect_shape_ex(&query).max_results(batch as i32).done())
     }
 
-    pub(super) fn areas_at(&self, space: &Space, point: Vec3) -> Vec<Found> {
-        let mut query = self.at_point.clone();
+    pub(super) fn areas_at(&self, space: &Space, point: Vec3) -> Vec<FoundShape> {
+        let mut query = self.point_query.clone();
         query.set_position(point.engine());
         let ask = |most: i32| self.read(&space.state.clone().intersect_point_ex(&query).max_results(most).done());
         Some(ask(USUAL_AREAS))
@@ -102,11 +103,11 @@ impl Searcher {
             .unwrap_or_else(|| ask(ENGINE_CAP as i32))
     }
 
-    fn read(&self, results: &Array<VarDictionary>) -> Vec<Found> {
+    fn read(&self, results: &Array<VarDictionary>) -> Vec<FoundShape> {
         let [object, rid, shape] = &self.keys;
         let read = |result: VarDictionary| {
             let object = SurfaceId(result.get_or_nil(object).try_to::<i64>().ok()? as u64);
-            Some(Found {
+            Some(FoundShape {
                 rid: result.get_or_nil(rid).try_to().ok()?,
                 object,
                 shape: result.get_or_nil(shape).try_to().ok()?,

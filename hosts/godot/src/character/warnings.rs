@@ -1,19 +1,17 @@
-//! Warns once of each habit from `CharacterBody3D` that has no effect here, and names what has.
+//! Warns, once each, of uses of `CharacterBody3D` that have no effect here, and names the alternative.
 
 use super::ClamberCharacter;
-use crate::complaint::warn;
-use crate::convert::even_scale;
+use crate::convert::uniform_scale;
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use std::collections::HashSet;
 
-/// How many steps go by between looks at the properties.
-const STEPS_BETWEEN_LOOKS: u32 = 64;
-/// A position that is set on this many steps in a row is not meant as a teleport.
+/// Steps between checks of the properties.
+const CHECK_INTERVAL: u32 = 64;
+/// Warn when the position is set on this many steps in a row, as that is not meant as a teleport.
 const MAX_TELEPORTS: u32 = 16;
 
-/// Each of the base class's properties that is not read, and its twin.
-const TWINS: [(&str, &str); 16] = [
+/// Each ignored property of the base class, and what to use instead.
+const IGNORED_PROPERTIES: [(&str, &str); 16] = [
     ("floor_max_angle", "`settings.body_walkable_angle`"),
     ("floor_snap_length", "`settings.body_snap_distance`"),
     ("safe_margin", "`settings.body_skin`"),
@@ -32,49 +30,29 @@ const TWINS: [(&str, &str); 16] = [
     ("axis_lock_linear_z", "a `movement` in the plane, between two walls"),
 ];
 
-#[derive(Debug, Default)]
-pub struct Habits {
-    warned: HashSet<String>,
-    steps: u32,
-    is_teleported: bool,
-    teleports_in_a_row: u32,
-}
-
-impl Habits {
-    pub fn note_teleport(&mut self) {
-        self.is_teleported = true;
-    }
-}
-
 impl ClamberCharacter {
-    pub(super) fn warn_of(&mut self, habit: &str) {
-        if !self.habits.warned.contains(habit) {
-            warn(self.base().instance_id(), habit);
-            self.habits.warned.insert(habit.into());
-        }
+    pub(super) fn warn_once(&mut self, message: &str) {
+        let node = self.base().instance_id();
+        self.warning_log.warn_once(node, message);
     }
 
-    /// A body that faces the stick would chase its own camera round.
+    /// A body that faces the stick, with its camera as a child, would spin as it chased its own view.
     pub(super) fn check_first_person(&mut self) {
-        let is_aboard = |camera: Gd<Node3D>| {
+        let is_descendant = |camera: Gd<Node3D>| {
             let mut above = std::iter::successors(Some(camera), |node| node.get_parent_node_3d());
             above.any(|node| node.instance_id() == self.base().instance_id())
         };
-        if self.facing == 0 && self.view().is_some_and(is_aboard) {
-            self.warn_of(
+        if self.facing == 0 && self.view().is_some_and(is_descendant) {
+            self.warn_once(
                 "it turns to face the stick, and its camera with it. For mouse look on the body, set `facing` to Aim",
             );
         }
     }
 
-    pub(super) fn check_habits(&mut self) {
-        let habits = &mut self.habits;
-        habits.teleports_in_a_row =
-            if std::mem::take(&mut habits.is_teleported) { habits.teleports_in_a_row + 1 } else { 0 };
-        let is_due = habits.steps.is_multiple_of(STEPS_BETWEEN_LOOKS);
-        habits.steps = habits.steps.wrapping_add(1);
-        if habits.teleports_in_a_row == MAX_TELEPORTS {
-            self.warn_of(
+    pub(super) fn check_misuse(&mut self) {
+        let is_due = self.warning_log.count_step().is_multiple_of(CHECK_INTERVAL);
+        if self.warning_log.teleports_in_a_row() == MAX_TELEPORTS {
+            self.warn_once(
                 "each write to its position is a teleport, which ends a climb. To move it use `displacement`, and over a network `packet`",
             );
         }
@@ -82,18 +60,18 @@ impl ClamberCharacter {
             return;
         }
         let classes = ClassDb::singleton();
-        for (property, twin) in TWINS {
+        for (property, alternative) in IGNORED_PROPERTIES {
             // Not `get`, which would run a script's `_get` while this is borrowed.
             let value = classes.class_get_property(&*self.base(), property);
             if value != classes.class_get_property_default_value("CharacterBody3D", property) {
-                self.warn_of(&format!("`{property}` has no effect. Use {twin}"));
+                self.warn_once(&format!("`{property}` has no effect. Use {alternative}"));
             }
         }
-        if even_scale(self.base().get_global_basis()) != Some(1.0) {
-            self.warn_of("its scale is only drawn. For its size set `settings.body_capsule_height` and `_radius`");
+        if uniform_scale(self.base().get_global_basis()) != Some(1.0) {
+            self.warn_once("its scale is only drawn. For its size set `settings.body_capsule_height` and `_radius`");
         }
         if self.base().get_shape_owners().len() > 1 {
-            self.warn_of(
+            self.warn_once(
                 "its `CollisionShape3D` does not shape its moves. Set `settings.body_capsule_height` and `_radius`",
             );
         }

@@ -1,29 +1,32 @@
-//! Errors and warnings in Godot's log.
+//! Errors, and reporting them in Godot's log.
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use std::error::Error;
 use std::fmt::Display;
 
-/// Logs an error that would otherwise repeat every frame, once for as long as it lasts.
-#[derive(Debug, Default)]
-pub struct Complaint(Option<String>);
+pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-impl Complaint {
-    pub fn note<T>(&mut self, node: InstanceId, result: Result<T, impl Display>) -> Option<T> {
+/// Logs an error that repeats every frame only once, until it changes or clears.
+#[derive(Debug, Default)]
+pub struct ErrorLatch(Option<String>);
+
+impl ErrorLatch {
+    pub fn log_once<T>(&mut self, node: InstanceId, result: Result<T, impl Display>) -> Option<T> {
         let message = result.as_ref().err().map(ToString::to_string);
         if let Some(message) = message.as_ref().filter(|_| message != self.0) {
-            complain(node, message);
+            log_error(node, message);
         }
         self.0 = message;
         result.ok()
     }
 }
 
-pub fn complain(node: InstanceId, message: impl Display) {
+pub fn log_error(node: InstanceId, message: impl Display) {
     godot_error!("{}: {message}", name_of(node));
 }
 
-pub fn warn(node: InstanceId, message: impl Display) {
+pub fn log_warning(node: InstanceId, message: impl Display) {
     godot_warn!("{}: {message}", name_of(node));
 }
 
@@ -33,7 +36,7 @@ fn name_of(node: InstanceId) -> String {
     Gd::try_from_instance_id(node).map_or("clamber".into(), name)
 }
 
-/// Runs a call that the engine may log an error for, where there is no other way to learn that it would.
+/// Runs `call` with Godot's error printing off, for calls whose failure can't be checked beforehand.
 pub fn muted<T>(call: impl FnOnce() -> T) -> T {
     let mut engine = Engine::singleton();
     let was_printing = engine.is_printing_error_messages();

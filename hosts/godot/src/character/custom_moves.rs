@@ -1,6 +1,7 @@
-//! Plays the core's character with the node's behaviours, and with the moves among its children.
+//! Updates the core's character with the node's behaviours and its scripted moves.
 
-use super::{ClamberCharacter, Outcome};
+use super::ClamberCharacter;
+use crate::log::Outcome;
 use crate::scripted::{ClamberMove, Scripted};
 use crate::world::GodotWorld;
 use clamber::moves::{AnyMove, CustomMove};
@@ -9,7 +10,7 @@ use godot::prelude::*;
 use std::cell::Cell;
 
 impl ClamberCharacter {
-    /// The children are looked through only when they have changed.
+    /// The children that are moves, cached until the children change.
     pub(super) fn move_nodes(&mut self) -> Vec<InstanceId> {
         let find = |this: &Self| {
             let children = this.base().get_children();
@@ -22,7 +23,7 @@ impl ClamberCharacter {
         self.moves.insert(found).clone()
     }
 
-    pub(super) fn update_with_own_moves(
+    pub(super) fn update_with_custom_moves(
         &mut self,
         core: &mut Character,
         world: &GodotWorld,
@@ -34,20 +35,20 @@ impl ClamberCharacter {
         let (fault, running) = (Cell::new(None), self.output.and_then(|output| output.climb.custom));
         let mut moves: Vec<_> =
             self.move_nodes().into_iter().map(|node| CustomMove::new(Scripted { node, fault: &fault })).collect();
-        // Another move may have come to the index of the one that was running.
+        // If the children have changed, another move may now have the running one's index.
         let state = self
             .move_state
             .filter(|&(node, _)| node.is_none() || node == running.and_then(|at| Some(moves.get(at)?.maneuver.node)));
         running.and_then(|at| moves.get_mut(at)).into_iter().for_each(|it| it.set_state(state.map(|it| it.1)));
-        let mut lent: Vec<&mut dyn AnyMove> = moves.iter_mut().map(|it| it as _).collect();
+        let mut dyn_moves: Vec<&mut dyn AnyMove> = moves.iter_mut().map(|it| it as _).collect();
 
-        self.is_in_a_script = true;
-        // While this is held, a script may read the character.
-        let guard = (!lent.is_empty()).then(|| self.base_mut());
-        let output =
-            BehaviorTable::new(&rows).and_then(|table| core.update_with_moves(world, &table, &mut lent, input, delta));
+        self.is_updating = true;
+        // While this guard is held, a script may call back to read the character.
+        let guard = (!dyn_moves.is_empty()).then(|| self.base_mut());
+        let output = BehaviorTable::new(&rows)
+            .and_then(|table| core.update_with_moves(world, &table, &mut dyn_moves, input, delta));
         drop(guard);
-        self.is_in_a_script = false;
+        self.is_updating = false;
 
         let output = fault.take().map_or(Ok(output), Err)??;
         let running = output.climb.custom.and_then(|at| moves.get(at));
