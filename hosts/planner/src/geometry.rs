@@ -1,7 +1,6 @@
 //! A level's triangles, and which tile each is in.
 
-use crate::grid::{EXTENT, Grid, TILE, TileKey, TileRange};
-use crate::voxels::MARGIN;
+use crate::grid::{EXTENT, Grid, MARGIN, TILE, TileKey, TileRange};
 use crate::{PlannerConfig, PlannerError, shapes};
 use clamber::parry::ParryView;
 use clamber::reexports::parry3d::shape::Shape;

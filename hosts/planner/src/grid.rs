@@ -9,6 +9,10 @@ pub(crate) const RADIUS: f32 = 3.0;
 pub(crate) const LAYER: f32 = 0.5;
 /// The voxels along a tile's side: 8 m for a person, which is more than a jump over level ground.
 pub(crate) const TILE: i32 = 80;
+/// The voxels round a tile that are built with it, so that its edges agree with its neighbours'.
+pub(crate) const BORDER: i32 = 4;
+/// How far outside a tile a triangle can change it: the border, and the capsule's radius beyond that.
+pub(crate) const MARGIN: f32 = 8.0;
 /// The side of the smallest patch that a tile is subdivided into, in voxels. No stair makes a full turn in half a
 /// metre.
 pub(crate) const SMALLEST_PATCH: i32 = TILE / 16;

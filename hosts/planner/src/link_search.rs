@@ -4,7 +4,7 @@
 use crate::graph::Site;
 use crate::grid::{EXTENT, RADIUS};
 use crate::path::PathQuery;
-use crate::plan::PlanContext;
+use crate::plan_context::PlanContext;
 use crate::work::{FRAME_COST, LOCATE_COST};
 use clamber::pilot::{FinderStatus, Link, LinkFinder};
 use clamber::{CapsuleSweep, Error, Quat, Sweep, Vec3};

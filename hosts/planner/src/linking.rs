@@ -3,7 +3,7 @@
 use crate::funnel::{Funnel, Step};
 use crate::geometry::corners_of;
 use crate::graph::{Graph, Site};
-use crate::grid::{TILE, TileKey, TileRange};
+use crate::grid::{MARGIN, TILE, TileKey, TileRange};
 use crate::ground::{Ground, Place};
 use crate::ladders::Rail;
 use crate::landings::{self, Landing};
@@ -11,7 +11,6 @@ use crate::landmarks::Landmarks;
 use crate::mesh::Mesh;
 use crate::search::Search;
 use crate::spots::{self, Spot};
-use crate::voxels::MARGIN;
 use crate::{PlannerConfig, PlannerError};
 use clamber::pilot::{FinderStatus, Link, LinkFinder, Rehearsal};
 use clamber::{Character, Observation, Observed, RayCast, SpatialQuery, Vec3};

@@ -1,6 +1,7 @@
 //! Takes a character to a goal: plans, pilots, and plans again.
 
-use crate::plan::{Outcome, Plan, PlanContext};
+use crate::plan::{Outcome, Plan};
+use crate::plan_context::PlanContext;
 use crate::work::{self, Allowance, Budget};
 use crate::{NoRoute, Path, Planner, PlannerError};
 use clamber::pilot::{Link, Pilot, PilotConfig, PilotOutput, PilotStatus, Waypoint};

@@ -1,13 +1,8 @@
-//! Splits a tile's floors until rerecast can take each part.
-//!
-//! Disconnected groups of floors are built separately, which leaves no seam. A single connected piece, such as a spiral
-//! stair, is cut into quarters, which are stitched as tiles are.
+//! A square of a tile's floors, indexed by column: what rerecast is given at one time.
 
-use crate::grid::{Grid, SMALLEST_PATCH, TILE, TileKey};
-use crate::ground::{Area, Polygon, corner_point};
-use crate::polygons::{self, Partition};
-use crate::skipped::{Skipped, guarded};
-use crate::voxels::{BORDER, Floor, WalkLimits};
+use crate::grid::{BORDER, SMALLEST_PATCH, TILE, TileKey};
+use crate::ground::Area;
+use crate::voxels::{Floor, WalkLimits};
 use clamber::reexports::glam::{IVec2, Vec3Swizzles};
 use std::ops::Range;
 
@@ -31,7 +26,7 @@ impl Patch {
         Self::new(IVec2::from(tile) * TILE, TILE, limits, floors)
     }
 
-    fn new(corner: IVec2, side: i32, limits: WalkLimits, mut floors: Vec<Floor>) -> Self {
+    pub fn new(corner: IVec2, side: i32, limits: WalkLimits, mut floors: Vec<Floor>) -> Self {
         // A small patch has a narrow border, so that no turn of a stair fits in it.
         let border = BORDER.min(side / SMALLEST_PATCH);
         let mut patch = Self { corner, side, border, limits, floors: Vec::new(), starts: Vec::new() };
@@ -70,60 +65,5 @@ impl Patch {
             let layer = others[lowest..].iter().take_while(|other| other.at.y <= floor.at.y + climb).position(joins)?;
             Some((self.starts[column], lowest + layer))
         })
-    }
-
-    /// Adds its polygons to `built`, and any part that can't be built to `skipped`.
-    pub fn build(self, grid: &Grid, built: &mut Vec<Polygon>, skipped: &mut Vec<Skipped>) {
-        let is_inside = |floor: &&Floor| {
-            let offset = floor.at.xz() - self.corner;
-            offset.min_element() >= 0 && offset.max_element() < self.side
-        };
-        let Some(first) = self.floors.iter().find(is_inside) else { return };
-        let reason = match guarded(|| polygons::of(&self, Partition::Watershed)) {
-            Ok(polygons) => return built.extend(polygons),
-            Err(reason) => reason,
-        };
-        let part = |corner, side, floors| Self::new(corner, side, self.limits, floors);
-        let groups = self.groups();
-        if groups.len() > 1 {
-            groups.into_iter().for_each(|floors| part(self.corner, self.side, floors).build(grid, built, skipped));
-        } else if self.side > SMALLEST_PATCH {
-            for quarter in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-                let half = self.side / 2;
-                part(self.corner + quarter * half, half, self.floors.clone()).build(grid, built, skipped);
-            }
-        } else {
-            match guarded(|| polygons::of(&self, Partition::Rows)) {
-                Ok(polygons) => built.extend(polygons),
-                Err(_) => skipped.push(Skipped::new(grid.to_world(corner_point(first.at)), reason)),
-            }
-        }
-    }
-
-    /// Splits the floors into groups of whole connected components. There is only one group if they are all connected.
-    fn groups(&self) -> Vec<Vec<Floor>> {
-        let most = (self.floors.len() / 2).min(polygons::MAX_FLOORS);
-        let (mut group_of, mut sizes) = (vec![0; self.floors.len()], Vec::<usize>::new());
-        let mut is_seen = vec![false; self.floors.len()];
-        for first in 0..self.floors.len() {
-            if is_seen[first] {
-                continue;
-            }
-            let (mut piece, mut open) = (Vec::new(), vec![first]);
-            while let Some(index) = open.pop() {
-                if !std::mem::replace(&mut is_seen[index], true) {
-                    piece.push(index);
-                    open.extend(self.neighbours(&self.floors[index]).iter().flatten().map(|(start, up)| start + up));
-                }
-            }
-            match sizes.last_mut() {
-                Some(size) if *size + piece.len() <= most => *size += piece.len(),
-                _ => sizes.push(piece.len()),
-            }
-            piece.into_iter().for_each(|index| group_of[index] = sizes.len() - 1);
-        }
-        let mut groups: Vec<_> = sizes.into_iter().map(Vec::with_capacity).collect();
-        self.floors.iter().zip(group_of).for_each(|(floor, group)| groups[group].push(*floor));
-        groups
     }
 }

@@ -1,11 +1,11 @@
 //! A path, and the time-sliced query that makes one: A*, string pulling, then smoothing into waypoints.
 
-use crate::Planner;
 use crate::funnel::{Funnel, Step};
 use crate::graph::Site;
 use crate::grid::RADIUS;
 use crate::search::Search;
 use crate::work::CELL_COST;
+use crate::{NoRoute, Planner};
 use clamber::Vec3;
 use clamber::pilot::{Link, Waypoint};
 use clamber::reexports::glam::Vec3Swizzles;
@@ -33,6 +33,38 @@ impl Path {
     /// The links on the way, in order.
     pub fn links(&self) -> impl Iterator<Item = &Link> {
         self.waypoints.iter().filter_map(|waypoint| if let Waypoint::Link(link) = waypoint { Some(link) } else { None })
+    }
+}
+
+impl Planner {
+    /// A quick path between two points where a character's soles could be, as it stands or floats. A goal in the air is
+    /// brought down to ground that is within a body's height.
+    ///
+    /// It does the whole search at once. A [`Navigator`](crate::Navigator) spreads one over frames.
+    pub fn path(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Path, NoRoute> {
+        self.path_with(from, to, |_| true)
+    }
+
+    /// As [`path`](Self::path), using only the links that `allows` accepts: none that swims, say, or that needs more
+    /// stamina than is left.
+    pub fn path_with(
+        &self,
+        from: impl Into<Vec3>,
+        to: impl Into<Vec3>,
+        allows: impl Fn(&Link) -> bool,
+    ) -> Result<Path, NoRoute> {
+        let (from, to, site_at) = (from.into(), to.into(), |feet| self.graph.under_feet(&self.ground, feet));
+        let goal = site_at(to).or_else(|| self.site_near(to)).ok_or(NoRoute::GoalOffGround)?;
+        let start = site_at(from).ok_or(NoRoute::StartOffGround)?;
+        if self.reachability.is_cut_off(start.cell, goal.cell) {
+            return Err(NoRoute::Unreachable);
+        }
+        let mut query = PathQuery::new(self, start, goal, &mut 0);
+        loop {
+            if let Poll::Ready(waypoints) = query.step(self, &allows, &mut 0) {
+                return waypoints.map(|waypoints| Path::new(from, waypoints)).ok_or(NoRoute::Unreachable);
+            }
+        }
     }
 }
 

@@ -5,57 +5,16 @@ use crate::ladders::Rail;
 use crate::landings::Landing;
 use crate::link_search::{LinkSearch, Purpose};
 use crate::path::PathQuery;
+use crate::plan_context::PlanContext;
 use crate::work::{FRAME_COST, LOCATE_COST};
-use crate::{NoRoute, Planner, water};
+use crate::{NoRoute, Planner};
 use clamber::pilot::{Link, Waypoint};
-use clamber::{Character, Error, Mode, Quat, RayCast, SpatialQuery, Vec3};
+use clamber::{Error, Mode, Quat, RayCast, Vec3};
 use std::f32::consts::FRAC_PI_2;
 use std::task::Poll;
 
 /// How many directions are probed for a ladder round a goal.
 const LADDER_PROBES: u8 = 4;
-
-/// The read-only inputs to a planning step.
-#[derive(Clone, Copy)]
-pub(crate) struct PlanContext<'a> {
-    pub world: &'a dyn SpatialQuery,
-    pub planner: &'a Planner,
-    pub character: &'a Character,
-    pub feet: Vec3,
-    pub forward: Vec3,
-    pub radius: f32,
-    pub mode: Mode,
-    pub failed_links: &'a [Link],
-}
-
-impl PlanContext<'_> {
-    /// Whether `link` differs from every failed one. The match is approximate, as a link that is found again never has
-    /// quite the same numbers.
-    pub fn allows(&self, link: &Link) -> bool {
-        let is_near = |one: Vec3, other: Vec3| one.distance(other) < self.radius;
-        // A climber that fails to get off a ladder tries again from another rung.
-        let is_same = |failed: &Link| {
-            is_near(failed.end, link.end) && (is_near(failed.start, link.start) || self.mode == Mode::Ladder)
-        };
-        !self.failed_links.iter().any(is_same)
-    }
-
-    /// The site under soles at `feet`. For a diver, it is the site at the surface above.
-    fn site_over(&self, feet: Vec3) -> Option<Site> {
-        let (planner, character) = (self.planner, &self.planner.config.character);
-        let sunk = water::depth_at(self.world, character, feet).map_or(0.0, |depth| depth - water::draft(character));
-        planner.graph.under_feet(&planner.ground, feet + planner.ground.grid.up() * sunk.max(0.0))
-    }
-
-    /// The site that the body stands or swims at.
-    pub fn site(&self) -> Option<Site> {
-        match self.mode {
-            Mode::Ladder => None,
-            Mode::Swim => self.site_over(self.feet),
-            _ => self.planner.graph.under_feet(&self.planner.ground, self.feet),
-        }
-    }
-}
 
 pub(crate) enum Outcome {
     Whole(Vec<Waypoint>),

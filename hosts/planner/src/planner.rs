@@ -8,19 +8,17 @@ use crate::landmarks::Landmarks;
 use crate::linking::{TileLinks, link_tile};
 use crate::mesh::Mesh;
 use crate::patch::Patch;
-use crate::path::{Path, PathQuery};
 use crate::reachability::Reachability;
 use crate::skipped::Skipped;
 use crate::voxels::{Voxeliser, WalkLimits};
 use crate::work::Crowd;
-use crate::{LoadError, NoRoute, PlannerConfig, PlannerError, file};
+use crate::{LoadError, PlannerConfig, PlannerError, file, subdivide};
 use clamber::pilot::Link;
 use clamber::{SpatialQuery, Vec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::task::Poll;
 
 /// Roughly the fraction of a bake's time spent on the navmesh, for reporting progress. The rest is links.
 const NAVMESH_FRACTION: f32 = 0.15;
@@ -153,36 +151,6 @@ impl Planner {
         self.graph.locate(&self.ground, goal, GOAL_SNAP_DISTANCE, self.ground.height)
     }
 
-    /// A quick path between two points where a character's soles could be, as it stands or floats. A goal in the air is
-    /// brought down to ground that is within a body's height.
-    ///
-    /// It does the whole search at once. A [`Navigator`](crate::Navigator) spreads one over frames.
-    pub fn path(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Path, NoRoute> {
-        self.path_with(from, to, |_| true)
-    }
-
-    /// As [`path`](Self::path), using only the links that `allows` accepts: none that swims, say, or that needs more
-    /// stamina than is left.
-    pub fn path_with(
-        &self,
-        from: impl Into<Vec3>,
-        to: impl Into<Vec3>,
-        allows: impl Fn(&Link) -> bool,
-    ) -> Result<Path, NoRoute> {
-        let (from, to, site_at) = (from.into(), to.into(), |feet| self.graph.under_feet(&self.ground, feet));
-        let goal = site_at(to).or_else(|| self.site_near(to)).ok_or(NoRoute::GoalOffGround)?;
-        let start = site_at(from).ok_or(NoRoute::StartOffGround)?;
-        if self.reachability.is_cut_off(start.cell, goal.cell) {
-            return Err(NoRoute::Unreachable);
-        }
-        let mut query = PathQuery::new(self, start, goal, &mut 0);
-        loop {
-            if let Poll::Ready(waypoints) = query.step(self, &allows, &mut 0) {
-                return waypoints.map(|waypoints| Path::new(from, waypoints)).ok_or(NoRoute::Unreachable);
-            }
-        }
-    }
-
     /// Whether soles at `feet` are on the navmesh, which covers water too.
     pub fn is_ground(&self, feet: impl Into<Vec3>) -> bool {
         self.ground.under_feet(feet.into()).is_some()
@@ -238,7 +206,7 @@ fn build_tile(
     let (character, grid) = (&config.character, Grid::new(&config.character.body));
     let (limits, mut polygons, mut skipped) = (WalkLimits::new(character, &grid), Vec::new(), Vec::new());
     let floors = Voxeliser { world, character, grid, limits, tile }.floors(&bin.faces, &mut skipped);
-    Patch::of_tile(tile, limits, floors).build(&grid, &mut polygons, &mut skipped);
+    subdivide::build(Patch::of_tile(tile, limits, floors), &grid, &mut polygons, &mut skipped);
     (polygons, skipped)
 }
 

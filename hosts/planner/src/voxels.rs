@@ -4,7 +4,7 @@
 //! in bands of height, and only in those that have something to stand on.
 
 use crate::geometry::Face;
-use crate::grid::{EXTENT, Grid, LAYER, TILE, TileKey};
+use crate::grid::{BORDER, EXTENT, Grid, LAYER, MARGIN, TILE, TileKey};
 use crate::ground::{Area, corner_point};
 use crate::skipped::{Skipped, guarded};
 use crate::water;
@@ -15,10 +15,6 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::ops::RangeInclusive;
 
-/// The voxels round a tile that are built with it, so that its edges agree with its neighbours'.
-pub(crate) const BORDER: i32 = 4;
-/// How far outside a tile a triangle can change it: the border, and the capsule's radius beyond that.
-pub(crate) const MARGIN: f32 = 8.0;
 /// The layers in a band: about eight storeys for a person.
 const BAND: i32 = 512;
 /// The first band starts this far under zero, so that the ground of a usual level is all in one.

@@ -12,6 +12,9 @@ pub const MAX_SAMPLES: usize = 20_000_000;
 /// The frame rate of a baked clip, in Hz. A spline through these frames keeps the body's motion, and little of a
 /// capture's noise.
 pub const RATE: f32 = 30.0;
+/// The frames a second at which a file's curves are sampled.
+#[cfg(feature = "files")]
+pub(crate) const SAMPLE_RATE: f32 = 60.0;
 
 /// A node's local transform, in its parent's space.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! Finds the humanoid in a skeleton, and stands it on the floor.
 
+mod limbs;
 mod shape;
 mod tree;
 
@@ -10,6 +11,7 @@ use clamber::figure::bones::{BoneMap, Finger, is_head};
 use clamber::figure::{Fingers, Joint};
 use clamber::reexports::glam::Affine3A;
 use clamber::{Axes, FigureRig, Pose, Quat, Vec3};
+use limbs::Limbs;
 use tree::Tree;
 
 /// cos(30°). A body direction this close to one of the file's axes snaps to it.
@@ -32,15 +34,6 @@ const SHOULDER_HEIGHT: f32 = 0.8;
 const LARGEST_SKIN: f32 = 2.5;
 /// A hand with fewer finger bones is a mitten or a capture marker, and gets a relaxed curl.
 const MIN_FINGER_BONES: usize = 5;
-
-/// The limbs' nodes, on the left and then on the right.
-#[derive(Clone, Copy)]
-struct Limbs {
-    /// Thigh, shin and foot, and any toes.
-    legs: [([usize; 3], Option<usize>); 2],
-    /// Upper arm and forearm, and any hand.
-    arms: [([usize; 2], Option<usize>); 2],
-}
 
 /// Which of an asset's nodes are a humanoid's bones.
 #[derive(Clone, Debug)]

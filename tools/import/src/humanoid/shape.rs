@@ -1,6 +1,6 @@
 //! Finds the limbs by shape: two pairs of chains of similar length, with one pair standing under the other.
 
-use super::Limbs;
+use super::limbs::Limbs;
 use super::tree::Tree;
 use crate::naming::words;
 use clamber::Vec3;

@@ -1,7 +1,6 @@
 //! FBX, through ufbx.
 
-use super::SAMPLE_RATE;
-use crate::asset::{Asset, MAX_NODES, Node, Transform, sample_clip};
+use crate::asset::{Asset, MAX_NODES, Node, SAMPLE_RATE, Transform, sample_clip};
 use crate::error::{ImportError, at_most, malformed};
 use clamber::reexports::glam::{DQuat, DVec3};
 

@@ -1,7 +1,9 @@
 //! glTF and GLB, through the `gltf` crate.
 
-use super::{MAX_FILE_SIZE, SAMPLE_RATE, read_file};
-use crate::asset::{Asset, MAX_SAMPLES, Node, SampledClip, Transform, parents_first, sample_clip, world_matrices};
+use super::file::{MAX_FILE_SIZE, read_file};
+use crate::asset::{
+    Asset, MAX_SAMPLES, Node, SAMPLE_RATE, SampledClip, Transform, parents_first, sample_clip, world_matrices,
+};
 use crate::error::{ImportError, at_most, malformed};
 use base64::Engine;
 use clamber::reexports::glam::{BVec3, Mat4, Quat, Vec3, Vec4};

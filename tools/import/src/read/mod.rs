@@ -2,21 +2,20 @@
 
 mod bvh;
 mod fbx;
+mod file;
 mod gltf;
 mod skin;
 
+pub use file::MAX_FILE_SIZE;
 pub use skin::Skin;
 
 use crate::asset::Asset;
-use crate::error::{ImportError, at_most, malformed};
+use crate::error::{ImportError, malformed};
+use file::read_file;
 use std::path::Path;
 
 /// The formats that can be read, as their files' extensions.
 pub const EXTENSIONS: [&str; 5] = ["gltf", "glb", "vrm", "fbx", "bvh"];
-/// The largest file, in bytes.
-pub const MAX_FILE_SIZE: usize = 512 << 20;
-/// The frames a second at which curves are sampled.
-const SAMPLE_RATE: f32 = 60.0;
 
 impl Asset {
     /// Reads a glTF, FBX or BVH file, by its extension. A clip with a generic name, such as `Take 001`, is named after
@@ -38,13 +37,4 @@ impl Asset {
         }
         Ok(asset)
     }
-}
-
-fn read_file(path: &Path) -> Result<Vec<u8>, ImportError> {
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(malformed("it is not a file"));
-    }
-    at_most("the file's size in bytes", usize::try_from(metadata.len()).unwrap_or(usize::MAX), MAX_FILE_SIZE)?;
-    Ok(std::fs::read(path)?)
 }

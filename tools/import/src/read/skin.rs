@@ -1,7 +1,7 @@
 //! The skinned triangles of a glTF model, for rendering a preview.
 
+use super::file::read_file;
 use super::gltf::{FLOATS, is_readable, open, split};
-use super::read_file;
 use clamber::reexports::glam::{Affine3A, Mat4, Vec3};
 use gltf::accessor::DataType::{F32, U8, U16, U32};
 use gltf::accessor::Dimensions;
