@@ -1,4 +1,4 @@
-//! Gives this build an id, so that an object's raw bytes from another are refused and not misread.
+//! Computes a build id, so that an object's raw bytes from another build are rejected and not misread.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;

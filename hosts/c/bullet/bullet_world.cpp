@@ -10,7 +10,7 @@ void describe(const btCollisionObject *object, const btVector3 &point, const btV
     hit.forbids = piece->forbids;
 }
 
-// A query that meets only the solids that `cast` is for.
+// A query that hits only the solids that `cast` is for.
 template <typename Callback> struct Filtered : Callback {
     const ClamberCast &cast;
 
@@ -83,7 +83,7 @@ BulletWorld::Piece &BulletWorld::add(std::unique_ptr<Piece> piece, const btTrans
     piece->object.setCollisionShape(piece->shape.get());
     piece->object.setCenterOfMassTransform(place);
     piece->object.setUserPointer(piece.get());
-    // A character's own collider would shove things a second time, with infinite mass.
+    // A character's own collider would push things a second time, with infinite mass.
     const int flags = group == Solid ? 0 : btCollisionObject::CF_NO_CONTACT_RESPONSE;
     piece->object.setCollisionFlags(piece->object.getCollisionFlags() | flags);
     world.addRigidBody(&piece->object, group, btBroadphaseProxy::AllFilter);
@@ -133,7 +133,7 @@ uint32_t BulletWorld::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) {
     const btQuaternion lie = axis.fuzzyZero() ? btQuaternion::getIdentity() : shortestArcQuat({0, 0, 1}, axis.normalized());
     const btTransform from(lie, center), to(lie, center + vector(cast.direction) * cast.max_distance);
 
-    // A sweep does not report what it starts in, so that is asked first.
+    // Bullet's sweep does not report initial overlaps, so test for those first.
     btCollisionObject start;
     start.setCollisionShape(&capsule);
     start.setWorldTransform(from);
@@ -172,7 +172,7 @@ uint32_t BulletWorld::dynamic_body(uint64_t id, ClamberDynamicBody &body) {
     return 1;
 }
 
-// A large world would ask its broad phase.
+// A linear scan. A large world should query its broad phase.
 uint32_t BulletWorld::list(bool (*is_wanted)(const Piece &), ClamberVec3 center, btScalar radius, uint64_t *ids,
                            uint32_t capacity) {
     const btVector3 reach(radius, radius, radius);

@@ -27,7 +27,7 @@ inline ClamberPose pose(const btTransform &t) {
 
 class BulletWorld {
   public:
-    // Collision groups. A character's casts meet only the first, and the solver gives way to no other.
+    // Collision groups. Only Solid blocks a character's casts, or has a contact response in the solver.
     enum Group { Solid = 1, Sensor = 2, OwnCollider = 4 };
 
     struct Piece {
@@ -52,7 +52,7 @@ class BulletWorld {
     void set_gravity(const btVector3 &gravity) { world.setGravity(gravity); }
     // Call it before the characters' updates.
     void step(btScalar dt);
-    // Gives each dynamic body what a character did to it. Call it after each update.
+    // Applies a character's contact impulses to dynamic bodies. Call it after each update.
     void apply_impulses(const ClamberCharacterOutput &output);
     ClamberWorld callbacks();
 

@@ -87,7 +87,7 @@ struct Player {
     explicit Player(BulletWorld &bullet) : world(bullet.callbacks()) {
         auto config = unreal_config();
         ok(clamber_config_set(config.get(), "mover.run_speed", 200));
-        // These legs take no steps, so nothing is gained by holding them still.
+        // These legs take no steps, so foot locking and look-ahead gain nothing.
         ok(clamber_config_load(config.get(), "[foot_ik]\nlocking = false\nlook_ahead = false"));
         ok(clamber_figure_init(figure.get(), figure.size(), config.get(), skeleton.joints().data(),
                                vector(skeleton.at("left_toe")), vector(skeleton.at("right_toe"))));
@@ -119,7 +119,7 @@ struct Player {
     }
 
     void pose_the_skeleton() {
-        // A game plays its clips here. This one has only a rest pose, so it takes the formula's walk.
+        // A game plays its clips here. This one has only a rest pose, so it uses the procedural walk.
         skeleton.rest_at(transform(output.root));
         const auto animated = skeleton.joints();
         auto input = sized<ClamberFigureInput>();

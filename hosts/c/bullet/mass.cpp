@@ -7,7 +7,7 @@ constexpr double MASS = 80, BOUNCE = 1.2, GRAVITY = 981;
 
 btTransform at(const btVector3 &place) { return btTransform(btQuaternion::getIdentity(), place); }
 
-// The character has a collider of its own, which must not shove things a second time.
+// The character has a collider of its own, which must not push things a second time.
 struct Yard : BulletWorld {
     Memory<ClamberCharacter> character{clamber_character_size()};
     ClamberCharacterOutput output = sized<ClamberCharacterOutput>();

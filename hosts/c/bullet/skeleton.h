@@ -42,7 +42,7 @@ class Skeleton {
         return poses;
     }
 
-    // The bones between the figure's keep their animation.
+    // Bones that the figure does not pose keep their animation.
     void apply(const ClamberFigureOutput &output, const ClamberBone *posed) {
         Bone &pelvis = bones[bone_of[CLAMBER_JOINT_PELVIS]];
         pelvis.local.getOrigin() += in_world(pelvis.parent).getBasis().transpose() * vector(output.pelvis_offset);

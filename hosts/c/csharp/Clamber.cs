@@ -29,42 +29,46 @@ namespace Clamber
     }
 #endif
 
-    /// <summary>The game's collision world. What its methods throw comes out of the update that called them.</summary>
+    /// <summary>The game's collision world. An exception from its methods is rethrown by the update that called
+    /// them.</summary>
     public abstract unsafe class World
     {
         public abstract ClamberAnswer CastRay(ref ClamberCast cast, ref ClamberHit hit);
         public abstract ClamberAnswer SweepCapsule(ref ClamberCast cast, ref ClamberHit hit);
 
-        /// <summary>Fills in where a surface is, or is false if it is gone. By default nothing moves.</summary>
+        /// <summary>Fills in a surface's pose and velocity, or returns false if it is gone. By default nothing
+        /// moves.</summary>
         public virtual bool Surface(ulong id, ref ClamberSurface surface) { return true; }
 
-        /// <summary>How a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud.</summary>
+        /// <summary>A surface's friction: 1 is plain ground, 0.1 ice, and 2 mud.</summary>
         public virtual float Friction(ulong id, uint tag) { return 1; }
 
-        /// <summary>Lists the moving surfaces that reach into a ball, and returns how many. Without it, one that moves
-        /// more than the body's width in a frame may pass through.</summary>
+        /// <summary>Lists the moving surfaces that overlap a sphere, and returns how many. Without it, one that moves
+        /// more than the body's width in a frame may tunnel through the body.</summary>
         public virtual int MovingSurfaces(ClamberVec3 center, float radius, ulong* ids, int capacity) { return 0; }
 
-        /// <summary>Fills in the water that a point is in, or is false if there is none.</summary>
+        /// <summary>Fills in the water that a point is in, or returns false if there is none.</summary>
         public virtual bool Water(ClamberVec3 point, ClamberVec3 up, ref ClamberWater water) { return false; }
 
-        /// <summary>Fills in the box that a surface fills, or is false if it is not marked as a ladder.</summary>
+        /// <summary>Fills in the box that a surface fills, or returns false if it is not marked as a ladder.</summary>
         public virtual bool Ladder(ulong id, ref ClamberLadder ladder) { return false; }
 
-        /// <summary>False for a surface that does not take along a body that stands on it, such as another character.</summary>
+        /// <summary>False for a surface that does not carry a body that stands on it, such as another
+        /// character.</summary>
         public virtual bool Carries(ulong id) { return true; }
 
-        /// <summary>Fills in the rigid body that a surface is part of, or is false if forces do not move it. A world that has any
-        /// obeys each sweep's ignored_mass and only_surface.</summary>
+        /// <summary>Fills in the rigid body that a surface is part of, or returns false if it is not dynamic. A world
+        /// that has any obeys each sweep's ignored_mass and only_surface.</summary>
         public virtual bool DynamicBody(ulong id, ref ClamberDynamicBody body) { return false; }
 
-        /// <summary>Lists the surfaces of dynamic bodies that reach into a ball, and returns how many.</summary>
+        /// <summary>Lists the surfaces of dynamic bodies that overlap a sphere, and returns how many.</summary>
         public virtual int DynamicSurfaces(ClamberVec3 center, float radius, ulong* ids, int capacity) { return 0; }
 
         /// <summary>Called after a character's update, for each contact that has an impulse. Apply it to a dynamic body.</summary>
         public virtual void ApplyImpulse(ClamberBodyContact contact) { }
 
-        /// <summary>Lists the other characters that reach into a ball, from <see cref="Character.AsNeighbor"/>.</summary>
+        /// <summary>Lists the other characters that overlap a sphere, from
+        /// <see cref="Character.AsNeighbor"/>.</summary>
         public virtual int Neighbors(ClamberVec3 center, float radius, ClamberNeighbor* found, int capacity) { return 0; }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -96,7 +100,7 @@ namespace Clamber
         static readonly WaterCallback waterAt = OnWater;
         static readonly LadderCallback ladderOf = OnLadder;
         static readonly CarriesCallback carriesOf = OnCarries;
-        // No callback may return this, so the library refuses the frame and changes nothing.
+        // No callback may return this, so the library fails the update and changes nothing.
         const uint Threw = uint.MaxValue;
         [ThreadStatic] static Exception thrown;
 
@@ -205,11 +209,12 @@ namespace Clamber
         }
     }
 
-    /// <summary>A move of the game's own. What its methods throw comes out of the update that called them.</summary>
+    /// <summary>A move of the game's own. An exception from its methods is rethrown by the update that called
+    /// them.</summary>
     public abstract unsafe class CustomMove
     {
-        /// <summary>All that changes as it plays. Copy it along with the character's bytes. The methods are given a
-        /// pointer to a copy, which is kept if the frame goes well.</summary>
+        /// <summary>The move's mutable state. Copy it along with the character's bytes. The methods are given a pointer
+        /// to a copy, which is kept if the update succeeds.</summary>
         public readonly byte[] State;
         /// <summary>Set its rules, the modes that it starts from, and its counts of points and vectors.</summary>
         public ClamberCustomMove Settings;
@@ -290,7 +295,7 @@ namespace Clamber
                 ClamberException.Check(Native.clamber_config_set((ClamberConfig*)self, text, value));
         }
 
-        /// <summary>Changes the settings that a TOML text gives.</summary>
+        /// <summary>Applies the settings in a TOML text.</summary>
         public void Load(string toml)
         {
             fixed (byte* self = Bytes, text = Encoding.UTF8.GetBytes(toml + "\0"))
@@ -324,14 +329,15 @@ namespace Clamber
             return output;
         }
 
-        /// <summary>One of the first contact_count things that it touched.</summary>
+        /// <summary>The output's contact at this index, which must be under contact_count.</summary>
         public static ClamberBodyContact Contact(ClamberCharacterOutput output, int index)
         {
             if ((uint)index >= output.contact_count) throw new ArgumentOutOfRangeException(nameof(index));
             return (&output.contacts_0)[index];
         }
 
-        /// <summary>How other characters meet it. `surface` is its collider.</summary>
+        /// <summary>Describes it for other characters' <see cref="World.Neighbors"/>. `surface` is its collider's
+        /// id.</summary>
         public ClamberNeighbor AsNeighbor(ulong surface)
         {
             ClamberNeighbor neighbor;
@@ -340,7 +346,7 @@ namespace Clamber
             return neighbor;
         }
 
-        /// <summary>Gives the body to the game until it is teleported, and moves it along with a ragdoll or a cut-scene.</summary>
+        /// <summary>Suspends it until it is teleported, and moves it to follow a ragdoll or a cut-scene.</summary>
         public void Follow(ClamberPose root, ClamberVec3 velocity)
         {
             fixed (byte* self = Bytes)
@@ -350,7 +356,7 @@ namespace Clamber
             }
         }
 
-        /// <summary>The same, with the game's own moves. Pass the same ones every frame.</summary>
+        /// <summary>Updates it with the game's own moves. Pass the same ones every frame.</summary>
         public ClamberCharacterOutput Update(World world, ClamberCharacterInput input, float dt, CustomMove[] moves)
         {
             ClamberCustomMove* lent = stackalloc ClamberCustomMove[moves.Length];
@@ -367,7 +373,7 @@ namespace Clamber
             }
         }
 
-        /// <summary>Turns a stick that is seen from a camera into the input's wall movement.</summary>
+        /// <summary>Turns a camera-relative stick into the input's wall movement.</summary>
         public ClamberVec2 WallMovement(ref ClamberWallStick wallStick)
         {
             wallStick.size = (uint)sizeof(ClamberWallStick);
@@ -406,7 +412,8 @@ namespace Clamber
                 ClamberException.Check(Native.clamber_character_load((ClamberCharacter*)self, from, (uint)save.Length));
         }
 
-        /// <summary>Writes the state as a packet for a network, and gives its length. 1,200 bytes hold any.</summary>
+        /// <summary>Writes the state as a packet for a network, and gives its length. 1,200 bytes are always
+        /// enough.</summary>
         public int Pack(byte[] buffer)
         {
             uint length;
@@ -429,7 +436,7 @@ namespace Clamber
     public sealed unsafe class Animations
     {
         internal readonly byte[] Bytes = new byte[Native.clamber_animations_size()];
-        // The set is used in place, so it is kept where the collector does not move it.
+        // The library keeps a pointer to the set, so it is in unmanaged memory, which the collector can't move.
         readonly IntPtr baked;
 
         public Animations(byte[] set)
@@ -449,19 +456,20 @@ namespace Clamber
         public readonly byte[] Bytes = new byte[Native.clamber_figure_size()];
         /// <summary>By <see cref="ClamberJoint"/>. Give each of your bones its world rotation, in this order.</summary>
         public readonly ClamberBone[] Bones = new ClamberBone[(int)ClamberJoint.Count];
-        /// <summary>The same by <see cref="ClamberHumanoid"/>, with how far to turn each from the game's own animation.</summary>
+        /// <summary>World poses by <see cref="ClamberHumanoid"/>, and their blend weights over the game's own
+        /// animation.</summary>
         public readonly ClamberPose[] Humanoid = new ClamberPose[(int)ClamberHumanoid.Count];
         public readonly float[] HumanoidWeights = new float[(int)ClamberHumanoid.Count];
         public readonly ClamberFoot[] Feet = new ClamberFoot[2];
         /// <summary>Set its weights and curves. <see cref="Follow(ClamberCharacterOutput)"/> sets what the body does.</summary>
         public ClamberFigureInput Input = new ClamberFigureInput { size = (uint)sizeof(ClamberFigureInput) };
-        /// <summary>Clips that take the place of the formula's walk.</summary>
+        /// <summary>Clips that replace the procedural walk.</summary>
         public Animations Animations;
         /// <summary>The clip that <see cref="Play"/> started. Roll it back with the character.</summary>
         public ClamberOneShot OneShot;
         ClamberFigureInput before;
 
-        /// <summary>A person as tall as the config's capsule, for a game with no skeleton.</summary>
+        /// <summary>A default human rig as tall as the config's capsule, for a game with no skeleton.</summary>
         public Figure(Config config)
         {
             fixed (byte* self = Bytes, settings = config.Bytes)
@@ -492,8 +500,8 @@ namespace Clamber
             OneShot = started;
         }
 
-        /// <summary>Call this before each of the character's steps. It adds the clip's root motion to that step's input, and
-        /// gives whether the clip has just ended.</summary>
+        /// <summary>Call this before each of the character's steps. It adds the clip's root motion to that step's
+        /// input, and returns whether the clip has just ended.</summary>
         public bool Drive(ref ClamberCharacterInput input, float dt)
         {
             if (OneShot.is_playing == 0) return false;
@@ -527,8 +535,8 @@ namespace Clamber
             before = before.size == 0 ? Input : last;
         }
 
-        /// <summary>Poses the bones. `animated` is each joint in world space, or null to move by formula alone. `share` is
-        /// how far the frame is drawn from the last step but one to the last.</summary>
+        /// <summary>Poses the bones. `animated` is each joint in world space, or null for the figure to animate itself.
+        /// `share` is the lerp factor from the previous fixed step (0) to the latest (1).</summary>
         public ClamberFigureOutput Update(World world, ClamberPose[] animated, float dt, float share = 1)
         {
             var output = new ClamberFigureOutput { size = (uint)sizeof(ClamberFigureOutput) };
@@ -563,7 +571,8 @@ namespace Clamber
             return motions;
         }
 
-        /// <summary>Gets up from each ClamberHumanoid's pose over the next updates. Teleport the character to the answer.</summary>
+        /// <summary>Gets up from each ClamberHumanoid's pose over the next updates. Teleport the character to the
+        /// returned root.</summary>
         public ClamberPose GetUp(ClamberPose[] fallen, ClamberVec3 up)
         {
             if (fallen?.Length != Humanoid.Length) throw new ArgumentException("there must be a pose for each ClamberHumanoid");
@@ -635,7 +644,8 @@ namespace Clamber
                 ClamberException.Check(Native.clamber_camera_init((ClamberCamera*)self, (uint)Bytes.Length, (ClamberConfig*)settings));
         }
 
-        /// <summary>Set its <c>orbit</c>, and if the body is drawn between steps, move its <c>head</c> by as much.</summary>
+        /// <summary>Set the result's <c>orbit</c>. If the body is interpolated between fixed steps, offset <c>head</c>
+        /// to match.</summary>
         public static ClamberCameraInput InputFor(Character character)
         {
             var input = new ClamberCameraInput { size = (uint)sizeof(ClamberCameraInput) };
@@ -655,7 +665,7 @@ namespace Clamber
         }
     }
 
-    /// <summary>Finds the links from one spot in one direction, by playing a copy of a character.</summary>
+    /// <summary>Finds the links from one spot in one direction, by simulating a copy of a character.</summary>
     public sealed unsafe class LinkFinder
     {
         public readonly byte[] Bytes = new byte[Native.clamber_link_finder_size()];
@@ -667,7 +677,7 @@ namespace Clamber
                 ClamberException.Check(Native.clamber_link_finder_init((ClamberLinkFinder*)self, (uint)Bytes.Length, (ClamberCharacter*)body, &search));
         }
 
-        /// <summary>Plays up to <c>frames</c> more. A link ends wherever the body stands.</summary>
+        /// <summary>Simulates up to <c>frames</c> more frames. A link ends wherever the body stands.</summary>
         public ClamberFinderStatus Advance(World world, int frames, out ClamberLink link)
         {
             var found = new ClamberLink { size = (uint)sizeof(ClamberLink) };
@@ -679,7 +689,7 @@ namespace Clamber
             return (ClamberFinderStatus)finding;
         }
 
-        /// <summary>Whether a copy of the character gets over the link from a little off its start.</summary>
+        /// <summary>Whether a copy of the character crosses the link, starting at <c>start + offset</c>.</summary>
         public static bool Rehearse(World world, Character character, ClamberLink link, ClamberVec3 offset, float dt)
         {
             link.size = (uint)sizeof(ClamberLink);
@@ -695,7 +705,7 @@ namespace Clamber
     public sealed unsafe class Pilot
     {
         public readonly byte[] Bytes = new byte[Native.clamber_pilot_size()];
-        /// <summary>The pace, and the frame that the path is in.</summary>
+        /// <summary>The walking speed, and the path's frame of reference.</summary>
         public ClamberPilotInput Input;
         public ClamberPilotStatus Status { get; private set; }
         readonly ClamberLink[] path;

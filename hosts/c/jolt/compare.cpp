@@ -14,7 +14,7 @@ namespace {
 constexpr int HZ = 60;
 constexpr float RUN_SPEED = 4;
 
-// With clamber's size, mass and strength, and driven as Jolt's own sample drives it.
+// A CharacterVirtual with clamber's size, mass and strength, driven as Jolt's own sample drives it.
 struct Virtual {
     Yard &yard;
     Ref<CharacterVirtual> walker;
@@ -44,7 +44,7 @@ struct Virtual {
     Vec3 velocity() const { return moved / yard.dt; }
 };
 
-// The speed of an 8 kg crate that is run at.
+// The speed of an 8 kg crate that the character runs into and pushes.
 template <typename Walker> float crate() {
     Yard yard(HZ);
     Walker walker(yard, {0, 0, 0});
@@ -112,7 +112,8 @@ float after_impact(float mass) { return 6 - BOUNCE * 6 * MASS / (mass + MASS); }
 } // namespace
 
 int main() {
-    // A plank's moment is m l² / 12, which at 1.5 m is a mass that the body's weight must also speed up.
+    // The plank's moment of inertia is m l² / 12. At 1.5 m from the hinge that is an effective mass of I / 1.5², which
+    // the body's weight must also accelerate.
     const float plank = 20.0f * 16 / 12 / (1.5f * 1.5f), dropped = 0.5f * GRAVITY * MASS / (MASS + plank) * 0.3f * 0.3f;
     std::puts("| Scene | Expected | clamber | CharacterVirtual |");
     const bool results[] = {

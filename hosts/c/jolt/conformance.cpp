@@ -58,7 +58,7 @@ void obey(JoltScene &scene, std::vector<JPH::BodyID> &pieces, const ClamberOrder
     }
 }
 
-// The kit wants plain ground of all but one piece. Less friction than that is measured in habits.cpp.
+// The kit's friction check expects plain ground on all pieces but one. Lower frictions are tested in habits.cpp.
 void pass_the_conformance_kit(float friction, JPH::RVec3Arg origin) {
     auto config = sized<ClamberKitConfig>();
     config.axes = CLAMBER_AXES_Y_UP;

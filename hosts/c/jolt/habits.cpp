@@ -47,7 +47,7 @@ struct Game : JoltScene {
     // It is 4 high, with its near face at z = -2.
     JPH::BodyID add_wall() { return add(box({3, 2, 8}, {{0, 2, -10}, UNTURNED})); }
 
-    // Pushes the stick toward -Z, and gives how far it went that way.
+    // Pushes the stick toward -Z, and returns the distance travelled that way.
     float play(int frames, float push) {
         const ClamberWorld world = adapter.callbacks();
         const float start = soles.z;

@@ -13,10 +13,10 @@ using namespace JPH;
 
 namespace {
 
-// Jolt's capsule needs a length, so a sphere is given this many radii of one.
+// Jolt's capsule needs a length, so a sphere gets this half-height, in radii.
 constexpr float SHORTEST_CAPSULE = 1e-5f;
 
-// A body whose every translation is locked has no mass to share.
+// A body with every translation axis locked has infinite mass, and so counts as immovable.
 bool is_dynamic(const Body &body) { return body.IsDynamic() && body.GetMotionProperties()->GetInverseMass() > 0; }
 float mass_of(const Body &body) { return 1 / body.GetMotionProperties()->GetInverseMass(); }
 bool is_moving(const Body &body) {
@@ -41,7 +41,7 @@ const Body &body_met(const PhysicsSystem &system, BodyID id) {
 
 } // namespace
 
-// Null once it blocks no more, so that a character lets go of it.
+// Null once the body is gone or no longer blocks, so that a character lets go of it.
 const Body *JoltAdapter::solid_body(uint64_t id) const {
     if (id >= BodyID::cInvalidBodyID || (id & BodyID::cBroadPhaseBit)) return nullptr;
     const Body *body = system.GetBodyLockInterfaceNoLock().TryGetBody(BodyID(uint32_t(id)));
@@ -54,7 +54,7 @@ bool JoltAdapter::is_character(uint64_t id) const {
     return characters && std::any_of(characters->begin(), characters->end(), is_it);
 }
 
-// With no marks of the game's, another character is no handhold and no platform.
+// Without the game's `marks` hook, another character can't be climbed and does not carry.
 JoltMarks JoltAdapter::marks_of(const Body &body) const {
     if (marks) return marks(body);
     JoltMarks unmarked;
@@ -130,7 +130,7 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
         return answer(deepest.mHit, deepest.mHit.mPenetrationDepth, CLAMBER_ANSWER_OVERLAP);
     }
 
-    // With back faces and the deepest point, one cast also reports what it starts in.
+    // With back faces and mReturnDeepestPoint, the one cast also reports initial overlaps.
     ShapeCastSettings settings;
     settings.SetBackFaceMode(EBackFaceMode::CollideWithBackFaces);
     settings.mActiveEdgeMode = EActiveEdgeMode::CollideWithAll;

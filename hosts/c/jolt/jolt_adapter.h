@@ -15,20 +15,20 @@ inline JPH::Vec3 to_jolt(ClamberVec3 v) { return {v.x, v.y, v.z}; }
 inline JPH::Quat to_jolt(ClamberQuat q) { return JPH::Quat(q.x, q.y, q.z, q.w).Normalized(); }
 inline ClamberVec3 to_clamber(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
 
-// What a body is to a character, beside its shape.
+// A body's gameplay properties, as a character sees them.
 struct JoltMarks {
     // CLAMBER_FORBID bits.
     uint32_t forbids = 0;
     // Comes back with footsteps.
     uint32_t tag = 0;
-    // False for a body that does not take along what stands on it, such as another character's.
+    // False for a body that does not carry what stands on it, such as another character's.
     bool carries = true;
-    // In clamber's terms, in place of the body's own: 1 is plain ground, and 2 is mud.
+    // Overrides the body's friction, on clamber's scale: 1 is plain ground, and 2 is mud.
     std::optional<float> friction;
 };
 
 // A surface's id is its BodyID. It takes no locks, so call it between physics steps. The system and the filter must
-// outlive it. It caches what is round a character, so it is fastest if each has its own.
+// outlive it. It caches the geometry round a character, so it is fastest with one adapter per character.
 class JoltAdapter {
   public:
     // Jolt's default friction. From here up is plain ground, and less is slippery in proportion.
@@ -38,21 +38,23 @@ class JoltAdapter {
     JoltAdapter(const JPH::PhysicsSystem &physics, const JPH::ObjectLayerFilter &solid)
         : system(physics), layers(solid) {}
 
-    // They point to this adapter, which must stay where it is.
+    // The callbacks hold a pointer to this adapter, so it must not move.
     ClamberWorld callbacks();
 
-    // Gives each dynamic body what the character did to it. Call it after each update, before the next physics step.
+    // Applies the character's contact impulses to dynamic bodies. Call it after each update, before the next physics
+    // step.
     void apply_impulses(const ClamberCharacterOutput &output, JPH::BodyInterface &bodies) const;
 
-    // Gives a body's marks, from wherever the game keeps them. It must not throw. Without it, no body has any.
+    // Gives a body's marks, from wherever the game keeps them. It must not throw. Without it, `characters` can't be
+    // climbed and do not carry, and other bodies have the defaults.
     std::function<JoltMarks(const JPH::Body &)> marks;
     // The character's own body, if it has one. List it in a JoltCharacterBodies too.
     JPH::BodyID own_body;
-    // All characters, from clamber_character_as_neighbor with their bodies' ids, so that they shoulder each other. Set it
+    // All characters, from clamber_character_as_neighbor with their bodies' ids, so that they push each other. Set it
     // before callbacks().
     const std::vector<ClamberNeighbor> *characters = nullptr;
     // Where clamber's origin is in Jolt's world. clamber has single precision, so in a large world keep this near the
-    // character, and give the opposite of each change to clamber_character_shift_origin.
+    // character, and pass each change, negated, to clamber_character_shift_origin.
     JPH::RVec3 origin = JPH::RVec3::sZero();
 
   private:
@@ -74,8 +76,9 @@ class JoltAdapter {
     ClamberNearby nearby{};
 };
 
-// Keeps the solver from shoving things a second time with characters' own bodies, whose mass it takes for infinite. Make it after
-// the game has set its own contact listener, which still hears of every contact.
+// Turns the contacts of characters' own bodies into sensor contacts. Otherwise the solver would push things a second
+// time, with infinite mass. Create it after the game has set its own contact listener, which still receives every
+// contact.
 class JoltCharacterBodies : JPH::ContactListener {
   public:
     explicit JoltCharacterBodies(JPH::PhysicsSystem &physics);

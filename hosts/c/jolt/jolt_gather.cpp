@@ -28,7 +28,7 @@ void list_triangles(const void *given, const ClamberBounds *bounds, ClamberTakeT
     }
 }
 
-// A MeshShape never changes. Its bounds tell it from a later one at the same address.
+// A MeshShape never changes. Hashing its bounds distinguishes it from a later mesh at the same address.
 uint64_t revision_of(const Mesh &mesh) {
     const AABox bounds = mesh.shape.GetLocalBounds();
     uint64_t revision = reinterpret_cast<uintptr_t>(&mesh.shape);
@@ -39,7 +39,7 @@ uint64_t revision_of(const Mesh &mesh) {
     return revision | 1;
 }
 
-// One body's solids.
+// Reports a body's leaf shapes as solids.
 struct Leaves : TransformedShapeCollector {
     ClamberSolid solid{};
     RVec3 origin;
@@ -72,7 +72,7 @@ struct Leaves : TransformedShapeCollector {
         case EShapeSubType::Mesh:
         case EShapeSubType::HeightField:
             solid.shape = CLAMBER_SHAPE_MESH;
-            // Nothing tells of a call to SetHeights.
+            // A height field is never cached, as a call to SetHeights can't be detected.
             solid.revision = shape.GetSubType() == EShapeSubType::Mesh ? revision_of(mesh) : 0;
             solid.mesh = &mesh;
             solid.triangles = list_triangles;

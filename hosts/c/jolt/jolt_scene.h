@@ -1,4 +1,4 @@
-// The least of a Jolt world, as a game would already have it, for the conformance kit and the benchmark.
+// A minimal Jolt world, in place of a game's own, for the conformance kit and the benchmark.
 #pragma once
 
 #include "jolt_adapter.h"

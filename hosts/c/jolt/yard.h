@@ -38,7 +38,7 @@ struct Yard : JoltScene {
     void step() { system.Update(dt, 1, &scratch, &jobs); }
 };
 
-// It has a kinematic body of its own, which must not shove things a second time.
+// It has a kinematic body of its own, which must not push things a second time.
 struct Hero {
     Yard &yard;
     JoltAdapter adapter{yard.system, yard.solid};

@@ -15,7 +15,7 @@ static ClamberVec3 add(ClamberVec3 a, ClamberVec3 b, float scale) {
 
 static float dot(ClamberVec3 a, ClamberVec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-// The state: one point and then one direction, which the library carries, and then the rest.
+// The state: one point and then one direction, which the library moves with the held surface, and then the rest.
 typedef struct Cable {
     ClamberVec3 start, along;
     uint32_t steps;
@@ -91,7 +91,7 @@ static ClamberCharacterOutput play(ClamberCharacter *character, const ClamberCha
     return output;
 }
 
-// Where a figure puts it.
+// The left hand's IK target, from a figure.
 static ClamberVec3 left_hand(const ClamberConfig *config, ClamberCharacterOutput output) {
     ClamberFigure *figure = malloc(clamber_figure_size());
     ClamberFigureInput input = {.size = sizeof input};

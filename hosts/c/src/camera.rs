@@ -4,11 +4,12 @@ use crate::character::ClamberCharacter;
 use crate::config::{ClamberConfig, Config};
 use crate::memory::{Object, SizedStruct, Slot, change, create, load, read, size_for};
 use crate::status::{ClamberStatus, guarded};
-use crate::values::{ClamberPose, ClamberVec2, ClamberVec3};
-use crate::world::{ClamberWorld, lend};
+use crate::values::{ClamberPose, ClamberVec2, ClamberVec3, nonzero_or};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::{CameraInput, Character, FollowCamera, SurfaceId, Vec3};
 
-/// A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera` table.
+/// A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera`
+/// table.
 #[derive(Debug)]
 pub struct ClamberCamera;
 
@@ -16,7 +17,7 @@ impl Object for FollowCamera {
     const TAG: [u8; 8] = *b"clmbCAMR";
 }
 
-/// `clamber_character_camera_input` fills in all but the player's part.
+/// `clamber_character_camera_input` fills in all but the player's controls.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberCameraInput {
@@ -24,13 +25,13 @@ pub struct ClamberCameraInput {
     pub has_support: u32,
     /// What the body stands on or holds. The camera turns with it.
     pub support: u64,
-    /// The point to keep in sight, as it is drawn. It must be clear of the level.
+    /// The point to keep in sight, at its rendered position. It must be outside the level's geometry.
     pub head: ClamberVec3,
     pub facing: ClamberVec3,
-    /// Zero is the config's up.
+    /// Zero means the config's up.
     pub up: ClamberVec3,
     pub velocity: ClamberVec3,
-    /// The part of the velocity that is owed to a moving surface.
+    /// The part of the velocity that is inherited from a moving surface.
     pub carried_velocity: ClamberVec3,
     /// How far the player turns the view in this frame, in radians: x is to the right, and y is up.
     pub orbit: ClamberVec2,
@@ -45,16 +46,16 @@ pub struct ClamberCameraInput {
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberCameraOutput {
     pub size: u32,
-    /// The eye, turned so that the axes' forward is the way that it looks.
+    /// The camera's world pose. The axes' forward, rotated by it, is the view direction.
     pub pose: ClamberPose,
     pub forward: ClamberVec3,
     /// How far to fade the body out, from 0 to 1.
     pub fade: f32,
-    /// Set when the eye has jumped.
+    /// Set on a camera cut, so that motion blur and temporal filters should start again.
     pub is_cut: u32,
 }
 
-// SAFETY: plain numbers, after a size.
+// SAFETY: plain numbers, with `size` first.
 unsafe impl SizedStruct for ClamberCameraInput {}
 unsafe impl SizedStruct for ClamberCameraOutput {}
 
@@ -63,7 +64,7 @@ pub extern "C" fn clamber_camera_size() -> u32 {
     size_for::<FollowCamera>()
 }
 
-/// Sets up a camera that will start behind the body. Call it again to start afresh.
+/// Sets up a camera that will start behind the body. Call it again to reset it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_camera_init(
     camera: *mut ClamberCamera,
@@ -113,7 +114,7 @@ pub unsafe extern "C" fn clamber_camera_update(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
-        let orders = CameraInput::DEFAULT
+        let input = CameraInput::DEFAULT
             .with_head(input.head)
             .with_facing(input.facing)
             .with_up(Some(Vec3::from(input.up)).filter(|&up| up != Vec3::ZERO))
@@ -121,18 +122,19 @@ pub unsafe extern "C" fn clamber_camera_update(
             .with_carried_velocity(input.carried_velocity)
             .with_support((input.has_support != 0).then_some(SurfaceId(input.support)))
             .with_on_wall(input.is_on_wall != 0)
-            .with_orbit([input.orbit.x, input.orbit.y])
-            .with_zoom(if input.zoom == 0.0 { 1.0 } else { input.zoom })
+            .with_orbit(input.orbit)
+            .with_zoom(nonzero_or(input.zoom, 1.0))
             .with_aiming(input.is_aiming != 0);
-        let view =
-            change("camera", camera, |it: &mut FollowCamera| lend(world, |world| it.update(world, &orders, dt)))?;
+        let view = change("camera", camera, |it: &mut FollowCamera| {
+            with_host_world(world, |world| it.update(world, &input, dt))
+        })?;
         let (pose, forward) = (view.pose.into(), view.forward.into());
         slot.fill(ClamberCameraOutput { size: 0, pose, forward, fade: view.fade, is_cut: view.is_cut.into() });
         Ok(())
     })
 }
 
-/// Swaps the settings while playing.
+/// Changes the settings at run time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_camera_set_config(
     camera: *mut ClamberCamera,

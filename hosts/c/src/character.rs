@@ -3,14 +3,14 @@
 use crate::climber::{ClamberClimbOrders, ClamberClimbing};
 use crate::codes::{facing_code, facing_from, gait_code, mode_code};
 use crate::config::{ClamberConfig, Config};
-use crate::custom::GameMoves;
+use crate::custom::HostMoves;
 use crate::custom_io::ClamberCustomMove;
-use crate::memory::{Object, SizedStruct, Slot, change, create, item, load, read, size_for, write};
+use crate::memory::{Object, SizedStruct, Slot, change, create, item_at, load, read, size_for, write};
 use crate::neighbor::ClamberNeighbor;
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::turn::ClamberTurning;
 use crate::values::{ClamberBody, ClamberBodyContact, ClamberEvents, ClamberPose, ClamberStrain, ClamberVec3};
-use crate::world::{ClamberWorld, lend};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::moves::AnyMove;
 use clamber::{Behavior, BehaviorTable, Character, CharacterInput, CharacterOutput, Error, SpatialQuery, SurfaceId};
 
@@ -40,9 +40,9 @@ pub struct ClamberBehavior {
     pub predecessors: u64,
     /// For this many seconds nothing can interrupt it.
     pub exit_time: f32,
-    /// After this many seconds it ends. With zero it goes on.
+    /// After this many seconds it ends. Zero means no limit.
     pub duration: f32,
-    /// The motion it adds, per second, to the body's own right (x), up (y) and forward (z).
+    /// The velocity that it adds, in the body's local space: right (x), up (y) and forward (z).
     pub velocity: ClamberVec3,
     /// Unless it is zero, the upward speed that the body is given at the start.
     pub launch_speed: f32,
@@ -54,21 +54,24 @@ pub struct ClamberBehavior {
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberCharacterInput {
     pub size: u32,
-    /// Where to go off the wall, in world space. Length 1 is full speed.
+    /// Where to go when not on a wall, in world space. Length 1 is full speed.
     pub movement: ClamberVec3,
     /// Where the camera looks. Only strafing and aiming need it.
     pub look: ClamberVec3,
     /// A `ClamberFacing`.
     pub facing: u32,
-    /// Held.
+    /// Held to sprint.
     pub sprint: u8,
+    /// Held to crouch. In water it dives.
     pub crouch: u8,
     /// Set on the frame that jump is pressed. On a wall it leaps.
     pub jump: u8,
     /// Ends the running behaviour, if its exit time has passed.
     pub stop_behavior: u8,
-    /// A change of velocity, and extra motion for this frame, off the wall.
+    /// A change of velocity, such as a knock-back. A climber withstands one under the wall's `knock_off`; with `let_go`
+    /// it ends any move.
     pub impulse: ClamberVec3,
+    /// Extra motion for this frame, such as root motion, when not on a wall.
     pub displacement: ClamberVec3,
     pub climb: ClamberClimbOrders,
     /// Up to 63. Pass the same behaviours every frame.
@@ -78,9 +81,9 @@ pub struct ClamberCharacterInput {
     pub behaviors: *const ClamberBehavior,
     /// Held while jump is down. It matters with a `mover.jump_cut`, and in water it swims up.
     pub jump_held: u32,
-    /// A sustained push off the wall, such as wind, as an acceleration.
+    /// A sustained acceleration, such as wind or a current, when not on a wall.
     pub force: ClamberVec3,
-    /// Up to 64, which are asked in this order before the built-in ones. Pass the same moves every frame.
+    /// The game's own moves: up to 64, tried in this order before the built-in ones. Pass the same moves every frame.
     pub moves: *const ClamberCustomMove,
     pub move_count: u32,
 }
@@ -89,35 +92,39 @@ pub struct ClamberCharacterInput {
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberCharacterOutput {
     pub size: u32,
-    /// A `ClamberMode` and a `ClamberGait`.
+    /// A `ClamberMode`.
     pub mode: u32,
+    /// A `ClamberGait`.
     pub gait: u32,
     pub body: ClamberBody,
     /// Where to draw the character: at the soles.
     pub root: ClamberPose,
-    /// Its level speed, and its velocity to its own right (x), up (y) and forward (z), relative to what carries it.
+    /// The horizontal speed, relative to the surface that carries it.
     pub speed: f32,
+    /// The velocity relative to that surface, in local space, for a blend space: right (x), up (y) and forward (z).
     pub local_velocity: ClamberVec3,
     pub crouched: u32,
-    /// Whether `dt` was longer than the quarter of a second that is simulated.
+    /// Whether `dt` was clamped to 0.25 s.
     pub dt_capped: u32,
     pub turn: ClamberTurning,
     pub events: ClamberEvents,
-    /// The running behaviour's index, or -1, and how long it has run.
+    /// The running behaviour's index, or -1.
     pub behavior: i32,
+    /// How long that has run, in seconds.
     pub behavior_elapsed: f32,
     /// What it stands on, in mode GROUND.
     pub ground_point: ClamberVec3,
     pub ground_normal: ClamberVec3,
     pub ground_tag: u32,
     pub ground_surface: u64,
-    /// Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
+    /// Whether it is sliding down a slope that is too steep to stand on, in mode AIR. The `slide_` fields describe that
+    /// slope.
     pub sliding: u32,
     pub slide_normal: ClamberVec3,
     pub slide_tag: u32,
     pub slide_surface: u64,
     pub climb: ClamberClimbing,
-    /// What it touched: the first `contact_count`, with dynamic bodies first.
+    /// What it touched, dynamic bodies first. Only the first `contact_count` are valid.
     pub contacts: [ClamberBodyContact; 8],
     pub contact_count: u32,
     pub strain: ClamberStrain,
@@ -125,7 +132,7 @@ pub struct ClamberCharacterOutput {
 
 const _: () = assert!(clamber::BodyContacts::CAPACITY == 8, "the header gives the number");
 
-// SAFETY: plain numbers and pointers, after a size.
+// SAFETY: plain numbers and pointers, with `size` first.
 unsafe impl SizedStruct for ClamberBehavior {}
 unsafe impl SizedStruct for ClamberCharacterInput {}
 unsafe impl SizedStruct for ClamberCharacterOutput {}
@@ -146,31 +153,31 @@ impl From<ClamberBehavior> for Behavior {
 }
 
 impl ClamberCharacterInput {
-    /// With all that a packet holds.
-    pub(crate) fn with_orders(self, orders: &CharacterInput) -> Self {
+    /// Overwrites every field from `input`, except the behaviours and moves, which that does not hold.
+    pub(crate) fn with_core_input(self, input: &CharacterInput) -> Self {
         Self {
-            movement: orders.movement.into(),
-            look: orders.look.into(),
-            facing: facing_code(orders.facing),
-            sprint: orders.sprint.into(),
-            crouch: orders.crouch.into(),
-            jump: orders.jump.into(),
-            stop_behavior: orders.stop_behavior.into(),
-            impulse: orders.impulse.into(),
-            displacement: orders.displacement.into(),
-            climb: ClamberClimbOrders::of(orders),
-            triggers: orders.triggers,
-            jump_held: orders.jump_held.into(),
-            force: orders.force.into(),
+            movement: input.movement.into(),
+            look: input.look.into(),
+            facing: facing_code(input.facing),
+            sprint: input.sprint.into(),
+            crouch: input.crouch.into(),
+            jump: input.jump.into(),
+            stop_behavior: input.stop_behavior.into(),
+            impulse: input.impulse.into(),
+            displacement: input.displacement.into(),
+            climb: ClamberClimbOrders::new(input),
+            triggers: input.triggers,
+            jump_held: input.jump_held.into(),
+            force: input.force.into(),
             ..self
         }
     }
 
-    pub(crate) fn orders(&self) -> Outcome<CharacterInput> {
-        let ((permissions, drive), climb) = (self.climb.rules()?, self.climb);
+    pub(crate) fn core_input(&self) -> Outcome<CharacterInput> {
+        let ((permissions, drive), climb) = (self.climb.permissions_and_drive()?, self.climb);
         Ok(CharacterInput::default()
             .with_movement(self.movement)
-            .with_wall_movement([climb.wall_movement.x, climb.wall_movement.y])
+            .with_wall_movement(climb.wall_movement)
             .with_look(self.look)
             .with_facing(facing_from(self.facing)?)
             .with_sprint(self.sprint != 0)
@@ -223,49 +230,50 @@ impl ClamberCharacterOutput {
     }
 }
 
-/// Does something to a character that needs the world and gives an output.
-unsafe fn act(
+/// Runs `work` on a character with the host's world, and writes the output.
+unsafe fn modify_with_world(
     character: *mut ClamberCharacter,
     world: *const ClamberWorld,
     output: *mut ClamberCharacterOutput,
     work: impl FnOnce(&mut Character, &dyn SpatialQuery) -> Result<CharacterOutput, Error>,
 ) -> Outcome {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller's pointers are valid.
     unsafe {
         let slot = Slot::new("output", output)?;
-        let output = change("character", character, |character| lend(world, |world| work(character, world)))?;
+        let output =
+            change("character", character, |character| with_host_world(world, |world| work(character, world)))?;
         slot.fill(ClamberCharacterOutput::new(&output));
     }
     Ok(())
 }
 
-pub(crate) struct Orders<'a, 'moves> {
+pub(crate) struct UpdateArgs<'a, 'moves> {
     pub behaviors: &'a BehaviorTable<'a>,
     pub moves: &'a mut [&'moves mut dyn AnyMove],
     pub input: &'a CharacterInput,
 }
 
-/// Reads the input, and has `step` make the update.
+/// Converts the input, calls `step` to do the update, and writes the output.
 pub(crate) unsafe fn update(
     character: *mut ClamberCharacter,
     world: *const ClamberWorld,
     input: *const ClamberCharacterInput,
     output: *mut ClamberCharacterOutput,
-    step: impl FnOnce(&mut Character, &dyn SpatialQuery, Orders) -> Result<CharacterOutput, Error>,
+    step: impl FnOnce(&mut Character, &dyn SpatialQuery, UpdateArgs) -> Result<CharacterOutput, Error>,
 ) -> Outcome {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller's pointers are valid.
     unsafe {
         let (input, mut behaviors) = (read("input", input)?, [Behavior::new(0); MAX_BEHAVIORS]);
         let too_many = || bad_value(format_args!("`input.behavior_count` must be from 0 to {MAX_BEHAVIORS}"));
         let behaviors = behaviors.get_mut(..input.behavior_count as usize).ok_or_else(too_many)?;
         for (index, behavior) in behaviors.iter_mut().enumerate() {
-            *behavior = read("input.behaviors", item("input.behaviors", input.behaviors, index)?)?.into();
+            *behavior = read("input.behaviors", item_at("input.behaviors", input.behaviors, index)?)?.into();
         }
-        let (table, orders) = (BehaviorTable::new(behaviors)?, input.orders()?);
-        let (slot, moves) = (Slot::new("output", output)?, GameMoves { first: input.moves, count: input.move_count });
+        let (table, core_input) = (BehaviorTable::new(behaviors)?, input.core_input()?);
+        let (slot, moves) = (Slot::new("output", output)?, HostMoves { first: input.moves, count: input.move_count });
         let output = change("character", character, |character: &mut Character| {
-            moves.lend(world, character.climber().running_custom(), |world, moves| {
-                step(character, world, Orders { behaviors: &table, moves, input: &orders })
+            moves.run(world, character.climber().running_custom(), |world, moves| {
+                step(character, world, UpdateArgs { behaviors: &table, moves, input: &core_input })
             })
         })?;
         slot.fill(ClamberCharacterOutput::new(&output));
@@ -274,7 +282,7 @@ pub(crate) unsafe fn update(
 }
 
 unsafe fn edit(character: *mut ClamberCharacter, work: impl FnOnce(&mut Character) -> Result<(), Error>) -> Outcome {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller's pointers are valid.
     unsafe { change("character", character, work) }
 }
 
@@ -294,7 +302,7 @@ pub unsafe extern "C" fn clamber_character_init(
     guarded(|| unsafe { create("character", character, size, Character::new(Config::at(config)?.character, feet)?) })
 }
 
-/// Advances by `dt` seconds. With zero it only gives the present pose.
+/// Advances by `dt` seconds. With zero it only outputs the current state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_update(
     character: *mut ClamberCharacter,
@@ -304,8 +312,8 @@ pub unsafe extern "C" fn clamber_character_update(
     output: *mut ClamberCharacterOutput,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        update(character, world, input, output, |character, world, orders| {
-            character.update_with_moves(world, orders.behaviors, orders.moves, orders.input, dt)
+        update(character, world, input, output, |character, world, args| {
+            character.update_with_moves(world, args.behaviors, args.moves, args.input, dt)
         })
     })
 }
@@ -319,10 +327,12 @@ pub unsafe extern "C" fn clamber_character_teleport(
     facing: ClamberVec3,
     output: *mut ClamberCharacterOutput,
 ) -> ClamberStatus {
-    guarded(|| unsafe { act(character, world, output, |character, world| character.teleport(world, feet, facing)) })
+    guarded(|| unsafe {
+        modify_with_world(character, world, output, |character, world| character.teleport(world, feet, facing))
+    })
 }
 
-/// Drops any climb, and carries on from `body`.
+/// Cancels any climb, and continues from `body`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_place(
     character: *mut ClamberCharacter,
@@ -330,10 +340,12 @@ pub unsafe extern "C" fn clamber_character_place(
     body: ClamberBody,
     output: *mut ClamberCharacterOutput,
 ) -> ClamberStatus {
-    guarded(|| unsafe { act(character, world, output, |character, world| character.place(world, body.into())) })
+    guarded(|| unsafe {
+        modify_with_world(character, world, output, |character, world| character.place(world, body.into()))
+    })
 }
 
-/// Gives the body to the game. Updates do nothing until it is placed or teleported.
+/// Hands control of the body to the game. Updates do nothing until it is placed or teleported.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_suspend(character: *mut ClamberCharacter) -> ClamberStatus {
     let suspend = |character: &mut Character| {
@@ -343,7 +355,8 @@ pub unsafe extern "C" fn clamber_character_suspend(character: *mut ClamberCharac
     guarded(|| unsafe { edit(character, suspend) })
 }
 
-/// Moves a suspended body, upright and through anything, so that its output and its figure go along.
+/// Moves a suspended body, upright and with no collision, so that its output and its figure follow a ragdoll, a vehicle
+/// or a cut-scene.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_follow(
     character: *mut ClamberCharacter,
@@ -353,7 +366,7 @@ pub unsafe extern "C" fn clamber_character_follow(
     guarded(|| unsafe { edit(character, |character| character.follow(root.into(), velocity).map(drop)) })
 }
 
-/// How other characters meet it, for their worlds' `neighbors`. `surface` is its collider.
+/// Describes it for other characters' `neighbors` callbacks. `surface` is its collider's id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_as_neighbor(
     character: *const ClamberCharacter,
@@ -366,7 +379,7 @@ pub unsafe extern "C" fn clamber_character_as_neighbor(
     })
 }
 
-/// Swaps the settings while playing.
+/// Changes the settings at run time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_set_config(
     character: *mut ClamberCharacter,

@@ -1,11 +1,11 @@
-//! The climber alone, beside the engine's own walking.
+//! The climb controller alone, for a game that has its own walking.
 
 use crate::codes::{ClamberControl, ClamberForbid, mode_code, move_code, phase_code, refusal_code};
 use crate::config::{ClamberConfig, Config};
-use crate::custom::GameMoves;
+use crate::custom::HostMoves;
 use crate::custom_io::ClamberCustomMove;
 use crate::memory::{Object, SizedStruct, Slot, change, create, read, size_for};
-use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
+use crate::status::{ClamberStatus, Outcome, bad_value, from_code, guarded};
 use crate::values::{ClamberBody, ClamberEvents, ClamberPose, ClamberVec2, ClamberVec3};
 use crate::world::ClamberWorld;
 use clamber::moves::Holding;
@@ -19,7 +19,7 @@ impl Object for ClimbController {
     const TAG: [u8; 8] = *b"clmbCLMB";
 }
 
-/// The orders about climbing that a character and a climber share.
+/// The climbing input that a character and a climber share.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberClimbOrders {
@@ -35,9 +35,11 @@ pub struct ClamberClimbOrders {
     pub let_go: u8,
     /// `ClamberForbid` bits for what the game does not allow this frame.
     pub forbids: u32,
-    /// A `ClamberDrive`, and the clip's progress from 0 to 1 or its root motion.
+    /// A `ClamberDrive`.
     pub drive: u32,
+    /// With PROGRESS: the clip's progress, from 0 to 1.
     pub drive_progress: f32,
+    /// With DISPLACEMENT: the clip's root motion for this frame.
     pub drive_displacement: ClamberVec3,
 }
 
@@ -52,18 +54,19 @@ pub struct ClamberClimberInput {
     /// Set on the frame that jump is pressed. On a wall it leaps.
     pub jump: u32,
     pub climb: ClamberClimbOrders,
-    /// Held. In water they swim fast, dive and swim up.
+    /// These three are held. In water, `sprint` swims fast, `crouch` dives and `jump_held` swims up.
     pub sprint: u8,
     pub crouch: u8,
     pub jump_held: u8,
-    /// Set to turn a move that is under way to `body.up`.
+    /// Set to make a move that is under way turn to `body.up`, for gravity that changes direction.
     pub follows_up: u8,
-    /// The stick in world space, for a swimmer. With zero, the direction of `wanted_velocity` stands in for it.
+    /// The stick in world space, for a swimmer. If it is zero, the direction of `wanted_velocity` is used.
     pub movement: ClamberVec3,
     /// The way that a swimmer faces. Zero faces the stick.
     pub look: ClamberVec3,
-    /// An impulse, and a sustained push as an acceleration, while the climber has the body.
+    /// A change of velocity, while the climber has the body.
     pub impulse: ClamberVec3,
+    /// A sustained acceleration, while the climber has the body.
     pub force: ClamberVec3,
     /// The game's own buttons and moves, as for a character.
     pub triggers: u64,
@@ -74,7 +77,7 @@ pub struct ClamberClimberInput {
     pub tuck_height: f32,
 }
 
-/// What a move holds, for a figure. It is opaque, and not for storing.
+/// The current move's holds, to pass to a figure. It is opaque, and its format is not stable, so do not save it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberHolding {
@@ -97,14 +100,14 @@ impl ClamberHolding {
         packed
     }
 
-    pub(crate) fn converted(&self) -> Result<Option<Holding>, Error> {
+    pub(crate) fn unpacked(&self) -> Result<Option<Holding>, Error> {
         (self.length > 0)
             .then(|| Holding::from_bytes(self.bytes.get(..self.length as usize).unwrap_or_default()))
             .transpose()
     }
 }
 
-/// What to animate a climb from.
+/// The climb's state, for animation.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberClimbing {
@@ -114,26 +117,32 @@ pub struct ClamberClimbing {
     pub action: u32,
     /// The index of the game's own move that is running, or -1.
     pub custom: i32,
-    /// A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
+    /// A `ClamberPhase`. It is NONE unless the move is timed.
     pub phase: u32,
+    /// A timed move's progress, from 0 to 1.
     pub progress: f32,
+    /// How long the whole timed move takes, in seconds.
     pub duration: f32,
-    /// Whether there is a point on an edge that the hands go to, and a place where the root ends up.
+    /// Whether `lip` and `landing` are valid.
     pub has_lip: u8,
     pub has_landing: u8,
-    /// Whether the body is on a wall, and whether a hanging one has its feet on it.
+    /// Whether the body is on a wall or a ladder.
     pub is_climbing: u8,
+    /// Whether a hanging body has its feet on the wall.
     pub braced: u8,
+    /// The point on the edge that the hands go to.
     pub lip: ClamberVec3,
+    /// Where the visual root ends up.
     pub landing: ClamberPose,
     /// The way that the root faces.
     pub facing: ClamberVec3,
-    /// On the wall: x is right and y is up.
+    /// The velocity on the wall: x is right and y is up.
     pub wall_velocity: ClamberVec2,
-    /// Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
+    /// The length of `wall_velocity`, for a blend space.
     pub speed: f32,
+    /// Its direction, from -180 to 180: 0 is up and 90 is right. At rest it keeps its last value.
     pub direction_degrees: f32,
-    /// The share of its standing height that the body has given up, in a crouch or a tuck.
+    /// The crouch or tuck: 1 - height / standing height.
     pub crouch: f32,
     /// From 1, rested, to 0.
     pub stamina: f32,
@@ -156,18 +165,18 @@ pub struct ClamberClimberOutput {
     /// Where to draw the character: at the soles.
     pub root: ClamberPose,
     pub events: ClamberEvents,
-    /// Whether `dt` was longer than the quarter of a second that is simulated.
+    /// Whether `dt` was clamped to 0.25 s.
     pub dt_capped: u32,
-    /// With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
+    /// With HAND_BACK: the jump buffer time that is left, in seconds, for a press that no move used.
     pub jump_wanted_for: f32,
     pub climb: ClamberClimbing,
 }
 
-// SAFETY: plain numbers and pointers, after a size.
+// SAFETY: plain numbers and pointers, with `size` first.
 unsafe impl SizedStruct for ClamberClimberInput {}
 unsafe impl SizedStruct for ClamberClimberOutput {}
 
-// SAFETY: only the unsafe functions follow its pointer, and their caller answers for that.
+// SAFETY: only unsafe functions dereference its pointer, and their caller is responsible for that.
 unsafe impl Send for ClamberClimberInput {}
 unsafe impl Sync for ClamberClimberInput {}
 
@@ -187,30 +196,30 @@ pub(crate) fn permissions_from(field: &str, forbids: u32) -> Outcome<Permissions
 }
 
 impl ClamberClimbOrders {
-    pub(crate) fn of(orders: &clamber::CharacterInput) -> Self {
-        let (drive, drive_progress, displacement) = match orders.drive {
+    pub(crate) fn new(input: &clamber::CharacterInput) -> Self {
+        let (drive, drive_progress, displacement) = match input.drive {
             Drive::Progress(progress) => (1, progress, clamber::Vec3::ZERO),
             Drive::Displacement(displacement) => (2, 0.0, displacement),
             _ => (0, 0.0, clamber::Vec3::ZERO),
         };
         Self {
-            wall_movement: ClamberVec2 { x: orders.wall_movement.x, y: orders.wall_movement.y },
-            request: orders.request.into(),
-            grab: orders.grab.into(),
-            jump_away: orders.jump_away.into(),
-            let_go: orders.let_go.into(),
-            forbids: forbid_bits(orders.permissions),
+            wall_movement: input.wall_movement.into(),
+            request: input.request.into(),
+            grab: input.grab.into(),
+            jump_away: input.jump_away.into(),
+            let_go: input.let_go.into(),
+            forbids: forbid_bits(input.permissions),
             drive,
             drive_progress,
             drive_displacement: displacement.into(),
         }
     }
 
-    pub(crate) fn rules(&self) -> Outcome<(Permissions, Drive)> {
+    pub(crate) fn permissions_and_drive(&self) -> Outcome<(Permissions, Drive)> {
         let permissions = permissions_from("input.climb.forbids", self.forbids)?;
         let drives =
             [Drive::Time, Drive::Progress(self.drive_progress), Drive::Displacement(self.drive_displacement.into())];
-        Ok((permissions, choose("input.climb.drive", self.drive, &drives)?))
+        Ok((permissions, from_code("input.climb.drive", self.drive, &drives)?))
     }
 }
 
@@ -232,7 +241,7 @@ impl ClamberClimbing {
             lip: lip.unwrap_or_default().into(),
             landing: landing.unwrap_or_default().into(),
             facing: output.facing.into(),
-            wall_velocity: ClamberVec2 { x: output.wall_velocity.x, y: output.wall_velocity.y },
+            wall_velocity: output.wall_velocity.into(),
             speed: output.speed,
             direction_degrees: output.direction_degrees,
             crouch: output.crouch,
@@ -245,7 +254,7 @@ impl ClamberClimbing {
 }
 
 unsafe fn edit(climber: *mut ClamberClimber, work: impl FnOnce(&mut ClimbController) -> Result<(), Error>) -> Outcome {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller's pointers are valid.
     unsafe { change("climber", climber, work) }
 }
 
@@ -254,7 +263,7 @@ pub extern "C" fn clamber_climber_size() -> u32 {
     size_for::<ClimbController>()
 }
 
-/// Sets up a climber that leaves the body with you. Call it again to drop a climb, as for a teleport.
+/// Sets up a climber, with the host in control of the body. Call it again to cancel a climb, as for a teleport.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_climber_init(
     climber: *mut ClamberClimber,
@@ -278,10 +287,10 @@ pub unsafe extern "C" fn clamber_climber_update(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
-        let ((permissions, drive), climb) = (input.climb.rules()?, input.climb);
-        let orders = ClimbInput::default()
+        let ((permissions, drive), climb) = (input.climb.permissions_and_drive()?, input.climb);
+        let core_input = ClimbInput::default()
             .with_wanted_velocity(input.wanted_velocity)
-            .with_wall_movement([climb.wall_movement.x, climb.wall_movement.y])
+            .with_wall_movement(climb.wall_movement)
             .with_request(climb.request != 0)
             .with_grab(climb.grab != 0)
             .with_jump(input.jump != 0)
@@ -299,11 +308,11 @@ pub unsafe extern "C" fn clamber_climber_update(
             .with_force(input.force)
             .with_tuck_height((input.tuck_height != 0.0).then_some(input.tuck_height))
             .with_triggers(input.triggers);
-        let moves = GameMoves { first: input.moves, count: input.move_count };
+        let moves = HostMoves { first: input.moves, count: input.move_count };
         let output = change("climber", climber, |climber: &mut ClimbController| {
             let body = (!climber.has_body()).then(|| Body::from(input.body));
-            moves.lend(world, climber.running_custom(), |world, moves| {
-                climber.update_with_moves(world, moves, &orders.with_body(body), dt)
+            moves.run(world, climber.running_custom(), |world, moves| {
+                climber.update_with_moves(world, moves, &core_input.with_body(body), dt)
             })
         })?;
         slot.fill(ClamberClimberOutput {
@@ -325,7 +334,7 @@ pub unsafe extern "C" fn clamber_climber_update(
     })
 }
 
-/// Swaps the settings while playing.
+/// Changes the settings at run time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_climber_set_config(
     climber: *mut ClamberClimber,

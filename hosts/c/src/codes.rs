@@ -1,6 +1,6 @@
-//! Enums. Structs hold them as `u32`, so that a bad value from the host is an error.
+//! Enums. Structs hold them as `u32`, so that a bad value from the host is an error and not undefined behaviour.
 
-use crate::status::{Outcome, choose};
+use crate::status::{Outcome, bad_value, from_code};
 use clamber::{Axes, Facing, Gait, Mode, Move, Phase, Refusal, ReleaseReason};
 
 /// Which way is up, forward and right. It also fixes the handedness.
@@ -17,7 +17,7 @@ pub enum ClamberAxes {
     ZUpLeftHanded = 3,
 }
 
-/// Another set of numbers for a part of the config.
+/// Alternative settings for a part of the config.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum ClamberPreset {
@@ -33,7 +33,7 @@ pub enum ClamberPreset {
 pub enum ClamberAnswer {
     Clear = 0,
     Hit = 1,
-    /// Only for a sweep: the capsule cuts something where it starts.
+    /// Only for a sweep: the capsule overlaps something at its start.
     Overlap = 2,
 }
 
@@ -44,7 +44,7 @@ pub enum ClamberPurpose {
     Body = 0,
     Foot = 1,
     Hand = 2,
-    /// Let it through characters.
+    /// Casts for the camera should ignore characters.
     Camera = 3,
 }
 
@@ -63,7 +63,7 @@ pub enum ClamberFacing {
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum ClamberTechnique {
-    /// No link, but a corner of a path: walk to `end`, which is the only field that counts.
+    /// No link, but a corner of a path: walk to `end`, which is the only field that is read.
     Walk = 0,
     Push = 1,
     Jump = 2,
@@ -71,7 +71,7 @@ pub enum ClamberTechnique {
     ClimbDown = 4,
 }
 
-/// What a slice of a search came to.
+/// The result of one `clamber_link_finder_advance`.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum ClamberFinderStatus {
@@ -105,7 +105,7 @@ pub enum ClamberDrive {
     Displacement = 2,
 }
 
-/// How much work to spend on feet.
+/// The level of detail of foot IK.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum ClamberDetail {
@@ -114,17 +114,18 @@ pub enum ClamberDetail {
     Off = 2,
 }
 
-/// How long a clip's steps are made.
+/// The stride warping to apply.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum ClamberStriding {
     AsAnimated = 0,
-    /// The host has set its clip's rate and its speed by the last output's `pace`.
+    /// The stride that the last output's `pace` suggested. The host has set its playback rate and speed from that.
     AsAdvised = 1,
     Scaled = 2,
 }
 
-/// The bones of a figure, each by the joint that it starts at. Parents come first. Others may lie between these.
+/// The bones of a figure, each named for the joint at its start. Parents come first. A skeleton may have others between
+/// these.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum ClamberJoint {
@@ -135,9 +136,9 @@ pub enum ClamberJoint {
     RightHip = 4,
     RightKnee = 5,
     RightAnkle = 6,
-    /// A low bone of the spine. A skeleton with none gives the pelvis again.
+    /// A low bone of the spine. If the skeleton has none, repeat the pelvis.
     Chest = 7,
-    /// The head or the neck. A skeleton with neither gives the chest again.
+    /// The head or the neck. If the skeleton has neither, repeat the chest.
     Head = 8,
     LeftShoulder = 9,
     LeftElbow = 10,
@@ -307,15 +308,17 @@ pub enum ClamberNext {
     Climb = 3,
 }
 
-/// Bits for what the library does for a game's own move. With none, the player can let go, and keeps the momentum.
+/// Flags for the rules that the library applies to a game's own move. With none, the player can let go, and keeps the
+/// momentum.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum ClamberRule {
     /// It does not start, and ends if it is running.
     Forbidden = 1,
-    /// Only an impulse with `let_go` ends it.
+    /// The player can't let go. An impulse together with `let_go` still ends it.
     Committed = 2,
-    /// It withstands impulses and forces, and is let go of from rest.
+    /// It has no momentum: impulses and forces do not move the body, and it is released at rest. An impulse of at least
+    /// the wall's `knock_off` ends it.
     Firm = 4,
     /// It needs stamina to start, and ends when that runs out.
     Tiring = 8,
@@ -339,7 +342,7 @@ pub enum ClamberOrderKind {
     SetFriction = 5,
     /// Only with `checks_water`. The current is the `linear_velocity`.
     SetWater = 6,
-    /// Only with `checks_mass`: apply the `contact`, by the code that applies a character's.
+    /// Only with `checks_mass`: apply the `contact`, with the same code that applies a character's contacts.
     Push = 7,
 }
 
@@ -388,7 +391,8 @@ pub enum ClamberEvent {
     Hit = 2048,
 }
 
-/// A function from a core enum to the number of the variant of the same name, and one back if that is named.
+/// Defines `$function`, from a core enum to the code of the C variant of the same name, and optionally its inverse,
+/// `$back`.
 macro_rules! code {
     ($function:ident($from:ident) -> $to:ident, $back:ident { $($variant:ident)* }) => {
         code!($function($from) -> $to { $($variant)* });
@@ -428,12 +432,16 @@ code!(refusal_code(Refusal) -> ClamberRefusal, refusal_from {
     Exhausted NotWanted Overhang
 });
 
+pub(crate) fn checked_mode(field: &str, code: u32) -> Outcome<Mode> {
+    mode_from(code).ok_or_else(|| bad_value(format_args!("`{field}` is {code}, but must be a `ClamberMode`")))
+}
+
 pub(crate) fn axes_from(code: u32) -> Outcome<Axes> {
-    choose("axes", code, &[Axes::Y_UP, Axes::Z_UP, Axes::Y_UP_LEFT_HANDED, Axes::Z_UP_LEFT_HANDED])
+    from_code("axes", code, &[Axes::Y_UP, Axes::Z_UP, Axes::Y_UP_LEFT_HANDED, Axes::Z_UP_LEFT_HANDED])
 }
 
 pub(crate) fn facing_from(code: u32) -> Outcome<Facing> {
-    choose("input.facing", code, &FACINGS)
+    from_code("input.facing", code, &FACINGS)
 }
 
 pub(crate) fn facing_code(facing: Facing) -> u32 {
@@ -448,7 +456,7 @@ const FACINGS: [Facing; 3] = [Facing::Movement, Facing::Camera, Facing::Aim];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClamberShape {
     Box = 0,
-    /// Or a ball.
+    /// Also a sphere, with zero `half_extents`.
     Capsule = 1,
     Mesh = 2,
     Hull = 3,

@@ -1,8 +1,8 @@
 //! Settings, by name. They are not a struct, so that new ones change nothing in the ABI.
 
 use crate::codes::{ClamberPreset, axes_from};
-use crate::memory::{Object, change, create, load, size_for, text, write};
-use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
+use crate::memory::{Object, change, create, load, read_str, size_for, write};
+use crate::status::{ClamberStatus, Outcome, bad_value, from_code, guarded};
 use clamber::{CameraConfig, CharacterConfig, ClimbConfig, FootIkConfig};
 use std::ffi::c_char;
 use toml::{Table, Value};
@@ -25,7 +25,7 @@ impl Object for Config {
 
 impl Config {
     pub unsafe fn at(config: *const ClamberConfig) -> Outcome<Self> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's pointers are valid.
         unsafe { load("config", config) }
     }
 
@@ -64,7 +64,8 @@ pub extern "C" fn clamber_config_size() -> u32 {
     size_for::<Config>()
 }
 
-/// Sets up the defaults for a `ClamberAxes`, with every length in the host's units: 100 is centimetres.
+/// Sets up the defaults for a `ClamberAxes`, with every length in the host's units: a `units_per_metre` of 100 is
+/// centimetres.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_config_init(
     config: *mut ClamberConfig,
@@ -90,21 +91,23 @@ pub unsafe extern "C" fn clamber_config_init(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_config_use_preset(config: *mut ClamberConfig, preset: u32) -> ClamberStatus {
     let apply = |config: &mut Config| {
-        choose("preset", preset, &[ClamberPreset::ClassicClimbing, ClamberPreset::AlsFeet]).map(|preset| match preset {
-            ClamberPreset::ClassicClimbing => {
-                config.character.climb = ClimbConfig::classic().scaled(config.units_per_metre)
-            }
-            ClamberPreset::AlsFeet => config.foot_ik = FootIkConfig::als().scaled(config.units_per_metre),
-        })
+        from_code("preset", preset, &[ClamberPreset::ClassicClimbing, ClamberPreset::AlsFeet]).map(
+            |preset| match preset {
+                ClamberPreset::ClassicClimbing => {
+                    config.character.climb = ClimbConfig::classic().scaled(config.units_per_metre)
+                }
+                ClamberPreset::AlsFeet => config.foot_ik = FootIkConfig::als().scaled(config.units_per_metre),
+            },
+        )
     };
     guarded(|| unsafe { change("config", config, apply) })
 }
 
-/// Changes the settings that a TOML text gives, all at once, such as `climb.entry.vault = "off"`.
+/// Applies the settings in a TOML text, such as `climb.entry.vault = "off"`. On an error, none is applied.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_config_load(config: *mut ClamberConfig, toml: *const c_char) -> ClamberStatus {
     guarded(|| unsafe {
-        let changes = text("toml", toml)?.parse().map_err(bad_value)?;
+        let changes = read_str("toml", toml)?.parse().map_err(bad_value)?;
         change("config", config, |config: &mut Config| config.apply(changes))
     })
 }
@@ -117,7 +120,7 @@ pub unsafe extern "C" fn clamber_config_set(
     value: f32,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        let name = text("name", name)?;
+        let name = read_str("name", name)?;
         change("config", config, |config: &mut Config| {
             let value = if config.get(name)?.is_some_and(|old| old.is_bool()) {
                 Value::from(value != 0.0)
@@ -139,7 +142,7 @@ pub unsafe extern "C" fn clamber_config_get(
     value: *mut f32,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        let name = text("name", name)?;
+        let name = read_str("name", name)?;
         match Config::at(config)?.get(name)? {
             Some(Value::Float(number)) => write("value", value, number as f32),
             Some(Value::Boolean(flag)) => write("value", value, flag.into()),

@@ -1,10 +1,10 @@
-//! The conformance kit. Until it is done: carry out its orders, bring the engine's queries up to date, and check.
+//! The conformance kit. Loop until it is done: carry out its orders, sync the engine's query structures, and check.
 
 use crate::codes::{ClamberOrderKind, ClamberRole, axes_from};
 use crate::memory::{Object, SizedStruct, Slot, change, create, load, not_null, size_for, write};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberBodyContact, ClamberPose, ClamberVec3};
-use crate::world::{ClamberWorld, lend};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use std::ffi::c_char;
 
@@ -26,12 +26,13 @@ pub struct ClamberKitConfig {
     /// Set these to skip what the adapter does not do.
     pub no_moving_surfaces: u16,
     pub no_unclimbable_surfaces: u16,
-    /// Set these to check the `friction` and `moving_surfaces` callbacks too.
+    /// Set to check the `friction` callback too.
     pub checks_friction: u16,
+    /// Set to check `moving_surfaces`.
     pub checks_moving_list: u16,
-    /// And the `water` callback.
+    /// Set to check `water`.
     pub checks_water: u32,
-    /// And `dynamic_body`, `dynamic_surfaces`, the filters of sweeps, and impulses.
+    /// Set to check `dynamic_body`, `dynamic_surfaces`, sweep filters and impulses.
     pub checks_mass: u32,
 }
 
@@ -52,7 +53,7 @@ pub struct ClamberOrder {
     /// A mesh's four corners, and its two triangles. The front is the side that `cross(b - a, c - a)` points to.
     pub vertices: [f32; 12],
     pub triangles: [u32; 6],
-    /// The steady velocities of a move, and its length in seconds.
+    /// With MOVE: the constant velocities, and the step's length in seconds.
     pub linear_velocity: ClamberVec3,
     pub angular_velocity: ClamberVec3,
     pub dt: f32,
@@ -62,7 +63,7 @@ pub struct ClamberOrder {
     pub contact: ClamberBodyContact,
 }
 
-// SAFETY: plain numbers, after a size.
+// SAFETY: plain numbers, with `size` first.
 unsafe impl SizedStruct for ClamberKitConfig {}
 unsafe impl SizedStruct for ClamberOrder {}
 
@@ -158,7 +159,7 @@ pub unsafe extern "C" fn clamber_kit_order(
     })
 }
 
-/// Questions the adapter, and goes on to the next stage. `is_done` is set to 1 after the last.
+/// Runs this stage's queries against the adapter, and goes on to the next stage. `is_done` is set to 1 after the last.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_kit_check(
     kit: *mut ClamberKit,
@@ -171,11 +172,11 @@ pub unsafe extern "C" fn clamber_kit_check(
             kit.check(world);
             Ok(kit.is_done())
         };
-        write("is_done", is_done, change("kit", kit, |kit| lend(world, |world| check(kit, world)))?.into())
+        write("is_done", is_done, change("kit", kit, |kit| with_host_world(world, |world| check(kit, world)))?.into())
     })
 }
 
-/// Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 holds any.
+/// Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 bytes hold any report.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_kit_report(
     kit: *const ClamberKit,

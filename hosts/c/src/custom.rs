@@ -4,10 +4,10 @@ use crate::codes::{ClamberNext, ClamberRule, mode_code, refusal_from, release_fr
 use crate::custom_io::{
     CLAMBER_MAX_MOVE_STATE, ClamberContact, ClamberCustomMove, ClamberHolds, ClamberMoveAnswer, ClamberSituation,
 };
-use crate::memory::{SizedStruct, item, not_null, read};
-use crate::status::{ClamberStatus, Failure, Outcome, bad_value};
+use crate::memory::{SizedStruct, item_at, not_null, read};
+use crate::status::{CallbackError, ClamberStatus, Failure, Outcome, bad_value};
 use crate::values::ClamberBody;
-use crate::world::{ClamberWorld, bad_answer, lend};
+use crate::world::{ClamberWorld, with_host_world};
 use arrayvec::ArrayVec;
 use clamber::moves::scripted::{MoveAnswer, NextStep};
 use clamber::moves::{
@@ -15,33 +15,31 @@ use clamber::moves::{
     SweptBody,
 };
 use clamber::{Body, Error, Mode, Pose, Refusal, SpatialQuery, SurfaceId, Vec3};
-use std::cell::Cell;
 
 const VECTOR_SIZE: usize = size_of::<Vec3>();
 
 /// The moves of one input, in the host's memory.
-pub(crate) struct GameMoves {
+pub(crate) struct HostMoves {
     pub first: *const ClamberCustomMove,
     pub count: u32,
 }
 
-/// The first callback that gave something it may not, and what.
-type Misbehaviour = Cell<Option<(&'static str, u32)>>;
-
-struct Foreign<'a> {
+/// A move that is implemented by the host's callbacks.
+struct HostMove<'a> {
     given: ClamberCustomMove,
-    misbehaved: &'a Misbehaviour,
+    error: &'a CallbackError,
 }
 
+/// An aligned copy of a host move's state. It starts with its points, and then its vectors.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-struct Blob {
+struct MoveState {
     words: [f32; CLAMBER_MAX_MOVE_STATE as usize / size_of::<f32>()],
     point_count: usize,
     vector_count: usize,
 }
 
-impl Carried for Blob {
+impl Carried for MoveState {
     fn carry(&mut self, motion: &Motion) {
         let vectors = self.words.as_chunks_mut::<3>().0.iter_mut().take(self.point_count + self.vector_count);
         for (index, vector) in vectors.enumerate() {
@@ -51,56 +49,57 @@ impl Carried for Blob {
     }
 }
 
-impl GameMoves {
-    /// Lends the world and the moves to `work`. If that goes well, it writes back the state of the one that then runs.
-    pub unsafe fn lend<T>(
+impl HostMoves {
+    /// Runs `work` with the host's world and moves. On success, copies the running move's state back to the host.
+    pub unsafe fn run<T>(
         &self,
         world: *const ClamberWorld,
         running: Option<usize>,
         work: impl FnOnce(&dyn SpatialQuery, &mut [&mut dyn AnyMove]) -> Result<T, Error>,
     ) -> Outcome<T> {
         if self.count == 0 {
-            // SAFETY: the caller's promise.
-            return unsafe { lend(world, |world| work(world, &mut [])) };
+            // SAFETY: the caller's pointers are valid.
+            return unsafe { with_host_world(world, |world| work(world, &mut [])) };
         }
         if self.count as usize > MAX_CUSTOM_MOVES {
             return Err(bad_value(format_args!("`input.move_count` must be from 0 to {MAX_CUSTOM_MOVES}")));
         }
-        let (misbehaved, mut moves) = (Misbehaviour::default(), ArrayVec::<_, MAX_CUSTOM_MOVES>::new());
+        let (error, mut moves) = (CallbackError::default(), ArrayVec::<_, MAX_CUSTOM_MOVES>::new());
         for index in 0..self.count as usize {
             // SAFETY: the caller's array has that many items.
-            let given = checked(unsafe { read("input.moves", item("input.moves", self.first, index)?)? })?;
-            let mut custom = CustomMove::new(Foreign { given, misbehaved: &misbehaved });
+            let given = validated(unsafe { read("input.moves", item_at("input.moves", self.first, index)?)? })?;
+            let mut custom = CustomMove::new(HostMove { given, error: &error });
             if running == Some(index) {
-                let mut blob = custom.maneuver.blank();
+                let mut state = custom.maneuver.zeroed_state();
                 // SAFETY: the caller's state has that size, which was checked to fit.
-                unsafe { copy(given.state.cast(), blob.words.as_mut_ptr().cast(), given.state_size) };
-                custom.set_state(Some(blob));
+                unsafe { copy(given.state.cast(), state.words.as_mut_ptr().cast(), given.state_size) };
+                custom.set_state(Some(state));
             }
             moves.push(custom);
         }
-        let mut lent: ArrayVec<_, MAX_CUSTOM_MOVES> = moves.iter_mut().map(|custom| custom as _).collect();
-        // SAFETY: the caller's promise.
-        let result = unsafe { lend(world, |world| work(world, &mut lent)) };
-        let result = misbehaved.get().map_or(result, |(name, value)| Err(bad_answer(name, value)))?;
-        drop(lent);
-        for (given, blob) in moves.iter().filter_map(|custom| Some((custom.maneuver.given, custom.state()?))) {
+        let mut any_moves: ArrayVec<_, MAX_CUSTOM_MOVES> = moves.iter_mut().map(|custom| custom as _).collect();
+        // SAFETY: the caller's pointers are valid.
+        let result = unsafe { with_host_world(world, |world| work(world, &mut any_moves)) };
+        error.check()?;
+        let result = result?;
+        drop(any_moves);
+        for (given, state) in moves.iter().filter_map(|custom| Some((custom.maneuver.given, custom.state()?))) {
             // SAFETY: as above.
-            unsafe { copy(blob.words.as_ptr().cast(), given.state.cast(), given.state_size) };
+            unsafe { copy(state.words.as_ptr().cast(), given.state.cast(), given.state_size) };
         }
         Ok(result)
     }
 }
 
-/// A move with no state may give null for it.
+/// Skips an empty copy, as a move with no state may have a null pointer.
 unsafe fn copy(from: *const u8, to: *mut u8, size: u32) {
     if size > 0 {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's pointers are valid.
         unsafe { to.copy_from_nonoverlapping(from, size as usize) };
     }
 }
 
-fn checked(given: ClamberCustomMove) -> Outcome<ClamberCustomMove> {
+fn validated(given: ClamberCustomMove) -> Outcome<ClamberCustomMove> {
     if given.propose.is_none() || given.step.is_none() {
         return Err(Failure(ClamberStatus::NullPointer, "`input.moves.propose` or `input.moves.step` is null".into()));
     }
@@ -134,7 +133,7 @@ fn situation(body: &SweptBody, now: &Situation) -> ClamberSituation {
         dt: now.dt,
         gravity: now.gravity().into(),
         stick: now.stick().into(),
-        wall_movement: crate::ClamberVec2 { x: input.wall_movement.x, y: input.wall_movement.y },
+        wall_movement: input.wall_movement.into(),
         stamina: now.stamina(),
         jump: input.jump.into(),
         grab: input.grab.into(),
@@ -143,48 +142,51 @@ fn situation(body: &SweptBody, now: &Situation) -> ClamberSituation {
     }
 }
 
-impl Foreign<'_> {
-    fn blank(&self) -> Blob {
+impl HostMove<'_> {
+    fn zeroed_state(&self) -> MoveState {
         let [point_count, vector_count] = [self.given.point_count, self.given.vector_count].map(usize::from);
-        Blob { words: [0.0; _], point_count, vector_count }
+        MoveState { words: [0.0; _], point_count, vector_count }
     }
 
-    fn has(&self, rule: ClamberRule) -> bool {
+    fn has_rule(&self, rule: ClamberRule) -> bool {
         self.given.rules & rule as u32 != 0
     }
 
-    fn refuse<T>(&self, name: &'static str, value: u32, instead: T) -> T {
-        self.misbehaved.set(self.misbehaved.get().or(Some((name, value))));
-        instead
+    fn record_error<T>(&self, name: &'static str, value: u32, fallback: T) -> T {
+        self.error.record(name, value);
+        fallback
     }
 }
 
-impl Maneuver for Foreign<'_> {
-    type State = Blob;
+impl Maneuver for HostMove<'_> {
+    type State = MoveState;
 
-    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Blob>, Refusal> {
-        let propose = self.given.propose.filter(|_| !self.has(ClamberRule::Forbidden)).ok_or(Refusal::NotWanted)?;
-        let (mut blob, mut answer) = (self.blank(), ClamberMoveAnswer::zeroed());
-        // SAFETY: the host's callback takes these.
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<MoveState>, Refusal> {
+        let propose =
+            self.given.propose.filter(|_| !self.has_rule(ClamberRule::Forbidden)).ok_or(Refusal::NotWanted)?;
+        let (mut state, mut answer) = (self.zeroed_state(), ClamberMoveAnswer::zeroed());
+        // SAFETY: the host's callback gets valid arguments.
         let code =
-            unsafe { propose(self.given.user, blob.words.as_mut_ptr().cast(), &situation(body, now), &mut answer) };
+            unsafe { propose(self.given.user, state.words.as_mut_ptr().cast(), &situation(body, now), &mut answer) };
         if code != 0 {
-            return Err(refusal_from(code).unwrap_or_else(|| self.refuse("moves.propose", code, Refusal::NotWanted)));
+            return Err(
+                refusal_from(code).unwrap_or_else(|| self.record_error("moves.propose", code, Refusal::NotWanted))
+            );
         }
-        if self.has(ClamberRule::Tiring) {
+        if self.has_rule(ClamberRule::Tiring) {
             now.check_stamina()?;
         }
-        let start = Start::new(blob);
+        let start = Start::new(state);
         Ok(if answer.holds_surface != 0 { start.holding(SurfaceId(answer.surface)) } else { start })
     }
 
-    fn step(&self, blob: &mut Blob, body: &mut SweptBody, now: &mut Situation) -> Next {
-        let (mut answer, state) = (ClamberMoveAnswer::zeroed(), blob.words.as_mut_ptr().cast());
-        // SAFETY: the host's callback takes these.
+    fn step(&self, state: &mut MoveState, body: &mut SweptBody, now: &mut Situation) -> Next {
+        let (mut answer, pointer) = (ClamberMoveAnswer::zeroed(), state.words.as_mut_ptr().cast());
+        // SAFETY: the host's callback gets valid arguments.
         let code = self
             .given
             .step
-            .map_or(0, |step| unsafe { step(self.given.user, state, &situation(body, now), &mut answer) });
+            .map_or(0, |step| unsafe { step(self.given.user, pointer, &situation(body, now), &mut answer) });
         let mut scripted = MoveAnswer::default();
         [scripted.velocity, scripted.correction, scripted.facing] =
             [answer.velocity, answer.correction, answer.facing].map(Vec3::from);
@@ -196,35 +198,35 @@ impl Maneuver for Foreign<'_> {
             _ if code == ClamberNext::Finish as u32 => NextStep::Finish,
             _ if code == ClamberNext::Release as u32 => NextStep::Release,
             _ if code == ClamberNext::Climb as u32 => NextStep::Climb,
-            _ => self.refuse("moves.step", code, NextStep::Continue),
+            _ => self.record_error("moves.step", code, NextStep::Continue),
         };
         match (scripted.apply(body, now), release_from(answer.release)) {
             (Next::Release { velocity, .. }, Some(reason)) => Next::Release { reason, velocity },
             (Next::Release { .. }, None) if answer.release != 0 => {
-                self.refuse("answer.release", answer.release, Next::Continue)
+                self.record_error("answer.release", answer.release, Next::Continue)
             }
             (next, _) => next,
         }
     }
 
-    fn holds(&self, blob: &Blob, body: &SweptBody) -> Holds {
+    fn holds(&self, state: &MoveState, body: &SweptBody) -> Holds {
         let (Some(callback), mut holds) = (self.given.holds, ClamberHolds::zeroed()) else { return Holds::None };
-        // SAFETY: the host's callback takes these.
-        unsafe { callback(self.given.user, blob.words.as_ptr().cast(), &body_of(body), &mut holds) };
+        // SAFETY: the host's callback gets valid arguments.
+        unsafe { callback(self.given.user, state.words.as_ptr().cast(), &body_of(body), &mut holds) };
         let contact =
             |ClamberContact { point, normal }| (normal != Default::default()).then(|| Contact::new(point, normal));
         let [hands, feet] = [[holds.left_hand, holds.right_hand], [holds.left_foot, holds.right_foot]];
         Holds::At { hands: hands.map(contact), feet: feet.map(contact) }
     }
 
-    fn rules(&self, _: &Blob, _: &SweptBody, _: &Situation) -> Rules {
+    fn rules(&self, _: &MoveState, _: &SweptBody, _: &Situation) -> Rules {
         Rules::LOOSE
-            .with_permitted(!self.has(ClamberRule::Forbidden))
-            .with_can_let_go(!self.has(ClamberRule::Committed))
-            .with_has_momentum(!self.has(ClamberRule::Firm))
-            .with_tiring(self.has(ClamberRule::Tiring))
-            .with_jumps_away(self.has(ClamberRule::JumpsAway))
-            .with_gives_way(self.has(ClamberRule::GivesWay))
+            .with_permitted(!self.has_rule(ClamberRule::Forbidden))
+            .with_can_let_go(!self.has_rule(ClamberRule::Committed))
+            .with_has_momentum(!self.has_rule(ClamberRule::Firm))
+            .with_tiring(self.has_rule(ClamberRule::Tiring))
+            .with_jumps_away(self.has_rule(ClamberRule::JumpsAway))
+            .with_gives_way(self.has_rule(ClamberRule::GivesWay))
             .with_push_off(self.given.push_off.into())
     }
 

@@ -1,4 +1,4 @@
-//! A game's own move, and what its callbacks are told and answer.
+//! A game's own move, and its callbacks' inputs and outputs.
 
 use crate::memory::SizedStruct;
 use crate::values::{ClamberBody, ClamberVec2, ClamberVec3};
@@ -12,14 +12,14 @@ pub const CLAMBER_MAX_MOVE_STATE: u32 = 256;
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberCustomMove {
     pub size: u32,
-    /// Bit `1 << mode` is set for each `ClamberMode` that it is asked in. With none, on the ground and in the air.
+    /// Bit `1 << mode` is set for each `ClamberMode` that it may start from. Zero means GROUND and AIR.
     pub starts_from: u32,
     /// Passed to each callback.
     pub user: *mut c_void,
-    /// All that changes as it plays, in your memory. Copy it along with the character, for rollback and saves.
+    /// The move's mutable state, in your memory. Copy it along with the character, for rollback and saves.
     pub state: *mut c_void,
-    /// Fills in a zeroed state and returns NONE to start, or else returns a `ClamberRefusal`. Of the answer, only the
-    /// surface is read.
+    /// To start the move, fills in the zeroed state and returns `CLAMBER_REFUSAL_NONE`. Otherwise returns another
+    /// `ClamberRefusal`. Only `holds_surface` and `surface` are read from the answer.
     pub propose: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -28,7 +28,7 @@ pub struct ClamberCustomMove {
             answer: *mut ClamberMoveAnswer,
         ) -> u32,
     >,
-    /// Says where the body goes in `now->dt` seconds, and returns a `ClamberNext`.
+    /// Fills in the motion for a step of `now->dt` seconds, and returns a `ClamberNext`.
     pub step: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -37,7 +37,7 @@ pub struct ClamberCustomMove {
             answer: *mut ClamberMoveAnswer,
         ) -> u32,
     >,
-    /// Says where hands and feet belong, once the body has moved. With null, nowhere.
+    /// Fills in the IK targets for the hands and feet, after the body has moved. If it is null, there are none.
     pub holds: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -48,8 +48,8 @@ pub struct ClamberCustomMove {
     >,
     /// Up to `CLAMBER_MAX_MOVE_STATE`.
     pub state_size: u32,
-    /// The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. They
-    /// are carried with the surface that the move holds, and with a shift of the origin.
+    /// The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. The
+    /// library transforms them when the held surface moves, and on an origin shift.
     pub point_count: u16,
     pub vector_count: u16,
     /// `ClamberRule` bits. They may change from frame to frame.
@@ -58,26 +58,27 @@ pub struct ClamberCustomMove {
     pub push_off: ClamberVec3,
 }
 
-/// What a move knows, for one proposal or step.
+/// The input to a move's `propose` or `step`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberSituation {
     pub size: u32,
     /// For a proposal: a `ClamberMode`.
     pub mode: u32,
-    /// The input's. They are cleared after a frame's first step.
+    /// The input's triggers. They are cleared after a frame's first step.
     pub triggers: u64,
-    /// Its rotation is the figure's. Its velocity, less the carried one, is what the move works with.
+    /// Its rotation is the figure's. A move works with `velocity - carried_velocity`.
     pub body: ClamberBody,
     pub dt: f32,
-    /// The acceleration of a free fall. No move is given it unasked.
+    /// The acceleration of a free fall. The library never applies it: a move that falls must do so itself.
     pub gravity: ClamberVec3,
-    /// In world space, and on a wall.
+    /// The stick in world space, no longer than 1.
     pub stick: ClamberVec3,
+    /// The stick on a wall: x is right and y is up.
     pub wall_movement: ClamberVec2,
     /// From 1, rested, to 0.
     pub stamina: f32,
-    /// Set while a press of jump is waiting to be used.
+    /// Set while a press of jump is buffered.
     pub jump: u8,
     pub grab: u8,
     pub sprint: u8,
@@ -92,9 +93,9 @@ pub struct ClamberMoveAnswer {
     /// Set to ride `surface` from now on, and to let go when that is gone.
     pub holds_surface: u32,
     pub surface: u64,
-    /// Relative to that surface. The body is swept at it for the step, and keeps what the world leaves of it.
+    /// The velocity to sweep the body at for this step, relative to that surface. It keeps what collisions leave of it.
     pub velocity: ClamberVec3,
-    /// More motion for this step, which adds nothing to the velocity.
+    /// An extra displacement for this step, which does not affect the velocity.
     pub correction: ClamberVec3,
     /// Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
     pub facing: ClamberVec3,
@@ -102,13 +103,13 @@ pub struct ClamberMoveAnswer {
     pub stamina_cost: f32,
     /// With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
     pub release: u32,
-    /// Set to stop dead at the first thing that is met, rather than slide along it.
+    /// Set to stop at the first hit, rather than slide along it.
     pub stops: u16,
-    /// Set to use up the press of jump.
+    /// Set to consume the buffered jump.
     pub takes_jump: u16,
 }
 
-/// A place for a palm or the tip of a toe, and the unit normal of what it touches. With no normal the limb is free.
+/// A target for a palm or the tip of a toe, and the surface's unit normal there. A zero normal leaves the limb free.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberContact {
@@ -127,7 +128,7 @@ pub struct ClamberHolds {
     pub right_foot: ClamberContact,
 }
 
-// SAFETY: plain numbers and pointers, after a size.
+// SAFETY: plain numbers and pointers, with `size` first.
 unsafe impl SizedStruct for ClamberCustomMove {}
 unsafe impl SizedStruct for ClamberMoveAnswer {}
 unsafe impl SizedStruct for ClamberHolds {}

@@ -1,14 +1,14 @@
 //! The whole figure.
 
-use crate::animations::set_at;
+use crate::animations::load_animation_set;
 use crate::config::{ClamberConfig, Config};
 use crate::figure_io::{ClamberBone, ClamberFigureInput, ClamberFigureOutput, ClamberFingers, read_joints};
 use crate::foot_ik::ClamberFoot;
-use crate::memory::{Object, Slot, change, create, each, item, load, not_null, read, size_for, write};
+use crate::memory::{Object, Slot, change, create, item_at, load, read, read_array, size_for, try_from_fn, write};
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, Outcome, guarded};
 use crate::values::{ClamberPose, ClamberVec3};
-use crate::world::{ClamberWorld, lend};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::animation::{Bone, Bones};
 use clamber::figure::{Joint, Joints};
 use clamber::{Figure, FigureRig};
@@ -44,8 +44,9 @@ pub unsafe extern "C" fn clamber_figure_init(
     })
 }
 
-/// The same from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck, collar bones and toes. For a
-/// bone that the skeleton lacks, give its parent again. Take the pose from `clamber_figure_get_humanoid`.
+/// As `clamber_figure_init`, from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck,
+/// collar bones and toes. For a bone that the skeleton lacks, repeat its parent. Read the result with
+/// `clamber_figure_get_humanoid`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_figure_init_humanoid(
     figure: *mut ClamberFigure,
@@ -57,15 +58,14 @@ pub unsafe extern "C" fn clamber_figure_init_humanoid(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let Config { character, foot_ik, .. } = Config::at(config)?;
-        not_null("rest", rest)?;
-        let rest = Bones(rest.cast::<[ClamberPose; Bone::COUNT]>().read_unaligned().map(Into::into));
+        let rest = Bones(read_array("rest", rest)?.map(Into::into));
         let rig = FigureRig::from_bones(&character.body.axes, &rest, [left_toe, right_toe])?;
         create("figure", figure, size, Figure::new(rig, foot_ik)?)
     })
 }
 
-/// From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or gets how far
-/// to turn each from the game's own animation.
+/// From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or
+/// gets each pose's blend weight over the game's own animation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_figure_get_humanoid(
     figure: *const ClamberFigure,
@@ -75,13 +75,13 @@ pub unsafe extern "C" fn clamber_figure_get_humanoid(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let figure: Figure = load("figure", figure)?;
-        let joints = Joints(each(|index| Ok(read("bones", item("bones", bones, index)?)?.pose.into()))?);
+        let joints = Joints(try_from_fn(|index| Ok(read("bones", item_at("bones", bones, index)?)?.pose.into()))?);
         write("poses", poses.cast::<[ClamberPose; Bone::COUNT]>(), figure.bones(&joints).0.map(Into::into))?;
         if weights.is_null() { Ok(()) } else { write("weights", weights.cast(), figure.bone_weights().0) }
     })
 }
 
-/// Sets up a person as tall as the config's capsule, for a game with no skeleton.
+/// Sets up a default human rig as tall as the config's capsule, for a game with no skeleton.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_figure_init_human(
     figure: *mut ClamberFigure,
@@ -121,14 +121,17 @@ pub unsafe extern "C" fn clamber_figure_update(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (given, slot) = (read("input", input)?, Slot::new("output", output)?);
-        let (input, set) =
-            (given.converted()?, (!given.animations.is_null()).then(|| set_at(given.animations)).transpose()?);
-        let bones: [Slot<ClamberBone>; Joint::COUNT] = each(|index| Slot::new("bones", item("bones", bones, index)?))?;
-        let foot_slots = || each::<_, 2>(|index| Slot::new("feet", item("feet", feet, index)?));
+        let (input, set) = (
+            given.core_input()?,
+            (!given.animations.is_null()).then(|| load_animation_set(given.animations)).transpose()?,
+        );
+        let bones: [Slot<ClamberBone>; Joint::COUNT] =
+            try_from_fn(|index| Slot::new("bones", item_at("bones", bones, index)?))?;
+        let foot_slots = || try_from_fn::<_, 2>(|index| Slot::new("feet", item_at("feet", feet, index)?));
         let feet = (!feet.is_null()).then(foot_slots).transpose()?;
         let (posed, [left_palm, right_palm], is_getting_up) =
             change("figure", figure, |figure: &mut Figure| -> Outcome<_> {
-                let posed = lend(world, |world| match &set {
+                let posed = with_host_world(world, |world| match &set {
                     Some(set) => figure.update_with_animations(world, set, &input, dt),
                     None => figure.update(world, &input, dt),
                 })?;
@@ -157,7 +160,7 @@ pub unsafe extern "C" fn clamber_figure_update(
     })
 }
 
-/// Swaps the settings of its feet while playing. The change blends in.
+/// Changes the foot IK settings at run time. The change blends in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_figure_set_config(
     figure: *mut ClamberFigure,

@@ -3,21 +3,21 @@
 use crate::animations::{ClamberAnimations, ClamberOneShot};
 use crate::character::ClamberCharacterOutput;
 use crate::climber::{ClamberClimberOutput, ClamberClimbing};
-use crate::codes::{mode_from, move_from};
-use crate::memory::{SizedStruct, Slot, not_null, read};
+use crate::codes::{checked_mode, move_from};
+use crate::memory::{SizedStruct, Slot, read, read_array};
 use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::values::{ClamberPose, ClamberQuat, ClamberStrain, ClamberVec3};
-use clamber::figure::{Joint, Joints, LimbTargets};
+use clamber::figure::{Joints, LimbTargets};
 use clamber::{Body, FigureInput, FigureWeights, LimbTarget};
 
-/// What the game's clips say of one foot on the ground.
+/// One foot's animation curves, from the game's clips.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberFootCurves {
-    /// How much of this foot's IK to take away, from 0 to 1.
+    /// 1 - this foot's IK weight, so that zero is full IK.
     pub fade_out: f32,
-    /// If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+    /// If `has_contact`, a contact curve from 0 to 1: planted at 0.5 and above. Otherwise the solver detects contact.
     pub contact: f32,
     pub has_contact: u32,
     pub forecast: ClamberForecast,
@@ -40,45 +40,53 @@ pub struct ClamberFigureInput {
     pub root: ClamberPose,
     /// A `ClamberMode`.
     pub mode: u32,
-    /// Relative to what carries the body.
+    /// The body's velocity, relative to the surface that carries it.
     pub velocity: ClamberVec3,
-    /// How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
+    /// How far to lean into a turn, in radians: positive to the right.
     pub lean: f32,
+    /// How far the body still has to turn, in radians: positive to the right.
     pub remaining_angle: f32,
     pub strain: ClamberStrain,
     pub climb: ClamberClimbing,
     /// `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
-    /// figure moves by formula alone.
+    /// figure animates itself.
     pub animated: *const ClamberPose,
-    /// To draw between fixed steps: the input of the step before, or null, and the share of the way from it to this.
+    /// To interpolate between fixed steps: the previous step's input, or null.
     pub before: *const ClamberFigureInput,
+    /// The lerp factor from `before` (0) to this input (1).
     pub share: f32,
-    /// How much of the formula's walk to blend over the clips, from 0 to 1.
+    /// The blend weight of the procedural walk over the game's clips, from 0 to 1.
     pub walk_weight: f32,
-    /// How much to take away of what the game's clips already do, from 0 to 1: swimming, wall runs and free limbs; hands
-    /// and feet on holds; the lean into a turn; and the head's look.
+    /// Each `fade_` is 1 - a layer's weight. Raise it where the game's clips already cover that layer. This one is the
+    /// procedural poses for swimming, wall runs and limbs that hang free.
     pub fade_moves: f32,
+    /// IK of hands and feet to their holds.
     pub fade_holds: f32,
+    /// The trunk's lean into a turn, and its reactions to hits, shoves and pushing.
     pub fade_lean: f32,
+    /// The head's turn toward where the body is going.
     pub fade_look: f32,
-    /// How far the game keeps each part for itself, from 0 to 1. It takes no hold, and is as the one-shot or `animated` has it.
+    /// Each `keep_` is 1 - the figure's weight on a body part. At 1 the game controls that part: it takes no hold, and
+    /// plays the one-shot or else `animated`.
     pub keep_left_arm: f32,
     pub keep_right_arm: f32,
     pub keep_left_leg: f32,
     pub keep_right_leg: f32,
     pub keep_spine: f32,
     pub keep_head: f32,
-    /// A set of clips that takes the place of the formula's walk, or null.
+    /// A set of clips that replaces the procedural walk, or null.
     pub animations: *const ClamberAnimations,
     pub one_shot: ClamberOneShot,
-    /// For the head to turn to, for the spine to aim at, and for each hand to close on.
+    /// A point for the head to turn to.
     pub look_at: ClamberTarget,
+    /// A point for the spine to aim at. Ignored during a move.
     pub aim_at: ClamberTarget,
+    /// Points for the hands to grip. They override a move's holds.
     pub left_hand_target: ClamberTarget,
     pub right_hand_target: ClamberTarget,
     pub left_foot: ClamberFootCurves,
     pub right_foot: ClamberFootCurves,
-    /// A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+    /// A `ClamberStriding`, and with SCALED the stride scale, from 0.1 to 2.
     pub striding: u32,
     pub stride_scale: f32,
     /// A `ClamberDetail`.
@@ -92,7 +100,8 @@ pub struct ClamberBone {
     pub size: u32,
     /// Where its joint ends up, and its rotation.
     pub pose: ClamberPose,
-    /// That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
+    /// `pose.rotation` = correction * animated rotation or, with no animation, correction * root rotation * rest
+    /// rotation.
     pub correction: ClamberQuat,
 }
 
@@ -100,11 +109,12 @@ pub struct ClamberBone {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberLimbTarget {
-    /// The place for the palm or the tip of the toe, and the surface's normal there.
+    /// The position for the palm or the tip of the toe, and the surface's normal there.
     pub position: ClamberVec3,
     pub normal: ClamberVec3,
-    /// The ways that the fingers or toes, and the elbow or knee, point.
+    /// The direction of the fingers or toes: a unit vector.
     pub pointing: ClamberVec3,
+    /// The IK pole vector: the unit direction in which the elbow or knee points.
     pub bend: ClamberVec3,
     /// How much IK should apply, from 0 to 1.
     pub weight: f32,
@@ -115,12 +125,13 @@ pub struct ClamberLimbTarget {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberFingers {
-    /// From 0, as at rest, to 1, a fist, and how far to blend to that from the game's own animation.
+    /// From 0 (rest pose) to 1 (a fist).
     pub curl: f32,
+    /// The blend weight of that curl over the game's own animation, from 0 to 1.
     pub weight: f32,
 }
 
-/// Where a move puts the limbs and the trunk, for a game with its own IK. The bones already have it.
+/// A move's targets for the limbs and the trunk, for a game with its own IK. They are already applied to the bones.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberLimbTargets {
@@ -128,21 +139,24 @@ pub struct ClamberLimbTargets {
     pub right_hand: ClamberLimbTarget,
     pub left_foot: ClamberLimbTarget,
     pub right_foot: ClamberLimbTarget,
-    /// Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+    /// Blend the trunk to its rest pose by the weight; then rotate the pelvis about the middle of the hips, and add the
+    /// offset.
     pub posture_weight: f32,
     pub posture_rotation: ClamberQuat,
     pub posture_offset: ClamberVec3,
-    /// The share of its height that the hips are lowered by first.
+    /// The crouch or tuck: 1 - height / standing height. The hips are lowered by that fraction before the offset is
+    /// added.
     pub posture_crouch: f32,
 }
 
-/// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
+/// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its
+/// `ClamberBone`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberFigureOutput {
     pub size: u32,
     pub pelvis_offset: ClamberVec3,
-    /// The points that touch a hold.
+    /// The palms' contact points, in world space.
     pub left_palm: ClamberVec3,
     pub right_palm: ClamberVec3,
     pub left_fingers: ClamberFingers,
@@ -154,15 +168,14 @@ pub struct ClamberFigureOutput {
     pub is_getting_up: u32,
 }
 
-// SAFETY: plain numbers and pointers, after a size.
+// SAFETY: plain numbers and pointers, with `size` first.
 unsafe impl SizedStruct for ClamberFigureInput {}
 unsafe impl SizedStruct for ClamberBone {}
 unsafe impl SizedStruct for ClamberFigureOutput {}
 
 pub(crate) unsafe fn read_joints(name: &str, poses: *const ClamberPose) -> Outcome<Joints> {
-    not_null(name, poses)?;
     // SAFETY: the caller's array has a pose for each joint.
-    Ok(Joints(unsafe { poses.cast::<[ClamberPose; Joint::COUNT]>().read_unaligned() }.map(Into::into)))
+    Ok(Joints(unsafe { read_array(name, poses) }?.map(Into::into)))
 }
 
 impl From<LimbTargets> for ClamberLimbTargets {
@@ -189,28 +202,26 @@ impl From<LimbTargets> for ClamberLimbTargets {
 }
 
 impl ClamberFigureInput {
-    pub(crate) unsafe fn converted(&self) -> Outcome<FigureInput> {
-        let mut input = self.of_this_step()?;
-        // SAFETY: the caller's promise.
+    pub(crate) unsafe fn core_input(&self) -> Outcome<FigureInput> {
+        let mut input = self.uninterpolated()?;
+        // SAFETY: the caller's pointers are valid.
         unsafe {
             if !self.before.is_null() {
                 if !(0.0..=1.0).contains(&self.share) {
                     return Err(bad_value(format_args!("`input.share` is {}, but must be from 0 to 1", self.share)));
                 }
-                input = input.interpolated(&read("input.before", self.before)?.of_this_step()?, self.share);
+                input = input.interpolated(&read("input.before", self.before)?.uninterpolated()?, self.share);
             }
             let animated = (!self.animated.is_null()).then(|| read_joints("input.animated", self.animated));
             Ok(input.with_animated(animated.transpose()?))
         }
     }
 
-    fn of_this_step(&self) -> Outcome<FigureInput> {
+    fn uninterpolated(&self) -> Outcome<FigureInput> {
         let (mut input, climb) = (FigureInput::new(self.root.into()).with_velocity(self.velocity), &self.climb);
-        let no_mode = || bad_value(format_args!("`input.mode` is {}, but must be a `ClamberMode`", self.mode));
-        (input.mode, input.action) = (mode_from(self.mode).ok_or_else(no_mode)?, move_from(climb.action));
+        (input.mode, input.action) = (checked_mode("input.mode", self.mode)?, move_from(climb.action));
         (input.lean, input.remaining_angle, input.water_depth) = (self.lean, self.remaining_angle, climb.water_depth);
-        (input.crouch, input.holding, input.one_shot) =
-            (climb.crouch, climb.holding.converted()?, self.one_shot.into());
+        (input.crouch, input.holding, input.one_shot) = (climb.crouch, climb.holding.unpacked()?, self.one_shot.into());
         let ClamberStrain { knock, shove, pushing } = self.strain;
         input.strain = input.strain.with_knock(knock).with_shove(shove).with_pushing(pushing);
         let point = |target: ClamberTarget| (target.is_set != 0).then(|| target.position.into());
@@ -255,7 +266,8 @@ pub unsafe extern "C" fn clamber_figure_follow_character(
     })
 }
 
-/// The same from a climber's output. While your own walking has the body, then set `root`, `mode` and `velocity` from that.
+/// As `clamber_figure_follow_character`, from a climber's output. While your own walking has the body, set `root`,
+/// `mode` and `velocity` from that afterward.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_figure_follow_climber(
     input: *mut ClamberFigureInput,

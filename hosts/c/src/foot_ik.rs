@@ -1,12 +1,12 @@
 //! The foot solver alone.
 
 use crate::config::{ClamberConfig, Config};
-use crate::memory::{Object, SizedStruct, Slot, change, create, each, holds, item, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, has_tag, item_at, read, size_for, try_from_fn};
 use crate::pace::{ClamberForecast, ClamberPace, detail_from, striding_from};
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, bad_value, guarded};
 use crate::values::{ClamberPose, ClamberQuat, ClamberVec3};
-use crate::world::{ClamberWorld, lend};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::{FootIkInput, FootIkSolver, FootOutput, LegInput, LegPose, LegRig};
 
 /// A foot solver, in `clamber_foot_ik_size(leg_count)` bytes of the host's memory.
@@ -17,24 +17,25 @@ impl<const LEGS: usize> Object for FootIkSolver<LEGS> {
     const TAG: [u8; 8] = [b'c', b'l', b'm', b'b', b'L', b'E', b'G', LEGS as u8];
 }
 
-/// Evaluates `$body` with `$legs` as the first count of legs for which `$is_it` holds, or else gives `$otherwise`.
+/// Dispatches to a const leg count: evaluates `$body` with the first `$legs` for which `$matches` is true, or else
+/// `$otherwise`.
 macro_rules! with_legs {
-    ($legs:ident if $is_it:expr => $body:expr, else $otherwise:expr) => {
-        with_legs!(@ $legs, $is_it, $body, $otherwise; 2 4 6 8)
+    ($legs:ident if $matches:expr => $body:expr, else $otherwise:expr) => {
+        with_legs!(@ $legs, $matches, $body, $otherwise; 2 4 6 8)
     };
-    (@ $legs:ident, $is_it:expr, $body:expr, $otherwise:expr; $($count:literal)*) => {
+    (@ $legs:ident, $matches:expr, $body:expr, $otherwise:expr; $($count:literal)*) => {
         None$(.or_else(|| {
             const $legs: usize = $count;
-            ($is_it).then(|| $body)
+            ($matches).then(|| $body)
         }))*.unwrap_or_else(|| $otherwise)
     };
 }
 
-/// Evaluates `$body` for the count of legs that the solver at `$memory` has.
-macro_rules! with_its_legs {
+/// Evaluates `$body` with `$legs` as the leg count of the solver at `$memory`.
+macro_rules! with_solver_legs {
     ($memory:ident, $legs:ident => $body:expr) => {
-        // With no solver there, any count gives the error.
-        with_legs!($legs if holds::<FootIkSolver<$legs>, _>($memory) => $body, else {
+        // No solver is there, so loading with any leg count gives the right error.
+        with_legs!($legs if has_tag::<FootIkSolver<$legs>, _>($memory) => $body, else {
             crate::memory::load::<FootIkSolver<2>, _>("foot_ik", $memory).map(drop)
         })
     };
@@ -50,9 +51,9 @@ pub struct ClamberLeg {
     pub foot: ClamberPose,
     /// The toe joint. Only the rest pose needs it.
     pub toe: ClamberVec3,
-    /// How much of this foot's IK to take away, from 0 to 1.
+    /// 1 - this foot's IK weight, so that zero is full IK.
     pub fade_out: f32,
-    /// If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+    /// If `has_contact`, a contact curve from 0 to 1: planted at 0.5 and above. Otherwise the solver detects contact.
     pub contact: f32,
     pub has_contact: u32,
     pub forecast: ClamberForecast,
@@ -70,15 +71,15 @@ pub struct ClamberFootIkInput {
     pub detail: u32,
     /// An array of the legs as animated, in world space, with no IK applied.
     pub legs: *const ClamberLeg,
-    /// A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+    /// A `ClamberStriding`, and with SCALED the stride scale, from 0.1 to 2.
     pub striding: u32,
     pub stride_scale: f32,
-    /// The body's velocity over the ground. Only a first frame needs it, to start in its stride.
+    /// The body's velocity over the ground. Only the first frame uses it, to start in mid-stride.
     pub velocity: ClamberVec3,
 }
 
-/// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
-/// world rotations by `thigh`, `shin` and `foot`, on the left.
+/// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or pre-multiply the bones'
+/// animated world rotations by `thigh`, `shin` and `foot`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberFoot {
@@ -93,7 +94,7 @@ pub struct ClamberFoot {
     pub reached: u8,
     pub planted: u8,
     pub locked: u8,
-    /// Set on the frame that `planted` changes, with the place on the ground.
+    /// Set on the frame that `planted` changes. The `step_` fields then describe the ground there.
     pub stepped: u8,
     pub step_point: ClamberVec3,
     pub step_normal: ClamberVec3,
@@ -105,7 +106,7 @@ pub struct ClamberFoot {
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberFootIkOutput {
     pub size: u32,
-    /// Turn the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
+    /// Rotate the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
     pub pelvis_rotation: ClamberQuat,
     pub pelvis_pivot: ClamberVec3,
     pub pelvis_offset: ClamberVec3,
@@ -113,7 +114,7 @@ pub struct ClamberFootIkOutput {
     pub pace: ClamberPace,
 }
 
-// SAFETY: plain numbers and pointers, after a size.
+// SAFETY: plain numbers and pointers, with `size` first.
 unsafe impl SizedStruct for ClamberLeg {}
 unsafe impl SizedStruct for ClamberFootIkInput {}
 unsafe impl SizedStruct for ClamberFoot {}
@@ -165,11 +166,11 @@ pub unsafe extern "C" fn clamber_foot_ik_init(
     guarded(|| unsafe {
         let Config { character, foot_ik: config, .. } = Config::at(config)?;
         let rig = |index: usize| {
-            let leg = read("rest", item("rest", rest, index)?)?;
+            let leg = read("rest", item_at("rest", rest, index)?)?;
             Ok(LegRig::from_rest(&character.body.axes, &leg.pose(), leg.toe)?)
         };
         with_legs!(LEGS if leg_count as usize == LEGS => {
-            create("foot_ik", foot_ik, size, FootIkSolver::<LEGS>::new(character.body.axes, config, each(rig)?)?)
+            create("foot_ik", foot_ik, size, FootIkSolver::<LEGS>::new(character.body.axes, config, try_from_fn(rig)?)?)
         }, else Err(bad_value(format_args!("`leg_count` is {leg_count}, but must be 2, 4, 6 or 8"))))
     })
 }
@@ -188,18 +189,22 @@ pub unsafe extern "C" fn clamber_foot_ik_update(
         let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
         let (detail, striding) = (detail_from(input.detail)?, striding_from(input.striding, input.stride_scale)?);
         let leg = |index: usize| {
-            let leg = read("input.legs", item("input.legs", input.legs, index)?)?;
+            let leg = read("input.legs", item_at("input.legs", input.legs, index)?)?;
             Ok(LegInput::from(leg.pose())
                 .with_weight(1.0 - leg.fade_out)
                 .with_contact((leg.has_contact != 0).then_some(leg.contact))
                 .with_forecast(leg.forecast))
         };
-        with_its_legs!(foot_ik, LEGS => {
-            let slots: [Slot<ClamberFoot>; LEGS] = each(|index| Slot::new("feet", item("feet", feet, index)?))?;
-            let orders = FootIkInput::<LEGS>::new(input.root.into(), each(leg)?).with_grounded(input.in_air == 0);
-            let orders = orders.with_detail(detail).with_striding(striding).with_velocity(input.velocity);
+        with_solver_legs!(foot_ik, LEGS => {
+            let slots: [Slot<ClamberFoot>; LEGS] =
+                try_from_fn(|index| Slot::new("feet", item_at("feet", feet, index)?))?;
+            let solver_input = FootIkInput::<LEGS>::new(input.root.into(), try_from_fn(leg)?)
+                .with_grounded(input.in_air == 0)
+                .with_detail(detail)
+                .with_striding(striding)
+                .with_velocity(input.velocity);
             let output = change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| {
-                lend(world, |world| solver.update(world, &orders, dt))
+                with_host_world(world, |world| solver.update(world, &solver_input, dt))
             })?;
             slots.iter().zip(output.feet).for_each(|(slot, foot)| slot.fill(foot.into()));
             slot.fill(ClamberFootIkOutput {
@@ -215,7 +220,7 @@ pub unsafe extern "C" fn clamber_foot_ik_update(
     })
 }
 
-/// Swaps the settings while playing. The change blends in.
+/// Changes the settings at run time. The change blends in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_foot_ik_set_config(
     foot_ik: *mut ClamberFootIk,
@@ -223,7 +228,9 @@ pub unsafe extern "C" fn clamber_foot_ik_set_config(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let config = Config::at(config)?.foot_ik;
-        with_its_legs!(foot_ik, LEGS => change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| solver.set_config(config)))
+        with_solver_legs!(foot_ik, LEGS => {
+            change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| solver.set_config(config))
+        })
     })
 }
 
@@ -234,7 +241,9 @@ pub unsafe extern "C" fn clamber_foot_ik_shift_origin(
     offset: ClamberVec3,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        with_its_legs!(foot_ik, LEGS => change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| solver.shift_origin(offset)))
+        with_solver_legs!(foot_ik, LEGS => {
+            change("foot_ik", foot_ik, |solver: &mut FootIkSolver<LEGS>| solver.shift_origin(offset))
+        })
     })
 }
 
@@ -247,7 +256,7 @@ pub unsafe extern "C" fn clamber_foot_ik_save(
     length: *mut u32,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        with_its_legs!(foot_ik, LEGS => save::<FootIkSolver<LEGS>, _>("foot_ik", foot_ik, bytes, capacity, length))
+        with_solver_legs!(foot_ik, LEGS => save::<FootIkSolver<LEGS>, _>("foot_ik", foot_ik, bytes, capacity, length))
     })
 }
 
@@ -259,6 +268,6 @@ pub unsafe extern "C" fn clamber_foot_ik_load(
     length: u32,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        with_its_legs!(foot_ik, LEGS => restore::<FootIkSolver<LEGS>, _>("foot_ik", foot_ik, bytes, length))
+        with_solver_legs!(foot_ik, LEGS => restore::<FootIkSolver<LEGS>, _>("foot_ik", foot_ik, bytes, length))
     })
 }

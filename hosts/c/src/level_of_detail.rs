@@ -1,4 +1,4 @@
-//! How often to update a figure, by how well it can be seen.
+//! How often to update a figure, by its size on screen.
 
 use crate::codes::ClamberDetail;
 use crate::memory::{Object, SizedStruct, Slot, change, create, size_for};
@@ -6,7 +6,8 @@ use crate::status::{ClamberStatus, guarded};
 use clamber::Detail;
 use clamber::figure::{LevelOfDetail, Visibility};
 
-/// Spends less on a figure that is small on the screen, or off it. It is opaque, and `clamber_level_of_detail_size()` bytes long.
+/// Updates a figure less often when it is small or off screen. It is opaque, and `clamber_level_of_detail_size()` bytes
+/// long.
 #[derive(Debug)]
 pub struct ClamberLevelOfDetail;
 
@@ -14,7 +15,7 @@ impl Object for LevelOfDetail {
     const TAG: [u8; 8] = *b"clmbLEVL";
 }
 
-/// Whether to update a figure in this frame. If not, leave its bones as they are in its root.
+/// Whether to update a figure in this frame. If not, keep its bones' root-relative poses.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberFigureUpdate {
@@ -26,16 +27,15 @@ pub struct ClamberFigureUpdate {
     pub detail: u32,
 }
 
-// SAFETY: plain numbers, after a size.
+// SAFETY: plain numbers, with `size` first.
 unsafe impl SizedStruct for ClamberFigureUpdate {}
 
-/// How many bytes one needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn clamber_level_of_detail_size() -> u32 {
     size_for::<LevelOfDetail>()
 }
 
-/// Give each figure another `seed`, such as its index, so that a crowd's updates are spread over the frames.
+/// Give each figure a different `seed`, such as its index, so that a crowd's updates are spread over the frames.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_level_of_detail_init(
     level: *mut ClamberLevelOfDetail,
@@ -45,7 +45,8 @@ pub unsafe extern "C" fn clamber_level_of_detail_init(
     guarded(|| unsafe { create("level", level, size, LevelOfDetail::new(seed)) })
 }
 
-/// Lets `dt` seconds go by. `screen_height` is the figure's height as a share of the picture's, were the camera to face it.
+/// Advances by `dt` seconds. `screen_height` is the figure's height as a fraction of the screen's, if the camera were
+/// facing it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_level_of_detail_advance(
     level: *mut ClamberLevelOfDetail,

@@ -3,8 +3,8 @@
 //! # Safety
 //!
 //! Every function checks its pointers for null, and may be given any alignment. Otherwise a pointer must be valid for
-//! as many bytes as its struct's `size`, or its `clamber_*_size` function, says, and text must end in a zero.
-//! Callbacks must not throw or jump out. One object must not be used by two threads at once.
+//! as many bytes as its struct's `size`, or its `clamber_*_size` function, says, and strings must be null-terminated.
+//! Callbacks must not throw or `longjmp`. One object must not be used by two threads at once.
 
 #![deny(unsafe_op_in_unsafe_fn)]
 #![allow(clippy::missing_safety_doc, reason = "the rules are the same for all, and stand above")]
@@ -26,6 +26,7 @@ mod level_of_detail;
 mod links;
 mod memory;
 mod neighbor;
+mod one_shot;
 mod pace;
 mod packet;
 mod pilot;
@@ -41,6 +42,6 @@ mod world;
 
 pub use {
     animations::*, camera::*, character::*, climber::*, codes::*, config::*, conformance::*, custom_io::*, figure::*,
-    figure_io::*, foot_ik::*, gather::*, level_of_detail::*, links::*, neighbor::*, pace::*, packet::*, pilot::*,
-    ragdoll::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
+    figure_io::*, foot_ik::*, gather::*, level_of_detail::*, links::*, neighbor::*, one_shot::*, pace::*, packet::*,
+    pilot::*, ragdoll::*, recording::*, saves::*, status::*, turn::*, two_bone::*, values::*, wall_stick::*, world::*,
 };

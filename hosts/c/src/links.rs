@@ -1,12 +1,12 @@
-//! Off-mesh links, and the finder of them.
+//! Off-mesh links, and the link finder.
 
 use crate::character::ClamberCharacter;
 use crate::climber::{forbid_bits, permissions_from};
 use crate::codes::ClamberFinderStatus;
 use crate::memory::{Object, SizedStruct, Slot, change, create, load, not_null, read, size_for, write};
-use crate::status::{ClamberStatus, Outcome, bad_value, choose, guarded};
-use crate::values::ClamberVec3;
-use crate::world::{ClamberWorld, lend};
+use crate::status::{ClamberStatus, Outcome, bad_value, from_code, guarded};
+use crate::values::{ClamberVec3, nonzero_or};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::pilot::{FinderStatus, Link, LinkConfig, LinkFinder, MoveSet, Rehearsal, Technique, Waypoint};
 use clamber::{Character, Vec3};
 use std::ffi::c_void;
@@ -29,17 +29,20 @@ pub struct ClamberLink {
     pub size: u32,
     /// A `ClamberTechnique`.
     pub technique: u32,
-    /// What a navmesh needs: where the soles start and end, and the distance that could be run in the same time.
+    /// Where the soles start and end. A navmesh needs only these and `cost`.
     pub start: ClamberVec3,
     pub end: ClamberVec3,
+    /// The distance that the character could run in the same time.
     pub cost: f32,
-    /// What it takes: time, a share of full stamina, and the longest fall.
+    /// How long it takes, from rest to rest.
     pub seconds: f32,
+    /// The stamina that it needs, as a fraction of full.
     pub stamina: f32,
+    /// The longest fall on the way.
     pub drop: f32,
     /// Bit `m` is set for each `ClamberMove` `m` on the way.
     pub moves: u32,
-    /// The rest is for the pilot.
+    /// This field and those after it tell the pilot how to cross the link.
     pub direction: ClamberVec3,
     pub speed: f32,
     pub take_off: f32,
@@ -65,12 +68,13 @@ pub struct ClamberLinkSearch {
     pub forbids: u32,
     pub forbids_jumping: u16,
     pub forbids_sprinting: u16,
-    /// The longest fall, and the longest link in seconds. Zero is 100 m for a person, and 60 s.
+    /// The longest fall allowed. Zero means 100 m for a person, scaled by the capsule's height.
     pub max_drop: f32,
+    /// The longest link, in seconds. Zero means 60.
     pub max_seconds: f32,
 }
 
-// SAFETY: plain numbers, after a size.
+// SAFETY: plain numbers, with `size` first.
 unsafe impl SizedStruct for ClamberLink {}
 unsafe impl SizedStruct for ClamberLinkSearch {}
 
@@ -106,10 +110,10 @@ impl ClamberLink {
     }
 
     pub(crate) fn waypoint(&self) -> Outcome<Waypoint> {
-        let Some(technique) = choose("link.technique", self.technique, &TECHNIQUES)? else {
+        let Some(technique) = from_code("link.technique", self.technique, &TECHNIQUES)? else {
             return Ok(Waypoint::Walk(self.end.into()));
         };
-        let count = choose("link.traverse_count", self.traverse_count.into(), &[0, 1, 2, 3])?;
+        let count = from_code("link.traverse_count", self.traverse_count.into(), &[0, 1, 2, 3])?;
         let places = [self.first_traverse, self.second_traverse, self.third_traverse];
         let link = (Link::DEFAULT.with_technique(technique).with_start(self.start).with_end(self.end))
             .with_cost(self.cost)
@@ -144,19 +148,18 @@ pub unsafe extern "C" fn clamber_link_finder_init(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (character, search) = (load::<Character, _>("character", character)?, read("search", search)?);
-        let usual = LinkConfig::for_character(&character.config());
-        let or = |given: f32, default: f32| if given == 0.0 { default } else { given };
-        let config = (usual.with_permissions(permissions_from("search.forbids", search.forbids)?))
+        let defaults = LinkConfig::for_character(&character.config());
+        let config = (defaults.with_permissions(permissions_from("search.forbids", search.forbids)?))
             .with_jumps(search.forbids_jumping == 0)
             .with_sprints(search.forbids_sprinting == 0)
-            .with_max_drop(or(search.max_drop, usual.max_drop))
-            .with_max_seconds(or(search.max_seconds, usual.max_seconds));
+            .with_max_drop(nonzero_or(search.max_drop, defaults.max_drop))
+            .with_max_seconds(nonzero_or(search.max_seconds, defaults.max_seconds));
         create("finder", finder, size, LinkFinder::new(config, &character, search.spot, search.direction)?)
     })
 }
 
-/// Plays up to `frames` more, and sets `finding` to a `ClamberFinderStatus`. A link ends only where `is_ground` says, or with
-/// null anywhere that the body stands.
+/// Simulates up to `frames` more frames, and sets `finding` to a `ClamberFinderStatus`. A link ends only where
+/// `is_ground` returns non-zero or, if that is null, wherever the body stands.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_link_finder_advance(
     finder: *mut ClamberLinkFinder,
@@ -172,7 +175,7 @@ pub unsafe extern "C" fn clamber_link_finder_advance(
         not_null("finding", finding)?;
         let is_ground = |point: Vec3| is_ground.is_none_or(|callback| callback(user, &point.into()) != 0);
         let found = change("finder", finder, |finder: &mut LinkFinder| {
-            lend(world, |world| finder.advance(world, is_ground, frames))
+            with_host_world(world, |world| finder.advance(world, is_ground, frames))
         })?;
         let code = match found {
             FinderStatus::Searching => ClamberFinderStatus::Searching,
@@ -186,7 +189,8 @@ pub unsafe extern "C" fn clamber_link_finder_advance(
     })
 }
 
-/// Pilots a copy of `character` over `link` from `offset` off its start, in frames of `dt`, and sets `has_arrived`.
+/// Tests `link` by piloting a copy of `character` over it from `start + offset`, in frames of `dt`, and sets
+/// `has_arrived`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_link_rehearse(
     link: *const ClamberLink,
@@ -201,8 +205,9 @@ pub unsafe extern "C" fn clamber_link_rehearse(
         let Waypoint::Link(link) = given.waypoint()? else {
             return Err(bad_value("`link.technique` must not be WALK"));
         };
-        let outcome =
-            lend(world, |world| Rehearsal::new(world, &character, &link, offset, dt)?.advance(world, u32::MAX))?;
+        let outcome = with_host_world(world, |world| {
+            Rehearsal::new(world, &character, &link, offset, dt)?.advance(world, u32::MAX)
+        })?;
         write("has_arrived", has_arrived, u32::from(outcome == Some(true)))
     })
 }

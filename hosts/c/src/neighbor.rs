@@ -7,17 +7,19 @@ use clamber::{Capsule, Neighbor, SurfaceId};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberNeighbor {
-    /// Its collider, the middle of that, and its size.
+    /// Its collider.
     pub surface: u64,
+    /// The centre of its capsule.
     pub center: ClamberVec3,
     pub radius: f32,
     pub height: f32,
     pub mass: f32,
-    /// How it moves, how it would with no other character in its way, and the way that it faces.
     pub velocity: ClamberVec3,
+    /// The velocity that it would have with no other character in its way.
     pub desired_velocity: ClamberVec3,
+    /// Its facing direction, or zero.
     pub forward: ClamberVec3,
-    /// Whether it is in a move, and so neither shoves nor gives way.
+    /// Whether it is in a move, such as a climb, and so neither pushes nor is pushed.
     pub is_busy: u32,
 }
 

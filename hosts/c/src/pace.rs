@@ -1,10 +1,11 @@
-//! What a host tells the feet of its clip, and the advice that it gets back.
+//! Foot IK's step forecasts, and the stride warping that it suggests.
 
-use crate::status::{Outcome, choose};
+use crate::status::{Outcome, from_code};
 use crate::values::ClamberVec3;
 use clamber::{Detail, Forecast, Pace, Striding};
 
-/// What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
+/// What a host knows of a foot's next step. It saves the solver from learning the gait over several steps. Use it with
+/// a contact curve.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberForecast {
@@ -12,19 +13,20 @@ pub struct ClamberForecast {
     pub is_known: u32,
     /// How long until the foot lands, or lifts if it is planted, in seconds at the rate that the clip is playing.
     pub time_left: f32,
-    /// If `has_ankle`, where the clip has its ankle then, in the root's space.
+    /// If `has_ankle`, the clip's ankle position at that time, in the root's space.
     pub ankle: ClamberVec3,
     pub has_ankle: u32,
     /// How far the clip goes from one landing of this foot to the next. With zero it is measured.
     pub stride_length: f32,
 }
 
-/// How to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+/// Suggested stride warping for a walk or a run over the ground ahead. Each field is a multiple of the clip's own
+/// value, and is 1 on flat ground.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberPace {
     pub stride: f32,
-    /// The clip's rate.
+    /// The clip's playback rate.
     pub rate: f32,
     /// The body's speed: `stride` times `rate`.
     pub speed: f32,
@@ -47,9 +49,9 @@ impl From<Pace> for ClamberPace {
 }
 
 pub(crate) fn striding_from(code: u32, scale: f32) -> Outcome<Striding> {
-    choose("input.striding", code, &[Striding::AsAnimated, Striding::AsAdvised, Striding::Scaled(scale)])
+    from_code("input.striding", code, &[Striding::AsAnimated, Striding::AsAdvised, Striding::Scaled(scale)])
 }
 
 pub(crate) fn detail_from(code: u32) -> Outcome<Detail> {
-    choose("input.detail", code, &[Detail::Full, Detail::OneRay, Detail::Off])
+    from_code("input.detail", code, &[Detail::Full, Detail::OneRay, Detail::Off])
 }

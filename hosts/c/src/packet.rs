@@ -6,7 +6,7 @@ use crate::status::{ClamberStatus, Outcome, guarded};
 use clamber::packet::{Pack, quantize};
 use clamber::{Character, CharacterInput, CharacterState};
 
-/// A buffer this long holds any input's packet. A player's own takes at most 16 bytes.
+/// A buffer this long holds any input's packet. One with only a player's sticks and buttons takes at most 16 bytes.
 pub const CLAMBER_MAX_PACKED_INPUT: u32 = 80;
 /// A buffer this long holds any character's packet.
 pub const CLAMBER_MAX_PACKED_CHARACTER: u32 = 1200;
@@ -17,7 +17,7 @@ unsafe fn pack(value: &impl Pack, bytes: *mut u8, capacity: u32, length: *mut u3
     not_null("bytes", bytes)?;
     let mut buffer = [0; CharacterState::MAX_PACKED];
     let packet = value.pack(&mut buffer[..CharacterState::MAX_PACKED.min(capacity as usize)])?;
-    // SAFETY: the caller's promise, and the packet is no longer than `capacity`.
+    // SAFETY: the caller's pointers are valid, and the packet is no longer than `capacity`.
     unsafe {
         write("length", length, packet.len() as u32)?;
         bytes.copy_from_nonoverlapping(packet.as_ptr(), packet.len());
@@ -25,13 +25,13 @@ unsafe fn pack(value: &impl Pack, bytes: *mut u8, capacity: u32, length: *mut u3
     Ok(())
 }
 
-/// `keep` gets the value. `used` is set only if that works.
-unsafe fn unpack<T: Pack>(bytes: *const u8, length: u32, used: *mut u32, keep: impl FnOnce(T) -> Outcome) -> Outcome {
+/// Passes the unpacked value to `apply`, and sets `used` only if that succeeds.
+unsafe fn unpack<T: Pack>(bytes: *const u8, length: u32, used: *mut u32, apply: impl FnOnce(T) -> Outcome) -> Outcome {
     not_null("bytes", bytes)?;
     // SAFETY: the caller's bytes are that long.
     let mut rest = unsafe { std::slice::from_raw_parts(bytes, length as usize) };
-    keep(T::unpack(&mut rest)?)?;
-    // SAFETY: the caller's promise.
+    apply(T::unpack(&mut rest)?)?;
+    // SAFETY: the caller's pointers are valid.
     if used.is_null() { Ok(()) } else { unsafe { write("used", used, length - rest.len() as u32) } }
 }
 
@@ -40,12 +40,12 @@ unsafe fn unpack<T: Pack>(bytes: *const u8, length: u32, used: *mut u32, keep: i
 pub unsafe extern "C" fn clamber_input_quantize(input: *mut ClamberCharacterInput) -> ClamberStatus {
     guarded(|| unsafe {
         let before = read("input", input)?;
-        Slot::new("input", input)?.fill(before.with_orders(&quantize(&before.orders()?)));
+        Slot::new("input", input)?.fill(before.with_core_input(&quantize(&before.core_input()?)));
         Ok(())
     })
 }
 
-/// Writes an input, but for its behaviours and moves, and sets `length`.
+/// Writes an input, except for its behaviours and moves, and sets `length`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_input_pack(
     input: *const ClamberCharacterInput,
@@ -53,11 +53,11 @@ pub unsafe extern "C" fn clamber_input_pack(
     capacity: u32,
     length: *mut u32,
 ) -> ClamberStatus {
-    guarded(|| unsafe { pack(&read("input", input)?.orders()?, bytes, capacity, length) })
+    guarded(|| unsafe { pack(&read("input", input)?.core_input()?, bytes, capacity, length) })
 }
 
-/// Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length, unless
-/// it is null.
+/// Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length,
+/// unless it is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_input_unpack(
     input: *mut ClamberCharacterInput,
@@ -66,14 +66,15 @@ pub unsafe extern "C" fn clamber_input_unpack(
     used: *mut u32,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        unpack(bytes, length, used, |orders| {
-            Slot::new("input", input)?.fill(read("input", input)?.with_orders(&orders));
+        unpack(bytes, length, used, |unpacked| {
+            Slot::new("input", input)?.fill(read("input", input)?.with_core_input(&unpacked));
             Ok(())
         })
     })
 }
 
-/// Writes a character's state, but not its config, and sets `length`. It has no checksum: to keep one, save it.
+/// Writes a character's state, but not its config, and sets `length`. It has no checksum: for storage, use
+/// `clamber_character_save`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_pack(
     character: *const ClamberCharacter,
@@ -84,7 +85,7 @@ pub unsafe extern "C" fn clamber_character_pack(
     guarded(|| unsafe { pack(&load::<Character, _>("character", character)?.state(), bytes, capacity, length) })
 }
 
-/// Gives the state at the start of `bytes` to a character that has been set up. `used` is as for an input.
+/// Unpacks the state at the start of `bytes` into a character that has been set up. `used` is as for an input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_unpack(
     character: *mut ClamberCharacter,

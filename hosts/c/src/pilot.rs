@@ -3,11 +3,11 @@
 use crate::character::{ClamberCharacter, ClamberCharacterInput};
 use crate::codes::ClamberPilotStatus;
 use crate::links::ClamberLink;
-use crate::memory::{Object, SizedStruct, Slot, change, create, item, load, read, size_for};
+use crate::memory::{Object, SizedStruct, Slot, change, create, item_at, load, read, size_for};
 use crate::saves::{restore, save};
 use crate::status::{ClamberStatus, Failure, guarded};
-use crate::values::ClamberPose;
-use crate::world::{ClamberWorld, lend};
+use crate::values::{ClamberPose, nonzero_or};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::pilot::{Pilot, PilotConfig, PilotStatus};
 use clamber::{Character, Pose};
 use std::cell::Cell;
@@ -27,11 +27,12 @@ pub struct ClamberPilotInput {
     /// Pass the same path every frame.
     pub path_length: u32,
     pub path: *const ClamberLink,
-    /// The share of full speed to walk at, and the seconds with no headway that count as blocked. Zero is 1.
+    /// Walking speed, as a fraction of full speed. Zero means 1.
     pub pace: f32,
+    /// Seconds without progress before the path counts as BLOCKED. Zero means 1.
     pub patience: f32,
     pub sprint: u32,
-    /// If `has_frame`, the path is in a frame that is now at this pose, such as a ship's deck.
+    /// If `has_frame`, the path is in the local space of `frame`, such as the current pose of a ship's deck.
     pub has_frame: u32,
     pub frame: ClamberPose,
 }
@@ -42,13 +43,13 @@ pub struct ClamberPilotOutput {
     pub size: u32,
     /// A `ClamberPilotStatus`.
     pub status: u32,
-    /// The index of the step of the path that is in hand, or that failed.
+    /// The index of the current waypoint, or of the one that failed.
     pub waypoint: u32,
-    /// Whether other characters are in its way. A failure is then no fault of the path.
+    /// Whether other characters are in its way. If so, a failure does not mean that the path is bad.
     pub is_crowded: u32,
 }
 
-// SAFETY: plain numbers and a pointer, after a size.
+// SAFETY: plain numbers and a pointer, with `size` first.
 unsafe impl SizedStruct for ClamberPilotInput {}
 unsafe impl SizedStruct for ClamberPilotOutput {}
 
@@ -76,19 +77,21 @@ pub unsafe extern "C" fn clamber_pilot_update(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (input, character) = (read("input", input)?, load::<Character, _>("character", character)?);
-        let (before, slots) = (read("orders", orders)?, (Slot::new("orders", orders)?, Slot::new("output", output)?));
-        let or_one = |given: f32| if given == 0.0 { 1.0 } else { given };
-        let config = PilotConfig::DEFAULT.with_pace(or_one(input.pace)).with_patience(or_one(input.patience));
+        let (before, orders_slot) = (read("orders", orders)?, Slot::new("orders", orders)?);
+        let output_slot = Slot::new("output", output)?;
+        let config =
+            PilotConfig::DEFAULT.with_pace(nonzero_or(input.pace, 1.0)).with_patience(nonzero_or(input.patience, 1.0));
         let frame = if input.has_frame == 0 { Pose::IDENTITY } else { input.frame.into() };
-        let refusal = Cell::new(None::<Failure>);
+        let path_error = Cell::new(None::<Failure>);
         let waypoint = |index: usize| {
-            let given = || read("input.path", item("input.path", input.path, index)?)?.waypoint();
-            (index < input.path_length as usize).then(given)?.map_err(|failure| refusal.set(Some(failure))).ok()
+            let given = || read("input.path", item_at("input.path", input.path, index)?)?.waypoint();
+            (index < input.path_length as usize).then(given)?.map_err(|failure| path_error.set(Some(failure))).ok()
         };
         let piloted = change("pilot", pilot, |pilot: &mut Pilot| {
             pilot.set_config(config.with_sprint(input.sprint != 0))?;
-            let piloted = lend(world, |world| pilot.update_by_index(world, &character, waypoint, &frame, dt));
-            refusal.take().map_or(piloted, Err)
+            let piloted =
+                with_host_world(world, |world| pilot.update_by_index(world, &character, waypoint, &frame, dt));
+            path_error.take().map_or(piloted, Err)
         })?;
         let status = match piloted.status {
             PilotStatus::Walking => ClamberPilotStatus::Walking,
@@ -97,8 +100,8 @@ pub unsafe extern "C" fn clamber_pilot_update(
             PilotStatus::PushedOff => ClamberPilotStatus::PushedOff,
             _ => ClamberPilotStatus::Blocked,
         };
-        slots.0.fill(before.with_orders(&piloted.input));
-        slots.1.fill(ClamberPilotOutput {
+        orders_slot.fill(before.with_core_input(&piloted.input));
+        output_slot.fill(ClamberPilotOutput {
             size: 0,
             status: status as u32,
             waypoint: piloted.waypoint as u32,
@@ -119,7 +122,7 @@ pub unsafe extern "C" fn clamber_pilot_save(
     guarded(|| unsafe { save::<Pilot, _>("pilot", pilot, bytes, capacity, length) })
 }
 
-/// Gives a saved state to a pilot that has been set up.
+/// Loads a saved state into a pilot that has been set up.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_pilot_load(pilot: *mut ClamberPilot, bytes: *const u8, length: u32) -> ClamberStatus {
     guarded(|| unsafe { restore::<Pilot, _>("pilot", pilot, bytes, length) })

@@ -1,7 +1,7 @@
 //! The hand-over to an engine's ragdoll, and back.
 
 use crate::figure::ClamberFigure;
-use crate::memory::{change, load, not_null, write};
+use crate::memory::{change, load, not_null, read_array, write};
 use crate::status::{ClamberStatus, Outcome, bad_value, guarded};
 use crate::values::{ClamberPose, ClamberVec3};
 use clamber::animation::{Bone, Bones};
@@ -18,9 +18,8 @@ pub struct ClamberBoneMotion {
 }
 
 unsafe fn read_bodies(bodies: *const ClamberPose, simulated: u32) -> Outcome<Bones<Option<Pose>>> {
-    not_null("bodies", bodies)?;
     // SAFETY: the caller's array has a pose for each bone.
-    let poses = unsafe { bodies.cast::<[ClamberPose; Bone::COUNT]>().read_unaligned() };
+    let poses: [_; Bone::COUNT] = unsafe { read_array("bodies", bodies) }?;
     Ok(Bones::from_fn(|bone| (simulated >> bone as u32 & 1 == 1).then(|| poses[bone as usize].into())))
 }
 
@@ -42,8 +41,8 @@ pub unsafe extern "C" fn clamber_figure_get_ragdoll(
     })
 }
 
-/// Gives all `CLAMBER_HUMANOID_COUNT` `poses`, to draw a ragdoll by. `bodies` has as many, of which bone `i` is read if bit `i`
-/// of `simulated` is set. The hips must be.
+/// Gives all `CLAMBER_HUMANOID_COUNT` `poses`, for drawing a ragdoll. `bodies` has as many, and bone `i` is read from
+/// it if bit `i` of `simulated` is set. The hips must be simulated.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_figure_limp(
     figure: *const ClamberFigure,
@@ -57,7 +56,8 @@ pub unsafe extern "C" fn clamber_figure_limp(
     })
 }
 
-/// Takes back the pose that those bodies lie in, and gets up from it over the next updates. Teleport the character to `root`.
+/// Starts getting up from the ragdoll's pose, over the next updates. `bodies` and `simulated` are as for
+/// `clamber_figure_limp`. Teleport the character to `root`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_figure_get_up(
     figure: *mut ClamberFigure,

@@ -1,13 +1,13 @@
 //! Recording a character's frames to a file, to send with a bug report.
 
 use crate::character::{ClamberCharacter, ClamberCharacterInput, ClamberCharacterOutput, update};
-use crate::memory::{not_null, read, text};
+use crate::memory::{not_null, read, read_str};
 use crate::status::{ClamberStatus, Failure, bad_value, guarded};
 use crate::world::ClamberWorld;
 use clamber::replay::Recording;
 use std::ffi::c_char;
 
-/// A character's inputs, and all that the host told it. It grows, so unlike all else it is in the library's memory.
+/// A character's inputs and query results. It grows, so it is the only object that the library allocates.
 #[derive(Debug)]
 pub struct ClamberRecording(Recording);
 
@@ -34,8 +34,8 @@ pub unsafe extern "C" fn clamber_recording_update(
                 "`input.move_count` must be 0: a recording can't hold the code of a game's own moves",
             ));
         }
-        update(character, world, input, output, |character, world, orders| {
-            (*recording).0.update_with_behaviors(character, world, orders.behaviors, orders.input, dt)
+        update(character, world, input, output, |character, world, args| {
+            (*recording).0.update_with_behaviors(character, world, args.behaviors, args.input, dt)
         })
     })
 }
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn clamber_recording_save(
     path: *const c_char,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        let path = not_null("recording", recording).and_then(|()| text("path", path))?;
+        let path = not_null("recording", recording).and_then(|()| read_str("path", path))?;
         std::fs::write(path, (*recording).0.to_bytes())
             .map_err(|error| Failure(ClamberStatus::Io, format!("{path}: {error}")))
     })

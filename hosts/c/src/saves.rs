@@ -8,8 +8,8 @@ use crate::turn::ClamberTurn;
 use clamber::stored::Load;
 use clamber::{Character, ClimbController, Figure, FootIkSolver, FootIkState, TurnSmoother};
 
-/// A save is this line, the controller's tag, its state in postcard, and a CRC-32 of all that.
-const HEADING: &[u8] = b"clamber save\n";
+/// A save is this header, the controller's tag, its state in postcard, and a CRC-32 of all that.
+const HEADER: &[u8] = b"clamber save\n";
 
 pub(crate) trait Saved: Object {
     type State: serde::Serialize + Load;
@@ -49,10 +49,10 @@ pub(crate) unsafe fn save<T: Saved, Handle>(
     capacity: u32,
     length: *mut u32,
 ) -> Outcome {
-    // SAFETY: the caller's promise, and the copy is no longer than `capacity`.
+    // SAFETY: the caller's pointers are valid, and the copy is no longer than `capacity`.
     unsafe {
         let state = load::<T, _>(name, memory)?.saved();
-        let mut save = postcard::to_extend(&state, [HEADING, &T::TAG].concat()).map_err(bad_value)?;
+        let mut save = postcard::to_extend(&state, [HEADER, &T::TAG].concat()).map_err(bad_value)?;
         save.extend(crc32fast::hash(&save).to_le_bytes());
         write("length", length, save.len() as u32)?;
         if bytes.is_null() && capacity == 0 {
@@ -80,13 +80,13 @@ pub(crate) unsafe fn restore<T: Saved, Handle>(
     // SAFETY: the caller's bytes are that long.
     let bytes = unsafe { std::slice::from_raw_parts(bytes, length as usize) };
     let refuse = |why: &str| bad_value(format_args!("`bytes` {why}"));
-    if !bytes.starts_with(HEADING) {
+    if !bytes.starts_with(HEADER) {
         return Err(refuse("did not come from a save function"));
     }
-    let whole =
+    let verified =
         bytes.split_last_chunk().filter(|(save, checksum)| crc32fast::hash(save) == u32::from_le_bytes(**checksum));
     let tagged =
-        whole.and_then(|(save, _)| save.strip_prefix(HEADING)).ok_or_else(|| refuse("are damaged, or cut short"))?;
+        verified.and_then(|(save, _)| save.strip_prefix(HEADER)).ok_or_else(|| refuse("are damaged, or cut short"))?;
     let stored =
         tagged.strip_prefix(&T::TAG).ok_or_else(|| refuse(&format!("were not saved from a `{name}` like this one")))?;
     let state = T::State::load(&mut postcard::Deserializer::from_bytes(stored))
@@ -95,12 +95,12 @@ pub(crate) unsafe fn restore<T: Saved, Handle>(
         controller.restore(state);
         Ok(())
     };
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller's pointers are valid.
     unsafe { change(name, memory, set) }
 }
 
 /// Writes the state, but not the config, as bytes that load on any platform and in any later release. It sets `length`
-/// even if `capacity` is too small. Null and 0 ask only for that.
+/// even if `capacity` is too small. Pass null and 0 to get only the length.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_save(
     character: *const ClamberCharacter,
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn clamber_character_save(
     guarded(|| unsafe { save::<Character, _>("character", character, bytes, capacity, length) })
 }
 
-/// Gives a saved state to a character that has been set up. It keeps its own config.
+/// Loads a saved state into a character that has been set up. It keeps its own config.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_character_load(
     character: *mut ClamberCharacter,

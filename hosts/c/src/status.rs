@@ -1,6 +1,6 @@
 //! Status codes and their messages. No panic gets past here.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -37,12 +37,28 @@ impl From<clamber::Error> for Failure {
     }
 }
 
+/// The first invalid result from a host's callbacks: its name and value. A query can't return an error, so this is
+/// checked after the update.
+#[derive(Default)]
+pub(crate) struct CallbackError(Cell<Option<(&'static str, u32)>>);
+
+impl CallbackError {
+    pub fn record(&self, name: &'static str, value: u32) {
+        self.0.set(self.0.get().or(Some((name, value))));
+    }
+
+    pub fn check(&self) -> Outcome {
+        let Some((name, value)) = self.0.get() else { return Ok(()) };
+        Err(Failure(ClamberStatus::BadAnswer, format!("`{name}` returned {value}, which it may not")))
+    }
+}
+
 pub(crate) fn bad_value(message: impl ToString) -> Failure {
     Failure(ClamberStatus::BadValue, message.to_string())
 }
 
-/// The option with this number.
-pub(crate) fn choose<T: Copy>(field: &str, number: u32, options: &[T]) -> Outcome<T> {
+/// `options[number]`, or an error that names `field`.
+pub(crate) fn from_code<T: Copy>(field: &str, number: u32, options: &[T]) -> Outcome<T> {
     let refuse = || bad_value(format_args!("`{field}` is {number}, but must be from 0 to {}", options.len() - 1));
     options.get(number as usize).copied().ok_or_else(refuse)
 }
@@ -56,7 +72,7 @@ pub(crate) fn guarded(work: impl FnOnce() -> Outcome) -> ClamberStatus {
     let Err(Failure(status, message)) = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked) else {
         return ClamberStatus::Ok;
     };
-    // A thread that is ending has nowhere to keep it.
+    // This fails only while the thread's locals are being destroyed.
     let _ = LAST_ERROR.try_with(|last| last.replace(CString::new(message.replace('\0', " ")).unwrap_or_default()));
     status
 }

@@ -5,7 +5,7 @@ use crate::config::{ClamberConfig, Config};
 use crate::memory::{Object, SizedStruct, Slot, change, create, read, size_for};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberEvents, ClamberQuat, ClamberVec3};
-use crate::world::{ClamberWorld, lend};
+use crate::world::{ClamberWorld, with_host_world};
 use clamber::{SurfaceId, TurnInput, TurnOutput, TurnSmoother, Vec3};
 
 /// A turn smoother, in `clamber_turn_size()` bytes of the host's memory.
@@ -22,12 +22,12 @@ pub struct ClamberTurnInput {
     pub size: u32,
     /// A `ClamberFacing`.
     pub facing: u32,
-    /// The surface stood on, if `has_support`, whose turning the heading rides.
+    /// The surface that it stands on, if `has_support`. The heading turns with it.
     pub support: u64,
     /// Where the player wants to go, and where the camera looks.
     pub movement: ClamberVec3,
     pub look: ClamberVec3,
-    /// The axis to turn about. Zero is the config's up.
+    /// The axis to turn about. Zero means the config's up.
     pub up: ClamberVec3,
     /// The body's speed over the ground.
     pub speed: f32,
@@ -37,7 +37,7 @@ pub struct ClamberTurnInput {
     pub frozen: u16,
 }
 
-/// What to animate a turn from. Angles are in radians, positive to the right.
+/// The turn's state, for animation. Angles are in radians, positive to the right.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClamberTurning {
@@ -58,7 +58,7 @@ pub struct ClamberTurnOutput {
     pub dt_capped: u32,
 }
 
-// SAFETY: plain numbers, after a size.
+// SAFETY: plain numbers, with `size` first.
 unsafe impl SizedStruct for ClamberTurnInput {}
 unsafe impl SizedStruct for ClamberTurnOutput {}
 
@@ -100,7 +100,7 @@ pub unsafe extern "C" fn clamber_turn_update(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (input, slot) = (read("input", input)?, Slot::new("output", output)?);
-        let orders = TurnInput::default()
+        let input = TurnInput::default()
             .with_movement(input.movement)
             .with_look(input.look)
             .with_facing(facing_from(input.facing)?)
@@ -109,8 +109,9 @@ pub unsafe extern "C" fn clamber_turn_update(
             .with_grounded(input.in_air == 0)
             .with_support((input.has_support != 0).then_some(SurfaceId(input.support)))
             .with_up(Some(Vec3::from(input.up)).filter(|&up| up != Vec3::ZERO));
-        let output =
-            change("turn", turn, |turn: &mut TurnSmoother| lend(world, |world| turn.update(world, &orders, dt)))?;
+        let output = change("turn", turn, |turn: &mut TurnSmoother| {
+            with_host_world(world, |world| turn.update(world, &input, dt))
+        })?;
         let (turn, events) = (ClamberTurning::new(&output), ClamberEvents::new(&output.events));
         slot.fill(ClamberTurnOutput {
             size: 0,
@@ -123,7 +124,7 @@ pub unsafe extern "C" fn clamber_turn_update(
     })
 }
 
-/// Swaps the settings while playing.
+/// Changes the settings at run time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clamber_turn_set_config(
     turn: *mut ClamberTurn,

@@ -1,6 +1,6 @@
 //! The analytic solve for a leg or an arm.
 
-use crate::memory::{SizedStruct, Slot, each, item, read};
+use crate::memory::{SizedStruct, Slot, item_at, read, try_from_fn};
 use crate::status::{ClamberStatus, guarded};
 use crate::values::{ClamberQuat, ClamberVec3};
 use clamber::two_bone::{Goal, Limb, Solution, solve, solve_together};
@@ -16,12 +16,12 @@ pub struct ClamberTwoBoneInput {
     /// `cross(mid - root, end - mid)` when it is bent. With zero it is taken from the pose.
     pub hinge: ClamberVec3,
     pub target: ClamberVec3,
-    /// If `has_pole`, a point for the middle joint to aim at.
+    /// If `has_pole`, the pole target: a point for the middle joint to aim at.
     pub pole: ClamberVec3,
     pub has_pole: u32,
-    /// The last share of the limb's length over which it eases toward straight.
+    /// Soft IK: the last fraction of the limb's length, over which it eases toward straight and does not snap.
     pub softness: f32,
-    /// How much of the correction to take away, from 0 to 1.
+    /// 1 - the IK weight, so that zero is full IK.
     pub fade_out: f32,
 }
 
@@ -29,7 +29,7 @@ pub struct ClamberTwoBoneInput {
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberTwoBoneOutput {
     pub size: u32,
-    /// Multiply each bone's original rotation by these, on the left.
+    /// Pre-multiply each bone's original rotation by these.
     pub upper: ClamberQuat,
     pub lower: ClamberQuat,
     /// Where the joints end up.
@@ -38,7 +38,7 @@ pub struct ClamberTwoBoneOutput {
     pub reached: u32,
 }
 
-// SAFETY: plain numbers, after a size.
+// SAFETY: plain numbers, with `size` first.
 unsafe impl SizedStruct for ClamberTwoBoneInput {}
 unsafe impl SizedStruct for ClamberTwoBoneOutput {}
 
@@ -79,8 +79,8 @@ pub unsafe extern "C" fn clamber_two_bone_solve_together(
     outputs: *mut ClamberTwoBoneOutput,
 ) -> ClamberStatus {
     guarded(|| unsafe {
-        let given: [_; 4] = each(|index| read("inputs", item("inputs", inputs, index)?))?;
-        let slots: [_; 4] = each(|index| Slot::new("outputs", item("outputs", outputs, index)?))?;
+        let given: [_; 4] = try_from_fn(|index| read("inputs", item_at("inputs", inputs, index)?))?;
+        let slots: [_; 4] = try_from_fn(|index| Slot::new("outputs", item_at("outputs", outputs, index)?))?;
         let solved = solve_together(&given.map(ClamberTwoBoneInput::limb), &given.map(ClamberTwoBoneInput::goal))?;
         slots.iter().zip(solved).for_each(|(slot, solved)| slot.fill(solved.into()));
         Ok(())

@@ -1,7 +1,7 @@
 //! Small values that other structs hold.
 
 use crate::codes::{ClamberEvent, move_code, release_code};
-use clamber::{Body, BodyContact, Capsule, Event, Pose, Quat, Vec3};
+use clamber::{Body, BodyContact, Capsule, Event, Pose, Quat, Vec2, Vec3};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,7 +47,7 @@ pub struct ClamberBody {
     /// The unit vector opposite to gravity.
     pub up: ClamberVec3,
     pub velocity: ClamberVec3,
-    /// The part of `velocity` that is owed to a moving surface.
+    /// The part of `velocity` that is inherited from a moving surface.
     pub carried_velocity: ClamberVec3,
     /// 1 if it stands on the ground.
     pub grounded: u32,
@@ -65,7 +65,7 @@ pub struct ClamberEvents {
     pub release: u32,
     /// With LANDED: how fast the body was falling.
     pub landing_speed: f32,
-    /// With PIVOTED or TURNED_IN_PLACE: the turn ahead, in radians, positive to the right.
+    /// With PIVOTED or TURNED_IN_PLACE: the angle to turn through, in radians, positive to the right.
     pub turn_angle: f32,
     /// With BEHAVIOR_ENTERED and BEHAVIOR_EXITED: the behaviour's index.
     pub entered: u32,
@@ -85,13 +85,25 @@ pub struct ClamberBodyContact {
     pub normal: ClamberVec3,
     /// How fast the two were closing along the normal, or zero.
     pub closing_speed: f32,
-    /// What the character does to the surface in this frame. Apply it, if that is a dynamic body.
+    /// The impulse on the surface in this frame. Apply it if the surface is a dynamic body.
     pub impulse: ClamberVec3,
 }
 
 impl From<BodyContact> for ClamberBodyContact {
     fn from(BodyContact { surface, point, normal, closing_speed, impulse, .. }: BodyContact) -> Self {
         Self { surface: surface.0, point: point.into(), normal: normal.into(), closing_speed, impulse: impulse.into() }
+    }
+}
+
+impl From<ClamberVec2> for Vec2 {
+    fn from(ClamberVec2 { x, y }: ClamberVec2) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<Vec2> for ClamberVec2 {
+    fn from(Vec2 { x, y }: Vec2) -> Self {
+        Self { x, y }
     }
 }
 
@@ -194,7 +206,7 @@ pub struct ClamberStrain {
     pub knock: ClamberVec3,
     /// The velocity that other characters force on it.
     pub shove: ClamberVec3,
-    /// The way that it is pushing a dynamic body: a unit vector, or zero.
+    /// The direction in which it is pushing a dynamic body: a unit vector, or zero.
     pub pushing: ClamberVec3,
 }
 
@@ -204,7 +216,7 @@ impl From<clamber::Strain> for ClamberStrain {
     }
 }
 
-pub(crate) fn allows(forbids: u32) -> clamber::Allows {
+pub(crate) fn allows_from(forbids: u32) -> clamber::Allows {
     use crate::codes::ClamberForbid::{Climb, Hang, Mantle, Stand};
     let bits = [
         (Climb, clamber::Allows::CLIMB),
@@ -215,4 +227,9 @@ pub(crate) fn allows(forbids: u32) -> clamber::Allows {
     bits.into_iter()
         .filter(|&(bit, _)| forbids & bit as u32 != 0)
         .fold(clamber::Allows::EVERYTHING, |all, (_, one)| all.without(one))
+}
+
+/// For a field whose zero means `default`.
+pub(crate) fn nonzero_or(value: f32, default: f32) -> f32 {
+    if value == 0.0 { default } else { value }
 }

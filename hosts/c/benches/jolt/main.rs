@@ -1,4 +1,5 @@
-//! clamber beside Jolt's `CharacterVirtual`, taking turns in one process. `hosts/c/jolt/bench.sh` builds and runs it.
+//! clamber beside Jolt's `CharacterVirtual`, in alternating rounds in one process. `hosts/c/jolt/bench.sh` builds and
+//! runs it.
 //!
 //! Times are for one step of one of 200 capsules. An argument keeps only the rows that end in it.
 
@@ -19,13 +20,13 @@ use testbed::{ParryHost, obj};
 type Failure = Box<dyn std::error::Error>;
 
 const ROUNDS: usize = 15;
-/// How far the two crowds' mean distances may differ, as a share. They slide along walls a little differently.
+/// How far the two crowds' mean distances may differ, as a fraction. They slide along walls a little differently.
 const AS_FAR: f32 = 0.15;
 
 /// Microseconds for a step, and the mean distance that was walked.
 type Round = (f64, f32);
 
-/// `step` takes the whole crowd through a frame, and writes where their soles are.
+/// `step` advances the whole crowd by a frame, and writes where their soles are.
 fn round(mut step: impl FnMut(&mut [Vec3])) -> Round {
     let mut soles = [Vec3::ZERO; CROWD];
     (0..SETTLING).for_each(|_| step(&mut soles));
@@ -84,7 +85,7 @@ fn on_jolt(world: ClamberWorld, starts: &[Start]) -> Round {
     )
 }
 
-/// A whole frame: the character, with climbing on, and its figure by formula, through a `Nearby`.
+/// A whole frame: the character, with climbing on, and its procedural figure, through a `Nearby`.
 fn figures(world: &ParryWorld, starts: &[Start]) -> Round {
     let config = CharacterConfig::default().with_body(body());
     let rig = clamber::FigureRig::human(&config.body.axes, config.body.capsule.height).expect("valid");

@@ -51,7 +51,7 @@ impl Peer {
         Ok(Self { library, handle, world })
     }
 
-    /// Puts a new crowd at `starts`. What it gives takes them through a frame, and writes where their soles are.
+    /// Puts a new crowd at `starts`. The returned closure steps them by a frame, and writes where their soles are.
     pub fn walk(&self, starts: &[Start]) -> impl FnMut(&mut [Vec3]) {
         let (starts, handle): (Vec<[Vec3; 2]>, _) =
             (starts.iter().map(|&(feet, way)| [feet, way * SPEED]).collect(), self.handle);
