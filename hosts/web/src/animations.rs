@@ -1,14 +1,14 @@
 //! Animation sets. `js/animations.ts` is the other end.
 
-use crate::refusal::{Outcome, attempt, succeeds};
+use crate::error::{Outcome, attempt, succeeds};
 use clamber::animation::OwnedAnimationSet;
 use clamber::{Quat, Vec3};
 use clamber_import::{Asset, Baker, Node, SampledClip, Tag, Transform};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
-/// A position, a rotation and a scale.
-const TRANSFORM: usize = 10;
+/// Position (3), rotation (4) and scale (3).
+const TRANSFORM_FLOATS: usize = 10;
 
 pub type SharedSet = Rc<OwnedAnimationSet<Vec<u8>>>;
 
@@ -59,7 +59,7 @@ impl RawBaker {
         })
     }
 
-    /// A parent of -1 is none.
+    /// A root's parent is -1.
     pub fn begin_skeleton(&mut self, names: Vec<String>, parents: &[i32], rest: &[f32]) {
         let node = |((name, parent), rest): ((String, &i32), Transform)| Node {
             name,
@@ -74,29 +74,29 @@ impl RawBaker {
 
     pub fn add_clip(&mut self, name: String, duration: f32, frames: &[f32]) {
         let frames =
-            frames.chunks((TRANSFORM * self.asset.nodes.len()).max(1)).map(|frame| transforms(frame).collect());
+            frames.chunks((TRANSFORM_FLOATS * self.asset.nodes.len()).max(1)).map(|frame| transforms(frame).collect());
         self.asset.clips.push(SampledClip { name, duration, frames: frames.collect() });
     }
 
     pub fn end_skeleton(&mut self) -> bool {
-        succeeds(|| refusing(self.baker.add(&self.asset)))
+        succeeds(|| import_outcome(self.baker.add(&self.asset)))
     }
 
     pub fn bake(&self) -> Option<RawAnimations> {
         attempt(|| {
-            let baked = refusing(self.baker.bake())?;
+            let baked = import_outcome(self.baker.bake())?;
             let report = baked.reports.iter().map(ToString::to_string).collect();
             Ok(RawAnimations { set: OwnedAnimationSet::new(baked.bytes)?.into(), report })
         })
     }
 }
 
-fn refusing<T>(result: Result<T, clamber_import::ImportError>) -> Outcome<T> {
+fn import_outcome<T>(result: Result<T, clamber_import::ImportError>) -> Outcome<T> {
     result.map_err(|error| format!("`animations` are refused: {error}").into())
 }
 
 fn transforms(numbers: &[f32]) -> impl Iterator<Item = Transform> {
-    numbers.as_chunks::<TRANSFORM>().0.iter().map(|it| Transform {
+    numbers.as_chunks::<TRANSFORM_FLOATS>().0.iter().map(|it| Transform {
         translation: Vec3::from_slice(it),
         rotation: Quat::from_slice(&it[3..]),
         scale: Vec3::from_slice(&it[7..]),

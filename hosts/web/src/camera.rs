@@ -2,8 +2,8 @@
 
 use crate::character::RawCharacter;
 use crate::config::RawConfig;
+use crate::error::{attempt, succeeds};
 use crate::message::{messages, receive, schema, send};
-use crate::refusal::{attempt, succeeds};
 use crate::world::RawWorld;
 use clamber::{CameraOutput, FollowCamera, Pose, Vec2, Vec3};
 use wasm_bindgen::prelude::*;
@@ -54,10 +54,10 @@ impl RawCamera {
         succeeds(|| {
             let FollowCall { dt, orbit, zoom, is_aiming, restarts } = receive()?;
             let input = character.core.camera_input().with_orbit(orbit).with_zoom(zoom).with_aiming(is_aiming);
-            // Its casts are long, and would only push the body's own out of the cache.
-            let asker = character.asker.without_cache();
+            // The camera's casts are long, and would evict the solids near the body from the cache.
+            let query_context = character.query_context.without_cache();
             let CameraOutput { pose, forward, fade, is_cut, .. } =
-                world.step(&asker, false, &mut self.0, |camera, world| {
+                world.transact(&query_context, false, &mut self.0, |camera, world| {
                     if restarts {
                         camera.reset();
                     }

@@ -1,6 +1,6 @@
 //! Settings by name. `scripts/generate.js` makes types from them.
 
-use crate::refusal::succeeds;
+use crate::error::succeeds;
 use crate::tape::Tape;
 use clamber::config::{Setting, SettingValue, Tunable};
 use clamber::{Axes, CameraConfig, CharacterConfig, FootIkConfig};
@@ -51,7 +51,7 @@ impl RawConfig {
         })
     }
 
-    /// The tape has up, forward and right.
+    /// Tape in: up, forward and right.
     pub fn set_axes(&mut self) -> bool {
         let tape = &mut Tape::default();
         succeeds(|| {
@@ -72,7 +72,7 @@ impl RawConfig {
     }
 }
 
-/// Rust's `Debug` of these texts, numbers and lists is JSON.
+/// The `Debug` output of these strings, numbers and lists is valid JSON.
 fn json_of(setting: &Setting) -> String {
     let Setting { path, doc, range, is_optional, choices, .. } = setting;
     let value = match setting.value {

@@ -3,8 +3,8 @@
 use crate::animations::{RawAnimations, SharedSet};
 use crate::character::RawCharacter;
 use crate::config::RawConfig;
+use crate::error::{attempt, succeeds};
 use crate::message::{messages, receive, schema, send};
-use crate::refusal::{attempt, succeeds};
 use crate::skeleton;
 use crate::tape::Tape;
 use crate::world::RawWorld;
@@ -40,7 +40,7 @@ messages! {
     struct PosedBone {
         /// In world space.
         rotation: Quat,
-        /// How far to turn the bone to that from the game's own animation, from 0 to 1.
+        /// Its blend weight over the game's own animation, from 0 to 1.
         weight: f32,
     }
 
@@ -83,11 +83,11 @@ pub fn figure_schema() -> Option<String> {
 #[derive(Debug)]
 pub struct RawFigure {
     core: Figure,
-    /// For a skeleton: its bones, and whether it faces backward.
-    found: Option<(BoneMap, bool)>,
+    /// If it was built from a skeleton: the bone map, and whether the skeleton faces backward.
+    skeleton: Option<(BoneMap, bool)>,
     fingers: Vec<Finger>,
     set: Option<SharedSet>,
-    level: LevelOfDetail,
+    lod: LevelOfDetail,
     detail: Detail,
 }
 
@@ -98,46 +98,46 @@ impl RawFigure {
         attempt(|| Ok(Self::new(Figure::new(rig?, config.feet)?)))
     }
 
-    /// `rest` has seven numbers for each bone: its pose in the root's space. A parent of -1 is none.
+    /// `rest` has seven numbers for each bone: its pose in the root's space. A root's parent is -1.
     pub fn of_bones(config: &RawConfig, names: Vec<String>, parents: &[i32], rest: &[f32]) -> Option<Self> {
         let parents: Vec<Option<usize>> = parents.iter().map(|&parent| parent.try_into().ok()).collect();
         let (axes, (rest, _)) = (config.character.body.axes, rest.as_chunks::<7>());
-        let given = |bone: usize| {
+        let rest_pose = |bone: usize| {
             rest.get(bone).map_or(Pose::IDENTITY, |&[x, y, z, rotation @ ..]| Pose::from_arrays([x, y, z], rotation))
         };
         attempt(|| {
-            let bones = clamber_import::find_bones(&names, &parents, given)
+            let bones = clamber_import::find_bones(&names, &parents, rest_pose)
                 .map_err(|error| format!("the limbs were not found: {error}"))?;
-            let is_backward = bones.faces_backward(&axes, given);
+            let is_backward = bones.faces_backward(&axes, rest_pose);
             let turn =
                 Pose::new([0.0; 3], axes.orient(axes.forward() * if is_backward { -1.0 } else { 1.0 }, axes.up()));
-            let rig = bones.rig(&axes, |bone| turn * given(bone))?;
+            let rig = bones.rig(&axes, |bone| turn * rest_pose(bone))?;
             skeleton::check(rig.rest(), &config.character.body)?;
             let core = Figure::new(rig, config.feet)?;
-            let fingers = bones.fingers(&rig, &names, &parents, |bone| turn * given(bone)).collect();
-            Ok(Self { found: Some((bones, is_backward)), fingers, ..Self::new(core) })
+            let fingers = bones.fingers(&rig, &names, &parents, |bone| turn * rest_pose(bone)).collect();
+            Ok(Self { skeleton: Some((bones, is_backward)), fingers, ..Self::new(core) })
         })
     }
 
-    /// 1 if the skeleton faces backward, the bone of each joint, and that of each of the humanoid's, or -1.
+    /// In order: 1 if the skeleton faces backward, a bone index for each joint, and one for each humanoid bone (or -1).
     pub fn found(&self) -> Vec<i32> {
-        let Some((map, is_backward)) = self.found else { return Vec::new() };
+        let Some((map, is_backward)) = self.skeleton else { return Vec::new() };
         let bones =
             map.joints.0.map(Some).into_iter().chain(map.bones.0).map(|bone| bone.map_or(-1, |bone| bone as i32));
         [is_backward.into()].into_iter().chain(bones).collect()
     }
 
-    /// Each finger's side, bone and bend.
+    /// Five numbers for each finger bone: side, bone index and bend (x, y, z).
     pub fn fingers(&self) -> Vec<f32> {
         self.fingers.iter().flat_map(|it| [it.side as f32, it.bone as f32, it.bend.x, it.bend.y, it.bend.z]).collect()
     }
 
     pub fn set_animations(&mut self, animations: &RawAnimations, character: &mut RawCharacter) {
         self.set = Some(animations.set.clone());
-        character.repertoire = Some((animations.set.clone(), *self.core.rig()));
+        character.animations = Some((animations.set.clone(), *self.core.rig()));
     }
 
-    /// Sets the climber's sizes to this figure's.
+    /// Fits the climbing config to this figure's limb lengths.
     pub fn fit(&self, config: &mut RawConfig) {
         let character = &mut config.character;
         character.climb = self.core.rig().fit(character.climb, character.body.capsule.height);
@@ -147,7 +147,7 @@ impl RawFigure {
         self.core.reset();
     }
 
-    /// Puts each bone's pose and velocities on the tape. It is false before the first update.
+    /// Tape out: each bone's pose and velocities. Returns false before the first update.
     pub fn ragdoll(&self) -> bool {
         let tape = &mut Tape::default();
         let motions = self.core.ragdoll();
@@ -157,7 +157,7 @@ impl RawFigure {
         motions.is_some()
     }
 
-    /// The tape has the bodies, and then every bone's pose.
+    /// Tape in: the ragdoll's bodies. Tape out: every bone's pose.
     pub fn limp(&self) -> bool {
         succeeds(|| {
             let (bones, tape) = (self.core.limp(&read_bodies())?, &mut Tape::default());
@@ -166,10 +166,10 @@ impl RawFigure {
         })
     }
 
-    /// The tape has the bodies, and then the root to stand at and its forward.
+    /// Tape in: the ragdoll's bodies. Tape out: the position and forward direction of the root to stand at.
     pub fn get_up(&mut self, character: &RawCharacter) -> bool {
         succeeds(|| {
-            let root = self.core.get_up(&read_bodies(), character.last.body.up)?;
+            let root = self.core.get_up(&read_bodies(), character.last_output.body.up)?;
             Tape::default().put_vector(root.position).put_vector(root.rotation * character.forward_axis());
             Ok(())
         })
@@ -179,30 +179,31 @@ impl RawFigure {
         self.core.is_getting_up()
     }
 
-    /// Whether an update is due. The tape has a `dt`, a height on the screen and whether it is on that, and then the `dt` for the update.
+    /// Whether the level of detail calls for an update. Tape in: `dt`, screen height, and whether it is on screen.
+    /// Tape out, if due: the `dt` accumulated since the last update.
     pub fn is_due(&mut self, wakes: bool) -> Option<bool> {
         let tape = &mut Tape::default();
-        let (dt, seen) = (tape.number(), Visibility::new(tape.number(), tape.flag()));
-        let mut level = self.level;
+        let (dt, visibility) = (tape.number(), Visibility::new(tape.number(), tape.flag()));
+        let mut lod = self.lod;
         if wakes {
-            level.wake();
+            lod.wake();
         }
-        let due = attempt(|| Ok(level.advance(seen, dt)?))?;
-        (self.level, self.detail) = (level, due.map_or(self.detail, |due| due.detail));
+        let due = attempt(|| Ok(lod.advance(visibility, dt)?))?;
+        (self.lod, self.detail) = (lod, due.map_or(self.detail, |due| due.detail));
         Some(due.inspect(|due| _ = Tape::default().put(due.dt)).is_some())
     }
 
-    pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_watched: bool, restarts: bool) -> bool {
+    pub fn update(&mut self, world: &RawWorld, character: &RawCharacter, is_probed: bool, restarts: bool) -> bool {
         succeeds(|| {
             let PoseCall { dt, weights, foot_weight, follows_advice, look_at, aim_at, hand_targets, animated } =
                 receive()?;
             let animated = animated.map(|joints| self.with_missing_hands(joints));
-            let mut input = character.last.figure_input().with_weights(weights).with_animated(animated);
+            let mut input = character.last_output.figure_input().with_weights(weights).with_animated(animated);
             (input.one_shot, input.look_at, input.aim_at, input.hand_targets) =
                 (character.one_shot, look_at, aim_at, hand_targets);
             (input.foot_weights, input.detail) = ([foot_weight; 2], self.detail);
             input.striding = if follows_advice { Striding::AsAdvised } else { Striding::AsAnimated };
-            let output = world.step(&character.asker, is_watched, &mut self.core, |figure, world| {
+            let output = world.transact(&character.query_context, is_probed, &mut self.core, |figure, world| {
                 if restarts {
                     figure.reset();
                 }
@@ -224,15 +225,15 @@ fn read_bodies() -> Bones<Option<Pose>> {
 
 impl RawFigure {
     fn new(core: Figure) -> Self {
-        static MADE: AtomicU32 = AtomicU32::new(0);
-        let level = LevelOfDetail::new(MADE.fetch_add(1, Ordering::Relaxed));
-        Self { core, found: None, fingers: Vec::new(), set: None, level, detail: Detail::Full }
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let lod = LevelOfDetail::new(COUNT.fetch_add(1, Ordering::Relaxed));
+        Self { core, skeleton: None, fingers: Vec::new(), set: None, lod, detail: Detail::Full }
     }
 
-    /// A wrist with no bone of its own goes with its forearm.
+    /// A wrist with no bone of its own follows its forearm rigidly.
     fn with_missing_hands(&self, mut joints: Joints) -> Joints {
         let (rest, lacks) = (self.core.rig().rest(), |wrist: Joint| {
-            self.found.is_some_and(|(map, _)| map.bones[wrist.bone()].is_none())
+            self.skeleton.is_some_and(|(map, _)| map.bones[wrist.bone()].is_none())
         });
         for [_, elbow, wrist] in Joint::ARMS.into_iter().filter(|arm| lacks(arm[2])) {
             joints[wrist] = joints[elbow] * rest[elbow].inverse() * rest[wrist];

@@ -1,20 +1,20 @@
 //! The WebAssembly half of the npm package. `js` wraps it, and is what users see.
 //!
-//! Vectors cross on the [`tape`], and a refusal is a `false` with its message left in [`refusal`], so that a frame makes
-//! no JavaScript object.
+//! So that a frame allocates no JavaScript object, arguments and results are passed in a shared buffer, the [`tape`],
+//! and a failed call returns `false` and leaves its message in [`error`].
 
 #![forbid(unsafe_code)]
 
 mod animations;
+mod callbacks;
 mod camera;
 mod character;
 mod config;
+mod conformance;
+mod error;
 mod figure;
-mod kit;
 mod message;
 mod moves;
-mod refusal;
-mod scripted;
 mod skeleton;
 mod tape;
 mod world;

@@ -1,4 +1,5 @@
-//! Structs that cross the tape whole. `scripts/messages.js` generates their other end from [`schema`].
+//! Serialises structs to and from the tape, by reflection. `scripts/messages.js` generates the JavaScript side from
+//! [`schema`].
 
 use crate::tape::Tape;
 use clamber::reflect::{Reflect, Value};
@@ -27,7 +28,7 @@ macro_rules! messages {
 
 pub(crate) use messages;
 
-/// A field that JavaScript set to none of its enum's names.
+/// JavaScript set an enum field to an unknown name.
 #[derive(Debug)]
 pub struct NotAVariant {
     /// Innermost first.
@@ -120,7 +121,7 @@ fn shapes_of(messages: &mut [&mut dyn Reflect]) -> String {
     format!("[{}]", messages.iter_mut().map(|message| shape_of(*message)).collect::<Vec<_>>().join(","))
 }
 
-/// Rust's `Debug` of these texts is JSON.
+/// The `Debug` output of these strings is valid JSON.
 fn shape_of(value: &mut dyn Reflect) -> String {
     let mut json = String::new();
     value.reflect(&mut |value| {

@@ -1,7 +1,7 @@
 //! A game's own moves and behaviours. `js/moves.ts` is the other end.
 
+use crate::callbacks::{Question, answer};
 use crate::message::{read, schema, write};
-use crate::scripted::{Question, answer};
 use crate::tape::Tape;
 use clamber::moves::scripted::{MoveAnswer, MoveFrame, ScriptState};
 use clamber::moves::{Contact, Holds, Maneuver, Next, Rules, Situation, Start, SweptBody};
@@ -72,7 +72,7 @@ impl Maneuver for ScriptedMove {
     }
 }
 
-/// NaN stands for none.
+/// On the tape, NaN stands for `None`.
 pub fn read_behavior(tape: &mut Tape) -> Behavior {
     let mut it = Behavior::new(tape.double() as u8);
     [it.from_rest, it.ends_on_landing, it.allows_moving, it.allows_turning, it.allows_climbing] =

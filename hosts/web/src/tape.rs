@@ -1,4 +1,5 @@
-//! Numbers that both languages read and write in place, in an order that both know. `js/tape.ts` is the other end.
+//! The tape: a buffer of `f64` in WebAssembly memory, through which Rust and JavaScript pass arguments and results
+//! without allocating. Both sides read and write it in the same order. `js/tape.ts` is the other end.
 
 use clamber::{Pose, Quat, SurfaceId, Vec3};
 use std::cell::Cell;
@@ -17,7 +18,7 @@ pub fn tape_span() -> Vec<usize> {
     vec![TAPE.with(|tape| tape.as_ptr() as usize), LENGTH]
 }
 
-/// A place on the tape. A message is read whole before anything else is asked, as the answer overwrites it.
+/// A cursor into the tape, by default at its start. Read a whole message before any callback, which overwrites it.
 #[derive(Debug, Default)]
 pub struct Tape(usize);
 
@@ -66,14 +67,14 @@ impl Tape {
         self.put(id.into().map_or(f64::NAN, |id| f64::from_bits(id.0)))
     }
 
-    /// Its place in `all`, or -1.
+    /// Writes the index of `one` in `all`, or -1.
     pub fn put_index<T: PartialEq>(&mut self, all: &[T], one: impl Into<Option<T>>) -> &mut Self {
         let one = one.into();
         self.put(all.iter().position(|it| Some(it) == one.as_ref()).map_or(-1, |at| at as i32))
     }
 }
 
-/// An id is a number's bits, as rapier.js's handles are not whole numbers.
+/// An id is the `f64`'s bit pattern, as rapier.js's handles are not integers.
 pub fn id_of(number: f64) -> SurfaceId {
     SurfaceId(number.to_bits())
 }

@@ -1,7 +1,7 @@
-//! The ready world, or a stand-in for JavaScript's.
+//! The collision world: a built-in `ParryWorld`, or JavaScript's callbacks. `js/world.ts` is the other end.
 
-use crate::refusal::{Outcome, attempt, succeeds};
-use crate::scripted::{Scripted, has_thrown, read_allows, read_body, report, write_hit};
+use crate::callbacks::{CallbackWorld, has_thrown, read_allows, read_body, report_probe, write_hit};
+use crate::error::{Outcome, attempt, succeeds};
 use crate::tape::{Tape, id_of};
 use clamber::parry::convex_hull;
 use clamber::reexports::parry3d::{math, shape::SharedShape};
@@ -14,29 +14,30 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct RawWorld {
-    /// With none, JavaScript's callbacks answer.
-    own: Option<ParryWorld>,
-    /// Those of a world of callbacks.
+    /// `None` in a callback world.
+    parry: Option<ParryWorld>,
+    /// The characters added to a callback world. A `ParryWorld` tracks its own.
     characters: Vec<Neighbor>,
-    gatherer: Option<u32>,
+    /// An id unique to this world, if its callbacks have `gather`.
+    gather_id: Option<u32>,
     last_id: f64,
 }
 
-/// What a character brings to each of its queries.
+/// Per-character data for world queries.
 #[derive(Debug, Default)]
-pub struct Asker {
+pub struct QueryContext {
     /// Its collider, in the one world that it has been added to.
-    pub own: Option<SurfaceId>,
-    /// It is made for the first world of callbacks that gathers. A `ParryWorld` is as quick without.
+    pub own_collider: Option<SurfaceId>,
+    /// A cache of nearby solids, allocated on first use with `gather` callbacks. A `ParryWorld` is as fast without.
     nearby: RefCell<Option<Box<Nearby>>>,
     is_uncached: bool,
     /// Whether it has moves in JavaScript, which may throw.
-    pub has_scripts: bool,
+    pub has_scripted_moves: bool,
 }
 
-impl Asker {
+impl QueryContext {
     pub fn without_cache(&self) -> Self {
-        Self { own: self.own, is_uncached: true, ..Self::default() }
+        Self { own_collider: self.own_collider, is_uncached: true, ..Self::default() }
     }
 }
 
@@ -44,12 +45,12 @@ impl Asker {
 impl RawWorld {
     #[wasm_bindgen(constructor)]
     pub fn new(is_scripted: bool, gathers: bool) -> Self {
-        static MADE: AtomicU32 = AtomicU32::new(0);
-        let gatherer = gathers.then(|| MADE.fetch_add(1, Ordering::Relaxed));
-        Self { own: (!is_scripted).then(ParryWorld::new), characters: Vec::new(), gatherer, last_id: 0.0 }
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let gather_id = gathers.then(|| COUNT.fetch_add(1, Ordering::Relaxed));
+        Self { parry: (!is_scripted).then(ParryWorld::new), characters: Vec::new(), gather_id, last_id: 0.0 }
     }
 
-    /// The tape has a pose, half extents, and the box's centre in that pose's space.
+    /// Tape in: a pose, half extents, and the box's centre in local space.
     pub fn add_box(&mut self) -> Option<f64> {
         let tape = &mut Tape::default();
         let (pose, half, center) = (read_pose(tape), tape.vector(), tape.vector());
@@ -66,49 +67,49 @@ impl RawWorld {
         })
     }
 
-    /// The tape has a pose. With no `indices`, each three vertices are a triangle.
+    /// Tape in: a pose. With no `indices`, each three vertices are a triangle.
     pub fn add_mesh(&mut self, vertices: &[f32], indices: Option<Vec<u32>>) -> Option<f64> {
         let pose = read_pose(&mut Tape::default());
         self.add(|world| {
-            let vertices: Vec<Vec3> = threes("vertices", vertices)?.iter().copied().map(Vec3::from).collect();
+            let vertices: Vec<Vec3> = triples("vertices", vertices)?.iter().copied().map(Vec3::from).collect();
             let indices = indices.unwrap_or_else(|| (0..vertices.len() as u32).collect());
-            Ok(world.add_mesh(vertices, threes("indices", &indices)?.into(), pose)?)
+            Ok(world.add_mesh(vertices, triples("indices", &indices)?.into(), pose)?)
         })
     }
 
-    /// The tape has a pose.
+    /// Tape in: a pose.
     pub fn add_hull(&mut self, points: &[f32]) -> Option<f64> {
         let pose = read_pose(&mut Tape::default());
         self.add(|world| {
-            let points: Vec<Vec3> = threes("points", points)?.iter().copied().map(Vec3::from).collect();
+            let points: Vec<Vec3> = triples("points", points)?.iter().copied().map(Vec3::from).collect();
             let hull = convex_hull(&points).filter(|_| points.len() > 3);
             Ok(world.add(hull.ok_or("`points` must be finite, and enclose a volume")?, pose)?)
         })
     }
 
-    /// The tape has a surface's marks, whole.
+    /// Tape in: all of the surface's marks, changed or not.
     pub fn mark(&mut self, id: f64) -> bool {
         let (tape, id) = (&mut Tape::default(), id_of(id));
         let (allows, friction, tag, is_ladder) = (read_allows(tape), tape.number(), tape.double(), tape.flag());
-        let (is_water, current, belt) = (tape.flag(), tape.vector(), tape.vector());
+        let (is_water, current, conveyor) = (tape.flag(), tape.vector(), tape.vector());
         self.change(|world| {
             if f64::from(tag as u32) != tag {
                 return Err("`tag` must be a whole number from 0 to 4294967295".into());
             }
             world.set_friction(id, friction)?;
             world.set_water(id, is_water.then_some(current))?;
-            world.set_surface(id, world.surface(id).unwrap_or_default().with_conveyor_velocity(belt))?;
+            world.set_surface(id, world.surface(id).unwrap_or_default().with_conveyor_velocity(conveyor))?;
             Ok(world.set_allows(id, allows).and(world.set_tag(id, tag as u32)).and(world.set_ladder(id, is_ladder))?)
         })
     }
 
-    /// The tape has an id, a pose and the length of the step.
+    /// Tape in: an id, a pose and `dt`.
     pub fn move_to(&mut self) -> bool {
         let tape = &mut Tape::default();
         self.change(|world| Ok(world.move_to(tape.id(), read_pose(tape), tape.number())?))
     }
 
-    /// The tape has an id, how it moves, and its body.
+    /// Tape in: an id, a pose, linear and angular velocity, and mass properties.
     pub fn set_body(&mut self) -> bool {
         let tape = &mut Tape::default();
         let (id, surface) = (tape.id(), Surface::new(read_pose(tape)).with_linear_velocity(tape.vector()));
@@ -120,12 +121,12 @@ impl RawWorld {
         })
     }
 
-    /// All that stands still, for a bake.
+    /// The static geometry, serialised for a route bake.
     pub fn level(&self) -> Option<Vec<u8>> {
-        attempt(|| Ok(clamber_web_wire::level::write(self.own.as_ref().ok_or("`world` must be a World")?)))
+        attempt(|| Ok(clamber_web_wire::level::write(self.parry.as_ref().ok_or("`world` must be a World")?)))
     }
 
-    /// The tape has a centre, a direction, a length and a radius, and then the hit. It looks through characters.
+    /// Tape in: centre, direction, max distance and radius. Tape out: the hit. Ignores characters.
     pub fn cast_sphere(&self) -> Option<bool> {
         let tape = &mut Tape::default();
         let (center, direction, length, radius) = (tape.vector(), tape.vector(), tape.number(), tape.number());
@@ -136,7 +137,7 @@ impl RawWorld {
             (1e-6..=1e7).contains(&radius).then_some(()).ok_or("`radius` must be from 0.000001 to 10000000")?;
             let cast =
                 CapsuleSweep::new(center, center, radius, direction, length.min(1e9)).with_purpose(Purpose::Camera);
-            let hit = match self.own.as_ref().ok_or("`world` must be a World")?.view().sweep_capsule(&cast) {
+            let hit = match self.parry.as_ref().ok_or("`world` must be a World")?.view().sweep_capsule(&cast) {
                 Sweep::Overlap(it) => {
                     Some(Hit::new(0.0, center - it.normal * (radius - it.depth), it.normal, it.surface))
                 }
@@ -148,22 +149,22 @@ impl RawWorld {
 
     pub fn remove(&mut self, id: f64) -> bool {
         self.characters.retain(|it| it.surface != id_of(id));
-        self.own.is_none() || self.change(|world| Ok(world.remove(id_of(id))?))
+        self.parry.is_none() || self.change(|world| Ok(world.remove(id_of(id))?))
     }
 
-    /// The tape has an origin, a direction and a length, and then the hit. It is false for a miss or a bad ray.
+    /// Tape in: origin, direction and max distance. Tape out: the hit. Returns false for a miss or an invalid ray.
     pub fn cast_ray(&self) -> bool {
         let tape = &mut Tape::default();
         let (origin, direction, length) = (tape.vector(), tape.vector().try_normalize(), tape.number().min(1e9));
         let cast = direction.filter(|_| origin.is_finite()).map(|direction| RayCast::new(origin, direction, length));
-        cast.and_then(|cast| self.own.as_ref()?.view().cast_ray(&cast)).inspect(write_hit).is_some()
+        cast.and_then(|cast| self.parry.as_ref()?.view().cast_ray(&cast)).inspect(write_hit).is_some()
     }
 }
 
 impl RawWorld {
-    /// A world of callbacks has its collider already, as `surface`.
+    /// Returns its collider's id. In a callback world that is `surface`, which the game has already created.
     pub fn add_character(&mut self, character: &Character, surface: f64) -> Option<f64> {
-        if self.own.is_some() {
+        if self.parry.is_some() {
             return self.add(|world| Ok(world.add_character(character)?));
         }
         self.characters.push(character.as_neighbor(id_of(surface)));
@@ -172,33 +173,34 @@ impl RawWorld {
 
     pub fn move_character(&mut self, own: SurfaceId, character: &Character, dt: f32) -> Outcome {
         self.characters.iter_mut().filter(|it| it.surface == own).for_each(|it| *it = character.as_neighbor(own));
-        Ok(self.own.iter_mut().try_for_each(|world| world.move_character(own, character, dt))?)
+        Ok(self.parry.iter_mut().try_for_each(|world| world.move_character(own, character, dt))?)
     }
 
-    /// Runs `work` on a copy of `state`, and keeps that if neither it nor a callback failed.
-    pub fn step<S: Copy, T>(
+    /// Runs `work` on a copy of `state`, and commits the copy only if `work` succeeded and no callback threw.
+    /// With `is_probed`, each cast is reported to `onProbe`.
+    pub fn transact<S: Copy, T>(
         &self,
-        &Asker { own, ref nearby, is_uncached, has_scripts }: &Asker,
-        is_watched: bool,
+        &QueryContext { own_collider, ref nearby, is_uncached, has_scripted_moves }: &QueryContext,
+        is_probed: bool,
         state: &mut S,
         work: impl FnOnce(&mut S, &dyn SpatialQuery) -> Outcome<T>,
     ) -> Outcome<T> {
-        let view = self.own.as_ref().map(|world| own.map_or(world.view(), |own| world.view().ignoring(own)));
-        let scripted = Scripted { characters: &self.characters, own, gatherer: self.gatherer };
-        let mut nearby = self.gatherer.filter(|_| !is_uncached).and_then(|_| nearby.try_borrow_mut().ok());
+        let view = self.parry.as_ref().map(|world| own_collider.map_or(world.view(), |own| world.view().ignoring(own)));
+        let scripted = CallbackWorld { characters: &self.characters, own_collider, gather_id: self.gather_id };
+        let mut nearby = self.gather_id.filter(|_| !is_uncached).and_then(|_| nearby.try_borrow_mut().ok());
         let cached = nearby.as_mut().map(|nearby| nearby.get_or_insert_default().over(scripted));
         let scripted = cached.as_ref().map_or::<&dyn SpatialQuery, _>(&scripted, |cached| cached);
         let (mut copy, world) = (*state, view.as_ref().map_or::<&dyn SpatialQuery, _>(scripted, |view| view));
-        let watched = Observed::new(world, report);
-        let result = work(&mut copy, if is_watched { &watched } else { world })?;
-        if (is_watched || has_scripts || self.own.is_none()) && has_thrown() {
+        let observed = Observed::new(world, report_probe);
+        let result = work(&mut copy, if is_probed { &observed } else { world })?;
+        if (is_probed || has_scripted_moves || self.parry.is_none()) && has_thrown() {
             return Err("a callback threw".into());
         }
         *state = copy;
         Ok(result)
     }
 
-    /// Ids count up from 1, so a level that is built in the same order has the same ones, and a save fits it.
+    /// Ids count up from 1, so a level that is built in the same order has the same ones, and saves stay valid.
     fn add(&mut self, add: impl FnOnce(&mut ParryWorld) -> Outcome<SurfaceId>) -> Option<f64> {
         let id = self.last_id + 1.0;
         self.change(|world| add(world).and_then(|given| Ok(world.set_id(given, id_of(id))?)))
@@ -207,11 +209,11 @@ impl RawWorld {
     }
 
     fn change(&mut self, work: impl FnOnce(&mut ParryWorld) -> Outcome) -> bool {
-        succeeds(|| work(self.own.as_mut().ok_or("`world` must be a World")?))
+        succeeds(|| work(self.parry.as_mut().ok_or("`world` must be a World")?))
     }
 }
 
-/// three.js's world quaternion is not of unit length under a parent that is scaled unevenly.
+/// Normalises the rotation: three.js's world quaternion is not of unit length under a non-uniformly scaled parent.
 fn read_pose(tape: &mut Tape) -> Pose {
     let Pose { position, rotation } = tape.pose();
     Pose { position, rotation: rotation * rotation.length_recip() }
@@ -221,9 +223,9 @@ fn is_in_range(point: Vec3) -> bool {
     point.abs().cmplt(Vec3::splat(1e9)).all()
 }
 
-fn threes<'a, T>(name: &str, all: &'a [T]) -> Outcome<&'a [[T; 3]]> {
+fn triples<'a, T>(name: &str, all: &'a [T]) -> Outcome<&'a [[T; 3]]> {
     match all.as_chunks() {
-        (threes, []) => Ok(threes),
+        (triples, []) => Ok(triples),
         _ => Err(format!("`{name}` has a length of {}, but it must be a multiple of 3", all.len()).into()),
     }
 }

@@ -1,4 +1,4 @@
-//! Writes each module's JavaScript glue and types, and the module itself optimised. The main one and the planner's are packed too.
+//! Runs wasm-bindgen and wasm-opt on the built modules, and compresses the main one and the planner's with LZMA.
 
 use std::io::Write;
 use std::process::Command;
@@ -14,34 +14,34 @@ fn main() -> Outcome<()> {
         let routes = scope.spawn(|| {
             let path = format!("{folder}/routes_bg.wasm");
             optimise(&format!("{built}/clamber_web_routes.wasm"), &path, optimiser, &["-O1", "--strip-debug"])?;
-            pack(&path)
+            compress(&path)
         });
         (
-            bind(&format!("{built}/clamber_web.wasm"), folder, "raw", optimiser).and_then(|path| pack(&path)),
+            bind(&format!("{built}/clamber_web.wasm"), folder, "raw", optimiser).and_then(|path| compress(&path)),
             routes.join(),
         )
     });
     main.and(routes.map_err(|_| "the routes' thread panicked")?)
 }
 
-fn pack(path: &str) -> Outcome<()> {
+fn compress(path: &str) -> Outcome<()> {
     let module = std::fs::read(path)?;
     let mut options = lzma_rust2::LzmaOptions::with_preset(9);
-    // Code has no alignment, and the window need be no longer than the module.
+    // pb = 0, as WebAssembly code is not aligned. The dictionary need be no longer than the module.
     (options.lc, options.pb, options.dict_size) = (4, 0, module.len().try_into()?);
     let mut writer = lzma_rust2::LzmaWriter::new_use_header(Vec::new(), &options, Some(module.len() as u64))?;
     writer.write_all(&module)?;
     Ok(std::fs::write(format!("{path}.lzma"), writer.finish()?)?)
 }
 
-/// Gives the path of the optimised module.
+/// Writes the JavaScript glue and types, and returns the path of the optimised module.
 fn bind(module: &str, folder: &str, name: &str, optimiser: &str) -> Outcome<String> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)?;
 
     let path = format!("{folder}/{name}_bg.wasm");
-    // Inlining more than that leaves fewer repeats for the packer to find.
+    // More inlining leaves fewer repeats for LZMA to find.
     optimise(&path, &path, optimiser, &["-Oz", "--one-caller-inline-max-function-size=20"]).map(|()| path)
 }
 

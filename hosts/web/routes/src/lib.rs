@@ -1,6 +1,7 @@
-//! The planner, as a module of its own that is loaded only by `clamber/routes`. `js/routes/module.ts` is the other end.
+//! The planner, as a separate module that only `clamber/routes` loads. `js/routes/module.ts` is the other end.
 //!
-//! It has no generated glue, so that a worker can run it from a few lines. Bytes cross in slots, which JavaScript fills before a call.
+//! It has no generated glue, so that a worker can run it from a few lines. Arguments and results are passed in byte
+//! buffers, the slots, which JavaScript fills before a call.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -19,16 +20,16 @@ enum Slot {
     Bake,
     /// Floats: a bake's bounds, a path's ends or a goal.
     Points,
-    /// A question for the world, and then its answer.
+    /// A world query, which the host replaces with its result.
     Query,
-    /// What a call gives, or why it was refused.
+    /// A call's result, or its error message.
     Result,
 }
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     safe fn ask();
-    safe fn report(share: f32);
+    safe fn report(fraction: f32);
 }
 
 thread_local! {
@@ -64,7 +65,7 @@ fn planner_config() -> Outcome<PlannerConfig> {
     Ok(config)
 }
 
-/// Makes a slot this long, and gives its address.
+/// Resizes a slot, and returns its address.
 #[unsafe(no_mangle)]
 extern "C" fn resize(slot: usize, length: usize) -> *mut u8 {
     SLOTS.with(|slots| {
@@ -83,7 +84,7 @@ extern "C" fn length(slot: usize) -> usize {
 extern "C" fn bake() -> bool {
     answer(|| {
         let world = level::read(&take(Slot::Subject))?;
-        Ok(Planner::bake(planner_config()?, &world, &Geometry::from(&world), |share| report(share))?.save())
+        Ok(Planner::bake(planner_config()?, &world, &Geometry::from(&world), |fraction| report(fraction))?.save())
     })
 }
 
@@ -97,7 +98,7 @@ extern "C" fn load(id: u32) -> bool {
     })
 }
 
-/// Gives its corners, or nothing if there is no route.
+/// The result is the path's corners, and is empty if there is no route.
 #[unsafe(no_mangle)]
 extern "C" fn path(routes: u32) -> bool {
     answer(|| {
@@ -110,7 +111,7 @@ extern "C" fn path(routes: u32) -> bool {
     })
 }
 
-/// Gives the index of the status, and unless it is idle, the input. The config's slot is empty if that has not changed.
+/// The result is a status index, then the input unless idle. An empty config slot means that the config is unchanged.
 #[unsafe(no_mangle)]
 extern "C" fn navigate(id: u32, routes: u32, dt: f32) -> bool {
     let world = Remote(|question| {

@@ -1,11 +1,11 @@
-//! `../bindgen` packs what this unpacks.
+//! The LZMA decoder for the modules that `../bindgen` compresses.
 
 #![forbid(unsafe_code)]
 
 use std::io::Read;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// Damaged bytes give a module that does not compile.
+/// Corrupt input gives a module that does not compile.
 #[wasm_bindgen]
 pub fn unpack(packed: &[u8]) -> Vec<u8> {
     let mut module = Vec::new();

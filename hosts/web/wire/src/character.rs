@@ -5,7 +5,7 @@ use clamber::config::{SettingValue, Tunable};
 use clamber::stored::Load;
 use clamber::{Axes, CharacterConfig, CharacterInput, CharacterState, Facing, Permissions, Vec3};
 
-/// By way of its settings, as the main module has the code for those, and none for a config's own form.
+/// Encodes it as a list of setting values. The main module already has that code, but none of the config's `Serialize`.
 pub fn write_config(config: &CharacterConfig) -> Vec<u8> {
     let (axes, mut numbers) = (config.body.axes, Vec::new());
     config.for_each_setting(|setting| {
@@ -36,11 +36,12 @@ pub fn read_config(bytes: &[u8]) -> Outcome<CharacterConfig> {
     Ok(config)
 }
 
-/// From the start of a character's save.
+/// Reads the state at the start of a character's save.
 pub fn read_state(bytes: &[u8]) -> Outcome<CharacterState> {
     Ok(CharacterState::load(&mut postcard::Deserializer::from_bytes(bytes)).map_err(|error| error.to_string())?)
 }
 
+/// Movement, wall movement and look; the index of the facing; the buttons and permissions.
 type Steering = ([Vec3; 3], u8, [bool; 12]);
 
 /// The sticks, the buttons and the permissions, which are all that a pilot sets.
@@ -52,7 +53,7 @@ pub fn write_input(it: &CharacterInput) -> Vec<u8> {
     encode(&steering)
 }
 
-/// `it`, with those replaced.
+/// Overwrites the fields of `it` that [`write_input`] encodes.
 pub fn read_input(bytes: &[u8], mut it: CharacterInput) -> Outcome<CharacterInput> {
     let ([movement, wall_movement, look], facing, [held @ .., climb, hang, mantle, vault]): Steering = decode(bytes)?;
     [it.sprint, it.crouch, it.grab, it.request, it.jump, it.jump_held, it.jump_away, it.let_go] = held;

@@ -1,4 +1,4 @@
-//! A copy of all that stands still in a world, for a bake.
+//! A world's static geometry, serialised for a route bake.
 
 use crate::{Outcome, decode, encode};
 use clamber::parry::{PieceInfo, convex_hull};
@@ -14,7 +14,7 @@ enum Shape {
     Mesh(Vec<Vec3>, Vec<[u32; 3]>),
 }
 
-/// With its friction, its current if it is water, and whether it is a ladder.
+/// The inner tuple is the friction, the current if it is water, and whether it is a ladder.
 type Piece = (SurfaceId, Shape, Surface, Allows, (f32, Option<Vec3>, bool));
 
 fn shape_of(shape: &SharedShape) -> Shape {

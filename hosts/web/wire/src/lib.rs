@@ -1,4 +1,5 @@
-//! What the main module and the planner's say to each other. They share no memory, and are always built together, so nothing here is a stored format.
+//! Messages between the main WebAssembly module and the planner's. The two share no memory. They are always built
+//! together, so these formats need not be stable.
 
 #![forbid(unsafe_code)]
 

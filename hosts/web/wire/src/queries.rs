@@ -1,4 +1,4 @@
-//! A world that is in the other module.
+//! Remote `SpatialQuery` calls, from the planner's module to the main module's world.
 
 use crate::{decode, encode};
 use clamber::{CapsuleSweep, DynamicBody, Hit, Ladder, Neighbor, RayCast, SpatialQuery, Surface, SurfaceId};
@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 enum Question {
+    /// `[origin, direction]`, max distance.
     Ray([Vec3; 2], f32),
-    /// With the mass that it ignores, or the one surface that it is for.
+    /// `[a, b, direction]`, `[radius, max distance]`, `SweepFilter::HeavierThan`'s mass, `SweepFilter::Only`'s surface.
     Sweep([Vec3; 3], [f32; 2], Option<f32>, Option<SurfaceId>),
     Surface(SurfaceId),
     Friction(SurfaceId, u32),
@@ -21,7 +22,7 @@ enum Question {
     Neighbors(Vec3, f32),
 }
 
-/// Answers what a [`Remote`] has asked.
+/// Runs a query that a [`Remote`] encoded, and encodes the result.
 pub fn serve(world: &dyn SpatialQuery, question: &[u8]) -> Option<Vec<u8>> {
     let (mut surfaces, mut neighbors) = (Vec::new(), Vec::new());
     Some(match decode(question).ok()? {
@@ -51,12 +52,12 @@ pub fn serve(world: &dyn SpatialQuery, question: &[u8]) -> Option<Vec<u8>> {
     })
 }
 
-/// It has a function that carries a question over, and gives the answer.
+/// A proxy for the world. Its function sends an encoded query to [`serve`], and returns the encoded result.
 #[derive(Clone, Copy, Debug)]
 pub struct Remote(pub fn(Vec<u8>) -> Vec<u8>);
 
 impl Remote {
-    /// There is no answer once a callback has thrown, and the result is then dropped.
+    /// Returns `None` once a callback has thrown. The whole update's result is then discarded.
     fn ask<T: DeserializeOwned>(&self, question: Question) -> Option<T> {
         decode(&self.0(encode(&question))).ok()
     }

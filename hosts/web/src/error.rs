@@ -1,4 +1,4 @@
-//! Why the last call answered `false` or `undefined`.
+//! The error message of the last call that failed, which returned `false` or `undefined`.
 
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
@@ -14,6 +14,7 @@ pub fn last_refusal() -> String {
     LAST.take()
 }
 
+/// Runs `work`, and stores any error's message for [`last_refusal`].
 pub fn attempt<T>(work: impl FnOnce() -> Outcome<T>) -> Option<T> {
     work().map_err(|error| LAST.set(error.to_string())).ok()
 }

@@ -1,9 +1,9 @@
 //! The conformance kit, for a world of callbacks.
 
 use crate::config::RawConfig;
-use crate::refusal::{attempt, succeeds};
+use crate::error::{attempt, succeeds};
 use crate::tape::Tape;
-use crate::world::{Asker, RawWorld};
+use crate::world::{QueryContext, RawWorld};
 use clamber::conformance::{Kit, KitConfig, Order, Role, Shape};
 use wasm_bindgen::prelude::*;
 
@@ -18,11 +18,11 @@ impl RawKit {
         attempt(|| Ok(Self(Kit::new(config.with_moving_surfaces(has_surfaces).with_mass(has_mass))?)))
     }
 
-    /// Writes one of this stage's orders on the tape, as `js/conformance.ts` reads it.
+    /// Tape out: one of this stage's orders, for `js/conformance.ts`. Returns false after the last.
     pub fn order(&self, index: usize) -> bool {
         let tape = &mut Tape::default();
         match self.0.orders().nth(index) {
-            // `create` turns on neither of their checks.
+            // `create` enables neither the friction nor the water checks, so these orders never come.
             None | Some(Order::SetFriction { .. } | Order::SetWater { .. }) => return false,
             Some(Order::Remove { number }) => tape.put(0).put(number),
             Some(Order::Move { number, to, dt }) => tape.put(1).put(number).put_pose(to.pose).put(dt),
@@ -47,7 +47,7 @@ impl RawKit {
 
     pub fn check(&mut self, world: &RawWorld) -> bool {
         succeeds(|| {
-            world.step(&Asker::default(), false, &mut self.0, |kit, world| {
+            world.transact(&QueryContext::default(), false, &mut self.0, |kit, world| {
                 kit.check(world);
                 Ok(())
             })

@@ -1,4 +1,4 @@
-//! A world that JavaScript answers for. `js/callbacks.ts` is the other end.
+//! A `SpatialQuery` implemented by JavaScript callbacks. `js/callbacks.ts` is the other end.
 
 use crate::tape::Tape;
 use clamber::gather::{self, Aabb, Primitive, Solid};
@@ -8,10 +8,12 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../questions.js")]
 extern "C" {
-    /// The question's data is on the tape, and so is the answer's. Zero is "nothing".
+    /// Calls into JavaScript. Arguments and results are on the tape. Returns 0 for no result, or else a code whose
+    /// meaning depends on the question.
     fn ask(question: u8) -> u8;
 }
 
+/// Which callback to run. The order matches `js/questions.ts`.
 #[derive(Clone, Copy)]
 pub enum Question {
     Ray,
@@ -37,11 +39,12 @@ pub enum Question {
     Rules,
 }
 
+/// Runs a callback. Returns its non-zero code, and a cursor at the start of its results.
 pub fn answer(question: Question) -> Option<(u8, Tape)> {
     Some((ask(question as u8), Tape::default())).filter(|(kind, _)| *kind != 0)
 }
 
-/// Whether a callback has thrown since the call began. JavaScript throws it again once the state is restored.
+/// Whether a callback has thrown since the call began. JavaScript rethrows once the call has returned.
 pub fn has_thrown() -> bool {
     answer(Question::HasThrown).is_some()
 }
@@ -71,9 +74,9 @@ pub fn write_hit(hit: &Hit) {
     PERMISSIONS.into_iter().for_each(|one| _ = tape.put(hit.allows.contains(one)));
 }
 
-/// Tells JavaScript of a cast, as a line from its start to where it stopped.
-pub fn report(seen: Observation) {
-    let (start, direction, length, hit, radius) = match seen {
+/// Reports a cast to `onProbe`, as a line from its start to where it stopped.
+pub fn report_probe(observation: Observation) {
+    let (start, direction, length, hit, radius) = match observation {
         Observation::Ray(cast, hit) => (cast.origin, cast.direction, cast.max_distance, hit, 0.0),
         Observation::Sweep(cast, sweep) => (cast.center(), cast.direction, cast.max_distance, sweep.hit(), cast.radius),
         _ => return,
@@ -83,7 +86,7 @@ pub fn report(seen: Observation) {
     answer(Question::Probe);
 }
 
-fn list(question: Question, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
+fn visit_listed(question: Question, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
     Tape::default().put_vector(center).put(radius);
     let mut next = answer(question);
     while let Some((_, mut tape)) = next {
@@ -92,7 +95,7 @@ fn list(question: Question, center: Vec3, radius: f32, visit: &mut dyn FnMut(Sur
     }
 }
 
-/// The vectors that JavaScript has lined up, which come a tapeful at a time.
+/// Reads the vectors that JavaScript has queued, in batches that fit on the tape.
 fn read_vectors() -> Vec<Vec3> {
     let mut vectors = Vec::new();
     while let Some((count, mut tape)) = answer(Question::NextVectors) {
@@ -122,7 +125,7 @@ fn visit_solid(kind: u8, tape: &mut Tape, world: u32, visit: &mut dyn FnMut(&Sol
             visit(&solid, Primitive::Hull { points: &|at| points.get(at).copied(), normals: &|_| None });
         }
         4 => {
-            // A character may go from one world to another that has the same ids.
+            // Mix in the world's id: a character may take its cache to another world that has the same surface ids.
             let revision = tape.flag().then(|| tape.double().to_bits() ^ u64::from(world));
             visit(&solid, Primitive::Mesh { revision, triangles: &list_triangles });
         }
@@ -131,15 +134,15 @@ fn visit_solid(kind: u8, tape: &mut Tape, world: u32, visit: &mut dyn FnMut(&Sol
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Scripted<'a> {
+pub struct CallbackWorld<'a> {
     pub characters: &'a [Neighbor],
-    /// The one who asks.
-    pub own: Option<SurfaceId>,
-    /// If the callbacks have `gather`, a number that no other world has.
-    pub gatherer: Option<u32>,
+    /// The collider of the character that is querying.
+    pub own_collider: Option<SurfaceId>,
+    /// An id unique to this world, if the callbacks have `gather`.
+    pub gather_id: Option<u32>,
 }
 
-impl Scripted<'_> {
+impl CallbackWorld<'_> {
     fn ask_ray(cast: &RayCast) -> Option<Hit> {
         Tape::default()
             .put_vector(cast.origin)
@@ -172,7 +175,7 @@ impl Scripted<'_> {
     }
 }
 
-impl SpatialQuery for Scripted<'_> {
+impl SpatialQuery for CallbackWorld<'_> {
     fn cast_ray(&self, cast: &RayCast) -> Option<Hit> {
         gather::cast_ray(self, cast, &|| Self::ask_ray(cast))
     }
@@ -182,8 +185,8 @@ impl SpatialQuery for Scripted<'_> {
     }
 
     fn gather(&self, bounds: Aabb, visit: &mut dyn FnMut(&Solid, Primitive)) -> bool {
-        let Some(world) = self.gatherer else { return false };
-        Tape::default().put_vector(bounds.min).put_vector(bounds.max).put_id(self.own);
+        let Some(world) = self.gather_id else { return false };
+        Tape::default().put_vector(bounds.min).put_vector(bounds.max).put_id(self.own_collider);
         let mut next = answer(Question::Gather);
         while let Some((kind, mut tape)) = next {
             visit_solid(kind, &mut tape, world, &mut |solid, primitive| {
@@ -208,11 +211,11 @@ impl SpatialQuery for Scripted<'_> {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        list(Question::Moving, center, radius, visit);
+        visit_listed(Question::Moving, center, radius, visit);
     }
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        list(Question::Dynamic, center, radius, visit);
+        visit_listed(Question::Dynamic, center, radius, visit);
     }
 
     fn dynamic_body(&self, id: SurfaceId) -> Option<DynamicBody> {
@@ -221,7 +224,7 @@ impl SpatialQuery for Scripted<'_> {
     }
 
     fn neighbors(&self, _: Vec3, _: f32, visit: &mut dyn FnMut(&Neighbor)) {
-        self.characters.iter().filter(|it| Some(it.surface) != self.own).for_each(visit);
+        self.characters.iter().filter(|it| Some(it.surface) != self.own_collider).for_each(visit);
     }
 
     fn water(&self, point: Vec3, up: Vec3) -> Option<Water> {
