@@ -5,7 +5,7 @@ import { Quaternion, Vector3 } from "three";
 /** @typedef {import("clamber").Bone} Bone */
 
 /**
- * Each body's bone, the bone that it reaches to, the one that it hangs from, and its radius.
+ * For each capsule: its bone, the bone at its far end, its parent body's bone, and its radius in metres.
  * @type {[Bone, Bone, Bone | null, number][]}
  */
 const PARTS = [
@@ -20,7 +20,7 @@ const PARTS = [
   ["rightUpperLeg", "rightLowerLeg", "hips", 0.08],
   ["rightLowerLeg", "rightFoot", "rightUpperLeg", 0.06],
 ];
-/** The bodies are in the second group, and meet every other. */
+/** The bodies are in the second collision group, and collide with every other group but not with each other. */
 const GROUPS = 0x0002_fffd;
 
 /**
@@ -32,8 +32,8 @@ const GROUPS = 0x0002_fffd;
  */
 export function goLimp(physics, figure) {
   const bones = figure.ragdoll();
-  /** @type {(bone: Bone, other: Bone) => Vector3} Where the other is, in a bone's own space. */
-  const seenFrom = (bone, other) =>
+  /** @type {(bone: Bone, other: Bone) => Vector3} The position of `other` in the local space of `bone`. */
+  const localPositionOf = (bone, other) =>
     new Vector3()
       .subVectors(bones[other].position, bones[bone].position)
       .applyQuaternion(new Quaternion().copy(bones[bone].rotation).invert());
@@ -41,7 +41,8 @@ export function goLimp(physics, figure) {
   const bodies = new Map();
   const poses = {};
   for (const [bone, end, parent, radius] of PARTS) {
-    const [{ position, rotation, linearVelocity, angularVelocity }, span] = [bones[bone], seenFrom(bone, end)];
+    const [{ position, rotation, linearVelocity, angularVelocity }, span] = [bones[bone], localPositionOf(bone, end)];
+    // The velocity at the capsule's centre of mass: v + ω × r.
     const { x, y, z } = new Vector3()
       .subVectors(bones[end].position, position)
       .cross(angularVelocity)
@@ -59,9 +60,14 @@ export function goLimp(physics, figure) {
       shape.setRotation(new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), span.normalize())),
       body,
     );
-    const above = bodies.get(parent);
-    if (parent && above)
-      physics.createImpulseJoint(RAPIER.JointData.spherical(seenFrom(parent, bone), new Vector3()), above, body, true);
+    const parentBody = bodies.get(parent);
+    if (parent && parentBody)
+      physics.createImpulseJoint(
+        RAPIER.JointData.spherical(localPositionOf(parent, bone), new Vector3()),
+        parentBody,
+        body,
+        true,
+      );
     bodies.set(bone, body);
     Object.defineProperty(poses, bone, {
       enumerable: true,

@@ -9,27 +9,27 @@ export type Role =
   | ("vault" | "low_mantle" | "high_mantle" | "top_out" | "climb_down" | "catch" | "attach" | "reach" | "aimed_leap")
   | ("cross" | "tuck" | "climb" | "ladder" | "hang" | "leap" | "wall_run" | "wall_slide");
 
-/** A skeleton and its clips. A transform is ten numbers in its parent's space: a position, a rotation and a scale. */
+/** A skeleton and its clips. A transform is ten numbers in the parent's space: position, rotation and scale. */
 export interface SampledSkeleton {
   names: string[];
-  /** Each bone's parent's place in the list, or -1. */
+  /** Each bone's parent index, or -1. */
   parents: number[];
   /** A transform for each bone. */
   rest: Float32Array;
-  /** Each has a transform for each bone in each frame. Frames are evenly spaced, from the start to the end. */
+  /** `frames` has a transform per bone per frame. Frames are evenly spaced, from 0 to `duration` inclusive. */
   clips: Iterable<{ name: string; duration: number; frames: Float32Array }>;
 }
 
 export interface BakeOptions {
-  /** From a clip's name to what it is for, whatever it would be taken for. Details may follow: `"vault span=1:2"`. */
+  /** Roles by clip name, which override the detected ones. Details may follow a role: `"vault span=1:2"`. */
   roles?: Record<string, Role | `${Role} ${string}`>;
 }
 
-/** Clips that a figure walks, runs, jumps and swims with. They may be of any humanoid, and any number of figures may share them. */
+/** A set of clips for figures to play. They are retargeted from any humanoid, and figures may share a set. */
 export class Animations {
   /** The clips' names. */
   readonly names: string[];
-  /** After a bake: what each clip was taken for, and why. */
+  /** After a bake: the role that each clip was given, and why. */
   readonly report: string[];
   /** @internal */
   readonly handle: Handle<RawAnimations>;
@@ -39,7 +39,7 @@ export class Animations {
     [this.names, this.report] = [raw.names(), raw.report()];
   }
 
-  /** From a file that `clamber animations` baked, or from what `save` gave. */
+  /** From a file that `clamber animations` baked, or from the result of `save`. */
   static load(bytes: Uint8Array | ArrayBuffer): Animations {
     return new Animations(accepted(RawAnimations.load(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes))));
   }
@@ -68,7 +68,7 @@ export class Animations {
     return this.handle.shared.bytes();
   }
 
-  /** Gives its memory back, once no figure uses it. */
+  /** Frees its memory, once no figure uses it. */
   free(): void {
     this.handle.free();
   }

@@ -2,14 +2,14 @@ import { Character } from "./character.js";
 import { ClamberError } from "./error.js";
 import type { AnyWorld } from "./world.js";
 
-/** A `Character`, or what shows one: a `Figure`, a `Puppet`, a `Mannequin` or a `FollowCamera`. */
+/** A `Character`, or a view of one: a `Figure`, a `Puppet`, a `Mannequin` or a `FollowCamera`. */
 export interface Updated {
   update(world: AnyWorld, dt: number): unknown;
 }
 
 /**
- * Advances a whole crowd by `dt` seconds: every character first, and then whatever shows them, so that each is posed beside the
- * others' new places. If one throws, the rest are still updated, and the first error is thrown at the end.
+ * Advances a whole crowd by `dt` seconds: every character first, and then their views, so that each is posed against
+ * the others' new positions. If one throws, the rest are still updated, and the first error is thrown at the end.
  */
 export function updateAll(world: AnyWorld, all: readonly Updated[], dt: number): void {
   if (!(all instanceof Array)) throw new ClamberError("`all` must be an array");

@@ -1,9 +1,9 @@
-// `src/scripted.rs` is the other end.
+// `src/callbacks.rs` is the other end.
 import { ClamberError } from "./error.js";
 import { Question } from "./questions.js";
 import { type Solid, SolidWriter } from "./solids.js";
 import { tape } from "./tape.js";
-import { type DynamicBody, type Hit, type Pose, UNTURNED, type Vector, vector, ZERO } from "./types.js";
+import { type DynamicBody, type Hit, type Pose, IDENTITY, type Vector, vector, ZERO } from "./types.js";
 import { AnyWorld, type Occupant } from "./world.js";
 
 export interface RayCast {
@@ -15,7 +15,7 @@ export interface RayCast {
   isCamera: boolean;
 }
 
-/** A capsule moving in a straight line. It may lie any way, and is a sphere when `a` equals `b`. */
+/** A capsule moving in a straight line. It may have any orientation, and is a sphere when `a` equals `b`. */
 export interface CapsuleSweep {
   /** The centres of its end spheres, at the start. */
   a: Vector;
@@ -23,19 +23,19 @@ export interface CapsuleSweep {
   radius: number;
   /** A unit vector. */
   direction: Vector;
-  /** Zero asks whether it fits. */
+  /** Zero makes it an overlap test. */
   maxDistance: number;
-  /** For callbacks that have `dynamicBody`: it passes through the dynamic bodies of this mass or less. */
+  /** If the callbacks have `dynamicBody`: ignore dynamic bodies of this mass or less. */
   ignoredMass: number;
-  /** For those too: the one surface that it meets, or NaN for any. */
+  /** If the callbacks have `dynamicBody`: the only surface to test against, or NaN for all. */
   onlySurface: number;
   /** Whether it is a camera's, which should pass through characters. */
   isCamera: boolean;
 }
 
-/** How a capsule cuts a surface where it starts. */
+/** A capsule's penetration of a surface at the start of a sweep. */
 export interface Overlap {
-  /** The way out: a unit vector. */
+  /** The depenetration direction: a unit vector. */
   normal: Vector;
   /** How far along `normal` it must go to be clear. */
   depth: number;
@@ -43,7 +43,7 @@ export interface Overlap {
 }
 
 export interface SurfaceMotion extends Pose {
-  /** Of the pose's origin. */
+  /** The velocity of the pose's origin. */
   linearVelocity?: Vector;
   angularVelocity?: Vector;
   conveyorVelocity?: Vector;
@@ -61,42 +61,42 @@ export interface Ladder extends Pose {
 }
 
 /**
- * A game's own physics. Everything is in world space. Answer with the nearest hit, add no margin, and skip sensors and
- * the character's own collider. The objects that are passed in are reused, and an answer's may be.
+ * A game's own physics. Everything is in world space. Return the nearest hit, add no margin, and skip sensors and the
+ * character's own collider. The objects that are passed in are reused, and you may reuse those that you return.
  */
 export interface Callbacks {
   /**
-   * The solids that reach into a box. Giving more does no harm. With it, the engine is asked about once an update, and needs
-   * no casts of its own but for a solid that is given by its `bounds`.
+   * The broad phase: the solids that overlap an AABB. Extra ones do no harm. It is called about once an update, and
+   * replaces `castRay` and `sweepCapsule`, except for a solid that is given only by its `bounds`.
    */
   gather?(min: Vector, max: Vector): ArrayLike<Solid>;
   castRay?(cast: RayCast): Hit | null;
-  /** A sweep that starts cutting something answers with the deepest overlap, whichever way it was going. */
+  /** A sweep that starts in penetration returns the deepest overlap, whatever its direction. */
   sweepCapsule?(cast: CapsuleSweep): Hit | Overlap | null;
   /** Where a surface is and how it moves, or null once it is gone. Without it, nothing moves. */
   surface?(surface: number): SurfaceMotion | null;
   /** 1 is plain ground. */
   friction?(surface: number, tag: number): number;
-  /** The moving surfaces that reach into a ball. Without it, a very fast one can pass through the body. */
+  /** The moving surfaces that overlap a sphere. Without it, a very fast one can tunnel through the body. */
   movingSurfaces?(center: Vector, radius: number): ArrayLike<number>;
   water?(point: Vector, up: Vector): Water | null;
   /** The box that a surface fills, if it is a ladder. */
   ladder?(surface: number): Ladder | null;
-  /** False for a surface that does not take along a body that stands on it, such as another character. */
+  /** False for a surface that does not carry a body that stands on it, such as another character. */
   carries?(surface: number): boolean;
-  /** The body that a surface is part of, if forces move it. Without it, every surface is immovable. */
+  /** The simulated rigid body that a surface belongs to, if any. Without it, every surface is immovable. */
   dynamicBody?(surface: number): DynamicBody | null;
-  /** The surfaces of dynamic bodies that reach into a ball, asleep or not. */
+  /** The surfaces of dynamic bodies that overlap a sphere, asleep or not. */
   dynamicSurfaces?(center: Vector, radius: number): ArrayLike<number>;
-  /** Called after a character's update with each impulse that it gives. Apply that, if the surface is a dynamic body's. */
+  /** Called after a character's update with each contact impulse. Apply it if the surface is a dynamic body's. */
   applyImpulse?(surface: number, impulse: Vector, point: Vector): void;
 }
 
-const FIXED: SurfaceMotion = { position: ZERO, rotation: UNTURNED };
+const FIXED: SurfaceMotion = { position: ZERO, rotation: IDENTITY };
 
 const NO_CASTS = "`callbacks` must have the functions castRay and sweepCapsule, unless gather gives every shape";
 
-/** A world that the game's own physics answers for. What a callback throws comes out of `update`, which changes nothing. */
+/** A world backed by the game's own physics. If a callback throws, `update` rethrows and changes nothing. */
 export class CallbackWorld extends AnyWorld {
   private readonly ray: RayCast = { origin: vector(), direction: vector(), maxDistance: 0, isCamera: false };
   private readonly sweep: CapsuleSweep = {
@@ -123,8 +123,8 @@ export class CallbackWorld extends AnyWorld {
   }
 
   /**
-   * Has the others shoulder a character by mass, and not only stop at it. `surface` is its collider, which the game moves.
-   * A character may be in one world.
+   * Lets other characters push this one according to mass, rather than just stop at it. `surface` is its collider,
+   * which the game moves. A character can be in only one world.
    */
   addCharacter(character: Occupant, surface: number): void {
     if (typeof surface !== "number" || Number.isNaN(surface)) throw new ClamberError("`surface` must be a number");

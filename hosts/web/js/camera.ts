@@ -10,23 +10,23 @@ import { Pair, type Pose, type Rotation, type Vector } from "./types.js";
 import { RawCamera } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
-/** A three.js camera fits, as long as it has no parent that moves. */
+/** An object to move, such as a three.js camera. It is given a world pose, so it must have no parent that moves. */
 export interface Placeable {
   position: { set(x: number, y: number, z: number): unknown };
   quaternion: { set(x: number, y: number, z: number, w: number): unknown };
 }
 
 export interface CameraOptions {
-  /** What each update puts at the eye. */
+  /** Each update sets its position and rotation. */
   camera?: Placeable;
   config?: CameraConfig;
 }
 
-/** A third-person camera. It swings or lifts before a wall would crowd it, and comes round behind a climber. */
+/** A third-person camera. It swings or lifts to avoid walls ahead of time, and turns to behind a climber. */
 export class FollowCamera implements Pose {
-  /** How far the player turns the view, in radians: x is to the right, and y is up. Add to it; the next update uses it up. */
+  /** The player's look input, in radians: x is right and y is up. Add to it; the next update consumes it. */
   readonly orbit = new Pair();
-  /** What the distance is multiplied by. */
+  /** A multiplier on the distance. */
   zoom = 1;
   /** Held while the player aims. The view then turns only by `orbit`, and has no lag. */
   isAiming = false;
@@ -36,12 +36,12 @@ export class FollowCamera implements Pose {
   readonly position: Vector = this.result.pose.position;
   /** Unrotated, it looks along the character's forward axis. */
   readonly rotation: Rotation = this.result.pose.rotation;
-  /** The way that it looks, for the character's `steer`. */
+  /** The view direction, for the character's `steer`. */
   readonly forward: Vector = this.result.forward;
 
   private readonly handle: Handle<RawCamera>;
   private readonly camera: Placeable | undefined;
-  /** The character's count, as of the last update. */
+  /** The character's teleport count at the last update. NaN forces a reset. */
   private teleports = NaN;
 
   constructor(
@@ -100,7 +100,7 @@ export class FollowCamera implements Pose {
     this.camera?.quaternion.set(rotation.x, rotation.y, rotation.z, rotation.w);
   }
 
-  /** Has it start behind the body again, as it does when that is teleported. */
+  /** Makes the next update start behind the body again. That is automatic after a teleport. */
   reset(): void {
     this.teleports = NaN;
   }
@@ -111,7 +111,7 @@ export class FollowCamera implements Pose {
     using(raw.config(), (config) => accepted(raw.set_config(apply(config, changes, "camera."))));
   }
 
-  /** Gives its memory back now, and not when it is collected. */
+  /** Frees its memory now, without waiting for garbage collection. */
   free(): void {
     this.handle.free();
   }

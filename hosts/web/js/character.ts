@@ -11,7 +11,7 @@ import { type Pose, type Rotation, type Vector, vector, ZERO } from "./types.js"
 import { RawCharacter, type RawWorld, Table } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
-/** A character's orders. Change them in place: they hold until they are changed. */
+/** A character's input. Change it in place: each field keeps its value unless it says otherwise. */
 export class Input extends CharacterInput {
   /** Jumps, or on a wall leaps, each time it turns true. */
   declare jump: boolean;
@@ -19,15 +19,15 @@ export class Input extends CharacterInput {
   declare jumpAway: boolean;
   /** Lets go, or on the ground climbs down a nearby edge, each time it turns true. */
   declare letGo: boolean;
-  /** A change of velocity, such as a knock-back. The next update uses it up. */
+  /** A change of velocity, such as a knock-back. The next update consumes it. */
   declare impulse: Vector;
-  /** Extra motion off the wall, such as root motion. The next update uses it up. */
+  /** Extra motion when not on a wall, such as root motion. The next update consumes it. */
   declare displacement: Vector;
-  /** Bit `i` fires trigger `i`, which starts a behaviour, and which a move sees. The next update uses it up. */
+  /** Bit `i` fires trigger `i`, for behaviours and custom moves. The next update consumes it. */
   declare triggers: number;
-  /** Ends the running behaviour, if its exit time has passed. The next update uses it up. */
+  /** Ends the running behaviour, if its exit time has passed. The next update consumes it. */
   declare stopBehavior: boolean;
-  /** A clip's progress from 0 to 1, to pace a mantle or a vault by. With null, the config times them. */
+  /** A clip's progress from 0 to 1, to drive a mantle or a vault. With null, the config's durations apply. */
   clipProgress: number | null = null;
 }
 
@@ -42,9 +42,9 @@ export interface CharacterOptions {
 /** A character that walks, climbs and swims. Each output is updated in place, and is for reading. */
 export class Character implements Pose {
   readonly input = new Input();
-  /** Told of each event of an update. The object is reused. */
+  /** Called with each event of an update. The object is reused. */
   onEvent: ((event: CharacterEvent) => void) | null = null;
-  /** Told when a clip that its figure plays has ended, by itself or as a move took the body. */
+  /** Called when a clip from its figure's `play` ends, by itself or because a move took the body. */
   onFinished: ((clip: string) => void) | null = null;
   /** Every output. The members below are shortcuts to the most used. */
   readonly output = new CharacterOutput();
@@ -54,13 +54,13 @@ export class Character implements Pose {
   /** Unrotated, it faces -Z. */
   readonly rotation: Rotation = this.output.root.rotation;
   readonly velocity: Vector = this.output.body.velocity;
-  /** For a blend space: to its own right (x), up (y) and forward (z), relative to what carries it. */
+  /** For a blend space, in local space: right (x), up (y) and forward (z). Relative to the surface that carries it. */
   readonly localVelocity: Vector = this.output.localVelocity;
   /** On a wall: x is right and y is up. */
   readonly wallVelocity = this.output.climb.wallVelocity;
-  /** The collider, about its centre. */
+  /** The collider. Its `position` is its centre. */
   readonly capsule = { ...this.output.body.pose, radius: 0, height: 0 };
-  /** The level speed, relative to what carries it. */
+  /** The horizontal speed, relative to the surface that carries it. */
   speed = 0;
   crouched = false;
   mode: Mode = "ground";
@@ -70,7 +70,7 @@ export class Character implements Pose {
   progress = 0;
   /** Which clip fits on the ground. */
   gait: Gait = "idle";
-  /** Why what the input asks for is not happening. */
+  /** Why something that the input asked for did not happen this frame. */
   refusal: Refusal | null = null;
   /** From 1, rested, to 0. */
   stamina = 1;
@@ -81,21 +81,21 @@ export class Character implements Pose {
 
   /** @internal */
   readonly handle: Handle<RawCharacter>;
-  /** @internal How often it has been teleported. Its figures watch this. */
+  /** @internal Counts teleports. Figures and cameras reset when it changes. */
   teleports = 0;
-  /** @internal How often it has been loaded or resumed, which may or may not have moved it. */
+  /** @internal Counts loads and resumes, which may or may not have moved it. */
   restores = 0;
   /** @internal The names of its figure's clips. */
   clipNames: string[] = [];
   /** @internal */
   readonly unitsPerMetre: number;
-  /** @internal Whether the game has said where its suspended body is. */
+  /** @internal Whether `follow` has been called during this suspension. */
   isFollowing = false;
-  /** @internal Gives a navigator's input for an update, if that has a goal. */
+  /** @internal Returns a navigator's encoded input for an update, unless it is idle. */
   pilot: ((world: AnyWorld, dt: number) => Uint8Array | undefined) | null = null;
   private scripts: Scripts | undefined;
   private table: readonly Behavior[] = Object.freeze([]);
-  /** The world that it is solid in, and its surface there. */
+  /** The world that it was added to, and its collider's id there. */
   private home: { world: AnyWorld; surface: number } | null = null;
   private readonly touched: BodyContact[] = [];
   private readonly spareContacts: BodyContact[] = [];
@@ -117,8 +117,8 @@ export class Character implements Pose {
   }
 
   /**
-   * Sets the input's `movement`, `wallMovement` and `look` from one stick, pushed `right` and `away`, as a camera that
-   * looks along `cameraForward` sees it. Call it every frame. A push keeps its meaning round corners and under eaves.
+   * Sets the input's `movement`, `wallMovement` and `look` from a stick's `right` and `away` axes, relative to the
+   * camera. Call it every frame. A held stick keeps its direction on the wall, round corners and under eaves.
    */
   steer(right: number, away: number, cameraForward: Vector): void {
     const call = this.steerCall;
@@ -144,7 +144,10 @@ export class Character implements Pose {
     this.scripts = scripts;
   }
 
-  /** What adds to its walking, such as a dash. `output.behavior.current` is the index of the one that runs. Set it again after a change. */
+  /**
+   * The behaviour table: additions to walking, such as a dash. `output.behavior.current` is the running one's index.
+   * Assign it again after changing an entry.
+   */
   get behaviors(): readonly Behavior[] {
     return this.table;
   }
@@ -190,8 +193,8 @@ export class Character implements Pose {
     this.read(call);
     world.push?.(this);
     if (dt > 0) {
-      input.impulse = usedUp(input.impulse);
-      input.displacement = usedUp(input.displacement);
+      input.impulse = zeroed(input.impulse);
+      input.displacement = zeroed(input.displacement);
       input.triggers = 0;
       input.stopBehavior = false;
     }
@@ -225,8 +228,8 @@ export class Character implements Pose {
   }
 
   /**
-   * Turns it to face `forward` at once, and changes nothing else. It keeps this heading through the next update, so one
-   * that is set every frame strafes. A move that holds something keeps its own facing.
+   * Turns it to face `forward` at once, and changes nothing else. It keeps this heading through the next update, so
+   * setting it every frame strafes. A move that holds something keeps its own facing.
    */
   setHeading(forward: Vector): void {
     tape.rewind().putVector(forward);
@@ -240,7 +243,7 @@ export class Character implements Pose {
     this.read();
   }
 
-  /** Moves a suspended body, upright and through anything. Its figure goes along, and walks at `velocity`. */
+  /** Moves a suspended body, upright and with no collision. Its figure follows, and walks at `velocity`. */
   follow(root: Pose, velocity: Vector = ZERO): void {
     tape.rewind();
     ResumeCall.write({ root, velocity });
@@ -249,7 +252,7 @@ export class Character implements Pose {
     this.read();
   }
 
-  /** Carries on from where the game has left the body. */
+  /** Ends a suspension, with the body upright at `root` and in the air. */
   resume(world: AnyWorld, root: Pose, velocity: Vector = ZERO): void {
     tape.rewind();
     ResumeCall.write({ root, velocity });
@@ -263,7 +266,7 @@ export class Character implements Pose {
     using(raw.config(), (config) => accepted(raw.set_config(apply(config, changes))));
   }
 
-  /** Every setting, with its present value, its range and its doc. */
+  /** Every setting, with its current value, its range and its doc. */
   settings(): Setting[] {
     return using(this.handle.shared.config(), (config) => JSON.parse(config.describe(Table.Character)) as Setting[]);
   }
@@ -289,7 +292,7 @@ export class Character implements Pose {
     this.read();
   }
 
-  /** Gives its memory back now, and not when it is collected. */
+  /** Frees its memory now, without waiting for garbage collection. */
   free(): void {
     if (this.home) this.leave(this.home.world);
     this.handle.free();
@@ -322,7 +325,7 @@ export class Character implements Pose {
     this.read();
   }
 
-  /** With no `step` it was put where it is. */
+  /** Reads the output from the tape, and moves its collider. With no `step`, the collider is teleported. */
   private read(step?: UpdateCall): void {
     const { output } = this;
     tape.rewind();
@@ -348,7 +351,7 @@ export class Character implements Pose {
   }
 }
 
-/** A copy that can't be changed, as a change in place would do nothing. */
+/** A frozen copy, since a change in place would silently do nothing. */
 function listed<T>(name: string, items: readonly T[]): readonly T[] {
   if (!(items instanceof Array)) throw new ClamberError(`\`${name}\` must be an array`);
   return Object.freeze(items.slice());
@@ -359,7 +362,7 @@ function checked(position: Vector): Vector {
   throw new ClamberError("`position` must have a finite x, y and z");
 }
 
-/** The game may have put its own vector there, which is not ours to clear. */
-function usedUp(push: Vector): Vector {
+/** A zero vector to replace `push`. That may be the game's own object, so it is not cleared in place. */
+function zeroed(push: Vector): Vector {
   return push.x === 0 && push.y === 0 && push.z === 0 ? push : vector();
 }

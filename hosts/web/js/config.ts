@@ -37,7 +37,7 @@ export function defaults(unitsPerMetre = 1): RawConfig {
   return new RawConfig(unitsPerMetre);
 }
 
-/** @internal Sets what `changes` gives, whose keys may also be dotted paths. */
+/** @internal Applies `changes`, which may be nested objects or have dotted paths for keys. */
 export function apply(config: RawConfig, changes: object | undefined, prefix = ""): RawConfig {
   for (const [key, value] of Object.entries(changes ?? {}) as [string, unknown][]) {
     const path = prefix + key;

@@ -1,4 +1,4 @@
-// `src/kit.rs` writes the orders.
+// `src/conformance.rs` writes the orders.
 import type { CallbackWorld } from "./callbacks.js";
 import { apply, defaults, using } from "./config.js";
 import { accepted } from "./error.js";
@@ -10,13 +10,13 @@ const ROLES = ["fixed", "unclimbable", "kinematic", "sensor", "own_collider", "d
 const MESH_NUMBERS = 18;
 
 export interface Piece extends Pose {
-  /** What later orders call it. */
+  /** Its id in later calls of `move` and `remove`. */
   number: number;
   /** The callbacks must skip a sensor and the character's own collider, and mark an unclimbable piece. */
   role: (typeof ROLES)[number];
-  /** Of a dynamic piece, which gravity must not act on. There is one only if the callbacks have `dynamicBody`. */
+  /** For a dynamic piece, which must have gravity off. One is added only if the callbacks have `dynamicBody`. */
   mass: number;
-  /** A box's, or null. */
+  /** Null unless it is a box. */
   halfExtents: Vector | null;
   /** A mesh's vertices, three to a triangle, or null. */
   vertices: Float32Array | null;
@@ -26,7 +26,7 @@ export interface Piece extends Pose {
 export interface Stage {
   world: CallbackWorld;
   add(piece: Piece): void;
-  /** Takes a kinematic piece there in one step of `dt` seconds. */
+  /** Moves a kinematic piece to `to` in one step of `dt` seconds. */
   move(number: number, to: Pose, dt: number): void;
   remove(number: number): void;
   /** Brings the engine's queries up to date. */

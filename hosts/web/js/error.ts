@@ -1,6 +1,6 @@
 import { last_refusal } from "./wasm/raw.js";
 
-/** Why a call was refused. Whatever it was made on is as it was before. */
+/** Thrown by a call that was refused. The object that it was called on is unchanged. */
 export class ClamberError extends Error {
   override name = "ClamberError";
   /** The setting or input at fault, such as `mover.run_speed`. */
@@ -12,13 +12,13 @@ export class ClamberError extends Error {
   }
 }
 
-/** @internal Throws the WebAssembly's message if it has answered with a refusal. */
+/** @internal Unwraps a WebAssembly call's result, and throws its error message if it failed. */
 export function accepted<T>(answer: T | false | undefined): T {
   if (answer === false || answer === undefined) throw new ClamberError(last_refusal());
   return answer;
 }
 
-/** @internal A misspelt option would otherwise do nothing. */
+/** @internal Rejects unknown keys, as a misspelt option would otherwise do nothing. */
 export function requireKnown(options: object, known: readonly string[]): void {
   const stray = Object.keys(options).find((key) => !known.includes(key));
   if (stray !== undefined) throw new ClamberError(`\`${stray}\` must be one of ${known.join(", ")}`);

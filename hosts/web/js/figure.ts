@@ -13,37 +13,37 @@ import { type Pose, pose, type Vector, vector } from "./types.js";
 import { type RawConfig, RawFigure } from "./wasm/raw.js";
 import type { AnyWorld } from "./world.js";
 
-/** A bone of a skeleton that stands at rest, with its pose in the space of the character's root. */
+/** A bone, with its rest pose in the space of the character's root. */
 export interface RestBone extends Pose {
   name: string;
-  /** Its parent's place in the list, or -1. Parents come first. */
+  /** Its parent's index, or -1. Parents come first. */
   parent: number;
 }
 
 export interface FigureOptions {
-  /** A humanoid skeleton, which is found by its names or its shape. Without one, it is a plain person. */
+  /** A humanoid skeleton, whose bones are identified by name or by shape. Default: standard human proportions. */
   bones?: RestBone[];
-  /** Clips that take the place of the built-in walk. */
+  /** Clips that replace the procedural walk. */
   animations?: Animations;
   config?: FootConfig;
-  /** Whether the character's reach is set to the skeleton's arms and legs. Default: true, if there are bones. */
+  /** Whether to fit the character's climbing settings to the skeleton's limbs. Default: true, if there are bones. */
   fitCharacter?: boolean;
 }
 
 export interface PlayOptions {
-  /** Whether the clip has only the spine, the head and the arms, while the legs walk on. */
+  /** Whether the clip drives only the spine, the head and the arms, while the legs walk on. */
   upperBody?: boolean;
   /** Whether it repeats until `stop`. */
   looping?: boolean;
   speed?: number;
 }
 
-/** Which of the given bones the figure poses, by their places in the list. */
+/** Which of the given bones the figure poses, as indices into that list. */
 export interface FoundBones {
   joints: Record<Joint, number>;
-  /** The bone of each of the figure's `humanoid`, or -1. */
+  /** A bone index for each entry of the figure's `humanoid`, or -1. */
   humanoid: number[];
-  /** The left hand's, and the right's. `bend` is a bone's turn from rest in a fist, as its own axis times an angle. */
+  /** Left hand, then right. `bend` is a bone's rotation from rest to a fist, as a local axis times an angle. */
   fingers: [Finger[], Finger[]];
   /** Whether they face backward, as a glTF model's do. The figure expects the model to be turned round. */
   faceBackward: boolean;
@@ -54,7 +54,7 @@ export interface Finger {
   bend: Vector;
 }
 
-/** Each joint's place in the humanoid. */
+/** Each joint's index in `BONES`. */
 const JOINT_BONES = [0, 14, 15, 16, 18, 19, 20, 1, 5, 7, 8, 9, 11, 12, 13];
 
 function eachJoint<T>(value: (index: number) => T): Record<Joint, T> {
@@ -66,29 +66,29 @@ class Weights extends FigureWeights {
   feet = 1;
 }
 
-/** Poses a body: feet on the ground, hands on holds, and a walk for a game that has no clips. */
+/** Poses a body: feet on the ground, hands on holds, and a procedural walk for a game that has no clips. */
 export class Figure {
-  /** How much of each kind of posing is added to the animation, from 0 to 1. */
+  /** The blend weight of each kind of posing over the animation, from 0 to 1. */
   readonly weights = new Weights();
   /** Whether the game writes its clips' joints in `animated` before each update. */
   isAnimated = false;
   /** In world space, with no IK applied. */
   readonly animated = new JointPoses();
-  /** Whether the game follows `advice`. Strides then fit the stairs. */
+  /** Whether the game applies the stride warping in `advice`. Strides then fit the stairs. */
   followsAdvice = false;
   /** Points for the head to turn to, and for the spine to aim at. */
   lookAt: Vector | null = null;
   aimAt: Vector | null = null;
-  /** Points for the left and right hands to close on, such as a rope. */
+  /** Points for the left and right hands to grip, such as a rope. */
   readonly handTargets: [Vector | null, Vector | null] = [null, null];
-  /** A ragdoll's bodies. While they are set, an update poses the figure as they lie, and the character's body goes along. */
+  /** A ragdoll's bodies. While set, an update poses the figure from them, and the character follows, suspended. */
   bodies: Bodies | null = null;
   /** Whether it is posed less often, and with fewer rays, while it is small on the screen or off it. */
   levelOfDetail = true;
-  /** Its height as a share of the picture's, and whether it is in the picture. A `Puppet` sets these from the renderer's cameras. */
+  /** Its height as a fraction of the screen's, and whether it is on screen. A `Puppet` sets both from the cameras. */
   screenHeight = 1;
   isOnScreen = true;
-  /** Told as a foot is planted: 0 is the left. The object is reused. */
+  /** Called when a foot is planted: 0 is the left. The object is reused. */
   onFootstep: ((foot: number, step: Footstep) => void) | null = null;
 
   private readonly call = new PoseCall();
@@ -98,16 +98,16 @@ export class Figure {
   readonly output: FigureOutput = this.result.output;
   /** The posed joints, in world space. */
   readonly joints: JointPoses = this.output.joints;
-  /** The 22 bones of VRM's humanoid, parents first: hips, three of spine, neck, head, four of each arm, and four of each leg. */
+  /** The 22 bones of VRM's humanoid, in the order of `BONES`, which has parents first. */
   readonly humanoid: PosedBone[] = this.result.humanoid;
   readonly left: Side = this.result.left;
   readonly right: Side = this.result.right;
-  /** What to multiply the walk clip's rate and the character's speed by, for the ground ahead. */
+  /** Suggested stride warping for the ground ahead: multipliers for the walk clip's rate and the character's speed. */
   readonly advice: Pace = this.output.feet.pace;
   readonly found: FoundBones | null;
 
   private readonly handle: Handle<RawFigure>;
-  /** The character's counts and position, as of the last update. */
+  /** The character's counters and position at the last update. */
   private teleports = 0;
   private restores = 0;
   private readonly lastPosition = vector();
@@ -150,19 +150,19 @@ export class Figure {
     accepted(this.character.handle.exclusive.play(String(name), upperBody, looping, speed));
   }
 
-  /** Ends that clip. */
+  /** Ends the clip that `play` started. */
   stop(): void {
     this.character.handle.exclusive.stop_playing();
   }
 
-  /** The name of that clip. */
+  /** The name of the clip that `play` started, until it ends. */
   get playing(): string | null {
     return this.character.clipNames[this.character.handle.shared.playing()] ?? null;
   }
 
   /**
-   * Advances by `dt` seconds and poses the joints. Call it after the character's update. It gives false, and leaves every output as it
-   * was, if `levelOfDetail` has this frame skipped.
+   * Advances by `dt` seconds and poses the joints. Call it after the character's update. If `levelOfDetail` skips this
+   * frame, it returns false and leaves every output unchanged.
    */
   update(world: AnyWorld, dt: number): boolean {
     const isDue = this.isDue(world, dt);
@@ -170,7 +170,7 @@ export class Figure {
     return isDue;
   }
 
-  /** @internal The first half of an update. */
+  /** @internal The first half of an update: advances the level of detail, and says whether to pose. */
   isDue(world: AnyWorld, dt: number): boolean {
     const { call, character } = this;
     world.handle.check();
@@ -186,9 +186,9 @@ export class Figure {
     return isDue === true;
   }
 
-  /** @internal The second half. */
+  /** @internal The second half of an update. */
   pose(world: AnyWorld): void {
-    if (this.bodies) return this.lie(this.bodies);
+    if (this.bodies) return this.poseLimp(this.bodies);
     const { call, character, handle } = this;
     call.weights = this.weights;
     call.footWeight = this.weights.feet;
@@ -229,7 +229,7 @@ export class Figure {
     return readMotions();
   }
 
-  /** Gives the character back where the `bodies` lie, clears those, and gets up from their pose over the next updates. */
+  /** Teleports the character to where the ragdoll lies, clears `bodies`, and gets up over the next updates. */
   getUp(world: AnyWorld): void {
     const { bodies, character } = this;
     if (!bodies) throw new ClamberError("`bodies` must be set");
@@ -240,22 +240,22 @@ export class Figure {
     this.noteCharacter();
   }
 
-  /** Hold the player's stick meanwhile. */
+  /** Ignore the player's stick while this is true. */
   get isGettingUp(): boolean {
     return this.handle.shared.is_getting_up();
   }
 
-  /** Forgets all that it has played. A teleport does this, and so does a load that moves the character. */
+  /** Clears the animation state. A teleport does this, and so does a load that moves the character. */
   reset(): void {
     this.handle.exclusive.reset();
   }
 
-  /** Gives its memory back now, and not when it is collected. */
+  /** Frees its memory now, without waiting for garbage collection. */
   free(): void {
     this.handle.free();
   }
 
-  private lie(bodies: Bodies): void {
+  private poseLimp(bodies: Bodies): void {
     const { character } = this;
     putBodies(bodies);
     accepted(this.handle.shared.limp());
@@ -273,7 +273,7 @@ export class Figure {
     character.follow({ position: bodies.hips.position, rotation: character.rotation });
   }
 
-  /** Rollback loads a state every frame and plays back to about the same place, so that alone must not restart a stride. */
+  /** Whether to reset. Rollback loads every frame and resimulates to about the same place, which must not count. */
   private wasDisplaced(): boolean {
     const { character, lastPosition: last } = this;
     if (character.teleports !== this.teleports) return true;

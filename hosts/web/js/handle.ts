@@ -2,7 +2,7 @@ import { ClamberError } from "./error.js";
 
 /**
  * @internal Owns an object in the WebAssembly. Use after `free`, or a change from inside a callback, is refused here,
- * since wasm-bindgen would throw half way through a call and leave its other objects borrowed for good.
+ * since wasm-bindgen would throw half way through a call and leave its other arguments borrowed for ever.
  */
 export class Handle<Raw extends { free(): void }> {
   private readers = 0;
@@ -24,7 +24,7 @@ export class Handle<Raw extends { free(): void }> {
     return this.raw;
   }
 
-  /** Refuses as a call would, in a frame that makes none. */
+  /** Throws as `shared` does, for a frame that may skip the real call. */
   check(): void {
     void this.shared;
   }
@@ -36,7 +36,7 @@ export class Handle<Raw extends { free(): void }> {
     return raw;
   }
 
-  /** Notes a borrow that lasts while callbacks run, until `release`. */
+  /** Records a borrow that lasts while callbacks run, until `release`. */
   borrow(isExclusive: boolean): void {
     if (isExclusive) this.hasWriter = true;
     else this.readers++;

@@ -13,24 +13,24 @@ const [MAX_NUMBERS, MAX_MOVES, MAX_BEHAVIORS] = [32, 64, 63];
 export type MoveState = Record<string, number | boolean | Vector>;
 
 /**
- * A move of the game's own, such as a rope swing. It is asked on the ground and in the air, before the built-in moves. The objects
- * that it is given are reused.
+ * A move of the game's own, such as a rope swing. It is polled on the ground and in the air, before the built-in moves.
+ * The objects that it is given are reused.
  */
 export interface Move {
   /**
-   * All that changes as it plays, with the same keys throughout. It is saved and rolled back with the character, and is set before
-   * each call, so characters may share a move. A vector is a point that goes along with the surface that the move holds.
+   * All of its mutable state, with a fixed set of keys. It is saved and rolled back with the character, and restored
+   * before `step` and `hands`, so characters may share a move. A vector is a point, which moves with the held surface.
    */
   state?: MoveState;
-  /** The vectors of its state that are directions or velocities, and not points. */
+  /** The keys of the vectors in `state` that are directions or velocities, and not points. */
   directions?: string[];
-  /** What is done for it, where that differs from a move that can be let go of and keeps its momentum. */
+  /** Overrides of the default rules, under which the player can let go and the body keeps its momentum. */
   rules?: Partial<Rules>;
   /** Whether it starts now. If so, it sets its state, and may set `answer.surface`. */
   propose(now: MoveFrame, answer: MoveAnswer): boolean;
   /** Says where the body goes in `now.dt` seconds. `answer.velocity` starts as the body's own. */
   step(now: MoveFrame, answer: MoveAnswer): void;
-  /** A point or null for the left palm and the right, once the body has moved. */
+  /** Targets for the left and right palms, or null for a free hand. Called after the body has moved. */
   hands?(now: MoveFrame): [Vector | null, Vector | null];
 }
 
@@ -52,7 +52,7 @@ export interface Behavior {
   allowsMoving?: boolean;
   allowsTurning?: boolean;
   allowsClimbing?: boolean;
-  /** The motion that it adds, per second, to the body's own right (x), up (y) and forward (z). */
+  /** The velocity that it adds, in the body's local space: right (x), up (y) and forward (z). */
   velocity?: Vector;
   /** The upward speed that the body is given when it starts. */
   launchSpeed?: number;
@@ -61,7 +61,7 @@ export interface Behavior {
 const FLAGS = ["fromRest", "endsOnLanding", "allowsMoving", "allowsTurning", "allowsClimbing"] as const;
 const OPTIONS = ["exitTime", "duration", "launchSpeed"] as const;
 
-/** @internal A number holds 53 bits. */
+/** @internal Triggers are the bits of a JavaScript number, which holds 53 exactly. */
 export function checkTrigger(trigger: number): void {
   if (!(Number.isInteger(trigger) && trigger >= 0 && trigger <= 52)) {
     throw new ClamberError(`\`trigger\` is ${trigger}, but must be a whole number from 0 to 52`);
@@ -88,7 +88,7 @@ export function putBehavior(it: Behavior): void {
 
 const [LOOSE, BLANK] = [new Rules(), new MoveAnswer()];
 
-/** @internal Answers for a character's moves. */
+/** @internal Handles the WebAssembly's calls to a character's custom moves. */
 export class Scripts {
   private readonly now = new MoveFrame();
   private readonly given = new MoveAnswer();
@@ -122,7 +122,7 @@ export class Scripts {
     if (question !== Question.Propose) readState(move);
     if (question === Question.Hands) return move.hands ? putHands(move.hands(now)) : 0;
 
-    // The script may have put its own vectors in the answer, which are not ours to clear.
+    // The move may have put its own vectors in the answer. Swap ours back in, so as not to overwrite those.
     Object.assign(given, BLANK);
     given.velocity = Object.assign(this.vectors[0], now.velocity);
     given.correction = Object.assign(this.vectors[1], ZERO);
@@ -149,7 +149,7 @@ function putHands(hands: (Vector | null)[]): number {
   return 1;
 }
 
-/** The masks of points and directions, and then the numbers. */
+/** Writes bit masks of the offsets at which points and directions start, and then the state's numbers. */
 function putState({ state = {}, directions = [] }: Move): void {
   const masks = tape.at;
   tape.put(0).put(0);
@@ -173,7 +173,7 @@ function putState({ state = {}, directions = [] }: Move): void {
 function readState({ state = {} }: Move): void {
   for (const key in state) {
     const value = state[key];
-    // The script may have put there a vector that is not its own.
+    // Read into a new vector of the same class: the move may have stored one that is shared with the game.
     if (typeof value === "object")
       state[key] = tape.vector(Object.create(Object.getPrototypeOf(value) as object) as Vector);
     else state[key] = typeof value === "boolean" ? tape.flag() : tape.number();

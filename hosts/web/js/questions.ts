@@ -1,6 +1,6 @@
-// What the WebAssembly asks while it runs. `src/scripted.rs` is the other end.
+// Dispatches the WebAssembly's calls into JavaScript. `src/callbacks.rs` is the other end.
 
-/** Answers the question that is on the tape. Zero is "nothing". */
+/** Runs a callback, with its arguments and results on the tape. Returns 0 for no result. */
 export interface Answerer {
   answer(question: number): number;
 }
@@ -29,20 +29,20 @@ export const enum Question {
   Rules,
 }
 
-/** One for each call under way, as a callback may use clamber too. The arrays never shrink, so they make no garbage. */
+/** Stacks indexed by `depth`, as a callback may call clamber again. They never shrink, so they make no garbage. */
 const answerers: (Answerer | undefined)[] = [];
 const scripts: (Answerer | undefined)[] = [];
 const thrown: ({ error: unknown } | undefined)[] = [];
 let depth = -1;
 
-/** `script` answers for a character's own moves. */
+/** `script` handles the callbacks of a character's custom moves. */
 export function beginAsking(answerer: Answerer, script?: Answerer): void {
   answerers[++depth] = answerer;
   scripts[depth] = script;
   thrown[depth] = undefined;
 }
 
-/** Throws what a callback threw. It must not unwind through the WebAssembly, which would be left half way. */
+/** Rethrows a callback's exception. `ask` caught it, as unwinding through WebAssembly would leave a call half done. */
 export function endAsking(): void {
   const failure = thrown[depth];
   scripts[depth] = undefined;

@@ -12,7 +12,7 @@ export const BONES = [
 ] as const;
 export type Bone = (typeof BONES)[number];
 
-/** One bone's state, in world space, at the joint that it starts from. */
+/** One bone's state, in world space, at the bone's origin. */
 export interface BoneMotion extends Pose {
   linearVelocity: Vector;
   angularVelocity: Vector;

@@ -1,11 +1,11 @@
-// The answers to `gather`. `src/scripted.rs` is the other end.
+// The solids that `gather` returns. `src/callbacks.rs` is the other end.
 import { ClamberError } from "./error.js";
 import { tape } from "./tape.js";
-import { type Allows, type Rotation, UNTURNED, type Vector, ZERO } from "./types.js";
+import { type Allows, type Rotation, IDENTITY, type Vector, ZERO } from "./types.js";
 
 /** One rigid shape that blocks the character. It has `halfExtents`, `radius`, `points`, `triangles` or `bounds`. */
 export interface Solid {
-  /** The parts of a compound have the same one. */
+  /** Its surface id. The parts of a compound share one. */
   surface: number;
   position?: Vector;
   rotation?: Rotation;
@@ -13,16 +13,16 @@ export interface Solid {
   tag?: number;
   /** A box. */
   halfExtents?: Vector;
-  /** A ball, or a capsule whose end spheres are at `halfAxis` and at its opposite. */
+  /** A sphere, or a capsule whose end spheres are at ±`halfAxis`. */
   radius?: number;
   halfAxis?: Vector;
   /** The corners of a convex hull, as x, y and z in turn. */
   points?: ArrayLike<number>;
-  /** A mesh: nine numbers for each triangle that reaches into a box, all in its own space. Giving more does no harm. */
+  /** A mesh: nine numbers for each triangle that overlaps an AABB, all in local space. Extra ones do no harm. */
   triangles?(min: Vector, max: Vector): ArrayLike<number>;
-  /** A mesh's triangles are kept for as long as this stays the same. Without it, they are asked for in every update. */
+  /** A mesh's triangles are cached while this stays the same. Without it, they are fetched in every update. */
   revision?: number;
-  /** Any other shape, by its least and greatest corners in the world. `castRay` and `sweepCapsule` answer for it. */
+  /** Any other shape, as its world-space AABB: `[min, max]`. `castRay` and `sweepCapsule` are called for it. */
   bounds?: [Vector, Vector];
 }
 
@@ -52,24 +52,24 @@ export class SolidWriter {
     this.own = own;
   }
 
-  /** Gives its shape, or zero after the last. */
+  /** Returns its `Shape`, or 0 after the last solid. */
   putNextSolid(): number {
     while (this.solids[this.nextSolid]?.surface === this.own) this.nextSolid++;
     if (this.nextSolid >= this.solids.length) return 0;
     const solid = this.solids[this.nextSolid++];
-    const { surface, position = ZERO, rotation = UNTURNED, tag = 0, allows } = solid;
+    const { surface, position = ZERO, rotation = IDENTITY, tag = 0, allows } = solid;
     tape.rewind().put(surface).putPose(position, rotation).put(tag).putAllows(allows);
     const shape = this.putShape(solid);
     requireFinite();
     return shape;
   }
 
-  /** Lines up the last solid's triangles. */
+  /** Queues the last solid's triangles for `putNextVectors`. */
   listTriangles(min: Vector, max: Vector): void {
-    this.lineUp(this.solids[this.nextSolid - 1].triangles!(min, max), 9);
+    this.queue(this.solids[this.nextSolid - 1].triangles!(min, max), 9);
   }
 
-  /** Gives how many there were. */
+  /** Writes the next batch of queued vectors, and returns their count. */
   putNextVectors(): number {
     const count = Math.min(this.numbers.length - this.nextNumber, 3 * VECTORS_AT_ONCE);
     const { numbers } = tape.rewind();
@@ -86,7 +86,7 @@ export class SolidWriter {
       tape.putVector(solid.halfAxis ?? ZERO).put(solid.radius);
       return Shape.Capsule;
     } else if (solid.points) {
-      this.lineUp(solid.points, 3);
+      this.queue(solid.points, 3);
       return Shape.Hull;
     } else if (solid.triangles) {
       tape.putFlag(solid.revision !== undefined).put(solid.revision ?? 0);
@@ -98,7 +98,7 @@ export class SolidWriter {
     throw new ClamberError("`gather` must give each solid halfExtents, a radius, points, triangles or bounds");
   }
 
-  private lineUp(numbers: ArrayLike<number>, stride: number): void {
+  private queue(numbers: ArrayLike<number>, stride: number): void {
     if (numbers.length % stride !== 0) {
       throw new ClamberError(`\`gather\` gave ${numbers.length} coordinates, but must give a multiple of ${stride}`);
     }

@@ -1,10 +1,11 @@
-// Numbers that both languages read and write in place, in an order that both know. `src/tape.rs` is the other end.
+// The tape: a buffer of doubles in WebAssembly memory, through which JavaScript and Rust pass arguments and results
+// without allocating. Both sides read and write it in the same order. `src/tape.rs` is the other end.
 import { type Allows, type DynamicBody, type Hit, type Pose, type Rotation, type Vector, ZERO } from "./types.js";
 
 class Tape {
   private memory: WebAssembly.Memory | undefined;
   private span: ArrayLike<number> = [];
-  /** A fraction that is passed to a function or returned from one may be boxed, so a frame's code indexes this itself. */
+  /** V8 may heap-allocate a float that is passed to or from a function, so per-frame code indexes this directly. */
   numbers: Float64Array = new Float64Array();
   at = 0;
 
@@ -14,7 +15,7 @@ class Tape {
 
   /** Goes back to the start, for a new message. */
   rewind(): this {
-    // A view is emptied when the memory grows.
+    // When the memory grows, the view is detached and its length becomes 0.
     if (this.numbers.length === 0) {
       if (!this.memory) throw new Error("clamber is not loaded yet: call `await init()` first");
       this.numbers = new Float64Array(this.memory.buffer, this.span[0], this.span[1]);
@@ -74,7 +75,7 @@ class Tape {
     return this.numbers[this.at++] !== 0;
   }
 
-  /** The name at the place that the tape gives, or null for none. */
+  /** Reads an index into `names`. A negative one gives null. */
   name<T>(names: readonly T[]): T | null {
     const index = this.numbers[this.at++] | 0;
     return index < 0 ? null : names[index];

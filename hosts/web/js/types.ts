@@ -1,4 +1,4 @@
-/** three.js's, Babylon's and rapier's vectors all fit. */
+/** three.js's, Babylon's and rapier's vectors are all compatible. */
 export interface Vector {
   x: number;
   y: number;
@@ -56,15 +56,15 @@ export interface Hit {
   point: Vector;
   /** A unit vector that points back at the caster. */
   normal: Vector;
-  /** Any number but NaN that names one rigid piece, and is never used for another. */
+  /** The id of one rigid piece: any number but NaN, never reused for another. */
   surface: number;
   allows?: Allows;
   /** Any whole number that the game likes, such as a material. It comes back with footsteps. */
   tag?: number;
 }
 
-// V8 stores a fraction in place only while every object of that shape holds numbers. A game's own `{ x, y, z }` literals
-// would share a literal's shape, so these have their own.
+// V8 updates a float field in place only while every object of that hidden class holds a number there. A literal would
+// share its hidden class with the game's own `{ x, y, z }` literals, so these are classes.
 class OwnVector implements Vector {
   x = 0;
   y = 0;
@@ -84,7 +84,7 @@ export class Pair {
 }
 
 export const ZERO: Readonly<Vector> = { x: 0, y: 0, z: 0 };
-export const UNTURNED: Readonly<Rotation> = { x: 0, y: 0, z: 0, w: 1 };
+export const IDENTITY: Readonly<Rotation> = { x: 0, y: 0, z: 0, w: 1 };
 
 export function vector(): Vector {
   return new OwnVector();
@@ -94,13 +94,13 @@ export function pose(): Pose {
   return { position: vector(), rotation: new OwnRotation() };
 }
 
-/** A rigid body that forces move. */
+/** A simulated rigid body's mass properties. */
 export interface DynamicBody {
   mass: number;
   /** Its centre of mass. */
   center: Vector;
-  /** The columns of its inverse inertia tensor, in the world's axes. Without them it can't turn. */
+  /** The columns of its world-space inverse inertia tensor. Without them it can't rotate. */
   inverseInertia?: [Vector, Vector, Vector];
-  /** The strength of the engine's gravity, which a character weighs by. */
+  /** The magnitude of the engine's gravity, which sets a character's weight on the body. */
   gravity: number;
 }

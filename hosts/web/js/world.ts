@@ -3,11 +3,11 @@ import { Handle } from "./handle.js";
 import type { BodyContact } from "./messages.js";
 import { type Answerer, beginAsking, endAsking, Question } from "./questions.js";
 import { tape } from "./tape.js";
-import { type Allows, type Hit, PERMISSIONS, type Rotation, UNTURNED, type Vector, vector, ZERO } from "./types.js";
+import { type Allows, type Hit, PERMISSIONS, type Rotation, IDENTITY, type Vector, vector, ZERO } from "./types.js";
 import type { DynamicBody, Pose } from "./types.js";
 import { RawWorld } from "./wasm/raw.js";
 
-/** What a surface is, beside its shape. */
+/** A surface's gameplay properties. */
 export interface Marks {
   allows?: Allows;
   /** 1 is plain ground, ice is about 0.1, and 2 halves the top speed. */
@@ -20,7 +20,7 @@ export interface Marks {
   water?: boolean;
   /** How its water flows, in world axes. */
   current?: Vector;
-  /** How fast its skin runs, as on a conveyor belt. */
+  /** The velocity of its material while its pose stays put, as on a conveyor belt. */
   conveyor?: Vector;
 }
 
@@ -33,13 +33,13 @@ export interface SurfaceOptions extends Marks {
 }
 
 export interface BoxOptions extends SurfaceOptions {
-  /** The box's middle in the surface's own space, for one that turns about a hinge. */
+  /** The box's centre in the surface's local space, for one that turns about a hinge. */
   center?: Vector;
 }
 
-/** A dynamic body as the game's own physics has left it. */
+/** A dynamic body's state after a step of the game's own physics. */
 export interface RigidBody extends DynamicBody, Pose {
-  /** Of the pose's origin. */
+  /** The velocity of the pose's origin. */
   linearVelocity: Vector;
   angularVelocity: Vector;
 }
@@ -53,7 +53,7 @@ export interface Probe {
   hit: boolean;
 }
 
-/** A character, as a world knows one. */
+/** The part of a `Character` that a world uses. */
 export interface Occupant {
   readonly contacts: readonly BodyContact[];
   /** @internal */
@@ -64,7 +64,7 @@ export interface Occupant {
 
 /** What a character can move in: a `World`, or a `CallbackWorld`. */
 export abstract class AnyWorld {
-  /** Set it to be told of every cast, for debug drawing. */
+  /** Called with every cast, for debug drawing. */
   onProbe: ((probe: Probe) => void) | null = null;
   /** @internal */
   readonly handle: Handle<RawWorld>;
@@ -88,7 +88,7 @@ export abstract class AnyWorld {
     return 0;
   }
 
-  /** @internal Answers what the WebAssembly asks, until `endAnswering`. */
+  /** @internal Routes the WebAssembly's callbacks to this world, until `endAnswering`. */
   beginAnswering(script?: Answerer): RawWorld {
     const raw = this.handle.shared;
     this.handle.borrow(false);
@@ -96,13 +96,13 @@ export abstract class AnyWorld {
     return raw;
   }
 
-  /** @internal Throws what a callback threw. */
+  /** @internal Rethrows a callback's exception. */
   endAnswering(): void {
     this.handle.release();
     endAsking();
   }
 
-  /** @internal Runs `work` between those two. A frame does the same with no closure. */
+  /** @internal Runs `work` between those two. Per-frame code calls them directly, to avoid allocating a closure. */
   answering<T>(work: (raw: RawWorld) => T): T {
     const raw = this.beginAnswering();
     try {
@@ -117,16 +117,16 @@ export abstract class AnyWorld {
     character.leave(this);
   }
 
-  /** @internal Gives dynamic bodies what a character has done to them. */
+  /** @internal Applies a character's contact impulses to dynamic bodies. */
   push?(character: Occupant): void;
 
-  /** Gives its memory back now, and not when it is collected. */
+  /** Frees its memory now, without waiting for garbage collection. */
   free(): void {
     this.handle.free();
   }
 }
 
-/** A ready collision world. Each `add` answers with the new surface's id. Ids count up from 1. */
+/** The built-in collision world. Each `add` method returns the new surface's id. Ids count up from 1. */
 export class World extends AnyWorld {
   private readonly marks = new Map<number, Marks>();
   private readonly hit: Hit = { distance: 0, point: vector(), normal: vector(), surface: 0, tag: 0 };
@@ -140,7 +140,7 @@ export class World extends AnyWorld {
     return this.marked(this.handle.exclusive.add_box(), options);
   }
 
-  /** Triangles, solid from both sides. With no `indices`, each three vertices are one. */
+  /** A two-sided triangle mesh. With no `indices`, each three vertices are a triangle. */
   addMesh(vertices: ArrayLike<number>, indices?: ArrayLike<number> | null, options: SurfaceOptions = {}): number {
     placed(options);
     return this.marked(
@@ -149,15 +149,15 @@ export class World extends AnyWorld {
     );
   }
 
-  /** The convex solid round these points. */
+  /** The convex hull of these points. */
   addHull(points: ArrayLike<number>, options: SurfaceOptions = {}): number {
     placed(options);
     return this.marked(this.handle.exclusive.add_hull(Float32Array.from(points)), options);
   }
 
   /**
-   * Makes a character solid to the others, which then slide round it and shoulder it by mass. Its capsule goes along by
-   * itself. It is no handhold unless it is marked. A character may be in one world.
+   * Makes a character solid to the others, which then slide round it and push it according to mass. Its collider
+   * follows it automatically, and is unclimbable unless it is marked. A character can be in only one world.
    */
   addCharacter(character: Occupant): number {
     const surface = character.join(this, 0);
@@ -194,8 +194,8 @@ export class World extends AnyWorld {
   }
 
   /**
-   * Says that the game's own physics moves a surface, so that characters push it and are hit by it. Call it after each physics
-   * step, and give that body the impulses in the characters' `contacts`.
+   * Makes a surface mirror a dynamic body in the game's own physics, so that characters push it and are hit by it.
+   * Call it after each physics step, and apply the impulses in the characters' `contacts` to that body.
    */
   setBody(surface: number, body: RigidBody): void {
     tape.rewind().put(surface).putPose(body.position, body.rotation).putVector(body.linearVelocity);
@@ -208,15 +208,15 @@ export class World extends AnyWorld {
     this.marks.delete(surface);
   }
 
-  /** The first surface along a ray. The answer's object is reused. */
+  /** The first surface along a ray. The returned object is reused. */
   castRay(origin: Vector, direction: Vector, maxDistance: number): Hit | null {
     tape.rewind().putVector(origin).putVector(direction).put(maxDistance);
     return this.handle.shared.cast_ray() ? tape.rewind().hit(this.hit) : null;
   }
 
   /**
-   * The first surface that a moving ball touches, characters aside. One that starts in something has a distance of 0, and
-   * the way out for a normal. The answer's object is reused.
+   * The first surface that a moving sphere touches, ignoring characters. If it starts in penetration, the distance is 0
+   * and the normal is the depenetration direction. The returned object is reused.
    */
   castSphere(origin: Vector, radius: number, direction: Vector, maxDistance: number): Hit | null {
     tape.rewind().putVector(origin).putVector(direction).put(maxDistance).put(radius);
@@ -251,6 +251,6 @@ function copyOf({ x, y, z }: Vector): Vector {
   return { x, y, z };
 }
 
-function placed({ position = ZERO, rotation = UNTURNED }: SurfaceOptions): typeof tape {
+function placed({ position = ZERO, rotation = IDENTITY }: SurfaceOptions): typeof tape {
   return tape.rewind().putPose(position, rotation);
 }

@@ -1,9 +1,9 @@
-// Packs the WebAssembly into a module, and writes the types of the settings, enums and messages from what it says of itself.
+// Embeds the WebAssembly in JavaScript modules, and generates the settings, enum and message types from its schema.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { enumsOf, listOf, messagesOf, unlinked } from "./messages.js";
 
 const module = readFileSync("js/wasm/raw_bg.wasm");
-// Inside the JavaScript, it needs nothing of a bundler or a server. Base64 gives back its third when it is gzipped.
+// Embedded, it needs no support from a bundler or a server. Gzip removes base64's overhead of a third.
 const modules = {
   "js/wasm/packed": { packed: "raw_bg.wasm.lzma", unpacker: "unpack_bg.wasm" },
   "js/routes/packed": { packed: "routes_bg.wasm.lzma" },
@@ -24,7 +24,7 @@ raw.initSync({ module });
 
 /**
  * @param {Setting[]} settings
- * @param {number} depth How many parts of their paths are already spelt.
+ * @param {number} depth How many leading segments of their paths the enclosing types cover.
  * @returns {string}
  */
 function typeOf(settings, depth) {

@@ -1,5 +1,5 @@
 // Generates a class for each struct that crosses the tape, and the code that reads or writes it. Both ends follow the
-// order in which Rust declares the fields: `src/message.rs` is the other.
+// order in which Rust declares the fields: `src/message.rs` is the other end.
 
 /**
  * @typedef {{ name: string, doc: string, shape: Shape }} Field
@@ -14,7 +14,7 @@
  */
 
 /**
- * What a game does not see, and why. These cross at their defaults, if at all.
+ * Fields hidden from the game, each with the reason. They are sent with their default values, or not at all.
  * @type {Record<string, string>}
  */
 const HIDDEN = {
@@ -39,7 +39,7 @@ const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperC
 /** @param {string} name */
 export const listOf = (name) => `${name.replace(/\B[A-Z]/g, "_$&").toUpperCase()}S`;
 
-/** @param {string} doc Its links keep their text. */
+/** @param {string} doc Markdown, whose links are reduced to their text. */
 export const unlinked = (doc) => doc.trim().replace(/\[([^\]]*)\](\([^)]*\))?/g, "$1");
 
 /** @param {Shape & { name: string }} shape */
@@ -48,14 +48,14 @@ function nameOf(shape) {
   return shape.fields[0].shape.kind === "pose" ? "JointPoses" : "JointRotations";
 }
 
-/** @param {Shape} shape V8 boxes a fraction in a field that may be null, so NaN stands for none. */
-const isFraction = (shape) => shape.kind === "number" || shape.kind === "surface";
+/** @param {Shape} shape V8 heap-allocates a float in a nullable field, so for these NaN stands for none. */
+const isFloat = (shape) => shape.kind === "number" || shape.kind === "surface";
 
 /** @param {Shape} shape */
 const isObject = (shape) => ["struct", "array", "vec2", "vec3", "quat", "pose"].includes(shape.kind);
 
 /**
- * Its TypeScript type, and an expression for its first value.
+ * Its TypeScript type, and an expression for its initial value.
  * @param {Shape} shape
  * @returns {[string, string]}
  */
@@ -81,7 +81,7 @@ function declare(shape) {
     case "struct":
       return [nameOf(shape), `new ${nameOf(shape)}()`];
     case "option":
-      return isFraction(shape.value) ? ["number", "NaN"] : [`${declare(shape.value)[0]} | null`, "null"];
+      return isFloat(shape.value) ? ["number", "NaN"] : [`${declare(shape.value)[0]} | null`, "null"];
     case "array": {
       const items = shape.items.map(declare);
       return [`[${items.map(([type]) => type).join(", ")}]`, `[${items.map(([, initial]) => initial).join(", ")}]`];
@@ -154,7 +154,7 @@ function writer(shape, place) {
     case "array":
       return shape.items.map((item, index) => writer(item, `${place}[${index}]`)).join(" ");
     case "option": {
-      const isNone = isFraction(shape.value) ? `Number.isNaN(${place})` : `${place} === null`;
+      const isNone = isFloat(shape.value) ? `Number.isNaN(${place})` : `${place} === null`;
       return `if (${isNone}) tape.put(0); else { tape.put(1); ${writer(shape.value, place)} }`;
     }
     default:
@@ -198,7 +198,7 @@ function classOf(struct, { isWritten, isRead, isInternal }) {
       throw new Error(`the web cannot carry \`${path}\`: convert it by hand, and list it in HIDDEN`);
     }
     const [type, initial] = declare(shape);
-    const none = shape.kind === "option" && isFraction(shape.value) ? " NaN stands for none." : "";
+    const none = shape.kind === "option" && isFloat(shape.value) ? " NaN stands for none." : "";
     const comment = path in HIDDEN ? `@internal ${HIDDEN[path]}.` : unlinked(doc).replaceAll("`None`", "null") + none;
     if (comment) members.push(`/** ${comment} */`);
     members.push(`${!isWritten && isObject(shape) ? "readonly " : ""}${name}: ${type} = ${initial};`);

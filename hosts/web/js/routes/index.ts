@@ -53,14 +53,14 @@ export class Routes {
     });
   }
 
-  /** Bakes, in a worker, all that now stands still in `world`, for characters with the settings of `character`. */
+  /** Bakes the current static geometry of `world` in a worker, for characters with the settings of `character`. */
   static async bake(world: World, character: Character, options: RoutesOptions = {}): Promise<Routes> {
     requireKnown(options, ["bounds", "onProgress", "signal"]);
     const [slots, module] = [slotsOf(world, character, options), await PlannerModule.get()];
     return new Routes(module, slots, await bakeInWorker(module.compiled, slots, options));
   }
 
-  /** From what `save` gave. It is refused if the level or the settings are other than those of the bake. */
+  /** From the result of `save`. It is refused if the level or the settings differ from those of the bake. */
   static async load(
     bytes: Uint8Array | ArrayBuffer,
     world: World,
@@ -76,7 +76,7 @@ export class Routes {
     return this.bytes.slice();
   }
 
-  /** The corners of a quick way between two places where a character could stand, or null if there is none. */
+  /** The corners of a quick route between two places where a character could stand, or null if there is none. */
   path(from: Vector, to: Vector): Vector[] | null {
     if (this.isFreed) throw new ClamberError("`routes` must not be used after free()");
     const ends = Uint8Array.of(...pointBytes("from", [from]), ...pointBytes("to", [to]));
@@ -93,7 +93,7 @@ export class Routes {
     return floats.length ? Array.from({ length: floats.length / 3 }, corner) : null;
   }
 
-  /** Gives its memory back now, and not when it is collected. */
+  /** Frees its memory now, without waiting for garbage collection. */
   free(): void {
     if (this.module.relay) throw new ClamberError("`routes` must not be used by a callback during an update");
     this.module.exports.forget(this.id);
@@ -101,7 +101,7 @@ export class Routes {
   }
 }
 
-/** Takes a character to a goal. While it has one, it plays the character's sticks and buttons in each of that one's updates. */
+/** Takes a character to a goal. While it has one, it replaces the sticks and buttons in the character's updates. */
 export class Navigator {
   status: Navigation = "idle";
   private readonly id: number;
@@ -123,12 +123,12 @@ export class Navigator {
     this.goal = pointBytes("place", [place]);
   }
 
-  /** Gives the character back to its input, once it is over any wall that it is on. */
+  /** Returns control to the character's own input, after finishing any climb that is under way. */
   stop(): void {
     this.goal = NOTHING;
   }
 
-  /** Lets go of the character at once. */
+  /** Returns control at once, and detaches from the character. */
   free(): void {
     if (this.character.pilot === this.steer) this.character.pilot = null;
     if (!this.routes.module.relay) this.routes.module.exports.forget(this.id);

@@ -28,7 +28,7 @@ interface Exports {
 export class PlannerModule {
   private static loading: Promise<PlannerModule> | undefined;
   exports!: Exports;
-  /** Answers the questions of the call that is under way. */
+  /** Forwards world queries to the main module. It is set only during a navigator's update. */
   relay: ((question: Uint8Array) => Uint8Array) | null = null;
   private lastId = 0;
   private readonly collected = new FinalizationRegistry<number>((id) => this.exports.forget(id));
@@ -44,7 +44,7 @@ export class PlannerModule {
     }));
   }
 
-  /** An id for something in the module, which is forgotten when `owner` is collected. */
+  /** An id for something in the module, which is freed when `owner` is garbage-collected. */
   newId(owner: object): number {
     this.collected.register(owner, ++this.lastId);
     return this.lastId;
@@ -55,7 +55,7 @@ export class PlannerModule {
     new Uint8Array(this.exports.memory.buffer, at, bytes.length).set(bytes);
   }
 
-  /** Makes a call, and gives its result. */
+  /** Makes a call, and returns a copy of the result slot. If the call failed, it throws that as a message. */
   call(work: (exports: Exports) => number): Uint8Array {
     if (this.relay) throw new ClamberError("`routes` must not be used by a callback during an update");
     const isAccepted = work(this.exports);

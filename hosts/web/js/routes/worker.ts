@@ -1,17 +1,17 @@
-// Bakes on another thread. The worker's source is a text, so that it needs nothing of a bundler or a server.
+// Bakes on another thread. The worker's source is a string, so that it needs nothing of a bundler or a server.
 import { ClamberError } from "../error.js";
 import { Slot } from "./module.js";
 
 const SOURCE = `
 const port = globalThis.postMessage ? globalThis : require("node:worker_threads").parentPort;
 port.onmessage = ({ data: { compiled, slots, result } }) => {
-  const { exports } = new WebAssembly.Instance(compiled, { host: { ask() {}, report: (share) => port.postMessage(share) } });
+  const { exports } = new WebAssembly.Instance(compiled, { host: { ask() {}, report: (done) => port.postMessage(done) } });
   const view = (slot, length) => ((at) => new Uint8Array(exports.memory.buffer, at >>> 0, length))(exports.resize(slot, length));
   for (const [slot, bytes] of slots) view(slot, bytes.length).set(bytes);
   port.postMessage([exports.bake(), view(result, exports.length(result)).slice()]);
 };`;
 
-/** A share that is done, or whether the bake was accepted, with its bytes or the reason. */
+/** Progress from 0 to 1, or the result: whether the bake succeeded, and its bytes or its error message. */
 type Message = number | [number, Uint8Array];
 
 interface Thread {
@@ -41,8 +41,8 @@ function start(receive: (message: Message) => void, fail: (error: Error) => void
 }
 
 export interface Watching {
-  /** Told the share that is done, which rises to 1. */
-  onProgress?: (share: number) => void;
+  /** Called with the progress, from 0 to 1. */
+  onProgress?: (fraction: number) => void;
   /** Stops the bake, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }

@@ -4,9 +4,11 @@ import { Animations, type BakeOptions, type SampledSkeleton } from "../animation
 import { ClamberError, requireKnown } from "../error.js";
 import { standardNames } from "./names.js";
 
-/** Frames a second, as a set has them, and the most transforms that a bake takes from one file. */
-const [RATE, MAX_SAMPLES] = [30, 20_000_000];
-/** Where each property starts among a transform's ten numbers, and how many it has. */
+/** Frames per second, as in a baked set. */
+const SAMPLE_RATE = 30;
+/** The limit on frames × bones in one file. */
+const MAX_SAMPLES = 20_000_000;
+/** Each property's offset and length in a transform's ten numbers. */
 const PROPERTIES = new Map([
   ["position", [0, 3]],
   ["quaternion", [3, 4]],
@@ -31,7 +33,7 @@ export function bakeAnimations(models: AnimatedModel[], options: ClipOptions = {
     throw new ClamberError("`models` must be a list of glTFs, each with a scene and animations");
   }
   const { names = {}, ...rest } = options;
-  const skeletons = models.map((model) => sampled(model, names));
+  const skeletons = models.map((model) => sampleSkeleton(model, names));
   return Animations.bake(skeletons, rest);
 }
 
@@ -42,21 +44,21 @@ export function bonesOf(model: Object3D): Object3D[] {
   return bones;
 }
 
-function sampled({ scene, animations }: AnimatedModel, names: Record<string, string>): SampledSkeleton {
+function sampleSkeleton({ scene, animations }: AnimatedModel, names: Record<string, string>): SampledSkeleton {
   const bones = bonesOf(scene);
-  const places = new Map<unknown, number>(bones.map((bone, index) => [bone, index]));
+  const boneIndices = new Map<unknown, number>(bones.map((bone, index) => [bone, index]));
   const rest = Float32Array.from(bones.flatMap((bone) => [...bone.position, ...bone.quaternion, ...bone.scale]));
-  if (!(animations.reduce((sum, clip) => sum + clip.duration * RATE + 1, 0) * bones.length <= MAX_SAMPLES)) {
+  if (!(animations.reduce((sum, clip) => sum + clip.duration * SAMPLE_RATE + 1, 0) * bones.length <= MAX_SAMPLES)) {
     throw new ClamberError("`animations` must have at most 20 million frames times bones, at 30 frames a second");
   }
   function* clips(): Generator<{ name: string; duration: number; frames: Float32Array }> {
     for (const { name, duration, tracks } of animations) {
-      const steps = Math.max(Math.round(duration * RATE), 0);
+      const steps = Math.max(Math.round(duration * SAMPLE_RATE), 0);
       const frames = new Float32Array((steps + 1) * rest.length);
       for (let step = 0; step <= steps; step++) frames.set(rest, step * rest.length);
       for (const track of tracks) {
         const { nodeName, objectName, objectIndex, propertyName } = PropertyBinding.parseTrackName(track.name);
-        const bone = places.get(PropertyBinding.findNode(scene, objectName === "bones" ? objectIndex : nodeName));
+        const bone = boneIndices.get(PropertyBinding.findNode(scene, objectName === "bones" ? objectIndex : nodeName));
         const [offset, size] = PROPERTIES.get(propertyName) ?? [];
         if (bone === undefined || offset === undefined) continue;
         const curve = (track as unknown as { createInterpolant(): Interpolant }).createInterpolant();
@@ -68,6 +70,6 @@ function sampled({ scene, animations }: AnimatedModel, names: Record<string, str
       yield { name, duration, frames };
     }
   }
-  const parents = bones.map((bone) => places.get(bone.parent) ?? -1);
+  const parents = bones.map((bone) => boneIndices.get(bone.parent) ?? -1);
   return { names: standardNames(bones, names), parents, rest, clips: clips() };
 }

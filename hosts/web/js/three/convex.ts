@@ -2,9 +2,9 @@
 import { Vector3 } from "three";
 import { boundsOf, facesOf, type Triangles, volumeOf } from "./triangles.js";
 
-/** What rounding to 32 bits may move a vertex or tilt a face by, as a share of the mesh's size. */
-const ROUNDING = 1e-5;
-/** A cast at a hull visits every corner, where a mesh has a tree. This many is a sphere of 64 by 64 segments. */
+/** The allowance for f32 rounding in welding and plane tests, as a fraction of the mesh's diagonal. */
+const TOLERANCE = 1e-5;
+/** A cast at a hull visits every corner, whereas a mesh has a BVH. This many is a sphere of 64 by 64 segments. */
 const MAX_CORNERS = 4096;
 
 /** @internal */
@@ -17,7 +17,7 @@ export interface Convex {
 
 /** @internal */
 export function convexOf(triangles: Triangles): Convex | null {
-  const tolerance = ROUNDING * boundsOf(triangles).getSize(new Vector3()).length();
+  const tolerance = TOLERANCE * boundsOf(triangles).getSize(new Vector3()).length();
   const corners = welded(triangles, tolerance);
   if (!corners || !isClosed(corners.indices)) return null;
   const volume = volumeOf(corners);
@@ -26,18 +26,18 @@ export function convexOf(triangles: Triangles): Convex | null {
 
 /** Joins the copies of a vertex that differ only in their normals or UVs. */
 function welded({ vertices, indices }: Triangles, cell: number): Triangles | null {
-  const [kept, cells, places] = [[] as number[], new Map<string, number>(), [] as number[]];
+  const [kept, cells, remap] = [[] as number[], new Map<string, number>(), [] as number[]];
   for (let at = 0; at < vertices.length; at += 3) {
     const vertex = vertices.subarray(at, at + 3);
     const key = vertex.map((coordinate) => Math.round(coordinate / cell)).join();
     if (!cells.has(key)) cells.set(key, kept.push(...vertex) / 3 - 1);
     if (cells.size > MAX_CORNERS) return null;
-    places.push(cells.get(key)!);
+    remap.push(cells.get(key)!);
   }
-  return { vertices: Float64Array.from(kept), indices: indices.map((index) => places[index]) };
+  return { vertices: Float64Array.from(kept), indices: indices.map((index) => remap[index]) };
 }
 
-/** Whether each edge is walked as often one way as the other. */
+/** Whether it is watertight: each edge occurs equally often in both directions. */
 function isClosed(indices: Uint32Array): boolean {
   const balances = new Map<number, number>();
   indices.forEach((from, at) => {

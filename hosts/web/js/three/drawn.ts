@@ -4,7 +4,7 @@ import { Matrix4, Mesh, type Side, Vector3 } from "three";
 import { ClamberError } from "../error.js";
 import type { Triangles } from "./triangles.js";
 
-/** @internal One copy of a mesh. Copies of one geometry share their `triangles`, which are in their own space. */
+/** @internal One copy of a mesh. Copies of one geometry share their `triangles`, which are in local space. */
 export interface Drawn {
   mesh: Mesh;
   instance?: number;
@@ -61,7 +61,7 @@ function batchOf(mesh: BatchedMesh): Drawn[] {
   return drawn;
 }
 
-/** -1 for a deleted instance. three.js has no way to ask but one that throws. */
+/** -1 for a deleted instance. three.js reports that only by throwing. */
 function geometryIdOf(mesh: BatchedMesh, instance: number): number {
   try {
     return mesh.getGeometryIdAt(instance);
@@ -99,14 +99,14 @@ function read(mesh: Mesh, ranges: Range[]): Triangles {
   for (const { start, count } of ranges) {
     for (let corner = start; corner < start + count - (count % 3); corner++) {
       const vertex = index ? index.getX(corner) : corner;
-      let place = kept.get(vertex);
-      if (place === undefined) {
-        place = vertices.length / 3;
-        if (index) kept.set(vertex, place);
+      let newIndex = kept.get(vertex);
+      if (newIndex === undefined) {
+        newIndex = vertices.length / 3;
+        if (index) kept.set(vertex, newIndex);
         mesh.getVertexPosition(vertex, point);
         vertices.push(point.x, point.y, attributes.position.itemSize < 3 ? 0 : point.z);
       }
-      indices.push(place);
+      indices.push(newIndex);
     }
   }
   return { vertices: Float64Array.from(vertices), indices: Uint32Array.from(indices) };

@@ -10,19 +10,19 @@ import { type Piece, SurfaceBuilder } from "./surfaces.js";
 import { boundsOf, transformed } from "./triangles.js";
 import { propsAmong } from "./water.js";
 
-/** In metres. A space that is smaller is not one to stand or swim in. */
+/** In metres. A smaller space is not treated as a room or a pool. */
 const BODY_LENGTH = 1.8;
 
 /** A surface's id, and the mesh that it was made from. */
 export interface AddedMesh {
   surface: number;
   mesh: Mesh;
-  /** Which of an `InstancedMesh`'s or a `BatchedMesh`'s instances. Each that shows is a surface. */
+  /** The instance index, for an `InstancedMesh` or a `BatchedMesh`. Each visible instance is a surface. */
   instance?: number;
 }
 
 export interface ObjectOptions extends ObjectMarks {
-  /** 100 is centimetres. Size tells a sky from a room, and a pool from a bucket. */
+  /** 100 is centimetres. It scales the size limits that tell a sky from a room, and a pool from a bucket. */
   unitsPerMetre?: number;
 }
 
@@ -34,7 +34,7 @@ export interface ObjectOptions extends ObjectMarks {
  * `clamber_holds`, `clamber_ladder`, `clamber_water`, `clamber_allows`, `clamber_friction`, `clamber_tag`,
  * `clamber_current` and `clamber_collides`. A name that ends in `-blank`, `-holds`, `-ladder` or `-water` is a mark too.
  *
- * Water fills its mesh's bounding box. A plane of it goes down to the deepest bed that the world then has under it.
+ * Water fills its mesh's bounding box. A plane of it extends down to the deepest ground under it at the time.
  */
 export function addObject(world: World, object: Object3D, options: ObjectOptions = {}): AddedMesh[] {
   requireKnown(options, [...MARK_NAMES, "collides", "unitsPerMetre"]);
@@ -49,7 +49,7 @@ export function addObject(world: World, object: Object3D, options: ObjectOptions
 
   const [added, builder] = [[] as AddedMesh[], new SurfaceBuilder(world, BODY_LENGTH * unitsPerMetre)];
   try {
-    // Water comes last, to find its bed.
+    // Water comes last, as it casts rays at the rest to find its depth.
     for (const isWater of [false, true]) {
       pieces.forEach((piece, at) => {
         const surface = !!piece.marks.water === isWater ? builder.add(piece) : undefined;

@@ -8,8 +8,8 @@ import { Viewer } from "./viewer.js";
 
 const shift = new Matrix4();
 const UP = new Vector3(0, 1, 0);
-/** The height that the sizes here are for. */
-const PERSON = 1.8;
+/** The limb sizes below are for a body of this height, in metres. */
+const REFERENCE_HEIGHT = 1.8;
 
 /** A body of capsules, for a game that has no model yet. */
 export class Mannequin extends Group {
@@ -26,7 +26,7 @@ export class Mannequin extends Group {
   constructor(character: Character, material: Material = new MeshStandardMaterial({ color: 0xf2731a })) {
     super();
     this.figure = new Figure(character);
-    this.size = character.capsule.height / PERSON;
+    this.size = character.capsule.height / REFERENCE_HEIGHT;
     const { joints: at, left, right } = this.figure;
     const limb = (from: Vector, to: Vector, radius: number, length: number): (typeof this.limbs)[number] => {
       const mesh = new Mesh(new CapsuleGeometry(radius * this.size, length * this.size, 4, 12), material);
@@ -59,7 +59,7 @@ export class Mannequin extends Group {
     const { position } = this.figure.character;
     if (this.figure.update(world, dt)) this.posedAt.copy(position);
     this.viewer.isStale = true;
-    // Its limbs are posed in world space.
+    // The limbs are in world space. On a frame that the level of detail skips, shift them along with the character.
     placeInWorld(this, shift.setPosition(this.span.copy(position).sub(this.posedAt)), this.scale);
     const { head } = this.figure.joints;
     this.neck.copy(head.position);

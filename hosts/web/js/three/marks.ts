@@ -11,7 +11,7 @@ export interface ObjectMarks extends Marks {
 
 /** @internal */
 export interface FoundMarks extends ObjectMarks {
-  /** Its name without a number, if that alone makes it water. A prop may have such a name by chance. */
+  /** Its name without any number suffix, if only the name marks it as water. It may be a prop, like `bucket-water`. */
   waterName?: string;
 }
 

@@ -2,7 +2,7 @@ import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 
 const [local, position, rotation, scale] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()];
 
-/** @internal Gives `object` this pose in world space, whatever its parent's. Its scale is written to `ownScale`, if given. */
+/** @internal Sets `object`'s world pose, whatever its parent. The local scale goes to `ownScale`, if given. */
 export function placeInWorld(object: Object3D, pose: Matrix4, ownScale?: Vector3): void {
   const { parent } = object;
   parent?.updateWorldMatrix(true, false);

@@ -15,7 +15,7 @@ import { Viewer } from "./viewer.js";
 
 const [position, rotation, ONE] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1)];
 
-/** A bone's own transform: at rest, as the clips last had it, and as the figure then left it. */
+/** A bone's local transform: at rest, as last animated, and as the figure then posed it. */
 class Track {
   readonly rest: Quaternion;
   private readonly animated = { position: new Vector3(), rotation: new Quaternion() };
@@ -25,8 +25,8 @@ class Track {
     this.rest = bone.quaternion.clone();
   }
 
-  /** A mixer writes only what has changed, so a bone that it has left alone would gather IK on IK. */
-  unpose(): void {
+  /** Undoes the last IK. A mixer writes only what has changed, so IK would accumulate on a bone that it left alone. */
+  restoreAnimated(): void {
     const { bone, animated, posed } = this;
     if (bone.position.equals(posed.position)) bone.position.copy(animated.position);
     if (bone.quaternion.equals(posed.rotation)) bone.quaternion.copy(animated.rotation);
@@ -34,8 +34,8 @@ class Track {
     animated.rotation.copy(bone.quaternion);
   }
 
-  /** Keeps the last pose over whatever a mixer has written since. */
-  hold(): void {
+  /** On a skipped frame: restores the last pose, and saves whatever a mixer has written since. */
+  keepPosed(): void {
     const { bone, animated, posed } = this;
     if (!bone.position.equals(posed.position)) animated.position.copy(bone.position);
     if (!bone.quaternion.equals(posed.rotation)) {
@@ -45,7 +45,7 @@ class Track {
     bone.position.copy(posed.position);
   }
 
-  notePosed(): void {
+  savePosed(): void {
     this.posed.position.copy(this.bone.position);
     this.posed.rotation.copy(this.bone.quaternion);
   }
@@ -121,10 +121,10 @@ export class Puppet extends Group {
     skeleton.root.compose(position.copy(character.position), rotation.copy(character.rotation), ONE);
     this.viewer.isStale = true;
     if (isPosed && !figure.isDue(world, dt)) {
-      for (let at = 0; at < tracks.length; at++) tracks[at].hold();
+      for (let at = 0; at < tracks.length; at++) tracks[at].keepPosed();
       return placeInWorld(this, skeleton.root);
     }
-    for (let at = 0; at < tracks.length; at++) tracks[at].unpose();
+    for (let at = 0; at < tracks.length; at++) tracks[at].restoreAnimated();
     if (isPosed) {
       skeleton.read(figure.animated);
       figure.pose(world);
@@ -135,11 +135,11 @@ export class Puppet extends Group {
       }
       this.updateMatrixWorld(true);
     }
-    for (let at = 0; at < tracks.length; at++) tracks[at].notePosed();
+    for (let at = 0; at < tracks.length; at++) tracks[at].savePosed();
   }
 }
 
-/** The bones' poses in the space of the model's parent. The model stays where it is, as it may yet be refused. */
+/** The bones' poses in the space of the model's parent. The model stays where it is, as it may yet be rejected. */
 function restOf(model: Object3D, bones: Object3D[], names: string[]): RestBone[] {
   const matrices = new Map<Object3D | null, Matrix4>([[model.parent, new Matrix4()]]);
   model.traverse((part) => {

@@ -6,7 +6,7 @@ import { Puppet } from "./puppet.js";
 
 /** How collision proxies are named: in plain words, and for Unreal's and Godot's importers. */
 const PROXY_NAME = /colli(der|sion)|proxy|^U(CX|BX|SP|CP)_|[-_](conv)?col(only)?[._\d]*$/i;
-/** The flags of meshes whose triangles are not what is seen, since a shader places them, or that are no surface. */
+/** Type flags of meshes to skip: a shader places their vertices, or they are not surfaces at all. */
 const NO_SURFACE = [
   "isSkinnedMesh",
   "isLineSegments2",
@@ -18,22 +18,22 @@ const NO_SURFACE = [
   "isImpostor",
 ];
 
-/** All that is under a proxy collides, drawn or not. */
+/** Every descendant of a proxy collides, drawn or not. */
 type Presence = "drawn" | "hidden" | "proxy";
 
-/** @internal Every mesh under `root` that may collide, with its marks. Those that are `given` win. */
+/** @internal Every mesh under `root` that may collide, with its marks. Those in `given` override the rest. */
 export function sceneryIn(root: Object3D, given: ObjectMarks): [Mesh, FoundMarks][] {
   const found: [Mesh, FoundMarks][] = [];
   const overrides = given.water === undefined ? given : { ...given, waterName: undefined };
-  const visit = (object: Object3D, inherited: FoundMarks, above: Presence, isShown: boolean): void => {
+  const visit = (object: Object3D, inherited: FoundMarks, parentPresence: Presence, isShown: boolean): void => {
     if (object !== root && isOverlay(object)) return;
     const own = ownMarks(object);
     const marks = { ...inherited, ...own, ...overrides };
     // A hidden object with a mark of its own is an invisible wall, or the volume of a ladder or a pool.
-    const isMeant = object === root || Object.keys(own).length > 0;
-    let presence = above;
-    if (above === "drawn" && PROXY_NAME.test(object.name)) presence = "proxy";
-    else if (above === "drawn" && !isShown) presence = isMeant ? "proxy" : "hidden";
+    const isExplicit = object === root || Object.keys(own).length > 0;
+    let presence = parentPresence;
+    if (parentPresence === "drawn" && PROXY_NAME.test(object.name)) presence = "proxy";
+    else if (parentPresence === "drawn" && !isShown) presence = isExplicit ? "proxy" : "hidden";
     if (isSurface(object) && (marks.collides ?? presence !== "hidden")) found.push([object, marks]);
     for (const [child, isChildShown] of childrenOf(object)) visit(child, marks, presence, isChildShown);
   };
@@ -41,7 +41,7 @@ export function sceneryIn(root: Object3D, given: ObjectMarks): [Mesh, FoundMarks
   return found;
 }
 
-/** Each child, and whether it shows. Near enough to touch, a LOD shows its finest level, whichever the camera last saw. */
+/** Each child, and whether it is visible. A LOD gives its finest level, as seen up close, whichever was last drawn. */
 function childrenOf(object: Object3D): [Object3D, boolean][] {
   const [finest, ...coarser] = "isLOD" in object ? (object as LOD).levels.map((level) => level.object) : [];
   const children = object.children.filter((child) => child === finest || !coarser.includes(child));

@@ -7,7 +7,7 @@ import type { Pose, Vector } from "../types.js";
 const [position, scale, rotation, local] = [new Vector3(), new Vector3(), new Quaternion(), new Matrix4()];
 const above = new Quaternion();
 
-/** A node on the way to a joint. It keeps its scale at rest, so a game may shrink a head or squash the model. */
+/** A humanoid bone or an ancestor of one. It uses its rest scale, so a game may shrink a head or squash the model. */
 class Link {
   readonly world = new Matrix4();
   private readonly scale: Vector3;
@@ -16,8 +16,8 @@ class Link {
     readonly node: Object3D,
     readonly parentWorld: Matrix4,
     readonly joints: Joint[],
-    /** Its place in the humanoid, or -1. */
-    readonly role: number,
+    /** -1 if it is only an ancestor. */
+    readonly humanoidIndex: number,
   ) {
     this.scale = node.scale.clone();
   }
@@ -59,17 +59,17 @@ export class Skeleton {
     }
   }
 
-  /** Turns each of the humanoid's bones, and moves the pelvis. */
+  /** Blends each humanoid bone toward its world-space rotation, and moves the pelvis. */
   write(humanoid: PosedBone[], pelvis: Vector): void {
     for (let at = 0; at < this.links.length; at++) {
       const link = this.links[at];
-      const { node, parentWorld, role } = link;
-      if (role === 0) node.position.copy(pelvis).applyMatrix4(local.copy(parentWorld).invert());
-      if (role >= 0 && humanoid[role].weight > 0) {
+      const { node, parentWorld, humanoidIndex } = link;
+      if (humanoidIndex === 0) node.position.copy(pelvis).applyMatrix4(local.copy(parentWorld).invert());
+      if (humanoidIndex >= 0 && humanoid[humanoidIndex].weight > 0) {
         parentWorld.decompose(position, above, scale);
-        above.invert().multiply(rotation.copy(humanoid[role].rotation)).normalize();
-        if (humanoid[role].weight === 1) node.quaternion.copy(above);
-        else node.quaternion.slerp(above, humanoid[role].weight);
+        above.invert().multiply(rotation.copy(humanoid[humanoidIndex].rotation)).normalize();
+        if (humanoid[humanoidIndex].weight === 1) node.quaternion.copy(above);
+        else node.quaternion.slerp(above, humanoid[humanoidIndex].weight);
       }
       link.update();
     }

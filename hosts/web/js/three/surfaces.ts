@@ -9,8 +9,8 @@ import { boundsOf, hasArea, transformed, type Triangles } from "./triangles.js";
 import { waterBox } from "./water.js";
 
 const ONE = new Vector3(1, 1, 1);
-/** The share of its bounding box that a box may lack, by rounding. */
-const BOX_ROUNDING = 1e-6;
+/** A convex mesh is a box if it fills its bounding box's volume to within this fraction. */
+const BOX_TOLERANCE = 1e-6;
 
 /** @internal */
 export interface Piece extends Drawn {
@@ -36,11 +36,11 @@ export class SurfaceBuilder {
     }
   }
 
-  /** The surface gets the mesh's world position and rotation, so that `moveTo` takes those. The rest goes into the vertices. */
+  /** The surface takes the mesh's world position and rotation, for `moveTo`. Scale and shear go into the vertices. */
   private build(piece: Piece): number | undefined {
     const [{ world }, position, rotation] = [this, new Vector3(), new Quaternion()];
     piece.matrix.decompose(position, rotation, new Vector3());
-    // A mesh that is scaled flat has no rotation to find.
+    // A scale of zero on an axis makes the decomposed rotation NaN.
     if (Number.isNaN(rotation.normalize().w)) rotation.identity();
     const stretch = new Matrix4().compose(position, rotation, ONE).invert().multiply(piece.matrix);
     const triangles = transformed(piece.triangles, stretch);
@@ -55,7 +55,7 @@ export class SurfaceBuilder {
     const solid = this.solidOf(piece, size);
     const volume = Math.abs((solid?.volume ?? 0) * stretch.determinant());
     if (solid && volume > 0) {
-      if (volume >= (1 - BOX_ROUNDING) * size.x * size.y * size.z) return this.addBox(bounds, options);
+      if (volume >= (1 - BOX_TOLERANCE) * size.x * size.y * size.z) return this.addBox(bounds, options);
       const hull = this.tryHull(transformed(solid.corners, stretch), options);
       if (hull !== undefined) return hull;
     }
@@ -77,7 +77,7 @@ export class SurfaceBuilder {
     return this.world.addBox(box.getSize(new Vector3()).divideScalar(2), { ...options, center });
   }
 
-  /** A solid may be too thin for a hull in 32 bits, and then has no inside to speak of. */
+  /** Returns undefined if it is too thin for an f32 hull. It then has no real inside, so a mesh will do. */
   private tryHull({ vertices }: Triangles, options: SurfaceOptions): number | undefined {
     try {
       return this.world.addHull(vertices, options);

@@ -44,7 +44,7 @@ export function hasArea(triangles: Triangles): boolean {
   return false;
 }
 
-/** @internal What a closed surface encloses. It is negative if the triangles face inward. */
+/** @internal The signed volume of a closed surface. It is negative if the triangles face inward. */
 export function volumeOf(triangles: Triangles): number {
   const origin = new Vector3().fromArray(triangles.vertices);
   let volume = 0;

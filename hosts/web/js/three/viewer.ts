@@ -3,9 +3,12 @@ import type { Figure } from "../figure.js";
 
 const center = new Vector3();
 
-/** @internal Tells a figure how well it is seen. A renderer shows each of its cameras to every `LOD`, in the picture or not. */
+/**
+ * @internal Sets a figure's `screenHeight` and `isOnScreen`. It extends `LOD` because the renderer calls `update` on
+ * each of those with each camera, on screen or not.
+ */
 export class Viewer extends LOD {
-  /** Whether no camera has been seen since the figure's last update. */
+  /** Whether no camera has rendered since the figure's last update. */
   isStale = true;
 
   constructor(private readonly figure?: Figure) {
@@ -20,6 +23,7 @@ export class Viewer extends LOD {
     center.copy(capsule.position).applyMatrix4(camera.matrixWorldInverse);
     const screenHeight = Math.abs((0.5 * capsule.height * clip[5]) / (Math.abs(clip[11]) * center.length() + clip[15]));
     let isOnScreen = true;
+    // Tests a bounding sphere against the frustum's four side planes.
     for (let plane = 0; plane < 4; plane++) {
       const row = plane >> 1;
       const sign = plane & 1 ? -1 : 1;
@@ -27,7 +31,7 @@ export class Viewer extends LOD {
       const y = clip[7] + sign * clip[4 + row];
       const z = clip[11] + sign * clip[8 + row];
       const inside = x * center.x + y * center.y + z * center.z + clip[15] + sign * clip[12 + row];
-      // Limbs and whatever they carry stay within a height of the middle.
+      // Limbs and whatever they carry stay within one capsule height of the centre.
       isOnScreen &&= inside >= -capsule.height * Math.sqrt(x * x + y * y + z * z);
     }
     figure.screenHeight = Math.max(screenHeight < 1 ? screenHeight : 1, this.isStale ? 0 : figure.screenHeight);
