@@ -6,7 +6,7 @@ import { Group, MeshStandardMaterial, Vector3 } from "three";
 import { messageOf, write } from "./page.js";
 
 const COLOURS = [0x2f6fd0, 0x2f9e62];
-/** The gap that each leaves, times its place in the line, and how far from the start routes are baked, in metres. */
+/** In metres: the first one's following distance (later ones keep further back), and the bake's half extent. */
 const [GAP, RANGE] = [2.5, 70];
 
 interface Companion {
@@ -47,7 +47,7 @@ export class Companions extends Group {
   advance(hero: Character, dt: number): void {
     if (hero.mode === "ground") this.goal.copy(hero.position);
     this.party.forEach(({ character, body, navigator }, index) => {
-      // It sets off again only at a wider gap, so that it does not dither.
+      // Hysteresis: once idle, it sets off again only at a wider gap.
       const gap = GAP * (1 + 0.6 * index) * (navigator?.status === "idle" ? 1.6 : 1);
       const isFar =
         this.goal.distanceTo(character.position) > gap || Math.abs(this.goal.y - character.position.y) > GAP;

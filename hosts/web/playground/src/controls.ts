@@ -2,7 +2,10 @@ import type { Input } from "clamber";
 import { Vector2 } from "three";
 import { element } from "./page.js";
 
-/** Each button's keys, its place on a standard gamepad, and its names with keys, a gamepad and touch. Ctrl is left alone, as Ctrl+W closes the page. */
+/**
+ * Each action's keys, its standard gamepad button, and its labels for keyboard, gamepad and touch. Ctrl is not used, as
+ * Ctrl+W closes the page.
+ */
 const BUTTONS = {
   jump: { keys: ["Space"], pad: 0, names: ["Space", "A", "Jump"] },
   letGo: { keys: ["KeyC"], pad: 1, names: ["C", "B", "Let go"] },
@@ -20,18 +23,18 @@ const PAD_RADIANS_PER_SECOND = 2.5;
 
 /** Keys and mouse, a gamepad and touch, all at once. */
 export class Controls {
-  /** Right and away. */
+  /** x is right, and y is away from the camera. */
   readonly stick = new Vector2();
-  /** How far the camera is asked to turn in this frame: right and up. */
+  /** This frame's look input, in radians: x is right and y is up. */
   readonly look = new Vector2();
-  /** Key codes, and the orders of touched buttons. */
+  /** The codes of held keys, and the action names of held touch buttons. */
   private readonly down = new Set<string>();
-  /** The same, since the last frame, so that a quick tap is not lost. */
+  /** Those pressed since the last frame, so that a quick tap is not lost. */
   private readonly tapped = new Set<string>();
   private readonly touchStick = new Vector2();
   private readonly dragged = new Vector2();
   private readonly axis = new Vector2();
-  /** Which of the names fit what was last used. */
+  /** The device last used, as an index into `names`: keyboard, gamepad or touch. */
   private device = matchMedia("(pointer: coarse)").matches ? 2 : 0;
 
   constructor(view: HTMLElement) {
@@ -39,7 +42,7 @@ export class Controls {
       const { target, code } = event;
       if (event.ctrlKey || event.metaKey) return;
       if (target instanceof HTMLElement && target !== document.body) {
-        // A letter would change a drop-down, so it takes the keyboard back for the game. A number may have an exponent.
+        // A letter would change a drop-down, so return the focus to the game. But E in a number is an exponent.
         const isExponent = code === "KeyE" && target.matches("[type=number]");
         if (!code.startsWith("Key") || isExponent) return;
         event.preventDefault();
@@ -58,7 +61,7 @@ export class Controls {
     this.listenToTouch();
   }
 
-  /** A hint, with each name in braces spelt for the device. */
+  /** Replaces each `{action}` in a hint with its label on the current device. */
   spell(hint: string): string {
     const names = (order: string): string[] => BUTTONS[order as keyof typeof BUTTONS]?.names ?? MOVE_NAMES;
     return hint.replace(/\{(\w+)\}/g, (_, order: string) => names(order)[this.device]);

@@ -6,7 +6,7 @@ import type { Level } from "./level.js";
 import { write } from "./page.js";
 import { Town } from "./town.js";
 
-/** How long a move that has been done stays on show, in seconds, and how near a station must be to become the present one, in metres. */
+/** How long a completed station stays on screen (seconds), and the range at which one becomes current (metres). */
 const [PRAISE, NEAR] = [1.5, 1.2];
 
 /** It is drawn as a marker over the station that is next. */
@@ -58,7 +58,7 @@ export class Course extends Mesh {
     if (seen.has(town.stations[town.current].goal)) done.add(town.current);
     this.praised = done.has(town.current) ? this.praised + dt : 0;
     const isOver = done.size === town.stations.length;
-    // A runner who is already at the next does not wait for the praise.
+    // Skip the delay if the player is already at the next station.
     const next = town.stations
       .map((_, step) => (town.current + step + 1) % town.stations.length)
       .find((index) => !done.has(index));

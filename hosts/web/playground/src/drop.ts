@@ -1,18 +1,18 @@
-// Decides what each dropped file is, and asks where that is not plain.
+// Decides what each dropped file is, and asks if that is ambiguous.
 import { Box3, type Mesh, Vector3 } from "three";
 import { checkSize, isModel, load, type Loaded } from "./files.js";
 import { messageOf, say } from "./page.js";
 
-/** How many times its skinned part's size a file must be to be a level with a figure in it, and may be to be a figure with its props. */
+/** Whole size / skinned size. Above the first, a level with a figure in it; up to the second, a figure with props. */
 const [SURELY_A_LEVEL, SURELY_A_FIGURE] = [4, 1.6];
 const LABELS = { level: "A level", character: "A character", clips: "Only its clips" };
 
 type Use = keyof typeof LABELS;
 
 export interface Receiver {
-  /** Gives a function that goes back to what is worn now. */
+  /** Returns a function that restores the current character model. */
   keepWorn(): () => void;
-  /** Each gives what to tell the visitor. */
+  /** These three return a message for the visitor. */
   level(file: Loaded): string;
   character(file: Loaded): string;
   clips(file: Loaded): string;
@@ -45,7 +45,7 @@ export async function receive(files: File[], receiver: Receiver): Promise<void> 
   }
 }
 
-/** More than one is a question. */
+/** What the file could be used as. If there is more than one use, the visitor is asked. */
 function usesOf({ meshes, clips }: Loaded, isSecondFigure: boolean): Use[] {
   const skinned = meshes.filter((mesh) => "isSkinnedMesh" in mesh);
   if (!meshes.length) return ["clips"];

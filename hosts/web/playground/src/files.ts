@@ -21,7 +21,7 @@ export interface Loaded {
 
 type Parsed = { scene: Object3D; animations: AnimationClip[] };
 
-/** Whether it is read for itself, and is not a buffer or a texture of another. */
+/** Whether it is a model or clip file, rather than another file's buffer or texture. */
 export function isModel({ name }: File): boolean {
   return /\.(obj|gltf|glb|fbx|bvh)$/i.test(name);
 }
@@ -130,10 +130,10 @@ async function readGltf(file: File, manager: LoadingManager): Promise<Parsed> {
     // A few bytes can ask for gigabytes, so the counts are checked before any is read.
     for (const { count } of json.accessors ?? []) checkCount(count / 3);
     if (json.extensionsRequired?.includes(DRACO)) throw new Error("export it without Draco compression");
-    // Where that is optional, the file has the plain geometry too.
+    // Where Draco is optional, the file has the plain geometry too.
     json.extensionsUsed &&= json.extensionsUsed.filter((name) => name !== DRACO);
     for (const { extensions } of json.meshes?.flatMap((mesh) => mesh.primitives) ?? []) delete extensions?.[DRACO];
-    // This takes the place of the loader's own, so a texture that is only in KTX2 is left out.
+    // This replaces the loader's own KTX2 plugin, so a texture that is only in KTX2 is left out.
     const isOnlyKtx2 = (index: number): boolean =>
       !!json.textures?.[index].extensions?.[KTX2] && json.textures[index].source === undefined;
     return { name: KTX2, loadTexture: (index) => (isOnlyKtx2(index) ? Promise.resolve(null as never) : null) };

@@ -4,7 +4,7 @@ import { Box3, BoxGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, Vecto
 import type { Loaded } from "./files.js";
 import { findStarts } from "./starts.js";
 
-/** How far the ground that is put under a user's level reaches past it, and how high its fence is. */
+/** In metres: the margin of the ground added under a user's level, and the height of the fence round that. */
 const [APRON, FENCE] = [10, 3];
 
 export class Level extends Group {
@@ -65,7 +65,7 @@ export class DroppedLevel extends Level {
       block([width + 1, FENCE, 1], [0, FENCE / 2, side * depth], 0x68748c).userData.clamber_unclimbable = true;
       block([1, FENCE, depth + 1], [side * width, FENCE / 2, 0], 0x68748c).userData.clamber_unclimbable = true;
     }
-    // Just under the level's own floor, so that the two don't flicker.
+    // Just under the level's own floor, to avoid z-fighting.
     yard.position.copy(center).setY(this.bounds.min.y - 0.02);
     addObject(this.world, yard);
     this.add(yard);

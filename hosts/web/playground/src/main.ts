@@ -7,7 +7,7 @@ import { element, make, messageOf, say } from "./page.js";
 import { Playground } from "./playground.js";
 import { Town } from "./town.js";
 
-/** A hidden tab or a slow load makes a long frame, which is played as one of this many seconds, in steps of at most the second. */
+/** In seconds: the cap on a frame's `dt`, as after a hidden tab or a slow load, and the longest sub-step. */
 const [LONGEST_FRAME, LONGEST_STEP] = [0.25, 1 / 30];
 
 function receiverFor(playground: Playground): Receiver {

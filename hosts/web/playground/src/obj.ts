@@ -1,4 +1,4 @@
-// three.js's OBJ loader fans every face, which fills in a doorway that is cut from one.
+// three.js's OBJ loader fan-triangulates every face, which fills in a concave one, such as a wall with a doorway.
 import { ShapeUtils, Vector2, Vector3 } from "three";
 
 /** An OBJ's text, with each concave face ear-clipped. */
@@ -15,14 +15,14 @@ export function triangulated(text: string): string {
   });
 }
 
-/** A polygon's triangles, wound as it is, or null if no triangle of its fan faces backward. */
+/** A polygon's triangles, with its winding, or null if a fan will do: none of the fan's triangles faces backward. */
 function earsOf(outline: Vector3[]): number[][] | null {
   const areaOf = ([a, b, c]: number[]): Vector3 =>
     outline[b].clone().sub(outline[a]).cross(outline[c].clone().sub(outline[a]));
   const fan = outline.slice(2).map((_, at) => areaOf([0, at + 1, at + 2]));
   const normal = fan.reduce((sum, area) => sum.add(area), new Vector3());
   if (fan.every((area) => area.dot(normal) >= 0)) return null;
-  // Dropping an axis rounds nothing, so vertices that were in line stay in line.
+  // Project to 2D by dropping an axis. That has no rounding error, so collinear vertices stay collinear.
   const extents = normal.toArray().map(Math.abs);
   const [u, v] = [1, 2].map((step) => (extents.indexOf(Math.max(...extents)) + step) % 3);
   const flat = outline.map((vertex) => new Vector2(vertex.getComponent(u), vertex.getComponent(v)));

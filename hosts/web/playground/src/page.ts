@@ -22,7 +22,10 @@ export function isTicked(id: string): boolean {
   return element<HTMLInputElement>(id).checked;
 }
 
-/** It may hold names from a user's file, so it is only ever set as text. A question stays until one of its buttons is pressed. */
+/**
+ * Shows a message. It may hold names from a user's file, so it is set as text and never as HTML. A question stays until
+ * one of its buttons is pressed.
+ */
 export function say(text: string, buttons: Record<string, () => void> = {}): void {
   const textContent = text.length > MESSAGE_LENGTH ? `${text.slice(0, MESSAGE_LENGTH)}…` : text;
   const [list, message] = [element("message"), make("p", { className: "card", textContent })];

@@ -12,7 +12,7 @@ import { Town } from "./town.js";
 import { View } from "./view.js";
 import { Wardrobe } from "./wardrobe.js";
 
-/** How far under the level a fall ends. */
+/** The kill plane's depth under the level, in metres. */
 const ABYSS = 20;
 const AHEAD = new Vector3(0, 0, -1);
 
@@ -60,7 +60,7 @@ export class Playground {
     this.restart(this.course.nextStart(this.level));
   }
 
-  /** Starts on the floor at a point of the picture, from -1 to 1 each way. */
+  /** Starts on the floor under a screen point, in normalised device coordinates. */
   startAt(point: Vector2): void {
     const [caster, { level }] = [new Raycaster(), this];
     caster.setFromCamera(point, this.camera);

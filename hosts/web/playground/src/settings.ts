@@ -13,16 +13,16 @@ const HALVINGS = 16;
 const rounded = (number: number): number => Number(number.toPrecision(3));
 
 export class Settings {
-  /** What a figure's fit changes is not in here, so it is not exported, and does not stay for the next. */
+  /** Excludes the settings fitted to a figure, so that they are neither exported nor kept for the next figure. */
   private changes: Values = { ...USUAL };
   private readonly defaults: Setting[];
-  /** Values are tried on this one. */
+  /** A spare character, to test whether a value is valid. */
   private readonly scratch = new Character();
   private readonly refreshers: (() => void)[] = [];
   /** The character's settings, as the controls show them. */
   private now: Values = {};
 
-  /** `resized` is told when the figure must be fitted again. */
+  /** `resized` is called when the figure must be fitted again. */
   constructor(
     private readonly character: Character,
     private readonly resized: () => void,
@@ -31,7 +31,7 @@ export class Settings {
     this.unfit();
   }
 
-  /** Takes back what a figure's fit has changed. */
+  /** Reverts the settings that were fitted to a figure. */
   unfit(): void {
     this.character.configure({ ...valuesOf(this.defaults), ...this.changes });
   }
@@ -50,7 +50,7 @@ export class Settings {
     this.replace(flattened(parse(toml)));
   }
 
-  /** Every host loads it. */
+  /** The changes, as a file that every host can load. */
   toToml(): string {
     const plain = valuesOf(this.defaults);
     const changes = Object.entries(this.changes).filter(([path, value]) => value !== plain[path]);
@@ -74,7 +74,7 @@ export class Settings {
     }
   }
 
-  /** The nearest to `wanted` that the other settings allow, given a value that they do. */
+  /** Bisects from the valid value `good` to the nearest to `wanted` that the other settings allow. */
   private allowed(path: string, good: number, wanted: number): number {
     const accepts = (value: number): boolean => {
       try {
@@ -94,7 +94,7 @@ export class Settings {
     return good;
   }
 
-  /** A control for each setting, in a fold for each table. They are made once, so that one keeps its drag through a refit. */
+  /** A control per setting, in a collapsible group per table. They are made once, so that a drag survives a refit. */
   private show(): void {
     if (this.refreshers.length) return this.refresh();
     const folds = new Map<string, HTMLElement>();
@@ -152,7 +152,7 @@ export class Settings {
       const good = value ?? (usual as number | null) ?? ends[1];
       [least, most] = ends.map((end) => this.allowed(path, good, end));
       [least, most] = [Math.min(least, good), Math.max(most, good)];
-      // An optional setting is unset one step short of its least.
+      // An optional setting's slider has an extra step below its minimum, which means unset.
       const min = least - (optional ? (most - least) / SLIDER_STEPS : 0);
       Object.assign(slider, { min, max: most, value: value ?? min });
       typed.value = String(value === null ? "" : Number(value.toPrecision(6)));
@@ -167,7 +167,7 @@ function valuesOf(settings: Setting[]): Values {
 
 function flattened(table: object, prefix = ""): Values {
   const entries = Object.entries(table).flatMap(([key, value]: [string, unknown]): [string, unknown][] => {
-    // These are of the figure and the camera, and the axes are the page's own.
+    // Skip the figure's and the camera's settings, and the axes, which the page fixes.
     if (["foot_ik", "camera", "body.axes"].includes(prefix + key)) return [];
     return value && typeof value === "object"
       ? Object.entries(flattened(value, `${prefix}${key}.`))

@@ -5,14 +5,14 @@ import { type Box3, type Mesh, Triangle, Vector3 } from "three";
 /** The level is sampled in this many columns a side. */
 const GRID = 32;
 const [HEADROOM, RADIUS] = [1.9, 0.35];
-/** The upward part of a floor's normal. */
+/** The least y of a floor's normal. */
 const LEVEL = 0.8;
-/** Anything smaller is a building or a prop, to be started in front of, unless it is a room. */
+/** In metres. Anything narrower is a building or a prop, and the player starts in front of it, unless it is a room. */
 const SMALLEST_LEVEL = 25;
 const MAX_STARTS = 6;
 const UP = new Vector3(0, 1, 0);
 
-/** Where a column passes through a face, and the upward part of that face's normal. */
+/** Where a column passes through a face, and the y of that face's normal. */
 interface Crossing {
   y: number;
   up: number;
@@ -27,7 +27,7 @@ interface Floor {
 /** The best comes first. */
 export function findStarts(world: World, meshes: Mesh[], bounds: Box3): Vector3[] {
   const [size, center] = [bounds.getSize(new Vector3()), bounds.getCenter(new Vector3())];
-  // Off the middle of each cell, where round numbers would put it on an edge.
+  // Just off each cell's centre, which in a level of round numbers would often lie on an edge.
   const placeOf = (column: number, y: number): Vector3 =>
     new Vector3((column % GRID) + 0.47, 0, Math.floor(column / GRID) + 0.51)
       .divideScalar(GRID)
@@ -41,7 +41,7 @@ export function findStarts(world: World, meshes: Mesh[], bounds: Box3): Vector3[
   const floors = columns.flatMap((crossings, column) =>
     crossings.flatMap(({ y, up }, at): Floor[] => {
       const above = crossings.at(at + 1);
-      // Under a face that looks up is the inside of a solid.
+      // If the next face above also points up, this one is inside a solid.
       const isFloor = (up > LEVEL && !(above && above.up > 0)) || (isShell && at === 0 && up < -LEVEL);
       const place = placeOf(column, y);
       const fits = (): boolean =>

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { write } from "./page.js";
 
 const UP = { x: 0, y: 1, z: 0 };
-/** What stands out further than this, in metres, is a ceiling, which no jump passes. */
+/** An overhang deeper than this, in metres, is a ceiling, which no jump can pass. */
 const LONGEST_JUT = 1.5;
 
 const REASONS: Record<Refusal, string> = {

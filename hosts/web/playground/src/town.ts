@@ -27,7 +27,7 @@ export interface Station {
 /** From a station's start to the foot of its signpost. */
 const BESIDE = new Vector3(1.05, 0, -0.9);
 const DOWN = new Vector3(0, -1, 0);
-/** How fast a rope that has been let go falls back, per second. */
+/** The exponential decay rate at which a released rope returns to vertical, per second. */
 const SETTLING = 2.5;
 
 export class Town extends Level {

@@ -3,7 +3,7 @@ import { Scene, type Vector3Like, WebGLRenderer } from "three";
 
 const SKY = 0xb4d8f4;
 const SUN = { x: 12, y: 24, z: 16 };
-/** How far round the character shadows are cast. */
+/** The shadow camera's half extent round the character, in metres. */
 const SHADOWED = 16;
 
 export class View extends Scene {

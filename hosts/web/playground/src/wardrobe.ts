@@ -59,7 +59,7 @@ export class Wardrobe {
       hero.configure(before);
       throw error;
     }
-    // A skinned mesh keeps the bounds of its rest pose.
+    // Frustum culling is off, as a skinned mesh keeps the bounds of its rest pose.
     body.traverse((part) => ([part.castShadow, part.frustumCulled] = [true, false]));
     this.view.swap(this.body, body);
     this.body.figure.free();
@@ -82,7 +82,7 @@ function bake(model: Loaded | undefined, dropped: AnimatedModel[]): Animations |
   return all.length ? bakeAnimations(all) : undefined;
 }
 
-/** The library's advice on names is for a programmer, and the page has no such option. */
+/** Rewords skeleton errors for a visitor. The library's message suggests the `names` option, which the page lacks. */
 function explained<T>(work: () => T): T {
   try {
     return work();
