@@ -19,7 +19,7 @@ pub struct Options {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Give a clip its role, such as ground, vault or other, and then any details, as in 'Take=vault span=1:2'. It may be repeated.
-    #[arg(long, value_name = "CLIP=ROLE", value_parser = tag)]
+    #[arg(long, value_name = "CLIP=ROLE", value_parser = parse_tag)]
     tag: Vec<(String, Tag)>,
 }
 
@@ -41,9 +41,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     )?)
 }
 
-/// The bytes of a baked set, or of one that is baked from these clips.
+/// Reads `files` if they are one baked set, and otherwise bakes them. Returns the set's bytes.
 pub fn load_set(files: &[PathBuf]) -> Result<Vec<u8>, Failure> {
-    let Some(baked) = files.iter().find(|file| !has_clips(file)) else { return Ok(bake(files, &[])?.bytes) };
+    let Some(baked) = files.iter().find(|file| !has_clip_extension(file)) else { return Ok(bake(files, &[])?.bytes) };
     let mut bytes = Vec::new();
     let read = std::fs::File::open(baked).and_then(|file| file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes));
     read.map_err(about(baked))?;
@@ -70,11 +70,11 @@ fn bake(files: &[PathBuf], tags: &[(String, Tag)]) -> Result<Baked, Failure> {
     Ok(baker.bake()?)
 }
 
-fn has_clips(path: &Path) -> bool {
+fn has_clip_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-/// Each file, and the files of clips in and under each folder, by name.
+/// Expands each folder to the clip files under it, recursively and sorted by name. Other paths are kept as given.
 pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for path in paths {
@@ -82,13 +82,13 @@ pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
             files.push(path.clone());
             continue;
         }
-        // Hidden files are an engine's caches, or the `._` twins that macOS leaves.
+        // Skip hidden files: they are engine caches, or macOS's `._` metadata files.
         let is_shown =
             |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
         let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown);
         let found = entries.map(|entry| entry.map(walkdir::DirEntry::into_path)).collect::<Result<Vec<_>, _>>()?;
         let before = files.len();
-        files.extend(found.into_iter().filter(|file| has_clips(file) && file.is_file()));
+        files.extend(found.into_iter().filter(|file| has_clip_extension(file) && file.is_file()));
         if files.len() == before {
             return Err(about(path)(format!("the folder has no file of {}", EXTENSIONS.join(", "))));
         }
@@ -96,8 +96,8 @@ pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     Ok(files)
 }
 
-fn tag(text: &str) -> Result<(String, Tag), String> {
-    // Both a clip's name and a tag's own keys may have an equals sign, so it is the first that a role follows.
+fn parse_tag(text: &str) -> Result<(String, Tag), String> {
+    // Both the clip's name and the tag's details may contain `=`, so split at the first one that a role follows.
     let is_role = |rest: &str| rest.split_whitespace().next().is_some_and(|role| role.parse::<Tag>().is_ok());
     let mut signs = text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
     let split = signs.clone().find(|(_, rest)| is_role(rest)).or_else(|| signs.next());

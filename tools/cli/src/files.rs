@@ -6,10 +6,10 @@ use std::fs::{File, OpenOptions};
 use std::io::BufWriter;
 use std::path::Path;
 
-/// A file, and what the command line calls it.
+/// The name that error messages use for a file (such as `--trace`), and its path.
 pub type Named<'a> = (&'static str, &'a Path);
 
-/// Puts the file's name before an error.
+/// For `map_err`: prefixes an error with the file's path.
 pub fn about<E: Display>(path: &Path) -> impl Fn(E) -> Failure {
     move |error| format!("{}: {error}", path.display()).into()
 }
@@ -17,10 +17,10 @@ pub fn about<E: Display>(path: &Path) -> impl Fn(E) -> Failure {
 /// Refuses an output that can't be written, or that is an input or another output by any name or link. No file that
 /// exists is changed, and none is left behind.
 pub fn check_outputs(inputs: &[Named], outputs: &[Named]) -> Result<(), Failure> {
-    // Only files that exist can be compared, so new ones are made for the while.
+    // Only existing files can be compared, so missing outputs are created here and removed at the end.
     let new: Vec<&Path> = outputs.iter().map(|output| output.1).filter(|path| !path.exists()).collect();
     let checked = outputs.iter().enumerate().try_for_each(|(index, &(flag, path))| {
-        // A pipe or a device has nothing to lose, and a pipe's reader would take a trial for the end.
+        // Skip pipes and devices: they cannot be overwritten, and a trial open and close would send a pipe EOF.
         if path.exists() && !path.is_file() && !path.is_dir() {
             return Ok(());
         }
@@ -30,7 +30,7 @@ pub fn check_outputs(inputs: &[Named], outputs: &[Named]) -> Result<(), Failure>
         }
         OpenOptions::new().append(true).create(true).open(path).map(drop).map_err(about(path))
     });
-    // By the real path, so that a link to a file that is yet to be made stays.
+    // Remove by canonical path, so that a dangling symlink survives.
     new.iter().filter_map(|path| path.canonicalize().ok()).try_for_each(std::fs::remove_file)?;
     checked
 }

@@ -19,7 +19,7 @@ type Failure = Box<dyn std::error::Error>;
 enum Command {
     /// Drive a character over a level. With no arguments it tours the built-in course.
     Simulate(Box<simulate::Options>),
-    /// Bake clips to an animation set, and say what each was taken for.
+    /// Bake clips to an animation set, and print the role detected for each.
     Animations(animations::Options),
 }
 
@@ -41,7 +41,7 @@ fn main() -> ExitCode {
     }
 }
 
-/// A bad flag is one line, without clap's usage text.
+/// Reports a bad flag in one line, without clap's usage text.
 fn parse_arguments() -> Result<Command, Failure> {
     Command::try_parse().map_err(|error| {
         if !error.use_stderr() || error.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {

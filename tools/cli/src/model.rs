@@ -18,7 +18,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Its skin is read only if it `is_drawn`.
+    /// The skinned mesh is loaded only if `is_drawn`.
     pub fn load(path: &Path, height: f32, is_drawn: bool) -> Result<Self, Failure> {
         let asset = Asset::load(path).map_err(about(path))?;
         let humanoid = Humanoid::find(&asset).map_err(about(path))?;
@@ -26,13 +26,14 @@ impl Model {
         Ok(Self { rig, asset, humanoid, height, skin })
     }
 
-    /// Its triangles, if it has any, each with the side of the limb that it is on.
+    /// The skinned triangles, if there is a mesh, each with its limb's side (0 left, 1 right, `None` for the trunk).
     pub fn triangles(&self, posed: &Posed) -> Option<Vec<([Vec3; 3], Option<usize>)>> {
         let nodes = self.humanoid.pose_nodes(&self.asset, self.height, &posed.bones, &posed.fingers);
-        let tops = [0, 1].map(|side| [Bone::ARMS[side][1], Bone::LEGS[side][0]].map(|bone| self.humanoid.node(bone)));
+        let limb_roots =
+            [0, 1].map(|side| [Bone::ARMS[side][1], Bone::LEGS[side][0]].map(|bone| self.humanoid.node(bone)));
         let side_of = |node: usize| {
-            let mut line = std::iter::successors(Some(node), |&node| self.asset.nodes.get(node)?.parent);
-            line.find_map(|node| tops.iter().position(|tops| tops.contains(&Some(node))))
+            let mut ancestors = std::iter::successors(Some(node), |&node| self.asset.nodes.get(node)?.parent);
+            ancestors.find_map(|node| limb_roots.iter().position(|limb_roots| limb_roots.contains(&Some(node))))
         };
         Some(self.skin.as_ref()?.posed(&nodes).map(|(corners, node)| (corners, side_of(node))).collect())
     }

@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-/// Work that ends sooner says nothing.
+/// Delay before the first line, so that short work prints nothing.
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 /// The wait between lines doubles up to this, so that hours of work don't flood a log.
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
 
-/// Reports from its own thread until it is dropped, so one long call shows too.
+/// Prints from its own thread until dropped, so that it also reports during one long blocking call.
 #[derive(Debug)]
 pub struct Progress {
-    /// Zero until the work says otherwise.
+    /// Zero until [`set`](Self::set) is called.
     percent: Arc<AtomicU32>,
     _stops_on_drop: Sender<()>,
 }

@@ -11,16 +11,18 @@ use fastrand::Rng;
 use std::collections::HashSet;
 use std::f32::consts::FRAC_PI_4;
 
+/// Seconds between respawns.
 const LIFETIME: f64 = 30.0;
-/// How long the body may stay in one place before the bot checks that it could leave.
-const PATIENCE: f64 = 2.5;
-const FREE_DISTANCE: f32 = 0.8;
-/// How far off it notices a ladder or another character.
-const NOTICE: f32 = 7.0;
-/// How far from its birthplace a body that gravity has carried off is given up.
-const LOST: f32 = 150.0;
-/// Every key that is not the stick, each with the chance that it is held in any mode.
-const ANY_KEY: &str = "r.05 g.03 j.03 x.01 c.02 k.06";
+/// Seconds that the body may stay in one place before the bot checks that it is not trapped.
+const STUCK_TIME: f64 = 2.5;
+/// How far the body must move to count as not stuck, in metres.
+const ESCAPE_DISTANCE: f32 = 0.8;
+/// Range within which the bot steers at a ladder or another character, in metres.
+const AIM_RANGE: f32 = 7.0;
+/// With gravity turned, the bot respawns once it is this many metres from its spawn point.
+const MAX_DRIFT: f32 = 150.0;
+/// Each button, followed by the probability that it is held in any mode.
+const BUTTON_CHANCES: &str = "r.05 g.03 j.03 x.01 c.02 k.06";
 
 /// What the bot did on one frame.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +31,12 @@ pub enum Turn {
     Played(CharacterInput),
 }
 
-/// A walkable triangle, in its piece's own space.
+/// A walkable triangle, in its piece's local space.
 #[derive(Clone, Copy, Debug)]
 struct Floor {
     piece: usize,
     corners: [Vec3; 3],
-    /// The sum of the weights of all floors up to this one.
+    /// Cumulative weight up to and including this triangle, for weighted sampling.
     total: f32,
 }
 
@@ -43,31 +45,31 @@ pub struct Bot {
     rng: Rng,
     floors: Vec<Floor>,
     lowest: f32,
-    is_still: bool,
+    is_level_static: bool,
     /// Whether another character has come near since the keys last changed.
-    has_company: bool,
+    had_neighbor: bool,
     pub keys: Keys,
-    /// With this, gusts, impulses, extra jumps and a grappling hook come now and then.
+    /// If set, the bot randomly adds wind, impulses, extra jumps and grappling hook shots.
     pub weather: Option<Rng>,
     wind: Vec3,
-    /// With this, the pilot now and then takes the body over a link that lies ahead.
+    /// If set, the bot sometimes lets the pilot take the body over a link ahead of it.
     pub errands: Option<Rng>,
     errand: Option<Errand>,
-    /// With this, gravity turns now and then, and some lives begin with a long fall.
+    /// If set, the bot sometimes turns gravity, and sometimes respawns high in the air.
     pub upheaval: Option<Rng>,
-    /// With this, it now and then plays a clip of the set on that rig, with its root motion.
+    /// If set, the bot sometimes plays a one-shot clip from this set on this skeleton, with root motion.
     pub repertoire: Option<(Rng, AnimationSet<'static>, FigureRig)>,
     pub one_shot: OneShot,
-    /// Where it steers for in place of its keys, and how it holds the stick for walls meanwhile.
+    /// `movement` and `wall_movement` inputs that override the keys, to steer at a target.
     aim: Option<(Vec3, Vec2)>,
-    /// Half-seconds in which the body went back and forth under steady keys.
+    /// Jitter found by [`audit::check_jitter`].
     pub tremors: Vec<Fault>,
     hold_until: f64,
-    born: Option<f64>,
-    birthplace: Vec3,
+    spawn_time: Option<f64>,
+    spawn_point: Vec3,
     /// The frames since the keys last changed.
-    stretch: Vec<Sample>,
-    /// Where and when the body last got somewhere.
+    steady_frames: Vec<Sample>,
+    /// Position and time at the last check for being stuck.
     progress: (Vec3, f64),
 }
 
@@ -80,7 +82,7 @@ impl Bot {
                 lowest = lowest.min(a.min(b).min(c).y);
                 let normal = (b - a).cross(c - a);
                 if normal.normalize_or_zero().y.abs() > 0.7 {
-                    // By the root of the area, so that one huge floor does not take every spawn.
+                    // Weight by √area, so that one huge floor does not take every spawn.
                     total += normal.length().sqrt();
                     floors.push(Floor { piece: index, corners, total });
                 }
@@ -90,8 +92,8 @@ impl Bot {
             rng: Rng::with_seed(seed),
             floors,
             lowest,
-            is_still: !level.pieces.iter().any(|piece| piece.moves()),
-            has_company: false,
+            is_level_static: !level.pieces.iter().any(|piece| piece.moves()),
+            had_neighbor: false,
             keys: Keys::default(),
             weather: None,
             wind: Vec3::ZERO,
@@ -103,25 +105,26 @@ impl Bot {
             aim: None,
             tremors: Vec::new(),
             hold_until: 0.0,
-            born: None,
-            birthplace: Vec3::ZERO,
-            stretch: Vec::new(),
+            spawn_time: None,
+            spawn_point: Vec3::ZERO,
+            steady_frames: Vec::new(),
             progress: (Vec3::ZERO, 0.0),
         }
     }
 
     /// Starts from where the rig already is, rather than with a respawn.
     pub fn start_here(&mut self, rig: &Rig) {
-        (self.born, self.progress) = (Some(rig.now.time), (rig.now.center(), rig.now.time));
-        self.birthplace = rig.now.center();
+        (self.spawn_time, self.progress) = (Some(rig.now.time), (rig.now.center(), rig.now.time));
+        self.spawn_point = rig.now.center();
     }
 
     /// Plays one frame, or respawns. It fails only if the level has nowhere to stand.
     pub fn play(&mut self, rig: &mut Rig, dt: f32) -> Result<Turn, &'static str> {
         let now = rig.now;
-        let is_lost = now.feet.y < self.lowest - 5.0 || (now.up.y < 0.99 && now.feet.distance(self.birthplace) > LOST);
-        if self.born.is_none_or(|born| now.time - born >= LIFETIME || is_lost) {
-            self.end_stretch(rig);
+        let is_lost =
+            now.feet.y < self.lowest - 5.0 || (now.up.y < 0.99 && now.feet.distance(self.spawn_point) > MAX_DRIFT);
+        if self.spawn_time.is_none_or(|spawn_time| now.time - spawn_time >= LIFETIME || is_lost) {
+            self.check_steady_frames(rig);
             let mut feet =
                 self.find_spot_near_a_wall(rig).ok_or("the level has no walkable spot with room for the body")?;
             if let Some(rng) = &mut self.upheaval {
@@ -130,7 +133,7 @@ impl Bot {
                 let is_open = rig.oracle.first_crossing(feet, sky, |_| true).is_none();
                 feet = if rng.u8(..4) == 0 && is_open && has_room(rig, sky) { sky } else { feet };
             }
-            rig.now.time += if self.born.is_some() { f64::from(dt) } else { 0.0 };
+            rig.now.time += if self.spawn_time.is_some() { f64::from(dt) } else { 0.0 };
             rig.teleport(feet, Vec3::NEG_Z);
             self.start_here(rig);
             (self.hold_until, self.errand) = (0.0, None);
@@ -140,22 +143,22 @@ impl Bot {
             return Ok(Turn::Played(input));
         }
         let took_hold = now.has(Event::Began(clamber::Move::Climb)) && self.rng.u8(..10) < 7;
-        // Like a player, it leans on a dead end for a while and then tries something else.
-        let second_ago = self.stretch.iter().rev().find(|frame| now.time - frame.time >= 1.0);
-        let is_bored = second_ago.is_some_and(|then| then.center().distance(now.center()) < 0.05);
-        let is_new = now.time >= self.hold_until || took_hold || is_bored;
-        if is_new {
-            self.end_stretch(rig);
-            let hold = self.choose(rig);
+        // Like a player, it pushes at a dead end for a second and then tries something else.
+        let second_ago = self.steady_frames.iter().rev().find(|frame| now.time - frame.time >= 1.0);
+        let is_stalled = second_ago.is_some_and(|then| then.center().distance(now.center()) < 0.05);
+        let keys_changed = now.time >= self.hold_until || took_hold || is_stalled;
+        if keys_changed {
+            self.check_steady_frames(rig);
+            let hold = self.choose_keys(rig);
             (self.keys, self.hold_until) = (hold.keys, now.time + f64::from(hold.seconds));
             self.aim = self.choose_aim(rig);
             self.turn_gravity(rig);
         }
-        let mut input = self.keys.input(is_new);
+        let mut input = self.keys.input(keys_changed);
         if let Some((movement, wall_movement)) = self.aim {
             (input.movement, input.wall_movement) = (movement, wall_movement);
         }
-        if let Some(rng) = self.weather.as_mut().filter(|_| is_new) {
+        if let Some(rng) = self.weather.as_mut().filter(|_| keys_changed) {
             self.wind = if rng.u8(..5) == 0 { rng.direction() * rng.between(0.0, 15.0) } else { Vec3::ZERO };
             input.impulse = if rng.u8(..15) == 0 { rng.direction() * rng.between(0.0, 10.0) } else { Vec3::ZERO };
             input.let_go |= input.impulse != Vec3::ZERO && rng.bool();
@@ -163,26 +166,26 @@ impl Bot {
             input.jump |= rig.now.mode == Mode::Ground && rng.u8(..4) == 0;
         }
         input.force = self.wind;
-        let input = self.perform(rig, input, is_new, dt);
-        self.stretch.push(rig.step_by(&input, dt));
-        // Another character is a thing that moves.
-        self.has_company |= rig.company().next().is_some();
-        self.check_freedom(rig);
+        let input = self.update_one_shot(rig, input, keys_changed, dt);
+        self.steady_frames.push(rig.step_by(&input, dt));
+        // Another character is a moving obstacle, which rules out the flicker and jitter checks.
+        self.had_neighbor |= rig.company().next().is_some();
+        self.check_not_trapped(rig);
         Ok(Turn::Played(input))
     }
 
-    fn perform(&mut self, rig: &mut Rig, input: CharacterInput, is_new: bool, dt: f32) -> CharacterInput {
+    fn update_one_shot(&mut self, rig: &mut Rig, input: CharacterInput, keys_changed: bool, dt: f32) -> CharacterInput {
         let Some((rng, set, skeleton)) = &mut self.repertoire else { return input };
         let (clip, count) = (rng.usize(..4 * set.clips().count()), set.clips().count());
-        if is_new && clip < count {
+        if keys_changed && clip < count {
             self.one_shot =
                 OneShot::DEFAULT.with_clip(clip as u32).with_upper_body(rng.bool()).with_speed(rng.between(0.5, 2.0));
         }
         let played =
             self.one_shot.update(set, skeleton, &rig.now.output.root, rig.now.mode, dt).expect("a valid frame");
         if played.has_body {
-            // The keys are not what moves it.
-            self.end_stretch(rig);
+            // Root motion is moving the body, so the input is not constant.
+            self.check_steady_frames(rig);
         }
         input.with_one_shot(played)
     }
@@ -195,7 +198,7 @@ impl Bot {
             && now.time >= self.hold_until
             && rng.u8(..4) == 0
         {
-            self.end_stretch(rig);
+            self.check_steady_frames(rig);
             self.errand = Errand::find(rig, now.feet, now.facing);
         }
         let input = self.errand.as_mut().and_then(|errand| errand.input(rig, dt));
@@ -206,29 +209,30 @@ impl Bot {
         input
     }
 
-    fn end_stretch(&mut self, rig: &mut Rig) {
-        if self.is_still && !self.has_company {
-            rig.report(audit::check_flicker(&self.stretch, &rig.setup.config.body));
-            self.tremors.extend(audit::check_jitter(&self.stretch).err());
+    fn check_steady_frames(&mut self, rig: &mut Rig) {
+        if self.is_level_static && !self.had_neighbor {
+            rig.report(audit::check_flicker(&self.steady_frames, &rig.setup.config.body));
+            self.tremors.extend(audit::check_jitter(&self.steady_frames).err());
         }
-        self.stretch.clear();
-        self.has_company = false;
+        self.steady_frames.clear();
+        self.had_neighbor = false;
     }
 
-    /// Eight keys would seldom hit anything as narrow as a ladder or a person.
+    /// Sometimes aims at the nearest ladder or character, which eight-way key input would seldom hit.
     fn choose_aim(&mut self, rig: &Rig) -> Option<(Vec3, Vec2)> {
         let ladders = (0..rig.level.pieces.len()).filter(|&piece| rig.level.pieces[piece].is_ladder);
         let places = ladders.filter_map(|piece| Some(rig.oracle.pose(piece)?.position));
-        let ways =
+        let directions =
             places.chain(rig.neighbors.iter().map(|other| other.center)).map(|at| (at - rig.now.feet).with_y(0.0));
-        let way =
-            ways.min_by(|one, other| one.length().total_cmp(&other.length())).filter(|way| way.length() < NOTICE)?;
+        let direction = directions
+            .min_by(|one, other| one.length().total_cmp(&other.length()))
+            .filter(|direction| direction.length() < AIM_RANGE)?;
         let is_free = matches!(rig.now.mode, Mode::Ground | Mode::Air | Mode::Swim);
         let stick = [Vec2::Y, Vec2::Y, Vec2::Y, Vec2::Y, Vec2::NEG_Y, Vec2::ZERO, Vec2::X][self.rng.usize(..7)];
-        (is_free && self.rng.u8(..4) == 0).then_some((way.try_normalize()?, stick))
+        (is_free && self.rng.u8(..4) == 0).then_some((direction.try_normalize()?, stick))
     }
 
-    /// It mostly comes back within a hold or two.
+    /// Occasionally turns gravity. Once turned, it is restored with probability 1/2 at each change of keys.
     fn turn_gravity(&mut self, rig: &mut Rig) {
         let Some(rng) = &mut self.upheaval else { return };
         let is_turned = rig.now.up.y < 0.99;
@@ -237,7 +241,7 @@ impl Bot {
         }
     }
 
-    /// Most lives start within sight of a wall, so that open country does not take all the time.
+    /// Prefers spawn points near a wall, so that little time is spent in open ground.
     fn find_spot_near_a_wall(&mut self, rig: &mut Rig) -> Option<Vec3> {
         for _ in 0..4 {
             let feet = self.find_spot(rig)?;
@@ -262,7 +266,7 @@ impl Bot {
         })
     }
 
-    fn choose(&mut self, rig: &mut Rig) -> Hold {
+    fn choose_keys(&mut self, rig: &mut Rig) -> Hold {
         let pick = |rng: &mut Rng, options: &str| {
             let options: Vec<&str> = options.split(' ').collect();
             options[rng.u32(..options.len() as u32) as usize].parse::<Keys>().unwrap_or_default()
@@ -278,7 +282,7 @@ impl Bot {
                 None => (pick(&mut self.rng, "w w w a a d d s s wa wa wd wd sa sd -"), "r.4 g.15 j.25 x.02 c.25", 1.2),
             },
         };
-        for extra in extras.split(' ').chain(ANY_KEY.split(' ')) {
+        for extra in extras.split(' ').chain(BUTTON_CHANCES.split(' ')) {
             let (key, chance) = extra.split_at(1);
             if self.rng.f32() < chance.parse().unwrap_or(0.0) {
                 keys = key.chars().fold(keys, Keys::with);
@@ -298,15 +302,15 @@ impl Bot {
         seen.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(direction, _)| direction)
     }
 
-    /// Whenever the body has stayed put for a while, some input must get a copy of it away within two seconds.
-    fn check_freedom(&mut self, rig: &mut Rig) {
+    /// If the body has not moved for a while, checks that some input gets a copy of it away within two seconds.
+    fn check_not_trapped(&mut self, rig: &mut Rig) {
         let now = rig.now;
-        let has_moved = now.center().distance(self.progress.0) > FREE_DISTANCE;
-        if has_moved || now.time - self.progress.1 > PATIENCE {
+        let has_moved = now.center().distance(self.progress.0) > ESCAPE_DISTANCE;
+        if has_moved || now.time - self.progress.1 > STUCK_TIME {
             self.progress = (now.center(), now.time);
-            // The keys that it tries are for a level that is the right way up.
-            let is_fair = self.is_still && now.up.y > 0.99 && rig.company().next().is_none();
-            if !has_moved && is_fair && !can_get_away(rig) && !is_walled_in(rig, self.birthplace) {
+            // The trial inputs assume that +Y is up.
+            let can_test = self.is_level_static && now.up.y > 0.99 && rig.company().next().is_none();
+            if !has_moved && can_test && !can_get_away(rig) && !is_walled_in(rig, self.spawn_point) {
                 rig.report(Err(Fault::new(&now, "trapped", "no input frees it")));
             }
         }
@@ -320,20 +324,21 @@ fn has_room(rig: &mut Rig, feet: Vec3) -> bool {
         && rig.neighbors.iter().all(|other| other.center.distance(lower.midpoint(upper)) > capsule.height)
 }
 
-/// The directions of the keys in which there is something too steep to walk up, and how far off it is.
+/// For each of the eight key directions that has a wall (45° or steeper) in it: the direction and the distance.
 fn walls_around(rig: &mut Rig, eye: Vec3) -> impl Iterator<Item = (Vec3, f32)> {
-    const SIGHT: f32 = 25.0;
+    const RAY_LENGTH: f32 = 25.0;
     (0..8).filter_map(move |eighth| {
         let direction = Vec3::new((eighth as f32 * FRAC_PI_4).cos(), 0.0, (eighth as f32 * FRAC_PI_4).sin());
-        let mut look =
-            |from: Vec3| rig.oracle.first_crossing(from, from + direction * SIGHT, |_| true).map(|share| share * SIGHT);
+        let mut look = |from: Vec3| {
+            rig.oracle.first_crossing(from, from + direction * RAY_LENGTH, |_| true).map(|t| t * RAY_LENGTH)
+        };
         let distance = look(eye)?;
         (look(eye + Vec3::Y * 0.1)? < distance + 0.1).then_some((direction, distance))
     })
 }
 
-/// Whether geometry alone seals `center` in, so that even a capsule that flew, and was 5 cm thinner, could not get
-/// twice the free distance away. Overlapping rocks make such pockets, and a life can begin in one.
+/// Whether the geometry encloses `center`: a flood fill with a capsule 5 cm smaller in radius cannot get 2 ×
+/// `ESCAPE_DISTANCE` away. Overlapping rocks make such pockets, and the bot can spawn in one.
 fn is_walled_in(rig: &mut Rig, center: Vec3) -> bool {
     const CELL: f32 = 0.05;
     let capsule = rig.setup.config.body.capsule;
@@ -343,7 +348,7 @@ fn is_walled_in(rig: &mut Rig, center: Vec3) -> bool {
         if rig.oracle.distance(at - half, at + half, capsule.radius) < capsule.radius - CELL {
             continue;
         }
-        if at.distance(center) > 2.0 * FREE_DISTANCE {
+        if at.distance(center) > 2.0 * ESCAPE_DISTANCE {
             return false;
         }
         open.extend(
@@ -355,17 +360,19 @@ fn is_walled_in(rig: &mut Rig, center: Vec3) -> bool {
 
 fn can_get_away(rig: &mut Rig) -> bool {
     let (hz, space, start) = (rig.setup.hz, rig.setup.space, rig.now.center());
-    let ways = ["w", "s", "a", "d", "wa", "wd", "sa", "sd"];
-    // A player with no stamina rests first.
+    let directions = ["w", "s", "a", "d", "wa", "wd", "sa", "sd"];
+    // With stamina enabled, also try resting first.
     let rests = ["", "4:-"].into_iter().take(1 + usize::from(rig.setup.config.climb.stamina.enabled));
     let presses = rests.flat_map(|rest| ["", "j", "c", "x", "k"].map(|press| (rest, press)));
-    let mut tries = presses.flat_map(|(rest, press)| ways.map(|way| format!("{rest} 2:{way}{press}")));
+    let mut tries =
+        presses.flat_map(|(rest, press)| directions.map(|direction| format!("{rest} 2:{direction}{press}")));
     tries.any(|hold| {
         rig.with_world(|world, character| {
             let mut copy = *character;
             Hold::script(&hold).into_iter().flat_map(|hold| hold.inputs(hz)).any(|input| {
                 let output = copy.update(world, &input.with_movement(space.direction(input.movement)), 1.0 / hz);
-                output.is_ok_and(|output| space.scene_point(output.body.pose.position).distance(start) > FREE_DISTANCE)
+                output
+                    .is_ok_and(|output| space.scene_point(output.body.pose.position).distance(start) > ESCAPE_DISTANCE)
             })
         })
     })

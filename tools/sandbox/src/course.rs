@@ -1,8 +1,8 @@
 //! The built-in course: a row of stations, one for each thing that a character can do.
 
 use crate::generated::{boulder, pillar, terrain};
-use crate::level::{Level, Mesh, Piece, stairs};
-use crate::town::{balcony, ladder, pierced, street};
+use crate::level::{Level, Piece, stairs};
+use crate::town::{balcony, extruded, ladder, pierced, street};
 use clamber::{Allows, CharacterConfig, Mode, Vec3};
 
 const SPACING: f32 = 10.0;
@@ -10,7 +10,7 @@ const SPACING: f32 = 10.0;
 pub const ZIP_LINE: &str = "zip line: jump and grab";
 pub const TOWN: &str = "town";
 
-/// The default, with the moves that are off until they are asked for.
+/// The default config, plus wall running, which is off by default.
 pub fn config() -> CharacterConfig {
     let mut config = CharacterConfig::default();
     config.climb.wall_run.run = true;
@@ -22,9 +22,9 @@ pub struct Station {
     pub name: &'static str,
     /// Where the tour puts the character, facing -Z.
     pub start: Vec3,
-    /// The holds that it then plays.
+    /// The key script that the tour then plays: see [`Hold`](crate::keys::Hold).
     pub script: &'static str,
-    /// The modes that those pass through.
+    /// The modes that the script is expected to pass through, in order.
     pub modes: &'static [Mode],
     pub pieces: Vec<Piece>,
 }
@@ -36,10 +36,7 @@ pub fn stations() -> Vec<Station> {
     let bumps = |x: f32, z: f32| {
         (0.12 * (2.3 * x).sin() * (2.9 * z).cos() + 0.15) * (4.0 - x.abs().max(z.abs())).min(1.0) - 0.01
     };
-    let solid = |outline: &[[f32; 2]]| {
-        let outline: Vec<Vec3> = outline.iter().rev().map(|&[z, y]| Vec3::new(-4.0, y, z)).collect();
-        Piece::mesh(Mesh::prism(&outline, Vec3::X * 8.0))
-    };
+    let solid = |outline: &[[f32; 2]]| extruded(4.0, &outline.iter().rev().copied().collect::<Vec<_>>());
     let trim = |y: f32| Piece::block([-4.0, y, -1.0], [4.0, y + 0.15, -0.88]);
     let rock = Piece::mesh(boulder(&mut fastrand::Rng::with_seed(4), Vec3::new(3.2, 4.0, 3.2), 0.06))
         .shifted([0.0, 0.5, -4.5]);
@@ -53,7 +50,7 @@ pub fn stations() -> Vec<Station> {
         Piece::block([3.0, 0.0, -7.0], [4.0, 3.0, -2.0]),
     ];
 
-    // The street without its own ground, and a station further on, as it is as wide as three.
+    // The street without its floor piece, shifted by one station because it is three stations wide.
     let houses = street(1).pieces.into_iter().skip(1).map(|piece| piece.shifted(Vec3::X * SPACING));
 
     let mut stations = vec![

@@ -1,4 +1,4 @@
-//! Hands the body to the pilot for one link.
+//! Finds one traversal link, and has the pilot drive the character over it.
 
 use crate::rig::Rig;
 use clamber::pilot::{FinderStatus, Link, LinkConfig, LinkFinder, Pilot, PilotStatus, Waypoint};
@@ -12,7 +12,7 @@ pub struct Errand {
 }
 
 impl Errand {
-    /// Over the first link from `spot` along `direction`, both in the scene's space.
+    /// Searches for a link from `spot` along `direction`, both in scene space.
     pub fn find(rig: &mut Rig, spot: Vec3, direction: Vec3) -> Option<Self> {
         let space = rig.setup.space;
         rig.with_world(|world, character| {
@@ -25,7 +25,7 @@ impl Errand {
         })
     }
 
-    /// The next input, in the scene's space, until it has arrived or failed.
+    /// The pilot's next input, in scene space, or `None` once it has arrived or failed.
     pub fn input(&mut self, rig: &mut Rig, dt: f32) -> Option<CharacterInput> {
         let (space, path) = (rig.setup.space, [Waypoint::Link(self.link)]);
         let output = rig.with_world(|world, character| self.pilot.update(world, character, &path, dt));

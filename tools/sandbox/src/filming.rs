@@ -1,17 +1,16 @@
-//! An unsteered camera on a rig, judged by the oracle.
+//! Runs a `FollowCamera` with no look input on a rig, and counts its flaws using the oracle.
 
 use crate::Rig;
 use clamber::{CameraConfig, CameraOutput, Error, FollowCamera, Vec3};
 
-// In metres.
-/// Nearer to the level than this, a near plane cuts it.
+/// A camera nearer to the level than this, in metres, clips it with its near plane.
 const NEAR_PLANE: f32 = 0.08;
-/// Nearer to the head than this, the body fills the picture.
-const CRAMPED: f32 = 0.8;
-/// A move of more than this in a frame, beside the body's own, is seen as a cut.
-const CUT: f32 = 0.5;
+/// A camera nearer to the head than this, in metres, has the body filling the picture.
+const MIN_HEAD_DISTANCE: f32 = 0.8;
+/// A camera that moves more than this many metres in a frame, relative to the head, reads as a cut.
+const CUT_DISTANCE: f32 = 0.5;
 
-/// Counts of frames.
+/// How many frames had each flaw, out of `frames`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flaws {
     pub frames: u32,
@@ -23,6 +22,7 @@ pub struct Flaws {
 }
 
 impl Flaws {
+    /// `count` as a fraction of all frames.
     pub fn share(&self, count: u32) -> f32 {
         count as f32 / self.frames.max(1) as f32
     }
@@ -47,7 +47,7 @@ impl std::fmt::Display for Flaws {
 pub struct Film {
     pub camera: FollowCamera,
     pub flaws: Flaws,
-    /// The time, the eye and the head, in the scene's space.
+    /// The previous frame's time, camera position and head position, in scene space.
     last: Option<(f64, Vec3, Vec3)>,
 }
 
@@ -59,7 +59,7 @@ impl Film {
         Ok(Self { camera, flaws: Flaws::default(), last: None })
     }
 
-    /// Follows the rig's latest frame. The eye and the way that it looks are given in the scene's space.
+    /// Updates the camera for the rig's latest frame. The output's position and `forward` are converted to scene space.
     pub fn shoot(&mut self, rig: &mut Rig, teleported: bool) -> Result<CameraOutput, Error> {
         if teleported {
             self.camera.reset();
@@ -77,8 +77,9 @@ impl Film {
         (flaws.frames, flaws.seconds) = (flaws.frames + 1, flaws.seconds + dt);
         flaws.in_the_level += u32::from(rig.oracle.distance(eye, eye, NEAR_PLANE) < NEAR_PLANE);
         flaws.hidden += u32::from(rig.oracle.first_crossing(eye, head, |_| true).is_some());
-        flaws.cramped += u32::from(eye.distance(head) < CRAMPED);
-        flaws.cuts += u32::from(last.is_some_and(|(_, from, last_head)| (eye - from).distance(head - last_head) > CUT));
+        flaws.cramped += u32::from(eye.distance(head) < MIN_HEAD_DISTANCE);
+        flaws.cuts +=
+            u32::from(last.is_some_and(|(_, from, last_head)| (eye - from).distance(head - last_head) > CUT_DISTANCE));
         Ok(view)
     }
 }

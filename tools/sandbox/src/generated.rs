@@ -1,4 +1,4 @@
-//! Levels made from a seed or a formula.
+//! Procedural levels and shapes.
 
 use crate::Random;
 use crate::level::{Level, Mesh, Piece, Shape};
@@ -6,7 +6,7 @@ use clamber::{Allows, Pose, Quat, Vec3};
 use fastrand::Rng;
 use std::f32::consts::{PI, TAU};
 
-/// A lumpy ball of rock: `roughness` is the size of its lumps, as a share of its radii.
+/// A lumpy ellipsoid. `roughness` is the height of its lumps, as a fraction of its radii.
 pub fn boulder(rng: &mut Rng, radii: Vec3, roughness: f32) -> Mesh {
     let waves: [(Vec3, f32); 6] =
         std::array::from_fn(|_| (rng.direction() * rng.between(2.0, 9.0), rng.between(0.0, TAU)));

@@ -1,12 +1,13 @@
-//! A game's own move that takes no care at all, to show that the runner does.
+//! A deliberately careless custom move, to show that the runner keeps the body valid anyway.
 
 use clamber::moves::{Carried, Contact, Holds, Maneuver, Motion, Next, Situation, Start, SweptBody};
 use clamber::{Mode, Probe, Refusal, Vec3};
 
 /// The bit of the input's `triggers` that fires it.
 pub const TRIGGER: u64 = 1 << 63;
-/// How far it reaches, in the body's heights, and how long it pulls, in seconds.
+/// In body heights.
 const RANGE: f32 = 8.0;
+/// In seconds.
 const PULL_TIME: f32 = 1.2;
 
 /// A hook that is fired ahead and up, and drags the body at whatever it hits with twice the force of gravity.

@@ -3,13 +3,13 @@
 use crate::level::{Level, Shape};
 use clamber::{ParryWorld, Pose, SpatialQuery, SurfaceId};
 
-/// An engine that holds a level. Pieces are known by their index in it.
+/// A physics engine with a level loaded. A piece is identified by its index in the level.
 pub trait Host {
     /// Moves these pieces to where they are at the end of a step of `dt`.
     fn step(&mut self, moves: &[(usize, Pose)], dt: f32);
     fn remove(&mut self, piece: usize);
     fn surface_of(&self, piece: usize) -> SurfaceId;
-    /// Lends the engine's adapter.
+    /// Calls `ask` with the engine's `SpatialQuery` adapter.
     fn query(&mut self, ask: &mut dyn FnMut(&dyn SpatialQuery));
 }
 

@@ -1,4 +1,4 @@
-//! Keys, as `simulate` and the scenarios spell them.
+//! Scripted key input, in the notation that `simulate` and the scenarios use.
 
 use clamber::{CharacterInput, Vec2, Vec3};
 use std::fmt;
@@ -21,11 +21,14 @@ impl Keys {
         Self(self.0 | ALL.find(key).map_or(0, |bit| 1 << bit))
     }
 
-    /// The keys that go most nearly along a level direction.
+    /// The movement keys nearest to a horizontal direction.
     pub fn toward(direction: Vec3) -> Self {
         let direction = direction.normalize_or_zero();
-        let pulls = [('w', -direction.z), ('s', direction.z), ('a', -direction.x), ('d', direction.x)];
-        pulls.into_iter().filter(|&(_, pull)| pull > 0.38).fold(Self::default(), |keys, (key, _)| keys.with(key))
+        let components = [('w', -direction.z), ('s', direction.z), ('a', -direction.x), ('d', direction.x)];
+        components
+            .into_iter()
+            .filter(|&(_, amount)| amount > 0.38)
+            .fold(Self::default(), |keys, (key, _)| keys.with(key))
     }
 
     /// `j`, `x` and `c` are presses: they count only on the first frame.
@@ -72,7 +75,7 @@ pub struct Hold {
 }
 
 impl Hold {
-    /// Holds separated by spaces.
+    /// Parses holds separated by spaces, such as `1:w 0.5:wj`. Panics on a bad one.
     pub fn script(text: &str) -> Vec<Self> {
         text.split_whitespace().map(|hold| hold.parse().expect("a valid script")).collect()
     }

@@ -1,4 +1,4 @@
-//! A level described apart from any engine.
+//! An engine-independent description of a level.
 
 use clamber::{Allows, Pose, Quat, Vec3};
 use std::sync::Arc;
@@ -29,7 +29,7 @@ impl Mesh {
         }
     }
 
-    /// The solid between a convex outline, given anticlockwise as seen from the tip of `length`, and its copy there.
+    /// Extrudes a convex outline along `length`. The outline is anticlockwise as seen from the tip of `length`.
     pub fn prism(outline: &[Vec3], length: Vec3) -> Self {
         let count = outline.len() as u32;
         let vertices = outline.iter().copied().chain(outline.iter().map(|&point| point + length)).collect();
@@ -52,18 +52,24 @@ impl Mesh {
         self
     }
 
+    pub fn append(&mut self, other: &Self) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(&other.vertices);
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+    }
+
     pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
     }
 }
 
-/// How a piece moves from its pose, as time goes by.
+/// A piece's kinematic motion, starting from its pose at time zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Movement {
     pub velocity: Vec3,
-    /// About the piece's own origin.
+    /// Angular velocity about the piece's origin, in rad/s.
     pub spin: Vec3,
-    /// Above zero, it goes back and forth, easing, with this period.
+    /// If positive, the motion is sinusoidal with this period in seconds, and `velocity` and `spin` are its peaks.
     pub period: f32,
 }
 
@@ -75,7 +81,7 @@ pub struct Piece {
     pub allows: Allows,
     pub friction: f32,
     pub movement: Movement,
-    /// For a volume of water, which blocks nothing, its current.
+    /// If set, the piece is a non-solid water volume, and this is its current's velocity.
     pub water: Option<Vec3>,
     pub is_ladder: bool,
 }
@@ -109,7 +115,7 @@ impl Piece {
         Self { water: Some(current.into()), ..self }
     }
 
-    /// Marks it as a ladder, which fills its bounding box in its own space.
+    /// Marks it as a ladder, which fills its local-space bounding box.
     #[must_use]
     pub fn marked_ladder(self) -> Self {
         Self { is_ladder: true, ..self }
@@ -145,6 +151,13 @@ impl Piece {
     #[must_use]
     pub fn shifted(mut self, offset: impl Into<Vec3>) -> Self {
         self.pose.position += offset.into();
+        self
+    }
+
+    /// Transforms its pose and linear velocity by `parent`.
+    #[must_use]
+    pub fn transformed(mut self, parent: Pose) -> Self {
+        (self.pose, self.movement.velocity) = (parent * self.pose, parent.rotation * self.movement.velocity);
         self
     }
 
@@ -189,7 +202,7 @@ impl Piece {
         Pose::new(self.pose.position + (velocity.as_dvec3() * time).as_vec3(), turn * self.pose.rotation)
     }
 
-    /// In the piece's own space.
+    /// In the piece's local space.
     pub fn to_mesh(&self) -> Arc<Mesh> {
         match &self.shape {
             Shape::Box(half) => Arc::new(Mesh::cuboid(*half)),
@@ -213,7 +226,7 @@ impl Level {
         Self::new(pieces.into_iter().chain([Piece::floor(60.0)]))
     }
 
-    /// Every solid triangle, where it is at the start.
+    /// Every solid triangle, in scene space at time zero.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         let placed = |piece: &Piece| -> Vec<[Vec3; 3]> {
             piece.to_mesh().corners().map(|corners| corners.map(|corner| piece.pose.transform_point(corner))).collect()

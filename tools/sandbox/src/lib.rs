@@ -1,7 +1,8 @@
 //! Levels, a bot and an audited character, for the `clamber` command and the tests.
 //!
-//! Scenes are written in metres with +Y up. A [`Setup`] runs them on some host, in some other space, and a [`Rig`]
-//! checks every frame against an oracle that shares no code with the library.
+//! Scenes are written in *scene space*: metres, with +Y up. A [`Setup`] picks the physics backend ([`Host`]) and the
+//! axes and units that it works in (*host space*). A [`Rig`] is the test harness, not a skeleton: it steps a character
+//! and checks every frame against the *oracle*, brute-force geometry queries that share no code with the library.
 
 pub mod audit;
 pub mod bot;

@@ -4,10 +4,10 @@ use crate::text;
 use clamber::{Axes, LegPose, Pose, Vec3};
 use std::path::Path;
 
-type Failure = Box<dyn std::error::Error>;
+pub(crate) type Failure = Box<dyn std::error::Error>;
 
 const JOINTS: [&str; 4] = ["hip", "knee", "ankle", "ball"];
-/// In metres or seconds. An `f32` past this no longer resolves a footstep.
+/// The largest magnitude accepted in a cell, in metres or seconds. Beyond it an `f32` is too coarse for a footstep.
 const MAX_CELL: f32 = 1e6;
 
 #[derive(Debug)]
@@ -63,13 +63,14 @@ fn parse(text: &str) -> Result<Vec<Row>, Failure> {
     if rows.len() < 2 { Err("a clip needs two rows or more".into()) } else { Ok(rows) }
 }
 
-/// The root under a row's pelvis. It faces as the hips do over the `window`, which takes out their swing.
+/// The root pose on the floor under a row's pelvis. Its heading is the hips' mean over `window`, which filters out
+/// their swing.
 pub fn root(row: &Row, window: &[Row]) -> Pose {
     let right: Vec3 = window.iter().map(|other| other.legs[1][0] - other.legs[0][0]).sum();
     Pose::new(row.pelvis.with_y(0.0), Axes::Y_UP.orient(Vec3::Y.cross(right), Vec3::Y))
 }
 
-/// The row in which a foot is flat: where ankle and ball are lowest together.
+/// The index of the row in which a foot is flat: where ankle height + ball height is least.
 pub fn flattest(rows: &[Row], side: usize) -> usize {
     let height = |&row: &usize| rows[row].legs[side][2].y + rows[row].legs[side][3].y;
     (0..rows.len()).min_by(|one, other| height(one).total_cmp(&height(other))).unwrap_or(0)
@@ -78,7 +79,7 @@ pub fn flattest(rows: &[Row], side: usize) -> usize {
 pub fn leg([hip, knee, ankle, ball]: [Vec3; 4]) -> LegPose {
     let bone = |along: Vec3, across: Vec3| Axes::Y_UP.orient(across, along.normalize_or(Vec3::Y));
     let ankle_axis = (ankle - knee).cross(ball - ankle);
-    // The knee's own plane is the better guide, but a straight leg has none.
+    // The hinge axis comes from the knee's plane. A straight leg has none, so add a little of the ankle's axis.
     let knee_axis = (ankle - knee).normalize_or_zero().cross((knee - hip).normalize_or_zero())
         + ankle_axis.normalize_or_zero() * 0.01;
     LegPose::new(Pose::new(hip, bone(knee - hip, knee_axis)), knee, Pose::new(ankle, bone(ball - ankle, ankle_axis)))

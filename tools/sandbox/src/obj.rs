@@ -7,32 +7,33 @@ use std::cell::LazyCell;
 use std::fmt::Write;
 use std::path::Path;
 
-/// How far a vertex may be off a straight edge, as a share of its face's largest coordinate or of 1. Exporters write
-/// six decimals, and an `f32` keeps seven digits.
-const ROUNDING: f32 = 2e-6;
+/// Collinearity tolerance, relative to max(1, the face's largest coordinate). Exporters write six decimals, and an
+/// `f32` keeps seven digits.
+const COLLINEAR_TOLERANCE: f32 = 2e-6;
 
-/// The library takes up to 1e9, and a ladder's vertices must stay within that as they are moved into its own axes.
+/// The library accepts up to 1e9, and a ladder's vertices must stay within that when transformed to its local space.
 const MAX_COORDINATE: f32 = 1e8;
 
-/// What the end of an object's name makes of its faces.
-const MARKINGS: [(&str, Allows); 3] =
+/// Object name suffixes for solids, and what each allows.
+const SOLID_SUFFIXES: [(&str, Allows); 3] =
     [("", Allows::EVERYTHING), ("-holds", Allows::EVERYTHING.without(Allows::CLIMB)), ("-blank", Allows::STAND)];
-/// The end of the name of an object whose bounding box is water.
-const WATER: &str = "-water";
-/// The thickness of a quad that has two sides, as a share of its width.
-const SHEET: f32 = 1e-4;
-/// How many times the bed under a sheet of water is sounded, and how deep, in metres.
-const SOUNDINGS: usize = 256;
+/// Name suffix of an object whose bounding box is water.
+const WATER_SUFFIX: &str = "-water";
+/// A water mesh with height / width up to this is a flat sheet, even if it is double-sided.
+const MAX_SHEET_RATIO: f32 = 1e-4;
+/// How many rays are cast down to find the bed under a sheet of water, and their length in metres.
+const DEPTH_RAYS: usize = 256;
 const MAX_DEPTH: f32 = 1000.0;
-/// The steps of the R2 sequence, which spreads any number of points evenly.
-const SPREAD: [f32; 2] = [0.754_877_7, 0.569_840_3];
-/// A body's length, in metres. Water that is smaller every way has no room for one, and is a prop's: `bucket-water`.
+/// Increments of the R2 low-discrepancy sequence, which spreads any number of points evenly.
+const R2_STEPS: [f32; 2] = [0.754_877_7, 0.569_840_3];
+/// In metres. Water smaller than this on every axis cannot hold a body, and is treated as a solid prop, such as
+/// `bucket-water`.
 const BODY_LENGTH: f32 = 1.8;
-/// The depth up to which it is a puddle all the same, as a share of its width.
-const PUDDLE: f32 = 0.1;
-/// The gap within which tiles of water are one pool, in metres.
-const SEAM: f32 = 0.01;
-const LADDER: &str = "-ladder";
+/// Small water with depth / width up to this is a puddle, and stays water.
+const MAX_PUDDLE_RATIO: f32 = 0.1;
+/// Water tiles within this many metres of each other are one pool.
+const MAX_TILE_GAP: f32 = 0.01;
+const LADDER_SUFFIX: &str = "-ladder";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ObjError {
@@ -63,35 +64,38 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, ObjError> {
     parse_objects(bytes).map(|objects| merge(&objects))
 }
 
-/// A mesh for each marking that the objects' names have, a box for each body of water, and a mesh for each ladder.
+/// One merged mesh per solid name suffix, a box per body of water, and a mesh per ladder.
 pub fn parse_level(bytes: &[u8]) -> Result<Level, ObjError> {
     let mut objects = parse_objects(bytes)?;
     for prop in props_named_water(&objects) {
         objects[prop].0 = "";
     }
-    let marked = |marking: &'static str| objects.iter().filter(move |object| object.0 == marking);
-    let solids = MARKINGS.map(|(marking, allows)| (merge(marked(marking)), allows));
+    let with_suffix = |suffix: &'static str| objects.iter().filter(move |object| object.0 == suffix);
+    let solids = SOLID_SUFFIXES.map(|(suffix, allows)| (merge(with_suffix(suffix)), allows));
     let solids = solids.into_iter().filter(|(mesh, _)| !mesh.triangles.is_empty());
     let beds = || Oracle::new(&Level::new(solids.clone().map(|(mesh, _)| Piece::mesh(mesh))));
-    let (mut beds, waters) = (LazyCell::new(beds), marked(WATER));
+    let (mut beds, waters) = (LazyCell::new(beds), with_suffix(WATER_SUFFIX));
     let waters: Vec<_> = waters.filter_map(|(_, mesh)| water(mesh, &mut beds)).collect();
-    let ladders = marked(LADDER).filter(|(_, mesh)| !mesh.triangles.is_empty()).map(|(_, mesh)| ladder(mesh));
+    let ladders =
+        with_suffix(LADDER_SUFFIX).filter(|(_, mesh)| !mesh.triangles.is_empty()).map(|(_, mesh)| ladder(mesh));
     Ok(Level::new(solids.map(|(mesh, allows)| Piece::mesh(mesh).allowing(allows)).chain(waters).chain(ladders)))
 }
 
-/// The objects that are marked as water, but with all the tiles that they touch are too small to be that.
+/// Indices of the water objects whose whole connected pool is too small to be water.
 fn props_named_water(objects: &[(&'static str, Mesh)]) -> Vec<usize> {
-    let waters = objects.iter().enumerate().filter(|(_, (marking, _))| *marking == WATER);
+    let waters = objects.iter().enumerate().filter(|(_, (suffix, _))| *suffix == WATER_SUFFIX);
     let mut left: Vec<_> = waters.filter_map(|(index, (_, mesh))| Some((index, bounds(mesh)?))).collect();
     let mut props = Vec::new();
     while let Some(first @ (_, [mut min, mut max])) = left.pop() {
         let (mut pool, mut next) = (vec![first], 0);
         while let Some(&(_, [low, high])) = pool.get(next) {
-            pool.extend(left.extract_if(.., |(_, [from, to])| (*from - high).max(low - *to).max_element() <= SEAM));
+            pool.extend(
+                left.extract_if(.., |(_, [from, to])| (*from - high).max(low - *to).max_element() <= MAX_TILE_GAP),
+            );
             (min, max, next) = (min.min(low), max.max(high), next + 1);
         }
         let size = max - min;
-        if size.max_element() < BODY_LENGTH && size.y > PUDDLE * size.max_element() {
+        if size.max_element() < BODY_LENGTH && size.y > MAX_PUDDLE_RATIO * size.max_element() {
             props.extend(pool.iter().map(|&(index, _)| index));
         }
     }
@@ -103,19 +107,22 @@ fn bounds(mesh: &Mesh) -> Option<[Vec3; 2]> {
     Some([corners().reduce(Vec3::min)?, corners().reduce(Vec3::max)?])
 }
 
-/// The bounding box. A sheet has no underside, so it goes down to the deepest of the `beds`, or with none by its width.
+/// The mesh's bounding box as water. A sheet has no underside, so it is extended down to the deepest point of `beds`
+/// under it, or by its own width if there is none.
 fn water(mesh: &Mesh, beds: &mut LazyCell<Oracle, impl FnOnce() -> Oracle>) -> Option<Piece> {
     let [min, max] = bounds(mesh)?;
-    // Seen from above, a closed surface has as much that faces down as up.
+    // For a closed mesh, the signed areas projected onto the ground sum to zero.
     let areas = || mesh.corners().map(|[a, b, c]| (b - a).cross(c - a).y);
     let size = max - min;
-    if areas().sum::<f32>().abs() <= 0.5 * areas().map(f32::abs).sum::<f32>() && size.y > SHEET * size.max_element() {
+    if areas().sum::<f32>().abs() <= 0.5 * areas().map(f32::abs).sum::<f32>()
+        && size.y > MAX_SHEET_RATIO * size.max_element()
+    {
         return Some(Piece::water(min, max));
     }
     let triangles: Vec<_> = mesh.corners().collect();
-    let tops = (0..SOUNDINGS).filter_map(|index| {
-        let [a, b, c] = *triangles.get(index * triangles.len() / SOUNDINGS)?;
-        let [u, v] = SPREAD.map(|step| (0.5 + step * index as f32).fract());
+    let tops = (0..DEPTH_RAYS).filter_map(|index| {
+        let [a, b, c] = *triangles.get(index * triangles.len() / DEPTH_RAYS)?;
+        let [u, v] = R2_STEPS.map(|step| (0.5 + step * index as f32).fract());
         Some(a.lerp(b.lerp(c, v), u.sqrt()).with_y(max.y))
     });
     let depths =
@@ -124,7 +131,7 @@ fn water(mesh: &Mesh, beds: &mut LazyCell<Oracle, impl FnOnce() -> Oracle>) -> O
     Some(Piece::water(min.with_y(min.y.min(max.y - depth)), max))
 }
 
-/// An exporter bakes a ladder's rotation into its vertices, so its own axes are found again from those.
+/// An exporter bakes a ladder's rotation into its vertices, so recover its local axes from their oriented bounding box.
 fn ladder(mesh: &Mesh) -> Piece {
     let (axes, _) = clamber::reexports::parry3d::utils::obb(&mesh.vertices);
     let pose = Pose::new(axes.translation, axes.rotation.normalize());
@@ -134,15 +141,11 @@ fn ladder(mesh: &Mesh) -> Piece {
 
 fn merge<'a>(objects: impl IntoIterator<Item = &'a (&'static str, Mesh)>) -> Mesh {
     let mut whole = Mesh::default();
-    for (_, part) in objects {
-        let first = whole.vertices.len() as u32;
-        whole.vertices.extend(&part.vertices);
-        whole.triangles.extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
-    }
+    objects.into_iter().for_each(|(_, part)| whole.append(part));
     whole
 }
 
-/// Each object's marking and triangles. Materials, normals and texture coordinates are ignored.
+/// Each object's name suffix and triangles. Materials, normals and texture coordinates are ignored.
 fn parse_objects(bytes: &[u8]) -> Result<Vec<(&'static str, Mesh)>, ObjError> {
     let text = crate::text::decode(bytes);
     if text.trim().is_empty() {
@@ -150,6 +153,7 @@ fn parse_objects(bytes: &[u8]) -> Result<Vec<(&'static str, Mesh)>, ObjError> {
     }
     let lines = geometry_lines(&text);
     let models = read(&lines).map_err(|cause| {
+        // tobj gives no line number, so binary search for the shortest prefix that fails.
         let counts: Vec<usize> = (1..=lines.len()).collect();
         let (line, text) =
             lines[counts.partition_point(|&count| read(&lines[..count]).is_ok()).min(lines.len() - 1)].clone();
@@ -171,14 +175,15 @@ fn parse_objects(bytes: &[u8]) -> Result<Vec<(&'static str, Mesh)>, ObjError> {
             let outline: Vec<Vec3> = face.iter().map(|&index| mesh.vertices[index as usize]).collect();
             mesh.triangles.extend(triangulate(&outline).iter().map(|corners| corners.map(|at| face[at])));
         }
-        let mut markings = [WATER, LADDER].into_iter().chain(MARKINGS.into_iter().rev().map(|(marking, _)| marking));
-        objects.push((markings.find(|marking| name.ends_with(marking)).unwrap_or_default(), mesh));
+        let mut suffixes =
+            [WATER_SUFFIX, LADDER_SUFFIX].into_iter().chain(SOLID_SUFFIXES.into_iter().rev().map(|(suffix, _)| suffix));
+        objects.push((suffixes.find(|suffix| name.ends_with(suffix)).unwrap_or_default(), mesh));
     }
     if objects.iter().all(|(_, mesh)| mesh.triangles.is_empty()) { Err(ObjError::NoFaces) } else { Ok(objects) }
 }
 
-/// A polygon's triangles, wound as it is. They fan out from its first vertex, unless it is concave in such a way that
-/// one of those would face backward, and so cover what is outside it. Then it is ear-clipped.
+/// Triangulates a polygon, keeping its winding. Uses a fan from the first vertex, unless a concavity would flip one of
+/// its triangles: then uses ear clipping.
 fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
     let fan: Vec<[usize; 3]> = (2..outline.len()).map(|last| [0, last - 1, last]).collect();
     let points: Vec<_> = outline.iter().map(|vertex| vertex.as_dvec3()).collect();
@@ -187,15 +192,16 @@ fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
     else {
         return fan;
     };
-    let slack = f64::from(ROUNDING * outline.iter().map(|vertex| vertex.abs().max_element()).fold(1.0, f32::max));
-    // Twice its area is its height times its base, so this is a height of more than `slack`.
+    let tolerance =
+        f64::from(COLLINEAR_TOLERANCE * outline.iter().map(|vertex| vertex.abs().max_element()).fold(1.0, f32::max));
+    // 2 × area = base × height, so this tests for a flipped triangle higher than `tolerance`.
     let faces_backward = |corners @ &[a, b, c]: &[usize; 3]| {
-        twice_area(corners).dot(normal) < -slack * points[a].distance(points[b]).max(points[a].distance(points[c]))
+        twice_area(corners).dot(normal) < -tolerance * points[a].distance(points[b]).max(points[a].distance(points[c]))
     };
     if !fan.iter().any(faces_backward) {
         return fan;
     }
-    // Dropping an axis rounds nothing, so vertices that were in line stay in line.
+    // Project by dropping an axis: that is exact, so collinear vertices stay collinear.
     let dropped = normal.abs().max_position();
     let flat = points.iter().map(|point| [point[(dropped + 1) % 3], point[(dropped + 2) % 3]]);
     let mut ears: Vec<usize> = Vec::new();
@@ -204,8 +210,8 @@ fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
     ears.as_chunks().0.iter().map(wound).collect()
 }
 
-/// The object, vertex and face statements with their line numbers, stripped of all that a collider does not need, so that a
-/// flaw in that can't stop the level from loading.
+/// The `o`, `v` and `f` statements with their line numbers, stripped of everything that a collider does not need, so
+/// that errors in the rest can't stop the level from loading.
 fn geometry_lines(text: &str) -> Vec<(usize, String)> {
     let (mut statements, mut pending) = (Vec::new(), String::new());
     for (index, line) in text.lines().enumerate() {
@@ -234,7 +240,7 @@ fn read(lines: &[(usize, String)]) -> Result<Vec<tobj::Model>, tobj::LoadError> 
     if has_empty_face { Err(tobj::LoadError::InvalidPolygon) } else { Ok(models) }
 }
 
-/// A level as it stands at the start, for other tools.
+/// The level's solid triangles at time zero, as OBJ text for other tools.
 pub fn write(level: &Level) -> String {
     let mut text = String::new();
     for [a, b, c] in level.triangles() {

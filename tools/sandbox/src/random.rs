@@ -1,4 +1,4 @@
-//! Seeded draws.
+//! Helpers for seeded random numbers.
 
 use clamber::Vec3;
 use fastrand::Rng;

@@ -1,4 +1,4 @@
-//! A character in a level, audited on every frame.
+//! The test harness: a character in a level, audited on every frame.
 
 use crate::audit::{self, Fault, Support};
 use crate::grapple::Grapple;
@@ -16,10 +16,10 @@ use clamber::{
 };
 use std::cell::Cell;
 
-/// Where a scenario runs.
+/// The physics backend, coordinate space, frame rate and config that a scenario runs with.
 #[derive(Clone, Copy, Debug)]
 pub struct Setup {
-    /// Builds a level, given how many of its units make a metre.
+    /// Loads a level into a backend, given the backend's units per metre.
     pub host: fn(&Level, f32) -> Box<dyn Host>,
     pub space: Space,
     pub hz: f32,
@@ -42,7 +42,7 @@ impl Default for Setup {
 }
 
 impl Setup {
-    /// As written, as Unreal would have it, and then turned, shifted and resized at random.
+    /// This setup in scene space, in Unreal's axes and units, and in four random spaces.
     pub fn in_every_space(self) -> impl Iterator<Item = Self> {
         [Space::SAME, Space::UNREAL]
             .into_iter()
@@ -50,6 +50,7 @@ impl Setup {
             .map(move |space| Self { space, ..self })
     }
 
+    /// At another frame rate.
     #[must_use]
     pub fn at(self, hz: f32) -> Self {
         Self { hz, ..self }
@@ -101,7 +102,7 @@ impl Setup {
             neighbors: Vec::new(),
             excess_rise: 0.0,
             symptoms: Symptoms::default(),
-            has_turned_over: false,
+            has_up_changed: false,
         }
     }
 }
@@ -113,12 +114,14 @@ pub struct Sample {
     pub mode: Mode,
     /// The visual root.
     pub feet: Vec3,
+    /// The centres of the capsule's two end spheres.
     pub lower: Vec3,
     pub upper: Vec3,
     pub radius: f32,
     pub facing: Vec3,
     pub velocity: Vec3,
     pub up: Vec3,
+    /// How many queries the update made.
     pub queries: u32,
     /// In the host's space.
     pub output: CharacterOutput,
@@ -167,12 +170,12 @@ pub fn modes(frames: &[Sample]) -> Vec<Mode> {
 pub struct Neighbor {
     pub surface: SurfaceId,
     pub center: Vec3,
-    /// How far it went in its last frame.
+    /// How far it moved in its last frame.
     pub shift: f32,
 }
 
-/// How near the centres of two characters must be for one to get in the other's way.
-const NEIGHBORLY: f32 = 2.5;
+/// Maximum distance between the centres of two characters that may obstruct each other, in metres.
+const NEIGHBOR_RANGE: f32 = 2.5;
 
 pub struct Rig {
     pub setup: Setup,
@@ -184,15 +187,15 @@ pub struct Rig {
     pub behaviors: BehaviorTable<'static>,
     pub grapple: CustomMove<Grapple>,
     pub now: Sample,
-    /// The character and its move as the last frame found them.
+    /// The character and its custom move before the last update, for replaying it.
     pub before: (Character, CustomMove<Grapple>),
-    /// With `None` a fault panics; otherwise it is kept here.
+    /// Collected faults. With `None`, a fault panics instead.
     pub faults: Option<Vec<Fault>>,
     pub neighbors: Vec<Neighbor>,
     excess_rise: f32,
     symptoms: Symptoms,
     /// Whether the up axis has changed since the last frame.
-    has_turned_over: bool,
+    has_up_changed: bool,
 }
 
 impl std::fmt::Debug for Rig {
@@ -206,7 +209,7 @@ impl std::fmt::Debug for Rig {
 }
 
 impl Rig {
-    /// Lends the host's adapter and the character.
+    /// Calls `work` with the host's `SpatialQuery` adapter and the character.
     pub fn with_world<T>(&mut self, mut work: impl FnMut(&dyn SpatialQuery, &mut Character) -> T) -> T {
         let mut result = None;
         self.host.query(&mut |world| result = Some(work(world, &mut self.character)));
@@ -224,7 +227,7 @@ impl Rig {
         self.now
     }
 
-    /// Makes a new character with its soles at `feet`, which has not yet looked at the world.
+    /// Replaces the character with a new one whose soles are at `feet`. Unlike a teleport, this makes no queries.
     pub fn begin_at(&mut self, feet: Vec3) {
         let space = self.setup.space;
         self.character = Character::new(self.character.config(), space.point(feet)).expect("a valid config");
@@ -235,7 +238,7 @@ impl Rig {
     pub fn set_up(&mut self, up: Vec3) {
         self.character.set_up(self.setup.space.direction(up)).expect("a unit vector");
         self.now = Sample::new(&self.character.output(), &self.setup.space, self.now.time, 0);
-        self.has_turned_over = true;
+        self.has_up_changed = true;
     }
 
     fn support(&self) -> Support {
@@ -258,7 +261,7 @@ impl Rig {
 
     /// The characters that are near enough to touch the body.
     pub fn company(&self) -> impl Iterator<Item = &Neighbor> {
-        self.neighbors.iter().filter(|other| other.center.distance(self.now.center()) < NEIGHBORLY + other.shift)
+        self.neighbors.iter().filter(|other| other.center.distance(self.now.center()) < NEIGHBOR_RANGE + other.shift)
     }
 
     pub fn remove(&mut self, piece: usize) {
@@ -284,8 +287,8 @@ impl Rig {
         let time = before.time + f64::from(dt.min(clamber::MAX_DT));
         let poses: Vec<_> = (0..self.level.pieces.len()).map(|piece| self.oracle.pose(piece)).collect();
         let (carry, shoved) = self.move_pieces(time, dt.min(clamber::MAX_DT));
-        // A capsule that has turned about its centre may be half of its height into a wall.
-        let turned = f32::from(std::mem::take(&mut self.has_turned_over)) * 0.5 * self.setup.config.body.capsule.height;
+        // A change of up rotates the capsule about its centre, which may put it half its height into a wall.
+        let turned = f32::from(std::mem::take(&mut self.has_up_changed)) * 0.5 * self.setup.config.body.capsule.height;
         let shoved = shoved + turned + self.company().map(|other| 4.0 * other.shift + 0.02).sum::<f32>();
         let is_alone = self.company().next().is_none();
         let in_host = (input.with_movement(space.direction(input.movement)).with_look(space.direction(input.look)))
@@ -306,11 +309,11 @@ impl Rig {
             self.figure = Some(figure);
         }
 
-        let speeding = (before.output.speed / space.scale - 7.0).max(0.0);
-        let pushed = shoved + input.displacement.length() + (input.impulse.length() + speeding * 1.5) * dt;
+        let excess_speed = (before.output.speed / space.scale - 7.0).max(0.0);
+        let pushed = shoved + input.displacement.length() + (input.impulse.length() + excess_speed * 1.5) * dt;
         let walkable_angle = self.setup.config.body.walkable_angle;
         let (config, frames) = (self.setup.config, [&before, &{ self.now }]);
-        // A ceiling, the end of a jump or the game may stop a rise.
+        // An impulse, a jump cut, a push, or a ceiling met between sub-steps may stop a rise sooner than gravity would.
         let is_rise_cut = input.impulse != Vec3::ZERO || config.mover.jump_cut > 0.0 || dt > clamber::MAX_STEP;
         let deceleration =
             if is_rise_cut || shoved > 0.0 { f32::MAX } else { config.body.gravity + input.force.length() };
@@ -319,15 +322,15 @@ impl Rig {
             .and(audit::check_landing(&before, &self.now, deceleration))
             .and(audit::check_motion(&before, &self.now, carry, pushed))
             .and(audit::check_rise(&mut self.excess_rise, [&before, &self.now], carry, shoved, walkable_angle));
-        // Over a hitch the body may have gone round a corner, so the straight line proves nothing.
+        // Over a long frame the body may have gone round a corner, so the straight-line test proves nothing.
         let has_tunnelled =
             dt <= 0.06 && poses.into_iter().enumerate().any(|(piece, from)| self.has_crossed(&before, piece, from));
         self.report(if has_tunnelled { Err(Fault::new(&self.now, "tunnelled", "through a surface")) } else { checked });
         self.now
     }
 
-    /// Whether the body's centre went through a piece that was at `from`, as seen from that piece. What crushes a body
-    /// goes on through it.
+    /// Whether the body's centre tunnelled through a piece, tested in that piece's frame. `from` is the piece's
+    /// previous pose. A piece that crushes the body is allowed to pass through it.
     fn has_crossed(&mut self, before: &Sample, piece: usize, from: Option<Pose>) -> bool {
         let mut start = before.center();
         if let (true, Some(from), Some(to)) = (self.level.pieces[piece].moves(), from, self.oracle.pose(piece)) {
@@ -339,7 +342,8 @@ impl Rig {
         self.oracle.crossing_of(piece, start, self.now.center()).is_some()
     }
 
-    /// Gives the motion of the body's support, and how far other pieces that are next to it may have shoved it.
+    /// Advances the moving pieces to `time`. Returns the motion of the body's support, and an upper bound on how far
+    /// other nearby pieces may have pushed or blocked the body.
     fn move_pieces(&mut self, time: f64, dt: f32) -> (Pose, f32) {
         let support = self.support();
         let (mut moves, mut carry, mut shoved) = (Vec::new(), Pose::IDENTITY, 0.0f32);
@@ -359,8 +363,8 @@ impl Rig {
         }
         let (carried, mut held_back) = (shift_by(carry), 0.0);
         for (index, shift) in others.into_iter().filter(|&(_, shift)| shift + carried > 0.0) {
-            let reach = radius + 0.1 + shift + carried;
-            if self.oracle.distance_to(index, lower, upper, reach) < reach {
+            let range = radius + 0.1 + shift + carried;
+            if self.oracle.distance_to(index, lower, upper, range) < range {
                 shoved += if shift > 0.0 { 4.0 * shift + 0.02 } else { 0.0 };
                 held_back = carried;
             }
@@ -406,11 +410,11 @@ impl Rig {
         self.until(hold, |frame| frame.mode == mode)
     }
 
-    /// What is within `reach` toward -Z. Lengths are in the host's units.
-    pub fn measure(&mut self, reach: f32) -> Option<Obstacle> {
+    /// Measures the obstacle within `max_distance` metres toward -Z. The result's lengths are in host units.
+    pub fn measure(&mut self, max_distance: f32) -> Option<Obstacle> {
         let (space, body) = (self.setup.space, self.now.output.body);
         let measured = self.with_world(|world, character| {
-            character.climber().measure(world, &body, space.direction(Vec3::NEG_Z), reach * space.scale)
+            character.climber().measure(world, &body, space.direction(Vec3::NEG_Z), max_distance * space.scale)
         });
         measured.expect("a valid measurement")
     }

@@ -1,4 +1,5 @@
-//! The space that a host works in, relative to the one that scenes are written in.
+//! Conversions between scene space (metres, +Y up) and host space. Methods named `scene_*` convert to scene space, and
+//! the others to host space.
 
 use crate::Random;
 use crate::level::{Mesh, Piece, Shape};
@@ -9,7 +10,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug)]
 pub struct Space {
     pub axes: Axes,
-    /// Host units to a scene's metre. The character is scaled along with the scene.
+    /// Host units per metre. The character is scaled along with the scene.
     pub scale: f32,
     /// Where the scene's origin is, and how it is turned about the up axis.
     pub placement: Pose,
@@ -20,7 +21,7 @@ impl Space {
     /// Z up, left-handed, in centimetres.
     pub const UNREAL: Self = Self { axes: Axes::Z_UP_LEFT_HANDED, scale: 100.0, placement: Pose::IDENTITY };
 
-    /// Any axes, turned, shifted and resized.
+    /// A random axis convention, yaw, offset and scale.
     pub fn random(seed: u64) -> Self {
         let mut rng = fastrand::Rng::with_seed(seed);
         let axes = [Axes::Y_UP, Axes::Z_UP, Axes::Y_UP_LEFT_HANDED, Axes::Z_UP_LEFT_HANDED][rng.usize(..4)];
@@ -58,7 +59,7 @@ impl Space {
         self.scene_vector(host - self.placement.position)
     }
 
-    /// A pilot's input, as a rig takes it.
+    /// Converts `movement` and `look`, such as a pilot's, to scene space, which [`Rig::step`](crate::Rig::step) takes.
     pub fn scene_input(&self, host: clamber::CharacterInput) -> clamber::CharacterInput {
         host.with_movement(self.scene_direction(host.movement)).with_look(self.scene_direction(host.look))
     }

@@ -1,15 +1,16 @@
-//! Text as people save and type it.
+//! Decoding of text files, and parsing of numbers.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-/// UTF-8, or UTF-16 with a byte-order mark, with any line ends. Other encodings differ only in names and comments.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark, and normalises line endings. Other encodings only garble names and
+/// comments.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// A number in `range`. A refusal says whether the text is no number or an out-of-range one.
+/// Parses a number in `range`. The error says whether the text is not a number or is out of range.
 pub fn number<T: FromStr + PartialOrd + Display>(text: &str, range: RangeInclusive<T>) -> Result<T, String> {
     let (text, least, most) = (text.trim(), range.start(), range.end());
     match (text.parse(), text.parse::<f64>()) {

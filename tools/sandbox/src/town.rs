@@ -5,18 +5,18 @@ use crate::level::{Level, Mesh, Piece};
 use clamber::{Allows, Vec3};
 use fastrand::Rng;
 
-const STOREY: f32 = 3.0;
-/// A house's half-width, and its depth.
-const PLAN: [f32; 2] = [3.0, 6.0];
-const WALL: f32 = 0.25;
+const STOREY_HEIGHT: f32 = 3.0;
+const HOUSE_HALF_WIDTH: f32 = 3.0;
+const HOUSE_DEPTH: f32 = 6.0;
+const WALL_THICKNESS: f32 = 0.25;
 
-/// The solid between an outline of `[z, y]` at `x = -half_width`, clockwise with +Z to the right, and its copy opposite.
+/// Extrudes a convex outline of `[z, y]` points, clockwise with +Z to the right, from x = -half_width to +half_width.
 pub fn extruded(half_width: f32, outline: &[[f32; 2]]) -> Piece {
     let outline: Vec<Vec3> = outline.iter().map(|&[z, y]| Vec3::new(-half_width, y, z)).collect();
     Piece::mesh(Mesh::prism(&outline, Vec3::X * 2.0 * half_width))
 }
 
-/// The four blocks of a wall between two corners, round a hole between `[x, y]` corners.
+/// A wall from `min` to `max` with a hole through it along Z, from `low` to `high` in `[x, y]`, as up to four blocks.
 pub fn pierced([min, max]: [[f32; 3]; 2], [low, high]: [[f32; 2]; 2]) -> Vec<Piece> {
     let parts = [
         [min[0], min[1], low[0], max[1]],
@@ -41,9 +41,9 @@ pub fn ladder_of_width(height: f32, width: f32) -> Piece {
         (1..=(height / 0.3) as u32).map(|rung| (Vec3::Y * (0.3 * rung as f32 - 0.02), Vec3::new(half, 0.015, 0.015)));
     let mut whole = Mesh::default();
     for (center, half) in rails.into_iter().chain(rungs) {
-        let (part, first) = (Mesh::cuboid(half), whole.vertices.len() as u32);
-        whole.vertices.extend(part.vertices.iter().map(|&vertex| vertex + center));
-        whole.triangles.extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        let mut part = Mesh::cuboid(half);
+        part.vertices.iter_mut().for_each(|vertex| *vertex += center);
+        whole.append(&part);
     }
     Piece::mesh(whole)
 }
@@ -60,22 +60,25 @@ pub fn balcony(half_width: f32, height: f32, depth: f32) -> Vec<Piece> {
     ]
 }
 
-/// One whose front is at z = -1.
+/// A random house whose front is at z = -1. Its last piece is a ladder.
 pub fn house(rng: &mut Rng) -> Vec<Piece> {
-    let ([half, depth], storeys) = (PLAN, rng.u8(2..=3));
-    let (top, back) = (STOREY * f32::from(storeys), -1.0 - depth);
+    let (half, depth, storeys) = (HOUSE_HALF_WIDTH, HOUSE_DEPTH, rng.u8(2..=3));
+    let (top, back) = (STOREY_HEIGHT * f32::from(storeys), -1.0 - depth);
     let mut pieces = vec![
-        Piece::block([-half, 0.0, back], [half, top, back + WALL]),
-        Piece::block([-half, 0.0, back], [WALL - half, top, -1.0 - WALL]),
-        Piece::block([half - WALL, 0.0, back], [half, top, -1.0 - WALL]),
+        Piece::block([-half, 0.0, back], [half, top, back + WALL_THICKNESS]),
+        Piece::block([-half, 0.0, back], [WALL_THICKNESS - half, top, -1.0 - WALL_THICKNESS]),
+        Piece::block([half - WALL_THICKNESS, 0.0, back], [half, top, -1.0 - WALL_THICKNESS]),
     ];
-    for floor in (0..storeys).map(|storey| STOREY * f32::from(storey)) {
+    for floor in (0..storeys).map(|storey| STOREY_HEIGHT * f32::from(storey)) {
         let (x, sill, height) = (rng.between(-1.5, 1.5), floor + rng.between(0.7, 1.0), rng.between(1.25, 1.6));
-        let front = [[-half, floor, -1.0 - WALL], [half, floor + STOREY, -1.0]];
+        let front = [[-half, floor, -1.0 - WALL_THICKNESS], [half, floor + STOREY_HEIGHT, -1.0]];
         pieces.extend(pierced(front, [[x - 0.5, sill], [x + 0.5, sill + height]]));
         pieces.push(Piece::block([x - 0.6, sill - 0.08, -1.0], [x + 0.6, sill, rng.between(0.05, 0.3) - 1.0]));
-        pieces.push(Piece::block([-half, floor + STOREY - 0.15, back], [half, floor + STOREY, -1.0 - WALL]));
-        let (out, level) = (rng.between(0.2, 0.75), floor + STOREY);
+        pieces.push(Piece::block(
+            [-half, floor + STOREY_HEIGHT - 0.15, back],
+            [half, floor + STOREY_HEIGHT, -1.0 - WALL_THICKNESS],
+        ));
+        let (out, level) = (rng.between(0.2, 0.75), floor + STOREY_HEIGHT);
         match rng.u8(..5) {
             _ if level >= top => {}
             0 => pieces.extend(balcony(1.2, level, 0.5 + out).into_iter().map(|part| part.shifted([x, 0.0, 0.0]))),
@@ -104,7 +107,7 @@ pub fn house(rng: &mut Rng) -> Vec<Piece> {
 pub fn street(seed: u64) -> Level {
     let (mut rng, mut pieces) = (Rng::with_seed(seed), vec![Piece::floor(16.0)]);
     for (row, place) in [0.0, 180.0].into_iter().flat_map(|row| [-1.0, 0.0, 1.0].map(|place| (row, place))) {
-        let offset = [place * (2.0 * PLAN[0] + rng.between(1.0, 2.2)), 0.0, -2.0];
+        let offset = [place * (2.0 * HOUSE_HALF_WIDTH + rng.between(1.0, 2.2)), 0.0, -2.0];
         pieces.extend(house(&mut rng).into_iter().map(|piece| piece.shifted(offset).turned(Vec3::ZERO, Vec3::Y, row)));
     }
     Level::new(pieces)
@@ -117,7 +120,9 @@ pub fn town(seed: u64, side: f32) -> Level {
         let count = (side / pitch).floor();
         (0..count as u32).map(move |index| (index as f32 + 0.5 - 0.5 * count) * pitch)
     };
-    for (z, x) in places(2.0 * PLAN[1] + 7.5).flat_map(|z| places(2.0 * PLAN[0] + 2.2).map(move |x| (z, x))) {
+    for (z, x) in
+        places(2.0 * HOUSE_DEPTH + 7.5).flat_map(|z| places(2.0 * HOUSE_HALF_WIDTH + 2.2).map(move |x| (z, x)))
+    {
         for turn in [0.0, 180.0] {
             let offset = [rng.between(-0.5, 0.5), 0.0, -2.0];
             let place = |piece: Piece| piece.shifted(offset).turned(Vec3::ZERO, Vec3::Y, turn).shifted([x, 0.0, z]);
@@ -130,7 +135,7 @@ pub fn town(seed: u64, side: f32) -> Level {
 /// A street on a base that sways and turns.
 pub fn moving_street(seed: u64) -> Level {
     let sway = |piece: Piece| {
-        // Every piece turns about the street's middle, so that is made its origin.
+        // A piece spins about its origin, so bake its pose into its vertices: then all spin about the street's centre.
         let mesh = piece.to_mesh();
         let vertices = mesh.vertices.iter().map(|&vertex| piece.pose.transform_point(vertex)).collect();
         let baked = Piece::mesh(Mesh { vertices, triangles: mesh.triangles.clone() }).allowing(piece.allows);

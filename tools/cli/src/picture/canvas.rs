@@ -40,15 +40,20 @@ impl Canvas {
     /// Each pixel in a triangle, with its barycentric weights. One on an edge belongs to one of the edge's two triangles.
     pub fn pixels_in(&self, [a, b, c]: [Vec2; 3]) -> impl Iterator<Item = (usize, Vec3)> + use<> {
         let area = (b - a).perp_dot(c - a);
-        // Both triangles work an edge out from the same end, so that they round alike.
-        let side = move |from: Vec2, to: Vec2, pixel: Vec2| {
+        // Order the edge's ends, so that the two triangles that share it get the same rounding.
+        let edge_weight = move |from: Vec2, to: Vec2, pixel: Vec2| {
             let is_flipped = to.to_array() < from.to_array();
             let (from, to, sign) = if is_flipped { (to, from, -1.0) } else { (from, to, 1.0) };
             let weight = sign * (to - from).as_dvec2().perp_dot((pixel - from).as_dvec2()) as f32 / area;
             (weight > 0.0 || weight == 0.0 && sign * area > 0.0).then_some(weight)
         };
         self.pixels_within(a.min(b).min(c), a.max(b).max(c)).filter(move |_| area != 0.0).filter_map(
-            move |(index, pixel)| Some((index, Vec3::new(side(b, c, pixel)?, side(c, a, pixel)?, side(a, b, pixel)?))),
+            move |(index, pixel)| {
+                Some((
+                    index,
+                    Vec3::new(edge_weight(b, c, pixel)?, edge_weight(c, a, pixel)?, edge_weight(a, b, pixel)?),
+                ))
+            },
         )
     }
 
@@ -66,8 +71,8 @@ impl Canvas {
         }
     }
 
-    /// A box filter, which turns supersampling into smooth edges.
-    pub fn shrunk(&self, factor: usize) -> Self {
+    /// Downsamples with a box filter, to resolve supersampling.
+    pub fn downsampled(&self, factor: usize) -> Self {
         let mut small = Self::new(self.size[0] / factor, self.size[1] / factor);
         small.pixels.fill(Colour::ZERO);
         for (index, pixel) in self.pixels.iter().enumerate() {

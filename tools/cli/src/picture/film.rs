@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use std::io::Write;
 
-/// Frames a second. A GIF counts in hundredths of one.
+/// Frames per second. GIF delays are in hundredths of a second, so this must divide 100.
 pub const RATE: f64 = 25.0;
 /// NeuQuant samples one pixel in this many. The pictures have few colours.
 const SAMPLING: i32 = 10;

@@ -1,4 +1,4 @@
-//! A strip of the posed figure against the level: a column for each moment and a row for each view. Or the same as a film.
+//! `--picture`: the posed figure against the level, as a PNG strip (a column per moment, a row per view) or a GIF.
 
 mod canvas;
 mod film;
@@ -19,7 +19,7 @@ use std::path::Path;
 
 /// A longer strip wraps, so that it still fits a screen.
 const MAX_COLUMNS: usize = 8;
-/// In pixels.
+/// Width and height, in pixels.
 const PANEL_SIZE: [usize; 2] = [240, 340];
 const FILM_SIZE: [usize; 2] = [480, 270];
 
@@ -54,11 +54,11 @@ pub fn save(
         return film.finish().map_err(files::about(path));
     }
     let columns = shots.len().div_ceil(shots.len().div_ceil(MAX_COLUMNS));
-    let [width, depth] = PANEL_SIZE;
-    let mut strip = Canvas::new(columns * width, shots.len().div_ceil(columns) * views.len() * depth);
+    let [width, panel_height] = PANEL_SIZE;
+    let mut strip = Canvas::new(columns * width, shots.len().div_ceil(columns) * views.len() * panel_height);
     for (index, shot) in shots.iter().enumerate() {
         for (row, &view) in views.iter().enumerate() {
-            let corner = [index % columns * width, (index / columns * views.len() + row) * depth];
+            let corner = [index % columns * width, (index / columns * views.len() + row) * panel_height];
             strip.paste(&panel::draw(level, shot, view, heading, model, height, PANEL_SIZE), corner);
         }
         progress.set((index + 1) as f64 / shots.len() as f64);

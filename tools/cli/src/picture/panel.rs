@@ -10,11 +10,11 @@ use clamber_sandbox::posing::Posed;
 use clamber_sandbox::{Level, Piece};
 
 const SUPERSAMPLING: usize = 2;
-/// A panel's height in the character's: room for raised arms, and for the ground under a hang.
+/// A panel's height, in character heights: room for raised arms, and for the ground under a hang.
 const FRAMING: f32 = 1.8;
-/// How far behind the section the level fades out, in the character's heights.
+/// The depth behind the section plane at which the level has faded out, in character heights.
 const FOG_DEPTH: f32 = 2.5;
-/// Toward the light, in the view's space: from above, and over the viewer's left shoulder.
+/// Direction to the light, in view space: from above, and over the viewer's left shoulder.
 const LIGHT: Vec3 = Vec3::new(-0.36, -0.8, -0.48);
 
 const SKY: Colour = Colour::new(0.96, 0.97, 0.98);
@@ -35,7 +35,7 @@ pub enum View {
     Top,
 }
 
-/// Takes a point to pixels right, down and away from the viewer. The section is at zero depth.
+/// World space to view space, in pixels: x right, y down, z away from the viewer. The section plane is z = 0.
 struct Projection {
     /// Its columns are right, down and away.
     axes: Mat3,
@@ -52,11 +52,11 @@ impl Projection {
     fn triangles(&self, piece: &Piece, time: f64) -> Vec<[Vec3; 3]> {
         let (pose, mesh) = (piece.pose_at(time), piece.to_mesh());
         let points: Vec<Vec3> = mesh.vertices.iter().map(|&vertex| self.point(pose.transform_point(vertex))).collect();
-        let is_seen = |[a, b, c]: &[Vec3; 3]| {
+        let is_in_view = |[a, b, c]: &[Vec3; 3]| {
             a.max(*b).max(*c).min_element() >= 0.0
                 && a.min(*b).min(*c).truncate().cmple(2.0 * self.centre.truncate()).all()
         };
-        mesh.triangles.iter().map(|corners| corners.map(|corner| points[corner as usize])).filter(is_seen).collect()
+        mesh.triangles.iter().map(|corners| corners.map(|corner| points[corner as usize])).filter(is_in_view).collect()
     }
 }
 
@@ -91,7 +91,7 @@ pub fn draw(
 
     canvas.line([size.with_y(0.0), size], 4.0, Colour::ONE);
     canvas.line([size.with_x(0.0), size], 4.0, Colour::ONE);
-    let mut panel = canvas.shrunk(SUPERSAMPLING);
+    let mut panel = canvas.downsampled(SUPERSAMPLING);
     panel.text([6, 6], &format!("{:.2} s {}", shot.posed.time, shot.posed.mode.name()), INK);
     panel
 }
@@ -103,7 +103,8 @@ fn lit(colour: Colour, normal: Vec3) -> Colour {
 fn draw_level(canvas: &mut Canvas, projection: &Projection, level: &Level, time: f64, fog_depth: f32) {
     let fog_depth = fog_depth * projection.pixels_per_metre;
     let count = canvas.pixels.len();
-    // A ray from inside a solid leaves one more surface than it enters. There is a count for rock and one for water.
+    // Stencil-style capping: per pixel, exits minus entries behind the section plane, as `[solid, water]`. A positive
+    // count means that the plane is inside the volume there.
     let (mut depths, mut exits, mut outline) = (vec![fog_depth; count], vec![[0; 2]; count], Vec::new());
     canvas.pixels.fill(SKY);
     for piece in &level.pieces {
@@ -125,7 +126,7 @@ fn draw_level(canvas: &mut Canvas, projection: &Projection, level: &Level, time:
             outline.extend(cuts.next().zip(cuts.next()));
         }
     }
-    // Wherever the body is counts as open air, even inside a closed mesh.
+    // The count at the centre pixel, where the body is, is the baseline for open air, even inside a closed mesh.
     let centre = canvas.size[1] / 2 * canvas.size[0] + canvas.size[0] / 2;
     let open_air = exits[centre][0].max(0);
     for (pixel, [rock, water]) in canvas.pixels.iter_mut().zip(exits) {
@@ -141,7 +142,7 @@ fn draw_level(canvas: &mut Canvas, projection: &Projection, level: &Level, time:
     outline.into_iter().for_each(|(from, to)| canvas.line([from, to], 3.0, INK));
 }
 
-/// Lines a metre apart that are fixed in the world, so that travel shows although the view follows it.
+/// A 1 m grid fixed in world space, so that motion shows although the view follows the character.
 fn draw_grid(canvas: &mut Canvas, projection: &Projection) {
     let spacing = projection.pixels_per_metre;
     let origin = projection.point(Vec3::ZERO).truncate().rem_euclid(Vec2::splat(spacing));

@@ -5,14 +5,14 @@ use clamber::{Mode, Vec3};
 use clamber_sandbox::posing::Posed;
 use std::collections::VecDeque;
 
-/// Seconds of run-up and run-out that are shown with a move.
+/// Seconds shown before and after a move.
 const MARGIN: f64 = 0.3;
-/// The most seconds of one move that are kept.
-const LONGEST: f64 = 12.0;
-/// The seconds that are shown of a run with no move in it.
+/// Maximum length of one sequence of moves, in seconds.
+const MAX_SEQUENCE_TIME: f64 = 12.0;
+/// A run with no move in it shows its first this many seconds.
 const OPENING: f64 = 3.0;
-/// The most seconds in a film.
-const LONGEST_FILM: f64 = 60.0;
+/// Maximum length of a GIF, in seconds.
+const MAX_FILM_TIME: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {
@@ -30,7 +30,8 @@ impl Shot {
 pub enum Shots {
     /// The frame nearest to each of these times.
     At(Vec<(f64, Option<Shot>)>),
-    /// Evenly through the stretch of moves that gains the most height.
+    /// `count` evenly spaced frames from the sequence of moves that gains the most height. `usize::MAX` means one per
+    /// GIF frame. `best` is the height gain and frames of the best sequence so far.
     Highlight { count: usize, opening: Vec<Shot>, current: VecDeque<Shot>, best: (f32, Vec<Shot>) },
 }
 
@@ -47,7 +48,7 @@ impl Shots {
 
     /// Every frame of a film: of `span`, or else of the highlight.
     pub fn film(span: Option<[f64; 2]>) -> Self {
-        let span = span.map(|[from, to]| [from, to.min(from + LONGEST_FILM)]);
+        let span = span.map(|[from, to]| [from, to.min(from + MAX_FILM_TIME)]);
         Self::new(span, span.map_or(usize::MAX, |[from, to]| ((to - from) * RATE).round() as usize + 1))
     }
 
@@ -64,7 +65,7 @@ impl Shots {
             Self::Highlight { opening, current, best, .. } => {
                 opening.extend((now <= OPENING).then_some(shot));
                 let last_move = current.iter().rev().find(|shot| shot.is_in_a_move()).map(|shot| shot.posed.time);
-                let is_too_long = current.front().is_some_and(|first| now - first.posed.time > LONGEST);
+                let is_too_long = current.front().is_some_and(|first| now - first.posed.time > MAX_SEQUENCE_TIME);
                 if shot.posed.is_first || is_too_long || last_move.is_some_and(|time| now - time > MARGIN) {
                     keep_if_higher(std::mem::take(current), best);
                 }
@@ -92,15 +93,15 @@ impl Shots {
     }
 }
 
-/// Evenly from 0 to 1, or the middle alone.
+/// `count` evenly spaced values from 0 to 1, or 0.5 if `count` is 1.
 fn fractions(count: usize) -> impl Iterator<Item = f64> {
     (0..count).map(move |index| if count == 1 { 0.5 } else { index as f64 / (count - 1) as f64 })
 }
 
-fn keep_if_higher(stretch: VecDeque<Shot>, best: &mut (f32, Vec<Shot>)) {
-    let mut heights = stretch.iter().filter(|shot| shot.is_in_a_move()).map(|shot| shot.posed.trunk[0].y);
+fn keep_if_higher(sequence: VecDeque<Shot>, best: &mut (f32, Vec<Shot>)) {
+    let mut heights = sequence.iter().filter(|shot| shot.is_in_a_move()).map(|shot| shot.posed.trunk[0].y);
     let gain = heights.next().map(|first| heights.fold(first, f32::max) - first);
     if let Some(gain) = gain.filter(|&gain| gain > best.0) {
-        *best = (gain, stretch.into());
+        *best = (gain, sequence.into());
     }
 }

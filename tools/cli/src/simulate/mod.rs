@@ -20,8 +20,8 @@ use clamber_sandbox::{Rig, Setup, course, obj, text};
 use report::Report;
 use std::path::Path;
 
-/// How long a level given with no holds is roamed, in seconds.
-const DEFAULT_ROAM: f64 = 60.0;
+/// How long the bot plays when there is no `--hold` or `--seconds`, in seconds.
+const DEFAULT_ROAM_TIME: f64 = 60.0;
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(path) = &options.replay {
@@ -32,8 +32,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     files::check_outputs(&inputs.collect::<Vec<_>>(), &options.outputs())?;
     let baked = (!clips.is_empty()).then(|| animations::load_set(&clips)).transpose()?;
     let loading = Progress::start("loading");
-    let usual = if options.level.is_none() { course::config() } else { CharacterConfig::default() };
-    let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or(usual);
+    let default_config = if options.level.is_none() { course::config() } else { CharacterConfig::default() };
+    let config = options.config.as_deref().map(load_config).transpose()?.unwrap_or(default_config);
     let level = match &options.level {
         Some(path) => obj::load_level(path).map_err(about(path))?,
         None => course::level(),
@@ -76,7 +76,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             bot.start_here(&rig);
             report.frame(&mut rig, true)?;
         }
-        roam(&mut rig, &mut bot, options.seconds.unwrap_or(DEFAULT_ROAM), &mut report)?;
+        roam(&mut rig, &mut bot, options.seconds.unwrap_or(DEFAULT_ROAM_TIME), &mut report)?;
     }
     report.finish(&rig)
 }

@@ -12,10 +12,10 @@ const MAX_SECONDS: f64 = 1e7;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// A Wavefront OBJ level, in metres with +Y up. With no --hold, it is roamed.
+    /// A Wavefront OBJ level, in metres with +Y up. With no --hold, a bot roams it.
     #[arg(value_name = "LEVEL.obj")]
     pub level: Option<PathBuf>,
-    /// The point under the feet.
+    /// The start position, at the soles.
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub start: Option<Vec3>,
     /// The heading at the start, from -Z: positive is to the left. Keys keep their world directions.
@@ -36,13 +36,14 @@ pub struct Options {
     /// Write the posed figure's joints, in a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub pose: Option<PathBuf>,
-    /// Write the eye of a camera that nobody steers, in a CSV row for every frame.
+    /// Write the position of a follow camera with no look input, in a CSV row for every frame.
     #[arg(long, value_name = "FILE.csv")]
     pub camera: Option<PathBuf>,
-    /// Draw a strip of the posed figure against the level. A name that ends in .gif gets an animation. It shows the highest climb, unless --picture-times is given.
+    /// Draw a strip of the posed figure against the level. A name that ends in .gif gets an animation. It shows the
+    /// highest climb, unless --picture-times is given.
     #[arg(long, value_name = "FILE.png")]
     pub picture: Option<PathBuf>,
-    /// The seconds of the run that the picture spans, or one moment.
+    /// The time range that the picture shows, in seconds, or a single time.
     #[arg(long, value_name = "FROM:TO", requires = "picture", allow_hyphen_values = true, value_parser = span)]
     pub picture_times: Option<[f64; 2]>,
     /// How many moments the picture shows.
@@ -64,7 +65,7 @@ pub struct Options {
     /// away from the wall, c lets go or climbs down, k crouches or dives, and - is no key.
     #[arg(long, value_name = "SECONDS:KEYS", allow_hyphen_values = true, conflicts_with = "roam")]
     pub hold: Vec<Hold>,
-    /// Go there from --start with no keys, by a planned route. With none it says so, and fails.
+    /// Follow a planned route from --start to this point. Fails if there is no route.
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point, conflicts_with_all = ["hold", "roam", "clip"])]
     pub goto: Option<Vec3>,
     /// Let a bot play, from this seed.
@@ -99,7 +100,7 @@ fn given<'a, const COUNT: usize>(files: [(&'static str, &'a Option<PathBuf>); CO
     files.into_iter().filter_map(|(name, path)| Some((name, path.as_deref()?))).collect()
 }
 
-/// Below 4 Hz a frame is longer than the library simulates.
+/// Below 4 Hz, `dt` would exceed `clamber::MAX_DT`.
 fn rate(text: &str) -> Result<f32, String> {
     number(text, 4.0..=10_000.0)
 }

@@ -1,4 +1,4 @@
-//! Plays a recording from any engine, with no engine.
+//! `--replay`: plays back a recording made in any engine, without that engine.
 
 use crate::Failure;
 use crate::files::about;
@@ -7,7 +7,7 @@ use clamber::replay::{Recording, ReplayError};
 use std::io::Write;
 use std::path::Path;
 
-/// Prints each frame on which something happened, and the last.
+/// Prints each frame that has events or an error, and the last frame.
 pub fn play(path: &Path) -> Result<(), Failure> {
     let progress = Progress::start("replaying");
     let bytes = std::fs::read(path).map_err(about(path))?;

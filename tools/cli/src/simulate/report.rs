@@ -70,7 +70,7 @@ impl<'a> Report<'a> {
         Ok(writeln!(std::io::stdout(), "{line}")?)
     }
 
-    /// Notes the rig's latest frame, and poses the figure on it.
+    /// Poses the figure on the rig's latest frame, and records that frame.
     pub fn frame(&mut self, rig: &mut Rig, teleported: bool) -> Result<(), Failure> {
         let posed = self.puppet.pose(rig, teleported)?;
         self.posed_frame(rig, &posed)
@@ -118,7 +118,7 @@ impl<'a> Report<'a> {
     pub fn finish(mut self, rig: &Rig) -> Result<(), Failure> {
         self.trace.iter_mut().chain(&mut self.pose).try_for_each(BufWriter::flush)?;
         let total = self.frames.values().sum::<u64>() as f64;
-        let shares: Vec<String> =
+        let mode_percentages: Vec<String> =
             self.frames.iter().map(|(mode, &count)| format!("{mode} {:.0}%", 100.0 * count as f64 / total)).collect();
         let moves: Vec<String> = self.moves.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
         let faults = rig.faults.as_deref().unwrap_or_default();
@@ -128,7 +128,7 @@ impl<'a> Report<'a> {
             rig.now.mode.name(),
             rig.now.feet
         ))?;
-        self.say(format_args!("time:     {}", shares.join(", ")))?;
+        self.say(format_args!("time:     {}", mode_percentages.join(", ")))?;
         self.say(format_args!("moves:    {}", if moves.is_empty() { "none".into() } else { moves.join(", ") }))?;
         self.say(format_args!(
             "foot IK:  {} footsteps, lifted or lowered by up to {:.2} m",

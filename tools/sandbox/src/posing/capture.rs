@@ -1,21 +1,20 @@
 //! A motion capture of legs, from a CSV file of joint positions, as a game would import it: split into a root's path and
 //! a pose, with each foot's contacts marked.
 
-use crate::mocap::{self, Row, leg, read_rows};
+use crate::mocap::{self, Failure, Row, leg, read_rows};
 use clamber::{Axes, LegPose, LegRig, Pose, Vec3};
 use std::path::Path;
 
-type Failure = Box<dyn std::error::Error>;
-
-/// The heading is the hips' mean over this many seconds either side, which takes out their swing.
+/// Half width of the window that the hips' heading is averaged over, in seconds. It filters out their swing.
 const HEADING_WINDOW: f32 = 0.42;
-/// The floor's height is taken over about this many seconds either side: a step.
+/// Width of the Gaussian that the floor's height is averaged with, in seconds: about one step.
 const FLOOR_WINDOW: f32 = 0.5;
-/// A foot is down within this many leg lengths of the floor, and under this share of the clip's mean speed.
+/// A foot is planted if its heel or toe is within `CONTACT_HEIGHT` leg lengths of the floor, and slower than
+/// `CONTACT_SPEED` × the clip's mean speed.
 const CONTACT_HEIGHT: f32 = 0.05;
 const CONTACT_SPEED: f32 = 0.35;
-/// A contact or a swing of less than this many seconds is noise.
-const FLICKER: f32 = 0.07;
+/// A stance or swing phase shorter than this many seconds is noise.
+const MIN_PHASE_TIME: f32 = 0.07;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Key {
@@ -71,8 +70,8 @@ impl Capture {
         self.keys[self.keys.len() - 1].time
     }
 
-    /// A capture's floor is a centimetre or two out, and more so at one end. This takes off the mean height of the planted
-    /// soles around each moment.
+    /// A capture's floor is off by a centimetre or two, unevenly along the clip. This subtracts the local mean height
+    /// of the planted soles from each key.
     fn level_floor(&mut self) {
         let lowest = |key: &Key, side: usize| {
             let [heel, toe] =
@@ -94,14 +93,14 @@ impl Capture {
 
     fn mark_contacts(&mut self, side: usize) {
         let (keys, rig) = (&self.keys, self.rigs[side]);
-        let way: f32 = keys.windows(2).map(|pair| pair[0].root.position.distance(pair[1].root.position)).sum();
+        let path_length: f32 = keys.windows(2).map(|pair| pair[0].root.position.distance(pair[1].root.position)).sum();
         let sole = |key: &Key| {
             let pose = key.legs[side].transformed(&key.root);
             rig.sole().map(|point| pose.ankle + pose.foot_rotation * point)
         };
         let is_down = |index: usize| {
             let [before, after] = [&keys[index.saturating_sub(1)], &keys[(index + 1).min(keys.len() - 1)]];
-            let allowed = CONTACT_SPEED * way / self.duration() * (after.time - before.time);
+            let allowed = CONTACT_SPEED * path_length / self.duration() * (after.time - before.time);
             let moved = |end: usize| (sole(after)[end] - sole(before)[end]).with_y(0.0).length();
             (0..2).any(|end| sole(&keys[index])[end].y < CONTACT_HEIGHT * rig.length() && moved(end) <= allowed)
         };
@@ -111,7 +110,7 @@ impl Capture {
         for flickering in [false, true] {
             for run in self.keys.chunk_by_mut(|one, other| one.planted[side] == other.planted[side]) {
                 let [from, to] = [run[0].time, run[run.len() - 1].time];
-                if run[0].planted[side] == flickering && to - from < FLICKER && from > 0.0 && to < end {
+                if run[0].planted[side] == flickering && to - from < MIN_PHASE_TIME && from > 0.0 && to < end {
                     run.iter_mut().for_each(|key| key.planted[side] = !flickering);
                 }
             }
@@ -122,23 +121,22 @@ impl Capture {
     pub fn sample(&self, time: f32) -> Key {
         let next = self.keys.partition_point(|key| key.time <= time).clamp(1, self.keys.len() - 1);
         let (from, to) = (&self.keys[next - 1], &self.keys[next]);
-        let share = ((time - from.time) / (to.time - from.time)).clamp(0.0, 1.0);
-        let pose = |from: Pose, to: Pose| {
-            Pose::new(from.position.lerp(to.position, share), from.rotation.slerp(to.rotation, share))
-        };
+        let t = ((time - from.time) / (to.time - from.time)).clamp(0.0, 1.0);
+        let pose =
+            |from: Pose, to: Pose| Pose::new(from.position.lerp(to.position, t), from.rotation.slerp(to.rotation, t));
         let leg = |side: usize| {
             let [from, to] = [from, to].map(|key| key.legs[side]);
             let thigh = pose(Pose::new(from.hip, from.thigh_rotation), Pose::new(to.hip, to.thigh_rotation));
             let foot = pose(Pose::new(from.ankle, from.foot_rotation), Pose::new(to.ankle, to.foot_rotation));
-            // Bones turn, and keep their lengths.
-            let bone = |from: Vec3, to: Vec3| from.lerp(to, share).normalize_or_zero() * from.length();
+            // Interpolate each bone's direction, and keep its length.
+            let bone = |from: Vec3, to: Vec3| from.lerp(to, t).normalize_or_zero() * from.length();
             let knee = thigh.position + bone(from.knee - from.hip, to.knee - to.hip);
             LegPose::new(thigh, knee, Pose::new(knee + bone(from.ankle - from.knee, to.ankle - to.knee), foot.rotation))
         };
         Key {
             time,
             root: pose(from.root, to.root),
-            pelvis: from.pelvis.lerp(to.pelvis, share),
+            pelvis: from.pelvis.lerp(to.pelvis, t),
             legs: [0, 1].map(leg),
             planted: from.planted,
         }
@@ -150,7 +148,7 @@ impl Capture {
         self.keys[self.keys.partition_point(|key| key.time <= time)..].iter().find(|key| key.planted[side] != planted)
     }
 
-    /// Twice the median way from one foot's landing to the other's.
+    /// Twice the median distance that the root moves between consecutive footfalls.
     pub fn stride_length(&self) -> Option<f32> {
         let has_landed = |pair: &&[Key]| (0..2).any(|side| pair[1].planted[side] && !pair[0].planted[side]);
         let landings: Vec<Vec3> = self.keys.windows(2).filter(has_landed).map(|pair| pair[1].root.position).collect();

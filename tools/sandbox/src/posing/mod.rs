@@ -1,4 +1,4 @@
-//! A figure on a [`Rig`]'s character, and its joints as a pose file has them.
+//! Poses a `Figure` on a [`Rig`]'s character, and writes its joints as CSV for `--pose`.
 
 mod capture;
 mod player;
@@ -21,7 +21,7 @@ const ARM: [&str; 4] = ["shoulder", "elbow", "wrist", "palm"];
 pub struct Posed {
     pub time: f64,
     pub mode: Mode,
-    /// Whether the body was put here, rather than came here.
+    /// Whether this is the first frame after a spawn or a teleport.
     pub is_first: bool,
     /// Pelvis, chest and head.
     pub trunk: [Vec3; 3],
@@ -30,7 +30,7 @@ pub struct Posed {
     /// Shoulder, elbow, wrist and palm.
     pub arms: [[Vec3; 4]; 2],
     pub feet: FootIkOutput,
-    /// These are in the host's space.
+    /// This and the fields below are in host space.
     pub limbs: LimbTargets,
     pub bones: Bones,
     pub fingers: [Fingers; 2],
@@ -50,7 +50,7 @@ pub struct Puppet<'a> {
 }
 
 impl Puppet<'_> {
-    /// A person as tall as the character.
+    /// The default human skeleton, as tall as the capsule.
     pub fn new(rig: &Rig) -> Result<Self, Error> {
         let body = rig.character.config().body;
         Self::of(FigureRig::human(&body.axes, body.capsule.height)?)

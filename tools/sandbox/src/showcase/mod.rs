@@ -28,7 +28,7 @@ pub struct Prop {
     pub half_extents: Vec3,
     pub pose: Pose,
     pub mass: f32,
-    /// Whether it only turns, about its own X axis.
+    /// Whether it is on a hinge about its local X axis.
     pub is_hinged: bool,
     pub paint: Paint,
 }

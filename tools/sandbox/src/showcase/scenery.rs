@@ -23,10 +23,13 @@ const LEAVES: [Paint; 2] = [[76, 136, 70], [108, 156, 66]];
 const WALLS: [Paint; 5] = [[240, 200, 120], [232, 152, 124], [168, 204, 196], [244, 224, 190], [196, 176, 216]];
 const FLAGS: [Paint; 4] = [[226, 72, 62], [250, 206, 72], [66, 148, 214], [250, 250, 244]];
 
-/// The town wall's half width, its near and far ends, and the canal's banks.
-const SIDE: f32 = 17.0;
+/// The town wall's half width.
+const HALF_WIDTH: f32 = 17.0;
+/// The z of the town wall's near and far ends.
 const ENDS: [f32; 2] = [9.0, -64.0];
+/// The z of the canal's near and far banks.
 const BANKS: [f32; 2] = [-31.0, -36.0];
+/// The y of the canal's bed.
 const BED: f32 = -3.0;
 
 fn solid(piece: Piece, paint: Paint) -> Part {
@@ -37,7 +40,7 @@ fn drawn(piece: Piece, paint: Paint) -> Part {
     Part { piece, paint, collides: false }
 }
 
-fn smooth(min: [f32; 3], max: [f32; 3]) -> Part {
+fn unclimbable(min: [f32; 3], max: [f32; 3]) -> Part {
     solid(Piece::block(min, max).allowing(Allows::STAND), SLATE)
 }
 
@@ -52,17 +55,17 @@ fn cone(foot: [f32; 3], radius: f32, height: f32, sides: u32) -> Piece {
 pub fn ground() -> Vec<Part> {
     let ([near, far], [bank, other_bank]) = (ENDS, BANKS);
     let mut parts = vec![
-        solid(Piece::block([-SIDE, BED - 1.0, other_bank], [SIDE, BED, bank]), PAVING),
-        solid(Piece::water([-SIDE, BED, other_bank], [SIDE, -0.4, bank]), WATER),
+        solid(Piece::block([-HALF_WIDTH, BED - 1.0, other_bank], [HALF_WIDTH, BED, bank]), PAVING),
+        solid(Piece::water([-HALF_WIDTH, BED, other_bank], [HALF_WIDTH, -0.4, bank]), WATER),
         solid(Piece::block([-13.0, -0.25, other_bank], [-10.0, 0.0, bank]), WOOD),
-        smooth([-SIDE, BED, near], [SIDE, 5.0, near + 1.0]),
-        smooth([-SIDE, BED, far - 1.0], [SIDE, 5.0, far]),
-        solid(Piece::block([-SIDE, BED, far], [SIDE, 0.0, other_bank]), PAVING),
+        unclimbable([-HALF_WIDTH, BED, near], [HALF_WIDTH, 5.0, near + 1.0]),
+        unclimbable([-HALF_WIDTH, BED, far - 1.0], [HALF_WIDTH, 5.0, far]),
+        solid(Piece::block([-HALF_WIDTH, BED, far], [HALF_WIDTH, 0.0, other_bank]), PAVING),
         solid(Piece::block([-6.5, BED, bank], [6.5, 0.0, near]), PAVING),
     ];
     for side in [-1.0, 1.0] {
-        parts.push(solid(Piece::block([6.5 * side, BED, bank], [SIDE * side, 0.0, near]), GRASS));
-        parts.push(smooth([SIDE * side, BED, far - 1.0], [(SIDE + 1.0) * side, 5.0, near + 1.0]));
+        parts.push(solid(Piece::block([6.5 * side, BED, bank], [HALF_WIDTH * side, 0.0, near]), GRASS));
+        parts.push(unclimbable([HALF_WIDTH * side, BED, far - 1.0], [(HALF_WIDTH + 1.0) * side, 5.0, near + 1.0]));
     }
     parts
 }
@@ -95,16 +98,16 @@ pub fn course() -> Vec<Part> {
     let mut parts = vec![
         solid(Piece::block([-2.5, 0.0, -5.0], [2.5, 1.0, -4.75]), WOOD),
         solid(Piece::block([-2.5, 0.0, -13.5], [2.5, 1.8, -10.0]), STONE),
-        smooth([-2.0, 1.35, -18.8], [2.0, 2.4, -18.0]),
-        smooth([-2.5, 0.0, -18.9], [-2.0, 2.7, -17.9]),
-        smooth([2.0, 0.0, -18.9], [2.5, 2.7, -17.9]),
+        unclimbable([-2.0, 1.35, -18.8], [2.0, 2.4, -18.0]),
+        unclimbable([-2.5, 0.0, -18.9], [-2.0, 2.7, -17.9]),
+        unclimbable([2.0, 0.0, -18.9], [2.5, 2.7, -17.9]),
         solid(cone([2.5, 0.0, -25.0], 0.4, 0.36, 4), SLATE),
         solid(Piece::block([-5.8, BED, -38.0], [-5.0, 4.5, -26.0]), WALLS[1]),
         solid(Piece::block([6.5, BED, hook.z - 0.2], [6.9, hook.y + 0.3, hook.z + 0.2]), WOOD),
         solid(Piece::block([hook.x - 0.4, hook.y, hook.z - 0.15], [6.5, hook.y + 0.3, hook.z + 0.15]), WOOD),
         solid(ledge, BLUE),
         solid(Piece::block([9.5, 0.0, -48.0], [12.5, 1.5, -46.0]), STONE),
-        smooth([4.5, 0.0, -49.0], [7.5, 6.0, -46.0]),
+        unclimbable([4.5, 0.0, -49.0], [7.5, 6.0, -46.0]),
         solid(ladder(6.0).shifted([6.0, 0.0, -45.85]).marked_ladder(), WOOD),
         // The keep, and the bell tower behind it.
         solid(Piece::block([-3.0, 0.0, -52.5], [3.0, 7.0, -46.0]), STONE),

@@ -5,13 +5,14 @@ use clamber::Vec3;
 #[derive(Clone, Copy, Debug)]
 pub struct Station {
     pub title: &'static str,
-    /// A name in braces stands for a control, which each playground spells for its device.
+    /// A name in braces is a control, which each playground replaces with its own key or button.
     pub hint: &'static str,
     /// Where to stand, facing -Z.
     pub start: Vec3,
-    /// The mode, the move or the reason for letting go that shows it done, or else one of `crouched`, `pushed`, `tipped` and `requested`.
+    /// What completes the station: the name of a mode, a move or a release reason, or one of `crouched`, `pushed`,
+    /// `tipped` and `requested`.
     pub goal: &'static str,
-    /// Holds that do it, if keys and a still level are enough.
+    /// A key script that completes it, if keys and a static level are enough.
     pub script: Option<&'static str>,
 }
 
