@@ -1,4 +1,5 @@
-//! Roams levels with a camera that nobody steers, and prints its flaws. `docs/camera.md` has the method.
+//! Has the bot roam levels with a follow camera and no look input, and prints the camera's flaws. `docs/camera.md` has
+//! the method.
 
 use testbed::bot::{Bot, Turn};
 use testbed::filming::Film;

@@ -19,7 +19,7 @@ use testbed::throng::Throng;
 use testbed::{Level, Random, Rig, Setup, acrobat, configs, generated, hazards, obj, trace, yard};
 
 const MAX_CROWD: u64 = 24;
-/// The shortest run of a crowd, in seconds: two lives.
+/// The shortest run of a crowd, in seconds: two bot lifetimes.
 const MIN_SECONDS: f64 = 60.0;
 
 /// Roams levels with the bot, and exits with 1 if the oracle finds any fault.
@@ -49,7 +49,8 @@ struct Options {
     /// one-shots, limbs that the game keeps, and points to look at, aim at and hold.
     #[arg(long)]
     plain: bool,
-    /// Audit the body alone, with no second play, foot IK or figure. It finds the same faults in that, and is quicker.
+    /// Audit only the body: skip the rollback replay, foot IK and the figure. It finds the same body faults, and is
+    /// quicker.
     #[arg(long)]
     body_only: bool,
     /// Use a host with early hits, rough depths and solid insides.
@@ -60,7 +61,7 @@ struct Options {
     traces: Option<PathBuf>,
 }
 
-/// By mode, each frame's casts, and the casts and gathers that reach the host through a `Nearby`.
+/// Per mode, for each frame: the casts made, and the casts and gathers that reach the host through a `Nearby` cache.
 type Counts = BTreeMap<&'static str, Vec<[u32; 2]>>;
 type Failure = Box<dyn std::error::Error>;
 
@@ -119,7 +120,8 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         )?;
     }
     let count = if name == "crowd" { MAX_CROWD - seed * 7 % (MAX_CROWD - 1) } else { 1 };
-    let (setups, mut bots): (Vec<_>, Vec<_>) = (0..count).map(|index| cast(options, &level, seed, index, hz)).unzip();
+    let (setups, mut bots): (Vec<_>, Vec<_>) =
+        (0..count).map(|index| setup_and_bot(options, &level, seed, index, hz)).unzip();
     let mut throng = if count > 1 { Throng::new(setups, &level) } else { Throng::alone(setups[0], &level) };
     let mut figures = Vec::new();
     for rig in &mut throng.rigs {
@@ -137,12 +139,12 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
         for (index, (bot, legs)) in bots.iter_mut().zip(&mut figures).enumerate() {
             let rig = throng.turn_of(index);
             let turn = bot.play(rig, dt)?;
-            let asked = Cell::new(0);
+            let host_queries = Cell::new(0);
             if let (Turn::Played(input), false) = (turn, options.body_only) {
-                let checked = play_again(rig, bot, &input, dt, legs, &asked);
+                let checked = check_replay(rig, bot, &input, dt, legs, &host_queries);
                 rig.report(checked);
             }
-            counts.entry(rig.now.mode.name()).or_default().push([rig.now.queries, asked.get()]);
+            counts.entry(rig.now.mode.name()).or_default().push([rig.now.queries, host_queries.get()]);
             let has_respawned = matches!(turn, Turn::Respawned);
             csv.iter_mut().filter(|_| index == 0).try_for_each(|csv| trace::write_row(csv, &rig.now, has_respawned))?;
             throng.show(index, if has_respawned { 0.0 } else { dt.min(clamber::MAX_DT) });
@@ -152,42 +154,43 @@ fn roam(options: &Options, name: &str, seed: u64, hz: f32, counts: &mut Counts) 
     Ok(faults.chain(bots.into_iter().flat_map(|bot| bot.tremors)).collect())
 }
 
-/// The character at `index` in a run, and its player.
-fn cast(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Setup, Bot) {
-    let (own, rng) = (seed + (index << 20), fastrand::Rng::with_seed);
-    let (mut bot, mut setup, draw) =
-        (Bot::new(level, own), Setup::default().at(hz), own << 32 | u64::from(hz.to_bits()));
+/// The setup and the bot for the character at `index` in a run.
+fn setup_and_bot(options: &Options, level: &Level, seed: u64, index: u64, hz: f32) -> (Setup, Bot) {
+    let (bot_seed, rng) = (seed + (index << 20), fastrand::Rng::with_seed);
+    let (mut bot, mut setup, config_seed) =
+        (Bot::new(level, bot_seed), Setup::default().at(hz), bot_seed << 32 | u64::from(hz.to_bits()));
     if !options.plain && seed.is_multiple_of(2) {
-        (setup.config, bot.weather) = (configs::random(draw), Some(rng(!draw)));
+        (setup.config, bot.weather) = (configs::random(config_seed), Some(rng(!config_seed)));
     }
-    bot.upheaval = (!options.plain && seed.is_multiple_of(3)).then(|| rng(draw ^ 1));
+    bot.upheaval = (!options.plain && seed.is_multiple_of(3)).then(|| rng(config_seed ^ 1));
     if !options.plain && (seed / 2) % 2 == 1 {
         let person = FigureRig::human(&setup.config.body.axes, setup.config.body.capsule.height);
-        bot.repertoire = person.ok().map(|person| (rng(draw ^ 2), acrobat::set(), person));
+        bot.repertoire = person.ok().map(|person| (rng(config_seed ^ 2), acrobat::set(), person));
     }
-    bot.errands = Some(rng(own));
+    bot.errands = Some(rng(bot_seed));
     if options.imperfect {
         setup.host = Imperfect::<{ flaw::ALL & !flaw::ONE_SIDED }>::boxed;
     }
     (setup, bot)
 }
 
-/// Rolls a frame back and plays it again through a `Nearby`, with foot IK and a figure, away from the bot and the audit, which do
-/// allocate. `asked` gets the queries that reached the host for the body.
-fn play_again(
+/// Rolls the last frame back, replays it through a `Nearby` cache, and runs foot IK and a figure on it. Checks that the
+/// result is identical and that nothing allocates; the bot and the audit do allocate, so they are left out.
+/// `host_queries` receives the number of the body's queries that reached the host.
+fn check_replay(
     rig: &mut Rig,
     bot: &Bot,
     input: &CharacterInput,
     dt: f32,
     (gait, feet, figure, nearby): &mut (Gait, FootIkSolver, Figure, Nearby),
-    asked: &Cell<u32>,
+    host_queries: &Cell<u32>,
 ) -> Result<(), Fault> {
-    let (now, mut is_same, mut are_sound, mut is_posed) = (rig.now, false, false, false);
-    let ((mut copy, mut grapple), hooked) = (rig.before, rig.grapple);
+    let (now, mut is_same, mut are_feet_finite, mut is_posed) = (rig.now, false, false, false);
+    let ((mut copy, mut grapple), original_grapple) = (rig.before, rig.grapple);
     let legs = gait.step(now.output.speed.min(9.0), dt).map(|leg| leg.transformed(&now.output.root));
     let set = bot.repertoire.as_ref().map(|(_, set, _)| *set);
-    let drawn = set.map_or(now.output.figure_input(), |_| {
-        directed(now.output.figure_input().with_one_shot(bot.one_shot), now.time)
+    let figure_input = set.map_or(now.output.figure_input(), |_| {
+        with_random_targets(now.output.figure_input().with_one_shot(bot.one_shot), now.time)
     });
     let allocations = rig.with_world(|world, original| {
         allocation_counter::measure(|| {
@@ -195,31 +198,31 @@ fn play_again(
             let world = &nearby.over(Observed::new(world, |_| queries.update(|count| count + 1)));
             is_same = copy.update_with_moves(world, &BehaviorTable::EMPTY, &mut [&mut grapple], input, dt)
                 == Ok(now.output)
-                && (copy, grapple) == (*original, hooked);
-            asked.set(queries.get());
+                && (copy, grapple) == (*original, original_grapple);
+            host_queries.set(queries.get());
             let solved = feet.update(world, &now.output.foot_ik_input(legs), dt);
-            are_sound = solved
+            are_feet_finite = solved
                 .is_ok_and(|solved| solved.feet.iter().all(|foot| (foot.thigh * foot.shin * foot.foot).is_finite()));
             let pose = |figure: &mut Figure| match &set {
-                Some(set) => figure.update_with_animations(world, set, &drawn, dt),
-                None => figure.update(world, &drawn, dt),
+                Some(set) => figure.update_with_animations(world, set, &figure_input, dt),
+                None => figure.update(world, &figure_input, dt),
             };
             let (again, posed) = (pose(&mut { *figure }), pose(figure));
-            // A NaN is equal to nothing.
+            // NaN != NaN, so this also checks that the pose has none.
             is_posed = posed.is_ok() && posed == again;
         })
     });
     let checks = [
         (is_same, "diverged", "when played again"),
-        (are_sound, "invalid", "foot IK"),
+        (are_feet_finite, "invalid", "foot IK"),
         (is_posed, "invalid", "figure"),
         (allocations.count_total == 0, "allocated", "memory"),
     ];
     checks.into_iter().find(|check| !check.0).map_or(Ok(()), |(_, kind, detail)| Err(Fault::new(&now, kind, detail)))
 }
 
-/// What a game asks of its hero, afresh each second.
-fn directed(mut input: FigureInput, time: f64) -> FigureInput {
+/// Adds random look, aim and hand targets and limb weights, which change every second.
+fn with_random_targets(mut input: FigureInput, time: f64) -> FigureInput {
     let mut rng = fastrand::Rng::with_seed(time as u64);
     let mut point = || (rng.u8(..3) == 0).then(|| input.root.position + rng.direction() * rng.between(0.0, 3.0));
     (input.look_at, input.aim_at, input.hand_targets) = (point(), point(), [point(), point()]);

@@ -66,7 +66,7 @@ fn level() -> Level {
     Level::on_floor(stairs(6, 0.18, 0.29, 2.0).into_iter().chain(pieces).chain(window))
 }
 
-/// Keeps each frame that shows a phase, or fills a field or variant, that no earlier one did.
+/// Saves each frame that has a phase, or a serialised field or variant, that no earlier frame had.
 struct Collector {
     seen: BTreeSet<String>,
     games: Vec<SavedGame>,
@@ -77,7 +77,7 @@ struct Collector {
 }
 
 impl Collector {
-    fn look(&mut self, rig: &mut Rig, input: CharacterInput, detail: Detail) -> Written {
+    fn observe(&mut self, rig: &mut Rig, input: CharacterInput, detail: Detail) -> Written {
         let output = rig.character.output();
         let legs = self.gait.step(output.speed, DT).map(|leg| leg.transformed(&output.root));
         rig.with_world(|world, _| self.feet.update(world, &output.foot_ik_input(legs).with_detail(detail), DT))?;
@@ -126,7 +126,7 @@ fn write_games(folder: &Path) -> Written {
         figure,
         figures: Vec::new(),
     };
-    collector.look(&mut rig, idle, Detail::OneRay)?;
+    collector.observe(&mut rig, idle, Detail::OneRay)?;
     let scripts = [
         ([0.0, 0.0, 3.0], "2.5:w 1:-"),
         ([10.0, 0.0, 1.0], "1:w 0.6:wj 2:wg 0.6:dj 0.3:- 1.5:w"),
@@ -149,19 +149,19 @@ fn write_games(folder: &Path) -> Written {
         rig.teleport(start, Vec3::NEG_Z);
         for input in Hold::script(script).into_iter().flat_map(|hold| hold.inputs(60.0)) {
             rig.step(&input);
-            collector.look(&mut rig, input, Detail::Full)?;
+            collector.observe(&mut rig, input, Detail::Full)?;
         }
     }
     rig.teleport([-10.0, 6.0, 25.0], Vec3::X);
     let no_hands = idle.with_movement(Vec3::X).with_permissions(Permissions::default().with_climb(false));
     for _ in 0..60 {
         rig.step(&no_hands);
-        collector.look(&mut rig, no_hands, Detail::Full)?;
+        collector.observe(&mut rig, no_hands, Detail::Full)?;
     }
     rig.teleport([10.0, 0.0, 3.0], Vec3::NEG_Z);
     for frame in 0..60 {
         rig.step(&idle.with_triggers(if frame == 5 { grapple::TRIGGER } else { 0 }));
-        collector.look(&mut rig, idle, Detail::Full)?;
+        collector.observe(&mut rig, idle, Detail::Full)?;
     }
     rig.behaviors = BehaviorTable::new(&DASH)?;
     let looking_back = idle.with_facing(Facing::Camera).with_look(Vec3::Z);
@@ -169,17 +169,17 @@ fn write_games(folder: &Path) -> Written {
         rig.teleport([0.0, 0.0, 9.0], Vec3::NEG_Z);
         for _ in 0..30 {
             rig.step(&input);
-            collector.look(&mut rig, input, Detail::Full)?;
+            collector.observe(&mut rig, input, Detail::Full)?;
         }
     }
     rig.character.suspend();
-    collector.look(&mut rig, idle, Detail::Full)?;
+    collector.observe(&mut rig, idle, Detail::Full)?;
 
     let mut bot = Bot::new(&rig.level, 1);
     bot.weather = Some(fastrand::Rng::with_seed(1));
     while rig.now.time < 900.0 {
         if let Turn::Played(input) = bot.play(&mut rig, DT)? {
-            collector.look(&mut rig, input, Detail::Full)?;
+            collector.observe(&mut rig, input, Detail::Full)?;
         }
     }
     let (mut packets, mut buffer) = (Vec::new(), [0; CharacterState::MAX_PACKED]);

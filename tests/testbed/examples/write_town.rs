@@ -1,7 +1,7 @@
 //! Writes the town that the Godot demo and the web playground open on, as binary glTF.
 //!
-//! Marks are glTF extras, as Blender exports custom properties, and `-col` has Godot give a mesh a collider. Props, stations and the
-//! rope are nodes with extras of their own.
+//! Surface marks are glTF extras, as in Blender's export of custom properties. A `-col` name suffix makes Godot give a
+//! mesh a collider. Props, stations and the rope are nodes with extras of their own.
 
 use clamber::{Allows, Vec3};
 use serde_json::{Value, json};
@@ -9,8 +9,7 @@ use testbed::Piece;
 use testbed::level::Shape;
 use testbed::showcase::{self, Paint, Part};
 
-/// Of water.
-const OPACITY: f32 = 0.72;
+const WATER_OPACITY: f32 = 0.72;
 
 #[derive(Default)]
 struct Document {
@@ -18,7 +17,7 @@ struct Document {
     accessors: Vec<Value>,
     meshes: Vec<Value>,
     nodes: Vec<Value>,
-    /// Each with whether it is water's.
+    /// One per material: its colour, and whether it is water.
     paints: Vec<(Paint, bool)>,
 }
 
@@ -66,7 +65,7 @@ impl Document {
     fn into_glb(self) -> serde_json::Result<Vec<u8>> {
         let material = |&(paint, is_water): &(Paint, bool)| {
             let [r, g, b] = paint.map(|byte| (f32::from(byte) / 255.0).powf(2.2));
-            let (alpha, mode, roughness) = if is_water { (OPACITY, "BLEND", 0.3) } else { (1.0, "OPAQUE", 1.0) };
+            let (alpha, mode, roughness) = if is_water { (WATER_OPACITY, "BLEND", 0.3) } else { (1.0, "OPAQUE", 1.0) };
             let look =
                 json!({ "baseColorFactor": [r, g, b, alpha], "metallicFactor": 0, "roughnessFactor": roughness });
             json!({ "pbrMetallicRoughness": look, "alphaMode": mode })

@@ -1,4 +1,4 @@
-//! Configs that a game might really use, drawn at random. `tests/suite/src/bad_input.rs` has those at the ends of their ranges.
+//! Random but realistic configs. `tests/suite/src/bad_input.rs` tests the extremes of each range.
 
 use crate::Random;
 use clamber::{Capsule, CharacterConfig, Entry, Travel};
@@ -30,7 +30,7 @@ pub fn random(seed: u64) -> CharacterConfig {
     climb.upright_collider = rng.u8(..4) == 0;
     (climb.entry.dwell, climb.entry.regrab_delay) = (rng.between(0.0, 0.3), rng.between(0.15, 0.6));
     climb.entry.hang = if rng.bool() { Entry::OnRequest } else { Entry::Automatic };
-    // Climbing starts no later than walking ends, as the settings' documentation asks.
+    // Keep enter_angle <= walkable_angle, as the settings' documentation asks.
     climb.wall.enter_angle =
         if rng.bool() { body.walkable_angle } else { body.walkable_angle.min(climb.wall.enter_angle) };
     climb.wall.leave_angle = climb.wall.enter_angle - rng.between(0.05, 0.15);

@@ -1,4 +1,4 @@
-//! A pair of legs animated by formula, for running foot IK with no asset files. It works in metres with +Y up.
+//! A procedurally animated pair of legs, for running foot IK with no asset files. In metres, with +Y up.
 
 use clamber::two_bone::{Goal, Limb, solve};
 use clamber::{Axes, FootIkConfig, FootIkSolver, LegPose, LegRig, Pose, Quat, Vec3};
@@ -24,7 +24,7 @@ pub fn solver(config: FootIkConfig) -> FootIkSolver {
     FootIkSolver::new(Axes::Y_UP, config, rigs()).expect("a valid config")
 }
 
-/// An in-place walk and run, whose planted feet keep pace with the ground.
+/// An in-place walk and run cycle, whose planted feet move back at the ground speed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gait {
     /// From 0 to 1, through one step of each foot.
@@ -48,7 +48,8 @@ impl Gait {
         for (index, leg) in legs.iter_mut().enumerate() {
             let phase = (self.phase + 0.5 * index as f32).fract();
             let swing = ((phase - stance) / (1.0 - stance)).max(0.0);
-            // Over the ground the foot rests, then eases to its next print; the root's own travel is taken off.
+            // In world space the foot is still in stance and smoothsteps to its next footprint in swing. Subtracting
+            // `phase` removes the root's travel.
             let ahead = stride / stance * (swing * swing * (3.0 - 2.0 * swing) - phase) + 0.45 * stride;
             let ankle = Vec3::new(leg.ankle.x, ANKLE_HEIGHT + lift * (PI * swing).sin().powi(2), -ahead);
             let drop = Vec3::Y * crouch;

@@ -6,12 +6,13 @@ use crate::level::{Level, Piece, stairs};
 use clamber::{Allows, Vec3};
 use fastrand::Rng;
 
-/// The basin's half-width and depth. The quay round it is at height zero.
-const BASIN: [f32; 2] = [10.0, 4.0];
+const BASIN_HALF_WIDTH: f32 = 10.0;
+/// Below the quay, which is at height zero.
+const BASIN_DEPTH: f32 = 4.0;
 
 /// A basin with beaches, steps, rocks, boats and a current, and long walls and towers on the quay.
 pub fn level(seed: u64) -> Level {
-    let (mut rng, [half, depth]) = (Rng::with_seed(seed), BASIN);
+    let (mut rng, half, depth) = (Rng::with_seed(seed), BASIN_HALF_WIDTH, BASIN_DEPTH);
     let surface = -rng.between(0.1, 1.2);
     let current = if rng.bool() { rng.direction().with_y(0.0) * rng.between(0.0, 1.5) } else { Vec3::ZERO };
     let mut pieces = vec![
@@ -35,7 +36,7 @@ pub fn level(seed: u64) -> Level {
         side.push(rock.shifted([rng.between(2.0, 7.0), rng.between(-3.5, -1.0), rng.between(-7.0, -2.0)]));
         pieces.extend(side.into_iter().map(|piece| piece.turned(Vec3::ZERO, Vec3::Y, 90.0 * quarter as f32)));
     }
-    // Half of the seeds are still, so that the checks for flicker and traps run.
+    // Half of the seeds have nothing that moves: the checks for flicker and trapping need a static level.
     for z in [-2.5, 2.5].into_iter().filter(|_| seed % 4 >= 2) {
         let boat = Piece::block([-2.0, surface - 0.5, z - 0.9], [2.0, surface + rng.between(0.2, 1.0), z + 0.9]);
         pieces.push(boat.moving([rng.between(0.5, 3.0), 0.05, 0.0]).back_and_forth(rng.between(5.0, 9.0)));

@@ -14,7 +14,7 @@ pub fn card(width: f32, height: f32) -> Piece {
     }))
 }
 
-/// A solid whose front edge rises from z = -1 at `degrees`, and whose flanks spread by `spread` each way over 3.7.
+/// A tetrahedron whose front edge rises from z = -1 at `degrees`. Its base widens to ±`spread` over 3.7 m.
 pub fn wedge(degrees: f32, spread: f32) -> Piece {
     let tip = Vec3::new(0.0, 4.0, -1.0 - 4.0 / degrees.to_radians().tan());
     let vertices = vec![Vec3::NEG_Z, tip, Vec3::new(spread, 0.0, -4.705), Vec3::new(-spread, 0.0, -4.705)];
@@ -48,17 +48,14 @@ pub fn fast_movers(seed: u64) -> Level {
     for index in 0..25 {
         let spot = [(index % 5 - 2) as f32 * 9.0, 0.0, (index / 5 - 2) as f32 * 9.0];
         let place = Pose::new(spot, Quat::from_rotation_y(rng.between(0.0, TAU)));
-        pieces.extend(machine(index % 7, &mut rng).into_iter().map(|mut piece| {
-            (piece.pose, piece.movement.velocity) = (place * piece.pose, place.rotation * piece.movement.velocity);
-            piece
-        }));
+        pieces.extend(machine(index % 7, &mut rng).into_iter().map(|piece| piece.transformed(place)));
     }
     Level::new(pieces)
 }
 
 fn machine(kind: i32, rng: &mut Rng) -> Vec<Piece> {
     let (speed, thickness) = (rng.between(1.0, 25.0), rng.between(0.05, 0.6));
-    // It goes `stroke` each way from where it is, at up to `speed`.
+    // Oscillates with amplitude `stroke` and peak speed `speed`.
     let shuttling = |piece: Piece, direction: Vec3, speed: f32, stroke: f32| {
         piece.moving(direction * speed).back_and_forth(TAU * stroke / speed)
     };

@@ -1,4 +1,4 @@
-//! Many characters in one `ParryWorld`, in any space, with no audit but that they keep apart.
+//! Many characters in one `ParryWorld`, in any space. The only checks are that none overlaps another or is crushed.
 
 use crate::{Level, ParryHost, Setup};
 use clamber::{Character, CharacterInput, CharacterOutput, Event, ParryWorld, SurfaceId, Vec3};
@@ -42,7 +42,7 @@ impl Mob {
         output
     }
 
-    /// Each holds a stick, in the scene's space.
+    /// Runs member `i` with the constant movement input `sticks[i]`, in scene space.
     pub fn run(&mut self, seconds: f32, sticks: &[Vec3]) {
         for _ in 0..(seconds * self.setup.hz).round() as u32 {
             for (index, &stick) in sticks.iter().enumerate() {

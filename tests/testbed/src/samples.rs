@@ -1,4 +1,4 @@
-//! Saved games for `tests/stored`: what one holds, and how it is played on.
+//! Saved games for `tests/stored`: their layout, and how one is resumed.
 
 use crate::level::{Movement, Shape};
 use crate::{Host, Level, ParryHost, Piece};
@@ -10,9 +10,10 @@ pub const DT: f32 = 1.0 / 60.0;
 /// Long enough to finish the phase that a save is in.
 const FRAMES_PLAYED_ON: usize = 30;
 
-/// A box's half extents, pose, velocity, spin and period. A file holds its level, so that no change to ours affects it.
+/// A box's half extents, pose, velocity, spin and period. Each file stores its own level, so that changes to the
+/// testbed's levels do not affect it.
 pub type SavedBox = (Vec3, Pose, Vec3, Vec3, f32);
-/// What it shows, the level's time, the states, the input held from then on, and where that took the soles.
+/// A description, the level's time, the states, the input held from then on, and the expected position of the soles.
 pub type SavedGame = (String, f64, CharacterState, FootIkState, CharacterInput, Vec3);
 pub type SavedGames = (CharacterConfig, Vec<SavedBox>, Vec<SavedGame>);
 /// What a box allows, its friction, its current if it is water, and whether it is a ladder.
@@ -52,7 +53,7 @@ pub fn level_of(boxes: &[SavedBox]) -> Level {
     }))
 }
 
-/// Where the soles are half a second after `time`, and on each frame from then on.
+/// Resumes a save at `time`. Yields the position of the soles on each frame, starting half a second later.
 pub fn play_on(
     mut character: Character,
     level: &Level,

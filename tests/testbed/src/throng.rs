@@ -1,4 +1,4 @@
-//! Characters that are solid to each other, by the manual's recipe, each in an audited rig of its own.
+//! Characters that collide with each other, set up as the manual describes, each in its own audited rig.
 
 use crate::rig::Neighbor;
 use crate::{Host, Level, ParryHost, Rig, Setup};
@@ -6,13 +6,13 @@ use clamber::{Character, Pose, SpatialQuery, SurfaceId};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// One character's view of the world that all share. The level is still.
-struct Seat {
+/// The shared world, ignoring one character's own capsule. The level must be static.
+struct SharedHost {
     shared: Rc<RefCell<ParryHost>>,
     own: SurfaceId,
 }
 
-impl Host for Seat {
+impl Host for SharedHost {
     fn step(&mut self, _: &[(usize, Pose)], _: f32) {}
 
     fn remove(&mut self, piece: usize) {
@@ -28,7 +28,7 @@ impl Host for Seat {
     }
 }
 
-/// Rigs in the scene's own space.
+/// Its rigs' host space must be scene space.
 #[derive(Debug)]
 pub struct Throng {
     pub rigs: Vec<Rig>,
@@ -38,18 +38,18 @@ pub struct Throng {
 }
 
 impl Throng {
-    /// Each body is out of the way until it is first [shown](Self::show).
+    /// Each capsule is parked far below the level until the first [`show`](Self::show).
     pub fn new(setups: impl IntoIterator<Item = Setup>, level: &Level) -> Self {
         let (shared, mut bodies) = (Rc::new(RefCell::new(ParryHost::new(level))), Vec::new());
-        let seat = |setup: Setup| {
+        let add_rig = |setup: Setup| {
             let away = Character::new(setup.config, [0.0, -1e3, 0.0]).expect("a valid config");
             let own = shared.borrow_mut().world.add_character(&away).expect("a valid capsule");
             bodies.push(Neighbor { surface: own, center: away.output().body.pose.position, shift: 0.0 });
             let mut rig = setup.load(level.clone());
-            rig.host = Box::new(Seat { shared: shared.clone(), own });
+            rig.host = Box::new(SharedHost { shared: shared.clone(), own });
             rig
         };
-        let rigs = setups.into_iter().map(seat).collect();
+        let rigs = setups.into_iter().map(add_rig).collect();
         Self { rigs, shared, bodies }
     }
 
@@ -59,14 +59,14 @@ impl Throng {
         Self { rigs: vec![setup.load(level.clone())], shared, bodies: Vec::new() }
     }
 
-    /// One rig, which knows where the others are.
+    /// The rig at `index`, with its `neighbors` refreshed.
     pub fn turn_of(&mut self, index: usize) -> &mut Rig {
         let others = self.bodies.iter().enumerate().filter(|(other, _)| *other != index);
         self.rigs[index].neighbors = others.map(|(_, body)| *body).collect();
         &mut self.rigs[index]
     }
 
-    /// Moves a rig's capsule to where its body is after `dt`, which is zero for a teleport.
+    /// Moves a rig's capsule in the shared world to its body's pose, over `dt`. Pass zero for a teleport.
     pub fn show(&mut self, index: usize, dt: f32) {
         let Some(seen) = self.bodies.get_mut(index) else { return };
         let (body, world) = (self.rigs[index].now.output.body, &mut self.shared.borrow_mut().world);

@@ -1,4 +1,4 @@
-//! A made-up humanoid whose clips come from geometry, so that their speeds and contacts are known.
+//! A synthetic humanoid with procedural clips, so that their speeds and contacts are known exactly.
 
 use crate::Random;
 use clamber::{AnimationSet, Pose, Quat, Vec3};
@@ -6,20 +6,21 @@ use clamber_import::{Asset, Baked, Baker, Node, SampledClip, Transform};
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::LazyLock;
 
-/// In metres. It faces +Z, so its left is +X.
+/// Leg length and ankle height, in metres. The humanoid faces +Z, so its left is +X.
 pub const LEG: f32 = 0.84;
 pub const ANKLE: f32 = 0.08;
-const BONE: f32 = 0.5 * LEG;
+const LEG_BONE: f32 = 0.5 * LEG;
+/// Upper arm and forearm lengths.
 const ARM: [f32; 2] = [0.28, 0.25];
 
-/// What a file or a rigger may do differently.
+/// The conventions that vary between files and riggers.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub units_per_metre: f32,
     pub orientation: Quat,
-    /// How far the arms hang under a T, at rest.
+    /// The rest pose's arm angle below a T-pose, in radians.
     pub droop: f32,
-    /// The seed of the bones' own axes.
+    /// If set, seeds a random rotation of each bone's local axes.
     pub axes: Option<u64>,
     pub has_twist_bones: bool,
     pub has_hands: bool,
@@ -34,14 +35,14 @@ pub const PLAIN: Style = Style {
     has_hands: true,
 };
 
-/// A moment of a clip.
+/// One pose of a clip, in model space.
 #[derive(Clone, Copy, Debug)]
 pub struct Stance {
     pub hips: Vec3,
     pub ankles: [Vec3; 2],
-    /// Each arm's swing forward from hanging, or with `None` its rest pose.
+    /// Each arm's forward swing from hanging, in radians. `None` is the rest pose.
     pub arms: Option<[f32; 2]>,
-    /// Places for the wrists, which win over that.
+    /// IK targets for the wrists, which override `arms`.
     pub wrists: [Option<Vec3>; 2],
     /// How far each joint of the fingers is bent, in radians.
     pub fingers: [f32; 2],
@@ -55,7 +56,7 @@ pub const STANDING: Stance = Stance {
     fingers: [0.0; 2],
 };
 
-/// A gait in place: a foot is down for `duty` of the `period`, and goes back at `speed` meanwhile.
+/// An in-place gait: each foot is in stance for the fraction `duty` of `period`, moving back at `speed`.
 pub fn gait(speed: f32, period: f32, duty: f32, time: f32) -> Stance {
     let (phase, span) = (time / period, speed * period * duty);
     let foot = |side: usize| {
@@ -79,8 +80,9 @@ impl Stance {
     }
 }
 
-/// The turns of an upper arm and a forearm that reach to a wrist, with the elbow back or down.
-fn arm_to(wrist: Vec3) -> [Quat; 2] {
+/// Two-bone IK: the rotations of the upper arm and forearm that put the wrist at this offset from the shoulder, with
+/// the elbow back or down.
+fn solve_arm(wrist: Vec3) -> [Quat; 2] {
     let span = wrist.length().min(0.999 * (ARM[0] + ARM[1]));
     let angle =
         |near: f32, far: f32| ((near * near + span * span - far * far) / (2.0 * near * span)).clamp(-1.0, 1.0).acos();
@@ -90,7 +92,7 @@ fn arm_to(wrist: Vec3) -> [Quat; 2] {
 }
 
 impl Style {
-    /// Each bone's name, parent and pose, with no axes of its own.
+    /// Each bone's name, parent and model-space pose, before the style's units, orientation and local axes are applied.
     fn bones(&self, stance: &Stance) -> Vec<(String, Option<usize>, Pose)> {
         let mut bones = vec![("root".to_owned(), None, Pose::IDENTITY)];
         let mut add = |name: &str, parent: usize, pose: Pose| {
@@ -104,7 +106,8 @@ impl Style {
         for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
             let (hip, ankle) = (stance.hips + Vec3::X * (0.1 * sign), stance.ankles[side]);
             let (along, span) = (ankle - hip).normalize_and_length();
-            let knee = hip.midpoint(ankle) + along.cross(Vec3::X) * (BONE * BONE - 0.25 * span * span).max(0.0).sqrt();
+            let knee =
+                hip.midpoint(ankle) + along.cross(Vec3::X) * (LEG_BONE * LEG_BONE - 0.25 * span * span).max(0.0).sqrt();
             let aimed =
                 |from: Vec3, to: Vec3| Pose::new(from, Quat::from_rotation_arc(Vec3::NEG_Y, (to - from).normalize()));
             let mut parent = add(&format!("femur{side}"), trunk[1], aimed(hip, knee));
@@ -121,7 +124,7 @@ impl Style {
                 Quat::from_rotation_x(-arms[side])
             });
             let shoulder = stance.hips + Vec3::new(0.19 * sign, 0.48, 0.0);
-            let [upper, lower] = stance.wrists[side].map_or([turn; 2], |wrist| arm_to(wrist - shoulder));
+            let [upper, lower] = stance.wrists[side].map_or([turn; 2], |wrist| solve_arm(wrist - shoulder));
             let at = |down: f32| match down < ARM[0] {
                 true => Pose::new(shoulder + upper * Vec3::NEG_Y * down, upper),
                 false => {
@@ -193,7 +196,8 @@ impl Style {
 /// "Lunge" goes this many metres ahead in a second.
 pub const LUNGE: f32 = 2.0;
 
-/// The loops, and two one-shots: "Lunge", with root motion and the left arm back, and "Point", with that arm level and its fist closed.
+/// The loops, and two one-shots: "Lunge", with root motion and the left arm back, and "Point", with that arm level and
+/// its fist closed.
 pub fn set() -> AnimationSet<'static> {
     AnimationSet::new(set_bytes()).expect("a valid set")
 }
@@ -203,7 +207,7 @@ pub fn set_bytes() -> &'static [u8] {
     &BYTES
 }
 
-/// With the clips of [`set`].
+/// A baker loaded with the clips of [`set`].
 pub fn baker() -> Baker {
     let lunge =
         |time: f32| Stance { arms: Some([-0.8, 0.0]), ..gait(LUNGE, 0.8, 0.4, time) }.shifted(Vec3::Z * (LUNGE * time));

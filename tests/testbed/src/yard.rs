@@ -41,14 +41,12 @@ pub fn corridor(width: f32, height: f32, half_length: f32) -> Piece {
     for [left, bottom, right, top] in parts.into_iter().chain([[-outer, -0.2, outer, 0.0]]) {
         let outline = [[left, bottom], [right, bottom], [right, top], [left, top]];
         let part = Mesh::prism(&outline.map(|[x, y]| Vec3::new(x, y, -half_length)), Vec3::Z * 2.0 * half_length);
-        let first = whole.vertices.len() as u32;
-        whole.vertices.extend(part.vertices);
-        whole.triangles.extend(part.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        whole.append(&part);
     }
     Piece::mesh(whole)
 }
 
-/// Twelve plots. Half of the seeds are still, so that the checks for flicker and traps run.
+/// Twelve plots. Half of the seeds have nothing that moves: the checks for flicker and trapping need a static level.
 pub fn level(seed: u64) -> Level {
     plots(seed, seed % 4 >= 2)
 }
@@ -64,8 +62,8 @@ fn plots(seed: u64, may_move: bool) -> Level {
         let spot = [((kind % 4) as f32 - 1.5) * PLOT, 0.0, (kind / 4 - 1) as f32 * PLOT];
         let place = Pose::new(spot, Quat::from_rotation_y(rng.between(0.0, std::f32::consts::TAU)));
         let allows = if rng.bool() { Allows::STAND } else { Allows::EVERYTHING };
-        pieces.extend(fixture(kind, may_move, &mut rng).into_iter().map(|mut piece| {
-            (piece.pose, piece.movement.velocity) = (place * piece.pose, place.rotation * piece.movement.velocity);
+        pieces.extend(fixture(kind, may_move, &mut rng).into_iter().map(|piece| {
+            let piece = piece.transformed(place);
             if piece.is_ladder { piece } else { piece.allowing(allows) }
         }));
     }
@@ -101,7 +99,7 @@ fn fixture(kind: i32, may_move: bool, rng: &mut Rng) -> Vec<Piece> {
         7 => [tank(rng.between(0.7, 1.5)), layers(rng.between(0.5, 1.38), 1)].concat(),
         8 => [tank(top), layers(top - rng.between(0.1, 1.2), rng.u8(1..=20)), tank_ladders(top)].concat(),
         9 => {
-            // The top of the water slides over the rest.
+            // A swell: the top water box moves up and down, overlapping the static one below.
             let (depth, period) = (rng.between(2.5, 3.5), rng.between(3.0, 6.0));
             let swell = Piece::water([-3.0, depth - 1.0, -3.0], [3.0, depth, 3.0]);
             let heaving = swell.clone().moving([0.0, 0.5 * std::f32::consts::TAU / period, 0.0]).back_and_forth(period);

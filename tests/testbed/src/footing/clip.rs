@@ -4,12 +4,13 @@ use super::HZ;
 use crate::gait::{self, Gait};
 use clamber::{LegPose, LegRig, Pose, Vec3};
 
-/// How near the clip's floor a point is in stance, in leg lengths.
+/// A sole point is in stance if it is within this many leg lengths of the clip's floor,
 const STANCE_HEIGHT: f32 = 0.04;
-/// How slow it is, as a share of the clip's mean speed.
+/// and no faster than this fraction of the clip's mean speed.
 const STANCE_SPEED: f32 = 0.3;
-/// How long a looping clip is played in each pass, in seconds, and how far at most, in metres.
-const PASS: (f32, f32) = (5.0, 11.0);
+/// A pass of a looping clip ends after this many seconds or metres, whichever comes first.
+const MAX_PASS_TIME: f32 = 5.0;
+const MAX_PASS_DISTANCE: f32 = 11.0;
 
 #[derive(Clone, Debug)]
 pub struct Frame {
@@ -28,16 +29,16 @@ pub struct Clip {
 impl Clip {
     /// An in-place loop, moved forward at `speed`.
     pub fn looping(name: &str, rigs: Vec<LegRig>, speed: f32, mut legs_at: impl FnMut(f32) -> Vec<LegPose>) -> Self {
-        let times = (0..(PASS.0.min(PASS.1 / speed) * HZ) as u32).map(|frame| frame as f32 / HZ);
+        let times = (0..(MAX_PASS_TIME.min(MAX_PASS_DISTANCE / speed) * HZ) as u32).map(|frame| frame as f32 / HZ);
         let frames =
             times.map(|time| Frame { root: Pose::at(Vec3::NEG_Z * speed * time), legs: legs_at(time) }).collect();
         Self { name: name.into(), rigs, frames }
     }
 
-    /// The testbed's own legs.
+    /// A clip of the procedural [`Gait`].
     pub fn procedural(speed: f32) -> Self {
         let mut gait = Gait { phase: 0.0, speed };
-        Self::looping(&format!("formula at {speed} m/s"), gait::rigs().to_vec(), speed, |_| {
+        Self::looping(&format!("procedural at {speed} m/s"), gait::rigs().to_vec(), speed, |_| {
             gait.step(speed, 1.0 / HZ).to_vec()
         })
     }
@@ -52,7 +53,7 @@ impl Clip {
         self.rigs[leg].sole().map(|point| pose.ankle + pose.foot_rotation * point)
     }
 
-    /// For each frame and leg, whether the heel (0) or the toe (1) is stood on: the lower one, if it is low and slow.
+    /// For each frame and leg, the point in stance, heel (0) or toe (1): the lower one, if it is low and slow enough.
     pub fn stances(&self) -> Vec<Vec<Option<usize>>> {
         let max_step = STANCE_SPEED * self.mean_speed() / HZ;
         let stance = |frame: usize, leg: usize| {

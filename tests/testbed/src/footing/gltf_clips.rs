@@ -65,8 +65,9 @@ impl Model {
     /// Each leg and its toe, at rest or at a time in an animation.
     fn pose(&self, at: Option<(&gltf::Animation, f32)>) -> Vec<(LegPose, Vec3)> {
         let decomposed = self.document.nodes().map(|node| node.transform().decomposed());
-        let mut local: Vec<_> =
-            decomposed.map(|(at, turn, size)| (Vec3::from(size), Quat::from_array(turn), Vec3::from(at))).collect();
+        let mut local: Vec<_> = decomposed
+            .map(|(at, rotation, scale)| (Vec3::from(scale), Quat::from_array(rotation), Vec3::from(at)))
+            .collect();
         for (channel, time) in
             at.iter().flat_map(|(animation, time)| animation.channels().map(move |channel| (channel, *time)))
         {
@@ -74,24 +75,24 @@ impl Model {
             let times: Vec<f32> = reader.read_inputs().into_iter().flatten().collect();
             let next = times.partition_point(|&key| key <= time).min(times.len() - 1);
             let last = next.saturating_sub(1);
-            let steps = channel.sampler().interpolation() == Interpolation::Step || last == next;
-            let share = if steps { 0.0 } else { ((time - times[last]) / (times[next] - times[last])).min(1.0) };
-            let blend = |keys: Vec<[f32; 3]>| Vec3::from(keys[last]).lerp(keys[next].into(), share);
+            let is_stepped = channel.sampler().interpolation() == Interpolation::Step || last == next;
+            let t = if is_stepped { 0.0 } else { ((time - times[last]) / (times[next] - times[last])).min(1.0) };
+            let blend = |keys: Vec<[f32; 3]>| Vec3::from(keys[last]).lerp(keys[next].into(), t);
             let node = &mut local[channel.target().node().index()];
             match reader.read_outputs() {
                 Some(ReadOutputs::Scales(keys)) => node.0 = blend(keys.collect()),
                 Some(ReadOutputs::Translations(keys)) => node.2 = blend(keys.collect()),
                 Some(ReadOutputs::Rotations(keys)) => {
                     let keys: Vec<Quat> = keys.into_f32().map(Quat::from_array).collect();
-                    node.1 = keys[last].slerp(keys[next], share).normalize();
+                    node.1 = keys[last].slerp(keys[next], t).normalize();
                 }
                 _ => {}
             }
         }
         let global = |node: usize| {
             let chain = std::iter::successors(Some(node), |&node| self.parents[node]).map(|node| local[node]);
-            let matrix = chain.fold(Mat4::IDENTITY, |below, (size, turn, at)| {
-                Mat4::from_scale_rotation_translation(size, turn, at) * below
+            let matrix = chain.fold(Mat4::IDENTITY, |below, (scale, rotation, at)| {
+                Mat4::from_scale_rotation_translation(scale, rotation, at) * below
             });
             let (_, rotation, position) = (self.placement * matrix).to_scale_rotation_translation();
             Pose::new(position, rotation.normalize())
@@ -114,7 +115,8 @@ impl Model {
         Ok(self.pose(None).into_iter().map(rig).collect::<Result<_, _>>()?)
     }
 
-    /// The clip's own speed is the median speed of whichever point is lowest, while that is on the floor.
+    /// Loops an in-place clip at its implied speed: the median backward speed of the lowest sole point while it is on
+    /// the floor.
     fn clip(&self, name: &str, animation: &str) -> Result<Clip, Failure> {
         let animation = self
             .document

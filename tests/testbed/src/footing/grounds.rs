@@ -11,7 +11,7 @@ use std::path::Path;
 #[derive(Clone, Debug)]
 pub struct Ground {
     pub name: &'static str,
-    /// If its first piece moves, the figures are relative to that.
+    /// If its first piece moves, measurements are in that piece's local space.
     pub level: Level,
     start: Vec3,
     /// From -Z, about +Y.
@@ -19,7 +19,7 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// Where a pass starts, and how the clip is turned so that on the whole it goes the ground's way.
+    /// A pass's start position, and the rotation that aligns the clip's net travel with the ground's heading.
     pub(super) fn start(&self, pass: u32, clip: &Clip) -> (Vec3, Quat) {
         let end = clip.frames[clip.frames.len() - 1].root.position;
         let along = Quat::from_rotation_y(self.heading);
@@ -28,7 +28,7 @@ impl Ground {
     }
 }
 
-/// Those that need no files.
+/// The grounds that need no data files.
 pub fn built_in_grounds() -> Vec<Ground> {
     let ground = |name, level: &Level, start: [f32; 3], heading| Ground {
         name,
@@ -49,7 +49,7 @@ pub fn built_in_grounds() -> Vec<Ground> {
     ]
 }
 
-/// All of them, with the real stairs and rubble laid side by side and end to end.
+/// The built-in grounds, and tiled copies of the stairs and rubble meshes in `data`.
 pub fn grounds(data: &Path) -> Result<Vec<Ground>, Failure> {
     let mut flight = obj::load(&data.join("levels/stairs.obj"))?.scaled(0.35);
     // Wide enough for the clips that turn. It rises 1.4 over 1.4, toward -Z.

@@ -5,7 +5,7 @@ use crate::mocap::{self, Row, leg};
 use clamber::{Axes, LegRig};
 use std::path::Path;
 
-/// The heading is the hips' mean over this many frames either side, which takes out their swing.
+/// Half width of the window that the hips' heading is averaged over, in frames. It filters out their swing.
 const HEADING_WINDOW: usize = 25;
 
 pub(super) fn load(path: &Path, name: &str) -> Result<Clip, Failure> {

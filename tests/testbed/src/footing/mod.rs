@@ -49,21 +49,20 @@ pub struct Posed {
     /// Of heel and toe: their heights over the ground, and over the clip's own floor.
     pub gaps: [f32; 2],
     pub flat_gaps: [f32; 2],
-    /// Which of them the clip stands on.
+    /// The point in stance: heel (0) or toe (1).
     pub stance: Option<usize>,
 }
 
-/// In metres.
+/// Foot IK quality metrics, in metres.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Figures {
     pub sink_p99: f32,
     pub float_p99: f32,
     pub slide_p99: f32,
-    /// The largest change from one frame to the next in what IK adds to ankle, knee and pelvis.
+    /// The largest per-frame change in the IK offset of ankle, knee and pelvis.
     pub added_step: [f32; 3],
-    /// The largest change from one frame to the next in how far each moves, beyond what it has on a flat floor. A
-    /// joint that IK carries steadily has a step and no jolt, and one that jumps with the capsule has a jolt and no
-    /// step.
+    /// The largest second difference of each one's position, beyond what the clip has on a flat floor. A joint that IK
+    /// moves steadily has a step and no jolt; one that pops with the capsule has a jolt and no step.
     pub jolt: [f32; 3],
     /// The furthest that IK moves any joint.
     pub most_moved: f32,
@@ -143,7 +142,7 @@ fn play_with<const LEGS: usize>(clip: &Clip, ground: &Ground, config: Option<Foo
                 });
             }
         }
-        // The first pass shows the solver the gait, as the first steps of a game would.
+        // Pass 0 is a warm-up in which the solver learns the gait, as it would in the first steps of a game.
         runs.extend(legs.into_iter().filter(|_| pass > 0));
     }
     runs

@@ -1,4 +1,4 @@
-//! Captured walks and runs over stairs, slopes and kerbs, and the limits that people stay within.
+//! Captured walks and runs over stairs, slopes and kerbs, and limits on their metrics that real people stay within.
 
 use super::{Capture, Measured, Player, Posed, measure};
 use crate::generated::terrain;
@@ -49,7 +49,7 @@ pub struct Pass {
     pub is_up: bool,
     /// From straight on, in degrees.
     pub slant: f32,
-    /// How far before the course it starts, in metres. It may start on it.
+    /// How far before the course it starts, in metres. A negative value starts on it.
     pub run_up: f32,
     pub hz: f32,
 }
@@ -82,7 +82,7 @@ pub fn measure_pass(capture: &Capture, course: &Course, pass: Pass) -> [f32; 7] 
     [knee_bend, squat, knee_speed, hip_jolt, limb_jolt, 100.0 * cutting, 1000.0 * skate]
 }
 
-/// What [`measure_pass`] gives.
+/// The names of the metrics that [`measure_pass`] returns.
 pub const FIGURES: [&str; 7] = [
     "knee_bend_deg",
     "squat_deg",

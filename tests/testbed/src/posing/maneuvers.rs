@@ -4,7 +4,7 @@ use super::{Measured, Posed, Puppet, measure};
 use crate::{Level, Piece, Setup};
 use clamber::{CharacterInput, Facing, Quat, Vec3};
 
-/// A name, and a list of seconds with the stick's direction, in degrees to the right of forward.
+/// A name, and a list of (seconds, stick direction in degrees to the right of forward). `None` is a centred stick.
 pub type Maneuver = (&'static str, &'static [(f32, Option<f32>)]);
 
 pub const MANEUVERS: [Maneuver; 7] = [
@@ -16,8 +16,9 @@ pub const MANEUVERS: [Maneuver; 7] = [
     ("taps", &[(0.6, None), (0.25, Some(0.0)), (0.6, None), (0.4, Some(30.0)), (0.15, None), (0.8, Some(0.0))]),
     ("strafes", &[(0.5, None), (1.5, Some(90.0)), (1.4, Some(-90.0)), (1.5, Some(180.0)), (1.2, Some(45.0))]),
 ];
-/// In metres a second, and in frames a second.
+/// In m/s.
 pub const SPEEDS: [f32; 3] = [1.2, 2.5, 4.0];
+/// Frame rates, in Hz.
 pub const RATES: [f32; 3] = [30.0, 60.0, 120.0];
 pub const FIGURES: [&str; 5] = ["knee_speed_deg_s", "hip_jolt_m_s", "limb_jolt_m_s", "skate_mm_per_m", "hip_drop_pct"];
 pub const LIMITS: [f32; 5] = [1100.0, 1.4, 5.5, 25.0, 22.0];
@@ -39,7 +40,7 @@ pub fn play(setup: Setup, mut puppet: Puppet, (name, holds): Maneuver, speed: f3
     (frames, measured)
 }
 
-/// The [`FIGURES`] of a maneuver, for a puppet in the scene's own space.
+/// The metrics named in [`FIGURES`], for a puppet in scene space.
 pub fn figures(setup: Setup, puppet: Puppet, maneuver: Maneuver, speed: f32) -> [f32; 5] {
     let (frames, found) = play(setup, puppet, maneuver, speed);
     let lowest =

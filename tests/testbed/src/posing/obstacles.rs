@@ -4,10 +4,11 @@ use super::{Measured, Posed, Puppet, measure};
 use crate::{Level, Piece, Rig, Setup};
 use clamber::{CharacterInput, Mode, Quat, Vec3};
 
-/// How long it stands first, and goes on after the move, in seconds.
-const STANDS: f32 = 0.3;
-const RUN_OUT: f32 = 0.5;
-/// The largest jolt of the hips, in metres a second.
+/// Seconds of standing before the run-up.
+const IDLE_TIME: f32 = 0.3;
+/// Seconds played after the move.
+const RUN_OUT_TIME: f32 = 0.5;
+/// The limit on the hips' jolt, in m/s.
 pub const HIP_JOLT: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -49,16 +50,16 @@ pub fn play(setup: Setup, mut puppet: Puppet, attempt: Attempt) -> (Vec<Posed>, 
         .with_movement(Quat::from_rotation_y(slant.to_radians()) * Vec3::NEG_Z)
         .with_wall_movement([0.0, 1.0])
         .with_sprint(sprints);
-    let mut left = 4.0;
-    while left > 0.0 {
-        rig.step(&if rig.now.time < f64::from(STANDS) { CharacterInput::default() } else { going });
+    let mut time_left = 4.0;
+    while time_left > 0.0 {
+        rig.step(&if rig.now.time < f64::from(IDLE_TIME) { CharacterInput::default() } else { going });
         frames.push(puppet.pose(&mut rig, frames.is_empty()).expect("a valid frame"));
-        left = if frames.last().is_some_and(is_over_a_lip) { RUN_OUT } else { left - 1.0 / hz };
+        time_left = if frames.last().is_some_and(is_over_a_lip) { RUN_OUT_TIME } else { time_left - 1.0 / hz };
     }
     (frames, rig)
 }
 
-/// Of the whole attempt, and of its move alone.
+/// Metrics of the whole attempt, and of its vault or mantle alone.
 pub fn figures(setup: Setup, puppet: Puppet, attempt: Attempt) -> [Measured; 2] {
     let (frames, mut rig) = play(setup, puppet, attempt);
     [measure(&frames, &mut rig.oracle, |_| true), measure(&frames, &mut rig.oracle, is_over_a_lip)]

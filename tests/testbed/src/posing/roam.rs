@@ -17,17 +17,17 @@ pub fn roam(setup: Setup, level: Level, seed: u64, seconds: f64) -> (Vec<Posed>,
     (frames, rig)
 }
 
-/// Each mode's figures in each of several roams.
+/// Metrics for each mode in each of several roams.
 #[derive(Debug)]
 pub struct Pooled(pub Vec<(Mode, Measured)>);
 
 impl Pooled {
-    /// The knee's bend, the snaps and the shares, over these modes.
+    /// Pools the modes for which `counts` is true: the largest knee bend, total snaps, and frame-weighted fractions.
     pub fn of(&self, counts: impl Fn(Mode) -> bool) -> Measured {
         let parts = || self.0.iter().filter(|(mode, _)| counts(*mode)).map(|(_, found)| found);
         let frames: usize = parts().map(|found| found.frames).sum();
-        let mean = |share: fn(&Measured) -> f32| {
-            parts().map(|it| share(it) * it.frames as f32).sum::<f32>() / frames.max(1) as f32
+        let mean = |metric: fn(&Measured) -> f32| {
+            parts().map(|it| metric(it) * it.frames as f32).sum::<f32>() / frames.max(1) as f32
         };
         Measured {
             frames,

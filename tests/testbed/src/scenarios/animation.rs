@@ -11,7 +11,8 @@ fn limbs(frame: &Sample) -> [LimbTarget; 4] {
     [left_hand, right_hand, left_foot, right_foot]
 }
 
-/// On the real surface, within reach, still while they grip, and with no jumps.
+/// Checks that limb targets are within the limb's length and never jump, and that gripping ones are on the surface and
+/// do not slide.
 fn check_limbs(rig: &mut Rig, frames: &[Sample]) {
     let (space, config) = (rig.setup.space, rig.setup.config.climb.limbs);
     for pair in frames.windows(2) {

@@ -6,8 +6,8 @@ use crate::level::{Mesh, Shape};
 use crate::{Level, Piece, Sample, Setup, assert_near};
 use clamber::{CharacterInput, Event, Mode, Pose, Vec3};
 
-/// Speeds and frame lengths that make from a third of the body's width to four widths in a frame.
-const PACES: [(f32, f32); 6] =
+/// Pairs of speed and `dt` that move from a third of the body's width to four widths per frame.
+const SPEEDS_AND_DTS: [(f32, f32); 6] =
     [(12.0, 1.0 / 60.0), (2.0, 0.25), (15.0, 1.0 / 30.0), (45.0, 1.0 / 60.0), (35.0, 1.0 / 30.0), (10.0, 0.25)];
 
 fn idle(rig: &mut crate::Rig, frames: u32, dt: f32) -> Vec<Sample> {
@@ -22,7 +22,8 @@ fn thin_walls() -> [Piece; 4] {
 }
 
 pub fn a_fast_thin_wall_pushes_the_body_ahead(setup: Setup) {
-    for (wall, (speed, dt)) in thin_walls().into_iter().flat_map(|wall| PACES.map(|pace| (wall.clone(), pace))) {
+    for (wall, (speed, dt)) in thin_walls().into_iter().flat_map(|wall| SPEEDS_AND_DTS.map(|case| (wall.clone(), case)))
+    {
         for phase in [0.05, 0.35, 0.65, 0.95] {
             let start = -0.32 - phase * speed * dt;
             let wall = wall.clone().shifted([0.0, 0.0, start]).moving(Vec3::Z * speed);
@@ -35,7 +36,7 @@ pub fn a_fast_thin_wall_pushes_the_body_ahead(setup: Setup) {
 }
 
 pub fn a_fast_wall_that_misses_leaves_the_body_alone(setup: Setup) {
-    for (speed, dt) in PACES {
+    for (speed, dt) in SPEEDS_AND_DTS {
         let passing = Piece::block([0.33, 0.0, -1.2], [4.0, 4.0, -1.0]).moving(Vec3::Z * speed);
         let leaving = Piece::block([-4.0, 0.0, -0.5], [0.3, 4.0, -0.33]).moving(Vec3::NEG_Z * speed);
         let frames = idle(&mut setup.spawn(Level::on_floor([passing, leaving]), Vec3::ZERO), 12, dt);
@@ -55,7 +56,7 @@ pub fn a_swinging_door_sweeps_the_body_before_it(setup: Setup) {
 }
 
 pub fn a_fast_wall_knocks_a_climber_along_or_off(setup: Setup) {
-    for (speed, dt) in PACES {
+    for (speed, dt) in SPEEDS_AND_DTS {
         // It arrives along the wall after 1.5 s.
         let start = -0.6 - 1.5 * speed;
         let ram = Piece::block([start - 0.1, 0.0, -0.95], [start, 9.0, 3.0]).moving(Vec3::X * speed);
@@ -69,7 +70,7 @@ pub fn a_fast_wall_knocks_a_climber_along_or_off(setup: Setup) {
 }
 
 pub fn a_rider_is_stopped_by_a_fixed_beam(setup: Setup) {
-    for ((speed, dt), rise) in PACES.into_iter().flat_map(|pace| [(pace, 0.0), (pace, 0.04)]) {
+    for ((speed, dt), rise) in SPEEDS_AND_DTS.into_iter().flat_map(|case| [(case, 0.0), (case, 0.04)]) {
         for obstacle in [Piece::block([-4.0, 1.3, -0.1], [4.0, 1.4, 0.0]), card(8.0, 4.0).shifted(Vec3::Y * 0.8)] {
             let at = -0.32 - 1.6 * speed * dt;
             let platform = Piece::floor(20.0).moving(Vec3::new(0.0, rise, -1.0) * speed);
@@ -82,7 +83,7 @@ pub fn a_rider_is_stopped_by_a_fixed_beam(setup: Setup) {
 }
 
 pub fn a_beam_that_only_the_head_meets_stops_a_rider_too(setup: Setup) {
-    for (speed, dt) in PACES {
+    for (speed, dt) in SPEEDS_AND_DTS {
         let level = Level::new([
             Piece::floor(20.0).moving(Vec3::NEG_Z * speed),
             Piece::block([-4.0, 1.62, -1.1], [4.0, 1.7, -1.0]),
@@ -99,7 +100,7 @@ pub fn a_press_crushes_the_body_where_it_stands(setup: Setup) {
         [Piece::block([-4.0, -0.5, -4.0], [4.0, 0.5, 4.0]), Piece::mesh(Mesh::cuboid(Vec3::new(4.0, 0.5, 4.0)))];
     for (slab, (speed, dt)) in slabs
         .into_iter()
-        .flat_map(|slab| [(1.0, 1.0 / 60.0), (2.0, 0.25), (15.0, 1.0 / 30.0)].map(|pace| (slab.clone(), pace)))
+        .flat_map(|slab| [(1.0, 1.0 / 60.0), (2.0, 0.25), (15.0, 1.0 / 30.0)].map(|case| (slab.clone(), case)))
     {
         // One goes on into the floor. The other slows to a stop on it, and goes up again.
         let slab = slab.shifted([1.0, 2.5, 0.0]).moving(Vec3::NEG_Y * speed);
@@ -134,7 +135,8 @@ pub fn a_body_crushed_on_a_ship_stays_on_its_deck(setup: Setup) {
 }
 
 pub fn a_body_pressed_to_a_wall_is_never_pushed_through_it(setup: Setup) {
-    for (wall, (speed, dt)) in thin_walls().into_iter().flat_map(|wall| PACES.map(|pace| (wall.clone(), pace))) {
+    for (wall, (speed, dt)) in thin_walls().into_iter().flat_map(|wall| SPEEDS_AND_DTS.map(|case| (wall.clone(), case)))
+    {
         let back = Piece::mesh(Mesh::cuboid(Vec3::new(4.0, 2.0, 0.15))).shifted([0.0, 2.0, 1.15]);
         let level = Level::on_floor([wall.shifted([0.0, 0.0, -0.4]).moving(Vec3::Z * speed), back]);
         let frames = idle(&mut setup.spawn(level, Vec3::ZERO), 20, dt);

@@ -6,7 +6,7 @@ use crate::generated::{boulder, corner, pillar, profile};
 use crate::{Level, Piece, Sample, Setup, assert_near};
 use clamber::{Mode, Move, Quat, ReleaseReason, Vec3};
 
-/// How far the facing has turned to the left in all, and its largest single turn to the other side, in degrees.
+/// The total yaw to the left, and the largest single-frame yaw against the overall direction, in degrees.
 fn turning(frames: &[Sample]) -> (f32, f32) {
     let steps = frames
         .windows(2)

@@ -1,6 +1,6 @@
 //! Trim, eaves, balconies and thin tops.
 
-use super::{always, began, count, ever, range, wander};
+use super::{ONLY_HOLDS, always, began, count, ever, range, wander};
 use crate::level::Mesh;
 use crate::rig::modes;
 use crate::town::{balcony, extruded};
@@ -35,7 +35,7 @@ pub fn holding_up_passes_any_jut_up_to_the_limit(setup: Setup) {
         ("an awning", vec![face([-0.25, 3.1])]),
         ("a fascia", vec![trim(3.4, 3.5, 0.6), Piece::block([-4.0, 3.1, -0.43], [4.0, 3.4, -0.4])]),
         ("two, close together", vec![trim(3.0, 3.1, 0.3), trim(4.2, 4.3, 0.5)]),
-        ("one that has only holds", vec![trim(3.0, 3.2, 0.4).allowing(Allows::EVERYTHING.without(Allows::CLIMB))]),
+        ("one that has only holds", vec![trim(3.0, 3.2, 0.4).allowing(ONLY_HOLDS)]),
     ];
     for (name, pieces) in juts {
         let mut rig = at_wall(setup, 8.0, pieces);
@@ -77,7 +77,7 @@ pub fn a_deep_jut_takes_a_jump_and_a_deeper_one_holds_the_body_still(setup: Setu
     rig.play("5:w 1.5:wj");
     let frames = rig.play("2:w");
     assert!(always(&frames, Climb) && wander(&frames) < 1e-3);
-    // It goes on looking for a way, in the background: a slice of a first search takes 80 casts.
+    // It keeps searching in the background, at a lower budget than the 80 casts per frame of a first search.
     let (least, most) = range(&frames, |frame| frame.queries as f32);
     let mean = frames.iter().map(|frame| frame.queries as f32).sum::<f32>() / frames.len() as f32;
     assert!(most <= 40.0 && mean <= 1.5 * least, "{least} to {most} casts, and {mean} on average");
@@ -100,11 +100,12 @@ pub fn a_reach_can_be_backed_out_of_or_gone_back_down(setup: Setup) {
 }
 
 pub fn a_fence_stays_a_fence(setup: Setup) {
-    let old_limits = setup.with(|config| config.climb.reach = ReachConfig::OFF);
+    let without_reach = setup.with(|config| config.climb.reach = ReachConfig::OFF);
     let blank = trim(3.5, 3.7, 0.4).allowing(Allows::STAND);
-    for (setup, piece, holds, refusal) in
-        [(old_limits, trim(3.5, 3.7, 0.4), "5:w 1:wj", Refusal::TooSteep), (setup, blank, "6:w", Refusal::Unclimbable)]
-    {
+    for (setup, piece, holds, refusal) in [
+        (without_reach, trim(3.5, 3.7, 0.4), "5:w 1:wj", Refusal::TooSteep),
+        (setup, blank, "6:w", Refusal::Unclimbable),
+    ] {
         let mut rig = at_wall(setup, 9.0, [piece]);
         assert!(!ever(&rig.play(holds), Reach) && rig.now.upper.y < 3.7, "{rig:?}");
         assert_eq!(rig.now.output.climb.refusal, Some(refusal));
@@ -122,8 +123,7 @@ pub fn a_jut_on_a_moving_house_is_passed(setup: Setup) {
 pub fn a_thin_top_is_crossed_at_any_height_and_back_only_on_a_new_push(setup: Setup) {
     let rise = 4.0 * 55f32.to_radians().tan();
     let ridge = extruded(4.0, &[[-9.0, 0.0], [-5.0, rise], [-1.0, 0.0]]);
-    let only_holds =
-        Piece::block([-4.0, 0.0, -1.11], [4.0, 4.0, -1.05]).allowing(Allows::EVERYTHING.without(Allows::CLIMB));
+    let only_holds = Piece::block([-4.0, 0.0, -1.11], [4.0, 4.0, -1.05]).allowing(ONLY_HOLDS);
     for (pieces, middle, held) in [
         (vec![Piece::wall(4.0, 0.1)], -1.05, Climb),
         (vec![ridge], -5.0, Climb),
@@ -140,10 +140,9 @@ pub fn a_thin_top_is_crossed_at_any_height_and_back_only_on_a_new_push(setup: Se
 }
 
 pub fn a_ledge_and_a_wall_join_in_both_directions(setup: Setup) {
-    let only_holds = Allows::EVERYTHING.without(Allows::CLIMB);
     for depth in [0.0, 0.15] {
-        let ledge = Piece::block([-4.0, 0.0, -4.0], [1.0, 2.8, depth - 1.0]).allowing(only_holds);
-        let lid = Piece::block([-4.0, 3.2, -4.0], [1.0, 8.0, -1.0]).allowing(only_holds);
+        let ledge = Piece::block([-4.0, 0.0, -4.0], [1.0, 2.8, depth - 1.0]).allowing(ONLY_HOLDS);
+        let lid = Piece::block([-4.0, 3.2, -4.0], [1.0, 8.0, -1.0]).allowing(ONLY_HOLDS);
         let mut rig =
             setup.spawn(Level::on_floor([ledge, lid, Piece::block([1.0, 0.0, -4.0], [8.0, 8.0, -1.0])]), Vec3::ZERO);
         rig.until_mode("1:wgj", Hang);

@@ -1,6 +1,6 @@
 //! Ladders, marked and not, and drainpipes.
 
-use super::{always, began, ever, range, released, wander};
+use super::{ONLY_HOLDS, always, began, ever, range, released, wander};
 use crate::generated::pillar;
 use crate::rig::modes;
 use crate::town::{ladder, pierced};
@@ -11,7 +11,7 @@ use clamber::{Allows, CharacterInput, Move, Refusal, ReleaseReason, Vec3};
 
 /// A block 5 high that can be got onto but not climbed, and `piece` in front of it.
 fn at_bare_wall(setup: Setup, piece: Piece, feet: [f32; 3]) -> Rig {
-    let wall = Piece::wall(5.0, 6.0).allowing(Allows::EVERYTHING.without(Allows::CLIMB));
+    let wall = Piece::wall(5.0, 6.0).allowing(ONLY_HOLDS);
     setup.spawn(Level::on_floor([piece, wall]), feet)
 }
 
@@ -91,7 +91,7 @@ pub fn a_ladder_that_leads_nowhere_holds_the_body_still_at_little_cost(setup: Se
         assert!(wander(&frames) < 1e-3);
         let refusal = start.output.climb.refusal;
         assert!(refusal.is_some() && frames.iter().all(|frame| frame.output.climb.refusal == refusal));
-        // It goes on looking for a way, for no more than a wall costs to climb.
+        // It keeps searching for an exit, with no more queries than climbing a wall takes.
         let mean = frames.iter().map(|frame| frame.queries).sum::<u32>() / frames.len() as u32;
         assert!(mean <= 12, "{mean}");
         rig.until_mode("4:s", Ground);
@@ -112,19 +112,19 @@ pub fn bare_rails_and_rungs_or_a_drainpipe_are_climbed_straight_up(setup: Setup)
     rig.until("5:w", |frame| frame.feet.y > 3.0);
 }
 
-fn blank(pieces: impl IntoIterator<Item = Piece>) -> impl Iterator<Item = Piece> {
+fn unclimbable(pieces: impl IntoIterator<Item = Piece>) -> impl Iterator<Item = Piece> {
     pieces.into_iter().map(|piece| piece.allowing(Allows::STAND))
 }
 
-/// `ladders`, and a blank block behind them.
-fn on_blank_wall(ladders: impl IntoIterator<Item = Piece>, height: f32) -> Level {
-    Level::on_floor(ladders.into_iter().chain(blank([Piece::wall(height, 6.0)])))
+/// `ladders`, and an unclimbable block behind them.
+fn on_unclimbable_wall(ladders: impl IntoIterator<Item = Piece>, height: f32) -> Level {
+    Level::on_floor(ladders.into_iter().chain(unclimbable([Piece::wall(height, 6.0)])))
 }
 
 pub fn pieces_that_meet_are_one_ladder(setup: Setup) {
     let meshes = (0..5).map(|index| marked(1.2).shifted([0.0, 1.2 * index as f32, 0.0])).collect();
     for (hz, pieces) in [(60.0, planks(0.0, 6.0, 1.0)), (20.0, planks(0.0, 6.0, 0.55)), (144.0, meshes)] {
-        let mut rig = setup.at(hz).spawn(on_blank_wall(pieces, 6.0), [0.1, 0.0, 1.0]);
+        let mut rig = setup.at(hz).spawn(on_unclimbable_wall(pieces, 6.0), [0.1, 0.0, 1.0]);
         let frames = rig.until("8:w", |frame| frame.mode == Ground && frame.feet.y > 5.99);
         assert_eq!(modes(&frames), [Ground, Ladder, Mantle, Ground]);
         let rungs: Vec<_> = frames.into_iter().filter(|frame| (0.5..4.3).contains(&frame.feet.y)).collect();
@@ -139,17 +139,17 @@ pub fn pieces_that_meet_are_one_ladder(setup: Setup) {
 pub fn a_ladder_that_rolls_out_of_reach_or_loses_a_piece_is_not_held(setup: Setup) {
     let stop = Piece::block([2.0, 0.0, -0.8], [2.2, 9.0, 1.0]);
     let rolling = plank(1.0, 9.0).moving([3.0, 0.0, 0.0]).shifted([-0.3, 0.0, 0.0]);
-    let mut rig = setup.spawn(Level::on_floor(blank([rolling, stop])), [0.0, 3.0, -0.5]);
+    let mut rig = setup.spawn(Level::on_floor(unclimbable([rolling, stop])), [0.0, 3.0, -0.5]);
     rig.until_mode("0.3:wg", Ladder);
     rig.until("1.5:-", released(ReleaseReason::NothingToHold));
-    // The rail is then a radius, a reach and a standoff from the body's axis, which is 0.35 in front of it.
+    // The rail is then radius + max_reach + standoff from the body's axis, which is 0.35 in front of it.
     assert_near!(
         3.0 * rig.now.time as f32 - 0.3 - 0.25 - rig.now.feet.x,
         (0.818f32.powi(2) - 0.35 * 0.35).sqrt(),
         0.06
     );
 
-    let mut rig = setup.spawn(on_blank_wall(planks(0.0, 9.0, 3.0), 9.0), Vec3::ZERO);
+    let mut rig = setup.spawn(on_unclimbable_wall(planks(0.0, 9.0, 3.0), 9.0), Vec3::ZERO);
     rig.remove(1);
     assert_eq!(modes(&rig.play("5:w")), [Ground, Ladder]);
     assert_near!(rig.now.upper.y, 3.0, 0.02);
@@ -157,12 +157,12 @@ pub fn a_ladder_that_rolls_out_of_reach_or_loses_a_piece_is_not_held(setup: Setu
 
 pub fn a_raised_ladder_lets_the_body_down_onto_a_floor_or_into_water(setup: Setup) {
     for foot in [0.93, 1.2, 1.6] {
-        let mut rig = setup.spawn(on_blank_wall([plank(foot, 6.0)], 6.0), Vec3::ZERO);
+        let mut rig = setup.spawn(on_unclimbable_wall([plank(foot, 6.0)], 6.0), Vec3::ZERO);
         rig.until("3:w", |frame| frame.feet.y > 2.0);
         assert!(!ever(&rig.until_mode("2.5:s", Ground), Air), "{foot}");
     }
     let pool = Piece::water([-9.0, 0.0, -1.0], [9.0, 4.0, 9.0]);
-    let mut rig = setup.spawn(on_blank_wall([plank(4.0, 9.0), pool], 9.0), [0.0, 6.0, -0.5]);
+    let mut rig = setup.spawn(on_unclimbable_wall([plank(4.0, 9.0), pool], 9.0), [0.0, 6.0, -0.5]);
     rig.until_mode("0.3:w", Ladder);
     assert_eq!(modes(&rig.play("4:s")), [Ladder, Air, Swim]);
 }
@@ -172,8 +172,8 @@ pub fn a_ladder_that_stands_above_its_deck_is_climbed_down(setup: Setup) {
     for (stub, x, is_railed) in
         [(0.02, 0.0, false), (0.3, 0.2, false), (1.0, 0.0, false), (1.0, 0.0, true), (3.0, -0.1, false)]
     {
-        let pieces = blank(rails()).filter(|_| is_railed).chain([plank(0.0, 5.0 + stub)]);
-        let mut rig = setup.spawn(on_blank_wall(pieces, 5.0), [x, 5.0, -1.5]);
+        let pieces = unclimbable(rails()).filter(|_| is_railed).chain([plank(0.0, 5.0 + stub)]);
+        let mut rig = setup.spawn(on_unclimbable_wall(pieces, 5.0), [x, 5.0, -1.5]);
         let frames = [rig.until_mode("2.5:c", Ladder), rig.until_mode("5:s", Ground)].concat();
         assert!(!ever(&frames, Air) && rig.now.feet.y < 0.01, "{stub}: {:?}", modes(&frames));
     }
@@ -182,7 +182,7 @@ pub fn a_ladder_that_stands_above_its_deck_is_climbed_down(setup: Setup) {
 pub fn a_ladder_leads_into_an_opening_in_a_blank_wall(setup: Setup) {
     for height in [1.25, 1.6, 1.84] {
         let wall = pierced([[-4.0, 0.0, -4.0], [4.0, 9.0, -1.0]], [[-0.5, 4.0], [0.5, 4.0 + height]]);
-        let mut rig = setup.spawn(Level::on_floor(blank(wall).chain([plank(0.0, 4.0)])), Vec3::ZERO);
+        let mut rig = setup.spawn(Level::on_floor(unclimbable(wall).chain([plank(0.0, 4.0)])), Vec3::ZERO);
         let frames = rig.until("6:w", |frame| frame.mode == Ground && frame.feet.y > 3.99);
         assert!(frames.iter().any(began(Move::Tuck)) || height > 1.8, "{height}");
     }
@@ -195,14 +195,14 @@ pub fn a_ladder_that_passes_a_deck_is_left_and_taken_sideways(setup: Setup) {
     for (deck, soles) in
         [(&behind_the_body, 3.1), (&beside, 1.8), (&beside, 2.9), (&beside, 3.7), (&behind_the_rungs, 3.0)]
     {
-        let mut rig = setup.spawn(Level::on_floor(blank([deck.clone(), plank(0.0, 9.0)])), Vec3::ZERO);
+        let mut rig = setup.spawn(Level::on_floor(unclimbable([deck.clone(), plank(0.0, 9.0)])), Vec3::ZERO);
         rig.until("4:w", |frame| frame.feet.y > soles);
         assert!(!ever(&rig.until_mode("2:d", Ground), Air));
         assert_near!(rig.now.feet.y, 3.0, 0.005);
         rig.play("0.2:-");
         rig.until_mode("2:c", Ladder);
     }
-    let mut rig = setup.spawn(on_blank_wall([plank(0.0, 9.0), beside], 9.0), Vec3::ZERO);
+    let mut rig = setup.spawn(on_unclimbable_wall([plank(0.0, 9.0), beside], 9.0), Vec3::ZERO);
     rig.until("4:w", |frame| frame.feet.y > 3.0);
     assert!(always(&rig.play("0.5:a"), Ladder));
     assert_eq!(rig.now.output.climb.refusal, Some(Refusal::NothingToHold));
@@ -221,7 +221,7 @@ pub fn a_ladder_down_a_shaft_is_taken_from_every_rim(setup: Setup) {
 }
 
 pub fn a_body_on_a_ladder_turns_over_with_gravity(setup: Setup) {
-    let mut rig = setup.spawn(on_blank_wall(planks(0.0, 9.0, 3.0), 9.0), Vec3::ZERO);
+    let mut rig = setup.spawn(on_unclimbable_wall(planks(0.0, 9.0, 3.0), 9.0), Vec3::ZERO);
     rig.until("4:w", |frame| frame.feet.y > 4.0);
     rig.set_up(Vec3::NEG_Y);
     assert!(always(&rig.play("1.5:- 1:w"), Ladder));
@@ -232,7 +232,7 @@ pub fn a_body_on_a_ladder_turns_over_with_gravity(setup: Setup) {
 pub fn a_body_with_no_room_to_turn_over_with_gravity_falls_off_its_ladder(setup: Setup) {
     let side = |x: f32| Piece::block([x - 0.1, 0.0, -2.0], [x + 0.1, 9.0, 2.0]).allowing(Allows::STAND);
     let pieces = planks(0.0, 9.0, 3.0).into_iter().chain([side(-0.55), side(0.55)]);
-    let mut rig = setup.spawn(on_blank_wall(pieces, 9.0), Vec3::ZERO);
+    let mut rig = setup.spawn(on_unclimbable_wall(pieces, 9.0), Vec3::ZERO);
     rig.until("4:w", |frame| frame.feet.y > 4.0);
     rig.set_up(Vec3::NEG_Y);
     rig.until("1:-", released(ReleaseReason::Blocked));
@@ -242,7 +242,7 @@ pub fn a_ladder_is_reached_for_overhead_and_left_over_its_open_rungs(setup: Setu
     let pool = Piece::water([-9.0, 0.0, -1.0], [9.0, 2.0, 9.0]);
     for (water, foot, stub) in [(None, 2.1, 0.55), (Some(pool), 2.6, 1.2)] {
         let rungs = marked(5.0 + stub - foot).shifted([0.0, foot, 0.0]);
-        let mut rig = setup.spawn(on_blank_wall(water.into_iter().chain([rungs]), 5.0), [0.0, 0.5, 1.0]);
+        let mut rig = setup.spawn(on_unclimbable_wall(water.into_iter().chain([rungs]), 5.0), [0.0, 0.5, 1.0]);
         rig.play("2:-");
         assert!(!ever(&rig.until("8:w", is_on_top), Air), "{foot}");
     }
@@ -251,11 +251,11 @@ pub fn a_ladder_is_reached_for_overhead_and_left_over_its_open_rungs(setup: Setu
 pub fn a_landing_between_two_ladders_offers_both(setup: Setup) {
     let upward = plank(4.0, 8.0).turned([0.0, 0.0, -1.0], Vec3::Y, -90.0).shifted([1.5, 0.0, 0.5]);
     let mut rig =
-        setup.spawn(Level::on_floor(blank(shaft(1.0, 4.0)).chain([plank(0.0, 4.0), upward])), [0.9, 4.0, -0.5]);
+        setup.spawn(Level::on_floor(unclimbable(shaft(1.0, 4.0)).chain([plank(0.0, 4.0), upward])), [0.9, 4.0, -0.5]);
     rig.until_mode("2:c", Ladder);
     assert_near!(rig.now.feet.x, 0.0, 0.01);
     // A stick that is more to the side than up still tops out.
-    let mut rig = setup.spawn(on_blank_wall([plank(0.0, 4.0)], 4.0), Vec3::ZERO);
+    let mut rig = setup.spawn(on_unclimbable_wall([plank(0.0, 4.0)], 4.0), Vec3::ZERO);
     rig.until("2:w", |frame| frame.feet.y > 1.0);
     assert!(
         rig.run(4.0, CharacterInput::default().with_wall_movement([0.8, 0.6])).iter().any(|frame| frame.mode == Ground)

@@ -1,12 +1,10 @@
-//! Leaps that are aimed at a hold, and moves that keep or lose their pace.
+//! Leaps that are aimed at a hold, and moves that keep or lose their speed.
 
-use super::{always, began, count, ever, range};
+use super::{ONLY_HOLDS, always, began, count, ever, range};
 use crate::generated::pillar;
 use crate::{Level, Piece, Setup, assert_near};
 use clamber::Mode::{Air, Climb, Ground, Hang, Mantle, Reach};
 use clamber::{Allows, Event, Move, Refusal, Vec3};
-
-const ONLY_HOLDS: Allows = Allows::EVERYTHING.without(Allows::CLIMB);
 
 fn ledge([left, right]: [f32; 2], height: f32) -> Piece {
     Piece::block([left, height - 0.12, -1.0], [right, height, -0.85]).allowing(ONLY_HOLDS)

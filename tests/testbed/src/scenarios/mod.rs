@@ -26,9 +26,12 @@ pub mod wall_runs;
 pub mod walls;
 
 use crate::{Sample, Setup};
-use clamber::{Event, Mode, Move, ReleaseReason};
+use clamber::{Allows, Event, Mode, Move, ReleaseReason};
 
 pub type Scenario = fn(Setup);
+
+/// A surface whose top can be hung from, mantled and stood on, but whose face cannot be climbed.
+const ONLY_HOLDS: Allows = Allows::EVERYTHING.without(Allows::CLIMB);
 
 /// Every scenario and its name, for a host that can't run under `cargo test`.
 pub const ALL: &[(&str, Scenario)] = crate::scenario_tests!(*);
@@ -61,12 +64,12 @@ fn released(reason: ReleaseReason) -> impl Fn(&Sample) -> bool {
     move |frame| frame.has(Event::Released(reason))
 }
 
-/// The least and the greatest of something over a run.
+/// The minimum and maximum of `of` over the frames.
 fn range(frames: &[Sample], of: impl Fn(&Sample) -> f32) -> (f32, f32) {
     frames.iter().map(of).fold((f32::MAX, f32::MIN), |(least, most), value| (least.min(value), most.max(value)))
 }
 
-/// How far either end of the body strays from where it began.
+/// The furthest that either end of the capsule gets from its position in the first frame.
 fn wander(frames: &[Sample]) -> f32 {
     range(frames, |frame| frame.lower.distance(frames[0].lower).max(frame.upper.distance(frames[0].upper))).1
 }

@@ -29,7 +29,7 @@ pub fn ice_skids_in_a_turn_and_slips_down_a_slope(setup: Setup) {
     rig.play("3:w 0.4:d");
     assert!(rig.now.facing.x > 0.99 && rig.now.velocity.z < -3.0, "{}", rig.now.velocity);
 
-    // The level pull is g sin cos = 8.66 at 30 degrees, less what the grip takes.
+    // The horizontal acceleration is g sin θ cos θ = 8.66 at 30 degrees, less what friction takes.
     for (friction, acceleration) in [(0.1, 8.66 * 0.9 - 3.0), (0.5, 0.0)] {
         let slope = Piece::slope(Vec3::ZERO, 30.0, 20.0).with_friction(friction);
         let mut rig = setup.spawn(Level::new([slope]), [0.0, 10.0 * 30f32.to_radians().tan() + 0.1, -10.0]);

@@ -1,4 +1,4 @@
-//! Changes of gravity and of the level, roofs, and other places that must be no dead end.
+//! Changes of gravity and of the level, roofs, and other places where the body must not get stuck.
 
 use super::{always, began, count, ever};
 use crate::audit::{check_flicker, check_jitter};
@@ -69,6 +69,7 @@ fn gabled(degrees: f32, out: f32, fascia: f32) -> Level {
     Level::on_floor([extruded(4.0, &outline), Piece::wall(4.0, 6.0)])
 }
 
+/// Arguments for [`gabled`].
 const ROOFS: [[f32; 3]; 6] =
     [[20.0, 0.0, 0.0], [30.0, 0.5, 0.0], [45.0, 0.3, 0.0], [45.0, 0.0, 0.0], [25.0, 0.7, 0.15], [40.0, 0.4, 0.1]];
 

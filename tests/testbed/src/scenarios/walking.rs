@@ -68,8 +68,8 @@ pub fn one_long_move_never_passes_through_a_box(setup: Setup) {
         for index in (0..125).filter(|&index| index != 62) {
             let direction =
                 Vec3::from_array([index % 5, index / 5 % 5, index / 25].map(|part| part as f32 - 2.0)).normalize();
-            let orders = CharacterInput::default();
-            for input in [orders.with_displacement(direction * 10.0), orders.with_impulse(direction * 600.0)] {
+            let idle = CharacterInput::default();
+            for input in [idle.with_displacement(direction * 10.0), idle.with_impulse(direction * 600.0)] {
                 rig.teleport(direction * -4.0 - Vec3::Y * 0.92, Vec3::NEG_Z);
                 let now = rig.step(&input);
                 assert!(rig.oracle.distance(now.lower, now.upper, 1.0) > 0.3, "inside, going {direction}");

@@ -1,6 +1,6 @@
 //! Running along walls, and sliding down them.
 
-use super::{always, began, count, ever, range};
+use super::{ONLY_HOLDS, always, began, count, ever, range};
 use crate::generated::pillar;
 use crate::level::Mesh;
 use crate::rig::modes;
@@ -90,7 +90,7 @@ pub fn a_run_goes_with_a_moving_wall_and_ends_with_it(setup: Setup) {
 pub fn a_fall_against_a_wall_slides_at_a_steady_speed(setup: Setup) {
     let setup = setup.with(|config| config.climb.wall_run.slide = true);
     let wall = |allows: Allows| Level::on_floor([Piece::wall(20.0, 2.0).allowing(allows)]);
-    let mut rig = setup.spawn(wall(Allows::EVERYTHING.without(Allows::CLIMB)), [0.0, 8.0, -0.6]);
+    let mut rig = setup.spawn(wall(ONLY_HOLDS), [0.0, 8.0, -0.6]);
     rig.until("0.2:w", began(Move::WallSlide));
     rig.play("1.5:w");
     assert_near!(rig.now.velocity.distance(Vec3::NEG_Y * 2.5), 0.0, 0.01);

@@ -48,7 +48,7 @@ pub fn the_stick_moves_the_body_its_own_way_at_the_set_speed(setup: Setup) {
     }
 }
 
-/// The walk's own sweeps and one look ahead, with a new survey four times a second.
+/// The budget is the mover's sweeps and one look-ahead cast, plus a full obstacle measurement four times a second.
 pub fn pushing_at_what_stops_the_body_takes_few_queries(setup: Setup) {
     let blank = |piece: Piece| Piece { allows: Allows::STAND, ..piece };
     let side = Piece::block([1.0, 0.0, -2.0], [2.0, 4.0, 4.0]);
