@@ -9,7 +9,7 @@ use testbed::generated::{rolling_terrain, terrain_height};
 use testbed::{Keys, Level, ParryHost, Piece};
 
 const DT: f32 = 1.0 / 60.0;
-/// How many frames are played before a controller is put back, so that it never leaves its scene.
+/// A controller is reset after this many frames, so that it never leaves its scene.
 const FRAMES: usize = 240;
 
 fn replay<C: Copy, T>(criterion: &mut Criterion, name: &str, start: C, mut frame: impl FnMut(&mut C, usize) -> T) {

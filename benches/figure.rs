@@ -1,4 +1,5 @@
-//! Captured gaits over stairs, slopes and kerbs, and the figure over roams and plain obstacles. docs/figure.md has the method.
+//! Pose quality of captured gaits over stairs, slopes and kerbs, and of the figure in bot runs and over simple
+//! obstacles. docs/figure.md has the method.
 //!
 //! Each prints a CSV table. A gait's row has the worst of its passes.
 
@@ -25,7 +26,7 @@ fn main() -> Result<(), Failure> {
             Mode::ALL.iter().map(|&it| (it.name(), pooled.of(|mode| mode == it))).filter(|it| it.1.frames > 0)
         {
             let [cutting, handed, levitating] =
-                [found.cutting, found.handed, found.levitating].map(|share| 100.0 * share);
+                [found.cutting, found.handed, found.levitating].map(|fraction| 100.0 * fraction);
             let (frames, knee_bend, snaps) = (found.frames, found.knee_bend, found.snaps);
             println!("{name},{mode},{frames},{knee_bend:.0},{cutting:.2},{handed:.1},{levitating:.1},{snaps}");
         }
@@ -35,7 +36,7 @@ fn main() -> Result<(), Failure> {
         let person = Puppet::of(FigureRig::human(&Axes::Y_UP, 1.8)?)?;
         let [whole, in_the_move] = obstacles::figures(Setup::default(), person, attempt);
         let obstacles::Attempt { height, depth, slant, run_up, hz, .. } = attempt;
-        let [cutting, handed] = [in_the_move.cutting, in_the_move.handed].map(|share| 100.0 * share);
+        let [cutting, handed] = [in_the_move.cutting, in_the_move.handed].map(|fraction| 100.0 * fraction);
         println!(
             "{height},{depth},{slant},{run_up},{hz},{:.1},{},{cutting:.1},{handed:.0}",
             whole.hip_jolt, whole.snaps

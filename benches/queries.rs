@@ -1,23 +1,21 @@
-//! `ParryWorld`'s queries. The sweep on terrain is in `peers`.
+//! `ParryWorld`'s queries. The sweep on terrain is in `hosts/rapier/benches/peers.rs`.
 
 use clamber::reexports::parry3d;
 use clamber::reexports::parry3d::query::{Ray, RayCast as _};
 use clamber::reexports::parry3d::shape::TriMesh;
 use clamber::{CapsuleSweep, RayCast, SpatialQuery, Vec3};
 use criterion::{Criterion, criterion_group, criterion_main};
+use testbed::crowd::dropped_capsule;
 use testbed::generated::{rolling_terrain, scattered_boxes};
 use testbed::{ParryHost, Random};
 
-/// Capsules whose soles are 0.15 above wherever they would come to rest.
+/// Downward sweeps of 0.3 m, each starting 0.15 m above its hit.
 fn drops(world: &impl SpatialQuery) -> Vec<CapsuleSweep> {
     let mut rng = fastrand::Rng::with_seed(1);
-    let capsule = |center: Vec3, length: f32| {
-        CapsuleSweep::new(center - Vec3::Y * 0.6, center + Vec3::Y * 0.6, 0.3, Vec3::NEG_Y, length)
-    };
     let drop = |_| {
         let sky = Vec3::new(rng.between(-60.0, 60.0), 10.0, rng.between(-60.0, 60.0));
-        let fall = world.sweep_capsule(&capsule(sky, 20.0)).hit().expect("ground everywhere").distance;
-        capsule(sky - Vec3::Y * (fall - 0.15), 0.3)
+        let fall = world.sweep_capsule(&dropped_capsule(sky, 20.0)).hit().expect("ground everywhere").distance;
+        dropped_capsule(sky - Vec3::Y * (fall - 0.15), 0.3)
     };
     (0..200).map(drop).collect()
 }

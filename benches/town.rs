@@ -9,27 +9,27 @@ use testbed::crowd::{DT, SETTLING, median, starts};
 use testbed::{ParryHost, acrobat, town};
 
 const FRAMES: usize = 90;
-/// In radians a second. Each runs in a ring 16 m across, and climbs whatever it meets.
+/// In rad/s. Each character runs in a circle 16 m across, and climbs whatever it meets.
 const TURN_RATE: f32 = 0.5;
-/// In the middle of the town. It looks along -Z.
+/// The camera position, in the middle of the town. It looks along -Z.
 const EYE: Vec3 = Vec3::new(0.0, 3.0, 0.0);
 
 #[derive(Clone)]
 struct Runner {
     character: Character,
     figure: Figure,
-    level: LevelOfDetail,
-    way: Vec3,
+    lod: LevelOfDetail,
+    direction: Vec3,
 }
 
 impl Runner {
     fn frame(&mut self, world: &ParryWorld, set: &AnimationSet, camera: Option<&[[f32; 4]; 4]>) {
-        self.way = Quat::from_rotation_y(TURN_RATE * DT) * self.way;
-        let input = CharacterInput::default().with_movement(self.way).with_wall_movement([0.0, 1.0]);
+        self.direction = Quat::from_rotation_y(TURN_RATE * DT) * self.direction;
+        let input = CharacterInput::default().with_movement(self.direction).with_wall_movement([0.0, 1.0]);
         let output = self.character.update(world, &input, DT).expect("valid");
         let (center, height) = ((output.body.pose.position - EYE).into(), output.body.capsule.height);
-        let seen = camera.map_or(Visibility::FULL, |projection| Visibility::through(projection, center, height));
-        if let Some(update) = self.level.advance(seen, DT).expect("valid") {
+        let visibility = camera.map_or(Visibility::FULL, |projection| Visibility::through(projection, center, height));
+        if let Some(update) = self.lod.advance(visibility, DT).expect("valid") {
             let mut input = output.figure_input();
             input.detail = update.detail;
             black_box(self.figure.update_with_animations(world, set, &input, update.dt)).expect("valid");
@@ -44,18 +44,18 @@ fn frame_time(world: &ParryWorld, count: usize, threads: usize, has_camera: bool
     let figure = Figure::new(rig, Default::default()).expect("valid");
     let camera =
         has_camera.then(|| Mat4::perspective_rh(60f32.to_radians(), 16.0 / 9.0, 0.1, 200.0).to_cols_array_2d());
-    let runner = |((feet, way), seed)| Runner {
+    let runner = |((feet, direction), seed)| Runner {
         character: Character::new(config, feet).expect("valid"),
         figure,
-        level: LevelOfDetail::new(seed),
-        way,
+        lod: LevelOfDetail::new(seed),
+        direction,
     };
     let mut crowd: Vec<Runner> = starts(world, count, 40.0).into_iter().zip(0..).map(runner).collect();
     let frame = |_| {
         let began = Instant::now();
         std::thread::scope(|scope| {
-            for share in crowd.chunks_mut(count.div_ceil(threads)) {
-                scope.spawn(|| share.iter_mut().for_each(|runner| runner.frame(world, &set, camera.as_ref())));
+            for chunk in crowd.chunks_mut(count.div_ceil(threads)) {
+                scope.spawn(|| chunk.iter_mut().for_each(|runner| runner.frame(world, &set, camera.as_ref())));
             }
         });
         began.elapsed().as_secs_f64() * 1e3

@@ -11,7 +11,7 @@ use testbed::crowd::{self, CROWD, DT, median};
 use testbed::generated::{terrain, terrain_height};
 use testbed::level::Mesh;
 
-/// A frame's time is its least over this many runs of the same frames, which takes out the machine's own hiccups.
+/// Each frame's time is the minimum over this many identical runs, which filters out scheduling noise.
 const RUNS: usize = 3;
 
 fn microseconds(work: impl FnOnce()) -> f64 {
@@ -20,7 +20,7 @@ fn microseconds(work: impl FnOnce()) -> f64 {
     began.elapsed().as_secs_f64() * 1e6
 }
 
-/// In order of length.
+/// Per-frame minimum times over [`RUNS`] runs, sorted ascending.
 fn frame_times(run: impl Fn() -> Vec<f64>) -> Vec<f64> {
     let least =
         |one: Vec<f64>, other: Vec<f64>| one.into_iter().zip(other).map(|(one, other)| one.min(other)).collect();
@@ -33,31 +33,34 @@ fn prepared(mesh: Mesh) -> PreparedShape {
     PreparedShape::mesh(mesh.vertices, mesh.triangles).expect("a valid mesh")
 }
 
-/// Capsules that run in circles, from within `reach` of the origin. What it gives takes them through a frame.
-fn runners(world: &ParryWorld, count: usize, reach: f32) -> impl FnMut(&ParryWorld) + use<> {
+/// Spawns movers that run in circles, within ±`half_width` of the origin. Returns a closure that steps them one frame.
+fn runners(world: &ParryWorld, count: usize, half_width: f32) -> impl FnMut(&ParryWorld) + use<> {
     let (body, config) = (BodyConfig::default(), MoverConfig::default().with_run_speed(crowd::SPEED));
-    let runner = |(feet, way)| (Mover::new(body, config, Body::standing(&body, feet, way)).expect("valid"), way);
-    let mut crowd: Vec<(Mover, Vec3)> = crowd::starts(world, count, reach).into_iter().map(runner).collect();
+    let runner = |(feet, direction)| {
+        (Mover::new(body, config, Body::standing(&body, feet, direction)).expect("valid"), direction)
+    };
+    let mut crowd: Vec<(Mover, Vec3)> = crowd::starts(world, count, half_width).into_iter().map(runner).collect();
     move |world| {
-        for (mover, way) in &mut crowd {
-            *way = Quat::from_rotation_y(3.0 * DT) * *way;
-            black_box(mover.update(world, &MoverInput::default().with_movement(*way), DT)).expect("valid");
+        for (mover, direction) in &mut crowd {
+            *direction = Quat::from_rotation_y(3.0 * DT) * *direction;
+            black_box(mover.update(world, &MoverInput::default().with_movement(*direction), DT)).expect("valid");
         }
     }
 }
 
-/// A frame moves every hundredth piece, across the world at up to 10 m/s, and then the crowd.
+/// Each frame moves 1% of the pieces at up to 10 m/s, then steps the crowd. Returns the p99 and median frame time.
 fn many_pieces(count: usize) -> [f64; 2] {
     let times = frame_times(|| {
-        let (mut world, mut rng, reach) = (ParryWorld::new(), fastrand::Rng::with_seed(1), 2.0 * (count as f32).sqrt());
-        world.add_box([reach, 0.5, reach], Pose::at([0.0, -0.5, 0.0])).expect("valid");
+        let (mut world, mut rng, half_width) =
+            (ParryWorld::new(), fastrand::Rng::with_seed(1), 2.0 * (count as f32).sqrt());
+        world.add_box([half_width, 0.5, half_width], Pose::at([0.0, -0.5, 0.0])).expect("valid");
         let mut movers = Vec::new();
         for index in 0..count {
-            let at = Vec3::new(rng.between(-reach, reach), 0.5, rng.between(-reach, reach));
+            let at = Vec3::new(rng.between(-half_width, half_width), 0.5, rng.between(-half_width, half_width));
             let id = world.add_box(Vec3::splat(0.5), Pose::at(at)).expect("valid");
             movers.extend((index % 100 == 0).then(|| (id, at, rng.direction().with_y(0.0) * 10.0)));
         }
-        let mut crowd = runners(&world, CROWD, 0.9 * reach);
+        let mut crowd = runners(&world, CROWD, 0.9 * half_width);
         let frame = |_| {
             microseconds(|| {
                 for (id, at, velocity) in &mut movers {
@@ -79,7 +82,7 @@ fn pool(count: usize) -> f64 {
     median((0..RUNS).map(|_| fill(ParryWorld::new())))
 }
 
-/// In kilobytes.
+/// Memory used by `count` instances of one mesh, in kilobytes.
 fn instances(count: usize) -> f64 {
     let (mesh, mut world) = (terrain(32.0, 0.5, terrain_height), ParryWorld::new());
     let memory = allocation_counter::measure(|| {
@@ -90,7 +93,8 @@ fn instances(count: usize) -> f64 {
     memory.bytes_current as f64 / 1e3
 }
 
-/// Each second a chunk of 32,768 triangles goes in and another out. A second thread makes them and frees them.
+/// Each second one chunk of 32,768 triangles is added and another removed. A second thread builds and frees them.
+/// Returns the worst and median frame time.
 fn streaming() -> [f64; 2] {
     let chunk = || prepared(terrain(64.0, 0.5, terrain_height));
     let times = frame_times(|| {
@@ -102,7 +106,8 @@ fn streaming() -> [f64; 2] {
         let (mut crowd, mut times, mut last) = (runners(&world, CROWD, 28.0), Vec::new(), None);
         to_loader.send(None).expect("running");
         for frame in 0..600 {
-            // Frames here take no time to draw, so the loader is waited for, as it would not be in a game.
+            // With no rendering, frames outrun the loader, so wait for it outside the timed part. A game would not
+            // wait.
             let next = (frame % 60 == 30).then(|| loaded.recv().expect("running"));
             times.push(microseconds(|| {
                 if let Some(next) = next {
@@ -120,7 +125,8 @@ fn streaming() -> [f64; 2] {
     [times[times.len() - 1], times[times.len() / 2]]
 }
 
-/// A step over the same ground, with up to this much `roughness` at each vertex, in cells of 1 cm and of 0.5 m.
+/// The time of one mover update on the same terrain in cells of 1 cm and of 0.5 m. `roughness` is the amplitude of
+/// per-vertex noise, in metres.
 fn scanned(roughness: f32) -> [f64; 2] {
     let noise = |x: f32, z: f32| roughness * (x * 12_989.8 + z * 78_233.0).sin();
     [0.01, 0.5].map(|cell| {

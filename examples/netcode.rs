@@ -1,8 +1,8 @@
 //! A client and a server in one process, over a link that delays and loses packets.
 //!
-//! The client plays each input at once, and sends all that the server has yet to confirm. The server plays them in order,
-//! and sends back its state. The client starts again from that, and replays the rest: it ends up where it was, to the bit,
-//! unless the server did something that it could not know of.
+//! The client predicts each input at once, and sends every input that the server has not yet acknowledged. The server
+//! simulates them in order, and sends back its state. The client rolls back to that state and replays the remaining
+//! inputs. The result matches its prediction bit for bit, unless the server did something that it could not predict.
 
 use clamber::packet::{Pack, quantize};
 use clamber::{Character, CharacterConfig, CharacterInput, CharacterState, Error, Mode, ParryWorld, Pose, Quat};
@@ -14,7 +14,7 @@ const TICKS: u32 = 900;
 /// The tick on which the server knocks the body back.
 const IMPULSE: u32 = 700;
 
-/// A raft with a tower on it, which drifts and turns. It is a function of the tick, so either end can go back in time.
+/// A raft with a tower on it, which drifts and turns. Its pose is a function of the tick, so either peer can rewind it.
 struct Level {
     world: ParryWorld,
     raft: [(SurfaceId, Pose); 2],
@@ -38,13 +38,13 @@ impl Level {
     }
 }
 
-/// It loses a fifth of the messages, and delays the rest by 70 to 130 ms, so they come out of order too.
+/// A one-way connection that drops a fifth of the messages and delays the rest by 70 to 130 ms, which reorders them.
 struct Link {
     in_flight: Vec<(u32, Message)>,
     rng: fastrand::Rng,
 }
 
-/// The tick of the first input, or the tick that a state is about to play, and the packets.
+/// A tick and packed bytes: either inputs starting at that tick, or the state just before it.
 type Message = (u32, Vec<u8>);
 
 impl Link {
@@ -63,7 +63,7 @@ impl Link {
     }
 }
 
-/// Either end: its copy of the level, and the character as it is before `tick`.
+/// The client or the server: its copy of the level, and the character as it is before `tick`.
 struct Peer {
     level: Level,
     character: Character,
@@ -104,7 +104,7 @@ fn main() -> Result<(), Error> {
         for (first, bytes) in up.receive(now) {
             let (mut tick, mut rest) = (first, &bytes[..]);
             while !rest.is_empty() {
-                // Pushes are the server's to give, whatever a client sends.
+                // The server has authority over impulses, forces and displacement, whatever a client sends.
                 let impulse = if tick == IMPULSE { Vec3::new(3.0, 2.0, 0.0) } else { Vec3::ZERO };
                 let input = CharacterInput::unpack(&mut rest)?.with_impulse(impulse);
                 if tick == server.tick {

@@ -4,16 +4,18 @@ use clamber::moves::{Carried, Contact, CustomMove, Holds, Maneuver, Motion, Next
 use clamber::{BehaviorTable, Character, CharacterConfig, CharacterInput, Error, Mode, ParryWorld, Pose};
 use clamber::{Refusal, ReleaseReason, SurfaceId, Vec3};
 
-/// In the body's heights: from its centre to its raised hands, how far those reach, and from the cable to each.
-const ARMS: f32 = 0.6;
-const REACH: f32 = 0.35;
-const GRIP_WIDTH: f32 = 0.07;
-/// How fast the body is drawn in under the cable, in heights a second.
-const PULL_IN: f32 = 1.5;
-/// The share of its speed that the pulley loses in a second.
+/// From the body's centre to its raised hands, in body heights.
+const HAND_HEIGHT: f32 = 0.6;
+/// How near the hands must be to the cable to grab it, in body heights.
+const GRAB_RANGE: f32 = 0.35;
+/// Sideways offset of each hand from the grip point, in body heights.
+const GRIP_HALF_WIDTH: f32 = 0.07;
+/// How fast the body is pulled in under the cable, in body heights per second.
+const PULL_IN_SPEED: f32 = 1.5;
+/// Linear drag on the pulley, per second: deceleration = `DRAG` × speed.
 const DRAG: f32 = 0.2;
 
-/// The settings: a cable from the first of `ends` to the second, in the space of the surface that it is fixed to.
+/// The settings: a cable from `ends[0]` to `ends[1]`, in the local space of the surface `mount`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ZipLine {
     pub mount: SurfaceId,
@@ -35,9 +37,9 @@ impl Carried for Cable {
 }
 
 impl Cable {
-    /// The point on it that is nearest to the raised hands, the offset from them to that, and the length left.
+    /// The point on the cable nearest to the raised hands, the offset from the hands to it, and the cable length left.
     fn grip(&self, body: &SweptBody) -> (Vec3, Vec3, f32) {
-        let hands = body.center() + body.up() * (ARMS * body.capsule().height);
+        let hands = body.center() + body.up() * (HAND_HEIGHT * body.capsule().height);
         let travelled = (hands - self.start).dot(self.along).clamp(0.0, self.length);
         let grip = self.start + self.along * travelled;
         (grip, grip - hands, self.length - travelled)
@@ -53,24 +55,28 @@ impl Maneuver for ZipLine {
         let [start, end] = self.ends.map(|end| mount.pose.transform_point(end));
         let (along, length) = (end - start).normalize_and_length();
         let cable = Cable { start, along, length };
-        let ((_, offset, left), reach) = (cable.grip(body), REACH * body.capsule().height);
-        Refusal::NotWanted.unless(offset.length() < reach && left > reach)?;
+        let ((_, offset, remaining), grab_range) = (cable.grip(body), GRAB_RANGE * body.capsule().height);
+        Refusal::NotWanted.unless(offset.length() < grab_range && remaining > grab_range)?;
         Ok(Start::new(cable).holding(self.mount))
     }
 
     fn step(&self, cable: &mut Cable, body: &mut SweptBody, now: &mut Situation) -> Next {
-        let (dt, (_, offset, left)) = (now.dt, cable.grip(body));
+        let (dt, (_, offset, remaining)) = (now.dt, cable.grip(body));
         let speed = body.velocity().dot(cable.along).max(0.0);
         let velocity = cable.along * (speed + (now.gravity().dot(cable.along) - DRAG * speed) * dt).max(0.0);
-        let pull_in = offset.clamp_length_max(PULL_IN * body.capsule().height * dt);
+        let pull_in = offset.clamp_length_max(PULL_IN_SPEED * body.capsule().height * dt);
         body.turn(body.facing(cable.along), now.senses.tuning.wall.turn_rate * dt, now.senses.body.skin);
         let is_stopped = body.advance(velocity * dt + pull_in).is_some();
         body.set_velocity(if is_stopped { Vec3::ZERO } else { velocity });
-        if left > speed * dt { Next::Continue } else { Next::Release { reason: ReleaseReason::Finished, velocity } }
+        if remaining > speed * dt {
+            Next::Continue
+        } else {
+            Next::Release { reason: ReleaseReason::Finished, velocity }
+        }
     }
 
     fn holds(&self, cable: &Cable, body: &SweptBody) -> Holds {
-        let (grip, apart) = (cable.grip(body).0, body.right() * (GRIP_WIDTH * body.capsule().height));
+        let (grip, apart) = (cable.grip(body).0, body.right() * (GRIP_HALF_WIDTH * body.capsule().height));
         Holds::hands([grip - apart, grip + apart].map(|point| Contact::new(point, -body.forward())))
     }
 }
