@@ -1,7 +1,7 @@
 //! A town full of characters that play clips, on one thread and on two. docs/performance.md explains the rows.
 
 use clamber::figure::{LevelOfDetail, Visibility};
-use clamber::reexports::glam::Mat4;
+use clamber::reexports::glam::camera::rh::proj::directx::perspective;
 use clamber::{AnimationSet, Character, CharacterConfig, CharacterInput, Figure, FigureRig, ParryWorld, Quat, Vec3};
 use std::hint::black_box;
 use std::time::Instant;
@@ -42,8 +42,7 @@ fn frame_time(world: &ParryWorld, count: usize, threads: usize, has_camera: bool
     let (config, set) = (CharacterConfig::default(), acrobat::set());
     let rig = FigureRig::human(&config.body.axes, config.body.capsule.height).expect("valid");
     let figure = Figure::new(rig, Default::default()).expect("valid");
-    let camera =
-        has_camera.then(|| Mat4::perspective_rh(60f32.to_radians(), 16.0 / 9.0, 0.1, 200.0).to_cols_array_2d());
+    let camera = has_camera.then(|| perspective(60f32.to_radians(), 16.0 / 9.0, 0.1, 200.0).to_cols_array_2d());
     let runner = |((feet, direction), seed)| Runner {
         character: Character::new(config, feet).expect("valid"),
         figure,

@@ -21,7 +21,7 @@ namespace {
 
 constexpr float DT = 1.0f / 60, RUN_SPEED = 4, BRAKING = 20;
 constexpr uint32_t UNCLIMBABLE = CLAMBER_FORBID_CLIMB | CLAMBER_FORBID_HANG | CLAMBER_FORBID_MANTLE;
-constexpr ClamberQuat UNTURNED{0, 0, 0, 1};
+constexpr ClamberQuat IDENTITY{0, 0, 0, 1};
 
 // A character at the origin, on a floor.
 struct Game : JoltScene {
@@ -33,7 +33,7 @@ struct Game : JoltScene {
     const ClamberVec3 &soles = output.root.position;
 
     Game() {
-        auto slab = box({90, 0.5f, 90}, {{0, -0.5f, 0}, UNTURNED});
+        auto slab = box({90, 0.5f, 90}, {{0, -0.5f, 0}, IDENTITY});
         slab.mMotionType = JPH::EMotionType::Kinematic;
         floor = add(slab);
         std::vector<char> settings(clamber_config_size());
@@ -45,7 +45,7 @@ struct Game : JoltScene {
     }
 
     // It is 4 high, with its near face at z = -2.
-    JPH::BodyID add_wall() { return add(box({3, 2, 8}, {{0, 2, -10}, UNTURNED})); }
+    JPH::BodyID add_wall() { return add(box({3, 2, 8}, {{0, 2, -10}, IDENTITY})); }
 
     // Pushes the stick toward -Z, and returns the distance travelled that way.
     float play(int frames, float push) {
@@ -130,7 +130,7 @@ void a_body_carries_unless_the_hook_says_not() {
 
 void its_own_body_and_a_soft_one_do_not_block() {
     Game game;
-    game.adapter.own_body = game.add(JoltScene::box({0.3f, 0.9f, 0.3f}, {{0, 0.9f, -2}, UNTURNED}));
+    game.adapter.own_body = game.add(JoltScene::box({0.3f, 0.9f, 0.3f}, {{0, 0.9f, -2}, IDENTITY}));
     const JPH::SoftBodyCreationSettings jelly(JPH::SoftBodySharedSettings::sCreateCube(5, 0.5f), {0, 1, -5},
                                               JPH::Quat::sIdentity(), JoltScene::Solid);
     game.bodies.CreateAndAddSoftBody(jelly, JPH::EActivation::DontActivate);
@@ -171,7 +171,7 @@ void every_shape_is_stood_on_at_its_own_height() {
         {HeightFieldShapeSettings(heights.data(), Vec3(-3.5f, 0, -3.5f), Vec3::sOne(), 8).Create().Get().GetPtr(), 0.6f},
     };
     const ClamberWorld world = game.adapter.callbacks();
-    const BodyID body = game.add(Game::box({1, 1, 1}, {{0, 0, 0}, UNTURNED}));
+    const BodyID body = game.add(Game::box({1, 1, 1}, {{0, 0, 0}, IDENTITY}));
     for (const auto &[shape, height] : shapes) {
         game.bodies.SetShape(body, shape, false, EActivation::DontActivate);
         ok(clamber_character_teleport(game.character, &world, {0, height + 0.1f, 0}, {0, 0, -1}, &game.output));

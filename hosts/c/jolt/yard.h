@@ -12,7 +12,7 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 
 constexpr float MASS = 80, BOUNCE = 1.2f, GRAVITY = 9.81f;
-constexpr ClamberQuat UNTURNED{0, 0, 0, 1};
+constexpr ClamberQuat IDENTITY{0, 0, 0, 1};
 
 struct Yard : JoltScene {
     JPH::BodyInterface &bodies = system.GetBodyInterface();
@@ -22,10 +22,10 @@ struct Yard : JoltScene {
     std::vector<ClamberNeighbor> characters;
     float dt;
 
-    explicit Yard(int hz) : dt(1.0f / float(hz)) { add(box({90, 0.5f, 90}, {{0, -0.5f, 0}, UNTURNED})); }
+    explicit Yard(int hz) : dt(1.0f / float(hz)) { add(box({90, 0.5f, 90}, {{0, -0.5f, 0}, IDENTITY})); }
 
     JPH::BodyID add_dynamic(ClamberVec3 half_extents, ClamberVec3 place, float mass, float gravity_factor, float damping = 0) {
-        auto body = box(half_extents, {place, UNTURNED});
+        auto body = box(half_extents, {place, IDENTITY});
         body.mMotionType = JPH::EMotionType::Dynamic;
         body.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
         body.mMassPropertiesOverride.mMass = mass;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float DT = 1.0f / 60, WALL_Z = -12, ARMS = 1.1f, REACH = 0.6f, PULL_IN = 2.5f;
+static const float DT = 1.0f / 60, WALL_Z = -12, HAND_HEIGHT = 1.1f, GRAB_RANGE = 0.6f, PULL_IN = 2.5f;
 
 // a + b * scale
 static ClamberVec3 add(ClamberVec3 a, ClamberVec3 b, float scale) {
@@ -21,7 +21,7 @@ typedef struct Cable {
     uint32_t steps;
 } Cable;
 
-static ClamberVec3 hands_of(const ClamberBody *body) { return add(body->pose.position, body->up, ARMS); }
+static ClamberVec3 hands_of(const ClamberBody *body) { return add(body->pose.position, body->up, HAND_HEIGHT); }
 
 static ClamberVec3 grip_on(const Cable *cable, const ClamberBody *body) {
     return add(cable->start, cable->along, dot(add(hands_of(body), cable->start, -1), cable->along));
@@ -31,7 +31,7 @@ static uint32_t propose(void *user, void *state, const ClamberSituation *now, Cl
     Cable *cable = memcpy(state, user, sizeof(Cable));
     ClamberVec3 offset = add(grip_on(cable, &now->body), hands_of(&now->body), -1);
     answer->holds_surface = 1;
-    return now->grab && dot(offset, offset) < REACH * REACH ? CLAMBER_REFUSAL_NONE : CLAMBER_REFUSAL_NOT_WANTED;
+    return now->grab && dot(offset, offset) < GRAB_RANGE * GRAB_RANGE ? CLAMBER_REFUSAL_NONE : CLAMBER_REFUSAL_NOT_WANTED;
 }
 
 static uint32_t step(void *user, void *state, const ClamberSituation *now, ClamberMoveAnswer *answer) {

@@ -2,8 +2,8 @@ extends ClamberMove
 ## Hold grab near a rope to swing from it, and press jump to fly off.
 
 ## In metres: how far over the body's middle the hands are, their reach, and the gap between them.
-const ARMS := 0.85
-const REACH := 1.1
+const HAND_HEIGHT := 0.85
+const GRAB_RANGE := 1.1
 const GRIP := 0.12
 ## How hard the stick pumps the swing, in m/s², and the upward speed that a jump adds.
 const PUMP := 3.0
@@ -25,7 +25,7 @@ func _propose(now: Dictionary) -> bool:
 	hook = rope.global_position
 	length = hands.distance_to(hook)
 	var end: Vector3 = hook - now.up * rope_length
-	return Geometry3D.get_closest_point_to_segment(hands, hook, end).distance_to(hands) < REACH
+	return Geometry3D.get_closest_point_to_segment(hands, hook, end).distance_to(hands) < GRAB_RANGE
 
 
 func _step(now: Dictionary) -> void:
@@ -46,4 +46,4 @@ func _hands(now: Dictionary) -> Array:
 
 
 func _hands_of(now: Dictionary) -> Vector3:
-	return now.center + now.up * ARMS
+	return now.center + now.up * HAND_HEIGHT

@@ -7,9 +7,9 @@ const STEP = 1.0 / 60
 class Tether:
 	extends ClamberMove
 	@export var platform: Node3D
+	@export var is_meddling: bool
 	var place: Vector3
 	var steps: int
-	var is_meddling: bool
 
 	func _propose(now):
 		place = now.center
@@ -135,3 +135,23 @@ func test_a_behaviour_dashes_as_far_as_its_speed_and_time_say():
 	await wait(1)
 	near(hero.position, Vector3(0, 0, -3), 0.02)
 	check(story == [0, 0], "to begin and end, not %s" % [story])
+
+
+func test_a_behaviour_is_stopped_on_the_way_to_a_goal():
+	ground()
+	var endless = ClamberBehavior.new()
+	endless.trigger = 1
+	endless.duration = 100
+	var hero = spawn()
+	hero.behaviors.append(endless)
+	hero.routes = ClamberRoutes.new()
+	add_child(hero.routes)
+	await hero.routes.baked
+	var exits = []
+	hero.behavior_exited.connect(func(index): exits.append(index))
+	hero.go_to(Vector3(20, 0, 0))
+	hero.trigger(1)
+	await wait(0.5)
+	hero.stop_behavior = true
+	await wait(0.1)
+	check(exits == [0], "it to end, not %s" % [exits])

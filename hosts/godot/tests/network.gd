@@ -76,8 +76,8 @@ func test_a_save_opens_in_a_level_that_is_built_again():
 	await wait(0.5)
 	var later = hero.position
 	first.free()
-	# Without its last eleven bytes, which hold its steps, clip and buttons, it is a save of 0.2.
-	for bytes in [saved, saved.slice(0, -11)]:
+	# Without its last twelve bytes, which hold its steps, clip, move and buttons, it is a save of 0.2.
+	for bytes in [saved, saved.slice(0, -12)]:
 		var loaded = level("Again").spawn()
 		check(loaded.load_state(bytes), "to load")
 		loaded.stick = Vector2.UP

@@ -4,7 +4,7 @@ import { Question } from "./questions.js";
 import { type Solid, SolidWriter } from "./solids.js";
 import { tape } from "./tape.js";
 import { type DynamicBody, type Hit, type Pose, IDENTITY, type Vector, vector, ZERO } from "./types.js";
-import { AnyWorld, type Occupant } from "./world.js";
+import { AnyWorld, type WorldCharacter } from "./world.js";
 
 export interface RayCast {
   origin: Vector;
@@ -126,13 +126,13 @@ export class CallbackWorld extends AnyWorld {
    * Lets other characters push this one according to mass, rather than just stop at it. `surface` is its collider,
    * which the game moves. A character can be in only one world.
    */
-  addCharacter(character: Occupant, surface: number): void {
+  addCharacter(character: WorldCharacter, surface: number): void {
     if (typeof surface !== "number" || Number.isNaN(surface)) throw new ClamberError("`surface` must be a number");
     character.join(this, surface);
   }
 
   /** @internal */
-  override push(character: Occupant): void {
+  override push(character: WorldCharacter): void {
     const { callbacks } = this;
     if (!callbacks.applyImpulse) return;
     const { contacts } = character;

@@ -24,7 +24,7 @@ export {
   AnyWorld,
   type BoxOptions,
   type Marks,
-  type Occupant,
+  type WorldCharacter,
   type Probe,
   type RigidBody,
   type SurfaceOptions,

@@ -109,6 +109,11 @@ class Tape {
     this.vector(into.normal);
     into.surface = this.number();
     into.tag = this.number();
+    const allows = (into.allows ??= {});
+    allows.climb = !!this.number();
+    allows.hang = !!this.number();
+    allows.mantle = !!this.number();
+    allows.stand = !!this.number();
     return into;
   }
 }

@@ -54,7 +54,7 @@ export interface Probe {
 }
 
 /** The part of a `Character` that a world uses. */
-export interface Occupant {
+export interface WorldCharacter {
   readonly contacts: readonly BodyContact[];
   /** @internal */
   join(world: AnyWorld, surface: number): number;
@@ -113,12 +113,12 @@ export abstract class AnyWorld {
   }
 
   /** Takes out a character that was added. Freeing the character does too. */
-  removeCharacter(character: Occupant): void {
+  removeCharacter(character: WorldCharacter): void {
     character.leave(this);
   }
 
   /** @internal Applies a character's contact impulses to dynamic bodies. */
-  push?(character: Occupant): void;
+  push?(character: WorldCharacter): void;
 
   /** Frees its memory now, without waiting for garbage collection. */
   free(): void {
@@ -159,7 +159,7 @@ export class World extends AnyWorld {
    * Makes a character solid to the others, which then slide round it and push it according to mass. Its collider
    * follows it automatically, and is unclimbable unless it is marked. A character can be in only one world.
    */
-  addCharacter(character: Occupant): number {
+  addCharacter(character: WorldCharacter): number {
     const surface = character.join(this, 0);
     this.marks.set(surface, {});
     return surface;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { AXES, CallbackWorld, Character, ClamberError, Figure, init, UNCLIMBABLE, World } from "clamber";
-import { AHEAD, at, house, near, play, UNTURNED } from "./scenes.js";
+import { AHEAD, at, house, near, play, IDENTITY } from "./scenes.js";
 
 test("nothing works before init, and the message says so", async () => {
   assert.throws(() => new World(), /await init\(\)/);
@@ -68,7 +68,7 @@ test("a moving platform carries it, and a removed one drops it", () => {
   const deck = world.addBox(at(3, 0.5, 3), { position: at(0, -0.5, 0) });
   hero.update(world, 1 / 60);
   for (let frame = 1; frame <= 60; frame++) {
-    world.moveTo(deck, at(frame / 20, frame / 60 - 0.5, 0), UNTURNED, 1 / 60);
+    world.moveTo(deck, at(frame / 20, frame / 60 - 0.5, 0), IDENTITY, 1 / 60);
     hero.update(world, 1 / 60);
   }
   near(hero.position.x, 3, 0.01);
@@ -92,7 +92,7 @@ test("the game can take the body and give it back", () => {
   hero.suspend();
   play(hero, world, 1);
   assert.deepEqual([hero.mode, hero.position.z], ["host", 0]);
-  hero.resume(world, { position: at(9, 5, 0), rotation: UNTURNED }, at(0, 10, 0));
+  hero.resume(world, { position: at(9, 5, 0), rotation: IDENTITY }, at(0, 10, 0));
   play(hero, world, 0.5, 0);
   near(hero.position.y, 7.5, 0.01);
   hero.teleport(world, at(0, 4.2, -5));

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { Character, Figure, init, World } from "clamber";
 import { Line3, Vector3 } from "three";
 import { RopeSwing } from "../examples/rope-swing.js";
-import { at, house, near, play, UNTURNED } from "./scenes.js";
+import { at, house, near, play, IDENTITY } from "./scenes.js";
 
 await init();
 
@@ -59,7 +59,7 @@ test("its points ride the surface that it holds, and its directions only turn", 
   hero.moves = [tether];
   hero.trigger(2);
   let x = 0;
-  play(hero, world, 1, 0, () => world.moveTo(1, at((x += 2 / 60), -0.5, 0), UNTURNED, 1 / 60));
+  play(hero, world, 1, 0, () => world.moveTo(1, at((x += 2 / 60), -0.5, 0), IDENTITY, 1 / 60));
   near(new Vector3(2, 1, 0).distanceTo(hero.position), 0, 0.05);
   assert.ok(tether.state.steps >= 59);
   hero.moves = [];

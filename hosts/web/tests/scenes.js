@@ -3,7 +3,7 @@ import { World } from "clamber";
 
 export const at = (x, y, z) => ({ x, y, z });
 export const AHEAD = at(0, 0, -1);
-export const UNTURNED = { x: 0, y: 0, z: 0, w: 1 };
+export const IDENTITY = { x: 0, y: 0, z: 0, w: 1 };
 
 export function near(value, expected, tolerance) {
   assert.ok(Math.abs(value - expected) <= tolerance, `${value} is not ${expected} ± ${tolerance}`);

@@ -3,13 +3,13 @@
 use clamber::{Allows, Axes, CameraConfig, CameraInput, CameraOutput, Character, CharacterConfig, FollowCamera};
 use clamber::{CharacterInput, ParryWorld, Pose, Vec3};
 use testbed::bot::{Bot, Turn};
-use testbed::filming::Film;
+use testbed::filming::CameraAudit;
 use testbed::keys::Hold;
 use testbed::{Level, Piece, Rig, Setup, Space, assert_near, data_path, generated, obj, showcase, town};
 
 const DT: f32 = 1.0 / 60.0;
 
-fn assert_limits(name: &str, Film { flaws, .. }: &Film) {
+fn assert_limits(name: &str, CameraAudit { flaws, .. }: &CameraAudit) {
     let shares = [flaws.hidden, flaws.cramped].map(|count| flaws.share(count));
     let holds = flaws.in_the_level == 0 && shares.iter().all(|&share| share <= 0.02) && flaws.cuts_a_minute() <= 2.0;
     assert!(holds, "{name}: {flaws}");
@@ -18,7 +18,7 @@ fn assert_limits(name: &str, Film { flaws, .. }: &Film) {
 fn roam(name: &str, level: &Level, seconds: f64) {
     for (seed, hz, space) in [(11, 30.0, Space::UNREAL), (12, 60.0, Space::SAME), (13, 144.0, Space::random(5))] {
         let (mut bot, mut rig) = (Bot::new(level, seed), Setup { hz, space, ..Setup::default() }.load(level.clone()));
-        let mut film = Film::new(&rig).unwrap();
+        let mut film = CameraAudit::new(&rig).unwrap();
         while rig.now.time < seconds {
             let turn = bot.play(&mut rig, 1.0 / hz).unwrap();
             film.shoot(&mut rig, matches!(turn, Turn::Respawned)).unwrap();
@@ -28,7 +28,7 @@ fn roam(name: &str, level: &Level, seconds: f64) {
 }
 
 /// Each frame's view and head.
-fn shoot(rig: &mut Rig, film: &mut Film, script: &str) -> Vec<(CameraOutput, Vec3)> {
+fn shoot(rig: &mut Rig, film: &mut CameraAudit, script: &str) -> Vec<(CameraOutput, Vec3)> {
     film.shoot(rig, false).unwrap();
     let inputs = Hold::script(script).into_iter().flat_map(|hold| hold.inputs(60.0));
     inputs
@@ -37,9 +37,9 @@ fn shoot(rig: &mut Rig, film: &mut Film, script: &str) -> Vec<(CameraOutput, Vec
         .collect()
 }
 
-fn filmed(level: Level, feet: [f32; 3], script: &str) -> (Vec<(CameraOutput, Vec3)>, Film) {
+fn filmed(level: Level, feet: [f32; 3], script: &str) -> (Vec<(CameraOutput, Vec3)>, CameraAudit) {
     let mut rig = Setup::default().spawn(level, feet);
-    let mut film = Film::new(&rig).unwrap();
+    let mut film = CameraAudit::new(&rig).unwrap();
     (shoot(&mut rig, &mut film, script), film)
 }
 
@@ -101,7 +101,7 @@ fn it_leaves_a_cramped_view_to_the_player_for_a_while_and_fades_the_body() {
 fn it_comes_round_when_the_body_takes_a_wall_behind_it() {
     let wall = Piece::block([-9.0, 0.0, 6.0], [9.0, 12.0, 7.0]);
     let mut rig = Setup::default().spawn(Level::on_floor([wall]), [0.0; 3]);
-    let (mut film, input) = (Film::new(&rig).unwrap(), CharacterInput::DEFAULT.with_movement(Vec3::Z));
+    let (mut film, input) = (CameraAudit::new(&rig).unwrap(), CharacterInput::DEFAULT.with_movement(Vec3::Z));
     let mut frame = |_| (film.shoot(&mut rig, false).unwrap(), rig.step(&input.with_wall_movement([0.0, 1.0])).upper);
     let (view, head) = (0..240).map(&mut frame).collect::<Vec<_>>()[239];
     assert!(head.y > 3.0 && view.forward.z > 0.5 && view.pose.position.distance(head) > 3.0, "{view:?}");
@@ -129,7 +129,7 @@ fn a_fall_stays_near_the_middle_of_the_picture_and_is_seen_from_above() {
 fn on_a_turntable_it_stays_behind_the_body() {
     let table = Piece::block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]).spinning(1.0).moving([8.0, 0.0, 0.0]);
     let mut rig = Setup::default().spawn(Level::new([table]), [3.0, 0.0, 0.0]);
-    let mut film = Film::new(&rig).unwrap();
+    let mut film = CameraAudit::new(&rig).unwrap();
     let (view, head) = *shoot(&mut rig, &mut film, "2:-").last().unwrap();
     assert_near!(view.forward.with_y(0.0).angle_between(rig.now.facing), 0.0, 0.05);
     assert_near!(view.pose.position.distance(head), 4.0, 0.05);

@@ -2,7 +2,7 @@
 //! the method.
 
 use testbed::bot::{Bot, Turn};
-use testbed::filming::Film;
+use testbed::filming::CameraAudit;
 use testbed::{Level, Setup, data_path, generated, harbour, obj, showcase, town};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     for (name, level) in levels {
         let mut rig = Setup::default().load(level.clone());
-        let mut film = Film::new(&rig)?;
+        let mut film = CameraAudit::new(&rig)?;
         for (seed, hz) in [(1, 30.0), (2, 60.0), (3, 60.0), (4, 120.0)] {
             rig = Setup::default().at(hz).load(level.clone());
             let mut bot = Bot::new(&level, seed);

@@ -81,9 +81,15 @@ fn the_tour_has_no_fault_and_its_picture_is_of_a_climb() {
 fn a_gif_plays_its_span_in_real_time() {
     let folder = folder("film");
     simulate(&folder, "level.obj --start 0,0,0 --hold 1:w --picture film.GIF --picture-times 0.2:0.4").unwrap();
-    let mut film = gif::Decoder::new(std::fs::File::open(folder.join("film.GIF")).unwrap()).unwrap();
-    let delays: Vec<u16> = std::iter::from_fn(|| Some(film.read_next_frame().unwrap()?.delay)).collect();
-    assert_eq!(delays, [4; 6]);
+    let delays = || -> Vec<u16> {
+        let mut film = gif::Decoder::new(std::fs::File::open(folder.join("film.GIF")).unwrap()).unwrap();
+        std::iter::from_fn(|| Some(film.read_next_frame().unwrap()?.delay)).collect()
+    };
+    assert_eq!(delays(), [4; 6]);
+
+    // Four steps have 0.3 s between them, which is seven or eight delays.
+    simulate(&folder, "level.obj --start 0,0,0 --hold 0.4:- --hz 10 --picture film.GIF").unwrap();
+    assert!(delays().len() >= 8, "{:?}", delays());
 }
 
 #[test]

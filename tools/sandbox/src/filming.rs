@@ -44,14 +44,14 @@ impl std::fmt::Display for Flaws {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Film {
+pub struct CameraAudit {
     pub camera: FollowCamera,
     pub flaws: Flaws,
     /// The previous frame's time, camera position and head position, in scene space.
     last: Option<(f64, Vec3, Vec3)>,
 }
 
-impl Film {
+impl CameraAudit {
     pub fn new(rig: &Rig) -> Result<Self, Error> {
         let space = rig.setup.space;
         let size = space.scale * rig.setup.config.body.capsule.height / clamber::BodyConfig::DEFAULT.capsule.height;

@@ -95,7 +95,9 @@ impl ClamberCharacter {
             None => Vec3::ZERO,
         };
         let input = match self.piloted_input(world, &core, delta)? {
-            Some(piloted) => piloted.with_triggers(own.map_or(0, |own| own.triggers)),
+            Some(piloted) => {
+                own.map_or(piloted, |own| piloted.with_triggers(own.triggers).with_stop_behavior(own.stop_behavior))
+            }
             None => own?.with_permissions(self.permitted()),
         };
         let drive = if self.clip_progress < 0.0 { Drive::Time } else { Drive::Progress(self.clip_progress) };

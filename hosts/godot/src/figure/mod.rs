@@ -130,6 +130,8 @@ pub struct ClamberFigure {
     set: Option<SharedSet>,
     /// What `set` was loaded from: `animations`, the hash of `clip_roles`, and `baked_animations`.
     set_key: (Option<InstanceId>, u32, GString),
+    /// The `bone_map` that the binding was made with.
+    bound_map: Option<InstanceId>,
     /// The skeleton's scale in the last frame.
     scale: f32,
     is_limp: bool,
@@ -385,7 +387,8 @@ impl ClamberFigure {
         let is_current = |binding: &SkeletonBinding| {
             binding.skeleton == version_of(skeleton) && (!is_steady || is_near(binding.scale, REBIND_SCALE_TOLERANCE))
         };
-        if !self.binding.as_ref().is_some_and(is_current) {
+        let map = self.bone_map.as_ref().map(Gd::instance_id);
+        if std::mem::replace(&mut self.bound_map, map) != map || !self.binding.as_ref().is_some_and(is_current) {
             let names: Vec<String> =
                 (0..skeleton.get_bone_count()).map(|bone| self.bone_name(skeleton, bone)).collect();
             (self.binding, self.set_key) = Default::default();

@@ -82,7 +82,7 @@ impl Marks {
 
     fn set(&mut self, mark: &str, value: &Variant) -> Result<(), &'static str> {
         let only_if = |allows: Allows| if value.booleanize() { allows } else { Allows::EVERYTHING };
-        self.carries |= matches!(mark, "holds" | "allows" | "ladder");
+        self.carries |= mark == "allows" || matches!(mark, "holds" | "ladder") && value.booleanize();
         match mark {
             "unclimbable" => self.allows = only_if(Allows::STAND),
             "holds" => self.allows = only_if(Allows::EVERYTHING.without(Allows::CLIMB)),

@@ -4,7 +4,7 @@ import { accepted, ClamberError, requireKnown } from "../error.js";
 import type { Vector } from "../types.js";
 import { type AnyWorld, World } from "../world.js";
 import { PlannerModule, pointBytes, Slot } from "./module.js";
-import { bakeInWorker, type Watching } from "./worker.js";
+import { bakeInWorker, type BakeProgressOptions } from "./worker.js";
 
 const NOTHING = new Uint8Array();
 const STATUSES = ["idle", "planning", "going", "arrived", "no_route"] as const;
@@ -16,7 +16,7 @@ export interface LoadOptions {
   bounds?: [Vector, Vector];
 }
 
-export interface RoutesOptions extends LoadOptions, Watching {}
+export interface RoutesOptions extends LoadOptions, BakeProgressOptions {}
 
 function slotsOf(world: World, character: Character, { bounds }: LoadOptions): [Slot, Uint8Array][] {
   if (!(world instanceof World)) throw new ClamberError("`world` must be a World");

@@ -40,7 +40,7 @@ function start(receive: (message: Message) => void, fail: (error: Error) => void
   return worker;
 }
 
-export interface Watching {
+export interface BakeProgressOptions {
   /** Called with the progress, from 0 to 1. */
   onProgress?: (fraction: number) => void;
   /** Stops the bake, which then rejects with the signal's reason. */
@@ -51,7 +51,7 @@ export interface Watching {
 export async function bakeInWorker(
   compiled: WebAssembly.Module,
   slots: [Slot, Uint8Array][],
-  { onProgress, signal }: Watching,
+  { onProgress, signal }: BakeProgressOptions,
 ): Promise<Uint8Array> {
   signal?.throwIfAborted();
   let thread: Thread | undefined;

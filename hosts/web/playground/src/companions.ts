@@ -73,8 +73,8 @@ export class Companions extends Group {
     const { Navigator, Routes } = await import("clamber/routes");
     const { signal } = this.baking;
     signal.throwIfAborted();
-    const onProgress = (share: number): void =>
-      write("companions", `Companions are learning the way: ${Math.floor(100 * share)}%`);
+    const onProgress = (fraction: number): void =>
+      write("companions", `Companions are learning the way: ${Math.floor(100 * fraction)}%`);
     const bounds: [Vector3, Vector3] = [start.clone().subScalar(RANGE), start.clone().addScalar(RANGE)];
     this.routes = await Routes.bake(this.world, this.characters[0], { bounds, onProgress, signal });
     for (const it of this.party) it.navigator = new Navigator(this.routes, it.character);

@@ -16,7 +16,7 @@ const BUTTONS = {
   request: { keys: ["KeyQ"], pad: 5, names: ["Q", "the right bumper", "Climb"] },
 };
 const MOVE_NAMES = ["WASD", "the left stick", "the circle"];
-const ORDERS = Object.keys(BUTTONS) as (keyof typeof BUTTONS)[];
+const ACTIONS = Object.keys(BUTTONS) as (keyof typeof BUTTONS)[];
 const DEAD_ZONE = 0.2;
 const RADIANS_PER_PIXEL = 0.005;
 const PAD_RADIANS_PER_SECOND = 2.5;
@@ -76,7 +76,7 @@ export class Controls {
     // Pages that are not served securely have no gamepads.
     const pad = navigator.getGamepads?.().find((pad) => pad?.connected);
     const isDown = (name: string): boolean => this.down.has(name) || this.tapped.has(name);
-    for (const order of ORDERS) {
+    for (const order of ACTIONS) {
       input[order] = isDown(order) || BUTTONS[order].keys.some(isDown) || !!pad?.buttons[BUTTONS[order].pad]?.pressed;
     }
     const key = (...codes: string[]): number => Number(codes.some(isDown));

@@ -7,7 +7,7 @@ import { write } from "./page.js";
 import { Town } from "./town.js";
 
 /** How long a completed station stays on screen (seconds), and the range at which one becomes current (metres). */
-const [PRAISE, NEAR] = [1.5, 1.2];
+const [DONE_DELAY, NEAR] = [1.5, 1.2];
 
 /** It is drawn as a marker over the station that is next. */
 export class Course extends Mesh {
@@ -63,7 +63,7 @@ export class Course extends Mesh {
       .map((_, step) => (town.current + step + 1) % town.stations.length)
       .find((index) => !done.has(index));
     const isAhead = next !== undefined && town.starts[next].distanceTo(hero.position) < 2 * NEAR;
-    if (next !== undefined && done.has(town.current) && (this.praised > PRAISE || isAhead)) town.current = next;
+    if (next !== undefined && done.has(town.current) && (this.praised > DONE_DELAY || isAhead)) town.current = next;
 
     const [{ title, hint }, start] = [town.stations[town.current], town.starts[town.current]];
     const isFar = start.distanceTo(hero.position) > 2 * NEAR && !done.has(town.current);

@@ -13,7 +13,7 @@ import { View } from "./view.js";
 import { Wardrobe } from "./wardrobe.js";
 
 /** The kill plane's depth under the level, in metres. */
-const ABYSS = 20;
+const KILL_DEPTH = 20;
 const AHEAD = new Vector3(0, 0, -1);
 
 export class Playground {
@@ -74,7 +74,7 @@ export class Playground {
   frame(dt: number): void {
     const { hero, controls, follow, probes, level } = this;
     const [{ world, bounds }, { body }] = [level, this.wardrobe];
-    if (controls.wasPressed("KeyR") || hero.position.y < bounds.min.y - ABYSS) this.restart();
+    if (controls.wasPressed("KeyR") || hero.position.y < bounds.min.y - KILL_DEPTH) this.restart();
     if (controls.wasPressed("KeyN")) this.skip();
     controls.poll(hero.input, dt);
     probes.restart();

@@ -6,7 +6,7 @@ import { type Box3, type Mesh, Triangle, Vector3 } from "three";
 const GRID = 32;
 const [HEADROOM, RADIUS] = [1.9, 0.35];
 /** The least y of a floor's normal. */
-const LEVEL = 0.8;
+const MIN_FLOOR_NORMAL_Y = 0.8;
 /** In metres. Anything narrower is a building or a prop, and the player starts in front of it, unless it is a room. */
 const SMALLEST_LEVEL = 25;
 const MAX_STARTS = 6;
@@ -42,7 +42,7 @@ export function findStarts(world: World, meshes: Mesh[], bounds: Box3): Vector3[
     crossings.flatMap(({ y, up }, at): Floor[] => {
       const above = crossings.at(at + 1);
       // If the next face above also points up, this one is inside a solid.
-      const isFloor = (up > LEVEL && !(above && above.up > 0)) || (isShell && at === 0 && up < -LEVEL);
+      const isFloor = (up > MIN_FLOOR_NORMAL_Y && !(above && above.up > 0)) || (isShell && at === 0 && up < -MIN_FLOOR_NORMAL_Y);
       const place = placeOf(column, y);
       const fits = (): boolean =>
         !world.castSphere(place.clone().setY(y + 2 * RADIUS), RADIUS, UP, HEADROOM - 3 * RADIUS);
@@ -81,8 +81,8 @@ function crossingsOf(
   const [face, flat, normal, weights] = [new Triangle(), new Triangle(), new Vector3(), new Vector3()];
   const span = (axis: "x" | "z"): number[] =>
     [Math.min, Math.max].map((pick) => {
-      const share = (pick(face.a[axis], face.b[axis], face.c[axis]) - min[axis]) / (max[axis] - min[axis]);
-      return Math.min(Math.max(Math.floor(GRID * share), 0), GRID - 1);
+      const fraction = (pick(face.a[axis], face.b[axis], face.c[axis]) - min[axis]) / (max[axis] - min[axis]);
+      return Math.min(Math.max(Math.floor(GRID * fraction), 0), GRID - 1);
     });
   for (const { geometry, matrixWorld } of meshes.filter((mesh) => !("isSkinnedMesh" in mesh))) {
     const [{ index }, vertices, winding] = [

@@ -9,6 +9,8 @@ const SHADOWED = 16;
 export class View extends Scene {
   private readonly renderer: WebGLRenderer;
   private readonly sun = new DirectionalLight(0xfff4e0, 2.2);
+  /** It casts no shadow, so that walls differ indoors, where the sun does not shine. */
+  private readonly fill = new DirectionalLight(0xffffff, 0.6);
 
   constructor(private readonly canvas: HTMLCanvasElement) {
     super();
@@ -21,7 +23,8 @@ export class View extends Scene {
     shadow.normalBias = 0.06;
     this.background = new Color(SKY);
     this.fog = new Fog(SKY, 45, 280);
-    this.add(this.sun, this.sun.target, new HemisphereLight(0xdceaff, 0x8a8070, 1.5));
+    this.add(this.sun, this.sun.target, new HemisphereLight(0xdceaff, 0x8a8070, 1.5), this.fill);
+    this.fill.position.set(-2, 0, 1);
   }
 
   /** Shows `added` in place of `removed`, whose memory on the GPU is given back. */

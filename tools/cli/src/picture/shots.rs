@@ -86,8 +86,10 @@ impl Shots {
                 let last = frames.len().saturating_sub(1) as f64;
                 let seconds =
                     frames.first().zip(frames.last()).map_or(0.0, |(first, last)| last.posed.time - first.posed.time);
-                let count = if count == usize::MAX { (seconds * RATE).round() as usize + 1 } else { count };
-                fractions(count.min(frames.len())).map(|fraction| frames[(fraction * last).round() as usize]).collect()
+                // A GIF repeats frames if it must, to play in real time.
+                let is_gif = count == usize::MAX && !frames.is_empty();
+                let count = if is_gif { (seconds * RATE).round() as usize + 1 } else { count.min(frames.len()) };
+                fractions(count).map(|fraction| frames[(fraction * last).round() as usize]).collect()
             }
         }
     }

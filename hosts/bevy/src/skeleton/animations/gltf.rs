@@ -4,6 +4,7 @@ use super::{ClamberAnimations, GltfFiles, SharedSet};
 use crate::Problem;
 use crate::convert::ToCore;
 use bevy::animation::{AnimationTargetId, animated_field};
+use bevy::asset::LoadState;
 use bevy::gltf::{Gltf, GltfNode};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -40,9 +41,19 @@ pub(crate) fn bake(
     files: If<Res<Assets<Gltf>>>,
     nodes: If<Res<Assets<GltfNode>>>,
     clips: If<Res<Assets<AnimationClip>>>,
+    server: Option<Res<AssetServer>>,
     mut bakes: Local<Bakes>,
 ) {
+    let failure = |file: &Handle<Gltf>| match server.as_ref()?.load_state(file) {
+        LoadState::Failed(error) => Some(error),
+        _ => None,
+    };
     for mut animations in characters.iter_mut().filter(|it| !it.files.handles.is_empty()) {
+        if let Some(error) = animations.files.handles.iter().find_map(failure) {
+            animations.files.handles.retain(|file| failure(file).is_none());
+            animations.problem = Some(Problem::BadClips(error.to_string()));
+            continue;
+        }
         let Some(loaded) = animations.files.handles.iter().map(|file| files.get(file)).collect::<Option<Vec<_>>>()
         else {
             continue;
