@@ -30,35 +30,16 @@ namespace Clamber
         public static extern uint clamber_animations_size();
 
         /// <summary>
-        ///  Checks a set that `clamber animations` baked. Its `bytes` are used in place, so they must stay there, unchanged, while it is used.
+        ///  Validates a set that `clamber animations` baked. `bytes` is not copied, so it must outlive the set and not change.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_animations_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_animations_init(ClamberAnimations* animations, uint size, byte* bytes, uint length);
-
-        /// <summary>
-        ///  Starts the clip of this name, on the whole body, once, at its own speed. Change those afterward.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "clamber_one_shot_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern ClamberStatus clamber_one_shot_start(ClamberOneShot* one_shot, ClamberAnimations* animations, byte* name);
-
-        /// <summary>
-        ///  Advances it by `dt` seconds. Call it before the character's update, with that one's last `root` and `ClamberMode`. The figure
-        ///  gives only its size.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "clamber_one_shot_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern ClamberStatus clamber_one_shot_update(ClamberOneShot* one_shot, ClamberAnimations* animations, ClamberFigure* figure, ClamberPose root, uint mode, float dt, ClamberOneShotOutput* output);
-
-        /// <summary>
-        ///  Adds the root motion to one frame's `input`. While a clip has the whole body, it takes away the stick, the jump and every move.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "clamber_one_shot_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern ClamberStatus clamber_one_shot_apply(ClamberOneShotOutput* output, ClamberCharacterInput* input);
 
         [DllImport(__DllName, EntryPoint = "clamber_camera_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint clamber_camera_size();
 
         /// <summary>
-        ///  Sets up a camera that will start behind the body. Call it again to start afresh.
+        ///  Sets up a camera that will start behind the body. Call it again to reset it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_camera_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_camera_init(ClamberCamera* camera, uint size, ClamberConfig* config);
@@ -76,7 +57,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_camera_update(ClamberCamera* camera, ClamberWorld* world, ClamberCameraInput* input, float dt, ClamberCameraOutput* output);
 
         /// <summary>
-        ///  Swaps the settings while playing.
+        ///  Changes the settings at run time.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_camera_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_camera_set_config(ClamberCamera* camera, ClamberConfig* config);
@@ -97,7 +78,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_character_init(ClamberCharacter* character, uint size, ClamberConfig* config, ClamberVec3 feet);
 
         /// <summary>
-        ///  Advances by `dt` seconds. With zero it only gives the present pose.
+        ///  Advances by `dt` seconds. With zero it only outputs the current state.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_update(ClamberCharacter* character, ClamberWorld* world, ClamberCharacterInput* input, float dt, ClamberCharacterOutput* output);
@@ -109,31 +90,32 @@ namespace Clamber
         public static extern ClamberStatus clamber_character_teleport(ClamberCharacter* character, ClamberWorld* world, ClamberVec3 feet, ClamberVec3 facing, ClamberCharacterOutput* output);
 
         /// <summary>
-        ///  Drops any climb, and carries on from `body`.
+        ///  Cancels any climb, and continues from `body`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_place(ClamberCharacter* character, ClamberWorld* world, ClamberBody body, ClamberCharacterOutput* output);
 
         /// <summary>
-        ///  Gives the body to the game. Updates do nothing until it is placed or teleported.
+        ///  Hands control of the body to the game. Updates do nothing until it is placed or teleported.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_suspend", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_suspend(ClamberCharacter* character);
 
         /// <summary>
-        ///  Moves a suspended body, upright and through anything, so that its output and its figure go along.
+        ///  Moves a suspended body, upright and with no collision, so that its output and its figure follow a ragdoll, a vehicle
+        ///  or a cut-scene.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_follow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_follow(ClamberCharacter* character, ClamberPose root, ClamberVec3 velocity);
 
         /// <summary>
-        ///  How other characters meet it, for their worlds' `neighbors`. `surface` is its collider.
+        ///  Describes it for other characters' `neighbors` callbacks. `surface` is its collider's id.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_as_neighbor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_as_neighbor(ClamberCharacter* character, ulong surface, ClamberNeighbor* neighbor);
 
         /// <summary>
-        ///  Swaps the settings while playing.
+        ///  Changes the settings at run time.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_set_config(ClamberCharacter* character, ClamberConfig* config);
@@ -166,7 +148,7 @@ namespace Clamber
         public static extern uint clamber_climber_size();
 
         /// <summary>
-        ///  Sets up a climber that leaves the body with you. Call it again to drop a climb, as for a teleport.
+        ///  Sets up a climber, with the host in control of the body. Call it again to cancel a climb, as for a teleport.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_climber_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_climber_init(ClamberClimber* climber, uint size, ClamberConfig* config);
@@ -178,7 +160,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_climber_update(ClamberClimber* climber, ClamberWorld* world, ClamberClimberInput* input, float dt, ClamberClimberOutput* output);
 
         /// <summary>
-        ///  Swaps the settings while playing.
+        ///  Changes the settings at run time.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_climber_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_climber_set_config(ClamberClimber* climber, ClamberConfig* config);
@@ -199,7 +181,8 @@ namespace Clamber
         public static extern uint clamber_config_size();
 
         /// <summary>
-        ///  Sets up the defaults for a `ClamberAxes`, with every length in the host's units: 100 is centimetres.
+        ///  Sets up the defaults for a `ClamberAxes`, with every length in the host's units: a `units_per_metre` of 100 is
+        ///  centimetres.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_config_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_config_init(ClamberConfig* config, uint size, uint axes, float units_per_metre);
@@ -211,7 +194,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_config_use_preset(ClamberConfig* config, uint preset);
 
         /// <summary>
-        ///  Changes the settings that a TOML text gives, all at once, such as `climb.entry.vault = "off"`.
+        ///  Applies the settings in a TOML text, such as `climb.entry.vault = "off"`. On an error, none is applied.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_config_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_config_load(ClamberConfig* config, byte* toml);
@@ -244,13 +227,13 @@ namespace Clamber
         public static extern ClamberStatus clamber_kit_order(ClamberKit* kit, uint index, ClamberOrder* order);
 
         /// <summary>
-        ///  Questions the adapter, and goes on to the next stage. `is_done` is set to 1 after the last.
+        ///  Runs this stage's queries against the adapter, and goes on to the next stage. `is_done` is set to 1 after the last.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_kit_check", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_kit_check(ClamberKit* kit, ClamberWorld* world, uint* is_done);
 
         /// <summary>
-        ///  Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 holds any.
+        ///  Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 bytes hold any report.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_kit_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_kit_report(ClamberKit* kit, uint* passed, byte* text, uint capacity);
@@ -266,21 +249,22 @@ namespace Clamber
         public static extern ClamberStatus clamber_figure_init(ClamberFigure* figure, uint size, ClamberConfig* config, ClamberPose* rest, ClamberVec3 left_toe, ClamberVec3 right_toe);
 
         /// <summary>
-        ///  The same from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck, collar bones and toes. For a
-        ///  bone that the skeleton lacks, give its parent again. Take the pose from `clamber_figure_get_humanoid`.
+        ///  As `clamber_figure_init`, from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck,
+        ///  collar bones and toes. For a bone that the skeleton lacks, repeat its parent. Read the result with
+        ///  `clamber_figure_get_humanoid`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_init_humanoid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_init_humanoid(ClamberFigure* figure, uint size, ClamberConfig* config, ClamberPose* rest, ClamberVec3 left_toe, ClamberVec3 right_toe);
 
         /// <summary>
-        ///  From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or gets how far
-        ///  to turn each from the game's own animation.
+        ///  From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or
+        ///  gets each pose's blend weight over the game's own animation.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_get_humanoid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_get_humanoid(ClamberFigure* figure, ClamberBone* bones, ClamberPose* poses, float* weights);
 
         /// <summary>
-        ///  Sets up a person as tall as the config's capsule, for a game with no skeleton.
+        ///  Sets up a default human rig as tall as the config's capsule, for a game with no skeleton.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_init_human", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_init_human(ClamberFigure* figure, uint size, ClamberConfig* config);
@@ -299,7 +283,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_figure_update(ClamberFigure* figure, ClamberWorld* world, ClamberFigureInput* input, float dt, ClamberFigureOutput* output, ClamberBone* bones, ClamberFoot* feet);
 
         /// <summary>
-        ///  Swaps the settings of its feet while playing. The change blends in.
+        ///  Changes the foot IK settings at run time. The change blends in.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_set_config(ClamberFigure* figure, ClamberConfig* config);
@@ -329,7 +313,8 @@ namespace Clamber
         public static extern ClamberStatus clamber_figure_follow_character(ClamberFigureInput* input, ClamberCharacterOutput* output);
 
         /// <summary>
-        ///  The same from a climber's output. While your own walking has the body, then set `root`, `mode` and `velocity` from that.
+        ///  As `clamber_figure_follow_character`, from a climber's output. While your own walking has the body, set `root`,
+        ///  `mode` and `velocity` from that afterward.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_follow_climber", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_follow_climber(ClamberFigureInput* input, ClamberClimberOutput* output);
@@ -353,7 +338,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_foot_ik_update(ClamberFootIk* foot_ik, ClamberWorld* world, ClamberFootIkInput* input, float dt, ClamberFootIkOutput* output, ClamberFoot* feet);
 
         /// <summary>
-        ///  Swaps the settings while playing. The change blends in.
+        ///  Changes the settings at run time. The change blends in.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_foot_ik_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_foot_ik_set_config(ClamberFootIk* foot_ik, ClamberConfig* config);
@@ -376,20 +361,18 @@ namespace Clamber
         [DllImport(__DllName, EntryPoint = "clamber_foot_ik_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_foot_ik_load(ClamberFootIk* foot_ik, byte* bytes, uint length);
 
-        /// <summary>
-        ///  How many bytes one needs.
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_level_of_detail_size", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint clamber_level_of_detail_size();
 
         /// <summary>
-        ///  Give each figure another `seed`, such as its index, so that a crowd's updates are spread over the frames.
+        ///  Give each figure a different `seed`, such as its index, so that a crowd's updates are spread over the frames.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_level_of_detail_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_level_of_detail_init(ClamberLevelOfDetail* level, uint size, uint seed);
 
         /// <summary>
-        ///  Lets `dt` seconds go by. `screen_height` is the figure's height as a share of the picture's, were the camera to face it.
+        ///  Advances by `dt` seconds. `screen_height` is the figure's height as a fraction of the screen's, if the camera were
+        ///  facing it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_level_of_detail_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_level_of_detail_advance(ClamberLevelOfDetail* level, float screen_height, uint is_on_screen, float dt, ClamberFigureUpdate* update);
@@ -404,17 +387,38 @@ namespace Clamber
         public static extern ClamberStatus clamber_link_finder_init(ClamberLinkFinder* finder, uint size, ClamberCharacter* character, ClamberLinkSearch* search);
 
         /// <summary>
-        ///  Plays up to `frames` more, and sets `finding` to a `ClamberFinderStatus`. A link ends only where `is_ground` says, or with
-        ///  null anywhere that the body stands.
+        ///  Simulates up to `frames` more frames, and sets `finding` to a `ClamberFinderStatus`. A link ends only where
+        ///  `is_ground` returns non-zero or, if that is null, wherever the body stands.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_link_finder_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_link_finder_advance(ClamberLinkFinder* finder, ClamberWorld* world, clamber_link_finder_advance_is_ground_delegate is_ground, void* user, uint frames, ClamberLink* link, uint* finding);
 
         /// <summary>
-        ///  Pilots a copy of `character` over `link` from `offset` off its start, in frames of `dt`, and sets `has_arrived`.
+        ///  Tests `link` by piloting a copy of `character` over it from `start + offset`, in frames of `dt`, and sets
+        ///  `has_arrived`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_link_rehearse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_link_rehearse(ClamberLink* link, ClamberCharacter* character, ClamberWorld* world, ClamberVec3 offset, float dt, uint* has_arrived);
+
+        /// <summary>
+        ///  Starts the named clip: full-body, not looping, at speed 1. Change those fields afterward.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_one_shot_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_one_shot_start(ClamberOneShot* one_shot, ClamberAnimations* animations, byte* name);
+
+        /// <summary>
+        ///  Advances it by `dt` seconds. Call it before the character's update, with the `root` and `ClamberMode` of the
+        ///  character's last output. The figure is read only for its size.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_one_shot_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_one_shot_update(ClamberOneShot* one_shot, ClamberAnimations* animations, ClamberFigure* figure, ClamberPose root, uint mode, float dt, ClamberOneShotOutput* output);
+
+        /// <summary>
+        ///  Adds the root motion to one frame's `input`. While a full-body clip plays, it also clears `movement` and `jump`, and
+        ///  forbids all climbing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "clamber_one_shot_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ClamberStatus clamber_one_shot_apply(ClamberOneShotOutput* output, ClamberCharacterInput* input);
 
         /// <summary>
         ///  Rounds the sticks and the look as a packet does. Play the result on the client, so that both ends agree.
@@ -423,26 +427,27 @@ namespace Clamber
         public static extern ClamberStatus clamber_input_quantize(ClamberCharacterInput* input);
 
         /// <summary>
-        ///  Writes an input, but for its behaviours and moves, and sets `length`.
+        ///  Writes an input, except for its behaviours and moves, and sets `length`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_input_pack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_input_pack(ClamberCharacterInput* input, byte* bytes, uint capacity, uint* length);
 
         /// <summary>
-        ///  Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length, unless
-        ///  it is null.
+        ///  Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length,
+        ///  unless it is null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_input_unpack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_input_unpack(ClamberCharacterInput* input, byte* bytes, uint length, uint* used);
 
         /// <summary>
-        ///  Writes a character's state, but not its config, and sets `length`. It has no checksum: to keep one, save it.
+        ///  Writes a character's state, but not its config, and sets `length`. It has no checksum: for storage, use
+        ///  `clamber_character_save`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_pack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_pack(ClamberCharacter* character, byte* bytes, uint capacity, uint* length);
 
         /// <summary>
-        ///  Gives the state at the start of `bytes` to a character that has been set up. `used` is as for an input.
+        ///  Unpacks the state at the start of `bytes` into a character that has been set up. `used` is as for an input.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_unpack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_unpack(ClamberCharacter* character, byte* bytes, uint length, uint* used);
@@ -469,7 +474,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_pilot_save(ClamberPilot* pilot, byte* bytes, uint capacity, uint* length);
 
         /// <summary>
-        ///  Gives a saved state to a pilot that has been set up.
+        ///  Loads a saved state into a pilot that has been set up.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_pilot_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_pilot_load(ClamberPilot* pilot, byte* bytes, uint length);
@@ -481,14 +486,15 @@ namespace Clamber
         public static extern ClamberStatus clamber_figure_get_ragdoll(ClamberFigure* figure, ClamberBoneMotion* bones);
 
         /// <summary>
-        ///  Gives all `CLAMBER_HUMANOID_COUNT` `poses`, to draw a ragdoll by. `bodies` has as many, of which bone `i` is read if bit `i`
-        ///  of `simulated` is set. The hips must be.
+        ///  Gives all `CLAMBER_HUMANOID_COUNT` `poses`, for drawing a ragdoll. `bodies` has as many, and bone `i` is read from
+        ///  it if bit `i` of `simulated` is set. The hips must be simulated.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_limp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_limp(ClamberFigure* figure, ClamberPose* bodies, uint simulated, ClamberPose* poses);
 
         /// <summary>
-        ///  Takes back the pose that those bodies lie in, and gets up from it over the next updates. Teleport the character to `root`.
+        ///  Starts getting up from the ragdoll's pose, over the next updates. `bodies` and `simulated` are as for
+        ///  `clamber_figure_limp`. Teleport the character to `root`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_figure_get_up", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_figure_get_up(ClamberFigure* figure, ClamberPose* bodies, uint simulated, ClamberVec3 up, ClamberPose* root);
@@ -519,13 +525,13 @@ namespace Clamber
 
         /// <summary>
         ///  Writes the state, but not the config, as bytes that load on any platform and in any later release. It sets `length`
-        ///  even if `capacity` is too small. Null and 0 ask only for that.
+        ///  even if `capacity` is too small. Pass null and 0 to get only the length.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_save(ClamberCharacter* character, byte* bytes, uint capacity, uint* length);
 
         /// <summary>
-        ///  Gives a saved state to a character that has been set up. It keeps its own config.
+        ///  Loads a saved state into a character that has been set up. It keeps its own config.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_character_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_character_load(ClamberCharacter* character, byte* bytes, uint length);
@@ -576,7 +582,7 @@ namespace Clamber
         public static extern ClamberStatus clamber_turn_update(ClamberTurn* turn, ClamberWorld* world, ClamberTurnInput* input, float dt, ClamberTurnOutput* output);
 
         /// <summary>
-        ///  Swaps the settings while playing.
+        ///  Changes the settings at run time.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_turn_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_turn_set_config(ClamberTurn* turn, ClamberConfig* config);
@@ -591,8 +597,8 @@ namespace Clamber
         public static extern ClamberStatus clamber_two_bone_solve_together(ClamberTwoBoneInput* inputs, ClamberTwoBoneOutput* outputs);
 
         /// <summary>
-        ///  Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is, and
-        ///  keeps its meaning round corners and under eaves until it is let go.
+        ///  Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is,
+        ///  and that mapping is latched until the stick is released or turned, so one push goes round corners and under eaves.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "clamber_wall_stick_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ClamberStatus clamber_wall_stick_update(ClamberWallStick* wall_stick, void* character_or_climber);
@@ -601,7 +607,8 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may share it.
+    ///  A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may
+    ///  share it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberAnimations
@@ -609,45 +616,34 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  One clip as it plays, such as a roll. All zeros is none. It is state, so roll it back with the character.
+    ///  A playing one-shot clip, such as a roll. All zeros is none. It is state, so roll it back with the character.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberOneShot
     {
         public byte is_playing;
         /// <summary>
-        ///  Whether it has only the spine, the head and the arms, and whether it repeats.
+        ///  Whether it plays only on the spine, head and arms, while the legs walk on.
         /// </summary>
         public byte upper_body;
         public byte looping;
         /// <summary>
-        ///  The clip's index in its set, the seconds into it, and what its rate is multiplied by.
+        ///  The clip's index in its set.
         /// </summary>
         public uint clip;
+        /// <summary>
+        ///  How far into the clip it is, in seconds.
+        /// </summary>
         public float time;
+        /// <summary>
+        ///  The playback rate multiplier.
+        /// </summary>
         public float speed;
     }
 
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct ClamberOneShotOutput
-    {
-        public uint size;
-        /// <summary>
-        ///  The clip's root motion, in world space.
-        /// </summary>
-        public ClamberVec3 displacement;
-        /// <summary>
-        ///  Whether a clip has the whole body, so that the stick should not move it.
-        /// </summary>
-        public uint has_body;
-        /// <summary>
-        ///  The index of a clip that has just ended, or -1.
-        /// </summary>
-        public int finished;
-    }
-
     /// <summary>
-    ///  A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera` table.
+    ///  A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera`
+    ///  table.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberCamera
@@ -655,7 +651,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  `clamber_character_camera_input` fills in all but the player's part.
+    ///  `clamber_character_camera_input` fills in all but the player's controls.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberCameraInput
@@ -667,17 +663,17 @@ namespace Clamber
         /// </summary>
         public ulong support;
         /// <summary>
-        ///  The point to keep in sight, as it is drawn. It must be clear of the level.
+        ///  The point to keep in sight, at its rendered position. It must be outside the level's geometry.
         /// </summary>
         public ClamberVec3 head;
         public ClamberVec3 facing;
         /// <summary>
-        ///  Zero is the config's up.
+        ///  Zero means the config's up.
         /// </summary>
         public ClamberVec3 up;
         public ClamberVec3 velocity;
         /// <summary>
-        ///  The part of the velocity that is owed to a moving surface.
+        ///  The part of the velocity that is inherited from a moving surface.
         /// </summary>
         public ClamberVec3 carried_velocity;
         /// <summary>
@@ -700,7 +696,7 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  The eye, turned so that the axes' forward is the way that it looks.
+        ///  The camera's world pose. The axes' forward, rotated by it, is the view direction.
         /// </summary>
         public ClamberPose pose;
         public ClamberVec3 forward;
@@ -709,7 +705,7 @@ namespace Clamber
         /// </summary>
         public float fade;
         /// <summary>
-        ///  Set when the eye has jumped.
+        ///  Set on a camera cut, so that motion blur and temporal filters should start again.
         /// </summary>
         public uint is_cut;
     }
@@ -751,11 +747,11 @@ namespace Clamber
         /// </summary>
         public float exit_time;
         /// <summary>
-        ///  After this many seconds it ends. With zero it goes on.
+        ///  After this many seconds it ends. Zero means no limit.
         /// </summary>
         public float duration;
         /// <summary>
-        ///  The motion it adds, per second, to the body's own right (x), up (y) and forward (z).
+        ///  The velocity that it adds, in the body's local space: right (x), up (y) and forward (z).
         /// </summary>
         public ClamberVec3 velocity;
         /// <summary>
@@ -771,7 +767,7 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  Where to go off the wall, in world space. Length 1 is full speed.
+        ///  Where to go when not on a wall, in world space. Length 1 is full speed.
         /// </summary>
         public ClamberVec3 movement;
         /// <summary>
@@ -783,9 +779,12 @@ namespace Clamber
         /// </summary>
         public uint facing;
         /// <summary>
-        ///  Held.
+        ///  Held to sprint.
         /// </summary>
         public byte sprint;
+        /// <summary>
+        ///  Held to crouch. In water it dives.
+        /// </summary>
         public byte crouch;
         /// <summary>
         ///  Set on the frame that jump is pressed. On a wall it leaps.
@@ -796,9 +795,13 @@ namespace Clamber
         /// </summary>
         public byte stop_behavior;
         /// <summary>
-        ///  A change of velocity, and extra motion for this frame, off the wall.
+        ///  A change of velocity, such as a knock-back. A climber withstands one under the wall's `knock_off`; with `let_go`
+        ///  it ends any move.
         /// </summary>
         public ClamberVec3 impulse;
+        /// <summary>
+        ///  Extra motion for this frame, such as root motion, when not on a wall.
+        /// </summary>
         public ClamberVec3 displacement;
         public ClamberClimbOrders climb;
         /// <summary>
@@ -815,11 +818,11 @@ namespace Clamber
         /// </summary>
         public uint jump_held;
         /// <summary>
-        ///  A sustained push off the wall, such as wind, as an acceleration.
+        ///  A sustained acceleration, such as wind or a current, when not on a wall.
         /// </summary>
         public ClamberVec3 force;
         /// <summary>
-        ///  Up to 64, which are asked in this order before the built-in ones. Pass the same moves every frame.
+        ///  The game's own moves: up to 64, tried in this order before the built-in ones. Pass the same moves every frame.
         /// </summary>
         public ClamberCustomMove* moves;
         public uint move_count;
@@ -830,9 +833,12 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  A `ClamberMode` and a `ClamberGait`.
+        ///  A `ClamberMode`.
         /// </summary>
         public uint mode;
+        /// <summary>
+        ///  A `ClamberGait`.
+        /// </summary>
         public uint gait;
         public ClamberBody body;
         /// <summary>
@@ -840,21 +846,27 @@ namespace Clamber
         /// </summary>
         public ClamberPose root;
         /// <summary>
-        ///  Its level speed, and its velocity to its own right (x), up (y) and forward (z), relative to what carries it.
+        ///  The horizontal speed, relative to the surface that carries it.
         /// </summary>
         public float speed;
+        /// <summary>
+        ///  The velocity relative to that surface, in local space, for a blend space: right (x), up (y) and forward (z).
+        /// </summary>
         public ClamberVec3 local_velocity;
         public uint crouched;
         /// <summary>
-        ///  Whether `dt` was longer than the quarter of a second that is simulated.
+        ///  Whether `dt` was clamped to 0.25 s.
         /// </summary>
         public uint dt_capped;
         public ClamberTurning turn;
         public ClamberEvents events;
         /// <summary>
-        ///  The running behaviour's index, or -1, and how long it has run.
+        ///  The running behaviour's index, or -1.
         /// </summary>
         public int behavior;
+        /// <summary>
+        ///  How long that has run, in seconds.
+        /// </summary>
         public float behavior_elapsed;
         /// <summary>
         ///  What it stands on, in mode GROUND.
@@ -864,7 +876,8 @@ namespace Clamber
         public uint ground_tag;
         public ulong ground_surface;
         /// <summary>
-        ///  Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
+        ///  Whether it is sliding down a slope that is too steep to stand on, in mode AIR. The `slide_` fields describe that
+        ///  slope.
         /// </summary>
         public uint sliding;
         public ClamberVec3 slide_normal;
@@ -872,7 +885,7 @@ namespace Clamber
         public ulong slide_surface;
         public ClamberClimbing climb;
         /// <summary>
-        ///  What it touched: the first `contact_count`, with dynamic bodies first.
+        ///  What it touched, dynamic bodies first. Only the first `contact_count` are valid.
         /// </summary>
         public ClamberBodyContact contacts_0, contacts_1, contacts_2, contacts_3, contacts_4, contacts_5, contacts_6, contacts_7;
         public uint contact_count;
@@ -888,7 +901,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  The orders about climbing that a character and a climber share.
+    ///  The climbing input that a character and a climber share.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberClimbOrders
@@ -918,10 +931,16 @@ namespace Clamber
         /// </summary>
         public uint forbids;
         /// <summary>
-        ///  A `ClamberDrive`, and the clip's progress from 0 to 1 or its root motion.
+        ///  A `ClamberDrive`.
         /// </summary>
         public uint drive;
+        /// <summary>
+        ///  With PROGRESS: the clip's progress, from 0 to 1.
+        /// </summary>
         public float drive_progress;
+        /// <summary>
+        ///  With DISPLACEMENT: the clip's root motion for this frame.
+        /// </summary>
         public ClamberVec3 drive_displacement;
     }
 
@@ -943,17 +962,17 @@ namespace Clamber
         public uint jump;
         public ClamberClimbOrders climb;
         /// <summary>
-        ///  Held. In water they swim fast, dive and swim up.
+        ///  These three are held. In water, `sprint` swims fast, `crouch` dives and `jump_held` swims up.
         /// </summary>
         public byte sprint;
         public byte crouch;
         public byte jump_held;
         /// <summary>
-        ///  Set to turn a move that is under way to `body.up`.
+        ///  Set to make a move that is under way turn to `body.up`, for gravity that changes direction.
         /// </summary>
         public byte follows_up;
         /// <summary>
-        ///  The stick in world space, for a swimmer. With zero, the direction of `wanted_velocity` stands in for it.
+        ///  The stick in world space, for a swimmer. If it is zero, the direction of `wanted_velocity` is used.
         /// </summary>
         public ClamberVec3 movement;
         /// <summary>
@@ -961,9 +980,12 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 look;
         /// <summary>
-        ///  An impulse, and a sustained push as an acceleration, while the climber has the body.
+        ///  A change of velocity, while the climber has the body.
         /// </summary>
         public ClamberVec3 impulse;
+        /// <summary>
+        ///  A sustained acceleration, while the climber has the body.
+        /// </summary>
         public ClamberVec3 force;
         /// <summary>
         ///  The game's own buttons and moves, as for a character.
@@ -979,7 +1001,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What a move holds, for a figure. It is opaque, and not for storing.
+    ///  The current move's holds, to pass to a figure. It is opaque, and its format is not stable, so do not save it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberHolding
@@ -992,7 +1014,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What to animate a climb from.
+    ///  The climb's state, for animation.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberClimbing
@@ -1010,38 +1032,56 @@ namespace Clamber
         /// </summary>
         public int custom;
         /// <summary>
-        ///  A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
+        ///  A `ClamberPhase`. It is NONE unless the move is timed.
         /// </summary>
         public uint phase;
+        /// <summary>
+        ///  A timed move's progress, from 0 to 1.
+        /// </summary>
         public float progress;
+        /// <summary>
+        ///  How long the whole timed move takes, in seconds.
+        /// </summary>
         public float duration;
         /// <summary>
-        ///  Whether there is a point on an edge that the hands go to, and a place where the root ends up.
+        ///  Whether `lip` and `landing` are valid.
         /// </summary>
         public byte has_lip;
         public byte has_landing;
         /// <summary>
-        ///  Whether the body is on a wall, and whether a hanging one has its feet on it.
+        ///  Whether the body is on a wall or a ladder.
         /// </summary>
         public byte is_climbing;
+        /// <summary>
+        ///  Whether a hanging body has its feet on the wall.
+        /// </summary>
         public byte braced;
+        /// <summary>
+        ///  The point on the edge that the hands go to.
+        /// </summary>
         public ClamberVec3 lip;
+        /// <summary>
+        ///  Where the visual root ends up.
+        /// </summary>
         public ClamberPose landing;
         /// <summary>
         ///  The way that the root faces.
         /// </summary>
         public ClamberVec3 facing;
         /// <summary>
-        ///  On the wall: x is right and y is up.
+        ///  The velocity on the wall: x is right and y is up.
         /// </summary>
         public ClamberVec2 wall_velocity;
         /// <summary>
-        ///  Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
+        ///  The length of `wall_velocity`, for a blend space.
         /// </summary>
         public float speed;
+        /// <summary>
+        ///  Its direction, from -180 to 180: 0 is up and 90 is right. At rest it keeps its last value.
+        /// </summary>
         public float direction_degrees;
         /// <summary>
-        ///  The share of its standing height that the body has given up, in a crouch or a tuck.
+        ///  The crouch or tuck: 1 - height / standing height.
         /// </summary>
         public float crouch;
         /// <summary>
@@ -1078,11 +1118,11 @@ namespace Clamber
         public ClamberPose root;
         public ClamberEvents events;
         /// <summary>
-        ///  Whether `dt` was longer than the quarter of a second that is simulated.
+        ///  Whether `dt` was clamped to 0.25 s.
         /// </summary>
         public uint dt_capped;
         /// <summary>
-        ///  With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
+        ///  With HAND_BACK: the jump buffer time that is left, in seconds, for a press that no move used.
         /// </summary>
         public float jump_wanted_for;
         public ClamberClimbing climb;
@@ -1119,16 +1159,19 @@ namespace Clamber
         public ushort no_moving_surfaces;
         public ushort no_unclimbable_surfaces;
         /// <summary>
-        ///  Set these to check the `friction` and `moving_surfaces` callbacks too.
+        ///  Set to check the `friction` callback too.
         /// </summary>
         public ushort checks_friction;
+        /// <summary>
+        ///  Set to check `moving_surfaces`.
+        /// </summary>
         public ushort checks_moving_list;
         /// <summary>
-        ///  And the `water` callback.
+        ///  Set to check `water`.
         /// </summary>
         public uint checks_water;
         /// <summary>
-        ///  And `dynamic_body`, `dynamic_surfaces`, the filters of sweeps, and impulses.
+        ///  Set to check `dynamic_body`, `dynamic_surfaces`, sweep filters and impulses.
         /// </summary>
         public uint checks_mass;
     }
@@ -1163,7 +1206,7 @@ namespace Clamber
         public fixed float vertices[12];
         public fixed uint triangles[6];
         /// <summary>
-        ///  The steady velocities of a move, and its length in seconds.
+        ///  With MOVE: the constant velocities, and the step's length in seconds.
         /// </summary>
         public ClamberVec3 linear_velocity;
         public ClamberVec3 angular_velocity;
@@ -1184,7 +1227,7 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  Bit `1 &lt;&lt; mode` is set for each `ClamberMode` that it is asked in. With none, on the ground and in the air.
+        ///  Bit `1 &lt;&lt; mode` is set for each `ClamberMode` that it may start from. Zero means GROUND and AIR.
         /// </summary>
         public uint starts_from;
         /// <summary>
@@ -1192,20 +1235,20 @@ namespace Clamber
         /// </summary>
         public void* user;
         /// <summary>
-        ///  All that changes as it plays, in your memory. Copy it along with the character, for rollback and saves.
+        ///  The move's mutable state, in your memory. Copy it along with the character, for rollback and saves.
         /// </summary>
         public void* state;
         /// <summary>
-        ///  Fills in a zeroed state and returns NONE to start, or else returns a `ClamberRefusal`. Of the answer, only the
-        ///  surface is read.
+        ///  To start the move, fills in the zeroed state and returns `CLAMBER_REFUSAL_NONE`. Otherwise returns another
+        ///  `ClamberRefusal`. Only `holds_surface` and `surface` are read from the answer.
         /// </summary>
         public void* propose;
         /// <summary>
-        ///  Says where the body goes in `now-&gt;dt` seconds, and returns a `ClamberNext`.
+        ///  Fills in the motion for a step of `now-&gt;dt` seconds, and returns a `ClamberNext`.
         /// </summary>
         public void* step;
         /// <summary>
-        ///  Says where hands and feet belong, once the body has moved. With null, nowhere.
+        ///  Fills in the IK targets for the hands and feet, after the body has moved. If it is null, there are none.
         /// </summary>
         public void* holds;
         /// <summary>
@@ -1213,8 +1256,8 @@ namespace Clamber
         /// </summary>
         public uint state_size;
         /// <summary>
-        ///  The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. They
-        ///  are carried with the surface that the move holds, and with a shift of the origin.
+        ///  The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. The
+        ///  library transforms them when the held surface moves, and on an origin shift.
         /// </summary>
         public ushort point_count;
         public ushort vector_count;
@@ -1229,7 +1272,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What a move knows, for one proposal or step.
+    ///  The input to a move's `propose` or `step`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberSituation
@@ -1240,29 +1283,32 @@ namespace Clamber
         /// </summary>
         public uint mode;
         /// <summary>
-        ///  The input's. They are cleared after a frame's first step.
+        ///  The input's triggers. They are cleared after a frame's first step.
         /// </summary>
         public ulong triggers;
         /// <summary>
-        ///  Its rotation is the figure's. Its velocity, less the carried one, is what the move works with.
+        ///  Its rotation is the figure's. A move works with `velocity - carried_velocity`.
         /// </summary>
         public ClamberBody body;
         public float dt;
         /// <summary>
-        ///  The acceleration of a free fall. No move is given it unasked.
+        ///  The acceleration of a free fall. The library never applies it: a move that falls must do so itself.
         /// </summary>
         public ClamberVec3 gravity;
         /// <summary>
-        ///  In world space, and on a wall.
+        ///  The stick in world space, no longer than 1.
         /// </summary>
         public ClamberVec3 stick;
+        /// <summary>
+        ///  The stick on a wall: x is right and y is up.
+        /// </summary>
         public ClamberVec2 wall_movement;
         /// <summary>
         ///  From 1, rested, to 0.
         /// </summary>
         public float stamina;
         /// <summary>
-        ///  Set while a press of jump is waiting to be used.
+        ///  Set while a press of jump is buffered.
         /// </summary>
         public byte jump;
         public byte grab;
@@ -1283,11 +1329,11 @@ namespace Clamber
         public uint holds_surface;
         public ulong surface;
         /// <summary>
-        ///  Relative to that surface. The body is swept at it for the step, and keeps what the world leaves of it.
+        ///  The velocity to sweep the body at for this step, relative to that surface. It keeps what collisions leave of it.
         /// </summary>
         public ClamberVec3 velocity;
         /// <summary>
-        ///  More motion for this step, which adds nothing to the velocity.
+        ///  An extra displacement for this step, which does not affect the velocity.
         /// </summary>
         public ClamberVec3 correction;
         /// <summary>
@@ -1303,17 +1349,17 @@ namespace Clamber
         /// </summary>
         public uint release;
         /// <summary>
-        ///  Set to stop dead at the first thing that is met, rather than slide along it.
+        ///  Set to stop at the first hit, rather than slide along it.
         /// </summary>
         public ushort stops;
         /// <summary>
-        ///  Set to use up the press of jump.
+        ///  Set to consume the buffered jump.
         /// </summary>
         public ushort takes_jump;
     }
 
     /// <summary>
-    ///  A place for a palm or the tip of a toe, and the unit normal of what it touches. With no normal the limb is free.
+    ///  A target for a palm or the tip of a toe, and the surface's unit normal there. A zero normal leaves the limb free.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberContact
@@ -1344,17 +1390,17 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What the game's clips say of one foot on the ground.
+    ///  One foot's animation curves, from the game's clips.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberFootCurves
     {
         /// <summary>
-        ///  How much of this foot's IK to take away, from 0 to 1.
+        ///  1 - this foot's IK weight, so that zero is full IK.
         /// </summary>
         public float fade_out;
         /// <summary>
-        ///  If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+        ///  If `has_contact`, a contact curve from 0 to 1: planted at 0.5 and above. Otherwise the solver detects contact.
         /// </summary>
         public float contact;
         public uint has_contact;
@@ -1387,40 +1433,56 @@ namespace Clamber
         /// </summary>
         public uint mode;
         /// <summary>
-        ///  Relative to what carries the body.
+        ///  The body's velocity, relative to the surface that carries it.
         /// </summary>
         public ClamberVec3 velocity;
         /// <summary>
-        ///  How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
+        ///  How far to lean into a turn, in radians: positive to the right.
         /// </summary>
         public float lean;
+        /// <summary>
+        ///  How far the body still has to turn, in radians: positive to the right.
+        /// </summary>
         public float remaining_angle;
         public ClamberStrain strain;
         public ClamberClimbing climb;
         /// <summary>
         ///  `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
-        ///  figure moves by formula alone.
+        ///  figure animates itself.
         /// </summary>
         public ClamberPose* animated;
         /// <summary>
-        ///  To draw between fixed steps: the input of the step before, or null, and the share of the way from it to this.
+        ///  To interpolate between fixed steps: the previous step's input, or null.
         /// </summary>
         public ClamberFigureInput* before;
+        /// <summary>
+        ///  The lerp factor from `before` (0) to this input (1).
+        /// </summary>
         public float share;
         /// <summary>
-        ///  How much of the formula's walk to blend over the clips, from 0 to 1.
+        ///  The blend weight of the procedural walk over the game's clips, from 0 to 1.
         /// </summary>
         public float walk_weight;
         /// <summary>
-        ///  How much to take away of what the game's clips already do, from 0 to 1: swimming, wall runs and free limbs; hands
-        ///  and feet on holds; the lean into a turn; and the head's look.
+        ///  Each `fade_` is 1 - a layer's weight. Raise it where the game's clips already cover that layer. This one is the
+        ///  procedural poses for swimming, wall runs and limbs that hang free.
         /// </summary>
         public float fade_moves;
+        /// <summary>
+        ///  IK of hands and feet to their holds.
+        /// </summary>
         public float fade_holds;
+        /// <summary>
+        ///  The trunk's lean into a turn, and its reactions to hits, shoves and pushing.
+        /// </summary>
         public float fade_lean;
+        /// <summary>
+        ///  The head's turn toward where the body is going.
+        /// </summary>
         public float fade_look;
         /// <summary>
-        ///  How far the game keeps each part for itself, from 0 to 1. It takes no hold, and is as the one-shot or `animated` has it.
+        ///  Each `keep_` is 1 - the figure's weight on a body part. At 1 the game controls that part: it takes no hold, and
+        ///  plays the one-shot or else `animated`.
         /// </summary>
         public float keep_left_arm;
         public float keep_right_arm;
@@ -1429,21 +1491,27 @@ namespace Clamber
         public float keep_spine;
         public float keep_head;
         /// <summary>
-        ///  A set of clips that takes the place of the formula's walk, or null.
+        ///  A set of clips that replaces the procedural walk, or null.
         /// </summary>
         public ClamberAnimations* animations;
         public ClamberOneShot one_shot;
         /// <summary>
-        ///  For the head to turn to, for the spine to aim at, and for each hand to close on.
+        ///  A point for the head to turn to.
         /// </summary>
         public ClamberTarget look_at;
+        /// <summary>
+        ///  A point for the spine to aim at. Ignored during a move.
+        /// </summary>
         public ClamberTarget aim_at;
+        /// <summary>
+        ///  Points for the hands to grip. They override a move's holds.
+        /// </summary>
         public ClamberTarget left_hand_target;
         public ClamberTarget right_hand_target;
         public ClamberFootCurves left_foot;
         public ClamberFootCurves right_foot;
         /// <summary>
-        ///  A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+        ///  A `ClamberStriding`, and with SCALED the stride scale, from 0.1 to 2.
         /// </summary>
         public uint striding;
         public float stride_scale;
@@ -1465,7 +1533,8 @@ namespace Clamber
         /// </summary>
         public ClamberPose pose;
         /// <summary>
-        ///  That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
+        ///  `pose.rotation` = correction * animated rotation or, with no animation, correction * root rotation * rest
+        ///  rotation.
         /// </summary>
         public ClamberQuat correction;
     }
@@ -1477,14 +1546,17 @@ namespace Clamber
     public unsafe partial struct ClamberLimbTarget
     {
         /// <summary>
-        ///  The place for the palm or the tip of the toe, and the surface's normal there.
+        ///  The position for the palm or the tip of the toe, and the surface's normal there.
         /// </summary>
         public ClamberVec3 position;
         public ClamberVec3 normal;
         /// <summary>
-        ///  The ways that the fingers or toes, and the elbow or knee, point.
+        ///  The direction of the fingers or toes: a unit vector.
         /// </summary>
         public ClamberVec3 pointing;
+        /// <summary>
+        ///  The IK pole vector: the unit direction in which the elbow or knee points.
+        /// </summary>
         public ClamberVec3 bend;
         /// <summary>
         ///  How much IK should apply, from 0 to 1.
@@ -1500,14 +1572,17 @@ namespace Clamber
     public unsafe partial struct ClamberFingers
     {
         /// <summary>
-        ///  From 0, as at rest, to 1, a fist, and how far to blend to that from the game's own animation.
+        ///  From 0 (rest pose) to 1 (a fist).
         /// </summary>
         public float curl;
+        /// <summary>
+        ///  The blend weight of that curl over the game's own animation, from 0 to 1.
+        /// </summary>
         public float weight;
     }
 
     /// <summary>
-    ///  Where a move puts the limbs and the trunk, for a game with its own IK. The bones already have it.
+    ///  A move's targets for the limbs and the trunk, for a game with its own IK. They are already applied to the bones.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberLimbTargets
@@ -1517,19 +1592,22 @@ namespace Clamber
         public ClamberLimbTarget left_foot;
         public ClamberLimbTarget right_foot;
         /// <summary>
-        ///  Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+        ///  Blend the trunk to its rest pose by the weight; then rotate the pelvis about the middle of the hips, and add the
+        ///  offset.
         /// </summary>
         public float posture_weight;
         public ClamberQuat posture_rotation;
         public ClamberVec3 posture_offset;
         /// <summary>
-        ///  The share of its height that the hips are lowered by first.
+        ///  The crouch or tuck: 1 - height / standing height. The hips are lowered by that fraction before the offset is
+        ///  added.
         /// </summary>
         public float posture_crouch;
     }
 
     /// <summary>
-    ///  Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
+    ///  Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its
+    ///  `ClamberBone`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberFigureOutput
@@ -1537,7 +1615,7 @@ namespace Clamber
         public uint size;
         public ClamberVec3 pelvis_offset;
         /// <summary>
-        ///  The points that touch a hold.
+        ///  The palms' contact points, in world space.
         /// </summary>
         public ClamberVec3 left_palm;
         public ClamberVec3 right_palm;
@@ -1575,11 +1653,11 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 toe;
         /// <summary>
-        ///  How much of this foot's IK to take away, from 0 to 1.
+        ///  1 - this foot's IK weight, so that zero is full IK.
         /// </summary>
         public float fade_out;
         /// <summary>
-        ///  If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+        ///  If `has_contact`, a contact curve from 0 to 1: planted at 0.5 and above. Otherwise the solver detects contact.
         /// </summary>
         public float contact;
         public uint has_contact;
@@ -1607,19 +1685,19 @@ namespace Clamber
         /// </summary>
         public ClamberLeg* legs;
         /// <summary>
-        ///  A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+        ///  A `ClamberStriding`, and with SCALED the stride scale, from 0.1 to 2.
         /// </summary>
         public uint striding;
         public float stride_scale;
         /// <summary>
-        ///  The body's velocity over the ground. Only a first frame needs it, to start in its stride.
+        ///  The body's velocity over the ground. Only the first frame uses it, to start in mid-stride.
         /// </summary>
         public ClamberVec3 velocity;
     }
 
     /// <summary>
-    ///  One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
-    ///  world rotations by `thigh`, `shin` and `foot`, on the left.
+    ///  One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or pre-multiply the bones'
+    ///  animated world rotations by `thigh`, `shin` and `foot`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberFoot
@@ -1638,7 +1716,7 @@ namespace Clamber
         public byte planted;
         public byte locked;
         /// <summary>
-        ///  Set on the frame that `planted` changes, with the place on the ground.
+        ///  Set on the frame that `planted` changes. The `step_` fields then describe the ground there.
         /// </summary>
         public byte stepped;
         public ClamberVec3 step_point;
@@ -1652,7 +1730,7 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  Turn the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
+        ///  Rotate the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
         /// </summary>
         public ClamberQuat pelvis_rotation;
         public ClamberVec3 pelvis_pivot;
@@ -1672,7 +1750,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  One rigid shape that blocks the character. The parts of a compound are each one, with the same surface.
+    ///  One rigid shape that blocks the character. Each part of a compound is its own solid, with the same surface id.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberSolid
@@ -1690,11 +1768,11 @@ namespace Clamber
         public uint forbids;
         public uint tag;
         /// <summary>
-        ///  `1 &lt;&lt; purpose` for each `ClamberPurpose` whose casts go through it.
+        ///  `1 &lt;&lt; purpose` for each `ClamberPurpose` whose casts ignore it.
         /// </summary>
         public uint hidden_from;
         /// <summary>
-        ///  Of a box. A capsule's end spheres are at this and at its opposite.
+        ///  A box's half extents. A capsule's end spheres are centred at plus and minus this, in local space.
         /// </summary>
         public ClamberVec3 half_extents;
         public float radius;
@@ -1704,11 +1782,12 @@ namespace Clamber
         public ClamberVec3* points;
         public uint point_count;
         /// <summary>
-        ///  Of any other shape, in world space.
+        ///  The world-space bounds, for the shape OTHER.
         /// </summary>
         public ClamberBounds bounds;
         /// <summary>
-        ///  A mesh's triangles are kept for as long as its surface and this stay the same. With zero they are asked for in every call.
+        ///  A mesh's triangles are cached while its surface id and this number stay the same. With zero they are read again
+        ///  in every call.
         /// </summary>
         public ulong revision;
         /// <summary>
@@ -1716,14 +1795,14 @@ namespace Clamber
         /// </summary>
         public void* mesh;
         /// <summary>
-        ///  Gives `take` the triangles that reach into `bounds`, all in the space of `pose`. Giving more does no harm.
+        ///  Calls `take` with the triangles that overlap `bounds`, all in the local space of `pose`. Extra ones do no harm.
         /// </summary>
         public void* triangles;
     }
 
     /// <summary>
-    ///  Scratch space for what is round one character. Zero it to begin with, and again to have it forget all. It is no part of any state,
-    ///  and sharing it, even between threads, costs only speed.
+    ///  A cache of the collision geometry round one character. Zero it before first use, and again to clear it. It is not
+    ///  simulation state, and sharing it, even between threads, costs only speed.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberNearby
@@ -1732,7 +1811,8 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  Spends less on a figure that is small on the screen, or off it. It is opaque, and `clamber_level_of_detail_size()` bytes long.
+    ///  Updates a figure less often when it is small or off screen. It is opaque, and `clamber_level_of_detail_size()` bytes
+    ///  long.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberLevelOfDetail
@@ -1740,7 +1820,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  Whether to update a figure in this frame. If not, leave its bones as they are in its root.
+    ///  Whether to update a figure in this frame. If not, keep its bones' root-relative poses.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberFigureUpdate
@@ -1777,23 +1857,32 @@ namespace Clamber
         /// </summary>
         public uint technique;
         /// <summary>
-        ///  What a navmesh needs: where the soles start and end, and the distance that could be run in the same time.
+        ///  Where the soles start and end. A navmesh needs only these and `cost`.
         /// </summary>
         public ClamberVec3 start;
         public ClamberVec3 end;
+        /// <summary>
+        ///  The distance that the character could run in the same time.
+        /// </summary>
         public float cost;
         /// <summary>
-        ///  What it takes: time, a share of full stamina, and the longest fall.
+        ///  How long it takes, from rest to rest.
         /// </summary>
         public float seconds;
+        /// <summary>
+        ///  The stamina that it needs, as a fraction of full.
+        /// </summary>
         public float stamina;
+        /// <summary>
+        ///  The longest fall on the way.
+        /// </summary>
         public float drop;
         /// <summary>
         ///  Bit `m` is set for each `ClamberMove` `m` on the way.
         /// </summary>
         public uint moves;
         /// <summary>
-        ///  The rest is for the pilot.
+        ///  This field and those after it tell the pilot how to cross the link.
         /// </summary>
         public ClamberVec3 direction;
         public float speed;
@@ -1827,9 +1916,12 @@ namespace Clamber
         public ushort forbids_jumping;
         public ushort forbids_sprinting;
         /// <summary>
-        ///  The longest fall, and the longest link in seconds. Zero is 100 m for a person, and 60 s.
+        ///  The longest fall allowed. Zero means 100 m for a person, scaled by the capsule's height.
         /// </summary>
         public float max_drop;
+        /// <summary>
+        ///  The longest link, in seconds. Zero means 60.
+        /// </summary>
         public float max_seconds;
     }
 
@@ -1840,27 +1932,52 @@ namespace Clamber
     public unsafe partial struct ClamberNeighbor
     {
         /// <summary>
-        ///  Its collider, the middle of that, and its size.
+        ///  Its collider.
         /// </summary>
         public ulong surface;
+        /// <summary>
+        ///  The centre of its capsule.
+        /// </summary>
         public ClamberVec3 center;
         public float radius;
         public float height;
         public float mass;
-        /// <summary>
-        ///  How it moves, how it would with no other character in its way, and the way that it faces.
-        /// </summary>
         public ClamberVec3 velocity;
-        public ClamberVec3 drive;
+        /// <summary>
+        ///  The velocity that it would have with no other character in its way.
+        /// </summary>
+        public ClamberVec3 desired_velocity;
+        /// <summary>
+        ///  Its facing direction, or zero.
+        /// </summary>
         public ClamberVec3 forward;
         /// <summary>
-        ///  Whether it is in a move, and so neither shoves nor gives way.
+        ///  Whether it is in a move, such as a climb, and so neither pushes nor is pushed.
         /// </summary>
         public uint is_busy;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ClamberOneShotOutput
+    {
+        public uint size;
+        /// <summary>
+        ///  The clip's root motion, in world space.
+        /// </summary>
+        public ClamberVec3 displacement;
+        /// <summary>
+        ///  Whether a full-body clip is playing, so that the stick should not move the character.
+        /// </summary>
+        public uint has_body;
+        /// <summary>
+        ///  The index of a clip that has just ended, or -1.
+        /// </summary>
+        public int finished;
+    }
+
     /// <summary>
-    ///  What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
+    ///  What a host knows of a foot's next step. It saves the solver from learning the gait over several steps. Use it with
+    ///  a contact curve.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberForecast
@@ -1874,7 +1991,7 @@ namespace Clamber
         /// </summary>
         public float time_left;
         /// <summary>
-        ///  If `has_ankle`, where the clip has its ankle then, in the root's space.
+        ///  If `has_ankle`, the clip's ankle position at that time, in the root's space.
         /// </summary>
         public ClamberVec3 ankle;
         public uint has_ankle;
@@ -1885,14 +2002,15 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  How to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+    ///  Suggested stride warping for a walk or a run over the ground ahead. Each field is a multiple of the clip's own
+    ///  value, and is 1 on flat ground.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberPace
     {
         public float stride;
         /// <summary>
-        ///  The clip's rate.
+        ///  The clip's playback rate.
         /// </summary>
         public float rate;
         /// <summary>
@@ -1919,13 +2037,16 @@ namespace Clamber
         public uint path_length;
         public ClamberLink* path;
         /// <summary>
-        ///  The share of full speed to walk at, and the seconds with no headway that count as blocked. Zero is 1.
+        ///  Walking speed, as a fraction of full speed. Zero means 1.
         /// </summary>
         public float pace;
+        /// <summary>
+        ///  Seconds without progress before the path counts as BLOCKED. Zero means 1.
+        /// </summary>
         public float patience;
         public uint sprint;
         /// <summary>
-        ///  If `has_frame`, the path is in a frame that is now at this pose, such as a ship's deck.
+        ///  If `has_frame`, the path is in the local space of `frame`, such as the current pose of a ship's deck.
         /// </summary>
         public uint has_frame;
         public ClamberPose frame;
@@ -1940,11 +2061,11 @@ namespace Clamber
         /// </summary>
         public uint status;
         /// <summary>
-        ///  The index of the step of the path that is in hand, or that failed.
+        ///  The index of the current waypoint, or of the one that failed.
         /// </summary>
         public uint waypoint;
         /// <summary>
-        ///  Whether other characters are in its way. A failure is then no fault of the path.
+        ///  Whether other characters are in its way. If so, a failure does not mean that the path is bad.
         /// </summary>
         public uint is_crowded;
     }
@@ -1961,7 +2082,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  A character's inputs, and all that the host told it. It grows, so unlike all else it is in the library's memory.
+    ///  A character's inputs and query results. It grows, so it is the only object that the library allocates.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberRecording
@@ -1985,7 +2106,7 @@ namespace Clamber
         /// </summary>
         public uint facing;
         /// <summary>
-        ///  The surface stood on, if `has_support`, whose turning the heading rides.
+        ///  The surface that it stands on, if `has_support`. The heading turns with it.
         /// </summary>
         public ulong support;
         /// <summary>
@@ -1994,7 +2115,7 @@ namespace Clamber
         public ClamberVec3 movement;
         public ClamberVec3 look;
         /// <summary>
-        ///  The axis to turn about. Zero is the config's up.
+        ///  The axis to turn about. Zero means the config's up.
         /// </summary>
         public ClamberVec3 up;
         /// <summary>
@@ -2010,7 +2131,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What to animate a turn from. Angles are in radians, positive to the right.
+    ///  The turn's state, for animation. Angles are in radians, positive to the right.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberTurning
@@ -2048,16 +2169,16 @@ namespace Clamber
         public ClamberVec3 hinge;
         public ClamberVec3 target;
         /// <summary>
-        ///  If `has_pole`, a point for the middle joint to aim at.
+        ///  If `has_pole`, the pole target: a point for the middle joint to aim at.
         /// </summary>
         public ClamberVec3 pole;
         public uint has_pole;
         /// <summary>
-        ///  The last share of the limb's length over which it eases toward straight.
+        ///  Soft IK: the last fraction of the limb's length, over which it eases toward straight and does not snap.
         /// </summary>
         public float softness;
         /// <summary>
-        ///  How much of the correction to take away, from 0 to 1.
+        ///  1 - the IK weight, so that zero is full IK.
         /// </summary>
         public float fade_out;
     }
@@ -2067,7 +2188,7 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  Multiply each bone's original rotation by these, on the left.
+        ///  Pre-multiply each bone's original rotation by these.
         /// </summary>
         public ClamberQuat upper;
         public ClamberQuat lower;
@@ -2134,7 +2255,7 @@ namespace Clamber
         public ClamberVec3 up;
         public ClamberVec3 velocity;
         /// <summary>
-        ///  The part of `velocity` that is owed to a moving surface.
+        ///  The part of `velocity` that is inherited from a moving surface.
         /// </summary>
         public ClamberVec3 carried_velocity;
         /// <summary>
@@ -2166,7 +2287,7 @@ namespace Clamber
         /// </summary>
         public float landing_speed;
         /// <summary>
-        ///  With PIVOTED or TURNED_IN_PLACE: the turn ahead, in radians, positive to the right.
+        ///  With PIVOTED or TURNED_IN_PLACE: the angle to turn through, in radians, positive to the right.
         /// </summary>
         public float turn_angle;
         /// <summary>
@@ -2200,7 +2321,7 @@ namespace Clamber
         /// </summary>
         public float closing_speed;
         /// <summary>
-        ///  What the character does to the surface in this frame. Apply it, if that is a dynamic body.
+        ///  The impulse on the surface in this frame. Apply it if the surface is a dynamic body.
         /// </summary>
         public ClamberVec3 impulse;
     }
@@ -2220,29 +2341,32 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 shove;
         /// <summary>
-        ///  The way that it is pushing a dynamic body: a unit vector, or zero.
+        ///  The direction in which it is pushing a dynamic body: a unit vector, or zero.
         /// </summary>
         public ClamberVec3 pushing;
     }
 
     /// <summary>
-    ///  A player's stick. Keep it from frame to frame, and set the first two fields in each.
+    ///  A player's stick. Keep it between frames, and set `stick` and `camera_forward` every frame.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberWallStick
     {
         public uint size;
         /// <summary>
-        ///  Right (x) and away (y) on the screen, and where the camera looks, in world space.
+        ///  Right (x) and away (y) on the screen.
         /// </summary>
         public ClamberVec2 stick;
+        /// <summary>
+        ///  Where the camera looks, in world space.
+        /// </summary>
         public ClamberVec3 camera_forward;
         /// <summary>
         ///  The result, for the input's `climb.wall_movement`.
         /// </summary>
         public ClamberVec2 wall_movement;
         /// <summary>
-        ///  The push that is being held, and what it means on the wall.
+        ///  State: the stick direction that is being held, and the direction on the wall that it maps to.
         /// </summary>
         public ClamberVec2 push;
         public ClamberVec2 meaning;
@@ -2260,8 +2384,8 @@ namespace Clamber
         /// </summary>
         public uint purpose;
         /// <summary>
-        ///  The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's
-        ///  origin.
+        ///  The centres of the capsule's end spheres at the start. It may have any orientation, or be a sphere. For a ray,
+        ///  both are the origin.
         /// </summary>
         public ClamberVec3 a;
         public ClamberVec3 b;
@@ -2274,7 +2398,7 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 direction;
         /// <summary>
-        ///  For a sweep, zero asks whether the capsule fits.
+        ///  A sweep of length zero is an overlap test.
         /// </summary>
         public float max_distance;
         /// <summary>
@@ -2282,14 +2406,14 @@ namespace Clamber
         /// </summary>
         public float ignored_mass;
         /// <summary>
-        ///  For such a host: 1 if the sweep meets `only_surface`, and nothing else.
+        ///  For such a host: 1 if the sweep must ignore everything but `only_surface`.
         /// </summary>
         public uint is_for_one_surface;
         public ulong only_surface;
     }
 
     /// <summary>
-    ///  A rigid body that forces move, in world space. The library zeroes it, and the callback fills it in.
+    ///  A simulated rigid body, in world space. The library zeroes it, and the callback fills it in.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberDynamicBody
@@ -2304,19 +2428,19 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 center;
         /// <summary>
-        ///  The columns of its inverse inertia tensor. They are zero for a body that can't turn.
+        ///  The columns of its world-space inverse inertia tensor. They are zero for a body that can't rotate.
         /// </summary>
         public ClamberVec3 inverse_inertia_x;
         public ClamberVec3 inverse_inertia_y;
         public ClamberVec3 inverse_inertia_z;
         /// <summary>
-        ///  The strength of the engine's gravity, which a character weighs by.
+        ///  The magnitude of the engine's gravity, which sets a character's weight on the body.
         /// </summary>
         public float gravity;
     }
 
     /// <summary>
-    ///  What a cast met. The library zeroes it, and the callback fills it in.
+    ///  A cast's result. The library zeroes it, and the callback fills it in.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberHit
@@ -2335,7 +2459,7 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 normal;
         /// <summary>
-        ///  Names one rigid piece. It is stable, and never reused.
+        ///  The id of one rigid piece. It is stable, and never reused.
         /// </summary>
         public ulong surface;
         /// <summary>
@@ -2343,7 +2467,7 @@ namespace Clamber
         /// </summary>
         public uint forbids;
         /// <summary>
-        ///  Anything the game likes. It comes back in outputs.
+        ///  User data, such as a material. It comes back in outputs.
         /// </summary>
         public uint tag;
     }
@@ -2365,7 +2489,7 @@ namespace Clamber
         /// </summary>
         public ClamberVec3 angular_velocity;
         /// <summary>
-        ///  How fast its skin runs while its pose stays put.
+        ///  The velocity of the surface's material while its pose stays put, as on a conveyor belt.
         /// </summary>
         public ClamberVec3 conveyor_velocity;
     }
@@ -2399,14 +2523,15 @@ namespace Clamber
     {
         public uint size;
         /// <summary>
-        ///  The box's middle and rotation.
+        ///  The box's centre and rotation.
         /// </summary>
         public ClamberPose pose;
         public ClamberVec3 half_extents;
     }
 
     /// <summary>
-    ///  The host's collision world. The callbacks are called only during a call that was given it, on that thread.
+    ///  The host's collision world. The callbacks run only inside a function that was passed this world, on the caller's
+    ///  thread.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ClamberWorld
@@ -2429,11 +2554,12 @@ namespace Clamber
         /// </summary>
         public void* surface;
         /// <summary>
-        ///  Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
+        ///  Returns a surface's friction: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
         /// </summary>
         public void* friction;
         /// <summary>
-        ///  Lists the moving surfaces. With null, one that moves more than the body's width in a frame may pass through it.
+        ///  Lists the moving surfaces. With null, one that moves more than the body's width in a frame may tunnel through
+        ///  it.
         /// </summary>
         public void* moving_surfaces;
         /// <summary>
@@ -2445,13 +2571,14 @@ namespace Clamber
         /// </summary>
         public void* ladder;
         /// <summary>
-        ///  Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
-        ///  With null all do.
+        ///  Returns 0 for a surface that does not carry a body that stands on it, such as another character, or else 1. With
+        ///  null all do.
         /// </summary>
         public void* carries;
         /// <summary>
-        ///  Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it obeys each
-        ///  cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next step.
+        ///  Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it
+        ///  obeys each cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next
+        ///  step.
         /// </summary>
         public void* dynamic_body;
         /// <summary>
@@ -2459,17 +2586,17 @@ namespace Clamber
         /// </summary>
         public void* dynamic_surfaces;
         /// <summary>
-        ///  Writes up to `capacity` other characters that block this one and reach into a ball, and returns how many. They shoulder each
-        ///  other by mass, unless `carries` is true of them, and pilots steer round them.
+        ///  Writes up to `capacity` other characters that block this one and overlap a sphere, and returns how many. They
+        ///  push each other according to mass, unless `carries` is true of them, and pilots steer round them.
         /// </summary>
         public void* neighbors;
         /// <summary>
-        ///  With this, the library casts against boxes, capsules and meshes by itself. `cast_ray` and `sweep_capsule` are then called only
-        ///  near a solid of another shape, and may be null if there is none.
+        ///  With this, the library casts against boxes, capsules, hulls and meshes by itself. `cast_ray` and `sweep_capsule`
+        ///  are then called only near a solid of another shape, and may be null if there is none.
         /// </summary>
         public void* gather;
         /// <summary>
-        ///  Optional, with `gather`: that is then called about once in each update, and not for each cast.
+        ///  An optional cache. With it, `gather` is called about once per update, and not for each cast.
         /// </summary>
         public ClamberNearby* nearby;
     }
@@ -2499,7 +2626,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  Another set of numbers for a part of the config.
+    ///  Alternative settings for a part of the config.
     /// </summary>
     public enum ClamberPreset : uint
     {
@@ -2521,7 +2648,7 @@ namespace Clamber
         Clear = 0,
         Hit = 1,
         /// <summary>
-        ///  Only for a sweep: the capsule cuts something where it starts.
+        ///  Only for a sweep: the capsule overlaps something at its start.
         /// </summary>
         Overlap = 2,
     }
@@ -2535,7 +2662,7 @@ namespace Clamber
         Foot = 1,
         Hand = 2,
         /// <summary>
-        ///  Let it through characters.
+        ///  Casts for the camera should ignore characters.
         /// </summary>
         Camera = 3,
     }
@@ -2562,7 +2689,7 @@ namespace Clamber
     public enum ClamberTechnique : uint
     {
         /// <summary>
-        ///  No link, but a corner of a path: walk to `end`, which is the only field that counts.
+        ///  No link, but a corner of a path: walk to `end`, which is the only field that is read.
         /// </summary>
         Walk = 0,
         Push = 1,
@@ -2572,7 +2699,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  What a slice of a search came to.
+    ///  The result of one `clamber_link_finder_advance`.
     /// </summary>
     public enum ClamberFinderStatus : uint
     {
@@ -2619,7 +2746,7 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  How much work to spend on feet.
+    ///  The level of detail of foot IK.
     /// </summary>
     public enum ClamberDetail : uint
     {
@@ -2629,20 +2756,21 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  How long a clip's steps are made.
+    ///  The stride warping to apply.
     /// </summary>
     public enum ClamberStriding : uint
     {
         AsAnimated = 0,
         /// <summary>
-        ///  The host has set its clip's rate and its speed by the last output's `pace`.
+        ///  The stride that the last output's `pace` suggested. The host has set its playback rate and speed from that.
         /// </summary>
         AsAdvised = 1,
         Scaled = 2,
     }
 
     /// <summary>
-    ///  The bones of a figure, each by the joint that it starts at. Parents come first. Others may lie between these.
+    ///  The bones of a figure, each named for the joint at its start. Parents come first. A skeleton may have others between
+    ///  these.
     /// </summary>
     public enum ClamberJoint : uint
     {
@@ -2654,11 +2782,11 @@ namespace Clamber
         RightKnee = 5,
         RightAnkle = 6,
         /// <summary>
-        ///  A low bone of the spine. A skeleton with none gives the pelvis again.
+        ///  A low bone of the spine. If the skeleton has none, repeat the pelvis.
         /// </summary>
         Chest = 7,
         /// <summary>
-        ///  The head or the neck. A skeleton with neither gives the chest again.
+        ///  The head or the neck. If the skeleton has neither, repeat the chest.
         /// </summary>
         Head = 8,
         LeftShoulder = 9,
@@ -2855,7 +2983,8 @@ namespace Clamber
     }
 
     /// <summary>
-    ///  Bits for what the library does for a game's own move. With none, the player can let go, and keeps the momentum.
+    ///  Flags for the rules that the library applies to a game's own move. With none, the player can let go, and keeps the
+    ///  momentum.
     /// </summary>
     public enum ClamberRule : uint
     {
@@ -2864,11 +2993,12 @@ namespace Clamber
         /// </summary>
         Forbidden = 1,
         /// <summary>
-        ///  Only an impulse with `let_go` ends it.
+        ///  The player can't let go. An impulse together with `let_go` still ends it.
         /// </summary>
         Committed = 2,
         /// <summary>
-        ///  It withstands impulses and forces, and is let go of from rest.
+        ///  It has no momentum: impulses and forces do not move the body, and it is released at rest. An impulse of at least
+        ///  the wall's `knock_off` ends it.
         /// </summary>
         Firm = 4,
         /// <summary>
@@ -2907,7 +3037,7 @@ namespace Clamber
         /// </summary>
         SetWater = 6,
         /// <summary>
-        ///  Only with `checks_mass`: apply the `contact`, by the code that applies a character's.
+        ///  Only with `checks_mass`: apply the `contact`, with the same code that applies a character's contacts.
         /// </summary>
         Push = 7,
     }
@@ -2975,7 +3105,7 @@ namespace Clamber
     {
         Box = 0,
         /// <summary>
-        ///  Or a ball.
+        ///  Also a sphere, with zero `half_extents`.
         /// </summary>
         Capsule = 1,
         Mesh = 2,

@@ -13,7 +13,7 @@
 // The most bytes of state that a move may have.
 #define CLAMBER_MAX_MOVE_STATE 256
 
-// A buffer this long holds any input's packet. A player's own takes at most 16 bytes.
+// A buffer this long holds any input's packet. One with only a player's sticks and buttons takes at most 16 bytes.
 #define CLAMBER_MAX_PACKED_INPUT 80
 
 // A buffer this long holds any character's packet.
@@ -57,7 +57,7 @@ enum ClamberAnswer
  {
   CLAMBER_ANSWER_CLEAR = 0,
   CLAMBER_ANSWER_HIT = 1,
-  // Only for a sweep: the capsule cuts something where it starts.
+  // Only for a sweep: the capsule overlaps something at its start.
   CLAMBER_ANSWER_OVERLAP = 2,
 };
 #ifndef __cplusplus
@@ -112,7 +112,7 @@ typedef uint32_t ClamberControl;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How much work to spend on feet.
+// The level of detail of foot IK.
 enum ClamberDetail
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -237,7 +237,8 @@ typedef uint32_t ClamberGait;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The bones of a figure, each by the joint that it starts at. Parents come first. Others may lie between these.
+// The bones of a figure, each named for the joint at its start. Parents come first. A skeleton may have others between
+// these.
 enum ClamberJoint
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -250,9 +251,9 @@ enum ClamberJoint
   CLAMBER_JOINT_RIGHT_HIP = 4,
   CLAMBER_JOINT_RIGHT_KNEE = 5,
   CLAMBER_JOINT_RIGHT_ANKLE = 6,
-  // A low bone of the spine. A skeleton with none gives the pelvis again.
+  // A low bone of the spine. If the skeleton has none, repeat the pelvis.
   CLAMBER_JOINT_CHEST = 7,
-  // The head or the neck. A skeleton with neither gives the chest again.
+  // The head or the neck. If the skeleton has neither, repeat the chest.
   CLAMBER_JOINT_HEAD = 8,
   CLAMBER_JOINT_LEFT_SHOULDER = 9,
   CLAMBER_JOINT_LEFT_ELBOW = 10,
@@ -371,7 +372,7 @@ enum ClamberOrderKind
   CLAMBER_ORDER_KIND_SET_FRICTION = 5,
   // Only with `checks_water`. The current is the `linear_velocity`.
   CLAMBER_ORDER_KIND_SET_WATER = 6,
-  // Only with `checks_mass`: apply the `contact`, by the code that applies a character's.
+  // Only with `checks_mass`: apply the `contact`, with the same code that applies a character's contacts.
   CLAMBER_ORDER_KIND_PUSH = 7,
 };
 #ifndef __cplusplus
@@ -401,7 +402,7 @@ typedef uint32_t ClamberPhase;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Another set of numbers for a part of the config.
+// Alternative settings for a part of the config.
 enum ClamberPreset
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -429,7 +430,7 @@ enum ClamberPurpose
   CLAMBER_PURPOSE_BODY = 0,
   CLAMBER_PURPOSE_FOOT = 1,
   CLAMBER_PURPOSE_HAND = 2,
-  // Let it through characters.
+  // Casts for the camera should ignore characters.
   CLAMBER_PURPOSE_CAMERA = 3,
 };
 #ifndef __cplusplus
@@ -520,7 +521,8 @@ typedef uint32_t ClamberRole;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Bits for what the library does for a game's own move. With none, the player can let go, and keeps the momentum.
+// Flags for the rules that the library applies to a game's own move. With none, the player can let go, and keeps the
+// momentum.
 enum ClamberRule
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -528,9 +530,10 @@ enum ClamberRule
  {
   // It does not start, and ends if it is running.
   CLAMBER_RULE_FORBIDDEN = 1,
-  // Only an impulse with `let_go` ends it.
+  // The player can't let go. An impulse together with `let_go` still ends it.
   CLAMBER_RULE_COMMITTED = 2,
-  // It withstands impulses and forces, and is let go of from rest.
+  // It has no momentum: impulses and forces do not move the body, and it is released at rest. An impulse of at least
+  // the wall's `knock_off` ends it.
   CLAMBER_RULE_FIRM = 4,
   // It needs stamina to start, and ends when that runs out.
   CLAMBER_RULE_TIRING = 8,
@@ -547,14 +550,14 @@ typedef uint32_t ClamberRule;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How long a clip's steps are made.
+// The stride warping to apply.
 enum ClamberStriding
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   CLAMBER_STRIDING_AS_ANIMATED = 0,
-  // The host has set its clip's rate and its speed by the last output's `pace`.
+  // The stride that the last output's `pace` suggested. The host has set its playback rate and speed from that.
   CLAMBER_STRIDING_AS_ADVISED = 1,
   CLAMBER_STRIDING_SCALED = 2,
 };
@@ -566,7 +569,7 @@ typedef uint32_t ClamberStriding;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a slice of a search came to.
+// The result of one `clamber_link_finder_advance`.
 enum ClamberFinderStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -615,7 +618,7 @@ enum ClamberTechnique
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // No link, but a corner of a path: walk to `end`, which is the only field that counts.
+  // No link, but a corner of a path: walk to `end`, which is the only field that is read.
   CLAMBER_TECHNIQUE_WALK = 0,
   CLAMBER_TECHNIQUE_PUSH = 1,
   CLAMBER_TECHNIQUE_JUMP = 2,
@@ -675,7 +678,7 @@ enum ClamberShape
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   CLAMBER_SHAPE_BOX = 0,
-  // Or a ball.
+  // Also a sphere, with zero `half_extents`.
   CLAMBER_SHAPE_CAPSULE = 1,
   CLAMBER_SHAPE_MESH = 2,
   CLAMBER_SHAPE_HULL = 3,
@@ -689,10 +692,12 @@ typedef uint32_t ClamberShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may share it.
+// A set of clips, in `clamber_animations_size()` bytes of the host's memory. Any number of figures and threads may
+// share it.
 typedef struct ClamberAnimations ClamberAnimations;
 
-// A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera` table.
+// A third-person camera, in `clamber_camera_size()` bytes of the host's memory. Its settings are the config's `camera`
+// table.
 typedef struct ClamberCamera ClamberCamera;
 
 // A character, in `clamber_character_size()` bytes of the host's memory. To roll it back, copy those bytes.
@@ -713,7 +718,8 @@ typedef struct ClamberFootIk ClamberFootIk;
 // One run of the kit, in `clamber_kit_size()` bytes of the host's memory.
 typedef struct ClamberKit ClamberKit;
 
-// Spends less on a figure that is small on the screen, or off it. It is opaque, and `clamber_level_of_detail_size()` bytes long.
+// Updates a figure less often when it is small or off screen. It is opaque, and `clamber_level_of_detail_size()` bytes
+// long.
 typedef struct ClamberLevelOfDetail ClamberLevelOfDetail;
 
 // A link finder, in `clamber_link_finder_size()` bytes of the host's memory.
@@ -722,23 +728,11 @@ typedef struct ClamberLinkFinder ClamberLinkFinder;
 // A pilot, in `clamber_pilot_size()` bytes of the host's memory. To roll it back, copy those bytes.
 typedef struct ClamberPilot ClamberPilot;
 
-// A character's inputs, and all that the host told it. It grows, so unlike all else it is in the library's memory.
+// A character's inputs and query results. It grows, so it is the only object that the library allocates.
 typedef struct ClamberRecording ClamberRecording;
 
 // A turn smoother, in `clamber_turn_size()` bytes of the host's memory.
 typedef struct ClamberTurn ClamberTurn;
-
-// One clip as it plays, such as a roll. All zeros is none. It is state, so roll it back with the character.
-typedef struct ClamberOneShot {
-  uint8_t is_playing;
-  // Whether it has only the spine, the head and the arms, and whether it repeats.
-  uint8_t upper_body;
-  uint8_t looping;
-  // The clip's index in its set, the seconds into it, and what its rate is multiplied by.
-  uint32_t clip;
-  float time;
-  float speed;
-} ClamberOneShot;
 
 typedef struct ClamberVec3 {
   float x;
@@ -746,229 +740,24 @@ typedef struct ClamberVec3 {
   float z;
 } ClamberVec3;
 
-// A unit quaternion. As an input, all zeros is no rotation.
-typedef struct ClamberQuat {
-  float x;
-  float y;
-  float z;
-  float w;
-} ClamberQuat;
-
-typedef struct ClamberPose {
-  struct ClamberVec3 position;
-  struct ClamberQuat rotation;
-} ClamberPose;
-
-typedef struct ClamberOneShotOutput {
-  uint32_t size;
-  // The clip's root motion, in world space.
-  struct ClamberVec3 displacement;
-  // Whether a clip has the whole body, so that the stick should not move it.
-  uint32_t has_body;
-  // The index of a clip that has just ended, or -1.
-  int32_t finished;
-} ClamberOneShotOutput;
-
 typedef struct ClamberVec2 {
   float x;
   float y;
 } ClamberVec2;
 
-// The orders about climbing that a character and a climber share.
-typedef struct ClamberClimbOrders {
-  // The stick on a wall: x is right and y is up. Length 1 is full speed.
-  struct ClamberVec2 wall_movement;
-  // Held to start a climb, mantle or vault at once.
-  uint8_t request;
-  // Held to catch a ledge and hang from it.
-  uint8_t grab;
-  // Set on the frame that jumping off the wall is pressed.
-  uint8_t jump_away;
-  // Set on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
-  uint8_t let_go;
-  // `ClamberForbid` bits for what the game does not allow this frame.
-  uint32_t forbids;
-  // A `ClamberDrive`, and the clip's progress from 0 to 1 or its root motion.
-  uint32_t drive;
-  float drive_progress;
-  struct ClamberVec3 drive_displacement;
-} ClamberClimbOrders;
-
-// One behaviour of the game's own, such as a dash. Others refer to it by its index.
-typedef struct ClamberBehavior {
-  uint32_t size;
-  // Which bit of the input's `triggers` starts it.
-  uint8_t trigger;
-  // Whether it may start only by interrupting another.
-  uint8_t only_follows;
-  // Whether landing, or taking hold of a wall, ends it.
-  uint8_t ends_on_landing;
-  uint8_t forbids_moving;
-  // Bit `i` is set if it may interrupt the behaviour at index `i`.
-  uint64_t predecessors;
-  // For this many seconds nothing can interrupt it.
-  float exit_time;
-  // After this many seconds it ends. With zero it goes on.
-  float duration;
-  // The motion it adds, per second, to the body's own right (x), up (y) and forward (z).
-  struct ClamberVec3 velocity;
-  // Unless it is zero, the upward speed that the body is given at the start.
-  float launch_speed;
-  uint32_t forbids_turning;
-  uint32_t forbids_climbing;
-} ClamberBehavior;
-
-// A capsule in motion.
-typedef struct ClamberBody {
-  // The collider's centre and rotation.
-  struct ClamberPose pose;
-  float radius;
-  // From tip to tip.
-  float height;
-  // The unit vector opposite to gravity.
-  struct ClamberVec3 up;
-  struct ClamberVec3 velocity;
-  // The part of `velocity` that is owed to a moving surface.
-  struct ClamberVec3 carried_velocity;
-  // 1 if it stands on the ground.
-  uint32_t grounded;
-} ClamberBody;
-
-// What a move knows, for one proposal or step.
-typedef struct ClamberSituation {
-  uint32_t size;
-  // For a proposal: a `ClamberMode`.
-  uint32_t mode;
-  // The input's. They are cleared after a frame's first step.
-  uint64_t triggers;
-  // Its rotation is the figure's. Its velocity, less the carried one, is what the move works with.
-  struct ClamberBody body;
-  float dt;
-  // The acceleration of a free fall. No move is given it unasked.
-  struct ClamberVec3 gravity;
-  // In world space, and on a wall.
-  struct ClamberVec3 stick;
-  struct ClamberVec2 wall_movement;
-  // From 1, rested, to 0.
-  float stamina;
-  // Set while a press of jump is waiting to be used.
-  uint8_t jump;
-  uint8_t grab;
-  uint8_t sprint;
-  uint8_t crouch;
-} ClamberSituation;
-
-// What a move does in a step. The library zeroes it, and the callback fills it in.
-typedef struct ClamberMoveAnswer {
-  uint32_t size;
-  // Set to ride `surface` from now on, and to let go when that is gone.
-  uint32_t holds_surface;
-  uint64_t surface;
-  // Relative to that surface. The body is swept at it for the step, and keeps what the world leaves of it.
-  struct ClamberVec3 velocity;
-  // More motion for this step, which adds nothing to the velocity.
-  struct ClamberVec3 correction;
-  // Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
-  struct ClamberVec3 facing;
-  // The stamina that the step costs.
-  float stamina_cost;
-  // With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
-  uint32_t release;
-  // Set to stop dead at the first thing that is met, rather than slide along it.
-  uint16_t stops;
-  // Set to use up the press of jump.
-  uint16_t takes_jump;
-} ClamberMoveAnswer;
-
-// A place for a palm or the tip of a toe, and the unit normal of what it touches. With no normal the limb is free.
-typedef struct ClamberContact {
-  struct ClamberVec3 point;
-  struct ClamberVec3 normal;
-} ClamberContact;
-
-// The library zeroes it, and the callback fills it in.
-typedef struct ClamberHolds {
-  uint32_t size;
-  struct ClamberContact left_hand;
-  struct ClamberContact right_hand;
-  struct ClamberContact left_foot;
-  struct ClamberContact right_foot;
-} ClamberHolds;
-
-// A move of the game's own, such as a zip line. Its callbacks work on an aligned copy of the state.
-typedef struct ClamberCustomMove {
-  uint32_t size;
-  // Bit `1 << mode` is set for each `ClamberMode` that it is asked in. With none, on the ground and in the air.
-  uint32_t starts_from;
-  // Passed to each callback.
-  void *user;
-  // All that changes as it plays, in your memory. Copy it along with the character, for rollback and saves.
-  void *state;
-  // Fills in a zeroed state and returns NONE to start, or else returns a `ClamberRefusal`. Of the answer, only the
-  // surface is read.
-  uint32_t (*propose)(void *user, void *state, const struct ClamberSituation *now, struct ClamberMoveAnswer *answer);
-  // Says where the body goes in `now->dt` seconds, and returns a `ClamberNext`.
-  uint32_t (*step)(void *user, void *state, const struct ClamberSituation *now, struct ClamberMoveAnswer *answer);
-  // Says where hands and feet belong, once the body has moved. With null, nowhere.
-  void (*holds)(void *user, const void *state, const struct ClamberBody *body, struct ClamberHolds *holds);
-  // Up to `CLAMBER_MAX_MOVE_STATE`.
-  uint32_t state_size;
-  // The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. They
-  // are carried with the surface that the move holds, and with a shift of the origin.
-  uint16_t point_count;
-  uint16_t vector_count;
-  // `ClamberRule` bits. They may change from frame to frame.
-  uint32_t rules;
-  // The direction that `jump_away` pushes the body in.
-  struct ClamberVec3 push_off;
-} ClamberCustomMove;
-
-typedef struct ClamberCharacterInput {
-  uint32_t size;
-  // Where to go off the wall, in world space. Length 1 is full speed.
-  struct ClamberVec3 movement;
-  // Where the camera looks. Only strafing and aiming need it.
-  struct ClamberVec3 look;
-  // A `ClamberFacing`.
-  uint32_t facing;
-  // Held.
-  uint8_t sprint;
-  uint8_t crouch;
-  // Set on the frame that jump is pressed. On a wall it leaps.
-  uint8_t jump;
-  // Ends the running behaviour, if its exit time has passed.
-  uint8_t stop_behavior;
-  // A change of velocity, and extra motion for this frame, off the wall.
-  struct ClamberVec3 impulse;
-  struct ClamberVec3 displacement;
-  struct ClamberClimbOrders climb;
-  // Up to 63. Pass the same behaviours every frame.
-  uint32_t behavior_count;
-  // Bit `i` is set on the frame that trigger `i` fires.
-  uint64_t triggers;
-  const struct ClamberBehavior *behaviors;
-  // Held while jump is down. It matters with a `mover.jump_cut`, and in water it swims up.
-  uint32_t jump_held;
-  // A sustained push off the wall, such as wind, as an acceleration.
-  struct ClamberVec3 force;
-  // Up to 64, which are asked in this order before the built-in ones. Pass the same moves every frame.
-  const struct ClamberCustomMove *moves;
-  uint32_t move_count;
-} ClamberCharacterInput;
-
-// `clamber_character_camera_input` fills in all but the player's part.
+// `clamber_character_camera_input` fills in all but the player's controls.
 typedef struct ClamberCameraInput {
   uint32_t size;
   uint32_t has_support;
   // What the body stands on or holds. The camera turns with it.
   uint64_t support;
-  // The point to keep in sight, as it is drawn. It must be clear of the level.
+  // The point to keep in sight, at its rendered position. It must be outside the level's geometry.
   struct ClamberVec3 head;
   struct ClamberVec3 facing;
-  // Zero is the config's up.
+  // Zero means the config's up.
   struct ClamberVec3 up;
   struct ClamberVec3 velocity;
-  // The part of the velocity that is owed to a moving surface.
+  // The part of the velocity that is inherited from a moving surface.
   struct ClamberVec3 carried_velocity;
   // How far the player turns the view in this frame, in radians: x is to the right, and y is up.
   struct ClamberVec2 orbit;
@@ -984,24 +773,24 @@ typedef struct ClamberCast {
   uint32_t size;
   // A `ClamberPurpose`.
   uint32_t purpose;
-  // The centres of the capsule's end spheres at the start. It may lie any way, or be a sphere. Both are a ray's
-  // origin.
+  // The centres of the capsule's end spheres at the start. It may have any orientation, or be a sphere. For a ray,
+  // both are the origin.
   struct ClamberVec3 a;
   struct ClamberVec3 b;
   // Zero for a ray.
   float radius;
   // A unit vector.
   struct ClamberVec3 direction;
-  // For a sweep, zero asks whether the capsule fits.
+  // A sweep of length zero is an overlap test.
   float max_distance;
   // For a host that has `dynamic_body`: a sweep passes through the dynamic bodies of this mass or less.
   float ignored_mass;
-  // For such a host: 1 if the sweep meets `only_surface`, and nothing else.
+  // For such a host: 1 if the sweep must ignore everything but `only_surface`.
   uint32_t is_for_one_surface;
   uint64_t only_surface;
 } ClamberCast;
 
-// What a cast met. The library zeroes it, and the callback fills it in.
+// A cast's result. The library zeroes it, and the callback fills it in.
 typedef struct ClamberHit {
   uint32_t size;
   // For a hit, how far the cast went: a length, not a fraction. For an overlap, its depth.
@@ -1010,13 +799,26 @@ typedef struct ClamberHit {
   struct ClamberVec3 point;
   // A unit vector that points back at the caster.
   struct ClamberVec3 normal;
-  // Names one rigid piece. It is stable, and never reused.
+  // The id of one rigid piece. It is stable, and never reused.
   uint64_t surface;
   // `ClamberForbid` bits.
   uint32_t forbids;
-  // Anything the game likes. It comes back in outputs.
+  // User data, such as a material. It comes back in outputs.
   uint32_t tag;
 } ClamberHit;
+
+// A unit quaternion. As an input, all zeros is no rotation.
+typedef struct ClamberQuat {
+  float x;
+  float y;
+  float z;
+  float w;
+} ClamberQuat;
+
+typedef struct ClamberPose {
+  struct ClamberVec3 position;
+  struct ClamberQuat rotation;
+} ClamberPose;
 
 // Where a surface is at the end of this step, and how it moves.
 typedef struct ClamberSurface {
@@ -1026,11 +828,11 @@ typedef struct ClamberSurface {
   struct ClamberVec3 linear_velocity;
   // In radians a second, such that a point's velocity is `linear + cross(angular, point - origin)`.
   struct ClamberVec3 angular_velocity;
-  // How fast its skin runs while its pose stays put.
+  // The velocity of the surface's material while its pose stays put, as on a conveyor belt.
   struct ClamberVec3 conveyor_velocity;
 } ClamberSurface;
 
-// Writes the ids of up to `capacity` surfaces that reach into a ball, and returns how many.
+// Writes the ids of up to `capacity` surfaces that overlap a sphere, and returns how many.
 typedef uint32_t (*ClamberLister)(void *user,
                                   const struct ClamberVec3 *center,
                                   float radius,
@@ -1051,39 +853,41 @@ typedef struct ClamberWater {
 // The box that a ladder fills. The library zeroes it, and the callback fills it in.
 typedef struct ClamberLadder {
   uint32_t size;
-  // The box's middle and rotation.
+  // The box's centre and rotation.
   struct ClamberPose pose;
   struct ClamberVec3 half_extents;
 } ClamberLadder;
 
-// A rigid body that forces move, in world space. The library zeroes it, and the callback fills it in.
+// A simulated rigid body, in world space. The library zeroes it, and the callback fills it in.
 typedef struct ClamberDynamicBody {
   uint32_t size;
   // In the unit of the setting `body.mass`.
   float mass;
   // Its centre of mass.
   struct ClamberVec3 center;
-  // The columns of its inverse inertia tensor. They are zero for a body that can't turn.
+  // The columns of its world-space inverse inertia tensor. They are zero for a body that can't rotate.
   struct ClamberVec3 inverse_inertia_x;
   struct ClamberVec3 inverse_inertia_y;
   struct ClamberVec3 inverse_inertia_z;
-  // The strength of the engine's gravity, which a character weighs by.
+  // The magnitude of the engine's gravity, which sets a character's weight on the body.
   float gravity;
 } ClamberDynamicBody;
 
 // Another character, in world space. `clamber_character_as_neighbor` describes one of clamber's.
 typedef struct ClamberNeighbor {
-  // Its collider, the middle of that, and its size.
+  // Its collider.
   uint64_t surface;
+  // The centre of its capsule.
   struct ClamberVec3 center;
   float radius;
   float height;
   float mass;
-  // How it moves, how it would with no other character in its way, and the way that it faces.
   struct ClamberVec3 velocity;
-  struct ClamberVec3 drive;
+  // The velocity that it would have with no other character in its way.
+  struct ClamberVec3 desired_velocity;
+  // Its facing direction, or zero.
   struct ClamberVec3 forward;
-  // Whether it is in a move, and so neither shoves nor gives way.
+  // Whether it is in a move, such as a climb, and so neither pushes nor is pushed.
   uint32_t is_busy;
 } ClamberNeighbor;
 
@@ -1093,10 +897,10 @@ typedef struct ClamberBounds {
   struct ClamberVec3 max;
 } ClamberBounds;
 
-// Takes `count` triangles, as three corners each, and returns 0 if it wants no more.
+// Receives `count` triangles, as three corners each. Returns 0 to stop the listing.
 typedef uint32_t (*ClamberTakeTriangles)(void *context, const struct ClamberVec3 *corners, uint32_t count);
 
-// One rigid shape that blocks the character. The parts of a compound are each one, with the same surface.
+// One rigid shape that blocks the character. Each part of a compound is its own solid, with the same surface id.
 typedef struct ClamberSolid {
   uint32_t size;
   // A `ClamberShape`.
@@ -1106,37 +910,39 @@ typedef struct ClamberSolid {
   // `ClamberForbid` bits, and a tag, as in a hit.
   uint32_t forbids;
   uint32_t tag;
-  // `1 << purpose` for each `ClamberPurpose` whose casts go through it.
+  // `1 << purpose` for each `ClamberPurpose` whose casts ignore it.
   uint32_t hidden_from;
-  // Of a box. A capsule's end spheres are at this and at its opposite.
+  // A box's half extents. A capsule's end spheres are centred at plus and minus this, in local space.
   struct ClamberVec3 half_extents;
   float radius;
   // The corners of a hull.
   const struct ClamberVec3 *points;
   uint32_t point_count;
-  // Of any other shape, in world space.
+  // The world-space bounds, for the shape OTHER.
   struct ClamberBounds bounds;
-  // A mesh's triangles are kept for as long as its surface and this stay the same. With zero they are asked for in every call.
+  // A mesh's triangles are cached while its surface id and this number stay the same. With zero they are read again
+  // in every call.
   uint64_t revision;
   // Passed to `triangles`.
   const void *mesh;
-  // Gives `take` the triangles that reach into `bounds`, all in the space of `pose`. Giving more does no harm.
+  // Calls `take` with the triangles that overlap `bounds`, all in the local space of `pose`. Extra ones do no harm.
   void (*triangles)(const void *mesh, const struct ClamberBounds *bounds, ClamberTakeTriangles take, void *context);
 } ClamberSolid;
 
-// Takes a solid. It keeps no pointer to that.
+// Receives a solid. The pointer need only be valid during the call.
 typedef void (*ClamberTakeSolid)(void *context, const struct ClamberSolid *solid);
 
-// Gives `take` each solid that blocks and reaches into `bounds`. Giving more does no harm.
+// Calls `take` with each blocking solid that overlaps `bounds`. Extra ones do no harm.
 typedef void (*ClamberGatherer)(void *user, const struct ClamberBounds *bounds, ClamberTakeSolid take, void *context);
 
-// Scratch space for what is round one character. Zero it to begin with, and again to have it forget all. It is no part of any state,
-// and sharing it, even between threads, costs only speed.
+// A cache of the collision geometry round one character. Zero it before first use, and again to clear it. It is not
+// simulation state, and sharing it, even between threads, costs only speed.
 typedef struct ClamberNearby {
   uint64_t words[4096];
 } ClamberNearby;
 
-// The host's collision world. The callbacks are called only during a call that was given it, on that thread.
+// The host's collision world. The callbacks run only inside a function that was passed this world, on the caller's
+// thread.
 typedef struct ClamberWorld {
   uint32_t size;
   // Passed to each callback.
@@ -1147,9 +953,10 @@ typedef struct ClamberWorld {
   uint32_t (*sweep_capsule)(void *user, const struct ClamberCast *cast, struct ClamberHit *hit);
   // Returns 1, or 0 if the surface is gone. It may be null if nothing moves.
   uint32_t (*surface)(void *user, uint64_t id, struct ClamberSurface *surface);
-  // Returns how a surface grips underfoot: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
+  // Returns a surface's friction: 1 is plain ground, 0.1 ice, and 2 mud. Null is 1 everywhere.
   float (*friction)(void *user, uint64_t id, uint32_t tag);
-  // Lists the moving surfaces. With null, one that moves more than the body's width in a frame may pass through it.
+  // Lists the moving surfaces. With null, one that moves more than the body's width in a frame may tunnel through
+  // it.
   ClamberLister moving_surfaces;
   // Returns 1 if `point` is in water, whose depth is along the unit vector `up`, or else 0. With null there is none.
   uint32_t (*water)(void *user,
@@ -1158,40 +965,229 @@ typedef struct ClamberWorld {
                     struct ClamberWater *water);
   // Returns 1 if a surface is marked as a ladder, or else 0. With null none is.
   uint32_t (*ladder)(void *user, uint64_t id, struct ClamberLadder *ladder);
-  // Returns 0 for a surface that does not take along a body that stands on it, such as another character, or else 1.
-  // With null all do.
+  // Returns 0 for a surface that does not carry a body that stands on it, such as another character, or else 1. With
+  // null all do.
   uint32_t (*carries)(void *user, uint64_t id);
-  // Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it obeys each
-  // cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next step.
+  // Returns 1 if a surface is part of a dynamic body, or else 0. With null all are immovable. A host that has it
+  // obeys each cast's `ignored_mass` and `only_surface`, and applies the impulse of each contact before its next
+  // step.
   uint32_t (*dynamic_body)(void *user, uint64_t id, struct ClamberDynamicBody *body);
   // Lists the surfaces of dynamic bodies, asleep or not.
   ClamberLister dynamic_surfaces;
-  // Writes up to `capacity` other characters that block this one and reach into a ball, and returns how many. They shoulder each
-  // other by mass, unless `carries` is true of them, and pilots steer round them.
+  // Writes up to `capacity` other characters that block this one and overlap a sphere, and returns how many. They
+  // push each other according to mass, unless `carries` is true of them, and pilots steer round them.
   uint32_t (*neighbors)(void *user,
                         const struct ClamberVec3 *center,
                         float radius,
                         struct ClamberNeighbor *neighbors,
                         uint32_t capacity);
-  // With this, the library casts against boxes, capsules and meshes by itself. `cast_ray` and `sweep_capsule` are then called only
-  // near a solid of another shape, and may be null if there is none.
+  // With this, the library casts against boxes, capsules, hulls and meshes by itself. `cast_ray` and `sweep_capsule`
+  // are then called only near a solid of another shape, and may be null if there is none.
   ClamberGatherer gather;
-  // Optional, with `gather`: that is then called about once in each update, and not for each cast.
+  // An optional cache. With it, `gather` is called about once per update, and not for each cast.
   struct ClamberNearby *nearby;
 } ClamberWorld;
 
 typedef struct ClamberCameraOutput {
   uint32_t size;
-  // The eye, turned so that the axes' forward is the way that it looks.
+  // The camera's world pose. The axes' forward, rotated by it, is the view direction.
   struct ClamberPose pose;
   struct ClamberVec3 forward;
   // How far to fade the body out, from 0 to 1.
   float fade;
-  // Set when the eye has jumped.
+  // Set on a camera cut, so that motion blur and temporal filters should start again.
   uint32_t is_cut;
 } ClamberCameraOutput;
 
-// What to animate a turn from. Angles are in radians, positive to the right.
+// The climbing input that a character and a climber share.
+typedef struct ClamberClimbOrders {
+  // The stick on a wall: x is right and y is up. Length 1 is full speed.
+  struct ClamberVec2 wall_movement;
+  // Held to start a climb, mantle or vault at once.
+  uint8_t request;
+  // Held to catch a ledge and hang from it.
+  uint8_t grab;
+  // Set on the frame that jumping off the wall is pressed.
+  uint8_t jump_away;
+  // Set on the frame that letting go is pressed. On the ground it climbs down a nearby edge.
+  uint8_t let_go;
+  // `ClamberForbid` bits for what the game does not allow this frame.
+  uint32_t forbids;
+  // A `ClamberDrive`.
+  uint32_t drive;
+  // With PROGRESS: the clip's progress, from 0 to 1.
+  float drive_progress;
+  // With DISPLACEMENT: the clip's root motion for this frame.
+  struct ClamberVec3 drive_displacement;
+} ClamberClimbOrders;
+
+// One behaviour of the game's own, such as a dash. Others refer to it by its index.
+typedef struct ClamberBehavior {
+  uint32_t size;
+  // Which bit of the input's `triggers` starts it.
+  uint8_t trigger;
+  // Whether it may start only by interrupting another.
+  uint8_t only_follows;
+  // Whether landing, or taking hold of a wall, ends it.
+  uint8_t ends_on_landing;
+  uint8_t forbids_moving;
+  // Bit `i` is set if it may interrupt the behaviour at index `i`.
+  uint64_t predecessors;
+  // For this many seconds nothing can interrupt it.
+  float exit_time;
+  // After this many seconds it ends. Zero means no limit.
+  float duration;
+  // The velocity that it adds, in the body's local space: right (x), up (y) and forward (z).
+  struct ClamberVec3 velocity;
+  // Unless it is zero, the upward speed that the body is given at the start.
+  float launch_speed;
+  uint32_t forbids_turning;
+  uint32_t forbids_climbing;
+} ClamberBehavior;
+
+// A capsule in motion.
+typedef struct ClamberBody {
+  // The collider's centre and rotation.
+  struct ClamberPose pose;
+  float radius;
+  // From tip to tip.
+  float height;
+  // The unit vector opposite to gravity.
+  struct ClamberVec3 up;
+  struct ClamberVec3 velocity;
+  // The part of `velocity` that is inherited from a moving surface.
+  struct ClamberVec3 carried_velocity;
+  // 1 if it stands on the ground.
+  uint32_t grounded;
+} ClamberBody;
+
+// The input to a move's `propose` or `step`.
+typedef struct ClamberSituation {
+  uint32_t size;
+  // For a proposal: a `ClamberMode`.
+  uint32_t mode;
+  // The input's triggers. They are cleared after a frame's first step.
+  uint64_t triggers;
+  // Its rotation is the figure's. A move works with `velocity - carried_velocity`.
+  struct ClamberBody body;
+  float dt;
+  // The acceleration of a free fall. The library never applies it: a move that falls must do so itself.
+  struct ClamberVec3 gravity;
+  // The stick in world space, no longer than 1.
+  struct ClamberVec3 stick;
+  // The stick on a wall: x is right and y is up.
+  struct ClamberVec2 wall_movement;
+  // From 1, rested, to 0.
+  float stamina;
+  // Set while a press of jump is buffered.
+  uint8_t jump;
+  uint8_t grab;
+  uint8_t sprint;
+  uint8_t crouch;
+} ClamberSituation;
+
+// What a move does in a step. The library zeroes it, and the callback fills it in.
+typedef struct ClamberMoveAnswer {
+  uint32_t size;
+  // Set to ride `surface` from now on, and to let go when that is gone.
+  uint32_t holds_surface;
+  uint64_t surface;
+  // The velocity to sweep the body at for this step, relative to that surface. It keeps what collisions leave of it.
+  struct ClamberVec3 velocity;
+  // An extra displacement for this step, which does not affect the velocity.
+  struct ClamberVec3 correction;
+  // Unless it is zero, the body turns upright to face this, at the config's `wall.turn_rate`.
+  struct ClamberVec3 facing;
+  // The stamina that the step costs.
+  float stamina_cost;
+  // With RELEASE: a `ClamberRelease`. NONE counts as FINISHED.
+  uint32_t release;
+  // Set to stop at the first hit, rather than slide along it.
+  uint16_t stops;
+  // Set to consume the buffered jump.
+  uint16_t takes_jump;
+} ClamberMoveAnswer;
+
+// A target for a palm or the tip of a toe, and the surface's unit normal there. A zero normal leaves the limb free.
+typedef struct ClamberContact {
+  struct ClamberVec3 point;
+  struct ClamberVec3 normal;
+} ClamberContact;
+
+// The library zeroes it, and the callback fills it in.
+typedef struct ClamberHolds {
+  uint32_t size;
+  struct ClamberContact left_hand;
+  struct ClamberContact right_hand;
+  struct ClamberContact left_foot;
+  struct ClamberContact right_foot;
+} ClamberHolds;
+
+// A move of the game's own, such as a zip line. Its callbacks work on an aligned copy of the state.
+typedef struct ClamberCustomMove {
+  uint32_t size;
+  // Bit `1 << mode` is set for each `ClamberMode` that it may start from. Zero means GROUND and AIR.
+  uint32_t starts_from;
+  // Passed to each callback.
+  void *user;
+  // The move's mutable state, in your memory. Copy it along with the character, for rollback and saves.
+  void *state;
+  // To start the move, fills in the zeroed state and returns `CLAMBER_REFUSAL_NONE`. Otherwise returns another
+  // `ClamberRefusal`. Only `holds_surface` and `surface` are read from the answer.
+  uint32_t (*propose)(void *user, void *state, const struct ClamberSituation *now, struct ClamberMoveAnswer *answer);
+  // Fills in the motion for a step of `now->dt` seconds, and returns a `ClamberNext`.
+  uint32_t (*step)(void *user, void *state, const struct ClamberSituation *now, struct ClamberMoveAnswer *answer);
+  // Fills in the IK targets for the hands and feet, after the body has moved. If it is null, there are none.
+  void (*holds)(void *user, const void *state, const struct ClamberBody *body, struct ClamberHolds *holds);
+  // Up to `CLAMBER_MAX_MOVE_STATE`.
+  uint32_t state_size;
+  // The state starts with this many points, and then this many directions or velocities, each a `ClamberVec3`. The
+  // library transforms them when the held surface moves, and on an origin shift.
+  uint16_t point_count;
+  uint16_t vector_count;
+  // `ClamberRule` bits. They may change from frame to frame.
+  uint32_t rules;
+  // The direction that `jump_away` pushes the body in.
+  struct ClamberVec3 push_off;
+} ClamberCustomMove;
+
+typedef struct ClamberCharacterInput {
+  uint32_t size;
+  // Where to go when not on a wall, in world space. Length 1 is full speed.
+  struct ClamberVec3 movement;
+  // Where the camera looks. Only strafing and aiming need it.
+  struct ClamberVec3 look;
+  // A `ClamberFacing`.
+  uint32_t facing;
+  // Held to sprint.
+  uint8_t sprint;
+  // Held to crouch. In water it dives.
+  uint8_t crouch;
+  // Set on the frame that jump is pressed. On a wall it leaps.
+  uint8_t jump;
+  // Ends the running behaviour, if its exit time has passed.
+  uint8_t stop_behavior;
+  // A change of velocity, such as a knock-back. A climber withstands one under the wall's `knock_off`; with `let_go`
+  // it ends any move.
+  struct ClamberVec3 impulse;
+  // Extra motion for this frame, such as root motion, when not on a wall.
+  struct ClamberVec3 displacement;
+  struct ClamberClimbOrders climb;
+  // Up to 63. Pass the same behaviours every frame.
+  uint32_t behavior_count;
+  // Bit `i` is set on the frame that trigger `i` fires.
+  uint64_t triggers;
+  const struct ClamberBehavior *behaviors;
+  // Held while jump is down. It matters with a `mover.jump_cut`, and in water it swims up.
+  uint32_t jump_held;
+  // A sustained acceleration, such as wind or a current, when not on a wall.
+  struct ClamberVec3 force;
+  // The game's own moves: up to 64, tried in this order before the built-in ones. Pass the same moves every frame.
+  const struct ClamberCustomMove *moves;
+  uint32_t move_count;
+} ClamberCharacterInput;
+
+// The turn's state, for animation. Angles are in radians, positive to the right.
 typedef struct ClamberTurning {
   struct ClamberVec3 forward;
   float yaw_rate;
@@ -1210,7 +1206,7 @@ typedef struct ClamberEvents {
   uint32_t release;
   // With LANDED: how fast the body was falling.
   float landing_speed;
-  // With PIVOTED or TURNED_IN_PLACE: the turn ahead, in radians, positive to the right.
+  // With PIVOTED or TURNED_IN_PLACE: the angle to turn through, in radians, positive to the right.
   float turn_angle;
   // With BEHAVIOR_ENTERED and BEHAVIOR_EXITED: the behaviour's index.
   uint32_t entered;
@@ -1219,14 +1215,14 @@ typedef struct ClamberEvents {
   float hit_impulse;
 } ClamberEvents;
 
-// What a move holds, for a figure. It is opaque, and not for storing.
+// The current move's holds, to pass to a figure. It is opaque, and its format is not stable, so do not save it.
 typedef struct ClamberHolding {
   // Zero, outside a move.
   uint32_t length;
   uint8_t bytes[384];
 } ClamberHolding;
 
-// What to animate a climb from.
+// The climb's state, for animation.
 typedef struct ClamberClimbing {
   // The surface being held, if `action` is not NONE.
   uint64_t surface;
@@ -1234,26 +1230,32 @@ typedef struct ClamberClimbing {
   uint32_t action;
   // The index of the game's own move that is running, or -1.
   int32_t custom;
-  // A `ClamberPhase`. If it is not NONE: the progress from 0 to 1, and the whole move's length in seconds.
+  // A `ClamberPhase`. It is NONE unless the move is timed.
   uint32_t phase;
+  // A timed move's progress, from 0 to 1.
   float progress;
+  // How long the whole timed move takes, in seconds.
   float duration;
-  // Whether there is a point on an edge that the hands go to, and a place where the root ends up.
+  // Whether `lip` and `landing` are valid.
   uint8_t has_lip;
   uint8_t has_landing;
-  // Whether the body is on a wall, and whether a hanging one has its feet on it.
+  // Whether the body is on a wall or a ladder.
   uint8_t is_climbing;
+  // Whether a hanging body has its feet on the wall.
   uint8_t braced;
+  // The point on the edge that the hands go to.
   struct ClamberVec3 lip;
+  // Where the visual root ends up.
   struct ClamberPose landing;
   // The way that the root faces.
   struct ClamberVec3 facing;
-  // On the wall: x is right and y is up.
+  // The velocity on the wall: x is right and y is up.
   struct ClamberVec2 wall_velocity;
-  // Its length, and its direction from -180 to 180, for a blend space. The direction holds at rest.
+  // The length of `wall_velocity`, for a blend space.
   float speed;
+  // Its direction, from -180 to 180: 0 is up and 90 is right. At rest it keeps its last value.
   float direction_degrees;
-  // The share of its standing height that the body has given up, in a crouch or a tuck.
+  // The crouch or tuck: 1 - height / standing height.
   float crouch;
   // From 1, rested, to 0.
   float stamina;
@@ -1273,7 +1275,7 @@ typedef struct ClamberBodyContact {
   struct ClamberVec3 normal;
   // How fast the two were closing along the normal, or zero.
   float closing_speed;
-  // What the character does to the surface in this frame. Apply it, if that is a dynamic body.
+  // The impulse on the surface in this frame. Apply it if the surface is a dynamic body.
   struct ClamberVec3 impulse;
 } ClamberBodyContact;
 
@@ -1283,41 +1285,45 @@ typedef struct ClamberStrain {
   struct ClamberVec3 knock;
   // The velocity that other characters force on it.
   struct ClamberVec3 shove;
-  // The way that it is pushing a dynamic body: a unit vector, or zero.
+  // The direction in which it is pushing a dynamic body: a unit vector, or zero.
   struct ClamberVec3 pushing;
 } ClamberStrain;
 
 typedef struct ClamberCharacterOutput {
   uint32_t size;
-  // A `ClamberMode` and a `ClamberGait`.
+  // A `ClamberMode`.
   uint32_t mode;
+  // A `ClamberGait`.
   uint32_t gait;
   struct ClamberBody body;
   // Where to draw the character: at the soles.
   struct ClamberPose root;
-  // Its level speed, and its velocity to its own right (x), up (y) and forward (z), relative to what carries it.
+  // The horizontal speed, relative to the surface that carries it.
   float speed;
+  // The velocity relative to that surface, in local space, for a blend space: right (x), up (y) and forward (z).
   struct ClamberVec3 local_velocity;
   uint32_t crouched;
-  // Whether `dt` was longer than the quarter of a second that is simulated.
+  // Whether `dt` was clamped to 0.25 s.
   uint32_t dt_capped;
   struct ClamberTurning turn;
   struct ClamberEvents events;
-  // The running behaviour's index, or -1, and how long it has run.
+  // The running behaviour's index, or -1.
   int32_t behavior;
+  // How long that has run, in seconds.
   float behavior_elapsed;
   // What it stands on, in mode GROUND.
   struct ClamberVec3 ground_point;
   struct ClamberVec3 ground_normal;
   uint32_t ground_tag;
   uint64_t ground_surface;
-  // Whether it is sliding down a slope that is too steep to stand on, in mode AIR, and which.
+  // Whether it is sliding down a slope that is too steep to stand on, in mode AIR. The `slide_` fields describe that
+  // slope.
   uint32_t sliding;
   struct ClamberVec3 slide_normal;
   uint32_t slide_tag;
   uint64_t slide_surface;
   struct ClamberClimbing climb;
-  // What it touched: the first `contact_count`, with dynamic bodies first.
+  // What it touched, dynamic bodies first. Only the first `contact_count` are valid.
   struct ClamberBodyContact contacts[8];
   uint32_t contact_count;
   struct ClamberStrain strain;
@@ -1332,18 +1338,19 @@ typedef struct ClamberClimberInput {
   // Set on the frame that jump is pressed. On a wall it leaps.
   uint32_t jump;
   struct ClamberClimbOrders climb;
-  // Held. In water they swim fast, dive and swim up.
+  // These three are held. In water, `sprint` swims fast, `crouch` dives and `jump_held` swims up.
   uint8_t sprint;
   uint8_t crouch;
   uint8_t jump_held;
-  // Set to turn a move that is under way to `body.up`.
+  // Set to make a move that is under way turn to `body.up`, for gravity that changes direction.
   uint8_t follows_up;
-  // The stick in world space, for a swimmer. With zero, the direction of `wanted_velocity` stands in for it.
+  // The stick in world space, for a swimmer. If it is zero, the direction of `wanted_velocity` is used.
   struct ClamberVec3 movement;
   // The way that a swimmer faces. Zero faces the stick.
   struct ClamberVec3 look;
-  // An impulse, and a sustained push as an acceleration, while the climber has the body.
+  // A change of velocity, while the climber has the body.
   struct ClamberVec3 impulse;
+  // A sustained acceleration, while the climber has the body.
   struct ClamberVec3 force;
   // The game's own buttons and moves, as for a character.
   uint64_t triggers;
@@ -1364,9 +1371,9 @@ typedef struct ClamberClimberOutput {
   // Where to draw the character: at the soles.
   struct ClamberPose root;
   struct ClamberEvents events;
-  // Whether `dt` was longer than the quarter of a second that is simulated.
+  // Whether `dt` was clamped to 0.25 s.
   uint32_t dt_capped;
-  // With HAND_BACK: how much longer a press of jump that no move used still counts, in seconds.
+  // With HAND_BACK: the jump buffer time that is left, in seconds, for a press that no move used.
   float jump_wanted_for;
   struct ClamberClimbing climb;
 } ClamberClimberOutput;
@@ -1379,12 +1386,13 @@ typedef struct ClamberKitConfig {
   // Set these to skip what the adapter does not do.
   uint16_t no_moving_surfaces;
   uint16_t no_unclimbable_surfaces;
-  // Set these to check the `friction` and `moving_surfaces` callbacks too.
+  // Set to check the `friction` callback too.
   uint16_t checks_friction;
+  // Set to check `moving_surfaces`.
   uint16_t checks_moving_list;
-  // And the `water` callback.
+  // Set to check `water`.
   uint32_t checks_water;
-  // And `dynamic_body`, `dynamic_surfaces`, the filters of sweeps, and impulses.
+  // Set to check `dynamic_body`, `dynamic_surfaces`, sweep filters and impulses.
   uint32_t checks_mass;
 } ClamberKitConfig;
 
@@ -1403,7 +1411,7 @@ typedef struct ClamberOrder {
   // A mesh's four corners, and its two triangles. The front is the side that `cross(b - a, c - a)` points to.
   float vertices[12];
   uint32_t triangles[6];
-  // The steady velocities of a move, and its length in seconds.
+  // With MOVE: the constant velocities, and the step's length in seconds.
   struct ClamberVec3 linear_velocity;
   struct ClamberVec3 angular_velocity;
   float dt;
@@ -1418,9 +1426,24 @@ typedef struct ClamberBone {
   uint32_t size;
   // Where its joint ends up, and its rotation.
   struct ClamberPose pose;
-  // That rotation is this times the animated one, or with no animation, times the rest rotation at the root.
+  // `pose.rotation` = correction * animated rotation or, with no animation, correction * root rotation * rest
+  // rotation.
   struct ClamberQuat correction;
 } ClamberBone;
+
+// A playing one-shot clip, such as a roll. All zeros is none. It is state, so roll it back with the character.
+typedef struct ClamberOneShot {
+  uint8_t is_playing;
+  // Whether it plays only on the spine, head and arms, while the legs walk on.
+  uint8_t upper_body;
+  uint8_t looping;
+  // The clip's index in its set.
+  uint32_t clip;
+  // How far into the clip it is, in seconds.
+  float time;
+  // The playback rate multiplier.
+  float speed;
+} ClamberOneShot;
 
 // A point in world space, if `is_set`.
 typedef struct ClamberTarget {
@@ -1428,24 +1451,25 @@ typedef struct ClamberTarget {
   uint32_t is_set;
 } ClamberTarget;
 
-// What a host knows of a foot's next step. It makes the first step as good as the tenth, and goes with a contact curve.
+// What a host knows of a foot's next step. It saves the solver from learning the gait over several steps. Use it with
+// a contact curve.
 typedef struct ClamberForecast {
   // Without this, each step is expected to be like the last.
   uint32_t is_known;
   // How long until the foot lands, or lifts if it is planted, in seconds at the rate that the clip is playing.
   float time_left;
-  // If `has_ankle`, where the clip has its ankle then, in the root's space.
+  // If `has_ankle`, the clip's ankle position at that time, in the root's space.
   struct ClamberVec3 ankle;
   uint32_t has_ankle;
   // How far the clip goes from one landing of this foot to the next. With zero it is measured.
   float stride_length;
 } ClamberForecast;
 
-// What the game's clips say of one foot on the ground.
+// One foot's animation curves, from the game's clips.
 typedef struct ClamberFootCurves {
-  // How much of this foot's IK to take away, from 0 to 1.
+  // 1 - this foot's IK weight, so that zero is full IK.
   float fade_out;
-  // If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+  // If `has_contact`, a contact curve from 0 to 1: planted at 0.5 and above. Otherwise the solver detects contact.
   float contact;
   uint32_t has_contact;
   struct ClamberForecast forecast;
@@ -1458,45 +1482,53 @@ typedef struct ClamberFigureInput {
   struct ClamberPose root;
   // A `ClamberMode`.
   uint32_t mode;
-  // Relative to what carries the body.
+  // The body's velocity, relative to the surface that carries it.
   struct ClamberVec3 velocity;
-  // How far to lean into a turn, and how far there is still to turn, in radians: positive to the right.
+  // How far to lean into a turn, in radians: positive to the right.
   float lean;
+  // How far the body still has to turn, in radians: positive to the right.
   float remaining_angle;
   struct ClamberStrain strain;
   struct ClamberClimbing climb;
   // `CLAMBER_JOINT_COUNT` poses as the game's clips have them, in world space, with no IK applied. With null the
-  // figure moves by formula alone.
+  // figure animates itself.
   const struct ClamberPose *animated;
-  // To draw between fixed steps: the input of the step before, or null, and the share of the way from it to this.
+  // To interpolate between fixed steps: the previous step's input, or null.
   const struct ClamberFigureInput *before;
+  // The lerp factor from `before` (0) to this input (1).
   float share;
-  // How much of the formula's walk to blend over the clips, from 0 to 1.
+  // The blend weight of the procedural walk over the game's clips, from 0 to 1.
   float walk_weight;
-  // How much to take away of what the game's clips already do, from 0 to 1: swimming, wall runs and free limbs; hands
-  // and feet on holds; the lean into a turn; and the head's look.
+  // Each `fade_` is 1 - a layer's weight. Raise it where the game's clips already cover that layer. This one is the
+  // procedural poses for swimming, wall runs and limbs that hang free.
   float fade_moves;
+  // IK of hands and feet to their holds.
   float fade_holds;
+  // The trunk's lean into a turn, and its reactions to hits, shoves and pushing.
   float fade_lean;
+  // The head's turn toward where the body is going.
   float fade_look;
-  // How far the game keeps each part for itself, from 0 to 1. It takes no hold, and is as the one-shot or `animated` has it.
+  // Each `keep_` is 1 - the figure's weight on a body part. At 1 the game controls that part: it takes no hold, and
+  // plays the one-shot or else `animated`.
   float keep_left_arm;
   float keep_right_arm;
   float keep_left_leg;
   float keep_right_leg;
   float keep_spine;
   float keep_head;
-  // A set of clips that takes the place of the formula's walk, or null.
+  // A set of clips that replaces the procedural walk, or null.
   const struct ClamberAnimations *animations;
   struct ClamberOneShot one_shot;
-  // For the head to turn to, for the spine to aim at, and for each hand to close on.
+  // A point for the head to turn to.
   struct ClamberTarget look_at;
+  // A point for the spine to aim at. Ignored during a move.
   struct ClamberTarget aim_at;
+  // Points for the hands to grip. They override a move's holds.
   struct ClamberTarget left_hand_target;
   struct ClamberTarget right_hand_target;
   struct ClamberFootCurves left_foot;
   struct ClamberFootCurves right_foot;
-  // A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+  // A `ClamberStriding`, and with SCALED the stride scale, from 0.1 to 2.
   uint32_t striding;
   float stride_scale;
   // A `ClamberDetail`.
@@ -1505,52 +1537,58 @@ typedef struct ClamberFigureInput {
 
 // How to pose one hand's fingers.
 typedef struct ClamberFingers {
-  // From 0, as at rest, to 1, a fist, and how far to blend to that from the game's own animation.
+  // From 0 (rest pose) to 1 (a fist).
   float curl;
+  // The blend weight of that curl over the game's own animation, from 0 to 1.
   float weight;
 } ClamberFingers;
 
 // Where one hand or foot goes.
 typedef struct ClamberLimbTarget {
-  // The place for the palm or the tip of the toe, and the surface's normal there.
+  // The position for the palm or the tip of the toe, and the surface's normal there.
   struct ClamberVec3 position;
   struct ClamberVec3 normal;
-  // The ways that the fingers or toes, and the elbow or knee, point.
+  // The direction of the fingers or toes: a unit vector.
   struct ClamberVec3 pointing;
+  // The IK pole vector: the unit direction in which the elbow or knee points.
   struct ClamberVec3 bend;
   // How much IK should apply, from 0 to 1.
   float weight;
   uint32_t gripping;
 } ClamberLimbTarget;
 
-// Where a move puts the limbs and the trunk, for a game with its own IK. The bones already have it.
+// A move's targets for the limbs and the trunk, for a game with its own IK. They are already applied to the bones.
 typedef struct ClamberLimbTargets {
   struct ClamberLimbTarget left_hand;
   struct ClamberLimbTarget right_hand;
   struct ClamberLimbTarget left_foot;
   struct ClamberLimbTarget right_foot;
-  // Blend the trunk to its rest pose by the weight; then turn the pelvis about the hips, and shift it.
+  // Blend the trunk to its rest pose by the weight; then rotate the pelvis about the middle of the hips, and add the
+  // offset.
   float posture_weight;
   struct ClamberQuat posture_rotation;
   struct ClamberVec3 posture_offset;
-  // The share of its height that the hips are lowered by first.
+  // The crouch or tuck: 1 - height / standing height. The hips are lowered by that fraction before the offset is
+  // added.
   float posture_crouch;
 } ClamberLimbTargets;
 
-// How to play a walk or a run over the ground ahead. Each is a multiple of the clip's own, and is 1 on the flat.
+// Suggested stride warping for a walk or a run over the ground ahead. Each field is a multiple of the clip's own
+// value, and is 1 on flat ground.
 typedef struct ClamberPace {
   float stride;
-  // The clip's rate.
+  // The clip's playback rate.
   float rate;
   // The body's speed: `stride` times `rate`.
   float speed;
 } ClamberPace;
 
-// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its `ClamberBone`.
+// Shift the pelvis bone by `pelvis_offset`. Then, parents first, give each bone the world rotation in its
+// `ClamberBone`.
 typedef struct ClamberFigureOutput {
   uint32_t size;
   struct ClamberVec3 pelvis_offset;
-  // The points that touch a hold.
+  // The palms' contact points, in world space.
   struct ClamberVec3 left_palm;
   struct ClamberVec3 right_palm;
   struct ClamberFingers left_fingers;
@@ -1562,8 +1600,8 @@ typedef struct ClamberFigureOutput {
   uint32_t is_getting_up;
 } ClamberFigureOutput;
 
-// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or multiply the bones' animated
-// world rotations by `thigh`, `shin` and `foot`, on the left.
+// One foot's result, in world space. Give an IK node the animated ankle plus `offset`; or pre-multiply the bones'
+// animated world rotations by `thigh`, `shin` and `foot`.
 typedef struct ClamberFoot {
   uint32_t size;
   struct ClamberVec3 offset;
@@ -1576,7 +1614,7 @@ typedef struct ClamberFoot {
   uint8_t reached;
   uint8_t planted;
   uint8_t locked;
-  // Set on the frame that `planted` changes, with the place on the ground.
+  // Set on the frame that `planted` changes. The `step_` fields then describe the ground there.
   uint8_t stepped;
   struct ClamberVec3 step_point;
   struct ClamberVec3 step_normal;
@@ -1592,9 +1630,9 @@ typedef struct ClamberLeg {
   struct ClamberPose foot;
   // The toe joint. Only the rest pose needs it.
   struct ClamberVec3 toe;
-  // How much of this foot's IK to take away, from 0 to 1.
+  // 1 - this foot's IK weight, so that zero is full IK.
   float fade_out;
-  // If `has_contact`, a curve from 0 to 1: planted from a half up. Otherwise it is detected.
+  // If `has_contact`, a contact curve from 0 to 1: planted at 0.5 and above. Otherwise the solver detects contact.
   float contact;
   uint32_t has_contact;
   struct ClamberForecast forecast;
@@ -1610,16 +1648,16 @@ typedef struct ClamberFootIkInput {
   uint32_t detail;
   // An array of the legs as animated, in world space, with no IK applied.
   const struct ClamberLeg *legs;
-  // A `ClamberStriding`, and with SCALED the scale, from 0.1 to 2.
+  // A `ClamberStriding`, and with SCALED the stride scale, from 0.1 to 2.
   uint32_t striding;
   float stride_scale;
-  // The body's velocity over the ground. Only a first frame needs it, to start in its stride.
+  // The body's velocity over the ground. Only the first frame uses it, to start in mid-stride.
   struct ClamberVec3 velocity;
 } ClamberFootIkInput;
 
 typedef struct ClamberFootIkOutput {
   uint32_t size;
-  // Turn the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
+  // Rotate the pelvis by the rotation about the pivot, and add the offset, before the legs are corrected.
   struct ClamberQuat pelvis_rotation;
   struct ClamberVec3 pelvis_pivot;
   struct ClamberVec3 pelvis_offset;
@@ -1627,7 +1665,7 @@ typedef struct ClamberFootIkOutput {
   struct ClamberPace pace;
 } ClamberFootIkOutput;
 
-// Whether to update a figure in this frame. If not, leave its bones as they are in its root.
+// Whether to update a figure in this frame. If not, keep its bones' root-relative poses.
 typedef struct ClamberFigureUpdate {
   uint32_t size;
   uint32_t is_due;
@@ -1647,8 +1685,9 @@ typedef struct ClamberLinkSearch {
   uint32_t forbids;
   uint16_t forbids_jumping;
   uint16_t forbids_sprinting;
-  // The longest fall, and the longest link in seconds. Zero is 100 m for a person, and 60 s.
+  // The longest fall allowed. Zero means 100 m for a person, scaled by the capsule's height.
   float max_drop;
+  // The longest link, in seconds. Zero means 60.
   float max_seconds;
 } ClamberLinkSearch;
 
@@ -1660,17 +1699,20 @@ typedef struct ClamberLink {
   uint32_t size;
   // A `ClamberTechnique`.
   uint32_t technique;
-  // What a navmesh needs: where the soles start and end, and the distance that could be run in the same time.
+  // Where the soles start and end. A navmesh needs only these and `cost`.
   struct ClamberVec3 start;
   struct ClamberVec3 end;
+  // The distance that the character could run in the same time.
   float cost;
-  // What it takes: time, a share of full stamina, and the longest fall.
+  // How long it takes, from rest to rest.
   float seconds;
+  // The stamina that it needs, as a fraction of full.
   float stamina;
+  // The longest fall on the way.
   float drop;
   // Bit `m` is set for each `ClamberMove` `m` on the way.
   uint32_t moves;
-  // The rest is for the pilot.
+  // This field and those after it tell the pilot how to cross the link.
   struct ClamberVec3 direction;
   float speed;
   float take_off;
@@ -1684,16 +1726,27 @@ typedef struct ClamberLink {
   struct ClamberVec3 third_traverse;
 } ClamberLink;
 
+typedef struct ClamberOneShotOutput {
+  uint32_t size;
+  // The clip's root motion, in world space.
+  struct ClamberVec3 displacement;
+  // Whether a full-body clip is playing, so that the stick should not move the character.
+  uint32_t has_body;
+  // The index of a clip that has just ended, or -1.
+  int32_t finished;
+} ClamberOneShotOutput;
+
 typedef struct ClamberPilotInput {
   uint32_t size;
   // Pass the same path every frame.
   uint32_t path_length;
   const struct ClamberLink *path;
-  // The share of full speed to walk at, and the seconds with no headway that count as blocked. Zero is 1.
+  // Walking speed, as a fraction of full speed. Zero means 1.
   float pace;
+  // Seconds without progress before the path counts as BLOCKED. Zero means 1.
   float patience;
   uint32_t sprint;
-  // If `has_frame`, the path is in a frame that is now at this pose, such as a ship's deck.
+  // If `has_frame`, the path is in the local space of `frame`, such as the current pose of a ship's deck.
   uint32_t has_frame;
   struct ClamberPose frame;
 } ClamberPilotInput;
@@ -1702,9 +1755,9 @@ typedef struct ClamberPilotOutput {
   uint32_t size;
   // A `ClamberPilotStatus`.
   uint32_t status;
-  // The index of the step of the path that is in hand, or that failed.
+  // The index of the current waypoint, or of the one that failed.
   uint32_t waypoint;
-  // Whether other characters are in its way. A failure is then no fault of the path.
+  // Whether other characters are in its way. If so, a failure does not mean that the path is bad.
   uint32_t is_crowded;
 } ClamberPilotOutput;
 
@@ -1719,12 +1772,12 @@ typedef struct ClamberTurnInput {
   uint32_t size;
   // A `ClamberFacing`.
   uint32_t facing;
-  // The surface stood on, if `has_support`, whose turning the heading rides.
+  // The surface that it stands on, if `has_support`. The heading turns with it.
   uint64_t support;
   // Where the player wants to go, and where the camera looks.
   struct ClamberVec3 movement;
   struct ClamberVec3 look;
-  // The axis to turn about. Zero is the config's up.
+  // The axis to turn about. Zero means the config's up.
   struct ClamberVec3 up;
   // The body's speed over the ground.
   float speed;
@@ -1751,18 +1804,18 @@ typedef struct ClamberTwoBoneInput {
   // `cross(mid - root, end - mid)` when it is bent. With zero it is taken from the pose.
   struct ClamberVec3 hinge;
   struct ClamberVec3 target;
-  // If `has_pole`, a point for the middle joint to aim at.
+  // If `has_pole`, the pole target: a point for the middle joint to aim at.
   struct ClamberVec3 pole;
   uint32_t has_pole;
-  // The last share of the limb's length over which it eases toward straight.
+  // Soft IK: the last fraction of the limb's length, over which it eases toward straight and does not snap.
   float softness;
-  // How much of the correction to take away, from 0 to 1.
+  // 1 - the IK weight, so that zero is full IK.
   float fade_out;
 } ClamberTwoBoneInput;
 
 typedef struct ClamberTwoBoneOutput {
   uint32_t size;
-  // Multiply each bone's original rotation by these, on the left.
+  // Pre-multiply each bone's original rotation by these.
   struct ClamberQuat upper;
   struct ClamberQuat lower;
   // Where the joints end up.
@@ -1771,15 +1824,16 @@ typedef struct ClamberTwoBoneOutput {
   uint32_t reached;
 } ClamberTwoBoneOutput;
 
-// A player's stick. Keep it from frame to frame, and set the first two fields in each.
+// A player's stick. Keep it between frames, and set `stick` and `camera_forward` every frame.
 typedef struct ClamberWallStick {
   uint32_t size;
-  // Right (x) and away (y) on the screen, and where the camera looks, in world space.
+  // Right (x) and away (y) on the screen.
   struct ClamberVec2 stick;
+  // Where the camera looks, in world space.
   struct ClamberVec3 camera_forward;
   // The result, for the input's `climb.wall_movement`.
   struct ClamberVec2 wall_movement;
-  // The push that is being held, and what it means on the wall.
+  // State: the stick direction that is being held, and the direction on the wall that it maps to.
   struct ClamberVec2 push;
   struct ClamberVec2 meaning;
 } ClamberWallStick;
@@ -1790,34 +1844,15 @@ extern "C" {
 
 uint32_t clamber_animations_size(void);
 
-// Checks a set that `clamber animations` baked. Its `bytes` are used in place, so they must stay there, unchanged, while it is used.
+// Validates a set that `clamber animations` baked. `bytes` is not copied, so it must outlive the set and not change.
 ClamberStatus clamber_animations_init(struct ClamberAnimations *animations,
                                       uint32_t size,
                                       const uint8_t *bytes,
                                       uint32_t length);
 
-// Starts the clip of this name, on the whole body, once, at its own speed. Change those afterward.
-ClamberStatus clamber_one_shot_start(struct ClamberOneShot *one_shot,
-                                     const struct ClamberAnimations *animations,
-                                     const char *name);
-
-// Advances it by `dt` seconds. Call it before the character's update, with that one's last `root` and `ClamberMode`. The figure
-// gives only its size.
-ClamberStatus clamber_one_shot_update(struct ClamberOneShot *one_shot,
-                                      const struct ClamberAnimations *animations,
-                                      const struct ClamberFigure *figure,
-                                      struct ClamberPose root,
-                                      uint32_t mode,
-                                      float dt,
-                                      struct ClamberOneShotOutput *output);
-
-// Adds the root motion to one frame's `input`. While a clip has the whole body, it takes away the stick, the jump and every move.
-ClamberStatus clamber_one_shot_apply(const struct ClamberOneShotOutput *output,
-                                     struct ClamberCharacterInput *input);
-
 uint32_t clamber_camera_size(void);
 
-// Sets up a camera that will start behind the body. Call it again to start afresh.
+// Sets up a camera that will start behind the body. Call it again to reset it.
 ClamberStatus clamber_camera_init(struct ClamberCamera *camera, uint32_t size, const struct ClamberConfig *config);
 
 // Fills in a camera's input for a character, with no orbit.
@@ -1831,7 +1866,7 @@ ClamberStatus clamber_camera_update(struct ClamberCamera *camera,
                                     float dt,
                                     struct ClamberCameraOutput *output);
 
-// Swaps the settings while playing.
+// Changes the settings at run time.
 ClamberStatus clamber_camera_set_config(struct ClamberCamera *camera, const struct ClamberConfig *config);
 
 // Adds `offset` to every stored position, for a host that has moved its whole world by that much.
@@ -1845,7 +1880,7 @@ ClamberStatus clamber_character_init(struct ClamberCharacter *character,
                                      const struct ClamberConfig *config,
                                      struct ClamberVec3 feet);
 
-// Advances by `dt` seconds. With zero it only gives the present pose.
+// Advances by `dt` seconds. With zero it only outputs the current state.
 ClamberStatus clamber_character_update(struct ClamberCharacter *character,
                                        const struct ClamberWorld *world,
                                        const struct ClamberCharacterInput *input,
@@ -1859,26 +1894,27 @@ ClamberStatus clamber_character_teleport(struct ClamberCharacter *character,
                                          struct ClamberVec3 facing,
                                          struct ClamberCharacterOutput *output);
 
-// Drops any climb, and carries on from `body`.
+// Cancels any climb, and continues from `body`.
 ClamberStatus clamber_character_place(struct ClamberCharacter *character,
                                       const struct ClamberWorld *world,
                                       struct ClamberBody body,
                                       struct ClamberCharacterOutput *output);
 
-// Gives the body to the game. Updates do nothing until it is placed or teleported.
+// Hands control of the body to the game. Updates do nothing until it is placed or teleported.
 ClamberStatus clamber_character_suspend(struct ClamberCharacter *character);
 
-// Moves a suspended body, upright and through anything, so that its output and its figure go along.
+// Moves a suspended body, upright and with no collision, so that its output and its figure follow a ragdoll, a vehicle
+// or a cut-scene.
 ClamberStatus clamber_character_follow(struct ClamberCharacter *character,
                                        struct ClamberPose root,
                                        struct ClamberVec3 velocity);
 
-// How other characters meet it, for their worlds' `neighbors`. `surface` is its collider.
+// Describes it for other characters' `neighbors` callbacks. `surface` is its collider's id.
 ClamberStatus clamber_character_as_neighbor(const struct ClamberCharacter *character,
                                             uint64_t surface,
                                             struct ClamberNeighbor *neighbor);
 
-// Swaps the settings while playing.
+// Changes the settings at run time.
 ClamberStatus clamber_character_set_config(struct ClamberCharacter *character, const struct ClamberConfig *config);
 
 // Turns it to face `forward` at once, and changes nothing else. It keeps this heading through the next update.
@@ -1895,7 +1931,7 @@ ClamberStatus clamber_character_shift_origin(struct ClamberCharacter *character,
 
 uint32_t clamber_climber_size(void);
 
-// Sets up a climber that leaves the body with you. Call it again to drop a climb, as for a teleport.
+// Sets up a climber, with the host in control of the body. Call it again to cancel a climb, as for a teleport.
 ClamberStatus clamber_climber_init(struct ClamberClimber *climber, uint32_t size, const struct ClamberConfig *config);
 
 // Advances by `dt` seconds.
@@ -1905,7 +1941,7 @@ ClamberStatus clamber_climber_update(struct ClamberClimber *climber,
                                      float dt,
                                      struct ClamberClimberOutput *output);
 
-// Swaps the settings while playing.
+// Changes the settings at run time.
 ClamberStatus clamber_climber_set_config(struct ClamberClimber *climber, const struct ClamberConfig *config);
 
 // Sets stamina, from 0 to 1.
@@ -1916,13 +1952,14 @@ ClamberStatus clamber_climber_shift_origin(struct ClamberClimber *climber, struc
 
 uint32_t clamber_config_size(void);
 
-// Sets up the defaults for a `ClamberAxes`, with every length in the host's units: 100 is centimetres.
+// Sets up the defaults for a `ClamberAxes`, with every length in the host's units: a `units_per_metre` of 100 is
+// centimetres.
 ClamberStatus clamber_config_init(struct ClamberConfig *config, uint32_t size, uint32_t axes, float units_per_metre);
 
 // Replaces a part of the settings with a `ClamberPreset`.
 ClamberStatus clamber_config_use_preset(struct ClamberConfig *config, uint32_t preset);
 
-// Changes the settings that a TOML text gives, all at once, such as `climb.entry.vault = "off"`.
+// Applies the settings in a TOML text, such as `climb.entry.vault = "off"`. On an error, none is applied.
 ClamberStatus clamber_config_load(struct ClamberConfig *config, const char *toml);
 
 // Sets one number or flag, such as "climb.wall.speed", in the host's units. A flag is on unless it is zero.
@@ -1939,10 +1976,10 @@ ClamberStatus clamber_kit_init(struct ClamberKit *kit, uint32_t size, const stru
 // This stage's order at `index`. Count up from 0 until its kind is NONE.
 ClamberStatus clamber_kit_order(const struct ClamberKit *kit, uint32_t index, struct ClamberOrder *order);
 
-// Questions the adapter, and goes on to the next stage. `is_done` is set to 1 after the last.
+// Runs this stage's queries against the adapter, and goes on to the next stage. `is_done` is set to 1 after the last.
 ClamberStatus clamber_kit_check(struct ClamberKit *kit, const struct ClamberWorld *world, uint32_t *is_done);
 
-// Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 holds any.
+// Sets `passed` to 1 or 0, and writes as much of the report as fits in `capacity` bytes. 16,384 bytes hold any report.
 ClamberStatus clamber_kit_report(const struct ClamberKit *kit, uint32_t *passed, char *text, uint32_t capacity);
 
 uint32_t clamber_figure_size(void);
@@ -1956,8 +1993,9 @@ ClamberStatus clamber_figure_init(struct ClamberFigure *figure,
                                   struct ClamberVec3 left_toe,
                                   struct ClamberVec3 right_toe);
 
-// The same from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck, collar bones and toes. For a
-// bone that the skeleton lacks, give its parent again. Take the pose from `clamber_figure_get_humanoid`.
+// As `clamber_figure_init`, from `CLAMBER_HUMANOID_COUNT` poses, so that an animation set also moves the spine, neck,
+// collar bones and toes. For a bone that the skeleton lacks, repeat its parent. Read the result with
+// `clamber_figure_get_humanoid`.
 ClamberStatus clamber_figure_init_humanoid(struct ClamberFigure *figure,
                                            uint32_t size,
                                            const struct ClamberConfig *config,
@@ -1965,14 +2003,14 @@ ClamberStatus clamber_figure_init_humanoid(struct ClamberFigure *figure,
                                            struct ClamberVec3 left_toe,
                                            struct ClamberVec3 right_toe);
 
-// From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or gets how far
-// to turn each from the game's own animation.
+// From the `bones` of the latest update, gives `CLAMBER_HUMANOID_COUNT` poses in world space. `weights` is null, or
+// gets each pose's blend weight over the game's own animation.
 ClamberStatus clamber_figure_get_humanoid(const struct ClamberFigure *figure,
                                           const struct ClamberBone *bones,
                                           struct ClamberPose *poses,
                                           float *weights);
 
-// Sets up a person as tall as the config's capsule, for a game with no skeleton.
+// Sets up a default human rig as tall as the config's capsule, for a game with no skeleton.
 ClamberStatus clamber_figure_init_human(struct ClamberFigure *figure,
                                         uint32_t size,
                                         const struct ClamberConfig *config);
@@ -1990,7 +2028,7 @@ ClamberStatus clamber_figure_update(struct ClamberFigure *figure,
                                     struct ClamberBone *bones,
                                     struct ClamberFoot *feet);
 
-// Swaps the settings of its feet while playing. The change blends in.
+// Changes the foot IK settings at run time. The change blends in.
 ClamberStatus clamber_figure_set_config(struct ClamberFigure *figure, const struct ClamberConfig *config);
 
 // Adds `offset` to every stored position, for a host that has moved its whole world by that much.
@@ -2009,7 +2047,8 @@ ClamberStatus clamber_figure_load(struct ClamberFigure *figure, const uint8_t *b
 ClamberStatus clamber_figure_follow_character(struct ClamberFigureInput *input,
                                               const struct ClamberCharacterOutput *output);
 
-// The same from a climber's output. While your own walking has the body, then set `root`, `mode` and `velocity` from that.
+// As `clamber_figure_follow_character`, from a climber's output. While your own walking has the body, set `root`,
+// `mode` and `velocity` from that afterward.
 ClamberStatus clamber_figure_follow_climber(struct ClamberFigureInput *input,
                                             const struct ClamberClimberOutput *output);
 
@@ -2031,7 +2070,7 @@ ClamberStatus clamber_foot_ik_update(struct ClamberFootIk *foot_ik,
                                      struct ClamberFootIkOutput *output,
                                      struct ClamberFoot *feet);
 
-// Swaps the settings while playing. The change blends in.
+// Changes the settings at run time. The change blends in.
 ClamberStatus clamber_foot_ik_set_config(struct ClamberFootIk *foot_ik, const struct ClamberConfig *config);
 
 // Adds `offset` to every stored position, for a host that has moved its whole world by that much.
@@ -2046,13 +2085,13 @@ ClamberStatus clamber_foot_ik_save(const struct ClamberFootIk *foot_ik,
 // As `clamber_character_load`. The solver must have as many legs as the saved one.
 ClamberStatus clamber_foot_ik_load(struct ClamberFootIk *foot_ik, const uint8_t *bytes, uint32_t length);
 
-// How many bytes one needs.
 uint32_t clamber_level_of_detail_size(void);
 
-// Give each figure another `seed`, such as its index, so that a crowd's updates are spread over the frames.
+// Give each figure a different `seed`, such as its index, so that a crowd's updates are spread over the frames.
 ClamberStatus clamber_level_of_detail_init(struct ClamberLevelOfDetail *level, uint32_t size, uint32_t seed);
 
-// Lets `dt` seconds go by. `screen_height` is the figure's height as a share of the picture's, were the camera to face it.
+// Advances by `dt` seconds. `screen_height` is the figure's height as a fraction of the screen's, if the camera were
+// facing it.
 ClamberStatus clamber_level_of_detail_advance(struct ClamberLevelOfDetail *level,
                                               float screen_height,
                                               uint32_t is_on_screen,
@@ -2067,8 +2106,8 @@ ClamberStatus clamber_link_finder_init(struct ClamberLinkFinder *finder,
                                        const struct ClamberCharacter *character,
                                        const struct ClamberLinkSearch *search);
 
-// Plays up to `frames` more, and sets `finding` to a `ClamberFinderStatus`. A link ends only where `is_ground` says, or with
-// null anywhere that the body stands.
+// Simulates up to `frames` more frames, and sets `finding` to a `ClamberFinderStatus`. A link ends only where
+// `is_ground` returns non-zero or, if that is null, wherever the body stands.
 ClamberStatus clamber_link_finder_advance(struct ClamberLinkFinder *finder,
                                           const struct ClamberWorld *world,
                                           ClamberIsGround is_ground,
@@ -2077,7 +2116,8 @@ ClamberStatus clamber_link_finder_advance(struct ClamberLinkFinder *finder,
                                           struct ClamberLink *link,
                                           uint32_t *finding);
 
-// Pilots a copy of `character` over `link` from `offset` off its start, in frames of `dt`, and sets `has_arrived`.
+// Tests `link` by piloting a copy of `character` over it from `start + offset`, in frames of `dt`, and sets
+// `has_arrived`.
 ClamberStatus clamber_link_rehearse(const struct ClamberLink *link,
                                     const struct ClamberCharacter *character,
                                     const struct ClamberWorld *world,
@@ -2085,29 +2125,49 @@ ClamberStatus clamber_link_rehearse(const struct ClamberLink *link,
                                     float dt,
                                     uint32_t *has_arrived);
 
+// Starts the named clip: full-body, not looping, at speed 1. Change those fields afterward.
+ClamberStatus clamber_one_shot_start(struct ClamberOneShot *one_shot,
+                                     const struct ClamberAnimations *animations,
+                                     const char *name);
+
+// Advances it by `dt` seconds. Call it before the character's update, with the `root` and `ClamberMode` of the
+// character's last output. The figure is read only for its size.
+ClamberStatus clamber_one_shot_update(struct ClamberOneShot *one_shot,
+                                      const struct ClamberAnimations *animations,
+                                      const struct ClamberFigure *figure,
+                                      struct ClamberPose root,
+                                      uint32_t mode,
+                                      float dt,
+                                      struct ClamberOneShotOutput *output);
+
+// Adds the root motion to one frame's `input`. While a full-body clip plays, it also clears `movement` and `jump`, and
+// forbids all climbing.
+ClamberStatus clamber_one_shot_apply(const struct ClamberOneShotOutput *output, struct ClamberCharacterInput *input);
+
 // Rounds the sticks and the look as a packet does. Play the result on the client, so that both ends agree.
 ClamberStatus clamber_input_quantize(struct ClamberCharacterInput *input);
 
-// Writes an input, but for its behaviours and moves, and sets `length`.
+// Writes an input, except for its behaviours and moves, and sets `length`.
 ClamberStatus clamber_input_pack(const struct ClamberCharacterInput *input,
                                  uint8_t *bytes,
                                  uint32_t capacity,
                                  uint32_t *length);
 
-// Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length, unless
-// it is null.
+// Reads the packet at the start of `bytes`. `input` keeps its behaviours and moves. `used` gets the packet's length,
+// unless it is null.
 ClamberStatus clamber_input_unpack(struct ClamberCharacterInput *input,
                                    const uint8_t *bytes,
                                    uint32_t length,
                                    uint32_t *used);
 
-// Writes a character's state, but not its config, and sets `length`. It has no checksum: to keep one, save it.
+// Writes a character's state, but not its config, and sets `length`. It has no checksum: for storage, use
+// `clamber_character_save`.
 ClamberStatus clamber_character_pack(const struct ClamberCharacter *character,
                                      uint8_t *bytes,
                                      uint32_t capacity,
                                      uint32_t *length);
 
-// Gives the state at the start of `bytes` to a character that has been set up. `used` is as for an input.
+// Unpacks the state at the start of `bytes` into a character that has been set up. `used` is as for an input.
 ClamberStatus clamber_character_unpack(struct ClamberCharacter *character,
                                        const uint8_t *bytes,
                                        uint32_t length,
@@ -2130,20 +2190,21 @@ ClamberStatus clamber_pilot_update(struct ClamberPilot *pilot,
 // Writes the pilot's place on its path, as `clamber_character_save` does. The path is the game's to store.
 ClamberStatus clamber_pilot_save(const struct ClamberPilot *pilot, uint8_t *bytes, uint32_t capacity, uint32_t *length);
 
-// Gives a saved state to a pilot that has been set up.
+// Loads a saved state into a pilot that has been set up.
 ClamberStatus clamber_pilot_load(struct ClamberPilot *pilot, const uint8_t *bytes, uint32_t length);
 
 // Gives `CLAMBER_HUMANOID_COUNT` bones as of the latest update, to start a ragdoll from.
 ClamberStatus clamber_figure_get_ragdoll(const struct ClamberFigure *figure, struct ClamberBoneMotion *bones);
 
-// Gives all `CLAMBER_HUMANOID_COUNT` `poses`, to draw a ragdoll by. `bodies` has as many, of which bone `i` is read if bit `i`
-// of `simulated` is set. The hips must be.
+// Gives all `CLAMBER_HUMANOID_COUNT` `poses`, for drawing a ragdoll. `bodies` has as many, and bone `i` is read from
+// it if bit `i` of `simulated` is set. The hips must be simulated.
 ClamberStatus clamber_figure_limp(const struct ClamberFigure *figure,
                                   const struct ClamberPose *bodies,
                                   uint32_t simulated,
                                   struct ClamberPose *poses);
 
-// Takes back the pose that those bodies lie in, and gets up from it over the next updates. Teleport the character to `root`.
+// Starts getting up from the ragdoll's pose, over the next updates. `bodies` and `simulated` are as for
+// `clamber_figure_limp`. Teleport the character to `root`.
 ClamberStatus clamber_figure_get_up(struct ClamberFigure *figure,
                                     const struct ClamberPose *bodies,
                                     uint32_t simulated,
@@ -2168,13 +2229,13 @@ ClamberStatus clamber_recording_save(const struct ClamberRecording *recording, c
 void clamber_recording_free(struct ClamberRecording *recording);
 
 // Writes the state, but not the config, as bytes that load on any platform and in any later release. It sets `length`
-// even if `capacity` is too small. Null and 0 ask only for that.
+// even if `capacity` is too small. Pass null and 0 to get only the length.
 ClamberStatus clamber_character_save(const struct ClamberCharacter *character,
                                      uint8_t *bytes,
                                      uint32_t capacity,
                                      uint32_t *length);
 
-// Gives a saved state to a character that has been set up. It keeps its own config.
+// Loads a saved state into a character that has been set up. It keeps its own config.
 ClamberStatus clamber_character_load(struct ClamberCharacter *character, const uint8_t *bytes, uint32_t length);
 
 // As `clamber_character_save`.
@@ -2210,7 +2271,7 @@ ClamberStatus clamber_turn_update(struct ClamberTurn *turn,
                                   float dt,
                                   struct ClamberTurnOutput *output);
 
-// Swaps the settings while playing.
+// Changes the settings at run time.
 ClamberStatus clamber_turn_set_config(struct ClamberTurn *turn, const struct ClamberConfig *config);
 
 ClamberStatus clamber_two_bone_solve(const struct ClamberTwoBoneInput *input, struct ClamberTwoBoneOutput *output);
@@ -2219,8 +2280,8 @@ ClamberStatus clamber_two_bone_solve(const struct ClamberTwoBoneInput *input, st
 ClamberStatus clamber_two_bone_solve_together(const struct ClamberTwoBoneInput *inputs,
                                               struct ClamberTwoBoneOutput *outputs);
 
-// Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is, and
-// keeps its meaning round corners and under eaves until it is let go.
+// Sets `wall_movement`, for a character or a climber. A new push toward the wall climbs up, wherever the camera is,
+// and that mapping is latched until the stick is released or turned, so one push goes round corners and under eaves.
 ClamberStatus clamber_wall_stick_update(struct ClamberWallStick *wall_stick, const void *character_or_climber);
 
 #ifdef __cplusplus

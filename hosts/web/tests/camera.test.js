@@ -47,3 +47,10 @@ test("a sphere stops its radius short of a wall, and says so if it starts in one
   assert.deepEqual([distance, normal.z], [0, 1]);
   assert.throws(() => world.castSphere(at(0, 1, 0), -1, at(1, 0, 0), 1), { field: "radius" });
 });
+
+test("a cast says what the surface allows", () => {
+  const world = new World();
+  world.addBox(at(1, 1, 1), { allows: { climb: false } });
+  const { allows } = world.castRay(at(0, 5, 0), at(0, -1, 0), 9);
+  assert.deepEqual(allows, { climb: false, hang: true, mantle: true, stand: true });
+});

@@ -265,3 +265,13 @@ fn a_body_that_is_placed_with_another_up_stays_in_its_corridor() {
     let center = play(&mut character, &world, idle(), 60).body.pose.position;
     assert!(center.x.abs() < 0.6 && (0.0..2.2).contains(&center.y), "{center}");
 }
+
+#[test]
+fn water_refuses_a_shape_with_no_inside() {
+    let mut world = ParryWorld::new();
+    let pond = world.add_box([1.0; 3], Pose::IDENTITY).unwrap();
+    world.set_water(pond, Some(Vec3::ZERO)).unwrap();
+    let sheet = SharedShape::trimesh(vec![Vec3::ZERO, Vec3::X, Vec3::Z], vec![[0, 1, 2]]).unwrap();
+    assert_eq!(world.set_shape(pond, sheet).unwrap_err().field(), "shape");
+    assert!(clamber::SpatialQuery::water(&world, Vec3::ZERO, Vec3::Y).is_some());
+}

@@ -84,6 +84,7 @@ fn a_gltf_handle_is_baked_once_and_its_roll_carries_the_body() {
     app.add_plugins((bevy::mesh::MeshPlugin, ImagePlugin::default(), AnimationPlugin, GltfPlugin::default()));
     let mut app = crate::common::with_clamber(app, 60.0);
     let file: Handle<Gltf> = app.world().resource::<AssetServer>().load("AnimationLibrary_Godot_Standard.gltf");
+    let missing = app.world().resource::<AssetServer>().load("missing.glb");
     let hero = animated(&mut app, ClamberAnimations::from_gltf(file.clone()));
     let twin = app.world_mut().spawn(ClamberAnimations::from_gltf(file.clone())).id();
     while animations(&mut app, hero).set().is_none() {
@@ -95,6 +96,13 @@ fn a_gltf_handle_is_baked_once_and_its_roll_carries_the_body() {
     animations(&mut app, hero).play("Roll_RM");
     assert_eq!(ends(&mut app, 120), ["Roll_RM"]);
     assert!(feet(&app, hero).z < -2.0, "{}", feet(&app, hero));
+
+    // A file that fails to load is reported, and does not hold up the others.
+    app.world_mut().entity_mut(hero).insert(ClamberAnimations::from_gltf(missing).with_gltf(file));
+    assert!(
+        errors(&mut app, 10).iter().any(|error| error.entity == hero && format!("{error:?}").contains("missing.glb"))
+    );
+    assert!(animations(&mut app, hero).set().is_some());
 }
 
 #[test]
