@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Character, FollowCamera, init } from "clamber";
+import { Character, FollowCamera, init, World } from "clamber";
 import { PerspectiveCamera, Vector3 } from "three";
 import { at, house, near, play } from "./scenes.js";
 

@@ -6,7 +6,7 @@ use crate::files::create;
 use crate::model::Model;
 use crate::picture::{self, Shot, Shots, View};
 use clamber::{Event, Mode, Refusal};
-use clamber_sandbox::filming::Film;
+use clamber_sandbox::filming::CameraAudit;
 use clamber_sandbox::posing::{self, Posed, Puppet};
 use clamber_sandbox::{Rig, trace};
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ pub struct Report<'a> {
     trace: Option<BufWriter<File>>,
     shows_timeline: bool,
     pose: Option<BufWriter<File>>,
-    camera: Option<(Film, BufWriter<File>)>,
+    camera: Option<(CameraAudit, BufWriter<File>)>,
     puppet: Puppet<'a>,
     model: Option<&'a Model>,
     last: Option<(Mode, Option<Refusal>)>,
@@ -54,7 +54,7 @@ impl<'a> Report<'a> {
             trace,
             shows_timeline,
             pose,
-            camera: camera.map(|file| Film::new(rig).map(|film| (film, file))).transpose()?,
+            camera: camera.map(|file| CameraAudit::new(rig).map(|film| (film, file))).transpose()?,
             puppet,
             model,
             last: None,
