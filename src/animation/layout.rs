@@ -20,7 +20,7 @@ pub(super) const VERSION: u32 = 1;
 pub const MAX_SIZE: usize = 512 << 20;
 /// The most clips that a figure chooses between for one move.
 pub const MAX_ALTERNATIVES: usize = 8;
-/// The most frames that a move's clip may have: 15 s.
+/// The most frames that a move's clip may have: 30 s at the importer's rate.
 pub const MAX_MOVE_FRAMES: usize = 900;
 /// The most entries in a leaf of the search tree. Fewer spend more time on boxes than they save.
 const LEAF: usize = 24;

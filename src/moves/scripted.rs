@@ -178,7 +178,7 @@ impl MoveAnswer {
         match self.next {
             NextStep::Continue => Next::Continue,
             NextStep::Finish => Next::Finish { velocity: body.velocity() },
-            NextStep::Release => Next::Release { reason: ReleaseReason::Finished, velocity: body.velocity() },
+            NextStep::Release => Next::Release { reason: ReleaseReason::LetGo, velocity: body.velocity() },
             NextStep::Climb => Next::Climb { normal: -body.forward(), velocity: Vec2::ZERO, spare_time: None },
         }
     }

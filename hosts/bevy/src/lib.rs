@@ -157,7 +157,10 @@ impl Plugin for ClamberPlugin {
                 avian3d::prelude::PhysicsSchedule,
                 mass::drop_own_contacts.in_set(avian3d::prelude::SolverSystems::PreSubstep).ambiguous_with_all(),
             )
-            .add_systems(Last, (input::catch_presses, messages::log_errors, world::sample_frame))
+            .add_systems(
+                Last,
+                (input::catch_presses, messages::log_errors, marks::report_hollow_water, world::sample_frame),
+            )
             .configure_sets(
                 PostUpdate,
                 ClamberSystems::Follow.after(ClamberSystems::Step).before(ClamberSystems::PoseBones),

@@ -2,7 +2,7 @@
 //!
 //! Saved scenes name a component by its type path, so each `type_path` is pinned.
 
-use avian3d::prelude::Sensor;
+use avian3d::prelude::{Collider, Sensor};
 use bevy::prelude::*;
 use clamber::Allows;
 
@@ -52,5 +52,14 @@ impl WaterVolume {
     /// Water with a current.
     pub fn flowing(current: Vec3) -> Self {
         Self { current }
+    }
+}
+
+/// A mesh has no inside for water to fill, so it would be a dry sensor with no word of why.
+pub(crate) fn report_hollow_water(waters: Query<(NameOrEntity, Ref<Collider>, Ref<WaterVolume>)>) {
+    for (name, collider, water) in &waters {
+        if (collider.is_added() || water.is_added()) && collider.shape().as_trimesh().is_some() {
+            error!("{name}: a `WaterVolume` needs a convex or compound collider, and not a mesh");
+        }
     }
 }

@@ -26,10 +26,12 @@ bool is_moving(const Body &body) {
 struct Blocking : BodyFilter {
     BodyID own_body;
     const ClamberCast *cast;
+    std::function<bool(const Body &)> is_hidden;
 
     explicit Blocking(BodyID own, const ClamberCast *sweep = nullptr) : own_body(own), cast(sweep) {}
     bool ShouldCollideLocked(const Body &body) const override {
         if (!body.IsRigidBody() || body.IsSensor() || body.GetID() == own_body) return false;
+        if (is_hidden && is_hidden(body)) return false;
         if (cast && cast->is_for_one_surface) return body.GetID().GetIndexAndSequenceNumber() == cast->only_surface;
         return !cast || !is_dynamic(body) || mass_of(body) > cast->ignored_mass;
     }
@@ -63,6 +65,12 @@ JoltMarks JoltAdapter::marks_of(const Body &body) const {
     return unmarked;
 }
 
+// The camera looks through other characters, as it does in `gather`.
+std::function<bool(const Body &)> JoltAdapter::hidden_from(const ClamberCast &cast) const {
+    if (cast.purpose != CLAMBER_PURPOSE_CAMERA) return nullptr;
+    return [this](const Body &body) { return !marks_of(body).carries; };
+}
+
 uint32_t JoltAdapter::neighbors(ClamberVec3 center, float radius, ClamberNeighbor *found, uint32_t capacity) const {
     uint32_t count = 0;
     for (size_t index = 0; characters && index < characters->size() && count < capacity; index++) {
@@ -89,7 +97,9 @@ uint32_t JoltAdapter::cast_ray(const ClamberCast &cast, ClamberHit &hit) const {
     settings.mBackFaceModeTriangles = EBackFaceMode::CollideWithBackFaces;
     settings.mTreatConvexAsSolid = false;
     ClosestHitCollisionCollector<CastRayCollector> nearest;
-    system.GetNarrowPhaseQueryNoLock().CastRay(ray, settings, nearest, {}, layers, Blocking(own_body));
+    Blocking blocking(own_body);
+    blocking.is_hidden = hidden_from(cast);
+    system.GetNarrowPhaseQueryNoLock().CastRay(ray, settings, nearest, {}, layers, blocking);
     if (!nearest.HadHit()) return CLAMBER_ANSWER_CLEAR;
 
     const RayCastResult &found = nearest.mHit;
@@ -111,7 +121,8 @@ uint32_t JoltAdapter::sweep_capsule(const ClamberCast &cast, ClamberHit &hit) co
     const Quat lie = half_length > shortest ? Quat::sFromTo(Vec3::sAxisY(), axis) : Quat::sIdentity();
     const RMat44 start = RMat44::sRotationTranslation(lie, center);
     const NarrowPhaseQuery &query = system.GetNarrowPhaseQueryNoLock();
-    const Blocking blocking(own_body, &cast);
+    Blocking blocking(own_body, &cast);
+    blocking.is_hidden = hidden_from(cast);
 
     // Points come back relative to `center`, and the penetration axis points into the surface.
     const auto answer = [&](const CollideShapeResult &found, float distance, uint32_t kind) {

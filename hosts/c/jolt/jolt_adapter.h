@@ -69,6 +69,7 @@ class JoltAdapter {
     bool is_character(uint64_t id) const;
     const JPH::Body *solid_body(uint64_t id) const;
     JoltMarks marks_of(const JPH::Body &body) const;
+    std::function<bool(const JPH::Body &)> hidden_from(const ClamberCast &cast) const;
     void describe(const JPH::Body &body, JPH::RVec3Arg point, JPH::Vec3Arg normal, ClamberHit &hit) const;
 
     const JPH::PhysicsSystem &system;

@@ -202,9 +202,10 @@ impl Maneuver for HostMove<'_> {
         };
         match (scripted.apply(body, now), release_from(answer.release)) {
             (Next::Release { velocity, .. }, Some(reason)) => Next::Release { reason, velocity },
-            (Next::Release { .. }, None) if answer.release != 0 => {
-                self.record_error("answer.release", answer.release, Next::Continue)
+            (Next::Release { velocity, .. }, None) if answer.release == 0 => {
+                Next::Release { reason: clamber::ReleaseReason::Finished, velocity }
             }
+            (Next::Release { .. }, None) => self.record_error("answer.release", answer.release, Next::Continue),
             (next, _) => next,
         }
     }

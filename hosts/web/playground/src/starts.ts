@@ -42,7 +42,8 @@ export function findStarts(world: World, meshes: Mesh[], bounds: Box3): Vector3[
     crossings.flatMap(({ y, up }, at): Floor[] => {
       const above = crossings.at(at + 1);
       // If the next face above also points up, this one is inside a solid.
-      const isFloor = (up > MIN_FLOOR_NORMAL_Y && !(above && above.up > 0)) || (isShell && at === 0 && up < -MIN_FLOOR_NORMAL_Y);
+      const isFloor =
+        (up > MIN_FLOOR_NORMAL_Y && !(above && above.up > 0)) || (isShell && at === 0 && up < -MIN_FLOOR_NORMAL_Y);
       const place = placeOf(column, y);
       const fits = (): boolean =>
         !world.castSphere(place.clone().setY(y + 2 * RADIUS), RADIUS, UP, HEADROOM - 3 * RADIUS);

@@ -48,7 +48,7 @@ pub(crate) fn analyse(take: &Take, tag: &Tag) -> Result<Vec<Piece>, &'static str
                 .ok_or("it is too short, or never on its feet");
         }
     };
-    if piece.keyframes.len() > MAX_MOVE_FRAMES { Err("it is longer than 15 s: give its span") } else { Ok(vec![piece]) }
+    if piece.keyframes.len() > MAX_MOVE_FRAMES { Err("it is longer than 30 s: give its span") } else { Ok(vec![piece]) }
 }
 
 /// Analyses a clip with no lip or holds: a gait, a jump, a swim and so on.
