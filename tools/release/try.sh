@@ -49,7 +49,7 @@ depend_on() {
 try_crates() {
     depend_on 'clamber = "*"' 'clamber-c = "*"' 'clamber-import = { version = "*", default-features = false }' 'clamber-planner = "*"'
     example rust "$manual/README.md" >src/main.rs
-    cargo run --quiet | grep -F 'Landed' | grep -F ', 4.00, '
+    cargo run --quiet | grep -F 'Released(Finished)' | grep -F ', 4.00, '
 }
 
 try_engine_crates() {

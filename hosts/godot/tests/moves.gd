@@ -111,7 +111,8 @@ func test_a_script_that_is_wrong_is_named_and_the_character_is_left_as_it_was():
 	var tether = Tether.new()
 	tether.is_meddling = true
 	hero.add_child(tether)
-	await wait(0.2)
+	# No move starts until the regrab delay is over.
+	await wait(1)
 	hero.trigger(2)
 	await wait(0.05)
 	errors.messages.assign(errors.messages.slice(0, 1))
