@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # The scripts that source it use these.
 # Sourced from the repository's root, with `profile` set, and `triple` if the target is not this machine.
 # Sets `platform`, such as x86_64-linux, `built`, the folder that Cargo builds into, and `cargo_flags`.
 triple=${triple:-}

@@ -100,7 +100,7 @@ try_godot() {
     . "$repository/hosts/godot/find_godot.sh"
     unzip -q "$downloads"/clamber-godot-*.zip
     touch project.godot
-    cp "$repository"/hosts/godot/tests/{fixture,play_example}.gd .
+    cp "$repository"/hosts/godot/{tests/{fixture,play_example},demo/mannequin}.gd .
     example gdscript "$repository/docs/godot.md" >example.gd
     # The editor finds the addon, as when a user opens the project.
     without_rust timeout 120 "$GODOT" --headless --editor --quit-after 100 >editor.log 2>&1 || true
