@@ -174,9 +174,12 @@ impl Figure {
             (&FigureInput { root: normalized(input.root), animated, crouch, ..*input }, &self.rig, self.feet.state());
         let (queries, mut animation, mut solver) =
             (CheckedWorld::new(world), self.animation.unwrap_or_default(), self.feet);
+        // A state from format `v2` has no limb placement, so on a hold its limbs start in place, as a new figure's do.
+        let is_holding = input.holding.is_some_and(|it| it.holds != crate::moves::Holds::None);
+        let is_unplaced = is_holding && animation.history.is_none() && animation.placer == Default::default();
         let (step, blend_dt) = (
             if frame.is_paused() { 0.0 } else { frame.dt },
-            if self.animation.is_some() { frame.dt } else { FIRST_FRAME_DT },
+            if self.animation.is_some() && !is_unplaced { frame.dt } else { FIRST_FRAME_DT },
         );
 
         let stage = SourceFrame { rig, set, input: capsule, queries: &queries, feet: &last_feet, dt: step, blend_dt };

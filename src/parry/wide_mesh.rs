@@ -141,11 +141,10 @@ impl WideMesh {
     /// time-of-impact bounds instead.
     fn sweep_nearest_first<'a>(&'a self, node: usize, sweeper: &mut Sweeper, culler: &mut SweepCuller<'a>) {
         let node = &self.nodes[node];
-        let impact_bound = culler.impact_bounds_of_boxes(&node.mins, &node.maxs);
+        let [impact_bound, order] =
+            culler.impact_bounds_of_boxes(&node.mins, &node.maxs, sweeper.remaining().max_distance);
         let mut left = node.present & !impact_bound.cmpgt(Vec4::splat(sweeper.remaining().max_distance)).bitmask();
-        while let Some(lane) =
-            lanes_of(left).reduce(|best, next| if impact_bound[next] < impact_bound[best] { next } else { best })
-        {
+        while let Some(lane) = lanes_of(left).reduce(|best, next| if order[next] < order[best] { next } else { best }) {
             let (child, is_too_late) = (node.children[lane], impact_bound[lane] > sweeper.remaining().max_distance);
             match child & 15 {
                 _ if is_too_late => {}

@@ -79,17 +79,17 @@ impl<'a> SweepCuller<'a> {
     #[inline]
     pub fn new(sweeper: &Sweeper) -> Self {
         Self {
-            bound: ImpactBound::new(&sweeper.remaining()),
+            bound: ImpactBound::new(&sweeper.remaining_to_beat()),
             packets: [(&TrianglePacket::EMPTY, 0); QUEUE_SIZE],
             len: 0,
         }
     }
 
-    /// For each of four boxes, a lower bound on the distance travelled before impact.
+    /// For each of four boxes, a lower bound on the distance travelled before impact, and a key to visit them by.
     #[cfg(feature = "parry")]
     #[inline]
-    pub fn impact_bounds_of_boxes(&self, mins: &Lanes, maxs: &Lanes) -> Vec4 {
-        self.bound.to_boxes(mins, maxs)
+    pub fn impact_bounds_of_boxes(&self, mins: &Lanes, maxs: &Lanes, limit: f32) -> [Vec4; 2] {
+        self.bound.to_boxes(mins, maxs, limit)
     }
 
     /// Queues the triangles in the mask `lanes`. A full queue is flushed first.
@@ -165,13 +165,16 @@ impl<'a> SweepCuller<'a> {
         loop {
             let next = queued.iter().copied().fold(Vec4::INFINITY, Vec4::min).min_element();
             if next == f32::INFINITY || f64::from(next) > sweeper.limit * 1.000_001 {
-                return;
+                break;
             }
             for (impact_bound, (packet, _)) in queued.iter_mut().zip(&self.packets) {
                 let is_next = impact_bound.cmpeq(Vec4::splat(next));
                 *impact_bound = Vec4::select(is_next, Vec4::INFINITY, *impact_bound);
                 lanes_of(is_next.bitmask()).for_each(|lane| sweeper.triangle(packet.triangle(lane)));
             }
+        }
+        if sweeper.depth().is_some() {
+            self.bound = ImpactBound::new(&sweeper.remaining_to_beat());
         }
     }
 }

@@ -27,19 +27,33 @@ impl ImpactBound {
         Self { a: cast.a, axis, scaled_axis, direction: cast.direction, radius }
     }
 
-    /// For each of four boxes, a lower bound on the distance travelled before impact.
+    /// For each of four boxes, a lower bound on the distance travelled before impact, and a key to visit them by. The
+    /// key is that bound, but negative for a box that overlaps the capsule, and lowest for the one nearest to its axis.
     #[cfg(feature = "parry")]
     #[inline]
-    pub fn to_boxes(self, mins: &Lanes, maxs: &Lanes) -> glam::Vec4 {
+    pub fn to_boxes(self, mins: &Lanes, maxs: &Lanes, limit: f32) -> [glam::Vec4; 2] {
         use glam::Vec4;
         let (low, high) = (*mins - Lanes::splat(self.a), *maxs - Lanes::splat(self.a));
-        let on_axis = self.nearest_on_axis(Lanes::ZERO, (low + high) * Vec4::splat(0.5));
-        let axis = on_axis - on_axis.max(low).min(high);
-        let max_projection = |axis: Vec4, low: Vec4, high: Vec4| (axis * low).max(axis * high);
-        let furthest = max_projection(axis.x, low.x, high.x)
-            + max_projection(axis.y, low.y, high.y)
-            + max_projection(axis.z, low.z, high.z);
-        self.time_along(axis, furthest, (low.l1_norm() + high.l1_norm()) * (2.0 * ROUNDING) + self.radius)
+        let center = (low + high) * Vec4::splat(0.5);
+        let radius = (low.l1_norm() + high.l1_norm()) * (2.0 * ROUNDING) + self.radius;
+        let from_box = |point: Lanes| point - point.max(low).min(high);
+        let time_along = |axis: Lanes| {
+            let max_projection = |axis: Vec4, low: Vec4, high: Vec4| (axis * low).max(axis * high);
+            let furthest = max_projection(axis.x, low.x, high.x)
+                + max_projection(axis.y, low.y, high.y)
+                + max_projection(axis.z, low.z, high.z);
+            self.time_along(axis, furthest, radius)
+        };
+        let on_axis = self.nearest_on_axis(Lanes::ZERO, center);
+        let axis = from_box(on_axis);
+        let mut bound = time_along(axis);
+        // A second axis, at the closest approach, culls the boxes that a long sweep passes beside.
+        if limit > self.radius {
+            let direction = Lanes::splat(self.direction);
+            let passing = self.nearest_on_axis(direction * (center - on_axis).dot(direction).max(Vec4::ZERO), center);
+            bound = bound.max(time_along(from_box(passing)));
+        }
+        [bound, bound.if_greater(Vec4::ZERO, bound, axis.dot(axis) - self.radius * self.radius)]
     }
 
     /// The travel needed to close the gap along `axis`, which bounds the time of impact whatever the axis. `furthest`

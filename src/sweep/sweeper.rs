@@ -59,6 +59,21 @@ impl Sweeper {
         CapsuleSweep::new(a, b, self.radius as f32, direction, self.limit as f32)
     }
 
+    /// [`remaining`](Self::remaining), for culling. Once it overlaps something, only a deeper overlap can change the
+    /// answer, so the capsule is that much thinner.
+    #[inline]
+    pub(super) fn remaining_to_beat(&self) -> CapsuleSweep {
+        let thinner = |depth: f64| ((self.radius - depth).max(0.0) + 2.0 * self.tolerance) as f32;
+        let cast = self.remaining();
+        CapsuleSweep { radius: self.depth().map_or(cast.radius, thinner), ..cast }
+    }
+
+    /// Of the deepest overlap so far.
+    #[inline]
+    pub(super) fn depth(&self) -> Option<f64> {
+        self.best.map(|best| -best.distance).filter(|&depth| depth > 0.0)
+    }
+
     /// What a broad phase still has to cover, in the shapes' space.
     #[inline]
     pub fn beam(&self) -> Beam {

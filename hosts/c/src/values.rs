@@ -39,7 +39,7 @@ pub struct ClamberPose {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ClamberBody {
-    /// The collider's centre and rotation.
+    /// The collider's centre and rotation. On the ground, that is half of `height` plus the skin above the soles.
     pub pose: ClamberPose,
     pub radius: f32,
     /// From tip to tip.

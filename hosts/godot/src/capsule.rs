@@ -40,6 +40,11 @@ impl CapsuleNode {
         self.applied = Some((capsule, local));
     }
 
+    pub fn set_disabled(&self, is_disabled: bool) {
+        // Deferred, as a game may fall in a physics callback, where shapes can't change.
+        self.node.get().into_iter().for_each(|mut node| node.set_deferred("disabled", &is_disabled.to_variant()));
+    }
+
     /// Adds an internal child, which is neither saved with the scene nor duplicated.
     fn add_to(&mut self, body: &mut Node3D) -> Gd<CollisionShape3D> {
         let mut node = CollisionShape3D::new_alloc();

@@ -68,6 +68,30 @@ func test_a_runner_falls_with_its_momentum_and_gets_up_where_it_lies():
 	check(not figure.is_getting_up() and drawn.Hips.y > 0.85, "to be up")
 
 
+func test_a_limp_body_has_no_capsule_and_a_load_ends_its_ragdoll():
+	add_physical_bones(dress())
+	await wait(0.2)
+	var saved = hero.save_state()
+	var space = hero.get_world_3d().direct_space_state
+	for gets_up in [false, true]:
+		hero.movement = Vector3.FORWARD
+		await wait(1)
+		hero.movement = Vector3.ZERO
+		figure.go_limp(simulator)
+		await wait(2)
+		var chest = hero.position + Vector3(0, 1.5, 0)
+		var ray = PhysicsRayQueryParameters3D.create(chest + Vector3.LEFT, chest + Vector3.RIGHT)
+		check(space.intersect_ray(ray).is_empty(), "nothing where it stood")
+		if gets_up:
+			figure.get_up(simulator)
+		hero.load_state(saved)
+		await wait(0.2)
+		check(not simulator.is_simulating_physics(), "the ragdoll to stop")
+		near(drawn.Hips, Vector3(0, 0.92, 0), 0.1)
+		ray = PhysicsRayQueryParameters3D.create(Vector3(-1, 1.5, 0), Vector3(1, 1.5, 0), 1)
+		check(space.intersect_ray(ray).get("collider") == hero, "its capsule back")
+
+
 func test_a_suspended_body_that_the_game_moves_walks_along():
 	dress()
 	await wait(0.2)

@@ -147,6 +147,10 @@ export class Figure {
   play(name: string, options: PlayOptions = {}): void {
     requireKnown(options, ["upperBody", "looping", "speed"]);
     const { upperBody = false, looping = false, speed = 1 } = options;
+    const { clipNames } = this.character;
+    if (clipNames.length && !clipNames.includes(name)) {
+      throw new ClamberError(`\`name\` is "${name}", but must be the name of a clip: ${clipNames.join(", ")}`);
+    }
     accepted(this.character.handle.exclusive.play(String(name), upperBody, looping, speed));
   }
 

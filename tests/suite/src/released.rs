@@ -113,6 +113,27 @@ fn a_v2_game_saved_in_any_move_opens_whole_and_plays_on_as_it_did() {
     assert_every_move_plays_on(saved, |game| file[0][2][game][2]["v2"]["climb"]["search"]["stage"] == "running");
 }
 
+#[test]
+fn a_v2_figure_that_hangs_has_its_hands_on_the_lip_from_its_first_frame() {
+    let ((config, boxes, games), marks, figures): MarkedGames = serde_json::from_str(MODES_V2).unwrap();
+    let world = testbed::ParryHost::new(&marked(level_of(&boxes), &marks)).world;
+    let rig = FigureRig::human(&Axes::Y_UP, config.body.capsule.height).unwrap();
+    let mut hangs = games.iter().zip(figures).filter(|((name, ..), _)| name.starts_with("Hang Some(Hang)")).peekable();
+    assert!(hangs.peek().is_some());
+    for ((name, _, state, ..), saved) in hangs {
+        let mut character = Character::new(config, Vec3::ZERO).unwrap();
+        character.set_state(*state);
+        let mut figure = Figure::new(rig, FootIkConfig::default()).unwrap();
+        figure.set_state(saved);
+        let output = character.output();
+        let posed = figure.update(&world, &output.figure_input(), 1.0 / 60.0).unwrap();
+        // A hanger's hands are over its head, where a stander's are at its hips.
+        let over_head =
+            posed.joints[figure::Joint::LeftWrist].position.y - posed.joints[figure::Joint::Head].position.y;
+        assert!(over_head > 0.0, "{name}: {over_head}");
+    }
+}
+
 /// These were saved by a build in which a private field had another name.
 #[test]
 fn a_v3_game_saved_with_another_layout_plays_on_as_it_did() {

@@ -130,7 +130,12 @@ impl Baker {
             }
         };
         let (loops, kept) = (pieces.iter().any(|piece| piece.loops), kept(&pieces));
-        let speed = if kept > 0.0 { travel(&pieces) / kept } else { 0.0 };
+        // A one-shot in place may sway to and fro, so what counts is how far it ends from its start.
+        let net_travel = || {
+            pieces.iter().map(|piece| piece.mean_velocity().length() * piece.keyframes.len() as f32 / piece.rate).sum()
+        };
+        let travel = if role == Role::Other { net_travel() } else { travel(&pieces) };
+        let speed = if kept > 0.0 { travel / kept } else { 0.0 };
         let (name, duration, start) = (clip.name.clone(), clip.duration, pieces[0].start);
         let lip = role.is_timed().then(|| -pieces[0].keyframes[0].from_lip.y * take.leg_length);
         let report = ClipReport { name, role, reason, loops, duration, kept, speed, start, lip };

@@ -174,6 +174,7 @@ pub struct ClamberCharacter {
     steps: Option<[FigureInput; 2]>,
     /// Counts teleports and loads.
     pub placements: u32,
+    is_limp: bool,
     /// Counts teleports only.
     teleports: u32,
     /// The `ClamberMove` children, cached until the children change.

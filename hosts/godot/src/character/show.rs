@@ -39,7 +39,17 @@ impl ClamberCharacter {
     }
 
     pub(super) fn apply_output(&mut self, output: CharacterOutput) {
+        if output.mode != Mode::Host {
+            self.set_limp(false);
+        }
         self.apply_output_at(output, output.figure_input());
+    }
+
+    /// While a ragdoll has the body, the capsule is off, or it would block that and whatever flies over it.
+    pub fn set_limp(&mut self, is_limp: bool) {
+        if std::mem::replace(&mut self.is_limp, is_limp) != is_limp {
+            self.capsule.set_disabled(is_limp);
+        }
     }
 
     /// Applies an output to the node's properties, and moves the node to `figure.root`.

@@ -134,7 +134,8 @@ pub struct ClamberFigure {
     bound_map: Option<InstanceId>,
     /// The skeleton's scale in the last frame.
     scale: f32,
-    is_limp: bool,
+    /// The simulator, while it is limp.
+    ragdoll: Option<InstanceId>,
     /// Created lazily on the main thread, as a scene may be built on another.
     broad_phase: Option<BroadPhase>,
     pose_errors: ErrorLatch,
@@ -304,9 +305,12 @@ impl ClamberFigure {
         let (Some(binding), Some((mut input, feet))) = (&mut self.binding, character.bind().figure_input(t)) else {
             return Ok(None);
         };
-        self.is_limp &= input.mode == Mode::Host;
-        if self.is_limp {
-            return Ok(None);
+        if self.ragdoll.is_some() {
+            if input.mode == Mode::Host {
+                return Ok(None);
+            }
+            Self::abandon_ragdoll(self.ragdoll.take());
+            binding.figure.reset();
         }
         if input.mode == Mode::Host {
             input.root = character.get_global_transform_interpolated().core();
@@ -362,7 +366,7 @@ impl ClamberFigure {
             return LevelOfDetail::new(0).advance(Visibility::FULL, delta);
         };
         let is_continuous = binding.last.is_some_and(|(placements, _)| placements == character.bind().placements);
-        let seen = match self.level_of_detail && is_continuous && !self.is_limp {
+        let seen = match self.level_of_detail && is_continuous && self.ragdoll.is_none() {
             true => visibility(character, 2.0 * binding.figure.rig().rest()[Joint::Pelvis].position.y),
             false => Visibility::FULL,
         };

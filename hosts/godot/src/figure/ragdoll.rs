@@ -43,7 +43,9 @@ impl ClamberFigure {
 
     fn start_ragdoll(&mut self, mut simulator: Gd<PhysicalBoneSimulator3D>) -> Outcome {
         let motions = self.binding.as_ref().and_then(|it| it.figure.ragdoll()).ok_or("it has not been posed yet")?;
-        self.skeleton_and_character()?.1.bind_mut().suspend();
+        let mut character = self.skeleton_and_character()?.1;
+        character.bind_mut().suspend();
+        character.bind_mut().set_limp(true);
         simulator.physical_bones_start_simulation();
         for (bone, mut body) in self.physical_bones(&simulator) {
             let (motion, offset) = (motions[bone], self.body_offset(&body));
@@ -52,7 +54,7 @@ impl ClamberFigure {
             body.set_linear_velocity(motion.velocity_at(place.origin.core()).engine());
             body.set_angular_velocity(motion.angular_velocity.engine());
         }
-        self.is_limp = true;
+        self.ragdoll = Some(simulator.instance_id());
         Ok(())
     }
 
@@ -63,9 +65,20 @@ impl ClamberFigure {
         }
         let binding = self.binding.as_mut().ok_or("it has not been posed yet")?;
         let root = binding.figure.get_up(&bodies, character.get_up_direction().core())?;
-        (binding.last, self.is_limp) = (None, false);
+        self.ragdoll = None;
         simulator.physical_bones_stop_simulation();
-        character.bind_mut().stand_at(root)
+        character.bind_mut().stand_at(root)?;
+        // A load may come before the next pose, and must then be seen as a jump.
+        let placed = (character.bind().placements, root.position);
+        self.binding.iter_mut().for_each(|binding| binding.last = Some(placed));
+        Ok(())
+    }
+
+    /// Stops a ragdoll whose character has been resumed some other way, as by a load.
+    pub(super) fn abandon_ragdoll(ragdoll: Option<InstanceId>) {
+        let simulator = ragdoll.and_then(|id| Gd::<PhysicalBoneSimulator3D>::try_from_instance_id(id).ok());
+        // Deferred, as the skeleton is in the middle of running its modifiers.
+        simulator.into_iter().for_each(|mut it| _ = it.call_deferred("physical_bones_stop_simulation", &[]));
     }
 
     /// A physical body's pose in its bone's space, scaled to world units.

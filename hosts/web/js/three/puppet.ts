@@ -87,6 +87,7 @@ export class Puppet extends Group {
   private readonly fingers: FingerTrack[][];
   private readonly tracks: Track[];
   private readonly viewer: Viewer;
+  private readonly joints: Map<Joint, Object3D>;
 
   constructor(character: Character, source: Object3D | AnimatedModel, options: PuppetOptions = {}) {
     super();
@@ -107,10 +108,18 @@ export class Puppet extends Group {
     [figure.isAnimated, figure.weights.walk] = [true, 1];
     const joints = JOINTS.map((joint): [Joint, Object3D] => [joint, bones[found.joints[joint]]]);
     const humanoid = found.humanoid.map((bone): Object3D | undefined => bones[bone]);
+    this.joints = new Map(joints);
     this.skeleton = new Skeleton(holder, joints, humanoid);
     this.fingers = found.fingers.map((side) => side.map(({ bone, bend }) => new FingerTrack(bones[bone], bend)));
     this.tracks = humanoid.filter((bone) => bone !== undefined).map((bone) => new Track(bone));
     this.tracks.push(...this.fingers.flat());
+  }
+
+  /** The model's bone for a joint, whatever its own name is. Add a prop to it, as in `puppet.bone("rightWrist").add(pistol)`. */
+  bone(joint: Joint): Object3D {
+    const bone = this.joints.get(joint);
+    if (!bone) throw new ClamberError(`\`joint\` is ${joint}, but must be one of ${JOINTS.join(", ")}`);
+    return bone;
   }
 
   /** Call it after the character's update and the mixer's. */
