@@ -50,7 +50,12 @@ export class Controls {
   /** While the player aims, the point in the middle of the view, for a figure's `aimAt`. It is reused. */
   get aim(): Vector | null {
     const { isAiming, forward, position, character } = this.follower;
-    return isAiming ? this.target.copy(forward).multiplyScalar(AIM_DISTANCE * character.unitsPerMetre).add(position) : null;
+    return isAiming
+      ? this.target
+          .copy(forward)
+          .multiplyScalar(AIM_DISTANCE * character.unitsPerMetre)
+          .add(position)
+      : null;
   }
 
   /** Sets the character's input. Call it before that one's update. While the player aims, the character strafes. */
