@@ -2241,7 +2241,7 @@ namespace Clamber
     public unsafe partial struct ClamberBody
     {
         /// <summary>
-        ///  The collider's centre and rotation.
+        ///  The collider's centre and rotation. On the ground, that is half of `height` plus the skin above the soles.
         /// </summary>
         public ClamberPose pose;
         public float radius;

@@ -1047,7 +1047,7 @@ typedef struct ClamberBehavior {
 
 // A capsule in motion.
 typedef struct ClamberBody {
-  // The collider's centre and rotation.
+  // The collider's centre and rotation. On the ground, that is half of `height` plus the skin above the soles.
   struct ClamberPose pose;
   float radius;
   // From tip to tip.
