@@ -20,6 +20,8 @@ const LOOK_AHEAD_TIMES: [f32; 2] = [0.15, 0.35];
 const DOLLY_SPEED: f32 = 1.5;
 /// The eye's top speed, relative to the head.
 const MAX_EYE_SPEED: f32 = 3.4;
+/// So that rounding does not count an eye at that speed as over it.
+const ROUNDING_MARGIN: f32 = 1.01;
 /// Prediction alone shortens the boom no further than this, as it may be wrong.
 const MIN_PREDICTED_EXTENSION: f32 = 0.3;
 /// An eye further than this from the boom's end, in probe radii, is blocked, and the boom is turned to point at it.
@@ -173,7 +175,7 @@ impl View {
         self.boom.offset = self.lag.value + axes.right_of(self.boom.heading, self.boom.up) * self.shoulder.value;
     }
 
-    /// Automatic yaw and pitch: the yaw_follow, and the springs toward the best shot.
+    /// Automatic yaw and pitch: following the body round, and the springs toward the best shot.
     fn auto_rotate(&mut self, frame: &CameraFrame, moved: Vec3, predicted_head: Vec3) {
         let (&CameraFrame { config, dt, .. }, boom) = (frame, self.boom);
         let across = boom.up.cross(boom.heading) * moved.dot(boom.up.cross(boom.heading));
@@ -224,7 +226,9 @@ impl View {
             |place: Vec3| caster.slide_eye(self.eye, moved + (place - self.eye - moved).clamp_length_max(max_step));
         let is_steered = input.orbit != glam::Vec2::ZERO || dt == 0.0;
         let slid = toward(if self.hidden_for > 0.0 { self.last_seen } else { goal });
-        let Some(eye) = slid.filter(|_| !is_steered && self.hidden_for < MAX_OCCLUDED_TIME) else {
+        // An eye that has snagged on a roof while the body falls past it would never catch up.
+        let keeps_up = |eye: Vec3| eye.distance(head) - self.eye.distance(head - moved) <= max_step * ROUNDING_MARGIN;
+        let Some(eye) = slid.filter(|&eye| !is_steered && self.hidden_for < MAX_OCCLUDED_TIME && keeps_up(eye)) else {
             let jump = self.eye.distance(head) - goal.distance(head);
             (self.eye, self.hidden_for, self.last_seen) = (goal, 0.0, head);
             return !is_steered || jump.abs() > caster.radius + max_step;

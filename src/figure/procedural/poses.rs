@@ -96,13 +96,8 @@ pub(super) fn airborne(rising: f32, running: f32, bracing: f32, leading: f32) ->
     let pose =
         FALLING.blend(&RISING, rising).blend(&LEAPING[1].blend(&LEAPING[0], rising), running).blend(&BRACING, bracing);
     let swap = |[left, right]: [Vec3; 2]| [right, left];
-    let mirrored = KeyPose {
-        chest: pose.chest.with_y(-pose.chest.y),
-        ankles: swap(pose.ankles),
-        wrists: swap(pose.wrists),
-        toes: [pose.toes[1], pose.toes[0]],
-        ..pose
-    };
+    let mirrored =
+        KeyPose { ankles: swap(pose.ankles), wrists: swap(pose.wrists), toes: [pose.toes[1], pose.toes[0]], ..pose };
     pose.blend(&mirrored, leading)
 }
 
@@ -124,13 +119,4 @@ pub(super) fn stroke(phase: f32) -> KeyPose {
     // A Catmull-Rom spline, by the Barry-Goldman pyramid.
     let [early, middle, late] = [before.blend(from, t + 1.0), from.blend(to, t), to.blend(after, t - 1.0)];
     early.blend(&middle, 0.5 * (t + 1.0)).blend(&middle.blend(&late, 0.5 * t), t)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_leap_off_the_other_foot_twists_the_other_way() {
-        let [left, right] = [0.0, 1.0].map(|leading| super::airborne(1.0, 1.0, 0.0, leading).chest.y);
-        assert!(left.abs() > 0.1 && (left + right).abs() < 1e-6, "{left} and {right}");
-    }
 }

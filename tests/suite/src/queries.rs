@@ -446,3 +446,34 @@ fn bad_shapes_are_refused() {
         ["half_extents", "pose", "shape", "triangles", "triangles", "vertices"]
     );
 }
+
+#[test]
+fn culling_a_dense_mesh_changes_no_sweep_however_long_or_deep() {
+    let mesh = terrain(1.2, 0.04, |x, z| 0.15 * (4.0 * x).sin() * (3.0 * z).cos());
+    let whole = world_of(SharedShape::trimesh(mesh.vertices.clone(), mesh.triangles.clone()).unwrap(), Pose::IDENTITY);
+    let mut rng = Rng::with_seed(5);
+    let mut kinds = [0; 3];
+    for _ in 0..150 {
+        let (a, axis) = (rng.direction() * rng.between(0.0, 1.2), rng.direction());
+        let direction = if rng.bool() { -axis } else { rng.direction() };
+        let cast = CapsuleSweep::new(a, a + axis * 0.5, 0.25, direction, rng.between(0.0, 2.5));
+        // Negative for an overlap.
+        let distance_of = |sweep: Sweep| match sweep {
+            Sweep::Overlap(overlap) => -overlap.depth,
+            _ => sweep.hit().map_or(f32::MAX, |hit| hit.distance),
+        };
+        let alone = |[p, q, r]: [Vec3; 3]| {
+            let triangle = parry3d::shape::Triangle::new(p, q, r);
+            distance_of(clamber::parry::sweep_capsule_on_shape(
+                &cast,
+                &triangle,
+                &Pose::IDENTITY,
+                clamber::SurfaceId(0),
+            ))
+        };
+        let expected = mesh.corners().map(alone).fold(f32::MAX, f32::min);
+        assert_near!(distance_of(whole.sweep_capsule(&cast)), expected, 1e-5, "{cast:?}");
+        kinds[usize::from(expected >= 0.0) + usize::from(expected == f32::MAX)] += 1;
+    }
+    assert!(kinds.iter().all(|&count| count >= 10), "overlaps, hits and misses: {kinds:?}");
+}
