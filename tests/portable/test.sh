@@ -28,7 +28,7 @@ expect() {
 [ "${1:-}" != --update ] || natively >tests/portable/hash.txt
 ! grep -qx 0000000000000000 tests/portable/hash.txt || { echo "The roam failed, or missed a mode." && exit 1; }
 expect x86-64 "$(natively)"
-# The bits must not depend on the optimiser either, and this builds in half the time.
+# The bits must not depend on the optimiser either, and this is quicker to build.
 export CARGO_PROFILE_RELEASE_OPT_LEVEL=1
 expect aarch64 "$(natively --target aarch64-unknown-linux-gnu)"
 expect wasm32 "$(on_wasm)"

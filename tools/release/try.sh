@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Unpacks this machine's downloads outside the checkout, and has each get a character onto a roof, with no Rust on the path.
 set -euo pipefail
-usage="usage: try.sh FOLDER [crates | engine-crates | web | c | unity | command | godot]...
-  With no part named, it tries them all. \`engine-crates\` builds rapier and Bevy, which takes ten minutes."
+usage="usage: try.sh FOLDER [crates | rapier-crate | bevy-crate | web | c | unity | command | godot]...
+  With no part named, it tries them all. \`bevy-crate\` takes several minutes."
 [ -d "${1:-}" ] || { echo "$usage" >&2 && exit 2; }
 downloads=$(realpath "$1")
 shift
-[ $# -gt 0 ] || set -- crates engine-crates web c unity command godot
+[ $# -gt 0 ] || set -- crates rapier-crate bevy-crate web c unity command godot
 cd "$(dirname "$0")/../.."
 repository=$PWD
 work=$(realpath -m "${CARGO_TARGET_DIR:-target}/ci")
@@ -52,12 +52,21 @@ try_crates() {
     cargo run --quiet | grep -F 'Released(Finished)' | grep -F ', 4.00, '
 }
 
-try_engine_crates() {
-    depend_on 'avian3d = { version = "0.7", default-features = false }' 'bevy_clamber = "*"' 'clamber-rapier = "*"' \
-        'bevy = { version = "0.19", default-features = false, features = ["bevy_pbr", "bevy_winit", "x11"] }' 'clamber-import = "*"'
+# Its quick start is in the crate's documentation.
+try_rapier_crate() {
+    depend_on 'clamber = "*"' 'clamber-rapier = "*"' 'rapier3d = "0.36"'
+    # shellcheck disable=SC2016 # The backticks are Markdown's.
+    sed -nE 's|^//! ?(# )?||p' crates/clamber-rapier-*/src/lib.rs | sed '0,/^```$/s//```rust/' >lib.md
+    { echo 'fn main() -> Result<(), clamber::Error> {' && example rust lib.md && echo '}'; } >src/main.rs
+    cargo run --quiet
+}
+
+# Its quick start opens a window and never ends, so it is only type-checked.
+try_bevy_crate() {
+    depend_on 'avian3d = { version = "0.7", default-features = false }' 'bevy_clamber = "*"' \
+        'bevy = { version = "0.19", default-features = false, features = ["bevy_pbr", "bevy_winit", "x11"] }'
     example rust "$manual/docs/bevy.md" >src/main.rs
     cargo check --quiet
-    cargo test --quiet --doc -p clamber-rapier
 }
 
 try_web() {
