@@ -77,15 +77,22 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
             *self = Self { value: goal, velocity: T::default() };
             return;
         }
-        let rate = RATE_TIMES_HALF_LIFE / half_life;
-        self.step_by(goal, rate, exp2(-rate * dt / LN_2), dt);
+        Self::step_all([(self, goal)], half_life, dt);
     }
 
     /// Steps each spring toward its own goal, evaluating the exponential once.
-    pub(crate) fn step_all<const N: usize>(springs: [(&mut Self, T); N], half_life: f32, dt: f32) {
+    pub(crate) fn step_all<'a>(springs: impl IntoIterator<Item = (&'a mut Self, T)>, half_life: f32, dt: f32)
+    where
+        T: 'a,
+    {
         let rate = RATE_TIMES_HALF_LIFE / half_life;
         let damping = exp2(-rate * dt / LN_2);
-        springs.into_iter().for_each(|(spring, goal)| spring.step_by(goal, rate, damping, dt));
+        for (spring, goal) in springs {
+            let gap = spring.value - goal;
+            let drift = spring.velocity + gap * rate;
+            spring.value = goal + (gap + drift * dt) * damping;
+            spring.velocity = (spring.velocity - drift * (rate * dt)) * damping;
+        }
     }
 
     /// Steps many springs toward zero, evaluating the exponential once.
@@ -93,15 +100,6 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
     where
         T: 'a,
     {
-        let rate = RATE_TIMES_HALF_LIFE / half_life;
-        let damping = exp2(-rate * dt / LN_2);
-        springs.for_each(|spring| spring.step_by(T::default(), rate, damping, dt));
-    }
-
-    fn step_by(&mut self, goal: T, rate: f32, damping: f32, dt: f32) {
-        let gap = self.value - goal;
-        let drift = self.velocity + gap * rate;
-        self.value = goal + (gap + drift * dt) * damping;
-        self.velocity = (self.velocity - drift * (rate * dt)) * damping;
+        Self::step_all(springs.map(|spring| (spring, T::default())), half_life, dt);
     }
 }

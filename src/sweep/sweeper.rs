@@ -68,7 +68,7 @@ impl Sweeper {
         CapsuleSweep { radius: self.depth().map_or(cast.radius, thinner), ..cast }
     }
 
-    /// Of the deepest overlap so far.
+    /// The penetration depth of the deepest overlap so far.
     #[inline]
     pub(super) fn depth(&self) -> Option<f64> {
         self.best.map(|best| -best.distance).filter(|&depth| depth > 0.0)
