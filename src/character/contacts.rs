@@ -61,7 +61,8 @@ impl Character {
         let velocity_before = velocity + input.impulse + pending.unwrap_or_default();
         let start = FrameStart { input, center_before: center, velocity_before, crowd: crowd.as_ref(), dt: frame.dt };
         self.update_strain(input, shove, frame.dt);
-        let interactions = Interactions { shove, bedding: surroundings.is_some().then_some(self.mass.bedding) };
+        let interactions =
+            Interactions { shove, stacked_support: surroundings.is_some().then_some(self.mass.stacked_support) };
         let mut advanced = if surroundings.is_some() || pending.is_some() {
             self.adjusted_input(input, pending, surroundings.as_mut()).and_then(|input| {
                 let world = surroundings.as_ref().map_or(world, |surroundings| surroundings);

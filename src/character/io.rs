@@ -96,6 +96,9 @@ reflected_record! {
         force: Vec3 = Vec3::ZERO, with_force(impl Into<Vec3>), Finite;
         /// Extra motion for this frame, such as root motion, when not on a wall.
         displacement: Vec3 = Vec3::ZERO, with_displacement(impl Into<Vec3>), Finite;
+        /// Extra velocity for this frame, when not on a wall. It moves the body as a displacement does, and is also a
+        /// part of the output's velocity.
+        added_velocity: Vec3 = Vec3::ZERO, with_added_velocity(impl Into<Vec3>), Finite;
         /// What moves the body along an attach, a mantle or a vault.
         drive: Drive = Drive::Time, with_drive(Drive), Nested;
         /// What climbing the game allows.
@@ -112,8 +115,8 @@ impl CharacterInput {
     /// starts.
     #[must_use]
     pub fn with_one_shot(self, played: OneShotOutput) -> Self {
-        let moved = self.with_displacement(self.displacement + played.displacement);
-        match played.has_body {
+        let moved = self.with_added_velocity(self.added_velocity + played.velocity);
+        match played.is_full_body {
             true => moved.with_movement(Vec3::ZERO).with_jump(false).with_permissions(Permissions::NONE),
             false => moved,
         }

@@ -29,7 +29,7 @@ pub(super) struct Interactions {
     /// The velocity that other characters add to its own.
     pub shove: Vec3,
     /// `None` with no dynamic body near.
-    pub bedding: Option<StackedSupport>,
+    pub stacked_support: Option<StackedSupport>,
 }
 
 impl Character {
@@ -52,7 +52,7 @@ impl Character {
         world: &dyn SpatialQuery,
         table: &BehaviorTable,
         moves: &mut [&mut dyn AnyMove],
-        (input, Interactions { shove, bedding }): (&CharacterInput, Interactions),
+        (input, Interactions { shove, stacked_support }): (&CharacterInput, Interactions),
         frame: Frame,
         walls: &mut Walls,
     ) -> Result<ControllerOutputs, Error> {
@@ -76,7 +76,8 @@ impl Character {
                 self.turn.advance(world, &self.turn_input(input, &status, &behavior, wanted_velocity, dt), frame)?;
             let mut mover_input = self.mover_input(input, &status, &turn, &behavior, dt);
             mover_input.added_velocity += shove;
-            let walked = self.mover.advance(world, &mover_input, frame, self.climber.swim_depth(), bedding, walls)?;
+            let walked =
+                self.mover.advance(world, &mover_input, frame, self.climber.swim_depth(), stacked_support, walls)?;
             events.extend(turn.events.iter().chain(&walked));
             is_crushed = walked.contains(&Event::Crushed);
             turn
@@ -87,7 +88,9 @@ impl Character {
         let climb = self.climber.advance(world, moves, &climb_input, frame, !is_crushed)?;
         events.extend(&climb.events);
         if climb.is_handed_back {
-            events.extend(&self.take_over(world, self.climber.output().body, self.climber.handover(), bedding)?.events);
+            events.extend(
+                &self.take_over(world, self.climber.output().body, self.climber.handover(), stacked_support)?.events,
+            );
             (walk, turn) = (self.mover.output(), self.turn.output());
         } else if !had_body && self.climber.has_body() {
             // Reset the mover and the turn smoother: a hand-back initialises both again.
@@ -140,7 +143,7 @@ impl Character {
         let faces_stick = input.facing == Facing::Movement && !self.holds_heading;
         let steer = self.travel == Travel::AlongFacing && faces_stick && status.grounded;
         let stick = flatten(input.movement, up) * f32::from(behavior.allows_moving);
-        let (added, wading_scale) = (behavior.displacement / dt, self.climber.wading_pace());
+        let (added, wading_scale) = (behavior.displacement / dt, self.climber.wading_speed_scale());
         let added = turn.rotation * (axes.right() * added.x + axes.up() * added.y + axes.forward() * added.z);
         let rising = if status.grounded { 0.0 } else { self.mover.rising_speed() };
         let movement = if steer { turn.forward * stick.length().min(1.0) } else { stick };
@@ -156,7 +159,7 @@ impl Character {
             .with_crouch(input.crouch)
             .with_impulse(input.impulse + up * behavior.launch_speed.map_or(0.0, |speed| speed - rising))
             .with_displacement(input.displacement)
-            .with_added_velocity(added)
+            .with_added_velocity(added + input.added_velocity)
     }
 
     fn climb_input(
@@ -198,9 +201,9 @@ impl Character {
         world: &dyn SpatialQuery,
         body: Body,
         handover: Handover,
-        bedding: Option<StackedSupport>,
+        stacked_support: Option<StackedSupport>,
     ) -> Result<MoverOutput, Error> {
-        let walk = self.mover.take_over(world, body, handover, bedding)?;
+        let walk = self.mover.take_over(world, body, handover, stacked_support)?;
         self.turn.face(walk.root.rotation * self.mover.body_config().axes.forward(), walk.body.up)?;
         Ok(walk)
     }

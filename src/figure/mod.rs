@@ -51,7 +51,7 @@ use crate::query::{CheckedWorld, SpatialQuery};
 use frame::{DrawnInput, FigureFrame};
 use get_up::GetUp;
 use glam::Vec3;
-use limbs::mark::Stance;
+use limbs::effector::Stance;
 use pose_history::PoseHistory;
 use source::{Animation, SourceFrame};
 use tracker::{LimbTracker, LimitScale, TrackSettings};
@@ -311,7 +311,7 @@ fn pose_trunk_and_limbs(
     }
     overrides.blend_to_game(joints, rig, input, overrides::SPINE);
     gaze.aim(joints, animator.as_mut().map(|animator| &mut animator.minor), rig, input, dt);
-    let effort = |is_lower_body: bool| {
+    let limit_scale = |is_lower_body: bool| {
         let covers_part = one_shot::is_free(input.mode) && !(is_lower_body && input.one_shot.upper_body);
         if input.one_shot.is_playing() && covers_part { LimitScale::ONE_SHOT } else { LimitScale::USUAL }
     };
@@ -322,7 +322,7 @@ fn pose_trunk_and_limbs(
         joints,
         frame,
         (input.figure_drives_walk() && overrides.figure_weight(overrides::SPINE) > 0.0)
-            .then_some([true, false].map(effort)),
+            .then_some([true, false].map(limit_scale)),
         step,
     );
     if input.mode != Mode::Ground {
@@ -350,17 +350,19 @@ fn pose_trunk_and_limbs(
         overrides.blend_to_game(joints, rig, input, index);
         let is_in_a_move = !one_shot::is_free(input.mode) && input.weights.moves > 0.0;
         let is_own = (is_in_a_move || input.figure_drives_walk()) && overrides.figure_weight(index) > 0.0;
-        let is_posed = is_own || targets[index].weight > 0.0 || overrides.is_driving(index);
+        // An arm that the game keeps for a one-shot must still stay out of the wall that is climbed.
+        let is_kept_for_a_clip = is_in_a_move && !limb.is_leg() && overrides.is_kept_for_a_clip(input, index);
+        let is_posed = is_own || is_kept_for_a_clip || targets[index].weight > 0.0 || overrides.is_driving(index);
         let is_planted = limb.is_leg() && feet.feet[index - 2].planted;
-        let duty = TrackSettings {
-            effort: is_posed
-                .then_some(effort(limb.is_leg()))
+        let settings = TrackSettings {
+            limit_scale: is_posed
+                .then_some(if is_kept_for_a_clip { LimitScale::ONE_SHOT } else { limit_scale(limb.is_leg()) })
                 .or(stepping.filter(|_| limb.is_leg() && overrides.figure_weight(index) > 0.0)),
             hip_jolt: trunk.hips.jolt,
             is_bracing: input.mode != Mode::Ground || trunk.hips.is_absorbing(frame.scale()),
             grip: targets[index].weight.max(f32::from(is_planted)),
         };
-        trackers[index].apply(joints, frame, limb, duty, step);
+        trackers[index].apply(joints, frame, limb, settings, step);
     }
     sway.look(joints, rig, input);
     overrides.blend_to_game(joints, rig, input, overrides::HEAD);

@@ -40,10 +40,10 @@ reflected_record! {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct OneShotOutput {
-    /// The clip's root motion, in world space.
-    pub displacement: Vec3,
+    /// The clip's root motion over this step, as a velocity in world space.
+    pub velocity: Vec3,
     /// Whether a full-body clip is playing, so that the stick should not move the character.
-    pub has_body: bool,
+    pub is_full_body: bool,
     /// The index of a clip that has just ended, by itself or because a move took the body.
     pub finished: Option<u32>,
 }
@@ -78,24 +78,25 @@ impl OneShot {
         let frame = Frame::new(dt)?;
         Nested.check("root", root)?;
         self.check_fields()?;
-        let (finished, has_body) = (self.clip, !self.upper_body);
-        let Some(track) = self.track(set).filter(|_| !has_body || is_free(mode)) else {
+        let (finished, is_full_body) = (self.clip, !self.upper_body);
+        let Some(track) = self.track(set).filter(|_| !is_full_body || is_free(mode)) else {
             *self = Self::DEFAULT;
             return Ok(OneShotOutput { finished, ..OneShotOutput::default() });
         };
         let (from, duration) = (self.time, track.clip.duration());
         let to = from + if frame.is_paused() { 0.0 } else { self.speed * frame.dt };
-        let root_motion = if has_body {
+        let root_motion = if is_full_body {
             root_motion(&track, from, if self.looping { to } else { to.min(duration) })
         } else {
             Vec3::ZERO
         };
         let displacement = Basis::new(&rig.axes, root.rotation.normalize()).vector(root_motion) * rig.leg_length();
+        let velocity = if frame.is_paused() { Vec3::ZERO } else { displacement / frame.dt };
         self.time = if duration > 0.0 { to % duration } else { 0.0 };
         if to >= duration && !self.looping {
             *self = Self::DEFAULT;
         }
-        Ok(OneShotOutput { displacement, has_body, finished: finished.filter(|_| !self.is_playing()) })
+        Ok(OneShotOutput { velocity, is_full_body, finished: finished.filter(|_| !self.is_playing()) })
     }
 
     pub(super) fn track<'a>(&self, set: &AnimationSet<'a>) -> Option<Track<'a>> {

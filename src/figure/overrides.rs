@@ -66,6 +66,11 @@ impl Overrides {
         1.0 - value(&self.excluded[part])
     }
 
+    /// Whether a part takes no hold, and plays a one-shot.
+    pub fn is_kept_for_a_clip(&self, input: &FigureInput, part: usize) -> bool {
+        input.one_shot.is_playing() && self.figure_weight(part) == 0.0 && value(&self.game_weights[part]) == 0.0
+    }
+
     /// The weight of the figure's pose over the game's animation, for a bone.
     pub fn bone_weight(&self, bone: Bone) -> f32 {
         let limb = Bone::ARMS.iter().chain(&Bone::LEGS).position(|limb| limb.contains(&bone));

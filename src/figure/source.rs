@@ -10,7 +10,7 @@ use super::gaze::Gaze;
 use super::io::FigureInput;
 use super::joints::{Joint, Joints};
 use super::limbs::LimbPlacer;
-use super::limbs::mark::Stance;
+use super::limbs::effector::Stance;
 use super::overrides::Overrides;
 use super::pose_history::PoseHistory;
 use super::procedural::ProceduralPose;
@@ -86,8 +86,8 @@ pub(super) fn animate(animation: &mut Animation, frame: &SourceFrame, input: &Dr
         procedural.advance(rig, input, frame.queries, stride_scale, dt, frame.blend_dt);
         animation
             .placer
-            .passage
-            .and_then(|passage| passage.exit_phase)
+            .timed_move
+            .and_then(|timed_move| timed_move.exit_phase)
             .into_iter()
             .for_each(|it| procedural.resume_at(it));
     }

@@ -38,7 +38,7 @@ pub(crate) struct MassState {
     push: Option<LastPush>,
     /// The next frame's sweeps skip dynamic bodies up to this mass: kicked debris, and deferred impacts.
     pub ignored_mass: Option<f32>,
-    pub bedding: StackedSupport,
+    pub stacked_support: StackedSupport,
     /// A knock-back to pass to the running move in the next frame.
     pub pending: Option<Vec3>,
 }

@@ -36,7 +36,7 @@ impl MovedBody<'_> {
         has_jumped: bool,
     ) -> Option<(DynamicBody, BodyContact)> {
         let (last, up, mass) = (state.load.take(), scene.up, self.config.mass);
-        state.bedding = StackedSupport::default();
+        state.stacked_support = StackedSupport::default();
         let borne_by = self.ground.map(|ground| ground.surface).or(self.held);
         let surface = borne_by.or(last.filter(|_| has_jumped).map(|last| last.surface))?;
         let other = scene.queries.dynamic_body(surface)?;
@@ -58,7 +58,7 @@ impl MovedBody<'_> {
             None => (self.body.own_velocity().dot(up).max(0.0) / (inverse_mass + 1.0 / mass), 0.0),
         };
         let floor = if let RestsOn::Floor(floor) = rests_on { Some(floor) } else { None };
-        state.bedding = StackedSupport { support: (rests_on != RestsOn::Nothing).then_some(surface), floor };
+        state.stacked_support = StackedSupport { support: (rests_on != RestsOn::Nothing).then_some(surface), floor };
         let grips = self.ground.is_some() && scene.queries.carries(surface);
         let friction = if grips { self.friction(&other, point, velocity) } else { Vec3::ZERO };
         let normal = self.ground.map_or(up, |ground| ground.normal);

@@ -95,7 +95,7 @@ impl Mover {
         world: &dyn SpatialQuery,
         body: Body,
         Handover { pinned, jump_wanted_for, knock_back, upset }: Handover,
-        bedding: Option<StackedSupport>,
+        stacked_support: Option<StackedSupport>,
     ) -> Result<MoverOutput, Error> {
         body.check_fields()?;
         let state = MoverState::of(&self.body_config, &body);
@@ -103,7 +103,8 @@ impl Mover {
         let knock_back = flatten(knock_back, state.up).clamp_length_max(flatten(state.velocity, state.up).length());
         let events = self.all_or_nothing(|mover| {
             mover.state = MoverState { pinned, jump_wanted_for, knock_back, upset, ..state };
-            mover.run(world, None, bedding, |mover_frame| mover_frame.with_sphere_if_cramped(MoverFrame::settle))
+            mover
+                .run(world, None, stacked_support, |mover_frame| mover_frame.with_sphere_if_cramped(MoverFrame::settle))
         })?;
         Ok(MoverOutput { events, ..self.output() })
     }
@@ -114,7 +115,7 @@ impl Mover {
     }
 
     /// Simulates a frame of validated input, stopping in water deeper than `swim_depth`. The caller restores the state
-    /// after an error. `bedding` is `Some` when dynamic bodies are near; the caller then applies the reaction to the
+    /// after an error. `stacked_support` is `Some` when dynamic bodies are near; the caller then applies the reaction to the
     /// one that carries the body.
     pub(crate) fn advance(
         &mut self,
@@ -122,12 +123,12 @@ impl Mover {
         input: &MoverInput,
         frame: Frame,
         swim_depth: Option<f32>,
-        bedding: Option<StackedSupport>,
+        stacked_support: Option<StackedSupport>,
         walls: &mut Walls,
     ) -> Result<Events, Error> {
         // A body that has just been spawned on a raft starts at the raft's speed.
-        let bedding = bedding.filter(|_| self.state.footing != Footing::Unknown);
-        self.run(world, swim_depth, bedding, |mover_frame| {
+        let stacked_support = stacked_support.filter(|_| self.state.footing != Footing::Unknown);
+        self.run(world, swim_depth, stacked_support, |mover_frame| {
             simulate::simulate(mover_frame, input, frame);
             *walls = mover_frame.scene.walls.get();
         })
@@ -150,7 +151,7 @@ impl Mover {
         &mut self,
         world: &dyn SpatialQuery,
         swim_depth: Option<f32>,
-        bedding: Option<StackedSupport>,
+        stacked_support: Option<StackedSupport>,
         work: impl FnOnce(&mut MoverFrame),
     ) -> Result<Events, Error> {
         let state = &mut self.state;
@@ -164,7 +165,7 @@ impl Mover {
         let mut mover_frame = MoverFrame {
             scene: &scene,
             config: &self.config,
-            traction: bedding.map(|bedding| Traction::new(state, bedding)),
+            traction: stacked_support.map(|stacked_support| Traction::new(state, stacked_support)),
             state,
             friction: 1.0,
             ground_at_rest: None,

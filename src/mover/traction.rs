@@ -19,7 +19,7 @@ pub(crate) struct StackedSupport {
 /// The body's support and velocities at the start of the frame.
 #[derive(Clone, Copy)]
 pub(super) struct Traction {
-    bedding: StackedSupport,
+    stacked_support: StackedSupport,
     support: Option<SurfaceId>,
     carried_velocity: Vec3,
     own_velocity: Vec3,
@@ -34,11 +34,11 @@ pub(super) struct Grip {
 }
 
 impl Traction {
-    pub fn new(state: &MoverState, bedding: StackedSupport) -> Self {
+    pub fn new(state: &MoverState, stacked_support: StackedSupport) -> Self {
         let support = state.ground().map(|ground| ground.surface);
         // A body that has just been placed keeps its own velocity on top of its support's, so this is not a landing.
         let own_velocity = if state.footing == Footing::Unknown { Vec3::ZERO } else { state.velocity };
-        Self { bedding, support, carried_velocity: state.carried_velocity, own_velocity }
+        Self { stacked_support, support, carried_velocity: state.carried_velocity, own_velocity }
     }
 
     /// Solves an inelastic contact between the support and a body whose own velocity is now `own`. `None` on anything
@@ -57,7 +57,7 @@ impl Traction {
 
     /// The horizontal change of the body's velocity that a support at `velocity` must pay for with its own momentum.
     fn velocity_to_transfer(&self, scene: &Scene, ground: &Ground, velocity: Vec3, own: Vec3) -> Vec3 {
-        let Self { bedding, support, carried_velocity, own_velocity } = *self;
+        let Self { stacked_support, support, carried_velocity, own_velocity } = *self;
         let relative = flatten(velocity - carried_velocity, scene.up);
         let relative_without = |free: Vec3| {
             let (direction, speed) = flatten(free, scene.up).normalize_and_length();
@@ -71,11 +71,11 @@ impl Traction {
         let direction = flatten(carried_velocity, scene.up).normalize_or_zero();
         let [before, now] = [own_velocity, own].map(|own| own.dot(direction).min(0.0));
         let braked = direction * (now - before).max(0.0);
-        if bedding.support != support {
+        if stacked_support.support != support {
             return relative + braked;
         }
         // Floor friction under the body's weight would bring both to the floor's velocity, as it has the support alone.
-        let floor = bedding.floor.map_or(Vec3::ZERO, |floor| scene.queries.velocity_at(floor, ground.point));
+        let floor = stacked_support.floor.map_or(Vec3::ZERO, |floor| scene.queries.velocity_at(floor, ground.point));
         relative_without(floor - carried_velocity) + braked
     }
 

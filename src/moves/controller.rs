@@ -249,8 +249,8 @@ impl ClimbController {
     }
 
     /// The walking speed multiplier for the present water depth.
-    pub(crate) fn wading_pace(&self) -> f32 {
-        self.config.swim.wading_pace(self.state.water_depth, self.body_config.capsule.height)
+    pub(crate) fn wading_speed_scale(&self) -> f32 {
+        self.config.swim.wading_speed_scale(self.state.water_depth, self.body_config.capsule.height)
     }
 
     /// The depth of water past which the body swims.

@@ -7,7 +7,6 @@ pub mod built_in;
 mod controller;
 mod custom;
 mod debounce;
-mod effort;
 mod holding;
 mod holds;
 mod input;
@@ -24,6 +23,7 @@ mod stall;
 mod state;
 mod status;
 mod timed;
+mod wall_motion;
 
 pub use custom::{AnyMove, CustomMove, MAX_CUSTOM_MOVES};
 pub use holding::Holding;
@@ -38,13 +38,13 @@ pub use timed::{Timed, TimedState};
 pub use crate::config::climbing::Tuning;
 pub use crate::motion::{Carried, Guide, Motion, QueryCapsule, Route, Scene, SlideResult, SweptBody};
 
-pub(crate) use effort::Effort;
 pub(crate) use plan::Origin;
 pub(crate) use profile::Profile;
 pub(crate) use situation::Approach;
 pub(crate) use stall::{CachedRefusal, Candidate, Scan, Search, Stall};
+pub(crate) use wall_motion::WallMotion;
 #[cfg(feature = "serde")]
-pub(crate) use {effort::Leap, situation::Departure};
+pub(crate) use {situation::Departure, wall_motion::Leap};
 
 /// What the crate's root exports, and the private state for its stored forms.
 pub(crate) mod inner {
@@ -57,6 +57,6 @@ pub(crate) mod inner {
     pub use super::output::{ClimbOutput, Control, Traversal};
     pub use super::state::ClimbState;
     #[cfg(feature = "serde")]
-    pub(crate) use super::{custom::Validate, situation::Watch};
+    pub(crate) use super::{custom::Validate, situation::EntryTimers};
 }
-pub(crate) use effort::LEAP_CATCH_PROGRESS;
+pub(crate) use wall_motion::LEAP_CATCH_PROGRESS;

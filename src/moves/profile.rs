@@ -1,6 +1,6 @@
 //! How a plan is played: its easing, turn and contacts. Playback branches on these, never on the move's name.
 
-use super::effort::LEAP_CATCH_PROGRESS;
+use super::wall_motion::LEAP_CATCH_PROGRESS;
 use crate::frame::modes::Move;
 
 /// The progress by which a move over a lip has turned: it must be upright before it crosses.

@@ -70,7 +70,7 @@ pub(crate) struct Departure {
 /// Timers, in seconds, while the host has the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Watch {
+pub(crate) struct EntryTimers {
     /// How long the body has been heading for an obstacle.
     pub dwell: f32,
     /// How long until voluntary moves may start again.

@@ -6,7 +6,7 @@ use super::holding::{Holding, Timeline};
 use super::holds::Holds;
 use super::output::{ClimbOutput, Control, Played, Traversal};
 use super::plan::ExitState;
-use super::situation::{Departure, Watch};
+use super::situation::{Departure, EntryTimers};
 use super::stall::Stall;
 use super::status::Status;
 use super::timed::TimedState;
@@ -59,7 +59,7 @@ pub struct ClimbState {
 impl ClimbState {
     pub(super) fn new(up: Vec3, capsule: Capsule) -> Self {
         Self {
-            mode: Activity::Off(Watch::default()),
+            mode: Activity::Off(EntryTimers::default()),
             center: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             up,

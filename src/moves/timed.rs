@@ -61,7 +61,7 @@ pub struct TimedState {
     pub(crate) duration: f32,
     pub(crate) progress: f32,
     /// The start and end tangents of the easing curve: speed / mean speed.
-    pub(crate) end_paces: [f32; 2],
+    pub(crate) end_tangents: [f32; 2],
     pub(crate) lip: Option<Lip>,
     pub(crate) exit: ExitState,
     pub(crate) tuck: Option<f32>,
@@ -166,23 +166,23 @@ impl TimedState {
         let start_tangent =
             (body.velocity().dot(heading) * duration / length.max(senses.slop)).clamp(0.0, MAX_START_TANGENT);
         let start_tangent = if profile.easing == Easing::Launched { MAX_START_TANGENT } else { start_tangent };
-        let end_paces = if is_linear { [1.0; 2] } else { [start_tangent, 0.0] };
+        let end_tangents = if is_linear { [1.0; 2] } else { [start_tangent, 0.0] };
         let is_far_way_round = profile.turn.upright_by.is_some() && body.rotation().dot(rotation) < 0.0;
         let turn = [body.rotation(), if is_far_way_round { -rotation } else { rotation }];
-        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_paces, lip, exit, tuck, origin, profile })
+        Start::new(Self { kind, route, turn, duration, progress: 0.0, end_tangents, lip, exit, tuck, origin, profile })
             .holding(plan.surface)
     }
 
     /// The eased fraction of the route covered, from 0 to 1.
     fn route_fraction(&self) -> f32 {
-        hermite(self.progress, self.end_paces)
+        hermite(self.progress, self.end_tangents)
     }
 
     /// The inverse of the easing curve, searched from the present progress on.
     fn progress_at(&self, t: f32) -> f32 {
         let bisect = |(low, high): (f32, f32), _| {
             let middle = 0.5 * (low + high);
-            if hermite(middle, self.end_paces) < t { (middle, high) } else { (low, middle) }
+            if hermite(middle, self.end_tangents) < t { (middle, high) } else { (low, middle) }
         };
         (0..BISECTIONS).fold((self.progress, 1.0), bisect).1
     }

@@ -49,7 +49,7 @@ pub(crate) struct Crossing {
     pub held_at: f32,
     /// Stall detectors, by priority: along the link, up, down, and toward the next traverse point. Progress in one
     /// resets those after it, so that moving in a loop never counts as progress.
-    pub headway: [Progress; 4],
+    pub progress: [Progress; 4],
 }
 
 impl Crossing {
@@ -107,7 +107,7 @@ impl Crossing {
         let mut input = self.input_for_course(view, link, dt);
         if self.stalled_for(view, link, timeout_dt) > STALL_TIME {
             self.break_stall(view, link, &mut input)?;
-            self.headway.iter_mut().for_each(|progress| progress.stalled_for = 0.0);
+            self.progress.iter_mut().for_each(|progress| progress.stalled_for = 0.0);
         }
         Ok(input)
     }
@@ -149,7 +149,7 @@ impl Crossing {
     /// Advances to the next traverse point, and returns the course to take toward it.
     fn pass_traverse(&mut self, link: &Link) -> Course {
         self.traversed = self.traversed.saturating_add(1);
-        self.headway = Default::default();
+        self.progress = Default::default();
         if link.descends && self.next_traverse(link).is_none() { Course::Down } else { Course::Up }
     }
 
@@ -200,13 +200,13 @@ impl Crossing {
         let to_traverse = self.next_traverse(link).map_or(0.0, |place| way_to(place).length());
         let values = [offset.dot(link.direction), offset.dot(view.up), -offset.dot(view.up), -to_traverse];
         let mut has_improved = false;
-        for (progress, value) in self.headway.iter_mut().zip(values) {
+        for (progress, value) in self.progress.iter_mut().zip(values) {
             if has_improved {
                 *progress = Progress::default();
             }
             has_improved |= progress.improves(value, 0.25 * view.radius, dt);
         }
-        self.headway[3].stalled_for
+        self.progress[3].stalled_for
     }
 
     fn break_stall(&mut self, view: &View, link: &Link, input: &mut CharacterInput) -> Result<(), CrossingFailure> {

@@ -252,7 +252,7 @@ impl PilotConfig {
         match walk.steer(view, to, ending, self, dt) {
             WalkOutcome::Reached => None,
             WalkOutcome::Strayed => Some(PUSHED_OFF),
-            WalkOutcome::Going(_) if walk.headway.stalled_for > self.patience => Some(BLOCKED),
+            WalkOutcome::Going(_) if walk.progress.stalled_for > self.patience => Some(BLOCKED),
             WalkOutcome::Going(input) => Some(Step::Input(input)),
         }
     }

@@ -47,12 +47,12 @@ pub(crate) struct Walk {
     pub from: Vec3,
     /// Where the body last stood or swam.
     pub stood_at: Vec3,
-    pub headway: Progress,
+    pub progress: Progress,
 }
 
 impl Walk {
     pub(super) fn from(from: Vec3) -> Self {
-        Self { from, stood_at: from, headway: Progress::default() }
+        Self { from, stood_at: from, progress: Progress::default() }
     }
 
     pub(super) fn steer(
@@ -89,15 +89,15 @@ impl Walk {
         let queue =
             if let Arrival::LineUp { end, .. } = ending { view.queue_state(to, end) } else { QueueState::First };
         let timeout_dt = match queue {
-            QueueState::Wait { is_moving: true } => -self.headway.stalled_for,
+            QueueState::Wait { is_moving: true } => -self.progress.stalled_for,
             QueueState::First if !is_crowded => dt,
             _ => dt / CROWD_PATIENCE_SCALE,
         };
         // Caution falls to zero as it waits, and it then pushes through. Progress must then be a whole body's width to
         // count.
-        let caution = (1.0 - 2.0 * self.headway.stalled_for / config.patience.max(dt)).max(0.0);
+        let caution = (1.0 - 2.0 * self.progress.stalled_for / config.patience.max(dt)).max(0.0);
         let margin = if is_crowded && caution == 0.0 { 2.0 } else { 0.25 };
-        self.headway.improves(-distance - depth_to_go, margin * radius, timeout_dt);
+        self.progress.improves(-distance - depth_to_go, margin * radius, timeout_dt);
         let is_queueing = matches!(queue, QueueState::Wait { .. }) && caution > 0.0;
         let is_kept_short = match ending {
             Arrival::Stop if view.is_hemmed_in(to, caution == 0.0) => true,
@@ -106,7 +106,7 @@ impl Walk {
             {
                 true
             }
-            _ => distance < 1.5 * radius && self.headway.stalled_for > STALL_TIME,
+            _ => distance < 1.5 * radius && self.progress.stalled_for > STALL_TIME,
         };
         let is_there = !is_queueing && (distance < 0.25 * radius && depth_to_go == 0.0 || is_kept_short);
         let has_stopped = view.mode != Mode::Air && (view.is_at_rest() || is_kept_short);

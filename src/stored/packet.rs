@@ -178,7 +178,7 @@ fn buttons(input: &mut CharacterInput) -> [&mut bool; 13] {
 impl sealed::Sealed for CharacterInput {}
 
 impl Pack for CharacterInput {
-    const MAX_PACKED: usize = 80;
+    const MAX_PACKED: usize = 96;
 
     fn pack<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
         self.check_fields()?;
@@ -194,11 +194,13 @@ impl Pack for CharacterInput {
         writer.large(self.triggers);
         let pushes = ([self.impulse, self.force, self.displacement], self.drive);
         (pushes != ([Vec3::ZERO; 3], Drive::Time)).then_some(pushes).put(&mut writer);
+        (self.added_velocity != Vec3::ZERO).then_some(self.added_velocity).put(&mut writer);
         writer.finish()
     }
 
     fn unpack(bytes: &mut &[u8]) -> Result<Self, Error> {
-        let mut reader = Reader::new(open(bytes, 0)?.1);
+        let (version, payload) = open(bytes, 0)?;
+        let mut reader = Reader::new(payload);
         let mut vector = |parts: usize, width: u32| {
             let (mut steps, unused) = ([0; 3], 32 - width);
             for part in steps.iter_mut().take(if reader.flag()? { parts } else { 0 }) {
@@ -212,6 +214,9 @@ impl Pack for CharacterInput {
         (input.facing, input.triggers) = (Facing::take(&mut reader)?, reader.large()?);
         ([input.impulse, input.force, input.displacement], input.drive) =
             <Option<_> as Packed>::take(&mut reader)?.unwrap_or_default();
+        if version > OLDEST {
+            input.added_velocity = <Option<_> as Packed>::take(&mut reader)?.unwrap_or_default();
+        }
         input.check_fields()?;
         *bytes = reader.finish()?;
         Ok(quantize(&input))

@@ -47,6 +47,8 @@ pub struct ClamberInput {
     pub force: Vec3,
     /// Extra motion, such as root motion, when not on a wall. The next step consumes it.
     pub displacement: Vec3,
+    /// Extra velocity when not on a wall, until you change it. Unlike a displacement, it shows in the output's velocity.
+    pub added_velocity: Vec3,
     /// Bit `i` fires [behaviour](crate::ClamberBehaviors) trigger `i`, and the game's own moves see it. The next step
     /// consumes it.
     pub triggers: u64,
@@ -108,6 +110,7 @@ impl ClamberInput {
             .with_drive(self.clip_progress.map_or(Drive::Time, Drive::Progress))
             .with_impulse(take(&mut self.impulse).core())
             .with_displacement(take(&mut self.displacement).core())
+            .with_added_velocity(self.added_velocity.core())
             .with_triggers(take(&mut self.triggers))
             .with_stop_behavior(take(&mut self.stop_behavior))
     }

@@ -73,6 +73,8 @@ pub struct ClamberCharacterInput {
     pub impulse: ClamberVec3,
     /// Extra motion for this frame, such as root motion, when not on a wall.
     pub displacement: ClamberVec3,
+    /// Extra velocity for this frame, when not on a wall. Unlike a displacement, it is a part of the output's velocity.
+    pub added_velocity: ClamberVec3,
     pub climb: ClamberClimbOrders,
     /// Up to 63. Pass the same behaviours every frame.
     pub behavior_count: u32,
@@ -165,6 +167,7 @@ impl ClamberCharacterInput {
             stop_behavior: input.stop_behavior.into(),
             impulse: input.impulse.into(),
             displacement: input.displacement.into(),
+            added_velocity: input.added_velocity.into(),
             climb: ClamberClimbOrders::new(input),
             triggers: input.triggers,
             jump_held: input.jump_held.into(),
@@ -191,6 +194,7 @@ impl ClamberCharacterInput {
             .with_impulse(self.impulse)
             .with_force(self.force)
             .with_displacement(self.displacement)
+            .with_added_velocity(self.added_velocity)
             .with_drive(drive)
             .with_permissions(permissions)
             .with_triggers(self.triggers)

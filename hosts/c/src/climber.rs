@@ -75,6 +75,8 @@ pub struct ClamberClimberInput {
     /// Unless it is zero, the height that the capsule may be tucked to, to enter an opening. Your own walking must then
     /// take over the output's height, and stand up when there is room.
     pub tuck_height: f32,
+    /// Unless it is zero, how long a press of jump waits for a move that can use it, in seconds. Zero means 0.12.
+    pub jump_buffer: f32,
 }
 
 /// The current move's holds, to pass to a figure. It is opaque, and its format is not stable, so do not save it.
@@ -307,6 +309,11 @@ pub unsafe extern "C" fn clamber_climber_update(
             .with_impulse(input.impulse)
             .with_force(input.force)
             .with_tuck_height((input.tuck_height != 0.0).then_some(input.tuck_height))
+            .with_jump_buffer(if input.jump_buffer == 0.0 {
+                ClimbInput::DEFAULT.jump_buffer
+            } else {
+                input.jump_buffer
+            })
             .with_triggers(input.triggers);
         let moves = HostMoves { first: input.moves, count: input.move_count };
         let output = change("climber", climber, |climber: &mut ClimbController| {

@@ -125,6 +125,11 @@ struct GatherContext<'a> {
     error: &'a CallbackError,
 }
 
+struct TrianglesContext<'a> {
+    visit: &'a mut dyn FnMut([Vec3; 3]) -> bool,
+    error: &'a CallbackError,
+}
+
 /// Calls the host's `gather`, and returns whether it has one.
 pub(crate) unsafe fn gather(
     callback: ClamberGatherer,
@@ -140,18 +145,27 @@ pub(crate) unsafe fn gather(
 }
 
 unsafe extern "C" fn take_solid(context: *mut c_void, solid: *const ClamberSolid) {
-    // SAFETY: it is the context that `gather` gave, and `read` checks the solid's size.
-    let (gathering, given) = unsafe { (&mut *context.cast::<GatherContext>(), read("solid", solid)) };
-    let Ok(given) = given else {
+    // SAFETY: it is the context that `gather` gave, and the host's pointer is null or to a solid.
+    unsafe {
+        let gathering = &mut *context.cast::<GatherContext>();
+        gathering.error.catching(|| visit_solid(gathering, solid));
+    }
+}
+
+unsafe fn visit_solid(gathering: &mut GatherContext, solid: *const ClamberSolid) {
+    // SAFETY: `read` checks the solid's size.
+    let Ok(given) = (unsafe { read("solid", solid) }) else {
         // SAFETY: a solid starts with its size.
         let size = if solid.is_null() { 0 } else { unsafe { solid.cast::<u32>().read_unaligned() } };
         return gathering.error.record("world.gather: solid.size", size);
     };
-    let triangles = |bounds: Aabb, mut triangle: &mut dyn FnMut([Vec3; 3]) -> bool| {
+    let error = gathering.error;
+    let triangles = |bounds: Aabb, visit: &mut dyn FnMut([Vec3; 3]) -> bool| {
+        let mut context = TrianglesContext { visit, error };
         // SAFETY: the host's callback gets valid arguments, and passes the context back.
         given
             .triangles
-            .inspect(|list| unsafe { list(given.mesh, &bounds.into(), take_triangles, (&raw mut triangle).cast()) });
+            .inspect(|list| unsafe { list(given.mesh, &bounds.into(), take_triangles, (&raw mut context).cast()) });
     };
     let (half, pose) = (Vec3::from(given.half_extents), Pose::from(given.pose));
     if !(half.is_finite() && given.radius.is_finite() && pose.position.is_finite() && pose.rotation.is_finite()) {
@@ -190,11 +204,11 @@ unsafe extern "C" fn take_solid(context: *mut c_void, solid: *const ClamberSolid
 }
 
 unsafe extern "C" fn take_triangles(context: *mut c_void, corners: *const ClamberVec3, count: u32) -> u32 {
-    // SAFETY: it is the context that `take_solid` gave, and the host has that many triangles.
+    // SAFETY: it is the context that `visit_solid` gave, and the host has that many triangles.
     unsafe {
-        let triangle = &mut *context.cast::<&mut dyn FnMut([Vec3; 3]) -> bool>();
+        let TrianglesContext { visit, error } = &mut *context.cast::<TrianglesContext>();
         let at = |index: usize| corners.cast::<[ClamberVec3; 3]>().add(index).read_unaligned().map(Vec3::from);
-        (!corners.is_null() && (0..count as usize).all(|index| triangle(at(index)))).into()
+        error.catching(|| !corners.is_null() && (0..count as usize).all(|index| visit(at(index)))).into()
     }
 }
 

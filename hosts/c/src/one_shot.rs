@@ -15,10 +15,10 @@ use std::ffi::c_char;
 #[derive(Clone, Copy, Debug)]
 pub struct ClamberOneShotOutput {
     pub size: u32,
-    /// The clip's root motion, in world space.
-    pub displacement: ClamberVec3,
+    /// The clip's root motion over this step, as a velocity in world space.
+    pub velocity: ClamberVec3,
     /// Whether a full-body clip is playing, so that the stick should not move the character.
-    pub has_body: u32,
+    pub is_full_body: u32,
     /// The index of a clip that has just ended, or -1.
     pub finished: i32,
 }
@@ -56,8 +56,8 @@ pub unsafe extern "C" fn clamber_one_shot_update(
             (Slot::new("output", output)?, load("figure", figure)?, one_shot.read_unaligned().into());
         let mode = checked_mode("mode", mode)?;
         let played = playing.update(&load_animation_set(animations)?, figure.rig(), &root.into(), mode, dt)?;
-        let (displacement, finished) = (played.displacement.into(), played.finished.map_or(-1, |clip| clip as i32));
-        slot.fill(ClamberOneShotOutput { size: 0, displacement, has_body: played.has_body.into(), finished });
+        let (velocity, finished) = (played.velocity.into(), played.finished.map_or(-1, |clip| clip as i32));
+        slot.fill(ClamberOneShotOutput { size: 0, velocity, is_full_body: played.is_full_body.into(), finished });
         write("one_shot", one_shot, playing.into())
     })
 }
@@ -71,8 +71,8 @@ pub unsafe extern "C" fn clamber_one_shot_apply(
 ) -> ClamberStatus {
     guarded(|| unsafe {
         let (played, mut changed, slot) = (read("output", output)?, read("input", input)?, Slot::new("input", input)?);
-        changed.displacement = (Vec3::from(changed.displacement) + Vec3::from(played.displacement)).into();
-        if played.has_body != 0 {
+        changed.added_velocity = (Vec3::from(changed.added_velocity) + Vec3::from(played.velocity)).into();
+        if played.is_full_body != 0 {
             (changed.movement, changed.jump, changed.climb.forbids) =
                 (Vec3::ZERO.into(), 0, forbid_bits(Permissions::NONE));
         }

@@ -7,7 +7,7 @@ use clamber::packet::{Pack, quantize};
 use clamber::{Character, CharacterInput, CharacterState};
 
 /// A buffer this long holds any input's packet. One with only a player's sticks and buttons takes at most 16 bytes.
-pub const CLAMBER_MAX_PACKED_INPUT: u32 = 80;
+pub const CLAMBER_MAX_PACKED_INPUT: u32 = 96;
 /// A buffer this long holds any character's packet.
 pub const CLAMBER_MAX_PACKED_CHARACTER: u32 = 1200;
 const _: () = assert!(CLAMBER_MAX_PACKED_INPUT as usize == CharacterInput::MAX_PACKED);

@@ -40,17 +40,32 @@ impl From<clamber::Error> for Failure {
 /// The first invalid result from a host's callbacks: its name and value. A query can't return an error, so this is
 /// checked after the update.
 #[derive(Default)]
-pub(crate) struct CallbackError(Cell<Option<(&'static str, u32)>>);
+pub(crate) struct CallbackError {
+    first: Cell<Option<(&'static str, u32)>>,
+    has_panicked: Cell<bool>,
+}
 
 impl CallbackError {
     pub fn record(&self, name: &'static str, value: u32) {
-        self.0.set(self.0.get().or(Some((name, value))));
+        self.first.set(self.first.get().or(Some((name, value))));
+    }
+
+    /// Runs a function that the host calls back into. A panic can't unwind through the host, so it is kept for `check`.
+    pub fn catching<T: Default>(&self, work: impl FnOnce() -> T) -> T {
+        catch_unwind(AssertUnwindSafe(work)).inspect_err(|_| self.has_panicked.set(true)).unwrap_or_default()
     }
 
     pub fn check(&self) -> Outcome {
-        let Some((name, value)) = self.0.get() else { return Ok(()) };
+        if self.has_panicked.get() {
+            return Err(panicked());
+        }
+        let Some((name, value)) = self.first.get() else { return Ok(()) };
         Err(Failure(ClamberStatus::BadAnswer, format!("`{name}` returned {value}, which it may not")))
     }
+}
+
+fn panicked() -> Failure {
+    Failure(ClamberStatus::Internal, "clamber panicked; please report it".into())
 }
 
 pub(crate) fn bad_value(message: impl ToString) -> Failure {
@@ -68,8 +83,7 @@ thread_local! {
 }
 
 pub(crate) fn guarded(work: impl FnOnce() -> Outcome) -> ClamberStatus {
-    let panicked = |_| Err(Failure(ClamberStatus::Internal, "clamber panicked; please report it".into()));
-    let Err(Failure(status, message)) = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked) else {
+    let Err(Failure(status, message)) = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(panicked())) else {
         return ClamberStatus::Ok;
     };
     // This fails only while the thread's locals are being destroyed.
@@ -86,4 +100,7 @@ pub extern "C" fn clamber_last_error() -> *const c_char {
 #[test]
 fn a_panic_becomes_a_status() {
     assert_eq!(guarded(|| panic!("on purpose")), ClamberStatus::Internal);
+    let error = CallbackError::default();
+    assert_eq!(error.catching::<u32>(|| panic!("in a callback")), 0);
+    assert_eq!(guarded(|| error.check()), ClamberStatus::Internal);
 }

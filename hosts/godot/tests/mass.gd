@@ -88,3 +88,22 @@ func test_a_character_shoulders_another_aside():
 	await wait(2)
 	check(hero.position.z < -4, "to get past: %s" % hero.position)
 	check(other.position.z < -1.2 and other.position.x < -0.2, "to give way: %s" % other.position)
+
+
+func test_chasers_that_move_and_slide_do_not_push_an_idle_character():
+	ground()
+	var hero = await drop_at(Vector3.ZERO)
+	var small = SphereShape3D.new()
+	small.radius = 0.2
+	var chasers = [
+		solid(CapsuleShape3D.new(), Vector3(0, 1.01, 3), CharacterBody3D.new()),
+		solid(small, Vector3(3, 0.21, 0), CharacterBody3D.new())
+	]
+	var chase = func():
+		for chaser in chasers:
+			var toward = (hero.position - chaser.position).slide(Vector3.UP).normalized()
+			chaser.velocity = toward * 3.0 + Vector3.DOWN
+			chaser.move_and_slide()
+	await each_step(6, chase)
+	near(hero.position, Vector3.ZERO, 0.02)
+	near(chasers[0].position.z, 0.5 + 0.3, 0.03)

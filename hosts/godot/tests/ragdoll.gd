@@ -92,6 +92,22 @@ func test_a_limp_body_has_no_capsule_and_a_load_ends_its_ragdoll():
 		check(space.intersect_ray(ray).get("collider") == hero, "its capsule back")
 
 
+func test_a_save_that_is_made_while_limp_loads_on_its_feet():
+	add_physical_bones(dress())
+	await wait(0.2)
+	figure.go_limp(simulator)
+	await wait(1)
+	var saved = hero.save_state()
+	check(hero.mode == &"host" and simulator.is_simulating_physics(), "to lie on")
+	for loader in [hero, spawn(Vector3.RIGHT * 5)]:
+		check(loader.load_state(saved), "to load")
+		loader.movement = Vector3.FORWARD
+		await wait(1)
+		stands_at(loader, 0.0)
+		check(loader.position.z < -3 and not simulator.is_simulating_physics(), "to run")
+		loader.movement = Vector3.RIGHT
+
+
 func test_a_suspended_body_that_the_game_moves_walks_along():
 	dress()
 	await wait(0.2)

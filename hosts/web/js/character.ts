@@ -23,6 +23,8 @@ export class Input extends CharacterInput {
   declare impulse: Vector;
   /** Extra motion when not on a wall, such as root motion. The next update consumes it. */
   declare displacement: Vector;
+  /** Extra velocity when not on a wall, until you change it. Unlike a displacement, it shows in `output.speed`. */
+  declare addedVelocity: Vector;
   /** Bit `i` fires trigger `i`, for behaviours and custom moves. The next update consumes it. */
   declare triggers: number;
   /** Ends the running behaviour, if its exit time has passed. The next update consumes it. */

@@ -3,7 +3,7 @@
 use crate::animation::track::Track;
 use crate::animation::warp::Warp;
 use crate::animation::{AnimationSet, BodyPose, Playhead, Role};
-use crate::figure::limbs::mark::ClipTime;
+use crate::figure::limbs::effector::ClipTime;
 use crate::figure::one_shot::OneShot;
 use crate::figure::procedural::{SWIM_SPEED, TOP_CADENCE};
 use glam::Vec3;

@@ -7,7 +7,7 @@ use crate::animation::{AnimationSet, BodyPose};
 use crate::figure::basis::Basis;
 use crate::figure::drawn_root::DrawnRoot;
 use crate::figure::frame::DrawnInput;
-use crate::figure::limbs::mark::ClipTime;
+use crate::figure::limbs::effector::ClipTime;
 use crate::figure::procedural::ProceduralPose;
 use crate::figure::rig::FigureRig;
 use crate::foot_ik::{Forecast, LegInput};

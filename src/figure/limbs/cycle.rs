@@ -2,7 +2,7 @@
 //! limb a [`Cue`].
 
 use super::context::LimbContext;
-use super::mark::{BodyKey, ClipTime, Mark};
+use super::effector::{BodyKey, ClipTime, EffectorPose};
 use crate::animation::Role;
 use crate::animation::track::Track;
 use crate::frame::modes::Move;
@@ -45,12 +45,12 @@ pub(crate) struct Cycle {
 #[derive(Clone, Copy)]
 pub(super) enum Cue {
     /// The limb has no contact in this clip.
-    Free(Mark),
-    Hold(Mark),
-    /// In swing toward `mark`, arriving when the body has moved on by `travel`. `arc` is its offset from the straight
+    Free(EffectorPose),
+    Hold(EffectorPose),
+    /// In swing toward `effector`, arriving when the body has moved on by `travel`. `arc` is its offset from the straight
     /// line.
     Swing {
-        mark: Mark,
+        effector: EffectorPose,
         travel: Vec3,
         progress: f32,
         arc: Vec3,
@@ -137,7 +137,7 @@ impl<'a> Blend<'a> {
         let other = BodyKey::sampled(context.rig, track, frame_of(track, phase + ahead / self.main.clip.frames as f32));
         let limb = |limb: usize| {
             let (own, other) = (main.limbs[limb], &other.limbs[limb]);
-            Mark { position: own.position.lerp(other.position, *weight), ..own.turned_toward(other, *weight) }
+            EffectorPose { position: own.position.lerp(other.position, *weight), ..own.turned_toward(other, *weight) }
         };
         let (hips, angles) = (main.hips.lerp(other.hips, *weight), main.angles.lerp(other.angles, *weight));
         BodyKey { hips, angles, limbs: [0, 1, 2, 3].map(limb), ..main }
@@ -179,19 +179,19 @@ impl Cycle {
         let (frame, knot) = (frame_of(track, phase), blend.sample(context, phase, 0.0));
 
         let offset = offset_to_holds(context, &knot);
-        let in_world = |mark: Mark| {
-            mark.mapped(
+        let in_world = |effector: EffectorPose| {
+            effector.mapped(
                 |point| context.root.position + context.basis.vector(point + offset),
                 |direction| context.basis.vector(direction),
             )
         };
         let cue = |limb: usize| {
-            let mark = knot.limbs[limb];
+            let effector = knot.limbs[limb];
             if is_leap || !ever_holds(track, limb) {
-                return Cue::Free(in_world(Mark { is_held: false, ..mark }));
+                return Cue::Free(in_world(EffectorPose { is_held: false, ..effector }));
             }
             if track.holds(limb, frame as i32) {
-                return Cue::Hold(in_world(mark));
+                return Cue::Hold(in_world(effector));
             }
             let swing = track.contact_span(limb, frame as i32);
             let [lifts, lands] = [swing[0], swing[1] + 1].map(|at| at as f32 - frame);
@@ -203,8 +203,8 @@ impl Cycle {
             let straight =
                 (from + clip_stride * (lifts / frames)).lerp(to + clip_stride * (lands / frames), smoothstep(progress));
             let [travel, arc] =
-                [stride * (lands / frames), mark.position - straight].map(|it| context.basis.vector(it));
-            Cue::Swing { mark: in_world(Mark { position: to + lead, ..mark }), travel, progress, arc }
+                [stride * (lands / frames), effector.position - straight].map(|it| context.basis.vector(it));
+            Cue::Swing { effector: in_world(EffectorPose { position: to + lead, ..effector }), travel, progress, arc }
         };
         let shift = knot.hips + offset - Vec3::Y * context.sizes.hip_height;
         let clip = ClipTime { playhead: track.playhead, frame, rate: step * frames / dt };

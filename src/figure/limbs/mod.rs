@@ -4,13 +4,13 @@
 
 mod context;
 mod cycle;
+pub(crate) mod effector;
 mod goals;
-pub(crate) mod mark;
-mod passage;
 pub(crate) mod posture;
 pub(crate) mod steps;
 mod support;
 pub(crate) mod swing;
+mod timed_move;
 
 use super::io::FigureInput;
 use super::rig::FigureRig;
@@ -23,11 +23,11 @@ use crate::moves::{Holding, Holds};
 use crate::query::{CheckedWorld, Surface};
 use context::LimbContext;
 use cycle::Cycle;
+use effector::{ClipTime, Stance};
 use glam::Vec3;
-use mark::{ClipTime, Stance};
-use passage::Passage;
 use posture::{Trunk, TrunkPosture};
 use steps::Limbs;
+use timed_move::TimedMove;
 
 /// The time that a capsule takes to stand up after a tuck, in seconds.
 const STANDING_UP: f32 = 0.3;
@@ -42,7 +42,7 @@ pub(crate) struct LimbPlacer {
     pub holding: Option<Holding>,
     /// The root's position on the last frame.
     pub last_root: Vec3,
-    pub passage: Option<Passage>,
+    pub timed_move: Option<TimedMove>,
     pub cycle: Option<Cycle>,
     /// Key poses and clips include their own ducking, so the capsule's tuck adds no crouch for this many more seconds.
     pub hides_crouch: f32,
@@ -84,11 +84,11 @@ impl LimbPlacer {
     }
 
     fn place(&mut self, context: &LimbContext, stance: Option<&Stance>, dt: f32) {
-        self.passage = Passage::of(context, self.passage, stance, self.trunk_posture.angles.value, dt);
+        self.timed_move = TimedMove::of(context, self.timed_move, stance, self.trunk_posture.angles.value, dt);
         let (cycle, cues) = Cycle::advance(self.cycle, context, dt).unzip();
         self.cycle = cycle;
         self.hides_crouch = approach(self.hides_crouch, 0.0, dt);
-        if let Some(pose) = self.passage.as_mut().and_then(|passage| passage.pose(context, dt)) {
+        if let Some(pose) = self.timed_move.as_mut().and_then(|timed_move| timed_move.pose(context, dt)) {
             self.trunk_posture.set_from_pose(context, pose.hips, pose.angles, dt);
             self.limbs.set_from_pose(context, &self.trunk_posture, &pose.limbs);
             self.hides_crouch = STANDING_UP * f32::from(context.action == Some(Move::Tuck));
@@ -105,7 +105,7 @@ impl LimbPlacer {
 
     /// The game's clip that is posing the move, if any.
     pub(super) fn clip(&self) -> Option<ClipTime> {
-        self.passage.and_then(|passage| passage.clip).or(self.cycle.map(|cycle| cycle.clip))
+        self.timed_move.and_then(|timed_move| timed_move.clip).or(self.cycle.map(|cycle| cycle.clip))
     }
 
     /// Moves the stored points with the held surface. Its pose comes from the input, which may be interpolated between

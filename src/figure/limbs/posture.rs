@@ -8,7 +8,7 @@ use crate::figure::basis::Basis;
 use crate::figure::rig::sign_of;
 use crate::figure::targets::Posture;
 use crate::frame::modes::Move;
-use crate::math::smoothing::{Spring, approach, smoothstep};
+use crate::math::smoothing::{Spring, approach, smoothstep, spring_lag};
 use crate::math::{asin, cos, degrees, inverse_lerp_clamped, lerp, power, sin, sqrt};
 use crate::moves::Holds;
 use crate::sense::Lip;
@@ -43,8 +43,6 @@ const HIPS_BACK: f32 = 0.14;
 const HALF_LIFE: f32 = 0.22;
 /// The same after a move, as the body straightens up more slowly.
 const RELEASE_HALF_LIFE: f32 = 0.45;
-/// How far a critically damped spring lags a goal that moves at constant speed, in half-lives.
-const SPRING_LAG: f32 = 1.19;
 /// A shift, in hip heights, and an angle, in radians, that are too small to see.
 const NEGLIGIBLE_SHIFT: f32 = 2e-4;
 const NEGLIGIBLE_ANGLE: f32 = 1e-3;
@@ -218,7 +216,7 @@ fn ducked(context: &LimbContext, bend: Bend) -> Bend {
 
 /// Lag compensation: the offset to the lip from where the body will be once the springs have caught up.
 fn predicted_to_lip(context: &LimbContext, lip: Lip) -> Vec2 {
-    let lag = SPRING_LAG * HALF_LIFE * context.sizes.fade_time;
+    let lag = spring_lag(HALF_LIFE * context.sizes.fade_time);
     context.to_lip(&Lip { point: lip.point - context.velocity * lag, ..lip })
 }
 

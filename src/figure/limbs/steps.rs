@@ -2,8 +2,8 @@
 
 use super::context::LimbContext;
 use super::cycle::Cue;
+use super::effector::EffectorPose;
 use super::goals::{Hold, LimbGoal, find_hold, goal_for};
-use super::mark::Mark;
 use super::posture::{Trunk, TrunkPosture};
 use super::swing::{Action, LimbState, REJOIN_PROGRESS, SETTLE_HALF_LIFE, move_limb, swing, swing_arc};
 use crate::figure::rig::sign_of;
@@ -118,11 +118,11 @@ impl Limbs {
         let trunk = Trunk::new(context, trunk_posture);
         for (index, (limb, cue)) in self.limbs.iter_mut().zip(cues).enumerate() {
             let (goal, t) = (goal_for(context, &trunk, index), decay(SETTLE_HALF_LIFE * context.sizes.fade_time, dt));
-            let (Cue::Free(mark) | Cue::Hold(mark) | Cue::Swing { mark, .. }) = *cue;
+            let (Cue::Free(effector) | Cue::Hold(effector) | Cue::Swing { effector, .. }) = *cue;
             let can_hold = matches!(goal.hold, Some(Hold::Wall | Hold::Lip(_)));
             match *cue {
                 Cue::Hold(_) if can_hold => {
-                    let goal = goal.cued(mark.position, Vec3::ZERO);
+                    let goal = goal.cued(effector.position, Vec3::ZERO);
                     let is_misplaced = limb.aimed_at.distance(goal.aim) > MAX_REST_ERROR * context.stride();
                     if let Action::Moving(progress) = &mut limb.action {
                         *progress = progress.max(REJOIN_PROGRESS * f32::from(!is_misplaced));
@@ -130,7 +130,7 @@ impl Limbs {
                     move_limb(context, limb, &goal, is_misplaced && context.velocity == Vec3::ZERO, dt);
                 }
                 Cue::Swing { travel, progress, arc, .. } if can_hold && limb.weight > 0.0 => {
-                    let goal = goal.cued(mark.position, travel);
+                    let goal = goal.cued(effector.position, travel);
                     let before = if let Action::Moving(before) = limb.action { before.min(progress) } else { 0.0 };
                     let hold = find_hold(context, &goal).unwrap_or((goal.aim, limb.normal));
                     // Whatever the clip does, it clears the wall.
@@ -142,22 +142,28 @@ impl Limbs {
                     limb.weight = approach(limb.weight, 1.0, dt / context.sizes.fade_time);
                 }
                 _ => {
-                    let free = Some(Hold::Air(mark.normal));
-                    move_limb(context, limb, &goal.aimed(mark.position, free), false, dt);
+                    let free = Some(Hold::Air(effector.normal));
+                    move_limb(context, limb, &goal.aimed(effector.position, free), false, dt);
                 }
             }
             let is_laid = index < 2 && limb.action != Action::Loose;
-            let pointing = if is_laid { mark.pointing_on(limb.normal, trunk.up, trunk.forward) } else { mark.pointing };
+            let pointing =
+                if is_laid { effector.pointing_on(limb.normal, trunk.up, trunk.forward) } else { effector.pointing };
             limb.pointing = limb.pointing.lerp(pointing, t).normalize_or(pointing);
-            limb.bend = limb.bend.lerp(mark.bend, t).normalize_or(mark.bend);
+            limb.bend = limb.bend.lerp(effector.bend, t).normalize_or(effector.bend);
         }
     }
 
-    /// Snaps to a key pose's `marks`, clamped to each limb's length.
-    pub(super) fn set_from_pose(&mut self, context: &LimbContext, trunk_posture: &TrunkPosture, marks: &[Mark; 4]) {
+    /// Snaps to a key pose's `effectors`, clamped to each limb's length.
+    pub(super) fn set_from_pose(
+        &mut self,
+        context: &LimbContext,
+        trunk_posture: &TrunkPosture,
+        effectors: &[EffectorPose; 4],
+    ) {
         let trunk = Trunk::new(context, trunk_posture);
-        for (index, (limb, &Mark { position, normal, pointing, bend, is_held })) in
-            self.limbs.iter_mut().zip(marks).enumerate()
+        for (index, (limb, &EffectorPose { position, normal, pointing, bend, is_held })) in
+            self.limbs.iter_mut().zip(effectors).enumerate()
         {
             let (joint, length) = trunk.joint(context, index);
             // A gripping limb never slides: it stays where it is, or lets go to move.

@@ -46,7 +46,7 @@ const SNAP_COS: f32 = 0.924;
 #[derive(Clone, Copy)]
 pub(super) struct TrackSettings {
     /// With `None` the limb is the game's, and is left as it is.
-    pub effort: Option<LimitScale>,
+    pub limit_scale: Option<LimitScale>,
     /// From 0 to 1: how firmly its hand or foot is held in place.
     pub grip: f32,
     pub hip_jolt: Vec3,
@@ -85,7 +85,7 @@ impl LimbTracker {
         joints: &mut Joints,
         frame: &FigureFrame,
         limb: &LimbRig,
-        duty: TrackSettings,
+        settings: TrackSettings,
         dt: f32,
     ) {
         let (goal, root) = (Chain::of(joints, limb), frame.input.root.rotation);
@@ -97,22 +97,26 @@ impl LimbTracker {
                     let turn = root * self.last_root.conjugate();
                     (last.upper, self.pose.upper, self.velocity) = (turn * last.upper, turn * self.pose.upper, None);
                 }
-                self.advance(joints, frame, limb, duty, (last, &goal), dt)
+                self.advance(joints, frame, limb, settings, (last, &goal), dt)
             }
         };
         if pose.minus(&goal.pose).length() > NEGLIGIBLE {
             let end = joints[limb.joints[2]].rotation;
             goal.write(joints, limb, &pose);
-            let keep_rotation = if limb.is_leg() { 1.0 } else { duty.grip };
+            let keep_rotation = if limb.is_leg() { 1.0 } else { settings.grip };
             joints.orient(limb.joints[2], joints[limb.joints[2]].rotation.slerp(end, keep_rotation));
-            match duty.effort.is_some() && frame.may_query() {
-                true if limb.is_leg() => collide::clear_foot(joints, frame, limb, duty.is_bracing),
-                true if duty.grip > 0.0 => collide::clear_wrist(joints, frame, limb),
+            match settings.limit_scale.is_some() && frame.may_query() {
+                true if limb.is_leg() => collide::clear_foot(joints, frame, limb, settings.is_bracing),
+                true if settings.grip > 0.0 => collide::clear_wrist(joints, frame, limb),
                 _ => {}
             }
         }
         let is_climbing = !matches!(frame.input.mode, Mode::Ground | Mode::Air | Mode::Swim);
-        if limb.is_leg() && duty.effort.is_some() && frame.may_query() && (is_climbing || self.foot_pitch != 0.0) {
+        if limb.is_leg()
+            && settings.limit_scale.is_some()
+            && frame.may_query()
+            && (is_climbing || self.foot_pitch != 0.0)
+        {
             self.foot_pitch = collide::clear_sole(joints, frame, limb, self.foot_pitch);
         }
         if dt > 0.0 {
@@ -135,7 +139,7 @@ impl LimbTracker {
         joints: &Joints,
         frame: &FigureFrame,
         limb: &LimbRig,
-        duty: TrackSettings,
+        settings: TrackSettings,
         (last, goal): (JointPose, &Chain),
         dt: f32,
     ) -> JointPose {
@@ -143,23 +147,23 @@ impl LimbTracker {
         // Short legs swing faster, but a jolt looks the same on any leg.
         let [speed_scale, jolt_scale] = [frame.rig.leg_length() * SPEED_SCALES_FROM, size * JOLT_SCALES_FROM]
             .map(|usual| (frame.horizontal_speed() / usual).max(1.0));
-        let effort = duty.effort.unwrap_or(LimitScale::USUAL);
+        let limit_scale = settings.limit_scale.unwrap_or(LimitScale::USUAL);
         let is_striding = limb.is_leg() && frame.input.mode == Mode::Ground;
-        let is_absorbed = duty.hip_jolt.length() < jolt_per_frame(MAX_ABSORBED_JOLT * size, dt);
+        let is_absorbed = settings.hip_jolt.length() < jolt_per_frame(MAX_ABSORBED_JOLT * size, dt);
         let motor = Motor {
-            is_bracing: duty.is_bracing,
+            is_bracing: settings.is_bracing,
             chain: goal.at(self.pose),
-            bend_range: [goal.pose.bend.min(0.0), effort.max_bend].map(|bend| bend - self.pose.bend),
+            bend_range: [goal.pose.bend.min(0.0), limit_scale.max_bend].map(|bend| bend - self.pose.bend),
             length: limb.length(),
             size,
-            effort: LimitScale {
-                speed: effort.speed * speed_scale,
-                jolt: effort.jolt * if is_striding { jolt_scale } else { 1.0 },
-                ..effort
+            limit_scale: LimitScale {
+                speed: limit_scale.speed * speed_scale,
+                jolt: limit_scale.jolt * if is_striding { jolt_scale } else { 1.0 },
+                ..limit_scale
             },
             dt,
         };
-        let Some(velocity) = self.velocity.filter(|_| duty.effort.is_some()) else {
+        let Some(velocity) = self.velocity.filter(|_| settings.limit_scale.is_some()) else {
             let drift = self.velocity.map_or(Vec4::ZERO, |velocity| velocity - self.goal_velocity);
             let mut lag = Spring { value: self.pose.minus(&last), velocity: drift };
             lag.step(Vec4::ZERO, RELEASE_HALF_LIFE, dt);
@@ -174,12 +178,12 @@ impl LimbTracker {
         if frame.may_query() {
             // An end that lags its hold has no grip yet, and must brake for the surface as a free one does.
             let lag = motor.chain.at(self.pose.plus(step)).point(2.0).distance(goal.point(2.0)) / limb.length();
-            let grip = duty.grip * inverse_lerp_clamped(GRIP_FADE_END, GRIP_FADE_START, lag);
+            let grip = settings.grip * inverse_lerp_clamped(GRIP_FADE_END, GRIP_FADE_START, lag);
             let socket_motion = joints[limb.joints[0]].position - frame.input.root.position - self.last_socket;
             step = collide::collide(joints, frame, limb, &motor, grip, socket_motion, step);
         }
         let root = joints[limb.joints[0]].position - joints.hips();
-        let coasting = [Vec3::ZERO, duty.hip_jolt * f32::from(is_absorbed)]
+        let coasting = [Vec3::ZERO, settings.hip_jolt * f32::from(is_absorbed)]
             .map(|jolt| self.points.map(|point| point.value + (point.velocity - jolt) * dt - root));
         step = motor.limit_jolt(step, coasting);
         self.velocity = Some(step / dt);

@@ -39,7 +39,7 @@ pub(super) struct Motor {
     pub length: f32,
     /// The figure's scale: a leg's length.
     pub size: f32,
-    pub effort: LimitScale,
+    pub limit_scale: LimitScale,
     pub is_bracing: bool,
     pub dt: f32,
 }
@@ -52,13 +52,14 @@ impl Motor {
     }
 
     fn jolt(&self, limit: f32) -> f32 {
-        jolt_per_frame(limit * self.size * self.effort.jolt, self.dt)
+        jolt_per_frame(limit * self.size * self.limit_scale.jolt, self.dt)
     }
 
     pub fn clamp_speed(&self, velocity: JointDelta) -> JointDelta {
         let (bone, turn) = (self.chain.upper.normalize_or_zero(), velocity.truncate());
-        let within = |speed: f32, most: f32| speed.min(most * self.effort.speed).max(-most * self.effort.speed);
-        let swing = turn.reject_from_normalized(bone).clamp_length_max(SWING_SPEED * self.effort.speed);
+        let within =
+            |speed: f32, most: f32| speed.min(most * self.limit_scale.speed).max(-most * self.limit_scale.speed);
+        let swing = turn.reject_from_normalized(bone).clamp_length_max(SWING_SPEED * self.limit_scale.speed);
         (swing + bone * within(turn.dot(bone), TWIST_SPEED))
             .extend(within(velocity.w, BEND_SPEEDS[usize::from(self.is_bracing)]))
     }

@@ -22,27 +22,27 @@ pub(crate) struct TrunkTracker {
 }
 
 impl TrunkTracker {
-    /// Reads the goal from `joints`, and writes the result there. `efforts` are the pelvis's and the chest's. With
+    /// Reads the goal from `joints`, and writes the result there. `limit_scales` are the pelvis's and the chest's. With
     /// `None` the trunk is the game's, and is left as it is.
     pub(in crate::figure) fn apply(
         &mut self,
         joints: &mut Joints,
         frame: &FigureFrame,
-        efforts: Option<[LimitScale; 2]>,
+        limit_scales: Option<[LimitScale; 2]>,
         dt: f32,
     ) {
         let (rig, length) = (frame.rig, frame.scale());
         let is_on_ground = frame.input.mode == Mode::Ground;
         if dt > 0.0 {
             let is_landing = is_on_ground && self.hips.offset.dot(frame.up()) < 0.0;
-            self.hips.advance(joints.hips(), efforts.is_some(), is_landing, length, dt);
+            self.hips.advance(joints.hips(), limit_scales.is_some(), is_landing, length, dt);
         }
         joints.shift(self.hips.offset);
         // The trunk pitches forward as the knees absorb a landing.
         let dip = (-self.hips.offset.dot(frame.up()) / length - STRIDE_DIP).max(0.0) * f32::from(is_on_ground);
         joints.turn(Joint::Pelvis, Basis::new(&rig.axes, frame.input.root.rotation).pitch(PITCH_PER_DIP * dip));
         let goal = *joints;
-        let Some(efforts) = efforts else {
+        let Some(limit_scales) = limit_scales else {
             self.turns = Default::default();
             return;
         };
@@ -51,7 +51,7 @@ impl TrunkTracker {
             self.turns.iter_mut().zip([Joint::Pelvis, Joint::Chest]).filter(|(_, joint)| rig.has(*joint))
         {
             if dt > 0.0 {
-                turn.advance(goal[joint].rotation, levers, efforts[usize::from(joint == Joint::Chest)].jolt, dt);
+                turn.advance(goal[joint].rotation, levers, limit_scales[usize::from(joint == Joint::Chest)].jolt, dt);
             }
             let rotation = turn.offset() * goal[joint].rotation;
             if rotation != joints[joint].rotation {

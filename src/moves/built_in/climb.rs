@@ -1,17 +1,19 @@
 //! Holding a wall, and moving over it.
 
 use super::catch::plan_catch;
-use super::headway::StuckDetector;
 use super::impasse;
 use super::mantle::plan_top_out;
 use super::search::{SearchResult, aim_leap, note_progress, note_stall, resume_search};
+use super::stuck::StuckDetector;
 use super::wall_step::{MIN_SLOPE_SIN, WallStep, try_step, turn_for};
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Move, Refusal, ReleaseReason};
 use crate::math::smoothing::{decay, turn_toward};
 use crate::math::{angle_between, degrees, heading};
 use crate::motion::{Carried, Motion, Route, SweptBody, find_ground};
-use crate::moves::{Effort, ExitState, Holds, Maneuver, Next, Origin, Plan, Rules, Search, Situation, Start, Status};
+use crate::moves::{
+    ExitState, Holds, Maneuver, Next, Origin, Plan, Rules, Search, Situation, Start, Status, WallMotion,
+};
 use crate::query::Probe;
 use crate::sense::{Senses, probe_wall};
 use core::f32::consts::PI;
@@ -43,20 +45,20 @@ pub(crate) struct Wall {
     pub level: Option<Vec3>,
     /// The time left in a turn into an inner corner, during which the wall probes do not steer.
     pub cornering_for: f32,
-    pub headway: StuckDetector,
-    pub effort: Effort,
+    pub stuck_detector: StuckDetector,
+    pub effort: WallMotion,
 }
 
 impl Wall {
     pub fn new(normal: Vec3, velocity: Vec2) -> Self {
-        let effort = Effort::new(velocity);
-        Self { normal, level: None, cornering_for: 0.0, headway: StuckDetector::default(), effort }
+        let effort = WallMotion::new(velocity);
+        Self { normal, level: None, cornering_for: 0.0, stuck_detector: StuckDetector::default(), effort }
     }
 }
 
 impl Carried for Wall {
     fn carry(&mut self, motion: &Motion) {
-        self.headway.carry(motion);
+        self.stuck_detector.carry(motion);
         (self.normal, self.level) = (motion.vector(self.normal), self.level.map(|point| motion.point(point)));
     }
 }
@@ -76,7 +78,7 @@ impl Maneuver for Climb<'_> {
         let (before, normal, radius) = (*body, -body.forward(), body.capsule().radius);
         let (stick, angle) = (now.input.wall_movement, angle_between(normal, now.senses.up));
         if now.clings() && (stick == Vec2::ZERO || !(self.0.leave_angle..=self.0.max_angle).contains(&angle)) {
-            wall.effort = Effort::default();
+            wall.effort = WallMotion::default();
             wall.effort.exert(now, Vec2::ZERO, 0.0, normal, false);
             return Next::Continue;
         }
@@ -96,7 +98,7 @@ impl Maneuver for Climb<'_> {
             return Next::Continue;
         }
         wall.level = (travel.y == 0.0).then(|| wall.level.unwrap_or(body.center()));
-        let is_stuck = wall.headway.is_stuck(body.center(), travel, radius);
+        let is_stuck = wall.stuck_detector.is_stuck(body.center(), travel, radius);
         let Some((step, has_travelled)) = best_step(wall, before, now, travel, is_stuck) else {
             // With the query budget spent the wall can't be probed, which does not mean that it has gone.
             return if now.senses.is_out_of_casts() {
@@ -109,8 +111,8 @@ impl Maneuver for Climb<'_> {
         *body = step.body;
         body.hold(step.grip.surface);
         let moved = body.center() - before.center();
-        let is_waiting = !has_travelled && wall.headway.reverses_in > 0.0;
-        wall.headway.note_step(&before, body, now.dt);
+        let is_waiting = !has_travelled && wall.stuck_detector.reverses_in > 0.0;
+        wall.stuck_detector.note_step(&before, body, now.dt);
         // At rest the goal is left alone, so that the body settles and can't hunt between two facets.
         wall.cornering_for = (wall.cornering_for - now.dt).max(0.0);
         if is_stuck {
@@ -133,7 +135,7 @@ impl Maneuver for Climb<'_> {
             if travel.y.abs() > STALL_FRACTION * travel.x.abs() { travel * Vec2::Y } else { travel * Vec2::X };
         if achieved.dot(main_travel) >= STALL_FRACTION * main_travel.length_squared()
             && !is_stuck
-            && wall.headway.is_fresh(travel)
+            && wall.stuck_detector.is_fresh(travel)
         {
             note_progress(now);
         } else if (is_stuck
@@ -218,7 +220,7 @@ fn best_step<'a>(
     let is_tried = |&(travel, _, turns): &(Vec2, f32, bool)| !is_stuck || (travel != Vec2::ZERO && !turns);
     for (travel, correction, turns) in tries.into_iter().flatten().filter(is_tried) {
         let step = try_step(&senses, body, turn.filter(|_| turns), travel, correction, now.dt);
-        if step.as_ref().is_ok_and(|step| wall.headway.would_shake(&body, &step.body)) {
+        if step.as_ref().is_ok_and(|step| wall.stuck_detector.would_shake(&body, &step.body)) {
             continue;
         }
         let hindrance = step.as_ref().ok().filter(|step| !step.met_floor).and_then(|step| step.blocker?.err());

@@ -1,14 +1,14 @@
 //! Hanging from a lip, and shimmying along it.
 
-use super::headway::StuckDetector;
 use super::mantle::plan_top_out;
 use super::search::{SearchResult, aim_leap, note_progress, note_stall, resume_search};
+use super::stuck::StuckDetector;
 use crate::config::climbing::WallConfig;
 use crate::frame::modes::{Mode, Move, Refusal, ReleaseReason};
 use crate::math::heading;
 use crate::math::smoothing::decay;
 use crate::motion::{Carried, Guide, Motion, QueryCapsule, SweptBody};
-use crate::moves::{Effort, Holds, Maneuver, Next, Origin, Rules, Situation, Start, Status};
+use crate::moves::{Holds, Maneuver, Next, Origin, Rules, Situation, Start, Status, WallMotion};
 use crate::query::{Hit, Probe, SurfaceId};
 use crate::sense::{Lip, Senses, WallContact, feet_on_wall, find_finger_hold, hang_center, hangs_from, probe_wall};
 use glam::{Vec2, Vec3};
@@ -42,8 +42,8 @@ pub(crate) struct Hang {
     pub braced: bool,
     /// An input latch: whether the stick has come back from "up" since the catch.
     pub up_was_released: bool,
-    pub headway: StuckDetector,
-    pub effort: Effort,
+    pub stuck_detector: StuckDetector,
+    pub effort: WallMotion,
 }
 
 impl Hang {
@@ -58,8 +58,8 @@ impl Hang {
             lip,
             braced: false,
             up_was_released: false,
-            headway: StuckDetector::default(),
-            effort: Effort::default(),
+            stuck_detector: StuckDetector::default(),
+            effort: WallMotion::default(),
         }
     }
 }
@@ -67,7 +67,7 @@ impl Hang {
 impl Carried for Hang {
     fn carry(&mut self, motion: &Motion) {
         self.lip.carry(motion);
-        self.headway.carry(motion);
+        self.stuck_detector.carry(motion);
     }
 }
 
@@ -83,7 +83,7 @@ impl Maneuver for Hanging<'_> {
         let (senses, dt, shimmy_speed) = (now.senses, now.dt, now.senses.tuning.ledge.shimmy_speed);
         let inward = heading(hang.lip.inward, senses.up).filter(|_| senses.is_walkable(hang.lip.normal));
         if now.clings() && (inward.is_none() || now.input.wall_movement == Vec2::ZERO) && !now.input.jump {
-            hang.effort = Effort::default();
+            hang.effort = WallMotion::default();
             hang.effort.exert(now, Vec2::ZERO, 0.0, -body.forward(), false);
             return Next::Continue;
         }
@@ -103,7 +103,7 @@ impl Maneuver for Hanging<'_> {
         // Round an outer corner the body has further to go than the hands.
         let max_shift = (2.0 * travel.abs() + shimmy_speed * dt).min(SLIDE_FRACTION * budget);
         let (start, radius) = (body.center(), body.capsule().radius);
-        let is_stuck = hang.headway.is_stuck(start, Vec2::X * travel, radius);
+        let is_stuck = hang.stuck_detector.is_stuck(start, Vec2::X * travel, radius);
         // When stuck, accept only a step that makes real progress, as when a blocker has moved off.
         let right = senses.body.axes.right_of(inward, senses.up);
         let makes_progress =
@@ -125,10 +125,10 @@ impl Maneuver for Hanging<'_> {
         } else if !senses.is_out_of_casts() {
             return Next::fall(ReleaseReason::Blocked);
         }
-        if hang.headway.would_shake(&before, body) {
+        if hang.stuck_detector.would_shake(&before, body) {
             (*body, hang.lip) = (before, held);
         }
-        hang.headway.note_step(&before, body, dt);
+        hang.stuck_detector.note_step(&before, body, dt);
         let [left, right] = feet_on_wall(&senses, &body.query_capsule(), &hang.lip);
         hang.braced = if left == right { left } else { hang.braced };
         Next::Continue

@@ -7,7 +7,6 @@ mod catch;
 mod climb;
 mod climb_down;
 mod hang;
-mod headway;
 mod impasse;
 mod intent;
 mod ladder;
@@ -17,6 +16,7 @@ mod obstacle;
 mod opening;
 mod rise;
 mod search;
+mod stuck;
 pub(super) mod swim;
 mod vault;
 pub(super) mod wall_run;
@@ -30,12 +30,12 @@ pub use vault::plan_vault;
 use swim::SwimConfig;
 use wall_run::WallRunConfig;
 
-pub(crate) use {climb::Wall, hang::Hang, ladder::Rungs, swim::Swimmer, wall_run::WallRunner};
+pub(crate) use {climb::Wall, hang::Hang, ladder::LadderSpan, swim::Swimmer, wall_run::WallRunner};
 
 use super::debounce::MoveKey;
 use super::maneuver::{Maneuver, Start};
 use super::running::{Running, StartFilter};
-use super::situation::{Situation, Watch};
+use super::situation::{EntryTimers, Situation};
 use super::status::Status;
 use super::timed::{FOLLOWER, Timed, TimedState};
 use crate::config::climbing::{
@@ -114,7 +114,7 @@ impl ClimbConfig {
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
 pub(crate) enum Activity {
     /// The host has the body.
-    Off(Watch),
+    Off(EntryTimers),
     /// Falling, and coming upright.
     Righting {
         from: Quat,
@@ -131,7 +131,7 @@ pub(crate) enum Activity {
     Hang(Hang),
     Swim(Swimmer),
     WallRun(WallRunner),
-    Ladder(Rungs),
+    Ladder(LadderSpan),
 }
 
 impl Activity {

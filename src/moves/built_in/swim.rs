@@ -59,7 +59,7 @@ impl SwimConfig {
     }
 
     /// The walking speed multiplier for a body `height` tall with its soles `depth` under water.
-    pub fn wading_pace(&self, depth: f32, height: f32) -> f32 {
+    pub fn wading_speed_scale(&self, depth: f32, height: f32) -> f32 {
         if self.enabled { lerp(1.0, self.wade_share, (depth / (self.float_share * height)).min(1.0)) } else { 1.0 }
     }
 }

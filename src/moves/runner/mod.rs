@@ -10,7 +10,7 @@ use super::input::{ClimbInput, Permissions};
 use super::maneuver::{Next, Rules};
 use super::righting::{fall_upright, is_wedged};
 use super::running::{Running, StartFilter};
-use super::situation::{Approach, Situation, Watch};
+use super::situation::{Approach, EntryTimers, Situation};
 use super::stall::Stall;
 use super::state::{ClimbState, wall_velocity};
 use super::status::Status;
@@ -155,7 +155,7 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
     }
 
     /// A frame in which the host has the body.
-    fn run_host_frame(&mut self, Watch { dwell, regrab_in, climb_down_for }: Watch, may_start: bool) {
+    fn run_host_frame(&mut self, EntryTimers { dwell, regrab_in, climb_down_for }: EntryTimers, may_start: bool) {
         let (dt, grounded) = (self.now.dt, self.body.grounded);
         let climb_down_for =
             if self.now.input.let_go { self.config.entry.climb_down_buffer + dt } else { climb_down_for };
@@ -173,8 +173,11 @@ impl<'a, 'slice, 'moves> Runner<'a, 'slice, 'moves> {
                 self.now.stall = Stall::default();
             }
             let dwell = if grounded && self.now.approach.is_heading_in { dwell + dt } else { 0.0 };
-            *watch =
-                Watch { dwell, regrab_in: (regrab_in - dt).max(0.0), climb_down_for: (climb_down_for - dt).max(0.0) };
+            *watch = EntryTimers {
+                dwell,
+                regrab_in: (regrab_in - dt).max(0.0),
+                climb_down_for: (climb_down_for - dt).max(0.0),
+            };
         }
     }
 

@@ -7,7 +7,7 @@ use crate::moves::built_in::{Activity, Hang, first_to_start, on_wall};
 use crate::moves::debounce::{Debounce, MIN_FINISHED_TIME};
 use crate::moves::input::Permissions;
 use crate::moves::running::StartFilter;
-use crate::moves::situation::{Departure, Watch};
+use crate::moves::situation::{Departure, EntryTimers};
 use crate::moves::{Next, Stall, Start, Status, TimedState};
 use glam::Vec3;
 
@@ -147,7 +147,7 @@ impl Runner<'_, '_, '_> {
             // A negative start makes the walk between two mantles last at least `MIN_FINISHED_TIME`, however short
             // `dwell` is.
             let dwell = (self.config.entry.dwell - MIN_FINISHED_TIME).min(0.0);
-            self.state.mode = Activity::Off(Watch { dwell, regrab_in, ..Watch::default() });
+            self.state.mode = Activity::Off(EntryTimers { dwell, regrab_in, ..EntryTimers::default() });
         }
         is_ready
     }

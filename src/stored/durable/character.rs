@@ -27,23 +27,24 @@ durable_structs! {
         |_|; |_| custom_holds: moves::Holds::None, stall: Default::default(), debounce: None
     }
     v2::Departure = moves::Departure { action reason velocity }
-    v1::Watch = inner::Watch { dwell regrab_in climb_down_for }
+    v1::Watch = inner::EntryTimers { dwell regrab_in climb_down_for }
 
     v2::Transit = moves::TimedState {
-        kind route turn duration progress end_paces lip tuck origin;
-        |live| then: Durable::of(live.exit); |stored| exit: stored.then.rebuild(), profile: moves::Profile::of(stored.kind)
+        kind route turn duration progress lip tuck origin;
+        |live| then: Durable::of(live.exit), end_paces: live.end_tangents;
+        |stored| exit: stored.then.rebuild(), end_tangents: stored.end_paces, profile: moves::Profile::of(stored.kind)
     }
     v3::Wall = built_in::Wall { normal level cornering_for effort } ..built_in::Wall::new(Vec3::ZERO, Vec2::ZERO);
     v3::Hang = built_in::Hang { braced up_was_released effort; |live| lip: Durable::of(live.lip); |stored| }
         ..built_in::Hang::from_lip(stored.lip.rebuild());
-    v2::Rungs = built_in::Rungs { foot along normal length half_width may_step_off effort }
+    v2::Rungs = built_in::LadderSpan { foot along normal length half_width may_step_off effort }
     v2::Swimmer = built_in::Swimmer { is_at_surface } ..Default::default();
     v2::WallRunner = built_in::WallRunner { point normal time_left }
     v2::Status = moves::Status { action mode timing moves_over_wall braced }
     v2::Timing = moves::Timing { phase progress duration lip end }
     v1::Route = motion::Route { points len crossing }
     v1::Lip = sense::Lip { point inward normal }
-    v1::Effort = moves::Effort { velocity leap }
+    v1::Effort = moves::WallMotion { velocity leap }
     v1::Leap = moves::Leap { direction progress }
 }
 

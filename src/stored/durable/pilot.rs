@@ -6,7 +6,7 @@ use crate::stored::{v2, v3};
 
 durable_structs! {
     v3::Pilot = PilotState { waypoint stage }
-    v3::Walk = walking::Walk { from stood_at; |_|; |_| headway: Default::default() }
+    v3::Walk = walking::Walk { from stood_at; |_|; |_| progress: Default::default() }
     v3::Crossing = crossing::Crossing { elapsed has_left_ground has_jumped course traversed leapt_from held_at }
         ..Default::default();
 }

@@ -72,10 +72,14 @@ fn a_games_own_pushes_are_exact_and_a_long_stick_keeps_its_direction() {
     let input =
         players_input(&mut Rng::with_seed(1)).with_triggers(u64::MAX).with_drive(Drive::Displacement(tiny(1.0)));
     let input = input.with_impulse(tiny(4.0)).with_force(tiny(7.0)).with_displacement(tiny(10.0));
+    let input = input.with_added_velocity(tiny(13.0));
     assert_eq!(CharacterInput::unpack(&mut &packed(&input)[..]), Ok(quantize(&input)));
     assert_eq!(quantize(&input).force, tiny(7.0));
     assert_eq!(quantize(&input.with_movement([-7.0, 0.0, 1.0])).movement, Vec3::new(-1.0, 0.0, 1.0 / 7.0));
-    assert_eq!(input.with_look(Vec3::NAN).pack(&mut [0; 80]).unwrap_err().field(), "input.look");
+    assert_eq!(
+        input.with_look(Vec3::NAN).pack(&mut [0; CharacterInput::MAX_PACKED]).unwrap_err().field(),
+        "input.look"
+    );
 }
 
 /// A length, a checksum, a layout tag, and the flags that lead to what the exact part holds.

@@ -294,7 +294,8 @@ impl Rig {
         let in_host = (input.with_movement(space.direction(input.movement)).with_look(space.direction(input.look)))
             .with_force(space.direction(input.force) * space.scale)
             .with_impulse(space.direction(input.impulse) * space.scale)
-            .with_displacement(space.direction(input.displacement) * space.scale);
+            .with_displacement(space.direction(input.displacement) * space.scale)
+            .with_added_velocity(space.direction(input.added_velocity) * space.scale);
         self.before = (self.character, self.grapple);
         let (queries, behaviors, mut grapple) = (Cell::new(0), self.behaviors, self.grapple);
         let output = self.with_world(|world, character| {
@@ -310,7 +311,8 @@ impl Rig {
         }
 
         let excess_speed = (before.output.speed / space.scale - 7.0).max(0.0);
-        let pushed = shoved + input.displacement.length() + (input.impulse.length() + excess_speed * 1.5) * dt;
+        let added_speed = input.impulse.length() + input.added_velocity.length();
+        let pushed = shoved + input.displacement.length() + (added_speed + excess_speed * 1.5) * dt;
         let walkable_angle = self.setup.config.body.walkable_angle;
         let (config, frames) = (self.setup.config, [&before, &{ self.now }]);
         // An impulse, a jump cut, a push, or a ceiling met between sub-steps may stop a rise sooner than gravity would.

@@ -104,9 +104,9 @@ fn a_baked_set_poses_the_whole_humanoid_and_its_one_shot_drives_a_character() {
                 Ok
             );
             assert_eq!(clamber_one_shot_apply(&played, &mut orders), Ok);
-            assert_eq!(u32::from(orders.jump), 1 - played.has_body);
+            assert_eq!(u32::from(orders.jump), 1 - played.is_full_body);
             (travel, ends, input.one_shot) =
-                (travel - orders.displacement.z, ends + u8::from(played.finished >= 0), one_shot);
+                (travel - orders.added_velocity.z * 0.02, ends + u8::from(played.finished >= 0), one_shot);
             let status = clamber_figure_update(
                 figure.at(),
                 &world(0),

@@ -111,6 +111,9 @@ pub struct ClamberCharacter {
     /// Input: extra motion, such as root motion, when not on a wall. The next step uses it up.
     #[var]
     displacement: Vector3,
+    /// Input: extra velocity when not on a wall, until you change it. Unlike a displacement, it shows in [member speed].
+    #[var]
+    added_velocity: Vector3,
     /// Input: a sustained acceleration in m/s², such as wind, when not on a wall.
     #[var]
     force: Vector3,

@@ -7,7 +7,7 @@ use super::packet::{Header, pack, unpack};
 use crate::convert::{ToCore, ToEngine};
 use crate::log::Outcome;
 use clamber::stored::Load;
-use clamber::{CharacterInput, CharacterState, FigureInput};
+use clamber::{CharacterInput, CharacterState, FigureInput, Vec3};
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 
@@ -20,17 +20,24 @@ type Extras = (Header, [[bool; 3]; 2], Option<[f32; 3]>);
 
 #[godot_api(secondary)]
 impl ClamberCharacter {
-    /// Its state, for a saved game or a rollback. It can be loaded in a later run, on the same level.
+    /// Its state, for a saved game or a rollback. It can be loaded in a later run, on the same level. A character
+    /// that is limp is saved standing, where it fell.
     #[func]
     fn save_state(&mut self) -> PackedByteArray {
         if self.base().is_inside_tree() && !self.is_puppet {
             let result = self.with_world(|this, world| this.sync_from_node(world).map(drop));
             self.report(result);
         }
+        let (mut core, mut header) = (self.core, self.header());
+        // A ragdoll is in no save, so nothing would ever resume a body that was loaded limp.
+        if let Some((core, root)) = core.as_mut().zip(header.1.take_if(|_| self.is_limp)) {
+            let result = self.with_world(|_, world| Ok(core.resume(world, root, Vec3::ZERO).map(drop)?));
+            self.report(result);
+        }
         let buttons = [[self.jump, self.jump_away, self.let_go], self.presses.waiting()];
         let velocity = self.pending_velocity.map(|velocity| velocity.to_array());
-        let extras: Extras = (self.header(), buttons, velocity);
-        let saved = self.core.map(|core| (core.state(), self.wall_stick, extras));
+        let extras: Extras = (header, buttons, velocity);
+        let saved = core.map(|core| (core.state(), self.wall_stick, extras));
         saved.and_then(|saved| postcard::to_allocvec(&saved).ok()).unwrap_or_default().into()
     }
 

@@ -22,7 +22,8 @@ impl ClamberCharacter {
         }
         let (space, broad_phase) = (Space::of(&self.base())?, self.broad_phase.get_or_insert_default().clone());
         let filter = Filter::of(self.base().clone().upcast());
-        work(self, &GodotWorld::new(&broad_phase, space, filter, false))
+        let skin = self.core.as_ref().map_or(0.0, |core| core.config().body.skin);
+        work(self, &GodotWorld::new(&broad_phase, space, filter, false).with_skin(skin))
     }
 
     pub(super) fn report(&self, result: Outcome) -> bool {
@@ -102,6 +103,7 @@ impl ClamberCharacter {
         };
         let drive = if self.clip_progress < 0.0 { Drive::Time } else { Drive::Progress(self.clip_progress) };
         let input = input.with_impulse(impulse + script_impulse).with_displacement(displacement);
+        let input = input.with_added_velocity(self.added_velocity.core());
         let input = self.playback.drive(input, &core, delta)?;
         let input = input.with_force(self.force.core()).with_drive(drive);
         let output = self.update_with_custom_moves(&mut core, world, &input, delta)?;

@@ -25,6 +25,8 @@ pub struct Marks {
     pub current: Vec3,
     /// Whether it is, or is under, a `CharacterBody3D` or a `PhysicalBone3D`.
     pub is_actor: bool,
+    /// Whether it is a plain `CharacterBody3D`, which walks by `move_and_slide`.
+    pub is_walker: bool,
     pub carries: bool,
 }
 
@@ -41,6 +43,7 @@ impl Marks {
         is_water: false,
         current: Vec3::ZERO,
         is_actor: false,
+        is_walker: false,
         carries: true,
     };
 
@@ -58,6 +61,7 @@ impl Marks {
                 Self { allows: Allows::STAND, is_actor: true, carries, ..Self::NONE }
             };
         }
+        marks.is_walker = node.is_class("CharacterBody3D") && !node.is_class("ClamberCharacter");
         let groups = node.get_groups();
         let groups = groups.iter_shared().map(|group| (group.to_string(), true.to_variant()));
         let metadata = node.get_meta_list();

@@ -47,16 +47,28 @@ const FIRST_SEGMENT: f32 = 1.5;
 /// The longest segment where shapes are dense, in metres. Its query then stays under the engine's cap, even in a solid
 /// grid of 1 m cells.
 const CROWDED_SEGMENT: f32 = 4.0;
+/// The part of its skin that a character does not keep from a `CharacterBody3D`: all that the core's sweeps include.
+const WALKER_MARGIN: f32 = 0.9;
 /// Physics frames between cache evictions. An entry lasts at least this long after its last use.
 const EVICTION_FRAMES: u64 = 3600;
 
 #[derive(Debug)]
-pub struct GodotWorld<'a>(RefCell<StepCache<'a>>);
+pub struct GodotWorld<'a> {
+    cache: RefCell<StepCache<'a>>,
+    /// How much smaller a `CharacterBody3D` seems to a sweep.
+    walker_margin: f32,
+}
 
 impl<'a> GodotWorld<'a> {
     /// Nothing may move while it exists. With `is_interpolated`, bodies are where physics interpolation draws them.
     pub fn new(broad_phase: &'a BroadPhase, space: Space, filter: Filter, is_interpolated: bool) -> Self {
-        Self(StepCache::new(broad_phase, space, filter, is_interpolated).into())
+        Self { cache: StepCache::new(broad_phase, space, filter, is_interpolated).into(), walker_margin: 0.0 }
+    }
+
+    /// For a body with this skin. `move_and_slide` stops a millimetre from the capsule, well inside the skin. If the body
+    /// backed off to restore that, any chaser would push it across the level.
+    pub fn with_skin(self, skin: f32) -> Self {
+        Self { walker_margin: WALKER_MARGIN * skin, ..self }
     }
 
     /// Calls `narrow_phase` on each shape that a cast may touch, segment by segment. That returns the cast's remaining
@@ -71,7 +83,7 @@ impl<'a> GodotWorld<'a> {
     ) {
         let (mut searched, mut segment, mut length, mut tested) =
             (0.0, FIRST_SEGMENT.max(bounding_radius), path.max_distance, Tested::default());
-        let cache = &mut *self.0.borrow_mut();
+        let cache = &mut *self.cache.borrow_mut();
         loop {
             let step = segment.min(length - searched);
             let is_crowded = cache.query_sphere(path.point_at(searched), bounding_radius + step);
@@ -91,7 +103,7 @@ impl<'a> GodotWorld<'a> {
     }
 
     fn collider(&self, id: SurfaceId) -> Option<Rc<Collider>> {
-        self.0.borrow_mut().collider(id)
+        self.cache.borrow_mut().collider(id)
     }
 }
 
@@ -122,7 +134,11 @@ impl SpatialQuery for GodotWorld<'_> {
             |placed, collider| {
                 let is_wanted = is_seen_by(cast.purpose, collider)
                     && cast.filter.admits(collider.id, || Some(collider.dynamic_body()?.mass));
-                let answer = if is_wanted { placed.sweep_capsule(&rest, collider.id) } else { Sweep::Clear };
+                let mut swept = rest;
+                if collider.marks().is_walker {
+                    swept.radius -= self.walker_margin.min(0.5 * rest.radius);
+                }
+                let answer = if is_wanted { placed.sweep_capsule(&swept, collider.id) } else { Sweep::Clear };
                 if answer != Sweep::Clear {
                     let marks = collider.marks();
                     best.keep_nearer(answer.with_allows(marks.allows).with_tag(marks.tag), &mut rest.max_distance);
@@ -144,7 +160,7 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 
     fn moving_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let moving = self.0.borrow_mut().moving_within(center, radius);
+        let moving = self.cache.borrow_mut().moving_within(center, radius);
         moving.into_iter().for_each(visit);
     }
 
@@ -153,13 +169,13 @@ impl SpatialQuery for GodotWorld<'_> {
     }
 
     fn dynamic_surfaces(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(SurfaceId)) {
-        let near = self.0.borrow_mut().colliders_within(center, radius);
+        let near = self.cache.borrow_mut().colliders_within(center, radius);
         near.iter().filter(|it| it.dynamic_body().is_some()).for_each(|it| visit(it.id));
     }
 
     fn neighbors(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(&Neighbor)) {
         if crowd::has_several() {
-            let near = self.0.borrow_mut().colliders_within(center, radius);
+            let near = self.cache.borrow_mut().colliders_within(center, radius);
             near.iter().filter_map(|it| crowd::character(it.id)).for_each(|it| visit(&it));
         }
     }
@@ -170,7 +186,7 @@ impl SpatialQuery for GodotWorld<'_> {
             let depth = water_depth_in_shape(point, up, &*placed.shape, &placed.pose)?;
             Some(Water::new(depth, area.id).with_current(area.surface().pose.rotation * area.marks().current))
         };
-        let areas = self.0.borrow_mut().areas_at(point);
+        let areas = self.cache.borrow_mut().areas_at(point);
         areas.into_iter().filter_map(depth_in).reduce(Water::or_deeper)
     }
 

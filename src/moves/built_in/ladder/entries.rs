@@ -1,6 +1,6 @@
 //! Finding a ladder that the body is not heading for, and getting onto one from a deck.
 
-use super::line::Rungs;
+use super::line::LadderSpan;
 use crate::frame::modes::Move;
 use crate::math::{flatten, heading};
 use crate::motion::{QueryCapsule, Route, SweptBody};
@@ -82,8 +82,8 @@ pub fn plan_from_deck(body: &SweptBody, now: &Situation, start: &QueryCapsule, a
         .chain(in_holes)
         .filter(|&(surface, _)| last.replace(surface) != Some(surface));
     let faces = found.flat_map(|(surface, ladder)| {
-        let near = Rungs::of_piece(&ladder, senses.up, start.center - ladder.pose.position);
-        [near, Rungs::of_piece(&ladder, senses.up, -near.normal)].map(|face| (surface, face))
+        let near = LadderSpan::of_piece(&ladder, senses.up, start.center - ladder.pose.position);
+        [near, LadderSpan::of_piece(&ladder, senses.up, -near.normal)].map(|face| (surface, face))
     });
     faces.take_while(|_| senses.casts_left() >= ROUTE_CASTS).find_map(|(surface, face)| {
         let (rungs, level) = face.joined(senses, senses.soles(start) - senses.up * start.radius);
@@ -115,7 +115,7 @@ fn lower_onto(
     body: &SweptBody,
     now: &Situation,
     start: &QueryCapsule,
-    rungs: Rungs,
+    rungs: LadderSpan,
     surface: SurfaceId,
 ) -> Option<Plan> {
     let (senses, up, skin) = (&now.senses, now.senses.up, now.senses.body.skin);

@@ -1,6 +1,6 @@
 //! Exits from a ladder at the body's height: a floor, water, a deck or an opening.
 
-use super::line::Rungs;
+use super::line::LadderSpan;
 use crate::frame::modes::{Move, Refusal, ReleaseReason};
 use crate::math::heading;
 use crate::motion::{QueryCapsule, Route, SweptBody, find_ground};
@@ -27,7 +27,7 @@ struct Edge {
 }
 
 /// Horizontal directions for a body on the ladder: ahead, and to its right.
-fn bearings(now: &Situation, rungs: &Rungs) -> Result<[Vec3; 2], Refusal> {
+fn bearings(now: &Situation, rungs: &LadderSpan) -> Result<[Vec3; 2], Refusal> {
     let ahead = heading(-rungs.normal, now.senses.up).ok_or(Refusal::TooShallow)?;
     Ok([ahead, now.senses.body.axes.right_of(ahead, now.senses.up)])
 }
@@ -54,7 +54,7 @@ pub(super) fn downward(body: &SweptBody, now: &Situation) -> Option<Next> {
 }
 
 /// At the top: exits onto a deck ahead, to either side or behind (as through a hatch), or else into an opening.
-pub(super) fn upward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result<Plan, Refusal> {
+pub(super) fn upward(body: &SweptBody, now: &Situation, rungs: &LadderSpan) -> Result<Plan, Refusal> {
     let [ahead, right] = bearings(now, rungs)?;
     top_out(body, now, rungs.top(), ahead, true, GRANTED).or_else(|refusal| {
         let edges = [ahead, right, -right, -ahead].map(|way| edge_along(body, now, way));
@@ -66,7 +66,7 @@ pub(super) fn upward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Result
 }
 
 /// Over a stub of open rungs, which has no top to mantle on, and down onto the deck behind it.
-fn over_the_top(body: &SweptBody, now: &Situation, rungs: &Rungs, ahead: Vec3) -> Option<Plan> {
+fn over_the_top(body: &SweptBody, now: &Situation, rungs: &LadderSpan, ahead: Vec3) -> Option<Plan> {
     let (senses, start) = (&now.senses, body.stood_up().filter(|_| now.may_mantle())?);
     let lift = senses.up * (senses.rise(senses.soles(&start), rungs.top()) + senses.body.skin).max(0.0);
     (lift.length() <= senses.tuning.ledge.mantle_height).then_some(())?;
@@ -78,7 +78,7 @@ fn over_the_top(body: &SweptBody, now: &Situation, rungs: &Rungs, ahead: Vec3) -
 
 /// Onto a deck on the right or the left, by the sign of `side`: beside the body, round the ladder's rail, or up a mantle.
 /// With none, into an opening on that side.
-pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &Rungs, side: f32) -> Result<Plan, Refusal> {
+pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &LadderSpan, side: f32) -> Result<Plan, Refusal> {
     let ([ahead, right], radius) = (bearings(now, rungs)?, body.capsule().radius);
     let (way, start) = (right * side.signum(), body.stood_up().ok_or(Refusal::Blocked)?);
     let past_rail = way * (rungs.half_width + radius + 2.0 * now.senses.body.skin);
@@ -97,7 +97,7 @@ pub(super) fn sideways(body: &SweptBody, now: &Situation, rungs: &Rungs, side: f
 }
 
 /// Onto a deck behind the body.
-pub(super) fn backward(body: &SweptBody, now: &Situation, rungs: &Rungs) -> Option<Plan> {
+pub(super) fn backward(body: &SweptBody, now: &Situation, rungs: &LadderSpan) -> Option<Plan> {
     let ([ahead, _], start) = (bearings(now, rungs).ok()?, body.stood_up()?);
     let waypoints = STRIDES.map(|stride| [Vec3::ZERO, ahead * -(stride * start.radius)]);
     waypoints.into_iter().find_map(|waypoints| step_onto(body, now, start, Vec3::ZERO, waypoints))

@@ -2,7 +2,7 @@
 
 use crate::math::flatten;
 use crate::motion::{Carried, Motion, QueryCapsule, SweptBody};
-use crate::moves::Effort;
+use crate::moves::WallMotion;
 use crate::query::{Ladder, Probe, SurfaceId};
 use crate::sense::Senses;
 use glam::Vec3;
@@ -19,7 +19,7 @@ const OVERTURNED: f32 = 0.2;
 /// The stretch of a ladder that is within the body's reach.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Rungs {
+pub(crate) struct LadderSpan {
     /// The middle of the lowest edge of the face that is climbed.
     pub foot: Vec3,
     pub along: Vec3,
@@ -28,17 +28,17 @@ pub(crate) struct Rungs {
     pub half_width: f32,
     /// An input latch: whether the stick has come back from sideways since the body got on.
     pub may_step_off: bool,
-    pub effort: Effort,
+    pub effort: WallMotion,
 }
 
-impl Carried for Rungs {
+impl Carried for LadderSpan {
     fn carry(&mut self, motion: &Motion) {
         (self.foot, self.along) = (motion.point(self.foot), motion.vector(self.along));
         self.normal = motion.vector(self.normal);
     }
 }
 
-impl Rungs {
+impl LadderSpan {
     /// One piece, along its axis that is nearest to `up`, on the face that looks toward `side`.
     pub(super) fn of_piece(ladder: &Ladder, up: Vec3, side: Vec3) -> Self {
         let axes = Vec3::AXES.map(|axis| ladder.pose.rotation * axis);
@@ -48,7 +48,7 @@ impl Rungs {
         let (along, normal) = (axes[long] * axes[long].dot(up).signum(), axes[thin] * side.dot(axes[thin]).signum());
         let foot = ladder.pose.position - along * half[long] + normal * half[thin];
         let (length, half_width) = (2.0 * half[long], half[wide]);
-        Self { foot, along, normal, length, half_width, may_step_off: false, effort: Effort::default() }
+        Self { foot, along, normal, length, half_width, may_step_off: false, effort: WallMotion::default() }
     }
 
     /// The face of `ladder` that a body at `center` is in front of, or from beside it, the one with room for it.

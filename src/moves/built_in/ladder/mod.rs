@@ -5,7 +5,7 @@ mod exits;
 mod line;
 
 pub(super) use entries::{overhead, plan_from_deck};
-pub(crate) use line::Rungs;
+pub(crate) use line::LadderSpan;
 
 use super::impasse;
 use super::intent::{level_facing, would_step_off};
@@ -31,15 +31,15 @@ pub(super) struct LadderClimb<'a>(pub &'a WallConfig);
 
 /// Whether a ladder extends above the body's centre. A shorter stub that sticks up over a deck is treated as a rail.
 pub(super) fn is_tall(senses: &Senses, body: &SweptBody, ladder: &Ladder) -> bool {
-    let piece = Rungs::of_piece(ladder, senses.up, body.center() - ladder.pose.position);
-    let rises_over = |rungs: Rungs| senses.rise(body.center(), rungs.top()) > 0.0;
-    rises_over(piece) || rises_over(Rungs::facing(senses, ladder, body.center()).joined(senses, body.center()).0)
+    let piece = LadderSpan::of_piece(ladder, senses.up, body.center() - ladder.pose.position);
+    let rises_over = |rungs: LadderSpan| senses.rise(body.center(), rungs.top()) > 0.0;
+    rises_over(piece) || rises_over(LadderSpan::facing(senses, ladder, body.center()).joined(senses, body.center()).0)
 }
 
 /// Starts on the ladder that `surface` is a piece of, if the body can hold it from where it is.
-pub(super) fn take(body: &SweptBody, now: &Situation, surface: SurfaceId) -> Result<Start<Rungs>, Refusal> {
+pub(super) fn take(body: &SweptBody, now: &Situation, surface: SurfaceId) -> Result<Start<LadderSpan>, Refusal> {
     let senses = &now.senses;
-    let piece = Rungs::facing(senses, &senses.ladder(surface).ok_or(Refusal::NotWanted)?, body.center());
+    let piece = LadderSpan::facing(senses, &senses.ladder(surface).ok_or(Refusal::NotWanted)?, body.center());
     let (rungs, level) = piece.joined(senses, body.center());
     let hips = rungs.height_of(body.center()) - 0.5 * body.capsule().radius;
     Refusal::NotWanted.unless(hips <= rungs.length && rungs.is_in_reach(senses, body))?;
@@ -49,10 +49,10 @@ pub(super) fn take(body: &SweptBody, now: &Situation, surface: SurfaceId) -> Res
 }
 
 impl Maneuver for LadderClimb<'_> {
-    type State = Rungs;
+    type State = LadderSpan;
 
     #[inline]
-    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<Rungs>, Refusal> {
+    fn propose(&self, body: &SweptBody, now: &Situation) -> Result<Start<LadderSpan>, Refusal> {
         let (senses, stick) = (&now.senses, now.input.wall_movement);
         let is_on_wall = now.mode == Mode::Climb && now.action == Some(Move::Climb);
         let grabbed = || {
@@ -76,7 +76,7 @@ impl Maneuver for LadderClimb<'_> {
         Ok(start)
     }
 
-    fn step(&self, rungs: &mut Rungs, body: &mut SweptBody, now: &mut Situation) -> Next {
+    fn step(&self, rungs: &mut LadderSpan, body: &mut SweptBody, now: &mut Situation) -> Next {
         let stick = now.input.wall_movement;
         if let Err(reason) = keep_hold(rungs, body, now) {
             return Next::fall(reason);
@@ -119,15 +119,15 @@ impl Maneuver for LadderClimb<'_> {
         next.unwrap_or(Next::Continue)
     }
 
-    fn holds(&self, rungs: &Rungs, _: &SweptBody) -> Holds {
+    fn holds(&self, rungs: &LadderSpan, _: &SweptBody) -> Holds {
         Holds::Wall { leaping: rungs.effort.is_in_the_air() }
     }
 
-    fn rules(&self, rungs: &Rungs, _: &SweptBody, now: &Situation) -> Rules {
+    fn rules(&self, rungs: &LadderSpan, _: &SweptBody, now: &Situation) -> Rules {
         Rules::FIRM.with_permitted(now.may_climb()).with_push_off(rungs.normal)
     }
 
-    fn status(&self, rungs: &Rungs) -> Status {
+    fn status(&self, rungs: &LadderSpan) -> Status {
         let status = Status::of(if rungs.effort.leap.is_some() { Move::Leap } else { Move::Ladder });
         status.with_mode(Mode::Ladder).with_timing(rungs.effort.timing(self.0)).with_moves_over_wall(true)
     }
@@ -140,7 +140,7 @@ impl Maneuver for LadderClimb<'_> {
 impl LadderClimb<'_> {
     /// Turns to the ladder, pulls toward its line and moves along it. Returns the intended upward travel, or `None` if
     /// the slide is stuck.
-    fn slide_along(&self, rungs: &mut Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<f32> {
+    fn slide_along(&self, rungs: &mut LadderSpan, body: &mut SweptBody, now: &mut Situation) -> Option<f32> {
         let (senses, dt, stick) = (now.senses, now.dt, Vec2::Y * now.input.wall_movement.y);
         let travel = rungs.effort.exert(now, stick, self.0.ladder_speed, rungs.normal, true).y;
         let (budget, turn_rate) =
@@ -155,7 +155,7 @@ impl LadderClimb<'_> {
 }
 
 /// Queries the ladder again, and holds the piece that is level with the body.
-fn keep_hold(rungs: &mut Rungs, body: &mut SweptBody, now: &Situation) -> Result<(), ReleaseReason> {
+fn keep_hold(rungs: &mut LadderSpan, body: &mut SweptBody, now: &Situation) -> Result<(), ReleaseReason> {
     let senses = &now.senses;
     let piece = body.held().and_then(|held| rungs.refreshed(senses, held)).ok_or(ReleaseReason::NothingToHold)?;
     let level;
@@ -170,7 +170,7 @@ fn keep_hold(rungs: &mut Rungs, body: &mut SweptBody, now: &Situation) -> Result
 }
 
 /// Steps off to the stick's side, onto a deck or else the wall beside the ladder. With neither, onto a deck behind.
-fn step_off(rungs: &Rungs, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
+fn step_off(rungs: &LadderSpan, body: &mut SweptBody, now: &mut Situation) -> Option<Next> {
     let (senses, shape, side) = (now.senses, body.query_capsule(), now.input.wall_movement.x.signum());
     let beside = shape.at(shape.center + body.right() * (side * (rungs.half_width + shape.radius + senses.body.skin)));
     let wall = probe_wall(&senses, &beside, body.rotation(), Vec2::X * side)

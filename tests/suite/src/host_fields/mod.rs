@@ -261,6 +261,15 @@ fn godot_has_a_signal_for_every_event() {
     assert_none("Godot", "the signals", missing.collect());
 }
 
+/// They cross the boundary as numbers.
+#[test]
+fn the_webs_callbacks_have_the_same_order_at_both_ends() {
+    let script = include_str!("../../../../hosts/web/js/questions.ts");
+    let body = script.split_once("enum Question {").unwrap().1.split_once('}').unwrap().0;
+    let in_script: Vec<_> = body.split_whitespace().map(|name| name.trim_end_matches(',').to_lowercase()).collect();
+    assert_eq!(Source::read("hosts/web/src", &["callbacks.rs"]).variants_of("Question"), in_script);
+}
+
 #[test]
 fn the_web_has_every_input_of_the_figure() {
     let figure = Source::read("hosts/web/src", &["figure.rs"]);

@@ -34,7 +34,7 @@ impl Game {
         let frame = |input: CharacterInput| {
             let (now, skeleton) = (self.rig.now.output, self.puppet.figure.rig());
             let mut played = self.one_shot.update(&set, skeleton, &now.root, now.mode, 1.0 / hz).unwrap();
-            played.displacement = space.scene_vector(played.displacement);
+            played.velocity = space.scene_vector(played.velocity);
             let mut input =
                 self.rig.step(&input.with_one_shot(played)).output.figure_input().with_one_shot(self.one_shot);
             self.ends.extend(played.finished.map(|_| self.rig.now.time));
@@ -74,6 +74,19 @@ fn a_one_shot_moves_the_body_by_its_root_motion_whatever_the_stick_says_and_ends
         assert_eq!(game.ends.len(), 1);
         assert_near!(game.ends[0] as f32, 0.5 + 1.0 / speed, 1.01 / setup.hz);
     }
+}
+
+#[test]
+fn the_outputs_velocity_is_that_of_the_root_motion() {
+    let mut game = Game::new(Setup::default(), []);
+    game.play("0.5:-", |_| {});
+    game.start("Lunge", OneShot::DEFAULT);
+    for _ in 0..55 {
+        let before = game.rig.now.feet;
+        game.play("0.0167:-", |_| {});
+        assert_near!(game.rig.now.output.body.velocity.distance((game.rig.now.feet - before) * 60.0), 0.0, 0.01);
+    }
+    assert!(game.rig.now.feet.z < -0.5);
 }
 
 #[test]
@@ -143,6 +156,17 @@ fn a_kept_arm_plays_its_one_shot_on_a_wall_and_is_handed_back_smoothly() {
     let frames = [kept, game.play("1:-", |_| {})].concat();
     assert_near!(last(&frames).arms[0][3].z, -1.0, 0.02);
     assert_near!(measure(&frames[40..], &mut game.rig.oracle, |_| true).limb_jolt, 0.0, 5.5);
+}
+
+#[test]
+fn a_kept_arm_that_points_at_the_wall_stays_out_of_it() {
+    let mut game = Game::new(Setup::default(), [Piece::wall(9.0, 1.0)]);
+    game.start("Point", held());
+    let frames = game.play("3:w", |input| input.weights.left_arm = 0.0);
+    assert_eq!(last(&frames).mode, Mode::Climb);
+    for posed in &frames[60..] {
+        assert!(posed.arms[0].iter().all(|joint| joint.z > -1.02), "{:?} at {}", posed.arms[0], posed.time);
+    }
 }
 
 #[test]

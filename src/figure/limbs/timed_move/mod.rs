@@ -3,8 +3,8 @@
 
 mod clip;
 mod curve;
+mod effectors;
 mod keys;
-mod marks;
 mod moves;
 mod obstacle;
 mod sequence;
@@ -13,7 +13,7 @@ mod trunk;
 mod warp;
 
 use super::context::LimbContext;
-use super::mark::{BodyKey, ClipTime, Stance, angles_of, rotation_of};
+use super::effector::{BodyKey, ClipTime, Stance, angles_of, rotation_of};
 use crate::animation::Role;
 use crate::animation::track::Track;
 use crate::figure::basis::Basis;
@@ -46,7 +46,7 @@ const HEIGHT_COST: f32 = 3.0;
 /// A timed move's starting conditions. They are in the lip's local space, so that they move with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Passage {
+pub(crate) struct TimedMove {
     start: BodyKey,
     velocity: Vec3,
     progress: f32,
@@ -67,7 +67,7 @@ pub(crate) struct Passage {
     pub exit_phase: Option<f32>,
 }
 
-impl Passage {
+impl TimedMove {
     /// Continues `last`, or starts from `stance` with the trunk's `angles`. `None` outside a timed move.
     pub(super) fn of(
         context: &LimbContext,
@@ -100,9 +100,9 @@ impl Passage {
             space
                 .local(context.root.position + offset + (stance.velocity * f32::from(!is_held) - context.velocity) * dt)
         };
-        let limbs = stance
-            .limbs
-            .map(|mark| mark.mapped(|offset| place(offset, mark.is_held), |vector| space.basis.to_local(vector)));
+        let limbs = stance.limbs.map(|effector| {
+            effector.mapped(|offset| place(offset, effector.is_held), |vector| space.basis.to_local(vector))
+        });
         let [left, right] = [2, 3].map(|foot| HEIGHT_COST * limbs[foot].position.y - limbs[foot].position.z);
         let angles = yawed(angles, yaw_from(context, space.basis.forward, context.basis.forward));
         let start = BodyKey {

@@ -17,7 +17,7 @@ const TRAVEL_FRACTION: f32 = 0.7;
 /// How the body is trying to move on a wall or ledge: x is right and y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Effort {
+pub(crate) struct WallMotion {
     /// The velocity from the stick, after acceleration and braking.
     pub velocity: Vec2,
     /// The leap under way.
@@ -37,7 +37,7 @@ pub(crate) struct Leap {
 /// The progress through a leap at which the hands come down on their hold.
 pub(crate) const LEAP_CATCH_PROGRESS: f32 = 0.6;
 
-impl Effort {
+impl WallMotion {
     /// Moving at `velocity`, with no leap.
     pub fn new(velocity: Vec2) -> Self {
         Self { velocity, leap: None }

@@ -3,7 +3,7 @@
 use super::obstacle::{Face, Space};
 use super::stage::Stage;
 use crate::figure::limbs::context::LimbContext;
-use crate::figure::limbs::mark::BodyKey;
+use crate::figure::limbs::effector::BodyKey;
 use crate::math::{cos, sin};
 use crate::query::Probe;
 use glam::Vec3;

@@ -3,7 +3,7 @@
 
 use super::warp::Warp;
 use crate::animation::track::Track;
-use crate::figure::limbs::mark::{BodyKey, Mark};
+use crate::figure::limbs::effector::{BodyKey, EffectorPose};
 use crate::math::smoothing::smoothstep;
 use crate::math::{asin, inverse_lerp_clamped, lerp, sin};
 use crate::query::Probe;
@@ -70,7 +70,9 @@ pub(super) fn best_start(warp: &Warp, track: &Track) -> Option<(f32, f32)> {
             || (0..2).all(|hand| !knot.limbs[hand].is_held || is_near(hand))
     };
     let cost = |knot @ BodyKey { time: frame, .. }: BodyKey| {
-        let apart = |(own, clips): (&Mark, Mark)| (own.position - start.hips).distance(clips.position - knot.hips);
+        let apart = |(own, clips): (&EffectorPose, EffectorPose)| {
+            (own.position - start.hips).distance(clips.position - knot.hips)
+        };
         let speed_up =
             ((track.clip.duration() - frame / track.clip.rate) / warp.duration.max(CONTACT_LEAD_TIME) - 1.0).max(0.0);
         let choice = SKIP_COST * frame / track.clip.frames as f32 + MIRROR_COST * f32::from(track.playhead.mirrored);
@@ -202,7 +204,7 @@ impl<'a> ClipWarp<'a> {
 
     /// During a contact a limb is pinned. Between two it follows the clip, plus each contact's correction, faded by
     /// time.
-    fn limb(&self, limb: usize, knot: &BodyKey, span: f32, settled: f32) -> Mark {
+    fn limb(&self, limb: usize, knot: &BodyKey, span: f32, settled: f32) -> EffectorPose {
         let (frame, start, track) = (knot.time, self.warp.start.limbs[limb], &self.track);
         let (whole, last) = (frame as i32, self.last.time as i32);
         let run = |frame: i32| (0..=last).contains(&frame).then(|| track.contact_span(limb, frame));
@@ -217,7 +219,7 @@ impl<'a> ClipWarp<'a> {
             let laid = own.pointing.lerp(own.pointing_on(normal, Vec3::Y, Vec3::Z), weight * f32::from(limb < 2));
             let (normal, pointing) =
                 (own.normal.lerp(normal, weight).normalize_or(normal), laid.normalize_or(own.pointing));
-            Mark { position: point, normal, pointing, bend: own.bend, is_held: weight == 1.0 }
+            EffectorPose { position: point, normal, pointing, bend: own.bend, is_held: weight == 1.0 }
         };
         let mut found = contacts.into_iter().flatten();
         if let Some((_, surface)) = found.clone().find(|([from, to], _)| (*from..=*to).contains(&frame)) {
@@ -244,7 +246,7 @@ impl<'a> ClipWarp<'a> {
         } else {
             inverse_lerp_clamped(-PAST_LIP * self.warp.limb_length(limb), 0.0, position.y)
         };
-        Mark { is_held: false, ..on((clear.lerp(position, freed), normal), weight(at)) }
+        EffectorPose { is_held: false, ..on((clear.lerp(position, freed), normal), weight(at)) }
     }
 
     /// The frame range of one of the clip's contacts, and its point and normal on the real obstacle. `None` if there is

@@ -1,4 +1,4 @@
-//! Pose targets: a [`Mark`] for one hand or foot, and a [`BodyKey`] for the whole body.
+//! Pose targets: an [`EffectorPose`] for one hand or foot, and a [`BodyKey`] for the whole body.
 
 use crate::animation::Playhead;
 use crate::animation::track::Track;
@@ -17,7 +17,7 @@ const CLIP_FINGER_WEIGHT: f32 = 0.8;
 /// A hand's or foot's pose. Its fields mean the same as a [`LimbTarget`](crate::LimbTarget)'s.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(clamber_derive::Exact))]
-pub(crate) struct Mark {
+pub(crate) struct EffectorPose {
     pub position: Vec3,
     pub normal: Vec3,
     pub pointing: Vec3,
@@ -25,7 +25,7 @@ pub(crate) struct Mark {
     pub is_held: bool,
 }
 
-impl Mark {
+impl EffectorPose {
     /// Limbs are numbered left hand, right hand, left foot, right foot.
     pub fn of(rig: &FigureRig, joints: &Joints, index: usize, is_held: bool) -> Self {
         let limb = [&rig.arms, &rig.legs][index / 2][index % 2];
@@ -72,7 +72,7 @@ pub(crate) struct BodyKey {
     pub hips: Vec3,
     /// The trunk's pitch, yaw and roll, in radians.
     pub angles: Vec3,
-    pub limbs: [Mark; 4],
+    pub limbs: [EffectorPose; 4],
 }
 
 impl BodyKey {
@@ -81,15 +81,15 @@ impl BodyKey {
         let (pose, basis) = (track.pose(frame), Basis::new(&rig.axes, Quat::IDENTITY));
         let ((joints, _), root) = (rig.retarget(&pose), track.lip_to_root(frame) * rig.leg_length());
         let place = |point: Vec3| root + basis.to_local(point);
-        let mark = |limb: usize| {
-            Mark::of(rig, &joints, limb, track.holds(limb, libm::roundf(frame) as i32))
+        let effector = |limb: usize| {
+            EffectorPose::of(rig, &joints, limb, track.holds(limb, libm::roundf(frame) as i32))
                 .mapped(place, |vector| basis.to_local(vector))
         };
         Self {
             time: frame,
             hips: place(joints.hips()),
             angles: angles_of(pose.trunk_rotation()),
-            limbs: [0, 1, 2, 3].map(mark),
+            limbs: [0, 1, 2, 3].map(effector),
         }
     }
 
@@ -99,7 +99,7 @@ impl BodyKey {
     }
 
     pub fn shifted(&self, offset: Vec3) -> Self {
-        let limbs = self.limbs.map(|mark| Mark { position: mark.position + offset, ..mark });
+        let limbs = self.limbs.map(|effector| EffectorPose { position: effector.position + offset, ..effector });
         Self { hips: self.hips + offset, limbs, ..*self }
     }
 }
@@ -131,15 +131,16 @@ pub(crate) struct ClipTime {
 pub(crate) struct Stance {
     pub hips: Vec3,
     pub velocity: Vec3,
-    pub limbs: [Mark; 4],
+    pub limbs: [EffectorPose; 4],
     pub is_grounded: bool,
 }
 
 impl Stance {
     pub fn of(rig: &FigureRig, joints: &Joints, root: Vec3, drawn: &FigureInput, held: [bool; 4]) -> Self {
-        let mark =
-            |index: usize| Mark::of(rig, joints, index, held[index]).mapped(|point| point - root, |vector| vector);
+        let effector = |index: usize| {
+            EffectorPose::of(rig, joints, index, held[index]).mapped(|point| point - root, |vector| vector)
+        };
         let (velocity, is_grounded) = (drawn.velocity, drawn.mode == Mode::Ground);
-        Self { hips: joints.hips() - root, velocity, limbs: [0, 1, 2, 3].map(mark), is_grounded }
+        Self { hips: joints.hips() - root, velocity, limbs: [0, 1, 2, 3].map(effector), is_grounded }
     }
 }

@@ -3,7 +3,7 @@
 use super::keys::{LimbKey, Place};
 use super::stage::Stage;
 use super::warp::{APEX_PAST_LIP, FIRST_HOLD_INSET, FIRST_HOLD_OUT, HOP_DEPTH, MAX_STEP_UP, Warp, spine};
-use crate::figure::limbs::mark::{Mark, rotation_of};
+use crate::figure::limbs::effector::{EffectorPose, rotation_of};
 use crate::figure::rig::sign_of;
 use crate::math::{cos, heading, sin};
 use crate::query::Probe;
@@ -32,7 +32,7 @@ const MISS_EXTENSION: f32 = 0.75;
 impl Warp<'_> {
     /// A climber does not let go of everything at once. At the first key, one hand and one foot are still where they
     /// were.
-    pub fn staggered(&self, mut limbs: [Mark; 4], hips: Vec3, angles: Vec3) -> [Mark; 4] {
+    pub fn staggered(&self, mut limbs: [EffectorPose; 4], hips: Vec3, angles: Vec3) -> [EffectorPose; 4] {
         for pair in [[0, 1], [2, 3]] {
             let strain = |limb: usize| {
                 self.joint(limb, hips, angles).distance(self.start.limbs[limb].position) / self.limb_length(limb)
@@ -63,7 +63,7 @@ impl Warp<'_> {
         if is_at_the_face { point.with_z(point.z.min(self.face.at(point.y) - TOE_ROOM * limb_length)) } else { point }
     }
 
-    pub fn mark(&self, key: &LimbKey, limb: usize, hips: Vec3, angles: Vec3, last: &Mark) -> Mark {
+    pub fn effector(&self, key: &LimbKey, limb: usize, hips: Vec3, angles: Vec3, last: &EffectorPose) -> EffectorPose {
         let (sizes, is_hand, outward) = (self.context.sizes, limb < 2, Vec3::new(sign_of(limb % 2), 1.0, 1.0));
         let (probe, limb_length, width) = match is_hand {
             true => (Probe::Hand, sizes.arm_reach, sizes.shoulder_width),
@@ -132,7 +132,7 @@ impl Warp<'_> {
             }
         };
         let first = self.start.limbs[limb];
-        let keeps = |held: &Mark, (point, normal): (Vec3, Vec3)| {
+        let keeps = |held: &EffectorPose, (point, normal): (Vec3, Vec3)| {
             let is_takeable = matches!(key.place, Place::Top(..) | Place::First(_) | Place::Floor(_))
                 && normal.dot(held.normal) > 0.5;
             // A hand that is wide or well in from the edge could not be hung from.
@@ -161,6 +161,6 @@ impl Warp<'_> {
                 (normal, Quat::from_rotation_arc(Vec3::Y, if normal.y > 0.5 { normal } else { Vec3::Y }) * pointing)
             }
         };
-        Mark { position, normal, pointing, bend, is_held: found.is_some() }
+        EffectorPose { position, normal, pointing, bend, is_held: found.is_some() }
     }
 }

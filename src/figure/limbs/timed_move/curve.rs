@@ -1,7 +1,7 @@
 //! A move's warped keys, and the splines through them.
 
 use super::moves::MAX_KEYS;
-use crate::figure::limbs::mark::{BodyKey, Mark};
+use crate::figure::limbs::effector::{BodyKey, EffectorPose};
 use crate::math::smoothing::smoothstep;
 use crate::math::{inverse_lerp_clamped, lerp, power, sin};
 use core::f32::consts::PI;
@@ -62,7 +62,7 @@ impl Curve {
             let is_rising = is_getting_on && limb < 2;
             let raised = Vec3::Y * (FINGERS_UP * sin(PI * t) * f32::from(is_rising));
             let (pointing, normal) = (turned.pointing + raised, turned.normal - Vec3::Z * raised.y);
-            Mark {
+            EffectorPose {
                 position: position + lift,
                 is_held,
                 pointing: pointing.normalize_or(to.pointing),

@@ -8,7 +8,7 @@ use super::moves::{
 };
 use super::stage::Stage;
 use super::warp::{AIR_HOP_DEPTH, CATCH_TIME, HOP_DEPTH, MAX_STEP_UP, MIN_RISE, Warp};
-use crate::figure::limbs::mark::BodyKey;
+use crate::figure::limbs::effector::BodyKey;
 use crate::math::{lerp, sqrt};
 
 // Lengths are in hip heights, unless they are a limb's.
@@ -84,7 +84,7 @@ impl Warp<'_> {
             let last = knots[count - 1];
             let (hips, angles) = self.trunk_at(&key, last.hips);
             let angles = self.ducked(angles, hips);
-            limbs = [0, 1, 2, 3].map(|limb| self.mark(&key.limbs[limb], limb, hips, angles, &limbs[limb]));
+            limbs = [0, 1, 2, 3].map(|limb| self.effector(&key.limbs[limb], limb, hips, angles, &limbs[limb]));
             let is_needed = match key.body {
                 Body::TakeOff => limbs[2].is_held,
                 Body::Shoulders(..) if self.stage == Stage::Down => {
